@@ -1,0 +1,194 @@
+package catalog
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gateway/libs/problem"
+)
+
+type object = map[string]json.RawMessage
+
+// wrappers are the keys under which some clients nest all the arguments.
+var wrappers = []string{"args", "arguments", "parameters", "data", "input", "properties", "props"}
+
+// Decode reads a call's arguments. It takes synonyms, camelCase, and numbers sent as strings, and
+// refuses an argument that it does not know, because a dropped argument is a silent wrong action.
+func (t Tool[A, R]) Decode(raw []byte) (args A, err error) {
+	if len(bytes.TrimSpace(raw)) == 0 {
+		raw = []byte("{}")
+	}
+	fields, err := asObject(raw, "the arguments")
+	if err != nil {
+		return args, err
+	}
+	for _, key := range wrappers {
+		if inner, ok := fields[key]; ok && len(fields) == 1 {
+			if unwrapped, err := asObject(inner, key); err == nil {
+				fields = unwrapped
+			}
+		}
+	}
+	clean, err := cleanObject(fields, t.args, "")
+	if err != nil {
+		return args, err
+	}
+	data, err := json.Marshal(clean)
+	if err == nil {
+		err = json.Unmarshal(data, &args)
+	}
+	if checked, ok := any(&args).(interface{ check() error }); ok && err == nil {
+		err = checked.check()
+	}
+	return args, err
+}
+
+func bad(format string, args ...any) *problem.Error {
+	return problem.New(problem.BadRequest, format, args...)
+}
+
+// unquote returns the content of a JSON string, and any other value as it is.
+func unquote(raw json.RawMessage) []byte {
+	var text string
+	if json.Unmarshal(raw, &text) == nil && !isNull(raw) {
+		return []byte(text)
+	}
+	return bytes.TrimSpace(raw)
+}
+
+func isNull(raw json.RawMessage) bool { return string(bytes.TrimSpace(raw)) == "null" }
+
+func asObject(raw json.RawMessage, path string) (object, error) {
+	var fields object
+	if err := json.Unmarshal(unquote(raw), &fields); err != nil {
+		cause := "another kind of value was given"
+		if !json.Valid(raw) {
+			cause = err.Error()
+		}
+		return nil, bad("%s must be a JSON object: %s", path, cause).Try(`write {"name": value}`)
+	}
+	return fields, nil
+}
+
+func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, error) {
+	if t == reflect.TypeFor[Condition]() {
+		fields = spellOutCondition(fields)
+	}
+	params := paramsOf(t)
+	clean := map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		param, err := findParam(params, key, prefix)
+		if err != nil {
+			return nil, err
+		}
+		if isNull(fields[key]) {
+			continue
+		}
+		value, err := cleanValue(fields[key], param.typ, param, prefix+param.Name)
+		if err != nil {
+			return nil, err
+		}
+		if earlier, twice := clean[param.Name]; twice && !reflect.DeepEqual(earlier, value) {
+			return nil, bad("%s%s is given twice, once as %q", prefix, param.Name, key).Try("give it once")
+		}
+		clean[param.Name] = value
+	}
+	for _, param := range params {
+		if _, given := clean[param.Name]; param.Required && !given {
+			return nil, bad("%s%s is missing", prefix, param.Name).Try("add %s: %s", param.Name, param.Help)
+		}
+	}
+	return clean, nil
+}
+
+func findParam(params []Param, key, prefix string) (Param, error) {
+	var names []string
+	for _, param := range params {
+		if fold(param.Name) == fold(key) {
+			return param, nil
+		}
+		names = append(names, param.Name)
+	}
+	for _, param := range params {
+		if slices.Contains(param.Synonyms, fold(key)) {
+			return param, nil
+		}
+	}
+	return Param{}, bad("unknown argument %q", prefix+key).Try("%s", Suggest(key, names))
+}
+
+func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (any, error) {
+	text := unquote(raw)
+	wrong := func(want string) error {
+		return bad("%s must be %s, not %.60s", path, want, raw).Try("%s: %s", param.Name, param.Help)
+	}
+	if t == reflect.TypeFor[FormFields]() {
+		_, err := asObject(raw, path)
+		return json.RawMessage(text), err
+	}
+	switch t.Kind() {
+	case reflect.Struct:
+		fields, err := asObject(raw, path)
+		if err != nil {
+			return nil, err
+		}
+		return cleanObject(fields, t, path+".")
+	case reflect.Slice:
+		return cleanList(raw, t.Elem(), param, path)
+	case reflect.Bool:
+		value, err := strconv.ParseBool(string(text))
+		if err != nil {
+			return nil, wrong("true or false")
+		}
+		return value, nil
+	case reflect.Int, reflect.Float64:
+		value, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+		switch {
+		case err != nil || math.IsNaN(value):
+			return nil, wrong("a number")
+		case math.Abs(value) > math.MaxInt32:
+			return nil, wrong(fmt.Sprintf("at most %d", math.MaxInt32))
+		case t.Kind() == reflect.Int && value != math.Trunc(value):
+			return nil, wrong("a whole number")
+		case value < 0 && !param.Signed:
+			return nil, wrong("zero or more")
+		}
+		return value, nil
+	default:
+		if raw[0] == '{' || raw[0] == '[' {
+			return nil, wrong("text")
+		}
+		if len(param.Enum) == 0 {
+			return string(text), nil
+		}
+		for _, option := range param.Enum {
+			if fold(option) == fold(string(text)) {
+				return option, nil
+			}
+		}
+		return nil, bad("%s cannot be %.60q", path, text).Try("%s", Suggest(string(text), param.Enum))
+	}
+}
+
+// cleanList also takes a single item for a list of one.
+func cleanList(raw json.RawMessage, item reflect.Type, param Param, path string) (any, error) {
+	var items []json.RawMessage
+	if json.Unmarshal(unquote(raw), &items) != nil {
+		items = []json.RawMessage{raw}
+	}
+	clean := make([]any, len(items))
+	for i, raw := range items {
+		var err error
+		if clean[i], err = cleanValue(raw, item, param, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return nil, err
+		}
+	}
+	return clean, nil
+}

@@ -1,0 +1,231 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// PageState measures the page.
+var PageState = declare[NoArgs, Stated]("page_state", reads, "Get the page's revision, URL, title and size, as a baseline for diff.")
+
+// Diff compares the page with an earlier revision.
+var Diff = declare[DiffArgs, Diffed]("diff", reads, "Get what changed on the page since an earlier revision.")
+
+// TakeScreenshot captures the page.
+var TakeScreenshot = declare[ScreenshotArgs, Captured]("take_screenshot", reads,
+	"Capture the viewport, the full page or one element, optionally with each mark's number drawn on it.")
+
+// EvaluateJavaScript runs a script in the page.
+var EvaluateJavaScript = declare[EvaluateArgs, Evaluated]("evaluate_javascript", changes,
+	"Run JavaScript in the page and get its value as JSON. Takes an expression, statements, a function, or a body with return and await. Prefer act, which checks its effect.")
+
+// BridgeHealth reports on the host and browser.
+var BridgeHealth = declare[NoArgs, Health]("bridge_health", reads, "Get the state of the host, the browser and the active tab.")
+
+// State measures one revision of a page.
+type State struct {
+	Revision  int    `json:"revision"`
+	URL       string `json:"url"`
+	Title     string `json:"title"`
+	IsLoading bool   `json:"isLoading"`
+	Marks     int    `json:"marks"`
+	NodeCount int    `json:"nodeCount"`
+	Height    int    `json:"height"`
+	ScrollY   int    `json:"scrollY"`
+	TextLen   int    `json:"textLen"`
+	TextHash  string `json:"textHash"`
+	// Time is in milliseconds since 1970.
+	Time int64 `json:"ts"`
+}
+
+// Stated is the result of page_state.
+type Stated struct {
+	Status
+	State State `json:"state"`
+}
+
+// Text implements Result.
+func (s *Stated) Text() string {
+	state := s.State
+	text := fmt.Sprintf("revision %d · %s · %s\n%d marks, %d elements, %d characters, %d px high, scrolled to %d",
+		state.Revision, Escape(Clip(state.Title, 120)), Clip(state.URL, 300), state.Marks, state.NodeCount, state.TextLen, state.Height, state.ScrollY)
+	if state.IsLoading {
+		text += ", loading"
+	}
+	return text
+}
+
+// DiffArgs are the arguments of diff.
+type DiffArgs struct {
+	Since *int `json:"since,omitempty" is:"signed" help:"a revision; -1 for the last one read; default the oldest kept"`
+}
+
+// Change is one measure before and after.
+type Change struct {
+	From any `json:"from"`
+	To   any `json:"to"`
+}
+
+// Diffed is the result of diff.
+type Diffed struct {
+	Status
+	From    *int              `json:"from"`
+	To      int               `json:"to"`
+	Changed bool              `json:"changed"`
+	Changes map[string]Change `json:"changes"`
+	// Lines are those of the view that came (+), went (-) or changed (~).
+	Lines []string `json:"lines,omitempty"`
+	Note  string   `json:"note,omitempty"`
+}
+
+// Text implements Result.
+func (d *Diffed) Text() string {
+	if d.From == nil {
+		return d.Note
+	}
+	if !d.Changed {
+		return fmt.Sprintf("nothing changed since revision %d", *d.From)
+	}
+	parts := []string{fmt.Sprintf("revision %d → %d", *d.From, d.To), d.Note}
+	for _, name := range slices.Sorted(maps.Keys(d.Changes)) {
+		if change := d.Changes[name]; name != "textHash" {
+			parts = append(parts, Escape(fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To))))
+		}
+	}
+	return lines(append(parts, d.Lines...)...)
+}
+
+// ScreenshotArgs are the arguments of take_screenshot.
+type ScreenshotArgs struct {
+	FullPage         bool   `json:"full_page,omitempty" help:"the whole page, not only the viewport"`
+	MarkID           *int   `json:"mark_id,omitempty" also:"mark badge id" help:"one element, by mark"`
+	Selector         string `json:"selector,omitempty" also:"element target css query" help:"one element, by CSS selector"`
+	Marks            bool   `json:"marks,omitempty" help:"draw numbered badges and list the marks"`
+	Detail           string `json:"detail,omitempty" enum:"full economy markdown" help:"with marks: full is a PNG, economy a small JPEG, markdown no image"`
+	IncludeOffscreen bool   `json:"include_offscreen,omitempty" help:"with marks: also list those outside the picture"`
+	MaxWidth         *int   `json:"max_width,omitempty" help:"pixels; default 768, 0 for native"`
+	Format           string `json:"format,omitempty" enum:"jpeg png" help:"default jpeg"`
+	Quality          *int   `json:"quality,omitempty" help:"of a JPEG, up to 100; default 70"`
+}
+
+func (a *ScreenshotArgs) check() error {
+	switch {
+	case a.Quality != nil && *a.Quality > 100:
+		return bad("quality is %d", *a.Quality).Try("give 0 to 100")
+	case a.FullPage && (a.MarkID != nil || a.Selector != ""):
+		return bad("both the full page and one element are asked for").Try("choose one")
+	}
+	return nil
+}
+
+// Screenshot is a picture, and the file that it was saved to.
+type Screenshot struct {
+	FilePath string `json:"filePath"`
+	Width    int    `json:"width"`
+	Height   int    `json:"height"`
+	MimeType string `json:"mimeType"`
+	Image    []byte `json:"base64Image,omitempty"`
+}
+
+// Captured is the result of take_screenshot.
+type Captured struct {
+	Status
+	Screenshot *Screenshot `json:"screenshot,omitempty"`
+	Marks      []Mark      `json:"marks,omitzero"`
+	Note       string      `json:"note,omitempty"`
+}
+
+// Text implements Result.
+func (c *Captured) Text() string {
+	var parts []string
+	if shot := c.Screenshot; shot != nil {
+		parts = append(parts, fmt.Sprintf("%s (%dx%d)", shot.FilePath, shot.Width, shot.Height))
+	}
+	parts = append(parts, c.Note)
+	room := DefaultBudget - 500
+	for i, mark := range c.Marks {
+		if room -= len(mark.Line) + 1; room < 0 {
+			parts = append(parts, fmt.Sprintf("… %d more: observe as som lists them", len(c.Marks)-i))
+			break
+		}
+		parts = append(parts, mark.Line)
+	}
+	return lines(parts...)
+}
+
+// EvaluateArgs are the arguments of evaluate_javascript.
+type EvaluateArgs struct {
+	Script    string `json:"script" is:"required" also:"code js expression javascript" help:"the JavaScript to run"`
+	Budget    *int   `json:"budget,omitempty" help:"most characters of the value; default 12000, 0 for all"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" help:"default 15000"`
+}
+
+// Evaluated is the result of evaluate_javascript.
+type Evaluated struct {
+	Status
+	// Result is the value or, when Truncated, a string with the start of its JSON.
+	Result    json.RawMessage `json:"result"`
+	Truncated bool            `json:"truncated,omitempty"`
+	Total     int             `json:"total,omitempty"`
+	Dialog    *Dialog         `json:"dialog,omitempty"`
+}
+
+// Text implements Result.
+func (e *Evaluated) Text() string {
+	switch {
+	case e.Dialog != nil:
+		return (&Effect{Dialog: e.Dialog}).Events()
+	case e.Truncated:
+		return fmt.Sprintf("%s\n… cut from %d characters: raise budget, or return less", unquote(e.Result), e.Total)
+	}
+	return string(e.Result)
+}
+
+// Health is the result of bridge_health.
+type Health struct {
+	Status
+	State        string   `json:"status"`
+	Version      string   `json:"version"`
+	PID          int      `json:"pid"`
+	Session      string   `json:"session"`
+	Revision     int      `json:"revision"`
+	Capabilities []string `json:"capabilities"`
+	// LastActionAt is in milliseconds since 1970.
+	LastActionAt int64 `json:"lastActionAt,omitempty"`
+	// Browser is its name and version, if it is running.
+	Browser string `json:"browser,omitempty"`
+	Window  struct {
+		Visible bool `json:"visible"`
+	} `json:"window"`
+	Input struct {
+		Transport string `json:"transport"`
+	} `json:"input"`
+	Info *ActiveTab `json:"info,omitempty"`
+}
+
+// ActiveTab is the tab that a session's tools work on.
+type ActiveTab struct {
+	URL         string `json:"url"`
+	Title       string `json:"title"`
+	IsLoading   bool   `json:"isLoading"`
+	ActiveTabID string `json:"activeTabId"`
+}
+
+// Text implements Result.
+func (h *Health) Text() string {
+	browser := "not running"
+	if h.Browser != "" {
+		browser = h.Browser + ", headless"
+		if h.Window.Visible {
+			browser = h.Browser + ", in a window"
+		}
+	}
+	parts := []string{fmt.Sprintf("host: %s, version %s, pid %d", h.State, h.Version, h.PID), "browser: " + browser, "session: " + h.Session}
+	if h.Info != nil {
+		parts = append(parts, "active: "+Tab{ID: h.Info.ActiveTabID, Title: h.Info.Title, URL: h.Info.URL}.String())
+	}
+	return strings.Join(parts, "\n")
+}

@@ -1,0 +1,102 @@
+package catalog
+
+import "strings"
+
+// NavigateTo opens a URL.
+var NavigateTo = declare[NavigateArgs, Navigated]("navigate_to", changes,
+	"Open a URL in the active tab, wait until the page is usable, and get its view.")
+
+// NavigateHistory goes back or forward, or reloads.
+var NavigateHistory = declare[HistoryArgs, Navigated]("navigate_history", changes, "Go back or forward, or reload, and get the page's view.")
+
+// NewTab opens a tab.
+var NewTab = declare[NewTabArgs, Navigated]("new_tab", changes, "Open a tab, make it the active one, and get its view.")
+
+// SwitchTab changes the active tab.
+var SwitchTab = declare[SwitchTabArgs, Navigated]("switch_tab", changes, "Make a tab the active one and get its view.")
+
+// CloseTab closes a tab.
+var CloseTab = declare[CloseTabArgs, Navigated]("close_tab", changes, "Close a tab.")
+
+// ListTabs lists the session's tabs.
+var ListTabs = declare[NoArgs, Tabs]("list_tabs", reads, "List this session's tabs.")
+
+// NavigateArgs are the arguments of navigate_to.
+type NavigateArgs struct {
+	URL    string `json:"url" is:"required" also:"destination target link href address uri" help:"https:// is added if it has no scheme"`
+	Budget *int   `json:"budget,omitempty" help:"most characters of the view; default 12000, 0 for all"`
+}
+
+// HistoryArgs are the arguments of navigate_history.
+type HistoryArgs struct {
+	Direction string `json:"direction" is:"required" enum:"back forward reload" help:"where to go"`
+}
+
+// NewTabArgs are the arguments of new_tab.
+type NewTabArgs struct {
+	URL string `json:"url,omitempty" also:"destination target link href address uri" help:"default about:blank"`
+}
+
+// SwitchTabArgs are the arguments of switch_tab.
+type SwitchTabArgs struct {
+	TabID Word `json:"tab_id" is:"required" also:"tab id" help:"such as tab_2"`
+}
+
+// CloseTabArgs are the arguments of close_tab.
+type CloseTabArgs struct {
+	TabID Word `json:"tab_id,omitempty" also:"tab id" help:"default the active tab"`
+}
+
+// Navigated is the result of every tool that changes which page is in front.
+type Navigated struct {
+	Status
+	Page
+	Tab *Tab `json:"tab,omitempty"`
+	// Result and Message are the same sentence, under both names that callers know.
+	Result  string `json:"result"`
+	Message string `json:"message"`
+	Effect
+}
+
+// Text implements Result. A view speaks for itself.
+func (n *Navigated) Text() string {
+	if n.View != nil {
+		return n.text()
+	}
+	return lines(n.Message, n.text())
+}
+
+// Tab is one of a session's tabs.
+type Tab struct {
+	ID        string `json:"id"`
+	URL       string `json:"url"`
+	Title     string `json:"title"`
+	IsActive  bool   `json:"isActive"`
+	IsLoading bool   `json:"isLoading"`
+}
+
+func (t Tab) String() string {
+	line := t.ID + " " + Escape(Clip(t.Title, 120)) + " · " + Clip(t.URL, 300)
+	if t.IsActive {
+		line += " (active)"
+	}
+	return line
+}
+
+// Tabs is the result of list_tabs.
+type Tabs struct {
+	Status
+	Tabs []Tab `json:"tabs"`
+}
+
+// Text implements Result.
+func (t *Tabs) Text() string {
+	if len(t.Tabs) == 0 {
+		return "no tabs"
+	}
+	parts := make([]string, len(t.Tabs))
+	for i, tab := range t.Tabs {
+		parts[i] = tab.String()
+	}
+	return strings.Join(parts, "\n")
+}

@@ -1,0 +1,212 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// DefaultBudget is the most characters that a reply holds unless the caller says otherwise.
+const DefaultBudget = 12000
+
+// Observe reads the page.
+var Observe = declare[ObserveArgs, View]("observe", reads,
+	`Read the active tab as a person sees it, across frames and shadow roots. Controls appear as marks, [#ID role "name" states]; pass the ID to act. Actions already answer with what changed, so there is no need to observe after each.`)
+
+// ObserveArgs are the arguments of observe.
+type ObserveArgs struct {
+	As               string `json:"as,omitempty" enum:"markdown text ax som components" help:"markdown (default), text (no marks), ax (tree), som (marks only) or components (marks by landmark)"`
+	Region           Word   `json:"region,omitempty" help:"a mark or CSS selector to read alone"`
+	Budget           *int   `json:"budget,omitempty" help:"most characters; default 12000, 0 for all"`
+	Cursor           Word   `json:"cursor,omitempty" help:"the cursor that an earlier view ended with; 0 starts at the top"`
+	Limit            int    `json:"limit,omitempty" help:"most lines"`
+	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" help:"false keeps to what is on screen"`
+}
+
+// Page says which page a reply is about.
+type Page struct {
+	URL      string `json:"url"`
+	Title    string `json:"title"`
+	TabID    string `json:"tab_id"`
+	Revision int    `json:"revision"`
+	// HTTPStatus is that of the page's own response, if it had one.
+	HTTPStatus int `json:"http_status,omitempty"`
+}
+
+// Header is the first line of a view.
+func (p Page) Header() string {
+	header := Clip(p.URL, 300) + " · " + p.TabID
+	if p.Title != "" {
+		header = Escape(Clip(p.Title, 120)) + " · " + header
+	}
+	if p.HTTPStatus >= 400 {
+		header += fmt.Sprintf(" · HTTP %d", p.HTTPStatus)
+	}
+	return header
+}
+
+// Reading is one budget's worth of a page. The Body of each, joined, is the whole view.
+type Reading struct {
+	Page
+	As   string `json:"as"`
+	Body string `json:"text"`
+	// Offset counts the characters that earlier cursors gave.
+	Offset int `json:"offset"`
+	// Total is the whole view's length, once its end has been reached.
+	Total      int     `json:"total,omitempty"`
+	NextCursor *string `json:"next_cursor"`
+	Truncated  bool    `json:"truncated"`
+	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
+	MoreAbove bool `json:"more_above,omitempty"`
+}
+
+// Footer says how to get the rest, if there is any.
+func (r *Reading) Footer() string {
+	switch {
+	case r.NextCursor == nil:
+		return ""
+	case r.MoreAbove:
+		return "… more, also above: observe with cursor " + *r.NextCursor
+	}
+	return "… more: observe with cursor " + *r.NextCursor
+}
+
+// Printed is the view with its header and footer.
+func (r *Reading) Printed() string {
+	return lines(r.Header(), strings.TrimSuffix(r.Body, "\n"), r.Footer())
+}
+
+// View is the result of observe.
+type View struct {
+	Status
+	Reading
+	Count      int    `json:"count,omitempty"`
+	NodeCount  int    `json:"nodeCount,omitempty"`
+	Marks      []Mark `json:"marks,omitzero"`
+	Components []Mark `json:"components,omitzero"`
+}
+
+// Text implements Result.
+func (v *View) Text() string { return v.Printed() }
+
+// Mark describes a numbered element.
+type Mark struct {
+	ID   int    `json:"id"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+	// Label repeats Name for callers of Hyperbolic Gateway.
+	Label   string   `json:"text"`
+	Tag     string   `json:"tag"`
+	Type    string   `json:"type,omitempty"`
+	Value   string   `json:"value,omitempty"`
+	Href    string   `json:"href,omitempty"`
+	State   []string `json:"state"`
+	Actions []string `json:"actions"`
+	// Region and RegionName are the role and name of the nearest landmark.
+	Region     string `json:"region,omitempty"`
+	RegionName string `json:"regionName,omitempty"`
+	// Within is the text of the row, card or section that the element belongs to.
+	Within string `json:"within,omitempty"`
+	// Rect and Center are in CSS pixels from the top left of the tab's viewport.
+	Rect   Rect  `json:"rect"`
+	Center Point `json:"center"`
+	// Line is the mark as the view shows it.
+	Line string `json:"line"`
+}
+
+// Located is the mark with what tells it from look-alikes.
+func (m Mark) Located() string {
+	if m.Within == "" {
+		return m.Line
+	}
+	return m.Line + " in " + Escape(Quote(m.Within))
+}
+
+// Point is a position in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Rect is a box in CSS pixels.
+type Rect struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Find lists the marks that pass all filters.
+var Find = declare[FindArgs, Found]("find", reads,
+	"List the controls that pass all filters, anywhere on the page, with their marks and the row or section that each belongs to.")
+
+// FindArgs are the arguments of find.
+type FindArgs struct {
+	Role             string `json:"role,omitempty" help:"an ARIA role, or clickable"`
+	Name             string `json:"name,omitempty" help:"part of the name or value, in any case"`
+	Contains         string `json:"contains,omitempty" also:"text" help:"like name"`
+	Exact            bool   `json:"exact,omitempty" help:"name must be the whole name"`
+	Regex            string `json:"regex,omitempty" help:"a JavaScript pattern for the name or value"`
+	Within           string `json:"within,omitempty" help:"text of the row, card or section around it"`
+	Tag              string `json:"tag,omitempty" help:"an HTML tag name"`
+	Selector         string `json:"selector,omitempty" also:"element target css query" help:"a CSS selector"`
+	Limit            *int   `json:"limit,omitempty" help:"most marks; default 25, 0 for all"`
+	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" help:"false keeps to what is on screen"`
+}
+
+// Found is the result of find.
+type Found struct {
+	Status
+	Count int    `json:"count"`
+	Total int    `json:"total"`
+	Marks []Mark `json:"marks"`
+	Body  string `json:"text"`
+}
+
+// Text implements Result.
+func (f *Found) Text() string {
+	switch {
+	case f.Total == 0:
+		return "no match"
+	case f.Total > f.Count:
+		return fmt.Sprintf("%s\n… %d more: narrow the search or raise limit", f.Body, f.Total-f.Count)
+	}
+	return f.Body
+}
+
+// MarksIn returns the numbers of the marks in a view's text, in order.
+func MarksIn(text string) []int {
+	const quoted = `"(?:[^"\\]|\\.)*"`
+	mark := regexp.MustCompile(`\\\[|\[#(\d+)(?: [a-z][a-z-]*)? ` + quoted + `(?:` + quoted + `|[^\]"\n])*\]`)
+	var numbers []int
+	for _, match := range mark.FindAllStringSubmatch(text, -1) {
+		if number, err := strconv.Atoi(match[1]); err == nil {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// Escape keeps a page's text from passing for a mark.
+func Escape(text string) string { return strings.ReplaceAll(text, "[#", `\[#`) }
+
+// Quote writes text as a JSON string, as marks write names.
+func Quote(text string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // Encoding a string into memory cannot fail.
+	return strings.TrimSuffix(quoted.String(), "\n")
+}
+
+// Clip shortens text to at most limit characters.
+func Clip(text string, limit int) string {
+	if len(text) > limit {
+		if runes := []rune(text); len(runes) > limit {
+			return string(runes[:limit-1]) + "…"
+		}
+	}
+	return text
+}

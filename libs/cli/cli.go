@@ -1,0 +1,140 @@
+// Package cli holds what all the commands share: --json, --session, output and exit statuses.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/client"
+	"gateway/libs/problem"
+	"gateway/libs/version"
+)
+
+// Env is a command's streams and shared flags.
+type Env struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	JSON           bool
+	Session        string
+}
+
+// Main runs the command that build returns, and exits with its status.
+func Main(build func(*Env) *cobra.Command) {
+	env := &Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	os.Exit(env.run(build(env), os.Args[1:]))
+}
+
+// printed is a failure that has been reported already.
+type printed struct{ code problem.Code }
+
+func (p printed) Error() string { return string(p.code) }
+
+func (e *Env) run(root *cobra.Command, args []string) int {
+	root.Version = version.Version
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentFlags().BoolVar(&e.JSON, "json", false, "print one JSON object, errors included")
+	root.PersistentFlags().StringVar(&e.Session, "session", cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession), "whose tabs to use (GW_SESSION)")
+	root.SetArgs(args)
+	root.SetOut(e.Stdout)
+	root.SetErr(e.Stderr)
+	cmd, err := root.ExecuteContextC(context.Background())
+	if err == nil {
+		return 0
+	}
+	done, reported := errors.AsType[printed](err)
+	if reported {
+		return done.code.ExitStatus()
+	}
+	// What has no code is cobra's own complaint about the command line, which it may have read only in part.
+	failure, coded := errors.AsType[*problem.Error](err)
+	if !coded {
+		failure = Usage("%s", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	if failure.Hint == "" {
+		failure = failure.Try("see %s --help", cmd.CommandPath())
+	}
+	e.JSON = e.JSON || slices.Contains(args, "--json")
+	_ = e.Print(client.Failure(failure)) // It returns the same failure.
+	return failure.Code.ExitStatus()
+}
+
+// Usage is an error in how the command was called.
+func Usage(format string, args ...any) *problem.Error {
+	return problem.New(problem.BadRequest, format, args...)
+}
+
+// Group makes a command that only has subcommands fail, rather than succeed, when given none or an unknown one.
+func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
+	cmd.AddCommand(subcommands...)
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		var names []string
+		for _, sub := range subcommands {
+			names = append(names, sub.Name())
+		}
+		if len(args) == 0 {
+			return Usage("%s needs a command", cmd.CommandPath()).Try("%s", catalog.Suggest("", names))
+		}
+		return Usage("%s has no command %q", cmd.CommandPath(), args[0]).Try("%s", catalog.Suggest(args[0], names))
+	}
+	return cmd
+}
+
+// Client returns the way to the host.
+func (e *Env) Client() (*client.Client, error) { return client.New(e.Session) }
+
+// Call runs a tool without printing.
+func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Reply {
+	host, err := e.Client()
+	if err != nil {
+		return client.Failure(err)
+	}
+	return host.Call(ctx, tool, args)
+}
+
+// Run calls a tool and prints its reply.
+func Run[A, R any](ctx context.Context, e *Env, tool catalog.Tool[A, R], args A) error {
+	return e.Print(e.Call(ctx, tool.Entry, args))
+}
+
+// Print writes data to standard output and remarks to standard error. It returns an error if the reply is a failure.
+func (e *Env) Print(reply client.Reply) error {
+	status := reply.Result.Outcome()
+	if e.JSON {
+		fmt.Fprintf(e.Stdout, "%s\n", reply.JSON)
+	} else {
+		for _, notice := range status.Notices {
+			fmt.Fprintln(e.Stderr, "note: "+notice)
+		}
+		if text := reply.Result.Text(); text != "" {
+			fmt.Fprintln(e.Stdout, text)
+		}
+		if status.Error != nil {
+			fmt.Fprintln(e.Stderr, status.Error.Text())
+		}
+	}
+	if status.Error != nil {
+		return printed{status.Error.Code}
+	}
+	return nil
+}
+
+// PrintResult prints a successful result that the command made or changed itself.
+func (e *Env) PrintResult(result catalog.Result) error {
+	result.Outcome().Conclude(nil)
+	data, err := json.Marshal(result)
+	if err != nil {
+		return problem.From(err)
+	}
+	return e.Print(client.Reply{JSON: data, Result: result})
+}

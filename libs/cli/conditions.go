@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"encoding/json"
+
+	"github.com/spf13/pflag"
+)
+
+// Conditions collects the conditions that flags give, in their order, as the host's JSON.
+type Conditions []json.RawMessage
+
+type fields = map[string]any
+
+// AddFlags declares the condition flags, each of which may be repeated, with a prefix such as "await-".
+func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
+	add := func(condition fields) error {
+		data, err := json.Marshal(condition)
+		*c = append(*c, data)
+		return err
+	}
+	flag := func(name, help string, condition func(value string) fields) {
+		flags.Func(prefix+name, help, func(value string) error { return add(condition(value)) })
+	}
+	flag("text", "the page shows this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v} })
+	flag("no-text", "the page does not show this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v, "not": true} })
+	flag("regex", "the page's text matches this `PATTERN`", func(v string) fields { return fields{"type": "text", "regex": v} })
+	flag("url", "the URL contains this `PART`", func(v string) fields { return fields{"type": "url", "pattern": v} })
+	flag("selector", "an element that matches `CSS` shows", func(v string) fields { return fields{"type": "selector", "selector": v, "visible": true} })
+	flag("gone", "no element that matches `CSS` shows", func(v string) fields { return fields{"type": "gone", "selector": v, "visible": true} })
+	flags.BoolFunc(prefix+"network-idle", "no request has started for 800 ms", func(v string) error { return add(fields{"network_idle": v == "true"}) })
+	flags.BoolFunc(prefix+"stable", "the page's controls have not changed for 400 ms", func(v string) error { return add(fields{"stable": v == "true"}) })
+	flags.Func(prefix+"condition", "any condition, as `JSON`", func(value string) error {
+		var condition fields
+		if err := json.Unmarshal([]byte(value), &condition); err != nil {
+			return err
+		}
+		return add(condition)
+	})
+}

@@ -1,0 +1,111 @@
+// Package client calls the host's tools, and starts the host when none is running.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+)
+
+// Client is one session's way to the host. It is safe for concurrent use.
+type Client struct {
+	Home    home.Dir
+	session string
+	// A transport of our own, because the default one would follow proxy settings.
+	transport http.Transport
+}
+
+// New returns a client for the host of GW_HOME.
+func New(session string) (*Client, error) {
+	if err := catalog.CheckSessionName(session); err != nil {
+		return nil, err
+	}
+	dir, err := home.Find()
+	return &Client{Home: dir, session: session}, err
+}
+
+// Reply is a tool's answer, successful or not.
+type Reply struct {
+	// JSON is the answer as the host sent it, with any fields that this client does not know.
+	JSON   []byte
+	Result catalog.Result
+}
+
+// Failure is the reply for an error that arose before any tool ran.
+func Failure(err error) Reply {
+	status := &catalog.Status{}
+	status.Conclude(err)
+	data, _ := json.Marshal(status) // A struct of strings and booleans always encodes.
+	return Reply{JSON: data, Result: status}
+}
+
+// Call runs a tool. args is its argument struct, or a json.RawMessage that the host will check.
+func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply {
+	body, isRaw := args.(json.RawMessage)
+	if !isRaw {
+		var err error
+		if body, err = json.Marshal(args); err != nil {
+			return Failure(problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).Try("check the numbers among them"))
+		}
+	}
+	data, err := c.send(ctx, catalog.ToolsRoute+tool.Name, body)
+	if err != nil {
+		return Failure(err)
+	}
+	result := tool.NewResult()
+	if err := json.Unmarshal(data, result); err != nil {
+		return Failure(problem.New(problem.NoHost, "the host's answer cannot be read: %v", err).Try("run gw-browser stop and try again"))
+	}
+	if status := result.Outcome(); !status.OK && !status.Evidence {
+		result = status
+	}
+	return Reply{JSON: bytes.TrimSpace(data), Result: result}
+}
+
+func (c *Client) send(ctx context.Context, route string, body []byte) ([]byte, error) {
+	host, err := c.host(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.post(ctx, host, route, body)
+	// Only a call that never reached a host is repeated: any other may have acted.
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" && c.awaitExit(ctx) == nil {
+		if host, err = c.host(ctx); err != nil {
+			return nil, err
+		}
+		data, err = c.post(ctx, host, route, body)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, problem.New(problem.NoHost, "the host stopped answering: %v", err).Try("the call's outcome is unknown: view the page before repeating it")
+	}
+	return data, err
+}
+
+func (c *Client) post(ctx context.Context, host home.Host, route string, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, host.URL+route, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+host.Token)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(catalog.SessionHeader, c.session)
+	if folder, err := os.Getwd(); err == nil {
+		request.Header.Set(catalog.FolderHeader, url.PathEscape(folder))
+	}
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}

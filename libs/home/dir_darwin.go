@@ -1,0 +1,5 @@
+package home
+
+import "os"
+
+func userStateDir() (string, error) { return os.UserConfigDir() }

@@ -1,0 +1,93 @@
+// Package home lays out GW_HOME, the folder that holds all of Gateway's state.
+package home
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"gateway/libs/problem"
+)
+
+// Dir is the absolute path of a state folder.
+type Dir string
+
+// Find returns GW_HOME, or else the platform's per-user folder. It creates nothing.
+func Find() (Dir, error) {
+	path := os.Getenv("GW_HOME")
+	if path == "" {
+		base, err := userStateDir()
+		if err != nil {
+			return "", problem.New(problem.NoHost, "no folder for Gateway's state: %v", err).Try("set GW_HOME")
+		}
+		path = filepath.Join(base, "gateway")
+	}
+	path, err := filepath.Abs(path)
+	return Dir(path), err
+}
+
+// Path joins names onto the folder.
+func (d Dir) Path(names ...string) string {
+	return filepath.Join(append([]string{string(d)}, names...)...)
+}
+
+// Make creates a private subfolder, or with no names the folder itself, and returns its path.
+func (d Dir) Make(names ...string) (string, error) {
+	path := d.Path(names...)
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return "", problem.New(problem.NoHost, "cannot create the state folder: %v", err).Try("set GW_HOME to a folder that you can write")
+	}
+	return path, nil
+}
+
+// ReadJSON decodes a state file.
+func (d Dir) ReadJSON(name string, value any) error {
+	data, err := os.ReadFile(d.Path(name))
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return fmt.Errorf("%s: %w", d.Path(name), err)
+	}
+	return nil
+}
+
+// WriteJSON replaces a private state file in one step, so that no reader sees half of it.
+// Each file has one writer, the host.
+func (d Dir) WriteJSON(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	draft := d.Path(name + ".new")
+	if err := os.WriteFile(draft, append(data, '\n'), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(draft, d.Path(name))
+}
+
+// HostFile is the name of the file that holds a Host.
+const HostFile = "host.json"
+
+// Host tells clients where the running host is.
+type Host struct {
+	PID     int    `json:"pid"`
+	URL     string `json:"url"`
+	Token   string `json:"token"`
+	Version string `json:"version"`
+}
+
+// HostLock is held by the host for as long as it lives.
+func (d Dir) HostLock() *flock.Flock { return flock.New(d.Path("host.lock")) }
+
+// HostAlive reports whether a host holds the lock. Unlike a request, this neither takes a busy
+// host for dead nor takes a stranger on a dead host's port for the host.
+func (d Dir) HostAlive() bool {
+	lock := d.HostLock()
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}

@@ -1,0 +1,129 @@
+// Package problem defines the coded errors that every tool answers with.
+package problem
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+)
+
+// Code is the kind of a failure. Scripts branch on it, so a code keeps its meaning.
+type Code string
+
+// docs/errors.md says when each code is given.
+const (
+	BadRequest       Code = "BAD_REQUEST"
+	UnknownTool      Code = "UNKNOWN_TOOL"
+	Unauthorized     Code = "UNAUTHORIZED"
+	Forbidden        Code = "FORBIDDEN"
+	NoHost           Code = "NO_HOST"
+	NoBrowser        Code = "NO_BROWSER"
+	NoTab            Code = "NO_TAB"
+	StaleRef         Code = "STALE_REF"
+	NoTarget         Code = "NO_TARGET"
+	Ambiguous        Code = "AMBIGUOUS"
+	NotVisible       Code = "NOT_VISIBLE"
+	Disabled         Code = "DISABLED"
+	Covered          Code = "COVERED"
+	Moving           Code = "MOVING"
+	NotEditable      Code = "NOT_EDITABLE"
+	NoOption         Code = "NO_OPTION"
+	NoEffect         Code = "NO_EFFECT"
+	TypeNoEffect     Code = "TYPE_NO_EFFECT"
+	ValueMismatch    Code = "VALUE_MISMATCH"
+	DialogOpen       Code = "DIALOG_OPEN"
+	NoDialog         Code = "NO_DIALOG"
+	NavigationFailed Code = "NAVIGATION_FAILED"
+	Unmet            Code = "CONDITION_UNMET"
+	ScriptError      Code = "SCRIPT_ERROR"
+	TabCrashed       Code = "TAB_CRASHED"
+	Timeout          Code = "TIMEOUT"
+	Cancelled        Code = "CANCELLED"
+	NotSupported     Code = "NOT_SUPPORTED"
+	HumanRequired    Code = "HUMAN_REQUIRED"
+	Internal         Code = "INTERNAL"
+)
+
+// Error says what happened and what to try next.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Hint    string `json:"hint"`
+}
+
+// New returns an error without a hint.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Try returns a copy of e with the next step to take.
+func (e *Error) Try(format string, args ...any) *Error {
+	return &Error{Code: e.Code, Message: e.Message, Hint: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// Text is the error as commands and the MCP server print it.
+func (e *Error) Text() string {
+	if e.Hint == "" {
+		return e.Error()
+	}
+	return e.Error() + "\nhint: " + e.Hint
+}
+
+// From gives any error a code.
+func From(err error) *Error {
+	if coded, ok := errors.AsType[*Error](err); ok {
+		return coded
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return New(Timeout, "the page did not answer in time").Try("it may be busy: try again, or close its tab")
+	case errors.Is(err, context.Canceled):
+		return New(Cancelled, "the call was cancelled").Try("view the page to see how far it got")
+	}
+	return New(Internal, "%v", err).Try("try again; host.log in GW_HOME may say more")
+}
+
+// Is reports whether err carries the code.
+func Is(err error, code Code) bool {
+	coded, ok := errors.AsType[*Error](err)
+	return ok && coded.Code == code
+}
+
+// ExitStatus is what a command exits with.
+func (c Code) ExitStatus() int {
+	switch c {
+	case BadRequest, UnknownTool:
+		return 2
+	case NoHost, NoBrowser, Unauthorized:
+		return 3
+	case HumanRequired:
+		return 4
+	default:
+		return 1
+	}
+}
+
+// HTTPStatus is what the host answers with.
+func (c Code) HTTPStatus() int {
+	switch c {
+	case Unmet, TypeNoEffect:
+		return http.StatusOK
+	case Unauthorized:
+		return http.StatusUnauthorized
+	case Forbidden:
+		return http.StatusForbidden
+	case UnknownTool:
+		return http.StatusNotFound
+	case HumanRequired, DialogOpen:
+		return http.StatusConflict
+	case NoBrowser:
+		return http.StatusServiceUnavailable
+	case Internal:
+		return http.StatusInternalServerError
+	default:
+		return http.StatusBadRequest
+	}
+}
