@@ -62,7 +62,7 @@ func (t Target) check() error {
 
 // Step is one action on one target.
 type Step struct {
-	Action string `json:"action,omitempty" enum:"click dblclick hover focus type fill select check uncheck press scroll upload drag" help:"default click"`
+	Action string `json:"action,omitempty" enum:"click dblclick hover focus type fill select check uncheck press scroll upload drag dialog" help:"default click"`
 	Target
 	Text       *string  `json:"text,omitempty" also:"value content input key" help:"what to fill, type or select, or the key to press"`
 	Options    []string `json:"options,omitempty" also:"values" help:"select: several options"`
@@ -76,6 +76,7 @@ type Step struct {
 	ToY        *float64 `json:"to_y,omitempty" help:"with to_x"`
 	Direction  string   `json:"direction,omitempty" enum:"down up left right top bottom" help:"scroll: default down"`
 	Amount     *float64 `json:"amount,omitempty" help:"scroll: pixels; default most of a screen"`
+	Accept     *bool    `json:"accept,omitempty" help:"dialog: OK or Cancel"`
 	ClearFirst bool     `json:"clear_first,omitempty" help:"type: replace the text"`
 	Secret     bool     `json:"secret,omitempty" help:"keep the text out of replies and views"`
 }
@@ -98,6 +99,7 @@ var fieldsOfAction = map[string]string{
 	"press":    "; text modifiers",
 	"scroll":   "; direction amount",
 	"upload":   "files;",
+	"dialog":   "accept; text",
 	"drag":     destinationFields + "; modifiers",
 }
 
@@ -116,7 +118,10 @@ func (s *Step) check() error {
 	if needed != "" && !anyIn(given, needed) {
 		return bad("%s needs %s", s.Action, strings.ReplaceAll(needed, " ", " or ")).Try("add it")
 	}
-	if !s.Given() && s.Action != "press" && s.Action != "scroll" && s.Action != "type" {
+	if s.Given() && s.Action == "dialog" {
+		return bad("dialog takes no target").Try("a dialog that the page draws itself is answered by clicking its buttons")
+	}
+	if !s.Given() && s.Action != "dialog" && s.Action != "press" && s.Action != "scroll" && s.Action != "type" {
 		return bad("%s needs a target", s.Action).Try("give a mark from the view, a name, a selector, or x and y")
 	}
 	if err := s.Target.check(); err != nil {

@@ -34,7 +34,8 @@ type HistoryArgs struct {
 
 // NewTabArgs are the arguments of new_tab.
 type NewTabArgs struct {
-	URL string `json:"url,omitempty" also:"destination target link href address uri" help:"default about:blank"`
+	URL    string `json:"url,omitempty" also:"destination target link href address uri" help:"default about:blank"`
+	Budget *int   `json:"budget,omitempty" help:"most characters of the view; default 12000, 0 for all"`
 }
 
 // SwitchTabArgs are the arguments of switch_tab.

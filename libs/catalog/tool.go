@@ -50,6 +50,18 @@ func (s *Status) Outcome() *Status { return s }
 // Text implements Result for a failure that has no evidence.
 func (s *Status) Text() string { return "" }
 
+// Remarks are the lines that are no data: the notices, and then the error.
+func (s *Status) Remarks() []string {
+	var remarks []string
+	for _, notice := range s.Notices {
+		remarks = append(remarks, "note: "+notice)
+	}
+	if s.Error != nil {
+		remarks = append(remarks, s.Error.Text())
+	}
+	return remarks
+}
+
 // Conclude records how the call ended.
 func (s *Status) Conclude(err error) {
 	s.OK, s.Success = err == nil, err == nil

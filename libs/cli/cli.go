@@ -45,6 +45,10 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	root.PersistentFlags().BoolVar(&e.JSON, "json", false, "print one JSON object, errors included")
 	root.PersistentFlags().StringVar(&e.Session, "session", cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession), "whose tabs to use (GW_SESSION)")
 	root.SetArgs(args)
+	if cmd, rest, err := root.Find(args); err == nil && !cmd.HasSubCommands() && cmd != root {
+		cmd.InitDefaultHelpFlag()
+		root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest)...))
+	}
 	root.SetOut(e.Stdout)
 	root.SetErr(e.Stderr)
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -113,14 +117,11 @@ func (e *Env) Print(reply client.Reply) error {
 	if e.JSON {
 		fmt.Fprintf(e.Stdout, "%s\n", reply.JSON)
 	} else {
-		for _, notice := range status.Notices {
-			fmt.Fprintln(e.Stderr, "note: "+notice)
-		}
 		if text := reply.Result.Text(); text != "" {
 			fmt.Fprintln(e.Stdout, text)
 		}
-		if status.Error != nil {
-			fmt.Fprintln(e.Stderr, status.Error.Text())
+		for _, remark := range status.Remarks() {
+			fmt.Fprintln(e.Stderr, remark)
 		}
 	}
 	if status.Error != nil {

@@ -6,17 +6,16 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// Conditions collects the conditions that flags give, in their order, as the host's JSON.
-type Conditions []json.RawMessage
+// Conditions collects the conditions that flags give, in their order, for the host to check.
+type Conditions []fields
 
 type fields = map[string]any
 
 // AddFlags declares the condition flags, each of which may be repeated, with a prefix such as "await-".
 func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
 	add := func(condition fields) error {
-		data, err := json.Marshal(condition)
-		*c = append(*c, data)
-		return err
+		*c = append(*c, condition)
+		return nil
 	}
 	flag := func(name, help string, condition func(value string) fields) {
 		flags.Func(prefix+name, help, func(value string) error { return add(condition(value)) })

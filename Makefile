@@ -1,0 +1,55 @@
+PREFIX ?= $(HOME)/.local
+MODULES := libs bridge mcp tools scripts
+PACKAGES := $(MODULES:%=./%/...)
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ARCHIVE = gateway-$(shell go env GOOS)-$(shell go env GOARCH)
+
+.PHONY: build demo test install dist generate lint cross tidy clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o bin/ ./tools/...
+
+# Runs a pipeline on the bundled shop, in a state folder of its own.
+demo: build
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" PATH="$(CURDIR)/bin:$$PATH" sh recipes/demo.sh
+
+# The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
+test: build $(if $(shell command -v npm),node_modules)
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=12m $(TESTFLAGS) $(PACKAGES)
+
+install: build
+	mkdir -p "$(PREFIX)/bin"
+	install bin/gw-* "$(PREFIX)/bin"
+
+dist: build
+	rm -rf dist && mkdir -p dist/$(ARCHIVE)
+	cp -R bin docs recipes README.md LICENSE dist/$(ARCHIVE)
+	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	rm -r dist/$(ARCHIVE)
+
+# Rewrites the committed files that are made from others: the page script's bundle and the tool reference.
+generate:
+	go run ./scripts/bundle
+	go run ./scripts/toolsdoc > docs/tools.md
+
+lint: node_modules .tools/golangci-lint
+	.tools/golangci-lint run $(PACKAGES)
+	npm run --silent check
+
+cross:
+	for target in darwin/arm64 windows/amd64; do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build $(PACKAGES) || exit 1; \
+	done
+
+tidy:
+	for module in $(MODULES); do (cd $$module && GOWORK=off go mod tidy) || exit 1; done
+
+clean:
+	rm -rf bin dist
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
+
+.tools/golangci-lint:
+	GOBIN="$(CURDIR)/.tools" go install $(GOLANGCI_LINT)

@@ -1,0 +1,231 @@
+// Package action works a tab: it aims, sends input, checks the result, lets the page settle, and says what changed.
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"gateway/bridge/condition"
+	"gateway/bridge/input"
+	"gateway/bridge/page"
+	"gateway/bridge/view"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Actor works one tab. The caller must hold the tab's queue.
+type Actor struct {
+	Reader *view.Reader
+	// Describe gives the titles and URLs of tabs that an action has opened.
+	Describe func(context.Context, []*page.Tab) []catalog.Tab
+
+	// interrupted is the view from before the action that raised the open dialog.
+	interrupted *baseline
+}
+
+// step is one action on its way.
+type step struct {
+	catalog.Step
+	chord input.Chord
+	files []string
+
+	done catalog.Done
+	// sent is set once the input that does the action has gone out, so that the page going away is no failure.
+	sent bool
+	// verify checks the result once the page has settled.
+	verify func(context.Context) error
+	// needsEffect, if set, is the failure for when nothing at all follows.
+	needsEffect error
+}
+
+func (s *step) text() string {
+	if s.Text == nil {
+		return ""
+	}
+	return *s.Text
+}
+
+// A step that the page has kept waiting this long has failed.
+const stepLimit = 30 * time.Second
+
+// set is fill_form's action, which becomes whichever suits the field.
+const set = "set"
+
+func (r *run) verb(action string) func(context.Context, *step) error {
+	return map[string]func(context.Context, *step) error{
+		"click": r.click, "dblclick": r.click, "hover": r.hover, "focus": r.focus,
+		"type": r.fill, "fill": r.fill, "select": r.choose, "check": r.check, "uncheck": r.check,
+		"press": r.press, "scroll": r.scroll, "upload": r.upload, "drag": r.drag, "dialog": r.answer, set: r.set,
+	}[action]
+}
+
+// prepare refuses what is wrong with any step's words before the first one acts.
+func prepare(given []catalog.Step, folder string) ([]*step, error) {
+	steps := make([]*step, len(given))
+	for i, one := range given {
+		s := &step{Step: one, done: catalog.Done{Action: one.Action}}
+		var err error
+		switch one.Action {
+		case "press":
+			s.chord, err = input.ParseChord(keyOf(s))
+		case "upload":
+			s.files, err = existingFiles(one.Files, folder)
+		}
+		if err != nil {
+			return nil, catalog.InStep(err, i, len(given))
+		}
+		steps[i] = s
+	}
+	return steps, nil
+}
+
+// Act does the steps in order and stops at the first failure. Relative paths start at folder.
+// The result is nil if the page was not touched.
+func (a *Actor) Act(ctx context.Context, args catalog.ActArgs, folder string) (*catalog.Acted, error) {
+	began := time.Now()
+	steps, err := prepare(args.Steps, folder)
+	if err != nil {
+		return nil, err
+	}
+	r := a.begin()
+	defer r.end()
+	r.dry = args.DryRun
+	if steps[0].Action != "dialog" {
+		if err := condition.Validate(ctx, a.Reader, args.AwaitConditions); err != nil {
+			return nil, err
+		}
+	}
+
+	result := &catalog.Acted{DryRun: args.DryRun}
+	for i, s := range steps {
+		if err = r.perform(ctx, s, i == len(steps)-1); err != nil {
+			err = catalog.InStep(err, i, len(steps))
+			break
+		}
+		result.Done, result.Steps, result.Result = s.done, append(result.Steps, s.done), s.done.Summary
+	}
+	if err == nil && len(args.AwaitConditions) > 0 && !r.dry {
+		result.Awaited, err = r.await(ctx, args)
+	}
+	if !r.acted && len(result.Steps) == 0 {
+		return nil, err
+	}
+	if r.acted {
+		result.Effect, result.Delta = r.effect(ctx, catalog.DefaultBudget-len(result.Text()))
+	}
+	if last := steps[len(steps)-1]; err == nil && result.Unchanged && last.needsEffect != nil {
+		result.Steps, err = result.Steps[:len(steps)-1], last.needsEffect
+	}
+	if err == nil {
+		err = r.tab.Crash()
+	}
+	result.DurationMs = int(time.Since(began).Milliseconds())
+	return result, err
+}
+
+func (r *run) perform(ctx context.Context, s *step, last bool) error {
+	pagesBefore := r.activity.News().NewPages
+	r.touched = false
+	err := r.attempt(ctx, s)
+	r.stopSending()
+	r.acted = r.acted || r.touched
+	ctx, cancel := r.tab.Responsive(ctx)
+	defer cancel()
+	if err != nil && (!s.sent || !r.overtaken(err)) {
+		if r.touched {
+			r.settle(ctx, thoroughly)
+		}
+		return err
+	}
+	if !r.touched {
+		return nil
+	}
+	care := thoroughly
+	if !last && s.Action != "press" && s.verify != nil {
+		care = briefly
+	}
+	r.settle(ctx, care)
+	if news := r.activity.News(); news.NewPages > pagesBefore && news.LoadFailure != "" {
+		return loadFailure(r.tab.URL(), news.LoadFailure)
+	}
+	if s.verify == nil {
+		return nil
+	}
+	staying, cancel := r.tab.Staying(ctx)
+	defer cancel()
+	if err := s.verify(staying); err != nil && !r.overtaken(err) {
+		return err
+	}
+	return nil
+}
+
+func (r *run) attempt(ctx context.Context, s *step) error {
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
+	if s.Action != "dialog" {
+		ctx, cancel = r.tab.Responsive(ctx)
+		defer cancel()
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return r.verb(s.Action)(ctx, s)
+}
+
+// overtaken reports whether an error only says that the page has moved on: it raised a dialog, left or closed.
+func (r *run) overtaken(err error) bool {
+	return errors.Is(err, page.ErrLeaving) || errors.Is(err, page.ErrGone) || problem.Is(err, problem.DialogOpen) || r.tab.Closed()
+}
+
+func (r *run) await(ctx context.Context, args catalog.ActArgs) (*catalog.Awaited, error) {
+	ctx, cancel := r.tab.Responsive(ctx)
+	defer cancel()
+	wait := condition.Wait{Conditions: args.AwaitConditions, Timeout: condition.Millis(args.TimeoutMs, condition.DefaultTimeout)}
+	checks, met, err := wait.Run(ctx, r.Reader)
+	switch {
+	case err != nil:
+		cause := problem.From(err)
+		return nil, problem.New(cause.Code, "the input was sent, but its conditions could not be awaited: %s", cause.Message).Try("%s", cause.Hint)
+	case !met:
+		err = problem.New(problem.Unmet, "the input was sent, but no awaited condition held within %d ms", wait.Timeout.Milliseconds()).
+			Try("do not repeat the action before reading what changed")
+	default:
+		r.pending = nil
+	}
+	return &catalog.Awaited{OK: met, Checks: checks}, err
+}
+
+// FillForm sets each field in the way that suits it, and then clicks the submit button if there is one.
+func (a *Actor) FillForm(ctx context.Context, args catalog.FillFormArgs) (*catalog.Acted, error) {
+	var steps []catalog.Step
+	var selectors []catalog.Condition
+	for _, field := range args.Fields {
+		steps = append(steps, catalog.Step{Action: set, Target: catalog.Target{Selector: field.Selector}, Text: &field.Value})
+	}
+	if args.SubmitSelector != "" {
+		steps = append(steps, catalog.Step{Action: "click", Target: catalog.Target{Selector: args.SubmitSelector}})
+	}
+	for _, s := range steps {
+		selectors = append(selectors, catalog.Condition{Selector: s.Selector})
+	}
+	if err := condition.Validate(ctx, a.Reader, selectors); err != nil {
+		return nil, err
+	}
+	result, err := a.Act(ctx, catalog.ActArgs{Steps: steps}, "")
+	if result != nil {
+		filled := min(len(result.Steps), len(args.Fields))
+		result.Result = catalog.FormFilled{Success: err == nil, FieldsFilled: filled, Submitted: len(result.Steps) > filled, Details: slices.Clone(result.Steps)}
+	}
+	return result, err
+}
+
+// say records what a step did, or in a dry run would do.
+func (r *run) say(s *step, did, would string, format string, args ...any) {
+	if r.dry {
+		did = "would " + would
+	}
+	s.done.Summary = did + " " + fmt.Sprintf(format, args...)
+}

@@ -1,0 +1,71 @@
+package action
+
+import (
+	"cmp"
+	"context"
+
+	"gateway/bridge/input"
+	"gateway/bridge/page"
+	"gateway/bridge/view"
+)
+
+func keyOf(s *step) string { return cmp.Or(s.text(), "Enter") }
+
+// focused finds the element that has the focus. The ref's ID is 0 if none has.
+func (r *run) focused(ctx context.Context) (page.Ref, error) {
+	return r.Reader.Descend(ctx, func(doc *page.Doc, _ view.Place) (view.Place, error) {
+		return page.Read[view.Place](ctx, doc, "focusPlace")
+	})
+}
+
+func (r *run) focus(ctx context.Context, s *step) error {
+	t, err := r.ready(ctx, s, pressing)
+	if err != nil {
+		return err
+	}
+	if r.say(s, "focused", "focus", "%s", t); r.dry {
+		return nil
+	}
+	s.sent = true
+	return r.send(ctx, t.Doc, func(ctx context.Context) error { return t.Doc.Do(ctx, "focus", t.ID) })
+}
+
+func (r *run) press(ctx context.Context, s *step) error {
+	var at page.Ref
+	if s.Given() {
+		t, err := r.ready(ctx, s, pressing)
+		if err != nil {
+			return err
+		}
+		at = t.Ref
+		r.say(s, "pressed", "press", "%s in %s", keyOf(s), t)
+	} else {
+		var err error
+		if at, err = r.focused(ctx); err != nil {
+			return err
+		}
+		r.say(s, "pressed", "press", "%s", keyOf(s))
+	}
+	if r.dry {
+		return nil
+	}
+	s.verify = func(ctx context.Context) error {
+		now, err := r.focused(ctx)
+		if err != nil || now == at || now.ID == 0 {
+			return err
+		}
+		if t, hidden := inspect(ctx, now); hidden == nil {
+			r.notes = append(r.notes, "the focus is on "+t.String())
+		}
+		return nil
+	}
+	return r.send(ctx, at.Doc, func(ctx context.Context) error {
+		if s.Given() {
+			if err := at.Doc.Do(ctx, "focus", at.ID); err != nil {
+				return err
+			}
+		}
+		s.sent = true
+		return input.Press(ctx, r.tab.Session, s.chord.With(input.ModifiersNamed(s.Modifiers)))
+	})
+}

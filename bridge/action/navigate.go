@@ -1,0 +1,171 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	pagedomain "github.com/chromedp/cdproto/page"
+
+	"gateway/bridge/cdp"
+	"gateway/bridge/page"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const (
+	responseLimit  = 30 * time.Second
+	historyLimit   = 2 * time.Second
+	diagnosisLimit = 3 * time.Second
+)
+
+var failureCauses = map[string]string{
+	"NameNotResolved": "its host name is not known", "ConnectionRefused": "the connection was refused",
+	"InternetDisconnected": "this machine is offline", "AddressUnreachable": "its address cannot be reached",
+	"TimedOut": "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
+}
+
+func loadFailure(url, reason string) error {
+	if cause := failureCauses[reason]; cause != "" {
+		reason = cause
+	}
+	hint := "check the address, and that its server is running"
+	if strings.Contains(reason, "SSL_PROTOCOL") {
+		hint = "the server may speak only http://"
+	} else if strings.Contains(reason, "CERT") {
+		hint = "its certificate is not trusted: check the address, or ask the person"
+	}
+	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", catalog.Clip(url, 300), reason).Try("%s", hint)
+}
+
+// Open loads a URL. If there is no response, the tab keeps the page that it had.
+func (a *Actor) Open(ctx context.Context, url string, budget int) (*catalog.Navigated, error) {
+	return a.navigate(ctx, "opened "+catalog.Clip(url, 300), budget, func(ctx context.Context, r *run) error {
+		undo := r.tab.KeepPageOnFailure()
+		loaded, err := cdp.Call(ctx, r.tab.Session, pagedomain.Navigate, pagedomain.NavigateParams{URL: url})
+		reason := undo()
+		switch {
+		case err != nil && ctx.Err() == nil && !problem.Is(err, problem.NoBrowser):
+			return problem.New(problem.BadRequest, "the browser does not take %.300q as a URL", url).Try("correct it")
+		case reason == "Failed":
+			return loadFailure(url, r.diagnose(ctx, url))
+		case reason != "":
+			return loadFailure(url, reason)
+		case loaded.IsDownload:
+			r.tab.Await(ctx, historyLimit, func() bool { return len(r.activity.News().Downloads) > 0 })
+		case loaded.ErrorText == "net::ERR_ABORTED":
+			return problem.New(problem.NavigationFailed, "%s gave no page to show", catalog.Clip(url, 300)).Try("it may answer with no content; the tab is unchanged")
+		case loaded.ErrorText != "" && !page.IsBareStatus(loaded.ErrorText):
+			return loadFailure(url, loaded.ErrorText)
+		case err == nil:
+			r.tab.Await(ctx, historyLimit, func() bool { return r.activity.News().Moves > 0 })
+		}
+		return err
+	})
+}
+
+// diagnose names a failure that the browser reported only as such, by asking for the URL once more.
+func (r *run) diagnose(ctx context.Context, url string) string {
+	ctx, cancel := context.WithTimeout(ctx, diagnosisLimit)
+	defer cancel()
+	again, err := cdp.Call(ctx, r.tab.Session, network.LoadNetworkResource, network.LoadNetworkResourceParams{
+		FrameID: protocol.FrameID(r.tab.Target), URL: url, Options: &network.LoadNetworkResourceOptions{DisableCache: true},
+	})
+	if err != nil || again.Resource == nil || again.Resource.NetErrorName == "" {
+		return "the connection failed"
+	}
+	return again.Resource.NetErrorName
+}
+
+// Traverse goes back or forward, or reloads.
+func (a *Actor) Traverse(ctx context.Context, direction string) (*catalog.Navigated, error) {
+	summary := map[string]string{"back": "went back", "forward": "went forward", "reload": "reloaded"}[direction]
+	return a.navigate(ctx, summary, catalog.DefaultBudget, func(ctx context.Context, r *run) error {
+		if err := r.startTraversal(ctx, direction); err != nil {
+			return err
+		}
+		moved := func() bool { return r.activity.News().Moves > 0 }
+		r.tab.Await(ctx, historyLimit, func() bool { return moved() || r.tab.Leaving() != "" })
+		r.tab.Await(ctx, responseLimit, func() bool { return moved() || r.tab.Leaving() == "" })
+		if ctx.Err() == nil && !moved() {
+			return problem.New(problem.NavigationFailed, "the page did not go %s", direction).Try("open the URL that you want instead")
+		}
+		return context.Cause(ctx)
+	})
+}
+
+func (r *run) startTraversal(ctx context.Context, direction string) error {
+	if direction == "reload" {
+		_, err := cdp.Call(ctx, r.tab.Session, pagedomain.Reload, pagedomain.ReloadParams{})
+		return err
+	}
+	history, err := cdp.Call(ctx, r.tab.Session, pagedomain.GetNavigationHistory, protocol.Empty{})
+	if err != nil {
+		return err
+	}
+	index := int(history.CurrentIndex) + map[string]int{"back": -1, "forward": 1}[direction]
+	if index < 0 || index >= len(history.Entries) {
+		return problem.New(problem.NavigationFailed, "%s has no page to go %s to", r.tab.ID(), direction).Try("open a URL instead")
+	}
+	_, err = cdp.Call(ctx, r.tab.Session, pagedomain.NavigateToHistoryEntry, pagedomain.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+	return err
+}
+
+func (a *Actor) navigate(ctx context.Context, summary string, budget int, start func(context.Context, *run) error) (*catalog.Navigated, error) {
+	tab := a.Reader.Tab
+	tab.ForgetCrash()
+	responsive, cancel := tab.Responsive(ctx)
+	defer cancel()
+	if responsive.Err() != nil {
+		return nil, context.Cause(responsive)
+	}
+	r := a.begin()
+	defer r.end()
+	for _, doc := range r.docs() {
+		// The page may stay, and only change its route.
+		doc.Start("beginAction", true)
+	}
+	r.activity.Sending()
+	limited, cancel := context.WithTimeout(responsive, responseLimit)
+	defer cancel()
+	err := start(limited, r)
+	r.activity.Sent()
+	if errors.Is(err, context.DeadlineExceeded) {
+		cdp.Post(tab.Session, pagedomain.StopLoading, protocol.Empty{})
+		return nil, problem.New(problem.Timeout, "the site did not answer within %s", responseLimit).Try("try again later; the tab is unchanged")
+	}
+	// A dialog that the new page raises is part of its opening. A warning from the old one is not.
+	if dialog := tab.Dialog(); err != nil && (dialog == nil || dialog.Type == "beforeunload") {
+		return nil, err
+	}
+	r.settle(responsive, thoroughly)
+	if failure := r.activity.News().LoadFailure; failure != "" {
+		return nil, loadFailure(tab.URL(), failure)
+	}
+	result := r.arrival(ctx, summary, budget)
+	if err := tab.Crash(); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (r *run) arrival(ctx context.Context, summary string, budget int) *catalog.Navigated {
+	result := &catalog.Navigated{Result: summary, Message: summary}
+	result.Effect, _ = r.effect(ctx, budget)
+	result.Page = catalog.Page{URL: r.tab.URL(), TabID: r.tab.ID(), HTTPStatus: r.tab.HTTPStatus()}
+	if result.View != nil {
+		result.Page = result.View.Page
+	}
+	return result
+}
+
+// Arrive answers for a tab that has just become the active one.
+func (a *Actor) Arrive(ctx context.Context, summary string) *catalog.Navigated {
+	r := a.begin()
+	defer r.end()
+	r.tab.AwaitFirstPage(ctx, settleCap)
+	return r.arrival(ctx, summary, catalog.DefaultBudget)
+}

@@ -1,0 +1,43 @@
+// Package browser is the one small interface through which tools see a browser, and the browser that the host launches.
+package browser
+
+import (
+	"context"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"gateway/bridge/cdp"
+)
+
+// Browser has tabs, each reached by its own session.
+type Browser interface {
+	// NewTab opens a blank tab. The Observer has been told of it by the time this returns.
+	NewTab(ctx context.Context, ownWindow bool) (target.ID, error)
+	CloseTab(ctx context.Context, id target.ID) error
+	// ShowTab brings a tab to the front of its window.
+	ShowTab(ctx context.Context, id target.ID) error
+	// Tabs has each tab's current title and URL, even while its page cannot answer.
+	Tabs(ctx context.Context) ([]*target.Info, error)
+	Traits() Traits
+	// Done is closed when the browser has gone.
+	Done() <-chan struct{}
+	// Close lets go of the browser, and ends it if we launched it.
+	Close()
+}
+
+// Traits say what kind of browser it is.
+type Traits struct {
+	// Product is its name and version.
+	Product string
+	// Headless is set when no person can see or use it.
+	Headless bool
+}
+
+// Observer is told what happens in a browser. Its methods must not wait for the browser.
+type Observer interface {
+	// TabOpened is given a tab that stays paused until it is told to run.
+	TabOpened(session *cdp.Session, info *target.Info)
+	TabClosed(id target.ID)
+	DownloadBegan(frame protocol.FrameID, path string)
+}

@@ -1,0 +1,136 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"gateway/bridge/cdp"
+	"gateway/libs/chrome"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+)
+
+// The size of a headless tab's viewport.
+const (
+	HeadlessWidth  = 1280
+	HeadlessHeight = 800
+)
+
+const (
+	launchLimit = 45 * time.Second
+	closeLimit  = 5 * time.Second
+	logName     = "browser.log"
+)
+
+// Headless reports whether the browser is to run without a window: if asked to, or where there is no display.
+func Headless() bool {
+	switch strings.ToLower(os.Getenv("GW_HEADLESS")) {
+	case "":
+		hasDisplay := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
+		return !hasDisplay
+	case "0", "false", "no":
+		return false
+	}
+	return true
+}
+
+// flags leave the profile's protections alone: nothing here weakens cookie encryption or site isolation.
+func flags(profile string, headless bool) []string {
+	list := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + profile,
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+		// An agent's tab must run at full speed when it is not in front.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		// Going back must load the page, as settling expects, and a key must not scroll for a while.
+		"--disable-back-forward-cache", "--disable-smooth-scrolling",
+		"--disable-hang-monitor",
+		"--disable-features=Translate,MediaRouter,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+	}
+	if headless {
+		// Without a mouse of its own, pages would give it their touch layout and no hover styles.
+		list = append(list, "--headless", "--mute-audio", "--window-size=1280,1000",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if os.Geteuid() == 0 {
+		// Chromium refuses to start as root otherwise. Root is usually a container, with little shared memory.
+		list = append(list, "--no-sandbox", "--disable-dev-shm-usage")
+	}
+	return append(list, "about:blank")
+}
+
+// Launch starts a browser with the lasting profile in dir.
+func Launch(ctx context.Context, dir home.Dir, observer Observer) (Browser, error) {
+	program, err := chrome.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	b := &launched{observer: observer, traits: Traits{Headless: Headless()}, exited: make(chan struct{})}
+	if b.downloads, err = dir.Make("downloads"); err != nil {
+		return nil, err
+	}
+	if err := b.start(program, dir); err != nil {
+		return nil, notStarted(program, dir, err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, launchLimit)
+	defer cancel()
+	if err := b.greet(ctx); err != nil {
+		b.Close()
+		if errors.Is(err, cdp.ErrClosed) {
+			err = errors.New("it exited")
+		}
+		return nil, notStarted(program, dir, err)
+	}
+	return b, nil
+}
+
+func notStarted(program string, dir home.Dir, cause error) error {
+	log, _ := os.ReadFile(dir.Path(logName)) // Without it there is only less to say.
+	said := strings.Join(strings.Fields(string(log[max(0, len(log)-400):])), " ")
+	return problem.New(problem.NoBrowser, "%s did not start: %v. %s", program, cause, said).
+		Try("see %s; set GW_HEADLESS=1 if there is no display, or run gw-browser install", dir.Path(logName))
+}
+
+func (b *launched) start(program string, dir home.Dir) error {
+	log, err := os.OpenFile(dir.Path(logName), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	theirCommands, commands, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer theirCommands.Close()
+	answers, theirAnswers, err := os.Pipe()
+	if err != nil {
+		return errors.Join(err, commands.Close())
+	}
+	defer theirAnswers.Close()
+
+	b.cmd = exec.Command(program, flags(dir.Path("profile"), b.traits.Headless)...)
+	b.cmd.Stdout, b.cmd.Stderr, b.cmd.Dir = log, log, string(dir)
+	started := make(chan error)
+	go func() {
+		// Linux ties the browser's life to the thread that starts it, so that thread must last.
+		runtime.LockOSThread()
+		defer close(b.exited)
+		err := startTied(b.cmd, theirCommands, theirAnswers)
+		if started <- err; err == nil {
+			_ = b.cmd.Wait() // How it ended is in its log.
+			killFamily(b.cmd)
+		}
+	}()
+	if err := <-started; err != nil {
+		return errors.Join(err, commands.Close(), answers.Close())
+	}
+	b.conn = cdp.Open(chromedp.NewPipeConn(answers, commands, chromedp.WithPipeDebugf(func(f string, a ...any) { if os.Getenv("TRACE") != "" { fmt.Fprintf(os.Stderr, "%s %.330s\n", time.Now().Format("05.0000"), fmt.Sprintf(f, a...)) } })))
+	return nil
+}

@@ -1,0 +1,92 @@
+package handlers
+
+import (
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gateway/libs/problem"
+)
+
+// scheme matches "https:" but not "localhost:3000".
+var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):(?:\D|\d+[^\d/?#]|$)`)
+
+// address turns what a caller gives into a URL that may be opened.
+func address(given, folder string) (string, error) {
+	text := strings.TrimSpace(given)
+	refuse := func(why string) error {
+		return problem.New(problem.BadRequest, "%.200q is not a URL that can be opened: %s", given, why).Try("give one such as https://example.com/, or a file's path such as ./page.html")
+	}
+	if filepath.IsAbs(text) && !strings.HasPrefix(text, "//") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
+		return fileAddress(text, folder)
+	}
+	kind := ""
+	if match := scheme.FindStringSubmatch(text); match != nil {
+		kind = strings.ToLower(match[1])
+	}
+	switch kind {
+	case "data":
+		return text, nil
+	case "about":
+		if text != "about:blank" {
+			return "", refuse("the browser's own pages are not for tools")
+		}
+		return text, nil
+	case "":
+		text = "https://" + strings.TrimPrefix(text, "//")
+	case "http", "https", "file":
+	default:
+		return "", refuse("the " + kind + ": scheme is not supported")
+	}
+	// Only the part before the path is held to Go's rules: browsers take a bare % in the rest.
+	head, _, _ := strings.Cut(text, "%")
+	parsed, err := url.Parse(head)
+	if err != nil {
+		return "", refuse(strings.TrimPrefix(err.Error(), "parse "+strconv.Quote(head)+": "))
+	}
+	if kind == "file" {
+		return text, checkFileURL(text)
+	}
+	host := parsed.Hostname()
+	if port, _ := strconv.Atoi(parsed.Port()); port > 65535 {
+		return "", refuse("its port is over 65535")
+	} else if host == "" {
+		return "", refuse("it has no host")
+	}
+	// A server on this machine seldom has a certificate.
+	if kind == "" && (host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()) {
+		return "http://" + strings.TrimPrefix(text, "https://"), nil
+	}
+	return text, nil
+}
+
+func fileAddress(path, folder string) (string, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String(), checkFile(path)
+}
+
+func checkFileURL(text string) error {
+	parsed, err := url.Parse(text)
+	if err != nil {
+		return problem.New(problem.BadRequest, "%v", err).Try("give the file's path instead")
+	}
+	path := filepath.FromSlash(parsed.Path)
+	// On Windows the path is /C:/folder.
+	if len(path) > 1 && filepath.VolumeName(path[1:]) != "" {
+		path = path[1:]
+	}
+	return checkFile(path)
+}
+
+func checkFile(path string) error {
+	if _, err := os.Stat(path); err != nil {
+		return problem.New(problem.NavigationFailed, "the file cannot be opened: %v", err).Try("check the path")
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package handlers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"gateway/bridge/cdp"
+	"gateway/bridge/condition"
+	"gateway/bridge/page"
+	"gateway/bridge/session"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const evaluateGroup = "evaluate"
+
+func evaluate(ctx context.Context, _ Call, tab *session.Tab, args catalog.EvaluateArgs) (*catalog.Evaluated, error) {
+	ctx, cancel := tab.Responsive(ctx)
+	defer cancel()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	limit := condition.Millis(args.TimeoutMs, condition.DefaultTimeout)
+	ctx, cancel = context.WithTimeout(ctx, limit)
+	defer cancel()
+	defer cdp.Post(tab.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup})
+
+	value, err := runScript(ctx, tab.Session, args.Script)
+	switch {
+	case problem.Is(err, problem.DialogOpen):
+		return &catalog.Evaluated{Result: json.RawMessage("null"), Dialog: tab.Dialog()}, nil
+	case errors.Is(err, context.DeadlineExceeded):
+		tab.StopBusyScript()
+		return nil, problem.New(problem.Timeout, "the script did not finish within %d ms", limit.Milliseconds()).Try("raise timeout_ms, or have it await less")
+	case err != nil:
+		if coded, ok := errors.AsType[*problem.Error](err); ok {
+			return nil, coded
+		}
+		return nil, problem.New(problem.ScriptError, "the script gave no value: %v", err).Try("return plain data, and let the page stay until it has")
+	}
+	result := &catalog.Evaluated{Result: value}
+	if budget, total := orDefault(args.Budget, catalog.DefaultBudget), utf8.RuneCount(value); budget > 0 && total > budget {
+		start := string([]rune(string(value))[:max(budget-80, budget/2)])
+		result.Result, result.Truncated, result.Total = json.RawMessage(catalog.Quote(start)), true, total
+	}
+	return result, nil
+}
+
+// runScript runs the caller's own script in the page's world, and returns its value as JSON.
+func runScript(ctx context.Context, session *cdp.Session, script string) (json.RawMessage, error) {
+	run := func(source string) (runtime.EvaluateResult, error) {
+		// As in a console: await works at the top, and a name may be declared again.
+		return cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{
+			Expression: source, ObjectGroup: evaluateGroup, ReplMode: new(true), AwaitPromise: new(true), UserGesture: new(true),
+		})
+	}
+	got, err := run(script)
+	if thrown := got.ExceptionDetails; thrown != nil && strings.HasPrefix(page.ExceptionText(thrown), "SyntaxError: Illegal return") {
+		// Nothing of it has run.
+		got, err = run("(async () => {\n" + script + "\n})")
+	} else if thrown != nil && strings.HasPrefix(page.ExceptionText(thrown), "SyntaxError: Function statements require") {
+		got, err = run("(" + script + "\n)")
+	}
+	if err == nil && got.ExceptionDetails == nil && got.Result.ObjectID != "" {
+		var settled runtime.CallFunctionOnResult
+		settled, err = cdp.Call(ctx, session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+			FunctionDeclaration: page.ValueScript, ObjectID: got.Result.ObjectID, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
+		})
+		got.Result, got.ExceptionDetails = settled.Result, settled.ExceptionDetails
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case got.ExceptionDetails != nil:
+		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).Try("correct the script")
+	case got.Result.UnserializableValue != "":
+		return json.RawMessage(catalog.Quote(string(got.Result.UnserializableValue))), nil
+	case len(got.Result.Value) == 0:
+		return json.RawMessage("null"), nil
+	}
+	// Written anew, so that text is readable rather than escaped.
+	return cdp.Marshal(got.Result.Value)
+}

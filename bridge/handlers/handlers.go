@@ -1,0 +1,117 @@
+// Package handlers joins each tool of the catalog to the code that does it.
+package handlers
+
+import (
+	"context"
+	"time"
+
+	"gateway/bridge/session"
+	"gateway/bridge/view"
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+)
+
+// A reading that the page has not answered in this long has failed.
+const readLimit = 30 * time.Second
+
+// Call is who is calling, and what they may use.
+type Call struct {
+	Home    home.Dir
+	Manager *session.Manager
+	Session *session.Session
+	// Folder is the caller's working directory, or "".
+	Folder string
+}
+
+// Handler runs a tool on its JSON arguments. With an error it returns a result only if that holds evidence.
+type Handler func(ctx context.Context, call Call, args []byte) (catalog.Result, error)
+
+// Table maps tools' names to their handlers.
+type Table map[string]Handler
+
+// All returns a handler for every tool.
+func All() Table {
+	t := Table{}
+	handle(t, catalog.Observe, reading(observe))
+	handle(t, catalog.Find, reading(find))
+	handle(t, catalog.PageState, reading(pageState))
+	handle(t, catalog.Diff, reading(diff))
+	handle(t, catalog.TakeScreenshot, reading(takeScreenshot))
+	handle(t, catalog.WaitFor, waitFor)
+	handle(t, catalog.Expect, expect)
+	handle(t, catalog.Act, working(act))
+	handle(t, catalog.PressKey, working(pressKey))
+	handle(t, catalog.ScrollPage, working(scrollPage))
+	handle(t, catalog.FillForm, working(fillForm))
+	handle(t, catalog.HandleDialog, working(handleDialog))
+	handle(t, catalog.EvaluateJavaScript, working(evaluate))
+	handle(t, catalog.NavigateTo, navigateTo)
+	handle(t, catalog.NavigateHistory, working(navigateHistory))
+	handle(t, catalog.NewTab, newTab)
+	handle(t, catalog.SwitchTab, switchTab)
+	handle(t, catalog.CloseTab, closeTab)
+	handle(t, catalog.ListTabs, listTabs)
+	handle(t, catalog.BridgeHealth, health)
+	return t
+}
+
+func handle[A, R any, P interface {
+	*R
+	catalog.Result
+}](t Table, tool catalog.Tool[A, R], run func(context.Context, Call, A) (P, error)) {
+	t[tool.Name] = func(ctx context.Context, call Call, raw []byte) (catalog.Result, error) {
+		args, err := tool.Decode(raw)
+		if err != nil {
+			return nil, err
+		}
+		result, err := run(ctx, call, args)
+		if result == nil {
+			return nil, err
+		}
+		return result, err
+	}
+}
+
+// onTab is a tool that works on one tab, whose queue it holds.
+type onTab[A, R any] func(context.Context, Call, *session.Tab, A) (*R, error)
+
+func inTurn[R any](ctx context.Context, tab *session.Tab, work func() (*R, error)) (*R, error) {
+	if err := tab.Blocked(); err != nil {
+		return nil, err
+	}
+	release, err := tab.Enqueue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return work()
+}
+
+// working runs a tool on the active tab.
+func working[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
+	return func(ctx context.Context, call Call, args A) (*R, error) {
+		tab, err := call.Session.Active(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return inTurn(ctx, tab, func() (*R, error) { return run(ctx, call, tab, args) })
+	}
+}
+
+// reading runs a tool that changes nothing on the active tab, and so can be repeated if the page is replaced meanwhile.
+func reading[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
+	return working(func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
+		ctx, cancel := tab.Responsive(ctx)
+		defer cancel()
+		ctx, cancel = context.WithTimeout(ctx, readLimit)
+		defer cancel()
+		return view.Steadily(func() (*R, error) { return run(ctx, call, tab, args) })
+	})
+}
+
+func orDefault[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
+	}
+	return *given
+}

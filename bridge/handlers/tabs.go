@@ -1,0 +1,132 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"gateway/bridge/session"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+	"gateway/libs/version"
+)
+
+const closeLimit = 5 * time.Second
+
+func navigateTo(ctx context.Context, call Call, args catalog.NavigateArgs) (*catalog.Navigated, error) {
+	url, err := address(args.URL, call.Folder)
+	if err != nil {
+		return nil, err
+	}
+	return working(func(ctx context.Context, _ Call, tab *session.Tab, url string) (*catalog.Navigated, error) {
+		return tab.Actor.Open(ctx, url, orDefault(args.Budget, catalog.DefaultBudget))
+	})(ctx, call, url)
+}
+
+func navigateHistory(ctx context.Context, _ Call, tab *session.Tab, args catalog.HistoryArgs) (*catalog.Navigated, error) {
+	return tab.Actor.Traverse(ctx, args.Direction)
+}
+
+func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.Navigated, error) {
+	url, err := address(cmp.Or(args.URL, "about:blank"), call.Folder)
+	if err != nil {
+		return nil, err
+	}
+	former := call.Session.Current()
+	tab, err := call.Session.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result, err := inTurn(ctx, tab, func() (*catalog.Navigated, error) {
+		if url == "about:blank" {
+			return tab.Actor.Arrive(ctx, "opened "+tab.ID()), nil
+		}
+		return tab.Actor.Open(ctx, url, orDefault(args.Budget, catalog.DefaultBudget))
+	})
+	if err != nil && former != nil {
+		// A tab that got no page is taken back. The failure to report is the first one.
+		_ = call.Session.Switch(ctx, former)
+		_ = shut(ctx, call, tab)
+	}
+	return withTab(result), err
+}
+
+func withTab(result *catalog.Navigated) *catalog.Navigated {
+	if result != nil {
+		result.Tab = &catalog.Tab{ID: result.TabID, URL: result.URL, Title: result.Title, IsActive: true}
+	}
+	return result
+}
+
+func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*catalog.Navigated, error) {
+	tab, err := call.Session.Find(string(args.TabID))
+	if err == nil {
+		err = call.Session.Switch(ctx, tab)
+	}
+	if err != nil {
+		return nil, err
+	}
+	summary := "switched to " + tab.ID()
+	if blocked := tab.Blocked(); blocked != nil {
+		return &catalog.Navigated{Result: summary, Message: summary, Effect: catalog.Effect{Notes: []string{problem.From(blocked).Message}}}, nil
+	}
+	return inTurn(ctx, tab, func() (*catalog.Navigated, error) { return withTab(tab.Actor.Arrive(ctx, summary)), nil })
+}
+
+// closeTab does not wait for the tab's queue, because it is also the way out of a tab that is stuck.
+func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *catalog.Navigated, err error) {
+	tab := call.Session.Current()
+	if args.TabID != "" {
+		tab, err = call.Session.Find(string(args.TabID))
+	} else if tab == nil {
+		err = problem.New(problem.NoTab, "this session has no tab to close").Try("open a URL first")
+	}
+	if err == nil {
+		err = shut(ctx, call, tab)
+	}
+	if err != nil {
+		return nil, err
+	}
+	summary := "closed " + tab.ID()
+	return &catalog.Navigated{Page: catalog.Page{TabID: tab.ID(), URL: tab.URL()}, Result: summary, Message: summary}, nil
+}
+
+func shut(ctx context.Context, call Call, tab *session.Tab) error {
+	running, err := call.Manager.Browser(ctx)
+	if err != nil {
+		return err
+	}
+	// Closing a window's last tab may end the browser before it answers.
+	refused := running.CloseTab(ctx, tab.Target)
+	if !tab.Await(ctx, closeLimit, tab.Closed) {
+		return cmp.Or[error](refused, problem.New(problem.Timeout, "%s did not close", tab.ID()).Try("try again"))
+	}
+	return nil
+}
+
+func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, error) {
+	return &catalog.Tabs{Tabs: call.Session.Tabs(ctx)}, nil
+}
+
+func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
+	result := &catalog.Health{State: "ok", Version: version.Version, PID: os.Getpid(), Session: call.Session.Name}
+	result.Input.Transport = "cdp"
+	for _, entry := range catalog.All() {
+		result.Capabilities = append(result.Capabilities, entry.Name)
+	}
+	if running := call.Manager.Running(); running != nil {
+		result.Browser, result.Window.Visible = running.Traits().Product, !running.Traits().Headless
+	}
+	if tab := call.Session.Current(); tab != nil {
+		if result.Revision = tab.Reader.Revision(); !tab.ActedAt().IsZero() {
+			result.LastActionAt = tab.ActedAt().UnixMilli()
+		}
+	}
+	for _, tab := range call.Session.Tabs(ctx) {
+		if tab.IsActive {
+			result.Info = &catalog.ActiveTab{URL: tab.URL, Title: tab.Title, IsLoading: tab.IsLoading, ActiveTabID: tab.ID}
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,31 @@
+package handlers
+
+import (
+	"context"
+
+	"gateway/bridge/session"
+	"gateway/libs/catalog"
+)
+
+const defaultScroll = 400.0
+
+func act(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
+	return tab.Actor.Act(ctx, args, call.Folder)
+}
+
+func pressKey(ctx context.Context, call Call, tab *session.Tab, args catalog.PressKeyArgs) (*catalog.Acted, error) {
+	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "press", Text: &args.Key}}})
+}
+
+func scrollPage(ctx context.Context, call Call, tab *session.Tab, args catalog.ScrollArgs) (*catalog.Acted, error) {
+	step := catalog.Step{Action: "scroll", Direction: args.Direction, Amount: new(orDefault(args.Amount, defaultScroll))}
+	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{step}})
+}
+
+func fillForm(ctx context.Context, _ Call, tab *session.Tab, args catalog.FillFormArgs) (*catalog.Acted, error) {
+	return tab.Actor.FillForm(ctx, args)
+}
+
+func handleDialog(ctx context.Context, call Call, tab *session.Tab, args catalog.DialogArgs) (*catalog.Acted, error) {
+	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: &args.Accept, Text: args.Text}}})
+}

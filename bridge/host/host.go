@@ -1,0 +1,79 @@
+// Package host runs the one process that owns the browser.
+package host
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"gateway/bridge/handlers"
+	"gateway/bridge/server"
+	"gateway/bridge/session"
+	"gateway/libs/home"
+	"gateway/libs/version"
+)
+
+const (
+	// Clients hold the lock for an instant when they test it.
+	lockLimit  = time.Second
+	drainLimit = 2 * time.Second
+)
+
+// Run serves until ctx ends or a caller stops the host. The browser has ended by the time it returns.
+func Run(ctx context.Context, dir home.Dir) error {
+	if _, err := dir.Make(); err != nil {
+		return err
+	}
+	lock := dir.HostLock()
+	defer lock.Close()
+	locking, cancel := context.WithTimeout(ctx, lockLimit)
+	defer cancel()
+	if _, err := lock.TryLockContext(locking, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("a host is already running in %s", dir)
+	} else if err != nil {
+		return err
+	}
+
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	stop := make(chan bool, 1)
+	routes := &server.Server{
+		Home: dir, Manager: session.NewManager(dir), Tools: handlers.All(),
+		Token: rand.Text(), Port: int(listener.Addr().(*net.TCPAddr).AddrPort().Port()),
+		Stop: func(onPurpose bool) {
+			select {
+			case stop <- onPurpose:
+			default:
+			}
+		},
+	}
+	state := home.Host{PID: os.Getpid(), URL: "http://" + listener.Addr().String(), Token: routes.Token, Version: version.Version}
+	if err := dir.WriteJSON(home.HostFile, state); err != nil {
+		return err
+	}
+
+	httpServer := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	failed := make(chan error, 1)
+	go func() { failed <- httpServer.Serve(listener) }()
+	onPurpose := false
+	select {
+	case onPurpose = <-stop:
+	case <-ctx.Done():
+	case err = <-failed:
+	}
+	err = errors.Join(err, os.Remove(dir.Path(home.HostFile)))
+	// Ending the browser ends the calls that are waiting on it, which can then still be answered.
+	routes.Manager.Close(onPurpose)
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
+	defer cancel()
+	_ = httpServer.Shutdown(draining) // Whoever is still connected is cut off by the exit.
+	return err
+}

@@ -1,0 +1,164 @@
+package page
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"gateway/bridge/cdp"
+)
+
+const (
+	objectGroup = "gateway"
+	nodesAtOnce = 1000
+)
+
+// Kinds of listener, as bits. script/dom/listeners.ts has the same values.
+const (
+	hearsPress = 1 << iota
+	hearsHover
+	hearsKey
+	hearsDrop
+	hearsWheel
+	hearsFocus
+)
+
+var listenerKinds = map[string]int{
+	"click": hearsPress, "dblclick": hearsPress, "auxclick": hearsPress, "contextmenu": hearsPress,
+	"mousedown": hearsPress, "mouseup": hearsPress, "pointerdown": hearsPress, "pointerup": hearsPress,
+	"mouseenter": hearsHover, "mouseover": hearsHover, "pointerenter": hearsHover, "pointerover": hearsHover,
+	"keydown": hearsKey, "keypress": hearsKey, "keyup": hearsKey,
+	"drop": hearsDrop, "wheel": hearsWheel, "mousewheel": hearsWheel, "focus": hearsFocus,
+}
+
+// knowledge is what the script has been told.
+type knowledge struct {
+	document  runtime.RemoteObjectID
+	listeners map[protocol.BackendNodeID]int
+	frames    map[protocol.FrameID]bool
+}
+
+// Brief tells the script what has changed among the things that it cannot see: which nodes have
+// listeners, and which frame each frame element holds.
+func (d *Doc) Brief(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	listeners, err := d.listeners(ctx)
+	if err != nil {
+		return err
+	}
+	facts := map[protocol.BackendNodeID]any{}
+	for node := range d.known.listeners {
+		if listeners[node] == 0 {
+			facts[node] = 0
+		}
+	}
+	for node, kinds := range listeners {
+		if d.known.listeners[node] != kinds {
+			facts[node] = kinds
+		}
+	}
+	frames := map[protocol.FrameID]bool{}
+	for _, id := range d.childFrames() {
+		if frames[id] = d.known.frames[id]; frames[id] {
+			continue
+		}
+		// It fails for a frame that has just gone.
+		if owner, err := cdp.Call(ctx, d.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: id}); err == nil {
+			facts[owner.BackendNodeID], frames[id] = id, true
+		}
+	}
+	if err := d.teach(ctx, facts); err != nil {
+		return err
+	}
+	d.known.listeners, d.known.frames = listeners, frames
+	return nil
+}
+
+func (d *Doc) listeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
+	if d.known.document == "" {
+		// In no object group, or the browser would wrap every handler for us.
+		object, err := wait[runtime.RemoteObject](ctx, d.invoke("document", runtime.CallFunctionOnParams{}, nil))
+		if err != nil {
+			return nil, err
+		}
+		d.known.document = object.ObjectID
+	}
+	found, err := cdp.Call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.known.document, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return nil, goneIfRefused(err)
+	}
+	kinds := map[protocol.BackendNodeID]int{}
+	for _, listener := range found.Listeners {
+		if kind := listenerKinds[listener.Type]; kind != 0 {
+			kinds[listener.BackendNodeID] |= kind
+		}
+	}
+	return kinds, nil
+}
+
+// teach hands nodes to the script, each with a fact about it.
+func (d *Doc) teach(ctx context.Context, facts map[protocol.BackendNodeID]any) error {
+	for nodes := range slices.Chunk(slices.Collect(maps.Keys(facts)), nodesAtOnce) {
+		resolving := make([]*cdp.Pending, len(nodes))
+		for i, node := range nodes {
+			resolving[i] = cdp.Post(d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.contextID, ObjectGroup: objectGroup})
+		}
+		var told []any
+		var objects []*runtime.CallArgument
+		for i, pending := range resolving {
+			var resolved dom.ResolveNodeResult
+			// It fails for a node that has gone, or that is another origin's.
+			if pending.Wait(ctx, &resolved) == nil && resolved.Object != nil && resolved.Object.ObjectID != "" {
+				told, objects = append(told, facts[nodes[i]]), append(objects, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
+			}
+		}
+		reply := d.invoke("learn", runtime.CallFunctionOnParams{}, append(values(told), objects...))
+		d.Release()
+		if _, err := wait[any](ctx, reply); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Release lets go of the remote objects that Element returned.
+func (d *Doc) Release() {
+	cdp.Post(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+}
+
+// openClosedRoots asks the browser about the elements that the script suspects, and reports whether any had a root.
+func (d *Doc) openClosedRoots(ctx context.Context) (bool, error) {
+	type node struct {
+		Value struct {
+			ID   protocol.BackendNodeID `json:"backendNodeId"`
+			Mode string                 `json:"mode"`
+			Root *node                  `json:"shadowRoot"`
+		} `json:"value"`
+	}
+	described, err := wait[struct {
+		List struct {
+			Nodes []node `json:"value"`
+		} `json:"deepSerializedValue"`
+	}](ctx, d.invoke("suspects", runtime.CallFunctionOnParams{
+		ObjectGroup:          objectGroup,
+		SerializationOptions: &runtime.SerializationOptions{Serialization: "deep"},
+	}, nil))
+	if err != nil {
+		return false, err
+	}
+	d.Release()
+	roots := map[protocol.BackendNodeID]any{}
+	for _, host := range described.List.Nodes {
+		if root := host.Value.Root; root != nil && root.Value.Mode == "closed" {
+			roots[root.Value.ID] = nil
+		}
+	}
+	return len(roots) > 0, d.teach(ctx, roots)
+}

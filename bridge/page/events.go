@@ -1,0 +1,153 @@
+package page
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"strings"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/inspector"
+	networkdomain "github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"gateway/bridge/browser"
+	"gateway/bridge/cdp"
+	"gateway/libs/catalog"
+)
+
+//go:embed script/dist/page.js
+var script string
+
+// ValueScript is a function that turns the object that it is called on into plain data.
+//
+//go:embed script/value.js
+var ValueScript string
+
+const (
+	worldName = "gateway"
+	busyLimit = 500 * time.Millisecond
+)
+
+// prepare sets up a session of the tab, its own or a frame's, before its page runs. It returns a command that the page
+// answers once it is set up.
+func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
+	session.Listen(func(event *cdp.Event) { t.update(func() { t.onEvent(session, event) }) })
+	cdp.Post(session, page.Enable, page.EnableParams{})
+	cdp.Post(session, runtime.Enable, protocol.Empty{})
+	cdp.Post(session, networkdomain.Enable, networkdomain.EnableParams{MaxPostDataSize: new(int64(1024))})
+	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: worldName, RunImmediately: new(true)})
+	cdp.Post(session, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}},
+	})
+	cdp.Post(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	if t.Headless {
+		cdp.Post(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	}
+	if session == t.Session {
+		cdp.Post(session, inspector.Enable, protocol.Empty{})
+		// A prerendered page would take the tab's place under another target.
+		cdp.Post(session, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{IsAllowed: false})
+		if t.Headless {
+			cdp.Post(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+				Width: browser.HeadlessWidth, Height: browser.HeadlessHeight, DeviceScaleFactor: 1,
+			})
+		}
+	}
+	cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
+	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})
+}
+
+// onEvent runs with the tab locked.
+func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
+	method := string(event.Method)
+	switch method {
+	case page.JavascriptDialogOpening.Method:
+		opened := cdp.Params[page.EventJavascriptDialogOpening](event)
+		t.dialog = &catalog.Dialog{Type: string(opened.Type), Message: opened.Message, Default: opened.DefaultPrompt}
+	case page.JavascriptDialogClosed.Method:
+		if t.dialog != nil && t.dialog.Type == "beforeunload" && !cdp.Params[page.EventJavascriptDialogClosed](event).Result {
+			t.frameOf(t.mainFrame()).rest()
+		}
+		t.dialog = nil
+	case inspector.TargetCrashed.Method:
+		t.crashed = t.crashed || session == t.Session
+		t.dropDocs(func(doc *Doc) bool { return doc.session == session })
+	case fetch.RequestPaused.Method:
+		t.onPaused(cdp.Params[fetch.EventRequestPaused](event))
+	case runtime.ExceptionThrown.Method:
+		if details := cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails; details != nil && t.activity != nil {
+			t.activity.news.PageErrors = addNews(t.activity.news.PageErrors, ExceptionText(details))
+		}
+	case page.FileChooserOpened.Method:
+		if opened := cdp.Params[page.EventFileChooserOpened](event); t.activity != nil {
+			t.activity.chooser = &Chooser{Session: session, Input: opened.BackendNodeID, Multiple: opened.Mode == "selectMultiple"}
+		}
+	case input.DragIntercepted.Method:
+		if t.activity != nil {
+			t.activity.drag = cdp.Params[input.EventDragIntercepted](event).Data
+		}
+	case page.WindowOpen.Method:
+		t.expectTab()
+	default:
+		if strings.HasPrefix(method, "Network.") {
+			t.onNetworkEvent(event)
+		} else {
+			t.onFrameEvent(session, event)
+		}
+	}
+}
+
+func (t *Tab) expectTab() {
+	if t.activity != nil {
+		t.activity.tabExpectedAt = time.Now()
+	}
+}
+
+// ExceptionText is the first line of what a script threw.
+func ExceptionText(details *runtime.ExceptionDetails) string {
+	text := details.Text
+	if thrown := details.Exception; thrown != nil && thrown.Description != "" {
+		text = thrown.Description
+	} else if thrown != nil && len(thrown.Value) > 0 {
+		text += " " + string(thrown.Value)
+	}
+	first, _, _ := strings.Cut(text, "\n")
+	return catalog.Clip(first, 300)
+}
+
+// StopBusyScript ends the script that the page is running, if it is too busy to answer.
+func (t *Tab) StopBusyScript() {
+	ctx, cancel := context.WithTimeout(context.Background(), busyLimit)
+	defer cancel()
+	// Asked of an idle page, the browser would end the next script to run instead.
+	if _, err := cdp.Call(ctx, t.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}); errors.Is(err, context.DeadlineExceeded) {
+		cdp.Post(t.Session, runtime.TerminateExecution, protocol.Empty{})
+	}
+}
+
+// KeepPageOnFailure makes a navigation that gets no response stop, rather than replace the page
+// with an error page. The function that it returns undoes that, and says why one was stopped.
+func (t *Tab) KeepPageOnFailure() (undo func() (reason string)) {
+	t.update(func() { t.aborted = "" })
+	cdp.Post(t.Session, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: "Document", RequestStage: "Response"}}})
+	return func() string {
+		cdp.Post(t.Session, fetch.Disable, protocol.Empty{})
+		return locked(t, func() string { return t.aborted })
+	}
+}
+
+func (t *Tab) onPaused(paused fetch.EventRequestPaused) {
+	if paused.ResponseErrorReason == "" || paused.FrameID != t.mainFrame() {
+		cdp.Post(t.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+		return
+	}
+	t.aborted = string(paused.ResponseErrorReason)
+	cdp.Post(t.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+}

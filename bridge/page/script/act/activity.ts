@@ -1,0 +1,193 @@
+// What the page is doing, told apart from what it was doing anyway.
+
+import { forget } from "../dom/pass";
+import { tidy } from "../dom/text";
+import { isElement, onRoot, seenRoots } from "../dom/tree";
+import { isSecret } from "../semantics/values";
+
+export interface Pulse {
+  /** How many changes have followed from the action, and how many of them came during this pulse. */
+  changes: number;
+  fresh: number;
+  animating: boolean;
+  /** Whether the page has put up a sign that it is working. */
+  busy: boolean;
+  /** The document's readyState, but "loading" until DOMContentLoaded. */
+  state: string;
+  /** Why the browser would not send a form. */
+  refusedForm: string;
+}
+
+/** A node is a ticker once it has changed this often, unprompted, in a row. */
+const TICKS = 2;
+/** While a page loads, changes are expected, so it takes more. */
+const TICKS_WHILE_LOADING = 4;
+const TICK_MEMORY_MS = 5000;
+const LONGEST_FRAME_MS = 40;
+const LONGEST_FOLLOWED_ANIMATION_MS = 3000;
+const MOST_CHANGED = 500;
+const PAINT_ONLY = /color|shadow|border|outline|background|fill|stroke|decoration|filter/;
+const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
+const BUSY_WORDS = /^(?:loading|please wait)\b.{0,30}$|^\p{L}+ing\b.{0,30}(?:…|\.\.\.)$/iu;
+
+const ticks = new WeakMap<Node, { count: number; at: number }>();
+const changed = new Set<Node>();
+let oldAnimations = new Set<Animation>();
+let mode: "loading" | "idle" | "acting" = "loading";
+let changes = 0;
+let stamp = 0;
+let movedAt = -Infinity;
+let parsed = document.readyState !== "loading";
+let refusedForm = "";
+
+/** Counts a change to a node, and says whether it is news. */
+function isNews(node: Node, now: number): boolean {
+  const before = ticks.get(node);
+  const count = before && now - before.at < TICK_MEMORY_MS ? before.count : 0;
+  const ticking = count >= (mode === "loading" ? TICKS_WHILE_LOADING : TICKS);
+  if ((mode !== "acting" || ticking) && before?.at !== now) ticks.set(node, { count: count + 1, at: now });
+  return !ticking && mode !== "idle";
+}
+
+function note(records: MutationRecord[]): void {
+  const now = performance.now();
+  if (records.length > 0) stamp++;
+  for (const { target, addedNodes, attributeName, type } of records) {
+    if (attributeName === "style") movedAt = now;
+    if (!isNews(target, now)) continue;
+    changes++;
+    if (changed.size >= MOST_CHANGED) continue;
+    for (const added of addedNodes) changed.add(added);
+    if (type === "characterData" || (type === "attributes" && (target as Element).childElementCount < 10)) changed.add(target);
+  }
+}
+
+const observer = new MutationObserver(note);
+
+function observe(root: Node): void {
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+function noteEvent(event: Event): void {
+  const now = performance.now();
+  stamp++;
+  if (event.type === "scroll") movedAt = now;
+  if (event.target instanceof Node && isNews(event.target, now)) changes++;
+}
+
+function noteInvalid(event: Event): void {
+  const field = event.target as HTMLInputElement;
+  if (mode !== "acting" || refusedForm) return;
+  const name = tidy(field.labels?.[0]?.textContent ?? field.getAttribute("aria-label") ?? field.name);
+  refusedForm = `${JSON.stringify(name)} is invalid${isSecret(field) ? "" : `: ${field.validationMessage}`}`;
+}
+
+/** Safe to repeat, which is needed because document.open() drops every listener. */
+function listen(): void {
+  for (const type of ["input", "change", "scroll", "toggle"]) addEventListener(type, noteEvent, { capture: true, passive: true });
+  addEventListener("invalid", noteInvalid, true);
+}
+
+export function startWatching(): void {
+  listen();
+  onRoot(observe);
+  // Not sooner, since the parser would make a record of every node.
+  const start = (): void => {
+    parsed = true;
+    observe(document);
+  };
+  if (parsed) start();
+  else addEventListener("DOMContentLoaded", start, { capture: true, once: true });
+}
+
+function animations(): Animation[] {
+  const roots = seenRoots();
+  return roots.slice(0, 200).flatMap((root) => root.getAnimations()).filter((animation) => animation.playState === "running");
+}
+
+function isEndless(animation: Animation): boolean {
+  return animation.effect?.getComputedTiming().endTime === Infinity;
+}
+
+function changesLayout(animation: Animation): boolean {
+  return !(animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty));
+}
+
+/** Whether anything may be on the move, so that positions are worth comparing over frames. */
+export function mayBeMoving(): boolean {
+  return performance.now() - movedAt < 60 || animations().some(changesLayout);
+}
+
+/** Whether el is moved by an animation that never ends. */
+export function loops(el: Element): boolean {
+  return animations().some((animation) => isEndless(animation) && (animation.effect as KeyframeEffect).target?.contains(el));
+}
+
+/** From here on, changes are taken to follow from an action. */
+export function beginAction(first: boolean): void {
+  note(observer.takeRecords());
+  listen();
+  observe(document);
+  mode = "acting";
+  changes = 0;
+  oldAnimations = new Set(animations());
+  refusedForm = "";
+  if (first) changed.clear();
+}
+
+export function endAction(): void {
+  mode = "idle";
+  oldAnimations.clear();
+}
+
+export function changedNodes(): Iterable<Node> {
+  return changed;
+}
+
+/** Goes up whenever the page changes. */
+export function currentStamp(): number {
+  note(observer.takeRecords());
+  return stamp;
+}
+
+function readyState(): string {
+  return parsed || document.readyState === "complete" ? document.readyState : "loading";
+}
+
+/** Lets tasks and zero-delay timers that are already queued run. */
+export async function nextTurn(): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  forget();
+}
+
+/** Frames stop in a frame that is off screen, so a timer stands in. */
+export async function nextFrame(): Promise<void> {
+  await new Promise<unknown>((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, LONGEST_FRAME_MS);
+  });
+  await nextTurn();
+}
+
+function saysBusy(node: Node): boolean {
+  const el = isElement(node) ? node : node.parentElement;
+  if (!node.isConnected || !el || el.childElementCount > 5) return false;
+  const sign = el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && BUSY_WORDS.test(tidy(node.textContent)));
+  return sign && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
+  note(observer.takeRecords());
+  const before = changes;
+  await (wait === "frame" ? nextFrame() : nextTurn());
+  const started = animations().filter((animation) => !oldAnimations.has(animation) && changesLayout(animation));
+  const ending = (animation: Animation): boolean => Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_FOLLOWED_ANIMATION_MS;
+  return {
+    changes,
+    fresh: changes - before,
+    animating: started.some(ending),
+    busy: [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
+    state: readyState(),
+    refusedForm,
+  };
+}

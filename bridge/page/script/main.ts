@@ -1,0 +1,92 @@
+// Gateway's script in every frame. It runs in an isolated world, which the page's scripts can neither see nor patch,
+// and writes nothing into the DOM. The host calls `gateway.call([method, ...args])`.
+
+import { beginAction, endAction, nextFrame, pulse, startWatching } from "./act/activity";
+import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
+import { checkedNow, control, focusPlace } from "./act/control";
+import { boxSizes, copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
+import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
+import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
+import { beforeOpening, chooseNative, enterSearch, findOption, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
+import { scroll, scrollPosition } from "./act/scroll";
+import { beginSuspecting, hasSuspects, takeSuspects } from "./dom/closed";
+import { setListeners } from "./dom/listeners";
+import { beginPass } from "./dom/pass";
+import { Refusal } from "./dom/refusal";
+import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
+import { entryOf } from "./marks/refs";
+import { elementOf, resolve } from "./marks/resolve";
+import { itemAt } from "./semantics/items";
+import { describe } from "./view/describe";
+import { facts, measure, passage, shownFrames, validate } from "./view/measure";
+import { search } from "./view/search";
+import { snapshot } from "./view/snapshot";
+import { pin, view } from "./view/view";
+
+const methods = {
+  view, pin, snapshot, search, measure, passage, validate, shownFrames, facts,
+  beginAction, endAction, pulse, nextFrame,
+  aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
+  control, checkedNow, focusPlace, focus, boxSizes, enter, heldText, paste, copySelection, pick, sliderValue,
+  chooseNative, beforeOpening, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, tookOption,
+  scroll, scrollPosition,
+  rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
+  describeOne: (ref: number) => describe(resolve(ref), false),
+  describeShown: (refs: number[]) =>
+    refs.flatMap((ref) => {
+      const el = entryOf(ref)?.el;
+      const item = el && itemAt(el);
+      return item ? [describe(item, false)] : [];
+    }),
+};
+
+interface Answer {
+  value?: unknown;
+  refusal?: { code: string; message: string; hint: string; passing: boolean };
+  /** Whether the host should look for closed shadow roots among `suspects()`. */
+  suspects: boolean;
+}
+
+/** What the host says of a node that it hands over: its listeners, the frame that it holds, or that it is a closed root. */
+type Fact = number | string | null;
+
+const gateway = {
+  async call([method, ...args]: [keyof typeof methods, ...unknown[]]): Promise<Answer> {
+    beginPass();
+    beginSuspecting();
+    try {
+      const value: unknown = await (methods[method] as (...args: unknown[]) => unknown)(...args);
+      return { value, suspects: hasSuspects() };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { code, message, hint, passing } = error;
+      return { refusal: { code, message, hint, passing }, suspects: hasSuspects() };
+    }
+  },
+
+  learn(facts: Fact[], ...nodes: Node[]): void {
+    for (const [i, node] of nodes.entries()) {
+      const fact = facts[i];
+      if (typeof fact === "number") {
+        setListeners(node, fact);
+      } else if (typeof fact === "string") {
+        setListeners(node, 0);
+        frameIds.set(node as Element, fact);
+        frameOwners.set(fact, new WeakRef(node as Element));
+      } else if (node instanceof ShadowRoot) {
+        adoptRoot(node);
+      }
+    }
+  },
+
+  document: () => document,
+  suspects: takeSuspects,
+  element: elementOf,
+};
+
+if (!Object.hasOwn(globalThis, "gateway")) {
+  // Defined rather than assigned, because an element with this id would otherwise hold the name.
+  Object.defineProperty(globalThis, "gateway", { value: gateway });
+  listenForInput();
+  startWatching();
+}

@@ -1,0 +1,52 @@
+// A control's surface is what a person sees and presses for it: itself, its label, or the editor that it takes keys for.
+
+import { area, intersect, isSliver, pointIn, viewport } from "../dom/box";
+import { isShown, type Look, lookOf } from "../dom/look";
+import { contains, elementAt, findInside, isPageRoot, parentOf } from "../dom/tree";
+import { labelsOf } from "./names";
+import { takesText } from "./values";
+
+/** Pressing the label works these even when they are not displayed at all. */
+const WORKED_BY_LABEL = "input:is([type=checkbox],[type=radio],[type=file])";
+const NEAR = 3;
+
+function takesHits(look: Look): boolean {
+  if (!look.reachable || look.style.pointerEvents === "none" || !look.hasSize) return false;
+  const onScreen = intersect(look.rect, viewport());
+  // What is off screen cannot be tested, and a transparent panel is more likely shut than waiting for the pointer.
+  if (isSliver(onScreen)) return [look, look.parent, look.parent?.parent].some((near) => near?.el === look.faded);
+  const { x, y } = pointIn(onScreen, 0.5, 0.5);
+  const hit = elementAt(x, y);
+  return hit !== null && contains(look.el, hit);
+}
+
+/** The part of a code editor that shows its text. */
+export function textAreaOf(editor: Element): Element | null {
+  const shownText = (el: Element): boolean => !takesText(el) && lookOf(el)?.cursor === "text" && isShown(el);
+  const holdsLines = (el: Element): boolean => shownText(el) && el.firstElementChild !== null && area(el.getBoundingClientRect()) > 1000;
+  return findInside(editor, 400, holdsLines);
+}
+
+/** Code editors and terminals take keys through a tiny field and draw the text themselves. */
+function editorOf(el: Element): Element | null {
+  if (el.localName === "input" || !takesText(el) || el.getAttribute("aria-hidden") === "true") return null;
+  let above = parentOf(el);
+  for (let level = 0; above && level < NEAR && !isPageRoot(above); level++, above = parentOf(above)) {
+    if (isShown(above) && textAreaOf(above)) return above;
+  }
+  return null;
+}
+
+function isCaretSized(look: Look): boolean {
+  return look.el.localName !== "input" && takesText(look.el) && (look.rect.width < 24 || look.style.zIndex.startsWith("-"));
+}
+
+/** The control's surface, or null if a person cannot get at it. */
+export function surfaceOf(el: Element, look: Look | null): Element | null {
+  if (look?.shown) return (isCaretSized(look) && editorOf(el)) || el;
+  if (look?.style.visibility === "visible" || el.matches(WORKED_BY_LABEL)) {
+    const standIn = (look && editorOf(el)) ?? labelsOf(el).find(isShown);
+    if (standIn) return standIn;
+  }
+  return look?.faded && takesHits(look) ? el : null;
+}

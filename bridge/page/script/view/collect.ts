@@ -1,0 +1,38 @@
+// Walks that gather rather than write.
+
+import { tidy } from "../dom/text";
+import type { Item } from "../semantics/items";
+import { type Sink, type Visit, walk } from "./walk";
+
+export function collectItems(root: Element | null = document.documentElement): Item[] {
+  const items: Item[] = [];
+  walk(root, { done: false, open: ({ item }) => item && items.push(item) });
+  return items;
+}
+
+/** Calls back with each piece of text that shows, and the element that it is in. */
+export function eachText(root: Element | null, take: (text: string, el: Element) => void): void {
+  walk(root, { done: false, repeats: true, open: () => {}, text: (text, look) => text.trim() && take(text, look.el) });
+}
+
+/** The text that shows under root, on one line, stopping once there is enough. */
+export function shownText(root: Element | null, enough = Infinity): string {
+  let text = "";
+  const edge = ({ look }: Visit): void => {
+    if (look.display !== "inline" && look.display !== "contents" || look.el.localName === "br") text += " ";
+  };
+  const sink: Sink = {
+    get done() {
+      return text.length > enough * 4 && tidy(text).length > enough;
+    },
+    repeats: true,
+    open(visit) {
+      edge(visit);
+      if (visit.item?.role === "button" && visit.item.el.localName === "input") text += visit.item.name;
+    },
+    close: edge,
+    text: (piece) => (text += piece),
+  };
+  walk(root, sink);
+  return tidy(text);
+}

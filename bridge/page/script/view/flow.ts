@@ -1,0 +1,150 @@
+// The markdown and text forms.
+
+import type { Look } from "../dom/look";
+import { perPass } from "../dom/pass";
+import { frameIds, isFrame } from "../dom/tree";
+import { markOf } from "../marks/refs";
+import type { Item } from "../semantics/items";
+import { CELLS, headingLevel, LIVE } from "../semantics/roles";
+import { valueOf } from "../semantics/states";
+import { takesText } from "../semantics/values";
+import type { Lines } from "./lines";
+import type { Sink, Visit } from "./walk";
+
+const TALLEST_TABLE_ROW = 240;
+const TALLEST_FLEX_ROW = 72;
+
+const ordinalsIn = perPass((list: Element) => {
+  const ordinals = new Map<Element, number>();
+  let next = Number(list.getAttribute("start") ?? 1);
+  for (const item of list.querySelectorAll(":scope > li")) {
+    next = Number(item.getAttribute("value") ?? next);
+    ordinals.set(item, next++);
+  }
+  return ordinals;
+});
+
+/** Whether an element's blocks stand side by side, and so belong on one line. */
+function isOneLine({ look, role, item }: Visit): boolean {
+  const { display } = look;
+  if (role === "heading" || (item && !item.holder && look.el.firstElementChild && look.rect.height < TALLEST_TABLE_ROW)) return true;
+  if (role === "row" || display === "table-row") return look.rect.height < TALLEST_TABLE_ROW && !look.el.querySelector("table,pre,li");
+  if (display === "inline" || display === "block" || display === "list-item" || display === "contents") return false;
+  const sideways = display.endsWith("flex") ? look.style.flexDirection.startsWith("row") : display.endsWith("grid") || display === "inline-block";
+  return sideways && look.rect.height < TALLEST_FLEX_ROW && !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]");
+}
+
+export class FlowWriter implements Sink {
+  readonly repeats: boolean;
+  /** The outermost element whose content is being kept on one line. */
+  #joined: Element | null = null;
+  #pre: Element | null = null;
+  #lists = 0;
+  #cells = 0;
+
+  /** `plain` leaves out marks and Markdown. */
+  constructor(
+    private readonly lines: Lines,
+    private readonly plain: boolean,
+  ) {
+    this.repeats = plain;
+  }
+
+  get done(): boolean {
+    return this.lines.full;
+  }
+
+  #edge(look: Look): void {
+    if (look.block || look.el.localName === "br") {
+      if (this.#pre) this.lines.gap("\n");
+      else if (this.#joined) this.lines.gap(" ");
+      else this.lines.end();
+    } else if (look.display !== "inline" && look.display !== "contents" && !this.#pre) {
+      this.lines.gap(" ");
+    }
+  }
+
+  open(visit: Visit): void {
+    const { look, role, item, resumed } = visit;
+    const { el } = look;
+    const { lines } = this;
+    this.#edge(look);
+    if (!resumed) lines.reach(el);
+    if (role === "list") this.#lists++;
+    if (role === "row") this.#cells = 0;
+    if (this.#joined && (CELLS.has(role) || look.display === "table-cell") && !resumed) this.#cell();
+    else if (!resumed && !this.plain && !this.#pre && lines.empty) this.#begin(visit);
+    if (item && !resumed) this.#item(item, look);
+    if (el.localName === "pre" && !this.#pre && !this.#joined) {
+      lines.end();
+      if (!resumed) lines.reach(el);
+      lines.prefix = "";
+      this.#pre = el;
+    }
+    if (!this.#joined && !this.#pre && isOneLine(visit)) this.#joined = el;
+  }
+
+  /** An empty cell keeps its place, so that the columns line up. */
+  #cell(): void {
+    if (this.#cells++ === 0) return;
+    if (this.lines.empty) {
+      this.lines.prefix += "| ";
+    } else {
+      this.lines.gap(" ");
+      this.lines.add("|");
+      this.lines.gap(" ");
+    }
+  }
+
+  #begin({ look, role }: Visit): void {
+    const { el } = look;
+    if (role === "heading") {
+      this.lines.prefix = `${"#".repeat(headingLevel(el))} `;
+    } else if (look.display === "list-item" && role === "listitem" && look.style.listStyleType !== "none") {
+      const list = el.parentElement;
+      const bullet = list?.localName === "ol" ? `${ordinalsIn(list).get(el)}. ` : "- ";
+      this.lines.prefix = "  ".repeat(Math.max(0, this.#lists - 1)) + bullet;
+    } else if (LIVE.has(role) && role !== "log") {
+      this.lines.prefix = `${role}: `;
+    }
+  }
+
+  #item(item: Item, look: Look): void {
+    const { lines } = this;
+    const frame = isFrame(item.el) && frameIds.get(item.el);
+    if (frame) {
+      lines.addFrame(item.el, frame, 0, this.plain ? "" : markOf(item, look));
+    } else if (!this.plain) {
+      lines.addMark(markOf(item, item.el === look.el ? look : undefined));
+      if (item.holder) lines.gap(this.#pre ? "" : " ");
+    } else if (item.el.localName === "input" || item.el.localName === "select" || item.el.localName === "textarea") {
+      lines.addText(` ${valueOf(item) || (item.role === "button" && !takesText(item.el) ? item.name : "")} `);
+    }
+  }
+
+  close({ look, role }: Visit): void {
+    const { el } = look;
+    if (role === "list") this.#lists--;
+    if (el === this.#joined) this.#joined = null;
+    if (el === this.#pre) {
+      this.#pre = null;
+      this.lines.end(this.plain ? "" : "```");
+    }
+    if (el.localName !== "br") this.#edge(look);
+    if (role === "heading" || role === "listitem" || role === "row" || LIVE.has(role)) this.lines.prefix = "";
+  }
+
+  text(text: string, look: Look, from: Node): void {
+    const spaced = this.#pre !== null || (!this.#joined && /\n|\s\s/.test(text) && look.keepsSpace);
+    if (!spaced && this.lines.empty && !text.trim()) return;
+    this.lines.reach(from);
+    if (spaced) this.lines.addVerbatim(text);
+    else this.lines.addText(text);
+  }
+
+  image(name: string, from: Node): void {
+    if (this.plain) return;
+    this.lines.reach(from);
+    this.lines.addText(` ![${name}] `);
+  }
+}

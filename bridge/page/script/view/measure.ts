@@ -1,0 +1,93 @@
+// One document's evidence for a condition.
+
+import { currentStamp } from "../act/activity";
+import { isShown, lookOf } from "../dom/look";
+import { checkSelector, queryAll } from "../dom/query";
+import { pattern } from "../dom/refusal";
+import { tidy } from "../dom/text";
+import { frameOwners } from "../dom/tree";
+import { refOf } from "../marks/refs";
+import { itemAt } from "../semantics/items";
+import { surfaceOf } from "../semantics/surfaces";
+import { shownText } from "./collect";
+
+export interface Probe {
+  selector?: string;
+  visible?: boolean;
+  text?: string;
+  regex?: string;
+  flags?: string;
+}
+
+export interface Finding {
+  count: number;
+  /** The text around the first match. */
+  excerpt: string;
+  /** The one match of the selector that has the text, if that singles one out. */
+  ref?: number;
+}
+
+const CONTEXT = 30;
+
+/** Finds the probe's text in a longer one, and returns the passage. */
+export function passage({ text, regex, flags }: Probe, within: string): string | null {
+  const wanted = tidy(text).normalize();
+  const match = regex ? pattern(regex, flags ?? "i").exec(within) : null;
+  const at = regex ? (match?.index ?? -1) : within.indexOf(wanted);
+  if (at < 0 || !within.includes(wanted)) return null;
+  return within.slice(Math.max(0, at - CONTEXT), at + Math.min(200, (match?.[0] ?? wanted).length) + CONTEXT).toWellFormed();
+}
+
+export function validate(probe: Probe): void {
+  if (probe.regex) pattern(probe.regex, probe.flags ?? "i");
+  if (probe.selector) checkSelector(probe.selector);
+}
+
+export function measure(probe: Probe): Finding {
+  validate(probe);
+  let matches: Element[] = probe.selector ? queryAll(probe.selector) : [document.documentElement];
+  if (probe.selector && probe.visible) matches = matches.filter((el) => isShown(el) || surfaceOf(el, lookOf(el)));
+  if (!probe.text && !probe.regex) return { count: matches.length, excerpt: "" };
+  const found = matches.map((el) => ({ el, excerpt: passage(probe, shownText(el).normalize()) })).filter(({ excerpt }) => excerpt !== null);
+  const only = probe.selector && found.length === 1 && found[0] ? itemAt(found[0].el) : null;
+  return { count: found.length, excerpt: found[0]?.excerpt ?? "", ref: only ? refOf(only) : 0 };
+}
+
+export function shownFrames(): string[] {
+  return [...frameOwners].flatMap(([frame, owner]) => {
+    const el = owner.deref();
+    if (!el) frameOwners.delete(frame);
+    return el && isShown(el) ? [frame] : [];
+  });
+}
+
+export interface Facts {
+  url: string;
+  title: string;
+  stamp: number;
+  nodes: number;
+  width: number;
+  height: number;
+  pixelRatio: number;
+  scrollX: number;
+  scrollY: number;
+  pageWidth: number;
+  pageHeight: number;
+}
+
+export function facts(): Facts {
+  const scroller = document.scrollingElement ?? document.documentElement;
+  return {
+    url: location.href,
+    title: tidy(document.title),
+    stamp: currentStamp(),
+    nodes: document.getElementsByTagName("*").length,
+    width: innerWidth,
+    height: innerHeight,
+    pixelRatio: devicePixelRatio,
+    scrollX,
+    scrollY,
+    pageWidth: scroller?.scrollWidth ?? 0,
+    pageHeight: scroller?.scrollHeight ?? 0,
+  };
+}

@@ -1,0 +1,174 @@
+// Walks what a person can see, in reading order, and tells a sink.
+
+import { suspectRoot } from "../dom/closed";
+import { type Look, lookOf, lookUnder } from "../dom/look";
+import { perPass } from "../dom/pass";
+import { generatedText } from "../dom/sheets";
+import { hasWord, tidy } from "../dom/text";
+import { isElement, isFrame, isText, parentOf, referenced } from "../dom/tree";
+import { controlItem, type Item, itemFor } from "../semantics/items";
+import { nameOf } from "../semantics/names";
+import { FIELDS, GROUPS, roleOf, TOGGLES } from "../semantics/roles";
+import { isEditor, valueOf } from "../semantics/states";
+import { textAreaOf } from "../semantics/surfaces";
+import { inReadingOrder, takesText } from "../semantics/values";
+
+export interface Visit {
+  look: Look;
+  role: string;
+  item: Item | null;
+  /** Set for the ancestors of where a walk starts, whose beginnings have been told before. */
+  resumed: boolean;
+}
+
+export interface Sink {
+  /** Set by the sink to end the walk. */
+  readonly done: boolean;
+  /** Set by a sink that wants text again that a mark's name already says. */
+  readonly repeats?: boolean;
+  open(visit: Visit): void;
+  close?(visit: Visit): void;
+  /** `from` is the text's node, or the element that generates it. */
+  text?(text: string, look: Look, from: Node): void;
+  image?(name: string, from: Node): void;
+}
+
+export interface Bounds {
+  from?: Node | null;
+  until?: Node | null;
+  /** Elements that are told elsewhere. */
+  skip?: ReadonlySet<Node>;
+  /** Narrows an element's children to those worth visiting. */
+  narrow?(look: Look, children: Node[]): Node[];
+}
+
+/** What the marks around a node have said of it. */
+interface Context {
+  said: string;
+  caption?: Node | undefined;
+  inControl: boolean;
+  /** Inside an editor, whose text is its value. */
+  silent: boolean;
+}
+
+const OUTSIDE: Context = { said: "", inControl: false, silent: false };
+const OPAQUE = new Set(["input", "textarea", "img", "video", "audio", "canvas", "progress", "meter", "option", "br", "defs", "symbol", "title", "desc", "noscript"]);
+
+/** The field that each element with an id is the only label of. */
+const fieldsLabelledIn = perPass((root: Node) => {
+  const fields = new Map<Element, Element>();
+  for (const el of (root as ParentNode).querySelectorAll("[aria-labelledby]")) {
+    const role = roleOf(el);
+    const [label] = referenced(el, "aria-labelledby");
+    if (label && label !== el && (FIELDS.has(role) || TOGGLES.has(role))) fields.set(label, el);
+  }
+  return fields;
+});
+
+/** The control that el is the label of, if that is listed. */
+function labelled(el: Element, role: string): Item | null {
+  let control: Element | null | undefined = el instanceof HTMLLabelElement ? el.control : null;
+  if (!control && role !== "heading" && el.hasAttribute("id")) control = fieldsLabelledIn(el.getRootNode()).get(el);
+  return control ? controlItem(control, lookOf(control), roleOf(control) || "clickable") : null;
+}
+
+class Walker {
+  /** The start and its ancestors, until the start is reached. */
+  #path: Set<Node> | null = null;
+  #ended = false;
+  #editorTexts = new Set<Node>();
+
+  constructor(
+    private readonly sink: Sink,
+    private readonly bounds: Bounds,
+  ) {
+    if (bounds.from) {
+      this.#path = new Set();
+      for (let node: Node | null = bounds.from; node; node = parentOf(node)) this.#path.add(node);
+    }
+  }
+
+  element(look: Look, outer: Context): void {
+    const { el } = look;
+    if (el === this.bounds.from) this.#path = null;
+    const role = roleOf(el);
+    if (GROUPS.has(role)) outer = OUTSIDE;
+    let item = itemFor(look, role, outer.inControl || outer.silent);
+    // A control that its label stands for is told at the label.
+    if (item && item.surface !== el && !isEditor(item)) item = null;
+    const control = item && !item.holder ? null : labelled(el, role);
+    if (control?.surface === el) item = control;
+    const inner = this.#inside(item, control, outer, el);
+    const visit: Visit = { look, role, item, resumed: this.#path !== null };
+    suspectRoot(el);
+    this.sink.open(visit);
+    if (!visit.resumed) this.#picture(look, role, inner);
+    if (!OPAQUE.has(el.localName) && !isFrame(el) && !(el.localName === "select" && role === "combobox")) {
+      if (!visit.resumed) this.#generated(look, "::before", inner);
+      this.#children(look, inner);
+      if (!this.#ended) this.#generated(look, "::after", inner);
+    }
+    this.sink.close?.(visit);
+  }
+
+  #inside(item: Item | null, control: Item | null, outer: Context, el: Element): Context {
+    if (this.#editorTexts.has(el)) return { ...outer, silent: true };
+    if (control) return { ...outer, said: control.name, inControl: true };
+    if (!item) return outer;
+    if (item.holder) return { ...outer, caption: item.caption };
+    const text = isEditor(item) && textAreaOf(item.surface);
+    if (text) this.#editorTexts.add(text);
+    const silent = takesText(el);
+    return { said: FIELDS.has(item.role) && !silent ? `${item.name} ${valueOf(item)}` : item.name, inControl: true, silent: silent || outer.silent };
+  }
+
+  #children(look: Look, context: Context): void {
+    const { skip, until, from } = this.bounds;
+    const all = inReadingOrder(look.children());
+    for (const child of this.bounds.narrow?.(look, all) ?? all) {
+      if (this.#path && !this.#path.has(child)) continue;
+      this.#ended ||= child === until || this.sink.done;
+      if (this.#ended) return;
+      if (child === from) this.#path = null;
+      if (isText(child)) {
+        this.#text(child.data, look, child, context);
+      } else if (isElement(child) && !skip?.has(child)) {
+        const inner = lookUnder(look, child);
+        if (inner) this.element(inner, context);
+      }
+      this.#path = null;
+    }
+  }
+
+  #isNew(text: string, from: Node, context: Context): boolean {
+    if (this.sink.repeats) return true;
+    if (context.silent || from === context.caption) return false;
+    // A symbol inside a control is its icon.
+    return !context.inControl || (hasWord(text) && !context.said.includes(tidy(text))) || context.said === "";
+  }
+
+  #text(text: string, look: Look, from: Node, context: Context): void {
+    if (!this.sink.text) return;
+    if (!text.trim()) {
+      if (!context.silent || this.sink.repeats) this.sink.text(text, look, from);
+    } else if (this.#isNew(text, from, context) && look.shows(from)) {
+      this.sink.text(text, look, from);
+    }
+  }
+
+  #generated(look: Look, which: "::before" | "::after", context: Context): void {
+    const text = this.sink.text ? generatedText(look.el, which) : "";
+    if (text) this.#text(text, look, look.el, context);
+  }
+
+  #picture(look: Look, role: string, context: Context): void {
+    if (role !== "img" || !this.sink.image) return;
+    const name = nameOf(look.el, role);
+    if (name && this.#isNew(name, look.el, context) && look.shown) this.sink.image(name, look.el);
+  }
+}
+
+export function walk(root: Element | null, sink: Sink, bounds: Bounds = {}): void {
+  const look = root && lookOf(root);
+  if (look) new Walker(sink, bounds).element(look, OUTSIDE);
+}

@@ -1,0 +1,147 @@
+// Package server is the tools' HTTP listener.
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"gateway/bridge/handlers"
+	"gateway/bridge/session"
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+	"gateway/libs/version"
+)
+
+const (
+	largestBody = 8 << 20
+	longestCall = 300 * time.Second
+)
+
+// Server answers the host's routes.
+type Server struct {
+	Home    home.Dir
+	Manager *session.Manager
+	Tools   handlers.Table
+	Token   string
+	// Port is the one that it listens on, on 127.0.0.1.
+	Port int
+	// Stop asks the host to end, and says whether a caller wished it.
+	Stop func(onPurpose bool)
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := s.admit(r); err != nil {
+		reply(w, nil, err)
+		return
+	}
+	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
+	switch {
+	case r.Method == http.MethodGet && r.URL.Path == catalog.HealthRoute:
+		reply(w, &struct {
+			catalog.Status
+			State   string `json:"status"`
+			Version string `json:"version"`
+		}{State: "ok", Version: version.Version}, nil)
+	case subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		reply(w, nil, problem.New(problem.Unauthorized, "the token is missing or wrong").Try("send Authorization: Bearer with the token in host.json"))
+	case r.Method == http.MethodPost && r.URL.Path == catalog.StopRoute:
+		reply(w, nil, nil)
+		s.Stop(true)
+	case r.Method == http.MethodPost && isTool:
+		s.serveTool(w, r, name)
+	default:
+		reply(w, nil, problem.New(problem.UnknownTool, "there is no route %s %.100s", r.Method, r.URL.Path).Try("POST to %sNAME", catalog.ToolsRoute))
+	}
+}
+
+// admit turns away web pages: browsers say where their requests come from, and a page that
+// has pointed its own name at this address still sends that name as the Host.
+func (s *Server) admit(r *http.Request) error {
+	if r.Host != fmt.Sprintf("127.0.0.1:%d", s.Port) && r.Host != fmt.Sprintf("localhost:%d", s.Port) {
+		return problem.New(problem.Forbidden, "the Host header names another host").Try("use the URL in host.json")
+	}
+	if len(r.Header.Values("Origin")) > 0 || r.Header.Get("Sec-Fetch-Site") != "" {
+		return problem.New(problem.Forbidden, "requests from browsers are refused").Try("call from a program, with no Origin header")
+	}
+	return nil
+}
+
+func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) {
+	call, args, err := s.readCall(w, r, name)
+	if err != nil {
+		reply(w, nil, err)
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), longestCall)
+	defer cancel()
+	result, err := s.run(ctx, name, call, args)
+	if result == nil {
+		result = &catalog.Status{}
+	} else {
+		result.Outcome().Evidence = err != nil
+	}
+	result.Outcome().Notices = call.Session.TakeNotices()
+	reply(w, result, err)
+	if problem.Is(err, problem.NoBrowser) && !s.Manager.HasLaunched() {
+		// The cure may be another GW_CHROME or GW_HEADLESS, which only a new host would see.
+		s.Stop(false)
+	}
+}
+
+func (s *Server) readCall(w http.ResponseWriter, r *http.Request, name string) (call handlers.Call, args []byte, err error) {
+	if _, err := catalog.Lookup(name); err != nil {
+		return call, nil, err
+	}
+	sessionName := cmp.Or(r.Header.Get(catalog.SessionHeader), catalog.DefaultSession)
+	if err := catalog.CheckSessionName(sessionName); err != nil {
+		return call, nil, err
+	}
+	folder, err := url.PathUnescape(r.Header.Get(catalog.FolderHeader))
+	if err != nil {
+		return call, nil, problem.New(problem.BadRequest, "%s: %v", catalog.FolderHeader, err).Try("percent-encode the path")
+	}
+	args, err = io.ReadAll(http.MaxBytesReader(w, r.Body, largestBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		err = problem.New(problem.BadRequest, "the arguments are over the limit of %d MiB", largestBody>>20).Try("send less at a time")
+	}
+	return handlers.Call{Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(sessionName), Folder: folder}, args, err
+}
+
+func (s *Server) run(ctx context.Context, name string, call handlers.Call, args []byte) (result catalog.Result, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			slog.Error("a tool failed", "tool", name, "fault", fault, "stack", string(debug.Stack()))
+			result, err = nil, fmt.Errorf("%s failed: %v", name, fault)
+		}
+	}()
+	return s.Tools[name](ctx, call, args)
+}
+
+func reply(w http.ResponseWriter, result catalog.Result, err error) {
+	if result == nil {
+		result = &catalog.Status{}
+	}
+	status := result.Outcome()
+	status.Conclude(err)
+	w.Header().Set("Content-Type", "application/json")
+	// A wait that has run out is an answer, not a refusal.
+	if status.Error != nil && (status.Error.Code != problem.Timeout || !status.Evidence) {
+		w.WriteHeader(status.Error.Code.HTTPStatus())
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(result) // A caller that has gone cannot be told.
+}

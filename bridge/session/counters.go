@@ -1,0 +1,80 @@
+package session
+
+import (
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"sync"
+
+	"gateway/libs/home"
+)
+
+const (
+	countersFile    = "sessions.json"
+	countersVersion = 1
+	markBlock       = 2000
+	tabBlock        = 10
+)
+
+// counters keeps mark and tab numbers from being reused after a crash. Numbers are reserved on disk
+// in blocks, so a new host begins above anything that the last one can have given out.
+type counters struct {
+	home home.Dir
+
+	mu     sync.Mutex
+	stored storedCounters
+}
+
+type storedCounters struct {
+	Version  int            `json:"version"`
+	Reserved map[string]int `json:"reserved"`
+}
+
+func loadCounters(dir home.Dir) *counters {
+	c := &counters{home: dir}
+	if err := dir.ReadJSON(countersFile, &c.stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		slog.Warn("mark numbers start over", "error", err)
+	}
+	if c.stored.Version = countersVersion; c.stored.Reserved == nil {
+		c.stored.Reserved = map[string]int{}
+	}
+	return c
+}
+
+func (c *counters) forget() {
+	if err := os.Remove(c.home.Path(countersFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		slog.Warn("mark numbers will not start over", "error", err)
+	}
+}
+
+// counter implements page.Numbers.
+type counter struct {
+	all         *counters
+	name        string
+	last, block int
+}
+
+func (c *counters) counter(name string, block int) *counter {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return &counter{all: c, name: name, last: c.stored.Reserved[name], block: block}
+}
+
+func (c *counter) Next() int {
+	c.all.mu.Lock()
+	defer c.all.mu.Unlock()
+	if c.last++; c.last > c.all.stored.Reserved[c.name] {
+		c.all.stored.Reserved[c.name] += c.block
+		if err := c.all.home.WriteJSON(countersFile, c.all.stored); err != nil {
+			slog.Warn("mark numbers may be reused after a crash", "error", err)
+		}
+	}
+	return c.last
+}
+
+func (c *counter) Last() int {
+	c.all.mu.Lock()
+	defer c.all.mu.Unlock()
+	return c.last
+}

@@ -1,0 +1,215 @@
+// Package session keeps the browser running and shares its tabs out among sessions.
+package session
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"gateway/bridge/browser"
+	"gateway/bridge/cdp"
+	"gateway/bridge/page"
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+)
+
+// A tab with no opener, as from a Ctrl-click, belongs to a session that has acted this recently.
+const recentAction = 3 * time.Second
+
+// Manager owns the browser and the sessions.
+type Manager struct {
+	home     home.Dir
+	counters *counters
+	// launching is held while a browser starts or ends. mu is never held while waiting for the browser.
+	launching sync.Mutex
+
+	mu       sync.Mutex
+	browser  browser.Browser
+	launched bool
+	closed   bool
+	sessions map[string]*Session
+	tabs     map[target.ID]*Tab
+	// unclaimed are tabs whose owner is not yet known: the browser's first, and any that appear while one is being created.
+	unclaimed []*page.Tab
+	spare     *page.Tab
+	creating  int
+}
+
+// NewManager returns a manager that launches its browser when one is first needed.
+func NewManager(dir home.Dir) *Manager {
+	return &Manager{home: dir, counters: loadCounters(dir), sessions: map[string]*Session{}, tabs: map[target.ID]*Tab{}}
+}
+
+// Session returns the session with a name, which begins to exist by being asked for.
+func (m *Manager) Session(name string) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.session(name)
+}
+
+func (m *Manager) session(name string) *Session {
+	if m.sessions[name] == nil {
+		m.sessions[name] = &Session{Name: name, manager: m, marks: m.counters.counter(name+"/marks", markBlock), tabIDs: m.counters.counter(name+"/tabs", tabBlock)}
+	}
+	return m.sessions[name]
+}
+
+// Running returns the browser, or nil if there is none just now.
+func (m *Manager) Running() browser.Browser {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.browser
+}
+
+// HasLaunched reports whether a browser has ever started.
+func (m *Manager) HasLaunched() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.launched
+}
+
+// Browser returns the browser, launching one if need be.
+func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
+	m.launching.Lock()
+	defer m.launching.Unlock()
+	m.reap()
+	m.mu.Lock()
+	running, closed := m.browser, m.closed
+	m.mu.Unlock()
+	if closed {
+		return nil, cdp.ErrClosed
+	}
+	if running != nil {
+		return running, nil
+	}
+	// Other sessions are waiting for it too, so one caller giving up must not end the launch.
+	running, err := browser.Launch(context.WithoutCancel(ctx), m.home, m)
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	m.browser, m.launched = running, true
+	m.mu.Unlock()
+	go func() {
+		<-running.Done()
+		m.launching.Lock()
+		defer m.launching.Unlock()
+		m.reap()
+	}()
+	return running, nil
+}
+
+// reap clears up after a browser that has gone by itself.
+func (m *Manager) reap() {
+	gone := m.Running()
+	if gone == nil {
+		return
+	}
+	select {
+	case <-gone.Done():
+	default:
+		return
+	}
+	gone.Close()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, tab := range m.tabs {
+		tab.MarkClosed()
+	}
+	for _, s := range m.sessions {
+		if len(s.tabs) > 0 {
+			s.notices = append(s.notices, "the browser had closed, and this session's tabs with it")
+		}
+		s.tabs, s.active = nil, nil
+	}
+	clear(m.tabs)
+	m.browser, m.unclaimed, m.spare = nil, nil, nil
+}
+
+// Close ends the browser. Ending on purpose also ends the sessions, so that their numbers start over.
+func (m *Manager) Close(onPurpose bool) {
+	m.launching.Lock()
+	defer m.launching.Unlock()
+	m.mu.Lock()
+	running := m.browser
+	m.browser, m.closed = nil, true
+	m.mu.Unlock()
+	if running != nil {
+		running.Close()
+	}
+	if onPurpose {
+		m.counters.forget()
+	}
+}
+
+// TabOpened implements browser.Observer.
+func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
+	tab := page.Attach(session, info, browser.Headless())
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch opener := m.tabs[info.OpenerID]; {
+	case opener != nil:
+		opener.session.adopt(tab, opener)
+	case m.browser == nil && m.spare == nil:
+		m.spare = tab
+	default:
+		m.unclaimed = append(m.unclaimed, tab)
+		m.shareOut()
+	}
+}
+
+// shareOut finds owners for unclaimed tabs, once none of them can be one that a session is creating.
+func (m *Manager) shareOut() {
+	if m.creating > 0 {
+		return
+	}
+	for _, tab := range m.unclaimed {
+		var opener *Tab
+		for _, other := range m.tabs {
+			if time.Since(other.ActedAt()) < recentAction && (opener == nil || other.ActedAt().After(opener.ActedAt())) {
+				opener = other
+			}
+		}
+		if opener != nil {
+			opener.session.adopt(tab, opener)
+		} else {
+			// The person has opened it.
+			m.session(catalog.DefaultSession).adopt(tab, nil)
+		}
+	}
+	m.unclaimed = nil
+}
+
+// TabClosed implements browser.Observer.
+func (m *Manager) TabClosed(id target.ID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.unclaimed = slices.DeleteFunc(m.unclaimed, func(tab *page.Tab) bool { return tab.Target == id })
+	if m.spare != nil && m.spare.Target == id {
+		m.spare = nil
+	}
+	if tab := m.tabs[id]; tab != nil {
+		delete(m.tabs, id)
+		tab.session.drop(tab)
+		tab.MarkClosed()
+	}
+}
+
+// DownloadBegan implements browser.Observer.
+func (m *Manager) DownloadBegan(frame protocol.FrameID, path string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, tab := range m.tabs {
+		// A link to a download may open a tab that lasts only until the download begins.
+		if tab.HasFrame(frame) {
+			tab.NoteDownload(frame, path)
+			if tab.opener != nil {
+				tab.opener.NoteDownload(frame, path)
+			}
+		}
+	}
+}

@@ -1,0 +1,256 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"gateway/bridge/action"
+	"gateway/bridge/page"
+	"gateway/bridge/view"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const prepareLimit = 30 * time.Second
+
+// Session is one agent's tabs, its active tab, and its mark numbers.
+type Session struct {
+	Name string
+
+	manager       *Manager
+	marks, tabIDs *counter
+	// opening keeps two calls from each giving the session a first tab.
+	opening sync.Mutex
+
+	// Guarded by the manager's lock.
+	tabs    []*Tab
+	active  *Tab
+	notices []string
+}
+
+// Tab is a session's tab, with what reads and works it.
+type Tab struct {
+	*page.Tab
+	Reader *view.Reader
+	Actor  *action.Actor
+
+	session *Session
+	opener  *Tab
+}
+
+// adopt and drop run with the manager locked.
+func (s *Session) adopt(raw *page.Tab, opener *Tab) *Tab {
+	raw.Assign(fmt.Sprintf("tab_%d", s.tabIDs.Next()), s.marks)
+	tab := &Tab{Tab: raw, session: s, opener: opener}
+	tab.Reader = &view.Reader{Tab: raw, Marker: tab.mark}
+	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe}
+	s.manager.tabs[raw.Target] = tab
+	s.tabs = append(s.tabs, tab)
+	if opener != nil {
+		opener.NoteOpened(raw)
+	}
+	return tab
+}
+
+func (s *Session) drop(tab *Tab) {
+	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
+	for _, other := range s.tabs {
+		if other.opener == tab {
+			other.opener = nil
+		}
+	}
+	if s.active != tab {
+		return
+	}
+	if s.active = tab.opener; s.active == nil && len(s.tabs) > 0 {
+		s.active = s.tabs[len(s.tabs)-1]
+	}
+	if s.active != nil {
+		s.notices = append(s.notices, fmt.Sprintf("with %s closed, the active tab is %s", tab.ID(), s.active.ID()))
+	}
+}
+
+func (s *Session) state() (tabs []*Tab, active *Tab) {
+	s.manager.mu.Lock()
+	defer s.manager.mu.Unlock()
+	if s.active == nil && len(s.tabs) > 0 {
+		s.active = s.tabs[0]
+	}
+	return slices.Clone(s.tabs), s.active
+}
+
+// TakeNotices returns, once, what has happened to the session without its asking.
+func (s *Session) TakeNotices() (notices []string) {
+	s.manager.mu.Lock()
+	defer s.manager.mu.Unlock()
+	notices, s.notices = s.notices, nil
+	return notices
+}
+
+// Current returns the active tab, or nil if the session has none.
+func (s *Session) Current() *Tab {
+	_, active := s.state()
+	return active
+}
+
+// Active returns the active tab, opening a blank one if the session has none.
+func (s *Session) Active(ctx context.Context) (*Tab, error) {
+	if _, err := s.manager.Browser(ctx); err != nil {
+		return nil, err
+	}
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	if active := s.Current(); active != nil {
+		return active, nil
+	}
+	return s.Open(ctx)
+}
+
+// Open adds a blank tab and makes it the active one.
+func (s *Session) Open(ctx context.Context) (*Tab, error) {
+	tab, err := s.add(ctx)
+	if err == nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), prepareLimit)
+		defer cancel()
+		err = tab.AwaitPrepared(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return tab, nil
+}
+
+func (s *Session) add(ctx context.Context) (*Tab, error) {
+	m := s.manager
+	running, err := m.Browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	raw := m.spare
+	if m.spare = nil; raw == nil {
+		// In a window of its own, one session's tab cannot push another's into the background.
+		ownWindow := len(s.tabs) == 0
+		m.creating++
+		m.mu.Unlock()
+		id, err := running.NewTab(context.WithoutCancel(ctx), ownWindow)
+		m.mu.Lock()
+		m.creating--
+		defer m.shareOut()
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(m.unclaimed, func(tab *page.Tab) bool { return tab.Target == id })
+		if at < 0 {
+			return nil, problem.New(problem.NoTab, "the new tab closed at once").Try("try again")
+		}
+		raw, m.unclaimed = m.unclaimed[at], slices.Delete(slices.Clone(m.unclaimed), at, at+1)
+	}
+	s.active = s.adopt(raw, nil)
+	return s.active, nil
+}
+
+// Find returns the tab with an id such as tab_2, or just 2.
+func (s *Session) Find(id string) (*Tab, error) {
+	tabs, _ := s.state()
+	ids := []string{}
+	for _, tab := range tabs {
+		if tab.ID() == id || tab.ID() == "tab_"+id {
+			return tab, nil
+		}
+		ids = append(ids, tab.ID())
+	}
+	missing := problem.New(problem.NoTab, "this session has no tab %.40q", id)
+	if len(ids) == 0 {
+		return nil, missing.Try("it has none: open a URL")
+	}
+	return nil, missing.Try("its tabs are %s", strings.Join(ids, ", "))
+}
+
+// Switch makes a tab the active one.
+func (s *Session) Switch(ctx context.Context, tab *Tab) error {
+	running, err := s.manager.Browser(ctx)
+	if err != nil {
+		return err
+	}
+	s.manager.mu.Lock()
+	if slices.Contains(s.tabs, tab) {
+		s.active = tab
+	}
+	s.manager.mu.Unlock()
+	return running.ShowTab(ctx, tab.Target)
+}
+
+// Tabs lists the session's tabs, without starting a browser.
+func (s *Session) Tabs(ctx context.Context) []catalog.Tab {
+	tabs, _ := s.state()
+	raw := make([]*page.Tab, len(tabs))
+	for i, tab := range tabs {
+		raw[i] = tab.Tab
+	}
+	return s.describe(ctx, raw)
+}
+
+func (s *Session) describe(ctx context.Context, tabs []*page.Tab) []catalog.Tab {
+	listed := []catalog.Tab{}
+	running, active := s.manager.Running(), s.Current()
+	if running == nil || len(tabs) == 0 {
+		return listed
+	}
+	infos, _ := running.Tabs(ctx) // A browser that cannot answer has no tabs to list.
+	for _, tab := range tabs {
+		for _, info := range infos {
+			if info.TargetID == tab.Target && !tab.Closed() {
+				listed = append(listed, catalog.Tab{
+					ID: tab.ID(), URL: info.URL, Title: html.UnescapeString(info.Title), IsActive: active != nil && active.Tab == tab, IsLoading: tab.Loading(),
+				})
+			}
+		}
+	}
+	return listed
+}
+
+// mark finds the element that a number stands for, which must be in this tab.
+func (t *Tab) mark(number int) (page.Ref, error) {
+	if ref, ok := t.Mark(number); ok {
+		return ref, nil
+	}
+	tabs, _ := t.session.state()
+	for _, other := range tabs {
+		if _, ok := other.Mark(number); ok {
+			return page.Ref{}, problem.New(problem.StaleRef, "mark %d is in %s, and the active tab is %s", number, other.ID(), t.ID()).Try("switch to %s first", other.ID())
+		}
+	}
+	if number < 1 || number > t.session.marks.Last() {
+		return page.Ref{}, problem.New(problem.StaleRef, "there is no mark %d in this session", number).Try("view the page and use a mark from it")
+	}
+	return page.Ref{}, problem.New(problem.StaleRef, "mark %d was on a page that has gone", number).Try("view the page again for fresh marks")
+}
+
+// Blocked returns the failure for a tab that a dialog in its opener or popup has frozen: they share one script thread.
+func (t *Tab) Blocked() error {
+	tabs, _ := t.session.state()
+	t.session.manager.mu.Lock()
+	tabs = slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
+	t.session.manager.mu.Unlock()
+	for _, other := range tabs {
+		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) && hostOf(other.URL()) == hostOf(t.URL()) {
+			return problem.From(page.DialogError(dialog, other.ID())).Try("switch to %s and %s", other.ID(), catalog.DialogHint)
+		}
+	}
+	return nil
+}
+
+func hostOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.Hostname()
+	}
+	return ""
+}

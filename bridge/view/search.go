@@ -1,0 +1,154 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+
+	"gateway/bridge/page"
+	"gateway/libs/catalog"
+)
+
+// Query says which elements are wanted. script/view/search.ts reads it.
+type Query struct {
+	Role     string `json:"role,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Exact    bool   `json:"exact,omitempty"`
+	Contains string `json:"contains,omitempty"`
+	Regex    string `json:"regex,omitempty"`
+	Within   string `json:"within,omitempty"`
+	Tag      string `json:"tag,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	OnScreen bool   `json:"onScreen,omitzero"`
+	// Verb is the action that one element is wanted for. Then only those that fit it best match.
+	Verb string `json:"verb,omitempty"`
+	// Limit is the most to describe, or 0 for all.
+	Limit int `json:"limit"`
+}
+
+// Element is the script's description of an element.
+type Element struct {
+	catalog.Mark
+	Ref         int  `json:"ref"`
+	OnScreen    bool `json:"onScreen"`
+	ScrolledOut bool `json:"scrolledOut"`
+	Rank        int  `json:"rank"`
+	// Frame is set instead of the rest where a frame's matches belong.
+	Frame protocol.FrameID `json:"frame"`
+
+	Doc *page.Doc `json:"-"`
+}
+
+// Matches is the result of a search.
+type Matches struct {
+	Elements []Element `json:"found"`
+	Total    int       `json:"total"`
+	// Hidden counts what matches the selector but does not show.
+	Hidden int `json:"hidden"`
+}
+
+// Search looks in every frame that shows.
+func (r *Reader) Search(ctx context.Context, query Query) (Matches, error) {
+	top, err := r.Tab.Top(ctx)
+	if err != nil {
+		return Matches{}, err
+	}
+	var all Matches
+	totals := map[int]int{}
+	if err := r.searchIn(ctx, top, query, &all, totals); err != nil {
+		return all, err
+	}
+	best := math.MaxInt
+	for rank := range totals {
+		best = min(best, rank)
+	}
+	matches := Matches{Total: totals[best], Hidden: all.Hidden}
+	for _, element := range all.Elements {
+		if element.Rank == best && (query.Limit == 0 || len(matches.Elements) < query.Limit) {
+			matches.Elements = append(matches.Elements, element)
+		}
+	}
+	return matches, nil
+}
+
+func (r *Reader) searchIn(ctx context.Context, doc *page.Doc, query Query, all *Matches, totalByRank map[int]int) error {
+	own, err := page.Read[Matches](ctx, doc, "search", query)
+	if err != nil {
+		return err
+	}
+	all.Hidden += own.Hidden
+	for _, element := range own.Elements {
+		if element.Frame == "" {
+			element.Doc = doc
+			all.Elements = append(all.Elements, element)
+			totalByRank[element.Rank] += own.Total
+			own.Total = 0
+			continue
+		}
+		err := r.InFrame(ctx, element.Frame, func(ctx context.Context, inner *page.Doc) error {
+			return r.searchIn(ctx, inner, query, all, totalByRank)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// InFrame reads a frame's document, passing over a frame that has gone or does not answer.
+func (r *Reader) InFrame(ctx context.Context, id protocol.FrameID, read func(context.Context, *page.Doc) error) error {
+	limited, cancel := context.WithTimeout(ctx, frameLimit)
+	defer cancel()
+	doc, err := r.Tab.Doc(limited, id)
+	if err == nil {
+		err = read(limited, doc)
+	}
+	if ctx.Err() == nil && (limited.Err() != nil || errors.Is(err, page.ErrGone)) {
+		return nil
+	}
+	return err
+}
+
+// Describe returns the details of the marks in some lines of the view.
+func (r *Reader) Describe(ctx context.Context, lines []Line) ([]Element, error) {
+	var elements []Element
+	for start := 0; start < len(lines); {
+		doc, refs := lines[start].Doc, []int{}
+		for ; start < len(lines) && lines[start].Doc == doc; start++ {
+			refs = append(refs, page.Refs(lines[start].Text)...)
+		}
+		described, err := page.Call[[]Element](ctx, doc, "describeShown", refs)
+		if err != nil {
+			return nil, err
+		}
+		for _, element := range described {
+			element.Doc = doc
+			elements = append(elements, element)
+		}
+	}
+	return elements, nil
+}
+
+// Marks numbers elements, and places them in the tab's viewport rather than their frames'.
+func Marks(ctx context.Context, elements []Element) ([]catalog.Mark, error) {
+	marks := make([]catalog.Mark, len(elements))
+	placements := map[*page.Doc]Placement{}
+	for i, element := range elements {
+		placement, known := placements[element.Doc]
+		if !known {
+			var err error
+			if placement, err = PlacementOf(ctx, element.Doc); err != nil {
+				return nil, err
+			}
+			placements[element.Doc] = placement
+		}
+		mark := element.Mark
+		mark.ID, mark.Line, mark.Label = page.Ref{Doc: element.Doc, ID: element.Ref}.Number(), element.Doc.Show(mark.Line), mark.Name
+		mark.Rect = placement.Rect(mark.Rect)
+		mark.Center = catalog.Point{X: mark.Rect.X + mark.Rect.Width/2, Y: mark.Rect.Y + mark.Rect.Height/2}
+		marks[i] = mark
+	}
+	return marks, nil
+}

@@ -1,0 +1,118 @@
+// Command gw-act works the page.
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+	"gateway/libs/problem"
+)
+
+const about = `Each action waits for its target, checks its result, and prints the lines of the view that
+came (+), went (-) or changed (~).
+
+A TARGET is a mark (12), a point (300,200), - for the one mark on standard input, or the flags
+--name, --role, --within, --selector and --nth.`
+
+// options are the flags that are about the whole call rather than one step.
+type options struct {
+	dryRun  bool
+	awaited cli.Conditions
+	timeout cli.Timeout
+}
+
+func main() {
+	cli.Main(func(env *cli.Env) *cobra.Command {
+		root := &cobra.Command{
+			Use: "gw-act", Short: "Click, type and drag in Gateway's browser", Long: about,
+			Example: "  gw-act click 12\n  gw-act fill --name Email ada@example.com\n  gw-act batch 'fill 3 Ada' 'check 5' 'click 9' --await-text Saved",
+		}
+		var shared options
+		root.PersistentFlags().BoolVar(&shared.dryRun, "dry-run", false, "check the targets and touch nothing")
+		shared.awaited.AddFlags(root.PersistentFlags(), "await-")
+		root.PersistentFlags().Var(&shared.timeout, "timeout", "how long to wait for any one --await flag to hold (default 15s)")
+		var commands []*cobra.Command
+		for _, v := range verbs {
+			commands = append(commands, single(env, v, &shared))
+		}
+		return cli.Group(root, append(commands, batch(env, &shared))...)
+	})
+}
+
+func (o *options) run(ctx context.Context, env *cli.Env, steps []catalog.Step) error {
+	return env.Print(env.Call(ctx, catalog.Act.Entry, map[string]any{
+		"steps": steps, "dry_run": o.dryRun, "await_conditions": o.awaited, "timeout_ms": o.timeout.Millis,
+	}))
+}
+
+func single(env *cli.Env, v verb, shared *options) *cobra.Command {
+	cmd := &cobra.Command{Use: v.name + " " + v.usage, Short: v.short, Long: v.short + ".\n\n" + about, Example: "  gw-act " + v.name + " " + v.example}
+	parser := newParser(env, v, cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		step, err := parser.parse(words)
+		if err != nil {
+			return err
+		}
+		return shared.run(cmd.Context(), env, []catalog.Step{step})
+	}
+	return cmd
+}
+
+func batch(env *cli.Env, shared *options) *cobra.Command {
+	return &cobra.Command{
+		Use: "batch [STEP...]", Short: "Do several actions in one call, stopping at the first failure",
+		Long:    "Do several actions in one call, stopping at the first failure. A STEP is a gw-act command without\nthe program's name, quoted as in a shell. With none, each line of standard input is one.",
+		Example: `  gw-act batch 'fill 3 "Ada Lovelace"' 'select 4 Portugal' 'click --name Send'`,
+		RunE: func(cmd *cobra.Command, lines []string) error {
+			unit := "step"
+			if len(lines) == 0 || len(lines) == 1 && lines[0] == "-" {
+				text, err := env.ReadText("-")
+				if err != nil {
+					return err
+				}
+				lines, unit = strings.Split(text, "\n"), "line"
+			}
+			steps := []catalog.Step{}
+			for i, line := range lines {
+				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+					continue
+				}
+				step, err := parseLine(env, line)
+				if err != nil {
+					cause := problem.From(err)
+					return problem.New(cause.Code, "%s %d: %s", unit, i+1, cause.Message).Try("%s", cause.Hint)
+				}
+				steps = append(steps, step)
+			}
+			return shared.run(cmd.Context(), env, steps)
+		},
+	}
+}
+
+func parseLine(env *cli.Env, line string) (catalog.Step, error) {
+	words, err := shellquote.Split(line)
+	if err != nil || len(words) == 0 {
+		return catalog.Step{}, cli.Usage("%s", strings.ToLower(fmt.Sprint(err))).Try("quote its words as in a shell")
+	}
+	var names []string
+	for _, v := range verbs {
+		if names = append(names, v.name); v.name != strings.ToLower(words[0]) {
+			continue
+		}
+		flags := pflag.NewFlagSet(v.name, pflag.ContinueOnError)
+		flags.Usage = func() {}
+		parser := newParser(env, v, flags)
+		if err := flags.Parse(cli.FlagsFirst(flags, words[1:])); err != nil {
+			return catalog.Step{}, cli.Usage("%v", err).Try("see gw-act %s --help; --await flags go after the last step", v.name)
+		}
+		return parser.parse(flags.Args())
+	}
+	return catalog.Step{}, cli.Usage("there is no action %.40q", words[0]).Try("%s", catalog.Suggest(words[0], names))
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/chrome/install"
+	"gateway/libs/cli"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+)
+
+// said is the result of a command that is no tool.
+type said struct {
+	catalog.Status
+	Message string `json:"message"`
+}
+
+func (s *said) Text() string { return s.Message }
+
+func status(env *cli.Env) *cobra.Command {
+	return &cobra.Command{Use: "status", Short: "Show the host, the browser and the active tab, without starting them", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		host, err := env.Client()
+		if err != nil {
+			return err
+		}
+		if !host.Running() {
+			return problem.New(problem.NoHost, "no host is running in %s", host.Home).Try("any command that needs it starts it, such as gw-browser open URL")
+		}
+		return cli.Run(cmd.Context(), env, catalog.BridgeHealth, catalog.NoArgs{})
+	}}
+}
+
+func stop(env *cli.Env) *cobra.Command {
+	return &cobra.Command{Use: "stop", Short: "End the host, its browser and every session", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		host, err := env.Client()
+		if err != nil {
+			return err
+		}
+		wasRunning, err := host.Stop(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if !wasRunning {
+			return env.PrintResult(&said{Message: "no host was running"})
+		}
+		return env.PrintResult(&said{Message: "stopped"})
+	}}
+}
+
+type installed struct {
+	catalog.Status
+	Path string `json:"path"`
+}
+
+func (i *installed) Text() string { return i.Path }
+
+func installBrowser(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "install", Short: "Get a browser if none is found, and print its path", Args: cobra.NoArgs,
+		Long: "Get a browser if none is found, and print its path. It comes from the system's package manager,\nwhich may ask for your password, or else is Chrome for Testing, downloaded into GW_HOME.",
+	}
+	options := install.Options{Progress: env.Stderr}
+	cmd.Flags().BoolVar(&options.DownloadOnly, "download", false, "download Chrome for Testing, even if another browser is found")
+	cmd.Flags().StringVar(&options.Index, "index", install.DefaultIndex, "the `URL` of Chrome for Testing's list of builds, or of a mirror's")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dir, err := home.Find()
+		if err != nil {
+			return err
+		}
+		path, err := install.Browser(cmd.Context(), dir, options)
+		if err != nil {
+			return err
+		}
+		return env.PrintResult(&installed{Path: path})
+	}
+	return cmd
+}

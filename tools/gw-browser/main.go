@@ -1,0 +1,106 @@
+// Command gw-browser opens pages and manages tabs, the host and the browser.
+package main
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+)
+
+func main() {
+	cli.Main(func(env *cli.Env) *cobra.Command {
+		root := &cobra.Command{
+			Use: "gw-browser", Short: "Open pages and manage tabs in Gateway's browser",
+			Example: "  gw-browser open example.com\n  gw-browser tabs\n  gw-browser stop",
+		}
+		return cli.Group(root,
+			open(env), history(env, "back", "Go back"), history(env, "forward", "Go forward"), history(env, "reload", "Reload the page"),
+			tabs(env), switchTab(env), closeTab(env), evaluate(env), call(env), status(env), stop(env), installBrowser(env))
+	})
+}
+
+func open(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "open URL", Short: "Open a URL or a file, and print its view", Args: cobra.ExactArgs(1),
+		Example: "  gw-browser open https://example.com/\n  gw-browser open --new-tab ./page.html",
+	}
+	newTab := cmd.Flags().Bool("new-tab", false, "open it in a new tab")
+	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters of the view; 0 for all")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		page := catalog.NavigateArgs{URL: args[0], Budget: cli.IfSet(cmd.Flags(), "budget", *budget)}
+		if *newTab {
+			return cli.Run(cmd.Context(), env, catalog.NewTab, catalog.NewTabArgs(page))
+		}
+		return cli.Run(cmd.Context(), env, catalog.NavigateTo, page)
+	}
+	return cmd
+}
+
+func history(env *cli.Env, direction, short string) *cobra.Command {
+	return &cobra.Command{Use: direction, Short: short + ", and print the view", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return cli.Run(cmd.Context(), env, catalog.NavigateHistory, catalog.HistoryArgs{Direction: direction})
+	}}
+}
+
+func tabs(env *cli.Env) *cobra.Command {
+	return &cobra.Command{Use: "tabs", Short: "List this session's tabs", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return cli.Run(cmd.Context(), env, catalog.ListTabs, catalog.NoArgs{})
+	}}
+}
+
+func switchTab(env *cli.Env) *cobra.Command {
+	return &cobra.Command{Use: "switch TAB", Short: "Make a tab the active one, and print its view", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		return cli.Run(cmd.Context(), env, catalog.SwitchTab, catalog.SwitchTabArgs{TabID: catalog.Word(args[0])})
+	}}
+}
+
+func closeTab(env *cli.Env) *cobra.Command {
+	return &cobra.Command{Use: "close [TAB]", Short: "Close a tab, by default the active one", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		return cli.Run(cmd.Context(), env, catalog.CloseTab, catalog.CloseTabArgs{TabID: catalog.Word(strings.Join(args, ""))})
+	}}
+}
+
+func evaluate(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "eval SCRIPT", Short: "Run JavaScript in the page, and print its value as JSON", Args: cobra.ExactArgs(1),
+		Example: "  gw-browser eval document.title\n  gw-browser eval - < script.js",
+	}
+	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
+	var timeout cli.Timeout
+	cmd.Flags().Var(&timeout, "timeout", "how long it may run (default 15s)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		script, err := env.TextOrStdin(args[0])
+		if err != nil {
+			return err
+		}
+		return cli.Run(cmd.Context(), env, catalog.EvaluateJavaScript, catalog.EvaluateArgs{Script: script, Budget: budget, TimeoutMs: timeout.Millis})
+	}
+	return cmd
+}
+
+func call(env *cli.Env) *cobra.Command {
+	var names []string
+	for _, tool := range catalog.All() {
+		names = append(names, tool.Name)
+	}
+	return &cobra.Command{
+		Use: "call TOOL [JSON]", Short: "Call any tool of the catalog", Args: cobra.RangeArgs(1, 2), ValidArgs: names,
+		Long:    "Call any tool of the catalog, with its arguments as JSON or, for -, on standard input.\nThe tools: " + strings.Join(names, ", ") + ".",
+		Example: `  gw-browser call fill_form '{"fields": {"#email": "ada@example.com"}}'`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			tool, err := catalog.Lookup(args[0])
+			if err != nil {
+				return err
+			}
+			body, err := env.TextOrStdin(strings.Join(args[1:], ""))
+			if err != nil {
+				return err
+			}
+			return env.Print(env.Call(cmd.Context(), tool, json.RawMessage(body)))
+		},
+	}
+}

@@ -1,0 +1,38 @@
+// Command gw-host owns the browser. The first command that needs it starts it.
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"gateway/bridge/host"
+	"gateway/libs/cli"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+)
+
+func main() {
+	cli.Main(func(*cli.Env) *cobra.Command {
+		return &cobra.Command{
+			Use:   "gw-host",
+			Short: "Run Gateway's host in the foreground",
+			Long:  "The host owns the browser and serves the tools on loopback. The other commands start it when they need it,\nand gw-browser stop ends it. It reads GW_HOME, GW_CHROME and GW_HEADLESS.",
+			Args:  cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				dir, err := home.Find()
+				if err != nil {
+					return err
+				}
+				ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+				defer stop()
+				if err := host.Run(ctx, dir); err != nil {
+					return problem.New(problem.NoHost, "%v", err).Try("gw-browser status shows a running host, and gw-browser stop ends it")
+				}
+				return nil
+			},
+		}
+	})
+}

@@ -1,0 +1,80 @@
+// Command gw-observe reads the page.
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+)
+
+func main() {
+	cli.Main(func(env *cli.Env) *cobra.Command {
+		root := observe(env)
+		root.AddCommand(find(env), wait(env), expect(env), diff(env), state(env), screenshot(env))
+		return root
+	})
+}
+
+const onScreenHelp = "keep to what is on screen"
+
+func offscreen(onScreen bool) *bool { return new(!onScreen) }
+
+func observe(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "gw-observe", Short: "Print the page as a person sees it, with a mark for each control", Args: cobra.NoArgs,
+		Example: "  gw-observe\n  gw-observe --as text --budget 0\n  gw-observe --region main\n  gw-observe find --name Save | gw-act click -",
+	}
+	var args catalog.ObserveArgs
+	flags := cmd.Flags()
+	flags.StringVar(&args.As, "as", "", "the `FORM`: markdown (default), text, ax, som or components")
+	args.Budget = flags.Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
+	flags.StringVar((*string)(&args.Cursor), "cursor", "", "go on from where an earlier view ended; 0 starts at the top")
+	flags.StringVar((*string)(&args.Region), "region", "", "read one `MARK|SELECTOR` alone")
+	flags.IntVar(&args.Limit, "limit", 0, "most lines")
+	onScreen := flags.Bool("on-screen", false, onScreenHelp)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		args.IncludeOffscreen = offscreen(*onScreen)
+		return cli.Run(cmd.Context(), env, catalog.Observe, args)
+	}
+	return cmd
+}
+
+func find(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "find", Short: "List the controls that pass all filters", Args: cobra.NoArgs,
+		Example: "  gw-observe find --role button --name Delete --within 'Old tablet'",
+	}
+	var args catalog.FindArgs
+	flags := cmd.Flags()
+	flags.StringVar(&args.Role, "role", "", "an ARIA role, or clickable")
+	flags.StringVar(&args.Name, "name", "", "part of the name or value, in any case")
+	flags.StringVar(&args.Contains, "contains", "", "like --name")
+	flags.BoolVar(&args.Exact, "exact", false, "--name must be the whole name")
+	flags.StringVar(&args.Regex, "regex", "", "a JavaScript pattern for the name or value")
+	flags.StringVar(&args.Within, "within", "", "`TEXT` of the row, card or section around it")
+	flags.StringVar(&args.Tag, "tag", "", "an HTML tag name")
+	flags.StringVar(&args.Selector, "selector", "", "a CSS selector")
+	limit := flags.Int("limit", 25, "most marks; 0 for all")
+	onScreen := flags.Bool("on-screen", false, onScreenHelp)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		args.Limit, args.IncludeOffscreen = cli.IfSet(flags, "limit", *limit), offscreen(*onScreen)
+		return cli.Run(cmd.Context(), env, catalog.Find, args)
+	}
+	return cmd
+}
+
+func diff(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{Use: "diff", Short: "Print what has changed since the page was last read", Args: cobra.NoArgs}
+	since := cmd.Flags().Int("since", -1, "a `REVISION` that state gave, or -1 for the last one read")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return cli.Run(cmd.Context(), env, catalog.Diff, catalog.DiffArgs{Since: since})
+	}
+	return cmd
+}
+
+func state(env *cli.Env) *cobra.Command {
+	return &cobra.Command{Use: "state", Short: "Print the page's revision and size", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return cli.Run(cmd.Context(), env, catalog.PageState, catalog.NoArgs{})
+	}}
+}
