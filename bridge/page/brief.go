@@ -83,12 +83,11 @@ func (d *Doc) Brief(ctx context.Context) error {
 
 func (d *Doc) listeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
 	if d.known.document == "" {
-		// In no object group, or the browser would wrap every handler for us.
-		object, err := wait[runtime.RemoteObject](ctx, d.invoke("document", runtime.CallFunctionOnParams{}, nil))
+		document, err := d.pageDocument(ctx)
 		if err != nil {
-			return nil, err
+			return nil, goneIfRefused(err)
 		}
-		d.known.document = object.ObjectID
+		d.known.document = document
 	}
 	found, err := cdp.Call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.known.document, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
@@ -101,6 +100,25 @@ func (d *Doc) listeners(ctx context.Context) (map[protocol.BackendNodeID]int, er
 		}
 	}
 	return kinds, nil
+}
+
+// pageDocument returns the document as the page's own world has it. Asked for listeners through an
+// isolated world's, Chromium corrupts its wrappers and crashes at a later collection.
+func (d *Doc) pageDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+	own, err := d.Element(ctx, "document")
+	if err != nil {
+		return "", err
+	}
+	described, err := cdp.Call(ctx, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: own, Depth: new(int64(0))})
+	if err != nil {
+		return "", err
+	}
+	// In no object group, or the browser would wrap every handler for us.
+	resolved, err := cdp.Call(ctx, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	if err != nil {
+		return "", err
+	}
+	return resolved.Object.ObjectID, nil
 }
 
 // teach hands nodes to the script, each with a fact about it.
@@ -135,29 +153,31 @@ func (d *Doc) Release() {
 
 // openClosedRoots asks the browser about the elements that the script suspects, and reports whether any had a root.
 func (d *Doc) openClosedRoots(ctx context.Context) (bool, error) {
-	type node struct {
-		Value struct {
-			ID   protocol.BackendNodeID `json:"backendNodeId"`
-			Mode string                 `json:"mode"`
-			Root *node                  `json:"shadowRoot"`
-		} `json:"value"`
-	}
-	described, err := wait[struct {
-		List struct {
-			Nodes []node `json:"value"`
-		} `json:"deepSerializedValue"`
-	}](ctx, d.invoke("suspects", runtime.CallFunctionOnParams{
-		ObjectGroup:          objectGroup,
-		SerializationOptions: &runtime.SerializationOptions{Serialization: "deep"},
-	}, nil))
+	list, err := d.Element(ctx, "suspects")
 	if err != nil {
 		return false, err
 	}
-	d.Release()
+	defer d.Release()
+	members, err := cdp.Call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
+	if err != nil {
+		return false, goneIfRefused(err)
+	}
+	var describing []*cdp.Pending
+	for _, member := range members.Result {
+		if member.Value != nil && member.Value.Subtype == "node" {
+			describing = append(describing, cdp.Post(d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: member.Value.ObjectID, Depth: new(int64(0))}))
+		}
+	}
 	roots := map[protocol.BackendNodeID]any{}
-	for _, host := range described.List.Nodes {
-		if root := host.Value.Root; root != nil && root.Value.Mode == "closed" {
-			roots[root.Value.ID] = nil
+	for _, pending := range describing {
+		var host dom.DescribeNodeResult
+		if err := pending.Wait(ctx, &host); err != nil {
+			return false, goneIfRefused(err)
+		}
+		for _, root := range host.Node.ShadowRoots {
+			if root.ShadowRootType == "closed" {
+				roots[root.BackendNodeID] = nil
+			}
 		}
 	}
 	return len(roots) > 0, d.teach(ctx, roots)

@@ -162,7 +162,7 @@ func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value
 	}
 }
 
-// Element runs a member of the script that returns an element, and returns that as a remote object, or "" for none.
+// Element runs a member of the script that returns an element or a list of them, and returns that as a remote object.
 func (d *Doc) Element(ctx context.Context, member string, args ...any) (runtime.RemoteObjectID, error) {
 	object, err := wait[runtime.RemoteObject](ctx, d.invoke(member, runtime.CallFunctionOnParams{ObjectGroup: objectGroup}, values(args...)))
 	return object.ObjectID, err
