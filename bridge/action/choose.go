@@ -51,13 +51,15 @@ func (r *run) chooseIn(ctx context.Context, s *step, t *target) error {
 	if err := r.aim(ctx, s, t, pointing); err != nil || r.dry {
 		return err
 	}
-	for _, label := range labels {
-		d := &dropdown{run: r, step: s, box: t, label: label}
-		if err := d.choose(ctx); err != nil {
+	d := &dropdown{run: r, step: s, box: t}
+	for i, label := range labels {
+		d.label, d.typed, s.sent = label, false, false
+		if err := d.choose(ctx, i > 0); err != nil {
 			return err
 		}
 	}
-	return nil
+	// A list that takes several options stays open, over whatever is below it.
+	return d.close(ctx)
 }
 
 // dropdown chooses one option of a list that the page draws.
@@ -77,7 +79,10 @@ type offer struct {
 	Count  int  `json:"count"`
 }
 
-func (d *dropdown) choose(ctx context.Context) error {
+func (d *dropdown) choose(ctx context.Context, again bool) error {
+	if _, err := page.Read[any](ctx, d.box.Doc, "beforeOpening", d.box.ID, again); err != nil {
+		return err
+	}
 	found, err := d.find(ctx)
 	if err != nil {
 		return err
@@ -138,15 +143,14 @@ func (d *dropdown) lookUntil(ctx context.Context, enough func(offer) bool) (offe
 
 // find opens the list, and then types the label or scrolls, until the option shows.
 func (d *dropdown) find(ctx context.Context) (offer, error) {
-	if _, err := page.Read[any](ctx, d.box.Doc, "beforeOpening", d.box.ID); err != nil {
-		return offer{}, err
-	}
 	found, err := d.look(ctx)
 	if err != nil || found.Ref != 0 {
 		return found, err
 	}
 	searchable := d.box.Kind == "text" && !d.box.ReadOnly || d.box.Inner != 0
-	if found.Count == 0 {
+	if open, err := d.isOpen(ctx); err != nil {
+		return found, err
+	} else if found.Count == 0 || !open && d.opened {
 		if err := d.aim(ctx, d.step, d.box, pressing); err != nil {
 			return found, err
 		}
@@ -197,20 +201,33 @@ func (d *dropdown) scrollThrough(ctx context.Context) (found offer, err error) {
 
 // undo puts back the text that the search replaced, and closes the list.
 func (d *dropdown) undo(ctx context.Context) error {
-	return d.send(ctx, d.box.Doc, func(ctx context.Context) error {
-		if d.typed {
+	if d.typed {
+		err := d.send(ctx, d.box.Doc, func(ctx context.Context) error {
 			old, err := page.Call[string](ctx, d.box.Doc, "leaveSearch")
-			if err == nil && old == "" {
-				err = input.Press(ctx, d.tab.Session, input.Named("Backspace"))
-			} else if err == nil {
-				err = input.Insert(ctx, d.tab.Session, old)
-			}
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
+			case old == "":
+				return input.Press(ctx, d.tab.Session, input.Named("Backspace"))
 			}
+			return input.Insert(ctx, d.tab.Session, old)
+		})
+		if err != nil {
+			return err
 		}
+		d.pause(ctx)
+	}
+	return d.close(ctx)
+}
+
+func (d *dropdown) isOpen(ctx context.Context) (bool, error) {
+	return page.Read[bool](ctx, d.box.Doc, "isOpen", d.box.ID)
+}
+
+func (d *dropdown) close(ctx context.Context) error {
+	return d.send(ctx, d.box.Doc, func(ctx context.Context) error {
 		// With no list open, Escape would close the dialog around the control.
-		if found, err := d.look(ctx); err != nil || found.Count == 0 || !d.opened {
+		if open, err := d.isOpen(ctx); err != nil || !open || !d.opened {
 			return err
 		}
 		return input.Press(ctx, d.tab.Session, input.Named("Escape"))

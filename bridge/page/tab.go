@@ -31,7 +31,7 @@ type Tab struct {
 	// Scriptable is set if the tab and its opener can reach into each other.
 	Scriptable bool
 
-	queue chan struct{}
+	queue    chan struct{}
 	prepared *cdp.Pending
 
 	mu      sync.Mutex

@@ -9,7 +9,7 @@ import { elementOf, resolve } from "../marks/resolve";
 import { type Item, itemAt } from "../semantics/items";
 import { CHOICES } from "../semantics/roles";
 import { isTextField, rawValue, type TextField } from "../semantics/values";
-import { collectItems, eachText, shownText } from "../view/collect";
+import { collectItems, eachText } from "../view/collect";
 import { nextFrame } from "./activity";
 import { announce } from "./fields";
 import { guardKeys } from "./guard";
@@ -57,11 +57,13 @@ export function chooseNative(ref: number, labels: string[], dryRun: boolean): st
 }
 
 /** How things stood before a dropdown was opened, so that its options can be told from the same words elsewhere. */
-let closed = { shown: new Set<Element>(), display: "", focus: null as Element | null };
+let closed = { shown: new Set<Element>(), display: "", focus: null as Element | null, widget: null as Element | null };
 let offered = new Set<string>();
 
 /** The control's box, which often shows the choice beside a bare input. */
 function widgetOf(el: Element): Element {
+  // It may have grown since, to hold the choice.
+  if (closed.widget && contains(closed.widget, el)) return closed.widget;
   let widget = el;
   for (let above = parentOf(el), level = 0; above && level < 4; above = parentOf(above), level++) {
     if (isPageRoot(above) || above.clientHeight > Math.max(64, el.clientHeight * 1.5) || above.querySelectorAll("[role=combobox],select").length > 1) break;
@@ -71,17 +73,20 @@ function widgetOf(el: Element): Element {
 }
 
 /** What the control shows of its choice, without its list. */
-function displayOf(el: Element): string {
+function displayOf(el: Element, option?: Element): string {
   const parts = [isTextField(el) ? el.value : ""];
-  const inList = (inner: Element): boolean => closest(inner, (above) => above !== el && above.matches("[role=listbox],[role=menu],[role=option]")) !== null;
+  const inList = (inner: Element): boolean => closest(inner, (above) => above === option || (!contains(above, el) && above.matches("[role=listbox],[role=menu],[role=option]"))) !== null;
   eachText(widgetOf(el), (text, inner) => inList(inner) || parts.push(text));
   return fold(parts.join(" "));
 }
 
-export function beforeOpening(ref: number): void {
-  const shown = new Set<Element>();
-  eachText(document.documentElement, (_, el) => shown.add(el));
-  closed = { shown, display: displayOf(resolve(ref).el), focus: focused() };
+/** `again` is for a further option of the same list, which may still be open. */
+export function beforeOpening(ref: number, again: boolean): void {
+  const shown = again ? closed.shown : new Set<Element>();
+  if (!again) eachText(document.documentElement, (_, el) => shown.add(el));
+  const { el } = resolve(ref);
+  if (!again) closed.widget = null;
+  closed = { shown, display: displayOf(el), focus: focused(), widget: widgetOf(el) };
   offered = new Set();
 }
 
@@ -169,15 +174,25 @@ export function refuseOption(brief: string, label: string): never {
   throw noOption(brief, label, [...offered].filter(Boolean));
 }
 
+export function isOpen(ref: number): boolean {
+  const el = elementOf(ref);
+  const stated = el.getAttribute("aria-expanded");
+  return el.isConnected && (stated ? stated === "true" : optionsOf(el).filter(({ item }) => offered.has(item.name)).length > 1);
+}
+
 /** Whether the control shows that the option has been taken. Null if it has gone. */
 export function tookOption(ref: number, option: number, label: string, typed: boolean): boolean | null {
   const el = elementOf(ref);
   if (!el.isConnected || !isShown(widgetOf(el))) return null;
   const picked = elementOf(option);
   const open = picked.isConnected && isShown(picked);
-  if (open && isChosen(picked)) return true;
+  if (open && (isChosen(picked) || picked.matches(".checked,:has(:checked)"))) return true;
   // The label may only be what was typed to find it.
   if (open && typed && isTextField(el) && rawValue(el) === label) return false;
-  const display = open && contains(widgetOf(el), picked) ? displayOf(el).replace(fold(shownText(picked)), "") : displayOf(el);
-  return hasWords(display, fold(label)) || (!open && display !== closed.display && display !== "");
+  const display = displayOf(el, picked);
+  if (hasWords(display, fold(label)) || (!open && display !== closed.display && display !== "")) return true;
+  // Some show their choices as chips beside the control.
+  let chip = false;
+  eachText(document.documentElement, (text, holder) => (chip ||= fold(text) === fold(label) && !closed.shown.has(holder) && !contains(picked, holder)));
+  return chip && !open;
 }

@@ -4,7 +4,7 @@ import { Hears, hears, hearsEverything } from "../dom/listeners";
 import { type Look, lookOf, lookUnder } from "../dom/look";
 import { revealsOnHover } from "../dom/sheets";
 import { clip, tidy } from "../dom/text";
-import { childElements, isElement, isFrame, isPageRoot, isText } from "../dom/tree";
+import { isElement, isFrame, isPageRoot, isText } from "../dom/tree";
 import { contentName, nameOf } from "./names";
 import { CELLS, CONTROLS, DIALOGS, GROUPS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
@@ -24,6 +24,7 @@ export interface Item {
 const LONGEST_NAME = 500;
 const LONGEST_CAPTION = 80;
 const LONGEST_CLICKABLE = 160;
+const LOWEST_CARD = 64;
 const MOST_SURVEYED = 200;
 const NAMED_HOLDERS = new Set(["region", "group", "form", "search", "navigation", "complementary", "tabpanel", "application", ...GROUPS]);
 const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
@@ -80,7 +81,7 @@ function survey(root: Look): Survey {
         const inner = lookUnder(look, child);
         if (!inner) continue;
         const control = CONTROLS.has(roleOf(child)) || isFrame(child) || invites(inner) || hears(child, Hears.press);
-        if (--budget === 0 || (control && inner.shown)) found.controls = true;
+        if (--budget === 0 || (control && surfaceOf(child, inner))) found.controls = true;
         else visit(inner);
       }
     }
@@ -113,13 +114,13 @@ function clickable(look: Look, role: string): Item | null {
     return inside.first && !el.querySelector("pre") && tidy(inside.first.data).length <= LONGEST_CAPTION && !look.scrolls ? holder(look, shownRole, true) : null;
   }
   if (!inside.controls && small && !look.scrolls) {
-    // A large empty area with a listener is a backdrop or a canvas, which has no text to hide.
     return { el, role: shownRole, name: clip(nameOf(el, "button"), LONGEST_NAME), surface: el, holder: false };
   }
   // A listener on something large is far more often delegation than a control.
   const cardLike = inside.first !== undefined && look.rect.height < innerHeight / 3;
-  const wrapsOneControl = !inside.first && childElements(el).length === 1 && !pressed && !isDraggable(look);
-  return (invited || cardLike) && !wrapsOneControl && !look.scrolls ? holder(look, shownRole, true) : null;
+  // With no text of its own before them, it only groups its controls, unless it is a row or a card.
+  const onlyGroups = !inside.first && inside.controls && !isDraggable(look) && !el.matches("tr,li,article,[role]") && look.rect.height < LOWEST_CARD;
+  return (invited || cardLike) && !onlyGroups && !look.scrolls ? holder(look, shownRole, true) : null;
 }
 
 /** The count of rows or items that a list declares, which a virtual list renders only some of. */

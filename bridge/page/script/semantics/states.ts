@@ -133,7 +133,7 @@ export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   }
   if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]")) states.push("disabled");
   if (look) areaStates(item, look, states);
-  const clue = item.name || item.holder ? "" : hint(el);
+  const clue = item.name || item.holder || states.some((state) => state.startsWith("value=")) ? "" : hint(el);
   if (clue) states.push(quoted("hint", clue));
   return states;
 }

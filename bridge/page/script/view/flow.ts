@@ -38,6 +38,8 @@ export class FlowWriter implements Sink {
   readonly repeats: boolean;
   /** The outermost element whose content is being kept on one line. */
   #joined: Element | null = null;
+  /** A menu that hangs from such a line, and has lines of its own. */
+  #popup: { el: Element; interrupts: Element } | null = null;
   #pre: Element | null = null;
   #lists = 0;
   #cells = 0;
@@ -68,6 +70,9 @@ export class FlowWriter implements Sink {
     const { look, role, item, resumed } = visit;
     const { el } = look;
     const { lines } = this;
+    if (this.#joined && !this.#popup && (look.position === "absolute" || look.position === "fixed") && look.rect.height > TALLEST_FLEX_ROW) {
+      [this.#popup, this.#joined] = [{ el, interrupts: this.#joined }, null];
+    }
     this.#edge(look);
     if (!resumed) lines.reach(el);
     if (role === "list") this.#lists++;
@@ -131,14 +136,15 @@ export class FlowWriter implements Sink {
       this.lines.end(this.plain ? "" : "```");
     }
     if (el.localName !== "br") this.#edge(look);
+    if (el === this.#popup?.el) [this.#joined, this.#popup] = [this.#popup.interrupts, null];
     if (role === "heading" || role === "listitem" || role === "row" || LIVE.has(role)) this.lines.prefix = "";
   }
 
   text(text: string, look: Look, from: Node): void {
-    const spaced = this.#pre !== null || (!this.#joined && /\n|\s\s/.test(text) && look.keepsSpace);
+    const spaced = this.#pre !== null || (/\n|\s\s|\t/.test(text) && look.keepsSpace);
     if (!spaced && this.lines.empty && !text.trim()) return;
     this.lines.reach(from);
-    if (spaced) this.lines.addVerbatim(text);
+    if (spaced) this.lines.addVerbatim(this.#joined ? text.replaceAll("\n", " ") : text);
     else this.lines.addText(text);
   }
 

@@ -42,7 +42,7 @@ export interface Matches {
 }
 
 /** What keeps a match from being the best, each outweighing all before it. */
-const Flaw = { covered: 1, holder: 2, unsuited: 4, partial: 8, unmarked: 32 } as const;
+const Flaw = { covered: 1, holder: 2, decorated: 4, partial: 8, unsuited: 16, unmarked: 32 } as const;
 
 function suits({ el, role }: Item, verb: string): boolean {
   switch (verb) {
@@ -122,12 +122,12 @@ function rank(item: Item, query: Query, marked: boolean): number {
     covered: isBehindDialog(item.el),
     holder: item.holder && query.verb !== "scroll",
     unsuited: !suits(item, query.verb),
-    partial: fold(item.name) !== fold(query.name),
+    decorated: fold(item.name) !== fold(query.name),
+    // A required field's star or a label's colon is no part of what it is called.
+    partial: fold(item.name.replace(/[\s*:…]+$/, "")) !== fold(query.name) && fold(item.name) !== fold(query.name),
     unmarked: !marked,
   };
-  const sum = Object.entries(flaws).reduce((total, [flaw, has]) => total + (has ? Flaw[flaw as keyof typeof Flaw] : 0), 0);
-  // A field called "Email address" is meant sooner than a link called "Email", when the action is to fill.
-  return flaws.unsuited ? sum + Flaw.partial : sum;
+  return Object.entries(flaws).reduce((total, [flaw, has]) => total + (has ? Flaw[flaw as keyof typeof Flaw] : 0), 0);
 }
 
 function filterFor(query: Query): (item: Item) => boolean {

@@ -8,9 +8,8 @@ import { hasWord, tidy } from "../dom/text";
 import { isElement, isFrame, isText, parentOf, referenced } from "../dom/tree";
 import { controlItem, type Item, itemFor } from "../semantics/items";
 import { nameOf } from "../semantics/names";
-import { FIELDS, GROUPS, roleOf, TOGGLES } from "../semantics/roles";
+import { CONTROLS, FIELDS, GROUPS, roleOf, TOGGLES } from "../semantics/roles";
 import { isEditor, valueOf } from "../semantics/states";
-import { textAreaOf } from "../semantics/surfaces";
 import { inReadingOrder, takesText } from "../semantics/values";
 
 export interface Visit {
@@ -76,7 +75,8 @@ class Walker {
   /** The start and its ancestors, until the start is reached. */
   #path: Set<Node> | null = null;
   #ended = false;
-  #editorTexts = new Set<Node>();
+  /** The code editors whose fields have been told, with their text as the value. */
+  readonly #editors = new Set<Node | null>();
 
   constructor(
     private readonly sink: Sink,
@@ -93,7 +93,8 @@ class Walker {
     if (el === this.bounds.from) this.#path = null;
     const role = roleOf(el);
     if (GROUPS.has(role)) outer = OUTSIDE;
-    let item = itemFor(look, role, outer.inControl || outer.silent);
+    else if (this.#editors.size > 0 && this.#editors.has(look.parent?.el ?? null)) outer = { ...outer, silent: true };
+    let item = outer.silent && !CONTROLS.has(role) ? null : itemFor(look, role, outer.inControl);
     // A control that its label stands for is told at the label.
     if (item && item.surface !== el && !isEditor(item)) item = null;
     const control = item && !item.holder ? null : labelled(el, role);
@@ -112,12 +113,10 @@ class Walker {
   }
 
   #inside(item: Item | null, control: Item | null, outer: Context, el: Element): Context {
-    if (this.#editorTexts.has(el)) return { ...outer, silent: true };
     if (control) return { ...outer, said: control.name, inControl: true };
     if (!item) return outer;
     if (item.holder) return { ...outer, caption: item.caption };
-    const text = isEditor(item) && textAreaOf(item.surface);
-    if (text) this.#editorTexts.add(text);
+    if (isEditor(item)) this.#editors.add(item.surface);
     const silent = takesText(el);
     return { said: FIELDS.has(item.role) && !silent ? `${item.name} ${valueOf(item)}` : item.name, inControl: true, silent: silent || outer.silent };
   }
@@ -162,7 +161,8 @@ class Walker {
   }
 
   #picture(look: Look, role: string, context: Context): void {
-    if (role !== "img" || !this.sink.image) return;
+    // A picture in a control is its icon.
+    if (role !== "img" || !this.sink.image || (context.inControl && context.said)) return;
     const name = nameOf(look.el, role);
     if (name && this.#isNew(name, look.el, context) && look.shown) this.sink.image(name, look.el);
   }

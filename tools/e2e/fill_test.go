@@ -1,0 +1,192 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"gateway/libs/catalog"
+)
+
+func TestFill(t *testing.T) {
+	field := func(attributes string) string { return `<input id=f aria-label=Field ` + attributes + `>` }
+	each(t, map[string][3]string{
+		"punctuation, by keys": {field(`value=old onkeydown="0"`), `a.b-c_D@"x" <é> 😀`, `a.b-c_D@"x" <é> 😀`},
+		"a leading dash":       {field(`type=number value=3`), "-5.25", "-5.25"},
+		"emptied":              {field(`value=old`), "", ""},
+		"a mask made of keys": {
+			field(`onbeforeinput="return false" onkeydown="if (event.key.length == 1) this.value = (this.value.replace('-', '') + event.key).replace(/^(..)(?=.)/, '$1-'); return false"`), "1234", "12-34",
+		},
+		"a mask that moves the caret late": {
+			field(`onkeydown="0" oninput="this.value = this.value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 '); this.setSelectionRange(0, 0); setTimeout(() => this.setSelectionRange(99, 99))"`),
+			"424212345678", "4242 1234 5678",
+		},
+		"a mask with a prefix":      {field(`oninput="this.value = '+1 ' + this.value.replace(/^\+1 /, '')"`), "2025550134", "+1 2025550134"},
+		"separators over maxlength": {field(`maxlength=6 onkeypress="return /\d/.test(event.key)"`), "12-34-56", "123456"},
+		"only a paste is taken":     {field(`onbeforeinput="return false" onpaste="this.value = event.clipboardData.getData('text'); return false"`), "abc", "abc"},
+		"read-only until focused":   {field(`readonly onfocus="this.readOnly = false"`), "ada", "ada"},
+		"under its floating label":  {`<input id=f><label for=f style="position:absolute;left:0;top:0;width:300px;height:50px">Field</label>`, "ada", "ada"},
+		"a dummy for the real one": {
+			`<input aria-label=Field onfocus="$('f').hidden = false; $('f').focus()"><input id=f hidden style="position:fixed;inset:0;width:100%;height:90px">`, "tea", "tea",
+		},
+		"a month": {field(`type=month`), "2031-03", "2031-03"},
+		"lines and tabs, where Enter sends": {
+			`<textarea id=f aria-label=Field onkeydown="if (event.key == 'Enter') this.value = 'sent'"></textarea>`, "a\r\n\tb\n", "a\n\tb\n",
+		},
+	}, func(u *user, c [3]string) {
+		u.open(c[0])
+		if done := decode[catalog.Acted](u, "act fill @Field", c[1]); !done.OK || done.Value == nil || *done.Value != c[2] {
+			u.Errorf("the answer is %+v", done)
+		}
+		u.equal(u.eval(`$("f").value + "|"`), c[2]+"|")
+	})
+}
+
+func TestFillNeverClaimsWhatDidNotHappen(t *testing.T) {
+	each(t, map[string][4]string{
+		"every edit is blocked":    {"TYPE_NO_EFFECT", `value=old onbeforeinput="return false"`, "new", "old"},
+		"the page puts it back":    {"TYPE_NO_EFFECT", `value=old oninput="requestAnimationFrame(() => this.value = 'old')"`, "new", "old"},
+		"too long":                 {"VALUE_MISMATCH", `value=old maxlength=4`, "toolong", "old"},
+		"a line break":             {"VALUE_MISMATCH", `value=old`, "a\nb", "old"},
+		"the page cuts it short":   {"VALUE_MISMATCH", `oninput="this.value = this.value.slice(0, 3)"`, "abcdef", "abc"},
+		"the point is dropped":     {"VALUE_MISMATCH", `oninput="this.value = this.value.replace('.', '')"`, "12.5", "125"},
+		"letters in a number":      {"TYPE_NO_EFFECT", `type=number`, "abc", ""},
+		"an ambiguous date":        {"VALUE_MISMATCH", `type=date value=2030-01-01`, "03/04/2031", "2030-01-01"},
+		"a date out of range":      {"VALUE_MISMATCH", `type=date max=2030-01-01`, "2031-01-01", ""},
+		"between a range's steps":  {"VALUE_MISMATCH", `type=range step=10 value=20`, "35", "20"},
+		"no text field":            {"NOT_EDITABLE", `type=checkbox`, "x", "on"},
+		"the focus is sent away":   {"NO_EFFECT", `onfocus="$('other').focus()"`, "abc", ""},
+		"the focus leaves mid-way": {"NO_EFFECT", `onkeydown="0" oninput="$('other').focus()"`, "abc", "a"},
+	}, func(u *user, c [4]string) {
+		u.open(`<input id=f aria-label=Field ` + c[1] + `><p><input id=other aria-label=Other>`)
+		u.refused(c[0], "act fill @Field", c[2])
+		u.equal(u.eval(`$("f").value + "|" + $("other").value`), c[3]+"|")
+	})
+}
+
+func TestFillSplitCodes(t *testing.T) {
+	const boxes = `<input aria-label=Code %><input %><input %>`
+	each(t, map[string][2]string{
+		"that never move the focus": {`maxlength=1`, "1,2,3,4,5,6"},
+		"that move it late":         {`maxlength=1 oninput="setTimeout(() => all[all.indexOf(this) + 1]?.focus())"`, "1,2,3,4,5,6"},
+		"that work by keydown": {
+			`style="width:30px;height:30px" onkeydown="if (/\d/.test(event.key)) { this.value = event.key; all[all.indexOf(this) + 1]?.focus(); } return false"`, "1,2,3,4,5,6",
+		},
+		"of two digits": {`maxlength=2 value=99`, "12,34,56,99,99,99"},
+	}, func(u *user, c [2]string) {
+		group := strings.ReplaceAll(boxes, "%", c[0])
+		u.open(`<div><span>` + group + `</span> - <span>` + strings.Replace(group, "aria-label=Code", "", 1) + `</span></div><script>const all = [...document.querySelectorAll("input")]</script>`)
+		u.do("act fill @Code 123-456")
+		u.equal(u.eval(`all.map((box) => box.value).join()`), c[1])
+		u.refused("VALUE_MISMATCH", "act fill @Code 1234567890123")
+	})
+}
+
+func TestTypeAndPress(t *testing.T) {
+	u := newUser(t)
+	u.open(`<input type=email aria-label=Mail value=ada onkeydown="log(event.key, event.code, event.keyCode)"><div contenteditable aria-label=Note><p>One</div><button>Next</button>`)
+	u.has(u.do("act type @Mail ."), `value="ada."`)
+	u.has(u.do("act type X"), `value="ada.X"`)
+	u.has(u.do("act press Tab"), `the focus is on [#2 textbox "Note"]`)
+	u.logged(". Period 190; X KeyX 88; Tab Tab 9")
+	u.has(u.do("act type @Note ' two'"), `value="One two"`)
+	u.do("act press @Mail ControlOrMeta+A")
+	u.has(u.do("act press backspace"), `~ [#1 textbox "Mail"]`)
+	u.has(u.refused("BAD_REQUEST", "act press Entre"), "did you mean Enter")
+}
+
+func TestFillRichEditorsAndSliders(t *testing.T) {
+	u := newUser(t)
+	u.open(`<div id=e contenteditable aria-label=Post><h1>Old</h1><ul><li>text</ul></div>
+		<iframe id=f srcdoc="<body contenteditable aria-label=Framed>Old"></iframe>
+		<div role=slider tabindex=0 aria-label=Volume aria-valuenow=4 onkeydown="this.ariaValueNow = +this.ariaValueNow + ({ArrowRight: 2, ArrowLeft: -2}[event.key] ?? 0)">o</div>`)
+	u.has(u.do("act fill @Post", "First <b>\nSecond"), `value="First <b>\nSecond"`)
+	u.has(u.do("act fill @Framed New"), `value="New"`)
+	u.has(u.do("act fill @Volume 10"), `value="10"`)
+	u.refused("VALUE_MISMATCH", "act fill @Volume 3")
+}
+
+const nodeModules = "../../node_modules"
+
+func TestFillCodeEditors(t *testing.T) {
+	if _, err := os.Stat(nodeModules); err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs the editors' packages: npm ci")
+	}
+	const monaco = `import * as monaco from "monaco-editor"; self.MonacoEnvironment = {getWorker: () => new Worker("data:,")};
+		const editor = monaco.editor.create($("e"), {value: "old\n  text", language: "python", ariaLabel: "Code", editContext: EDIT_CONTEXT}); self.text = () => editor.getValue();`
+	each(t, map[string]string{
+		"Monaco":                 strings.Replace(monaco, "EDIT_CONTEXT", "true", 1),
+		"Monaco with a textarea": strings.Replace(monaco, "EDIT_CONTEXT", "false", 1),
+		"CodeMirror": `import {EditorView, basicSetup} from "codemirror"; import {python} from "@codemirror/lang-python";
+			const view = new EditorView({doc: "old\n  text", parent: $("e"), extensions: [basicSetup, python(), EditorView.contentAttributes.of({"aria-label": "Code"})]});
+			self.text = () => view.state.doc.toString();`,
+	}, func(u *user, source string) {
+		folder := u.TempDir()
+		built := api.Build(api.BuildOptions{
+			Stdin: &api.StdinOptions{Contents: source, ResolveDir: nodeModules}, Bundle: true, Write: true,
+			Outfile: folder + "/editor.js", Loader: map[string]api.Loader{".ttf": api.LoaderDataURL}, LogLevel: api.LogLevelError,
+		})
+		if len(built.Errors) > 0 {
+			u.FailNow()
+		}
+		u.site.Mux.Handle("/", http.FileServer(http.Dir(folder)))
+		u.open(`<link rel=stylesheet href=editor.css><div id=e style="height:200px"></div><script src=editor.js></script>`)
+		u.do("observe wait --role textbox --name Code")
+		u.has(u.view(), `textbox "Code" value="old\n  text"`)
+		long := strings.Repeat("def f(x):\n    if x:\n        return [\"a\", (1,\n\treturn {\n\n", 80)
+		for _, text := range []string{long, "print((1", ""} {
+			u.do("act fill @Code", text)
+			u.equal(u.eval(`text() + "|"`), text+"|")
+		}
+	})
+}
+
+func TestSelect(t *testing.T) {
+	const list = `<script>const names = ["Niger", "Nigeria", "Norway"], pick = (name) => { log(name); $("l").innerHTML = ""; };
+		const show = (names, role = "option") => $("l").innerHTML = names.map((n) => "<li role=" + role + " onclick='choose(this.textContent)'>" + n).join("");
+		onkeydown = (e) => { if (e.key == "Escape") $("l").innerHTML = ""; };</script><p>Niger is in Africa</p>`
+	each(t, map[string]string{
+		"native": `<select aria-label=Country onchange="log(this.value)"><option>Nigeria<option>Niger<option>Norway</select>`,
+		"a button and a list": `<div role=combobox aria-label=Country id=c onclick="setTimeout(() => show(names), 200)">None</div><ul id=l role=listbox></ul>
+			<script>const choose = (n) => pick($("c").textContent = n)</script>`,
+		"no roles at all": `<div id=c aria-label=Country onclick="show(names, 'none')">None</div><ul id=l></ul><script>const choose = (n) => pick($("c").textContent = n)</script>`,
+		"searched on a server": `<input role=combobox aria-label=Country aria-controls=l id=c oninput="fetch('/slow?ms=100').then(() => show(this.value ? names.filter((n) => n.startsWith(this.value[0])) : []))">
+			<ul id=l role=listbox></ul><script>const choose = (n) => pick($("c").value = n)</script>`,
+		"a virtual list": `<div role=combobox aria-label=Country id=c onclick="$('s').hidden = false; draw()">None</div>
+			<div id=s hidden style="height:60px;overflow:auto" onscroll="draw()"><div style="height:600px"><ul id=l role=listbox style="position:sticky;top:0;margin:0"></ul></div></div>
+			<script>const draw = () => show($("s").scrollTop > 400 ? names : ["Chad", "Mali"]), choose = (n) => { $("s").hidden = true; pick($("c").textContent = n); }</script>`,
+	}, func(u *user, page string) {
+		u.open(page + list)
+		u.has(u.refused("NO_OPTION", "act select @Country Nig"), `"Nigeria"`)
+		u.logged("")
+		u.do("act select @Country Niger")
+		u.logged("Niger")
+	})
+}
+
+func TestSelectEdges(t *testing.T) {
+	u := newUser(t)
+	u.open(`<select multiple aria-label=Tops><option selected>Ham<option value=e>Egg<option>Fig<option disabled>Eel</select>
+		<select aria-label=Stuck onchange="this.selectedIndex = 0"><option>A<option>B</select>
+		<div role=combobox aria-label=Deaf onclick="$('l').hidden = false">None</div><div role=listbox id=l hidden><div role=option>One</div></div>`)
+	u.has(u.do("act select @Tops e fig"), `value="Egg, Fig"`)
+	u.refused("DISABLED", "act select @Tops Eel")
+	u.refused("VALUE_MISMATCH", "act select @Stuck B")
+	u.refused("NO_EFFECT", "act select @Deaf One")
+}
+
+func TestFillForm(t *testing.T) {
+	u := newUser(t)
+	u.open(`<form onsubmit="log(new URLSearchParams(new FormData(this))); return false"><input type=checkbox name=z onchange="$('a').hidden = false"><input id=a name=a hidden>
+		<select name=s><option>S<option value=m>M</select><input type=radio name=r value=1><input type=radio name=r value=2><input name=n type=number><button>Send</button></form>`)
+	u.refused("BAD_REQUEST", "browser call fill_form", `{"fields": {"[name=z]": true, "[[": 1}}`)
+	result := decode[struct{ Result catalog.FormFilled }](u, "browser call fill_form",
+		`{"fields": {"[name=z]": true, "#a": "Ada", "select": "M", "[name=r][value='2']": true, "[name=n]": 7}, "submit_selector": "button"}`).Result
+	if !result.Success || result.FieldsFilled != 5 || !result.Submitted {
+		t.Errorf("the result is %+v", result)
+	}
+	u.logged("z=on&a=Ada&s=m&r=2&n=7")
+}

@@ -1,0 +1,174 @@
+//go:build unix
+
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"gateway/bridge/browsertest"
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+)
+
+func (u *user) host() (host home.Host) {
+	u.Helper()
+	if err := home.Dir(u.home).ReadJSON(home.HostFile, &host); err != nil {
+		u.Fatal(err)
+	}
+	return host
+}
+
+// browserProcesses lists the processes that use this user's profile, as "PID ARGUMENTS".
+func (u *user) browserProcesses() []string {
+	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,args=").Output()
+	if err != nil {
+		u.Fatal(err)
+	}
+	return slices.DeleteFunc(strings.Split(string(listing), "\n"), func(line string) bool {
+		return !strings.Contains(line, "--user-data-dir="+filepath.Join(u.home, "profile"))
+	})
+}
+
+// kill ends those of this user's own browser processes that have, or lack, a word among their arguments.
+func (u *user) kill(word string, having bool) {
+	for _, process := range u.browserProcesses() {
+		if strings.Contains(process, word) == having {
+			_ = syscall.Kill(number(strings.Fields(process)[0]), syscall.SIGKILL)
+		}
+	}
+}
+
+func TestHostRefusesStrangers(t *testing.T) {
+	u := newUser(t)
+	u.do("browser tabs")
+	host := u.host()
+	if info, err := os.Stat(filepath.Join(u.home, home.HostFile)); err != nil || info.Mode().Perm() != 0o600 || !strings.HasPrefix(host.URL, "http://127.0.0.1:") {
+		t.Errorf("host.json is %v with the URL %s: %v", info, host.URL, err)
+	}
+	bearer := "Authorization: Bearer " + host.Token
+	for _, c := range []struct {
+		request string
+		headers []string
+		status  int
+	}{
+		{"GET /health", nil, 200},
+		{"POST /v1/tools/list_tabs", []string{bearer}, 200},
+		{"POST /v1/tools/list_tabs", nil, 401},
+		{"POST /v1/stop", []string{bearer + "x"}, 401},
+		{"POST /v1/tools/list_tabs", []string{bearer, "Origin: " + host.URL}, 403},
+		{"POST /v1/tools/list_tabs", []string{bearer, "Origin: null"}, 403},
+		{"POST /v1/tools/list_tabs", []string{bearer, "Host: shop.example"}, 403},
+		{"GET /health", []string{"Host: shop.example"}, 403},
+		{"POST /v1/tools/absent", []string{bearer}, 404},
+		{"POST /v1/tools/navigate_to", []string{bearer}, 400},
+	} {
+		method, path, _ := strings.Cut(c.request, " ")
+		request, _ := http.NewRequestWithContext(t.Context(), method, host.URL+path, nil)
+		for _, header := range c.headers {
+			name, value, _ := strings.Cut(header, ": ")
+			if request.Header.Set(name, value); name == "Host" {
+				request.Host = value
+			}
+		}
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		answer, _ := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if u.lacks(string(answer), host.Token); response.StatusCode != c.status {
+			t.Errorf("%s %v: %d %s, want %d", c.request, c.headers, response.StatusCode, answer, c.status)
+		}
+	}
+}
+
+func TestColdStartsShareOneHost(t *testing.T) {
+	u := newOwner(t)
+	u.refused("NO_HOST", "browser status")
+	pids := make([]int, 8)
+	var starts sync.WaitGroup
+	for i := range pids {
+		starts.Go(func() {
+			own := u.with("GW_SESSION=cold-" + string(rune('a'+i)))
+			u.has(own.run("", "browser", "open", u.site.Page("Hello")).stdout, "tab_1\nHello")
+			pids[i] = u.host().PID
+		})
+	}
+	starts.Wait()
+	if len(slices.Compact(pids)) != 1 {
+		t.Errorf("the hosts are %v", pids)
+	}
+	u.has(u.refused("NO_HOST", "host"), "already running")
+}
+
+func TestStopKeepsTheProfileAndLeavesNothing(t *testing.T) {
+	u := newOwner(t)
+	url := u.site.Page(`<button>Go</button><script>document.write(document.cookie, localStorage.seen ?? ""); document.cookie = "id=7;max-age=999"; localStorage.seen = " before"</script>`)
+	u.do("browser open", url)
+	if len(u.browserProcesses()) == 0 {
+		t.Fatal("no browser process is found, so this test could not fail")
+	}
+	u.equal(u.do("browser stop"), "stopped")
+	browsertest.Eventually(t, "the browser's end", func() bool { return len(u.browserProcesses()) == 0 })
+	u.equal(u.do("browser stop"), "no host was running")
+	u.equal(body(u.do("browser open", url)), `[#1 button "Go"] id=7 before`)
+}
+
+func TestCrashes(t *testing.T) {
+	u := newOwner(t)
+	url := u.site.Page(`<button>Go</button>`)
+	u.do("browser open", url)
+
+	u.kill("--type=renderer", true)
+	u.refused("TAB_CRASHED", "observe")
+	u.has(u.do("browser reload"), "[#2 ")
+
+	u.kill("--type=", false)
+	browsertest.Eventually(t, "the host noticing", func() bool { return decode[catalog.Health](u.with("GW_SESSION=other"), "browser status").Browser == "" })
+	u.has(u.try("browser open", url).String(), "[#3 ", "note: the browser had closed")
+
+	if err := syscall.Kill(u.host().PID, syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	browsertest.Eventually(t, "the browser's end", func() bool { return len(u.browserProcesses()) == 0 })
+	if mark := marksNamed(u.do("browser open", url), "Go")[0]; number(mark) <= 3 {
+		t.Errorf("mark %s is reused", mark)
+	}
+	u.refused("STALE_REF", "act click 1")
+}
+
+func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {
+	u := newUser(t)
+	other := userAt(t, sharedHome)
+	t.Cleanup(other.closeTabs)
+	u.open(`<title>Mine</title><button onclick="fetch('/report?e=sent')">Start</button><script>document.cookie = "shared=1"; new BroadcastChannel("c").onmessage = () => document.body.append("Released")</script>`)
+	waited := make(chan outcome)
+	go func() { waited <- u.run("", "act", "click", "1", "--await-text", "Released", "--timeout", "60s") }()
+	browsertest.Eventually(t, "the click", func() bool { return len(u.site.Events()) > 0 })
+
+	// The first session's call can end only through these.
+	u.has(other.do("browser open", u.site.Page(`<button onclick="new BroadcastChannel('c').postMessage(1)">Release</button><script>document.write(document.cookie)</script>`)), "shared=1")
+	u.lacks(other.do("browser tabs"), "Mine")
+	other.do("act click 1")
+	u.has((<-waited).stdout, "met: ")
+
+	go func() { waited <- u.run("", "observe", "wait", "--text", "Same tab", "--timeout", "60s") }()
+	u.eval(`document.body.append("Same tab")`)
+	u.has((<-waited).stdout, "READY")
+}
+
+func TestAMissingBrowserIsNamedAndCanBeMended(t *testing.T) {
+	u := newOwner(t)
+	u.has(u.with("GW_CHROME=/absent/chrome").refused("NO_BROWSER", "observe"), "GW_CHROME", "gw-browser install")
+	u.has(u.with("GW_CHROME="+u.write("broken", "#!/bin/sh\necho no display here >&2")).refused("NO_BROWSER", "observe"), "no display here")
+	u.has(u.do("observe"), "about:blank")
+}
