@@ -36,7 +36,7 @@ func reformats(text, value string) bool {
 	}
 	want, got := skeleton(text), skeleton(value)
 	// Without its point or its sign, a number is another number.
-	if plainNumber.MatchString(text) && (text[0] == '-' || strings.Contains(text, ".")) || want == "" && text != "" {
+	if plainNumber.MatchString(text) && (text[0] == '-' || strings.Contains(text, ".") || strings.HasPrefix(value, "-")) || want == "" && text != "" {
 		return false
 	}
 	return want == got || want != "" && strings.HasSuffix(got, want) && strings.HasPrefix(skeleton(dialPrefix.FindString(value)), strings.TrimSuffix(got, want))

@@ -107,15 +107,15 @@ func (e *entry) enter(ctx context.Context) error {
 		if held, err = e.awaitText(ctx); err != nil {
 			return err
 		}
+		if held != nil && !e.taken(*held) {
+			if err := e.checkFocusKept(ctx); err != nil {
+				return err
+			}
+		}
 		// Text that was added to the field, or partly used up by it, would be doubled by another attempt.
 		if held == nil || e.taken(*held) || *held != e.before && (e.appending || strings.HasSuffix(e.text, *held) && *held != "") {
 			break
 		}
-	}
-	if seen, err := page.Call[report](ctx, e.field.Doc, "report", true); err != nil {
-		return err
-	} else if seen.Stopped && held != nil && !e.taken(*held) {
-		return problem.New(problem.NoEffect, "the page took the focus from %s, and the keys were stopped", e.field).Try("read what changed, and fill it again")
 	}
 	e.step.verify = func(ctx context.Context) error {
 		// A code that was complete may be sent and cleared at once, and an editor shows only part of its text.
@@ -127,6 +127,14 @@ func (e *entry) enter(ctx context.Context) error {
 		return e.conclude(held)
 	}
 	return nil
+}
+
+func (e *entry) checkFocusKept(ctx context.Context) error {
+	seen, err := page.Call[report](ctx, e.field.Doc, "report", false)
+	if err == nil && seen.Stopped {
+		return problem.New(problem.NoEffect, "the page took the focus from %s, and the keys were stopped", e.field).Try("read what changed, and fill it again")
+	}
+	return err
 }
 
 func (e *entry) conclude(held *string) error {

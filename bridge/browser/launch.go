@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -131,10 +130,6 @@ func (b *launched) start(program string, dir home.Dir) error {
 	if err := <-started; err != nil {
 		return errors.Join(err, commands.Close(), answers.Close())
 	}
-	b.conn = cdp.Open(chromedp.NewPipeConn(answers, commands, chromedp.WithPipeDebugf(func(f string, a ...any) {
-		if os.Getenv("TRACE") != "" {
-			fmt.Fprintf(os.Stderr, "%s %.330s\n", time.Now().Format("05.0000"), fmt.Sprintf(f, a...))
-		}
-	})))
+	b.conn = cdp.Open(chromedp.NewPipeConn(answers, commands))
 	return nil
 }

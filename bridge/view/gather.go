@@ -125,7 +125,7 @@ func (g *gatherer) addFrame(ctx context.Context, text string, at *place, level i
 		g.push(at.doc, header[:end]+state+header[end:], at)
 	}
 	if err != nil {
-		return nil //nolint:nilerr // The frame's line says that it could not be read.
+		return nil // The frame's line says that it could not be read.
 	}
 	return g.add(ctx, doc, own, at, level)
 }

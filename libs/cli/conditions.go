@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -13,12 +14,16 @@ type fields = map[string]any
 
 // AddFlags declares the condition flags, each of which may be repeated, with a prefix such as "await-".
 func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
-	add := func(condition fields) error {
-		*c = append(*c, condition)
-		return nil
-	}
+	// A flag takes a value if its help names one.
 	flag := func(name, help string, condition func(value string) fields) {
-		flags.Func(prefix+name, help, func(value string) error { return add(condition(value)) })
+		declare := flags.Func
+		if !strings.Contains(help, "`") {
+			declare = flags.BoolFunc
+		}
+		declare(prefix+name, help, func(value string) error {
+			*c = append(*c, condition(value))
+			return nil
+		})
 	}
 	flag("text", "the page shows this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v} })
 	flag("no-text", "the page does not show this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v, "not": true} })
@@ -26,13 +31,12 @@ func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
 	flag("url", "the URL contains this `PART`", func(v string) fields { return fields{"type": "url", "pattern": v} })
 	flag("selector", "an element that matches `CSS` shows", func(v string) fields { return fields{"type": "selector", "selector": v, "visible": true} })
 	flag("gone", "no element that matches `CSS` shows", func(v string) fields { return fields{"type": "gone", "selector": v, "visible": true} })
-	flags.BoolFunc(prefix+"network-idle", "no request has started for 800 ms", func(v string) error { return add(fields{"network_idle": v == "true"}) })
-	flags.BoolFunc(prefix+"stable", "the page's controls have not changed for 400 ms", func(v string) error { return add(fields{"stable": v == "true"}) })
+	flag("network-idle", "no request has started for 800 ms", func(v string) fields { return fields{"network_idle": v == "true"} })
+	flag("stable", "the page's controls have not changed for 400 ms", func(v string) fields { return fields{"stable": v == "true"} })
 	flags.Func(prefix+"condition", "any condition, as `JSON`", func(value string) error {
 		var condition fields
-		if err := json.Unmarshal([]byte(value), &condition); err != nil {
-			return err
-		}
-		return add(condition)
+		err := json.Unmarshal([]byte(value), &condition)
+		*c = append(*c, condition)
+		return err
 	})
 }

@@ -71,16 +71,16 @@ func TestFillSplitCodes(t *testing.T) {
 	const boxes = `<input aria-label=Code %><input %><input %>`
 	each(t, map[string][2]string{
 		"that never move the focus": {`maxlength=1`, "1,2,3,4,5,6"},
-		"that move it late":         {`maxlength=1 oninput="setTimeout(() => all[all.indexOf(this) + 1]?.focus())"`, "1,2,3,4,5,6"},
+		"that move it late":         {`maxlength=1 oninput="setTimeout(() => boxes[boxes.indexOf(this) + 1]?.focus())"`, "1,2,3,4,5,6"},
 		"that work by keydown": {
-			`style="width:30px;height:30px" onkeydown="if (/\d/.test(event.key)) { this.value = event.key; all[all.indexOf(this) + 1]?.focus(); } return false"`, "1,2,3,4,5,6",
+			`style="width:30px;height:30px" onkeydown="if (/\d/.test(event.key)) { this.value = event.key; boxes[boxes.indexOf(this) + 1]?.focus(); } return false"`, "1,2,3,4,5,6",
 		},
 		"of two digits": {`maxlength=2 value=99`, "12,34,56,99,99,99"},
 	}, func(u *user, c [2]string) {
 		group := strings.ReplaceAll(boxes, "%", c[0])
-		u.open(`<div><span>` + group + `</span> - <span>` + strings.Replace(group, "aria-label=Code", "", 1) + `</span></div><script>const all = [...document.querySelectorAll("input")]</script>`)
+		u.open(`<div><span>` + group + `</span> - <span>` + strings.Replace(group, "aria-label=Code", "", 1) + `</span></div><script>const boxes = [...document.querySelectorAll("input")]</script>`)
 		u.do("act fill @Code 123-456")
-		u.equal(u.eval(`all.map((box) => box.value).join()`), c[1])
+		u.equal(u.eval(`boxes.map((box) => box.value).join()`), c[1])
 		u.refused("VALUE_MISMATCH", "act fill @Code 1234567890123")
 	})
 }

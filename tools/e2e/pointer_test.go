@@ -176,5 +176,5 @@ func TestScroll(t *testing.T) {
 	u.has(u.do("act scroll down 150"), "scrolled the frame down 150 px")
 
 	u.open(`<div id=w style="height:60px;overflow:hidden"><div id=rows style="height:200px">Row 0</div></div><script>$("w").onwheel = (e) => $("rows").textContent = "Row " + e.deltaY</script>`)
-	u.has(u.do("act scroll 7 down 120"), "Row 120")
+	u.has(u.do("act scroll 5 down 120"), "Row 120")
 }

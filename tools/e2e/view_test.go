@@ -42,6 +42,10 @@ func TestView(t *testing.T) {
 			<script>for (const id of ["u", "card", "app"]) $(id).addEventListener("mousedown", () => {})</script>`,
 			"- [#1 clickable \"Red\"]\n- [#2 clickable \"Blue\"]\n[#3 clickable \"Lamp\"] [#4 button \"Buy\"]\nPlain\n[#5 button \"Real\"]",
 		},
+		"a table's listener is for its rows, or for their buttons": {
+			`<table onclick=0><tr><th>Tea<tr><td>Assam<tr><td>Sencha<td><button>Add</button></table>`,
+			"Tea\n[#1 clickable \"Assam\"]\nSencha | [#2 button \"Add\"]",
+		},
 		"a menu that only CSS opens": {
 			`<style>.menu ul{display:none}.menu:hover ul{display:block}</style><div class=menu><span>Products</span><ul><li>Pans</ul></div>`,
 			`[#1 clickable "Products" hover]`,

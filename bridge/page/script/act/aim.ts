@@ -9,7 +9,7 @@ import { childElements, closest, contains, elementAt, isPageRoot, parentOf } fro
 import { briefOf, refOf } from "../marks/refs";
 import { resolve } from "../marks/resolve";
 import { type Item, itemAt } from "../semantics/items";
-import { labelsOf } from "../semantics/names";
+import { labelsOf, nameOf } from "../semantics/names";
 import { CONTROLS, DIALOGS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { isDisabled } from "../semantics/states";
 import { shownText } from "../view/collect";
@@ -44,16 +44,26 @@ function isSkin(item: Item, hit: Element): boolean {
   return drawnInstead && shared.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
 }
 
+/** How far a press may be from the item's own part: not at all, on a part that is the item by another name, or anywhere inside. */
+export type Leeway = "none" | "alias" | "any";
+
+/** Whether a control inside the item only repeats it, as the link inside a menu item does. */
+function isAlias(item: Item, inner: Element): boolean {
+  const role = roleOf(inner);
+  if (item.holder) return false;
+  if (FIELDS.has(item.role)) return role !== "button" && role !== "option";
+  return CONTROLS.has(role) ? nameOf(inner, role) === item.name : inner.textContent === item.el.textContent;
+}
+
 /** Whether pressing `hit` presses the item, and not another control inside it. */
-export function lands(item: Item, hit: Element | null, loosely: boolean): boolean {
+export function lands(item: Item, hit: Element | null, leeway: Leeway): boolean {
   if (!hit) return false;
   const surface = [item.surface, item.el, ...labelsOf(item.el)].find((each) => contains(each, hit));
   if (!surface) return isSkin(item, hit);
   const inner = closest(hit, (el) => el === surface || el === item.el || isControl(el));
-  if (!inner || inner === surface || inner === item.el || loosely) return true;
-  if (surface.localName === "label") return !CONTROLS.has(roleOf(inner));
-  // A part with no mark of its own, or with the same words, is the item by another name.
-  return surface !== item.el || (!item.holder && (inner.textContent === item.el.textContent || (FIELDS.has(item.role) && roleOf(inner) !== "button" && roleOf(inner) !== "option")));
+  if (!inner || inner === surface || inner === item.el || leeway === "any") return true;
+  if (surface !== item.el) return !CONTROLS.has(roleOf(inner));
+  return leeway === "alias" && isAlias(item, inner);
 }
 
 function boxesOf(el: Element): Box[] {
@@ -70,7 +80,7 @@ export function coveredBy(subject: string, hit: Element): Refusal {
   return new Refusal("COVERED", `${subject} is covered by ${what}`, "close or answer what covers it, then try again", true);
 }
 
-function pointsOn(item: Item, loosely: boolean): Point[] {
+function pointsOn(item: Item, leeway: Leeway): Point[] {
   // Only a frame's parent may still rule a point out.
   const wanted = window === top ? 1 : MOST_POINTS_IN_FRAME;
   const points: Point[] = [];
@@ -80,13 +90,14 @@ function pointsOn(item: Item, loosely: boolean): Point[] {
     for (const [across, down] of SPOTS) {
       const point = pointIn(box, across, down);
       const hit = elementAt(point.x, point.y);
-      if (!lands(item, hit, loosely)) obstacle ??= hit;
+      if (!lands(item, hit, leeway)) obstacle ??= hit;
       else if (points.push(point) === wanted) return points;
     }
   }
   if (points.length > 0) return points;
   if (!obstacle) throw new Refusal("NOT_VISIBLE", `${briefOf(item)} cannot be scrolled into view`, "open what holds it first", true);
   if (contains(item.surface, obstacle)) {
+    if (leeway === "none") return pointsOn(item, "alias");
     throw new Refusal("AMBIGUOUS", `${briefOf(item)} is filled by other controls`, "act on the one that you mean");
   }
   if (lookOf(item.surface)?.style.pointerEvents === "none") throw new Refusal("DISABLED", `${briefOf(item)} takes no pointer input`, "do what enables it first", true);
@@ -111,7 +122,7 @@ export async function aim(ref: number, passive: boolean): Promise<Aim> {
   await requireStill(item.surface, briefOf(item));
   item = resolve(ref);
   if (!passive && isDisabled(item.el)) throw new Refusal("DISABLED", `${briefOf(item)} is disabled`, "do what enables it first", true);
-  return { points: pointsOn(item, passive), width: innerWidth, height: innerHeight };
+  return { points: pointsOn(item, passive ? "any" : "none"), width: innerWidth, height: innerHeight };
 }
 
 let scrolledFrom: [el: Element, left: number, top: number][] = [];

@@ -90,7 +90,7 @@ export function guardPointer(ref: number, decider: "pointerdown" | "pointermove"
       const item = resolve(ref);
       own.pressedAt = boxOf(item.el);
       pressed = placeOf(item.el);
-      return lands(item, elementAt(clientX, clientY), anyPart);
+      return lands(item, elementAt(clientX, clientY), anyPart ? "any" : "alias");
     } catch {
       return false;
     }

@@ -52,6 +52,8 @@ function delegates(el: Element): boolean {
 
 function isDelegatedTo(look: Look): boolean {
   const { parent, el } = look;
+  const table = el.localName === "tr" ? parent?.parent?.el : undefined;
+  if (table && hears(table, Hears.press) && parent?.el.localName === "tbody") return !el.querySelector("th");
   return parent !== null && hears(parent.el, Hears.press) && parent.cursor !== "pointer" && el.localName === parent.el.firstElementChild?.localName && delegates(parent.el);
 }
 
@@ -101,23 +103,24 @@ function holder(look: Look, role: string, captioned: boolean): Item {
 /** An element that is no control by its role, but that the page has made to respond. */
 function clickable(look: Look, role: string): Item | null {
   const { el } = look;
-  const pressed = hears(el, Hears.press) && (look.cursor === "pointer" || !delegates(el));
-  const invited = invites(look) || isDelegatedTo(look);
+  const pressed = hears(el, Hears.press) && (look.cursor === "pointer" || !(delegates(el) || el.localName === "table"));
+  const invited = invites(look);
+  const delegated = isDelegatedTo(look);
   const hovered = hears(el, Hears.hover) || (HOVER_HOSTS.has(el.localName) && revealsOnHover(el));
-  if (!(pressed || invited || hovered) || isPageRoot(el) || hearsEverything(el)) return null;
+  if (!(pressed || invited || delegated || hovered) || isPageRoot(el) || hearsEverything(el)) return null;
   if ((el instanceof HTMLLabelElement && el.control) || !surfaceOf(el, look)) return null;
   const shownRole = GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row")) ? role : "clickable";
   const inside = survey(look);
   const small = inside.textLength <= LONGEST_CLICKABLE;
-  if (!pressed && !invited) {
+  if (!pressed && !invited && !delegated) {
     // Named by its first text, so that what it reveals does not rename it.
     return inside.first && !el.querySelector("pre") && tidy(inside.first.data).length <= LONGEST_CAPTION && !look.scrolls ? holder(look, shownRole, true) : null;
   }
   if (!inside.controls && small && !look.scrolls) {
     return { el, role: shownRole, name: clip(nameOf(el, "button"), LONGEST_NAME), surface: el, holder: false };
   }
-  // A listener on something large is far more often delegation than a control.
-  const cardLike = inside.first !== undefined && look.rect.height < innerHeight / 3;
+  // A listener on something large, or on a list, is far more often delegation than a control.
+  const cardLike = pressed && inside.first !== undefined && look.rect.height < innerHeight / 3 && !el.querySelector("li,tr");
   // With no text of its own before them, it only groups its controls, unless it is a row or a card.
   const onlyGroups = !inside.first && inside.controls && !isDraggable(look) && !el.matches("tr,li,article,[role]") && look.rect.height < LOWEST_CARD;
   return (invited || cardLike) && !onlyGroups && !look.scrolls ? holder(look, shownRole, true) : null;

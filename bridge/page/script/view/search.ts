@@ -3,7 +3,7 @@
 import { queryAll } from "../dom/query";
 import { pattern } from "../dom/refusal";
 import { fold, hasWords } from "../dom/text";
-import { closest, contains, elementAt, frameIds, isPageRoot } from "../dom/tree";
+import { childElements, closest, contains, elementAt, frameIds, isPageRoot } from "../dom/tree";
 import { isRow } from "../marks/meaning";
 import { withRefs } from "../marks/refs";
 import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
@@ -90,24 +90,31 @@ function holdersOf(text: string): Element[] {
   return [...(whole.size > 0 ? whole : partly)];
 }
 
+/** Lines of a card look alike too, but a control is never in one of them. */
+function isOnlyText(el: Element): boolean {
+  const like = [el, el.previousElementSibling, el.nextElementSibling].filter((each) => each?.localName === el.localName);
+  return !roleOf(el).match(/^(?:row|listitem|article)$/) && !like.some((each) => each?.querySelector("a,button,input,select,textarea,[role]"));
+}
+
 /** The part of the page that a piece of text is about. */
 function scopeOf(holder: Element, items: Item[]): Element[] {
   const heading = closest(holder, (el) => roleOf(el) === "heading");
-  const section: Element[] = [];
+  const peers = heading?.parentElement ? childElements(heading.parentElement).filter((el) => roleOf(el) === "heading") : [];
+  const section = heading ? [heading] : [];
   for (let next = heading?.nextElementSibling; next; next = next.nextElementSibling) {
-    if (heading && roleOf(next) === "heading" && headingLevel(next) <= headingLevel(heading)) return [heading, ...section];
+    if (heading && peers.includes(next) && headingLevel(next) <= headingLevel(heading)) break;
     section.push(next);
   }
-  const bounded = (el: Element): boolean => isRow(el) || LANDMARKS.has(roleOf(el));
-  const around = closest(holder, (el) => isPageRoot(el) || items.some((item) => el.contains(item.el)) || (bounded(el) && !el.matches("span,p,td")));
-  if (around && !isPageRoot(around)) return [around];
-  return heading ? [heading, ...section] : [];
+  if (peers.length > 1) return section;
+  const bounded = (el: Element): boolean => (isRow(el) || LANDMARKS.has(roleOf(el))) && !el.matches("span,td") && !isOnlyText(el);
+  const around = closest(holder, (el) => isPageRoot(el) || bounded(el) || items.some((item) => el !== item.el && contains(el, item.el)));
+  return around && !isPageRoot(around) ? [around] : section;
 }
 
 function inScope(items: Item[], text: string, all: Item[]): Item[] {
   const named = all.filter((item) => item.holder && fold(item.name) === fold(text)).map((item) => item.el);
   const scopes = [...named, ...holdersOf(text).flatMap((holder) => scopeOf(holder, items))];
-  return items.filter((item) => scopes.some((scope) => scope !== item.el && contains(scope, item.el)));
+  return items.filter((item) => !named.includes(item.el) && scopes.some((scope) => contains(scope, item.el)));
 }
 
 /** Whether a dialog or its backdrop keeps the pointer from the element. */

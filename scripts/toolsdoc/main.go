@@ -1,0 +1,47 @@
+// Command toolsdoc prints docs/tools.md from the catalog.
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"gateway/libs/catalog"
+)
+
+const intro = `# Tools
+
+<!-- Made from libs/catalog by "make generate". -->
+
+Every tool is served over MCP, by ` + "`gw-browser call TOOL JSON`" + `, and at ` + "`POST /v1/tools/TOOL`" + `. Arguments may be
+written in camelCase or by a synonym, and numbers as strings. An unknown argument is an error.
+Conditions are described in [actions.md](actions.md#conditions).
+`
+
+func main() {
+	fmt.Print(intro)
+	for _, tool := range catalog.All() {
+		fmt.Printf("\n## %s\n\n%s\n", tool.Name, tool.Help)
+		if len(tool.Params()) > 0 {
+			fmt.Print("\n| argument | type | meaning | synonyms |\n| --- | --- | --- | --- |\n")
+		}
+		for _, param := range tool.Params() {
+			name := "`" + param.Name + "`"
+			if param.Required {
+				name += " (required)"
+			}
+			fmt.Printf("| %s | %s | %s | %s |\n", name, typeOf(param.Schema()), param.Help, strings.Join(param.Synonyms, ", "))
+		}
+	}
+}
+
+func typeOf(schema *catalog.Schema) string {
+	switch several, isList := schema.Type.([]string); {
+	case schema.Items != nil:
+		return "list of " + typeOf(schema.Items)
+	case len(schema.Enum) > 0:
+		return strings.Join(schema.Enum, ", ")
+	case isList:
+		return strings.Join(several, " or ")
+	}
+	return fmt.Sprint(schema.Type)
+}
