@@ -1,9 +1,8 @@
 // Only the host can tell whether an element has a closed shadow root, at about 0.1 ms an element.
 // So it is asked about every possible host on a small page, and elsewhere about those that give a sign.
 
-import { shadowOf } from "./tree";
+import { canHost, isLarge, shadowOf } from "./tree";
 
-const HOSTS = new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
 const SMALL_PAGE = 200;
 const MOST_AT_ONCE = 1000;
 
@@ -13,24 +12,23 @@ const suspects: Element[] = [];
 let askAll = false;
 
 export function beginSuspecting(): void {
-  askAll = !document.getElementsByTagName("*")[SMALL_PAGE];
+  askAll = !isLarge(SMALL_PAGE);
 }
 
 /** A sign of a root, or "" if there is none. */
 function sign(el: Element, tag: string): string {
   const custom = tag.includes("-");
-  if (!custom && el.firstElementChild) return "";
-  if (!custom && el.firstChild && (tag !== "div" || (el.textContent ?? "").trim())) return "";
+  if (!custom && el.firstChild && (tag !== "div" || el.firstElementChild || (el.textContent ?? "").trim())) return "";
   if (custom && !el.matches(":defined")) return "";
   // An empty element that takes up room is showing something.
-  const height = (el as HTMLElement).offsetHeight;
-  return custom || height > 0 ? String(height > 0) : "";
+  const { offsetWidth, offsetHeight } = el as HTMLElement;
+  const shows = offsetWidth > 0 && offsetHeight > 0;
+  return custom || shows ? String(shows) : "";
 }
 
 /** `unslotted` says that a child of el is not rendered at all, which only a shadow root causes. */
-export function suspectRoot(el: Element, unslotted = false): void {
-  const tag = el.localName;
-  if (!HOSTS.has(tag) && !tag.includes("-")) return;
+export function suspectRoot(el: Element, tag: string, unslotted = false): void {
+  if (!canHost(tag)) return;
   const state = unslotted ? "unslotted" : sign(el, tag);
   if (!state && !askAll) return;
   const before = asked.get(el);

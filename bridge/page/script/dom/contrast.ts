@@ -11,7 +11,6 @@ const PICTURES = new Set(["img", "video", "canvas", "svg", "iframe", "object", "
 const MOST_NEIGHBOURS = 40;
 
 const parsed = new Map<string, Colour>();
-const backdrops = new WeakMap<Look, Colour>();
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
 
 function parse(css: string): Colour {
@@ -54,13 +53,11 @@ function pageColour(root: Look): Colour {
 }
 
 function backdrop(look: Look): Colour {
-  let colour = backdrops.get(look);
-  if (!colour) {
-    const own = parse(look.style.backgroundColor);
-    colour = own[3] === 1 ? own : over(own, look.parent ? backdrop(look.parent) : pageColour(look));
-    backdrops.set(look, colour);
+  if (!look.css.backdrop) {
+    const own = parse(look.css.get("background-color"));
+    look.css.backdrop = own[3] === 1 ? own : over(own, look.parent ? backdrop(look.parent) : pageColour(look));
   }
-  return colour;
+  return look.css.backdrop;
 }
 
 function paints(style: CSSStyleDeclaration): boolean {
@@ -89,10 +86,12 @@ function standsOutAnyway(look: Look): boolean {
   return !transparentInk && window !== top;
 }
 
-export function blendsIn(look: Look): boolean {
-  if (look.el instanceof SVGElement) return false;
+function contrasts(look: Look): boolean {
   const behind = backdrop(look);
-  const ink = over(parse(look.style.webkitTextFillColor), behind);
-  const difference = Math.max(Math.abs(ink[0] - behind[0]), Math.abs(ink[1] - behind[1]), Math.abs(ink[2] - behind[2]));
-  return difference < SMALLEST_DIFFERENCE && !standsOutAnyway(look);
+  const ink = over(parse(look.css.get("-webkit-text-fill-color")), behind);
+  return Math.max(Math.abs(ink[0] - behind[0]), Math.abs(ink[1] - behind[1]), Math.abs(ink[2] - behind[2])) >= SMALLEST_DIFFERENCE;
+}
+
+export function blendsIn(look: Look): boolean {
+  return !(look.css.contrasts ??= contrasts(look)) && !(look.el instanceof SVGElement) && !standsOutAnyway(look);
 }

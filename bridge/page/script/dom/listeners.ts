@@ -6,16 +6,18 @@ import { adoptRoot, closest, isElement } from "./tree";
 export const Hears = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32 } as const;
 
 const heard = new WeakMap<Node, number>();
+let anyHeard = false;
 
 export function setListeners(node: Node, kinds: number): void {
   if (node !== document && node.ownerDocument !== document) return;
   // Listeners are seen inside closed roots, so each gives its roots away.
   for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) adoptRoot(root);
   if (isElement(node) || node === document) heard.set(node, kinds);
+  anyHeard = true;
 }
 
-export function hears(node: Node, kinds: number): boolean {
-  return ((heard.get(node) ?? 0) & kinds) !== 0;
+export function hears(node: Node, kinds: number = ~0): boolean {
+  return anyHeard && ((heard.get(node) ?? 0) & kinds) !== 0;
 }
 
 /** Frameworks listen for every event on their root, which says nothing about it. */

@@ -1,14 +1,14 @@
 // Whether a person can see an element, scrolling if need be.
 
+import { attributesOf } from "./attributes";
 import { type Box, contentBox, intersect, isSliver, overlaps, viewport, within } from "./box";
 import { suspectRoot } from "./closed";
 import { blendsIn } from "./contrast";
 import { Hears, hears } from "./listeners";
 import { passCache, perPass } from "./pass";
+import { type Style, styleUnder } from "./style";
 import { childrenOf, isElement, isPageRoot, isText, parentOf } from "./tree";
 
-const FAINTEST = 0.05;
-const SMALLEST_FONT = 3;
 const EMPTY_CLIP_PATH = /^(?:inset\((?:[^)]*\b100%|[5-9]\d%\))|(?:circle|ellipse)\(0(?:px|%)?[ )]|polygon\((?:0(?:px|%)?[ ,]*)+\))/;
 
 /** The area that scrolling the page can bring into view. */
@@ -28,6 +28,7 @@ const pageArea = perPass((root: Element): Box => {
 export class Look {
   /** Whether it starts a line of its own. */
   readonly block: boolean;
+  readonly display: string;
   readonly position: string;
   readonly cursor: string;
   /** The nearest of it and its ancestors that is transparent. */
@@ -43,28 +44,38 @@ export class Look {
   /** Whether some of its content may be cut off, so that each piece must be measured. */
   cut: boolean;
   scrolls = false;
+  /** Whether what flows inside it may end up out of reach, so that each block must be measured. */
+  tight: boolean;
   #rect?: DOMRect;
+  #style?: CSSStyleDeclaration;
   #legible?: boolean;
-  #keepsSpace?: boolean;
 
   constructor(
     readonly el: Element,
+    readonly tag: string,
+    /** What its attributes may mean, as bits of Has. */
+    readonly has: number,
     readonly parent: Look | null,
-    readonly style: CSSStyleDeclaration,
-    readonly display: string,
+    readonly css: Style,
   ) {
-    const inline = display === "inline" || display === "contents";
-    this.block = !inline && !display.startsWith("inline") && !display.startsWith("ruby") && display !== "math";
-    this.position = style.position;
-    this.cursor = style.cursor;
-    this.faded = Number(style.opacity) < FAINTEST ? el : (parent?.faded ?? null);
+    this.block = css.block;
+    this.display = css.display;
+    this.position = css.position;
+    this.cursor = css.cursor;
+    this.faded = css.transparent ? el : (parent?.faded ?? null);
     this.erased = parent?.erased ?? false;
     this.outside = parent?.outside ?? false;
     this.cut = parent?.cut ?? false;
     this.clip = parent?.clip ?? pageArea(el);
     this.absoluteClip = parent?.absoluteClip ?? this.clip;
-    if (!inline) this.#place();
-    else if (this.position !== "static") this.cut = true;
+    this.tight = parent?.tight ?? this.clip.right - this.clip.left < Math.max(el.scrollWidth, document.body?.scrollWidth ?? 0);
+    if (css.inline) {
+      if (this.position !== "static") this.cut = this.tight = true;
+    } else if (!this.tight && css.staysInFlow) {
+      this.cut = false;
+    } else {
+      this.#place();
+    }
     if (this.position !== "static") this.absoluteClip = this.clip;
   }
 
@@ -72,21 +83,26 @@ export class Look {
     return (this.#rect ??= this.el.getBoundingClientRect());
   }
 
+  /** The element's own computed style, for what `css` cannot share. */
+  get style(): CSSStyleDeclaration {
+    return (this.#style ??= getComputedStyle(this.el));
+  }
+
   #place(): void {
-    const { style, rect, position } = this;
+    const { css, rect, position } = this;
     if (position === "fixed" || position === "absolute") {
       if (this.el.matches(":modal,:popover-open")) [this.faded, this.erased] = [this.faded === this.el ? this.el : null, false];
       // A fixed element has an offset parent only where an ancestor, say a transformed one, holds it.
       this.clip = position === "fixed" && !(this.el as HTMLElement).offsetParent ? viewport() : this.absoluteClip;
-      const [top = 0, right = 9, bottom = 9, left = 0] = style.clip.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+      const [top = 0, right = 9, bottom = 9, left = 0] = css.get("clip").match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
       this.erased ||= isSliver({ top, right, bottom, left });
     }
-    this.erased ||= EMPTY_CLIP_PATH.test(style.clipPath);
-    if (style.filter.includes("opacity(0)")) this.faded = this.el;
+    this.erased ||= EMPTY_CLIP_PATH.test(css.get("clip-path"));
     const sliver = isSliver(rect);
     this.outside = !sliver && !overlaps(rect, this.clip);
-    this.cut = sliver || !within(rect, this.clip) || style.textIndent !== "0px";
-    const overflow = style.overflow;
+    this.cut = sliver || !within(rect, this.clip) || css.get("text-indent") !== "0px";
+    this.tight ||= position === "fixed" || (sliver ? !css.staysInFlow && rect.width < 2 : this.cut);
+    const overflow = css.get("overflow");
     if (overflow !== "visible" && !this.#givesOverflowToPage()) this.#clipContent(overflow);
   }
 
@@ -120,49 +136,51 @@ export class Look {
         this.scrolls = true;
       }
     }
+    const hides = (value: string, extra: number): boolean => value !== "visible" && value !== "auto" && value !== "scroll" && extra > 1;
+    this.tight ||= isSliver(seen) || hides(across, extraWidth) || hides(down, extraHeight);
     this.clip = seen;
   }
 
   /** Whether it is drawn somewhere that a person can get to, however faintly. */
   get reachable(): boolean {
-    return !this.erased && !this.outside && this.style.visibility === "visible";
+    return !this.erased && !this.outside && this.css.get("visibility") === "visible";
   }
 
   /** Whether it has a box, or content, of some size inside its clip. */
   get hasSize(): boolean {
     if (isSliver(this.clip)) return false;
     const first = this.el.firstChild;
-    if (!this.cut && this.display === "inline" && first && isText(first) && first.data.trim() && this.#fontIsLegible()) return true;
+    if (!this.cut && first && this.css.hasLegibleFont && (isText(first) ? first.data.trim() : !this.tight && this.#childHasSize())) return true;
     return overlaps(this.rect, this.clip) || overlaps(contentBox(this.el), this.clip) || this.#childHasSize();
   }
 
   #childHasSize(): boolean {
-    return childrenOf(this.el).some((child) => (isElement(child) ? lookOf(child)?.shown : isText(child) && overlaps(contentBox(child), this.clip)));
+    return this.children().some((child) => (isElement(child) ? lookUnder(this, child)?.shown : isText(child) && overlaps(contentBox(child), this.clip)));
   }
 
   get shown(): boolean {
     return !this.faded && this.reachable && this.hasSize;
   }
 
-  #fontIsLegible(): boolean {
-    return parseFloat(this.style.fontSize) >= SMALLEST_FONT;
+  /** Whether its own text can be made out, where that is not cut off. */
+  get legible(): boolean {
+    return (this.#legible ??= !this.faded && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && !blendsIn(this));
   }
 
   /** Whether a person can read this text, which is a child of the element or generated by it. */
   shows(text: Node): boolean {
-    this.#legible ??= !this.faded && this.reachable && !isSliver(this.clip) && this.#fontIsLegible() && !blendsIn(this);
-    return this.#legible && (!this.cut || overlaps(text === this.el ? this.rect : contentBox(text), this.clip));
+    return this.legible && (!this.cut || overlaps(text === this.el ? this.rect : contentBox(text), this.clip));
   }
 
   get keepsSpace(): boolean {
-    return (this.#keepsSpace ??= this.style.getPropertyValue("white-space-collapse") !== "collapse");
+    return this.css.get("white-space-collapse") !== "collapse";
   }
 
   /** The children that are rendered. */
   children(): Node[] {
     const { el } = this;
-    if (this.display !== "inline" && this.style.contentVisibility === "hidden") return [];
-    if (el.localName !== "details" || el.hasAttribute("open")) return childrenOf(el);
+    if (this.display !== "inline" && this.css.get("content-visibility") === "hidden") return [];
+    if (this.tag !== "details" || el.hasAttribute("open")) return childrenOf(el, this.tag);
     const summary = el.querySelector(":scope > summary");
     return summary ? [summary] : [];
   }
@@ -170,10 +188,11 @@ export class Look {
 
 /** The look of a rendered child of parent, or null if it is not displayed. */
 export function lookUnder(parent: Look | null, el: Element): Look | null {
-  const style = getComputedStyle(el);
-  const display = style.display;
-  if (display === "" && parent) suspectRoot(parent.el, true);
-  return display === "none" || display === "" ? null : new Look(el, parent, style, display);
+  const tag = el.localName;
+  const has = attributesOf(el);
+  const css = styleUnder(parent?.css ?? null, el, tag, has);
+  if (css.display === "" && parent) suspectRoot(parent.el, parent.tag, true);
+  return css.display === "none" || css.display === "" ? null : new Look(el, tag, has, parent, css);
 }
 
 const looks = passCache<Element, Look | null>();
@@ -184,7 +203,7 @@ export function lookOf(el: Element): Look | null {
   if (look === undefined) {
     const above = parentOf(el);
     const parent = above && lookOf(above);
-    const folded = parent && (above.localName === "details" || parent.style.contentVisibility === "hidden") && !parent.children().includes(el);
+    const folded = parent && (parent.tag === "details" || parent.css.get("content-visibility") === "hidden") && !parent.children().includes(el);
     look = (above ? parent && !folded : el.isConnected) ? lookUnder(parent, el) : null;
     looks.set(el, look);
   }

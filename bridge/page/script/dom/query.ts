@@ -14,6 +14,6 @@ export function checkSelector(selector: string): void {
 export function queryAll(selector: string): Element[] {
   checkSelector(selector);
   // Walking finds the roots.
-  for (const el of descendants(document)) suspectRoot(el);
+  for (const el of descendants(document)) suspectRoot(el, el.localName);
   return seenRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 }

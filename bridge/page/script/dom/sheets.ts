@@ -1,39 +1,27 @@
 // What the style sheets say that is too slow to ask each element, or that no element can tell.
 
 import { perPass } from "./pass";
+import { addValid, hoverHostOf, PSEUDO, selectorsOf } from "./selectors";
 
-interface Findings {
+export interface Findings {
   /** Elements whose ::before or ::after may hold text. */
   generating: string[];
   /** Elements that reveal something inside them while hovered. */
   revealing: string[];
+  /** Every style rule, with its selectors written out in full. */
+  rules: [selectors: string, rule: CSSStyleRule][];
+  /** Whether it has rules that cannot be read, or that depend on more than their selectors. */
+  opaque: boolean;
 }
 
 const REVEALS = ["display", "visibility", "opacity", "max-height"];
-const PSEUDO = /::?(?:before|after)\b/;
 const ICON_OR_NOTHING = /^(?:none|normal|"[\s\ue000-\uf8ff]*")?$/;
 
-const scanned = new WeakMap<CSSStyleSheet, { rules: number; findings: Findings }>();
-
-/** Splits a selector list at its own commas, not those in brackets. */
-function selectorsOf(list: string): string[] {
-  const selectors = [""];
-  let depth = 0;
-  for (const char of list) {
-    if (char === "(" || char === "[") depth++;
-    else if (char === ")" || char === "]") depth--;
-    if (char === "," && depth === 0) selectors.push("");
-    else selectors[selectors.length - 1] += char;
-  }
-  return selectors;
-}
-
-function addValid(list: string[], selector: string): void {
-  const whole = /(?:^|[\s>+~])$/.test(selector) ? selector + "*" : selector;
-  if (CSS.supports(`selector(${whole})`)) list.push(whole);
-}
+/** A sheet is scanned again if its length or its last rule is another. */
+const scanned = new WeakMap<CSSStyleSheet, { length: number; last: CSSRule | undefined; findings: Findings }>();
 
 function scanStyleRule(rule: CSSStyleRule, selectors: string, findings: Findings): void {
+  findings.rules.push([selectors, rule]);
   if (PSEUDO.test(selectors) && !ICON_OR_NOTHING.test(rule.style.getPropertyValue("content"))) {
     for (const selector of selectorsOf(selectors)) {
       if (PSEUDO.test(selector)) addValid(findings.generating, selector.slice(0, selector.search(PSEUDO)));
@@ -41,7 +29,7 @@ function scanStyleRule(rule: CSSStyleRule, selectors: string, findings: Findings
   }
   if (selectors.includes(":hover") && REVEALS.some((name) => rule.style.getPropertyValue(name))) {
     for (const selector of selectorsOf(selectors)) {
-      const host = /^(.*\S):hover\s+\S/.exec(selector)?.[1];
+      const host = hoverHostOf(selector);
       if (host) addValid(findings.revealing, host);
     }
   }
@@ -50,12 +38,14 @@ function scanStyleRule(rule: CSSStyleRule, selectors: string, findings: Findings
 function scanRules(rules: CSSRuleList, outer: string, findings: Findings): void {
   for (const rule of rules) {
     if (rule instanceof CSSStyleRule) {
+      findings.opaque ||= outer !== "" && !rule.selectorText.includes("&");
       const selectors = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
       scanStyleRule(rule, selectors, findings);
       if (rule.cssRules.length > 0) scanRules(rule.cssRules, selectors, findings);
     } else if (rule instanceof CSSImportRule) {
       if (rule.styleSheet) scanRules(rule.styleSheet.cssRules, outer, findings);
     } else if (rule instanceof CSSGroupingRule) {
+      findings.opaque ||= rule instanceof CSSContainerRule || rule instanceof CSSScopeRule;
       scanRules(rule.cssRules, outer, findings);
     }
   }
@@ -63,30 +53,39 @@ function scanRules(rules: CSSRuleList, outer: string, findings: Findings): void 
 
 function findingsOf(sheet: CSSStyleSheet): Findings {
   try {
-    const rules = sheet.cssRules.length;
+    const { length } = sheet.cssRules;
+    const last = sheet.cssRules[length - 1];
     let known = scanned.get(sheet);
-    if (known?.rules !== rules) {
-      known = { rules, findings: { generating: [], revealing: [] } };
+    if (known?.length !== length || known.last !== last) {
+      known = { length, last, findings: { generating: [], revealing: [], rules: [], opaque: false } };
       scanRules(sheet.cssRules, "", known.findings);
       scanned.set(sheet, known);
     }
     return known.findings;
   } catch {
     // Another origin's sheet cannot be read. Names matter most, so what is part of one is always asked.
-    return { generating: [":is(a,button,label,summary,[role])", ":is(a,button,label,summary) *"], revealing: [] };
+    return { generating: [":is(a,button,label,summary,[role])", ":is(a,button,label,summary) *"], revealing: [], rules: [], opaque: true };
   }
 }
 
-const selectorsIn = perPass((root: Node) => {
+export const findingsIn = perPass((root: Node) => {
   const scope = root as Document | ShadowRoot;
-  const all = [...(scope.styleSheets ?? []), ...(scope.adoptedStyleSheets ?? [])].map(findingsOf);
+  return [...(scope.styleSheets ?? []), ...(scope.adoptedStyleSheets ?? [])].map(findingsOf);
+});
+
+/** Selectors for the elements that generate text, and for those that reveal something on hover. */
+export const hostsOf = perPass((root: Node) => {
+  const all = findingsIn(root);
   return { generating: all.flatMap((each) => each.generating).join(), revealing: all.flatMap((each) => each.revealing).join() };
 });
 
+export function mayGenerate(el: Element): boolean {
+  const { generating } = hostsOf(el.getRootNode());
+  return generating !== "" && el.matches(generating);
+}
+
 /** The text that ::before or ::after adds to an element. */
 export function generatedText(el: Element, which: "::before" | "::after"): string {
-  const { generating } = selectorsIn(el.getRootNode());
-  if (!generating || !el.matches(generating)) return "";
   const style = getComputedStyle(el, which);
   const content = style.content;
   if (ICON_OR_NOTHING.test(content) || style.display === "none" || style.visibility !== "visible" || style.opacity === "0") return "";
@@ -97,9 +96,4 @@ export function generatedText(el: Element, which: "::before" | "::after"): strin
     else if (quoted) text += quoted.replace(/\\([\da-f]{1,6}) ?|\\(.)/g, (_, hex: string, char: string) => char ?? String.fromCodePoint(parseInt(hex, 16)));
   }
   return style.display === "inline" ? text : ` ${text} `;
-}
-
-export function revealsOnHover(el: Element): boolean {
-  const { revealing } = selectorsIn(el.getRootNode());
-  return revealing !== "" && el.matches(revealing);
 }

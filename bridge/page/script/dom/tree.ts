@@ -13,6 +13,13 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
+const HOSTS = new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+
+/** Whether a page can give an element with this tag a shadow root. */
+export function canHost(tag: string): boolean {
+  return HOSTS.has(tag) || tag.includes("-");
+}
+
 /** Calls back for each shadow root as it is first seen. */
 export function onRoot(watcher: (root: ShadowRoot) => void): void {
   rootWatchers.push(watcher);
@@ -50,13 +57,13 @@ export function parentOf(node: Node): Element | null {
   return slot ?? parent;
 }
 
-export function childrenOf(el: Element): Node[] {
-  if (el.localName === "slot" && el instanceof HTMLSlotElement) {
+export function childrenOf(el: Element, tag = el.localName): Node[] {
+  if (tag === "slot" && el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = ((canHost(tag) && shadowOf(el)) || el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }
 
@@ -127,6 +134,11 @@ export function isFrame(el: Element): boolean {
 /** The browser's id for the frame that each frame element holds. */
 export const frameIds = new WeakMap<Element, string>();
 export const frameOwners = new Map<string, WeakRef<Element>>();
+
+/** Whether the document has more elements than this, without counting further. */
+export function isLarge(elements: number): boolean {
+  return document.getElementsByTagName("*")[elements] !== undefined;
+}
 
 export function isPageRoot(el: Element): boolean {
   return el === document.documentElement || el === document.body;

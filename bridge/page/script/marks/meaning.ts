@@ -2,7 +2,7 @@
 
 import { perPass } from "../dom/pass";
 import { hasLetter, tidy } from "../dom/text";
-import { childrenOf, contains, isElement, isPageRoot, isText, parentOf } from "../dom/tree";
+import { childrenOf, contains, isElement, isText, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { DIALOGS, headingLevel, LIVE, roleOf } from "../semantics/roles";
 
@@ -25,11 +25,14 @@ const MOST_PIECES = 8;
 const MOST_NODES = 80;
 const SMALL_DIALOG = 6;
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem", "option", "group", ...DIALOGS]);
+const NEVER_ROWS = new Set(["html", "body", "tbody", "thead", "code", "em", "strong", "b", "i"]);
 const NOT_IDENTIFYING = new Set(["textbox", "combobox", "listbox", "timer", "progressbar", "menu", "tooltip", ...LIVE]);
 const NESTED = new Set(["list", "table", "group"]);
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
 /** No heading outside these says anything about what is inside. */
-const SELF_CONTAINED = "nav,aside,dialog,[role=navigation],[role=dialog],[role=alertdialog],body>header,body>footer";
+const SELF_CONTAINED = new Set(["navigation", "complementary", "banner", "contentinfo", ...DIALOGS]);
+const WITHOUT_HEADINGS = new Set(["ul", "ol", "dl", "table", "tbody", "tr", "select", "p", "pre", "a", "dt", "span", "code"]);
+const HEADING_WRAPPERS = new Set(["header", "hgroup", "div"]);
 
 /** Times, prices, percentages and counts: what changes while a thing stays itself. */
 const PASSING = new RegExp(
@@ -66,7 +69,7 @@ function piecesOf(row: Element): string[] {
   };
   visit(row, texts);
   const pieces = [...headings, ...texts].filter(Boolean);
-  return pieces.length > 0 && DIALOGS.has(roleOf(row)) ? pieces : [...pieces, ...buttons];
+  return buttons.length === 0 || (pieces.length > 0 && DIALOGS.has(roleOf(row))) ? pieces : [...pieces, ...buttons];
 }
 
 const currentPieces = perPass(piecesOf);
@@ -79,7 +82,8 @@ function alike(a: Element, b: Element | null): boolean {
 export function isRow(el: Element): boolean {
   const role = roleOf(el);
   if (ROW_ROLES.has(role)) return true;
-  if ((role && role !== "paragraph" && role !== "form" && role !== "region") || isPageRoot(el) || el.localName === "tbody") return false;
+  if (NEVER_ROWS.has(el.localName)) return false;
+  if ((role && role !== "paragraph" && role !== "form" && role !== "region")) return false;
   const repeated = alike(el, el.previousElementSibling) || alike(el, el.nextElementSibling);
   return (repeated || /(?:^|[\s_-])(?:card|tile|item|entry)(?:\s|$)/i.test(el.getAttribute("class") ?? "")) && hasOwnWords(el);
 }
@@ -99,8 +103,8 @@ const rowAt: (el: Element) => Row | null = perPass((el: Element) => {
 
 /** The heading that el is, or is only a wrapper for. */
 function headingIn(el: Element): Element | null {
-  if (el.matches(HEADING)) return el.checkVisibility() && !el.hasAttribute("aria-live") ? el : null;
-  if (!el.matches("header,hgroup,div") || el.childElementCount > 4) return null;
+  if (roleOf(el) === "heading") return el.checkVisibility() && !el.hasAttribute("aria-live") ? el : null;
+  if (!HEADING_WRAPPERS.has(el.localName) || el.childElementCount > 4) return null;
   const heading = el.querySelector(`:scope > :is(${HEADING})`);
   const wrapped = heading && (el.localName !== "div" || (!alike(el, el.nextElementSibling) && el.childElementCount <= 2 && el.clientHeight < 120));
   return wrapped ? headingIn(heading) : null;
@@ -119,7 +123,6 @@ function below(above: Outline | null, level: number, heading: string): Outline {
 /** For each child of an element, the headings among the children before it. */
 const outlinesIn = perPass((parent: Element) => {
   const outlines = new Map<Node, Outline>();
-  if (parent.matches("ul,ol,table,tbody,tr,select,p,pre,a")) return outlines;
   let outline: Outline | null = null;
   for (const child of childrenOf(parent)) {
     if (!isElement(child)) continue;
@@ -133,15 +136,18 @@ const outlinesIn = perPass((parent: Element) => {
   return outlines;
 });
 
-const sectionAt: (el: Element) => string = perPass((el: Element) => {
-  const parent = parentOf(el);
-  if (!parent || el.matches(SELF_CONTAINED)) return "";
-  return sectionAt(parent) + (outlinesIn(parent).get(el)?.text ?? "");
-});
+function sectionOf(el: Element, parent: Element | null): string {
+  if (!parent) return "";
+  const first = el.previousElementSibling === null && el.parentNode === parent;
+  return sectionIn(parent) + (first || WITHOUT_HEADINGS.has(parent.localName) ? "" : (outlinesIn(parent).get(el)?.text ?? ""));
+}
+
+/** The headings that all of an element's content stands under. */
+const sectionIn: (el: Element) => string = perPass((el: Element) => (SELF_CONTAINED.has(roleOf(el)) ? "" : sectionOf(el, parentOf(el))));
 
 export function meaningOf({ el, role, name }: Item): Meaning {
   const parent = parentOf(el);
-  return { role, name, section: sectionAt(el), row: parent && rowAt(parent) };
+  return { role, name, section: SELF_CONTAINED.has(role) ? "" : sectionOf(el, parent), row: parent && rowAt(parent) };
 }
 
 /** Equal for meanings that may be the same. */

@@ -1,7 +1,7 @@
 // A ref stands for one element with one meaning in this document. The host gives a ref its mark number
 // when it first shows it. In text a ref is written between two REF characters.
 
-import { passNumber } from "../dom/pass";
+import { passNumber, perPass } from "../dom/pass";
 import type { Look } from "../dom/look";
 import type { Item } from "../semantics/items";
 import { statesOf } from "../semantics/states";
@@ -29,6 +29,8 @@ const GONE_KEPT = 2000;
 const entries = new Map<number, Entry>();
 const byElement = new WeakMap<Element, Entry>();
 const byKey = new Map<string, Entry>();
+/** Keys are needed only once an element has gone, which on most pages is never. */
+const unkeyed: Entry[] = [];
 let lastRef = 0;
 let pruneAt = GONE_KEPT * 2;
 let mistaken = false;
@@ -48,6 +50,7 @@ export function takeOver(entry: Entry, el: Element): void {
 
 /** Whether the entry ever stood beside one that nothing tells it from. */
 export function hadTwin(entry: Entry): boolean {
+  addKeys();
   if (!entry.crowded) return false;
   for (const other of entries.values()) {
     if (other !== entry && other.born <= entry.seen && other.seen >= entry.born && indistinguishable(other.meaning, entry.meaning)) return true;
@@ -55,44 +58,63 @@ export function hadTwin(entry: Entry): boolean {
   return false;
 }
 
+function addKeys(): void {
+  for (const entry of unkeyed.splice(0)) {
+    const key = keyOf(entry.meaning);
+    const like = byKey.get(key);
+    if (like && (like.seen >= entry.born || (!like.retired && like.el.isConnected))) like.crowded = entry.crowded = true;
+    byKey.set(key, entry);
+  }
+}
+
+const address = perPass((page: Document) => page.URL);
+const anyGone = perPass((all: Map<number, Entry>) => [...all.values()].some((entry) => !entry.retired && !entry.el.isConnected));
+
+/** The entry of an element that has gone and that this one replaces. */
+function predecessor(el: Element, meaning: Meaning, url: string): Entry | undefined {
+  addKeys();
+  const like = byKey.get(keyOf(meaning));
+  if (!like || like.retired) return undefined;
+  if (!like.el.isConnected) return !like.crowded && like.url === url && sameMeaning(like.meaning, meaning, el) ? like : undefined;
+  // Two have come where one was, so the first was no more its successor than this one.
+  if (like.presumed && like.seen === passNumber()) like.retired = mistaken = true;
+  return undefined;
+}
+
 export function refOf(item: Item): number {
   const { el } = item;
   const meaning = meaningOf(item);
   const pass = passNumber();
+  const url = address(document);
   const own = byElement.get(el);
   if (own && !own.retired && own.el === el && sameMeaning(own.meaning, meaning, el)) {
-    [own.seen, own.url] = [pass, location.href];
+    own.seen = pass;
+    own.url = url;
     return own.ref;
   }
   if (own?.el === el) own.retired = true;
-
-  const key = keyOf(meaning);
-  const like = byKey.get(key);
-  const crowded = like !== undefined && !like.retired && like.el.isConnected;
-  if (crowded) {
-    like.crowded = true;
-    // Two have come where one was, so the first was no more its successor than this one.
-    if (like.presumed && like.seen === pass) like.retired = mistaken = true;
-  } else if (like && !like.retired && !like.crowded && like.url === location.href && sameMeaning(like.meaning, meaning, el)) {
-    byElement.set(el, Object.assign(like, { el, meaning, seen: pass, presumed: true }));
-    return like.ref;
+  const former = anyGone(entries) ? predecessor(el, meaning, url) : undefined;
+  if (former) {
+    byElement.set(el, Object.assign(former, { el, meaning, seen: pass, presumed: true }));
+    return former.ref;
   }
-  const entry: Entry = { ref: ++lastRef, el, meaning, url: location.href, born: pass, seen: pass, retired: false, crowded, presumed: false };
+  const entry: Entry = { ref: ++lastRef, el, meaning, url, born: pass, seen: pass, retired: false, crowded: false, presumed: false };
   entries.set(entry.ref, entry);
   byElement.set(el, entry);
-  byKey.set(key, entry);
+  unkeyed.push(entry);
   return entry.ref;
 }
 
 /** Runs a reading, and again if it handed a ref to the wrong element. */
 export function withRefs<T>(read: () => T): T {
-  if (entries.size > pruneAt) prune();
+  if (entries.size > pruneAt && anyGone(entries)) prune();
   mistaken = false;
   const first = read();
   return mistaken ? read() : first;
 }
 
 function prune(): void {
+  addKeys();
   const gone = [...entries.values()].filter((entry) => entry.retired || !entry.el.isConnected);
   for (const entry of gone.slice(0, -GONE_KEPT)) {
     entry.retired = true;

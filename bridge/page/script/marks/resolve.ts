@@ -4,6 +4,7 @@ import { Refusal } from "../dom/refusal";
 import { type Item, itemAt } from "../semantics/items";
 import { collectItems } from "../view/collect";
 import { located } from "../view/describe";
+import { toward } from "../view/prune";
 import { meaningOf, sameMeaning } from "./meaning";
 import { type Entry, entryAt, entryOf, hadTwin, markText, takeOver } from "./refs";
 
@@ -17,7 +18,7 @@ export function briefOfEntry(entry: Entry): string {
 function successor(entry: Entry): Item | undefined {
   if (entry.url !== location.href || hadTwin(entry)) return undefined;
   const { role, name } = entry.meaning;
-  const same = collectItems().filter((item) => item.role === role && item.name === name && sameMeaning(entry.meaning, meaningOf(item), item.el));
+  const same = collectItems(document.documentElement, toward(name)).filter((item) => item.role === role && item.name === name && sameMeaning(entry.meaning, meaningOf(item), item.el));
   const [only] = same;
   if (!only || same.length > 1) return undefined;
   const other = entryAt(only.el);

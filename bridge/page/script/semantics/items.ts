@@ -1,11 +1,13 @@
 // Which elements get a mark.
 
+import { Has } from "../dom/attributes";
 import { Hears, hears, hearsEverything } from "../dom/listeners";
 import { type Look, lookOf, lookUnder } from "../dom/look";
-import { revealsOnHover } from "../dom/sheets";
+import { holdsProse, proseStyle } from "../dom/prose";
+import type { Style } from "../dom/style";
 import { clip, tidy } from "../dom/text";
 import { isElement, isFrame, isPageRoot, isText } from "../dom/tree";
-import { contentName, nameOf } from "./names";
+import { contentName, labelsOf, nameOf } from "./names";
 import { CELLS, CONTROLS, DIALOGS, GROUPS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
 
@@ -19,6 +21,8 @@ export interface Item {
   holder: boolean;
   /** The text inside a holder that serves as its name. */
   caption?: Node | undefined;
+  /** Set if there is nothing inside it but its name. */
+  allSaid?: true;
 }
 
 const LONGEST_NAME = 500;
@@ -27,6 +31,8 @@ const LONGEST_CLICKABLE = 160;
 const LOWEST_CARD = 64;
 const MOST_SURVEYED = 200;
 const NAMED_HOLDERS = new Set(["region", "group", "form", "search", "navigation", "complementary", "tabpanel", "application", ...GROUPS]);
+const PLAIN_ROLES = new Set(["", "paragraph", "listitem", "cell", "row", "term", "definition", "heading"]);
+const EMBEDDING = new Set(["iframe", "frame", "object", "embed"]);
 const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
 
 function startsCursor(look: Look, cursor: string): boolean {
@@ -34,7 +40,7 @@ function startsCursor(look: Look, cursor: string): boolean {
 }
 
 export function isDraggable(look: Look): boolean {
-  return look.el.getAttribute("draggable") === "true" || startsCursor(look, "grab") || startsCursor(look, "move");
+  return (look.has & Has.speaks && look.el.getAttribute("draggable") === "true") || startsCursor(look, "grab") || startsCursor(look, "move");
 }
 
 export function isDropZone(el: Element): boolean {
@@ -106,7 +112,7 @@ function clickable(look: Look, role: string): Item | null {
   const pressed = hears(el, Hears.press) && (look.cursor === "pointer" || !(delegates(el) || el.localName === "table"));
   const invited = invites(look);
   const delegated = isDelegatedTo(look);
-  const hovered = hears(el, Hears.hover) || (HOVER_HOSTS.has(el.localName) && revealsOnHover(el));
+  const hovered = hears(el, Hears.hover) || (HOVER_HOSTS.has(look.tag) && look.css.revealsOnHover);
   if (!(pressed || invited || delegated || hovered) || isPageRoot(el) || hearsEverything(el)) return null;
   if ((el instanceof HTMLLabelElement && el.control) || !surfaceOf(el, look)) return null;
   const shownRole = GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row")) ? role : "clickable";
@@ -145,7 +151,24 @@ function area(look: Look, role: string): Item | null {
   return holder(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
 }
 
+/** Most links and buttons have only an address and one piece of text, which is then their name and all that they say. */
+function plainControl(look: Look, role: string): Item | null {
+  const { el, tag } = look;
+  if (look.has & Has.speaks || (tag !== "a" && (tag !== "button" || labelsOf(el).length > 0)) || look.css.mayGenerate || !holdsProse(look)) return null;
+  let only = el.firstChild;
+  for (let style: Style | null = look.css; style && only && !only.nextSibling; only = only.firstChild) {
+    if (isText(only)) {
+      const name = tidy(only.data);
+      return name && name.length <= LONGEST_NAME ? { el, role, name, surface: el, holder: false, allSaid: true } : null;
+    }
+    style = isElement(only) ? proseStyle(style, only) : null;
+  }
+  return null;
+}
+
 export function controlItem(el: Element, look: Look | null, role: string): Item | null {
+  const plain = look && plainControl(look, role);
+  if (plain) return plain;
   const surface = surfaceOf(el, look);
   return surface && { el, role, name: clip(nameOf(el, role), LONGEST_NAME), surface, holder: false };
 }
@@ -154,9 +177,19 @@ export function hiddenFileInput(el: Element): Item {
   return { el, role: "button", name: nameOf(el, "button"), surface: el, holder: false };
 }
 
+/** A quick test that most elements pass, of there being nothing about them that could earn a mark. */
+function isInert(look: Look, role: string): boolean {
+  const { el, parent, tag } = look;
+  if (!PLAIN_ROLES.has(role) || look.scrolls || look.cursor !== parent?.cursor || EMBEDDING.has(tag) || hears(el) || hears(parent.el, Hears.press)) return false;
+  if (look.css.revealsOnHover || (look.has & Has.speaks && el.hasAttribute("draggable"))) return false;
+  if (tag === "tr" && parent.parent && hears(parent.parent.el, Hears.press)) return false;
+  return look.css.inline || role !== "" || !el.firstElementChild?.hasAttribute("aria-setsize");
+}
+
 /** The item for an element, if it gets a mark. Inside a control, only what is a control in its own right does. */
 export function itemFor(look: Look, role: string, inControl: boolean): Item | null {
   if (CONTROLS.has(role)) return controlItem(look.el, look, role);
+  if (isInert(look, role)) return null;
   if (inControl) return hears(look.el, Hears.press) && look.parent?.el.textContent !== look.el.textContent ? clickable(look, role) : null;
   if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return area(look, role);
   return clickable(look, role) ?? area(look, role);

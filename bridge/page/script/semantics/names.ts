@@ -1,7 +1,7 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/ and Chromium where the two differ.
 
 import { perPass } from "../dom/pass";
-import { generatedText } from "../dom/sheets";
+import { generatedText, mayGenerate } from "../dom/sheets";
 import { tidy } from "../dom/text";
 import { childrenOf, isElement, isText, referenced } from "../dom/tree";
 import { CELLS, CONTROLS, FIELDS, GROUPS, roleOf } from "./roles";
@@ -79,12 +79,13 @@ function stated(el: Element, naming: Naming): string {
 }
 
 function content(el: Element, naming: Naming, visible = true): string {
-  let text = generatedText(el, "::before");
+  const generates = mayGenerate(el);
+  let text = generates ? generatedText(el, "::before") : "";
   for (const child of childrenOf(el)) {
     if (isText(child)) text += visible ? child.data : "";
     else if (isElement(child)) text += partOf(child, naming, false);
   }
-  return text + generatedText(el, "::after");
+  return generates ? text + generatedText(el, "::after") : text;
 }
 
 /** What an element adds to the name of another. */

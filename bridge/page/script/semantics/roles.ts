@@ -1,6 +1,8 @@
 // Roles, after https://www.w3.org/TR/html-aam/. Where HTML has none (a date field, a summary), the nearest stands in.
 
+import { Has } from "../dom/attributes";
 import { Hears, hears } from "../dom/listeners";
+import type { Look } from "../dom/look";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 
@@ -44,8 +46,7 @@ export function isEditingHost(el: Element): boolean {
   return editable && (el as HTMLElement).isContentEditable && (el.localName === "body" || !el.parentElement?.isContentEditable);
 }
 
-function nativeRole(el: Element): string {
-  const tag = el.localName;
+function nativeRole(el: Element, attributed = true, tag = el.localName): string {
   switch (tag) {
     case "a":
     case "area":
@@ -69,12 +70,13 @@ function nativeRole(el: Element): string {
       if (el.closest("article,aside,main,nav,section")) return "";
       return tag === "header" ? "banner" : "contentinfo";
     default:
-      return isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");
+      return (attributed || tag === "body") && isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");
   }
 }
 
 /** The element's role, or "" for a generic one. */
 export function roleOf(el: Element): string {
+  if (!el.hasAttributes()) return nativeRole(el, false);
   const stated = el.getAttribute("role");
   if (!stated) return nativeRole(el);
   const tokens = stated.toLowerCase().split(/\s+/);
@@ -84,6 +86,12 @@ export function roleOf(el: Element): string {
   if (tokens.includes("image")) return "img";
   // A control cannot be declared presentational.
   return (tokens.includes("none") || tokens.includes("presentation")) && !CONTROLS.has(native) ? "" : native;
+}
+
+/** Like roleOf, with fewer questions to the browser. */
+export function roleAs({ el, tag, has }: Look): string {
+  if (has & Has.speaks) return roleOf(el);
+  return tag === "a" && has & Has.href ? "link" : nativeRole(el, false, tag);
 }
 
 export function headingLevel(el: Element): number {

@@ -1,8 +1,9 @@
 // What follows the name in a mark.
 
+import { Has } from "../dom/attributes";
 import { Hears, hears } from "../dom/listeners";
 import { isShown, type Look, lookOf } from "../dom/look";
-import { revealsOnHover } from "../dom/sheets";
+import { perPass } from "../dom/pass";
 import { clip, tidy } from "../dom/text";
 import { closest, isFrame, referenced } from "../dom/tree";
 import { declaredSize, isDraggable, isDropZone, type Item } from "./items";
@@ -102,7 +103,7 @@ function areaStates(item: Item, look: Look, states: string[]): void {
   if (!item.holder) return;
   if (isFrame(el)) states.push("frame");
   if (el.matches(":modal") && !states.includes("modal")) states.push("modal");
-  if (item.role === "clickable" && !hears(el, Hears.press) && (hears(el, Hears.hover) || revealsOnHover(el))) states.push("hover");
+  if (item.role === "clickable" && !hears(el, Hears.press) && (hears(el, Hears.hover) || look.css.revealsOnHover)) states.push("hover");
   const size = declaredSize(el);
   if (size) states.push(size);
   const more = look.scrolls ? moreToScroll(el).join() : "";
@@ -117,9 +118,13 @@ function hint(el: Element): string {
   return clip(tidy(own ?? iconName ?? el.getAttribute("href") ?? el.getAttribute("class")), 40);
 }
 
+/** Whether anything in a tree disables what it holds. */
+const mayBeDisabled = perPass((root: Node) => (root as ParentNode).querySelector("[aria-disabled=true]:has(*),[inert],fieldset[disabled]") !== null);
+
 export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   const { el, role } = item;
   const states: string[] = [];
+  if (look && (look.tag === "a" || look.tag === "button") && item.name && !(look.has & Has.speaks) && !hears(el) && !isDraggable(look) && !mayBeDisabled(look.css.sharing ? document : el.getRootNode())) return states;
   const native = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
   if (native || (role !== "link" && role !== "button")) fieldStates(item, states);
   const checked = checkedState(el);

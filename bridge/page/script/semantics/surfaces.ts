@@ -38,13 +38,13 @@ function editorOf(el: Element): Element | null {
 }
 
 function isCaretSized(look: Look): boolean {
-  return look.el.localName !== "input" && takesText(look.el) && (look.rect.width < 24 || look.style.zIndex.startsWith("-"));
+  return look.tag !== "input" && look.tag !== "a" && look.tag !== "button" && takesText(look.el) && (look.rect.width < 24 || look.style.zIndex.startsWith("-"));
 }
 
 /** The control's surface, or null if a person cannot get at it. */
 export function surfaceOf(el: Element, look: Look | null): Element | null {
   if (look?.shown) return (isCaretSized(look) && editorOf(el)) || el;
-  if (look?.style.visibility === "visible" || el.matches(WORKED_BY_LABEL)) {
+  if (look?.css.get("visibility") === "visible" || (el.localName === "input" && el.matches(WORKED_BY_LABEL))) {
     const standIn = (look && editorOf(el)) ?? labelsOf(el).find(isShown);
     if (standIn) return standIn;
   }

@@ -2,17 +2,17 @@
 
 import { tidy } from "../dom/text";
 import type { Item } from "../semantics/items";
-import { type Sink, type Visit, walk } from "./walk";
+import { type Bounds, type Sink, type Visit, walk } from "./walk";
 
-export function collectItems(root: Element | null = document.documentElement): Item[] {
+export function collectItems(root: Element | null = document.documentElement, bounds: Bounds = {}): Item[] {
   const items: Item[] = [];
-  walk(root, { done: false, open: ({ item }) => item && items.push(item) });
+  walk(root, { done: false, open: ({ item }) => item && items.push(item) }, bounds);
   return items;
 }
 
 /** Calls back with each piece of text that shows, and the element that it is in. */
-export function eachText(root: Element | null, take: (text: string, el: Element) => void): void {
-  walk(root, { done: false, repeats: true, open: () => {}, text: (text, look) => text.trim() && take(text, look.el) });
+export function eachText(root: Element | null, take: (text: string, el: Element) => void, bounds: Bounds = {}): void {
+  walk(root, { done: false, repeats: true, open: () => {}, text: (text, look) => text.trim() && take(text, look.el) }, bounds);
 }
 
 /** The text that shows under root, on one line, stopping once there is enough. */

@@ -2,7 +2,7 @@
 
 import type { Look } from "../dom/look";
 import { perPass } from "../dom/pass";
-import { frameIds, isFrame } from "../dom/tree";
+import { frameIds } from "../dom/tree";
 import { markOf } from "../marks/refs";
 import type { Item } from "../semantics/items";
 import { CELLS, headingLevel, LIVE } from "../semantics/roles";
@@ -24,13 +24,19 @@ const ordinalsIn = perPass((list: Element) => {
   return ordinals;
 });
 
+/** Tables are also used for layout, with whole articles in their cells. */
+function isLowRow({ el }: Look): boolean {
+  const blocks = el.querySelector("table,pre,li,div,p,br,dl");
+  return !blocks || (el.getBoundingClientRect().height < TALLEST_TABLE_ROW && !el.querySelector("table,pre,li"));
+}
+
 /** Whether an element's blocks stand side by side, and so belong on one line. */
 function isOneLine({ look, role, item }: Visit): boolean {
   const { display } = look;
-  if (role === "heading" || (item && !item.holder && look.el.firstElementChild && look.rect.height < TALLEST_TABLE_ROW)) return true;
-  if (role === "row" || display === "table-row") return look.rect.height < TALLEST_TABLE_ROW && !look.el.querySelector("table,pre,li");
-  if (display === "inline" || display === "block" || display === "list-item" || display === "contents") return false;
-  const sideways = display.endsWith("flex") ? look.style.flexDirection.startsWith("row") : display.endsWith("grid") || display === "inline-block";
+  if (role === "heading" || (item && !item.holder && look.el.firstElementChild && (look.css.inline || look.rect.height < TALLEST_TABLE_ROW))) return true;
+  if (role === "row" || display === "table-row") return isLowRow(look);
+  if (display === "inline" || display === "block" || display === "list-item" || display === "contents" || !look.el.firstElementChild) return false;
+  const sideways = display.endsWith("flex") ? look.css.get("flex-direction").startsWith("row") : display.endsWith("grid") || display === "inline-block";
   return sideways && look.rect.height < TALLEST_FLEX_ROW && !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]");
 }
 
@@ -57,7 +63,7 @@ export class FlowWriter implements Sink {
   }
 
   #edge(look: Look): void {
-    if (look.block || look.el.localName === "br") {
+    if (look.block || look.tag === "br") {
       if (this.#pre) this.lines.gap("\n");
       else if (this.#joined) this.lines.gap(" ");
       else this.lines.end();
@@ -80,7 +86,7 @@ export class FlowWriter implements Sink {
     if (this.#joined && (CELLS.has(role) || look.display === "table-cell") && !resumed) this.#cell();
     else if (!resumed && !this.plain && !this.#pre && lines.empty) this.#begin(visit);
     if (item && !resumed) this.#item(item, look);
-    if (el.localName === "pre" && !this.#pre && !this.#joined) {
+    if (look.tag === "pre" && !this.#pre && !this.#joined) {
       lines.end();
       if (!resumed) lines.reach(el);
       lines.prefix = "";
@@ -105,7 +111,7 @@ export class FlowWriter implements Sink {
     const { el } = look;
     if (role === "heading") {
       this.lines.prefix = `${"#".repeat(headingLevel(el))} `;
-    } else if (look.display === "list-item" && role === "listitem" && look.style.listStyleType !== "none") {
+    } else if (look.display === "list-item" && role === "listitem" && look.css.get("list-style-type") !== "none") {
       const list = el.parentElement;
       const bullet = list?.localName === "ol" ? `${ordinalsIn(list).get(el)}. ` : "- ";
       this.lines.prefix = "  ".repeat(Math.max(0, this.#lists - 1)) + bullet;
@@ -116,7 +122,7 @@ export class FlowWriter implements Sink {
 
   #item(item: Item, look: Look): void {
     const { lines } = this;
-    const frame = isFrame(item.el) && frameIds.get(item.el);
+    const frame = item.holder && frameIds.get(item.el);
     if (frame) {
       lines.addFrame(item.el, frame, 0, this.plain ? "" : markOf(item, look));
     } else if (!this.plain) {
@@ -135,7 +141,7 @@ export class FlowWriter implements Sink {
       this.#pre = null;
       this.lines.end(this.plain ? "" : "```");
     }
-    if (el.localName !== "br") this.#edge(look);
+    if (look.tag !== "br") this.#edge(look);
     if (el === this.#popup?.el) [this.#joined, this.#popup] = [this.#popup.interrupts, null];
     if (role === "heading" || role === "listitem" || role === "row" || LIVE.has(role)) this.lines.prefix = "";
   }
@@ -146,6 +152,10 @@ export class FlowWriter implements Sink {
     this.lines.reach(from);
     if (spaced) this.lines.addVerbatim(this.#joined ? text.replaceAll("\n", " ") : text);
     else this.lines.addText(text);
+  }
+
+  joins(look: Look): boolean {
+    return this.#pre !== null || !look.keepsSpace;
   }
 
   image(name: string, from: Node): void {

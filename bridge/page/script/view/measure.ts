@@ -10,6 +10,7 @@ import { refOf } from "../marks/refs";
 import { itemAt } from "../semantics/items";
 import { surfaceOf } from "../semantics/surfaces";
 import { shownText } from "./collect";
+import { mayShow } from "./prune";
 
 export interface Probe {
   selector?: string;
@@ -48,6 +49,7 @@ export function measure(probe: Probe): Finding {
   let matches: Element[] = probe.selector ? queryAll(probe.selector) : [document.documentElement];
   if (probe.selector && probe.visible) matches = matches.filter((el) => isShown(el) || surfaceOf(el, lookOf(el)));
   if (!probe.text && !probe.regex) return { count: matches.length, excerpt: "" };
+  if (!probe.selector && probe.text && !mayShow(probe.text)) return { count: 0, excerpt: "" };
   const found = matches.map((el) => ({ el, excerpt: passage(probe, shownText(el).normalize()) })).filter(({ excerpt }) => excerpt !== null);
   const only = probe.selector && found.length === 1 && found[0] ? itemAt(found[0].el) : null;
   return { count: found.length, excerpt: found[0]?.excerpt ?? "", ref: only ? refOf(only) : 0 };

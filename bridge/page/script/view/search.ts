@@ -10,6 +10,7 @@ import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, FIELDS, headingLevel, LANDMARKS, roleOf, TOGGLES } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
+import { toward, towardElements } from "./prune";
 import { collectItems, eachText, shownText } from "./collect";
 import { describe, type Description, isOnScreen } from "./describe";
 
@@ -81,7 +82,7 @@ function holdersOf(text: string): Element[] {
     if (folded === wanted) whole.add(el);
     else if (hasWords(folded, wanted)) partly.add(el);
     else if (folded.endsWith(wanted.split(" ")[0] ?? "") || wanted.startsWith(folded)) starts.add(el);
-  });
+  }, toward(text));
   // The words may be spread over several elements.
   for (const el of whole.size + partly.size === 0 ? starts : []) {
     const near = [el, el.parentElement, el.parentElement?.parentElement].find((each) => each && hasWords(fold(shownText(each, 400)), wanted));
@@ -111,8 +112,8 @@ function scopeOf(holder: Element, items: Item[]): Element[] {
   return around && !isPageRoot(around) ? [around] : section;
 }
 
-function inScope(items: Item[], text: string, all: Item[]): Item[] {
-  const named = all.filter((item) => item.holder && fold(item.name) === fold(text)).map((item) => item.el);
+function inScope(items: Item[], text: string): Item[] {
+  const named = collectItems(document.documentElement, toward(text)).filter((item) => item.holder && fold(item.name) === fold(text)).map((item) => item.el);
   const scopes = [...named, ...holdersOf(text).flatMap((holder) => scopeOf(holder, items))];
   return items.filter((item) => !named.includes(item.el) && scopes.some((scope) => contains(scope, item.el)));
 }
@@ -160,7 +161,7 @@ function unique(items: (Item | null)[]): Item[] {
 
 function run(query: Query): Matches {
   const selected = query.selector ? queryAll(query.selector) : null;
-  const all = collectItems();
+  const all = collectItems(document.documentElement, selected ? towardElements(selected) : toward(query.name || query.contains || ""));
   const passes = filterFor(query);
   const shown = selected && unique(selected.map((el) => controlFor(el, query.verb ?? "read")));
   let items = (shown ?? all).filter(passes);
@@ -170,7 +171,7 @@ function run(query: Query): Matches {
     const owner = (el: Element): Element => closest(el, (above) => (query.role ? roleOf(above) === query.role : CONTROLS.has(roleOf(above)))) ?? el;
     items = unique(holdersOf(query.name).map((el) => controlFor(owner(el), query.verb ?? "read"))).filter((item) => !query.role || passes(item));
   }
-  if (query.within) items = inScope(items, query.within, all);
+  if (query.within) items = inScope(items, query.within);
   const ranks = new Map(items.map((item) => [item, rank(item, query, marked)]));
   const best = items.reduce((least, item) => Math.min(least, ranks.get(item) ?? 0), Infinity);
   items = items.filter((item) => ranks.get(item) === best);

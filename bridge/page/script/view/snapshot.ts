@@ -2,7 +2,7 @@
 
 import { changedNodes } from "../act/activity";
 import { lookOf } from "../dom/look";
-import { closest, contains, isElement, isPageRoot, parentOf } from "../dom/tree";
+import { closest, contains, isElement, isLarge, isPageRoot, parentOf } from "../dom/tree";
 import { withRefs } from "../marks/refs";
 import { moreToScroll } from "../semantics/states";
 import { FlowWriter } from "./flow";
@@ -63,8 +63,8 @@ function changedElsewhere(visited: Set<Element>): string[] {
 }
 
 function take({ after, screen }: SnapshotRequest): SnapshotReply {
-  const large = screen || document.getElementsByTagName("*")[LARGEST_WHOLE] !== undefined;
-  if (!after || screen || !before || (large && !before.screenful && document.getElementsByTagName("*")[LARGEST_WHOLE * 4])) {
+  const large = screen || isLarge(LARGEST_WHOLE);
+  if (!after || screen || !before || (large && !before.screenful && isLarge(LARGEST_WHOLE * 4))) {
     before = { screenful: large ? new Screenful() : null, scrollY };
   }
   const { screenful } = before;

@@ -1,14 +1,16 @@
 // Walks what a person can see, in reading order, and tells a sink.
 
+import { Has } from "../dom/attributes";
 import { suspectRoot } from "../dom/closed";
 import { type Look, lookOf, lookUnder } from "../dom/look";
 import { perPass } from "../dom/pass";
+import { holdsProse, learnProse, proseOf } from "../dom/prose";
 import { generatedText } from "../dom/sheets";
 import { hasWord, tidy } from "../dom/text";
-import { isElement, isFrame, isText, parentOf, referenced } from "../dom/tree";
+import { isFrame, parentOf, referenced } from "../dom/tree";
 import { controlItem, type Item, itemFor } from "../semantics/items";
 import { nameOf } from "../semantics/names";
-import { CONTROLS, FIELDS, GROUPS, roleOf, TOGGLES } from "../semantics/roles";
+import { CONTROLS, FIELDS, GROUPS, roleAs, roleOf, TOGGLES } from "../semantics/roles";
 import { isEditor, valueOf } from "../semantics/states";
 import { inReadingOrder, takesText } from "../semantics/values";
 
@@ -29,6 +31,8 @@ export interface Sink {
   close?(visit: Visit): void;
   /** `from` is the text's node, or the element that generates it. */
   text?(text: string, look: Look, from: Node): void;
+  /** Whether it takes the text of several of this element's children in one piece, without being told of their elements. */
+  joins?(look: Look): boolean;
   image?(name: string, from: Node): void;
 }
 
@@ -51,7 +55,7 @@ interface Context {
 }
 
 const OUTSIDE: Context = { said: "", inControl: false, silent: false };
-const OPAQUE = new Set(["input", "textarea", "img", "video", "audio", "canvas", "progress", "meter", "option", "br", "defs", "symbol", "title", "desc", "noscript"]);
+const OPAQUE = new Set(["input", "textarea", "img", "video", "audio", "canvas", "progress", "meter", "option", "br", "defs", "symbol", "title", "desc", "noscript", "iframe"]);
 
 /** The field that each element with an id is the only label of. */
 const fieldsLabelledIn = perPass((root: Node) => {
@@ -65,9 +69,9 @@ const fieldsLabelledIn = perPass((root: Node) => {
 });
 
 /** The control that el is the label of, if that is listed. */
-function labelled(el: Element, role: string): Item | null {
-  let control: Element | null | undefined = el instanceof HTMLLabelElement ? el.control : null;
-  if (!control && role !== "heading" && el.hasAttribute("id")) control = fieldsLabelledIn(el.getRootNode()).get(el);
+function labelled({ el, tag, has }: Look, role: string): Item | null {
+  let control: Element | null | undefined = tag === "label" ? (el as HTMLLabelElement).control : null;
+  if (!control && role !== "heading" && has & Has.id) control = fieldsLabelledIn(el.getRootNode()).get(el);
   return control ? controlItem(control, lookOf(control), roleOf(control) || "clickable") : null;
 }
 
@@ -89,22 +93,28 @@ class Walker {
   }
 
   element(look: Look, outer: Context): void {
-    const { el } = look;
+    const { el, tag } = look;
     if (el === this.bounds.from) this.#path = null;
-    const role = roleOf(el);
+    const role = roleAs(look);
+    learnProse(look);
     if (GROUPS.has(role)) outer = OUTSIDE;
     else if (this.#editors.size > 0 && this.#editors.has(look.parent?.el ?? null)) outer = { ...outer, silent: true };
     let item = outer.silent && !CONTROLS.has(role) ? null : itemFor(look, role, outer.inControl);
     // A control that its label stands for is told at the label.
     if (item && item.surface !== el && !isEditor(item)) item = null;
-    const control = item && !item.holder ? null : labelled(el, role);
+    const control = item && !item.holder ? null : labelled(look, role);
     if (control?.surface === el) item = control;
-    const inner = this.#inside(item, control, outer, el);
     const visit: Visit = { look, role, item, resumed: this.#path !== null };
-    suspectRoot(el);
+    if (item?.allSaid && !this.sink.repeats && !visit.resumed) {
+      this.sink.open(visit);
+      this.sink.close?.(visit);
+      return;
+    }
+    const inner = this.#inside(item, control, outer, el);
+    suspectRoot(el, tag);
     this.sink.open(visit);
     if (!visit.resumed) this.#picture(look, role, inner);
-    if (!OPAQUE.has(el.localName) && !isFrame(el) && !(el.localName === "select" && role === "combobox")) {
+    if (!OPAQUE.has(tag) && !(item && isFrame(el)) && !(tag === "select" && role === "combobox")) {
       if (!visit.resumed) this.#generated(look, "::before", inner);
       this.#children(look, inner);
       if (!this.#ended) this.#generated(look, "::after", inner);
@@ -117,33 +127,47 @@ class Walker {
     if (!item) return outer;
     if (item.holder) return { ...outer, caption: item.caption };
     if (isEditor(item)) this.#editors.add(item.surface);
-    const silent = takesText(el);
+    const silent = item.role !== "link" && takesText(el);
     return { said: FIELDS.has(item.role) && !silent ? `${item.name} ${valueOf(item)}` : item.name, inControl: true, silent: silent || outer.silent };
   }
 
   #children(look: Look, context: Context): void {
     const { skip, until, from } = this.bounds;
-    const all = inReadingOrder(look.children());
+    const all = look.css.inline ? look.children() : inReadingOrder(look.children());
+    const joining = !context.inControl && !context.silent && !context.caption && this.#editors.size === 0 && all.length > 1 && this.sink.joins?.(look) && holdsProse(look);
+    let run = "";
+    let runStart: Node | null = null;
     for (const child of this.bounds.narrow?.(look, all) ?? all) {
       if (this.#path && !this.#path.has(child)) continue;
       this.#ended ||= child === until || this.sink.done;
-      if (this.#ended) return;
+      if (this.#ended) break;
       if (child === from) this.#path = null;
-      if (isText(child)) {
-        this.#text(child.data, look, child, context);
-      } else if (isElement(child) && !skip?.has(child)) {
-        const inner = lookUnder(look, child);
+      const type = child.nodeType;
+      const prose = !joining || this.#path ? null : type === Node.TEXT_NODE ? (child as Text).data : type === Node.ELEMENT_NODE ? proseOf(look.css, child as Element) : "";
+      if (prose !== null) {
+        run += prose;
+        runStart ??= child;
+        continue;
+      }
+      if (runStart) this.sink.text?.(run, look, runStart);
+      run = "";
+      runStart = null;
+      if (type === Node.TEXT_NODE) {
+        this.#text((child as Text).data, look, child, context);
+      } else if (type === Node.ELEMENT_NODE && !skip?.has(child)) {
+        const inner = lookUnder(look, child as Element);
         if (inner) this.element(inner, context);
       }
       this.#path = null;
     }
+    if (runStart) this.sink.text?.(run, look, runStart);
   }
 
   #isNew(text: string, from: Node, context: Context): boolean {
     if (this.sink.repeats) return true;
     if (context.silent || from === context.caption) return false;
     // A symbol inside a control is its icon.
-    return !context.inControl || (hasWord(text) && !context.said.includes(tidy(text))) || context.said === "";
+    return !context.inControl || context.said === "" || (text !== context.said && hasWord(text) && !context.said.includes(tidy(text)));
   }
 
   #text(text: string, look: Look, from: Node, context: Context): void {
@@ -156,7 +180,7 @@ class Walker {
   }
 
   #generated(look: Look, which: "::before" | "::after", context: Context): void {
-    const text = this.sink.text ? generatedText(look.el, which) : "";
+    const text = this.sink.text && look.css.mayGenerate ? generatedText(look.el, which) : "";
     if (text) this.#text(text, look, look.el, context);
   }
 

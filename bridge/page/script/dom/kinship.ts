@@ -1,0 +1,84 @@
+// Which elements must have the same styles. Those with the same tag and classes under ancestors that are alike do,
+// unless a contextual selector tells them apart: one that looks at ids, attributes, siblings or content.
+
+import { perPass } from "./pass";
+import { addValid, hoverHostOf, PSEUDO, selectorsOf, subjectOf } from "./selectors";
+import { type Findings, findingsIn } from "./sheets";
+
+/** Contextual selectors, under the id, class or tag that they need their element to have. */
+type Index = Map<string, string[]>;
+
+const MOST_UNIVERSAL = 150;
+/** Pseudo-classes that follow from tags and classes, or that hold only for elements in `singledOut`. */
+const ACCOUNTED_FOR = /:(?:hover|active|focus(?:-visible|-within)?|target|link|any-link|visited|root)(?![\w-])|:(?:not|is|where)\(/g;
+/** Declarations that change nothing that style.ts shares. */
+const IDLE =
+  /^(?:padding|border|outline|box-|text-(?:align|decoration|transform|underline|shadow)|font-(?:weight|style|family|variant)|line-height|letter-|word-|vertical-align|transition|(?:min-|max-)?width|z-index|clear|margin[\w-]*: [\w .%]*$)/;
+
+function isContextual(selector: string): boolean {
+  return /[:[#+~]/.test(selector.replace(ACCOUNTED_FOR, ""));
+}
+
+function addRule(index: Index, selectors: string): void {
+  for (const selector of selectorsOf(selectors)) {
+    const pseudo = selector.search(/::|:before\b|:after\b/);
+    if (pseudo >= 0 && !PSEUDO.test(selector)) continue;
+    const own = (pseudo < 0 ? selector : selector.slice(0, pseudo)).trimStart();
+    // A menu's host is asked about without the pointer on it.
+    for (const each of [own, hoverHostOf(own) ?? ""].filter(isContextual)) {
+      const subject = subjectOf(each);
+      if (!index.has(subject)) index.set(subject, []);
+      addValid(index.get(subject) ?? [], each);
+    }
+  }
+}
+
+const indexes = new WeakMap<Findings, Index>();
+
+function indexOf(sheet: Findings): Index {
+  let index = indexes.get(sheet);
+  if (!index) {
+    indexes.set(sheet, (index = new Map()));
+    for (const [selectors, rule] of sheet.rules) {
+      if (isContextual(selectors) && !rule.style.cssText.slice(0, -1).split("; ").every((declaration) => IDLE.test(declaration))) addRule(index, selectors);
+    }
+  }
+  return index;
+}
+
+const indexesIn = perPass((page: Document) => findingsIn(page).map(indexOf));
+
+function selectorsFor(subject: string): string[] {
+  return indexesIn(document).flatMap((index) => index.get(subject) ?? []);
+}
+
+/** Whether the document's styles follow from selectors that can all be read, and few enough of them fit any element. */
+export function kinshipIsKnown(): boolean {
+  return !findingsIn(document).some((sheet) => sheet.opaque) && selectorsFor("*").length < MOST_UNIVERSAL;
+}
+
+export interface Distinctions {
+  /** All the selectors in one, or "", and each by itself. */
+  any: string;
+  each: string[];
+}
+
+/** The contextual selectors that may match an element of a kind, which is its tag and classes. */
+export const distinctionsOf = perPass((kind: string): Distinctions => {
+  const [tag = "", ...classes] = kind.trim().split(/\s+/);
+  const each = [...new Set(["*", tag, ...classes.map((name) => `.${name}`)].flatMap(selectorsFor))];
+  return { any: each.join(), each };
+});
+
+/** Elements that have styles of their own whatever their kind: the animated, hovered, focused and targeted. */
+export const singledOut = perPass((page: Document) => {
+  const all = new Set(page.getAnimations().map((animation) => (animation.effect as KeyframeEffect | null)?.target));
+  for (let el = page.documentElement.matches(":hover") ? (page.documentElement as Element) : null; el; el = el.querySelector(":scope > :hover")) all.add(el);
+  for (let el = page.activeElement; el; el = el.parentElement) all.add(el);
+  if (location.hash) all.add(page.querySelector(":target"));
+  return all;
+});
+
+export function idHasRules(id: string): boolean {
+  return indexesIn(document).some((index) => index.has(`#${id}`));
+}

@@ -1,0 +1,36 @@
+// Taking CSS selectors apart, as far as sheets.ts and kinship.ts need.
+
+export const PSEUDO = /::?(?:before|after)\b/;
+
+/** Splits a selector list at its own commas, not those in brackets. */
+export function selectorsOf(list: string): string[] {
+  if (!/[([]/.test(list)) return list.split(",");
+  const selectors = [""];
+  let depth = 0;
+  for (const char of list) {
+    if (char === "(" || char === "[") depth++;
+    else if (char === ")" || char === "]") depth--;
+    if (char === "," && depth === 0) selectors.push("");
+    else selectors[selectors.length - 1] += char;
+  }
+  return selectors;
+}
+
+/** Adds a selector that has been cut short, if what is left is one. */
+export function addValid(list: string[], selector: string): void {
+  const whole = /(?:^|[\s>+~])$/.test(selector) ? selector + "*" : selector;
+  if (CSS.supports(`selector(${whole})`)) list.push(whole);
+}
+
+/** The part of `.menu:hover ul` that is hovered, if the selector is of that kind. */
+export function hoverHostOf(selector: string): string | undefined {
+  return /^(.*\S):hover\s+\S/.exec(selector)?.[1];
+}
+
+/** The id, class or tag that a selector needs its subject to have, or "*". */
+export function subjectOf(selector: string): string {
+  let bare = selector.replace(/"(?:[^"\\]|\\.)*"/g, "");
+  for (let before = ""; before !== bare; ) [before, bare] = [bare, bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")];
+  const last = bare.split(/[\s>+~]+/).at(-1) ?? "";
+  return (selector.includes("\\") ? null : (/[#.][\w-]+(?![^:.#])/.exec(last)?.[0] ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(last)?.[0])) ?? "*";
+}
