@@ -2,12 +2,10 @@ package action
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"gateway/bridge/input"
 	"gateway/bridge/page"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
@@ -30,11 +28,7 @@ func (r *run) chooseIn(ctx context.Context, s *step, t *target) error {
 	if s.Text != nil {
 		labels = append([]string{*s.Text}, labels...)
 	}
-	quoted := make([]string, len(labels))
-	for i, label := range labels {
-		quoted[i] = catalog.Escape(catalog.Quote(label))
-	}
-	r.say(s, "selected", "select", "%s in %s", strings.Join(quoted, ", "), t)
+	r.say(s, "selected", "select", "%s in %s", quotedList(labels), t)
 	switch {
 	case t.Kind == "select":
 		want, err := page.Call[string](ctx, t.Doc, "chooseNative", t.ID, labels, true)
@@ -81,6 +75,10 @@ type offer struct {
 
 func (d *dropdown) choose(ctx context.Context, again bool) error {
 	if _, err := page.Read[any](ctx, d.box.Doc, "beforeOpening", d.box.ID, again); err != nil {
+		return err
+	}
+	// Choosing it again would take it out.
+	if held, err := page.Call[bool](ctx, d.box.Doc, "holdsChip", d.box.ID, d.label); held || err != nil {
 		return err
 	}
 	found, err := d.find(ctx)
@@ -150,7 +148,7 @@ func (d *dropdown) find(ctx context.Context) (offer, error) {
 	searchable := d.box.Kind == "text" && !d.box.ReadOnly || d.box.Inner != 0
 	if open, err := d.isOpen(ctx); err != nil {
 		return found, err
-	} else if found.Count == 0 || !open && d.opened {
+	} else if found.Count == 0 || !open && (d.opened || d.box.Role == "combobox") {
 		if err := d.aim(ctx, d.step, d.box, pressing); err != nil {
 			return found, err
 		}

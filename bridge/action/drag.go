@@ -39,6 +39,15 @@ func (r *run) drag(ctx context.Context, s *step) error {
 	if r.say(s, "dragged", "drag", "%s to %s", from, to); r.dry {
 		return nil
 	}
+	began := time.Now()
+	s.verify = func(ctx context.Context) error {
+		moved, err := page.Call[bool](ctx, from.Doc, "hasMoved", from.ID)
+		if err == nil && !moved && from.Tag != "canvas" && r.tab.SinceLastRequest() > time.Since(began) {
+			s.needsEffect = problem.New(problem.NoEffect, "%s was dragged to %s, but it is where it was and nothing changed", from, to).
+				Try("it may have a handle to drag it by, or may not go there")
+		}
+		return err
+	}
 	return r.untilLanded(ctx, s, from, pressing, func(ctx context.Context, mouse *input.Mouse) error {
 		cdp.Post(r.tab.Session, protocol.SetInterceptDrags, protocol.SetInterceptDragsParams{Enabled: true})
 		defer cdp.Post(r.tab.Session, protocol.SetInterceptDrags, protocol.SetInterceptDragsParams{})
@@ -53,7 +62,7 @@ func (r *run) drag(ctx context.Context, s *step) error {
 		if native == nil {
 			return r.carry(ctx, s, from, to, mouse)
 		}
-		if err := r.follow(ctx, to); err != nil {
+		if err := r.follow(ctx, from, to); err != nil {
 			return err
 		}
 		dropped, err := r.drop(ctx, s, to, mouse, native)
@@ -89,19 +98,31 @@ func (r *run) pickUp(ctx context.Context, from, to *target, mouse *input.Mouse) 
 
 // follow finds the destination again in the middle of a drag, scrolling to it if need be. What is
 // being dragged may cover it by now, and it may have been renamed, so the last point stands if there is no better.
-func (r *run) follow(ctx context.Context, to *target) error {
+func (r *run) follow(ctx context.Context, from, to *target) error {
 	if to.fixed {
 		return nil
 	}
+	// Sortable lists take the very middle of an item for neither before nor after it.
+	defer func() {
+		to.point.X += offMiddle(to.point.X - from.point.X)
+		to.point.Y += offMiddle(to.point.Y - from.point.Y)
+	}()
 	if err := to.findPoint(ctx, pointing); problem.Is(err, problem.NotVisible) && to.reveal(ctx, 0) == nil {
 		_ = to.findPoint(ctx, pointing)
 	}
 	return context.Cause(ctx)
 }
 
+func offMiddle(travelled float64) float64 {
+	if travelled > 1 {
+		return 2
+	}
+	return -2
+}
+
 // carry finishes a drag that the page runs itself from pointer events.
 func (r *run) carry(ctx context.Context, s *step, from, to *target, mouse *input.Mouse) error {
-	if err := r.follow(ctx, to); err != nil {
+	if err := r.follow(ctx, from, to); err != nil {
 		return err
 	}
 	// The last move is repeated, for a page that learns where the pointer is one move late.
@@ -114,14 +135,6 @@ func (r *run) carry(ctx context.Context, s *step, from, to *target, mouse *input
 		return err
 	}
 	s.sent = true
-	s.verify = func(ctx context.Context) error {
-		moved, err := page.Call[bool](ctx, from.Doc, "hasMoved", from.ID)
-		if err == nil && !moved && from.Tag != "canvas" {
-			s.needsEffect = problem.New(problem.NoEffect, "%s was dragged to %s, but it is where it was and nothing changed", from, to).
-				Try("it may have a handle to drag it by, or may not go there")
-		}
-		return err
-	}
 	return mouse.Up(to.point).Wait(ctx, nil)
 }
 

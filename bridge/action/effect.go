@@ -89,7 +89,7 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	if err != nil {
 		return err
 	}
-	changes, err := r.compare(ctx, facts)
+	changes, err := r.compare(ctx, facts, effect)
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	return nil
 }
 
-func (r *run) compare(ctx context.Context, facts page.Facts) (view.Changes, error) {
+func (r *run) compare(ctx context.Context, facts page.Facts, effect *catalog.Effect) (view.Changes, error) {
 	after, err := r.Reader.Snapshot(ctx, view.Moment{After: true, Screen: r.before.screen})
 	if err != nil {
 		return view.Changes{}, err
@@ -115,6 +115,9 @@ func (r *run) compare(ctx context.Context, facts page.Facts) (view.Changes, erro
 	changes := view.Compare(r.before.Lines, after.Lines)
 	if r.before.screen || after.Whole != r.before.Whole {
 		return changes.Arrivals(), nil
+	}
+	if after.Removed && changes.Empty() && len(after.Elsewhere) == 0 {
+		effect.Notes = append(effect.Notes, "the screen is the same, but something was removed elsewhere on the page")
 	}
 	if !after.Jumped {
 		return changes.Also(after.Elsewhere), nil

@@ -158,7 +158,7 @@ func (e *entry) conclude(held *string) error {
 		return nil
 	}
 	if done.Value = &value; value != e.text && e.field.Kind == "text" {
-		done.Summary += ", which now holds " + catalog.Escape(catalog.Quote(catalog.Clip(value, 300)))
+		done.Summary += ", which now holds " + quoted(value)
 	}
 	return nil
 }
@@ -296,7 +296,23 @@ func (e *entry) insert(ctx context.Context) error {
 	return input.Type(ctx, e.tab.Session, tail)
 }
 
+// emptyBoxes keeps a page that sends each complete code from sending a mix of the old one and the new.
+func (e *entry) emptyBoxes(ctx context.Context) error {
+	for box := len(e.pieces) - 1; box >= 0 && e.before != ""; box-- {
+		if err := e.place(ctx, box); err != nil {
+			return err
+		}
+		if err := e.key(ctx, input.Named("Backspace")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (e *entry) typeBoxes(ctx context.Context) error {
+	if err := e.emptyBoxes(ctx); err != nil {
+		return err
+	}
 	for box, piece := range e.pieces {
 		if err := e.place(ctx, box); err != nil {
 			return err

@@ -99,8 +99,18 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	return r.send(ctx, field.Doc, e.enter)
 }
 
+func quoted(value string) string { return catalog.Escape(catalog.Quote(catalog.Clip(value, 300))) }
+
+func quotedList(values []string) string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = quoted(value)
+	}
+	return strings.Join(list, ", ")
+}
+
 func mismatch(t *target, value string) error {
-	return problem.New(problem.ValueMismatch, "%s holds %s, not what it was given", t, catalog.Escape(catalog.Quote(catalog.Clip(value, 300)))).
+	return problem.New(problem.ValueMismatch, "%s holds %s, not what it was given", t, quoted(value)).
 		Try("the page limits what it takes: read what changed, and give a value that fits")
 }
 
@@ -121,7 +131,8 @@ func (r *run) assign(ctx context.Context, s *step, t *target, want, method strin
 	s.verify = func(ctx context.Context) error {
 		held, err := page.Call[*string](ctx, t.Doc, "heldText", t.ID, 0)
 		if s.done.Value = held; err == nil && held != nil && *held != want {
-			return mismatch(t, *held)
+			return problem.New(problem.ValueMismatch, "%s was given %s, and the page then set it to %s", t, quoted(want), quoted(*held)).
+				Try("the page has refused the value, or has acted on it as a menu does: read what changed before repeating it")
 		}
 		return err
 	}

@@ -87,7 +87,12 @@ func (r *run) send(ctx context.Context, doc *page.Doc, input func(context.Contex
 	r.focusDoc = doc
 	if !r.sending {
 		for _, each := range r.docs() {
-			each.Start("beginAction", first)
+			// Input takes another way into the page than calls do, and could overtake this one.
+			if begun := each.Start("beginAction", first); each == doc {
+				if _, err := page.Receive[any](ctx, begun); err != nil {
+					return err
+				}
+			}
 		}
 		r.activity.Sending()
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/dom"
@@ -13,7 +12,6 @@ import (
 	"gateway/bridge/cdp"
 	"gateway/bridge/input"
 	"gateway/bridge/page"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
@@ -59,9 +57,9 @@ func (r *run) upload(ctx context.Context, s *step) error {
 	}
 	names := make([]string, len(s.files))
 	for i, file := range s.files {
-		names[i] = catalog.Escape(catalog.Quote(filepath.Base(file)))
+		names[i] = filepath.Base(file)
 	}
-	r.say(s, "gave", "give", "%s to %s", strings.Join(names, ", "), t)
+	r.say(s, "gave", "give", "%s to %s", quotedList(names), t)
 	if t.Kind == "file" {
 		if t.Disabled {
 			return problem.New(problem.Disabled, "%s is disabled", t).Try("do what enables it first")

@@ -20,6 +20,8 @@ import (
 // A tab with no opener, as from a Ctrl-click, belongs to a session that has acted this recently.
 const recentAction = 3 * time.Second
 
+const exitLimit = 10 * time.Second
+
 // Manager owns the browser and the sessions.
 type Manager struct {
 	home     home.Dir
@@ -101,6 +103,21 @@ func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
 		m.reap()
 	}()
 	return running, nil
+}
+
+// awaitExit reports whether a browser that was running has ended within a short while.
+func (m *Manager) awaitExit(ctx context.Context) bool {
+	running := m.Running()
+	if running == nil {
+		return m.HasLaunched()
+	}
+	select {
+	case <-running.Done():
+		return true
+	case <-time.After(exitLimit):
+	case <-ctx.Done():
+	}
+	return false
 }
 
 // reap clears up after a browser that has gone by itself.

@@ -115,6 +115,10 @@ func (s *Session) Active(ctx context.Context) (*Tab, error) {
 // Open adds a blank tab and makes it the active one.
 func (s *Session) Open(ctx context.Context) (*Tab, error) {
 	tab, err := s.add(ctx)
+	// A browser whose last window has just closed opens no more, and is about to end.
+	if err != nil && s.manager.awaitExit(ctx) {
+		tab, err = s.add(ctx)
+	}
 	if err == nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), prepareLimit)
 		defer cancel()

@@ -36,6 +36,7 @@ type share struct {
 	More      string `json:"more"`
 	Elsewhere string `json:"elsewhere"`
 	Jumped    bool   `json:"jumped"`
+	Removed   bool   `json:"removed"`
 }
 
 // gatherer joins the shares of a document and of the frames in it.
@@ -53,7 +54,7 @@ type gatherer struct {
 	size      int
 	docs      []*page.Doc
 	// cut is set if the units stop short of the end.
-	cut, rotated, jumped, screenful bool
+	cut, rotated, jumped, removed, screenful bool
 }
 
 func (g *gatherer) gather(ctx context.Context, doc *page.Doc) error {
@@ -67,7 +68,7 @@ func (g *gatherer) gather(ctx context.Context, doc *page.Doc) error {
 
 func (g *gatherer) add(ctx context.Context, doc *page.Doc, own share, outer *place, level int) error {
 	g.docs = append(g.docs, doc)
-	g.rotated = g.rotated || own.Rotated
+	g.rotated, g.removed = g.rotated || own.Rotated, g.removed || own.Removed
 	g.screenful = g.screenful || own.Partial
 	for _, text := range splitUnits(own.Elsewhere) {
 		if !strings.HasPrefix(text, frameSign) {

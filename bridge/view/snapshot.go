@@ -17,6 +17,8 @@ type Snapshot struct {
 	Whole     bool
 	// Jumped is set if such a page has been scrolled away from the part that was taken before.
 	Jumped bool
+	// Removed is set if something has gone from such a page, perhaps outside that part.
+	Removed bool
 }
 
 // Moment says which snapshot to take.
@@ -39,5 +41,5 @@ func (r *Reader) Snapshot(ctx context.Context, moment Moment) (*Snapshot, error)
 	if err := g.gather(ctx, top); err != nil {
 		return nil, err
 	}
-	return &Snapshot{Top: top, Docs: g.docs, Lines: g.lines(), Elsewhere: g.elsewhere, Whole: !g.screenful, Jumped: g.jumped}, nil
+	return &Snapshot{Top: top, Docs: g.docs, Lines: g.lines(), Elsewhere: g.elsewhere, Whole: !g.screenful, Jumped: g.jumped, Removed: g.removed}, nil
 }

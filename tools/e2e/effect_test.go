@@ -79,6 +79,8 @@ func TestChangesOnALargePage(t *testing.T) {
 	u.open(`<button onclick="$('t').insertRow(0).innerHTML = '<td>New row'; $('end').textContent = 'Saved far below'">Add</button> <a href="#r2500">Jump</a><table id=t></table><p id=end></p>
 		<script>$("t").innerHTML = Array.from({length: 3000}, (_, i) => "<tr id=r" + i + "><td>Row " + i + "<td><button onclick='this.closest(\"tr\").remove()'>Drop " + i + "</button>").join("")</script>`)
 	u.equal(u.do("act click 1"), "clicked [#1 button \"Add\"]\n+ New row\n~ Saved far below")
+	u.eval(`document.body.onkeydown = () => $("r2999").remove(); 0`)
+	u.has(u.do("act press x"), "something was removed elsewhere")
 	u.has(u.do("act click 2"), "#r2500", "+ Row 2501 ")
 	answer := u.do("act click --name 'Drop 1200'")
 	if lines := strings.Split(strings.TrimSpace(answer), "\n"); len(lines) != 2 || !strings.HasPrefix(lines[1], "- Row 1200 ") {

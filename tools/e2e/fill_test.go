@@ -85,6 +85,13 @@ func TestFillSplitCodes(t *testing.T) {
 	})
 }
 
+func TestRefillingACodeSendsNoMixOfOldAndNew(t *testing.T) {
+	u := newUser(t)
+	u.open(`<form oninput="const code = [...this].map((box) => box.value).join(''); if (code.length == 3) log(code)"><input aria-label=Code maxlength=1><input maxlength=1><input maxlength=1></form>`)
+	u.do("act batch 'fill 1 111' 'fill 1 222'")
+	u.logged("111; 222")
+}
+
 func TestTypeAndPress(t *testing.T) {
 	u := newUser(t)
 	u.open(`<input type=email aria-label=Mail value=ada onkeydown="log(event.key, event.code, event.keyCode)"><div contenteditable aria-label=Note><p>One</div><button>Next</button>`)
@@ -176,6 +183,35 @@ func TestSelectEdges(t *testing.T) {
 	u.refused("DISABLED", "act select @Tops Eel")
 	u.refused("VALUE_MISMATCH", "act select @Stuck B")
 	u.refused("NO_EFFECT", "act select @Deaf One")
+}
+
+func TestWidgetsThatKeepAnInputForTheKeys(t *testing.T) {
+	const list = `<ul id=l role=listbox aria-multiselectable=true hidden><li role=option>Niger<li role=option aria-selected=true>India</ul><script>
+		$("box").onclick = () => $("l").hidden = false;
+		$("l").onclick = ({target: {textContent: name}}) => { log(name); $("l").hidden = true; $(name) ? $(name).remove() : $("box").insertAdjacentHTML("afterbegin", "<b id=" + name + ">" + name + "</b> "); };</script>`
+	chips := func(input string) string {
+		return `<div class=w><div id=box style="border:1px solid;height:30px"><input role=combobox aria-label=Country aria-controls=l style="border:0;` + input + `"></div></div>` +
+			`<div class=w><div>Another field</div></div>` + list
+	}
+	each(t, map[string]string{"that shows": chips(""), "that is out of sight": chips("opacity:0;width:1px;position:relative;left:-100px")}, func(u *user, page string) {
+		u.open(page)
+		mark := u.mark("Country")
+		u.do("act select", mark, "Niger", "India")
+		u.do("act select", mark, "Niger")
+		u.logged("Niger; India")
+	})
+}
+
+func TestControlsThatALibraryHasHidden(t *testing.T) {
+	u := newUser(t)
+	const hidden = `style="position:absolute;width:1px;height:1px;clip:rect(0 0 0 0)"`
+	u.open(`<label for=s>Size</label><select id=s tabindex=-1 ` + hidden + ` onchange="log('native')"><option>S<option>M</select>
+		<span><span id=c role=combobox onclick="$('l').hidden = false">S</span></span>
+		<ul id=l role=listbox hidden onclick="log($('c').textContent = event.target.textContent); this.hidden = true"><li role=option>S<li role=option>M</ul>
+		<div style="width:20px;height:20px;background:blue"><input type=range aria-label=Volume ` + hidden + ` oninput="log(this.value)"></div>`)
+	u.do("act select --name Size M")
+	u.do("act fill @Volume 70")
+	u.logged("M; 70")
 }
 
 func TestFillForm(t *testing.T) {

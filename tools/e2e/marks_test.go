@@ -17,6 +17,12 @@ func TestAMarkIsRefusedOnceItMeansSomethingElse(t *testing.T) {
 		"a lone card is reused":   {`<div class="user-card"><b id=x>Ada</b> <button>Go</button></div>`, rename + `"Bob"`},
 		"its heading changes":     {`<header><h1 id=x>Invoice 301</h1></header><main><h2>Actions</h2><button>Go</button></main>`, rename + `"Invoice 302"`},
 		"its dialog asks anew":    {`<div role=dialog><h2>Sure?</h2><p>Delete <b id=x>a.txt</b></p><button>Go</button></div>`, rename + `"b.txt"`},
+		"a state comes first":     {`<table><tr><td>Active<td id=x>Ada<td><button>Go</button><tr><td>Paused<td>Bob<td><button>Go</button></table>`, rename + `"Cy"`},
+		"a kind comes first": {
+			`<table id=x><tr><td>Admin<td>Ada<td><button>Go</button><tr><td>Guest<td>Bob<td><button>Go</button></table>`, `$("x").innerHTML = $("x").innerHTML.replace("Ada", "Cy")`,
+		},
+		"a label comes first": {`<div class=card><p>Customer: <b id=x>Ada</b></p><button>Go</button></div>`, rename + `"Bob"`},
+		"its chip is reused":  {`<div role=button><span id=x>Niger</span><i role=img aria-label=Go onclick=0>x</i></div>`, rename + `"India"`},
 		"it is moved to another row": {
 			`<ul><li>Ada <button id=x>Go</button><li id=y>Bob</ul>`, `$("y").append($("x"))`,
 		},
@@ -40,15 +46,17 @@ func TestAMarkOutlivesWhatIsNotMeaning(t *testing.T) {
 	const rows = `<table id=t><tr><td>Ada<td id=x>%s<td><button onclick="log('ada')">Go</button><tr id=other><td>Bob<td>1<td><button>Go</button></table>`
 	const one = `<button onclick="log('ada')">Go</button>`
 	each(t, map[string][2]string{
-		"a status":              {fmt.Sprintf(rows, "Pending"), `$("x").textContent = "Shipped"`},
-		"a neighbour goes":      {fmt.Sprintf(rows, "1"), `$("other").remove()`},
-		"rebuilt, with a price": {fmt.Sprintf(rows, "$4.00"), `$("t").innerHTML = $("t").innerHTML.replace("4.00", "5.10")`},
-		"rebuilt, with a state": {fmt.Sprintf(rows, "Pending"), `$("t").innerHTML = $("t").innerHTML.replace("Pending", "Shipped")`},
-		"a time before its row": {`<ul><li><span id=x>12:00:01 Backup, 5 min ago, €3.50</span> ` + one + `<li>12:00:02 Sync</ul>`, `$("x").textContent = "12:00:09 Backup, 6 min ago, €3.75"`},
-		"a count in a heading":  {`<h1 id=x>Inbox (3)</h1>` + one, `$("x").textContent = "Inbox (2)"`},
-		"a counter":             {`<h2 id=x>Count: 0</h2>` + one, `$("x").textContent = "Count: 1"`},
-		"an error in a dialog":  {`<div role=dialog><h2 id=x>Sign in</h2><input>` + one + `</div>`, `$("x").after("Wrong password")`},
-		"the last card left":    {`<div class=c><b>Lamp</b>` + one + `</div><div class=c id=x><b>Rug</b><button>Go</button></div>`, `$("x").remove()`},
+		"a status":               {fmt.Sprintf(rows, "Pending"), `$("x").textContent = "Shipped"`},
+		"a status that is first": {`<ul><li><i id=x>Active</i> Ada ` + one + `<li><i>Paused</i> Bob</ul>`, `$("x").textContent = "Paused"`},
+		"progress":               {fmt.Sprintf(rows, "Queued"), `$("x").textContent = "Uploading"`},
+		"a neighbour goes":       {fmt.Sprintf(rows, "1"), `$("other").remove()`},
+		"rebuilt, with a price":  {fmt.Sprintf(rows, "$4.00"), `$("t").innerHTML = $("t").innerHTML.replace("4.00", "5.10")`},
+		"rebuilt, with a state":  {fmt.Sprintf(rows, "Pending"), `$("t").innerHTML = $("t").innerHTML.replace("Pending", "Shipped")`},
+		"a time before its row":  {`<ul><li><span id=x>12:00:01 Backup, 5 min ago, €3.50</span> ` + one + `<li>12:00:02 Sync</ul>`, `$("x").textContent = "12:00:09 Backup, 6 min ago, €3.75"`},
+		"a count in a heading":   {`<h1 id=x>Inbox (3)</h1>` + one, `$("x").textContent = "Inbox (2)"`},
+		"a counter":              {`<h2 id=x>Count: 0</h2>` + one, `$("x").textContent = "Count: 1"`},
+		"an error in a dialog":   {`<div role=dialog><h2 id=x>Sign in</h2><input>` + one + `</div>`, `$("x").after("Wrong password")`},
+		"the last card left":     {`<div class=c><b>Lamp</b>` + one + `</div><div class=c id=x><b>Rug</b><button>Go</button></div>`, `$("x").remove()`},
 	}, func(u *user, c [2]string) {
 		u.open(c[0])
 		old := u.mark("Go")
@@ -66,6 +74,13 @@ func TestAStaleMarkNamesItsSuccessorAndStaysStale(t *testing.T) {
 	u.has(u.refused("STALE_REF", "act click 1"), `[#2 button "Unfollow"]`)
 	u.has(u.do("act click 2"), `+ [#3 button "Follow"]`)
 	u.refused("STALE_REF", "act click 1")
+}
+
+func TestAHintThatHoveringAddsIsNoNewMeaning(t *testing.T) {
+	u := newUser(t)
+	u.open(`<style>.lit::after{content:" Press to select"}</style><div role=option onmouseover="this.className = 'lit'" onclick="log('picked')">India</div>`)
+	u.do("act click 1")
+	u.logged("picked")
 }
 
 func TestNumbersAreNeverReused(t *testing.T) {

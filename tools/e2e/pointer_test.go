@@ -130,6 +130,15 @@ func TestDrag(t *testing.T) {
 	u.logged("10 20; 200 150")
 }
 
+func TestDragOntoAnItemOfASortableList(t *testing.T) {
+	u := newUser(t)
+	u.open(`<div id=card draggable=true>Card</div><div id=item style="height:40px;position:absolute;top:100px">Item</div><div style="margin-top:200px" ondragover="return false" ondrop="return false">Locked</div>
+		<script>$("item").ondrop = () => false; $("item").ondragover = (e) => { if (e.offsetY != 20) $("item")[e.offsetY < 20 ? "before" : "after"]($("card")); return false; }</script>`)
+	u.refused("NO_EFFECT", "act drag @Card @Locked")
+	u.has(u.do("act drag @Card @Item"), "dragged")
+	u.equal(u.eval(`$("item").nextElementSibling.id`), "card")
+}
+
 func TestUpload(t *testing.T) {
 	const read = `<script>const read = async (files) => { for (const f of files) log(f.name, await f.text()); document.body.append("Read"); }</script>`
 	each(t, map[string]string{

@@ -63,6 +63,9 @@ func TestView(t *testing.T) {
 			`<form><input name=children aria-label=Children><input name=id aria-label=Id><input name=style aria-label=Style></form><p id=gateway>End`,
 			"[#1 textbox \"Children\"] [#2 textbox \"Id\"] [#3 textbox \"Style\"]\nEnd",
 		},
+		"numbers stay apart, and struck text says so": {
+			`<p>$19<sup>99</sup> or 1<sup>st</sup><p><span style="margin-right:16px">56</span><span>78</span><p><s>$20 </s>$10`, "$19^99 or 1st\n56 78\n~~$20~~ $10",
+		},
 		"floats come first": {
 			`<p>Page<div style="position:fixed;bottom:0;left:0;right:0">Cookies?</div><dialog id=d aria-label=Offer>Deal</dialog><script>$("d").showModal()</script>`,
 			"[#1 dialog \"Offer\" modal] Deal\nCookies?\nPage",
@@ -70,22 +73,66 @@ func TestView(t *testing.T) {
 	}, func(u *user, c [2]string) { u.equal(u.open(c[0]), c[1]) })
 }
 
-func TestViewLeavesOutWhatPeopleCannotSee(t *testing.T) {
-	u := newUser(t)
+// Past a thousand elements, the script shares styles and takes short cuts.
+var pageSizes = map[string]string{"small": "", "large": strings.Repeat(`<p>Some <code>filler</code> <span>text</span></p>`, 600)}
+
+func TestViewLeavesOutWhatPeopleCannotSee(t *testing.T) { each(t, pageSizes, testUnseen) }
+
+func testUnseen(u *user, filler string) {
 	var page strings.Builder
+	page.WriteString(filler)
 	for i, style := range []string{
 		"visibility:hidden", "text-indent:-9999px", "font-size:1px", "color:transparent", "color:#fefefe", "color:oklch(1 0 0)",
 		"background:#123;color:#123", "opacity:.01", "filter:opacity(0)", "transform:scale(0)", "transform:translateX(-3000px)",
 		"position:absolute;top:-500px", "position:fixed;left:100%", "position:relative;left:-5000px", "height:0;overflow:hidden", "max-width:0;overflow:hidden",
 		"clip-path:inset(100%)", "clip-path:circle(0)", "position:absolute;clip:rect(1px,1px,1px,1px)", "content-visibility:hidden",
 		"height:0;padding-top:30px;overflow:hidden", "width:1px;height:1px;overflow:hidden",
+		"position:fixed;top:0;right:0;transform:translateX(100%)", "backface-visibility:hidden;transform:rotateY(180deg)",
 	} {
-		fmt.Fprintf(&page, `<div style="%s">secret %d <span>inner</span></div>`, style, i)
+		fmt.Fprintf(&page, `<style>.c%[2]d{%[1]s}</style><div style="%[1]s">secret %[2]d <span>inner</span></div>`, style, i)
+		page.WriteString(strings.Repeat(fmt.Sprintf(`<div class=c%[1]d>secret %[1]d <span>inner</span></div>`, i), 2))
 	}
 	page.WriteString(`<span style="position:relative;left:-5000px">secret inline</span><details><summary></summary>secret folded</details>
 		<div style="width:200px;overflow:hidden;white-space:nowrap"><div style="display:inline-block;width:200px"></div><div style="display:inline-block">secret slide</div></div>
 		<div hidden=until-found>secret found</div><noscript>secret script</noscript><svg width=9 height=9><desc>secret svg</desc></svg><iframe width=0 height=0 style="border:0" srcdoc="secret frame"></iframe>`)
-	u.lacks(u.open(page.String()), "secret", "inner")
+	u.open(page.String())
+	u.lacks(u.view(), "secret", "inner")
+}
+
+// Each page has elements of one tag and class, of which only a selector's context hides some.
+func TestLookAlikesOnALargePageKeepTheirOwnStyles(t *testing.T) {
+	const shown, secret = `<span>shown</span> `, `<span>secret</span> `
+	const seen = `<p>` + shown + shown + `</p>`
+	each(t, map[string][2]string{
+		"by position":        {`p > span:nth-child(3){display:none}`, `<p>` + shown + shown + secret},
+		"by a sibling":       {`b + span{opacity:0}`, `<p><b>b</b>` + secret},
+		"by an id":           {`#x{visibility:hidden}`, `<p>` + shown + `<span id=x>secret</span>`},
+		"by an id above":     {`#x span{color:white}`, `<p id=x>` + secret + secret},
+		"by an attribute":    {`[data-off] span{font-size:0}`, `<p data-off>` + secret + secret},
+		"by content":         {`p:has(b) span{display:none}`, `<p><b>b</b>` + secret},
+		"by a variable":      {`span{opacity:var(--o,1)} p:last-of-type{--o:0}`, `<p>` + secret + secret},
+		"by a nested rule":   {`p{& > span:only-child{display:none}}`, `<p>` + secret},
+		"by the focus":       {`p:focus span{display:none}`, `<p tabindex=0>` + shown + `<p tabindex=0 id=x>` + secret + `<script>$("x").focus()</script>`},
+		"by an animation":    {``, `<p>` + shown + secret + `<script>document.currentScript.previousElementSibling.animate({opacity: 0}, {fill: "forwards"})</script>`},
+		"by a hidden inside": {`.off{display:none}`, `<p>` + shown + `<span>shown<span class=off>secret</span></span>`},
+		"by a container":     {`p{container-type:inline-size} .w{width:99px} @container (width<100px){span{display:none}}`, `<div class=w><p>` + secret + `</div>`},
+	}, func(u *user, c [2]string) {
+		u.open(`<style>` + c[0] + `</style><div>` + strings.Repeat(`<div>filler</div>`, 1100) + `</div>` + seen + c[1])
+		view := u.view()
+		u.lacks(view, "secret")
+		u.equal(fmt.Sprint(strings.Count(view, "shown")), fmt.Sprint(strings.Count(seen+c[1], "shown")))
+	})
+}
+
+func TestSearchingALargePage(t *testing.T) {
+	u := newUser(t)
+	u.open(pageSizes["large"] + `<div><div>Order <!-- -->1000 <button onclick="log(1000)">Delete</button></div><div>Order <!-- -->1001 <button onclick="log(1001)">Delete</button></div></div>
+		<p><label for=f>Far field</label><p><input id=f><p><a href=#><img alt="Far picture" width=9 height=9></a><p><button aria-label="Far icon">x</button>
+		<div><template shadowrootmode=open><button>Far <b>shadow</b></button></template></div><iframe srcdoc="<button>Far frame</button>"></iframe>`)
+	u.has(u.do("observe find --name Far"), "Far field", "Far picture", "Far icon", "Far shadow", "Far frame")
+	u.do("act click --name Delete --within 'Order 1001'")
+	u.logged("1001")
+	u.do("observe expect --text 'Far shadow' --no-text 'Near shadow'")
 }
 
 func TestViewKeepsWhatOnlySeemsHidden(t *testing.T) {
@@ -94,12 +141,13 @@ func TestViewKeepsWhatOnlySeemsHidden(t *testing.T) {
 		<div style="position:relative"><canvas width=300 height=40 style="background:#222"></canvas><p style="position:absolute;top:0;color:white">over a picture</div>
 		<p style="color:white;background:linear-gradient(#000,#333)">on a gradient
 		<p style="color:transparent;background:linear-gradient(red,blue);background-clip:text">painted letters
+		<p style="color:white;box-shadow:inset 0 0 0 99px #000">on a shadow
 		<p aria-hidden=true>hidden from readers only<div style="visibility:hidden"><span style="visibility:visible">shown again</span></div>
 		<div style="height:0">overflowing</div><br><div style="display:contents">no box</div><p class=new>Lamp
 		<div style="height:0;overflow:hidden"><p style="position:absolute">escapes its clip</div>
 		<div style="position:absolute;left:-9999px"><p style="position:fixed;left:0;bottom:0">fixed banner</div>
 		<div style="margin-top:3000px;content-visibility:auto"><p>far and lazy</div><svg><text y=20>drawn text</text></svg>`),
-		"over a picture", "on a gradient", "painted letters", "hidden from readers only", "shown again", "overflowing", "no box", "Lamp on sale",
+		"over a picture", "on a gradient", "on a shadow", "painted letters", "hidden from readers only", "shown again", "overflowing", "no box", "Lamp on sale",
 		"escapes its clip", "fixed banner", "far and lazy", "drawn text")
 }
 

@@ -7,7 +7,7 @@ import { checkedNow, control, focusPlace } from "./act/control";
 import { boxSizes, copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
 import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
 import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
-import { beforeOpening, chooseNative, enterSearch, findOption, isOpen, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
+import { beforeOpening, chooseNative, enterSearch, findOption, holdsChip, isOpen, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
 import { scroll, scrollPosition } from "./act/scroll";
 import { beginSuspecting, hasSuspects, takeSuspects } from "./dom/closed";
 import { setListeners } from "./dom/listeners";
@@ -28,7 +28,7 @@ const methods = {
   beginAction, endAction, pulse, nextFrame,
   aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
   control, checkedNow, focusPlace, focus, boxSizes, enter, heldText, paste, copySelection, pick, sliderValue,
-  chooseNative, beforeOpening, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
+  chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
   describeOne: (ref: number) => describe(resolve(ref), false),

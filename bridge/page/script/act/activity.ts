@@ -35,6 +35,7 @@ const changed = new Set<Node>();
 let oldAnimations = new Set<Animation>();
 let mode: "loading" | "idle" | "acting" = "loading";
 let changes = 0;
+let removals = 0;
 let stamp = 0;
 let movedAt = -Infinity;
 let parsed = document.readyState !== "loading";
@@ -52,10 +53,11 @@ function isNews(node: Node, now: number): boolean {
 function note(records: MutationRecord[]): void {
   const now = performance.now();
   if (records.length > 0) stamp++;
-  for (const { target, addedNodes, attributeName, type } of records) {
+  for (const { target, addedNodes, removedNodes, attributeName, type } of records) {
     if (attributeName === "style") movedAt = now;
     if (!isNews(target, now)) continue;
     changes++;
+    if (addedNodes.length === 0 && removedNodes[0]?.textContent?.trim()) removals++;
     if (changed.size >= MOST_CHANGED) continue;
     for (const added of addedNodes) changed.add(added);
     if (type === "characterData" || (type === "attributes" && (target as Element).childElementCount < 10)) changed.add(target);
@@ -132,7 +134,9 @@ export function beginAction(first: boolean): void {
   changes = 0;
   oldAnimations = new Set(animations());
   refusedForm = "";
-  if (first) changed.clear();
+  if (!first) return;
+  changed.clear();
+  removals = 0;
 }
 
 export function endAction(): void {
@@ -142,6 +146,11 @@ export function endAction(): void {
 
 export function changedNodes(): Iterable<Node> {
   return changed;
+}
+
+/** Whether the action has taken anything with text out of the document. */
+export function hasRemoved(): boolean {
+  return removals > 0;
 }
 
 /** Goes up whenever the page changes. */

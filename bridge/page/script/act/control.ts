@@ -7,7 +7,8 @@ import { briefOf, entryOf, refOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { hiddenFileInput, isDropZone, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
-import { isDisabled, isEditor } from "../semantics/states";
+import { isDisabled } from "../semantics/states";
+import { isEditor } from "../semantics/surfaces";
 import { checkedState, isSecret, isTextField, takesText } from "../semantics/values";
 
 export interface Control {

@@ -9,6 +9,7 @@ import { elementOf, resolve } from "../marks/resolve";
 import { type Item, itemAt } from "../semantics/items";
 import { CHOICES } from "../semantics/roles";
 import { isTextField, rawValue, type TextField } from "../semantics/values";
+import { boxAround, KEYED_BY_INPUT } from "../semantics/widget";
 import { collectItems, eachText } from "../view/collect";
 import { nextFrame } from "./activity";
 import { announce } from "./fields";
@@ -121,6 +122,21 @@ function isChosen(option: Element): boolean {
   return option.getAttribute("aria-selected") === "true" || option.getAttribute("aria-checked") === "true";
 }
 
+/** The box in which a control that is typed into shows its choices. */
+function chipBox(el: Element): Element | null {
+  const input = el.matches(KEYED_BY_INPUT) ? el : el.querySelector(KEYED_BY_INPUT);
+  return input?.checkVisibility({ visibilityProperty: true }) ? boxAround(input) : null;
+}
+
+/** Whether the control shows the label as one of its choices, rather than in a list that hangs from it. */
+export function holdsChip(ref: number, label: string): boolean {
+  const box = chipBox(elementOf(ref));
+  const hangs = (el: Element): boolean => closest(el, (above) => above === box || lookOf(above)?.position === "absolute") !== box;
+  let held = false;
+  eachText(box, (text, holder) => (held ||= fold(text) === fold(label) && !hangs(holder)));
+  return held;
+}
+
 export function findOption(ref: number, label: string): Offer {
   const el = elementOf(ref);
   const options = optionsOf(el);
@@ -137,7 +153,7 @@ export function findOption(ref: number, label: string): Offer {
   }
   const item = found[0]?.item;
   // In a combobox aria-selected also marks the option that is merely highlighted.
-  const chosen = item !== undefined && isChosen(item.el) && item.el.closest("[aria-multiselectable=true]") !== null;
+  const chosen = item !== undefined && isChosen(item.el) && !chipBox(el) && item.el.closest("[aria-multiselectable=true]") !== null;
   return { ref: item ? refOf(item) : 0, chosen, count: options.length };
 }
 

@@ -10,8 +10,10 @@ export interface Point {
   y: number;
 }
 
+/** Without its scroll bars, which hide what slides in from the edge. */
 export function viewport(): Box {
-  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const page = document.scrollingElement;
+  return { left: 0, top: 0, right: page?.clientWidth || innerWidth, bottom: page?.clientHeight || innerHeight };
 }
 
 export function intersect(a: Box, b: Box): Box {

@@ -76,6 +76,7 @@ function standsOutAnyway(look: Look): boolean {
     const { el } = above;
     if (above.style.backgroundClip === "text") return true;
     if (transparentInk) continue;
+    if (above.style.boxShadow.includes("inset")) return true;
     if (above.style.backgroundImage !== "none" || above.style.mixBlendMode !== "normal" || above.style.filter !== "none") return true;
     if (["::before", "::after"].map((which) => getComputedStyle(el, which)).some((pseudo) => pseudo.content !== "none" && paints(pseudo))) return true;
     const others = childElements(el).filter((child) => !contains(child, look.el));

@@ -13,7 +13,7 @@ const MOST_UNIVERSAL = 150;
 const ACCOUNTED_FOR = /:(?:hover|active|focus(?:-visible|-within)?|target|link|any-link|visited|root)(?![\w-])|:(?:not|is|where)\(/g;
 /** Declarations that change nothing that style.ts shares. */
 const IDLE =
-  /^(?:padding|border|outline|box-|text-(?:align|decoration|transform|underline|shadow)|font-(?:weight|style|family|variant)|line-height|letter-|word-|vertical-align|transition|(?:min-|max-)?width|z-index|clear|margin[\w-]*: [\w .%]*$)/;
+  /^(?:padding|border|outline|box-|text-(?:align|transform|underline|shadow|decoration: (?:none|underline))|font-(?:weight|style|family|variant)|line-height|letter-|word-|vertical-align|transition|(?:min-|max-)?width|z-index|clear|margin: 0px$|margin-(?:top|bottom|block[\w-]*): [\w .%]*$)/;
 
 function isContextual(selector: string): boolean {
   return /[:[#+~]/.test(selector.replace(ACCOUNTED_FOR, ""));

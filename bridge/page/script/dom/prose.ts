@@ -7,11 +7,11 @@ import type { Look } from "./look";
 import { sharedStyle, type Style } from "./style";
 import { isElement, isText } from "./tree";
 
-const DRESSING = new Set("abbr b cite code em i kbd small span strong sub sup tt var".split(" "));
+const DRESSING = new Set("abbr b cite code em i kbd small span strong tt var".split(" "));
 
 /** Whether all text inside an element shows, unless a child's own style hides it. */
 export function holdsProse(look: Look): boolean {
-  return look.css.sharing && !look.cut && !hears(look.el) && look.legible;
+  return look.css.sharing && !look.cut && !hears(look.el) && look.legible && !look.struck;
 }
 
 /** Notes whether elements in this one's style only dress their text. */
@@ -19,7 +19,7 @@ export function learnProse(look: Look): void {
   const { css, parent } = look;
   if (css.prose !== undefined || !css.shared || !parent || !DRESSING.has(look.tag) || !holdsProse(parent)) return;
   const plain = css.display === "inline" && css.position === "static" && css.cursor === parent.cursor && !css.mayGenerate && !css.revealsOnHover;
-  css.prose = plain && look.legible && css.contrasts === true && look.keepsSpace === parent.keepsSpace;
+  css.prose = plain && !css.isApart("margin-left") && !css.isApart("margin-right") && !look.struck && look.legible && css.contrasts === true && look.keepsSpace === parent.keepsSpace;
 }
 
 /** The style of an element under a parent that holds prose, if it is known only to dress its text. */

@@ -8,6 +8,7 @@ import { canHost, isLarge, shadowOf } from "./tree";
 
 const FAINTEST = 0.05;
 const SMALLEST_FONT = 3;
+const NARROWEST_SPACE = 4;
 const SHARING_FROM = 1000;
 
 /** Tags that the browser's own sheet styles by their ancestors alone. */
@@ -75,7 +76,12 @@ export class Style {
 
   #isUnmoved(): boolean {
     const unset = ["transform", "translate", "scale", "rotate", "clip-path"].every((name) => this.get(name) === "none");
-    return unset && this.get("overflow") === "visible" && this.get("text-indent") === "0px" && this.get("zoom") === "1" && !/-\d{3}/.test(this.get("margin"));
+    return unset && this.get("backface-visibility") === "visible" && this.get("overflow") === "visible" && this.get("text-indent") === "0px" && this.get("zoom") === "1" && !/-\d{3}/.test(this.get("margin"));
+  }
+
+  /** Whether a margin sets it apart from the text on this side, as a space would. */
+  isApart(side: "margin-left" | "margin-right"): boolean {
+    return parseFloat(this.get(side)) >= NARROWEST_SPACE;
   }
 
   /** Whether its ::before or ::after may hold text. */

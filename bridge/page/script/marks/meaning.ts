@@ -1,15 +1,20 @@
 // A mark's meaning: its role, its name, and the rows and sections that it belongs to.
 
 import { perPass } from "../dom/pass";
+import { mayGenerate } from "../dom/sheets";
 import { hasLetter, tidy } from "../dom/text";
 import { childrenOf, contains, isElement, isText, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { DIALOGS, headingLevel, LIVE, roleOf } from "../semantics/roles";
+import { boxAround, KEYED_BY_INPUT } from "../semantics/widget";
+import { isRenamed, leading, shortestName, steady } from "./subject";
 
 /** A row, card or dialog, with its first few pieces of text. */
 export interface Row {
   el: Element;
   pieces: string[];
+  /** Those of them that are not on its buttons. */
+  texts: string[];
   outer: Row | null;
 }
 
@@ -25,6 +30,8 @@ const MOST_PIECES = 8;
 const MOST_NODES = 80;
 const SMALL_DIALOG = 6;
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem", "option", "group", ...DIALOGS]);
+/** A chip or a tab is the subject of the cross inside it. */
+const HOLDING_CONTROLS = new Set(["button", "tab", "link", "menuitem"]);
 const NEVER_ROWS = new Set(["html", "body", "tbody", "thead", "code", "em", "strong", "b", "i"]);
 const NOT_IDENTIFYING = new Set(["textbox", "combobox", "listbox", "timer", "progressbar", "menu", "tooltip", ...LIVE]);
 const NESTED = new Set(["list", "table", "group"]);
@@ -34,56 +41,54 @@ const SELF_CONTAINED = new Set(["navigation", "complementary", "banner", "conten
 const WITHOUT_HEADINGS = new Set(["ul", "ol", "dl", "table", "tbody", "tr", "select", "p", "pre", "a", "dt", "span", "code"]);
 const HEADING_WRAPPERS = new Set(["header", "hgroup", "div"]);
 
-/** Times, prices, percentages and counts: what changes while a thing stays itself. */
-const PASSING = new RegExp(
-  [
-    String.raw`\d{1,2}:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?`,
-    String.raw`(?:\b\d+ ?|\ban? )(?:ms|s|m|h|d|(?:sec|second|min|minute|hr|hour|day|week|month|year)s?)\b(?: ago)?|\bjust now\b`,
-    String.raw`[-+]?\p{Sc} ?\d[\d.,]*|[-+]?\d[\d.,]* ?(?:\p{Sc}|%|(?:usd|eur|gbp)\b)|[-+]?(?<![\w.])\d[\d,]*[.,]\d\d(?![\w.])`,
-    String.raw`\(\d{1,3}\)|(?<=: ?)\d{1,2}$|\b\d{1,3} (?:item|result|comment|message|vote|point|like|view|unread|left|new)s?\b`,
-  ].join("|"),
-  "giu",
-);
-
-function steady(text: string): string {
-  return /\d|ago|now/.test(text) ? text.replace(PASSING, "…") : text;
+interface Pieces {
+  /** Its heading and then its other texts, in order. */
+  texts: string[];
+  /** The same, and then its buttons' texts. */
+  all: string[];
 }
 
-/** A row's texts in order, but for its heading, which comes first, and its buttons, which come last. */
-function piecesOf(row: Element): string[] {
-  const [headings, texts, buttons]: [string[], string[], string[]] = [[], [], []];
+function piecesOf(row: Element): Pieces {
+  const texts: string[] = [];
+  const buttons: string[] = [];
+  let heading: string | undefined;
   let budget = MOST_NODES;
+  const input = row.querySelector(KEYED_BY_INPUT);
+  const dropdown = input && boxAround(input);
   const visit = (el: Element, into: string[]): void => {
     for (const child of childrenOf(el)) {
       if (--budget < 0 || texts.length >= MOST_PIECES) return;
       if (isText(child)) {
         const text = tidy(child.data);
         if (text) into.push(text);
-      } else if (isElement(child) && child.localName !== "script" && child.localName !== "style") {
+      } else if (isElement(child) && child !== dropdown && child.localName !== "script" && child.localName !== "style") {
         const role = roleOf(child);
-        if (role === "heading" && headings.length === 0) headings.push(tidy(child.textContent));
+        if (role === "heading" && heading === undefined) heading = tidy(child.textContent);
         else if (role === "img") into.push(tidy(child.getAttribute("alt")));
         else if (!NOT_IDENTIFYING.has(role) && !(NESTED.has(role) && texts.length > 0)) visit(child, role === "button" ? buttons : into);
       }
     }
   };
-  visit(row, texts);
-  const pieces = [...headings, ...texts].filter(Boolean);
-  return buttons.length === 0 || (pieces.length > 0 && DIALOGS.has(roleOf(row))) ? pieces : [...pieces, ...buttons];
+  if (!dropdown?.contains(row)) visit(row, texts);
+  const said = (heading ? [heading, ...texts] : texts).filter(Boolean);
+  return { texts: said, all: buttons.length === 0 || (said.length > 0 && DIALOGS.has(roleOf(row))) ? said : [...said, ...buttons] };
 }
 
-const currentPieces = perPass(piecesOf);
+const piecesNow = perPass(piecesOf);
+
+function currentPieces(row: Element): string[] {
+  return piecesNow(row).all;
+}
 
 function alike(a: Element, b: Element | null): boolean {
   if (!b || a.localName !== b.localName || a.classList[0] !== b.classList[0]) return false;
   return a.firstElementChild?.localName === b.firstElementChild?.localName && Math.abs(a.childElementCount - b.childElementCount) <= 1;
 }
 
-export function isRow(el: Element): boolean {
-  const role = roleOf(el);
+export function isRow(el: Element, role = roleOf(el)): boolean {
   if (ROW_ROLES.has(role)) return true;
   if (NEVER_ROWS.has(el.localName)) return false;
-  if ((role && role !== "paragraph" && role !== "form" && role !== "region")) return false;
+  if (role && role !== "paragraph" && role !== "form" && role !== "region") return false;
   const repeated = alike(el, el.previousElementSibling) || alike(el, el.nextElementSibling);
   return (repeated || /(?:^|[\s_-])(?:card|tile|item|entry)(?:\s|$)/i.test(el.getAttribute("class") ?? "")) && hasOwnWords(el);
 }
@@ -97,8 +102,11 @@ function hasOwnWords(el: Element): boolean {
 /** The innermost row among el and its ancestors. */
 const rowAt: (el: Element) => Row | null = perPass((el: Element) => {
   const parent = parentOf(el);
-  const outer = parent && !DIALOGS.has(roleOf(el)) ? rowAt(parent) : null;
-  return isRow(el) ? { el, pieces: currentPieces(el), outer } : outer;
+  const role = roleOf(el);
+  const outer = parent && !DIALOGS.has(role) ? rowAt(parent) : null;
+  if (!HOLDING_CONTROLS.has(role) && !isRow(el, role)) return outer;
+  const { all, texts } = piecesNow(el);
+  return { el, pieces: all, texts, outer };
 });
 
 /** The heading that el is, or is only a wrapper for. */
@@ -159,12 +167,8 @@ function samePieces(a: string[], b: string[]): boolean {
   return a === b || (a.length === b.length && a.every((piece, i) => piece === b[i]));
 }
 
-function leading(pieces: string[], count: number): string {
-  return pieces.slice(0, count).map(steady).join("\n");
-}
-
-/** Whether a row that had these pieces and the row `now` are about the same thing. */
-function sameSubject(before: string[], now: Element): boolean {
+/** Whether a row as it was and the row `now` are about the same thing. */
+function sameSubject({ pieces: before, texts }: Row, now: Element): boolean {
   const pieces = currentPieces(now);
   if (samePieces(before, pieces)) return true;
   if (DIALOGS.has(roleOf(now))) {
@@ -173,11 +177,11 @@ function sameSubject(before: string[], now: Element): boolean {
     const present = pieces.map(steady);
     return before.slice(0, question ? SMALL_DIALOG : 1).every((piece) => present.includes(steady(piece)));
   }
-  // What identifies a row is its shortest start that has a word in it and that no neighbour shares.
+  if (isRenamed(texts, piecesNow(now).texts)) return false;
+  // What identifies a row is its shortest start that names something and that no neighbour shares.
   const parent = parentOf(now);
   let rivals = (parent ? childrenOf(parent) : []).filter((node): node is Element => node !== now && isElement(node) && node.localName === now.localName);
-  const firstWord = pieces.findIndex((piece) => hasLetter(steady(piece)));
-  for (let count = firstWord < 0 ? pieces.length : firstWord + 1; count > 0 && count <= pieces.length; count++) {
+  for (let count = Math.min(shortestName(pieces), piecesNow(now).texts.length || Infinity); count > 0 && count <= pieces.length; count++) {
     const start = leading(pieces, count);
     if (start !== leading(before, count)) return false;
     rivals = rivals.filter((rival) => leading(currentPieces(rival), count) === start);
@@ -188,16 +192,23 @@ function sameSubject(before: string[], now: Element): boolean {
 
 function sameRows(before: Row | null, now: Row | null): boolean {
   if (!before || !now) return before === now;
-  return sameSubject(before.pieces, now.el) && sameRows(before.outer, now.outer);
+  return sameSubject(before, now.el) && sameRows(before.outer, now.outer);
+}
+
+/** A style may add a hint to a name while the pointer is on it. */
+function sameName(before: string, now: string, el: Element): boolean {
+  if (before === now) return true;
+  const [short, long] = before.length < now.length ? [before, now] : [now, before];
+  return short !== "" && long.startsWith(short) && mayGenerate(el) && short === tidy(el.textContent);
 }
 
 /** Whether el, which now has the meaning `now`, means what `before` did. */
 export function sameMeaning(before: Meaning, now: Meaning, el: Element): boolean {
-  if (before.role !== now.role || before.name !== now.name || before.section !== now.section) return false;
+  if (before.role !== now.role || !sameName(before.name, now.name, el) || before.section !== now.section) return false;
   // Rows that are still around el are judged themselves: a card is no less one for being the last.
   for (let row = before.row; row; row = row.outer) {
     if (!contains(row.el, el)) return sameRows(before.row, now.row);
-    if (!sameSubject(row.pieces, row.el)) return false;
+    if (!sameSubject(row, row.el)) return false;
   }
   return true;
 }

@@ -9,7 +9,7 @@ import { closest, isFrame, referenced } from "../dom/tree";
 import { declaredSize, isDraggable, isDropZone, type Item } from "./items";
 import { contentName } from "./names";
 import { FIELDS, TOGGLES } from "./roles";
-import { textAreaOf } from "./surfaces";
+import { isEditor, textAreaOf } from "./surfaces";
 import { checkedState, chosenLabels, editorText, isSecret, isTextField, rawValue, takesText } from "./values";
 
 const LONGEST_VALUE = 2000;
@@ -25,10 +25,6 @@ export function isDisabled(el: Element): boolean {
   return el.matches(":disabled") || closest(el, says) !== null;
 }
 
-export function isEditor(item: Item): boolean {
-  return item.surface !== item.el && item.surface.localName !== "label";
-}
-
 /** What the item holds, or "" if that is nothing or a secret. */
 export function valueOf(item: Item): string {
   const { el, role } = item;
@@ -39,7 +35,7 @@ export function valueOf(item: Item): string {
   if (isSecret(el)) return "";
   if (isEditor(item)) return editorText(textAreaOf(item.surface) ?? el);
   if (takesText(el)) return rawValue(el);
-  return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? (item.holder ? "" : contentName(el));
+  return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? (item.holder ? "" : contentName(el).replaceAll("\u200b", ""));
 }
 
 function fieldStates(item: Item, states: string[]): void {

@@ -1,10 +1,11 @@
-// A control's surface is what a person sees and presses for it: itself, its label, or the editor that it takes keys for.
+// A control's surface is what a person sees and presses for it: itself, its label, or the widget or editor that it takes keys for.
 
 import { area, intersect, isSliver, pointIn, viewport } from "../dom/box";
 import { isShown, type Look, lookOf } from "../dom/look";
 import { contains, elementAt, findInside, isPageRoot, parentOf } from "../dom/tree";
 import { labelsOf } from "./names";
 import { takesText } from "./values";
+import { boxAround, drawnFor, KEYED_BY_INPUT } from "./widget";
 
 /** Pressing the label works these even when they are not displayed at all. */
 const WORKED_BY_LABEL = "input:is([type=checkbox],[type=radio],[type=file])";
@@ -41,12 +42,24 @@ function isCaretSized(look: Look): boolean {
   return look.tag !== "input" && look.tag !== "a" && look.tag !== "button" && takesText(look.el) && (look.rect.width < 24 || look.style.zIndex.startsWith("-"));
 }
 
+/** The dropdown or slider that the page draws for an input that is out of sight or too small to press. */
+function widgetOf({ el, tag }: Look): Element | null {
+  if ((tag !== "input" && tag !== "textarea") || el.getAttribute("aria-hidden") === "true") return null;
+  const widget = el.matches("[type=range]") ? parentOf(el) : el.matches(KEYED_BY_INPUT) ? boxAround(el) : null;
+  return widget && !isPageRoot(widget) && isShown(widget) ? widget : null;
+}
+
 /** The control's surface, or null if a person cannot get at it. */
 export function surfaceOf(el: Element, look: Look | null): Element | null {
-  if (look?.shown) return (isCaretSized(look) && editorOf(el)) || el;
+  if (look?.shown) return (isCaretSized(look) && (widgetOf(look) ?? editorOf(el))) || el;
   if (look?.css.get("visibility") === "visible" || (el.localName === "input" && el.matches(WORKED_BY_LABEL))) {
-    const standIn = (look && editorOf(el)) ?? labelsOf(el).find(isShown);
+    const standIn = (look && (widgetOf(look) ?? editorOf(el))) ?? (drawnFor(el) ? null : labelsOf(el).find(isShown));
     if (standIn) return standIn;
   }
   return look?.faded && takesHits(look) ? el : null;
+}
+
+/** Whether a control takes keys for a code editor. */
+export function isEditor({ el, surface }: { el: Element; surface: Element }): boolean {
+  return surface !== el && surface.localName !== "label" && el.localName !== "input" && surface !== (el.matches(KEYED_BY_INPUT) && boxAround(el));
 }

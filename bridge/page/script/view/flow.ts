@@ -62,12 +62,12 @@ export class FlowWriter implements Sink {
     return this.lines.full;
   }
 
-  #edge(look: Look): void {
+  #edge(look: Look, margin: "margin-left" | "margin-right"): void {
     if (look.block || look.tag === "br") {
       if (this.#pre) this.lines.gap("\n");
       else if (this.#joined) this.lines.gap(" ");
       else this.lines.end();
-    } else if (look.display !== "inline" && look.display !== "contents" && !this.#pre) {
+    } else if (!this.#pre && (!look.css.inline || (!this.lines.empty && look.css.isApart(margin)))) {
       this.lines.gap(" ");
     }
   }
@@ -79,7 +79,9 @@ export class FlowWriter implements Sink {
     if (this.#joined && !this.#popup && (look.position === "absolute" || look.position === "fixed") && look.rect.height > TALLEST_FLEX_ROW) {
       [this.#popup, this.#joined] = [{ el, interrupts: this.#joined }, null];
     }
-    this.#edge(look);
+    this.#edge(look, "margin-left");
+    // 19 with a raised 99 is not 1999.
+    if ((look.tag === "sup" || look.tag === "sub") && lines.endsInDigit && /^\d/.test(el.textContent)) lines.gap(look.tag === "sup" ? "^" : "_");
     if (!resumed) lines.reach(el);
     if (role === "list") this.#lists++;
     if (role === "row") this.#cells = 0;
@@ -141,7 +143,7 @@ export class FlowWriter implements Sink {
       this.#pre = null;
       this.lines.end(this.plain ? "" : "```");
     }
-    if (look.tag !== "br") this.#edge(look);
+    if (look.tag !== "br") this.#edge(look, "margin-right");
     if (el === this.#popup?.el) [this.#joined, this.#popup] = [this.#popup.interrupts, null];
     if (role === "heading" || role === "listitem" || role === "row" || LIVE.has(role)) this.lines.prefix = "";
   }
@@ -151,7 +153,7 @@ export class FlowWriter implements Sink {
     if (!spaced && this.lines.empty && !text.trim()) return;
     this.lines.reach(from);
     if (spaced) this.lines.addVerbatim(this.#joined ? text.replaceAll("\n", " ") : text);
-    else this.lines.addText(text);
+    else this.lines.addText(!this.plain && look.struck ? text.replace(/\S(?:.*\S)?/s, "~~$&~~") : text);
   }
 
   joins(look: Look): boolean {

@@ -31,6 +31,10 @@ export class Lines {
     return this.#line === "";
   }
 
+  get endsInDigit(): boolean {
+    return this.#gap === "" && this.#last >= "0" && this.#last <= "9";
+  }
+
   reach(node: Node): void {
     this.#start ??= node;
   }

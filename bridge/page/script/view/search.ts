@@ -10,6 +10,7 @@ import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, FIELDS, headingLevel, LANDMARKS, roleOf, TOGGLES } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
+import { drawnFor } from "../semantics/widget";
 import { toward, towardElements } from "./prune";
 import { collectItems, eachText, shownText } from "./collect";
 import { describe, type Description, isOnScreen } from "./describe";
@@ -65,11 +66,15 @@ function suits({ el, role }: Item, verb: string): boolean {
 /** A label, a custom element or an editor's container stands for its control. */
 function controlFor(el: Element, verb: string): Item | null {
   const control = el instanceof HTMLLabelElement ? el.control : null;
-  const own = (control && itemAt(control)) ?? itemAt(el);
+  const own = (control && itemAt(drawnFor(control) ?? control)) ?? itemAt(el);
   if (!own) return verb === "upload" && el.matches("input[type=file]") ? hiddenFileInput(el) : null;
   if (suits(own, verb) && (CONTROLS.has(own.role) || !el.localName.includes("-") || verb === "read" || verb === "scroll")) return own;
   const inside = collectItems(el).filter((item) => CONTROLS.has(item.role) && suits(item, verb));
   return inside.length === 1 ? (inside[0] ?? own) : own;
+}
+
+function innermost(elements: Set<Element>): Element[] {
+  return [...elements].filter((el) => ![...elements].some((other) => other !== el && contains(el, other)));
 }
 
 /** The elements whose own text, or whose line, has these words. */
@@ -84,11 +89,12 @@ function holdersOf(text: string): Element[] {
     else if (folded.endsWith(wanted.split(" ")[0] ?? "") || wanted.startsWith(folded)) starts.add(el);
   }, toward(text));
   // The words may be spread over several elements.
+  const spread = new Set<Element>();
   for (const el of whole.size + partly.size === 0 ? starts : []) {
     const near = [el, el.parentElement, el.parentElement?.parentElement].find((each) => each && hasWords(fold(shownText(each, 400)), wanted));
-    if (near) partly.add(near);
+    if (near) spread.add(near);
   }
-  return [...(whole.size > 0 ? whole : partly)];
+  return [...(whole.size > 0 ? whole : partly.size > 0 ? partly : innermost(spread))];
 }
 
 /** Lines of a card look alike too, but a control is never in one of them. */

@@ -1,6 +1,6 @@
 // The view before and after an action. On a large page that is the screen and whatever else changed.
 
-import { changedNodes } from "../act/activity";
+import { changedNodes, hasRemoved } from "../act/activity";
 import { lookOf } from "../dom/look";
 import { closest, contains, isElement, isLarge, isPageRoot, parentOf } from "../dom/tree";
 import { withRefs } from "../marks/refs";
@@ -23,6 +23,8 @@ export interface SnapshotReply extends ViewReply {
   elsewhere: string;
   /** Whether a large page has scrolled so far that the pair shows different parts. */
   jumped: boolean;
+  /** Whether something has gone from a large page, perhaps outside the screen. */
+  removed: boolean;
 }
 
 const LARGEST_WHOLE = 1500;
@@ -84,6 +86,7 @@ function take({ after, screen }: SnapshotRequest): SnapshotReply {
     rotated: false,
     more: scroller && window !== top ? moreToScroll(scroller).join() : "",
     elsewhere: after && screenful && !screen ? joinUnits(changedElsewhere(writer.visited)) : "",
+    removed: after && screenful !== null && hasRemoved(),
     jumped: screenful !== null && Math.abs(scrollY - before.scrollY) > innerHeight / 2,
   };
 }

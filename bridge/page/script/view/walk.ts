@@ -11,7 +11,8 @@ import { isFrame, parentOf, referenced } from "../dom/tree";
 import { controlItem, type Item, itemFor } from "../semantics/items";
 import { nameOf } from "../semantics/names";
 import { CONTROLS, FIELDS, GROUPS, roleAs, roleOf, TOGGLES } from "../semantics/roles";
-import { isEditor, valueOf } from "../semantics/states";
+import { valueOf } from "../semantics/states";
+import { isEditor } from "../semantics/surfaces";
 import { inReadingOrder, takesText } from "../semantics/values";
 
 export interface Visit {
@@ -101,7 +102,7 @@ class Walker {
     else if (this.#editors.size > 0 && this.#editors.has(look.parent?.el ?? null)) outer = { ...outer, silent: true };
     let item = outer.silent && !CONTROLS.has(role) ? null : itemFor(look, role, outer.inControl);
     // A control that its label stands for is told at the label.
-    if (item && item.surface !== el && !isEditor(item)) item = null;
+    if (item && item.surface !== el && item.surface.localName === "label") item = null;
     const control = item && !item.holder ? null : labelled(look, role);
     if (control?.surface === el) item = control;
     const visit: Visit = { look, role, item, resumed: this.#path !== null };
