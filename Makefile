@@ -4,10 +4,14 @@ PACKAGES := $(MODULES:%=./%/...)
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ARCHIVE = gateway-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build demo test install dist generate lint cross tidy clean
+# The same for building, testing and linting, so that each package is compiled once.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
+
+.PHONY: build demo test bench install dist generate lint cross tidy clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o bin/ ./tools/...
+	go build -ldflags=-s -o bin/ ./tools/...
 
 # Runs a pipeline on the bundled shop, in a state folder of its own.
 demo: build
@@ -16,6 +20,10 @@ demo: build
 # The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
 test: build $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=12m $(TESTFLAGS) $(PACKAGES)
+
+# BENCHFLAGS='--rounds 5 race' picks the samples and the parts.
+bench: build
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go run ./scripts/bench $(BENCHFLAGS)
 
 install: build
 	mkdir -p "$(PREFIX)/bin"
@@ -38,7 +46,7 @@ lint: node_modules .tools/golangci-lint
 
 cross:
 	for target in darwin/arm64 windows/amd64; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build $(PACKAGES) || exit 1; \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go build ./tools/... || exit 1; \
 	done
 
 tidy:

@@ -3,13 +3,41 @@ module gateway/scripts
 go 1.26.0
 
 require (
-	gateway/libs v0.0.0-00010101000000-000000000000
+	gateway/libs v0.0.0
 	github.com/evanw/esbuild v0.28.2
 )
 
 require (
 	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/dlclark/regexp2/v2 v2.5.1 // indirect
+	github.com/ebitengine/purego v0.11.3 // indirect
+	github.com/go-ole/go-ole v1.2.6 // indirect
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/google/jsonschema-go v0.4.3 // indirect
+	github.com/lufia/plan9stats v0.0.0-20211012122336-39d0f177ccd0 // indirect
+	github.com/power-devops/perfstat v0.0.0-20260916203055-22a1a467d9f0 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/segmentio/encoding v0.5.4 // indirect
+	github.com/tklauser/go-sysconf v0.4.0 // indirect
+	github.com/tklauser/numcpus v0.12.0 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	github.com/yusufpapurcu/wmi v1.2.4 // indirect
+	golang.org/x/oauth2 v0.35.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/time v0.15.0 // indirect
 )
 
 replace gateway/libs => ../libs
+
+require (
+	gateway/bridge v0.0.0
+	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
+	github.com/modelcontextprotocol/go-sdk v1.9.1
+	github.com/shirou/gopsutil/v4 v4.26.11
+	github.com/tiktoken-go/tokenizer v0.10.0
+	github.com/urfave/cli/v3 v3.16.0
+	golang.org/x/text v0.45.0
+)
+
+replace gateway/bridge => ../bridge

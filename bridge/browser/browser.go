@@ -20,6 +20,8 @@ type Browser interface {
 	// Tabs has each tab's current title and URL, even while its page cannot answer.
 	Tabs(ctx context.Context) ([]*target.Info, error)
 	Traits() Traits
+	// Sessions counts the protocol sessions that are open: the browser's own, and one for each tab and out-of-process frame.
+	Sessions() int
 	// Done is closed when the browser has gone.
 	Done() <-chan struct{}
 	// Close lets go of the browser, and ends it if we launched it.

@@ -83,6 +83,8 @@ func (b *launched) Tabs(ctx context.Context) ([]*target.Info, error) {
 
 func (b *launched) Traits() Traits { return b.traits }
 
+func (b *launched) Sessions() int { return b.conn.Sessions() }
+
 func (b *launched) Done() <-chan struct{} { return b.conn.Done() }
 
 // Close asks first, because a kill loses the latest cookies.

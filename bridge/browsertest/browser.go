@@ -11,6 +11,7 @@ import (
 )
 
 const wrapper = `#!/bin/sh
+[ "$(id -u)" != 0 ] || set -- --no-sandbox "$@"
 exec "$(readlink "$(dirname "$0")/real-browser")" "$@" --disable-quic --disable-background-networking --disable-component-update --disable-sync \
 	--no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost'
 `

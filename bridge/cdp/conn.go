@@ -52,6 +52,13 @@ func (c *Conn) Done() <-chan struct{} { return c.done }
 // Close ends the connection.
 func (c *Conn) Close() error { return c.transport.Close() }
 
+// Sessions counts the sessions that are being listened to.
+func (c *Conn) Sessions() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.listeners)
+}
+
 // Browser returns the session that is about no target.
 func (c *Conn) Browser() *Session { return &Session{conn: c} }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
+	"runtime/metrics"
 	"time"
 
 	"gateway/bridge/session"
@@ -112,11 +114,15 @@ func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, 
 func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
 	result := &catalog.Health{State: "ok", Version: version.Version, PID: os.Getpid(), Session: call.Session.Name}
 	result.Input.Transport = "cdp"
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	result.Resources = catalog.Resources{HeapBytes: int(heap[0].Value.Uint64()), Goroutines: runtime.NumGoroutine()}
 	for _, entry := range catalog.All() {
 		result.Capabilities = append(result.Capabilities, entry.Name)
 	}
 	if running := call.Manager.Running(); running != nil {
 		result.Browser, result.Window.Visible = running.Traits().Product, !running.Traits().Headless
+		result.Resources.CDPSessions = running.Sessions()
 	}
 	if tab := call.Session.Current(); tab != nil {
 		if result.Revision = tab.Reader.Revision(); !tab.ActedAt().IsZero() {

@@ -203,7 +203,16 @@ type Health struct {
 	Input struct {
 		Transport string `json:"transport"`
 	} `json:"input"`
-	Info *ActiveTab `json:"info,omitempty"`
+	Info      *ActiveTab `json:"info,omitempty"`
+	Resources Resources  `json:"resources"`
+}
+
+// Resources is what the host holds, for telling whether it leaks.
+type Resources struct {
+	// HeapBytes is what was live at the last collection.
+	HeapBytes   int `json:"heapBytes"`
+	Goroutines  int `json:"goroutines"`
+	CDPSessions int `json:"cdpSessions"`
 }
 
 // ActiveTab is the tab that a session's tools work on.

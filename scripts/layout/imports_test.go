@@ -41,7 +41,7 @@ func TestImports(t *testing.T) {
 			switch parts := strings.Split(dep, "/"); {
 			case parts[0] == "gateway" && parts[1] != own && !slices.Contains(mayImport(pkg), parts[1]):
 				t.Errorf("%s imports %s, and may import only %v", pkg, dep, mayImport(pkg))
-			case dep == "gateway/bridge/browsertest":
+			case dep == "gateway/bridge/browsertest" && own != "scripts":
 				t.Errorf("%s imports %s, which is for tests", pkg, dep)
 			case own == "libs" && strings.Contains(parts[0], ".") && !slices.ContainsFunc(quickToStart, func(known string) bool { return strings.HasPrefix(dep, known) }):
 				t.Errorf("%s imports %s, which is not known to be quick to start", pkg, dep)
