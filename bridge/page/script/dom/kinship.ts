@@ -2,11 +2,15 @@
 // unless a contextual selector tells them apart: one that looks at ids, attributes, siblings or content.
 
 import { perPass } from "./pass";
-import { addValid, hoverHostOf, PSEUDO, selectorsOf, subjectOf } from "./selectors";
+import { addValid, classesIn, hoverHostOf, PSEUDO, selectorsOf, subjectOf } from "./selectors";
 import { type Findings, findingsIn } from "./sheets";
 
-/** Contextual selectors, under the id, class or tag that they need their element to have. */
-type Index = Map<string, string[]>;
+interface Index {
+  /** Contextual selectors, under the id, class or tag that they need their element to have. */
+  contextual: Map<string, string[]>;
+  /** The classes that make any difference. */
+  classes: Set<string>;
+}
 
 const MOST_UNIVERSAL = 150;
 /** Pseudo-classes that follow from tags and classes, or that hold only for elements in `singledOut`. */
@@ -19,7 +23,7 @@ function isContextual(selector: string): boolean {
   return /[:[#+~]/.test(selector.replace(ACCOUNTED_FOR, ""));
 }
 
-function addRule(index: Index, selectors: string): void {
+function addContextual(index: Index["contextual"], selectors: string): void {
   for (const selector of selectorsOf(selectors)) {
     const pseudo = selector.search(/::|:before\b|:after\b/);
     if (pseudo >= 0 && !PSEUDO.test(selector)) continue;
@@ -38,9 +42,11 @@ const indexes = new WeakMap<Findings, Index>();
 function indexOf(sheet: Findings): Index {
   let index = indexes.get(sheet);
   if (!index) {
-    indexes.set(sheet, (index = new Map()));
+    indexes.set(sheet, (index = { contextual: new Map(), classes: new Set() }));
     for (const [selectors, rule] of sheet.rules) {
-      if (isContextual(selectors) && !rule.style.cssText.slice(0, -1).split("; ").every((declaration) => IDLE.test(declaration))) addRule(index, selectors);
+      if (rule.style.cssText.slice(0, -1).split("; ").every((declaration) => IDLE.test(declaration))) continue;
+      for (const name of classesIn(selectors)) index.classes.add(name);
+      if (isContextual(selectors)) addContextual(index.contextual, selectors);
     }
   }
   return index;
@@ -49,13 +55,19 @@ function indexOf(sheet: Findings): Index {
 const indexesIn = perPass((page: Document) => findingsIn(page).map(indexOf));
 
 function selectorsFor(subject: string): string[] {
-  return indexesIn(document).flatMap((index) => index.get(subject) ?? []);
+  return indexesIn(document).flatMap((index) => index.contextual.get(subject) ?? []);
 }
 
 /** Whether the document's styles follow from selectors that can all be read, and few enough of them fit any element. */
 export function kinshipIsKnown(): boolean {
   return !findingsIn(document).some((sheet) => sheet.opaque) && selectorsFor("*").length < MOST_UNIVERSAL;
 }
+
+/** Those of an element's classes that make any difference. */
+export const classesThatCount = perPass((classes: string) => {
+  const counts = (name: string): boolean => indexesIn(document).some((index) => index.classes.has(CSS.escape(name.toLowerCase())));
+  return classes.split(/\s+/).filter(counts).join(" ");
+});
 
 export interface Distinctions {
   /** All the selectors in one, or "", and each by itself. */
@@ -80,5 +92,5 @@ export const singledOut = perPass((page: Document) => {
 });
 
 export function idHasRules(id: string): boolean {
-  return indexesIn(document).some((index) => index.has(`#${id}`));
+  return indexesIn(document).some((index) => index.contextual.has(`#${id}`));
 }

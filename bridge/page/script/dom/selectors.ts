@@ -1,4 +1,6 @@
-// Taking CSS selectors apart, as far as sheets.ts and kinship.ts need.
+// Taking CSS selectors apart, as far as sheets.ts and kinship.ts need, and matching them.
+
+import { perPass } from "./pass";
 
 export const PSEUDO = /::?(?:before|after)\b/;
 
@@ -33,4 +35,19 @@ export function subjectOf(selector: string): string {
   for (let before = ""; before !== bare; ) [before, bare] = [bare, bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")];
   const last = bare.split(/[\s>+~]+/).at(-1) ?? "";
   return (selector.includes("\\") ? null : (/[#.][\w-]+(?![^:.#])/.exec(last)?.[0] ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(last)?.[0])) ?? "*";
+}
+
+const OFTEN = 300;
+const asked = perPass<string, { times: number; all?: Set<Element> }>(() => ({ times: 0 }));
+
+/** For elements outside shadow roots. Once a selector has been asked about often, finding all its matches at once is quicker. */
+export function matchesInDocument(el: Element, selector: string): boolean {
+  const known = asked(selector);
+  if (++known.times === OFTEN) known.all = new Set(document.querySelectorAll(selector));
+  return known.all ? known.all.has(el) : el.matches(selector);
+}
+
+/** The classes that selectors name, escaped as they are written, in lower case since old pages match them so. */
+export function classesIn(selectors: string): string[] {
+  return selectors.toLowerCase().match(/(?<=\.)(?:\\[\da-f]{1,6} |\\.|[\w-]|\P{ASCII})+/gu) ?? [];
 }

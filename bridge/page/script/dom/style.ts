@@ -2,7 +2,8 @@
 // large page elements that must have the same styles share one answer.
 
 import { Has } from "./attributes";
-import { type Distinctions, distinctionsOf, idHasRules, kinshipIsKnown, singledOut } from "./kinship";
+import { classesThatCount, type Distinctions, distinctionsOf, idHasRules, kinshipIsKnown, singledOut } from "./kinship";
+import { matchesInDocument } from "./selectors";
 import { hostsOf } from "./sheets";
 import { canHost, isLarge, shadowOf } from "./tree";
 
@@ -94,8 +95,8 @@ export class Style {
   }
 
   #matches(kind: "generating" | "revealing"): boolean {
-    const hosts = hostsOf(this.el.getRootNode())[kind];
-    return hosts !== "" && this.el.matches(hosts);
+    const hosts = hostsOf(this.shared ? document : this.el.getRootNode())[kind];
+    return hosts !== "" && (this.shared ? matchesInDocument(this.el, hosts) : this.el.matches(hosts));
   }
 }
 
@@ -103,7 +104,11 @@ function kinOf(parent: Style, tag: string, classes: string): Kin {
   let byClass = (parent.children ??= new Map<string, Map<string, Kin>>()).get(tag);
   if (!byClass) parent.children.set(tag, (byClass = new Map()));
   let kin = byClass.get(classes);
-  if (!kin) byClass.set(classes, (kin = { ...distinctionsOf(`${tag} ${classes}`) }));
+  if (!kin) {
+    const counting = classesThatCount(classes);
+    kin = byClass.get(counting) ?? { ...distinctionsOf(`${tag} ${counting}`) };
+    byClass.set(classes, kin).set(counting, kin);
+  }
   return kin;
 }
 
@@ -111,7 +116,7 @@ function kinOf(parent: Style, tag: string, classes: string): Kin {
 export function sharedStyle(parent: Style, el: Element, tag: string, has: number): Style | null {
   if (has & Has.styles || !PLAIN_TAGS.has(tag) || singledOut(document).has(el) || (canHost(tag) && shadowOf(el)) || (has & Has.id && idHasRules(el.id))) return null;
   const kin = kinOf(parent, tag, has & Has.class ? el.className : "");
-  const matched = kin.any !== "" && el.matches(kin.any) ? kin.each.filter((selector) => el.matches(selector)).join() : "";
+  const matched = kin.any !== "" && matchesInDocument(el, kin.any) ? kin.each.filter((selector) => el.matches(selector)).join() : "";
   // The browser's own sheet tells links from bare anchors.
   const key = tag === "a" && !(has & Has.href) ? `${matched} ` : matched;
   if (key === "") return (kin.usual ??= new Style(el, getComputedStyle(el), true, true));
