@@ -11,6 +11,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/client"
+	"gateway/libs/heap"
 	"gateway/libs/version"
 )
 
@@ -40,7 +41,9 @@ func Serve(ctx context.Context, session string) error {
 			if err != nil {
 				return content(client.Failure(err).Result), nil
 			}
-			return content(host.Call(ctx, tool, request.Params.Arguments).Result), nil
+			reply := host.Call(ctx, tool, request.Params.Arguments)
+			heap.NoteReply(len(reply.JSON))
+			return content(reply.Result), nil
 		})
 	}
 	return server.Run(ctx, &sdk.StdioTransport{})

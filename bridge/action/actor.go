@@ -35,6 +35,8 @@ type step struct {
 	done catalog.Done
 	// sent is set once the input that does the action has gone out, so that the page going away is no failure.
 	sent bool
+	// unheard is set if no script listened to the input, so that nothing can follow from it.
+	unheard bool
 	// verify checks the result once the page has settled.
 	verify func(context.Context) error
 	// needsEffect, if set, is the failure for when nothing at all follows.
@@ -147,7 +149,9 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 	if !last && s.Action != "press" && s.verify != nil {
 		care = briefly
 	}
-	r.settle(ctx, care)
+	if s.unheard = s.unheard && care == briefly; !s.unheard {
+		r.settle(ctx, care)
+	}
 	if news := r.activity.News(); news.NewPages > pagesBefore && news.LoadFailure != "" {
 		return loadFailure(r.tab.URL(), news.LoadFailure)
 	}

@@ -22,25 +22,27 @@ const (
 
 // control is what script/act/control.ts says of an element.
 type control struct {
-	Brief      string `json:"brief"`
-	Role       string `json:"role"`
-	Tag        string `json:"tag"`
-	Name       string `json:"name"`
-	Kind       string `json:"kind"`
-	Type       string `json:"type"`
-	Multiline  bool   `json:"multiline"`
-	Multiple   bool   `json:"multiple"`
-	MaxLength  int    `json:"maxLength"`
-	Disabled   bool   `json:"disabled"`
-	ReadOnly   bool   `json:"readOnly"`
-	Secret     bool   `json:"secret"`
-	HearsKeys  bool   `json:"hearsKeys"`
-	HearsPress bool   `json:"hearsPress"`
-	TakesDrops bool   `json:"takesDrops"`
-	Checked    string `json:"checked"`
-	Suggests   bool   `json:"suggests"`
-	Submits    bool   `json:"submits"`
-	Inner      int    `json:"inner"`
+	Brief      string         `json:"brief"`
+	Role       string         `json:"role"`
+	Tag        string         `json:"tag"`
+	Name       string         `json:"name"`
+	Kind       string         `json:"kind"`
+	Type       string         `json:"type"`
+	Multiline  bool           `json:"multiline"`
+	Multiple   bool           `json:"multiple"`
+	MaxLength  int            `json:"maxLength"`
+	Disabled   bool           `json:"disabled"`
+	ReadOnly   bool           `json:"readOnly"`
+	Secret     bool           `json:"secret"`
+	HearsKeys  bool           `json:"hearsKeys"`
+	HearsPress bool           `json:"hearsPress"`
+	TakesDrops bool           `json:"takesDrops"`
+	Checked    string         `json:"checked"`
+	Suggests   bool           `json:"suggests"`
+	Submits    bool           `json:"submits"`
+	Inner      int            `json:"inner"`
+	Boxes      []int          `json:"boxes"`
+	Ready      *catalog.Point `json:"ready"`
 }
 
 // target is an element that has been found and, once aimed at, a point on it in the tab's viewport.
@@ -84,6 +86,7 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (t *tar
 	if err != nil {
 		return nil, err
 	}
+	r.justLocated = t
 	if t.fixed = named.MarkID == nil && !named.Searches(); t.fixed {
 		t.point = catalog.Point{X: *named.X, Y: *named.Y}
 	}
@@ -108,9 +111,14 @@ const (
 func (r *run) aim(ctx context.Context, s *step, t *target, how reach) error {
 	var err error
 	reveals := 0
-	if t.fixed && t.Disabled && how == pressing {
+	fresh := r.justLocated == t
+	switch r.justLocated = nil; {
+	case t.fixed && t.Disabled && how == pressing:
 		err = problem.New(problem.Disabled, "%s is disabled", t).Try("do what enables it first")
-	} else if !t.fixed {
+	case t.fixed:
+	case fresh && t.Ready != nil:
+		t.point = *t.Ready
+	default:
 		err = patiently(ctx, func() error {
 			for {
 				err := t.findPoint(ctx, how)

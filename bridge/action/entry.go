@@ -37,11 +37,13 @@ type entry struct {
 	appending bool
 	// pieces is the text spread over the boxes of a split field.
 	pieces []string
+	// before is what the field held when it was first placed in.
 	before string
+	placed bool
 }
 
 // plan refuses text that cannot fit, before anything is touched.
-func (e *entry) plan(ctx context.Context) error {
+func (e *entry) plan() error {
 	field := e.field
 	if field.Kind != "text" {
 		return nil
@@ -49,11 +51,7 @@ func (e *entry) plan(ctx context.Context) error {
 	if !field.Multiline && strings.Contains(e.text, "\n") {
 		return problem.New(problem.ValueMismatch, "%s takes one line, and the text has a line break", field).Try("leave it out; to send the form, press Enter")
 	}
-	sizes, err := page.Call[[]int](ctx, field.Doc, "boxSizes", field.ID)
-	if err != nil {
-		return err
-	}
-	room := field.MaxLength
+	sizes, room := field.Boxes, field.MaxLength
 	if len(sizes) > 0 && length(e.text) > sizes[0] {
 		rest := []rune(strings.NewReplacer(" ", "", "-", "", "/", "").Replace(e.text))
 		room, e.appending = 0, false
@@ -86,13 +84,9 @@ func (e *entry) channels() []string {
 }
 
 // enter tries each channel until the field has the text.
-func (e *entry) enter(ctx context.Context) error {
-	held, err := e.held(ctx)
-	if err != nil || held == nil {
-		return err
-	}
-	e.before = *held
-	typing := &catalog.Typing{BeforeLength: length(e.before)}
+func (e *entry) enter(ctx context.Context) (err error) {
+	var held *string
+	typing := &catalog.Typing{}
 	e.step.done.Typing = typing
 	e.guarded = []*page.Doc{e.field.Doc}
 	for i, channel := range e.channels() {
@@ -119,7 +113,7 @@ func (e *entry) enter(ctx context.Context) error {
 	}
 	e.step.verify = func(ctx context.Context) error {
 		// A code that was complete may be sent and cleared at once, and an editor shows only part of its text.
-		if e.pieces == nil && e.field.Kind != "code" || held != nil && !e.taken(*held) {
+		if e.pieces == nil && e.field.Kind != "code" && !e.step.unheard || held != nil && !e.taken(*held) {
 			if held, err = e.held(ctx); err != nil {
 				return err
 			}
@@ -227,7 +221,13 @@ func (e *entry) place(ctx context.Context, box int) error {
 	case e.field.Kind == "text":
 		caret = "all"
 	}
-	err := e.field.Doc.Do(ctx, "enter", map[string]any{"ref": e.field.ID, "box": box, "caret": caret, "secret": e.secret})
+	entered, err := page.Call[struct {
+		Held    string `json:"held"`
+		Unheard bool   `json:"unheard"`
+	}](ctx, e.field.Doc, "enter", map[string]any{"ref": e.field.ID, "box": box, "boxes": len(e.pieces), "caret": caret, "secret": e.secret})
+	if e.step.unheard = entered.Unheard; !e.placed {
+		e.before, e.placed, e.step.done.Typing.BeforeLength = entered.Held, true, length(entered.Held)
+	}
 	if err != nil || caret != "" || !e.step.Given() && e.appending {
 		return err
 	}
@@ -284,20 +284,17 @@ func (e *entry) attempt(ctx context.Context, channel string, careful bool) (sent
 // insert types the last character, for a page that waits for a key to look at the field.
 func (e *entry) insert(ctx context.Context) error {
 	last, size := utf8.DecodeLastRuneInString(e.text)
-	if e.field.Kind == "code" || e.field.Type == "number" || last >= utf8.RuneSelf || !unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '.' {
+	if e.step.unheard || e.field.Kind == "code" || e.field.Type == "number" || last >= utf8.RuneSelf || !unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '.' {
 		size = 0
 	}
-	head, tail := e.text[:len(e.text)-size], e.text[len(e.text)-size:]
-	if head != "" {
-		if err := input.Insert(ctx, e.tab.Session, head); err != nil {
-			return err
-		}
-	}
-	return input.Type(ctx, e.tab.Session, tail)
+	return input.InsertAndType(ctx, e.tab.Session, e.text[:len(e.text)-size], e.text[len(e.text)-size:])
 }
 
 // emptyBoxes keeps a page that sends each complete code from sending a mix of the old one and the new.
 func (e *entry) emptyBoxes(ctx context.Context) error {
+	if err := e.place(ctx, 0); err != nil {
+		return err
+	}
 	for box := len(e.pieces) - 1; box >= 0 && e.before != ""; box-- {
 		if err := e.place(ctx, box); err != nil {
 			return err

@@ -90,7 +90,7 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	if e.appending {
 		r.say(s, "typed into", "type into", "%s", field)
 	}
-	if err := e.plan(ctx); err != nil {
+	if err := e.plan(); err != nil {
 		return err
 	}
 	if err := r.aim(ctx, s, t, pressing); err != nil || r.dry {

@@ -60,10 +60,9 @@ func (r *run) press(ctx context.Context, s *step) error {
 		return nil
 	}
 	return r.send(ctx, at.Doc, func(ctx context.Context) error {
-		if s.Given() {
-			if err := at.Doc.Do(ctx, "focus", at.ID); err != nil {
-				return err
-			}
+		first := map[bool]string{true: "focus", false: "ping"}[s.Given()]
+		if err := at.Doc.Do(ctx, first, at.ID); err != nil {
+			return err
 		}
 		s.sent = true
 		return input.Press(ctx, r.tab.Session, s.chord.With(input.ModifiersNamed(s.Modifiers)))

@@ -19,6 +19,8 @@ type run struct {
 	before *baseline
 	// focusDoc is the document that the latest input went to.
 	focusDoc *page.Doc
+	// justLocated is a target since whose description nothing has been aimed at, scrolled or sent.
+	justLocated *target
 	// touched is set once the current step has begun to send input, and sending until it has finished.
 	touched, sending bool
 	// acted is set once any step has sent input.
@@ -49,6 +51,10 @@ func (r *run) end() {
 	r.unguard()
 	r.activity.End()
 	if r.tab.Dialog() != nil {
+		if r.focusDoc != nil {
+			// The person may answer it, and must then find the guard down.
+			r.focusDoc.Start("ping")
+		}
 		// Answering the dialog goes on with this action.
 		if r.before != nil {
 			r.interrupted = r.before
@@ -78,21 +84,17 @@ func (r *run) takeBaseline(ctx context.Context, screen bool) error {
 }
 
 // send runs a function that sends input to a document. From here on the page counts as touched.
-// The function's context ends if the input makes the page leave.
+// The function's context ends if the input makes the page leave. Input takes another way into the page than calls do,
+// and could overtake them, so the function must wait for some call to the document before it sends any.
 func (r *run) send(ctx context.Context, doc *page.Doc, input func(context.Context) error) error {
 	first := r.before == nil
 	if err := r.takeBaseline(ctx, false); err != nil {
 		return err
 	}
-	r.focusDoc = doc
+	r.focusDoc, r.justLocated = doc, nil
 	if !r.sending {
 		for _, each := range r.docs() {
-			// Input takes another way into the page than calls do, and could overtake this one.
-			if begun := each.Start("beginAction", first); each == doc {
-				if _, err := page.Receive[any](ctx, begun); err != nil {
-					return err
-				}
-			}
+			r.tell(each, "beginAction", first)
 		}
 		r.activity.Sending()
 	}
@@ -148,7 +150,16 @@ func (r *run) guardPointer(ctx context.Context, target page.Ref, event string, a
 
 func (r *run) unguard() {
 	for _, doc := range r.guarded {
-		doc.Start("report", true)
+		r.tell(doc, "report", true)
 	}
 	r.guarded = nil
+}
+
+// tell calls a method whose answer is not needed. For the document being worked, which is always called again, it goes with that call.
+func (r *run) tell(doc *page.Doc, method string, args ...any) {
+	if doc == r.focusDoc {
+		doc.Prepend(method, args...)
+	} else {
+		doc.Start(method, args...)
+	}
 }

@@ -116,6 +116,9 @@ func (r *run) wheel(ctx context.Context, s *step, area page.Ref, direction strin
 	s.done.Summary = fmt.Sprintf("turned the wheel %s %.0f px over %s", direction, pixels, t)
 	s.needsEffect = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).Try("it may be at its %s", scrollEnds[direction])
 	return r.send(ctx, t.Doc, func(ctx context.Context) error {
+		if err := t.Doc.Do(ctx, "ping"); err != nil {
+			return err
+		}
 		mouse := input.Gesture(r.tab.Session, 0)
 		defer mouse.End()
 		if err := mouse.Move(t.point).Wait(ctx, nil); err != nil {

@@ -3,8 +3,10 @@ package browser
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -75,6 +77,9 @@ func Launch(ctx context.Context, dir home.Dir, observer Observer) (Browser, erro
 	if b.downloads, err = dir.Make("downloads"); err != nil {
 		return nil, err
 	}
+	if err := seedProfile(dir); err != nil {
+		return nil, err
+	}
 	if err := b.start(program, dir); err != nil {
 		return nil, notStarted(program, dir, err)
 	}
@@ -88,6 +93,22 @@ func Launch(ctx context.Context, dir home.Dir, observer Observer) (Browser, erro
 		return nil, notStarted(program, dir, err)
 	}
 	return b, nil
+}
+
+// firstPreferences turn off address and card autofill, whose popups take an agent's keys and cost time in every field.
+const firstPreferences = `{"autofill":{"profile_enabled":false,"credit_card_enabled":false}}`
+
+// seedProfile gives a new profile its first settings, which are the person's to change afterwards.
+func seedProfile(dir home.Dir) error {
+	folder, err := dir.Make("profile", "Default")
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(folder, "Preferences")
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.WriteFile(path, []byte(firstPreferences), 0o600)
 }
 
 func notStarted(program string, dir home.Dir, cause error) error {

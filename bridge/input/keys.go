@@ -207,6 +207,18 @@ func Insert(ctx context.Context, session *cdp.Session, text string) error {
 	return err
 }
 
+// InsertAndType inserts some text and types the rest, without a wait in between: keys do not overtake an insertion.
+func InsertAndType(ctx context.Context, session *cdp.Session, inserted, typed string) error {
+	if inserted == "" || ctx.Err() != nil {
+		return Type(ctx, session, typed)
+	}
+	sent := cdp.Post(session, input.InsertText, input.InsertTextParams{Text: inserted})
+	if err := Type(ctx, session, typed); err != nil {
+		return err
+	}
+	return sent.Wait(ctx, nil)
+}
+
 // Type enters text key by key. Line breaks and tabs are inserted, because their keys would send a form or leave the field.
 func Type(ctx context.Context, session *cdp.Session, text string) error {
 	var sent []*cdp.Pending

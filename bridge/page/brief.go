@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -26,6 +27,8 @@ const (
 	hearsDrop
 	hearsWheel
 	hearsFocus
+	// hearsEdit is for every other event that pointing at a field or editing it sends.
+	hearsEdit
 )
 
 var listenerKinds = map[string]int{
@@ -34,13 +37,17 @@ var listenerKinds = map[string]int{
 	"mouseenter": hearsHover, "mouseover": hearsHover, "pointerenter": hearsHover, "pointerover": hearsHover,
 	"keydown": hearsKey, "keypress": hearsKey, "keyup": hearsKey,
 	"drop": hearsDrop, "wheel": hearsWheel, "mousewheel": hearsWheel, "focus": hearsFocus,
+	"input": hearsEdit, "beforeinput": hearsEdit, "textInput": hearsEdit, "change": hearsEdit, "select": hearsEdit, "selectionchange": hearsEdit,
+	"focusin": hearsEdit, "focusout": hearsEdit, "blur": hearsEdit, "mousemove": hearsEdit, "pointermove": hearsEdit,
 }
 
 // knowledge is what the script has been told.
 type knowledge struct {
-	document  runtime.RemoteObjectID
-	listeners map[protocol.BackendNodeID]int
-	frames    map[protocol.FrameID]bool
+	// document and window are those of the page's own world.
+	document, window runtime.RemoteObjectID
+	documentNode     protocol.BackendNodeID
+	listeners        map[protocol.BackendNodeID]int
+	frames           map[protocol.FrameID]bool
 }
 
 // Brief tells the script what has changed among the things that it cannot see: which nodes have
@@ -81,44 +88,52 @@ func (d *Doc) Brief(ctx context.Context) error {
 	return nil
 }
 
+// listeners counts the window's as the document's.
 func (d *Doc) listeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
-	if d.known.document == "" {
-		document, err := d.pageDocument(ctx)
-		if err != nil {
+	if d.known.window == "" {
+		if err := d.findPageWorld(ctx); err != nil {
 			return nil, goneIfRefused(err)
 		}
-		d.known.document = document
-	}
-	found, err := cdp.Call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.known.document, Depth: new(int64(-1)), Pierce: new(true)})
-	if err != nil {
-		return nil, goneIfRefused(err)
 	}
 	kinds := map[protocol.BackendNodeID]int{}
-	for _, listener := range found.Listeners {
-		if kind := listenerKinds[listener.Type]; kind != 0 {
-			kinds[listener.BackendNodeID] |= kind
+	for _, asked := range []*cdp.Pending{
+		cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.known.document, Depth: new(int64(-1)), Pierce: new(true)}),
+		cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: d.known.window}),
+	} {
+		var found domdebugger.GetEventListenersResult
+		if err := asked.Wait(ctx, &found); err != nil {
+			return nil, goneIfRefused(err)
+		}
+		for _, listener := range found.Listeners {
+			if kind := listenerKinds[listener.Type]; kind != 0 {
+				kinds[cmp.Or(listener.BackendNodeID, d.known.documentNode)] |= kind
+			}
 		}
 	}
 	return kinds, nil
 }
 
-// pageDocument returns the document as the page's own world has it. Asked for listeners through an
+// findPageWorld gets the document and the window as the page's own world has them. Asked for listeners through an
 // isolated world's, Chromium corrupts its wrappers and crashes at a later collection.
-func (d *Doc) pageDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+func (d *Doc) findPageWorld(ctx context.Context) error {
 	own, err := d.Element(ctx, "document")
 	if err != nil {
-		return "", err
+		return err
 	}
 	described, err := cdp.Call(ctx, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: own, Depth: new(int64(0))})
 	if err != nil {
-		return "", err
+		return err
 	}
 	// In no object group, or the browser would wrap every handler for us.
 	resolved, err := cdp.Call(ctx, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
 	if err != nil {
-		return "", err
+		return err
 	}
-	return resolved.Object.ObjectID, nil
+	window, err := cdp.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: "() => window"})
+	if err == nil {
+		d.known.document, d.known.documentNode, d.known.window = resolved.Object.ObjectID, described.Node.BackendNodeID, window.Result.ObjectID
+	}
+	return err
 }
 
 // teach hands nodes to the script, each with a fact about it.

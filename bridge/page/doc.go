@@ -33,6 +33,8 @@ type Doc struct {
 
 	// Guarded by the tab's queue.
 	known knowledge
+	// waiting are the calls that go with the next one.
+	waiting [][]any
 }
 
 // Session is the one that the document's frame belongs to.
@@ -73,7 +75,15 @@ type Reply struct {
 // Start calls one of the methods in script/main.ts without waiting.
 // The arguments go in one list with its name, since the protocol drops an empty value that stands alone.
 func (d *Doc) Start(method string, args ...any) Reply {
-	return d.invoke("call", runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, values(append([]any{method}, args...)))
+	d.Prepend(method, args...)
+	calls := d.waiting
+	d.waiting = nil
+	return d.invoke("call", runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, values(calls))
+}
+
+// Prepend has a method that neither waits nor fails run just before the next call. Each message costs the page more than such a method does.
+func (d *Doc) Prepend(method string, args ...any) {
+	d.waiting = append(d.waiting, append([]any{method}, args...))
 }
 
 func values(args ...any) []*runtime.CallArgument {

@@ -2,6 +2,7 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/subtle"
@@ -19,6 +20,7 @@ import (
 	"gateway/bridge/handlers"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
+	"gateway/libs/heap"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 	"gateway/libs/version"
@@ -141,7 +143,12 @@ func reply(w http.ResponseWriter, result catalog.Result, err error) {
 	if status.Error != nil && (status.Error.Code != problem.Timeout || !status.Evidence) {
 		w.WriteHeader(status.Error.Code.HTTPStatus())
 	}
-	encoder := json.NewEncoder(w)
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(result) // A caller that has gone cannot be told.
+	if err := encoder.Encode(result); err != nil {
+		slog.Error("a result cannot be sent", "error", err)
+	}
+	heap.NoteReply(body.Len())
+	_, _ = body.WriteTo(w) // A caller that has gone cannot be told.
 }

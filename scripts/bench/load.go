@@ -67,7 +67,7 @@ func (b *bench) workTogether(ctx context.Context, count int) error {
 		for _, t := range agents {
 			working.Go(func() {
 				for t.err == nil && time.Now().Before(deadline) {
-					t.fillForm(t.tool.open(t.site.URL + "/form"))
+					t.fillForm(t.tool.open(t.site.URL+"/form"), formTime)
 				}
 			})
 		}

@@ -16,6 +16,7 @@ const (
 	coldStart   = "cold start to first view, ms"
 	trivialCall = "trivial call, ms"
 	formTime    = "ten-field form, ms"
+	watchedTime = "the same with listeners for keys and input, ms"
 	clickTime   = "click to its effect, ms"
 	fetchTime   = "the same after a 200 ms fetch, ms"
 	fetchReads  = "views read for that"
@@ -94,7 +95,9 @@ func (t *turn) take(start func(*runner) tool, hasBudget bool) {
 	for range trivialCalls {
 		t.add(trivialCall, timed(func() { t.tool.tabs() }))
 	}
-	t.fillForm(view)
+	t.fillForm(view, formTime)
+	t.tool.open(t.site.URL + "/form/watched")
+	t.fillForm(t.tool.view(false), watchedTime)
 	t.tool.open(t.site.URL + "/buttons")
 	t.clickRepeatedly("Now", clickTime)
 	t.clickRepeatedly("Fetched", fetchTime)
@@ -105,13 +108,13 @@ func (t *turn) take(start func(*runner) tool, hasBudget bool) {
 	t.add(ownMemory, residentMiB(own))
 }
 
-func (t *turn) fillForm(view string) {
+func (t *turn) fillForm(view, row string) {
 	var marks, want, got []string
 	for _, f := range form {
 		marks, want = append(marks, t.tool.mark(view, f.role, f.label)), append(want, f.value)
 	}
 	button := t.tool.mark(view, "button", "Book")
-	t.add(formTime, timed(func() {
+	t.add(row, timed(func() {
 		if t.tool.submit(marks, button); t.err == nil {
 			select {
 			case got = <-t.site.submitted:
@@ -191,6 +194,7 @@ func printRace(entrants []entrant) {
 	toBest(fetchTime, "1.15")
 	toBest(fetchReads, "1.0")
 	toBest(formTime, "0.7")
+	toBest(watchedTime, "")
 	eachDocument(navigation, func(row string) { toBest(row, "1.1") })
 	eachDocument(wholeTime, func(row string) { toBest(row, "0.2") })
 	stdtypes := best(fmt.Sprintf(wholeTime, "stdtypes"))

@@ -66,12 +66,18 @@ func newSite() *site {
 		})
 	}
 	page("/form", formPage)
+	page("/form/watched", func(r *http.Request) string {
+		return formPage(r) + `<script>for (const type of ["keydown", "input", "change"]) document.addEventListener(type, () => {})</script>`
+	})
 	page("/buttons", func(*http.Request) string { return buttons })
 	page("/table/{rows}", tablePage)
 	page("/framed", func(r *http.Request) string {
 		return buttons + `<iframe src="//` + strings.Replace(r.Host, "127.0.0.1", "localhost", 1) + `/form"></iframe>`
 	})
-	mux.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(200 * time.Millisecond) })
+	mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(200 * time.Millisecond)
+		_, _ = io.WriteString(w, "ok") // As above.
+	})
 	mux.HandleFunc("/submit", func(_ http.ResponseWriter, r *http.Request) { s.submitted <- r.URL.Query()["v"] })
 	s.Server = httptest.NewServer(mux)
 	return s
@@ -79,12 +85,12 @@ func newSite() *site {
 
 const buttons = `<h1>Buttons</h1><p>
 <button data-n=0 onclick="this.textContent = 'Now ' + ++this.dataset.n">Now 0</button>
-<button data-n=0 onclick="fetch('/slow').then(() => this.textContent = 'Fetched ' + ++this.dataset.n)">Fetched 0</button></p>`
+<button data-n=0 onclick="fetch('/slow').then((r) => r.text()).then(() => this.textContent = 'Fetched ' + ++this.dataset.n)">Fetched 0</button></p>`
 
 func formPage(*http.Request) string {
 	controls := map[string]string{"fill": "<input name=v>", "select": "<select name=v><option>Post<option>Courier</select>", "check": "<input name=v type=checkbox>"}
 	var html strings.Builder
-	html.WriteString(`<h1>Parcel</h1><form onsubmit="fetch('/submit?' + new URLSearchParams(new FormData(this))); this.after('Booked'); return false">`)
+	html.WriteString(`<h1>Parcel</h1><form onsubmit="fetch('/submit?' + new URLSearchParams(new FormData(this))).then((r) => r.text()); this.after('Booked'); return false">`)
 	for _, f := range form {
 		fmt.Fprintf(&html, "<p><label>%s %s</label>", f.label, controls[f.verb])
 	}

@@ -226,3 +226,27 @@ func TestFillForm(t *testing.T) {
 	}
 	u.logged("z=on&a=Ada&s=m&r=2&n=7")
 }
+
+// Between steps nothing is waited for in a field that no script listens to, so every way of listening must be noticed.
+func TestAStepWaitsForWhoeverListens(t *testing.T) {
+	const wipe = `() => setTimeout(() => $("b").value = "")`
+	each(t, map[string]string{
+		"the field":                   `$("b").oninput = ` + wipe,
+		"its form":                    `$("f").addEventListener("input", ` + wipe + `, true)`,
+		"the document":                `document.onkeyup = ` + wipe,
+		"the window":                  `addEventListener("keyup", ` + wipe + `)`,
+		"one added by a step":         `$("a").oninput = () => $("b").oninput = ` + wipe,
+		"one added by the focus":      `$("b").onfocus = () => $("b").oninput = ` + wipe,
+		"one added by the last focus": `$("a").onblur = () => $("b").oninput = ` + wipe,
+	}, func(u *user, script string) {
+		u.open(`<form id=f><input id=a aria-label=A><input id=b aria-label=B><input id=c aria-label=C></form><script>` + script + `</script>`)
+		got := u.try("act batch", "fill "+u.mark("A")+" 1", "fill "+u.mark("B")+" 2", "fill "+u.mark("C")+" 3")
+		// Another way of entering the text may get past the listener.
+		if got.status == 0 {
+			u.equal(u.eval(`$("b").value`), "2")
+		} else {
+			u.has(got.stderr, "step 2 of 3")
+			u.equal(u.eval(`$("c").value`), "")
+		}
+	})
+}

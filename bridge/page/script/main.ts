@@ -1,10 +1,10 @@
 // Gateway's script in every frame. It runs in an isolated world, which the page's scripts can neither see nor patch,
-// and writes nothing into the DOM. The host calls `gateway.call([method, ...args])`.
+// and writes nothing into the DOM. The host calls `gateway.call([[method, ...args], ...])`.
 
 import { beginAction, endAction, nextFrame, pulse, startWatching } from "./act/activity";
 import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
 import { checkedNow, control, focusPlace } from "./act/control";
-import { boxSizes, copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
+import { copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
 import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
 import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
 import { beforeOpening, chooseNative, enterSearch, findOption, holdsChip, isOpen, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
@@ -27,9 +27,10 @@ const methods = {
   view, pin, snapshot, search, measure, passage, validate, shownFrames, facts,
   beginAction, endAction, pulse, nextFrame,
   aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
-  control, checkedNow, focusPlace, focus, boxSizes, enter, heldText, paste, copySelection, pick, sliderValue,
+  control, checkedNow, focusPlace, focus, enter, heldText, paste, copySelection, pick, sliderValue,
   chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
+  ping: () => true,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
   describeOne: (ref: number) => describe(resolve(ref), false),
   describeShown: (refs: number[]) =>
@@ -51,11 +52,12 @@ interface Answer {
 type Fact = number | string | null;
 
 const gateway = {
-  async call([method, ...args]: [keyof typeof methods, ...unknown[]]): Promise<Answer> {
+  /** Runs the calls in order, and answers with the last one's value. */
+  async call(calls: [keyof typeof methods, ...unknown[]][]): Promise<Answer> {
     beginPass();
     beginSuspecting();
     try {
-      const value: unknown = await (methods[method] as (...args: unknown[]) => unknown)(...args);
+      const value: unknown = await calls.map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args)).at(-1);
       return { value, suspects: hasSuspects() };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

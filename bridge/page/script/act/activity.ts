@@ -1,8 +1,9 @@
 // What the page is doing, told apart from what it was doing anyway.
 
+import { Hears, heardAbove } from "../dom/listeners";
 import { forget } from "../dom/pass";
 import { tidy } from "../dom/text";
-import { isElement, onRoot, seenRoots } from "../dom/tree";
+import { focused, isElement, onRoot, seenRoots } from "../dom/tree";
 import { isSecret } from "../semantics/values";
 
 export interface Pulse {
@@ -40,6 +41,8 @@ let stamp = 0;
 let movedAt = -Infinity;
 let parsed = document.readyState !== "loading";
 let refusedForm = "";
+/** Whether any script has listened to the input of this call. Until one has, nothing can follow from it. */
+let heard = false;
 
 /** Counts a change to a node, and says whether it is news. */
 function isNews(node: Node, now: number): boolean {
@@ -84,9 +87,27 @@ function noteInvalid(event: Event): void {
   refusedForm = `${JSON.stringify(name)} is invalid${isSecret(field) ? "" : `: ${field.validationMessage}`}`;
 }
 
+/** Once a listener has run, it may have added others that the host has not reported. */
+function noteHearing(el: Element | null, kinds: number): void {
+  heard ||= !el || el.getRootNode() !== document || heardAbove(el, kinds);
+}
+
+const EDITING = Hears.key | Hears.focus | Hears.edit;
+
+/** Whether a field can be edited without any script knowing. */
+export function editsUnheard(field: Element): boolean {
+  noteHearing(field, EDITING);
+  return !heard;
+}
+
+function noteInput({ target, type }: Event): void {
+  if (mode === "acting" && target instanceof Element) noteHearing(target.shadowRoot ? null : target, type === "pointerdown" || type === "click" ? ~0 : EDITING);
+}
+
 /** Safe to repeat, which is needed because document.open() drops every listener. */
 function listen(): void {
   for (const type of ["input", "change", "scroll", "toggle"]) addEventListener(type, noteEvent, { capture: true, passive: true });
+  for (const type of ["input", "keydown", "focusin", "pointerdown", "click"]) addEventListener(type, noteInput, true);
   addEventListener("invalid", noteInvalid, true);
 }
 
@@ -134,6 +155,8 @@ export function beginAction(first: boolean): void {
   changes = 0;
   oldAnimations = new Set(animations());
   refusedForm = "";
+  heard &&= !first;
+  noteHearing(focused(), EDITING);
   if (!first) return;
   changed.clear();
   removals = 0;
@@ -188,7 +211,9 @@ function saysBusy(node: Node): boolean {
 export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   note(observer.takeRecords());
   const before = changes;
-  await (wait === "frame" ? nextFrame() : nextTurn());
+  // After a key or a click the browser holds timers back until the next frame, so even a turn is slow.
+  if (wait === "frame") await nextFrame();
+  else if (heard) await nextTurn();
   const started = animations().filter((animation) => !oldAnimations.has(animation) && changesLayout(animation));
   const ending = (animation: Animation): boolean => Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_FOLLOWED_ANIMATION_MS;
   return {

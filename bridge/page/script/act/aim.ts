@@ -125,6 +125,13 @@ export async function aim(ref: number, passive: boolean): Promise<Aim> {
   return { points: pointsOn(item, passive ? "any" : "none"), width: innerWidth, height: innerHeight };
 }
 
+/** The point that `aim` would give, if that needs no waiting, no scrolling and no frame's parent. */
+export function pointAtOnce(item: Item): Point | null {
+  const box = window === top && !mayBeMoving() && !isDisabled(item.el) ? boxesOf(item.surface)[0] : undefined;
+  const point = box && pointIn(box, ...SPOTS[0]);
+  return point && lands(item, elementAt(point.x, point.y), "none") ? point : null;
+}
+
 let scrolledFrom: [el: Element, left: number, top: number][] = [];
 
 /** Notes where everything around el is scrolled to, so that a refused action can leave it so. */

@@ -1,5 +1,6 @@
 // What kind of control an element is, and so how the host must work it.
 
+import type { Point } from "../dom/box";
 import { Hears, heardAbove, hears } from "../dom/listeners";
 import { lookOf } from "../dom/look";
 import { closest, findInside, focused, frameIds, isPageRoot } from "../dom/tree";
@@ -10,6 +11,8 @@ import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
 import { isDisabled } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
 import { checkedState, isSecret, isTextField, takesText } from "../semantics/values";
+import { pointAtOnce } from "./aim";
+import { boxSizes } from "./fields";
 
 export interface Control {
   brief: string;
@@ -37,6 +40,10 @@ export interface Control {
   submits: boolean;
   /** The ref of the one field inside something that is no field itself, or 0. */
   inner: number;
+  /** How many characters each box of a split field takes, or nothing for an ordinary field. */
+  boxes: number[];
+  /** Where it can be pressed right now, which saves the host asking. */
+  ready: Point | null;
 }
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
@@ -96,6 +103,8 @@ export function control(ref: number): Control {
     suggests: Boolean(input?.list),
     submits: el.matches("form :is(button:not([type=button]),[type=submit]):not([aria-haspopup],[aria-expanded],[role=combobox])"),
     inner: wantsField ? innerField(item) : 0,
+    boxes: kind === "text" ? boxSizes(el) : [],
+    ready: hiddenInput ? null : pointAtOnce(item),
   };
 }
 

@@ -10,6 +10,7 @@ import { valueOf } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
 import { isTextField, keepSecret, rawValue, takesText } from "../semantics/values";
 import { itemAt } from "../semantics/items";
+import { editsUnheard } from "./activity";
 import { guardKeys } from "./guard";
 
 const WIDEST_BOX = 72;
@@ -43,9 +44,8 @@ function boxesFrom(el: Element): HTMLInputElement[] {
   return [];
 }
 
-/** How many characters each box of a split field takes, or nothing for an ordinary field. */
-export function boxSizes(ref: number): number[] {
-  return boxesFrom(resolve(ref).el).map(capacity);
+export function boxSizes(el: Element): number[] {
+  return boxesFrom(el).map(capacity);
 }
 
 function isInFront(el: Element): boolean {
@@ -70,13 +70,16 @@ export interface Entering {
   ref: number;
   /** Which box of a split field, or -1. */
   box: number;
+  /** How many boxes the text is spread over. */
+  boxes: number;
   /** Where to put the caret, or "" to leave that to the keys that follow. */
   caret: "all" | "end" | "";
   secret: boolean;
 }
 
-/** Focuses a field, selects what is to be replaced, and guards the keys to come. */
-export function enter({ ref, box, caret, secret }: Entering): void {
+/** Focuses a field, selects what is to be replaced, and guards the keys to come. Says what it held. */
+export function enter({ ref, box, boxes: count, caret, secret }: Entering): { held: string; unheard: boolean } {
+  const held = heldText(ref, count) ?? "";
   if (box <= 0) focus(ref);
   const boxes = box < 0 ? [] : boxesFrom(fieldOf(ref));
   const el = boxes[box] ?? fieldOf(ref);
@@ -86,6 +89,7 @@ export function enter({ ref, box, caret, secret }: Entering): void {
   if (caret === "end") getSelection()?.modify("move", "forward", "documentboundary");
   if (caret === "all" && isTextField(el)) el.select();
   guardKeys(() => (box < 0 ? [fieldOf(ref)] : boxes));
+  return { held, unheard: editsUnheard(el) };
 }
 
 /** What a field holds, secret or not, or null if it has gone. */

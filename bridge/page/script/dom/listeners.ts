@@ -2,8 +2,8 @@
 
 import { adoptRoot, closest, isElement } from "./tree";
 
-/** Kinds of listener, as bits. The host's listeners.go has the same values. */
-export const Hears = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32 } as const;
+/** Kinds of listener, as bits. The host's brief.go has the same values. */
+export const Hears = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32, edit: 64 } as const;
 
 const heard = new WeakMap<Node, number>();
 let anyHeard = false;
@@ -16,7 +16,7 @@ export function setListeners(node: Node, kinds: number): void {
   anyHeard = true;
 }
 
-export function hears(node: Node, kinds: number = ~0): boolean {
+export function hears(node: Node, kinds: number = ~Hears.edit): boolean {
   return anyHeard && ((heard.get(node) ?? 0) & kinds) !== 0;
 }
 
