@@ -35,8 +35,9 @@ dist: build
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 
-# Rewrites the committed files that are made from others: the page script's bundle and the tool reference.
-generate:
+# Rewrites the committed files that are made from others: the page scripts' bundles, autoconsent and the tool reference.
+generate: node_modules
+	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/consent/autoconsent"
 	go run ./scripts/bundle
 	go run ./scripts/toolsdoc > docs/tools.md
 

@@ -21,7 +21,14 @@ type Actor struct {
 	Reader *view.Reader
 	// Describe gives the titles and URLs of tabs that an action has opened.
 	Describe func(context.Context, []*page.Tab) []catalog.Tab
+	// Notify tells the session's next caller of something that no call asked for.
+	Notify func(string)
+	// Paced reports whether input is to go at a person's pace.
+	Paced func() bool
 
+	banners banners
+	// pointer is where paced input left the pointer.
+	pointer catalog.Point
 	// interrupted is the view from before the action that raised the open dialog.
 	interrupted *baseline
 }
@@ -92,6 +99,9 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs, folder string) (*
 	if err != nil {
 		return nil, err
 	}
+	if !args.DryRun {
+		a.SweepBanners(ctx)
+	}
 	r := a.begin()
 	defer r.end()
 	r.dry = args.DryRun
@@ -154,6 +164,9 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 	}
 	if news := r.activity.News(); news.NewPages > pagesBefore && news.LoadFailure != "" {
 		return loadFailure(r.tab.URL(), news.LoadFailure)
+	}
+	if r.activity.News().NewPages > pagesBefore {
+		r.refuseOnArrival(ctx)
 	}
 	if s.verify == nil {
 		return nil

@@ -180,7 +180,7 @@ func (d *dropdown) typeLabel(ctx context.Context) error {
 		}
 		defer d.pause(ctx)
 		d.guarded = []*page.Doc{d.box.Doc}
-		return input.Type(ctx, d.tab.Session, d.label)
+		return d.pace.Type(ctx, d.tab.Session, d.label)
 	})
 }
 

@@ -125,8 +125,15 @@ func (r *run) carry(ctx context.Context, s *step, from, to *target, mouse *input
 	if err := r.follow(ctx, from, to); err != nil {
 		return err
 	}
+	first := 1
+	if r.pace != nil {
+		first = dragMoves
+	}
+	if err := r.pace.Glide(ctx, mouse, to.point); err != nil {
+		return err
+	}
 	// The last move is repeated, for a page that learns where the pointer is one move late.
-	for move := 1; move <= dragMoves+1; move++ {
+	for move := first; move <= dragMoves+1; move++ {
 		if err := mouse.Move(between(from.point, to.point, min(float64(move)/dragMoves, 1))).Wait(ctx, nil); err != nil {
 			return err
 		}

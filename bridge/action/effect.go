@@ -25,8 +25,15 @@ const (
 func (r *run) events(ctx context.Context) catalog.Effect {
 	news := r.activity.News()
 	effect := catalog.Effect{
-		Dialog: r.tab.Dialog(), Downloads: news.Downloads, PageErrors: news.PageErrors, FailedRequests: news.FailedRequests,
+		Dialog: r.tab.Dialog(), PageErrors: news.PageErrors, FailedRequests: news.FailedRequests,
 		Pending: r.pending[:min(len(r.pending), 5)], Notes: r.notes,
+	}
+	for _, file := range news.Downloads {
+		if state := file.State(); state.State == catalog.Broken {
+			effect.FailedRequests = append(effect.FailedRequests, "the download of "+state.String())
+		} else {
+			effect.Downloads = append(effect.Downloads, state.Path)
+		}
 	}
 	for _, opened := range news.Tabs {
 		opened.AwaitFirstPage(ctx, titleLimit)

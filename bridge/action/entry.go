@@ -75,7 +75,7 @@ func (e *entry) channels() []string {
 		return []string{byPaste, byInsertion}
 	case e.pieces != nil:
 		return []string{byKeys, byPaste}
-	case e.field.Kind == "text" && (e.field.HearsKeys || e.appending) && length(e.text) <= longestTyped:
+	case (e.field.Kind == "text" && (e.field.HearsKeys || e.appending) || e.pace != nil) && length(e.text) <= longestTyped:
 		return []string{byKeys, byKeys, byInsertion, byPaste}
 	case length(e.text) <= longestTyped:
 		return []string{byInsertion, byKeys, byPaste}
@@ -225,7 +225,7 @@ func (e *entry) place(ctx context.Context, box int) error {
 		Held    string `json:"held"`
 		Unheard bool   `json:"unheard"`
 	}](ctx, e.field.Doc, "enter", map[string]any{"ref": e.field.ID, "box": box, "boxes": len(e.pieces), "caret": caret, "secret": e.secret})
-	if e.step.unheard = entered.Unheard; !e.placed {
+	if e.step.unheard = entered.Unheard && e.pace == nil; !e.placed {
 		e.before, e.placed, e.step.done.Typing.BeforeLength = entered.Held, true, length(entered.Held)
 	}
 	if err != nil || caret != "" || !e.step.Given() && e.appending {
@@ -268,7 +268,7 @@ func (e *entry) attempt(ctx context.Context, channel string, careful bool) (sent
 	case channel == byInsertion:
 		return true, e.insert(ctx)
 	case !careful:
-		return true, input.Type(ctx, e.tab.Session, e.text)
+		return true, e.pace.Type(ctx, e.tab.Session, e.text)
 	}
 	for _, r := range e.text {
 		if err := e.field.Doc.Do(ctx, "nextFrame"); err != nil {
@@ -315,7 +315,7 @@ func (e *entry) typeBoxes(ctx context.Context) error {
 			return err
 		}
 		e.step.sent = box == len(e.pieces)-1
-		if err := input.Type(ctx, e.tab.Session, piece); err != nil {
+		if err := e.pace.Type(ctx, e.tab.Session, piece); err != nil {
 			return err
 		}
 		// The page may move the focus on by itself, a moment later.

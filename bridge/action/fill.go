@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -96,7 +97,14 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	if err := r.aim(ctx, s, t, pressing); err != nil || r.dry {
 		return err
 	}
-	return r.send(ctx, field.Doc, e.enter)
+	return r.send(ctx, field.Doc, func(ctx context.Context) error {
+		if s.Given() {
+			if err := r.pace.Glide(ctx, input.Gesture(r.tab.Session, 0), t.point); err != nil {
+				return err
+			}
+		}
+		return e.enter(ctx)
+	})
 }
 
 func quoted(value string) string { return catalog.Escape(catalog.Quote(catalog.Clip(value, 300))) }

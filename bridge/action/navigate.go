@@ -25,7 +25,8 @@ const (
 var failureCauses = map[string]string{
 	"NameNotResolved": "its host name is not known", "ConnectionRefused": "the connection was refused",
 	"InternetDisconnected": "this machine is offline", "AddressUnreachable": "its address cannot be reached",
-	"TimedOut": "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
+	"BlockedByClient": "a rule of route has blocked it",
+	"TimedOut":        "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
 }
 
 func loadFailure(url, reason string) error {
@@ -145,6 +146,7 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, start 
 	if failure := r.activity.News().LoadFailure; failure != "" {
 		return nil, loadFailure(tab.URL(), failure)
 	}
+	r.refuseOnArrival(ctx)
 	result := r.arrival(ctx, summary, budget)
 	if err := tab.Crash(); err != nil {
 		return nil, err
@@ -167,5 +169,6 @@ func (a *Actor) Arrive(ctx context.Context, summary string) *catalog.Navigated {
 	r := a.begin()
 	defer r.end()
 	r.tab.AwaitFirstPage(ctx, settleCap)
+	r.refuseOnArrival(ctx)
 	return r.arrival(ctx, summary, catalog.DefaultBudget)
 }

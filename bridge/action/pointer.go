@@ -88,6 +88,9 @@ func (r *run) untilLanded(ctx context.Context, s *step, t *target, how reach, ge
 		err := r.send(ctx, t.Doc, func(ctx context.Context) error {
 			mouse := input.Gesture(r.tab.Session, input.ModifiersNamed(s.Modifiers))
 			defer mouse.End()
+			if err := r.pace.Glide(ctx, mouse, t.point); err != nil {
+				return err
+			}
 			return gesture(ctx, mouse)
 		})
 		r.unguard()

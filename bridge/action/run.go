@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
@@ -15,6 +16,8 @@ type run struct {
 	tab      *page.Tab
 	activity *page.Activity
 	dry      bool
+	// pace is nil for instant input.
+	pace *input.Pace
 
 	before *baseline
 	// focusDoc is the document that the latest input went to.
@@ -44,7 +47,11 @@ type baseline struct {
 }
 
 func (a *Actor) begin() *run {
-	return &run{Actor: a, tab: a.Reader.Tab, activity: a.Reader.Tab.Follow()}
+	r := &run{Actor: a, tab: a.Reader.Tab, activity: a.Reader.Tab.Follow()}
+	if a.Paced() {
+		r.pace = input.NewPace(&a.pointer)
+	}
+	return r
 }
 
 func (r *run) end() {
@@ -86,7 +93,7 @@ func (r *run) takeBaseline(ctx context.Context, screen bool) error {
 // send runs a function that sends input to a document. From here on the page counts as touched.
 // The function's context ends if the input makes the page leave. Input takes another way into the page than calls do,
 // and could overtake them, so the function must wait for some call to the document before it sends any.
-func (r *run) send(ctx context.Context, doc *page.Doc, input func(context.Context) error) error {
+func (r *run) send(ctx context.Context, doc *page.Doc, work func(context.Context) error) error {
 	first := r.before == nil
 	if err := r.takeBaseline(ctx, false); err != nil {
 		return err
@@ -99,9 +106,10 @@ func (r *run) send(ctx context.Context, doc *page.Doc, input func(context.Contex
 		r.activity.Sending()
 	}
 	r.touched, r.sending = true, true
+	r.NoteWorked()
 	staying, cancel := r.tab.Staying(ctx)
 	defer cancel()
-	return input(staying)
+	return work(staying)
 }
 
 func (r *run) stopSending() {

@@ -114,7 +114,7 @@ func (s *settling) look(ctx context.Context) (pending []string, quiet bool) {
 	case beat.State == "interactive" && news.NewPages > 0 && idle < loadLimit:
 		return nil, false
 	}
-	nothingYet := beat.Changes == 0 && out.Answered == 0 && news.Moves == 0 && len(news.Tabs) == 0 && !news.Chooser
+	nothingYet := beat.Changes == 0 && out.Answered == 0 && news.Moves == 0 && len(news.Tabs)+len(news.Downloads) == 0 && !news.Chooser
 	return after.Abandoned, !nothingYet || s.care == briefly || idle > idleGrace
 }
 

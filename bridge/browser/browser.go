@@ -4,7 +4,7 @@ package browser
 import (
 	"context"
 
-	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/cdp"
@@ -13,7 +13,7 @@ import (
 // Browser has tabs, each reached by its own session.
 type Browser interface {
 	// NewTab opens a blank tab. The Observer has been told of it by the time this returns.
-	NewTab(ctx context.Context, ownWindow bool) (target.ID, error)
+	NewTab(ctx context.Context, where Placing) (target.ID, error)
 	CloseTab(ctx context.Context, id target.ID) error
 	// ShowTab brings a tab to the front of its window.
 	ShowTab(ctx context.Context, id target.ID) error
@@ -28,6 +28,16 @@ type Browser interface {
 	Close()
 }
 
+// Placing says where a new tab goes.
+type Placing int
+
+// The places for a new tab.
+const (
+	InFront Placing = iota
+	InOwnWindow
+	Behind
+)
+
 // Traits say what kind of browser it is.
 type Traits struct {
 	// Product is its name and version.
@@ -41,5 +51,6 @@ type Observer interface {
 	// TabOpened is given a tab that stays paused until it is told to run.
 	TabOpened(session *cdp.Session, info *target.Info)
 	TabClosed(id target.ID)
-	DownloadBegan(frame protocol.FrameID, path string)
+	DownloadBegan(browser.EventDownloadWillBegin)
+	DownloadProgressed(browser.EventDownloadProgress)
 }

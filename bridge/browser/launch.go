@@ -52,7 +52,7 @@ func flags(profile string, headless bool) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		// Going back must load the page, as settling expects, and a key must not scroll for a while.
 		"--disable-back-forward-cache", "--disable-smooth-scrolling",
-		"--disable-hang-monitor",
+		"--disable-hang-monitor", "--enable-features=WebMCP",
 		"--disable-features=Translate,MediaRouter,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 	}
 	if headless {
@@ -67,20 +67,21 @@ func flags(profile string, headless bool) []string {
 	return append(list, "about:blank")
 }
 
-// Launch starts a browser with the lasting profile in dir.
-func Launch(ctx context.Context, dir home.Dir, observer Observer) (Browser, error) {
+// Launch starts a browser with the lasting profile in dir. It writes downloads into a folder under their ids.
+func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observer) (Browser, error) {
 	program, err := chrome.Find(dir)
 	if err != nil {
 		return nil, err
 	}
-	b := &launched{observer: observer, traits: Traits{Headless: Headless()}, exited: make(chan struct{})}
-	if b.downloads, err = dir.Make("downloads"); err != nil {
+	b := &launched{observer: observer, downloads: downloads, traits: Traits{Headless: Headless()}, exited: make(chan struct{})}
+	proxy, err := ProxySetting()
+	if err != nil {
 		return nil, err
 	}
 	if err := seedProfile(dir); err != nil {
 		return nil, err
 	}
-	if err := b.start(program, dir); err != nil {
+	if err := b.start(program, dir, proxy); err != nil {
 		return nil, notStarted(program, dir, err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, launchLimit)
@@ -118,7 +119,7 @@ func notStarted(program string, dir home.Dir, cause error) error {
 		Try("see %s; set GW_HEADLESS=1 if there is no display, or run gw-browser install", dir.Path(logName))
 }
 
-func (b *launched) start(program string, dir home.Dir) error {
+func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	log, err := os.OpenFile(dir.Path(logName), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
@@ -135,7 +136,7 @@ func (b *launched) start(program string, dir home.Dir) error {
 	}
 	defer theirAnswers.Close()
 
-	b.cmd = exec.Command(program, flags(dir.Path("profile"), b.traits.Headless)...)
+	b.cmd = exec.Command(program, append(proxy.flags(), flags(dir.Path("profile"), b.traits.Headless)...)...)
 	b.cmd.Stdout, b.cmd.Stderr, b.cmd.Dir = log, log, string(dir)
 	started := make(chan error)
 	go func() {

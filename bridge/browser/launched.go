@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -29,7 +28,7 @@ func (b *launched) greet(ctx context.Context) error {
 	var version browser.GetVersionResult
 	asked := cdp.Post(root, browser.GetVersion, protocol.Empty{})
 	err := cdp.WaitAll(ctx,
-		cdp.Post(root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: b.downloads, EventsEnabled: new(true)}),
+		cdp.Post(root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allowAndName", DownloadPath: b.downloads, EventsEnabled: new(true)}),
 		cdp.Post(root, target.SetAutoAttach, target.SetAutoAttachParams{
 			AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
 		}),
@@ -52,15 +51,19 @@ func (b *launched) onEvent(event *cdp.Event) {
 			ID target.ID `json:"targetId"`
 		}](event).ID)
 	case browser.DownloadWillBegin.Method:
-		download := cdp.Params[browser.EventDownloadWillBegin](event)
-		b.observer.DownloadBegan(download.FrameID, filepath.Join(b.downloads, download.SuggestedFilename))
+		b.observer.DownloadBegan(cdp.Params[browser.EventDownloadWillBegin](event))
+	case browser.DownloadProgress.Method:
+		b.observer.DownloadProgressed(cdp.Params[browser.EventDownloadProgress](event))
 	}
 }
 
-func (b *launched) NewTab(ctx context.Context, ownWindow bool) (target.ID, error) {
+func (b *launched) NewTab(ctx context.Context, where Placing) (target.ID, error) {
 	params := target.CreateTargetParams{URL: "about:blank"}
-	if ownWindow {
-		params.NewWindow = &ownWindow
+	switch where {
+	case InOwnWindow:
+		params.NewWindow = new(true)
+	case Behind:
+		params.Background = new(true)
 	}
 	created, err := cdp.Call(ctx, b.conn.Browser(), target.CreateTarget, params)
 	return created.TargetID, err

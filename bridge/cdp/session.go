@@ -21,6 +21,9 @@ func (s *Session) ID() target.SessionID { return s.id }
 // Child returns a session that the browser has attached.
 func (s *Session) Child(id target.SessionID) *Session { return &Session{conn: s.conn, id: id} }
 
+// Browser returns the session of the browser that the target is in.
+func (s *Session) Browser() *Session { return s.conn.Browser() }
+
 // Listen sets who gets the session's events. They come in order on the connection's one reader,
 // so the listener may Post but must never wait.
 func (s *Session) Listen(listener func(*Event)) {

@@ -20,6 +20,12 @@ import (
 const evaluateGroup = "evaluate"
 
 func evaluate(ctx context.Context, _ Call, tab *session.Tab, args catalog.EvaluateArgs) (*catalog.Evaluated, error) {
+	return evaluateWith(ctx, tab, args, nil)
+}
+
+// evaluateWith runs a script. If it is given an object, it is a saved script, which sees that as args.
+func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateArgs, given catalog.Object) (*catalog.Evaluated, error) {
+	tab.Actor.NoteWorked()
 	ctx, cancel := tab.Responsive(ctx)
 	defer cancel()
 	if ctx.Err() != nil {
@@ -30,7 +36,7 @@ func evaluate(ctx context.Context, _ Call, tab *session.Tab, args catalog.Evalua
 	defer cancel()
 	defer cdp.Post(tab.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup})
 
-	value, err := runScript(ctx, tab.Session, args.Script)
+	value, err := runScript(ctx, tab.Session, args.Script, given)
 	switch {
 	case problem.Is(err, problem.DialogOpen):
 		return &catalog.Evaluated{Result: json.RawMessage("null"), Dialog: tab.Dialog()}, nil
@@ -52,24 +58,34 @@ func evaluate(ctx context.Context, _ Call, tab *session.Tab, args catalog.Evalua
 }
 
 // runScript runs the caller's own script in the page's world, and returns its value as JSON.
-func runScript(ctx context.Context, session *cdp.Session, script string) (json.RawMessage, error) {
+func runScript(ctx context.Context, session *cdp.Session, script string, given catalog.Object) (json.RawMessage, error) {
 	run := func(source string) (runtime.EvaluateResult, error) {
 		// As in a console: await works at the top, and a name may be declared again.
 		return cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: source, ObjectGroup: evaluateGroup, ReplMode: new(true), AwaitPromise: new(true), UserGesture: new(true),
 		})
 	}
-	got, err := run(script)
-	if thrown := got.ExceptionDetails; thrown != nil && strings.HasPrefix(page.ExceptionText(thrown), "SyntaxError: Illegal return") {
-		// Nothing of it has run.
+	// A script that does not parse has not run, so it can be tried in another form.
+	fails := func(got runtime.EvaluateResult, how string) bool {
+		return got.ExceptionDetails != nil && strings.HasPrefix(page.ExceptionText(got.ExceptionDetails), "SyntaxError: "+how)
+	}
+	var got runtime.EvaluateResult
+	var err error
+	var arguments []*runtime.CallArgument
+	if given != nil {
+		arguments = page.Arguments(given)
+		if got, err = run("(async (args) => (\n" + strings.TrimRight(script, "; \t\n") + "\n))"); fails(got, "") {
+			got, err = run("(async (args) => {\n" + script + "\n})")
+		}
+	} else if got, err = run(script); fails(got, "Illegal return") {
 		got, err = run("(async () => {\n" + script + "\n})")
-	} else if thrown != nil && strings.HasPrefix(page.ExceptionText(thrown), "SyntaxError: Function statements require") {
+	} else if fails(got, "Function statements require") {
 		got, err = run("(" + script + "\n)")
 	}
 	if err == nil && got.ExceptionDetails == nil && got.Result.ObjectID != "" {
 		var settled runtime.CallFunctionOnResult
 		settled, err = cdp.Call(ctx, session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: page.ValueScript, ObjectID: got.Result.ObjectID, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
+			FunctionDeclaration: page.ValueScript, ObjectID: got.Result.ObjectID, Arguments: arguments, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
 		})
 		got.Result, got.ExceptionDetails = settled.Result, settled.ExceptionDetails
 	}

@@ -21,6 +21,10 @@ type Call struct {
 	Session *session.Session
 	// Folder is the caller's working directory, or "".
 	Folder string
+	// Progress says how a long call is going. Only the latest line is passed on.
+	Progress func(line string)
+	// Counts returns how often each name has been called.
+	Counts func() map[string]int
 }
 
 // Handler runs a tool on its JSON arguments. With an error it returns a result only if that holds evidence.
@@ -52,6 +56,38 @@ func All() Table {
 	handle(t, catalog.CloseTab, closeTab)
 	handle(t, catalog.ListTabs, listTabs)
 	handle(t, catalog.BridgeHealth, health)
+
+	handle(t, catalog.SnapshotPage, snapshotPage)
+	handle(t, catalog.GetElement, reading(getElement))
+	handle(t, catalog.Fingerprint, reading(fingerprint))
+	handle(t, catalog.SavePDF, reading(savePDF))
+	handle(t, catalog.DismissConsent, working(dismissConsent))
+	handle(t, catalog.CallPageTool, working(callPageTool))
+
+	handle(t, catalog.ConsoleLogs, consoleLogs)
+	handle(t, catalog.NetworkTraffic, networkTraffic)
+	handle(t, catalog.ListStreams, listStreams)
+	handle(t, catalog.ClearCapture, clearCapture)
+	handle(t, catalog.ExportHAR, exportHAR)
+	handle(t, catalog.QueryJSON, queryJSON)
+	handle(t, catalog.ListDownloads, listDownloads)
+
+	handle(t, catalog.Emulate, prompt(emulate))
+	handle(t, catalog.RouteRequests, prompt(route))
+	handle(t, catalog.Cookies, prompt(cookies))
+	handle(t, catalog.Storage, prompt(webStorage))
+	handle(t, catalog.Clipboard, clipboard)
+
+	handle(t, catalog.ContextSave, prompt(saveContext))
+	handle(t, catalog.ContextOpen, working(openContext))
+	handle(t, catalog.ContextList, listContexts)
+	handle(t, catalog.ContextDelete, deleteContext)
+	handle(t, catalog.ContextImport, importContext)
+	handle(t, catalog.ContextExport, exportContext)
+	handle(t, catalog.SaveScript, saveScript)
+	handle(t, catalog.RunScript, working(runSavedScript))
+	handle(t, catalog.ListScripts, listScripts)
+	handle(t, catalog.DeleteScript, deleteScript)
 	return t
 }
 
@@ -98,13 +134,24 @@ func working[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, erro
 	}
 }
 
-// reading runs a tool that changes nothing on the active tab, and so can be repeated if the page is replaced meanwhile.
-func reading[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
+// prompt runs a tool that the active tab's page must answer soon.
+func prompt[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
 	return working(func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
 		ctx, cancel := tab.Responsive(ctx)
 		defer cancel()
 		ctx, cancel = context.WithTimeout(ctx, readLimit)
 		defer cancel()
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return run(ctx, call, tab, args)
+	})
+}
+
+// reading runs a tool that changes nothing on the active tab, and so can be repeated if the page is replaced meanwhile.
+func reading[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
+	return prompt(func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
+		tab.Actor.SweepBanners(ctx)
 		return view.Steadily(func() (*R, error) { return run(ctx, call, tab, args) })
 	})
 }

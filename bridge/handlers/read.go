@@ -2,6 +2,8 @@ package handlers
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -105,13 +107,15 @@ func diff(ctx context.Context, _ Call, tab *session.Tab, args catalog.DiffArgs) 
 
 func takeScreenshot(ctx context.Context, call Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
 	result, err := screenshot.Take(ctx, tab.Reader, args)
-	if err == nil && result.Screenshot != nil {
-		err = screenshot.Save(call.Home, result.Screenshot)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return result, nil
+	if shot := result.Screenshot; shot != nil {
+		if shot.FilePath, err = call.keep("screenshots", fmt.Sprintf("screenshot_%d.%s", stamp(), strings.TrimPrefix(shot.MimeType, "image/"))); err == nil {
+			err = os.WriteFile(shot.FilePath, shot.Image, 0o600)
+		}
+	}
+	return result, err
 }
 
 // await runs a wait on the active tab, taking its queue for each poll only.

@@ -22,8 +22,13 @@ func navigateTo(ctx context.Context, call Call, args catalog.NavigateArgs) (*cat
 		return nil, err
 	}
 	return working(func(ctx context.Context, _ Call, tab *session.Tab, url string) (*catalog.Navigated, error) {
-		return tab.Actor.Open(ctx, url, orDefault(args.Budget, catalog.DefaultBudget))
+		return open(ctx, tab, url, args.Opening)
 	})(ctx, call, url)
+}
+
+func open(ctx context.Context, tab *session.Tab, url string, how catalog.Opening) (*catalog.Navigated, error) {
+	tab.Actor.RefuseBanners(orDefault(how.AutoDismissConsent, true))
+	return tab.Actor.Open(ctx, url, orDefault(how.Budget, catalog.DefaultBudget))
 }
 
 func navigateHistory(ctx context.Context, _ Call, tab *session.Tab, args catalog.HistoryArgs) (*catalog.Navigated, error) {
@@ -44,7 +49,7 @@ func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.N
 		if url == "about:blank" {
 			return tab.Actor.Arrive(ctx, "opened "+tab.ID()), nil
 		}
-		return tab.Actor.Open(ctx, url, orDefault(args.Budget, catalog.DefaultBudget))
+		return open(ctx, tab, url, args.Opening)
 	})
 	if err != nil && former != nil {
 		// A tab that got no page is taken back. The failure to report is the first one.
@@ -112,7 +117,7 @@ func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, 
 }
 
 func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
-	result := &catalog.Health{State: "ok", Version: version.Version, PID: os.Getpid(), Session: call.Session.Name}
+	result := &catalog.Health{State: "ok", Version: version.Version, PID: os.Getpid(), Session: call.Session.Name, Calls: call.Counts()}
 	result.Input.Transport = "cdp"
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)

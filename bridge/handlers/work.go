@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 
+	"gateway/bridge/condition"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )
@@ -28,4 +29,19 @@ func fillForm(ctx context.Context, _ Call, tab *session.Tab, args catalog.FillFo
 
 func handleDialog(ctx context.Context, call Call, tab *session.Tab, args catalog.DialogArgs) (*catalog.Acted, error) {
 	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: &args.Accept, Text: args.Text}}})
+}
+
+func dismissConsent(ctx context.Context, _ Call, tab *session.Tab, _ catalog.NoArgs) (*catalog.Dismissed, error) {
+	return tab.Actor.DismissConsent(ctx)
+}
+
+func callPageTool(ctx context.Context, _ Call, tab *session.Tab, args catalog.PageToolArgs) (*catalog.PageToolCalled, error) {
+	if args.Name == "" {
+		return &catalog.PageToolCalled{Tools: tab.PageTools.List()}, nil
+	}
+	tool, err := tab.PageTools.Find(args.Name, args.Args)
+	if err != nil {
+		return nil, err
+	}
+	return tab.Actor.CallPageTool(ctx, tab.PageTools, tool, args.Args, condition.Millis(args.TimeoutMs, condition.DefaultTimeout))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/cdp"
+	"gateway/bridge/download"
 	"gateway/libs/catalog"
 )
 
@@ -20,7 +21,9 @@ const (
 	// A request that has come and gone this often in one action is a loop.
 	loopAfter    = 3
 	tabOpenLimit = time.Second
-	mostNews     = 5
+	// A download that takes longer is left to go on.
+	downloadLimit = time.Second
+	mostNews      = 5
 )
 
 // Activity is what has followed in a tab from one tool call. Its fields are guarded by the tab's lock,
@@ -51,7 +54,7 @@ type News struct {
 	// LoadFailure is why the latest of them is the browser's error page.
 	LoadFailure    string
 	Tabs           []*Tab
-	Downloads      []string
+	Downloads      []*download.File
 	PageErrors     []string
 	FailedRequests []string
 	// Chooser is set if a file chooser was opened and given no files.
@@ -97,10 +100,16 @@ func (a *Activity) interceptChoosers(on bool) {
 // Sending says that input is about to be sent.
 func (a *Activity) Sending() {
 	a.tab.update(func() {
+		if a.sentAt.IsZero() {
+			a.tab.calledAt = time.Now()
+		}
 		a.sending, a.loading, a.answered, a.tab.actedAt = true, false, 0, time.Now()
 		clear(a.rounds)
 	})
 }
+
+// Following is like Sending for what no caller has asked for, which does not count as the tab's last action.
+func (a *Activity) Following() { a.tab.update(func() { a.sending = true }) }
 
 // Sent says that the input has arrived.
 func (a *Activity) Sent() {
@@ -200,6 +209,15 @@ func (a *Activity) Outstanding() Outstanding {
 			out.Awaited = append(out.Awaited, r.String())
 		}
 	}
+	for _, file := range a.news.Downloads {
+		switch state := file.State(); {
+		case state.State != catalog.Downloading:
+		case time.Since(time.UnixMilli(state.StartedAt)) < downloadLimit:
+			out.Awaited = append(out.Awaited, state.String())
+		default:
+			out.Abandoned = append(out.Abandoned, state.String()+"; list_downloads can wait for it")
+		}
+	}
 	if time.Since(a.tabExpectedAt) < tabOpenLimit && len(a.news.Tabs) == 0 {
 		out.Awaited = append(out.Awaited, "a new tab")
 	}
@@ -252,13 +270,13 @@ func (t *Tab) HasFrame(id protocol.FrameID) bool {
 }
 
 // NoteDownload records that a frame has begun a download rather than left its page.
-func (t *Tab) NoteDownload(frame protocol.FrameID, path string) {
+func (t *Tab) NoteDownload(frame protocol.FrameID, file *download.File) {
 	t.update(func() {
 		if f := t.frames[frame]; f != nil {
 			f.rest()
 		}
-		if t.activity != nil {
-			t.activity.news.Downloads = addNews(t.activity.news.Downloads, path)
+		if t.activity != nil && len(t.activity.news.Downloads) < mostNews {
+			t.activity.news.Downloads = append(t.activity.news.Downloads, file)
 		}
 	})
 }

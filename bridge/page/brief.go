@@ -152,13 +152,18 @@ func (d *Doc) teach(ctx context.Context, facts map[protocol.BackendNodeID]any) e
 				told, objects = append(told, facts[nodes[i]]), append(objects, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
 			}
 		}
-		reply := d.invoke("learn", runtime.CallFunctionOnParams{}, append(values(told), objects...))
+		reply := d.invoke("learn", runtime.CallFunctionOnParams{}, append(Arguments(told), objects...))
 		d.Release()
 		if _, err := wait[any](ctx, reply); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// CallInPage calls a function, given as its source, in the page's own world. The document must have been read.
+func (d *Doc) CallInPage(function string) *cdp.Pending {
+	return cdp.Post(d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: d.known.window, FunctionDeclaration: function, ReturnByValue: new(true), AwaitPromise: new(true)})
 }
 
 // Release lets go of the remote objects that Element returned.

@@ -78,7 +78,7 @@ func (d *Doc) Start(method string, args ...any) Reply {
 	d.Prepend(method, args...)
 	calls := d.waiting
 	d.waiting = nil
-	return d.invoke("call", runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, values(calls))
+	return d.invoke("call", runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, Arguments(calls))
 }
 
 // Prepend has a method that neither waits nor fails run just before the next call. Each message costs the page more than such a method does.
@@ -86,7 +86,8 @@ func (d *Doc) Prepend(method string, args ...any) {
 	d.waiting = append(d.waiting, append([]any{method}, args...))
 }
 
-func values(args ...any) []*runtime.CallArgument {
+// Arguments encodes values for a call into a page.
+func Arguments(args ...any) []*runtime.CallArgument {
 	list := make([]*runtime.CallArgument, len(args))
 	for i, arg := range args {
 		encoded, err := cdp.Marshal(arg)
@@ -174,7 +175,7 @@ func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value
 
 // Element runs a member of the script that returns an element or a list of them, and returns that as a remote object.
 func (d *Doc) Element(ctx context.Context, member string, args ...any) (runtime.RemoteObjectID, error) {
-	object, err := wait[runtime.RemoteObject](ctx, d.invoke(member, runtime.CallFunctionOnParams{ObjectGroup: objectGroup}, values(args...)))
+	object, err := wait[runtime.RemoteObject](ctx, d.invoke(member, runtime.CallFunctionOnParams{ObjectGroup: objectGroup}, Arguments(args...)))
 	return object.ObjectID, err
 }
 

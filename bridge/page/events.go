@@ -17,7 +17,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
 	"gateway/libs/catalog"
 )
@@ -33,15 +32,30 @@ var ValueScript string
 const (
 	worldName = "gateway"
 	busyLimit = 500 * time.Millisecond
+
+	largestPost = 64 << 10
+	largestBody = 16 << 20
+	allBodies   = 32 << 20
 )
 
 // prepare sets up a session of the tab, its own or a frame's, before its page runs. It returns a command that the page
 // answers once it is set up.
 func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
-	session.Listen(func(event *cdp.Event) { t.update(func() { t.onEvent(session, event) }) })
+	session.Listen(func(event *cdp.Event) {
+		for _, watcher := range t.watchers {
+			watcher.Event(session, event)
+		}
+		var attached *cdp.Session
+		if t.update(func() { attached = t.onEvent(session, event) }); attached != nil {
+			t.prepare(attached)
+		}
+	})
 	cdp.Post(session, page.Enable, page.EnableParams{})
 	cdp.Post(session, runtime.Enable, protocol.Empty{})
-	cdp.Post(session, networkdomain.Enable, networkdomain.EnableParams{MaxPostDataSize: new(int64(1024))})
+	// Durable bodies outlast the page that fetched them, and stay in the browser until they are asked for.
+	cdp.Post(session, networkdomain.Enable, networkdomain.EnableParams{
+		MaxPostDataSize: new(int64(largestPost)), MaxResourceBufferSize: new(int64(largestBody)), MaxTotalBufferSize: new(int64(allBodies)), EnableDurableMessages: new(true),
+	})
 	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: worldName, RunImmediately: new(true)})
 	cdp.Post(session, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}},
@@ -54,18 +68,16 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 		cdp.Post(session, inspector.Enable, protocol.Empty{})
 		// A prerendered page would take the tab's place under another target.
 		cdp.Post(session, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{IsAllowed: false})
-		if t.Headless {
-			cdp.Post(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-				Width: browser.HeadlessWidth, Height: browser.HeadlessHeight, DeviceScaleFactor: 1,
-			})
-		}
+	}
+	for _, watcher := range t.watchers {
+		watcher.Prepare(t, session)
 	}
 	cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
 	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})
 }
 
-// onEvent runs with the tab locked.
-func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
+// onEvent runs with the tab locked. It returns the session of a frame that has just been attached, or nil.
+func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) *cdp.Session {
 	method := string(event.Method)
 	switch method {
 	case page.JavascriptDialogOpening.Method:
@@ -95,13 +107,20 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 		}
 	case page.WindowOpen.Method:
 		t.expectTab()
+	case target.AttachedToTarget.Method:
+		if attached := cdp.Params[target.EventAttachedToTarget](event); attached.TargetInfo != nil {
+			child := t.frameOf(protocol.FrameID(attached.TargetInfo.TargetID))
+			child.session, child.parent = session.Child(attached.SessionID), attached.TargetInfo.ParentFrameID
+			return child.session
+		}
 	default:
 		if strings.HasPrefix(method, "Network.") {
 			t.onNetworkEvent(event)
-		} else {
+		} else if method != runtime.ConsoleAPICalled.Method {
 			t.onFrameEvent(session, event)
 		}
 	}
+	return nil
 }
 
 func (t *Tab) expectTab() {
@@ -130,24 +149,4 @@ func (t *Tab) StopBusyScript() {
 	if _, err := cdp.Call(ctx, t.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}); errors.Is(err, context.DeadlineExceeded) {
 		cdp.Post(t.Session, runtime.TerminateExecution, protocol.Empty{})
 	}
-}
-
-// KeepPageOnFailure makes a navigation that gets no response stop, rather than replace the page
-// with an error page. The function that it returns undoes that, and says why one was stopped.
-func (t *Tab) KeepPageOnFailure() (undo func() (reason string)) {
-	t.update(func() { t.aborted = "" })
-	cdp.Post(t.Session, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: "Document", RequestStage: "Response"}}})
-	return func() string {
-		cdp.Post(t.Session, fetch.Disable, protocol.Empty{})
-		return locked(t, func() string { return t.aborted })
-	}
-}
-
-func (t *Tab) onPaused(paused fetch.EventRequestPaused) {
-	if paused.ResponseErrorReason == "" || paused.FrameID != t.mainFrame() {
-		cdp.Post(t.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
-		return
-	}
-	t.aborted = string(paused.ResponseErrorReason)
-	cdp.Post(t.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
 }

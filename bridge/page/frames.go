@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -98,12 +99,6 @@ func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 		t.dropDocs(func(doc *Doc) bool { return doc.uniqueID == id })
 	case runtime.ExecutionContextsCleared.Method:
 		t.dropDocs(func(doc *Doc) bool { return doc.session == session })
-	case target.AttachedToTarget.Method:
-		if attached := cdp.Params[target.EventAttachedToTarget](event); attached.TargetInfo != nil {
-			child := t.frameOf(protocol.FrameID(attached.TargetInfo.TargetID))
-			child.session, child.parent = session.Child(attached.SessionID), attached.TargetInfo.ParentFrameID
-			t.prepare(child.session)
-		}
 	case target.DetachedFromTarget.Method:
 		id := cdp.Params[target.EventDetachedFromTarget](event).SessionID
 		t.dropDocs(func(doc *Doc) bool { return doc.session.ID() == id })
@@ -195,6 +190,9 @@ func (t *Tab) AwaitFirstPage(ctx context.Context, limit time.Duration) {
 	})
 }
 
+// Current returns the document of the tab's main frame, or nil if it has none just now.
+func (t *Tab) Current() *Doc { return locked(t, func() *Doc { return t.frameOf(t.mainFrame()).doc }) }
+
 // Top returns the document of the tab's main frame.
 func (t *Tab) Top(ctx context.Context) (*Doc, error) {
 	for {
@@ -247,6 +245,29 @@ func (t *Tab) Docs() []*Doc {
 		}
 	}
 	return docs
+}
+
+// Sessions returns the tab's session and those of its frames in other processes.
+func (t *Tab) Sessions() []*cdp.Session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sessions := []*cdp.Session{t.Session}
+	for _, f := range t.frames {
+		if !slices.Contains(sessions, f.session) {
+			sessions = append(sessions, f.session)
+		}
+	}
+	return sessions
+}
+
+// URL is where the document's frame is.
+func (d *Doc) URL() string {
+	return locked(d.Tab, func() string {
+		if f := d.Tab.frames[d.Frame]; f != nil {
+			return f.url
+		}
+		return ""
+	})
 }
 
 // Parent returns the document that holds this one's frame, or nil for the top one.

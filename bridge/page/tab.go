@@ -23,6 +23,13 @@ type Numbers interface {
 	Last() int
 }
 
+// Watcher adds something to a tab. Its methods run on the connection's reader, and must not wait for the browser.
+type Watcher interface {
+	// Prepare sets up one of the tab's sessions before its page runs.
+	Prepare(*Tab, *cdp.Session)
+	Event(*cdp.Session, *cdp.Event)
+}
+
 // Tab is safe for concurrent use, but a call that reads or works the page must hold its queue.
 type Tab struct {
 	Target   target.ID
@@ -33,6 +40,7 @@ type Tab struct {
 
 	queue    chan struct{}
 	prepared *cdp.Pending
+	watchers []Watcher
 
 	mu      sync.Mutex
 	id      string
@@ -48,17 +56,20 @@ type Tab struct {
 	httpStatus int
 	network    network
 	activity   *Activity
-	actedAt    time.Time
+	// actedAt is when it last got input, and calledAt when the first input of that call was sent.
+	actedAt, calledAt time.Time
+	// guarding and routing say which requests are paused: a page's response, and all before they are sent.
+	guarding, routing bool
 	// aborted is why the latest navigation was stopped before it could replace the page.
 	aborted    string
 	interrupts map[*interrupt]bool
 }
 
 // Attach starts following a tab and lets it run.
-func Attach(session *cdp.Session, info *target.Info, headless bool) *Tab {
+func Attach(session *cdp.Session, info *target.Info, headless bool, watchers ...Watcher) *Tab {
 	t := &Tab{
 		Target: info.TargetID, Session: session, Headless: headless, Scriptable: info.CanAccessOpener,
-		queue: make(chan struct{}, 1), changed: make(chan struct{}),
+		watchers: watchers, queue: make(chan struct{}, 1), changed: make(chan struct{}),
 		frames: map[protocol.FrameID]*frame{}, marks: map[int]Ref{}, interrupts: map[*interrupt]bool{},
 		network: network{requests: map[string]*request{}, unprompted: map[string]int{}},
 	}
@@ -96,6 +107,16 @@ func (t *Tab) Enqueue(ctx context.Context) (release func(), err error) {
 		return func() { <-t.queue }, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
+	}
+}
+
+// TryEnqueue takes the tab's queue only if it is free.
+func (t *Tab) TryEnqueue() (release func(), free bool) {
+	select {
+	case t.queue <- struct{}{}:
+		return func() { <-t.queue }, true
+	default:
+		return nil, false
 	}
 }
 
@@ -169,6 +190,9 @@ func (t *Tab) HTTPStatus() int { return locked(t, func() int { return t.httpStat
 
 // ActedAt is when the tab last got input from a tool.
 func (t *Tab) ActedAt() time.Time { return locked(t, func() time.Time { return t.actedAt }) }
+
+// CalledAt is when the latest tool call that sent input began to.
+func (t *Tab) CalledAt() time.Time { return locked(t, func() time.Time { return t.calledAt }) }
 
 // ErrLeaving interrupts work on a page that is being replaced.
 var ErrLeaving = errors.New("the page is being left")

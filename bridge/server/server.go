@@ -5,20 +5,22 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/url"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"gateway/bridge/handlers"
 	"gateway/bridge/session"
+	"gateway/libs/admit"
 	"gateway/libs/catalog"
 	"gateway/libs/heap"
 	"gateway/libs/home"
@@ -41,24 +43,28 @@ type Server struct {
 	Port int
 	// Stop asks the host to end, and says whether a caller wished it.
 	Stop func(onPurpose bool)
+
+	mu     sync.Mutex
+	counts map[string]int
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := s.admit(r); err != nil {
+	if err := admit.Program(r, s.Port); err != nil {
 		reply(w, nil, err)
 		return
 	}
-	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
-	switch {
-	case r.Method == http.MethodGet && r.URL.Path == catalog.HealthRoute:
+	if r.Method == http.MethodGet && r.URL.Path == catalog.HealthRoute {
 		reply(w, &struct {
 			catalog.Status
 			State   string `json:"status"`
 			Version string `json:"version"`
 		}{State: "ok", Version: version.Version}, nil)
-	case subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1:
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		reply(w, nil, problem.New(problem.Unauthorized, "the token is missing or wrong").Try("send Authorization: Bearer with the token in host.json"))
+		return
+	}
+	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
+	switch err := admit.Bearer(w, r, s.Token, home.HostFile); {
+	case err != nil:
+		reply(w, nil, err)
 	case r.Method == http.MethodPost && r.URL.Path == catalog.StopRoute:
 		reply(w, nil, nil)
 		s.Stop(true)
@@ -69,31 +75,31 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// admit turns away web pages: browsers say where their requests come from, and a page that
-// has pointed its own name at this address still sends that name as the Host.
-func (s *Server) admit(r *http.Request) error {
-	if r.Host != fmt.Sprintf("127.0.0.1:%d", s.Port) && r.Host != fmt.Sprintf("localhost:%d", s.Port) {
-		return problem.New(problem.Forbidden, "the Host header names another host").Try("use the URL in host.json")
-	}
-	if len(r.Header.Values("Origin")) > 0 || r.Header.Get("Sec-Fetch-Site") != "" {
-		return problem.New(problem.Forbidden, "requests from browsers are refused").Try("call from a program, with no Origin header")
-	}
-	return nil
-}
-
 func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) {
-	call, args, err := s.readCall(w, r, name)
+	entry, err := catalog.Lookup(name)
+	var call handlers.Call
+	var args []byte
+	if err == nil {
+		call, args, err = s.readCall(w, r)
+	}
 	if err != nil {
 		reply(w, nil, err)
 		return
 	}
+	s.count(name)
 	ctx, cancel := context.WithTimeout(r.Context(), longestCall)
 	defer cancel()
-	result, err := s.run(ctx, name, call, args)
+	progress := startProgress(w, r, name)
+	call.Progress, call.Counts = progress.set, s.countsSoFar
+	result, err := s.run(ctx, entry, call, args)
+	progress.stop()
 	if result == nil {
 		result = &catalog.Status{}
 	} else {
 		result.Outcome().Evidence = err != nil
+	}
+	if entry.Successor != nil {
+		result.Outcome().Deprecated = fmt.Sprintf("%s is deprecated: use %s", name, entry.Successor.Name)
 	}
 	result.Outcome().Notices = call.Session.TakeNotices()
 	reply(w, result, err)
@@ -103,10 +109,22 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 	}
 }
 
-func (s *Server) readCall(w http.ResponseWriter, r *http.Request, name string) (call handlers.Call, args []byte, err error) {
-	if _, err := catalog.Lookup(name); err != nil {
-		return call, nil, err
+func (s *Server) count(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.counts == nil {
+		s.counts = map[string]int{}
 	}
+	s.counts[name]++
+}
+
+func (s *Server) countsSoFar() map[string]int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.counts)
+}
+
+func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call handlers.Call, args []byte, err error) {
 	sessionName := cmp.Or(r.Header.Get(catalog.SessionHeader), catalog.DefaultSession)
 	if err := catalog.CheckSessionName(sessionName); err != nil {
 		return call, nil, err
@@ -122,7 +140,14 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request, name string) (
 	return handlers.Call{Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(sessionName), Folder: folder}, args, err
 }
 
-func (s *Server) run(ctx context.Context, name string, call handlers.Call, args []byte) (result catalog.Result, err error) {
+func (s *Server) run(ctx context.Context, entry *catalog.Entry, call handlers.Call, args []byte) (result catalog.Result, err error) {
+	name := entry.Name
+	if entry.Successor != nil {
+		if args, err = entry.Translate(args); err != nil {
+			return nil, err
+		}
+		name = entry.Successor.Name
+	}
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("a tool failed", "tool", name, "fault", fault, "stack", string(debug.Stack()))

@@ -3,22 +3,16 @@ package session
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
-	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
-	"gateway/bridge/page"
-	"gateway/libs/catalog"
+	"gateway/bridge/download"
 	"gateway/libs/home"
 )
-
-// A tab with no opener, as from a Ctrl-click, belongs to a session that has acted this recently.
-const recentAction = 3 * time.Second
 
 const exitLimit = 10 * time.Second
 
@@ -26,6 +20,8 @@ const exitLimit = 10 * time.Second
 type Manager struct {
 	home     home.Dir
 	counters *counters
+	// Downloads are all sessions'.
+	Downloads *download.Folder
 	// launching is held while a browser starts or ends. mu is never held while waiting for the browser.
 	launching sync.Mutex
 
@@ -36,14 +32,14 @@ type Manager struct {
 	sessions map[string]*Session
 	tabs     map[target.ID]*Tab
 	// unclaimed are tabs whose owner is not yet known: the browser's first, and any that appear while one is being created.
-	unclaimed []*page.Tab
-	spare     *page.Tab
+	unclaimed []*Tab
+	spare     *Tab
 	creating  int
 }
 
 // NewManager returns a manager that launches its browser when one is first needed.
 func NewManager(dir home.Dir) *Manager {
-	return &Manager{home: dir, counters: loadCounters(dir), sessions: map[string]*Session{}, tabs: map[target.ID]*Tab{}}
+	return &Manager{home: dir, counters: loadCounters(dir), Downloads: download.In(dir), sessions: map[string]*Session{}, tabs: map[target.ID]*Tab{}}
 }
 
 // Session returns the session with a name, which begins to exist by being asked for.
@@ -89,7 +85,10 @@ func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
 		return running, nil
 	}
 	// Other sessions are waiting for it too, so one caller giving up must not end the launch.
-	running, err := browser.Launch(context.WithoutCancel(ctx), m.home, m)
+	partial, err := m.Downloads.Restart()
+	if err == nil {
+		running, err = browser.Launch(context.WithoutCancel(ctx), m.home, partial, m)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +131,7 @@ func (m *Manager) reap() {
 		return
 	}
 	gone.Close()
+	_, _ = m.Downloads.Restart() // The next launch reports a folder that cannot be made.
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, tab := range m.tabs {
@@ -160,73 +160,5 @@ func (m *Manager) Close(onPurpose bool) {
 	}
 	if onPurpose {
 		m.counters.forget()
-	}
-}
-
-// TabOpened implements browser.Observer.
-func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
-	tab := page.Attach(session, info, browser.Headless())
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	switch opener := m.tabs[info.OpenerID]; {
-	case opener != nil:
-		opener.session.adopt(tab, opener)
-	case m.browser == nil && m.spare == nil:
-		m.spare = tab
-	default:
-		m.unclaimed = append(m.unclaimed, tab)
-		m.shareOut()
-	}
-}
-
-// shareOut finds owners for unclaimed tabs, once none of them can be one that a session is creating.
-func (m *Manager) shareOut() {
-	if m.creating > 0 {
-		return
-	}
-	for _, tab := range m.unclaimed {
-		var opener *Tab
-		for _, other := range m.tabs {
-			if time.Since(other.ActedAt()) < recentAction && (opener == nil || other.ActedAt().After(opener.ActedAt())) {
-				opener = other
-			}
-		}
-		if opener != nil {
-			opener.session.adopt(tab, opener)
-		} else {
-			// The person has opened it.
-			m.session(catalog.DefaultSession).adopt(tab, nil)
-		}
-	}
-	m.unclaimed = nil
-}
-
-// TabClosed implements browser.Observer.
-func (m *Manager) TabClosed(id target.ID) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.unclaimed = slices.DeleteFunc(m.unclaimed, func(tab *page.Tab) bool { return tab.Target == id })
-	if m.spare != nil && m.spare.Target == id {
-		m.spare = nil
-	}
-	if tab := m.tabs[id]; tab != nil {
-		delete(m.tabs, id)
-		tab.session.drop(tab)
-		tab.MarkClosed()
-	}
-}
-
-// DownloadBegan implements browser.Observer.
-func (m *Manager) DownloadBegan(frame protocol.FrameID, path string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, tab := range m.tabs {
-		// A link to a download may open a tab that lasts only until the download begins.
-		if tab.HasFrame(frame) {
-			tab.NoteDownload(frame, path)
-			if tab.opener != nil {
-				tab.opener.NoteDownload(frame, path)
-			}
-		}
 	}
 }

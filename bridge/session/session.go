@@ -4,20 +4,27 @@ import (
 	"context"
 	"fmt"
 	"html"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"gateway/bridge/action"
+	"gateway/bridge/browser"
+	"gateway/bridge/capture"
+	"gateway/bridge/environment"
 	"gateway/bridge/page"
+	"gateway/bridge/urlmatch"
 	"gateway/bridge/view"
+	"gateway/bridge/webmcp"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
-const prepareLimit = 30 * time.Second
+const (
+	prepareLimit = 30 * time.Second
+	mostNotices  = 20
+)
 
 // Session is one agent's tabs, its active tab, and its mark numbers.
 type Session struct {
@@ -27,35 +34,43 @@ type Session struct {
 	marks, tabIDs *counter
 	// opening keeps two calls from each giving the session a first tab.
 	opening sync.Mutex
+	// arranging keeps two changes to the setup apart.
+	arranging sync.Mutex
 
 	// Guarded by the manager's lock.
 	tabs    []*Tab
 	active  *Tab
 	notices []string
+	setup   environment.Setup
 }
 
 // Tab is a session's tab, with what reads and works it.
 type Tab struct {
 	*page.Tab
-	Reader *view.Reader
-	Actor  *action.Actor
+	Reader    *view.Reader
+	Actor     *action.Actor
+	Capture   *capture.Log
+	PageTools *webmcp.Tools
 
-	session *Session
-	opener  *Tab
+	environment *environment.Watcher
+	visited     visits
+	session     *Session
+	opener      *Tab
 }
 
 // adopt and drop run with the manager locked.
-func (s *Session) adopt(raw *page.Tab, opener *Tab) *Tab {
-	raw.Assign(fmt.Sprintf("tab_%d", s.tabIDs.Next()), s.marks)
-	tab := &Tab{Tab: raw, session: s, opener: opener}
-	tab.Reader = &view.Reader{Tab: raw, Marker: tab.mark}
-	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe}
-	s.manager.tabs[raw.Target] = tab
+func (s *Session) adopt(tab, opener *Tab) {
+	tab.Assign(fmt.Sprintf("tab_%d", s.tabIDs.Next()), s.marks)
+	tab.session, tab.opener = s, opener
+	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
+	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.notify, Paced: s.paced}
+	tab.environment.Set(s.setup)
+	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)
 	if opener != nil {
-		opener.NoteOpened(raw)
+		tab.Actor.RefuseBanners(opener.Actor.RefusesBanners())
+		opener.NoteOpened(tab.Tab)
 	}
-	return tab
 }
 
 func (s *Session) drop(tab *Tab) {
@@ -83,6 +98,12 @@ func (s *Session) state() (tabs []*Tab, active *Tab) {
 		s.active = s.tabs[0]
 	}
 	return slices.Clone(s.tabs), s.active
+}
+
+func (s *Session) notify(notice string) {
+	s.manager.mu.Lock()
+	defer s.manager.mu.Unlock()
+	s.notices = append(s.notices[max(0, len(s.notices)-mostNotices):], notice)
 }
 
 // TakeNotices returns, once, what has happened to the session without its asking.
@@ -138,27 +159,40 @@ func (s *Session) add(ctx context.Context) (*Tab, error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	raw := m.spare
-	if m.spare = nil; raw == nil {
+	tab := m.spare
+	if m.spare = nil; tab == nil {
 		// In a window of its own, one session's tab cannot push another's into the background.
-		ownWindow := len(s.tabs) == 0
-		m.creating++
-		m.mu.Unlock()
-		id, err := running.NewTab(context.WithoutCancel(ctx), ownWindow)
-		m.mu.Lock()
-		m.creating--
-		defer m.shareOut()
-		if err != nil {
+		where := browser.InFront
+		if len(s.tabs) == 0 {
+			where = browser.InOwnWindow
+		}
+		if tab, err = m.create(ctx, running, where); err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(m.unclaimed, func(tab *page.Tab) bool { return tab.Target == id })
-		if at < 0 {
-			return nil, problem.New(problem.NoTab, "the new tab closed at once").Try("try again")
-		}
-		raw, m.unclaimed = m.unclaimed[at], slices.Delete(slices.Clone(m.unclaimed), at, at+1)
 	}
-	s.active = s.adopt(raw, nil)
-	return s.active, nil
+	s.adopt(tab, nil)
+	s.active = tab
+	return tab, nil
+}
+
+// create returns a new tab that nobody owns. It runs with the manager locked, but not while it waits.
+func (m *Manager) create(ctx context.Context, running browser.Browser, where browser.Placing) (*Tab, error) {
+	m.creating++
+	m.mu.Unlock()
+	id, err := running.NewTab(context.WithoutCancel(ctx), where)
+	m.mu.Lock()
+	m.creating--
+	defer m.shareOut()
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(m.unclaimed, func(tab *Tab) bool { return tab.Target == id })
+	if at < 0 {
+		return nil, problem.New(problem.NoTab, "the new tab closed at once").Try("try again")
+	}
+	tab := m.unclaimed[at]
+	m.unclaimed = slices.Delete(m.unclaimed, at, at+1)
+	return tab, nil
 }
 
 // Find returns the tab with an id such as tab_2, or just 2.
@@ -245,16 +279,9 @@ func (t *Tab) Blocked() error {
 	tabs = slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
 	t.session.manager.mu.Unlock()
 	for _, other := range tabs {
-		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) && hostOf(other.URL()) == hostOf(t.URL()) {
+		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) && urlmatch.Host(other.URL()) == urlmatch.Host(t.URL()) {
 			return problem.From(page.DialogError(dialog, other.ID())).Try("switch to %s and %s", other.ID(), catalog.DialogHint)
 		}
 	}
 	return nil
-}
-
-func hostOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil {
-		return parsed.Hostname()
-	}
-	return ""
 }

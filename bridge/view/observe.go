@@ -42,9 +42,15 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 	if err != nil {
 		return nil, nil, err
 	}
+	reading := &catalog.Reading{Page: about, As: from.form}
+	if r.PageTools != nil && request.Cursor == "" && request.Region.Doc == nil && from.form != "text" {
+		if reading.PageTools = r.PageTools(); request.Budget > 0 && len(catalog.ListPageTools(reading.PageTools)) > request.Budget/2 {
+			reading.PageTools = nil
+		}
+	}
 	room := math.MaxInt
 	if request.Budget > 0 {
-		room = request.Budget - utf8.RuneCountInString(about.Header()) - 1
+		room = request.Budget - utf8.RuneCountInString(reading.Printed()) - 1
 	}
 	wanted := max(room, leastRoom) + from.within + skip
 	if request.Budget == 0 {
@@ -66,7 +72,7 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 	from.moreAbove = from.moreAbove || fresh && g.rotated
 	r.trimStart(g, &from, skip)
 
-	reading := &catalog.Reading{Page: about, As: from.form, Offset: from.shown}
+	reading.Offset = from.shown
 	if r.fits(g, room, request.Limit) {
 		reading.Body = show(g.units)
 		reading.Total = from.shown + utf8.RuneCountInString(reading.Body)

@@ -14,6 +14,8 @@ import (
 type Reader struct {
 	Tab    *page.Tab
 	Marker Marker
+	// PageTools lists what the page offers through WebMCP. It may be nil.
+	PageTools func() []catalog.PageTool
 
 	cursors    cursors
 	history    history

@@ -10,22 +10,22 @@ import (
 )
 
 // Act performs input on the page.
-var Act = declare[ActArgs, Acted]("act", changes,
+var Act = declare[ActArgs, Acted]("act", primitives, destroys,
 	"Do one action, or a list of steps, and get what changed (+ came, - went, ~ changed). It waits for the target and for the effect, checks the result, and refuses a target that is gone, covered or ambiguous. fill replaces text, type appends; select also works custom dropdowns; upload also works buttons and drop zones.")
 
 // PressKey presses a key where the focus is.
-var PressKey = declare[PressKeyArgs, Acted]("press_key", changes, "Press a key or chord where the focus is, and get what changed.")
+var PressKey = declare[PressKeyArgs, Acted]("press_key", interaction, destroys, "Press a key or chord where the focus is, and get what changed.")
 
 // ScrollPage scrolls the page's main area.
-var ScrollPage = declare[ScrollArgs, Acted]("scroll_page", changes,
+var ScrollPage = declare[ScrollArgs, Acted]("scroll_page", interaction, changes,
 	"Scroll the page's main area and get what came on screen. To scroll another area, use act with its mark.")
 
 // FillForm sets several fields by selector.
-var FillForm = declare[FillFormArgs, Acted]("fill_form", changes,
+var FillForm = declare[FillFormArgs, Acted]("fill_form", interaction, destroys,
 	"Set text fields, selects, checkboxes and radios by selector, in order, then optionally click a submit button.")
 
 // HandleDialog answers the open dialog.
-var HandleDialog = declare[DialogArgs, Acted]("handle_dialog", changes,
+var HandleDialog = declare[DialogArgs, Acted]("handle_dialog", interaction, destroys,
 	"Answer the open alert, confirm, prompt or leave-page warning, and get what changed.")
 
 // Target names one element. The first of mark_id, selector or name, and x with y that is given counts.
@@ -133,8 +133,8 @@ func (s *Step) check() error {
 // ActArgs are the arguments of act.
 type ActArgs struct {
 	Step
-	Steps           []Step      `json:"steps,omitempty" help:"several actions, in order; stops at the first failure"`
-	AwaitConditions []Condition `json:"await_conditions,omitempty" help:"afterwards wait until any one holds"`
+	Steps           []Step      `json:"steps,omitempty" brief:"action mark_id name text" help:"several actions, each with the arguments of one; stops at the first failure"`
+	AwaitConditions []Condition `json:"await_conditions,omitempty" brief:"text selector" help:"afterwards wait until any one holds; as in wait_for"`
 	TimeoutMs       *int        `json:"timeout_ms,omitempty" also:"timeout" help:"for await_conditions; default 15000"`
 	DryRun          bool        `json:"dry_run,omitempty" help:"check the targets and touch nothing"`
 }

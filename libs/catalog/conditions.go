@@ -8,11 +8,11 @@ import (
 )
 
 // WaitFor waits until conditions hold.
-var WaitFor = declare[WaitArgs, Waited]("wait_for", reads,
+var WaitFor = declare[WaitArgs, Waited]("wait_for", primitives, reads,
 	"Wait until conditions hold, across frames and shadow roots. Only needed for what a timer or the server starts later: actions wait for their own effects.")
 
 // Expect checks conditions once.
-var Expect = declare[ExpectArgs, Expected]("expect", reads, "Check once that every condition holds, and fail if one does not.")
+var Expect = declare[ExpectArgs, Expected]("expect", primitives, reads, "Check once that every condition holds, and fail if one does not.")
 
 // WaitArgs are the arguments of wait_for.
 type WaitArgs struct {
@@ -26,7 +26,7 @@ func (a *WaitArgs) check() error { return checkConditions(a.Conditions) }
 
 // ExpectArgs are the arguments of expect.
 type ExpectArgs struct {
-	Conditions []Condition `json:"conditions" is:"required" also:"condition" help:"what must hold"`
+	Conditions []Condition `json:"conditions" is:"required" also:"condition" brief:"text selector" help:"what must hold; as in wait_for"`
 }
 
 func (a *ExpectArgs) check() error { return checkConditions(a.Conditions) }

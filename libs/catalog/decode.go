@@ -14,6 +14,9 @@ import (
 	"gateway/libs/problem"
 )
 
+// largestNumber allows for dates in seconds.
+const largestNumber = 1e12
+
 type object = map[string]json.RawMessage
 
 // wrappers are the keys under which some clients nest all the arguments.
@@ -102,7 +105,7 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 	}
 	for _, param := range params {
 		if _, given := clean[param.Name]; param.Required && !given {
-			return nil, bad("%s%s is missing", prefix, param.Name).Try("add %s: %s", param.Name, param.Help)
+			return nil, bad("%s%s is missing", prefix, param.Name).Try("add %s", param)
 		}
 	}
 	return clean, nil
@@ -127,9 +130,9 @@ func findParam(params []Param, key, prefix string) (Param, error) {
 func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (any, error) {
 	text := unquote(raw)
 	wrong := func(want string) error {
-		return bad("%s must be %s, not %.60s", path, want, raw).Try("%s: %s", param.Name, param.Help)
+		return bad("%s must be %s, not %.60s", path, want, raw).Try("correct %s", param)
 	}
-	if t == reflect.TypeFor[FormFields]() {
+	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() {
 		_, err := asObject(raw, path)
 		return json.RawMessage(text), err
 	}
@@ -140,6 +143,15 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 			return nil, err
 		}
 		return cleanObject(fields, t, path+".")
+	case reflect.Map:
+		fields, err := asObject(raw, path)
+		clean := map[string]any{}
+		for key, value := range fields {
+			if clean[key], err = cleanValue(value, t.Elem(), param, path+"."+key); err != nil {
+				break
+			}
+		}
+		return clean, err
 	case reflect.Slice:
 		return cleanList(raw, t.Elem(), param, path)
 	case reflect.Bool:
@@ -153,7 +165,7 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 		switch {
 		case err != nil || math.IsNaN(value):
 			return nil, wrong("a number")
-		case math.Abs(value) > math.MaxInt32:
+		case math.Abs(value) > math.MaxInt32 && (t.Kind() == reflect.Int || math.Abs(value) > largestNumber):
 			return nil, wrong(fmt.Sprintf("at most %d", math.MaxInt32))
 		case t.Kind() == reflect.Int && value != math.Trunc(value):
 			return nil, wrong("a whole number")
@@ -162,7 +174,7 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 		}
 		return value, nil
 	default:
-		if raw[0] == '{' || raw[0] == '[' {
+		if (raw[0] == '{' || raw[0] == '[') && t != reflect.TypeFor[JSONText]() {
 			return nil, wrong("text")
 		}
 		if len(param.Enum) == 0 {

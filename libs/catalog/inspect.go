@@ -9,21 +9,21 @@ import (
 )
 
 // PageState measures the page.
-var PageState = declare[NoArgs, Stated]("page_state", reads, "Get the page's revision, URL, title and size, as a baseline for diff.")
+var PageState = declare[NoArgs, Stated]("page_state", primitives, reads, "Get the page's revision, URL, title and size, as a baseline for diff.")
 
 // Diff compares the page with an earlier revision.
-var Diff = declare[DiffArgs, Diffed]("diff", reads, "Get what changed on the page since an earlier revision.")
+var Diff = declare[DiffArgs, Diffed]("diff", primitives, reads, "Get what changed on the page since an earlier revision.")
 
 // TakeScreenshot captures the page.
-var TakeScreenshot = declare[ScreenshotArgs, Captured]("take_screenshot", reads,
+var TakeScreenshot = declare[ScreenshotArgs, Captured]("take_screenshot", inspection, reads,
 	"Capture the viewport, the full page or one element, optionally with each mark's number drawn on it.")
 
 // EvaluateJavaScript runs a script in the page.
-var EvaluateJavaScript = declare[EvaluateArgs, Evaluated]("evaluate_javascript", changes,
+var EvaluateJavaScript = declare[EvaluateArgs, Evaluated]("evaluate_javascript", inspection, destroys,
 	"Run JavaScript in the page and get its value as JSON. Takes an expression, statements, a function, or a body with return and await. Prefer act, which checks its effect.")
 
 // BridgeHealth reports on the host and browser.
-var BridgeHealth = declare[NoArgs, Health]("bridge_health", reads, "Get the state of the host, the browser and the active tab.")
+var BridgeHealth = declare[NoArgs, Health]("bridge_health", system, reads, "Get the state of the host, the browser and the active tab.")
 
 // State measures one revision of a page.
 type State struct {
@@ -203,8 +203,10 @@ type Health struct {
 	Input struct {
 		Transport string `json:"transport"`
 	} `json:"input"`
-	Info      *ActiveTab `json:"info,omitempty"`
-	Resources Resources  `json:"resources"`
+	Info *ActiveTab `json:"info,omitempty"`
+	// Calls counts the host's calls by the name that was called.
+	Calls     map[string]int `json:"calls"`
+	Resources Resources      `json:"resources"`
 }
 
 // Resources is what the host holds, for telling whether it leaks.

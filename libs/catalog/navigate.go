@@ -3,28 +3,28 @@ package catalog
 import "strings"
 
 // NavigateTo opens a URL.
-var NavigateTo = declare[NavigateArgs, Navigated]("navigate_to", changes,
+var NavigateTo = declare[NavigateArgs, Navigated]("navigate_to", navigation, changes,
 	"Open a URL in the active tab, wait until the page is usable, and get its view.")
 
 // NavigateHistory goes back or forward, or reloads.
-var NavigateHistory = declare[HistoryArgs, Navigated]("navigate_history", changes, "Go back or forward, or reload, and get the page's view.")
+var NavigateHistory = declare[HistoryArgs, Navigated]("navigate_history", navigation, changes, "Go back or forward, or reload, and get the page's view.")
 
 // NewTab opens a tab.
-var NewTab = declare[NewTabArgs, Navigated]("new_tab", changes, "Open a tab, make it the active one, and get its view.")
+var NewTab = declare[NewTabArgs, Navigated]("new_tab", tabs, changes, "Open a tab, make it the active one, and get its view.")
 
 // SwitchTab changes the active tab.
-var SwitchTab = declare[SwitchTabArgs, Navigated]("switch_tab", changes, "Make a tab the active one and get its view.")
+var SwitchTab = declare[SwitchTabArgs, Navigated]("switch_tab", tabs, changes, "Make a tab the active one and get its view.")
 
 // CloseTab closes a tab.
-var CloseTab = declare[CloseTabArgs, Navigated]("close_tab", changes, "Close a tab.")
+var CloseTab = declare[CloseTabArgs, Navigated]("close_tab", tabs, destroys, "Close a tab.")
 
 // ListTabs lists the session's tabs.
-var ListTabs = declare[NoArgs, Tabs]("list_tabs", reads, "List this session's tabs.")
+var ListTabs = declare[NoArgs, Tabs]("list_tabs", tabs, reads, "List this session's tabs.")
 
 // NavigateArgs are the arguments of navigate_to.
 type NavigateArgs struct {
-	URL    string `json:"url" is:"required" also:"destination target link href address uri" help:"https:// is added if it has no scheme"`
-	Budget *int   `json:"budget,omitempty" help:"most characters of the view; default 12000, 0 for all"`
+	URL string `json:"url" is:"required" also:"destination target link href address uri" help:"https:// is added if it has no scheme"`
+	Opening
 }
 
 // HistoryArgs are the arguments of navigate_history.
@@ -34,8 +34,14 @@ type HistoryArgs struct {
 
 // NewTabArgs are the arguments of new_tab.
 type NewTabArgs struct {
-	URL    string `json:"url,omitempty" also:"destination target link href address uri" help:"default about:blank"`
-	Budget *int   `json:"budget,omitempty" help:"most characters of the view; default 12000, 0 for all"`
+	URL string `json:"url,omitempty" also:"destination target link href address uri" help:"default about:blank"`
+	Opening
+}
+
+// Opening says how a URL is opened.
+type Opening struct {
+	Budget             *int  `json:"budget,omitempty" help:"as in observe"`
+	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false leaves cookie banners alone"`
 }
 
 // SwitchTabArgs are the arguments of switch_tab.

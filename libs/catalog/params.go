@@ -1,18 +1,22 @@
 package catalog
 
 import (
+	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 )
 
 // Param is one argument, read from a struct field's tags: json (its name), help, also (synonyms),
-// enum, and is ("required", or "signed" for a number that may be negative).
+// enum, is ("required", or "signed" for a number that may be negative), and brief (the only fields of
+// its items that the schema names, where another argument describes them all).
 type Param struct {
 	Name, Help       string
 	Synonyms, Enum   []string
 	Required, Signed bool
 
-	typ reflect.Type
+	typ   reflect.Type
+	brief []string
 }
 
 // Params lists the tool's arguments.
@@ -31,7 +35,7 @@ func paramsOf(t reflect.Type) []Param {
 			typ = typ.Elem()
 		}
 		params = append(params, Param{
-			Name: name, Help: field.Tag.Get("help"), typ: typ,
+			Name: name, Help: field.Tag.Get("help"), typ: typ, brief: strings.Fields(field.Tag.Get("brief")),
 			Synonyms: strings.Fields(field.Tag.Get("also")), Enum: strings.Fields(field.Tag.Get("enum")),
 			Required: field.Tag.Get("is") == "required", Signed: field.Tag.Get("is") == "signed",
 		})
@@ -41,8 +45,7 @@ func paramsOf(t reflect.Type) []Param {
 
 // Schema is the part of JSON Schema that arguments need.
 type Schema struct {
-	// Type is a name or a list of names.
-	Type        any                `json:"type"`
+	Type        string             `json:"type"`
 	Description string             `json:"description,omitempty"`
 	Enum        []string           `json:"enum,omitempty"`
 	Items       *Schema            `json:"items,omitempty"`
@@ -57,20 +60,24 @@ func (e *Entry) Schema() *Schema { return schemaOf(e.args) }
 func (p Param) Schema() *Schema {
 	schema := schemaOf(p.typ)
 	schema.Description = p.Help
-	if schema.Items != nil {
-		schema.Items.Enum = p.Enum
-	} else {
+	if schema.Items == nil {
 		schema.Enum = p.Enum
+		return schema
+	}
+	schema.Items.Enum = p.Enum
+	for name, field := range schema.Items.Properties {
+		if slices.Contains(p.brief, name) {
+			schema.Items.Properties[name] = &Schema{Type: field.Type}
+		} else if len(p.brief) > 0 {
+			delete(schema.Items.Properties, name)
+		}
 	}
 	return schema
 }
 
 func schemaOf(t reflect.Type) *Schema {
-	switch t {
-	case reflect.TypeFor[FormFields]():
+	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() || t.Kind() == reflect.Map {
 		return &Schema{Type: "object"}
-	case reflect.TypeFor[Word]():
-		return &Schema{Type: []string{"string", "integer"}}
 	}
 	switch t.Kind() {
 	case reflect.Struct:
@@ -97,3 +104,31 @@ func schemaOf(t reflect.Type) *Schema {
 
 // Word is an argument that callers write as a string or as a number.
 type Word string
+
+// Object is an argument that is any JSON object, passed on as it is.
+type Object = json.RawMessage
+
+// Fields lists the arguments of a list's items, if those are objects that no other argument describes.
+func (p Param) Fields() []Param {
+	if len(p.brief) > 0 || p.Schema().Items == nil || p.typ.Elem().Kind() != reflect.Struct {
+		return nil
+	}
+	return paramsOf(p.typ.Elem())
+}
+
+// Kind names the argument's type for a reader.
+func (p Param) Kind() string {
+	schema, prefix := p.Schema(), ""
+	if schema.Items != nil {
+		schema, prefix = schema.Items, "list of "
+	}
+	if len(schema.Enum) > 0 {
+		return prefix + strings.Join(schema.Enum, ", ")
+	}
+	return prefix + schema.Type
+}
+
+// JSONText is text that is often JSON, which callers may then send unquoted.
+type JSONText string
+
+func (p Param) String() string { return strings.TrimSuffix(p.Name+": "+p.Help, ": ") }

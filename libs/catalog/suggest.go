@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -9,6 +10,7 @@ import (
 const (
 	nearEdits       = 2
 	longestSuggests = 64
+	mostNearest     = 3
 )
 
 // Suggest words a hint for a value that is not among the valid ones.
@@ -16,20 +18,27 @@ func Suggest(given string, valid []string) string {
 	if len(valid) == 0 {
 		return "it takes none"
 	}
-	all := "use one of: " + strings.Join(valid, ", ")
+	all := "use one of: " + Clip(strings.Join(valid, ", "), 1500)
 	if len(given) > longestSuggests {
 		return all
 	}
-	best, fewest := "", nearEdits+1
-	for _, candidate := range valid {
-		if edits := levenshtein.ComputeDistance(fold(given), fold(candidate)); edits < fewest && edits < len(given) {
-			best, fewest = candidate, edits
-		}
-	}
-	if best == "" {
+	near := slices.DeleteFunc(slices.Clone(valid), func(candidate string) bool { return distance(given, candidate) < 0 })
+	if len(near) == 0 {
 		return all
 	}
-	return "did you mean " + best + "? Otherwise " + all
+	slices.SortStableFunc(near, func(a, b string) int { return distance(given, a) - distance(given, b) })
+	return "did you mean " + strings.Join(near[:min(len(near), mostNearest)], " or ") + "? Otherwise " + all
+}
+
+// distance is negative for names that are neither a slip of each other nor share a word.
+func distance(given, candidate string) int {
+	edits := levenshtein.ComputeDistance(fold(given), fold(candidate))
+	words := strings.FieldsFunc(strings.ToLower(given), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
+	shares := slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && strings.Contains(fold(candidate), word) })
+	if shares || edits <= nearEdits && edits < len(given) {
+		return edits
+	}
+	return -1
 }
 
 // fold makes mark_id, markId and Mark-ID one name.

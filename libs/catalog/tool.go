@@ -3,6 +3,9 @@
 package catalog
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,10 +15,15 @@ import (
 
 // Entry is a tool without its Go types.
 type Entry struct {
-	Name string
-	Help string
-	// ReadOnly tools change nothing in the browser.
-	ReadOnly bool
+	Name  string
+	Help  string
+	Topic Topic
+	// ReadOnly tools change nothing, and Destructive ones may delete or overwrite something.
+	ReadOnly, Destructive bool
+	// Successor is set for an old name: the tool that does its work.
+	Successor *Entry
+	// Translate turns an old name's arguments into its successor's.
+	Translate func(args []byte) ([]byte, error)
 	// NewResult returns an empty result to decode an answer into.
 	NewResult func() Result
 
@@ -40,6 +48,8 @@ type Status struct {
 	Error   *problem.Error `json:"error,omitempty"`
 	// Evidence is set when a failed call has the result's other fields too.
 	Evidence bool `json:"evidence,omitempty"`
+	// Deprecated says which tool to call instead of the old name that was used.
+	Deprecated string `json:"deprecated,omitempty"`
 	// Notices tell of what happened to the session since its last call.
 	Notices []string `json:"notices,omitempty"`
 }
@@ -73,43 +83,111 @@ func (s *Status) Conclude(err error) {
 // NoArgs is for tools that take none.
 type NoArgs struct{}
 
-type access bool
+// Topic is a group of tools in the help.
+type Topic string
 
 const (
-	reads   access = true
-	changes access = false
+	primitives  Topic = "primitives"
+	navigation  Topic = "navigation"
+	interaction Topic = "interaction"
+	inspection  Topic = "inspection"
+	tabs        Topic = "tabs"
+	network     Topic = "network"
+	memory      Topic = "memory"
+	macros      Topic = "macros"
+	system      Topic = "system"
 )
 
-var entries []*Entry
+// Topics lists them in the order of the help.
+var Topics = []Topic{primitives, navigation, interaction, inspection, tabs, network, memory, macros, system}
+
+type access int
+
+const (
+	reads access = iota
+	changes
+	destroys
+)
+
+var entries = map[string]*Entry{}
 
 func declare[A, R any, P interface {
 	*R
 	Result
-}](name string, access access, help string) Tool[A, R] {
-	entry := &Entry{
-		Name: name, Help: help, ReadOnly: access == reads,
+}](name string, topic Topic, access access, help string) Tool[A, R] {
+	entries[name] = &Entry{
+		Name: name, Help: help, Topic: topic, ReadOnly: access == reads, Destructive: access == destroys,
 		NewResult: func() Result { return P(new(R)) },
 		args:      reflect.TypeFor[A](),
 	}
-	entries = append(entries, entry)
-	return Tool[A, R]{entry}
+	return Tool[A, R]{entries[name]}
+}
+
+// Local describes a tool that a client serves itself. It is no part of the catalog.
+func Local[A any](name, help string) Tool[A, Status] {
+	return Tool[A, Status]{&Entry{Name: name, Help: help, args: reflect.TypeFor[A]()}}
+}
+
+func sorted(old bool) []*Entry {
+	all := slices.SortedFunc(maps.Values(entries), func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
+	return slices.DeleteFunc(all, func(entry *Entry) bool { return (entry.Successor != nil) != old })
 }
 
 // All returns every tool, by name.
-func All() []*Entry {
-	return slices.SortedFunc(slices.Values(entries), func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
-}
+func All() []*Entry { return sorted(false) }
 
-// Lookup finds a tool by name.
+// OldNames returns the names that are still answered but no longer listed.
+func OldNames() []*Entry { return sorted(true) }
+
+// Lookup finds a tool by its name or an old one.
 func Lookup(name string) (*Entry, error) {
+	if entry := entries[name]; entry != nil {
+		return entry, nil
+	}
 	var names []string
 	for _, entry := range All() {
-		if entry.Name == name {
-			return entry, nil
-		}
 		names = append(names, entry.Name)
 	}
-	return nil, problem.New(problem.UnknownTool, "there is no tool %q", name).Try("%s", Suggest(name, names))
+	return nil, problem.New(problem.UnknownTool, "there is no tool %.80q", name).Try("%s", Suggest(name, names))
+}
+
+// Said is a result that is only a sentence.
+type Said struct {
+	Status
+	Message string `json:"message"`
+}
+
+// Text implements Result.
+func (s *Said) Text() string { return s.Message }
+
+// Deleted is the result of a tool that removes something stored.
+type Deleted struct {
+	Said
+	Deleted bool `json:"deleted"`
+}
+
+// listing writes a line for each item, or else says that there is none. Past the budget, it leaves out the first items.
+func listing[T any](items []T, none string, line func(T) string) string {
+	parts, room := make([]string, len(items)), DefaultBudget-200
+	for i, item := range slices.Backward(items) {
+		parts[i] = Escape(line(item))
+		if room -= len(parts[i]) + 1; room < 0 {
+			parts[i] = fmt.Sprintf("… %d more before these: narrow the list", i+1)
+			break
+		}
+	}
+	return cmp.Or(lines(parts...), none)
+}
+
+// Size writes a count of bytes for a person.
+func Size(bytes int64) string {
+	switch {
+	case bytes < 10_000:
+		return fmt.Sprintf("%d bytes", bytes)
+	case bytes < 10_000_000:
+		return fmt.Sprintf("%d kB", bytes/1000)
+	}
+	return fmt.Sprintf("%d MB", bytes/1_000_000)
 }
 
 // lines joins the parts that are not empty.

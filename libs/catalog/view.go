@@ -12,7 +12,7 @@ import (
 const DefaultBudget = 12000
 
 // Observe reads the page.
-var Observe = declare[ObserveArgs, View]("observe", reads,
+var Observe = declare[ObserveArgs, View]("observe", primitives, reads,
 	`Read the active tab as a person sees it, across frames and shadow roots. Controls appear as marks, [#ID role "name" states]; pass the ID to act. Actions already answer with what changed, so there is no need to observe after each.`)
 
 // ObserveArgs are the arguments of observe.
@@ -58,6 +58,8 @@ type Reading struct {
 	Total      int     `json:"total,omitempty"`
 	NextCursor *string `json:"next_cursor"`
 	Truncated  bool    `json:"truncated"`
+	// PageTools are those that the page offers through WebMCP. Only the start of a view lists them.
+	PageTools []PageTool `json:"page_tools,omitempty"`
 	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
 	MoreAbove bool `json:"more_above,omitempty"`
 }
@@ -75,7 +77,7 @@ func (r *Reading) Footer() string {
 
 // Printed is the view with its header and footer.
 func (r *Reading) Printed() string {
-	return lines(r.Header(), strings.TrimSuffix(r.Body, "\n"), r.Footer())
+	return lines(r.Header(), ListPageTools(r.PageTools), strings.TrimSuffix(r.Body, "\n"), r.Footer())
 }
 
 // View is the result of observe.
@@ -139,7 +141,7 @@ type Rect struct {
 }
 
 // Find lists the marks that pass all filters.
-var Find = declare[FindArgs, Found]("find", reads,
+var Find = declare[FindArgs, Found]("find", primitives, reads,
 	"List the controls that pass all filters, anywhere on the page, with their marks and the row or section that each belongs to.")
 
 // FindArgs are the arguments of find.

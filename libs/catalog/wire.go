@@ -10,6 +10,8 @@ const (
 	SessionHeader = "Gw-Session"
 	// FolderHeader holds the caller's working directory, percent-encoded. Relative paths start there.
 	FolderHeader = "Gw-Folder"
+	// ProgressHeader, in a request, asks for "102 Processing" responses. In those it holds a percent-encoded line of progress.
+	ProgressHeader = "Gw-Progress"
 
 	DefaultSession = "default"
 )

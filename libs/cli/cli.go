@@ -103,6 +103,19 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 	if err != nil {
 		return client.Failure(err)
 	}
+	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+		shown := 0
+		show := func(line string) {
+			fmt.Fprintf(e.Stderr, "\r%-*s\r", shown, line)
+			shown = len(line)
+		}
+		ctx = client.WithProgress(ctx, func(line string) { show(catalog.Clip(line, 78)) })
+		defer func() {
+			if shown > 0 {
+				show("")
+			}
+		}()
+	}
 	return host.Call(ctx, tool, args)
 }
 
@@ -117,6 +130,9 @@ func (e *Env) Print(reply client.Reply) error {
 	if e.JSON {
 		fmt.Fprintf(e.Stdout, "%s\n", reply.JSON)
 	} else {
+		if status.Deprecated != "" {
+			fmt.Fprintln(e.Stderr, "note: "+status.Deprecated)
+		}
 		if text := reply.Result.Text(); text != "" {
 			fmt.Fprintln(e.Stdout, text)
 		}

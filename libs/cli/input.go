@@ -2,42 +2,23 @@ package cli
 
 import (
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"gateway/libs/textfile"
 )
 
-const largestInput = 4 << 20
+const largestInputMiB = 4
 
-// ReadText returns a file, or standard input for "-", as text with Unix line ends. A byte order mark,
-// as Windows programs write, decides its encoding.
+// ReadText returns a file, or standard input for "-", as text.
 func (e *Env) ReadText(path string) (string, error) {
-	source, name := e.Stdin, "standard input"
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", Usage("%v", err).Try("check the path")
-		}
-		defer file.Close()
-		source, name = file, path
+	if path == "-" {
+		return textfile.Read(e.Stdin, "standard input", largestInputMiB)
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), largestInput+1))
-	switch {
-	case err != nil:
-		return "", Usage("cannot read %s: %v", name, err)
-	case len(data) > largestInput:
-		return "", Usage("%s is over the limit of %d MiB", name, largestInput>>20).Try("send less at a time")
-	case !utf8.Valid(data) || slices.Contains(data, 0):
-		return "", Usage("%s is not UTF-8 text", name).Try("save it as UTF-8")
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+	return textfile.Open(path, largestInputMiB)
 }
 
 // TextOrStdin returns an argument as it is, or standard input for "-".

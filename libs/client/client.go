@@ -9,6 +9,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
+	"net/textproto"
 	"net/url"
 	"os"
 
@@ -47,6 +49,13 @@ func Failure(err error) Reply {
 	status.Conclude(err)
 	data, _ := json.Marshal(status) // A struct of strings and booleans always encodes.
 	return Reply{JSON: data, Result: status}
+}
+
+type progressKey struct{}
+
+// WithProgress has calls made with the context report how they are going, about once a second while they last.
+func WithProgress(ctx context.Context, report func(line string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
 }
 
 // Call runs a tool. args is its argument struct, or a json.RawMessage that the host will check.
@@ -101,6 +110,14 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 	request.Header.Set(catalog.SessionHeader, c.session)
 	if folder, err := os.Getwd(); err == nil {
 		request.Header.Set(catalog.FolderHeader, url.PathEscape(folder))
+	}
+	if report, wanted := ctx.Value(progressKey{}).(func(string)); wanted {
+		request.Header.Set(catalog.ProgressHeader, "1")
+		request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got1xxResponse: func(_ int, header textproto.MIMEHeader) error {
+			line, err := url.PathUnescape(header.Get(catalog.ProgressHeader))
+			report(line)
+			return err
+		}}))
 	}
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {

@@ -3,6 +3,7 @@ package home
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,18 +56,32 @@ func (d Dir) ReadJSON(name string, value any) error {
 	return nil
 }
 
-// WriteJSON replaces a private state file in one step, so that no reader sees half of it.
-// Each file has one writer, the host.
+// WriteJSON replaces a state file.
 func (d Dir) WriteJSON(name string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	draft := d.Path(name + ".new")
-	if err := os.WriteFile(draft, append(data, '\n'), 0o600); err != nil {
+	return replace(d.Path(name), append(data, '\n'), false)
+}
+
+// WriteFile replaces a file with a private one, which is on the disk before the old one goes.
+func WriteFile(path string, data []byte) error { return replace(path, data, true) }
+
+// replace works in one step, so that no reader sees half of a file and a failure leaves the old one.
+func replace(path string, data []byte, lasting bool) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+	if err != nil {
 		return err
 	}
-	return os.Rename(draft, d.Path(name))
+	defer os.Remove(draft.Name())
+	if _, err = draft.Write(data); err == nil && lasting {
+		err = draft.Sync()
+	}
+	if err := errors.Join(err, draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
 }
 
 // HostFile is the name of the file that holds a Host.

@@ -41,6 +41,9 @@ const (
 	Timeout          Code = "TIMEOUT"
 	Cancelled        Code = "CANCELLED"
 	NotSupported     Code = "NOT_SUPPORTED"
+	NotFound         Code = "NOT_FOUND"
+	Unreadable       Code = "UNREADABLE"
+	DownloadFailed   Code = "DOWNLOAD_FAILED"
 	HumanRequired    Code = "HUMAN_REQUIRED"
 	Internal         Code = "INTERNAL"
 )

@@ -1,4 +1,4 @@
-// Command bundle builds the page script that the host embeds. It is run from the repository's root.
+// Command bundle builds the page scripts that the host embeds. It is run from the repository's root.
 // The result is committed, so that building Gateway needs neither this step nor Node.
 package main
 
@@ -9,9 +9,14 @@ import (
 )
 
 func main() {
+	bundle("bridge/page/script/main.ts", "bridge/page/script/dist/page.js")
+	bundle("bridge/page/script/consent.ts", "bridge/consent/dist/driver.js")
+}
+
+func bundle(source, output string) {
 	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"bridge/page/script/main.ts"},
-		Outfile:     "bridge/page/script/dist/page.js",
+		EntryPoints: []string{source},
+		Outfile:     output,
 		Bundle:      true,
 		Format:      api.FormatIIFE,
 		Target:      api.ES2024,

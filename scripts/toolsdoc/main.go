@@ -29,19 +29,15 @@ func main() {
 			if param.Required {
 				name += " (required)"
 			}
-			fmt.Printf("| %s | %s | %s | %s |\n", name, typeOf(param.Schema()), param.Help, strings.Join(param.Synonyms, ", "))
+			fmt.Printf("| %s | %s | %s | %s |\n", name, param.Kind(), param.Help, strings.Join(param.Synonyms, ", "))
 		}
 	}
-}
-
-func typeOf(schema *catalog.Schema) string {
-	switch several, isList := schema.Type.([]string); {
-	case schema.Items != nil:
-		return "list of " + typeOf(schema.Items)
-	case len(schema.Enum) > 0:
-		return strings.Join(schema.Enum, ", ")
-	case isList:
-		return strings.Join(several, " or ")
+	fmt.Print("\n## Old names\n\nThese are answered but not listed. The answer opens with a notice.\n\n| name | arguments | stands for |\n| --- | --- | --- |\n")
+	for _, old := range catalog.OldNames() {
+		var names []string
+		for _, param := range old.Params() {
+			names = append(names, param.Name)
+		}
+		fmt.Printf("| `%s` | %s | [%s](#%[3]s) |\n", old.Name, strings.Join(names, ", "), old.Successor.Name)
 	}
-	return fmt.Sprint(schema.Type)
 }

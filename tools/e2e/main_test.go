@@ -51,12 +51,13 @@ func withBinaries(m *testing.M) (int, error) {
 		return 0, fmt.Errorf("%w\n%s", err, output)
 	}
 	status := m.Run()
+	noteCalls(sharedHome)
 	stop := exec.Command(filepath.Join(binaries, "gw-browser"), "stop")
 	stop.Env = []string{"GW_HOME=" + sharedHome}
 	if log, _ := os.ReadFile(filepath.Join(sharedHome, "host.log")); len(log) > 0 {
 		err = fmt.Errorf("the host logged:\n%s", log)
 	}
-	return status, errors.Join(err, stop.Run())
+	return status, errors.Join(err, stop.Run(), checkAllCalled())
 }
 
 // user is someone at a shell, with a site to visit.
@@ -78,7 +79,10 @@ func newUser(t *testing.T) *user {
 func newOwner(t *testing.T) *user {
 	t.Parallel()
 	u := userAt(t, filepath.Join(t.TempDir(), "home"))
-	t.Cleanup(func() { u.do("browser stop") })
+	t.Cleanup(func() {
+		noteCalls(u.home)
+		u.do("browser stop")
+	})
 	return u
 }
 
@@ -249,6 +253,31 @@ func (u *user) write(name, content string) string {
 		u.Fatal(err)
 	}
 	return path
+}
+
+func (u *user) read(path string) string {
+	u.Helper()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(u.folder, path)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		u.Fatal(err)
+	}
+	return string(content)
+}
+
+// node runs a script of the repository's, with its npm packages, and returns what it printed.
+func (u *user) node(script string, args ...string) string {
+	u.Helper()
+	path, _ := filepath.Abs(script)
+	_, err := os.Stat("../../node_modules/@modelcontextprotocol/sdk")
+	browsertest.Need(u.T, "npm ci", err)
+	got := u.finish(u.command("node", append([]string{path}, args...)...), "")
+	if got.status != 0 {
+		u.Fatalf("%s exited with %d", script, got.status)
+	}
+	return got.stdout
 }
 
 func (u *user) equal(got, want string) {

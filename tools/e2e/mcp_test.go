@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"gateway/libs/catalog"
 )
 
 type args = map[string]any
@@ -22,9 +20,12 @@ type mcpClient struct {
 	session *sdk.ClientSession
 }
 
-func (u *user) connect() *mcpClient {
-	transport := &sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))}
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, nil).Connect(context.Background(), transport, nil)
+func (u *user) connect(flags ...string) *mcpClient {
+	return u.connectBy(&sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"), flags...)}, nil)
+}
+
+func (u *user) connectBy(transport sdk.Transport, options *sdk.ClientOptions) *mcpClient {
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, options).Connect(context.Background(), transport, nil)
 	if err != nil {
 		u.Fatal(err)
 	}
@@ -38,6 +39,7 @@ func (c *mcpClient) result(tool string, arguments args) *sdk.CallToolResult {
 	if err != nil {
 		c.Fatal(err)
 	}
+	called.Store(tool, true)
 	return result
 }
 
@@ -58,7 +60,7 @@ func (c *mcpClient) must(tool string, arguments args) string {
 	return text
 }
 
-func TestMCPServesEveryTool(t *testing.T) {
+func TestMCPServesTheCoreLoop(t *testing.T) {
 	u := newUser(t)
 	c := u.connect()
 	url := u.site.Page(`<title>Shop</title><input id=q aria-label=Query><button onclick="confirm('Sure?')">Buy</button><p style="height:3000px">`)
@@ -88,19 +90,8 @@ func TestMCPServesEveryTool(t *testing.T) {
 		{"close_tab", args{"tab": "tab_2"}, "closed tab_2"},
 		{"bridge_health", nil, "active: tab_1"},
 	}
-	called := map[string]bool{}
 	for _, call := range calls {
 		u.has(c.must(call.tool, call.arguments), call.want)
-		called[call.tool] = true
-	}
-	listed, err := c.session.ListTools(t.Context(), nil)
-	if err != nil || len(listed.Tools) != len(catalog.All()) {
-		t.Fatalf("listed %v, %v", listed, err)
-	}
-	for _, tool := range listed.Tools {
-		if !called[tool.Name] {
-			t.Errorf("%s is listed but never called", tool.Name)
-		}
 	}
 	u.equal(u.do("observe"), c.must("observe", nil))
 

@@ -35,14 +35,32 @@ func main() {
 			Example: "  gw-act click 12\n  gw-act fill --name Email ada@example.com\n  gw-act batch 'fill 3 Ada' 'check 5' 'click 9' --await-text Saved",
 		}
 		var shared options
-		root.PersistentFlags().BoolVar(&shared.dryRun, "dry-run", false, "check the targets and touch nothing")
-		shared.awaited.AddFlags(root.PersistentFlags(), "await-")
-		root.PersistentFlags().Var(&shared.timeout, "timeout", "how long to wait for any one --await flag to hold (default 15s)")
 		var commands []*cobra.Command
 		for _, v := range verbs {
 			commands = append(commands, single(env, v, &shared))
 		}
-		return cli.Group(root, append(commands, batch(env, &shared))...)
+		commands = append(commands, batch(env, &shared))
+		for _, cmd := range commands {
+			shared.addFlags(cmd.Flags())
+		}
+		return cli.Group(root, append(commands, consent(env), pageTool(env))...)
+	})
+}
+
+func (o *options) addFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.dryRun, "dry-run", false, "check the targets and touch nothing")
+	o.awaited.AddFlags(flags, "await-")
+	flags.Var(&o.timeout, "timeout", "how long to wait for any one --await flag to hold (default 15s)")
+}
+
+func consent(env *cli.Env) *cobra.Command {
+	return env.Command(cli.Sub{Tool: catalog.DismissConsent.Entry, Use: "consent", Short: "Refuse the page's cookie banner, or else hide it", Example: "gw-act consent"})
+}
+
+func pageTool(env *cli.Env) *cobra.Command {
+	return env.Command(cli.Sub{
+		Tool: catalog.CallPageTool.Entry, Use: "tool [NAME] [JSON]", Words: []string{"name", "args"}, Adjust: env.FromStdin("args"),
+		Short: "Call a tool that the page offers through WebMCP, or list them", Example: `gw-act tool add_todo '{"text": "Buy tea"}'`,
 	})
 }
 

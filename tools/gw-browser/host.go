@@ -10,14 +10,6 @@ import (
 	"gateway/libs/problem"
 )
 
-// said is the result of a command that is no tool.
-type said struct {
-	catalog.Status
-	Message string `json:"message"`
-}
-
-func (s *said) Text() string { return s.Message }
-
 func status(env *cli.Env) *cobra.Command {
 	return &cobra.Command{Use: "status", Short: "Show the host, the browser and the active tab, without starting them", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		host, err := env.Client()
@@ -42,9 +34,9 @@ func stop(env *cli.Env) *cobra.Command {
 			return err
 		}
 		if !wasRunning {
-			return env.PrintResult(&said{Message: "no host was running"})
+			return env.PrintResult(&catalog.Said{Message: "no host was running"})
 		}
-		return env.PrintResult(&said{Message: "stopped"})
+		return env.PrintResult(&catalog.Said{Message: "stopped"})
 	}}
 }
 

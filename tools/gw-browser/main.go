@@ -19,7 +19,9 @@ func main() {
 		}
 		return cli.Group(root,
 			open(env), history(env, "back", "Go back"), history(env, "forward", "Go forward"), history(env, "reload", "Reload the page"),
-			tabs(env), switchTab(env), closeTab(env), evaluate(env), call(env), status(env), stop(env), installBrowser(env))
+			tabs(env), switchTab(env), closeTab(env), evaluate(env), call(env),
+			emulate(env), route(env), cookies(env), storage(env), clipboard(env), contexts(env), scripts(env), downloads(env), clearCapture(env),
+			status(env), stop(env), installBrowser(env))
 	})
 }
 
@@ -30,8 +32,9 @@ func open(env *cli.Env) *cobra.Command {
 	}
 	newTab := cmd.Flags().Bool("new-tab", false, "open it in a new tab")
 	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters of the view; 0 for all")
+	dismiss := cmd.Flags().Bool("auto-dismiss-consent", true, "refuse cookie banners; =false leaves them alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		page := catalog.NavigateArgs{URL: args[0], Budget: cli.IfSet(cmd.Flags(), "budget", *budget)}
+		page := catalog.NavigateArgs{URL: args[0], Opening: catalog.Opening{Budget: cli.IfSet(cmd.Flags(), "budget", *budget), AutoDismissConsent: dismiss}}
 		if *newTab {
 			return cli.Run(cmd.Context(), env, catalog.NewTab, catalog.NewTabArgs(page))
 		}

@@ -12,6 +12,9 @@ func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
 		root := observe(env)
 		root.AddCommand(find(env), wait(env), expect(env), diff(env), state(env), screenshot(env))
+		for _, sub := range inspections(env) {
+			root.AddCommand(env.Command(sub))
+		}
 		return root
 	})
 }

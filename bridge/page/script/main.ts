@@ -17,7 +17,11 @@ import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
 import { entryOf } from "./marks/refs";
 import { elementOf, resolve } from "./marks/resolve";
 import { itemAt } from "./semantics/items";
+import { bannerText } from "./site/banner";
+import { identity } from "./site/identity";
+import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { describe } from "./view/describe";
+import { details, pageHTML } from "./view/markup";
 import { facts, measure, passage, shownFrames, validate } from "./view/measure";
 import { search } from "./view/search";
 import { snapshot } from "./view/snapshot";
@@ -30,6 +34,7 @@ const methods = {
   control, checkedNow, focusPlace, focus, enter, heldText, paste, copySelection, pick, sliderValue,
   chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
+  details, pageHTML, identity, bannerText, readStorage, writeStorage, clearStorage, clipboard,
   ping: () => true,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
   describeOne: (ref: number) => describe(resolve(ref), false),

@@ -54,7 +54,15 @@ export function hasMoved(ref: number): boolean {
   return !el || placeOf(el).some((part, i) => part !== pressed[i]);
 }
 
+let worked = false;
+
+/** Whether anyone, a tool or the person, has pressed anything in this document. */
+export function isWorked(): boolean {
+  return worked;
+}
+
 function check(event: Event): void {
+  worked ||= event.isTrusted && (event.type === "pointerdown" || event.type === "keydown");
   if (!guard || !event.isTrusted || performance.now() > expiresAt) return;
   const { type } = event;
   if (DRAGS.includes(type)) return void guard.drags.set(type, event);

@@ -1,0 +1,130 @@
+// Package environment gives a tab what its session has asked for: an emulated device and place, and rules for its requests.
+package environment
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	pagedomain "github.com/chromedp/cdproto/page"
+
+	"gateway/bridge/browser"
+	"gateway/bridge/cdp"
+	"gateway/bridge/page"
+	"gateway/libs/catalog"
+)
+
+// Setup is what a session's tabs are given. It is never changed, only replaced.
+type Setup struct {
+	Emulation catalog.Emulation
+	Rules     Rules
+}
+
+// Watcher keeps one tab to a Setup, also in the frames that it gets later.
+type Watcher struct {
+	tab   *page.Tab
+	proxy browser.Proxy
+
+	mu    sync.Mutex
+	setup Setup
+	// granted holds the origins that have been allowed the emulated position.
+	granted map[string]bool
+	// answered holds the latest requests that have been given credentials, so that wrong ones are not given for ever.
+	answered []string
+}
+
+// New returns a page.Watcher.
+func New(setup Setup) *Watcher {
+	proxy, _ := browser.ProxySetting() // With a bad one there is no browser.
+	return &Watcher{setup: setup, proxy: proxy, granted: map[string]bool{}}
+}
+
+func (w *Watcher) current() Setup {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.setup
+}
+
+func (w *Watcher) routes(setup Setup) bool { return len(setup.Rules) > 0 || w.proxy.Account != nil }
+
+// Prepare implements page.Watcher.
+func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
+	if session == tab.Session {
+		w.tab = tab
+		if tab.Headless {
+			setViewport(session, tab.Headless, catalog.Emulation{})
+		}
+	}
+	w.change(session, nil, w.current())
+}
+
+// change sends what differs from the old setup, which is nil for a new session.
+func (w *Watcher) change(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pending {
+	routed := old != nil && w.routes(*old)
+	if old == nil {
+		old = &Setup{}
+	}
+	sent := emulate(w.tab, session, old.Emulation, setup.Emulation)
+	if on := w.routes(setup); on != routed {
+		sent = append(sent, w.tab.Route(session, on))
+	}
+	// What a service worker or the cache answers would pass the rules by.
+	if on := len(setup.Rules) > 0; on != (len(old.Rules) > 0) {
+		sent = append(sent,
+			cdp.Post(session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: on}),
+			cdp.Post(session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: on}))
+	}
+	return sent
+}
+
+// Set changes the tab's setup without waiting. The function that it returns waits until that is in force.
+func (w *Watcher) Set(setup Setup) (wait func(context.Context) error) {
+	w.mu.Lock()
+	old := w.setup
+	w.setup = setup
+	w.mu.Unlock()
+	var sent []*cdp.Pending
+	for _, session := range w.tab.Sessions() {
+		sent = append(sent, w.change(session, &old, setup)...)
+	}
+	sent = append(sent, w.allowPosition(w.tab.URL())...)
+	return func(ctx context.Context) error {
+		for _, command := range sent {
+			if err := command.Wait(ctx, nil); err != nil && !errors.Is(err, cdp.ErrDetached) && !sharedOverride(err) {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// Event implements page.Watcher.
+func (w *Watcher) Event(session *cdp.Session, event *cdp.Event) {
+	switch string(event.Method) {
+	case fetch.RequestPaused.Method:
+		if paused := cdp.Params[fetch.EventRequestPaused](event); page.IsUnsent(paused) && paused.Request != nil {
+			w.current().Rules.answer(session, paused)
+		}
+	case fetch.AuthRequired.Method:
+		w.authenticate(session, cdp.Params[fetch.EventAuthRequired](event))
+	case pagedomain.FrameNavigated.Method:
+		if frame := cdp.Params[pagedomain.EventFrameNavigated](event).Frame; frame != nil && frame.ParentID == "" && session == w.tab.Session {
+			w.allowPosition(frame.URL)
+		}
+	case pagedomain.FrameStartedNavigating.Method:
+		// Ahead of the page, whose first script may ask.
+		if started := cdp.Params[pagedomain.EventFrameStartedNavigating](event); string(started.FrameID) == string(w.tab.Target) {
+			w.allowPosition(started.URL)
+		}
+	}
+}
+
+// Close takes back the permissions that the tab was given, which are the whole browser's.
+func (w *Watcher) Close() {
+	w.mu.Lock()
+	w.setup = Setup{}
+	w.mu.Unlock()
+	w.allowPosition("")
+}

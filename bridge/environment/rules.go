@@ -1,0 +1,166 @@
+package environment
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/chromedp/cdproto/fetch"
+	"golang.org/x/net/http/httpguts"
+
+	"gateway/bridge/cdp"
+	"gateway/bridge/urlmatch"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const (
+	mostRules    = 200
+	answeredKept = 100
+)
+
+type rule struct {
+	catalog.Route
+	matches func(url string) bool
+	hits    *atomic.Int64
+}
+
+// Rules are a session's, oldest first. The latest that blocks or mocks a request decides.
+type Rules []rule
+
+// With returns the rules and one more, which replaces any of its kind for the same URLs.
+func (rules Rules) With(route catalog.Route) (Rules, error) {
+	route.URL = cmp.Or(route.URL, "*")
+	matches, err := urlmatch.Compile(route.URL)
+	if err != nil {
+		return nil, err
+	}
+	if route.Username != "" && (urlmatch.Origin(route.URL) == "" || strings.Contains(route.URL, "*")) {
+		return nil, problem.New(problem.BadRequest, "credentials are for one origin, and %.100q names none", route.URL).Try("give a url such as https://example.com")
+	}
+	for name, value := range route.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || slices.Contains(browserHeaders, strings.ToLower(name)) {
+			return nil, problem.New(problem.BadRequest, "the header %.60q cannot be sent", name).Try("it has a line break or a bad name, or is one that the browser sets; for cookies use the cookies tool")
+		}
+	}
+	if route.Mocks() {
+		route.Body, route.HTTPStatus = cmp.Or(route.Body, new(catalog.JSONText)), cmp.Or(route.HTTPStatus, http.StatusOK)
+		if body := []byte(*route.Body); route.ContentType == "" && json.Valid(body) {
+			route.ContentType = "application/json"
+		} else if route.ContentType == "" {
+			route.ContentType = http.DetectContentType(body)
+		}
+	}
+	added := rule{route, matches, new(atomic.Int64)}
+	kept := slices.DeleteFunc(slices.Clone(rules), func(old rule) bool {
+		return old.URL == route.URL && (old.ends() && added.ends() || old.Does() == route.Does())
+	})
+	if len(kept) >= mostRules {
+		return nil, problem.New(problem.BadRequest, "a session has at most %d rules", mostRules).Try("remove some")
+	}
+	return append(kept, added), nil
+}
+
+// The browser refuses a request that is given one of these, or drops the header.
+var browserHeaders = []string{"host", "content-length", "connection", "transfer-encoding", "upgrade", "keep-alive", "te", "trailer", "cookie", "proxy-authorization"}
+
+func (r rule) ends() bool { return r.Block || r.Mocks() }
+
+// Without returns the rules but those for a pattern, or for "" none.
+func (rules Rules) Without(pattern string) (Rules, error) {
+	kept := slices.DeleteFunc(slices.Clone(rules), func(old rule) bool { return pattern == "" || old.URL == pattern })
+	if pattern != "" && len(kept) == len(rules) {
+		return nil, problem.New(problem.NotFound, "there is no rule for %.100q", pattern).Try("route with no arguments lists them")
+	}
+	return kept, nil
+}
+
+// List describes the rules.
+func (rules Rules) List() []catalog.Rule {
+	listed := []catalog.Rule{}
+	for _, r := range rules {
+		listed = append(listed, catalog.Rule{URL: r.URL, Does: r.Does(), Hits: int(r.hits.Load())})
+	}
+	return listed
+}
+
+func (rules Rules) answer(session *cdp.Session, paused fetch.EventRequestPaused) {
+	sent := map[string]string{}
+	for name, value := range paused.Request.Headers {
+		sent[http.CanonicalHeaderKey(name)] = fmt.Sprint(value)
+	}
+	matching := slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return !r.matches(paused.Request.URL) })
+	for _, r := range slices.Backward(matching) {
+		if r.ends() {
+			r.hits.Add(1)
+			r.end(session, paused, sent)
+			return
+		}
+	}
+	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
+	for _, r := range matching {
+		for name, value := range r.Headers {
+			sent[http.CanonicalHeaderKey(name)] = value
+		}
+		if len(r.Headers) > 0 {
+			r.hits.Add(1)
+			params.Headers = entries(sent)
+		}
+	}
+	cdp.Post(session, fetch.ContinueRequest, params)
+}
+
+func (r rule) end(session *cdp.Session, paused fetch.EventRequestPaused, sent map[string]string) {
+	if r.Block {
+		cdp.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "BlockedByClient"})
+		return
+	}
+	// A mock of another origin is of no use unless the page may read it.
+	headers := map[string]string{"Content-Type": r.ContentType, "Access-Control-Allow-Origin": cmp.Or(sent["Origin"], "*"), "Access-Control-Allow-Credentials": "true"}
+	status, body := r.HTTPStatus, []byte(*r.Body)
+	if method := sent["Access-Control-Request-Method"]; method != "" {
+		headers["Access-Control-Allow-Methods"], headers["Access-Control-Allow-Headers"] = method, sent["Access-Control-Request-Headers"]
+		status, body = http.StatusNoContent, []byte{}
+	}
+	session.Start(fetch.FulfillRequest.Method, map[string]any{
+		"requestId": paused.RequestID, "responseCode": status, "responsePhrase": cmp.Or(http.StatusText(status), "Mocked"), "responseHeaders": entries(headers), "body": body,
+	})
+}
+
+func entries(headers map[string]string) (list []*fetch.HeaderEntry) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		list = append(list, &fetch.HeaderEntry{Name: name, Value: headers[name]})
+	}
+	return list
+}
+
+// authenticate gives a challenge its credentials once. Without any, it is left to the person, where there is one.
+func (w *Watcher) authenticate(session *cdp.Session, asked fetch.EventAuthRequired) {
+	if asked.AuthChallenge == nil || asked.Request == nil {
+		return
+	}
+	answer := &fetch.AuthChallengeResponse{Response: "Default"}
+	if account := w.proxy.Account; asked.AuthChallenge.Source == "Proxy" && account != nil {
+		answer.Username = account.Username()
+		answer.Password, _ = account.Password()
+	}
+	for _, r := range w.current().Rules {
+		if asked.AuthChallenge.Source != "Proxy" && r.Username != "" && r.matches(asked.Request.URL) {
+			r.hits.Add(1)
+			answer.Username, answer.Password = r.Username, r.Password
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if key := fmt.Sprint(asked.RequestID, asked.AuthChallenge.Source); slices.Contains(w.answered, key) || answer.Username == "" && w.tab.Headless {
+		answer = &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	} else if answer.Username != "" {
+		answer.Response, w.answered = "ProvideCredentials", append(w.answered[max(0, len(w.answered)-answeredKept):], key)
+	}
+	cdp.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer})
+}

@@ -1,0 +1,78 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+)
+
+const filesKept = 50
+
+// path makes a caller's path absolute.
+func (c Call) path(given string) (string, error) {
+	switch {
+	case filepath.IsAbs(given):
+		return given, nil
+	case c.Folder == "":
+		return "", problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", given).Try("give an absolute path")
+	}
+	return filepath.Join(c.Folder, given), nil
+}
+
+// save writes a private file where the caller says, or else under a new name among the latest in the state folder.
+func (c Call) save(given, kind, ending string, data []byte) (*catalog.Saved, error) {
+	path, err := c.path(given)
+	if given == "" {
+		path, err = c.keep("saved", kind+"_"+strconv.FormatInt(stamp(), 10)+ending)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, problem.New(problem.BadRequest, "cannot write %s, which is not a file", path).Try("give a file's path")
+	}
+	if err := home.WriteFile(path, data); err != nil {
+		return nil, problem.New(problem.BadRequest, "cannot write %s: %v", path, cmp.Or(errors.Unwrap(err), err)).Try("give a path in a folder that exists and can be written")
+	}
+	return &catalog.Saved{FilePath: path, Bytes: int64(len(data))}, nil
+}
+
+var lastStamp atomic.Int64
+
+// stamp is the time in milliseconds, but never the same twice.
+func stamp() int64 {
+	for {
+		last := lastStamp.Load()
+		if now := max(time.Now().UnixMilli(), last+1); lastStamp.CompareAndSwap(last, now) {
+			return now
+		}
+	}
+}
+
+// keep makes room for a file in a folder that holds only the latest ones, and returns its path.
+func (c Call) keep(name, file string) (string, error) {
+	folder, err := c.Home.Make(name)
+	if err != nil {
+		return "", err
+	}
+	saved, err := os.ReadDir(folder)
+	// Names end with their time.
+	slices.SortFunc(saved, func(a, b os.DirEntry) int {
+		return strings.Compare(strings.TrimLeftFunc(a.Name(), unicode.IsLetter), strings.TrimLeftFunc(b.Name(), unicode.IsLetter))
+	})
+	for _, old := range saved[:max(0, len(saved)+1-filesKept)] {
+		_ = os.Remove(filepath.Join(folder, old.Name())) // Another session may have got there first.
+	}
+	return filepath.Join(folder, file), err
+}

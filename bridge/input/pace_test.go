@@ -1,0 +1,45 @@
+package input
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"gateway/libs/catalog"
+)
+
+func TestPathsCurveAndEndOnTheTarget(t *testing.T) {
+	p := &Pace{random: rand.New(rand.NewPCG(1, 2))}
+	curved := 0
+	for range 200 {
+		from, to := catalog.Point{X: 100, Y: 400}, catalog.Point{X: 200 + p.random.Float64()*5000, Y: 400}
+		path := p.path(from, to)
+		if path[len(path)-1] != to || len(path) < 10 || time.Duration(len(path)-1)*moveInterval > longestGlide {
+			t.Fatalf("to %v: %v", to, path)
+		}
+		if middle := len(path) / 2; path[1].X-path[0].X >= path[middle].X-path[middle-1].X {
+			t.Fatalf("it does not speed up: %v", path)
+		}
+		if slices.ContainsFunc(path, func(point catalog.Point) bool { return math.Abs(point.Y-400) > 2 }) {
+			curved++
+		}
+	}
+	if curved < 190 {
+		t.Errorf("only %d of 200 paths curve", curved)
+	}
+}
+
+func TestKeyDelaysVaryWithinTheBudget(t *testing.T) {
+	p := &Pace{random: rand.New(rand.NewPCG(1, 2))}
+	for _, keys := range []int{20, 300} {
+		delays, total := p.keyDelays(keys), time.Duration(0)
+		for _, delay := range delays {
+			total += delay
+		}
+		if total > textBudget || total < textBudget/3 || slices.Max(delays) < slices.Min(delays)*3/2 {
+			t.Errorf("%d keys take %v: %v", keys, total, delays)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+// Package sitedata reads and writes what sites keep in the browser: cookies and web storage.
+package sitedata
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/storage"
+	"golang.org/x/net/publicsuffix"
+
+	"gateway/bridge/cdp"
+	"gateway/bridge/page"
+	"gateway/libs/catalog"
+)
+
+// Site returns the domain that someone registered, for a host name or a cookie's domain.
+func Site(host string) string {
+	host = strings.Trim(host, ".[]")
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
+		return site
+	}
+	return host
+}
+
+// Cookies returns the cookies of some sites, or with none named of all.
+func Cookies(ctx context.Context, tab *page.Tab, sites ...string) ([]catalog.Cookie, error) {
+	got, err := cdp.Call(ctx, tab.Session, storage.GetCookies, storage.GetCookiesParams{})
+	cookies := []catalog.Cookie{}
+	for _, c := range got.Cookies {
+		if c.PartitionKeyOpaque || len(sites) > 0 && !slices.Contains(sites, Site(c.Domain)) {
+			continue
+		}
+		cookie := catalog.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: string(c.SameSite)}
+		if key := c.PartitionKey; key != nil {
+			cookie.PartitionKey, cookie.CrossSiteAncestor = key.TopLevelSite, &key.HasCrossSiteAncestor
+		}
+		cookies = append(cookies, cookie)
+	}
+	slices.SortFunc(cookies, func(a, b catalog.Cookie) int {
+		return cmp.Or(strings.Compare(a.Domain, b.Domain), strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path))
+	})
+	return cookies, err
+}
+
+// identify returns the fields that tell a cookie from all others. A domain without a leading dot is for that host alone.
+func identify(c catalog.Cookie) map[string]any {
+	params := map[string]any{"name": c.Name, "domain": c.Domain, "path": c.Path}
+	if c.PartitionKey != "" {
+		params["partitionKey"] = network.CookiePartitionKey{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
+	}
+	return params
+}
+
+// SetCookies returns those that the browser would not take, or that have expired.
+func SetCookies(ctx context.Context, tab *page.Tab, cookies []catalog.Cookie) (left []catalog.Cookie, err error) {
+	for _, c := range cookies {
+		params := identify(c)
+		params["value"], params["httpOnly"], params["secure"] = c.Value, c.HTTPOnly, c.Secure
+		if c.SameSite != "" {
+			params["sameSite"] = c.SameSite
+		}
+		if c.Expires > 0 {
+			params["expires"] = c.Expires
+		}
+		// Setting one that has expired would delete a live one.
+		var set struct {
+			Success bool `json:"success"`
+		}
+		if c.Expires > 0 && c.Expires < float64(time.Now().Unix()) || tab.Session.Start(network.SetCookie.Method, params).Wait(ctx, &set) != nil || !set.Success {
+			left = append(left, c)
+		}
+	}
+	return left, context.Cause(ctx)
+}
+
+// DeleteCookies removes exactly these.
+func DeleteCookies(ctx context.Context, tab *page.Tab, cookies []catalog.Cookie) error {
+	for _, c := range cookies {
+		if err := tab.Session.Start(network.DeleteCookies.Method, identify(c)).Wait(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+// Package admit holds the checks that every listener of ours makes of a request.
+package admit
+
+import (
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+
+	"gateway/libs/problem"
+)
+
+// Program turns away web pages: browsers say where their requests come from, and a page that
+// has pointed its own name at this address still sends that name as the Host.
+func Program(r *http.Request, port int) error {
+	if r.Host != fmt.Sprintf("127.0.0.1:%d", port) && r.Host != fmt.Sprintf("localhost:%d", port) {
+		return problem.New(problem.Forbidden, "the Host header names another host").Try("use http://127.0.0.1:%d", port)
+	}
+	if len(r.Header.Values("Origin")) > 0 || r.Header.Get("Sec-Fetch-Site") != "" {
+		return problem.New(problem.Forbidden, "requests from browsers are refused").Try("call from a program, with no Origin header")
+	}
+	return nil
+}
+
+// Bearer turns away a request without the token, and says where that is kept.
+func Bearer(w http.ResponseWriter, r *http.Request, token, keptIn string) error {
+	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) == 1 {
+		return nil
+	}
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	return problem.New(problem.Unauthorized, "the token is missing or wrong").Try("send Authorization: Bearer with the token in %s", keptIn)
+}

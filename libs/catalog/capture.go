@@ -1,0 +1,213 @@
+package catalog
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// ConsoleLogs lists what the tab has logged.
+var ConsoleLogs = declare[ConsoleArgs, Logs]("get_console_logs", inspection, reads, "List the tab's latest console messages and page errors, with stacks.")
+
+// NetworkTraffic lists the tab's requests.
+var NetworkTraffic = declare[TrafficArgs, Traffic]("get_network_traffic", network, reads, "List the tab's latest requests. query_json_data reads a response.")
+
+// QueryJSON slices JSON.
+var QueryJSON = declare[QueryArgs, Queried]("query_json_data", network, reads, "Read part of a response, a stream's messages, a download or given JSON.")
+
+// ListStreams lists the tab's WebSockets and event streams.
+var ListStreams = declare[StreamsArgs, Streams]("list_realtime_streams", network, reads, "List the tab's WebSockets and event streams. query_json_data reads their messages.")
+
+// ClearCapture forgets what has been captured.
+var ClearCapture = declare[ClearArgs, Cleared]("clear_capture", network, destroys, "Forget what the tab has captured.")
+
+// ExportHAR gives the tab's requests as a HAR file.
+var ExportHAR = declare[HARArgs, Exported]("export_har", network, changes, "Get the tab's requests as HAR 1.2, with cookies and credentials redacted.")
+
+// ConsoleArgs are the arguments of get_console_logs.
+type ConsoleArgs struct {
+	Level string `json:"level,omitempty" enum:"error warning" help:"only this or worse"`
+	Recent
+}
+
+// Recent keeps a list to its latest entries.
+type Recent struct {
+	Since Word `json:"since,omitempty" help:"epoch ms, or last_action"`
+	Limit *int `json:"limit,omitempty" help:"default 50"`
+}
+
+// LogEntry is a console message, a page error, or a complaint of the browser's.
+type LogEntry struct {
+	// Timestamp is in milliseconds since 1970, like every time in a result.
+	Timestamp int64  `json:"timestamp"`
+	Level     string `json:"level"`
+	Message   string `json:"message"`
+	Stack     string `json:"stack,omitempty"`
+}
+
+// Logs is the result of get_console_logs, oldest first.
+type Logs struct {
+	Status
+	Logs []LogEntry `json:"logs"`
+}
+
+// Text implements Result.
+func (l *Logs) Text() string {
+	return listing(l.Logs, "no messages", func(entry LogEntry) string {
+		return entry.Level + ": " + strings.ReplaceAll(lines(entry.Message, entry.Stack), "\n", "\n  ")
+	})
+}
+
+// TrafficArgs are the arguments of get_network_traffic.
+type TrafficArgs struct {
+	URLPattern   string `json:"url_pattern,omitempty" also:"pattern url" help:"part of the URL, a glob or /regex/"`
+	Method       string `json:"method,omitempty" enum:"GET POST PUT DELETE PATCH HEAD OPTIONS"`
+	ResourceType string `json:"resource_type,omitempty" also:"type" enum:"xhr fetch document script stylesheet image other"`
+	Recent
+}
+
+// Request is one exchange with a server. A redirect is one of its own.
+type Request struct {
+	ID           string `json:"requestId"`
+	Method       string `json:"method"`
+	URL          string `json:"url"`
+	HTTPStatus   int    `json:"status"`
+	ResourceType string `json:"resourceType"`
+	MimeType     string `json:"mimeType,omitempty"`
+	RequestTime  int64  `json:"requestTime"`
+	DurationMs   int    `json:"responseDurationMs"`
+	HasBody      bool   `json:"hasBody"`
+	Bytes        int64  `json:"bytes"`
+	Error        string `json:"error,omitempty"`
+}
+
+func (r Request) String() string {
+	outcome := cmp.Or(r.Error, "pending")
+	if r.HTTPStatus != 0 {
+		outcome = strings.Join(strings.Fields(fmt.Sprintf("%d %s %s, %d ms %s", r.HTTPStatus, r.MimeType, Size(r.Bytes), r.DurationMs, r.Error)), " ")
+	}
+	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.ResourceType, r.Method, Clip(r.URL, 200), outcome)
+}
+
+// Traffic is the result of get_network_traffic, oldest first.
+type Traffic struct {
+	Status
+	Count   int       `json:"count"`
+	Traffic []Request `json:"traffic"`
+}
+
+// Text implements Result.
+func (t *Traffic) Text() string { return listing(t.Traffic, "no requests", Request.String) }
+
+// QueryArgs are the arguments of query_json_data.
+type QueryArgs struct {
+	Source   string   `json:"source,omitempty" enum:"network_payload stream_messages download_file inline_json"`
+	SourceID Word     `json:"source_id,omitempty" also:"requestid streamid filename id" help:"a request's id or part of its URL, a stream's id, or a file name; default the latest"`
+	Path     string   `json:"path,omitempty" also:"jsonpath query" help:"JSONPath, or a[*].b, a[0..3], a[?price < 300]"`
+	View     string   `json:"view,omitempty" enum:"value schema keys summary"`
+	Limit    *int     `json:"limit,omitempty" help:"most items; default 25"`
+	Filter   string   `json:"filter_predicate,omitempty" also:"filter" help:"such as price < 300"`
+	JSON     JSONText `json:"json_string,omitempty" also:"json"`
+	Budget   *int     `json:"budget,omitempty" help:"as in observe"`
+}
+
+func (a *QueryArgs) check() error {
+	switch {
+	case a.Source == "" && a.JSON != "":
+		a.Source = "inline_json"
+	case a.JSON != "" && a.Source != "inline_json":
+		return bad("json_string is given, but the source is %s", a.Source).Try("leave one of them out")
+	case a.JSON == "" && a.Source == "inline_json":
+		return bad("inline_json needs json_string").Try("add it")
+	}
+	return nil
+}
+
+// Queried is the result of query_json_data.
+type Queried struct {
+	Status
+	Path string `json:"path"`
+	View string `json:"view"`
+	// MatchCount is the length of the list that was found, before the limit, or else 1 or 0.
+	MatchCount int             `json:"matchCount"`
+	Data       json.RawMessage `json:"data"`
+	// Note says what was left out, or why nothing matched.
+	Note string `json:"note,omitempty"`
+}
+
+// Text implements Result.
+func (q *Queried) Text() string { return lines(string(q.Data), q.Note) }
+
+// StreamsArgs are the arguments of list_realtime_streams.
+type StreamsArgs struct {
+	Type       string `json:"type,omitempty" enum:"websocket sse"`
+	ActiveOnly bool   `json:"active_only,omitempty"`
+}
+
+// Stream is a WebSocket or a stream of server-sent events.
+type Stream struct {
+	ID           string `json:"streamId"`
+	Type         string `json:"type"`
+	URL          string `json:"url"`
+	Closed       bool   `json:"closed"`
+	MessageCount int    `json:"messageCount"`
+}
+
+// Streams is the result of list_realtime_streams.
+type Streams struct {
+	Status
+	Streams []Stream `json:"streams"`
+}
+
+// Text implements Result.
+func (s *Streams) Text() string {
+	return listing(s.Streams, "no streams", func(stream Stream) string {
+		state := map[bool]string{true: "closed", false: "open"}[stream.Closed]
+		return fmt.Sprintf("%s %s %s, %s, %d messages", stream.ID, stream.Type, Clip(stream.URL, 200), state, stream.MessageCount)
+	})
+}
+
+// ClearArgs are the arguments of clear_capture.
+type ClearArgs struct {
+	Scope    string `json:"scope,omitempty" enum:"all network streams console" help:"all is network and streams"`
+	StreamID Word   `json:"stream_id,omitempty" help:"only this stream's messages"`
+}
+
+func (a *ClearArgs) check() error {
+	if a.StreamID != "" && a.Scope != "" && a.Scope != "streams" {
+		return bad("stream_id is given, but the scope is %s", a.Scope).Try("leave one of them out")
+	}
+	return nil
+}
+
+// Cleared is the result of clear_capture.
+type Cleared struct {
+	Said
+	Cleared []string `json:"cleared"`
+}
+
+// HARArgs are the arguments of export_har.
+type HARArgs struct {
+	Pattern        string `json:"pattern,omitempty" also:"urlpattern url" help:"part of the URL"`
+	Limit          *int   `json:"limit,omitempty" help:"default 250"`
+	Save           bool   `json:"save,omitempty" help:"write a file"`
+	Path           string `json:"path,omitempty" also:"file" help:"write this file"`
+	IncludeSecrets bool   `json:"include_secrets,omitempty" help:"redact nothing"`
+}
+
+// Exported is the result of export_har.
+type Exported struct {
+	Status
+	Entries  int             `json:"entries"`
+	HAR      json.RawMessage `json:"har,omitempty"`
+	FilePath string          `json:"filePath,omitempty"`
+}
+
+// Text implements Result. A HAR that is over the budget has also been saved.
+func (e *Exported) Text() string {
+	if e.FilePath != "" {
+		return fmt.Sprintf("%s (%d requests)", e.FilePath, e.Entries)
+	}
+	return string(e.HAR)
+}

@@ -1,0 +1,25 @@
+package catalog
+
+// DismissConsent refuses a cookie banner.
+var DismissConsent = declare[NoArgs, Dismissed]("dismiss_consent", navigation, changes, "Refuse the page's cookie banner, or else hide it. It does not accept for you.")
+
+// Consent says what was done about a banner.
+type Consent struct {
+	Dismissed bool `json:"dismissed"`
+	// Framework is autoconsent's name for the kind of banner.
+	Framework string `json:"framework,omitempty"`
+	// TargetText and Coordinates are those of the last control that was clicked, in its frame.
+	TargetText  string `json:"targetText,omitempty"`
+	Coordinates *Point `json:"coordinates,omitempty"`
+	Message     string `json:"message"`
+}
+
+// Dismissed is the result of dismiss_consent.
+type Dismissed struct {
+	Status
+	Result Consent `json:"result"`
+	Effect
+}
+
+// Text implements Result.
+func (d *Dismissed) Text() string { return lines(d.Result.Message, d.text()) }

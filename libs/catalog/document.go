@@ -1,0 +1,138 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// SnapshotPage serialises the page.
+var SnapshotPage = declare[SnapshotArgs, Snapshot]("snapshot_rendered_page", inspection, reads,
+	"Get the whole page as a tree, Markdown, live HTML or the HTML that was served. What is over the budget is saved to a file.")
+
+// GetElement reads one element.
+var GetElement = declare[ElementArgs, Element]("get_element", inspection, reads, "Get one element's text, HTML, attributes and box.")
+
+// Fingerprint reports how the browser looks to pages.
+var Fingerprint = declare[NoArgs, Identity]("get_fingerprint_profile", inspection, reads, "Report how the browser identifies itself to the page.")
+
+// SavePDF prints the page.
+var SavePDF = declare[PDFArgs, Saved]("save_pdf", inspection, changes, "Print the page to a PDF file.")
+
+// SnapshotArgs are the arguments of snapshot_rendered_page.
+type SnapshotArgs struct {
+	Format        string `json:"format,omitempty" enum:"ax_tree markdown html unrendered_html"`
+	IdleMs        int    `json:"wait_until_idle_ms,omitempty" help:"first let the page rest this long"`
+	PierceShadow  *bool  `json:"pierce_shadow_dom,omitempty" help:"html: default true"`
+	Save          bool   `json:"save_to_disk,omitempty"`
+	ForceRerender bool   `json:"force_rerender,omitempty" help:"first wait for a new frame"`
+	Budget        *int   `json:"budget,omitempty" help:"as in observe"`
+}
+
+// Snapshot is the result of snapshot_rendered_page.
+type Snapshot struct {
+	Status
+	Format    string `json:"format"`
+	Title     string `json:"title"`
+	URL       string `json:"url"`
+	Content   string `json:"content"`
+	Truncated bool   `json:"truncated,omitempty"`
+	// Stats are about the whole content.
+	Stats struct {
+		EstimatedTokens int `json:"estimatedTokens"`
+		ByteLength      int `json:"byteLength"`
+	} `json:"stats"`
+	FilePath string `json:"filePath,omitempty"`
+}
+
+// Text implements Result.
+func (s *Snapshot) Text() string {
+	content := strings.TrimSuffix(s.Content, "\n")
+	switch {
+	case s.Truncated:
+		return fmt.Sprintf("%s\n… cut from %s: all is in %s", content, Size(int64(s.Stats.ByteLength)), s.FilePath)
+	case s.FilePath != "":
+		return lines(content, "saved to "+s.FilePath)
+	}
+	return content
+}
+
+// ElementArgs are the arguments of get_element.
+type ElementArgs struct {
+	MarkID   *int   `json:"mark_id,omitempty" also:"mark badge index num number id ref"`
+	Selector string `json:"selector,omitempty" also:"element target css query" help:"or by CSS selector"`
+	Nth      *int   `json:"nth,omitempty" help:"which match, from 1"`
+	Only     string `json:"only,omitempty" also:"what" enum:"text html attributes box"`
+	Budget   *int   `json:"budget,omitempty" help:"as in observe"`
+}
+
+// Target is the element that is meant.
+func (a ElementArgs) Target() Target {
+	return Target{MarkID: a.MarkID, Selector: a.Selector, Nth: a.Nth}
+}
+
+func (a *ElementArgs) check() error {
+	if !a.Target().Given() {
+		return bad("no element is named").Try("give a mark or a selector")
+	}
+	return a.Target().check()
+}
+
+// Element is the result of get_element. With Only set, its text form is that part alone.
+type Element struct {
+	Status
+	Only       string            `json:"only,omitempty"`
+	Tag        string            `json:"tag"`
+	Visible    bool              `json:"visible"`
+	Content    string            `json:"text"`
+	HTML       string            `json:"html"`
+	Attributes map[string]string `json:"attributes"`
+	// Box is in CSS pixels from the top left of the tab's viewport.
+	Box Rect `json:"box"`
+}
+
+// Text implements Result.
+func (e *Element) Text() string {
+	var attributes []string
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		attributes = append(attributes, name+"="+Quote(e.Attributes[name]))
+	}
+	box := fmt.Sprintf("x=%g y=%g width=%g height=%g", e.Box.X, e.Box.Y, e.Box.Width, e.Box.Height)
+	if !e.Visible {
+		box += " hidden"
+	}
+	if e.Only != "" {
+		return Escape(map[string]string{"text": e.Content, "html": e.HTML, "attributes": lines(attributes...), "box": box}[e.Only])
+	}
+	return Escape(lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML))
+}
+
+// Identity is the result of get_fingerprint_profile.
+type Identity struct {
+	Status
+	Profile map[string]json.RawMessage `json:"profile"`
+}
+
+// Text implements Result.
+func (i *Identity) Text() string {
+	return listing(slices.Sorted(maps.Keys(i.Profile)), "", func(name string) string { return name + ": " + string(unquote(i.Profile[name])) })
+}
+
+// PDFArgs are the arguments of save_pdf.
+type PDFArgs struct {
+	Path      string `json:"path,omitempty" also:"file filename" help:"default a new file in the state folder"`
+	Paper     string `json:"paper,omitempty" also:"format" enum:"A4 A3 Letter Legal"`
+	Landscape bool   `json:"landscape,omitempty"`
+}
+
+// Saved is the result of a tool that writes a file.
+type Saved struct {
+	Status
+	FilePath string `json:"filePath"`
+	Bytes    int64  `json:"bytes"`
+}
+
+// Text implements Result.
+func (s *Saved) Text() string { return fmt.Sprintf("%s (%s)", s.FilePath, Size(s.Bytes)) }

@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// CallPageTool calls a tool that the page offers.
+var CallPageTool = declare[PageToolArgs, PageToolCalled]("call_page_tool", interaction, destroys,
+	"Call a tool that the page offers through WebMCP, as its view lists. Without a name, get their schemas.")
+
+// PageToolArgs are the arguments of call_page_tool.
+type PageToolArgs struct {
+	Name      string `json:"name,omitempty" also:"tool"`
+	Args      Object `json:"args,omitempty" also:"arguments input parameters"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout"`
+}
+
+// PageTool is a tool that a page offers. All that it says is the page's own text.
+type PageTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema,omitempty"`
+}
+
+// Inputs names the tool's arguments, and those of them that it needs.
+func (t PageTool) Inputs() (all, required []string) {
+	var schema struct {
+		Properties map[string]json.RawMessage
+		Required   []string
+	}
+	_ = json.Unmarshal(t.InputSchema, &schema) // A schema of another shape names no arguments.
+	return slices.Sorted(maps.Keys(schema.Properties)), schema.Required
+}
+
+const pageToolsRoom = 1500
+
+// ListPageTools gives a line to each tool, for a view.
+func ListPageTools(tools []PageTool) string {
+	var parts []string
+	room := pageToolsRoom
+	for i, tool := range tools {
+		inputs, _ := tool.Inputs()
+		signature := Clip(strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "), 200)
+		line := Escape("page tool: " + signature + " " + Quote(Clip(tool.Description, 120)))
+		if room -= len(line); room < 0 {
+			return lines(append(parts, fmt.Sprintf("… %d more page tools: call_page_tool lists them", len(tools)-i))...)
+		}
+		parts = append(parts, line)
+	}
+	return lines(parts...)
+}
+
+// PageToolCalled is the result of call_page_tool: the tools, or else one's answer and what it changed.
+type PageToolCalled struct {
+	Status
+	Tools  []PageTool      `json:"tools,omitzero"`
+	Output json.RawMessage `json:"output,omitempty"`
+	Effect
+}
+
+// Text implements Result.
+func (c *PageToolCalled) Text() string {
+	if c.Tools != nil {
+		return listing(c.Tools, "the page offers no tools", func(tool PageTool) string {
+			return Clip(fmt.Sprintf("%s %s %s", Quote(tool.Name), Quote(tool.Description), tool.InputSchema), 4000)
+		})
+	}
+	answer := ""
+	if c.Output != nil {
+		answer = "the page answered: " + Escape(Clip(string(c.Output), DefaultBudget/2))
+	}
+	return lines(answer, c.text())
+}

@@ -1,0 +1,144 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// Cookies gets, sets and clears cookies.
+var Cookies = declare[CookiesArgs, CookieList]("cookies", memory, destroys, "Get, set or clear the cookies of the page's site, or of url's.")
+
+// Storage gets, sets and clears web storage.
+var Storage = declare[StorageArgs, Stored]("storage", memory, destroys, "Get, set or clear the page's localStorage or sessionStorage.")
+
+// Clipboard reads or writes the clipboard.
+var Clipboard = declare[ClipboardArgs, Clipped]("clipboard", interaction, destroys, "Read the clipboard's text, or replace it.")
+
+// Entrywise is what cookies and storage have in common.
+type Entrywise struct {
+	Action string    `json:"action,omitempty" enum:"get set clear"`
+	Name   string    `json:"name,omitempty" also:"key" help:"default all"`
+	Value  *JSONText `json:"value,omitempty"`
+}
+
+func (e *Entrywise) check() error {
+	if e.Action == "" && e.Value != nil {
+		e.Action = "set"
+	}
+	switch e.Action = cmp.Or(e.Action, "get"); {
+	case e.Action == "set" && (e.Name == "" || e.Value == nil):
+		return bad("set needs a name and a value").Try("give both")
+	case e.Action != "set" && e.Value != nil:
+		return bad("%s takes no value", e.Action).Try("leave it out, or use set")
+	}
+	return nil
+}
+
+// CookiesArgs are the arguments of cookies.
+type CookiesArgs struct {
+	Entrywise
+	URL string `json:"url,omitempty"`
+	All bool   `json:"all,omitempty" help:"every site's"`
+	CookieOptions
+}
+
+// CookieOptions are what only setting a cookie takes.
+type CookieOptions struct {
+	Domain   string  `json:"domain,omitempty"`
+	Path     string  `json:"path,omitempty"`
+	Expires  float64 `json:"expires,omitempty" help:"epoch seconds"`
+	HTTPOnly bool    `json:"http_only,omitempty"`
+	Secure   bool    `json:"secure,omitempty"`
+	SameSite string  `json:"same_site,omitempty" enum:"Strict Lax None"`
+}
+
+func (a *CookiesArgs) check() error {
+	if err := a.Entrywise.check(); err != nil {
+		return err
+	}
+	if given := givenFields(a.CookieOptions); a.Action != "set" && len(given) > 0 {
+		return bad("%s takes no %s", a.Action, given[0]).Try("choose the cookies by url and name")
+	}
+	if a.All && (a.Action == "set" || a.URL != "") {
+		return bad("all goes with neither set nor url").Try("leave it out")
+	}
+	return nil
+}
+
+// Cookie has the fields of Playwright's.
+type Cookie struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Domain string `json:"domain"`
+	Path   string `json:"path"`
+	// Expires is in seconds since 1970, or -1 for a session cookie.
+	Expires  float64 `json:"expires"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite"`
+	// PartitionKey is the top-level site that a partitioned cookie is kept under.
+	PartitionKey      string `json:"partitionKey,omitempty"`
+	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+func (c Cookie) String() string {
+	line := fmt.Sprintf("%s=%s; %s%s", c.Name, c.Value, c.Domain, c.Path)
+	if c.Expires > 0 {
+		line += "; until " + time.Unix(int64(c.Expires), 0).UTC().Format(time.DateOnly)
+	}
+	if c.HTTPOnly {
+		line += "; HttpOnly"
+	}
+	if c.Secure {
+		line += "; Secure"
+	}
+	return line
+}
+
+// CookieList is the result of cookies. Message says what was set or cleared.
+type CookieList struct {
+	Said
+	Cookies []Cookie `json:"cookies,omitzero"`
+}
+
+// Text implements Result.
+func (c *CookieList) Text() string {
+	return cmp.Or(c.Message, listing(c.Cookies, "no cookies", Cookie.String))
+}
+
+// StorageArgs are the arguments of storage.
+type StorageArgs struct {
+	Entrywise
+	Area string `json:"area,omitempty" also:"kind type" enum:"local session"`
+}
+
+// Stored is the result of storage. Message says what was set or cleared.
+type Stored struct {
+	Said
+	Origin string            `json:"origin"`
+	Items  map[string]string `json:"items,omitzero"`
+}
+
+// Text implements Result.
+func (s *Stored) Text() string {
+	longest := max(200, (DefaultBudget-1000)/max(1, len(s.Items)))
+	line := func(name string) string { return Clip(name, 200) + "=" + Clip(s.Items[name], longest) }
+	return cmp.Or(s.Message, listing(slices.Sorted(maps.Keys(s.Items)), "no items", line))
+}
+
+// ClipboardArgs are the arguments of clipboard.
+type ClipboardArgs struct {
+	Text *string `json:"text,omitempty" also:"value content input" help:"to write"`
+}
+
+// Clipped is the result of clipboard. Message says what was written.
+type Clipped struct {
+	Said
+	Content string `json:"text"`
+}
+
+// Text implements Result.
+func (c *Clipped) Text() string { return cmp.Or(c.Message, Escape(Clip(c.Content, DefaultBudget))) }

@@ -1,0 +1,86 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"gateway/libs/catalog"
+	"gateway/libs/client"
+	"gateway/libs/heap"
+)
+
+type callArgs struct {
+	Name      string         `json:"name" is:"required" also:"tool toolname"`
+	Arguments catalog.Object `json:"arguments,omitempty" also:"args parameters input"`
+}
+
+var callTool = catalog.Local[callArgs]("call_tool", "Call any tool that help describes, listed or not.")
+
+// reachUnlisted turns a call of a name that is not listed into one of call_tool, where the SDK would refuse it with no hint.
+func (s *server) reachUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil && !slices.Contains(s.listed, call.Params.Name) {
+			arguments, err := json.Marshal(callArgs{call.Params.Name, call.Params.Arguments})
+			if err != nil {
+				return nil, err
+			}
+			call.Params.Name, call.Params.Arguments = callTool.Name, arguments
+		}
+		return next(ctx, method, request)
+	}
+}
+
+func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	result, err := s.call(ctx, request, request.Params.Name, request.Params.Arguments)
+	if err != nil {
+		result = client.Failure(err).Result
+	}
+	return content(result), nil
+}
+
+func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name string, arguments json.RawMessage) (catalog.Result, error) {
+	switch name {
+	case helpTool.Name:
+		return answerHelp(arguments)
+	case callTool.Name:
+		args, err := callTool.Decode(arguments)
+		if err != nil {
+			return nil, err
+		}
+		return s.call(ctx, request, args.Name, args.Arguments)
+	}
+	tool, err := catalog.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	host, err := s.links.open(request)
+	if err != nil {
+		return nil, err
+	}
+	if token := request.Params.GetProgressToken(); token != nil {
+		notifying, count := ctx, 0.0
+		ctx = client.WithProgress(ctx, func(line string) {
+			count++
+			// A client that has gone ends the call too.
+			_ = request.Session.NotifyProgress(notifying, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line})
+		})
+	}
+	reply := host.Call(ctx, tool, arguments)
+	heap.NoteReply(len(reply.JSON))
+	return reply.Result, nil
+}
+
+// content is the same text as the commands print, with both streams together.
+func content(result catalog.Result) *sdk.CallToolResult {
+	status := result.Outcome()
+	parts := slices.DeleteFunc(append([]string{status.Deprecated, result.Text()}, status.Remarks()...), func(part string) bool { return part == "" })
+	answer := &sdk.CallToolResult{IsError: !status.OK, Content: []sdk.Content{&sdk.TextContent{Text: strings.Join(parts, "\n")}}}
+	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
+		answer.Content = append(answer.Content, &sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType})
+	}
+	return answer
+}

@@ -1,0 +1,83 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Launch is how a client is to start the server.
+type Launch struct {
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env,omitempty"`
+}
+
+type object = map[string]any
+
+type clientSetup struct {
+	place string
+	write func(Launch) string
+}
+
+func asJSON(value any) string {
+	data, _ := json.MarshalIndent(value, "", "  ") // Strings always encode.
+	return string(data) + "\n"
+}
+
+func mcpServers(launch Launch) string { return asJSON(object{"mcpServers": object{"gateway": launch}}) }
+
+var clients = map[string]clientSetup{
+	"claude-code":    {".mcp.json in the project", mcpServers},
+	"claude-desktop": {"claude_desktop_config.json (Settings, Developer, Edit Config)", mcpServers},
+	"cursor":         {"~/.cursor/mcp.json, or .cursor/mcp.json in the project", mcpServers},
+	"gemini-cli":     {"~/.gemini/settings.json", mcpServers},
+	"vscode": {".vscode/mcp.json in the project", func(launch Launch) string {
+		return asJSON(object{"servers": object{"gateway": struct {
+			Type string `json:"type"`
+			Launch
+		}{"stdio", launch}}})
+	}},
+	"opencode": {"~/.config/opencode/opencode.json, or opencode.json in the project", func(launch Launch) string {
+		return asJSON(object{"mcp": object{"gateway": object{"type": "local", "command": append([]string{launch.Command}, launch.Args...), "environment": launch.Env, "enabled": true}}})
+	}},
+	"codex": {"~/.codex/config.toml", codexTOML},
+}
+
+// desktopVariables are what a window and a keyring need. Codex passes a server only those that are named.
+var desktopVariables = []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_STATE_HOME", "DBUS_SESSION_BUS_ADDRESS"}
+
+// codexTOML relies on a JSON string being a TOML one.
+func codexTOML(launch Launch) string {
+	list := func(items []string) string {
+		quoted := make([]string, len(items))
+		for i, item := range items {
+			quoted[i] = catalog.Quote(item)
+		}
+		return "[" + strings.Join(quoted, ", ") + "]"
+	}
+	out := fmt.Sprintf("[mcp_servers.gateway]\ncommand = %s\nargs = %s\nenv_vars = %s\n", catalog.Quote(launch.Command), list(launch.Args), list(desktopVariables))
+	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
+		out += fmt.Sprintf("env.%s = %s\n", name, catalog.Quote(launch.Env[name]))
+	}
+	return out
+}
+
+// Clients names those that Setup knows.
+func Clients() []string { return slices.Sorted(maps.Keys(clients)) }
+
+// Setup returns a client's configuration, and the file that it belongs in.
+func Setup(client string, launch Launch) (configuration, place string, err error) {
+	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "cli", "")
+	for name, known := range clients {
+		if plain.Replace(name) == plain.Replace(strings.ToLower(client)) {
+			return known.write(launch), known.place, nil
+		}
+	}
+	return "", "", problem.New(problem.BadRequest, "there is no client %.40q", client).Try("%s", catalog.Suggest(client, Clients()))
+}

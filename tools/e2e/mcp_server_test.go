@@ -1,0 +1,253 @@
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"gateway/bridge/browsertest"
+	"gateway/libs/catalog"
+)
+
+func (c *mcpClient) listed() (tools map[string]*sdk.Tool, bytes int) {
+	list, err := c.session.ListTools(c.Context(), nil)
+	if err != nil {
+		c.Fatal(err)
+	}
+	tools = map[string]*sdk.Tool{}
+	for _, tool := range list.Tools {
+		tools[tool.Name] = tool
+	}
+	data, _ := json.Marshal(args{"tools": list.Tools})
+	return tools, len(data)
+}
+
+func TestMCPListsLittle(t *testing.T) {
+	u := newUser(t)
+	all, size := u.connect().listed()
+	if len(all) != len(catalog.All())+2 || size > 36_000 || all["click_mark"] != nil {
+		t.Errorf("%d tools in %d bytes", len(all), size)
+	}
+	for name, want := range map[string]string{"observe": "true <nil>", "navigate_to": "false false", "act": "false true", "context_delete": "false true"} {
+		hints, destructive := all[name].Annotations, "<nil>"
+		if hints.DestructiveHint != nil {
+			destructive = fmt.Sprint(*hints.DestructiveHint)
+		}
+		u.equal(fmt.Sprint(hints.ReadOnlyHint, " ", destructive), want)
+	}
+
+	c := u.connect("--tools", "core")
+	if core, size := c.listed(); len(core) != 10 || size > 8000 {
+		t.Errorf("%d core tools in %d bytes", len(core), size)
+	}
+	guide := c.must("help", nil)
+	for name := range all {
+		u.has(guide+" help call_tool", name)
+		u.has(c.must("help", args{"tool": name}), name+": ")
+	}
+	u.has(c.must("help", args{"category": "network"}), "export_har: ", "include_secrets (boolean)")
+	u.equal(c.must("call_tool", args{"name": "evaluate_javascript", "arguments": args{"script": "6*7"}}), "42")
+	u.equal(c.must("evaluate_javascript", args{"script": "6*7"}), "42")
+	for want, call := range map[string]args{
+		"UNKNOWN_TOOL: there is no tool \"screenshot\"\nhint: did you mean take_screenshot": {"name": "screenshot"},
+		"did you mean markdown?": {"name": "observe", "arguments": `{"as": "markdwn"}`},
+	} {
+		text, ok := c.call("call_tool", call)
+		if u.has(text, want); ok {
+			t.Errorf("%v succeeded", call)
+		}
+	}
+	text, _ := c.call("navigate", nil)
+	u.has(text, "did you mean navigate_to")
+}
+
+func TestMCPServesItsResources(t *testing.T) {
+	c := newUser(t).connect()
+	list, err := c.session.ListResources(t.Context(), nil)
+	if err != nil || len(list.Resources) != 7 {
+		t.Fatal(list, err)
+	}
+	all := c.do("mcp skill")
+	for _, resource := range list.Resources {
+		read, err := c.session.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: resource.URI})
+		if err != nil || !strings.HasPrefix(resource.URI, "gateway://") || len(read.Contents[0].Text) < 400 {
+			t.Fatalf("%s: %v, %v", resource.URI, read, err)
+		}
+		all += read.Contents[0].Text
+	}
+	c.has(all, "---\nname: gateway-browser\n", `"uri":"gateway://okf/partitions/selector-and-som"`)
+	// Whatever they name with an underscore is a tool or an argument.
+	known := "call_tool last_action"
+	for _, tool := range catalog.All() {
+		known += fmt.Sprint(" ", tool.Name, tool.Params())
+	}
+	for _, name := range regexp.MustCompile("`([a-z]+_[a-z_]+)`").FindAllStringSubmatch(all, -1) {
+		c.has(known, name[1])
+	}
+}
+
+func TestOldNames(t *testing.T) {
+	u := newOwner(t)
+	c := u.connect()
+	u.site.Mux.HandleFunc("/events", serveEvents("data: {\"n\":1}\n\n"))
+	url := u.site.Page(`<input id=q aria-label=Query><button onclick="this.textContent += '!'">Go</button><p style="height:3000px"></p><a href=/>Far</a>
+		<script>localStorage.k = 1; fetch("/late?body=[1,2]"); new EventSource("/events").onmessage = (e) => { e.target.close(); document.body.append("Heard") }</script>`)
+	old := func(name string, arguments args, want string) string {
+		text := c.must(name, arguments)
+		if u.has(text, want); !strings.HasPrefix(text, name+" is deprecated: use ") {
+			t.Errorf("%s gave no notice first", name)
+		}
+		return text
+	}
+	old("go_to_url", args{"url": url}, `[#2 button "Go"]`)
+	c.must("wait_for", args{"conditions": args{"text": "Heard"}})
+	old("click_mark", args{"mark": "2"}, `"Go!"`)
+	old("click_element", args{"selector": "button"}, `"Go!!"`)
+	old("type_mark", args{"mark_id": 1, "text": "a"}, `value="a"`)
+	old("type_text", args{"text": "b"}, `value="ab"`)
+	old("get_page_markdown", nil, `"Far"]`)
+	u.lacks(old("harvest_markdown", args{"include_marks": false}, "Far"), "[#")
+	u.lacks(old("list_marks", nil, "Query"), "Far")
+	old("take_annotated_screenshot", args{"includeOffscreen": true}, ".png (1280x800)")
+	old("take_economy_screenshot", nil, ".jpeg (640x400)")
+	old("get_page_info", nil, "active: tab_1")
+	old("save_session", args{"name": "old"}, "saved old")
+	old("list_sessions", nil, "old: 127.0.0.1")
+	old("restore_session", args{"name": "old"}, "restored old")
+	old("get_api_payload", args{"request_id": decode[catalog.Traffic](u, "observe network /late").Traffic[0].ID}, "[1,2]")
+	old("get_stream_messages", args{"type": "sse", "direction": "received"}, `"data":{"n":1}`)
+	old("clear_stream_messages", nil, "cleared streams")
+	old("clear_network_traffic", nil, "cleared network")
+	old("recall_script", args{"query": "x"}, "no scripts")
+}
+
+func TestMCPReportsProgressAndCancels(t *testing.T) {
+	u := newUser(t)
+	u.open(`<button onclick="log('clicked')">Go</button>`)
+	progress := make(chan string, 100)
+	c := u.connectBy(&sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))}, &sdk.ClientOptions{
+		ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) { progress <- note.Params.Message },
+	})
+	// This one holds the tab for five minutes, so the next call is answered only if the host hears of the cancellation.
+	params := &sdk.CallToolParams{Name: "act", Arguments: args{"name": "Go", "await_conditions": args{"text": "never"}, "timeout_ms": 290_000}}
+	params.SetProgressToken("mine")
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() { _, _ = c.session.CallTool(ctx, params) }()
+	u.has(<-progress, "act (")
+	browsertest.Eventually(t, "the click", func() bool { return decode[catalog.Health](u, "browser status").LastActionAt > 0 && len(progress) > 1 })
+	cancel()
+	var answered atomic.Bool
+	go func() { answered.Store(u.try("observe").status == 0) }()
+	browsertest.Eventually(t, "the tab being free", answered.Load)
+}
+
+func TestMCPSpeaksOnlyJSONAndExitsWithItsInput(t *testing.T) {
+	u := newUser(t)
+	server := u.command(filepath.Join(binaries, "gw-mcp"))
+	input, _ := server.StdinPipe()
+	output, _ := server.StdoutPipe()
+	// Nobody reads this, and it is full from the start.
+	unread, full, _ := os.Pipe()
+	defer unread.Close()
+	go func() { _, _ = full.Write(make([]byte, 1<<20)) }()
+	if server.Stderr = full; server.Start() != nil {
+		t.Fatal("it did not start")
+	}
+	lines := bufio.NewScanner(output)
+	ask := func(id int, method, params string) string {
+		fmt.Fprintf(input, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
+		if !lines.Scan() || !json.Valid(lines.Bytes()) {
+			t.Fatalf("it wrote %q", lines.Text())
+		}
+		return lines.Text()
+	}
+	u.has(ask(1, "initialize", `{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}`), `"name":"gateway"`)
+	u.has(ask(2, "tools/call", `{"name":"nothing"}`), `"isError":true`)
+	u.has(ask(3, "tools/call", `{"name":"wait_for","arguments":{"conditions":[{"text":"never"}],"timeout_ms":290000},"_meta":{"progressToken":1}}`), "notifications/progress")
+	_ = input.Close()
+	var exited atomic.Bool
+	go func() { exited.Store(server.Wait() == nil) }()
+	browsertest.Eventually(t, "its exit", exited.Load)
+}
+
+func TestFlightSearch(t *testing.T) {
+	u := newUser(t)
+	u.has(u.node("../../recipes/flight-search.mjs"), `option "Liverpool (LPL)"`, "+ ## HT 205", "PASS")
+}
+
+// serveMCP starts gw-mcp --http, and returns its URL.
+func (u *user) serveMCP() string {
+	server := u.command(filepath.Join(binaries, "gw-mcp"), "--http", "0")
+	said, _ := server.StderrPipe()
+	if err := server.Start(); err != nil {
+		u.Fatal(err)
+	}
+	u.Cleanup(func() {
+		_ = server.Process.Signal(os.Interrupt)
+		if err := server.Wait(); err != nil {
+			u.Error(err)
+		}
+	})
+	line, _ := bufio.NewReader(said).ReadString('\n')
+	return regexp.MustCompile(`http://\S+/mcp`).FindString(line)
+}
+
+type bearer string
+
+func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r.Header.Set("Authorization", "Bearer "+string(token))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func TestMCPOverHTTP(t *testing.T) {
+	u := newOwner(t).with("GW_SESSION=")
+	url := u.serveMCP()
+	token := strings.TrimSpace(u.read(filepath.Join(u.home, "mcp-token")))
+	for want, header := range map[int]http.Header{401: {"Authorization": {"Bearer wrong"}}, 403: {"Authorization": {"Bearer " + token}, "Origin": {u.site.URL}}} {
+		request, _ := http.NewRequest(http.MethodPost, url, strings.NewReader("{}"))
+		request.Header = header
+		if response, err := http.DefaultClient.Do(request); err != nil || response.Body.Close() != nil || response.StatusCode != want {
+			t.Errorf("%v got %v, %v", header, response, err)
+		}
+	}
+	u.refused("BAD_REQUEST", "mcp --http example.com:80")
+
+	connect := func() *mcpClient {
+		return u.connectBy(&sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}}, nil)
+	}
+	first, second := connect(), connect()
+	first.must("navigate_to", args{"url": u.site.Page("<title>First's page</title>")})
+	u.equal(second.must("list_tabs", nil), "no tabs")
+	u.has(first.must("list_tabs", nil), "First's page")
+
+	// That client ends without saying so, and finds its tab when it is run again.
+	for range 2 {
+		u.has(u.with("GW_MCP_TOKEN="+token).node("../../recipes/flight-search.mjs", url), "flights.html · tab_1", "PASS")
+	}
+	u.has(u.do("browser tabs --session flight-search-1"), "Flights")
+	u.equal(u.do("browser tabs --session flight-search-2"), "no tabs")
+}
+
+func TestMCPSetup(t *testing.T) {
+	u := newUser(t).with("GW_SESSION=")
+	program := filepath.Join(binaries, "gw-mcp")
+	for client, key := range map[string]string{"claude-code": "mcpServers", "Claude Desktop": "mcpServers", "cursor": "mcpServers", "gemini": "mcpServers", "VS Code": "servers", "opencode": "mcp"} {
+		var settings map[string]map[string]any
+		if err := json.Unmarshal([]byte(u.do("mcp setup --tools core", client)), &settings); err != nil {
+			t.Error(err)
+		}
+		u.has(fmt.Sprint(settings[key]["gateway"]), program, "--tools core", "GW_HOME:"+u.home)
+	}
+	u.has(u.do("mcp setup codex"), "[mcp_servers.gateway]\ncommand = \""+program+"\"\n", "env.GW_HEADLESS = \"1\"")
+	u.has(u.refused("BAD_REQUEST", "mcp setup cursr"), "did you mean cursor?")
+}
