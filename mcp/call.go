@@ -14,8 +14,8 @@ import (
 )
 
 type callArgs struct {
-	Name      string         `json:"name" is:"required" also:"tool toolname"`
-	Arguments catalog.Object `json:"arguments,omitempty" also:"args parameters input"`
+	Name      string         `json:"name" is:"required" also:"tool toolname" doc:"the tool's"`
+	Arguments catalog.Object `json:"arguments,omitempty" also:"args parameters input" doc:"the tool's"`
 }
 
 var callTool = catalog.Local[callArgs]("call_tool", "Call any tool that help describes, listed or not.")

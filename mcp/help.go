@@ -24,7 +24,7 @@ func text(name string) string {
 func Skill() string { return text("skill") }
 
 type helpArgs struct {
-	Category string `json:"category,omitempty" also:"topic" enum:"all recommended primitives navigation interaction inspection tabs network memory macros system"`
+	Category string `json:"category,omitempty" also:"topic" enum:"all recommended primitives navigation interaction inspection tabs network memory macros system" doc:"default all"`
 	Tool     string `json:"tool,omitempty" also:"name" help:"get one tool's arguments"`
 }
 
@@ -84,7 +84,7 @@ func describe(tool *catalog.Entry) string {
 		if param.Required {
 			kind += "; required"
 		}
-		out += strings.TrimSuffix(fmt.Sprintf("%s%s (%s): %s", indent, param.Name, kind, param.Help), ": ") + "\n"
+		out += fmt.Sprintf("%s%s (%s): %s\n", indent, param.Name, kind, param.Help)
 	}
 	for _, param := range tool.Params() {
 		line("  ", param)

@@ -25,8 +25,7 @@ const (
 var failureCauses = map[string]string{
 	"NameNotResolved": "its host name is not known", "ConnectionRefused": "the connection was refused",
 	"InternetDisconnected": "this machine is offline", "AddressUnreachable": "its address cannot be reached",
-	"BlockedByClient": "a rule of route has blocked it",
-	"TimedOut":        "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
+	"TimedOut": "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
 }
 
 func loadFailure(url, reason string) error {

@@ -52,7 +52,9 @@ func flags(profile string, headless bool) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		// Going back must load the page, as settling expects, and a key must not scroll for a while.
 		"--disable-back-forward-cache", "--disable-smooth-scrolling",
-		"--disable-hang-monitor", "--enable-features=WebMCP",
+		"--disable-hang-monitor",
+		// A locale, a time zone and a stuck script are a whole process's, so two tabs' frames must not share one.
+		"--enable-features=WebMCP,DisableProcessReuse",
 		"--disable-features=Translate,MediaRouter,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 	}
 	if headless {

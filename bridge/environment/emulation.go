@@ -3,6 +3,8 @@ package environment
 import (
 	"cmp"
 	"strings"
+	"time"
+	_ "time/tzdata" // Not every system has the zones.
 
 	browserdomain "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
@@ -35,6 +37,9 @@ func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, 
 			return now, problem.New(problem.BadRequest, "%.60q is not a locale", args.Locale).Try("write one such as de or pt-BR")
 		}
 		now.Locale = tag.String()
+	}
+	if _, err := time.LoadLocation(args.Timezone); err != nil || args.Timezone == "Local" {
+		return now, problem.New(problem.BadRequest, "there is no time zone %.60q", args.Timezone).Try("write one such as Europe/Paris or UTC")
 	}
 	now.Width, now.Height = cmp.Or(args.Width, now.Width), cmp.Or(args.Height, now.Height)
 	now.Latitude, now.Longitude = cmp.Or(args.Latitude, now.Latitude), cmp.Or(args.Longitude, now.Longitude)

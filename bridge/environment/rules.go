@@ -89,28 +89,45 @@ func (rules Rules) List() []catalog.Rule {
 	return listed
 }
 
+// ending returns the rule that blocks or mocks a URL, or nil.
+func (rules Rules) ending(url string) *rule {
+	for _, r := range slices.Backward(rules) {
+		if r.ends() && r.matches(url) {
+			return &r
+		}
+	}
+	return nil
+}
+
+// Refuse returns the failure for opening a URL that is blocked, so that the tab can keep its page.
+func (rules Rules) Refuse(url string) error {
+	if last := rules.ending(url); last != nil && last.Block && urlmatch.Origin(url) != "" {
+		last.hits.Add(1)
+		return problem.New(problem.NavigationFailed, "%.300s is blocked by the rule for %.100q", url, last.URL).Try("route can remove it")
+	}
+	return nil
+}
+
 func (rules Rules) answer(session *cdp.Session, paused fetch.EventRequestPaused) {
 	sent := map[string]string{}
 	for name, value := range paused.Request.Headers {
 		sent[http.CanonicalHeaderKey(name)] = fmt.Sprint(value)
 	}
-	matching := slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return !r.matches(paused.Request.URL) })
-	for _, r := range slices.Backward(matching) {
-		if r.ends() {
-			r.hits.Add(1)
-			r.end(session, paused, sent)
-			return
-		}
+	if last := rules.ending(paused.Request.URL); last != nil {
+		last.hits.Add(1)
+		last.end(session, paused, sent)
+		return
 	}
 	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
-	for _, r := range matching {
+	for _, r := range rules {
+		if len(r.Headers) == 0 || !r.matches(paused.Request.URL) {
+			continue
+		}
 		for name, value := range r.Headers {
 			sent[http.CanonicalHeaderKey(name)] = value
 		}
-		if len(r.Headers) > 0 {
-			r.hits.Add(1)
-			params.Headers = entries(sent)
-		}
+		r.hits.Add(1)
+		params.Headers = entries(sent)
 	}
 	cdp.Post(session, fetch.ContinueRequest, params)
 }

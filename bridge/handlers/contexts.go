@@ -153,7 +153,7 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 		if err = cmp.Or(err, carrier.Unstub(context.WithoutCancel(ctx))); err != nil || len(absent) == len(origins) {
 			return nil, err
 		}
-		return open(ctx, carrier, former, catalog.Opening{Budget: new(1)})
+		return open(ctx, call, carrier, former, catalog.Opening{Budget: new(1)})
 	}
 	if carrier == tab {
 		_, err = fill()

@@ -22,11 +22,14 @@ func navigateTo(ctx context.Context, call Call, args catalog.NavigateArgs) (*cat
 		return nil, err
 	}
 	return working(func(ctx context.Context, _ Call, tab *session.Tab, url string) (*catalog.Navigated, error) {
-		return open(ctx, tab, url, args.Opening)
+		return open(ctx, call, tab, url, args.Opening)
 	})(ctx, call, url)
 }
 
-func open(ctx context.Context, tab *session.Tab, url string, how catalog.Opening) (*catalog.Navigated, error) {
+func open(ctx context.Context, call Call, tab *session.Tab, url string, how catalog.Opening) (*catalog.Navigated, error) {
+	if err := call.Session.Setup().Rules.Refuse(url); err != nil {
+		return nil, err
+	}
 	tab.Actor.RefuseBanners(orDefault(how.AutoDismissConsent, true))
 	return tab.Actor.Open(ctx, url, orDefault(how.Budget, catalog.DefaultBudget))
 }
@@ -49,7 +52,7 @@ func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.N
 		if url == "about:blank" {
 			return tab.Actor.Arrive(ctx, "opened "+tab.ID()), nil
 		}
-		return open(ctx, tab, url, args.Opening)
+		return open(ctx, call, tab, url, args.Opening)
 	})
 	if err != nil && former != nil {
 		// A tab that got no page is taken back. The failure to report is the first one.

@@ -86,8 +86,8 @@ func Run(root any, q Query) (*catalog.Queried, error) {
 
 func inOrder(path *jsonpath.Path, root any) []any {
 	located := path.SelectLocated(root)
-	// An object's members come in no order of their own.
-	if text := path.String(); strings.ContainsAny(text, "*?") || strings.Contains(text, "..") {
+	// An object's members come in no order of their own, unless the path lists them.
+	if text := path.String(); (strings.ContainsAny(text, "*?") || strings.Contains(text, "..")) && !strings.Contains(text, `","`) {
 		located.Sort()
 	}
 	return slices.AppendSeq([]any{}, located.Nodes())

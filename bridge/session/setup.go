@@ -41,7 +41,7 @@ func (s *Session) Arrange(ctx context.Context, active *Tab, change func(*environ
 		_ = s.apply(ctx, active, old) // It was in force before.
 	}
 	if _, refused := errors.AsType[*cdproto.Error](err); refused {
-		return problem.New(problem.BadRequest, "the browser refused it: %v", err).Try("correct the value; a time zone is written like Europe/Paris")
+		return problem.New(problem.BadRequest, "the browser refused it: %v", err).Try("correct the value")
 	}
 	return err
 }

@@ -171,9 +171,8 @@ func TestNamesAndRolesMatchTheAccessibilityTree(t *testing.T) {
 
 // With GW_TEST_WHOLE_MANUAL=1 this reads every page of the manual rather than a few.
 func TestPythonManual(t *testing.T) {
-	if _, err := os.Stat(manual); err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs Debian's python3.11-doc")
-	}
+	_, missing := os.Stat(manual)
+	browsertest.Need(t, "python3.11-doc", missing)
 	tab, site := openTab(t), browsertest.NewSite(t)
 	site.Mux.Handle("/", http.FileServer(http.Dir(manual)))
 	paths := []string{"library/functions.html", "tutorial/controlflow.html", "py-modindex.html", "search.html", "genindex-Q.html", "faq/design.html"}

@@ -30,14 +30,14 @@ var HandleDialog = declare[DialogArgs, Acted]("handle_dialog", interaction, dest
 
 // Target names one element. The first of mark_id, selector or name, and x with y that is given counts.
 type Target struct {
-	MarkID   *int     `json:"mark_id,omitempty" also:"mark badge index num number id" help:"the target's number in the view"`
-	Selector string   `json:"selector,omitempty" also:"element target css query" help:"the target by CSS selector"`
+	MarkID   *int     `json:"mark_id,omitempty" also:"mark badge index num number id" doc:"the target's number in the view"`
+	Selector string   `json:"selector,omitempty" also:"element target css query" help:"CSS"`
 	Name     string   `json:"name,omitempty" help:"the target by name"`
-	Role     string   `json:"role,omitempty" help:"narrows name"`
+	Role     string   `json:"role,omitempty" doc:"narrows name"`
 	Within   string   `json:"within,omitempty" help:"text of the row or section around it"`
-	Nth      *int     `json:"nth,omitempty" help:"which of several matches, from 1"`
-	X        *float64 `json:"x,omitempty" help:"the target by viewport position"`
-	Y        *float64 `json:"y,omitempty" help:"with x"`
+	Nth      *int     `json:"nth,omitempty" help:"which match, from 1"`
+	X        *float64 `json:"x,omitempty" doc:"the target by its position in the viewport"`
+	Y        *float64 `json:"y,omitempty" doc:"with x"`
 }
 
 // Searches reports whether the target is to be looked for by selector, name or role.
@@ -65,20 +65,20 @@ type Step struct {
 	Action string `json:"action,omitempty" enum:"click dblclick hover focus type fill select check uncheck press scroll upload drag dialog" help:"default click"`
 	Target
 	Text       *string  `json:"text,omitempty" also:"value content input key" help:"what to fill, type or select, or the key to press"`
-	Options    []string `json:"options,omitempty" also:"values" help:"select: several options"`
-	Files      []string `json:"files,omitempty" also:"file paths" help:"upload: paths"`
-	Button     string   `json:"button,omitempty" enum:"left right middle" help:"click: default left"`
-	Modifiers  []string `json:"modifiers,omitempty" enum:"Alt Control Meta Shift" help:"keys held meanwhile"`
+	Options    []string `json:"options,omitempty" also:"values" doc:"select: several options"`
+	Files      []string `json:"files,omitempty" also:"file paths" doc:"upload: paths"`
+	Button     string   `json:"button,omitempty" enum:"left right middle" doc:"click: default left"`
+	Modifiers  []string `json:"modifiers,omitempty" enum:"Alt Control Meta Shift" doc:"keys held meanwhile"`
 	ToMarkID   *int     `json:"to_mark_id,omitempty" help:"drag: where to"`
-	ToSelector string   `json:"to_selector,omitempty" help:"drag: where to"`
-	ToName     string   `json:"to_name,omitempty" help:"drag: where to"`
-	ToX        *float64 `json:"to_x,omitempty" help:"drag: where to"`
-	ToY        *float64 `json:"to_y,omitempty" help:"with to_x"`
-	Direction  string   `json:"direction,omitempty" enum:"down up left right top bottom" help:"scroll: default down"`
-	Amount     *float64 `json:"amount,omitempty" help:"scroll: pixels; default most of a screen"`
-	Accept     *bool    `json:"accept,omitempty" help:"dialog: OK or Cancel"`
-	ClearFirst bool     `json:"clear_first,omitempty" help:"type: replace the text"`
-	Secret     bool     `json:"secret,omitempty" help:"keep the text out of replies and views"`
+	ToSelector string   `json:"to_selector,omitempty" doc:"drag: where to"`
+	ToName     string   `json:"to_name,omitempty" doc:"drag: where to"`
+	ToX        *float64 `json:"to_x,omitempty" doc:"drag: where to"`
+	ToY        *float64 `json:"to_y,omitempty" doc:"with to_x"`
+	Direction  string   `json:"direction,omitempty" enum:"down up left right top bottom" doc:"scroll: default down"`
+	Amount     *float64 `json:"amount,omitempty" help:"scroll: pixels"`
+	Accept     *bool    `json:"accept,omitempty" doc:"dialog: OK or Cancel"`
+	ClearFirst bool     `json:"clear_first,omitempty" doc:"type: replace the text"`
+	Secret     bool     `json:"secret,omitempty" doc:"keep the text out of replies and views"`
 }
 
 // Destination is where a drag ends.
@@ -135,8 +135,8 @@ type ActArgs struct {
 	Step
 	Steps           []Step      `json:"steps,omitempty" brief:"action mark_id name text" help:"several actions, each with the arguments of one; stops at the first failure"`
 	AwaitConditions []Condition `json:"await_conditions,omitempty" brief:"text selector" help:"afterwards wait until any one holds; as in wait_for"`
-	TimeoutMs       *int        `json:"timeout_ms,omitempty" also:"timeout" help:"for await_conditions; default 15000"`
-	DryRun          bool        `json:"dry_run,omitempty" help:"check the targets and touch nothing"`
+	TimeoutMs       *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"for await_conditions; default 15000"`
+	DryRun          bool        `json:"dry_run,omitempty" doc:"check the targets and touch nothing"`
 }
 
 // check leaves every action in Steps.
@@ -177,8 +177,8 @@ type PressKeyArgs struct {
 
 // ScrollArgs are the arguments of scroll_page.
 type ScrollArgs struct {
-	Direction string   `json:"direction,omitempty" enum:"down up left right top bottom" help:"default down"`
-	Amount    *float64 `json:"amount,omitempty" help:"pixels; default 400"`
+	Direction string   `json:"direction,omitempty" enum:"down up left right top bottom" doc:"default down"`
+	Amount    *float64 `json:"amount,omitempty" doc:"pixels; default 400"`
 }
 
 // DialogArgs are the arguments of handle_dialog.

@@ -34,7 +34,7 @@ type ConsoleArgs struct {
 // Recent keeps a list to its latest entries.
 type Recent struct {
 	Since Word `json:"since,omitempty" help:"epoch ms, or last_action"`
-	Limit *int `json:"limit,omitempty" help:"default 50"`
+	Limit *int `json:"limit,omitempty" doc:"default 50"`
 }
 
 // LogEntry is a console message, a page error, or a complaint of the browser's.
@@ -62,8 +62,8 @@ func (l *Logs) Text() string {
 // TrafficArgs are the arguments of get_network_traffic.
 type TrafficArgs struct {
 	URLPattern   string `json:"url_pattern,omitempty" also:"pattern url" help:"part of the URL, a glob or /regex/"`
-	Method       string `json:"method,omitempty" enum:"GET POST PUT DELETE PATCH HEAD OPTIONS"`
-	ResourceType string `json:"resource_type,omitempty" also:"type" enum:"xhr fetch document script stylesheet image other"`
+	Method       string `json:"method,omitempty" enum:"GET POST PUT DELETE PATCH HEAD OPTIONS" doc:"only this method"`
+	ResourceType string `json:"resource_type,omitempty" also:"type" enum:"xhr fetch document script stylesheet image other" doc:"only this kind"`
 	Recent
 }
 
@@ -102,14 +102,14 @@ func (t *Traffic) Text() string { return listing(t.Traffic, "no requests", Reque
 
 // QueryArgs are the arguments of query_json_data.
 type QueryArgs struct {
-	Source   string   `json:"source,omitempty" enum:"network_payload stream_messages download_file inline_json"`
+	Source   string   `json:"source,omitempty" enum:"network_payload stream_messages download_file inline_json" doc:"default network_payload"`
 	SourceID Word     `json:"source_id,omitempty" also:"requestid streamid filename id" help:"a request's id or part of its URL, a stream's id, or a file name; default the latest"`
 	Path     string   `json:"path,omitempty" also:"jsonpath query" help:"JSONPath, or a[*].b, a[0..3], a[?price < 300]"`
-	View     string   `json:"view,omitempty" enum:"value schema keys summary"`
-	Limit    *int     `json:"limit,omitempty" help:"most items; default 25"`
+	View     string   `json:"view,omitempty" enum:"value schema keys summary" doc:"the value (default), or only its shape"`
+	Limit    *int     `json:"limit,omitempty" doc:"most items; default 25"`
 	Filter   string   `json:"filter_predicate,omitempty" also:"filter" help:"such as price < 300"`
-	JSON     JSONText `json:"json_string,omitempty" also:"json"`
-	Budget   *int     `json:"budget,omitempty" help:"as in observe"`
+	JSON     JSONText `json:"json_string,omitempty" also:"json" doc:"the JSON, for inline_json"`
+	Budget   *int     `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
 }
 
 func (a *QueryArgs) check() error {
@@ -141,8 +141,8 @@ func (q *Queried) Text() string { return lines(string(q.Data), q.Note) }
 
 // StreamsArgs are the arguments of list_realtime_streams.
 type StreamsArgs struct {
-	Type       string `json:"type,omitempty" enum:"websocket sse"`
-	ActiveOnly bool   `json:"active_only,omitempty"`
+	Type       string `json:"type,omitempty" enum:"websocket sse" doc:"only this kind"`
+	ActiveOnly bool   `json:"active_only,omitempty" doc:"leave out those that have closed"`
 }
 
 // Stream is a WebSocket or a stream of server-sent events.
@@ -170,8 +170,8 @@ func (s *Streams) Text() string {
 
 // ClearArgs are the arguments of clear_capture.
 type ClearArgs struct {
-	Scope    string `json:"scope,omitempty" enum:"all network streams console" help:"all is network and streams"`
-	StreamID Word   `json:"stream_id,omitempty" help:"only this stream's messages"`
+	Scope    string `json:"scope,omitempty" enum:"all network streams console" doc:"default all, which is network and streams"`
+	StreamID Word   `json:"stream_id,omitempty" doc:"only this stream's messages"`
 }
 
 func (a *ClearArgs) check() error {
@@ -189,11 +189,11 @@ type Cleared struct {
 
 // HARArgs are the arguments of export_har.
 type HARArgs struct {
-	Pattern        string `json:"pattern,omitempty" also:"urlpattern url" help:"part of the URL"`
-	Limit          *int   `json:"limit,omitempty" help:"default 250"`
-	Save           bool   `json:"save,omitempty" help:"write a file"`
+	Pattern        string `json:"pattern,omitempty" also:"urlpattern url" doc:"part of the URL, a glob or /regex/"`
+	Limit          *int   `json:"limit,omitempty" doc:"default 250"`
+	Save           bool   `json:"save,omitempty" doc:"write a file in the state folder"`
 	Path           string `json:"path,omitempty" also:"file" help:"write this file"`
-	IncludeSecrets bool   `json:"include_secrets,omitempty" help:"redact nothing"`
+	IncludeSecrets bool   `json:"include_secrets,omitempty" doc:"redact nothing"`
 }
 
 // Exported is the result of export_har.

@@ -16,10 +16,10 @@ var Expect = declare[ExpectArgs, Expected]("expect", primitives, reads, "Check o
 
 // WaitArgs are the arguments of wait_for.
 type WaitArgs struct {
-	Conditions []Condition `json:"conditions" is:"required" also:"condition" help:"what to wait for"`
+	Conditions []Condition `json:"conditions" is:"required" also:"condition" help:"such as {\"text\":\"Saved\"}, {\"gone\":\".spinner\"}, {\"url\":\"/done\"}"`
 	Require    string      `json:"require,omitempty" enum:"any all" help:"default any"`
-	TimeoutMs  *int        `json:"timeout_ms,omitempty" also:"timeout" help:"default 15000"`
-	PollMs     int         `json:"poll_ms,omitempty" help:"time between checks"`
+	TimeoutMs  *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
+	PollMs     int         `json:"poll_ms,omitempty" doc:"time between checks"`
 }
 
 func (a *WaitArgs) check() error { return checkConditions(a.Conditions) }
@@ -33,23 +33,23 @@ func (a *ExpectArgs) check() error { return checkConditions(a.Conditions) }
 
 // Condition is something that can be true of a page. Decoding always fills in Type.
 type Condition struct {
-	Type     string  `json:"type,omitempty" enum:"selector gone text url role_name count network_idle stable revision" help:"may be left out where the fields tell"`
-	Selector string  `json:"selector,omitempty" also:"css" help:"for selector, gone, count"`
-	Visible  bool    `json:"visible,omitempty" help:"count only what shows"`
+	Type     string  `json:"type,omitempty" enum:"selector gone text url role_name count network_idle stable revision" help:"may be left out"`
+	Selector string  `json:"selector,omitempty" also:"css" doc:"for selector, gone, count"`
+	Visible  bool    `json:"visible,omitempty" doc:"count only what shows"`
 	Text     string  `json:"text,omitempty" also:"value" help:"visible text, case-sensitive; inside selector if given"`
-	Regex    string  `json:"regex,omitempty" help:"for text, url"`
-	Flags    *string `json:"flags,omitempty" help:"of regex; default i"`
+	Regex    string  `json:"regex,omitempty" doc:"for text, url"`
+	Flags    *string `json:"flags,omitempty" doc:"of regex; default i"`
 	Pattern  string  `json:"pattern,omitempty" help:"part of the URL"`
-	Role     string  `json:"role,omitempty" help:"for role_name"`
-	Name     string  `json:"name,omitempty" help:"for role_name; any part, any case"`
-	Equals   *int    `json:"equals,omitempty" help:"for count"`
-	Min      *int    `json:"min,omitempty" help:"for count"`
-	Max      *int    `json:"max,omitempty" help:"for count"`
-	QuietMs  *int    `json:"quietMs,omitempty" help:"for network_idle; default 800"`
-	Target   string  `json:"target,omitempty" enum:"marks height text nodes" help:"for stable; default marks"`
-	HoldMs   *int    `json:"holdMs,omitempty" help:"for stable; default 400"`
-	Version  *int    `json:"version,omitempty" help:"for revision"`
-	Not      bool    `json:"not,omitempty" help:"the opposite must hold"`
+	Role     string  `json:"role,omitempty" doc:"for role_name"`
+	Name     string  `json:"name,omitempty" doc:"for role_name; any part, any case"`
+	Equals   *int    `json:"equals,omitempty" doc:"for count"`
+	Min      *int    `json:"min,omitempty" doc:"for count"`
+	Max      *int    `json:"max,omitempty" doc:"for count"`
+	QuietMs  *int    `json:"quietMs,omitempty" doc:"for network_idle; default 800"`
+	Target   string  `json:"target,omitempty" enum:"marks height text nodes" doc:"for stable; default marks"`
+	HoldMs   *int    `json:"holdMs,omitempty" doc:"for stable; default 400"`
+	Version  *int    `json:"version,omitempty" doc:"for revision"`
+	Not      bool    `json:"not,omitempty" doc:"the opposite must hold"`
 }
 
 // shorthands maps a type, used as a key, to the field that a plain value under it fills.

@@ -60,19 +60,14 @@ func TestFormFieldsKeepTheirOrder(t *testing.T) {
 }
 
 func TestEveryArgumentHasHelp(t *testing.T) {
-	var check func(path string, schema *Schema)
-	check = func(path string, schema *Schema) {
-		for name, property := range schema.Properties {
-			if property.Description == "" {
-				t.Errorf("%s.%s has no help", path, name)
-			}
-			if property.Items != nil {
-				check(path+"."+name, property.Items)
+	for _, tool := range All() {
+		for _, param := range tool.Params() {
+			for _, each := range append(param.Fields(), param) {
+				if each.Help == "" {
+					t.Errorf("%s.%s has no help", tool.Name, each.Name)
+				}
 			}
 		}
-	}
-	for _, tool := range All() {
-		check(tool.Name, tool.Schema())
 	}
 }
 

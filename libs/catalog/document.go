@@ -23,12 +23,12 @@ var SavePDF = declare[PDFArgs, Saved]("save_pdf", inspection, changes, "Print th
 
 // SnapshotArgs are the arguments of snapshot_rendered_page.
 type SnapshotArgs struct {
-	Format        string `json:"format,omitempty" enum:"ax_tree markdown html unrendered_html"`
-	IdleMs        int    `json:"wait_until_idle_ms,omitempty" help:"first let the page rest this long"`
-	PierceShadow  *bool  `json:"pierce_shadow_dom,omitempty" help:"html: default true"`
-	Save          bool   `json:"save_to_disk,omitempty"`
-	ForceRerender bool   `json:"force_rerender,omitempty" help:"first wait for a new frame"`
-	Budget        *int   `json:"budget,omitempty" help:"as in observe"`
+	Format        string `json:"format,omitempty" enum:"ax_tree markdown html unrendered_html" doc:"default ax_tree"`
+	IdleMs        int    `json:"wait_until_idle_ms,omitempty" doc:"first let the page rest this long"`
+	PierceShadow  *bool  `json:"pierce_shadow_dom,omitempty" doc:"html: default true"`
+	Save          bool   `json:"save_to_disk,omitempty" doc:"also write it to a file"`
+	ForceRerender bool   `json:"force_rerender,omitempty" doc:"first wait for a new frame"`
+	Budget        *int   `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
 }
 
 // Snapshot is the result of snapshot_rendered_page.
@@ -61,11 +61,11 @@ func (s *Snapshot) Text() string {
 
 // ElementArgs are the arguments of get_element.
 type ElementArgs struct {
-	MarkID   *int   `json:"mark_id,omitempty" also:"mark badge index num number id ref"`
-	Selector string `json:"selector,omitempty" also:"element target css query" help:"or by CSS selector"`
-	Nth      *int   `json:"nth,omitempty" help:"which match, from 1"`
-	Only     string `json:"only,omitempty" also:"what" enum:"text html attributes box"`
-	Budget   *int   `json:"budget,omitempty" help:"as in observe"`
+	MarkID   *int   `json:"mark_id,omitempty" also:"mark badge index num number id ref" doc:"the element by its mark"`
+	Selector string `json:"selector,omitempty" also:"element target css query" doc:"or by CSS selector, hidden ones too"`
+	Nth      *int   `json:"nth,omitempty" doc:"which match, from 1"`
+	Only     string `json:"only,omitempty" also:"what" enum:"text html attributes box" doc:"print this part alone"`
+	Budget   *int   `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
 }
 
 // Target is the element that is meant.
@@ -122,9 +122,9 @@ func (i *Identity) Text() string {
 
 // PDFArgs are the arguments of save_pdf.
 type PDFArgs struct {
-	Path      string `json:"path,omitempty" also:"file filename" help:"default a new file in the state folder"`
-	Paper     string `json:"paper,omitempty" also:"format" enum:"A4 A3 Letter Legal"`
-	Landscape bool   `json:"landscape,omitempty"`
+	Path      string `json:"path,omitempty" also:"file filename" doc:"default a new file in the state folder"`
+	Paper     string `json:"paper,omitempty" also:"format" enum:"A4 A3 Letter Legal" doc:"default the page's own, or A4"`
+	Landscape bool   `json:"landscape,omitempty" doc:"turn the paper"`
 }
 
 // Saved is the result of a tool that writes a file.

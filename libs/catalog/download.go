@@ -8,7 +8,7 @@ var ListDownloads = declare[DownloadsArgs, Downloads]("list_downloads", network,
 // DownloadsArgs are the arguments of list_downloads.
 type DownloadsArgs struct {
 	Wait      bool `json:"wait,omitempty" help:"until the last action's download has ended"`
-	TimeoutMs *int `json:"timeout_ms,omitempty" also:"timeout" help:"default 60000"`
+	TimeoutMs *int `json:"timeout_ms,omitempty" also:"timeout" doc:"default 60000"`
 }
 
 // The states of a Download.

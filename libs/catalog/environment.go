@@ -17,15 +17,15 @@ var RouteRequests = declare[RouteArgs, Routes]("route", network, changes,
 
 // Emulation is what a session's tabs present. A zero field is the browser's own.
 type Emulation struct {
-	Width       int      `json:"width,omitempty"`
-	Height      int      `json:"height,omitempty"`
+	Width       int      `json:"width,omitempty" doc:"of the viewport, in pixels"`
+	Height      int      `json:"height,omitempty" doc:"with width"`
 	Device      string   `json:"device,omitempty" help:"such as iPhone 15 or Pixel 5"`
-	ColorScheme string   `json:"color_scheme,omitempty" also:"colourscheme scheme" enum:"light dark"`
-	Locale      string   `json:"locale,omitempty" also:"language" help:"such as de-DE"`
-	Timezone    string   `json:"timezone,omitempty" also:"timezoneid" help:"such as Asia/Tokyo"`
-	Latitude    *float64 `json:"latitude,omitempty" also:"lat" is:"signed"`
-	Longitude   *float64 `json:"longitude,omitempty" also:"lon lng" is:"signed"`
-	Offline     *bool    `json:"offline,omitempty"`
+	ColorScheme string   `json:"color_scheme,omitempty" also:"colourscheme scheme" enum:"light dark" doc:"what the page is told to prefer"`
+	Locale      string   `json:"locale,omitempty" also:"language" doc:"such as de-DE"`
+	Timezone    string   `json:"timezone,omitempty" also:"timezoneid" doc:"such as Asia/Tokyo"`
+	Latitude    *float64 `json:"latitude,omitempty" also:"lat" is:"signed" doc:"the position that pages get, unasked"`
+	Longitude   *float64 `json:"longitude,omitempty" also:"lon lng" is:"signed" doc:"with latitude"`
+	Offline     *bool    `json:"offline,omitempty" doc:"fail every request"`
 	Pace        string   `json:"pace,omitempty" enum:"instant human" help:"human lets a person follow"`
 }
 
@@ -87,13 +87,13 @@ func (e *Emulated) Text() string {
 // Route is a rule for the requests whose URLs match.
 type Route struct {
 	URL         string            `json:"url,omitempty" also:"pattern urlpattern origin" help:"part of the URL, a glob or /regex/"`
-	Block       bool              `json:"block,omitempty"`
+	Block       bool              `json:"block,omitempty" doc:"fail the request"`
 	Body        *JSONText         `json:"body,omitempty" help:"answer with this"`
 	HTTPStatus  int               `json:"status,omitempty" help:"answer with this"`
-	ContentType string            `json:"content_type,omitempty"`
+	ContentType string            `json:"content_type,omitempty" doc:"of the answer; by default it is told from the body"`
 	Headers     map[string]string `json:"headers,omitempty" help:"add to the request"`
 	Username    string            `json:"username,omitempty" also:"user" help:"needs url to be an origin"`
-	Password    string            `json:"password,omitempty"`
+	Password    string            `json:"password,omitempty" doc:"with username"`
 }
 
 // Mocks reports whether the rule answers in place of the server.

@@ -100,15 +100,15 @@ func (d *Diffed) Text() string {
 
 // ScreenshotArgs are the arguments of take_screenshot.
 type ScreenshotArgs struct {
-	FullPage         bool   `json:"full_page,omitempty" help:"the whole page, not only the viewport"`
-	MarkID           *int   `json:"mark_id,omitempty" also:"mark badge id" help:"one element, by mark"`
-	Selector         string `json:"selector,omitempty" also:"element target css query" help:"one element, by CSS selector"`
+	FullPage         bool   `json:"full_page,omitempty" doc:"the whole page, not only the viewport"`
+	MarkID           *int   `json:"mark_id,omitempty" also:"mark badge id" doc:"one element, by mark"`
+	Selector         string `json:"selector,omitempty" also:"element target css query" doc:"one element, by CSS selector"`
 	Marks            bool   `json:"marks,omitempty" help:"draw numbered badges and list the marks"`
-	Detail           string `json:"detail,omitempty" enum:"full economy markdown" help:"with marks: full is a PNG, economy a small JPEG, markdown no image"`
-	IncludeOffscreen bool   `json:"include_offscreen,omitempty" help:"with marks: also list those outside the picture"`
+	Detail           string `json:"detail,omitempty" enum:"full economy markdown" doc:"with marks: full is a PNG, economy a small JPEG, markdown no image"`
+	IncludeOffscreen bool   `json:"include_offscreen,omitempty" doc:"with marks: also list those outside the picture"`
 	MaxWidth         *int   `json:"max_width,omitempty" help:"pixels; default 768, 0 for native"`
-	Format           string `json:"format,omitempty" enum:"jpeg png" help:"default jpeg"`
-	Quality          *int   `json:"quality,omitempty" help:"of a JPEG, up to 100; default 70"`
+	Format           string `json:"format,omitempty" enum:"jpeg png" doc:"default jpeg"`
+	Quality          *int   `json:"quality,omitempty" doc:"of a JPEG, up to 100; default 70"`
 }
 
 func (a *ScreenshotArgs) check() error {
@@ -158,9 +158,9 @@ func (c *Captured) Text() string {
 
 // EvaluateArgs are the arguments of evaluate_javascript.
 type EvaluateArgs struct {
-	Script    string `json:"script" is:"required" also:"code js expression javascript" help:"the JavaScript to run"`
-	Budget    *int   `json:"budget,omitempty" help:"most characters of the value; default 12000, 0 for all"`
-	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" help:"default 15000"`
+	Script    string `json:"script" is:"required" also:"code js expression javascript" doc:"the JavaScript to run"`
+	Budget    *int   `json:"budget,omitempty" doc:"most characters of the value; default 12000, 0 for all"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
 }
 
 // Evaluated is the result of evaluate_javascript.

@@ -23,24 +23,24 @@ var ListTabs = declare[NoArgs, Tabs]("list_tabs", tabs, reads, "List this sessio
 
 // NavigateArgs are the arguments of navigate_to.
 type NavigateArgs struct {
-	URL string `json:"url" is:"required" also:"destination target link href address uri" help:"https:// is added if it has no scheme"`
+	URL string `json:"url" is:"required" also:"destination target link href address uri" doc:"https:// is added if it has no scheme"`
 	Opening
 }
 
 // HistoryArgs are the arguments of navigate_history.
 type HistoryArgs struct {
-	Direction string `json:"direction" is:"required" enum:"back forward reload" help:"where to go"`
+	Direction string `json:"direction" is:"required" enum:"back forward reload" doc:"where to go"`
 }
 
 // NewTabArgs are the arguments of new_tab.
 type NewTabArgs struct {
-	URL string `json:"url,omitempty" also:"destination target link href address uri" help:"default about:blank"`
+	URL string `json:"url,omitempty" also:"destination target link href address uri" doc:"default about:blank"`
 	Opening
 }
 
 // Opening says how a URL is opened.
 type Opening struct {
-	Budget             *int  `json:"budget,omitempty" help:"as in observe"`
+	Budget             *int  `json:"budget,omitempty" doc:"of the view: most characters; default 12000, 0 for all"`
 	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false leaves cookie banners alone"`
 }
 

@@ -14,9 +14,9 @@ var CallPageTool = declare[PageToolArgs, PageToolCalled]("call_page_tool", inter
 
 // PageToolArgs are the arguments of call_page_tool.
 type PageToolArgs struct {
-	Name      string `json:"name,omitempty" also:"tool"`
-	Args      Object `json:"args,omitempty" also:"arguments input parameters"`
-	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout"`
+	Name      string `json:"name,omitempty" also:"tool" doc:"as the view lists it"`
+	Args      Object `json:"args,omitempty" also:"arguments input parameters" doc:"as its schema asks"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
 }
 
 // PageTool is a tool that a page offers. All that it says is the page's own text.

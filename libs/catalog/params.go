@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Param is one argument, read from a struct field's tags: json (its name), help, also (synonyms),
+// Param is one argument, read from a struct field's tags: json (its name), help (or doc, for help that a schema can do without), also (synonyms),
 // enum, is ("required", or "signed" for a number that may be negative), and brief (the only fields of
 // its items that the schema names, where another argument describes them all).
 type Param struct {
@@ -17,6 +17,8 @@ type Param struct {
 
 	typ   reflect.Type
 	brief []string
+	// listed is the help that goes in schemas, which every MCP client pays for in every prompt.
+	listed string
 }
 
 // Params lists the tool's arguments.
@@ -35,7 +37,7 @@ func paramsOf(t reflect.Type) []Param {
 			typ = typ.Elem()
 		}
 		params = append(params, Param{
-			Name: name, Help: field.Tag.Get("help"), typ: typ, brief: strings.Fields(field.Tag.Get("brief")),
+			Name: name, Help: field.Tag.Get("help") + field.Tag.Get("doc"), listed: field.Tag.Get("help"), typ: typ, brief: strings.Fields(field.Tag.Get("brief")),
 			Synonyms: strings.Fields(field.Tag.Get("also")), Enum: strings.Fields(field.Tag.Get("enum")),
 			Required: field.Tag.Get("is") == "required", Signed: field.Tag.Get("is") == "signed",
 		})
@@ -59,7 +61,7 @@ func (e *Entry) Schema() *Schema { return schemaOf(e.args) }
 // Schema describes the argument.
 func (p Param) Schema() *Schema {
 	schema := schemaOf(p.typ)
-	schema.Description = p.Help
+	schema.Description = p.listed
 	if schema.Items == nil {
 		schema.Enum = p.Enum
 		return schema
@@ -131,4 +133,4 @@ func (p Param) Kind() string {
 // JSONText is text that is often JSON, which callers may then send unquoted.
 type JSONText string
 
-func (p Param) String() string { return strings.TrimSuffix(p.Name+": "+p.Help, ": ") }
+func (p Param) String() string { return p.Name + ": " + p.Help }

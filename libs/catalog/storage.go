@@ -19,9 +19,9 @@ var Clipboard = declare[ClipboardArgs, Clipped]("clipboard", interaction, destro
 
 // Entrywise is what cookies and storage have in common.
 type Entrywise struct {
-	Action string    `json:"action,omitempty" enum:"get set clear"`
-	Name   string    `json:"name,omitempty" also:"key" help:"default all"`
-	Value  *JSONText `json:"value,omitempty"`
+	Action string    `json:"action,omitempty" enum:"get set clear" doc:"default get, or set if there is a value"`
+	Name   string    `json:"name,omitempty" also:"key" doc:"default all"`
+	Value  *JSONText `json:"value,omitempty" doc:"to set"`
 }
 
 func (e *Entrywise) check() error {
@@ -40,19 +40,19 @@ func (e *Entrywise) check() error {
 // CookiesArgs are the arguments of cookies.
 type CookiesArgs struct {
 	Entrywise
-	URL string `json:"url,omitempty"`
+	URL string `json:"url,omitempty" doc:"default the page's"`
 	All bool   `json:"all,omitempty" help:"every site's"`
 	CookieOptions
 }
 
 // CookieOptions are what only setting a cookie takes.
 type CookieOptions struct {
-	Domain   string  `json:"domain,omitempty"`
-	Path     string  `json:"path,omitempty"`
+	Domain   string  `json:"domain,omitempty" doc:"with a leading dot, for its subdomains too"`
+	Path     string  `json:"path,omitempty" doc:"default /"`
 	Expires  float64 `json:"expires,omitempty" help:"epoch seconds"`
-	HTTPOnly bool    `json:"http_only,omitempty"`
-	Secure   bool    `json:"secure,omitempty"`
-	SameSite string  `json:"same_site,omitempty" enum:"Strict Lax None"`
+	HTTPOnly bool    `json:"http_only,omitempty" doc:"keep it from the page's scripts"`
+	Secure   bool    `json:"secure,omitempty" doc:"send it over HTTPS only"`
+	SameSite string  `json:"same_site,omitempty" enum:"Strict Lax None" doc:"default the browser's"`
 }
 
 func (a *CookiesArgs) check() error {
@@ -112,7 +112,7 @@ func (c *CookieList) Text() string {
 // StorageArgs are the arguments of storage.
 type StorageArgs struct {
 	Entrywise
-	Area string `json:"area,omitempty" also:"kind type" enum:"local session"`
+	Area string `json:"area,omitempty" also:"kind type" enum:"local session" doc:"default local"`
 }
 
 // Stored is the result of storage. Message says what was set or cleared.

@@ -29,7 +29,7 @@ var (
 
 // Named is the argument of a tool that takes one stored thing.
 type Named struct {
-	Name string `json:"name" is:"required"`
+	Name string `json:"name" is:"required" doc:"as it was saved, or is to be"`
 }
 
 // ContextSaveArgs are the arguments of context_save.
@@ -41,7 +41,7 @@ type ContextSaveArgs struct {
 // ContextFileArgs are the arguments of context_import and context_export.
 type ContextFileArgs struct {
 	Named
-	Path string `json:"path" is:"required" also:"file"`
+	Path string `json:"path" is:"required" also:"file" doc:"the file's"`
 }
 
 // Vaulted is the result of saving, importing or restoring a sign-in.
@@ -88,11 +88,11 @@ func (c *Contexts) Text() string {
 
 // Script is saved JavaScript, and the arguments of save_script.
 type Script struct {
-	Name        string            `json:"name" is:"required"`
-	Description string            `json:"description" is:"required"`
+	Name        string            `json:"name" is:"required" doc:"to run it by"`
+	Description string            `json:"description" is:"required" doc:"what it does, for searching"`
 	Code        string            `json:"code" is:"required" also:"script js expression javascript" help:"a function, an expression or an async body; it gets args"`
 	Parameters  map[string]string `json:"parameters,omitempty" help:"name to meaning"`
-	Tags        []string          `json:"tags,omitempty"`
+	Tags        []string          `json:"tags,omitempty" doc:"to list it by"`
 }
 
 // ScriptSaved is the result of save_script.
@@ -104,9 +104,9 @@ type ScriptSaved struct {
 // RunScriptArgs are the arguments of run_script.
 type RunScriptArgs struct {
 	Named
-	Args      Object `json:"args,omitempty" also:"arguments parameters"`
-	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout"`
-	Budget    *int   `json:"budget,omitempty"`
+	Args      Object `json:"args,omitempty" also:"arguments parameters" doc:"what the script gets as args"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
+	Budget    *int   `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
 }
 
 // ScriptRun is the result of run_script.
@@ -122,9 +122,9 @@ type ScriptRun struct {
 
 // ListScriptsArgs are the arguments of list_scripts.
 type ListScriptsArgs struct {
-	Query string `json:"query,omitempty"`
-	Tag   string `json:"tag,omitempty"`
-	Limit *int   `json:"limit,omitempty"`
+	Query string `json:"query,omitempty" doc:"words to rank by"`
+	Tag   string `json:"tag,omitempty" doc:"only those with this tag"`
+	Limit *int   `json:"limit,omitempty" doc:"default 100"`
 }
 
 // ListedScript is a script without its code.

@@ -17,12 +17,12 @@ var Observe = declare[ObserveArgs, View]("observe", primitives, reads,
 
 // ObserveArgs are the arguments of observe.
 type ObserveArgs struct {
-	As               string `json:"as,omitempty" enum:"markdown text ax som components" help:"markdown (default), text (no marks), ax (tree), som (marks only) or components (marks by landmark)"`
+	As               string `json:"as,omitempty" enum:"markdown text ax som components" help:"text has no marks, som only marks"`
 	Region           Word   `json:"region,omitempty" help:"a mark or CSS selector to read alone"`
 	Budget           *int   `json:"budget,omitempty" help:"most characters; default 12000, 0 for all"`
-	Cursor           Word   `json:"cursor,omitempty" help:"the cursor that an earlier view ended with; 0 starts at the top"`
-	Limit            int    `json:"limit,omitempty" help:"most lines"`
-	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" help:"false keeps to what is on screen"`
+	Cursor           Word   `json:"cursor,omitempty" help:"from the end of the last view"`
+	Limit            int    `json:"limit,omitempty" doc:"most lines"`
+	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" doc:"false keeps to what is on screen"`
 }
 
 // Page says which page a reply is about.
@@ -146,16 +146,16 @@ var Find = declare[FindArgs, Found]("find", primitives, reads,
 
 // FindArgs are the arguments of find.
 type FindArgs struct {
-	Role             string `json:"role,omitempty" help:"an ARIA role, or clickable"`
+	Role             string `json:"role,omitempty" doc:"an ARIA role, or clickable"`
 	Name             string `json:"name,omitempty" help:"part of the name or value, in any case"`
-	Contains         string `json:"contains,omitempty" also:"text" help:"like name"`
-	Exact            bool   `json:"exact,omitempty" help:"name must be the whole name"`
-	Regex            string `json:"regex,omitempty" help:"a JavaScript pattern for the name or value"`
+	Contains         string `json:"contains,omitempty" also:"text" doc:"like name"`
+	Exact            bool   `json:"exact,omitempty" doc:"name must be the whole name"`
+	Regex            string `json:"regex,omitempty" doc:"a JavaScript pattern for the name or value"`
 	Within           string `json:"within,omitempty" help:"text of the row, card or section around it"`
-	Tag              string `json:"tag,omitempty" help:"an HTML tag name"`
-	Selector         string `json:"selector,omitempty" also:"element target css query" help:"a CSS selector"`
-	Limit            *int   `json:"limit,omitempty" help:"most marks; default 25, 0 for all"`
-	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" help:"false keeps to what is on screen"`
+	Tag              string `json:"tag,omitempty" doc:"an HTML tag name"`
+	Selector         string `json:"selector,omitempty" also:"element target css query" doc:"a CSS selector"`
+	Limit            *int   `json:"limit,omitempty" doc:"most marks; default 25, 0 for all"`
+	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" doc:"false keeps to what is on screen"`
 }
 
 // Found is the result of find.

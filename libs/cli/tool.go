@@ -57,7 +57,7 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 
 func addFlag(flags *pflag.FlagSet, param catalog.Param, args Args) {
 	name := strings.ReplaceAll(param.Name, "_", "-")
-	help := strings.Trim(strings.Join(param.Enum, ", ")+"; "+strings.ReplaceAll(param.Help, "as in observe", "most characters; default 12000, 0 for all"), "; ")
+	help := strings.Trim(strings.Join(param.Enum, ", ")+"; "+param.Help, "; ")
 	set := func(value string) error {
 		args[param.Name] = value
 		return nil
@@ -73,14 +73,14 @@ func addFlag(flags *pflag.FlagSet, param catalog.Param, args Args) {
 	case kind == "boolean":
 		flags.BoolFunc(name, help, set)
 	case kind == "array":
-		flags.Func(name, strings.TrimPrefix(help+"; may be repeated", "; "), func(value string) error {
+		flags.Func(name, help+"; may be repeated", func(value string) error {
 			list, _ := args[param.Name].([]string)
 			args[param.Name] = append(list, value)
 			return nil
 		})
 	case kind == "object":
 		pairs := Args{}
-		flags.Func(name, strings.TrimPrefix(help+"; a `NAME=VALUE`, which may be repeated, or a JSON object", "; "), func(value string) error {
+		flags.Func(name, help+"; a `NAME=VALUE`, which may be repeated, or a JSON object", func(value string) error {
 			args[param.Name] = pairs
 			return addPairs(pairs, value)
 		})

@@ -32,7 +32,7 @@ func TestEmulation(t *testing.T) {
 	u.has(u.do("browser switch 2"), "500 de-DE 1.234,5 9 true")
 	u.has(u.with("GW_SESSION=other").open(page), "1280 en-US 1,234.5 0 false")
 
-	u.has(u.refused("BAD_REQUEST", "browser emulate --timezone Mars/Olympus --width 9 --height 9"), "timezone")
+	u.has(u.refused("BAD_REQUEST", "browser emulate --timezone Mars/Olympus --width 9 --height 9"), "time zone")
 	u.has(u.refused("BAD_REQUEST", "browser emulate --device 'iPhon 15'"), "did you mean iPhone 15")
 	u.equal(u.eval("[innerWidth, new Date(0).getHours()]"), "[500,9]")
 

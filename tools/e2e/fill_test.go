@@ -9,6 +9,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"gateway/libs/catalog"
+
+	"gateway/bridge/browsertest"
 )
 
 func TestFill(t *testing.T) {
@@ -119,9 +121,8 @@ func TestFillRichEditorsAndSliders(t *testing.T) {
 const nodeModules = "../../node_modules"
 
 func TestFillCodeEditors(t *testing.T) {
-	if _, err := os.Stat(nodeModules); err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs the editors' packages: npm ci")
-	}
+	_, err := os.Stat(nodeModules)
+	browsertest.Need(t, "npm ci", err)
 	const monaco = `import * as monaco from "monaco-editor"; self.MonacoEnvironment = {getWorker: () => new Worker("data:,")};
 		const editor = monaco.editor.create($("e"), {value: "old\n  text", language: "python", ariaLabel: "Code", editContext: EDIT_CONTEXT}); self.text = () => editor.getValue();`
 	each(t, map[string]string{

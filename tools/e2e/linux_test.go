@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"gateway/bridge/browsertest"
 )
 
 // bare is a user whose machine has no browser and no package manager.
@@ -68,9 +70,8 @@ func TestInstallChromeForTesting(t *testing.T) {
 }
 
 func TestAVisibleWindow(t *testing.T) {
-	if _, err := exec.LookPath("Xvfb"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs Xvfb for a display")
-	}
+	_, missing := exec.LookPath("Xvfb")
+	browsertest.Need(t, "Xvfb", missing)
 	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
 	out, _ := screen.StdoutPipe()
 	if err := screen.Start(); err != nil {

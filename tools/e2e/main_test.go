@@ -271,7 +271,7 @@ func (u *user) read(path string) string {
 func (u *user) node(script string, args ...string) string {
 	u.Helper()
 	path, _ := filepath.Abs(script)
-	_, err := os.Stat("../../node_modules/@modelcontextprotocol/sdk")
+	_, err := os.Stat(nodeModules)
 	browsertest.Need(u.T, "npm ci", err)
 	got := u.finish(u.command("node", append([]string{path}, args...)...), "")
 	if got.status != 0 {

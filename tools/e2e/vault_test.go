@@ -48,7 +48,7 @@ func TestVaultsGiveEachOriginItsOwn(t *testing.T) {
 	signedIn := []string{"cookies:sid=hush", "top-local,top-session,55296", "frame-local,frame-session,"}
 	for _, start := range []string{"about:blank", u.site.URL + "/who", u.site.Other + "/show"} {
 		u.forget()
-		u.lacks(u.do("browser open", start), "local")
+		u.lacks(u.do("browser open", start), "-local")
 		u.has(u.do("browser context open 127.0.0.1"), "1 cookie")
 		if strings.HasSuffix(start, "/show") {
 			u.has(u.do("browser tabs"), "tab_1 localhost")

@@ -1,6 +1,6 @@
 // Finding points at which the pointer is really on an element.
 
-import { area, type Box, contentBox, intersect, type Point, pointIn } from "../dom/box";
+import { area, type Box, contentBox, intersect, onGlass, type Point, pointIn } from "../dom/box";
 import { Hears, hears } from "../dom/listeners";
 import { lookOf, portAround } from "../dom/look";
 import { Refusal } from "../dom/refusal";
@@ -122,14 +122,14 @@ export async function aim(ref: number, passive: boolean): Promise<Aim> {
   await requireStill(item.surface, briefOf(item));
   item = resolve(ref);
   if (!passive && isDisabled(item.el)) throw new Refusal("DISABLED", `${briefOf(item)} is disabled`, "do what enables it first", true);
-  return { points: pointsOn(item, passive ? "any" : "none"), width: innerWidth, height: innerHeight };
+  return { points: pointsOn(item, passive ? "any" : "none").map(onGlass), width: innerWidth, height: innerHeight };
 }
 
 /** The point that `aim` would give, if that needs no waiting, no scrolling and no frame's parent. */
 export function pointAtOnce(item: Item): Point | null {
   const box = window === top && !mayBeMoving() && !isDisabled(item.el) ? boxesOf(item.surface)[0] : undefined;
   const point = box && pointIn(box, ...SPOTS[0]);
-  return point && lands(item, elementAt(point.x, point.y), "none") ? point : null;
+  return point && lands(item, elementAt(point.x, point.y), "none") ? onGlass(point) : null;
 }
 
 let scrolledFrom: [el: Element, left: number, top: number][] = [];

@@ -1,6 +1,6 @@
 // Carrying points between a frame and the document that holds it.
 
-import type { Point } from "../dom/box";
+import { onGlass, type Point } from "../dom/box";
 import { Refusal } from "../dom/refusal";
 import { elementAt, frameIds, frameOwners, parentOf } from "../dom/tree";
 import { type Aim, coveredBy, refAt, requireStill } from "./aim";
@@ -54,7 +54,7 @@ export async function aimThrough(frame: string, inner: Aim): Promise<Aim> {
   const outer = outOf(frame, inner);
   const hits = outer.points.map(({ x, y }) => elementAt(x, y));
   const points = outer.points.filter((_, i) => hits[i] === owner);
-  if (points.length > 0) return { ...outer, points };
+  if (points.length > 0) return { ...outer, points: points.map(onGlass) };
   const obstacle = hits.find(Boolean);
   if (obstacle) throw coveredBy("the target's frame", obstacle);
   throw new Refusal("NOT_VISIBLE", "the target's frame cannot be scrolled into view", "open what holds it first", true);

@@ -10,10 +10,22 @@ export interface Point {
   y: number;
 }
 
+/** How far the screen is panned across the viewport, as a phone's is on a page too wide for it. */
+export function pan(): Point {
+  return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
+}
+
 /** Without its scroll bars, which hide what slides in from the edge. */
 export function viewport(): Box {
   const page = document.scrollingElement;
-  return { left: 0, top: 0, right: page?.clientWidth || innerWidth, bottom: page?.clientHeight || innerHeight };
+  const { x, y } = pan();
+  return { left: x, top: y, right: x + (page?.clientWidth || innerWidth), bottom: y + (page?.clientHeight || innerHeight) };
+}
+
+/** Where input must be sent to arrive at a point of the viewport. */
+export function onGlass(point: Point): Point {
+  const { x, y } = pan();
+  return { x: point.x - x, y: point.y - y };
 }
 
 export function intersect(a: Box, b: Box): Box {

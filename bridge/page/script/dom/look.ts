@@ -18,7 +18,7 @@ const pageArea = perPass((root: Element): Box => {
   const scroller = document.scrollingElement ?? root;
   const overflow = style.overflowX === "visible" ? body.overflowX : style.overflowX;
   // Only sideways: a page that is locked while a dialog is open still has its content below.
-  const screen = viewport().right;
+  const screen = viewport().right - viewport().left;
   const width = overflow === "hidden" || overflow === "clip" ? screen : Math.max(screen, scroller.scrollWidth);
   const leftward = body.direction === "rtl" || body.writingMode === "vertical-rl";
   const left = (leftward ? screen - width : 0) - scrollX;

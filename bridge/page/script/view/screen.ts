@@ -41,6 +41,11 @@ function bisect(children: Node[], port: Box, least: number): number {
   return low;
 }
 
+function isInFlow(el: Element): boolean {
+  const { position, float } = getComputedStyle(el);
+  return float === "none" && (position === "static" || position === "relative");
+}
+
 /** The range of children that are on screen or between ones that are. */
 function onScreen(children: Node[], port: Box): [start: number, end: number] {
   if (children.length > MANY_CHILDREN) return [bisect(children, port, 0), bisect(children, port, 1)];
@@ -48,7 +53,10 @@ function onScreen(children: Node[], port: Box): [start: number, end: number] {
   const first = sides.findIndex((each) => each !== null && each >= 0);
   const last = sides.findLastIndex((each) => each !== null && each <= 0);
   const start = sides.slice(0, first < 0 ? undefined : first).lastIndexOf(-1) + 1;
-  const end = sides.indexOf(1, last + 1);
+  // What flows on after a block that reaches below the screen is below it too.
+  const lastBlock = children[last];
+  const overflows = lastBlock && isElement(lastBlock) && getComputedStyle(lastBlock).display === "block" && isInFlow(lastBlock) && lastBlock.getBoundingClientRect().bottom > port.bottom;
+  const end = overflows && !children.slice(last).some((child) => isElement(child) && !isInFlow(child)) ? last + 1 : sides.indexOf(1, last + 1);
   return [start, end < 0 ? children.length : Math.max(start, end)];
 }
 
