@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"net/http"
 	"strings"
 	"time"
 
@@ -140,7 +141,7 @@ func (e *Exchange) update(session *cdp.Session, method string, params networkPar
 	case network.ResponseReceived.Method:
 		e.answered(params.Response, params.Timestamp)
 		// The browser says nothing more of a body that the page does not read.
-		e.HasBody = e.Method != "HEAD" && e.HTTPStatus != 204 && header(e.response.Headers, "Content-Length") != "0"
+		e.HasBody = e.Method != http.MethodHead && e.HTTPStatus != 204 && header(e.response.Headers, "Content-Length") != "0"
 	case network.DataReceived.Method:
 		e.Bytes += params.DataLength
 	case network.LoadingFinished.Method, network.LoadingFailed.Method:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +19,9 @@ import (
 )
 
 const evaluateGroup = "evaluate"
+
+// opening is the brackets, space and comments that a script may begin with.
+var opening = regexp.MustCompile(`^(?:[\s(]|//.*|(?s:/\*.*?\*/))*`)
 
 func evaluate(ctx context.Context, _ Call, tab *session.Tab, args catalog.EvaluateArgs) (*catalog.Evaluated, error) {
 	return evaluateWith(ctx, tab, args, nil)
@@ -59,7 +63,9 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 
 // runScript runs the caller's own script in the page's world, and returns its value as JSON.
 func runScript(ctx context.Context, session *cdp.Session, script string, given catalog.Object) (json.RawMessage, error) {
+	ran := ""
 	run := func(source string) (runtime.EvaluateResult, error) {
+		ran = source
 		// As in a console: await works at the top, and a name may be declared again.
 		return cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: source, ObjectGroup: evaluateGroup, ReplMode: new(true), AwaitPromise: new(true), UserGesture: new(true),
@@ -81,6 +87,10 @@ func runScript(ctx context.Context, session *cdp.Session, script string, given c
 		got, err = run("(async () => {\n" + script + "\n})")
 	} else if fails(got, "Function statements require") {
 		got, err = run("(" + script + "\n)")
+	}
+	// Only a script that is a function is called. One that ends by assigning a handler also has a function as its value.
+	if err == nil && got.ExceptionDetails == nil && got.Result.Type == "function" && !strings.HasPrefix(opening.ReplaceAllString(ran, ""), opening.ReplaceAllString(got.Result.Description, "")) {
+		return json.RawMessage(catalog.Quote(got.Result.Description)), nil
 	}
 	if err == nil && got.ExceptionDetails == nil && got.Result.ObjectID != "" {
 		var settled runtime.CallFunctionOnResult

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -62,7 +63,7 @@ func responseBody(ctx context.Context, log *capture.Log, name string) (id string
 		if name == "" {
 			return e.HasBody && strings.Contains(e.MimeType, "json")
 		}
-		return e.ID == name || !capture.IsID(name) && matches(e.URL) && e.Method != "OPTIONS"
+		return e.ID == name || !capture.IsID(name) && matches(e.URL) && e.Method != http.MethodOptions
 	})
 	switch {
 	case len(found) == 0 && name == "":

@@ -140,3 +140,11 @@ func TestScreenshots(t *testing.T) {
 		t.Errorf("the answer is %+v", listed)
 	}
 }
+
+func TestEvalCallsOnlyAScriptThatIsAFunction(t *testing.T) {
+	u := newUser(t)
+	u.open("<p>Hello")
+	u.equal(u.eval("document.body.onclick = () => log('called')"), "() => log('called')")
+	u.logged("")
+	u.equal(u.eval("// why\n((a) => 7)"), "7")
+}

@@ -73,7 +73,7 @@ func TestPageTools(t *testing.T) {
 	u.equal(u.do(`act tool add_todo '{"text":"Buy tea"}'`), "the page answered: {\"count\":1}\n+ - Buy tea")
 	u.has(u.refused("SCRIPT_ERROR", `act tool add_todo '{"text":""}'`), "It is empty")
 	u.has(u.refused("BAD_REQUEST", "act tool add_todo"), "needs text")
-	u.has(u.refused("NO_TARGET", "act tool add_tood"), "did you mean add_todo")
+	u.has(u.refused("NO_TARGET", "act tool add_todos"), "did you mean add_todo")
 	u.eval("stop.abort()")
 	u.equal(u.view(), "- Buy tea")
 

@@ -19,7 +19,7 @@ var name = []string{"name"}
 
 // entrywise builds get, set and clear. forSet are the arguments that only set takes.
 func entrywise(env *cli.Env, command, noun string, tool *catalog.Entry, example string, forSet ...string) *cobra.Command {
-	others := append(forSet, "value")
+	others := append([]string{"value"}, forSet...)
 	run := "gw-browser " + command
 	return group(env, command, "Get, set or clear "+noun,
 		cli.Sub{Tool: tool, Use: "get [NAME]", Words: name, Fixed: cli.Args{"action": "get"}, Without: others, Short: "Print one or all", Example: run + " get"},

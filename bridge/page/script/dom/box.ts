@@ -1,3 +1,5 @@
+import { perPass } from "./pass";
+
 export interface Box {
   left: number;
   top: number;
@@ -15,11 +17,14 @@ export function pan(): Point {
   return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
 }
 
-/** Without its scroll bars, which hide what slides in from the edge. */
-export function viewport(): Box {
-  const page = document.scrollingElement;
+const viewportOf = perPass(({ scrollingElement: page }: Document): Box => {
   const { x, y } = pan();
   return { left: x, top: y, right: x + (page?.clientWidth || innerWidth), bottom: y + (page?.clientHeight || innerHeight) };
+});
+
+/** Without its scroll bars, which hide what slides in from the edge. */
+export function viewport(): Box {
+  return viewportOf(document);
 }
 
 /** Where input must be sent to arrive at a point of the viewport. */

@@ -37,13 +37,18 @@ export function subjectOf(selector: string): string {
   return (selector.includes("\\") ? null : (/[#.][\w-]+(?![^:.#])/.exec(last)?.[0] ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(last)?.[0])) ?? "*";
 }
 
+/** The browser has quick ways with a single selector that it does not use for a list. */
+export function queryEach(root: ParentNode, selectors: string[]): Element[] {
+  return selectors.flatMap((selector) => [...root.querySelectorAll(selector)]);
+}
+
 const OFTEN = 300;
 const asked = perPass<string, { times: number; all?: Set<Element> }>(() => ({ times: 0 }));
 
 /** For elements outside shadow roots. Once a selector has been asked about often, finding all its matches at once is quicker. */
 export function matchesInDocument(el: Element, selector: string): boolean {
   const known = asked(selector);
-  if (++known.times === OFTEN) known.all = new Set(document.querySelectorAll(selector));
+  if (++known.times === OFTEN) known.all = new Set(queryEach(document, selectorsOf(selector)));
   return known.all ? known.all.has(el) : el.matches(selector);
 }
 

@@ -4,6 +4,7 @@ import { Has } from "../dom/attributes";
 import { Hears, hears } from "../dom/listeners";
 import { isShown, type Look, lookOf } from "../dom/look";
 import { perPass } from "../dom/pass";
+import { queryEach } from "../dom/selectors";
 import { clip, tidy } from "../dom/text";
 import { closest, isFrame, referenced } from "../dom/tree";
 import { declaredSize, isDraggable, isDropZone, type Item } from "./items";
@@ -115,7 +116,7 @@ function hint(el: Element): string {
 }
 
 /** Whether anything in a tree disables what it holds. */
-const mayBeDisabled = perPass((root: Node) => (root as ParentNode).querySelector("[aria-disabled=true]:has(*),[inert],fieldset[disabled]") !== null);
+const mayBeDisabled = perPass((root: Node) => queryEach(root as ParentNode, ["[aria-disabled=true]", "[inert]", "fieldset[disabled]"]).some((el) => el.firstElementChild || el.hasAttribute("inert")));
 
 export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   const { el, role } = item;

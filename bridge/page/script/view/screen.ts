@@ -2,6 +2,7 @@
 
 import { type Box, intersect, pointIn, viewport, within } from "../dom/box";
 import { type Look, lookOf, portAround } from "../dom/look";
+import { queryEach } from "../dom/selectors";
 import { childElements, closest, contains, elementAt, isElement, isPageRoot, parentOf, seenRoots } from "../dom/tree";
 import { CONTROLS, DIALOGS, roleOf } from "../semantics/roles";
 import { inReadingOrder } from "../semantics/values";
@@ -122,7 +123,7 @@ function floats(look: Look): boolean {
 
 /** What floats on top of the page, dialogs first. */
 export function findFloats(): Element[] {
-  const candidates = new Set<Element>(seenRoots().flatMap((root) => [...root.querySelectorAll("dialog[open],[popover]")]));
+  const candidates = new Set<Element>(seenRoots().flatMap((root) => queryEach(root, ["dialog[open]", "[popover]"])));
   const top = document.body ? childElements(document.body) : [];
   for (const el of top.length > MANY_CHILDREN ? [...top.slice(0, 10), ...top.slice(-20)] : top) candidates.add(el);
   // Hit tests find fixed banners however deep in off-screen content they are.
