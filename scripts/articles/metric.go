@@ -1,0 +1,60 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+)
+
+// The metric is that of scrapinghub/article-extraction-benchmark: shared runs of four words.
+const runLength = 4
+
+var token = regexp.MustCompile(`[\pL\pN_]+`)
+
+// overlap counts runs of words.
+type overlap struct{ shared, extracted, right int }
+
+func runs(text string) map[string]int {
+	words, counts := token.FindAllString(text, -1), map[string]int{}
+	length := min(runLength, len(words))
+	for i := 0; length > 0 && i+length <= len(words); i++ {
+		counts[strings.Join(words[i:i+length], " ")]++
+	}
+	return counts
+}
+
+func compare(extracted, right string) (o overlap) {
+	rightRuns := runs(right)
+	for _, count := range rightRuns {
+		o.right += count
+	}
+	for run, count := range runs(extracted) {
+		o.extracted += count
+		o.shared += min(count, rightRuns[run])
+	}
+	return o
+}
+
+func (o overlap) f1() float64 { return 2 * float64(o.shared) / float64(max(o.extracted+o.right, 1)) }
+
+// averages leaves a page out of a figure whose denominator is zero there.
+func averages(results []result) (precision, recall float64) {
+	var withText, withAnswer float64
+	for _, r := range results {
+		if r.extracted > 0 {
+			precision += float64(r.shared) / float64(r.extracted)
+			withText++
+		}
+		if r.right > 0 {
+			recall += float64(r.shared) / float64(r.right)
+			withAnswer++
+		}
+	}
+	return precision / max(withText, 1), recall / max(withAnswer, 1)
+}
+
+func harmonicMean(a, b float64) float64 {
+	if a+b == 0 {
+		return 0
+	}
+	return 2 * a * b / (a + b)
+}
