@@ -13,7 +13,7 @@ import (
 // The patterns are matched against lower-case text.
 var (
 	label = regexp.MustCompile(`^\W*(advert(isement|ising)?s?|ads?|sponsored( content| links)?|anzeige|werbung|publicidade?|publicité|pubblicità|реклама|广告|` +
-		`(story|article) continues.{0,30}|continue reading.{0,20}|scroll (down )?(to|for) .{0,30}|loading|share( this( \w+)?| on \w+)?|tweet|like this|` +
+		`(story|article) continues.{0,30}|continue reading.{0,20}|scroll (down )?(to|for) .{0,30}|loading(…|\.\.\.)|share( this( \w+)?| on \w+)?|tweet|like this|` +
 		`read more|\d* ?comments?)[\s.:…»>–—-]*$`)
 	pointer = regexp.MustCompile(`^\W*(related|read|also|see (also|more)|more|watch|recommended|don.t miss|must.read|trending|up next|next|previous|` +
 		`click here|check out|sign up|subscribe|lea|leia|lire|à lire|lesen sie|leggi|читайте)([^\pL]|$)`)
@@ -23,7 +23,7 @@ var (
 		`more (from .*|stories|news)|recommended( for you)?|most (read|popular)|leave a (reply|comment)|about the author)[\s.:…]*$`)
 	closing = regexp.MustCompile(`^\W*(follow .{0,50}\b(on|at|for)\b|subscribe|sign up|tags?:|tagged|filed under|posted in|categor(y|ies):|topics:|share (this|it|your|on)|copyright|` +
 		`(first|originally) published|(post|add|leave) (a )?comment|(like|enjoy(ed)?) this (story|article|post)|` +
-		`contact .{0,40}\bat\b|email.{0,40}@|click here|join (us|our)|like us|got a (news )?tip|let us know|support (us|our))|©|all rights reserved|` +
+		`contact .{0,40}\bat\b|(email|write to).{0,40}@|click here|join (us|our)|like us|got a (news )?tip|let us know|support (us|our))|©|all rights reserved|` +
 		`\b(follow|like) (us|him|her|me|them) on\b|\bour (\w+ ){0,3}newsletter|can be reached at|\bon twitter( at)?:? @`)
 )
 
@@ -133,7 +133,7 @@ func (l line) isHeadlineLink() bool {
 }
 
 func (l line) isInterruption() bool {
-	return l.text < sentence && label.MatchString(l.words) && !(headings[l.node.DataAtom] && strings.HasPrefix(l.words, "loading")) ||
+	return l.text < sentence && label.MatchString(l.words) ||
 		l.linkShare() > 0.5 && pointer.MatchString(l.words) || l.isHeadlineLink() ||
 		l.text < 2*sentence && credit.MatchString(l.words)
 }

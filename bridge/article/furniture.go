@@ -100,9 +100,7 @@ func keepOnlyImages(figure *html.Node) {
 			images = append(images, node)
 		}
 	}
-	for figure.FirstChild != nil {
-		detach(figure.FirstChild)
-	}
+	empty(figure)
 	for _, image := range images {
 		if len(images) == 1 && attr(image, "alt") == "" {
 			setAttr(image, "alt", words)

@@ -41,8 +41,8 @@ func opensWithLink(node *html.Node) bool {
 // removeLinkBlocks removes lists and boxes that only lead to other pages.
 func removeLinkBlocks(body *html.Node) {
 	all := measure(body)
-	if all[body].code > 1 {
-		// In a manual these are contents and cross-references.
+	if all[body].code > 1 || all[body].linkShare() > 0.6 {
+		// In a manual these are contents and cross-references, and in an index they are the text.
 		return
 	}
 	walk(body, func(node *html.Node) bool {

@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
@@ -65,7 +66,11 @@ func adapt(node *html.Node) bool {
 		}
 		walk(node, fitInCell)
 	case atom.Pre:
-		if language := codeLanguage(node); language != "" {
+		// The library would put spaces around emphasis in code.
+		code, language := preformatted(node), codeLanguage(node)
+		empty(node)
+		node.AppendChild(textNode(code))
+		if node.Attr = nil; language != "" {
 			setAttr(node, "class", "language-"+language)
 		}
 	}
@@ -102,9 +107,10 @@ func fitInCell(node *html.Node) bool {
 
 // codeLanguage reads the class that highlighters put on a block of code or on its wrappers.
 func codeLanguage(pre *html.Node) string {
-	for node, level := pre, 0; node != nil && level < 3; node, level = node.Parent, level+1 {
+	innermost := cmp.Or(first(pre, isCode), pre)
+	for node, level := innermost, 0; node != nil && level < 4; node, level = node.Parent, level+1 {
 		for class := range strings.FieldsSeq(attr(node, "class")) {
-			for _, prefix := range []string{"language-", "highlight-source-", "highlight-"} {
+			for _, prefix := range []string{"language-", "lang-", "highlight-source-", "highlight-"} {
 				if language, found := strings.CutPrefix(class, prefix); found && language != "default" && language != "none" {
 					return language
 				}

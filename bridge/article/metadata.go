@@ -37,7 +37,7 @@ func (d declared) title(page *html.Node, address *url.URL) string {
 		if node.DataAtom != atom.H1 {
 			return true
 		}
-		text := strings.TrimRight(oneLine(node), "¶ ")
+		text := oneLine(node)
 		if len(text) > len(headline) && !isSite(text) && (stated == "" && headline == "" || isPartOf(stated, text)) {
 			headline = text
 		}

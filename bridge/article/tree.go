@@ -66,6 +66,12 @@ func detach(node *html.Node) *html.Node {
 	return node
 }
 
+func empty(node *html.Node) {
+	for node.FirstChild != nil {
+		node.RemoveChild(node.FirstChild)
+	}
+}
+
 // walk visits what is under root, and enters a node if visit returns true. visit may detach its node.
 func walk(root *html.Node, visit func(*html.Node) bool) {
 	for child := root.FirstChild; child != nil; {
@@ -107,6 +113,9 @@ func textLength(text string) (length int) {
 	const firstCJK, lastCJK = 0x2E80, 0xD7FF
 	for _, r := range text {
 		switch {
+		case r <= ' ':
+		case r <= unicode.MaxASCII:
+			length++
 		case r >= firstCJK && r <= lastCJK:
 			length += 3
 		case !unicode.IsSpace(r):

@@ -36,7 +36,7 @@ func copyInto(parent, node *html.Node, base *url.URL, depth int) {
 		return
 	case node.Type == html.DocumentNode || node.DataAtom == atom.Html || node.DataAtom == atom.Body:
 		// Pages hide these until their scripts have run, so their attributes say nothing.
-	case node.Type != html.ElementNode || unseen[node.DataAtom] || depth > 0 && isHidden(node):
+	case node.Type != html.ElementNode || unseen[node.DataAtom] || depth > 0 && isHidden(node) || isPermalink(node):
 		return
 	case depth >= maxDepth:
 		parent.AppendChild(textNode(flatText(node)))
@@ -50,6 +50,21 @@ func copyInto(parent, node *html.Node, base *url.URL, depth int) {
 	for child := range node.ChildNodes() {
 		copyInto(parent, child, base, depth+1)
 	}
+	joinTexts(parent)
+}
+
+// joinTexts makes one node of neighbouring texts, which the Markdown library would do in quadratic time.
+func joinTexts(parent *html.Node) {
+	isText := func(node *html.Node) bool { return node != nil && node.Type == html.TextNode }
+	for node := parent.FirstChild; node != nil; node = node.NextSibling {
+		if isText(node) && isText(node.NextSibling) {
+			run := []string{node.Data}
+			for isText(node.NextSibling) {
+				run = append(run, detach(node.NextSibling).Data)
+			}
+			node.Data = strings.Join(run, "")
+		}
+	}
 }
 
 func isHidden(node *html.Node) bool {
@@ -59,6 +74,12 @@ func isHidden(node *html.Node) bool {
 		}
 	}
 	return false
+}
+
+// isPermalink reports whether node is the mark that a manual shows beside a heading under the pointer.
+func isPermalink(node *html.Node) bool {
+	mark := node.FirstChild
+	return node.DataAtom == atom.A && mark != nil && mark == node.LastChild && (mark.Data == "¶" || mark.Data == "#" || mark.Data == "§")
 }
 
 func copyAttributes(twin, node *html.Node, base *url.URL) {
