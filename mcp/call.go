@@ -11,7 +11,11 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/client"
 	"gateway/libs/heap"
+	"gateway/libs/problem"
 )
+
+// The official clients drop the connection at a message of 10 MB, and escaping can double a text.
+const largestText = 4 << 20
 
 type callArgs struct {
 	Name      string         `json:"name" is:"required" also:"tool toolname" doc:"the tool's"`
@@ -78,7 +82,12 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 func content(result catalog.Result) *sdk.CallToolResult {
 	status := result.Outcome()
 	parts := slices.DeleteFunc(append([]string{status.Deprecated, result.Text()}, status.Remarks()...), func(part string) bool { return part == "" })
-	answer := &sdk.CallToolResult{IsError: !status.OK, Content: []sdk.Content{&sdk.TextContent{Text: strings.Join(parts, "\n")}}}
+	text := strings.Join(parts, "\n")
+	if len(text) > largestText {
+		return content(client.Failure(problem.New(problem.BadRequest, "the reply has %d bytes, and a client takes at most %d MiB", len(text), largestText>>20).
+			Try("the call itself has run: ask for less with budget or limit, or for a file with path")).Result)
+	}
+	answer := &sdk.CallToolResult{IsError: !status.OK, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
 	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
 		answer.Content = append(answer.Content, &sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType})
 	}

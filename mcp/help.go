@@ -113,7 +113,18 @@ type playbook struct {
 	About string `json:"description"`
 }
 
+// takeOldScheme answers for a resource under the address that it had in Hyperbolic Gateway.
+func takeOldScheme(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if read, isRead := request.(*sdk.ReadResourceRequest); isRead && read.Params != nil {
+			read.Params.URI = strings.Replace(read.Params.URI, "mark-eleven://", "gateway://", 1)
+		}
+		return next(ctx, method, request)
+	}
+}
+
 func addResources(s *sdk.Server) {
+	s.AddReceivingMiddleware(takeOldScheme)
 	add := func(path, about, mimeType, content string) string {
 		uri := "gateway://" + path
 		s.AddResource(&sdk.Resource{URI: uri, Name: path, Description: about, MIMEType: mimeType}, func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {

@@ -28,7 +28,7 @@ type Actor struct {
 
 	banners banners
 	// pointer is where paced input left the pointer.
-	pointer catalog.Point
+	pointer input.Pointer
 	// interrupted is the view from before the action that raised the open dialog.
 	interrupted *baseline
 }

@@ -24,7 +24,7 @@ const (
 
 var failureCauses = map[string]string{
 	"NameNotResolved": "its host name is not known", "ConnectionRefused": "the connection was refused",
-	"InternetDisconnected": "this machine is offline", "AddressUnreachable": "its address cannot be reached",
+	"InternetDisconnected": "the browser is offline", "AddressUnreachable": "its address cannot be reached",
 	"TimedOut": "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
 }
 
@@ -35,6 +35,8 @@ func loadFailure(url, reason string) error {
 	hint := "check the address, and that its server is running"
 	if strings.Contains(reason, "SSL_PROTOCOL") {
 		hint = "the server may speak only http://"
+	} else if strings.Contains(reason, "offline") {
+		hint = "if emulate has set offline, turn that off; otherwise check the network"
 	} else if strings.Contains(reason, "CERT") {
 		hint = "its certificate is not trusted: check the address, or ask the person"
 	}
@@ -133,8 +135,11 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, start 
 	defer cancel()
 	err := start(limited, r)
 	r.activity.Sent()
-	if errors.Is(err, context.DeadlineExceeded) {
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		// Until it is stopped, the tab answers no call.
 		cdp.Post(tab.Session, pagedomain.StopLoading, protocol.Empty{})
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, problem.New(problem.Timeout, "the site did not answer within %s", responseLimit).Try("try again later; the tab is unchanged")
 	}
 	// A dialog that the new page raises is part of its opening. A warning from the old one is not.

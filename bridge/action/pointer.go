@@ -100,7 +100,7 @@ func (r *run) untilLanded(ctx context.Context, s *step, t *target, how reach, ge
 		if time.Now().After(deadline) || t.fixed {
 			return problem.New(problem.Covered, "something else comes between the pointer and %s, so nothing was pressed", t).Try("view the page to see what appears there")
 		}
-		if err := t.Doc.Do(ctx, "nextFrame"); err != nil {
+		if err := cmp.Or(r.pace.Retreat(ctx, input.Gesture(r.tab.Session, 0)), t.Doc.Do(ctx, "nextFrame")); err != nil {
 			return err
 		}
 		if err := r.aim(ctx, s, t, how); err != nil {
@@ -129,6 +129,7 @@ func (r *run) hover(ctx context.Context, s *step) error {
 		if err == nil && !seen.Landed {
 			return errMissed
 		}
+		r.pace.Hold()
 		return err
 	})
 }

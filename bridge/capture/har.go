@@ -84,8 +84,12 @@ func (e Exchange) harRequest(clean redactor) object {
 		}
 	}
 	request["method"], request["url"], request["queryString"] = e.Method, asURI(address), query
-	if e.postData != "" {
-		request["postData"] = object{"mimeType": header(e.sent, "Content-Type"), "text": clean.text(e.postData)}
+	if e.hasPost {
+		posted := object{"mimeType": header(e.sent, "Content-Type"), "text": clean.text(e.postData)}
+		if e.postData == "" || strings.ContainsRune(e.postData, 0) {
+			posted["text"], posted["comment"] = "", "the body is left out: it is binary, a file, a blob, or over 64 KiB"
+		}
+		request["postData"] = posted
 	}
 	return request
 }
@@ -100,6 +104,8 @@ func (e Exchange) harResponse(ctx context.Context, clean redactor, room *int) ob
 			if *room -= min(len(body), longestPreview); len(body) > longestPreview {
 				content["comment"] = "text is only the start of the body"
 			}
+		} else {
+			content["comment"] = "the body is left out: it is not UTF-8, or the browser no longer holds it"
 		}
 	}
 	response["status"], response["statusText"], response["content"] = e.HTTPStatus, e.response.StatusText, content

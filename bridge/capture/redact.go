@@ -1,6 +1,13 @@
 package capture
 
-import "regexp"
+import (
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"gateway/libs/catalog"
+)
 
 const redacted = "REDACTED"
 
@@ -12,7 +19,6 @@ var (
 	// In each, what stands between the two groups is the value.
 	secretValues = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)((?:^|[?&#])` + secretName + `=)[^&#\s"'<]+()`),
-		regexp.MustCompile(`(?i)("` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)+("|$)`),
 		regexp.MustCompile(`(?i)(; name="` + secretName + `"\r\n\r\n)[^\r]+()`),
 		regexp.MustCompile(`(?i)(\sname="` + secretName + `"[^<>]*?\s(?:value|content)=")[^"]+(")`),
 		regexp.MustCompile(`(://[^/\s:@"']+:)[^/\s@"']+(@)`),
@@ -31,10 +37,51 @@ func (on redactor) field(name, value string) string {
 
 var corsHeader = regexp.MustCompile(`(?i)^access-control-`)
 
-// text hides the values of such fields in a URL, a form, JSON or HTML.
+var (
+	secretMember = regexp.MustCompile(`(?i)"` + secretName + `"\s*:\s*["\d{\[-]`)
+	// These may hold JSON, a form or a URL of their own.
+	jsonString   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	escapedValue = regexp.MustCompile(`(?i)=[^&#\s"'<=]*%(?:3d|22)[^&#\s"'<]*`)
+)
+
+// text hides the values of such fields in a URL, a form, JSON or HTML, also where one is inside another.
 func (on redactor) text(text string) string {
-	for i := 0; on && i < len(secretValues); i++ {
-		text = secretValues[i].ReplaceAllString(text, "${1}"+redacted+"${2}")
+	if !on {
+		return text
 	}
-	return text
+	text = withoutSecretMembers(text)
+	for _, value := range secretValues {
+		text = value.ReplaceAllString(text, "${1}"+redacted+"${2}")
+	}
+	text = jsonString.ReplaceAllStringFunc(text, func(quoted string) string {
+		var inner string
+		if strings.Contains(quoted, `\`) && json.Unmarshal([]byte(quoted), &inner) == nil {
+			if clean := on.text(inner); clean != inner {
+				return catalog.Quote(clean)
+			}
+		}
+		return quoted
+	})
+	return escapedValue.ReplaceAllStringFunc(text, func(escaped string) string {
+		inner, _ := url.QueryUnescape(escaped[1:]) // What is not validly escaped holds nothing.
+		if clean := on.text(inner); clean != inner {
+			return "=" + url.QueryEscape(clean)
+		}
+		return escaped
+	})
+}
+
+// withoutSecretMembers hides JSON values of any shape. One that is cut short takes the rest of the text with it.
+func withoutSecretMembers(text string) string {
+	var out strings.Builder
+	for found := secretMember.FindStringIndex(text); found != nil; found = secretMember.FindStringIndex(text) {
+		out.WriteString(text[:found[1]-1] + `"` + redacted + `"`)
+		text = text[found[1]-1:]
+		var value json.RawMessage
+		if json.NewDecoder(strings.NewReader(text)).Decode(&value) != nil {
+			return out.String()
+		}
+		text = text[len(value):]
+	}
+	return out.String() + text
 }

@@ -32,6 +32,7 @@ type networkParams struct {
 		Method   string  `json:"method"`
 		Headers  headers `json:"headers"`
 		PostData string  `json:"postData"`
+		HasPost  bool    `json:"hasPostData"`
 	} `json:"request"`
 	Response   response  `json:"response"`
 	Redirect   *response `json:"redirectResponse"`
@@ -68,6 +69,7 @@ type Exchange struct {
 	catalog.Request
 	sent     headers
 	postData string
+	hasPost  bool
 	response response
 	// began is in the browser's seconds, and waitMs is how long the headers took.
 	began  float64
@@ -122,7 +124,7 @@ func (l *Log) begin(c *chain, session *cdp.Session, params networkParams) {
 	if !resourceTypes[kind] {
 		kind = "other"
 	}
-	hop := &Exchange{sent: request.Headers, postData: request.PostData, began: params.Timestamp, session: session, browserID: c.id}
+	hop := &Exchange{sent: request.Headers, postData: request.PostData, hasPost: request.HasPost, began: params.Timestamp, session: session, browserID: c.id}
 	hop.Request = catalog.Request{
 		ID: nextID("r", &lastRequest), Method: request.Method, URL: catalog.Clip(request.URL, longestURL), ResourceType: kind, RequestTime: time.Now().UnixMilli(),
 	}

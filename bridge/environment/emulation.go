@@ -68,9 +68,12 @@ func setViewport(session *cdp.Session, headless bool, e catalog.Emulation) *cdp.
 		worn = device.Info{Width: browser.HeadlessWidth, Height: browser.HeadlessHeight, Scale: 1}
 	}
 	// Zeros leave a window's own size and density.
-	return cdp.Post(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: cmp.Or(int64(e.Width), worn.Width), Height: cmp.Or(int64(e.Height), worn.Height), DeviceScaleFactor: worn.Scale, Mobile: worn.Mobile,
-	})
+	width, height := cmp.Or(int64(e.Width), worn.Width), cmp.Or(int64(e.Height), worn.Height)
+	params := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, DeviceScaleFactor: worn.Scale, Mobile: worn.Mobile}
+	if headless {
+		params.ScreenWidth, params.ScreenHeight = width, height
+	}
+	return cdp.Post(session, emulation.SetDeviceMetricsOverride, params)
 }
 
 // emulate sends the commands for what differs. They are written out, since an empty value undoes a setting and must not be left out.
@@ -93,7 +96,7 @@ func emulate(tab *page.Tab, session *cdp.Session, old, e catalog.Emulation) (sen
 	send(old.Locale != e.Locale, "Emulation.setLocaleOverride", params{"locale": e.Locale})
 	send(old.Timezone != e.Timezone, "Emulation.setTimezoneOverride", params{"timezoneId": e.Timezone})
 	send(old.ColorScheme != e.ColorScheme, "Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": e.ColorScheme}}})
-	send(old.Offline != e.Offline, "Network.emulateNetworkConditions", params{"offline": e.Offline != nil && *e.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
+	send(old.Offline != e.Offline, "Network.emulateNetworkConditions", params{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
 	if session == tab.Session && old.Latitude != e.Latitude {
 		send(e.Latitude == nil, "Emulation.clearGeolocationOverride", params{})
 		send(e.Latitude != nil, "Emulation.setGeolocationOverride", params{"latitude": e.Latitude, "longitude": e.Longitude, "accuracy": 10})

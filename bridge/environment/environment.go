@@ -22,6 +22,9 @@ type Setup struct {
 	Rules     Rules
 }
 
+// direct reports whether requests must pass the cache and service workers by, which know neither rules nor being offline.
+func (s Setup) direct() bool { return len(s.Rules) > 0 || s.Emulation.IsOffline() }
+
 // Watcher keeps one tab to a Setup, also in the frames that it gets later.
 type Watcher struct {
 	tab   *page.Tab
@@ -70,8 +73,7 @@ func (w *Watcher) change(session *cdp.Session, old *Setup, setup Setup) []*cdp.P
 	if on := w.routes(setup); on != routed {
 		sent = append(sent, w.tab.Route(session, on))
 	}
-	// What a service worker or the cache answers would pass the rules by.
-	if on := len(setup.Rules) > 0; on != (len(old.Rules) > 0) {
+	if on := setup.direct(); on != old.direct() {
 		sent = append(sent,
 			cdp.Post(session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: on}),
 			cdp.Post(session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: on}))
@@ -88,6 +90,9 @@ func (w *Watcher) Set(setup Setup) (wait func(context.Context) error) {
 	var sent []*cdp.Pending
 	for _, session := range w.tab.Sessions() {
 		sent = append(sent, w.change(session, &old, setup)...)
+	}
+	for _, session := range w.tab.Workers() {
+		w.change(session, &old, setup) // One that is busy would never answer.
 	}
 	sent = append(sent, w.allowPosition(w.tab.URL())...)
 	return func(ctx context.Context) error {

@@ -61,7 +61,15 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	if err != nil {
 		return nil, err
 	}
-	return keepSignIn(ctx, call, name, state)
+	old, _ := vault.In(call.Home).Open(ctx, name) // Saving reports one that cannot be read.
+	if len(state.Cookies)+len(state.Origins) == 0 && len(old.Cookies)+len(old.Origins) > 0 {
+		return nil, problem.New(problem.NotFound, "%s has no cookies or storage to save, so %s is kept as it was", state.Domain, name).Try("sign in first, or delete that context")
+	}
+	result, err := keepSignIn(ctx, call, name, state)
+	if err == nil && old.Domain != "" && old.Domain != state.Domain {
+		result.Message += ", in place of a sign-in to " + old.Domain
+	}
+	return result, err
 }
 
 func inErrand[T any](ctx context.Context, call Call, items []T, do func(*session.Tab, T) error) error {

@@ -26,11 +26,13 @@ func listDownloads(ctx context.Context, call Call, args catalog.DownloadsArgs) (
 		if !args.Wait {
 			return &catalog.Downloads{Downloads: all[max(0, len(all)-downloadsListed):]}, nil
 		}
-		// The wait is for those that the last action began, and any that are still going on. A file from an earlier run has no URL.
+		// The wait is for those that the last action began, or else any that are still going on. A file from an earlier run has no URL.
+		begun := func(d catalog.Download) bool { return d.StartedAt >= from && d.URL != "" }
+		anyBegun := slices.ContainsFunc(all, begun)
 		result := &catalog.Downloads{Downloads: latest(all, 0, func(d catalog.Download) bool {
 			key := fmt.Sprint(d.StartedAt, d.URL)
-			waited[key] = waited[key] || d.State == catalog.Downloading || d.StartedAt >= from && d.URL != ""
-			return waited[key]
+			waited[key] = waited[key] || d.State == catalog.Downloading
+			return begun(d) || !anyBegun && waited[key]
 		})}
 		in := func(state string) int {
 			return slices.IndexFunc(result.Downloads, func(d catalog.Download) bool { return d.State == state })

@@ -47,6 +47,9 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	case errors.Is(err, context.DeadlineExceeded):
 		tab.StopBusyScript()
 		return nil, problem.New(problem.Timeout, "the script did not finish within %d ms", limit.Milliseconds()).Try("raise timeout_ms, or have it await less")
+	case errors.Is(err, context.Canceled):
+		tab.StopBusyScript()
+		return nil, err
 	case err != nil:
 		if coded, ok := errors.AsType[*problem.Error](err); ok {
 			return nil, coded

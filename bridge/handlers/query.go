@@ -69,7 +69,7 @@ func responseBody(ctx context.Context, log *capture.Log, name string) (id string
 	case len(found) == 0 && name == "":
 		return "", nil, problem.New(problem.NotFound, "this tab has had no JSON response").Try("give a source_id from get_network_traffic")
 	case len(found) == 0:
-		return "", nil, problem.New(problem.NotFound, "this tab has no request %.80q", name).Try("get_network_traffic gives their ids")
+		return "", nil, problem.New(problem.NotFound, "this tab has no request %.80q", name).Try("get_network_traffic gives their ids; for a downloaded file, set source to download_file")
 	}
 	body, err = found[0].Body(ctx)
 	return found[0].ID, bytes.TrimPrefix(body, []byte("\ufeff")), err

@@ -23,15 +23,22 @@ const (
 	rest = 120 * time.Millisecond
 )
 
+// Pointer is what lasts of paced input between calls.
+type Pointer struct {
+	at, before catalog.Point
+	// holding is set while it may be what keeps a menu open, which would close on its way out.
+	holding bool
+}
+
 // Pace slows one call's input, so that a person can follow. Its methods are safe on nil, which is instant.
 type Pace struct {
 	random  *rand.Rand
-	pointer *catalog.Point
+	pointer *Pointer
 	left    time.Duration
 }
 
-// NewPace returns a pace that keeps the pointer's place, between calls, in pointer.
-func NewPace(pointer *catalog.Point) *Pace {
+// NewPace returns a pace for one call.
+func NewPace(pointer *Pointer) *Pace {
 	return &Pace{random: rand.New(rand.NewPCG(rand.Uint64(), 0)), pointer: pointer, left: callBudget}
 }
 
@@ -69,8 +76,13 @@ func (p *Pace) Glide(ctx context.Context, mouse *Mouse, to catalog.Point) error 
 		return nil
 	}
 	var moved *cdp.Pending
-	for _, point := range p.path(*p.pointer, to) {
-		moved, *p.pointer = mouse.Move(point), point
+	points := p.path(p.pointer.at, to)
+	if p.pointer.holding {
+		points = []catalog.Point{to}
+	}
+	p.pointer.before, p.pointer.holding = p.pointer.at, false
+	for _, point := range points {
+		moved, p.pointer.at = mouse.Move(point), point
 		if err := p.pause(ctx, moveInterval); err != nil {
 			return err
 		}
@@ -79,6 +91,22 @@ func (p *Pace) Glide(ctx context.Context, mouse *Mouse, to catalog.Point) error 
 		return err
 	}
 	return p.pause(ctx, rest)
+}
+
+// Hold makes the next glide a jump, since the pointer rests on something that may show more.
+func (p *Pace) Hold() {
+	if p != nil {
+		p.pointer.holding = true
+	}
+}
+
+// Retreat undoes a glide on whose way the target went, and holds there.
+func (p *Pace) Retreat(ctx context.Context, mouse *Mouse) error {
+	if p == nil {
+		return nil
+	}
+	p.pointer.at, p.pointer.holding = p.pointer.before, true
+	return mouse.Move(p.pointer.at).Wait(ctx, nil)
 }
 
 // keyDelays returns normally distributed pauses, shortened together if they would be over the budget.

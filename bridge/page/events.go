@@ -12,10 +12,8 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
-	networkdomain "github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/cdp"
 	"gateway/libs/catalog"
@@ -29,37 +27,22 @@ var script string
 //go:embed script/value.js
 var ValueScript string
 
+// GlobalsScript is a function that returns the state that an app keeps in globals.
+//
+//go:embed script/globals.js
+var GlobalsScript string
+
 const (
 	worldName = "gateway"
 	busyLimit = 500 * time.Millisecond
-
-	largestPost = 64 << 10
-	largestBody = 16 << 20
-	allBodies   = 32 << 20
 )
 
 // prepare sets up a session of the tab, its own or a frame's, before its page runs. It returns a command that the page
 // answers once it is set up.
 func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
-	session.Listen(func(event *cdp.Event) {
-		for _, watcher := range t.watchers {
-			watcher.Event(session, event)
-		}
-		var attached *cdp.Session
-		if t.update(func() { attached = t.onEvent(session, event) }); attached != nil {
-			t.prepare(attached)
-		}
-	})
+	t.follow(session, func(event *cdp.Event) { t.update(func() { t.onEvent(session, event) }) })
 	cdp.Post(session, page.Enable, page.EnableParams{})
-	cdp.Post(session, runtime.Enable, protocol.Empty{})
-	// Durable bodies outlast the page that fetched them, and stay in the browser until they are asked for.
-	cdp.Post(session, networkdomain.Enable, networkdomain.EnableParams{
-		MaxPostDataSize: new(int64(largestPost)), MaxResourceBufferSize: new(int64(largestBody)), MaxTotalBufferSize: new(int64(allBodies)), EnableDurableMessages: new(true),
-	})
 	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: worldName, RunImmediately: new(true)})
-	cdp.Post(session, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}},
-	})
 	cdp.Post(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	if t.Headless {
 		cdp.Post(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
@@ -76,8 +59,8 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})
 }
 
-// onEvent runs with the tab locked. It returns the session of a frame that has just been attached, or nil.
-func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) *cdp.Session {
+// onEvent runs with the tab locked.
+func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 	method := string(event.Method)
 	switch method {
 	case page.JavascriptDialogOpening.Method:
@@ -107,12 +90,6 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) *cdp.Session {
 		}
 	case page.WindowOpen.Method:
 		t.expectTab()
-	case target.AttachedToTarget.Method:
-		if attached := cdp.Params[target.EventAttachedToTarget](event); attached.TargetInfo != nil {
-			child := t.frameOf(protocol.FrameID(attached.TargetInfo.TargetID))
-			child.session, child.parent = session.Child(attached.SessionID), attached.TargetInfo.ParentFrameID
-			return child.session
-		}
 	default:
 		if strings.HasPrefix(method, "Network.") {
 			t.onNetworkEvent(event)
@@ -120,7 +97,6 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) *cdp.Session {
 			t.onFrameEvent(session, event)
 		}
 	}
-	return nil
 }
 
 func (t *Tab) expectTab() {

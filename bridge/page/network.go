@@ -108,7 +108,7 @@ func (t *Tab) onNetworkEvent(event *cdp.Event) {
 func (t *Tab) onRequest(params networkParams) {
 	n := &t.network
 	n.lastStarted = time.Now()
-	// A worker's script has no loader, and ends in a session that is not ours. A redirect goes on under the same id.
+	// A worker's script has no loader, and ends in the worker's session. A redirect goes on under the same id.
 	if !followedTypes[params.Type] || params.LoaderID == "" || n.requests[params.ID] != nil {
 		return
 	}

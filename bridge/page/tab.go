@@ -25,7 +25,7 @@ type Numbers interface {
 
 // Watcher adds something to a tab. Its methods run on the connection's reader, and must not wait for the browser.
 type Watcher interface {
-	// Prepare sets up one of the tab's sessions before its page runs.
+	// Prepare sets up one of the tab's sessions before its page or worker runs.
 	Prepare(*Tab, *cdp.Session)
 	Event(*cdp.Session, *cdp.Event)
 }
@@ -48,6 +48,7 @@ type Tab struct {
 	// changed is closed and replaced whenever anything below changes.
 	changed    chan struct{}
 	frames     map[protocol.FrameID]*frame
+	workers    map[target.SessionID]*cdp.Session
 	marks      map[int]Ref
 	dialog     *catalog.Dialog
 	closed     bool
@@ -70,7 +71,7 @@ func Attach(session *cdp.Session, info *target.Info, headless bool, watchers ...
 	t := &Tab{
 		Target: info.TargetID, Session: session, Headless: headless, Scriptable: info.CanAccessOpener,
 		watchers: watchers, queue: make(chan struct{}, 1), changed: make(chan struct{}),
-		frames: map[protocol.FrameID]*frame{}, marks: map[int]Ref{}, interrupts: map[*interrupt]bool{},
+		frames: map[protocol.FrameID]*frame{}, workers: map[target.SessionID]*cdp.Session{}, marks: map[int]Ref{}, interrupts: map[*interrupt]bool{},
 		network: network{requests: map[string]*request{}, unprompted: map[string]int{}},
 	}
 	if main := t.frameOf(t.mainFrame()); info.URL == "about:blank" {

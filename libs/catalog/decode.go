@@ -165,8 +165,10 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 		switch {
 		case err != nil || math.IsNaN(value):
 			return nil, wrong("a number")
-		case math.Abs(value) > math.MaxInt32 && (t.Kind() == reflect.Int || math.Abs(value) > largestNumber):
+		case math.Abs(value) > math.MaxInt32 && t.Kind() == reflect.Int:
 			return nil, wrong(fmt.Sprintf("at most %d", math.MaxInt32))
+		case math.Abs(value) > largestNumber:
+			return nil, wrong(fmt.Sprintf("at most %.0f", largestNumber))
 		case t.Kind() == reflect.Int && value != math.Trunc(value):
 			return nil, wrong("a whole number")
 		case value < 0 && !param.Signed:

@@ -161,3 +161,6 @@ type Routes struct {
 func (r *Routes) Text() string {
 	return listing(r.Rules, "no rules", func(rule Rule) string { return fmt.Sprintf("%s: %s (%d so far)", rule.URL, rule.Does, rule.Hits) })
 }
+
+// IsOffline reports whether every request is to fail.
+func (e Emulation) IsOffline() bool { return e.Offline != nil && *e.Offline }

@@ -81,3 +81,11 @@ func TestABannerThatStaysIsNoSuccess(t *testing.T) {
 	u.logged("1")
 	u.refused("NO_EFFECT", "act consent")
 }
+
+func TestAFramedPagesBannerIsRefused(t *testing.T) {
+	u := newUser(t)
+	u.site.Serve("/framed", prelude+shop+`<div id=onetrust-banner-sdk `+fixed+`>Cookies <button>Ja</button>
+		<button id=onetrust-reject-all-handler onclick="fetch('/report?e=refused'); $('onetrust-banner-sdk').hidden = true">Hm</button></div>`)
+	u.has(u.do("browser open", u.site.Page(`<iframe src="{{OTHER}}/framed" width=600 height=400></iframe>`)), "refused a consent banner (Onetrust")
+	browsertest.Eventually(t, "the refusal", func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) })
+}

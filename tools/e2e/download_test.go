@@ -66,3 +66,17 @@ func TestWaitingForADownload(t *testing.T) {
 	close(finish)
 	u.has(u.refused("DOWNLOAD_FAILED", "browser downloads --wait"), "cut.bin failed")
 }
+
+func TestAnEarlierDownloadIsNotWaitedFor(t *testing.T) {
+	u := newOwner(t)
+	u.open(`<a href="/endless" download=endless.bin>Endless</a> <a href="/download?name=small.txt&body=hi">Small</a>`)
+	u.site.Mux.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Disposition", "attachment")
+		_, _ = w.Write(make([]byte, 100000))
+		<-r.Context().Done()
+	})
+	u.do("act click @Endless")
+	u.until("endless.bin", "browser downloads")
+	u.do("act click @Small")
+	u.equal(u.do("browser downloads --wait"), filepath.Join(u.home, "downloads/small.txt")+" (2 bytes)")
+}

@@ -172,3 +172,14 @@ func TestHumanPace(t *testing.T) {
 		u.logged(want)
 	}
 }
+
+func TestHumanPaceKeepsAMenuOpen(t *testing.T) {
+	each(t, map[string]string{"after a hover": "hover", "after a click": "click"}, func(u *user, verb string) {
+		u.do("browser emulate --pace human")
+		u.open(`<style>li{display:inline-block;position:relative;padding:6px 20px}li div{display:none;position:absolute;top:100%;left:0;width:700px}li:hover div{display:block}div button{margin-left:600px}</style>
+			<ul><li><button onclick="log('menu')">Products</button><div><button onclick="log('tea')">Tea</button></div><li><button>Support</button></ul>`)
+		u.do("act " + verb + " --name Products")
+		u.do("act click --name Tea")
+		u.has(u.eval("logs"), "tea")
+	})
+}

@@ -172,3 +172,25 @@ func TestAMissingBrowserIsNamedAndCanBeMended(t *testing.T) {
 	u.has(u.with("GW_CHROME="+u.write("broken", "#!/bin/sh\necho no display here >&2")).refused("NO_BROWSER", "observe"), "no display here")
 	u.has(u.do("observe"), "about:blank")
 }
+
+func TestAnInterruptedCallFreesItsTab(t *testing.T) {
+	each(t, map[string][]string{"a load": {"open", "/never"}, "a script": {"eval", `navigator.sendBeacon("/never"); await new Promise((ok) => setTimeout(ok)); for (;;);`}}, func(u *user, words []string) {
+		began := make(chan bool, 1)
+		u.site.Mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) {
+			began <- true
+			<-r.Context().Done()
+		})
+		u.open("Still here")
+		if words[0] == "open" {
+			words[1] = u.site.URL + words[1]
+		}
+		call := u.command(filepath.Join(binaries, "gw-browser"), words...)
+		if err := call.Start(); err != nil {
+			u.Fatal(err)
+		}
+		<-began
+		_ = call.Process.Signal(os.Interrupt)
+		_ = call.Wait()
+		u.equal(u.view(), "Still here")
+	})
+}

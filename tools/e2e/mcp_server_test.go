@@ -86,6 +86,9 @@ func TestMCPServesItsResources(t *testing.T) {
 		all += read.Contents[0].Text
 	}
 	c.has(all, "---\nname: gateway-browser\n", `"uri":"gateway://okf/partitions/selector-and-som"`)
+	if _, err := c.session.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "mark-eleven://skills/guide"}); err != nil {
+		t.Error(err)
+	}
 	// Whatever they name with an underscore is a tool or an argument.
 	known := "call_tool last_action"
 	for _, tool := range catalog.All() {
@@ -250,4 +253,13 @@ func TestMCPSetup(t *testing.T) {
 	}
 	u.has(u.do("mcp setup codex"), "[mcp_servers.gateway]\ncommand = \""+program+"\"\n", "env.GW_HEADLESS = \"1\"")
 	u.has(u.refused("BAD_REQUEST", "mcp setup cursr"), "did you mean cursor?")
+}
+
+func TestMCPRefusesAReplyThatWouldEndTheConnection(t *testing.T) {
+	c := newUser(t).connect()
+	got, err := c.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "evaluate_javascript", Arguments: args{"script": `"x".repeat(5e6)`, "budget": 0}})
+	if err != nil || !got.IsError {
+		t.Fatal(err)
+	}
+	c.has(got.Content[0].(*sdk.TextContent).Text, "at most 4 MiB")
 }

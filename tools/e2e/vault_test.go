@@ -172,3 +172,13 @@ func TestScripts(t *testing.T) {
 	u.do("browser script delete echo")
 	u.refused("NOT_FOUND", "browser script run echo")
 }
+
+func TestNothingNeverReplacesASignIn(t *testing.T) {
+	u := newOwner(t)
+	u.open(`<script>localStorage.token = 1</script>`)
+	u.do("browser context save work")
+	u.do("browser open", u.site.Other+"/slow?body=elsewhere")
+	u.has(u.refused("NOT_FOUND", "browser context save work"), "work is kept")
+	u.eval(`localStorage.other = 1`)
+	u.has(u.do("browser context save work"), "in place of a sign-in to 127.0.0.1")
+}

@@ -20,6 +20,8 @@ interface Turn {
   outcome: Outcome | null;
 }
 
+const LONGEST_WAIT = 2000;
+
 const holder = { exports: {} as typeof Library };
 let instance: Library.default | undefined;
 let turn: Turn = { asks: [], outcome: null };
@@ -37,7 +39,15 @@ async function send(message: Library.ContentScriptMessage): Promise<void> {
   wake();
 }
 
-async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean): Promise<Outcome> {
+/** A rule waits ten seconds for a button that this banner may not have, and every reading would wait with it. */
+function shortenWaits({ domActions }: Library.default): void {
+  const [forElement, forVisible] = [domActions.waitForElement.bind(domActions), domActions.waitForVisible.bind(domActions)];
+  domActions.waitForElement = (selector, timeout) => forElement(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT));
+  domActions.waitForVisible = (selector, timeout, check) => forVisible(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT), check);
+}
+
+/** `asPage` is for a frame that is a page with a banner of its own, where the rules for top pages fit. */
+async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage: boolean): Promise<Outcome> {
   const outcome: Outcome = { framework: "", done: false, cosmetic: false, intermediate: false, targetText: "", coordinates: null };
   const library = (instance = new holder.exports.default(send));
   // Left to itself, it would go on looking for ten seconds, also after the first action.
@@ -45,8 +55,10 @@ async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean): Promi
   const logs = { lifecycle: false, rulesteps: false, detectionsteps: false, evals: false, errors: false, messages: false, waits: false };
   library.initialize(
     { enablePrehide: false, enableCosmeticRules: mayHide, heuristicMode: "reject", logs },
-    { autoconsent: [], compact: holder.exports.filterCompactRules(rules, { url: location.href, mainFrame: window === top }) },
+    { autoconsent: [], compact: holder.exports.filterCompactRules(rules, { url: location.href, mainFrame: asPage }) },
   );
+  shortenWaits(library);
+  if (asPage) for (const rule of library.rules) rule.checkFrameContext = rule.checkFrameContext.bind(rule, true);
   const noteClick = (event: Event): void => {
     const [el] = event.composedPath();
     if (event.isTrusted || !(el instanceof HTMLElement)) return;
@@ -75,10 +87,11 @@ const consent = {
   start(rules: Library.IndexedCMPRuleset, mayHide: boolean): Promise<Turn> {
     const own: Turn = (turn = { asks: [], outcome: null });
     stopped = false;
-    void refuse(rules, mayHide).then((outcome) => {
-      own.outcome = outcome;
+    void (async () => {
+      const first = await refuse(rules, mayHide, window === top);
+      own.outcome = first.framework || window === top ? first : await refuse(rules, mayHide, true);
       wake();
-    });
+    })();
     return nextTurn();
   },
 

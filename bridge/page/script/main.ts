@@ -14,6 +14,8 @@ import { setListeners } from "./dom/listeners";
 import { beginPass } from "./dom/pass";
 import { Refusal } from "./dom/refusal";
 import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
+import { flatten, flattenedRefs, hold } from "./extract/flatten";
+import { rowPlaces, scrollState, stride } from "./extract/traverse";
 import { entryOf } from "./marks/refs";
 import { elementOf, resolve } from "./marks/resolve";
 import { itemAt } from "./semantics/items";
@@ -35,6 +37,7 @@ const methods = {
   chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, readStorage, writeStorage, clearStorage, clipboard,
+  flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,
   ping: () => true,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
   describeOne: (ref: number) => describe(resolve(ref), false),

@@ -6,8 +6,9 @@ import { childElements, contains, findInside, isFrame, isLarge } from "../dom/tr
 import { shownText } from "../view/collect";
 import { findFloats } from "../view/screen";
 
-const WORDS = /cookie|consent|consenti|gdpr|privacy|personal data|tracking|datenschutz|einwillig|confidentialité|privacidad|kakor|eväste|ciasteczk|informasjonskapsl|slapuk|süti|çerez|kolačić|куки|クッキー|쿠키/i;
-const HINT = /cookie|consent|gdpr|onetrust|didomi|usercentrics|truste|sp_message|cmp|iubenda|osano|klaro|tarteaucitron/i;
+const WORDS = /cookie|consent|consenti|gdpr|privacy|personal (?:data|information)|tracking|datenschutz|einwillig|confidentialité|privacidad|kakor|eväste|ciasteczk|informasjonskapsl|slapuk|süti|çerez|kolačić|куки|クッキー|쿠키/i;
+const MAKER = /onetrust|didomi|usercentrics|iubenda|osano|klaro|tarteaucitron/i;
+const HINT = new RegExp(`cookie|consent|gdpr|truste|sp_message|cmp|${MAKER.source}`, "i");
 const PRESSABLE = "button,a,input,[role=button],[onclick],[class*=button i],[class*=btn i]";
 const MOST_LOOKED_AT = 300;
 const LARGEST_BANNER = 3000;
@@ -17,8 +18,8 @@ function standsApart(el: Element): boolean {
   return position === "fixed" || position === "sticky" || el.matches("dialog,[role$=dialog]");
 }
 
-function isHinted(el: Element): boolean {
-  return HINT.test(`${el.localName} ${el.getAttribute("id")} ${el.getAttribute("class")}`);
+function isHinted(el: Element, hint = HINT): boolean {
+  return hint.test(`${el.localName} ${el.getAttribute("id")} ${el.getAttribute("class")}`);
 }
 
 /** Banners are put in near the start or the end of what holds them, and not deep. */
@@ -38,7 +39,7 @@ function candidates(): Element[] {
 function textOf(el: Element): string {
   const framed = isHinted(el) && findInside(el, 20, (inner) => isFrame(inner) && isShown(inner));
   const text = framed ? "consent" : shownText(el, 1500);
-  return WORDS.test(text) && (framed || findInside(el, LARGEST_BANNER, (inner) => inner.matches(PRESSABLE) && isShown(inner))) ? text : "";
+  return (WORDS.test(text) || isHinted(el, MAKER)) && (framed || findInside(el, LARGEST_BANNER, (inner) => inner.matches(PRESSABLE) && isShown(inner))) ? text : "";
 }
 
 /** The text of whatever may be a banner, or "". `unasked` leaves alone a page that anyone has begun to work. */

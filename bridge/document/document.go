@@ -1,0 +1,107 @@
+// Package document reads files as text or tables: PDF, CSV, xlsx, JSON, HTML and plain text.
+package document
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gateway/bridge/sheet"
+	"gateway/bridge/tree"
+	"gateway/libs/problem"
+	"gateway/libs/textfile"
+)
+
+// LargestMiB is the size past which a file is refused.
+const LargestMiB = 32
+
+// Document is a file's content: text, or tables, or a page.
+type Document struct {
+	// Type is pdf, csv, xlsx, json, html or text.
+	Type   string
+	Text   string
+	Tables []sheet.Table
+	Page   *tree.Page
+	// Pages counts a PDF's.
+	Pages int
+	// Notes say what was left out.
+	Notes []string
+}
+
+// ReadFile returns a file's bytes, or refuses one past the limit before reading it.
+func ReadFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, problem.New(problem.BadRequest, "%v", err).Try("check the path")
+	case !info.Mode().IsRegular():
+		return nil, problem.New(problem.BadRequest, "%s is not a file", path).Try("give a file's path")
+	case info.Size() > LargestMiB<<20:
+		return nil, problem.New(problem.BadRequest, "%s is over the limit of %d MiB", path, LargestMiB).Try("split it")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, problem.New(problem.BadRequest, "%v", err).Try("check its permissions")
+	}
+	return data, nil
+}
+
+func unreadable(name, format string, args ...any) *problem.Error {
+	return problem.New(problem.Unreadable, "%s %s", name, fmt.Sprintf(format, args...))
+}
+
+// compoundFile begins Office's older formats, and its encrypted ones.
+var compoundFile = []byte("\xd0\xcf\x11\xe0")
+
+// Read tells a file's type by its content first, since names often lie.
+func Read(ctx context.Context, name string, data []byte) (*Document, error) {
+	ending, sniffed := strings.ToLower(filepath.Ext(name)), http.DetectContentType(bytes.TrimPrefix(data, []byte("\ufeff")))
+	switch {
+	case len(data) == 0:
+		return nil, unreadable(name, "is empty").Try("download it again")
+	case bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) && (ending == ".pdf" || sniffed == "application/pdf"):
+		return readPDF(ctx, name, data)
+	case sniffed == "application/zip":
+		return readWorkbook(name, data)
+	case bytes.HasPrefix(data, compoundFile):
+		return nil, unreadable(name, "is an encrypted Office file, or one in a format from before 2007").Try("save it as xlsx or CSV, without a password")
+	case ending == ".html" || ending == ".htm" || strings.HasPrefix(sniffed, "text/html") && !slices.Contains([]string{".md", ".txt"}, ending):
+		return readPage(name, data)
+	case ending == ".pdf" || ending == ".xlsx":
+		return nil, unreadable(name, "is damaged: it does not begin as a %s file does", ending[1:]).Try("download it again")
+	case !strings.HasPrefix(sniffed, "text/") && sniffed != "application/octet-stream":
+		return nil, unreadable(name, "is %s, which has no text to read", sniffed).Try("PDF, CSV, TSV, xlsx, JSON, HTML and text can be read")
+	}
+	text, err := textfile.Read(bytes.NewReader(data), name, 2*LargestMiB)
+	switch {
+	case err != nil:
+		return nil, err
+	case ending == ".csv" || ending == ".tsv":
+		return readDelimited(name, text)
+	case ending == ".json" || json.Valid([]byte(text)) && strings.ContainsAny(text[:1], "[{"):
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, []byte(strings.TrimSpace(text)), "", " "); err != nil {
+			return &Document{Type: "text", Text: text, Notes: []string{"it is not valid JSON: " + err.Error()}}, nil
+		}
+		return &Document{Type: "json", Text: indented.String()}, nil
+	}
+	return &Document{Type: "text", Text: text}, nil
+}
+
+func readPage(name string, data []byte) (*Document, error) {
+	page, err := tree.Parse(data, "")
+	if err != nil {
+		return nil, err
+	}
+	read := &Document{Type: "html", Page: page}
+	if ending := strings.ToLower(filepath.Ext(name)); ending != ".html" && ending != ".htm" && ending != "" {
+		read.Notes = []string{"it is a web page, not a " + ending[1:] + " file: the site may have sent an error or a sign-in page"}
+	}
+	return read, nil
+}

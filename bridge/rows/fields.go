@@ -1,0 +1,229 @@
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"gateway/bridge/tree"
+)
+
+// The order of a list's columns.
+const (
+	rankTitle = iota - 10
+	rankFound
+	rankPrice
+	rankLink
+	rankImage
+	rankText
+)
+
+// Field is a column that the caller has defined.
+type Field struct {
+	name, attribute string
+	// selector is nil for the item itself.
+	selector cascadia.SelectorGroup
+}
+
+var attributeSuffix = regexp.MustCompile(`\s*@([\w:-]+)$`)
+
+// ParseField reads SELECTOR, SELECTOR@ATTRIBUTE, or @ATTRIBUTE for the item's own.
+func ParseField(name, definition string) (field Field, err error) {
+	field.name = name
+	if suffix := attributeSuffix.FindStringSubmatch(definition); suffix != nil {
+		field.attribute, definition = suffix[1], strings.TrimSuffix(definition, suffix[0])
+	}
+	if definition != "" || field.attribute == "" {
+		field.selector, err = tree.Selector(definition)
+	}
+	return field, err
+}
+
+func (f Field) matches(item *html.Node) []*html.Node {
+	if f.selector == nil {
+		return []*html.Node{item}
+	}
+	if inside := cascadia.QueryAll(item, f.selector); len(inside) > 0 || !f.selector.Match(item) {
+		return inside
+	}
+	return []*html.Node{item}
+}
+
+func (f Field) value(p *tree.Page, item *html.Node) string {
+	var values []string
+	for _, n := range f.matches(item) {
+		switch {
+		case f.attribute == "href" || f.attribute == "src":
+			values = append(values, p.Resolve(tree.Attr(n, f.attribute)))
+		case f.attribute != "":
+			values = append(values, tree.Attr(n, f.attribute))
+		case tree.Is(n, "img"):
+			values = append(values, imageOf(p, n))
+		default:
+			values = append(values, cellText(n))
+		}
+	}
+	return strings.Join(slices.Compact(slices.DeleteFunc(values, func(value string) bool { return value == "" })), "; ")
+}
+
+// fit is 1 for an item that has each field once, and less for one that lacks some or holds several records.
+func fit(item *html.Node, fields []Field) float64 {
+	if len(fields) == 0 {
+		return 1
+	}
+	present, fewest := 0, math.MaxInt
+	for _, field := range fields {
+		if count := len(field.matches(item)); count > 0 {
+			present, fewest = present+1, min(fewest, count)
+		}
+	}
+	return math.Pow(float64(present)/float64(len(fields)), 2) / float64(fewest)
+}
+
+func isLink(n *html.Node) bool {
+	href := tree.Attr(n, "href")
+	return tree.Is(n, "a") && href != "" && href != "#" && !strings.HasPrefix(href, "javascript:")
+}
+
+func linkIn(p *tree.Page, n *html.Node) string {
+	if link := cmp.Or(tree.First(n, isLink), tree.Closest(n, isLink)); link != nil {
+		return p.Resolve(tree.Attr(link, "href"))
+	}
+	return ""
+}
+
+// imageOf prefers the address that a lazy picture is going to get.
+func imageOf(p *tree.Page, img *html.Node) string {
+	candidates, _, _ := strings.Cut(strings.TrimSpace(tree.Attr(img, "srcset")), " ")
+	for _, address := range []string{tree.Attr(img, "data-src"), tree.Attr(img, "src"), candidates} {
+		if address != "" && !strings.HasPrefix(address, "data:") {
+			return p.Resolve(address)
+		}
+	}
+	return ""
+}
+
+const currency = `(?:[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NOK|SEK|DKK|PLN|kr|Kč)\b\.?|zł|円|元)`
+
+var (
+	amount     = `\d+(?:[.,'^]\d+| \d{3}\b)*`
+	price      = regexp.MustCompile(`[-−]?` + currency + ` ?` + amount + `|[-−]?` + amount + ` ?` + currency)
+	titleClass = regexp.MustCompile(`(?i)title|headline|(?:^|[\s_-])name(?:\s|$)`)
+	oldClass   = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:old|was|strike\w*|compare|original)(?:[\s_-]|$)`)
+	// A class makes a name if it is a word, and not one of those that only style.
+	wordClass    = regexp.MustCompile(`(?i)(?:^|__|-)([a-z]{3,})$`)
+	stylingClass = regexp.MustCompile(`(?i)^(?:text|font|bg|col|flex|grid|is|has|js|css|sc|d|[mp][trblxy]?)-|^(?:text|link|image|price|title|item|row|cell|small|bold|muted|wrapper|inner|content|value|left|right|block|inline|flex)$`)
+)
+
+func isStruck(n *html.Node) bool {
+	return tree.Is(n, "del", "s", "strike") || tree.Has(n, "gw-struck") || oldClass.MatchString(tree.Attr(n, "class"))
+}
+
+func titleOf(item *html.Node) *html.Node {
+	for _, test := range []func(*html.Node) bool{
+		func(n *html.Node) bool { return tree.Is(n, "h1", "h2", "h3", "h4", "h5", "h6") || tree.HasRole(n, "heading") },
+		func(n *html.Node) bool { return tree.Attr(n, "itemprop") == "name" || titleClass.MatchString(tree.Attr(n, "class")) },
+		func(n *html.Node) bool { return isLink(n) && len(textHolders(n, 2)) == 1 },
+	} {
+		if found := tree.First(item, func(n *html.Node) bool { return test(n) && strings.ContainsFunc(tree.Text(n), unicode.IsLetter) }); found != nil {
+			// Its wrapper may hold more, such as where a story is from.
+			if link := tree.First(found, isLink); link != nil && len(tree.Text(link))*2 > len(tree.Text(found)) {
+				return link
+			}
+			return found
+		}
+	}
+	return nil
+}
+
+func hasOwnText(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if child.Type == html.TextNode && strings.ContainsFunc(child.Data, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// textHolders returns up to so many of the elements that have text of their own. What only dresses a sentence is part of it.
+func textHolders(item *html.Node, most int) (holders []*html.Node) {
+	tree.Walk(item, func(n *html.Node) bool {
+		if len(holders) == most || tree.Is(n, "button") || tree.HasRole(n, "button") && n != item {
+			return false
+		}
+		if hasOwnText(n) && (len(holders) == 0 || !tree.Contains(holders[len(holders)-1], n) || nameOf(n) != "") {
+			holders = append(holders, n)
+		}
+		return true
+	})
+	return holders
+}
+
+func nameOf(n *html.Node) string {
+	if name := tree.Attr(n, "itemprop"); name != "" {
+		return name
+	}
+	for class := range strings.FieldsSeq(tree.Attr(n, "class")) {
+		if word := wordClass.FindStringSubmatch(class); word != nil && !stylingClass.MatchString(class) && !stylingClass.MatchString(word[1]) {
+			return strings.ToLower(word[1])
+		}
+	}
+	if tree.Is(n, "time") {
+		return "date"
+	}
+	return ""
+}
+
+const mostFound = 30
+
+func (s *Set) readItem(p *tree.Page, item *html.Node, fields []Field) Row {
+	row := Row{Cells: map[string]string{}, Text: tree.Text(item), Aria: tree.Attr(item, "aria-label"), Node: item, Href: linkIn(p, item)}
+	if row.Index = number(item, "aria-posinset", "aria-rowindex"); row.Index < 0 {
+		row.Index = 0
+	}
+	put := func(column Column, value string) {
+		if value != "" || len(fields) > 0 {
+			s.AddColumn(column)
+			row.Cells[column.Key] = strings.TrimPrefix(row.Cells[column.Key]+"; "+value, "; ")
+		}
+	}
+	for _, field := range fields {
+		put(Column{Key: field.name, Name: field.name}, field.value(p, item))
+	}
+	if len(fields) > 0 {
+		return row
+	}
+	title, cost := titleOf(item), price.FindString(tree.TextWithout(item, isStruck))
+	if title != nil {
+		row.Href = cmp.Or(linkIn(p, title), row.Href)
+		put(Column{"title", "title", rankTitle}, tree.Text(title))
+	}
+	unnamed := map[string]int{}
+	for _, holder := range textHolders(item, mostFound) {
+		text, name := tree.Text(holder), nameOf(holder)
+		if holder == item || text == cost || title != nil && (tree.Contains(title, holder) || tree.Contains(holder, title)) {
+			continue
+		}
+		key := "." + name
+		if name == "" {
+			place := tree.Describe(&html.Node{Data: holder.Data, Attr: []html.Attribute{{Key: "class", Val: tree.Attr(holder, "class")}}})
+			unnamed[place]++
+			key, name = fmt.Sprint(place, unnamed[place]), "field"
+		}
+		put(Column{key, name, rankFound}, text)
+	}
+	put(Column{"price", "price", rankPrice}, cost)
+	put(Column{"link", "link", rankLink}, row.Href)
+	if img := tree.First(item, tree.Tagged("img")); img != nil {
+		put(Column{"image", "image", rankImage}, imageOf(p, img))
+	}
+	put(Column{"text", "text", rankText}, row.Text)
+	return row
+}

@@ -1,0 +1,191 @@
+// Package rows finds tables and lists in a page's tree, and reads them as rows with named columns.
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"gateway/bridge/sheet"
+	"gateway/bridge/tree"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Column is known by its key, since names may repeat or be missing.
+type Column struct {
+	Key, Name string
+	// Rank orders columns. Those of one rank stay as they were first seen.
+	Rank int
+}
+
+// Row is a table's row or a list's item.
+type Row struct {
+	Cells            map[string]string
+	Text, Href, Aria string
+	// Index is the place that the page declares for it, from 1, or 0.
+	Index int
+	Node  *html.Node
+}
+
+// Set is one table or list.
+type Set struct {
+	IsTable bool
+	Caption string
+	Columns []Column
+	Rows    []Row
+	// Declared and DeclaredColumns are how many the page says that there are in all, or 0.
+	Declared, DeclaredColumns int
+	Container                 *html.Node
+
+	shape shape
+}
+
+// AddColumn takes a column that the set may have already. A name is learnt once it shows.
+func (s *Set) AddColumn(column Column) {
+	if at := slices.IndexFunc(s.Columns, func(c Column) bool { return c.Key == column.Key }); at < 0 {
+		s.Columns = append(s.Columns, column)
+	} else if s.Columns[at].Name == "" {
+		s.Columns[at].Name = column.Name
+	}
+}
+
+// Table returns the rows under names that are all different.
+func (s *Set) Table() sheet.Table {
+	columns := slices.DeleteFunc(slices.Clone(s.Columns), func(c Column) bool { return c.Rank == rankFound && s.isRare(c) })
+	slices.SortStableFunc(columns, func(a, b Column) int { return cmp.Compare(a.Rank, b.Rank) })
+	table := sheet.Table{Name: s.Caption, Rows: make([][]string, len(s.Rows))}
+	for _, column := range columns {
+		table.Headers = append(table.Headers, column.Name)
+	}
+	for i, row := range s.Rows {
+		table.Rows[i] = make([]string, len(columns))
+		for j, column := range columns {
+			table.Rows[i][j] = row.Cells[column.Key]
+		}
+	}
+	return table.Named()
+}
+
+// isRare reports whether a field that was found by structure is in under a tenth of the rows.
+func (s *Set) isRare(column Column) bool {
+	filled := 0
+	for _, row := range s.Rows {
+		if row.Cells[column.Key] != "" {
+			filled++
+		}
+	}
+	return !s.IsTable && filled*10 < len(s.Rows)
+}
+
+func (s *Set) String() string {
+	if !s.IsTable {
+		return fmt.Sprintf("a list of %d in %s", len(s.Rows), tree.Describe(s.Container))
+	}
+	headers := s.Table().Headers
+	return fmt.Sprintf("a table of %d rows (%.80s)", len(s.Rows), cmp.Or(s.Caption, strings.Join(headers, ", ")))
+}
+
+// Wanted says which rows are meant.
+type Wanted struct {
+	// Kind is "table", "list", or "" for whichever the page has more of.
+	Kind string
+	// Narrowed is set if the caller has named the container or the items, which the page's Matched returns.
+	Narrowed bool
+	Fields   []Field
+	// Nth picks among tables, from 1. By default it is the largest.
+	Nth int
+	// Like is a set that was found earlier, whose like is wanted again.
+	Like *Set
+}
+
+// Roots returns what is to be searched.
+func Roots(p *tree.Page, narrowed bool) ([]*html.Node, error) {
+	if !narrowed {
+		return []*html.Node{p.Root}, nil
+	}
+	var outermost []*html.Node
+	for _, n := range p.Matched() {
+		if len(outermost) == 0 || !tree.Contains(outermost[len(outermost)-1], n) {
+			outermost = append(outermost, n)
+		}
+	}
+	if len(outermost) == 0 {
+		return nil, NoneFound(p, "nothing that shows matches the selector")
+	}
+	return outermost, nil
+}
+
+// Find returns the table or list that is meant.
+func Find(p *tree.Page, wanted Wanted) (*Set, error) {
+	roots, err := Roots(p, wanted.Narrowed)
+	if err != nil {
+		return nil, err
+	}
+	if wanted.Like != nil {
+		wanted.Kind = map[bool]string{true: "table", false: "list"}[wanted.Like.IsTable]
+	} else if len(wanted.Fields) > 0 {
+		wanted.Kind = "list"
+	}
+	var table, list *Set
+	if wanted.Kind != "list" {
+		tables := Tables(p, roots)
+		if wanted.Nth > len(tables) {
+			return nil, NoneFound(p, fmt.Sprintf("there is no table %d", wanted.Nth))
+		}
+		table = chooseTable(tables, wanted)
+	}
+	if wanted.Kind != "table" && wanted.Nth == 0 {
+		list = findList(p, roots, wanted)
+	}
+	switch {
+	case table != nil && (list == nil || tree.Contains(table.Container, list.Rows[0].Node) || table.size() >= list.size()):
+		return table, nil
+	case list != nil:
+		return list, nil
+	}
+	return nil, NoneFound(p, "no "+cmp.Or(wanted.Kind, "table or list")+" was found")
+}
+
+func chooseTable(tables []*Set, wanted Wanted) (best *Set) {
+	if wanted.Like != nil {
+		tables = slices.DeleteFunc(tables, func(table *Set) bool { return table.shape != wanted.Like.shape })
+	} else if wanted.Nth > 0 {
+		return tables[wanted.Nth-1]
+	}
+	for _, table := range tables {
+		if best == nil || table.cells() > best.cells() {
+			best = table
+		}
+	}
+	return best
+}
+
+func (s *Set) cells() int { return max(len(s.Rows), s.Declared) * len(s.Columns) }
+
+// size is how much text the rows have, or would have if all were there.
+func (s *Set) size() (size int) {
+	for _, row := range s.Rows {
+		size += len(row.Text)
+	}
+	return size * max(s.Declared, len(s.Rows)) / max(len(s.Rows), 1)
+}
+
+// NoneFound is the failure that says what the page has instead.
+func NoneFound(p *tree.Page, what string) error {
+	var has []string
+	for i, table := range Tables(p, []*html.Node{p.Root}) {
+		if i < 5 {
+			has = append(has, table.String())
+		}
+	}
+	if list := findList(p, []*html.Node{p.Root}, Wanted{}); list != nil {
+		has = append(has, list.String())
+	}
+	links := tree.All(p.Root, func(n *html.Node) bool { return tree.Is(n, "a") && tree.Has(n, "href") })
+	has = append(has, fmt.Sprintf("%d words of text", len(strings.Fields(tree.Text(p.Root)))), fmt.Sprintf("%d links", len(links)))
+	return problem.New(problem.NoTarget, "%s; the page has %s", what, catalog.Escape(strings.Join(has, ", "))).Try("ask for one of those, or its article, or give a selector")
+}

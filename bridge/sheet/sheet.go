@@ -1,0 +1,141 @@
+// Package sheet writes rows as Markdown, text, CSV, JSON and xlsx.
+package sheet
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"gateway/libs/catalog"
+)
+
+// Table is rows under headers. Every row is as long as the headers.
+type Table struct {
+	Name    string
+	Headers []string
+	Rows    [][]string
+}
+
+// Named returns the table with a name of its own for each column: col0 and so on for those that have none.
+func (t Table) Named() Table {
+	headers, taken := make([]string, len(t.Headers)), map[string]bool{}
+	for i, header := range t.Headers {
+		header = cmp.Or(header, fmt.Sprint("col", i))
+		headers[i] = header
+		for count := 2; taken[headers[i]]; count++ {
+			headers[i] = fmt.Sprint(header, "_", count)
+		}
+		taken[headers[i]] = true
+	}
+	t.Headers = headers
+	return t
+}
+
+// Records returns each row as a JSON object, with its keys in the columns' order.
+func (t Table) Records() []json.RawMessage {
+	records := make([]json.RawMessage, len(t.Rows))
+	var record bytes.Buffer
+	encoder := json.NewEncoder(&record)
+	encoder.SetEscapeHTML(false)
+	write := func(text string, after byte) {
+		_ = encoder.Encode(text) // A string always encodes, with a line break after it.
+		record.Bytes()[record.Len()-1] = after
+	}
+	for i, row := range t.Rows {
+		record.Reset()
+		record.WriteByte('{')
+		for j, cell := range row {
+			write(t.Headers[j], ':')
+			write(cell, ',')
+		}
+		records[i] = append(bytes.Clone(bytes.TrimSuffix(record.Bytes(), []byte(","))), '}')
+	}
+	return records
+}
+
+// Write returns the table in a text format: markdown, text, csv, json or jsonl.
+func (t Table) Write(format string) string {
+	var lines []string
+	switch format {
+	case "csv":
+		return t.csv()
+	case "json", "jsonl":
+		for _, record := range t.Records() {
+			lines = append(lines, string(record))
+		}
+		if format == "json" {
+			return "[" + strings.Join(lines, ",\n") + "]"
+		}
+	case "text":
+		for _, row := range append([][]string{t.Headers}, t.Rows...) {
+			lines = append(lines, join(row, "\t", func(cell string) string { return defuse(oneLine.Replace(cell)) }))
+		}
+	default:
+		for i, row := range append([][]string{t.Headers}, t.Rows...) {
+			if lines = append(lines, "| "+join(row, " | ", markdownCell)+" |"); i == 0 {
+				lines = append(lines, "|"+strings.Repeat(" --- |", len(row)))
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var (
+	oneLine  = strings.NewReplacer("\t", " ", "\r\n", " ", "\n", " ", "\r", " ")
+	markdown = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "](", `]\(`, "\r\n", "<br>", "\n", "<br>")
+)
+
+func markdownCell(cell string) string { return catalog.Escape(markdown.Replace(cell)) }
+
+func join(cells []string, separator string, write func(string) string) string {
+	written := make([]string, len(cells))
+	for i, cell := range cells {
+		written[i] = write(cell)
+	}
+	return strings.Join(written, separator)
+}
+
+// signedNumber is what begins with a sign and yet can only be read as a number or an amount.
+var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)? ?(?:%|\p{Sc})?$`)
+
+// defuse keeps a spreadsheet from running a cell as a formula.
+func defuse(cell string) string {
+	start := strings.TrimLeft(cell, " \t\r\n")
+	if start == "" || start == "-" || !strings.ContainsAny(start[:1], "=+-@") && !strings.HasPrefix(start, "＝") || signedNumber.MatchString(cell) {
+		return cell
+	}
+	return "'" + cell
+}
+
+func (t Table) csv() string {
+	var out strings.Builder
+	writer := csv.NewWriter(&out)
+	for _, row := range append([][]string{t.Headers}, t.Rows...) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = defuse(cell)
+		}
+		_ = writer.Write(cells) // Writing to memory cannot fail.
+	}
+	writer.Flush()
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// Within returns as many of the first rows as fit a budget of characters in a format, and at least one. A budget of 0 is none.
+func (t Table) Within(format string, budget int) Table {
+	if budget > 0 && len(t.Rows) > 1 {
+		// No row is shorter than a character.
+		rows := t.Rows[:min(len(t.Rows), budget)]
+		fitting := sort.Search(len(rows), func(count int) bool {
+			return utf8.RuneCountInString(Table{Headers: t.Headers, Rows: rows[:count+1]}.Write(format)) > budget
+		})
+		t.Rows = rows[:max(fitting, 1)]
+	}
+	return t
+}
