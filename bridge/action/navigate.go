@@ -33,11 +33,12 @@ func loadFailure(url, reason string) error {
 		reason = cause
 	}
 	hint := "check the address, and that its server is running"
-	if strings.Contains(reason, "SSL_PROTOCOL") {
+	switch {
+	case strings.Contains(reason, "SSL_PROTOCOL"):
 		hint = "the server may speak only http://"
-	} else if strings.Contains(reason, "offline") {
+	case strings.Contains(reason, "offline"):
 		hint = "if emulate has set offline, turn that off; otherwise check the network"
-	} else if strings.Contains(reason, "CERT") {
+	case strings.Contains(reason, "CERT"):
 		hint = "its certificate is not trusted: check the address, or ask the person"
 	}
 	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", catalog.Clip(url, 300), reason).Try("%s", hint)

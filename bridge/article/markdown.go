@@ -119,3 +119,27 @@ func codeLanguage(pre *html.Node) string {
 	}
 	return ""
 }
+
+// Markdown writes the article under its title and byline.
+func (a Article) Markdown(address *url.URL) string {
+	head := element(atom.Div)
+	if a.Title != "" && !beginsWithHeading(a.Body, a.Title) {
+		head.AppendChild(element(atom.H1, textNode(a.Title)))
+	}
+	head.AppendChild(element(atom.P, textNode(strings.Trim(a.Author+" · "+a.Date, " ·"))))
+	return strings.TrimSpace(Markdown(head, nil) + "\n\n" + Markdown(a.Body, address))
+}
+
+func beginsWithHeading(body *html.Node, title string) bool {
+	if body == nil {
+		return false
+	}
+	for n := range body.Descendants() {
+		if n.DataAtom == atom.H1 {
+			return strings.HasPrefix(Text(n), title)
+		} else if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" {
+			break
+		}
+	}
+	return false
+}

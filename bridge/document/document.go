@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"gateway/bridge/article"
 	"gateway/bridge/sheet"
 	"gateway/bridge/tree"
 	"gateway/libs/problem"
@@ -85,13 +86,17 @@ func Read(ctx context.Context, name string, data []byte) (*Document, error) {
 	case ending == ".csv" || ending == ".tsv":
 		return readDelimited(name, text)
 	case ending == ".json" || json.Valid([]byte(text)) && strings.ContainsAny(text[:1], "[{"):
-		var indented bytes.Buffer
-		if err := json.Indent(&indented, []byte(strings.TrimSpace(text)), "", " "); err != nil {
-			return &Document{Type: "text", Text: text, Notes: []string{"it is not valid JSON: " + err.Error()}}, nil
-		}
-		return &Document{Type: "json", Text: indented.String()}, nil
+		return readJSON(text), nil
 	}
 	return &Document{Type: "text", Text: text}, nil
+}
+
+func readJSON(text string) *Document {
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, []byte(strings.TrimSpace(text)), "", " "); err != nil {
+		return &Document{Type: "text", Text: text, Notes: []string{"it is not valid JSON: " + err.Error()}}
+	}
+	return &Document{Type: "json", Text: indented.String()}
 }
 
 func readPage(name string, data []byte) (*Document, error) {
@@ -104,4 +109,33 @@ func readPage(name string, data []byte) (*Document, error) {
 		read.Notes = []string{"it is a web page, not a " + ending[1:] + " file: the site may have sent an error or a sign-in page"}
 	}
 	return read, nil
+}
+
+// ReadPage reads a saved page. address is where it came from, or "".
+func ReadPage(path, address string) (*tree.Page, error) {
+	data, err := ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if kind := http.DetectContentType(data); len(data) == 0 {
+		return nil, unreadable(path, "is empty").Try("save the page again")
+	} else if !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
+		return nil, unreadable(path, "is %s, not HTML", kind).Try("read_download, or gw-extract file, reads documents")
+	}
+	return tree.Parse(data, address)
+}
+
+// Write returns all of the document as markdown or text.
+func (d *Document) Write(format string) string {
+	switch {
+	case len(d.Tables) == 1:
+		return d.Tables[0].Write(format)
+	case len(d.Tables) > 1:
+		return sheet.WriteAll(format, d.Tables...)
+	case d.Page == nil:
+		return strings.TrimRight(d.Text, "\n")
+	case format == "text":
+		return article.Text(d.Page.Root)
+	}
+	return article.Markdown(d.Page.Root, d.Page.Base)
 }

@@ -94,7 +94,9 @@ func (d *Document) addGrid(name string, records [][]string) {
 		widest = max(widest, filled(record))
 	}
 	// A title fills one cell, or a label and its value two, where the header fills most.
-	start := slices.IndexFunc(records, func(record []string) bool { return filled(record) > 2 || filled(record)*2 > widest || isCorner(record, widest) })
+	start := slices.IndexFunc(records, func(record []string) bool {
+		return filled(record) > 2 || filled(record)*2 > widest || isCorner(record, widest)
+	})
 	for _, title := range records[:start] {
 		d.Notes = append(d.Notes, "above the header"+strings.TrimSuffix(" of "+name, " of ")+": "+strings.Join(strings.Fields(strings.Join(title, " ")), " "))
 	}
@@ -123,4 +125,6 @@ func (d *Document) addGrid(name string, records [][]string) {
 }
 
 // isCorner reports whether a record is the header of two columns, the first of which has no name.
-func isCorner(record []string, widest int) bool { return widest == 2 && len(record) == 2 && record[0] == "" }
+func isCorner(record []string, widest int) bool {
+	return widest == 2 && len(record) == 2 && record[0] == ""
+}

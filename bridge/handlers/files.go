@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -75,4 +76,16 @@ func (c Call) keep(name, file string) (string, error) {
 		_ = os.Remove(filepath.Join(folder, old.Name())) // Another session may have got there first.
 	}
 	return filepath.Join(folder, file), err
+}
+
+// keptIfCancelled returns a job's failure. If its caller has cancelled it, the session's next one is told where its work is.
+func (c Call) keptIfCancelled(ctx context.Context, failure error, tool, what, path string) error {
+	if !errors.Is(ctx.Err(), context.Canceled) {
+		return failure
+	}
+	cancelled := problem.New(problem.Cancelled, "%s was cancelled, with %s kept in %s", tool, what, path).Try("run it again for all")
+	if !c.Listening {
+		c.Session.Notify(cancelled.Message)
+	}
+	return cancelled
 }

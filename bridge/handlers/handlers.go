@@ -23,6 +23,8 @@ type Call struct {
 	Folder string
 	// Progress says how a long call is going. Only the latest line is passed on.
 	Progress func(line string)
+	// Listening is set if the caller still reads the answer after it has cancelled.
+	Listening bool
 	// Counts returns how often each name has been called.
 	Counts func() map[string]int
 }
@@ -63,6 +65,17 @@ func All() Table {
 	handle(t, catalog.SavePDF, reading(savePDF))
 	handle(t, catalog.DismissConsent, working(dismissConsent))
 	handle(t, catalog.CallPageTool, working(callPageTool))
+
+	handle(t, catalog.Extract, extract)
+	handle(t, catalog.CollectAll, working(collectAll))
+	handle(t, catalog.ReadDownload, readDownload)
+	handle(t, catalog.ReadURL, readURL)
+	handle(t, catalog.LLMSurface, llmSurface)
+	handle(t, catalog.LLMFetch, llmFetch)
+	handle(t, catalog.SearchWeb, searchWeb)
+	handle(t, catalog.DeepCrawl, deepCrawl)
+	handle(t, catalog.Research, researchTopic)
+	handle(t, catalog.Prerender, prerenderLinks)
 
 	handle(t, catalog.ConsoleLogs, consoleLogs)
 	handle(t, catalog.NetworkTraffic, networkTraffic)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"slices"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -94,21 +94,11 @@ func streamMessages(log *capture.Log, name string) ([]byte, error) {
 	return json.Marshal(list)
 }
 
-// downloadedText reads a download by its name, or with no name the latest.
 func downloadedText(call Call, name string) (string, []byte, error) {
-	var names []string
-	for _, file := range slices.Backward(call.Manager.Downloads.List(call.Session.Name)) {
-		if file.State != catalog.Downloaded {
-			continue
-		}
-		if names = append(names, file.Filename); name == "" || name == file.Filename || name == file.Path {
-			text, err := textfile.Open(file.Path, largestJSONMiB)
-			return file.Filename, []byte(text), err
-		}
+	path, err := downloadPath(call, name)
+	if err != nil {
+		return "", nil, err
 	}
-	missing := problem.New(problem.NotFound, "there is no finished download %.80q", name)
-	if len(names) == 0 {
-		return "", nil, missing.Try("list_downloads can wait for one")
-	}
-	return "", nil, missing.Try("%s", catalog.Suggest(name, names))
+	text, err := textfile.Open(path, largestJSONMiB)
+	return filepath.Base(path), []byte(text), err
 }

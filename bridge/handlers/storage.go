@@ -46,14 +46,7 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 	if err := sitedata.DeleteCookies(ctx, tab.Tab, found); err != nil {
 		return nil, err
 	}
-	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + count(len(found), "cookie")}}, nil
-}
-
-func count(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(number, " ", noun)
+	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + catalog.Count(len(found), "cookie")}}, nil
 }
 
 func setCookie(ctx context.Context, tab *session.Tab, host string, args catalog.CookiesArgs) (*catalog.CookieList, error) {
@@ -85,7 +78,7 @@ func webStorage(ctx context.Context, _ Call, tab *session.Tab, args catalog.Stor
 	case "clear":
 		var gone int
 		gone, err = page.Call[int](ctx, top, "clearStorage", area, args.Name)
-		result.Message = fmt.Sprintf("cleared %s from %sStorage", count(gone, "item"), area)
+		result.Message = fmt.Sprintf("cleared %s from %sStorage", catalog.Count(gone, "item"), area)
 	default:
 		var items []vault.Item
 		items, err = sitedata.Read(ctx, top, area)
@@ -124,7 +117,7 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 		return nil, err
 	}
 	if args.Text != nil {
-		result.Content, result.Message = "", "the clipboard holds "+count(utf8.RuneCountInString(result.Content), "character")
+		result.Content, result.Message = "", "the clipboard holds "+catalog.Count(utf8.RuneCountInString(result.Content), "character")
 	}
 	return result, nil
 }

@@ -65,6 +65,10 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 	switch method {
 	case page.JavascriptDialogOpening.Method:
 		opened := cdp.Params[page.EventJavascriptDialogOpening](event)
+		if t.unattended {
+			cdp.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: opened.Type == "beforeunload"})
+			return
+		}
 		t.dialog = &catalog.Dialog{Type: string(opened.Type), Message: opened.Message, Default: opened.DefaultPrompt}
 	case page.JavascriptDialogClosed.Method:
 		if t.dialog != nil && t.dialog.Type == "beforeunload" && !cdp.Params[page.EventJavascriptDialogClosed](event).Result {

@@ -15,7 +15,7 @@ func (t *Tab) pausing(session *cdp.Session) *fetch.EnableParams {
 	if t.routing {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{RequestStage: "Request"})
 	}
-	if t.guarding && session == t.Session {
+	if (t.guarding || t.holder != nil) && session == t.Session {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{ResourceType: "Document", RequestStage: "Response"})
 	}
 	if params.Patterns == nil {
@@ -54,9 +54,17 @@ func (t *Tab) KeepPageOnFailure() (undo func() (reason string)) {
 	}
 }
 
+// HoldResponses gives each response that would become the page, redirects included, to a function that must continue or fail it.
+// It takes effect with the next navigation that KeepPageOnFailure guards.
+func (t *Tab) HoldResponses(holder func(fetch.EventRequestPaused)) {
+	t.update(func() { t.holder = holder })
+}
+
 func (t *Tab) onPaused(paused fetch.EventRequestPaused) {
 	switch {
 	case IsUnsent(paused):
+	case t.holder != nil && paused.ResponseErrorReason == "" && paused.FrameID == t.mainFrame():
+		go t.holder(paused)
 	case paused.ResponseErrorReason == "" || paused.FrameID != t.mainFrame():
 		cdp.Post(t.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
 	default:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/cdp"
@@ -51,6 +52,7 @@ type Tab struct {
 	workers    map[target.SessionID]*cdp.Session
 	marks      map[int]Ref
 	dialog     *catalog.Dialog
+	unattended bool
 	closed     bool
 	crashed    bool
 	parsedOnce bool
@@ -61,6 +63,8 @@ type Tab struct {
 	actedAt, calledAt time.Time
 	// guarding and routing say which requests are paused: a page's response, and all before they are sent.
 	guarding, routing bool
+	// holder, if set, is given the responses that would become the page.
+	holder func(fetch.EventRequestPaused)
 	// aborted is why the latest navigation was stopped before it could replace the page.
 	aborted    string
 	interrupts map[*interrupt]bool
@@ -185,6 +189,9 @@ func (t *Tab) Closed() bool { return locked(t, func() bool { return t.closed }) 
 
 // Dialog returns the dialog that is open, or nil.
 func (t *Tab) Dialog() *catalog.Dialog { return locked(t, func() *catalog.Dialog { return t.dialog }) }
+
+// DismissDialogs has every dialog from now on closed as it opens.
+func (t *Tab) DismissDialogs() { t.update(func() { t.unattended = true }) }
 
 // HTTPStatus is that of the response that the page came in, or 0.
 func (t *Tab) HTTPStatus() int { return locked(t, func() int { return t.httpStatus }) }

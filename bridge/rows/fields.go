@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"gateway/bridge/tree"
+	"gateway/libs/problem"
 )
 
 // The order of a list's columns.
@@ -34,8 +35,25 @@ type Field struct {
 
 var attributeSuffix = regexp.MustCompile(`\s*@([\w:-]+)$`)
 
-// ParseField reads SELECTOR, SELECTOR@ATTRIBUTE, or @ATTRIBUTE for the item's own.
-func ParseField(name, definition string) (field Field, err error) {
+// ParseFields reads NAME=SELECTOR, NAME=SELECTOR@ATTRIBUTE, or NAME=@ATTRIBUTE for the item's own.
+func ParseFields(given []string) (fields []Field, err error) {
+	for _, text := range given {
+		name, definition, named := strings.Cut(text, "=")
+		if name = strings.TrimSpace(name); !named || name == "" || strings.Contains(name, "[") {
+			return nil, problem.New(problem.BadRequest, "the field %.80q has no name", text).Try("write NAME=SELECTOR, such as price=.cost or link=a@href")
+		} else if slices.ContainsFunc(fields, func(other Field) bool { return other.name == name }) {
+			return nil, problem.New(problem.BadRequest, "the field %.80q is given twice", name).Try("give each its own name")
+		}
+		field, err := parseField(name, strings.TrimSpace(definition))
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, field)
+	}
+	return fields, nil
+}
+
+func parseField(name, definition string) (field Field, err error) {
 	field.name = name
 	if suffix := attributeSuffix.FindStringSubmatch(definition); suffix != nil {
 		field.attribute, definition = suffix[1], strings.TrimSuffix(definition, suffix[0])
@@ -128,8 +146,12 @@ func isStruck(n *html.Node) bool {
 
 func titleOf(item *html.Node) *html.Node {
 	for _, test := range []func(*html.Node) bool{
-		func(n *html.Node) bool { return tree.Is(n, "h1", "h2", "h3", "h4", "h5", "h6") || tree.HasRole(n, "heading") },
-		func(n *html.Node) bool { return tree.Attr(n, "itemprop") == "name" || titleClass.MatchString(tree.Attr(n, "class")) },
+		func(n *html.Node) bool {
+			return tree.Is(n, "h1", "h2", "h3", "h4", "h5", "h6") || tree.HasRole(n, "heading")
+		},
+		func(n *html.Node) bool {
+			return tree.Attr(n, "itemprop") == "name" || titleClass.MatchString(tree.Attr(n, "class"))
+		},
 		func(n *html.Node) bool { return isLink(n) && len(textHolders(n, 2)) == 1 },
 	} {
 		if found := tree.First(item, func(n *html.Node) bool { return test(n) && strings.ContainsFunc(tree.Text(n), unicode.IsLetter) }); found != nil {
@@ -208,7 +230,7 @@ func (s *Set) readItem(p *tree.Page, item *html.Node, fields []Field) Row {
 	unnamed := map[string]int{}
 	for _, holder := range textHolders(item, mostFound) {
 		text, name := tree.Text(holder), nameOf(holder)
-		if holder == item || text == cost || title != nil && (tree.Contains(title, holder) || tree.Contains(holder, title)) {
+		if holder == item || text == cost || name == "" && cost != "" && strings.TrimSpace(price.ReplaceAllString(text, "")) == "" || title != nil && (tree.Contains(title, holder) || tree.Contains(holder, title)) {
 			continue
 		}
 		key := "." + name

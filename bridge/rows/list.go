@@ -213,3 +213,11 @@ func (s *Set) isHome(n *html.Node) bool {
 	return n.Data == s.Container.Data && firstClass(n) == firstClass(s.Container) && shapeOf(n, "") == shapeOf(s.Container, "") &&
 		(tree.Closest(n, isFurniture) == nil) == (tree.Closest(s.Container, isFurniture) == nil)
 }
+
+// holderOf returns the nearest element around a control, or the control itself, that holds a table or a list that the control is part of.
+func holderOf(p *tree.Page, control *html.Node) *html.Node {
+	return cmp.Or(tree.Closest(control, func(n *html.Node) bool {
+		items, _ := findItems(p, []*html.Node{n}, Wanted{})
+		return isTable(n) || len(items) > 0 && n == control || len(items) > 2 && slices.ContainsFunc(items, func(item *html.Node) bool { return tree.Contains(item, control) })
+	}), control)
+}

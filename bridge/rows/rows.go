@@ -86,7 +86,7 @@ func (s *Set) String() string {
 		return fmt.Sprintf("a list of %d in %s", len(s.Rows), tree.Describe(s.Container))
 	}
 	headers := s.Table().Headers
-	return fmt.Sprintf("a table of %d rows (%.80s)", len(s.Rows), cmp.Or(s.Caption, strings.Join(headers, ", ")))
+	return fmt.Sprintf("a table of %s (%.80s)", catalog.Count(len(s.Rows), "row"), cmp.Or(s.Caption, strings.Join(headers, ", ")))
 }
 
 // Wanted says which rows are meant.
@@ -95,7 +95,9 @@ type Wanted struct {
 	Kind string
 	// Narrowed is set if the caller has named the container or the items, which the page's Matched returns.
 	Narrowed bool
-	Fields   []Field
+	// Around is set if what was named may also lie in one of the items, as a mark does.
+	Around bool
+	Fields []Field
 	// Nth picks among tables, from 1. By default it is the largest.
 	Nth int
 	// Like is a set that was found earlier, whose like is wanted again.
@@ -107,16 +109,10 @@ func Roots(p *tree.Page, narrowed bool) ([]*html.Node, error) {
 	if !narrowed {
 		return []*html.Node{p.Root}, nil
 	}
-	var outermost []*html.Node
-	for _, n := range p.Matched() {
-		if len(outermost) == 0 || !tree.Contains(outermost[len(outermost)-1], n) {
-			outermost = append(outermost, n)
-		}
+	if matched := p.Matched(); len(matched) > 0 {
+		return matched, nil
 	}
-	if len(outermost) == 0 {
-		return nil, NoneFound(p, "nothing that shows matches the selector")
-	}
-	return outermost, nil
+	return nil, NoneFound(p, "nothing that shows matches the selector")
 }
 
 // Find returns the table or list that is meant.
@@ -124,6 +120,9 @@ func Find(p *tree.Page, wanted Wanted) (*Set, error) {
 	roots, err := Roots(p, wanted.Narrowed)
 	if err != nil {
 		return nil, err
+	}
+	if wanted.Around && tree.Has(roots[0], "gw-control") {
+		roots, wanted.Narrowed = []*html.Node{holderOf(p, roots[0])}, false
 	}
 	if wanted.Like != nil {
 		wanted.Kind = map[bool]string{true: "table", false: "list"}[wanted.Like.IsTable]
@@ -140,6 +139,12 @@ func Find(p *tree.Page, wanted Wanted) (*Set, error) {
 	}
 	if wanted.Kind != "table" && wanted.Nth == 0 {
 		list = findList(p, roots, wanted)
+	}
+	// A list that is a table's rows has better names in the table's head.
+	if list != nil && wanted.Kind == "list" && len(wanted.Fields) == 0 && len(roots) == 1 && wanted.Like == nil && isRow(list.Rows[0].Node) {
+		if around := Tables(p, []*html.Node{list.Rows[0].Node}); len(around) > 0 && around[0].hasNames() {
+			return around[0], nil
+		}
 	}
 	switch {
 	case table != nil && (list == nil || tree.Contains(table.Container, list.Rows[0].Node) || table.size() >= list.size()):

@@ -169,7 +169,9 @@ func cellText(cell *html.Node) (text string) {
 }
 
 // isBand reports whether one cell fills a line, as a title or a section's heading does.
-func (l *line) isBand() bool { return l.heads+l.others == 1 && len(l.cells) > 1 && l.cells[0] == l.cells[len(l.cells)-1] }
+func (l *line) isBand() bool {
+	return l.heads+l.others == 1 && len(l.cells) > 1 && l.cells[0] == l.cells[len(l.cells)-1]
+}
 
 func readTable(p *tree.Page, table *html.Node) *Set {
 	set := &Set{IsTable: true, Container: table, Caption: tree.Attr(table, "aria-label"), shape: shapeOf(table, "")}

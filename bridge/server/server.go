@@ -101,7 +101,10 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 	if entry.Successor != nil {
 		result.Outcome().Deprecated = fmt.Sprintf("%s is deprecated: use %s", name, entry.Successor.Name)
 	}
-	result.Outcome().Notices = call.Session.TakeNotices()
+	if r.Context().Err() == nil {
+		// A caller that has gone would take them with it.
+		result.Outcome().Note(call.Session.TakeNotices()...)
+	}
 	reply(w, result, err)
 	if problem.Is(err, problem.NoBrowser) && !s.Manager.HasLaunched() {
 		// The cure may be another GW_CHROME or GW_HEADLESS, which only a new host would see.
@@ -137,7 +140,7 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call handlers
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		err = problem.New(problem.BadRequest, "the arguments are over the limit of %d MiB", largestBody>>20).Try("send less at a time")
 	}
-	return handlers.Call{Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(sessionName), Folder: folder}, args, err
+	return handlers.Call{Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(sessionName), Folder: folder, Listening: r.Header.Get(catalog.ListeningHeader) != ""}, args, err
 }
 
 func (s *Server) run(ctx context.Context, entry *catalog.Entry, call handlers.Call, args []byte) (result catalog.Result, err error) {

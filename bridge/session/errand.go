@@ -28,25 +28,37 @@ const (
 
 // Errand runs work in a tab of its own, behind the others, which no session sees.
 func (m *Manager) Errand(ctx context.Context, work func(*Tab) error) error {
+	tab, end, err := m.openErrand(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
+	return work(tab)
+}
+
+func (m *Manager) openErrand(ctx context.Context) (tab *Tab, end func(), err error) {
 	running, err := m.Browser(ctx)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	m.mu.Lock()
-	tab, err := m.create(ctx, running, browser.Behind)
+	if tab, err = m.create(ctx, running, browser.Behind); err == nil {
+		m.errands[tab.Target] = tab
+	}
 	m.mu.Unlock()
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	defer func() {
+	end = func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stubLimit)
 		defer cancel()
 		_ = running.CloseTab(ctx, tab.Target) // It fails only if the tab has gone already.
-	}()
-	if err := tab.AwaitPrepared(ctx); err != nil {
-		return err
 	}
-	return work(tab)
+	if err := tab.AwaitPrepared(ctx); err != nil {
+		end()
+		return nil, nil, err
+	}
+	return tab, end, nil
 }
 
 // Stub shows an empty page of an origin, without asking its server, and returns its document. That reaches the origin's

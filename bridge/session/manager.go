@@ -31,6 +31,8 @@ type Manager struct {
 	closed   bool
 	sessions map[string]*Session
 	tabs     map[target.ID]*Tab
+	// errands are the tabs that belong to no session.
+	errands map[target.ID]*Tab
 	// unclaimed are tabs whose owner is not yet known: the browser's first, and any that appear while one is being created.
 	unclaimed []*Tab
 	spare     *Tab
@@ -39,7 +41,7 @@ type Manager struct {
 
 // NewManager returns a manager that launches its browser when one is first needed.
 func NewManager(dir home.Dir) *Manager {
-	return &Manager{home: dir, counters: loadCounters(dir), Downloads: download.In(dir), sessions: map[string]*Session{}, tabs: map[target.ID]*Tab{}}
+	return &Manager{home: dir, counters: loadCounters(dir), Downloads: download.In(dir), sessions: map[string]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}}
 }
 
 // Session returns the session with a name, which begins to exist by being asked for.
@@ -143,7 +145,11 @@ func (m *Manager) reap() {
 		}
 		s.tabs, s.active = nil, nil
 	}
+	for _, tab := range m.errands {
+		tab.MarkClosed()
+	}
 	clear(m.tabs)
+	clear(m.errands)
 	m.browser, m.unclaimed, m.spare = nil, nil, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	browserdomain "github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/browser"
@@ -23,6 +25,11 @@ const recentAction = 3 * time.Second
 func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.errands[info.OpenerID] != nil {
+		cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
+		cdp.Post(session.Browser(), target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
+		return
+	}
 	opener := m.tabs[info.OpenerID]
 	if opener == nil && m.creating == 0 {
 		opener = m.latestActor()
@@ -78,6 +85,10 @@ func (m *Manager) TabClosed(id target.ID) {
 	if m.spare != nil && m.spare.Target == id {
 		m.spare = nil
 	}
+	if errand := m.errands[id]; errand != nil {
+		delete(m.errands, id)
+		errand.MarkClosed()
+	}
 	if tab := m.tabs[id]; tab != nil {
 		delete(m.tabs, id)
 		tab.environment.Close()
@@ -94,6 +105,12 @@ func (m *Manager) TabClosed(id target.ID) {
 func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	for _, errand := range m.errands {
+		if errand.HasFrame(event.FrameID) {
+			cdp.Post(errand.Session.Browser(), browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID})
+			return
+		}
+	}
 	from, owner := m.latestActor(), catalog.DefaultSession
 	for _, tab := range m.tabs {
 		if tab.HasFrame(event.FrameID) {

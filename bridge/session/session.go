@@ -63,7 +63,7 @@ func (s *Session) adopt(tab, opener *Tab) {
 	tab.Assign(fmt.Sprintf("tab_%d", s.tabIDs.Next()), s.marks)
 	tab.session, tab.opener = s, opener
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
-	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.notify, Paced: s.paced}
+	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced}
 	tab.environment.Set(s.setup)
 	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)
@@ -100,7 +100,8 @@ func (s *Session) state() (tabs []*Tab, active *Tab) {
 	return slices.Clone(s.tabs), s.active
 }
 
-func (s *Session) notify(notice string) {
+// Notify leaves a notice for the session's next reply.
+func (s *Session) Notify(notice string) {
 	s.manager.mu.Lock()
 	defer s.manager.mu.Unlock()
 	s.notices = append(s.notices[max(0, len(s.notices)-mostNotices):], notice)

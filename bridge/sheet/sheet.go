@@ -139,3 +139,24 @@ func (t Table) Within(format string, budget int) Table {
 	}
 	return t
 }
+
+// WriteAll returns several tables in a text format. In JSON each is an object, with its name and its records.
+func WriteAll(format string, tables ...Table) string {
+	parts := make([]string, len(tables))
+	for i, table := range tables {
+		name := cmp.Or(table.Name, fmt.Sprint("Table ", i+1))
+		switch parts[i] = table.Write(format); format {
+		case "json", "jsonl":
+			parts[i] = fmt.Sprintf(`{"name":%s,"records":%s}`, catalog.Quote(name), strings.ReplaceAll(table.Write("json"), "\n", ""))
+		case "markdown":
+			parts[i] = "## " + markdownCell(name) + "\n\n" + parts[i]
+		}
+	}
+	switch format {
+	case "json":
+		return "[" + strings.Join(parts, ",\n") + "]"
+	case "jsonl":
+		return strings.Join(parts, "\n")
+	}
+	return strings.Join(parts, "\n\n")
+}

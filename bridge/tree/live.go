@@ -70,7 +70,7 @@ func (p *Page) readDoc(ctx context.Context, reader *view.Reader, doc *page.Doc, 
 	own := &Page{Root: frame}
 	if own.rebase(got.Base); frame == nil {
 		own.Root = &html.Node{Type: html.DocumentNode}
-		p.Root, p.Base = own.Root, own.Base
+		p.Root, p.Base, p.Address = own.Root, own.Base, doc.URL()
 	}
 	nodes := build(own.Root, got.Tokens)
 	p.live = append(p.live, liveDoc{doc, nodes})

@@ -33,6 +33,7 @@ func Parse(data []byte, address string) (*Page, error) {
 	if canonical := First(root, func(n *html.Node) bool { return Is(n, "link") && Attr(n, "rel") == "canonical" }); canonical != nil && address == "" {
 		address = Attr(canonical, "href")
 	}
+	p.Address = address
 	p.rebase(address)
 	if base := First(root, Tagged("base")); base != nil {
 		p.rebase(p.Resolve(Attr(base, "href")))

@@ -13,8 +13,9 @@ import (
 // Page is a tree, and where its nodes came from.
 type Page struct {
 	Root *html.Node
-	// Base is what its links are relative to. It may be nil.
-	Base *url.URL
+	// Address is where it is from, or "". Base is what its links are relative to, or nil.
+	Address string
+	Base    *url.URL
 
 	live []liveDoc
 }
@@ -147,7 +148,9 @@ func TextWithout(n *html.Node, leave func(*html.Node) bool) string {
 	return strings.Join(strings.Fields(text.String()), " ")
 }
 
-func endsInDigit(text string) bool { return text != "" && strings.ContainsAny(text[len(text)-1:], "0123456789") }
+func endsInDigit(text string) bool {
+	return text != "" && strings.ContainsAny(text[len(text)-1:], "0123456789")
+}
 
 // Resolve makes a link absolute, if the page's address is known.
 func (p *Page) Resolve(link string) string {
@@ -166,9 +169,16 @@ func (p *Page) Title() string {
 	return ""
 }
 
-// Matched returns the elements that the caller's selector or mark named.
-func (p *Page) Matched() []*html.Node {
-	return All(p.Root, func(n *html.Node) bool { return Has(n, "gw-match") })
+// Matched returns the outermost of the elements that the caller's selector or mark named.
+func (p *Page) Matched() (found []*html.Node) {
+	Walk(p.Root, func(n *html.Node) bool {
+		matches := Has(n, "gw-match")
+		if matches {
+			found = append(found, n)
+		}
+		return !matches
+	})
+	return found
 }
 
 // Describe names an element as a selector would.

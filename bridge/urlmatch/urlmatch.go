@@ -29,15 +29,16 @@ func Compile(pattern string) (func(url string) bool, error) {
 		}
 		return regexp.MustCompile(start + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + `(?:[?#].*)?$`).MatchString, nil
 	case Origin(pattern) != "":
-		origin, rest := Origin(pattern), afterOrigin(pattern)
-		return func(url string) bool { return Origin(url) == origin && strings.HasPrefix(afterOrigin(url), rest) }, nil
+		origin, rest := Origin(pattern), AfterOrigin(pattern)
+		return func(url string) bool { return Origin(url) == origin && strings.HasPrefix(AfterOrigin(url), rest) }, nil
 	}
 	return func(url string) bool { return strings.Contains(url, pattern) }, nil
 }
 
 var head = regexp.MustCompile(`^(?i:https?|wss?)://[^/?#]+`)
 
-func afterOrigin(address string) string {
+// AfterOrigin returns what follows a web URL's origin and its slash.
+func AfterOrigin(address string) string {
 	return strings.TrimPrefix(address[len(head.FindString(address)):], "/")
 }
 

@@ -72,6 +72,9 @@ func (s *Status) Remarks() []string {
 	return remarks
 }
 
+// Note adds a remark.
+func (s *Status) Note(notes ...string) { s.Notices = append(s.Notices, notes...) }
+
 // Conclude records how the call ended.
 func (s *Status) Conclude(err error) {
 	s.OK, s.Success = err == nil, err == nil
@@ -93,13 +96,14 @@ const (
 	inspection  Topic = "inspection"
 	tabs        Topic = "tabs"
 	network     Topic = "network"
+	research    Topic = "research"
 	memory      Topic = "memory"
 	macros      Topic = "macros"
 	system      Topic = "system"
 )
 
 // Topics lists them in the order of the help.
-var Topics = []Topic{primitives, navigation, interaction, inspection, tabs, network, memory, macros, system}
+var Topics = []Topic{primitives, navigation, interaction, inspection, tabs, network, research, memory, macros, system}
 
 type access int
 
@@ -177,6 +181,14 @@ func listing[T any](items []T, none string, line func(T) string) string {
 		}
 	}
 	return cmp.Or(lines(parts...), none)
+}
+
+// Count writes a number with its noun.
+func Count(number int, noun string) string {
+	if number != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(number, " ", noun)
 }
 
 // Size writes a count of bytes for a person.

@@ -12,6 +12,8 @@ const (
 	FolderHeader = "Gw-Folder"
 	// ProgressHeader, in a request, asks for "102 Processing" responses. In those it holds a percent-encoded line of progress.
 	ProgressHeader = "Gw-Progress"
+	// ListeningHeader says that the caller cancels by closing its side of the connection, and then reads what the call has to show.
+	ListeningHeader = "Gw-Listening"
 
 	DefaultSession = "default"
 )

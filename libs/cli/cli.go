@@ -146,9 +146,11 @@ func (e *Env) Print(reply client.Reply) error {
 	return nil
 }
 
-// PrintResult prints a successful result that the command made or changed itself.
+// PrintResult prints a result that the command made or changed itself.
 func (e *Env) PrintResult(result catalog.Result) error {
-	result.Outcome().Conclude(nil)
+	if result.Outcome().Error == nil {
+		result.Outcome().Conclude(nil)
+	}
 	data, err := json.Marshal(result)
 	if err != nil {
 		return problem.From(err)

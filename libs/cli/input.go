@@ -34,7 +34,13 @@ func FlagsFirst(flags *pflag.FlagSet, args []string) []string {
 	var named, words []string
 	for i := 0; i < len(args); i++ {
 		name, isFlag := strings.CutPrefix(args[i], "--")
-		switch flag := flags.Lookup(name); {
+		flag := flags.Lookup(name)
+		if len(name) == 2 && name[0] == '-' && flags.ShorthandLookup(name[1:]) != nil {
+			flag, isFlag = flags.ShorthandLookup(name[1:]), true
+		} else if !isFlag {
+			flag = nil
+		}
+		switch {
 		case args[i] == "--":
 			return slices.Concat(named, args[i:i+1], words, args[i+1:])
 		case isFlag && flag != nil && flag.NoOptDefVal == "":
@@ -42,7 +48,7 @@ func FlagsFirst(flags *pflag.FlagSet, args []string) []string {
 				return append(named, args[i-1])
 			}
 			named = append(named, args[i-1], args[i])
-		case isFlag || args[i] == "-h":
+		case isFlag:
 			named = append(named, args[i])
 		default:
 			words = append(words, args[i])

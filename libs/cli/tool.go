@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -27,6 +29,10 @@ type Sub struct {
 	Without []string
 	// Adjust, if set, has the last word on the arguments.
 	Adjust func(Args) error
+	// Run, if set, makes the call and prints its reply.
+	Run func(context.Context, Args) error
+	// Renamed has the names of the flags that are not their arguments'.
+	Renamed map[string]string
 }
 
 // Command builds the subcommand.
@@ -38,7 +44,7 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 	maps.Copy(args, sub.Fixed)
 	for _, param := range sub.Tool.Params() {
 		if args[param.Name] == nil && !slices.Contains(sub.Words, param.Name) && !slices.Contains(sub.Without, param.Name) {
-			addFlag(cmd.Flags(), param, args)
+			addFlag(cmd.Flags(), cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-")), param, args)
 		}
 	}
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
@@ -50,13 +56,15 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 				return err
 			}
 		}
+		if sub.Run != nil {
+			return sub.Run(cmd.Context(), args)
+		}
 		return e.Print(e.Call(cmd.Context(), sub.Tool, args))
 	}
 	return cmd
 }
 
-func addFlag(flags *pflag.FlagSet, param catalog.Param, args Args) {
-	name := strings.ReplaceAll(param.Name, "_", "-")
+func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) {
 	help := strings.Trim(strings.Join(param.Enum, ", ")+"; "+param.Help, "; ")
 	set := func(value string) error {
 		args[param.Name] = value

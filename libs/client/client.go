@@ -58,6 +58,13 @@ func WithProgress(ctx context.Context, report func(line string)) context.Context
 	return context.WithValue(ctx, progressKey{}, report)
 }
 
+type interruptKey struct{}
+
+// WithInterrupt has calls made with the context cancelled in the host once interrupt ends, and still answered with what they have.
+func WithInterrupt(ctx, interrupt context.Context) context.Context {
+	return context.WithValue(ctx, interruptKey{}, interrupt)
+}
+
 // Call runs a tool. args is its argument struct, or a json.RawMessage that the host will check.
 func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply {
 	body, isRaw := args.(json.RawMessage)
@@ -117,6 +124,12 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 			line, err := url.PathUnescape(header.Get(catalog.ProgressHeader))
 			report(line)
 			return err
+		}}))
+	}
+	if interrupt, wanted := ctx.Value(interruptKey{}).(context.Context); wanted {
+		request.Header.Set(catalog.ListeningHeader, "1")
+		request = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+			context.AfterFunc(interrupt, func() { _ = got.Conn.(*net.TCPConn).CloseWrite() }) // It fails only if the call has ended.
 		}}))
 	}
 	response, err := c.transport.RoundTrip(request)

@@ -44,6 +44,8 @@ const (
 	NotFound         Code = "NOT_FOUND"
 	Unreadable       Code = "UNREADABLE"
 	DownloadFailed   Code = "DOWNLOAD_FAILED"
+	NoLLMSurface     Code = "NO_LLM_SURFACE"
+	FetchBlocked     Code = "FETCH_BLOCKED"
 	HumanRequired    Code = "HUMAN_REQUIRED"
 	Internal         Code = "INTERNAL"
 )

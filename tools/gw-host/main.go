@@ -9,14 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"gateway/bridge/host"
+	"gateway/bridge/pdftext"
 	"gateway/libs/cli"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 )
 
 func main() {
-	cli.Main(func(*cli.Env) *cobra.Command {
-		return &cobra.Command{
+	cli.Main(func(env *cli.Env) *cobra.Command {
+		root := &cobra.Command{
 			Use:   "gw-host",
 			Short: "Run Gateway's host in the foreground",
 			Long:  "The host owns the browser and serves the tools on loopback. The other commands start it when they need it,\nand gw-browser stop ends it. It reads GW_HOME, GW_CHROME and GW_HEADLESS.",
@@ -34,5 +35,13 @@ func main() {
 				return nil
 			},
 		}
+		root.AddCommand(&cobra.Command{Use: pdftext.Command, Hidden: true, RunE: func(*cobra.Command, []string) error {
+			dir, err := home.Find()
+			if err != nil {
+				return err
+			}
+			return pdftext.Serve(dir, env.Stdin, env.Stdout)
+		}})
+		return root
 	})
 }

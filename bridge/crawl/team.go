@@ -1,0 +1,132 @@
+// Package crawl reads many pages at once in background tabs, politely: a site, a search's sources, or a page's links.
+package crawl
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"gateway/bridge/web"
+	"gateway/libs/problem"
+)
+
+const (
+	tabs         = 3
+	mostHops     = 10
+	defaultDelay = 300 * time.Millisecond
+)
+
+// Job is what every kind of job needs.
+type Job struct {
+	Open     web.Opener
+	Progress func(string)
+	// Out gets each page's text as soon as it has been read, in Format: markdown, or else JSON Lines.
+	Out    io.Writer
+	Format string
+	// PreferMarkdown takes the Markdown form of a page that offers one.
+	PreferMarkdown bool
+}
+
+// team is a job's tabs.
+type team struct {
+	Job
+	*manners
+	visitors [tabs]web.Visitor
+
+	writing sync.Mutex
+	failure error
+}
+
+func (j Job) team(delay time.Duration) *team {
+	t := &team{Job: j, manners: newManners(delay)}
+	for i := range t.visitors {
+		t.visitors[i].Open = j.Open
+	}
+	return t
+}
+
+func (t *team) close() {
+	for i := range t.visitors {
+		t.visitors[i].Close()
+	}
+}
+
+// each does a numbered task so many times, several at once, until ctx ends.
+func (t *team) each(ctx context.Context, count int, task func(visitor *web.Visitor, index int)) {
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	for i := range min(count, tabs) {
+		group.Go(func() {
+			for index := int(taken.Add(1)) - 1; index < count && ctx.Err() == nil; index = int(taken.Add(1)) - 1 {
+				task(&t.visitors[i], index)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// redirected stops a load, so that where it leads can be judged like any link.
+type redirected string
+
+func (r redirected) Error() string { return "it leads to " + string(r) }
+
+// load visits a URL in its turn. follow, if set, can refuse where it leads.
+func (t *team) load(ctx context.Context, visitor *web.Visitor, request web.Request, follow func(url string) error) (*web.Response, error) {
+	request.Allow = func(url string) error { return redirected(url) }
+	for range mostHops {
+		if err := t.admit(ctx, visitor, request.URL); err != nil {
+			return nil, err
+		}
+		got, err := visitor.Visit(ctx, request)
+		next, moved := errors.AsType[redirected](err)
+		if !moved {
+			return got, err
+		}
+		if request.URL = web.Canonical(string(next)); request.URL == "" {
+			return nil, problem.New(problem.NavigationFailed, "%.300v", next)
+		}
+		if follow != nil {
+			if err := follow(request.URL); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return nil, problem.New(problem.NavigationFailed, "%.300s redirects too often", request.URL).Try("check the address")
+}
+
+// read takes a response's text, and writes it out.
+func (t *team) read(ctx context.Context, visitor *web.Visitor, got *web.Response) (*web.Reading, error) {
+	reading, err := got.Read(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	if form, offered := got.MarkdownForm(); offered && t.PreferMarkdown && got.Page != nil && t.admit(ctx, visitor, form.URL) == nil {
+		if text := visitor.Markdown(ctx, form); text != "" {
+			reading.Via, reading.Markdown = "markdown", text
+		}
+	}
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	if t.Format == "markdown" {
+		_, err = fmt.Fprintf(t.Out, "<%s>\n\n%s\n\n---\n\n", reading.URL, reading.Markdown)
+	} else {
+		encoder := json.NewEncoder(t.Out)
+		encoder.SetEscapeHTML(false)
+		err = encoder.Encode(struct {
+			URL    string `json:"url"`
+			Title  string `json:"title"`
+			Author string `json:"author,omitempty"`
+			Date   string `json:"date,omitempty"`
+			Text   string `json:"text"`
+		}{reading.URL, reading.Title, reading.Author, reading.Date, reading.Markdown})
+	}
+	if err != nil {
+		t.failure = err
+	}
+	return reading, err
+}

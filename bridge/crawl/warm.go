@@ -1,0 +1,29 @@
+package crawl
+
+import (
+	"context"
+	"time"
+
+	"gateway/bridge/web"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Warm loads pages, so that the browser's cache holds what they need. rest is the most time that each gets to finish.
+func (j Job) Warm(ctx context.Context, urls []string, rest time.Duration) []catalog.Visit {
+	t, visits := j.team(defaultDelay), make([]catalog.Visit, len(urls))
+	defer t.close()
+	t.each(ctx, len(urls), func(visitor *web.Visitor, i int) {
+		got, err := t.load(ctx, visitor, web.Request{URL: urls[i]}, nil)
+		if visits[i].URL = urls[i]; err == nil {
+			err = got.Failure()
+		}
+		if err != nil {
+			visits[i].Error = problem.From(err).Message
+		} else if visits[i].Via = got.Type; got.Page != nil {
+			visits[i].Title, visits[i].Via = got.Page.Title(), "rendered"
+			visitor.AwaitLoaded(ctx, rest)
+		}
+	})
+	return visits
+}

@@ -1,0 +1,122 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"mime"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+
+	"gateway/bridge/document"
+	"gateway/bridge/tree"
+	"gateway/bridge/urlmatch"
+	"gateway/libs/catalog"
+)
+
+// Reading is a URL's text.
+type Reading struct {
+	catalog.Byline
+	// Via is rendered, markdown, or a document's type.
+	Via, Markdown string
+	Notes         []string
+}
+
+// Read returns the main text of a response, or with narrowed set the text of its page's matched elements.
+func (r *Response) Read(ctx context.Context, narrowed bool) (*Reading, error) {
+	if err := r.Failure(); err != nil {
+		return nil, err
+	}
+	if r.Page != nil {
+		found, err := r.Page.Article(narrowed)
+		byline := catalog.Byline{Title: found.Title, Author: found.Author, Date: found.Date, URL: r.URL}
+		if narrowed {
+			found.Title, found.Author, found.Date = "", "", ""
+		}
+		return &Reading{Byline: byline, Via: "rendered", Markdown: found.Markdown(r.Page.Base)}, err
+	}
+	read, err := document.Read(ctx, r.Filename(), r.decoded())
+	if err != nil {
+		return nil, err
+	}
+	reading := &Reading{Byline: catalog.Byline{Title: r.Filename(), URL: r.URL}, Via: read.Type, Markdown: read.Write("markdown"), Notes: read.Notes}
+	if r.Type == "text/markdown" {
+		reading.Via = "markdown"
+	}
+	return reading, nil
+}
+
+// decoded is the body, in UTF-8 if the server has said what else it is in.
+func (r *Response) decoded() []byte {
+	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // With none it stays as it is.
+	if reader, err := charset.NewReaderLabel(params["charset"], bytes.NewReader(r.Body)); err == nil && strings.HasPrefix(r.Type, "text/") {
+		text, _ := io.ReadAll(reader) // Bad bytes are replaced, not refused.
+		return text
+	}
+	return r.Body
+}
+
+// Text is the body of a response that is text.
+func (r *Response) Text() string {
+	return strings.TrimSpace(strings.NewReplacer("\ufeff", "", "\r\n", "\n").Replace(strings.ToValidUTF8(string(r.decoded()), "\ufffd")))
+}
+
+var markdownLink = regexp.MustCompile(`(?:^|[^!])\[[^\]]*\]\(<?([^)\s>]+)`)
+
+// Links lists the web addresses that a page's links under some roots, or a text's, lead to, without their fragments.
+// It leaves out those that the page asks not to have followed, and those that look like actions.
+func (r *Response) Links(roots ...*html.Node) (links []string) {
+	if r.Page == nil && strings.HasPrefix(r.Type, "text/") {
+		for _, found := range markdownLink.FindAllSubmatch(r.Body, -1) {
+			links = append(links, resolve(r.URL, string(found[1])))
+		}
+	}
+	for _, root := range roots {
+		for _, link := range tree.All(root, tree.Tagged("a", "area")) {
+			if !slices.Contains(strings.Fields(tree.Attr(link, "rel")), "nofollow") && !tree.Has(link, "data-method") && !actionName.MatchString(tree.Text(link)) {
+				links = append(links, r.Page.Resolve(tree.Attr(link, "href")))
+			}
+		}
+	}
+	for i, link := range links {
+		links[i] = Canonical(link)
+	}
+	return slices.DeleteFunc(links, func(link string) bool { return link == "" || actionURL.MatchString(link) })
+}
+
+// These tabs have the person's sign-ins, and on some sites a link does what it says.
+var (
+	actionName = regexp.MustCompile(`(?i)^(?:(?:log|sign) ?(?:out|off)|unsubscribe|abmelden|déconnexion|cerrar sesión)$`)
+	actionURL  = regexp.MustCompile(`(?i)[/=](?:(?:log|sign)[-_]?(?:out|off)|unsubscribe|delete|destroy|remove|add[-_]?to[-_]?cart)(?:\.php|\.aspx?|\.do)?(?:/\d*)?(?:[?&]|$)|[?&]add-to-cart=`)
+)
+
+// Canonical writes a web address so that two for one page are equal, and returns "" for anything else.
+// A fragment stays only if it is an app's route.
+func Canonical(address string) string {
+	origin := urlmatch.Origin(address)
+	if origin == "" || !strings.HasPrefix(origin, "http") {
+		return ""
+	}
+	rest, fragment, _ := strings.Cut(urlmatch.AfterOrigin(address), "#")
+	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+		rest += "#" + fragment
+	}
+	return origin + "/" + rest
+}
+
+// Forbids reports whether a page's robots meta tag or header says nofollow or noindex.
+func (r *Response) Forbids(what string) bool {
+	stated := r.Header.Get("X-Robots-Tag")
+	if r.Page != nil {
+		meta := tree.First(r.Page.Root, func(n *html.Node) bool {
+			return tree.Is(n, "meta") && strings.EqualFold(tree.Attr(n, "name"), "robots")
+		})
+		stated += " " + tree.Attr(cmp.Or(meta, r.Page.Root), "content")
+	}
+	return strings.Contains(strings.ToLower(stated), what)
+}

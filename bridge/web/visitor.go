@@ -1,0 +1,104 @@
+// Package web reads pages and documents in background tabs. Every request goes through the browser, with its sign-ins, proxy and rules.
+package web
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/fetch"
+
+	"gateway/bridge/session"
+	"gateway/bridge/tree"
+	"gateway/bridge/view"
+	"gateway/libs/problem"
+)
+
+const (
+	visitLimit = 45 * time.Second
+	// A tab's process keeps much of each page that it has shown, so a long job takes new ones.
+	visitsPerTab = 12
+)
+
+// Opener opens a background tab.
+type Opener func(context.Context) (*session.Background, error)
+
+// Visitor loads one URL at a time, in a tab that it opens when it needs one.
+type Visitor struct {
+	Open Opener
+
+	tab    *session.Background
+	visits int
+}
+
+// Close closes its tab. It may be used again.
+func (v *Visitor) Close() {
+	if v.tab != nil {
+		v.tab.Close()
+	}
+	v.tab = nil
+}
+
+// AwaitLoaded lets the page that it shows finish loading.
+func (v *Visitor) AwaitLoaded(ctx context.Context, limit time.Duration) {
+	if v.tab != nil {
+		v.tab.Await(ctx, limit, func() bool { return !v.tab.Loading() })
+	}
+}
+
+// Request says what to load.
+type Request struct {
+	URL string
+	// Accept replaces the browser's header.
+	Accept string
+	// Raw takes even HTML as bytes, without running it.
+	Raw bool
+	// Most is how many bytes are enough, or 0 for all.
+	Most int
+	// Selector names the elements that the page's Matched is to return.
+	Selector string
+	// Allow, if set, can refuse where a redirect leads.
+	Allow func(url string) error
+}
+
+// Visit loads a URL. A status such as 404 is no error.
+func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, err error) {
+	if v.visits++; v.visits%visitsPerTab == 0 {
+		v.Close()
+	}
+	if v.tab == nil {
+		if v.tab, err = v.Open(ctx); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, visitLimit)
+	defer cancel()
+	// A tab that is stuck or has crashed must not fail the next page too.
+	if got, err = v.visit(ctx, request); problem.Is(err, problem.TabCrashed) || problem.Is(err, problem.NoTab) || problem.Is(err, problem.Timeout) || ctx.Err() != nil {
+		v.Close()
+	}
+	return got, err
+}
+
+func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error) {
+	tab := v.tab
+	l := &load{Request: request, session: tab.Session}
+	tab.HoldResponses(func(paused fetch.EventRequestPaused) { l.hold(ctx, paused) })
+	if err := tab.Prepare(ctx, request.Accept); err != nil {
+		return nil, err
+	}
+	_, err := tab.Actor.Open(ctx, request.URL, 1)
+	l.mu.Lock()
+	got, taken, refusal := l.latest, l.taken, l.refusal
+	l.mu.Unlock()
+	if taken || err != nil {
+		return &got, map[bool]error{true: refusal, false: err}[taken]
+	}
+	responsive, cancel := tab.Responsive(ctx)
+	defer cancel()
+	got.Page, err = view.Steadily(func() (*tree.Page, error) {
+		return tree.Read(responsive, tab.Reader, tree.Wanted{Selector: request.Selector})
+	})
+	got.URL, got.Type, got.Status = tab.URL(), "text/html", cmp.Or(tab.HTTPStatus(), got.Status)
+	return &got, err
+}

@@ -1,0 +1,239 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// Extract reads what a page holds.
+var Extract = declare[ExtractArgs, Extracted]("extract", primitives, reads,
+	"Get the page's main list or table as rows, all its tables, its article, its app's data or its schema.org items. Also from a saved HTML file.")
+
+// CollectAll gathers a list that shows only some rows at a time.
+var CollectAll = declare[CollectArgs, Collected]("collect_all", primitives, destroys,
+	"Get all rows of a list or grid, through scrolling, load-more buttons and next pages. Says why it stopped.")
+
+// ReadDownload reads a file.
+var ReadDownload = declare[ReadFileArgs, FileRead]("read_download", memory, reads, "Read a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text.")
+
+// Output says in what form data is wanted, and where.
+type Output struct {
+	Format string `json:"format,omitempty" enum:"markdown text csv json jsonl xlsx" doc:"default markdown"`
+	Save   bool   `json:"save,omitempty" also:"savetodisk" help:"write all of it to a file, and give its path"`
+	Budget *int   `json:"budget,omitempty" also:"maxchars" doc:"most characters; 0 for all"`
+}
+
+// ToFile reports whether the data goes to a file rather than into the reply.
+func (o Output) ToFile() bool { return o.Save || o.Format == "xlsx" }
+
+// Written is data in the form that was asked for.
+type Written struct {
+	Format  string `json:"format"`
+	Content string `json:"content"`
+	// NextCursor is set if there is more, and Rest says how much.
+	NextCursor string `json:"nextCursor,omitempty"`
+	Rest       string `json:"rest,omitempty"`
+	// FilePath holds all of it.
+	FilePath string `json:"filePath,omitempty"`
+}
+
+// IsProse reports whether a remark can follow the content without spoiling it for a program.
+func (w *Written) IsProse() bool { return w.Format == "markdown" }
+
+// Data returns it from any result that embeds it.
+func (w *Written) Data() *Written { return w }
+
+// Footer says how to get the rest.
+func (w *Written) Footer() string {
+	switch {
+	case w.Rest == "":
+		return ""
+	case w.NextCursor == "":
+		return fmt.Sprintf("… %s: all is in %s", w.Rest, w.FilePath)
+	}
+	return fmt.Sprintf("… %s: go on with cursor %s", w.Rest, w.NextCursor)
+}
+
+func (w *Written) text() string {
+	switch {
+	case w.Content == "":
+		return w.FilePath
+	case w.IsProse():
+		return lines(w.Content, w.Footer())
+	}
+	return w.Content
+}
+
+// Rows names a table or a list, and a list's columns.
+type Rows struct {
+	Ref      *int     `json:"ref,omitempty" also:"markid mark id" help:"a mark in or around it"`
+	Selector string   `json:"selector,omitempty" also:"element target css query" help:"its container or its items"`
+	Fields   []string `json:"fields,omitempty" also:"field columns" help:"list columns as NAME=SELECTOR or NAME=SELECTOR@ATTRIBUTE"`
+	Nth      int      `json:"nth,omitempty" doc:"which table, from 1; default the largest"`
+}
+
+// Narrowed reports whether the caller has said where to look.
+func (r Rows) Narrowed() bool { return r.Ref != nil || r.Selector != "" }
+
+func (r Rows) check() error {
+	if r.Ref != nil && r.Selector != "" {
+		return bad("both ref and selector are given").Try("give one")
+	}
+	return nil
+}
+
+// ExtractArgs are the arguments of extract.
+type ExtractArgs struct {
+	Kind string `json:"kind,omitempty" enum:"list table tables article app_data schema_org" help:"default list"`
+	Rows
+	Type  string `json:"type,omitempty" doc:"schema_org: only items of this type"`
+	Limit *int   `json:"limit,omitempty" also:"max" help:"most rows; default 200, 0 for all"`
+	File  string `json:"file,omitempty" doc:"read this saved HTML instead of the tab; nothing in it is run or fetched"`
+	URL   string `json:"base_url,omitempty" doc:"where the file came from, for its links"`
+	Output
+	Cursor Word `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`
+}
+
+func (a *ExtractArgs) check() error {
+	switch {
+	case a.File != "" && a.Ref != nil:
+		return bad("a file has no marks").Try("give a selector")
+	case len(a.Fields) > 0 && a.Kind != "" && a.Kind != "list":
+		return bad("fields are for a list, not for kind %s", a.Kind).Try("use kind list, with the rows as its selector")
+	case a.Nth > 0 && a.Kind != "table":
+		return bad("nth picks among tables").Try("use kind table, or a selector")
+	}
+	return a.Rows.check()
+}
+
+// Item is a row of a list, apart from its columns.
+type Item struct {
+	Text string `json:"text"`
+	Href string `json:"href,omitempty"`
+	Aria string `json:"aria,omitempty"`
+	Mark int    `json:"mark,omitempty"`
+}
+
+// Grid is rows under headers.
+type Grid struct {
+	Index   *int     `json:"index,omitempty"`
+	Caption string   `json:"caption,omitempty"`
+	Count   int      `json:"count"`
+	Headers []string `json:"headers,omitempty"`
+	// Rows has each row's cells for extract's kind table, and else an Item.
+	Rows    []any             `json:"rows,omitzero"`
+	Records []json.RawMessage `json:"records,omitzero"`
+}
+
+// DataSource is JSON that a page carries for its scripts.
+type DataSource struct {
+	Source string          `json:"source"`
+	Bytes  int             `json:"bytes"`
+	Parsed bool            `json:"parsed"`
+	Error  string          `json:"error,omitempty"`
+	Data   json.RawMessage `json:"data,omitempty"`
+}
+
+// SchemaItem is a thing that a page describes with schema.org.
+type SchemaItem struct {
+	Type  string          `json:"type"`
+	Types []string        `json:"types"`
+	Data  json.RawMessage `json:"data"`
+}
+
+// Byline is what a page says of its text.
+type Byline struct {
+	Title  string `json:"title,omitempty"`
+	Author string `json:"author,omitempty"`
+	Date   string `json:"date,omitempty"`
+	URL    string `json:"url,omitempty"`
+}
+
+// Extracted is the result of extract. Which fields it has depends on the kind.
+type Extracted struct {
+	Status
+	Kind string `json:"kind"`
+	Byline
+	Container string `json:"container,omitempty"`
+	Grid
+	// Total counts all that were found, of which Count are given.
+	Total   int          `json:"total,omitempty"`
+	Tables  []Grid       `json:"tables,omitempty"`
+	Sources []DataSource `json:"sources,omitempty"`
+	Types   []string     `json:"types,omitempty"`
+	Items   []SchemaItem `json:"items,omitempty"`
+	Written
+}
+
+// Text implements Result.
+func (e *Extracted) Text() string { return e.text() }
+
+// CollectArgs are the arguments of collect_all.
+type CollectArgs struct {
+	Kind string `json:"kind,omitempty" enum:"list table" doc:"default whichever the page has more of"`
+	Rows
+	Max        *int   `json:"max,omitempty" also:"limit" help:"most rows; default 300, 0 for all"`
+	MaxScrolls *int   `json:"max_scrolls,omitempty" doc:"most scrolls and clicks; default 30, or no limit if max is given"`
+	Scroll     string `json:"scroll,omitempty" enum:"container window" doc:"what to scroll; default the rows' own area"`
+	Step       int    `json:"step,omitempty" doc:"most pixels at a time; default as far as loses no row"`
+	DelayMs    int    `json:"delay_ms,omitempty" doc:"how long to watch the end for more; at least 2000"`
+	OnePage    bool   `json:"one_page,omitempty" doc:"follow no next-page link"`
+	Output
+}
+
+func (a *CollectArgs) check() error { return a.Rows.check() }
+
+// Gathering says how collect_all went.
+type Gathering struct {
+	// StopReason is end, max, max_scrolls, next_page, stalled, blocked, timeout, cancelled or error.
+	StopReason string `json:"stopReason"`
+	// Declared is how many rows the page says that there are, or 0.
+	Declared int            `json:"declared,omitempty"`
+	Complete bool           `json:"complete"`
+	Summary  string         `json:"summary"`
+	Scrolls  int            `json:"scrolls"`
+	Clicks   int            `json:"clicks"`
+	Pages    int            `json:"pages"`
+	Diag     map[string]any `json:"diag,omitempty"`
+}
+
+// Collected is the result of collect_all.
+type Collected struct {
+	Status
+	Kind string `json:"kind"`
+	Grid
+	Gathering
+	Written
+}
+
+// Text implements Result.
+func (c *Collected) Text() string { return c.text() }
+
+// ReadFileArgs are the arguments of read_download.
+type ReadFileArgs struct {
+	Filename string `json:"filename,omitempty" also:"file name" help:"a download's name or a path; default the latest download"`
+	Sheet    Word   `json:"sheet,omitempty" doc:"a workbook's sheet, by its name or its number from 1"`
+	Output
+	Cursor Word `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`
+}
+
+// Document describes a file.
+type Document struct {
+	Filename string `json:"filename"`
+	Path     string `json:"path"`
+	// Type is pdf, csv, xlsx, json, html or text.
+	Type   string   `json:"type"`
+	Bytes  int      `json:"bytes"`
+	Pages  int      `json:"pages,omitempty"`
+	Sheets []string `json:"sheets,omitempty"`
+}
+
+// FileRead is the result of read_download.
+type FileRead struct {
+	Status
+	Document Document `json:"document"`
+	Written
+}
+
+// Text implements Result.
+func (f *FileRead) Text() string { return f.text() }
