@@ -8,7 +8,7 @@ ARCHIVE = gateway-$(shell go env GOOS)-$(shell go env GOARCH)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build demo test bench install dist generate lint cross tidy clean
+.PHONY: build demo test race fuzz bench install dist generate lint cross tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ ./tools/...
@@ -20,6 +20,15 @@ demo: build
 # The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
 test: build $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=12m $(TESTFLAGS) $(PACKAGES)
+
+race: build $(if $(shell command -v npm),node_modules)
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)
+
+FUZZTIME ?= 10s
+fuzz:
+	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' $(MODULES) | while IFS=: read -r file target; do \
+		go test -run='^$$' -fuzz="^$${target#func }$$" -fuzztime=$(FUZZTIME) "./$${file%/*}" || exit 1; \
+	done
 
 # BENCHFLAGS='--rounds 5 race' picks the samples and the parts.
 bench: build

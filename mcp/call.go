@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -43,6 +42,10 @@ func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk
 	if err != nil {
 		result = client.Failure(err).Result
 	}
+	// Roots are asked for only when they may matter, so they are always the latest. The refused call has done nothing.
+	if failure := result.Outcome().Error; failure != nil && failure.Code == problem.OutsideFolders && !result.Outcome().Evidence && mayAskForRoots(request) {
+		return askForRoots(), nil
+	}
 	return content(result), nil
 }
 
@@ -73,7 +76,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 			_ = request.Session.NotifyProgress(notifying, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line})
 		})
 	}
-	reply := host.Call(ctx, tool, arguments)
+	reply := host.Call(client.WithRoots(ctx, rootsOf(request)), tool, arguments)
 	heap.NoteReply(len(reply.JSON))
 	return reply.Result, nil
 }
@@ -81,8 +84,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 // content is the same text as the commands print, with both streams together.
 func content(result catalog.Result) *sdk.CallToolResult {
 	status := result.Outcome()
-	parts := slices.DeleteFunc(append([]string{status.Deprecated, result.Text()}, status.Remarks()...), func(part string) bool { return part == "" })
-	text := strings.Join(parts, "\n")
+	text := delimited(result)
 	if len(text) > largestText {
 		return content(client.Failure(problem.New(problem.BadRequest, "the reply has %d bytes, and a client takes at most %d MiB", len(text), largestText>>20).
 			Try("the call itself has run: ask for less with budget or limit, or for a file with path")).Result)

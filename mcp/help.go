@@ -24,7 +24,7 @@ func text(name string) string {
 func Skill() string { return text("skill") }
 
 type helpArgs struct {
-	Category string `json:"category,omitempty" also:"topic" enum:"all recommended primitives navigation interaction inspection tabs network memory macros system" doc:"default all"`
+	Category string `json:"category,omitempty" also:"topic" enum:"all recommended primitives navigation interaction inspection tabs network research memory macros system" doc:"default all"`
 	Tool     string `json:"tool,omitempty" also:"name" help:"get one tool's arguments"`
 }
 

@@ -17,6 +17,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gateway/libs/admit"
+	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 )
@@ -56,6 +57,11 @@ func ServeHTTP(ctx context.Context, options Options, address, token string, out 
 		}
 		if err != nil {
 			http.Error(w, problem.From(err).Text(), problem.From(err).Code.HTTPStatus())
+			return
+		}
+		if r.ContentLength > catalog.LargestArgs {
+			w.Header().Set("Connection", "close")
+			http.Error(w, catalog.ErrTooLarge.Text(), http.StatusRequestEntityTooLarge)
 			return
 		}
 		protocol.ServeHTTP(w, r)

@@ -1,8 +1,10 @@
 package mcp
 
 import (
+	"context"
 	"io"
 	"sync"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,7 +15,10 @@ import (
 // links holds each client's way to the host.
 type links struct {
 	// session is every client's, if it is set.
-	session string
+	session  string
+	isolated bool
+	// ended counts the links that are still to be cleared away.
+	ended sync.WaitGroup
 
 	mu  sync.Mutex
 	all map[*sdk.ServerSession]*link
@@ -41,7 +46,9 @@ func (all *links) open(request *sdk.CallToolRequest) (_ *client.Client, err erro
 		}
 	}
 	if l.host == nil {
-		l.host, err = client.New(l.session)
+		if l.host, err = client.New(l.session); err == nil {
+			l.host.Isolated = all.isolated
+		}
 	}
 	return l.host, err
 }
@@ -55,14 +62,29 @@ func (all *links) add(request *sdk.CallToolRequest) *link {
 		all.all = map[*sdk.ServerSession]*link{}
 	}
 	all.all[request.Session] = l
-	go func() {
+	all.ended.Go(func() {
 		_ = request.Session.Wait() // However it ended, its session is free.
 		all.mu.Lock()
 		defer all.mu.Unlock()
+		l.endIsolation()
 		l.release()
 		delete(all.all, request.Session)
-	}()
+	})
 	return l
+}
+
+// endIsolation keeps the next client with this session from finding this one's sign-ins.
+func (l *link) endIsolation() {
+	if l.host == nil || !l.host.Isolated || !l.host.Running() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	if listed, ok := l.host.Call(ctx, catalog.ListTabs.Entry, catalog.NoArgs{}).Result.(*catalog.Tabs); ok {
+		for _, tab := range listed.Tabs {
+			l.host.Call(ctx, catalog.CloseTab.Entry, catalog.CloseTabArgs{TabID: catalog.Word(tab.ID)})
+		}
+	}
 }
 
 // takeLease prefers the session that the client had before.

@@ -4,9 +4,12 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const [url] = process.argv.slice(2);
-const client = new Client({ name: "flight-search", version: "1" });
+const client = new Client({ name: "flight-search", version: "1" }, { capabilities: { roots: {} } });
+// Gateway opens files only under the client's folders.
+client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: new URL("travel", import.meta.url).href }] }));
 await client.connect(
   url
     ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${process.env.GW_MCP_TOKEN}` } } })

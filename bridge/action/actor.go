@@ -2,6 +2,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type Actor struct {
 	Notify func(string)
 	// Paced reports whether input is to go at a person's pace.
 	Paced func() bool
+	// Keeper is needed only for Act.
+	Keeper Keeper
 
 	banners banners
 	// pointer is where paced input left the pointer.
@@ -40,6 +43,9 @@ type step struct {
 	files []string
 
 	done catalog.Done
+	// keyed is the element that a key is pressed in.
+	keyed     page.Ref
+	permitted bool
 	// sent is set once the input that does the action has gone out, so that the page going away is no failure.
 	sent bool
 	// unheard is set if no script listened to the input, so that nothing can follow from it.
@@ -72,7 +78,7 @@ func (r *run) verb(action string) func(context.Context, *step) error {
 }
 
 // prepare refuses what is wrong with any step's words before the first one acts.
-func prepare(given []catalog.Step, folder string) ([]*step, error) {
+func prepare(given []catalog.Step) ([]*step, error) {
 	steps := make([]*step, len(given))
 	for i, one := range given {
 		s := &step{Step: one, done: catalog.Done{Action: one.Action}}
@@ -81,7 +87,7 @@ func prepare(given []catalog.Step, folder string) ([]*step, error) {
 		case "press":
 			s.chord, err = input.ParseChord(keyOf(s))
 		case "upload":
-			s.files, err = existingFiles(one.Files, folder)
+			s.files, err = one.Files, checkFiles(one.Files)
 		}
 		if err != nil {
 			return nil, catalog.InStep(err, i, len(given))
@@ -91,11 +97,11 @@ func prepare(given []catalog.Step, folder string) ([]*step, error) {
 	return steps, nil
 }
 
-// Act does the steps in order and stops at the first failure. Relative paths start at folder.
+// Act does the steps in order and stops at the first failure. Their paths must be absolute.
 // The result is nil if the page was not touched.
-func (a *Actor) Act(ctx context.Context, args catalog.ActArgs, folder string) (*catalog.Acted, error) {
+func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, error) {
 	began := time.Now()
-	steps, err := prepare(args.Steps, folder)
+	steps, err := prepare(args.Steps)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +138,7 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs, folder string) (*
 		result.Steps, err = result.Steps[:len(steps)-1], last.needsEffect
 	}
 	if err == nil {
-		err = r.tab.Crash()
+		err = cmp.Or(r.tab.Crash(), r.activity.News().Refused)
 	}
 	result.DurationMs = int(time.Since(began).Milliseconds())
 	return result, err
@@ -140,7 +146,7 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs, folder string) (*
 
 func (r *run) perform(ctx context.Context, s *step, last bool) error {
 	pagesBefore := r.activity.News().NewPages
-	r.touched = false
+	r.touched, r.current = false, s
 	err := r.attempt(ctx, s)
 	r.stopSending()
 	r.acted = r.acted || r.touched
@@ -162,7 +168,9 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 	if s.unheard = s.unheard && care == briefly; !s.unheard {
 		r.settle(ctx, care)
 	}
-	if news := r.activity.News(); news.NewPages > pagesBefore && news.LoadFailure != "" {
+	if news := r.activity.News(); news.Refused != nil {
+		return news.Refused
+	} else if news.NewPages > pagesBefore && news.LoadFailure != "" {
 		return loadFailure(r.tab.URL(), news.LoadFailure)
 	}
 	if r.activity.News().NewPages > pagesBefore {
@@ -231,7 +239,7 @@ func (a *Actor) FillForm(ctx context.Context, args catalog.FillFormArgs) (*catal
 	if err := condition.Validate(ctx, a.Reader, selectors); err != nil {
 		return nil, err
 	}
-	result, err := a.Act(ctx, catalog.ActArgs{Steps: steps}, "")
+	result, err := a.Act(ctx, catalog.ActArgs{Steps: steps})
 	if result != nil {
 		filled := min(len(result.Steps), len(args.Fields))
 		result.Result = catalog.FormFilled{Success: err == nil, FieldsFilled: filled, Submitted: len(result.Steps) > filled, Details: slices.Clone(result.Steps)}

@@ -73,8 +73,10 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	if field.ReadOnly {
 		return problem.New(problem.NotEditable, "%s is read-only", field).Try("if it opens a picker, click it and choose there")
 	}
-	text := unixLines(s.text())
-	secret := s.Secret || field.Secret
+	text, secret, err := r.textFor(ctx, s, field)
+	if err != nil {
+		return err
+	}
 	if !secret && r.dry {
 		s.done.WouldType = &text
 	} else if !secret {

@@ -91,7 +91,7 @@ func (a *Actor) Traverse(ctx context.Context, direction string) (*catalog.Naviga
 			return err
 		}
 		moved := func() bool { return r.activity.News().Moves > 0 }
-		r.tab.Await(ctx, historyLimit, func() bool { return moved() || r.tab.Leaving() != "" })
+		r.tab.Await(ctx, historyLimit, func() bool { return moved() || r.tab.Leaving() != "" || r.activity.News().Refused != nil })
 		r.tab.Await(ctx, responseLimit, func() bool { return moved() || r.tab.Leaving() == "" })
 		if ctx.Err() == nil && !moved() {
 			return problem.New(problem.NavigationFailed, "the page did not go %s", direction).Try("open the URL that you want instead")
@@ -125,6 +125,7 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, start 
 	if responsive.Err() != nil {
 		return nil, context.Cause(responsive)
 	}
+	tab.ClearWay(responsive)
 	r := a.begin()
 	defer r.end()
 	for _, doc := range r.docs() {
@@ -143,6 +144,9 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, start 
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, problem.New(problem.Timeout, "the site did not answer within %s", responseLimit).Try("try again later; the tab is unchanged")
 	}
+	if refused := r.activity.News().Refused; refused != nil {
+		return nil, refused
+	}
 	// A dialog that the new page raises is part of its opening. A warning from the old one is not.
 	if dialog := tab.Dialog(); err != nil && (dialog == nil || dialog.Type == "beforeunload") {
 		return nil, err
@@ -155,6 +159,9 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, start 
 	result := r.arrival(ctx, summary, budget)
 	if err := tab.Crash(); err != nil {
 		return nil, err
+	}
+	if refused := r.activity.News().Refused; refused != nil {
+		result.Notes = append(result.Notes, problem.From(refused).Message)
 	}
 	return result, nil
 }

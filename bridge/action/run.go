@@ -19,7 +19,8 @@ type run struct {
 	// pace is nil for instant input.
 	pace *input.Pace
 
-	before *baseline
+	current *step
+	before  *baseline
 	// focusDoc is the document that the latest input went to.
 	focusDoc *page.Doc
 	// justLocated is a target since whose description nothing has been aimed at, scrolled or sent.
@@ -94,6 +95,9 @@ func (r *run) takeBaseline(ctx context.Context, screen bool) error {
 // The function's context ends if the input makes the page leave. Input takes another way into the page than calls do,
 // and could overtake them, so the function must wait for some call to the document before it sends any.
 func (r *run) send(ctx context.Context, doc *page.Doc, work func(context.Context) error) error {
+	if err := r.permit(ctx, doc); err != nil {
+		return err
+	}
 	first := r.before == nil
 	if err := r.takeBaseline(ctx, false); err != nil {
 		return err

@@ -20,34 +20,26 @@ const (
 	dropCopy     = 1
 )
 
-// existingFiles makes paths absolute and checks them, since the browser would take a missing file for an empty one.
-func existingFiles(paths []string, folder string) ([]string, error) {
+// checkFiles is needed since the browser would take a missing file for an empty one.
+func checkFiles(paths []string) error {
 	if len(paths) == 0 {
-		return nil, problem.New(problem.BadRequest, "upload needs a file").Try("give its path")
+		return problem.New(problem.BadRequest, "upload needs a file").Try("give its path")
 	}
-	files := make([]string, len(paths))
-	for i, path := range paths {
-		if !filepath.IsAbs(path) {
-			if folder == "" {
-				return nil, problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", path).Try("give an absolute path")
-			}
-			path = filepath.Join(folder, path)
-		}
+	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
-			return nil, problem.New(problem.BadRequest, "cannot upload: %v", err).Try("check the path")
+			return problem.New(problem.BadRequest, "cannot upload: %v", err).Try("check the path")
 		}
 		if !info.Mode().IsRegular() {
-			return nil, problem.New(problem.BadRequest, "cannot upload %s, which is not a file", path).Try("give each file's own path")
+			return problem.New(problem.BadRequest, "cannot upload %s, which is not a file", path).Try("give each file's own path")
 		}
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, problem.New(problem.BadRequest, "cannot upload: %v", err).Try("check its permissions")
+			return problem.New(problem.BadRequest, "cannot upload: %v", err).Try("check its permissions")
 		}
-		files[i] = path
 		_ = file.Close() // It was only opened to see that it can be.
 	}
-	return files, nil
+	return nil
 }
 
 func (r *run) upload(ctx context.Context, s *step) error {

@@ -133,7 +133,7 @@ func (l line) isHeadlineLink() bool {
 }
 
 func (l line) isInterruption() bool {
-	return l.text < sentence && label.MatchString(l.words) ||
+	return l.text < sentence && label.MatchString(l.words) && (!headings[l.node.DataAtom] || l.words != "comments") ||
 		l.linkShare() > 0.5 && pointer.MatchString(l.words) || l.isHeadlineLink() ||
 		l.text < 2*sentence && credit.MatchString(l.words)
 }

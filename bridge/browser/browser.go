@@ -5,6 +5,8 @@ import (
 	"context"
 
 	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/cdp"
@@ -13,12 +15,20 @@ import (
 // Browser has tabs, each reached by its own session.
 type Browser interface {
 	// NewTab opens a blank tab. The Observer has been told of it by the time this returns.
-	NewTab(ctx context.Context, where Placing) (target.ID, error)
+	NewTab(ctx context.Context, where Placing, in Partition) (target.ID, error)
 	CloseTab(ctx context.Context, id target.ID) error
 	// ShowTab brings a tab to the front of its window.
 	ShowTab(ctx context.Context, id target.ID) error
 	// Tabs has each tab's current title and URL, even while its page cannot answer.
 	Tabs(ctx context.Context) ([]*target.Info, error)
+	// NewPartition makes a set of cookies and storage that is only in memory. It downloads into a folder.
+	NewPartition(ctx context.Context, downloads string) (Partition, error)
+	DropPartition(ctx context.Context, id Partition) error
+	// Screen has the Observer asked about every request that matches a glob, whatever makes it, but for WebSockets.
+	// With workers set, it is also told of each service worker and shared worker.
+	Screen(ctx context.Context, globs []string, workers bool) error
+	// Root is the session of the browser itself.
+	Root() *cdp.Session
 	Traits() Traits
 	// Sessions counts the protocol sessions that are open: the browser's own, and one for each tab and out-of-process frame.
 	Sessions() int
@@ -27,6 +37,9 @@ type Browser interface {
 	// Close lets go of the browser, and ends it if we launched it.
 	Close()
 }
+
+// Partition is "" for the profile's own cookies and storage.
+type Partition = protocol.BrowserContextID
 
 // Placing says where a new tab goes.
 type Placing int
@@ -51,6 +64,10 @@ type Observer interface {
 	// TabOpened is given a tab that stays paused until it is told to run.
 	TabOpened(session *cdp.Session, info *target.Info)
 	TabClosed(id target.ID)
+	// WorkerStarted is given a worker that stays paused until it is told to run.
+	WorkerStarted(session *cdp.Session, info *target.Info)
+	// RequestPaused says whether a request that Screen has caught may go.
+	RequestPaused(fetch.EventRequestPaused) bool
 	DownloadBegan(browser.EventDownloadWillBegin)
 	DownloadProgressed(browser.EventDownloadProgress)
 }

@@ -3,10 +3,9 @@ package browser
 import (
 	"context"
 	"errors"
-	"io/fs"
+	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"gateway/bridge/cdp"
+	"gateway/bridge/logfile"
 	"gateway/libs/chrome"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -98,22 +98,6 @@ func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observ
 	return b, nil
 }
 
-// firstPreferences turn off address and card autofill, whose popups take an agent's keys and cost time in every field.
-const firstPreferences = `{"autofill":{"profile_enabled":false,"credit_card_enabled":false}}`
-
-// seedProfile gives a new profile its first settings, which are the person's to change afterwards.
-func seedProfile(dir home.Dir) error {
-	folder, err := dir.Make("profile", "Default")
-	if err != nil {
-		return err
-	}
-	path := filepath.Join(folder, "Preferences")
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.WriteFile(path, []byte(firstPreferences), 0o600)
-}
-
 func notStarted(program string, dir home.Dir, cause error) error {
 	log, _ := os.ReadFile(dir.Path(logName)) // Without it there is only less to say.
 	said := strings.Join(strings.Fields(string(log[max(0, len(log)-400):])), " ")
@@ -122,11 +106,7 @@ func notStarted(program string, dir home.Dir, cause error) error {
 }
 
 func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
-	log, err := os.OpenFile(dir.Path(logName), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
+	clearLeftovers(dir)
 	theirCommands, commands, err := os.Pipe()
 	if err != nil {
 		return err
@@ -139,12 +119,15 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	defer theirAnswers.Close()
 
 	b.cmd = exec.Command(program, append(proxy.flags(), flags(dir.Path("profile"), b.traits.Headless)...)...)
-	b.cmd.Stdout, b.cmd.Stderr, b.cmd.Dir = log, log, string(dir)
+	log := forgiving{logfile.Open(dir.Path(logName))}
+	// Its helpers share its output, and may outlast it.
+	b.cmd.Stdout, b.cmd.Stderr, b.cmd.Dir, b.cmd.WaitDelay = log, log, string(dir), 50*time.Millisecond
 	started := make(chan error)
 	go func() {
 		// Linux ties the browser's life to the thread that starts it, so that thread must last.
 		runtime.LockOSThread()
 		defer close(b.exited)
+		defer log.Close()
 		err := startTied(b.cmd, theirCommands, theirAnswers)
 		if started <- err; err == nil {
 			_ = b.cmd.Wait() // How it ended is in its log.
@@ -156,4 +139,12 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	}
 	b.conn = cdp.Open(chromedp.NewPipeConn(answers, commands))
 	return nil
+}
+
+// forgiving keeps a full disk from closing the browser's output, which would end it.
+type forgiving struct{ io.WriteCloser }
+
+func (f forgiving) Write(data []byte) (int, error) {
+	_, _ = f.WriteCloser.Write(data)
+	return len(data), nil
 }

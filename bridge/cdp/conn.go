@@ -20,7 +20,7 @@ var ErrDetached = errors.New("the session has ended")
 
 // ErrClosed is the answer once the browser has gone.
 var ErrClosed = problem.New(problem.NoBrowser, "the browser has closed").
-	Try("the call's outcome is unknown; the next one starts the browser again")
+	Try("the next call brings it back")
 
 // Event is a message that no command asked for.
 type Event = cdproto.Message

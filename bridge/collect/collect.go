@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"time"
 
 	"golang.org/x/net/html"
@@ -26,6 +25,7 @@ const (
 	leastPatience = 2 * time.Second
 	requestLimit  = 20 * time.Second
 	pollDelay     = 30 * time.Millisecond
+	alikeLimit    = 500 * time.Millisecond
 	mostSweeps    = 200
 )
 
@@ -56,7 +56,16 @@ type collector struct {
 	set    *rows.Set
 	stated int
 	// pages holds a digest of each page's first rows, to notice a pager that leads round.
-	pages map[uint64]bool
+	pages map[string]bool
+	// useless holds the controls that have brought nothing.
+	useless map[string]bool
+	// failure is a request that has failed since the last new row.
+	failure string
+	// blank is set while the latest reading has rows that are still to be filled in, unless such rows have been seen to stay.
+	blank, blanksStay bool
+	strodeAt          time.Time
+	// pagerBelow is set once the list is known to have its control after it.
+	pagerBelow bool
 }
 
 // stop is a reason for ending that is no failure.
@@ -66,13 +75,13 @@ func (s stop) Error() string { return s.why }
 
 // Run gathers. Once it has any rows it returns them, also with an error. The caller must hold the tab's queue.
 func Run(ctx context.Context, actor *action.Actor, options Options) (*Result, error) {
-	c := &collector{Options: options, actor: actor, pages: map[uint64]bool{}}
+	c := &collector{Options: options, actor: actor, pages: map[string]bool{}, useless: map[string]bool{}}
 	c.Patience = max(c.Patience, leastPatience)
-	if err := c.read(ctx, false); err != nil {
+	if err := c.awaitFirstRows(ctx); err != nil {
 		return nil, err
 	}
 	actor.NoteWorked()
-	c.Rows.Like, c.stated = c.set, statedCount(c.shown, c.set)
+	c.Rows.Like, c.stated = c.set, c.statedCount()
 	start := c.scrollState(ctx)
 	err := c.gather(ctx)
 	c.pile.sortPage()
@@ -94,6 +103,18 @@ func Run(ctx context.Context, actor *action.Actor, options Options) (*Result, er
 	return &Result{c.pile.Set, c.Gathering}, err
 }
 
+// awaitFirstRows allows for a grid that is still loading.
+func (c *collector) awaitFirstRows(ctx context.Context) error {
+	for deadline := time.Now().Add(c.Patience); ; {
+		if err := c.read(ctx, false); !problem.Is(err, problem.NoTarget) || time.Now().After(deadline) {
+			return err
+		}
+		if err := page.Sleep(ctx, 4*pollDelay); err != nil {
+			return err
+		}
+	}
+}
+
 func (c *collector) conclude(ended stop) {
 	if c.MostRows > 0 {
 		c.pile.Rows = c.pile.Rows[:min(len(c.pile.Rows), c.MostRows)]
@@ -111,6 +132,9 @@ func (c *collector) conclude(ended stop) {
 		c.Summary += fmt.Sprintf(" of the %d that the page declares", c.Declared)
 	}
 	c.Summary += fmt.Sprintf(", in %s and %s; stopped because %s", catalog.Count(c.Scrolls, "scroll"), catalog.Count(c.Clicks, "click"), ended.why)
+	if !c.Complete && ended.code != "end" {
+		c.Summary += ", so this may not be all"
+	}
 	if c.pile.gaps > 0 && !c.Complete {
 		c.Summary += fmt.Sprintf("; rows may be missing in %d places", c.pile.gaps)
 	}
@@ -127,7 +151,7 @@ func (c *collector) read(ctx context.Context, narrow bool) error {
 		return err
 	}
 	set, err := rows.Find(shown, c.Rows)
-	if err == nil && len(set.Rows) == 0 {
+	if c.blank = err == nil && set.Blank > 0 && !c.blanksStay; err == nil && len(set.Rows) == 0 {
 		err = rows.NoneFound(shown, "the table has no rows")
 	}
 	if err != nil {
@@ -150,6 +174,10 @@ func (c *collector) take(ctx context.Context) (int, error) {
 	} else if err != nil {
 		return 0, err
 	}
+	if c.pile.hasTurnedAlike(c.set) && len(c.pile.last) > 0 && time.Since(c.strodeAt) < alikeLimit {
+		c.blank = true
+		return 0, nil
+	}
 	nodes := make([]*html.Node, len(c.set.Rows))
 	for i, row := range c.set.Rows {
 		nodes[i] = row.Node
@@ -166,17 +194,6 @@ func (c *collector) take(ctx context.Context) (int, error) {
 	added := c.pile.add(c.set, seen)
 	c.Progress(fmt.Sprintf("%d rows", len(c.pile.Rows)))
 	return added, nil
-}
-
-func (c *collector) stride(ctx context.Context, way string) (bool, error) {
-	doc, indexes := c.shown.Locate(c.set.Rows[len(c.set.Rows)-1].Node)
-	return page.Call[bool](ctx, doc, "stride", map[string]any{"row": indexes[0], "way": way, "window": c.Window, "most": c.Step})
-}
-
-func (c *collector) scrollState(ctx context.Context) map[string]any {
-	doc, indexes := c.shown.Locate(c.set.Rows[0].Node)
-	state, _ := page.Call[map[string]any](ctx, doc, "scrollState", indexes[0]) // It is only for diagnosis.
-	return state
 }
 
 func (c *collector) gather(ctx context.Context) error {
@@ -202,99 +219,4 @@ func digest(set *rows.Set) uint64 {
 		fmt.Fprintln(hash, row.Text, row.Href)
 	}
 	return hash.Sum64()
-}
-
-func (c *collector) beginPage(ctx context.Context) error {
-	c.Pages++
-	c.pile.turnPage()
-	before := digest(c.set)
-	moved, err := c.stride(ctx, "top")
-	// A virtual list draws its top a moment after it is scrolled there.
-	for deadline := time.Now().Add(300 * time.Millisecond); moved && err == nil && digest(c.set) == before && time.Now().Before(deadline); {
-		if err = cmp.Or(page.Sleep(ctx, pollDelay), c.read(ctx, true)); problem.Is(err, problem.NoTarget) {
-			err = nil
-		}
-	}
-	if err == nil {
-		_, err = c.take(ctx)
-	}
-	return cmp.Or(err, c.sweep(ctx))
-}
-
-func (c *collector) limit() error {
-	switch {
-	case c.MostRows > 0 && len(c.pile.Rows) >= c.MostRows:
-		return stop{"max", "that is the most that was asked for"}
-	case c.MostScrolls > 0 && c.Scrolls+c.Clicks >= c.MostScrolls:
-		return stop{"max_scrolls", "max_scrolls was reached"}
-	}
-	return nil
-}
-
-// scrollThrough goes down the list until it neither moves nor grows.
-func (c *collector) scrollThrough(ctx context.Context) error {
-	for {
-		if err := c.limit(); err != nil {
-			return err
-		}
-		activity := c.actor.Reader.Tab.Follow()
-		activity.Sending()
-		moved, err := c.stride(ctx, "down")
-		activity.Sent()
-		added := 0
-		if err == nil {
-			// Rows that are slow to be drawn must not be scrolled past.
-			added, err = c.await(ctx, activity, map[bool]time.Duration{true: 150 * time.Millisecond}[moved])
-		}
-		if activity.End(); err != nil || !moved && added == 0 {
-			return err
-		}
-		if moved {
-			c.Scrolls++
-		}
-	}
-}
-
-// await takes rows until some are new and none is a placeholder, for as long as is given or the page is fetching.
-func (c *collector) await(ctx context.Context, activity *page.Activity, patience time.Duration) (total int, err error) {
-	for began, quiet := time.Now(), time.Now(); ; {
-		added, err := c.take(ctx)
-		total += added
-		waiting := slices.ContainsFunc(c.pile.last, isPlaceholder)
-		if waiting && time.Since(began) < c.Patience || len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestLimit {
-			quiet, patience = time.Now(), max(patience, 150*time.Millisecond)
-		}
-		if err != nil || total > 0 && !waiting || time.Since(quiet) >= patience {
-			return total, cmp.Or(err, c.sweep(ctx))
-		}
-		if err := page.Sleep(ctx, pollDelay); err != nil {
-			return total, err
-		}
-	}
-}
-
-// sweep scrolls across a grid that draws only some of its columns.
-func (c *collector) sweep(ctx context.Context) error {
-	for _, way := range []string{"right", "left"} {
-		for range mostSweeps {
-			if !c.lacksCells() {
-				return nil
-			}
-			if moved, err := c.stride(ctx, way); err != nil {
-				return err
-			} else if !moved {
-				break
-			}
-			if _, err := c.take(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *collector) lacksCells() bool {
-	return c.pile.byIndex != nil && slices.ContainsFunc(c.pile.last, func(row sighting) bool {
-		return len(c.pile.Rows[c.pile.byIndex[row.Index]].Cells) < c.set.DeclaredColumns
-	})
 }

@@ -9,12 +9,11 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/rows"
 	"gateway/bridge/tree"
 )
 
 var (
-	moreName = regexp.MustCompile(`(?i)^\W*(?:(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|more(?: (?:results|items|posts|stories|products))?|mehr (?:laden|anzeigen)|(?:voir|afficher) plus|(?:ver|cargar|mostrar) más|加载更多|もっと見る)(?: \(.*\))?\W*$`)
+	moreName = regexp.MustCompile(`(?i)^\W*(?:(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|more(?: (?:results|items|posts|stories|products))?|(?:show|load) all(?: \d+)?(?: \w+)?|(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|(?:(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar) (?:más|mais))(?: [\pL']+){0,2}|加载更多|もっと見る)(?: \(.*\))?\W*$`)
 	nextName = regexp.MustCompile(`(?i)^\W*(?:(?:go to )?next(?: page| \d+)?|older(?: posts| entries)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxim[ao]|successiva|volgende|далее|下一页|次へ)\W*$`)
 	// Where there are both, the double arrow leads to the last page.
 	arrows       = []string{"›", ">", "→", "❯", "»"}
@@ -43,31 +42,50 @@ func rankOf(control *html.Node, following string) int {
 	return -1
 }
 
-// onward finds the control that loads more rows or the next page: the nearest to the list, and of those the surest.
-// It returns nil if there is none, or that one is disabled.
-func onward(set *rows.Set) (control *html.Node, turnsPage bool) {
-	inRows := map[*html.Node]bool{}
-	for _, row := range set.Rows {
-		inRows[row.Node] = true
+func (c *collector) inRows() map[*html.Node]bool {
+	in := map[*html.Node]bool{}
+	for _, row := range c.set.Rows {
+		in[row.Node] = true
 	}
-	for around := set.Container; around != nil; around = around.Parent {
-		following, best := "none", -1
+	return in
+}
+
+// placeOf tells a control from the others, also in a later reading.
+func placeOf(control *html.Node) (place string) {
+	for n := control; n != nil; n = n.Parent {
+		place += tree.Describe(n) + "<"
+	}
+	return place + tree.Text(control)
+}
+
+// onward finds the control that loads more rows or the next page: the nearest to the list, and of those the surest, with one after
+// the list before one above it. It returns nil if there is none that has not been tried, or that one is disabled.
+func (c *collector) onward() (control *html.Node, turnsPage bool) {
+	const aboveTheList = 10
+	inRows := c.inRows()
+	for around := c.set.Container; around != nil; around = around.Parent {
+		following, best, handicap := "none", -1, aboveTheList
 		if current := tree.First(around, isCurrentPage); current != nil {
 			number, _ := strconv.Atoi(tree.Text(current)) // The test has read it.
 			following = strconv.Itoa(number + 1)
 		}
 		tree.Walk(around, func(n *html.Node) bool {
-			if tree.Has(n, "gw-control") {
-				if rank := rankOf(n, following); rank >= 0 && (best < 0 || rank < best) && (rank > 0 || !tree.Has(n, "aria-expanded") && !tree.Has(n, "aria-haspopup")) {
-					control, best = n, rank
+			if inRows[n] {
+				handicap = 0
+			} else if tree.Has(n, "gw-control") && (handicap == 0 || !c.pagerBelow || c.Pages == 1) {
+				rank := rankOf(n, following)
+				if rank >= 0 && (best < 0 || rank+handicap < best) && (rank > 0 || !tree.Has(n, "aria-expanded") && !tree.Has(n, "aria-haspopup")) && !c.useless[placeOf(n)] {
+					control, best = n, rank+handicap
 				}
 			}
-			return !inRows[n] && !tree.Is(n, "header") && !tree.HasRole(n, "banner", "menubar")
+			beside := (tree.Is(n, "header", "aside") || tree.HasRole(n, "banner", "menubar", "complementary")) && !tree.Contains(n, c.set.Container)
+			return !inRows[n] && !beside
 		})
 		if control != nil && (isDisabled(control) || isDisabled(control.Parent)) {
 			return nil, false
 		} else if control != nil {
-			return control, best > 0
+			c.pagerBelow = best < aboveTheList
+			return control, best%aboveTheList > 0
 		}
 	}
 	return nil, false
@@ -83,15 +101,32 @@ func isCurrentPage(n *html.Node) bool {
 	return err == nil
 }
 
-// statedCount reads the total that the page's own words give, as in "1–20 of 345", or returns 0.
-func statedCount(p *tree.Page, set *rows.Set) int {
-	inRows := map[*html.Node]bool{}
-	for _, row := range set.Rows {
-		inRows[row.Node] = true
-	}
-	text := tree.TextWithout(p.Root, func(n *html.Node) bool {
-		return inRows[n] || tree.Is(n, "select", "nav", "button") && !strings.Contains(tree.Text(n), " of ")
+// textAround is what the page says outside the rows.
+func (c *collector) textAround() string {
+	inRows := c.inRows()
+	return tree.TextWithout(c.shown.Root, func(n *html.Node) bool {
+		return inRows[n] || tree.Is(n, "nav", "button") && !strings.Contains(tree.Text(n), " of ")
 	})
+}
+
+var pageLabel = regexp.MustCompile(`(?i)\b(?:page|seite|página) (\d+) ?(?:of|/|von|sur|de) ?(\d+)|\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of \d`)
+
+// position is what the pager says of the page that shows, which tells apart two that read the same. left counts the pages that it says are to come.
+func (c *collector) position() (label string, left int) {
+	if current := tree.First(c.shown.Root, isCurrentPage); current != nil {
+		label = tree.Text(current)
+	}
+	if found := pageLabel.FindStringSubmatch(c.textAround()); found != nil {
+		at, _ := strconv.Atoi(found[1]) // A range of rows has neither.
+		last, _ := strconv.Atoi(found[2])
+		return found[0], last - at
+	}
+	return label, 0
+}
+
+// statedCount reads the total that the page's own words give, as in "1–20 of 345", or returns 0.
+func (c *collector) statedCount() int {
+	text, set := c.textAround(), c.set
 	for _, found := range declaration.FindAllStringSubmatch(text, -1) {
 		if count, _ := strconv.Atoi(strings.ReplaceAll(cmp.Or(found[1:]...), ",", "")); count >= len(set.Rows) && !strings.HasSuffix(found[0], "page") {
 			return count

@@ -48,6 +48,9 @@ func (p *pile) add(set *rows.Set, seen []sighting) int {
 		p.addNumbered(seen)
 		return len(p.Rows) - before
 	}
+	if p.allStillShow(seen) {
+		p.Rows, p.last = p.Rows[:len(p.Rows)-len(p.last)], nil
+	}
 	start, known := p.join(seen)
 	seen = seen[known:]
 	at := len(p.Rows) - len(p.last) + start
@@ -62,6 +65,22 @@ func (p *pile) add(set *rows.Set, seen []sighting) int {
 		p.last = seen
 	}
 	return len(p.Rows) - before
+}
+
+// allStillShow reports whether the page's rows so far are all still there. New ones may then stand anywhere among them, as in columns.
+func (p *pile) allStillShow(seen []sighting) bool {
+	texts := make(map[int]string, len(seen))
+	for _, row := range seen {
+		texts[row.element] = row.Text
+	}
+	return len(seen) > len(p.last) && len(p.last) == len(p.Rows)-p.pageStart &&
+		!slices.ContainsFunc(p.last, func(row sighting) bool { return texts[row.element] != row.Text })
+}
+
+// hasTurnedAlike reports whether all of a set reads the same in a list that has not, as stand-ins do while it is scrolled.
+func (p *pile) hasTurnedAlike(set *rows.Set) bool {
+	first := set.Rows[0].Text
+	return len(set.Rows) > 3 && len(p.Rows) > 0 && first != p.Rows[len(p.Rows)-1].Text && !slices.ContainsFunc(set.Rows, func(row rows.Row) bool { return row.Text != first })
 }
 
 // detached lets go of the tree that a row was read from, of which there is one for each step.

@@ -3,6 +3,8 @@ package crawl
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"regexp"
 	"sync"
 	"time"
 
@@ -85,6 +87,9 @@ func (m *manners) robotsFor(ctx context.Context, visitor *web.Visitor, origin st
 	return file.rules, file.err
 }
 
+// A browser percent-encodes these, so a rule that has them would match nothing.
+var beyondASCII = regexp.MustCompile(`[^[:ascii:]]+`)
+
 func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (*robotstxt.RobotsData, error) {
 	got, err := visitor.Visit(ctx, web.Request{URL: origin + "/robots.txt", Raw: true, Most: robotsBytes})
 	switch {
@@ -96,7 +101,7 @@ func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (*robo
 		return robotstxt.FromString("")
 	}
 	// The library refuses a whole file for rules that come before any group, which crawlers pass over.
-	rules, err := robotstxt.FromString("User-agent: nobody\nDisallow:\n" + got.Text())
+	rules, err := robotstxt.FromString("User-agent: nobody\nDisallow:\n" + beyondASCII.ReplaceAllStringFunc(got.Text(), url.PathEscape))
 	if err != nil {
 		return nil, problem.New(problem.FetchBlocked, "%s cannot be understood: %.200v", got.URL, err).Try("read_url reads one page at a person's wish")
 	}

@@ -28,6 +28,8 @@ type Job struct {
 	// Out gets each page's text as soon as it has been read, in Format: markdown, or else JSON Lines.
 	Out    io.Writer
 	Format string
+	// Clean takes the secrets out of a text.
+	Clean func(string) string
 	// PreferMarkdown takes the Markdown form of a page that offers one.
 	PreferMarkdown bool
 }
@@ -109,6 +111,9 @@ func (t *team) read(ctx context.Context, visitor *web.Visitor, got *web.Response
 		if text := visitor.Markdown(ctx, form); text != "" {
 			reading.Via, reading.Markdown = "markdown", text
 		}
+	}
+	for _, text := range []*string{&reading.URL, &reading.Title, &reading.Author, &reading.Markdown} {
+		*text = t.Clean(*text)
 	}
 	t.writing.Lock()
 	defer t.writing.Unlock()

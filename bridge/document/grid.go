@@ -95,7 +95,7 @@ func (d *Document) addGrid(name string, records [][]string) {
 	}
 	// A title fills one cell, or a label and its value two, where the header fills most.
 	start := slices.IndexFunc(records, func(record []string) bool {
-		return filled(record) > 2 || filled(record)*2 > widest || isCorner(record, widest)
+		return filled(record) == widest || filled(record) > 2 || filled(record)*2 > widest && !strings.HasSuffix(record[0], ":") || isCorner(record, widest)
 	})
 	for _, title := range records[:start] {
 		d.Notes = append(d.Notes, "above the header"+strings.TrimSuffix(" of "+name, " of ")+": "+strings.Join(strings.Fields(strings.Join(title, " ")), " "))
@@ -124,7 +124,7 @@ func (d *Document) addGrid(name string, records [][]string) {
 	d.Tables = append(d.Tables, table.Named())
 }
 
-// isCorner reports whether a record is the header of two columns, the first of which has no name.
+// isCorner reports whether a record is a header that names only the last columns, as one over an index does.
 func isCorner(record []string, widest int) bool {
-	return widest == 2 && len(record) == 2 && record[0] == ""
+	return len(record) == widest && record[0] == "" && record[widest-1] != ""
 }

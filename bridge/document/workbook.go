@@ -12,7 +12,9 @@ import (
 
 const (
 	largestUnzippedMiB = 128
-	mostCells          = 5_000_000
+	// Completing a sheet takes all of it into memory.
+	mostCompleted = 100_000
+	mostCells     = 5_000_000
 )
 
 func readWorkbook(name string, data []byte) (*Document, error) {
@@ -54,10 +56,47 @@ func readWorkbook(name string, data []byte) (*Document, error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
+		if cells <= mostCompleted {
+			complete(book, sheet, records)
+		}
 		read.addGrid(sheet, records)
 	}
 	if len(read.Tables) == 0 {
 		return nil, unreadable(name, "has only empty sheets").Try("download it again")
 	}
 	return read, nil
+}
+
+// complete works out the formulas that a program has written without their values, and repeats a cell in the rows that it spans.
+func complete(book *excelize.File, sheet string, records [][]string) {
+	width := 0
+	for _, record := range records {
+		width = max(width, len(record))
+	}
+	if width*len(records) > mostCompleted {
+		return
+	}
+	for y := range records {
+		records[y] = append(records[y], make([]string, width-len(records[y]))...)
+		for x, value := range records[y] {
+			cell, _ := excelize.CoordinatesToCellName(x+1, y+1) // It has come from the sheet.
+			if value != "" {
+				continue
+			}
+			if formula, _ := book.GetCellFormula(sheet, cell); formula != "" {
+				var err error
+				if records[y][x], err = book.CalcCellValue(sheet, cell); err != nil && records[y][x] == "" {
+					records[y][x] = "=" + formula
+				}
+			}
+		}
+	}
+	merged, _ := book.GetMergeCells(sheet, true) // Without them the cells are only blank.
+	for _, area := range merged {
+		x, top, _ := excelize.CellNameToCoordinates(area.GetStartAxis()) // A bad name gives -1.
+		_, bottom, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
+		for y := top; x > 0 && x <= width && top > 0 && y < min(bottom, len(records)); y++ {
+			records[y][x-1] = records[top-1][x-1]
+		}
+	}
 }

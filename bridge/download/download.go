@@ -86,6 +86,9 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	defer d.mu.Unlock()
 	at := slices.IndexFunc(d.files, func(f *File) bool { return f.id == id && f.state.State == catalog.Downloading })
 	if at < 0 {
+		if state == "completed" {
+			_ = os.Remove(filepath.Join(d.path, partialName, id)) // It was refused too late to stop it, or is another folder's.
+		}
 		return
 	}
 	f := d.files[at]
@@ -98,6 +101,13 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	if f.state.State = catalog.Broken; state == "completed" && os.Rename(filepath.Join(d.path, partialName, id), f.state.Path) == nil {
 		f.state.State = catalog.Downloaded
 	}
+}
+
+// Going reports whether any download is unfinished.
+func (d *Folder) Going() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.ContainsFunc(d.files, func(f *File) bool { return f.state.State == catalog.Downloading })
 }
 
 // List returns a session's downloads and the files that are no running session's, oldest first.

@@ -126,5 +126,9 @@ func (w *Watcher) allowPosition(url string) (sent []*cdp.Pending) {
 
 // Permit sets a permission for one origin, in the whole browser.
 func Permit(tab *page.Tab, origin, name string, setting browserdomain.PermissionSetting) *cdp.Pending {
-	return tab.Session.Browser().Start(browserdomain.SetPermission.Method, map[string]any{"permission": map[string]string{"name": name}, "setting": setting, "origin": origin})
+	params := map[string]any{"permission": map[string]string{"name": name}, "setting": setting, "origin": origin}
+	if tab.Partition != "" {
+		params["browserContextId"] = tab.Partition
+	}
+	return tab.Session.Browser().Start(browserdomain.SetPermission.Method, params)
 }

@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
 	"gateway/bridge/page"
+	"gateway/bridge/policy"
 	"gateway/libs/catalog"
 )
 
@@ -27,8 +28,9 @@ func (s Setup) direct() bool { return len(s.Rules) > 0 || s.Emulation.IsOffline(
 
 // Watcher keeps one tab to a Setup, also in the frames that it gets later.
 type Watcher struct {
-	tab   *page.Tab
-	proxy browser.Proxy
+	tab    *page.Tab
+	proxy  browser.Proxy
+	limits *policy.Policy
 
 	mu    sync.Mutex
 	setup Setup
@@ -39,9 +41,9 @@ type Watcher struct {
 }
 
 // New returns a page.Watcher.
-func New(setup Setup) *Watcher {
+func New(setup Setup, limits *policy.Policy) *Watcher {
 	proxy, _ := browser.ProxySetting() // With a bad one there is no browser.
-	return &Watcher{setup: setup, proxy: proxy, granted: map[string]bool{}}
+	return &Watcher{setup: setup, proxy: proxy, limits: limits, granted: map[string]bool{}}
 }
 
 func (w *Watcher) current() Setup {
@@ -65,11 +67,15 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 
 // change sends what differs from the old setup, which is nil for a new session.
 func (w *Watcher) change(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pending {
-	routed := old != nil && w.routes(*old)
+	routed, unlimited := old != nil && w.routes(*old), old == nil || old.Emulation.Offline != setup.Emulation.Offline
 	if old == nil {
 		old = &Setup{}
 	}
 	sent := emulate(w.tab, session, old.Emulation, setup.Emulation)
+	// The browser has one setting for both, and being offline stops every socket.
+	if unlimited && !setup.Emulation.IsOffline() {
+		LimitSockets(session, w.limits)
+	}
 	if on := w.routes(setup); on != routed {
 		sent = append(sent, w.tab.Route(session, on))
 	}

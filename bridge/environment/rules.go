@@ -80,6 +80,14 @@ func (rules Rules) Without(pattern string) (Rules, error) {
 	return kept, nil
 }
 
+// Routes returns what With would make the same rules of.
+func (rules Rules) Routes() (routes []catalog.Route) {
+	for _, r := range rules {
+		routes = append(routes, r.Route)
+	}
+	return routes
+}
+
 // List describes the rules.
 func (rules Rules) List() []catalog.Rule {
 	listed := []catalog.Rule{}

@@ -9,20 +9,42 @@ import (
 	"strconv"
 	"strings"
 
+	"gateway/libs/home"
 	"gateway/libs/problem"
 )
 
 // scheme matches "https:" but not "localhost:3000".
 var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):(?:\D|\d+[^\d/?#]|$)`)
 
-// address turns what a caller gives into a URL that may be opened.
+// address turns what a caller gives into a URL that it may open. A file's neighbours come with it, for its styles and links.
+func (c Call) address(given string) (string, error) {
+	url, err := address(given, c.Folders.Work)
+	if err == nil {
+		err = c.Manager.Policy.CheckRequest(c.Folders, url)
+	}
+	path, isFile := home.FilePath(url)
+	if err != nil || !isFile {
+		return url, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", problem.New(problem.NavigationFailed, "the file cannot be opened: %v", err).Try("check the path")
+	}
+	if c.Session.AllowFiles(c.Folders.Own()...); c.Folders.Typed {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			c.Session.AllowFiles(map[bool]string{true: resolved, false: filepath.Dir(resolved)}[info.IsDir()])
+		}
+	}
+	return url, nil
+}
+
 func address(given, folder string) (string, error) {
 	text := strings.TrimSpace(given)
 	refuse := func(why string) error {
 		return problem.New(problem.BadRequest, "%.200q is not a URL that can be opened: %s", given, why).Try("give one such as https://example.com/, or a file's path such as ./page.html")
 	}
 	if filepath.IsAbs(text) && !strings.HasPrefix(text, "//") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
-		return fileAddress(text, folder)
+		return fileAddress(text, folder), nil
 	}
 	kind := ""
 	if match := scheme.FindStringSubmatch(text); match != nil {
@@ -49,7 +71,7 @@ func address(given, folder string) (string, error) {
 		return "", refuse(strings.TrimPrefix(err.Error(), "parse "+strconv.Quote(head)+": "))
 	}
 	if kind == "file" {
-		return text, checkFileURL(text)
+		return text, nil
 	}
 	host := parsed.Hostname()
 	if port, _ := strconv.Atoi(parsed.Port()); port > 65535 {
@@ -64,29 +86,9 @@ func address(given, folder string) (string, error) {
 	return text, nil
 }
 
-func fileAddress(path, folder string) (string, error) {
+func fileAddress(path, folder string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)
 	}
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String(), checkFile(path)
-}
-
-func checkFileURL(text string) error {
-	parsed, err := url.Parse(text)
-	if err != nil {
-		return problem.New(problem.BadRequest, "%v", err).Try("give the file's path instead")
-	}
-	path := filepath.FromSlash(parsed.Path)
-	// On Windows the path is /C:/folder.
-	if len(path) > 1 && filepath.VolumeName(path[1:]) != "" {
-		path = path[1:]
-	}
-	return checkFile(path)
-}
-
-func checkFile(path string) error {
-	if _, err := os.Stat(path); err != nil {
-		return problem.New(problem.NavigationFailed, "the file cannot be opened: %v", err).Try("check the path")
-	}
-	return nil
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }

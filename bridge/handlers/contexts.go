@@ -57,6 +57,7 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	}
 	if err == nil {
 		state.Cookies, err = sitedata.Cookies(ctx, tab.Tab, sites...)
+		state.Cookies = slices.DeleteFunc(state.Cookies, call.isDenied)
 	}
 	if err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ func inErrand[T any](ctx context.Context, call Call, items []T, do func(*session
 	if len(items) == 0 {
 		return nil
 	}
-	return call.Manager.Errand(ctx, func(errand *session.Tab) (err error) {
+	return call.Session.Errand(ctx, func(errand *session.Tab) (err error) {
 		for i := 0; i < len(items) && err == nil; i++ {
 			err = do(errand, items[i])
 		}
@@ -204,5 +205,6 @@ func exportContext(ctx context.Context, call Call, args catalog.ContextFileArgs)
 	if err != nil {
 		return nil, err
 	}
-	return call.save(args.Path, "state", ".json", data)
+	// A cookie must stay whole, also if it holds a password.
+	return call.saveAsIs(args.Path, "state", ".json", data)
 }

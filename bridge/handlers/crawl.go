@@ -39,7 +39,7 @@ func intoFile(ctx context.Context, call Call, format string, harvest catalog.Har
 	}
 	ctx, cancel := leavingTime(ctx)
 	defer cancel()
-	err = run(ctx, crawl.Job{Open: call.Session.Background, Progress: call.Progress, Out: file, Format: format, PreferMarkdown: orDefault(harvest.PreferLLM, true)})
+	err = run(ctx, crawl.Job{Open: call.Session.Background, Progress: call.Progress, Out: file, Clean: call.Manager.Secrets.Scrubber.Text, Format: format, PreferMarkdown: orDefault(harvest.PreferLLM, true)})
 	return saved.FilePath, errors.Join(err, file.Close())
 }
 

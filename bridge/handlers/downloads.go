@@ -22,7 +22,7 @@ func listDownloads(ctx context.Context, call Call, args catalog.DownloadsArgs) (
 	timeout, from := condition.Millis(args.TimeoutMs, downloadTimeout), lastAction(call)
 	waited := map[string]bool{}
 	for deadline := time.Now().Add(timeout); ; {
-		all := call.Manager.Downloads.List(call.Session.Name)
+		all := call.Session.Downloads.List(call.Session.Name)
 		if !args.Wait {
 			return &catalog.Downloads{Downloads: all[max(0, len(all)-downloadsListed):]}, nil
 		}

@@ -2,8 +2,10 @@ package handlers
 
 import (
 	"context"
+	"fmt"
 
 	"gateway/bridge/environment"
+	"gateway/bridge/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )
@@ -24,6 +26,13 @@ func emulate(ctx context.Context, call Call, tab *session.Tab, args catalog.Emul
 }
 
 func route(ctx context.Context, call Call, tab *session.Tab, args catalog.RouteArgs) (*catalog.Routes, error) {
+	// A mock's body can be a script, which then runs as the site's own.
+	if args.Body != nil {
+		if err := call.switched(policy.Evaluation, fmt.Sprintf("answer %s with %s", args.URL, *args.Body)); err != nil {
+			return nil, err
+		}
+	}
+	call.Manager.Secrets.Scrubber.AddTyped(args.Password)
 	err := call.Session.Arrange(ctx, tab, func(setup *environment.Setup) (err error) {
 		if args.Remove {
 			setup.Rules, err = setup.Rules.Without(args.URL)

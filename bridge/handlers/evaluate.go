@@ -40,7 +40,9 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	defer cancel()
 	defer cdp.Post(tab.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup})
 
+	done := tab.Working()
 	value, err := runScript(ctx, tab.Session, args.Script, given)
+	done()
 	switch {
 	case problem.Is(err, problem.DialogOpen):
 		return &catalog.Evaluated{Result: json.RawMessage("null"), Dialog: tab.Dialog()}, nil

@@ -137,4 +137,3 @@ func extractItems(p *tree.Page, args catalog.ExtractArgs, out output, result *ca
 	result.Written, err = values(out, "schema.org items", result.Items)
 	return err
 }
-

@@ -20,19 +20,23 @@ import (
 
 const filesKept = 50
 
-// path makes a caller's path absolute.
-func (c Call) path(given string) (string, error) {
-	switch {
-	case filepath.IsAbs(given):
-		return given, nil
-	case c.Folder == "":
-		return "", problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", given).Try("give an absolute path")
+// path makes a caller's path absolute, or refuses it.
+func (c Call) path(given string) (string, error) { return c.Manager.Policy.Path(c.Folders, given) }
+
+// save is saveAsIs, but first takes the secrets out of text.
+func (c Call) save(given, kind, ending string, data []byte) (*catalog.Saved, error) {
+	switch filter := c.Manager.Secrets.Scrubber.Filter(true); ending {
+	case ".har", ".json", ".jsonl":
+		data = filter.JSON(data)
+	case ".pdf", ".xlsx":
+	default:
+		data = []byte(filter.Text(string(data)))
 	}
-	return filepath.Join(c.Folder, given), nil
+	return c.saveAsIs(given, kind, ending, data)
 }
 
-// save writes a private file where the caller says, or else under a new name among the latest in the state folder.
-func (c Call) save(given, kind, ending string, data []byte) (*catalog.Saved, error) {
+// saveAsIs writes a private file where the caller says, or else under a new name among the latest in the state folder.
+func (c Call) saveAsIs(given, kind, ending string, data []byte) (*catalog.Saved, error) {
 	path, err := c.path(given)
 	if given == "" {
 		path, err = c.keep("saved", kind+"_"+strconv.FormatInt(stamp(), 10)+ending)
@@ -43,7 +47,9 @@ func (c Call) save(given, kind, ending string, data []byte) (*catalog.Saved, err
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, problem.New(problem.BadRequest, "cannot write %s, which is not a file", path).Try("give a file's path")
 	}
-	if err := home.WriteFile(path, data); err != nil {
+	if err := home.WriteFile(path, data); err != nil && problem.From(err).Code == problem.DiskFull {
+		return nil, err
+	} else if err != nil {
 		return nil, problem.New(problem.BadRequest, "cannot write %s: %v", path, cmp.Or(errors.Unwrap(err), err)).Try("give a path in a folder that exists and can be written")
 	}
 	return &catalog.Saved{FilePath: path, Bytes: int64(len(data))}, nil
@@ -63,7 +69,7 @@ func stamp() int64 {
 
 // keep makes room for a file in a folder that holds only the latest ones, and returns its path.
 func (c Call) keep(name, file string) (string, error) {
-	folder, err := c.Home.Make(name)
+	folder, err := c.Session.Outputs.Make(name)
 	if err != nil {
 		return "", err
 	}

@@ -2,9 +2,11 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"gateway/bridge/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
@@ -19,8 +21,7 @@ type Call struct {
 	Home    home.Dir
 	Manager *session.Manager
 	Session *session.Session
-	// Folder is the caller's working directory, or "".
-	Folder string
+	Folders policy.Folders
 	// Progress says how a long call is going. Only the latest line is passed on.
 	Progress func(line string)
 	// Listening is set if the caller still reads the answer after it has cancelled.
@@ -52,7 +53,7 @@ func All() Table {
 	handle(t, catalog.HandleDialog, working(handleDialog))
 	handle(t, catalog.EvaluateJavaScript, working(evaluate))
 	handle(t, catalog.NavigateTo, navigateTo)
-	handle(t, catalog.NavigateHistory, working(navigateHistory))
+	handle(t, catalog.NavigateHistory, onActive(navigateHistory))
 	handle(t, catalog.NewTab, newTab)
 	handle(t, catalog.SwitchTab, switchTab)
 	handle(t, catalog.CloseTab, closeTab)
@@ -97,6 +98,7 @@ func All() Table {
 	handle(t, catalog.ContextDelete, deleteContext)
 	handle(t, catalog.ContextImport, importContext)
 	handle(t, catalog.ContextExport, exportContext)
+	handle(t, catalog.ListSecrets, listSecrets)
 	handle(t, catalog.SaveScript, saveScript)
 	handle(t, catalog.RunScript, working(runSavedScript))
 	handle(t, catalog.ListScripts, listScripts)
@@ -133,11 +135,23 @@ func inTurn[R any](ctx context.Context, tab *session.Tab, work func() (*R, error
 		return nil, err
 	}
 	defer release()
-	return work()
+	began := time.Now()
+	result, err := work()
+	return result, cmp.Or(err, tab.Looped(began))
 }
 
-// working runs a tool on the active tab.
+// working runs a tool on the active tab's page.
 func working[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
+	return onActive(func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
+		if err := cmp.Or(tab.Admitted(), tab.Revive(ctx)); err != nil {
+			return nil, err
+		}
+		return run(ctx, call, tab, args)
+	})
+}
+
+// onActive runs a tool on the active tab, whatever that shows.
+func onActive[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
 	return func(ctx context.Context, call Call, args A) (*R, error) {
 		tab, err := call.Session.Active(ctx)
 		if err != nil {

@@ -62,6 +62,12 @@ func (o output) text(text string) (catalog.Written, error) {
 	if o.ToFile() {
 		return o.file([]byte(text + "\n"))
 	}
+	// Before it is cut, since half of a secret would not be found.
+	if filter := o.call.Manager.Secrets.Scrubber.Filter(true); strings.HasPrefix(o.Format, "json") {
+		text = string(filter.JSON([]byte(text)))
+	} else {
+		text = filter.Text(text)
+	}
 	if o.Format == "markdown" {
 		text = likeMark.ReplaceAllString(text, `[\$1`)
 	}
@@ -89,6 +95,9 @@ func (o output) rows(table sheet.Table, limit, budget int) (page catalog.Written
 // tables gives a page of several, each under its name.
 func (o output) tables(tables ...sheet.Table) (catalog.Written, error) {
 	if o.Format == "xlsx" {
+		for i := range tables {
+			tables[i] = tables[i].Map(o.call.Manager.Secrets.Scrubber.Text)
+		}
 		data, err := sheet.Workbook(tables...)
 		if err != nil {
 			return catalog.Written{}, err

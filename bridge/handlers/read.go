@@ -123,6 +123,9 @@ func await(ctx context.Context, call Call, wait condition.Wait) (tab *session.Ta
 	if tab, err = call.Session.Active(ctx); err == nil {
 		err = tab.Blocked()
 	}
+	if err == nil && tab.Crash() != nil {
+		_, err = inTurn(ctx, tab, func() (*struct{}, error) { return nil, tab.Revive(ctx) })
+	}
 	if err != nil {
 		return nil, checks, false, err
 	}

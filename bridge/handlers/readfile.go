@@ -20,7 +20,7 @@ import (
 // downloadPath finds a finished download by its name, or with no name the latest.
 func downloadPath(call Call, name string) (string, error) {
 	var names []string
-	for _, file := range slices.Backward(call.Manager.Downloads.List(call.Session.Name)) {
+	for _, file := range slices.Backward(call.Session.Downloads.List(call.Session.Name)) {
 		named := name == "" || name == file.Filename || name == file.Path
 		switch {
 		case named && file.State == catalog.Downloaded:
@@ -43,9 +43,9 @@ func filePath(call Call, name string) (string, error) {
 		return call.path(name)
 	}
 	path, err := downloadPath(call, name)
-	if local := filepath.Join(call.Folder, name); problem.Is(err, problem.NotFound) && name != "" && call.Folder != "" {
+	if local := filepath.Join(call.Folders.Work, name); problem.Is(err, problem.NotFound) && name != "" && call.Folders.Work != "" {
 		if _, absent := os.Stat(local); absent == nil {
-			return local, nil
+			return call.path(local)
 		}
 	}
 	return path, err

@@ -84,6 +84,11 @@ func extractRows(ctx context.Context, p *tree.Page, args catalog.ExtractArgs, ou
 		return err
 	}
 	result.Written, result.Total, result.Container = written, len(set.Rows), tree.Describe(set.Container)
+	for i, name := range table.Headers {
+		if len(args.Fields) > 0 && !slices.ContainsFunc(table.Rows, func(row []string) bool { return row[i] != "" }) {
+			result.Note("the field " + name + " is empty in every row")
+		}
+	}
 	if set.Declared > len(set.Rows) {
 		result.Note(fmt.Sprintf("the page declares %d rows and shows %d: collect_all gets the rest", set.Declared, len(set.Rows)))
 	}

@@ -22,7 +22,7 @@ import (
 func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.CookiesArgs) (_ *catalog.CookieList, err error) {
 	url := tab.URL()
 	if given := cmp.Or(args.URL, strings.TrimPrefix(args.Domain, ".")); given != "" {
-		if url, err = address(given, call.Folder); err != nil {
+		if url, err = call.address(given); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +38,7 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(c catalog.Cookie) bool {
-		return !args.All && sitedata.Site(c.Domain) != sitedata.Site(host) || args.Name != "" && c.Name != args.Name
+		return call.isDenied(c) || !args.All && sitedata.Site(c.Domain) != sitedata.Site(host) || args.Name != "" && c.Name != args.Name
 	})
 	if args.Action == "get" {
 		return &catalog.CookieList{Cookies: found}, nil
@@ -47,6 +47,11 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 		return nil, err
 	}
 	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + catalog.Count(len(found), "cookie")}}, nil
+}
+
+// isDenied reports whether a cookie is for a site that the person keeps tools from.
+func (c Call) isDenied(cookie catalog.Cookie) bool {
+	return c.Manager.Policy.Config().Domains.Shuns(cookie.Domain)
 }
 
 func setCookie(ctx context.Context, tab *session.Tab, host string, args catalog.CookiesArgs) (*catalog.CookieList, error) {
@@ -103,7 +108,7 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
 	result := &catalog.Clipped{}
-	err := call.Manager.Errand(ctx, func(tab *session.Tab) error {
+	err := call.Session.Errand(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
 			environment.Permit(tab.Tab, clipboardOrigin, permission, "granted")
 		}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/metrics"
-	"time"
 
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
@@ -14,14 +13,12 @@ import (
 	"gateway/libs/version"
 )
 
-const closeLimit = 5 * time.Second
-
 func navigateTo(ctx context.Context, call Call, args catalog.NavigateArgs) (*catalog.Navigated, error) {
-	url, err := address(args.URL, call.Folder)
+	url, err := call.address(args.URL)
 	if err != nil {
 		return nil, err
 	}
-	return working(func(ctx context.Context, _ Call, tab *session.Tab, url string) (*catalog.Navigated, error) {
+	return onActive(func(ctx context.Context, _ Call, tab *session.Tab, url string) (*catalog.Navigated, error) {
 		return open(ctx, call, tab, url, args.Opening)
 	})(ctx, call, url)
 }
@@ -39,7 +36,7 @@ func navigateHistory(ctx context.Context, _ Call, tab *session.Tab, args catalog
 }
 
 func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.Navigated, error) {
-	url, err := address(cmp.Or(args.URL, "about:blank"), call.Folder)
+	url, err := call.address(cmp.Or(args.URL, "about:blank"))
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +54,7 @@ func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.N
 	if err != nil && former != nil {
 		// A tab that got no page is taken back. The failure to report is the first one.
 		_ = call.Session.Switch(ctx, former)
-		_ = shut(ctx, call, tab)
+		_ = call.Session.Shut(ctx, tab)
 	}
 	return withTab(result), err
 }
@@ -81,7 +78,12 @@ func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*cat
 	if blocked := tab.Blocked(); blocked != nil {
 		return &catalog.Navigated{Result: summary, Message: summary, Effect: catalog.Effect{Notes: []string{problem.From(blocked).Message}}}, nil
 	}
-	return inTurn(ctx, tab, func() (*catalog.Navigated, error) { return withTab(tab.Actor.Arrive(ctx, summary)), nil })
+	return inTurn(ctx, tab, func() (*catalog.Navigated, error) {
+		if err := tab.Revive(ctx); err != nil {
+			return nil, err
+		}
+		return withTab(tab.Actor.Arrive(ctx, summary)), nil
+	})
 }
 
 // closeTab does not wait for the tab's queue, because it is also the way out of a tab that is stuck.
@@ -93,26 +95,13 @@ func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *cat
 		err = problem.New(problem.NoTab, "this session has no tab to close").Try("open a URL first")
 	}
 	if err == nil {
-		err = shut(ctx, call, tab)
+		err = call.Session.Shut(ctx, tab)
 	}
 	if err != nil {
 		return nil, err
 	}
 	summary := "closed " + tab.ID()
 	return &catalog.Navigated{Page: catalog.Page{TabID: tab.ID(), URL: tab.URL()}, Result: summary, Message: summary}, nil
-}
-
-func shut(ctx context.Context, call Call, tab *session.Tab) error {
-	running, err := call.Manager.Browser(ctx)
-	if err != nil {
-		return err
-	}
-	// Closing a window's last tab may end the browser before it answers.
-	refused := running.CloseTab(ctx, tab.Target)
-	if !tab.Await(ctx, closeLimit, tab.Closed) {
-		return cmp.Or[error](refused, problem.New(problem.Timeout, "%s did not close", tab.ID()).Try("try again"))
-	}
-	return nil
 }
 
 func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, error) {

@@ -26,7 +26,7 @@ type heldWhole struct {
 	since time.Time
 }
 
-func heldKey(call Call, key []string) string { return fmt.Sprintf("%q %q", call.Session.Name, key) }
+func heldKey(call Call, key []string) string { return fmt.Sprintf("%v %q", call.Session.Caller, key) }
 
 // resume returns what was set aside if a cursor goes on in it, and else loads it.
 func resume[T any](call Call, key []string, cursor catalog.Word, load func() (*T, error)) (*T, error) {

@@ -17,7 +17,7 @@ const defaultHits = 8
 func webAddress(call Call, given string) (url string, err error) {
 	if tab := call.Session.Current(); given == "" && tab != nil {
 		url = tab.URL()
-	} else if url, err = address(given, call.Folder); err != nil {
+	} else if url, err = call.address(given); err != nil {
 		return "", err
 	}
 	if web.Canonical(url) == "" {

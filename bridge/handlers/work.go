@@ -2,16 +2,32 @@ package handlers
 
 import (
 	"context"
+	"fmt"
 
 	"gateway/bridge/condition"
+	"gateway/bridge/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 
 const defaultScroll = 400.0
 
 func act(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
-	return tab.Actor.Act(ctx, args, call.Folder)
+	for _, step := range args.Steps {
+		for i, file := range step.Files {
+			var err error
+			if step.Files[i], err = call.path(file); err != nil {
+				return nil, err
+			}
+		}
+		if len(step.Files) > 0 && !args.DryRun {
+			if err := call.switched(policy.Uploads, fmt.Sprintf("upload %q to %s", step.Files, urlmatch.Origin(tab.URL()))); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return tab.Actor.Act(ctx, args)
 }
 
 func pressKey(ctx context.Context, call Call, tab *session.Tab, args catalog.PressKeyArgs) (*catalog.Acted, error) {
@@ -35,11 +51,16 @@ func dismissConsent(ctx context.Context, _ Call, tab *session.Tab, _ catalog.NoA
 	return tab.Actor.DismissConsent(ctx)
 }
 
-func callPageTool(ctx context.Context, _ Call, tab *session.Tab, args catalog.PageToolArgs) (*catalog.PageToolCalled, error) {
+func callPageTool(ctx context.Context, call Call, tab *session.Tab, args catalog.PageToolArgs) (*catalog.PageToolCalled, error) {
 	if args.Name == "" {
 		return &catalog.PageToolCalled{Tools: tab.PageTools.List()}, nil
 	}
 	tool, err := tab.PageTools.Find(args.Name, args.Args)
+	if err == nil {
+		err = call.Manager.Policy.Deed(call.Session.Caller, policy.Deed{
+			URLs: []string{tab.URL()}, Presses: []string{args.Name}, Summary: fmt.Sprintf("call the page's tool %s %s", args.Name, args.Args),
+		})
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,12 +6,18 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"os"
 	"time"
 
 	"gateway/bridge/handlers"
+	"gateway/bridge/logfile"
+	"gateway/bridge/policy"
+	"gateway/bridge/scrub"
+	"gateway/bridge/secret"
 	"gateway/bridge/server"
 	"gateway/bridge/session"
 	"gateway/libs/home"
@@ -44,10 +50,17 @@ func Run(ctx context.Context, dir home.Dir) error {
 		return err
 	}
 	defer listener.Close()
-	stop := make(chan bool, 1)
+	dir.SweepDrafts()
+	port, personKey, stop := int(listener.Addr().(*net.TCPAddr).AddrPort().Port()), rand.Text(), make(chan bool, 1)
+	if err := errors.Join(os.RemoveAll(dir.Path(home.IsolatedFolder)), home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey))); err != nil {
+		return err
+	}
+	scrubber := &scrub.Scrubber{}
+	log.SetOutput(scrubbed{logfile.Open(dir.Path("host.log")), scrubber})
+	limits := policy.New(dir, port, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text})
 	routes := &server.Server{
-		Home: dir, Manager: session.NewManager(dir), Tools: handlers.All(),
-		Token: rand.Text(), Port: int(listener.Addr().(*net.TCPAddr).AddrPort().Port()),
+		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: handlers.All(), Personal: handlers.Personal(),
+		Token: rand.Text(), PersonKey: personKey, Port: port,
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:
@@ -63,17 +76,30 @@ func Run(ctx context.Context, dir home.Dir) error {
 	httpServer := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()
+	routes.Rest()
 	onPurpose := false
 	select {
 	case onPurpose = <-stop:
 	case <-ctx.Done():
 	case err = <-failed:
 	}
-	err = errors.Join(err, os.Remove(dir.Path(home.HostFile)))
+	routes.Leave()
+	err = errors.Join(err, os.Remove(dir.Path(home.HostFile)), os.Remove(dir.Path(home.PersonKeyFile)))
 	// Ending the browser ends the calls that are waiting on it, which can then still be answered.
 	routes.Manager.Close(onPurpose)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
 	defer cancel()
 	_ = httpServer.Shutdown(draining) // Whoever is still connected is cut off by the exit.
 	return err
+}
+
+// scrubbed keeps secrets out of a log.
+type scrubbed struct {
+	out      io.Writer
+	scrubber *scrub.Scrubber
+}
+
+func (s scrubbed) Write(line []byte) (int, error) {
+	_, err := io.WriteString(s.out, s.scrubber.Text(string(line)))
+	return len(line), err
 }

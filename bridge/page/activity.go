@@ -11,6 +11,7 @@ import (
 	"gateway/bridge/cdp"
 	"gateway/bridge/download"
 	"gateway/libs/catalog"
+	"gateway/libs/problem"
 )
 
 const (
@@ -52,7 +53,9 @@ type News struct {
 	// Moves counts the navigations of any frame, also those within a document.
 	Moves int
 	// LoadFailure is why the latest of them is the browser's error page.
-	LoadFailure    string
+	LoadFailure string
+	// Refused is why the person's limits stopped a page, a popup or a download.
+	Refused        error
 	Tabs           []*Tab
 	Downloads      []*download.File
 	PageErrors     []string
@@ -260,6 +263,20 @@ func (t *Tab) NoteOpened(opened *Tab) {
 	t.update(func() {
 		if t.activity != nil {
 			t.activity.news.Tabs = append(t.activity.news.Tabs, opened)
+		}
+	})
+}
+
+// NoteRefused records that the person's limits have stopped a request. If that was vital, the action has failed.
+func (t *Tab) NoteRefused(frame protocol.FrameID, vital bool, why error) {
+	t.update(func() {
+		if f := t.frames[frame]; f != nil && vital {
+			f.rest()
+		}
+		if t.activity != nil && vital {
+			t.activity.news.Refused, t.activity.tabExpectedAt = why, time.Time{}
+		} else {
+			t.activity.failed(problem.From(why).Message)
 		}
 	})
 }

@@ -162,6 +162,7 @@ func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value
 	if err := d.Brief(ctx); err != nil {
 		return value, err
 	}
+	defer d.Tab.Working()()
 	for {
 		got, err := receive[T](ctx, d.Start(method, args...))
 		if !got.Suspects {

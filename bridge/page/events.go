@@ -1,9 +1,7 @@
 package page
 
 import (
-	"context"
 	_ "embed"
-	"errors"
 	"strings"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/cdp"
@@ -32,10 +31,7 @@ var ValueScript string
 //go:embed script/globals.js
 var GlobalsScript string
 
-const (
-	worldName = "gateway"
-	busyLimit = 500 * time.Millisecond
-)
+const worldName = "gateway"
 
 // prepare sets up a session of the tab, its own or a frame's, before its page runs. It returns a command that the page
 // answers once it is set up.
@@ -44,6 +40,7 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	cdp.Post(session, page.Enable, page.EnableParams{})
 	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: worldName, RunImmediately: new(true)})
 	cdp.Post(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	cdp.Post(session, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	if t.Headless {
 		cdp.Post(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	}
@@ -104,7 +101,7 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 }
 
 func (t *Tab) expectTab() {
-	if t.activity != nil {
+	if t.askedForTabAt = time.Now(); t.activity != nil {
 		t.activity.tabExpectedAt = time.Now()
 	}
 }
@@ -119,14 +116,4 @@ func ExceptionText(details *runtime.ExceptionDetails) string {
 	}
 	first, _, _ := strings.Cut(text, "\n")
 	return catalog.Clip(first, 300)
-}
-
-// StopBusyScript ends the script that the page is running, if it is too busy to answer.
-func (t *Tab) StopBusyScript() {
-	ctx, cancel := context.WithTimeout(context.Background(), busyLimit)
-	defer cancel()
-	// Asked of an idle page, the browser would end the next script to run instead.
-	if _, err := cdp.Call(ctx, t.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}); errors.Is(err, context.DeadlineExceeded) {
-		cdp.Post(t.Session, runtime.TerminateExecution, protocol.Empty{})
-	}
 }

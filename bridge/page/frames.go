@@ -197,6 +197,9 @@ func (t *Tab) Current() *Doc { return locked(t, func() *Doc { return t.frameOf(t
 func (t *Tab) Top(ctx context.Context) (*Doc, error) {
 	for {
 		doc, err := t.Doc(ctx, t.mainFrame())
+		if refused := t.Admitted(); refused != nil {
+			return nil, refused
+		}
 		if !errors.Is(err, ErrGone) {
 			return doc, err
 		}

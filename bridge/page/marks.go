@@ -21,7 +21,7 @@ func (r Ref) Number() int { return locked(r.Doc.Tab, func() int { return r.Doc.n
 func (d *Doc) number(ref int) int {
 	number := d.numbers[ref]
 	if number == 0 {
-		number = d.Tab.numbers.Next()
+		number = d.Tab.owner.Next()
 		if d.numbers == nil {
 			d.numbers = map[int]int{}
 		}
@@ -88,7 +88,7 @@ func WithoutRefs(text string) (plain string, marks int) {
 type Ruler struct{ next int }
 
 // Ruler returns one that starts at the session's next number.
-func (t *Tab) Ruler() *Ruler { return &Ruler{locked(t, func() int { return t.numbers.Last() })} }
+func (t *Tab) Ruler() *Ruler { return &Ruler{locked(t, func() int { return t.owner.Last() })} }
 
 // Width counts the characters of text, taking it to be shown after all that was measured before.
 func (r *Ruler) Width(d *Doc, text string) int {

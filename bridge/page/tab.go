@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -24,6 +25,14 @@ type Numbers interface {
 	Last() int
 }
 
+// Owner is a tab's session, as far as the tab needs it.
+type Owner struct {
+	Numbers
+	Notify func(string)
+	// Admit refuses a page that no tool may see.
+	Admit func(url string) error
+}
+
 // Watcher adds something to a tab. Its methods run on the connection's reader, and must not wait for the browser.
 type Watcher interface {
 	// Prepare sets up one of the tab's sessions before its page or worker runs.
@@ -36,16 +45,19 @@ type Tab struct {
 	Target   target.ID
 	Session  *cdp.Session
 	Headless bool
+	// Partition is set for a tab that does not have the profile's cookies.
+	Partition protocol.BrowserContextID
 	// Scriptable is set if the tab and its opener can reach into each other.
 	Scriptable bool
 
 	queue    chan struct{}
 	prepared *cdp.Pending
 	watchers []Watcher
+	ownWork  atomic.Int32
 
-	mu      sync.Mutex
-	id      string
-	numbers Numbers
+	mu    sync.Mutex
+	id    string
+	owner Owner
 	// changed is closed and replaced whenever anything below changes.
 	changed    chan struct{}
 	frames     map[protocol.FrameID]*frame
@@ -60,7 +72,10 @@ type Tab struct {
 	network    network
 	activity   *Activity
 	// actedAt is when it last got input, and calledAt when the first input of that call was sent.
-	actedAt, calledAt time.Time
+	actedAt, calledAt            time.Time
+	askedForTabAt, loopStoppedAt time.Time
+	// relapsed ends the present call, on a page that loops again as soon as it is stopped.
+	relapsed error
 	// guarding and routing say which requests are paused: a page's response, and all before they are sent.
 	guarding, routing bool
 	// holder, if set, is given the responses that would become the page.
@@ -71,9 +86,9 @@ type Tab struct {
 }
 
 // Attach starts following a tab and lets it run.
-func Attach(session *cdp.Session, info *target.Info, headless bool, watchers ...Watcher) *Tab {
+func Attach(session *cdp.Session, info *target.Info, headless bool, partition protocol.BrowserContextID, watchers ...Watcher) *Tab {
 	t := &Tab{
-		Target: info.TargetID, Session: session, Headless: headless, Scriptable: info.CanAccessOpener,
+		Target: info.TargetID, Session: session, Headless: headless, Partition: partition, Scriptable: info.CanAccessOpener,
 		watchers: watchers, queue: make(chan struct{}, 1), changed: make(chan struct{}),
 		frames: map[protocol.FrameID]*frame{}, workers: map[target.SessionID]*cdp.Session{}, marks: map[int]Ref{}, interrupts: map[*interrupt]bool{},
 		network: network{requests: map[string]*request{}, unprompted: map[string]int{}},
@@ -98,9 +113,12 @@ func (t *Tab) AwaitPrepared(ctx context.Context) error {
 func (t *Tab) mainFrame() protocol.FrameID { return protocol.FrameID(t.Target) }
 
 // Assign gives the tab to a session, which must happen before it is read.
-func (t *Tab) Assign(id string, numbers Numbers) {
-	t.update(func() { t.id, t.numbers = id, numbers })
+func (t *Tab) Assign(id string, owner Owner) {
+	t.update(func() { t.id, t.owner = id, owner })
 }
+
+// Admitted returns the failure for a tab that shows a page that no tool may see, or nil.
+func (t *Tab) Admitted() error { return locked(t, func() Owner { return t.owner }).Admit(t.URL()) }
 
 // ID is the tab's name in its session.
 func (t *Tab) ID() string { return locked(t, func() string { return t.id }) }
@@ -109,7 +127,11 @@ func (t *Tab) ID() string { return locked(t, func() string { return t.id }) }
 func (t *Tab) Enqueue(ctx context.Context) (release func(), err error) {
 	select {
 	case t.queue <- struct{}{}:
-		return func() { <-t.queue }, nil
+		unwatch := t.watch()
+		return func() {
+			unwatch()
+			<-t.queue
+		}, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -178,7 +200,7 @@ func (t *Tab) crash() error {
 	if !t.crashed {
 		return nil
 	}
-	return problem.New(problem.TabCrashed, "the page in %s has crashed", t.id).Try("reload it, or close the tab")
+	return problem.New(problem.TabCrashed, "the page in %s has crashed", t.id).Try("the next call loads it again")
 }
 
 // ForgetCrash lets a crashed tab be navigated, which gives it a new process.
@@ -198,6 +220,14 @@ func (t *Tab) HTTPStatus() int { return locked(t, func() int { return t.httpStat
 
 // ActedAt is when the tab last got input from a tool.
 func (t *Tab) ActedAt() time.Time { return locked(t, func() time.Time { return t.actedAt }) }
+
+// AskedForTabAt is when its page last asked for a new tab.
+func (t *Tab) AskedForTabAt() time.Time {
+	return locked(t, func() time.Time { return t.askedForTabAt })
+}
+
+// Busy reports whether a call holds its queue.
+func (t *Tab) Busy() bool { return len(t.queue) > 0 }
 
 // CalledAt is when the latest tool call that sent input began to.
 func (t *Tab) CalledAt() time.Time { return locked(t, func() time.Time { return t.calledAt }) }
@@ -221,6 +251,8 @@ func (t *Tab) checkInterrupt(waiting *interrupt) {
 		waiting.cancel(problem.New(problem.NoTab, "%s has closed", t.id).Try("list the tabs"))
 	case t.crashed:
 		waiting.cancel(t.crash())
+	case t.relapsed != nil:
+		waiting.cancel(t.relapsed)
 	case t.dialog != nil:
 		waiting.cancel(DialogError(t.dialog, t.id))
 	case waiting.onLeaving && t.frameOf(t.mainFrame()).leaving != "":

@@ -69,7 +69,7 @@ func Serve(dir home.Dir, in io.Reader, out io.Writer) error {
 		return err
 	}
 	// Compiling takes seconds, once.
-	cache, err := wazero.NewCompilationCacheWithDir(dir.Path("cache"))
+	cache, err := wazero.NewCompilationCacheWithDir(dir.Base().Path("cache"))
 	if err != nil {
 		return err
 	}

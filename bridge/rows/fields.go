@@ -128,27 +128,20 @@ func imageOf(p *tree.Page, img *html.Node) string {
 	return ""
 }
 
-const currency = `(?:[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NOK|SEK|DKK|PLN|kr|Kč)\b\.?|zł|円|元)`
-
 var (
-	amount     = `\d+(?:[.,'^]\d+| \d{3}\b)*`
-	price      = regexp.MustCompile(`[-−]?` + currency + ` ?` + amount + `|[-−]?` + amount + ` ?` + currency)
 	titleClass = regexp.MustCompile(`(?i)title|headline|(?:^|[\s_-])name(?:\s|$)`)
-	oldClass   = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:old|was|strike\w*|compare|original)(?:[\s_-]|$)`)
 	// A class makes a name if it is a word, and not one of those that only style.
 	wordClass    = regexp.MustCompile(`(?i)(?:^|__|-)([a-z]{3,})$`)
 	stylingClass = regexp.MustCompile(`(?i)^(?:text|font|bg|col|flex|grid|is|has|js|css|sc|d|[mp][trblxy]?)-|^(?:text|link|image|price|title|item|row|cell|small|bold|muted|wrapper|inner|content|value|left|right|block|inline|flex)$`)
 )
 
-func isStruck(n *html.Node) bool {
-	return tree.Is(n, "del", "s", "strike") || tree.Has(n, "gw-struck") || oldClass.MatchString(tree.Attr(n, "class"))
+func isHeading(n *html.Node) bool {
+	return tree.Is(n, "h1", "h2", "h3", "h4", "h5", "h6") || tree.HasRole(n, "heading")
 }
 
 func titleOf(item *html.Node) *html.Node {
 	for _, test := range []func(*html.Node) bool{
-		func(n *html.Node) bool {
-			return tree.Is(n, "h1", "h2", "h3", "h4", "h5", "h6") || tree.HasRole(n, "heading")
-		},
+		isHeading,
 		func(n *html.Node) bool {
 			return tree.Attr(n, "itemprop") == "name" || titleClass.MatchString(tree.Attr(n, "class"))
 		},
@@ -222,7 +215,7 @@ func (s *Set) readItem(p *tree.Page, item *html.Node, fields []Field) Row {
 	if len(fields) > 0 {
 		return row
 	}
-	title, cost := titleOf(item), price.FindString(tree.TextWithout(item, isStruck))
+	title, cost := titleOf(item), priceOf(item)
 	if title != nil {
 		row.Href = cmp.Or(linkIn(p, title), row.Href)
 		put(Column{"title", "title", rankTitle}, tree.Text(title))
@@ -230,7 +223,7 @@ func (s *Set) readItem(p *tree.Page, item *html.Node, fields []Field) Row {
 	unnamed := map[string]int{}
 	for _, holder := range textHolders(item, mostFound) {
 		text, name := tree.Text(holder), nameOf(holder)
-		if holder == item || text == cost || name == "" && cost != "" && strings.TrimSpace(price.ReplaceAllString(text, "")) == "" || title != nil && (tree.Contains(title, holder) || tree.Contains(holder, title)) {
+		if holder == item || text == cost || name == "" && cost != "" && !strings.ContainsFunc(price.ReplaceAllString(text, ""), unicode.IsLetter) && price.MatchString(text) || title != nil && (tree.Contains(title, holder) || tree.Contains(holder, title)) {
 			continue
 		}
 		key := "." + name

@@ -73,7 +73,7 @@ func groupsUnder(root *html.Node) (all []*group) {
 	return all
 }
 
-var variant = regexp.MustCompile(`(?i)(?:^|[-_])(?:odd|even|first|last|active|selected)$|[-_]\d{2,}$`)
+var variant = regexp.MustCompile(`(?i)(?:^|[-_])(?:odd|even|first|last|active|selected)$|(?-i:[a-z](?:Odd|Even))$|[-_]\d+$`)
 
 // isVariant reports whether a class tells items of one list apart.
 func isVariant(class string) bool { return variant.MatchString(class) }
@@ -86,7 +86,7 @@ const mostSampled = 30
 
 // score grows with how many items there are, and how much of a record each is.
 func (g *group) score(p *tree.Page, fields []Field) (score float64) {
-	if !g.repeats || isCell(g.items[0]) && !slices.ContainsFunc(g.items, func(n *html.Node) bool { return tree.First(n, tree.Tagged("img")) != nil }) {
+	if !g.repeats || g.onlyArranges() || isCell(g.items[0]) && !slices.ContainsFunc(g.items, func(n *html.Node) bool { return tree.First(n, tree.Tagged("img")) != nil }) {
 		return 0
 	}
 	step := (len(g.items) + mostSampled - 1) / mostSampled
@@ -125,6 +125,16 @@ func (g *group) score(p *tree.Page, fields []Field) (score float64) {
 	return score
 }
 
+// onlyArranges reports whether the elements are the columns or rows that a list's items are laid out in.
+func (g *group) onlyArranges() bool {
+	for _, inner := range g.children {
+		if first := inner.items[0]; len(g.children) == 1 && inner.repeats && (tree.Is(first, "li", "article") || first.FirstChild != nil && tree.First(first.FirstChild, isHeading) != nil) {
+			return true
+		}
+	}
+	return false
+}
+
 func isInProse(n *html.Node) bool {
 	return slices.ContainsFunc([]*html.Node{n.PrevSibling, n.NextSibling}, func(next *html.Node) bool {
 		return next != nil && next.Type == html.TextNode && strings.ContainsFunc(next.Data, unicode.IsLetter)
@@ -150,7 +160,11 @@ func findList(p *tree.Page, roots []*html.Node, wanted Wanted) *Set {
 	if len(items) == 0 {
 		return nil
 	}
-	set := &Set{Container: items[0].Parent, shape: shapeOf(items[0], class)}
+	set := &Set{shape: shapeOf(items[0], class)}
+	if named := wanted.Narrowed && items[0] == roots[0]; !named {
+		items = joinParts(withKin(items))
+	}
+	set.Container = items[0].Parent
 	for !tree.Contains(set.Container, items[len(items)-1]) {
 		set.Container = set.Container.Parent
 	}
@@ -206,11 +220,7 @@ func itemsLike(roots []*html.Node, like *Set) (items []*html.Node) {
 
 // isHome reports whether an element looks like the container, which tells the list from another of its shape.
 func (s *Set) isHome(n *html.Node) bool {
-	firstClass := func(n *html.Node) string {
-		class, _, _ := strings.Cut(strings.TrimSpace(tree.Attr(n, "class")), " ")
-		return class
-	}
-	return n.Data == s.Container.Data && firstClass(n) == firstClass(s.Container) && shapeOf(n, "") == shapeOf(s.Container, "") &&
+	return kindOf(n) == kindOf(s.Container) && shapeOf(n, "") == shapeOf(s.Container, "") &&
 		(tree.Closest(n, isFurniture) == nil) == (tree.Closest(s.Container, isFurniture) == nil)
 }
 

@@ -39,7 +39,9 @@ type Set struct {
 	Rows    []Row
 	// Declared and DeclaredColumns are how many the page says that there are in all, or 0.
 	Declared, DeclaredColumns int
-	Container                 *html.Node
+	// Blank counts a grid's numbered rows that are empty, as they are while it loads them.
+	Blank     int
+	Container *html.Node
 
 	shape shape
 }
@@ -81,9 +83,13 @@ func (s *Set) isRare(column Column) bool {
 	return !s.IsTable && filled*10 < len(s.Rows)
 }
 
+func (s *Set) isMenu() bool {
+	return tree.Closest(s.Container, func(n *html.Node) bool { return isFurniture(n) && !tree.Is(n, "aside") }) != nil
+}
+
 func (s *Set) String() string {
 	if !s.IsTable {
-		return fmt.Sprintf("a list of %d in %s", len(s.Rows), tree.Describe(s.Container))
+		return fmt.Sprintf("a %s of %d in %s", map[bool]string{true: "menu", false: "list"}[s.isMenu()], len(s.Rows), tree.Describe(s.Container))
 	}
 	headers := s.Table().Headers
 	return fmt.Sprintf("a table of %s (%.80s)", catalog.Count(len(s.Rows), "row"), cmp.Or(s.Caption, strings.Join(headers, ", ")))
@@ -139,6 +145,10 @@ func Find(p *tree.Page, wanted Wanted) (*Set, error) {
 	}
 	if wanted.Kind != "table" && wanted.Nth == 0 {
 		list = findList(p, roots, wanted)
+	}
+	// A page with no results still has its menus.
+	if list != nil && !wanted.Narrowed && !wanted.Around && wanted.Like == nil && len(wanted.Fields) == 0 && list.isMenu() {
+		list = nil
 	}
 	// A list that is a table's rows has better names in the table's head.
 	if list != nil && wanted.Kind == "list" && len(wanted.Fields) == 0 && len(roots) == 1 && wanted.Like == nil && isRow(list.Rows[0].Node) {

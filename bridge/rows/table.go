@@ -159,7 +159,7 @@ func (l *line) count(cell *html.Node, text string) {
 func cellText(cell *html.Node) (text string) {
 	if text = tree.Text(cell); text == "" {
 		tree.First(cell, func(n *html.Node) bool {
-			if text = tree.Attr(n, "gw-checked"); text == "" && n != cell {
+			if text = tree.Attr(n, "gw-checked"); (text == "" || tree.Is(cell, "th") || tree.HasRole(cell, "columnheader")) && n != cell {
 				text = cmp.Or(tree.Attr(n, "alt"), tree.Attr(n, "aria-label"), tree.Attr(n, "title"))
 			}
 			return text != ""
@@ -167,6 +167,8 @@ func cellText(cell *html.Node) (text string) {
 	}
 	return text
 }
+
+func isTextInput(n *html.Node) bool { return tree.Is(n, "input") && !tree.Has(n, "gw-checked") }
 
 // isBand reports whether one cell fills a line, as a title or a section's heading does.
 func (l *line) isBand() bool {
@@ -186,6 +188,10 @@ func readTable(p *tree.Page, table *html.Node) *Set {
 		} else {
 			head = append(head, lines[0])
 		}
+		set.Declared, lines = set.Declared-1, lines[1:]
+	}
+	// A row of filters may stand under the head.
+	if len(head) > 0 && len(lines) > 1 && tree.Text(lines[0].node) == "" && tree.First(lines[0].node, isTextInput) != nil && tree.First(lines[1].node, isTextInput) == nil {
 		set.Declared, lines = set.Declared-1, lines[1:]
 	}
 	set.Declared, set.DeclaredColumns = max(0, set.Declared+number(table, "aria-rowcount")), max(0, number(table, "aria-colcount"))
@@ -215,6 +221,8 @@ func readTable(p *tree.Page, table *html.Node) *Set {
 		repeats := len(head) > 0 && l.others == 0 && maps.Equal(l.cells, head[len(head)-1].cells)
 		if row.Text = strings.Join(strings.Fields(strings.Join(texts, " ")), " "); row.Text != "" && !repeats {
 			set.Rows = append(set.Rows, row)
+		} else if row.Text == "" && l.index > 0 {
+			set.Blank++
 		}
 	}
 	return set

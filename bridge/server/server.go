@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"gateway/bridge/handlers"
+	"gateway/bridge/policy"
+	"gateway/bridge/scrub"
 	"gateway/bridge/session"
 	"gateway/libs/admit"
 	"gateway/libs/catalog"
@@ -28,17 +30,16 @@ import (
 	"gateway/libs/version"
 )
 
-const (
-	largestBody = 8 << 20
-	longestCall = 300 * time.Second
-)
+const longestCall = 300 * time.Second
 
 // Server answers the host's routes.
 type Server struct {
 	Home    home.Dir
 	Manager *session.Manager
 	Tools   handlers.Table
-	Token   string
+	// Personal needs PersonKey rather than Token.
+	Personal         handlers.Table
+	Token, PersonKey string
 	// Port is the one that it listens on, on 127.0.0.1.
 	Port int
 	// Stop asks the host to end, and says whether a caller wished it.
@@ -46,15 +47,20 @@ type Server struct {
 
 	mu     sync.Mutex
 	counts map[string]int
+	// calls counts those that are going on, and quietSince is when the last one ended.
+	calls      int
+	quietSince time.Time
+	leaving    bool
+	idle       *time.Timer
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := admit.Program(r, s.Port); err != nil {
-		reply(w, nil, err)
+		s.turnAway(w, err)
 		return
 	}
 	if r.Method == http.MethodGet && r.URL.Path == catalog.HealthRoute {
-		reply(w, &struct {
+		s.reply(w, &struct {
 			catalog.Status
 			State   string `json:"status"`
 			Version string `json:"version"`
@@ -62,17 +68,49 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
-	switch err := admit.Bearer(w, r, s.Token, home.HostFile); {
-	case err != nil:
-		reply(w, nil, err)
-	case r.Method == http.MethodPost && r.URL.Path == catalog.StopRoute:
-		reply(w, nil, nil)
-		s.Stop(true)
-	case r.Method == http.MethodPost && isTool:
-		s.serveTool(w, r, name)
-	default:
-		reply(w, nil, problem.New(problem.UnknownTool, "there is no route %s %.100s", r.Method, r.URL.Path).Try("POST to %sNAME", catalog.ToolsRoute))
+	wish, isPersonal := strings.CutPrefix(r.URL.Path, catalog.PersonRoute)
+	key, keptIn := s.Token, home.HostFile
+	if isPersonal {
+		key, keptIn = s.PersonKey, home.PersonKeyFile
 	}
+	switch err := admit.Bearer(w, r, key, keptIn); {
+	case err != nil:
+		s.turnAway(w, err)
+	case r.Method == http.MethodPost && r.URL.Path == catalog.StopRoute:
+		s.Leave()
+		s.reply(w, nil, nil)
+		s.Stop(true)
+	case r.Method == http.MethodPost && r.URL.Path == catalog.RetireRoute:
+		s.reply(w, &catalog.Retired{Retired: s.retire(0)}, nil)
+	case r.Method == http.MethodPost && (isTool || s.Personal[wish] != nil):
+		if !s.begin() {
+			w.Header().Set(catalog.LeavingHeader, "1")
+			s.reply(w, nil, problem.New(problem.NoHost, "the host is ending, and has done nothing").Try("try again"))
+			return
+		}
+		defer s.end()
+		if isTool {
+			s.serveTool(w, r, name)
+		} else {
+			s.servePerson(w, r, wish)
+		}
+	default:
+		s.reply(w, nil, problem.New(problem.UnknownTool, "there is no route %s %.100s", r.Method, r.URL.Path).Try("POST to %sNAME", catalog.ToolsRoute))
+	}
+}
+
+func (s *Server) turnAway(w http.ResponseWriter, err error) {
+	s.Manager.Policy.Audit.Refused(policy.Caller{}, "host", err)
+	s.reply(w, nil, err)
+}
+
+func (s *Server) servePerson(w http.ResponseWriter, r *http.Request, wish string) {
+	call, args, err := s.readCall(w, r)
+	var result catalog.Result
+	if err == nil {
+		result, err = s.Personal[wish](r.Context(), call, args)
+	}
+	s.reply(w, result, err)
 }
 
 func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) {
@@ -83,16 +121,17 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 		call, args, err = s.readCall(w, r)
 	}
 	if err != nil {
-		reply(w, nil, err)
+		s.reply(w, nil, err)
 		return
 	}
 	s.count(name)
 	ctx, cancel := context.WithTimeout(r.Context(), longestCall)
 	defer cancel()
 	progress := startProgress(w, r, name)
-	call.Progress, call.Counts = progress.set, s.countsSoFar
+	call.Counts, call.Progress = s.countsSoFar, func(line string) { progress.set(s.Manager.Secrets.Scrubber.Text(line)) }
 	result, err := s.run(ctx, entry, call, args)
 	progress.stop()
+	s.Manager.Policy.Audit.Refused(call.Session.Caller, name, err)
 	if result == nil {
 		result = &catalog.Status{}
 	} else {
@@ -105,8 +144,13 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 		// A caller that has gone would take them with it.
 		result.Outcome().Note(call.Session.TakeNotices()...)
 	}
-	reply(w, result, err)
-	if problem.Is(err, problem.NoBrowser) && !s.Manager.HasLaunched() {
+	neverLaunched := problem.Is(err, problem.NoBrowser) && !s.Manager.HasLaunched()
+	if neverLaunched {
+		s.Leave()
+	}
+	// The caller has typed those passwords itself, and its script may have to check one.
+	send(w, result, err, s.Manager.Secrets.Scrubber.Filter(!handlers.RunsScripts(entry)))
+	if neverLaunched {
 		// The cure may be another GW_CHROME or GW_HEADLESS, which only a new host would see.
 		s.Stop(false)
 	}
@@ -132,35 +176,47 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call handlers
 	if err := catalog.CheckSessionName(sessionName); err != nil {
 		return call, nil, err
 	}
-	folder, err := url.PathUnescape(r.Header.Get(catalog.FolderHeader))
-	if err != nil {
-		return call, nil, problem.New(problem.BadRequest, "%s: %v", catalog.FolderHeader, err).Try("percent-encode the path")
+	folders := append([]string{r.Header.Get(catalog.FolderHeader)}, r.Header.Values(catalog.RootHeader)...)
+	for i := range folders {
+		if folders[i], err = url.PathUnescape(folders[i]); err != nil {
+			return call, nil, problem.New(problem.BadRequest, "a folder's header is wrong: %v", err).Try("percent-encode the path")
+		}
 	}
-	args, err = io.ReadAll(http.MaxBytesReader(w, r.Body, largestBody))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		err = problem.New(problem.BadRequest, "the arguments are over the limit of %d MiB", largestBody>>20).Try("send less at a time")
+	if r.ContentLength <= catalog.LargestArgs {
+		args, err = io.ReadAll(http.MaxBytesReader(w, r.Body, catalog.LargestArgs))
 	}
-	return handlers.Call{Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(sessionName), Folder: folder, Listening: r.Header.Get(catalog.ListeningHeader) != ""}, args, err
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || r.ContentLength > catalog.LargestArgs {
+		w.Header().Set("Connection", "close")
+		err = catalog.ErrTooLarge
+	}
+	is := func(header string) bool { return r.Header.Get(header) != "" }
+	return handlers.Call{
+		Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)}),
+		Folders: policy.Folders{Work: folders[0], Roots: folders[1:], Typed: is(catalog.TypedHeader)}, Listening: is(catalog.ListeningHeader),
+	}, args, err
 }
 
 func (s *Server) run(ctx context.Context, entry *catalog.Entry, call handlers.Call, args []byte) (result catalog.Result, err error) {
-	name := entry.Name
 	if entry.Successor != nil {
 		if args, err = entry.Translate(args); err != nil {
 			return nil, err
 		}
-		name = entry.Successor.Name
+		entry = entry.Successor
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
-			slog.Error("a tool failed", "tool", name, "fault", fault, "stack", string(debug.Stack()))
-			result, err = nil, fmt.Errorf("%s failed: %v", name, fault)
+			slog.Error("a tool failed", "tool", entry.Name, "fault", fault, "stack", string(debug.Stack()))
+			result, err = nil, fmt.Errorf("%s failed: %v", entry.Name, fault)
 		}
 	}()
-	return s.Tools[name](ctx, call, args)
+	return s.Tools.Run(ctx, call, entry, args)
 }
 
-func reply(w http.ResponseWriter, result catalog.Result, err error) {
+func (s *Server) reply(w http.ResponseWriter, result catalog.Result, err error) {
+	send(w, result, err, s.Manager.Secrets.Scrubber.Filter(true))
+}
+
+func send(w http.ResponseWriter, result catalog.Result, err error, filter scrub.Filter) {
 	if result == nil {
 		result = &catalog.Status{}
 	}
@@ -178,5 +234,5 @@ func reply(w http.ResponseWriter, result catalog.Result, err error) {
 		slog.Error("a result cannot be sent", "error", err)
 	}
 	heap.NoteReply(body.Len())
-	_, _ = body.WriteTo(w) // A caller that has gone cannot be told.
+	_, _ = w.Write(filter.JSON(body.Bytes())) // A caller that has gone cannot be told.
 }

@@ -14,26 +14,23 @@ import (
 type Background struct {
 	*Tab
 	Close func()
-
-	owner *Session
 }
 
 // Background opens one with the session's setup.
 func (s *Session) Background(ctx context.Context) (*Background, error) {
-	tab, end, err := s.manager.openErrand(ctx)
+	tab, end, err := s.openErrand(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tab.Assign("a background tab", new(ownNumbers))
 	tab.DismissDialogs()
 	tab.Reader = &view.Reader{Tab: tab.Tab}
 	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: func() bool { return false }}
-	return &Background{tab, end, s}, nil
+	return &Background{tab, end}, nil
 }
 
 // Prepare gives the tab its session's present setup. accept, unless it is "", replaces the browser's header of that name.
 func (b *Background) Prepare(ctx context.Context, accept string) (err error) {
-	setup := b.owner.Setup()
+	setup := b.session.Setup()
 	if accept != "" {
 		if setup.Rules, err = setup.Rules.With(catalog.Route{URL: "http*", Headers: map[string]string{"Accept": accept}}); err != nil {
 			return err
@@ -42,7 +39,7 @@ func (b *Background) Prepare(ctx context.Context, accept string) (err error) {
 	return b.environment.Set(setup)(ctx)
 }
 
-// ownNumbers are for marks that nobody is shown.
+// ownNumbers are for what cannot outlast a crash.
 type ownNumbers struct{ last atomic.Int64 }
 
 func (n *ownNumbers) Next() int { return int(n.last.Add(1)) }

@@ -4,14 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
-	"os"
 	"sync"
 
 	"gateway/libs/home"
 )
 
 const (
-	countersFile    = "sessions.json"
 	countersVersion = 1
 	markBlock       = 2000
 	tabBlock        = 10
@@ -33,19 +31,13 @@ type storedCounters struct {
 
 func loadCounters(dir home.Dir) *counters {
 	c := &counters{home: dir}
-	if err := dir.ReadJSON(countersFile, &c.stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := dir.ReadJSON(home.CountersFile, &c.stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Warn("mark numbers start over", "error", err)
 	}
 	if c.stored.Version = countersVersion; c.stored.Reserved == nil {
 		c.stored.Reserved = map[string]int{}
 	}
 	return c
-}
-
-func (c *counters) forget() {
-	if err := os.Remove(c.home.Path(countersFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		slog.Warn("mark numbers will not start over", "error", err)
-	}
 }
 
 // counter implements page.Numbers.
@@ -66,7 +58,7 @@ func (c *counter) Next() int {
 	defer c.all.mu.Unlock()
 	if c.last++; c.last > c.all.stored.Reserved[c.name] {
 		c.all.stored.Reserved[c.name] += c.block
-		if err := c.all.home.WriteJSON(countersFile, c.all.stored); err != nil {
+		if err := c.all.home.WriteJSON(home.CountersFile, c.all.stored); err != nil {
 			slog.Warn("mark numbers may be reused after a crash", "error", err)
 		}
 	}

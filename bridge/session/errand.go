@@ -27,8 +27,8 @@ const (
 )
 
 // Errand runs work in a tab of its own, behind the others, which no session sees.
-func (m *Manager) Errand(ctx context.Context, work func(*Tab) error) error {
-	tab, end, err := m.openErrand(ctx)
+func (s *Session) Errand(ctx context.Context, work func(*Tab) error) error {
+	tab, end, err := s.openErrand(ctx)
 	if err != nil {
 		return err
 	}
@@ -36,14 +36,16 @@ func (m *Manager) Errand(ctx context.Context, work func(*Tab) error) error {
 	return work(tab)
 }
 
-func (m *Manager) openErrand(ctx context.Context) (tab *Tab, end func(), err error) {
-	running, err := m.Browser(ctx)
+func (s *Session) openErrand(ctx context.Context) (tab *Tab, end func(), err error) {
+	m := s.manager
+	running, partition, err := s.place(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	m.mu.Lock()
-	if tab, err = m.create(ctx, running, browser.Behind); err == nil {
-		m.errands[tab.Target] = tab
+	if tab, err = m.create(ctx, running, browser.Behind, partition); err == nil {
+		tab.Assign("a background tab", page.Owner{Numbers: new(ownNumbers), Notify: s.Notify, Admit: m.Policy.CheckURL})
+		tab.session, m.errands[tab.Target] = s, tab
 	}
 	m.mu.Unlock()
 	if err != nil {

@@ -3,6 +3,8 @@ package session
 
 import (
 	"context"
+	"crypto/rand"
+	"os"
 	"sync"
 	"time"
 
@@ -11,6 +13,9 @@ import (
 	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
 	"gateway/bridge/download"
+	"gateway/bridge/policy"
+	"gateway/bridge/resume"
+	"gateway/bridge/secret"
 	"gateway/libs/home"
 )
 
@@ -20,8 +25,13 @@ const exitLimit = 10 * time.Second
 type Manager struct {
 	home     home.Dir
 	counters *counters
-	// Downloads are all sessions'.
-	Downloads *download.Folder
+	Policy   *policy.Policy
+	Secrets  *secret.Store
+	// downloads are those of all sessions that are not isolated.
+	downloads *download.Folder
+	// isolatedMarks is shared, so that no isolated session's name is written down.
+	isolatedMarks *counter
+	keeper        keeper
 	// launching is held while a browser starts or ends. mu is never held while waiting for the browser.
 	launching sync.Mutex
 
@@ -29,10 +39,12 @@ type Manager struct {
 	browser  browser.Browser
 	launched bool
 	closed   bool
-	sessions map[string]*Session
+	sessions map[policy.Caller]*Session
 	tabs     map[target.ID]*Tab
 	// errands are the tabs that belong to no session.
 	errands map[target.ID]*Tab
+	// workers are those that belong to no tab.
+	workers map[target.ID]*cdp.Session
 	// unclaimed are tabs whose owner is not yet known: the browser's first, and any that appear while one is being created.
 	unclaimed []*Tab
 	spare     *Tab
@@ -40,22 +52,52 @@ type Manager struct {
 }
 
 // NewManager returns a manager that launches its browser when one is first needed.
-func NewManager(dir home.Dir) *Manager {
-	return &Manager{home: dir, counters: loadCounters(dir), Downloads: download.In(dir), sessions: map[string]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}}
+func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Manager {
+	m := &Manager{
+		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, downloads: download.In(dir),
+		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{},
+	}
+	m.isolatedMarks, m.keeper.file.Home, m.keeper.records = m.counters.counter("(isolated)/marks", markBlock), dir, map[string]resume.Session{}
+	return m
 }
 
-// Session returns the session with a name, which begins to exist by being asked for.
-func (m *Manager) Session(name string) *Session {
+// Session returns a caller's session, which begins to exist by being asked for.
+// A caller who has only ever asked for isolation keeps it without asking again, until its last tab closes.
+func (m *Manager) Session(who policy.Caller) *Session {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.session(name)
+	twin := m.sessions[policy.Caller{Session: who.Session, Isolated: true}]
+	if twin != nil && twin.used && len(m.keeper.records[who.Session].Tabs) == 0 && (m.sessions[who] == nil || len(m.sessions[who].tabs) == 0) {
+		return twin
+	}
+	return m.session(who)
 }
 
-func (m *Manager) session(name string) *Session {
-	if m.sessions[name] == nil {
-		m.sessions[name] = &Session{Name: name, manager: m, marks: m.counters.counter(name+"/marks", markBlock), tabIDs: m.counters.counter(name+"/tabs", tabBlock)}
+func (m *Manager) session(who policy.Caller) *Session {
+	if m.sessions[who] != nil {
+		return m.sessions[who]
 	}
-	return m.sessions[name]
+	s := &Session{Name: who.Session, Caller: who, manager: m, Outputs: m.home, Downloads: m.downloads}
+	if who.Isolated {
+		s.Outputs = home.Dir(m.home.Path(home.IsolatedFolder, rand.Text()))
+		s.Downloads, s.marks, s.tabIDs = download.In(s.Outputs), m.isolatedMarks, new(ownNumbers)
+	} else {
+		s.marks, s.tabIDs = m.counters.counter(s.Name+"/marks", markBlock), m.counters.counter(s.Name+"/tabs", tabBlock)
+	}
+	m.sessions[who] = s
+	return s
+}
+
+// Occupied reports whether ending now would lose a download. With isolation set, an isolated session counts too.
+func (m *Manager) Occupied(isolation bool) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, s := range m.sessions {
+		if s.Downloads.Going() || isolation && s.Caller.Isolated && len(s.tabs) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Running returns the browser, or nil if there is none just now.
@@ -87,10 +129,7 @@ func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
 		return running, nil
 	}
 	// Other sessions are waiting for it too, so one caller giving up must not end the launch.
-	partial, err := m.Downloads.Restart()
-	if err == nil {
-		running, err = browser.Launch(context.WithoutCancel(ctx), m.home, partial, m)
-	}
+	running, err := m.launch(context.WithoutCancel(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +142,30 @@ func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
 		defer m.launching.Unlock()
 		m.reap()
 	}()
+	return running, nil
+}
+
+func (m *Manager) launch(ctx context.Context) (browser.Browser, error) {
+	partial, err := m.downloads.Restart()
+	if err != nil {
+		return nil, err
+	}
+	running, err := browser.Launch(ctx, m.home, partial, m)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, prepareLimit)
+	defer cancel()
+	if err = m.screen(ctx, running); err == nil {
+		err = m.restoreCookies(ctx, running)
+	}
+	if err != nil {
+		running.Close()
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.unclaimed, m.spare = nil, nil
+		return nil, err
+	}
 	return running, nil
 }
 
@@ -133,30 +196,37 @@ func (m *Manager) reap() {
 		return
 	}
 	gone.Close()
-	_, _ = m.Downloads.Restart() // The next launch reports a folder that cannot be made.
+	_, _ = m.downloads.Restart() // The next launch reports a folder that cannot be made.
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, tab := range m.tabs {
 		tab.MarkClosed()
 	}
+	m.noteLoss()
 	for _, s := range m.sessions {
-		if len(s.tabs) > 0 {
-			s.notices = append(s.notices, "the browser had closed, and this session's tabs with it")
+		if s.partition != "" {
+			s.notices = append(s.notices, "the browser had ended, and this isolated session's tabs and sign-ins with it")
+			_, _ = s.Downloads.Restart() // As above.
 		}
-		s.tabs, s.active = nil, nil
+		s.tabs, s.active, s.partition = nil, nil, ""
 	}
 	for _, tab := range m.errands {
 		tab.MarkClosed()
 	}
 	clear(m.tabs)
 	clear(m.errands)
+	clear(m.workers)
 	m.browser, m.unclaimed, m.spare = nil, nil, nil
 }
 
-// Close ends the browser. Ending on purpose also ends the sessions, so that their numbers start over.
+// Close ends the browser. Ending on purpose also ends the sessions; otherwise the next host brings them back.
 func (m *Manager) Close(onPurpose bool) {
 	m.launching.Lock()
 	defer m.launching.Unlock()
+	if !onPurpose {
+		m.checkpoint(true)
+	}
+	m.keeper.file.Close(onPurpose)
 	m.mu.Lock()
 	running := m.browser
 	m.browser, m.closed = nil, true
@@ -164,7 +234,5 @@ func (m *Manager) Close(onPurpose bool) {
 	if running != nil {
 		running.Close()
 	}
-	if onPurpose {
-		m.counters.forget()
-	}
+	_ = os.RemoveAll(m.home.Path(home.IsolatedFolder)) // The next host tries again.
 }

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	browserdomain "github.com/chromedp/cdproto/browser"
@@ -12,10 +15,13 @@ import (
 	"gateway/bridge/browser"
 	"gateway/bridge/capture"
 	"gateway/bridge/cdp"
+	"gateway/bridge/download"
 	"gateway/bridge/environment"
 	"gateway/bridge/page"
+	"gateway/bridge/policy"
+	"gateway/bridge/resume"
+	"gateway/bridge/urlmatch"
 	"gateway/bridge/webmcp"
-	"gateway/libs/catalog"
 )
 
 // A tab with no opener, as from a Ctrl-click, belongs to a session that has acted this recently.
@@ -30,20 +36,24 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 		cdp.Post(session.Browser(), target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		return
 	}
-	opener := m.tabs[info.OpenerID]
+	opener, partition := m.tabs[info.OpenerID], m.ownerOf(info.BrowserContextID).partition
 	if opener == nil && m.creating == 0 {
-		opener = m.latestActor()
+		opener = m.likelyOpener(partition)
 	}
 	// A tab that a page opens must have its session's setup before its first request.
 	var setup environment.Setup
 	if opener != nil {
 		setup = opener.session.setup
 	}
-	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: environment.New(setup)}
-	tab.Tab = page.Attach(session, info, browser.Headless(), tab.Capture, tab.PageTools, tab.environment, &tab.visited)
+	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: environment.New(setup, m.Policy), journal: resume.Watcher{Local: &m.keeper.local, Stir: m.stir}}
+	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, socketLog{m, tab}}
+	if partition == "" {
+		watchers = append(watchers, &tab.journal)
+	}
+	tab.Tab = page.Attach(session, info, browser.Headless(), partition, watchers...)
 	switch {
 	case opener != nil:
-		opener.session.adopt(tab, opener)
+		opener.session.adopt(tab, opener, "")
 	case m.browser == nil && m.spare == nil:
 		m.spare = tab
 	default:
@@ -52,13 +62,31 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	}
 }
 
-func (m *Manager) latestActor() (latest *Tab) {
-	for _, tab := range m.tabs {
-		if time.Since(tab.ActedAt()) < recentAction && (latest == nil || tab.ActedAt().After(latest.ActedAt())) {
-			latest = tab
+// likelyOpener is the tab whose page has just asked for a new one, or else the one that was last acted on.
+func (m *Manager) likelyOpener(partition browser.Partition) (latest *Tab) {
+	for _, when := range []func(*Tab) time.Time{(*Tab).AskedForTabAt, (*Tab).ActedAt} {
+		for _, tab := range m.tabs {
+			if tab.Partition == partition && time.Since(when(tab)) < recentAction && (latest == nil || when(tab).After(when(latest))) {
+				latest = tab
+			}
+		}
+		if latest != nil {
+			break
 		}
 	}
 	return latest
+}
+
+// framing finds the tab that has a frame, and says whether it is an errand. It runs with the manager locked.
+func (m *Manager) framing(frame protocol.FrameID) (_ *Tab, errand bool) {
+	for i, tabs := range []map[target.ID]*Tab{m.tabs, m.errands} {
+		for _, tab := range tabs {
+			if tab.HasFrame(frame) {
+				return tab, i > 0
+			}
+		}
+	}
+	return nil, false
 }
 
 // shareOut finds owners for unclaimed tabs, once none of them can be one that a session is creating.
@@ -67,11 +95,11 @@ func (m *Manager) shareOut() {
 		return
 	}
 	for _, tab := range m.unclaimed {
-		if opener := m.latestActor(); opener != nil {
-			opener.session.adopt(tab, opener)
+		if opener := m.likelyOpener(tab.Partition); opener != nil {
+			opener.session.adopt(tab, opener, "")
 		} else {
 			// The person has opened it.
-			m.session(catalog.DefaultSession).adopt(tab, nil)
+			m.ownerOf(tab.Partition).adopt(tab, nil, "")
 		}
 	}
 	m.unclaimed = nil
@@ -85,6 +113,7 @@ func (m *Manager) TabClosed(id target.ID) {
 	if m.spare != nil && m.spare.Target == id {
 		m.spare = nil
 	}
+	delete(m.workers, id)
 	if errand := m.errands[id]; errand != nil {
 		delete(m.errands, id)
 		errand.MarkClosed()
@@ -94,6 +123,7 @@ func (m *Manager) TabClosed(id target.ID) {
 		tab.environment.Close()
 		tab.session.drop(tab)
 		tab.MarkClosed()
+		m.stir()
 		// One of them may have shared a permission with it.
 		for _, other := range tab.session.tabs {
 			other.environment.Set(tab.session.setup)
@@ -105,22 +135,24 @@ func (m *Manager) TabClosed(id target.ID) {
 func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, errand := range m.errands {
-		if errand.HasFrame(event.FrameID) {
-			cdp.Post(errand.Session.Browser(), browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID})
-			return
-		}
+	if m.browser == nil {
+		return
 	}
-	from, owner := m.latestActor(), catalog.DefaultSession
-	for _, tab := range m.tabs {
-		if tab.HasFrame(event.FrameID) {
-			from = tab
-		}
+	from, errand := m.framing(event.FrameID)
+	owner := m.ownerOf("")
+	if from = cmp.Or(from, m.likelyOpener("")); from != nil {
+		owner = from.session
 	}
-	if from != nil {
-		owner = from.session.Name
+	var refused error
+	if !errand {
+		refused = m.Policy.Switched(owner.Caller, policy.Downloads, fmt.Sprintf("download %q from %s", event.SuggestedFilename, urlmatch.Origin(strings.TrimPrefix(event.URL, "blob:"))))
+		m.refuse(from, event.FrameID, true, "download", refused)
 	}
-	file := m.Downloads.Begin(event.GUID, owner, event.URL, event.SuggestedFilename)
+	if errand || refused != nil {
+		cdp.Post(m.browser.Root(), browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: owner.partition})
+		return
+	}
+	file := owner.Downloads.Begin(event.GUID, owner.Name, event.URL, event.SuggestedFilename)
 	if from == nil {
 		return
 	}
@@ -132,5 +164,13 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 
 // DownloadProgressed implements browser.Observer.
 func (m *Manager) DownloadProgressed(event browserdomain.EventDownloadProgress) {
-	m.Downloads.Progress(event.GUID, string(event.State), int64(event.ReceivedBytes), int64(event.TotalBytes))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	folders := map[*download.Folder]bool{m.downloads: true}
+	for _, s := range m.sessions {
+		folders[s.Downloads] = true
+	}
+	for folder := range folders {
+		folder.Progress(event.GUID, string(event.State), int64(event.ReceivedBytes), int64(event.TotalBytes))
+	}
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"html"
@@ -12,26 +13,37 @@ import (
 	"gateway/bridge/action"
 	"gateway/bridge/browser"
 	"gateway/bridge/capture"
+	"gateway/bridge/download"
 	"gateway/bridge/environment"
 	"gateway/bridge/page"
+	"gateway/bridge/policy"
+	"gateway/bridge/resume"
 	"gateway/bridge/urlmatch"
 	"gateway/bridge/view"
 	"gateway/bridge/webmcp"
 	"gateway/libs/catalog"
+	"gateway/libs/home"
 	"gateway/libs/problem"
 )
 
 const (
 	prepareLimit = 30 * time.Second
+	closeLimit   = 10 * time.Second
 	mostNotices  = 20
 )
 
 // Session is one agent's tabs, its active tab, and its mark numbers.
 type Session struct {
-	Name string
+	Name   string
+	Caller policy.Caller
+	// Outputs holds its screenshots and other files, and Downloads its downloads. An isolated session's end with it.
+	Outputs   home.Dir
+	Downloads *download.Folder
 
 	manager       *Manager
-	marks, tabIDs *counter
+	marks, tabIDs page.Numbers
+	// resuming is held while its tabs are brought back, and isolating while its partition is made or dropped.
+	resuming, isolating sync.Mutex
 	// opening keeps two calls from each giving the session a first tab.
 	opening sync.Mutex
 	// arranging keeps two changes to the setup apart.
@@ -42,6 +54,13 @@ type Session struct {
 	active  *Tab
 	notices []string
 	setup   environment.Setup
+	// folders are where its pages' files may be.
+	folders []string
+	// partition is an isolated session's, and used is set from its first tab until it closes its last.
+	partition browser.Partition
+	used      bool
+	// lost is why its tabs have gone, while they are still to be brought back.
+	lost string
 }
 
 // Tab is a session's tab, with what reads and works it.
@@ -54,16 +73,20 @@ type Tab struct {
 
 	environment *environment.Watcher
 	visited     visits
+	journal     resume.Watcher
 	session     *Session
 	opener      *Tab
 }
 
 // adopt and drop run with the manager locked.
-func (s *Session) adopt(tab, opener *Tab) {
-	tab.Assign(fmt.Sprintf("tab_%d", s.tabIDs.Next()), s.marks)
-	tab.session, tab.opener = s, opener
+func (s *Session) adopt(tab, opener *Tab, id string) {
+	if id == "" {
+		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
+	}
+	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.manager.Policy.CheckURL})
+	tab.session, tab.opener, s.used = s, opener, true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
-	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced}
+	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s}}
 	tab.environment.Set(s.setup)
 	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)
@@ -79,6 +102,9 @@ func (s *Session) drop(tab *Tab) {
 		if other.opener == tab {
 			other.opener = nil
 		}
+	}
+	if s.Caller.Isolated && len(s.tabs) == 0 {
+		s.used = false
 	}
 	if s.active != tab {
 		return
@@ -135,11 +161,13 @@ func (s *Session) Active(ctx context.Context) (*Tab, error) {
 }
 
 // Open adds a blank tab and makes it the active one.
-func (s *Session) Open(ctx context.Context) (*Tab, error) {
-	tab, err := s.add(ctx)
+func (s *Session) Open(ctx context.Context) (*Tab, error) { return s.openAs(ctx, "") }
+
+func (s *Session) openAs(ctx context.Context, id string) (*Tab, error) {
+	tab, err := s.add(ctx, id)
 	// A browser whose last window has just closed opens no more, and is about to end.
 	if err != nil && s.manager.awaitExit(ctx) {
-		tab, err = s.add(ctx)
+		tab, err = s.add(ctx, id)
 	}
 	if err == nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), prepareLimit)
@@ -152,35 +180,38 @@ func (s *Session) Open(ctx context.Context) (*Tab, error) {
 	return tab, nil
 }
 
-func (s *Session) add(ctx context.Context) (*Tab, error) {
+func (s *Session) add(ctx context.Context, id string) (*Tab, error) {
 	m := s.manager
-	running, err := m.Browser(ctx)
+	running, partition, err := s.place(ctx)
 	if err != nil {
 		return nil, err
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	tab := m.spare
-	if m.spare = nil; tab == nil {
+	var tab *Tab
+	if partition == "" {
+		tab, m.spare = m.spare, nil
+	}
+	if tab == nil {
 		// In a window of its own, one session's tab cannot push another's into the background.
 		where := browser.InFront
 		if len(s.tabs) == 0 {
 			where = browser.InOwnWindow
 		}
-		if tab, err = m.create(ctx, running, where); err != nil {
+		if tab, err = m.create(ctx, running, where, partition); err != nil {
 			return nil, err
 		}
 	}
-	s.adopt(tab, nil)
+	s.adopt(tab, nil, id)
 	s.active = tab
 	return tab, nil
 }
 
 // create returns a new tab that nobody owns. It runs with the manager locked, but not while it waits.
-func (m *Manager) create(ctx context.Context, running browser.Browser, where browser.Placing) (*Tab, error) {
+func (m *Manager) create(ctx context.Context, running browser.Browser, where browser.Placing, in browser.Partition) (*Tab, error) {
 	m.creating++
 	m.mu.Unlock()
-	id, err := running.NewTab(context.WithoutCancel(ctx), where)
+	id, err := running.NewTab(context.WithoutCancel(ctx), where, in)
 	m.mu.Lock()
 	m.creating--
 	defer m.shareOut()
@@ -225,6 +256,22 @@ func (s *Session) Switch(ctx context.Context, tab *Tab) error {
 	}
 	s.manager.mu.Unlock()
 	return running.ShowTab(ctx, tab.Target)
+}
+
+// Shut closes a tab. An isolated session ends with its last one.
+func (s *Session) Shut(ctx context.Context, tab *Tab) error {
+	running, err := s.manager.Browser(ctx)
+	if err != nil {
+		return err
+	}
+	// Closing a window's last tab may end the browser before it answers, and that must not bring the tab back.
+	s.record(tab)
+	refused := running.CloseTab(ctx, tab.Target)
+	if !tab.Await(ctx, closeLimit, tab.Closed) {
+		return cmp.Or[error](refused, problem.New(problem.Timeout, "%s did not close", tab.ID()).Try("try again"))
+	}
+	s.record(tab)
+	return s.endIsolation(ctx, running)
 }
 
 // Tabs lists the session's tabs, without starting a browser.

@@ -37,6 +37,19 @@ func (t Table) Named() Table {
 	return t
 }
 
+// Map returns the table with every header and cell changed.
+func (t Table) Map(change func(string) string) Table {
+	rows := append([][]string{t.Headers}, t.Rows...)
+	for i, row := range rows {
+		rows[i] = make([]string, len(row))
+		for j, cell := range row {
+			rows[i][j] = change(cell)
+		}
+	}
+	t.Headers, t.Rows = rows[0], rows[1:]
+	return t
+}
+
 // Records returns each row as a JSON object, with its keys in the columns' order.
 func (t Table) Records() []json.RawMessage {
 	records := make([]json.RawMessage, len(t.Rows))

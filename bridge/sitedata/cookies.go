@@ -4,11 +4,13 @@ package sitedata
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"slices"
 	"strings"
 	"time"
 
+	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
 	"golang.org/x/net/publicsuffix"
@@ -29,7 +31,41 @@ func Site(host string) string {
 
 // Cookies returns the cookies of some sites, or with none named of all.
 func Cookies(ctx context.Context, tab *page.Tab, sites ...string) ([]catalog.Cookie, error) {
-	got, err := cdp.Call(ctx, tab.Session, storage.GetCookies, storage.GetCookiesParams{})
+	return cookiesIn(ctx, tab.Session.Browser(), tab.Partition, sites)
+}
+
+// ProfileCookies returns all that are not an isolated session's.
+func ProfileCookies(ctx context.Context, root *cdp.Session) ([]catalog.Cookie, error) {
+	return cookiesIn(ctx, root, "", nil)
+}
+
+// RestoreProfileCookies makes the profile's cookies exactly these, as far as they have not expired.
+func RestoreProfileCookies(ctx context.Context, root *cdp.Session, wanted []catalog.Cookie) error {
+	held, err := ProfileCookies(ctx, root)
+	if err != nil {
+		return err
+	}
+	changes := map[string]map[string]any{}
+	for _, c := range held {
+		c.Expires = 1
+		changes[fmt.Sprint(identify(c))] = settable(c)
+	}
+	for _, c := range wanted {
+		changes[fmt.Sprint(identify(c))] = settable(c)
+	}
+	// One at a time, since the browser refuses a whole list for one that it will not take.
+	var last *cdp.Pending
+	for _, params := range changes {
+		last = root.Start(storage.SetCookies.Method, map[string]any{"cookies": []any{params}})
+	}
+	if last != nil {
+		_ = last.Wait(ctx, nil) // As above.
+	}
+	return context.Cause(ctx)
+}
+
+func cookiesIn(ctx context.Context, root *cdp.Session, partition protocol.BrowserContextID, sites []string) ([]catalog.Cookie, error) {
+	got, err := cdp.Call(ctx, root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: partition})
 	cookies := []catalog.Cookie{}
 	for _, c := range got.Cookies {
 		if c.PartitionKeyOpaque || len(sites) > 0 && !slices.Contains(sites, Site(c.Domain)) {
@@ -56,22 +92,26 @@ func identify(c catalog.Cookie) map[string]any {
 	return params
 }
 
+func settable(c catalog.Cookie) map[string]any {
+	params := identify(c)
+	params["value"], params["httpOnly"], params["secure"] = c.Value, c.HTTPOnly, c.Secure
+	if c.SameSite != "" {
+		params["sameSite"] = c.SameSite
+	}
+	if c.Expires > 0 {
+		params["expires"] = c.Expires
+	}
+	return params
+}
+
 // SetCookies returns those that the browser would not take, or that have expired.
 func SetCookies(ctx context.Context, tab *page.Tab, cookies []catalog.Cookie) (left []catalog.Cookie, err error) {
 	for _, c := range cookies {
-		params := identify(c)
-		params["value"], params["httpOnly"], params["secure"] = c.Value, c.HTTPOnly, c.Secure
-		if c.SameSite != "" {
-			params["sameSite"] = c.SameSite
-		}
-		if c.Expires > 0 {
-			params["expires"] = c.Expires
-		}
 		// Setting one that has expired would delete a live one.
 		var set struct {
 			Success bool `json:"success"`
 		}
-		if c.Expires > 0 && c.Expires < float64(time.Now().Unix()) || tab.Session.Start(network.SetCookie.Method, params).Wait(ctx, &set) != nil || !set.Success {
+		if c.Expires > 0 && c.Expires < float64(time.Now().Unix()) || tab.Session.Start(network.SetCookie.Method, settable(c)).Wait(ctx, &set) != nil || !set.Success {
 			left = append(left, c)
 		}
 	}

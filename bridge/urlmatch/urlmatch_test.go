@@ -1,6 +1,9 @@
 package urlmatch
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestPatterns(t *testing.T) {
 	for _, c := range []struct {
@@ -28,4 +31,14 @@ func TestPatterns(t *testing.T) {
 			t.Errorf("%q on %q: want %v (%v)", c.pattern, c.url, c.want, err)
 		}
 	}
+}
+
+func FuzzPatterns(f *testing.F) {
+	f.Add("*/api/*", "https://example.com:443/api/a?b")
+	f.Add("/(a/", "HTTP://[::1]")
+	f.Fuzz(func(t *testing.T, pattern, url string) {
+		if matches, err := Compile(pattern); err == nil && matches(url) && Origin(pattern) == pattern && pattern != "" && !strings.Contains(pattern, "*") && Origin(url) != pattern {
+			t.Errorf("%q reaches another origin in %q", pattern, url)
+		}
+	})
 }

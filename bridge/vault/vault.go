@@ -2,14 +2,10 @@
 package vault
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"time"
-
-	"filippo.io/age"
 
 	"gateway/bridge/shelf"
 	"gateway/libs/catalog"
@@ -56,47 +52,28 @@ func (v Vaults) Save(ctx context.Context, name string, state SignIn) (string, er
 	if _, err := v.Open(ctx, name); err != nil && !problem.Is(err, problem.NotFound) {
 		return "", err
 	}
-	identity, err := key(ctx, v.Home, len(v.Names()) == 0)
+	sealer, err := NewSealer(ctx, v.Home)
 	if err != nil {
 		return "", err
 	}
 	state.Version, state.Timestamp = formatVersion, time.Now().UnixMilli()
-	var sealed bytes.Buffer
-	writer, err := age.Encrypt(&sealed, identity.Recipient())
-	if err == nil {
-		err = errors.Join(json.NewEncoder(writer).Encode(state), writer.Close())
-	}
+	sealed, err := sealer.Seal(state)
 	if err != nil {
 		return "", err
 	}
-	return v.Write(name, sealed.Bytes())
+	return v.Write(name, sealed)
 }
 
 // Open reads a vault whole, or not at all.
 func (v Vaults) Open(ctx context.Context, name string) (state SignIn, err error) {
 	sealed, err := v.Read(name)
-	if err != nil {
-		return state, err
+	if err == nil {
+		err = Unseal(ctx, v.Home, sealed, formatVersion, &state)
 	}
-	identity, err := key(ctx, v.Home, false)
-	if err != nil {
-		return state, err
+	if flaw, ok := errors.AsType[Flaw](err); ok {
+		return SignIn{}, v.Unreadable(name, string(flaw))
 	}
-	var plain []byte
-	reader, err := age.Decrypt(bytes.NewReader(sealed), identity)
-	if _, otherKey := errors.AsType[*age.NoIdentityMatchError](err); otherKey {
-		return state, v.Unreadable(name, "was encrypted with another key")
-	} else if err == nil {
-		plain, err = io.ReadAll(reader)
-	}
-	var head struct{ Version int }
-	if err == nil && json.Unmarshal(plain, &head) == nil && head.Version > formatVersion {
-		return state, v.Unreadable(name, "was saved by a newer Gateway")
-	}
-	if err != nil || json.Unmarshal(plain, &state) != nil {
-		return SignIn{}, v.Unreadable(name, "is damaged")
-	}
-	return state, nil
+	return state, err
 }
 
 // List describes every vault, also those that cannot be read.

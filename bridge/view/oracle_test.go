@@ -18,6 +18,7 @@ import (
 	"gateway/bridge/browsertest"
 	"gateway/bridge/cdp"
 	"gateway/bridge/page"
+	"gateway/bridge/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
@@ -37,9 +38,9 @@ func openTab(t *testing.T) *session.Tab {
 	folder := t.TempDir()
 	t.Setenv("GW_CHROME", must(browsertest.LoopbackBrowser(folder)))
 	t.Setenv("GW_HEADLESS", "1")
-	manager := session.NewManager(home.Dir(folder))
+	manager := session.NewManager(home.Dir(folder), policy.New(home.Dir(folder), 0, nil), nil)
 	t.Cleanup(func() { manager.Close(true) })
-	return must(manager.Session("test").Active(t.Context()))
+	return must(manager.Session(policy.Caller{Session: "test"}).Active(t.Context()))
 }
 
 // ariaRoles has the roles of controls, under Chromium's names for them.
@@ -149,7 +150,7 @@ func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
 	for _, c := range browsertest.Cases(t) {
 		must(tab.Actor.Open(t.Context(), site.URL+c.Path(), 0))
 		if tab.Dialog() != nil {
-			must(tab.Actor.Act(t.Context(), catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: new(true)}}}, ""))
+			must(tab.Actor.Act(t.Context(), catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: new(true)}}}))
 		}
 		total.add(t.Context(), tab)
 		// A scrolled page is paged from where it is scrolled to, and so in another order.

@@ -45,14 +45,19 @@ func (l *load) hold(ctx context.Context, paused fetch.EventRequestPaused) {
 	taken := l.Raw || !got.IsHTML() || disposition == "attachment"
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if next := got.Header.Get("Location"); got.Status/100 == 3 && next != "" {
+	switch next := got.Header.Get("Location"); {
+	case got.Status/100 == 3 && next != "":
 		if l.Allow != nil {
 			refusal = l.Allow(resolve(got.URL, next))
 		}
-		taken = refusal != nil
-	} else if !taken {
+		taken, l.shown = refusal != nil, l.shown && refusal == nil
+	case !taken && l.shown && l.Allow != nil && Canonical(got.URL) != Canonical(l.latest.URL):
+		// The page has gone on by itself, which is a redirect too.
+		refusal = l.Allow(got.URL)
+		taken, l.shown = refusal != nil, refusal == nil
+	case !taken:
 		l.latest, l.shown = got, true
-	} else if !l.shown {
+	case !l.shown:
 		got.Body, refusal = l.body(ctx, paused, got)
 	}
 	// A file that a page goes on to start is not what was asked for.

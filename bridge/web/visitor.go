@@ -82,12 +82,17 @@ func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, er
 
 func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error) {
 	tab := v.tab
+	release, err := tab.Enqueue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	l := &load{Request: request, session: tab.Session}
 	tab.HoldResponses(func(paused fetch.EventRequestPaused) { l.hold(ctx, paused) })
 	if err := tab.Prepare(ctx, request.Accept); err != nil {
 		return nil, err
 	}
-	_, err := tab.Actor.Open(ctx, request.URL, 1)
+	_, err = tab.Actor.Open(ctx, request.URL, 1)
 	l.mu.Lock()
 	got, taken, refusal := l.latest, l.taken, l.refusal
 	l.mu.Unlock()

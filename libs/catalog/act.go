@@ -79,6 +79,7 @@ type Step struct {
 	Accept     *bool    `json:"accept,omitempty" doc:"dialog: OK or Cancel"`
 	ClearFirst bool     `json:"clear_first,omitempty" doc:"type: replace the text"`
 	Secret     bool     `json:"secret,omitempty" doc:"keep the text out of replies and views"`
+	SecretName string   `json:"secret_name,omitempty" also:"secretref" help:"fill: a stored secret, in place of text"`
 }
 
 // Destination is where a drag ends.
@@ -93,8 +94,8 @@ var fieldsOfAction = map[string]string{
 	"click":    "; button modifiers",
 	"dblclick": "; button modifiers",
 	"hover":    "; modifiers",
-	"type":     "text; clear_first secret",
-	"fill":     "text; clear_first secret",
+	"type":     "text secret_name; clear_first secret",
+	"fill":     "text secret_name; clear_first secret",
 	"select":   "text options;",
 	"press":    "; text modifiers",
 	"scroll":   "; direction amount",
@@ -117,6 +118,9 @@ func (s *Step) check() error {
 	}
 	if needed != "" && !anyIn(given, needed) {
 		return bad("%s needs %s", s.Action, strings.ReplaceAll(needed, " ", " or ")).Try("add it")
+	}
+	if s.SecretName != "" && s.Text != nil && *s.Text != "" {
+		return bad("both text and secret_name are given").Try("give one")
 	}
 	if s.Given() && s.Action == "dialog" {
 		return bad("dialog takes no target").Try("a dialog that the page draws itself is answered by clicking its buttons")

@@ -20,6 +20,8 @@ type Entry struct {
 	Topic Topic
 	// ReadOnly tools change nothing, and Destructive ones may delete or overwrite something.
 	ReadOnly, Destructive bool
+	// Personal is set for what only the person may call.
+	Personal bool
 	// Successor is set for an old name: the tool that does its work.
 	Successor *Entry
 	// Translate turns an old name's arguments into its successor's.

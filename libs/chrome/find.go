@@ -24,7 +24,7 @@ func Find(dir home.Dir) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	for _, candidate := range append(installed(), Downloaded(dir.Path(DownloadFolder))...) {
+	for _, candidate := range append(installed(), Downloaded(dir.Base().Path(DownloadFolder))...) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path, nil
 		}

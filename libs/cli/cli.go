@@ -26,6 +26,7 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	JSON           bool
 	Session        string
+	Isolated       bool
 }
 
 // Main runs the command that build returns, and exits with its status.
@@ -44,6 +45,8 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&e.JSON, "json", false, "print one JSON object, errors included")
 	root.PersistentFlags().StringVar(&e.Session, "session", cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession), "whose tabs to use (GW_SESSION)")
+	root.PersistentFlags().BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)")
+	root.PersistentFlags().Func("profile", "use the browser with this `NAME`, which has its own sign-ins (GW_PROFILE)", func(name string) error { return os.Setenv("GW_PROFILE", name) })
 	root.SetArgs(args)
 	if cmd, rest, err := root.Find(args); err == nil && !cmd.HasSubCommands() && cmd != root {
 		cmd.InitDefaultHelpFlag()
@@ -95,7 +98,13 @@ func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 }
 
 // Client returns the way to the host.
-func (e *Env) Client() (*client.Client, error) { return client.New(e.Session) }
+func (e *Env) Client() (*client.Client, error) {
+	host, err := client.New(e.Session)
+	if err == nil {
+		host.Isolated, host.Typed = e.Isolated, true
+	}
+	return host, err
+}
 
 // Call runs a tool without printing.
 func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Reply {

@@ -13,6 +13,11 @@ import (
 	"net/textproto"
 	"net/url"
 	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
 
 	"gateway/libs/catalog"
 	"gateway/libs/home"
@@ -21,10 +26,13 @@ import (
 
 // Client is one session's way to the host. It is safe for concurrent use.
 type Client struct {
-	Home    home.Dir
-	session string
+	Home home.Dir
+	// Isolated asks for the session's isolated twin, and Typed says that paths come from a command line.
+	Isolated, Typed bool
+	session         string
 	// A transport of our own, because the default one would follow proxy settings.
 	transport http.Transport
+	replaced  atomic.Bool
 }
 
 // New returns a client for the host of GW_HOME.
@@ -34,6 +42,11 @@ func New(session string) (*Client, error) {
 	}
 	dir, err := home.Find()
 	return &Client{Home: dir, session: session}, err
+}
+
+// IsolationWanted reads GW_ISOLATED. Any value that does not say no says yes.
+func IsolationWanted() bool {
+	return !slices.Contains([]string{"", "0", "false", "no"}, strings.ToLower(os.Getenv("GW_ISOLATED")))
 }
 
 // Reply is a tool's answer, successful or not.
@@ -58,6 +71,13 @@ func WithProgress(ctx context.Context, report func(line string)) context.Context
 	return context.WithValue(ctx, progressKey{}, report)
 }
 
+type rootsKey struct{}
+
+// WithRoots gives calls made with the context more folders than the working directory.
+func WithRoots(ctx context.Context, roots []string) context.Context {
+	return context.WithValue(ctx, rootsKey{}, roots)
+}
+
 type interruptKey struct{}
 
 // WithInterrupt has calls made with the context cancelled in the host once interrupt ends, and still answered with what they have.
@@ -74,7 +94,10 @@ func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply 
 			return Failure(problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).Try("check the numbers among them"))
 		}
 	}
-	data, err := c.send(ctx, catalog.ToolsRoute+tool.Name, body)
+	if len(body) > catalog.LargestArgs {
+		return Failure(catalog.ErrTooLarge)
+	}
+	data, err := c.send(ctx, tool, body)
 	if err != nil {
 		return Failure(err)
 	}
@@ -88,23 +111,36 @@ func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply 
 	return Reply{JSON: bytes.TrimSpace(data), Result: result}
 }
 
-func (c *Client) send(ctx context.Context, route string, body []byte) ([]byte, error) {
-	host, err := c.host(ctx)
-	if err != nil {
-		return nil, err
-	}
-	data, err := c.post(ctx, host, route, body)
-	// Only a call that never reached a host is repeated: any other may have acted.
-	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" && c.awaitExit(ctx) == nil {
-		if host, err = c.host(ctx); err != nil {
+var errLeaving = errors.New("it is ending")
+
+// untouched reports whether a failure shows that no host has read the call. Windows resets a connection even if one has.
+func untouched(err error) bool {
+	failed, isNetwork := errors.AsType[*net.OpError](err)
+	return errors.Is(err, errLeaving) || isNetwork && failed.Op == "dial" || runtime.GOOS != "windows" && (errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE))
+}
+
+func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (data []byte, err error) {
+	for again := true; ; again = false {
+		host, err := c.current(ctx)
+		if err != nil {
 			return nil, err
 		}
-		data, err = c.post(ctx, host, route, body)
+		route, caller := catalog.ToolsRoute, host
+		if tool.Personal {
+			key, err := os.ReadFile(c.Home.Path(home.PersonKeyFile))
+			if route, caller.Token = catalog.PersonRoute, string(key); err != nil {
+				return nil, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).Try("run this as the user who owns the state folder")
+			}
+		}
+		if data, err = c.post(ctx, caller, route+tool.Name, body); err == nil || ctx.Err() != nil {
+			return data, err
+		}
+		// Any other call may have acted.
+		if !again || !untouched(err) && !tool.ReadOnly || c.awaitExit(ctx, host) != nil {
+			return nil, problem.New(problem.NoHost, "the host ended during the call, so its outcome is unknown: %v", err).
+				Try("it is not repeated: the next call brings the tabs back, so look at what has happened before you try again")
+		}
 	}
-	if err != nil && ctx.Err() == nil {
-		return nil, problem.New(problem.NoHost, "the host stopped answering: %v", err).Try("the call's outcome is unknown: view the page before repeating it")
-	}
-	return data, err
 }
 
 func (c *Client) post(ctx context.Context, host home.Host, route string, body []byte) ([]byte, error) {
@@ -115,6 +151,15 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 	request.Header.Set("Authorization", "Bearer "+host.Token)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set(catalog.SessionHeader, c.session)
+	for header, wanted := range map[string]bool{catalog.IsolatedHeader: c.Isolated, catalog.TypedHeader: c.Typed} {
+		if wanted {
+			request.Header.Set(header, "1")
+		}
+	}
+	roots, _ := ctx.Value(rootsKey{}).([]string)
+	for _, root := range roots {
+		request.Header.Add(catalog.RootHeader, url.PathEscape(root))
+	}
 	if folder, err := os.Getwd(); err == nil {
 		request.Header.Set(catalog.FolderHeader, url.PathEscape(folder))
 	}
@@ -137,5 +182,8 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 		return nil, err
 	}
 	defer response.Body.Close()
+	if response.Header.Get(catalog.LeavingHeader) != "" {
+		return nil, errLeaving
+	}
 	return io.ReadAll(response.Body)
 }

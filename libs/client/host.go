@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
+	"gateway/libs/version"
 )
 
 const (
@@ -27,6 +29,34 @@ func (c *Client) running() (host home.Host, ok bool) {
 	// In this order: a new host removes its predecessor's file as soon as it has the lock.
 	ok = c.Home.HostAlive() && c.Home.ReadJSON(home.HostFile, &host) == nil
 	return host, ok
+}
+
+// current returns a host of this version or a newer one, or else an older one that is too busy to be replaced.
+func (c *Client) current(ctx context.Context) (home.Host, error) {
+	host, err := c.host(ctx)
+	if err != nil || !version.IsOlder(host.Version) || c.replaced.Load() {
+		return host, err
+	}
+	if !c.retire(ctx, host) {
+		return host, nil
+	}
+	// If the host's program is itself the older one, once is enough.
+	c.replaced.Store(true)
+	return c.host(ctx)
+}
+
+// retire ends a host if it is idle, with its state kept, and reports whether it has.
+func (c *Client) retire(ctx context.Context, host home.Host) bool {
+	var answer catalog.Retired
+	data, err := c.post(ctx, host, catalog.RetireRoute, nil)
+	return (err != nil || json.Unmarshal(data, &answer) == nil && answer.Retired) && c.awaitExit(ctx, host) == nil
+}
+
+// Retire ends the running host if it is idle. The next one brings its sessions back.
+func (c *Client) Retire(ctx context.Context) {
+	if host, ok := c.running(); ok {
+		c.retire(ctx, host)
+	}
 }
 
 // host returns the running host, starting one under a lock so that simultaneous commands share it.
@@ -66,13 +96,15 @@ func (c *Client) host(ctx context.Context) (home.Host, error) {
 }
 
 func (c *Client) notStarted(cause error) error {
-	return problem.New(problem.NoHost, "the host did not start: %v", cause).
-		Try("gw-host must be beside this program or on PATH; see %s", c.Home.Path("host.log"))
+	if full := problem.From(cause); full.Code == problem.DiskFull {
+		return full
+	}
+	return problem.New(problem.NoHost, "the host did not start: %v", cause).Try("gw-browser doctor names the cause; see also %s", c.Home.Path("host.log"))
 }
 
 // spawn starts gw-host with none of this command's streams, so that pipelines end when the command does.
 func (c *Client) spawn() (<-chan error, error) {
-	program, err := hostProgram()
+	program, err := HostProgram()
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +117,7 @@ func (c *Client) spawn() (<-chan error, error) {
 	}
 	defer log.Close()
 	cmd := exec.Command(program)
-	cmd.Env = append(os.Environ(), "GW_HOME="+string(c.Home))
+	cmd.Env = append(os.Environ(), "GW_HOME="+string(c.Home.Base()))
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
@@ -96,7 +128,8 @@ func (c *Client) spawn() (<-chan error, error) {
 	return exited, nil
 }
 
-func hostProgram() (string, error) {
+// HostProgram finds gw-host.
+func HostProgram() (string, error) {
 	if self, err := os.Executable(); err == nil {
 		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), "gw-host")); err == nil {
 			return beside, nil
@@ -115,18 +148,21 @@ func (c *Client) Running() bool {
 func (c *Client) Stop(ctx context.Context) (bool, error) {
 	host, ok := c.running()
 	if !ok {
+		// One that is on its way out would still write its state.
+		if c.awaitExit(ctx, host) == nil && !c.Home.HostAlive() {
+			c.Home.ForgetSessions()
+		}
 		return false, nil
 	}
 	_, refused := c.post(ctx, host, catalog.StopRoute, nil)
-	if err := c.awaitExit(ctx); err != nil {
+	if err := c.awaitExit(ctx, host); err != nil {
 		return true, problem.New(problem.NoHost, "the host did not stop: %v", errors.Join(refused, err)).Try("end process %d", host.PID)
 	}
 	return true, nil
 }
 
 // awaitExit waits until the host that is on its way out has gone or been replaced.
-func (c *Client) awaitExit(ctx context.Context) error {
-	leaving, _ := c.running()
+func (c *Client) awaitExit(ctx context.Context, leaving home.Host) error {
 	ctx, cancel := context.WithTimeout(ctx, exitLimit)
 	defer cancel()
 	for c.Home.HostAlive() {

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -16,7 +18,34 @@ import (
 // Dir is the absolute path of a state folder.
 type Dir string
 
-// Find returns GW_HOME, or else the platform's per-user folder. It creates nothing.
+// The names that more than one program knows.
+const (
+	// ConfigFile is in the base folder, for all profiles.
+	ConfigFile     = "config.toml"
+	PersonKeyFile  = "person.key"
+	ResumeFile     = "resume.age"
+	CountersFile   = "sessions.json"
+	ProfilesFolder = "profiles"
+	IsolatedFolder = "isolated"
+)
+
+// profile is the one that GW_PROFILE names, or "" for the default one.
+func profile() string {
+	if name := os.Getenv("GW_PROFILE"); name != "default" {
+		return name
+	}
+	return ""
+}
+
+// Base returns the folder that holds all profiles, for one that Find has returned.
+func (d Dir) Base() Dir {
+	if profile() == "" {
+		return d
+	}
+	return Dir(filepath.Dir(filepath.Dir(string(d))))
+}
+
+// Find returns the profile's folder in GW_HOME, or else in the platform's per-user folder. It creates nothing.
 func Find() (Dir, error) {
 	path := os.Getenv("GW_HOME")
 	if path == "" {
@@ -25,6 +54,12 @@ func Find() (Dir, error) {
 			return "", problem.New(problem.NoHost, "no folder for Gateway's state: %v", err).Try("set GW_HOME")
 		}
 		path = filepath.Join(base, "gateway")
+	}
+	if name := profile(); name != "" {
+		if len(name) > 64 || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\:`) || name[0] == '.' {
+			return "", problem.New(problem.BadRequest, "%.80q cannot be the name of a profile", name).Try("use a word such as work")
+		}
+		path = filepath.Join(path, ProfilesFolder, name)
 	}
 	path, err := filepath.Abs(path)
 	return Dir(path), err
@@ -68,9 +103,24 @@ func (d Dir) WriteJSON(name string, value any) error {
 // WriteFile replaces a file with a private one, which is on the disk before the old one goes.
 func WriteFile(path string, data []byte) error { return replace(path, data, true) }
 
+// WriteOften is WriteFile without the wait for the disk, for a file that only a power cut may cost.
+func WriteOften(path string, data []byte) error { return replace(path, data, false) }
+
+// SweepDrafts removes what writes that were cut short have left. The caller must hold the host's lock.
+func (d Dir) SweepDrafts() {
+	for _, pattern := range []string{draftName, "*/" + draftName} {
+		drafts, _ := fs.Glob(os.DirFS(string(d)), pattern) // The patterns are valid.
+		for _, draft := range drafts {
+			_ = os.Remove(d.Path(draft)) // It only takes room.
+		}
+	}
+}
+
+const draftName = ".draft-*"
+
 // replace works in one step, so that no reader sees half of a file and a failure leaves the old one.
 func replace(path string, data []byte, lasting bool) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+	draft, err := os.CreateTemp(filepath.Dir(path), draftName)
 	if err != nil {
 		return err
 	}
@@ -82,6 +132,13 @@ func replace(path string, data []byte, lasting bool) error {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
+}
+
+// ForgetSessions makes the next host start with no tabs, and with its numbers at 1.
+func (d Dir) ForgetSessions() {
+	for _, name := range []string{ResumeFile, CountersFile} {
+		_ = os.Remove(d.Path(name)) // There may be none.
+	}
 }
 
 // HostFile is the name of the file that holds a Host.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"syscall"
 )
 
 // Code is the kind of a failure. Scripts branch on it, so a code keeps its meaning.
@@ -46,6 +47,11 @@ const (
 	DownloadFailed   Code = "DOWNLOAD_FAILED"
 	NoLLMSurface     Code = "NO_LLM_SURFACE"
 	FetchBlocked     Code = "FETCH_BLOCKED"
+	OutsideFolders   Code = "OUTSIDE_FOLDERS"
+	BadConfig        Code = "BAD_CONFIG"
+	PageBusy         Code = "PAGE_BUSY"
+	DiskFull         Code = "DISK_FULL"
+	Unhealthy        Code = "UNHEALTHY"
 	HumanRequired    Code = "HUMAN_REQUIRED"
 	Internal         Code = "INTERNAL"
 )
@@ -85,6 +91,8 @@ func From(err error) *Error {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return New(Timeout, "the page did not answer in time").Try("it may be busy: try again, or close its tab")
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG):
+		return New(DiskFull, "there is no room to write: %v", err).Try("what was stored before is whole: free some space and try again")
 	case errors.Is(err, context.Canceled):
 		return New(Cancelled, "the call was cancelled").Try("view the page to see how far it got")
 	}
@@ -118,7 +126,7 @@ func (c Code) HTTPStatus() int {
 		return http.StatusOK
 	case Unauthorized:
 		return http.StatusUnauthorized
-	case Forbidden:
+	case Forbidden, OutsideFolders:
 		return http.StatusForbidden
 	case UnknownTool:
 		return http.StatusNotFound

@@ -1,5 +1,23 @@
 // Package version names this release.
 package version
 
-// Version is shared by every binary.
-const Version = "0.1.0"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Version is shared by every binary. A build may set it.
+var Version = "0.1.0"
+
+// IsOlder reports whether another version comes before this one.
+func IsOlder(other string) bool { return slices.Compare(numbers(other), numbers(Version)) < 0 }
+
+func numbers(version string) (list []int) {
+	version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "-")
+	for part := range strings.SplitSeq(version, ".") {
+		number, _ := strconv.Atoi(part) // What is no number comes first.
+		list = append(list, number)
+	}
+	return list
+}

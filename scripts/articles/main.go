@@ -19,6 +19,7 @@ import (
 	"golang.org/x/net/html"
 
 	"gateway/bridge/article"
+	"gateway/bridge/scrub"
 )
 
 type page struct{ ID, URL, HTML, Body string }
@@ -28,6 +29,8 @@ type result struct {
 	overlap
 	text string
 	took time.Duration
+	// alarm is the words anywhere on the page that were taken for instructions to an agent.
+	alarm string
 }
 
 func main() {
@@ -72,6 +75,11 @@ func run(_ context.Context, command *cli.Command) error {
 	fmt.Printf("%d pages: precision %.3f, recall %.3f, F1 %.3f\n", len(results), precision, recall, harmonicMean(precision, recall))
 	fmt.Printf("parse, Find and Markdown: median %v, longest %v\n",
 		results[len(results)/2].took.Round(time.Millisecond/10), results[len(results)-1].took.Round(time.Millisecond/10))
+	alarms := slices.DeleteFunc(results, func(r result) bool { return r.alarm == "" })
+	fmt.Printf("flagged as giving instructions to an agent: %d\n", len(alarms))
+	for _, r := range alarms {
+		fmt.Printf("    %q in %s\n", r.alarm, r.URL)
+	}
 	return nil
 }
 
@@ -117,7 +125,7 @@ func score(p page) (result, error) {
 	article.Markdown(body, address)
 	took := time.Since(start)
 	text := article.Text(body)
-	return result{p, compare(text, p.Body), text, took}, nil
+	return result{p, compare(text, p.Body), text, took, scrub.Instruction(article.Text(doc))}, nil
 }
 
 // printStrayLines prints the first lines of text that are mostly absent from other.

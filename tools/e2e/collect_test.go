@@ -40,6 +40,11 @@ func TestCollectKeepsEveryRowInOrder(t *testing.T) {
 			if (at < 150) $("next").href = "?" + (at + 50)</script>`,
 		"pages in place": `<ul id=l></ul><button id=b aria-label="Next page" onclick="show(at += 50)">›</button>
 			<script>let at = 0; const show = () => { $("l").innerHTML = rows(at, at + 50); $("b").disabled = at == 150 }; show()</script>`,
+		"older ones at the top": `<ul id=l style="height:300px;overflow:auto"></ul><script>let n = 150; $("l").innerHTML = rows(n, 200); $("l").scrollTop = 9e9;
+			$("l").onscroll = () => { if (n && $("l").scrollTop < 20) { $("l").insertAdjacentHTML("afterbegin", rows(n - 50, (n -= 50) + 50)); $("l").scrollTop = 1500 } }</script>`,
+		"past a carousel": `<div><button aria-label=Next>›</button></div><ul id=l></ul><aside><button>Show more</button></aside><a id=next>»</a>
+			<script>const at = +location.search.slice(1); $("l").innerHTML = rows(at, at + 100); if (!at) $("next").href = "?100"; else document.querySelector("div").remove()</script>`,
+		"one with stand-ins":       drawn(`$("l").innerHTML = rows(first, first + 11)`, `() => { draw(); for (const li of $("l").children) li.textContent = "Wait"; clearTimeout(window.t); window.t = setTimeout(draw, 80) }`),
 		"a virtual list":           drawn(`$("l").innerHTML = rows(first, first + 11)`, "draw"),
 		"one that is slow to draw": drawn(`$("l").innerHTML = rows(first, first + 11)`, "() => setTimeout(draw, 60)"),
 		"one that reuses its rows": drawn(`$("l").innerHTML ||= rows(0, 10); [...$("l").children].forEach((li, i) => li.textContent = label(first + i))`, "draw"),
@@ -58,6 +63,10 @@ func TestCollectSaysWhyItStopped(t *testing.T) {
 	u.open(page + `<button onclick="$('l').insertAdjacentHTML('beforeend', rows(n, n += 50))">Show more</button>`)
 	got := decode[catalog.Collected](u, "extract collect --max 120")
 	u.equal(fmt.Sprint(got.Count, got.Declared, got.Complete, " ", got.StopReason), "120 200 false max")
+
+	u.open(labels + `<ul id=l></ul><script>$("l").innerHTML = rows(0, 50); onscroll = () => fetch("/status?code=503")</script>`)
+	got = decode[catalog.Collected](u, "extract collect")
+	u.equal(fmt.Sprint(got.Complete, " ", got.StopReason), "false blocked")
 
 	u.open(page + `<button onclick="fetch('/status?code=500')">Show more</button>`)
 	u.has(u.try("extract collect").stderr, "collected 50 rows of the 200 that the page declares", "answered 500")

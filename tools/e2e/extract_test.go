@@ -47,9 +47,13 @@ func TestLists(t *testing.T) {
 Tea,Assam,$4.50,SITE/tea,SITE/1.png,Tea Assam $6.00 $4.50 Add
 Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"
 Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"`},
-		"given fields":     {html: cards, flags: "--field name=h3 --field from=.origin --field id=@data-id", want: "name,from,id\nTea,Assam,1\nOats,,2\nOats,,3"},
-		"by its items":     {html: cards, flags: "--selector 'nav li' --field to=a@href --limit 2", want: "to\nSITE/\nSITE/a"},
-		"by its container": {html: `<ul><li>long enough one<li>long enough two</ul><ol><li>a<li>b</ol>`, flags: "--selector ol", want: "text\na\nb"},
+		"prices among other numbers": {html: `<ul><li><h3>Pack of 6</h3><b>$12.00</b><li><h3>Lamp</h3><i>Save $10</i> <b class=price>$20<sup>99</sup></b></ul>`,
+			want: "title,field,price,text\nPack of 6,,$12.00,Pack of 6 $12.00\nLamp,Save $10,$20.99,Lamp Save $10 $20^99"},
+		"classes that differ": {html: `<main><p class=sent><b>one</b><p class=got><b>two</b><p class=sent><b>three</b><p class=sent><b>four</b></main>`, flags: "--field t=b", want: "t\none\ntwo\nthree\nfour"},
+		"records of two rows": {html: `<dl>` + strings.Repeat(`<dt><a href=/a>Term</a><dd>What it means, at length`, 3) + `</dl>`, want: "title,field,link,text" + strings.Repeat("\nTerm,\"What it means, at length\",SITE/a,\"Term What it means, at length\"", 3)},
+		"given fields":        {html: cards, flags: "--field name=h3 --field from=.origin --field id=@data-id", want: "name,from,id\nTea,Assam,1\nOats,,2\nOats,,3"},
+		"by its items":        {html: cards, flags: "--selector 'nav li' --field to=a@href --limit 2", want: "to\nSITE/\nSITE/a"},
+		"by its container":    {html: `<ul><li>long enough one<li>long enough two</ul><ol><li>a<li>b</ol>`, flags: "--selector ol", want: "text\na\nb"},
 	})
 }
 
@@ -98,6 +102,8 @@ func TestNothingFoundNamesWhatThereIs(t *testing.T) {
 	u.refused("BAD_REQUEST", "extract list --selector 'p['")
 	u.refused("BAD_REQUEST", "extract article --format csv")
 	u.refused("BAD_REQUEST", "extract list -o no/such.csv")
+	u.open(`<nav><ul><li><a href=/a>Teas</a><li><a href=/b>Pots</a></ul></nav><h1>No results</h1>`)
+	u.has(u.refused("NO_TARGET", "extract list"), "a menu of 2")
 	u.open(`<table><tr><th>Day<th>Tide<tr><td>Mon<td>high</table>`)
 	u.has(u.refused("NO_TARGET", "extract table --nth 2"), "a table of 1 row (Day, Tide)")
 	u.equal(u.do("extract list --format csv"), "Day,Tide\nMon,high")

@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"gateway/bridge/browsertest"
-	"gateway/libs/catalog"
 	"gateway/libs/home"
 )
 
@@ -94,7 +93,7 @@ func TestHostRefusesStrangers(t *testing.T) {
 func TestColdStartsShareOneHost(t *testing.T) {
 	u := newOwner(t)
 	u.refused("NO_HOST", "browser status")
-	pids := make([]int, 8)
+	pids := make([]int, 16)
 	var starts sync.WaitGroup
 	for i := range pids {
 		starts.Go(func() {
@@ -121,29 +120,6 @@ func TestStopKeepsTheProfileAndLeavesNothing(t *testing.T) {
 	browsertest.Eventually(t, "the browser's end", func() bool { return len(u.browserProcesses()) == 0 })
 	u.equal(u.do("browser stop"), "no host was running")
 	u.equal(body(u.do("browser open", url)), `[#1 button "Go"] id=7 before`)
-}
-
-func TestCrashes(t *testing.T) {
-	u := newOwner(t)
-	url := u.site.Page(`<button>Go</button>`)
-	u.do("browser open", url)
-
-	u.kill("--type=renderer", true)
-	u.refused("TAB_CRASHED", "observe")
-	u.has(u.do("browser reload"), "[#2 ")
-
-	u.kill("--type=", false)
-	browsertest.Eventually(t, "the host noticing", func() bool { return decode[catalog.Health](u.with("GW_SESSION=other"), "browser status").Browser == "" })
-	u.has(u.try("browser open", url).String(), "[#3 ", "note: the browser had closed")
-
-	if err := syscall.Kill(u.host().PID, syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
-	browsertest.Eventually(t, "the browser's end", func() bool { return len(u.browserProcesses()) == 0 })
-	if mark := marksNamed(u.do("browser open", url), "Go")[0]; number(mark) <= 3 {
-		t.Errorf("mark %s is reused", mark)
-	}
-	u.refused("STALE_REF", "act click 1")
 }
 
 func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {

@@ -299,8 +299,8 @@ func (u *user) has(text string, parts ...string) {
 func (u *user) lacks(text string, parts ...string) {
 	u.Helper()
 	for _, part := range parts {
-		if strings.Contains(text, part) {
-			u.Errorf("%q is in:\n%.3000s", part, text)
+		if at := strings.Index(text, part); at >= 0 {
+			u.Errorf("%q is in:\n%.3000s", part, text[max(0, at-100):])
 		}
 	}
 }

@@ -43,7 +43,16 @@ func (c *mcpClient) result(tool string, arguments args) *sdk.CallToolResult {
 	return result
 }
 
+var delimiters = strings.NewReplacer("<page_content>\n", "", "\n</page_content>", "")
+
+// call leaves the delimiters out.
 func (c *mcpClient) call(tool string, arguments args) (text string, ok bool) {
+	c.Helper()
+	text, ok = c.raw(tool, arguments)
+	return delimiters.Replace(text), ok
+}
+
+func (c *mcpClient) raw(tool string, arguments args) (text string, ok bool) {
 	c.Helper()
 	result := c.result(tool, arguments)
 	text = result.Content[0].(*sdk.TextContent).Text

@@ -68,6 +68,7 @@ func newParser(env *cli.Env, v verb, flags *pflag.FlagSet) *parser {
 	case "fill", "type":
 		flags.StringVar(&p.textFile, "text-file", "", "take the text from a `FILE`, or - for standard input")
 		flags.BoolVar(&s.Secret, "secret", false, "keep the text out of replies and views")
+		flags.StringVar(&s.SecretName, "secret-name", "", "enter the stored secret with this `NAME`, in place of a text")
 	case "drag":
 		flags.StringVar(&s.ToName, "to-name", "", "the second target by its name")
 		flags.StringVar(&s.ToSelector, "to-selector", "", "the second target by `CSS` selector")
@@ -91,7 +92,7 @@ func (p *parser) takesTargetWord(words []string) bool {
 	case p.step.Given() || len(words) == 0 || p.verb.name == "dialog":
 		return false
 	case p.verb.name == "press" || p.verb.name == "type":
-		return len(words) > 1 || p.textFile != ""
+		return len(words) > 1 || p.textFile != "" || p.step.SecretName != ""
 	case p.verb.name == "scroll":
 		return !slices.Contains(directions, words[0])
 	}
@@ -135,6 +136,9 @@ func (p *parser) values(words []string) (_ []string, err error) {
 	case "upload":
 		s.Files, words = words, nil
 	case "fill", "type", "press":
+		if s.SecretName != "" {
+			break
+		}
 		if len(words) == 0 {
 			return nil, p.misuse("%s is missing its last word", p.verb.name)
 		}

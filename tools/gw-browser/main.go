@@ -21,7 +21,7 @@ func main() {
 			open(env), history(env, "back", "Go back"), history(env, "forward", "Go forward"), history(env, "reload", "Reload the page"),
 			tabs(env), switchTab(env), closeTab(env), evaluate(env), call(env),
 			emulate(env), route(env), cookies(env), storage(env), clipboard(env), contexts(env), scripts(env), downloads(env), clearCapture(env),
-			status(env), stop(env), installBrowser(env))
+			secrets(env), confirm(env), status(env), doctor(env), stop(env), installBrowser(env))
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"gateway/libs/catalog"
+	"gateway/libs/client"
 	"gateway/libs/problem"
 	"gateway/libs/version"
 	"gateway/mcp"
@@ -27,6 +28,8 @@ func main() {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "session", Usage: "whose tabs to use (default: the lowest free session named after the client)", Sources: cli.EnvVars("GW_SESSION")},
 			&cli.StringFlag{Name: "tools", Value: "all", Usage: "which tools to list: all, or core, which reaches the rest through call_tool", Sources: cli.EnvVars("GW_MCP_TOOLS")},
+			&cli.StringFlag{Name: "profile", Usage: "use the browser with this `NAME`, which has its own sign-ins", Sources: cli.EnvVars("GW_PROFILE")},
+			&cli.BoolFlag{Name: "isolated", Value: client.IsolationWanted(), Usage: "use tabs with no sign-ins, which end with the client [$GW_ISOLATED]"},
 			&cli.StringFlag{Name: "http", Usage: "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one", Sources: cli.EnvVars("GW_MCP_HTTP"), Local: true},
 		},
 		Commands: []*cli.Command{
@@ -50,7 +53,10 @@ func serve(ctx context.Context, command *cli.Command) error {
 	if word := command.Args().First(); command.NArg() > 0 {
 		return problem.New(problem.BadRequest, "gw-mcp has no command %q", word).Try("%s", catalog.Suggest(word, []string{"skill", "setup"}))
 	}
-	options := mcp.Options{Session: command.String("session"), Tools: command.String("tools")}
+	options := mcp.Options{Session: command.String("session"), Tools: command.String("tools"), Isolated: command.Bool("isolated")}
+	if err := os.Setenv("GW_PROFILE", command.String("profile")); err != nil {
+		return err
+	}
 	if command.String("http") == "" {
 		return mcp.Serve(ctx, options)
 	}
@@ -66,10 +72,13 @@ func setup(_ context.Context, command *cli.Command) error {
 		return err
 	}
 	launch := mcp.Launch{Command: self, Args: []string{}, Env: map[string]string{}}
-	for _, flag := range []string{"session", "tools"} {
+	for _, flag := range []string{"session", "tools", "profile"} {
 		if command.IsSet(flag) && command.String(flag) != "" {
 			launch.Args = append(launch.Args, "--"+flag, command.String(flag))
 		}
+	}
+	if command.Bool("isolated") {
+		launch.Args = append(launch.Args, "--isolated")
 	}
 	for _, name := range []string{"GW_HOME", "GW_CHROME", "GW_HEADLESS", "GW_PACE"} {
 		if value := os.Getenv(name); value != "" {

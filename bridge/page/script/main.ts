@@ -1,9 +1,9 @@
 // Gateway's script in every frame. It runs in an isolated world, which the page's scripts can neither see nor patch,
 // and writes nothing into the DOM. The host calls `gateway.call([[method, ...args], ...])`.
 
-import { beginAction, endAction, nextFrame, pulse, startWatching } from "./act/activity";
+import { beginAction, endAction, nextFrame, pulse, startWatching, stopTimers } from "./act/activity";
 import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
-import { checkedNow, control, focusPlace } from "./act/control";
+import { checkedNow, control, focusPlace, ownOrigin, pressedByKey } from "./act/control";
 import { copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
 import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
 import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
@@ -31,9 +31,9 @@ import { pin, view } from "./view/view";
 
 const methods = {
   view, pin, snapshot, search, measure, passage, validate, shownFrames, facts,
-  beginAction, endAction, pulse, nextFrame,
+  beginAction, endAction, pulse, nextFrame, stopTimers,
   aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
-  control, checkedNow, focusPlace, focus, enter, heldText, paste, copySelection, pick, sliderValue,
+  control, checkedNow, focusPlace, ownOrigin, pressedByKey, focus, enter, heldText, paste, copySelection, pick, sliderValue,
   chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, readStorage, writeStorage, clearStorage, clipboard,

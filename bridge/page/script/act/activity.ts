@@ -225,3 +225,9 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
     refusedForm,
   };
 }
+
+/** A document numbers its timers in order, whichever world has set them. */
+export function stopTimers(): void {
+  const MOST = 100_000;
+  for (let last = Number(setTimeout(() => {})), id = last; id > Math.max(0, last - MOST); id--) clearInterval(id);
+}

@@ -122,3 +122,16 @@ export function focusPlace(): { ref?: number; frame?: string } {
   const item = el && (!isPageRoot(el) || takesText(el)) ? itemAt(el) : null;
   return item ? { ref: refOf(item) } : {};
 }
+
+/** The names of what a key may press: the element itself, and for Enter its form's first submit button. */
+export function pressedByKey(ref: number, enter: boolean): string[] {
+  const { el, name } = resolve(ref);
+  const form = enter && el instanceof HTMLInputElement ? el.form : null;
+  const submit = [...(form?.elements ?? [])].find((each) => each.matches("button:not([type=button],[type=reset]),[type=submit]"));
+  return [takesText(el) ? "" : name, submit ? (itemAt(submit)?.name ?? submit.textContent) : ""];
+}
+
+/** Unlike the URL, this is right for a sandboxed or blank frame. */
+export function ownOrigin(): string {
+  return origin;
+}

@@ -21,9 +21,10 @@ export function readStorage(area: Area): string {
 
 export function writeStorage(area: Area, items: string): void {
   const storage = storageOf(area);
-  for (const { name, value } of JSON.parse(items) as { name: string; value: string }[]) {
+  for (const { name, value } of JSON.parse(items) as { name: string; value: string | null }[]) {
     try {
-      storage.setItem(name, value);
+      if (value === null) storage.removeItem(name);
+      else storage.setItem(name, value);
     } catch {
       throw new Refusal("VALUE_MISMATCH", `the storage of ${origin} has no room for ${JSON.stringify(name)}`, "clear some of it first");
     }

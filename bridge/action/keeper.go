@@ -1,0 +1,79 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gateway/bridge/page"
+	"gateway/bridge/policy"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Keeper stands for the person: it has their secrets, and knows what they want to be asked about.
+type Keeper interface {
+	// Secret returns what may be entered under a name in a document of an origin.
+	Secret(ctx context.Context, name, origin string) (string, error)
+	// Typed is told of a password that a caller has given.
+	Typed(value string)
+	// Watches reports whether Permit can refuse anything.
+	Watches() bool
+	Permit(policy.Deed) error
+}
+
+// permit asks, once, whether the present step may send input to a document.
+func (r *run) permit(ctx context.Context, doc *page.Doc) error {
+	s := r.current
+	if s == nil || s.permitted || slices.Contains([]string{"hover", "scroll", "focus"}, s.Action) || !r.Keeper.Watches() {
+		return nil
+	}
+	deed, words := policy.Deed{URLs: []string{r.tab.URL(), doc.URL()}}, []string{s.done.Action}
+	switch {
+	case s.done.Typed != nil:
+		words = append(words, catalog.Quote(*s.done.Typed), "into")
+	case s.SecretName != "":
+		words = append(words, "the secret", s.SecretName, "into")
+	case s.Action == "press" || s.done.Action == "select":
+		words = append(words, strings.Join(append(s.Options, s.text()), " "), "in")
+	}
+	aimed := s.done.Target
+	if aimed != nil {
+		words = append(words, fmt.Sprintf("[#%d %s %s]", aimed.ID, aimed.Role, catalog.Quote(aimed.Name)))
+	}
+	switch key := strings.ToLower(keyOf(s)); {
+	case s.Action == "press" && s.keyed.ID != 0 && (strings.HasSuffix(key, "enter") || strings.HasSuffix(key, "return") || strings.HasSuffix(key, "space") || strings.TrimSpace(key) == ""):
+		names, err := page.Call[[]string](ctx, s.keyed.Doc, "pressedByKey", s.keyed.ID, !strings.HasSuffix(key, "space"))
+		if err != nil {
+			return err
+		}
+		deed.Presses, words = names, append(words, "what presses", catalog.Quote(strings.TrimSpace(strings.Join(names, " "))))
+	case s.done.Action == "select":
+		deed.Presses = append(slices.Clone(s.Options), s.text())
+	case aimed != nil && s.done.Typing == nil && !slices.Contains([]string{"fill", "type", "press"}, s.done.Action):
+		deed.Presses = []string{aimed.Name}
+	}
+	deed.Summary = strings.TrimSuffix(strings.Join(words, " "), " in")
+	err := r.Keeper.Permit(deed)
+	s.permitted = err == nil
+	return err
+}
+
+// textFor returns what a step is to enter in a field, and whether that must stay out of sight.
+func (r *run) textFor(ctx context.Context, s *step, field *target) (text string, secret bool, err error) {
+	if s.SecretName == "" {
+		if text, secret = unixLines(s.text()), s.Secret || field.Secret; secret {
+			r.Keeper.Typed(text)
+		}
+		return text, secret, nil
+	}
+	if field.Kind != "text" || field.Multiline {
+		return "", true, problem.New(problem.NotEditable, "a secret goes only into a one-line text field, and %s is none", field).Try("choose the field that asks for it")
+	}
+	origin, err := page.Call[string](ctx, field.Doc, "ownOrigin")
+	if err == nil {
+		text, err = r.Keeper.Secret(ctx, s.SecretName, origin)
+	}
+	return text, true, err
+}

@@ -1,0 +1,87 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"gateway/bridge/environment"
+	"gateway/bridge/session"
+	"gateway/bridge/vault"
+	"gateway/libs/catalog"
+	"gateway/libs/home"
+	"gateway/libs/problem"
+)
+
+// Personal returns the handlers of what only the person may call.
+func Personal() Table {
+	t := Table{}
+	handle(t, catalog.SetSecret, func(ctx context.Context, call Call, args catalog.SetSecretArgs) (*catalog.Said, error) {
+		if err := call.Manager.Secrets.Set(ctx, args); err != nil {
+			return nil, err
+		}
+		return &catalog.Said{Message: "stored " + args.Name}, nil
+	})
+	handle(t, catalog.DeleteSecret, func(ctx context.Context, call Call, args catalog.Named) (*catalog.Said, error) {
+		if err := call.Manager.Secrets.Delete(ctx, args.Name); err != nil {
+			return nil, err
+		}
+		return &catalog.Said{Message: "deleted " + args.Name}, nil
+	})
+	handle(t, catalog.Confirm, confirm)
+	handle(t, catalog.Check, check)
+	return t
+}
+
+func confirm(_ context.Context, call Call, args catalog.ConfirmArgs) (*catalog.Confirmations, error) {
+	if args.ID == "" {
+		return &catalog.Confirmations{Waiting: call.Manager.Policy.Waiting()}, nil
+	}
+	said, err := call.Manager.Policy.Answer(args.ID, !args.Refuse)
+	if err != nil {
+		return nil, err
+	}
+	return &catalog.Confirmations{Said: catalog.Said{Message: said}}, nil
+}
+
+// check is the part of doctor that only the host can do.
+func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, error) {
+	result, config := &catalog.Checkup{}, call.Home.Base().Path(home.ConfigFile)
+	if _, err := os.Stat(config); err != nil {
+		config = "none is set in " + config
+	}
+	result.Add("limits", config, call.Manager.RefreshLimits(ctx))
+	_, err := vault.NewSealer(ctx, call.Home)
+	result.Add("key", "it can be read", err)
+	secrets, err := call.Manager.Secrets.List(ctx)
+	result.Add("secrets", fmt.Sprint(len(secrets), " stored"), err)
+	vaults, err := vault.In(call.Home), nil
+	for _, name := range vaults.Names() {
+		_, flaw := vaults.Open(ctx, name)
+		err = cmp.Or(err, flaw)
+	}
+	result.Add("saved sign-ins", fmt.Sprint(len(vaults.Names()), " stored"), err)
+
+	var sockets error
+	ctx, cancel := context.WithTimeout(ctx, readLimit+readLimit)
+	defer cancel()
+	err = cmp.Or(call.Manager.Load(ctx), call.Session.Errand(ctx, func(tab *session.Tab) error {
+		if environment.LimitSockets(tab.Session, call.Manager.Policy).Wait(ctx, nil) != nil {
+			sockets = problem.New(problem.NotSupported, "this browser cannot hold WebSockets to the domain rules").Try("update it, or run gw-browser install --download")
+		}
+		top, err := tab.Top(ctx)
+		if err == nil {
+			_, err = top.Facts(ctx)
+		}
+		return err
+	}))
+	product := ""
+	if running := call.Manager.Running(); running != nil {
+		product = running.Traits().Product
+	}
+	if result.Add("launch", product+" runs a page", err) {
+		result.Add("domain rules", "the browser takes them", sockets)
+	}
+	return result, nil
+}

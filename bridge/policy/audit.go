@@ -1,0 +1,50 @@
+package policy
+
+import (
+	"encoding/json"
+	"io"
+	"log/slog"
+	"time"
+
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Audit is the log of what was refused, and of what the person has answered.
+type Audit struct {
+	Out io.Writer
+	// Clean takes secrets out of a text.
+	Clean func(string) string
+}
+
+// Caller is who has asked.
+type Caller struct {
+	Session string
+	// Isolated is set for one that is to leave nothing on disk. Its entries say only what kind of thing was refused.
+	Isolated bool
+}
+
+// Note adds an entry. kind is a tool's name, or a kind of request.
+func (a *Audit) Note(who Caller, kind, what string) {
+	if who.Isolated {
+		who.Session, what = "(isolated)", ""
+	}
+	line, _ := json.Marshal(struct { // Strings always encode.
+		Time    string `json:"time"`
+		Session string `json:"session,omitempty"`
+		Kind    string `json:"kind"`
+		What    string `json:"what,omitempty"`
+	}{time.Now().Format(time.RFC3339), who.Session, kind, catalog.Clip(a.Clean(what), 500)})
+	if _, err := a.Out.Write(append(line, '\n')); err != nil {
+		slog.Warn("the audit log cannot be written", "error", err)
+	}
+}
+
+// Refused adds an entry if an error is a refusal.
+func (a *Audit) Refused(who Caller, kind string, err error) {
+	for _, code := range []problem.Code{problem.Forbidden, problem.OutsideFolders, problem.HumanRequired, problem.Unauthorized} {
+		if problem.Is(err, code) {
+			a.Note(who, kind, problem.From(err).Error())
+		}
+	}
+}

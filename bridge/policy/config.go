@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"gateway/libs/catalog"
+)
+
+const (
+	configVersion = 1
+	defaultIdle   = 30 * time.Minute
+)
+
+// Switch is allow, confirm or deny.
+type Switch string
+
+// UnmarshalText also takes true and false.
+func (s *Switch) UnmarshalText(text []byte) error {
+	word := strings.ToLower(string(text))
+	if *s = map[string]Switch{"true": "allow", "allow": "allow", "false": "deny", "deny": "deny", "confirm": "confirm"}[word]; *s == "" {
+		return fmt.Errorf(`%q is not "allow", "confirm" or "deny"`, text)
+	}
+	return nil
+}
+
+// The things that have a switch.
+const (
+	Evaluation = "evaluation"
+	Uploads    = "uploads"
+	Downloads  = "downloads"
+	Recording  = "recording"
+)
+
+type duration time.Duration
+
+func (d *duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if *d = duration(parsed); err != nil || parsed < 0 {
+		return fmt.Errorf(`%q is not a duration such as "30m", or "0" for never`, text)
+	}
+	return nil
+}
+
+// Config is what the person has written. docs/security.md describes the file.
+type Config struct {
+	Version  int      `toml:"version"`
+	Idle     duration `toml:"idle_stop"`
+	Folders  []string `toml:"folders"`
+	Domains  Domains  `toml:"domains"`
+	Switches struct {
+		Evaluation switchValue `toml:"evaluation"`
+		Uploads    switchValue `toml:"uploads"`
+		Downloads  switchValue `toml:"downloads"`
+		Recording  switchValue `toml:"recording"`
+	} `toml:"switches"`
+	Confirm struct {
+		Controls []string `toml:"controls"`
+		Domains  []Domain `toml:"domains"`
+		Tools    []string `toml:"tools"`
+	} `toml:"confirm"`
+}
+
+// switchValue is a struct so that the decoder cannot take a string for it unchecked.
+type switchValue struct{ Switch }
+
+// IdleStop is how long a headless host waits for a call before it ends, or 0 for ever.
+func (c *Config) IdleStop() time.Duration { return time.Duration(c.Idle) }
+
+func (c *Config) switchFor(name string) Switch {
+	s := c.Switches
+	return map[string]switchValue{Evaluation: s.Evaluation, Uploads: s.Uploads, Downloads: s.Downloads, Recording: s.Recording}[name].Switch
+}
+
+// parseConfig refuses a key that it does not know, since a misspelt limit would be none.
+func parseConfig(text string) (*Config, error) {
+	config := &Config{Idle: duration(defaultIdle)}
+	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(config)
+	if config.Version > configVersion {
+		return nil, fmt.Errorf("it is version %d, for a newer Gateway", config.Version)
+	}
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return nil, fmt.Errorf("line %d: there is no setting %s", line, strings.Join(unknown.Errors[0].Key(), "."))
+	} else if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := located.Position()
+		return nil, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(located.Error(), "toml: "))
+	} else if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(config.Folders, func(folder string) bool { return !filepath.IsAbs(folder) }); at >= 0 {
+		return nil, fmt.Errorf("the folder %q is not an absolute path", config.Folders[at])
+	}
+	for i, name := range config.Confirm.Tools {
+		tool, err := catalog.Lookup(name)
+		if err != nil {
+			return nil, fmt.Errorf("confirm.tools: there is no tool %q", name)
+		} else if tool.Successor != nil {
+			config.Confirm.Tools[i] = tool.Successor.Name
+		}
+	}
+	return config, nil
+}

@@ -1,0 +1,58 @@
+package server
+
+import (
+	"time"
+
+	"gateway/bridge/browser"
+)
+
+// begin admits a call, unless the host is ending.
+func (s *Server) begin() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.leaving {
+		s.calls++
+	}
+	return !s.leaving
+}
+
+func (s *Server) end() {
+	s.mu.Lock()
+	s.calls--
+	s.mu.Unlock()
+	s.Rest()
+}
+
+// Rest starts the wait after which an idle host ends. One with a window stays, since the person may be using that.
+func (s *Server) Rest() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.quietSince = time.Now(); s.idle != nil {
+		s.idle.Stop()
+	}
+	if limit := s.Manager.Policy.Config().IdleStop(); limit > 0 && !s.leaving && (browser.Headless() || s.Manager.Running() == nil) {
+		s.idle = time.AfterFunc(limit, func() {
+			if !s.retire(limit) {
+				s.Rest()
+			}
+		})
+	}
+}
+
+// retire ends a host that has had no call for some time, and reports whether it has. For an upgrade, which asks for no time, it spares isolated sessions too.
+func (s *Server) retire(quiet time.Duration) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.calls == 0 && time.Since(s.quietSince) >= quiet && !s.Manager.Occupied(quiet == 0) {
+		s.leaving = true
+		s.Stop(false)
+	}
+	return s.leaving
+}
+
+// Leave turns later calls away, to be made of the next host.
+func (s *Server) Leave() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.leaving = true
+}

@@ -1,0 +1,166 @@
+package session
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"gateway/bridge/resume"
+	"gateway/bridge/sitedata"
+	"gateway/libs/catalog"
+)
+
+const (
+	// After any sign of change the state is saved this often, for this long. An idle host does nothing.
+	saveInterval = 300 * time.Millisecond
+	saveTime     = 3 * time.Second
+	saveLimit    = 5 * time.Second
+)
+
+// keeper holds what is needed to bring the sessions back, and keeps it on disk.
+type keeper struct {
+	file  resume.File
+	local resume.Journal
+	// loading reads the file, and unlocking gets its key.
+	loading, unlocking sync.Once
+	// replaying is held while localStorage is brought back.
+	replaying sync.Mutex
+
+	stirring  sync.Mutex
+	stirredAt time.Time
+	saving    bool
+	failed    bool
+
+	// Guarded by the manager's lock.
+	records map[string]resume.Session
+	cookies []catalog.Cookie
+	// unreplayed are the changes to localStorage that a lost browser may not have written.
+	unreplayed []resume.Changes
+	// cookiesLost is set until a new browser has been given the cookies.
+	cookiesLost bool
+}
+
+// stir says that the state may have changed.
+func (m *Manager) stir() {
+	k := &m.keeper
+	k.stirring.Lock()
+	defer k.stirring.Unlock()
+	if k.stirredAt = time.Now(); k.saving {
+		return
+	}
+	k.saving = true
+	go func() {
+		k.unlocking.Do(func() { k.report(k.file.Unlock(context.Background())) })
+		for going := true; going; {
+			time.Sleep(saveInterval)
+			m.checkpoint(false)
+			k.stirring.Lock()
+			k.saving = time.Since(k.stirredAt) < saveTime
+			going = k.saving
+			k.stirring.Unlock()
+		}
+	}()
+}
+
+// report logs only the first of a run of failures.
+func (k *keeper) report(err error) {
+	k.stirring.Lock()
+	defer k.stirring.Unlock()
+	if err != nil && !k.failed {
+		slog.Warn("tabs and session cookies will not outlast the host", "error", err)
+	}
+	k.failed = err != nil
+}
+
+// checkpoint saves the state of a browser that still answers. One that is ending closes its tabs, which must not be taken for the person's wish.
+func (m *Manager) checkpoint(last bool) {
+	running := m.Running()
+	if running == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), saveLimit)
+	defer cancel()
+	m.mu.Lock()
+	records := map[*Session]resume.Session{}
+	for _, s := range m.sessions {
+		if !s.Caller.Isolated && s.lost == "" {
+			records[s] = s.snapshot(false)
+		}
+	}
+	before := maps.Clone(m.keeper.records)
+	m.mu.Unlock()
+	cookies, err := sitedata.ProfileCookies(ctx, running.Root())
+	m.mu.Lock()
+	if err == nil && m.browser == running {
+		m.keeper.cookies = cookies
+		for s, record := range records {
+			// A call may have ended meanwhile, and knows better.
+			if reflect.DeepEqual(before[s.Name], m.keeper.records[s.Name]) {
+				m.keeper.set(s.Name, record)
+			}
+		}
+	}
+	m.mu.Unlock()
+	m.save(last)
+}
+
+func (k *keeper) set(name string, record resume.Session) {
+	if k.records[name] = record; len(record.Tabs) == 0 {
+		delete(k.records, name)
+	}
+}
+
+func (m *Manager) save(last bool) {
+	k := &m.keeper
+	k.report(k.file.Write(func() resume.State {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		return resume.State{Orderly: last, Cookies: k.cookies, Local: slices.Concat(k.unreplayed, k.local.Changes(resume.FlushTime)), Sessions: maps.Clone(k.records)}
+	}))
+}
+
+// snapshot runs with the manager locked. With keepClosed set, the tabs that have closed since the last one stay.
+func (s *Session) snapshot(keepClosed bool) resume.Session {
+	old := s.manager.keeper.records[s.Name].Tabs
+	record := resume.Session{Emulation: s.setup.Emulation, Routes: s.setup.Rules.Routes(), Folders: s.folders}
+	for _, tab := range s.tabs {
+		saved := resume.Tab{ID: tab.ID(), URL: tab.URL(), Active: tab == s.active, Storage: tab.journal.Own.Changes(0)}
+		// To load the page that an unfinished action has led to could repeat that action.
+		if tab.Busy() || tab.Crash() != nil {
+			saved.URL = ""
+			if at := slices.IndexFunc(old, func(was resume.Tab) bool { return was.ID == saved.ID }); at >= 0 {
+				saved.URL = old[at].URL
+			}
+		}
+		record.Tabs = append(record.Tabs, saved)
+	}
+	for _, was := range old {
+		if keepClosed && !slices.ContainsFunc(record.Tabs, func(tab resume.Tab) bool { return tab.ID == was.ID }) {
+			record.Tabs = append(record.Tabs, was)
+		}
+	}
+	return record
+}
+
+// Record saves where the session's tabs are, before its caller hears that a call has ended.
+func (s *Session) Record() { s.record(nil) }
+
+func (s *Session) record(without *Tab) {
+	m := s.manager
+	m.mu.Lock()
+	if s.Caller.Isolated || s.lost != "" || m.browser == nil {
+		m.mu.Unlock()
+		return
+	}
+	old, record := m.keeper.records[s.Name], s.snapshot(true)
+	record.Tabs = slices.DeleteFunc(record.Tabs, func(tab resume.Tab) bool { return without != nil && tab.ID == without.ID() })
+	m.keeper.set(s.Name, record)
+	m.mu.Unlock()
+	if m.stir(); !slices.EqualFunc(old.Tabs, record.Tabs, func(a, b resume.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active }) {
+		m.save(false)
+	}
+}

@@ -1,0 +1,255 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	browserdomain "github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+
+	"gateway/bridge/browser"
+	"gateway/bridge/cdp"
+	"gateway/bridge/policy"
+	"gateway/bridge/resume"
+	"gateway/bridge/sitedata"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const (
+	// A browser that does not answer in this long is taken for dead.
+	frozenLimit = 20 * time.Second
+	reloadLimit = 15 * time.Second
+)
+
+// Load takes up what the last host has left. It must come before the first browser.
+func (m *Manager) Load(ctx context.Context) (err error) {
+	m.keeper.loading.Do(func() {
+		var state resume.State
+		state, err = m.keeper.file.Read(context.WithoutCancel(ctx))
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		k := &m.keeper
+		k.cookies, k.cookiesLost, k.unreplayed = state.Cookies, state.Cookies != nil, state.Local
+		for name, record := range state.Sessions {
+			k.set(name, record)
+			m.session(policy.Caller{Session: name}).lost = map[bool]string{true: "the host had stopped", false: "the host had ended unexpectedly"}[state.Orderly]
+		}
+	})
+	return err
+}
+
+// noteLoss runs with the manager locked, once a browser has gone.
+func (m *Manager) noteLoss() {
+	k := &m.keeper
+	k.cookiesLost, k.unreplayed = k.cookies != nil, slices.Concat(k.unreplayed, k.local.Changes(resume.FlushTime))
+	for name := range k.records {
+		if s := m.session(policy.Caller{Session: name}); s.lost == "" {
+			s.lost = "the browser had ended"
+		}
+	}
+}
+
+func (m *Manager) restoreCookies(ctx context.Context, running browser.Browser) error {
+	m.mu.Lock()
+	cookies, lost := m.keeper.cookies, m.keeper.cookiesLost
+	m.keeper.cookiesLost = false
+	m.mu.Unlock()
+	if m.stir(); !lost {
+		return nil
+	}
+	return sitedata.RestoreProfileCookies(ctx, running.Root(), cookies)
+}
+
+// confirmAlive clears away a browser that has just been killed, or is frozen, before a call can do anything in it.
+func (m *Manager) confirmAlive(ctx context.Context) {
+	running := m.Running()
+	if running == nil {
+		return
+	}
+	limited, cancel := context.WithTimeout(ctx, frozenLimit)
+	defer cancel()
+	if _, err := cdp.Call(limited, running.Root(), browserdomain.GetVersion, protocol.Empty{}); err != nil && ctx.Err() == nil {
+		m.launching.Lock()
+		defer m.launching.Unlock()
+		if m.Running() == running {
+			running.Close()
+			<-running.Done()
+			m.reap()
+		}
+	}
+}
+
+// HasLost reports whether a browser has gone. With doubt set it asks, since the news may be on its way.
+func (m *Manager) HasLost(ctx context.Context, running browser.Browser, doubt bool) bool {
+	if doubt && ctx.Err() == nil {
+		m.confirmAlive(ctx)
+	}
+	select {
+	case <-running.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// Resume brings back what a lost browser or host had of the session, and says so in its next reply.
+func (s *Session) Resume(ctx context.Context) error {
+	m := s.manager
+	if err := m.Load(ctx); err != nil {
+		s.Notify(problem.From(err).Message)
+	}
+	m.confirmAlive(ctx)
+	if s.Caller.Isolated {
+		return nil
+	}
+	// It is for all later calls, so this one giving up must not leave it half done.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	if err := s.replayLocal(ctx); err != nil {
+		return err
+	}
+	s.resuming.Lock()
+	defer s.resuming.Unlock()
+	m.mu.Lock()
+	cause, record := s.lost, m.keeper.records[s.Name]
+	m.mu.Unlock()
+	if cause == "" {
+		return nil
+	}
+	if _, err := m.Browser(ctx); err != nil {
+		return err
+	}
+	report, err := s.reopen(ctx, record)
+	m.mu.Lock()
+	// If one of its pages ends the browser, they are not tried again.
+	if s.lost = ""; err != nil {
+		delete(m.keeper.records, s.Name)
+	}
+	m.mu.Unlock()
+	if err == nil {
+		s.Notify(fmt.Sprintf("%s; recovered the sign-ins, and reloaded %s. Old marks, and what was typed but not sent, are gone", cause, report))
+	}
+	return err
+}
+
+func (s *Session) replayLocal(ctx context.Context) error {
+	m := s.manager
+	m.keeper.replaying.Lock()
+	defer m.keeper.replaying.Unlock()
+	m.mu.Lock()
+	changes := m.keeper.unreplayed
+	m.mu.Unlock()
+	if len(changes) == 0 {
+		return nil
+	}
+	return s.Errand(ctx, func(tab *Tab) error {
+		tab.replay(ctx, changes, sitedata.Local)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.keeper.unreplayed = nil
+		return nil
+	})
+}
+
+func (t *Tab) replay(ctx context.Context, all []resume.Changes, area string) {
+	for _, changes := range all {
+		if t.session.manager.Policy.CheckURL(changes.Origin) != nil {
+			continue
+		}
+		doc, err := t.Stub(ctx, changes.Origin, "")
+		if err == nil {
+			err = changes.Replay(ctx, doc, area)
+		}
+		if err != nil {
+			t.session.Notify(fmt.Sprintf("the latest %s storage of %s is not back: %s", area, changes.Origin, problem.From(err).Message))
+		}
+	}
+}
+
+// reopen gives the session its tabs again, under their old names, and says which those are.
+func (s *Session) reopen(ctx context.Context, record resume.Session) (string, error) {
+	s.AllowFiles(record.Folders...)
+	s.manager.mu.Lock()
+	s.setup.Emulation, s.setup.Rules = record.Emulation, nil
+	for _, route := range record.Routes {
+		s.setup.Rules, _ = s.setup.Rules.With(route) // It has been taken before.
+	}
+	s.manager.mu.Unlock()
+	var loading sync.WaitGroup
+	defer loading.Wait()
+	var active *Tab
+	reports, failures := make([]string, len(record.Tabs)), make([]error, len(record.Tabs))
+	for i, saved := range record.Tabs {
+		tab, err := s.openAs(ctx, saved.ID)
+		if err != nil {
+			return "", err
+		}
+		if saved.Active || active == nil {
+			active = tab
+		}
+		loading.Go(func() {
+			reports[i] = saved.ID
+			if err := tab.reload(ctx, saved); problem.Is(err, problem.NoBrowser) {
+				failures[i] = err
+			} else if err != nil {
+				reports[i] += fmt.Sprintf(" (blank: %s)", problem.From(err).Message)
+			}
+		})
+	}
+	loading.Wait()
+	if active == nil {
+		return "no tab", nil
+	}
+	return strings.Join(reports, ", "), errors.Join(append(failures, s.Switch(ctx, active))...)
+}
+
+func (t *Tab) reload(ctx context.Context, saved resume.Tab) error {
+	ctx, cancel := context.WithTimeout(ctx, reloadLimit)
+	defer cancel()
+	release, err := t.Enqueue(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if len(saved.Storage) > 0 {
+		t.replay(ctx, saved.Storage, sitedata.Session)
+		if err := t.Unstub(ctx); err != nil {
+			return err
+		}
+	}
+	if saved.URL == "" || saved.URL == "about:blank" {
+		return nil
+	}
+	if err := t.session.manager.Policy.CheckURL(saved.URL); err != nil {
+		return err
+	}
+	t.Actor.RefuseBanners(true)
+	_, err = t.Actor.Open(ctx, saved.URL, 1)
+	return err
+}
+
+// Revive loads a crashed tab's page again, without sending any form a second time. The caller must hold its queue.
+func (t *Tab) Revive(ctx context.Context) error {
+	if t.Crash() == nil {
+		return nil
+	}
+	url := t.URL()
+	t.session.manager.mu.Lock()
+	for _, saved := range t.session.manager.keeper.records[t.session.Name].Tabs {
+		if saved.ID == t.ID() && saved.URL != "" {
+			url = saved.URL
+		}
+	}
+	t.session.manager.mu.Unlock()
+	if _, err := t.Actor.Open(ctx, url, 1); err != nil {
+		return problem.New(problem.TabCrashed, "the page in %s has crashed, and cannot be loaded again: %s", t.ID(), problem.From(err).Message).Try("open another page, or close the tab")
+	}
+	t.session.Notify(fmt.Sprintf("the page in %s had crashed; recovered by reloading %s. Old marks, and what was typed but not sent, are gone", t.ID(), catalog.Clip(url, 200)))
+	return nil
+}

@@ -1,0 +1,20 @@
+package home
+
+import (
+	"net/url"
+	"path/filepath"
+)
+
+// FilePath returns the path that a file: URL names, or false.
+func FilePath(address string) (string, bool) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
+		return "", false
+	}
+	path := filepath.FromSlash(parsed.Path)
+	// On Windows the path is /C:/folder.
+	if len(path) > 1 && filepath.VolumeName(path[1:]) != "" {
+		path = path[1:]
+	}
+	return path, filepath.IsAbs(path)
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+)
+
+func secrets(env *cli.Env) *cobra.Command {
+	set := &cobra.Command{
+		Use: "set NAME", Short: "Store a password or a TOTP key, asked for or from standard input", Args: cobra.ExactArgs(1),
+		Example: "  gw-browser secret set shop --origin https://shop.example\n  gw-browser secret set shop-code --origin https://shop.example --totp\n  gw-act fill 4 --secret-name shop",
+	}
+	origins := set.Flags().StringArray("origin", nil, "the only `ORIGIN` whose fields may get it; may be repeated")
+	totp := set.Flags().Bool("totp", false, "it is an authenticator's key, and the present code is entered")
+	set.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(*origins) == 0 {
+			return cli.Usage("a secret needs an origin").Try("add --origin https://example.com")
+		}
+		value, err := askSecret(env, args[0])
+		if err != nil {
+			return err
+		}
+		return cli.Run(cmd.Context(), env, catalog.SetSecret, catalog.SetSecretArgs{Name: args[0], Origins: *origins, Value: value, TOTP: *totp})
+	}
+	return cli.Group(&cobra.Command{Use: "secret", Short: "Keep passwords that an agent can enter but never see"}, set,
+		env.Command(cli.Sub{Tool: catalog.ListSecrets.Entry, Use: "list", Short: "List their names and origins", Example: "gw-browser secret list"}),
+		env.Command(cli.Sub{Tool: catalog.DeleteSecret.Entry, Use: "delete NAME", Words: name, Short: "Remove one", Example: "gw-browser secret delete shop"}))
+}
+
+// askSecret never takes it from the command line, which others can read.
+func askSecret(env *cli.Env, name string) (string, error) {
+	if input := int(os.Stdin.Fd()); term.IsTerminal(input) {
+		fmt.Fprintf(env.Stderr, "Value of %s: ", name)
+		defer fmt.Fprintln(env.Stderr)
+		value, err := term.ReadPassword(input)
+		return string(value), err
+	}
+	value, err := env.ReadText("-")
+	return strings.TrimRight(value, "\n"), err
+}
+
+func confirm(env *cli.Env) *cobra.Command {
+	return env.Command(cli.Sub{
+		Tool: catalog.Confirm.Entry, Use: "confirm [ID]", Words: []string{"id"}, Short: "List what waits for your confirmation, or grant one use of it",
+		Example: "gw-browser confirm\ngw-browser confirm c1\ngw-browser confirm c2 --refuse",
+	})
+}
