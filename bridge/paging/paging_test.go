@@ -50,7 +50,8 @@ func FuzzCursor(f *testing.F) {
 	f.Add("3-beef")
 	f.Add("-1")
 	f.Fuzz(func(t *testing.T, cursor string) {
-		if page, err := Text("a text", catalog.Word(cursor), 0); err == nil && !strings.HasSuffix("a text", page.Content) {
+		text := strings.Repeat("ab é", 3)
+		if page, err := Text(text, catalog.Word(cursor), 0); err == nil && !strings.HasSuffix(text, page.Content) {
 			t.Error(page)
 		}
 	})

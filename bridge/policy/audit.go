@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"log/slog"
+	"strings"
 	"time"
 
 	"gateway/libs/catalog"
@@ -26,6 +27,8 @@ type Caller struct {
 
 // Note adds an entry. kind is a tool's name, or a kind of request.
 func (a *Audit) Note(who Caller, kind, what string) {
+	// A call's arguments may hold a password that has not been typed yet, and so is not known as one.
+	what, _, _ = strings.Cut(what, " {")
 	if who.Isolated {
 		who.Session, what = "(isolated)", ""
 	}

@@ -27,7 +27,7 @@ func Compile(pattern string) (func(url string) bool, error) {
 		if pattern[0] == '/' {
 			start = ""
 		}
-		return regexp.MustCompile(start + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + `(?:[?#].*)?$`).MatchString, nil
+		return regexp.MustCompile(start + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd")), `\*`, ".*") + `(?:[?#].*)?$`).MatchString, nil
 	case Origin(pattern) != "":
 		origin, rest := Origin(pattern), AfterOrigin(pattern)
 		return func(url string) bool { return Origin(url) == origin && strings.HasPrefix(AfterOrigin(url), rest) }, nil
