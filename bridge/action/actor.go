@@ -43,8 +43,8 @@ type step struct {
 	files []string
 
 	done catalog.Done
-	// keyed is the element that a key is pressed in.
-	keyed     page.Ref
+	// aimedAt is its target, or for a key the element that has the focus.
+	aimedAt   page.Ref
 	permitted bool
 	// sent is set once the input that does the action has gone out, so that the page going away is no failure.
 	sent bool

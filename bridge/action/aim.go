@@ -91,7 +91,7 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (t *tar
 		t.point = catalog.Point{X: *named.X, Y: *named.Y}
 	}
 	if s.done.Target == nil {
-		s.done.MarkID = t.Number()
+		s.aimedAt, s.done.MarkID = t.Ref, t.Number()
 		s.done.Target = &catalog.Aimed{ID: s.done.MarkID, Role: t.Role, Tag: t.Tag, Name: t.Name, Selector: named.Selector}
 	}
 	return t, nil

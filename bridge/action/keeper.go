@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,20 +43,26 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	if aimed != nil {
 		words = append(words, fmt.Sprintf("[#%d %s %s]", aimed.ID, aimed.Role, catalog.Quote(aimed.Name)))
 	}
-	switch key := strings.ToLower(keyOf(s)); {
-	case s.Action == "press" && s.keyed.ID != 0 && (strings.HasSuffix(key, "enter") || strings.HasSuffix(key, "return") || strings.HasSuffix(key, "space") || strings.TrimSpace(key) == ""):
-		names, err := page.Call[[]string](ctx, s.keyed.Doc, "pressedByKey", s.keyed.ID, !strings.HasSuffix(key, "space"))
-		if err != nil {
-			return err
-		}
-		deed.Presses, words = names, append(words, "what presses", catalog.Quote(strings.TrimSpace(strings.Join(names, " "))))
-	case s.done.Action == "select":
-		deed.Presses = append(slices.Clone(s.Options), s.text())
-	case aimed != nil && s.done.Typing == nil && !slices.Contains([]string{"fill", "type", "press"}, s.done.Action):
-		deed.Presses = []string{aimed.Name}
+	key, choices := strings.ToLower(keyOf(s)), []string{}
+	isEnter, isSpace := strings.HasSuffix(key, "enter") || strings.HasSuffix(key, "return") || key == "\n", strings.HasSuffix(key, "space") || key == " "
+	if s.done.Action == "select" {
+		choices = append(slices.Clone(s.Options), s.text())
+	}
+	got, err := page.Call[struct {
+		Names  []string `json:"names"`
+		Values []string `json:"values"`
+	}](ctx, cmp.Or(s.aimedAt.Doc, doc), "pressed", map[string]any{"ref": s.aimedAt.ID, "enter": s.Action == "press" && isEnter, "choices": choices})
+	if err != nil {
+		return err
+	}
+	if deed.Values = got.Values; s.Action != "press" || isEnter || isSpace {
+		deed.Presses = append(got.Names, choices...)
+	}
+	if others := slices.DeleteFunc(slices.Clone(deed.Presses), func(name string) bool { return name == "" || aimed != nil && name == aimed.Name }); len(others) > 0 {
+		words = append(words, "("+quotedList(slices.Compact(others))+")")
 	}
 	deed.Summary = strings.TrimSuffix(strings.Join(words, " "), " in")
-	err := r.Keeper.Permit(deed)
+	err = r.Keeper.Permit(deed)
 	s.permitted = err == nil
 	return err
 }

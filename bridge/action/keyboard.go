@@ -46,7 +46,7 @@ func (r *run) press(ctx context.Context, s *step) error {
 		}
 		r.say(s, "pressed", "press", "%s", keyOf(s))
 	}
-	if s.keyed = at; r.dry {
+	if s.aimedAt = at; r.dry {
 		return nil
 	}
 	s.verify = func(ctx context.Context) error {

@@ -119,13 +119,15 @@ func (r *run) startTraversal(ctx context.Context, direction string) error {
 
 func (a *Actor) navigate(ctx context.Context, summary string, budget int, start func(context.Context, *run) error) (*catalog.Navigated, error) {
 	tab := a.Reader.Tab
-	tab.ForgetCrash()
 	responsive, cancel := tab.Responsive(ctx)
+	tab.ClearWay(responsive)
+	cancel()
+	tab.ForgetCrash()
+	responsive, cancel = tab.Responsive(ctx)
 	defer cancel()
 	if responsive.Err() != nil {
 		return nil, context.Cause(responsive)
 	}
-	tab.ClearWay(responsive)
 	r := a.begin()
 	defer r.end()
 	for _, doc := range r.docs() {

@@ -32,7 +32,7 @@ func downloadPath(call Call, name string) (string, error) {
 	}
 	missing := problem.New(problem.NotFound, "there is no finished download %.80q", name)
 	if len(names) == 0 {
-		return "", missing.Try("list_downloads can wait for one")
+		return "", problem.New(problem.NotFound, "there is no download%s", strings.TrimSuffix(" "+catalog.Quote(catalog.Clip(name, 80)), ` ""`)).Try("list_downloads can wait for one")
 	}
 	return "", missing.Try("%s", catalog.Suggest(name, names))
 }

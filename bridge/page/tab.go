@@ -127,11 +127,7 @@ func (t *Tab) ID() string { return locked(t, func() string { return t.id }) }
 func (t *Tab) Enqueue(ctx context.Context) (release func(), err error) {
 	select {
 	case t.queue <- struct{}{}:
-		unwatch := t.watch()
-		return func() {
-			unwatch()
-			<-t.queue
-		}, nil
+		return t.hold(), nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -141,9 +137,17 @@ func (t *Tab) Enqueue(ctx context.Context) (release func(), err error) {
 func (t *Tab) TryEnqueue() (release func(), free bool) {
 	select {
 	case t.queue <- struct{}{}:
-		return func() { <-t.queue }, true
+		return t.hold(), true
 	default:
 		return nil, false
+	}
+}
+
+func (t *Tab) hold() (release func()) {
+	unwatch := t.watch()
+	return func() {
+		unwatch()
+		<-t.queue
 	}
 }
 
@@ -204,7 +208,7 @@ func (t *Tab) crash() error {
 }
 
 // ForgetCrash lets a crashed tab be navigated, which gives it a new process.
-func (t *Tab) ForgetCrash() { t.update(func() { t.crashed = false }) }
+func (t *Tab) ForgetCrash() { t.update(func() { t.crashed, t.relapsed = false, nil }) }
 
 // Closed reports whether the tab has gone.
 func (t *Tab) Closed() bool { return locked(t, func() bool { return t.closed }) }

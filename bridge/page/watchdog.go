@@ -6,6 +6,7 @@ import (
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -24,8 +25,8 @@ const (
 	leastShare = 0.4
 )
 
-// LoopStopped is what a caller is told of a script that was stopped.
-const LoopStopped = "a script kept the page from answering, as an endless loop does, and was stopped"
+// loopStopped is what a caller is told of a script that was stopped.
+const loopStopped = "a script kept the page from answering, as an endless loop does, and was stopped"
 
 // watch stops the page's endless loops for as long as a call holds the tab's queue. A call that ends soon costs only a timer.
 func (t *Tab) watch() (end func()) {
@@ -51,16 +52,17 @@ func (t *Tab) watchSession(ctx context.Context, session *cdp.Session) {
 			continue
 		}
 		var tell func(string)
+		stops++
 		t.update(func() {
-			if stops++; stops == 1 {
+			if stops <= 2 {
 				tell = t.owner.Notify
 			}
 			if t.loopStoppedAt = time.Now(); stops > mostStops && ctx.Err() == nil && session == t.Session {
-				t.relapsed = problem.New(problem.PageBusy, "%s, and then another", LoopStopped).Try("the tab is kept: open another page in it, or close it")
+				t.relapsed = problem.New(problem.PageBusy, "%s, and then another", loopStopped).Try("the tab is kept: open another page in it, or close it")
 			}
 		})
 		if tell != nil {
-			tell("in " + t.ID() + ", " + LoopStopped)
+			tell("in " + t.ID() + ", " + []string{loopStopped, "the loop came back, so the page's timers were stopped too"}[stops-1])
 		}
 		for _, doc := range t.Docs() {
 			if stops > 1 && doc.session == session {
@@ -131,8 +133,19 @@ func (t *Tab) ClearWay(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*loopLimit)
 	defer cancel()
-	if top.Do(ctx, "ping") == nil && locked(t, func() bool { return t.loopStoppedAt.After(began) }) {
-		_ = top.stopTimers().pending.Wait(ctx, nil) // The navigation is tried in any case.
+	stopped := func() bool { return locked(t, func() bool { return t.loopStoppedAt.After(began) }) }
+	if top.Do(ctx, "ping") == nil && !stopped() {
+		return
+	}
+	if stopped() && top.stopTimers().pending.Wait(ctx, nil) == nil {
+		if began = time.Now(); top.Do(ctx, "nextFrame") == nil && !stopped() {
+			return
+		}
+	}
+	if stopped() {
+		// Something else keeps starting it. The next page gets a new process.
+		cdp.Post(t.Session, page.Crash, protocol.Empty{})
+		t.Await(context.WithoutCancel(ctx), loopLimit, func() bool { return t.Crash() != nil })
 	}
 }
 

@@ -38,11 +38,12 @@ const (
 	Recording  = "recording"
 )
 
-type duration time.Duration
+// duration is a struct so that the decoder cannot take a bare number for nanoseconds.
+type duration struct{ time.Duration }
 
 func (d *duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))
-	if *d = duration(parsed); err != nil || parsed < 0 {
+	if d.Duration = parsed; err != nil || parsed < 0 {
 		return fmt.Errorf(`%q is not a duration such as "30m", or "0" for never`, text)
 	}
 	return nil
@@ -71,7 +72,7 @@ type Config struct {
 type switchValue struct{ Switch }
 
 // IdleStop is how long a headless host waits for a call before it ends, or 0 for ever.
-func (c *Config) IdleStop() time.Duration { return time.Duration(c.Idle) }
+func (c *Config) IdleStop() time.Duration { return c.Idle.Duration }
 
 func (c *Config) switchFor(name string) Switch {
 	s := c.Switches
@@ -80,7 +81,7 @@ func (c *Config) switchFor(name string) Switch {
 
 // parseConfig refuses a key that it does not know, since a misspelt limit would be none.
 func parseConfig(text string) (*Config, error) {
-	config := &Config{Idle: duration(defaultIdle)}
+	config := &Config{Idle: duration{defaultIdle}}
 	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(config)
 	if config.Version > configVersion {
 		return nil, fmt.Errorf("it is version %d, for a newer Gateway", config.Version)

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
@@ -58,6 +59,8 @@ type Deed struct {
 	URLs []string
 	// Presses holds the names of the controls that it may work.
 	Presses []string
+	// Values are what the page's fields hold. A confirmation is for those alone.
+	Values  []string
 	Summary string
 }
 
@@ -80,7 +83,7 @@ func (p *Policy) Deed(who Caller, deed Deed) error {
 	if !onDomain && !named {
 		return nil
 	}
-	return p.confirmed(who, deed.Summary+" on "+withoutQuery(deed.URLs[0]), fmt.Sprint(deed))
+	return p.confirmed(who, deed.Summary+" on "+withoutQuery(deed.URLs[0]), fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", deed))))
 }
 
 // hasPhrase matches whole words, in the scripts that have spaces between them.

@@ -131,17 +131,19 @@ type Domains struct {
 // Listed reports whether the person has named any.
 func (d *Domains) Listed() bool { return len(d.Allow)+len(d.Deny) > 0 }
 
+const ownPage, ownAddress = "the browser's own pages are not for tools", "it is Gateway's own address"
+
 var ownPages = regexp.MustCompile(`(?i)^(?:chrome(?:-untrusted|-search|-extension)?|devtools|edge|brave|view-source):`)
 
 // Refusal says why the browser may not go to a URL, or returns "".
 func (d *Domains) Refusal(address string) string {
 	switch to, networked := placeOf(address); {
 	case ownPages.MatchString(address):
-		return "the browser's own pages are not for tools"
+		return ownPage
 	case !networked:
 		return ""
 	case to.port == d.ownPort && to.isThisMachine():
-		return "it is Gateway's own address"
+		return ownAddress
 	case to.isLinkLocal() && !d.LinkLocal:
 		return "link-local addresses are denied"
 	case anyCovers(d.Deny, to):

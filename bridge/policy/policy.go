@@ -36,7 +36,7 @@ type Policy struct {
 // New reads the config file that all profiles share. If that is wrong, the browser may go nowhere until it is mended.
 func New(dir home.Dir, ownPort int, audit *Audit) *Policy {
 	p := &Policy{Audit: audit, base: dir.Base(), ownPort: ownPort, stamp: "unread"}
-	p.config.Store(&Config{Idle: duration(defaultIdle), Domains: Domains{Deny: []Domain{{}}}})
+	p.config.Store(&Config{Idle: duration{defaultIdle}, Domains: Domains{Deny: []Domain{{}}}})
 	_, _ = p.Refresh() // Every call reports it.
 	return p
 }
@@ -65,7 +65,7 @@ func (p *Policy) Refresh() (changed bool, err error) {
 		config, err = parseConfig(text)
 	}
 	if err != nil {
-		p.failure = problem.New(problem.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")).Try("no tool runs until the person has corrected it")
+		p.failure = problem.New(problem.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")).Try("the person must correct that; no tool runs until then")
 		return false, p.failure
 	}
 	config.Domains.ownPort = strconv.Itoa(p.ownPort)
@@ -77,10 +77,13 @@ const personsHint = "only the person can change that, in " + home.ConfigFile
 
 // CheckURL returns the failure for a URL that the browser may not go to. Nothing is logged.
 func (p *Policy) CheckURL(url string) error {
-	if why := p.Config().Domains.Refusal(url); why != "" {
-		return problem.New(problem.Forbidden, "%.200s is refused: %s", withoutQuery(url), why).Try(personsHint)
+	why, hint := p.Config().Domains.Refusal(url), personsHint
+	if why == "" {
+		return nil
+	} else if why == ownAddress || why == ownPage {
+		hint = "open another page: no setting allows this"
 	}
-	return nil
+	return problem.New(problem.Forbidden, "%.200s is refused: %s", withoutQuery(url), why).Try("%s", hint)
 }
 
 // withoutQuery leaves out the parts of a URL that are likely to hold a credential.

@@ -170,9 +170,9 @@ func TestAnEndlessLoopIsStopped(t *testing.T) {
 	u.has(got.String(), `value="kept"`, "endless loop")
 	u.has(u.refused("PAGE_BUSY", "browser open", u.site.Page(`<script>for (;;);</script>After`)), "After")
 
-	u.eval(`setInterval(() => { for (;;); })`)
+	u.eval(`setInterval(() => { for (;;); }); requestAnimationFrame(function again() { requestAnimationFrame(again); for (;;); })`)
 	u.has(u.view(), "After")
-	u.eval(`setInterval(() => { for (;;); })`)
+	u.eval(`const {port1, port2} = new MessageChannel(); port1.onmessage = () => { port2.postMessage(1); for (;;); }; port2.postMessage(1)`)
 	u.has(u.open("Elsewhere"), "Elsewhere")
 	u.equal(other.eval("kept"), "7")
 }

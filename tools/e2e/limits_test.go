@@ -73,6 +73,8 @@ func TestAWrongConfigStopsEveryTool(t *testing.T) {
 	u := newOwner(t)
 	u.configure("\ufeff[switches]\r\nuploads = \"maybe\"\r\n")
 	u.has(u.refused("BAD_CONFIG", "browser open", u.site.URL), "line 2", `"maybe"`)
+	u.configure("idle_stop = 30")
+	u.refused("BAD_CONFIG", "browser tabs")
 	u.configure("\ufeff[switches]\r\nuploads = false\r\n")
 	u.equal(u.open("Mended"), "Mended")
 }
@@ -104,10 +106,15 @@ func (u *user) asked(line string) string {
 func TestConfirmations(t *testing.T) {
 	u := newOwner(t)
 	u.configure("[switches]\nevaluation = 'confirm'\n[confirm]\ncontrols = ['pay']\ndomains = ['localhost']\ntools = ['cookies']")
-	const form = `<form onsubmit="fetch('/report?e=paid'); return false"><input aria-label=Card><button>Pay 49.00</button></form><button>Payments</button>`
+	const form = `<form onsubmit="fetch('/report?e=paid'); return false"><input aria-label=Card><button><b>Pay</b> 49.00</button></form><button>Payments</button>
+		<select aria-label=Bulk><option>Keep<option value=p>Pay all</select>`
 	u.open(form)
 	u.do("act batch 'fill --name Card 1' 'click --name Payments'")
 	u.asked("act press @Card Enter")
+	u.asked("act click --selector b")
+	u.asked("act select @Bulk p")
+	u.do("browser confirm", u.asked("act click '@Pay 49.00'"))
+	u.do("act fill @Card 2")
 	id := u.asked("act click '@Pay 49.00'")
 	u.has(u.do("browser confirm"), id+` (test-`, `click [#2 button "Pay 49.00"] on `+u.site.URL)
 	u.equal(fmt.Sprint(u.site.Events()), "[]")

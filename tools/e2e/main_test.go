@@ -82,6 +82,9 @@ func newOwner(t *testing.T) *user {
 	t.Cleanup(func() {
 		noteCalls(u.home)
 		u.do("browser stop")
+		if log, _ := os.ReadFile(filepath.Join(u.home, "host.log")); bytes.Contains(log, []byte("DATA RACE")) || bytes.Contains(log, []byte("goroutine ")) {
+			t.Errorf("the host logged:\n%s", log)
+		}
 	})
 	return u
 }
@@ -89,7 +92,7 @@ func newOwner(t *testing.T) *user {
 func userAt(t *testing.T, home string) *user {
 	u := &user{T: t, site: browsertest.NewSite(t), home: home, folder: t.TempDir()}
 	u.env = []string{
-		"PATH=" + binaries + ":" + os.Getenv("PATH"), "HOME=" + filepath.Dir(home), "LANG=C.UTF-8",
+		"PATH=" + binaries + ":" + os.Getenv("PATH"), "HOME=" + filepath.Dir(home), "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0",
 		"GW_HOME=" + home, "GW_CHROME=" + browserPath, "GW_HEADLESS=1", fmt.Sprintf("GW_SESSION=test-%d", sessions.Add(1)),
 	}
 	return u

@@ -3,7 +3,7 @@
 
 import { beginAction, endAction, nextFrame, pulse, startWatching, stopTimers } from "./act/activity";
 import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
-import { checkedNow, control, focusPlace, ownOrigin, pressedByKey } from "./act/control";
+import { checkedNow, control, focusPlace, ownOrigin, pressed } from "./act/control";
 import { copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
 import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
 import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
@@ -33,7 +33,7 @@ const methods = {
   view, pin, snapshot, search, measure, passage, validate, shownFrames, facts,
   beginAction, endAction, pulse, nextFrame, stopTimers,
   aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
-  control, checkedNow, focusPlace, ownOrigin, pressedByKey, focus, enter, heldText, paste, copySelection, pick, sliderValue,
+  control, checkedNow, focusPlace, ownOrigin, pressed, focus, enter, heldText, paste, copySelection, pick, sliderValue,
   chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, readStorage, writeStorage, clearStorage, clipboard,

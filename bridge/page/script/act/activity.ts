@@ -188,13 +188,13 @@ function readyState(): string {
 
 /** Lets tasks and zero-delay timers that are already queued run. */
 export async function nextTurn(): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
+  await waitFor((resolve) => setTimeout(resolve));
   forget();
 }
 
 /** Frames stop in a frame that is off screen, so a timer stands in. */
 export async function nextFrame(): Promise<void> {
-  await new Promise<unknown>((resolve) => {
+  await waitFor((resolve) => {
     requestAnimationFrame(resolve);
     setTimeout(resolve, LONGEST_FRAME_MS);
   });
@@ -226,8 +226,24 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   };
 }
 
-/** A document numbers its timers in order, whichever world has set them. */
+/** Our own waits for a timer or a frame, which must end also if those are stopped. */
+const waits = new Set<() => void>();
+
+async function waitFor(start: (resolve: () => void) => void): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  waits.add(resolve);
+  start(() => resolve());
+  await promise;
+  waits.delete(resolve);
+}
+
+/** A document numbers its timers and its frame callbacks in order, whichever world has set them. */
 export function stopTimers(): void {
   const MOST = 100_000;
-  for (let last = Number(setTimeout(() => {})), id = last; id > Math.max(0, last - MOST); id--) clearInterval(id);
+  const [timer, frame] = [Number(setTimeout(() => {})), requestAnimationFrame(() => {})];
+  for (let back = 0; back < Math.min(MOST, Math.max(timer, frame)); back++) {
+    clearInterval(timer - back);
+    if (back < frame) cancelAnimationFrame(frame - back);
+  }
+  for (const resolve of waits) resolve();
 }

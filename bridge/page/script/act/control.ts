@@ -3,14 +3,15 @@
 import type { Point } from "../dom/box";
 import { Hears, heardAbove, hears } from "../dom/listeners";
 import { lookOf } from "../dom/look";
-import { closest, findInside, focused, frameIds, isPageRoot } from "../dom/tree";
+import { queryAll } from "../dom/query";
+import { closest, findInside, focused, frameIds, isPageRoot, parentOf } from "../dom/tree";
 import { briefOf, entryOf, refOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { hiddenFileInput, isDropZone, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
 import { isDisabled } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
-import { checkedState, isSecret, isTextField, takesText } from "../semantics/values";
+import { checkedState, isSecret, isTextField, rawValue, takesText } from "../semantics/values";
 import { pointAtOnce } from "./aim";
 import { boxSizes } from "./fields";
 
@@ -123,12 +124,30 @@ export function focusPlace(): { ref?: number; frame?: string } {
   return item ? { ref: refOf(item) } : {};
 }
 
-/** The names of what a key may press: the element itself, and for Enter its form's first submit button. */
-export function pressedByKey(ref: number, enter: boolean): string[] {
-  const { el, name } = resolve(ref);
+export interface Pressing {
+  ref: number;
+  /** Set for Enter, which in a field presses its form's first submit button. */
+  enter: boolean;
+  /** What a select is given, which may be its options' values. */
+  choices: string[];
+}
+
+/** The names of all that input to an element may press, and what its page's fields hold, which a press may send. */
+export function pressed({ ref, enter, choices }: Pressing): { names: string[]; values: string[] } {
+  const names: string[] = [];
+  const el = ref ? elementOf(ref) : null;
+  for (let above = el; above; above = parentOf(above)) {
+    const item = takesText(above) ? null : itemAt(above);
+    if (item && (above === el || !item.holder)) names.push(item.name);
+  }
   const form = enter && el instanceof HTMLInputElement ? el.form : null;
   const submit = [...(form?.elements ?? [])].find((each) => each.matches("button:not([type=button],[type=reset]),[type=submit]"));
-  return [takesText(el) ? "" : name, submit ? (itemAt(submit)?.name ?? submit.textContent) : ""];
+  if (submit) names.push(itemAt(submit)?.name ?? submit.textContent);
+  for (const { value, label } of el instanceof HTMLSelectElement ? el.options : []) {
+    if (choices.some((choice) => choice === value || (choice && label.toLowerCase().includes(choice.toLowerCase())))) names.push(label);
+  }
+  const fields = queryAll("input:not([type=hidden]),textarea,select");
+  return { names: names.filter(Boolean), values: fields.map((field) => checkedState(field) ?? rawValue(field)) };
 }
 
 /** Unlike the URL, this is right for a sandboxed or blank frame. */
