@@ -56,7 +56,7 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 		return err
 	}
 	if deed.Values = got.Values; s.Action != "press" || isEnter || isSpace {
-		deed.Presses = append(got.Names, choices...)
+		deed.Presses = slices.Concat(got.Names, choices)
 	}
 	if others := slices.DeleteFunc(slices.Clone(deed.Presses), func(name string) bool { return name == "" || aimed != nil && name == aimed.Name }); len(others) > 0 {
 		words = append(words, "("+quotedList(slices.Compact(others))+")")

@@ -78,9 +78,10 @@ const personsHint = "only the person can change that, in " + home.ConfigFile
 // CheckURL returns the failure for a URL that the browser may not go to. Nothing is logged.
 func (p *Policy) CheckURL(url string) error {
 	why, hint := p.Config().Domains.Refusal(url), personsHint
-	if why == "" {
+	switch why {
+	case "":
 		return nil
-	} else if why == ownAddress || why == ownPage {
+	case ownAddress, ownPage:
 		hint = "open another page: no setting allows this"
 	}
 	return problem.New(problem.Forbidden, "%.200s is refused: %s", withoutQuery(url), why).Try("%s", hint)

@@ -17,7 +17,7 @@ type shell struct {
 }
 
 func (b *bench) shell(r *runner) *shell {
-	r.env = append(r.env, "GW_HOME="+r.folder, "GW_CHROME="+b.browser, "GW_HEADLESS=1")
+	r.env = append(r.env, "GW_HOME="+r.home(), "GW_CHROME="+b.browser, "GW_HEADLESS=1")
 	return &shell{r, b.binaries}
 }
 
@@ -59,7 +59,7 @@ func formLines(marks []string) (lines []string) {
 
 func (s *shell) pids() []int {
 	var host home.Host
-	err := home.Dir(s.folder).ReadJSON(home.HostFile, &host)
+	err := home.Dir(s.home()).ReadJSON(home.HostFile, &host)
 	s.check(err == nil, "%v", err)
 	return append(s.runner.pids(), host.PID)
 }
@@ -100,3 +100,6 @@ func (m overMCP) submit(marks []string, button string) {
 	}
 	m.call("act", args{"steps": append(steps, args{"mark_id": button})})
 }
+
+// home is Gateway's state folder. It is not the working folder, because tools may read no file in it.
+func (r *runner) home() string { return filepath.Join(r.folder, "state") }
