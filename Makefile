@@ -4,24 +4,32 @@ PACKAGES := $(MODULES:%=./%/...)
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ARCHIVE = gateway-$(shell go env GOOS)-$(shell go env GOARCH)
 
+# Only gw-model needs a C compiler. Without one it is still built, and says what it lacks.
+HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
+
 # The same for building, testing and linting, so that each package is compiled once.
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build demo test race fuzz bench install dist generate lint cross tidy clean
+.PHONY: build model demo test race fuzz bench install dist generate lint cross tidy clean
 
 build:
-	go build -ldflags=-s -o bin/ ./tools/...
+	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
+	CGO_ENABLED=$(HAS_CC) go build -ldflags=-s -o bin/ ./tools/gw-model
 
 # Runs a pipeline on the bundled shop, in a state folder of its own.
 demo: build
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" PATH="$(CURDIR)/bin:$$PATH" sh recipes/demo.sh
 
+# The tests' and the benchmarks' copy. What needs it is skipped without it, except in CI.
+model: build
+	-GW_MODELS="$(CURDIR)/.tools/models" bin/gw-model pull
+
 # The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
-test: build $(if $(shell command -v npm),node_modules)
+test: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=12m $(TESTFLAGS) $(PACKAGES)
 
-race: build $(if $(shell command -v npm),node_modules)
+race: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)
 
 FUZZTIME ?= 10s
@@ -31,7 +39,7 @@ fuzz:
 	done
 
 # BENCHFLAGS='--rounds 5 race' picks the samples and the parts.
-bench: build
+bench: build model
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go run ./scripts/bench $(BENCHFLAGS)
 
 install: build
@@ -52,6 +60,7 @@ generate: node_modules
 
 lint: node_modules .tools/golangci-lint
 	.tools/golangci-lint run $(PACKAGES)
+	CGO_ENABLED=$(HAS_CC) .tools/golangci-lint run ./bridge/model/onnx
 	npm run --silent check
 
 cross:

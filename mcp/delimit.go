@@ -13,7 +13,7 @@ import (
 const (
 	opening, closing = "<page_content>", "</page_content>"
 	brackets         = "<＜‹﹤〈&"
-	// The host writes this notice, which is the one that must not pass for the page's own.
+	// The host writes this notice. It and the person's notes must not pass for the page's own.
 	warning = "warning: "
 )
 
@@ -52,7 +52,7 @@ func delimited(result catalog.Result) string {
 	status := result.Outcome()
 	data, after := []string{result.Text()}, []string{}
 	for _, notice := range status.Notices {
-		if strings.HasPrefix(notice, warning) {
+		if strings.HasPrefix(notice, warning) || strings.HasPrefix(notice, catalog.PersonsNote) {
 			after = append(after, disarm(notice))
 		} else {
 			data = append(data, "note: "+notice)

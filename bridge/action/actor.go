@@ -19,7 +19,9 @@ import (
 
 // Actor works one tab. The caller must hold the tab's queue.
 type Actor struct {
-	Reader *view.Reader
+	// Leaving, if set, is called before the page is left for another.
+	Leaving func(context.Context)
+	Reader  *view.Reader
 	// Describe gives the titles and URLs of tabs that an action has opened.
 	Describe func(context.Context, []*page.Tab) []catalog.Tab
 	// Notify tells the session's next caller of something that no call asked for.

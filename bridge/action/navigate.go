@@ -120,7 +120,9 @@ func (r *run) startTraversal(ctx context.Context, direction string) error {
 func (a *Actor) navigate(ctx context.Context, summary string, budget int, start func(context.Context, *run) error) (*catalog.Navigated, error) {
 	tab := a.Reader.Tab
 	responsive, cancel := tab.Responsive(ctx)
-	tab.ClearWay(responsive)
+	if tab.ClearWay(responsive); a.Leaving != nil {
+		a.Leaving(responsive)
+	}
 	cancel()
 	tab.ForgetCrash()
 	responsive, cancel = tab.Responsive(ctx)

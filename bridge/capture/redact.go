@@ -85,3 +85,8 @@ func withoutSecretMembers(text string) string {
 	}
 	return out.String() + text
 }
+
+var longSecret = regexp.MustCompile(`(?i)([?&#]` + secretName + `=)[^&#]{16,}`)
+
+// WithoutTokens hides the credentials in a URL's query. A short value, such as code=DE, is taken for part of the address.
+func WithoutTokens(url string) string { return longSecret.ReplaceAllString(url, "${1}"+redacted) }

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"gateway/bridge/web"
+	"gateway/bridge/words"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -33,30 +32,10 @@ func (j Job) Sources(ctx context.Context, query string, hits []catalog.Hit, exce
 			sources[i].Error = problem.From(err).Message
 			return
 		}
+		sources[i].Indexed = reading.Remembered
 		sources[i].Error, sources[i].Via, sources[i].Highlights = "", reading.Via, highlights(reading.Markdown, query, excerpt)
 	})
 	return sources
-}
-
-var (
-	smallWords = strings.Fields("a an and are as at be by can do does for from how i in is it of on or the to was what when where which who why with")
-	linkTarget = regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`)
-	endings    = regexp.MustCompile(`(\pL{4})(?:ing|ed|es|s|e)$`)
-)
-
-// terms splits text into stems, and text without spaces into pairs of characters.
-func terms(text string) (found []string) {
-	for _, word := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }) {
-		runes := []rune(word)
-		if len(runes) > 1 && slices.ContainsFunc(runes, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }) {
-			for i := 1; i < len(runes); i++ {
-				found = append(found, string(runes[i-1:i+1]))
-			}
-		} else if !slices.Contains(smallWords, word) {
-			found = append(found, endings.ReplaceAllString(word, "$1"))
-		}
-	}
-	return found
 }
 
 type passage struct {
@@ -70,10 +49,10 @@ const shortestQuote = 80
 
 // highlights picks the paragraphs with the most, and the rarest, of the query's terms that fit in room, and gives them in their order.
 func highlights(markdown, query string, room int) []string {
-	wanted, holders := terms(query), map[string]float64{}
+	wanted, holders := words.Stems(query), map[string]float64{}
 	var passages []passage
-	for place, text := range strings.Split(linkTarget.ReplaceAllString(markdown, "$1"), "\n\n") {
-		own := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(terms(text), func(term string) bool { return !slices.Contains(wanted, term) }))))
+	for place, text := range strings.Split(words.WithoutLinks(markdown), "\n\n") {
+		own := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(words.Stems(text), func(term string) bool { return !slices.Contains(wanted, term) }))))
 		if text = strings.TrimSpace(text); len(own) > 0 && !strings.HasPrefix(text, "#") {
 			passages = append(passages, passage{text: text, place: place, terms: own})
 			for _, term := range own {
@@ -92,7 +71,7 @@ func highlights(markdown, query string, room int) []string {
 		if room < shortestQuote && len(chosen) > 0 {
 			break
 		}
-		p.text = around(p.text, p.terms[0], room)
+		p.text = words.Around(p.text, query, room)
 		chosen, room = append(chosen, p), room-utf8.RuneCountInString(p.text)
 	}
 	slices.SortFunc(chosen, func(a, b passage) int { return a.place - b.place })
@@ -101,14 +80,4 @@ func highlights(markdown, query string, room int) []string {
 		quotes = append(quotes, p.text)
 	}
 	return quotes
-}
-
-// around shortens a text to the part near a term.
-func around(text, term string, room int) string {
-	runes := []rune(text)
-	before, _, _ := strings.Cut(strings.ToLower(text), term)
-	if from := min(utf8.RuneCountInString(before)-room/3, len(runes)-room+1); len(runes) > room && from > 0 {
-		text = "…" + string(runes[min(from, len(runes)):])
-	}
-	return catalog.Clip(text, room)
 }

@@ -52,7 +52,7 @@ func (j Job) Site(ctx context.Context, args catalog.CrawlArgs) (*catalog.Crawled
 	if args.DelayMs != nil {
 		delay = time.Duration(*args.DelayMs) * time.Millisecond
 	}
-	start := web.Canonical(args.URL)
+	start := urlmatch.Canonical(args.URL)
 	s := &site{team: j.team(delay), args: args, origin: urlmatch.Origin(start), seen: map[string]bool{start: true}}
 	defer s.close()
 	s.result = catalog.Crawled{StartURL: args.URL, Pages: []catalog.Visit{}, Notes: []string{}}
@@ -130,7 +130,7 @@ func (s *site) visit(ctx context.Context, visitor *web.Visitor, url string, dept
 	if err == nil {
 		var reading *web.Reading
 		if reading, err = s.read(ctx, visitor, got); err == nil {
-			visit.URL, visit.Title, visit.Via = got.URL, strings.Clone(reading.Title), reading.Via
+			visit.URL, visit.Title, visit.Via, visit.Indexed = got.URL, strings.Clone(reading.Title), reading.Via, reading.Remembered
 		}
 	}
 	s.mu.Lock()
@@ -140,7 +140,9 @@ func (s *site) visit(ctx context.Context, visitor *web.Visitor, url string, dept
 		s.barred++
 		return nil, nil, err
 	case err == nil:
-		s.result.PageCount++
+		if s.result.PageCount++; visit.Indexed {
+			s.result.Indexed++
+		}
 	case ctx.Err() != nil || errors.Is(err, errSeen) || errors.Is(err, errAway):
 		return nil, nil, err
 	default:

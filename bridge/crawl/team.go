@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"gateway/bridge/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/problem"
 )
@@ -30,6 +31,8 @@ type Job struct {
 	Format string
 	// Clean takes the secrets out of a text.
 	Clean func(string) string
+	// Remember stores a page that has been read, and reports whether it has.
+	Remember func(*web.Reading) bool
 	// PreferMarkdown takes the Markdown form of a page that offers one.
 	PreferMarkdown bool
 }
@@ -89,7 +92,7 @@ func (t *team) load(ctx context.Context, visitor *web.Visitor, request web.Reque
 		if !moved {
 			return got, err
 		}
-		if request.URL = web.Canonical(string(next)); request.URL == "" {
+		if request.URL = urlmatch.Canonical(string(next)); request.URL == "" {
 			return nil, problem.New(problem.NavigationFailed, "%.300v", next)
 		}
 		if follow != nil {
@@ -115,6 +118,7 @@ func (t *team) read(ctx context.Context, visitor *web.Visitor, got *web.Response
 	for _, text := range []*string{&reading.URL, &reading.Title, &reading.Author, &reading.Markdown} {
 		*text = t.Clean(*text)
 	}
+	reading.Remembered = t.Remember(reading)
 	t.writing.Lock()
 	defer t.writing.Unlock()
 	if t.Format == "markdown" {

@@ -22,6 +22,9 @@ func (j Job) Warm(ctx context.Context, urls []string, rest time.Duration) []cata
 			visits[i].Error = problem.From(err).Message
 		} else if visits[i].Via = got.Type; got.Page != nil {
 			visits[i].Title, visits[i].Via = got.Page.Title(), "rendered"
+			if reading, err := got.Read(ctx, false); err == nil {
+				visits[i].Indexed = j.Remember(reading)
+			}
 			visitor.AwaitLoaded(ctx, rest)
 		}
 	})

@@ -29,6 +29,7 @@ type File struct {
 	folder      *Folder
 	id, session string
 	state       catalog.Download
+	done        func(catalog.Download)
 }
 
 // State returns how the download stands.
@@ -56,11 +57,11 @@ func (d *Folder) Restart() (string, error) {
 	return partial, cmp.Or(os.RemoveAll(partial), os.MkdirAll(partial, 0o700))
 }
 
-// Begin gives a session's download a name that nothing else has.
-func (d *Folder) Begin(id, session, url, suggested string) *File {
+// Begin gives a session's download a name that nothing else has. done is called once it is whole, and must not wait.
+func (d *Folder) Begin(id, session, url, suggested string, done func(catalog.Download)) *File {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	f := &File{folder: d, id: id, session: session}
+	f := &File{folder: d, id: id, session: session, done: done}
 	f.state = catalog.Download{URL: catalog.Clip(url, 2000), State: catalog.Downloading, StartedAt: time.Now().UnixMilli()}
 	d.name(f, suggested)
 	if old := slices.IndexFunc(d.files, func(f *File) bool { return f.state.State != catalog.Downloading }); old >= 0 && len(d.files) >= filesKept {
@@ -100,6 +101,7 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	d.name(f, f.state.Filename)
 	if f.state.State = catalog.Broken; state == "completed" && os.Rename(filepath.Join(d.path, partialName, id), f.state.Path) == nil {
 		f.state.State = catalog.Downloaded
+		f.done(f.state)
 	}
 }
 

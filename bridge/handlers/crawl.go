@@ -28,7 +28,7 @@ const (
 )
 
 // intoFile runs a job whose pages go into a new file as they are read, and returns its path.
-func intoFile(ctx context.Context, call Call, format string, harvest catalog.Harvest, run func(context.Context, crawl.Job) error) (string, error) {
+func intoFile(ctx context.Context, call Call, kind, format string, harvest catalog.Harvest, run func(context.Context, crawl.Job) error) (string, error) {
 	saved, err := call.save("", "pages", endings[format], nil)
 	if err != nil {
 		return "", err
@@ -39,7 +39,10 @@ func intoFile(ctx context.Context, call Call, format string, harvest catalog.Har
 	}
 	ctx, cancel := leavingTime(ctx)
 	defer cancel()
-	err = run(ctx, crawl.Job{Open: call.Session.Background, Progress: call.Progress, Out: file, Clean: call.Manager.Secrets.Scrubber.Text, Format: format, PreferMarkdown: orDefault(harvest.PreferLLM, true)})
+	err = run(ctx, crawl.Job{
+		Open: call.Session.Background, Progress: call.Progress, Out: file, Clean: call.Manager.Secrets.Scrubber.Text, Format: format,
+		PreferMarkdown: orDefault(harvest.PreferLLM, true), Remember: call.remembering(kind, harvest.Index),
+	})
 	return saved.FilePath, errors.Join(err, file.Close())
 }
 
@@ -47,7 +50,7 @@ func deepCrawl(ctx context.Context, call Call, args catalog.CrawlArgs) (result *
 	if args.URL, err = webAddress(call, args.URL); err != nil {
 		return nil, err
 	}
-	path, err := intoFile(ctx, call, cmp.Or(args.Format, "jsonl"), args.Harvest, func(ctx context.Context, job crawl.Job) (err error) {
+	path, err := intoFile(ctx, call, catalog.CrawlKind, cmp.Or(args.Format, "jsonl"), args.Harvest, func(ctx context.Context, job crawl.Job) (err error) {
 		result, err = job.Site(ctx, args)
 		return err
 	})
@@ -68,13 +71,16 @@ func researchTopic(ctx context.Context, call Call, args catalog.ResearchArgs) (*
 	if err != nil || len(found.Results) == 0 {
 		return result, err
 	}
-	result.FilePath, err = intoFile(ctx, call, "jsonl", args.Harvest, func(ctx context.Context, job crawl.Job) error {
+	result.FilePath, err = intoFile(ctx, call, catalog.ResearchKind, "jsonl", args.Harvest, func(ctx context.Context, job crawl.Job) error {
 		result.Sources = job.Sources(ctx, args.Query, found.Results, min(cmp.Or(args.ExcerptChars, defaultExcerpt), longestExcerpt))
 		return nil
 	})
 	for _, source := range result.Sources {
 		if source.Error == "" {
 			result.SourceCount++
+		}
+		if source.Indexed {
+			result.Indexed++
 		}
 	}
 	if result.SourceCount == 0 && err == nil {
@@ -98,7 +104,7 @@ func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) 
 			return nil, err
 		}
 	}
-	result = &catalog.Prerendered{Pages: crawl.Job{Open: call.Session.Background}.Warm(ctx, urls, condition.Millis(args.IdleMs, warmRest))}
+	result = &catalog.Prerendered{Pages: crawl.Job{Open: call.Session.Background, Remember: call.remembering(catalog.CrawlKind, args.Index)}.Warm(ctx, urls, condition.Millis(args.IdleMs, warmRest))}
 	if len(urls) < len(args.URLs) {
 		result.Note("only the first " + catalog.Count(len(urls), "URL") + " were loaded")
 	}
@@ -121,7 +127,7 @@ func linksToWarm(ctx context.Context, _ Call, tab *session.Tab, selector string)
 	}
 	var links []string
 	for _, link := range (&web.Response{Page: p}).Links(roots...) {
-		if link != web.Canonical(p.Address) && !slices.Contains(links, link) && len(links) < mostWarmed && (selector != "" || urlmatch.Origin(link) == urlmatch.Origin(p.Address)) {
+		if link != urlmatch.Canonical(p.Address) && !slices.Contains(links, link) && len(links) < mostWarmed && (selector != "" || urlmatch.Origin(link) == urlmatch.Origin(p.Address)) {
 			links = append(links, link)
 		}
 	}

@@ -103,6 +103,14 @@ func All() Table {
 	handle(t, catalog.RunScript, working(runSavedScript))
 	handle(t, catalog.ListScripts, listScripts)
 	handle(t, catalog.DeleteScript, deleteScript)
+
+	handle(t, catalog.Recall, remembered(recall))
+	handle(t, catalog.BrowsingLog, remembered(browsingHistory))
+	handle(t, catalog.Forget, remembered(forgetPages))
+	handle(t, catalog.AddBookmark, remembered(addBookmark))
+	handle(t, catalog.ListBookmarks, listBookmarks)
+	handle(t, catalog.DeleteBookmark, deleteBookmark)
+	handle(t, catalog.SiteNotes, siteNotes(false))
 	return t
 }
 
@@ -137,6 +145,7 @@ func inTurn[R any](ctx context.Context, tab *session.Tab, work func() (*R, error
 	defer release()
 	began := time.Now()
 	result, err := work()
+	tab.Seen()
 	return result, cmp.Or(err, tab.Looped(began))
 }
 

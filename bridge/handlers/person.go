@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"gateway/bridge/environment"
 	"gateway/bridge/session"
@@ -31,7 +32,22 @@ func Personal() Table {
 	})
 	handle(t, catalog.Confirm, confirm)
 	handle(t, catalog.Check, check)
+	handle(t, catalog.MemoryAdd, limited(importPages))
+	handle(t, catalog.MemoryExport, limited(remembered(exportPages)))
+	handle(t, catalog.MemoryStatus, limited(remembered(memoryStatus)))
+	handle(t, catalog.OwnSiteNotes, limited(siteNotes(true)))
 	return t
+}
+
+// limited brings the limits and the secrets up to date first, as is done for every tool.
+func limited[A, R any](run func(context.Context, Call, A) (*R, error)) func(context.Context, Call, A) (*R, error) {
+	return func(ctx context.Context, call Call, args A) (*R, error) {
+		if err := call.Manager.RefreshLimits(ctx); err != nil {
+			return nil, err
+		}
+		call.Manager.Secrets.Prepare(ctx)
+		return run(ctx, call, args)
+	}
 }
 
 func confirm(_ context.Context, call Call, args catalog.ConfirmArgs) (*catalog.Confirmations, error) {
@@ -62,6 +78,11 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 		err = cmp.Or(err, flaw)
 	}
 	result.Add("saved sign-ins", fmt.Sprint(len(vaults.Names()), " stored"), err)
+	state, err := call.Manager.Memory.State(ctx, true)
+	if err == nil {
+		_, err = call.Manager.Memory.Notes.List("")
+	}
+	result.Add("memory", strings.ReplaceAll(cmp.Or(state, &catalog.MemoryState{}).Text(), "\n", "; "), err)
 
 	var sockets error
 	ctx, cancel := context.WithTimeout(ctx, readLimit+readLimit)

@@ -144,6 +144,7 @@ func waitFor(ctx context.Context, call Call, args catalog.WaitArgs) (*catalog.Wa
 	if err != nil {
 		return nil, err
 	}
+	defer tab.Seen()
 	result := &catalog.Waited{Checks: checks}
 	ctx, cancel := tab.Responsive(ctx)
 	defer cancel()

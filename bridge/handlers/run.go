@@ -16,6 +16,7 @@ var (
 	browserless = []*catalog.Entry{
 		catalog.BridgeHealth.Entry, catalog.ReadDownload.Entry, catalog.ListSecrets.Entry, catalog.SaveScript.Entry, catalog.ListScripts.Entry, catalog.DeleteScript.Entry,
 		catalog.ContextList.Entry, catalog.ContextDelete.Entry, catalog.ContextImport.Entry, catalog.ContextExport.Entry,
+		catalog.Recall.Entry, catalog.BrowsingLog.Entry, catalog.Forget.Entry, catalog.AddBookmark.Entry, catalog.ListBookmarks.Entry, catalog.DeleteBookmark.Entry, catalog.SiteNotes.Entry,
 	}
 	switches = map[*catalog.Entry]string{catalog.EvaluateJavaScript.Entry: policy.Evaluation, catalog.RunScript.Entry: policy.Evaluation, catalog.ExportHAR.Entry: policy.Recording}
 )

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gateway/bridge/search"
+	"gateway/bridge/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -20,7 +21,7 @@ func webAddress(call Call, given string) (url string, err error) {
 	} else if url, err = call.address(given); err != nil {
 		return "", err
 	}
-	if web.Canonical(url) == "" {
+	if urlmatch.Canonical(url) == "" {
 		return "", problem.New(problem.BadRequest, "%.100q is not a web address", url).Try("give an http or https URL; read_download reads files")
 	}
 	return url, call.Session.Setup().Rules.Refuse(url)
@@ -61,6 +62,7 @@ func readURL(ctx context.Context, call Call, args catalog.ReadURLArgs) (*catalog
 		if err != nil {
 			return nil, err
 		}
+		call.remembering(catalog.PageKind, new(args.Selector == ""))(reading)
 		return &catalog.PageRead{Status: catalog.Status{Notices: slices.Clip(reading.Notes)}, Byline: reading.Byline, Via: reading.Via, Written: catalog.Written{Content: reading.Markdown}}, nil
 	})
 }
@@ -80,7 +82,11 @@ func llmFetch(ctx context.Context, call Call, args catalog.LLMFetchArgs) (*catal
 	}
 	content := func(f *catalog.Fetched) *catalog.Written { return &f.Written }
 	return paged(call, []string{"fetch", url, args.As}, args.Cursor, args.MaxChars, content, func(visitor *web.Visitor) (*catalog.Fetched, error) {
-		return visitor.Fetch(ctx, url, args.As)
+		fetched, err := visitor.Fetch(ctx, url, args.As)
+		if err == nil {
+			call.remembering(catalog.PageKind, nil)(&web.Reading{Byline: catalog.Byline{URL: fetched.URL}, Markdown: fetched.Content})
+		}
+		return fetched, err
 	})
 }
 

@@ -77,6 +77,9 @@ func Run(ctx context.Context, dir home.Dir) error {
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()
 	routes.Rest()
+	// The call that has started this host comes first.
+	routes.Manager.Memory.Gate.Enter()()
+	routes.Manager.Memory.Stir()
 	onPurpose := false
 	select {
 	case onPurpose = <-stop:

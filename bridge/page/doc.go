@@ -81,6 +81,11 @@ func (d *Doc) Start(method string, args ...any) Reply {
 	return d.invoke("call", runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, Arguments(calls))
 }
 
+// Aside calls a member of the script that needs no turn in the tab's queue.
+func (d *Doc) Aside(member string, args ...any) Reply {
+	return d.invoke(member, runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, Arguments(args))
+}
+
 // Prepend has a method that neither waits nor fails run just before the next call. Each message costs the page more than such a method does.
 func (d *Doc) Prepend(method string, args ...any) {
 	d.waiting = append(d.waiting, append([]any{method}, args...))

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	configVersion = 1
-	defaultIdle   = 30 * time.Minute
+	configVersion    = 1
+	defaultIdle      = 30 * time.Minute
+	defaultModelIdle = 2 * time.Minute
 )
 
 // Switch is allow, confirm or deny.
@@ -66,6 +67,23 @@ type Config struct {
 		Domains  []Domain `toml:"domains"`
 		Tools    []string `toml:"tools"`
 	} `toml:"confirm"`
+	Memory struct {
+		Enabled   bool     `toml:"enabled"`
+		Exclude   []Domain `toml:"exclude"`
+		ModelIdle duration `toml:"model_idle"`
+	} `toml:"memory"`
+}
+
+func defaults() *Config {
+	config := &Config{Idle: duration{defaultIdle}}
+	config.Memory.Enabled, config.Memory.ModelIdle.Duration = true, defaultModelIdle
+	return config
+}
+
+// Withholds reports whether the memory may neither store nor show what is from an address.
+func (c *Config) Withholds(url string) bool {
+	to, networked := placeOf(url)
+	return networked && (anyCovers(c.Memory.Exclude, to) || c.Domains.Refusal(url) != "")
 }
 
 // switchValue is a struct so that the decoder cannot take a string for it unchecked.
@@ -81,7 +99,7 @@ func (c *Config) switchFor(name string) Switch {
 
 // parseConfig refuses a key that it does not know, since a misspelt limit would be none.
 func parseConfig(text string) (*Config, error) {
-	config := &Config{Idle: duration{defaultIdle}}
+	config := defaults()
 	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(config)
 	if config.Version > configVersion {
 		return nil, fmt.Errorf("it is version %d, for a newer Gateway", config.Version)

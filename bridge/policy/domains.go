@@ -78,6 +78,23 @@ func (d Domain) covers(to place) bool {
 	return (d.port == "" || d.port == to.port) && (d.host == "" || to.host == d.host && !d.onlyUnder || strings.HasSuffix(to.host, "."+d.host))
 }
 
+// Covers reports whether a URL is in the domain.
+func (d Domain) Covers(url string) bool {
+	to, networked := placeOf(url)
+	return networked && d.covers(to)
+}
+
+func (d Domain) String() string {
+	host := cmp.Or(d.host, "*")
+	if d.onlyUnder {
+		host = "*." + host
+	}
+	if d.port == "" {
+		return host
+	}
+	return net.JoinHostPort(host, d.port)
+}
+
 func anyCovers(domains []Domain, to place) bool {
 	return slices.ContainsFunc(domains, func(d Domain) bool { return d.covers(to) })
 }

@@ -87,6 +87,16 @@ func (p *Policy) CheckURL(url string) error {
 	return problem.New(problem.Forbidden, "%.200s is refused: %s", withoutQuery(url), why).Try("%s", hint)
 }
 
+// CheckMemory returns the failure for an address, or for "" anything, that the memory may not store.
+func (p *Policy) CheckMemory(url string) error {
+	if config := p.Config(); !config.Memory.Enabled {
+		return problem.New(problem.Forbidden, "the memory is switched off").Try(personsHint)
+	} else if config.Withholds(url) {
+		return problem.New(problem.Forbidden, "its domain is excluded from the memory").Try(personsHint)
+	}
+	return nil
+}
+
 // withoutQuery leaves out the parts of a URL that are likely to hold a credential.
 func withoutQuery(url string) string {
 	url, _, _ = strings.Cut(strings.ReplaceAll(url, "#", "?"), "?")

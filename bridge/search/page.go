@@ -14,7 +14,6 @@ import (
 	"gateway/bridge/sitedata"
 	"gateway/bridge/tree"
 	"gateway/bridge/urlmatch"
-	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -78,7 +77,7 @@ func plainLinks(p *tree.Page, public bool) (links []*html.Node) {
 
 func leadsOut(p *tree.Page, address string, public bool) bool {
 	path := func(address string) string {
-		path, _, _ := strings.Cut(web.Canonical(address), "?")
+		path, _, _ := strings.Cut(urlmatch.Canonical(address), "?")
 		return path
 	}
 	if public && sitedata.Site(urlmatch.Host(address)) == sitedata.Site(urlmatch.Host(p.Address)) {
@@ -99,7 +98,7 @@ func destination(p *tree.Page, link *html.Node) string {
 		if decoded, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(value, "a1")); err == nil {
 			value = string(decoded) // As Bing writes it.
 		}
-		if web.Canonical(value) != "" {
+		if urlmatch.Canonical(value) != "" {
 			return value
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"gateway/bridge/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -50,7 +51,7 @@ func engines(asked catalog.Search) (list []engine, err error) {
 		switch template, isKnown := known[name]; {
 		case !isKnown:
 			return nil, problem.New(problem.BadRequest, "there is no engine %.40q", name).Try("%s", catalog.Suggest(name, slices.Sorted(maps.Keys(known))))
-		case !strings.Contains(template, placeholder) || web.Canonical(strings.ReplaceAll(template, placeholder, "x")) == "":
+		case !strings.Contains(template, placeholder) || urlmatch.Canonical(strings.ReplaceAll(template, placeholder, "x")) == "":
 			return nil, problem.New(problem.BadRequest, "the engine %s has no usable address", name).Try("give a url_template such as https://example.com/find?q={query}, or a searxng_url such as http://localhost:8888")
 		default:
 			list = append(list, engine{name, template})
@@ -98,7 +99,7 @@ func Run(ctx context.Context, visitor *web.Visitor, asked catalog.Search, most i
 
 func ranked(hits []catalog.Hit, most int) (kept []catalog.Hit) {
 	for _, hit := range hits {
-		if len(kept) < most && web.Canonical(hit.URL) != "" && !slices.ContainsFunc(kept, func(other catalog.Hit) bool { return other.URL == hit.URL }) {
+		if len(kept) < most && urlmatch.Canonical(hit.URL) != "" && !slices.ContainsFunc(kept, func(other catalog.Hit) bool { return other.URL == hit.URL }) {
 			kept = append(kept, catalog.Hit{Rank: len(kept) + 1, Title: oneLine(hit.Title, 200), URL: hit.URL, Snippet: oneLine(hit.Snippet, 300)})
 		}
 	}

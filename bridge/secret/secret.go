@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
@@ -120,13 +121,13 @@ func (s *Store) change(ctx context.Context, apply func(map[string]entry) error) 
 	return err
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@-]{0,63}$`)
+var validName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@-]*$`)
 
 // Set stores a secret, in place of any with its name.
 func (s *Store) Set(ctx context.Context, args catalog.SetSecretArgs) error {
 	e := entry{Value: args.Value, TOTP: args.TOTP || strings.HasPrefix(args.Value, "otpauth://")}
 	switch {
-	case !validName.MatchString(args.Name):
+	case !validName.MatchString(args.Name) || utf8.RuneCountInString(args.Name) > 64:
 		return problem.New(problem.BadRequest, "%.80q cannot be the name of a secret", args.Name).Try("use up to 64 letters, digits and . _ - @")
 	case e.Value == "" || len(e.Value) > longestValue || strings.ContainsAny(e.Value, "\r\n"):
 		return problem.New(problem.BadRequest, "a secret is one line, of 1 to %d bytes", longestValue).Try("give it on standard input, or when asked")

@@ -89,6 +89,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		defer s.end()
+		defer s.Manager.Memory.Gate.Enter()()
 		if isTool {
 			s.serveTool(w, r, name)
 		} else {

@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
 	"gateway/bridge/download"
+	"gateway/bridge/memory"
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
 	"gateway/bridge/secret"
@@ -27,6 +28,7 @@ type Manager struct {
 	counters *counters
 	Policy   *policy.Policy
 	Secrets  *secret.Store
+	Memory   *memory.Memory
 	// downloads are those of all sessions that are not isolated.
 	downloads *download.Folder
 	// isolatedMarks is shared, so that no isolated session's name is written down.
@@ -54,7 +56,7 @@ type Manager struct {
 // NewManager returns a manager that launches its browser when one is first needed.
 func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Manager {
 	m := &Manager{
-		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, downloads: download.In(dir),
+		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, Memory: memory.New(dir, limits, secrets.Scrubber.Text), downloads: download.In(dir),
 		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{},
 	}
 	m.isolatedMarks, m.keeper.file.Home, m.keeper.records = m.counters.counter("(isolated)/marks", markBlock), dir, map[string]resume.Session{}
@@ -223,6 +225,8 @@ func (m *Manager) reap() {
 func (m *Manager) Close(onPurpose bool) {
 	m.launching.Lock()
 	defer m.launching.Unlock()
+	m.eachVisit(func(visits *memory.Visits) { visits.Leave(context.Background()) })
+	defer m.Memory.Close()
 	if !onPurpose {
 		m.checkpoint(true)
 	}

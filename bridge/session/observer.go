@@ -22,6 +22,7 @@ import (
 	"gateway/bridge/resume"
 	"gateway/bridge/urlmatch"
 	"gateway/bridge/webmcp"
+	"gateway/libs/catalog"
 )
 
 // A tab with no opener, as from a Ctrl-click, belongs to a session that has acted this recently.
@@ -152,7 +153,16 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 		cdp.Post(m.browser.Root(), browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: owner.partition})
 		return
 	}
-	file := owner.Downloads.Begin(event.GUID, owner.Name, event.URL, event.SuggestedFilename)
+	source, asked := event.URL, false
+	if from != nil {
+		source, asked = from.URL(), !from.ActedAt().IsZero() || from.Busy() || from.opener != nil && !from.opener.ActedAt().IsZero()
+	}
+	file := owner.Downloads.Begin(event.GUID, owner.Name, event.URL, event.SuggestedFilename, func(whole catalog.Download) {
+		// What the person downloads in a tab of their own is not the agent's to find.
+		if asked {
+			m.Memory.Download(owner.Caller, source, whole)
+		}
+	})
 	if from == nil {
 		return
 	}

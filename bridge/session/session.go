@@ -15,6 +15,7 @@ import (
 	"gateway/bridge/capture"
 	"gateway/bridge/download"
 	"gateway/bridge/environment"
+	"gateway/bridge/memory"
 	"gateway/bridge/page"
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
@@ -70,6 +71,7 @@ type Tab struct {
 	Actor     *action.Actor
 	Capture   *capture.Log
 	PageTools *webmcp.Tools
+	Visits    *memory.Visits
 
 	environment *environment.Watcher
 	visited     visits
@@ -87,6 +89,8 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	tab.session, tab.opener, s.used = s, opener, true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
 	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s}}
+	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
+	tab.Actor.Leaving = tab.Visits.Leave
 	tab.environment.Set(s.setup)
 	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)
@@ -103,8 +107,9 @@ func (s *Session) drop(tab *Tab) {
 			other.opener = nil
 		}
 	}
-	if s.Caller.Isolated && len(s.tabs) == 0 {
-		s.used = false
+	if len(s.tabs) == 0 {
+		s.used = s.used && !s.Caller.Isolated
+		s.manager.Memory.Notes.Restart(s.Caller)
 	}
 	if s.active != tab {
 		return
@@ -264,6 +269,7 @@ func (s *Session) Shut(ctx context.Context, tab *Tab) error {
 	if err != nil {
 		return err
 	}
+	tab.Visits.Leave(ctx)
 	// Closing a window's last tab may end the browser before it answers, and that must not bring the tab back.
 	s.record(tab)
 	refused := running.CloseTab(ctx, tab.Target)

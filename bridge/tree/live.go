@@ -61,12 +61,14 @@ func (p *Page) readDoc(ctx context.Context, reader *view.Reader, doc *page.Doc, 
 		request["only"] = wanted.Only.ID
 	}
 	got, err := page.Read[struct {
-		Tokens string `json:"tokens"`
-		Base   string `json:"base"`
+		Tokens      string `json:"tokens"`
+		Base        string `json:"base"`
+		HasPassword bool   `json:"hasPassword"`
 	}](ctx, doc, "flatten", request)
 	if err != nil || got.Tokens == "" {
 		return err
 	}
+	p.HasPassword = p.HasPassword || got.HasPassword
 	own := &Page{Root: frame}
 	if own.rebase(got.Base); frame == nil {
 		own.Root = &html.Node{Type: html.DocumentNode}

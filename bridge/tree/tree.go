@@ -12,7 +12,9 @@ import (
 
 // Page is a tree, and where its nodes came from.
 type Page struct {
-	Root *html.Node
+	// HasPassword is set for a live page with such a field, shown or not.
+	HasPassword bool
+	Root        *html.Node
 	// Address is where it is from, or "". Base is what its links are relative to, or nil.
 	Address string
 	Base    *url.URL

@@ -62,3 +62,17 @@ func Host(address string) string {
 	}
 	return ""
 }
+
+// Canonical writes a web address so that two for one page are equal, and returns "" for anything else.
+// A fragment stays only if it is an app's route.
+func Canonical(address string) string {
+	origin := Origin(address)
+	if origin == "" || !strings.HasPrefix(origin, "http") {
+		return ""
+	}
+	rest, fragment, _ := strings.Cut(AfterOrigin(address), "#")
+	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+		rest += "#" + fragment
+	}
+	return origin + "/" + rest
+}

@@ -15,6 +15,7 @@ import (
 	"gateway/bridge/cdp"
 	"gateway/bridge/document"
 	"gateway/bridge/tree"
+	"gateway/bridge/urlmatch"
 	"gateway/libs/problem"
 )
 
@@ -51,7 +52,7 @@ func (l *load) hold(ctx context.Context, paused fetch.EventRequestPaused) {
 			refusal = l.Allow(resolve(got.URL, next))
 		}
 		taken, l.shown = refusal != nil, l.shown && refusal == nil
-	case !taken && l.shown && l.Allow != nil && Canonical(got.URL) != Canonical(l.latest.URL):
+	case !taken && l.shown && l.Allow != nil && urlmatch.Canonical(got.URL) != urlmatch.Canonical(l.latest.URL):
 		// The page has gone on by itself, which is a redirect too.
 		refusal = l.Allow(got.URL)
 		taken, l.shown = refusal != nil, refusal == nil

@@ -25,6 +25,8 @@ type Reading struct {
 	// Via is rendered, markdown, or a document's type.
 	Via, Markdown string
 	Notes         []string
+	// HasPassword is set for a page with such a field, and Remembered once the memory has it.
+	HasPassword, Remembered bool
 }
 
 // Read returns the main text of a response, or with narrowed set the text of its page's matched elements.
@@ -38,7 +40,7 @@ func (r *Response) Read(ctx context.Context, narrowed bool) (*Reading, error) {
 		if narrowed {
 			found.Title, found.Author, found.Date = "", "", ""
 		}
-		return &Reading{Byline: byline, Via: "rendered", Markdown: found.Markdown(r.Page.Base)}, err
+		return &Reading{Byline: byline, Via: "rendered", Markdown: found.Markdown(r.Page.Base), HasPassword: r.Page.HasPassword}, err
 	}
 	read, err := document.Read(ctx, r.Filename(), r.decoded())
 	if err != nil {
@@ -84,7 +86,7 @@ func (r *Response) Links(roots ...*html.Node) (links []string) {
 		}
 	}
 	for i, link := range links {
-		links[i] = Canonical(link)
+		links[i] = urlmatch.Canonical(link)
 	}
 	return slices.DeleteFunc(links, func(link string) bool { return link == "" || actionURL.MatchString(link) })
 }
@@ -94,20 +96,6 @@ var (
 	actionName = regexp.MustCompile(`(?i)^(?:(?:log|sign) ?(?:out|off)|unsubscribe|abmelden|déconnexion|cerrar sesión)$`)
 	actionURL  = regexp.MustCompile(`(?i)[/=](?:(?:log|sign)[-_]?(?:out|off)|unsubscribe|delete|destroy|remove|add[-_]?to[-_]?cart)(?:\.php|\.aspx?|\.do)?(?:/\d*)?(?:[?&]|$)|[?&]add-to-cart=`)
 )
-
-// Canonical writes a web address so that two for one page are equal, and returns "" for anything else.
-// A fragment stays only if it is an app's route.
-func Canonical(address string) string {
-	origin := urlmatch.Origin(address)
-	if origin == "" || !strings.HasPrefix(origin, "http") {
-		return ""
-	}
-	rest, fragment, _ := strings.Cut(urlmatch.AfterOrigin(address), "#")
-	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
-		rest += "#" + fragment
-	}
-	return origin + "/" + rest
-}
 
 // Forbids reports whether a page's robots meta tag or header says nofollow or noindex.
 func (r *Response) Forbids(what string) bool {

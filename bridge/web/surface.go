@@ -51,7 +51,7 @@ func (r *Response) alternates() []string {
 			found = append(found, p.Resolve(tree.Attr(link, "href")))
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(found), func(link string) bool { return Canonical(link) == "" })
+	return slices.DeleteFunc(slices.Compact(found), func(link string) bool { return urlmatch.Canonical(link) == "" })
 }
 
 // MarkdownForm returns the request for the Markdown that a page says that it also comes in, if it says so.

@@ -101,5 +101,7 @@ func init() {
 	rename("get_stream_messages", QueryJSON, oldMessages.query)
 	rename("clear_network_traffic", ClearCapture, func(NoArgs) ClearArgs { return ClearArgs{Scope: "network"} })
 	rename("clear_stream_messages", ClearCapture, func(old oldStream) ClearArgs { return ClearArgs{Scope: "streams", StreamID: old.StreamID} })
+	rename("get_history", BrowsingLog, same[ReadSoFarArgs])
+	rename("clear_history", Forget, same[ForgetArgs])
 	rename("recall_script", ListScripts, same[ListScriptsArgs])
 }

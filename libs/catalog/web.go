@@ -162,7 +162,7 @@ func (s *Searched) Text() string {
 // Harvest says how pages that are read in the background are taken.
 type Harvest struct {
 	PreferLLM *bool `json:"prefer_llm,omitempty" doc:"take a page's Markdown form if it offers one; default true"`
-	Index     *bool `json:"harvest_to_cortex,omitempty" doc:"has no effect"`
+	Index     *bool `json:"harvest_to_cortex,omitempty" doc:"store the pages in memory; default true"`
 }
 
 // CrawlArgs are the arguments of deep_crawl.
@@ -265,7 +265,7 @@ type PrerenderArgs struct {
 	Selector string   `json:"selector,omitempty" also:"element css" doc:"take the links in this part of the page"`
 	MaxPages int      `json:"max_pages,omitempty" doc:"default and at most 3"`
 	IdleMs   *int     `json:"wait_until_idle_ms,omitempty" doc:"most time to let each page finish loading; default 500"`
-	Index    *bool    `json:"harvest_to_cortex,omitempty" doc:"has no effect"`
+	Index    *bool    `json:"harvest_to_cortex,omitempty" doc:"store the pages in memory; default true"`
 }
 
 // Prerendered is the result of prerender_links.

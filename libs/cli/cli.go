@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"gateway/libs/catalog"
 	"gateway/libs/client"
@@ -112,20 +113,27 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 	if err != nil {
 		return client.Failure(err)
 	}
-	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-		shown := 0
-		show := func(line string) {
+	if OnTerminal(os.Stderr) {
+		show, wipe := e.Progress()
+		defer wipe()
+		ctx = client.WithProgress(ctx, show)
+	}
+	return host.Call(ctx, tool, args)
+}
+
+// OnTerminal reports whether a stream is a person's.
+func OnTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd())) }
+
+// Progress returns a function that shows a line in the place of the last, on a terminal only, and one that takes it away.
+func (e *Env) Progress() (show func(line string), wipe func()) {
+	shown, wanted := 0, OnTerminal(os.Stderr)
+	show = func(line string) {
+		if line = catalog.Clip(line, 78); wanted && shown+len(line) > 0 {
 			fmt.Fprintf(e.Stderr, "\r%-*s\r", shown, line)
 			shown = len(line)
 		}
-		ctx = client.WithProgress(ctx, func(line string) { show(catalog.Clip(line, 78)) })
-		defer func() {
-			if shown > 0 {
-				show("")
-			}
-		}()
 	}
-	return host.Call(ctx, tool, args)
+	return show, func() { show("") }
 }
 
 // Run calls a tool and prints its reply.

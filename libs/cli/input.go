@@ -2,12 +2,15 @@ package cli
 
 import (
 	"errors"
+	"io"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"gateway/libs/home"
 	"gateway/libs/textfile"
 )
 
@@ -85,3 +88,20 @@ func (t *Timeout) String() string { return "" }
 
 // Type implements pflag.Value.
 func (t *Timeout) Type() string { return "duration" }
+
+// Deliver writes data to a file, in one step, or for "" to standard output.
+func (e *Env) Deliver(data io.Reader, path string) error {
+	out := e.Stdout
+	if info, absent := os.Stat(path); path != "" && (absent != nil || info.Mode().IsRegular()) {
+		return home.WriteStream(path, data)
+	} else if path != "" {
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer device.Close()
+		out = device
+	}
+	_, err := io.Copy(out, data)
+	return err
+}

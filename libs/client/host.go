@@ -104,7 +104,7 @@ func (c *Client) notStarted(cause error) error {
 
 // spawn starts gw-host with none of this command's streams, so that pipelines end when the command does.
 func (c *Client) spawn() (<-chan error, error) {
-	program, err := HostProgram()
+	program, err := Program("gw-host")
 	if err != nil {
 		return nil, err
 	}
@@ -128,14 +128,14 @@ func (c *Client) spawn() (<-chan error, error) {
 	return exited, nil
 }
 
-// HostProgram finds gw-host.
-func HostProgram() (string, error) {
+// Program finds one of Gateway's commands, beside this one or else on the PATH.
+func Program(name string) (string, error) {
 	if self, err := os.Executable(); err == nil {
-		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), "gw-host")); err == nil {
+		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
 			return beside, nil
 		}
 	}
-	return exec.LookPath("gw-host")
+	return exec.LookPath(name)
 }
 
 // Running reports whether a host is up, without starting one.

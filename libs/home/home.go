@@ -2,9 +2,11 @@
 package home
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -97,14 +99,14 @@ func (d Dir) WriteJSON(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	return replace(d.Path(name), append(data, '\n'), false)
+	return replace(d.Path(name), bytes.NewReader(append(data, '\n')), false)
 }
 
 // WriteFile replaces a file with a private one, which is on the disk before the old one goes.
-func WriteFile(path string, data []byte) error { return replace(path, data, true) }
+func WriteFile(path string, data []byte) error { return replace(path, bytes.NewReader(data), true) }
 
 // WriteOften is WriteFile without the wait for the disk, for a file that only a power cut may cost.
-func WriteOften(path string, data []byte) error { return replace(path, data, false) }
+func WriteOften(path string, data []byte) error { return replace(path, bytes.NewReader(data), false) }
 
 // SweepDrafts removes what writes that were cut short have left. The caller must hold the host's lock.
 func (d Dir) SweepDrafts() {
@@ -118,14 +120,20 @@ func (d Dir) SweepDrafts() {
 
 const draftName = ".draft-*"
 
+// Draft makes a private file that lasts at most until the next host starts.
+func (d Dir) Draft() (*os.File, error) { return os.CreateTemp(string(d), draftName) }
+
+// WriteStream is WriteFile for more than should be held in memory.
+func WriteStream(path string, data io.Reader) error { return replace(path, data, true) }
+
 // replace works in one step, so that no reader sees half of a file and a failure leaves the old one.
-func replace(path string, data []byte, lasting bool) error {
+func replace(path string, data io.Reader, lasting bool) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), draftName)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if _, err = draft.Write(data); err == nil && lasting {
+	if _, err = io.Copy(draft, data); err == nil && lasting {
 		err = draft.Sync()
 	}
 	if err := errors.Join(err, draft.Close()); err != nil {

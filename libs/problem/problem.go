@@ -42,6 +42,7 @@ const (
 	Timeout          Code = "TIMEOUT"
 	Cancelled        Code = "CANCELLED"
 	NotSupported     Code = "NOT_SUPPORTED"
+	NotConfigured    Code = "NOT_CONFIGURED"
 	NotFound         Code = "NOT_FOUND"
 	Unreadable       Code = "UNREADABLE"
 	DownloadFailed   Code = "DOWNLOAD_FAILED"

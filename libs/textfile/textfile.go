@@ -26,7 +26,7 @@ func Open(path string, mostMiB int64) (string, error) {
 
 // Read returns text with Unix line ends. A byte order mark, as Windows programs write, decides its encoding.
 func Read(source io.Reader, name string, mostMiB int64) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), mostMiB<<20+1))
+	data, err := io.ReadAll(io.LimitReader(Decoded(source), mostMiB<<20+1))
 	switch {
 	case err != nil:
 		return "", problem.New(problem.BadRequest, "cannot read %s: %v", name, err).Try("check the path")
@@ -36,4 +36,9 @@ func Read(source io.Reader, name string, mostMiB int64) (string, error) {
 		return "", problem.New(problem.BadRequest, "%s is not UTF-8 text", name).Try("save it as UTF-8")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+}
+
+// Decoded reads a stream in the encoding that its byte order mark gives, and without one as it is.
+func Decoded(source io.Reader) io.Reader {
+	return transform.NewReader(source, unicode.BOMOverride(transform.Nop))
 }

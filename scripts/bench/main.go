@@ -19,6 +19,7 @@ import (
 type bench struct {
 	site                     *site
 	binaries, peers, browser string
+	corpora, models          string
 	rounds                   int
 }
 
@@ -27,16 +28,18 @@ type part struct {
 	run  func(*bench, context.Context) error
 }
 
-var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}}
+var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}}
 
 func main() {
 	command := &cli.Command{
 		Name: "bench", Usage: "measure Gateway beside other browser tools, and alone under load",
-		ArgsUsage: "[race] [scale] [soak] [sessions] [extract]",
+		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory]",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "rounds", Value: 3, Usage: "how many samples a median is taken of", Sources: cli.EnvVars("BENCH_ROUNDS")},
 			&cli.StringFlag{Name: "bin", Value: "bin", Usage: "the folder with Gateway's commands", Sources: cli.EnvVars("GW_BIN")},
 			&cli.StringFlag{Name: "peers", Value: ".tools/peers", Usage: "the folder that the peers are installed into", Sources: cli.EnvVars("BENCH_PEERS")},
+			&cli.StringFlag{Name: "corpora", Value: "../shared/corpora", Usage: "the folder with the labelled corpora", Sources: cli.EnvVars("BENCH_CORPORA")},
+			&cli.StringFlag{Name: "models", Value: ".tools/models", Usage: "the folder that gw-model has pulled into"},
 		},
 		Action: run,
 	}
@@ -60,11 +63,10 @@ func run(ctx context.Context, command *cli.Command) (err error) {
 	if b.rounds < 1 {
 		return fmt.Errorf("--rounds is %d: give 1 or more", b.rounds)
 	}
-	if b.binaries, err = filepath.Abs(command.String("bin")); err != nil {
-		return err
-	}
-	if b.peers, err = filepath.Abs(command.String("peers")); err != nil {
-		return err
+	for flag, path := range map[string]*string{"bin": &b.binaries, "peers": &b.peers, "corpora": &b.corpora, "models": &b.models} {
+		if *path, err = filepath.Abs(command.String(flag)); err != nil {
+			return err
+		}
 	}
 	folder, err := os.MkdirTemp("", "gateway-bench-")
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const callLimit = 2 * time.Minute
+const callLimit = 20 * time.Minute
 
 // tool is one way to drive a browser, each step done as quickly as its own docs allow.
 type tool interface {

@@ -26,7 +26,7 @@ func mayImport(pkg string) []string {
 // Every command links libs, so what libs imports is paid for at each start.
 var quickToStart = []string{
 	"github.com/spf13/cobra", "github.com/spf13/pflag", "github.com/inconshreveable/mousetrap", "github.com/gofrs/flock",
-	"github.com/agnivade/levenshtein", "golang.org/x/sys/", "golang.org/x/text/",
+	"github.com/agnivade/levenshtein", "golang.org/x/sys/", "golang.org/x/term", "golang.org/x/text/",
 }
 
 func TestImports(t *testing.T) {

@@ -81,7 +81,7 @@ func checkPrivacy(dir home.Dir) error {
 }
 
 func checkHostProgram(ctx context.Context) (string, error) {
-	program, err := client.HostProgram()
+	program, err := client.Program("gw-host")
 	var said []byte
 	if err == nil {
 		said, err = exec.CommandContext(ctx, program, "--version").Output()

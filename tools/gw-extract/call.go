@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,7 +18,6 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
 	"gateway/libs/client"
-	"gateway/libs/home"
 )
 
 // The host refuses more.
@@ -43,7 +43,7 @@ func (c *call) takes(name string) bool {
 func command(env *cli.Env, sub cli.Sub) *cobra.Command {
 	c := &call{env: env, tool: sub.Tool}
 	sub.Run, sub.Without = c.run, append(slices.Clip(sub.Without), "save")
-	sub.Renamed = map[string]string{"fields": "field", "match_patterns": "match", "urls": "url"}
+	sub.Renamed = map[string]string{"fields": "field", "match_patterns": "match", "urls": "url", "harvest_to_cortex": "remember"}
 	cmd := env.Command(sub)
 	cmd.Aliases = aliases[cmd.Name()]
 	if c.takes("format") {
@@ -106,7 +106,7 @@ func (c *call) adjust(args cli.Args) (toStdout bool, err error) {
 		}
 	}
 	toStdout = c.output == "" && !c.env.JSON && (args["format"] == "xlsx" || c.tool == catalog.DeepCrawl.Entry && args["format"] != nil)
-	if info, err := os.Stdout.Stat(); toStdout && args["format"] == "xlsx" && err == nil && info.Mode()&os.ModeCharDevice != 0 {
+	if toStdout && args["format"] == "xlsx" && cli.OnTerminal(os.Stdout) {
 		return false, cli.Usage("a workbook cannot be shown on a terminal").Try("add -o FILE.xlsx")
 	}
 	return toStdout, nil
@@ -132,13 +132,11 @@ func savedPath(result catalog.Result) *string {
 func (c *call) deliver(result catalog.Result, path *string) error {
 	kept, status := *path, result.Outcome()
 	data, err := os.ReadFile(kept)
-	if info, absent := os.Stat(c.output); err == nil && c.output == "" {
-		_, err = c.env.Stdout.Write(data)
+	if err == nil {
+		err = c.env.Deliver(bytes.NewReader(data), c.output)
+	}
+	if c.output == "" {
 		result = status
-	} else if err == nil && absent == nil && !info.Mode().IsRegular() {
-		err = os.WriteFile(c.output, data, 0)
-	} else if err == nil {
-		err = home.WriteFile(c.output, data)
 	}
 	if err != nil {
 		return cli.Usage("cannot write %s: %v", cmp.Or(c.output, "standard output"), cmp.Or(errors.Unwrap(err), err)).Try("the data is in %s", kept)

@@ -39,7 +39,7 @@ func fromPage() []cli.Sub {
 }
 
 func fromElsewhere() []cli.Sub {
-	query, url, unused := []string{"query"}, []string{"url"}, []string{"harvest_to_cortex"}
+	query, url := []string{"query"}, []string{"url"}
 	return []cli.Sub{
 		{
 			Tool: catalog.ReadDownload.Entry, Use: "file [NAME|PATH]", Words: []string{"filename"}, Short: "Print a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text",
@@ -49,14 +49,14 @@ func fromElsewhere() []cli.Sub {
 		{Tool: catalog.LLMSurface.Entry, Use: "surface [URL]", Words: url, Short: "List the forms that a site offers to models", Example: "gw-extract surface example.com"},
 		{Tool: catalog.LLMFetch.Entry, Use: "llm [URL]", Words: url, Short: "Print a site's llms.txt, or a page's own Markdown", Example: "gw-extract llm example.com --as llms_full"},
 		{
-			Tool: catalog.DeepCrawl.Entry, Use: "crawl URL", Words: url, Without: unused, Short: "Crawl a site, and list its pages or print their text",
+			Tool: catalog.DeepCrawl.Entry, Use: "crawl URL", Words: url, Short: "Crawl a site, and list its pages or print their text",
 			Example: "gw-extract crawl example.com/docs/ --max-pages 200 --match '/docs/*' -o docs.jsonl\ngw-extract crawl example.com --format markdown",
 		},
 		{
 			Tool: catalog.SearchWeb.Entry, Use: "search QUERY", Words: query, Short: "Search the web in a background tab",
 			Example: "gw-extract search 'tide tables' --engines bing,brave\ngw-extract search tides --searxng-url http://localhost:8888",
 		},
-		{Tool: catalog.Research.Entry, Use: "research QUERY", Words: query, Without: unused, Short: "Search, and quote the sources' passages that match", Example: "gw-extract research 'why are there two tides a day'"},
-		{Tool: catalog.Prerender.Entry, Use: "prerender", Without: unused, Short: "Load links in the background, so that they open faster", Example: "gw-extract prerender --selector .results"},
+		{Tool: catalog.Research.Entry, Use: "research QUERY", Words: query, Short: "Search, and quote the sources' passages that match", Example: "gw-extract research 'why are there two tides a day'"},
+		{Tool: catalog.Prerender.Entry, Use: "prerender", Short: "Load links in the background, so that they open faster", Example: "gw-extract prerender --selector .results"},
 	}
 }

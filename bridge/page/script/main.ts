@@ -15,6 +15,7 @@ import { beginPass } from "./dom/pass";
 import { Refusal } from "./dom/refusal";
 import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
 import { flatten, flattenedRefs, hold } from "./extract/flatten";
+import { glean, parting } from "./extract/glean";
 import { rowPlaces, scrollState, stride } from "./extract/traverse";
 import { entryOf } from "./marks/refs";
 import { elementOf, resolve } from "./marks/resolve";
@@ -88,6 +89,10 @@ const gateway = {
       }
     }
   },
+
+  // The host calls these beside whatever else is going on, which they must not disturb.
+  glean: (args: Parameters<typeof glean>) => ({ value: glean(...args) }),
+  parting: async (args: Parameters<typeof parting>) => ({ value: await parting(...args) }),
 
   document: () => document,
   suspects: takeSuspects,

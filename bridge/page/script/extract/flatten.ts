@@ -8,7 +8,7 @@ import { refOf, withRefs } from "../marks/refs";
 import { resolve } from "../marks/resolve";
 import { type Item, itemAt } from "../semantics/items";
 import { valueOf } from "../semantics/states";
-import { checkedState, isTextField } from "../semantics/values";
+import { checkedState, hasPassword, isTextField } from "../semantics/values";
 import { type Sink, type Visit, walk } from "../view/walk";
 
 /** The host's tree/live.go reads these: OPEN tag (PART name PART value)* TEXT text, and CLOSE text. */
@@ -98,7 +98,7 @@ export function hold(index: number): number {
 }
 
 /** The tokens are "" if the one element to take has gone. */
-export function flatten({ selector, ref, only }: FlattenRequest): { tokens: string; base: string } {
+export function flatten({ selector, ref, only }: FlattenRequest): { tokens: string; base: string; hasPassword?: boolean } {
   flattened = [];
   const part = only ? held.get(only)?.deref() : document.body;
   if (only && !part?.isConnected) return { tokens: "", base: "" };
@@ -116,7 +116,7 @@ export function flatten({ selector, ref, only }: FlattenRequest): { tokens: stri
     writer.out += CLOSE;
   }
   walk(part ?? null, writer);
-  return { tokens: writer.out, base: document.baseURI };
+  return { tokens: writer.out, base: document.baseURI, hasPassword: hasPassword() };
 }
 
 /** The refs of elements of the latest tree, or 0 for one that no longer shows. */

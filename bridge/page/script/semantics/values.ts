@@ -2,7 +2,7 @@
 
 import { isEditingHost } from "./roles";
 import { tidy } from "../dom/text";
-import { childrenOf, isElement, isText } from "../dom/tree";
+import { childrenOf, isElement, isText, seenRoots } from "../dom/tree";
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -21,6 +21,10 @@ export function isSecret(el: Element): boolean {
     if (masked || /^(?:disc|circle|square)$/.test(getComputedStyle(el).getPropertyValue("-webkit-text-security"))) secrets.add(el);
   }
   return secrets.has(el);
+}
+
+export function hasPassword(): boolean {
+  return seenRoots().some((root) => [...root.querySelectorAll("input")].some((input) => isTextField(input) && isSecret(input)));
 }
 
 export function isTextField(el: Element): el is TextField {

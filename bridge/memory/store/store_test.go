@@ -1,0 +1,78 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Each file in testdata was written by the version that it is named after, and is never changed.
+func TestEveryVersionOpensWhole(t *testing.T) {
+	for version := range migrations {
+		path := filepath.Join(t.TempDir(), "a ?#%20 folder", "memory.db")
+		_ = os.Mkdir(filepath.Dir(path), 0o700)
+		_ = os.WriteFile(path, must(os.ReadFile(fmt.Sprintf("testdata/v%d.db", version+1))), 0o600)
+		check := func(s *Store) {
+			defer s.Close(true)
+			pages := must(s.Pages(Filter{}, 0))
+			if got := fmt.Sprint(pages, must(s.PassagesOf(1)), len(must(s.Match([]string{"tides"}, Filter{}, 9))), must(s.Near([]float32{1, -1}, Filter{}, 1))); got !=
+				"[{2 https://a.test/ bookmark https://a.test Mark [sea] 2} {1 https://a.test/ page https://a.test Sea [] 1}] [{65536 The tide [0.6 -0.8]} {65537  turns. []}] 1 [65536]" {
+				t.Errorf("version %d has %s", version+1, got)
+			}
+		}
+		check(must(Open(path)))
+		if _, err := open(path, append(slices.Clone(migrations), `DELETE FROM pages; SELECT broken`)); err == nil {
+			t.Error("a migration that fails has passed")
+		}
+		check(must(Open(path)))
+		check(must(open(path, append(slices.Clone(migrations), `ALTER TABLE pages ADD COLUMN later`))))
+		if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "newer Gateway") {
+			t.Errorf("a later version gives %v", err)
+		}
+	}
+}
+
+func TestOnlyWhatChangesIsEmbeddedAgain(t *testing.T) {
+	s := must(Open(filepath.Join(t.TempDir(), "memory.db")))
+	defer s.Close(true)
+	put := func(passages ...string) { must(0, s.Put(Text{Page{URL: "u", Title: "t"}, passages})) }
+	pending := func(want int) {
+		t.Helper()
+		if got := must(s.CountPending()); got != want {
+			t.Errorf("%d are pending, want %d", got, want)
+		}
+	}
+	put("a", "b", "c")
+	must(0, s.UseModel("one"))
+	some := must(s.Pending(9))
+	for i := range some {
+		some[i].Vector = []float32{1}
+	}
+	put("a", "changed meanwhile", "c")
+	must(0, s.SetVectors("one", some))
+	pending(1)
+	put("a", "changed meanwhile")
+	pending(1)
+	must(0, s.UseModel("two"))
+	pending(2)
+}
+
+func TestCommonWordsDoNotHideRareOnes(t *testing.T) {
+	s := must(Open(filepath.Join(t.TempDir(), "memory.db")))
+	defer s.Close(true)
+	passages := slices.Concat(slices.Repeat([]string{"common other"}, mostScored), slices.Repeat([]string{"rare other"}, mostScored/10), slices.Repeat([]string{"none"}, mostScored), []string{"rare common"})
+	must(0, s.Put(Text{Page{URL: "u"}, passages}))
+	if best := must(s.Match([]string{"common", "rare"}, Filter{}, 1)); best[1<<placeBits+int64(len(passages)-1)] == 0 {
+		t.Errorf("the best is %v", best)
+	}
+}

@@ -1,0 +1,31 @@
+package session
+
+import (
+	"context"
+	"sync"
+
+	"gateway/bridge/memory"
+)
+
+// Seen says that a tool has worked on the tab's page, which the memory then stores, and whose notes the session is shown.
+func (t *Tab) Seen() {
+	t.Visits.Seen()
+	for _, note := range t.session.manager.Memory.Notes.Unseen(t.session.Caller, t.URL()) {
+		t.session.Notify(note)
+	}
+}
+
+// FinishVisits has the memory take in all that has been seen.
+func (m *Manager) FinishVisits(ctx context.Context) {
+	m.eachVisit(func(visits *memory.Visits) { visits.Finish(ctx) })
+}
+
+func (m *Manager) eachVisit(work func(*memory.Visits)) {
+	var group sync.WaitGroup
+	m.mu.Lock()
+	for _, tab := range m.tabs {
+		group.Go(func() { work(tab.Visits) })
+	}
+	m.mu.Unlock()
+	group.Wait()
+}

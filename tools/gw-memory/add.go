@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+	"gateway/libs/problem"
+	"gateway/libs/textfile"
+)
+
+const (
+	longestLineMiB = 6
+	batchBytes     = 512 << 10
+	mostNamed      = 20
+)
+
+func add(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "add [FILE]", Short: `Store pages from JSON Lines of {"url", "title", "text"}`, Args: cobra.MaximumNArgs(1),
+		Example: "  gw-memory add < pages.jsonl\n  gw-memory add backup.jsonl --no-wait",
+	}
+	noWait := cmd.Flags().Bool("no-wait", false, "return once their words can be found, and leave their vectors to the background")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input := env.Stdin
+		if len(args) > 0 && args[0] != "-" {
+			file, err := os.Open(args[0])
+			if err != nil {
+				return cli.Usage("%v", err).Try("check the path")
+			}
+			defer file.Close()
+			input = file
+		}
+		a := &adder{env: env, total: catalog.MemoryAdded{Refused: []catalog.BadLine{}}}
+		failure := a.read(cmd.Context(), bufio.NewReaderSize(textfile.Decoded(input), longestLineMiB<<20))
+		if failure == nil && a.total.Added > 0 && !*noWait {
+			if _, err := awaitVectors(cmd.Context(), env); err != nil {
+				a.total.Note("only their words can be found, since " + err.Message)
+			}
+		}
+		return a.conclude(failure)
+	}
+	return cmd
+}
+
+// adder sends lines to the host in batches.
+type adder struct {
+	env   *cli.Env
+	batch catalog.MemoryAddArgs
+	size  int
+	total catalog.MemoryAdded
+}
+
+func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
+	show, wipe := a.env.Progress()
+	defer wipe()
+	a.batch.First = 1
+	for number, ended := 1, false; !ended; number++ {
+		line, err := input.ReadSlice('\n')
+		flaw := ""
+		for errors.Is(err, bufio.ErrBufferFull) {
+			flaw = fmt.Sprintf("it is over the limit of %d MiB", longestLineMiB)
+			_, err = input.ReadSlice('\n')
+		}
+		if ended = err != nil; ended && !errors.Is(err, io.EOF) {
+			return cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
+		}
+		if flaw == "" && (!utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0) {
+			flaw = "it is not UTF-8 text"
+		}
+		if flaw != "" {
+			a.total.Refused, line = append(a.total.Refused, catalog.BadLine{Line: number, Why: flaw}), nil
+		}
+		// Files that have been joined have a byte order mark in the middle.
+		a.batch.Lines, a.size = append(a.batch.Lines, strings.TrimPrefix(string(line), "\ufeff")), a.size+len(line)
+		if ended || a.size >= batchBytes || input.Buffered() == 0 {
+			if failure := a.send(ctx); failure != nil {
+				return failure
+			}
+			show(fmt.Sprintf("storing: %s", catalog.Count(a.total.Added, "page")))
+		}
+	}
+	return nil
+}
+
+func (a *adder) send(ctx context.Context) *problem.Error {
+	reply := a.env.Call(ctx, catalog.MemoryAdd.Entry, a.batch).Result
+	last := len(a.batch.Lines) - 1
+	if failure := reply.Outcome().Error; failure != nil && failure.Message == catalog.ErrTooLarge.Message && a.batch.Lines[last] != "" {
+		// Only the last line can have been that long.
+		a.total.Refused, a.batch.Lines[last] = append(a.total.Refused, catalog.BadLine{Line: a.batch.First + last, Why: "it is too long"}), ""
+		return a.send(ctx)
+	} else if failure != nil {
+		return failure
+	}
+	added := reply.(*catalog.MemoryAdded)
+	a.total.Added, a.total.Refused = a.total.Added+added.Added, append(a.total.Refused, added.Refused...)
+	a.batch, a.size = catalog.MemoryAddArgs{First: a.batch.First + last + 1}, 0
+	return nil
+}
+
+func (a *adder) conclude(failure *problem.Error) error {
+	refused := a.total.Refused
+	slices.SortFunc(refused, func(a, b catalog.BadLine) int { return a.Line - b.Line })
+	if failure == nil && len(refused) > 0 {
+		named := ""
+		for _, bad := range refused[:min(len(refused), mostNamed)] {
+			named += fmt.Sprintf("\nline %d: %s", bad.Line, bad.Why)
+		}
+		failure = cli.Usage("%s could not be stored:%s", catalog.Count(len(refused), "line"), named).Try("the rest has been stored; --json names every such line")
+	}
+	if failure != nil {
+		a.total.Conclude(failure)
+		a.total.Evidence = true
+	}
+	return a.env.PrintResult(&a.total)
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+	"gateway/libs/problem"
+)
+
+// awaitVectors returns once every passage has its vector, or at once if there is no model.
+func awaitVectors(ctx context.Context, env *cli.Env) (*catalog.MemoryState, *problem.Error) {
+	show, wipe := env.Progress()
+	defer wipe()
+	for {
+		reply := env.Call(ctx, catalog.MemoryStatus.Entry, catalog.MemoryStatusArgs{Embed: true}).Result
+		state, answered := reply.(*catalog.MemoryState)
+		if !answered || state.Model == "" || state.Pending == 0 {
+			return state, reply.Outcome().Error
+		}
+		show(fmt.Sprintf("making vectors: %d of %d passages", state.Passages-state.Pending, state.Passages))
+	}
+}
+
+func status(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Say how much is stored, and how it is searched", Args: cobra.NoArgs, Example: "  gw-memory status --wait"}
+	wait := cmd.Flags().Bool("wait", false, "until every passage has its vector")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*wait {
+			return cli.Run(cmd.Context(), env, catalog.MemoryStatus, catalog.MemoryStatusArgs{})
+		}
+		state, failure := awaitVectors(cmd.Context(), env)
+		if failure != nil {
+			return failure
+		}
+		return env.PrintResult(state)
+	}
+	return cmd
+}
+
+func export(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "export", Short: "Write everything as JSON Lines, which add reads, or as Parquet with the vectors", Args: cobra.NoArgs,
+		Example: "  gw-memory export > backup.jsonl\n  gw-memory export -o memory.parquet",
+	}
+	format := cmd.Flags().String("format", "", "jsonl or parquet; by default the file's name says")
+	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *format == "" && strings.HasSuffix(strings.ToLower(*output), ".parquet") {
+			*format = "parquet"
+		}
+		if *output == "" && (env.JSON || *format == "parquet" && cli.OnTerminal(os.Stdout)) {
+			return cli.Usage("this export cannot be printed").Try("add -o FILE")
+		}
+		var notes []string
+		if *format == "parquet" {
+			if state, failure := awaitVectors(cmd.Context(), env); failure != nil {
+				return failure
+			} else if state.Pending > 0 {
+				notes = []string{catalog.Count(state.Pending, "passage") + " have no vector: gw-model pull gets the model that makes them"}
+			}
+		}
+		reply := env.Call(cmd.Context(), catalog.MemoryExport.Entry, catalog.MemoryExportArgs{Format: cmp.Or(*format, "jsonl")})
+		result, done := reply.Result.(*catalog.MemoryExported)
+		if !done {
+			return env.Print(reply)
+		}
+		if err := deliver(env, result.FilePath, *output); err != nil {
+			return cli.Usage("cannot write %s: %v", cmp.Or(*output, "standard output"), cmp.Or(errors.Unwrap(err), err)).Try("give a path in a folder that exists and can be written")
+		}
+		if result.Note(notes...); *output == "" {
+			return env.PrintResult(result.Outcome())
+		}
+		result.FilePath = *output
+		return env.PrintResult(result)
+	}
+	return cmd
+}
+
+func deliver(env *cli.Env, draft, output string) error {
+	file, err := os.Open(draft)
+	if err != nil {
+		return err
+	}
+	// A closed pipe ends this command at once, so the file goes first where the system allows that.
+	if os.Remove(draft) != nil {
+		defer os.Remove(draft)
+	}
+	defer file.Close()
+	return env.Deliver(file, output)
+}

@@ -1,0 +1,82 @@
+// Command gw-memory finds again what has been read, and keeps bookmarks and notes on sites.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+)
+
+func main() {
+	cli.Main(func(env *cli.Env) *cobra.Command {
+		return cli.Group(&cobra.Command{Use: "gw-memory", Short: "Find again what has been read, and keep bookmarks and notes on sites"},
+			env.Command(cli.Sub{
+				Tool: catalog.Recall.Entry, Use: "recall QUERY", Words: []string{"query"}, Short: "Search by words and meaning",
+				Example: "gw-memory recall 'refund policy'\ngw-memory recall tides --domain example.com --since 7d --json",
+			}),
+			env.Command(cli.Sub{Tool: catalog.BrowsingLog.Entry, Use: "history", Short: "List what has been read, newest first", Example: "gw-memory history --since 2h"}),
+			forget(env), add(env), export(env), status(env), bookmarks(env), notes(env))
+	})
+}
+
+func forget(env *cli.Env) *cobra.Command {
+	var all bool
+	cmd := env.Command(cli.Sub{
+		Tool: catalog.Forget.Entry, Use: "forget", Short: "Remove pages for good",
+		Example: "gw-memory forget --url https://example.com/a\ngw-memory forget --domain example.com\ngw-memory forget --older-than 30d\ngw-memory forget --all",
+		Adjust: func(args cli.Args) error {
+			if all == (len(args) > 0) {
+				return cli.Usage("say what to forget").Try("give --url, --domain or --older-than, or else --all")
+			}
+			return nil
+		},
+	})
+	cmd.Flags().BoolVar(&all, "all", false, "every page")
+	return cmd
+}
+
+func bookmarks(env *cli.Env) *cobra.Command {
+	return cli.Group(&cobra.Command{Use: "bookmark", Aliases: []string{"bookmarks"}, Short: "Keep bookmarks"},
+		env.Command(cli.Sub{
+			Tool: catalog.AddBookmark.Entry, Use: "add URL", Words: []string{"url"}, Renamed: map[string]string{"tags": "tag"}, Short: "Save one, or change it",
+			Example: "gw-memory bookmark add example.com/tides --title 'Tide tables' --tag sailing",
+		}),
+		env.Command(cli.Sub{Tool: catalog.ListBookmarks.Entry, Use: "list [QUERY]", Words: []string{"query"}, Short: "List them", Example: "gw-memory bookmark list --tag sailing"}),
+		env.Command(cli.Sub{Tool: catalog.DeleteBookmark.Entry, Use: "delete URL|ID", Words: []string{"url_or_id"}, Short: "Remove one", Example: "gw-memory bookmark delete bm_3"}))
+}
+
+func notes(env *cli.Env) *cobra.Command {
+	by := "agent"
+	// Agents' shells have no terminal.
+	if cli.OnTerminal(os.Stdin) || cli.OnTerminal(os.Stderr) {
+		by = "person"
+	}
+	run := func(ctx context.Context, args cli.Args) error {
+		tool, known := map[string]*catalog.Entry{"agent": catalog.SiteNotes.Entry, "person": catalog.OwnSiteNotes.Entry}[by]
+		if !known {
+			return cli.Usage("--by cannot be %.40q", by).Try("use person or agent")
+		}
+		return env.Print(env.Call(ctx, tool, args))
+	}
+	domain := []string{"domain"}
+	set := env.Command(cli.Sub{
+		Tool: catalog.SiteNotes.Entry, Use: "set DOMAIN TEXT|-", Words: []string{"domain", "text"}, Run: run, Short: "Save a playbook, which each session is shown on its first visit",
+		Example: "gw-memory note set shop.example 'Search by article number. Never use one-click buying.'",
+		Adjust: func(args cli.Args) error {
+			if err := env.FromStdin("text")(args); err != nil || args["text"] != "" {
+				return err
+			}
+			return cli.Usage("the note is empty").Try("gw-memory note delete removes one")
+		},
+	})
+	remove := env.Command(cli.Sub{Tool: catalog.SiteNotes.Entry, Use: "delete DOMAIN", Words: domain, Fixed: cli.Args{"text": ""}, Run: run, Short: "Remove one", Example: "gw-memory note delete shop.example"})
+	for _, cmd := range []*cobra.Command{set, remove} {
+		cmd.Flags().Func("by", "`WHO` you are: person, the default on a terminal, or agent", func(who string) error { by = who; return nil })
+	}
+	return cli.Group(&cobra.Command{Use: "note", Aliases: []string{"notes"}, Short: "Keep short playbooks for sites"}, set, remove,
+		env.Command(cli.Sub{Tool: catalog.SiteNotes.Entry, Use: "list [DOMAIN]", Words: domain, Without: []string{"text"}, Short: "List them", Example: "gw-memory note list"}))
+}
