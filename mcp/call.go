@@ -77,7 +77,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 		})
 	}
 	reply := host.Call(client.WithRoots(ctx, rootsOf(request)), tool, arguments)
-	heap.NoteReply(len(reply.JSON))
+	heap.NoteWork(len(reply.JSON))
 	return reply.Result, nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/policy"
 	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
+	"gateway/libs/heap"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 )
@@ -137,6 +138,7 @@ func (m *Memory) add(entries ...Entry) error {
 	texts := make([]store.Text, len(entries))
 	for i, entry := range entries {
 		texts[i] = m.text(entry)
+		defer heap.NoteWork(4 * len(entry.Text))
 	}
 	defer m.Stir()
 	return m.use(func(s *store.Store) error { return s.Put(texts...) })

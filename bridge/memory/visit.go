@@ -215,9 +215,9 @@ func (v *Visits) queue(of *visit) {
 		switch {
 		case private && stored:
 			return v.Memory.remove(store.Read, of.url)
-		case private || entry.Text+entry.Title == "" || v.Memory.Admit(v.Who, of.url) != nil:
-			return nil
+		case !private && entry.Text+entry.Title != "" && v.Memory.Admit(v.Who, of.url) == nil:
+			return v.Memory.add(entry)
 		}
-		return v.Memory.add(entry)
+		return nil
 	})
 }

@@ -234,6 +234,6 @@ func send(w http.ResponseWriter, result catalog.Result, err error, filter scrub.
 	if err := encoder.Encode(result); err != nil {
 		slog.Error("a result cannot be sent", "error", err)
 	}
-	heap.NoteReply(body.Len())
+	heap.NoteWork(body.Len())
 	_, _ = w.Write(filter.JSON(body.Bytes())) // A caller that has gone cannot be told.
 }

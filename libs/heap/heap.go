@@ -14,8 +14,8 @@ const (
 
 var trimmer = sync.OnceValue(func() *time.Timer { return time.AfterFunc(lull, debug.FreeOSMemory) })
 
-// NoteReply has the memory that a large reply needed given back once no other has come for a moment. Go would take minutes.
-func NoteReply(bytes int) {
+// NoteWork has the memory that a large reply or text needed given back once no other has come for a moment. Go would take minutes.
+func NoteWork(bytes int) {
 	if bytes >= largeReply {
 		trimmer().Reset(lull)
 	}

@@ -78,7 +78,7 @@ func open(path string, migrations []string) (s *Store, err error) {
 		return nil, s.explain(err)
 	}
 	_ = os.Remove(path + checkedEnding) // There may be none.
-	if s.db, err = sql.Open("sqlite", source(path, "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=secure_delete(ON)&_pragma=cache_size(-8000)")); err != nil {
+	if s.db, err = sql.Open("sqlite", source(path, "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=secure_delete(ON)&_pragma=cache_size(-3000)")); err != nil {
 		return nil, err
 	}
 	s.db.SetMaxOpenConns(1)
