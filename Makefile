@@ -1,5 +1,5 @@
 PREFIX ?= $(HOME)/.local
-MODULES := libs bridge mcp tools scripts
+MODULES := libs hud bridge mcp tools scripts
 PACKAGES := $(MODULES:%=./%/...)
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ARCHIVE = gateway-$(shell go env GOOS)-$(shell go env GOARCH)

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -69,8 +70,9 @@ func toolHelp(name string) (string, error) {
 }
 
 func toolsOf(topic catalog.Topic) (tools []*catalog.Entry) {
+	off := hidden()
 	for _, tool := range catalog.All() {
-		if tool.Topic == topic {
+		if tool.Topic == topic && !slices.Contains(off, tool) {
 			tools = append(tools, tool)
 		}
 	}

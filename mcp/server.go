@@ -4,6 +4,7 @@ package mcp
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -41,8 +42,10 @@ func Serve(ctx context.Context, options Options) error {
 
 type server struct {
 	*sdk.Server
-	links  links
-	listed []string
+	links links
+	// listed are the tools that are always there.
+	listed       []string
+	recordingOff atomic.Bool
 }
 
 func newServer(options Options) (*server, error) {
@@ -57,22 +60,35 @@ func newServer(options Options) (*server, error) {
 	s := &server{links: links{session: options.Session, isolated: options.Isolated}}
 	s.Server = sdk.NewServer(&sdk.Implementation{Name: "gateway", Version: version.Version}, &sdk.ServerOptions{Instructions: instructions})
 	for _, tool := range catalog.All() {
-		if options.Tools == "all" || slices.Contains(coreTools, tool.Name) {
+		if options.Tools == "all" && !slices.Contains(catalog.RecordingTools, tool) || slices.Contains(coreTools, tool.Name) {
 			s.list(tool, tool.ReadOnly, tool.Destructive)
 		}
 	}
 	s.list(helpTool.Entry, true, false)
 	s.list(callTool.Entry, false, true)
 	s.AddReceivingMiddleware(s.reachUnlisted)
+	if s.recordingOff.Store(true); options.Tools == "all" {
+		s.followSwitch()
+		s.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+				s.followSwitch()
+				return next(ctx, method, request)
+			}
+		})
+	}
 	addResources(s.Server)
 	return s, nil
 }
 
 func (s *server) list(tool *catalog.Entry, readOnly, destructive bool) {
+	s.listed = append(s.listed, tool.Name)
+	s.add(tool, readOnly, destructive)
+}
+
+func (s *server) add(tool *catalog.Entry, readOnly, destructive bool) {
 	annotations := &sdk.ToolAnnotations{ReadOnlyHint: readOnly}
 	if !readOnly {
 		annotations.DestructiveHint = &destructive
 	}
-	s.listed = append(s.listed, tool.Name)
 	s.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Help, InputSchema: tool.Schema(), Annotations: annotations}, s.handle)
 }

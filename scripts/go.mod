@@ -59,3 +59,5 @@ require (
 )
 
 replace gateway/bridge => ../bridge
+
+replace gateway/hud => ../hud

@@ -25,9 +25,15 @@ require (
 )
 
 require (
+	fyne.io/systray v1.12.2 // indirect
+	github.com/at-wat/ebml-go v0.19.4 // indirect
+)
+
+require (
 	codeberg.org/readeck/go-readability/v2 v2.1.3 // indirect
 	filippo.io/age v1.3.2 // indirect
 	filippo.io/hpke v0.4.0 // indirect
+	gateway/hud v0.0.0 // indirect
 	github.com/JohannesKaufmann/dom v0.3.1 // indirect
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
@@ -96,3 +102,5 @@ require (
 )
 
 replace gateway/mcp => ../mcp
+
+replace gateway/hud => ../hud

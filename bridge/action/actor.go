@@ -28,6 +28,8 @@ type Actor struct {
 	Notify func(string)
 	// Paced reports whether input is to go at a person's pace.
 	Paced func() bool
+	// Pointed, if set, is told where the pointer goes.
+	Pointed func(at catalog.Point, pressed bool)
 	// Keeper is needed only for Act.
 	Keeper Keeper
 

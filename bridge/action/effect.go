@@ -96,6 +96,7 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	if err != nil {
 		return err
 	}
+	known := r.Reader.Gate()
 	changes, err := r.compare(ctx, facts, effect)
 	if err != nil {
 		return err
@@ -107,6 +108,9 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 		effect.Notes = append(effect.Notes, "now: "+about.Header())
 	case changes.Empty() && !r.before.screen && math.Abs(facts.ScrollY-r.before.facts.ScrollY) >= 1:
 		effect.Notes = append(effect.Notes, fmt.Sprintf("the page is scrolled to %.0f px", facts.ScrollY))
+	}
+	if known == nil {
+		effect.Gate = r.Reader.Gate()
 	}
 	effect.Changes = changes.Show(room())
 	effect.Unchanged = changes.Empty() && effect.Events() == "" && !r.scrolled

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -101,7 +100,7 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	}
 	return r.send(ctx, field.Doc, func(ctx context.Context) error {
 		if s.Given() {
-			if err := r.pace.Glide(ctx, input.Gesture(r.tab.Session, 0), t.point); err != nil {
+			if err := r.pace.Glide(ctx, r.gesture(0), t.point); err != nil {
 				return err
 			}
 		}

@@ -27,8 +27,11 @@ type Keeper interface {
 // permit asks, once, whether the present step may send input to a document.
 func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	s := r.current
-	if s == nil || s.permitted || slices.Contains([]string{"hover", "scroll", "focus"}, s.Action) || !r.Keeper.Watches() {
+	if s == nil || s.permitted || slices.Contains([]string{"hover", "scroll", "focus"}, s.Action) {
 		return nil
+	}
+	if err := r.Reader.RefuseGate(ctx, page.Ref{Doc: cmp.Or(s.aimedAt.Doc, doc), ID: s.aimedAt.ID}); err != nil || !r.Keeper.Watches() {
+		return err
 	}
 	deed, words := policy.Deed{URLs: []string{r.tab.URL(), doc.URL()}}, []string{s.done.Action}
 	switch {

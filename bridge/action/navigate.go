@@ -87,7 +87,7 @@ func (r *run) diagnose(ctx context.Context, url string) string {
 func (a *Actor) Traverse(ctx context.Context, direction string) (*catalog.Navigated, error) {
 	summary := map[string]string{"back": "went back", "forward": "went forward", "reload": "reloaded"}[direction]
 	return a.navigate(ctx, summary, catalog.DefaultBudget, func(ctx context.Context, r *run) error {
-		if err := r.startTraversal(ctx, direction); err != nil {
+		if err := StartTraversal(ctx, r.tab, direction); err != nil {
 			return err
 		}
 		moved := func() bool { return r.activity.News().Moves > 0 }
@@ -100,20 +100,21 @@ func (a *Actor) Traverse(ctx context.Context, direction string) (*catalog.Naviga
 	})
 }
 
-func (r *run) startTraversal(ctx context.Context, direction string) error {
+// StartTraversal goes back or forward, or reloads, without waiting for the page.
+func StartTraversal(ctx context.Context, tab *page.Tab, direction string) error {
 	if direction == "reload" {
-		_, err := cdp.Call(ctx, r.tab.Session, pagedomain.Reload, pagedomain.ReloadParams{})
+		_, err := cdp.Call(ctx, tab.Session, pagedomain.Reload, pagedomain.ReloadParams{})
 		return err
 	}
-	history, err := cdp.Call(ctx, r.tab.Session, pagedomain.GetNavigationHistory, protocol.Empty{})
+	history, err := cdp.Call(ctx, tab.Session, pagedomain.GetNavigationHistory, protocol.Empty{})
 	if err != nil {
 		return err
 	}
 	index := int(history.CurrentIndex) + map[string]int{"back": -1, "forward": 1}[direction]
 	if index < 0 || index >= len(history.Entries) {
-		return problem.New(problem.NavigationFailed, "%s has no page to go %s to", r.tab.ID(), direction).Try("open a URL instead")
+		return problem.New(problem.NavigationFailed, "%s has no page to go %s to", tab.ID(), direction).Try("open a URL instead")
 	}
-	_, err = cdp.Call(ctx, r.tab.Session, pagedomain.NavigateToHistoryEntry, pagedomain.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+	_, err = cdp.Call(ctx, tab.Session, pagedomain.NavigateToHistoryEntry, pagedomain.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
 	return err
 }
 

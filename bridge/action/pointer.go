@@ -86,7 +86,7 @@ func (r *run) pressOn(ctx context.Context, s *step, t *target, mouse *input.Mous
 func (r *run) untilLanded(ctx context.Context, s *step, t *target, how reach, gesture func(context.Context, *input.Mouse) error) error {
 	for deadline := time.Now().Add(readyLimit); ; {
 		err := r.send(ctx, t.Doc, func(ctx context.Context) error {
-			mouse := input.Gesture(r.tab.Session, input.ModifiersNamed(s.Modifiers))
+			mouse := r.gesture(input.ModifiersNamed(s.Modifiers))
 			defer mouse.End()
 			if err := r.pace.Glide(ctx, mouse, t.point); err != nil {
 				return err
@@ -100,7 +100,7 @@ func (r *run) untilLanded(ctx context.Context, s *step, t *target, how reach, ge
 		if time.Now().After(deadline) || t.fixed {
 			return problem.New(problem.Covered, "something else comes between the pointer and %s, so nothing was pressed", t).Try("view the page to see what appears there")
 		}
-		if err := cmp.Or(r.pace.Retreat(ctx, input.Gesture(r.tab.Session, 0)), t.Doc.Do(ctx, "nextFrame")); err != nil {
+		if err := cmp.Or(r.pace.Retreat(ctx, r.gesture(0)), t.Doc.Do(ctx, "nextFrame")); err != nil {
 			return err
 		}
 		if err := r.aim(ctx, s, t, how); err != nil {

@@ -55,6 +55,12 @@ func (a *Actor) begin() *run {
 	return r
 }
 
+func (r *run) gesture(held input.Modifiers) *input.Mouse {
+	mouse := input.Gesture(r.tab.Session, held)
+	mouse.Watch = r.Pointed
+	return mouse
+}
+
 func (r *run) end() {
 	r.unguard()
 	r.activity.End()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
@@ -119,7 +118,7 @@ func (r *run) wheel(ctx context.Context, s *step, area page.Ref, direction strin
 		if err := t.Doc.Do(ctx, "ping"); err != nil {
 			return err
 		}
-		mouse := input.Gesture(r.tab.Session, 0)
+		mouse := r.gesture(0)
 		defer mouse.End()
 		if err := mouse.Move(t.point).Wait(ctx, nil); err != nil {
 			return err

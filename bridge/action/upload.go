@@ -10,7 +10,6 @@ import (
 	protocol "github.com/chromedp/cdproto/input"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/libs/problem"
 )
@@ -125,7 +124,7 @@ func (r *run) uploadByChooser(ctx context.Context, s *step, t *target) error {
 
 func (r *run) dropFiles(ctx context.Context, s *step, t *target) (dropped bool, err error) {
 	err = r.send(ctx, t.Doc, func(ctx context.Context) error {
-		mouse := input.Gesture(r.tab.Session, 0)
+		mouse := r.gesture(0)
 		defer mouse.End()
 		dropped, err = r.drop(ctx, s, t, mouse, &protocol.DragData{Items: []*protocol.DragDataItem{}, Files: s.files, DragOperationsMask: dropCopy})
 		return err

@@ -16,6 +16,7 @@ import (
 	"gateway/bridge/logfile"
 	"gateway/libs/chrome"
 	"gateway/libs/home"
+	"gateway/libs/opener"
 	"gateway/libs/problem"
 )
 
@@ -35,8 +36,7 @@ const (
 func Headless() bool {
 	switch strings.ToLower(os.Getenv("GW_HEADLESS")) {
 	case "":
-		hasDisplay := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
-		return !hasDisplay
+		return !opener.HasDisplay()
 	case "0", "false", "no":
 		return false
 	}

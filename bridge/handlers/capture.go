@@ -21,7 +21,7 @@ const (
 
 // captured returns the active tab's log, or an empty one. It takes no turn, so it also answers while the page cannot.
 func captured(call Call) *capture.Log {
-	if tab := call.Session.Current(); tab != nil {
+	if tab := cmp.Or(call.Tab, call.Session.Current()); tab != nil {
 		return tab.Capture
 	}
 	return capture.New()

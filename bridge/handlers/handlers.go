@@ -6,8 +6,11 @@ import (
 	"context"
 	"time"
 
+	"gateway/bridge/desk"
+	"gateway/bridge/desktop"
 	"gateway/bridge/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/video"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
@@ -22,12 +25,29 @@ type Call struct {
 	Manager *session.Manager
 	Session *session.Session
 	Folders policy.Folders
+	*Surroundings
+	// Tab, if set, is the one that the person is looking at, which may not be the active one.
+	Tab *session.Tab
 	// Progress says how a long call is going. Only the latest line is passed on.
 	Progress func(line string)
 	// Listening is set if the caller still reads the answer after it has cancelled.
 	Listening bool
 	// Counts returns how often each name has been called.
 	Counts func() map[string]int
+}
+
+// Surroundings are the host's ways to the person.
+type Surroundings struct {
+	Desk   *desk.Desk
+	Studio video.Studio
+	Tray   desktop.Tray
+	// HUDLink makes a link that opens the HUD once.
+	HUDLink func() string
+}
+
+// Attended reports whether ending the host would take something from the person.
+func (s *Surroundings) Attended() bool {
+	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown()
 }
 
 // Handler runs a tool on its JSON arguments. With an error it returns a result only if that holds evidence.
@@ -111,6 +131,16 @@ func All() Table {
 	handle(t, catalog.ListBookmarks, listBookmarks)
 	handle(t, catalog.DeleteBookmark, deleteBookmark)
 	handle(t, catalog.SiteNotes, siteNotes(false))
+
+	handle(t, catalog.AskPerson, askPerson)
+	handle(t, catalog.EndRequest, endRequest)
+	handle(t, catalog.RequestStatus, requestStatus)
+	handle(t, catalog.Notify, notify)
+	handle(t, catalog.SetWindow, setWindow)
+	handle(t, catalog.Tray, configureTray)
+	handle(t, catalog.RecordStart, recordStart(true))
+	handle(t, catalog.RecordStop, recordStop)
+	handle(t, catalog.ListRecordings, listRecordings)
 	return t
 }
 

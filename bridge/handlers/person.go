@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"gateway/bridge/desk"
 	"gateway/bridge/environment"
 	"gateway/bridge/session"
 	"gateway/bridge/vault"
@@ -32,6 +33,11 @@ func Personal() Table {
 	})
 	handle(t, catalog.Confirm, confirm)
 	handle(t, catalog.Check, check)
+	handle(t, catalog.OpenHUD, func(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.HUDLink, error) {
+		return &catalog.HUDLink{URL: call.HUDLink()}, nil
+	})
+	handle(t, catalog.Hold, hold)
+	handle(t, catalog.Answer, answer)
 	handle(t, catalog.MemoryAdd, limited(importPages))
 	handle(t, catalog.MemoryExport, limited(remembered(exportPages)))
 	handle(t, catalog.MemoryStatus, limited(remembered(memoryStatus)))
@@ -58,7 +64,38 @@ func confirm(_ context.Context, call Call, args catalog.ConfirmArgs) (*catalog.C
 	if err != nil {
 		return nil, err
 	}
+	call.Desk.Timeline.Add(desk.Decision, call.Session, "confirmation "+args.ID, said)
 	return &catalog.Confirmations{Said: catalog.Said{Message: said}}, nil
+}
+
+func hold(ctx context.Context, call Call, args catalog.HoldArgs) (*catalog.Said, error) {
+	said := map[string]string{catalog.Paused: "paused", catalog.TakenOver: "took over", "": "handed back"}[args.Mode]
+	if args.Mode != "" {
+		call.Desk.Hold(ctx, call.Session, args.Mode)
+	} else if !call.Desk.Release(ctx, call.Session, true, catalog.Paused, catalog.TakenOver) {
+		return &catalog.Said{Message: "the session " + call.Session.Name + " was not paused"}, nil
+	}
+	call.Desk.Timeline.Add(desk.Decision, call.Session, said, "the session "+call.Session.Name)
+	return &catalog.Said{Message: said + " the session " + call.Session.Name}, nil
+}
+
+func answer(ctx context.Context, call Call, args catalog.AnswerArgs) (*catalog.Requests, error) {
+	open := call.Desk.Requests(nil)
+	if args.ID == "" && (args.Cancel || args.Note != "") {
+		return nil, problem.New(problem.BadRequest, "say which request").Try("gw-browser answer lists them")
+	} else if args.ID == "" {
+		return &catalog.Requests{Open: open}, nil
+	}
+	if err := call.Desk.Answer(ctx, args); err != nil {
+		return nil, err
+	}
+	said := map[bool]string{false: "finished", true: "cancelled"}[args.Cancel]
+	for _, request := range open {
+		if request.ID == args.ID {
+			call.Desk.Timeline.Add(desk.Decision, call.Session, said, strings.TrimSpace(request.Reason+"\n"+args.Note))
+		}
+	}
+	return &catalog.Requests{Said: catalog.Said{Message: said + " " + args.ID}}, nil
 }
 
 // check is the part of doctor that only the host can do.

@@ -8,26 +8,32 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"time"
 
+	"gateway/bridge/desk"
+	"gateway/bridge/desktop"
 	"gateway/bridge/handlers"
 	"gateway/bridge/logfile"
+	"gateway/bridge/panel"
 	"gateway/bridge/policy"
 	"gateway/bridge/scrub"
 	"gateway/bridge/secret"
 	"gateway/bridge/server"
 	"gateway/bridge/session"
 	"gateway/libs/home"
+	"gateway/libs/opener"
 	"gateway/libs/version"
 )
 
 const (
 	// Clients hold the lock for an instant when they test it.
-	lockLimit  = time.Second
-	drainLimit = 2 * time.Second
+	lockLimit   = time.Second
+	drainLimit  = 2 * time.Second
+	headerLimit = 10 * time.Second
 )
 
 // Run serves until ctx ends or a caller stops the host. The browser has ended by the time it returns.
@@ -45,22 +51,27 @@ func Run(ctx context.Context, dir home.Dir) error {
 		return err
 	}
 
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	listener, port, err := listen()
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	hudListener, hudPort, err := listen()
+	if err != nil {
+		return err
+	}
+	defer hudListener.Close()
 	dir.SweepDrafts()
-	port, personKey, stop := int(listener.Addr().(*net.TCPAddr).AddrPort().Port()), rand.Text(), make(chan bool, 1)
+	personKey, stop := rand.Text(), make(chan bool, 1)
 	if err := errors.Join(os.RemoveAll(dir.Path(home.IsolatedFolder)), home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey))); err != nil {
 		return err
 	}
 	scrubber := &scrub.Scrubber{}
 	log.SetOutput(scrubbed{logfile.Open(dir.Path("host.log")), scrubber})
-	limits := policy.New(dir, port, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text})
+	limits := policy.New(dir, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text}, port, hudPort)
 	routes := &server.Server{
 		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: handlers.All(), Personal: handlers.Personal(),
-		Token: rand.Text(), PersonKey: personKey, Port: port,
+		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &handlers.Surroundings{Desk: desk.New()},
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:
@@ -68,12 +79,22 @@ func Run(ctx context.Context, dir home.Dir) error {
 			}
 		},
 	}
+	hud := panel.New(handlers.Call{Home: dir, Manager: routes.Manager, Surroundings: routes.Around}, hudPort)
+	routes.Around.HUDLink, routes.Around.Tray.Chosen = hud.Link, func(choice string) {
+		if choice == desktop.ChoseQuit {
+			routes.Stop(true)
+		} else if err := opener.Open(hud.Link()); err != nil {
+			slog.Warn("the HUD cannot be opened", "error", err)
+		}
+	}
+	hudServer := &http.Server{Handler: hud, ReadHeaderTimeout: headerLimit}
+	go func() { _ = hudServer.Serve(hudListener) }() // It ends with the host.
 	state := home.Host{PID: os.Getpid(), URL: "http://" + listener.Addr().String(), Token: routes.Token, Version: version.Version}
 	if err := dir.WriteJSON(home.HostFile, state); err != nil {
 		return err
 	}
 
-	httpServer := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	httpServer := &http.Server{Handler: routes, ReadHeaderTimeout: headerLimit}
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()
 	routes.Rest()
@@ -88,12 +109,22 @@ func Run(ctx context.Context, dir home.Dir) error {
 	}
 	routes.Leave()
 	err = errors.Join(err, os.Remove(dir.Path(home.HostFile)), os.Remove(dir.Path(home.PersonKeyFile)))
+	routes.Around.Desk.Dismiss()
+	routes.Around.Studio.Close()
 	// Ending the browser ends the calls that are waiting on it, which can then still be answered.
 	routes.Manager.Close(onPurpose)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
 	defer cancel()
 	_ = httpServer.Shutdown(draining) // Whoever is still connected is cut off by the exit.
 	return err
+}
+
+func listen() (_ net.Listener, port int, err error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, 0, err
+	}
+	return listener, listener.Addr().(*net.TCPAddr).Port, nil
 }
 
 // scrubbed keeps secrets out of a log.

@@ -14,6 +14,8 @@ var buttonBits = map[input.MouseButton]int64{"left": 1, "right": 2, "middle": 4}
 // Mouse is one gesture's use of a tab's pointer. End it to let go of everything.
 type Mouse struct {
 	session *cdp.Session
+	// Watch, if set, is told of each move and press.
+	Watch   func(at catalog.Point, pressed bool)
 	held    Modifiers
 	release func() []*cdp.Pending
 	at      catalog.Point
@@ -33,6 +35,9 @@ func (m *Mouse) post(kind input.DispatchMouseEventType, buttons int64) *cdp.Pend
 	}
 	if buttons != 0 {
 		event.Force = 0.5
+	}
+	if m.Watch != nil {
+		m.Watch(m.at, kind == "mousePressed")
 	}
 	return cdp.Post(m.session, input.DispatchMouseEvent, event)
 }

@@ -45,7 +45,7 @@ func (a *Audit) Note(who Caller, kind, what string) {
 
 // Refused adds an entry if an error is a refusal.
 func (a *Audit) Refused(who Caller, kind string, err error) {
-	for _, code := range []problem.Code{problem.Forbidden, problem.OutsideFolders, problem.HumanRequired, problem.Unauthorized} {
+	for _, code := range []problem.Code{problem.Forbidden, problem.OutsideFolders, problem.HumanRequired, problem.Unauthorized, problem.RecordingOff} {
 		if problem.Is(err, code) {
 			a.Note(who, kind, problem.From(err).Error())
 		}

@@ -55,6 +55,7 @@ type Config struct {
 	Version  int      `toml:"version"`
 	Idle     duration `toml:"idle_stop"`
 	Folders  []string `toml:"folders"`
+	Pace     string   `toml:"pace"`
 	Domains  Domains  `toml:"domains"`
 	Switches struct {
 		Evaluation switchValue `toml:"evaluation"`
@@ -67,6 +68,10 @@ type Config struct {
 		Domains  []Domain `toml:"domains"`
 		Tools    []string `toml:"tools"`
 	} `toml:"confirm"`
+	Video struct {
+		Interval duration `toml:"interval"`
+		FPS      int      `toml:"fps"`
+	} `toml:"recording"`
 	Memory struct {
 		Enabled   bool     `toml:"enabled"`
 		Exclude   []Domain `toml:"exclude"`
@@ -77,6 +82,7 @@ type Config struct {
 func defaults() *Config {
 	config := &Config{Idle: duration{defaultIdle}}
 	config.Memory.Enabled, config.Memory.ModelIdle.Duration = true, defaultModelIdle
+	config.Video.Interval.Duration, config.Video.FPS = time.Second, 15
 	return config
 }
 
@@ -115,6 +121,12 @@ func parseConfig(text string) (*Config, error) {
 	}
 	if at := slices.IndexFunc(config.Folders, func(folder string) bool { return !filepath.IsAbs(folder) }); at >= 0 {
 		return nil, fmt.Errorf("the folder %q is not an absolute path", config.Folders[at])
+	}
+	if !slices.Contains([]string{"", "instant", "human"}, config.Pace) {
+		return nil, fmt.Errorf(`pace is %q, not "instant" or "human"`, config.Pace)
+	}
+	if video := config.Video; video.FPS < 1 || video.FPS > 60 || video.Interval.Duration < 10*time.Millisecond {
+		return nil, errors.New(`recording.fps must be from 1 to 60, and recording.interval at least "10ms"`)
 	}
 	for i, name := range config.Confirm.Tools {
 		tool, err := catalog.Lookup(name)

@@ -108,7 +108,7 @@ func (p *Policy) confirmed(who Caller, what, exactly string) error {
 	asked := p.asks[at]
 	if asked.answer == "" {
 		return problem.New(problem.HumanRequired, "this needs the person's confirmation, and was not done: %s", catalog.Clip(what, 300)).
-			Try("ask them to run gw-browser confirm %s, and then repeat that step or call exactly", asked.ID)
+			Try("ask them to confirm %s, in the HUD or with gw-browser confirm %[1]s, and then repeat that step or call exactly", asked.ID)
 	}
 	if p.asks = slices.Delete(p.asks, at, at+1); asked.answer == "refused" {
 		return problem.New(problem.Forbidden, "the person has refused this: %s", catalog.Clip(what, 300)).Try("ask them what to do instead")
@@ -141,4 +141,12 @@ func (p *Policy) Answer(id string, grant bool) (string, error) {
 	a.answer, a.at = map[bool]string{true: "confirmed", false: "refused"}[grant], time.Now()
 	p.Audit.Note(a.who, a.answer, a.What)
 	return a.answer + ": " + a.What, nil
+}
+
+// CheckVideo returns the failure of the recording tools while their switch is off.
+func (p *Policy) CheckVideo() error {
+	if p.Config().switchFor(Recording) == "deny" {
+		return problem.New(problem.RecordingOff, "the person has switched recording off").Try(personsHint)
+	}
+	return nil
 }

@@ -142,7 +142,7 @@ type Domains struct {
 	Deny      []Domain `toml:"deny"`
 	LinkLocal bool     `toml:"allow_link_local"`
 
-	ownPort string
+	ownPorts []string
 }
 
 // Listed reports whether the person has named any.
@@ -159,7 +159,7 @@ func (d *Domains) Refusal(address string) string {
 		return ownPage
 	case !networked:
 		return ""
-	case to.port == d.ownPort && to.isThisMachine():
+	case slices.Contains(d.ownPorts, to.port) && to.isThisMachine():
 		return ownAddress
 	case to.isLinkLocal() && !d.LinkLocal:
 		return "link-local addresses are denied"
@@ -185,7 +185,10 @@ func (d *Domains) Suspects() []string {
 	if d.Listed() {
 		return []string{"*"}
 	}
-	globs := []string{"file:*", "*169.254.*", "*://[*", "*@[*", "*:" + d.ownPort + "*"}
+	globs := []string{"file:*", "*169.254.*", "*://[*", "*@[*"}
+	for _, port := range d.ownPorts {
+		globs = append(globs, "*:"+port+"*")
+	}
 	for _, host := range metadataHosts {
 		globs = append(globs, "*"+host+"*")
 	}
@@ -217,7 +220,7 @@ func (d Domain) socketPatterns() []string {
 	return patterns
 }
 
-// Sockets returns the same rules as Refusal follows. The host's own address needs none, since it takes no WebSocket.
+// Sockets returns the same rules as Refusal follows. The host's own addresses need none, since they refuse every page's.
 func (d *Domains) Sockets() (rules []SocketRule) {
 	add := func(denied bool, domains ...Domain) {
 		for _, domain := range domains {

@@ -16,7 +16,7 @@ func rules(t interface{ Fatal(...any) }, text string) *Domains {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config.Domains.ownPort = "4111"
+	config.Domains.ownPorts = []string{"4111"}
 	return &config.Domains
 }
 

@@ -28,7 +28,7 @@ func (f Folders) Own() []string {
 }
 
 // outputs are the folders of GW_HOME that hold what tools have made.
-var outputs = []string{"downloads", "saved", "screenshots"}
+var outputs = []string{"downloads", "saved", "screenshots", "recordings"}
 
 // resolveLinks resolves the symbolic links in as much of a path as exists.
 func resolveLinks(path string) string {

@@ -22,9 +22,9 @@ const largestConfigMiB = 1
 type Policy struct {
 	Audit *Audit
 
-	base    home.Dir
-	ownPort int
-	config  atomic.Pointer[Config]
+	base     home.Dir
+	ownPorts []string
+	config   atomic.Pointer[Config]
 
 	mu      sync.Mutex
 	stamp   string
@@ -34,8 +34,11 @@ type Policy struct {
 }
 
 // New reads the config file that all profiles share. If that is wrong, the browser may go nowhere until it is mended.
-func New(dir home.Dir, ownPort int, audit *Audit) *Policy {
-	p := &Policy{Audit: audit, base: dir.Base(), ownPort: ownPort, stamp: "unread"}
+func New(dir home.Dir, audit *Audit, ownPorts ...int) *Policy {
+	p := &Policy{Audit: audit, base: dir.Base(), stamp: "unread"}
+	for _, port := range ownPorts {
+		p.ownPorts = append(p.ownPorts, strconv.Itoa(port))
+	}
 	p.config.Store(&Config{Idle: duration{defaultIdle}, Domains: Domains{Deny: []Domain{{}}}})
 	_, _ = p.Refresh() // Every call reports it.
 	return p
@@ -68,7 +71,7 @@ func (p *Policy) Refresh() (changed bool, err error) {
 		p.failure = problem.New(problem.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")).Try("the person must correct that; no tool runs until then")
 		return false, p.failure
 	}
-	config.Domains.ownPort = strconv.Itoa(p.ownPort)
+	config.Domains.ownPorts = p.ownPorts
 	p.config.Store(config)
 	return true, nil
 }

@@ -150,3 +150,13 @@ func marksIn(ctx context.Context, reader *view.Reader, area catalog.Rect, args c
 	}
 	return listed, pictured, err
 }
+
+// MarksOnScreen lists those that a picture of the viewport would have.
+func MarksOnScreen(ctx context.Context, reader *view.Reader) ([]catalog.Mark, error) {
+	area, _, err := areaOf(ctx, reader, catalog.ScreenshotArgs{})
+	if err != nil {
+		return nil, err
+	}
+	marks, _, err := marksIn(ctx, reader, area, catalog.ScreenshotArgs{})
+	return marks, err
+}

@@ -43,7 +43,7 @@ func (s *Server) Rest() {
 func (s *Server) retire(quiet time.Duration) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.calls == 0 && time.Since(s.quietSince) >= quiet && !s.Manager.Occupied(quiet == 0) {
+	if s.calls == 0 && time.Since(s.quietSince) >= quiet && !s.Manager.Occupied(quiet == 0) && !s.Around.Attended() {
 		s.leaving = true
 		s.Stop(false)
 	}

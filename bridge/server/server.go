@@ -36,6 +36,7 @@ const longestCall = 300 * time.Second
 type Server struct {
 	Home    home.Dir
 	Manager *session.Manager
+	Around  *handlers.Surroundings
 	Tools   handlers.Table
 	// Personal needs PersonKey rather than Token.
 	Personal         handlers.Table
@@ -126,7 +127,11 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 		return
 	}
 	s.count(name)
-	ctx, cancel := context.WithTimeout(r.Context(), longestCall)
+	limit := longestCall
+	if entry == catalog.AskPerson.Entry {
+		limit += handlers.LongestAsk * time.Second
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), limit)
 	defer cancel()
 	progress := startProgress(w, r, name)
 	call.Counts, call.Progress = s.countsSoFar, func(line string) { progress.set(s.Manager.Secrets.Scrubber.Text(line)) }
@@ -150,7 +155,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 		s.Leave()
 	}
 	// The caller has typed those passwords itself, and its script may have to check one.
-	send(w, result, err, s.Manager.Secrets.Scrubber.Filter(!handlers.RunsScripts(entry)))
+	Send(w, result, err, s.Manager.Secrets.Scrubber.Filter(!handlers.RunsScripts(entry)))
 	if neverLaunched {
 		// The cure may be another GW_CHROME or GW_HEADLESS, which only a new host would see.
 		s.Stop(false)
@@ -192,7 +197,7 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call handlers
 	}
 	is := func(header string) bool { return r.Header.Get(header) != "" }
 	return handlers.Call{
-		Home: s.Home, Manager: s.Manager, Session: s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)}),
+		Home: s.Home, Manager: s.Manager, Surroundings: s.Around, Session: s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)}),
 		Folders: policy.Folders{Work: folders[0], Roots: folders[1:], Typed: is(catalog.TypedHeader)}, Listening: is(catalog.ListeningHeader),
 	}, args, err
 }
@@ -214,18 +219,19 @@ func (s *Server) run(ctx context.Context, entry *catalog.Entry, call handlers.Ca
 }
 
 func (s *Server) reply(w http.ResponseWriter, result catalog.Result, err error) {
-	send(w, result, err, s.Manager.Secrets.Scrubber.Filter(true))
+	Send(w, result, err, s.Manager.Secrets.Scrubber.Filter(true))
 }
 
-func send(w http.ResponseWriter, result catalog.Result, err error, filter scrub.Filter) {
+// Send answers a request with a result, or with a failure and its evidence.
+func Send(w http.ResponseWriter, result catalog.Result, err error, filter scrub.Filter) {
 	if result == nil {
 		result = &catalog.Status{}
 	}
 	status := result.Outcome()
 	status.Conclude(err)
 	w.Header().Set("Content-Type", "application/json")
-	// A wait that has run out is an answer, not a refusal.
-	if status.Error != nil && (status.Error.Code != problem.Timeout || !status.Evidence) {
+	// A wait that has run out, or been called off, is an answer, not a refusal.
+	if status.Error != nil && (!status.Evidence || status.Error.Code != problem.Timeout && status.Error.Code != problem.Cancelled) {
 		w.WriteHeader(status.Error.Code.HTTPStatus())
 	}
 	var body bytes.Buffer

@@ -4,7 +4,11 @@ package session
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -88,6 +92,22 @@ func (m *Manager) session(who policy.Caller) *Session {
 	}
 	m.sessions[who] = s
 	return s
+}
+
+// Sessions lists those that have tabs, or will have them again, by name.
+func (m *Manager) Sessions() []*Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	sessions := slices.DeleteFunc(slices.Collect(maps.Values(m.sessions)), func(s *Session) bool { return len(s.tabs) == 0 && s.lost == "" })
+	slices.SortFunc(sessions, func(a, b *Session) int { return strings.Compare(fmt.Sprint(a.Caller), fmt.Sprint(b.Caller)) })
+	return sessions
+}
+
+// Exactly returns a caller's session, and never its isolated twin.
+func (m *Manager) Exactly(who policy.Caller) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.session(who)
 }
 
 // Occupied reports whether ending now would lose a download. With isolation set, an isolated session counts too.

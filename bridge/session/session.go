@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/action"
 	"gateway/bridge/browser"
 	"gateway/bridge/capture"
+	"gateway/bridge/cast"
 	"gateway/bridge/download"
 	"gateway/bridge/environment"
 	"gateway/bridge/memory"
@@ -71,6 +72,7 @@ type Tab struct {
 	Actor     *action.Actor
 	Capture   *capture.Log
 	PageTools *webmcp.Tools
+	Cast      cast.Cast
 	Visits    *memory.Visits
 
 	environment *environment.Watcher
@@ -90,7 +92,7 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
 	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s}}
 	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
-	tab.Actor.Leaving = tab.Visits.Leave
+	tab.Actor.Leaving, tab.Actor.Pointed = tab.Visits.Leave, tab.Cast.Point
 	tab.environment.Set(s.setup)
 	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)

@@ -24,7 +24,7 @@ func (s *Session) Setup() environment.Setup {
 }
 
 func (s *Session) paced() bool {
-	return cmp.Or(s.Setup().Emulation.Pace, os.Getenv("GW_PACE")) == "human"
+	return cmp.Or(s.Setup().Emulation.Pace, os.Getenv("GW_PACE"), s.manager.Policy.Config().Pace) == "human"
 }
 
 // Arrange changes the setup of the session's tabs, present and future. If the browser refuses it, the old one stays.

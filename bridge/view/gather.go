@@ -10,6 +10,7 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 
 	"gateway/bridge/page"
+	"gateway/libs/catalog"
 )
 
 // A frame in another process may be stuck, and must not take the page's view with it.
@@ -37,6 +38,7 @@ type share struct {
 	Elsewhere string `json:"elsewhere"`
 	Jumped    bool   `json:"jumped"`
 	Removed   bool   `json:"removed"`
+	Gate      string `json:"gate"`
 }
 
 // gatherer joins the shares of a document and of the frames in it.
@@ -53,6 +55,7 @@ type gatherer struct {
 	elsewhere []Line
 	size      int
 	docs      []*page.Doc
+	gate      *catalog.Gate
 	// cut is set if the units stop short of the end.
 	cut, rotated, jumped, removed, screenful bool
 }
@@ -69,7 +72,9 @@ func (g *gatherer) gather(ctx context.Context, doc *page.Doc) error {
 func (g *gatherer) add(ctx context.Context, doc *page.Doc, own share, outer *place, level int) error {
 	g.docs = append(g.docs, doc)
 	g.rotated, g.removed = g.rotated || own.Rotated, g.removed || own.Removed
-	g.screenful = g.screenful || own.Partial
+	if g.screenful = g.screenful || own.Partial; own.Gate != "" && g.gate == nil {
+		g.gate = &catalog.Gate{Kind: own.Gate}
+	}
 	for _, text := range splitUnits(own.Elsewhere) {
 		if !strings.HasPrefix(text, frameSign) {
 			g.elsewhere = append(g.elsewhere, Line{doc, text})

@@ -64,6 +64,11 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 	if err != nil {
 		return nil, nil, err
 	}
+	if fresh && request.Region.Doc == nil {
+		if reading.Gate = r.noteGate(g); reading.Gate != nil && request.Budget > 0 {
+			room -= len(reading.Gate.Line()) + 1
+		}
+	}
 	if fresh && g.rotated && r.fits(g, room, request.Limit) {
 		if g, err = r.gather(ctx, from, wanted, false); err != nil {
 			return nil, nil, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
@@ -17,6 +18,7 @@ type Reader struct {
 	// PageTools lists what the page offers through WebMCP. It may be nil.
 	PageTools func() []catalog.PageTool
 
+	gate       atomic.Pointer[sightedGate]
 	cursors    cursors
 	history    history
 	singledOut singling

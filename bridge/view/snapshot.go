@@ -41,5 +41,8 @@ func (r *Reader) Snapshot(ctx context.Context, moment Moment) (*Snapshot, error)
 	if err := g.gather(ctx, top); err != nil {
 		return nil, err
 	}
+	if moment.After {
+		r.noteGate(g)
+	}
 	return &Snapshot{Top: top, Docs: g.docs, Lines: g.lines(), Elsewhere: g.elsewhere, Whole: !g.screenful, Jumped: g.jumped, Removed: g.removed}, nil
 }

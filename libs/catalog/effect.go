@@ -42,11 +42,13 @@ type Effect struct {
 	// Pending is what was still going on when the wait for it ended.
 	Pending []string `json:"pending,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+	// Gate is one that has come up on the same page.
+	Gate *Gate `json:"gate,omitempty"`
 }
 
 // Events is the text of everything but the view and its changes.
 func (e *Effect) Events() string {
-	parts := append([]string(nil), e.Notes...)
+	parts := append([]string{e.Gate.Line()}, e.Notes...)
 	if e.Dialog != nil {
 		parts = append(parts, fmt.Sprintf("dialog open: %s; %s", e.Dialog, DialogHint))
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"strings"
@@ -101,6 +102,11 @@ func init() {
 	rename("get_stream_messages", QueryJSON, oldMessages.query)
 	rename("clear_network_traffic", ClearCapture, func(NoArgs) ClearArgs { return ClearArgs{Scope: "network"} })
 	rename("clear_stream_messages", ClearCapture, func(old oldStream) ClearArgs { return ClearArgs{Scope: "streams", StreamID: old.StreamID} })
+	rename("focus_window", SetWindow, same[WindowArgs])
+	rename("send_desktop_notification", Notify, func(old NoticeArgs) NoticeArgs {
+		old.Urgency = cmp.Or(old.Urgency, "critical")
+		return old
+	})
 	rename("get_history", BrowsingLog, same[ReadSoFarArgs])
 	rename("clear_history", Forget, same[ForgetArgs])
 	rename("recall_script", ListScripts, same[ListScriptsArgs])

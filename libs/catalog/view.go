@@ -60,6 +60,8 @@ type Reading struct {
 	Truncated  bool    `json:"truncated"`
 	// PageTools are those that the page offers through WebMCP. Only the start of a view lists them.
 	PageTools []PageTool `json:"page_tools,omitempty"`
+	// Gate is set if the page has one. Only the start of a view says so.
+	Gate *Gate `json:"gate,omitempty"`
 	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
 	MoreAbove bool `json:"more_above,omitempty"`
 }
@@ -77,7 +79,7 @@ func (r *Reading) Footer() string {
 
 // Printed is the view with its header and footer.
 func (r *Reading) Printed() string {
-	return lines(r.Header(), ListPageTools(r.PageTools), strings.TrimSuffix(r.Body, "\n"), r.Footer())
+	return lines(r.Header(), r.Gate.Line(), ListPageTools(r.PageTools), strings.TrimSuffix(r.Body, "\n"), r.Footer())
 }
 
 // View is the result of observe.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -77,6 +79,14 @@ func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) 
 			err := timeout.Set(value)
 			args[param.Name] = timeout.Millis
 			return err
+		})
+	case param.Name == "timeout_seconds" || param.Name == "interval_ms":
+		base, unit, _ := strings.Cut(param.Name, "_")
+		flags.Func(base, "a `DURATION` such as 90s; in "+unit+" if it has no unit", func(value string) error {
+			if duration, err := time.ParseDuration(value); err == nil {
+				value = fmt.Sprint(int64(duration / map[string]time.Duration{"seconds": time.Second, "ms": time.Millisecond}[unit]))
+			}
+			return set(value)
 		})
 	case kind == "boolean":
 		flags.BoolFunc(name, help, set)

@@ -54,6 +54,9 @@ const (
 	DiskFull         Code = "DISK_FULL"
 	Unhealthy        Code = "UNHEALTHY"
 	HumanRequired    Code = "HUMAN_REQUIRED"
+	HumanInProgress  Code = "HUMAN_IN_PROGRESS"
+	RecordingFailed  Code = "RECORDING_FAILED"
+	RecordingOff     Code = "RECORDING_TOOLS_DISABLED"
 	Internal         Code = "INTERNAL"
 )
 
@@ -113,7 +116,7 @@ func (c Code) ExitStatus() int {
 		return 2
 	case NoHost, NoBrowser, Unauthorized:
 		return 3
-	case HumanRequired:
+	case HumanRequired, HumanInProgress:
 		return 4
 	default:
 		return 1
@@ -127,11 +130,11 @@ func (c Code) HTTPStatus() int {
 		return http.StatusOK
 	case Unauthorized:
 		return http.StatusUnauthorized
-	case Forbidden, OutsideFolders:
+	case Forbidden, OutsideFolders, RecordingOff:
 		return http.StatusForbidden
 	case UnknownTool:
 		return http.StatusNotFound
-	case HumanRequired, DialogOpen:
+	case HumanRequired, HumanInProgress, DialogOpen:
 		return http.StatusConflict
 	case NoBrowser:
 		return http.StatusServiceUnavailable

@@ -4,18 +4,12 @@ package e2e
 
 import (
 	"archive/zip"
-	"bufio"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-	"syscall"
 	"testing"
-
-	"gateway/bridge/browsertest"
 )
 
 // bare is a user whose machine has no browser and no package manager.
@@ -67,30 +61,4 @@ func TestInstallChromeForTesting(t *testing.T) {
 	}
 	u.equal(u.do("browser install --index", offer("good", holding("chrome-linux64/chrome"))), filepath.Join(u.home, "browser/chrome-linux64/chrome"))
 	u.has(u.do("observe"), "about:blank")
-}
-
-func TestAVisibleWindow(t *testing.T) {
-	_, missing := exec.LookPath("Xvfb")
-	browsertest.Need(t, "Xvfb", missing)
-	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
-	out, _ := screen.StdoutPipe()
-	if err := screen.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = screen.Process.Signal(syscall.SIGTERM)
-		_ = screen.Wait()
-	})
-	display, _ := bufio.NewReader(out).ReadString('\n')
-	u := newOwner(t).with("GW_HEADLESS=", "DISPLAY=:"+strings.TrimSpace(display))
-	u.write("a.txt", "one")
-	u.open(`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`)
-	u.has(u.do("browser status"), "in a window")
-	u.has(u.do("act click @Open"), "new tab: tab_2")
-	u.has(u.do("act batch 'fill 1 Ada' 'upload 3 a.txt'"), `value="Ada"`)
-	u.logged("a.txt")
-	u.do("observe screenshot")
-	u.do("browser close 2")
-	u.do("browser close")
-	u.has(u.open("Again"), "Again")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gateway/bridge/desktop"
 	"gateway/bridge/host"
 	"gateway/bridge/pdftext"
 	"gateway/libs/cli"
@@ -42,6 +43,7 @@ func main() {
 			}
 			return pdftext.Serve(dir, env.Stdin, env.Stdout)
 		}})
+		root.AddCommand(&cobra.Command{Use: desktop.TrayCommand, Hidden: true, Run: func(*cobra.Command, []string) { desktop.ServeTray(env.Stdin, env.Stdout) }})
 		return root
 	})
 }

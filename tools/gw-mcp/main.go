@@ -13,6 +13,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/client"
+	"gateway/libs/mcpsetup"
 	"gateway/libs/problem"
 	"gateway/libs/version"
 	"gateway/mcp"
@@ -37,7 +38,7 @@ func main() {
 				_, err := fmt.Print(mcp.Skill())
 				return err
 			}},
-			{Name: "setup", Usage: "print the configuration for a client", ArgsUsage: strings.Join(mcp.Clients(), "|"), OnUsageError: misuse, Action: setup},
+			{Name: "setup", Usage: "print the configuration for a client", ArgsUsage: strings.Join(mcpsetup.Clients(), "|"), OnUsageError: misuse, Action: setup},
 		},
 		OnUsageError: misuse,
 		Action:       serve,
@@ -65,13 +66,13 @@ func serve(ctx context.Context, command *cli.Command) error {
 	return mcp.ServeHTTP(ctx, options, command.String("http"), os.Getenv("GW_MCP_TOKEN"), os.Stderr)
 }
 
-// setup names this program by its whole path, and passes on the settings in force, since clients start servers with few variables.
+// setup names this program by its whole path.
 func setup(_ context.Context, command *cli.Command) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	launch := mcp.Launch{Command: self, Args: []string{}, Env: map[string]string{}}
+	launch := mcpsetup.LaunchOf(self)
 	for _, flag := range []string{"session", "tools", "profile"} {
 		if command.IsSet(flag) && command.String(flag) != "" {
 			launch.Args = append(launch.Args, "--"+flag, command.String(flag))
@@ -80,16 +81,11 @@ func setup(_ context.Context, command *cli.Command) error {
 	if command.Bool("isolated") {
 		launch.Args = append(launch.Args, "--isolated")
 	}
-	for _, name := range []string{"GW_HOME", "GW_CHROME", "GW_HEADLESS", "GW_PACE"} {
-		if value := os.Getenv(name); value != "" {
-			launch.Env[name] = value
-		}
-	}
-	configuration, place, err := mcp.Setup(strings.Join(command.Args().Slice(), " "), launch)
+	found, err := mcpsetup.For(strings.Join(command.Args().Slice(), " "), launch)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "Merge this into "+place+":")
-	_, err = fmt.Print(configuration)
+	fmt.Fprintln(os.Stderr, "Merge this into "+found.Place+":")
+	_, err = fmt.Print(found.Configuration)
 	return err
 }

@@ -21,6 +21,7 @@ import { entryOf } from "./marks/refs";
 import { elementOf, resolve } from "./marks/resolve";
 import { itemAt } from "./semantics/items";
 import { bannerText } from "./site/banner";
+import { isGated } from "./site/gate";
 import { identity } from "./site/identity";
 import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { describe } from "./view/describe";
@@ -37,7 +38,7 @@ const methods = {
   control, checkedNow, focusPlace, ownOrigin, pressed, focus, enter, heldText, paste, copySelection, pick, sliderValue,
   chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
-  details, pageHTML, identity, bannerText, readStorage, writeStorage, clearStorage, clipboard,
+  details, pageHTML, identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard,
   flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,
   ping: () => true,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),

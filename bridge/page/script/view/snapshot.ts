@@ -5,6 +5,7 @@ import { lookOf } from "../dom/look";
 import { closest, contains, isElement, isLarge, isPageRoot, parentOf } from "../dom/tree";
 import { withRefs } from "../marks/refs";
 import { moreToScroll } from "../semantics/states";
+import { findGate } from "../site/gate";
 import { FlowWriter } from "./flow";
 import { Lines } from "./lines";
 import { findFloats, Screenful } from "./screen";
@@ -85,6 +86,7 @@ function take({ after, screen }: SnapshotRequest): SnapshotReply {
     partial: screenful !== null,
     rotated: false,
     more: scroller && window !== top ? moreToScroll(scroller).join() : "",
+    gate: after ? findGate(floats) : "",
     elsewhere: after && screenful && !screen ? joinUnits(changedElsewhere(writer.visited)) : "",
     removed: after && screenful !== null && hasRemoved(),
     jumped: screenful !== null && Math.abs(scrollY - before.scrollY) > innerHeight / 2,

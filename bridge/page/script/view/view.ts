@@ -6,6 +6,7 @@ import { withRefs } from "../marks/refs";
 import { resolve } from "../marks/resolve";
 import { moreToScroll, valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
+import { findGate } from "../site/gate";
 import { FlowWriter } from "./flow";
 import { Lines, WRAP } from "./lines";
 import { OutlineWriter } from "./outline";
@@ -34,6 +35,8 @@ export interface ViewReply {
   rotated: boolean;
   /** Where the document can be scrolled to. */
   more: string;
+  /** The kind of gate that the document has, or "". */
+  gate: string;
 }
 
 const UNIT = "\u0002";
@@ -130,6 +133,7 @@ function read(request: ViewRequest): ViewReply {
     partial: lines.full,
     rotated: plan.origin !== null,
     more: scroller && window !== top ? moreToScroll(scroller).join() : "",
+    gate: pin || request.region ? "" : findGate(plan.floats),
   };
 }
 

@@ -1,9 +1,11 @@
-package mcp
+// Package mcpsetup writes the configuration with which each MCP client starts gw-mcp.
+package mcpsetup
 
 import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -16,6 +18,17 @@ type Launch struct {
 	Command string            `json:"command"`
 	Args    []string          `json:"args"`
 	Env     map[string]string `json:"env,omitempty"`
+}
+
+// LaunchOf passes on the settings in force, since clients start servers with few variables.
+func LaunchOf(program string) Launch {
+	launch := Launch{Command: program, Args: []string{}, Env: map[string]string{}}
+	for _, name := range []string{"GW_HOME", "GW_CHROME", "GW_HEADLESS", "GW_PACE", "GW_MODELS"} {
+		if value := os.Getenv(name); value != "" {
+			launch.Env[name] = value
+		}
+	}
+	return launch
 }
 
 type object = map[string]any
@@ -68,16 +81,31 @@ func codexTOML(launch Launch) string {
 	return out
 }
 
-// Clients names those that Setup knows.
+// Clients names those that are known.
 func Clients() []string { return slices.Sorted(maps.Keys(clients)) }
 
-// Setup returns a client's configuration, and the file that it belongs in.
-func Setup(client string, launch Launch) (configuration, place string, err error) {
+// Setup is a client's configuration, and the file that it belongs in.
+type Setup struct {
+	Client        string `json:"client"`
+	Place         string `json:"place"`
+	Configuration string `json:"configuration"`
+}
+
+// All returns every client's.
+func All(launch Launch) (all []Setup) {
+	for _, name := range Clients() {
+		all = append(all, Setup{name, clients[name].place, clients[name].write(launch)})
+	}
+	return all
+}
+
+// For returns one client's.
+func For(client string, launch Launch) (Setup, error) {
 	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "cli", "")
-	for name, known := range clients {
-		if plain.Replace(name) == plain.Replace(strings.ToLower(client)) {
-			return known.write(launch), known.place, nil
+	for _, setup := range All(launch) {
+		if plain.Replace(setup.Client) == plain.Replace(strings.ToLower(client)) {
+			return setup, nil
 		}
 	}
-	return "", "", problem.New(problem.BadRequest, "there is no client %.40q", client).Try("%s", catalog.Suggest(client, Clients()))
+	return Setup{}, problem.New(problem.BadRequest, "there is no client %.40q", client).Try("%s", catalog.Suggest(client, Clients()))
 }

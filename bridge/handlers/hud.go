@@ -1,0 +1,133 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	pagedomain "github.com/chromedp/cdproto/page"
+
+	"gateway/bridge/action"
+	"gateway/bridge/cdp"
+	"gateway/bridge/desk"
+	"gateway/bridge/model"
+	"gateway/bridge/screenshot"
+	"gateway/libs/catalog"
+	"gateway/libs/client"
+	"gateway/libs/mcpsetup"
+	"gateway/libs/problem"
+)
+
+// ForHUD returns what the HUD may call. It is the person's, so no switch or confirmation holds for it, and it leaves nothing on the timeline.
+func ForHUD() Table {
+	t, tools := Personal(), All()
+	delete(t, catalog.OpenHUD.Name)
+	for _, tool := range []*catalog.Entry{
+		catalog.ConsoleLogs.Entry, catalog.NetworkTraffic.Entry, catalog.ListDownloads.Entry, catalog.Recall.Entry, catalog.BrowsingLog.Entry, catalog.Forget.Entry,
+		catalog.AddBookmark.Entry, catalog.ListBookmarks.Entry, catalog.DeleteBookmark.Entry, catalog.ListSecrets.Entry, catalog.RecordStop.Entry, catalog.ListRecordings.Entry,
+	} {
+		t[tool.Name] = tools[tool.Name]
+	}
+	handle(t, catalog.RecordStart, recordStart(false))
+	handle(t, catalog.Local[steerArgs]("steer", ""), steer)
+	handle(t, catalog.Tool[catalog.NoArgs, catalog.Found](catalog.Local[catalog.NoArgs]("marks", "")), marksOnScreen)
+	handle(t, catalog.Tool[settingsArgs, settings](catalog.Local[settingsArgs]("settings", "")), changeSettings)
+	return t
+}
+
+type steerArgs struct {
+	Action string `json:"action" is:"required" enum:"open new back forward reload close switch accept dismiss"`
+	Text   string `json:"text"`
+}
+
+// steer does what a browser's own buttons do. Unlike a tool, it waits for nothing and leaves consent banners alone.
+func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, err error) {
+	url, tab := "", call.Tab
+	if args.Action == "open" {
+		if url, err = call.address(args.Text); err != nil {
+			return nil, err
+		}
+	}
+	call.Desk.Hold(ctx, call.Session, catalog.TakenOver)
+	if err := call.Session.Resume(ctx); err != nil {
+		return nil, err
+	}
+	if args.Action == "new" {
+		tab, err = call.Session.Open(ctx)
+	} else if tab == nil {
+		tab, err = call.Session.Active(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	switch args.Action {
+	case "open":
+		tab.ForgetCrash()
+		cdp.Post(tab.Session, pagedomain.Navigate, pagedomain.NavigateParams{URL: url})
+	case "back", "forward", "reload":
+		tab.ForgetCrash()
+		err = action.StartTraversal(ctx, tab.Tab, args.Action)
+	case "close":
+		err = call.Session.Shut(ctx, tab)
+	case "switch":
+		err = call.Session.Switch(ctx, tab)
+	case "accept", "dismiss":
+		_, err = cdp.Call(ctx, tab.Session, pagedomain.HandleJavaScriptDialog, pagedomain.HandleJavaScriptDialogParams{Accept: args.Action == "accept", PromptText: args.Text})
+	}
+	return &catalog.Status{}, err
+}
+
+func marksOnScreen(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Found, error) {
+	tab := cmp.Or(call.Tab, call.Session.Current())
+	if tab == nil {
+		return &catalog.Found{}, nil
+	}
+	release, free := tab.TryEnqueue()
+	if !free {
+		return nil, problem.New(problem.PageBusy, "the agent is working on this tab")
+	}
+	defer release()
+	ctx, cancel := tab.Responsive(ctx)
+	defer cancel()
+	ctx, cancel = context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	marks, err := screenshot.MarksOnScreen(ctx, tab.Reader)
+	return &catalog.Found{Marks: marks}, err
+}
+
+type settingsArgs struct {
+	Change catalog.Object `json:"change,omitempty"`
+}
+
+type settings struct {
+	catalog.Status
+	Path    string           `json:"path"`
+	Values  map[string]any   `json:"values"`
+	Model   string           `json:"model"`
+	Clients []mcpsetup.Setup `json:"clients"`
+}
+
+func changeSettings(ctx context.Context, call Call, args settingsArgs) (*settings, error) {
+	if len(args.Change) > 0 {
+		var values map[string]any
+		if err := cmp.Or(json.Unmarshal(args.Change, &values), call.Manager.Policy.Change(values), call.Manager.RefreshLimits(ctx)); err != nil {
+			return nil, err
+		}
+		call.Desk.Timeline.Add(desk.Decision, call.Session, "changed settings", strings.Join(slices.Sorted(maps.Keys(values)), ", "))
+	}
+	installed, _ := model.FolderOf(call.Home).Installed() // With none, its name is "".
+	program, _ := client.Program("gw-mcp")                // As above.
+	launch := mcpsetup.LaunchOf(cmp.Or(program, "gw-mcp"))
+	if profile := os.Getenv("GW_PROFILE"); profile != "" {
+		launch.Args = append(launch.Args, "--profile", profile)
+	}
+	result := &settings{Model: installed.Name, Clients: mcpsetup.All(launch)}
+	var err error
+	result.Path, result.Values, err = call.Manager.Policy.Settings()
+	return result, err
+}

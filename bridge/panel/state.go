@@ -1,0 +1,63 @@
+package panel
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gateway/bridge/browser"
+	"gateway/bridge/session"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// state is hud/src/types.ts's State.
+type state struct {
+	Headless      bool                   `json:"headless"`
+	Sessions      []sessionState         `json:"sessions"`
+	Requests      []catalog.HelpRequest  `json:"requests"`
+	Confirmations []catalog.Confirmation `json:"confirmations"`
+	// Trouble is what is wrong with the config file.
+	Trouble string `json:"trouble"`
+}
+
+type sessionState struct {
+	Name      string     `json:"name"`
+	Isolated  bool       `json:"isolated"`
+	Held      string     `json:"held"`
+	Recording bool       `json:"recording"`
+	Tabs      []tabState `json:"tabs"`
+}
+
+type tabState struct {
+	catalog.Tab
+	Dialog  *catalog.Dialog `json:"dialog"`
+	Gate    *catalog.Gate   `json:"gate"`
+	Crashed bool            `json:"crashed"`
+}
+
+func (p *Panel) state(ctx context.Context) state {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	b := p.base
+	now := state{Headless: browser.Headless(), Sessions: []sessionState{}, Requests: b.Desk.Requests(nil), Confirmations: b.Manager.Policy.Waiting()}
+	if err := b.Manager.RefreshLimits(ctx); err != nil {
+		now.Trouble = problem.From(err).Message
+	}
+	var listed []*session.Session
+	// One that has no tabs must still be there to be handed back, or stopped.
+	for _, s := range slices.Concat(b.Manager.Sessions(), b.Desk.Holding(), b.Studio.Sessions()) {
+		if slices.Contains(listed, s) {
+			continue
+		}
+		one := sessionState{Name: s.Name, Isolated: s.Caller.Isolated, Held: b.Desk.Held(s), Recording: b.Studio.Going(s), Tabs: []tabState{}}
+		for _, about := range s.Tabs(ctx) {
+			if tab, err := s.Find(about.ID); err == nil {
+				about.URL = catalog.Clip(about.URL, 4000)
+				one.Tabs = append(one.Tabs, tabState{about, tab.Dialog(), tab.Reader.Gate(), tab.Crash() != nil})
+			}
+		}
+		listed, now.Sessions = append(listed, s), append(now.Sessions, one)
+	}
+	return now
+}

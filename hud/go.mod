@@ -1,0 +1,3 @@
+module gateway/hud
+
+go 1.26.0

@@ -1,0 +1,66 @@
+// The two ways to the host: calls, and the live connection.
+
+import type { Failure, Frame, Session, State, Tab, TimelineEvent, Trace } from "./types";
+
+/** The query that says which session and tab something is about. */
+export function scopeOf(session: Pick<Session, "name" | "isolated">, tab?: Tab): string {
+  return new URLSearchParams({ session: session.name, isolated: String(session.isolated), ...(tab && { tab: tab.id }) }).toString();
+}
+
+export async function call<T = object>(name: string, scope = "", args: object = {}): Promise<T> {
+  const response = await fetch(`/api/${name}?${scope}`, { method: "POST", body: JSON.stringify(args) }).catch(() => {
+    throw new Error("Gateway is not running.");
+  });
+  const answer = (await response.json()) as T & { error?: Failure };
+  if (answer.error) throw new Error(answer.error.message);
+  return answer;
+}
+
+const RETRY_MS = 1000;
+const HEAD_BYTES = 12;
+
+export class Live {
+  onState: (state: State | null) => void = () => {};
+  onEvents: (events: TimelineEvent[]) => void = () => {};
+  onPoints: (points: Trace[]) => void = () => {};
+  onFrame: (frame: Frame) => void = () => {};
+  #socket: WebSocket | undefined;
+  #watched = { type: "watch", query: "", serial: 0 };
+
+  connect(): void {
+    const socket = (this.#socket = new WebSocket(`ws://${location.host}/live`));
+    socket.binaryType = "arraybuffer";
+    socket.addEventListener("open", () => this.send(this.#watched));
+    socket.addEventListener("message", ({ data }: MessageEvent<string | ArrayBuffer>) => {
+      if (typeof data !== "string") return void this.#draw(data);
+      const message = JSON.parse(data) as { state?: State; events?: TimelineEvent[]; points?: Trace[] };
+      if (message.state) this.onState(message.state);
+      if (message.events) this.onEvents(message.events);
+      if (message.points) this.onPoints(message.points);
+    });
+    socket.addEventListener("close", () => {
+      this.onState(null);
+      setTimeout(() => this.connect(), RETRY_MS);
+    });
+  }
+
+  send(message: object): void {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  watch(query: string): void {
+    this.send((this.#watched = { type: "watch", query, serial: this.#watched.serial + 1 }));
+  }
+
+  async #draw(data: ArrayBuffer): Promise<void> {
+    const head = new DataView(data);
+    const picture = await createImageBitmap(new Blob([data.slice(HEAD_BYTES)])).catch(() => null);
+    // A frame of the tab that was watched before must not be taken for this one's.
+    if (head.getUint32(0) !== this.#watched.serial) return;
+    if (picture) this.onFrame({ picture, width: head.getFloat32(4), height: head.getFloat32(8) });
+    // A hidden page gets no animation frames, and so asks for no pictures.
+    requestAnimationFrame(() => this.send({ type: "next" }));
+  }
+}
+
+export const live = new Live();

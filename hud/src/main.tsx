@@ -1,0 +1,129 @@
+import { render, type VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Banners } from "./banners";
+import { Browser } from "./browser";
+import { live, scopeOf } from "./host";
+import { Inspector } from "./inspector";
+import { Manual } from "./manual";
+import { attempt, Icon, IconButton, Toast, toast } from "./parts";
+import { Settings } from "./settings";
+import { Timeline } from "./timeline";
+import type { Session, State, TimelineEvent } from "./types";
+
+const EVENTS_KEPT = 200;
+const PAGES = { "": "Live", "#settings": "Settings", "#manual": "Manual" };
+const NO_SESSION: Session = { name: "default", isolated: false, held: "", recording: false, tabs: [] };
+const openedAt = Date.now();
+
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const dark = dataset["theme"] ? dataset["theme"] === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  localStorage.setItem("theme", (dataset["theme"] = dark ? "light" : "dark"));
+}
+
+function statusOf(state: State | null, session: Session, events: TimelineEvent[]): [tone: string, text: string] {
+  if (!state) return ["off", "Not connected"];
+  if (session.held) return ["person", session.held === "paused" ? "Paused" : "You have control"];
+  if ([...state.requests, ...state.confirmations].some((one) => one.session === session.name)) return ["person", "Needs you"];
+  return events.some((event) => event.kind === "call" && event.millis === null) ? ["busy", "Working"] : ["idle", "Idle"];
+}
+
+function Controls({ session }: { session: Session }): VNode {
+  const hold = (mode?: string) => () => void attempt("hold", scopeOf(session), { mode });
+  return (
+    <div class="controls">
+      {session.held !== "paused" && (
+        <button type="button" onClick={hold("paused")}>
+          <Icon name="pause" /> Pause
+        </button>
+      )}
+      <button type="button" class="primary" onClick={hold(session.held ? undefined : "taken")}>
+        <Icon name={session.held ? "play" : "pointer"} /> {session.held ? "Hand back" : "Take over"}
+      </button>
+    </div>
+  );
+}
+
+function App(): VNode {
+  const [state, setState] = useState<State | null>();
+  const [events, setEvents] = useState<TimelineEvent[]>([]);
+  const [chosen, choose] = useState("");
+  const [tabId, setTabId] = useState("");
+  const [page, setPage] = useState(location.hash);
+  useEffect(() => {
+    live.onState = setState;
+    live.onEvents = (fresh) => {
+      for (const event of fresh) if (event.kind === "notice" && event.at > openedAt) toast(`${event.name}: ${event.asked}`);
+      setEvents((old) => [...new Map([...old, ...fresh].map((event) => [event.id, event])).values()].slice(-EVENTS_KEPT));
+    };
+    live.connect();
+    addEventListener("hashchange", () => setPage(location.hash));
+  }, []);
+
+  const sessions = state?.sessions ?? [];
+  const named = (name?: string): Session | undefined => sessions.find((one) => one.name === name);
+  const session = sessions.find((one) => scopeOf(one) === chosen) ?? named(state?.requests[0]?.session) ?? named(events.at(-1)?.session) ?? sessions[0] ?? NO_SESSION;
+  // The choice stays, so that another session's call cannot put its page under the person's pointer.
+  useEffect(() => void (session !== NO_SESSION && choose(scopeOf(session))), [scopeOf(session), sessions.length]);
+  const active = session.tabs.find((one) => one.isActive);
+  useEffect(() => setTabId(""), [scopeOf(session), active?.id]);
+  const tab = session.tabs.find((one) => one.id === tabId) ?? active;
+  const own = events.filter((event) => session === NO_SESSION || (event.session === session.name && event.isolated === session.isolated));
+  const waiting = (state?.requests.length ?? 0) + (state?.confirmations.length ?? 0);
+  useEffect(() => void (document.title = waiting ? `(${waiting}) Gateway needs you` : "Gateway"), [waiting]);
+  const [tone, status] = statusOf(state ?? null, session, own);
+  const show = (name: string): void => {
+    choose(scopeOf(named(name) ?? session));
+    setTabId("");
+    location.hash = "";
+  };
+
+  return (
+    <>
+      <header class="top">
+        <h1>
+          <img src="/icon.svg" alt="" /> Gateway
+        </h1>
+        <nav aria-label="Pages">
+          {Object.entries(PAGES).map(([hash, name]) => (
+            <a key={hash} href={hash || "#"} aria-current={hash === page ? "page" : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
+        <div class="whose">
+          <select aria-label="Session" value={scopeOf(session)} onChange={(event) => choose(event.currentTarget.value)}>
+            {(sessions.length > 0 ? sessions : [session]).map((one) => (
+              <option key={scopeOf(one)} value={scopeOf(one)}>
+                {one.name + (one.isolated ? " (isolated)" : "") + (one.held && " (yours)")}
+              </option>
+            ))}
+          </select>
+          <span class={`pill ${tone}`}>{status}</span>
+          {session.recording && <span class="pill off">Recording</span>}
+        </div>
+        <Controls session={session} />
+        <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+      </header>
+      <main>
+        <Banners state={state} tab={tab} shown={page === "" ? session.name : ""} show={show} />
+        {page === "#settings" ? (
+          <Settings />
+        ) : page === "#manual" ? (
+          <Manual />
+        ) : (
+          <div class="live">
+            <Browser session={session} tab={tab} view={setTabId} />
+            <Timeline events={own.filter((event) => event.kind !== "decision")} />
+            <Inspector session={session} tab={tab} read={own.findLast((event) => event.read)} decisions={events.filter((event) => event.kind === "decision")} />
+          </div>
+        )}
+        <Toast />
+      </main>
+    </>
+  );
+}
+
+history.replaceState(null, "", `/${location.hash}`);
+document.documentElement.dataset["theme"] = localStorage.getItem("theme") ?? "";
+render(<App />, document.body);

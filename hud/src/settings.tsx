@@ -1,0 +1,169 @@
+// The person's config.toml as a form, and their secrets.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { attempt, IconButton, onSubmit, toast, useCall } from "./parts";
+
+type Value = string | number | boolean | string[];
+
+interface Field {
+  key: string;
+  label: string;
+  /** Its type says what kind of field it is. */
+  usual: Value;
+  help?: string;
+  options?: string[];
+}
+
+export interface Stored {
+  path: string;
+  values: Record<string, Value>;
+  model: string;
+  clients: { client: string; place: string; configuration: string }[];
+}
+
+const permission = (name: string, label: string): Field => ({ key: `switches.${name}`, label, usual: "allow", options: ["allow", "confirm", "deny"] });
+
+const GROUPS: Record<string, Field[]> = {
+  Sites: [
+    { key: "domains.allow", label: "Allowed domains", usual: [], help: "One on each line. If there are any, all else is denied." },
+    { key: "domains.deny", label: "Denied domains", usual: [], help: "example.com covers all under it." },
+    { key: "domains.allow_link_local", label: "Allow link-local addresses", usual: false },
+  ],
+  "What agents may do": [
+    permission("evaluation", "Run scripts"),
+    permission("uploads", "Upload files"),
+    permission("downloads", "Download files"),
+    permission("recording", "Record videos and HAR files"),
+    { key: "folders", label: "More folders for files", usual: [], help: "Absolute paths, besides an agent's own folder." },
+  ],
+  "Ask me first": [
+    { key: "confirm.controls", label: "Controls with these words", usual: [], help: "Such as pay, or delete*" },
+    { key: "confirm.domains", label: "Any input on these domains", usual: [] },
+    { key: "confirm.tools", label: "These tools", usual: [], help: "Such as context_export" },
+  ],
+  "Pace and recording": [
+    { key: "pace", label: "Pace of input", usual: "instant", options: ["instant", "human"], help: "At a human pace you can follow the pointer and the typing." },
+    { key: "recording.interval", label: "Time between a timelapse's frames", usual: "1s" },
+    { key: "recording.fps", label: "Frames a second when played", usual: 15 },
+    { key: "idle_stop", label: "Stop an idle headless browser after", usual: "30m", help: "0 for never." },
+  ],
+  Memory: [
+    { key: "memory.enabled", label: "Remember what agents read", usual: true },
+    { key: "memory.exclude", label: "Never remember these domains", usual: [] },
+  ],
+};
+
+function valueOf(field: Field, { values }: Stored): Value {
+  const value = values[field.key] ?? field.usual;
+  // A switch may be written as true or false.
+  return field.options ? ({ true: "allow", false: "deny" }[String(value)] ?? String(value).toLowerCase()) : value;
+}
+
+function parse({ usual }: Field, typed: string | undefined): Value {
+  if (typeof usual === "boolean") return typed !== undefined;
+  const text = (typed ?? "").trim();
+  return Array.isArray(usual) ? text.split(/\s*\n\s*/).filter(Boolean) : typeof usual === "number" ? Number(text) : text;
+}
+
+function Input({ field, value }: { field: Field; value: Value }): VNode {
+  const common = { id: field.key, name: field.key, "aria-describedby": field.help && `${field.key}-help` };
+  const [picked, pick] = useState<string>();
+  if (typeof field.usual === "boolean") {
+    return (
+      <label class="check">
+        <input {...common} type="checkbox" defaultChecked={value === true} /> {field.label}
+      </label>
+    );
+  }
+  return (
+    <div class="field">
+      <label for={field.key}>{field.label}</label>
+      {field.options ? (
+        <select {...common} value={picked ?? String(value)} onChange={(event) => pick(event.currentTarget.value)}>
+          {field.options.map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      ) : Array.isArray(field.usual) ? (
+        <textarea {...common} rows={2} spellcheck={false} defaultValue={[value].flat().join("\n")} />
+      ) : (
+        <input {...common} required defaultValue={String(value)} />
+      )}
+      {field.help && <small id={`${field.key}-help`}>{field.help}</small>}
+    </div>
+  );
+}
+
+function Secrets(): VNode {
+  const [got, failure, again] = useCall<{ secrets: { name: string; origins: string[]; totp?: boolean }[] }>("list_secrets", "", {});
+  const store = onSubmit(async ({ name, origins = "", value, totp }, form) => {
+    if (await attempt("set_secret", "", { name, origins: origins.split(/[\s,]+/).filter(Boolean), value, totp: totp !== undefined })) form.reset();
+    again();
+  });
+  return (
+    <form class="card padded" aria-labelledby="secrets" onSubmit={store}>
+      <h2 id="secrets">Secrets</h2>
+      <p class="quiet">{failure || "An agent can enter one on its sites, by its name, but never sees it."}</p>
+      <ul class="items">
+        {got?.secrets.map(({ name, origins, totp }) => (
+          <li key={name}>
+            <div>
+              <strong>{name}</strong>
+              <span class="quiet">{[...origins, ...(totp ? ["one-time codes"] : [])].join(" · ")}</span>
+            </div>
+            <IconButton icon="trash" label={`Delete ${name}`} onClick={() => confirm(`Delete the secret ${name}?`) && void attempt("delete_secret", "", { name }).then(again)} />
+          </li>
+        ))}
+      </ul>
+      <label class="field">
+        Name <input name="name" required autocomplete="off" />
+      </label>
+      <label class="field">
+        Sites <input name="origins" required autocomplete="off" placeholder="https://shop.example" />
+      </label>
+      <label class="field">
+        Value <input name="value" type="password" required autocomplete="new-password" />
+      </label>
+      <label class="check">
+        <input name="totp" type="checkbox" /> It is an authenticator's key
+      </label>
+      <button>Store the secret</button>
+    </form>
+  );
+}
+
+export function Settings(): VNode {
+  const [stored, failure, again] = useCall<Stored>("settings", "", {});
+  if (!stored) return <p class="page failed">{failure}</p>;
+  const group = ([title, fields]: [string, Field[]]): VNode => {
+    // Only what has changed is written, so that the rest stays as it is in the file.
+    const save = onSubmit(async (typed) => {
+      const changed = fields.filter((field) => JSON.stringify(parse(field, typed[field.key])) !== JSON.stringify(valueOf(field, stored)));
+      const change = Object.fromEntries(changed.map((field) => [field.key, parse(field, typed[field.key])]));
+      if (changed.length === 0 || (await attempt("settings", "", { change }))) toast(`Saved: ${title.toLowerCase()}.`);
+      again();
+    });
+    return (
+      <form key={title} class="card padded" aria-label={title} onSubmit={save}>
+        <h2>{title}</h2>
+        {fields.map((field) => (
+          <Input key={field.key} field={field} value={valueOf(field, stored)} />
+        ))}
+        {title === "Memory" && <p class="quiet">{stored.model ? `Search by meaning uses ${stored.model}.` : "Search is by words alone. gw-model pull adds search by meaning."}</p>}
+        <button>Save</button>
+      </form>
+    );
+  };
+  return (
+    <div class="page">
+      <p class="quiet">
+        Only you can change these. They hold for every profile, from the next call, and are kept in <span class="mono">{stored.path}</span>
+      </p>
+      <div class="cards">
+        {Object.entries(GROUPS).map(group)}
+        <Secrets />
+      </div>
+    </div>
+  );
+}

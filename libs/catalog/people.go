@@ -1,0 +1,220 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// The tools that reach the person.
+var (
+	AskPerson     = declare[AskArgs, Asking]("request_human_intervention", system, changes, "Ask the person to do something in the browser, such as a CAPTCHA or a sign-in, and wait for them.")
+	EndRequest    = declare[EndRequestArgs, RequestEnded]("resolve_human_intervention", system, changes, "End this session's request to the person.")
+	RequestStatus = declare[NoArgs, RequestState]("get_human_intervention_status", system, reads, "Get this session's open request, and whether the person has the session.")
+	Notify        = declare[NoticeArgs, NoticeSent]("send_notification", system, changes, "Show a desktop notice.")
+	SetWindow     = declare[WindowArgs, WindowSet]("set_window_visibility", system, changes, "Show or minimise the browser's window.")
+	Tray          = declare[TrayArgs, TraySet]("configure_system_tray", system, changes, "Show or remove the tray icon.")
+
+	OpenHUD = personal[NoArgs, HUDLink]("hud")
+	Hold    = personal[HoldArgs, Said]("hold")
+	Answer  = personal[AnswerArgs, Requests]("answer")
+)
+
+// AskArgs are the arguments of request_human_intervention.
+type AskArgs struct {
+	Reason         string `json:"reason" is:"required" also:"message prompt" doc:"what the person is to do"`
+	TimeoutSeconds *int   `json:"timeout_seconds,omitempty" also:"timeout" help:"default 180"`
+	BringToFront   *bool  `json:"bring_to_front,omitempty" doc:"raise the browser's window; default true"`
+}
+
+func (a *AskArgs) check() error { return checkNotice("reason", a.Reason) }
+
+func checkNotice(name, text string) error {
+	const longest = 2000
+	if strings.TrimSpace(text) == "" || len([]rune(text)) > longest {
+		return bad("%s must have 1 to %d characters", name, longest).Try("say it in a sentence")
+	}
+	return nil
+}
+
+// How a request to the person stands.
+const (
+	Pending  = "pending"
+	Resolved = "resolved"
+	TimedOut = "timeout"
+	Declined = "cancelled"
+)
+
+// HelpRequest is a call for the person.
+type HelpRequest struct {
+	ID             string `json:"id"`
+	Session        string `json:"session"`
+	Reason         string `json:"reason"`
+	URL            string `json:"url"`
+	RequestedAt    int64  `json:"requestedAt"`
+	TimeoutSeconds int    `json:"timeoutSeconds"`
+	State          string `json:"status"`
+}
+
+func (r HelpRequest) String() string {
+	return fmt.Sprintf("%s (%s): %s", r.ID, r.Session, Quote(r.Reason))
+}
+
+// Ending is how a request has ended.
+type Ending struct {
+	State          string `json:"status"`
+	ElapsedSeconds int    `json:"elapsedSeconds"`
+	Notes          string `json:"notes"`
+	// By is person or agent, or "" if nobody has answered.
+	By string `json:"by,omitempty"`
+}
+
+// Asking is the result of request_human_intervention.
+type Asking struct {
+	Status
+	Result Ending `json:"result"`
+	// Changes say how the page differs from when the person was asked.
+	Changes string `json:"changes,omitempty"`
+}
+
+// Text implements Result.
+func (a *Asking) Text() string {
+	head, note := "", ""
+	if a.Result.State == Resolved {
+		head = fmt.Sprintf("%s after %d s", map[string]string{"person": "the person has finished", "agent": "an agent, not the person, has ended the request"}[a.Result.By], a.Result.ElapsedSeconds)
+	}
+	if a.Result.Notes != "" {
+		note = "the " + a.Result.By + " says: " + Escape(Quote(a.Result.Notes))
+	}
+	return lines(head, note, a.Changes)
+}
+
+// EndRequestArgs are the arguments of resolve_human_intervention.
+type EndRequestArgs struct {
+	ID    Word   `json:"id,omitempty" doc:"default this session's"`
+	Notes string `json:"notes,omitempty" also:"note" doc:"for whoever has asked"`
+}
+
+// RequestEnded is the result of resolve_human_intervention.
+type RequestEnded struct {
+	Said
+	Resolved bool `json:"resolved"`
+}
+
+// RequestState is the result of get_human_intervention_status.
+type RequestState struct {
+	Status
+	Active *HelpRequest `json:"active"`
+	// Held is set while the person has paused the session or taken it over.
+	Held bool `json:"held"`
+}
+
+// Text implements Result.
+func (r *RequestState) Text() string {
+	request := "no request is open"
+	if r.Active != nil {
+		request = "waiting for the person: " + r.Active.String()
+	}
+	return lines(request, map[bool]string{true: "the person has this session"}[r.Held])
+}
+
+// NoticeArgs are the arguments of send_notification.
+type NoticeArgs struct {
+	Message string `json:"message" is:"required" also:"body text"`
+	Title   string `json:"title,omitempty" doc:"default Gateway"`
+	Urgency string `json:"urgency,omitempty" enum:"normal critical low" doc:"default normal"`
+	Sound   *bool  `json:"sound,omitempty" doc:"default true"`
+}
+
+func (a *NoticeArgs) check() error { return checkNotice("message", a.Message) }
+
+// NoticeSent is the result of send_notification.
+type NoticeSent struct {
+	Said
+	Sent bool `json:"sent"`
+}
+
+// WindowArgs are the arguments of set_window_visibility.
+type WindowArgs struct {
+	Visible *bool `json:"visible,omitempty" doc:"default true"`
+	Focus   *bool `json:"focus,omitempty" doc:"also raise it; default true"`
+}
+
+// WindowSet is the result of set_window_visibility.
+type WindowSet struct {
+	Said
+	Visible bool `json:"visible"`
+	// Focused says that the window has been raised. The desktop may still keep the keyboard elsewhere.
+	Focused bool `json:"focused"`
+}
+
+// TrayArgs are the arguments of configure_system_tray.
+type TrayArgs struct {
+	CloseToTray *bool `json:"close_to_tray,omitempty" doc:"keep an icon, and the host, after the window is closed; leave it out to ask"`
+}
+
+// TraySet is the result of configure_system_tray.
+type TraySet struct {
+	Said
+	CloseToTray bool `json:"closeToTray"`
+}
+
+// HUDLink is a way into the HUD that works once.
+type HUDLink struct {
+	Status
+	URL string `json:"url"`
+}
+
+// Text implements Result.
+func (h *HUDLink) Text() string { return h.URL }
+
+// The ways in which the person can have a session.
+const (
+	Paused    = "paused"
+	TakenOver = "taken"
+)
+
+// HoldArgs take a session from its agent, or with no mode hand it back.
+type HoldArgs struct {
+	Mode string `json:"mode,omitempty" enum:"paused taken"`
+}
+
+// AnswerArgs end a request as the person. With no ID they ask for the list.
+type AnswerArgs struct {
+	ID     string `json:"id"`
+	Cancel bool   `json:"cancel" doc:"say that it will not be done"`
+	Note   string `json:"note" doc:"for the agent"`
+}
+
+// Requests is the result of answer.
+type Requests struct {
+	Said
+	Open []HelpRequest `json:"open"`
+}
+
+// Text implements Result.
+func (r *Requests) Text() string {
+	return cmp.Or(r.Message, listing(r.Open, "nobody is asking for you", HelpRequest.String))
+}
+
+// Gate is a wall that only the person may pass.
+type Gate struct {
+	// Kind is captcha or age.
+	Kind string `json:"kind"`
+}
+
+// GateHint says how to pass one.
+const GateHint = "hand it to the person with request_human_intervention (gw-browser ask REASON)"
+
+// Name is what it is called in a sentence.
+func (g *Gate) Name() string {
+	return map[string]string{"captcha": "a CAPTCHA", "age": "an age check"}[g.Kind]
+}
+
+// Line is "" for none.
+func (g *Gate) Line() string {
+	if g == nil {
+		return ""
+	}
+	return "gate: " + g.Name() + "; " + GateHint
+}

@@ -1,0 +1,107 @@
+package catalog
+
+import (
+	"fmt"
+	"time"
+)
+
+// The tools that record a session as video.
+var (
+	RecordStart    = declare[RecordArgs, RecordStarted]("record_start", system, changes, "Start a video of this session's active tab.")
+	RecordStop     = declare[NoArgs, Recorded]("record_stop", system, changes, "End the video, and get its file.")
+	ListRecordings = declare[RecordingsArgs, Recordings]("list_recordings", system, reads, "List the videos, newest first.")
+
+	// RecordingTools are hidden while the person's switch for recording is off.
+	RecordingTools = []*Entry{RecordStart.Entry, RecordStop.Entry, ListRecordings.Entry}
+)
+
+// RecordArgs are the arguments of record_start.
+type RecordArgs struct {
+	Name       string `json:"name,omitempty" doc:"the end of the file's name"`
+	Realtime   bool   `json:"realtime,omitempty" help:"not a timelapse"`
+	IntervalMs *int   `json:"interval_ms,omitempty" also:"interval" doc:"between a timelapse's frames, from 10; default 1000"`
+	FPS        *int   `json:"fps,omitempty" doc:"frames a second when it is played, from 1 to 60; default 15"`
+}
+
+func (a *RecordArgs) check() error {
+	switch {
+	case a.IntervalMs != nil && a.Realtime:
+		return bad("a real-time video has no interval").Try("give fps instead")
+	case a.IntervalMs != nil && (*a.IntervalMs < 10 || *a.IntervalMs > 3_600_000):
+		return bad("the interval must be from 10 ms to an hour").Try("the default is 1000 ms")
+	case a.FPS != nil && (*a.FPS < 1 || *a.FPS > 60):
+		return bad("fps must be from 1 to 60").Try("the default is 15")
+	}
+	return nil
+}
+
+// RecordConfig is how a video is being made.
+type RecordConfig struct {
+	OutputDir  string `json:"outputDir"`
+	IntervalMs int    `json:"intervalMs"`
+	FPS        int    `json:"fps"`
+	Realtime   bool   `json:"realtime"`
+}
+
+// RecordStarted is the result of record_start.
+type RecordStarted struct {
+	Status
+	Filename string       `json:"filename"`
+	Config   RecordConfig `json:"config"`
+}
+
+// Text implements Result.
+func (r *RecordStarted) Text() string {
+	if r.Config.Realtime {
+		return fmt.Sprintf("recording %s in real time, at %d frames a second", r.Filename, r.Config.FPS)
+	}
+	return fmt.Sprintf("recording %s: a frame every %d ms, played at %d a second", r.Filename, r.Config.IntervalMs, r.Config.FPS)
+}
+
+// Recorded is the result of record_stop.
+type Recorded struct {
+	Status
+	Path     string `json:"path"`
+	Filename string `json:"filename"`
+	Bytes    int64  `json:"bytes"`
+	Frames   int    `json:"frames"`
+	// DurationMs is how long it was recorded for, and VideoSeconds how long it plays.
+	DurationMs   int64   `json:"durationMs"`
+	VideoSeconds float64 `json:"videoSeconds"`
+	Speedup      float64 `json:"speedup"`
+}
+
+// Text implements Result.
+func (r *Recorded) Text() string {
+	return fmt.Sprintf("%s (%s, %.1f s played in %.1f s, %s)", r.Path, Count(r.Frames, "frame"), float64(r.DurationMs)/1000, r.VideoSeconds, Size(r.Bytes))
+}
+
+// RecordingsArgs are the arguments of list_recordings.
+type RecordingsArgs struct {
+	Limit *int `json:"limit,omitempty" doc:"default 20; 0 for all"`
+}
+
+// Recording is a video's file.
+type Recording struct {
+	Path     string `json:"path"`
+	Filename string `json:"filename"`
+	Bytes    int64  `json:"bytes"`
+	Modified int64  `json:"modified"`
+	// Active is set while it is being made.
+	Active bool `json:"active,omitempty"`
+}
+
+// Recordings is the result of list_recordings.
+type Recordings struct {
+	Status
+	Enabled    bool        `json:"enabled"`
+	OutputDir  string      `json:"outputDir"`
+	Recordings []Recording `json:"recordings"`
+}
+
+// Text implements Result.
+func (r *Recordings) Text() string {
+	return ranking(r.Recordings, "no recordings", func(one Recording) string {
+		return fmt.Sprintf("%s · %s · %s%s", one.Path, Size(one.Bytes), time.UnixMilli(one.Modified).Format("2006-01-02 15:04"), map[bool]string{true: " · recording"}[one.Active])
+	})
+}

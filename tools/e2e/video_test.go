@@ -1,0 +1,162 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gateway/bridge/browsertest"
+	"gateway/libs/catalog"
+)
+
+type probed struct {
+	codec   string
+	frames  int
+	seconds float64
+}
+
+// probe decodes a whole video with ffprobe.
+func (u *user) probe(path string) probed {
+	u.Helper()
+	_, missing := exec.LookPath("ffprobe")
+	browsertest.Need(u.T, "ffmpeg", missing)
+	var found struct {
+		Streams []struct {
+			Codec  string `json:"codec_name"`
+			Frames int    `json:"nb_read_frames,string"`
+		}
+		Format struct {
+			Duration float64 `json:",string"`
+		}
+	}
+	got := u.finish(u.command("ffprobe", "-v", "error", "-count_frames", "-show_entries", "stream=codec_name,nb_read_frames:format=duration", "-of", "json", path), "")
+	if err := json.Unmarshal([]byte(got.stdout), &found); err != nil || got.status != 0 || len(found.Streams) != 1 {
+		u.Fatalf("ffprobe cannot read %s: %v", path, err)
+	}
+	return probed{found.Streams[0].Codec, found.Streams[0].Frames, found.Format.Duration}
+}
+
+// colours names the colours that the middle of a video goes through.
+func (u *user) colours(path string) (names []string) {
+	pixels, _ := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-").Output()
+	for pixel := range slices.Chunk(pixels, 3) {
+		names = append(names, map[[3]bool]string{{true, false, false}: "red", {false, false, true}: "blue", {true, true, true}: "white"}[[3]bool{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}])
+	}
+	return slices.Compact(names)
+}
+
+func (u *user) awaitColour(path, name string) {
+	u.Helper()
+	u.probe(path)
+	browsertest.Eventually(u.T, name+" in the video", func() bool { return slices.Contains(u.colours(path), name) })
+}
+
+func (u *user) record(flags string) (path string) {
+	u.Helper()
+	started := decode[catalog.RecordStarted](u, "record start "+flags)
+	if !started.OK {
+		u.FailNow()
+	}
+	return filepath.Join(started.Config.OutputDir, started.Filename)
+}
+
+func TestATimelapseFollowsTheSession(t *testing.T) {
+	u := newUser(t)
+	u.refused("RECORDING_FAILED", "record stop")
+	u.refused("BAD_REQUEST", "record start --fps 0")
+	u.refused("BAD_REQUEST", "record start --realtime --interval 1s")
+	u.open(`<body style="background:red">`)
+	path := u.record("--interval 200ms --fps 25 --name '../my tour'")
+	u.has(path, "recordings/", "_my-tour.webm")
+	u.refused("RECORDING_FAILED", "record start")
+	u.has(u.do("record list"), filepath.Base(path), "· recording")
+	if tabs := decode[catalog.Tabs](u, "browser tabs").Tabs; len(tabs) != 1 {
+		t.Errorf("the encoder shows among %v", tabs)
+	}
+	u.do("browser open --new-tab", u.site.Page(`<body style="background:blue">`))
+	u.awaitColour(path, "blue")
+	// The ring of a click is of no plain colour.
+	u.do("act click 640,400")
+	browsertest.Eventually(t, "the click in the video", func() bool {
+		seen := u.colours(path)
+		return slices.Contains(seen[slices.Index(seen, "blue"):], "")
+	})
+	made := decode[catalog.Recorded](u, "record stop")
+	got := u.probe(made.Path)
+	if got.codec != "vp9" || got.frames != made.Frames || math.Abs(got.seconds-float64(made.Frames)/25) > 0.002 || made.Frames > int(made.DurationMs/200)+2 {
+		t.Errorf("ffprobe finds %+v in %+v", got, made)
+	}
+	u.equal(u.colours(path)[0], "red")
+}
+
+func TestARealTimeVideoLastsAsLongAsItTook(t *testing.T) {
+	u := newUser(t)
+	u.open(`<body style="background:red">`)
+	path := u.record("--realtime --fps 5")
+	u.eval(`document.body.style.background = "blue"`)
+	u.awaitColour(path, "blue")
+	made := decode[catalog.Recorded](u, "record stop")
+	// It ends a frame after the last was taken, and encoding that took a while.
+	if got := u.probe(path); got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 || got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
+		t.Errorf("ffprobe finds %+v in %+v", got, made)
+	}
+}
+
+func TestACrashLeavesAVideoThatPlays(t *testing.T) {
+	t.Parallel()
+	for _, victim := range []string{"the host", "the browser"} {
+		t.Run(victim, func(t *testing.T) {
+			u := newOwner(t)
+			u.open(`<body style="background:red">`)
+			path := u.record("--interval 100ms --fps 10")
+			u.eval(`document.body.style.background = "blue"`)
+			u.awaitColour(path, "blue")
+			kills[victim](u)
+			u.do("observe")
+			u.refused("RECORDING_FAILED", "record stop")
+			if got := u.probe(path); got.frames < 2 || math.Abs(got.seconds-float64(got.frames)/10) > 0.101 {
+				t.Errorf("ffprobe finds %+v", got)
+			}
+			u.record("")
+		})
+	}
+}
+
+func TestThePersonsSwitchHidesRecording(t *testing.T) {
+	u := newOwner(t)
+	c := u.connect()
+	listed := func() (names string) {
+		for tool := range c.session.Tools(t.Context(), nil) {
+			names += " " + tool.Name
+		}
+		return names
+	}
+	u.has(listed(), "record_start")
+	path := u.record("--interval 100ms")
+	u.configure("switches.recording = 'deny'")
+	for _, line := range []string{"record start", "record stop", "record list"} {
+		u.refused("RECORDING_TOOLS_DISABLED", line)
+	}
+	c.must("list_tabs", nil)
+	browsertest.Eventually(t, "the tools going", func() bool { return !strings.Contains(listed(), "record") })
+	u.equal(u.probe(path).codec, "vp9")
+
+	// The person may still record for themselves.
+	p := u.watch()
+	p.press("Recordings")
+	p.press("Record a timelapse")
+	p.press("Stop recording")
+	p.sees("Record in real time")
+	p.do("act click --name Play --nth 1")
+	browsertest.Eventually(t, "the video playing", func() bool { return p.eval(`document.querySelector("video").videoWidth`) == "1280" })
+	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 2 {
+		t.Errorf("there are %v", files)
+	}
+}
