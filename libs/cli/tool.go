@@ -86,7 +86,8 @@ func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) 
 			if duration, err := time.ParseDuration(value); err == nil {
 				value = fmt.Sprint(int64(duration / map[string]time.Duration{"seconds": time.Second, "ms": time.Millisecond}[unit]))
 			}
-			return set(value)
+			args[param.Name] = value
+			return nil
 		})
 	case kind == "boolean":
 		flags.BoolFunc(name, help, set)

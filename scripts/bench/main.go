@@ -28,12 +28,12 @@ type part struct {
 	run  func(*bench, context.Context) error
 }
 
-var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}}
+var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}, {"hud", (*bench).hud}}
 
 func main() {
 	command := &cli.Command{
 		Name: "bench", Usage: "measure Gateway beside other browser tools, and alone under load",
-		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory]",
+		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud]",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "rounds", Value: 3, Usage: "how many samples a median is taken of", Sources: cli.EnvVars("BENCH_ROUNDS")},
 			&cli.StringFlag{Name: "bin", Value: "bin", Usage: "the folder with Gateway's commands", Sources: cli.EnvVars("GW_BIN")},

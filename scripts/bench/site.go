@@ -70,6 +70,9 @@ func newSite() *site {
 		return formPage(r) + `<script>for (const type of ["keydown", "input", "change"]) document.addEventListener(type, () => {})</script>`
 	})
 	page("/buttons", func(*http.Request) string { return buttons })
+	page("/moving", func(r *http.Request) string {
+		return `<style>@keyframes slide { to { translate: 600px 300px } } form { animation: slide 3s linear infinite alternate }</style>` + formPage(r)
+	})
 	page("/table/{rows}", tablePage)
 	page("/framed", func(r *http.Request) string {
 		return buttons + `<iframe src="//` + strings.Replace(r.Host, "127.0.0.1", "localhost", 1) + `/form"></iframe>`

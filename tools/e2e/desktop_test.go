@@ -114,7 +114,9 @@ func TestNoticesAndTheTray(t *testing.T) {
 		icon = <-services.icons
 	}
 	const stopItem = int32(2)
-	bus.Object(icon, "/StatusNotifierMenu").Go("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, nil, stopItem, "clicked", dbus.MakeVariant(""), uint32(0))
-	browsertest.Eventually(t, "the host's end", func() bool { return !home.Dir(u.home).HostAlive() })
+	browsertest.Eventually(t, "the host's end", func() bool {
+		bus.Object(icon, "/StatusNotifierItem/menu").Call("com.canonical.dbusmenu.Event", 0, stopItem, "clicked", dbus.MakeVariant(""), uint32(0))
+		return !home.Dir(u.home).HostAlive()
+	})
 	gone(icon)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+	"github.com/kballard/go-shellquote"
 
 	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
@@ -33,10 +34,10 @@ func (p person) sees(text string) {
 	p.do("observe wait --timeout 20s --text", text)
 }
 
-func (p person) press(name string, more ...string) {
+func (p person) press(name string) {
 	p.Helper()
-	p.do("observe wait --timeout 20s --name", name)
-	p.do("act click --exact --name", append([]string{name}, more...)...)
+	p.until("[#", "observe find --exact --name "+shellquote.Join(name))
+	p.do("act click --name", name)
 }
 
 // at is the place in the picture of a point of the agent's page.
@@ -161,7 +162,7 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 	other := u.with("GW_SESSION=second")
 	other.open(`<body style="background:red">`)
 	p.until("second", "observe find --name Session")
-	p.do("act select --name Session --exact second")
+	p.do("act select --name Session second")
 	p.showsColour(0)
 	if u.held() || other.held() {
 		t.Error("looking has taken a session over")
@@ -186,7 +187,7 @@ func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	p.do("act press Control+v")
 	u.until(`value="Ada. Løvelace"`, "observe")
 	p.eval(`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, clientY: 400}))`)
-	browsertest.Eventually(t, "the scroll", func() bool { return decode[catalog.State](u, "observe state").ScrollY == 30 })
+	browsertest.Eventually(t, "the scroll", func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 })
 	p.do("act click", p.at(800, 150))
 	p.sees("Who?")
 	p.do("act fill --name 'Your answer' Grace")
@@ -223,7 +224,7 @@ func TestPausingStopsAnActionThatIsGoingOn(t *testing.T) {
 	t.Cleanup(other.closeTabs)
 	other.open("Others go on")
 	u.do("browser resume")
-	u.has(u.try("act click @Go").stderr, "nothing changed")
+	u.has(u.try("act click --name Go").stderr, "nothing changed")
 	u.equal(fmt.Sprint(u.site.Events()), "[clicked clicked]")
 }
 
@@ -304,7 +305,7 @@ func TestTheHUDIsAccessible(t *testing.T) {
 	p.equal(p.eval("document.activeElement.tagName"), "CANVAS")
 	p.do("act batch", "focus --name 'Last read'", "press End")
 	p.equal(p.eval("document.activeElement.textContent"), "Recordings")
-	p.do("act press --name Done --exact Enter")
+	p.do("act press --name Done Enter")
 	u.has(asked().stdout, "the person has finished")
 }
 

@@ -22,8 +22,8 @@ type probed struct {
 	seconds float64
 }
 
-// probe decodes a whole video with ffprobe.
-func (u *user) probe(path string) probed {
+// ffprobe decodes a whole video.
+func (u *user) ffprobe(path string) probed {
 	u.Helper()
 	_, missing := exec.LookPath("ffprobe")
 	browsertest.Need(u.T, "ffmpeg", missing)
@@ -54,7 +54,7 @@ func (u *user) colours(path string) (names []string) {
 
 func (u *user) awaitColour(path, name string) {
 	u.Helper()
-	u.probe(path)
+	u.ffprobe(path)
 	browsertest.Eventually(u.T, name+" in the video", func() bool { return slices.Contains(u.colours(path), name) })
 }
 
@@ -89,7 +89,7 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 		return slices.Contains(seen[slices.Index(seen, "blue"):], "")
 	})
 	made := decode[catalog.Recorded](u, "record stop")
-	got := u.probe(made.Path)
+	got := u.ffprobe(made.Path)
 	if got.codec != "vp9" || got.frames != made.Frames || math.Abs(got.seconds-float64(made.Frames)/25) > 0.002 || made.Frames > int(made.DurationMs/200)+2 {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
@@ -104,7 +104,7 @@ func TestARealTimeVideoLastsAsLongAsItTook(t *testing.T) {
 	u.awaitColour(path, "blue")
 	made := decode[catalog.Recorded](u, "record stop")
 	// It ends a frame after the last was taken, and encoding that took a while.
-	if got := u.probe(path); got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 || got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
+	if got := u.ffprobe(path); got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 || got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
 }
@@ -121,7 +121,7 @@ func TestACrashLeavesAVideoThatPlays(t *testing.T) {
 			kills[victim](u)
 			u.do("observe")
 			u.refused("RECORDING_FAILED", "record stop")
-			if got := u.probe(path); got.frames < 2 || math.Abs(got.seconds-float64(got.frames)/10) > 0.101 {
+			if got := u.ffprobe(path); got.frames < 2 || math.Abs(got.seconds-float64(got.frames)/10) > 0.101 {
 				t.Errorf("ffprobe finds %+v", got)
 			}
 			u.record("")
@@ -133,7 +133,10 @@ func TestThePersonsSwitchHidesRecording(t *testing.T) {
 	u := newOwner(t)
 	c := u.connect()
 	listed := func() (names string) {
-		for tool := range c.session.Tools(t.Context(), nil) {
+		for tool, err := range c.session.Tools(t.Context(), nil) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			names += " " + tool.Name
 		}
 		return names
@@ -146,7 +149,7 @@ func TestThePersonsSwitchHidesRecording(t *testing.T) {
 	}
 	c.must("list_tabs", nil)
 	browsertest.Eventually(t, "the tools going", func() bool { return !strings.Contains(listed(), "record") })
-	u.equal(u.probe(path).codec, "vp9")
+	u.equal(u.ffprobe(path).codec, "vp9")
 
 	// The person may still record for themselves.
 	p := u.watch()

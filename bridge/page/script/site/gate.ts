@@ -26,8 +26,8 @@ const AGE = new RegExp(
   "i",
 );
 const AGE_ANSWER = /^(?:(?:yes|enter|i am|i['’]m|i agree|agree|confirm|verify|continue|proceed|submit|over|view page|ja|oui|sim)\b|s[íì](?![a-z])|\d\d|はい|是|我已)/i;
-/** Cheap enough to try on all of a page's text. */
-const HINT = /human|robot|bot\b|captcha|checking |(?:select|click) (?:all|each)|puzzle|to verify|unusual traffic|security check|\bage\b|\b(?:1[689]|2[015])\b|adult|old enough|of birth|volljährig|âge|mayor de|歳|年齢|年满/i;
+/** Cheap enough to try on all of a page's text, in which blocks run together. */
+const HINT = /human|robot| bot|captcha|checking |(?:select|click) (?:all|each)|puzzle|to verify|unusual traffic|security check| age|age (?:veri|check|gate)|(?<!\d)(?:1[689]|2[015])(?!\d)|adult|old enough|of birth|volljährig|âge|mayor de|歳|年齢|年满/i;
 const [LARGEST_WALL, LONGEST_DEMAND, LONGEST_AGE_TEXT, MOST_FIELDS, LARGEST_SEARCHED] = [1500, 600, 1500, 300, 20_000];
 
 /** The elements of the gate that was last found. */
