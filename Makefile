@@ -52,7 +52,7 @@ dist: build
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 
-# Rewrites the committed files that are made from others: the page scripts' bundles, autoconsent and the tool reference.
+# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent and the tool reference.
 generate: node_modules
 	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/consent/autoconsent"
 	go run ./scripts/bundle

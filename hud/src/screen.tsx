@@ -63,12 +63,13 @@ class Painter {
     return Math.min(box.width / width, box.height / height);
   }
 
-  /** A number stands left of its control where there is room, so that a column of controls stays readable. */
+  /** A number stands beside its control, on the side where a label is least likely to be. */
   #paintMarks(context: CanvasRenderingContext2D, tall: number): void {
     context.font = `600 ${0.8 * tall}px system-ui, sans-serif`;
     for (const { id, rect } of this.marks) {
       const wide = context.measureText(String(id)).width + 0.4 * tall;
-      const [left, top] = [Math.max(0, rect.x - wide), Math.max(0, rect.y)];
+      const beside = rect.width < 2 * tall ? rect.x - wide : rect.x + rect.width;
+      const [left, top] = [Math.max(0, Math.min(beside, (this.frame?.width ?? 0) - wide)), Math.max(0, rect.y)];
       context.fillStyle = context.strokeStyle = "#6d28d9";
       context.strokeRect(rect.x, rect.y, rect.width, rect.height);
       context.fillRect(left, top, wide, tall);

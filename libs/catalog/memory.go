@@ -145,10 +145,10 @@ type Forgotten struct {
 
 // BookmarkArgs are the arguments of add_bookmark.
 type BookmarkArgs struct {
-	URL   string   `json:"url" is:"required" also:"link href address"`
+	URL   string   `json:"url" is:"required" also:"link href address" doc:"the address"`
 	Title string   `json:"title,omitempty" also:"name" doc:"default that of the page, if it has been read"`
-	Notes string   `json:"notes,omitempty" also:"note description"`
-	Tags  []string `json:"tags,omitempty" also:"tag"`
+	Notes string   `json:"notes,omitempty" also:"note description" doc:"searched with the title"`
+	Tags  []string `json:"tags,omitempty" also:"tag" doc:"words to list it by"`
 }
 
 // Bookmark is a saved address.
@@ -193,7 +193,7 @@ func (b *Bookmarks) Text() string { return ranking(b.Bookmarks, "no bookmarks", 
 
 // DeleteBookmarkArgs are the arguments of delete_bookmark.
 type DeleteBookmarkArgs struct {
-	Which Word `json:"url_or_id" is:"required" also:"url id"`
+	Which Word `json:"url_or_id" is:"required" also:"url id" doc:"as list_bookmarks gives them"`
 }
 
 // SiteNoteArgs are the arguments of site_notes.

@@ -120,7 +120,7 @@ func (r *RequestState) Text() string {
 
 // NoticeArgs are the arguments of send_notification.
 type NoticeArgs struct {
-	Message string `json:"message" is:"required" also:"body text"`
+	Message string `json:"message" is:"required" also:"body text" doc:"up to 2000 characters"`
 	Title   string `json:"title,omitempty" doc:"default Gateway"`
 	Urgency string `json:"urgency,omitempty" enum:"normal critical low" doc:"default normal"`
 	Sound   *bool  `json:"sound,omitempty" doc:"default true"`
