@@ -52,11 +52,12 @@ dist: build
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 
-# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent and the tool reference.
+# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, and the recipes' schema and scripts.
 generate: node_modules
 	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/consent/autoconsent"
 	go run ./scripts/bundle
 	go run ./scripts/toolsdoc > docs/tools.md
+	go run ./scripts/recipefiles
 
 lint: node_modules .tools/golangci-lint
 	.tools/golangci-lint run $(PACKAGES)

@@ -36,6 +36,11 @@ require (
 )
 
 require (
+	github.com/google/jsonschema-go v0.4.4 // indirect
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
+)
+
+require (
 	filippo.io/hpke v0.4.0 // indirect
 	gateway/hud v0.0.0
 	github.com/JohannesKaufmann/dom v0.3.1 // indirect

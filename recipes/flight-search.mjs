@@ -35,7 +35,7 @@ try {
   const list = await call("act", { action: "fill", mark_id: mark(form, "Destination"), text: "Li", await_conditions: [{ selector: "[role=option]", text: "Lisbon" }] });
   await call("act", { steps: [{ mark_id: mark(list, "Lisbon") }, { mark_id: mark(form, 'Search"') }] });
   await call("wait_for", { conditions: [{ count: { selector: ".flight-card", min: 3 } }, { network_idle: true }], require: "all" });
-  await call("expect", { conditions: [{ text: "3 flights to Lisbon (LIS)" }] });
+  await call("expect", { conditions: [{ text: "5 flights to Lisbon (LIS)" }] });
 } finally {
   await client.close();
 }

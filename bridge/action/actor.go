@@ -12,6 +12,7 @@ import (
 	"gateway/bridge/condition"
 	"gateway/bridge/input"
 	"gateway/bridge/page"
+	"gateway/bridge/trail"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -30,8 +31,9 @@ type Actor struct {
 	Paced func() bool
 	// Pointed, if set, is told where the pointer goes.
 	Pointed func(at catalog.Point, pressed bool)
-	// Keeper is needed only for Act.
+	// Keeper and Trail are needed only for Act.
 	Keeper Keeper
+	Trail  *trail.Trail
 
 	banners banners
 	// pointer is where paced input left the pointer.
@@ -47,6 +49,10 @@ type step struct {
 	files []string
 
 	done catalog.Done
+	from start
+	// kept has its target, and a drag's end, as a recipe would name them. secret is set if it has typed a password.
+	kept   []catalog.Target
+	secret bool
 	// aimedAt is its target, or for a key the element that has the focus.
 	aimedAt   page.Ref
 	permitted bool
@@ -101,6 +107,12 @@ func prepare(given []catalog.Step) ([]*step, error) {
 	return steps, nil
 }
 
+// Check refuses what Act would before it looks at the page.
+func Check(steps ...catalog.Step) error {
+	_, err := prepare(steps)
+	return err
+}
+
 // Act does the steps in order and stops at the first failure. Their paths must be absolute.
 // The result is nil if the page was not touched.
 func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, error) {
@@ -122,11 +134,21 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	}
 
 	result := &catalog.Acted{DryRun: args.DryRun}
+	var traced []*trail.Step
 	for i, s := range steps {
-		if err = r.perform(ctx, s, i == len(steps)-1); err != nil {
+		started := time.Now()
+		s.from, r.changes, r.refusedForm = start{r.tab.URL(), r.activity.News()}, 0, ""
+		if err = r.perform(ctx, s, i == len(steps)-1); err == nil {
+			err = r.confirm(ctx, s)
+		}
+		if err != nil {
 			err = catalog.InStep(err, i, len(steps))
 			break
 		}
+		if step := r.traced(s); step != nil {
+			traced = append(traced, step)
+		}
+		s.done.Took = time.Since(started)
 		result.Done, result.Steps, result.Result = s.done, append(result.Steps, s.done), s.done.Summary
 	}
 	if err == nil && len(args.AwaitConditions) > 0 && !r.dry {
@@ -139,7 +161,13 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 		result.Effect, result.Delta = r.effect(ctx, catalog.DefaultBudget-len(result.Text()))
 	}
 	if last := steps[len(steps)-1]; err == nil && result.Unchanged && last.needsEffect != nil {
-		result.Steps, err = result.Steps[:len(steps)-1], last.needsEffect
+		result.Steps, traced, err = result.Steps[:len(steps)-1], traced[:max(0, len(traced)-1)], last.needsEffect
+	}
+	if err == nil && len(traced) == len(steps) && len(args.AwaitConditions) == 0 {
+		r.notePhrase(traced, result.Effect)
+	}
+	if a.Trail != nil {
+		a.Trail.Add(traced...)
 	}
 	if err == nil {
 		err = cmp.Or(r.tab.Crash(), r.activity.News().Refused)
@@ -192,7 +220,7 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 }
 
 func (r *run) attempt(ctx context.Context, s *step) error {
-	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	ctx, cancel := context.WithTimeout(ctx, stepLimit+condition.Millis(s.WaitMs, 0))
 	defer cancel()
 	if s.Action != "dialog" {
 		ctx, cancel = r.tab.Responsive(ctx)

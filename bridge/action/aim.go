@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"gateway/bridge/condition"
 	"gateway/bridge/page"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
@@ -58,7 +59,11 @@ func (t *target) String() string { return t.Doc.Show(t.Brief) }
 
 // patiently repeats an attempt for as long as it fails in a way that waiting may cure.
 func patiently(ctx context.Context, attempt func() error) error {
-	for deadline := time.Now().Add(readyLimit); ; {
+	return within(ctx, readyLimit, attempt)
+}
+
+func within(ctx context.Context, limit time.Duration, attempt func() error) error {
+	for deadline := time.Now().Add(limit); ; {
 		err := attempt()
 		if !view.MayPass(err) || time.Now().After(deadline) {
 			return err
@@ -76,13 +81,19 @@ func inspect(ctx context.Context, ref page.Ref) (*target, error) {
 
 // locate waits for the element that a step names, and notes it in the step's record.
 func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (t *target, err error) {
-	err = patiently(ctx, func() error {
-		ref, err := r.Reader.Locate(ctx, named, s.Action)
-		if err == nil {
-			t, err = inspect(ctx, ref)
-		}
-		return err
-	})
+	if named.ByMeaning() {
+		t, err = r.recognise(ctx, s, named)
+	} else {
+		var kept catalog.Target
+		err = within(ctx, condition.Millis(s.WaitMs, readyLimit), func() error {
+			ref, err := r.Reader.Locate(ctx, named, s.Action)
+			if err == nil {
+				t, kept, err = sight(ctx, ref, named)
+			}
+			return err
+		})
+		s.kept = append(s.kept, kept)
+	}
 	if err != nil {
 		return nil, err
 	}

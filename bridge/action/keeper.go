@@ -75,6 +75,7 @@ func (r *run) textFor(ctx context.Context, s *step, field *target) (text string,
 	if s.SecretName == "" {
 		if text, secret = unixLines(s.text()), s.Secret || field.Secret; secret {
 			r.Keeper.Typed(text)
+			s.secret = true
 		}
 		return text, secret, nil
 	}

@@ -150,7 +150,7 @@ func (t *Timeline) Since(version int) (changed []Event, now int) {
 }
 
 // entered names the arguments that may hold a password, which is not known as one before it has been typed.
-var entered = regexp.MustCompile(`(?i)^(?:text|value|content|input|fields|cookies|headers|items)$`)
+var entered = regexp.MustCompile(`(?i)^(?:text|value|content|input|fields|cookies|headers|items|vars?|variables)$`)
 
 // withoutEntries writes arguments with those left out. The reply says what was entered, unless that was secret.
 func withoutEntries(args string) string {

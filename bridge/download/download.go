@@ -105,6 +105,15 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	}
 }
 
+// Adopt moves another folder's file into this one, and returns its new path.
+func (d *Folder) Adopt(path string) (string, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	f := &File{folder: d, state: catalog.Download{State: catalog.Downloaded}}
+	d.name(f, filepath.Base(path))
+	return f.state.Path, cmp.Or(os.MkdirAll(d.path, 0o700), os.Rename(path, f.state.Path))
+}
+
 // Going reports whether any download is unfinished.
 func (d *Folder) Going() bool {
 	d.mu.Lock()

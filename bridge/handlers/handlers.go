@@ -123,6 +123,7 @@ func All() Table {
 	handle(t, catalog.RunScript, working(runSavedScript))
 	handle(t, catalog.ListScripts, listScripts)
 	handle(t, catalog.DeleteScript, deleteScript)
+	handle(t, catalog.Recipe, t.recipe)
 
 	handle(t, catalog.Recall, remembered(recall))
 	handle(t, catalog.BrowsingLog, remembered(browsingHistory))

@@ -14,8 +14,8 @@ import (
 
 const (
 	defaultAsk, shortestAsk = 180, 5
-	// LongestAsk is in seconds.
-	LongestAsk = 1800
+	// longestAsk is in seconds.
+	longestAsk = 1800
 )
 
 func (c Call) clean(text string) string { return c.Manager.Secrets.Scrubber.Text(text) }
@@ -24,7 +24,7 @@ func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.A
 	if err := call.Session.Resume(ctx); err != nil {
 		return nil, err
 	}
-	seconds, changes := max(shortestAsk, min(orDefault(args.TimeoutSeconds, defaultAsk), LongestAsk)), call.Session.Watch(ctx)
+	seconds, changes := max(shortestAsk, min(orDefault(args.TimeoutSeconds, defaultAsk), longestAsk)), call.Session.Watch(ctx)
 	reached := false
 	ending := call.Desk.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, func(request catalog.HelpRequest) {
 		call.Progress("waiting for the person: gw-browser hud, or gw-browser answer " + request.ID)

@@ -31,14 +31,15 @@ var ValueScript string
 //go:embed script/globals.js
 var GlobalsScript string
 
-const worldName = "gateway"
+// WorldName names the isolated world that the script runs in.
+const WorldName = "gateway"
 
 // prepare sets up a session of the tab, its own or a frame's, before its page runs. It returns a command that the page
 // answers once it is set up.
 func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	t.follow(session, func(event *cdp.Event) { t.update(func() { t.onEvent(session, event) }) })
 	cdp.Post(session, page.Enable, page.EnableParams{})
-	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: worldName, RunImmediately: new(true)})
+	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: WorldName, RunImmediately: new(true)})
 	cdp.Post(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	cdp.Post(session, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	if t.Headless {

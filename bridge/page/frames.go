@@ -133,7 +133,7 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 
 func (t *Tab) onContext(session *cdp.Session, created *runtime.ExecutionContextDescription) {
 	var about frameParams
-	if created == nil || created.Name != worldName || cdp.Unmarshal(created.AuxData, &about) != nil {
+	if created == nil || created.Name != WorldName || cdp.Unmarshal(created.AuxData, &about) != nil {
 		return
 	}
 	f := t.frameOf(about.FrameID)
@@ -222,7 +222,7 @@ func (t *Tab) Doc(ctx context.Context, id protocol.FrameID) (*Doc, error) {
 	}
 	if !look() && !t.Await(ctx, scriptStartLimit, look) {
 		// A frame's first, empty document gets the script only on demand.
-		world, err := cdp.Call(ctx, f.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: id, WorldName: worldName})
+		world, err := cdp.Call(ctx, f.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: id, WorldName: WorldName})
 		if err == nil {
 			_, err = cdp.Call(ctx, f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script, ContextID: world.ExecutionContextID})
 		}

@@ -230,6 +230,9 @@ func (t *Tab) AskedForTabAt() time.Time {
 	return locked(t, func() time.Time { return t.askedForTabAt })
 }
 
+// Acting reports whether a tool is sending input, or waiting for what follows from it.
+func (t *Tab) Acting() bool { return locked(t, func() bool { return t.activity != nil }) }
+
 // Busy reports whether a call holds its queue.
 func (t *Tab) Busy() bool { return len(t.queue) > 0 }
 

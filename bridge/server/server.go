@@ -30,8 +30,6 @@ import (
 	"gateway/libs/version"
 )
 
-const longestCall = 300 * time.Second
-
 // Server answers the host's routes.
 type Server struct {
 	Home    home.Dir
@@ -127,11 +125,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 		return
 	}
 	s.count(name)
-	limit := longestCall
-	if entry == catalog.AskPerson.Entry {
-		limit += handlers.LongestAsk * time.Second
-	}
-	ctx, cancel := context.WithTimeout(r.Context(), limit)
+	ctx, cancel := handlers.Limited(r.Context(), entry)
 	defer cancel()
 	progress := startProgress(w, r, name)
 	call.Counts, call.Progress = s.countsSoFar, func(line string) { progress.set(s.Manager.Secrets.Scrubber.Text(line)) }

@@ -46,6 +46,7 @@ func (s *Session) endIsolation(ctx context.Context, running browser.Browser) err
 	}
 	s.partition = ""
 	s.manager.mu.Unlock()
+	s.Trail.Clear()
 	_ = running.DropPartition(ctx, partition) // It fails only if the browser has gone, and the partition with it.
 	return os.RemoveAll(string(s.Outputs))
 }

@@ -47,7 +47,7 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 		setup = opener.session.setup
 	}
 	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: environment.New(setup, m.Policy), journal: resume.Watcher{Local: &m.keeper.local, Stir: m.stir}}
-	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, &tab.Cast, socketLog{m, tab}}
+	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, &tab.Cast, &tab.hand, socketLog{m, tab}}
 	if partition == "" {
 		watchers = append(watchers, &tab.journal)
 	}

@@ -20,6 +20,7 @@ import (
 	"gateway/bridge/page"
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
+	"gateway/bridge/trail"
 	"gateway/bridge/urlmatch"
 	"gateway/bridge/view"
 	"gateway/bridge/webmcp"
@@ -41,6 +42,7 @@ type Session struct {
 	// Outputs holds its screenshots and other files, and Downloads its downloads. An isolated session's end with it.
 	Outputs   home.Dir
 	Downloads *download.Folder
+	Trail     trail.Trail
 
 	manager       *Manager
 	marks, tabIDs page.Numbers
@@ -61,6 +63,8 @@ type Session struct {
 	// partition is an isolated session's, and used is set from its first tab until it closes its last.
 	partition browser.Partition
 	used      bool
+	// borrowed is set while a recipe runs in it for another session.
+	borrowed bool
 	// lost is why its tabs have gone, while they are still to be brought back.
 	lost string
 }
@@ -78,6 +82,7 @@ type Tab struct {
 	environment *environment.Watcher
 	visited     visits
 	journal     resume.Watcher
+	hand        trail.Hand
 	session     *Session
 	opener      *Tab
 }
@@ -90,10 +95,11 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.manager.Policy.CheckURL})
 	tab.session, tab.opener, s.used = s, opener, true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
-	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s}}
+	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s}, Trail: &s.Trail}
 	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
 	tab.Actor.Leaving, tab.Actor.Pointed = tab.Visits.Leave, tab.Cast.Point
 	tab.environment.Set(s.setup)
+	tab.hand.Follow(&s.Trail, tab.Tab)
 	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)
 	if opener != nil {

@@ -38,11 +38,12 @@ type Target struct {
 	Nth      *int     `json:"nth,omitempty" help:"which match, from 1"`
 	X        *float64 `json:"x,omitempty" doc:"the target by its position in the viewport"`
 	Y        *float64 `json:"y,omitempty" doc:"with x"`
+	Kept
 }
 
 // Searches reports whether the target is to be looked for by selector, name or role.
 func (t Target) Searches() bool {
-	return t.MarkID == nil && (t.Selector != "" || t.Name != "" || t.Role != "" || t.Within != "")
+	return t.MarkID == nil && (t.Selector != "" || t.Name != "" || t.Role != "" || t.Within != "" || t.Near != "" || len(t.Row)+len(t.Fallback) > 0)
 }
 
 // Given reports whether anything is named.
@@ -56,8 +57,10 @@ func (t Target) check() error {
 		return bad("nth needs a selector, name or role to count the matches of").Try("add one, or leave nth out")
 	case t.Nth != nil && *t.Nth == 0:
 		return bad("nth counts from 1").Try("use 1 for the first match")
+	case t.ByMeaning() && !t.Searches():
+		return bad("a target that is found by its meaning needs a name or a role").Try("add one, and give no mark or position")
 	}
-	return nil
+	return t.Kept.check()
 }
 
 // Step is one action on one target.
@@ -80,14 +83,20 @@ type Step struct {
 	ClearFirst bool     `json:"clear_first,omitempty" doc:"type: replace the text"`
 	Secret     bool     `json:"secret,omitempty" doc:"keep the text out of replies and views"`
 	SecretName string   `json:"secret_name,omitempty" also:"secretref" help:"fill: a stored secret, in place of text"`
+	To         *Target  `json:"to,omitempty" is:"unlisted" doc:"drag: where to, with the arguments of a target"`
+	Then       *Then    `json:"then,omitempty" is:"unlisted" doc:"what must follow: path, says or event"`
+	WaitMs     *int     `json:"wait_ms,omitempty" is:"unlisted" doc:"for a target by its meaning, and for then; default 10000"`
 }
 
 // Destination is where a drag ends.
 func (s Step) Destination() Target {
+	if s.To != nil {
+		return *s.To
+	}
 	return Target{MarkID: s.ToMarkID, Selector: s.ToSelector, Name: s.ToName, X: s.ToX, Y: s.ToY}
 }
 
-const destinationFields = "to_mark_id to_selector to_name to_x to_y"
+const destinationFields = "to_mark_id to_selector to_name to_x to_y to"
 
 // fieldsOfAction lists what each action reads besides its target. It needs one of those before the semicolon.
 var fieldsOfAction = map[string]string{
@@ -112,7 +121,7 @@ func (s *Step) check() error {
 		s.Text = nil
 	}
 	needed, optional, _ := strings.Cut(fieldsOfAction[s.Action], ";")
-	given := givenFields(s, append(givenFields(s.Target), "action")...)
+	given := givenFields(s, append(givenFields(s.Target), "action", "then", "wait_ms")...)
 	if field := firstNotIn(given, needed+optional); field != "" {
 		return bad("%s takes no %s", s.Action, field).Try("leave it out, or set the action that you mean")
 	}
@@ -127,6 +136,9 @@ func (s *Step) check() error {
 	}
 	if !s.Given() && s.Action != "dialog" && s.Action != "press" && s.Action != "scroll" && s.Action != "type" {
 		return bad("%s needs a target", s.Action).Try("give a mark from the view, a name, a selector, or x and y")
+	}
+	if s.To != nil && !s.To.Given() {
+		return bad("to names no target").Try("give it a name or a selector")
 	}
 	if err := s.Target.check(); err != nil {
 		return err

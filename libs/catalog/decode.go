@@ -25,12 +25,26 @@ var wrappers = []string{"args", "arguments", "parameters", "data", "input", "pro
 // Decode reads a call's arguments. It takes synonyms, camelCase, and numbers sent as strings, and
 // refuses an argument that it does not know, because a dropped argument is a silent wrong action.
 func (t Tool[A, R]) Decode(raw []byte) (args A, err error) {
+	err = t.decode(raw, &args)
+	return args, err
+}
+
+// Canonical refuses what Decode would, and else writes the arguments under their own names.
+func (e *Entry) Canonical(raw []byte) ([]byte, error) {
+	args := reflect.New(e.args).Interface()
+	if err := e.decode(raw, args); err != nil {
+		return nil, err
+	}
+	return json.Marshal(args)
+}
+
+func (e *Entry) decode(raw []byte, args any) error {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		raw = []byte("{}")
 	}
 	fields, err := asObject(raw, "the arguments")
 	if err != nil {
-		return args, err
+		return err
 	}
 	for _, key := range wrappers {
 		if inner, ok := fields[key]; ok && len(fields) == 1 {
@@ -39,18 +53,18 @@ func (t Tool[A, R]) Decode(raw []byte) (args A, err error) {
 			}
 		}
 	}
-	clean, err := cleanObject(fields, t.args, "")
+	clean, err := cleanObject(fields, e.args, "")
 	if err != nil {
-		return args, err
+		return err
 	}
 	data, err := json.Marshal(clean)
 	if err == nil {
-		err = json.Unmarshal(data, &args)
+		err = json.Unmarshal(data, args)
 	}
-	if checked, ok := any(&args).(interface{ check() error }); ok && err == nil {
+	if checked, ok := args.(interface{ check() error }); ok && err == nil {
 		err = checked.check()
 	}
-	return args, err
+	return err
 }
 
 func bad(format string, args ...any) *problem.Error {
@@ -87,7 +101,7 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 	params := paramsOf(t)
 	clean := map[string]any{}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		param, err := findParam(params, key, prefix)
+		param, err := FindParam(params, key, prefix)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +125,8 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 	return clean, nil
 }
 
-func findParam(params []Param, key, prefix string) (Param, error) {
+// FindParam finds an argument by its name or a synonym. A failure names it after a prefix.
+func FindParam(params []Param, key, prefix string) (Param, error) {
 	var names []string
 	for _, param := range params {
 		if fold(param.Name) == fold(key) {

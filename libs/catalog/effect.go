@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Dialog is an alert, confirm, prompt or beforeunload warning that waits for an answer.
@@ -91,6 +92,9 @@ type Done struct {
 	Value    *string   `json:"value,omitempty"`
 	Typing   *Typing   `json:"typing,omitempty"`
 	Scrolled *Scrolled `json:"scrolled,omitempty"`
+	Moved    []Moved   `json:"moved,omitempty"`
+	// Took is for the host's own use.
+	Took time.Duration `json:"-"`
 }
 
 // Aimed is the element that a step acted on.
@@ -162,6 +166,9 @@ func (a *Acted) Text() string {
 	var parts []string
 	for _, step := range a.Steps {
 		parts = append(parts, step.Summary)
+		for _, moved := range step.Moved {
+			parts = append(parts, "changed: "+moved.String())
+		}
 	}
 	if a.Awaited != nil {
 		parts = append(parts, a.Awaited.report(""))

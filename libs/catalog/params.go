@@ -5,15 +5,16 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Param is one argument, read from a struct field's tags: json (its name), help (or doc, for help that a schema can do without), also (synonyms),
-// enum, is ("required", or "signed" for a number that may be negative), and brief (the only fields of
+// enum, is ("required", "signed" for a number that may be negative, or "unlisted" for one that schemas leave out), and brief (the only fields of
 // its items that the schema names, where another argument describes them all).
 type Param struct {
-	Name, Help       string
-	Synonyms, Enum   []string
-	Required, Signed bool
+	Name, Help                 string
+	Synonyms, Enum             []string
+	Required, Signed, Unlisted bool
 
 	typ   reflect.Type
 	brief []string
@@ -24,7 +25,19 @@ type Param struct {
 // Params lists the tool's arguments.
 func (e *Entry) Params() []Param { return paramsOf(e.args) }
 
+// knownParams saves reading the tags again for each step of each call.
+var knownParams sync.Map
+
 func paramsOf(t reflect.Type) []Param {
+	known, read := knownParams.Load(t)
+	if !read {
+		known = slices.Clip(readParams(t))
+		knownParams.Store(t, known)
+	}
+	return known.([]Param)
+}
+
+func readParams(t reflect.Type) []Param {
 	var params []Param
 	for field := range t.Fields() {
 		if field.Anonymous {
@@ -39,7 +52,7 @@ func paramsOf(t reflect.Type) []Param {
 		params = append(params, Param{
 			Name: name, Help: field.Tag.Get("help") + field.Tag.Get("doc"), listed: field.Tag.Get("help"), typ: typ, brief: strings.Fields(field.Tag.Get("brief")),
 			Synonyms: strings.Fields(field.Tag.Get("also")), Enum: strings.Fields(field.Tag.Get("enum")),
-			Required: field.Tag.Get("is") == "required", Signed: field.Tag.Get("is") == "signed",
+			Required: field.Tag.Get("is") == "required", Signed: field.Tag.Get("is") == "signed", Unlisted: field.Tag.Get("is") == "unlisted",
 		})
 	}
 	return params
@@ -85,7 +98,9 @@ func schemaOf(t reflect.Type) *Schema {
 	case reflect.Struct:
 		schema := &Schema{Type: "object", Properties: map[string]*Schema{}}
 		for _, param := range paramsOf(t) {
-			schema.Properties[param.Name] = param.Schema()
+			if !param.Unlisted {
+				schema.Properties[param.Name] = param.Schema()
+			}
 			if param.Required {
 				schema.Required = append(schema.Required, param.Name)
 			}
@@ -116,6 +131,18 @@ func (p Param) Fields() []Param {
 		return nil
 	}
 	return paramsOf(p.typ.Elem())
+}
+
+// Members lists the arguments of an argument that is an object, or a list of objects.
+func (p Param) Members() []Param {
+	typ := p.typ
+	if typ.Kind() == reflect.Slice && typ != reflect.TypeFor[FormFields]() {
+		typ = typ.Elem()
+	}
+	if typ.Kind() != reflect.Struct {
+		return nil
+	}
+	return paramsOf(typ)
 }
 
 // Kind names the argument's type for a reader.

@@ -50,3 +50,8 @@ func fold(name string) string {
 		return r
 	}, strings.ToLower(name))
 }
+
+// Misspelt reports whether one name may be a slip for another.
+func Misspelt(a, b string) bool {
+	return levenshtein.ComputeDistance(a, b) <= min(nearEdits, min(len(a), len(b))/4)
+}

@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -119,6 +121,13 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 		ctx = client.WithProgress(ctx, show)
 	}
 	return host.Call(ctx, tool, args)
+}
+
+// Interruptible has the first interrupt end the work of calls made with the context, whose answers are still read. A second ends the command.
+func Interruptible(ctx context.Context) (_ context.Context, stop func()) {
+	interrupt, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(interrupt, stop)
+	return client.WithInterrupt(ctx, interrupt), stop
 }
 
 // OnTerminal reports whether a stream is a person's.

@@ -57,6 +57,8 @@ const (
 	HumanInProgress  Code = "HUMAN_IN_PROGRESS"
 	RecordingFailed  Code = "RECORDING_FAILED"
 	RecordingOff     Code = "RECORDING_TOOLS_DISABLED"
+	StepRefused      Code = "STEP_REFUSED"
+	RowsFailed       Code = "ROWS_FAILED"
 	Internal         Code = "INTERNAL"
 )
 

@@ -20,7 +20,7 @@ type bench struct {
 	site                     *site
 	binaries, peers, browser string
 	corpora, models          string
-	rounds                   int
+	rounds, seed             int
 }
 
 type part struct {
@@ -28,14 +28,15 @@ type part struct {
 	run  func(*bench, context.Context) error
 }
 
-var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}, {"hud", (*bench).hud}}
+var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}, {"hud", (*bench).hud}, {"recipes", (*bench).recipes}}
 
 func main() {
 	command := &cli.Command{
 		Name: "bench", Usage: "measure Gateway beside other browser tools, and alone under load",
-		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud]",
+		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes]",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "rounds", Value: 3, Usage: "how many samples a median is taken of", Sources: cli.EnvVars("BENCH_ROUNDS")},
+			&cli.IntFlag{Name: "seed", Value: 1, Usage: "of the edits that recipes are replayed after"},
 			&cli.StringFlag{Name: "bin", Value: "bin", Usage: "the folder with Gateway's commands", Sources: cli.EnvVars("GW_BIN")},
 			&cli.StringFlag{Name: "peers", Value: ".tools/peers", Usage: "the folder that the peers are installed into", Sources: cli.EnvVars("BENCH_PEERS")},
 			&cli.StringFlag{Name: "corpora", Value: "../shared/corpora", Usage: "the folder with the labelled corpora", Sources: cli.EnvVars("BENCH_CORPORA")},
@@ -59,7 +60,7 @@ func run(ctx context.Context, command *cli.Command) (err error) {
 			return fmt.Errorf("there is no part %q: use %s", name, command.ArgsUsage)
 		}
 	}
-	b := &bench{rounds: command.Int("rounds")}
+	b := &bench{rounds: command.Int("rounds"), seed: command.Int("seed")}
 	if b.rounds < 1 {
 		return fmt.Errorf("--rounds is %d: give 1 or more", b.rounds)
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -74,6 +75,10 @@ func newSite() *site {
 		return `<style>@keyframes slide { to { translate: 600px 300px } } form { animation: slide 3s linear infinite alternate }</style>` + formPage(r)
 	})
 	page("/table/{rows}", tablePage)
+	page("/basket/{rows}", func(r *http.Request) string {
+		rows := regexp.MustCompile(`Edit \d+`).ReplaceAllString(strings.TrimPrefix(tablePage(r), buttons), "Add")
+		return `<p role=status id=said></p><div onclick="said.textContent = 'Added ' + event.target.closest('tr').id">` + rows + "</div>"
+	})
 	page("/framed", func(r *http.Request) string {
 		return buttons + `<iframe src="//` + strings.Replace(r.Host, "127.0.0.1", "localhost", 1) + `/form"></iframe>`
 	})

@@ -58,7 +58,9 @@ func newParser(env *cli.Env, v verb, flags *pflag.FlagSet) *parser {
 		s.Nth = flags.Int("nth", 0, "which of several matches, from 1")
 		number(&s.X, "x", "the target by its position, in `PIXELS` from the left")
 		number(&s.Y, "y", "and in `PIXELS` from the top")
+		addKeptFlags(flags, &s.Kept)
 	}
+	addRecipeFlags(flags, s)
 	switch v.name {
 	case "click", "dblclick":
 		flags.StringVar(&s.Button, "button", "", "left (default), right or middle")

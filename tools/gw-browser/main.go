@@ -2,7 +2,6 @@
 package main
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -83,27 +82,4 @@ func evaluate(env *cli.Env) *cobra.Command {
 		return cli.Run(cmd.Context(), env, catalog.EvaluateJavaScript, catalog.EvaluateArgs{Script: script, Budget: budget, TimeoutMs: timeout.Millis})
 	}
 	return cmd
-}
-
-func call(env *cli.Env) *cobra.Command {
-	var names []string
-	for _, tool := range catalog.All() {
-		names = append(names, tool.Name)
-	}
-	return &cobra.Command{
-		Use: "call TOOL [JSON]", Short: "Call any tool of the catalog", Args: cobra.RangeArgs(1, 2), ValidArgs: names,
-		Long:    "Call any tool of the catalog, with its arguments as JSON or, for -, on standard input.\nThe tools: " + strings.Join(names, ", ") + ".",
-		Example: `  gw-browser call fill_form '{"fields": {"#email": "ada@example.com"}}'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			tool, err := catalog.Lookup(args[0])
-			if err != nil {
-				return err
-			}
-			body, err := env.TextOrStdin(strings.Join(args[1:], ""))
-			if err != nil {
-				return err
-			}
-			return env.Print(env.Call(cmd.Context(), tool, json.RawMessage(body)))
-		},
-	}
 }

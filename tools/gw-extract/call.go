@@ -7,17 +7,14 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
-	"gateway/libs/client"
 )
 
 // The host refuses more.
@@ -74,11 +71,9 @@ func (c *call) run(ctx context.Context, args cli.Args) error {
 			}
 		}
 	}
-	// The first interrupt ends the work, and what it has is still printed. A second ends the command.
-	interrupt, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := cli.Interruptible(ctx)
 	defer stop()
-	context.AfterFunc(interrupt, stop)
-	reply := c.env.Call(client.WithInterrupt(ctx, interrupt), c.tool, args)
+	reply := c.env.Call(ctx, c.tool, args)
 	if path := savedPath(reply.Result); path != nil && *path != "" && (toStdout || c.output != "") {
 		return c.deliver(reply.Result, path)
 	}

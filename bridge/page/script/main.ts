@@ -19,6 +19,8 @@ import { glean, parting } from "./extract/glean";
 import { rowPlaces, scrollState, stride } from "./extract/traverse";
 import { entryOf } from "./marks/refs";
 import { elementOf, resolve } from "./marks/resolve";
+import { listenForHand } from "./recipe/hand";
+import { candidateNames, candidates, frameLabels, sightOf } from "./recipe/sketch";
 import { itemAt } from "./semantics/items";
 import { bannerText } from "./site/banner";
 import { isGated } from "./site/gate";
@@ -26,7 +28,7 @@ import { identity } from "./site/identity";
 import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { describe } from "./view/describe";
 import { details, pageHTML } from "./view/markup";
-import { facts, measure, passage, shownFrames, validate } from "./view/measure";
+import { facts, linesWith, measure, passage, shownFrames, validate } from "./view/measure";
 import { search } from "./view/search";
 import { snapshot } from "./view/snapshot";
 import { pin, view } from "./view/view";
@@ -40,6 +42,13 @@ const methods = {
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard,
   flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,
+  candidates, candidateNames, linesWith,
+  frameLabels: (frame: string) => frameLabels(ownerOf(frame)),
+  sightedControl: (ref: number) => {
+    const about = control(ref);
+    const item = itemAt(elementOf(ref));
+    return { ...about, sight: item && sightOf(item) };
+  },
   ping: () => true,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
   describeOne: (ref: number) => describe(resolve(ref), false),
@@ -104,5 +113,6 @@ if (!Object.hasOwn(globalThis, "gateway")) {
   // Defined rather than assigned, because an element with this id would otherwise hold the name.
   Object.defineProperty(globalThis, "gateway", { value: gateway });
   listenForInput();
+  listenForHand();
   startWatching();
 }

@@ -32,7 +32,7 @@ function mayBeState(piece: string): boolean {
   return STATE.test(piece) || LIKELY_STATE.test(piece);
 }
 
-function identifies(piece: string): boolean {
+export function identifies(piece: string): boolean {
   return hasLetter(steady(piece)) && !piece.endsWith(":") && !mayBeState(piece);
 }
 

@@ -4,13 +4,13 @@ import { currentStamp } from "../act/activity";
 import { isShown, lookOf } from "../dom/look";
 import { checkSelector, queryAll } from "../dom/query";
 import { pattern } from "../dom/refusal";
-import { tidy } from "../dom/text";
-import { frameOwners } from "../dom/tree";
+import { fold, tidy } from "../dom/text";
+import { closest, frameOwners } from "../dom/tree";
 import { refOf } from "../marks/refs";
 import { itemAt } from "../semantics/items";
 import { surfaceOf } from "../semantics/surfaces";
-import { shownText } from "./collect";
-import { mayShow } from "./prune";
+import { eachText, shownText } from "./collect";
+import { mayShow, toward } from "./prune";
 
 export interface Probe {
   selector?: string;
@@ -29,6 +29,7 @@ export interface Finding {
 }
 
 const CONTEXT = 30;
+const MOST_LINES = 200;
 
 /** Finds the probe's text in a longer one, and returns the passage. */
 export function passage({ text, regex, flags }: Probe, within: string): string | null {
@@ -53,6 +54,15 @@ export function measure(probe: Probe): Finding {
   const found = matches.map((el) => ({ el, excerpt: passage(probe, shownText(el).normalize()) })).filter(({ excerpt }) => excerpt !== null);
   const only = probe.selector && found.length === 1 && found[0] ? itemAt(found[0].el) : null;
   return { count: found.length, excerpt: found[0]?.excerpt ?? "", ref: only ? refOf(only) : 0 };
+}
+
+/** The text of each block that has a word in it. */
+export function linesWith(clue: string): string[] {
+  const blocks = new Set<Element>();
+  eachText(document.documentElement, (text, el) => {
+    if (blocks.size < MOST_LINES && fold(text).includes(clue)) blocks.add(closest(el, (above) => lookOf(above)?.display !== "inline") ?? el);
+  }, toward(clue));
+  return [...blocks].map((block) => shownText(block, 400));
 }
 
 export function shownFrames(): string[] {

@@ -46,7 +46,7 @@ export interface Matches {
 /** What keeps a match from being the best, each outweighing all before it. */
 const Flaw = { covered: 1, holder: 2, decorated: 4, partial: 8, unsuited: 16, unmarked: 32 } as const;
 
-function suits({ el, role }: Item, verb: string): boolean {
+export function suits({ el, role }: Item, verb: string): boolean {
   switch (verb) {
     case "fill":
     case "type":
@@ -64,7 +64,7 @@ function suits({ el, role }: Item, verb: string): boolean {
 }
 
 /** A label, a custom element or an editor's container stands for its control. */
-function controlFor(el: Element, verb: string): Item | null {
+export function controlFor(el: Element, verb: string): Item | null {
   const control = el instanceof HTMLLabelElement ? el.control : null;
   const own = (control && itemAt(drawnFor(control) ?? control)) ?? itemAt(el);
   if (!own) return verb === "upload" && el.matches("input[type=file]") ? hiddenFileInput(el) : null;
@@ -78,7 +78,7 @@ function innermost(elements: Set<Element>): Element[] {
 }
 
 /** The elements whose own text, or whose line, has these words. */
-function holdersOf(text: string): Element[] {
+export function holdersOf(text: string): Element[] {
   const wanted = fold(text);
   const [whole, partly] = [new Set<Element>(), new Set<Element>()];
   const starts = new Set<Element>();
@@ -118,14 +118,14 @@ function scopeOf(holder: Element, items: Item[]): Element[] {
   return around && !isPageRoot(around) ? [around] : section;
 }
 
-function inScope(items: Item[], text: string): Item[] {
+export function inScope(items: Item[], text: string): Item[] {
   const named = collectItems(document.documentElement, toward(text)).filter((item) => item.holder && fold(item.name) === fold(text)).map((item) => item.el);
   const scopes = [...named, ...holdersOf(text).flatMap((holder) => scopeOf(holder, items))];
   return items.filter((item) => !named.includes(item.el) && scopes.some((scope) => contains(scope, item.el)));
 }
 
 /** Whether a dialog or its backdrop keeps the pointer from the element. */
-function isBehindDialog(el: Element): boolean {
+export function isBehindDialog(el: Element): boolean {
   const dialog = closest(elementAt(innerWidth / 2, innerHeight / 2), (above) => above.matches(":modal,[aria-modal=true]"));
   return dialog !== null && !contains(dialog, el);
 }

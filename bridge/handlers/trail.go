@@ -1,0 +1,59 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"gateway/bridge/action"
+	"gateway/bridge/session"
+	"gateway/bridge/trail"
+	"gateway/libs/catalog"
+)
+
+// trace puts a call that has succeeded on its session's trail. before is the tab that was active, and url where that was.
+func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result catalog.Result, before *session.Tab, url string) {
+	step := &trail.Step{Tool: tool, URL: url}
+	if before != nil {
+		step.Tab = before.ID()
+	}
+	switch result := result.(type) {
+	case *catalog.Navigated:
+		step.Tab = cmp.Or(result.TabID, step.Tab)
+	case *catalog.Acted:
+		// The actor has added the steps, which leaves the wait after them.
+		if result.Awaited != nil {
+			args, _ := catalog.Act.Decode(raw) // It has been decoded once.
+			step.Tool = catalog.WaitFor.Entry
+			raw, _ = json.Marshal(catalog.WaitArgs{Conditions: args.AwaitConditions, TimeoutMs: args.TimeoutMs}) // They have come from JSON.
+		}
+	}
+	if !trail.Keeps(step.Tool) {
+		return
+	}
+	var err error
+	var named struct {
+		URL    string `json:"url"`
+		Cursor string `json:"cursor"`
+		Ref    *int   `json:"ref"`
+		Mark   *int   `json:"mark_id"`
+	}
+	if step.Args, err = step.Tool.Canonical(raw); err != nil || json.Unmarshal(step.Args, &named) != nil || named.Cursor != "" {
+		return
+	}
+	if whole, err := address(named.URL, c.Folders.Work); err == nil && (tool == catalog.NavigateTo.Entry || tool == catalog.NewTab.Entry) {
+		var args catalog.NavigateArgs
+		_ = json.Unmarshal(step.Args, &args) // It has just been written.
+		args.URL = whole
+		step.Args, _ = json.Marshal(args) // As above.
+	}
+	if mark := cmp.Or(named.Ref, named.Mark); mark != nil && before != nil {
+		if step.At, err = inTurn(ctx, before, func() (*catalog.Target, error) {
+			kept, err := action.Keep(ctx, before.Reader, *mark)
+			return &kept, err
+		}); err != nil {
+			step.At = nil
+		}
+	}
+	c.Session.Trail.Add(step)
+}

@@ -1,0 +1,59 @@
+package likeness
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestRewording(t *testing.T) {
+	for _, c := range []struct {
+		in          setting
+		same, other string
+	}{
+		{
+			setting{kind: pressable},
+			"Save=Save changes|Sign in=Log in|Sign in=Login|Place order=Place your order|Add to cart=Add to basket|Send=Send message|Search=Search now|Delete=Remove|" +
+				"Next=Next page|Checkout=Go to checkout|Details=View details|Cart (2)=Cart (3)|Submit=Submit form|Download=Download report|Continue=Continue to payment|" +
+				"Delete draft=Delete this draft|Create repository=Create new repository|Export CSV=Export as CSV|Save changes=Save settings|Apply=Apply filters|Book=Book now|Pay=Pay now",
+			"Save=Don't save|Save=Save as draft|Save=Save draft|Save=Save and delete|Save=Save and close|Subscribe=Unsubscribe|Delete=Delete all|Delete=Delete account|Enable=Disable|" +
+				"Pay $10=Pay $100|Pay=Pay $100|Cancel=Cancel order|Cancel=Cancel subscription|Sign in=Sign out|Sign in=Sign up|Sign in=Sign in with Google|Add to cart=Add to wishlist|" +
+				"Add=Add to wishlist|Delete file=Delete files|Low to high=High to low|Follow=Following|Speichern=Nicht speichern|Order=Cancel order|Order=View order|Edit 12=Edit 13|" +
+				"Plan A=Plan|Send=Send to everyone|Send=Send later|Publish=Publish publicly|Show password=Hide password|Open issue=Close issue|+=−|C++=C|Place order=Place test order|" +
+				"Accept=Accept all|Approve=Approve and pay|Send=Send money|Submit=Submit payment|Archive=Archive everything|Delete=Delete permanently|Next=Next year|Export=Export and delete",
+		},
+		{
+			setting{kind: field},
+			"Email=Email address|Email=E-mail|Email=Your email|Name=Full name|First name=Given name|Postcode=ZIP code|Phone=Telephone number|City=City or town|Country=Choose a country|" +
+				"Date of birth=Birth date|Email=Email (required)|Password=Enter your password|I accept the terms=I agree to the terms|Notes=Additional notes|Quantity=Qty",
+			"Email=Confirm email|Name=Company name|Name=User name|First name=Last name|Billing address=Shipping address|Password=New password|Amount=Tip amount|" +
+				"I accept the terms=I do not accept the terms|From=To|Price=Max price|Address=Email address|Address line 1=Address line 2|Company=Company number",
+		},
+		{setting{kind: field, vouched: true}, "Country=Country of residence|Email=Email for receipts", "Email=Email of a friend|Name=Name on card|Send me offers=Never send me offers"},
+		{setting{kind: field, section: []string{"issue"}}, "Title=Issue title", "Title=Job title"},
+		{setting{kind: pressable, row: []string{"ann"}, section: []string{"account"}}, "Delete=Delete Ann", "Delete=Delete Bob|Close=Close account"},
+	} {
+		for want, pairs := range map[bool]string{true: c.same, false: c.other} {
+			for pair := range strings.SplitSeq(pairs, "|") {
+				if a, b, _ := strings.Cut(pair, "="); c.in.reworded(a, b) != want || c.in.reworded(b, a) != want {
+					t.Errorf("%q and %q are the same: want %v", a, b, want)
+				}
+			}
+		}
+	}
+}
+
+func TestSays(t *testing.T) {
+	for line, want := range map[string]bool{"Order placed.": true, "Your order 12 was placed, no fee": true, "Order not placed": false, "Error: no order placed": false, "Order": false} {
+		if Says(line, "order placed") != want {
+			t.Errorf("%q: want %v", line, want)
+		}
+	}
+}
+
+func TestPathFits(t *testing.T) {
+	for pair, want := range map[string]bool{"/a/my-repo/issues/3 /a/My_Repo/issues/*": true, "/x/done.html done.html": true, "/x/done /done": false, "/login /": false, "/ /": true, "/a /a/*": false} {
+		if path, pattern, _ := strings.Cut(pair, " "); PathFits(path, pattern) != want {
+			t.Errorf("%s: want %v", pair, want)
+		}
+	}
+}

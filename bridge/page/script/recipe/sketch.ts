@@ -1,0 +1,153 @@
+// Describes controls by what they mean, for a recipe to keep one and to find it again. The host does the judging.
+
+import { queryAll } from "../dom/query";
+import { fold } from "../dom/text";
+import { closest, frameIds, isPageRoot, parentOf, seenRoots } from "../dom/tree";
+import { briefOf, refOf, withRefs } from "../marks/refs";
+import { type Item, itemAt } from "../semantics/items";
+import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
+import { collectItems } from "../view/collect";
+import { toward } from "../view/prune";
+import { controlFor, holdersOf, inScope, isBehindDialog, suits } from "../view/search";
+import { namesAround, nearOf, regionOf, type Row, rowsOf, sectionsOf } from "./surroundings";
+
+export interface Sketch {
+  role: string;
+  name: string;
+  rows: Row[];
+  sections: string[];
+  region: string;
+  near: string;
+  fallback: Record<string, string>;
+}
+
+/** A control, its look-alikes, and what its neighbours are called. */
+export interface Sight {
+  own: Sketch;
+  twins: Sketch[];
+  others: string[];
+}
+
+const MOST_TWINS = 20;
+const MOST_OTHERS = 40;
+const MOST_SKETCHES = 400;
+const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+
+function hrefOf(el: Element): string {
+  if (!(el instanceof HTMLAnchorElement) || !/^(?:https?|file):/.test(el.href) || el.getAttribute("href") === "#") return "";
+  return el.origin === location.origin ? el.pathname + el.search + el.hash : el.href;
+}
+
+function iconOf(el: Element): string {
+  const icon = el.querySelector("use,img") ?? el.querySelector("svg,i,span:empty");
+  return (icon?.getAttribute("href") ?? icon?.getAttribute("src") ?? icon?.getAttribute("class") ?? "").split("/").at(-1) ?? "";
+}
+
+function fallbackOf({ el, name }: Item): Record<string, string> {
+  const field = el.matches("input,select,textarea,button") ? el.getAttribute("name") : null;
+  const value = el.matches("[type=radio],[type=checkbox],[type=submit],button") ? el.getAttribute("value") : null;
+  const all = {
+    test: TEST_IDS.map((attribute) => el.getAttribute(attribute)).find(Boolean),
+    field: field && (value ? `${field}=${value}` : field),
+    href: hrefOf(el),
+    id: el.getAttribute("id"),
+    icon: name ? "" : iconOf(el),
+  };
+  return Object.fromEntries(Object.entries(all).filter((entry): entry is [string, string] => Boolean(entry[1]) && String(entry[1]).length <= 300));
+}
+
+function sketchOf(item: Item): Sketch {
+  const { role, name } = item;
+  return { role, name, rows: rowsOf(item).map(([row]) => row), sections: sectionsOf(item), region: regionOf(item), near: nearOf(item), fallback: fallbackOf(item) };
+}
+
+/** Every action pays for this, so it compares texts before it asks for names. */
+function twinsOf(item: Item): Item[] {
+  const { el, role, name } = item;
+  const isField = FIELDS.has(role) || TOGGLES.has(role);
+  const kin = `${CSS.escape(el.localName)},${isField ? "input,select,textarea" : "a,button,input"},[role]`;
+  const [said, text] = [fold(name), fold(el.textContent)];
+  const maySay = (other: Element): boolean => {
+    if (other.localName === "input" || other.hasAttribute("aria-label") || other.hasAttribute("aria-labelledby")) return true;
+    if (isField) return other.matches("select,textarea") || roleOf(other) === role;
+    const own = other.childElementCount <= el.childElementCount + 2 ? other.textContent : "";
+    return Math.abs(own.trim().length - text.length) < 200 && [said, text].includes(own.length < 40 && !/\s\s/.test(own) ? own.trim().toLowerCase() : fold(own));
+  };
+  let found = seenRoots().flatMap((root) => [...root.querySelectorAll(kin)]).filter((other) => other !== el && maySay(other) && !other.contains(el) && !el.contains(other));
+  const [row, rowElement] = found.length > MOST_TWINS ? (rowsOf(item)[0] ?? []) : [];
+  if (row && rowElement) {
+    // In a long list, the rivals are those whose rows begin alike.
+    const subject = (row.names[0] ?? row.texts[0] ?? "").split("…")[0] ?? "";
+    const isRival = (other: Element): boolean => other.closest(rowElement.localName === "div" ? "div:has(> * ~ *)" : rowElement.localName)?.textContent.includes(subject) ?? true;
+    const rivals = found.filter(isRival);
+    found = [...new Set([...rivals, ...found])];
+  }
+  const twins: Item[] = [];
+  for (const other of found.slice(0, MOST_TWINS * 10)) {
+    const twin = itemAt(other);
+    if (twin && fold(twin.name) === said && (CONTROLS.has(twin.role) || twin.role === role) && twins.push(twin) === MOST_TWINS) break;
+  }
+  return twins;
+}
+
+export function sightOf(item: Item): Sight {
+  return { own: sketchOf(item), twins: twinsOf(item).map(sketchOf), others: namesAround(item, MOST_OTHERS) };
+}
+
+export interface Wanted {
+  /** With none, any name will do. */
+  names: string[] | null;
+  roles: string[] | null;
+  /** Words that its rows have, to keep a long list short. */
+  clues: string[] | null;
+  selector: string;
+  within: string;
+  verb: string;
+}
+
+function itemsFor({ names, roles, selector, within, verb }: Wanted): { items: Item[]; frames: string[] } {
+  const only = names?.length === 1 ? names[0] : undefined;
+  const all = collectItems(document.documentElement, toward(only ?? ""));
+  const said = names && new Set(names.map(fold));
+  const fits = (item: Item | null): item is Item => item !== null && (!said || said.has(fold(item.name))) && (roles ? roles.includes(item.role) : suits(item, verb));
+  let items = (selector ? queryAll(selector).map((el) => controlFor(el, verb)) : all).filter(fits);
+  // Plain text can be clicked or hovered too.
+  if (only && !selector && items.length === 0 && !roles?.some((role) => CONTROLS.has(role))) items = holdersOf(only).map((el) => controlFor(closest(el, (above) => roles?.includes(roleOf(above))) ?? el, verb)).filter(fits);
+  if (!roles && items.some((item) => !item.holder)) items = items.filter((item) => !item.holder);
+  return { items: within ? inScope(items, within) : items, frames: all.flatMap((item) => frameIds.get(item.el) ?? []) };
+}
+
+function mayBeInRow({ el }: Item, clue: string): boolean {
+  for (let above = parentOf(el); above && !isPageRoot(above) && above.childElementCount < 50; above = parentOf(above)) {
+    if (above.textContent.toLowerCase().includes(clue)) return true;
+  }
+  return false;
+}
+
+export interface Candidates {
+  found: (Sketch & { ref: number; brief: string; behind: boolean })[];
+  /** Set if there were too many to describe. */
+  more: boolean;
+  frames: string[];
+}
+
+export function candidates(wanted: Wanted): Candidates {
+  return withRefs(() => {
+    const { items, frames } = itemsFor(wanted);
+    const likely = items.length > MOST_TWINS ? items.filter((item) => wanted.clues?.every((clue) => mayBeInRow(item, clue)) ?? true) : items;
+    const found = (likely.length > 0 ? likely : items.slice(0, 5)).slice(0, MOST_SKETCHES);
+    return { found: found.map((item) => ({ ...sketchOf(item), ref: refOf(item), brief: briefOf(item), behind: isBehindDialog(item.el) })), more: likely.length > MOST_SKETCHES, frames };
+  });
+}
+
+export function candidateNames(wanted: Wanted): { names: string[]; frames: string[] } {
+  const { items, frames } = itemsFor(wanted);
+  return { names: [...new Set(items.map((item) => item.name))], frames };
+}
+
+/** What a frame's element is known by, the most lasting first. */
+export function frameLabels(el: Element): string[] {
+  const file = URL.parse(el.getAttribute("src") ?? "", location.href)?.pathname.split("/").findLast(Boolean);
+  const labels = [el.getAttribute("aria-label"), el.getAttribute("title"), el.getAttribute("name"), el.hasAttribute("src") && file, el.getAttribute("id"), "frame"];
+  return labels.filter((label): label is string => Boolean(label));
+}

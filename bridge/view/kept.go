@@ -1,0 +1,197 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+
+	"gateway/bridge/likeness"
+	"gateway/bridge/page"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const mostNearest = 5
+
+// wanted is what script/recipe/sketch.ts looks for.
+type wanted struct {
+	Names    []string `json:"names,omitempty"`
+	Roles    []string `json:"roles,omitempty"`
+	Clues    []string `json:"clues,omitempty"`
+	Selector string   `json:"selector"`
+	Within   string   `json:"within"`
+	Verb     string   `json:"verb"`
+}
+
+type candidate struct {
+	likeness.Sketch
+	Ref   int    `json:"ref"`
+	Brief string `json:"brief"`
+
+	doc *page.Doc
+}
+
+// candidates is the answer of both of the script's methods: the controls, or only their names.
+type candidates struct {
+	Found  []candidate        `json:"found"`
+	Names  []string           `json:"names"`
+	More   bool               `json:"more"`
+	Frames []protocol.FrameID `json:"frames"`
+}
+
+// FrameLabels lists what a document's frame is known by. The top one has none.
+func FrameLabels(ctx context.Context, doc *page.Doc) ([]string, error) {
+	if parent := doc.Parent(); parent != nil {
+		return page.Call[[]string](ctx, parent, "frameLabels", doc.Frame)
+	}
+	return nil, nil
+}
+
+func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted, framed bool) (candidates, error) {
+	return Steadily(func() (all candidates, err error) {
+		var visit func(context.Context, *page.Doc) error
+		visit = func(ctx context.Context, doc *page.Doc) error {
+			own, err := page.Read[candidates](ctx, doc, method, w)
+			var labels []string
+			if err == nil && len(own.Found) > 0 {
+				labels, err = FrameLabels(ctx, doc)
+			}
+			for _, found := range own.Found {
+				found.doc, found.Frames = doc, labels
+				all.Found = append(all.Found, found)
+			}
+			all.Names, all.More = append(all.Names, own.Names...), all.More || own.More
+			for i := 0; i < len(own.Frames) && err == nil && framed; i++ {
+				err = r.InFrame(ctx, own.Frames[i], visit)
+			}
+			return err
+		}
+		top, err := r.Tab.Top(ctx)
+		if err == nil {
+			err = visit(ctx, top)
+		}
+		return all, err
+	})
+}
+
+func (c candidates) choose(target catalog.Target) likeness.Verdict {
+	sketches := make([]likeness.Sketch, len(c.Found))
+	for i, found := range c.Found {
+		sketches[i] = found.Sketch
+	}
+	return likeness.Choose(target, sketches)
+}
+
+func wantedFor(target catalog.Target, verb string) wanted {
+	w := wanted{Roles: likeness.Kin(target.Role), Selector: target.Selector, Within: target.Within, Verb: verb}
+	if len(target.Row) > 0 {
+		w.Clues = []string{likeness.Clue(target.Row[0])}
+	}
+	return w
+}
+
+// Recognise finds the one control that has a target's meaning, and says how it is now if it has changed.
+func (r *Reader) Recognise(ctx context.Context, target catalog.Target, verb string) (_ page.Ref, now *catalog.Target, err error) {
+	w, framed := wantedFor(target, verb), target.Frame != ""
+	w.Names = []string{target.Name}
+	all, err := r.gatherCandidates(ctx, "candidates", w, framed)
+	verdict := all.choose(target)
+	if err == nil && !verdict.Sure {
+		var named candidates
+		w.Names = nil
+		named, err = r.gatherCandidates(ctx, "candidateNames", w, framed)
+		w.Names = slices.DeleteFunc(named.Names, func(name string) bool { return !likeness.MayBeCalled(target, name) })
+		if err == nil && slices.ContainsFunc(w.Names, func(name string) bool { return name != target.Name }) {
+			all, err = r.gatherCandidates(ctx, "candidates", w, framed)
+			verdict = all.choose(target)
+		}
+	}
+	switch {
+	case err != nil:
+		return page.Ref{}, nil, err
+	case len(verdict.Best) == 1 && !all.More:
+		found := all.Found[verdict.Best[0]]
+		return page.Ref{Doc: found.doc, ID: found.Ref}, verdict.Now, nil
+	case len(verdict.Best) == 0 && !all.More && (!target.Twin || len(all.Found) == 0):
+		return page.Ref{}, nil, absent{problem.New(problem.NoTarget, "nothing clearly means %s", target.Phrase()).Try("act on the one that is meant by its mark")}
+	}
+	tied := all.Found
+	if len(verdict.Best) > 1 {
+		tied = nil
+		for _, i := range verdict.Best {
+			tied = append(tied, all.Found[i])
+		}
+	}
+	return page.Ref{}, nil, problem.New(problem.Ambiguous, "nothing tells %s from its look-alikes:%s", target.Phrase(), listCandidates(tied[:min(len(tied), mostCandidates)])).
+		Try("act on the one that is meant by its mark; a recipe can narrow it with row, section, selector or nth")
+}
+
+// WithNearest adds to the failure to recognise a target the controls that come nearest to it.
+func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.Target, verb string) error {
+	if !problem.Is(failure, problem.NoTarget) {
+		return failure
+	}
+	w, name := wantedFor(target, verb), cmp.Or(target.Name, target.Near)
+	w.Selector, w.Within = "", ""
+	named, err := r.gatherCandidates(ctx, "candidateNames", w, true)
+	if err != nil || len(named.Names) == 0 {
+		return failure
+	}
+	nearness := map[string]float64{}
+	for _, other := range named.Names {
+		nearness[other] = likeness.Nearness(name, other)
+	}
+	slices.SortStableFunc(named.Names, func(a, b string) int { return cmp.Compare(nearness[b], nearness[a]) })
+	w.Names = named.Names[:min(len(named.Names), 4*mostNearest)]
+	all, _ := r.gatherCandidates(ctx, "candidates", w, true) // Without them there is only less to say.
+	context := strings.Join(slices.Concat(target.Row, target.Section), " ")
+	score := func(c candidate) float64 { return 2*nearness[c.Name] + likeness.Nearness(context, c.context()) }
+	slices.SortStableFunc(all.Found, func(a, b candidate) int { return cmp.Compare(score(b), score(a)) })
+	cause := problem.From(failure)
+	return problem.New(cause.Code, "%s; the nearest are:%s", cause.Message, listCandidates(all.Found[:min(len(all.Found), mostNearest)])).Try("%s", cause.Hint)
+}
+
+func (c candidate) place() (t catalog.Target) {
+	if len(c.Rows) > 0 {
+		t.Row = slices.Concat(c.Rows[0].Names, c.Rows[0].Texts)[:1]
+	}
+	if t.Section = c.Sections[:min(1, len(c.Sections))]; slices.Equal(t.Row, t.Section) {
+		t.Section = nil
+	}
+	if len(c.Frames) > 0 {
+		t.Frame = c.Frames[0]
+	}
+	if c.Name == "" {
+		t.Near = c.Near
+	}
+	return t
+}
+
+func (c candidate) context() string {
+	return strings.Join(slices.Concat(c.place().Row, c.place().Section), " ")
+}
+
+func listCandidates(list []candidate) (text string) {
+	for _, c := range list {
+		text += "\n" + strings.TrimSpace(c.doc.Show(c.Brief)+" "+c.place().Phrase())
+	}
+	return text
+}
+
+// Says reports whether a line of the page, in any frame, has a phrase's words.
+func (r *Reader) Says(ctx context.Context, phrase string) (bool, error) {
+	for _, doc := range r.Tab.Docs() {
+		var lines []string
+		err := r.InFrame(ctx, doc.Frame, func(ctx context.Context, doc *page.Doc) (err error) {
+			lines, err = page.Read[[]string](ctx, doc, "linesWith", likeness.Clue(phrase))
+			return err
+		})
+		if err != nil || slices.ContainsFunc(lines, func(line string) bool { return likeness.Says(line, phrase) }) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

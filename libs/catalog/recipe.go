@@ -1,0 +1,191 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Recipe saves and replays steps.
+var Recipe = declare[RecipeArgs, RecipeResult]("recipe", macros, destroys,
+	"Save this session's successful steps as a recipe, or run one with no model. A run that stops leaves the tab, for you to finish.")
+
+// RecipeArgs are the arguments of recipe.
+type RecipeArgs struct {
+	Action   string            `json:"action" is:"required" enum:"save run list delete check export begin schema" help:"begin forgets the steps so far"`
+	Name     string            `json:"name,omitempty" also:"recipe file path" help:"or a .yaml path"`
+	Vars     map[string]string `json:"vars,omitempty" also:"var variables" help:"save: typed values to make variables; run: their values"`
+	AllVars  bool              `json:"all_vars,omitempty" is:"unlisted" doc:"save: make a variable of every typed value"`
+	Last     int               `json:"last,omitempty" doc:"save: only so many of the latest steps"`
+	Update   bool              `json:"update,omitempty" doc:"run: write the targets that have changed into the recipe"`
+	From     int               `json:"from,omitempty" doc:"run: begin at this step"`
+	Fresh    bool              `json:"fresh,omitempty" is:"unlisted" doc:"run: in a new isolated session, which is signed in nowhere"`
+	WaitMs   *int              `json:"timeout_ms,omitempty" is:"unlisted" also:"timeout" doc:"run: for each target and each check; default 10000"`
+	Data     string            `json:"data,omitempty" doc:"run: once for each row of this CSV or xlsx file"`
+	Parallel int               `json:"parallel,omitempty" is:"unlisted" doc:"data: rows at a time, from 1 to 16; default 1"`
+	Resume   bool              `json:"resume,omitempty" is:"unlisted" doc:"data: go on with the last run, and repeat no row that may have had an effect"`
+	Retry    bool              `json:"retry,omitempty" is:"unlisted" doc:"data: resume, and also repeat the rows that failed or were cut short"`
+	Format   string            `json:"format,omitempty" is:"unlisted" enum:"json csv" doc:"run: give only the outputs, in this form"`
+	Only     string            `json:"only,omitempty" is:"unlisted" doc:"run: the one output to give; for csv, default the last"`
+	Output   string            `json:"output,omitempty" is:"unlisted" doc:"run: write the outputs to this file; export: the script"`
+	JUnit    string            `json:"junit,omitempty" is:"unlisted" doc:"run: write a JUnit report to this file"`
+}
+
+// MostParallel is the most rows that run at a time.
+const MostParallel = 16
+
+var fieldsOfRecipeAction = map[string]string{
+	"save": "name vars all_vars last", "delete": "name", "check": "name", "export": "name output",
+	"run": "name vars update from fresh timeout_ms data parallel resume retry format only output junit",
+}
+
+// RecipeTakes reports whether one of recipe's actions takes an argument.
+func RecipeTakes(action, name string) bool {
+	return anyIn([]string{name}, fieldsOfRecipeAction[action])
+}
+
+func (a *RecipeArgs) check() error {
+	taken := fieldsOfRecipeAction[a.Action]
+	switch field := firstNotIn(givenFields(a, "action"), taken); {
+	case field != "":
+		return bad("%s takes no %s", a.Action, field).Try("leave it out")
+	case taken != "" && a.Name == "":
+		return bad("%s needs a name", a.Action).Try("give a recipe's name, or a path that ends in .yaml")
+	case a.Data == "" && (a.Parallel > 0 || a.Resume || a.Retry):
+		return bad("parallel, resume and retry are for the rows of a data file").Try("add data")
+	case a.Parallel > MostParallel:
+		return bad("parallel is %d, and the limit is %d", a.Parallel, MostParallel).Try("give less")
+	case a.Fresh && a.From > 1:
+		return bad("a fresh session has no page to go on from").Try("leave out fresh or from")
+	}
+	return nil
+}
+
+// How a step or a row has ended.
+const (
+	Passed  = "ok"
+	Skipped = "skipped"
+	Failed  = "failed"
+	// CutShort is for a row that was under way when its run ended, and so may have had its effect or not.
+	CutShort = "cut short"
+	NotRun   = "not run"
+)
+
+// StepResult is the record of one step of a run.
+type StepResult struct {
+	// Step is its number, such as 3, or 3.2 inside step 3.
+	Step       string   `json:"step"`
+	Line       int      `json:"line"`
+	State      string   `json:"status"`
+	Summary    string   `json:"summary"`
+	Changed    []string `json:"changed,omitempty"`
+	DurationMs int      `json:"durationMs"`
+}
+
+func (s StepResult) String() string {
+	text := s.Step + " " + s.Summary
+	if s.State != Passed {
+		text = s.Step + " " + s.State + ": " + s.Summary
+	}
+	for _, change := range s.Changed {
+		text += "\n  changed: " + change
+	}
+	return text
+}
+
+// Stop says where a run has stopped, and where its tab is.
+type Stop struct {
+	Step       string `json:"step"`
+	Line       int    `json:"line"`
+	Session    string `json:"session"`
+	TabID      string `json:"tabId,omitempty"`
+	URL        string `json:"url,omitempty"`
+	Screenshot string `json:"screenshot,omitempty"`
+}
+
+// Lines names the picture and the tab.
+func (s *Stop) Lines() (parts []string) {
+	if s != nil && s.Screenshot != "" {
+		parts = append(parts, "screenshot: "+s.Screenshot)
+	}
+	if s != nil && s.TabID != "" {
+		parts = append(parts, fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, Clip(s.URL, 300)))
+	}
+	return parts
+}
+
+// RowResult is the record of a run for one row of a data file.
+type RowResult struct {
+	// Row counts from 1, without the header and empty rows.
+	Row   int    `json:"row"`
+	Label string `json:"label"`
+	State string `json:"status"`
+	// Earlier is set if this is an earlier run's result.
+	Earlier    bool     `json:"earlier,omitempty"`
+	Error      string   `json:"error,omitempty"`
+	Changed    []string `json:"changed,omitempty"`
+	Stop       *Stop    `json:"stop,omitempty"`
+	DurationMs int      `json:"durationMs"`
+}
+
+func (r RowResult) String() string {
+	text := fmt.Sprintf("row %d %s: %s", r.Row, Escape(Quote(r.Label)), r.State)
+	if r.Earlier {
+		text += " in an earlier run"
+	}
+	parts := []string{text, strings.ReplaceAll(r.Error, "\n", "\n  ")}
+	for _, change := range r.Changed {
+		parts = append(parts, "changed: "+change)
+	}
+	return strings.Join(slices.DeleteFunc(append(parts, r.Stop.Lines()...), func(part string) bool { return part == "" }), "\n  ")
+}
+
+// RecipeInfo describes a stored recipe.
+type RecipeInfo struct {
+	Name  string   `json:"name"`
+	Path  string   `json:"path"`
+	About string   `json:"about,omitempty"`
+	Vars  []string `json:"vars"`
+	Steps int      `json:"stepCount"`
+	// Flaw is why it cannot be run.
+	Flaw string `json:"flaw,omitempty"`
+}
+
+func (r RecipeInfo) String() string {
+	if r.Flaw != "" {
+		return r.Name + " · " + r.Flaw
+	}
+	return strings.Join(slices.DeleteFunc([]string{r.Name, Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About}, func(part string) bool { return part == "" }), " · ")
+}
+
+// RecipeResult is the result of recipe. Which fields it has depends on the action.
+type RecipeResult struct {
+	Status
+	Message string       `json:"message"`
+	Path    string       `json:"path,omitempty"`
+	Recipes []RecipeInfo `json:"recipes,omitzero"`
+	Steps   []StepResult `json:"steps,omitempty"`
+	Rows    []RowResult  `json:"rows,omitempty"`
+	Stop    *Stop        `json:"stop,omitempty"`
+	// Outputs has what each step with a name has read.
+	Outputs map[string]json.RawMessage `json:"outputs,omitempty"`
+	// Content is the recipe, the script, the schema, or the outputs. If Bare is set it is the whole text form.
+	Content string `json:"content,omitempty"`
+	Bare    bool   `json:"bare,omitempty"`
+}
+
+// Text implements Result.
+func (r *RecipeResult) Text() string {
+	if r.Bare {
+		return r.Content
+	}
+	parts := []string{listing(r.Recipes, "", RecipeInfo.String)}
+	for _, step := range r.Steps {
+		parts = append(parts, step.String())
+	}
+	for _, row := range r.Rows {
+		parts = append(parts, row.String())
+	}
+	return lines(slices.Concat(parts, r.Stop.Lines(), []string{r.Message, r.Content})...)
+}

@@ -1,0 +1,11 @@
+// Notes which control each input has reached, and keeps the page as it is.
+const reached = [];
+for (const type of ["click", "input"]) {
+  addEventListener(type, (event) => {
+    const control = event.target.closest("a,button,input,select");
+    if (!control) return;
+    if (control.matches("a,button")) event.preventDefault();
+    reached.push(control.dataset.truth ?? "a stranger");
+    document.documentElement.dataset.count = reached.length;
+  }, true);
+}
