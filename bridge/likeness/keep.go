@@ -14,6 +14,8 @@ type Sight struct {
 	Others []string `json:"others"`
 }
 
+const mostBeside = 2
+
 // generated matches the ids that frameworks make up anew for each page.
 var generated = regexp.MustCompile(`\d{2}|[:«]|[-_]\d+$|^[a-z]{0,2}\d`)
 
@@ -63,6 +65,9 @@ func (s Sight) Keep(frame string) catalog.Target {
 		try(true, func(t *catalog.Target) { t.Section = []string{own.Sections[at]} })
 	}
 	try(len(target.Row)+len(target.Section) == 0, func(t *catalog.Target) { t.Region = own.Region })
+	if len(target.Row)+len(target.Section) == 0 && target.Near == "" && own.Company != nil && !slices.ContainsFunc([]string{"test", "field", "href"}, func(kind string) bool { return own.Fallback[kind] != "" }) {
+		try(true, func(t *catalog.Target) { t.Beside = own.Company.Controls[:min(len(own.Company.Controls), mostBeside)] })
+	}
 	for _, section := range own.Sections {
 		try(false, func(t *catalog.Target) { t.Section = append(t.Section, section) })
 	}

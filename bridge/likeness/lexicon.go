@@ -36,7 +36,7 @@ var (
 	generic = set("change edit form details item row entry record page button field box option selection result list now again name")
 	// leadIns begin a label without being part of it.
 	leadIns = map[kind]map[string]bool{
-		pressable: set("go continue view open yes"),
+		pressable: set("go continue view open more yes"),
 		field:     set("enter type write choose what is full contact preferred additional further desired yes want would like send receive"),
 		heading:   set("enter choose full contact additional manage"),
 	}

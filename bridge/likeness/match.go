@@ -18,6 +18,11 @@ type Sketch struct {
 	Region   string            `json:"region"`
 	Near     string            `json:"near"`
 	Fallback map[string]string `json:"fallback"`
+	// Company is the smallest group that it is in, or nil if that is the page.
+	Company *struct {
+		Controls []string `json:"controls"`
+		Speaks bool `json:"speaks"`
+	} `json:"company"`
 	// Frames are the labels of the frame that it is in, if any.
 	Frames []string `json:"-"`
 	// Behind is set if a dialog keeps the pointer from it.
@@ -90,6 +95,12 @@ func isUnlike(target catalog.Target, text string) bool {
 	return slices.ContainsFunc(target.Unlike, func(other string) bool { return fold(other) == fold(text) })
 }
 
+func keepsCompany(target catalog.Target, control Sketch) bool {
+	return slices.ContainsFunc(target.Beside, func(was string) bool {
+		return slices.ContainsFunc(control.Company.Controls, func(now string) bool { return Nearness(was, now) > 0.6 })
+	})
+}
+
 var trailingCount = regexp.MustCompile(` \d[\d.,]*k?$`)
 
 // judge reports whether a control can be the target, and how well it fits.
@@ -148,8 +159,14 @@ func judge(target catalog.Target, control Sketch) (f fit, can bool) {
 		}
 		f.flaws, f.now.Region = f.flaws|otherRegion, control.Region
 	}
-	// One that has a heading of its own is more likely another part's.
-	flaw(target.Region != "" && len(target.Section)+len(target.Row) == 0 && len(control.Sections) > 0, outerSection)
+	// With no row or heading to go by, one that has gained a heading, or is among strangers, may be a banner's.
+	if target.Region != "" && len(target.Section)+len(target.Row) == 0 {
+		flaw(len(control.Sections) > 0, outerSection)
+		if group := control.Company; group != nil && !f.vouched && target.Near == "" &&
+			(len(target.Beside) > 0 && group.Speaks || f.flaws&(outerSection|otherRegion) != 0) && !keepsCompany(target, control) {
+			return f, false
+		}
+	}
 	flaw(control.Behind, behindDialog)
 
 	s := setting{kind: kindOf(control.Role), vouched: f.vouched, row: gist(strings.Join(target.Row, " ")), section: gist(strings.Join(control.Sections, " "))}

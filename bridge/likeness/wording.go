@@ -21,6 +21,7 @@ const (
 )
 
 var (
+	numberSign = regexp.MustCompile(`(\pL) no\.$`)
 	token = regexp.MustCompile(`[-+−]?\p{Sc}?\d+(?:[.,:]\d+)*%?|[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pM]+(?:\+\+|#)?|\p{Sc}`)
 	// asides are counts, shortcuts and notes on whether a field must be filled.
 	asides       = regexp.MustCompile(`\((?:\d+|required|optional|(?:ctrl|alt|cmd|shift)\+\S+)\)`)
@@ -73,7 +74,7 @@ func telling(words []string) (stems []string) {
 
 // gist lists a text's telling words, each as the one that stands for its synonyms.
 func gist(text string) (words []string) {
-	for stems := telling(tokens(text)); len(stems) > 0; {
+	for stems := telling(tokens(numberSign.ReplaceAllString(fold(text), "$1 number"))); len(stems) > 0; {
 		word, length := stems[0], 1
 		for n := min(longestPhrase, len(stems)); n > 0; n-- {
 			if known := phrases[strings.Join(stems[:n], " ")]; known != "" {
@@ -180,6 +181,8 @@ func (s setting) mayAdd(extra, text, shared []string) bool {
 		return false
 	case !acts && len(without(extra, s.section)) == 0 && !anyOf(extra, set("all confirm other")):
 		return true
+	case slices.Equal(text[:min(2, len(text))], []string{"continue", "to"}) && start == 0 && len(shared) == 1 && !anyOf(extra, grave):
+		return true
 	case anyOf(without(extra, []string{"account", "order"}), contrasts) || anyOf(without(extra, []string{"order", "report"}), grave):
 		return false
 	case len(without(extra, s.section)) == 0:
@@ -212,6 +215,9 @@ func negates(had, wanted []string) bool {
 	}
 	return anyOf(had[max(0, from-4):to+1], failures) || to+1 < len(had) && strings.HasPrefix(had[to+1], "fail")
 }
+
+// Clues lists the words that are in any text with the same Plain form, unless that is spaced otherwise.
+func Clues(text string) []string { return without(tokens(text), []string{"not", "and", "can"}) }
 
 // Clue is the part of a text that is surest to be in any text that says the same.
 func Clue(text string) (clue string) {

@@ -24,7 +24,7 @@ func TestRewording(t *testing.T) {
 		{
 			setting{kind: field},
 			"Email=Email address|Email=E-mail|Email=Your email|Name=Full name|First name=Given name|Postcode=ZIP code|Phone=Telephone number|City=City or town|Country=Choose a country|" +
-				"Date of birth=Birth date|Email=Email (required)|Password=Enter your password|I accept the terms=I agree to the terms|Notes=Additional notes|Quantity=Qty",
+				"Date of birth=Birth date|Email=Email (required)|Password=Enter your password|I accept the terms=I agree to the terms|Tax number=Tax no.|Notes=Additional notes|Quantity=Qty",
 			"Email=Confirm email|Name=Company name|Name=User name|First name=Last name|Billing address=Shipping address|Password=New password|Amount=Tip amount|" +
 				"I accept the terms=I do not accept the terms|From=To|Price=Max price|Address=Email address|Address line 1=Address line 2|Company=Company number",
 		},

@@ -110,7 +110,7 @@ func (c *composer) reach(step trail.Step) {
 
 // target writes the keys in the order in which a person would say them.
 func (c *composer) target(args any) *yaml.Node {
-	node, order := nodeOf(args, c.write), strings.Fields("role name near row section region frame selector within nth x y text options secret_name files to")
+	node, order := nodeOf(args, c.write), strings.Fields("role name near row section region frame selector within nth x y text options secret_name files to beside")
 	set(node, "action", nil)
 	set(node, "strict", nil)
 	pairs := slices.Collect(slices.Chunk(slices.Clone(node.Content), 2))
@@ -127,6 +127,10 @@ func (c *composer) action(step trail.Step, awaited bool) {
 	act.Then, act.To, act.WaitMs = nil, nil, nil
 	if len(act.Options) == 1 && act.Text == nil {
 		act.Text, act.Options = &act.Options[0], nil
+	}
+	if step.Secret {
+		// It holds the place of its variable.
+		act.Text = new("")
 	}
 	c.pressing = act.Action == "press"
 	args := c.target(act)

@@ -24,6 +24,7 @@ type wanted struct {
 	Selector string   `json:"selector"`
 	Within   string   `json:"within"`
 	Verb     string   `json:"verb"`
+	Framed bool `json:"framed"`
 }
 
 type candidate struct {
@@ -50,7 +51,7 @@ func FrameLabels(ctx context.Context, doc *page.Doc) ([]string, error) {
 	return nil, nil
 }
 
-func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted, framed bool) (candidates, error) {
+func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted) (candidates, error) {
 	return Steadily(func() (all candidates, err error) {
 		var visit func(context.Context, *page.Doc) error
 		visit = func(ctx context.Context, doc *page.Doc) error {
@@ -64,7 +65,7 @@ func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted, 
 				all.Found = append(all.Found, found)
 			}
 			all.Names, all.More = append(all.Names, own.Names...), all.More || own.More
-			for i := 0; i < len(own.Frames) && err == nil && framed; i++ {
+			for i := 0; i < len(own.Frames) && err == nil && w.Framed; i++ {
 				err = r.InFrame(ctx, own.Frames[i], visit)
 			}
 			return err
@@ -86,26 +87,26 @@ func (c candidates) choose(target catalog.Target) likeness.Verdict {
 }
 
 func wantedFor(target catalog.Target, verb string) wanted {
-	w := wanted{Roles: likeness.Kin(target.Role), Selector: target.Selector, Within: target.Within, Verb: verb}
+	w := wanted{Roles: likeness.Kin(target.Role), Selector: target.Selector, Within: target.Within, Verb: verb, Framed: target.Frame != ""}
 	if len(target.Row) > 0 {
-		w.Clues = []string{likeness.Clue(target.Row[0])}
+		w.Clues = likeness.Clues(target.Row[0])
 	}
 	return w
 }
 
 // Recognise finds the one control that has a target's meaning, and says how it is now if it has changed.
 func (r *Reader) Recognise(ctx context.Context, target catalog.Target, verb string) (_ page.Ref, now *catalog.Target, err error) {
-	w, framed := wantedFor(target, verb), target.Frame != ""
+	w := wantedFor(target, verb)
 	w.Names = []string{target.Name}
-	all, err := r.gatherCandidates(ctx, "candidates", w, framed)
+	all, err := r.gatherCandidates(ctx, "candidates", w)
 	verdict := all.choose(target)
 	if err == nil && !verdict.Sure {
 		var named candidates
 		w.Names = nil
-		named, err = r.gatherCandidates(ctx, "candidateNames", w, framed)
+		named, err = r.gatherCandidates(ctx, "candidateNames", w)
 		w.Names = slices.DeleteFunc(named.Names, func(name string) bool { return !likeness.MayBeCalled(target, name) })
 		if err == nil && slices.ContainsFunc(w.Names, func(name string) bool { return name != target.Name }) {
-			all, err = r.gatherCandidates(ctx, "candidates", w, framed)
+			all, err = r.gatherCandidates(ctx, "candidates", w)
 			verdict = all.choose(target)
 		}
 	}
@@ -135,8 +136,8 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 		return failure
 	}
 	w, name := wantedFor(target, verb), cmp.Or(target.Name, target.Near)
-	w.Selector, w.Within = "", ""
-	named, err := r.gatherCandidates(ctx, "candidateNames", w, true)
+	w.Selector, w.Within, w.Framed = "", "", true
+	named, err := r.gatherCandidates(ctx, "candidateNames", w)
 	if err != nil || len(named.Names) == 0 {
 		return failure
 	}
@@ -146,7 +147,7 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 	}
 	slices.SortStableFunc(named.Names, func(a, b string) int { return cmp.Compare(nearness[b], nearness[a]) })
 	w.Names = named.Names[:min(len(named.Names), 4*mostNearest)]
-	all, _ := r.gatherCandidates(ctx, "candidates", w, true) // Without them there is only less to say.
+	all, _ := r.gatherCandidates(ctx, "candidates", w) // Without them there is only less to say.
 	context := strings.Join(slices.Concat(target.Row, target.Section), " ")
 	score := func(c candidate) float64 { return 2*nearness[c.Name] + likeness.Nearness(context, c.context()) }
 	slices.SortStableFunc(all.Found, func(a, b candidate) int { return cmp.Compare(score(b), score(a)) })

@@ -14,6 +14,7 @@ type Kept struct {
 	Section  []string          `json:"section,omitempty" is:"unlisted" doc:"a heading that it stands under"`
 	Region   string            `json:"region,omitempty" is:"unlisted" enum:"main top banner navigation complementary contentinfo dialog" doc:"the part of the page"`
 	Near     string            `json:"near,omitempty" is:"unlisted" doc:"the text beside it"`
+	Beside []string `json:"beside,omitempty" is:"unlisted" doc:"controls in its group, of which one must still be"`
 	Frame    string            `json:"frame,omitempty" is:"unlisted" doc:"the title, name or file of its frame"`
 	Fallback map[string]string `json:"fallback,omitempty" is:"unlisted" doc:"its test, field, href, id or icon"`
 	Unlike   []string          `json:"unlike,omitempty" is:"unlisted" doc:"a name or heading that is another's, and no rewording"`
@@ -25,7 +26,7 @@ var FallbackKinds = []string{"test", "field", "href", "id", "icon"}
 
 // ByMeaning reports whether any of it is given.
 func (k Kept) ByMeaning() bool {
-	return k.Strict || k.Twin || len(k.Row)+len(k.Section)+len(k.Fallback)+len(k.Unlike) > 0 || k.Region+k.Near+k.Frame != ""
+	return k.Strict || k.Twin || len(k.Row)+len(k.Section)+len(k.Beside)+len(k.Fallback)+len(k.Unlike) > 0 || k.Region+k.Near+k.Frame != ""
 }
 
 func (k Kept) check() error {

@@ -66,6 +66,10 @@ func TestReplayAfterChanges(t *testing.T) {
 			"<h1>Post</h1><button>Save now</button><button>Save changes</button>",
 			"<h1>Post</h1><dialog open><button>Save</button></dialog>",
 		}},
+		"a banner's look-alike": {"<h1>Users</h1><p>Some</p><div><button>Previous</button> <button data-t>Next</button></div>", []string{
+			"<div><button data-t>Next</button> <button>Previous</button></div><h1>Users</h1>",
+			"<h1>Users</h1><div>A survey <button>Next</button> <button>Close</button></div><div><button>Previous</button></div>",
+		}},
 		"a neighbour that is called alike": {"<button data-t>Delete</button> <button>Remove</button>", []string{"<button>Remove</button>"}},
 		"twins with ids":                   {"<button id=one>Go</button><button id=two data-t>Go</button>", []string{"<button id=two data-t>Go</button><button id=one>Go</button>", "<button id=one>Go</button>"}},
 		"icons": {"<button><i class=pen></i></button><button data-t style=padding:9px><i class=bin></i></button>", []string{
@@ -114,7 +118,7 @@ vars:
 steps:
   - open: `+u.site.URL+`/changing
   - fill: {role: textbox, name: Name, region: main, text: "${name}", fallback: {id: who}}
-  - fill: {role: textbox, name: PIN, region: main, fallback: {id: pin}, text: "${pin}"}
+  - fill: {role: textbox, name: PIN, region: main, text: "${pin}", fallback: {id: pin}}
   - select: {role: combobox, name: Country, region: main, text: Spain, fallback: {id: land}}
   - check: {role: checkbox, name: Gift wrap, region: main, fallback: {id: wrap}}
   - click: {role: button, name: Place order, region: main}

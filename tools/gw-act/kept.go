@@ -26,6 +26,7 @@ func addKeptFlags(flags *pflag.FlagSet, k *catalog.Kept) {
 	flags.StringArrayVar(&k.Section, "section", nil, "a `HEADING` that the target stands under")
 	flags.StringVar(&k.Region, "region", "", "the `PART` of the page, such as main or dialog")
 	flags.StringVar(&k.Near, "near", "", "the `TEXT` beside the target")
+	flags.StringArrayVar(&k.Beside, "beside", nil, "the `NAME` of a control in the target's group")
 	flags.StringVar(&k.Frame, "frame", "", "the `TITLE`, name or file of the target's frame")
 	flags.StringArrayVar(&k.Unlike, "unlike", nil, "a `NAME` that is another control's, and no rewording")
 	flags.BoolVar(&k.Twin, "twin", false, "it has look-alikes, so --fallback or --nth must tell")

@@ -1,7 +1,7 @@
 // Describes controls by what they mean, for a recipe to keep one and to find it again. The host does the judging.
 
 import { queryAll } from "../dom/query";
-import { fold } from "../dom/text";
+import { fold, hasWords } from "../dom/text";
 import { closest, frameIds, isPageRoot, parentOf, seenRoots } from "../dom/tree";
 import { briefOf, refOf, withRefs } from "../marks/refs";
 import { type Item, itemAt } from "../semantics/items";
@@ -9,7 +9,7 @@ import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { collectItems } from "../view/collect";
 import { toward } from "../view/prune";
 import { controlFor, holdersOf, inScope, isBehindDialog, suits } from "../view/search";
-import { namesAround, nearOf, regionOf, type Row, rowsOf, sectionsOf } from "./surroundings";
+import { type Company, companyOf, namesAround, nearOf, regionOf, type Row, rowsOf, sectionsOf } from "./surroundings";
 
 export interface Sketch {
   role: string;
@@ -18,6 +18,7 @@ export interface Sketch {
   sections: string[];
   region: string;
   near: string;
+  company: Company | null;
   fallback: Record<string, string>;
 }
 
@@ -58,7 +59,7 @@ function fallbackOf({ el, name }: Item): Record<string, string> {
 
 function sketchOf(item: Item): Sketch {
   const { role, name } = item;
-  return { role, name, rows: rowsOf(item).map(([row]) => row), sections: sectionsOf(item), region: regionOf(item), near: nearOf(item), fallback: fallbackOf(item) };
+  return { role, name, rows: rowsOf(item).map(([row]) => row), sections: sectionsOf(item), region: regionOf(item), near: nearOf(item), company: companyOf(item), fallback: fallbackOf(item) };
 }
 
 /** Every action pays for this, so it compares texts before it asks for names. */
@@ -103,11 +104,24 @@ export interface Wanted {
   selector: string;
   within: string;
   verb: string;
+  framed: boolean;
 }
 
-function itemsFor({ names, roles, selector, within, verb }: Wanted): { items: Item[]; frames: string[] } {
+/** The parts of the page that have a text with all of some words, each as large as it can be without being a long list. */
+function partsWith(clues: string[]): Element[] {
+  const parts = new Set<Element>();
+  const walker = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const text = (node.nodeValue ?? "").toLowerCase();
+    if (!clues.every((clue) => hasWords(text, clue))) continue;
+    parts.add(closest(node.parentElement, (el) => (el.parentElement?.childElementCount ?? Infinity) > MOST_TWINS) ?? document.documentElement);
+  }
+  return [...parts].filter((el) => !closest(el.parentElement, (above) => parts.has(above)));
+}
+
+function itemsFor({ names, roles, selector, within, verb }: Wanted, parts: Element[] = [document.documentElement]): { items: Item[]; frames: string[] } {
   const only = names?.length === 1 ? names[0] : undefined;
-  const all = collectItems(document.documentElement, toward(only ?? ""));
+  const all = parts.flatMap((part) => collectItems(part, part === document.documentElement ? toward(only ?? "") : {}));
   const said = names && new Set(names.map(fold));
   const fits = (item: Item | null): item is Item => item !== null && (!said || said.has(fold(item.name))) && (roles ? roles.includes(item.role) : suits(item, verb));
   let items = (selector ? queryAll(selector).map((el) => controlFor(el, verb)) : all).filter(fits);
@@ -133,7 +147,9 @@ export interface Candidates {
 
 export function candidates(wanted: Wanted): Candidates {
   return withRefs(() => {
-    const { items, frames } = itemsFor(wanted);
+    // A row's own text finds it far sooner than a walk of the whole list does.
+    const narrowed = wanted.clues && wanted.roles && !wanted.framed && seenRoots().length === 1 ? itemsFor(wanted, partsWith(wanted.clues)) : null;
+    const { items, frames } = narrowed?.items.length ? narrowed : itemsFor(wanted);
     const likely = items.length > MOST_TWINS ? items.filter((item) => wanted.clues?.every((clue) => mayBeInRow(item, clue)) ?? true) : items;
     const found = (likely.length > 0 ? likely : items.slice(0, 5)).slice(0, MOST_SKETCHES);
     return { found: found.map((item) => ({ ...sketchOf(item), ref: refOf(item), brief: briefOf(item), behind: isBehindDialog(item.el) })), more: likely.length > MOST_SKETCHES, frames };

@@ -120,7 +120,8 @@ export function rowsOf(item: Item): [Row, Element][] {
     const repeats = near.some((other) => hasLookAlike(other, item));
     if (!repeats && !isMarkedAsRow(el) && (leavesOf(el).large || !near.some((other) => builtAlike(outer, other)))) continue;
     const subjects = subjectsIn(el, inner, item);
-    if (subjects.length > 0) {
+    // Links side by side are a menu, unless they come in rows.
+    if (subjects.some((leaf) => repeats || ROWS.has(role) || leaf.kind !== "link")) {
       rows.push([rowFrom(subjects, tells(el, subjects, item), isMarkedAsRow(el) || (repeats && !el.matches("section,fieldset,form"))), el]);
       inner = outer;
     }
@@ -204,13 +205,36 @@ export function nearOf(item: Item): string {
   return "";
 }
 
-/** What the controls and labels around a control say. */
-export function namesAround({ el, name }: Item, most: number): string[] {
-  const names = new Set<string>();
+/** What the controls of its kind around a control are called. */
+export function namesAround(item: Item, most: number): string[] {
+  const { el, name, role } = item;
+  const [names, labels] = [new Set<string>(), labelsOf(el)];
+  const kinds = FIELDS.has(role) || TOGGLES.has(role) ? ["field", "label"] : ["link", "button"];
+  const isKin = (leaf: Leaf): boolean => kinds.includes(leaf.kind) && !labels.some((label) => contains(label, leaf.el));
   for (let at: Element | null = el; at && !isPageRoot(at) && names.size < most; at = parentOf(at)) {
     for (const other of neighbours(at, 12)) {
-      for (const leaf of names.size < most ? leavesOf(other).list : []) if (isControl(leaf) || leaf.kind === "label") names.add(clip(leaf.text, LONGEST_TEXT));
+      for (const leaf of names.size < most ? leavesOf(other).list : []) if (isKin(leaf)) names.add(clip(leaf.text, LONGEST_TEXT));
     }
   }
   return [...names].filter((other) => other && other !== name);
+}
+
+export interface Company {
+  controls: string[];
+  /** Whether it has a text of its own, as a banner does. */
+  speaks: boolean;
+}
+
+/** The smallest part of the page that has anything besides a control, or null if that is the whole page. */
+export function companyOf(item: Item): Company | null {
+  const own = ownedBy(item);
+  for (let el = parentOf(item.el); el && !isPageRoot(el) && roleOf(el) !== "main"; el = parentOf(el)) {
+    const { list, large } = leavesOf(el);
+    const others = list.filter((leaf) => !own(leaf));
+    if (large || el.contains(titleOf(document))) break;
+    const named = others.filter((leaf) => isControl(leaf) || leaf.kind === "label");
+    const controls = named.map((leaf) => clip(leaf.text, LONGEST_TEXT)).filter(Boolean).slice(0, MOST_TEXTS);
+    if (others.length > 0) return { controls, speaks: named.length < others.length && (named.length === 0 || others.length <= SHORT_QUESTION) };
+  }
+  return null;
 }
