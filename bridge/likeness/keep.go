@@ -65,7 +65,7 @@ func (s Sight) Keep(frame string) catalog.Target {
 		try(true, func(t *catalog.Target) { t.Section = []string{own.Sections[at]} })
 	}
 	try(len(target.Row)+len(target.Section) == 0, func(t *catalog.Target) { t.Region = own.Region })
-	if len(target.Row)+len(target.Section) == 0 && target.Near == "" && own.Company != nil && !slices.ContainsFunc([]string{"test", "field", "href"}, func(kind string) bool { return own.Fallback[kind] != "" }) {
+	if len(target.Row)+len(target.Section) == 0 && target.Near == "" && own.Company != nil && firstFallback(own, nil) == nil {
 		try(true, func(t *catalog.Target) { t.Beside = own.Company.Controls[:min(len(own.Company.Controls), mostBeside)] })
 	}
 	for _, section := range own.Sections {

@@ -121,7 +121,7 @@ steps:
   - fill: {role: textbox, name: PIN, region: main, text: "${pin}", fallback: {id: pin}}
   - select: {role: combobox, name: Country, region: main, text: Spain, fallback: {id: land}}
   - check: {role: checkbox, name: Gift wrap, region: main, fallback: {id: wrap}}
-  - click: {role: button, name: Place order, region: main}
+  - click: {role: button, name: Place order, region: main, beside: [Name, PIN]}
     then: {says: Thank you}`)
 
 	u.eval(`log("untouched")`)
