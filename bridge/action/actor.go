@@ -134,10 +134,9 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	}
 
 	result := &catalog.Acted{DryRun: args.DryRun}
-	var traced []*trail.Step
 	for i, s := range steps {
 		started := time.Now()
-		s.from, r.changes, r.refusedForm = start{r.tab.URL(), r.activity.News()}, 0, ""
+		s.from, r.changes, r.refusedForm = r.startOf(ctx, s), 0, ""
 		if err = r.perform(ctx, s, i == len(steps)-1); err == nil {
 			err = r.confirm(ctx, s)
 		}
@@ -146,7 +145,7 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 			break
 		}
 		if step := r.traced(s); step != nil {
-			traced = append(traced, step)
+			r.unfiled = append(r.unfiled, step)
 		}
 		s.done.Took = time.Since(started)
 		result.Done, result.Steps, result.Result = s.done, append(result.Steps, s.done), s.done.Summary
@@ -161,13 +160,13 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 		result.Effect, result.Delta = r.effect(ctx, catalog.DefaultBudget-len(result.Text()))
 	}
 	if last := steps[len(steps)-1]; err == nil && result.Unchanged && last.needsEffect != nil {
-		result.Steps, traced, err = result.Steps[:len(steps)-1], traced[:max(0, len(traced)-1)], last.needsEffect
+		result.Steps, r.unfiled, err = result.Steps[:len(steps)-1], r.unfiled[:max(0, len(r.unfiled)-1)], last.needsEffect
 	}
-	if err == nil && len(traced) == len(steps) && len(args.AwaitConditions) == 0 {
-		r.notePhrase(traced, result.Effect)
+	if err == nil && len(r.unfiled) == len(steps) && len(args.AwaitConditions) == 0 {
+		r.notePhrase(r.unfiled, result.Effect)
 	}
 	if a.Trail != nil {
-		a.Trail.Add(traced...)
+		a.Trail.Add(r.unfiled...)
 	}
 	if err == nil {
 		err = cmp.Or(r.tab.Crash(), r.activity.News().Refused)

@@ -95,7 +95,7 @@ func (r *run) traced(s *step) *trail.Step {
 		act.To = &s.kept[1]
 	}
 	if act.Then == nil {
-		act.Then = r.outcome(s)
+		act.Then = r.outcome(s, act)
 	}
 	if s.secret || act.Action == "check" || act.Action == "uncheck" {
 		act.Text = nil
@@ -118,22 +118,26 @@ func (r *run) notePhrase(steps []*trail.Step, effect catalog.Effect) {
 		len(effect.Pending) > 0 || slices.ContainsFunc(steps[:len(steps)-1], brings) {
 		return
 	}
-	before := func() (lines []string) {
-		for _, line := range r.before.Lines {
-			lines = append(lines, line.Text)
-		}
-		return lines
+	if phrase := r.Trail.Phrase(newLines(effect), r.before.texts, steps); phrase != "" {
+		last.Then = &catalog.Then{Path: last.Then.Path, Says: phrase}
 	}
-	var came []string
+}
+
+func (b *baseline) texts() (lines []string) {
+	for _, line := range b.Lines {
+		lines = append(lines, line.Text)
+	}
+	return lines
+}
+
+func newLines(effect catalog.Effect) (came []string) {
+	if effect.View != nil {
+		return strings.Split(effect.View.Body, "\n")
+	}
 	for _, line := range effect.Changes {
 		if text, isNew := strings.CutPrefix(line, "+ "); isNew {
 			came = append(came, text)
 		}
 	}
-	if effect.View != nil {
-		came = strings.Split(effect.View.Body, "\n")
-	}
-	if phrase := r.Trail.Phrase(came, before, steps); phrase != "" {
-		last.Then = &catalog.Then{Path: last.Then.Path, Says: phrase}
-	}
+	return came
 }

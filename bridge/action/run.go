@@ -6,6 +6,7 @@ import (
 
 	"gateway/bridge/input"
 	"gateway/bridge/page"
+	"gateway/bridge/trail"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
 )
@@ -20,6 +21,8 @@ type run struct {
 	pace *input.Pace
 
 	current *step
+	// unfiled are its finished steps, which go on the trail at its end.
+	unfiled []*trail.Step
 	before  *baseline
 	// focusDoc is the document that the latest input went to.
 	focusDoc *page.Doc

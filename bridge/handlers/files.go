@@ -40,6 +40,10 @@ func (c Call) saveAsIs(given, kind, ending string, data []byte) (*catalog.Saved,
 	path, err := c.path(given)
 	if given == "" {
 		path, err = c.keep("saved", kind+"_"+strconv.FormatInt(stamp(), 10)+ending)
+	} else if info, absent := os.Lstat(path); err == nil && absent == nil && info.Mode()&os.ModeSymlink != 0 {
+		if linked, broken := filepath.EvalSymlinks(path); broken == nil {
+			path, err = c.path(linked)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -97,7 +98,13 @@ func (c Call) writeRecipe(name string, text []byte) (path, former string, err er
 		return "", "", err
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if old, err := os.ReadFile(path); err == nil && len(old) > 0 && string(old) != string(text) {
+		// It may be in a repository, which would show any other change.
+		defer os.Chmod(path, info.Mode().Perm()) //nolint:errcheck // It then stays private.
+		old, err := os.ReadFile(path)
+		if bytes.Contains(old, []byte("\r\n")) {
+			text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+		}
+		if err == nil && len(old) > 0 && string(old) != string(text) {
 			saved, err := c.saveAsIs("", "recipe", ".yaml", old)
 			if err != nil {
 				return "", "", err

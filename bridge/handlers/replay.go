@@ -110,25 +110,25 @@ func (p *replayer) runRows(ctx context.Context, shared replay.Vars, result *cata
 	if err != nil {
 		return nil, err
 	}
-	rows, notes, err := replay.ReadRows(ctx, p.stored.Recipe, path, args.Vars, shared)
+	data, err := replay.ReadRows(ctx, p.stored.Recipe, path, args.Vars, shared)
 	if err != nil {
 		return nil, err
 	}
-	runs := make([]replay.Vars, len(rows))
-	for i, row := range rows {
+	runs := make([]replay.Vars, len(data.Rows))
+	for i, row := range data.Rows {
 		runs[i] = row.Vars
 	}
 	if err := p.vet(ctx, runs); err != nil {
 		return nil, err
 	}
-	journal, note, err := replay.OpenJournal(call.Home, p.stored.path, path, args.Resume || args.Retry)
+	journal, note, err := replay.OpenJournal(call.Home, p.stored.path, data, args.Resume || args.Retry)
 	if err != nil {
 		return nil, err
 	}
 	defer journal.Close()
-	result.Note(slices.DeleteFunc(append(notes, note), func(note string) bool { return note == "" })...)
+	result.Note(slices.DeleteFunc(append(data.Notes, note), func(note string) bool { return note == "" })...)
 	batch := &replay.Batch{
-		Rows: rows, Journal: journal, Parallel: args.Parallel, Retry: args.Retry, Progress: call.Progress, Clean: call.clean,
+		Rows: data.Rows, Journal: journal, Parallel: args.Parallel, Retry: args.Retry, Progress: call.Progress, Clean: call.clean,
 		Run: func(ctx context.Context, vars replay.Vars) (*replay.Run, *catalog.Stop, error) {
 			return p.once(ctx, vars, true, func(string) {})
 		},

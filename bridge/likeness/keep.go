@@ -59,6 +59,15 @@ func (s Sight) Keep(frame string) catalog.Target {
 		// A heading is kept as a section, which may be reworded, unless it names one card of several.
 		if row := own.Rows[at]; !slices.Contains(own.Sections, row.Names[0]) && (row.Telling || len(rivals) > 0 && !s.sectionTells()) || row.Telling && row.Item {
 			addRow(true, row.Names[0])
+			if len(row.Columns) > 0 && len(row.Names) > 1 && len(target.Row) > 0 {
+				try(true, func(t *catalog.Target) { t.Column = row.Columns[max(0, slices.Index(row.Texts, row.Names[0]))] })
+			}
+			// The same name may come up in another group of a nested list.
+			for _, outer := range own.Rows[at+1:] {
+				if outer.Nests && len(outer.Names) > 0 && !slices.Contains(own.Sections, outer.Names[0]) {
+					addRow(true, outer.Names[0])
+				}
+			}
 		}
 	}
 	if at := slices.IndexFunc(own.Sections, func(text string) bool { return len(target.Row) == 0 || Plain(text) != Plain(target.Row[0]) }); at >= 0 {

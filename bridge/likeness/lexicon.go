@@ -15,7 +15,7 @@ var synonyms = []string{
 	"login|log in|log on|logon|sign in|signin|sign on", "logout|log out|log off|sign out|signout", "register|sign up|signup|create account|create new account",
 	"checkout|check out", "delete|remove", "edit|modify|change", "search|find|look up|lookup", "submit|send", "continue|next|proceed|next step",
 	"back|previous|prev|go back|previous step", "buy|purchase", "start|begin|get started", "choose|select|pick", "view|see|show", "refresh|reload",
-	"ok|okay", "close|dismiss", "finish|done", "retry|try again", "create|new|create new", "add|add new", "accept|agree|i agree|i accept", "enable|turn on", "disable|turn off",
+	"ok|okay", "close|dismiss", "finish|done", "retry|try again", "create|new|create new", "add|add new", "accept|agree|agree to|i agree|i accept", "enable|turn on", "disable|turn off",
 	"book|reserve", "more|load more|show more|see more|view more|read more|learn more",
 	"email|e mail|email address|e mail address|mail", "phone|telephone|tel|phone number|telephone number|phone no", "mobile|mobile phone|cell phone|mobile number|mobile phone number",
 	"postcode|post code|postal code|zip|zip code|zipcode", "firstname|first name|given name|forename", "lastname|last name|family name|surname",
@@ -23,7 +23,7 @@ var synonyms = []string{
 	"birthday|date of birth|birth date|birthdate|dob", "cart|basket|bag|shopping cart|shopping basket|shopping bag", "details|information|info",
 	"settings|preferences", "comment|remark|note", "shipping|delivery", "website|web site", "home|homepage|home page", "picture|photo|image",
 	"terms|terms and conditions|terms of service|terms of use", "remember|remember me|keep me signed in|keep me logged in|stay signed in", "street|street address",
-	"colour|color", "favourite|favorite", "licence|license", "catalogue|catalog", "centre|center", "repository|repo", "documentation|docs",
+	"hello|hi|welcome|welcome back|good morning|good afternoon|good evening", "colour|color", "favourite|favorite", "licence|license", "catalogue|catalog", "centre|center", "repository|repo", "documentation|docs",
 }
 
 var (
@@ -32,6 +32,7 @@ var (
 	// joiners only tie other words together, and directions also give their order a meaning.
 	joiners    = set("of for in on at with about")
 	directions = set("to from")
+	signs      = set("+ - −")
 	// generic words can come and go without changing what any control is.
 	generic = set("change edit form details item row entry record page button field box option selection result list now again name")
 	// leadIns begin a label without being part of it.
@@ -54,7 +55,10 @@ var (
 		"min max minimum maximum start end return departure arrival before after daily weekly monthly yearly annual annually recurring automatically " +
 		"money payment fund day week month year paid free premium pro express wishlist favourite marketing advertising ad spam trash account subscription less advanced error failed failure invalid unable cannot")
 	// failures turn a message of success round.
-	failures = set("not no never error failed failure fail invalid unable cannot denied rejected declined wrong incorrect nicht pas")
+	failures   = set("not no never error failed failure fail invalid unable cannot denied rejected declined wrong incorrect nicht pas")
+	complaints = set("required missing must taken already expired sorry problem")
+	// courtesies are the frame of a question.
+	courtesies = set("are you sure do really want wish would like to continue")
 )
 
 // phrases maps each wording, as its words' stems, to the word that stands for it.

@@ -21,7 +21,7 @@ type Sketch struct {
 	// Company is the smallest group that it is in, or nil if that is the page.
 	Company *struct {
 		Controls []string `json:"controls"`
-		Speaks bool `json:"speaks"`
+		Speaks   bool     `json:"speaks"`
 	} `json:"company"`
 	// Frames are the labels of the frame that it is in, if any.
 	Frames []string `json:"-"`
@@ -36,6 +36,26 @@ type Row struct {
 	Telling bool     `json:"telling"`
 	// Item is set if it is one of a list.
 	Item bool `json:"item"`
+	// Nests is set if it is an item of a list that has a list in it.
+	Nests bool `json:"nests"`
+	// Columns has the header of each text, in a table that has them. Remarks are the texts that are about someone or something else.
+	Columns []string `json:"columns"`
+	Remarks []string `json:"remarks"`
+}
+
+// isAbout reports whether a text is the row's subject, and not one that it only mentions, as its manager.
+func (r Row) isAbout(text, column string) bool {
+	same := func(own string) bool { return datum(own) == datum(text) }
+	leads := len(r.Names) > 0 && same(r.Names[0])
+	if at := slices.IndexFunc(r.Columns, func(own string) bool { return column != "" && setting{kind: field}.reworded(column, own) }); at >= 0 && !leads {
+		for i, own := range r.Columns {
+			if own == r.Columns[at] && same(r.Texts[i]) {
+				return true
+			}
+		}
+		return false
+	}
+	return leads || r.has(text, datum) && (column == "" || len(r.Columns) == 0) && !slices.ContainsFunc(r.Remarks, same)
 }
 
 func (r Row) has(text string, form func(string) string) bool {
@@ -139,7 +159,7 @@ func judge(target catalog.Target, control Sketch) (f fit, can bool) {
 		if own := slices.IndexFunc(control.Rows, func(row Row) bool { return len(row.Names) > 0 }); i == 0 && own >= 0 {
 			rows = rows[:own+1]
 		}
-		if !slices.ContainsFunc(rows, func(row Row) bool { return row.has(text, Plain) }) {
+		if !slices.ContainsFunc(rows, func(row Row) bool { return row.has(text, datum) && (i > 0 || row.isAbout(text, target.Column)) }) {
 			return f, false
 		}
 		flaw(!slices.ContainsFunc(rows, func(row Row) bool { return row.has(text, fold) }), respelt)

@@ -22,9 +22,10 @@ const (
 
 var (
 	numberSign = regexp.MustCompile(`(\pL) no\.$`)
-	token = regexp.MustCompile(`[-+−]?\p{Sc}?\d+(?:[.,:]\d+)*%?|[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pM]+(?:\+\+|#)?|\p{Sc}`)
+	token      = regexp.MustCompile(`[-+−]?\p{Sc}?\d+(?:[.,:]\d+)*%?|[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pM]+(?:\+\+|#)?|\p{Sc}|[-+−]$`)
+	stepCount  = regexp.MustCompile(`(\d) of \d+`)
 	// asides are counts, shortcuts and notes on whether a field must be filled.
-	asides       = regexp.MustCompile(`\((?:\d+|required|optional|(?:ctrl|alt|cmd|shift)\+\S+)\)`)
+	asides       = regexp.MustCompile(`\((?:\d{1,3}|required|optional|(?:ctrl|alt|cmd|shift)\+\S+)\)`)
 	contractions = strings.NewReplacer("n't", " not", "n’t", " not", "&", " and ", "cannot", "can not")
 )
 
@@ -48,6 +49,14 @@ func Plain(text string) string {
 		return fold(text)
 	}
 	return plain.String()
+}
+
+// datum is like Plain, but in an address or a file's name the punctuation counts.
+func datum(text string) string {
+	if text = fold(text); strings.Contains(text, "@") || !strings.Contains(text, " ") {
+		return strings.TrimFunc(text, func(r rune) bool { return strings.ContainsRune(`.,:;!?"'“”()[]`, r) })
+	}
+	return Plain(text)
 }
 
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
@@ -113,6 +122,9 @@ func anyOf(words []string, set map[string]bool) bool {
 
 // reworded reports whether two texts clearly say the same.
 func (s setting) reworded(was, now string) bool {
+	if s.kind == heading {
+		was, now = stepCount.ReplaceAllString(was, "$1"), stepCount.ReplaceAllString(now, "$1")
+	}
 	if Plain(was) == Plain(now) {
 		return true
 	}
@@ -122,7 +134,7 @@ func (s setting) reworded(was, now string) bool {
 	switch {
 	case !slices.ContainsFunc(shared, func(word string) bool { return !joiners[word] && !directions[word] }):
 		return false
-	case anyOf(shared, grave) && pluralises(was, now):
+	case anyOf(shared, grave) && pluralises(was, now), anyOf(slices.Concat(lost, gained), signs), s.redirects(a, lost, shared), s.redirects(b, gained, shared):
 		return false
 	// "Date of birth" may be turned round, and "Low to high" may not.
 	case !slices.Equal(shared, without(b, gained)) && (anyOf(shared, directions) || !strings.ContainsAny(was+now, ",(") && !anyOf(slices.Concat(a, b), joiners)):
@@ -138,6 +150,18 @@ func (s setting) reworded(was, now string) bool {
 		return s.mayAdd(gained, b, shared)
 	}
 	return true
+}
+
+// redirects reports whether a "to" or "from" that only one text has is about what both have, as in "Move to archive" and "Date from".
+func (s setting) redirects(text, extra, shared []string) bool {
+	start := slices.Index(text, shared[0])
+	for i, word := range text {
+		leadsIn := word == "to" && i > 0 && i < start && leadIns[s.kind][text[0]]
+		if directions[word] && slices.Contains(extra, word) && !leadsIn && (i+1 == len(text) || slices.Contains(shared, text[i+1])) {
+			return true
+		}
+	}
+	return false
 }
 
 func pluralises(was, now string) bool {
@@ -198,22 +222,6 @@ func (s setting) mayAdd(extra, text, shared []string) bool {
 			(!aimed || slices.Equal(extra, []string{"cart"}) || slices.Contains([]string{"continue", "back", "subscribe"}, shared[0]) || shared[0] == "login" && slices.Equal(extra, []string{"account"}))
 	}
 	return s.vouched || s.kind == heading
-}
-
-// Says reports whether a line has all of a phrase's words, and none that turns it into a failure.
-func Says(line, phrase string) bool {
-	had, wanted := telling(tokens(line)), telling(tokens(phrase))
-	return len(wanted) > 0 && len(without(wanted, had)) == 0 && (anyOf(wanted, failures) || !negates(had, wanted))
-}
-
-// negates looks only just around the phrase, since what follows it may quote anything.
-func negates(had, wanted []string) bool {
-	from, to := len(had), 0
-	for _, word := range wanted {
-		at := slices.Index(had, word)
-		from, to = min(from, at), max(to, at)
-	}
-	return anyOf(had[max(0, from-4):to+1], failures) || to+1 < len(had) && strings.HasPrefix(had[to+1], "fail")
 }
 
 // Clues lists the words that are in any text with the same Plain form, unless that is spaced otherwise.

@@ -19,16 +19,18 @@ func TestRewording(t *testing.T) {
 				"Pay $10=Pay $100|Pay=Pay $100|Cancel=Cancel order|Cancel=Cancel subscription|Sign in=Sign out|Sign in=Sign up|Sign in=Sign in with Google|Add to cart=Add to wishlist|" +
 				"Add=Add to wishlist|Delete file=Delete files|Low to high=High to low|Follow=Following|Speichern=Nicht speichern|Order=Cancel order|Order=View order|Edit 12=Edit 13|" +
 				"Plan A=Plan|Send=Send to everyone|Send=Send later|Publish=Publish publicly|Show password=Hide password|Open issue=Close issue|+=−|C++=C|Place order=Place test order|" +
-				"Accept=Accept all|Approve=Approve and pay|Send=Send money|Submit=Submit payment|Archive=Archive everything|Delete=Delete permanently|Next=Next year|Export=Export and delete",
+				"Accept=Accept all|Approve=Approve and pay|Send=Send money|Submit=Submit payment|Archive=Archive everything|Delete=Delete permanently|Next=Next year|Export=Export and delete|" +
+				"Transfer to=Transfer from|Move to archive=Move from archive|Remove from list=Delete list|Zoom +=Zoom -|A+=A-|Pro=Pro+|Report (2030)=Report (2031)",
 		},
 		{
 			setting{kind: field},
 			"Email=Email address|Email=E-mail|Email=Your email|Name=Full name|First name=Given name|Postcode=ZIP code|Phone=Telephone number|City=City or town|Country=Choose a country|" +
 				"Date of birth=Birth date|Email=Email (required)|Password=Enter your password|I accept the terms=I agree to the terms|Tax number=Tax no.|Notes=Additional notes|Quantity=Qty",
 			"Email=Confirm email|Name=Company name|Name=User name|First name=Last name|Billing address=Shipping address|Password=New password|Amount=Tip amount|" +
-				"I accept the terms=I do not accept the terms|From=To|Price=Max price|Address=Email address|Address line 1=Address line 2|Company=Company number",
+				"I accept the terms=I do not accept the terms|From=To|Price=Max price|Address=Email address|Address line 1=Address line 2|Company=Company number|To date=Date from|To account=Account",
 		},
 		{setting{kind: field, vouched: true}, "Country=Country of residence|Email=Email for receipts", "Email=Email of a friend|Name=Name on card|Send me offers=Never send me offers"},
+		{setting{kind: heading}, "Good morning, Ada=Good evening, Ada|Step 1 of 2=Step 1 of 3", "Step 1 of 2=Step 2 of 2|Hello, Ada=Hello, Bob"},
 		{setting{kind: field, section: []string{"issue"}}, "Title=Issue title", "Title=Job title"},
 		{setting{kind: pressable, row: []string{"ann"}, section: []string{"account"}}, "Delete=Delete Ann", "Delete=Delete Bob|Close=Close account"},
 	} {

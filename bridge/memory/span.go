@@ -33,7 +33,7 @@ func moment(name, given string) (int64, error) {
 		}
 		return time.Now().UnixMilli() + 1 - int64(count*float64(unit.Milliseconds())), nil
 	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700"} {
 		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
 			return max(at.UnixMilli(), 1), nil
 		}

@@ -51,7 +51,7 @@ func parseLine(line string) (Entry, error) {
 	at, err := moment("visitedAt", strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null"))
 	switch {
 	case err != nil:
-		return entry, err
+		return entry, fmt.Errorf("visitedAt cannot be %.40s: write it as 2031-03-14T09:00:00Z, as a date, or in milliseconds since 1970", r.VisitedAt)
 	case entry.URL == "":
 		return entry, errors.New("it has no url")
 	case len(entry.URL) > longestNotes:

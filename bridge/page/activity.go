@@ -60,6 +60,8 @@ type News struct {
 	Downloads      []*download.File
 	PageErrors     []string
 	FailedRequests []string
+	// RefusedWrites are those of them that were to change something on the page's own site.
+	RefusedWrites []string
 	// Chooser is set if a file chooser was opened and given no files.
 	Chooser bool
 }

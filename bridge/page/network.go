@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	networkdomain "github.com/chromedp/cdproto/network"
 
 	"gateway/bridge/cdp"
+	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 
@@ -140,6 +142,9 @@ func (t *Tab) onResponse(params networkParams) {
 		t.network.documents = map[string]int{params.LoaderID: response.Status}
 	} else if r.followed && response.Status >= 400 {
 		t.activity.failed(fmt.Sprintf("%s answered %d", r, response.Status))
+		if t.activity != nil && r.method != http.MethodGet && urlmatch.Origin(r.url) == urlmatch.Origin(t.frameOf(t.mainFrame()).url) {
+			t.activity.news.RefusedWrites = append(t.activity.news.RefusedWrites, fmt.Sprintf("%s answered %d", r, response.Status))
+		}
 	}
 	r.heardAt, r.length = time.Now(), -1
 	encoded := false

@@ -110,7 +110,7 @@ func (c *composer) reach(step trail.Step) {
 
 // target writes the keys in the order in which a person would say them.
 func (c *composer) target(args any) *yaml.Node {
-	node, order := nodeOf(args, c.write), strings.Fields("role name near row section region frame selector within nth x y text options secret_name files to beside")
+	node, order := nodeOf(args, c.write), strings.Fields("role name near row column section region frame selector within nth x y text options secret_name files to beside")
 	set(node, "action", nil)
 	set(node, "strict", nil)
 	pairs := slices.Collect(slices.Chunk(slices.Clone(node.Content), 2))
@@ -163,7 +163,7 @@ func (c *composer) action(step trail.Step, awaited bool) {
 	if then != nil {
 		check := catalog.Then{Event: then.Event, Says: then.Says}
 		// What a wait follows may only say that the page is at work.
-		if awaited && check.Says != "" {
+		if awaited && check.Says != "" && check.Event != catalog.DialogEvent {
 			check.Says, check.Event = "", map[bool]string{true: catalog.ChangeEvent}[then.Path == ""]
 		}
 		node := nodeOf(check, c.write)

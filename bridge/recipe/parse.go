@@ -73,7 +73,13 @@ type parser struct {
 	known []string
 }
 
-var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
+var (
+	syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
+	// hardSpace matches one where YAML needs a plain one, as text copied from a page has.
+	hardSpace = regexp.MustCompile(`^[ -]*(?:\w+:)?\x{a0}`)
+)
+
+const hardSpaceFlaw = "it has a no-break space: type a plain one"
 
 func (p *parser) syntax(err error, text string) error {
 	line, message := 1, err.Error()
@@ -86,7 +92,9 @@ func (p *parser) syntax(err error, text string) error {
 	if strings.Contains(message, "did not find expected ','") && line < len(lines) && strings.ContainsAny(lines[line], "{[") && strings.Contains(err.Error(), "line ") {
 		line++
 	}
-	if tabbed := slices.IndexFunc(lines, func(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " "), "\t") }); tabbed >= 0 && tabbed <= line {
+	if spaced := slices.IndexFunc(lines, hardSpace.MatchString); spaced >= 0 && spaced <= line {
+		line, message = spaced+1, hardSpaceFlaw
+	} else if tabbed := slices.IndexFunc(lines, func(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " "), "\t") }); tabbed >= 0 && tabbed <= line {
 		line, message = tabbed+1, "indent with spaces, not tabs"
 	} else if strings.Contains(lines[min(line, len(lines))-1], "${") {
 		message += `; put quotes around a text that has a variable: "${name}"`

@@ -16,6 +16,7 @@ import (
 
 	"gateway/bridge/likeness"
 	"gateway/bridge/trail"
+	"gateway/libs/catalog"
 )
 
 // A shorter value would also be found where it only happens to be.
@@ -23,6 +24,8 @@ const shortestPart = 3
 
 type variable struct {
 	name, value string
+	// field is where it is typed, if it was made for that one.
+	field *catalog.Step
 	// required is set if it has no default. waiting is set until the step that types it, before which no page can have had it from the run.
 	required, secret, waiting, used bool
 }
@@ -34,9 +37,14 @@ type variables struct {
 	// data is what has been entered so far. pressing is set while a text is a key's name.
 	data     []string
 	pressing bool
+	// acting is the step that is being written.
+	acting *catalog.Step
 }
 
-var nonName = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	nonName    = regexp.MustCompile(`[^a-z0-9]+`)
+	repetition = regexp.MustCompile(`(?i)confirm|repeat|again|re-?(?:type|enter)|verify`)
+)
 
 func unique(name string, taken func(string) bool) string {
 	result := name
@@ -81,8 +89,13 @@ func newVariables(steps []trail.Step, wishes Wishes) (*variables, error) {
 	}
 	for _, step := range steps {
 		for _, value := range step.Entered() {
-			if wishes.AllVars && !holds(value) && wishes.Clean(value) == value {
-				v.list = append(v.list, &variable{name: v.nameFor(cmp.Or(step.Act.Name, step.Act.Near)), value: value})
+			// Two fields may have one value by chance, unless the second asks for it again.
+			label := cmp.Or(step.Act.Name, step.Act.Near)
+			shared := slices.ContainsFunc(v.list, func(one *variable) bool {
+				return one.value == value && (one.field == nil || one.field.Phrase() == step.Act.Phrase() || repetition.MatchString(label))
+			})
+			if wishes.AllVars && !shared && wishes.Clean(value) == value {
+				v.list = append(v.list, &variable{name: v.nameFor(label), value: value, field: step.Act})
 			}
 			for _, one := range v.list {
 				one.waiting = one.waiting || one.value == value
@@ -94,7 +107,7 @@ func newVariables(steps []trail.Step, wishes Wishes) (*variables, error) {
 
 // reached notes what a step enters.
 func (v *variables) reached(step trail.Step) {
-	v.data = append(v.data, step.Data()...)
+	v.data, v.acting = append(v.data, step.Data()...), step.Act
 	for _, one := range v.list {
 		one.waiting = one.waiting && !slices.Contains(step.Entered(), one.value)
 	}
@@ -121,7 +134,7 @@ func (v *variables) write(key, text string) string {
 	if slices.Contains(evaluated, key) {
 		return map[bool]string{true: text, false: literal(text)}[key == "script"]
 	}
-	if slices.Contains(strings.Fields("action role region event type kind button modifiers direction id test field icon unlike secret_name require"), key) || v.pressing && key == "text" {
+	if slices.Contains(strings.Fields("action role column region event type kind button modifiers direction id test field icon unlike secret_name require"), key) || v.pressing && key == "text" {
 		return literal(text)
 	}
 	isURL, entered := key == "url" || key == "href", key == "text" || key == "options"
@@ -138,7 +151,8 @@ func (v *variables) write(key, text string) string {
 			for _, form := range forms {
 				// A host is no place for a typed value, nor a button's name for one that only the next steps type.
 				inHost := key == "url" && at > 0 && strings.Count(text[:at], "/") == 2 && one.waiting
-				if !one.required && len(form) > length && standsAt(text, at, form) && (form == text && (entered || key != "name") || len(form) >= shortestPart) && !inHost && (!one.waiting || entered || isURL || key == "row") {
+				isOwn := entered && one.field != nil && v.acting != nil && one.field.Phrase() == v.acting.Phrase()
+				if !one.required && (len(form) > length || len(form) == length && isOwn) && standsAt(text, at, form) && (form == text && (entered || key != "name") || len(form) >= shortestPart) && !inHost && (!one.waiting || entered || isURL || key == "row") {
 					found, length = one, len(form)
 				}
 			}

@@ -39,7 +39,7 @@ type Batch struct {
 func (b *Batch) Do(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	keys, entries, waiting := keysOf(b.Rows), make([]entry, len(b.Rows)), make(chan int, len(b.Rows))
+	keys, entries, waiting := b.Journal.keysOf(b.Rows), make([]entry, len(b.Rows)), make(chan int, len(b.Rows))
 	for i, row := range b.Rows {
 		e, known := b.Journal.earlier[keys[i]]
 		if e.Result.Earlier = true; !known || e.Result.State != catalog.Passed && (b.Retry || !e.Pressed) {

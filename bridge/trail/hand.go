@@ -87,8 +87,9 @@ func (h *Hand) Event(_ *cdp.Session, event *cdp.Event) {
 			h.note(trail, d, [2]int64{int64(called.ExecutionContextID), d.Ref})
 		}
 	case pagedomain.JavascriptDialogOpening.Method:
-		h.dialog = string(cdp.Params[pagedomain.EventJavascriptDialogOpening](event).Type)
-		h.followed(trail, catalog.Then{Event: catalog.DialogEvent})
+		opening := cdp.Params[pagedomain.EventJavascriptDialogOpening](event)
+		h.dialog = string(opening.Type)
+		h.followed(trail, catalog.Then{Event: catalog.DialogEvent, Says: trail.Question(opening.Message, nil)})
 	case pagedomain.JavascriptDialogClosed.Method:
 		closed := cdp.Params[pagedomain.EventJavascriptDialogClosed](event)
 		answer := catalog.Step{Action: "dialog", Accept: &closed.Result}

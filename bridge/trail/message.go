@@ -11,42 +11,43 @@ import (
 
 const (
 	// More new lines than this are content, and not an answer.
-	mostMessageLines = 2
-	longestMessage   = 200
-	mostPhraseWords  = 4
-	recentSteps      = 100
+	mostMessageLines  = 2
+	longestMessage    = 200
+	mostPhraseWords   = 4
+	mostQuestionWords = 30
+	recentSteps       = 100
 )
 
 var (
 	announced = regexp.MustCompile(`^(?:status|alert): `)
 	markup    = regexp.MustCompile(`^(?:#+|[-*>]|\d+\.) `)
 	progress  = regexp.MustCompile(`(?i)(?:…|\.\.\.)$|^(?:please wait|\pL+ing\b)`)
+	quotation = regexp.MustCompile(`"[^"]*"|“[^”]*”|«[^»]*»`)
+	// varying are numbers, codes and addresses.
+	varying   = regexp.MustCompile(`(?:\w[\w.,:/-]*)?[\d@](?:[\w.,:/@-]*\w)?`)
 	wordOrGap = regexp.MustCompile(`[\pL\pM]+(?:['’]\pL+)?|\S`)
 )
+
+// messageIn returns the text of one of so many new lines of a view, if that may be the page's answer to an action.
+func messageIn(line string, among int) string {
+	if len(line) > longestMessage || !announced.MatchString(line) && (among > mostMessageLines || strings.Contains(line, "[#") || strings.Contains(line, " | ")) {
+		return ""
+	}
+	text, _, _ := strings.Cut(markup.ReplaceAllString(announced.ReplaceAllString(strings.TrimSpace(line), ""), ""), "[#")
+	return text
+}
 
 // Phrase returns the words by which a page has answered an action, without any that the next run may have otherwise.
 // came are the lines of the view that are new, and before gives those that it had. It is "" if there is no such answer.
 func (t *Trail) Phrase(came []string, before func() []string, pending []*Step) string {
 	at := slices.IndexFunc(came, announced.MatchString)
-	if at < 0 && len(came) <= mostMessageLines {
-		at = slices.IndexFunc(came, func(line string) bool { return !strings.Contains(line, "[#") && !strings.Contains(line, " | ") })
+	if at < 0 {
+		at = slices.IndexFunc(came, func(line string) bool { return messageIn(line, len(came)) != "" })
 	}
-	if at < 0 || len(came[at]) > longestMessage {
+	if at < 0 || progress.MatchString(messageIn(came[at], 1)) {
 		return ""
 	}
-	line, _, _ := strings.Cut(markup.ReplaceAllString(announced.ReplaceAllString(came[at], ""), ""), "[#")
-	if progress.MatchString(line) {
-		return ""
-	}
-	data := map[string]bool{}
-	t.mu.Lock()
-	for _, step := range slices.Concat(t.steps[max(0, len(t.steps)-recentSteps):], pending) {
-		for _, word := range wordOrGap.FindAllString(strings.ToLower(strings.Join(step.Data(), " ")), 500) {
-			data[word] = true
-		}
-	}
-	t.mu.Unlock()
-	phrase := leadingWords(line, data)
+	phrase := steadyWords(messageIn(came[at], 1), t.Data(pending), mostPhraseWords)
 	// It may say what it has said already, as a basket does, but then that tells nothing.
 	if len(phrase) < 2 || slices.ContainsFunc(before(), func(old string) bool { return likeness.Says(old, phrase) }) {
 		return ""
@@ -54,16 +55,40 @@ func (t *Trail) Phrase(came []string, before func() []string, pending []*Step) s
 	return phrase
 }
 
-// leadingWords takes the first run of words that has no number, name or datum in it.
-func leadingWords(line string, data map[string]bool) string {
+// Question is like Phrase, for the message of a dialog that a step has raised.
+func (t *Trail) Question(message string, pending []*Step) string {
+	return steadyWords(strings.NewReplacer(".", " ", "?", " ", "!", " ", ":", " ", ",", " ").Replace(quotation.ReplaceAllString(varying.ReplaceAllString(message, " "), " ")), t.Data(pending), mostQuestionWords)
+}
+
+// Data lists what the latest steps, and some that are not added yet, have entered or picked out.
+func (t *Trail) Data(pending []*Step) (data []string) {
+	if t != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		pending = slices.Concat(t.steps[max(0, len(t.steps)-recentSteps):], pending)
+	}
+	for _, step := range pending {
+		data = append(data, step.Data()...)
+	}
+	return data
+}
+
+// steadyWords takes the words of a line's first clause that are no number, name or datum.
+func steadyWords(line string, data []string, most int) string {
+	own := map[string]bool{}
+	for _, datum := range data {
+		for _, word := range wordOrGap.FindAllString(strings.ToLower(datum), 500) {
+			own[word] = true
+		}
+	}
 	var run []string
-	for i, word := range wordOrGap.FindAllString(line, -1) {
+	for i, word := range wordOrGap.FindAllString(varying.ReplaceAllString(quotation.ReplaceAllString(line, "0"), "0"), -1) {
 		first := []rune(word)[0]
-		if unicode.IsLetter(first) && !data[strings.ToLower(word)] && (i == 0 || !unicode.IsUpper(first)) {
+		if unicode.IsLetter(first) && !own[strings.ToLower(word)] && (i == 0 || !unicode.IsUpper(first)) {
 			run = append(run, word)
-		} else if len(run) > 0 || word == ":" {
+		} else if word == ":" || len(run) > 0 && strings.Contains(".,;!?(—–·|。、", word) {
 			break
 		}
 	}
-	return strings.Join(run[:min(len(run), mostPhraseWords)], " ")
+	return strings.Join(run[:min(len(run), most)], " ")
 }

@@ -24,7 +24,7 @@ type wanted struct {
 	Selector string   `json:"selector"`
 	Within   string   `json:"within"`
 	Verb     string   `json:"verb"`
-	Framed bool `json:"framed"`
+	Framed   bool     `json:"framed"`
 }
 
 type candidate struct {
@@ -116,7 +116,7 @@ func (r *Reader) Recognise(ctx context.Context, target catalog.Target, verb stri
 	case len(verdict.Best) == 1 && !all.More:
 		found := all.Found[verdict.Best[0]]
 		return page.Ref{Doc: found.doc, ID: found.Ref}, verdict.Now, nil
-	case len(verdict.Best) == 0 && !all.More && (!target.Twin || len(all.Found) == 0):
+	case len(verdict.Best) == 0 && !all.More && (!target.Twin || len(all.Found) < 2):
 		return page.Ref{}, nil, absent{problem.New(problem.NoTarget, "nothing clearly means %s", target.Phrase()).Try("act on the one that is meant by its mark")}
 	}
 	tied := all.Found
@@ -180,19 +180,4 @@ func listCandidates(list []candidate) (text string) {
 		text += "\n" + strings.TrimSpace(c.doc.Show(c.Brief)+" "+c.place().Phrase())
 	}
 	return text
-}
-
-// Says reports whether a line of the page, in any frame, has a phrase's words.
-func (r *Reader) Says(ctx context.Context, phrase string) (bool, error) {
-	for _, doc := range r.Tab.Docs() {
-		var lines []string
-		err := r.InFrame(ctx, doc.Frame, func(ctx context.Context, doc *page.Doc) (err error) {
-			lines, err = page.Read[[]string](ctx, doc, "linesWith", likeness.Clue(phrase))
-			return err
-		})
-		if err != nil || slices.ContainsFunc(lines, func(line string) bool { return likeness.Says(line, phrase) }) {
-			return err == nil, err
-		}
-	}
-	return false, nil
 }

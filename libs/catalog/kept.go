@@ -11,10 +11,11 @@ import (
 type Kept struct {
 	Strict   bool              `json:"strict,omitempty" is:"unlisted" doc:"find the target as a recipe does"`
 	Row      []string          `json:"row,omitempty" is:"unlisted" doc:"a whole text of its row or card"`
+	Column   string            `json:"column,omitempty" is:"unlisted" doc:"the header above the first text of row"`
 	Section  []string          `json:"section,omitempty" is:"unlisted" doc:"a heading that it stands under"`
 	Region   string            `json:"region,omitempty" is:"unlisted" enum:"main top banner navigation complementary contentinfo dialog" doc:"the part of the page"`
 	Near     string            `json:"near,omitempty" is:"unlisted" doc:"the text beside it"`
-	Beside []string `json:"beside,omitempty" is:"unlisted" doc:"controls in its group, of which one must still be"`
+	Beside   []string          `json:"beside,omitempty" is:"unlisted" doc:"controls in its group, of which one must still be"`
 	Frame    string            `json:"frame,omitempty" is:"unlisted" doc:"the title, name or file of its frame"`
 	Fallback map[string]string `json:"fallback,omitempty" is:"unlisted" doc:"its test, field, href, id or icon"`
 	Unlike   []string          `json:"unlike,omitempty" is:"unlisted" doc:"a name or heading that is another's, and no rewording"`
@@ -26,7 +27,7 @@ var FallbackKinds = []string{"test", "field", "href", "id", "icon"}
 
 // ByMeaning reports whether any of it is given.
 func (k Kept) ByMeaning() bool {
-	return k.Strict || k.Twin || len(k.Row)+len(k.Section)+len(k.Beside)+len(k.Fallback)+len(k.Unlike) > 0 || k.Region+k.Near+k.Frame != ""
+	return k.Strict || k.Twin || len(k.Row)+len(k.Section)+len(k.Beside)+len(k.Fallback)+len(k.Unlike) > 0 || k.Column+k.Region+k.Near+k.Frame != ""
 }
 
 func (k Kept) check() error {
@@ -69,7 +70,7 @@ const (
 // Then is what must follow from a step.
 type Then struct {
 	Path  string `json:"path,omitempty" doc:"the end of the URL's path; * stands for any one part"`
-	Says  string `json:"says,omitempty" doc:"words of one line of the page, in any order and case"`
+	Says  string `json:"says,omitempty" doc:"words of a line that it brings, or of its dialog, in any order and case"`
 	Event string `json:"event,omitempty" enum:"dialog download tab change" doc:"what must happen"`
 }
 

@@ -53,5 +53,7 @@ func fold(name string) string {
 
 // Misspelt reports whether one name may be a slip for another.
 func Misspelt(a, b string) bool {
-	return levenshtein.ComputeDistance(a, b) <= min(nearEdits, min(len(a), len(b))/4)
+	edits := levenshtein.ComputeDistance(a, b)
+	swapped := edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
+	return swapped || edits <= min(nearEdits, min(len(a), len(b))/4)
 }

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"errors"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +43,10 @@ func TestReplayAfterChanges(t *testing.T) {
 		return "<tr><td>" + name + "<td>Admin<td><button " + more + ">Delete</button>"
 	}
 	card := func(name, button string) string { return "<div><b>" + name + "</b><p>A tea</p>" + button + "</div>" }
+	staff := func(headers string, rows ...string) string {
+		return "<table><tr><th>" + headers + "<th><tr>" + strings.Join(rows, "<tr>") + "</table>"
+	}
+	const grid = `<div style="display:grid;grid-template-columns:auto auto auto">`
 	each(t, map[string]pages{
 		"a row": {"<table>" + row("Bob", "") + row("Ann", "data-t") + "</table>", []string{
 			"<table>" + row("Ann", "data-t") + row("Ann Lee", "") + row("Bob", "") + "</table>",
@@ -48,6 +55,24 @@ func TestReplayAfterChanges(t *testing.T) {
 			"<p>Ann</p><table><tr><td>Ann<td>Admin<td>" + row("Bob", "") + "</table>",
 			"<table>" + row("Ann", "") + row("Ann", "") + "</table>",
 		}},
+		"a row that another mentions": {staff("Name<th>Manager", "<td>Bob Ray<td>Ann<td><button data-t>Delete</button>", "<td>Cy<td>Ann<td><button>Delete</button>"), []string{
+			staff("Manager<th>Name", "<td>Ann<td>Bob Ray<td><button data-t>Delete</button>"),
+			staff("Name<th>Manager", "<td>Cy<td>Bob Ray<td><button>Delete</button>"),
+			"<ul><li><span>Cy</span> led by <i>Bob Ray</i> <button>Delete</button></ul>",
+		}},
+		"an address":    {"<table>" + row("ann.lee@x.example", "data-t") + "</table>", []string{"<table>" + row("ann-lee@x.example", "") + "</table>"}},
+		"the only card": {card("Sencha", "<button data-t>Add</button>"), []string{card("Assam", "<button>Add</button>")}},
+		"a list that shrinks": {"<div><div><span>Bob</span> <span>Staff</span> <button>Go</button></div><div><span>Ann</span> <span>Staff</span> <button data-t>Go</button></div></div>", []string{
+			"<div><div><span>Ann</span> <span>Staff</span> <button data-t>Go</button></div></div>", "<div><div><span>Bob</span> <span>Staff</span> <button>Go</button></div></div>",
+		}},
+		"nested lists": {"<ul><li>Reds <button>Drop</button><ul><li>Ann <button data-t>Drop</button></ul><li>Blues <button>Drop</button><ul><li>Bob <button>Drop</button></ul></ul>", []string{
+			"<ul><li>Reds <button>Drop</button><li>Blues <button>Drop</button><ul><li>Ann <button>Drop</button></ul></ul>",
+			"<ul><li>Reds <button>Drop</button><ul><li>Ann <button>Drop</button></ul><li>Reds <button>Drop</button><ul><li>Ann <button>Drop</button></ul></ul>",
+		}},
+		"a flat grid": {grid + "<i>Bob</i><i>Staff</i><button>Go</button><i>Ann</i><i>Staff</i><button data-t>Go</button>", []string{
+			grid + "<i>Ann</i><i>Staff</i><button data-t>Go</button>", grid + "<i>Ann</i><i>Staff</i><i></i><i>Bob</i><i>Staff</i><button>Go</button>",
+		}},
+		"a drawn icon": {`<button data-t><svg width=9 height=9 style=pointer-events:none><path d="M0 0h9"/></svg></button>`, []string{`<button><svg width=9 height=9><path d="M0 0v9"/></svg></button>`}},
 		"the only row": {"<table>" + row("Ann", "data-t") + "</table>", []string{"<table>" + row("Bob", "") + "</table>"}},
 		"a card": {card("Assam", "<button>Add</button>") + card("Sencha", "<button data-t>Add</button>"), []string{
 			"<div>" + card("Sencha", "<span><button data-t>Add to cart</button></span>") + "</div>" + card("Assam", "<button>Add to cart</button>"),
@@ -134,16 +159,65 @@ steps:
 	u.has(u.read("report.xml"), `tests="6" failures="1"`, `<failure message="CONDITION_UNMET`)
 	u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --var pin=tulip-2718 --var name="), "did not pass the browser's check")
 
-	u.write("r.yaml", "# mine\n"+u.read("r.yaml"))
+	kept := u.write("kept.yaml", strings.ReplaceAll("# mine\n"+u.read("r.yaml"), "\n", "\r\n"))
+	link := filepath.Join(filepath.Dir(kept), "r.yaml")
+	if err := errors.Join(os.Chmod(kept, 0o644), os.Remove(link), os.Symlink(kept, link)); err != nil {
+		t.Fatal(err)
+	}
 	change(strings.NewReplacer("Place order", "Place your order", ">Name", ">Full name").Replace(orderPage))
 	u.has(u.do("record replay r.yaml --var pin=tulip-2718 --update"), `changed: button "Place order" is now button "Place your order"`)
-	u.has(u.read("r.yaml"), "# mine", `name: Full name, region: main, text: "${name}"`, "name: Place your order")
+	if info, err := os.Stat(kept); err != nil || info.Mode().Perm() != 0o644 {
+		t.Errorf("the recipe is now %v, %v", info, err)
+	}
+	u.has(u.read("kept.yaml"), "# mine\r\n", `name: Full name, region: main, text: "${name}"`, "name: Place your order")
 	u.lacks(u.do("record replay r.yaml --var pin=tulip-2718"), "changed")
 
 	u.do("record export r.yaml -o r.sh")
 	hostile := "-x `id` '$HOME' \\ \""
 	u.equal(u.finish(u.command("./r.sh", "pin=tulip-2718", "name="+hostile), "").stdout, "")
 	u.logged(hostile + " Spain true")
+}
+
+func TestReplayNoticesARefusal(t *testing.T) {
+	type answers struct{ first, again, refused, want string }
+	say := func(text string) string { return "said.textContent = '" + text + "'" }
+	post := func(code string) string {
+		return "fetch('/status?code=" + code + "', {method: 'POST'}).then(() => said.className += 'x')"
+	}
+	each(t, map[string]answers{
+		"after a number":  {say("Order 1042 confirmed"), say("Order 7 confirmed"), say("Order 7 is on hold"), `does not say "Order confirmed"`},
+		"an old heading":  {say("Saved"), "said.innerHTML = '<b>Saved</b>'", "said.className = 'x'</p><h2>Saved searches</h2>", `no new line says "Saved"`},
+		"a typed name":    {say("Ada was created"), "said.textContent = who.value + ' was created'", say("Ada was not created"), "does not say"},
+		"an alert":        {"said.className = 'x'", "said.className = 'y'", "said.role = 'alert'; " + say("That name is taken"), `the page says "That name is taken"`},
+		"a refused fetch": {post("200"), post("201"), post("500"), "answered 500"},
+		"an error page":   {"location = '/status?code=200&body=a'", "location = '/status?code=200&body=b'", "location = '/status?code=422&body=c'", "HTTP 422"},
+		"a new page":      {"location = '/done'", "location = '/done'", "location = '/done?bare'", `does not say "Customer added"`},
+		"a question":      {"confirm('Delete the 3 drafts?')", "confirm('Are you sure you want to remove the 4 drafts?')", "confirm('Delete the drafts and your account?')", "was to say"},
+	}, func(u *user, c answers) {
+		u.site.Serve("/done", `<h1>Customers</h1><a href=/>Home</a><p>Some<p>More<p role=status id=s>Customer 12 added</p><script>location.search && s.remove()</script>`)
+		page := func(answer string) string {
+			script, more, _ := strings.Cut(answer, "</p>")
+			return `<input id=who aria-label=Name><button onclick="` + script + `">Go</button><p id=said></p>` + more
+		}
+		change := u.changing(page(c.first))
+		u.do("act fill @Name Ada")
+		u.do("act click @Go")
+		u.try("act dialog dismiss")
+		u.do("record save r.yaml --var name=Ada")
+		change(page(c.again))
+		u.do("record replay r.yaml --var 'name=No Frills'")
+		change(page(c.refused))
+		u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), c.want)
+	})
+}
+
+func TestFieldsWithOneValueGetAVariableEach(t *testing.T) {
+	u := newUser(t)
+	u.changing(`<input aria-label=Adults><input aria-label=Children><input aria-label=Email><input aria-label="Confirm email">`)
+	u.do("act batch 'fill 1 2' 'fill 2 2' 'fill 3 a@b.example' 'fill 4 a@b.example'")
+	u.do("record save r.yaml --all-vars")
+	u.do("record replay r.yaml --var children=0 --var email=c@d.example")
+	u.has(u.eval(`[...document.querySelectorAll("input")].map((el) => el.value).join()`), "2,0,c@d.example,c@d.example")
 }
 
 func TestReplayAcrossTabsFramesAndDialogs(t *testing.T) {
@@ -160,7 +234,7 @@ func TestReplayAcrossTabsFramesAndDialogs(t *testing.T) {
 	u.do("browser close")
 	u.do("act click @Finish --await-text A")
 	u.do("extract table --ref @Sums")
-	u.has(u.do("record save r.yaml --all-vars"), "frame: Payment", "then: {event: tab}", "switch_tab: tab_2", "then: {event: dialog}", "then: {path: /done/*}", "wait_for: {text: A}", "at: {role: region, name: Sums")
+	u.has(u.do("record save r.yaml --all-vars"), "frame: Payment", "then: {event: tab}", "switch_tab: tab_2", "then: {says: Who, event: dialog}", "then: {path: /done/*}", "wait_for: {text: A}", "at: {role: region, name: Sums")
 	u.do("browser open --new-tab about:blank")
 	u.equal(u.do("record replay r.yaml --var value=Grace --format csv"), "A,B\n1,'=2")
 	u.do("record export r.yaml -o r.sh")
@@ -281,7 +355,8 @@ func TestRowsOfADataFile(t *testing.T) {
 	u.serveRows(func(string) {})
 	for data, want := range map[string]string{
 		"name,town\nAda,Oslo": "no column", "city\nOslo": "the variable first_name", "first_name,citi\nAda,Bergen": `a column "citi"`,
-		"first_name,First Name\nAda,Eve": "two columns", "first_name,city\nAda,Oslo\nLee, Ann,Oslo": "row 2", "first_name,city\n": "no rows", "": "is empty",
+		"first_name,First Name\nAda,Eve": "two columns", "first_name,city\nAda,Oslo\nLee, Ann,Oslo": "row 2", "first_name,city\n": "no rows",
+		"first_name,ctiy\nAda,Bergen": `a column "ctiy"`, "first_name,city\n(given),(town)\nAda,Oslo": "units", "first_name,city\nAda,Oslo\nTotal,1": "a total", "": "is empty",
 	} {
 		u.has(u.refused("BAD_REQUEST", "record replay r.yaml --data", u.write("rows.csv", data)), want)
 	}
@@ -312,6 +387,9 @@ func TestRowsAfterACrash(t *testing.T) {
 	u.refused("NO_HOST", "record replay r.yaml --data rows.csv")
 	u.has(u.refused("ROWS_FAILED", "record replay r.yaml --data rows.csv --resume"), `row 1 "Ada": ok in an earlier run`, `row 2 "Bo": cut short`, `row 3 "Cy": ok`)
 	u.equal(u.taken(), "Ada Bo Cy")
+	u.has(u.refused("BAD_REQUEST", "record replay r.yaml --data rows.csv --resume --var city=Bergen"), "another value for city")
+	u.write("copy.csv", "city,first_name\nOslo,Ada\nOslo,Cy\n")
+	u.has(u.do("record replay r.yaml --data copy.csv --resume"), `row 2 "Cy": ok in an earlier run`)
 	u.has(u.do("record replay r.yaml --data rows.csv --retry"), "3 of 3 rows ok")
 	u.equal(u.taken(), "Ada Bo Bo Cy")
 }

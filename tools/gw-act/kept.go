@@ -23,6 +23,7 @@ func addPair(flags *pflag.FlagSet, name, help string, set func(key, value string
 func addKeptFlags(flags *pflag.FlagSet, k *catalog.Kept) {
 	flags.BoolVar(&k.Strict, "strict", false, "find the target as a recipe does, which the next flags imply")
 	flags.StringArrayVar(&k.Row, "row", nil, "a whole `TEXT` of the target's row or card")
+	flags.StringVar(&k.Column, "column", "", "the `HEADER` above the first --row")
 	flags.StringArrayVar(&k.Section, "section", nil, "a `HEADING` that the target stands under")
 	flags.StringVar(&k.Region, "region", "", "the `PART` of the page, such as main or dialog")
 	flags.StringVar(&k.Near, "near", "", "the `TEXT` beside the target")

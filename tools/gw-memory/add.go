@@ -76,6 +76,9 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 		if ended = err != nil; ended && !errors.Is(err, io.EOF) {
 			return cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
 		}
+		if number == 1 && bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
+			return cli.Usage("this is a JSON array, and not JSON Lines").Try("put one object on each line, as jq -c '.[]' does")
+		}
 		if flaw == "" && (!utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0) {
 			flaw = "it is not UTF-8 text"
 		}
@@ -118,7 +121,7 @@ func (a *adder) conclude(failure *problem.Error) error {
 		for _, bad := range refused[:min(len(refused), mostNamed)] {
 			named += fmt.Sprintf("\nline %d: %s", bad.Line, bad.Why)
 		}
-		failure = cli.Usage("%s could not be stored:%s", catalog.Count(len(refused), "line"), named).Try("the rest has been stored; --json names every such line")
+		failure = cli.Usage("%s could not be stored:%s", catalog.Count(len(refused), "line"), named).Try("any other line has been stored; --json names every such line")
 	}
 	if failure != nil {
 		a.total.Conclude(failure)

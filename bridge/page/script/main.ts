@@ -28,7 +28,7 @@ import { identity } from "./site/identity";
 import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { describe } from "./view/describe";
 import { details, pageHTML } from "./view/markup";
-import { facts, linesWith, measure, passage, shownFrames, validate } from "./view/measure";
+import { facts, linesWith, measure, messages, passage, shownFrames, validate } from "./view/measure";
 import { search } from "./view/search";
 import { snapshot } from "./view/snapshot";
 import { pin, view } from "./view/view";
@@ -42,7 +42,7 @@ const methods = {
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard,
   flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,
-  candidates, candidateNames, linesWith,
+  candidates, candidateNames, linesWith, messages,
   frameLabels: (frame: string) => frameLabels(ownerOf(frame)),
   sightedControl: (ref: number) => {
     const about = control(ref);

@@ -2,8 +2,10 @@
 
 import { perPass } from "../dom/pass";
 import { tidy } from "../dom/text";
-import { childrenOf, isElement, isText } from "../dom/tree";
-import { CONTROLS, FIELDS, LINKS, LIVE, roleOf, TOGGLES } from "../semantics/roles";
+import { childrenOf, contains, isElement, isText } from "../dom/tree";
+import type { Item } from "../semantics/items";
+import { labelsOf } from "../semantics/names";
+import { CONTROLS, DIALOGS, FIELDS, LINKS, LIVE, roleOf, TOGGLES } from "../semantics/roles";
 
 export interface Leaf {
   /** The control, or the element that has the text. */
@@ -18,6 +20,10 @@ export interface Leaves {
   large: boolean;
 }
 
+export const LONGEST_TEXT = 120;
+export const MOST_TEXTS = 16;
+export const SHORT_QUESTION = 6;
+export const REGIONS = new Set(["banner", "navigation", "complementary", "contentinfo", ...DIALOGS]);
 const MOST_NODES = 160;
 const SILENT = new Set(["script", "style", "template", "svg", "timer", "progressbar", "tooltip", "listbox", "menu", ...LIVE]);
 const SEPARATORS = / [·|•] /;
@@ -68,3 +74,16 @@ export const leavesOf = perPass((root: Element): Leaves => {
   visit(root, "text");
   return { list, large: budget < 0 };
 });
+
+export function ownedBy({ el, name }: Item): (leaf: Leaf) => boolean {
+  const parts = [el, ...labelsOf(el)];
+  return (leaf) => leaf.text === name || parts.some((part) => contains(part, leaf.el));
+}
+
+export function neighbours(el: Element, most: number): Element[] {
+  const found: Element[] = [];
+  for (const way of ["previousElementSibling", "nextElementSibling"] as const) {
+    for (let next = el[way], count = 0; next && count < most; next = next[way], count++) found.push(next);
+  }
+  return found;
+}

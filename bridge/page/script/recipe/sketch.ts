@@ -9,7 +9,8 @@ import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { collectItems } from "../view/collect";
 import { toward } from "../view/prune";
 import { controlFor, holdersOf, inScope, isBehindDialog, suits } from "../view/search";
-import { type Company, companyOf, namesAround, nearOf, regionOf, type Row, rowsOf, sectionsOf } from "./surroundings";
+import { type Row, rowsOf } from "./rows";
+import { type Company, companyOf, namesAround, nearOf, regionOf, sectionsOf } from "./surroundings";
 
 export interface Sketch {
   role: string;
@@ -32,6 +33,7 @@ export interface Sight {
 const MOST_TWINS = 20;
 const MOST_OTHERS = 40;
 const MOST_SKETCHES = 400;
+const GEOMETRY = ["d", "points", "cx", "cy", "r", "x", "y", "x1", "y1", "x2", "y2", "width", "height"];
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
 function hrefOf(el: Element): string {
@@ -40,6 +42,11 @@ function hrefOf(el: Element): string {
 }
 
 function iconOf(el: Element): string {
+  const shapes = [...el.querySelectorAll("svg :is(path,circle,ellipse,rect,line,polyline,polygon)")];
+  if (shapes.length > 0) {
+    const drawing = shapes.flatMap((shape) => GEOMETRY.map((attribute) => shape.getAttribute(attribute))).join();
+    return `svg-${[...drawing].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) >>> 0, 0).toString(36)}`;
+  }
   const icon = el.querySelector("use,img") ?? el.querySelector("svg,i,span:empty");
   return (icon?.getAttribute("href") ?? icon?.getAttribute("src") ?? icon?.getAttribute("class") ?? "").split("/").at(-1) ?? "";
 }

@@ -56,13 +56,25 @@ export function measure(probe: Probe): Finding {
   return { count: found.length, excerpt: found[0]?.excerpt ?? "", ref: only ? refOf(only) : 0 };
 }
 
-/** The text of each block that has a word in it. */
-export function linesWith(clue: string): string[] {
-  const blocks = new Set<Element>();
+const linesSeen = new WeakSet<Node>();
+
+/** The text of each block that has a word in it, and whether that may have been written anew since the last call. */
+export function linesWith(clue: string): { text: string; renewed: boolean }[] {
+  const blocks = new Map<Element, Element>();
   eachText(document.documentElement, (text, el) => {
-    if (blocks.size < MOST_LINES && fold(text).includes(clue)) blocks.add(closest(el, (above) => lookOf(above)?.display !== "inline") ?? el);
+    if (blocks.size < MOST_LINES && fold(text).includes(clue)) blocks.set(closest(el, (above) => lookOf(above)?.display !== "inline") ?? el, el);
   }, toward(clue));
-  return [...blocks].map((block) => shownText(block, 400));
+  return [...blocks].map(([block, el]) => {
+    const node = el.firstChild ?? el;
+    const renewed = el.closest("[role=status],[role=alert],[aria-live],output") !== null || (!linesSeen.has(node) && !el.closest("a,button,label,nav,th,h1,h2,h3,h4,h5,h6"));
+    linesSeen.add(node);
+    return { text: shownText(block, 400), renewed };
+  });
+}
+
+export function messages(): string[] {
+  const found = queryAll("[role=alert],[role=status],[aria-live],[class*=error],[class*=danger],[class*=invalid]");
+  return found.filter(isShown).slice(0, MOST_LINES).map((el) => shownText(el, 200)).filter((text) => text.length < 200);
 }
 
 export function shownFrames(): string[] {
