@@ -9,6 +9,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/client"
+	"gateway/libs/delimit"
 	"gateway/libs/heap"
 	"gateway/libs/problem"
 )
@@ -16,22 +17,15 @@ import (
 // The official clients drop the connection at a message of 10 MB, and escaping can double a text.
 const largestText = 4 << 20
 
-type callArgs struct {
-	Name      string         `json:"name" is:"required" also:"tool toolname" doc:"the tool's"`
-	Arguments catalog.Object `json:"arguments,omitempty" also:"args parameters input" doc:"the tool's"`
-}
-
-var callTool = catalog.Local[callArgs]("call_tool", "Call any tool that help describes, listed or not.")
-
 // reachUnlisted turns a call of a name that is not listed into one of call_tool, where the SDK would refuse it with no hint.
 func (s *server) reachUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil && !slices.Contains(s.listed, call.Params.Name) {
-			arguments, err := json.Marshal(callArgs{call.Params.Name, call.Params.Arguments})
+			arguments, err := json.Marshal(catalog.CallArgs{Name: call.Params.Name, Arguments: call.Params.Arguments})
 			if err != nil {
 				return nil, err
 			}
-			call.Params.Name, call.Params.Arguments = callTool.Name, arguments
+			call.Params.Name, call.Params.Arguments = catalog.CallTool.Name, arguments
 		}
 		return next(ctx, method, request)
 	}
@@ -53,8 +47,8 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 	switch name {
 	case helpTool.Name:
 		return answerHelp(arguments)
-	case callTool.Name:
-		args, err := callTool.Decode(arguments)
+	case catalog.CallTool.Name:
+		args, err := catalog.CallTool.Decode(arguments)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +78,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 // content is the same text as the commands print, with both streams together.
 func content(result catalog.Result) *sdk.CallToolResult {
 	status := result.Outcome()
-	text := delimited(result)
+	text := delimit.Reply(result)
 	if len(text) > largestText {
 		return content(client.Failure(problem.New(problem.BadRequest, "the reply has %d bytes, and a client takes at most %d MiB", len(text), largestText>>20).
 			Try("the call itself has run: ask for less with budget or limit, or for a file with path")).Result)

@@ -54,7 +54,7 @@ func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 }
 
 func toolHelp(name string) (string, error) {
-	for _, own := range []*catalog.Entry{helpTool.Entry, callTool.Entry} {
+	for _, own := range []*catalog.Entry{helpTool.Entry, catalog.CallTool.Entry} {
 		if own.Name == name {
 			return describe(own), nil
 		}

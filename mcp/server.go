@@ -65,7 +65,7 @@ func newServer(options Options) (*server, error) {
 		}
 	}
 	s.list(helpTool.Entry, true, false)
-	s.list(callTool.Entry, false, true)
+	s.list(catalog.CallTool.Entry, false, true)
 	s.AddReceivingMiddleware(s.reachUnlisted)
 	if s.recordingOff.Store(true); options.Tools == "all" {
 		s.followSwitch()

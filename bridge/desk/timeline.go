@@ -27,7 +27,7 @@ const (
 // The kinds of Event.
 const (
 	Call = "call"
-	// Decision is something that the person has decided.
+	// Decision is something that the person or a model has decided.
 	Decision = "decision"
 	Notice   = "notice"
 )
@@ -89,7 +89,7 @@ func (t *Timeline) BeginCall(s *session.Session, tool string, args []byte) *Even
 // EndCall records its outcome, and if given a tab what that then looks like.
 func (t *Timeline) EndCall(event *Event, result catalog.Result, text string, failure error, tab *session.Tab) {
 	t.update(event, func() {
-		event.Millis, event.Text, event.Read = new(time.Now().UnixMilli()-event.At), strings.Clone(text[:min(len(text), longestText)]), isReading(result)
+		event.Millis, event.Text, event.Read = new(time.Now().UnixMilli()-event.At), strings.Clone(text[:min(len(text), longestText)]), catalog.IsReading(result)
 		if failure != nil {
 			event.Error = problem.From(failure)
 		}
@@ -101,18 +101,6 @@ func (t *Timeline) EndCall(event *Event, result catalog.Result, text string, fai
 			t.update(event, func() { event.Thumbnail = picture })
 		}()
 	}
-}
-
-func isReading(result catalog.Result) bool {
-	switch result := result.(type) {
-	case *catalog.View, *catalog.Extracted, *catalog.PageRead, *catalog.FileRead, *catalog.Fetched:
-		return true
-	case *catalog.Navigated:
-		return result.View != nil
-	case *catalog.Acted:
-		return result.View != nil
-	}
-	return false
 }
 
 func thumbnail(tab *session.Tab) []byte {
@@ -150,7 +138,7 @@ func (t *Timeline) Since(version int) (changed []Event, now int) {
 }
 
 // entered names the arguments that may hold a password, which is not known as one before it has been typed.
-var entered = regexp.MustCompile(`(?i)^(?:text|value|content|input|fields|cookies|headers|items|vars?|variables)$`)
+var entered = regexp.MustCompile(`(?i)^(?:text|value|content|input|fields|cookies|headers|items|vars?|variables|values|context|goal|task|message)$`)
 
 // withoutEntries writes arguments with those left out. The reply says what was entered, unless that was secret.
 func withoutEntries(args string) string {

@@ -39,6 +39,7 @@ type Call struct {
 // Surroundings are the host's ways to the person.
 type Surroundings struct {
 	Desk   *desk.Desk
+	Models *Models
 	Studio video.Studio
 	Tray   desktop.Tray
 	// HUDLink makes a link that opens the HUD once.
@@ -47,7 +48,7 @@ type Surroundings struct {
 
 // Attended reports whether ending the host would take something from the person.
 func (s *Surroundings) Attended() bool {
-	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown()
+	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown() || s.Models.Tasks.Occupied()
 }
 
 // Handler runs a tool on its JSON arguments. With an error it returns a result only if that holds evidence.
@@ -124,6 +125,15 @@ func All() Table {
 	handle(t, catalog.ListScripts, listScripts)
 	handle(t, catalog.DeleteScript, deleteScript)
 	handle(t, catalog.Recipe, t.recipe)
+
+	handle(t, catalog.Decide, t.decide)
+	handle(t, catalog.ListDecisions, listDecisions)
+	handle(t, catalog.Drive, t.drive)
+	handle(t, catalog.TaskStart, t.startTask)
+	handle(t, catalog.TaskMessage, messageTask)
+	handle(t, catalog.TaskStatus, taskStatus)
+	handle(t, catalog.TaskStop, stopTask)
+	handle(t, catalog.TaskScreenshot, taskScreenshot)
 
 	handle(t, catalog.Recall, remembered(recall))
 	handle(t, catalog.BrowsingLog, remembered(browsingHistory))

@@ -42,6 +42,7 @@ func Personal() Table {
 	handle(t, catalog.MemoryExport, limited(remembered(exportPages)))
 	handle(t, catalog.MemoryStatus, limited(remembered(memoryStatus)))
 	handle(t, catalog.OwnSiteNotes, limited(siteNotes(true)))
+	handle(t, catalog.Rank, limited(rankStep))
 	return t
 }
 

@@ -60,12 +60,15 @@ func regionTarget(region string) catalog.Target {
 	return catalog.Target{Selector: region}
 }
 
-func find(ctx context.Context, _ Call, tab *session.Tab, args catalog.FindArgs) (*catalog.Found, error) {
-	limit := orDefault(args.Limit, defaultFindLimit)
-	matches, err := tab.Reader.Search(ctx, view.Query{
+func find(ctx context.Context, call Call, tab *session.Tab, args catalog.FindArgs) (*catalog.Found, error) {
+	query := view.Query{
 		Role: args.Role, Name: args.Name, Exact: args.Exact, Contains: args.Contains, Regex: args.Regex, Within: args.Within,
-		Tag: args.Tag, Selector: args.Selector, OnScreen: !orDefault(args.IncludeOffscreen, true), Limit: limit,
-	})
+		Tag: args.Tag, Selector: args.Selector, OnScreen: !orDefault(args.IncludeOffscreen, true), Limit: orDefault(args.Limit, defaultFindLimit),
+	}
+	if args.Description != "" {
+		return findDescribed(ctx, call, tab, args, query)
+	}
+	matches, err := tab.Reader.Search(ctx, query)
 	if err != nil {
 		return nil, err
 	}

@@ -42,13 +42,9 @@ type replaying struct {
 }
 
 func (r replaying) Call(ctx context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error) {
-	ctx, cancel := Limited(ctx, tool)
-	defer cancel()
 	call := r.call
 	call.Folders.Typed = call.Folders.Typed && !fromPage
-	result, err := r.tools.Run(ctx, call, tool, args)
-	call.Manager.Policy.Audit.Refused(call.Session.Caller, tool.Name, err)
-	return result, err
+	return r.tools.inner(ctx, call, tool, args)
 }
 
 func (r replaying) Tabs() (all []string, active string) { return r.call.Session.TabIDs() }
@@ -151,11 +147,8 @@ func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progr
 		defer giveBack()
 	}
 	run := &replay.Run{Recipe: p.stored.Recipe, Vars: vars, Session: replaying{p.tools, call}, From: p.args.From, WaitMs: p.args.WaitMs, Progress: progress}
-	// A browser ends with its last window, so the caller keeps one.
 	if apart {
-		if err = p.call.Session.Resume(ctx); err == nil {
-			_, err = p.call.Session.Active(ctx)
-		}
+		err = p.call.keepWindow(ctx)
 	}
 	if err == nil {
 		err = run.Do(ctx)
@@ -269,7 +262,7 @@ func (p *replayer) update(result *catalog.RecipeResult, changes []replay.Change)
 			updated = append(updated, change.Step.Number)
 		}
 	}
-	if now, err := textfile.Open(r.path, recipe.LargestMiB); err != nil || now != r.text {
+	if now, _ := textfile.Open(r.path, recipe.LargestMiB); now != r.text { // One that cannot be read is not as it was.
 		result.Note(r.File + " was edited during the run, so it is not updated")
 		return nil
 	} else if len(updated) == 0 {

@@ -71,7 +71,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 	limits := policy.New(dir, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text}, port, hudPort)
 	routes := &server.Server{
 		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: handlers.All(), Personal: handlers.Personal(),
-		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &handlers.Surroundings{Desk: desk.New()},
+		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &handlers.Surroundings{Desk: desk.New(), Models: handlers.NewModels(dir, limits)},
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:
@@ -111,6 +111,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 	err = errors.Join(err, os.Remove(dir.Path(home.HostFile)), os.Remove(dir.Path(home.PersonKeyFile)))
 	routes.Around.Desk.Dismiss()
 	routes.Around.Studio.Close()
+	routes.Around.Models.Close()
 	// Ending the browser ends the calls that are waiting on it, which can then still be answered.
 	routes.Manager.Close(onPurpose)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)

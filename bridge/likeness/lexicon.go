@@ -73,3 +73,14 @@ var phrases, longestPhrase = func() (all map[string]string, longest int) {
 	}
 	return all, longest
 }()
+
+// Gist lists a text's telling words, each as the one that stands for its synonyms.
+func Gist(text string) []string { return gist(text) }
+
+// Weighty reports whether a word of a gist makes a control something that must have been asked for.
+func Weighty(word string) bool {
+	return grave[word] && word != "order" && word != "report" || word == "not" || word == "all"
+}
+
+// Reworded reports whether two names of something to press clearly say the same.
+func Reworded(a, b string) bool { return setting{}.reworded(a, b) }

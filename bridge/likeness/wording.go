@@ -184,7 +184,8 @@ func (s setting) unexplained(extra, text, shared []string) []string {
 			return true
 		}
 		// Cancelling an item, or the changes, is not leaving a form.
-		return joiners[word] || directions[word] || generic[word] && !(word == "name" && s.kind == pressable) && shared[0] != "cancel" && !(grave[shared[0]] && !slices.Contains([]string{"item", "row", "entry", "record", "form"}, word))
+		return joiners[word] || directions[word] || generic[word] && (word != "name" || s.kind != pressable) && shared[0] != "cancel" &&
+			(!grave[shared[0]] || slices.Contains([]string{"item", "row", "entry", "record", "form"}, word))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"gateway/bridge/memory/store"
+	"gateway/bridge/model"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -95,3 +96,6 @@ func (m *Memory) State(ctx context.Context, embed bool) (*catalog.MemoryState, e
 	}
 	return state, nil
 }
+
+// Model is the embedder, which decisions share.
+func (m *Memory) Model() *model.Runner { return &m.model }

@@ -61,6 +61,7 @@ type Memory struct {
 // New returns a profile's memory. clean takes secrets out of a text.
 func New(dir home.Dir, limits *policy.Policy, clean func(string) string) *Memory {
 	m := &Memory{path: dir.Path("memory.db"), policy: limits, clean: clean, Notes: &Notes{home: dir, clean: clean}}
+	m.model.Command = model.ServeCommand
 	m.model.Folder, m.model.Idle = model.FolderOf(dir), func() time.Duration { return limits.Config().Memory.ModelIdle.Duration }
 	return m
 }

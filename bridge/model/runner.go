@@ -18,6 +18,8 @@ const answerLimit = 30 * time.Second
 // Runner starts gw-model when it is needed, starts it again if it dies, and ends it when it is idle.
 type Runner struct {
 	Folder Folder
+	// Command is ServeCommand or ClassifyCommand.
+	Command string
 	// Idle says how long it stays without work, or 0 for ever.
 	Idle func() time.Duration
 
@@ -36,6 +38,15 @@ type child struct {
 
 // Embed returns a text's vector, of length 1.
 func (r *Runner) Embed(id, text string) ([]float32, error) {
+	vectors, err := r.Infer(id, []string{text})
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}
+
+// Infer runs a model on some texts.
+func (r *Runner) Infer(id string, texts []string) ([][]float32, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.timer != nil {
@@ -55,9 +66,9 @@ func (r *Runner) Embed(id, text string) ([]float32, error) {
 			}
 		}
 		running := r.child
-		got, err := running.ask(text)
+		got, err := running.ask(texts)
 		if err == nil && got.Error == nil {
-			return got.Vector, nil
+			return got.Vectors, nil
 		}
 		if r.stop(); got.Error != nil {
 			return nil, got.Error
@@ -72,7 +83,7 @@ func (r *Runner) start(id string) error {
 	if err != nil {
 		return problem.New(problem.NotConfigured, "gw-model cannot be found").Try("install it beside gw-host")
 	}
-	c := &child{Cmd: exec.Command(program, ServeCommand, r.Folder.Path(), id), id: id}
+	c := &child{Cmd: exec.Command(program, r.Command, r.Folder.Path(), id), id: id}
 	c.Stderr = &c.stderr
 	if c.in, err = c.StdinPipe(); err != nil {
 		return err
@@ -88,9 +99,9 @@ func (r *Runner) start(id string) error {
 	return nil
 }
 
-func (c *child) ask(text string) (got answer, err error) {
+func (c *child) ask(texts []string) (got answer, err error) {
 	defer time.AfterFunc(answerLimit, func() { _ = c.Process.Kill() }).Stop() // It may have just ended.
-	if err = json.NewEncoder(c.in).Encode(request{text}); err == nil {
+	if err = json.NewEncoder(c.in).Encode(request{texts}); err == nil {
 		err = c.answers.Decode(&got)
 	}
 	return got, err

@@ -8,21 +8,27 @@ import (
 	"gateway/libs/problem"
 )
 
-// ServeCommand is the argument with which gw-model calls Serve. The folder and the model's ID follow it.
-const ServeCommand = "serve"
+// The arguments with which gw-model calls Serve. The models' folder follows, and then an embedder's ID or a classifier's folder.
+const (
+	ServeCommand    = "serve"
+	ClassifyCommand = "classify"
+)
+
+// Infer gives each text's vector, or its probability for each label.
+type Infer func(texts []string) ([][]float32, error)
 
 // request and answer are each a line of JSON.
 type request struct {
-	Text string `json:"text"`
+	Texts []string `json:"texts"`
 }
 
 type answer struct {
-	Vector []float32      `json:"vector,omitempty"`
-	Error  *problem.Error `json:"error,omitempty"`
+	Vectors [][]float32    `json:"vectors,omitempty"`
+	Error   *problem.Error `json:"error,omitempty"`
 }
 
 // Serve answers until its input closes, which it does however the host ends.
-func Serve(in io.Reader, out io.Writer, embed func(text string) ([]float32, error)) error {
+func Serve(in io.Reader, out io.Writer, infer Infer) error {
 	for requests, answers := json.NewDecoder(in), json.NewEncoder(out); ; {
 		var asked request
 		if err := requests.Decode(&asked); errors.Is(err, io.EOF) {
@@ -30,8 +36,8 @@ func Serve(in io.Reader, out io.Writer, embed func(text string) ([]float32, erro
 		} else if err != nil {
 			return err
 		}
-		vector, err := embed(asked.Text)
-		reply := answer{Vector: vector}
+		vectors, err := infer(asked.Texts)
+		reply := answer{Vectors: vectors}
 		if err != nil {
 			reply.Error = problem.From(err)
 		}

@@ -77,10 +77,11 @@ type Config struct {
 		Exclude   []Domain `toml:"exclude"`
 		ModelIdle duration `toml:"model_idle"`
 	} `toml:"memory"`
+	Models
 }
 
 func defaults() *Config {
-	config := &Config{Idle: duration{defaultIdle}}
+	config := &Config{Idle: duration{defaultIdle}, Models: usualModels}
 	config.Memory.Enabled, config.Memory.ModelIdle.Duration = true, defaultModelIdle
 	config.Video.Interval.Duration, config.Video.FPS = time.Second, 15
 	return config
@@ -135,6 +136,9 @@ func parseConfig(text string) (*Config, error) {
 		} else if tool.Successor != nil {
 			config.Confirm.Tools[i] = tool.Successor.Name
 		}
+	}
+	if err := config.check(); err != nil {
+		return nil, err
 	}
 	return config, nil
 }

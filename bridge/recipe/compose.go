@@ -2,7 +2,6 @@ package recipe
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -175,7 +174,7 @@ func (c *composer) action(step trail.Step, awaited bool) {
 }
 
 func (c *composer) call(step trail.Step) {
-	args := nodeOf(json.RawMessage(step.Args), c.write)
+	args := nodeOf(step.Args, c.write)
 	key, reads := step.Tool.Name, trail.Reads(step.Tool)
 	for name, tool := range shortNames {
 		if tool == step.Tool {

@@ -24,7 +24,7 @@ func TestFlawsHaveTheirLines(t *testing.T) {
 		"version: 2\nnew: 1":                               "r:1: version 2 is not one",
 		"- click: A":                                       "r:1: a recipe must be keys",
 		head + "  - clik: Save":                            `r:7: there is no step "clik": did you mean click`,
-		head + "  - click:\n      nmae: A":                 `r:8: unknown argument "nmae"`,
+		head + "  - click:\n      namr: A":                 `r:8: unknown argument "namr"`,
 		head + "  - click:\n    name: A":                   "r:8: name stands beside click",
 		head + "  - fill: {name: A}":                       "r:7: fill needs text",
 		head + "  - click: {mark_id: 3}":                   "r:7: a mark lasts only",
@@ -132,7 +132,7 @@ func TestSchemaTakesTheExamplesAndNoMisspelling(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	for _, step := range []string{"{clik: A}", "{click: {nmae: A}}", "{click: {mark_id: 3}}", "{click: A, then: {event: party}}"} {
+	for _, step := range []string{"{clik: A}", "{click: {namr: A}}", "{click: {mark_id: 3}}", "{click: A, then: {event: party}}"} {
 		if validate("{version: 1, steps: ["+step+"]}") == nil {
 			t.Errorf("it takes %s", step)
 		}

@@ -83,7 +83,7 @@ func (r *Run) scope(name, column string) (string, error) {
 
 // sequence runs some steps. With probing set, the first one's absence is errAbsent.
 func (r *Run) sequence(ctx context.Context, steps []*recipe.Step, probing bool) (err error) {
-	for count := 1; len(steps) > 0 && err == nil; steps, probing = steps[count:], false {
+	for count := 0; len(steps) > 0 && err == nil; steps, probing = steps[count:], false {
 		step := steps[0]
 		r.Progress(fmt.Sprintf("step %s of %d: %s", step.Number, len(r.Recipe.Steps), step.Title()))
 		switch count = 1; {

@@ -30,6 +30,7 @@ const (
 type Scrubber struct {
 	mu            sync.Mutex
 	stored, typed []string
+	keys          []string
 	// kept hides the stored ones, and all the typed ones too.
 	kept, all Filter
 }
@@ -39,7 +40,21 @@ func (s *Scrubber) SetStored(values []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.stored = values
-	s.kept, s.all = newFilter(s.stored), newFilter(slices.Concat(s.stored, s.typed))
+	s.refilter()
+}
+
+func (s *Scrubber) refilter() {
+	s.kept, s.all = newFilter(slices.Concat(s.stored, s.keys)), newFilter(slices.Concat(s.stored, s.keys, s.typed))
+}
+
+// AddKey adds the key of a model's API.
+func (s *Scrubber) AddKey(key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.keys, key) {
+		s.keys = append(s.keys, key)
+		s.refilter()
+	}
 }
 
 // AddTyped adds a password that a caller has typed.
@@ -48,7 +63,7 @@ func (s *Scrubber) AddTyped(value string) {
 	defer s.mu.Unlock()
 	if !slices.Contains(s.typed, value) {
 		s.typed = append(s.typed[max(0, len(s.typed)+1-mostTyped):], value)
-		s.all = newFilter(slices.Concat(s.stored, s.typed))
+		s.all = newFilter(slices.Concat(s.stored, s.keys, s.typed))
 	}
 }
 

@@ -86,7 +86,7 @@ func steadyWords(line string, data []string, most int) string {
 		first := []rune(word)[0]
 		if unicode.IsLetter(first) && !own[strings.ToLower(word)] && (i == 0 || !unicode.IsUpper(first)) {
 			run = append(run, word)
-		} else if word == ":" || len(run) > 0 && strings.Contains(".,;!?(—–·|。、", word) {
+		} else if word == ":" || len(run) > 0 && strings.ContainsRune(".,;!?(—–·|。、", first) {
 			break
 		}
 	}

@@ -22,4 +22,4 @@ type Dismissed struct {
 }
 
 // Text implements Result.
-func (d *Dismissed) Text() string { return lines(d.Result.Message, d.text()) }
+func (d *Dismissed) Text() string { return lines(d.Result.Message, d.Effect.Text()) }

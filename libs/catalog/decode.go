@@ -151,6 +151,9 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 		_, err := asObject(raw, path)
 		return json.RawMessage(text), err
 	}
+	if t == reflect.TypeFor[Value]() {
+		return raw, nil
+	}
 	switch t.Kind() {
 	case reflect.Struct:
 		fields, err := asObject(raw, path)

@@ -68,7 +68,8 @@ func (e *Effect) Events() string {
 	return lines(parts...)
 }
 
-func (e *Effect) text() string {
+// Text has all of it.
+func (e *Effect) Text() string {
 	switch {
 	case e.View != nil:
 		return lines(e.Events(), e.View.Printed())
@@ -173,5 +174,5 @@ func (a *Acted) Text() string {
 	if a.Awaited != nil {
 		parts = append(parts, a.Awaited.report(""))
 	}
-	return lines(append(parts, a.text())...)
+	return lines(append(parts, a.Effect.Text())...)
 }

@@ -68,9 +68,9 @@ type Navigated struct {
 // Text implements Result. A view speaks for itself.
 func (n *Navigated) Text() string {
 	if n.View != nil {
-		return n.text()
+		return n.Effect.Text()
 	}
-	return lines(n.Message, n.text())
+	return lines(n.Message, n.Effect.Text())
 }
 
 // Tab is one of a session's tabs.

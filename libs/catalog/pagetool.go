@@ -73,5 +73,5 @@ func (c *PageToolCalled) Text() string {
 	if c.Output != nil {
 		answer = "the page answered: " + Escape(Clip(string(c.Output), DefaultBudget/2))
 	}
-	return lines(answer, c.text())
+	return lines(answer, c.Effect.Text())
 }

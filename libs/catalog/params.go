@@ -91,7 +91,7 @@ func (p Param) Schema() *Schema {
 }
 
 func schemaOf(t reflect.Type) *Schema {
-	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() || t.Kind() == reflect.Map {
+	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() || t == reflect.TypeFor[Value]() || t.Kind() == reflect.Map {
 		return &Schema{Type: "object"}
 	}
 	switch t.Kind() {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"gateway/libs/problem"
 )
 
 // The tools that reach the person.
@@ -209,6 +211,16 @@ const GateHint = "hand it to the person with request_human_intervention (gw-brow
 // Name is what it is called in a sentence.
 func (g *Gate) Name() string {
 	return map[string]string{"captcha": "a CAPTCHA", "age": "an age check"}[g.Kind]
+}
+
+// Code is what results call it.
+func (g *Gate) Code() string {
+	return map[string]string{"captcha": "captcha", "age": "age_verification"}[g.Kind]
+}
+
+// Refusal is the failure of a decision on its page.
+func (g *Gate) Refusal() error {
+	return problem.New(problem.HumanRequired, "the page has %s, which only the person may pass; they have been asked to", g.Name()).Try("wait until get_human_intervention_status has no request, and try again")
 }
 
 // Line is "" for none.

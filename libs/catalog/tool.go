@@ -134,6 +134,15 @@ func Local[A any](name, help string) Tool[A, Status] {
 	return Tool[A, Status]{&Entry{Name: name, Help: help, args: reflect.TypeFor[A]()}}
 }
 
+// CallArgs are the arguments of call_tool.
+type CallArgs struct {
+	Name      string `json:"name" is:"required" also:"tool toolname" doc:"the tool's"`
+	Arguments Object `json:"arguments,omitempty" also:"args parameters input" doc:"the tool's"`
+}
+
+// CallTool lets a language model reach the tools that it is not shown.
+var CallTool = Local[CallArgs]("call_tool", "Call any tool by its name, listed or not.")
+
 func sorted(old bool) []*Entry {
 	all := slices.SortedFunc(maps.Values(entries), func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
 	return slices.DeleteFunc(all, func(entry *Entry) bool { return (entry.Successor != nil) != old })

@@ -148,6 +148,7 @@ var Find = declare[FindArgs, Found]("find", primitives, reads,
 
 // FindArgs are the arguments of find.
 type FindArgs struct {
+	Description      string `json:"description,omitempty" help:"in plain words; gives the likeliest"`
 	Role             string `json:"role,omitempty" doc:"an ARIA role, or clickable"`
 	Name             string `json:"name,omitempty" help:"part of the name or value, in any case"`
 	Contains         string `json:"contains,omitempty" also:"text" doc:"like name"`
@@ -167,6 +168,8 @@ type Found struct {
 	Total int    `json:"total"`
 	Marks []Mark `json:"marks"`
 	Body  string `json:"text"`
+	// Confidence is that of the first, if they were found by a description.
+	Confidence float64 `json:"confidence,omitempty"`
 }
 
 // Text implements Result.
@@ -213,4 +216,17 @@ func Clip(text string, limit int) string {
 		}
 	}
 	return text
+}
+
+// IsReading reports whether a result is the text of a page or a file.
+func IsReading(result Result) bool {
+	switch result := result.(type) {
+	case *View, *Extracted, *PageRead, *FileRead, *Fetched:
+		return true
+	case *Navigated:
+		return result.View != nil
+	case *Acted:
+		return result.View != nil
+	}
+	return false
 }

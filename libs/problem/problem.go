@@ -59,6 +59,11 @@ const (
 	RecordingOff     Code = "RECORDING_TOOLS_DISABLED"
 	StepRefused      Code = "STEP_REFUSED"
 	RowsFailed       Code = "ROWS_FAILED"
+	ModelFailed      Code = "MODEL_FAILED"
+	NotDone          Code = "NOT_DONE"
+	OverBudget       Code = "OVER_BUDGET"
+	Busy             Code = "BUSY"
+	Withheld         Code = "WITHHELD"
 	Internal         Code = "INTERNAL"
 )
 
@@ -128,7 +133,7 @@ func (c Code) ExitStatus() int {
 // HTTPStatus is what the host answers with.
 func (c Code) HTTPStatus() int {
 	switch c {
-	case Unmet, TypeNoEffect:
+	case Unmet, TypeNoEffect, NotDone:
 		return http.StatusOK
 	case Unauthorized:
 		return http.StatusUnauthorized
@@ -138,6 +143,8 @@ func (c Code) HTTPStatus() int {
 		return http.StatusNotFound
 	case HumanRequired, HumanInProgress, DialogOpen:
 		return http.StatusConflict
+	case ModelFailed:
+		return http.StatusBadGateway
 	case NoBrowser:
 		return http.StatusServiceUnavailable
 	case Internal:

@@ -151,7 +151,7 @@ steps:
 
 	u.eval(`log("untouched")`)
 	u.has(u.refused("BAD_REQUEST", "record replay r.yaml"), "the variable pin")
-	u.has(u.refused("BAD_REQUEST", "record replay r.yaml --var pin=x --var nmae=x"), "did you mean name")
+	u.has(u.refused("BAD_REQUEST", "record replay r.yaml --var pin=x --var namr=x"), "did you mean name")
 	u.has(u.eval(`logs.join()`), "untouched")
 	u.lacks(u.do("record replay r.yaml --var pin=tulip-2718 --var", `name=${pin} "; $(x)`), "tulip")
 	u.logged(`${pin} "; $(x) Spain true`)

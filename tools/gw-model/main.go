@@ -3,6 +3,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -23,14 +24,16 @@ import (
 
 func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
-		root := cli.Group(&cobra.Command{Use: "gw-model", Short: "Install the local model that lets memory search by meaning"}, pullCommand(env), list(env), embed(env))
-		root.AddCommand(&cobra.Command{Use: model.ServeCommand, Hidden: true, Args: cobra.ExactArgs(2), RunE: func(_ *cobra.Command, args []string) error {
-			run, failure := onnx.Load(model.Folder{Dir: home.Dir(args[0])}, args[1])
-			if failure != nil {
-				run = func(string) ([]float32, error) { return nil, failure }
-			}
-			return model.Serve(env.Stdin, env.Stdout, run)
-		}})
+		root := cli.Group(&cobra.Command{Use: "gw-model", Short: "Install the local models that memory, decisions and the injection check use"}, pullCommand(env), list(env), embed(env))
+		for name, load := range map[string]func(model.Folder, string) (model.Infer, error){model.ServeCommand: onnx.Load, model.ClassifyCommand: onnx.LoadClassifier} {
+			root.AddCommand(&cobra.Command{Use: name, Hidden: true, Args: cobra.ExactArgs(2), RunE: func(_ *cobra.Command, args []string) error {
+				run, failure := load(model.Folder{Dir: home.Dir(args[0])}, args[1])
+				if failure != nil {
+					run = func([]string) ([][]float32, error) { return nil, failure }
+				}
+				return model.Serve(env.Stdin, env.Stdout, run)
+			}})
+		}
 		return root
 	})
 }
@@ -66,21 +69,22 @@ func (l *listed) Text() string {
 func pullCommand(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "pull [FOLDER]", Short: "Download the model and ONNX Runtime (115 MB), or copy them from a folder", Args: cobra.MaximumNArgs(1),
-		Example: "  gw-model pull\n  HF_ENDPOINT=https://mirror.example gw-model pull\n  gw-model pull --from ./all-MiniLM-L6-v2",
+		Example: "  gw-model pull\n  HF_ENDPOINT=https://mirror.example gw-model pull\n  gw-model pull --from ./all-MiniLM-L6-v2\n  gw-model pull --classifier protectai/deberta-v3-base-prompt-injection-v2",
 	}
 	from := cmd.Flags().String("from", "", "a `FOLDER` with model.onnx and tokenizer.json, and perhaps ONNX Runtime's library")
+	classifier := cmd.Flags().String("classifier", "", "get the text classifier with this `NAME` instead, or try the one in this folder")
 	cmd.RunE = inFolder(env, func(cmd *cobra.Command, folder model.Folder, args []string) (_ catalog.Result, err error) {
 		if onnx.Supported != nil {
 			return nil, onnx.Supported
 		}
 		show, wipe := env.Progress()
 		defer wipe()
-		puller := pull.Puller{Folder: folder, From: cmp.Or(*from, strings.Join(args, "")), Progress: show, Try: func(id string) ([]float32, error) {
+		puller := pull.Puller{Folder: folder, From: cmp.Or(*from, strings.Join(args, "")), Progress: show, Try: func(id string) ([][]float32, error) {
 			run, err := onnx.Load(folder, id)
 			if err != nil {
 				return nil, err
 			}
-			return run("a trial")
+			return run([]string{"a trial"})
 		}}
 		if puller.From != "" {
 			if puller.From, err = filepath.Abs(puller.From); err != nil {
@@ -89,6 +93,9 @@ func pullCommand(env *cli.Env) *cobra.Command {
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 		defer stop()
+		if *classifier != "" {
+			return pullClassifier(ctx, puller, *classifier)
+		}
 		installed, err := puller.Pull(ctx)
 		if host, absent := env.Client(); err == nil && absent == nil && host.Running() {
 			// Asking has the host begin on the pages that it has.
@@ -97,6 +104,24 @@ func pullCommand(env *cli.Env) *cobra.Command {
 		return &listed{Folder: folder.Path(), Models: []model.Installed{installed}}, err
 	})
 	return cmd
+}
+
+func pullClassifier(ctx context.Context, puller pull.Puller, name string) (_ catalog.Result, err error) {
+	if info, absent := os.Stat(name); absent == nil && info.IsDir() {
+		if name, err = filepath.Abs(name); err != nil {
+			return nil, err
+		}
+	}
+	folder, err := puller.Classifier(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	labels, unlabelled := model.Labels(folder)
+	run, err := onnx.LoadClassifier(puller.Folder, folder)
+	if err = cmp.Or(unlabelled, err); err == nil {
+		_, err = run([]string{"a trial"})
+	}
+	return &catalog.Said{Message: fmt.Sprintf("it runs, with the labels %s. To use it, add to %s:\n[injection]\nenabled = true\nmodel = %q", strings.Join(labels, ", "), home.ConfigFile, name)}, err
 }
 
 func list(env *cli.Env) *cobra.Command {
@@ -134,9 +159,9 @@ func embed(env *cli.Env) *cobra.Command {
 				return nil, err
 			}
 			run, err := onnx.Load(folder, installed.ID)
-			result := &embedded{Vectors: make([][]float32, len(texts))}
-			for i := 0; i < len(texts) && err == nil; i++ {
-				result.Vectors[i], err = run(texts[i])
+			result := &embedded{}
+			if err == nil {
+				result.Vectors, err = run(texts)
 			}
 			return result, err
 		}),

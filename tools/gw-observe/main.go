@@ -2,6 +2,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"gateway/libs/catalog"
@@ -45,11 +47,12 @@ func observe(env *cli.Env) *cobra.Command {
 
 func find(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "find", Short: "List the controls that pass all filters", Args: cobra.NoArgs,
-		Example: "  gw-observe find --role button --name Delete --within 'Old tablet'",
+		Use: "find [DESCRIPTION]", Short: "List the controls that pass all filters, or that some plain words describe", Args: cobra.MaximumNArgs(1),
+		Example: "  gw-observe find --role button --name Delete --within 'Old tablet'\n  gw-observe find \"the cheapest flight's book button\"",
 	}
 	var args catalog.FindArgs
 	flags := cmd.Flags()
+	flags.StringVar(&args.Description, "description", "", "in plain words, as the argument is")
 	flags.StringVar(&args.Role, "role", "", "an ARIA role, or clickable")
 	flags.StringVar(&args.Name, "name", "", "part of the name or value, in any case")
 	flags.StringVar(&args.Contains, "contains", "", "like --name")
@@ -60,7 +63,8 @@ func find(env *cli.Env) *cobra.Command {
 	flags.StringVar(&args.Selector, "selector", "", "a CSS selector")
 	limit := flags.Int("limit", 25, "most marks; 0 for all")
 	onScreen := flags.Bool("on-screen", false, onScreenHelp)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		args.Description = strings.TrimSpace(strings.Join(append(words, args.Description), " "))
 		args.Limit, args.IncludeOffscreen = cli.IfSet(flags, "limit", *limit), offscreen(*onScreen)
 		return cli.Run(cmd.Context(), env, catalog.Find, args)
 	}

@@ -1,4 +1,4 @@
-// Package onnx runs a BERT-like sentence model. Only gw-model links it.
+// Package onnx runs BERT-like sentence models and classifiers. Only gw-model links it.
 package onnx
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/sugarme/tokenizer/model"
 	"github.com/sugarme/tokenizer/model/wordpiece"
+	"github.com/sugarme/tokenizer/pretrained"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -41,6 +42,34 @@ func LoadTokenizer(path string) (*Tokenizer, error) {
 	}
 	vocab := file.Model.Vocab
 	return &Tokenizer{wordpiece.NewWordPieceBuilder().Vocab(&vocab).Build(), int64(vocab["[CLS]"]), int64(vocab["[SEP]"]), file.Normalizer.Lowercase}, nil
+}
+
+// AnyTokenizer also reads a tokenizer.json of the kinds that RoBERTa and DeBERTa have.
+func AnyTokenizer(path string) (encode func(string) ([]int64, error), err error) {
+	if own, err := LoadTokenizer(path); err == nil {
+		return own.IDs, nil
+	}
+	// The library panics at what it does not expect.
+	catch := func(err *error) {
+		if fault := recover(); fault != nil {
+			*err = fmt.Errorf("%s: %v", path, fault)
+		}
+	}
+	defer catch(&err)
+	other, err := pretrained.FromFile(path)
+	return func(text string) (ids []int64, err error) {
+		defer catch(&err)
+		encoded, err := other.EncodeSingle(strings.Join(strings.Fields(norm.NFKC.String(text)), " "), true)
+		if err != nil {
+			return nil, err
+		}
+		for i, id := range encoded.Ids {
+			if i < 2*mostTokens-1 && encoded.AttentionMask[i] == 1 || i == len(encoded.Ids)-1 {
+				ids = append(ids, int64(id))
+			}
+		}
+		return ids, nil
+	}, err
 }
 
 // IDs encodes a text.

@@ -42,7 +42,7 @@ type Puller struct {
 	From     string
 	Progress func(line string)
 	// Try embeds a text with a model that is not installed yet.
-	Try func(id string) ([]float32, error)
+	Try func(id string) ([][]float32, error)
 }
 
 // Pull leaves the model in use as it is until the new one has run.
@@ -68,10 +68,10 @@ func (p Puller) Pull(ctx context.Context) (installed model.Installed, err error)
 	if err != nil {
 		return installed, err
 	}
-	vector, err := p.Try(installed.ID)
+	vectors, err := p.Try(installed.ID)
 	unused := installed.ID
 	if err == nil {
-		installed.Dimensions, unused = len(vector), former.ID
+		installed.Dimensions, unused = len(vectors[0]), former.ID
 		err = p.Folder.Install(installed)
 	}
 	if former.ID != installed.ID && unused != usualID && len(unused) == len(usualID) {
@@ -80,10 +80,13 @@ func (p Puller) Pull(ctx context.Context) (installed model.Installed, err error)
 	return installed, err
 }
 
+func hubURL(repository, revision, file string) string {
+	return strings.Join([]string{strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), repository, "resolve", revision, file}, "/")
+}
+
 func (p Puller) download(ctx context.Context) error {
-	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	for _, wanted := range []file{tokenizer, weights} {
-		if err := p.fetch(ctx, strings.Join([]string{hub, repository, "resolve", revision, wanted.name}, "/"), wanted, p.Folder.Path(usualID, path.Base(wanted.name))); err != nil {
+		if err := p.fetch(ctx, hubURL(repository, revision, wanted.name), wanted, p.Folder.Path(usualID, path.Base(wanted.name))); err != nil {
 			return err
 		}
 	}

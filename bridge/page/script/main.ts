@@ -27,6 +27,7 @@ import { isGated } from "./site/gate";
 import { identity } from "./site/identity";
 import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { describe } from "./view/describe";
+import { choices } from "./view/choices";
 import { details, pageHTML } from "./view/markup";
 import { facts, linesWith, measure, messages, passage, shownFrames, validate } from "./view/measure";
 import { search } from "./view/search";
@@ -42,7 +43,7 @@ const methods = {
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard,
   flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,
-  candidates, candidateNames, linesWith, messages,
+  candidates, candidateNames, linesWith, messages, choices,
   frameLabels: (frame: string) => frameLabels(ownerOf(frame)),
   sightedControl: (ref: number) => {
     const about = control(ref);

@@ -1,4 +1,5 @@
-package mcp
+// Package delimit writes a reply for a language model, with what may quote a page set apart.
+package delimit
 
 import (
 	"regexp"
@@ -47,8 +48,8 @@ func enclose(text string) string {
 // ownWords are the codes whose messages quote only the caller.
 var ownWords = []problem.Code{problem.BadRequest, problem.UnknownTool, problem.NoHost, problem.NoBrowser, problem.BadConfig, problem.OutsideFolders, problem.NoTab}
 
-// delimited is the text that the commands print, with all that may quote a page between delimiters.
-func delimited(result catalog.Result) string {
+// Reply is the text that the commands print, with all that may quote a page between delimiters.
+func Reply(result catalog.Result) string {
 	status := result.Outcome()
 	data, after := []string{result.Text()}, []string{}
 	for _, notice := range status.Notices {

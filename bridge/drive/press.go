@@ -1,0 +1,220 @@
+package drive
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"gateway/bridge/rank"
+	"gateway/libs/catalog"
+)
+
+var (
+	keyName = regexp.MustCompile(`(?i)^(?:the )?\W?(enter|return|escape|esc|tab|space|backspace|page ?(?:up|down)|arrow ?(?:up|down|left|right)|f\d\d?|(?:(?:ctrl|control|alt|shift|meta|cmd)\+)+\w+)\W?(?: key)?$`)
+	// handsIn are the names of what sends a form that has no button of that type.
+	handsIn = rank.Terms("submit; search; go; ok; save; send; continue; next; login; register; apply; done; confirm; create; add")
+	affirms = rank.Terms("ok; yes; confirm; continue")
+)
+
+// sought ranks the page's controls for a clause, and returns those that come into question.
+func (p *Planner) sought(c *clause, controls []*rank.Control) (matches []rank.Match, counted int, err error) {
+	where := ""
+	if subject := rank.Parse(c.subject); len(subject.Specifics)+len(subject.Literals) > 0 || len(subject.Telling()) > 0 && len(rank.Parse(c.object).Literals) == 0 {
+		where = " of " + c.subject
+	}
+	known := slices.Concat(c.known, rank.Terms(p.scene.At.Title+" "+p.scene.Heading))
+	if matches, counted, err = rank.Parse(c.object+where).Rank(controls, p.embed, known, c.skipped); err != nil {
+		return nil, 0, err
+	}
+	total := 0.0
+	for _, m := range matches {
+		total += m.Confidence
+	}
+	if total < rank.Plausible {
+		return nil, counted, nil
+	}
+	return matches, 0, nil
+}
+
+func rivalsOf(matches []rank.Match) (rivals []string) {
+	for _, m := range matches[:min(len(matches), 5)] {
+		if m.Confidence > 0.05 {
+			rivals = append(rivals, strings.TrimSuffix(brief(m.Control)+" in "+catalog.Escape(catalog.Quote(catalog.Clip(m.Context(), 80))), ` in ""`))
+		}
+	}
+	return rivals
+}
+
+func leadsAway(c *rank.Control) bool {
+	return slices.Contains([]string{"link", "tab", "menuitem", "treeitem"}, c.Role)
+}
+
+func (p *Planner) press(c *clause) (*Move, error) {
+	key := keyName.FindStringSubmatch(c.object)
+	if key != nil && c.intent == press && !slices.ContainsFunc(p.scene.Controls, func(b *rank.Control) bool { return strings.EqualFold(b.Name, key[1]) }) {
+		if move, err := p.fillValues(false); move != nil || err != nil {
+			return move, err
+		}
+		return &Move{Step: catalog.Step{Action: "press", Text: new(strings.ReplaceAll(key[1], " ", ""))}, Confidence: 1, Again: true, Then: c.count}, nil
+	}
+	description, controls := rank.Parse(c.object), p.scene.Controls
+	if closed := p.usable(isClosed); c.intent == expand && len(description.Telling())+len(description.Literals) == 0 && len(closed) > 0 {
+		if controls = closed; description.Ordinal == 0 {
+			return p.click(c, rank.Match{Control: closed[0], Confidence: max(1/float64(len(closed)), 0.5*float64(btoi(len(p.left) > 1)))}, c.count)
+		}
+	}
+	matches, counted, err := p.sought(c, controls)
+	if err != nil {
+		return nil, err
+	}
+	if description.All {
+		if matches = slices.DeleteFunc(matches, func(m rank.Match) bool { return c.used[m.Identity()] || m.Confidence < rank.Plausible }); len(matches) == 0 && c.pressed {
+			return nil, nil
+		}
+	}
+	if len(matches) == 0 {
+		return p.withoutMatch(c, counted)
+	}
+	best := matches[0]
+	if best.Behind {
+		return p.uncover()
+	}
+	move, err := p.click(c, best, func(acted *catalog.Acted) {
+		if c.used[best.Identity()], c.pressed = true, true; !description.All {
+			c.count(acted)
+		}
+	})
+	if move != nil && move.On == best.Control {
+		move.Rivals, move.Again = rivalsOf(matches), true
+		if word, _, _ := strings.Cut(c.verb, " "); c.intent == point {
+			move.Action = word
+		} else if strings.HasPrefix(word, "double") {
+			move.Action = "dblclick"
+		}
+	}
+	return move, err
+}
+
+// withoutMatch has what may be meant by a clause that names nothing on the page.
+func (p *Planner) withoutMatch(c *clause, counted int) (*Move, error) {
+	description := rank.Parse(c.object)
+	wanted := description.Telling()
+	if c.intent == reach && len(wanted) > 0 && len(rank.Without(wanted, rank.Terms(p.scene.Heading))) == 0 {
+		return nil, nil
+	}
+	if button := p.submitter(); button != nil && slices.Equal(wanted, rank.Terms("submit")) {
+		return p.click(c, rank.Match{Control: button, Confidence: 0.7}, c.count)
+	}
+	return p.explore(c, &counted)
+}
+
+// click presses a control, once the form that it may send has the caller's values.
+func (p *Planner) click(c *clause, m rank.Match, then func(*catalog.Acted)) (*Move, error) {
+	if c.intent != point && (!leadsAway(m.Control) || len(p.left) == 1 && c.intent == press) {
+		if move, err := p.fillValues(m.Submits); move != nil || err != nil {
+			return move, err
+		}
+	}
+	for _, field := range p.usable(isEmpty) {
+		if m.Submits && field.Form == m.Form && !among(p.filled, field) && (field.Is("required") || field.Type == "password" && c.intent == achieve) && len(rank.Shared(rank.Terms(m.Name), rank.Terms("cancel; back"))) == 0 {
+			return nil, wanting(field)
+		}
+	}
+	return &Move{Step: catalog.Step{Action: "click"}, On: m.Control, Confidence: m.Confidence, Then: both(then, func(*catalog.Acted) { p.filled = nil })}, nil
+}
+
+// submitter is the one control that sends the form which has been filled in, or the page's only form.
+func (p *Planner) submitter() *rank.Control {
+	inForm := func(c *rank.Control) bool { return c.Form == p.form() || len(p.filled) == 0 }
+	named := func(c *rank.Control) bool {
+		terms := rank.Terms(c.Name)
+		return !c.IsField() && !leadsAway(c) && c.Can("click") && len(terms) > 0 && len(terms) <= 2 && slices.Contains(handsIn, terms[0])
+	}
+	for _, test := range []func(*rank.Control) bool{
+		func(c *rank.Control) bool { return c.Submits && named(c) }, func(c *rank.Control) bool { return c.Submits && !rank.Unasked(c.Name, p.goal) }, named,
+	} {
+		if found := p.usable(func(c *rank.Control) bool { return inForm(c) && test(c) }); len(found) == 1 {
+			return found[0]
+		}
+	}
+	return nil
+}
+
+// achieve works towards an end: it enters what there are fields for and sends that, or else presses what the clause names, and confirms.
+func (p *Planner) achieve(c *clause) (*Move, error) {
+	for _, fill := range []func() (*Move, error){func() (*Move, error) { return p.fillOwn(c) }, func() (*Move, error) { return p.fillValues(false) }} {
+		if move, err := fill(); move != nil || err != nil {
+			return move, err
+		}
+	}
+	verb := rank.Terms(c.text + " of")
+	verb = verb[:min(1, len(verb))]
+	pressed := func(m rank.Match, ends bool) (*Move, error) {
+		return p.click(c, m, func(acted *catalog.Acted) {
+			c.used[m.Identity()], c.known, c.waited = true, append(c.known, m.Named...), false
+			c.pressed = ends && !acted.Unchanged
+		})
+	}
+	fresh := p.scene.Where(func(b *rank.Control) bool { return !c.used[b.Identity()] && !b.IsField() && !b.Plain })
+	if c.pressed && len(p.filled) == 0 {
+		return p.followUp(c, verb, pressed)
+	}
+	matches, _, err := p.sought(c, fresh)
+	if err != nil {
+		return nil, err
+	}
+	sends := len(matches) > 0 && !leadsAway(matches[0].Control) && (len(p.filled) == 0 || matches[0].Form == p.form())
+	if left := pending(p.values); len(left) > 0 && (sends || len(matches) == 0 || len(p.filled) > 0 || slices.Contains(verb, "search")) {
+		if move, err := p.fillValues(true); move != nil || err != nil {
+			return move, err
+		}
+	}
+	if boxes := p.usable(func(b *rank.Control) bool { return b.Can("type") && isEmpty(b) }); slices.Contains(verb, "search") && len(p.filled) == 0 && len(boxes) > 0 {
+		if own := pending(c.entries); len(own) == 1 && len(boxes) == 1 {
+			return p.moveFor(placement{entry: own[0], field: boxes[0], confidence: 0.7}), nil
+		}
+		return nil, wanting(boxes[max(0, slices.IndexFunc(boxes, func(b *rank.Control) bool { return sortOf(b) == "search" }))])
+	}
+	switch button := p.submitter(); {
+	case len(p.filled) > 0 && (!sends || matches[0].Confidence < rank.Plausible) && button != nil:
+		return pressed(rank.Match{Control: button, Confidence: 0.8}, true)
+	case len(p.filled) > 0 && !sends && p.filled[len(p.filled)-1].Can("type"):
+		return &Move{Step: catalog.Step{Action: "press", Text: new("Enter")}, Confidence: 0.6, Then: func(acted *catalog.Acted) { c.pressed, p.filled = !acted.Unchanged, nil }}, nil
+	case len(matches) == 0:
+		return p.explore(c, nil)
+	case matches[0].Behind:
+		return p.uncover()
+	}
+	best := matches[0]
+	move, err := pressed(best, len(p.filled) > 0 || len(rank.Shared(verb, best.Named)) > 0 || len(best.Named) == 0 || len(rank.Without(rank.Parse(c.object).Telling(), slices.Concat(best.Named, best.Placed))) == 0 || !leadsAway(best.Control) && len(best.Placed) > 0)
+	if move != nil && move.On == best.Control {
+		move.Rivals = rivalsOf(matches)
+	}
+	return move, err
+}
+
+// followUp goes on where a press has only led to the place for it: a question whether it is meant, or a form.
+func (p *Planner) followUp(c *clause, verb []string, pressed func(rank.Match, bool) (*Move, error)) (*Move, error) {
+	if len(pending(p.values)) > 0 {
+		if move, err := p.fillValues(true); move != nil && move.Confidence > rank.Plausible && !among(p.before, move.On) || err != nil {
+			return move, err
+		}
+	}
+	for _, b := range p.arrivals() {
+		terms := rank.Terms(b.Name)
+		asked := strings.Contains(b.Region, "dialog") && len(terms) > 0 && slices.Contains(affirms, terms[0]) && p.asksOfGoal(b.RegionName+" "+b.Context())
+		same := len(rank.Shared(verb, terms)) > 0 && (strings.Contains(b.Region, "dialog") || b.Submits && c.cameByLink(p.before))
+		if b.Role == "button" && !c.used[b.Identity()] && !rank.Unasked(b.Name, p.goal) && (asked || same) && len(p.left) == 1 {
+			return pressed(rank.Match{Control: b, Confidence: 0.7}, true)
+		}
+	}
+	if len(p.left) == 1 && slices.ContainsFunc(p.arrivals(), func(b *rank.Control) bool { return b.Region == "alertdialog" }) {
+		return nil, ending(catalog.NeedsAgent, "the page asks something that the goal does not answer")
+	}
+	return nil, nil
+}
+
+// cameByLink reports whether all that it has pressed of some controls is a link, which does nothing but lead somewhere.
+func (c *clause) cameByLink(controls []*rank.Control) bool {
+	return !slices.ContainsFunc(controls, func(b *rank.Control) bool { return c.used[b.Identity()] && b.Submits })
+}

@@ -1,0 +1,204 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gateway/bridge/decide"
+	"gateway/bridge/rank"
+	"gateway/bridge/screenshot"
+	"gateway/bridge/session"
+	"gateway/bridge/view"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const (
+	decisionText  = 4000
+	usualAttempts = 3
+	// A control is offered by find if it has this share, and alone if it has clearShare.
+	fairShare, clearShare = 0.05, 0.6
+)
+
+// inner makes a call on behalf of another. It is like any: within the person's limits, and on the timeline.
+func (t Table) inner(ctx context.Context, call Call, tool *catalog.Entry, args []byte) (catalog.Result, error) {
+	ctx, cancel := Limited(ctx, tool)
+	defer cancel()
+	result, err := t.Run(ctx, call, tool, args)
+	call.Manager.Policy.Audit.Refused(call.Session.Caller, tool.Name, err)
+	return result, err
+}
+
+// glimpse reads the start of the active tab's view.
+func (t Table) glimpse(ctx context.Context, call Call) (*catalog.Reading, error) {
+	result, err := t.inner(ctx, call, catalog.Observe.Entry, decide.JSON(catalog.ObserveArgs{Budget: new(decisionText)}))
+	if err != nil {
+		return nil, err
+	}
+	return &result.(*catalog.View).Reading, nil
+}
+
+// handOver opens a request for a gate, unless one is open, and does not wait for its answer.
+func (c Call) handOver(ctx context.Context, gate *catalog.Gate) {
+	if len(c.Desk.Requests(c.Session)) > 0 {
+		return
+	}
+	opened := make(chan struct{}, 1)
+	c.Progress = func(string) { opened <- struct{}{} }
+	go func() {
+		defer close(opened)
+		_, _ = askPerson(context.WithoutCancel(ctx), c, catalog.AskArgs{Reason: "The page has " + gate.Name() + "."}) // Its end shows in the request's status.
+	}()
+	<-opened
+}
+
+func (t Table) decide(ctx context.Context, call Call, args catalog.DecideArgs) (*catalog.Decided, error) {
+	backend, protocol, name, err := call.decider(args.Model)
+	if err != nil {
+		return nil, err
+	}
+	_, isLocal := backend.(decide.Local)
+	guarded, result := args.Guard != nil || args.Eliminate != nil, &catalog.Decided{Protocol: protocol, Model: name}
+	asking, guard := decide.Asking{State: args.State, Questions: args.Questions}, decide.Guard{Guard: orDefault(args.Guard, catalog.Guard{}), Attempts: 1}
+	if args.Eliminate != nil {
+		guard.Attempts = orDefault(args.Eliminate.MaxAttempts, usualAttempts)
+	}
+	if args.IncludeScreenshot && isLocal {
+		return nil, problem.New(problem.NotSupported, "a local back end takes no picture").Try("leave include_screenshot out")
+	}
+	withText := orDefault(args.IncludePageText, guarded)
+	if call.Session.Current() != nil || orDefault(args.IncludePageText, false) || args.IncludeScreenshot {
+		if err := t.addPage(ctx, call, withText, args.IncludeScreenshot, &asking, &guard, result); err != nil {
+			return map[bool]*catalog.Decided{true: result}[result.Gate != ""], err
+		}
+	}
+	began := time.Now()
+	if guarded {
+		result.Answers, result.Model, result.Guarded, err = guard.Ask(ctx, backend, asking)
+	} else {
+		result.Answers, result.Model, err = decide.Ask(ctx, backend, asking, false)
+	}
+	if result.LatencyMs = int(time.Since(began).Milliseconds()); err != nil {
+		call.logDecision("decide", result.Model, problem.From(err).Error(), time.Since(began))
+		return nil, err
+	}
+	if call.logDecision("decide", result.Model, strings.ReplaceAll(result.Text(), "\n", "; "), time.Since(began)); isLocal {
+		result.Hint = decide.LocalHint
+	}
+	return result, nil
+}
+
+// addPage refuses a page with a gate, and adds to a question what it wants of any other.
+func (t Table) addPage(ctx context.Context, call Call, text, picture bool, asking *decide.Asking, guard *decide.Guard, result *catalog.Decided) error {
+	scene, err := driving{t, call, ""}.Look(ctx)
+	if err != nil {
+		return err
+	} else if scene.Gate != nil {
+		result.Gate = scene.Gate.Code()
+		return scene.Gate.Refusal()
+	}
+	if guard.Components == nil && decide.AsksForMarks(asking.Questions) {
+		guard.Components = []catalog.Component{}
+		for _, c := range scene.Controls {
+			guard.Components = append(guard.Components, catalog.Component{ID: catalog.Word(strconv.Itoa(c.ID)), Actions: c.Actions, Name: c.Line})
+		}
+	}
+	if text {
+		page, err := t.glimpse(ctx, call)
+		if err != nil {
+			return err
+		}
+		asking.State = decide.WithPage(asking.State, page.Header()+"\n"+page.Body)
+	}
+	if picture {
+		shot, err := reading(func(ctx context.Context, _ Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
+			return screenshot.Take(ctx, tab.Reader, args)
+		})(ctx, call, catalog.ScreenshotArgs{})
+		if err != nil {
+			return err
+		}
+		asking.JPEG, result.Screenshot = shot.Screenshot.Image, "sent"
+	}
+	return nil
+}
+
+func rankStep(_ context.Context, call Call, args catalog.RankArgs) (*catalog.Ranked, error) {
+	var step struct {
+		Goal       string
+		History    catalog.Value
+		Candidates []rank.Candidate
+	}
+	const form = `write {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}`
+	if err := json.Unmarshal([]byte(args.Line), &step); err != nil {
+		return nil, problem.New(problem.BadRequest, "it is no step: %.200v", err).Try(form)
+	} else if count := len(step.Candidates); count == 0 || count > catalog.MostOptions || strings.TrimSpace(step.Goal) == "" {
+		return nil, problem.New(problem.BadRequest, "it needs a goal, and 1 to %d candidates", catalog.MostOptions).Try(form)
+	} else if slices.ContainsFunc(step.Candidates, func(c rank.Candidate) bool { return c.Mark.Text() == "" }) {
+		return nil, problem.New(problem.BadRequest, "a candidate has no mark").Try(form)
+	}
+	var actions []catalog.Value
+	var history []string
+	if json.Unmarshal(step.History, &actions) != nil && step.History.Text() != "" {
+		history = strings.Split(step.History.Text(), "\n")
+	}
+	for _, action := range actions {
+		history = append(history, action.Text())
+	}
+	local, err := call.ranker()
+	if err != nil {
+		return nil, err
+	}
+	shares, err := rank.Next(step.Goal, history, step.Candidates, local.Embed)
+	if err != nil {
+		return nil, err
+	}
+	best := slices.Index(shares, slices.Max(shares))
+	return &catalog.Ranked{Mark: step.Candidates[best].Mark, Confidence: math.Round(shares[best]*1000) / 1000}, nil
+}
+
+// findDescribed gives the control that some plain words mean, or those that they may mean. The other filters narrow the choice.
+func findDescribed(ctx context.Context, call Call, tab *session.Tab, args catalog.FindArgs, filters view.Query) (*catalog.Found, error) {
+	local, err := call.ranker()
+	if err != nil {
+		return nil, err
+	}
+	page, err := tab.Reader.Choices(ctx, args.Description)
+	if err != nil {
+		return nil, err
+	}
+	if filters.Limit = 0; filters != (view.Query{}) {
+		passed, err := tab.Reader.Search(ctx, filters)
+		if err != nil {
+			return nil, err
+		}
+		page.Controls = page.Where(func(c *rank.Control) bool {
+			return slices.ContainsFunc(passed.Elements, func(e view.Element) bool { return e.Line == c.Line })
+		})
+	}
+	description := rank.Parse(args.Description)
+	matches, _, err := description.Rank(page.Controls, local.Embed, rank.Terms(page.Heading), 0)
+	if err != nil {
+		return nil, err
+	}
+	result, lines, total := &catalog.Found{Marks: []catalog.Mark{}}, []string{}, 0.0
+	for _, m := range matches {
+		total += m.Confidence
+	}
+	for _, m := range matches {
+		if total < rank.Plausible || m.Confidence < fairShare || len(lines) > 0 && matches[0].Confidence >= clearShare && !description.All {
+			break
+		}
+		if result.Total++; len(lines) < cmp.Or(orDefault(args.Limit, defaultFindLimit), len(matches)) {
+			m.Within, result.Confidence = catalog.Clip(strings.Join(m.Row, " "), 60), math.Round(matches[0].Confidence*100)/100
+			result.Marks, lines = append(result.Marks, m.Mark), append(lines, m.Located())
+		}
+	}
+	result.Count, result.Body = len(lines), strings.Join(lines, "\n")
+	return result, nil
+}

@@ -1,0 +1,236 @@
+package rank
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gateway/bridge/likeness"
+	"gateway/libs/catalog"
+)
+
+// Match is how a control suits a description.
+type Match struct {
+	*Control
+	Confidence float64
+	// Named are the description's terms that it has itself, and Placed those that its row or section has.
+	Named, Placed []string
+	// Lacks are the names, numbers and quotations that it has nothing of.
+	Lacks []string
+
+	score float64
+}
+
+const (
+	// A control must do better than noMatch to be likelier than none.
+	noMatch          = 0.4
+	matchTemperature = 0.1
+	// Scores this near are a tie.
+	tie = 0.04
+)
+
+// Plausible is the confidence of all matches together from which a page has what is described, whether or not it is clear which.
+const Plausible = 0.5
+
+// literalFit says how well a name is a quoted text.
+func literalFit(literal, name string) float64 {
+	switch wanted := Terms(literal); {
+	case name == "":
+		return 0
+	case name == literal:
+		return 1.5
+	case strings.EqualFold(name, literal):
+		return 1.1
+	case likeness.Plain(name) == likeness.Plain(literal):
+		return 1
+	case len(wanted) > 0 && slices.Equal(wanted, Terms(name)) || likeness.Reworded(literal, name):
+		return 0.75
+	case strings.Contains(" "+strings.ToLower(name)+" ", " "+strings.ToLower(literal)+" "):
+		return 0.55
+	}
+	return 0
+}
+
+// Unasked reports whether a name has a word such as "delete" or "not" that a description has not.
+func Unasked(name, description string) bool {
+	return slices.ContainsFunc(Without(likeness.Gist(name), likeness.Gist(description)), func(word string) bool {
+		return likeness.Weighty(word) && len(Shared(Terms(word), Terms(description))) == 0
+	})
+}
+
+func (d Description) match(c *Control, weight func(string) float64) Match {
+	m, name, hints := Match{Control: c}, Terms(c.Called()), HintTerms(c.Hints...)
+	around, telling := Terms(c.Context()), d.Telling()
+	for _, literal := range d.Literals {
+		terms := Terms(literal)
+		own := max(literalFit(literal, c.Called()), when(len(terms) > 0 && len(Without(terms, hints)) == 0, 0.55+when(c.Name == "", 0.2)))
+		placed := len(terms) > 0 && len(Without(terms, around)) == 0
+		if m.score += max(own, when(placed, 0.3)); own > 0 {
+			m.Named = append(m.Named, terms...)
+		} else if !placed {
+			m.Lacks = append(m.Lacks, literal)
+		}
+	}
+	hit, hinted := Shared(d.Terms, name), Without(Shared(telling, hints), name)
+	if len(Shared(hit, telling)) > 0 || len(hit) == len(name) && len(hit) > 0 {
+		whole := when(strings.Contains(" "+likeness.Plain(d.Text), likeness.Plain(c.Called())), 0.1) + when(strings.Contains(d.Text, c.Called()), 0.05)
+		m.score += (0.2 + 0.6*float64(len(hit))/float64(len(name)) + 0.15*float64(len(hit)-1) + whole) * (1 - when(len(d.Literals) > 0, 0.6))
+	}
+	for _, term := range hinted {
+		m.score += (0.2 + when(len(name) == 0 && m.score < 0.4, 0.45)) * (1 - when(len(hints) > 4, 0.2)) * (0.8 + 0.2*weight(term))
+	}
+	m.Named = slices.Concat(m.Named, hit, hinted)
+	m.Placed = Shared(Without(telling, m.Named), around)
+	for _, term := range m.Placed {
+		m.score += (0.15 + 0.3*weight(term)) / math.Sqrt(float64(len(m.Placed))) * (1 - when(len(m.Named) == 0 && len(d.kinds) == 0, 0.6))
+	}
+	m.Lacks = append(m.Lacks, Without(d.Specifics, slices.Concat(name, hints, around, Terms(c.Value+" "+strings.Join(c.Options, " "))))...)
+	if len(d.kinds) > 0 {
+		// With nothing else said, the sort is all that there is to go by.
+		m.score += (d.fit(c) - 0.6) * (0.6 + when(len(telling)+len(d.Literals) == 0, 1.4))
+	}
+	m.score -= when(Unasked(c.Name, d.Text), 0.5) + when(c.Plain, 0.45) + when(c.Is("disabled"), 0.2) + when(c.Behind, 0.3) + when(c.Holder, 0.08) +
+		when(slices.Contains([]string{"banner", "contentinfo", "navigation"}, c.Region), 0.05)
+	return m
+}
+
+// Rank orders controls by how well they suit it. known are terms that the page as a whole has answered, and skip counts those of an ordinal's list that earlier pages had.
+// If the ordinal is past the end of its list, there is no match, and counted is that list's length.
+func (d Description) Rank(controls []*Control, embed Embedder, known []string, skip int) (matches []Match, counted int, err error) {
+	contexts := make([][]string, len(controls))
+	for i, c := range controls {
+		contexts[i] = Terms(c.Context() + " " + c.Called())
+	}
+	weight := rarity(contexts)
+	for _, c := range controls {
+		m := d.match(c, weight)
+		m.Lacks = slices.DeleteFunc(m.Lacks, func(lack string) bool {
+			return len(Terms(lack)) > 0 && len(Without(Terms(lack), known)) == 0 && len(m.Named) > 0
+		})
+		matches = append(matches, m)
+	}
+	if err := d.addMeaning(matches, embed); err != nil || len(matches) == 0 {
+		return nil, 0, err
+	}
+	for i, m := range matches {
+		// "Delete Bob" is not done by the Delete of Ann's row, nor "delete the teapot" by the kettle's.
+		strays := len(m.Row) > 0 && m.Region != "dialog" && len(m.Placed) == 0 && d.extreme == nil && d.Ordinal == 0 && !d.Any && !d.All &&
+			Unasked(m.Name+" "+strings.Join(m.Hints, " "), "") && len(Without(d.Telling(), slices.Concat(m.Named, known))) > 0
+		if len(m.Lacks) > 0 || strays {
+			matches[i].score = min(m.score/4, noMatch-0.15)
+		}
+	}
+	if d.Ordinal != 0 || d.extreme != nil {
+		if counted = d.count(matches, skip); counted > 0 {
+			return nil, counted, nil
+		}
+	}
+	return d.conclude(matches), 0, nil
+}
+
+// addMeaning lets the embedder speak for the names that say it in other words.
+func (d Description) addMeaning(matches []Match, embed Embedder) error {
+	if len(d.Literals) > 0 || len(d.Telling()) == 0 || slices.ContainsFunc(matches, func(m Match) bool { return m.score > 0.85 }) {
+		return nil
+	}
+	scores := make([]float64, len(matches))
+	for i, m := range matches {
+		scores[i] = m.score - when(m.Called() == "", 1)
+	}
+	likely := shortlist(scores, 2*mostEmbedded)
+	texts := make([]string, len(likely))
+	for at, i := range likely {
+		texts[at] = catalog.Clip(matches[i].Called(), longestEmbedded)
+	}
+	cosines, err := embed.Likeness(d.Text, texts)
+	for at, cosine := range cosines {
+		if m := &matches[likely[at]]; !Unasked(m.Name, d.Text) {
+			m.score += max(0, cosine-0.15) * (0.4 + when(len(m.Named) == 0, 1))
+		}
+	}
+	return err
+}
+
+// count has an ordinal or a superlative choose within the list that the other words point to.
+func (d Description) count(matches []Match, skip int) (short int) {
+	families := map[string][]Match{}
+	for _, m := range matches {
+		if key := m.Family; len(m.Lacks) == 0 && !m.Behind && !m.Plain {
+			if len(d.kinds) > 0 && len(d.Telling())+len(d.Literals) == 0 {
+				key = strings.Repeat("+", int(10*d.fit(m.Control)))
+			}
+			families[key] = append(families[key], m)
+		}
+	}
+	var list []Match
+	best := math.Inf(-1)
+	for _, key := range slices.Sorted(maps.Keys(families)) {
+		family, length := families[key], 0
+		top := slices.MaxFunc(family, func(a, b Match) int { return cmp.Compare(a.score, b.score) })
+		// Those that have the words are the list, unless only one has, by chance.
+		if named := slices.DeleteFunc(slices.Clone(family), func(m Match) bool { return m.score < top.score-0.25 }); len(named) > 1 || top.score > 0.85 {
+			family = named
+		}
+		for _, m := range family {
+			length += min(len(m.Name)+len(strings.Join(m.Row, "")), 40)
+		}
+		worth := slices.MinFunc(family, func(a, b Match) int { return cmp.Compare(a.score, b.score) }).score +
+			0.12*math.Log(float64(1+length)) - when(len(family) == 1, 0.8) - when(top.Region != "main", 0.3) - when(len(top.Name) <= 2 && len(top.Named) == 0 && len(d.kinds) == 0, 0.5)
+		if worth > best && (d.extreme == nil || d.extreme.among(family) != nil) {
+			list, best = family, worth
+		}
+	}
+	at := d.Ordinal - skip
+	switch {
+	case d.extreme != nil && list != nil:
+		list = d.extreme.among(list)
+	case d.extreme != nil || list == nil:
+	case d.Ordinal < 0:
+		list = list[len(list)-1:]
+	case at > len(list) || at < 1:
+		return len(list)
+	default:
+		list = list[at-1 : at]
+	}
+	for i, m := range matches {
+		// A name may have the very word, as "Latest news" has.
+		if slices.ContainsFunc(list, func(chosen Match) bool { return chosen.Control == m.Control }) {
+			matches[i].score = max(m.score, 0.8)
+		} else if len(Terms(m.Name)) < 2 || !strings.Contains(likeness.Plain(d.Text), likeness.Plain(m.Name)) || list != nil && list[0].Name == m.Name {
+			matches[i].score = min(m.score, noMatch-0.1) - when(list != nil, 0.1)
+		} else {
+			matches[i].score++
+		}
+	}
+	return 0
+}
+
+// conclude sorts them, takes those that are the same as one, and gives each its confidence.
+func (d Description) conclude(matches []Match) (distinct []Match) {
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })
+	scores := []float64{noMatch}
+	for _, m := range matches[:min(len(matches), 60)] {
+		at := slices.IndexFunc(distinct, func(other Match) bool { return other.sameAs(m.Control) })
+		switch {
+		case at >= 0 && distinct[at].covers(m.Control) && m.Rect.Width*m.Rect.Height < distinct[at].Rect.Width*distinct[at].Rect.Height && m.Can("click"):
+			distinct[at].Control = m.Control
+		case at < 0 || d.All:
+			distinct = append(distinct, m)
+			// The many that have nothing for them do not add up to something.
+			scores = append(scores, m.score-when(m.score < noMatch-0.1, 1))
+		}
+	}
+	shares, tied := Softmax(scores, matchTemperature)[1:], 0
+	for tied < len(distinct) && distinct[tied].score > distinct[0].score-tie {
+		tied++
+	}
+	for i := range distinct {
+		// A toss of a coin must not pass for an even chance.
+		if distinct[i].Confidence = shares[i] * (1 - when(tied > 1, 0.25)); i < tied && (d.Any || d.All) {
+			distinct[i].Confidence = min(1, shares[i]*float64(tied))
+		}
+	}
+	return distinct
+}

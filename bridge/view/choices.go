@@ -1,0 +1,54 @@
+package view
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+
+	"gateway/bridge/page"
+	"gateway/bridge/rank"
+)
+
+// Choices lists the controls of every frame, with any plain texts that a description quotes.
+func (r *Reader) Choices(ctx context.Context, description string) (all rank.Page, err error) {
+	clues, texts := rank.Clues(description)
+	var visit func(context.Context, *page.Doc) error
+	visit = func(ctx context.Context, doc *page.Doc) error {
+		own, err := page.Read[struct {
+			Found      json.RawMessage    `json:"found"`
+			Frames     []protocol.FrameID `json:"frames"`
+			Heading    string             `json:"heading"`
+			MonthFirst bool               `json:"monthFirst"`
+			Scrolls    bool               `json:"scrolls"`
+		}](ctx, doc, "choices", clues, texts, description)
+		if err != nil {
+			return err
+		}
+		var controls []*rank.Control
+		var elements []Element
+		if err := errors.Join(json.Unmarshal(own.Found, &controls), json.Unmarshal(own.Found, &elements)); err != nil {
+			return err
+		}
+		for i := range elements {
+			elements[i].Doc = doc
+		}
+		marks, err := Marks(ctx, elements)
+		for i, mark := range marks {
+			controls[i].Mark = mark
+		}
+		if all.Controls = append(all.Controls, controls...); doc.Parent() == nil {
+			all.Heading, all.MonthFirst, all.Scrolls = own.Heading, own.MonthFirst, own.Scrolls
+		}
+		for i := 0; i < len(own.Frames) && err == nil; i++ {
+			err = r.InFrame(ctx, own.Frames[i], visit)
+		}
+		return err
+	}
+	top, err := r.Tab.Top(ctx)
+	if err == nil {
+		err = visit(ctx, top)
+	}
+	return all, err
+}

@@ -1,0 +1,98 @@
+package catalog
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Drive works towards a goal with the decision model.
+var Drive = declare[DriveArgs, Driven]("drive", macros, destroys,
+	"Work the active tab towards a short goal with a small model, until done or stuck. It types only values, and what the goal quotes.")
+
+// The ways in which a drive ends.
+const (
+	DriveDone     = "done"
+	DriveBlocked  = "blocked"
+	HumanRequired = "human_required"
+	NeedsInput    = "needs_input"
+	NeedsAgent    = "needs_agent"
+	DriveFailed   = "failed"
+	OutOfSteps    = "max_steps"
+)
+
+const (
+	mostDriveSteps = 25
+	longestGoal    = 4000
+)
+
+// DriveArgs are the arguments of drive.
+type DriveArgs struct {
+	Goal      string            `json:"goal" is:"required" doc:"in plain words"`
+	Values    map[string]string `json:"values,omitempty" help:"field name or mark to text"`
+	Secrets   map[string]string `json:"secrets,omitempty" is:"unlisted" doc:"field name or mark to the name of a stored secret"`
+	MaxSteps  *int              `json:"max_steps,omitempty" doc:"up to 25; default 10"`
+	Threshold *float64          `json:"threshold,omitempty" doc:"the least confidence to act on; default 0.45"`
+	DryRun    bool              `json:"dry_run,omitempty" doc:"plan one step, and touch nothing"`
+}
+
+func (a *DriveArgs) check() error {
+	switch {
+	case strings.TrimSpace(a.Goal) == "" || len(a.Goal) > longestGoal:
+		return bad("the goal is empty, or over the limit of %d bytes", longestGoal).Try("say in a sentence or two what is to be done")
+	case a.MaxSteps != nil && (*a.MaxSteps < 1 || *a.MaxSteps > mostDriveSteps):
+		return bad("max_steps is %d", *a.MaxSteps).Try("give 1 to %d", mostDriveSteps)
+	}
+	return checkThreshold(a.Threshold)
+}
+
+// DriveStep is one thing that a drive has done.
+type DriveStep struct {
+	Step       int     `json:"step"`
+	Operation  string  `json:"operation"`
+	Target     int     `json:"target,omitempty"`
+	TargetName string  `json:"targetName,omitempty"`
+	Confidence float64 `json:"confidence"`
+	TypedChars int     `json:"typedChars,omitempty"`
+	OK         bool    `json:"ok"`
+	URLChanged bool    `json:"urlChanged"`
+	Warning    string  `json:"warning,omitempty"`
+	Note       string  `json:"note,omitempty"`
+}
+
+// WantedField is one that a drive has no value for.
+type WantedField struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	Tag  string `json:"tag"`
+}
+
+// Driven is the result of drive.
+type Driven struct {
+	Status
+	State      string       `json:"status"`
+	Goal       string       `json:"goal"`
+	Message    string       `json:"message"`
+	Steps      []DriveStep  `json:"steps"`
+	URL        string       `json:"url"`
+	Title      string       `json:"title"`
+	DurationMs int          `json:"durationMs"`
+	Field      *WantedField `json:"field,omitempty"`
+	Gate       string       `json:"gate,omitempty"`
+	Reasons    []string     `json:"reasons,omitempty"`
+	DryRun     bool         `json:"dryRun,omitempty"`
+	// Effect is what the last step has changed.
+	Effect string `json:"effect,omitempty"`
+}
+
+// Text implements Result.
+func (d *Driven) Text() string {
+	var parts []string
+	for _, step := range d.Steps {
+		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d %s (%.2f): %s", step.Step, step.Note, step.Confidence, step.Warning), ": "))
+	}
+	ending := d.State
+	if d.Error == nil {
+		ending += ": " + d.Message
+	}
+	return lines(append(parts, d.Effect, ending)...)
+}

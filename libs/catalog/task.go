@@ -1,0 +1,124 @@
+package catalog
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The tools that hand a whole task to a language model.
+var (
+	TaskStart      = declare[TaskArgs, TaskState]("browser_start", macros, destroys, "Hand a whole task to the host's own language model, in a window of its own, and wait up to 5 minutes for its answer.")
+	TaskMessage    = declare[TaskMessageArgs, TaskState]("browser_message", macros, destroys, "Continue or correct a task, and wait likewise.")
+	TaskStatus     = declare[TaskRef, TaskStates]("browser_status", macros, reads, "Get the state of one of your tasks, or of all.")
+	TaskStop       = declare[TaskStopArgs, TaskState]("browser_stop", macros, changes, "Halt a task, which a message can resume.")
+	TaskScreenshot = declare[TaskRef, Captured]("browser_screenshot", macros, reads, "Get a PNG of a task's tab, or of your own.")
+)
+
+// The states of a task. TaskTimedOut is only ever the caller's: the task is still running.
+const (
+	TaskRunning  = "running"
+	TaskComplete = "complete"
+	TaskFailed   = "error"
+	TaskTimedOut = "timeout"
+	TaskStopped  = "stopped"
+)
+
+// LongestTaskWait is in seconds.
+const LongestTaskWait = 300
+
+const longestTaskText = 100_000
+
+// TaskWait says how long a call waits for a task.
+type TaskWait struct {
+	TimeoutSeconds *int `json:"timeout_seconds,omitempty" is:"unlisted" doc:"how long to wait; up to 300, the default"`
+}
+
+func (w TaskWait) checkWith(text, more string) error {
+	switch {
+	case strings.TrimSpace(text) == "" || len(text+more) > longestTaskText:
+		return bad("the text is empty, or over the limit of %d bytes", longestTaskText).Try("say what is to be done")
+	case w.TimeoutSeconds != nil && *w.TimeoutSeconds > LongestTaskWait:
+		return bad("timeout_seconds is %d", *w.TimeoutSeconds).Try("give up to %d: the task goes on after it", LongestTaskWait)
+	}
+	return nil
+}
+
+// TaskArgs are the arguments of browser_start.
+type TaskArgs struct {
+	Task    string `json:"task" is:"required" doc:"in plain words"`
+	URL     string `json:"url,omitempty" doc:"where to begin"`
+	Context string `json:"context,omitempty" help:"values and preferences to use"`
+	TaskWait
+}
+
+func (a *TaskArgs) check() error { return a.checkWith(a.Task, a.Context) }
+
+// TaskMessageArgs are the arguments of browser_message.
+type TaskMessageArgs struct {
+	ID      Word   `json:"session_id" is:"required" doc:"the task's"`
+	Message string `json:"message" is:"required" doc:"in plain words"`
+	TaskWait
+}
+
+func (a *TaskMessageArgs) check() error { return a.checkWith(a.Message, "") }
+
+// TaskRef may name a task.
+type TaskRef struct {
+	ID Word `json:"session_id,omitempty" doc:"the task's"`
+}
+
+// TaskStopArgs are the arguments of browser_stop.
+type TaskStopArgs struct {
+	ID     Word `json:"session_id" is:"required" doc:"the task's"`
+	Remove bool `json:"remove,omitempty" help:"also close its window and forget it"`
+}
+
+// Task is how one stands.
+type Task struct {
+	ID          string   `json:"session_id,omitempty"`
+	State       string   `json:"status,omitempty"`
+	Task        string   `json:"task,omitempty"`
+	Answer      string   `json:"answer,omitempty"`
+	TotalSteps  int      `json:"total_steps,omitempty"`
+	RecentSteps []string `json:"recent_steps,omitempty"`
+	Tokens      int      `json:"tokens,omitempty"`
+	// Failure says why it has ended in an error.
+	Failure string `json:"failure,omitempty"`
+	// Session has its tabs.
+	Session string `json:"session,omitempty"`
+}
+
+func (t Task) header() string {
+	return fmt.Sprintf("task %s: %s · %s · %s", t.ID, t.State, Count(t.TotalSteps, "step"), Count(t.Tokens, "token"))
+}
+
+func (t Task) String() string {
+	if t.State == TaskComplete {
+		return lines(t.header(), Escape(t.Answer))
+	}
+	return lines(t.header(), Escape(strings.Join(t.RecentSteps, "\n")))
+}
+
+// TaskState is the result of the tools that work on one task.
+type TaskState struct {
+	Status
+	Task
+}
+
+// Text implements Result.
+func (t *TaskState) Text() string { return t.String() }
+
+// TaskStates is the result of browser_status: one task, or else all of them.
+type TaskStates struct {
+	Status
+	Task
+	Tasks []Task `json:"tasks,omitzero"`
+}
+
+// Text implements Result.
+func (t *TaskStates) Text() string {
+	if t.ID != "" {
+		return lines(t.String(), Escape(t.Failure))
+	}
+	return listing(t.Tasks, "no tasks", func(one Task) string { return one.header() + " · " + Quote(Clip(one.Task, 100)) })
+}
