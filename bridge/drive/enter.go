@@ -63,7 +63,7 @@ func (p *Planner) fillOwn(c *clause) (*Move, error) {
 		same := slices.DeleteFunc(pending(p.values), func(v *entry) bool { return v.text != e.text })
 		if at, err := place(same, fields, p.form(), false, nil); len(e.into) == 0 && !where.All && (at.confidence > 0.8 || err != nil) {
 			return p.moveFor(at), err
-		} else if where.All && len(fields) > 0 && len(c.entries) == 1 {
+		} else if where.All && len(where.Telling()) <= 1 && len(fields) > 0 && len(c.entries) == 1 {
 			return p.moveFor(placement{entry: e, field: fields[0], confidence: 0.8}), nil
 		} else if where.Ordinal != 0 && len(e.into) == 0 {
 			if matches, _, err := where.Rank(p.usable((*rank.Control).IsField), p.embed, nil, 0); len(matches) > 0 && len(matches[0].Named) == 0 {

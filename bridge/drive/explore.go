@@ -15,11 +15,16 @@ const probeConfidence = 0.5
 var (
 	dismisses = regexp.MustCompile(`(?i)^\W*(?:close|dismiss|no,? thanks|not now|maybe later|skip|got it|(?:reject|decline)(?: all)?|cancel|[x×✕✖])\W*$`)
 	opens     = regexp.MustCompile(`(?i)expand|chevron|caret|accordion|disclosure`)
+	rowMenu   = regexp.MustCompile(`(?i)\b(?:more|menu|actions|options|kebab|ellipsis)\b|[⋮⋯]`)
 	goesOn    = regexp.MustCompile(`(?i)^(?:\W*(?:next(?: page)?|(?:load|show|view) more(?: \w+)?|more results|older)\W*|[>›→])$`)
 )
 
 func isClosed(c *rank.Control) bool {
-	return !c.IsField() && (c.Is("collapsed") || c.Role == "tab" && !c.Is("selected") && !c.Is("expanded") || !c.Is("expanded") && opens.MatchString(strings.Join(c.Hints, " ")))
+	return !c.IsField() && (c.Is("collapsed") || c.Is("haspopup") || c.Role == "tab" && !c.Is("selected") && !c.Is("expanded") || !c.Is("expanded") && opens.MatchString(strings.Join(c.Hints, " ")))
+}
+
+func opensOnHover(c *rank.Control) bool {
+	return c.Is("hover") || c.Role == "menuitem" && c.Is("haspopup")
 }
 
 func (p *Planner) uncover() (*Move, error) {
@@ -41,10 +46,21 @@ func (p *Planner) explore(c *clause, counted *int) (*Move, error) {
 		})
 	}
 	probe := func(on *rank.Control, then func()) (*Move, error) {
-		return &Move{Step: catalog.Step{Action: "click"}, On: on, Confidence: probeConfidence, Probe: true, Then: func(*catalog.Acted) {
+		move := &Move{Step: catalog.Step{Action: "click"}, On: p.scene.Innermost(on), Confidence: probeConfidence, Probe: true, Then: func(*catalog.Acted) {
 			c.used[on.Identity()], c.waited = true, false
 			then()
-		}}, nil
+		}}
+		if opensOnHover(on) && on != p.hovered {
+			move.Action, p.hovered = "hover", on
+		}
+		return move, nil
+	}
+	// A menu may open after a delay, or else only to a click.
+	if p.hovered != nil && len(p.arrivals()) == 0 && !c.waited {
+		c.waited = true
+		return &Move{}, nil
+	} else if p.hovered != nil && len(p.arrivals()) == 0 {
+		return probe(p.hovered, func() {})
 	}
 	untried := func(b *rank.Control) bool { return !c.used[b.Identity()] }
 	next := harmless(func(b *rank.Control) bool { return goesOn.MatchString(b.Name) })
@@ -65,11 +81,18 @@ func (p *Planner) explore(c *clause, counted *int) (*Move, error) {
 		})
 		return probe(best, func() { c.known = append(c.known, rank.Terms(best.Name)...) })
 	}
+	if menus := harmless(func(b *rank.Control) bool {
+		return untried(b) && len(subject.Specifics) > 0 && len(rank.Without(subject.Specifics, rank.Terms(strings.Join(b.Row, " ")))) == 0 && !b.Holder && (isClosed(b) || rowMenu.MatchString(b.Name+" "+strings.Join(b.Hints, " ")))
+	}); len(menus) > 0 {
+		return probe(menus[0], func() {})
+	}
 	// What is open already has been seen, and need not be come back to.
-	for _, b := range p.scene.Where(func(b *rank.Control) bool { return b.Is("selected") || b.Is("expanded") }) {
+	for _, b := range p.scene.Where(func(b *rank.Control) bool { return b.Role == "tab" && b.Is("selected") || b.Is("expanded") }) {
 		c.used[b.Identity()] = true
 	}
-	if closed := harmless(func(b *rank.Control) bool { return untried(b) && isClosed(b) }); len(closed) > 0 {
+	if closed := harmless(func(b *rank.Control) bool {
+		return untried(b) && isClosed(b) && (b.Name != "" || !slices.ContainsFunc(p.scene.Controls, opensOnHover))
+	}); len(closed) > 0 {
 		names := make([]string, len(closed))
 		for i, b := range closed {
 			names[i] = b.Name

@@ -36,6 +36,8 @@ type clause struct {
 	subject string
 	entries []*entry
 	times   int
+	// via is set for a menu on the way to something.
+	via bool
 
 	// known are its terms that the pages on the way have answered, and skipped counts the items on the earlier pages of a list.
 	known   []string
@@ -56,7 +58,7 @@ func verbs(words string) *regexp.Regexp { return regexp.MustCompile(`(?i)^(` + w
 var (
 	// The first that fits counts.
 	intents = []opening{
-		{locate, verbs(`find|locate|look for|(?:navigate|go|look|browse|search) through|switch between|scroll(?: down)? (?:until|to find)|wait (?:for|until)|in|on|under|inside|within|from`)},
+		{locate, verbs(`find|locate|look for|(?:navigate|go|look|browse|search) through|switch between|scroll(?: down)? (?:until|to find)|wait (?:for|until)|in|on|under|inside|within|from|for`)},
 		{unpick, verbs(`uncheck|untick|deselect|unselect|(?:turn|switch) off|disable`)},
 		{achieve, verbs(`check ?out|set up|sign on`)},
 		{pick, verbs(`select|choose|pick|check|tick|(?:turn|switch) on|enable`)},
@@ -76,7 +78,9 @@ var (
 	repeats  = regexp.MustCompile(`(?i)\s+(?:(twice)|(\d+|two|three|four|five) times)\b`)
 	pathStep = regexp.MustCompile(`\s*(?:->|→|>|›)\s*`)
 	numbers  = map[string]int{"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5}
-	placing  = regexp.MustCompile(`^(?:in|on|under|from)\b`)
+	placing  = regexp.MustCompile(`^(?:in|on|under|from|for)\b`)
+	// searching says how to look for something, which a drive does by itself.
+	searching = regexp.MustCompile(`(?i)^(?:\w+ (?:through|between)\b|.* to (?:find|look for)$|(?:find|locate)$)`)
 	// stems are verbs whose endings byMeans has cut off.
 	stems = map[string]string{"tapp": "tap", "hitt": "hit", "typ": "type", "choos": "choose"}
 )
@@ -138,10 +142,10 @@ func clausesOf(goal string) (clauses []*clause) {
 	subject := ""
 	for _, part := range split(goal) {
 		c := clauseOf(part)
-		if c.text == "" {
+		if c.text == "" || searching.MatchString(masked(c.text)) && (c.intent == locate || c.intent == expand || c.intent == scroll) && !strings.Contains(c.text, " to find ") {
 			continue
 		} else if c.intent == locate {
-			place, subject = c, strings.TrimSpace(subject+" "+strings.TrimSuffix(c.object, " to find"))
+			place, subject = c, strings.TrimSpace(subject+" "+c.object)
 			continue
 		}
 		c.subject, subject, place = subject, "", nil
@@ -152,6 +156,7 @@ func clausesOf(goal string) (clauses []*clause) {
 		from := 0
 		for _, at := range steps {
 			clauses, from = append(clauses, clauseOf("open "+c.object[from:at[0]])), at[1]
+			clauses[len(clauses)-1].via = true
 		}
 		c.object = c.object[from:]
 		clauses = append(clauses, c)

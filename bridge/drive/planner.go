@@ -24,7 +24,9 @@ type Planner struct {
 	suggesting *placement
 	// before are the controls that there were before the last move.
 	before []*rank.Control
-	scene  *Scene
+	// hovered is a menu that has just been pointed at.
+	hovered *rank.Control
+	scene   *Scene
 }
 
 // Plan reads a goal.
@@ -41,7 +43,9 @@ func (p *Planner) Next(_ context.Context, scene *Scene) (Move, error) {
 	if move == nil {
 		return Move{}, err
 	} else if move.Action != "" && scene.Dialog == nil {
-		p.before = scene.Controls
+		if p.before = scene.Controls; move.Action != "hover" {
+			p.hovered = nil
+		}
 	}
 	return *move, nil
 }

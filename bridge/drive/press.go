@@ -21,11 +21,19 @@ func (p *Planner) sought(c *clause, controls []*rank.Control) (matches []rank.Ma
 	where := ""
 	if subject := rank.Parse(c.subject); len(subject.Specifics)+len(subject.Literals) > 0 || len(subject.Telling()) > 0 && len(rank.Parse(c.object).Literals) == 0 {
 		where = " of " + c.subject
+		// What has the subject as its name is the way to it, and not what is to be done there.
+		controls = slices.DeleteFunc(slices.Clone(controls), func(b *rank.Control) bool {
+			name := rank.HintTerms(append(b.Hints, b.Name)...)
+			return len(rank.Shared(name, subject.Terms)) > 0 && len(rank.Shared(name, rank.Terms(c.object))) == 0
+		})
 	}
 	known := slices.Concat(c.known, rank.Terms(p.scene.At.Title+" "+p.scene.Heading))
 	if matches, counted, err = rank.Parse(c.object+where).Rank(controls, p.embed, known, c.skipped); err != nil {
 		return nil, 0, err
 	}
+	matches = slices.DeleteFunc(matches, func(m rank.Match) bool {
+		return m.IsField() && len(m.Named) == 0 && c.intent != point && !rank.Parse(c.object).NamesKind()
+	})
 	total := 0.0
 	for _, m := range matches {
 		total += m.Confidence
@@ -90,6 +98,8 @@ func (p *Planner) press(c *clause) (*Move, error) {
 			move.Action = word
 		} else if strings.HasPrefix(word, "double") {
 			move.Action = "dblclick"
+		} else if c.via && opensOnHover(best.Control) {
+			move.Action, p.hovered = "hover", best.Control
 		}
 	}
 	return move, err
@@ -102,7 +112,7 @@ func (p *Planner) withoutMatch(c *clause, counted int) (*Move, error) {
 	if c.intent == reach && len(wanted) > 0 && len(rank.Without(wanted, rank.Terms(p.scene.Heading))) == 0 {
 		return nil, nil
 	}
-	if button := p.submitter(); button != nil && slices.Equal(wanted, rank.Terms("submit")) {
+	if button := p.submitter(); button != nil && len(wanted) == 1 && len(description.Literals) == 0 && (wanted[0] == "submit" || len(p.filled) > 0 && slices.Contains(handsIn, wanted[0])) {
 		return p.click(c, rank.Match{Control: button, Confidence: 0.7}, c.count)
 	}
 	return p.explore(c, &counted)
@@ -128,6 +138,9 @@ func (p *Planner) submitter() *rank.Control {
 	inForm := func(c *rank.Control) bool { return c.Form == p.form() || len(p.filled) == 0 }
 	named := func(c *rank.Control) bool {
 		terms := rank.Terms(c.Name)
+		if c.Name == "" && len(p.filled) > 0 {
+			terms = rank.Shared(rank.HintTerms(c.Hints...), rank.Terms("send; submit"))
+		}
 		return !c.IsField() && !leadsAway(c) && c.Can("click") && len(terms) > 0 && len(terms) <= 2 && slices.Contains(handsIn, terms[0])
 	}
 	for _, test := range []func(*rank.Control) bool{
@@ -151,7 +164,7 @@ func (p *Planner) achieve(c *clause) (*Move, error) {
 	verb = verb[:min(1, len(verb))]
 	pressed := func(m rank.Match, ends bool) (*Move, error) {
 		return p.click(c, m, func(acted *catalog.Acted) {
-			c.used[m.Identity()], c.known, c.waited = true, append(c.known, m.Named...), false
+			c.used[m.Identity()], c.known, c.waited = true, slices.Concat(c.known, m.Named, rank.Shared(rank.Terms(c.text), rank.Terms(m.Context()))), false
 			c.pressed = ends && !acted.Unchanged
 		})
 	}
@@ -160,6 +173,12 @@ func (p *Planner) achieve(c *clause) (*Move, error) {
 		return p.followUp(c, verb, pressed)
 	}
 	matches, _, err := p.sought(c, fresh)
+	// What it quotes is no control's name, and so is to be entered where its other words lead.
+	if len(matches) == 0 && len(c.entries) > 0 && err == nil {
+		bare := *c
+		bare.object = rank.Unquoted(c.object, " ")
+		matches, _, err = p.sought(&bare, fresh)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +214,13 @@ func (p *Planner) achieve(c *clause) (*Move, error) {
 
 // followUp goes on where a press has only led to the place for it: a question whether it is meant, or a form.
 func (p *Planner) followUp(c *clause, verb []string, pressed func(rank.Match, bool) (*Move, error)) (*Move, error) {
-	if len(pending(p.values)) > 0 {
+	if own := pending(c.entries); len(own) > 0 && len(rank.Without(rank.Terms(own[0].text), c.known)) > 0 {
+		boxes := slices.DeleteFunc(p.arrivals(), func(b *rank.Control) bool { return !isEmpty(b) || !b.Can("type") })
+		if len(own) > 1 || len(boxes) != 1 {
+			return nil, ending(catalog.NeedsAgent, "it is not clear where %s is to be entered", catalog.Quote(catalog.Clip(own[0].text, 60)))
+		}
+		return p.moveFor(placement{entry: own[0], field: boxes[0], confidence: 0.6}), nil
+	} else if len(pending(p.values)) > 0 {
 		if move, err := p.fillValues(true); move != nil && move.Confidence > rank.Plausible && !among(p.before, move.On) || err != nil {
 			return move, err
 		}

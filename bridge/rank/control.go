@@ -74,3 +74,17 @@ func (c *Control) sameAs(other *Control) bool {
 	return c.Name != "" && c.Name == other.Name && (c.covers(other) || other.covers(c) || c.Href == other.Href && !c.IsField() && c.Context() == other.Context()) ||
 		c.Href != "" && c.Href == other.Href && !strings.Contains(c.Href, "#")
 }
+
+// Innermost is the part of a control that takes its clicks, such as the link in a tab.
+func (p Page) Innermost(c *Control) *Control {
+	for _, other := range p.Controls {
+		if c.Name == other.Name && c.Name != "" && c.holds(other) {
+			c = other
+		}
+	}
+	return c
+}
+
+func (c *Control) holds(other *Control) bool {
+	return c.covers(other) && other.Rect.Width*other.Rect.Height < c.Rect.Width*c.Rect.Height && other.Can("click")
+}

@@ -55,8 +55,13 @@ func literalFit(literal, name string) float64 {
 
 // Unasked reports whether a name has a word such as "delete" or "not" that a description has not.
 func Unasked(name, description string) bool {
+	asked := Terms(description)
+	literals, _ := Quoted(description)
+	for _, literal := range literals {
+		asked = append(asked, Terms(literal)...)
+	}
 	return slices.ContainsFunc(Without(likeness.Gist(name), likeness.Gist(description)), func(word string) bool {
-		return likeness.Weighty(word) && len(Shared(Terms(word), Terms(description))) == 0
+		return likeness.Weighty(word) && len(Shared(Terms(word), asked)) == 0
 	})
 }
 
@@ -214,7 +219,7 @@ func (d Description) conclude(matches []Match) (distinct []Match) {
 	for _, m := range matches[:min(len(matches), 60)] {
 		at := slices.IndexFunc(distinct, func(other Match) bool { return other.sameAs(m.Control) })
 		switch {
-		case at >= 0 && distinct[at].covers(m.Control) && m.Rect.Width*m.Rect.Height < distinct[at].Rect.Width*distinct[at].Rect.Height && m.Can("click"):
+		case at >= 0 && distinct[at].holds(m.Control):
 			distinct[at].Control = m.Control
 		case at < 0 || d.All:
 			distinct = append(distinct, m)

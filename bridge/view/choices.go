@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 
@@ -14,6 +16,10 @@ import (
 // Choices lists the controls of every frame, with any plain texts that a description quotes.
 func (r *Reader) Choices(ctx context.Context, description string) (all rank.Page, err error) {
 	clues, texts := rank.Clues(description)
+	// A page that repeats the description, as a tutorial does, tells nothing by that.
+	echoes := func(text string) bool {
+		return len(text) > 20 && len(text) > len(description)/2 && strings.Contains(description, strings.TrimSuffix(text, "…"))
+	}
 	var visit func(context.Context, *page.Doc) error
 	visit = func(ctx context.Context, doc *page.Doc) error {
 		own, err := page.Read[struct {
@@ -36,7 +42,10 @@ func (r *Reader) Choices(ctx context.Context, description string) (all rank.Page
 		}
 		marks, err := Marks(ctx, elements)
 		for i, mark := range marks {
-			controls[i].Mark = mark
+			c := controls[i]
+			if c.Mark, c.Row = mark, slices.DeleteFunc(c.Row, echoes); echoes(c.Near) {
+				c.Near = ""
+			}
 		}
 		if all.Controls = append(all.Controls, controls...); doc.Parent() == nil {
 			all.Heading, all.MonthFirst, all.Scrolls = own.Heading, own.MonthFirst, own.Scrolls

@@ -25,7 +25,7 @@ type judged struct {
 	Relevant        []string
 }
 
-func readCorpus(path string) (items []judged, err error) {
+func readCorpus[T any](path string) (items []T, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func readCorpus(path string) (items []judged, err error) {
 		return nil, err
 	}
 	for decoder := json.NewDecoder(unzipped); err == nil && decoder.More(); {
-		items = append(items, judged{})
+		items = append(items, *new(T))
 		err = decoder.Decode(&items[len(items)-1])
 	}
 	return items, err
@@ -66,14 +66,14 @@ func (s *shell) ask(queries []judged, mode string) (ndcg float64, millis []float
 
 // memory measures how well and how quickly pages are found again.
 func (b *bench) memory(ctx context.Context) error {
-	docs, err := readCorpus(filepath.Join(b.corpora, "retrieval", "docs.jsonl.gz"))
+	docs, err := readCorpus[judged](filepath.Join(b.corpora, "retrieval", "docs.jsonl.gz"))
 	if os.IsNotExist(err) {
 		progress("memory: left out, since %s has no retrieval corpus", b.corpora)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	queries, err := readCorpus(filepath.Join(b.corpora, "retrieval", "queries-test.jsonl.gz"))
+	queries, err := readCorpus[judged](filepath.Join(b.corpora, "retrieval", "queries-test.jsonl.gz"))
 	if err != nil {
 		return err
 	}
