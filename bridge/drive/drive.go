@@ -28,6 +28,8 @@ type Scene struct {
 	Gate     *catalog.Gate
 	Dialog   *catalog.Dialog
 	Messages []string
+	// Text is the start of its view.
+	Text string
 	// Trouble is a sign that the last step has not done what it was for.
 	Trouble string
 	// Covered is set if the last step's target was under something.
@@ -36,7 +38,7 @@ type Scene struct {
 
 func (s *Scene) fingerprint() string {
 	var all strings.Builder
-	fmt.Fprint(&all, s.At.URL, s.Dialog, s.Messages)
+	fmt.Fprint(&all, s.At.URL, s.Dialog, s.Messages, s.Text)
 	for _, c := range s.Controls {
 		fmt.Fprint(&all, c.Identity(), c.State, c.Value, int(c.Rect.Y))
 	}

@@ -45,6 +45,9 @@ type clause struct {
 	// used has the controls that have been worked for it, by identity.
 	used                  map[string]bool
 	waited, pressed, done bool
+	// idle is set if its last press has changed nothing, and idleAt is the page as that left it.
+	idle   bool
+	idleAt string
 }
 
 // opening is how the clauses with an intent begin.

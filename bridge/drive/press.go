@@ -155,6 +155,12 @@ func (p *Planner) submitter() *rank.Control {
 
 // achieve works towards an end: it enters what there are fields for and sends that, or else presses what the clause names, and confirms.
 func (p *Planner) achieve(c *clause) (*Move, error) {
+	if c.idle && c.waited && p.scene.fingerprint() == c.idleAt {
+		return nil, ending(catalog.NeedsAgent, "the last step has changed nothing, so nothing shows that %s is done", catalog.Quote(catalog.Clip(c.text, 200)))
+	} else if c.idle && !c.waited {
+		c.waited, c.idleAt = true, p.scene.fingerprint()
+		return &Move{}, nil
+	}
 	for _, fill := range []func() (*Move, error){func() (*Move, error) { return p.fillOwn(c) }, func() (*Move, error) { return p.fillValues(false) }} {
 		if move, err := fill(); move != nil || err != nil {
 			return move, err
@@ -165,7 +171,7 @@ func (p *Planner) achieve(c *clause) (*Move, error) {
 	pressed := func(m rank.Match, ends bool) (*Move, error) {
 		return p.click(c, m, func(acted *catalog.Acted) {
 			c.used[m.Identity()], c.known, c.waited = true, slices.Concat(c.known, m.Named, rank.Shared(rank.Terms(c.text), rank.Terms(m.Context()))), false
-			c.pressed = ends && !acted.Unchanged
+			c.pressed, c.idle = ends, acted.Unchanged
 		})
 	}
 	fresh := p.scene.Where(func(b *rank.Control) bool { return !c.used[b.Identity()] && !b.IsField() && !b.Plain })
@@ -198,7 +204,7 @@ func (p *Planner) achieve(c *clause) (*Move, error) {
 	case len(p.filled) > 0 && (!sends || matches[0].Confidence < rank.Plausible) && button != nil:
 		return pressed(rank.Match{Control: button, Confidence: 0.8}, true)
 	case len(p.filled) > 0 && !sends && p.filled[len(p.filled)-1].Can("type"):
-		return &Move{Step: catalog.Step{Action: "press", Text: new("Enter")}, Confidence: 0.6, Then: func(acted *catalog.Acted) { c.pressed, p.filled = !acted.Unchanged, nil }}, nil
+		return &Move{Step: catalog.Step{Action: "press", Text: new("Enter")}, Confidence: 0.6, Then: func(acted *catalog.Acted) { c.pressed, c.idle, p.filled = true, acted.Unchanged, nil }}, nil
 	case len(matches) == 0:
 		return p.explore(c, nil)
 	case matches[0].Behind:

@@ -31,7 +31,7 @@ func (d driving) Look(ctx context.Context) (*drive.Scene, error) {
 			return nil, err
 		}
 		controls, err := tab.Reader.Choices(ctx, d.goal)
-		return &drive.Scene{Page: controls, At: start.Page, Gate: start.Gate, Messages: tab.Reader.Messages(ctx)}, err
+		return &drive.Scene{Page: controls, At: start.Page, Gate: start.Gate, Text: start.Body, Messages: tab.Reader.Messages(ctx)}, err
 	})(ctx, d.call, catalog.NoArgs{})
 	if err == nil && scene.Gate != nil {
 		d.call.handOver(ctx, scene.Gate)

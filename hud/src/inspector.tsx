@@ -94,7 +94,7 @@ export function Inspector({ session, tab, read, decisions }: Props): VNode {
         heads={["Time", "Decision", "About"]}
         wide={2}
         rows={decisions.map((one) => [false, clock(one.at), one.name, one.asked])}
-        none={<Empty title="No decisions">Confirmations, hand-offs and changes of settings are listed here.</Empty>}
+        none={<Empty title="No decisions">Models' choices, tasks, confirmations, hand-offs and changes of settings are listed here.</Empty>}
       />
     ),
     Recordings: <Recordings session={session} />,

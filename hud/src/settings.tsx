@@ -24,6 +24,13 @@ export interface Stored {
 
 const permission = (name: string, label: string): Field => ({ key: `switches.${name}`, label, usual: "allow", options: ["allow", "confirm", "deny"] });
 
+const service = (table: string, options: string[], help: string): Field[] => [
+  { key: `${table}.backend`, label: `Back end for ${table}`, usual: options[0] ?? "", options, help },
+  { key: `${table}.model`, label: `Model for ${table}`, usual: "" },
+  { key: `${table}.url`, label: `Server for ${table}`, usual: "", help: "Empty for the maker's own." },
+  { key: `${table}.key_file`, label: `File with the key for ${table}`, usual: "", help: "Empty for the maker's usual variable." },
+];
+
 const GROUPS: Record<string, Field[]> = {
   Sites: [
     { key: "domains.allow", label: "Allowed domains", usual: [], help: "One on each line. If there are any, all else is denied." },
@@ -51,6 +58,19 @@ const GROUPS: Record<string, Field[]> = {
   Memory: [
     { key: "memory.enabled", label: "Remember what agents read", usual: true },
     { key: "memory.exclude", label: "Never remember these domains", usual: [] },
+  ],
+  "Decision model": service("decide", ["auto", "builtin", "local", "typesafe", "openai"], "The last two are sent what pages say."),
+  Tasks: [
+    ...service("tasks", ["none", "anthropic", "openai"], "It is sent what a task reads."),
+    { key: "tasks.max_steps", label: "Steps for each message", usual: 50 },
+    { key: "tasks.max_tokens", label: "Tokens for each message", usual: 1_000_000 },
+  ],
+  "Injection classifier": [
+    { key: "injection.enabled", label: "Score the text of pages", usual: false },
+    { key: "injection.model", label: "Classifier", usual: "", help: "A folder, or a name that gw-model pull --classifier has fetched." },
+    { key: "injection.log", label: "Log from", usual: 0.4 },
+    { key: "injection.warn", label: "Warn from", usual: 0.75 },
+    { key: "injection.withhold", label: "Withhold from", usual: 0.92 },
   ],
 };
 
@@ -88,7 +108,7 @@ function Input({ field, value }: { field: Field; value: Value }): VNode {
       ) : Array.isArray(field.usual) ? (
         <textarea {...common} rows={2} spellcheck={false} defaultValue={[value].flat().join("\n")} />
       ) : (
-        <input {...common} required defaultValue={String(value)} />
+        <input {...common} required={field.usual !== ""} defaultValue={String(value)} />
       )}
       {field.help && <small id={`${field.key}-help`}>{field.help}</small>}
     </div>
