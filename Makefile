@@ -11,7 +11,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test race fuzz bench install dist generate lint cross tidy clean
+.PHONY: build model demo test race grid fuzz bench install dist generate lint cross tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -31,6 +31,11 @@ test: build model $(if $(shell command -v npm),node_modules)
 
 race: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)
+
+# Replays rows on a real Selenium Grid. It needs Java, Maven and chromedriver.
+grid: build
+	mvn -q -B -f tools/e2e/testdata/grid/pom.xml dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/.tools/grid"
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_GRID="$(CURDIR)/.tools/grid" go test -count=1 -run Grid ./tools/e2e
 
 FUZZTIME ?= 10s
 fuzz:

@@ -14,3 +14,15 @@ func Assets() fs.FS {
 	assets, _ := fs.Sub(built, "dist") // The name is valid.
 	return assets
 }
+
+// ExtensionOrigin follows from the public key in the extension's manifest, wherever that is unpacked.
+const ExtensionOrigin = "chrome-extension://nalkbblcfgfdnpdlffgjehbagbniljmf"
+
+//go:embed extension
+var extension embed.FS
+
+// Extension has the files that Chrome loads.
+func Extension() fs.FS {
+	files, _ := fs.Sub(extension, "extension") // The name is valid.
+	return files
+}

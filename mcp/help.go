@@ -29,7 +29,7 @@ type helpArgs struct {
 	Tool     string `json:"tool,omitempty" also:"name" help:"get one tool's arguments"`
 }
 
-var helpTool = catalog.Local[helpArgs]("help", "Get the guide and every tool's name, or the tools of a category: network, cookies, saved sign-ins, emulation and more.")
+var helpTool = catalog.Local[helpArgs]("help", "Get the guide and every tool's name, or the tools of a category.")
 
 func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 	args, err := helpTool.Decode(arguments)

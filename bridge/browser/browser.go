@@ -1,4 +1,4 @@
-// Package browser is the one small interface through which tools see a browser, and the browser that the host launches.
+// Package browser is the one small interface through which tools see a browser, and the kinds of browser behind it.
 package browser
 
 import (
@@ -24,10 +24,9 @@ type Browser interface {
 	// NewPartition makes a set of cookies and storage that is only in memory. It downloads into a folder.
 	NewPartition(ctx context.Context, downloads string) (Partition, error)
 	DropPartition(ctx context.Context, id Partition) error
-	// Screen has the Observer asked about every request that matches a glob, whatever makes it, but for WebSockets.
-	// With workers set, it is also told of each service worker and shared worker.
-	Screen(ctx context.Context, globs []string, workers bool) error
-	// Root is the session of the browser itself.
+	// Alive asks whether the browser that has a partition still answers.
+	Alive(ctx context.Context, in Partition) error
+	// Root is the session of the browser itself. A Grid has none.
 	Root() *cdp.Session
 	Traits() Traits
 	// Sessions counts the protocol sessions that are open: the browser's own, and one for each tab and out-of-process frame.
@@ -36,6 +35,19 @@ type Browser interface {
 	Done() <-chan struct{}
 	// Close lets go of the browser, and ends it if we launched it.
 	Close()
+}
+
+// Screener is a browser that is ours as a whole. In any other, each of our tabs screens its own requests.
+type Screener interface {
+	// Screen has the Observer asked about every request that matches a glob, whatever makes it, but for WebSockets.
+	// With workers set, it is also told of each service worker and shared worker.
+	Screen(ctx context.Context, globs []string, workers bool) error
+}
+
+// Lender is a browser that has tabs which the Observer has not been told of.
+type Lender interface {
+	// Take tells it of one. A tab that is the person's is only let go of when it is closed.
+	Take(ctx context.Context, id target.ID, persons bool) error
 }
 
 // Partition is "" for the profile's own cookies and storage.
@@ -57,6 +69,10 @@ type Traits struct {
 	Product string
 	// Headless is set when no person can see or use it.
 	Headless bool
+	// Via is how it was joined, or "" if we have launched it.
+	Via string
+	// Remote is set if it cannot share files with the host.
+	Remote bool
 }
 
 // Observer is told what happens in a browser. Its methods must not wait for the browser.
@@ -64,6 +80,8 @@ type Observer interface {
 	// TabOpened is given a tab that stays paused until it is told to run.
 	TabOpened(session *cdp.Session, info *target.Info)
 	TabClosed(id target.ID)
+	// ExpectsTab reports whether one of its pages has just asked for a tab.
+	ExpectsTab() bool
 	// WorkerStarted is given a worker that stays paused until it is told to run.
 	WorkerStarted(session *cdp.Session, info *target.Info)
 	// RequestPaused says whether a request that Screen has caught may go.

@@ -44,9 +44,8 @@ func Headless() bool {
 }
 
 // flags leave the profile's protections alone: nothing here weakens cookie encryption or site isolation.
-func flags(profile string, headless bool) []string {
+func flags(headless bool) []string {
 	list := []string{
-		"--remote-debugging-pipe", "--user-data-dir=" + profile,
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
 		// An agent's tab must run at full speed when it is not in front.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
@@ -62,6 +61,11 @@ func flags(profile string, headless bool) []string {
 		list = append(list, "--headless", "--mute-audio", "--window-size=1280,1000",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
+	return list
+}
+
+func ownFlags(profile string, headless bool) []string {
+	list := append(flags(headless), "--remote-debugging-pipe", "--user-data-dir="+profile)
 	if os.Geteuid() == 0 {
 		// Chromium refuses to start as root otherwise. Root is usually a container, with little shared memory.
 		list = append(list, "--no-sandbox", "--disable-dev-shm-usage")
@@ -75,7 +79,7 @@ func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observ
 	if err != nil {
 		return nil, err
 	}
-	b := &launched{observer: observer, downloads: downloads, traits: Traits{Headless: Headless()}, exited: make(chan struct{})}
+	b := &launched{connected: connected{observer: observer, traits: Traits{Headless: Headless()}}, exited: make(chan struct{})}
 	proxy, err := ProxySetting()
 	if err != nil {
 		return nil, err
@@ -88,7 +92,7 @@ func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observ
 	}
 	ctx, cancel := context.WithTimeout(ctx, launchLimit)
 	defer cancel()
-	if err := b.greet(ctx); err != nil {
+	if err := b.greet(ctx, downloads, b.onEvent); err != nil {
 		b.Close()
 		if errors.Is(err, cdp.ErrClosed) {
 			err = errors.New("it exited")
@@ -118,7 +122,7 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	}
 	defer theirAnswers.Close()
 
-	b.cmd = exec.Command(program, append(proxy.flags(), flags(dir.Path("profile"), b.traits.Headless)...)...)
+	b.cmd = exec.Command(program, append(proxy.flags(), ownFlags(dir.Path("profile"), b.traits.Headless)...)...)
 	log := forgiving{logfile.Open(dir.Path(logName))}
 	// Its helpers share its output, and may outlast it.
 	b.cmd.Stdout, b.cmd.Stderr, b.cmd.Dir, b.cmd.WaitDelay = log, log, string(dir), 50*time.Millisecond

@@ -15,37 +15,10 @@ import (
 
 // launched is a browser that is the host's own child.
 type launched struct {
-	cmd       *exec.Cmd
-	exited    chan struct{}
-	conn      *cdp.Conn
-	observer  Observer
-	traits    Traits
-	downloads string
+	connected
+	cmd    *exec.Cmd
+	exited chan struct{}
 }
-
-func (b *launched) greet(ctx context.Context) error {
-	root := b.conn.Browser()
-	root.Listen(b.onEvent)
-	var version browser.GetVersionResult
-	asked := cdp.Post(root, browser.GetVersion, protocol.Empty{})
-	err := cdp.WaitAll(ctx, b.downloadInto(b.downloads, ""), b.attach(false))
-	if err == nil {
-		err = asked.Wait(ctx, &version)
-	}
-	b.traits.Product = version.Product
-	return err
-}
-
-func (b *launched) downloadInto(folder string, in Partition) *cdp.Pending {
-	return cdp.Post(b.Root(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allowAndName", DownloadPath: folder, EventsEnabled: new(true), BrowserContextID: in})
-}
-
-func (b *launched) attach(workers bool) *cdp.Pending {
-	filter := target.Filter{{Type: "page"}, {Type: "service_worker", Exclude: !workers}, {Type: "shared_worker", Exclude: !workers}}
-	return cdp.Post(b.Root(), target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter})
-}
-
-func (b *launched) Root() *cdp.Session { return b.conn.Browser() }
 
 func (b *launched) Screen(ctx context.Context, globs []string, workers bool) error {
 	var params fetch.EnableParams
@@ -53,19 +26,6 @@ func (b *launched) Screen(ctx context.Context, globs []string, workers bool) err
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: glob})
 	}
 	return cdp.WaitAll(ctx, cdp.Post(b.Root(), fetch.Enable, params), b.attach(workers))
-}
-
-func (b *launched) NewPartition(ctx context.Context, downloads string) (Partition, error) {
-	made, err := cdp.Call(ctx, b.Root(), target.CreateBrowserContext, target.CreateBrowserContextParams{})
-	if err != nil {
-		return "", err
-	}
-	return made.BrowserContextID, b.downloadInto(downloads, made.BrowserContextID).Wait(ctx, nil)
-}
-
-func (b *launched) DropPartition(ctx context.Context, id Partition) error {
-	_, err := cdp.Call(ctx, b.Root(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: id})
-	return err
 }
 
 func (b *launched) onEvent(event *cdp.Event) {
@@ -87,45 +47,10 @@ func (b *launched) onEvent(event *cdp.Event) {
 		b.observer.TabClosed(cdp.Params[struct {
 			ID target.ID `json:"targetId"`
 		}](event).ID)
-	case browser.DownloadWillBegin.Method:
-		b.observer.DownloadBegan(cdp.Params[browser.EventDownloadWillBegin](event))
-	case browser.DownloadProgress.Method:
-		b.observer.DownloadProgressed(cdp.Params[browser.EventDownloadProgress](event))
+	default:
+		b.onDownload(event)
 	}
 }
-
-func (b *launched) NewTab(ctx context.Context, where Placing, in Partition) (target.ID, error) {
-	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: in}
-	switch where {
-	case InOwnWindow:
-		params.NewWindow = new(true)
-	case Behind:
-		params.Background = new(true)
-	}
-	created, err := cdp.Call(ctx, b.conn.Browser(), target.CreateTarget, params)
-	return created.TargetID, err
-}
-
-func (b *launched) CloseTab(ctx context.Context, id target.ID) error {
-	_, err := cdp.Call(ctx, b.conn.Browser(), target.CloseTarget, target.CloseTargetParams{TargetID: id})
-	return err
-}
-
-func (b *launched) ShowTab(ctx context.Context, id target.ID) error {
-	_, err := cdp.Call(ctx, b.conn.Browser(), target.ActivateTarget, target.ActivateTargetParams{TargetID: id})
-	return err
-}
-
-func (b *launched) Tabs(ctx context.Context) ([]*target.Info, error) {
-	listed, err := cdp.Call(ctx, b.conn.Browser(), target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}})
-	return listed.TargetInfos, err
-}
-
-func (b *launched) Traits() Traits { return b.traits }
-
-func (b *launched) Sessions() int { return b.conn.Sessions() }
-
-func (b *launched) Done() <-chan struct{} { return b.conn.Done() }
 
 // Close asks first, because a kill loses the latest cookies.
 func (b *launched) Close() {

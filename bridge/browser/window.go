@@ -12,18 +12,18 @@ import (
 )
 
 // SetWindow minimises a tab's window or restores it, and returns once the desktop has.
-func SetWindow(ctx context.Context, b Browser, tab target.ID, visible bool) error {
+func SetWindow(ctx context.Context, root *cdp.Session, tab target.ID, visible bool) error {
 	state := browser.WindowState("minimized")
 	if visible {
 		state = "normal"
 	}
 	for tries := range 40 {
-		window, err := cdp.Call(ctx, b.Root(), browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: tab})
+		window, err := cdp.Call(ctx, root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: tab})
 		if err != nil || (window.Bounds.WindowState != "minimized") == visible {
 			return err
 		}
 		if tries == 0 {
-			cdp.Post(b.Root(), browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
+			cdp.Post(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
 		}
 		time.Sleep(50 * time.Millisecond)
 	}

@@ -19,7 +19,7 @@ import (
 var ErrDetached = errors.New("the session has ended")
 
 // ErrClosed is the answer once the browser has gone.
-var ErrClosed = problem.New(problem.NoBrowser, "the browser has closed").
+var ErrClosed = problem.New(problem.NoBrowser, "the browser has closed, or its connection has dropped").
 	Try("the next call brings it back")
 
 // Event is a message that no command asked for.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"gateway/libs/problem"
+
 	"github.com/chromedp/cdproto"
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
@@ -31,6 +33,9 @@ func (s *Session) Listen(listener func(*Event)) {
 	defer s.conn.mu.Unlock()
 	s.conn.listeners[s.id] = listener
 }
+
+// notRelayed is the code with which our extension refuses a command.
+const notRelayed = -32099
 
 // Pending is a command that has been sent.
 type Pending struct {
@@ -70,6 +75,8 @@ func (p *Pending) Wait(ctx context.Context, result any) error {
 		switch {
 		case !answered:
 			return ErrDetached
+		case message.Error != nil && message.Error.Code == notRelayed:
+			return problem.New(problem.NotSupported, "an extension cannot do that: %s", message.Error.Message).Try("use gw-browser attach with remote debugging, or Gateway's own browser")
 		case message.Error != nil:
 			return fmt.Errorf("%s: %w", p.method, message.Error)
 		case result == nil:

@@ -31,6 +31,8 @@ type Watcher struct {
 	tab    *page.Tab
 	proxy  browser.Proxy
 	limits *policy.Policy
+	// Screener is set where the browser as a whole screens no requests.
+	Screener Screener
 
 	mu    sync.Mutex
 	setup Setup
@@ -38,6 +40,13 @@ type Watcher struct {
 	granted map[string]bool
 	// answered holds the latest requests that have been given credentials, so that wrong ones are not given for ever.
 	answered []string
+}
+
+// Screener judges a tab's requests.
+type Screener interface {
+	// Suspects are globs that match at least all that it would refuse.
+	Suspects() []string
+	RequestPaused(fetch.EventRequestPaused) bool
 }
 
 // New returns a page.Watcher.
@@ -62,7 +71,9 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 			setViewport(session, tab.Headless, catalog.Emulation{})
 		}
 	}
-	w.change(session, nil, w.current())
+	if w.change(session, nil, w.current()); w.Screener != nil {
+		tab.Screen(session, w.Screener.Suspects())
+	}
 }
 
 // change sends what differs from the old setup, which is nil for a new session.
@@ -115,8 +126,12 @@ func (w *Watcher) Set(setup Setup) (wait func(context.Context) error) {
 func (w *Watcher) Event(session *cdp.Session, event *cdp.Event) {
 	switch string(event.Method) {
 	case fetch.RequestPaused.Method:
-		if paused := cdp.Params[fetch.EventRequestPaused](event); page.IsUnsent(paused) && paused.Request != nil {
+		if paused := cdp.Params[fetch.EventRequestPaused](event); !page.IsUnsent(paused) || paused.Request == nil {
+			return
+		} else if w.Screener == nil || w.Screener.RequestPaused(paused) {
 			w.current().Rules.answer(session, paused)
+		} else {
+			cdp.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
 		}
 	case fetch.AuthRequired.Method:
 		w.authenticate(session, cdp.Params[fetch.EventAuthRequired](event))

@@ -18,6 +18,11 @@ func LimitSockets(session *cdp.Session, limits *policy.Policy) *cdp.Pending {
 
 // RenewLimits is for when the domain rules have changed.
 func (w *Watcher) RenewLimits() {
+	for _, session := range w.tab.Sessions() {
+		if w.Screener != nil {
+			w.tab.Screen(session, w.Screener.Suspects())
+		}
+	}
 	if !w.current().Emulation.IsOffline() {
 		for _, session := range append(w.tab.Sessions(), w.tab.Workers()...) {
 			LimitSockets(session, w.limits)

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net"
 	"net/url"
 	"os"
@@ -20,11 +21,13 @@ var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):(?:\D|\d+[^\d/?#]|$)
 func (c Call) address(given string) (string, error) {
 	url, err := address(given, c.Folders.Work)
 	if err == nil {
-		err = c.Manager.Policy.CheckRequest(c.Folders, url)
+		err = cmp.Or(c.Session.InScope(url), c.Manager.Policy.CheckRequest(c.Folders, url))
 	}
 	path, isFile := home.FilePath(url)
 	if err != nil || !isFile {
 		return url, err
+	} else if err := c.sharesFiles("opening a file"); err != nil {
+		return "", err
 	}
 	info, err := os.Stat(path)
 	if err != nil {

@@ -21,7 +21,20 @@ import (
 const filesKept = 50
 
 // path makes a caller's path absolute, or refuses it.
-func (c Call) path(given string) (string, error) { return c.Manager.Policy.Path(c.Folders, given) }
+func (c Call) path(given string) (string, error) {
+	if err := c.Session.Confined("a file"); err != nil {
+		return "", err
+	}
+	return c.Manager.Policy.Path(c.Folders, given)
+}
+
+// sharesFiles returns the failure for a browser that has other files than the host.
+func (c Call) sharesFiles(what string) error {
+	if running := c.Manager.Running(); running != nil && running.Traits().Remote {
+		return problem.New(problem.NotSupported, "%s needs a browser on this machine", what).Try("run gw-browser detach")
+	}
+	return nil
+}
 
 // save is saveAsIs, but first takes the secrets out of text.
 func (c Call) save(given, kind, ending string, data []byte) (*catalog.Saved, error) {

@@ -8,6 +8,7 @@ import (
 
 	"gateway/bridge/desk"
 	"gateway/bridge/desktop"
+	"gateway/bridge/pairing"
 	"gateway/bridge/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/video"
@@ -38,17 +39,19 @@ type Call struct {
 
 // Surroundings are the host's ways to the person.
 type Surroundings struct {
-	Desk   *desk.Desk
-	Models *Models
-	Studio video.Studio
-	Tray   desktop.Tray
+	Desk      *desk.Desk
+	Models    *Models
+	Extension pairing.Extension
+	Remotes   pairing.Remotes
+	Studio    video.Studio
+	Tray      desktop.Tray
 	// HUDLink makes a link that opens the HUD once.
 	HUDLink func() string
 }
 
 // Attended reports whether ending the host would take something from the person.
 func (s *Surroundings) Attended() bool {
-	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown() || s.Models.Tasks.Occupied()
+	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown() || s.Models.Tasks.Occupied() || len(s.Remotes.List()) > 0
 }
 
 // Handler runs a tool on its JSON arguments. With an error it returns a result only if that holds evidence.

@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/desk"
 	"gateway/bridge/model"
 	"gateway/bridge/screenshot"
+	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/client"
 	"gateway/libs/mcpsetup"
@@ -38,6 +39,39 @@ func ForHUD() Table {
 	handle(t, catalog.Tool[catalog.NoArgs, catalog.Found](catalog.Local[catalog.NoArgs]("marks", "")), marksOnScreen)
 	handle(t, catalog.Tool[settingsArgs, settings](catalog.Local[settingsArgs]("settings", "")), changeSettings)
 	return t
+}
+
+// ForExtension returns what the side panel may call, which leaves out the settings and the secrets.
+func ForExtension() Table {
+	t, all := Table{}, ForHUD()
+	for _, name := range []string{catalog.Answer.Name, catalog.Confirm.Name, catalog.Hold.Name, catalog.Share.Name, "marks"} {
+		t[name] = all[name]
+	}
+	handle(t, catalog.Tool[catalog.ElementArgs, catalog.Element](catalog.Local[catalog.ElementArgs]("inspect", "")), reading(inspect))
+	handle(t, catalog.Tool[catalog.NoArgs, catalog.Said](catalog.Local[catalog.NoArgs]("terminal", "")), func(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Said, error) {
+		if !call.Manager.Policy.Config().Terminal.Enabled {
+			return nil, problem.New(problem.Forbidden, "The terminal is off. Switch it on in the HUD's settings, or with enabled = true under [terminal] in config.toml.")
+		}
+		return &catalog.Said{Message: call.Extension.Ticket()}, nil
+	})
+	return t
+}
+
+const highlightTime = 1500 * time.Millisecond
+
+// inspect also shows the person where the element is.
+func inspect(ctx context.Context, call Call, tab *session.Tab, args catalog.ElementArgs) (*catalog.Element, error) {
+	element, err := getElement(ctx, call, tab, args)
+	if err == nil {
+		box := element.Box
+		tab.Session.Start("DOM.enable", struct{}{})
+		tab.Session.Start("Overlay.enable", struct{}{})
+		tab.Session.Start("Overlay.highlightRect", map[string]any{
+			"x": int(box.X), "y": int(box.Y), "width": int(box.Width), "height": int(box.Height), "color": map[string]float64{"r": 10, "g": 117, "b": 104, "a": 0.4},
+		})
+		time.AfterFunc(highlightTime, func() { tab.Session.Start("Overlay.disable", struct{}{}) })
+	}
+	return element, err
 }
 
 type steerArgs struct {

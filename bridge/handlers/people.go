@@ -80,9 +80,9 @@ func notify(ctx context.Context, call Call, args catalog.NoticeArgs) (*catalog.N
 
 func setWindow(ctx context.Context, call Call, args catalog.WindowArgs) (*catalog.WindowSet, error) {
 	result := &catalog.WindowSet{Visible: orDefault(args.Visible, true), Said: catalog.Said{Message: "the window is hidden"}}
-	if browser.Headless() && result.Visible {
+	if call.Manager.Headless() && result.Visible {
 		return nil, problem.New(problem.NotSupported, "the browser is headless, and has no window").Try("the person can watch and work it with gw-browser hud")
-	} else if browser.Headless() {
+	} else if call.Manager.Headless() {
 		return result, nil
 	}
 	tab, err := call.Session.Active(ctx)
@@ -91,7 +91,7 @@ func setWindow(ctx context.Context, call Call, args catalog.WindowArgs) (*catalo
 	}
 	running, err := call.Manager.Browser(ctx)
 	if err == nil {
-		err = browser.SetWindow(ctx, running, tab.Target, result.Visible)
+		err = browser.SetWindow(ctx, tab.Session.Browser(), tab.Target, result.Visible)
 	}
 	if result.Focused = result.Visible && orDefault(args.Focus, true); result.Focused && err == nil {
 		err = running.ShowTab(ctx, tab.Target)

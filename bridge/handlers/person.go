@@ -43,6 +43,11 @@ func Personal() Table {
 	handle(t, catalog.MemoryStatus, limited(remembered(memoryStatus)))
 	handle(t, catalog.OwnSiteNotes, limited(siteNotes(true)))
 	handle(t, catalog.Rank, limited(rankStep))
+	handle(t, catalog.Attach, limited(attach))
+	handle(t, catalog.Detach, detach)
+	handle(t, catalog.Share, limited(share))
+	handle(t, catalog.Pair, limited(pair))
+	handle(t, catalog.Unpair, unpair)
 	return t
 }
 

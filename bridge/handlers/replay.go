@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	// The tabs of later failures are closed, so that a file of bad rows does not fill the machine.
+	// The tabs of later failures are closed, so that a file of bad rows does not fill the machine. On a Grid all are, since each holds a slot.
 	mostLeftOpen = 10
 	tidyLimit    = 10 * time.Second
 )
@@ -163,7 +163,7 @@ func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progr
 			err = problem.From(err).Try("if the browser is signed in already, use --fresh, or make the steps of the sign-in an optional group")
 		}
 	}
-	if apart && (stop == nil || p.leftOpen.Add(1) > mostLeftOpen) {
+	if apart && (stop == nil || p.leftOpen.Add(1) > mostLeftOpen || call.Manager.Attachment().Via == catalog.ViaGrid) {
 		p.keepDownloads(call.Session, run)
 		if call.Session.ShutAll(tidying); stop != nil {
 			stop.TabID = ""

@@ -136,6 +136,9 @@ func (t Table) attempt(ctx context.Context, call Call, tool *catalog.Entry, args
 	}
 	running, hadTab := call.Manager.Running(), call.Session.Current() != nil
 	result, err = t[tool.Name](ctx, call, args)
+	if lost := call.Session.ConfirmBrowser(ctx); lost != nil {
+		return nil, false, problem.New(problem.NodeLost, "%s; that was during the call, so its outcome is unknown", problem.From(lost).Message).Try("%s", problem.From(lost).Hint)
+	}
 	if running != nil && (hadTab || err != nil) && tool != catalog.CloseTab.Entry && call.Manager.HasLost(ctx, running, err != nil || call.Session.Current() == nil) {
 		// An action takes a tab that has gone for one that it has closed.
 		return nil, true, cdp.ErrClosed

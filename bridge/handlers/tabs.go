@@ -100,7 +100,7 @@ func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *cat
 	if err != nil {
 		return nil, err
 	}
-	summary := "closed " + tab.ID()
+	summary := map[bool]string{false: "closed ", true: "handed back "}[tab.Persons()] + tab.ID()
 	return &catalog.Navigated{Page: catalog.Page{TabID: tab.ID(), URL: tab.URL()}, Result: summary, Message: summary}, nil
 }
 
@@ -110,7 +110,7 @@ func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, 
 
 func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
 	result := &catalog.Health{State: "ok", Version: version.Version, PID: os.Getpid(), Session: call.Session.Name, Calls: call.Counts()}
-	result.Input.Transport = "cdp"
+	result.Input.Transport, result.Via = "cdp", call.Manager.Attachment().Via
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
 	result.Resources = catalog.Resources{HeapBytes: int(heap[0].Value.Uint64()), Goroutines: runtime.NumGoroutine()}

@@ -166,7 +166,7 @@ func taskScreenshot(ctx context.Context, call Call, args catalog.TaskRef) (*cata
 
 // keepWindow gives the caller a tab before another session borrows a window, since a browser ends with its last one.
 func (c Call) keepWindow(ctx context.Context) error {
-	if err := c.Session.Resume(ctx); err != nil {
+	if err := c.Session.Resume(ctx); err != nil || c.Manager.Attachment().Via != "" {
 		return err
 	}
 	_, err := c.Session.Active(ctx)

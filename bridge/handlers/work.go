@@ -3,6 +3,9 @@ package handlers
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 
 	"gateway/bridge/condition"
 	"gateway/bridge/policy"
@@ -13,11 +16,23 @@ import (
 
 const defaultScroll = 400.0
 
+var pasteKey = regexp.MustCompile(`(?i)\+\s*(?:(?:key)?[vy]|insert|ins)\s*$|paste`)
+
+// pastes reports whether a step may bring what the person has copied into a page.
+func pastes(step catalog.Step) bool {
+	return step.Button == "middle" || step.Action == "press" && pasteKey.MatchString(strings.Join(append(slices.Clone(step.Modifiers), orDefault(step.Text, "")), "+"))
+}
+
 func act(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
 	for _, step := range args.Steps {
+		if pastes(step) && call.Session.Confined("") != nil {
+			return nil, call.Session.Confined("pasting from the clipboard")
+		}
 		for i, file := range step.Files {
 			var err error
 			if step.Files[i], err = call.path(file); err != nil {
+				return nil, err
+			} else if err = call.sharesFiles("an upload"); err != nil {
 				return nil, err
 			}
 		}

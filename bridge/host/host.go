@@ -87,6 +87,12 @@ func Run(ctx context.Context, dir home.Dir) error {
 			slog.Warn("the HUD cannot be opened", "error", err)
 		}
 	}
+	extension, remotes := &routes.Around.Extension, &routes.Around.Remotes
+	extension.Home, extension.Policy, extension.Handler, routes.Manager.Relay = dir, limits, hud.ForExtension(), extension.Claim
+	remotes.Policy, remotes.Handler = limits, http.HandlerFunc(routes.ServeRemote)
+	if err := extension.Start(); err != nil {
+		slog.Warn("the extension must be paired again", "error", err)
+	}
 	hudServer := &http.Server{Handler: hud, ReadHeaderTimeout: headerLimit}
 	go func() { _ = hudServer.Serve(hudListener) }() // It ends with the host.
 	state := home.Host{PID: os.Getpid(), URL: "http://" + listener.Addr().String(), Token: routes.Token, Version: version.Version}

@@ -53,7 +53,9 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	for _, watcher := range t.watchers {
 		watcher.Prepare(t, session)
 	}
-	cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
+	if cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{}); t.Late {
+		return t.survey(session)
+	}
 	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})
 }
 

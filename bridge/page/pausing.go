@@ -15,6 +15,9 @@ func (t *Tab) pausing(session *cdp.Session) *fetch.EnableParams {
 	if t.routing {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{RequestStage: "Request"})
 	}
+	for _, glob := range t.screened {
+		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: glob, RequestStage: "Request"})
+	}
 	if (t.guarding || t.holder != nil) && session == t.Session {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{ResourceType: "Document", RequestStage: "Response"})
 	}
@@ -37,7 +40,13 @@ func (t *Tab) Route(session *cdp.Session, on bool) *cdp.Pending {
 	return t.applyPausing(session)
 }
 
-// IsUnsent reports whether a paused request is one that Route paused.
+// Screen is like Route for the requests that match some globs.
+func (t *Tab) Screen(session *cdp.Session, globs []string) *cdp.Pending {
+	t.update(func() { t.screened = globs })
+	return t.applyPausing(session)
+}
+
+// IsUnsent reports whether a paused request is one that Route or Screen paused.
 func IsUnsent(paused fetch.EventRequestPaused) bool {
 	return paused.ResponseStatusCode == 0 && paused.ResponseErrorReason == ""
 }

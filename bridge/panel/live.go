@@ -45,8 +45,8 @@ type live struct {
 	end    context.CancelFunc
 }
 
-func (p *Panel) serveLive(w http.ResponseWriter, r *http.Request) {
-	socket, err := websocket.Accept(w, r, nil)
+func (p *Panel) serveLive(w http.ResponseWriter, r *http.Request, options *websocket.AcceptOptions) {
+	socket, err := websocket.Accept(w, r, options)
 	if err != nil {
 		return
 	}

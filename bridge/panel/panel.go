@@ -50,7 +50,7 @@ func New(base handlers.Call, port int) *Panel {
 	p.routes = sync.OnceValue(func() http.Handler {
 		routes, table := http.NewServeMux(), handlers.ForHUD()
 		routes.Handle("GET /", http.FileServerFS(hud.Assets()))
-		routes.HandleFunc("GET /live", p.serveLive)
+		routes.HandleFunc("GET /live", func(w http.ResponseWriter, r *http.Request) { p.serveLive(w, r, nil) })
 		routes.HandleFunc("GET /recordings/{name}", p.serveRecording)
 		routes.HandleFunc("POST /api/{name}", func(w http.ResponseWriter, r *http.Request) { p.serveCall(w, r, table[r.PathValue("name")]) })
 		return routes

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/browser"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -40,7 +39,7 @@ func (p *Panel) state(ctx context.Context) state {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	b := p.base
-	now := state{Headless: browser.Headless(), Sessions: []sessionState{}, Requests: b.Desk.Requests(nil), Confirmations: b.Manager.Policy.Waiting()}
+	now := state{Headless: b.Manager.Headless(), Sessions: []sessionState{}, Requests: b.Desk.Requests(nil), Confirmations: b.Manager.Policy.Waiting()}
 	if err := b.Manager.RefreshLimits(ctx); err != nil {
 		now.Trouble = problem.From(err).Message
 	}

@@ -77,6 +77,10 @@ type Config struct {
 		Exclude   []Domain `toml:"exclude"`
 		ModelIdle duration `toml:"model_idle"`
 	} `toml:"memory"`
+	Terminal struct {
+		Enabled bool     `toml:"enabled"`
+		Command []string `toml:"command"`
+	} `toml:"terminal"`
 	Models
 }
 

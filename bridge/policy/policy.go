@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,7 +23,8 @@ const largestConfigMiB = 1
 type Policy struct {
 	Audit *Audit
 
-	base     home.Dir
+	base home.Dir
+	// ownPorts is guarded by mu.
 	ownPorts []string
 	config   atomic.Pointer[Config]
 
@@ -42,6 +44,13 @@ func New(dir home.Dir, audit *Audit, ownPorts ...int) *Policy {
 	p.config.Store(&Config{Idle: duration{defaultIdle}, Domains: Domains{Deny: []Domain{{}}}})
 	_, _ = p.Refresh() // Every call reports it.
 	return p
+}
+
+// Shield keeps the browser from another of the host's ports, from the next Refresh on.
+func (p *Policy) Shield(port int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ownPorts, p.stamp = append(slices.Clip(p.ownPorts), strconv.Itoa(port)), "unread"
 }
 
 // Config returns the settings in force.

@@ -93,7 +93,7 @@ func (b *Batch) runRow(ctx context.Context, e *entry, vars Vars) error {
 		}
 	}
 	browserless := problem.Is(failure, problem.NoBrowser)
-	switch ended := ctx.Err() != nil || browserless; {
+	switch ended := ctx.Err() != nil || browserless || run.Pressed && problem.Is(failure, problem.NodeLost); {
 	case failure == nil:
 		e.Result.State, e.Result.Error, e.Outputs = catalog.Passed, "", run.Outputs
 	case !ended:

@@ -30,7 +30,7 @@ func (s *Server) Rest() {
 	if s.quietSince = time.Now(); s.idle != nil {
 		s.idle.Stop()
 	}
-	if limit := s.Manager.Policy.Config().IdleStop(); limit > 0 && !s.leaving && (browser.Headless() || s.Manager.Running() == nil) {
+	if limit := s.Manager.Policy.Config().IdleStop(); limit > 0 && !s.leaving && s.Manager.Attachment().Via == "" && (browser.Headless() || s.Manager.Running() == nil) {
 		s.idle = time.AfterFunc(limit, func() {
 			if !s.retire(limit) {
 				s.Rest()

@@ -90,7 +90,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer s.end()
 		defer s.Manager.Memory.Gate.Enter()()
 		if isTool {
-			s.serveTool(w, r, name)
+			s.serveTool(w, r, name, func(*handlers.Call) {})
 		} else {
 			s.servePerson(w, r, wish)
 		}
@@ -113,7 +113,7 @@ func (s *Server) servePerson(w http.ResponseWriter, r *http.Request, wish string
 	s.reply(w, result, err)
 }
 
-func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) {
+func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, adjust func(*handlers.Call)) {
 	entry, err := catalog.Lookup(name)
 	var call handlers.Call
 	var args []byte
@@ -124,6 +124,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string) 
 		s.reply(w, nil, err)
 		return
 	}
+	adjust(&call)
 	s.count(name)
 	ctx, cancel := handlers.Limited(r.Context(), entry)
 	defer cancel()

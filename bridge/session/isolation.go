@@ -9,11 +9,11 @@ import (
 	"gateway/libs/catalog"
 )
 
-// place returns the browser, and the partition that the session's tabs go in.
+// place returns the browser, and the partition that the session's tabs go in. On a Grid each session has its own.
 func (s *Session) place(ctx context.Context) (browser.Browser, browser.Partition, error) {
 	m := s.manager
 	running, err := m.Browser(ctx)
-	if err != nil || !s.Caller.Isolated {
+	if err != nil || !s.Caller.Isolated && running.Traits().Via != catalog.ViaGrid {
 		return running, "", err
 	}
 	s.isolating.Lock()
@@ -24,7 +24,10 @@ func (s *Session) place(ctx context.Context) (browser.Browser, browser.Partition
 	if partition != "" {
 		return running, partition, nil
 	}
-	partial, err := s.Downloads.Restart()
+	partial := ""
+	if s.Caller.Isolated {
+		partial, err = s.Downloads.Restart()
+	}
 	if err == nil {
 		partition, err = running.NewPartition(context.WithoutCancel(ctx), partial)
 	}
@@ -46,8 +49,11 @@ func (s *Session) endIsolation(ctx context.Context, running browser.Browser) err
 	}
 	s.partition = ""
 	s.manager.mu.Unlock()
+	// It fails only if the browser has gone, and the partition with it.
+	if _ = running.DropPartition(ctx, partition); !s.Caller.Isolated {
+		return nil
+	}
 	s.Trail.Clear()
-	_ = running.DropPartition(ctx, partition) // It fails only if the browser has gone, and the partition with it.
 	return os.RemoveAll(string(s.Outputs))
 }
 

@@ -49,7 +49,7 @@ func (m *Manager) stir() {
 	k := &m.keeper
 	k.stirring.Lock()
 	defer k.stirring.Unlock()
-	if k.stirredAt = time.Now(); k.saving {
+	if k.stirredAt = time.Now(); k.saving || m.foreign() {
 		return
 	}
 	k.saving = true
@@ -79,7 +79,7 @@ func (k *keeper) report(err error) {
 // checkpoint saves the state of a browser that still answers. One that is ending closes its tabs, which must not be taken for the person's wish.
 func (m *Manager) checkpoint(last bool) {
 	running := m.Running()
-	if running == nil {
+	if running == nil || m.foreign() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), saveLimit)
@@ -95,7 +95,7 @@ func (m *Manager) checkpoint(last bool) {
 	m.mu.Unlock()
 	cookies, err := sitedata.ProfileCookies(ctx, running.Root())
 	m.mu.Lock()
-	if err == nil && m.browser == running {
+	if err == nil && m.browser == running && !m.foreign() {
 		m.keeper.cookies = cookies
 		for s, record := range records {
 			// A call may have ended meanwhile, and knows better.
@@ -152,7 +152,7 @@ func (s *Session) Record() { s.record(nil) }
 func (s *Session) record(without *Tab) {
 	m := s.manager
 	m.mu.Lock()
-	if s.Caller.Isolated || s.lost != "" || m.browser == nil {
+	if s.Caller.Isolated || s.lost != "" || m.browser == nil || m.foreign() {
 		m.mu.Unlock()
 		return
 	}

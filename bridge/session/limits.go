@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -24,16 +25,19 @@ const mostFolders = 50
 // RefreshLimits puts the person's latest settings in force.
 func (m *Manager) RefreshLimits(ctx context.Context) error {
 	changed, err := m.Policy.Refresh()
-	if !changed {
-		return err
+	if changed {
+		m.rescreen(ctx)
 	}
+	return err
+}
+
+func (m *Manager) rescreen(ctx context.Context) {
 	m.launching.Lock()
 	defer m.launching.Unlock()
 	if running := m.Running(); running != nil {
 		// It fails only if the browser has gone, and the next one starts with them.
 		_ = m.screen(context.WithoutCancel(ctx), running)
 	}
-	return nil
 }
 
 func (m *Manager) screen(ctx context.Context, running browser.Browser) error {
@@ -52,8 +56,10 @@ func (m *Manager) screen(ctx context.Context, running browser.Browser) error {
 	m.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, prepareLimit)
 	defer cancel()
-	domains := m.Policy.Config().Domains
-	return running.Screen(ctx, domains.Suspects(), domains.Listed())
+	if whole, screens := running.(browser.Screener); screens {
+		return whole.Screen(ctx, m.Suspects(), m.Policy.Config().Domains.Listed())
+	}
+	return nil
 }
 
 // AllowFiles lets the session's pages load files under some folders.
@@ -73,10 +79,13 @@ func (m *Manager) RequestPaused(paused fetch.EventRequestPaused) bool {
 	defer m.mu.Unlock()
 	tab, _ := m.framing(paused.FrameID)
 	var folders policy.Folders
+	var refused error
 	if tab != nil {
-		folders.Roots = tab.session.folders
+		if folders.Roots = tab.session.folders; !strings.HasPrefix(paused.Request.URL, "data:") {
+			refused = tab.session.InScope(paused.Request.URL)
+		}
 	}
-	refused := m.Policy.CheckRequest(folders, paused.Request.URL)
+	refused = cmp.Or(m.Policy.CheckRequest(folders, paused.Request.URL), refused)
 	isPage := tab != nil && paused.ResourceType == "Document" && string(paused.FrameID) == string(tab.Target)
 	m.refuse(tab, paused.FrameID, isPage, strings.ToLower(string(paused.ResourceType)), refused)
 	return refused == nil
@@ -141,6 +150,9 @@ func (m *Manager) WorkerStarted(session *cdp.Session, info *target.Info) {
 type person struct{ *Session }
 
 func (p person) Secret(ctx context.Context, name, origin string) (string, error) {
+	if err := p.Confined("a stored secret"); err != nil {
+		return "", err
+	}
 	return p.manager.Secrets.Reveal(ctx, name, origin)
 }
 

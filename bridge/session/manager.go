@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/target"
@@ -21,6 +22,7 @@ import (
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
 	"gateway/bridge/secret"
+	"gateway/libs/catalog"
 	"gateway/libs/home"
 )
 
@@ -38,6 +40,11 @@ type Manager struct {
 	// isolatedMarks is shared, so that no isolated session's name is written down.
 	isolatedMarks *counter
 	keeper        keeper
+	// Relay is the way to the extension.
+	Relay      browser.Relay
+	attachment atomic.Pointer[catalog.Attachment]
+	// scoped counts the sessions that have domains of their own.
+	scoped atomic.Int32
 	// launching is held while a browser starts or ends. mu is never held while waiting for the browser.
 	launching sync.Mutex
 
@@ -55,15 +62,18 @@ type Manager struct {
 	unclaimed []*Tab
 	spare     *Tab
 	creating  int
+	// taking are those that a session is being given, whoever has opened them.
+	taking map[target.ID]bool
 }
 
 // NewManager returns a manager that launches its browser when one is first needed.
 func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Manager {
 	m := &Manager{
 		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, Memory: memory.New(dir, limits, secrets.Scrubber.Text), downloads: download.In(dir),
-		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{},
+		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{}, taking: map[target.ID]bool{},
 	}
 	m.isolatedMarks, m.keeper.file.Home, m.keeper.records = m.counters.counter("(isolated)/marks", markBlock), dir, map[string]resume.Session{}
+	m.loadAttachment()
 	return m
 }
 
@@ -133,7 +143,7 @@ func (m *Manager) Running() browser.Browser {
 func (m *Manager) HasLaunched() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.launched
+	return m.launched || m.Attachment().Via != ""
 }
 
 // Browser returns the browser, launching one if need be.
@@ -155,6 +165,11 @@ func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.use(running)
+	return running, nil
+}
+
+func (m *Manager) use(running browser.Browser) {
 	m.mu.Lock()
 	m.browser, m.launched = running, true
 	m.mu.Unlock()
@@ -164,13 +179,14 @@ func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
 		defer m.launching.Unlock()
 		m.reap()
 	}()
-	return running, nil
 }
 
 func (m *Manager) launch(ctx context.Context) (browser.Browser, error) {
 	partial, err := m.downloads.Restart()
 	if err != nil {
 		return nil, err
+	} else if to := m.Attachment(); to.Via != "" {
+		return browser.Join(ctx, to, m.Relay, m)
 	}
 	running, err := browser.Launch(ctx, m.home, partial, m)
 	if err != nil {
@@ -194,7 +210,9 @@ func (m *Manager) launch(ctx context.Context) (browser.Browser, error) {
 // awaitExit reports whether a browser that was running has ended within a short while.
 func (m *Manager) awaitExit(ctx context.Context) bool {
 	running := m.Running()
-	if running == nil {
+	if m.foreign() {
+		return false
+	} else if running == nil {
 		return m.HasLaunched()
 	}
 	select {
@@ -224,9 +242,13 @@ func (m *Manager) reap() {
 	for _, tab := range m.tabs {
 		tab.MarkClosed()
 	}
-	m.noteLoss()
+	if gone.Traits().Via == "" {
+		m.noteLoss()
+	} else {
+		m.noteStrays()
+	}
 	for _, s := range m.sessions {
-		if s.partition != "" {
+		if s.partition != "" && s.Caller.Isolated {
 			s.notices = append(s.notices, "the browser had ended, and this isolated session's tabs and sign-ins with it")
 			_, _ = s.Downloads.Restart() // As above.
 		}
@@ -250,7 +272,9 @@ func (m *Manager) Close(onPurpose bool) {
 	if !onPurpose {
 		m.checkpoint(true)
 	}
-	m.keeper.file.Close(onPurpose)
+	if m.keeper.file.Close(onPurpose); onPurpose {
+		_ = os.Remove(m.home.Path(home.AttachmentFile)) // There may be none.
+	}
 	m.mu.Lock()
 	running := m.browser
 	m.browser, m.closed = nil, true

@@ -40,6 +40,8 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	opener, partition := m.tabs[info.OpenerID], m.ownerOf(info.BrowserContextID).partition
 	if opener == nil && m.creating == 0 {
 		opener = m.likelyOpener(partition)
+	} else if m.taking[info.TargetID] {
+		opener = nil
 	}
 	// A tab that a page opens must have its session's setup before its first request.
 	var setup environment.Setup
@@ -48,10 +50,12 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	}
 	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: environment.New(setup, m.Policy), journal: resume.Watcher{Local: &m.keeper.local, Stir: m.stir}}
 	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, &tab.Cast, &tab.hand, socketLog{m, tab}}
-	if partition == "" {
+	if m.foreign() {
+		tab.environment.Screener = m
+	} else if partition == "" {
 		watchers = append(watchers, &tab.journal)
 	}
-	tab.Tab = page.Attach(session, info, browser.Headless(), partition, watchers...)
+	tab.Tab = page.Attach(session, info, m.headless(), m.foreign(), partition, watchers...)
 	switch {
 	case opener != nil:
 		opener.session.adopt(tab, opener, "")
@@ -140,17 +144,27 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 		return
 	}
 	from, errand := m.framing(event.FrameID)
+	if from == nil && m.foreign() && (!m.expectsTab() || m.browser.Root() == nil) {
+		// It is the person's own.
+		return
+	}
 	owner := m.ownerOf("")
 	if from = cmp.Or(from, m.likelyOpener("")); from != nil {
 		owner = from.session
 	}
 	var refused error
 	if !errand {
-		refused = m.Policy.Switched(owner.Caller, policy.Downloads, fmt.Sprintf("download %q from %s", event.SuggestedFilename, urlmatch.Origin(strings.TrimPrefix(event.URL, "blob:"))))
+		if refused = owner.Confined("a download"); refused == nil {
+			refused = m.Policy.Switched(owner.Caller, policy.Downloads, fmt.Sprintf("download %q from %s", event.SuggestedFilename, urlmatch.Origin(strings.TrimPrefix(event.URL, "blob:"))))
+		}
 		m.refuse(from, event.FrameID, true, "download", refused)
 	}
 	if errand || refused != nil {
-		cdp.Post(m.browser.Root(), browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: owner.partition})
+		root := m.browser.Root()
+		if from != nil {
+			root = from.Session.Browser()
+		}
+		cdp.Post(root, browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: owner.partition})
 		return
 	}
 	source, asked := event.URL, false
@@ -181,6 +195,10 @@ func (m *Manager) DownloadProgressed(event browserdomain.EventDownloadProgress) 
 		folders[s.Downloads] = true
 	}
 	for folder := range folders {
-		folder.Progress(event.GUID, string(event.State), int64(event.ReceivedBytes), int64(event.TotalBytes))
+		if event.State == "completed" && event.FilePath != "" {
+			go folder.Fetch(event.GUID, event.FilePath, int64(event.ReceivedBytes))
+		} else {
+			folder.Progress(event.GUID, string(event.State), int64(event.ReceivedBytes), int64(event.TotalBytes))
+		}
 	}
 }

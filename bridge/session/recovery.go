@@ -9,11 +9,7 @@ import (
 	"sync"
 	"time"
 
-	browserdomain "github.com/chromedp/cdproto/browser"
-	protocol "github.com/chromedp/cdproto/cdp"
-
 	"gateway/bridge/browser"
-	"gateway/bridge/cdp"
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
 	"gateway/bridge/sitedata"
@@ -74,7 +70,7 @@ func (m *Manager) confirmAlive(ctx context.Context) {
 	}
 	limited, cancel := context.WithTimeout(ctx, frozenLimit)
 	defer cancel()
-	if _, err := cdp.Call(limited, running.Root(), browserdomain.GetVersion, protocol.Empty{}); err != nil && ctx.Err() == nil {
+	if running.Alive(limited, "") != nil && ctx.Err() == nil {
 		m.launching.Lock()
 		defer m.launching.Unlock()
 		if m.Running() == running {
@@ -105,7 +101,9 @@ func (s *Session) Resume(ctx context.Context) error {
 		s.Notify(problem.From(err).Message)
 	}
 	m.confirmAlive(ctx)
-	if s.Caller.Isolated {
+	if m.foreign() {
+		return s.rejoin(ctx)
+	} else if s.Caller.Isolated {
 		return nil
 	}
 	// It is for all later calls, so this one giving up must not leave it half done.

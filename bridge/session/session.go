@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/action"
 	"gateway/bridge/browser"
@@ -52,6 +55,8 @@ type Session struct {
 	opening sync.Mutex
 	// arranging keeps two changes to the setup apart.
 	arranging sync.Mutex
+	// scope has its domains, if it is confined.
+	scope atomic.Pointer[[]policy.Domain]
 
 	// Guarded by the manager's lock.
 	tabs    []*Tab
@@ -66,7 +71,8 @@ type Session struct {
 	// borrowed is set while a recipe runs in it for another session.
 	borrowed bool
 	// lost is why its tabs have gone, while they are still to be brought back.
-	lost string
+	lost   string
+	strays []stray
 }
 
 // Tab is a session's tab, with what reads and works it.
@@ -85,6 +91,7 @@ type Tab struct {
 	hand        trail.Hand
 	session     *Session
 	opener      *Tab
+	persons     bool
 }
 
 // adopt and drop run with the manager locked.
@@ -92,7 +99,7 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	if id == "" {
 		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
 	}
-	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.manager.Policy.CheckURL})
+	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.admit})
 	tab.session, tab.opener, s.used = s, opener, true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
 	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s}, Trail: &s.Trail}
@@ -222,9 +229,13 @@ func (s *Session) add(ctx context.Context, id string) (*Tab, error) {
 
 // create returns a new tab that nobody owns. It runs with the manager locked, but not while it waits.
 func (m *Manager) create(ctx context.Context, running browser.Browser, where browser.Placing, in browser.Partition) (*Tab, error) {
+	return m.claim(func() (target.ID, error) { return running.NewTab(context.WithoutCancel(ctx), where, in) })
+}
+
+func (m *Manager) claim(get func() (target.ID, error)) (*Tab, error) {
 	m.creating++
 	m.mu.Unlock()
-	id, err := running.NewTab(context.WithoutCancel(ctx), where, in)
+	id, err := get()
 	m.mu.Lock()
 	m.creating--
 	defer m.shareOut()

@@ -77,7 +77,7 @@ func create(folder, name string) (*os.File, error) {
 }
 
 func failed(cause error) error {
-	if known := problem.From(cause); known.Code == problem.DiskFull || known.Code == problem.NoBrowser {
+	if known := problem.From(cause); known.Code == problem.DiskFull || known.Code == problem.NoBrowser || known.Code == problem.NotSupported {
 		return known
 	}
 	return problem.New(problem.RecordingFailed, "the video cannot be made: %s", problem.From(cause).Message).Try("try again; it needs a browser that has WebCodecs and VP9")

@@ -7,10 +7,19 @@ export function scopeOf(session: Pick<Session, "name" | "isolated">, tab?: Tab):
   return new URLSearchParams({ session: session.name, isolated: String(session.isolated), ...(tab && { tab: tab.id }) }).toString();
 }
 
+/** Where the host is. The HUD is served by it, and has a cookie; the extension's panel sets these. */
+export const way = { host: location.host, token: "" };
+
+export function socketTo(path: string, credential: string): WebSocket {
+  return new WebSocket(`ws://${way.host}${path}`, credential ? ["gateway", credential] : []);
+}
+
 export async function call<T = object>(name: string, scope = "", args: object = {}): Promise<T> {
-  const response = await fetch(`/api/${name}?${scope}`, { method: "POST", body: JSON.stringify(args) }).catch(() => {
+  const headers: HeadersInit = way.token ? { Authorization: `Bearer ${way.token}` } : {};
+  const response = await fetch(`http://${way.host}/api/${name}?${scope}`, { method: "POST", body: JSON.stringify(args), headers }).catch(() => {
     throw new Error("Gateway is not running.");
   });
+  if (response.status === 401 && way.token) throw new Error("Gateway does not know this pairing.");
   const answer = (await response.json()) as T & { error?: Failure };
   if (answer.error) throw new Error(answer.error.message);
   return answer;
@@ -24,11 +33,12 @@ export class Live {
   onEvents: (events: TimelineEvent[]) => void = () => {};
   onPoints: (points: Trace[]) => void = () => {};
   onFrame: (frame: Frame) => void = () => {};
+  onClose: () => void = () => void setTimeout(() => this.connect(), RETRY_MS);
   #socket: WebSocket | undefined;
   #watched = { type: "watch", query: "", serial: 0 };
 
   connect(): void {
-    const socket = (this.#socket = new WebSocket(`ws://${location.host}/live`));
+    const socket = (this.#socket = socketTo("/live", way.token));
     socket.binaryType = "arraybuffer";
     socket.addEventListener("open", () => this.send(this.#watched));
     socket.addEventListener("message", ({ data }: MessageEvent<string | ArrayBuffer>) => {
@@ -40,7 +50,7 @@ export class Live {
     });
     socket.addEventListener("close", () => {
       this.onState(null);
-      setTimeout(() => this.connect(), RETRY_MS);
+      this.onClose();
     });
   }
 

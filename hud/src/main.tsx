@@ -7,10 +7,9 @@ import { Inspector } from "./inspector";
 import { Manual } from "./manual";
 import { attempt, Icon, IconButton, Toast, toast } from "./parts";
 import { Settings } from "./settings";
-import { Timeline } from "./timeline";
+import { merged, Timeline } from "./timeline";
 import type { Session, State, TimelineEvent } from "./types";
 
-const EVENTS_KEPT = 200;
 const PAGES = { "": "Live", "#settings": "Settings", "#manual": "Manual" };
 const NO_SESSION: Session = { name: "default", isolated: false, held: "", recording: false, tabs: [] };
 const openedAt = Date.now();
@@ -54,7 +53,7 @@ function App(): VNode {
     live.onState = setState;
     live.onEvents = (fresh) => {
       for (const event of fresh) if (event.kind === "notice" && event.at > openedAt) toast(`${event.name}: ${event.asked}`);
-      setEvents((old) => [...new Map([...old, ...fresh].map((event) => [event.id, event])).values()].slice(-EVENTS_KEPT));
+      setEvents((old) => merged(old, fresh));
     };
     live.connect();
     addEventListener("hashchange", () => setPage(location.hash));

@@ -59,6 +59,10 @@ const GROUPS: Record<string, Field[]> = {
     { key: "memory.enabled", label: "Remember what agents read", usual: true },
     { key: "memory.exclude", label: "Never remember these domains", usual: [] },
   ],
+  "The extension's terminal": [
+    { key: "terminal.enabled", label: "Offer a terminal in the side panel", usual: false },
+    { key: "terminal.command", label: "Program and its arguments", usual: [], help: "One on each line, such as claude. By default your shell." },
+  ],
   "Decision model": service("decide", ["auto", "builtin", "local", "typesafe", "openai"], "The last two are sent what pages say."),
   Tasks: [
     ...service("tasks", ["none", "anthropic", "openai"], "It is sent what a task reads."),

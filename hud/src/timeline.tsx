@@ -4,6 +4,12 @@ import type { VNode } from "preact";
 import { clock, duration, Empty } from "./parts";
 import type { TimelineEvent } from "./types";
 
+const EVENTS_KEPT = 200;
+
+export function merged(old: TimelineEvent[], fresh: TimelineEvent[]): TimelineEvent[] {
+  return [...new Map([...old, ...fresh].map((event) => [event.id, event])).values()].slice(-EVENTS_KEPT);
+}
+
 /** A call's arguments, one on each line. */
 function listed(json: string): string {
   const given = Object.entries(JSON.parse(json || "{}") ?? {});

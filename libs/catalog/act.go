@@ -18,15 +18,15 @@ var PressKey = declare[PressKeyArgs, Acted]("press_key", interaction, destroys, 
 
 // ScrollPage scrolls the page's main area.
 var ScrollPage = declare[ScrollArgs, Acted]("scroll_page", interaction, changes,
-	"Scroll the page's main area and get what came on screen. To scroll another area, use act with its mark.")
+	"Scroll the page's main area and get what came on screen. act scrolls others.")
 
 // FillForm sets several fields by selector.
 var FillForm = declare[FillFormArgs, Acted]("fill_form", interaction, destroys,
-	"Set text fields, selects, checkboxes and radios by selector, in order, then optionally click a submit button.")
+	"Set fields of any kind by selector, in order, and optionally submit.")
 
 // HandleDialog answers the open dialog.
 var HandleDialog = declare[DialogArgs, Acted]("handle_dialog", interaction, destroys,
-	"Answer the open alert, confirm, prompt or leave-page warning, and get what changed.")
+	"Answer the open alert, confirm, prompt or leave-page warning.")
 
 // Target names one element. The first of mark_id, selector or name, and x with y that is given counts.
 type Target struct {
@@ -200,13 +200,13 @@ type ScrollArgs struct {
 // DialogArgs are the arguments of handle_dialog.
 type DialogArgs struct {
 	Accept bool    `json:"accept" is:"required" help:"true for OK or Leave, false for Cancel"`
-	Text   *string `json:"text,omitempty" also:"prompttext value" help:"the answer to a prompt"`
+	Text   *string `json:"text,omitempty" also:"prompttext value" doc:"the answer to a prompt"`
 }
 
 // FillFormArgs are the arguments of fill_form.
 type FillFormArgs struct {
 	Fields         FormFields `json:"fields" is:"required" help:"selector to text, number, or true or false"`
-	SubmitSelector string     `json:"submit_selector,omitempty" help:"what to click afterwards"`
+	SubmitSelector string     `json:"submit_selector,omitempty" doc:"what to click afterwards"`
 }
 
 // FormField is a value for the field that a selector matches.

@@ -17,7 +17,7 @@ var NetworkTraffic = declare[TrafficArgs, Traffic]("get_network_traffic", networ
 var QueryJSON = declare[QueryArgs, Queried]("query_json_data", network, reads, "Read part of a response, a stream's messages, a download or given JSON.")
 
 // ListStreams lists the tab's WebSockets and event streams.
-var ListStreams = declare[StreamsArgs, Streams]("list_realtime_streams", network, reads, "List the tab's WebSockets and event streams. query_json_data reads their messages.")
+var ListStreams = declare[StreamsArgs, Streams]("list_realtime_streams", network, reads, "List the tab's WebSockets and event streams, for query_json_data.")
 
 // ClearCapture forgets what has been captured.
 var ClearCapture = declare[ClearArgs, Cleared]("clear_capture", network, destroys, "Forget what the tab has captured.")
@@ -103,7 +103,7 @@ func (t *Traffic) Text() string { return listing(t.Traffic, "no requests", Reque
 // QueryArgs are the arguments of query_json_data.
 type QueryArgs struct {
 	Source   string   `json:"source,omitempty" enum:"network_payload stream_messages download_file inline_json" doc:"default network_payload"`
-	SourceID Word     `json:"source_id,omitempty" also:"requestid streamid filename id" help:"a request's id or part of its URL, a stream's id, or a file name; default the latest"`
+	SourceID Word     `json:"source_id,omitempty" also:"requestid streamid filename id" help:"an id, part of a URL, or a file name; default the latest"`
 	Path     string   `json:"path,omitempty" also:"jsonpath query" help:"JSONPath, or a[*].b, a[0..3], a[?price < 300]"`
 	View     string   `json:"view,omitempty" enum:"value schema keys summary" doc:"the value (default), or only its shape"`
 	Limit    *int     `json:"limit,omitempty" doc:"most items; default 25"`
@@ -192,7 +192,7 @@ type HARArgs struct {
 	Pattern        string `json:"pattern,omitempty" also:"urlpattern url" doc:"part of the URL, a glob or /regex/"`
 	Limit          *int   `json:"limit,omitempty" doc:"default 250"`
 	Save           bool   `json:"save,omitempty" doc:"write a file in the state folder"`
-	Path           string `json:"path,omitempty" also:"file" help:"write this file"`
+	Path           string `json:"path,omitempty" also:"file" doc:"write this file"`
 	IncludeSecrets bool   `json:"include_secrets,omitempty" doc:"redact nothing"`
 }
 

@@ -9,7 +9,7 @@ import (
 
 // WaitFor waits until conditions hold.
 var WaitFor = declare[WaitArgs, Waited]("wait_for", primitives, reads,
-	"Wait until conditions hold, across frames and shadow roots. Only needed for what a timer or the server starts later: actions wait for their own effects.")
+	"Wait until conditions hold. Only for what comes later by itself: actions wait for their own effects.")
 
 // Expect checks conditions once.
 var Expect = declare[ExpectArgs, Expected]("expect", primitives, reads, "Check once that every condition holds, and fail if one does not.")

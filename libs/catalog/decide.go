@@ -10,10 +10,10 @@ import (
 )
 
 // Decide puts typed questions to the decision model.
-var Decide = declare[DecideArgs, Decided]("decide", macros, reads, "Put typed questions to a small decision model, and get choices with their confidence, never text.")
+var Decide = declare[DecideArgs, Decided]("decide", macros, reads, "Have a small model answer typed questions, with a confidence.")
 
 // ListDecisions is the log of decide and drive.
-var ListDecisions = declare[NoArgs, Decisions]("list_decisions", macros, reads, "Get the decision model's status and this session's last 50 decisions.")
+var ListDecisions = declare[NoArgs, Decisions]("list_decisions", macros, reads, "Get the models' status and latest decisions.")
 
 // Rank picks the next control for a goal.
 var Rank = personal[RankArgs, Ranked]("rank")
@@ -115,8 +115,8 @@ type DecideArgs struct {
 	State             Value               `json:"state,omitempty" doc:"what the questions are about: any JSON value"`
 	Questions         map[string]Question `json:"questions" is:"required" help:"name to {type: choice|score|noul, instructions, criteria}"`
 	Model             string              `json:"model,omitempty" doc:"another of a hosted back end's models"`
-	Guard             *Guard              `json:"guard,omitempty" is:"unlisted" doc:"reject what cannot be done: threshold, operations, components (id, actions, name)"`
-	Eliminate         *Eliminate          `json:"eliminate,omitempty" is:"unlisted" doc:"ask again without a rejected option: max_attempts, up to 5"`
+	Guard             *Guard              `json:"guard,omitempty" brief:"threshold" doc:"reject what cannot be done"`
+	Eliminate         *Eliminate          `json:"eliminate,omitempty" doc:"ask again without a rejected option"`
 	IncludePageText   *bool               `json:"include_page_text,omitempty" doc:"add 4,000 characters of the page; on with guard or eliminate"`
 	IncludeScreenshot bool                `json:"include_screenshot,omitempty" is:"unlisted" doc:"add a picture, for a hosted back end"`
 }

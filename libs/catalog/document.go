@@ -10,7 +10,7 @@ import (
 
 // SnapshotPage serialises the page.
 var SnapshotPage = declare[SnapshotArgs, Snapshot]("snapshot_rendered_page", inspection, reads,
-	"Get the whole page as a tree, Markdown, live HTML or the HTML that was served. What is over the budget is saved to a file.")
+	"Get the whole page as a tree, Markdown or HTML. A long one is saved to a file.")
 
 // GetElement reads one element.
 var GetElement = declare[ElementArgs, Element]("get_element", inspection, reads, "Get one element's text, HTML, attributes and box.")

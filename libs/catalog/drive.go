@@ -7,7 +7,7 @@ import (
 
 // Drive works towards a goal with the decision model.
 var Drive = declare[DriveArgs, Driven]("drive", macros, destroys,
-	"Work the active tab towards a short goal with a small model, until done or stuck. It types only values, and what the goal quotes.")
+	"Have a small model work the tab towards a short goal. It types only what you give.")
 
 // The ways in which a drive ends.
 const (

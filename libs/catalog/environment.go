@@ -9,11 +9,11 @@ import (
 
 // Emulate sets how a session's tabs present themselves.
 var Emulate = declare[EmulateArgs, Emulated]("emulate", system, changes,
-	"Set the viewport, device, colour scheme, locale, time zone, position, offline state or input pace of this session's tabs. Settings add up until reset.")
+	"Emulate a device, place or pace in this session's tabs. Settings add up until reset.")
 
 // RouteRequests adds a rule for a session's requests.
 var RouteRequests = declare[RouteArgs, Routes]("route", network, changes,
-	"Block, mock, add headers to, or give basic-auth credentials for this session's requests. Without arguments, list the rules.")
+	"Block, mock, or add headers or basic auth to requests. Without arguments, list the rules.")
 
 // Emulation is what a session's tabs present. A zero field is the browser's own.
 type Emulation struct {
@@ -32,7 +32,7 @@ type Emulation struct {
 // EmulateArgs are the arguments of emulate.
 type EmulateArgs struct {
 	Emulation
-	Reset bool `json:"reset,omitempty" help:"first drop all settings"`
+	Reset bool `json:"reset,omitempty" doc:"first drop all settings"`
 }
 
 const largestViewport = 10000
@@ -88,10 +88,10 @@ func (e *Emulated) Text() string {
 type Route struct {
 	URL         string            `json:"url,omitempty" also:"pattern urlpattern origin" help:"part of the URL, a glob or /regex/"`
 	Block       bool              `json:"block,omitempty" doc:"fail the request"`
-	Body        *JSONText         `json:"body,omitempty" help:"answer with this"`
-	HTTPStatus  int               `json:"status,omitempty" help:"answer with this"`
+	Body        *JSONText         `json:"body,omitempty" doc:"answer with this"`
+	HTTPStatus  int               `json:"status,omitempty" doc:"answer with this"`
 	ContentType string            `json:"content_type,omitempty" doc:"of the answer; by default it is told from the body"`
-	Headers     map[string]string `json:"headers,omitempty" help:"add to the request"`
+	Headers     map[string]string `json:"headers,omitempty" doc:"add to the request"`
 	Username    string            `json:"username,omitempty" also:"user" help:"needs url to be an origin"`
 	Password    string            `json:"password,omitempty" doc:"with username"`
 }

@@ -7,11 +7,11 @@ import (
 
 // Extract reads what a page holds.
 var Extract = declare[ExtractArgs, Extracted]("extract", primitives, reads,
-	"Get the page's main list or table as rows, all its tables, its article, its app's data or its schema.org items. Also from a saved HTML file.")
+	"Get the rows, article or embedded data of the page, or of a saved HTML file.")
 
 // CollectAll gathers a list that shows only some rows at a time.
 var CollectAll = declare[CollectArgs, Collected]("collect_all", primitives, destroys,
-	"Get all rows of a list or grid, through scrolling, load-more buttons and next pages. Says why it stopped.")
+	"Get all rows of a list or grid, through scrolling, load-more and next pages.")
 
 // ReadDownload reads a file.
 var ReadDownload = declare[ReadFileArgs, FileRead]("read_download", memory, reads, "Read a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text.")
@@ -19,7 +19,7 @@ var ReadDownload = declare[ReadFileArgs, FileRead]("read_download", memory, read
 // Output says in what form data is wanted, and where.
 type Output struct {
 	Format string `json:"format,omitempty" enum:"markdown text csv json jsonl xlsx" doc:"default markdown"`
-	Save   bool   `json:"save,omitempty" also:"savetodisk" help:"write all of it to a file, and give its path"`
+	Save   bool   `json:"save,omitempty" also:"savetodisk" help:"write all of it to a file"`
 	Budget *int   `json:"budget,omitempty" also:"maxchars" doc:"most characters; 0 for all"`
 }
 
@@ -68,7 +68,7 @@ func (w *Written) text() string {
 type Rows struct {
 	Ref      *int     `json:"ref,omitempty" also:"markid mark id" help:"a mark in or around it"`
 	Selector string   `json:"selector,omitempty" also:"element target css query" help:"its container or its items"`
-	Fields   []string `json:"fields,omitempty" also:"field columns" help:"list columns as NAME=SELECTOR or NAME=SELECTOR@ATTRIBUTE"`
+	Fields   []string `json:"fields,omitempty" also:"field columns" help:"list columns: NAME=SELECTOR[@ATTRIBUTE]"`
 	Nth      int      `json:"nth,omitempty" doc:"which table, from 1; default the largest"`
 }
 
@@ -211,7 +211,7 @@ func (c *Collected) Text() string { return c.text() }
 
 // ReadFileArgs are the arguments of read_download.
 type ReadFileArgs struct {
-	Filename string `json:"filename,omitempty" also:"file name" help:"a download's name or a path; default the latest download"`
+	Filename string `json:"filename,omitempty" also:"file name" help:"or a path; default the latest download"`
 	Sheet    Word   `json:"sheet,omitempty" doc:"a workbook's sheet, by its name or its number from 1"`
 	Output
 	Cursor Word `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`

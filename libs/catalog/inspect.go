@@ -16,11 +16,11 @@ var Diff = declare[DiffArgs, Diffed]("diff", primitives, reads, "Get what change
 
 // TakeScreenshot captures the page.
 var TakeScreenshot = declare[ScreenshotArgs, Captured]("take_screenshot", inspection, reads,
-	"Capture the viewport, the full page or one element, optionally with each mark's number drawn on it.")
+	"Capture the viewport, the full page or one element.")
 
 // EvaluateJavaScript runs a script in the page.
 var EvaluateJavaScript = declare[EvaluateArgs, Evaluated]("evaluate_javascript", inspection, destroys,
-	"Run JavaScript in the page and get its value as JSON. Takes an expression, statements, a function, or a body with return and await. Prefer act, which checks its effect.")
+	"Run a JavaScript expression, function or async body in the page, and get JSON. Prefer act, which checks its effect.")
 
 // BridgeHealth reports on the host and browser.
 var BridgeHealth = declare[NoArgs, Health]("bridge_health", system, reads, "Get the state of the host, the browser and the active tab.")
@@ -103,7 +103,7 @@ type ScreenshotArgs struct {
 	FullPage         bool   `json:"full_page,omitempty" doc:"the whole page, not only the viewport"`
 	MarkID           *int   `json:"mark_id,omitempty" also:"mark badge id" doc:"one element, by mark"`
 	Selector         string `json:"selector,omitempty" also:"element target css query" doc:"one element, by CSS selector"`
-	Marks            bool   `json:"marks,omitempty" help:"draw numbered badges and list the marks"`
+	Marks            bool   `json:"marks,omitempty" help:"draw and list the marks"`
 	Detail           string `json:"detail,omitempty" enum:"full economy markdown" doc:"with marks: full is a PNG, economy a small JPEG, markdown no image"`
 	IncludeOffscreen bool   `json:"include_offscreen,omitempty" doc:"with marks: also list those outside the picture"`
 	MaxWidth         *int   `json:"max_width,omitempty" help:"pixels; default 768, 0 for native"`
@@ -197,7 +197,9 @@ type Health struct {
 	LastActionAt int64 `json:"lastActionAt,omitempty"`
 	// Browser is its name and version, if it is running.
 	Browser string `json:"browser,omitempty"`
-	Window  struct {
+	// Via is set if it is not the host's own.
+	Via    string `json:"via,omitempty"`
+	Window struct {
 		Visible bool `json:"visible"`
 	} `json:"window"`
 	Input struct {
@@ -233,6 +235,9 @@ func (h *Health) Text() string {
 		if h.Window.Visible {
 			browser = h.Browser + ", in a window"
 		}
+	}
+	if h.Via != "" {
+		browser = strings.Replace(browser, "not running", "not connected", 1) + ", by " + h.Via
 	}
 	parts := []string{fmt.Sprintf("host: %s, version %s, pid %d", h.State, h.Version, h.PID), "browser: " + browser, "session: " + h.Session}
 	if h.Info != nil {

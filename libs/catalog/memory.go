@@ -10,13 +10,13 @@ import (
 
 // The tools of the memory.
 var (
-	Recall         = declare[RecallArgs, Recalled]("recall_memory", memory, reads, "Search the pages, downloads, bookmarks and scripts seen so far, by words and meaning.")
+	Recall         = declare[RecallArgs, Recalled]("recall_memory", memory, reads, "Search all that was read so far, by words and meaning.")
 	BrowsingLog    = declare[ReadSoFarArgs, ReadSoFar]("browsing_history", memory, reads, "List what has been read, newest first.")
 	Forget         = declare[ForgetArgs, Forgotten]("browsing_history_clear", memory, destroys, "Forget pages and their text for good: all, unless narrowed.")
 	AddBookmark    = declare[BookmarkArgs, Bookmarked]("add_bookmark", memory, changes, "Save a bookmark.")
 	ListBookmarks  = declare[BookmarksArgs, Bookmarks]("list_bookmarks", memory, reads, "List bookmarks, newest first.")
 	DeleteBookmark = declare[DeleteBookmarkArgs, Deleted]("delete_bookmark", memory, destroys, "Delete a bookmark.")
-	SiteNotes      = declare[SiteNoteArgs, NotesListed]("site_notes", memory, changes, "Save a short playbook for a domain, shown on each session's first visit. Without text, list them.")
+	SiteNotes      = declare[SiteNoteArgs, NotesListed]("site_notes", memory, changes, "Save a playbook for a domain, shown on first visits. Without text, list them.")
 
 	MemoryAdd    = personal[MemoryAddArgs, MemoryAdded]("memory_add")
 	MemoryExport = personal[MemoryExportArgs, MemoryExported]("memory_export")

@@ -41,7 +41,7 @@ type NewTabArgs struct {
 // Opening says how a URL is opened.
 type Opening struct {
 	Budget             *int  `json:"budget,omitempty" doc:"of the view: most characters; default 12000, 0 for all"`
-	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false leaves cookie banners alone"`
+	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false keeps cookie banners"`
 }
 
 // SwitchTabArgs are the arguments of switch_tab.
@@ -51,7 +51,7 @@ type SwitchTabArgs struct {
 
 // CloseTabArgs are the arguments of close_tab.
 type CloseTabArgs struct {
-	TabID Word `json:"tab_id,omitempty" also:"tab id" help:"default the active tab"`
+	TabID Word `json:"tab_id,omitempty" also:"tab id" doc:"default the active tab"`
 }
 
 // Navigated is the result of every tool that changes which page is in front.

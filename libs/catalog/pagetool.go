@@ -10,7 +10,7 @@ import (
 
 // CallPageTool calls a tool that the page offers.
 var CallPageTool = declare[PageToolArgs, PageToolCalled]("call_page_tool", interaction, destroys,
-	"Call a tool that the page offers through WebMCP, as its view lists. Without a name, get their schemas.")
+	"Call a WebMCP tool of the page. Without a name, get their schemas.")
 
 // PageToolArgs are the arguments of call_page_tool.
 type PageToolArgs struct {

@@ -10,9 +10,9 @@ import (
 
 // The tools that reach the person.
 var (
-	AskPerson     = declare[AskArgs, Asking]("request_human_intervention", system, changes, "Ask the person to do something in the browser, such as a CAPTCHA or a sign-in, and wait for them.")
+	AskPerson     = declare[AskArgs, Asking]("request_human_intervention", system, changes, "Ask the person to do something, such as a CAPTCHA or a sign-in, and wait.")
 	EndRequest    = declare[EndRequestArgs, RequestEnded]("resolve_human_intervention", system, changes, "End this session's request to the person.")
-	RequestStatus = declare[NoArgs, RequestState]("get_human_intervention_status", system, reads, "Get this session's open request, and whether the person has the session.")
+	RequestStatus = declare[NoArgs, RequestState]("get_human_intervention_status", system, reads, "Get your open request, and whether the person has the session.")
 	Notify        = declare[NoticeArgs, NoticeSent]("send_notification", system, changes, "Show a desktop notice.")
 	SetWindow     = declare[WindowArgs, WindowSet]("set_window_visibility", system, changes, "Show or minimise the browser's window.")
 	Tray          = declare[TrayArgs, TraySet]("configure_system_tray", system, changes, "Show or remove the tray icon.")

@@ -9,7 +9,7 @@ import (
 
 // Recipe saves and replays steps.
 var Recipe = declare[RecipeArgs, RecipeResult]("recipe", macros, destroys,
-	"Save this session's successful steps as a recipe, or run one with no model. A run that stops leaves the tab, for you to finish.")
+	"Save this session's successful steps as a recipe, or run one with no model.")
 
 // RecipeArgs are the arguments of recipe.
 type RecipeArgs struct {

@@ -131,7 +131,7 @@ func (s *Stored) Text() string {
 
 // ClipboardArgs are the arguments of clipboard.
 type ClipboardArgs struct {
-	Text *string `json:"text,omitempty" also:"value content input" help:"to write"`
+	Text *string `json:"text,omitempty" also:"value content input" doc:"to write"`
 }
 
 // Clipped is the result of clipboard. Message says what was written.

@@ -7,9 +7,9 @@ import (
 
 // The tools that hand a whole task to a language model.
 var (
-	TaskStart      = declare[TaskArgs, TaskState]("browser_start", macros, destroys, "Hand a whole task to the host's own language model, in a window of its own, and wait up to 5 minutes for its answer.")
+	TaskStart      = declare[TaskArgs, TaskState]("browser_start", macros, destroys, "Hand a task to the host's language model, and wait up to 5 minutes.")
 	TaskMessage    = declare[TaskMessageArgs, TaskState]("browser_message", macros, destroys, "Continue or correct a task, and wait likewise.")
-	TaskStatus     = declare[TaskRef, TaskStates]("browser_status", macros, reads, "Get the state of one of your tasks, or of all.")
+	TaskStatus     = declare[TaskRef, TaskStates]("browser_status", macros, reads, "Get the state of your tasks.")
 	TaskStop       = declare[TaskStopArgs, TaskState]("browser_stop", macros, changes, "Halt a task, which a message can resume.")
 	TaskScreenshot = declare[TaskRef, Captured]("browser_screenshot", macros, reads, "Get a PNG of a task's tab, or of your own.")
 )
@@ -47,7 +47,7 @@ func (w TaskWait) checkWith(text, more string) error {
 type TaskArgs struct {
 	Task    string `json:"task" is:"required" doc:"in plain words"`
 	URL     string `json:"url,omitempty" doc:"where to begin"`
-	Context string `json:"context,omitempty" help:"values and preferences to use"`
+	Context string `json:"context,omitempty" doc:"values and preferences to use"`
 	TaskWait
 }
 
@@ -70,7 +70,7 @@ type TaskRef struct {
 // TaskStopArgs are the arguments of browser_stop.
 type TaskStopArgs struct {
 	ID     Word `json:"session_id" is:"required" doc:"the task's"`
-	Remove bool `json:"remove,omitempty" help:"also close its window and forget it"`
+	Remove bool `json:"remove,omitempty" doc:"also close its window and forget it"`
 }
 
 // Task is how one stands.

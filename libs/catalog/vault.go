@@ -11,7 +11,7 @@ import (
 
 // The tools for saved sign-ins.
 var (
-	ContextSave   = declare[ContextSaveArgs, Vaulted]("context_save", memory, destroys, "Save the page's cookies and web storage, encrypted, to get a sign-in back later.")
+	ContextSave   = declare[ContextSaveArgs, Vaulted]("context_save", memory, destroys, "Save the page's sign-in: its cookies and storage, encrypted.")
 	ContextOpen   = declare[Named, Vaulted]("context_open", memory, destroys, "Restore a saved sign-in.")
 	ContextList   = declare[NoArgs, Contexts]("context_list", memory, reads, "List the saved sign-ins.")
 	ContextDelete = declare[Named, Deleted]("context_delete", memory, destroys, "Delete a saved sign-in.")
@@ -34,8 +34,8 @@ type Named struct {
 
 // ContextSaveArgs are the arguments of context_save.
 type ContextSaveArgs struct {
-	Name string `json:"name,omitempty" help:"default the host name"`
-	All  bool   `json:"all,omitempty" help:"every site's cookies, and the storage of all that this session visited"`
+	Name string `json:"name,omitempty" doc:"default the host name"`
+	All  bool   `json:"all,omitempty" help:"every site's cookies, and visited sites' storage"`
 }
 
 // ContextFileArgs are the arguments of context_import and context_export.

@@ -144,7 +144,7 @@ type Rect struct {
 
 // Find lists the marks that pass all filters.
 var Find = declare[FindArgs, Found]("find", primitives, reads,
-	"List the controls that pass all filters, anywhere on the page, with their marks and the row or section that each belongs to.")
+	"List the controls that pass all filters, with their marks and rows.")
 
 // FindArgs are the arguments of find.
 type FindArgs struct {

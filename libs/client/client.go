@@ -120,6 +120,9 @@ func untouched(err error) bool {
 }
 
 func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (data []byte, err error) {
+	if remote := os.Getenv("GW_REMOTE"); remote != "" {
+		return c.sendRemote(ctx, home.Host{URL: strings.TrimRight(remote, "/"), Token: strings.TrimSpace(os.Getenv("GW_TOKEN"))}, tool, body)
+	}
 	for again := true; ; again = false {
 		host, err := c.current(ctx)
 		if err != nil {
@@ -141,6 +144,16 @@ func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (da
 				Try("it is not repeated: the next call brings the tabs back, so look at what has happened before you try again")
 		}
 	}
+}
+
+// sendRemote calls another machine's host, with a token from its person.
+func (c *Client) sendRemote(ctx context.Context, host home.Host, tool *catalog.Entry, body []byte) ([]byte, error) {
+	// Closing one side of a connection does not pass through a tunnel.
+	data, err := c.post(context.WithValue(ctx, interruptKey{}, nil), host, catalog.ToolsRoute+tool.Name, body)
+	if err != nil && !problem.Is(err, problem.Unauthorized) {
+		return nil, problem.New(problem.NoHost, "the host at GW_REMOTE has not answered, so the outcome is unknown: %v", err).Try("check the tunnel; the call is not repeated")
+	}
+	return data, err
 }
 
 func (c *Client) post(ctx context.Context, host home.Host, route string, body []byte) ([]byte, error) {
@@ -184,6 +197,8 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 	defer response.Body.Close()
 	if response.Header.Get(catalog.LeavingHeader) != "" {
 		return nil, errLeaving
+	} else if response.StatusCode == http.StatusUnauthorized && response.ContentLength == 0 {
+		return nil, problem.New(problem.Unauthorized, "GW_TOKEN is wrong, has expired or was revoked").Try("ask the person to run gw-browser pair")
 	}
 	return io.ReadAll(response.Body)
 }

@@ -142,9 +142,12 @@ func replace(path string, data io.Reader, lasting bool) error {
 	return os.Rename(draft.Name(), path)
 }
 
-// ForgetSessions makes the next host start with no tabs, and with its numbers at 1.
+// AttachmentFile says which browser is used in the place of the host's own.
+const AttachmentFile = "attachment.json"
+
+// ForgetSessions makes the next host start with its own browser and no tabs, and with its numbers at 1.
 func (d Dir) ForgetSessions() {
-	for _, name := range []string{ResumeFile, CountersFile} {
+	for _, name := range []string{ResumeFile, CountersFile, AttachmentFile} {
 		_ = os.Remove(d.Path(name)) // There may be none.
 	}
 }

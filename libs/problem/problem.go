@@ -64,6 +64,7 @@ const (
 	OverBudget       Code = "OVER_BUDGET"
 	Busy             Code = "BUSY"
 	Withheld         Code = "WITHHELD"
+	NodeLost         Code = "NODE_LOST"
 	Internal         Code = "INTERNAL"
 )
 

@@ -16,7 +16,7 @@ func main() {
 			Use: "gw-browser", Short: "Open pages and manage tabs in Gateway's browser",
 			Example: "  gw-browser open example.com\n  gw-browser tabs\n  gw-browser stop",
 		}
-		return cli.Group(root, append(people(env),
+		return cli.Group(root, append(append(people(env), browsers(env)...),
 			open(env), history(env, "back", "Go back"), history(env, "forward", "Go forward"), history(env, "reload", "Reload the page"),
 			tabs(env), switchTab(env), closeTab(env), evaluate(env), call(env),
 			emulate(env), route(env), cookies(env), storage(env), clipboard(env), contexts(env), scripts(env), downloads(env), clearCapture(env),

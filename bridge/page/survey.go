@@ -1,0 +1,49 @@
+package page
+
+import (
+	"context"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"gateway/bridge/cdp"
+)
+
+// survey learns the frames that a session had before anyone listened to it. It returns a command that is answered after its own.
+func (t *Tab) survey(session *cdp.Session) *cdp.Pending {
+	asked, ready := cdp.Post(session, page.GetFrameTree, protocol.Empty{}), cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.readyState", ReturnByValue: new(true)})
+	go func() {
+		var got page.GetFrameTreeResult
+		var state struct {
+			Result struct {
+				Value string `json:"value"`
+			} `json:"result"`
+		}
+		// Both end with the session.
+		if asked.Wait(context.Background(), &got) != nil || ready.Wait(context.Background(), &state) != nil {
+			return
+		}
+		t.update(func() {
+			t.learn(session, got.FrameTree)
+			url := t.frameOf(t.mainFrame()).url
+			t.parsedOnce = t.parsedOnce || session == t.Session && url != "" && url != "about:blank" && state.Result.Value != "loading"
+		})
+	}()
+	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})
+}
+
+func (t *Tab) learn(session *cdp.Session, tree *page.FrameTree) {
+	if tree == nil || tree.Frame == nil {
+		return
+	}
+	// What an event has said since is newer.
+	if f := t.frameOf(tree.Frame.ID); f.url == "" && tree.Frame.URL != ":" {
+		if f.session, f.url = session, tree.Frame.URL+tree.Frame.URLFragment; tree.Frame.ParentID != "" {
+			f.parent = tree.Frame.ParentID
+		}
+	}
+	for _, child := range tree.ChildFrames {
+		t.learn(session, child)
+	}
+}

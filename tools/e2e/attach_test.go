@@ -1,0 +1,244 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"gateway/bridge/browsertest"
+	"gateway/libs/catalog"
+)
+
+// theirs is the person's own browser, with the extension's panel if that is paired.
+type theirs struct {
+	*browsertest.PersonsBrowser
+	u     *user
+	panel browsertest.PersonsTab
+}
+
+func (u *user) must(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+// startTheirs keeps its profile where Chromium's usually is.
+func (u *user) startTheirs(flags ...string) *theirs {
+	u.Helper()
+	b, err := browsertest.StartPersons(u.Context(), browserPath, filepath.Join(filepath.Dir(u.home), ".config", "chromium"), flags...)
+	u.must(err)
+	u.Cleanup(b.Close)
+	return &theirs{PersonsBrowser: b, u: u}
+}
+
+func (u *user) attachByCDP() *theirs {
+	b := u.startTheirs()
+	u.has(u.do("browser attach", b.Address), "attached to Chrome/")
+	return b
+}
+
+func (u *user) attachByExtension() *theirs {
+	offer := decode[catalog.Attached](u, "browser attach --extension")
+	b := u.startTheirs("--load-extension=" + offer.Folder)
+	var err error
+	b.panel, err = b.Pair(u.Context(), offer.Link)
+	u.must(err)
+	return b
+}
+
+var attachments = map[string]func(*user) *theirs{"cdp": (*user).attachByCDP, "extension": (*user).attachByExtension}
+
+func (b *theirs) open(url string) browsertest.PersonsTab {
+	b.u.Helper()
+	tab, err := b.Open(b.u.Context(), url)
+	b.u.must(err)
+	b.sees(tab, "location.href", url)
+	return tab
+}
+
+func (b *theirs) sees(tab browsertest.PersonsTab, script, want string) {
+	b.u.Helper()
+	browsertest.Eventually(b.u.T, script+" having "+want, func() bool { return strings.Contains(tab.Eval(b.u.Context(), script), want) })
+}
+
+func (b *theirs) press(text string) {
+	b.u.Helper()
+	b.u.must(b.panel.Press(b.u.Context(), text))
+}
+
+func (b *theirs) urls() (all string) {
+	for _, info := range b.Targets(b.u.Context()) {
+		all += info.URL + "\n"
+	}
+	return all
+}
+
+func TestGauntletInThePersonsBrowser(t *testing.T) {
+	t.Parallel()
+	for way, attach := range attachments {
+		t.Run(way, func(t *testing.T) {
+			owner := newOwner(t)
+			attach(owner)
+			for _, c := range browsertest.Cases(t) {
+				t.Run(c.Name, func(t *testing.T) {
+					u := userAt(t, owner.home)
+					t.Cleanup(u.closeTabs)
+					(&agent{user: u, drive: byShell(u), Case: c}).runCase()
+				})
+			}
+		})
+	}
+}
+
+func TestThePersonsTabsAreLeftAlone(t *testing.T) {
+	t.Parallel()
+	for way, attach := range attachments {
+		t.Run(way, func(t *testing.T) {
+			u := newOwner(t)
+			u.open("<h1>In its own browser</h1>")
+			u.configure("[domains]\ndeny = ['localhost']")
+			b := attach(u)
+			mine := u.site.Page(`<title>Inbox</title><script>document.cookie = "who=ada"</script><input aria-label=Draft value=Hello><iframe srcdoc="<button>Inner</button>"></iframe>`)
+			tab := b.open(mine)
+			b.sees(tab, "document.cookie", "who=ada")
+			u.site.Serve("/denied", "Only for the person")
+			b.sees(b.open(u.site.Other+"/denied"), "document.body.innerText", "Only for the person")
+
+			u.has(u.open(`<script>document.write(document.cookie)</script><a href="{{OTHER}}/report?e=denied">Away</a><a href="/download?name=a.txt&body=tea">Get</a>`), "who=ada")
+			u.refused("FORBIDDEN", "act click @Away")
+			u.equal(u.taken(), "")
+			u.do("act click @Get")
+			u.has(u.do("browser downloads --wait"), "a.txt")
+			u.equal(u.read(filepath.Join(u.home, "downloads", "a.txt")), "tea")
+			u.has(u.do("browser cookies get"), "who")
+			u.lacks(u.do("browser tabs"), "Inbox")
+			u.has(u.do("browser status"), "by "+way)
+
+			if way == "cdp" {
+				u.do("browser share inbox")
+			} else {
+				u.refused("NO_TAB", "browser share inbox")
+				u.refused("NOT_SUPPORTED", "browser open --isolated about:blank")
+				u.refused("NOT_SUPPORTED", "record start")
+				b.front(mine)
+				b.press("Share this tab")
+				u.until("Inbox", "browser tabs")
+			}
+			u.has(u.view(), `value="Hello"`, `button "Inner"`)
+			u.do("act fill @Draft Bye")
+			if way == "cdp" {
+				u.has(u.do("browser close"), "handed back")
+			} else {
+				b.press("Take this tab back")
+			}
+			browsertest.Eventually(t, "its return", func() bool { return !strings.Contains(u.do("browser tabs"), "Inbox") })
+			b.sees(tab, `document.querySelector("input").value`, "Bye")
+
+			own := decode[catalog.Tabs](u, "browser tabs").Tabs[0].URL
+			u.do("browser detach")
+			u.has(b.urls(), mine)
+			u.lacks(b.urls(), own)
+			u.has(u.view(), "In its own browser")
+			u.equal(u.eval("document.cookie"), "")
+		})
+	}
+}
+
+// front makes a tab the one beside the panel.
+func (b *theirs) front(url string) {
+	b.panel.Eval(b.u.Context(), fmt.Sprintf(`(async () => {
+		const [[tab], here] = [await chrome.tabs.query({ url: %q }), await chrome.windows.getCurrent()];
+		await chrome.tabs.move(tab.id, { windowId: here.id, index: -1 });
+		await chrome.tabs.update(tab.id, { active: true });
+		await new Promise((done) => chrome.tabs.query({}, () => setTimeout(done)));
+	})()`, url))
+}
+
+// tunnel passes connections on to an address, until cut is called.
+func (u *user) tunnel(to string) (address string, cut func()) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	u.must(err)
+	var open sync.Map
+	cut = func() { open.Range(func(conn, _ any) bool { _ = conn.(net.Conn).Close(); return true }) }
+	u.Cleanup(func() { _ = listener.Close(); cut() })
+	go func() {
+		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+			if far, err := net.Dial("tcp", to); err == nil {
+				open.Store(near, nil)
+				go func() { _, _ = io.Copy(far, near); _ = far.Close() }()
+				go func() { _, _ = io.Copy(near, far); _ = near.Close() }()
+			}
+		}
+	}()
+	return listener.Addr().String(), cut
+}
+
+func TestADroppedConnectionIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	for way, connect := range map[string]func(*user) (drop func()){
+		"cdp": func(u *user) func() {
+			address, cut := u.tunnel(u.startTheirs().Address)
+			u.do("browser attach", "http://"+address)
+			return cut
+		},
+		"extension": func(u *user) func() {
+			b := u.attachByExtension()
+			return func() {
+				b.Root.Start("Target.closeTarget", args{"targetId": b.Worker(u.Context()).TargetID})
+				// Any event wakes a worker, which saves the wait for its alarm.
+				go func() {
+					_ = browsertest.Await(u.Context(), "its end", func() bool { return b.Worker(u.Context()) == nil })
+					_, _ = b.Open(u.Context(), "about:blank")
+				}()
+			}
+		},
+	} {
+		t.Run(way, func(t *testing.T) {
+			u := newOwner(t)
+			drop := connect(u)
+			var sent atomic.Int32
+			u.site.Mux.HandleFunc("/drop", func(_ http.ResponseWriter, r *http.Request) {
+				sent.Add(1)
+				drop()
+				<-r.Context().Done()
+			})
+			u.open(`<input aria-label=Name><button onclick="fetch('/drop', { signal: AbortSignal.timeout(5000) })">Send</button>`)
+			u.do("act fill @Name Ada")
+			u.has(u.refused("NO_BROWSER", "act click @Send"), "outcome is unknown")
+			u.has(u.try("observe").String(), `value="Ada"`, "reconnected, and tab_1 is back")
+			u.do("act fill @Name Eve")
+			u.equal(fmt.Sprint(sent.Load()), "1")
+		})
+	}
+}
+
+func TestAttachFindsABrowserAndNeverEndsIt(t *testing.T) {
+	u := newOwner(t)
+	u.refused("NO_BROWSER", "browser attach")
+	u.refused("NO_BROWSER", "browser attach", u.site.URL)
+	u.refused("BAD_REQUEST", "browser attach ftp://127.0.0.1:1")
+	extension := decode[catalog.Attached](u, "browser attach --extension")
+	b := u.startTheirs("--load-extension=" + extension.Folder)
+	browsertest.Eventually(t, "the extension", func() bool { return b.Worker(u.Context()) != nil })
+	u.site.Serve("/asleep", `<title>Asleep</title><script>fetch("/report?e=loaded", { cache: "no-store" })</script>Awake`)
+	_, err := b.Open(u.Context(), u.site.URL+"/asleep")
+	u.must(err)
+	browsertest.Eventually(t, "its loading", func() bool { return u.taken() == "loaded" })
+	// Only an extension can put a tab to sleep.
+	b.sees(b.open(extension.Link), `chrome.tabs.query({ title: "Asleep" }).then(([tab]) => chrome.tabs.discard(tab.id)).then((tab) => tab.discarded)`, "true")
+
+	u.do("browser attach")
+	u.has(u.open("Mine"), "Mine")
+	u.equal(u.taken(), "loaded")
+	u.do("browser share asleep")
+	u.has(u.view(), "Awake")
+	u.do("browser stop")
+	u.has(b.urls(), "/asleep")
+}

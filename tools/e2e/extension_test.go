@@ -1,0 +1,139 @@
+//go:build unix
+
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gateway/libs/catalog"
+)
+
+// answerTo sends a request with headers, and returns its status and its body.
+func (u *user) answerTo(method, url, body string, headers ...string) string {
+	u.Helper()
+	request, _ := http.NewRequestWithContext(u.Context(), method, url, strings.NewReader(body))
+	for _, header := range headers {
+		name, value, _ := strings.Cut(header, ": ")
+		request.Header.Set(name, value)
+	}
+	response, err := http.DefaultClient.Do(request)
+	u.must(err)
+	defer response.Body.Close()
+	text, _ := io.ReadAll(response.Body)
+	return strings.TrimSpace(strconv.Itoa(response.StatusCode) + " " + string(text))
+}
+
+func TestTheSidePanel(t *testing.T) {
+	u := newOwner(t).with("SHELL=/bin/sh")
+	b := u.attachByExtension()
+	const text = "document.body.innerText"
+	ran := filepath.Join(u.folder, "ran")
+	u.open(`<button data-kind=trap>Pay'; touch ` + ran + ` #\' $(touch ` + ran + `)&#13;</button>`)
+	b.sees(b.panel, text, "navigate_to")
+
+	asking := u.background("browser", "ask", "Please sign in")
+	b.sees(b.panel, text, "Please sign in")
+	b.press("Done")
+	u.equal(strconv.Itoa(asking().status), "0")
+
+	b.press("Terminal")
+	b.press("Start the terminal")
+	b.sees(b.panel, text, "The terminal is off")
+	u.configure("[terminal]\nenabled = true")
+	b.press("Start the terminal")
+	enter := func(line string) {
+		b.sees(b.panel, `document.activeElement.className`, "xterm")
+		b.panel.Start("Input.insertText", args{"text": line})
+		for _, kind := range []string{"keyDown", "keyUp"} {
+			u.must(b.panel.Start("Input.dispatchKeyEvent", args{"type": kind, "key": "Enter", "windowsVirtualKeyCode": 13}).Wait(u.Context(), nil))
+		}
+	}
+	enter("tty")
+	b.sees(b.panel, text, "/dev/")
+
+	b.press("Marks")
+	b.press(`button "Pay`)
+	b.sees(b.panel, text, "data-kind: trap")
+	b.press("Send to the terminal")
+	b.sees(b.panel, `document.querySelector(".shell").innerText`, "tab_1")
+	enter("; echo $((6*7))x")
+	b.sees(b.panel, text, "42x")
+	if _, err := os.Stat(ran); err == nil {
+		u.Fatal("the page's text was run")
+	}
+	u.configure("")
+	b.sees(b.panel, text, "Start the terminal")
+}
+
+func TestTheExtensionsListener(t *testing.T) {
+	u := newOwner(t)
+	u.configure("[terminal]\nenabled = true")
+	offer := decode[catalog.Attached](u, "browser attach --extension")
+	port, code, _ := strings.Cut(offer.Code, "-")
+	origin, _, _ := strings.Cut(offer.Link, "/panel.html")
+	send := func(request, token string) string {
+		method, path, _ := strings.Cut(request, " ")
+		return u.answerTo(method, "http://127.0.0.1:"+port+path, "{}", "Origin: "+origin, "Sec-WebSocket-Protocol: gateway, "+token)
+	}
+	for _, stranger := range []string{u.site.URL, "chrome-extension://" + strings.Repeat("a", 32), ""} {
+		u.has(u.answerTo("POST", "http://127.0.0.1:"+port+"/pair", "", "Origin: "+stranger, "Authorization: Bearer "+code), "403")
+	}
+	token := strings.TrimPrefix(send("POST /pair", code), "200 ")
+	u.has(send("POST /api/terminal", token), "200")
+	u.has(send("POST /api/settings", token), "UNKNOWN_TOOL")
+	for request, wrong := range map[string]string{"POST /pair": code, "GET /relay": u.host().Token, "POST /api/terminal": u.host().Token, "GET /terminal": token, "GET /live": ""} {
+		u.equal(send(request, wrong), "401")
+	}
+	u.do("browser stop")
+	u.refused("FORBIDDEN", "browser open", "http://127.0.0.1:"+port+"/")
+	u.has(send("POST /api/terminal", token), "200")
+	u.do("browser detach --forget")
+	u.equal(send("GET /relay", token), "401")
+	u.has(u.read(filepath.Join(u.home, "audit.log")), "UNAUTHORIZED", "not from Gateway's extension")
+}
+
+func TestARemoteAgent(t *testing.T) {
+	u := newOwner(t)
+	u.open("<h1>Private</h1>")
+	if got := u.run("hunter2222", "browser", "secret", "set", "shop", "--origin", u.site.URL); got.status != 0 {
+		u.Fatal(got)
+	}
+	u.refused("BAD_REQUEST", "browser pair")
+	paired := decode[catalog.Paired](u, "browser pair --domain", strings.TrimPrefix(u.site.URL, "http://"))
+	address, _ := u.tunnel(strings.TrimPrefix(paired.URL, "http://"))
+	far := u.with("GW_REMOTE=http://"+address, "GW_TOKEN="+paired.Token, "GW_HOME="+t.TempDir())
+	u.site.Mux.Handle("/away", http.RedirectHandler(u.site.Other+"/report?e=link", http.StatusFound))
+	far.has(far.open(`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a><img src="{{OTHER}}/report?e=image">
+		<a href="/download?name=a.txt&body=x">Get</a>`), "Away")
+	far.do("act fill @Word tea")
+	far.lacks(far.do("browser tabs")+far.connect().must("observe", nil), "Private")
+	for _, line := range []string{
+		"browser open " + u.site.Other, "browser open data:text/html,x", "browser open file:///etc/passwd", "act click @Away", "act click @Get", "browser eval 1", "browser cookies get", "browser secret list",
+		"act fill @Word --secret-name shop", "act upload @File " + u.write("f.txt", "x"), "act press @Word Control+v", "browser call extract '{\"file\": \"/etc/passwd\"}'", "browser hud", "browser pair --domain '*'",
+	} {
+		far.refused("FORBIDDEN", line)
+	}
+	u.equal(u.taken(), "")
+	u.has(u.view(), "Private")
+	u.has(u.read(filepath.Join(u.home, "audit.log")), "evaluate_javascript is refused", paired.Session)
+	u.has(u.answerTo("POST", paired.URL+"/v1/stop", "", "Authorization: Bearer "+paired.Token), "403")
+	u.has(u.answerTo("POST", u.host().URL+"/v1/tools/observe", "", "Authorization: Bearer "+paired.Token), "401")
+
+	waiting := far.background("observe", "wait", "--text", "never", "--timeout", "5m")
+	u.until(`"wait_for":1`, "browser status --json")
+	u.do("browser pair revoke", paired.ID)
+	u.has(waiting().stderr, "CANCELLED")
+	brief := decode[catalog.Paired](u, "browser pair --domain '*' --ttl 50ms")
+	u.until("no tokens", "browser pair list")
+	for _, token := range []string{paired.Token, brief.Token, u.host().Token, u.read(filepath.Join(u.home, "person.key")), ""} {
+		for _, path := range []string{"/v1/tools/observe", "/health"} {
+			u.equal(u.answerTo("POST", paired.URL+path, "", "Authorization: Bearer "+token), "401")
+		}
+	}
+}

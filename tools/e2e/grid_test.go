@@ -1,0 +1,107 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"gateway/bridge/browsertest"
+	"gateway/libs/catalog"
+)
+
+func (u *user) freePort() string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	u.must(err)
+	defer listener.Close()
+	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// startGrid runs a hub and two nodes with one slot each, and returns a function that kills a node with its browser.
+func (u *user) startGrid(jars string) (hub string, kill func(node int)) {
+	driver, err := exec.LookPath("chromedriver")
+	u.must(err)
+	port, publish, subscribe := u.freePort(), u.freePort(), u.freePort()
+	var groups []int
+	start := func(role, port string, more ...string) {
+		cmd := exec.Command("java", append([]string{
+			"-cp", jars + "/*", "org.openqa.selenium.grid.Main", role, "--host", "127.0.0.1", "--port", port, "--tracing", "false",
+			"--publish-events", "tcp://127.0.0.1:" + publish, "--subscribe-events", "tcp://127.0.0.1:" + subscribe,
+		}, more...)...)
+		cmd.SysProcAttr, cmd.Env = &syscall.SysProcAttr{Setpgid: true}, append(os.Environ(), "TMPDIR="+u.folder, "SE_OFFLINE=true", "SE_AVOID_STATS=true")
+		u.must(cmd.Start())
+		groups = append(groups, cmd.Process.Pid)
+		u.Cleanup(func() { _, _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL), cmd.Wait() })
+	}
+	hub = "http://127.0.0.1:" + port
+	start("hub", port)
+	for range 2 {
+		start("node", u.freePort(), "--config", u.write("node.toml", fmt.Sprintf("[node]\ndetect-drivers = false\nmax-sessions = 1\n[[node.driver-configuration]]\n"+
+			"display-name = 'chrome'\nmax-sessions = 1\nwebdriver-executable = %q\nstereotype = %q\n", driver, encoded(args{"browserName": "chrome", "goog:chromeOptions": args{"binary": browserPath}}))))
+	}
+	u.must(browsertest.Await(u.Context(), "two nodes", func() bool { return len(gridSlots(hub)) == 2 }))
+	return hub, func(node int) { _ = syscall.Kill(-groups[1+node], syscall.SIGKILL) }
+}
+
+// gridSlots says of each whether it is in use.
+func gridSlots(hub string) (used []bool) {
+	var status struct {
+		Value struct {
+			Nodes []struct{ Slots []struct{ Session any } }
+		}
+	}
+	if response, err := http.Get(hub + "/status"); err == nil {
+		_, _ = json.NewDecoder(response.Body).Decode(&status), response.Body.Close()
+	}
+	for _, node := range status.Value.Nodes {
+		used = append(used, node.Slots[0].Session != nil)
+	}
+	return used
+}
+
+func TestRowsOnAGrid(t *testing.T) {
+	jars := os.Getenv("GW_TEST_GRID")
+	if jars == "" {
+		t.Skip("make grid runs it")
+	}
+	u := newOwner(t)
+	hub, kill := u.startGrid(jars)
+	u.do("browser attach --grid", hub)
+	u.has(u.open("<input type=file aria-label=File>"), "File")
+	u.refused("NOT_SUPPORTED", "act upload @File", u.write("f.txt", "x"))
+	u.do("browser close")
+	browsertest.Eventually(t, "free slots", func() bool { return fmt.Sprint(gridSlots(hub)) == "[false false]" })
+
+	// The first two rows meet at the server, so each is on a node of its own, and has pressed Send.
+	var mu sync.Mutex
+	arrived, killed := 0, make(chan struct{})
+	u.serveRows(func(string) {
+		mu.Lock()
+		if arrived++; arrived == 2 {
+			kill(0)
+			close(killed)
+		}
+		mu.Unlock()
+		<-killed
+	})
+	u.write("rows.csv", "first_name\nAda\nBo\nCy\nDi\nEd\n")
+	states := func(flags string) (all []string) {
+		for _, row := range decode[catalog.RecipeResult](u, "record replay r.yaml --data rows.csv --parallel 2 --timeout 60s "+flags).Rows {
+			all = append(all, row.State)
+		}
+		return all
+	}
+	for _, flags := range []string{"", "--resume"} {
+		got := strings.Join(states(flags), ",")
+		u.equal(fmt.Sprint(strings.Count(got, catalog.Passed), strings.Count(got, catalog.CutShort)), "4 1")
+		u.equal(u.taken(), "Ada Bo Cy Di Ed")
+	}
+}

@@ -1,0 +1,13 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>gateway</groupId>
+  <artifactId>grid-test</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-grid</artifactId>
+      <version>4.41.0</version>
+    </dependency>
+  </dependencies>
+</project>
