@@ -35,7 +35,7 @@ race: build model $(if $(shell command -v npm),node_modules)
 # Replays rows on a real Selenium Grid. It needs Java, Maven and chromedriver.
 grid: build
 	mvn -q -B -f tools/e2e/testdata/grid/pom.xml dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/.tools/grid"
-	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_GRID="$(CURDIR)/.tools/grid" go test -count=1 -run Grid ./tools/e2e
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_GRID="$(CURDIR)/.tools/grid" go test -count=1 -run OnAGrid ./tools/e2e
 
 FUZZTIME ?= 10s
 fuzz:

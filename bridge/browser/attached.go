@@ -8,6 +8,7 @@ import (
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -153,8 +154,14 @@ func (b *attached) Take(ctx context.Context, id target.ID, persons bool) error {
 
 const wakeInterval = 500 * time.Millisecond
 
-// wake brings a tab that does not answer to the front, which loads one that was put to sleep. What it is sent before that is lost.
+// wake returns once a tab answers. One that was put to sleep has no process, and loses what it is sent until it has been loaded. One that is frozen thaws in front.
 func wake(ctx context.Context, session *cdp.Session) bool {
+	session.Listen(func(event *cdp.Event) {
+		if string(event.Method) == inspector.TargetCrashed.Method {
+			cdp.Post(session, page.Reload, page.ReloadParams{})
+		}
+	})
+	cdp.Post(session, inspector.Enable, protocol.Empty{})
 	for ctx.Err() == nil {
 		turn, cancel := context.WithTimeout(ctx, wakeInterval)
 		_, err := cdp.Call(turn, session, page.GetFrameTree, protocol.Empty{})

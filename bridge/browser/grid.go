@@ -24,8 +24,11 @@ import (
 	"gateway/libs/problem"
 )
 
-// The Grid queues a request until a node has room, by default for this long.
-const queueLimit = 5 * time.Minute
+const (
+	// The Grid queues a request until a node has room, by default for this long.
+	queueLimit   = 5 * time.Minute
+	silenceLimit = 15 * time.Second
+)
 
 // grid gives each partition a browser of its own, from a Selenium Grid, which chooses the node.
 type grid struct {
@@ -135,13 +138,25 @@ func (g *grid) NewPartition(ctx context.Context, _ string) (id Partition, err er
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.slots[id] = one
-	go func() {
-		<-one.Done()
-		for tab := range one.holdings() {
-			g.observer.TabClosed(tab)
-		}
-	}()
+	go g.watch(one)
 	return id, nil
+}
+
+// watch asks a browser now and then, since the hub keeps the connection to a dead node open.
+func (g *grid) watch(one *slot) {
+	for alive := true; alive; {
+		select {
+		case <-one.Done():
+		case <-time.After(askLimit):
+		}
+		ctx, cancel := context.WithTimeout(g.ctx, silenceLimit)
+		alive = one.Alive(ctx, "") == nil
+		cancel()
+	}
+	_ = one.conn.Close() // That cannot fail.
+	for tab := range one.holdings() {
+		g.observer.TabClosed(tab)
+	}
 }
 
 func (g *grid) quit(one *slot) {

@@ -100,6 +100,8 @@ func (b *Batch) runRow(ctx context.Context, e *entry, vars Vars) error {
 		e.Result.State, e.Result.Error = catalog.Failed, b.Clean(problem.From(failure).Error())
 	case !run.Pressed:
 		e.Result.State, e.Result.Error = catalog.NotRun, ""
+	case problem.Is(failure, problem.NodeLost):
+		e.Result.Error = b.Clean(problem.From(failure).Error())
 	}
 	err := b.Journal.write(*e)
 	b.mu.Lock()

@@ -28,12 +28,12 @@ type part struct {
 	run  func(*bench, context.Context) error
 }
 
-var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}, {"hud", (*bench).hud}, {"recipes", (*bench).recipes}, {"rank", (*bench).rank}, {"drive", (*bench).drive}}
+var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}, {"hud", (*bench).hud}, {"recipes", (*bench).recipes}, {"rank", (*bench).rank}, {"drive", (*bench).drive}, {"attach", (*bench).attach}}
 
 func main() {
 	command := &cli.Command{
 		Name: "bench", Usage: "measure Gateway beside other browser tools, and alone under load",
-		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes] [rank] [drive]",
+		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes] [rank] [drive] [attach]",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "rounds", Value: 3, Usage: "how many samples a median is taken of", Sources: cli.EnvVars("BENCH_ROUNDS")},
 			&cli.IntFlag{Name: "seed", Value: 1, Usage: "of the edits that recipes are replayed after, and of the episodes that are driven"},
