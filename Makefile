@@ -47,22 +47,27 @@ fuzz:
 bench: build model
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go run ./scripts/bench $(BENCHFLAGS)
 
+# Beside the commands go their man pages, shell completions and the manual.
 install: build
-	mkdir -p "$(PREFIX)/bin"
+	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/doc/gateway"
 	install bin/gw-* "$(PREFIX)/bin"
+	go run ./scripts/share bin "$(PREFIX)/share"
+	cp -R docs recipes README.md LICENSE NOTICES.md "$(PREFIX)/share/doc/gateway"
 
-dist: build
-	rm -rf dist && mkdir -p dist/$(ARCHIVE)
-	cp -R bin docs recipes README.md LICENSE dist/$(ARCHIVE)
+dist:
+	rm -rf dist
+	$(MAKE) install PREFIX="$(CURDIR)/dist/$(ARCHIVE)"
+	cp README.md LICENSE dist/$(ARCHIVE)
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 
-# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, and the recipes' schema and scripts.
+# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, the recipes' schema and scripts, and the notices.
 generate: node_modules
 	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/consent/autoconsent"
 	go run ./scripts/bundle
 	go run ./scripts/toolsdoc > docs/tools.md
 	go run ./scripts/recipefiles
+	go run ./scripts/notices > NOTICES.md
 
 lint: node_modules .tools/golangci-lint
 	.tools/golangci-lint run $(PACKAGES)

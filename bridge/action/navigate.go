@@ -93,6 +93,10 @@ func (a *Actor) Traverse(ctx context.Context, direction string) (*catalog.Naviga
 		moved := func() bool { return r.activity.News().Moves > 0 }
 		r.tab.Await(ctx, historyLimit, func() bool { return moved() || r.tab.Leaving() != "" || r.activity.News().Refused != nil })
 		r.tab.Await(ctx, responseLimit, func() bool { return moved() || r.tab.Leaving() == "" })
+		// A page from the back/forward cache is told of only after its loading has stopped.
+		if r.tab.Late && r.activity.News().Refused == nil {
+			r.tab.Await(ctx, historyLimit, moved)
+		}
 		if ctx.Err() == nil && !moved() {
 			return problem.New(problem.NavigationFailed, "the page did not go %s", direction).Try("open the URL that you want instead")
 		}

@@ -91,7 +91,12 @@ func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 			t.activity.parsed()
 		}
 	case page.FrameNavigated.Method:
-		t.onNavigated(session, cdp.Params[page.EventFrameNavigated](event).Frame)
+		navigated := cdp.Params[page.EventFrameNavigated](event)
+		if navigated.Type == "BackForwardCacheRestore" {
+			t.onRestored(session, navigated.Frame)
+		} else {
+			t.onNavigated(session, navigated.Frame)
+		}
 	case runtime.ExecutionContextCreated.Method:
 		t.onContext(session, cdp.Params[runtime.EventExecutionContextCreated](event).Context)
 	case runtime.ExecutionContextDestroyed.Method:

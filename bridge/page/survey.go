@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"maps"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -46,4 +47,21 @@ func (t *Tab) learn(session *cdp.Session, tree *page.FrameTree) {
 	for _, child := range tree.ChildFrames {
 		t.learn(session, child)
 	}
+}
+
+// onRestored is for a page from the back/forward cache, which is whole at once. Its frames have been told of before it, if at all.
+func (t *Tab) onRestored(session *cdp.Session, info *protocol.Frame) {
+	children := map[protocol.FrameID]*frame{}
+	for id, f := range t.frames {
+		if id != t.mainFrame() && f.doc != nil {
+			children[id] = &frame{parent: f.parent, session: f.session, url: f.url, doc: f.doc}
+			f.doc = nil
+		}
+	}
+	t.onNavigated(session, info)
+	maps.Copy(t.frames, children)
+	if t.activity.parsed(); t.activity != nil {
+		t.activity.loading = false
+	}
+	t.survey(session)
 }

@@ -51,6 +51,14 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	root.PersistentFlags().BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)")
 	root.PersistentFlags().Func("profile", "use the browser with this `NAME`, which has its own sign-ins (GW_PROFILE)", func(name string) error { return os.Setenv("GW_PROFILE", name) })
 	root.SetArgs(args)
+	usualHelp := root.HelpFunc()
+	// Help begins with one line that says what the command is for.
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if cmd.Long != "" && !strings.HasPrefix(cmd.Long, cmd.Short) {
+			cmd.Long = cmd.Short + "\n\n" + cmd.Long
+		}
+		usualHelp(cmd, args)
+	})
 	if cmd, rest, err := root.Find(args); err == nil && !cmd.HasSubCommands() && cmd != root {
 		cmd.InitDefaultHelpFlag()
 		root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest)...))
@@ -83,9 +91,16 @@ func Usage(format string, args ...any) *problem.Error {
 	return problem.New(problem.BadRequest, format, args...)
 }
 
-// Group makes a command that only has subcommands fail, rather than succeed, when given none or an unknown one.
+// Group makes a command that only has subcommands fail, rather than succeed, when given none or an unknown one. Its examples are by default theirs.
 func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
-	cmd.AddCommand(subcommands...)
+	if cmd.AddCommand(subcommands...); cmd.Example == "" {
+		var examples []string
+		for _, sub := range subcommands[:min(len(subcommands), 3)] {
+			first, _, _ := strings.Cut(sub.Example, "\n")
+			examples = append(examples, first)
+		}
+		cmd.Example = strings.Join(examples, "\n")
+	}
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var names []string

@@ -46,7 +46,10 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 	maps.Copy(args, sub.Fixed)
 	for _, param := range sub.Tool.Params() {
 		if args[param.Name] == nil && !slices.Contains(sub.Words, param.Name) && !slices.Contains(sub.Without, param.Name) {
-			addFlag(cmd.Flags(), cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-")), param, args)
+			name := cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-"))
+			if addFlag(cmd.Flags(), name, param, args); len(param.Enum) > 0 {
+				_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(param.Enum, cobra.ShellCompDirectiveNoFileComp)) // The flag has just been added.
+			}
 		}
 	}
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {

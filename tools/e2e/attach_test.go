@@ -151,6 +151,29 @@ func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAPageFromTheBackForwardCache(t *testing.T) {
+	t.Parallel()
+	for way, attach := range attachments {
+		t.Run(way, func(t *testing.T) {
+			u := newOwner(t)
+			attach(u)
+			u.site.Serve("/far", `<button onclick="this.after('Far done')">Far</button>`)
+			u.open(`<script>addEventListener("pageshow", (e) => log(e.persisted))</script><button onclick="this.after('Top done')">Top</button>
+				<iframe srcdoc="<button onclick=&quot;this.after('Near done')&quot;>Near</button>"></iframe><iframe src="{{OTHER}}/far"></iframe>`)
+			old := u.mark("Top")
+			u.open(`<button onclick="history.back()">Return</button>`)
+			for _, line := range []string{"browser back", "browser forward", "act click @Return"} {
+				u.lacks(u.do(line), "pending")
+			}
+			u.logged("false; true; true")
+			u.refused("STALE_REF", "act click", old)
+			for _, name := range []string{"Top", "Near", "Far"} {
+				u.has(u.do("act click @"+name), name+" done")
+			}
+		})
+	}
+}
+
 // front makes a tab the one beside the panel.
 func (b *theirs) front(url string) {
 	b.panel.Eval(b.u.Context(), fmt.Sprintf(`(async () => {

@@ -13,7 +13,7 @@ import (
 )
 
 func status(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "status", Short: "Show the host, the browser and the active tab, without starting them", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+	return &cobra.Command{Use: "status", Short: "Show the host, the browser and the active tab, without starting them", Example: "  gw-browser status", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		host, err := env.Client()
 		if err != nil {
 			return err
@@ -28,7 +28,7 @@ func status(env *cli.Env) *cobra.Command {
 }
 
 func stop(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "stop", Short: "End the host, its browser and every session", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+	return &cobra.Command{Use: "stop", Short: "End the host, its browser and every session", Example: "  gw-browser stop --profile work", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		host, err := env.Client()
 		if err != nil {
 			return err
@@ -53,7 +53,7 @@ func (i *installed) Text() string { return i.Path }
 
 func installBrowser(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "install", Short: "Get a browser if none is found, and print its path", Args: cobra.NoArgs,
+		Use: "install", Short: "Get a browser if none is found, and print its path", Example: "  gw-browser install", Args: cobra.NoArgs,
 		Long: "Get a browser if none is found, and print its path. It comes from the system's package manager,\nwhich may ask for your password, or else is Chrome for Testing, downloaded into GW_HOME.",
 	}
 	options := install.Options{Progress: env.Stderr}

@@ -43,25 +43,25 @@ func open(env *cli.Env) *cobra.Command {
 }
 
 func history(env *cli.Env, direction, short string) *cobra.Command {
-	return &cobra.Command{Use: direction, Short: short + ", and print the view", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+	return &cobra.Command{Use: direction, Short: short + ", and print the view", Example: "  gw-browser " + direction, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		return cli.Run(cmd.Context(), env, catalog.NavigateHistory, catalog.HistoryArgs{Direction: direction})
 	}}
 }
 
 func tabs(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "tabs", Short: "List this session's tabs", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+	return &cobra.Command{Use: "tabs", Short: "List this session's tabs", Example: "  gw-browser tabs --json", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		return cli.Run(cmd.Context(), env, catalog.ListTabs, catalog.NoArgs{})
 	}}
 }
 
 func switchTab(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "switch TAB", Short: "Make a tab the active one, and print its view", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+	return &cobra.Command{Use: "switch TAB", Short: "Make a tab the active one, and print its view", Example: "  gw-browser switch tab_2", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 		return cli.Run(cmd.Context(), env, catalog.SwitchTab, catalog.SwitchTabArgs{TabID: catalog.Word(args[0])})
 	}}
 }
 
 func closeTab(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "close [TAB]", Short: "Close a tab, by default the active one", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+	return &cobra.Command{Use: "close [TAB]", Short: "Close a tab, by default the active one", Example: "  gw-browser close\n  gw-browser close tab_2", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 		return cli.Run(cmd.Context(), env, catalog.CloseTab, catalog.CloseTabArgs{TabID: catalog.Word(strings.Join(args, ""))})
 	}}
 }

@@ -19,10 +19,11 @@ import (
 func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
 		root := &cobra.Command{
-			Use:   "gw-host",
-			Short: "Run Gateway's host in the foreground",
-			Long:  "The host owns the browser and serves the tools on loopback. The other commands start it when they need it,\nand gw-browser stop ends it. It reads GW_HOME, GW_CHROME and GW_HEADLESS.",
-			Args:  cobra.NoArgs,
+			Use:     "gw-host",
+			Short:   "Run Gateway's host in the foreground",
+			Long:    "The host owns the browser and serves the tools on loopback. The other commands start it when they need it,\nand gw-browser stop ends it. It reads GW_HOME, GW_CHROME and GW_HEADLESS.",
+			Example: "  GW_HEADLESS=1 gw-host",
+			Args:    cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				dir, err := home.Find()
 				if err != nil {

@@ -26,6 +26,7 @@ func misuse(_ context.Context, _ *cli.Command, err error, _ bool) error {
 func main() {
 	command := &cli.Command{
 		Name: "gw-mcp", Usage: "serve Gateway's tools to an MCP client, over standard input and output or HTTP", Version: version.Version,
+		Description: "Examples:\n  gw-mcp --tools core\n  gw-mcp --http 8931\n  gw-mcp setup claude-code", EnableShellCompletion: true,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "session", Usage: "whose tabs to use (default: the lowest free session named after the client)", Sources: cli.EnvVars("GW_SESSION")},
 			&cli.StringFlag{Name: "tools", Value: "all", Usage: "which tools to list: all, or core, which reaches the rest through call_tool", Sources: cli.EnvVars("GW_MCP_TOOLS")},
@@ -34,11 +35,11 @@ func main() {
 			&cli.StringFlag{Name: "http", Usage: "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one", Sources: cli.EnvVars("GW_MCP_HTTP"), Local: true},
 		},
 		Commands: []*cli.Command{
-			{Name: "skill", Usage: "print a SKILL.md for agents that use the shell", OnUsageError: misuse, Action: func(context.Context, *cli.Command) error {
+			{Name: "skill", Usage: "print a SKILL.md for agents that use the shell", Description: "Examples:\n  gw-mcp skill > SKILL.md", OnUsageError: misuse, Action: func(context.Context, *cli.Command) error {
 				_, err := fmt.Print(mcp.Skill())
 				return err
 			}},
-			{Name: "setup", Usage: "print the configuration for a client", ArgsUsage: strings.Join(mcpsetup.Clients(), "|"), OnUsageError: misuse, Action: setup},
+			{Name: "setup", Usage: "print the configuration for a client", Description: "Examples:\n  gw-mcp setup claude-code", ArgsUsage: strings.Join(mcpsetup.Clients(), "|"), OnUsageError: misuse, Action: setup},
 		},
 		OnUsageError: misuse,
 		Action:       serve,

@@ -72,7 +72,7 @@ func find(env *cli.Env) *cobra.Command {
 }
 
 func diff(env *cli.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "diff", Short: "Print what has changed since the page was last read", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "diff", Short: "Print what has changed since the page was last read", Example: "  gw-observe diff\n  gw-observe diff --since 3", Args: cobra.NoArgs}
 	since := cmd.Flags().Int("since", -1, "a `REVISION` that state gave, or -1 for the last one read")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return cli.Run(cmd.Context(), env, catalog.Diff, catalog.DiffArgs{Since: since})
@@ -81,7 +81,7 @@ func diff(env *cli.Env) *cobra.Command {
 }
 
 func state(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "state", Short: "Print the page's revision and size", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+	return &cobra.Command{Use: "state", Short: "Print the page's revision and size", Example: "  gw-observe state --json", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		return cli.Run(cmd.Context(), env, catalog.PageState, catalog.NoArgs{})
 	}}
 }

@@ -1,0 +1,71 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestTheREADME runs its commands, but for the one that runs this test. Its pipeline runs from the archive, and must print what the README shows.
+func TestTheREADME(t *testing.T) {
+	u := newOwner(t)
+	root, _ := filepath.Abs("../..")
+	block := func(kind string) string {
+		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(u.read(filepath.Join(root, "README.md")))[1]
+	}
+	prefix, unpacked := t.TempDir(), t.TempDir()
+	script := regexp.MustCompile(`make test.*`).ReplaceAllString(block("sh"), "") + `make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
+	making := exec.Command("sh", "-ec", script, "sh", unpacked)
+	making.Dir, making.Env = root, append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")
+	if output, err := making.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	for _, folder := range []string{prefix, unpacked} {
+		u.has(u.read(filepath.Join(folder, "share/man/man1/gw-browser.1")), `.SH "gw-browser pair revoke"`)
+		u.has(u.read(filepath.Join(folder, "share/bash-completion/completions/gw-mcp")), "gw-mcp")
+	}
+	manual := filepath.Join(unpacked, "share/doc/gateway")
+	for _, step := range strings.Split("\n"+block("console"), "\n$ ")[1:] {
+		line, want, _ := strings.Cut(step, "\n")
+		shell := u.with("PATH="+filepath.Join(unpacked, "bin")+":/usr/bin:/bin").command("/bin/sh", "-c", line)
+		shell.Dir = manual
+		u.equal(strings.ReplaceAll(strings.TrimSpace(u.finish(shell, "").String()), manual, "/home/you/gateway"), strings.TrimSpace(want))
+	}
+}
+
+func TestEveryCommandHasHelpWithExamples(t *testing.T) {
+	u := newUser(t)
+	listed := regexp.MustCompile(`(?s)\n(?:Available Commands|COMMANDS):\n(.*?)\n\n`)
+	var visit func(words ...string)
+	visit = func(words ...string) {
+		help := u.run("", append(words, "--help")...).stdout
+		_, examples, _ := strings.Cut(help, "Examples:\n")
+		u.has(strings.SplitN(examples, "\n\n", 2)[0], "gw-"+strings.Join(words, " "))
+		u.lacks(help, "\x1b")
+		for _, list := range listed.FindAllStringSubmatch(help, 1) {
+			for line := range strings.Lines(list[1]) {
+				if word := strings.TrimSuffix(strings.Fields(line)[0], ","); word != "help" && word != "completion" {
+					visit(append(words[:len(words):len(words)], word)...)
+				}
+			}
+		}
+	}
+	programs, _ := filepath.Glob(filepath.Join(binaries, "gw-*"))
+	for _, program := range programs {
+		visit(strings.TrimPrefix(filepath.Base(program), "gw-"))
+	}
+	u.has(u.do("extract __complete table --format ''"), "csv")
+}
+
+func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
+	u := newUser(t)
+	u.open(strings.Repeat("<p>A line of some length", 10_000))
+	got := u.finish(u.command("/bin/sh", "-c", "gw-observe --budget 0 | head -n 1"), "")
+	u.has(got.stdout, "tab_1")
+	u.equal(got.stderr, "")
+}
