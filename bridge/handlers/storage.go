@@ -110,7 +110,9 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 	result := &catalog.Clipped{}
 	err := call.Session.Errand(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
-			environment.Permit(tab.Tab, clipboardOrigin, permission, "granted")
+			if err := environment.Permit(tab.Tab, clipboardOrigin, permission, "granted").Wait(ctx, nil); err != nil {
+				return err
+			}
 		}
 		doc, err := tab.Stub(ctx, clipboardOrigin, "")
 		if err == nil {

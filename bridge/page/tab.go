@@ -47,6 +47,8 @@ type Tab struct {
 	Headless bool
 	// Late is set if its pages may have begun before it was prepared.
 	Late bool
+	// Unstoppable is set if the browser does not let us end its scripts.
+	Unstoppable bool
 	// Partition is set for a tab that does not have the profile's cookies.
 	Partition protocol.BrowserContextID
 	// Scriptable is set if the tab and its opener can reach into each other.
@@ -90,9 +92,9 @@ type Tab struct {
 }
 
 // Attach starts following a tab and lets it run.
-func Attach(session *cdp.Session, info *target.Info, headless, late bool, partition protocol.BrowserContextID, watchers ...Watcher) *Tab {
+func Attach(session *cdp.Session, info *target.Info, headless bool, via string, partition protocol.BrowserContextID, watchers ...Watcher) *Tab {
 	t := &Tab{
-		Target: info.TargetID, Session: session, Headless: headless, Late: late, Partition: partition, Scriptable: info.CanAccessOpener,
+		Target: info.TargetID, Session: session, Headless: headless, Late: via != "", Unstoppable: via == catalog.ViaExtension, Partition: partition, Scriptable: info.CanAccessOpener,
 		watchers: watchers, queue: make(chan struct{}, 1), changed: make(chan struct{}),
 		frames: map[protocol.FrameID]*frame{}, workers: map[target.SessionID]*cdp.Session{}, marks: map[int]Ref{}, interrupts: map[*interrupt]bool{},
 		network: network{requests: map[string]*request{}, unprompted: map[string]int{}},

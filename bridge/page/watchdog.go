@@ -51,6 +51,14 @@ func (t *Tab) watchSession(ctx context.Context, session *cdp.Session) {
 			_ = Sleep(ctx, watchInterval) // The loop's own test ends it.
 			continue
 		}
+		if t.Unstoppable {
+			t.update(func() {
+				if ctx.Err() == nil {
+					t.relapsed = problem.New(problem.PageBusy, "a script keeps the page from answering, as an endless loop does, and an extension cannot stop it").Try("close the tab")
+				}
+			})
+			return
+		}
 		var tell func(string)
 		stops++
 		t.update(func() {

@@ -55,7 +55,7 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	} else if partition == "" {
 		watchers = append(watchers, &tab.journal)
 	}
-	tab.Tab = page.Attach(session, info, m.headless(), m.foreign(), partition, watchers...)
+	tab.Tab = page.Attach(session, info, m.headless(), m.Attachment().Via, partition, watchers...)
 	switch {
 	case opener != nil:
 		opener.session.adopt(tab, opener, "")
