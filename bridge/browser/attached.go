@@ -148,7 +148,7 @@ func (b *attached) Take(ctx context.Context, id target.ID, persons bool) error {
 		b.observer.TabOpened(session, info)
 		return nil
 	}
-	cdp.Post(b.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: got.SessionID})
+	cdp.Post(b.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: session.ID()})
 	return problem.New(problem.PageBusy, "the tab does not answer").Try("close any dialog in it, and try again")
 }
 

@@ -159,7 +159,8 @@ func (e *entry) guess(fields []*rank.Control, alone bool, embed rank.Embedder) (
 		c := fields[i]
 		if !c.Can("fill") || isPassword != (c.Type == "password") && len(wanted) > 0 || c.Type == "email" && e.secret == "" && !strings.Contains(e.text, "@") {
 			continue
-		} else if len(wanted) > 0 && cosine > 0.4 {
+		}
+		if len(wanted) > 0 && cosine > 0.4 {
 			fits[i] = 0.3 + cosine/2
 		} else if alone && (len(wanted) == 0 || names[i] == "" && len(wanted) <= 2 || cosine > 0.25) || len(wanted) == 0 && i == 0 {
 			fits[i] = 0.6 - 0.1*float64(btoi(!isEmpty(c)))

@@ -181,7 +181,9 @@ func findDescribed(ctx context.Context, call Call, tab *session.Tab, args catalo
 		if err != nil {
 			return nil, err
 		}
-		page.Controls = page.Where(func(c *rank.Control) bool { return slices.ContainsFunc(marks, func(m catalog.Mark) bool { return m.ID == c.ID }) })
+		page.Controls = page.Where(func(c *rank.Control) bool {
+			return slices.ContainsFunc(marks, func(m catalog.Mark) bool { return m.ID == c.ID })
+		})
 	}
 	description := rank.Parse(args.Description)
 	matches, _, err := description.Rank(page.Controls, local.Embed, rank.Terms(page.Heading), 0)

@@ -203,7 +203,9 @@ func (d Description) count(matches []Match, skip int) (short int) {
 		// A name may have the very word, as "Latest news" has.
 		if slices.ContainsFunc(list, func(chosen Match) bool { return chosen.Control == m.Control }) {
 			matches[i].score = max(m.score, 0.8)
-		} else if len(Terms(m.Name)) < 2 || !strings.Contains(likeness.Plain(d.Text), likeness.Plain(m.Name)) || list != nil && list[0].Name == m.Name {
+			continue
+		}
+		if len(Terms(m.Name)) < 2 || !strings.Contains(likeness.Plain(d.Text), likeness.Plain(m.Name)) || list != nil && list[0].Name == m.Name {
 			matches[i].score = min(m.score, noMatch-0.1) - when(list != nil, 0.1)
 		} else {
 			matches[i].score++

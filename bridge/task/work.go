@@ -42,11 +42,12 @@ func (t *Task) work(ctx context.Context, ended chan struct{}) {
 func (t *Task) finish(answer string, err error, idle time.Duration) {
 	t.halt(nil)
 	t.state.State, t.failure, t.idleSince = catalog.TaskComplete, err, time.Now()
-	if errors.Is(err, errStopped) {
+	switch {
+	case errors.Is(err, errStopped):
 		t.state.State = catalog.TaskStopped
-	} else if err != nil {
+	case err != nil:
 		t.state.State, t.state.Failure = catalog.TaskFailed, problem.From(err).Error()
-	} else {
+	default:
 		t.state.Answer = answer
 	}
 	t.Place.Report("task "+t.state.ID+": "+t.state.State, t.state.Answer+t.state.Failure)
