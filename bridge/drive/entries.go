@@ -2,6 +2,7 @@ package drive
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,6 +20,8 @@ type entry struct {
 	more    []func(suggestion string) bool
 	// optional is set for a value that the goal itself has, and so may only be naming something.
 	optional bool
+	// about are the goal's terms, which may say in which part of a form it goes.
+	about []string
 	// into are the fields that have it.
 	into []*rank.Control
 }
@@ -30,6 +33,8 @@ var (
 	beginsWith  = regexp.MustCompile(`(?i)\b(?:start|begin)\w* with\s*$`)
 	endsWith    = regexp.MustCompile(`(?i)\bend\w* (?:with|in)\s*$`)
 	holdsPart   = regexp.MustCompile(`(?i)\bcontain\w*\s*$`)
+	trailing    = regexp.MustCompile(`(?i)^\s*(?:in|into|as|for|under)\b`)
+	naming      = strings.NewReplacer("titled ", "title ", "named ", "name ", "called ", "name ")
 	nextEntry   = regexp.MustCompile(`(?i),?\s+and\s+|,\s+`)
 	textFirst   = regexp.MustCompile(`(?i)^(.+?) (?:as|into|in|for|from|with|using|on) (.+)$`)
 	fieldFirst  = regexp.MustCompile(`(?i)^(.+?) (?:to|with|as) (.+)$`)
@@ -43,6 +48,9 @@ func entriesOf(c *clause) (entries []*entry) {
 	literals, spans := rank.Quoted(c.object)
 	if c.intent == achieve && !takesQuoted.MatchString(c.text) {
 		return nil
+	}
+	if slices.Contains([]string{"clear", "empty", "erase"}, c.verb) {
+		return []*entry{{field: c.object}}
 	}
 	mask, from := masked(c.object), 0
 	for i, literal := range literals {
@@ -67,8 +75,12 @@ func entriesOf(c *clause) (entries []*entry) {
 			if joint := nextEntry.FindStringIndex(mask[spans[i][1]:to]); joint != nil {
 				to = spans[i][1] + joint[0]
 			}
+			// In: titled "A" with the description "B", the words between belong to the second.
+			if i+1 < len(spans) && to == spans[i+1][0] && !trailing.MatchString(after) {
+				to = spans[i][1]
+			}
 			one := &entry{text: literal, partial: beginsWith.MatchString(before), optional: c.intent == achieve}
-			if one.field, from = c.object[from:spans[i][0]]+" "+c.object[spans[i][1]:to], to; one.partial {
+			if one.field, from = naming.Replace(c.object[from:spans[i][0]])+" "+c.object[spans[i][1]:to], to; one.partial {
 				one.field = ""
 			}
 			entries = append(entries, one)
@@ -99,7 +111,7 @@ func unquotedEntry(verb, text string) *entry {
 	} else if match := textFirst.FindStringSubmatch(text); match != nil {
 		one.text, one.field = match[1], match[2]
 	}
-	if match := namedDatum.FindStringSubmatch(one.text); match != nil && reference.MatchString(one.text) {
+	if match := namedDatum.FindStringSubmatch(one.text); match != nil && (reference.MatchString(one.text) || one.field == "" && match[1] == strings.ToLower(match[1])) {
 		one.field, one.text = match[1]+one.field, match[2]
 	}
 	if one.text == "" || reference.MatchString(one.text) || !unicode.IsUpper([]rune(one.text)[0]) && !strings.ContainsAny(one.text, "0123456789@") && verb != "select" && verb != "set" {

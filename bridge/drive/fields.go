@@ -29,7 +29,7 @@ var (
 func valuesOf(args catalog.DriveArgs) (all []*entry) {
 	for _, key := range slices.Sorted(maps.Keys(args.Values)) {
 		text := args.Values[key]
-		all = append(all, &entry{field: key, text: text, optional: text != "" && mentions(args.Goal, text, false) >= 0})
+		all = append(all, &entry{field: key, text: text, about: rank.Terms(args.Goal), optional: text != "" && mentions(args.Goal, text, false) >= 0})
 	}
 	for _, key := range slices.Sorted(maps.Keys(args.Secrets)) {
 		all = append(all, &entry{field: key, secret: args.Secrets[key]})
@@ -107,6 +107,18 @@ func (e *entry) fit(c *rank.Control) float64 {
 	return max(0, fit)
 }
 
+// setting says how far a field's surroundings speak for it: its heading, the other fields of its form, and not being in a footer.
+func (e *entry) setting(c *rank.Control, entries []*entry, fields []*rank.Control) (worth float64) {
+	heading := rank.Without(rank.Terms(strings.Join(c.Sections, " ")), rank.Terms(c.Called()))
+	worth = 0.05*float64(min(2, len(rank.Shared(heading, slices.Concat(rank.HintTerms(e.field), e.about))))) - 0.3*float64(btoi(c.Region == "contentinfo"))
+	if slices.ContainsFunc(fields, func(other *rank.Control) bool {
+		return other != c && c.Form > 0 && other.Form == c.Form && (other.Type == "password" || slices.ContainsFunc(entries, func(o *entry) bool { return o != e && o.fit(other) > 0 }))
+	}) {
+		worth += 0.2
+	}
+	return worth
+}
+
 // placement is an entry and where it goes.
 type placement struct {
 	*entry
@@ -120,8 +132,8 @@ func place(entries []*entry, fields []*rank.Control, form int, loose bool, embed
 	for _, e := range entries {
 		fits := make([]float64, len(fields))
 		for i, c := range fields {
-			if fits[i] = e.fit(c); fits[i] > 0 && c.Form == form && form > 0 {
-				fits[i] += 0.03
+			if fits[i] = e.fit(c); fits[i] > 0 && e.field != strconv.Itoa(c.ID) {
+				fits[i] += e.setting(c, entries, fields) + 0.03*float64(btoi(c.Form == form && form > 0))
 			}
 		}
 		if loose && len(fields) > 0 && slices.Max(fits) == 0 {
@@ -133,10 +145,10 @@ func place(entries []*entry, fields []*rank.Control, form int, loose bool, embed
 			if fit <= best.confidence || fit < slices.Max(fits) {
 				continue
 			}
-			one := placement{entry: e, field: fields[i], confidence: min(1, fit)}
+			one := placement{entry: e, field: fields[i], confidence: min(0.98, fit)}
 			for j, other := range fits {
 				if j != i && other > fit-0.015 && !repeating.MatchString(fields[j].Called()) {
-					one.confidence, one.rivals = fit*0.4, append(one.rivals, brief(fields[j]))
+					one.confidence, one.rivals = min(1, fit)*0.4, append(one.rivals, brief(fields[j]))
 				}
 			}
 			if one.confidence > best.confidence {

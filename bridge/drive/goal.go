@@ -45,6 +45,9 @@ type clause struct {
 	// used has the controls that have been worked for it, by identity.
 	used                  map[string]bool
 	waited, pressed, done bool
+	// deferred is set once it has let the next clause go first, and chosen are its parts that have named an option.
+	deferred bool
+	chosen   []string
 	// idle is set if its last press has changed nothing, and idleAt is the page as that left it.
 	idle   bool
 	idleAt string
@@ -65,18 +68,29 @@ var (
 		{unpick, verbs(`uncheck|untick|deselect|unselect|(?:turn|switch) off|disable`)},
 		{achieve, verbs(`check ?out|set up|sign on`)},
 		{pick, verbs(`select|choose|pick|check|tick|(?:turn|switch) on|enable`)},
-		{enter, verbs(`enter|type(?: in)?|fill(?: in| out)?|input|write|put|paste|set|change`)},
+		{enter, verbs(`enter|type(?: in)?|fill(?: in| out)?|input|write|put|paste|set|change|clear|empty|erase`)},
 		{point, verbs(`focus(?: on| in| into)?|hover(?: over| on)?`)},
-		{press, verbs(`(?:double[- ]?click|click|press|tap|hit|push)(?: on)?`)},
+		{press, verbs(`(?:double[- ]?click|click|press|tap|hit)(?: on)?|push(?: on| the)`)},
 		{reach, verbs(`open|follow|visit|view|show(?: me)?|(?:go|navigate|switch|get|browse|take me) to`)},
 		{expand, verbs(`expand|unfold`)},
 		{scroll, verbs(`scroll`)},
 	}
 	ends = verbs(`submit|save|send|sign|log ?(?:in|out)|search|add|delete|remove|confirm|accept|agree|dismiss|cancel|close|continue|apply|create|book|buy|order|place|pay|` +
-		`subscribe|register|post|reply|forward|download|sort|filter|mark|start|finish|proceed|use|edit|update|rename`)
+		`subscribe|register|post|reply|forward|download|sort|filter|mark|start|finish|proceed|use|edit|update|rename|turn|switch|keep|make|ensure|assign|complete`)
 	joint    = regexp.MustCompile(`(?i)([.!;](?:\s+|$)|\s*\n\s*)|(,?\s+(?:and\s+)?(?:then|after that|afterwards|finally),?\s+)|(?:,?\s+and|,)\s+`)
 	courtesy = regexp.MustCompile(`(?i)^(?:(?:please|now|first|next|then|finally|and|also|(?:can|could) you|i (?:want|need|would like) to|\d+[.)]|-)[,\s]+)+`)
 	byMeans  = regexp.MustCompile(`(?i)^.+? by (click|press|select|enter|check|tapp|hitt|typ|choos)ing\b`)
+	// rewordings say the same with a verb that is known.
+	rewordings = []struct {
+		*regexp.Regexp
+		as string
+	}{
+		{regexp.MustCompile(`(?i)^(?:make sure|ensure|keep|leave)(?: that)? (.+?)(?: is| are)? (?:on|enabled|checked|ticked|selected)$`), "check $1"},
+		{regexp.MustCompile(`(?i)^(?:make sure|ensure|keep|leave)(?: that)? (.+?)(?: is| are)? (?:off|disabled|unchecked|unticked)$`), "uncheck $1"},
+		{regexp.MustCompile(`(?i)^(?:turn|switch) (.+) (on|off)$`), "turn $2 $1"},
+		{regexp.MustCompile(`(?i)^(?:switch|update) ((?:the|my) .+ to .+)`), "set $1"},
+		{regexp.MustCompile(`(?i),? (?:please|for me|thanks)$`), ""},
+	}
 	withTool = regexp.MustCompile(`(?i)^use (.+?) to `)
 	repeats  = regexp.MustCompile(`(?i)\s+(?:(twice)|(\d+|two|three|four|five) times)\b`)
 	pathStep = regexp.MustCompile(`\s*(?:->|→|>|›)\s*`)
@@ -112,6 +126,9 @@ func split(goal string) (parts []string) {
 
 func clauseOf(text string) *clause {
 	text = courtesy.ReplaceAllString(strings.TrimSpace(text), "")
+	for _, r := range rewordings {
+		text = r.ReplaceAllString(text, r.as)
+	}
 	if at := byMeans.FindStringSubmatchIndex(masked(text)); at != nil {
 		verb := strings.ToLower(text[at[2]:at[3]])
 		text = cmp.Or(stems[verb], verb) + text[at[1]:]

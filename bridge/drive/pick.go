@@ -91,6 +91,12 @@ func (p *Planner) pick(c *clause) (*Move, error) {
 	if len(rank.Without(left.Specifics, around)) > 0 || len(left.Literals) > len(found) || strings.Count(strings.Trim(whence.ReplaceAllString(rest, ""), ", "), ",") >= len(found) {
 		return p.explore(c, nil)
 	}
+	// In "email and push notifications", the first shares the second's last word.
+	for _, part := range nextEntry.Split(whence.ReplaceAllString(rest, ""), -1) {
+		if words := strings.Fields(found[0].label); len(c.used) == 0 && !strings.Contains(part, "\x00") && len(rank.Without(rank.Parse(part+" of").Telling(), around)) > 0 {
+			p.left = slices.Insert(p.left, 1, clauseOf(c.verb+" "+part+" "+words[len(words)-1]))
+		}
+	}
 	for _, one := range found {
 		move := &Move{Step: catalog.Step{Action: action}, On: one.Control, Confidence: 0.95 / float64(1+2*len(rivals)), Rivals: rivals}
 		if c.used[one.Identity()+one.label] {

@@ -39,6 +39,11 @@ func (p *Planner) Next(_ context.Context, scene *Scene) (Move, error) {
 	if p.scene = scene; scene.Trouble != "" {
 		return Move{}, ending(catalog.DriveFailed, "%s", scene.Trouble)
 	}
+	if p.last == nil {
+		if err := unreadable(p.left); err != nil {
+			return Move{}, err
+		}
+	}
 	move, err := p.choose()
 	if move == nil {
 		return Move{}, err
@@ -58,11 +63,15 @@ func (p *Planner) choose() (move *Move, err error) {
 	} else if move, err = p.suggestion(); move != nil || err != nil {
 		return move, err
 	}
-	for ; len(p.left) > 0; p.left = p.left[1:] {
+	for len(p.left) > 0 {
 		if p.last = p.left[0]; !p.last.done {
 			if move, err = p.work(p.last); move != nil || err != nil {
 				return move, err
 			}
+		}
+		// Its work may have put another before it.
+		if p.left[0] == p.last {
+			p.left = p.left[1:]
 		}
 	}
 	return p.conclude()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,8 @@ const (
 	// A control is offered by find if it has this share, and alone if it has clearShare.
 	fairShare, clearShare = 0.05, 0.6
 )
+
+var goType = regexp.MustCompile(`^json: | Go (?:struct field \w*\.?(\S+)|value) of type .*`)
 
 // inner makes a call on behalf of another. It is like any: within the person's limits, and on the timeline.
 func (t Table) inner(ctx context.Context, call Call, tool *catalog.Entry, args []byte) (catalog.Result, error) {
@@ -136,7 +139,7 @@ func rankStep(_ context.Context, call Call, args catalog.RankArgs) (*catalog.Ran
 	}
 	const form = `write {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}`
 	if err := json.Unmarshal([]byte(args.Line), &step); err != nil {
-		return nil, problem.New(problem.BadRequest, "it is no step: %.200v", err).Try(form)
+		return nil, problem.New(problem.BadRequest, "it is no step: %.200s", goType.ReplaceAllString(err.Error(), "$1")).Try(form)
 	} else if count := len(step.Candidates); count == 0 || count > catalog.MostOptions || strings.TrimSpace(step.Goal) == "" {
 		return nil, problem.New(problem.BadRequest, "it needs a goal, and 1 to %d candidates", catalog.MostOptions).Try(form)
 	} else if slices.ContainsFunc(step.Candidates, func(c rank.Candidate) bool { return c.Mark.Text() == "" }) {

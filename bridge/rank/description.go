@@ -52,6 +52,7 @@ var (
 	ordinals    = strings.Fields("first second third fourth fifth sixth seventh eighth ninth tenth")
 	ordinalWord = regexp.MustCompile(`(?i)\b(?:(\d+)(?:st|nd|rd|th)|the (` + strings.Join(ordinals, "|") + `|last|top))\b(?: name\b)?`)
 	indefinite  = regexp.MustCompile(`(?i)^\W*(?:on |in |into )?(?:an?|any|some|one of)\b`)
+	searchBox   = regexp.MustCompile(`(?i)\bsearch ?(?:box|bar)\b`)
 	universal   = regexp.MustCompile(`(?i)\b(?:all|every|each|both)\b`)
 	// vague words say what kind of thing is meant, which its own text seldom does.
 	vague = Terms("item; row; entry; result; element; widget; control; page; section; box; one; thing; text; word; list; site; website; dialog; form; clicking; pressing; all; every; each; both")
@@ -61,7 +62,7 @@ var (
 func Parse(text string) Description {
 	d := Description{Text: text, Any: indefinite.MatchString(text)}
 	d.Literals, _ = Quoted(text)
-	rest := Unquoted(text, " ")
+	rest := searchBox.ReplaceAllString(Unquoted(text, " "), "search field")
 	d.All = universal.MatchString(rest)
 	if match := ordinalWord.FindStringSubmatch(rest); match != nil && !strings.HasSuffix(match[0], "name") {
 		word := strings.ToLower(match[2])
@@ -95,7 +96,9 @@ func Parse(text string) Description {
 // Telling lists the terms that say more than what sort of thing is meant.
 func (d Description) Telling() []string {
 	return slices.DeleteFunc(Without(d.Terms, vague), func(term string) bool {
-		return len(d.kinds) > 0 && slices.ContainsFunc(d.kinds, func(k kind) bool { return slices.Contains(Terms(k.words.FindString(d.Text)), term) })
+		return len(d.kinds) > 0 && slices.ContainsFunc(d.kinds, func(k kind) bool {
+			return slices.Contains(Terms(k.words.FindString(searchBox.ReplaceAllString(d.Text, "search field"))), term)
+		})
 	})
 }
 

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,7 +30,7 @@ var (
 		superlative(`(?:best|top|highest)[- ]rat(?:ed|ing)`, 1, amount(rated)), superlative(`(?:worst|lowest)[- ]rat(?:ed|ing)`, -1, amount(rated)),
 		superlative(`shortest|fastest|quickest`, -1, minutes), superlative(`longest|slowest`, 1, minutes),
 		superlative(`earliest|oldest|soonest`, -1, moment), superlative(`latest|newest|most recent`, 1, moment),
-		superlative(`smallest|lowest|fewest`, -1, amount(numbered)), superlative(`largest|biggest|highest|greatest`, 1, amount(numbered)),
+		superlative(`smallest|lowest|fewest`, -1, size), superlative(`largest|biggest|highest|greatest`, 1, size),
 	}
 )
 
@@ -58,6 +59,14 @@ func amount(pattern *regexp.Regexp) func(string) (float64, bool) {
 	}
 }
 
+// size is a row's price, or else its only number. Of several, one may be an id or a date.
+func size(text string) (float64, bool) {
+	if value, has := amount(priced)(text); has || len(numbered.FindAllString(text, 2)) > 1 {
+		return value, has
+	}
+	return amount(numbered)(text)
+}
+
 func minutes(text string) (total float64, found bool) {
 	for i, part := range lasting.FindStringSubmatch(text) {
 		count, _ := strconv.Atoi(part) // It is 0 for a part that is absent.
@@ -76,10 +85,26 @@ func moment(text string) (float64, bool) {
 }
 
 // among keeps the matches whose rows have the extreme value, or none if fewer than two have any.
-func (e *extreme) among(matches []Match) (best []Match) {
+// A row may have two prices, such as an old and a new one, and then the winner by each is kept.
+func (e *extreme) among(matches []Match) []Match {
+	best := e.by(matches, func(row string) string { return row })
+	for _, m := range e.by(matches, func(row string) string {
+		if prices := priced.FindAllStringIndex(row, -1); len(prices) > 1 {
+			return row[:prices[0][0]] + row[prices[len(prices)-1][0]:]
+		}
+		return row
+	}) {
+		if !slices.ContainsFunc(best, func(other Match) bool { return other.Control == m.Control }) {
+			best = append(best, m)
+		}
+	}
+	return best
+}
+
+func (e *extreme) by(matches []Match, part func(row string) string) (best []Match) {
 	most, measured := 0.0, 0
 	for _, m := range matches {
-		value, has := e.measure(m.Name + " ; " + strings.Join(m.Row, " ; "))
+		value, has := e.measure(part(m.Name + " ; " + strings.Join(m.Row, " ; ")))
 		if !has {
 			continue
 		} else if measured++; best == nil || value*e.sign > most {

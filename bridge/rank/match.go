@@ -21,6 +21,8 @@ type Match struct {
 	Lacks []string
 
 	score float64
+	// likeness is the cosine of its name with the description, if that was needed.
+	likeness float64
 }
 
 const (
@@ -101,6 +103,37 @@ func (d Description) match(c *Control, weight func(string) float64) Match {
 	return m
 }
 
+// Unexplained lists the terms that neither a match nor the page around it has.
+func (d Description) Unexplained(m Match, known []string) []string {
+	return Without(d.Telling(), slices.Concat(m.Named, m.Placed, known))
+}
+
+// strays reports whether a match has only some of the words, and the others tell against it.
+func (d Description) strays(m Match, known []string) bool {
+	left, does := d.Unexplained(m, known), m.Role == "button" || m.Role == "clickable" || m.Role == "menuitem"
+	grave, chosen := Unasked(m.Name+" "+strings.Join(m.Hints, " "), ""), d.extreme != nil || d.Ordinal != 0 || d.Any || d.All
+	extra := Without(Terms(m.Name), slices.Concat(Terms(d.Text), vague))
+	switch {
+	case (does || len(d.kinds) > 0) && !grave && !m.IsField() && m.Region != "dialog" && slices.ContainsFunc(likeness.Gist(Unquoted(d.Text, " ")), func(word string) bool {
+		return word != "all" && likeness.Weighty(word) && len(Shared(Terms(word), Without(d.Telling(), slices.Concat(m.Named, m.Placed)))) > 0
+	}) && m.likeness < 0.6:
+		// "Remove from cart" is not Add to cart.
+		return true
+	case len(left) == 0:
+		return false
+	case grave && len(extra) > 0 && len(Without(extra, known)) > 0 || grave && len(extra) > 0 && len(m.Row) == 0:
+		// "Delete my photo" is not Delete account.
+		return true
+	case chosen:
+		return false
+	case does && m.Name != "" && len(m.Named) == 0 && len(m.Placed) > 0:
+		// "Refund Globex" is not whichever button that row has.
+		return m.likeness < 0.5
+	}
+	// "Delete the teapot" is not done by the kettle's button.
+	return grave && len(m.Row) > 0 && m.Region != "dialog" && len(m.Placed) == 0
+}
+
 // Rank orders controls by how well they suit it. known are terms that the page as a whole has answered, and skip counts those of an ordinal's list that earlier pages had.
 // If the ordinal is past the end of its list, there is no match, and counted is that list's length.
 func (d Description) Rank(controls []*Control, embed Embedder, known []string, skip int) (matches []Match, counted int, err error) {
@@ -120,10 +153,7 @@ func (d Description) Rank(controls []*Control, embed Embedder, known []string, s
 		return nil, 0, err
 	}
 	for i, m := range matches {
-		// "Delete Bob" is not done by the Delete of Ann's row, nor "delete the teapot" by the kettle's.
-		strays := len(m.Row) > 0 && m.Region != "dialog" && len(m.Placed) == 0 && d.extreme == nil && d.Ordinal == 0 && !d.Any && !d.All &&
-			Unasked(m.Name+" "+strings.Join(m.Hints, " "), "") && len(Without(d.Telling(), slices.Concat(m.Named, known))) > 0
-		if len(m.Lacks) > 0 || strays {
+		if len(m.Lacks) > 0 || d.strays(m, known) {
 			matches[i].score = min(m.score/4, noMatch-0.15)
 		}
 	}
@@ -152,6 +182,7 @@ func (d Description) addMeaning(matches []Match, embed Embedder) error {
 	cosines, err := embed.Likeness(d.Text, texts)
 	for at, cosine := range cosines {
 		if m := &matches[likely[at]]; !Unasked(m.Name, d.Text) {
+			m.likeness = cosine
 			m.score += max(0, cosine-0.15) * (0.4 + when(len(m.Named) == 0, 1))
 		}
 	}

@@ -30,7 +30,7 @@ func rank(env *cli.Env) *cobra.Command {
 		Long: `Pick the next control for each step on standard input, with the local ranker.
 
 A line is {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}, and its answer {"mark", "confidence"}.
-A bad line is answered with a null mark and an error, so that the answers stay in step.`,
+A bad line is answered with a null mark and an error, so that the answers stay in step. Empty lines are passed over.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var result struct {
 				catalog.Status

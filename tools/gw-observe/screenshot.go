@@ -33,6 +33,10 @@ func screenshot(env *cli.Env) *cobra.Command {
 		args.MarkID, args.Quality, args.Format = cli.IfSet(flags, "mark", *mark), quality, cmp.Or(args.Format, byEnding, "png")
 		reply := env.Call(cmd.Context(), catalog.TakeScreenshot.Entry, args)
 		captured, ok := reply.Result.(*catalog.Captured)
+		// The host's copy is on another machine.
+		if ok && file == "" && os.Getenv("GW_REMOTE") != "" {
+			file = filepath.Base(captured.Screenshot.FilePath)
+		}
 		if !ok || file == "" {
 			return env.Print(reply)
 		}
