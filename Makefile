@@ -11,7 +11,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test race grid fuzz bench install dist generate lint cross tidy clean
+.PHONY: build model demo test race grid e2e fuzz bench install dist generate lint cross tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -36,6 +36,11 @@ race: build model $(if $(shell command -v npm),node_modules)
 grid: build
 	mvn -q -B -f tools/e2e/testdata/grid/pom.xml dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/.tools/grid"
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_GRID="$(CURDIR)/.tools/grid" go test -count=1 -run OnAGrid ./tools/e2e
+
+# Works six real apps, and prints what each cost. It needs Debian 12, npm, micromamba and PHP.
+e2e: build
+	sh tools/e2e/testdata/apps/install.sh .tools/apps
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_APPS="$(CURDIR)/.tools/apps" go test -C tools/e2e -count=1 -parallel=1 -run RealApps
 
 FUZZTIME ?= 10s
 fuzz:

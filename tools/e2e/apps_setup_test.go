@@ -1,0 +1,164 @@
+//go:build unix
+
+package e2e
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"gateway/bridge/browsertest"
+)
+
+// visitor works in a real app, and knows of it only what the commands have printed.
+type visitor struct {
+	*user
+	apps, token string
+	replies     []string
+}
+
+// startApp runs an app of serve.sh until the test ends, and returns its URL and the folder of its state.
+func (v *visitor) startApp(name string) (url, state string) {
+	// Not TempDir, whose parent is closed to the user that Gitea runs as.
+	state, err := os.MkdirTemp("", "gateway-"+name+"-")
+	v.must(err)
+	v.Cleanup(func() { v.must(os.RemoveAll(state)) })
+	script, _ := filepath.Abs("testdata/apps/serve.sh")
+	port := v.freePort()
+	v.token = rand.Text()
+	cmd := exec.CommandContext(v.Context(), "sh", script, v.apps, name, port)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = state, v.with("TOKEN="+v.token).env, &syscall.SysProcAttr{Setpgid: true}
+	var log strings.Builder
+	cmd.Stdout, cmd.Stderr = &log, &log
+	// Not SIGKILL: Jupyter has to end its kernels, which are in groups of their own.
+	cmd.Cancel, cmd.WaitDelay = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }, 20*time.Second
+	v.must(cmd.Start())
+	v.Cleanup(func() {
+		_ = cmd.Wait()
+		v.Logf("%s printed:\n%.3000s", name, &log)
+	})
+	url = "http://127.0.0.1:" + port
+	v.must(browsertest.Await(v.Context(), name, func() bool { return fetched(url) != "" }))
+	return url, state
+}
+
+// servePage serves a page of testdata/apps with the npm packages, and an API that keeps what is posted to it.
+func (v *visitor) servePage(file, api string) (url string, posted chan string) {
+	posted = make(chan string, 10)
+	v.site.Mux.Handle("/"+file, http.FileServer(http.Dir("testdata/apps")))
+	v.site.Mux.Handle("/npm/", http.StripPrefix("/npm/", http.FileServer(http.Dir(filepath.Join(v.apps, "node_modules")))))
+	v.site.Mux.HandleFunc("POST "+api, func(w http.ResponseWriter, r *http.Request) {
+		content, _ := io.ReadAll(r.Body)
+		posted <- fmt.Sprintf("%s %s", r.URL, content)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusCreated)
+		fmt.Fprint(w, `{"id":4711}`)
+	})
+	return v.site.URL + "/" + file, posted
+}
+
+func (v *visitor) received(posted chan string, want string) {
+	v.Helper()
+	browsertest.Eventually(v.T, "a POST", func() bool { return len(posted) > 0 })
+	v.equal(<-posted, want)
+}
+
+func fetched(url string) string {
+	response, err := http.Get(url)
+	if err != nil {
+		return ""
+	}
+	defer response.Body.Close()
+	content, _ := io.ReadAll(response.Body)
+	return string(content)
+}
+
+// saved waits for a file that the app writes after it has answered.
+func (v *visitor) saved(path, part string) (content string) {
+	v.Helper()
+	browsertest.Eventually(v.T, part+" in "+path, func() bool {
+		data, _ := os.ReadFile(path)
+		content = string(data)
+		return strings.Contains(content, part)
+	})
+	return content
+}
+
+// attempt is try, but takes the mark for @NAME from the replies so far.
+func (v *visitor) attempt(line string, more ...string) outcome {
+	v.Helper()
+	got := v.try(v.withMarks(line), more...)
+	v.replies = append(v.replies, got.String())
+	return got
+}
+
+// step is attempt for a command that must succeed. It returns standard output.
+func (v *visitor) step(line string, more ...string) string {
+	v.Helper()
+	got := v.attempt(line, more...)
+	if got.status != 0 {
+		v.Fatalf("%s exited with %d", line, got.status)
+	}
+	return got.stdout
+}
+
+func (v *visitor) batch(steps ...string) string {
+	v.Helper()
+	return v.step("act batch", mapped(steps, v.withMarks)...)
+}
+
+func (v *visitor) withMarks(line string) string {
+	v.Helper()
+	words, err := shellquote.Split(line)
+	v.must(err)
+	for i, word := range words {
+		if name, isName := strings.CutPrefix(word, "@"); isName {
+			words[i] = v.latest(name, func(reply string) []string { return marksNamed(reply, name) })
+		}
+	}
+	return shellquote.Join(words...)
+}
+
+// markAt is for a control that its name does not single out. In the pattern, MARK stands for the start of its mark.
+func (v *visitor) markAt(pattern string) string {
+	v.Helper()
+	place := regexp.MustCompile(strings.Replace(pattern, "MARK", `\[#(\d+)`, 1))
+	return v.latest(pattern, func(reply string) []string {
+		if match := place.FindStringSubmatch(reply); match != nil {
+			return match[1:]
+		}
+		return nil
+	})
+}
+
+var goneLines = regexp.MustCompile(`(?m)^- .*$`)
+
+func (v *visitor) latest(what string, find func(reply string) []string) string {
+	v.Helper()
+	for _, reply := range slices.Backward(v.replies) {
+		if marks := find(goneLines.ReplaceAllString(reply, "")); len(marks) > 0 {
+			return marks[0]
+		}
+	}
+	v.Fatalf("no reply has a mark for %q", what)
+	return ""
+}
+
+// awaitMark costs a command only if the last reply came before the control did.
+func (v *visitor) awaitMark(name string) {
+	v.Helper()
+	if len(marksNamed(v.replies[len(v.replies)-1], name)) == 0 {
+		v.step("observe wait --timeout 1m --name", name)
+	}
+}

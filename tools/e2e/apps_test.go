@@ -1,0 +1,148 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestRealApps(t *testing.T) {
+	folder := os.Getenv("GW_TEST_APPS")
+	if folder == "" {
+		t.Skip("make e2e runs it")
+	}
+	apps := []struct {
+		name, pkg, work string
+		flow            func(*visitor)
+	}{
+		{"Gitea", "gitea", "register, create a repository, commit a file in Monaco, open an issue with a label and an attachment", inGitea},
+		{"TiddlyWiki", "tiddlywiki", "write and tag a tiddler, save it, find it by search", inTiddlyWiki},
+		{"Swagger UI", "swagger-ui-dist", "try out a POST, read its response", inSwaggerUI},
+		{"AG Grid", "ag-grid-community", "filter 5,000 rows to 50, sort, select and edit a row, collect them as CSV", inAgGrid},
+		{"JupyterLab", "jupyterlab", "make a notebook, run a cell, read its output, save it", inJupyterLab},
+		{"DokuWiki", "dokuwiki", "write a page, upload and insert an image in a popup, save it", inDokuWiki},
+	}
+	rows := make([]string, len(apps))
+	t.Cleanup(func() {
+		fmt.Print("| app | work | commands | bytes |\n| --- | --- | ---: | ---: |\n", strings.Join(rows, ""))
+	})
+	for i, app := range apps {
+		t.Run(app.pkg, func(t *testing.T) {
+			v := &visitor{user: newOwner(t), apps: folder}
+			version := regexp.MustCompile(app.pkg + `[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
+			if app.flow(v); !t.Failed() {
+				rows[i] = fmt.Sprintf("| %s %s | %s | %d | %d |\n", app.name, version, app.work, len(v.replies), len(strings.Join(v.replies, "")))
+			}
+		})
+	}
+}
+
+func inGitea(v *visitor) {
+	url, _ := v.startApp("gitea")
+	v.step("browser open", url)
+	v.step("act click @Register")
+	v.batch("fill @Username ada", "fill @Email ada@example.com", "fill @Password "+v.token, "fill @Confirm "+v.token, "click '@Register Account'")
+	v.awaitMark("New Repository")
+	v.step("act click '@New Repository'")
+	v.batch("fill '@Repository Name' notes", "select "+v.markAt(`Issue Labels\s+MARK`)+" Default", "check @Initialize", "click '@Create Repository'")
+
+	const program = "def hi():\n    print(\"hi (there)\")\nhi()\n"
+	v.step("act select '@Add File' 'New File'")
+	v.awaitMark("Editor content")
+	v.batch("fill '@Name your file' hello.py", "fill '@Editor content' '"+program+"'", "click '@Commit Changes'")
+
+	v.step("act click", v.markAt(`"Code"\] MARK "Issues"`))
+	v.step("act click '@New Issue'")
+	v.awaitMark("Drop files")
+	v.write("trace.txt", "a trace")
+	v.has(v.batch("fill @Title 'Wrong greeting'", "fill '@Leave a comment' 'See the trace.'", "upload '@Drop files' trace.txt",
+		"select "+v.markAt(`MARK combobox [^\]]*"Labels"`)+" bug", "click '@Create Issue'"), "/ada/notes/issues/1")
+
+	v.has(fetched(url+"/ada/notes/raw/branch/main/hello.py"), program)
+	v.has(fetched(url+"/api/v1/repos/ada/notes/issues/1"), `"title":"Wrong greeting"`, `"body":"See the trace."`, `"name":"bug"`, `"name":"trace.txt","size":7`)
+}
+
+func inTiddlyWiki(v *visitor) {
+	url, state := v.startApp("tiddlywiki")
+	v.step("browser open", url)
+	v.step("act click '@new tiddler'")
+	v.batch("fill "+v.markAt(`MARK textbox [^\]]*value="New Tiddler"`)+" Lisbon", "fill '@Type the text' 'Ride the //tram// to Belem.'", "fill '@tag name' travel")
+	// A batch of its own, as typing a tag redraws "add" and so ends its mark.
+	v.batch("click @add", "click '@Confirm changes'")
+	v.has(v.step("act fill", v.markAt(`MARK searchbox`), "tram"), "1 matches", `"Lisbon"]`)
+
+	v.has(v.saved(state+"/tiddlers/Lisbon.tid", "Ride the //tram// to Belem."), "tags: travel\n")
+}
+
+func inSwaggerUI(v *visitor) {
+	url, posted := v.servePage("swagger.html", "/pets")
+	v.step("browser open", url)
+	v.step("act click '@POST /pets'")
+	v.step("act click '@Try it out'")
+	v.has(v.batch("select "+v.markAt(`shelter .*MARK combobox`)+" south", "fill "+v.markAt(`MARK textbox`)+` '{"name":"Rex","age":3}'`, "click @Execute"), "201", `"id": 4711`)
+
+	v.received(posted, `/pets?shelter=south {"name":"Rex","age":3}`)
+}
+
+func inAgGrid(v *visitor) {
+	url, posted := v.servePage("grid.html", "/orders")
+	v.step("browser open", url)
+	v.step("act click", v.markAt(`MARK[^\]]*filter[^|]*"Customer"`))
+	// The grid filters 500 ms after the last key, which is later than fill would answer.
+	v.step("act fill '@Filter Value' 'Customer 42' --await-no-text Lisbon")
+	v.batch("press Escape", "click @Total")
+	v.batch("check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`), "dblclick "+v.markAt(`"543".*\| MARK gridcell ""`), "type rush", "press Enter")
+
+	rows := strings.Split(strings.TrimSpace(v.step("extract collect --format csv")), "\n")
+	if len(rows) != 51 {
+		v.Fatalf("got %d lines, want a header and 50 rows", len(rows))
+	}
+	v.equal(rows[1]+" "+rows[50], "true,543,Customer 42,Quito,54,rush false,3243,Customer 42,Quito,4954,")
+	v.received(posted, `/orders {"order":543,"customer":"Customer 42","city":"Quito","total":54,"note":"rush"}`)
+}
+
+func inJupyterLab(v *visitor) {
+	url, state := v.startApp("jupyterlab")
+	v.step("browser open", url+"/lab?token="+v.token)
+	v.awaitMark("Python 3")
+	v.step("act click '@Python 3' --await-text '| Idle' --timeout 1m")
+	v.has(v.step("act batch --await-text '[1]:'", "fill "+v.markAt(`MARK textbox`)+" 'print(sum(range(101)))'", v.withMarks("click '@Run this cell'")), "5050")
+	v.step("act click '@Save and create checkpoint'")
+	v.batch("fill '@File name' sums.ipynb", "click '@Rename and Save'")
+
+	v.has(v.saved(state+"/sums.ipynb", `"5050\n"`), `"print(sum(range(101)))"`)
+}
+
+func inDokuWiki(v *visitor) {
+	url, state := v.startApp("dokuwiki")
+	var picture bytes.Buffer
+	v.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 40, 30))))
+	v.write("map.png", picture.String())
+
+	v.step("browser open", url+"/doku.php")
+	// The pointer's arrival renames the link, so the click may be refused with a new mark.
+	if v.attempt("act click '@Create this page'").status != 0 {
+		v.step("act click '@Create this page'")
+	}
+	opened := v.batch("fill "+v.markAt(`MARK textbox [^\]]*wikitext`)+" 'The **route**: '", "click '@Add Images'")
+	v.step("browser switch", regexp.MustCompile(`tab_\d+`).FindString(opened))
+	// By selector, as the mark of "Select files…" takes no file.
+	v.step("act upload --selector input[type=file] map.png")
+	v.step("act click @Upload")
+	v.step("act click @Done")
+	v.step("act click @map.png")
+	v.step("act click @Insert")
+	v.has(v.step("act click @Save"), "The route:", "map.png")
+
+	v.has(v.read(state+"/data/pages/start.txt"), "The **route**: {{:map.png")
+	if v.read(state+"/data/media/map.png") != picture.String() {
+		v.Error("the wiki's image differs from the one uploaded")
+	}
+}
