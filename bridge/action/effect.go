@@ -78,6 +78,8 @@ func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.D
 	return effect, delta
 }
 
+const unseenBudget = 1500
+
 func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) error {
 	room := func() int {
 		if budget == 0 {
@@ -96,7 +98,7 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	if err != nil {
 		return err
 	}
-	known := r.Reader.Gate()
+	known, unseen := r.Reader.Gate(), r.Reader.Unseen(r.before.Snapshot)
 	changes, err := r.compare(ctx, facts, effect)
 	if err != nil {
 		return err
@@ -114,6 +116,10 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	}
 	effect.Changes = changes.Show(room())
 	effect.Unchanged = changes.Empty() && effect.Events() == "" && !r.scrolled
+	// They are no effect of this action, but the caller has no marks for them.
+	if late := unseen.Without(changes).Show(unseenBudget); len(late) > 0 && len(effect.Text())+unseenBudget < budget {
+		effect.Notes = append(append(effect.Notes, "came before this action:"), late...)
+	}
 	return nil
 }
 

@@ -67,7 +67,7 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	case "file":
 		return problem.New(problem.NotEditable, "%s takes files, not text", t).Try("use upload")
 	case "other":
-		return problem.New(problem.NotEditable, "%s takes no text", t).Try("click it, or use select or check")
+		return problem.New(problem.NotEditable, "%s takes no text", t).Try("click it, or use select or check; a grid's cell may take dblclick, and then type")
 	}
 	if field.ReadOnly {
 		return problem.New(problem.NotEditable, "%s is read-only", field).Try("if it opens a picker, click it and choose there")

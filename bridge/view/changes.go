@@ -120,6 +120,20 @@ func (c Changes) Also(lines []Line) Changes {
 	return c
 }
 
+// Without leaves out the lines with a mark that later changes have touched.
+func (c Changes) Without(later Changes) Changes {
+	touched := slices.Clone(later.Gone)
+	for _, change := range later.Now {
+		touched = append(touched, change.Line)
+	}
+	c.Now = slices.DeleteFunc(c.Now, func(change Change) bool {
+		return slices.ContainsFunc(touched, func(line Line) bool {
+			return line.Doc == change.Doc && slices.ContainsFunc(page.Refs(line.Text), func(ref int) bool { return slices.Contains(page.Refs(change.Text), ref) })
+		})
+	})
+	return c
+}
+
 // Arrivals keeps only the lines that came or changed, for when the others have merely scrolled away.
 func (c Changes) Arrivals() Changes { return Changes{Now: c.Now} }
 

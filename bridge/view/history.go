@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -102,6 +103,20 @@ func (r *Reader) Remember(facts page.Facts, snapshot *Snapshot) {
 	if snapshot.Whole {
 		r.record(facts, snapshot.Lines)
 	}
+}
+
+// Unseen has the lines with controls that a small page has gained between its last reading and a snapshot.
+func (r *Reader) Unseen(now *Snapshot) (unseen Changes) {
+	last := r.history.latest()
+	if last == nil || !now.Whole || !slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top }) {
+		return unseen
+	}
+	for _, change := range Compare(last.lines, now.Lines).Now {
+		if _, marks := page.WithoutRefs(change.Text); change.Sign == "+" && marks > 0 {
+			unseen.Now = append(unseen.Now, change)
+		}
+	}
+	return unseen
 }
 
 // State reads the whole page and measures it.

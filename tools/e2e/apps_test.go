@@ -127,14 +127,10 @@ func inDokuWiki(v *visitor) {
 	v.write("map.png", picture.String())
 
 	v.step("browser open", url+"/doku.php")
-	// The pointer's arrival renames the link, so the click may be refused with a new mark.
-	if v.attempt("act click '@Create this page'").status != 0 {
-		v.step("act click '@Create this page'")
-	}
+	v.step("act click '@Create this page'")
 	opened := v.batch("fill "+v.markAt(`MARK textbox [^\]]*wikitext`)+" 'The **route**: '", "click '@Add Images'")
 	v.step("browser switch", regexp.MustCompile(`tab_\d+`).FindString(opened))
-	// By selector, as the mark of "Select files…" takes no file.
-	v.step("act upload --selector input[type=file] map.png")
+	v.step("act upload '@Choose File' map.png")
 	v.step("act click @Upload")
 	v.step("act click @Done")
 	v.step("act click @map.png")

@@ -208,6 +208,22 @@ function saysBusy(node: Node): boolean {
   return sign && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
+const SPINNER = /(?:^|[\s_-])(?:loading|loader|spinner)(?:$|[\s_-])/i;
+
+function spins(animation: Animation): boolean {
+  const el = (animation.effect as KeyframeEffect | null)?.target;
+  if (!el || !isEndless(animation) || !SPINNER.test(el.getAttribute("class") ?? "")) return false;
+  const { top, bottom } = el.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/** Whether an app's page has loaded its scripts, and they have drawn nothing yet. */
+function isBareShell(): boolean {
+  const { body } = document;
+  if (mode !== "loading" || window !== top || !body || body.getElementsByTagName("*").length > 20 || !document.querySelector("script[src]")) return false;
+  return !body.innerText.trim() && !body.querySelector("img,svg,canvas,video,iframe,input,textarea,select,button");
+}
+
 export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   note(observer.takeRecords());
   const before = changes;
@@ -220,7 +236,7 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
     changes,
     fresh: changes - before,
     animating: started.some(ending),
-    busy: [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
+    busy: animations().some((animation) => !oldAnimations.has(animation) && spins(animation)) || isBareShell() || [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
     state: readyState(),
     refusedForm,
   };

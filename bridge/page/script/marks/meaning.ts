@@ -24,6 +24,8 @@ export interface Meaning {
   /** The headings that it stands under. */
   section: string;
   row: Row | null;
+  /** Its text, if that is hidden and its title names it. */
+  unshown?: string | undefined;
 }
 
 const MOST_PIECES = 8;
@@ -155,7 +157,8 @@ const sectionIn: (el: Element) => string = perPass((el: Element) => (SELF_CONTAI
 
 export function meaningOf({ el, role, name }: Item): Meaning {
   const parent = parentOf(el);
-  return { role, name, section: SELF_CONTAINED.has(role) ? "" : sectionOf(el, parent), row: parent && rowAt(parent) };
+  const unshown = el.getAttribute("title") === name ? tidy(el.textContent) : undefined;
+  return { role, name, unshown, section: SELF_CONTAINED.has(role) ? "" : sectionOf(el, parent), row: parent && rowAt(parent) };
 }
 
 /** Equal for meanings that may be the same. */
@@ -195,16 +198,16 @@ function sameRows(before: Row | null, now: Row | null): boolean {
   return sameSubject(before, now.el) && sameRows(before.outer, now.outer);
 }
 
-/** A style may add a hint to a name while the pointer is on it. */
-function sameName(before: string, now: string, el: Element): boolean {
-  if (before === now) return true;
+/** A style may add a hint to a name, or show a label, while the pointer is on it. */
+function sameName({ name: before, unshown }: Meaning, { name: now, unshown: hidden }: Meaning, el: Element): boolean {
+  if (before === now || (unshown && unshown === now) || (hidden && hidden === before)) return true;
   const [short, long] = before.length < now.length ? [before, now] : [now, before];
   return short !== "" && long.startsWith(short) && mayGenerate(el) && short === tidy(el.textContent);
 }
 
 /** Whether el, which now has the meaning `now`, means what `before` did. */
 export function sameMeaning(before: Meaning, now: Meaning, el: Element): boolean {
-  if (before.role !== now.role || !sameName(before.name, now.name, el) || before.section !== now.section) return false;
+  if (before.role !== now.role || !sameName(before, now, el) || before.section !== now.section) return false;
   // Rows that are still around el are judged themselves: a card is no less one for being the last.
   for (let row = before.row; row; row = row.outer) {
     if (!contains(row.el, el)) return sameRows(before.row, now.row);

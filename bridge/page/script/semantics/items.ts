@@ -128,7 +128,7 @@ function clickable(look: Look, role: string): Item | null {
   // A listener on something large, or on a list, is far more often delegation than a control.
   const cardLike = pressed && inside.first !== undefined && look.rect.height < innerHeight / 3 && !el.querySelector("li,tr");
   // With no text of its own before them, it only groups its controls, unless it is a row or a card.
-  const onlyGroups = !inside.first && inside.controls && !isDraggable(look) && !el.matches("tr,li,article,[role]") && look.rect.height < LOWEST_CARD;
+  const onlyGroups = !inside.first && inside.controls && !isDraggable(look) && !el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])") && look.rect.height < LOWEST_CARD;
   return (invited || cardLike) && !onlyGroups && !look.scrolls ? holder(look, shownRole, true) : null;
 }
 
@@ -190,7 +190,7 @@ function isInert(look: Look, role: string): boolean {
 export function itemFor(look: Look, role: string, inControl: boolean): Item | null {
   if (CONTROLS.has(role)) return controlItem(look.el, look, role);
   if (isInert(look, role)) return null;
-  if (inControl) return hears(look.el, Hears.press) && look.parent?.el.textContent !== look.el.textContent ? clickable(look, role) : null;
+  if (inControl) return hears(look.el, Hears.press) && tidy(look.parent?.el.textContent) !== tidy(look.el.textContent) ? clickable(look, role) : null;
   if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return area(look, role);
   return clickable(look, role) ?? area(look, role);
 }

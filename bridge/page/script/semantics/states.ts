@@ -76,8 +76,6 @@ function ariaStates(item: Item, states: string[]): void {
   for (const flag of FLAGS) if (el.getAttribute(`aria-${flag}`) === "true" && !states.includes(flag)) states.push(flag);
   if ((el.getAttribute("aria-current") || "false") !== "false") states.push("current");
   if (!expanded && item.role !== "combobox" && (el.getAttribute("aria-haspopup") || "false") !== "false") states.push("haspopup");
-  const sort = el.getAttribute("aria-sort");
-  if (sort === "ascending" || sort === "descending") states.push(`sort=${sort}`);
 }
 
 /** The directions in which a scrolling element has more to show. */
@@ -109,7 +107,7 @@ function areaStates(item: Item, look: Look, states: string[]): void {
 
 /** A clue to what a nameless control is for, from what its author called it. */
 function hint(el: Element): string {
-  const icon = el.querySelector("svg,i,img,[class*=icon]");
+  const icon = el.localName === "img" ? el : el.querySelector("svg,i,img,[class*=icon]");
   const iconName = icon?.querySelector("use")?.getAttribute("href") ?? icon?.getAttribute("class") ?? icon?.getAttribute("src")?.split("/").at(-1);
   const own = ["data-tooltip-content", "data-tooltip", "name", "data-testid", "id"].map((name) => el.getAttribute(name)).find(Boolean);
   return clip(tidy(own ?? iconName ?? el.getAttribute("href") ?? el.getAttribute("class")), 40);
@@ -133,6 +131,9 @@ export function statesOf(item: Item, look = lookOf(item.el)): string[] {
     ariaStates(item, states);
     errorStates(el, native, states);
   }
+  // What is pressed for it is often inside the header.
+  const sort = el.closest("[aria-sort]")?.getAttribute("aria-sort");
+  if (sort === "ascending" || sort === "descending") states.push(`sort=${sort}`);
   if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]")) states.push("disabled");
   if (look) areaStates(item, look, states);
   const clue = item.name || item.holder || states.some((state) => state.startsWith("value=")) ? "" : hint(el);

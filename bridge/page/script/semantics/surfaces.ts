@@ -1,7 +1,7 @@
 // A control's surface is what a person sees and presses for it: itself, its label, or the widget or editor that it takes keys for.
 
-import { area, intersect, isSliver, pointIn, viewport } from "../dom/box";
-import { isShown, type Look, lookOf } from "../dom/look";
+import { area, intersect, isSliver, pointIn } from "../dom/box";
+import { isShown, type Look, lookOf, portAround } from "../dom/look";
 import { contains, elementAt, findInside, isPageRoot, parentOf } from "../dom/tree";
 import { labelsOf } from "./names";
 import { takesText } from "./values";
@@ -13,12 +13,15 @@ const NEAR = 3;
 
 function takesHits(look: Look): boolean {
   if (!look.reachable || look.style.pointerEvents === "none" || !look.hasSize) return false;
-  const onScreen = intersect(look.rect, viewport());
+  const onScreen = intersect(look.rect, portAround(look));
   // What is off screen cannot be tested, and a transparent panel is more likely shut than waiting for the pointer.
   if (isSliver(onScreen)) return [look, look.parent, look.parent?.parent].some((near) => near?.el === look.faded);
-  const { x, y } = pointIn(onScreen, 0.5, 0.5);
-  const hit = elementAt(x, y);
-  return hit !== null && contains(look.el, hit);
+  // An oversized one may be cut down to the button that it lies over.
+  return [onScreen, intersect(onScreen, look.parent?.rect ?? onScreen)].some((part) => {
+    const { x, y } = pointIn(part, 0.5, 0.5);
+    const hit = isSliver(part) ? null : elementAt(x, y);
+    return hit !== null && contains(look.el, hit);
+  });
 }
 
 /** The part of a code editor that shows its text. */
