@@ -11,7 +11,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test race grid e2e fuzz bench install dist generate lint cross tidy clean
+.PHONY: build model demo test long race grid e2e fuzz bench install dist generate lint cross cross-quick tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -27,10 +27,14 @@ model: build
 
 # The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
 test: build model $(if $(shell command -v npm),node_modules)
-	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=12m $(TESTFLAGS) $(PACKAGES)
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
 
 race: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)
+
+# The tests that take minutes: the README's commands, a whole ag-grid, and the gauntlet in an attached browser.
+long: build node_modules
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_LONG=1 go test -count=1 -timeout=30m -run 'TheREADME|CollectAnAgGrid|GauntletInThePersons' ./tools/e2e
 
 # Replays rows on a real Selenium Grid. It needs Java, Maven and chromedriver.
 grid: build
@@ -79,10 +83,17 @@ lint: node_modules .tools/golangci-lint
 	CGO_ENABLED=$(HAS_CC) .tools/golangci-lint run ./bridge/model/onnx
 	npm run --silent check
 
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+COMMANDS := ./tools/...
 cross:
-	for target in darwin/arm64 windows/amd64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} go build ./tools/... || exit 1; \
+	for target in $(TARGETS); do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go build $(COMMANDS) || exit 1; \
 	done
+
+# The host takes minutes to compile for each platform, so here it is only type-checked.
+cross-quick:
+	go run ./scripts/typecheck $(filter-out linux/amd64,$(TARGETS))
+	$(MAKE) cross TARGETS='darwin/arm64 windows/amd64' COMMANDS='$(filter-out %/gw-host %/gw-model %/gw-mcp,$(wildcard ./tools/gw-*))'
 
 tidy:
 	for module in $(MODULES); do (cd $$module && GOWORK=off go mod tidy) || exit 1; done

@@ -38,6 +38,7 @@ require (
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
 	github.com/yusufpapurcu/wmi v1.2.4 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
+	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/oauth2 v0.35.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
@@ -61,6 +62,7 @@ require (
 	github.com/urfave/cli/v3 v3.16.0
 	golang.org/x/net v0.65.0
 	golang.org/x/text v0.45.0
+	golang.org/x/tools v0.53.0
 )
 
 replace gateway/bridge => ../bridge

@@ -81,6 +81,7 @@ func (b *theirs) urls() (all string) {
 }
 
 func TestGauntletInThePersonsBrowser(t *testing.T) {
+	long(t)
 	t.Parallel()
 	for way, attach := range attachments {
 		t.Run(way, func(t *testing.T) {

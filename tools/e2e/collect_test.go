@@ -78,6 +78,7 @@ func TestCollectSaysWhyItStopped(t *testing.T) {
 }
 
 func TestCollectAnAgGrid(t *testing.T) {
+	long(t)
 	u := newUser(t)
 	library := filepath.Join(nodeModules, "ag-grid-community/dist/ag-grid-community.min.js")
 	_, err := os.Stat(library)

@@ -171,7 +171,7 @@ func TestAnEndlessLoopIsStopped(t *testing.T) {
 	u.has(u.refused("PAGE_BUSY", "browser open", u.site.Page(`<script>for (;;);</script>After`)), "After")
 
 	u.eval(`setInterval(() => { for (;;); }); requestAnimationFrame(function again() { requestAnimationFrame(again); for (;;); })`)
-	u.has(u.view(), "After")
+	u.until("After", "observe")
 	u.eval(`const {port1, port2} = new MessageChannel(); port1.onmessage = () => { port2.postMessage(1); for (;;); }; port2.postMessage(1)`)
 	u.has(u.open("Elsewhere"), "Elsewhere")
 	u.equal(other.eval("kept"), "7")

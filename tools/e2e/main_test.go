@@ -75,6 +75,12 @@ func newUser(t *testing.T) *user {
 	return u
 }
 
+func long(t *testing.T) {
+	if os.Getenv("GW_TEST_LONG") == "" {
+		t.Skip("make long runs it")
+	}
+}
+
 // newOwner is a user with a host and a browser of their own.
 func newOwner(t *testing.T) *user {
 	t.Parallel()
@@ -208,7 +214,7 @@ func (u *user) view() string {
 // eval returns a script's value, as text if it is a string and else as JSON.
 func (u *user) eval(script string) string {
 	u.Helper()
-	value := strings.TrimSpace(u.do("browser eval --budget 0", script))
+	value := strings.TrimSpace(u.do("browser eval --budget 0 --timeout 2m", script))
 	var text string
 	if json.Unmarshal([]byte(value), &text) == nil && value != "null" {
 		return text

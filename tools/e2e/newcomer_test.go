@@ -13,6 +13,7 @@ import (
 
 // TestTheREADME runs its commands, but for the one that runs this test. Its pipeline runs from the archive, and must print what the README shows.
 func TestTheREADME(t *testing.T) {
+	long(t)
 	u := newOwner(t)
 	root, _ := filepath.Abs("../..")
 	block := func(kind string) string {

@@ -53,7 +53,7 @@ func TestARefusedClickTouchesNothing(t *testing.T) {
 		"disabled":             {"DISABLED", `<button disabled>Go</button>`},
 		"disabled by ARIA":     {"DISABLED", `<div role=button aria-disabled=true>Go</div>`},
 		"hidden since":         {"NOT_VISIBLE", `<button id=b>Go</button>`, `$("b").hidden = true`},
-		"never still":          {"MOVING", `<button id=b style="position:absolute">Go</button>`, `let x = 0; setInterval(() => $("b").style.left = (x += 7) % 900 + "px", 5)`},
+		"never still":          {"MOVING", `<button id=b style="position:absolute">Go</button>`, `let x = 0; const move = () => $("b").style.left = (x += 7) % 900 + "px"; setInterval(move, 5); (function each() { move(); requestAnimationFrame(each) })()`},
 	}, func(u *user, c [3]string) {
 		u.open(c[1] + `<script>for (const type of ["pointerdown", "mouseup", "click"]) addEventListener(type, () => log(type), true)</script>`)
 		mark := u.mark("Go")

@@ -1,0 +1,54 @@
+// Command typecheck checks our code for the platforms that it is given, as GOOS/GOARCH. It takes seconds where compiling the host takes minutes.
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+func main() {
+	root, err := filepath.Abs(".")
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Of other people's code, only the declarations matter.
+	parse := func(set *token.FileSet, path string, source []byte) (*ast.File, error) {
+		file, err := parser.ParseFile(set, path, source, parser.SkipObjectResolution)
+		if err == nil && !strings.HasPrefix(path, root) {
+			for _, declared := range file.Decls {
+				if function, is := declared.(*ast.FuncDecl); is {
+					function.Body = nil
+				}
+			}
+		}
+		return file, err
+	}
+	faults := 0
+	for _, target := range os.Args[1:] {
+		system, processor, _ := strings.Cut(target, "/")
+		loaded, err := packages.Load(&packages.Config{
+			Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes, ParseFile: parse,
+			Env: append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"),
+		}, "./tools/...")
+		if err != nil || len(loaded) == 0 {
+			log.Fatalf("%s: nothing is loaded: %v", target, err)
+		}
+		packages.Visit(loaded, nil, func(p *packages.Package) {
+			for _, fault := range p.Errors {
+				if strings.HasPrefix(p.PkgPath, "gateway/") || fault.Kind == packages.ListError {
+					faults++
+					fmt.Fprintln(os.Stderr, target, fault)
+				}
+			}
+		})
+	}
+	os.Exit(min(faults, 1))
+}
