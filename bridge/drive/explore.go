@@ -42,7 +42,7 @@ func (p *Planner) uncover() (*Move, error) {
 func (p *Planner) explore(c *clause, counted *int) (*Move, error) {
 	harmless := func(test func(*rank.Control) bool) []*rank.Control {
 		return p.usable(func(b *rank.Control) bool {
-			return b.Can("click") && !b.IsField() && !b.Can("check") && !b.Submits && !rank.Unasked(b.Name, "") && test(b)
+			return b.Can("click") && !b.IsField() && !b.Can("check") && !b.Submits && (!b.Holder || b.Name != "") && !rank.Unasked(b.Name, "") && test(b)
 		})
 	}
 	probe := func(on *rank.Control, then func()) (*Move, error) {

@@ -112,7 +112,7 @@ func (d Description) Unexplained(m Match, known []string) []string {
 func (d Description) strays(m Match, known []string) bool {
 	left, does := d.Unexplained(m, known), m.Role == "button" || m.Role == "clickable" || m.Role == "menuitem"
 	grave, chosen := Unasked(m.Name+" "+strings.Join(m.Hints, " "), ""), d.extreme != nil || d.Ordinal != 0 || d.Any || d.All
-	extra := Without(Terms(m.Name), slices.Concat(Terms(d.Text), vague))
+	extra := Without(Terms(m.Name), slices.Concat(Terms(d.Text), m.Named, vague))
 	switch {
 	case (does || len(d.kinds) > 0) && !grave && !m.IsField() && m.Region != "dialog" && slices.ContainsFunc(likeness.Gist(Unquoted(d.Text, " ")), func(word string) bool {
 		return word != "all" && likeness.Weighty(word) && len(Shared(Terms(word), Without(d.Telling(), slices.Concat(m.Named, m.Placed)))) > 0

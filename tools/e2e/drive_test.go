@@ -42,6 +42,7 @@ func TestDrive(t *testing.T) {
 		"a button that is dead":  {`<button>Publish</button>`, "Publish the post", "", "needs_agent", ""},
 		"a form is sent once": {`<form onsubmit="log('sent'); this.after('Thanks'); return false"><label>Address <input></label><label><input type=checkbox required> I agree to the terms</label><button>Place order</button></form>`,
 			"Complete the checkout, agree to the terms and place the order", "--value address=Main", "done", "sent"},
+		"a cross":                {`<button onclick="log('shut'); this.remove()">Close</button>`, `Click the "x"`, "", "done", "shut"},
 		"a negation":             {stock, "Do not delete the kettle", "", "needs_agent", ""},
 		"an exception":           {stock, "Delete everything except the kettle", "", "needs_agent", ""},
 		"a verb alone":           {`<h1>Settings</h1><button onclick="log('gone')">Delete account</button>`, "Delete my photo", "", "blocked", ""},
