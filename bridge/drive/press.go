@@ -34,11 +34,7 @@ func (p *Planner) sought(c *clause, controls []*rank.Control) (matches []rank.Ma
 	matches = slices.DeleteFunc(matches, func(m rank.Match) bool {
 		return m.IsField() && len(m.Named) == 0 && c.intent != point && !rank.Parse(c.object).NamesKind()
 	})
-	total := 0.0
-	for _, m := range matches {
-		total += m.Confidence
-	}
-	if total < rank.Plausible {
+	if !rank.Found(matches) {
 		return nil, counted, nil
 	}
 	return matches, 0, nil

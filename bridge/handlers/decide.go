@@ -193,12 +193,12 @@ func findDescribed(ctx context.Context, call Call, tab *session.Tab, args catalo
 	if err != nil {
 		return nil, err
 	}
-	result, lines, total := &catalog.Found{Marks: []catalog.Mark{}}, []string{}, 0.0
-	for _, m := range matches {
-		total += m.Confidence
+	result, lines := &catalog.Found{Marks: []catalog.Mark{}}, []string{}
+	if !rank.Found(matches) {
+		return result, nil
 	}
 	for _, m := range matches {
-		if total < rank.Plausible || m.Confidence < fairShare || len(lines) > 0 && matches[0].Confidence >= clearShare && !description.All {
+		if m.Confidence < fairShare || len(lines) > 0 && matches[0].Confidence >= clearShare && !description.All {
 			break
 		}
 		if result.Total++; len(lines) < cmp.Or(orDefault(args.Limit, defaultFindLimit), len(matches)) {

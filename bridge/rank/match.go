@@ -36,6 +36,15 @@ const (
 // Plausible is the confidence of all matches together from which a page has what is described, whether or not it is clear which.
 const Plausible = 0.5
 
+// Found reports whether some matches together are plausible.
+func Found(matches []Match) bool {
+	total := 0.0
+	for _, m := range matches {
+		total += m.Confidence
+	}
+	return total >= Plausible
+}
+
 // literalFit says how well a name is a quoted text.
 func literalFit(literal, name string) float64 {
 	switch wanted := Terms(literal); {

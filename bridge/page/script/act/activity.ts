@@ -230,13 +230,13 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   // After a key or a click the browser holds timers back until the next frame, so even a turn is slow.
   if (wait === "frame") await nextFrame();
   else if (heard) await nextTurn();
-  const started = animations().filter((animation) => !oldAnimations.has(animation) && changesLayout(animation));
+  const started = animations().filter((animation) => !oldAnimations.has(animation));
   const ending = (animation: Animation): boolean => Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_FOLLOWED_ANIMATION_MS;
   return {
     changes,
     fresh: changes - before,
-    animating: started.some(ending),
-    busy: animations().some((animation) => !oldAnimations.has(animation) && spins(animation)) || isBareShell() || [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
+    animating: started.filter(changesLayout).some(ending),
+    busy: started.some(spins) || isBareShell() || [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
     state: readyState(),
     refusedForm,
   };
