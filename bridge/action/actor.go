@@ -193,7 +193,9 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 		return nil
 	}
 	care := thoroughly
-	if !last && s.Action != "press" && s.verify != nil {
+	if last {
+		care = lastly
+	} else if s.Action != "press" && s.verify != nil {
 		care = briefly
 	}
 	if s.unheard = s.unheard && care == briefly; !s.unheard {

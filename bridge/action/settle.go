@@ -19,17 +19,23 @@ const (
 	// How long the page's own sign that it is working, and a load event that is late, are waited for.
 	busyLimit = 1500 * time.Millisecond
 	loadLimit = 400 * time.Millisecond
+	// How long a timer that typing has set is given to go off. Few pages debounce for more than 500 ms.
+	debounceLimit = 600 * time.Millisecond
+	// What happens sooner than this after the typing is not that timer's work.
+	leastDebounce = 80 * time.Millisecond
 	// A frame that the input did not go to is not waited for long.
 	bystanderLimit = 500 * time.Millisecond
 )
 
 // care says how long to look for an effect that has shown no sign of itself.
-type care bool
+type care int
 
 const (
-	thoroughly care = false
+	thoroughly care = iota
 	// briefly is for a step that checks its own result and is not the last.
-	briefly care = true
+	briefly
+	// lastly is for the last step, after which nothing else would show what a debounce brings.
+	lastly
 )
 
 // pulse is what script/act/activity.ts says that a document is doing.
@@ -38,6 +44,7 @@ type pulse struct {
 	Fresh       int    `json:"fresh"`
 	Animating   bool   `json:"animating"`
 	Busy        bool   `json:"busy"`
+	Debouncing  bool   `json:"debouncing"`
 	State       string `json:"state"`
 	RefusedForm string `json:"refusedForm"`
 }
@@ -52,12 +59,14 @@ type settling struct {
 	// progressAt is when the network last ended something, and changedAt when the DOM last changed.
 	progressAt, changedAt time.Time
 	waves                 int
+	// patient is set while a debounce is worth waiting for, and lulled once the page has been quiet during that.
+	patient, lulled bool
 }
 
 // settle waits for what the input started, and leaves what is still going on at its cap in r.pending.
 func (r *run) settle(ctx context.Context, care care) {
 	now := time.Now()
-	s := &settling{run: r, care: care, began: now, progressAt: now, deadline: now.Add(settleCap), pages: r.activity.News().NewPages}
+	s := &settling{run: r, care: care, patient: care == lastly, began: now, progressAt: now, deadline: now.Add(settleCap), pages: r.activity.News().NewPages}
 	for ctx.Err() == nil {
 		pending, quiet := s.look(ctx)
 		if r.pending = pending; quiet || time.Now().After(s.deadline) {
@@ -114,8 +123,26 @@ func (s *settling) look(ctx context.Context) (pending []string, quiet bool) {
 	case beat.State == "interactive" && news.NewPages > 0 && idle < loadLimit:
 		return nil, false
 	}
+	if s.awaitsDebounce(beat) {
+		return nil, false
+	}
 	nothingYet := beat.Changes == 0 && out.Answered == 0 && news.Moves == 0 && len(news.Tabs)+len(news.Downloads) == 0 && !news.Chooser
 	return after.Abandoned, !nothingYet || s.care == briefly || idle > idleGrace
+}
+
+// awaitsDebounce reports whether the page, which is quiet now, may yet act on what was typed.
+func (s *settling) awaitsDebounce(beat pulse) bool {
+	stirredAt := s.changedAt
+	if s.progressAt.After(stirredAt) {
+		stirredAt = s.progressAt
+	}
+	wentOff := s.lulled && stirredAt.Sub(s.began) > leastDebounce
+	if !s.patient || !beat.Debouncing || wentOff || time.Since(s.began) > debounceLimit {
+		return false
+	}
+	s.lulled = true
+	s.activity.Prompt()
+	return true
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -157,6 +184,7 @@ func (s *settling) pulse(ctx context.Context) (total pulse, err error) {
 		}
 		total.Changes, total.Fresh = total.Changes+beat.Changes, total.Fresh+beat.Fresh
 		total.Animating, total.Busy = total.Animating || beat.Animating, total.Busy || beat.Busy
+		total.Debouncing = total.Debouncing || beat.Debouncing
 		total.RefusedForm += beat.RefusedForm
 		if beat.State == "loading" && s.activity.Loaded(doc) || doc == top && total.State == "" && beat.State != "loading" {
 			total.State = beat.State

@@ -121,6 +121,9 @@ func (a *Activity) Sent() {
 	a.tab.update(func() { a.sending, a.sentAt, a.promptedAt = false, time.Now(), time.Now() })
 }
 
+// Prompt says that a request which begins about now still follows from the input.
+func (a *Activity) Prompt() { a.tab.update(func() { a.promptedAt = time.Now() }) }
+
 func (a *Activity) parsed() {
 	if a != nil && a.parsing {
 		a.parsing, a.promptedAt = false, time.Now()

@@ -95,8 +95,7 @@ func inAgGrid(v *visitor) {
 	url, posted := v.servePage("grid.html", "/orders")
 	v.step("browser open", url)
 	v.step("act click", v.markAt(`MARK[^\]]*filter[^|]*"Customer"`))
-	// The grid filters 500 ms after the last key, which is later than fill would answer.
-	v.step("act fill '@Filter Value' 'Customer 42' --await-no-text Lisbon")
+	v.lacks(goneLines.ReplaceAllString(v.step("act fill '@Filter Value' 'Customer 42'"), ""), "Lisbon")
 	v.batch("press Escape", "click @Total")
 	v.batch("check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`), "dblclick "+v.markAt(`"543".*\| MARK gridcell ""`), "type rush", "press Enter")
 

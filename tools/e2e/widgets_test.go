@@ -37,6 +37,41 @@ func TestWidgetsOfRealApps(t *testing.T) {
 		"an app that has drawn nothing": func(u *user) {
 			u.has(u.do("browser open", u.site.Page(`<script src="data:,"></script><body><div id=root></div>`)), "still pending")
 		},
+		"a debounced filter": func(u *user) {
+			u.open(`<input aria-label=Filter id=f><p id=more></p><p id=rows>5000 rows</p>
+				<script>let t; f.oninput = () => { more.textContent = "AND / OR"; clearTimeout(t); t = setTimeout(() => rows.textContent = "50 rows", 300) }</script>`)
+			u.has(u.do("act fill @Filter Quito"), "+ AND / OR", "+ 50 rows")
+		},
+		"a debounced search on keys": func(u *user) {
+			u.open(`<input type=search aria-label=Find id=f><p id=out></p><script>let t
+				f.onkeyup = () => { clearTimeout(t); t = setTimeout(async () => out.textContent = await (await fetch("/slow?ms=400&body=Lisbon")).text(), 300) }</script>`)
+			u.has(u.do("act fill @Find Lis"), "Lisbon")
+		},
+		"the panes of a window": func(u *user) {
+			u.open(`<body style="margin:0"><div class="pane top"><div>Menu</div></div>
+				<div class="pane main" style="height:90vh"><div><button onclick="log('hit')">New Folder</button> Name</div><section id=m></section></div>`)
+			folder := u.mark("New Folder")
+			u.eval(`void (m.innerHTML = "<h2>Notebook</h2>")`)
+			u.do("act click", folder)
+			u.logged("hit")
+		},
+		"headers with a handle between them": func(u *user) {
+			u.equal(u.open(`<div style="display:flex" onclick=""><div class=head>Name</div><div class=handle style="width:4px"></div><div class=head>Modified</div></div>`),
+				`[#1 clickable "Name"] [#2 clickable "Modified"]`)
+		},
+		"an empty cell": func(u *user) {
+			u.has(u.open(`<div role=grid><div role=row><div role=gridcell class="cell cell-normal" style="height:20px" onclick=""></div></div></div>`), `[#1 gridcell ""]`)
+		},
+		"labels that are not linked": func(u *user) {
+			u.open(`<label>Town</label> <input id=a><br><label>Street:</label> <input id=b><table><tr><td><b>Size</b><td><select id=c><option>S<option>L</select></table>`)
+			u.do("act batch", "fill --name Town Porto", "fill --name Street Alta", "select --name Size L")
+			u.equal(u.eval("[a.value, b.value, c.value].join()"), "Porto,Alta,L")
+		},
+		"labels that follow their fields": func(u *user) {
+			u.open(`<div><input><label>Town</label></div><div><input><label>Street</label></div><p><input><label>Day</label><input><label>Year</label>`)
+			u.refused("NOT_EDITABLE", "act fill --name Town Porto")
+			u.refused("NOT_EDITABLE", "act fill --name Day 4")
+		},
 		"a control that came between two calls": func(u *user) {
 			u.open(`<input aria-label=Name><div id=slot></div>`)
 			name := u.mark("Name")

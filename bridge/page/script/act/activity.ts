@@ -5,6 +5,7 @@ import { forget } from "../dom/pass";
 import { tidy } from "../dom/text";
 import { focused, isElement, onRoot, seenRoots } from "../dom/tree";
 import { isSecret } from "../semantics/values";
+import { clearTimers, pageTimers, setTimer } from "./timers";
 
 export interface Pulse {
   /** How many changes have followed from the action, and how many of them came during this pulse. */
@@ -13,6 +14,8 @@ export interface Pulse {
   animating: boolean;
   /** Whether the page has put up a sign that it is working. */
   busy: boolean;
+  /** Whether the page has set a timer on hearing text typed into a field, as a debounced search does. */
+  debouncing: boolean;
   /** The document's readyState, but "loading" until DOMContentLoaded. */
   state: string;
   /** Why the browser would not send a form. */
@@ -28,6 +31,7 @@ const LONGEST_FRAME_MS = 40;
 const LONGEST_FOLLOWED_ANIMATION_MS = 3000;
 const MOST_CHANGED = 500;
 const PAINT_ONLY = /color|shadow|border|outline|background|fill|stroke|decoration|filter/;
+const SEARCHED_BY = "input:is(:not([type]),[type=text],[type=search],[type=number],[type=email])";
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
 const BUSY_WORDS = /^(?:loading|please wait)\b.{0,30}$|^\p{L}+ing\b.{0,30}(?:…|\.\.\.)$/iu;
 
@@ -43,6 +47,10 @@ let parsed = document.readyState !== "loading";
 let refusedForm = "";
 /** Whether any script has listened to the input of this call. Until one has, nothing can follow from it. */
 let heard = false;
+/** The page's count of timers when typing began. */
+let timersBeforeTyping: number | undefined;
+let typed = false;
+let debouncing = false;
 
 /** Counts a change to a node, and says whether it is news. */
 function isNews(node: Node, now: number): boolean {
@@ -101,7 +109,12 @@ export function editsUnheard(field: Element): boolean {
 }
 
 function noteInput({ target, type }: Event): void {
-  if (mode === "acting" && target instanceof Element) noteHearing(target.shadowRoot ? null : target, type === "pointerdown" || type === "click" ? ~0 : EDITING);
+  if (mode !== "acting" || !(target instanceof Element)) return;
+  noteHearing(target.shadowRoot ? null : target, type === "pointerdown" || type === "click" ? ~0 : EDITING);
+  // Editors set timers at every key, for their caret and their history.
+  if ((type !== "keydown" && type !== "input") || !heard || !focused()?.matches(SEARCHED_BY)) return;
+  timersBeforeTyping ??= pageTimers();
+  typed ||= type === "input";
 }
 
 /** Safe to repeat, which is needed because document.open() drops every listener. */
@@ -155,6 +168,8 @@ export function beginAction(first: boolean): void {
   changes = 0;
   oldAnimations = new Set(animations());
   refusedForm = "";
+  timersBeforeTyping = undefined;
+  typed = debouncing = false;
   heard &&= !first;
   noteHearing(focused(), EDITING);
   if (!first) return;
@@ -188,7 +203,7 @@ function readyState(): string {
 
 /** Lets tasks and zero-delay timers that are already queued run. */
 export async function nextTurn(): Promise<void> {
-  await waitFor((resolve) => setTimeout(resolve));
+  await waitFor((resolve) => setTimer(resolve));
   forget();
 }
 
@@ -196,7 +211,7 @@ export async function nextTurn(): Promise<void> {
 export async function nextFrame(): Promise<void> {
   await waitFor((resolve) => {
     requestAnimationFrame(resolve);
-    setTimeout(resolve, LONGEST_FRAME_MS);
+    setTimer(resolve, LONGEST_FRAME_MS);
   });
   await nextTurn();
 }
@@ -227,6 +242,8 @@ function isBareShell(): boolean {
 export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   note(observer.takeRecords());
   const before = changes;
+  debouncing ||= typed && timersBeforeTyping !== undefined && pageTimers() > timersBeforeTyping;
+  timersBeforeTyping = undefined;
   // After a key or a click the browser holds timers back until the next frame, so even a turn is slow.
   if (wait === "frame") await nextFrame();
   else if (heard) await nextTurn();
@@ -237,6 +254,7 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
     fresh: changes - before,
     animating: started.filter(changesLayout).some(ending),
     busy: started.some(spins) || isBareShell() || [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
+    debouncing,
     state: readyState(),
     refusedForm,
   };
@@ -253,13 +271,7 @@ async function waitFor(start: (resolve: () => void) => void): Promise<void> {
   waits.delete(resolve);
 }
 
-/** A document numbers its timers and its frame callbacks in order, whichever world has set them. */
 export function stopTimers(): void {
-  const MOST = 100_000;
-  const [timer, frame] = [Number(setTimeout(() => {})), requestAnimationFrame(() => {})];
-  for (let back = 0; back < Math.min(MOST, Math.max(timer, frame)); back++) {
-    clearInterval(timer - back);
-    if (back < frame) cancelAnimationFrame(frame - back);
-  }
+  clearTimers();
   for (const resolve of waits) resolve();
 }

@@ -87,11 +87,18 @@ function alike(a: Element, b: Element | null): boolean {
   return a.firstElementChild?.localName === b.firstElementChild?.localName && Math.abs(a.childElementCount - b.childElementCount) <= 1;
 }
 
+/** Panes that an app divides its window into are built alike, but are not two of a kind. */
+function arePanes(a: Element, b: Element): boolean {
+  if (a.className === b.className || a.clientHeight > innerHeight || a.clientHeight < innerHeight * 0.75) return false;
+  const [area, other] = [a.clientWidth * a.clientHeight, b.clientWidth * b.clientHeight];
+  return Math.max(area, other) > 2 * Math.min(area, other) && document.documentElement.scrollHeight <= innerHeight;
+}
+
 export function isRow(el: Element, role = roleOf(el)): boolean {
   if (ROW_ROLES.has(role)) return true;
   if (NEVER_ROWS.has(el.localName)) return false;
   if (role && role !== "paragraph" && role !== "form" && role !== "region") return false;
-  const repeated = alike(el, el.previousElementSibling) || alike(el, el.nextElementSibling);
+  const repeated = [el.previousElementSibling, el.nextElementSibling].some((next) => next && alike(el, next) && !arePanes(el, next));
   return (repeated || /(?:^|[\s_-])(?:card|tile|item|entry)(?:\s|$)/i.test(el.getAttribute("class") ?? "")) && hasOwnWords(el);
 }
 

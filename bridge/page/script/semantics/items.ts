@@ -47,10 +47,16 @@ export function isDropZone(el: Element): boolean {
   return hears(el, Hears.drop) && !isPageRoot(el) && !hearsEverything(el);
 }
 
+/** An empty element of another kind than the first, such as the handle between two column headers. */
+function isDivider(el: Element): boolean {
+  return !el.firstChild && el.localName !== "img" && el.classList[0] !== el.parentElement?.firstElementChild?.classList[0];
+}
+
 /** Whether a listener on this element is likely meant for each of its children. */
 function delegates(el: Element): boolean {
   const first = el.firstElementChild;
-  const second = first?.nextElementSibling;
+  const next = first?.nextElementSibling;
+  const second = next && isDivider(next) ? next.nextElementSibling : next;
   if (!first || !second || first.localName !== second.localName || !hears(el, Hears.press) || isPageRoot(el) || hearsEverything(el)) return false;
   const shared = first.getAttributeNames().some((name) => name.startsWith("data-") && second.getAttribute(name) !== first.getAttribute(name));
   return shared || first.matches("li,tr") || (first.classList.length > 0 && second.classList.contains(first.classList[0] ?? ""));
@@ -60,7 +66,7 @@ function isDelegatedTo(look: Look): boolean {
   const { parent, el } = look;
   const table = el.localName === "tr" ? parent?.parent?.el : undefined;
   if (table && hears(table, Hears.press) && parent?.el.localName === "tbody") return !el.querySelector("th");
-  return parent !== null && hears(parent.el, Hears.press) && parent.cursor !== "pointer" && el.localName === parent.el.firstElementChild?.localName && delegates(parent.el);
+  return parent !== null && hears(parent.el, Hears.press) && parent.cursor !== "pointer" && el.localName === parent.el.firstElementChild?.localName && !isDivider(el) && delegates(parent.el);
 }
 
 function invites(look: Look): boolean {

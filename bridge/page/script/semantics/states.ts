@@ -9,7 +9,7 @@ import { clip, tidy } from "../dom/text";
 import { closest, isFrame, referenced } from "../dom/tree";
 import { declaredSize, isDraggable, isDropZone, type Item } from "./items";
 import { contentName } from "./names";
-import { FIELDS, TOGGLES } from "./roles";
+import { CELLS, FIELDS, TOGGLES } from "./roles";
 import { isEditor, textAreaOf } from "./surfaces";
 import { checkedState, chosenLabels, editorText, isSecret, isTextField, rawValue, takesText } from "./values";
 
@@ -136,7 +136,7 @@ export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   if (sort === "ascending" || sort === "descending") states.push(`sort=${sort}`);
   if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]")) states.push("disabled");
   if (look) areaStates(item, look, states);
-  const clue = item.name || item.holder || states.some((state) => state.startsWith("value=")) ? "" : hint(el);
+  const clue = item.name || item.holder || CELLS.has(role) && !el.querySelector("svg,i,img") || states.some((state) => state.startsWith("value=")) ? "" : hint(el);
   if (clue) states.push(quoted("hint", clue));
   return states;
 }

@@ -6,6 +6,7 @@ import { fold, hasWords } from "../dom/text";
 import { childElements, closest, contains, elementAt, frameIds, isPageRoot } from "../dom/tree";
 import { isRow } from "../marks/meaning";
 import { withRefs } from "../marks/refs";
+import { afterCaption } from "../semantics/captions";
 import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, FIELDS, headingLevel, LANDMARKS, roleOf, TOGGLES } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
@@ -69,8 +70,20 @@ export function controlFor(el: Element, verb: string): Item | null {
   const own = (control && itemAt(drawnFor(control) ?? control)) ?? itemAt(el);
   if (!own) return verb === "upload" && el.matches("input[type=file]") ? hiddenFileInput(el) : null;
   if (suits(own, verb) && (CONTROLS.has(own.role) || !el.localName.includes("-") || verb === "read" || verb === "scroll")) return own;
+  return onlyControlIn(el, verb) ?? own;
+}
+
+function onlyControlIn(el: Element, verb: string): Item | undefined {
   const inside = collectItems(el).filter((item) => CONTROLS.has(item.role) && suits(item, verb));
-  return inside.length === 1 ? (inside[0] ?? own) : own;
+  return inside.length === 1 ? inside[0] : undefined;
+}
+
+/** For an action that only a field takes, plain text stands for the unlabelled field after it. */
+function fieldOrSelf(item: Item | null, verb: string): Item | null {
+  const place = item && !suits(item, verb) && !CONTROLS.has(item.role) ? afterCaption(item.el) : null;
+  const field = place && onlyControlIn(place, verb);
+  const unlabelled = field && !TOGGLES.has(field.role) && (!field.name || field.name === field.el.getAttribute("placeholder"));
+  return unlabelled && !place.querySelector("label") ? field : item;
 }
 
 function innermost(elements: Set<Element>): Element[] {
@@ -168,14 +181,14 @@ function unique(items: (Item | null)[]): Item[] {
 function run(query: Query): Matches {
   const selected = query.selector ? queryAll(query.selector) : null;
   const all = collectItems(document.documentElement, selected ? towardElements(selected) : toward(query.name || query.contains || ""));
-  const passes = filterFor(query);
-  const shown = selected && unique(selected.map((el) => controlFor(el, query.verb ?? "read")));
+  const [passes, verb] = [filterFor(query), query.verb ?? "read"];
+  const shown = selected && unique(selected.map((el) => controlFor(el, verb)));
   let items = (shown ?? all).filter(passes);
   const marked = items.length > 0;
   if (!marked && !selected && query.name && (query.verb || query.role)) {
     // Plain text can be clicked or hovered too, and a heading can be asked for by its role.
     const owner = (el: Element): Element => closest(el, (above) => (query.role ? roleOf(above) === query.role : CONTROLS.has(roleOf(above)))) ?? el;
-    items = unique(holdersOf(query.name).map((el) => controlFor(owner(el), query.verb ?? "read"))).filter((item) => !query.role || passes(item));
+    items = unique(holdersOf(query.name).map((el) => fieldOrSelf(controlFor(owner(el), verb), verb))).filter((item) => !query.role || passes(item));
   }
   if (query.within) items = inScope(items, query.within);
   const ranks = new Map(items.map((item) => [item, rank(item, query, marked)]));
