@@ -73,6 +73,8 @@ type Traits struct {
 	Via string
 	// Remote is set if it cannot share files with the host.
 	Remote bool
+	// OneEach is set if every session gets a browser to itself, as a partition.
+	OneEach bool
 }
 
 // Observer is told what happens in a browser. Its methods must not wait for the browser.

@@ -242,7 +242,7 @@ func (g *grid) Sessions() (count int) {
 func (g *grid) Root() *cdp.Session    { return nil }
 func (g *grid) Done() <-chan struct{} { return g.ctx.Done() }
 func (g *grid) Traits() Traits {
-	return Traits{Product: "Selenium Grid", Headless: true, Via: catalog.ViaGrid, Remote: true}
+	return Traits{Product: "Selenium Grid", Headless: true, Via: catalog.ViaGrid, Remote: true, OneEach: true}
 }
 
 func (g *grid) Close() {

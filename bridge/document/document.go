@@ -120,7 +120,7 @@ func ReadPage(path, address string) (*tree.Page, error) {
 	if kind := http.DetectContentType(data); len(data) == 0 {
 		return nil, unreadable(path, "is empty").Try("save the page again")
 	} else if !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
-		return nil, unreadable(path, "is %s, not HTML", kind).Try("read_download, or gw-extract file, reads documents")
+		return nil, unreadable(path, "is %s, not HTML", kind).Try("read_download reads documents")
 	}
 	return tree.Parse(data, address)
 }

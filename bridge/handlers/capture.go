@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gateway/bridge/capture"
+	"gateway/bridge/memory"
 	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -48,11 +49,14 @@ func since(call Call, recent catalog.Recent) (int64, error) {
 	if strings.EqualFold(strings.NewReplacer("_", "", "-", "").Replace(string(recent.Since)), "lastaction") {
 		return lastAction(call), nil
 	}
-	millis, err := strconv.ParseFloat(cmp.Or(string(recent.Since), "0"), 64)
-	if err != nil {
-		return 0, problem.New(problem.BadRequest, "since cannot be %.40q", recent.Since).Try("give milliseconds since 1970, or last_action")
+	if millis, err := strconv.ParseFloat(cmp.Or(string(recent.Since), "0"), 64); err == nil {
+		return int64(millis), nil
 	}
-	return int64(millis), nil
+	millis, err := memory.Moment("since", string(recent.Since))
+	if err != nil {
+		return 0, problem.From(err).Try("give last_action, an age such as 90s, or milliseconds since 1970")
+	}
+	return millis, nil
 }
 
 func consoleLogs(_ context.Context, call Call, args catalog.ConsoleArgs) (*catalog.Logs, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -49,7 +50,9 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 		if err != nil {
 			return nil, err
 		}
-		result.FilePath = saved.FilePath
+		if result.FilePath = saved.FilePath; result.Truncated {
+			result.Note(fmt.Sprintf("cut from %s: all is in %s", catalog.Size(saved.Bytes), saved.FilePath))
+		}
 	}
 	return result, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -62,6 +63,7 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	if budget, total := orDefault(args.Budget, catalog.DefaultBudget), utf8.RuneCount(value); budget > 0 && total > budget {
 		start := string([]rune(string(value))[:max(budget-80, budget/2)])
 		result.Result, result.Truncated, result.Total = json.RawMessage(catalog.Quote(start)), true, total
+		result.Note(fmt.Sprintf("cut from %d characters: raise budget, or return less", total))
 	}
 	return result, nil
 }

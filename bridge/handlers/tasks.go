@@ -115,7 +115,7 @@ func awaitTask(ctx context.Context, call Call, running *task.Task, wait catalog.
 		state, err = running.Await(waiting, call.Progress)
 	}
 	if state.State == catalog.TaskRunning {
-		state.State, err = catalog.TaskTimedOut, problem.New(problem.Timeout, "the task has not ended in %d s, and is still running", seconds).Try("see browser_status (gw-decide status %s)", state.ID)
+		state.State, err = catalog.TaskTimedOut, problem.New(problem.Timeout, "the task has not ended in %d s, and is still running", seconds).Try("see browser_status %s", state.ID)
 	}
 	return &catalog.TaskState{Task: state}, err
 }

@@ -19,8 +19,8 @@ var (
 	units = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour, "mo": 30 * 24 * time.Hour, "y": 365 * 24 * time.Hour}
 )
 
-// moment reads an age, a date or time (local unless it says otherwise), or milliseconds since 1970. It returns the last of these, or 0 for "".
-func moment(name, given string) (int64, error) {
+// Moment reads an age, a date or time (local unless it says otherwise), or milliseconds since 1970. It returns the last of these, or 0 for "".
+func Moment(name, given string) (int64, error) {
 	text := strings.TrimSpace(given)
 	if millis, err := strconv.ParseInt(text, 10, 64); text == "" || err == nil && millis > 1e11 {
 		return millis, nil
@@ -53,10 +53,10 @@ func domainOf(given string) (domain policy.Domain, err error) {
 }
 
 func filterOf(s *store.Store, span catalog.Span) (filter store.Filter, err error) {
-	if filter.Since, err = moment("since", string(span.Since)); err != nil {
+	if filter.Since, err = Moment("since", string(span.Since)); err != nil {
 		return filter, err
 	}
-	if filter.Before, err = moment("before", string(span.Before)); err != nil || span.Domain == "" {
+	if filter.Before, err = Moment("before", string(span.Before)); err != nil || span.Domain == "" {
 		return filter, err
 	}
 	domain, err := domainOf(span.Domain)

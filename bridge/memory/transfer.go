@@ -48,7 +48,7 @@ func parseLine(line string) (Entry, error) {
 	if slices.Contains(kinds, r.Kind) {
 		entry.Kind = r.Kind
 	}
-	at, err := moment("visitedAt", strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null"))
+	at, err := Moment("visitedAt", strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null"))
 	switch {
 	case err != nil:
 		return entry, fmt.Errorf("visitedAt cannot be %.40s: write it as 2031-03-14T09:00:00Z, as a date, or in milliseconds since 1970", r.VisitedAt)

@@ -13,7 +13,7 @@ import (
 func (s *Session) place(ctx context.Context) (browser.Browser, browser.Partition, error) {
 	m := s.manager
 	running, err := m.Browser(ctx)
-	if err != nil || !s.Caller.Isolated && running.Traits().Via != catalog.ViaGrid {
+	if err != nil || !s.Caller.Isolated && !running.Traits().OneEach {
 		return running, "", err
 	}
 	s.isolating.Lock()

@@ -11,22 +11,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/chromedp/cdproto/target"
-
 	"gateway/bridge/action"
 	"gateway/bridge/browser"
-	"gateway/bridge/capture"
-	"gateway/bridge/cast"
 	"gateway/bridge/download"
 	"gateway/bridge/environment"
 	"gateway/bridge/memory"
 	"gateway/bridge/page"
 	"gateway/bridge/policy"
-	"gateway/bridge/resume"
 	"gateway/bridge/trail"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/view"
-	"gateway/bridge/webmcp"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -73,25 +66,6 @@ type Session struct {
 	// lost is why its tabs have gone, while they are still to be brought back.
 	lost   string
 	strays []stray
-}
-
-// Tab is a session's tab, with what reads and works it.
-type Tab struct {
-	*page.Tab
-	Reader    *view.Reader
-	Actor     *action.Actor
-	Capture   *capture.Log
-	PageTools *webmcp.Tools
-	Cast      cast.Cast
-	Visits    *memory.Visits
-
-	environment *environment.Watcher
-	visited     visits
-	journal     resume.Watcher
-	hand        trail.Hand
-	session     *Session
-	opener      *Tab
-	persons     bool
 }
 
 // adopt and drop run with the manager locked.
@@ -165,90 +139,6 @@ func (s *Session) TakeNotices() (notices []string) {
 func (s *Session) Current() *Tab {
 	_, active := s.state()
 	return active
-}
-
-// Active returns the active tab, opening a blank one if the session has none.
-func (s *Session) Active(ctx context.Context) (*Tab, error) {
-	if _, err := s.manager.Browser(ctx); err != nil {
-		return nil, err
-	}
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	if active := s.Current(); active != nil {
-		return active, nil
-	}
-	return s.Open(ctx)
-}
-
-// Open adds a blank tab and makes it the active one.
-func (s *Session) Open(ctx context.Context) (*Tab, error) { return s.openAs(ctx, "") }
-
-func (s *Session) openAs(ctx context.Context, id string) (*Tab, error) {
-	tab, err := s.add(ctx, id)
-	// A browser whose last window has just closed opens no more, and is about to end.
-	if err != nil && s.manager.awaitExit(ctx) {
-		tab, err = s.add(ctx, id)
-	}
-	if err == nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), prepareLimit)
-		defer cancel()
-		err = tab.AwaitPrepared(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return tab, nil
-}
-
-func (s *Session) add(ctx context.Context, id string) (*Tab, error) {
-	m := s.manager
-	running, partition, err := s.place(ctx)
-	if err != nil {
-		return nil, err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	var tab *Tab
-	if partition == "" {
-		tab, m.spare = m.spare, nil
-	}
-	if tab == nil {
-		// In a window of its own, one session's tab cannot push another's into the background.
-		where := browser.InFront
-		if len(s.tabs) == 0 {
-			where = browser.InOwnWindow
-		}
-		if tab, err = m.create(ctx, running, where, partition); err != nil {
-			return nil, err
-		}
-	}
-	s.adopt(tab, nil, id)
-	s.active = tab
-	return tab, nil
-}
-
-// create returns a new tab that nobody owns. It runs with the manager locked, but not while it waits.
-func (m *Manager) create(ctx context.Context, running browser.Browser, where browser.Placing, in browser.Partition) (*Tab, error) {
-	return m.claim(func() (target.ID, error) { return running.NewTab(context.WithoutCancel(ctx), where, in) })
-}
-
-func (m *Manager) claim(get func() (target.ID, error)) (*Tab, error) {
-	m.creating++
-	m.mu.Unlock()
-	id, err := get()
-	m.mu.Lock()
-	m.creating--
-	defer m.shareOut()
-	if err != nil {
-		return nil, err
-	}
-	at := slices.IndexFunc(m.unclaimed, func(tab *Tab) bool { return tab.Target == id })
-	if at < 0 {
-		return nil, problem.New(problem.NoTab, "the new tab closed at once").Try("try again")
-	}
-	tab := m.unclaimed[at]
-	m.unclaimed = slices.Delete(m.unclaimed, at, at+1)
-	return tab, nil
 }
 
 // Find returns the tab with an id such as tab_2, or just 2.
@@ -326,35 +216,4 @@ func (s *Session) describe(ctx context.Context, tabs []*page.Tab) []catalog.Tab 
 		}
 	}
 	return listed
-}
-
-// mark finds the element that a number stands for, which must be in this tab.
-func (t *Tab) mark(number int) (page.Ref, error) {
-	if ref, ok := t.Mark(number); ok {
-		return ref, nil
-	}
-	tabs, _ := t.session.state()
-	for _, other := range tabs {
-		if _, ok := other.Mark(number); ok {
-			return page.Ref{}, problem.New(problem.StaleRef, "mark %d is in %s, and the active tab is %s", number, other.ID(), t.ID()).Try("switch to %s first", other.ID())
-		}
-	}
-	if number < 1 || number > t.session.marks.Last() {
-		return page.Ref{}, problem.New(problem.StaleRef, "there is no mark %d in this session", number).Try("view the page and use a mark from it")
-	}
-	return page.Ref{}, problem.New(problem.StaleRef, "mark %d was on a page that has gone", number).Try("view the page again for fresh marks")
-}
-
-// Blocked returns the failure for a tab that a dialog in its opener or popup has frozen: they share one script thread.
-func (t *Tab) Blocked() error {
-	tabs, _ := t.session.state()
-	t.session.manager.mu.Lock()
-	tabs = slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
-	t.session.manager.mu.Unlock()
-	for _, other := range tabs {
-		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) && urlmatch.Host(other.URL()) == urlmatch.Host(t.URL()) {
-			return problem.From(page.DialogError(dialog, other.ID())).Try("switch to %s and %s", other.ID(), catalog.DialogHint)
-		}
-	}
-	return nil
 }

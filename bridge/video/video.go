@@ -133,7 +133,7 @@ func (s *Studio) Stop(whose *session.Session) (*catalog.Recorded, error) {
 	found, _ := s.all.LoadAndDelete(whose)
 	r, present := found.(*recording)
 	if !present {
-		return nil, problem.New(problem.RecordingFailed, "this session is not being recorded").Try("record_start, or gw-record start, begins a video")
+		return nil, problem.New(problem.RecordingFailed, "this session is not being recorded").Try("record_start begins a video")
 	}
 	r.stop()
 	<-r.done

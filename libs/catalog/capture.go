@@ -33,7 +33,7 @@ type ConsoleArgs struct {
 
 // Recent keeps a list to its latest entries.
 type Recent struct {
-	Since Word `json:"since,omitempty" help:"epoch ms, or last_action"`
+	Since Word `json:"since,omitempty" help:"last_action, or an age"`
 	Limit *int `json:"limit,omitempty" doc:"default 50"`
 }
 

@@ -50,10 +50,7 @@ type Snapshot struct {
 // Text implements Result.
 func (s *Snapshot) Text() string {
 	content := strings.TrimSuffix(s.Content, "\n")
-	switch {
-	case s.Truncated:
-		return fmt.Sprintf("%s\n… cut from %s: all is in %s", content, Size(int64(s.Stats.ByteLength)), s.FilePath)
-	case s.FilePath != "":
+	if s.FilePath != "" && !s.Truncated {
 		return lines(content, "saved to "+s.FilePath)
 	}
 	return content

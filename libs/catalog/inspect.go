@@ -179,7 +179,7 @@ func (e *Evaluated) Text() string {
 	case e.Dialog != nil:
 		return (&Effect{Dialog: e.Dialog}).Events()
 	case e.Truncated:
-		return fmt.Sprintf("%s\n… cut from %d characters: raise budget, or return less", unquote(e.Result), e.Total)
+		return string(unquote(e.Result)) + "…"
 	}
 	return string(e.Result)
 }

@@ -125,7 +125,7 @@ type NoticeArgs struct {
 	Message string `json:"message" is:"required" also:"body text" doc:"up to 2000 characters"`
 	Title   string `json:"title,omitempty" doc:"default Gateway"`
 	Urgency string `json:"urgency,omitempty" enum:"normal critical low" doc:"default normal"`
-	Sound   *bool  `json:"sound,omitempty" doc:"default true"`
+	Sound   *bool  `json:"sound,omitempty" doc:"play one; default true"`
 }
 
 func (a *NoticeArgs) check() error { return checkNotice("message", a.Message) }

@@ -171,7 +171,7 @@ type CrawlArgs struct {
 	MaxDepth   *int     `json:"max_depth,omitempty" also:"depth" help:"default 2"`
 	MaxPages   int      `json:"max_pages,omitempty" also:"limit" help:"default 5, at most 1000"`
 	Patterns   []string `json:"match_patterns,omitempty" also:"match patterns" doc:"follow only links that match one: a glob, a /regex/ or part of a URL"`
-	SameOrigin *bool    `json:"same_origin,omitempty" doc:"default true"`
+	SameOrigin *bool    `json:"same_origin,omitempty" doc:"keep to the first page's origin; default true"`
 	Selector   string   `json:"selector,omitempty" also:"element css" doc:"follow only the links in this part of each page"`
 	DelayMs    *int     `json:"delay_ms,omitempty" doc:"between requests to a host; default 300"`
 	Harvest

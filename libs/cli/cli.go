@@ -4,7 +4,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +29,8 @@ type Env struct {
 	JSON           bool
 	Session        string
 	Isolated       bool
+
+	command *cobra.Command
 }
 
 // Main runs the command that build returns, and exits with its status.
@@ -51,22 +52,29 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	root.PersistentFlags().BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)")
 	root.PersistentFlags().Func("profile", "use the browser with this `NAME`, which has its own sign-ins (GW_PROFILE)", func(name string) error { return os.Setenv("GW_PROFILE", name) })
 	root.SetArgs(args)
-	usualHelp := root.HelpFunc()
-	// Help begins with one line that says what the command is for.
-	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
-		if cmd.Long != "" && !strings.HasPrefix(cmd.Long, cmd.Short) {
-			cmd.Long = cmd.Short + "\n\n" + cmd.Long
-		}
-		usualHelp(cmd, args)
-	})
-	if cmd, rest, err := root.Find(args); err == nil && !cmd.HasSubCommands() && cmd != root {
-		cmd.InitDefaultHelpFlag()
-		root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest)...))
+	setHelp(root)
+	if slices.Contains(args, "--json") {
+		root.SetVersionTemplate(`{"ok":true,"version":"{{.Version}}"}` + "\n")
 	}
-	root.SetOut(e.Stdout)
+	out := &watched{Writer: e.Stdout}
+	e.Stdout = out
+	root.SetOut(out)
 	root.SetErr(e.Stderr)
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd(args...)
+	if cmd, rest, err := root.Find(args); err == nil {
+		e.command = cmd
+		if checkWords(root, cmd); !cmd.HasSubCommands() && cmd != root {
+			cmd.InitDefaultHelpFlag()
+			root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest, takesPaths(cmd))...))
+		}
+	}
 	cmd, err := root.ExecuteContextC(context.Background())
-	if err == nil {
+	if out.failure != nil {
+		lost := cmp.Or(problemOf(err), notWritten("standard output", out.failure))
+		fmt.Fprintln(e.Stderr, lost.Text())
+		return lost.Code.ExitStatus()
+	} else if err == nil {
 		return 0
 	}
 	done, reported := errors.AsType[printed](err)
@@ -74,8 +82,8 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 		return done.code.ExitStatus()
 	}
 	// What has no code is cobra's own complaint about the command line, which it may have read only in part.
-	failure, coded := errors.AsType[*problem.Error](err)
-	if !coded {
+	failure := problemOf(err)
+	if failure == nil {
 		failure = Usage("%s", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	if failure.Hint == "" {
@@ -84,6 +92,11 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	e.JSON = e.JSON || slices.Contains(args, "--json")
 	_ = e.Print(client.Failure(failure)) // It returns the same failure.
 	return failure.Code.ExitStatus()
+}
+
+func problemOf(err error) *problem.Error {
+	coded, _ := errors.AsType[*problem.Error](err)
+	return coded
 }
 
 // Usage is an error in how the command was called.
@@ -101,17 +114,7 @@ func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 		}
 		cmd.Example = strings.Join(examples, "\n")
 	}
-	cmd.Args = cobra.ArbitraryArgs
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var names []string
-		for _, sub := range subcommands {
-			names = append(names, sub.Name())
-		}
-		if len(args) == 0 {
-			return Usage("%s needs a command", cmd.CommandPath()).Try("%s", catalog.Suggest("", names))
-		}
-		return Usage("%s has no command %q", cmd.CommandPath(), args[0]).Try("%s", catalog.Suggest(args[0], names))
-	}
+	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, noSuchCommand
 	return cmd
 }
 
@@ -163,38 +166,4 @@ func (e *Env) Progress() (show func(line string), wipe func()) {
 // Run calls a tool and prints its reply.
 func Run[A, R any](ctx context.Context, e *Env, tool catalog.Tool[A, R], args A) error {
 	return e.Print(e.Call(ctx, tool.Entry, args))
-}
-
-// Print writes data to standard output and remarks to standard error. It returns an error if the reply is a failure.
-func (e *Env) Print(reply client.Reply) error {
-	status := reply.Result.Outcome()
-	if e.JSON {
-		fmt.Fprintf(e.Stdout, "%s\n", reply.JSON)
-	} else {
-		if status.Deprecated != "" {
-			fmt.Fprintln(e.Stderr, "note: "+status.Deprecated)
-		}
-		if text := reply.Result.Text(); text != "" {
-			fmt.Fprintln(e.Stdout, text)
-		}
-		for _, remark := range status.Remarks() {
-			fmt.Fprintln(e.Stderr, remark)
-		}
-	}
-	if status.Error != nil {
-		return printed{status.Error.Code}
-	}
-	return nil
-}
-
-// PrintResult prints a result that the command made or changed itself.
-func (e *Env) PrintResult(result catalog.Result) error {
-	if result.Outcome().Error == nil {
-		result.Outcome().Conclude(nil)
-	}
-	data, err := json.Marshal(result)
-	if err != nil {
-		return problem.From(err)
-	}
-	return e.Print(client.Reply{JSON: data, Result: result})
 }

@@ -32,7 +32,7 @@ func Read(source io.Reader, name string, mostMiB int64) (string, error) {
 		return "", problem.New(problem.BadRequest, "cannot read %s: %v", name, err).Try("check the path")
 	case int64(len(data)) > mostMiB<<20:
 		return "", problem.New(problem.BadRequest, "%s is over the limit of %d MiB", name, mostMiB).Try("send less at a time")
-	case !utf8.Valid(data) || slices.Contains(data, 0):
+	case !IsText(data):
 		return "", problem.New(problem.BadRequest, "%s is not UTF-8 text", name).Try("save it as UTF-8")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
@@ -42,3 +42,9 @@ func Read(source io.Reader, name string, mostMiB int64) (string, error) {
 func Decoded(source io.Reader) io.Reader {
 	return transform.NewReader(source, unicode.BOMOverride(transform.Nop))
 }
+
+// IsText reports whether decoded bytes are text.
+func IsText(data []byte) bool { return utf8.Valid(data) && !slices.Contains(data, 0) }
+
+// ErrJSONArray is the failure for JSON Lines that begin with a bracket.
+var ErrJSONArray = problem.New(problem.BadRequest, "this is a JSON array, and not JSON Lines").Try("put one object on each line, as jq -c '.[]' does")

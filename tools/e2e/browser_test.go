@@ -99,7 +99,7 @@ func TestEvaluate(t *testing.T) {
 	}
 	u.has(u.refused("SCRIPT_ERROR", "browser eval 'missing()'"), "missing is not defined")
 	u.has(u.refused("SCRIPT_ERROR", "browser eval", "Promise.reject(new Error('no'))"), "Error: no")
-	u.has(u.do("browser eval --budget 200", "'x'.repeat(5000)"), "cut from 5002 characters")
+	u.has(u.try("browser eval --budget 200", "'x'.repeat(5000)").stderr, "cut from 5002 characters")
 	u.refused("TIMEOUT", "browser eval --timeout 100ms", "for (;;);")
 	u.equal(u.eval("1 + 1"), "2")
 }

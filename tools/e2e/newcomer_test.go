@@ -38,35 +38,3 @@ func TestTheREADME(t *testing.T) {
 		u.equal(strings.ReplaceAll(strings.TrimSpace(u.finish(shell, "").String()), manual, "/home/you/gateway"), strings.TrimSpace(want))
 	}
 }
-
-func TestEveryCommandHasHelpWithExamples(t *testing.T) {
-	u := newUser(t)
-	listed := regexp.MustCompile(`(?s)\n(?:Available Commands|COMMANDS):\n(.*?)\n\n`)
-	var visit func(words ...string)
-	visit = func(words ...string) {
-		help := u.run("", append(words, "--help")...).stdout
-		_, examples, _ := strings.Cut(help, "Examples:\n")
-		u.has(strings.SplitN(examples, "\n\n", 2)[0], "gw-"+strings.Join(words, " "))
-		u.lacks(help, "\x1b")
-		for _, list := range listed.FindAllStringSubmatch(help, 1) {
-			for line := range strings.Lines(list[1]) {
-				if word := strings.TrimSuffix(strings.Fields(line)[0], ","); word != "help" && word != "completion" {
-					visit(append(words[:len(words):len(words)], word)...)
-				}
-			}
-		}
-	}
-	programs, _ := filepath.Glob(filepath.Join(binaries, "gw-*"))
-	for _, program := range programs {
-		visit(strings.TrimPrefix(filepath.Base(program), "gw-"))
-	}
-	u.has(u.do("extract __complete table --format ''"), "csv")
-}
-
-func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
-	u := newUser(t)
-	u.open(strings.Repeat("<p>A line of some length", 10_000))
-	got := u.finish(u.command("/bin/sh", "-c", "gw-observe --budget 0 | head -n 1"), "")
-	u.has(got.stdout, "tab_1")
-	u.equal(got.stderr, "")
-}

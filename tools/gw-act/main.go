@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -50,7 +51,7 @@ func main() {
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "check the targets and touch nothing")
 	o.awaited.AddFlags(flags, "await-")
-	flags.Var(&o.timeout, "timeout", "how long to wait for any one --await flag to hold (default 15s)")
+	flags.Var(&o.timeout, "timeout", cli.TimeoutHelp("how long to wait for any one --await flag to hold, by default 15s, or with none for the target"))
 }
 
 func consent(env *cli.Env) *cobra.Command {
@@ -65,6 +66,11 @@ func pageTool(env *cli.Env) *cobra.Command {
 }
 
 func (o *options) run(ctx context.Context, env *cli.Env, steps []catalog.Step) error {
+	if len(o.awaited) == 0 {
+		for i := range steps {
+			steps[i].WaitMs = cmp.Or(steps[i].WaitMs, o.timeout.Millis)
+		}
+	}
 	return env.Print(env.Call(ctx, catalog.Act.Entry, map[string]any{
 		"steps": steps, "dry_run": o.dryRun, "await_conditions": o.awaited, "timeout_ms": o.timeout.Millis,
 	}))
@@ -73,6 +79,10 @@ func (o *options) run(ctx context.Context, env *cli.Env, steps []catalog.Step) e
 func single(env *cli.Env, v verb, shared *options) *cobra.Command {
 	cmd := &cobra.Command{Use: v.name + " " + v.usage, Short: v.short, Long: v.short + ".\n\n" + about, Example: "  gw-act " + v.name + " " + v.example}
 	parser := newParser(env, v, cmd.Flags())
+	cli.Choices(cmd, "button", "left", "right", "middle")
+	cli.Choices(cmd, "modifiers", "Alt", "Control", "Meta", "Shift")
+	cli.Choices(cmd, "direction", directions...)
+	cli.FirstWord(cmd, map[string][]string{"scroll": directions, "dialog": {"accept", "dismiss"}}[v.name]...)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		step, err := parser.parse(words)
 		if err != nil {
@@ -127,7 +137,7 @@ func parseLine(env *cli.Env, line string) (catalog.Step, error) {
 		flags := pflag.NewFlagSet(v.name, pflag.ContinueOnError)
 		flags.Usage = func() {}
 		parser := newParser(env, v, flags)
-		if err := flags.Parse(cli.FlagsFirst(flags, words[1:])); err != nil {
+		if err := flags.Parse(cli.FlagsFirst(flags, words[1:], false)); err != nil {
 			return catalog.Step{}, cli.Usage("%v", err).Try("see gw-act %s --help; --await flags go after the last step", v.name)
 		}
 		return parser.parse(flags.Args())

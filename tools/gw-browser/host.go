@@ -18,9 +18,10 @@ func status(env *cli.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if _, err := os.Stat(host.Home.Path(home.ResumeFile)); err == nil && !host.Running() {
+		absent := os.Getenv("GW_REMOTE") == "" && !host.Running()
+		if _, err := os.Stat(host.Home.Path(home.ResumeFile)); err == nil && absent {
 			return problem.New(problem.NoHost, "the host of %s has ended, and its sessions are saved", host.Home).Try("any other command, such as gw-browser tabs, recovers them")
-		} else if !host.Running() {
+		} else if absent {
 			return problem.New(problem.NoHost, "no host is running in %s", host.Home).Try("any command that needs it starts it, such as gw-browser open URL")
 		}
 		return cli.Run(cmd.Context(), env, catalog.BridgeHealth, catalog.NoArgs{})

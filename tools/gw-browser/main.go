@@ -73,7 +73,7 @@ func evaluate(env *cli.Env) *cobra.Command {
 	}
 	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
 	var timeout cli.Timeout
-	cmd.Flags().Var(&timeout, "timeout", "how long it may run (default 15s)")
+	cmd.Flags().Var(&timeout, "timeout", cli.TimeoutHelp("how long it may run, by default 15s"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		script, err := env.TextOrStdin(args[0])
 		if err != nil {

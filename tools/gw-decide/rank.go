@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -71,10 +70,10 @@ A bad line is answered with a null mark and an error, so that the answers stay i
 }
 
 func rankLine(cmd *cobra.Command, env *cli.Env, line string) (ranked, *problem.Error) {
-	if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+	if !textfile.IsText([]byte(line)) {
 		return ranked{}, cli.Usage("it is not UTF-8 text").Try("save the file as UTF-8")
 	} else if line[0] == '[' {
-		return ranked{}, cli.Usage("this is a JSON array, and not JSON Lines").Try("put one object on each line, as jq -c '.[]' does")
+		return ranked{}, textfile.ErrJSONArray
 	}
 	reply := env.Call(cmd.Context(), catalog.Rank.Entry, catalog.RankArgs{Line: line}).Result
 	if best, answered := reply.(*catalog.Ranked); answered {

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -46,8 +44,8 @@ func command(env *cli.Env, sub cli.Sub) *cobra.Command {
 	if c.takes("format") {
 		cmd.Flags().StringVarP(&c.output, "output", "o", "", "write all of it to this `FILE`, whose name gives the format")
 	}
-	for name, help := range map[string]string{"limit": "most rows; default all", "max": "most rows; default all", "max-scrolls": "most scrolls and clicks"} {
-		if flag := cmd.Flags().Lookup(name); flag != nil {
+	for name, help := range map[string]string{"limit": "most rows; default all", "max-scrolls": "most scrolls and clicks"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && sub.Tool != catalog.SearchWeb.Entry {
 			flag.Usage = help
 		}
 	}
@@ -82,7 +80,9 @@ func (c *call) run(ctx context.Context, args cli.Args) error {
 
 // adjust sets a shell's defaults: all rows, and a format from the file's name. It reports whether a file's bytes are to be printed.
 func (c *call) adjust(args cli.Args) (toStdout bool, err error) {
-	if c.output != "" {
+	if cli.IsStdout(c.output) {
+		c.output = ""
+	} else if c.output != "" {
 		if info, err := os.Stat(filepath.Dir(c.output)); err != nil || !info.IsDir() {
 			return false, cli.Usage("cannot write %s: there is no such folder", c.output).Try("make the folder first")
 		}
@@ -126,19 +126,13 @@ func savedPath(result catalog.Result) *string {
 // deliver moves the host's file to where it is wanted, and prints the rest of the reply.
 func (c *call) deliver(result catalog.Result, path *string) error {
 	kept, status := *path, result.Outcome()
-	data, err := os.ReadFile(kept)
-	if err == nil {
-		err = c.env.Deliver(bytes.NewReader(data), c.output)
-	}
-	if c.output == "" {
+	if failure := c.env.Move(kept, c.output); failure != nil {
+		return failure
+	} else if c.output == "" {
 		result = status
-	}
-	if err != nil {
-		return cli.Usage("cannot write %s: %v", cmp.Or(c.output, "standard output"), cmp.Or(errors.Unwrap(err), err)).Try("the data is in %s", kept)
 	}
 	if *path = c.output; status.Error != nil {
 		status.Error.Message = strings.ReplaceAll(status.Error.Message, kept, cmp.Or(c.output, "the output"))
 	}
-	_ = os.Remove(kept) // The host clears away old ones too.
 	return c.env.PrintResult(result)
 }

@@ -33,7 +33,7 @@ func fromPage() []cli.Sub {
 		kind("schema_org", "schema-org", "Print the page's schema.org items", "gw-extract schema-org --type Product", "ref", "selector", "fields", "nth"),
 		{
 			Tool: catalog.CollectAll.Entry, Use: "collect", Short: "Print all rows of a list that scrolls, loads more or has pages",
-			Example: "gw-extract collect -o orders.csv\ngw-extract collect --selector .feed --max 500 --format jsonl",
+			Example: "gw-extract collect -o orders.csv\ngw-extract collect --selector .feed --limit 500 --format jsonl",
 		},
 	}
 }
@@ -45,7 +45,7 @@ func fromElsewhere() []cli.Sub {
 			Tool: catalog.ReadDownload.Entry, Use: "file [NAME|PATH]", Words: []string{"filename"}, Short: "Print a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text",
 			Example: "gw-extract file                       # the latest download\ngw-extract file ./report.xlsx --sheet Sales --format csv",
 		},
-		{Tool: catalog.ReadURL.Entry, Use: "url URL", Words: url, Short: "Print a page or document, read in a background tab", Example: "gw-extract url example.com/guide --max-chars 0"},
+		{Tool: catalog.ReadURL.Entry, Use: "url URL", Words: url, Short: "Print a page or document, read in a background tab", Example: "gw-extract url example.com/guide --budget 0"},
 		{Tool: catalog.LLMSurface.Entry, Use: "surface [URL]", Words: url, Short: "List the forms that a site offers to models", Example: "gw-extract surface example.com"},
 		{Tool: catalog.LLMFetch.Entry, Use: "llm [URL]", Words: url, Short: "Print a site's llms.txt, or a page's own Markdown", Example: "gw-extract llm example.com --as llms_full"},
 		{

@@ -3,9 +3,12 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -19,36 +22,93 @@ import (
 	"gateway/mcp"
 )
 
+// helpLayout is that of the other commands.
+const helpLayout = `{{.Usage}}
+
+Usage:
+  {{.FullName}}{{with .ArgsUsage}} {{.}}{{end}} [flags]
+
+Examples:
+{{.Description}}
+{{if .VisibleCommands}}
+Available Commands:
+{{range .VisibleCommands}}  {{.Name}}{{"\t"}}{{.Usage}}
+{{end}}{{end}}
+Flags:
+{{range .VisibleFlags}}  {{.}}
+{{end}}{{if .VisiblePersistentFlags}}
+Global Flags:
+{{range .VisiblePersistentFlags}}  {{.}}
+{{end}}{{end}}`
+
 func misuse(_ context.Context, _ *cli.Command, err error, _ bool) error {
 	return problem.New(problem.BadRequest, "%v", err).Try("see gw-mcp --help")
 }
 
 func main() {
+	cli.RootCommandHelpTemplate, cli.CommandHelpTemplate, cli.SubcommandHelpTemplate = helpLayout, helpLayout, helpLayout
+	cli.VersionPrinter = func(command *cli.Command) {
+		_ = say(command, "gw-mcp version "+version.Version+"\n", map[string]any{"version": version.Version}) // It has no way to fail.
+	}
 	command := &cli.Command{
-		Name: "gw-mcp", Usage: "serve Gateway's tools to an MCP client, over standard input and output or HTTP", Version: version.Version,
-		Description: "Examples:\n  gw-mcp --tools core\n  gw-mcp --http 8931\n  gw-mcp setup claude-code", EnableShellCompletion: true,
+		Name: "gw-mcp", Usage: "Serve Gateway's tools to an MCP client, over standard input and output or HTTP", Version: version.Version,
+		Description: "  gw-mcp --tools core\n  gw-mcp --http 8931\n  gw-mcp setup claude-code", EnableShellCompletion: true,
+		ConfigureShellCompletionCommand: func(completion *cli.Command) {
+			completion.Hidden, completion.Usage = false, "Generate the autocompletion script for the specified shell"
+		},
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "session", Usage: "whose tabs to use (default: the lowest free session named after the client)", Sources: cli.EnvVars("GW_SESSION")},
 			&cli.StringFlag{Name: "tools", Value: "all", Usage: "which tools to list: all, or core, which reaches the rest through call_tool", Sources: cli.EnvVars("GW_MCP_TOOLS")},
 			&cli.StringFlag{Name: "profile", Usage: "use the browser with this `NAME`, which has its own sign-ins", Sources: cli.EnvVars("GW_PROFILE")},
 			&cli.BoolFlag{Name: "isolated", Value: client.IsolationWanted(), Usage: "use tabs with no sign-ins, which end with the client [$GW_ISOLATED]"},
 			&cli.StringFlag{Name: "http", Usage: "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one", Sources: cli.EnvVars("GW_MCP_HTTP"), Local: true},
+			&cli.BoolFlag{Name: "json", Usage: "print one JSON object, errors included"},
 		},
 		Commands: []*cli.Command{
-			{Name: "skill", Usage: "print a SKILL.md for agents that use the shell", Description: "Examples:\n  gw-mcp skill > SKILL.md", OnUsageError: misuse, Action: func(context.Context, *cli.Command) error {
-				_, err := fmt.Print(mcp.Skill())
-				return err
-			}},
-			{Name: "setup", Usage: "print the configuration for a client", Description: "Examples:\n  gw-mcp setup claude-code", ArgsUsage: strings.Join(mcpsetup.Clients(), "|"), OnUsageError: misuse, Action: setup},
+			{Name: "skill", Usage: "Print a SKILL.md for agents that use the shell", Description: "  gw-mcp skill > SKILL.md", OnUsageError: misuse, Action: skill},
+			{
+				Name: "setup", Usage: "Print the configuration for a client", Description: "  gw-mcp setup claude-code", ArgsUsage: strings.Join(mcpsetup.Clients(), " | "),
+				OnUsageError: misuse, Action: setup, ShellComplete: func(context.Context, *cli.Command) { fmt.Println(strings.Join(mcpsetup.Clients(), "\n")) },
+			},
 		},
-		OnUsageError: misuse,
-		Action:       serve,
+		OnUsageError:   misuse,
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
+		Action:         serve,
 	}
 	if err := command.Run(context.Background(), os.Args); err != nil {
-		failure := problem.From(err)
-		fmt.Fprintln(os.Stderr, failure.Text())
-		os.Exit(failure.Code.ExitStatus())
+		os.Exit(fail(err))
 	}
+}
+
+func fail(err error) (status int) {
+	// Such an error is the library's own complaint about the command line.
+	if _, misused := errors.AsType[cli.ExitCoder](err); misused {
+		err = misuse(context.Background(), nil, err, false)
+	}
+	failure := problem.From(err)
+	if slices.Contains(os.Args, "--json") {
+		fmt.Printf("%s\n", client.Failure(failure).JSON)
+	} else {
+		fmt.Fprintln(os.Stderr, failure.Text())
+	}
+	return failure.Code.ExitStatus()
+}
+
+// say prints a text, or with --json some fields.
+func say(command *cli.Command, text string, fields map[string]any) error {
+	if command.Bool("json") {
+		fields["ok"] = true
+		return json.NewEncoder(os.Stdout).Encode(fields)
+	}
+	_, err := fmt.Print(text)
+	return err
+}
+
+func skill(ctx context.Context, command *cli.Command) error {
+	if command.NArg() > 0 {
+		return misuse(ctx, command, errors.New("gw-mcp skill takes no words"), true)
+	}
+	return say(command, mcp.Skill(), map[string]any{"skill": mcp.Skill()})
 }
 
 func serve(ctx context.Context, command *cli.Command) error {
@@ -86,7 +146,8 @@ func setup(_ context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "Merge this into "+found.Place+":")
-	_, err = fmt.Print(found.Configuration)
-	return err
+	if !command.Bool("json") {
+		fmt.Fprintln(os.Stderr, "Merge this into "+found.Place+":")
+	}
+	return say(command, found.Configuration, map[string]any{"client": found.Client, "place": found.Place, "configuration": found.Configuration})
 }

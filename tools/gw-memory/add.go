@@ -10,7 +10,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -77,9 +76,9 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 			return cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
 		}
 		if number == 1 && bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
-			return cli.Usage("this is a JSON array, and not JSON Lines").Try("put one object on each line, as jq -c '.[]' does")
+			return textfile.ErrJSONArray
 		}
-		if flaw == "" && (!utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0) {
+		if flaw == "" && !textfile.IsText(line) {
 			flaw = "it is not UTF-8 text"
 		}
 		if flaw != "" {

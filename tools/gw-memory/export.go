@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,9 +52,16 @@ func export(env *cli.Env) *cobra.Command {
 	}
 	format := cmd.Flags().String("format", "", "jsonl or parquet; by default the file's name says")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`")
+	cli.Choices(cmd, "format", "jsonl", "parquet")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *format == "" && strings.HasSuffix(strings.ToLower(*output), ".parquet") {
+		switch ending := strings.ToLower(filepath.Ext(*output)); {
+		case cli.IsStdout(*output):
+			*output = ""
+		case *format != "":
+		case ending == ".parquet":
 			*format = "parquet"
+		case ending == ".csv" || ending == ".tsv" || ending == ".xlsx":
+			return cli.Usage("the memory cannot be written as %s", ending).Try("end the name with .jsonl or .parquet")
 		}
 		if *output == "" && (env.JSON || *format == "parquet" && cli.OnTerminal(os.Stdout)) {
 			return cli.Usage("this export cannot be printed").Try("add -o FILE")
@@ -73,7 +80,7 @@ func export(env *cli.Env) *cobra.Command {
 			return env.Print(reply)
 		}
 		if err := deliver(env, result.FilePath, *output); err != nil {
-			return cli.Usage("cannot write %s: %v", cmp.Or(*output, "standard output"), cmp.Or(errors.Unwrap(err), err)).Try("give a path in a folder that exists and can be written")
+			return err
 		}
 		if result.Note(notes...); *output == "" {
 			return env.PrintResult(result.Outcome())
@@ -84,10 +91,10 @@ func export(env *cli.Env) *cobra.Command {
 	return cmd
 }
 
-func deliver(env *cli.Env, draft, output string) error {
+func deliver(env *cli.Env, draft, output string) *problem.Error {
 	file, err := os.Open(draft)
 	if err != nil {
-		return err
+		return problem.From(err)
 	}
 	// A closed pipe ends this command at once, so the file goes first where the system allows that.
 	if os.Remove(draft) != nil {

@@ -76,6 +76,7 @@ func notes(env *cli.Env) *cobra.Command {
 	remove := env.Command(cli.Sub{Tool: catalog.SiteNotes.Entry, Use: "delete DOMAIN", Words: domain, Fixed: cli.Args{"text": ""}, Run: run, Short: "Remove one", Example: "gw-memory note delete shop.example"})
 	for _, cmd := range []*cobra.Command{set, remove} {
 		cmd.Flags().Func("by", "`WHO` you are: person, the default on a terminal, or agent", func(who string) error { by = who; return nil })
+		cli.Choices(cmd, "by", "person", "agent")
 	}
 	return cli.Group(&cobra.Command{Use: "note", Aliases: []string{"notes"}, Short: "Keep short playbooks for sites"}, set, remove,
 		env.Command(cli.Sub{Tool: catalog.SiteNotes.Entry, Use: "list [DOMAIN]", Words: domain, Without: []string{"text"}, Short: "List them", Example: "gw-memory note list"}))

@@ -14,7 +14,6 @@ func inspections(env *cli.Env) []cli.Sub {
 			Tool: catalog.GetElement.Entry, Use: "element [MARK|SELECTOR]", Words: []string{"mark_id"}, Short: "Print an element's text, box, attributes and HTML",
 			Example: "gw-observe element 12\ngw-observe element h1 --only text", Adjust: markOrSelector,
 		},
-		{Tool: catalog.SavePDF.Entry, Use: "pdf [FILE]", Words: []string{"path"}, Short: "Print the page to a PDF file", Example: "gw-observe pdf invoice.pdf --paper Letter"},
 		{Tool: catalog.Fingerprint.Entry, Use: "fingerprint", Short: "Print how the browser identifies itself", Example: "gw-observe fingerprint"},
 		{Tool: catalog.ConsoleLogs.Entry, Use: "console", Short: "List the tab's console messages and page errors", Example: "gw-observe console --level error --since last_action"},
 		{
@@ -35,10 +34,6 @@ func inspections(env *cli.Env) []cli.Sub {
 		{
 			Tool: catalog.QueryJSON.Entry, Use: "messages [STREAM] [PATH]", Words: []string{"source_id", "path"}, Fixed: cli.Args{"source": "stream_messages"}, Without: []string{"json_string"},
 			Short: "Print the latest messages of a stream, or of all", Example: "gw-observe messages s1 '[*].data.price'\ngw-observe messages --filter-predicate 'direction == sent'",
-		},
-		{
-			Tool: catalog.ExportHAR.Entry, Use: "har [FILE]", Words: []string{"path"}, Fixed: cli.Args{"save": true}, Short: "Save the tab's requests as a HAR file, redacted",
-			Example: "gw-observe har session.har --pattern /api/",
 		},
 	}
 }

@@ -17,6 +17,7 @@ func main() {
 		for _, sub := range inspections(env) {
 			root.AddCommand(env.Command(sub))
 		}
+		root.AddCommand(pdf(env), har(env))
 		return root
 	})
 }
@@ -33,6 +34,7 @@ func observe(env *cli.Env) *cobra.Command {
 	var args catalog.ObserveArgs
 	flags := cmd.Flags()
 	flags.StringVar(&args.As, "as", "", "the `FORM`: markdown (default), text, ax, som or components")
+	cli.Choices(cmd, "as", "markdown", "text", "ax", "som", "components")
 	args.Budget = flags.Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
 	flags.StringVar((*string)(&args.Cursor), "cursor", "", "go on from where an earlier view ended; 0 starts at the top")
 	flags.StringVar((*string)(&args.Region), "region", "", "read one `MARK|SELECTOR` alone")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,9 +28,18 @@ func screenshot(env *cli.Env) *cobra.Command {
 	args.MaxWidth = flags.Int("max-width", 0, "scale it down to this many pixels")
 	flags.StringVar(&args.Format, "format", "", "png or jpeg (default by FILE's ending, else png)")
 	quality := flags.Int("quality", 70, "of a JPEG, up to 100")
-	cmd.RunE = func(cmd *cobra.Command, files []string) error {
-		file := strings.Join(files, "")
-		byEnding := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg"}[strings.ToLower(filepath.Ext(file))]
+	cli.Choices(cmd, "format", "png", "jpeg")
+	chosen := outputFlag(env, cmd)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		file, err := chosen(strings.Join(words, ""))
+		if err != nil {
+			return err
+		}
+		ending := strings.ToLower(filepath.Ext(file))
+		if args.Format == "" && slices.Contains([]string{".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".svg", ".pdf"}, ending) {
+			return cli.Usage("a screenshot cannot be written as %s", ending).Try("end the name with .png or .jpg")
+		}
+		byEnding := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg"}[ending]
 		args.MarkID, args.Quality, args.Format = cli.IfSet(flags, "mark", *mark), quality, cmp.Or(args.Format, byEnding, "png")
 		reply := env.Call(cmd.Context(), catalog.TakeScreenshot.Entry, args)
 		captured, ok := reply.Result.(*catalog.Captured)
@@ -39,6 +49,10 @@ func screenshot(env *cli.Env) *cobra.Command {
 		}
 		if !ok || file == "" {
 			return env.Print(reply)
+		}
+		if file == "-" {
+			_, _ = env.Stdout.Write(captured.Screenshot.Image) // A failure is reported as the command ends.
+			return env.PrintResult(&captured.Status)
 		}
 		if err := os.WriteFile(file, captured.Screenshot.Image, 0o666); err != nil {
 			return problem.New(problem.BadRequest, "cannot save the picture: %v", err).Try("it is kept at %s", captured.Screenshot.FilePath)

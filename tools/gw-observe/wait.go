@@ -13,6 +13,12 @@ func conditionFlags(cmd *cobra.Command) func() cli.Conditions {
 	conditions.AddFlags(cmd.Flags(), "")
 	role := cmd.Flags().String("role", "", "a control with this `ROLE` shows")
 	name := cmd.Flags().String("name", "", "a control with this in its `NAME` shows")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if len(conditions) == 0 && *role+*name == "" {
+			return cli.Usage("there is no condition").Try("give one such as --text Saved, --url /done or --name Pay")
+		}
+		return nil
+	}
 	return func() cli.Conditions {
 		if *role != "" || *name != "" {
 			conditions = append(conditions, map[string]any{"role": *role, "name": *name})
@@ -30,7 +36,7 @@ func wait(env *cli.Env) *cobra.Command {
 	conditions := conditionFlags(cmd)
 	anyOne := cmd.Flags().Bool("any", false, "one condition is enough")
 	var timeout cli.Timeout
-	cmd.Flags().Var(&timeout, "timeout", "how long to wait (default 15s)")
+	cmd.Flags().Var(&timeout, "timeout", cli.TimeoutHelp("default 15s"))
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		args := map[string]any{"conditions": conditions(), "require": "all", "timeout_ms": timeout.Millis}
 		if *anyOne {

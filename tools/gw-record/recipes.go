@@ -49,7 +49,7 @@ func recipe(env *cli.Env, action, use, short, example string) *cobra.Command {
 		if len(vars) > 0 {
 			args["vars"] = vars
 		}
-		if output != "" {
+		if output != "" && !cli.IsStdout(output) {
 			args["output"] = output
 		}
 		ctx, stop := cli.Interruptible(ctx)

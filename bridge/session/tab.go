@@ -1,0 +1,69 @@
+package session
+
+import (
+	"slices"
+
+	"gateway/bridge/action"
+	"gateway/bridge/capture"
+	"gateway/bridge/cast"
+	"gateway/bridge/environment"
+	"gateway/bridge/memory"
+	"gateway/bridge/page"
+	"gateway/bridge/resume"
+	"gateway/bridge/trail"
+	"gateway/bridge/urlmatch"
+	"gateway/bridge/view"
+	"gateway/bridge/webmcp"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// Tab is a session's tab, with what reads and works it.
+type Tab struct {
+	*page.Tab
+	Reader    *view.Reader
+	Actor     *action.Actor
+	Capture   *capture.Log
+	PageTools *webmcp.Tools
+	Cast      cast.Cast
+	Visits    *memory.Visits
+
+	environment *environment.Watcher
+	visited     visits
+	journal     resume.Watcher
+	hand        trail.Hand
+	session     *Session
+	opener      *Tab
+	persons     bool
+}
+
+// mark finds the element that a number stands for, which must be in this tab.
+func (t *Tab) mark(number int) (page.Ref, error) {
+	if ref, ok := t.Mark(number); ok {
+		return ref, nil
+	}
+	tabs, _ := t.session.state()
+	for _, other := range tabs {
+		if _, ok := other.Mark(number); ok {
+			return page.Ref{}, problem.New(problem.StaleRef, "mark %d is in %s, and the active tab is %s", number, other.ID(), t.ID()).Try("switch to %s first", other.ID())
+		}
+	}
+	if number < 1 || number > t.session.marks.Last() {
+		return page.Ref{}, problem.New(problem.StaleRef, "there is no mark %d in this session", number).Try("view the page and use a mark from it")
+	}
+	return page.Ref{}, problem.New(problem.StaleRef, "mark %d was on a page that has gone", number).Try("view the page again for fresh marks")
+}
+
+// Blocked returns the failure for a tab that a dialog in its opener or popup has frozen: they share one script thread.
+func (t *Tab) Blocked() error {
+	tabs, _ := t.session.state()
+	t.session.manager.mu.Lock()
+	tabs = slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
+	t.session.manager.mu.Unlock()
+	for _, other := range tabs {
+		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) && urlmatch.Host(other.URL()) == urlmatch.Host(t.URL()) {
+			return problem.From(page.DialogError(dialog, other.ID())).Try("switch to %s and %s", other.ID(), catalog.DialogHint)
+		}
+	}
+	return nil
+}
