@@ -222,12 +222,44 @@ func (d *dropdown) isOpen(ctx context.Context) (bool, error) {
 	return page.Read[bool](ctx, d.box.Doc, "isOpen", d.box.ID)
 }
 
+// close shuts a list that was opened to choose from. Some pages save the choice only then.
 func (d *dropdown) close(ctx context.Context) error {
-	return d.send(ctx, d.box.Doc, func(ctx context.Context) error {
-		// With no list open, Escape would close the dialog around the control.
-		if open, err := d.isOpen(ctx); err != nil || !open || !d.opened {
+	for _, gesture := range d.closings() {
+		open := false
+		err := d.send(ctx, d.box.Doc, func(ctx context.Context) (err error) {
+			// With no list open, Escape would close the dialog around the control.
+			open, err = d.isOpen(ctx)
+			return err
+		})
+		if err != nil || !open || !d.opened {
 			return err
 		}
-		return input.Press(ctx, d.tab.Session, input.Named("Escape"))
-	})
+		if err := gesture(ctx); err != nil {
+			return err
+		}
+		d.pause(ctx)
+	}
+	return nil
+}
+
+func (d *dropdown) closings() []func(context.Context) error {
+	escape := func(ctx context.Context) error { return input.Press(ctx, d.tab.Session, input.Named("Escape")) }
+	blur := func(ctx context.Context) error { return d.box.Doc.Do(ctx, "blur") }
+	press := func(ctx context.Context) error {
+		// The list may lie over its control, and then stays open.
+		if d.box.Doc.Do(ctx, "aim", d.box.ID, false) != nil {
+			return nil //nolint:nilerr // As above.
+		} else if err := d.aim(ctx, d.step, d.box, pressing); err != nil {
+			return err
+		}
+		return d.clickOn(ctx, d.step, d.box)
+	}
+	switch {
+	case d.box.Kind == "other":
+		return []func(context.Context) error{escape, press}
+	case d.box.Role == "combobox":
+		return []func(context.Context) error{escape}
+	}
+	// A plain field may leave Escape to the editor around it, which then drops its draft.
+	return []func(context.Context) error{blur}
 }

@@ -102,7 +102,7 @@ func (e *entry) enter(ctx context.Context) (err error) {
 			return err
 		}
 		if held != nil && !e.taken(*held) {
-			if err := e.checkFocusKept(ctx); err != nil {
+			if err := checkFocusKept(ctx, e.field); err != nil {
 				return err
 			}
 		}
@@ -123,10 +123,10 @@ func (e *entry) enter(ctx context.Context) (err error) {
 	return nil
 }
 
-func (e *entry) checkFocusKept(ctx context.Context) error {
-	seen, err := page.Call[report](ctx, e.field.Doc, "report", false)
+func checkFocusKept(ctx context.Context, field *target) error {
+	seen, err := page.Call[report](ctx, field.Doc, "report", false)
 	if err == nil && seen.Stopped {
-		return problem.New(problem.NoEffect, "the page took the focus from %s, and the keys were stopped", e.field).Try("read what changed, and fill it again")
+		return problem.New(problem.NoEffect, "the page took the focus from %s, and the keys were stopped", field).Try("read what changed, and fill it again")
 	}
 	return err
 }

@@ -87,6 +87,8 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 		return r.pick(ctx, s, field, text)
 	case "slider":
 		return r.slide(ctx, s, field, text)
+	case "terminal":
+		return r.relay(ctx, s, field, text)
 	}
 	e := &entry{run: r, step: s, field: field, text: text, secret: secret, appending: s.Action == "type" && !s.ClearFirst}
 	if e.appending {

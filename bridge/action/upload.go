@@ -51,6 +51,14 @@ func (r *run) upload(ctx context.Context, s *step) error {
 		names[i] = filepath.Base(file)
 	}
 	r.say(s, "gave", "give", "%s to %s", quotedList(names), t)
+	// A button that is drawn under its file input stands for that.
+	if t.Inner != 0 && !t.TakesDrops {
+		if inner, err := inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner}); err != nil {
+			return err
+		} else if inner.Kind == "file" {
+			t = inner
+		}
+	}
 	if t.Kind == "file" {
 		if t.Disabled {
 			return problem.New(problem.Disabled, "%s is disabled", t).Try("do what enables it first")

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -67,6 +68,11 @@ func (d *Doc) Show(text string) string {
 // ShowPast is like Show for text that has left the page: a mark that was never shown gets no number.
 func (d *Doc) ShowPast(text string) string {
 	return locked(d.Tab, func() string { return replaceRefs(text, func(ref int) int { return d.numbers[ref] }) })
+}
+
+// HasUnshown reports whether the script's text has a mark that no reply has had yet.
+func (d *Doc) HasUnshown(text string) bool {
+	return locked(d.Tab, func() bool { return slices.ContainsFunc(Refs(text), func(ref int) bool { return d.numbers[ref] == 0 }) })
 }
 
 // Refs lists the refs in the script's text.

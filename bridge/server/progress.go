@@ -20,8 +20,8 @@ type progress struct {
 	stopped bool
 }
 
-func startProgress(w http.ResponseWriter, r *http.Request) *progress {
-	p, began := &progress{line: "working"}, time.Now()
+func startProgress(w http.ResponseWriter, r *http.Request, tool string) *progress {
+	p, began := &progress{line: tool}, time.Now()
 	if r.Header.Get(catalog.ProgressHeader) == "" {
 		return p
 	}

@@ -128,7 +128,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 	s.count(name)
 	ctx, cancel := handlers.Limited(r.Context(), entry)
 	defer cancel()
-	progress := startProgress(w, r)
+	progress := startProgress(w, r, name)
 	call.Counts, call.Progress = s.countsSoFar, func(line string) { progress.set(s.Manager.Secrets.Scrubber.Text(line)) }
 	result, err := s.run(ctx, entry, call, args)
 	progress.stop()

@@ -105,14 +105,14 @@ func (r *Reader) Remember(facts page.Facts, snapshot *Snapshot) {
 	}
 }
 
-// Unseen has the lines with controls that a small page has gained between its last reading and a snapshot.
+// Unseen has the lines with unshown controls that a small page has gained between its last reading and a snapshot.
 func (r *Reader) Unseen(now *Snapshot) (unseen Changes) {
 	last := r.history.latest()
-	if last == nil || !now.Whole || !slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top }) {
+	if last == nil || !now.Whole || slices.Equal(last.lines, now.Lines) || !slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top }) {
 		return unseen
 	}
 	for _, change := range Compare(last.lines, now.Lines).Now {
-		if _, marks := page.WithoutRefs(change.Text); change.Sign == "+" && marks > 0 {
+		if change.Sign == "+" && change.Doc.HasUnshown(change.Text) {
 			unseen.Now = append(unseen.Now, change)
 		}
 	}

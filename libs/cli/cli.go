@@ -136,7 +136,7 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 	if OnTerminal(os.Stderr) {
 		show, wipe := e.Progress()
 		defer wipe()
-		ctx = client.WithProgress(ctx, show)
+		ctx = client.WithProgress(ctx, func(line string) { show(strings.Replace(line, tool.Name+" (", "working (", 1)) })
 	}
 	return host.Call(ctx, tool, args)
 }

@@ -72,6 +72,59 @@ func TestWidgetsOfRealApps(t *testing.T) {
 			u.refused("NOT_EDITABLE", "act fill --name Town Porto")
 			u.refused("NOT_EDITABLE", "act fill --name Day 4")
 		},
+		"a button under its file input": func(u *user) {
+			u.open(`<div style="position:relative;overflow:hidden;width:110px;cursor:pointer" onmouseover="">Select files
+				<input type=file style="position:absolute;right:0;top:0;font-size:118px;opacity:0" onchange="log(files[0].name)"></div>`)
+			u.do("act upload '@Select files'", u.write("map.txt", "x"))
+			u.logged("map.txt")
+		},
+		"a terminal": func(u *user) {
+			u.open(`<div style="width:600px"><div><textarea aria-label=Shell id=t style="opacity:0;position:absolute;width:7px;height:15px"></textarea></div><canvas width=600></canvas></div>
+				<script>let sent = ""; t.onkeydown = (e) => { sent += e.key; e.preventDefault() }</script>`)
+			u.has(u.do("act fill @Shell", "ls\n"), "take a screenshot")
+			u.do("act type pwd")
+			u.equal(u.eval("sent"), "lsEnterpwd")
+		},
+		"a list of ticks that is saved as it closes": func(u *user) {
+			u.open(`<div id=d role=combobox aria-controls=m aria-expanded=false>Labels</div>
+				<div id=m role=listbox hidden><div role=option class=checked>bug</div><div role=option>question</div></div>
+				<script>m.onclick = (e) => e.target.classList.toggle("checked")
+				d.onclick = () => { d.ariaExpanded = m.hidden; if (m.hidden = !m.hidden) log([...m.querySelectorAll(".checked")].map((o) => o.textContent).join("+")) }</script>`)
+			u.do("act select 1 bug question")
+			u.logged("bug+question")
+			u.has(u.do("act click 1"), `option "bug" checked]`)
+		},
+		"an editor that Escape would cancel": func(u *user) {
+			u.open(`<div onkeydown="if (event.key == 'Escape') log('cancelled')"><input aria-label=Type onfocus="m.hidden = false"><div id=m hidden><p><a href=#>HTML</a><p><a href=#>Text</a></div></div>`)
+			u.has(u.refused("NO_OPTION", "act select @Type Video"), `"HTML", "Text"`)
+			u.logged("")
+		},
+		"a menu laid out as a table": func(u *user) {
+			u.equal(u.open(`<style>ul { display: table } li { display: table-row } li > div { display: table-cell }</style>
+				<ul role=menu><li aria-haspopup=true><div></div><div>New</div><div></div><li role=menuitem><div></div><div>Save</div><div></div></ul>`),
+				`[#1 menuitem "New" haspopup]`+"\n"+`[#2 menuitem "Save"]`)
+		},
+		"the cross of a tab, and the expander of a tree": func(u *user) {
+			u.open(`<ul role=tablist><li role=tab style="display:flex;width:50px">ab<div title="Close ab">` + icon + `</div></ul>
+				<ul role=tree><li role=treeitem><img alt=+ width=9 height=9> wiki</ul><script>document.onclick = (e) => log(e.target.closest("[title],img,li").localName)</script>`)
+			u.do("act batch", "click --role tab", "click --name 'Close ab'", "click --role clickable --name +")
+			u.logged("li; div; img")
+		},
+		"a dialog with no role": func(u *user) {
+			u.has(u.open(`<input aria-label=Name><div style="position:fixed;inset:0;background:#0008"><p style="background:#fff;margin:99px">Sure? <input aria-label=Name id=asked></div>`), `[#1 dialog "" modal]`)
+			u.do("act fill --name Name demo")
+			u.equal(u.eval("asked.value"), "demo")
+		},
+		"controls that a class disables": func(u *user) {
+			u.equal(u.open(`<style>.disabled, .inert { pointer-events: none }</style><p class=disabled><input aria-label=URL> <a href=#>Next</a><p class=inert><button>Go</button>`),
+				`[#1 textbox "URL" disabled] [#2 "Next" disabled]`+"\n"+`[#3 button "Go"]`)
+		},
+		"rows that scrolling has shown": func(u *user) {
+			u.open(`<div id=s style="height:90px;overflow:auto"><div style="height:9000px"><button id=b style="position:sticky;top:0">row 0</button></div></div>
+				<script>s.onscroll = () => b.textContent = "row 9"</script>`)
+			u.has(u.do("act scroll 1 down 300"), "row 9")
+			u.lacks(u.do("act click --name 'row 9'"), "came before")
+		},
 		"a control that came between two calls": func(u *user) {
 			u.open(`<input aria-label=Name><div id=slot></div>`)
 			name := u.mark("Name")

@@ -7,7 +7,7 @@ import { checkedNow, control, focusPlace, ownOrigin, pressed } from "./act/contr
 import { copySelection, enter, focus, heldText, paste, pick, sliderValue } from "./act/fields";
 import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
 import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
-import { beforeOpening, chooseNative, enterSearch, findOption, holdsChip, isOpen, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
+import { beforeOpening, blur, chooseNative, enterSearch, findOption, holdsChip, isOpen, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
 import { scroll, scrollPosition } from "./act/scroll";
 import { beginSuspecting, hasSuspects, takeSuspects } from "./dom/closed";
 import { setListeners } from "./dom/listeners";
@@ -39,7 +39,7 @@ const methods = {
   beginAction, endAction, pulse, nextFrame, stopTimers,
   aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
   control, checkedNow, focusPlace, ownOrigin, pressed, focus, enter, heldText, paste, copySelection, pick, sliderValue,
-  chooseNative, beforeOpening, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
+  chooseNative, beforeOpening, blur, holdsChip, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
   scroll, scrollPosition,
   details, pageHTML, identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard,
   flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,

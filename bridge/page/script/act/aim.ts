@@ -8,6 +8,7 @@ import { clip } from "../dom/text";
 import { childElements, closest, contains, elementAt, isPageRoot, parentOf } from "../dom/tree";
 import { briefOf, refOf } from "../marks/refs";
 import { resolve } from "../marks/resolve";
+import { isPart } from "../semantics/customs";
 import { type Item, itemAt } from "../semantics/items";
 import { labelsOf, nameOf } from "../semantics/names";
 import { CONTROLS, DIALOGS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
@@ -31,7 +32,7 @@ const MOST_POINTS_IN_FRAME = 5;
 const ALIGNMENTS = ["center", "end", "start"] as const;
 
 function isControl(el: Element): boolean {
-  return CONTROLS.has(roleOf(el)) || (hears(el, Hears.press) && el.localName !== "label");
+  return CONTROLS.has(roleOf(el)) || (hears(el, Hears.press) && el.localName !== "label") || isPart(el);
 }
 
 /** A widget's own drawing of its field, such as a tick or a placeholder, which lies over the field itself. */

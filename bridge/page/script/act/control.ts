@@ -10,7 +10,7 @@ import { elementOf, resolve } from "../marks/resolve";
 import { hiddenFileInput, isDropZone, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
 import { isDisabled } from "../semantics/states";
-import { isEditor } from "../semantics/surfaces";
+import { isEditor, isTerminal } from "../semantics/surfaces";
 import { checkedState, isSecret, isTextField, rawValue, takesText } from "../semantics/values";
 import { pointAtOnce } from "./aim";
 import { boxSizes } from "./fields";
@@ -20,7 +20,7 @@ export interface Control {
   role: string;
   tag: string;
   name: string;
-  kind: "text" | "rich" | "code" | "picker" | "slider" | "select" | "file" | "other";
+  kind: "text" | "rich" | "code" | "terminal" | "picker" | "slider" | "select" | "file" | "other";
   /** An input's type. */
   type: string;
   multiline: boolean;
@@ -55,6 +55,7 @@ function kindOf(item: Item): Control["kind"] {
   if (el instanceof HTMLInputElement && el.type === "file") return "file";
   if (el instanceof HTMLInputElement && PICKERS.has(el.type)) return "picker";
   if (!takesText(el)) return role === "slider" || role === "spinbutton" ? "slider" : "other";
+  if (isTerminal(el)) return "terminal";
   if (isTextField(el)) return isEditor(item) ? "code" : "text";
   const look = lookOf(el);
   return isEditor(item) || !(el as HTMLElement).isContentEditable || (look?.keepsSpace && look.style.fontFamily.includes("monospace")) ? "code" : "rich";
@@ -70,7 +71,7 @@ export function checkedOf(el: Element): string {
 function innerField(item: Item): number {
   const fields: Item[] = [];
   findInside(item.el, 300, (el) => {
-    const inner = takesText(el) && itemAt(el);
+    const inner = (takesText(el) || el.matches("input[type=file]")) && itemAt(el);
     return inner && fields.push(inner) > 1;
   });
   return fields.length === 1 && fields[0] && !isPageRoot(item.el) ? refOf(fields[0]) : 0;

@@ -122,6 +122,11 @@ function isChosen(option: Element): boolean {
   return option.getAttribute("aria-selected") === "true" || option.getAttribute("aria-checked") === "true";
 }
 
+/** Pressing such an option again would take it out. */
+function isTicked(option: Element): boolean {
+  return option.matches(".checked,[aria-checked=true],:has([type=checkbox]:checked)");
+}
+
 /** The box in which a control that is typed into shows its choices. */
 function chipBox(el: Element): Element | null {
   const input = el.matches(KEYED_BY_INPUT) ? el : el.querySelector(KEYED_BY_INPUT);
@@ -153,7 +158,7 @@ export function findOption(ref: number, label: string): Offer {
   }
   const item = found[0]?.item;
   // In a combobox aria-selected also marks the option that is merely highlighted.
-  const chosen = item !== undefined && isChosen(item.el) && !chipBox(el) && item.el.closest("[aria-multiselectable=true]") !== null;
+  const chosen = item !== undefined && (isTicked(item.el) || (isChosen(item.el) && !chipBox(el) && item.el.closest("[aria-multiselectable=true]") !== null));
   return { ref: item ? refOf(item) : 0, chosen, count: options.length };
 }
 
@@ -194,6 +199,10 @@ export function isOpen(ref: number): boolean {
   const el = elementOf(ref);
   const stated = el.getAttribute("aria-expanded");
   return el.isConnected && (stated ? stated === "true" : optionsOf(el).filter(({ item }) => offered.has(item.name)).length > 1);
+}
+
+export function blur(): void {
+  (focused() as HTMLElement | null)?.blur();
 }
 
 /** Whether the control shows that the option has been taken. Null if it has gone. */

@@ -7,6 +7,7 @@ import { holdsProse, proseStyle } from "../dom/prose";
 import type { Style } from "../dom/style";
 import { clip, tidy } from "../dom/text";
 import { isElement, isFrame, isPageRoot, isText } from "../dom/tree";
+import { isBackdrop, isPart } from "./customs";
 import { contentName, labelsOf, nameOf } from "./names";
 import { CELLS, CONTROLS, DIALOGS, GROUPS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
@@ -192,9 +193,15 @@ function isInert(look: Look, role: string): boolean {
   return look.css.inline || role !== "" || !el.firstElementChild?.hasAttribute("aria-setsize");
 }
 
+function partItem({ el, shown }: Look): Item | null {
+  return shown ? { el, role: "clickable", name: nameOf(el, "button"), surface: el, holder: false } : null;
+}
+
 /** The item for an element, if it gets a mark. Inside a control, only what is a control in its own right does. */
 export function itemFor(look: Look, role: string, inControl: boolean): Item | null {
   if (CONTROLS.has(role)) return controlItem(look.el, look, role);
+  if (inControl && isPart(look.el)) return partItem(look);
+  if (!role && isBackdrop(look)) return area(look, "dialog");
   if (isInert(look, role)) return null;
   if (inControl) return hears(look.el, Hears.press) && tidy(look.parent?.el.textContent) !== tidy(look.el.textContent) ? clickable(look, role) : null;
   if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return area(look, role);
@@ -206,7 +213,7 @@ export function itemAt(el: Element): Item | null {
   const look = lookOf(el);
   const role = roleOf(el);
   if (CONTROLS.has(role)) return controlItem(el, look, role);
-  const item = look && itemFor(look, role, false);
+  const item = look && itemFor(look, role, isPart(el));
   if (item || !look?.shown) return item;
   const inside = survey(look);
   if (inside.controls || inside.textLength > LONGEST_CLICKABLE) return holder(look, role || "generic", true);

@@ -28,7 +28,7 @@ const BY_TAG = new Map(
   Object.entries({
     article: "article", aside: "complementary", blockquote: "blockquote", button: "button", caption: "caption", dd: "definition",
     dialog: "dialog", dt: "term", fieldset: "group", figure: "figure", form: "form", h1: "heading", h2: "heading", h3: "heading",
-    h4: "heading", h5: "heading", h6: "heading", hr: "separator", img: "img", li: "listitem", main: "main", menu: "list",
+    h4: "heading", h5: "heading", h6: "heading", hr: "separator", img: "img", main: "main", menu: "list",
     meter: "meter", nav: "navigation", ol: "list", option: "option", output: "status", p: "paragraph", progress: "progressbar",
     search: "search", table: "table", td: "cell", textarea: "textbox", tr: "row", ul: "list",
   }),
@@ -69,6 +69,10 @@ function nativeRole(el: Element, attributed = true, tag = el.localName): string 
     case "footer":
       if (el.closest("article,aside,main,nav,section")) return "";
       return tag === "header" ? "banner" : "contentinfo";
+    case "li":
+      // Some menus leave the role off an item that opens a submenu.
+      if (attributed && el.hasAttribute("aria-haspopup") && el.parentElement?.matches("[role=menu],[role=menubar]")) return "menuitem";
+      return attributed && isEditingHost(el) ? "textbox" : "listitem";
     default:
       return (attributed || tag === "body") && isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");
   }

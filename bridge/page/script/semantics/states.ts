@@ -7,9 +7,10 @@ import { perPass } from "../dom/pass";
 import { queryEach } from "../dom/selectors";
 import { clip, tidy } from "../dom/text";
 import { closest, isFrame, referenced } from "../dom/tree";
+import { isBackdrop } from "./customs";
 import { declaredSize, isDraggable, isDropZone, type Item } from "./items";
 import { contentName } from "./names";
-import { CELLS, FIELDS, TOGGLES } from "./roles";
+import { CELLS, CHOICES, FIELDS, TOGGLES } from "./roles";
 import { isEditor, textAreaOf } from "./surfaces";
 import { checkedState, chosenLabels, editorText, isSecret, isTextField, rawValue, takesText } from "./values";
 
@@ -97,7 +98,7 @@ function areaStates(item: Item, look: Look, states: string[]): void {
   if (isDropZone(el) && !takesText(el)) states.push("dropzone");
   if (!item.holder) return;
   if (isFrame(el)) states.push("frame");
-  if (el.matches(":modal") && !states.includes("modal")) states.push("modal");
+  if ((el.matches(":modal") || isBackdrop(look)) && !states.includes("modal")) states.push("modal");
   if (item.role === "clickable" && !hears(el, Hears.press) && (hears(el, Hears.hover) || look.css.revealsOnHover)) states.push("hover");
   const size = declaredSize(el);
   if (size) states.push(size);
@@ -116,15 +117,21 @@ function hint(el: Element): string {
 /** Whether anything in a tree disables what it holds. */
 const mayBeDisabled = perPass((root: Node) => queryEach(root as ParentNode, ["[aria-disabled=true]", "[inert]", "fieldset[disabled]"]).some((el) => el.firstElementChild || el.hasAttribute("inert")));
 
+/** Style libraries disable by a class. Without that class, a dialog is more likely only keeping the pointer off for a while. */
+function isStyledDisabled(look: Look | null): boolean {
+  return look?.css.get("pointer-events") === "none" && look.el.closest(".disabled,.is-disabled") !== null;
+}
+
 export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   const { el, role } = item;
   const states: string[] = [];
-  if (look && (look.tag === "a" || look.tag === "button") && item.name && !(look.has & Has.speaks) && !hears(el) && !isDraggable(look) && !mayBeDisabled(look.css.sharing ? document : el.getRootNode())) return states;
+  if (look && (look.tag === "a" || look.tag === "button") && item.name && !(look.has & Has.speaks) && !hears(el) && !isDraggable(look) && !isStyledDisabled(look) && !mayBeDisabled(look.css.sharing ? document : el.getRootNode())) return states;
   const native = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
   if (native || (role !== "link" && role !== "button")) fieldStates(item, states);
   const checked = checkedState(el);
   if (checked === "mixed") states.push("mixed");
   else if (checked === "true") states.push(TOGGLES.has(role) ? "checked" : "pressed");
+  else if (CHOICES.has(role) && el.classList.contains("checked")) states.push("checked");
   if (el.localName === "summary" && !el.hasAttribute("aria-expanded")) states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (el instanceof HTMLOptionElement && el.selected) states.push("selected");
   if (native || el.getAttributeNames().some((name) => name.startsWith("aria-"))) {
@@ -134,7 +141,7 @@ export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   // What is pressed for it is often inside the header.
   const sort = el.closest("[aria-sort]")?.getAttribute("aria-sort");
   if (sort === "ascending" || sort === "descending") states.push(`sort=${sort}`);
-  if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]")) states.push("disabled");
+  if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]") || isStyledDisabled(look)) states.push("disabled");
   if (look) areaStates(item, look, states);
   const clue = item.name || item.holder || CELLS.has(role) && !el.querySelector("svg,i,img") || states.some((state) => state.startsWith("value=")) ? "" : hint(el);
   if (clue) states.push(quoted("hint", clue));

@@ -66,3 +66,12 @@ export function surfaceOf(el: Element, look: Look | null): Element | null {
 export function isEditor({ el, surface }: { el: Element; surface: Element }): boolean {
   return surface !== el && surface.localName !== "label" && el.localName !== "input" && surface !== (el.matches(KEYED_BY_INPUT) && boxAround(el));
 }
+
+/** A terminal passes each key on and keeps none, so nothing can be read back, replaced or sent again. */
+export function isTerminal(el: Element): boolean {
+  const look = el.localName === "textarea" ? lookOf(el) : null;
+  if (!look || (look.shown && !isCaretSized(look))) return false;
+  const screen = el.parentElement?.parentElement;
+  const fills = (canvas: Element): boolean => canvas.clientWidth > (screen?.clientWidth ?? 0) * 0.7;
+  return /\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`) || (!editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills));
+}

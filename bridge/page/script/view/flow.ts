@@ -5,7 +5,7 @@ import { perPass } from "../dom/pass";
 import { frameIds } from "../dom/tree";
 import { markOf } from "../marks/refs";
 import type { Item } from "../semantics/items";
-import { CELLS, headingLevel, LIVE } from "../semantics/roles";
+import { CELLS, CONTROLS, headingLevel, LIVE } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
 import type { Lines } from "./lines";
@@ -44,6 +44,8 @@ export class FlowWriter implements Sink {
   readonly repeats: boolean;
   /** The outermost element whose content is being kept on one line. */
   #joined: Element | null = null;
+  /** Whether that is a control, whose cells are only layout. */
+  #inControl = false;
   /** A menu that hangs from such a line, and has lines of its own. */
   #popup: { el: Element; interrupts: Element } | null = null;
   #pre: Element | null = null;
@@ -85,7 +87,7 @@ export class FlowWriter implements Sink {
     if (!resumed) lines.reach(el);
     if (role === "list") this.#lists++;
     if (role === "row") this.#cells = 0;
-    if (this.#joined && (CELLS.has(role) || look.display === "table-cell") && !resumed) this.#cell();
+    if (this.#joined && (CELLS.has(role) || (look.display === "table-cell" && !this.#inControl)) && !resumed) this.#cell();
     else if (!resumed && !this.plain && !this.#pre && lines.empty) this.#begin(visit);
     if (item && !resumed) this.#item(item, look);
     if (look.tag === "pre" && !this.#pre && !this.#joined) {
@@ -94,7 +96,7 @@ export class FlowWriter implements Sink {
       lines.prefix = "";
       this.#pre = el;
     }
-    if (!this.#joined && !this.#pre && isOneLine(visit)) this.#joined = el;
+    if (!this.#joined && !this.#pre && isOneLine(visit)) [this.#joined, this.#inControl] = [el, CONTROLS.has(role)];
   }
 
   /** An empty cell keeps its place, so that the columns line up. */

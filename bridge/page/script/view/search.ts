@@ -1,5 +1,8 @@
 // Finding elements by what a caller says of them.
 
+import { pointIn } from "../dom/box";
+import { lookOf } from "../dom/look";
+import { perPass } from "../dom/pass";
 import { queryAll } from "../dom/query";
 import { pattern } from "../dom/refusal";
 import { fold, hasWords } from "../dom/text";
@@ -7,6 +10,7 @@ import { childElements, closest, contains, elementAt, frameIds, isPageRoot } fro
 import { isRow } from "../marks/meaning";
 import { withRefs } from "../marks/refs";
 import { afterCaption } from "../semantics/captions";
+import { isBackdrop } from "../semantics/customs";
 import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, FIELDS, headingLevel, LANDMARKS, roleOf, TOGGLES } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
@@ -137,10 +141,21 @@ export function inScope(items: Item[], text: string): Item[] {
   return items.filter((item) => !named.includes(item.el) && scopes.some((scope) => contains(scope, item.el)));
 }
 
+const modalIn = perPass((root: Element) =>
+  closest(elementAt(root.clientWidth / 2, innerHeight / 2), (above) => {
+    const look = lookOf(above);
+    return above.matches(":modal,[aria-modal=true]") || (look && isBackdrop(look));
+  }),
+);
+
 /** Whether a dialog or its backdrop keeps the pointer from the element. */
 export function isBehindDialog(el: Element): boolean {
-  const dialog = closest(elementAt(innerWidth / 2, innerHeight / 2), (above) => above.matches(":modal,[aria-modal=true]"));
-  return dialog !== null && !contains(dialog, el);
+  const dialog = modalIn(document.documentElement);
+  if (!dialog || contains(dialog, el)) return false;
+  // A list that one of its controls has opened may be outside it, and on top.
+  const { x, y } = pointIn(el.getBoundingClientRect(), 0.5, 0.5);
+  const hit = elementAt(x, y);
+  return !hit || !contains(el, hit);
 }
 
 function rank(item: Item, query: Query, marked: boolean): number {
