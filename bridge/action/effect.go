@@ -118,7 +118,7 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	effect.Unchanged = changes.Empty() && effect.Events() == "" && !r.scrolled
 	// They are no effect of this action, but the caller has no marks for them.
 	if late := unseen.Without(changes).Show(unseenBudget); len(late) > 0 && len(effect.Text())+unseenBudget < budget {
-		effect.Notes = append(append(effect.Notes, "came before this action:"), late...)
+		effect.Earlier = late
 	}
 	return nil
 }

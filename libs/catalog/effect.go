@@ -31,6 +31,8 @@ const DialogHint = "answer it with handle_dialog (gw-act dialog accept [TEXT], o
 type Effect struct {
 	// Changes are the lines of the view that came (+), went (-) or changed (~).
 	Changes []string `json:"changes,omitempty"`
+	// Earlier are the lines with new marks that came between the last reading and the action.
+	Earlier []string `json:"earlier,omitempty"`
 	// Unchanged is set when the view was compared and nothing at all followed.
 	Unchanged bool `json:"unchanged,omitempty"`
 	// View is given instead of Changes when there is a new page.
@@ -70,13 +72,17 @@ func (e *Effect) Events() string {
 
 // Text has all of it.
 func (e *Effect) Text() string {
+	changes := strings.Join(e.Changes, "\n")
 	switch {
 	case e.View != nil:
 		return lines(e.Events(), e.View.Printed())
 	case e.Unchanged:
-		return lines(e.Events(), "nothing changed")
+		changes = "nothing changed"
 	}
-	return lines(e.Events(), strings.Join(e.Changes, "\n"))
+	if len(e.Earlier) > 0 {
+		return lines(e.Events(), changes, "came before this action:", strings.Join(e.Earlier, "\n"))
+	}
+	return lines(e.Events(), changes)
 }
 
 // Done is the record of one step.

@@ -101,8 +101,11 @@ func TestWidgetsOfRealApps(t *testing.T) {
 		},
 		"a menu laid out as a table": func(u *user) {
 			u.equal(u.open(`<style>ul { display: table } li { display: table-row } li > div { display: table-cell }</style>
-				<ul role=menu><li aria-haspopup=true><div></div><div>New</div><div></div><li role=menuitem><div></div><div>Save</div><div></div></ul>`),
+				<ul role=menu><li aria-haspopup=true><div></div><div>New</div><div></div><li role=presentation><div></div><div></div><div></div><li role=menuitem><div></div><div>Save</div><div></div></ul>`),
 				`[#1 menuitem "New" haspopup]`+"\n"+`[#2 menuitem "Save"]`)
+		},
+		"a table made by styles": func(u *user) {
+			u.equal(u.open(`<style>p { display: table-row } span { display: table-cell }</style><p><span>Assam</span><span>4</span><p><span>Sencha</span><span>6</span>`), "Assam | 4\nSencha | 6")
 		},
 		"the cross of a tab, and the expander of a tree": func(u *user) {
 			u.open(`<ul role=tablist><li role=tab style="display:flex;width:50px">ab<div title="Close ab">` + icon + `</div></ul>
@@ -129,7 +132,7 @@ func TestWidgetsOfRealApps(t *testing.T) {
 			u.open(`<input aria-label=Name><div id=slot></div>`)
 			name := u.mark("Name")
 			u.eval(`void (slot.innerHTML = "<textarea aria-label=Editor></textarea>")`)
-			u.has(u.do("act fill", name, "Ada"), "came before this action:\n+ [#", `"Editor"`)
+			u.has(u.do("act fill", name, "Ada"), `value="Ada"]`+"\ncame before this action:\n+ [#", `"Editor"`)
 			u.lacks(u.do("act fill", name, "Eve"), "Editor")
 		},
 	}, func(u *user, test func(*user)) { test(u) })

@@ -24,6 +24,8 @@ const ordinalsIn = perPass((list: Element) => {
   return ordinals;
 });
 
+const isRow = ({ look, role }: Visit) => role === "row" || look.display === "table-row";
+
 /** Tables are also used for layout, with whole articles in their cells. */
 function isLowRow({ el }: Look): boolean {
   const blocks = el.querySelector("table,pre,li,div,p,br,dl");
@@ -31,10 +33,11 @@ function isLowRow({ el }: Look): boolean {
 }
 
 /** Whether an element's blocks stand side by side, and so belong on one line. */
-function isOneLine({ look, role, item }: Visit): boolean {
+function isOneLine(visit: Visit): boolean {
+  const { look, role, item } = visit;
   const { display } = look;
   if (role === "heading" || (item && !item.holder && look.el.firstElementChild && (look.css.inline || look.rect.height < TALLEST_TABLE_ROW))) return true;
-  if (role === "row" || display === "table-row") return isLowRow(look);
+  if (isRow(visit)) return isLowRow(look);
   if (display === "inline" || display === "block" || display === "list-item" || display === "contents" || !look.el.firstElementChild) return false;
   const sideways = display.endsWith("flex") ? look.css.get("flex-direction").startsWith("row") : display.endsWith("grid") || display === "inline-block";
   return sideways && look.rect.height < TALLEST_FLEX_ROW && !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]");
@@ -86,7 +89,7 @@ export class FlowWriter implements Sink {
     if ((look.tag === "sup" || look.tag === "sub") && lines.endsInDigit && /^\d/.test(el.textContent)) lines.gap(look.tag === "sup" ? "^" : "_");
     if (!resumed) lines.reach(el);
     if (role === "list") this.#lists++;
-    if (role === "row") this.#cells = 0;
+    if (isRow(visit)) this.#cells = 0;
     if (this.#joined && (CELLS.has(role) || (look.display === "table-cell" && !this.#inControl)) && !resumed) this.#cell();
     else if (!resumed && !this.plain && !this.#pre && lines.empty) this.#begin(visit);
     if (item && !resumed) this.#item(item, look);
@@ -137,7 +140,8 @@ export class FlowWriter implements Sink {
     }
   }
 
-  close({ look, role }: Visit): void {
+  close(visit: Visit): void {
+    const { look, role } = visit;
     const { el } = look;
     if (role === "list") this.#lists--;
     if (el === this.#joined) this.#joined = null;
@@ -147,7 +151,7 @@ export class FlowWriter implements Sink {
     }
     if (look.tag !== "br") this.#edge(look, "margin-right");
     if (el === this.#popup?.el) [this.#joined, this.#popup] = [this.#popup.interrupts, null];
-    if (role === "heading" || role === "listitem" || role === "row" || LIVE.has(role)) this.lines.prefix = "";
+    if (role === "heading" || role === "listitem" || isRow(visit) || LIVE.has(role)) this.lines.prefix = "";
   }
 
   text(text: string, look: Look, from: Node): void {
