@@ -78,12 +78,19 @@ type finding struct {
 }
 
 func (c *check) content(ctx context.Context) (bool, string, error) {
-	top, err := c.reader.Tab.Top(ctx)
-	if err != nil {
-		return false, "", err
-	}
 	var total finding
-	if err := c.measureIn(ctx, top, &total); err != nil {
+	err := c.reader.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
+		own, err := page.Read[finding](ctx, doc, "measure", probe{c.Selector, c.Visible, c.Text, c.Regex, c.Flags})
+		if err != nil {
+			return nil, err
+		}
+		if own.Count > 0 && total.Count == 0 {
+			total.Excerpt, c.single = own.Excerpt, page.Ref{Doc: doc, ID: own.Ref}
+		}
+		total.Count += own.Count
+		return page.Call[[]protocol.FrameID](ctx, doc, "shownFrames")
+	})
+	if err != nil {
 		return false, "", err
 	}
 	if total.Count != 1 || c.single.ID == 0 {
@@ -98,22 +105,6 @@ func (c *check) content(ctx context.Context) (bool, string, error) {
 			(c.Min == nil || total.Count >= *c.Min) && (c.Max == nil || total.Count <= *c.Max)
 	}
 	return holds, c.describe(total), nil
-}
-
-func (c *check) measureIn(ctx context.Context, doc *page.Doc, total *finding) error {
-	own, err := page.Read[finding](ctx, doc, "measure", probe{c.Selector, c.Visible, c.Text, c.Regex, c.Flags})
-	if err != nil {
-		return err
-	}
-	if own.Count > 0 && total.Count == 0 {
-		total.Excerpt, c.single = own.Excerpt, page.Ref{Doc: doc, ID: own.Ref}
-	}
-	total.Count += own.Count
-	frames, err := page.Call[[]protocol.FrameID](ctx, doc, "shownFrames")
-	for i := 0; i < len(frames) && err == nil; i++ {
-		err = c.reader.InFrame(ctx, frames[i], func(ctx context.Context, inner *page.Doc) error { return c.measureIn(ctx, inner, total) })
-	}
-	return err
 }
 
 func quote(text string) string { return catalog.Escape(catalog.Quote(catalog.Clip(text, 300))) }

@@ -20,8 +20,7 @@ func (r *Reader) Choices(ctx context.Context, description string) (all rank.Page
 	echoes := func(text string) bool {
 		return len(text) > 20 && len(text) > len(description)/2 && strings.Contains(description, strings.TrimSuffix(text, "…"))
 	}
-	var visit func(context.Context, *page.Doc) error
-	visit = func(ctx context.Context, doc *page.Doc) error {
+	err = r.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
 		own, err := page.Read[struct {
 			Found      json.RawMessage    `json:"found"`
 			Frames     []protocol.FrameID `json:"frames"`
@@ -30,12 +29,12 @@ func (r *Reader) Choices(ctx context.Context, description string) (all rank.Page
 			Scrolls    bool               `json:"scrolls"`
 		}](ctx, doc, "choices", clues, texts, description)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		var controls []*rank.Control
 		var elements []Element
 		if err := errors.Join(json.Unmarshal(own.Found, &controls), json.Unmarshal(own.Found, &elements)); err != nil {
-			return err
+			return nil, err
 		}
 		for i := range elements {
 			elements[i].Doc = doc
@@ -50,14 +49,7 @@ func (r *Reader) Choices(ctx context.Context, description string) (all rank.Page
 		if all.Controls = append(all.Controls, controls...); doc.Parent() == nil {
 			all.Heading, all.MonthFirst, all.Scrolls = own.Heading, own.MonthFirst, own.Scrolls
 		}
-		for i := 0; i < len(own.Frames) && err == nil; i++ {
-			err = r.InFrame(ctx, own.Frames[i], visit)
-		}
-		return err
-	}
-	top, err := r.Tab.Top(ctx)
-	if err == nil {
-		err = visit(ctx, top)
-	}
+		return own.Frames, err
+	})
 	return all, err
 }

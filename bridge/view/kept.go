@@ -53,8 +53,7 @@ func FrameLabels(ctx context.Context, doc *page.Doc) ([]string, error) {
 
 func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted) (candidates, error) {
 	return Steadily(func() (all candidates, err error) {
-		var visit func(context.Context, *page.Doc) error
-		visit = func(ctx context.Context, doc *page.Doc) error {
+		err = r.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
 			own, err := page.Read[candidates](ctx, doc, method, w)
 			var labels []string
 			if err == nil && len(own.Found) > 0 {
@@ -65,15 +64,11 @@ func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted) 
 				all.Found = append(all.Found, found)
 			}
 			all.Names, all.More = append(all.Names, own.Names...), all.More || own.More
-			for i := 0; i < len(own.Frames) && err == nil && w.Framed; i++ {
-				err = r.InFrame(ctx, own.Frames[i], visit)
+			if !w.Framed {
+				return nil, err
 			}
-			return err
-		}
-		top, err := r.Tab.Top(ctx)
-		if err == nil {
-			err = visit(ctx, top)
-		}
+			return own.Frames, err
+		})
 		return all, err
 	})
 }

@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -95,20 +94,6 @@ func (r *Reader) searchIn(ctx context.Context, doc *page.Doc, query Query, all *
 		}
 	}
 	return nil
-}
-
-// InFrame reads a frame's document, passing over a frame that has gone or does not answer.
-func (r *Reader) InFrame(ctx context.Context, id protocol.FrameID, read func(context.Context, *page.Doc) error) error {
-	limited, cancel := context.WithTimeout(ctx, frameLimit)
-	defer cancel()
-	doc, err := r.Tab.Doc(limited, id)
-	if err == nil {
-		err = read(limited, doc)
-	}
-	if ctx.Err() == nil && (limited.Err() != nil || errors.Is(err, page.ErrGone)) {
-		return nil
-	}
-	return err
 }
 
 // Describe returns the details of the marks in some lines of the view.
