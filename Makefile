@@ -1,7 +1,8 @@
 PREFIX ?= $(HOME)/.local
 MODULES := libs hud bridge mcp tools scripts
 PACKAGES := $(MODULES:%=./%/...)
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 ARCHIVE = gateway-$(shell go env GOOS)-$(shell go env GOARCH)
 
 # Only gw-model needs a C compiler. Without one it is still built, and says what it lacks.
@@ -78,9 +79,9 @@ generate: node_modules
 	go run ./scripts/recipefiles
 	go run ./scripts/notices > NOTICES.md
 
-lint: node_modules .tools/golangci-lint
-	.tools/golangci-lint run $(PACKAGES)
-	CGO_ENABLED=$(HAS_CC) .tools/golangci-lint run ./bridge/model/onnx
+lint: node_modules $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run $(PACKAGES)
+	CGO_ENABLED=$(HAS_CC) $(GOLANGCI_LINT) run ./bridge/model/onnx
 	npm run --silent check
 
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
@@ -105,5 +106,10 @@ node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@
 
-.tools/golangci-lint:
-	GOBIN="$(CURDIR)/.tools" go install $(GOLANGCI_LINT)
+# It takes minutes to compile, so conda-forge's build is used where there is micromamba.
+$(GOLANGCI_LINT):
+ifneq ($(shell command -v micromamba),)
+	micromamba create -q -y -p "$(abspath $(@D)/..)" -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION)
+else
+	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif
