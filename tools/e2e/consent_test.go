@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"gateway/bridge/browsertest"
@@ -24,13 +25,9 @@ func TestBannersAreRefused(t *testing.T) {
 			<button id=onetrust-reject-all-handler onclick="fetch('/report?e=refused'); $('onetrust-banner-sdk').hidden = true">Hm</button></div></div>`,
 		"Cookiebot, by its own functions": `<div id=CybotCookiebotDialog ` + fixed + `>Cookies <button onclick="fetch('/report?e=accepted')">Allow</button></div>
 			<script>var Cookiebot = {name: "CookieConsent", dialog: {visible: true}, hasResponse: false, withdraw() { fetch("/report?e=refused"); return true }, hide() { $("CybotCookiebotDialog").remove(); return true }}</script>`,
-		"Sourcepoint, in a frame of another site": `<div id=sp_message_container_1 ` + fixed + `><iframe src="{{OTHER}}/index.html?message_id=1&consentUUID=2"></iframe></div>
-			<script>onmessage = () => $("sp_message_container_1").remove()</script>`,
 		"one that reloads the page": `<script>if (!sessionStorage.done) document.write(` + "`" + `<div ` + fixed + `>We use cookies. <button>Accept all</button>
 			<button onclick="sessionStorage.done = 1; navigator.sendBeacon('/report?e=refused'); location.reload()">Reject all</button></div>` + "`" + `)</script>`,
 	}, func(u *user, banner string) {
-		u.site.Serve("/index.html", `<div class=message-container>Your cookie choices <button class=sp_choice_type_11 onclick="fetch('/report?e=accepted')">Yes</button>
-			<button class=sp_choice_type_13 onclick="navigator.sendBeacon('/report?e=refused'); parent.postMessage(1, '*')">No</button></div>`)
 		reply := u.do("browser open", u.site.Page(prelude+shop+banner))
 		u.has(reply, "refused a consent banner (")
 		u.equal(u.view(), "# Shop\n[#1 button \"Buy\"]")
@@ -82,10 +79,26 @@ func TestABannerThatStaysIsNoSuccess(t *testing.T) {
 	u.refused("NO_EFFECT", "act consent")
 }
 
-func TestAFramedPagesBannerIsRefused(t *testing.T) {
-	u := newUser(t)
-	u.site.Serve("/framed", prelude+shop+`<div id=onetrust-banner-sdk `+fixed+`>Cookies <button>Ja</button>
-		<button id=onetrust-reject-all-handler onclick="fetch('/report?e=refused'); $('onetrust-banner-sdk').hidden = true">Hm</button></div>`)
-	u.has(u.do("browser open", u.site.Page(`<iframe src="{{OTHER}}/framed" width=600 height=400></iframe>`)), "refused a consent banner (Onetrust")
-	browsertest.Eventually(t, "the refusal", func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) })
+func TestBannersInFramesAreRefused(t *testing.T) {
+	const oneTrust = `<div id=onetrust-banner-sdk ` + fixed + `>Cookies <button>Ja</button>
+		<button id=onetrust-reject-all-handler onclick="fetch('/report?e=refused'); $('onetrust-banner-sdk').hidden = true">Hm</button></div>`
+	each(t, map[string]string{
+		"Sourcepoint, in a frame of another site": `<div id=sp_message_container_1 ` + fixed + `><iframe src="{{OTHER}}/index.html?message_id=1&consentUUID=2"></iframe></div>
+			<script>onmessage = () => $("sp_message_container_1").remove()</script>`,
+		"a framed page's": `<iframe src="{{OTHER}}/framed" width=600 height=400></iframe>`,
+		"a busy frame's":  `<iframe src="{{OTHER}}/busy" width=600 height=400></iframe>`,
+	}, func(u *user, frame string) {
+		u.site.Serve("/index.html", `<div class=message-container>Your cookie choices <button class=sp_choice_type_11 onclick="fetch('/report?e=accepted')">Yes</button>
+			<button class=sp_choice_type_13 onclick="navigator.sendBeacon('/report?e=refused'); parent.postMessage(1, '*')">No</button></div>`)
+		u.site.Serve("/framed", prelude+oneTrust)
+		u.site.Serve("/busy", prelude+oneTrust+`<script>onload = () => setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })</script>`)
+		told := u.do("browser open", u.site.Page(prelude+shop+frame))
+		// A frame that is slow to answer is passed over, so the refusal may be a note on a later reply.
+		browsertest.Eventually(u.T, "word of the refusal", func() bool {
+			told += u.try("observe").stderr
+			return strings.Contains(told, "refused a consent banner (")
+		})
+		u.lacks(u.view(), "ookie")
+		browsertest.Eventually(u.T, "the refusal", func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) })
+	})
 }
