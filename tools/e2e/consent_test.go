@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,23 +83,27 @@ func TestABannerThatStaysIsNoSuccess(t *testing.T) {
 func TestBannersInFramesAreRefused(t *testing.T) {
 	const oneTrust = `<div id=onetrust-banner-sdk ` + fixed + `>Cookies <button>Ja</button>
 		<button id=onetrust-reject-all-handler onclick="fetch('/report?e=refused'); $('onetrust-banner-sdk').hidden = true">Hm</button></div>`
-	each(t, map[string]string{
-		"Sourcepoint, in a frame of another site": `<div id=sp_message_container_1 ` + fixed + `><iframe src="{{OTHER}}/index.html?message_id=1&consentUUID=2"></iframe></div>
-			<script>onmessage = () => $("sp_message_container_1").remove()</script>`,
-		"a framed page's": `<iframe src="{{OTHER}}/framed" width=600 height=400></iframe>`,
-		"a busy frame's":  `<iframe src="{{OTHER}}/busy" width=600 height=400></iframe>`,
-	}, func(u *user, frame string) {
+	const emptyFrame = "\n[#2 region \"\" frame]"
+	type framed struct{ html, framework, left string }
+	each(t, map[string]framed{
+		"Sourcepoint, in a frame of another site": {`<div id=sp_message_container_1 ` + fixed + `><iframe src="{{OTHER}}/index.html?message_id=1&consentUUID=2"></iframe></div>
+			<script>onmessage = () => $("sp_message_container_1").remove()</script>`, "Sourcepoint", ""},
+		"a framed page's": {`<iframe src="{{OTHER}}/framed" width=600 height=400></iframe>`, "Onetrust", emptyFrame},
+		"a busy frame's":  {`<iframe src="{{OTHER}}/busy" width=600 height=400></iframe>`, "Onetrust", emptyFrame},
+	}, func(u *user, frame framed) {
 		u.site.Serve("/index.html", `<div class=message-container>Your cookie choices <button class=sp_choice_type_11 onclick="fetch('/report?e=accepted')">Yes</button>
 			<button class=sp_choice_type_13 onclick="navigator.sendBeacon('/report?e=refused'); parent.postMessage(1, '*')">No</button></div>`)
 		u.site.Serve("/framed", prelude+oneTrust)
 		u.site.Serve("/busy", prelude+oneTrust+`<script>onload = () => setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })</script>`)
-		told := u.do("browser open", u.site.Page(prelude+shop+frame))
+		told := u.do("browser open", u.site.Page(prelude+shop+frame.html))
 		// A frame that is slow to answer is passed over, so the refusal may be a note on a later reply.
 		browsertest.Eventually(u.T, "word of the refusal", func() bool {
 			told += u.try("observe").stderr
-			return strings.Contains(told, "refused a consent banner (")
+			return strings.Contains(told, "refused a consent banner ("+frame.framework)
 		})
-		u.lacks(u.view(), "ookie")
+		// A banner that was shown has taken marks, so the button's is the one that opening gave.
+		buy := regexp.MustCompile(`\[#\d+ button "Buy"\]`).FindString(told)
+		u.equal(u.view(), "# Shop\n"+buy+frame.left)
 		browsertest.Eventually(u.T, "the refusal", func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) })
 	})
 }
