@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"gateway/bridge/consent"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/page"
-	"gateway/bridge/panics"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/logfile"
+	"gateway/bridge/internal/logfile"
 	"gateway/libs/chrome"
 	"gateway/libs/home"
 	"gateway/libs/opener"

@@ -12,8 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/scrub"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/version"
 )
 

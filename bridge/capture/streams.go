@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/libs/problem"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/problem"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/temoto/robotstxt"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/problem"
 )

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gateway/bridge/panics"
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/panics"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/problem"
 )

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/image/draw"
 
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

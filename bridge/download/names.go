@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gateway/bridge/shelf"
+	"gateway/bridge/internal/filestore"
 )
 
 const longestStem = 150
@@ -23,7 +23,7 @@ func safeName(suggested string) string {
 		return r
 	}, suggested)
 	name = strings.TrimRight(strings.TrimLeft(name, ".-~ "), ". ")
-	if shelf.Device.MatchString(name) {
+	if filestore.Device.MatchString(name) {
 		name = "_" + name
 	}
 	end := ending.FindString(name)

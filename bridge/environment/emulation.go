@@ -13,8 +13,8 @@ import (
 
 	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

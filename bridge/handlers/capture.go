@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"gateway/bridge/capture"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

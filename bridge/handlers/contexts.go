@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/session"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

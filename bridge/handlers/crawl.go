@@ -12,10 +12,10 @@ import (
 
 	"gateway/bridge/condition"
 	"gateway/bridge/crawl"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/search"
 	"gateway/bridge/session"
 	"gateway/bridge/tree"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

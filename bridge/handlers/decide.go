@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"gateway/bridge/decide"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/match"
-	"gateway/bridge/panics"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

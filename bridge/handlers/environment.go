@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"gateway/bridge/environment"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/policy"
 	"gateway/bridge/session"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"gateway/bridge/capture"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/jsonquery"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"

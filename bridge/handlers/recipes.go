@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"strings"
 
+	"gateway/bridge/internal/filestore"
 	"gateway/bridge/recipe"
-	"gateway/bridge/shelf"
 	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -55,8 +55,8 @@ func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (
 	return (&replayer{call: call, tools: t, stored: r, args: args}).run(ctx)
 }
 
-func (c Call) recipes() shelf.Shelf {
-	return shelf.Shelf{Home: c.Home, Kind: "recipe", Folder: "recipes", Ending: ".yaml"}
+func (c Call) recipes() filestore.Shelf {
+	return filestore.Shelf{Home: c.Home, Kind: "recipe", Folder: "recipes", Ending: ".yaml"}
 }
 
 var likePath = regexp.MustCompile(`(?i)[/\\]|\.(?:ya?ml|json|txt|recipe)$`)

@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode"
 
+	"gateway/bridge/internal/filestore"
 	"gateway/bridge/session"
-	"gateway/bridge/shelf"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -26,8 +26,8 @@ type storedScript struct {
 	catalog.Script
 }
 
-func scripts(call Call) shelf.Shelf {
-	return shelf.Shelf{Home: call.Home, Kind: "script", Folder: "scripts", Ending: ".json"}
+func scripts(call Call) filestore.Shelf {
+	return filestore.Shelf{Home: call.Home, Kind: "script", Folder: "scripts", Ending: ".json"}
 }
 
 func loadScript(call Call, name string) (catalog.Script, error) {

@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"gateway/bridge/environment"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
 	"gateway/bridge/session"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/search"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

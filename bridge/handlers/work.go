@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"gateway/bridge/condition"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/policy"
 	"gateway/bridge/session"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 

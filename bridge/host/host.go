@@ -17,7 +17,7 @@ import (
 	"gateway/bridge/desk"
 	"gateway/bridge/desktop"
 	"gateway/bridge/handlers"
-	"gateway/bridge/logfile"
+	"gateway/bridge/internal/logfile"
 	"gateway/bridge/panel"
 	"gateway/bridge/policy"
 	"gateway/bridge/scrub"

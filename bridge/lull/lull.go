@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 )
 
 const (

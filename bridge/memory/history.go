@@ -3,8 +3,8 @@ package memory
 import (
 	"slices"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory/store"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 

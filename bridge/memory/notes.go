@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/policy"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"

@@ -9,9 +9,9 @@ import (
 
 	"gateway/bridge/capture"
 	"gateway/bridge/document"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/policy"
 	"gateway/bridge/sensitive"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 

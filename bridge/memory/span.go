@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory/store"
 	"gateway/bridge/policy"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/lull"
 	"gateway/bridge/memory/store"
 	"gateway/bridge/page"
-	"gateway/bridge/panics"
 	"gateway/bridge/policy"
 	"gateway/libs/catalog"
 )

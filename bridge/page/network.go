@@ -12,7 +12,7 @@ import (
 	networkdomain "github.com/chromedp/cdproto/network"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 )
 

@@ -5,7 +5,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 )
 
 // pausing returns which of a session's requests are to be paused, or nil. A session has one such setting, for all who need it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 )
 
 // A frame that is too busy to answer in this time is pictured as it is. What tools have entered there is dots already.

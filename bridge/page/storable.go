@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"golang.org/x/net/publicsuffix"
 
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 )
 
 const mostLoadsKept = 500

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 )
 
 // survey learns the frames that a session had before anyone listened to it. It returns a command that is answered after its own.

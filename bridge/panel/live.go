@@ -16,8 +16,8 @@ import (
 	"gateway/bridge/cast"
 	"gateway/bridge/desk"
 	"gateway/bridge/handlers"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/page"
-	"gateway/bridge/panics"
 	"gateway/libs/catalog"
 )
 

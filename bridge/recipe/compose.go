@@ -9,9 +9,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/scrub"
 	"gateway/bridge/trail"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 )
 

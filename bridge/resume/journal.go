@@ -16,9 +16,9 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/cdp"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/vault"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/net/html"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/rows"
 	"gateway/bridge/sitedata"
 	"gateway/bridge/tree"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

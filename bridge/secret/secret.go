@@ -18,8 +18,8 @@ import (
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/scrub"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/home"

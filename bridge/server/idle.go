@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"gateway/bridge/browser"
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 )
 
 // begin admits a call, unless the host is ending.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/resume"
 	"gateway/bridge/sitedata"
 	"gateway/libs/catalog"

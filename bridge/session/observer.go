@@ -17,11 +17,11 @@ import (
 	"gateway/bridge/cdp"
 	"gateway/bridge/download"
 	"gateway/bridge/environment"
+	"gateway/bridge/internal/panics"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
-	"gateway/bridge/panics"
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/webmcp"
 	"gateway/libs/catalog"
 )

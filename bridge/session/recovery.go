@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gateway/bridge/browser"
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/policy"
 	"gateway/bridge/resume"
 	"gateway/bridge/sitedata"

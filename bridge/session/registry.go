@@ -13,7 +13,7 @@ import (
 	"weak"
 
 	"gateway/bridge/download"
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/home"

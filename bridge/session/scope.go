@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/policy"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/problem"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/memory"
-	"gateway/bridge/panics"
 )
 
 // Seen says that a tool has worked on the tab's page, which the memory then stores, and whose notes the session is shown.

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
-	"gateway/bridge/urlmatch"
 	"gateway/bridge/vault"
 	"gateway/libs/problem"
 )

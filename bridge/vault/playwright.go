@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/urlmatch"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"

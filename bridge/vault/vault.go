@@ -7,7 +7,7 @@ import (
 	"errors"
 	"time"
 
-	"gateway/bridge/shelf"
+	"gateway/bridge/internal/filestore"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -40,11 +40,11 @@ type Item struct {
 }
 
 // Vaults are those of one state folder.
-type Vaults struct{ shelf.Shelf }
+type Vaults struct{ filestore.Shelf }
 
 // In returns a state folder's vaults.
 func In(dir home.Dir) Vaults {
-	return Vaults{shelf.Shelf{Home: dir, Kind: "saved sign-in", Folder: "vaults", Ending: ".age"}}
+	return Vaults{filestore.Shelf{Home: dir, Kind: "saved sign-in", Folder: "vaults", Ending: ".age"}}
 }
 
 // Save writes a vault and returns its path. It replaces only one that it can read, since the right key may yet be found.

@@ -16,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/panics"
+	"gateway/bridge/internal/panics"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/net/html"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/sensitive"
 	"gateway/bridge/tree"
-	"gateway/bridge/urlmatch"
 )
 
 // Link is a web address that a page leads to, without its fragment.

@@ -14,8 +14,8 @@ import (
 
 	"gateway/bridge/cdp"
 	"gateway/bridge/document"
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/tree"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/problem"
 )
 

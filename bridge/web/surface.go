@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/tree"
-	"gateway/bridge/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

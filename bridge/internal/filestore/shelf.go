@@ -1,5 +1,5 @@
-// Package shelf keeps named things as private files in one folder of GW_HOME.
-package shelf
+// Package filestore keeps named things as private files in one folder of GW_HOME.
+package filestore
 
 import (
 	"errors"
