@@ -9,8 +9,8 @@ import (
 	"weak"
 
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -20,7 +20,7 @@ type Keeper interface {
 	// Secret returns what may be entered under a name in a document of an origin.
 	Secret(ctx context.Context, name, origin string) (string, error)
 	// Entering is told of each text that is about to go into a field.
-	Entering(scrub.Entry)
+	Entering(redact.Entry)
 	// Watches reports whether Permit can refuse anything.
 	Watches() bool
 	Permit(policy.Deed) error
@@ -96,7 +96,7 @@ func (r *run) textFor(ctx context.Context, s *step, field *target) (text string,
 			doc := weakDoc.Value()
 			return doc == nil || doc.Gone()
 		}
-		r.Keeper.Entering(scrub.Entry{Value: text, Secret: secret, Names: names, IsSplit: len(field.Boxes) > 1, Gone: isGone})
+		r.Keeper.Entering(redact.Entry{Value: text, Secret: secret, Names: names, IsSplit: len(field.Boxes) > 1, Gone: isGone})
 	}
 	return text, secret, nil
 }

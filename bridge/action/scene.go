@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 )
 

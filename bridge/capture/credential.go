@@ -3,7 +3,7 @@ package capture
 import (
 	"regexp"
 
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 )
 
 var (
@@ -26,5 +26,5 @@ func IsCredential(name, value string) bool {
 	}
 	// The value may be a URL of its own, as after ?next=.
 	hasInner := replaceValues(value, func(name, inner string) bool { return inner != value && IsCredential(name, inner) }) != value
-	return hasInner || name != "" && scrub.IsCardNumber(value)
+	return hasInner || name != "" && redact.IsCardNumber(value)
 }

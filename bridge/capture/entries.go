@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
 )
 
@@ -22,22 +22,22 @@ const (
 
 // entry is a text that went into one of the tab's fields. The times are in milliseconds since 1970.
 type entry struct {
-	scrub.Entry
+	redact.Entry
 	from int64
 	// until is when its page was left, or 0.
 	until int64
 	// copies finds a distinctive value in any text.
-	copies scrub.Filter
+	copies redact.Filter
 }
 
 // NoteEntry records what a tool is about to enter in one of the tab's fields.
-func (l *Log) NoteEntry(entered scrub.Entry) {
+func (l *Log) NoteEntry(entered redact.Entry) {
 	if entered.Value == "" {
 		return
 	}
 	added := entry{Entry: entered, from: time.Now().UnixMilli()}
-	if entered.Secret && scrub.IsDistinctive(entered.Value) {
-		added.copies = scrub.NewFilter(entered.Value)
+	if entered.Secret && redact.IsDistinctive(entered.Value) {
+		added.copies = redact.NewFilter(entered.Value)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -63,8 +63,8 @@ func (e entry) wasOnPageAt(moment int64) bool {
 
 // is reports whether a value is the entry's, however its digits are grouped.
 func (e entry) is(value string) bool {
-	digits := scrub.Digits(e.Value)
-	return value == e.Value || digits != "" && digits == scrub.Digits(value)
+	digits := redact.Digits(e.Value)
+	return value == e.Value || digits != "" && digits == redact.Digits(value)
 }
 
 func (e entry) hasName(name string) bool {
@@ -112,7 +112,7 @@ func (e secretEntry) hideIn(text string, anyName bool) (clean string, found bool
 // hideInRequests takes the secret out of the requests that followed it, which are in order.
 func (e secretEntry) hideInRequests(all []Exchange) {
 	wasSent := false
-	isDistinctive := scrub.IsDistinctive(e.Value)
+	isDistinctive := redact.IsDistinctive(e.Value)
 	for i := range all {
 		exchange := &all[i]
 		if exchange.RequestTime < e.from {

@@ -3,11 +3,11 @@ package capture
 import (
 	"testing"
 
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 )
 
 func TestTypedSecretsAreHiddenInRequests(t *testing.T) {
-	entries := []scrub.Entry{
+	entries := []redact.Entry{
 		{Value: "postgres", Names: []string{"who"}},
 		{Value: "postgres", Names: []string{"word"}, Secret: true},
 		{Value: "4111 1111 1111 1111", Names: []string{"n"}, Secret: true},

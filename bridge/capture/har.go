@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 	"gateway/libs/version"
 )
 
@@ -103,7 +103,7 @@ func (e Exchange) harResponse(ctx context.Context, clean redactor, room *int) ob
 		if body, err := e.Body(ctx); err == nil && utf8.Valid(body) {
 			text := strings.ToValidUTF8(string(body[:min(len(body), longestPreview)]), "")
 			for _, secret := range e.secrets {
-				text, _ = secret.hideIn(text, scrub.IsDistinctive(secret.Value))
+				text, _ = secret.hideIn(text, redact.IsDistinctive(secret.Value))
 			}
 			content["size"], content["text"] = len(body), clean.text(text)
 			if *room -= min(len(body), longestPreview); len(body) > longestPreview {

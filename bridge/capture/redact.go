@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
 )
 
@@ -44,7 +44,7 @@ func (on redactor) cardNumbers(text string) string {
 	if !on {
 		return text
 	}
-	return replaceValues(text, func(_, value string) bool { return scrub.IsCardNumber(value) })
+	return replaceValues(text, func(_, value string) bool { return redact.IsCardNumber(value) })
 }
 
 var corsHeader = regexp.MustCompile(`(?i)^access-control-`)

@@ -9,9 +9,9 @@ import (
 
 	"gateway/bridge/browsertest"
 	"gateway/bridge/cast"
-	"gateway/bridge/policy"
-	"gateway/bridge/scrub"
-	"gateway/bridge/secret"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/security/secret"
 	"gateway/bridge/session"
 	"gateway/libs/home"
 )
@@ -25,7 +25,7 @@ func newSession(t *testing.T) *session.Session {
 	t.Setenv("GW_CHROME", browser)
 	t.Setenv("GW_HEADLESS", "1")
 	dir := home.Dir(folder)
-	manager := session.NewManager(dir, policy.New(dir, nil), &secret.Store{Scrubber: &scrub.Scrubber{}})
+	manager := session.NewManager(dir, policy.New(dir, nil), &secret.Store{Scrubber: &redact.Scrubber{}})
 	t.Cleanup(func() { manager.Close(true) })
 	return manager.Session(policy.Caller{Session: "test"})
 }

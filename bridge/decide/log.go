@@ -3,7 +3,7 @@ package decide
 import (
 	"sync"
 
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 )
 

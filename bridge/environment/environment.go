@@ -13,7 +13,7 @@ import (
 	"gateway/bridge/browser"
 	"gateway/bridge/cdp"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 )
 
 // LimitSockets holds a page's or a worker's WebSockets to the domain rules, by putting the hosts that they deny offline.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"gateway/bridge/internal/urlmatch"
+	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

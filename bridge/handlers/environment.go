@@ -6,7 +6,7 @@ import (
 
 	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )

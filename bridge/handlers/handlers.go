@@ -10,7 +10,7 @@ import (
 	"gateway/bridge/desktop"
 	"gateway/bridge/page"
 	"gateway/bridge/pairing"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/video"
 	"gateway/bridge/view"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gateway/bridge/memory"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/web"
 	"gateway/bridge/words"
 	"gateway/libs/catalog"

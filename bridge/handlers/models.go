@@ -12,7 +12,7 @@ import (
 	"gateway/bridge/llm"
 	"gateway/bridge/match"
 	"gateway/bridge/model"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/task"
 	"gateway/libs/catalog"
 	"gateway/libs/home"

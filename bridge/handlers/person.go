@@ -9,9 +9,9 @@ import (
 
 	"gateway/bridge/desk"
 	"gateway/bridge/environment"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
-	"gateway/bridge/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"

@@ -7,7 +7,7 @@ import (
 
 	"gateway/bridge/action"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )

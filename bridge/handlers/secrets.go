@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"gateway/bridge/action"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )
@@ -19,7 +19,7 @@ var dataTools = []*catalog.Entry{
 }
 
 // ReplyFilter returns what takes the secrets out of a tool's reply.
-func (c Call) ReplyFilter(tool *catalog.Entry) scrub.Filter {
+func (c Call) ReplyFilter(tool *catalog.Entry) redact.Filter {
 	scrubber := c.Manager.Secrets.Scrubber
 	if tool.Successor != nil {
 		tool = tool.Successor
@@ -45,15 +45,15 @@ func (c Call) cleanJSON(data []byte) []byte {
 }
 
 func (c Call) announcingMasks(original, clean string) string {
-	if scrub.HasMasked(original, clean) {
-		c.Session.NotifyOnce(scrub.MaskNotice)
+	if redact.HasMasked(original, clean) {
+		c.Session.NotifyOnce(redact.MaskNotice)
 	}
 	return clean
 }
 
 // noteGivenSecret records a secret that the caller has given as an argument, and not for a field.
 func (c Call) noteGivenSecret(name, value string) {
-	entry := scrub.Entry{Value: value, Secret: true, Names: []string{name}, Session: c.Session.Caller}
+	entry := redact.Entry{Value: value, Secret: true, Names: []string{name}, Session: c.Session.Caller}
 	c.Manager.Secrets.Scrubber.Note(entry)
 }
 

@@ -12,9 +12,9 @@ import (
 	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
+	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -9,7 +9,7 @@ import (
 
 	"gateway/bridge/condition"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )

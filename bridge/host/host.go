@@ -19,9 +19,9 @@ import (
 	"gateway/bridge/handlers"
 	"gateway/bridge/internal/logfile"
 	"gateway/bridge/panel"
-	"gateway/bridge/policy"
-	"gateway/bridge/scrub"
-	"gateway/bridge/secret"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/security/secret"
 	"gateway/bridge/server"
 	"gateway/bridge/session"
 	"gateway/libs/home"
@@ -66,7 +66,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 	if err := errors.Join(os.RemoveAll(dir.Path(home.IsolatedFolder)), home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey))); err != nil {
 		return err
 	}
-	scrubber := &scrub.Scrubber{}
+	scrubber := &redact.Scrubber{}
 	log.SetOutput(scrubbed{logfile.Open(dir.Path("host.log")), scrubber})
 	limits := policy.New(dir, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text}, port, hudPort)
 	routes := &server.Server{
@@ -138,7 +138,7 @@ func listen() (_ net.Listener, port int, err error) {
 // scrubbed keeps secrets out of a log.
 type scrubbed struct {
 	out      io.Writer
-	scrubber *scrub.Scrubber
+	scrubber *redact.Scrubber
 }
 
 func (s scrubbed) Write(line []byte) (int, error) {

@@ -12,7 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"gateway/bridge/model"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/problem"
 )
 

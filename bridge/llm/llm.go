@@ -10,7 +10,7 @@ import (
 	"os"
 	"strings"
 
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"

@@ -10,8 +10,8 @@ import (
 	"gateway/bridge/capture"
 	"gateway/bridge/document"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/policy"
-	"gateway/bridge/sensitive"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/sensitive"
 	"gateway/libs/catalog"
 )
 

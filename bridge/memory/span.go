@@ -9,7 +9,7 @@ import (
 
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory/store"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -15,7 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"gateway/bridge/memory/store"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -13,7 +13,7 @@ import (
 	"gateway/bridge/lull"
 	"gateway/bridge/memory/store"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 )
 

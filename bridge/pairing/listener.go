@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/problem"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

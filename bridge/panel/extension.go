@@ -11,7 +11,7 @@ import (
 
 	"gateway/bridge/cdp"
 	"gateway/bridge/handlers"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/terminal"
 	"gateway/hud"
 	"gateway/libs/problem"

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"gateway/bridge/handlers"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/server"
 	"gateway/bridge/video"
 	"gateway/hud"

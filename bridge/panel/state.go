@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

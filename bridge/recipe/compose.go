@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 )
@@ -118,7 +118,7 @@ func (c *composer) add(key string, args *yaml.Node) *yaml.Node {
 		c.note("has a credential, kept by name only: replay with --var %s=…", name)
 	}
 	if c.isMasked {
-		c.note("had a secret where it now has %s: edit it before a replay", scrub.Mask)
+		c.note("had a secret where it now has %s: edit it before a replay", redact.Mask)
 	}
 	c.withheld, c.isMasked = nil, false
 	return step

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gateway/bridge/capture"
-	"gateway/bridge/scrub"
-	"gateway/bridge/sensitive"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/security/sensitive"
 	"gateway/bridge/trail"
 )
 
@@ -20,7 +20,7 @@ func withoutTypedSecrets(steps []trail.Step, clean func(string) string) []trail.
 		if step.Act == nil || step.Act.Text == nil || step.Act.Action != "fill" && step.Act.Action != "type" {
 			continue
 		}
-		if text := *step.Act.Text; scrub.IsCardNumber(text) || scrub.HasMasked(text, clean(text)) {
+		if text := *step.Act.Text; redact.IsCardNumber(text) || redact.HasMasked(text, clean(text)) {
 			act := *step.Act
 			act.Text = nil
 			steps[i].Act, steps[i].Secret = &act, true
@@ -55,14 +55,14 @@ func credentialsIn(address string) (found []credential) {
 	for i, span := range pathPart.FindAllStringSubmatchIndex(path, -1) {
 		part := path[span[2]:span[3]]
 		isToken := i < len(judged) && judged[i][1] == sensitive.Redacted
-		if isToken || part == scrub.Mask || capture.IsCredential("", part) {
+		if isToken || part == redact.Mask || capture.IsCredential("", part) {
 			found = append(found, credential{"token", span[2], span[3]})
 		}
 	}
 	for _, span := range parameter.FindAllStringSubmatchIndex(address, -1) {
 		name, value := address[span[2]:span[3]], address[span[4]:span[5]]
 		isApart := len(found) == 0 || found[len(found)-1].to <= span[4]
-		if isApart && (strings.Contains(value, scrub.Mask) || capture.IsCredential(name, value)) {
+		if isApart && (strings.Contains(value, redact.Mask) || capture.IsCredential(name, value)) {
 			found = append(found, credential{name, span[4], span[5]})
 		}
 	}
@@ -91,7 +91,7 @@ func (v *variables) writeURL(address string) string {
 
 // credentialVariable returns the name of the secret variable for a value, which may have been made or chosen already.
 func (v *variables) credentialVariable(label, value string) string {
-	isIt := func(one *variable) bool { return one.value == value && value != scrub.Mask }
+	isIt := func(one *variable) bool { return one.value == value && value != redact.Mask }
 	at := slices.IndexFunc(v.list, isIt)
 	if at < 0 {
 		at = len(v.list)

@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/bridge/match"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 )
@@ -146,7 +146,7 @@ func (v *variables) write(key, text string) string {
 		}
 	}
 	clean := v.clean(text)
-	v.isMasked = v.isMasked || scrub.HasMasked(text, clean)
+	v.isMasked = v.isMasked || redact.HasMasked(text, clean)
 	return v.writeValues(key, clean)
 }
 

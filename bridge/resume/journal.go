@@ -18,8 +18,8 @@ import (
 	"gateway/bridge/cdp"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
+	"gateway/bridge/security/vault"
 	"gateway/bridge/sitedata"
-	"gateway/bridge/vault"
 )
 
 const (

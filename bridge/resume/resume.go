@@ -10,7 +10,7 @@ import (
 	"os"
 	"sync"
 
-	"gateway/bridge/vault"
+	"gateway/bridge/security/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gateway/bridge/handlers"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

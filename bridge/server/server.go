@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"gateway/bridge/handlers"
-	"gateway/bridge/policy"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
 	"gateway/libs/admit"
 	"gateway/libs/catalog"
@@ -222,7 +222,7 @@ func (s *Server) reply(w http.ResponseWriter, result catalog.Result, err error) 
 }
 
 // Send answers a request with a result, or with a failure and its evidence.
-func Send(w http.ResponseWriter, result catalog.Result, err error, filter scrub.Filter) {
+func Send(w http.ResponseWriter, result catalog.Result, err error, filter redact.Filter) {
 	if result == nil {
 		result = &catalog.Status{}
 	}
@@ -235,9 +235,9 @@ func Send(w http.ResponseWriter, result catalog.Result, err error, filter scrub.
 	}
 	body := encode(result)
 	clean := filter.JSON(body)
-	wasMasked := !bytes.Equal(body, clean) && scrub.HasMasked(string(body), string(clean))
-	if wasMasked && !slices.Contains(status.Notices, scrub.MaskNotice) {
-		status.Note(scrub.MaskNotice)
+	wasMasked := !bytes.Equal(body, clean) && redact.HasMasked(string(body), string(clean))
+	if wasMasked && !slices.Contains(status.Notices, redact.MaskNotice) {
+		status.Note(redact.MaskNotice)
 		clean = filter.JSON(encode(result))
 	}
 	heap.NoteWork(len(body))

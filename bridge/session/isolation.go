@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"gateway/bridge/browser"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 )
 

@@ -17,7 +17,7 @@ import (
 	"gateway/bridge/cdp"
 	"gateway/bridge/environment"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 )
 
 const mostFolders = 50

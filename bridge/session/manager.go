@@ -16,9 +16,9 @@ import (
 	"gateway/bridge/download"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/memory"
-	"gateway/bridge/policy"
 	"gateway/bridge/resume"
-	"gateway/bridge/secret"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/secret"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 )

@@ -20,8 +20,8 @@ import (
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
 	"gateway/bridge/resume"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/webmcp"
 	"gateway/libs/catalog"
 )

@@ -11,8 +11,8 @@ import (
 
 	"gateway/bridge/browser"
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/policy"
 	"gateway/bridge/resume"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/sitedata"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -14,7 +14,7 @@ import (
 
 	"gateway/bridge/download"
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 )

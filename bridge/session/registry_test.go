@@ -7,15 +7,15 @@ import (
 	"testing"
 	"time"
 
-	"gateway/bridge/policy"
-	"gateway/bridge/scrub"
-	"gateway/bridge/secret"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/security/secret"
 	"gateway/bridge/trail"
 	"gateway/libs/home"
 )
 
 func newTestManager(t *testing.T) *Manager {
-	dir, scrubber := home.Dir(t.TempDir()), &scrub.Scrubber{}
+	dir, scrubber := home.Dir(t.TempDir()), &redact.Scrubber{}
 	limits := policy.New(dir, &policy.Audit{Out: io.Discard, Clean: scrubber.Text})
 	return NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/problem"
 )
 

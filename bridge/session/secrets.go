@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gateway/bridge/action"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 )
 
 // Secret implements action.Keeper.
@@ -25,7 +25,7 @@ func (p person) Secret(ctx context.Context, name, origin string) (string, error)
 }
 
 // Entering implements action.Keeper.
-func (p person) Entering(entry scrub.Entry) {
+func (p person) Entering(entry redact.Entry) {
 	entry.Session, entry.Tab = p.Caller, p.tab.ID()
 	p.manager.Secrets.Scrubber.Note(entry)
 	p.tab.Capture.NoteEntry(entry)

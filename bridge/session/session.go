@@ -17,7 +17,7 @@ import (
 	"gateway/bridge/environment"
 	"gateway/bridge/memory"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/trail"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"

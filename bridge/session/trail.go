@@ -8,7 +8,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/cdp"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 )
 
 // RecordHand says whether what the person does in the session's tabs goes on its trail, and returns once the pages know.

@@ -8,7 +8,7 @@ import (
 
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
-	"gateway/bridge/vault"
+	"gateway/bridge/security/vault"
 	"gateway/libs/problem"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gateway/bridge/llm"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/creack/pty"
 
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )

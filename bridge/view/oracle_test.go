@@ -18,9 +18,9 @@ import (
 	"gateway/bridge/browsertest"
 	"gateway/bridge/cdp"
 	"gateway/bridge/page"
-	"gateway/bridge/policy"
-	"gateway/bridge/scrub"
-	"gateway/bridge/secret"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/security/secret"
 	"gateway/bridge/session"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
@@ -40,7 +40,7 @@ func openTab(t *testing.T) *session.Tab {
 	folder := t.TempDir()
 	t.Setenv("GW_CHROME", must(browsertest.LoopbackBrowser(folder)))
 	t.Setenv("GW_HEADLESS", "1")
-	manager := session.NewManager(home.Dir(folder), policy.New(home.Dir(folder), nil), &secret.Store{Scrubber: &scrub.Scrubber{}})
+	manager := session.NewManager(home.Dir(folder), policy.New(home.Dir(folder), nil), &secret.Store{Scrubber: &redact.Scrubber{}})
 	t.Cleanup(func() { manager.Close(true) })
 	return must(manager.Session(policy.Caller{Session: "test"}).Active(t.Context()))
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/sensitive"
+	"gateway/bridge/security/sensitive"
 	"gateway/bridge/tree"
 )
 

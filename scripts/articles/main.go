@@ -19,7 +19,7 @@ import (
 	"golang.org/x/net/html"
 
 	"gateway/bridge/article"
-	"gateway/bridge/scrub"
+	"gateway/bridge/security/redact"
 )
 
 type page struct{ ID, URL, HTML, Body string }
@@ -125,7 +125,7 @@ func score(p page) (result, error) {
 	article.Markdown(body, address)
 	took := time.Since(start)
 	text := article.Text(body)
-	return result{p, compare(text, p.Body), text, took, scrub.Instruction(article.Text(doc))}, nil
+	return result{p, compare(text, p.Body), text, took, redact.Instruction(article.Text(doc))}, nil
 }
 
 // printStrayLines prints the first lines of text that are mostly absent from other.

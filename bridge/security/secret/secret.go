@@ -19,8 +19,8 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/scrub"
-	"gateway/bridge/vault"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/security/vault"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -54,7 +54,7 @@ type stored struct {
 // Store is one state folder's secrets. It tells its scrubber of them.
 type Store struct {
 	Home     home.Dir
-	Scrubber *scrub.Scrubber
+	Scrubber *redact.Scrubber
 
 	mu      sync.Mutex
 	secrets map[string]entry

@@ -1,4 +1,4 @@
-package scrub
+package redact
 
 import (
 	"net/url"
@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"gateway/bridge/sensitive"
+	"gateway/bridge/security/sensitive"
 )
 
 // Entry is a text that a tool has put in a field, with where it went. It is not changed once it has been noted.

@@ -1,5 +1,5 @@
-// Package scrub takes out of text what must not leave the host: secrets, terminal escapes and invisible characters.
-package scrub
+// Package redact takes out of text what must not leave the host: secrets, terminal escapes and invisible characters.
+package redact
 
 import (
 	"bytes"
