@@ -6,7 +6,7 @@ import (
 
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/libs/problem"
 )
 

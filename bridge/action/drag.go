@@ -7,7 +7,7 @@ import (
 
 	protocol "github.com/chromedp/cdproto/input"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"

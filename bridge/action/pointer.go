@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/input"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"

@@ -9,7 +9,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
 )

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp/device"
 	"golang.org/x/text/language"
 
-	"gateway/bridge/browser"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"

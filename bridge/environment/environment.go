@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/browser"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"

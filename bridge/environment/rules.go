@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"golang.org/x/net/http/httpguts"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -3,7 +3,7 @@ package environment
 import (
 	"github.com/chromedp/cdproto/network"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/security/policy"
 )
 

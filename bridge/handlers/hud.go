@@ -13,7 +13,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/action"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/desk"
 	"gateway/bridge/model"
 	"gateway/bridge/screenshot"

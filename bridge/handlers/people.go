@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/desk"
 	"gateway/bridge/desktop"
 	"gateway/libs/catalog"

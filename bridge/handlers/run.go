@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/desk"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/libs/catalog"
 )
 

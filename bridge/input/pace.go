@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
 )

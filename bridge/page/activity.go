@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/cdp"
-	"gateway/bridge/download"
+	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/chromium/download"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 )
 
 const (

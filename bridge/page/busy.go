@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 )
 
 // FileInput is an <input type=file>, which need not be in its document. It must be released.

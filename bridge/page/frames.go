@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	networkdomain "github.com/chromedp/cdproto/network"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 )

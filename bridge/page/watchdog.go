@@ -8,7 +8,7 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/libs/problem"
 )
 

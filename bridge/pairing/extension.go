@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/handlers"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/terminal"

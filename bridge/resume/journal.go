@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"
 	"gateway/bridge/security/vault"

@@ -12,7 +12,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/action"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"

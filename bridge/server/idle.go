@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/internal/panics"
 )
 

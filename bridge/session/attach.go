@@ -12,7 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 )

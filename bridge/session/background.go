@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"gateway/bridge/action"
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/view"
 )
 

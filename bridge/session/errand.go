@@ -11,8 +11,8 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/browser"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/page"

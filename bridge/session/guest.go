@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/environment"
 	"gateway/libs/home"
 	"gateway/libs/problem"

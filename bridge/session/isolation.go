@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/browser"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/environment"
 	"gateway/bridge/page"
 	"gateway/bridge/security/policy"

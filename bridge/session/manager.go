@@ -11,9 +11,9 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/browser"
-	"gateway/bridge/cdp"
-	"gateway/bridge/download"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/chromium/download"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/memory"
 	"gateway/bridge/resume"

@@ -12,10 +12,10 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/browser"
 	"gateway/bridge/capture"
-	"gateway/bridge/cdp"
-	"gateway/bridge/download"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/chromium/download"
 	"gateway/bridge/environment"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/internal/urlmatch"

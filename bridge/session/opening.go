@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/libs/problem"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/browser"
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/resume"
 	"gateway/bridge/security/policy"

@@ -12,7 +12,7 @@ import (
 	"time"
 	"weak"
 
-	"gateway/bridge/download"
+	"gateway/bridge/chromium/download"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"gateway/bridge/action"
-	"gateway/bridge/browser"
-	"gateway/bridge/download"
+	"gateway/bridge/chromium/browser"
+	"gateway/bridge/chromium/download"
 	"gateway/bridge/environment"
 	"gateway/bridge/memory"
 	"gateway/bridge/page"

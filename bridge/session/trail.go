@@ -7,7 +7,7 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/security/policy"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"golang.org/x/net/publicsuffix"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
 )

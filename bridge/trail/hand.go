@@ -11,7 +11,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/match"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gateway/bridge/browsertest"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/view"
 	"gateway/libs/catalog"
 )

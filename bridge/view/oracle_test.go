@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/browsertest"
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"

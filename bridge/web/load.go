@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	iodomain "github.com/chromedp/cdproto/io"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/document"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/tree"

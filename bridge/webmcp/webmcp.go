@@ -14,7 +14,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/webmcp"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

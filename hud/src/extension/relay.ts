@@ -10,7 +10,7 @@ interface Command {
   sessionId?: string;
 }
 
-/** See bridge/cdp/session.go. */
+/** See bridge/chromium/cdp/session.go. */
 const NOT_RELAYED = -32099;
 const FAILED = -32000;
 

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 )
 
 // Browser has tabs, each reached by its own session.

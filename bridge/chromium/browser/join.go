@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -19,7 +19,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/cdp"
+	"gateway/bridge/chromium/cdp"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
