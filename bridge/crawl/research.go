@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gateway/bridge/match/words"
 	"gateway/bridge/web"
-	"gateway/bridge/words"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"gateway/bridge/match"
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 	"gateway/libs/catalog"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // LongestDescription is the most characters that are worth reading as a description.

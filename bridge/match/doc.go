@@ -28,4 +28,9 @@
 //
 // In both modes an identifier, such as a file name, an address or a number, must be there whole, and a capitalised
 // name is never stemmed. The word lists in data/ are English, and the weights are set by hand.
+//
+// # Place in the layout
+//
+// Its subpackage words has the tokenizer, the stemmer and the stop words. The group is in layer 1. It may import
+// security, internal and libs.
 package match

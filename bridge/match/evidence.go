@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // source is where a text stands in relation to a control, the nearest first.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // finding is a place in a passage that has one of a description's needs.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // isOnlyMentioned reports whether a need is found only where the control's row speaks of another record, such as

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // negationReach is how many words before a phrase may still negate it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // Named is a target that is given by its name, or by a text of its row or section. Either may be "".

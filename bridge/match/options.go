@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 	"gateway/libs/catalog"
 )
 

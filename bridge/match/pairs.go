@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // dropMispaired removes the findings of a need that belongs with its neighbour and is found only apart from it.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // labelKind is what a text names, which decides how it may be reworded.

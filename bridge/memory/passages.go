@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // passageSize is about what the model reads of a text, in Latin letters.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"gateway/bridge/match/words"
 	"gateway/bridge/memory/store"
 	"gateway/bridge/model"
-	"gateway/bridge/words"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gateway/bridge/match"
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 //go:embed words.txt

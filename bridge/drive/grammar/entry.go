@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gateway/bridge/match"
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 )
 
 // Entry is a text to enter, and where.

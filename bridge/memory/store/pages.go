@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/words"
+	"gateway/bridge/match/words"
 	"gateway/libs/catalog"
 )
 
