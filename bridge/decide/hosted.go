@@ -15,7 +15,7 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"gateway/bridge/llm"
+	"gateway/bridge/model/llm"
 	"gateway/libs/catalog"
 )
 

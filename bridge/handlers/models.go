@@ -8,10 +8,10 @@ import (
 
 	"gateway/bridge/decide"
 	"gateway/bridge/desk"
-	"gateway/bridge/injection"
-	"gateway/bridge/llm"
 	"gateway/bridge/match"
 	"gateway/bridge/model"
+	"gateway/bridge/model/injection"
+	"gateway/bridge/model/llm"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/task"
 	"gateway/libs/catalog"

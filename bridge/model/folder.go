@@ -1,4 +1,3 @@
-// Package model finds the local embedding model, and runs it in gw-model, so that the host needs no C code.
 package model
 
 import (

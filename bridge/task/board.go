@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/llm"
+	"gateway/bridge/model/llm"
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

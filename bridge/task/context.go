@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"gateway/bridge/llm"
+	"gateway/bridge/model/llm"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/llm"
+	"gateway/bridge/model/llm"
 	"gateway/libs/catalog"
 	"gateway/libs/delimit"
 	"gateway/libs/problem"

@@ -1,0 +1,10 @@
+// Package model finds the local embedding model and runs it in the child process gw-model, so that the host needs no
+// C code. Its folder also groups the other code that uses machine learning models.
+//
+//   - onnx runs sentence models and classifiers inside gw-model.
+//   - pull downloads the embedding model and ONNX Runtime.
+//   - llm calls hosted language models.
+//   - injection scores page text for prompt injection.
+//
+// The group is in layer 1. It may import security, internal and libs.
+package model
