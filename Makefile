@@ -73,7 +73,7 @@ dist:
 
 # Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, the recipes' schema and scripts, and the notices.
 generate: node_modules
-	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/consent/autoconsent"
+	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/tab/consent/autoconsent"
 	go run ./scripts/bundle
 	go run ./scripts/toolsdoc > docs/tools.md
 	go run ./scripts/recipefiles

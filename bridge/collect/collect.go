@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/action"
-	"gateway/bridge/page"
 	"gateway/bridge/rows"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 	"gateway/bridge/tree"
-	"gateway/bridge/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -48,7 +48,7 @@ type Result struct {
 
 type collector struct {
 	Options
-	actor *action.Actor
+	actor *act.Actor
 	pile  pile
 	catalog.Gathering
 	// shown is the latest reading, and set the rows in it.
@@ -74,7 +74,7 @@ type stop struct{ code, why string }
 func (s stop) Error() string { return s.why }
 
 // Run gathers. Once it has any rows it returns them, also with an error. The caller must hold the tab's queue.
-func Run(ctx context.Context, actor *action.Actor, options Options) (*Result, error) {
+func Run(ctx context.Context, actor *act.Actor, options Options) (*Result, error) {
 	c := &collector{Options: options, actor: actor, pages: map[string]bool{}, useless: map[string]bool{}}
 	c.Patience = max(c.Patience, leastPatience)
 	if err := c.awaitFirstRows(ctx); err != nil {

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/page"
 	"gateway/bridge/rows"
+	"gateway/bridge/tab/page"
 	"gateway/bridge/tree"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

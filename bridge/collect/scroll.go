@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/page"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/storage"
 	"gateway/libs/problem"
 )
 
@@ -112,9 +112,9 @@ func (c *collector) await(ctx context.Context, activity *page.Activity, patience
 
 // noteFailure passes over other sites' requests, which are mostly for advertising.
 func (c *collector) noteFailure(failed []string) {
-	site := sitedata.Site(urlmatch.Host(c.actor.Reader.Tab.URL()))
+	site := storage.Site(urlmatch.Host(c.actor.Reader.Tab.URL()))
 	for _, request := range failed {
-		if _, url, _ := strings.Cut(request, " "); sitedata.Site(urlmatch.Host(url)) == site {
+		if _, url, _ := strings.Cut(request, " "); storage.Site(urlmatch.Host(url)) == site {
 			c.failure = request
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/temoto/robotstxt"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
 	"gateway/bridge/web"
 	"gateway/libs/problem"
 )

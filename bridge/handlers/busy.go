@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/action"
-	"gateway/bridge/condition"
-	"gateway/bridge/page"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -16,13 +16,13 @@ import (
 func patienceOf(args any) time.Duration {
 	switch args := args.(type) {
 	case catalog.ActArgs:
-		return action.Patience(args)
+		return act.Patience(args)
 	case catalog.EvaluateArgs:
-		return condition.Millis(args.TimeoutMs, 0)
+		return wait.Millis(args.TimeoutMs, 0)
 	case catalog.RunScriptArgs:
-		return condition.Millis(args.TimeoutMs, 0)
+		return wait.Millis(args.TimeoutMs, 0)
 	case catalog.PageToolArgs:
-		return condition.Millis(args.TimeoutMs, 0)
+		return wait.Millis(args.TimeoutMs, 0)
 	}
 	return 0
 }
@@ -75,7 +75,7 @@ func navigating(
 		return nil, err
 	}
 	if tab.Busy() && tab.StopScripts(ctx).Script {
-		call.Session.Notify(action.StoppedToLeave(tab.ID()))
+		call.Session.Notify(act.StoppedToLeave(tab.ID()))
 	}
 	return inTurn(ctx, tab, 0, func(ctx context.Context) (*catalog.Navigated, error) { return navigate(ctx, tab) })
 }

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"gateway/bridge/capture"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory"
+	"gateway/bridge/tab/capture"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

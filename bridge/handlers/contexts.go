@@ -10,7 +10,7 @@ import (
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -24,7 +24,7 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	if _, err := vault.In(call.Home).Path(name); err != nil {
 		return nil, err
 	}
-	take := func(holder sitedata.Holder) error {
+	take := func(holder storage.Holder) error {
 		saved, err := holder.Take(ctx)
 		if len(saved.Local)+len(saved.Session) > 0 {
 			state.Origins = append(state.Origins, saved)
@@ -32,16 +32,16 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 		return err
 	}
 	var sites, elsewhere []string
-	holders := sitedata.Holders(tab.Tab)
+	holders := storage.Holders(tab.Tab)
 	for _, holder := range holders {
 		if err := take(holder); err != nil {
 			return nil, err
 		}
-		sites = append(sites, sitedata.Site(urlmatch.Host(holder.Origin)))
+		sites = append(sites, storage.Site(urlmatch.Host(holder.Origin)))
 	}
 	// A sign-in often passes through another origin of the site.
 	for _, origin := range call.Session.Visited() {
-		if (args.All || sitedata.Site(urlmatch.Host(origin)) == sitedata.Site(state.Domain)) && holderOf(holders, vault.Origin{Origin: origin}) == nil {
+		if (args.All || storage.Site(urlmatch.Host(origin)) == storage.Site(state.Domain)) && holderOf(holders, vault.Origin{Origin: origin}) == nil {
 			elsewhere = append(elsewhere, origin)
 		}
 	}
@@ -50,13 +50,13 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 		if err != nil {
 			return err
 		}
-		return take(sitedata.Holder{Doc: doc, Origin: origin})
+		return take(storage.Holder{Doc: doc, Origin: origin})
 	})
-	if sites = append(sites, sitedata.Site(state.Domain)); args.All {
+	if sites = append(sites, storage.Site(state.Domain)); args.All {
 		sites = nil
 	}
 	if err == nil {
-		state.Cookies, err = sitedata.Cookies(ctx, tab.Tab, sites...)
+		state.Cookies, err = storage.Cookies(ctx, tab.Tab, sites...)
 		state.Cookies = slices.DeleteFunc(state.Cookies, call.isDenied)
 	}
 	if err != nil {
@@ -85,8 +85,8 @@ func inErrand[T any](ctx context.Context, call Call, items []T, do func(*session
 	})
 }
 
-func holderOf(holders []sitedata.Holder, saved vault.Origin) *sitedata.Holder {
-	if at := slices.IndexFunc(holders, func(holder sitedata.Holder) bool { return holder.Holds(saved) }); at >= 0 {
+func holderOf(holders []storage.Holder, saved vault.Origin) *storage.Holder {
+	if at := slices.IndexFunc(holders, func(holder storage.Holder) bool { return holder.Holds(saved) }); at >= 0 {
 		return &holders[at]
 	}
 	return nil
@@ -111,7 +111,7 @@ func openContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	}
 	ctx, cancel := tab.Responsive(ctx)
 	defer cancel()
-	left, err := sitedata.SetCookies(ctx, tab.Tab, state.Cookies)
+	left, err := storage.SetCookies(ctx, tab.Tab, state.Cookies)
 	if err != nil {
 		return nil, err
 	}
@@ -136,9 +136,9 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 		if err != nil {
 			return err
 		}
-		return sitedata.Holder{Doc: doc}.Put(ctx, saved)
+		return storage.Holder{Doc: doc}.Put(ctx, saved)
 	}
-	holders := sitedata.Holders(tab.Tab)
+	holders := storage.Holders(tab.Tab)
 	absent := slices.DeleteFunc(slices.Clone(origins), func(saved vault.Origin) bool { return holderOf(holders, saved) != nil })
 	if !slices.ContainsFunc(absent, func(saved vault.Origin) bool { return len(saved.Session) > 0 }) {
 		for _, saved := range origins {

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/condition"
 	"gateway/bridge/crawl"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/search"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/wait"
 	"gateway/bridge/tree"
 	"gateway/bridge/web"
 	"gateway/libs/catalog"
@@ -141,7 +141,7 @@ func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) 
 	result = &catalog.Prerendered{}
 	job, end := call.newJob(catalog.CrawlKind, args.SignedIn, args.Index, &result.Status)
 	defer end()
-	result.Pages = job.Warm(ctx, urls, condition.Millis(args.IdleMs, warmRest))
+	result.Pages = job.Warm(ctx, urls, wait.Millis(args.IdleMs, warmRest))
 	if len(urls) < len(args.URLs) {
 		result.Note("only the first " + catalog.Count(len(urls), "URL") + " were loaded")
 	}

@@ -8,7 +8,7 @@ import (
 
 	"gateway/bridge/match"
 	"gateway/bridge/session"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

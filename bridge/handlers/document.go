@@ -11,10 +11,10 @@ import (
 
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/condition"
-	"gateway/bridge/page"
 	"gateway/bridge/session"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -28,7 +28,7 @@ const (
 func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*catalog.Snapshot, error) {
 	if args.IdleMs > 0 {
 		resting := catalog.Condition{Type: "stable", Target: "nodes", HoldMs: &args.IdleMs}
-		if _, _, _, err := await(ctx, call, condition.Wait{Conditions: []catalog.Condition{resting}, Timeout: condition.Millis(&args.IdleMs, 0) + restLimit}); err != nil {
+		if _, _, _, err := await(ctx, call, wait.Wait{Conditions: []catalog.Condition{resting}, Timeout: wait.Millis(&args.IdleMs, 0) + restLimit}); err != nil {
 			return nil, err
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/condition"
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -19,7 +19,7 @@ const (
 )
 
 func listDownloads(ctx context.Context, call Call, args catalog.DownloadsArgs) (*catalog.Downloads, error) {
-	timeout, from := condition.Millis(args.TimeoutMs, downloadTimeout), lastAction(call)
+	timeout, from := wait.Millis(args.TimeoutMs, downloadTimeout), lastAction(call)
 	waited := map[string]bool{}
 	for deadline := time.Now().Add(timeout); ; {
 		all := call.Session.Downloads.List(call.Session.Name)

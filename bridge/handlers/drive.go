@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/condition"
 	"gateway/bridge/decide"
 	"gateway/bridge/drive"
-	"gateway/bridge/page"
 	"gateway/bridge/session"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -56,7 +56,7 @@ func (d driving) readScene(ctx context.Context, _ Call, tab *session.Tab, _ cata
 }
 
 func (d driving) Holds(ctx context.Context, wanted catalog.Condition) (bool, error) {
-	_, _, holds, err := await(ctx, d.call, condition.Once([]catalog.Condition{wanted}))
+	_, _, holds, err := await(ctx, d.call, wait.Once([]catalog.Condition{wanted}))
 	return holds, err
 }
 

@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 
-	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/emulate"
 	"gateway/libs/catalog"
 )
 
-func emulate(ctx context.Context, call Call, tab *session.Tab, args catalog.EmulateArgs) (*catalog.Emulated, error) {
-	err := call.Session.Arrange(ctx, tab, func(setup *environment.Setup) (err error) {
-		setup.Emulation, err = environment.Merge(setup.Emulation, args)
+func emulateDevice(ctx context.Context, call Call, tab *session.Tab, args catalog.EmulateArgs) (*catalog.Emulated, error) {
+	err := call.Session.Arrange(ctx, tab, func(setup *emulate.Setup) (err error) {
+		setup.Emulation, err = emulate.Merge(setup.Emulation, args)
 		return err
 	})
 	if err != nil {
@@ -50,7 +50,7 @@ func route(ctx context.Context, call Call, tab *session.Tab, args catalog.RouteA
 		args.URL = urlmatch.Origin(tab.URL())
 	}
 	call.noteGivenSecret("password", args.Password)
-	err := call.Session.Arrange(ctx, tab, func(setup *environment.Setup) (err error) {
+	err := call.Session.Arrange(ctx, tab, func(setup *emulate.Setup) (err error) {
 		if args.Remove {
 			setup.Rules, err = setup.Rules.Without(args.URL)
 		} else if args.Does() != "" {

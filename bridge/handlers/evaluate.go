@@ -14,9 +14,10 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/condition"
-	"gateway/bridge/page"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/script"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -45,7 +46,7 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	if err := tab.AwaitAnswer(ctx); err != nil {
 		return nil, err
 	}
-	limit := condition.Millis(args.TimeoutMs, condition.DefaultTimeout)
+	limit := wait.Millis(args.TimeoutMs, wait.DefaultTimeout)
 	page.ExtendPatience(ctx, limit+time.Second)
 	ctx, cancel = context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -102,7 +103,7 @@ func sendScript[P, R any](
 func (s *scriptSender) stop() (pageIsFree bool) { return s.latest == nil || s.latest.Stop() }
 
 // runScript runs the caller's own script in the page's world, and returns its value as JSON.
-func runScript(ctx context.Context, sender *scriptSender, script string, given catalog.Object) (json.RawMessage, error) {
+func runScript(ctx context.Context, sender *scriptSender, source string, given catalog.Object) (json.RawMessage, error) {
 	ran := ""
 	run := func(source string) (runtime.EvaluateResult, error) {
 		ran = source
@@ -120,13 +121,13 @@ func runScript(ctx context.Context, sender *scriptSender, script string, given c
 	var arguments []*runtime.CallArgument
 	if given != nil {
 		arguments = page.Arguments(given)
-		if got, err = run("(async (args) => (\n" + strings.TrimRight(script, "; \t\n") + "\n))"); fails(got, "") {
-			got, err = run("(async (args) => {\n" + script + "\n})")
+		if got, err = run("(async (args) => (\n" + strings.TrimRight(source, "; \t\n") + "\n))"); fails(got, "") {
+			got, err = run("(async (args) => {\n" + source + "\n})")
 		}
-	} else if got, err = run(script); fails(got, "Illegal return") {
-		got, err = run("(async () => {\n" + script + "\n})")
+	} else if got, err = run(source); fails(got, "Illegal return") {
+		got, err = run("(async () => {\n" + source + "\n})")
 	} else if fails(got, "Function statements require") {
-		got, err = run("(" + script + "\n)")
+		got, err = run("(" + source + "\n)")
 	}
 	// Only a script that is a function is called. One that ends by assigning a handler also has a function as its value.
 	if err == nil && got.ExceptionDetails == nil && got.Result.Type == "function" && !strings.HasPrefix(opening.ReplaceAllString(ran, ""), opening.ReplaceAllString(got.Result.Description, "")) {
@@ -135,7 +136,7 @@ func runScript(ctx context.Context, sender *scriptSender, script string, given c
 	if err == nil && got.ExceptionDetails == nil && got.Result.ObjectID != "" {
 		var settled runtime.CallFunctionOnResult
 		settled, err = sendScript(ctx, sender, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: page.ValueScript, ObjectID: got.Result.ObjectID, Arguments: arguments, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
+			FunctionDeclaration: script.ToPlainValue, ObjectID: got.Result.ObjectID, Arguments: arguments, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
 		})
 		got.Result, got.ExceptionDetails = settled.Result, settled.ExceptionDetails
 	}
@@ -143,7 +144,7 @@ func runScript(ctx context.Context, sender *scriptSender, script string, given c
 	case err != nil:
 		return nil, err
 	case got.ExceptionDetails != nil:
-		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).Try("correct the script")
+		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).Try("correct the source")
 	case got.Result.UnserializableValue != "":
 		return json.RawMessage(catalog.Quote(string(got.Result.UnserializableValue))), nil
 	case len(got.Result.Value) == 0:

@@ -9,10 +9,10 @@ import (
 
 	"gateway/bridge/article"
 	"gateway/bridge/document"
-	"gateway/bridge/page"
 	"gateway/bridge/pagedata"
 	"gateway/bridge/rows"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/page"
 	"gateway/bridge/tree"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

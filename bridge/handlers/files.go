@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

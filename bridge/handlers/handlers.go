@@ -8,12 +8,12 @@ import (
 
 	"gateway/bridge/desk"
 	"gateway/bridge/desktop"
-	"gateway/bridge/page"
 	"gateway/bridge/pairing"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 	"gateway/bridge/video"
-	"gateway/bridge/view"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -74,7 +74,7 @@ func All() Table {
 	handle(t, catalog.TakeScreenshot, reading(takeScreenshot))
 	handle(t, catalog.WaitFor, waitFor)
 	handle(t, catalog.Expect, expect)
-	handle(t, catalog.Act, working(act))
+	handle(t, catalog.Act, working(performSteps))
 	handle(t, catalog.PressKey, working(pressKey))
 	handle(t, catalog.ScrollPage, working(scrollPage))
 	handle(t, catalog.FillForm, working(fillForm))
@@ -114,7 +114,7 @@ func All() Table {
 	handle(t, catalog.QueryJSON, queryJSON)
 	handle(t, catalog.ListDownloads, listDownloads)
 
-	handle(t, catalog.Emulate, prompt(emulate))
+	handle(t, catalog.Emulate, prompt(emulateDevice))
 	handle(t, catalog.RouteRequests, prompt(route))
 	handle(t, catalog.Cookies, prompt(cookies))
 	handle(t, catalog.Storage, prompt(webStorage))

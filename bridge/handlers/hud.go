@@ -12,12 +12,12 @@ import (
 
 	pagedomain "github.com/chromedp/cdproto/page"
 
-	"gateway/bridge/action"
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/desk"
 	"gateway/bridge/model"
-	"gateway/bridge/screenshot"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/screenshot"
 	"gateway/libs/catalog"
 	"gateway/libs/client"
 	"gateway/libs/mcpsetup"
@@ -112,7 +112,7 @@ func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, e
 	case "back", "forward", "reload":
 		tab.StopScripts(ctx)
 		tab.ForgetCrash()
-		err = action.StartTraversal(ctx, tab.Tab, args.Action)
+		err = act.StartTraversal(ctx, tab.Tab, args.Action)
 	case "close":
 		err = call.Session.Shut(ctx, tab)
 	case "switch":

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"gateway/bridge/desk"
-	"gateway/bridge/environment"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/emulate"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -133,7 +133,7 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 	ctx, cancel := context.WithTimeout(ctx, readLimit+readLimit)
 	defer cancel()
 	err = cmp.Or(call.Manager.Load(ctx), call.Session.Errand(ctx, func(tab *session.Tab) error {
-		if environment.LimitSockets(tab.Session, call.Manager.Policy).Wait(ctx, nil) != nil {
+		if emulate.LimitSockets(tab.Session, call.Manager.Policy).Wait(ctx, nil) != nil {
 			sockets = problem.New(problem.NotSupported, "this browser cannot hold WebSockets to the domain rules").Try("update it, or run gw-browser install --download")
 		}
 		top, err := tab.Top(ctx)

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gateway/bridge/capture"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/jsonquery"
+	"gateway/bridge/tab/capture"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/condition"
-	"gateway/bridge/screenshot"
 	"gateway/bridge/session"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/screenshot"
+	"gateway/bridge/tab/view"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -129,7 +129,7 @@ func takeScreenshot(ctx context.Context, call Call, tab *session.Tab, args catal
 }
 
 // await runs a wait on the call's tab, taking its queue for each poll only.
-func await(ctx context.Context, call Call, wait condition.Wait) (tab *session.Tab, checks catalog.Checks, met bool, err error) {
+func await(ctx context.Context, call Call, wait wait.Wait) (tab *session.Tab, checks catalog.Checks, met bool, err error) {
 	if tab, err = call.usedTab(ctx); err == nil {
 		err = tab.Blocked()
 	}
@@ -149,8 +149,8 @@ func await(ctx context.Context, call Call, wait condition.Wait) (tab *session.Ta
 }
 
 func waitFor(ctx context.Context, call Call, args catalog.WaitArgs) (*catalog.Waited, error) {
-	timeout := condition.Millis(args.TimeoutMs, condition.DefaultTimeout)
-	tab, checks, met, err := await(ctx, call, condition.Wait{
+	timeout := wait.Millis(args.TimeoutMs, wait.DefaultTimeout)
+	tab, checks, met, err := await(ctx, call, wait.Wait{
 		Conditions: args.Conditions, All: args.Require == "all", Timeout: timeout, Poll: time.Duration(args.PollMs) * time.Millisecond,
 	})
 	if err != nil {
@@ -175,7 +175,7 @@ func waitFor(ctx context.Context, call Call, args catalog.WaitArgs) (*catalog.Wa
 }
 
 func expect(ctx context.Context, call Call, args catalog.ExpectArgs) (*catalog.Expected, error) {
-	_, checks, met, err := await(ctx, call, condition.Once(args.Conditions))
+	_, checks, met, err := await(ctx, call, wait.Once(args.Conditions))
 	if err != nil {
 		return nil, err
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/action"
-	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 
@@ -25,7 +25,7 @@ func sceneOfCall(ctx context.Context, tool *catalog.Entry, tab *session.Tab) pol
 	}
 	return func() (policy.Scene, error) {
 		if !RunsScripts(tool) && !slices.Contains(sendingTools, tool) {
-			return action.PageScene(tab.Tab), nil
+			return act.PageScene(tab.Tab), nil
 		}
 		release, err := tab.Enqueue(ctx)
 		if err != nil {
@@ -43,10 +43,10 @@ func sceneOfTab(ctx context.Context, tab *session.Tab) policy.SceneReader {
 		defer cancel()
 		ctx, cancel = tab.Responsive(ctx)
 		defer cancel()
-		if scene, err := action.FormScene(ctx, tab.Tab, page.Ref{}); err == nil {
+		if scene, err := act.FormScene(ctx, tab.Tab, page.Ref{}); err == nil {
 			return scene, nil
 		}
 		// The call may be the very one that answers the dialog, or stops the script, that keeps the page from answering.
-		return action.PageScene(tab.Tab), nil
+		return act.PageScene(tab.Tab), nil
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"gateway/bridge/action"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
 	"gateway/libs/catalog"
 )
 
@@ -66,7 +66,7 @@ func (c Call) permitNearSecret(ctx context.Context, tab *session.Tab, what strin
 	if !inReach {
 		return err
 	}
-	return c.Manager.Policy.NearSecret(c.Session.Caller, what, action.PageScene(tab.Tab))
+	return c.Manager.Policy.NearSecret(c.Session.Caller, what, act.PageScene(tab.Tab))
 }
 
 // permitScript is permitNearSecret for a script, unless the person's settings have had the call confirmed already.

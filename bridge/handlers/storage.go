@@ -9,12 +9,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/page"
 	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -33,17 +33,17 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 	if args.Action == "set" {
 		return setCookie(ctx, tab, host, args)
 	}
-	found, err := sitedata.Cookies(ctx, tab.Tab)
+	found, err := storage.Cookies(ctx, tab.Tab)
 	if err != nil {
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(c catalog.Cookie) bool {
-		return call.isDenied(c) || !args.All && sitedata.Site(c.Domain) != sitedata.Site(host) || args.Name != "" && c.Name != args.Name
+		return call.isDenied(c) || !args.All && storage.Site(c.Domain) != storage.Site(host) || args.Name != "" && c.Name != args.Name
 	})
 	if args.Action == "get" {
 		return &catalog.CookieList{Cookies: found}, nil
 	}
-	if err := sitedata.DeleteCookies(ctx, tab.Tab, found); err != nil {
+	if err := storage.DeleteCookies(ctx, tab.Tab, found); err != nil {
 		return nil, err
 	}
 	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + catalog.Count(len(found), "cookie")}}, nil
@@ -59,7 +59,7 @@ func setCookie(ctx context.Context, tab *session.Tab, host string, args catalog.
 		Name: args.Name, Value: string(*args.Value), Domain: cmp.Or(args.Domain, host), Path: cmp.Or(args.Path, "/"), Expires: args.Expires,
 		HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite,
 	}
-	left, err := sitedata.SetCookies(ctx, tab.Tab, []catalog.Cookie{cookie})
+	left, err := storage.SetCookies(ctx, tab.Tab, []catalog.Cookie{cookie})
 	if err == nil && len(left) > 0 {
 		err = problem.New(problem.BadRequest, "the browser does not take the cookie %.60q", args.Name).
 			Try("it must not have expired, hold a semicolon or be over 4096 bytes, and needs secure for same_site None or a name that begins __Secure- or __Host-")
@@ -75,18 +75,18 @@ func webStorage(ctx context.Context, _ Call, tab *session.Tab, args catalog.Stor
 	if err != nil {
 		return nil, err
 	}
-	area, result := cmp.Or(args.Area, sitedata.Local), &catalog.Stored{Origin: urlmatch.Origin(tab.URL())}
+	area, result := cmp.Or(args.Area, storage.Local), &catalog.Stored{Origin: urlmatch.Origin(tab.URL())}
 	switch args.Action {
 	case "set":
 		result.Message = fmt.Sprintf("set %s in %sStorage", args.Name, area)
-		err = sitedata.Write(ctx, top, area, []vault.Item{{Name: json.RawMessage(catalog.Quote(args.Name)), Value: json.RawMessage(catalog.Quote(string(*args.Value)))}})
+		err = storage.Write(ctx, top, area, []vault.Item{{Name: json.RawMessage(catalog.Quote(args.Name)), Value: json.RawMessage(catalog.Quote(string(*args.Value)))}})
 	case "clear":
 		var gone int
 		gone, err = page.Call[int](ctx, top, "clearStorage", area, args.Name)
 		result.Message = fmt.Sprintf("cleared %s from %sStorage", catalog.Count(gone, "item"), area)
 	default:
 		var items []vault.Item
-		items, err = sitedata.Read(ctx, top, area)
+		items, err = storage.Read(ctx, top, area)
 		result.Items = map[string]string{}
 		for _, item := range items {
 			var name, value string
@@ -110,7 +110,7 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 	result := &catalog.Clipped{}
 	err := call.Session.Errand(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
-			if err := environment.Permit(tab.Tab, clipboardOrigin, permission, "granted").Wait(ctx, nil); err != nil {
+			if err := emulate.Permit(tab.Tab, clipboardOrigin, permission, "granted").Wait(ctx, nil); err != nil {
 				return err
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"gateway/bridge/action"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
 	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -84,7 +84,7 @@ func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result
 	}
 	if mark := cmp.Or(named.Ref, named.Mark); mark != nil && before != nil {
 		if step.At, err = inTurn(ctx, before, 0, func(ctx context.Context) (*catalog.Target, error) {
-			kept, err := action.Keep(ctx, before.Reader, *mark)
+			kept, err := act.Keep(ctx, before.Reader, *mark)
 			return &kept, err
 		}); err != nil {
 			step.At = nil

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gateway/bridge/action"
-	"gateway/bridge/condition"
 	"gateway/bridge/recipe"
 	"gateway/bridge/replay"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -52,7 +52,7 @@ func (p *replayer) vet(ctx context.Context, runs []replay.Vars) error {
 		if conditions = slices.DeleteFunc(conditions, func(c catalog.Condition) bool { return c.Selector+c.Regex == "" }); len(conditions) > 0 && flaws.Err() == nil {
 			// Only the browser knows which selectors and patterns it takes.
 			_, err := prompt(func(ctx context.Context, _ Call, tab *session.Tab, _ struct{}) (*struct{}, error) {
-				return nil, condition.Validate(ctx, tab.Reader, conditions)
+				return nil, wait.Validate(ctx, tab.Reader, conditions)
 			})(ctx, p.call, struct{}{})
 			if problem.Is(err, problem.BadRequest) {
 				flaws.Add(step.Line, err)
@@ -77,7 +77,7 @@ func (p *replayer) vetStep(step *recipe.Step, args []byte, known, checking bool,
 				one.Files[i], err = p.call.path(one.Files[i])
 			}
 			if err == nil && known && (!checking || len(one.Files) == 0) {
-				err = action.Check(one)
+				err = act.Check(one)
 			}
 		}
 		return append(probes, acts.AwaitConditions...), err

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/condition"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 )
 
@@ -23,7 +23,7 @@ func pastes(step catalog.Step) bool {
 	return step.Button == "middle" || step.Action == "press" && pasteKey.MatchString(strings.Join(append(slices.Clone(step.Modifiers), orDefault(step.Text, "")), "+"))
 }
 
-func act(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
+func performSteps(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
 	for _, step := range args.Steps {
 		if pastes(step) && call.Session.Confined("") != nil {
 			return nil, call.Session.Confined("pasting from the clipboard")
@@ -50,12 +50,12 @@ func act(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs)
 }
 
 func pressKey(ctx context.Context, call Call, tab *session.Tab, args catalog.PressKeyArgs) (*catalog.Acted, error) {
-	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "press", Text: &args.Key}}})
+	return performSteps(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "press", Text: &args.Key}}})
 }
 
 func scrollPage(ctx context.Context, call Call, tab *session.Tab, args catalog.ScrollArgs) (*catalog.Acted, error) {
 	step := catalog.Step{Action: "scroll", Direction: args.Direction, Amount: new(orDefault(args.Amount, defaultScroll))}
-	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{step}})
+	return performSteps(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{step}})
 }
 
 func fillForm(ctx context.Context, _ Call, tab *session.Tab, args catalog.FillFormArgs) (*catalog.Acted, error) {
@@ -63,7 +63,7 @@ func fillForm(ctx context.Context, _ Call, tab *session.Tab, args catalog.FillFo
 }
 
 func handleDialog(ctx context.Context, call Call, tab *session.Tab, args catalog.DialogArgs) (*catalog.Acted, error) {
-	return act(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: &args.Accept, Text: args.Text}}})
+	return performSteps(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: &args.Accept, Text: args.Text}}})
 }
 
 func dismissConsent(ctx context.Context, _ Call, tab *session.Tab, _ catalog.NoArgs) (*catalog.Dismissed, error) {
@@ -85,5 +85,5 @@ func callPageTool(ctx context.Context, call Call, tab *session.Tab, args catalog
 	if err != nil {
 		return nil, err
 	}
-	return tab.Actor.CallPageTool(ctx, tab.PageTools, tool, args.Args, condition.Millis(args.TimeoutMs, condition.DefaultTimeout))
+	return tab.Actor.CallPageTool(ctx, tab.PageTools, tool, args.Args, wait.Millis(args.TimeoutMs, wait.DefaultTimeout))
 }

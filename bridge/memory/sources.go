@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/capture"
 	"gateway/bridge/document"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/sensitive"
+	"gateway/bridge/tab/capture"
 	"gateway/libs/catalog"
 )
 

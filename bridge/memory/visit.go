@@ -12,8 +12,8 @@ import (
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/lull"
 	"gateway/bridge/memory/store"
-	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 

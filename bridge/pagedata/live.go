@@ -3,7 +3,8 @@ package pagedata
 import (
 	"context"
 
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/script"
 	"gateway/bridge/tree"
 )
 
@@ -20,7 +21,7 @@ func Read(ctx context.Context, tab *page.Tab, withGlobals bool) (*tree.Page, map
 		} `json:"result"`
 	}
 	if err == nil && withGlobals {
-		err = top.CallInPage(page.GlobalsScript).Wait(ctx, &globals)
+		err = top.CallInPage(script.ReadGlobals).Wait(ctx, &globals)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -13,11 +13,11 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"gateway/bridge/cast"
 	"gateway/bridge/desk"
 	"gateway/bridge/handlers"
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/screencast"
 	"gateway/libs/catalog"
 )
 
@@ -141,7 +141,7 @@ func (l *live) listen(ctx context.Context) {
 }
 
 // show sends a tab's frames, each after its serial and the viewport's size, and where the pointer goes.
-func (l *live) show(ctx context.Context, viewer *cast.Viewer, serial uint32, drawn <-chan struct{}) {
+func (l *live) show(ctx context.Context, viewer *screencast.Viewer, serial uint32, drawn <-chan struct{}) {
 	defer panics.Log("showing a tab in the HUD")
 	defer viewer.Close()
 	for ready := true; ctx.Err() == nil; {

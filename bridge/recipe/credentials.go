@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/capture"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/sensitive"
+	"gateway/bridge/tab/capture"
 	"gateway/bridge/trail"
 )
 

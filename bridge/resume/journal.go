@@ -17,9 +17,9 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/page"
 	"gateway/bridge/security/vault"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/storage"
 )
 
 const (
@@ -44,7 +44,7 @@ func (c Changes) Replay(ctx context.Context, doc *page.Doc, area string) error {
 			return err
 		}
 	}
-	return sitedata.Write(ctx, doc, area, c.Items)
+	return storage.Write(ctx, doc, area, c.Items)
 }
 
 // Journal follows changes to web storage. Hearing of them costs a page nothing, where reading its storage would.

@@ -12,7 +12,7 @@ import (
 
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/rows"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/storage"
 	"gateway/bridge/tree"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -80,7 +80,7 @@ func leadsOut(p *tree.Page, address string, public bool) bool {
 		path, _, _ := strings.Cut(urlmatch.Canonical(address), "?")
 		return path
 	}
-	if public && sitedata.Site(urlmatch.Host(address)) == sitedata.Site(urlmatch.Host(p.Address)) {
+	if public && storage.Site(urlmatch.Host(address)) == storage.Site(urlmatch.Host(p.Address)) {
 		return false
 	}
 	return path(address) != "" && path(address) != path(p.Address)
@@ -90,7 +90,7 @@ func leadsOut(p *tree.Page, address string, public bool) bool {
 func destination(p *tree.Page, link *html.Node) string {
 	address := p.Resolve(tree.Attr(link, "href"))
 	parsed, err := url.Parse(address)
-	if err != nil || sitedata.Site(parsed.Hostname()) != sitedata.Site(urlmatch.Host(p.Address)) {
+	if err != nil || storage.Site(parsed.Hostname()) != storage.Site(urlmatch.Host(p.Address)) {
 		return address
 	}
 	for _, name := range []string{"uddg", "url", "q", "u"} {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"sync/atomic"
 
-	"gateway/bridge/action"
 	"gateway/bridge/chromium/browser"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/view"
 )
 
 // Background is a tab that no session sees, for reading pages. Nobody is there to answer its dialogs,
@@ -34,7 +34,7 @@ func (s *Session) backgroundIn(ctx context.Context, running browser.Browser, in 
 	}
 	tab.DismissDialogs()
 	tab.Reader = &view.Reader{Tab: tab.Tab}
-	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: func() bool { return false }}
+	tab.Actor = &act.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: func() bool { return false }}
 	return &Background{Tab: tab, Close: end, IsGuest: isGuest}, nil
 }
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/page"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 )
 

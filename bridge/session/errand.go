@@ -13,9 +13,9 @@ import (
 
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/page"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -67,12 +67,12 @@ func (s *Session) openErrand(ctx context.Context, running browser.Browser, parti
 // Stub shows an empty page of an origin, without asking its server, and returns its document. That reaches the origin's
 // storage. With under set it is a frame in an empty page of that origin.
 func (t *Tab) Stub(ctx context.Context, origin, under string) (doc *page.Doc, err error) {
-	rules, _ := environment.Rules{}.With(catalog.Route{HTTPStatus: 200, ContentType: "text/html"}) // Both rules are valid.
+	rules, _ := emulate.Rules{}.With(catalog.Route{HTTPStatus: 200, ContentType: "text/html"}) // Both rules are valid.
 	if under != "" {
 		framing := catalog.JSONText(`<iframe src="` + html.EscapeString(origin+stubPath) + `"></iframe>`)
 		rules, _ = rules.With(catalog.Route{URL: under + stubPath, Body: &framing, ContentType: "text/html"})
 	}
-	if err := t.environment.Set(environment.Setup{Rules: rules})(ctx); err != nil {
+	if err := t.environment.Set(emulate.Setup{Rules: rules})(ctx); err != nil {
 		return nil, err
 	}
 	old := t.Current()

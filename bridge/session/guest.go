@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"gateway/bridge/chromium/browser"
-	"gateway/bridge/environment"
+	"gateway/bridge/tab/emulate"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 )
@@ -87,7 +87,7 @@ func (g *Guest) discard() {
 }
 
 // withoutSignIns returns the rules that block or mock. Any header that a rule adds may be a credential.
-func withoutSignIns(rules environment.Rules) environment.Rules {
+func withoutSignIns(rules emulate.Rules) emulate.Rules {
 	kept := slices.Clone(rules)
 	for i := range kept {
 		kept[i].Headers, kept[i].Username, kept[i].Password = nil, "", ""

@@ -11,7 +11,7 @@ import (
 
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/resume"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 )
 
@@ -99,7 +99,7 @@ func (m *Manager) checkpoint(last bool) {
 	}
 	before := maps.Clone(m.keeper.records)
 	m.mu.Unlock()
-	cookies, err := sitedata.ProfileCookies(ctx, running.Root())
+	cookies, err := storage.ProfileCookies(ctx, running.Root())
 	m.mu.Lock()
 	if err == nil && m.browser == running && !m.foreign() {
 		m.keeper.cookies = cookies

@@ -15,9 +15,9 @@ import (
 
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/environment"
-	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
 )
 
 const mostFolders = 50
@@ -51,7 +51,7 @@ func (m *Manager) screen(ctx context.Context, running browser.Browser) error {
 		m.spare.environment.RenewLimits()
 	}
 	for _, worker := range m.workers {
-		environment.LimitSockets(worker, m.Policy)
+		emulate.LimitSockets(worker, m.Policy)
 	}
 	m.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, prepareLimit)
@@ -132,7 +132,7 @@ func (m *Manager) WorkerStarted(session *cdp.Session, info *target.Info) {
 	m.workers[info.TargetID] = session
 	start := func() {
 		cdp.Post(session, network.Enable, network.EnableParams{})
-		if environment.LimitSockets(session, m.Policy); info.Type == "shared_worker" {
+		if emulate.LimitSockets(session, m.Policy); info.Type == "shared_worker" {
 			// The browser does not hold this kind's sockets to any rule.
 			cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "delete WebSocket; delete WebSocketStream"})
 		}

@@ -12,17 +12,17 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/capture"
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/chromium/download"
-	"gateway/bridge/environment"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/page"
 	"gateway/bridge/resume"
 	"gateway/bridge/security/policy"
-	"gateway/bridge/webmcp"
+	"gateway/bridge/tab/capture"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/webmcp"
 	"gateway/libs/catalog"
 )
 
@@ -49,11 +49,11 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 		opener = nil
 	}
 	// A tab that a page opens must have its session's setup before its first request.
-	var setup environment.Setup
+	var setup emulate.Setup
 	if opener != nil {
 		setup = opener.session.setup
 	}
-	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: environment.New(setup, m.Policy), journal: resume.Watcher{Local: &m.keeper.local, Stir: m.stir}}
+	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: emulate.New(setup, m.Policy), journal: resume.Watcher{Local: &m.keeper.local, Stir: m.stir}}
 	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, &tab.Cast, &tab.hand, socketLog{m, tab}}
 	if m.foreign() {
 		tab.environment.Screener = m

@@ -13,7 +13,7 @@ import (
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/resume"
 	"gateway/bridge/security/policy"
-	"gateway/bridge/sitedata"
+	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -76,7 +76,7 @@ func (m *Manager) restoreCookies(ctx context.Context, running browser.Browser) e
 	if m.stir(); !lost {
 		return nil
 	}
-	return sitedata.RestoreProfileCookies(ctx, running.Root(), cookies)
+	return storage.RestoreProfileCookies(ctx, running.Root(), cookies)
 }
 
 // confirmAlive clears away a browser that has just been killed, or is frozen, before a call can do anything in it.
@@ -164,7 +164,7 @@ func (s *Session) replayLocal(ctx context.Context) error {
 		return nil
 	}
 	return s.Errand(ctx, func(tab *Tab) error {
-		tab.replay(ctx, changes, sitedata.Local)
+		tab.replay(ctx, changes, storage.Local)
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.keeper.unreplayed = nil
@@ -236,7 +236,7 @@ func (t *Tab) reload(ctx context.Context, saved resume.Tab) error {
 	}
 	defer release()
 	if len(saved.Storage) > 0 {
-		t.replay(ctx, saved.Storage, sitedata.Session)
+		t.replay(ctx, saved.Storage, storage.Session)
 		if err := t.Unstub(ctx); err != nil {
 			return err
 		}

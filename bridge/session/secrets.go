@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"gateway/bridge/action"
 	"gateway/bridge/security/redact"
+	"gateway/bridge/tab/act"
 )
 
 // Secret implements action.Keeper.
@@ -16,7 +16,7 @@ func (p person) Secret(ctx context.Context, name, origin string) (string, error)
 	text, err := p.manager.Secrets.Reveal(ctx, name, origin)
 	if err == nil && p.tab.environment.RunsMockedCode() {
 		what := "enter the secret " + name + " in a page whose HTML or scripts have come from a mock"
-		err = p.manager.Policy.NearSecret(p.Caller, what, action.PageScene(p.tab.Tab))
+		err = p.manager.Policy.NearSecret(p.Caller, what, act.PageScene(p.tab.Tab))
 	}
 	if err != nil {
 		return "", err

@@ -11,15 +11,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gateway/bridge/action"
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/download"
-	"gateway/bridge/environment"
 	"gateway/bridge/memory"
-	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 	"gateway/bridge/trail"
-	"gateway/bridge/view"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -57,7 +57,7 @@ type Session struct {
 	// lastUsed is the tab of the latest page tool, or nil if the active tab has been chosen since.
 	lastUsed *Tab
 	notices  []string
-	setup    environment.Setup
+	setup    emulate.Setup
 	// usedAt is when a caller last asked for it.
 	usedAt time.Time
 	// folders are where its pages' files may be.
@@ -80,7 +80,7 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.admit})
 	tab.session, tab.opener, s.used = s, opener, true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
-	tab.Actor = &action.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s, tab}, Trail: &s.Trail}
+	tab.Actor = &act.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s, tab}, Trail: &s.Trail}
 	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
 	tab.Actor.Leaving, tab.Actor.Pointed = tab.Visits.Leave, tab.Cast.Point
 	tab.environment.Set(s.setup)

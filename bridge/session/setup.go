@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto"
 
-	"gateway/bridge/environment"
+	"gateway/bridge/tab/emulate"
 	"gateway/libs/problem"
 )
 
@@ -17,7 +17,7 @@ import (
 const otherTabLimit = 2 * time.Second
 
 // Setup returns what the session's tabs are given.
-func (s *Session) Setup() environment.Setup {
+func (s *Session) Setup() emulate.Setup {
 	s.manager.mu.Lock()
 	defer s.manager.mu.Unlock()
 	return s.setup
@@ -28,7 +28,7 @@ func (s *Session) paced() bool {
 }
 
 // Arrange changes the setup of the session's tabs, present and future. If the browser refuses it, the old one stays.
-func (s *Session) Arrange(ctx context.Context, active *Tab, change func(*environment.Setup) error) error {
+func (s *Session) Arrange(ctx context.Context, active *Tab, change func(*emulate.Setup) error) error {
 	s.arranging.Lock()
 	defer s.arranging.Unlock()
 	old := s.Setup()
@@ -46,7 +46,7 @@ func (s *Session) Arrange(ctx context.Context, active *Tab, change func(*environ
 	return err
 }
 
-func (s *Session) apply(ctx context.Context, active *Tab, setup environment.Setup) (err error) {
+func (s *Session) apply(ctx context.Context, active *Tab, setup emulate.Setup) (err error) {
 	waits := map[*Tab]func(context.Context) error{}
 	s.manager.mu.Lock()
 	s.setup = setup

@@ -3,17 +3,17 @@ package session
 import (
 	"slices"
 
-	"gateway/bridge/action"
-	"gateway/bridge/capture"
-	"gateway/bridge/cast"
-	"gateway/bridge/environment"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory"
-	"gateway/bridge/page"
 	"gateway/bridge/resume"
+	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/capture"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/screencast"
+	"gateway/bridge/tab/view"
+	"gateway/bridge/tab/webmcp"
 	"gateway/bridge/trail"
-	"gateway/bridge/view"
-	"gateway/bridge/webmcp"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -22,13 +22,13 @@ import (
 type Tab struct {
 	*page.Tab
 	Reader    *view.Reader
-	Actor     *action.Actor
+	Actor     *act.Actor
 	Capture   *capture.Log
 	PageTools *webmcp.Tools
-	Cast      cast.Cast
+	Cast      screencast.Cast
 	Visits    *memory.Visits
 
-	environment *environment.Watcher
+	environment *emulate.Watcher
 	visited     visits
 	journal     resume.Watcher
 	hand        trail.Hand

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
 	"gateway/bridge/trail"
 )
 

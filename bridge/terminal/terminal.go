@@ -16,9 +16,9 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"github.com/creack/pty"
 
-	"gateway/bridge/page"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 

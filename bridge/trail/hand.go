@@ -13,7 +13,7 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/match"
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 

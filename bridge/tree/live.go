@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"gateway/bridge/page"
-	"gateway/bridge/view"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 )
 
 // Wanted says what to take of a tab. The zero value is all of it.

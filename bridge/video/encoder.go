@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/page"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"gateway/bridge/cast"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/screencast"
 	"gateway/libs/catalog"
 )
 
@@ -28,7 +28,7 @@ type recording struct {
 	encoder *encoder
 	file    *file
 	tab     *session.Tab
-	viewer  *cast.Viewer
+	viewer  *screencast.Viewer
 	// reveal lets the tab's secret fields be drawn as the page wishes again.
 	reveal func()
 	// drawn is the number of the viewer's frame that the encoder has.
@@ -47,7 +47,7 @@ type recording struct {
 const camera = "video"
 
 // look returns the picture of the tab in use, and the clicks since the last one.
-func (r *recording) look() (frame cast.Frame, clicks []catalog.Point) {
+func (r *recording) look() (frame screencast.Frame, clicks []catalog.Point) {
 	wait := min(pictureWait, time.Duration(r.config.IntervalMs)*time.Millisecond/4)
 	if tab := r.session.InUse(); tab != r.tab && tab != nil {
 		r.unwatch()
@@ -80,7 +80,7 @@ func (r *recording) unwatch() {
 }
 
 // sizeFor keeps a frame's shape, in the even numbers that the encoder needs.
-func sizeFor(frame cast.Frame) (width, height int) {
+func sizeFor(frame screencast.Frame) (width, height int) {
 	if frame.JPEG == nil {
 		return widest, 800
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 
-	"gateway/bridge/page"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 	"gateway/bridge/tree"
-	"gateway/bridge/view"
 	"gateway/libs/problem"
 )
 
