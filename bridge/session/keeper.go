@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/resume"
+	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 )
@@ -24,8 +24,8 @@ const (
 
 // keeper holds what is needed to bring the sessions back, and keeps it on disk.
 type keeper struct {
-	file  resume.File
-	local resume.Journal
+	file  restore.File
+	local restore.Journal
 	// loading reads the file, and unlocking gets its key.
 	loading, unlocking sync.Once
 	// replaying is held while localStorage is brought back.
@@ -37,10 +37,10 @@ type keeper struct {
 	failed    bool
 
 	// Guarded by the manager's lock.
-	records map[string]resume.Session
+	records map[string]restore.Session
 	cookies []catalog.Cookie
 	// unreplayed are the changes to localStorage that a lost browser may not have written.
-	unreplayed []resume.Changes
+	unreplayed []restore.Changes
 	// cookiesLost is set until a new browser has been given the cookies.
 	cookiesLost bool
 }
@@ -91,7 +91,7 @@ func (m *Manager) checkpoint(last bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), saveLimit)
 	defer cancel()
 	m.mu.Lock()
-	records := map[*Session]resume.Session{}
+	records := map[*Session]restore.Session{}
 	for _, s := range m.sessions {
 		if !s.Caller.Isolated && s.lost == "" {
 			records[s] = s.snapshot(false)
@@ -114,7 +114,7 @@ func (m *Manager) checkpoint(last bool) {
 	m.save(last)
 }
 
-func (k *keeper) set(name string, record resume.Session) {
+func (k *keeper) set(name string, record restore.Session) {
 	if k.records[name] = record; len(record.Tabs) == 0 {
 		delete(k.records, name)
 	}
@@ -122,30 +122,30 @@ func (k *keeper) set(name string, record resume.Session) {
 
 func (m *Manager) save(last bool) {
 	k := &m.keeper
-	k.report(k.file.Write(func() resume.State {
+	k.report(k.file.Write(func() restore.State {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		return resume.State{Orderly: last, Cookies: k.cookies, Local: slices.Concat(k.unreplayed, k.local.Changes(resume.FlushTime)), Sessions: maps.Clone(k.records)}
+		return restore.State{Orderly: last, Cookies: k.cookies, Local: slices.Concat(k.unreplayed, k.local.Changes(restore.FlushTime)), Sessions: maps.Clone(k.records)}
 	}))
 }
 
 // snapshot runs with the manager locked. With keepClosed set, the tabs that have closed since the last one stay.
-func (s *Session) snapshot(keepClosed bool) resume.Session {
+func (s *Session) snapshot(keepClosed bool) restore.Session {
 	old := s.manager.keeper.records[s.Name].Tabs
-	record := resume.Session{Emulation: s.setup.Emulation, Routes: s.setup.Rules.Routes(), Folders: s.folders}
+	record := restore.Session{Emulation: s.setup.Emulation, Routes: s.setup.Rules.Routes(), Folders: s.folders}
 	for _, tab := range s.tabs {
-		saved := resume.Tab{ID: tab.ID(), URL: tab.URL(), Active: tab == s.active, Storage: tab.journal.Own.Changes(0)}
+		saved := restore.Tab{ID: tab.ID(), URL: tab.URL(), Active: tab == s.active, Storage: tab.journal.Own.Changes(0)}
 		// To load the page that an unfinished action has led to could repeat that action.
 		if tab.Busy() || tab.Crash() != nil {
 			saved.URL = ""
-			if at := slices.IndexFunc(old, func(was resume.Tab) bool { return was.ID == saved.ID }); at >= 0 {
+			if at := slices.IndexFunc(old, func(was restore.Tab) bool { return was.ID == saved.ID }); at >= 0 {
 				saved.URL = old[at].URL
 			}
 		}
 		record.Tabs = append(record.Tabs, saved)
 	}
 	for _, was := range old {
-		if keepClosed && !slices.ContainsFunc(record.Tabs, func(tab resume.Tab) bool { return tab.ID == was.ID }) {
+		if keepClosed && !slices.ContainsFunc(record.Tabs, func(tab restore.Tab) bool { return tab.ID == was.ID }) {
 			record.Tabs = append(record.Tabs, was)
 		}
 	}
@@ -163,10 +163,10 @@ func (s *Session) record(without *Tab) {
 		return
 	}
 	old, record := m.keeper.records[s.Name], s.snapshot(true)
-	record.Tabs = slices.DeleteFunc(record.Tabs, func(tab resume.Tab) bool { return without != nil && tab.ID == without.ID() })
+	record.Tabs = slices.DeleteFunc(record.Tabs, func(tab restore.Tab) bool { return without != nil && tab.ID == without.ID() })
 	m.keeper.set(s.Name, record)
 	m.mu.Unlock()
-	if m.stir(); !slices.EqualFunc(old.Tabs, record.Tabs, func(a, b resume.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active }) {
+	if m.stir(); !slices.EqualFunc(old.Tabs, record.Tabs, func(a, b restore.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active }) {
 		m.save(false)
 	}
 }

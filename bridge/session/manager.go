@@ -1,4 +1,3 @@
-// Package session keeps the browser running and shares its tabs out among sessions.
 package session
 
 import (
@@ -16,9 +15,9 @@ import (
 	"gateway/bridge/chromium/download"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/memory"
-	"gateway/bridge/resume"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/secret"
+	"gateway/bridge/session/restore"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 )
@@ -79,7 +78,7 @@ func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Man
 		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, Memory: memory.New(dir, limits, secrets.Scrubber.Text), downloads: download.In(dir),
 		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{}, taking: map[target.ID]bool{},
 	}
-	m.isolatedMarks, m.keeper.file.Home, m.keeper.records = m.counters.counter("(isolated)/marks", markBlock), dir, map[string]resume.Session{}
+	m.isolatedMarks, m.keeper.file.Home, m.keeper.records = m.counters.counter("(isolated)/marks", markBlock), dir, map[string]restore.Session{}
 	m.released = map[policy.Caller]weak.Pointer[Session]{}
 	m.guests = map[browser.Partition]bool{}
 	m.loadAttachment()

@@ -17,8 +17,8 @@ import (
 	"gateway/bridge/chromium/download"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/resume"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/capture"
 	"gateway/bridge/tab/emulate"
 	"gateway/bridge/tab/page"
@@ -53,7 +53,7 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	if opener != nil {
 		setup = opener.session.setup
 	}
-	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: emulate.New(setup, m.Policy), journal: resume.Watcher{Local: &m.keeper.local, Stir: m.stir}}
+	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: emulate.New(setup, m.Policy), journal: restore.Watcher{Local: &m.keeper.local, Stir: m.stir}}
 	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, &tab.Cast, &tab.hand, socketLog{m, tab}}
 	if m.foreign() {
 		tab.environment.Screener = m

@@ -11,8 +11,8 @@ import (
 
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/resume"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -43,7 +43,7 @@ func lossAfter(cause string) string {
 // Load takes up what the last host has left. It must come before the first browser.
 func (m *Manager) Load(ctx context.Context) (err error) {
 	m.keeper.loading.Do(func() {
-		var state resume.State
+		var state restore.State
 		state, err = m.keeper.file.Read(context.WithoutCancel(ctx))
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -60,7 +60,7 @@ func (m *Manager) Load(ctx context.Context) (err error) {
 // noteLoss runs with the manager locked, once a browser has gone.
 func (m *Manager) noteLoss() {
 	k := &m.keeper
-	k.cookiesLost, k.unreplayed = k.cookies != nil, slices.Concat(k.unreplayed, k.local.Changes(resume.FlushTime))
+	k.cookiesLost, k.unreplayed = k.cookies != nil, slices.Concat(k.unreplayed, k.local.Changes(restore.FlushTime))
 	for name := range k.records {
 		if s := m.session(policy.Caller{Session: name}); s.lost == "" {
 			s.lost = browserEnded
@@ -172,7 +172,7 @@ func (s *Session) replayLocal(ctx context.Context) error {
 	})
 }
 
-func (t *Tab) replay(ctx context.Context, all []resume.Changes, area string) {
+func (t *Tab) replay(ctx context.Context, all []restore.Changes, area string) {
 	for _, changes := range all {
 		if t.session.manager.Policy.CheckURL(changes.Origin) != nil {
 			continue
@@ -188,7 +188,7 @@ func (t *Tab) replay(ctx context.Context, all []resume.Changes, area string) {
 }
 
 // reopen gives the session its tabs again, under their old names, and says which those are.
-func (s *Session) reopen(ctx context.Context, record resume.Session) (string, error) {
+func (s *Session) reopen(ctx context.Context, record restore.Session) (string, error) {
 	s.AllowFiles(record.Folders...)
 	s.manager.mu.Lock()
 	s.setup.Emulation, s.setup.Rules = record.Emulation, nil
@@ -225,7 +225,7 @@ func (s *Session) reopen(ctx context.Context, record resume.Session) (string, er
 	return strings.Join(reports, ", "), errors.Join(append(failures, s.Switch(ctx, active))...)
 }
 
-func (t *Tab) reload(ctx context.Context, saved resume.Tab) error {
+func (t *Tab) reload(ctx context.Context, saved restore.Tab) error {
 	ctx, cancel := context.WithTimeout(ctx, reloadLimit)
 	defer cancel()
 	ctx, cancel = t.Watch(ctx, 0)

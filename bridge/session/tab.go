@@ -5,7 +5,7 @@ import (
 
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory"
-	"gateway/bridge/resume"
+	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/capture"
 	"gateway/bridge/tab/emulate"
@@ -30,7 +30,7 @@ type Tab struct {
 
 	environment *emulate.Watcher
 	visited     visits
-	journal     resume.Watcher
+	journal     restore.Watcher
 	hand        trail.Hand
 	session     *Session
 	opener      *Tab

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"gateway/bridge/browsertest"
-	"gateway/bridge/resume"
+	"gateway/bridge/session/restore"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/version"
@@ -42,7 +42,7 @@ const signedIn = "sid=" + sessionID + " local session"
 // awaitSaved waits until the host has the sign-in on disk.
 func (u *user) awaitSaved() {
 	browsertest.Eventually(u.T, "the sign-in being saved", func() bool {
-		state, _ := (&resume.File{Home: home.Dir(u.home)}).Read(u.Context())
+		state, _ := (&restore.File{Home: home.Dir(u.home)}).Read(u.Context())
 		return len(state.Cookies) > 0 && len(state.Local) > 0
 	})
 }
@@ -114,7 +114,7 @@ func TestAnActionCutShortIsNeverRepeated(t *testing.T) {
 
 func (u *user) awaitTabSaved() {
 	browsertest.Eventually(u.T, "the tab being saved", func() bool {
-		state, _ := (&resume.File{Home: home.Dir(u.home)}).Read(u.Context())
+		state, _ := (&restore.File{Home: home.Dir(u.home)}).Read(u.Context())
 		return len(state.Sessions) > 0
 	})
 }

@@ -1,5 +1,5 @@
-// Package resume keeps what a browser forgets when it is killed: its sessions' tabs, its session cookies, and its latest writes.
-package resume
+// Package restore keeps what a browser forgets when it is killed: its sessions' tabs, its session cookies, and its latest writes.
+package restore
 
 import (
 	"bytes"
