@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/collect"
+	"gateway/bridge/extract/collect"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 )

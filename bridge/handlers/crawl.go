@@ -10,13 +10,13 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/crawl"
+	"gateway/bridge/extract/dom"
+	"gateway/bridge/extract/web"
+	"gateway/bridge/extract/web/crawl"
+	"gateway/bridge/extract/web/search"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/search"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/wait"
-	"gateway/bridge/tree"
-	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -154,7 +154,7 @@ func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) 
 // linksToWarm lists the links that a selector names, or else those within the site, the main text's first.
 // The page may be signed in, and a token in a link acts even without cookies, so links that may act are left out.
 func linksToWarm(ctx context.Context, _ Call, tab *session.Tab, selector string) (*[]string, error) {
-	p, err := tree.Read(ctx, tab.Reader, tree.Wanted{Selector: selector})
+	p, err := dom.Read(ctx, tab.Reader, dom.Wanted{Selector: selector})
 	if err != nil {
 		return nil, err
 	}

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/article"
-	"gateway/bridge/document"
-	"gateway/bridge/pagedata"
-	"gateway/bridge/rows"
+	"gateway/bridge/extract/article"
+	"gateway/bridge/extract/document"
+	"gateway/bridge/extract/dom"
+	"gateway/bridge/extract/pagedata"
+	"gateway/bridge/extract/rows"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/page"
-	"gateway/bridge/tree"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -32,7 +32,7 @@ func extract(ctx context.Context, call Call, args catalog.ExtractArgs) (*catalog
 
 func isPageData(kind string) bool { return kind == "app_data" || kind == "schema_org" }
 
-func savedPage(ctx context.Context, call Call, args catalog.ExtractArgs) (*tree.Page, error) {
+func savedPage(ctx context.Context, call Call, args catalog.ExtractArgs) (*dom.Page, error) {
 	path, err := call.path(args.File)
 	if err != nil {
 		return nil, err
@@ -48,13 +48,13 @@ func savedPage(ctx context.Context, call Call, args catalog.ExtractArgs) (*tree.
 }
 
 func extractLive(ctx context.Context, call Call, tab *session.Tab, args catalog.ExtractArgs) (*catalog.Extracted, error) {
-	var p *tree.Page
+	var p *dom.Page
 	var globals map[string]string
 	wanted, err := partOf(tab, args.Rows)
 	if err == nil && isPageData(args.Kind) {
 		p, globals, err = pagedata.Read(ctx, tab.Tab, args.Kind == "app_data")
 	} else if err == nil {
-		p, err = tree.Read(ctx, tab.Reader, wanted)
+		p, err = dom.Read(ctx, tab.Reader, wanted)
 	}
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func extractLive(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	return extractFrom(ctx, call, p, globals, args)
 }
 
-func partOf(tab *session.Tab, args catalog.Rows) (wanted tree.Wanted, err error) {
+func partOf(tab *session.Tab, args catalog.Rows) (wanted dom.Wanted, err error) {
 	if wanted.Selector = args.Selector; args.Ref != nil {
 		var ref page.Ref
 		ref, err = tab.Reader.Marker(*args.Ref)
@@ -76,7 +76,7 @@ func rowsWanted(kind string, args catalog.Rows) (rows.Wanted, error) {
 	return rows.Wanted{Kind: kind, Narrowed: args.Narrowed(), Around: args.Ref != nil, Fields: fields, Nth: args.Nth}, err
 }
 
-func extractFrom(ctx context.Context, call Call, p *tree.Page, globals map[string]string, args catalog.ExtractArgs) (result *catalog.Extracted, err error) {
+func extractFrom(ctx context.Context, call Call, p *dom.Page, globals map[string]string, args catalog.ExtractArgs) (result *catalog.Extracted, err error) {
 	result = &catalog.Extracted{Kind: args.Kind}
 	_, place := catalog.SplitCursor(string(args.Cursor))
 	out := call.output(args.Output, catalog.Word(place), &result.Status)
@@ -105,7 +105,7 @@ func extractFrom(ctx context.Context, call Call, p *tree.Page, globals map[strin
 	return result, nil
 }
 
-func extractArticle(p *tree.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
+func extractArticle(p *dom.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
 	found, err := p.Article(args.Narrowed())
 	if err != nil {
 		return err
@@ -115,11 +115,11 @@ func extractArticle(p *tree.Page, args catalog.ExtractArgs, out output, result *
 	return err
 }
 
-func bylineOf(p *tree.Page, found article.Article) catalog.Byline {
+func bylineOf(p *dom.Page, found article.Article) catalog.Byline {
 	return catalog.Byline{Title: found.Title, Author: found.Author, Date: found.Date, URL: p.Address}
 }
 
-func extractItems(p *tree.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) (err error) {
+func extractItems(p *dom.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) (err error) {
 	all := pagedata.Items(p)
 	for _, item := range all {
 		result.Types = append(result.Types, item.Types...)

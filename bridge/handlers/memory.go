@@ -7,10 +7,10 @@ import (
 	"os"
 	"strings"
 
+	"gateway/bridge/extract/web"
 	"gateway/bridge/match/words"
 	"gateway/bridge/memory"
 	"gateway/bridge/security/policy"
-	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/article"
-	"gateway/bridge/paging"
-	"gateway/bridge/sheet"
-	"gateway/bridge/tree"
+	"gateway/bridge/extract/article"
+	"gateway/bridge/extract/dom"
+	"gateway/bridge/extract/format"
+	"gateway/bridge/extract/format/paging"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -81,7 +81,7 @@ func (o output) text(text string) (catalog.Written, error) {
 }
 
 // rows gives a page of a table, and says which rows those are.
-func (o output) rows(table sheet.Table, limit, budget int) (page catalog.Written, from, to int, err error) {
+func (o output) rows(table format.Table, limit, budget int) (page catalog.Written, from, to int, err error) {
 	if !o.ToFile() {
 		page, from, to, err = paging.Rows(table, o.Format, o.cursor, limit, orDefault(o.Budget, budget))
 		return o.finish(page), from, to, err
@@ -98,18 +98,18 @@ func (o output) rows(table sheet.Table, limit, budget int) (page catalog.Written
 }
 
 // tables gives a page of several, each under its name.
-func (o output) tables(tables ...sheet.Table) (catalog.Written, error) {
+func (o output) tables(tables ...format.Table) (catalog.Written, error) {
 	if o.Format == "xlsx" {
 		for i := range tables {
 			tables[i] = tables[i].Map(o.call.cleanData)
 		}
-		data, err := sheet.Workbook(tables...)
+		data, err := format.Workbook(tables...)
 		if err != nil {
 			return catalog.Written{}, err
 		}
 		return o.file(data)
 	}
-	return o.text(sheet.WriteAll(o.Format, tables...))
+	return o.text(format.WriteAll(o.Format, tables...))
 }
 
 // values gives a page of things that are JSON by nature.
@@ -137,7 +137,7 @@ func asJSON(value any) string {
 }
 
 // article gives a page of an article. Plain text is the body alone.
-func (o output) article(p *tree.Page, found article.Article, byline catalog.Byline) (catalog.Written, error) {
+func (o output) article(p *dom.Page, found article.Article, byline catalog.Byline) (catalog.Written, error) {
 	if err := o.only("an article", "markdown", "text", "json", "jsonl"); err != nil {
 		return catalog.Written{}, err
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gateway/bridge/extract/jsonquery"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/jsonquery"
 	"gateway/bridge/tab/capture"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gateway/bridge/document"
-	"gateway/bridge/sheet"
+	"gateway/bridge/extract/document"
+	"gateway/bridge/extract/format"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -92,10 +92,10 @@ func writeDocument(read *document.Document, wanted string, sheets []string, out 
 		if at < 0 || at >= len(tables) {
 			return catalog.Written{}, problem.New(problem.NotFound, "there is no sheet %.60q", wanted).Try("the file has %s", cmp.Or(strings.Join(sheets, ", "), "none"))
 		}
-		tables = []sheet.Table{tables[at]}
+		tables = []format.Table{tables[at]}
 	}
 	if out.ToFile() || len(tables) > 1 || orDefault(out.Budget, catalog.DefaultBudget) == 0 {
-		if err := sheet.CheckWritable(out.Format, tables...); err != nil {
+		if err := format.CheckWritable(out.Format, tables...); err != nil {
 			return catalog.Written{}, err
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/html"
 
-	"gateway/bridge/rows"
-	"gateway/bridge/sheet"
-	"gateway/bridge/tree"
+	"gateway/bridge/extract/dom"
+	"gateway/bridge/extract/format"
+	"gateway/bridge/extract/rows"
 	"gateway/libs/catalog"
 )
 
@@ -37,7 +37,7 @@ func budgetFor(limit *int) int {
 	return rowsBudget
 }
 
-func extractTables(p *tree.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
+func extractTables(p *dom.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
 	roots, err := rows.Roots(p, args.Narrowed())
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func extractTables(p *tree.Page, args catalog.ExtractArgs, out output, result *c
 	if err := rows.CheckSize(sets...); err != nil {
 		return err
 	}
-	var tables []sheet.Table
+	var tables []format.Table
 	for i, set := range sets {
 		table := set.Table()
 		if limit := rowLimit(args.Limit, defaultRows, args.Output); limit > 0 && len(table.Rows) > limit {
@@ -67,7 +67,7 @@ func extractTables(p *tree.Page, args catalog.ExtractArgs, out output, result *c
 	return err
 }
 
-func extractRows(ctx context.Context, p *tree.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
+func extractRows(ctx context.Context, p *dom.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
 	wanted, err := rowsWanted(args.Kind, args.Rows)
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func extractRows(ctx context.Context, p *tree.Page, args catalog.ExtractArgs, ou
 	if err != nil {
 		return err
 	}
-	result.Written, result.Total, result.Container = written, len(set.Rows), tree.Describe(set.Container)
+	result.Written, result.Total, result.Container = written, len(set.Rows), dom.Describe(set.Container)
 	for i, name := range table.Headers {
 		if len(args.Fields) > 0 && !slices.ContainsFunc(table.Rows, func(row []string) bool { return row[i] != "" }) {
 			result.Note("the field " + name + " is empty in every row")
@@ -100,7 +100,7 @@ func extractRows(ctx context.Context, p *tree.Page, args catalog.ExtractArgs, ou
 	return nil
 }
 
-func withMarks(table sheet.Table, marks []int) sheet.Table {
+func withMarks(table format.Table, marks []int) format.Table {
 	if !slices.ContainsFunc(marks, func(mark int) bool { return mark > 0 }) {
 		return table
 	}
@@ -114,13 +114,13 @@ func withMarks(table sheet.Table, marks []int) sheet.Table {
 // controlsOf returns what a click on each row would be for.
 func controlsOf(items []rows.Row) (controls []*html.Node) {
 	for _, item := range items {
-		controls = append(controls, cmp.Or(tree.First(item.Node, func(n *html.Node) bool { return tree.Has(n, "gw-control") }), item.Node))
+		controls = append(controls, cmp.Or(dom.First(item.Node, func(n *html.Node) bool { return dom.Has(n, "gw-control") }), item.Node))
 	}
 	return controls
 }
 
 // gridOf leaves out the rows for a caller who has asked for them in a format or a file.
-func gridOf(kind string, set *rows.Set, table sheet.Table, from, to int, marks []int, out catalog.Output) catalog.Grid {
+func gridOf(kind string, set *rows.Set, table format.Table, from, to int, marks []int, out catalog.Output) catalog.Grid {
 	grid := catalog.Grid{Caption: table.Name, Count: to - from, Headers: table.Headers}
 	if out.Save || out.Format != "" {
 		return grid

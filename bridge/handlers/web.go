@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"gateway/bridge/extract/web"
+	"gateway/bridge/extract/web/search"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/search"
-	"gateway/bridge/web"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

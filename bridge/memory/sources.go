@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/document"
+	"gateway/bridge/extract/document"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/sensitive"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/document"
+	"gateway/bridge/extract/document"
+	"gateway/bridge/extract/format"
 	"gateway/bridge/recipe"
-	"gateway/bridge/sheet"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -36,7 +36,7 @@ type Data struct {
 
 var unnamed = regexp.MustCompile(`^col[1-9]\d*$`)
 
-func readTable(ctx context.Context, r *recipe.Recipe, path string) (table sheet.Table, notes []string, err error) {
+func readTable(ctx context.Context, r *recipe.Recipe, path string) (table format.Table, notes []string, err error) {
 	data, err := document.ReadFile(path)
 	if err != nil {
 		return table, nil, err

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/sheet"
+	"gateway/bridge/extract/format"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 
 // refuseNonData keeps what a sheet has besides its records from being entered as one: units, totals, the header again,
 // and the errors of formulas. used has the indexes of the columns that are variables.
-func refuseNonData(table sheet.Table, used []int, path string) error {
+func refuseNonData(table format.Table, used []int, path string) error {
 	for i, row := range table.Rows {
 		filled := slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" })
 		switch {

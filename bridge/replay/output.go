@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gateway/bridge/extract/format"
 	"gateway/bridge/recipe"
-	"gateway/bridge/sheet"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -18,7 +18,7 @@ import (
 // Output is what a step has read: rows, or else one value.
 type Output struct {
 	Name  string          `json:"name"`
-	Table *sheet.Table    `json:"table,omitempty"`
+	Table *format.Table   `json:"table,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
 	// grows is set once its table is its own, to add rows to.
 	grows bool
@@ -32,14 +32,14 @@ func plain(value json.RawMessage) (text string) {
 }
 
 // tableOf makes rows of a list of objects, with the columns in the order of their keys. It is nil for anything else.
-func tableOf(list json.RawMessage) *sheet.Table {
+func tableOf(list json.RawMessage) *format.Table {
 	var records []json.RawMessage
 	if json.Unmarshal(list, &records) != nil || records == nil {
 		return nil
 	}
-	table := &sheet.Table{}
+	table := &format.Table{}
 	for _, record := range records {
-		decoder, one := json.NewDecoder(bytes.NewReader(record)), sheet.Table{Rows: [][]string{nil}}
+		decoder, one := json.NewDecoder(bytes.NewReader(record)), format.Table{Rows: [][]string{nil}}
 		if start, _ := decoder.Token(); start != json.Delim('{') {
 			return nil
 		}
@@ -55,7 +55,7 @@ func tableOf(list json.RawMessage) *sheet.Table {
 }
 
 // extend adds another table's rows, and any column that is new.
-func extend(table *sheet.Table, more sheet.Table) {
+func extend(table *format.Table, more format.Table) {
 	for _, header := range more.Headers {
 		if !slices.Contains(table.Headers, header) {
 			table.Headers = append(table.Headers, header)
@@ -85,7 +85,7 @@ func outputOf(name string, result catalog.Result) Output {
 			value = json.RawMessage(catalog.Quote(result.Content))
 		}
 	case *catalog.Recalled:
-		found := &sheet.Table{Headers: []string{"title", "url", "snippet"}}
+		found := &format.Table{Headers: []string{"title", "url", "snippet"}}
 		for _, one := range result.Results {
 			found.Rows = append(found.Rows, []string{one.Title, one.URL, one.Snippet})
 		}
@@ -102,13 +102,13 @@ func outputOf(name string, result catalog.Result) Output {
 }
 
 // rows returns it as a table. An object is one row, and any other value a column.
-func (o Output) rows() sheet.Table {
+func (o Output) rows() format.Table {
 	if o.Table != nil {
 		return *o.Table
 	} else if one := tableOf(slices.Concat([]byte("["), o.Value, []byte("]"))); one != nil {
 		return *one
 	}
-	table, list := sheet.Table{Headers: []string{o.Name}}, []json.RawMessage{}
+	table, list := format.Table{Headers: []string{o.Name}}, []json.RawMessage{}
 	if json.Unmarshal(o.Value, &list) != nil {
 		list = []json.RawMessage{o.Value}
 	}
@@ -126,7 +126,7 @@ func (o Output) JSON() json.RawMessage {
 	return o.Value
 }
 
-func columnOf(table sheet.Table, output, name string) (int, error) {
+func columnOf(table format.Table, output, name string) (int, error) {
 	at := slices.Index(table.Headers, name)
 	if at < 0 {
 		at = slices.IndexFunc(table.Headers, func(header string) bool { return recipe.Key(header) == recipe.Key(name) })
@@ -209,10 +209,10 @@ func (all *Outputs) add(o Output, asRows bool) {
 		return
 	}
 	if at < 0 {
-		at, *all = len(*all), append(*all, Output{Name: o.Name, Table: &sheet.Table{}})
+		at, *all = len(*all), append(*all, Output{Name: o.Name, Table: &format.Table{}})
 	}
 	if kept := &(*all)[at]; !kept.grows {
-		table := &sheet.Table{}
+		table := &format.Table{}
 		extend(table, kept.rows())
 		*kept = Output{Name: o.Name, Table: table, grows: true}
 	}

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"gateway/bridge/sheet"
+	"gateway/bridge/extract/format"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -163,7 +163,7 @@ func (b *Batch) Summary() string {
 // numbered says in each of an output's rows which row of the data it has come of.
 func numbered(o Output, row int) Output {
 	own := o.rows()
-	table := sheet.Table{Headers: append([]string{"row"}, own.Headers...)}.Named()
+	table := format.Table{Headers: append([]string{"row"}, own.Headers...)}.Named()
 	for _, cells := range own.Rows {
 		table.Rows = append(table.Rows, append([]string{strconv.Itoa(row)}, cells...))
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"gateway/bridge/sheet"
+	"gateway/bridge/extract/format"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -60,7 +60,7 @@ func TestRowsThatAreNoData(t *testing.T) {
 		",(12.50),\nBo,70,Rome":           "",
 		"Total,61,Paris\nShell,70,London": "",
 	} {
-		table := sheet.Table{Headers: []string{"a", "b", "c"}}
+		table := format.Table{Headers: []string{"a", "b", "c"}}
 		for line := range strings.SplitSeq(text, "\n") {
 			table.Rows = append(table.Rows, strings.Split(line, ","))
 		}

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"gateway/bridge/extract/format"
 	"gateway/bridge/recipe"
-	"gateway/bridge/sheet"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -119,7 +119,7 @@ func (r *Run) loop(ctx context.Context, step *recipe.Step) error {
 	r.loops++
 	defer func() { r.loops-- }()
 	for _, row := range table.Rows {
-		r.latest[step.As] = Output{Name: step.As, Table: &sheet.Table{Headers: table.Headers, Rows: [][]string{row}}}
+		r.latest[step.As] = Output{Name: step.As, Table: &format.Table{Headers: table.Headers, Rows: [][]string{row}}}
 		if err := r.sequence(ctx, step.Steps, false); err != nil {
 			return err
 		}

@@ -18,7 +18,7 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/net/html"
 
-	"gateway/bridge/article"
+	"gateway/bridge/extract/article"
 	"gateway/bridge/security/redact"
 )
 

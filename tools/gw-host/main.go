@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gateway/bridge/desktop"
+	"gateway/bridge/extract/document/pdftext"
 	"gateway/bridge/host"
-	"gateway/bridge/pdftext"
 	"gateway/libs/cli"
 	"gateway/libs/home"
 	"gateway/libs/problem"
