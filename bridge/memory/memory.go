@@ -1,4 +1,3 @@
-// Package memory stores what has been read, and finds it again.
 package memory
 
 import (
@@ -13,7 +12,7 @@ import (
 
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/lull"
+	"gateway/bridge/memory/idle"
 	"gateway/bridge/memory/store"
 	"gateway/bridge/model"
 	"gateway/bridge/security/policy"
@@ -35,7 +34,7 @@ const (
 // Memory is safe for concurrent use. It opens its database when that is first needed.
 type Memory struct {
 	Notes *Notes
-	Gate  lull.Gate
+	Gate  idle.Gate
 
 	path   string
 	policy *policy.Policy
@@ -51,7 +50,7 @@ type Memory struct {
 	refusal   error
 	refusedAt string
 
-	chore lull.Chore
+	chore idle.Chore
 	// draining and embedding are each held by whoever does that work.
 	draining, embedding sync.Mutex
 	mu                  sync.Mutex

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/lull"
+	"gateway/bridge/memory/idle"
 	"gateway/bridge/memory/store"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/tab/page"
@@ -41,7 +41,7 @@ type Visits struct {
 	Tab    *page.Tab
 	Who    policy.Caller
 
-	chore   lull.Chore
+	chore   idle.Chore
 	mu      sync.Mutex
 	current *visit
 }

@@ -1,5 +1,5 @@
-// Package lull keeps background work out of the way of calls.
-package lull
+// Package idle keeps background work out of the way of calls.
+package idle
 
 import (
 	"sync"
