@@ -11,7 +11,7 @@ import (
 
 	"gateway/bridge/internal/filestore"
 	"gateway/bridge/recipe"
-	"gateway/bridge/trail"
+	"gateway/bridge/recipe/record"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"
@@ -140,12 +140,12 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 	call.Session.RecordHand(ctx, false)
 	steps, dropped := call.Session.Trail.Steps()
 	result := &catalog.RecipeResult{}
-	if args.Last > 0 && args.Last <= trail.Count(steps) {
-		steps = trail.Last(steps, args.Last)
+	if args.Last > 0 && args.Last <= record.Count(steps) {
+		steps = record.Last(steps, args.Last)
 	} else if dropped > 0 {
-		result.Note(fmt.Sprintf("only the latest %d steps are kept, so the first %d are not in it", trail.MostSteps, dropped))
+		result.Note(fmt.Sprintf("only the latest %d steps are kept, so the first %d are not in it", record.MostSteps, dropped))
 	}
-	if trail.Count(steps) == 0 {
+	if record.Count(steps) == 0 {
 		return nil, problem.New(problem.NotFound, "the session %s has no steps to save", call.Session.Name).Try("do them first; for steps by hand, start with begin")
 	}
 	scrubber, who := call.Manager.Secrets.Scrubber, call.Session.Caller
@@ -163,7 +163,7 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 	if result.Note(notes...); former != "" {
 		result.Note("what the file had before is in " + former)
 	}
-	count := trail.Count(steps)
+	count := record.Count(steps)
 	if written, err := recipe.Parse(args.Name, "", string(text)); err != nil {
 		result.Note("it needs an edit before it can run: " + problem.From(err).Message)
 	} else {

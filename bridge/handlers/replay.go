@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"gateway/bridge/recipe"
-	"gateway/bridge/replay"
+	"gateway/bridge/recipe/replay"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

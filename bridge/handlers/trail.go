@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/act"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -39,13 +39,13 @@ func (c Call) traceFailure(tool *catalog.Entry, err error) {
 	worksPage := RunsScripts(tool) || tool == catalog.CallPageTool.Entry || tool == catalog.CollectAll.Entry
 	code := problem.From(err).Code
 	if worksPage && !slices.Contains([]problem.Code{problem.BadRequest, problem.Forbidden, problem.NotFound, problem.HumanRequired}, code) {
-		c.Session.Trail.Add(trail.Omission("a call of "+tool.Name, "it failed with "+string(code)))
+		c.Session.Trail.Add(record.Omission("a call of "+tool.Name, "it failed with "+string(code)))
 	}
 }
 
 // trace puts a call that has succeeded on its session's trail. before is the tab that it used, and url where that was.
 func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result catalog.Result, before *session.Tab, url string) {
-	step := &trail.Step{Tool: tool, URL: url}
+	step := &record.Step{Tool: tool, URL: url}
 	if before != nil {
 		step.Tab = before.ID()
 	}
@@ -61,9 +61,9 @@ func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result
 		}
 	}
 	if setsUnsavedState(tool, raw) {
-		c.Session.Trail.Add(trail.Omission("a call of "+tool.Name, "its arguments may be credentials"))
+		c.Session.Trail.Add(record.Omission("a call of "+tool.Name, "its arguments may be credentials"))
 	}
-	if !trail.Keeps(step.Tool) {
+	if !record.Keeps(step.Tool) {
 		return
 	}
 	var err error

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"gateway/bridge/recipe"
-	"gateway/bridge/replay"
+	"gateway/bridge/recipe/replay"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/wait"

@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/bridge/internal/urlmatch"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/redact"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 )
 
@@ -37,7 +37,7 @@ type composer struct {
 }
 
 // Compose writes steps as a recipe, with notes on what its reader must see to.
-func Compose(steps []trail.Step, wishes Wishes) (text []byte, notes []string, err error) {
+func Compose(steps []record.Step, wishes Wishes) (text []byte, notes []string, err error) {
 	steps, omissions := splitOmissions(steps)
 	steps = withoutTypedSecrets(beginInRunsTab(steps), wishes.Clean)
 	vars, err := newVariables(steps, wishes)
@@ -74,7 +74,7 @@ func Compose(steps []trail.Step, wishes Wishes) (text []byte, notes []string, er
 }
 
 // splitOmissions sets the omissions apart, under the index of the step that follows them.
-func splitOmissions(all []trail.Step) (steps []trail.Step, omissions map[int][]string) {
+func splitOmissions(all []record.Step) (steps []record.Step, omissions map[int][]string) {
 	omissions = map[int][]string{}
 	for _, step := range all {
 		if step.LeftOut == "" {
@@ -98,7 +98,7 @@ func (c *composer) noteOmissions(omissions []string) {
 
 // beginInRunsTab turns a first step that opens a new tab into one that opens its page where the run begins.
 // A recipe's tab_1 is the tab that the run begins in, so its steps would otherwise go to a page of the caller's.
-func beginInRunsTab(steps []trail.Step) []trail.Step {
+func beginInRunsTab(steps []record.Step) []record.Step {
 	if steps[0].Tool != catalog.NewTab.Entry {
 		return steps
 	}
@@ -107,7 +107,7 @@ func beginInRunsTab(steps []trail.Step) []trail.Step {
 	if _, err := catalog.NavigateTo.Decode(first.Args); err != nil {
 		first.Args = []byte(`{"url": "about:blank"}`)
 	}
-	return append([]trail.Step{first}, steps[1:]...)
+	return append([]record.Step{first}, steps[1:]...)
 }
 
 func (c *composer) add(key string, args *yaml.Node) *yaml.Node {
@@ -139,7 +139,7 @@ func (c *composer) tabName(id string) string {
 }
 
 // reach adds the step that gets a run into the tab of the next.
-func (c *composer) reach(step trail.Step) {
+func (c *composer) reach(step record.Step) {
 	if step.Tab == "" || step.Tab == c.active || step.Tool == catalog.CloseTab.Entry || step.Tool == catalog.NewTab.Entry {
 		return
 	}
@@ -170,7 +170,7 @@ func (c *composer) target(args any) *yaml.Node {
 	return node
 }
 
-func (c *composer) action(step trail.Step, awaited bool) {
+func (c *composer) action(step record.Step, awaited bool) {
 	act := *step.Act
 	c.reached(step)
 	then, to := act.Then, act.To
@@ -224,9 +224,9 @@ func (c *composer) action(step trail.Step, awaited bool) {
 	}
 }
 
-func (c *composer) call(step trail.Step) {
+func (c *composer) call(step record.Step) {
 	args := nodeOf(step.Args, c.write)
-	key, reads := step.Tool.Name, trail.Reads(step.Tool)
+	key, reads := step.Tool.Name, record.Reads(step.Tool)
 	for name, tool := range shortNames {
 		if tool == step.Tool {
 			key = name

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/sensitive"
 	"gateway/bridge/tab/capture"
-	"gateway/bridge/trail"
 )
 
 // This file keeps credentials out of a recipe. Each becomes a secret variable, so that the step still works.
 
 // withoutTypedSecrets treats as a password a card number, or a known secret, that went into an ordinary field.
-func withoutTypedSecrets(steps []trail.Step, clean func(string) string) []trail.Step {
+func withoutTypedSecrets(steps []record.Step, clean func(string) string) []record.Step {
 	steps = slices.Clone(steps)
 	for i, step := range steps {
 		if step.Act == nil || step.Act.Text == nil || step.Act.Action != "fill" && step.Act.Action != "type" {

@@ -1,4 +1,3 @@
-// Package recipe reads, checks and writes recipes: a session's steps as YAML.
 package recipe
 
 import (

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gateway/bridge/browsertest"
-	"gateway/bridge/trail"
+	"gateway/bridge/recipe/record"
 	"gateway/libs/catalog"
 )
 
@@ -94,7 +94,7 @@ func TestAnyTextComesBackAsItWasTyped(t *testing.T) {
 	browsertest.Property(t, func(t *rapid.T) {
 		typed, name := awkward.Draw(t, "typed"), awkward.Draw(t, "name")
 		step := catalog.Step{Action: "fill", Text: &typed, Target: catalog.Target{Role: "textbox", Name: name, Kept: catalog.Kept{Strict: true}}}
-		text, _, err := Compose([]trail.Step{{Act: &step}}, Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: func(text string) string { return text }})
+		text, _, err := Compose([]record.Step{{Act: &step}}, Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: func(text string) string { return text }})
 		if err != nil {
 			t.Fatal(err)
 		}

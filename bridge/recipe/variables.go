@@ -15,8 +15,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/bridge/match"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/redact"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 )
 
@@ -75,7 +75,7 @@ func (v *variables) nameFor(label string) string {
 	return unique(name, func(name string) bool { return v.find(name) != nil })
 }
 
-func newVariables(steps []trail.Step, wishes Wishes) (*variables, error) {
+func newVariables(steps []record.Step, wishes Wishes) (*variables, error) {
 	v := &variables{clean: wishes.Clean}
 	holds := func(value string) bool {
 		return slices.ContainsFunc(v.list, func(one *variable) bool { return one.value == value })
@@ -88,7 +88,7 @@ func newVariables(steps []trail.Step, wishes Wishes) (*variables, error) {
 			return nil, bad("the value of %s is empty, or another variable's too", name).Try("give what was typed, as in email=ada@example.com")
 		default:
 			// A password has no place in the steps to be found at. It keeps only its name.
-			isEntered := slices.ContainsFunc(steps, func(step trail.Step) bool { return slices.Contains(step.Entered(), value) })
+			isEntered := slices.ContainsFunc(steps, func(step record.Step) bool { return slices.Contains(step.Entered(), value) })
 			isSecret := wishes.Clean(value) != value || !isEntered && wishes.WasSecret != nil && wishes.WasSecret(value)
 			v.list = append(v.list, &variable{name: name, value: value, secret: isSecret, required: isSecret})
 		}
@@ -112,7 +112,7 @@ func newVariables(steps []trail.Step, wishes Wishes) (*variables, error) {
 }
 
 // reached notes what a step enters.
-func (v *variables) reached(step trail.Step) {
+func (v *variables) reached(step record.Step) {
 	v.data, v.acting = append(v.data, step.Data()...), step.Act
 	for _, one := range v.list {
 		one.waiting = one.waiting && !slices.Contains(step.Entered(), one.value)

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/secret"
-	"gateway/bridge/trail"
 	"gateway/libs/home"
 )
 
@@ -41,7 +41,7 @@ func TestDormantSessionsAreFreed(t *testing.T) {
 func TestFreeingLosesNothingInUse(t *testing.T) {
 	m := newTestManager(t)
 	held := m.Session(named("held"))
-	m.Session(named("steps")).Trail.Add(&trail.Step{})
+	m.Session(named("steps")).Trail.Add(&record.Step{})
 	m.Session(named("recording")).RecordHand(t.Context(), true)
 	m.Session(named("recording")).usedAt = time.Now().Add(-2 * dormantLimit)
 	mark := m.Session(named("marks")).marks.Next()
@@ -65,7 +65,7 @@ func TestAnOldSessionIsFreedWithItsSteps(t *testing.T) {
 	m := newTestManager(t)
 	var released []policy.Caller
 	m.OnRelease = func(who policy.Caller) { released = append(released, who) }
-	m.Session(named("old")).Trail.Add(&trail.Step{})
+	m.Session(named("old")).Trail.Add(&record.Step{})
 	m.Session(named("old")).usedAt = time.Now().Add(-2 * dormantLimit)
 	m.Session(named("new"))
 	if len(released) != 1 || released[0] != named("old") {

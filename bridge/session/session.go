@@ -14,12 +14,12 @@ import (
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/download"
 	"gateway/bridge/memory"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/emulate"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -38,7 +38,7 @@ type Session struct {
 	// Outputs holds its screenshots and other files, and Downloads its downloads. An isolated session's end with it.
 	Outputs   home.Dir
 	Downloads *download.Folder
-	Trail     trail.Trail
+	Trail     record.Trail
 
 	manager       *Manager
 	marks, tabIDs page.Numbers

@@ -5,6 +5,7 @@ import (
 
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/capture"
@@ -13,7 +14,6 @@ import (
 	"gateway/bridge/tab/screencast"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/webmcp"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -31,7 +31,7 @@ type Tab struct {
 	environment *emulate.Watcher
 	visited     visits
 	journal     restore.Watcher
-	hand        trail.Hand
+	hand        record.Hand
 	session     *Session
 	opener      *Tab
 	persons     bool

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/page"
-	"gateway/bridge/trail"
 )
 
 const unsentTextLimit = 2 * time.Second
@@ -50,7 +50,7 @@ func (t *Tab) mayHoldText() bool {
 		return true
 	}
 	steps, _ := t.session.Trail.Steps()
-	return slices.ContainsFunc(steps, func(step trail.Step) bool {
+	return slices.ContainsFunc(steps, func(step record.Step) bool {
 		return step.Tab == t.ID() && len(step.Entered()) > 0
 	})
 }

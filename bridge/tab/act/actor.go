@@ -9,11 +9,11 @@ import (
 	"slices"
 	"time"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/wait"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -33,7 +33,7 @@ type Actor struct {
 	Pointed func(at catalog.Point, pressed bool)
 	// Keeper and Trail are needed only for Act.
 	Keeper Keeper
-	Trail  *trail.Trail
+	Trail  *record.Trail
 
 	banners banners
 	// pointer is where paced input left the pointer.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/message"
 	"gateway/bridge/tab/page"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 )
 
@@ -84,7 +84,7 @@ func (r *run) announcements(s *step) []message.Message {
 func (r *run) changeCheck(ctx context.Context, s *step, act catalog.Step) *catalog.Then {
 	alerts, said := r.newAlerts(ctx, s), r.announcements(s)
 	if len(said) > 0 && r.before != nil && len(r.pending) == 0 && !s.from.unsettled {
-		steps := append(slices.Clone(r.unfiled), &trail.Step{Act: &act})
+		steps := append(slices.Clone(r.unfiled), &record.Step{Act: &act})
 		if phrase := r.Trail.Phrase([]string{"status: " + said[len(said)-1].Text}, r.before.texts, steps); phrase != "" {
 			return &catalog.Then{Says: phrase}
 		}

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"gateway/bridge/match"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/wait"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -82,9 +82,9 @@ func Keep(ctx context.Context, reader *view.Reader, mark int) (catalog.Target, e
 }
 
 // traced is a finished step as a recipe would have it.
-func (r *run) traced(ctx context.Context, s *step) *trail.Step {
+func (r *run) traced(ctx context.Context, s *step) *record.Step {
 	if r.formWasRefused(s) {
-		return trail.Omission(s.title(), "the browser refused to send the form")
+		return record.Omission(s.title(), "the browser refused to send the form")
 	}
 	traced := r.withoutCheck(s)
 	if traced.Act.Then == nil {
@@ -102,7 +102,7 @@ func (r *run) traceFailure(s *step, err error) {
 		r.unfiled = append(r.unfiled, r.withoutCheck(s))
 	default:
 		why := "it failed with " + string(problem.From(err).Code) + " after its input was sent"
-		r.unfiled = append(r.unfiled, trail.Omission(s.title(), why))
+		r.unfiled = append(r.unfiled, record.Omission(s.title(), why))
 	}
 }
 
@@ -119,7 +119,7 @@ func (s *step) title() string {
 }
 
 // withoutCheck is a step as a recipe would have it, with no Then but the one that it was given.
-func (r *run) withoutCheck(s *step) *trail.Step {
+func (r *run) withoutCheck(s *step) *record.Step {
 	act := s.Step
 	act.Action = s.done.Action
 	act.ToMarkID, act.ToSelector, act.ToName, act.ToX, act.ToY, act.Secret = nil, "", "", nil, nil, false
@@ -132,7 +132,7 @@ func (r *run) withoutCheck(s *step) *trail.Step {
 	if s.secret || act.Action == "check" || act.Action == "uncheck" {
 		act.Text = nil
 	}
-	return &trail.Step{Act: &act, Secret: s.secret, Tab: r.tab.ID(), URL: s.from.url, Opened: tabIDs(r.activity.News().Tabs[len(s.from.news.Tabs):])}
+	return &record.Step{Act: &act, Secret: s.secret, Tab: r.tab.ID(), URL: s.from.url, Opened: tabIDs(r.activity.News().Tabs[len(s.from.news.Tabs):])}
 }
 
 func tabIDs(tabs []*page.Tab) (ids []string) {
@@ -143,12 +143,12 @@ func tabIDs(tabs []*page.Tab) (ids []string) {
 }
 
 // notePhrase adds the page's answer to the last of a call's steps, unless an earlier one may have brought it.
-func (r *run) notePhrase(steps []*trail.Step, effect catalog.Effect) {
-	if slices.ContainsFunc(steps, func(step *trail.Step) bool { return step.Act == nil }) {
+func (r *run) notePhrase(steps []*record.Step, effect catalog.Effect) {
+	if slices.ContainsFunc(steps, func(step *record.Step) bool { return step.Act == nil }) {
 		return
 	}
 	last := steps[len(steps)-1].Act
-	brings := func(step *trail.Step) bool { return step.Act.Then != nil }
+	brings := func(step *record.Step) bool { return step.Act.Then != nil }
 	if last.Then == nil || last.Then.Says != "" || last.Then.Path == "" && last.Then.Event != catalog.ChangeEvent || r.before == nil ||
 		len(effect.Pending) > 0 || slices.ContainsFunc(steps[:len(steps)-1], brings) {
 		return

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"gateway/bridge/match"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/wait"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -79,7 +79,7 @@ func (r *run) happened(s *step, event string) bool {
 // outcome is what a later run of a step can be checked by. Entries and choices check themselves.
 func (r *run) outcome(ctx context.Context, s *step, act catalog.Step) *catalog.Then {
 	if dialog := r.tab.Dialog(); dialog != nil {
-		return &catalog.Then{Event: catalog.DialogEvent, Says: r.Trail.Question(dialog.Message, append(r.unfiled, &trail.Step{Act: &act}))}
+		return &catalog.Then{Event: catalog.DialogEvent, Says: r.Trail.Question(dialog.Message, append(r.unfiled, &record.Step{Act: &act}))}
 	} else if r.rebuff(s) != "" {
 		return nil
 	}

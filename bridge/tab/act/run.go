@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
-	"gateway/bridge/trail"
 	"gateway/libs/catalog"
 )
 
@@ -22,7 +22,7 @@ type run struct {
 
 	current *step
 	// unfiled are its finished steps, which go on the trail at its end.
-	unfiled []*trail.Step
+	unfiled []*record.Step
 	before  *baseline
 	// focusDoc is the document that the latest input went to.
 	focusDoc *page.Doc

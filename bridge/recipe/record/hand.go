@@ -1,4 +1,4 @@
-package trail
+package record
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package trail
+package record
 
 // IsEmpty reports whether the trail has no steps.
 func (t *Trail) IsEmpty() bool {

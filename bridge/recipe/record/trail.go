@@ -1,5 +1,5 @@
-// Package trail keeps a session's successful steps, with their targets by meaning, until they are saved as a recipe.
-package trail
+// Package record keeps a session's successful steps, with their targets by meaning, until they are saved as a recipe.
+package record
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package trail
+package record
 
 // Omission returns the record of something that was done, and that a recipe must not repeat.
 // Saving names it, so that no step is lost without a word. Neither text may hold what was typed.
