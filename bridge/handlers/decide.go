@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/decide"
+	"gateway/bridge/agent/decide"
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/match"
 	"gateway/libs/catalog"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/decide"
-	"gateway/bridge/drive"
+	"gateway/bridge/agent/decide"
+	"gateway/bridge/agent/drive"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"

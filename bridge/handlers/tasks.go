@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"time"
 
-	"gateway/bridge/decide"
+	"gateway/bridge/agent/decide"
+	"gateway/bridge/agent/task"
 	"gateway/bridge/desk"
-	"gateway/bridge/task"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/drive/grammar"
+	"gateway/bridge/agent/drive/grammar"
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
 )

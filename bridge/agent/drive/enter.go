@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/bridge/drive/grammar"
+	"gateway/bridge/agent/drive/grammar"
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
 )

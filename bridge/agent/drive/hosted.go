@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gateway/bridge/decide"
-	"gateway/bridge/drive/grammar"
+	"gateway/bridge/agent/decide"
+	"gateway/bridge/agent/drive/grammar"
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
 )

@@ -3,7 +3,7 @@ package drive
 import (
 	"slices"
 
-	"gateway/bridge/drive/grammar"
+	"gateway/bridge/agent/drive/grammar"
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
 )
