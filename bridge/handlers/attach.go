@@ -11,7 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"gateway/bridge/desk"
+	"gateway/bridge/person/handoff"
 	"gateway/hud"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -32,7 +32,7 @@ func attach(ctx context.Context, call Call, to catalog.Attachment) (*catalog.Att
 		return nil, err
 	}
 	said := strings.TrimSuffix(fmt.Sprintf("attached to %s, by %s at %s", running.Traits().Product, to.Via, to.Place()), " at ")
-	call.Desk.Timeline.Add(desk.Decision, call.Session, "attached", said)
+	call.Desk.Timeline.Add(handoff.Decision, call.Session, "attached", said)
 	return &catalog.Attached{Said: catalog.Said{Message: said}}, nil
 }
 
@@ -95,7 +95,7 @@ func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Sha
 	result.Tabs[0].ID = tab.ID()
 	result.Message = "shared as " + result.Tabs[0].String()
 	call.Session.Notify("the person has shared a tab, which is now the active one: " + result.Tabs[0].String())
-	call.Desk.Timeline.Add(desk.Decision, call.Session, "shared a tab", result.Tabs[0].String())
+	call.Desk.Timeline.Add(handoff.Decision, call.Session, "shared a tab", result.Tabs[0].String())
 	return result, nil
 }
 

@@ -6,14 +6,14 @@ import (
 	"context"
 	"time"
 
-	"gateway/bridge/desk"
-	"gateway/bridge/desktop"
-	"gateway/bridge/pairing"
+	"gateway/bridge/person/desktop"
+	"gateway/bridge/person/handoff"
+	"gateway/bridge/person/pairing"
+	"gateway/bridge/person/video"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
-	"gateway/bridge/video"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
@@ -43,7 +43,7 @@ type Call struct {
 
 // Surroundings are the host's ways to the person.
 type Surroundings struct {
-	Desk      *desk.Desk
+	Desk      *handoff.Desk
 	Models    *Models
 	Extension pairing.Extension
 	Remotes   pairing.Remotes

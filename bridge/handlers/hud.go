@@ -13,8 +13,8 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/desk"
 	"gateway/bridge/model"
+	"gateway/bridge/person/handoff"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/screenshot"
@@ -168,7 +168,7 @@ func changeSettings(ctx context.Context, call Call, args settingsArgs) (*setting
 		if err != nil {
 			return nil, err
 		}
-		call.Desk.Timeline.Add(desk.Decision, call.Session, "changed settings", strings.Join(slices.Sorted(maps.Keys(values)), ", "))
+		call.Desk.Timeline.Add(handoff.Decision, call.Session, "changed settings", strings.Join(slices.Sorted(maps.Keys(values)), ", "))
 	}
 	installed, _ := model.FolderOf(call.Home).Installed() // With none, its name is "".
 	program, _ := client.Program("gw-mcp")                // As above.

@@ -8,11 +8,11 @@ import (
 
 	"gateway/bridge/agent/decide"
 	"gateway/bridge/agent/task"
-	"gateway/bridge/desk"
 	"gateway/bridge/match"
 	"gateway/bridge/model"
 	"gateway/bridge/model/injection"
 	"gateway/bridge/model/llm"
+	"gateway/bridge/person/handoff"
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
@@ -90,7 +90,7 @@ func (c Call) taskModel() (llm.Client, error) {
 func (c Call) logDecision(tool, name, summary string, took time.Duration) {
 	summary = catalog.Clip(c.clean(summary), 500)
 	c.Models.decisions.Add(c.Session.Caller, catalog.Decision{At: time.Now().UnixMilli(), Tool: tool, Model: name, LatencyMs: int(took.Milliseconds()), Summary: summary})
-	c.Desk.Timeline.Add(desk.Decision, c.Session, fmt.Sprintf("%s by %s, %d ms", tool, name, took.Milliseconds()), summary)
+	c.Desk.Timeline.Add(handoff.Decision, c.Session, fmt.Sprintf("%s by %s, %d ms", tool, name, took.Milliseconds()), summary)
 }
 
 func listDecisions(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Decisions, error) {
@@ -126,7 +126,7 @@ func (c Call) screen(tool *catalog.Entry, result catalog.Result, text string) er
 	verdict := fmt.Sprintf("the injection classifier gives the text of this %s %.2f", tool.Name, score.Value)
 	if score.Value >= min(settings.Log, settings.Warn, settings.Withhold) {
 		c.Manager.Policy.Audit.Note(c.Session.Caller, "injection", verdict)
-		c.Desk.Timeline.Add(desk.Decision, c.Session, "injection", verdict)
+		c.Desk.Timeline.Add(handoff.Decision, c.Session, "injection", verdict)
 	}
 	if score.Value >= settings.Withhold {
 		return problem.New(problem.Withheld, "%s, so it is withheld; the call itself has run", verdict).Try("do not repeat an action: leave the page, or ask the person to look at it")

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"gateway/bridge/chromium/browser"
-	"gateway/bridge/desk"
-	"gateway/bridge/desktop"
+	"gateway/bridge/person/desktop"
+	"gateway/bridge/person/handoff"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -67,7 +67,7 @@ func requestStatus(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Req
 
 func notify(ctx context.Context, call Call, args catalog.NoticeArgs) (*catalog.NoticeSent, error) {
 	notice := desktop.Notice{Title: catalog.Clip(call.clean(cmp.Or(args.Title, "Gateway")), 200), Message: call.clean(args.Message), Urgency: cmp.Or(args.Urgency, "normal"), Sound: orDefault(args.Sound, true)}
-	call.Desk.Timeline.Add(desk.Notice, call.Session, notice.Title, notice.Message)
+	call.Desk.Timeline.Add(handoff.Notice, call.Session, notice.Title, notice.Message)
 	switch err := notice.Show(ctx); {
 	case err == nil:
 		return &catalog.NoticeSent{Sent: true, Said: catalog.Said{Message: "sent to the desktop"}}, nil

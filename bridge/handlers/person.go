@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"gateway/bridge/desk"
+	"gateway/bridge/person/handoff"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
@@ -72,7 +72,7 @@ func confirm(ctx context.Context, call Call, args catalog.ConfirmArgs) (*catalog
 		return nil, err
 	}
 	asker := call.Manager.Exactly(policy.Caller{Session: asked.Session, Isolated: asked.Isolated})
-	call.Desk.Timeline.Add(desk.Decision, asker, "confirmation "+args.ID, answer+": "+asked.What)
+	call.Desk.Timeline.Add(handoff.Decision, asker, "confirmation "+args.ID, answer+": "+asked.What)
 	return &catalog.Confirmations{Said: catalog.Said{Message: answer + ": " + asked.Details()}}, nil
 }
 
@@ -83,7 +83,7 @@ func hold(ctx context.Context, call Call, args catalog.HoldArgs) (*catalog.Said,
 	} else if !call.Desk.Release(ctx, call.Session, true, catalog.Paused, catalog.TakenOver) {
 		return &catalog.Said{Message: "the session " + call.Session.Name + " was not paused"}, nil
 	}
-	call.Desk.Timeline.Add(desk.Decision, call.Session, said, "the session "+call.Session.Name)
+	call.Desk.Timeline.Add(handoff.Decision, call.Session, said, "the session "+call.Session.Name)
 	return &catalog.Said{Message: said + " the session " + call.Session.Name}, nil
 }
 
@@ -100,7 +100,7 @@ func answer(ctx context.Context, call Call, args catalog.AnswerArgs) (*catalog.R
 	said := map[bool]string{false: "finished", true: "cancelled"}[args.Cancel]
 	for _, request := range open {
 		if request.ID == args.ID {
-			call.Desk.Timeline.Add(desk.Decision, call.Session, said, strings.TrimSpace(request.Reason+"\n"+args.Note))
+			call.Desk.Timeline.Add(handoff.Decision, call.Session, said, strings.TrimSpace(request.Reason+"\n"+args.Note))
 		}
 	}
 	return &catalog.Requests{Said: catalog.Said{Message: said + " " + args.ID}}, nil

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/desk"
+	"gateway/bridge/person/handoff"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
@@ -124,8 +124,8 @@ func (t Table) run(ctx context.Context, call Call, tool *catalog.Entry, args []b
 		return t[tool.Name](ctx, call, args)
 	}
 	result, cutShort, err := t.attempt(ctx, call, tool, args)
-	if err != nil && errors.Is(context.Cause(ctx), desk.ErrTaken) {
-		return result, desk.ErrTaken
+	if err != nil && errors.Is(context.Cause(ctx), handoff.ErrTaken) {
+		return result, handoff.ErrTaken
 	}
 	// Only what changes nothing is ever repeated.
 	if cutShort && tool.ReadOnly && ctx.Err() == nil {

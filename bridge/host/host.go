@@ -14,11 +14,11 @@ import (
 	"os"
 	"time"
 
-	"gateway/bridge/desk"
-	"gateway/bridge/desktop"
 	"gateway/bridge/handlers"
 	"gateway/bridge/internal/logfile"
 	"gateway/bridge/panel"
+	"gateway/bridge/person/desktop"
+	"gateway/bridge/person/handoff"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/secret"
@@ -71,7 +71,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 	limits := policy.New(dir, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text}, port, hudPort)
 	routes := &server.Server{
 		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: handlers.All(), Personal: handlers.Personal(),
-		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &handlers.Surroundings{Desk: desk.New(), Models: handlers.NewModels(dir, limits)},
+		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &handlers.Surroundings{Desk: handoff.New(), Models: handlers.NewModels(dir, limits)},
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:

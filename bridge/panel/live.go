@@ -13,9 +13,9 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"gateway/bridge/desk"
 	"gateway/bridge/handlers"
 	"gateway/bridge/internal/panics"
+	"gateway/bridge/person/handoff"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/screencast"
 	"gateway/libs/catalog"
@@ -129,7 +129,7 @@ func (l *live) listen(ctx context.Context) {
 		default:
 			if watched.Tab != nil {
 				if asked.takesOver() && l.base.Desk.Held(watched.Session) == "" {
-					l.base.Desk.Timeline.Add(desk.Decision, watched.Session, "took over", "the session "+watched.Session.Name)
+					l.base.Desk.Timeline.Add(handoff.Decision, watched.Session, "took over", "the session "+watched.Session.Name)
 					l.base.Desk.Hold(ctx, watched.Session, catalog.TakenOver)
 				}
 				if asked.Type == "wheel" || l.base.Desk.Held(watched.Session) != "" {

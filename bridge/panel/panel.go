@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"gateway/bridge/handlers"
+	"gateway/bridge/person/video"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/server"
-	"gateway/bridge/video"
 	"gateway/hud"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"

@@ -11,7 +11,7 @@ import (
 func main() {
 	bundle("bridge/tab/script/main.ts", "bridge/tab/script/dist/page.js")
 	bundle("bridge/tab/script/consent.ts", "bridge/tab/consent/dist/driver.js")
-	bundle("bridge/tab/script/encoder.ts", "bridge/video/dist/encoder.js")
+	bundle("bridge/tab/script/encoder.ts", "bridge/person/video/dist/encoder.js")
 	build(api.BuildOptions{
 		EntryPoints: []string{"hud/src/main.tsx", "hud/src/style/main.css", "hud/src/index.html", "hud/src/icon.svg"}, EntryNames: "[name]", Outdir: "hud/dist",
 		Loader: map[string]api.Loader{".html": api.LoaderCopy, ".svg": api.LoaderCopy},

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gateway/bridge/desktop"
 	"gateway/bridge/extract/document/pdftext"
 	"gateway/bridge/host"
+	"gateway/bridge/person/desktop"
 	"gateway/libs/cli"
 	"gateway/libs/home"
 	"gateway/libs/problem"

@@ -1,5 +1,5 @@
-// Package desk stands between the agents and the person: who has each session, who is asking for help, and what has been done.
-package desk
+// Package handoff stands between the agents and the person: who has each session, who is asking for help, and what has been done.
+package handoff
 
 import (
 	"context"
