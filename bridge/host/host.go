@@ -1,4 +1,3 @@
-// Package host runs the one process that owns the browser.
 package host
 
 import (
@@ -14,15 +13,15 @@ import (
 	"os"
 	"time"
 
-	"gateway/bridge/handlers"
+	"gateway/bridge/host/api"
+	"gateway/bridge/host/hudserver"
+	"gateway/bridge/host/tools"
 	"gateway/bridge/internal/logfile"
-	"gateway/bridge/panel"
 	"gateway/bridge/person/desktop"
 	"gateway/bridge/person/handoff"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/secret"
-	"gateway/bridge/server"
 	"gateway/bridge/session"
 	"gateway/libs/home"
 	"gateway/libs/opener"
@@ -69,9 +68,9 @@ func Run(ctx context.Context, dir home.Dir) error {
 	scrubber := &redact.Scrubber{}
 	log.SetOutput(scrubbed{logfile.Open(dir.Path("host.log")), scrubber})
 	limits := policy.New(dir, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text}, port, hudPort)
-	routes := &server.Server{
-		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: handlers.All(), Personal: handlers.Personal(),
-		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &handlers.Surroundings{Desk: handoff.New(), Models: handlers.NewModels(dir, limits)},
+	routes := &api.Server{
+		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: tools.All(), Personal: tools.Personal(),
+		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &tools.Surroundings{Desk: handoff.New(), Models: tools.NewModels(dir, limits)},
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:
@@ -80,7 +79,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 		},
 	}
 	routes.Manager.OnRelease = routes.Around.Models.DropSession
-	hud := panel.New(handlers.Call{Home: dir, Manager: routes.Manager, Surroundings: routes.Around}, hudPort)
+	hud := hudserver.New(tools.Call{Home: dir, Manager: routes.Manager, Surroundings: routes.Around}, hudPort)
 	routes.Around.HUDLink, routes.Around.Tray.Chosen = hud.Link, func(choice string) {
 		if choice == desktop.ChoseQuit {
 			routes.Stop(true)

@@ -1,4 +1,4 @@
-// Turns the person's mouse and keyboard events into the messages of bridge/panel/gesture.go.
+// Turns the person's mouse and keyboard events into the messages of bridge/host/hudserver/gesture.go.
 
 import { live } from "./host";
 import type { Point } from "./types";

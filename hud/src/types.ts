@@ -1,4 +1,4 @@
-// What the host sends: see bridge/panel/state.go and bridge/person/handoff/timeline.go.
+// What the host sends: see bridge/host/hudserver/state.go and bridge/person/handoff/timeline.go.
 
 export interface Failure {
   code: string;
