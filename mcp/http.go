@@ -16,9 +16,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"gateway/libs/admit"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
+	"gateway/libs/httpauth"
 	"gateway/libs/problem"
 )
 
@@ -51,9 +51,9 @@ func ServeHTTP(ctx context.Context, options Options, address, token string, out 
 	fmt.Fprintf(out, "serving http://%s/mcp; send Authorization: Bearer with the token in %s\n", listener.Addr(), source)
 	protocol := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.Server }, &sdk.StreamableHTTPOptions{SessionTimeout: idleLimit, PropagateRequestCancellation: true})
 	httpServer := &http.Server{ReadHeaderTimeout: 10 * time.Second, ErrorLog: log.New(io.Discard, "", 0), Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		err := admit.Program(r, listener.Addr().(*net.TCPAddr).Port)
+		err := httpauth.Program(r, listener.Addr().(*net.TCPAddr).Port)
 		if err == nil {
-			err = admit.Bearer(w, r, token, source)
+			err = httpauth.Bearer(w, r, token, source)
 		}
 		if err != nil {
 			http.Error(w, problem.From(err).Text(), problem.From(err).Code.HTTPStatus())

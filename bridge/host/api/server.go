@@ -23,10 +23,10 @@ import (
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
-	"gateway/libs/admit"
 	"gateway/libs/catalog"
 	"gateway/libs/heap"
 	"gateway/libs/home"
+	"gateway/libs/httpauth"
 	"gateway/libs/problem"
 	"gateway/libs/version"
 )
@@ -55,7 +55,7 @@ type Server struct {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := admit.Program(r, s.Port); err != nil {
+	if err := httpauth.Program(r, s.Port); err != nil {
 		s.turnAway(w, err)
 		return
 	}
@@ -73,7 +73,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if isPersonal {
 		key, keptIn = s.PersonKey, home.PersonKeyFile
 	}
-	switch err := admit.Bearer(w, r, key, keptIn); {
+	switch err := httpauth.Bearer(w, r, key, keptIn); {
 	case err != nil:
 		s.turnAway(w, err)
 	case r.Method == http.MethodPost && r.URL.Path == catalog.StopRoute:

@@ -1,5 +1,5 @@
-// Package admit holds the checks that every listener of ours makes of a request.
-package admit
+// Package httpauth holds the checks that every listener of ours makes of a request.
+package httpauth
 
 import (
 	"crypto/subtle"
