@@ -11,6 +11,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 	"gateway/libs/version"
 )
 
@@ -57,7 +58,7 @@ func newServer(options Options) (*server, error) {
 		}
 	}
 	if options.Tools != "all" && options.Tools != "core" {
-		return nil, problem.New(problem.BadRequest, "--tools cannot be %.40q", options.Tools).Try("%s", catalog.Suggest(options.Tools, []string{"all", "core"}))
+		return nil, problem.New(problem.BadRequest, "--tools cannot be %.40q", options.Tools).Try("%s", spelling.Suggest(options.Tools, []string{"all", "core"}))
 	}
 	s := &server{links: links{session: options.Session, isolated: options.Isolated}}
 	s.Server = sdk.NewServer(&sdk.Implementation{Name: "gateway", Version: version.Version}, &sdk.ServerOptions{Instructions: instructions})

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -44,7 +44,7 @@ func (e Embedder) likenessOfBest(query string, texts []string, scores []float64,
 	best := shortlist(scores, mostEmbedded)
 	clipped := make([]string, len(best))
 	for at, i := range best {
-		clipped[at] = catalog.Clip(texts[i], length)
+		clipped[at] = textfmt.Truncate(texts[i], length)
 	}
 	cosines, err := e.Likeness(query, clipped)
 	byIndex := map[int]float64{}

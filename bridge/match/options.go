@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gateway/bridge/match/words"
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -68,7 +68,7 @@ func hasOtherName(text, other string) bool {
 // Forgoes returns the words of a goal that it would be wrong to pass over in pressing a control: its identifiers,
 // names and quotations, and any word at all if the control commits to something.
 func Forgoes(c *Control, goal string) []string {
-	a := ParseDescription(catalog.Clip(goal, LongestDescription)).accountOf(c, newReader(Page{}))
+	a := ParseDescription(textfmt.Truncate(goal, LongestDescription)).accountOf(c, newReader(Page{}))
 	if Commits(c.Name) {
 		return append(a.lacks, a.unasked...)
 	}

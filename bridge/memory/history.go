@@ -6,6 +6,7 @@ import (
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/memory/store"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // History lists what has been read, newest first: all for a limit of 0.
@@ -50,9 +51,9 @@ func (m *Memory) Forget(url string, span catalog.Span) (*catalog.Forgotten, erro
 		if result.Forgotten, err = s.Delete(filter); err != nil {
 			return err
 		}
-		result.Message, filter.Shelves = "forgot "+catalog.Count(result.Forgotten, "page"), []string{catalog.BookmarkKind}
+		result.Message, filter.Shelves = "forgot "+textfmt.Count(result.Forgotten, "page"), []string{catalog.BookmarkKind}
 		if kept, err := s.Pages(filter, 0); err == nil && len(kept) > 0 {
-			result.Message += ", and kept " + catalog.Count(len(kept), "bookmark")
+			result.Message += ", and kept " + textfmt.Count(len(kept), "bookmark")
 		}
 		// Also when nothing has matched: an earlier try may have been cut short.
 		return s.Purge()

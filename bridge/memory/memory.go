@@ -17,10 +17,10 @@ import (
 	"gateway/bridge/model"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/sensitive"
-	"gateway/libs/catalog"
 	"gateway/libs/heap"
 	"gateway/libs/home"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -130,7 +130,7 @@ func (m *Memory) text(e Entry) store.Text {
 	return store.Text{
 		Page: store.Page{
 			URL: m.clean(e.URL), Kind: e.Kind, Origin: urlmatch.Origin(e.From), Tags: tags, At: e.At.UnixMilli(),
-			Title: catalog.Clip(strings.Join(strings.Fields(title), " "), longestTitle),
+			Title: textfmt.Truncate(strings.Join(strings.Fields(title), " "), longestTitle),
 		},
 		Passages: passages(strings.ToValidUTF8(text[:min(len(text), LargestText)], "")),
 	}

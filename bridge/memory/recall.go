@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/model"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -93,7 +94,7 @@ func (m *Memory) meaning(ctx context.Context, session, query string, result *cat
 		return nil
 	}
 	if result.Mode = "hybrid"; pending > 0 {
-		result.Note("only words can find " + catalog.Count(pending, "passage") + " so far: their vectors are being made")
+		result.Note("only words can find " + textfmt.Count(pending, "passage") + " so far: their vectors are being made")
 		m.Stir()
 	}
 	return vector

@@ -8,6 +8,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 func bad(format string, args ...any) *problem.Error {
@@ -138,7 +139,7 @@ func (p *parser) text(node *yaml.Node, name string) *value {
 			for _, v := range p.recipe.Vars {
 				names = append(names, v.Name)
 			}
-			p.at(node, "there is no variable %s: %s", used.name, map[bool]string{true: "add it under vars", false: catalog.Suggest(used.name, names)}[len(names) == 0])
+			p.at(node, "there is no variable %s: %s", used.name, map[bool]string{true: "add it under vars", false: spelling.Suggest(used.name, names)}[len(names) == 0])
 		case declared != nil && used.column != "":
 			p.at(node, "%s is a variable, which has no columns", used.name)
 		}

@@ -12,9 +12,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 	"gateway/libs/textfile"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -40,7 +41,7 @@ func (f *Flaws) Add(line int, err error) {
 	}
 	text := err.Error()
 	if coded, ok := errors.AsType[*problem.Error](err); ok {
-		text = strings.TrimSuffix(coded.Message+": "+catalog.Clip(coded.Hint, 300), ": ")
+		text = strings.TrimSuffix(coded.Message+": "+textfmt.Truncate(coded.Hint, 300), ": ")
 	}
 	if found := (flaw{line, text}); !slices.Contains(f.list, found) {
 		f.list = append(f.list, found)
@@ -179,7 +180,7 @@ func (p *parser) entries(node *yaml.Node, what string) (all entries) {
 func (p *parser) only(all entries, keys ...string) {
 	for _, one := range all {
 		if !slices.Contains(keys, one.key.Value) {
-			p.at(one.key, "unknown key %.60q: %s", one.key.Value, catalog.Suggest(one.key.Value, keys))
+			p.at(one.key, "unknown key %.60q: %s", one.key.Value, spelling.Suggest(one.key.Value, keys))
 		}
 	}
 }

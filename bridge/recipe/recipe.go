@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -100,7 +101,7 @@ func (s *Step) Title() string {
 	case s.Action == "":
 		return s.Tool.Name
 	case s.args.get("name").plain() != "":
-		return s.Action + " " + catalog.Quote(s.args.get("name").plain())
+		return s.Action + " " + textfmt.Quote(s.args.get("name").plain())
 	}
 	return s.Action
 }

@@ -10,6 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/libs/catalog"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 var (
@@ -99,7 +101,7 @@ func (p *parser) call(step *Step, keys entries) {
 		return
 	}
 	for _, extra := range named[1:] {
-		p.at(extra.key, "%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s", extra.key.Value, named[0].key.Value, catalog.Suggest(extra.key.Value, stepKeys))
+		p.at(extra.key, "%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s", extra.key.Value, named[0].key.Value, spelling.Suggest(extra.key.Value, stepKeys))
 	}
 	key, flaws := named[0].key, len(p.list)
 	if step.source = named[0].value; !p.tool(step, key) {
@@ -142,7 +144,7 @@ func (p *parser) tool(step *Step, key *yaml.Node) bool {
 	tool, _ := catalog.Lookup(key.Value) // Its hint would lack the actions.
 	switch step.Tool = cmp.Or(shortNames[key.Value], tool); {
 	case step.Tool == nil:
-		p.at(key, "there is no step %.60q: %s", key.Value, catalog.Clip(catalog.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200))
+		p.at(key, "there is no step %.60q: %s", key.Value, textfmt.Truncate(spelling.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200))
 	case step.Tool.Successor != nil:
 		p.at(key, "%s is an old name: use %s", key.Value, step.Tool.Successor.Name)
 	case step.Tool == catalog.Recipe.Entry:

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // value is an argument of a step: an object, a list, or a text that may have variables.
@@ -101,7 +101,7 @@ func (v *value) render(out *bytes.Buffer, fill func(*value) (string, error)) err
 	if v.kind == yaml.ScalarNode {
 		text, err := fill(v)
 		if !v.raw || !json.Valid([]byte(text)) {
-			text = catalog.Quote(text)
+			text = textfmt.Quote(text)
 		}
 		out.WriteString(text)
 		return err
@@ -113,7 +113,7 @@ func (v *value) render(out *bytes.Buffer, fill func(*value) (string, error)) err
 			out.WriteByte(',')
 		}
 		if v.kind == yaml.MappingNode {
-			out.WriteString(catalog.Quote(item.name) + ":")
+			out.WriteString(textfmt.Quote(item.name) + ":")
 		}
 		if err := item.render(out, fill); err != nil {
 			return err

@@ -14,8 +14,8 @@ import (
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/storage"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -273,6 +273,6 @@ func (t *Tab) Revive(ctx context.Context) error {
 	if err != nil && !problem.Is(err, problem.PageBusy) {
 		return problem.New(problem.TabCrashed, "the page in %s has crashed, and cannot be loaded again: %s", t.ID(), problem.From(err).Message).Try("open another page, or close the tab")
 	}
-	t.session.Notify(fmt.Sprintf("the page in %s had crashed; recovered by reloading %s. Old marks, and what was typed but not sent, are gone", t.ID(), catalog.Clip(url, 200)))
+	t.session.Notify(fmt.Sprintf("the page in %s had crashed; recovered by reloading %s. Old marks, and what was typed but not sent, are gone", t.ID(), textfmt.Truncate(url, 200)))
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // ConsoleLogs lists what the tab has logged.
@@ -85,9 +87,9 @@ type Request struct {
 func (r Request) String() string {
 	outcome := cmp.Or(r.Error, "pending")
 	if r.HTTPStatus != 0 {
-		outcome = strings.Join(strings.Fields(fmt.Sprintf("%d %s %s, %d ms %s", r.HTTPStatus, r.MimeType, Size(r.Bytes), r.DurationMs, r.Error)), " ")
+		outcome = strings.Join(strings.Fields(fmt.Sprintf("%d %s %s, %d ms %s", r.HTTPStatus, r.MimeType, textfmt.Size(r.Bytes), r.DurationMs, r.Error)), " ")
 	}
-	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.ResourceType, r.Method, Clip(r.URL, 200), outcome)
+	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.ResourceType, r.Method, textfmt.Truncate(r.URL, 200), outcome)
 }
 
 // Traffic is the result of get_network_traffic, oldest first.
@@ -164,7 +166,7 @@ type Streams struct {
 func (s *Streams) Text() string {
 	return listing(s.Streams, "no streams", func(stream Stream) string {
 		state := map[bool]string{true: "closed", false: "open"}[stream.Closed]
-		return fmt.Sprintf("%s %s %s, %s, %d messages", stream.ID, stream.Type, Clip(stream.URL, 200), state, stream.MessageCount)
+		return fmt.Sprintf("%s %s %s, %s, %d messages", stream.ID, stream.Type, textfmt.Truncate(stream.URL, 200), state, stream.MessageCount)
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+
+	"gateway/libs/spelling"
 )
 
 // WaitFor waits until conditions hold.
@@ -63,7 +65,7 @@ func spellOutCondition(fields object) object {
 	for key, raw := range maps.Clone(fields) {
 		for kind, field := range shorthands {
 			stated, typed := fields["type"]
-			if fold(key) != fold(kind) || typed && fold(string(unquote(stated))) != fold(kind) {
+			if spelling.Fold(key) != spelling.Fold(kind) || typed && spelling.Fold(string(unquote(stated))) != spelling.Fold(kind) {
 				continue
 			}
 			delete(fields, key)

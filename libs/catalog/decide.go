@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // Decide puts typed questions to the decision model.
@@ -169,7 +171,7 @@ func (v Judgement) String() string {
 	if number := cmp.Or(v.Score, v.Yes); number != nil {
 		return fmt.Sprintf("%.2f", *number)
 	}
-	return fmt.Sprintf("%s (%.2f)", Escape(v.Choice), *cmp.Or(v.Confidence, new(0.0)))
+	return fmt.Sprintf("%s (%.2f)", textfmt.EscapeMarks(v.Choice), *cmp.Or(v.Confidence, new(0.0)))
 }
 
 // Rejection is an answer that a guard has not let pass.
@@ -208,11 +210,11 @@ type Decided struct {
 func (d *Decided) Text() string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(d.Answers)) {
-		parts = append(parts, Escape(name)+": "+d.Answers[name].String())
+		parts = append(parts, textfmt.EscapeMarks(name)+": "+d.Answers[name].String())
 	}
 	if d.Guarded != nil {
 		for _, reason := range d.Reasons {
-			parts = append(parts, "rejected: "+Escape(reason))
+			parts = append(parts, "rejected: "+textfmt.EscapeMarks(reason))
 		}
 		parts = append(parts, map[bool]string{true: "accepted", false: "no answer has passed: decide it yourself"}[d.Accepted])
 	}

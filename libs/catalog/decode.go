@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 // largestNumber allows for dates in seconds.
@@ -141,17 +142,17 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 func FindParam(params []Param, key, prefix string) (Param, error) {
 	var names []string
 	for _, param := range params {
-		if fold(param.Name) == fold(key) {
+		if spelling.Fold(param.Name) == spelling.Fold(key) {
 			return param, nil
 		}
 		names = append(names, param.Name)
 	}
 	for _, param := range params {
-		if slices.Contains(param.Synonyms, fold(key)) {
+		if slices.Contains(param.Synonyms, spelling.Fold(key)) {
 			return param, nil
 		}
 	}
-	return Param{}, bad("unknown argument %q", prefix+key).Try("%s", Suggest(key, names))
+	return Param{}, bad("unknown argument %q", prefix+key).Try("%s", spelling.Suggest(key, names))
 }
 
 func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (any, error) {
@@ -213,11 +214,11 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 			return string(text), nil
 		}
 		for _, option := range param.Enum {
-			if fold(option) == fold(string(text)) {
+			if spelling.Fold(option) == spelling.Fold(string(text)) {
 				return option, nil
 			}
 		}
-		return nil, bad("%s cannot be %.60q", path, text).Try("%s", Suggest(string(text), param.Enum))
+		return nil, bad("%s cannot be %.60q", path, text).Try("%s", spelling.Suggest(string(text), param.Enum))
 	}
 }
 

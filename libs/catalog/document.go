@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // SnapshotPage serialises the page.
@@ -94,16 +96,16 @@ type Element struct {
 func (e *Element) Text() string {
 	var attributes []string
 	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
-		attributes = append(attributes, name+"="+Quote(e.Attributes[name]))
+		attributes = append(attributes, name+"="+textfmt.Quote(e.Attributes[name]))
 	}
 	box := fmt.Sprintf("x=%g y=%g width=%g height=%g", e.Box.X, e.Box.Y, e.Box.Width, e.Box.Height)
 	if !e.Visible {
 		box += " hidden"
 	}
 	if e.Only != "" {
-		return Escape(map[string]string{"text": e.Content, "html": e.HTML, "attributes": lines(attributes...), "box": box}[e.Only])
+		return textfmt.EscapeMarks(map[string]string{"text": e.Content, "html": e.HTML, "attributes": lines(attributes...), "box": box}[e.Only])
 	}
-	return Escape(lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML))
+	return textfmt.EscapeMarks(lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML))
 }
 
 // Identity is the result of get_fingerprint_profile.
@@ -132,4 +134,4 @@ type Saved struct {
 }
 
 // Text implements Result.
-func (s *Saved) Text() string { return fmt.Sprintf("%s (%s)", s.FilePath, Size(s.Bytes)) }
+func (s *Saved) Text() string { return fmt.Sprintf("%s (%s)", s.FilePath, textfmt.Size(s.Bytes)) }

@@ -1,6 +1,10 @@
 package catalog
 
-import "fmt"
+import (
+	"fmt"
+
+	"gateway/libs/textfmt"
+)
 
 // ListDownloads lists downloaded files.
 var ListDownloads = declare[DownloadsArgs, Downloads]("list_downloads", network, reads, "List downloads, with their paths and progress.")
@@ -33,13 +37,13 @@ type Download struct {
 func (d Download) String() string {
 	switch {
 	case d.State == Downloaded:
-		return fmt.Sprintf("%s (%s)", d.Path, Size(d.Received))
+		return fmt.Sprintf("%s (%s)", d.Path, textfmt.Size(d.Received))
 	case d.State == Broken:
-		return fmt.Sprintf("%s failed after %s", d.Filename, Size(d.Received))
+		return fmt.Sprintf("%s failed after %s", d.Filename, textfmt.Size(d.Received))
 	case d.Total > 0:
-		return fmt.Sprintf("%s is at %d%% of %s", d.Filename, d.Received*100/d.Total, Size(d.Total))
+		return fmt.Sprintf("%s is at %d%% of %s", d.Filename, d.Received*100/d.Total, textfmt.Size(d.Total))
 	}
-	return fmt.Sprintf("%s is at %s", d.Filename, Size(d.Received))
+	return fmt.Sprintf("%s is at %s", d.Filename, textfmt.Size(d.Received))
 }
 
 // Downloads is the result of list_downloads, oldest first.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"gateway/libs/textfmt"
 )
 
 // Dialog is an alert, confirm, prompt or beforeunload warning that waits for an answer.
@@ -18,9 +20,9 @@ func (d *Dialog) String() string {
 	if d.Type == "beforeunload" {
 		return "a leave-page warning"
 	}
-	text := d.Type + " " + Escape(Quote(Clip(d.Message, 1000)))
+	text := d.Type + " " + textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(d.Message, 1000)))
 	if d.Default != "" {
-		text += " with the default " + Escape(Quote(Clip(d.Default, 200)))
+		text += " with the default " + textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(d.Default, 200)))
 	}
 	return text
 }
@@ -62,7 +64,7 @@ func (e *Effect) Events() string {
 	}
 	add := func(label string, items []string) {
 		for _, item := range items {
-			parts = append(parts, label+": "+Escape(item))
+			parts = append(parts, label+": "+textfmt.EscapeMarks(item))
 		}
 	}
 	add("download", e.Downloads)

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // PageState measures the page.
@@ -51,7 +53,7 @@ type Stated struct {
 func (s *Stated) Text() string {
 	state := s.State
 	text := fmt.Sprintf("revision %d · %s · %s\n%d marks, %d elements, %d characters, %d px high, scrolled to %d",
-		state.Revision, Escape(Clip(state.Title, 120)), Clip(state.URL, 300), state.Marks, state.NodeCount, state.TextLen, state.Height, state.ScrollY)
+		state.Revision, textfmt.EscapeMarks(textfmt.Truncate(state.Title, 120)), textfmt.Truncate(state.URL, 300), state.Marks, state.NodeCount, state.TextLen, state.Height, state.ScrollY)
 	if state.IsLoading {
 		text += ", loading"
 	}
@@ -92,7 +94,7 @@ func (d *Diffed) Text() string {
 	parts := []string{fmt.Sprintf("revision %d → %d", *d.From, d.To), d.Note}
 	for _, name := range slices.Sorted(maps.Keys(d.Changes)) {
 		if change := d.Changes[name]; name != "textHash" {
-			parts = append(parts, Escape(fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To))))
+			parts = append(parts, textfmt.EscapeMarks(fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To))))
 		}
 	}
 	return lines(append(parts, d.Lines...)...)

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // Kept is what a recipe knows of a target besides its role and name. With any of it, the target is found by its meaning:
@@ -33,7 +36,7 @@ func (k Kept) ByMeaning() bool {
 func (k Kept) check() error {
 	for _, kind := range slices.Sorted(maps.Keys(k.Fallback)) {
 		if !slices.Contains(FallbackKinds, kind) {
-			return bad("there is no fallback %.40q", kind).Try("%s", Suggest(kind, FallbackKinds))
+			return bad("there is no fallback %.40q", kind).Try("%s", spelling.Suggest(kind, FallbackKinds))
 		}
 	}
 	return nil
@@ -45,7 +48,7 @@ func (t Target) Phrase() string {
 	add := func(label string, texts ...string) {
 		for _, text := range texts {
 			if text != "" {
-				parts = append(parts, strings.TrimSpace(label+" "+Escape(Quote(Clip(text, 200)))))
+				parts = append(parts, strings.TrimSpace(label+" "+textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 200)))))
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"gateway/libs/textfmt"
 )
 
 // The tools of the memory.
@@ -60,7 +62,7 @@ type Remembered struct {
 }
 
 func (r Remembered) String() string {
-	parts := []string{Clip(r.Title, 150), Clip(r.URL, 500), time.UnixMilli(r.VisitedAt).Format("2006-01-02 15:04")}
+	parts := []string{textfmt.Truncate(r.Title, 150), textfmt.Truncate(r.URL, 500), time.UnixMilli(r.VisitedAt).Format("2006-01-02 15:04")}
 	if r.Kind != PageKind {
 		parts = append(parts, r.Kind)
 	}
@@ -97,7 +99,7 @@ func ranking[T any](items []T, none string, line func(T) string) string {
 	var parts []string
 	room := DefaultBudget - 200
 	for i, item := range items {
-		text := Escape(line(item))
+		text := textfmt.EscapeMarks(line(item))
 		if room -= len(text) + 1; room < 0 && i > 0 {
 			parts = append(parts, fmt.Sprintf("… %d more: narrow the list, or ask for JSON", len(items)-i))
 			break
@@ -167,7 +169,7 @@ type Bookmark struct {
 }
 
 func (b Bookmark) String() string {
-	parts := []string{b.ID + " " + b.Title, b.URL, strings.Join(b.Tags, ", "), Clip(strings.Join(strings.Fields(b.Notes), " "), 500)}
+	parts := []string{b.ID + " " + b.Title, b.URL, strings.Join(b.Tags, ", "), textfmt.Truncate(strings.Join(strings.Fields(b.Notes), " "), 500)}
 	return strings.ReplaceAll(lines(parts...), "\n", " · ")
 }
 
@@ -178,7 +180,7 @@ type Bookmarked struct {
 }
 
 // Text implements Result.
-func (b *Bookmarked) Text() string { return Escape("saved " + b.Bookmark.String()) }
+func (b *Bookmarked) Text() string { return textfmt.EscapeMarks("saved " + b.Bookmark.String()) }
 
 // BookmarksArgs are the arguments of list_bookmarks.
 type BookmarksArgs struct {
@@ -223,9 +225,9 @@ const PersonsNote = "the person's note for "
 func (n SiteNote) String() string {
 	date := time.UnixMilli(n.SavedAt).Format(time.DateOnly)
 	if n.By == "person" {
-		return fmt.Sprintf("%s%s (%s): %s", PersonsNote, n.Domain, date, Quote(n.Text))
+		return fmt.Sprintf("%s%s (%s): %s", PersonsNote, n.Domain, date, textfmt.Quote(n.Text))
 	}
-	return fmt.Sprintf("an agent's note for %s (session %s, %s): %s", n.Domain, n.Session, date, Quote(n.Text))
+	return fmt.Sprintf("an agent's note for %s (session %s, %s): %s", n.Domain, n.Session, date, textfmt.Quote(n.Text))
 }
 
 // NotesListed is the result of site_notes.
@@ -259,7 +261,7 @@ type MemoryAdded struct {
 }
 
 // Text implements Result.
-func (m *MemoryAdded) Text() string { return "added " + Count(m.Added, "page") }
+func (m *MemoryAdded) Text() string { return "added " + textfmt.Count(m.Added, "page") }
 
 // MemoryExportArgs are the arguments of memory_export.
 type MemoryExportArgs struct {
@@ -275,7 +277,7 @@ type MemoryExported struct {
 
 // Text implements Result.
 func (m *MemoryExported) Text() string {
-	return fmt.Sprintf("wrote %s to %s", Count(m.Pages, "page"), m.FilePath)
+	return fmt.Sprintf("wrote %s to %s", textfmt.Count(m.Pages, "page"), m.FilePath)
 }
 
 // MemoryStatusArgs are the arguments of memory_status.
@@ -303,6 +305,6 @@ func (m *MemoryState) Text() string {
 	if m.Model != "" {
 		search = fmt.Sprintf("%d have vectors from %s", m.Passages-m.Pending, m.Model)
 	}
-	return lines(fmt.Sprintf("%s in %s, %s, at %s", Count(m.Pages, "page"), Count(m.Passages, "passage"), Size(m.Bytes), m.Path),
+	return lines(fmt.Sprintf("%s in %s, %s, at %s", textfmt.Count(m.Pages, "page"), textfmt.Count(m.Passages, "passage"), textfmt.Size(m.Bytes), m.Path),
 		search, map[bool]string{false: "memory is switched off, so nothing new is stored"}[m.Enabled])
 }

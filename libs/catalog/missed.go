@@ -1,5 +1,9 @@
 package catalog
 
+import (
+	"gateway/libs/textfmt"
+)
+
 // PastMessage is a line that a toast or a live region has shown, and shows no longer.
 type PastMessage struct {
 	Text string `json:"text"`
@@ -22,10 +26,10 @@ func (m Missed) MessageLines() string {
 		if message.Earlier {
 			label = "earlier " + label
 		}
-		parts = append(parts, label+Escape(Quote(message.Text)))
+		parts = append(parts, label+textfmt.EscapeMarks(textfmt.Quote(message.Text)))
 	}
 	if m.MoreMessages > 0 {
-		parts[len(parts)-1] += " (and " + Count(m.MoreMessages, "other") + ")"
+		parts[len(parts)-1] += " (and " + textfmt.Count(m.MoreMessages, "other") + ")"
 	}
 	return lines(parts...)
 }

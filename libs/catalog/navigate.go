@@ -1,6 +1,10 @@
 package catalog
 
-import "strings"
+import (
+	"strings"
+
+	"gateway/libs/textfmt"
+)
 
 // NavigateTo opens a URL.
 var NavigateTo = declare[NavigateArgs, Navigated]("navigate_to", navigation, changes,
@@ -87,7 +91,7 @@ type Tab struct {
 }
 
 func (t Tab) String() string {
-	line := t.ID + " " + Escape(Clip(t.Title, 120)) + " · " + Clip(t.URL, 300)
+	line := t.ID + " " + textfmt.EscapeMarks(textfmt.Truncate(t.Title, 120)) + " · " + textfmt.Truncate(t.URL, 300)
 	if t.IsActive {
 		line += " (active)"
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"reflect"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // rename keeps one of Hyperbolic Gateway's old names callable.
@@ -67,7 +69,7 @@ func (old oldMessages) query() QueryArgs {
 	var tests []string
 	for _, test := range [][2]string{{"type", old.Type}, {"direction", old.Direction}} {
 		if test[1] != "" {
-			tests = append(tests, test[0]+" == "+Quote(test[1]))
+			tests = append(tests, test[0]+" == "+textfmt.Quote(test[1]))
 		}
 	}
 	if old.Limit == nil {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // CallPageTool calls a tool that the page offers.
@@ -44,8 +46,8 @@ func ListPageTools(tools []PageTool) string {
 	room := pageToolsRoom
 	for i, tool := range tools {
 		inputs, _ := tool.Inputs()
-		signature := Clip(strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "), 200)
-		line := Escape("page tool: " + signature + " " + Quote(Clip(tool.Description, 120)))
+		signature := textfmt.Truncate(strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "), 200)
+		line := textfmt.EscapeMarks("page tool: " + signature + " " + textfmt.Quote(textfmt.Truncate(tool.Description, 120)))
 		if room -= len(line); room < 0 {
 			return lines(append(parts, fmt.Sprintf("… %d more page tools: call_page_tool lists them", len(tools)-i))...)
 		}
@@ -66,12 +68,12 @@ type PageToolCalled struct {
 func (c *PageToolCalled) Text() string {
 	if c.Tools != nil {
 		return listing(c.Tools, "the page offers no tools", func(tool PageTool) string {
-			return Clip(fmt.Sprintf("%s %s %s", Quote(tool.Name), Quote(tool.Description), tool.InputSchema), 4000)
+			return textfmt.Truncate(fmt.Sprintf("%s %s %s", textfmt.Quote(tool.Name), textfmt.Quote(tool.Description), tool.InputSchema), 4000)
 		})
 	}
 	answer := ""
 	if c.Output != nil {
-		answer = "the page answered: " + Escape(Clip(string(c.Output), DefaultBudget/2))
+		answer = "the page answered: " + textfmt.EscapeMarks(textfmt.Truncate(string(c.Output), DefaultBudget/2))
 	}
 	return lines(answer, c.Effect.Text())
 }

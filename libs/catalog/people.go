@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // The tools that reach the person.
@@ -60,7 +61,7 @@ type HelpRequest struct {
 }
 
 func (r HelpRequest) String() string {
-	return fmt.Sprintf("%s (%s): %s", r.ID, sessionLabel(r.Session, r.Isolated), Quote(r.Reason))
+	return fmt.Sprintf("%s (%s): %s", r.ID, sessionLabel(r.Session, r.Isolated), textfmt.Quote(r.Reason))
 }
 
 // Ending is how a request has ended.
@@ -87,7 +88,7 @@ func (a *Asking) Text() string {
 		head = fmt.Sprintf("%s after %d s", map[string]string{"person": "the person has finished", "agent": "an agent, not the person, has ended the request"}[a.Result.By], a.Result.ElapsedSeconds)
 	}
 	if a.Result.Notes != "" {
-		note = "the " + a.Result.By + " says: " + Escape(Quote(a.Result.Notes))
+		note = "the " + a.Result.By + " says: " + textfmt.EscapeMarks(textfmt.Quote(a.Result.Notes))
 	}
 	return lines(head, note, a.Changes)
 }

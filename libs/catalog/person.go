@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // ListSecrets is the tools' one view of the secrets.
@@ -91,7 +92,7 @@ func (c Confirmation) Details() string {
 		parts = append(parts, fmt.Sprintf("  page: %s at %s", c.Tab, c.URL))
 	}
 	for _, field := range c.Values {
-		parts = append(parts, fmt.Sprintf("  %s = %s", Quote(field.Name), Quote(field.Value)))
+		parts = append(parts, fmt.Sprintf("  %s = %s", textfmt.Quote(field.Name), textfmt.Quote(field.Value)))
 	}
 	return lines(parts...)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // Recipe saves and replays steps.
@@ -110,7 +112,7 @@ func (s *Stop) Lines() (parts []string) {
 		parts = append(parts, "screenshot: "+s.Screenshot)
 	}
 	if s != nil && s.TabID != "" {
-		parts = append(parts, fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, Clip(s.URL, 300)))
+		parts = append(parts, fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, textfmt.Truncate(s.URL, 300)))
 	}
 	return parts
 }
@@ -130,7 +132,7 @@ type RowResult struct {
 }
 
 func (r RowResult) String() string {
-	text := fmt.Sprintf("row %d %s: %s", r.Row, Escape(Quote(r.Label)), r.State)
+	text := fmt.Sprintf("row %d %s: %s", r.Row, textfmt.EscapeMarks(textfmt.Quote(r.Label)), r.State)
 	if r.Earlier {
 		text += " in an earlier run"
 	}
@@ -156,7 +158,7 @@ func (r RecipeInfo) String() string {
 	if r.Flaw != "" {
 		return r.Name + " · " + r.Flaw
 	}
-	return strings.Join(slices.DeleteFunc([]string{r.Name, Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About}, func(part string) bool { return part == "" }), " · ")
+	return strings.Join(slices.DeleteFunc([]string{r.Name, textfmt.Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About}, func(part string) bool { return part == "" }), " · ")
 }
 
 // RecipeResult is the result of recipe. Which fields it has depends on the action.

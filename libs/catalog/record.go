@@ -3,6 +3,8 @@ package catalog
 import (
 	"fmt"
 	"time"
+
+	"gateway/libs/textfmt"
 )
 
 // The tools that record a session as video.
@@ -73,7 +75,7 @@ type Recorded struct {
 
 // Text implements Result.
 func (r *Recorded) Text() string {
-	return fmt.Sprintf("%s (%s, %.1f s played in %.1f s, %s)", r.Path, Count(r.Frames, "frame"), float64(r.DurationMs)/1000, r.VideoSeconds, Size(r.Bytes))
+	return fmt.Sprintf("%s (%s, %.1f s played in %.1f s, %s)", r.Path, textfmt.Count(r.Frames, "frame"), float64(r.DurationMs)/1000, r.VideoSeconds, textfmt.Size(r.Bytes))
 }
 
 // RecordingsArgs are the arguments of list_recordings.
@@ -102,6 +104,6 @@ type Recordings struct {
 // Text implements Result.
 func (r *Recordings) Text() string {
 	return ranking(r.Recordings, "no recordings", func(one Recording) string {
-		return fmt.Sprintf("%s · %s · %s%s", one.Path, Size(one.Bytes), time.UnixMilli(one.Modified).Format("2006-01-02 15:04"), map[bool]string{true: " · recording"}[one.Active])
+		return fmt.Sprintf("%s · %s · %s%s", one.Path, textfmt.Size(one.Bytes), time.UnixMilli(one.Modified).Format("2006-01-02 15:04"), map[bool]string{true: " · recording"}[one.Active])
 	})
 }

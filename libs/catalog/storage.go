@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"gateway/libs/textfmt"
 )
 
 // Cookies gets, sets and clears cookies.
@@ -125,7 +127,9 @@ type Stored struct {
 // Text implements Result.
 func (s *Stored) Text() string {
 	longest := max(200, (DefaultBudget-1000)/max(1, len(s.Items)))
-	line := func(name string) string { return Clip(name, 200) + "=" + Clip(s.Items[name], longest) }
+	line := func(name string) string {
+		return textfmt.Truncate(name, 200) + "=" + textfmt.Truncate(s.Items[name], longest)
+	}
 	return cmp.Or(s.Message, listing(slices.Sorted(maps.Keys(s.Items)), "no items", line))
 }
 
@@ -141,4 +145,6 @@ type Clipped struct {
 }
 
 // Text implements Result.
-func (c *Clipped) Text() string { return cmp.Or(c.Message, Escape(Clip(c.Content, DefaultBudget))) }
+func (c *Clipped) Text() string {
+	return cmp.Or(c.Message, textfmt.EscapeMarks(textfmt.Truncate(c.Content, DefaultBudget)))
+}

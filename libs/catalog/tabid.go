@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // tabParam is the argument that every page tool takes. It is part of no tool's own argument type:
@@ -88,7 +90,7 @@ func WithTab(raw []byte, tabID string) ([]byte, error) {
 	if given, twice := fields[tabParam.Name]; twice && string(unquote(given)) != tabID {
 		return nil, bad("two tabs are given, %s and %s", unquote(given), tabID).Try("give one")
 	}
-	fields[tabParam.Name] = json.RawMessage(Quote(tabID))
+	fields[tabParam.Name] = json.RawMessage(textfmt.Quote(tabID))
 	return json.Marshal(fields)
 }
 

@@ -3,6 +3,8 @@ package catalog
 import (
 	"fmt"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // The tools that hand a whole task to a language model.
@@ -89,14 +91,14 @@ type Task struct {
 }
 
 func (t Task) header() string {
-	return fmt.Sprintf("task %s: %s · %s · %s", t.ID, t.State, Count(t.TotalSteps, "step"), Count(t.Tokens, "token"))
+	return fmt.Sprintf("task %s: %s · %s · %s", t.ID, t.State, textfmt.Count(t.TotalSteps, "step"), textfmt.Count(t.Tokens, "token"))
 }
 
 func (t Task) String() string {
 	if t.State == TaskComplete {
-		return lines(t.header(), Escape(t.Answer))
+		return lines(t.header(), textfmt.EscapeMarks(t.Answer))
 	}
-	return lines(t.header(), Escape(strings.Join(t.RecentSteps, "\n")))
+	return lines(t.header(), textfmt.EscapeMarks(strings.Join(t.RecentSteps, "\n")))
 }
 
 // TaskState is the result of the tools that work on one task.
@@ -118,7 +120,7 @@ type TaskStates struct {
 // Text implements Result.
 func (t *TaskStates) Text() string {
 	if t.ID != "" {
-		return lines(t.String(), Escape(t.Failure))
+		return lines(t.String(), textfmt.EscapeMarks(t.Failure))
 	}
-	return listing(t.Tasks, "no tasks", func(one Task) string { return one.header() + " · " + Quote(Clip(one.Task, 100)) })
+	return listing(t.Tasks, "no tasks", func(one Task) string { return one.header() + " · " + textfmt.Quote(textfmt.Truncate(one.Task, 100)) })
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // Entry is a tool without its Go types.
@@ -167,7 +169,7 @@ func Lookup(name string) (*Entry, error) {
 	for _, entry := range All() {
 		names = append(names, entry.Name)
 	}
-	return nil, problem.New(problem.UnknownTool, "there is no tool %.80q", name).Try("%s", Suggest(name, names))
+	return nil, problem.New(problem.UnknownTool, "there is no tool %.80q", name).Try("%s", spelling.Suggest(name, names))
 }
 
 // Said is a result that is only a sentence.
@@ -189,32 +191,13 @@ type Deleted struct {
 func listing[T any](items []T, none string, line func(T) string) string {
 	parts, room := make([]string, len(items)), DefaultBudget-200
 	for i, item := range slices.Backward(items) {
-		parts[i] = Escape(line(item))
+		parts[i] = textfmt.EscapeMarks(line(item))
 		if room -= len(parts[i]) + 1; room < 0 {
 			parts[i] = fmt.Sprintf("… %d more before these: narrow the list", i+1)
 			break
 		}
 	}
 	return cmp.Or(lines(parts...), none)
-}
-
-// Count writes a number with its noun.
-func Count(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(number, " ", noun)
-}
-
-// Size writes a count of bytes for a person.
-func Size(bytes int64) string {
-	switch {
-	case bytes < 10_000:
-		return fmt.Sprintf("%d bytes", bytes)
-	case bytes < 10_000_000:
-		return fmt.Sprintf("%d kB", bytes/1000)
-	}
-	return fmt.Sprintf("%d MB", bytes/1_000_000)
 }
 
 // lines joins the parts that are not empty.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"gateway/libs/textfmt"
 )
 
 // The tools for saved sign-ins.
@@ -146,6 +148,6 @@ type Scripts struct {
 // Text implements Result.
 func (s *Scripts) Text() string {
 	return listing(s.Scripts, "no scripts", func(script ListedScript) string {
-		return fmt.Sprintf("%s(%s): %s", script.Name, strings.Join(slices.Sorted(maps.Keys(script.Parameters)), ", "), Clip(script.Description, 200))
+		return fmt.Sprintf("%s(%s): %s", script.Name, strings.Join(slices.Sorted(maps.Keys(script.Parameters)), ", "), textfmt.Truncate(script.Description, 200))
 	})
 }

@@ -1,11 +1,12 @@
 package catalog
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // DefaultBudget is the most characters that a reply holds unless the caller says otherwise.
@@ -37,9 +38,9 @@ type Page struct {
 
 // Header is the first line of a view.
 func (p Page) Header() string {
-	header := Clip(p.URL, 300) + " · " + p.TabID
+	header := textfmt.Truncate(p.URL, 300) + " · " + p.TabID
 	if p.Title != "" {
-		header = Escape(Clip(p.Title, 120)) + " · " + header
+		header = textfmt.EscapeMarks(textfmt.Truncate(p.Title, 120)) + " · " + header
 	}
 	if p.HTTPStatus >= 400 {
 		header += fmt.Sprintf(" · HTTP %d", p.HTTPStatus)
@@ -126,7 +127,7 @@ func (m Mark) Located() string {
 	if m.Within == "" {
 		return m.Line
 	}
-	return m.Line + " in " + Escape(Quote(m.Within))
+	return m.Line + " in " + textfmt.EscapeMarks(textfmt.Quote(m.Within))
 }
 
 // Point is a position in CSS pixels.
@@ -189,10 +190,10 @@ func (c Candidate) String() string {
 	c.Line = strings.TrimSuffix(strings.TrimPrefix(c.Line, "["), "]")
 	text := "near: " + c.Located()
 	if len(c.Lacks) > 0 {
-		text += ", lacks " + Escape(Quote(strings.Join(c.Lacks, ", ")))
+		text += ", lacks " + textfmt.EscapeMarks(textfmt.Quote(strings.Join(c.Lacks, ", ")))
 	}
 	if len(c.Unasked) > 0 {
-		text += ", also says " + Escape(Quote(strings.Join(c.Unasked, ", ")))
+		text += ", also says " + textfmt.EscapeMarks(textfmt.Quote(strings.Join(c.Unasked, ", ")))
 	}
 	return text
 }
@@ -223,28 +224,6 @@ func MarksIn(text string) []int {
 		}
 	}
 	return numbers
-}
-
-// Escape keeps a page's text from passing for a mark.
-func Escape(text string) string { return strings.ReplaceAll(text, "[#", `\[#`) }
-
-// Quote writes text as a JSON string, as marks write names.
-func Quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // Encoding a string into memory cannot fail.
-	return strings.TrimSuffix(quoted.String(), "\n")
-}
-
-// Clip shortens text to at most limit characters.
-func Clip(text string, limit int) string {
-	if len(text) > limit {
-		if runes := []rune(text); len(runes) > limit {
-			return string(runes[:limit-1]) + "…"
-		}
-	}
-	return text
 }
 
 // IsReading reports whether a result is the text of a page or a file.

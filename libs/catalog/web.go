@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // None of these touches the active tab.
@@ -68,13 +70,13 @@ func (s *Surface) Text() string {
 	parts := []string{"recommended: " + s.Recommended}
 	for i, offer := range []Offer{s.LLMsTxt, s.LLMsFull, s.Sitemap, s.Negotiation} {
 		if offer.Available {
-			parts = append(parts, fmt.Sprintf("%s: %s (%s)", []string{"llms_txt", "llms_full", "sitemap", offer.ContentType + " on request"}[i], offer.URL, Size(int64(offer.Bytes))))
+			parts = append(parts, fmt.Sprintf("%s: %s (%s)", []string{"llms_txt", "llms_full", "sitemap", offer.ContentType + " on request"}[i], offer.URL, textfmt.Size(int64(offer.Bytes))))
 		}
 	}
 	for _, alternate := range s.Alternates {
 		parts = append(parts, "markdown: "+alternate)
 	}
-	return Escape(lines(parts...))
+	return textfmt.EscapeMarks(lines(parts...))
 }
 
 // LLMFetchArgs are the arguments of llm_fetch.
@@ -156,7 +158,7 @@ func (s *Searched) Text() string {
 	if s.OK && len(parts) == 0 {
 		return "no results"
 	}
-	return Escape(lines(parts...))
+	return textfmt.EscapeMarks(lines(parts...))
 }
 
 // Harvest says how pages that are read in the background are taken.
@@ -208,7 +210,7 @@ type Crawled struct {
 
 // Text implements Result.
 func (c *Crawled) Text() string {
-	return lines(listing(c.Pages, "", Visit.String), fmt.Sprintf("the text of %s is in %s", Count(c.PageCount, "page"), c.FilePath))
+	return lines(listing(c.Pages, "", Visit.String), fmt.Sprintf("the text of %s is in %s", textfmt.Count(c.PageCount, "page"), c.FilePath))
 }
 
 // ResearchArgs are the arguments of research_topic.
@@ -257,7 +259,7 @@ func (r *Researched) Text() string {
 	} else if r.OK {
 		return "no results"
 	}
-	return Escape(lines(parts...))
+	return textfmt.EscapeMarks(lines(parts...))
 }
 
 // PrerenderArgs are the arguments of prerender_links.

@@ -19,6 +19,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/client"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 	"gateway/libs/version"
 )
 
@@ -160,7 +161,7 @@ func OnTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd()))
 func (e *Env) Progress() (show func(line string), wipe func()) {
 	shown, wanted := 0, OnTerminal(os.Stderr)
 	show = func(line string) {
-		if line = catalog.Clip(line, 78); wanted && shown+len(line) > 0 {
+		if line = textfmt.Truncate(line, 78); wanted && shown+len(line) > 0 {
 			fmt.Fprintf(e.Stderr, "\r%-*s\r", shown, line)
 			shown = len(line)
 		}

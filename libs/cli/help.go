@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gateway/libs/catalog"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // bareSwitch keeps [=true|false] out of the help.
@@ -43,9 +44,9 @@ func noSuchCommand(cmd *cobra.Command, words []string) error {
 		}
 	}
 	if len(words) == 0 {
-		return Usage("%s needs a command", cmd.CommandPath()).Try("%s", catalog.Suggest("", names))
+		return Usage("%s needs a command", cmd.CommandPath()).Try("%s", spelling.Suggest("", names))
 	}
-	return Usage("%s has no command %q", cmd.CommandPath(), words[0]).Try("%s", catalog.Suggest(words[0], names))
+	return Usage("%s has no command %q", cmd.CommandPath(), words[0]).Try("%s", spelling.Suggest(words[0], names))
 }
 
 // checkWords refuses a wrong number of words, which cobra would only count, and an unknown topic, which it would let pass.
@@ -61,7 +62,7 @@ func checkWords(root, cmd *cobra.Command) {
 		case cmd.HasAvailableSubCommands():
 			return noSuchCommand(cmd, words)
 		default:
-			return Usage("%s was given %s", cmd.CommandPath(), catalog.Count(len(words), "word")).
+			return Usage("%s was given %s", cmd.CommandPath(), textfmt.Count(len(words), "word")).
 				Try("%s; quote text that has spaces", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
 		}
 		return nil

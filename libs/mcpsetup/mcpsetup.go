@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // Launch is how a client is to start the server.
@@ -70,13 +71,13 @@ func codexTOML(launch Launch) string {
 	list := func(items []string) string {
 		quoted := make([]string, len(items))
 		for i, item := range items {
-			quoted[i] = catalog.Quote(item)
+			quoted[i] = textfmt.Quote(item)
 		}
 		return "[" + strings.Join(quoted, ", ") + "]"
 	}
-	out := fmt.Sprintf("[mcp_servers.gateway]\ncommand = %s\nargs = %s\nenv_vars = %s\n", catalog.Quote(launch.Command), list(launch.Args), list(desktopVariables))
+	out := fmt.Sprintf("[mcp_servers.gateway]\ncommand = %s\nargs = %s\nenv_vars = %s\n", textfmt.Quote(launch.Command), list(launch.Args), list(desktopVariables))
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
-		out += fmt.Sprintf("env.%s = %s\n", name, catalog.Quote(launch.Env[name]))
+		out += fmt.Sprintf("env.%s = %s\n", name, textfmt.Quote(launch.Env[name]))
 	}
 	return out
 }
@@ -107,5 +108,5 @@ func For(client string, launch Launch) (Setup, error) {
 			return setup, nil
 		}
 	}
-	return Setup{}, problem.New(problem.BadRequest, "there is no client %.40q", client).Try("%s", catalog.Suggest(client, Clients()))
+	return Setup{}, problem.New(problem.BadRequest, "there is no client %.40q", client).Try("%s", spelling.Suggest(client, Clients()))
 }

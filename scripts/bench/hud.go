@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -71,5 +72,5 @@ func (s *shell) record() {
 	var made catalog.Recorded
 	err = json.Unmarshal([]byte(s.gw("record", "stop", "--json")), &made)
 	s.check(err == nil, "%v", err)
-	fmt.Printf("\nIt has %s frames, in %s.\n", figure(float64(made.Frames)), catalog.Size(made.Bytes))
+	fmt.Printf("\nIt has %s frames, in %s.\n", figure(float64(made.Frames)), textfmt.Size(made.Bytes))
 }

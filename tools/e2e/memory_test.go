@@ -17,10 +17,11 @@ import (
 
 	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 func pageLine(site, title, text string) string {
-	return fmt.Sprintf(`{"url": "https://%s.test/", "title": %s, "text": %s}`+"\n", site, catalog.Quote(title), catalog.Quote(text))
+	return fmt.Sprintf(`{"url": "https://%s.test/", "title": %s, "text": %s}`+"\n", site, textfmt.Quote(title), textfmt.Quote(text))
 }
 
 // add stores pages, each given as a site's name, a title and a text.

@@ -12,6 +12,7 @@ import (
 
 	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // signIn leaves a cookie and both kinds of storage in a page and in its frame of another site. The page at /who shows them.
@@ -158,7 +159,7 @@ func TestScripts(t *testing.T) {
 	}
 	u.do("browser script save echo args.text --description 'Says a function of its input'")
 	const hostile = `"}); alert(1); ({"`
-	if run := decode[catalog.ScriptRun](u, "browser script run echo --args", "text="+hostile).Execution; !run.Success || string(run.Result) != catalog.Quote(hostile) {
+	if run := decode[catalog.ScriptRun](u, "browser script run echo --args", "text="+hostile).Execution; !run.Success || string(run.Result) != textfmt.Quote(hostile) {
 		t.Errorf("%+v", run)
 	}
 	u.do("browser script save broken 'log(1); null.x'")

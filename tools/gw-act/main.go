@@ -14,6 +14,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 const about = `Each action waits for its target, checks its result, and prints the lines of the view that
@@ -142,5 +143,5 @@ func parseLine(env *cli.Env, line string) (catalog.Step, error) {
 		}
 		return parser.parse(flags.Args())
 	}
-	return catalog.Step{}, cli.Usage("there is no action %.40q", words[0]).Try("%s", catalog.Suggest(words[0], names))
+	return catalog.Step{}, cli.Usage("there is no action %.40q", words[0]).Try("%s", spelling.Suggest(words[0], names))
 }

@@ -10,6 +10,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 type verb struct{ name, usage, short, example string }
@@ -199,7 +200,7 @@ func (p *parser) pipedMark() (*int, error) {
 	case len(marks) == 0:
 		return nil, problem.New(problem.NoTarget, "standard input has no mark").Try("check what the command before this one printed")
 	case len(marks) > 1:
-		return nil, problem.New(problem.Ambiguous, "standard input has several marks:\n%s", catalog.Clip(strings.TrimSpace(text), 1500)).
+		return nil, problem.New(problem.Ambiguous, "standard input has several marks:\n%s", textfmt.Truncate(strings.TrimSpace(text), 1500)).
 			Try("narrow the search with --exact, --role or --within, or give one mark")
 	}
 	return &marks[0], nil

@@ -16,6 +16,7 @@ import (
 	"gateway/libs/client"
 	"gateway/libs/home"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 	"gateway/libs/version"
 )
 
@@ -49,7 +50,7 @@ func doctor(env *cli.Env) *cobra.Command {
 			}
 		}
 		if faults > 0 {
-			result.Conclude(problem.New(problem.Unhealthy, "found %s", catalog.Count(faults, "fault")).Try("each has its fix above"))
+			result.Conclude(problem.New(problem.Unhealthy, "found %s", textfmt.Count(faults, "fault")).Try("each has its fix above"))
 			result.Evidence = true
 		}
 		return env.PrintResult(result)

@@ -14,10 +14,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"gateway/libs/catalog"
 	"gateway/libs/client"
 	"gateway/libs/mcpsetup"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 	"gateway/libs/version"
 	"gateway/mcp"
 )
@@ -113,7 +113,7 @@ func skill(ctx context.Context, command *cli.Command) error {
 
 func serve(ctx context.Context, command *cli.Command) error {
 	if word := command.Args().First(); command.NArg() > 0 {
-		return problem.New(problem.BadRequest, "gw-mcp has no command %q", word).Try("%s", catalog.Suggest(word, []string{"skill", "setup"}))
+		return problem.New(problem.BadRequest, "gw-mcp has no command %q", word).Try("%s", spelling.Suggest(word, []string{"skill", "setup"}))
 	}
 	options := mcp.Options{Session: command.String("session"), Tools: command.String("tools"), Isolated: command.Bool("isolated")}
 	if err := os.Setenv("GW_PROFILE", command.String("profile")); err != nil {

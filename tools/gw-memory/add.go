@@ -16,6 +16,7 @@ import (
 	"gateway/libs/cli"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -91,7 +92,7 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 			if failure := a.send(ctx); failure != nil {
 				return failure
 			}
-			show(fmt.Sprintf("storing: %s", catalog.Count(a.total.Added, "page")))
+			show(fmt.Sprintf("storing: %s", textfmt.Count(a.total.Added, "page")))
 		}
 	}
 	return nil
@@ -121,7 +122,7 @@ func (a *adder) conclude(failure *problem.Error) error {
 		for _, bad := range refused[:min(len(refused), mostNamed)] {
 			named += fmt.Sprintf("\nline %d: %s", bad.Line, bad.Why)
 		}
-		failure = cli.Usage("%s could not be stored:%s", catalog.Count(len(refused), "line"), named).Try("any other line has been stored; --json names every such line")
+		failure = cli.Usage("%s could not be stored:%s", textfmt.Count(len(refused), "line"), named).Try("any other line has been stored; --json names every such line")
 	}
 	if failure != nil {
 		a.total.Conclude(failure)

@@ -13,6 +13,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // awaitVectors returns once every passage has its vector, or at once if there is no model.
@@ -71,7 +72,7 @@ func export(env *cli.Env) *cobra.Command {
 			if state, failure := awaitVectors(cmd.Context(), env); failure != nil {
 				return failure
 			} else if state.Pending > 0 {
-				notes = []string{catalog.Count(state.Pending, "passage") + " have no vector: gw-model pull gets the model that makes them"}
+				notes = []string{textfmt.Count(state.Pending, "passage") + " have no vector: gw-model pull gets the model that makes them"}
 			}
 		}
 		reply := env.Call(cmd.Context(), catalog.MemoryExport.Entry, catalog.MemoryExportArgs{Format: cmp.Or(*format, "jsonl")})

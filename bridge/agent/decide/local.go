@@ -12,6 +12,7 @@ import (
 
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // LocalHint says what the answers of Local are worth.
@@ -144,7 +145,7 @@ func (l Local) holds(question, text string) (*float64, error) {
 	share := func(sentence string) float64 {
 		return float64(len(match.Shared(wanted, match.Terms(sentence)))) / float64(max(1, len(wanted)))
 	}
-	sentences := sentenceEnd.Split(catalog.Clip(text, 50_000), -1)
+	sentences := sentenceEnd.Split(textfmt.Truncate(text, 50_000), -1)
 	shares := map[string]float64{}
 	for _, sentence := range sentences {
 		shares[sentence] = share(sentence)

@@ -11,6 +11,7 @@ import (
 	"gateway/bridge/agent/drive/grammar"
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -126,7 +127,7 @@ func stepQuestions(controls []*match.Control) (map[string]catalog.Question, cata
 	for _, operation := range operations {
 		var targets []catalog.Option
 		for _, c := range where(controls, func(c *match.Control) bool { return c.Can(operation.needs) }) {
-			description := strings.TrimSpace(c.Line + " " + catalog.Clip(c.Near+" "+c.Context(), 100))
+			description := strings.TrimSpace(c.Line + " " + textfmt.Truncate(c.Near+" "+c.Context(), 100))
 			targets = append(targets, catalog.Option{Key: strconv.Itoa(c.ID), Description: description})
 		}
 		if len(targets) > 0 {

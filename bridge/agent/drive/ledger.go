@@ -8,6 +8,7 @@ import (
 
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // step is a move that has been made, with the scenes on either side of it.
@@ -177,9 +178,9 @@ func (l *ledger) judgeAttempt(now *Scene) verdict {
 	request := a.failedRequest()
 	switch {
 	case request != "" && v.evidence == "":
-		v.refusal = cmp.Or(v.refusal, "a request has failed: "+catalog.Escape(request))
+		v.refusal = cmp.Or(v.refusal, "a request has failed: "+textfmt.EscapeMarks(request))
 	case request != "":
-		v.doubt = v.evidence + ", but a request has failed: " + catalog.Escape(request)
+		v.doubt = v.evidence + ", but a request has failed: " + textfmt.EscapeMarks(request)
 	case v.evidence == "":
 		v.doubt = "nothing shows that " + a.String() + " has worked"
 	}
@@ -240,7 +241,7 @@ func (s step) judgeSetting(now *Scene) verdict {
 	case s.isUndone(field) || set != nil && holding(set) != holding(field):
 		v.doubt = brief(field) + " no longer holds what it was given"
 	case s.acted.View == nil && len(s.acted.FailedRequests) > 0:
-		v.doubt = "a request has failed: " + catalog.Escape(s.acted.FailedRequests[0])
+		v.doubt = "a request has failed: " + textfmt.EscapeMarks(s.acted.FailedRequests[0])
 	case len(now.newAlerts(s.before)) > 0:
 		v.doubt = brief(field) + " is set, but the page has raised an alert"
 	case !s.Literal && slices.ContainsFunc(now.Controls, maySend):

@@ -9,6 +9,7 @@ import (
 
 	"gateway/bridge/match"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // Scene is a tab as it is now. While a dialog is open, it has only Dialog and the URL.
@@ -150,4 +151,6 @@ func brief(c *match.Control) string {
 }
 
 // quote makes a page's or a caller's text fit for a message.
-func quote(text string) string { return catalog.Escape(catalog.Quote(catalog.Clip(text, 200))) }
+func quote(text string) string {
+	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 200)))
+}

@@ -13,6 +13,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/delimit"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // shift is the work on a task's latest order.
@@ -67,7 +68,7 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	t.change(func() { orders, t.inbox = t.inbox, nil })
 	for _, order := range orders {
 		*now, t.turns = shift{Order: order}, append(t.turns, &llm.Turn{Text: order.Text})
-		if t.Place.Report("task "+t.State().ID, catalog.Clip(t.State().Task, 500)); order.URL != "" {
+		if t.Place.Report("task "+t.State().ID, textfmt.Truncate(t.State().Task, 500)); order.URL != "" {
 			if err := t.open(ctx, order.URL); err != nil {
 				return "", err
 			}
@@ -93,7 +94,7 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	}
 	for _, call := range reply.Calls {
 		if now.steps++; now.steps > now.Limits.MaxSteps {
-			return "", problem.New(problem.OverBudget, "the task has used its %s", catalog.Count(now.Limits.MaxSteps, "step")).Try(goOn, "max_steps")
+			return "", problem.New(problem.OverBudget, "the task has used its %s", textfmt.Count(now.Limits.MaxSteps, "step")).Try(goOn, "max_steps")
 		} else if ctx.Err() != nil || t.call(ctx, call) != nil {
 			break
 		}
@@ -118,14 +119,14 @@ func (t *Task) open(ctx context.Context, url string) error {
 func (t *Task) call(ctx context.Context, call *llm.Call) *problem.Error {
 	tool, args, err := resolve(call)
 	var result catalog.Result = &catalog.Status{}
-	name := catalog.Clip(call.Name, 60)
+	name := textfmt.Truncate(call.Name, 60)
 	if err != nil {
 		result.Outcome().Conclude(err)
 	} else {
 		name, result = tool.Name, t.Place.Call(ctx, tool, args)
 	}
 	failure := result.Outcome().Error
-	call.Result, call.Failed, call.View = catalog.Clip(delimit.Reply(result), longestResult), failure != nil, catalog.IsReading(result)
+	call.Result, call.Failed, call.View = textfmt.Truncate(delimit.Reply(result), longestResult), failure != nil, catalog.IsReading(result)
 	said, _, _ := strings.Cut(result.Text(), "\n")
 	if failure != nil {
 		said = failure.Error()
@@ -133,7 +134,7 @@ func (t *Task) call(ctx context.Context, call *llm.Call) *problem.Error {
 	t.change(func() {
 		t.state.TotalSteps++
 		recent := t.state.RecentSteps
-		t.state.RecentSteps = append(slices.Clone(recent[max(0, len(recent)+1-recentSteps):]), fmt.Sprintf("%d %s: %s", t.state.TotalSteps, name, catalog.Clip(said, 160)))
+		t.state.RecentSteps = append(slices.Clone(recent[max(0, len(recent)+1-recentSteps):]), fmt.Sprintf("%d %s: %s", t.state.TotalSteps, name, textfmt.Truncate(said, 160)))
 	})
 	return failure
 }

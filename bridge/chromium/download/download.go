@@ -12,6 +12,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/home"
+	"gateway/libs/textfmt"
 )
 
 const filesKept = 500
@@ -62,7 +63,7 @@ func (d *Folder) Begin(id, session, url, suggested string, done func(catalog.Dow
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	f := &File{folder: d, id: id, session: session, done: done}
-	f.state = catalog.Download{URL: catalog.Clip(url, 2000), State: catalog.Downloading, StartedAt: time.Now().UnixMilli()}
+	f.state = catalog.Download{URL: textfmt.Truncate(url, 2000), State: catalog.Downloading, StartedAt: time.Now().UnixMilli()}
 	d.name(f, suggested)
 	if old := slices.IndexFunc(d.files, func(f *File) bool { return f.state.State != catalog.Downloading }); old >= 0 && len(d.files) >= filesKept {
 		d.files = slices.Delete(d.files, old, old+1)

@@ -18,6 +18,7 @@ import (
 	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -127,11 +128,11 @@ func (c *collector) conclude(ended stop) {
 		c.Declared = 0
 	}
 	c.Complete = c.Declared > 0 && count >= c.Declared || c.Declared == 0 && ended.code == "end" && c.pile.gaps == 0
-	c.Summary = "collected " + catalog.Count(count, "row")
+	c.Summary = "collected " + textfmt.Count(count, "row")
 	if c.Declared > 0 {
 		c.Summary += fmt.Sprintf(" of the %d that the page declares", c.Declared)
 	}
-	c.Summary += fmt.Sprintf(", in %s and %s; stopped because %s", catalog.Count(c.Scrolls, "scroll"), catalog.Count(c.Clicks, "click"), ended.why)
+	c.Summary += fmt.Sprintf(", in %s and %s; stopped because %s", textfmt.Count(c.Scrolls, "scroll"), textfmt.Count(c.Clicks, "click"), ended.why)
 	if !c.Complete && ended.code != "end" {
 		c.Summary += ", so this may not be all"
 	}

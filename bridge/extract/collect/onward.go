@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const mostUseless = 3
@@ -68,7 +69,7 @@ func (c *collector) ending() error {
 	case c.failure != "" && (c.stated == 0 || len(c.pile.Rows) < c.stated):
 		return stop{"blocked", c.failure}
 	case left > 0:
-		return stop{"stalled", "no control was found for the " + catalog.Count(left, "page") + " still to come"}
+		return stop{"stalled", "no control was found for the " + textfmt.Count(left, "page") + " still to come"}
 	}
 	return errEnd
 }
@@ -85,7 +86,7 @@ func (c *collector) press(ctx context.Context, control *html.Node, turnsPage boo
 	if err != nil {
 		return false, err
 	}
-	name, old, url := catalog.Escape(catalog.Quote(cmp.Or(dom.Text(control), dom.Attr(control, "aria-label")))), c.set, c.actor.Reader.Tab.URL()
+	name, old, url := textfmt.EscapeMarks(textfmt.Quote(cmp.Or(dom.Text(control), dom.Attr(control, "aria-label")))), c.set, c.actor.Reader.Tab.URL()
 	before := c.fingerprint()
 	c.pages[before] = true
 	c.Clicks++

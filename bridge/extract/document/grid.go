@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"gateway/bridge/extract/format"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -146,7 +146,7 @@ func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][
 		header = max(header, titles)
 	}
 	for _, title := range grid[:header] {
-		text := catalog.Clip(strings.Join(strings.Fields(strings.Join(title, " ")), " "), longestTitle)
+		text := textfmt.Truncate(strings.Join(strings.Fields(strings.Join(title, " ")), " "), longestTitle)
 		d.Notes = append(d.Notes, "above the header"+strings.TrimSuffix(" of "+name, " of ")+": "+text)
 	}
 	grid = grid[header:]

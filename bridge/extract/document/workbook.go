@@ -10,8 +10,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"gateway/bridge/extract/format"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const largestUnzippedMiB = 128
@@ -133,7 +133,7 @@ func (r *reader) addSheet(ctx context.Context, read *Document, w *worksheet, fou
 			w.grid[y] = nil
 		}
 	}
-	if count := catalog.Count(hiddenRows, "hidden row"); hiddenRows > 0 && r.asData {
+	if count := textfmt.Count(hiddenRows, "hidden row"); hiddenRows > 0 && r.asData {
 		read.Notes = append(read.Notes, "left out: "+count+" of "+w.name)
 	} else if hiddenRows > 0 {
 		read.Notes = append(read.Notes, "included: "+count+" of "+w.name)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // Table is rows under headers. Every row is as long as the headers.
@@ -104,7 +104,7 @@ var (
 	markdown = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "](", `]\(`, "\r\n", "<br>", "\n", "<br>")
 )
 
-func markdownCell(cell string) string { return catalog.Escape(markdown.Replace(cell)) }
+func markdownCell(cell string) string { return textfmt.EscapeMarks(markdown.Replace(cell)) }
 
 func join(cells []string, separator string, write func(string) string) string {
 	written := make([]string, len(cells))
@@ -145,7 +145,7 @@ func WriteAll(format string, tables ...Table) string {
 		name := cmp.Or(table.Name, fmt.Sprint("Table ", i+1))
 		switch parts[i] = table.Write(format); format {
 		case "json", "jsonl":
-			parts[i] = fmt.Sprintf(`{"name":%s,"records":%s}`, catalog.Quote(name), strings.ReplaceAll(table.Write("json"), "\n", ""))
+			parts[i] = fmt.Sprintf(`{"name":%s,"records":%s}`, textfmt.Quote(name), strings.ReplaceAll(table.Write("json"), "\n", ""))
 		case "markdown":
 			parts[i] = "## " + markdownCell(name) + "\n\n" + parts[i]
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/theory/jsonpath"
 
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 var (
@@ -47,7 +47,7 @@ func spellOut(path string) string {
 		case key != "" && strings.Trim(key, "0123456789") == "":
 			out, rest = out+"["+key+"]", rest[len(key):]
 		case key != "":
-			out, rest = out+"["+catalog.Quote(key)+"]", rest[len(key):]
+			out, rest = out+"["+textfmt.Quote(key)+"]", rest[len(key):]
 		default:
 			var bracket string
 			bracket, rest = spellOutBracket(rest)
@@ -67,7 +67,7 @@ func spellOutBracket(text string) (out, rest string) {
 		case spellings[word] != "" && previous != "." && previous != "@":
 			word = spellings[word]
 		case isName && (previous == "==" || previous == "!="):
-			word = catalog.Quote(word)
+			word = textfmt.Quote(word)
 		case isName:
 			word = "@." + word
 		case word == "[":

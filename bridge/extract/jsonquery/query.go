@@ -15,6 +15,7 @@ import (
 	"github.com/theory/jsonpath"
 
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -64,7 +65,7 @@ func Run(root any, q Query) (*catalog.Queried, error) {
 	if singular := path.Query().Singular() != nil; singular && len(matches) == 1 {
 		value = matches[0]
 	} else if len(matches) == 0 {
-		result.Note = "nothing matches; the whole is " + catalog.Clip(string(encode(shape(root, 2))), 1000)
+		result.Note = "nothing matches; the whole is " + textfmt.Truncate(string(encode(shape(root, 2))), 1000)
 		if singular {
 			result.MatchCount, result.Data = 0, encode(nil)
 			return result, nil
@@ -134,7 +135,7 @@ func (q Query) fit(result *catalog.Queried, value any) {
 		if !isText {
 			text = string(result.Data)
 		}
-		result.Data = encode(catalog.Clip(text, max(q.Budget*2/3, 1)))
+		result.Data = encode(textfmt.Truncate(text, max(q.Budget*2/3, 1)))
 		result.Note = fmt.Sprintf("… the start of %d characters, as text: see its schema and give a path, or raise budget", size)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"gateway/bridge/extract/dom"
 	"gateway/bridge/extract/format"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Column is known by its key, since names may repeat or be missing.
@@ -92,7 +92,7 @@ func (s *Set) String() string {
 		return fmt.Sprintf("a %s of %d in %s", map[bool]string{true: "menu", false: "list"}[s.isMenu()], len(s.Rows), dom.Describe(s.Container))
 	}
 	headers := (&Set{IsTable: true, Columns: s.Columns}).Table().Headers
-	return fmt.Sprintf("a table of %s (%.80s)", catalog.Count(len(s.Rows), "row"), cmp.Or(s.Caption, strings.Join(headers, ", ")))
+	return fmt.Sprintf("a table of %s (%.80s)", textfmt.Count(len(s.Rows), "row"), cmp.Or(s.Caption, strings.Join(headers, ", ")))
 }
 
 // Wanted says which rows are meant.
@@ -223,5 +223,5 @@ func NoneFound(p *dom.Page, what string) error {
 	}
 	links := dom.All(p.Root, func(n *html.Node) bool { return dom.Is(n, "a") && dom.Has(n, "href") })
 	has = append(has, fmt.Sprintf("%d words of text", len(strings.Fields(dom.Text(p.Root)))), fmt.Sprintf("%d links", len(links)))
-	return problem.New(problem.NoTarget, "%s; the page has %s", what, catalog.Escape(strings.Join(has, ", "))).Try("ask for one of those, or its article, or give a selector")
+	return problem.New(problem.NoTarget, "%s; the page has %s", what, textfmt.EscapeMarks(strings.Join(has, ", "))).Try("ask for one of those, or its article, or give a selector")
 }

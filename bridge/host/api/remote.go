@@ -10,6 +10,7 @@ import (
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // remoteTools read and work pages, and reach nothing else of this machine.
@@ -34,7 +35,7 @@ func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
 	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
 	entry, _ := catalog.Lookup(name) // One that is unknown is refused like any other.
 	if !isTool || r.Method != http.MethodPost || r.Header.Get("Origin") != "" || entry == nil || !slices.Contains(remoteTools, entry) && !slices.Contains(remoteTools, entry.Successor) {
-		refusal := grant.Session.Confined(catalog.Clip(r.Method+" "+r.URL.Path, 100) + map[bool]string{true: " from a page"}[r.Header.Get("Origin") != ""])
+		refusal := grant.Session.Confined(textfmt.Truncate(r.Method+" "+r.URL.Path, 100) + map[bool]string{true: " from a page"}[r.Header.Get("Origin") != ""])
 		s.Manager.Policy.Audit.Refused(grant.Session.Caller, "remote", refusal)
 		s.reply(w, nil, refusal)
 		return

@@ -9,6 +9,7 @@ import (
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // recheckInterval is how often the page of a waiting confirmation is read, to see whether it is outdated.
@@ -66,7 +67,7 @@ func (p *Panel) state(ctx context.Context) state {
 		inUse := s.InUse()
 		for _, about := range s.Tabs(ctx) {
 			if tab, err := s.Find(about.ID); err == nil {
-				about.URL = catalog.Clip(about.URL, 4000)
+				about.URL = textfmt.Truncate(about.URL, 4000)
 				one.Tabs = append(one.Tabs, tabState{about, tab.Dialog(), tab.Reader.Gate(), tab.Crash() != nil, tab == inUse})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"gateway/bridge/extract/collect"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -65,5 +66,5 @@ func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.C
 	}
 	out.status = &result.Status
 	result.Written = out.finish(written)
-	return result, call.keptIfCancelled(ctx, failure, "collect_all", catalog.Count(len(table.Rows), "row"), written.FilePath)
+	return result, call.keptIfCancelled(ctx, failure, "collect_all", textfmt.Count(len(table.Rows), "row"), written.FilePath)
 }

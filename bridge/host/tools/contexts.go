@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.ContextSaveArgs) (*catalog.Vaulted, error) {
@@ -99,7 +100,7 @@ func keepSignIn(ctx context.Context, call Call, name string, state vault.SignIn)
 	}
 	result := &catalog.Vaulted{Result: state.Outcome(name, path)}
 	result.Result.Saved = true
-	result.Message = fmt.Sprintf("saved %s: %s, and the storage of %s", name, catalog.Count(len(state.Cookies), "cookie"), catalog.Count(len(state.Origins), "origin"))
+	result.Message = fmt.Sprintf("saved %s: %s, and the storage of %s", name, textfmt.Count(len(state.Cookies), "cookie"), textfmt.Count(len(state.Origins), "origin"))
 	return result, nil
 }
 
@@ -122,9 +123,9 @@ func openContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	path, _ := vaults.Path(args.Name) // It has just been read.
 	result := &catalog.Vaulted{Result: state.Outcome(args.Name, path)}
 	result.Result.Restored, result.Result.CookiesRestored = true, len(state.Cookies)-len(left)
-	result.Message = fmt.Sprintf("restored %s: %s, and the storage of %s; %s", args.Name, catalog.Count(result.Result.CookiesRestored, "cookie"), catalog.Count(len(state.Origins), "origin"), next)
+	result.Message = fmt.Sprintf("restored %s: %s, and the storage of %s; %s", args.Name, textfmt.Count(result.Result.CookiesRestored, "cookie"), textfmt.Count(len(state.Origins), "origin"), next)
 	if len(left) > 0 {
-		result.Message += fmt.Sprintf("\nnot restored, being expired or refused: %s, such as %.60q", catalog.Count(len(left), "cookie"), left[0].Name)
+		result.Message += fmt.Sprintf("\nnot restored, being expired or refused: %s, such as %.60q", textfmt.Count(len(left), "cookie"), left[0].Name)
 	}
 	return result, nil
 }

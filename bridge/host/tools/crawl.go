@@ -19,6 +19,7 @@ import (
 	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -78,7 +79,7 @@ func deepCrawl(ctx context.Context, call Call, args catalog.CrawlArgs) (result *
 	}
 	result.FilePath, result.Notes = path, append(result.Notes, status.Notices...)
 	result.Note(result.Notes...)
-	return result, call.keptIfCancelled(ctx, err, "deep_crawl", catalog.Count(result.PageCount, "page"), path)
+	return result, call.keptIfCancelled(ctx, err, "deep_crawl", textfmt.Count(result.PageCount, "page"), path)
 }
 
 // withSignInHint gives a job's failure the note that it lacked a sign-in, which is then the likely cause.
@@ -120,7 +121,7 @@ func researchTopic(ctx context.Context, call Call, args catalog.ResearchArgs) (*
 	if result.SourceCount == 0 && err == nil {
 		err = problem.New(problem.NavigationFailed, "none of the sources could be read").Try("open one in a tab")
 	}
-	return result, call.keptIfCancelled(ctx, err, "research_topic", catalog.Count(result.SourceCount, "source"), result.FilePath)
+	return result, call.keptIfCancelled(ctx, err, "research_topic", textfmt.Count(result.SourceCount, "source"), result.FilePath)
 }
 
 func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) (result *catalog.Prerendered, err error) {
@@ -143,7 +144,7 @@ func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) 
 	defer end()
 	result.Pages = job.Warm(ctx, urls, wait.Millis(args.IdleMs, warmRest))
 	if len(urls) < len(args.URLs) {
-		result.Note("only the first " + catalog.Count(len(urls), "URL") + " were loaded")
+		result.Note("only the first " + textfmt.Count(len(urls), "URL") + " were loaded")
 	}
 	if !slices.ContainsFunc(result.Pages, func(visit catalog.Visit) bool { return visit.Error == "" }) {
 		return result, problem.New(problem.NavigationFailed, "none of the pages could be loaded").Try("check the addresses")

@@ -11,6 +11,7 @@ import (
 	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // longestWithin is how much of a row is shown beside a control.
@@ -101,6 +102,6 @@ func placedMark(control *match.Control) catalog.Mark {
 	if mark.Within == "" && len(control.Sections) > 0 {
 		mark.Within = control.Sections[0]
 	}
-	mark.Within = catalog.Clip(mark.Within, longestWithin)
+	mark.Within = textfmt.Truncate(mark.Within, longestWithin)
 	return mark
 }

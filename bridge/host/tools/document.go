@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -41,7 +42,7 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 	whole, budget := result.Content, orDefault(args.Budget, catalog.DefaultBudget)
 	result.Stats.ByteLength, result.Stats.EstimatedTokens = len(whole), len(whole)/bytesPerToken
 	if result.Truncated = budget > 0 && utf8.RuneCountInString(whole) > budget; result.Truncated {
-		result.Content = catalog.Clip(whole, max(budget-200, budget/2, 1))
+		result.Content = textfmt.Truncate(whole, max(budget-200, budget/2, 1))
 		// Half a line may be half a mark.
 		if end := strings.LastIndexByte(result.Content, '\n'); end > 0 && !strings.HasSuffix(result.Format, "html") {
 			result.Content = result.Content[:end]
@@ -53,7 +54,7 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 			return nil, err
 		}
 		if result.FilePath = saved.FilePath; result.Truncated {
-			result.Note(fmt.Sprintf("cut from %s: all is in %s", catalog.Size(saved.Bytes), saved.FilePath))
+			result.Note(fmt.Sprintf("cut from %s: all is in %s", textfmt.Size(saved.Bytes), saved.FilePath))
 		}
 	}
 	return result, nil

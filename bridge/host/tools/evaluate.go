@@ -20,6 +20,7 @@ import (
 	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const evaluateGroup = "evaluate"
@@ -75,7 +76,7 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	result := &catalog.Evaluated{Result: value}
 	if budget, total := orDefault(args.Budget, catalog.DefaultBudget), utf8.RuneCount(value); budget > 0 && total > budget {
 		start := string([]rune(string(value))[:max(budget-80, budget/2)])
-		result.Result, result.Truncated, result.Total = json.RawMessage(catalog.Quote(start)), true, total
+		result.Result, result.Truncated, result.Total = json.RawMessage(textfmt.Quote(start)), true, total
 		result.Note(fmt.Sprintf("cut from %d characters: raise budget, or return less", total))
 	}
 	return result, nil
@@ -131,7 +132,7 @@ func runScript(ctx context.Context, sender *scriptSender, source string, given c
 	}
 	// Only a script that is a function is called. One that ends by assigning a handler also has a function as its value.
 	if err == nil && got.ExceptionDetails == nil && got.Result.Type == "function" && !strings.HasPrefix(opening.ReplaceAllString(ran, ""), opening.ReplaceAllString(got.Result.Description, "")) {
-		return json.RawMessage(catalog.Quote(got.Result.Description)), nil
+		return json.RawMessage(textfmt.Quote(got.Result.Description)), nil
 	}
 	if err == nil && got.ExceptionDetails == nil && got.Result.ObjectID != "" {
 		var settled runtime.CallFunctionOnResult
@@ -144,9 +145,9 @@ func runScript(ctx context.Context, sender *scriptSender, source string, given c
 	case err != nil:
 		return nil, err
 	case got.ExceptionDetails != nil:
-		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).Try("correct the source")
+		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).Try("correct the script")
 	case got.Result.UnserializableValue != "":
-		return json.RawMessage(catalog.Quote(string(got.Result.UnserializableValue))), nil
+		return json.RawMessage(textfmt.Quote(string(got.Result.UnserializableValue))), nil
 	case len(got.Result.Value) == 0:
 		return json.RawMessage("null"), nil
 	}

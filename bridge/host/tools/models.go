@@ -17,6 +17,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Models is what the host keeps of its models' work.
@@ -88,7 +89,7 @@ func (c Call) taskModel() (llm.Client, error) {
 }
 
 func (c Call) logDecision(tool, name, summary string, took time.Duration) {
-	summary = catalog.Clip(c.clean(summary), 500)
+	summary = textfmt.Truncate(c.clean(summary), 500)
 	c.Models.decisions.Add(c.Session.Caller, catalog.Decision{At: time.Now().UnixMilli(), Tool: tool, Model: name, LatencyMs: int(took.Milliseconds()), Summary: summary})
 	c.Desk.Timeline.Add(handoff.Decision, c.Session, fmt.Sprintf("%s by %s, %d ms", tool, name, took.Milliseconds()), summary)
 }

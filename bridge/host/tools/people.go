@@ -10,6 +10,7 @@ import (
 	"gateway/bridge/person/handoff"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -66,7 +67,7 @@ func requestStatus(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Req
 }
 
 func notify(ctx context.Context, call Call, args catalog.NoticeArgs) (*catalog.NoticeSent, error) {
-	notice := desktop.Notice{Title: catalog.Clip(call.clean(cmp.Or(args.Title, "Gateway")), 200), Message: call.clean(args.Message), Urgency: cmp.Or(args.Urgency, "normal"), Sound: orDefault(args.Sound, true)}
+	notice := desktop.Notice{Title: textfmt.Truncate(call.clean(cmp.Or(args.Title, "Gateway")), 200), Message: call.clean(args.Message), Urgency: cmp.Or(args.Urgency, "normal"), Sound: orDefault(args.Sound, true)}
 	call.Desk.Timeline.Add(handoff.Notice, call.Session, notice.Title, notice.Message)
 	switch err := notice.Show(ctx); {
 	case err == nil:

@@ -15,6 +15,8 @@ import (
 	"gateway/bridge/extract/format"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // downloadPath finds a finished download by its name, or with no name the latest.
@@ -32,9 +34,9 @@ func downloadPath(call Call, name string) (string, error) {
 	}
 	missing := problem.New(problem.NotFound, "there is no finished download %.80q", name)
 	if len(names) == 0 {
-		return "", problem.New(problem.NotFound, "there is no download%s", strings.TrimSuffix(" "+catalog.Quote(catalog.Clip(name, 80)), ` ""`)).Try("list_downloads can wait for one")
+		return "", problem.New(problem.NotFound, "there is no download%s", strings.TrimSuffix(" "+textfmt.Quote(textfmt.Truncate(name, 80)), ` ""`)).Try("list_downloads can wait for one")
 	}
-	return "", missing.Try("%s", catalog.Suggest(name, names))
+	return "", missing.Try("%s", spelling.Suggest(name, names))
 }
 
 // filePath takes a bare name for a download's, if there is one, and else for a file in the caller's folder.

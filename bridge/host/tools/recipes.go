@@ -15,6 +15,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"
+	"gateway/libs/textfmt"
 )
 
 func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catalog.RecipeResult, error) {
@@ -48,7 +49,7 @@ func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (
 		if err := (&replayer{call: call, tools: t, stored: r}).vet(ctx, nil); err != nil {
 			return nil, err
 		}
-		return &catalog.RecipeResult{Message: fmt.Sprintf("%s is a recipe of %s", r.File, catalog.Count(len(r.Steps), "step")), Path: r.path}, nil
+		return &catalog.RecipeResult{Message: fmt.Sprintf("%s is a recipe of %s", r.File, textfmt.Count(len(r.Steps), "step")), Path: r.path}, nil
 	case "export":
 		return exportRecipe(call, r, args.Output)
 	}
@@ -169,8 +170,8 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 	} else {
 		count = len(written.Steps)
 	}
-	result.Path, result.Message = path, fmt.Sprintf("saved %s to %s", catalog.Count(count, "step"), path)
-	result.Content = catalog.Escape(catalog.Clip(strings.TrimSpace(string(text)), catalog.DefaultBudget/2))
+	result.Path, result.Message = path, fmt.Sprintf("saved %s to %s", textfmt.Count(count, "step"), path)
+	result.Content = textfmt.EscapeMarks(textfmt.Truncate(strings.TrimSpace(string(text)), catalog.DefaultBudget/2))
 	return result, nil
 }
 

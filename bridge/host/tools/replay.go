@@ -17,7 +17,9 @@ import (
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 	"gateway/libs/textfile"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -82,7 +84,7 @@ func (p *replayer) run(ctx context.Context) (*catalog.RecipeResult, error) {
 		run, stop, failure := p.once(ctx, vars, args.Fresh, p.call.Progress)
 		outputs, changes, err = run.Outputs, run.Changes, failure
 		if result.Steps, result.Stop = run.Steps, stop; err == nil {
-			result.Message = fmt.Sprintf("ran %s in %.1f s", catalog.Count(len(run.Steps), "step"), time.Since(began).Seconds())
+			result.Message = fmt.Sprintf("ran %s in %.1f s", textfmt.Count(len(run.Steps), "step"), time.Since(began).Seconds())
 		}
 	}
 	return result, cmp.Or(err, p.conclude(result, outputs, changes, err))
@@ -95,9 +97,9 @@ func (p *replayer) settleWishes() error {
 	}
 	switch {
 	case args.From > len(p.stored.Steps):
-		return problem.New(problem.BadRequest, "from is %d, and %s has %s", args.From, p.stored.File, catalog.Count(len(p.stored.Steps), "step")).Try("give a step that it has")
+		return problem.New(problem.BadRequest, "from is %d, and %s has %s", args.From, p.stored.File, textfmt.Count(len(p.stored.Steps), "step")).Try("give a step that it has")
 	case args.Only != "" && !slices.Contains(outputs, args.Only):
-		return problem.New(problem.BadRequest, "%s has no output %.60q", p.stored.File, args.Only).Try("%s", catalog.Suggest(args.Only, outputs))
+		return problem.New(problem.BadRequest, "%s has no output %.60q", p.stored.File, args.Only).Try("%s", spelling.Suggest(args.Only, outputs))
 	case args.Format == "csv" && len(outputs) == 0:
 		return problem.New(problem.BadRequest, "%s has no output to write as CSV", p.stored.File).Try("name what a step reads with as")
 	case args.Format == "csv" && args.Only == "":

@@ -12,6 +12,7 @@ import (
 	"gateway/bridge/extract/format"
 	"gateway/bridge/extract/rows"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -128,7 +129,7 @@ func gridOf(kind string, set *rows.Set, table format.Table, from, to int, marks 
 	table.Rows = table.Rows[from:to]
 	grid.Records, grid.Rows = table.Records(), make([]any, to-from)
 	for i, row := range set.Rows[from:to] {
-		item := catalog.Item{Text: catalog.Clip(row.Text, longestRowText), Href: row.Href, Aria: row.Aria}
+		item := catalog.Item{Text: textfmt.Truncate(row.Text, longestRowText), Href: row.Href, Aria: row.Aria}
 		if marks != nil {
 			item.Mark = marks[from+i]
 		}

@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.CookiesArgs) (_ *catalog.CookieList, err error) {
@@ -46,7 +47,7 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 	if err := storage.DeleteCookies(ctx, tab.Tab, found); err != nil {
 		return nil, err
 	}
-	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + catalog.Count(len(found), "cookie")}}, nil
+	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + textfmt.Count(len(found), "cookie")}}, nil
 }
 
 // isDenied reports whether a cookie is for a site that the person keeps tools from.
@@ -79,11 +80,11 @@ func webStorage(ctx context.Context, _ Call, tab *session.Tab, args catalog.Stor
 	switch args.Action {
 	case "set":
 		result.Message = fmt.Sprintf("set %s in %sStorage", args.Name, area)
-		err = storage.Write(ctx, top, area, []vault.Item{{Name: json.RawMessage(catalog.Quote(args.Name)), Value: json.RawMessage(catalog.Quote(string(*args.Value)))}})
+		err = storage.Write(ctx, top, area, []vault.Item{{Name: json.RawMessage(textfmt.Quote(args.Name)), Value: json.RawMessage(textfmt.Quote(string(*args.Value)))}})
 	case "clear":
 		var gone int
 		gone, err = page.Call[int](ctx, top, "clearStorage", area, args.Name)
-		result.Message = fmt.Sprintf("cleared %s from %sStorage", catalog.Count(gone, "item"), area)
+		result.Message = fmt.Sprintf("cleared %s from %sStorage", textfmt.Count(gone, "item"), area)
 	default:
 		var items []vault.Item
 		items, err = storage.Read(ctx, top, area)
@@ -124,7 +125,7 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 		return nil, err
 	}
 	if args.Text != nil {
-		result.Content, result.Message = "", "the clipboard holds "+catalog.Count(utf8.RuneCountInString(result.Content), "character")
+		result.Content, result.Message = "", "the clipboard holds "+textfmt.Count(utf8.RuneCountInString(result.Content), "character")
 	}
 	return result, nil
 }

@@ -10,6 +10,7 @@ import (
 	"gateway/bridge/person/handoff"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -45,7 +46,7 @@ func (w workplace) Call(ctx context.Context, tool *catalog.Entry, args []byte) c
 }
 
 func (w workplace) Report(what, about string) {
-	w.call.Desk.Timeline.Add(handoff.Decision, w.call.Session, what, catalog.Clip(w.call.clean(about), 500))
+	w.call.Desk.Timeline.Add(handoff.Decision, w.call.Session, what, textfmt.Truncate(w.call.clean(about), 500))
 }
 
 func (w workplace) Close() {

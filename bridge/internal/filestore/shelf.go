@@ -12,6 +12,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 const longestName = 100
@@ -89,7 +90,7 @@ func (s Shelf) explain(name string, err error) error {
 	}
 	missing := problem.New(problem.NotFound, "there is no %s %q", s.Kind, name)
 	if names := s.Names(); len(names) > 0 {
-		return missing.Try("%s", catalog.Suggest(name, names))
+		return missing.Try("%s", spelling.Suggest(name, names))
 	}
 	return missing.Try("none has been saved")
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 var linkTarget = regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`)
@@ -125,8 +125,8 @@ func Around(text, query string, room int) string {
 		}
 	}
 	if from <= 0 {
-		return catalog.Clip(text, room)
+		return textfmt.Truncate(text, room)
 	}
 	space := slices.IndexFunc(runes[from:min(len(runes), from+room/8)], unicode.IsSpace)
-	return catalog.Clip("…"+string(runes[from+space+1:]), room)
+	return textfmt.Truncate("…"+string(runes[from+space+1:]), room)
 }

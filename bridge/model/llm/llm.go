@@ -14,6 +14,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"
+	"gateway/libs/textfmt"
 )
 
 // Retries is how often a request is repeated after a 429, a 5xx or a lost connection.
@@ -122,7 +123,7 @@ func Refusal(status int, body string) error {
 	hint := map[int]string{
 		http.StatusUnauthorized: "check the key", http.StatusForbidden: "check the key", http.StatusNotFound: "check the url and the model in config.toml", http.StatusTooManyRequests: "wait, and try again",
 	}[status]
-	return problem.New(problem.ModelFailed, "the model's server has answered with HTTP %d: %s", status, catalog.Clip(strings.Join(strings.Fields(body), " "), 500)).Try("%s", cmp.Or(hint, "try again"))
+	return problem.New(problem.ModelFailed, "the model's server has answered with HTTP %d: %s", status, textfmt.Truncate(strings.Join(strings.Fields(body), " "), 500)).Try("%s", cmp.Or(hint, "try again"))
 }
 
 // Failure gives a code to what has gone wrong with a request that was made with limited.

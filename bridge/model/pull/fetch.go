@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -115,7 +115,7 @@ func (p Puller) resume(ctx context.Context, url string, wanted file, part string
 		return err
 	}
 	for err == nil && have < wanted.size {
-		p.Progress(fmt.Sprintf("%s: %d%% of %s", wanted.name, have*100/wanted.size, catalog.Size(wanted.size)))
+		p.Progress(fmt.Sprintf("%s: %d%% of %s", wanted.name, have*100/wanted.size, textfmt.Size(wanted.size)))
 		stall.Reset(stallLimit)
 		var got int64
 		got, err = io.CopyN(out, response.Body, min(1<<20, wanted.size-have))

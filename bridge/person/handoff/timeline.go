@@ -18,6 +18,7 @@ import (
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -84,7 +85,7 @@ func (t *Timeline) Add(kind string, s *session.Session, name, asked string) *Eve
 // BeginCall records a call.
 func (t *Timeline) BeginCall(s *session.Session, tool string, args []byte) *Event {
 	if len(args) > longestArgs {
-		args = []byte(`{"arguments": "` + catalog.Size(int64(len(args))) + `"}`)
+		args = []byte(`{"arguments": "` + textfmt.Size(int64(len(args))) + `"}`)
 	}
 	return t.Add(Call, s, tool, string(args))
 }

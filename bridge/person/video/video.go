@@ -20,6 +20,7 @@ import (
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -69,7 +70,7 @@ func (s *Studio) Sessions() (sessions []*session.Session) {
 var notInName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
 
 func create(folder, name string) (*os.File, error) {
-	stem := strings.TrimRight(time.Now().Format("2006-01-02_15-04-05_")+strings.Trim(notInName.ReplaceAllString(catalog.Clip(name, 50), "-"), "-"), "_")
+	stem := strings.TrimRight(time.Now().Format("2006-01-02_15-04-05_")+strings.Trim(notInName.ReplaceAllString(textfmt.Truncate(name, 50), "-"), "-"), "_")
 	for number, suffix := 2, ""; ; number, suffix = number+1, fmt.Sprint("-", number) {
 		if file, err := os.OpenFile(filepath.Join(folder, stem+suffix+ending), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); !errors.Is(err, fs.ErrExist) {
 			return file, err

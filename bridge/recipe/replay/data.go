@@ -11,8 +11,9 @@ import (
 	"gateway/bridge/extract/document"
 	"gateway/bridge/extract/format"
 	"gateway/bridge/recipe"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // MostRows is the limit on a data file.
@@ -87,7 +88,7 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 	}
 	switch {
 	case len(columns) == 0:
-		return nil, bad("no column of %s is a variable of %s: it has %s", path, r.File, catalog.Clip(strings.Join(table.Headers, ", "), 300)).Try("its first row must name them: %s", catalog.Suggest("", namesOf(r)))
+		return nil, bad("no column of %s is a variable of %s: it has %s", path, r.File, textfmt.Truncate(strings.Join(table.Headers, ", "), 300)).Try("its first row must name them: %s", spelling.Suggest("", namesOf(r)))
 	case len(table.Rows) == 0:
 		return nil, bad("%s has a header and no rows", path).Try("add one")
 	case len(table.Rows) > MostRows:
@@ -101,11 +102,11 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 	if len(unused) > 0 {
 		// A misspelt header would have every row enter the default.
 		for _, header := range unused {
-			if at := slices.IndexFunc(defaulted, func(name string) bool { return catalog.Misspelt(recipe.Key(header), recipe.Key(name)) }); at >= 0 {
+			if at := slices.IndexFunc(defaulted, func(name string) bool { return spelling.IsTypo(recipe.Key(header), recipe.Key(name)) }); at >= 0 {
 				return nil, bad("%s has a column %q, and the recipe a variable %s", path, header, defaulted[at]).Try("rename the column if they are the same, or else give the variable with --var")
 			}
 		}
-		notes = append(notes, "columns that are no variables: "+catalog.Clip(strings.Join(unused, ", "), 1000))
+		notes = append(notes, "columns that are no variables: "+textfmt.Truncate(strings.Join(unused, ", "), 1000))
 	}
 	if len(defaulted) > 0 {
 		notes = append(notes, "every row has the default of "+strings.Join(defaulted, ", "))
@@ -124,7 +125,7 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 			if at, inFile := columns[v.Name]; inFile {
 				row.Vars[recipe.Key(v.Name)] = cells[at]
 				if row.Label == "" && !v.Secret {
-					row.Label = catalog.Clip(cells[at], 60)
+					row.Label = textfmt.Truncate(cells[at], 60)
 				}
 			}
 		}

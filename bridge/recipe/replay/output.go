@@ -13,6 +13,8 @@ import (
 	"gateway/bridge/recipe"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 // Output is what a step has read: rows, or else one value.
@@ -74,7 +76,7 @@ func extend(table *format.Table, more format.Table) {
 }
 
 func outputOf(name string, result catalog.Result) Output {
-	value := json.RawMessage(catalog.Quote(result.Text()))
+	value := json.RawMessage(textfmt.Quote(result.Text()))
 	switch result := result.(type) {
 	case *catalog.Evaluated:
 		value = result.Result
@@ -82,7 +84,7 @@ func outputOf(name string, result catalog.Result) Output {
 		value = result.Result
 	case *catalog.Element:
 		if result.Only == "" || result.Only == "text" {
-			value = json.RawMessage(catalog.Quote(result.Content))
+			value = json.RawMessage(textfmt.Quote(result.Content))
 		}
 	case *catalog.Recalled:
 		found := &format.Table{Headers: []string{"title", "url", "snippet"}}
@@ -132,7 +134,7 @@ func columnOf(table format.Table, output, name string) (int, error) {
 		at = slices.IndexFunc(table.Headers, func(header string) bool { return recipe.Key(header) == recipe.Key(name) })
 	}
 	if at < 0 {
-		return 0, problem.New(problem.NotFound, "%s has no column %q", output, name).Try("%s", catalog.Suggest(name, table.Headers))
+		return 0, problem.New(problem.NotFound, "%s has no column %q", output, name).Try("%s", spelling.Suggest(name, table.Headers))
 	}
 	return at, nil
 }
@@ -232,11 +234,11 @@ func (all Outputs) Write(format, only string) string {
 		case format == "json" && only != "":
 			parts = append(parts, string(o.JSON()))
 		case format == "json":
-			parts = append(parts, catalog.Quote(o.Name)+": "+string(o.JSON()))
+			parts = append(parts, textfmt.Quote(o.Name)+": "+string(o.JSON()))
 		case o.Table != nil:
 			parts = append(parts, "## "+o.Name+"\n"+o.Table.Write("markdown"))
 		default:
-			parts = append(parts, "## "+o.Name+"\n"+catalog.Escape(plain(o.Value)))
+			parts = append(parts, "## "+o.Name+"\n"+textfmt.EscapeMarks(plain(o.Value)))
 		}
 	}
 	if format == "json" && only == "" {

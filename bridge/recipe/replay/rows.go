@@ -15,6 +15,7 @@ import (
 	"gateway/bridge/extract/format"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Batch runs a recipe once for each row.
@@ -151,7 +152,7 @@ func (b *Batch) count(state string) (count int) {
 
 // Summary counts the rows by how they stand.
 func (b *Batch) Summary() string {
-	parts := []string{fmt.Sprintf("%d of %s ok", b.count(catalog.Passed), catalog.Count(len(b.Rows), "row"))}
+	parts := []string{fmt.Sprintf("%d of %s ok", b.count(catalog.Passed), textfmt.Count(len(b.Rows), "row"))}
 	for _, state := range []string{catalog.Failed, catalog.CutShort, catalog.NotRun} {
 		if count := b.count(state); count > 0 {
 			parts = append(parts, fmt.Sprint(count, " ", state))

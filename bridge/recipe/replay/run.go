@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/recipe"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Session is where a run's calls go.
@@ -241,7 +242,7 @@ func (r *Run) ownTab(args []byte) ([]byte, error) {
 	r.noteTabs()
 	number, err := strconv.Atoi(strings.TrimPrefix(string(named.TabID), "tab_"))
 	if err != nil || number < 1 || number > len(r.tabs) {
-		return nil, problem.New(problem.NoTab, "the run has had %s, so there is no %s", catalog.Count(len(r.tabs), "tab"), named.TabID).Try("tab_1 is the one that it began in")
+		return nil, problem.New(problem.NoTab, "the run has had %s, so there is no %s", textfmt.Count(len(r.tabs), "tab"), named.TabID).Try("tab_1 is the one that it began in")
 	}
 	return json.Marshal(catalog.CloseTabArgs{TabID: catalog.Word(r.tabs[number-1])})
 }
@@ -273,7 +274,7 @@ func (r *Run) call(ctx context.Context, step *recipe.Step, probing bool) error {
 		summary, err = r.take(step, result)
 	} else if result != nil && (step.Tool == catalog.WaitFor.Entry || step.Tool == catalog.Expect.Entry) {
 		cause := problem.From(err)
-		err = problem.New(cause.Code, "%s\n%s", cause.Message, catalog.Clip(result.Text(), 1000)).Try("%s", cause.Hint)
+		err = problem.New(cause.Code, "%s\n%s", cause.Message, textfmt.Truncate(result.Text(), 1000)).Try("%s", cause.Hint)
 	}
 	if err != nil {
 		return r.fail(step, err, probing)
@@ -289,7 +290,7 @@ func (r *Run) take(step *recipe.Step, result catalog.Result) (summary string, er
 	switch result := result.(type) {
 	case *catalog.Navigated:
 		if result.HTTPStatus >= http.StatusBadRequest {
-			return "", problem.New(problem.NavigationFailed, "%s answers with HTTP %d", catalog.Clip(result.URL, 300), result.HTTPStatus).Try("the page may have moved")
+			return "", problem.New(problem.NavigationFailed, "%s answers with HTTP %d", textfmt.Truncate(result.URL, 300), result.HTTPStatus).Try("the page may have moved")
 		} else if step.As == "" {
 			return result.Message, nil
 		}
@@ -299,7 +300,7 @@ func (r *Run) take(step *recipe.Step, result catalog.Result) (summary string, er
 		}
 	}
 	if step.As == "" {
-		return step.Tool.Name + ": " + catalog.Clip(summary, 300), nil
+		return step.Tool.Name + ": " + textfmt.Truncate(summary, 300), nil
 	}
 	output, err := outputOf(step.As, result).arranged(step.Sort, step.First)
 	if err != nil {
@@ -307,7 +308,7 @@ func (r *Run) take(step *recipe.Step, result catalog.Result) (summary string, er
 	}
 	r.latest[step.As] = output
 	if r.Outputs.add(output, r.loops > 0); output.Table != nil {
-		return fmt.Sprintf("read %s: %s", step.As, catalog.Count(len(output.Table.Rows), "row")), nil
+		return fmt.Sprintf("read %s: %s", step.As, textfmt.Count(len(output.Table.Rows), "row")), nil
 	}
 	return "read " + step.As, nil
 }

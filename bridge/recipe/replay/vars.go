@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gateway/bridge/recipe"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 // Vars has a run's values, by recipe.Key of their names.
@@ -41,7 +41,7 @@ func Given(r *recipe.Recipe, given map[string]string) (Vars, error) {
 		if _, twice := vars[recipe.Key(name)]; twice {
 			return nil, bad("the variable %s is given twice", name).Try("give it once")
 		} else if r.Var(name) == nil {
-			return nil, bad("%s has no variable %.60q", r.File, name).Try("%s", catalog.Suggest(name, namesOf(r)))
+			return nil, bad("%s has no variable %.60q", r.File, name).Try("%s", spelling.Suggest(name, namesOf(r)))
 		}
 		vars[recipe.Key(name)] = given[name]
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -81,12 +82,12 @@ func (p *Policy) confirmed(who Caller, what, step string, read SceneReader) (err
 		asked = p.newAsk(who, what, step, scene)
 	}
 	if asked.answer == "" {
-		return problem.New(problem.HumanRequired, "this needs the person's confirmation, and was not done: %s", catalog.Clip(what, 300)).
+		return problem.New(problem.HumanRequired, "this needs the person's confirmation, and was not done: %s", textfmt.Truncate(what, 300)).
 			Try("ask them to confirm %s, in the HUD or with gw-browser confirm %[1]s, and then repeat that step or call exactly", asked.ID)
 	}
 	p.asks = slices.DeleteFunc(p.asks, func(a *ask) bool { return a == asked })
 	if asked.answer == refused {
-		return problem.New(problem.Forbidden, "the person has refused this: %s", catalog.Clip(what, 300)).Try("ask them what to do instead")
+		return problem.New(problem.Forbidden, "the person has refused this: %s", textfmt.Truncate(what, 300)).Try("ask them what to do instead")
 	}
 	return nil
 }

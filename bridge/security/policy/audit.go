@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Audit is the log of what was refused, and of what the person has answered.
@@ -37,7 +37,7 @@ func (a *Audit) Note(who Caller, kind, what string) {
 		Session string `json:"session,omitempty"`
 		Kind    string `json:"kind"`
 		What    string `json:"what,omitempty"`
-	}{time.Now().Format(time.RFC3339), who.Session, kind, catalog.Clip(a.Clean(what), 500)})
+	}{time.Now().Format(time.RFC3339), who.Session, kind, textfmt.Truncate(a.Clean(what), 500)})
 	if _, err := a.Out.Write(append(line, '\n')); err != nil {
 		slog.Warn("the audit log cannot be written", "error", err)
 	}

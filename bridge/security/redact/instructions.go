@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -41,7 +41,7 @@ func Instruction(text string) string {
 				at += next
 				near := strings.Join(strings.Fields(strings.ReplaceAll(text[max(0, at-reach/2):min(len(text), at+reach)], "’", "'")), " ")
 				if found := rule.pattern.FindString(near); found != "" {
-					return catalog.Clip(found, 80)
+					return textfmt.Truncate(found, 80)
 				}
 			}
 		}

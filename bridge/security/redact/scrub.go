@@ -15,7 +15,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -220,7 +220,7 @@ func (f Filter) JSON(data []byte) []byte {
 		var text string
 		// A field's name stays, though a password may be that very word.
 		if isName := bytes.HasPrefix(data, []byte(":")) && fieldName.Match(token); !isName && f.suspects(token) && json.Unmarshal(token, &text) == nil {
-			token = []byte(catalog.Quote(f.Text(text)))
+			token = []byte(textfmt.Quote(f.Text(text)))
 		}
 		out = append(out, token...)
 	}

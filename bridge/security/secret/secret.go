@@ -24,6 +24,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 const (
@@ -202,7 +203,7 @@ func (s *Store) find(name string) (entry, error) {
 	case len(s.secrets) == 0:
 		return e, missing.Try("the person stores one with gw-browser secret set")
 	default:
-		return e, missing.Try("%s", catalog.Suggest(name, slices.Sorted(maps.Keys(s.secrets))))
+		return e, missing.Try("%s", spelling.Suggest(name, slices.Sorted(maps.Keys(s.secrets))))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -46,7 +47,7 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 		effect.Notes = append(effect.Notes, "it opens a file chooser: use upload on it")
 	}
 	if r.refusedForm != "" {
-		effect.Notes = append(effect.Notes, "the form did not pass the browser's check: "+catalog.Escape(r.refusedForm))
+		effect.Notes = append(effect.Notes, "the form did not pass the browser's check: "+textfmt.EscapeMarks(r.refusedForm))
 	}
 	if r.tab.Closed() {
 		effect.Notes = append(effect.Notes, r.tab.ID()+" has closed")

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gateway/bridge/tab/page"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // set gives a field a value in whichever way suits it.
@@ -110,7 +110,9 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	})
 }
 
-func quoted(value string) string { return catalog.Escape(catalog.Quote(catalog.Clip(value, 300))) }
+func quoted(value string) string {
+	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(value, 300)))
+}
 
 func quotedList(values []string) string {
 	list := make([]string, len(values))

@@ -11,8 +11,8 @@ import (
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/tab/page"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Keeper stands for the person: it has their secrets, and knows what they want to be asked about.
@@ -38,7 +38,7 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	deed, words := policy.Deed{URLs: []string{r.tab.URL(), doc.URL()}}, []string{s.done.Action}
 	switch {
 	case s.done.Typed != nil:
-		words = append(words, catalog.Quote(*s.done.Typed), "into")
+		words = append(words, textfmt.Quote(*s.done.Typed), "into")
 	case s.SecretName != "":
 		words = append(words, "the secret", s.SecretName, "into")
 	case s.Action == "press" || s.done.Action == "select":
@@ -46,7 +46,7 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	}
 	aimed := s.done.Target
 	if aimed != nil {
-		words = append(words, fmt.Sprintf("[#%d %s %s]", aimed.ID, aimed.Role, catalog.Quote(aimed.Name)))
+		words = append(words, fmt.Sprintf("[#%d %s %s]", aimed.ID, aimed.Role, textfmt.Quote(aimed.Name)))
 	}
 	key, choices := strings.ToLower(keyOf(s)), []string{}
 	isEnter, isSpace := strings.HasSuffix(key, "enter") || strings.HasSuffix(key, "return") || key == "\n", strings.HasSuffix(key, "space") || key == " "

@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -41,12 +42,12 @@ func loadFailure(url, reason string) error {
 	case strings.Contains(reason, "CERT"):
 		hint = "its certificate is not trusted: check the address, or ask the person"
 	}
-	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", catalog.Clip(url, 300), reason).Try("%s", hint)
+	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", textfmt.Truncate(url, 300), reason).Try("%s", hint)
 }
 
 // Open loads a URL. If there is no response, the tab keeps the page that it had.
 func (a *Actor) Open(ctx context.Context, url string, budget int) (*catalog.Navigated, error) {
-	return a.navigate(ctx, "opened "+catalog.Clip(url, 300), budget, func(ctx context.Context, r *run) error {
+	return a.navigate(ctx, "opened "+textfmt.Truncate(url, 300), budget, func(ctx context.Context, r *run) error {
 		undo := r.tab.KeepPageOnFailure()
 		loaded, err := cdp.Call(ctx, r.tab.Session, pagedomain.Navigate, pagedomain.NavigateParams{URL: url})
 		reason := undo()
@@ -60,7 +61,7 @@ func (a *Actor) Open(ctx context.Context, url string, budget int) (*catalog.Navi
 		case loaded.IsDownload:
 			r.tab.Await(ctx, historyLimit, func() bool { return len(r.activity.News().Downloads) > 0 })
 		case loaded.ErrorText == "net::ERR_ABORTED":
-			return problem.New(problem.NavigationFailed, "%s gave no page to show", catalog.Clip(url, 300)).Try("it may answer with no content; the tab is unchanged")
+			return problem.New(problem.NavigationFailed, "%s gave no page to show", textfmt.Truncate(url, 300)).Try("it may answer with no content; the tab is unchanged")
 		case loaded.ErrorText != "" && !page.IsBareStatus(loaded.ErrorText):
 			return loadFailure(url, loaded.ErrorText)
 		case err == nil:

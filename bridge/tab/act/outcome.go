@@ -15,6 +15,7 @@ import (
 	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const downloadLimit = 2 * time.Minute
@@ -50,7 +51,7 @@ func (r *run) rebuff(s *step) string {
 	case news.NewPages > s.from.news.NewPages && r.tab.HTTPStatus() >= http.StatusBadRequest:
 		return fmt.Sprintf("the site has answered with HTTP %d", r.tab.HTTPStatus())
 	case len(news.RefusedWrites) > len(s.from.news.RefusedWrites):
-		return catalog.Escape(news.RefusedWrites[len(news.RefusedWrites)-1])
+		return textfmt.EscapeMarks(news.RefusedWrites[len(news.RefusedWrites)-1])
 	}
 	return ""
 }
@@ -156,7 +157,7 @@ func (r *run) lacking(ctx context.Context, s *step) (string, error) {
 // confirm waits for what must follow from a step.
 func (r *run) confirm(ctx context.Context, s *step) error {
 	if r.formWasRefused(s) && (s.ByMeaning() || s.Then != nil) {
-		return s.unmet("the form did not pass the browser's check: " + catalog.Escape(r.refusedForm))
+		return s.unmet("the form did not pass the browser's check: " + textfmt.EscapeMarks(r.refusedForm))
 	}
 	if s.Then == nil || r.dry || s.needless {
 		return nil

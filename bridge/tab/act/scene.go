@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/security/policy"
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -58,7 +59,7 @@ func FormScene(ctx context.Context, tab *page.Tab, target page.Ref) (policy.Scen
 	}
 	for _, field := range fields {
 		if field.Shown != "" {
-			scene.Values = append(scene.Values, catalog.FieldValue{Name: field.Name, Value: catalog.Clip(field.Shown, longestValue)})
+			scene.Values = append(scene.Values, catalog.FieldValue{Name: field.Name, Value: textfmt.Truncate(field.Shown, longestValue)})
 		}
 	}
 	watch := &formWatch{tab: tab, target: target, fingerprint: fingerprint(fields)}

@@ -11,8 +11,8 @@ import (
 	protocol "github.com/chromedp/cdproto/input"
 
 	"gateway/bridge/tab/page"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -136,7 +136,7 @@ func (r *run) giveToInput(ctx context.Context, s *step, t *target, input *page.F
 	}
 	if input.TakesFolder {
 		name := quoted(filepath.Base(s.files[0]))
-		r.say(s, "gave", "give", "the folder %s, with %s, to %s", name, catalog.Count(count, "file"), t)
+		r.say(s, "gave", "give", "the folder %s, with %s, to %s", name, textfmt.Count(count, "file"), t)
 	}
 	if r.dry {
 		return nil

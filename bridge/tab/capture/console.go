@@ -13,6 +13,7 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -44,7 +45,7 @@ func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 		}
 	case log.EntryAdded.Method:
 		if entry := cdp.Params[log.EventEntryAdded](event).Entry; entry != nil && !strings.HasSuffix(entry.URL, "/favicon.ico") {
-			l.log(cmp.Or(levels[string(entry.Level)], "log"), strings.TrimSuffix(entry.Text+" · "+catalog.Clip(entry.URL, 200), " · "), entry.StackTrace)
+			l.log(cmp.Or(levels[string(entry.Level)], "log"), strings.TrimSuffix(entry.Text+" · "+textfmt.Truncate(entry.URL, 200), " · "), entry.StackTrace)
 		}
 	}
 }
@@ -71,9 +72,9 @@ func (l *Log) log(level, text string, trace *runtime.StackTrace) {
 	}
 	frames = frames[:min(len(frames), mostFrames)]
 	for i, frame := range frames {
-		frames[i] = "at " + catalog.Clip(frame, 300)
+		frames[i] = "at " + textfmt.Truncate(frame, 300)
 	}
-	entry := catalog.LogEntry{Timestamp: time.Now().UnixMilli(), Level: level, Message: strings.Clone(catalog.Clip(message, longestMessage)), Stack: strings.Join(frames, "\n")}
+	entry := catalog.LogEntry{Timestamp: time.Now().UnixMilli(), Level: level, Message: strings.Clone(textfmt.Truncate(message, longestMessage)), Stack: strings.Join(frames, "\n")}
 	l.console.add(entry, len(entry.Message)+len(entry.Stack))
 }
 
@@ -120,7 +121,7 @@ func preview(object *runtime.ObjectPreview) string {
 	for _, property := range object.Properties {
 		value := property.Value
 		if property.Type == "string" {
-			value = catalog.Quote(value)
+			value = textfmt.Quote(value)
 		}
 		if object.Subtype != "array" {
 			value = property.Name + ": " + value

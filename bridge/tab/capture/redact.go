@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gateway/bridge/security/redact"
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const redacted = "REDACTED"
@@ -69,7 +69,7 @@ func (on redactor) text(text string) string {
 		var inner string
 		if strings.Contains(quoted, `\`) && json.Unmarshal([]byte(quoted), &inner) == nil {
 			if clean := on.text(inner); clean != inner {
-				return catalog.Quote(clean)
+				return textfmt.Quote(clean)
 			}
 		}
 		return quoted
@@ -92,7 +92,7 @@ func withoutSecretMembers(text string) string {
 		text = text[found[1]-1:]
 		var value json.RawMessage
 		if json.NewDecoder(strings.NewReader(text)).Decode(&value) != nil {
-			return out.String() + catalog.Quote(redacted)
+			return out.String() + textfmt.Quote(redacted)
 		}
 		out.WriteString(replaceJSONValues(string(value), func(_, _ string) bool { return true }))
 		text = text[len(value):]

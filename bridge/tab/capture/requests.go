@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/chromium/cdp"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const longestURL = 8000
@@ -128,7 +129,7 @@ func (l *Log) begin(c *chain, session *cdp.Session, params networkParams) {
 	}
 	hop := &Exchange{sent: request.Headers, postData: request.PostData, hasPost: request.HasPost, began: params.Timestamp, session: session, browserID: c.id}
 	hop.Request = catalog.Request{
-		ID: nextID("r", &lastRequest), Method: request.Method, URL: catalog.Clip(request.URL, longestURL), ResourceType: kind, RequestTime: time.Now().UnixMilli(),
+		ID: nextID("r", &lastRequest), Method: request.Method, URL: textfmt.Truncate(request.URL, longestURL), ResourceType: kind, RequestTime: time.Now().UnixMilli(),
 	}
 	c.hops = append(c.hops, hop)
 	l.chains.grow(c, len(hop.URL)+len(hop.postData)+sizeOf(hop.sent))

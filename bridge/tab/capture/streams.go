@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/internal/panics"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -57,7 +58,7 @@ func (l *Log) onPageEvent(_ *cdp.Session, event *cdp.Event) {
 }
 
 func (l *Log) open(id, kind, url string) *stream {
-	s := &stream{browserID: id, Stream: catalog.Stream{ID: nextID("s", &lastStream), Type: kind, URL: catalog.Clip(url, longestURL)}}
+	s := &stream{browserID: id, Stream: catalog.Stream{ID: nextID("s", &lastStream), Type: kind, URL: textfmt.Truncate(url, longestURL)}}
 	l.streams.add(s, len(s.URL))
 	return s
 }

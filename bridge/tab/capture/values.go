@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 var (
@@ -46,11 +46,11 @@ func replaceJSONValues(text string, isSecret func(name, value string) bool) stri
 	return replaceMatches(jsonScalar, text, func(parts []string) string {
 		start, value := parts[1]+parts[2], unquoted(parts[3])
 		if isSecret(unquoted(parts[1]), value) && !strings.ContainsAny(parts[3][:1], "{[ntf") {
-			return start + catalog.Quote(redacted)
+			return start + textfmt.Quote(redacted)
 		}
 		if value != parts[3] {
 			if clean := replaceValues(value, isSecret); clean != value {
-				return start + catalog.Quote(clean)
+				return start + textfmt.Quote(clean)
 			}
 		}
 		return parts[0]

@@ -11,6 +11,7 @@ import (
 
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -100,7 +101,7 @@ func refuseFirst(ctx context.Context, banners []Banner, mayHide bool) (Banner, o
 func describe(got outcome, dismissed bool) string {
 	how := got.Framework
 	if got.TargetText != "" {
-		how += ", by " + catalog.Escape(catalog.Quote(got.TargetText))
+		how += ", by " + textfmt.EscapeMarks(textfmt.Quote(got.TargetText))
 	}
 	switch {
 	case !dismissed:

@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 // Merge lays what a caller asks for over the present emulation.
@@ -27,7 +28,7 @@ func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, 
 	if args.Device != "" {
 		known, names := deviceNamed(args.Device)
 		if known.Name == "" {
-			return now, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).Try("%s", catalog.Suggest(args.Device, names))
+			return now, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).Try("%s", spelling.Suggest(args.Device, names))
 		}
 		now.Device, now.Width, now.Height = known.Name, 0, 0
 	}

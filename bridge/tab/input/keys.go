@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
 )
 
 // Modifiers is a set of held keys, in the protocol's bits.
@@ -149,7 +149,7 @@ func ParseChord(text string) (Chord, error) {
 	if !known {
 		common := strings.Fields("Enter Tab Escape Space Backspace Delete ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown F1")
 		return chord, problem.New(problem.BadRequest, "there is no key %.40q", name).
-			Try("%s, one character, or a chord such as Control+a; to enter text use type", catalog.Suggest(name, common))
+			Try("%s, one character, or a chord such as Control+a; to enter text use type", spelling.Suggest(name, common))
 	}
 	chord.key = key
 	return chord, nil

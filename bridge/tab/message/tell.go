@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -25,12 +26,12 @@ func isMissed(message *Message) bool { return message.gone && !message.settled }
 func (l *Log) Room(budget int) int {
 	room := 0
 	for _, message := range mostTelling(l.readable(isMissed)) {
-		room += cost(catalog.Clip(message.Text, longestText))
+		room += cost(textfmt.Truncate(message.Text, longestText))
 	}
 	return min(room, budget/2)
 }
 
-func cost(text string) int { return len(catalog.Escape(catalog.Quote(text))) + overhead }
+func cost(text string) int { return len(textfmt.EscapeMarks(textfmt.Quote(text))) + overhead }
 
 // mostTelling picks a few different messages, in order. Alerts go first, and then the latest.
 func mostTelling(messages []Message) (picked []Message) {
@@ -55,13 +56,13 @@ func (l *Log) Take(reply string, budget, earlierUpTo int) (missed catalog.Missed
 	room := budget - len([]rune(reply))
 	told := map[string]bool{}
 	for _, message := range mostTelling(slices.Clone(waiting)) {
-		text := catalog.Clip(message.Text, longestText)
+		text := textfmt.Truncate(message.Text, longestText)
 		if excess := cost(text) - room; budget > 0 && excess > 0 {
 			length := len([]rune(text)) - excess
 			if length < shortestText {
 				continue
 			}
-			text = catalog.Clip(text, length)
+			text = textfmt.Truncate(text, length)
 		}
 		room -= cost(text)
 		told[message.Text] = true

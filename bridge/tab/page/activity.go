@@ -12,6 +12,7 @@ import (
 	"gateway/bridge/chromium/download"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -202,7 +203,7 @@ func (a *Activity) Outstanding() Outstanding {
 	out := Outstanding{Answered: a.answered, Parsing: a.parsing}
 	for id, f := range t.frames {
 		if f.leaving != "" && (a.frames[id] || id == t.mainFrame()) {
-			out.Awaited = append(out.Awaited, "loading "+catalog.Clip(f.leaving, 200))
+			out.Awaited = append(out.Awaited, "loading "+textfmt.Truncate(f.leaving, 200))
 		} else if time.Since(f.askedAt) < navigationStartLimit {
 			out.Awaited = append(out.Awaited, "a navigation")
 		}

@@ -16,6 +16,7 @@ import (
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/script"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // WorldName names the isolated world that the script runs in.
@@ -108,5 +109,5 @@ func ExceptionText(details *runtime.ExceptionDetails) string {
 		text += " " + string(thrown.Value)
 	}
 	first, _, _ := strings.Cut(text, "\n")
-	return catalog.Clip(first, 300)
+	return textfmt.Truncate(first, 300)
 }

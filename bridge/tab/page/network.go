@@ -13,7 +13,7 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -51,7 +51,7 @@ type request struct {
 	noStoreData bool
 }
 
-func (r *request) String() string { return r.method + " " + catalog.Clip(r.url, 200) }
+func (r *request) String() string { return r.method + " " + textfmt.Truncate(r.url, 200) }
 
 // networkParams holds the fields that are needed of the Network domain's events.
 type networkParams struct {

@@ -13,7 +13,7 @@ import (
 	"gateway/bridge/browsertest"
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/view"
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // anyMark is the grammar of docs/view.md: whatever begins like a mark, and is not escaped, must be one.
@@ -31,7 +31,7 @@ func TestNoTextPassesForAMarkAndPagesJoin(t *testing.T) {
 			names = append(names, strings.Join(strings.Fields(name), " "))
 			html += "<p>" + words.Draw(r, "text") + "<i>" + words.Draw(r, "more") + "</i><button>" + name + "</button>"
 		}
-		must(cdp.Call(t.Context(), tab.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.body.innerHTML = " + catalog.Quote(html)}))
+		must(cdp.Call(t.Context(), tab.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.body.innerHTML = " + textfmt.Quote(html)}))
 		whole, _, err := tab.Reader.Observe(t.Context(), view.Request{})
 		if err != nil {
 			r.Fatal(err)

@@ -25,6 +25,7 @@ import (
 	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
+	"gateway/libs/textfmt"
 )
 
 const manual = "/usr/share/doc/python3.11/html"
@@ -95,7 +96,7 @@ func (total *tally) add(ctx context.Context, tab *session.Tab) {
 		must(0, cdp.Post(doc.Session(), accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: doc.Frame}).Wait(ctx, &tree))
 		for _, node := range tree.Nodes {
 			if role := ariaRoles[node.Role.Value]; role != "" && !node.Ignored {
-				control := role + " " + catalog.Quote(strings.Join(strings.Fields(node.Name.Value), " "))
+				control := role + " " + textfmt.Quote(strings.Join(strings.Fields(node.Name.Value), " "))
 				if inView[control]--; inView[control] >= 0 {
 					total.listed++
 				} else if visible(ctx, doc, node.Node) {

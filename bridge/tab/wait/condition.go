@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -40,7 +41,7 @@ func (c *check) verdict(ctx context.Context) (catalog.Verdict, error) {
 	verdict := catalog.Verdict{Type: c.Type, OK: holds != c.Not, Evidence: evidence}
 	if skipped.Count() > 0 && moreCouldChange(c.Condition, c.found) {
 		verdict.OK = false
-		verdict.Evidence += ", but " + catalog.Count(skipped.Count(), "frame") + " did not answer"
+		verdict.Evidence += ", but " + textfmt.Count(skipped.Count(), "frame") + " did not answer"
 	}
 	return verdict, err
 }
@@ -139,11 +140,13 @@ func (c *check) content(ctx context.Context) (bool, string, error) {
 	return holdsWith(c.Condition, total.Count), c.describe(total), nil
 }
 
-func quote(text string) string { return catalog.Escape(catalog.Quote(catalog.Clip(text, 300))) }
+func quote(text string) string {
+	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 300)))
+}
 
 func (c *check) wanted(plain string) string {
 	if c.Regex != "" {
-		return "/" + catalog.Escape(catalog.Clip(c.Regex, 300)) + "/"
+		return "/" + textfmt.EscapeMarks(textfmt.Truncate(c.Regex, 300)) + "/"
 	}
 	return quote(plain)
 }
@@ -178,7 +181,7 @@ func (c *check) url(ctx context.Context) (bool, string, error) {
 		passage, err = page.Call[*string](ctx, top, "passage", probe{Regex: c.Regex, Flags: c.Flags}, facts.URL)
 		holds = holds && passage != nil
 	}
-	return holds, "the URL is " + catalog.Clip(facts.URL, 300), err
+	return holds, "the URL is " + textfmt.Truncate(facts.URL, 300), err
 }
 
 func (c *check) roleName(ctx context.Context) (bool, string, error) {

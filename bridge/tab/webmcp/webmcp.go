@@ -18,6 +18,8 @@ import (
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -58,7 +60,7 @@ func (t *Tools) Event(session *cdp.Session, event *cdp.Event) {
 	case webmcp.ToolsAdded.Method:
 		for _, added := range cdp.Params[webmcp.EventToolsAdded](event).Tools {
 			if drop(added.FrameID, added.Name); len(t.offered) < mostTools && len(added.InputSchema) <= largestSchema {
-				described := catalog.PageTool{Name: added.Name, Description: catalog.Clip(added.Description, 2000), InputSchema: json.RawMessage(added.InputSchema)}
+				described := catalog.PageTool{Name: added.Name, Description: textfmt.Truncate(added.Description, 2000), InputSchema: json.RawMessage(added.InputSchema)}
 				t.offered = append(t.offered, Tool{described, added.FrameID, added.ToolID, session})
 			}
 		}
@@ -110,7 +112,7 @@ func (t *Tools) Find(name string, args json.RawMessage) (Tool, error) {
 	case len(names) == 0:
 		return Tool{}, problem.New(problem.NoTarget, "the page offers no tools").Try("work it with act")
 	case len(found) == 0:
-		return Tool{}, problem.New(problem.NoTarget, "the page offers no tool %.80q", name).Try("%s", catalog.Suggest(name, names))
+		return Tool{}, problem.New(problem.NoTarget, "the page offers no tool %.80q", name).Try("%s", spelling.Suggest(name, names))
 	case len(found) > 1:
 		return Tool{}, problem.New(problem.Ambiguous, "%d frames offer a tool %.80q", len(found), name).Try("work the one that you mean with act")
 	}
@@ -164,6 +166,6 @@ func outputOf(tool Tool, answer webmcp.EventToolResponded) (json.RawMessage, err
 	if answer.Exception != nil {
 		answer.ErrorText, _, _ = strings.Cut(cmp.Or(answer.Exception.Description, string(answer.Exception.Value)), "\n")
 	}
-	why := catalog.Escape(catalog.Clip(cmp.Or(answer.ErrorText, string(answer.Output), string(answer.Status)), 1000))
+	why := textfmt.EscapeMarks(textfmt.Truncate(cmp.Or(answer.ErrorText, string(answer.Output), string(answer.Status)), 1000))
 	return nil, problem.New(problem.ScriptError, "the page's tool %s failed: %s", tool.Name, why).Try("check its arguments, or work the page with act")
 }

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"gateway/bridge/match"
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 // Verb is what a clause asks for.
@@ -372,4 +372,4 @@ func readEnd(parts []string) (Clause, error) {
 	return clause, err
 }
 
-func quote(text string) string { return catalog.Quote(catalog.Clip(text, 200)) }
+func quote(text string) string { return textfmt.Quote(textfmt.Truncate(text, 200)) }

@@ -11,6 +11,7 @@ import (
 	"gateway/bridge/extract/format"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // footerRoom is kept free for the line that says how to go on.
@@ -58,7 +59,7 @@ func Text(text string, cursor catalog.Word, budget int) (page catalog.Written, e
 		}
 	}
 	to := from + utf8.RuneCountInString(page.Content)
-	page.NextCursor, page.Rest = cursorAfter(to, before(to)), catalog.Count(len(all)-to, "more character")
+	page.NextCursor, page.Rest = cursorAfter(to, before(to)), textfmt.Count(len(all)-to, "more character")
 	return page, nil
 }
 
@@ -76,7 +77,7 @@ func Rows(table format.Table, format string, cursor catalog.Word, limit, budget 
 		table = table.Within(format, room(budget))
 	}
 	if page.Content, to = table.Write(format), from+len(table.Rows); to < len(all) {
-		page.NextCursor, page.Rest = cursorAfter(to, before(to)), catalog.Count(len(all)-to, "more row")
+		page.NextCursor, page.Rest = cursorAfter(to, before(to)), textfmt.Count(len(all)-to, "more row")
 	}
 	return page, from, to, nil
 }

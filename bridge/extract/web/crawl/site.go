@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -216,13 +217,13 @@ func (s *site) linksOf(got *web.Response, depth int) (links []string) {
 
 func (s *site) conclude(ctx context.Context) {
 	if s.barred > 0 {
-		s.result.Notes = append(s.result.Notes, "robots.txt kept the crawl from "+catalog.Count(s.barred, "link"))
+		s.result.Notes = append(s.result.Notes, "robots.txt kept the crawl from "+textfmt.Count(s.barred, "link"))
 	}
 	if len(s.actions) > 0 {
-		s.result.Notes = append(s.result.Notes, "passed over "+catalog.Count(len(s.actions), "link")+" with a token or the look of an action")
+		s.result.Notes = append(s.result.Notes, "passed over "+textfmt.Count(len(s.actions), "link")+" with a token or the look of an action")
 	}
 	if failed := len(s.result.Pages) - s.result.PageCount; failed > 0 {
-		s.result.Notes = append(s.result.Notes, catalog.Count(failed, "page")+" could not be read")
+		s.result.Notes = append(s.result.Notes, textfmt.Count(failed, "page")+" could not be read")
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		s.result.Notes = append(s.result.Notes, "the crawl stopped when its time was up")

@@ -15,6 +15,8 @@ import (
 	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
 )
 
 const placeholder = "{query}"
@@ -50,7 +52,7 @@ func engines(asked catalog.Search) (list []engine, err error) {
 	for _, name := range strings.FieldsFunc(strings.ToLower(strings.Join(names, ",")), func(r rune) bool { return r == ',' || r == ' ' }) {
 		switch template, isKnown := known[name]; {
 		case !isKnown:
-			return nil, problem.New(problem.BadRequest, "there is no engine %.40q", name).Try("%s", catalog.Suggest(name, slices.Sorted(maps.Keys(known))))
+			return nil, problem.New(problem.BadRequest, "there is no engine %.40q", name).Try("%s", spelling.Suggest(name, slices.Sorted(maps.Keys(known))))
 		case !strings.Contains(template, placeholder) || urlmatch.Canonical(strings.ReplaceAll(template, placeholder, "x")) == "":
 			return nil, problem.New(problem.BadRequest, "the engine %s has no usable address", name).Try("give a url_template such as https://example.com/find?q={query}, or a searxng_url such as http://localhost:8888")
 		default:
@@ -107,7 +109,7 @@ func ranked(hits []catalog.Hit, most int) (kept []catalog.Hit) {
 }
 
 func oneLine(text string, most int) string {
-	return catalog.Clip(strings.Join(strings.Fields(text), " "), most)
+	return textfmt.Truncate(strings.Join(strings.Fields(text), " "), most)
 }
 
 func (e engine) ask(ctx context.Context, visitor *web.Visitor, query string) ([]catalog.Hit, error) {

@@ -19,7 +19,7 @@ import (
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/page"
-	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -48,7 +48,7 @@ func inert(text string) string {
 			return ' '
 		}
 		return r
-	}, catalog.Clip(text, longestPaste)) + "' "
+	}, textfmt.Truncate(text, longestPaste)) + "' "
 }
 
 // Serve returns when the program ends, the panel closes, or the person switches the terminal off.
@@ -68,7 +68,7 @@ func Serve(ctx context.Context, conn *websocket.Conn, manager *session.Manager) 
 	program.Cancel, program.WaitDelay = func() error { return program.Process.Signal(syscall.SIGHUP) }, hangUpLimit
 	device, err := pty.StartWithSize(program, &pty.Winsize{Cols: 80, Rows: 24})
 	if err != nil {
-		_ = conn.Close(websocket.StatusInternalError, catalog.Clip(err.Error(), 40)) // There is nobody else to tell.
+		_ = conn.Close(websocket.StatusInternalError, textfmt.Truncate(err.Error(), 40)) // There is nobody else to tell.
 		return
 	}
 	manager.Policy.Audit.Note(policy.Caller{}, "terminal", "started "+command[0])

@@ -1,10 +1,13 @@
-package catalog
+// Package spelling finds the valid names that a mistyped name may have meant.
+package spelling
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"gateway/libs/textfmt"
 )
 
 const (
@@ -18,7 +21,7 @@ func Suggest(given string, valid []string) string {
 	if len(valid) == 0 {
 		return "it takes none"
 	}
-	all := "use one of: " + Clip(strings.Join(valid, ", "), 1500)
+	all := "use one of: " + textfmt.Truncate(strings.Join(valid, ", "), 1500)
 	if len(given) > longestSuggests {
 		return all
 	}
@@ -32,17 +35,17 @@ func Suggest(given string, valid []string) string {
 
 // distance is negative for names that are neither a slip of each other nor share a word.
 func distance(given, candidate string) int {
-	edits := levenshtein.ComputeDistance(fold(given), fold(candidate))
+	edits := levenshtein.ComputeDistance(Fold(given), Fold(candidate))
 	words := strings.FieldsFunc(strings.ToLower(given), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
-	shares := slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && strings.Contains(fold(candidate), word) })
+	shares := slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && strings.Contains(Fold(candidate), word) })
 	if shares || edits <= nearEdits && edits < len(given) {
 		return edits
 	}
 	return -1
 }
 
-// fold makes mark_id, markId and Mark-ID one name.
-func fold(name string) string {
+// Fold makes mark_id, markId and Mark-ID one name.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' {
 			return -1
@@ -51,8 +54,8 @@ func fold(name string) string {
 	}, strings.ToLower(name))
 }
 
-// Misspelt reports whether one name may be a slip for another.
-func Misspelt(a, b string) bool {
+// IsTypo reports whether one name may be a slip for another.
+func IsTypo(a, b string) bool {
 	edits := levenshtein.ComputeDistance(a, b)
 	swapped := edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 	return swapped || edits <= min(nearEdits, min(len(a), len(b))/4)
