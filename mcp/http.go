@@ -40,7 +40,8 @@ func ServeHTTP(ctx context.Context, options Options, address, token string, out 
 	}
 	source := "GW_MCP_TOKEN"
 	if token == "" {
-		if token, source, err = lastingToken(); err != nil {
+		token, source, err = lastingToken()
+		if err != nil {
 			return err
 		}
 	}
@@ -87,7 +88,8 @@ func lastingToken() (token, path string, err error) {
 	}
 	path = dir.Path(tokenFile)
 	kept, err := os.ReadFile(path)
-	if token = strings.TrimSpace(string(kept)); errors.Is(err, fs.ErrNotExist) || err == nil && token == "" {
+	token = strings.TrimSpace(string(kept))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && token == "" {
 		token = rand.Text()
 		err = home.WriteFile(path, []byte(token+"\n"))
 	}

@@ -46,7 +46,8 @@ func (all *links) open(request *sdk.CallToolRequest) (_ *client.Client, err erro
 		}
 	}
 	if l.host == nil {
-		if l.host, err = client.New(l.session); err == nil {
+		l.host, err = client.New(l.session)
+		if err == nil {
 			l.host.Isolated = all.isolated
 			if l.leased && !all.isolated {
 				// An isolated client that had this name may have been killed before it could free it.
@@ -62,7 +63,8 @@ func (all *links) add(request *sdk.CallToolRequest) *link {
 	if l.session == "" && request.Extra != nil {
 		l.session = request.Extra.Header.Get(catalog.SessionHeader)
 	}
-	if l.leased = l.session == ""; all.all == nil {
+	l.leased = l.session == ""
+	if all.all == nil {
 		all.all = map[*sdk.ServerSession]*link{}
 	}
 	all.all[request.Session] = l
@@ -98,7 +100,8 @@ func (l *link) endIsolation() {
 // takeLease prefers the session that the client had before.
 func (l *link) takeLease(caller *sdk.Implementation) (err error) {
 	if l.session != "" {
-		if l.lease, err = client.LeaseSession(l.session); l.lease != nil || err != nil {
+		l.lease, err = client.LeaseSession(l.session)
+		if l.lease != nil || err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,8 @@ func newServer(options Options) (*server, error) {
 	s.list(helpTool.Entry, true, false)
 	s.list(catalog.CallTool.Entry, false, true)
 	s.AddReceivingMiddleware(s.reachUnlisted)
-	if s.recordingOff.Store(true); options.Tools == "all" {
+	s.recordingOff.Store(true)
+	if options.Tools == "all" {
 		s.followSwitch()
 		s.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {

@@ -112,7 +112,8 @@ func (t PersonsTab) Press(ctx context.Context, text string) error {
 
 // Pair approves the extension's link, and returns its panel once that is connected.
 func (b *PersonsBrowser) Pair(ctx context.Context, link string) (panel PersonsTab, err error) {
-	if err = Await(ctx, "the extension", func() bool { return b.Worker(ctx) != nil }); err == nil {
+	err = Await(ctx, "the extension", func() bool { return b.Worker(ctx) != nil })
+	if err == nil {
 		panel, err = b.Open(ctx, link)
 	}
 	if err == nil {

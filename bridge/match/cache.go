@@ -22,7 +22,8 @@ func (c *Cache) Around(model string, embed Embedder) Embedder {
 		all := make([][]float32, len(texts))
 		var wanted []string
 		for i, text := range texts {
-			if all[i], _ = c.vectors.Get([2]string{model, text}); all[i] == nil && !slices.Contains(wanted, text) {
+			all[i], _ = c.vectors.Get([2]string{model, text})
+			if all[i] == nil && !slices.Contains(wanted, text) {
 				wanted = append(wanted, text)
 			}
 		}

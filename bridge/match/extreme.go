@@ -120,7 +120,8 @@ func (s *superlative) winners(controls []*Control, part func(row string) string)
 			continue
 		}
 		measured = append(measured, c.Family)
-		switch value *= s.sign; {
+		value *= s.sign
+		switch {
 		case best == nil || value > extreme:
 			best, extreme = []*Control{c}, value
 		case value == extreme:

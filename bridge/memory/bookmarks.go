@@ -44,7 +44,8 @@ func (m *Memory) Bookmark(args catalog.BookmarkArgs) (saved catalog.Bookmark, er
 		own := store.Filter{Shelves: bookmarkShelf, URLs: []string{m.clean(args.URL)}}
 		old, oldErr := s.Pages(own, 1)
 		read, err := s.Pages(store.Filter{Shelves: []string{store.Read}, URLs: spellings(own.URLs[0])}, 1)
-		if saved.CreatedAt = time.Now().UnixMilli(); len(old) > 0 {
+		saved.CreatedAt = time.Now().UnixMilli()
+		if len(old) > 0 {
 			saved, oldErr = bookmarkOf(s, old[0])
 		} else if len(read) > 0 {
 			saved.Title = read[0].Title
@@ -52,7 +53,8 @@ func (m *Memory) Bookmark(args catalog.BookmarkArgs) (saved catalog.Bookmark, er
 		if args.Tags != nil {
 			saved.Tags = args.Tags
 		}
-		if err = cmp.Or(err, oldErr); err == nil {
+		err = cmp.Or(err, oldErr)
+		if err == nil {
 			err = s.Put(m.text(Entry{
 				URL: args.URL, Kind: catalog.BookmarkKind, Title: cmp.Or(args.Title, saved.Title, args.URL), Text: cmp.Or(args.Notes, saved.Notes), Tags: saved.Tags, At: time.UnixMilli(saved.CreatedAt),
 				Verbatim: true,

@@ -28,7 +28,8 @@ func (m *Memory) embedSome(ctx context.Context, enough func() bool) (left int, e
 	defer m.embedding.Unlock()
 	var some []store.Unembedded
 	err = m.use(func(s *store.Store) (err error) {
-		if err = s.UseModel(installed.ID); err == nil {
+		err = s.UseModel(installed.ID)
+		if err == nil {
 			some, err = s.Pending(embedAtOnce)
 		}
 		return err
@@ -38,13 +39,15 @@ func (m *Memory) embedSome(ctx context.Context, enough func() bool) (left int, e
 	}
 	done := 0
 	for done < len(some) && (done == 0 || !enough()) && ctx.Err() == nil && !m.closed.Load() {
-		if some[done].Vector, err = m.model.Embed(installed.ID, some[done].Title+" "+some[done].Text); err != nil {
+		some[done].Vector, err = m.model.Embed(installed.ID, some[done].Title+" "+some[done].Text)
+		if err != nil {
 			break
 		}
 		done++
 	}
 	failed := m.use(func(s *store.Store) (err error) {
-		if err = s.SetVectors(installed.ID, some[:done]); err == nil {
+		err = s.SetVectors(installed.ID, some[:done])
+		if err == nil {
 			left, err = s.CountPending()
 		}
 		return err
@@ -68,7 +71,8 @@ func (m *Memory) State(ctx context.Context, embed bool) (*catalog.MemoryState, e
 	defer m.Stir()
 	state := &catalog.MemoryState{Enabled: m.policy.Config().Memory.Enabled, Path: m.path}
 	installed, err := m.model.Folder.Installed()
-	if state.Model = installed.Name; err == nil && embed {
+	state.Model = installed.Name
+	if err == nil && embed {
 		_, err = m.catchUp(ctx)
 	}
 	if err != nil && (state.Model != "" || !problem.Is(err, problem.NotConfigured)) {

@@ -45,10 +45,12 @@ func (m *Memory) Forget(url string, span catalog.Span) (*catalog.Forgotten, erro
 		if err != nil {
 			return err
 		}
-		if filter.Shelves = []string{store.Read}; url != "" {
+		filter.Shelves = []string{store.Read}
+		if url != "" {
 			filter.URLs = spellings(m.clean(url))
 		}
-		if result.Forgotten, err = s.Delete(filter); err != nil {
+		result.Forgotten, err = s.Delete(filter)
+		if err != nil {
 			return err
 		}
 		result.Message, filter.Shelves = "forgot "+textfmt.Count(result.Forgotten, "page"), []string{catalog.BookmarkKind}

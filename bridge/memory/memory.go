@@ -166,7 +166,8 @@ func (m *Memory) remove(shelf, url string) error {
 func (m *Memory) enqueue(work func() error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.waiting = append(m.waiting, work); len(m.waiting) == mostWaiting {
+	m.waiting = append(m.waiting, work)
+	if len(m.waiting) == mostWaiting {
 		go m.drain()
 	}
 	m.Stir()
@@ -232,7 +233,8 @@ func (m *Memory) Close() {
 	m.drain()
 	m.using.Lock()
 	defer m.using.Unlock()
-	if m.closed.Store(true); m.store != nil {
+	m.closed.Store(true)
+	if m.store != nil {
 		m.store.Close(true)
 	}
 	m.model.Stop()

@@ -79,7 +79,8 @@ func (n *Notes) List(domain string) ([]catalog.SiteNote, error) {
 // Save replaces the person's or the agents' note for a domain, and with no text deletes it. For the person, that deletes the agents' too.
 func (n *Notes) Save(who policy.Caller, byPerson bool, given, text string) (string, error) {
 	domain, err := domainOf(given)
-	if text = strings.TrimSpace(n.clean(text)); err != nil {
+	text = strings.TrimSpace(n.clean(text))
+	if err != nil {
 		return "", err
 	} else if utf8.RuneCountInString(text) > longestNote {
 		return "", problem.New(problem.BadRequest, "the note is over the limit of %d characters", longestNote).Try("shorten it")

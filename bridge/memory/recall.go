@@ -77,7 +77,8 @@ func (m *Memory) meaning(ctx context.Context, session, query string, result *cat
 	pending := 0
 	if err == nil {
 		err = m.use(func(s *store.Store) (err error) {
-			if err = s.UseModel(installed.ID); err == nil {
+			err = s.UseModel(installed.ID)
+			if err == nil {
 				pending, err = s.CountPending()
 			}
 			return err
@@ -93,7 +94,8 @@ func (m *Memory) meaning(ctx context.Context, session, query string, result *cat
 		result.Note("this search is by words alone, since " + problem.From(err).Message + ": " + problem.From(err).Hint)
 		return nil
 	}
-	if result.Mode = "hybrid"; pending > 0 {
+	result.Mode = "hybrid"
+	if pending > 0 {
 		result.Note("only words can find " + textfmt.Count(pending, "passage") + " so far: their vectors are being made")
 		m.Stir()
 	}
@@ -121,7 +123,8 @@ func candidates(s *store.Store, terms []string, vector []float32, filter store.F
 		for i := 0; one.compared && i < len(vector); i++ {
 			one.cosine += float64(vector[i] * passage.Vector[i])
 		}
-		if closest = max(closest, one.cosine); one.words > 0 || one.cosine >= leastCosine {
+		closest = max(closest, one.cosine)
+		if one.words > 0 || one.cosine >= leastCosine {
 			found[passage.ID] = one
 		}
 	}
@@ -183,7 +186,8 @@ func (m *Memory) best(s *store.Store, list []ranked, query string, limit int) ([
 		if one.words > 0 {
 			hit.Snippet = words.Around(hit.Snippet, query, snippetSize)
 		}
-		if hits = append(hits, hit); len(hits) == limit {
+		hits = append(hits, hit)
+		if len(hits) == limit {
 			break
 		}
 	}

@@ -53,10 +53,12 @@ func domainOf(given string) (domain policy.Domain, err error) {
 }
 
 func filterOf(s *store.Store, span catalog.Span) (filter store.Filter, err error) {
-	if filter.Since, err = Moment("since", string(span.Since)); err != nil {
+	filter.Since, err = Moment("since", string(span.Since))
+	if err != nil {
 		return filter, err
 	}
-	if filter.Before, err = Moment("before", string(span.Before)); err != nil || span.Domain == "" {
+	filter.Before, err = Moment("before", string(span.Before))
+	if err != nil || span.Domain == "" {
 		return filter, err
 	}
 	domain, err := domainOf(span.Domain)

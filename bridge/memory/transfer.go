@@ -109,10 +109,12 @@ func (m *Memory) Export(ctx context.Context, format string, out io.Writer) (coun
 		for i := range passages {
 			passages[i].Text = m.clean(passages[i].Text)
 		}
-		if page.URL, page.Title = m.clean(page.URL), m.clean(page.Title); len(passages) > 0 && err == nil {
+		page.URL, page.Title = m.clean(page.URL), m.clean(page.Title)
+		if len(passages) > 0 && err == nil {
 			count, err = count+1, write(page, passages)
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return 0, err
 		}
 	}

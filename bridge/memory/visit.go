@@ -82,7 +82,8 @@ func (v *Visits) Seen() {
 		go v.take(context.Background(), v.current, ask(v.Tab.Docs(), "begin", arrivalSlice))
 	}
 	now := v.current
-	if now.seenAt = time.Now(); !now.watched {
+	now.seenAt = time.Now()
+	if !now.watched {
 		now.watched = true
 		go v.awaitParting(now, top.Aside("parting", true, leavingSlice))
 	}
@@ -94,7 +95,8 @@ func (v *Visits) awaitParting(of *visit, reply page.Reply) {
 	if got, err := page.Receive[*gleaning](context.Background(), reply); err == nil && got != nil {
 		v.mu.Lock()
 		defer v.mu.Unlock()
-		if of.watched = false; of.note(of.top, *got) {
+		of.watched = false
+		if of.note(of.top, *got) {
 			v.queue(of)
 		}
 	}
@@ -128,14 +130,16 @@ func (v *Visits) read(ctx context.Context, mode string, slice int, pause func())
 		if !due() {
 			return
 		}
-		if docs = v.take(ctx, of, ask(docs, mode, slice)); len(docs) > 0 {
+		docs = v.take(ctx, of, ask(docs, mode, slice))
+		if len(docs) > 0 {
 			pause()
 		}
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if of != nil && of == v.current && began.After(of.readAt) {
-		if of.readAt = began; of.watched && began.After(of.seenAt) {
+		of.readAt = began
+		if of.watched && began.After(of.seenAt) {
 			of.watched = false
 			of.top.Aside("parting", false, 0)
 		}
@@ -196,7 +200,8 @@ func (v *visit) note(doc *page.Doc, got gleaning) bool {
 		v.parts[doc] = &part{order: len(v.parts) + 1}
 	}
 	p := v.parts[doc]
-	if p.hasPassword = got.HasPassword; got.Done && !got.Rough || len(got.Text) > len(p.text) {
+	p.hasPassword = got.HasPassword
+	if got.Done && !got.Rough || len(got.Text) > len(p.text) {
 		p.text = got.Text
 	}
 	if doc == v.top {

@@ -70,7 +70,8 @@ func (r *Runner) Infer(id string, texts []string) ([][]float32, error) {
 		if err == nil && got.Error == nil {
 			return got.Vectors, nil
 		}
-		if r.stop(); got.Error != nil {
+		r.stop()
+		if got.Error != nil {
 			return nil, got.Error
 		} else if fresh {
 			return nil, fmt.Errorf("gw-model failed: %v: %.300s", running.ProcessState, running.stderr.String())
@@ -85,7 +86,8 @@ func (r *Runner) start(id string) error {
 	}
 	c := &child{Cmd: exec.Command(program, r.Command, r.Folder.Path(), id), id: id}
 	c.Stderr = &c.stderr
-	if c.in, err = c.StdinPipe(); err != nil {
+	c.in, err = c.StdinPipe()
+	if err != nil {
 		return err
 	}
 	out, err := c.StdoutPipe()
@@ -101,7 +103,8 @@ func (r *Runner) start(id string) error {
 
 func (c *child) ask(texts []string) (got answer, err error) {
 	defer time.AfterFunc(answerLimit, func() { _ = c.Process.Kill() }).Stop() // It may have just ended.
-	if err = json.NewEncoder(c.in).Encode(request{texts}); err == nil {
+	err = json.NewEncoder(c.in).Encode(request{texts})
+	if err == nil {
 		err = c.answers.Decode(&got)
 	}
 	return got, err

@@ -121,14 +121,16 @@ func (p *parser) free(node *yaml.Node, isCondition bool, depth int) *value {
 func (p *parser) text(node *yaml.Node, name string) *value {
 	v := &value{kind: yaml.ScalarNode, name: name, line: node.Line, sample: "1", raw: slices.Contains([]string{"!!int", "!!float", "!!bool"}, node.Tag)}
 	var err error
-	if v.text, err = parseTemplate(node.Value); isEmpty(node) {
+	v.text, err = parseTemplate(node.Value)
+	if isEmpty(node) {
 		p.at(node, `%s has no value: write "" for an empty text, and put quotes around one that begins with #`, cmp.Or(name, "a key"))
 	}
 	// A script has its own use for the signs.
 	if isScript := name == "script" || name == "code"; isScript && !slices.ContainsFunc(v.text, p.knows) {
 		v.text, err = template{{text: node.Value}}, nil
 	}
-	if p.Add(node.Line, err); v.text.varies() && slices.Contains(evaluated, name) {
+	p.Add(node.Line, err)
+	if v.text.varies() && slices.Contains(evaluated, name) {
 		p.at(node, "%s takes no variable, because a value is never evaluated: use name, row or text, or run_script's args", name)
 	}
 	for _, used := range v.text {

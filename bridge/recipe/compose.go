@@ -51,7 +51,8 @@ func Compose(steps []record.Step, wishes Wishes) (text []byte, notes []string, e
 	}
 	for i, step := range steps {
 		c.noteOmissions(omissions[i])
-		if c.reach(step); step.Act != nil {
+		c.reach(step)
+		if step.Act != nil {
 			c.action(step, i+1 < len(steps) && steps[i+1].Tool == catalog.WaitFor.Entry)
 		} else {
 			c.call(step)

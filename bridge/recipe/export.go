@@ -92,7 +92,8 @@ func (e *exporter) use(helpers ...string) string {
 func (e *exporter) word(v *value) (word string) {
 	t := v.text
 	if v.isBesideRecipe() {
-		if word = quote(e.Folder); e.beside {
+		word = quote(e.Folder)
+		if e.beside {
 			word = `"$` + e.use("here") + `"`
 		}
 		t = append(template{{text: "/" + strings.TrimPrefix(t[0].text, "./")}}, t[1:]...)

@@ -75,7 +75,8 @@ func (p *parser) group(step *Step, keys entries, depth int) {
 	} else {
 		p.only(keys, "for_each", "as", "steps", "sort", "first")
 		p.arrangement(step, keys)
-		if step.Each, step.As = each.Value, "row"; !slices.Contains(p.known, step.Each) {
+		step.Each, step.As = each.Value, "row"
+		if !slices.Contains(p.known, step.Each) {
 			p.at(each, "no earlier step has as: %.60s", step.Each)
 		}
 		if as := keys.get("as"); as != nil {
@@ -104,7 +105,8 @@ func (p *parser) call(step *Step, keys entries) {
 		p.at(extra.key, "%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s", extra.key.Value, named[0].key.Value, spelling.Suggest(extra.key.Value, stepKeys))
 	}
 	key, flaws := named[0].key, len(p.list)
-	if step.source = named[0].value; !p.tool(step, key) {
+	step.source = named[0].value
+	if !p.tool(step, key) {
 		return
 	}
 	params := step.Tool.Params()
@@ -117,7 +119,8 @@ func (p *parser) call(step *Step, keys entries) {
 	} else if then != nil {
 		p.at(then, "then is for actions: after %s, add an expect step", key.Value)
 	}
-	if step.atSource = keys.get("at"); step.atSource != nil && (step.Tool == catalog.Act.Entry || markParam(step.Tool) == "") {
+	step.atSource = keys.get("at")
+	if step.atSource != nil && (step.Tool == catalog.Act.Entry || markParam(step.Tool) == "") {
 		p.at(step.atSource, "at is for a tool that reads one element, such as extract or get_element")
 	} else if step.atSource != nil {
 		step.at = strictly(p.object(step.atSource, targetParams(), "name"))
@@ -142,7 +145,8 @@ func (p *parser) tool(step *Step, key *yaml.Node) bool {
 		return true
 	}
 	tool, _ := catalog.Lookup(key.Value) // Its hint would lack the actions.
-	switch step.Tool = cmp.Or(shortNames[key.Value], tool); {
+	step.Tool = cmp.Or(shortNames[key.Value], tool)
+	switch {
 	case step.Tool == nil:
 		p.at(key, "there is no step %.60q: %s", key.Value, textfmt.Truncate(spelling.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200))
 	case step.Tool.Successor != nil:
@@ -180,7 +184,8 @@ func soleParam(step *Step, params []catalog.Param) string {
 }
 
 func (p *parser) output(step *Step, keys entries) {
-	if p.arrangement(step, keys); keys.get("as") != nil {
+	p.arrangement(step, keys)
+	if keys.get("as") != nil {
 		step.As = p.name(keys.get("as"))
 		p.known = append(p.known, step.As)
 	}

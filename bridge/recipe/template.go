@@ -59,7 +59,8 @@ func (t template) fill(scope Scope, isURL bool) (string, error) {
 		text := p.text
 		if p.name != "" {
 			var err error
-			if text, err = scope(p.name, p.column); err != nil {
+			text, err = scope(p.name, p.column)
+			if err != nil {
 				return "", err
 			}
 			if isURL && i > 0 {

@@ -69,7 +69,8 @@ func nodeOf(args any, write func(key, text string) string) *yaml.Node {
 					key, node.Content = name.(string), append(node.Content, scalar(name.(string)))
 				}
 			}
-			if _, _ = decoder.Token(); token == '[' && len(node.Content) == 1 && !free {
+			_, _ = decoder.Token()
+			if token == '[' && len(node.Content) == 1 && !free {
 				return node.Content[0]
 			}
 			return node
@@ -100,7 +101,8 @@ func (r *Recipe) Update(s *Step, moved catalog.Moved) (changed bool) {
 		return false
 	}
 	if moved.Destination {
-		if target = get(s.source, "to"); target == nil {
+		target = get(s.source, "to")
+		if target == nil {
 			return false
 		}
 	}

@@ -72,7 +72,8 @@ func (m *Manager) Attach(ctx context.Context, to catalog.Attachment, connect boo
 	defer m.launching.Unlock()
 	var next browser.Browser
 	if connect {
-		if next, err = browser.Join(ctx, to, m.Relay, m); err != nil {
+		next, err = browser.Join(ctx, to, m.Relay, m)
+		if err != nil {
 			return err
 		}
 	}
@@ -90,7 +91,8 @@ func (m *Manager) Attach(ctx context.Context, to catalog.Attachment, connect boo
 	m.checkpoint(true)
 	old := m.Running()
 	// From here on the old one's tabs are not recorded as closed.
-	if m.attachment.Store(&catalog.Attachment{Via: "none"}); old != nil {
+	m.attachment.Store(&catalog.Attachment{Via: "none"})
+	if old != nil {
 		old.Close()
 		<-old.Done()
 		m.reap()

@@ -45,7 +45,8 @@ func (b *Background) Prepare(ctx context.Context, accept string) (err error) {
 		setup.Rules = withoutSignIns(setup.Rules)
 	}
 	if accept != "" {
-		if setup.Rules, err = setup.Rules.Accepting(accept); err != nil {
+		setup.Rules, err = setup.Rules.Accepting(accept)
+		if err != nil {
 			return err
 		}
 	}

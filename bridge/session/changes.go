@@ -92,7 +92,8 @@ func pageChanges(before, after look) (said []string) {
 	if before.about.Header() != after.about.Header() {
 		said = append(said, "now: "+after.about.Header())
 	}
-	if said = append(said, view.Compare(before.snapshot.Lines, after.snapshot.Lines).Show(changesBudget)...); !after.snapshot.Whole {
+	said = append(said, view.Compare(before.snapshot.Lines, after.snapshot.Lines).Show(changesBudget)...)
+	if !after.snapshot.Whole {
 		said = append(said, "the page is large, and only one screen of it was compared")
 	}
 	return said

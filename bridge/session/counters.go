@@ -37,7 +37,8 @@ func loadCounters(dir home.Dir) *counters {
 	if err := dir.ReadJSON(home.CountersFile, &c.stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Warn("mark numbers start over", "error", err)
 	}
-	if c.stored.Version = countersVersion; c.stored.Reserved == nil {
+	c.stored.Version = countersVersion
+	if c.stored.Reserved == nil {
 		c.stored.Reserved = map[string]int{}
 	}
 	c.last = maps.Clone(c.stored.Reserved)
@@ -58,7 +59,8 @@ func (c *counters) counter(name string, block int) *counter {
 func (c *counter) Next() int {
 	c.all.mu.Lock()
 	defer c.all.mu.Unlock()
-	if c.all.last[c.name]++; c.all.last[c.name] > c.all.stored.Reserved[c.name] {
+	c.all.last[c.name]++
+	if c.all.last[c.name] > c.all.stored.Reserved[c.name] {
 		c.all.stored.Reserved[c.name] += c.block
 		if err := c.all.home.WriteJSON(home.CountersFile, c.all.stored); err != nil {
 			slog.Warn("mark numbers may be reused after a crash", "error", err)

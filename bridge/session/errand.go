@@ -43,7 +43,8 @@ func (s *Session) Errand(ctx context.Context, work func(*Tab) error) error {
 func (s *Session) openErrand(ctx context.Context, running browser.Browser, partition browser.Partition) (tab *Tab, end func(), err error) {
 	m := s.manager
 	m.mu.Lock()
-	if tab, err = m.create(ctx, running, browser.Behind, partition); err == nil {
+	tab, err = m.create(ctx, running, browser.Behind, partition)
+	if err == nil {
 		tab.Assign("a background tab", page.Owner{Numbers: new(ownNumbers), Notify: s.Notify, Admit: m.Policy.CheckURL})
 		tab.session, m.errands[tab.Target] = s, tab
 		m.register(s)

@@ -52,7 +52,8 @@ func (g *Guest) place(ctx context.Context) (browser.Browser, browser.Partition, 
 		return running, g.partition, nil
 	}
 	g.discard()
-	if g.folder, err = m.home.Make(home.IsolatedFolder, rand.Text()); err != nil {
+	g.folder, err = m.home.Make(home.IsolatedFolder, rand.Text())
+	if err != nil {
 		return nil, "", err
 	}
 	partition, err := running.NewPartition(context.WithoutCancel(ctx), g.folder)

@@ -104,7 +104,8 @@ func (s *Session) dropPartition(ctx context.Context, running browser.Browser) er
 	s.partition = ""
 	s.manager.mu.Unlock()
 	// It fails only if the browser has gone, and the partition with it.
-	if _ = running.DropPartition(ctx, partition); !s.Caller.Isolated {
+	_ = running.DropPartition(ctx, partition)
+	if !s.Caller.Isolated {
 		return nil
 	}
 	s.Trail.Clear()

@@ -50,7 +50,8 @@ func (m *Manager) stir() {
 	k := &m.keeper
 	k.stirring.Lock()
 	defer k.stirring.Unlock()
-	if k.stirredAt = time.Now(); k.saving || m.foreign() {
+	k.stirredAt = time.Now()
+	if k.saving || m.foreign() {
 		return
 	}
 	k.saving = true
@@ -115,7 +116,8 @@ func (m *Manager) checkpoint(last bool) {
 }
 
 func (k *keeper) set(name string, record restore.Session) {
-	if k.records[name] = record; len(record.Tabs) == 0 {
+	k.records[name] = record
+	if len(record.Tabs) == 0 {
 		delete(k.records, name)
 	}
 }
@@ -166,7 +168,8 @@ func (s *Session) record(without *Tab) {
 	record.Tabs = slices.DeleteFunc(record.Tabs, func(tab restore.Tab) bool { return without != nil && tab.ID == without.ID() })
 	m.keeper.set(s.Name, record)
 	m.mu.Unlock()
-	if m.stir(); !slices.EqualFunc(old.Tabs, record.Tabs, func(a, b restore.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active }) {
+	m.stir()
+	if !slices.EqualFunc(old.Tabs, record.Tabs, func(a, b restore.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active }) {
 		m.save(false)
 	}
 }

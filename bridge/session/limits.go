@@ -81,7 +81,8 @@ func (m *Manager) RequestPaused(paused fetch.EventRequestPaused) bool {
 	var folders policy.Folders
 	var refused error
 	if tab != nil {
-		if folders.Roots = tab.session.folders; !strings.HasPrefix(paused.Request.URL, "data:") {
+		folders.Roots = tab.session.folders
+		if !strings.HasPrefix(paused.Request.URL, "data:") {
 			refused = tab.session.InScope(paused.Request.URL)
 		}
 	}
@@ -132,14 +133,16 @@ func (m *Manager) WorkerStarted(session *cdp.Session, info *target.Info) {
 	m.workers[info.TargetID] = session
 	start := func() {
 		cdp.Post(session, network.Enable, network.EnableParams{})
-		if emulate.LimitSockets(session, m.Policy); info.Type == "shared_worker" {
+		emulate.LimitSockets(session, m.Policy)
+		if info.Type == "shared_worker" {
 			// The browser does not hold this kind's sockets to any rule.
 			cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "delete WebSocket; delete WebSocketStream"})
 		}
 		cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
 	}
 	session.Listen(func(event *cdp.Event) {
-		if (socketLog{manager: m}).Event(session, event); string(event.Method) == inspector.TargetReloadedAfterCrash.Method {
+		(socketLog{manager: m}).Event(session, event)
+		if string(event.Method) == inspector.TargetReloadedAfterCrash.Method {
 			start()
 		}
 	})

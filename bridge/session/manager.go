@@ -166,7 +166,8 @@ func (m *Manager) launch(ctx context.Context) (browser.Browser, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, prepareLimit)
 	defer cancel()
-	if err = m.screen(ctx, running); err == nil {
+	err = m.screen(ctx, running)
+	if err == nil {
 		err = m.restoreCookies(ctx, running)
 	}
 	if err != nil {
@@ -244,7 +245,8 @@ func (m *Manager) Close(onPurpose bool) {
 	if !onPurpose {
 		m.checkpoint(true)
 	}
-	if m.keeper.file.Close(onPurpose); onPurpose {
+	m.keeper.file.Close(onPurpose)
+	if onPurpose {
 		_ = os.Remove(m.home.Path(home.AttachmentFile)) // There may be none.
 	}
 	m.mu.Lock()

@@ -157,12 +157,14 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 		return
 	}
 	owner := m.ownerOf("")
-	if from = cmp.Or(from, m.likelyOpener("")); from != nil {
+	from = cmp.Or(from, m.likelyOpener(""))
+	if from != nil {
 		owner = from.session
 	}
 	var refused error
 	if !errand {
-		if refused = owner.Confined("a download"); refused == nil {
+		refused = owner.Confined("a download")
+		if refused == nil {
 			what := fmt.Sprintf("download %q from %s", event.SuggestedFilename, urlmatch.Origin(strings.TrimPrefix(event.URL, "blob:")))
 			refused = m.Policy.Switched(owner.Caller, policy.Downloads, what, sceneOfDownload(from))
 		}
@@ -191,7 +193,8 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 		return
 	}
 	// A link to a download may open a tab that lasts only until the download begins.
-	if from.NoteDownload(event.FrameID, file); from.opener != nil {
+	from.NoteDownload(event.FrameID, file)
+	if from.opener != nil {
 		from.opener.NoteDownload(event.FrameID, file)
 	}
 }

@@ -67,7 +67,8 @@ func (s *Session) add(ctx context.Context, id string, activate bool) (*Tab, erro
 		if len(s.tabs) == 0 {
 			where = browser.InOwnWindow
 		}
-		if tab, err = m.create(ctx, running, where, partition); err != nil {
+		tab, err = m.create(ctx, running, where, partition)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -73,7 +73,8 @@ func (m *Manager) restoreCookies(ctx context.Context, running browser.Browser) e
 	cookies, lost := m.keeper.cookies, m.keeper.cookiesLost
 	m.keeper.cookiesLost = false
 	m.mu.Unlock()
-	if m.stir(); !lost {
+	m.stir()
+	if !lost {
 		return nil
 	}
 	return storage.RestoreProfileCookies(ctx, running.Root(), cookies)
@@ -143,7 +144,8 @@ func (s *Session) Resume(ctx context.Context) error {
 	report, err := s.reopen(ctx, record)
 	m.mu.Lock()
 	// If one of its pages ends the browser, they are not tried again.
-	if s.lost = ""; err != nil {
+	s.lost = ""
+	if err != nil {
 		delete(m.keeper.records, s.Name)
 	}
 	m.mu.Unlock()

@@ -111,7 +111,8 @@ func (s *Session) drop(tab *Tab) {
 	if s.active != tab {
 		return
 	}
-	if s.active = tab.opener; s.active == nil && len(s.tabs) > 0 {
+	s.active = tab.opener
+	if s.active == nil && len(s.tabs) > 0 {
 		s.active = s.tabs[len(s.tabs)-1]
 	}
 	if s.active != nil {

@@ -31,9 +31,11 @@ func (s *Session) take(ctx context.Context, one stray) (*Tab, error) {
 	m.mu.Lock()
 	m.taking[one.target] = true
 	tab, err := m.claim(func() (target.ID, error) { return one.target, lender.Take(ctx, one.target, one.persons) })
-	if delete(m.taking, one.target); err == nil {
+	delete(m.taking, one.target)
+	if err == nil {
 		tab.persons = one.persons
-		if s.adopt(tab, nil, one.id); one.active {
+		s.adopt(tab, nil, one.id)
+		if one.active {
 			s.active = tab
 		}
 	}

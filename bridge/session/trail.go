@@ -67,7 +67,8 @@ func (s *Session) Borrow(isolated bool) (_ *Session, giveBack func()) {
 func (s *Session) TabIDs() (all []string, active string) {
 	tabs, current := s.state()
 	for _, tab := range tabs {
-		if all = append(all, tab.ID()); tab == current {
+		all = append(all, tab.ID())
+		if tab == current {
 			active = tab.ID()
 		}
 	}

@@ -178,7 +178,8 @@ func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (
 		fields, err := asObject(raw, path)
 		clean := map[string]any{}
 		for key, value := range fields {
-			if clean[key], err = cleanValue(value, t.Elem(), param, path+"."+key); err != nil {
+			clean[key], err = cleanValue(value, t.Elem(), param, path+"."+key)
+			if err != nil {
 				break
 			}
 		}
@@ -231,7 +232,8 @@ func cleanList(raw json.RawMessage, item reflect.Type, param Param, path string)
 	clean := make([]any, len(items))
 	for i, raw := range items {
 		var err error
-		if clean[i], err = cleanValue(raw, item, param, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+		clean[i], err = cleanValue(raw, item, param, fmt.Sprintf("%s[%d]", path, i))
+		if err != nil {
 			return nil, err
 		}
 	}

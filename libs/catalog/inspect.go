@@ -149,7 +149,8 @@ func (c *Captured) Text() string {
 	parts = append(parts, c.Note)
 	room := DefaultBudget - 500
 	for i, mark := range c.Marks {
-		if room -= len(mark.Line) + 1; room < 0 {
+		room -= len(mark.Line) + 1
+		if room < 0 {
 			parts = append(parts, fmt.Sprintf("… %d more: observe as som lists them", len(c.Marks)-i))
 			break
 		}

@@ -100,7 +100,8 @@ func ranking[T any](items []T, none string, line func(T) string) string {
 	room := DefaultBudget - 200
 	for i, item := range items {
 		text := textfmt.EscapeMarks(line(item))
-		if room -= len(text) + 1; room < 0 && i > 0 {
+		room -= len(text) + 1
+		if room < 0 && i > 0 {
 			parts = append(parts, fmt.Sprintf("… %d more: narrow the list, or ask for JSON", len(items)-i))
 			break
 		}

@@ -48,7 +48,8 @@ func ListPageTools(tools []PageTool) string {
 		inputs, _ := tool.Inputs()
 		signature := textfmt.Truncate(strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "), 200)
 		line := textfmt.EscapeMarks("page tool: " + signature + " " + textfmt.Quote(textfmt.Truncate(tool.Description, 120)))
-		if room -= len(line); room < 0 {
+		room -= len(line)
+		if room < 0 {
 			return lines(append(parts, fmt.Sprintf("… %d more page tools: call_page_tool lists them", len(tools)-i))...)
 		}
 		parts = append(parts, line)

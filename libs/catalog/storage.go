@@ -30,7 +30,8 @@ func (e *Entrywise) check() error {
 	if e.Action == "" && e.Value != nil {
 		e.Action = "set"
 	}
-	switch e.Action = cmp.Or(e.Action, "get"); {
+	e.Action = cmp.Or(e.Action, "get")
+	switch {
 	case e.Action == "set" && (e.Name == "" || e.Value == nil):
 		return bad("set needs a name and a value").Try("give both")
 	case e.Action != "set" && e.Value != nil:

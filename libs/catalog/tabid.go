@@ -60,7 +60,8 @@ func (e *Entry) SplitTab(raw []byte) (tabID string, rest []byte, err error) {
 		}
 		value := fields[key]
 		delete(fields, key)
-		if raw, err = json.Marshal(fields); err != nil {
+		raw, err = json.Marshal(fields)
+		if err != nil {
 			return "", nil, err
 		}
 		if isNull(value) {

@@ -192,7 +192,8 @@ func listing[T any](items []T, none string, line func(T) string) string {
 	parts, room := make([]string, len(items)), DefaultBudget-200
 	for i, item := range slices.Backward(items) {
 		parts[i] = textfmt.EscapeMarks(line(item))
-		if room -= len(parts[i]) + 1; room < 0 {
+		room -= len(parts[i]) + 1
+		if room < 0 {
 			parts[i] = fmt.Sprintf("… %d more before these: narrow the list", i+1)
 			break
 		}

@@ -67,7 +67,8 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	root.InitDefaultCompletionCmd(args...)
 	if cmd, rest, err := root.Find(args); err == nil {
 		e.command = cmd
-		if checkWords(root, cmd); !cmd.HasSubCommands() && cmd != root {
+		checkWords(root, cmd)
+		if !cmd.HasSubCommands() && cmd != root {
 			cmd.InitDefaultHelpFlag()
 			root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest, takesPaths(cmd))...))
 		}
@@ -109,7 +110,8 @@ func Usage(format string, args ...any) *problem.Error {
 
 // Group makes a command that only has subcommands fail, rather than succeed, when given none or an unknown one. Its examples are by default theirs.
 func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
-	if cmd.AddCommand(subcommands...); cmd.Example == "" {
+	cmd.AddCommand(subcommands...)
+	if cmd.Example == "" {
 		var examples []string
 		for _, sub := range subcommands[:min(len(subcommands), 3)] {
 			first, _, _ := strings.Cut(sub.Example, "\n")
@@ -136,7 +138,8 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 	if err != nil {
 		return client.Failure(err)
 	}
-	if args, err = e.withTab(args); err != nil {
+	args, err = e.withTab(args)
+	if err != nil {
 		return client.Failure(err)
 	}
 	if OnTerminal(os.Stderr) {
@@ -161,7 +164,8 @@ func OnTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd()))
 func (e *Env) Progress() (show func(line string), wipe func()) {
 	shown, wanted := 0, OnTerminal(os.Stderr)
 	show = func(line string) {
-		if line = textfmt.Truncate(line, 78); wanted && shown+len(line) > 0 {
+		line = textfmt.Truncate(line, 78)
+		if wanted && shown+len(line) > 0 {
 			fmt.Fprintf(e.Stderr, "\r%-*s\r", shown, line)
 			shown = len(line)
 		}

@@ -32,7 +32,8 @@ func FlagsFirst(flags *pflag.FlagSet, args []string, paths bool) []string {
 		case args[i] == "--":
 			return slices.Concat(named, args[i:i+1], words, args[i+1:])
 		case isFlag && flag != nil && flag.NoOptDefVal == "":
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return append(named, args[i-1])
 			}
 			named = append(named, args[i-1], args[i])

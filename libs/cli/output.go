@@ -111,7 +111,8 @@ func (e *Env) Move(kept, path string) *problem.Error {
 		return problem.From(err)
 	}
 	failure := e.Deliver(file, path)
-	if _ = file.Close(); failure != nil {
+	_ = file.Close()
+	if failure != nil {
 		return failure.Try("the data is in %s", kept)
 	}
 	_ = os.Remove(kept) // The host clears away old ones too.

@@ -30,7 +30,8 @@ func (e *Env) withTab(args any) (any, error) {
 	raw, isJSON := args.(json.RawMessage)
 	if !isJSON {
 		var err error
-		if raw, err = json.Marshal(args); err != nil {
+		raw, err = json.Marshal(args)
+		if err != nil {
 			return nil, err
 		}
 	}

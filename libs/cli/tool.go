@@ -44,7 +44,8 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 	for _, param := range sub.Tool.Params() {
 		if args[param.Name] == nil && !slices.Contains(sub.Words, param.Name) && !slices.Contains(sub.Without, param.Name) {
 			name := cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-"))
-			if addFlag(cmd.Flags(), name, param, args); len(param.Enum) > 0 {
+			addFlag(cmd.Flags(), name, param, args)
+			if len(param.Enum) > 0 {
 				Choices(cmd, name, param.Enum...)
 			}
 		} else if slices.Index(sub.Words, param.Name) == 0 && len(param.Enum) > 0 {

@@ -90,7 +90,8 @@ func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply 
 	body, isRaw := args.(json.RawMessage)
 	if !isRaw {
 		var err error
-		if body, err = json.Marshal(args); err != nil {
+		body, err = json.Marshal(args)
+		if err != nil {
 			return Failure(problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).Try("check the numbers among them"))
 		}
 	}
@@ -131,11 +132,13 @@ func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (da
 		route, caller := catalog.ToolsRoute, host
 		if tool.Personal {
 			key, err := os.ReadFile(c.Home.Path(home.PersonKeyFile))
-			if route, caller.Token = catalog.PersonRoute, string(key); err != nil {
+			route, caller.Token = catalog.PersonRoute, string(key)
+			if err != nil {
 				return nil, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).Try("run this as the user who owns the state folder")
 			}
 		}
-		if data, err = c.post(ctx, caller, route+tool.Name, body); err == nil || ctx.Err() != nil {
+		data, err = c.post(ctx, caller, route+tool.Name, body)
+		if err == nil || ctx.Err() != nil {
 			return data, err
 		}
 		// Any other call may have acted.

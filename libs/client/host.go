@@ -81,7 +81,8 @@ func (c *Client) host(ctx context.Context) (home.Host, error) {
 		}
 		if exited == nil && !c.Home.HostAlive() {
 			var err error
-			if exited, err = c.spawn(); err != nil {
+			exited, err = c.spawn()
+			if err != nil {
 				return home.Host{}, c.notStarted(err)
 			}
 		}

@@ -133,7 +133,8 @@ func replace(path string, data io.Reader, lasting bool) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if _, err = io.Copy(draft, data); err == nil && lasting {
+	_, err = io.Copy(draft, data)
+	if err == nil && lasting {
 		err = draft.Sync()
 	}
 	if err := errors.Join(err, draft.Close()); err != nil {

@@ -21,7 +21,8 @@ func (b *bench) attach(ctx context.Context) error {
 	for _, way := range []string{"pipe", catalog.ViaCDP, catalog.ViaExtension} {
 		s := b.shell(newRunner(ctx))
 		err := b.clickBy(s, way, times)
-		if s.stop(); cmp.Or(err, s.err) != nil {
+		s.stop()
+		if cmp.Or(err, s.err) != nil {
 			return cmp.Or(err, s.err)
 		}
 		printRow(way, figure(times.median(way)), fmt.Sprintf("%.2f", times.median(way)/times.median("pipe")))

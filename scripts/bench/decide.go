@@ -60,7 +60,8 @@ func (b *bench) rank(ctx context.Context) error {
 		command.Stdin = bytes.NewReader(input.Bytes())
 		var output []byte
 		millis := timed(func() { output, err = command.Output() })
-		if s.stop(); cmp.Or(s.err, err) != nil {
+		s.stop()
+		if cmp.Or(s.err, err) != nil {
 			return cmp.Or(s.err, err)
 		}
 		right, total, answers := map[string]int{}, map[string]int{}, json.NewDecoder(bytes.NewReader(output))
@@ -71,7 +72,8 @@ func (b *bench) rank(ctx context.Context) error {
 			}
 			band, _ := slices.BinarySearch([]float64{0.2499, 0.4499, 0.6999}, got.Confidence)
 			for _, column := range []string{"all", step.Part, columns[3+band]} {
-				if total[column]++; got.Mark.Text() == step.Mark {
+				total[column]++
+				if got.Mark.Text() == step.Mark {
 					right[column]++
 				}
 			}

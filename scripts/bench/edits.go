@@ -82,7 +82,8 @@ func (e *editor) reorder() {
 			continue
 		}
 		for i, child := range children {
-			if parent.RemoveChild(child); slices.Contains([]string{"div", "li", "tr", "section", "fieldset", "button", "dt"}, child.Data) && child.Type == html.ElementNode {
+			parent.RemoveChild(child)
+			if slices.Contains([]string{"div", "li", "tr", "section", "fieldset", "button", "dt"}, child.Data) && child.Type == html.ElementNode {
 				byTag[child.Data] = append(byTag[child.Data], i)
 			}
 		}
@@ -103,7 +104,8 @@ func (e *editor) reword(kind string, oneIn int) {
 		if e.IntN(oneIn) > 0 {
 			continue
 		}
-		if n.FirstChild.Data = wordings[e.IntN(len(wordings))]; kind == "data-other" {
+		n.FirstChild.Data = wordings[e.IntN(len(wordings))]
+		if kind == "data-other" {
 			control := n
 			for ; cascadia.Query(control, controls) == nil && attribute(control, "data-truth") == ""; control = control.Parent {
 			}

@@ -43,7 +43,8 @@ func (b *bench) extract(ctx context.Context) error {
 	}
 	printHeader("Extracting", "", "gw")
 	printMedians([]string{fmt.Sprintf(articleTime, files[0][0]), fmt.Sprintf(articleTime, files[1][0]), tableTime}, measured)
-	if s.stop(); s.err != nil {
+	s.stop()
+	if s.err != nil {
 		return s.err
 	}
 	printHeader("Crawling the Python manual, with no delay", "pages", "seconds", "host memory at most, MiB", "browser memory at most, MiB")

@@ -47,7 +47,8 @@ func family(pids []int) (own, browser []*process.Process) {
 	var add func(p *process.Process, inBrowser bool)
 	add = func(p *process.Process, inBrowser bool) {
 		words, _ := p.Cmdline()
-		if inBrowser = inBrowser || strings.Contains(words, "--remote-debugging-"); inBrowser {
+		inBrowser = inBrowser || strings.Contains(words, "--remote-debugging-")
+		if inBrowser {
 			browser = append(browser, p)
 		} else {
 			own = append(own, p)

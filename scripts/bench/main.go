@@ -65,7 +65,8 @@ func run(ctx context.Context, command *cli.Command) (err error) {
 		return fmt.Errorf("--rounds is %d: give 1 or more", b.rounds)
 	}
 	for flag, path := range map[string]*string{"bin": &b.binaries, "peers": &b.peers, "corpora": &b.corpora, "models": &b.models} {
-		if *path, err = filepath.Abs(command.String(flag)); err != nil {
+		*path, err = filepath.Abs(command.String(flag))
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +75,8 @@ func run(ctx context.Context, command *cli.Command) (err error) {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	if b.browser, err = browsertest.LoopbackBrowser(folder); err != nil {
+	b.browser, err = browsertest.LoopbackBrowser(folder)
+	if err != nil {
 		return err
 	}
 	b.site = newSite()

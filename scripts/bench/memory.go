@@ -90,7 +90,8 @@ func (b *bench) memory(ctx context.Context) error {
 			own, _ := family(s.pids())
 			printRow(figure(float64(passages)), figures(millis[len(millis)/2], millis[len(millis)*95/100], residentMiB(own[:1]), residentMiB(own[1:]))...)
 		}
-		if s.stop(); s.err != nil {
+		s.stop()
+		if s.err != nil {
 			return s.err
 		}
 	}
@@ -146,7 +147,8 @@ func (b *bench) fill(folder string, docs []judged, passages int) error {
 			}
 		}
 		var some []store.Unembedded
-		if err = db.Put(texts...); err == nil {
+		err = db.Put(texts...)
+		if err == nil {
 			some, err = db.Pending(1000)
 		}
 		for i := range some {

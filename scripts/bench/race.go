@@ -65,7 +65,8 @@ func (b *bench) race(ctx context.Context) error {
 			at := (i + round) % len(entrants)
 			progress("race, round %d: %s", round+1, entrants[at].name)
 			t := &turn{runner: newRunner(ctx), samples: entrants[at].samples, site: b.site, codec: codec}
-			if t.take(entrants[at].start, at < ours); t.err != nil {
+			t.take(entrants[at].start, at < ours)
+			if t.err != nil {
 				return fmt.Errorf("%s: %w", entrants[at].name, t.err)
 			}
 		}
@@ -115,7 +116,8 @@ func (t *turn) fillForm(view, row string) {
 	}
 	button := t.tool.mark(view, "button", "Book")
 	t.add(row, timed(func() {
-		if t.tool.submit(marks, button); t.err == nil {
+		t.tool.submit(marks, button)
+		if t.err == nil {
 			select {
 			case got = <-t.site.submitted:
 			case <-time.After(5 * time.Second):

@@ -106,7 +106,8 @@ func (s *stage) replay(e *editor, truths []string, label string, t *tally) {
 		s.check(err == nil && len(result.Steps) > 0, "%v: %s", err, output)
 		var wanted []string
 		for _, step := range result.Steps {
-			if from++; from == 2 {
+			from++
+			if from == 2 {
 				continue
 			}
 			truth, passed := truths[from-3], step.State == catalog.Passed
@@ -206,7 +207,8 @@ func (b *bench) replaySpeed(s *shell) {
 			s.gw("record", "begin")
 			lines := flow.lines(s.open(b.site.URL + flow.path))
 			taken.add("batch", timed(func() { s.gw("act", append([]string{"batch"}, lines...)...) }))
-			if s.gw("record", "save", "last.yaml"); round == 0 {
+			s.gw("record", "save", "last.yaml")
+			if round == 0 {
 				s.gw("record", "save", "speed.yaml")
 			}
 			s.open(b.site.URL + flow.path)

@@ -22,7 +22,8 @@ func (b *bench) scale(ctx context.Context) error {
 			progress("scale, round %d: %d rows", round+1, size)
 			s := b.shell(newRunner(ctx))
 			values := b.measureTable(s, size)
-			if s.stop(); s.err != nil {
+			s.stop()
+			if s.err != nil {
 				return s.err
 			}
 			for i, row := range rows {

@@ -86,7 +86,8 @@ func (r *runner) call(name string, arguments args) string {
 	ctx, cancel := context.WithTimeout(r.ctx, callLimit)
 	defer cancel()
 	result, err := r.client.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: arguments})
-	if r.check(err == nil, "%s: %v", name, err); err != nil {
+	r.check(err == nil, "%s: %v", name, err)
+	if err != nil {
 		return ""
 	}
 	var text strings.Builder
@@ -102,7 +103,8 @@ func (r *runner) call(name string, arguments args) string {
 // capture finds a mark by a pattern in which %s stands for a role and a name.
 func (r *runner) capture(view, pattern, role, name string) string {
 	match := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(fmt.Sprintf("%s %q", role, name)))).FindStringSubmatch(view)
-	if r.check(match != nil, "the view has no %s %q", role, name); match == nil {
+	r.check(match != nil, "the view has no %s %q", role, name)
+	if match == nil {
 		return ""
 	}
 	return match[1]

@@ -55,7 +55,8 @@ func main() {
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		for _, text := range licences(name, folders[name]) {
 			key := strings.Join(strings.Fields(text), " ")
-			if holders[key] = append(holders[key], name); len(holders[key]) == 1 {
+			holders[key] = append(holders[key], name)
+			if len(holders[key]) == 1 {
 				texts = append(texts, text)
 			}
 		}

@@ -37,7 +37,8 @@ func TestRealApps(t *testing.T) {
 		t.Run(app.pkg, func(t *testing.T) {
 			v := &visitor{user: newOwner(t), apps: folder}
 			version := regexp.MustCompile(app.pkg + `[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
-			if app.flow(v); !t.Failed() {
+			app.flow(v)
+			if !t.Failed() {
 				rows[i] = fmt.Sprintf("| %s %s | %s | %d | %d |\n", app.name, version, app.work, len(v.replies), len(strings.Join(v.replies, "")))
 			}
 		})

@@ -104,7 +104,8 @@ func TestStreams(t *testing.T) {
 		socket, err := websocket.Accept(w, r, nil)
 		for err == nil {
 			kind, data, failed := socket.Read(r.Context())
-			if err = failed; err == nil {
+			err = failed
+			if err == nil {
 				err = socket.Write(r.Context(), kind, data)
 			}
 		}

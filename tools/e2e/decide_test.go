@@ -129,7 +129,8 @@ func TestTheGuard(t *testing.T) {
 		"is under 0.45":  choices("operation click", "click_target 1 0.2"),
 	} {
 		got := ask("", answer)
-		if u.has(strings.Join(got.Reasons, ""), want); got.Accepted != (want == "") {
+		u.has(strings.Join(got.Reasons, ""), want)
+		if got.Accepted != (want == "") {
 			u.Fatalf("%s: %+v", want, got.Guarded)
 		}
 	}

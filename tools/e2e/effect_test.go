@@ -92,7 +92,8 @@ func TestAnAnswerKeepsToTheBudget(t *testing.T) {
 	u := newUser(t)
 	u.open(`<button onclick="document.body.insertAdjacentHTML('beforeend', '<p>A line that is long enough to add up quickly'.repeat(900))">Go</button>`)
 	answer := u.do("act click 1")
-	if u.has(answer, "more lines: observe shows them"); len([]rune(answer)) > catalog.DefaultBudget {
+	u.has(answer, "more lines: observe shows them")
+	if len([]rune(answer)) > catalog.DefaultBudget {
 		t.Errorf("the answer has %d characters", len([]rune(answer)))
 	}
 }

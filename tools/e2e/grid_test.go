@@ -85,7 +85,8 @@ func TestRowsOnAGrid(t *testing.T) {
 	arrived, killed := 0, make(chan struct{})
 	u.serveRows(func(string) {
 		mu.Lock()
-		if arrived++; arrived == 2 {
+		arrived++
+		if arrived == 2 {
 			kill(0)
 			close(killed)
 		}

@@ -74,7 +74,8 @@ func TestHostRefusesStrangers(t *testing.T) {
 		request, _ := http.NewRequestWithContext(t.Context(), method, host.URL+path, nil)
 		for _, header := range c.headers {
 			name, value, _ := strings.Cut(header, ": ")
-			if request.Header.Set(name, value); name == "Host" {
+			request.Header.Set(name, value)
+			if name == "Host" {
 				request.Host = value
 			}
 		}
@@ -84,7 +85,8 @@ func TestHostRefusesStrangers(t *testing.T) {
 		}
 		answer, _ := io.ReadAll(response.Body)
 		_ = response.Body.Close()
-		if u.lacks(string(answer), host.Token); response.StatusCode != c.status {
+		u.lacks(string(answer), host.Token)
+		if response.StatusCode != c.status {
 			t.Errorf("%s %v: %d %s, want %d", c.request, c.headers, response.StatusCode, answer, c.status)
 		}
 	}

@@ -79,7 +79,8 @@ func (u *user) visit(link *url.URL, request string, headers ...string) *http.Res
 	asked.Host = link.Host
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
-		if asked.Header.Set(name, value); name == "Host" {
+		asked.Header.Set(name, value)
+		if name == "Host" {
 			asked.Host = value
 		}
 	}

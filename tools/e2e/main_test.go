@@ -44,7 +44,8 @@ func withBinaries(m *testing.M) (int, error) {
 	}
 	defer os.RemoveAll(folder)
 	binaries, sharedHome = filepath.Join(folder, "bin"), filepath.Join(folder, "home")
-	if browserPath, err = browsertest.LoopbackBrowser(folder); err != nil {
+	browserPath, err = browsertest.LoopbackBrowser(folder)
+	if err != nil {
 		return 0, err
 	}
 	if output, err := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/...").CombinedOutput(); err != nil {
@@ -234,7 +235,8 @@ func marksNamed(view, name string) []string {
 	var exact, holders, partial []string
 	for _, mark := range markPattern.FindAllStringSubmatch(strings.ReplaceAll(view, "][#", "] [#"), -1) {
 		var own string
-		switch _ = json.Unmarshal([]byte(mark[3]), &own); {
+		_ = json.Unmarshal([]byte(mark[3]), &own)
+		switch {
 		case own == name && mark[2] == "region":
 			holders = append(holders, mark[1])
 		case own == name:

@@ -63,7 +63,8 @@ func TestMCPListsLittle(t *testing.T) {
 		"did you mean markdown?": {"name": "observe", "arguments": `{"as": "markdwn"}`},
 	} {
 		text, ok := c.call("call_tool", call)
-		if u.has(text, want); ok {
+		u.has(text, want)
+		if ok {
 			t.Errorf("%v succeeded", call)
 		}
 	}
@@ -107,7 +108,8 @@ func TestOldNames(t *testing.T) {
 		<script>localStorage.k = 1; fetch("/late?body=[1,2]"); new EventSource("/events").onmessage = (e) => { e.target.close(); document.body.append("Heard") }</script>`)
 	old := func(name string, arguments args, want string) string {
 		text := c.must(name, arguments)
-		if u.has(text, want); !strings.HasPrefix(text, name+" is deprecated: use ") {
+		u.has(text, want)
+		if !strings.HasPrefix(text, name+" is deprecated: use ") {
 			t.Errorf("%s gave no notice first", name)
 		}
 		return text
@@ -163,7 +165,8 @@ func TestMCPSpeaksOnlyJSONAndExitsWithItsInput(t *testing.T) {
 	unread, full, _ := os.Pipe()
 	defer unread.Close()
 	go func() { _, _ = full.Write(make([]byte, 1<<20)) }()
-	if server.Stderr = full; server.Start() != nil {
+	server.Stderr = full
+	if server.Start() != nil {
 		t.Fatal("it did not start")
 	}
 	lines := bufio.NewScanner(output)

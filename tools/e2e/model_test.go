@@ -144,7 +144,8 @@ func TestPullResumesAndChecks(t *testing.T) {
 		case name == "model.onnx" && fault == "cut":
 			http.Error(w, "down", http.StatusServiceUnavailable)
 		default:
-			if ranges = append(ranges, r.Header.Get("Range")); strings.HasSuffix(name, ".whl") && fault == "forged" {
+			ranges = append(ranges, r.Header.Get("Range"))
+			if strings.HasSuffix(name, ".whl") && fault == "forged" {
 				data[100]++
 			}
 			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))

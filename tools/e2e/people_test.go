@@ -69,7 +69,8 @@ func TestGates(t *testing.T) {
 		view := u.open(c.html)
 		found := decode[catalog.View](u, "observe").Gate
 		if c.kind == "" {
-			if u.lacks(view, "gate:"); found != nil {
+			u.lacks(view, "gate:")
+			if found != nil {
 				u.Errorf("found %v", found)
 			}
 			return

@@ -46,7 +46,8 @@ func TestExamples(t *testing.T) {
 				u.has(rest, part)
 				_, rest, _ = strings.Cut(rest, part)
 			}
-			if u.equal(fmt.Sprint(got.status), "0"); c.not != "" {
+			u.equal(fmt.Sprint(got.status), "0")
+			if c.not != "" {
 				u.lacks(got.stdout, strings.Split(c.not, "|")...)
 			}
 		}

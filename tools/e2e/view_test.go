@@ -187,7 +187,8 @@ func (u *user) pages(budget int, between func()) (texts []string) {
 		if size := len([]rune(part.Text())); !part.OK || size > budget {
 			u.Fatalf("a page of %d characters: %v", size, part.Error)
 		}
-		if texts = append(texts, part.Body); part.NextCursor == nil {
+		texts = append(texts, part.Body)
+		if part.NextCursor == nil {
 			return texts
 		}
 		cursor = []string{"--cursor", *part.NextCursor}

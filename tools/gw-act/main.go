@@ -110,7 +110,8 @@ func batch(env *cli.Env, shared *options) *cobra.Command {
 			}
 			steps := []catalog.Step{}
 			for i, line := range lines {
-				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+				line = strings.TrimSpace(line)
+				if line == "" || line[0] == '#' {
 					continue
 				}
 				step, err := parseLine(env, line)
@@ -132,7 +133,8 @@ func parseLine(env *cli.Env, line string) (catalog.Step, error) {
 	}
 	var names []string
 	for _, v := range verbs {
-		if names = append(names, v.name); v.name != strings.ToLower(words[0]) {
+		names = append(names, v.name)
+		if v.name != strings.ToLower(words[0]) {
 			continue
 		}
 		flags := pflag.NewFlagSet(v.name, pflag.ContinueOnError)

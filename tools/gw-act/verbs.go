@@ -108,7 +108,8 @@ func (p *parser) parse(words []string) (_ catalog.Step, err error) {
 		s.Nth = nil
 	}
 	if p.takesTargetWord(words) {
-		if s.MarkID, s.X, s.Y, err = p.target(words[0]); err != nil {
+		s.MarkID, s.X, s.Y, err = p.target(words[0])
+		if err != nil {
 			return *s, err
 		}
 		words = words[1:]
@@ -124,7 +125,8 @@ func (p *parser) parse(words []string) (_ catalog.Step, err error) {
 		}
 		words = append([]string{text}, words...)
 	}
-	if words, err = p.values(words); err == nil && len(words) > 0 {
+	words, err = p.values(words)
+	if err == nil && len(words) > 0 {
 		err = p.misuse("%s has a word too many: %.40q", p.verb.name, words[0])
 	}
 	return *s, err
@@ -162,7 +164,8 @@ func (p *parser) values(words []string) (_ []string, err error) {
 		if len(words) == 0 || words[0] != "accept" && words[0] != "dismiss" {
 			return nil, p.misuse("dialog needs accept or dismiss")
 		}
-		if s.Accept, words = new(words[0] == "accept"), words[1:]; *s.Accept && len(words) > 0 {
+		s.Accept, words = new(words[0] == "accept"), words[1:]
+		if *s.Accept && len(words) > 0 {
 			s.Text, words = &words[0], words[1:]
 		}
 	}

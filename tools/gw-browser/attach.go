@@ -24,7 +24,8 @@ func attach(env *cli.Env) *cobra.Command {
 		Tool: catalog.Attach.Entry, Use: "attach [ADDRESS]", Words: []string{"address"}, Without: []string{"via"}, Short: "Work in a browser that is running already, or in a Selenium Grid's",
 		Example: "gw-browser attach                  # finds one with remote debugging\ngw-browser attach 127.0.0.1:9222\ngw-browser attach --extension\ngw-browser attach --grid http://hub:4444",
 		Adjust: func(args cli.Args) error {
-			switch args["via"] = catalog.ViaCDP; {
+			args["via"] = catalog.ViaCDP
+			switch {
 			case extension && (grid || args["address"] != nil):
 				return cli.Usage("--extension takes no address")
 			case grid && args["address"] == nil:

@@ -34,7 +34,8 @@ func call(env *cli.Env) *cobra.Command {
 		}
 		for _, set := range *sets {
 			path, text, found := strings.Cut(set, "=")
-			if body, err = sjson.Set(cmp.Or(body, "{}"), path, text); err != nil || !found {
+			body, err = sjson.Set(cmp.Or(body, "{}"), path, text)
+			if err != nil || !found {
 				return cli.Usage("--set takes PATH=TEXT, not %.60q", set)
 			}
 		}

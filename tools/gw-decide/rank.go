@@ -46,7 +46,8 @@ A bad line is answered with a null mark and an error, so that the answers stay i
 				if flaw != nil && flaw.Code != problem.BadRequest {
 					return flaw
 				} else if flaw != nil {
-					if one.Error = fmt.Sprintf("line %d: %s", number, flaw.Message); failure == nil {
+					one.Error = fmt.Sprintf("line %d: %s", number, flaw.Message)
+					if failure == nil {
 						failure = cli.Usage("%s", one.Error).Try("%s", flaw.Hint)
 					}
 				}

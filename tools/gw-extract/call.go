@@ -64,7 +64,8 @@ func (c *call) run(ctx context.Context, args cli.Args) error {
 				return cli.Usage("%v", err)
 			}
 			defer os.RemoveAll(folder)
-			if args[name], err = c.saveStdin(folder); err != nil {
+			args[name], err = c.saveStdin(folder)
+			if err != nil {
 				return cli.Usage("cannot read standard input: %v", err)
 			}
 		}
@@ -131,7 +132,8 @@ func (c *call) deliver(result catalog.Result, path *string) error {
 	} else if c.output == "" {
 		result = status
 	}
-	if *path = c.output; status.Error != nil {
+	*path = c.output
+	if status.Error != nil {
 		status.Error.Message = strings.ReplaceAll(status.Error.Message, kept, cmp.Or(c.output, "the output"))
 	}
 	return c.env.PrintResult(result)

@@ -72,7 +72,8 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 			flaw = fmt.Sprintf("it is over the limit of %d MiB", longestLineMiB)
 			_, err = input.ReadSlice('\n')
 		}
-		if ended = err != nil; ended && !errors.Is(err, io.EOF) {
+		ended = err != nil
+		if ended && !errors.Is(err, io.EOF) {
 			return cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
 		}
 		if number == 1 && bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
@@ -80,7 +81,8 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 		}
 		text := ""
 		if flaw == "" {
-			if text, err = textfile.Decode(line, "it"); err != nil {
+			text, err = textfile.Decode(line, "it")
+			if err != nil {
 				flaw = problem.From(err).Message
 			}
 		}

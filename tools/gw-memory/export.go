@@ -83,7 +83,8 @@ func export(env *cli.Env) *cobra.Command {
 		if err := deliver(env, result.FilePath, *output); err != nil {
 			return err
 		}
-		if result.Note(notes...); *output == "" {
+		result.Note(notes...)
+		if *output == "" {
 			return env.PrintResult(result.Outcome())
 		}
 		result.FilePath = *output

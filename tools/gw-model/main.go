@@ -87,7 +87,8 @@ func pullCommand(env *cli.Env) *cobra.Command {
 			return run([]string{"a trial"})
 		}}
 		if puller.From != "" {
-			if puller.From, err = filepath.Abs(puller.From); err != nil {
+			puller.From, err = filepath.Abs(puller.From)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -108,7 +109,8 @@ func pullCommand(env *cli.Env) *cobra.Command {
 
 func pullClassifier(ctx context.Context, puller pull.Puller, name string) (_ catalog.Result, err error) {
 	if info, absent := os.Stat(name); absent == nil && info.IsDir() {
-		if name, err = filepath.Abs(name); err != nil {
+		name, err = filepath.Abs(name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -118,7 +120,8 @@ func pullClassifier(ctx context.Context, puller pull.Puller, name string) (_ cat
 	}
 	labels, unlabelled := model.Labels(folder)
 	run, err := onnx.LoadClassifier(puller.Folder, folder)
-	if err = cmp.Or(unlabelled, err); err == nil {
+	err = cmp.Or(unlabelled, err)
+	if err == nil {
 		_, err = run([]string{"a trial"})
 	}
 	return &catalog.Said{Message: fmt.Sprintf("it runs, with the labels %s. To use it, add to %s:\n[injection]\nenabled = true\nmodel = %q", strings.Join(labels, ", "), home.ConfigFile, name)}, err

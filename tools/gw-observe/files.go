@@ -34,7 +34,8 @@ func saving(env *cli.Env, sub cli.Sub) *cobra.Command {
 	sub.Run = func(ctx context.Context, args cli.Args) error {
 		word, _ := args["path"].(string)
 		file, err := chosen(word)
-		if delete(args, "path"); err != nil {
+		delete(args, "path")
+		if err != nil {
 			return err
 		} else if file != "" && file != "-" {
 			args["path"] = file

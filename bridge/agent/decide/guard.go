@@ -30,7 +30,8 @@ type Guard struct {
 
 // operationOf says whose target a question asks for, which is "" for any operation's.
 func operationOf(name string) (operation string, isTarget bool) {
-	if operation, isTarget = strings.CutSuffix(name, "target"); !isTarget {
+	operation, isTarget = strings.CutSuffix(name, "target")
+	if !isTarget {
 		operation, isTarget = strings.CutPrefix(name, "target_")
 	}
 	return strings.Trim(operation, "_"), isTarget
@@ -73,7 +74,8 @@ func (g Guard) judge(questions map[string]catalog.Question, answers Answers) (re
 		default:
 			continue
 		}
-		if rejections = append(rejections, catalog.Rejection{Question: name, Option: got.Choice, Reason: why}); name == OperationQuestion {
+		rejections = append(rejections, catalog.Rejection{Question: name, Option: got.Choice, Reason: why})
+		if name == OperationQuestion {
 			return rejections[len(rejections)-1:]
 		}
 	}
@@ -85,12 +87,14 @@ func (g Guard) Ask(ctx context.Context, backend Backend, asking Asking) (answers
 	report = &catalog.Guarded{Removed: []string{}, Rejections: []catalog.Rejection{}, Reasons: []string{}}
 	asking.Questions = maps.Clone(asking.Questions)
 	for exhausted := false; !exhausted; {
-		if answers, model, err = Ask(ctx, backend, asking, true); err != nil {
+		answers, model, err = Ask(ctx, backend, asking, true)
+		if err != nil {
 			return nil, model, nil, err
 		}
 		report.Attempts++
 		rejections := g.judge(asking.Questions, answers)
-		if report.Accepted, exhausted = len(rejections) == 0, report.Attempts >= g.Attempts; report.Accepted {
+		report.Accepted, exhausted = len(rejections) == 0, report.Attempts >= g.Attempts
+		if report.Accepted {
 			return answers, model, report, nil
 		}
 		for _, one := range rejections {
@@ -98,7 +102,8 @@ func (g Guard) Ask(ctx context.Context, backend Backend, asking Asking) (answers
 			q := asking.Questions[one.Question]
 			left := slices.DeleteFunc(q.Choices(), func(option catalog.Option) bool { return option.Key == one.Option })
 			// The last option left would be certain only for want of another.
-			if exhausted = exhausted || len(left) == 0 || len(left) == 1 && strings.Contains(one.Reason, "confidence"); !exhausted {
+			exhausted = exhausted || len(left) == 0 || len(left) == 1 && strings.Contains(one.Reason, "confidence")
+			if !exhausted {
 				asking.Questions[one.Question], report.Removed = Choice(q.Instructions, left), append(report.Removed, one.Option)
 			}
 		}

@@ -60,7 +60,8 @@ func (t Typesafe) Answer(ctx context.Context, asking Asking) (_ Answers, model s
 	if err != nil {
 		return nil, model, err
 	}
-	if request.Header.Set("Content-Type", "application/json"); t.Key != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if t.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+t.Key)
 	}
 	client := retryablehttp.NewClient()
@@ -74,7 +75,8 @@ func (t Typesafe) Answer(ctx context.Context, asking Asking) (_ Answers, model s
 		Model   string  `json:"model"`
 		Answers Answers `json:"answers"`
 	}
-	if body, err = io.ReadAll(io.LimitReader(response.Body, largestAnswer)); err != nil {
+	body, err = io.ReadAll(io.LimitReader(response.Body, largestAnswer))
+	if err != nil {
 		return nil, model, err
 	} else if response.StatusCode != http.StatusOK {
 		return nil, model, llm.Refusal(response.StatusCode, string(body))
@@ -114,7 +116,8 @@ func (c Chat) Answer(ctx context.Context, asking Asking) (answers Answers, model
 	}
 	asked := c.Clean(JSON(map[string]any{"state": asking.State, "questions": wire(asking.Questions)}))
 	reply, err := c.Ask(ctx, llm.Request{System: chatRules, Turns: []*llm.Turn{{Text: string(asked), JPEG: asking.JPEG}}, Form: json.RawMessage(c.Clean(JSON(object(form))))})
-	if model = cmp.Or(reply.Model, c.Model); err != nil {
+	model = cmp.Or(reply.Model, c.Model)
+	if err != nil {
 		return nil, model, err
 	}
 	// A server that takes no schema may put a fence around it.

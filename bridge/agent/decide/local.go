@@ -156,7 +156,8 @@ func (l Local) holds(question, text string) (*float64, error) {
 	best, yes := 0.0, 0.0
 	for i, cosine := range cosines {
 		if support := min(1, max(shares[sentences[i]], (cosine-0.15)*2)); support > best {
-			if best, yes = support, support; match.Complains(sentences[i]) != match.Complains(question) {
+			best, yes = support, support
+			if match.Complains(sentences[i]) != match.Complains(question) {
 				yes = support / 4
 			}
 		}

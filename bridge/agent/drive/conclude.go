@@ -72,7 +72,8 @@ func (r *Run) conclude(ctx context.Context, scene *Scene) error {
 			return err
 		}
 		r.result.Awaited = awaited
-		if scene, err = r.look(ctx); err != nil {
+		scene, err = r.look(ctx)
+		if err != nil {
 			return err
 		}
 		if !awaited.OK {
@@ -118,7 +119,8 @@ func (r *Run) watch(ctx context.Context, scene *Scene, judge func(*Scene) verdic
 			return v, scene, nil
 		}
 		var err error
-		if scene, err = r.lookLater(ctx); err != nil {
+		scene, err = r.lookLater(ctx)
+		if err != nil {
 			return v, nil, err
 		}
 	}

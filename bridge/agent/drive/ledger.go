@@ -198,7 +198,8 @@ func (l *ledger) judge(now *Scene) verdict {
 		v = l.judgeAttempt(now)
 	}
 	for _, s := range l.entered {
-		if v = s.judgeSetting(now); !v.confirmed() {
+		v = s.judgeSetting(now)
+		if !v.confirmed() {
 			break
 		}
 	}

@@ -92,7 +92,8 @@ func (s *Scene) prose() []string {
 	var lines []string
 	isBreak := func(r rune) bool { return r == '\n' || r == '|' }
 	for line := range strings.FieldsFuncSeq(markInView.ReplaceAllString(s.Text, "\n"), isBreak) {
-		if line = listSyntax.ReplaceAllString(strings.TrimSpace(line), ""); strings.Trim(line, "- ") != "" {
+		line = listSyntax.ReplaceAllString(strings.TrimSpace(line), "")
+		if strings.Trim(line, "- ") != "" {
 			lines = append(lines, line)
 		}
 	}

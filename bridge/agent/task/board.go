@@ -106,7 +106,8 @@ func (b *Board) Start(owner policy.Caller, title string, order Order, open func(
 
 // begin runs with the board locked.
 func (t *Task) begin(order Order) {
-	if t.inbox = append(t.inbox, order); t.running() {
+	t.inbox = append(t.inbox, order)
+	if t.running() {
 		return
 	} else if t.expiry != nil {
 		t.expiry.Stop()

@@ -66,11 +66,13 @@ func resolve(call *llm.Call) (tool *catalog.Entry, args []byte, err error) {
 		return nil, nil, problem.New(problem.BadRequest, "the arguments are not a JSON object, and nothing was done").Try("call it again")
 	} else if name == catalog.CallTool.Name {
 		inner, err := catalog.CallTool.Decode(args)
-		if name, args = inner.Name, inner.Arguments; err != nil {
+		name, args = inner.Name, inner.Arguments
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	if tool, err = catalog.Lookup(name); err == nil && tool.Successor != nil {
+	tool, err = catalog.Lookup(name)
+	if err == nil && tool.Successor != nil {
 		args, err = tool.Translate(args)
 		tool = tool.Successor
 	}
@@ -85,7 +87,8 @@ func dropOld(turns []*llm.Turn) {
 	views, size := 0, 0
 	for i, turn := range slices.Backward(turns) {
 		for _, call := range slices.Backward(turn.Calls) {
-			if size += len(call.Result); call.View {
+			size += len(call.Result)
+			if call.View {
 				views++
 			}
 			if i < len(turns)-1 && (call.View && views > viewsKept || size > resultsKept) && len(call.Result) > len(dropped) {

@@ -32,7 +32,8 @@ func (t *Task) work(ctx context.Context, ended chan struct{}) {
 		}
 		t.change(func() {
 			// A message that has come meanwhile may change the answer.
-			if finished = err != nil || answer != "" && len(t.inbox) == 0; finished {
+			finished = err != nil || answer != "" && len(t.inbox) == 0
+			if finished {
 				t.finish(answer, err, now.Limits.Idle.Duration)
 			}
 		})
@@ -68,7 +69,8 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	t.change(func() { orders, t.inbox = t.inbox, nil })
 	for _, order := range orders {
 		*now, t.turns = shift{Order: order}, append(t.turns, &llm.Turn{Text: order.Text})
-		if t.Place.Report("task "+t.State().ID, textfmt.Truncate(t.State().Task, 500)); order.URL != "" {
+		t.Place.Report("task "+t.State().ID, textfmt.Truncate(t.State().Task, 500))
+		if order.URL != "" {
 			if err := t.open(ctx, order.URL); err != nil {
 				return "", err
 			}
@@ -81,7 +83,8 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	dropOld(t.turns)
 	reply, err := now.Model(ctx, llm.Request{System: briefing(), Turns: t.turns, Tools: offered()})
 	now.tokens += reply.Tokens
-	if t.change(func() { t.state.Tokens += reply.Tokens }); err != nil {
+	t.change(func() { t.state.Tokens += reply.Tokens })
+	if err != nil {
 		return "", err
 	}
 	t.turns = append(t.turns, &reply.Turn)
@@ -93,7 +96,8 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 		}
 	}
 	for _, call := range reply.Calls {
-		if now.steps++; now.steps > now.Limits.MaxSteps {
+		now.steps++
+		if now.steps > now.Limits.MaxSteps {
 			return "", problem.New(problem.OverBudget, "the task has used its %s", textfmt.Count(now.Limits.MaxSteps, "step")).Try(goOn, "max_steps")
 		} else if ctx.Err() != nil || t.call(ctx, call) != nil {
 			break

@@ -121,7 +121,8 @@ func (b *attached) NewTab(ctx context.Context, where Placing, in Partition) (tar
 	b.mu.Unlock()
 	id, err := b.connected.NewTab(ctx, where, in)
 	b.mu.Lock()
-	if b.creating--; err == nil {
+	b.creating--
+	if err == nil {
 		b.ours[id] = &holding{}
 	}
 	waiting := b.undecided
@@ -169,7 +170,8 @@ func wake(ctx context.Context, session *cdp.Session) bool {
 			<-turn.Done()
 			cdp.Post(session, page.BringToFront, protocol.Empty{})
 		}
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			return true
 		}
 	}

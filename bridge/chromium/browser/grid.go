@@ -66,7 +66,8 @@ func joinGrid(ctx context.Context, to catalog.Attachment, observer Observer) (Br
 	var status struct{ Ready *bool }
 	ctx, cancel := context.WithTimeout(ctx, askLimit)
 	defer cancel()
-	if err = g.ask(ctx, http.MethodGet, "status", nil, &status); err == nil && status.Ready == nil {
+	err = g.ask(ctx, http.MethodGet, "status", nil, &status)
+	if err == nil && status.Ready == nil {
 		err = errors.New("what answers there is no Selenium Grid")
 	}
 	if err != nil {
@@ -97,7 +98,8 @@ func (g *grid) ask(ctx context.Context, method, path string, body, value any) er
 	if response.StatusCode != http.StatusOK {
 		value = &failure
 	}
-	if err = json.NewDecoder(response.Body).Decode(&struct{ Value any }{value}); response.StatusCode != http.StatusOK {
+	err = json.NewDecoder(response.Body).Decode(&struct{ Value any }{value})
+	if response.StatusCode != http.StatusOK {
 		first, _, _ := strings.Cut(failure.Message, "\nHost info")
 		return fmt.Errorf("HTTP %d %s", response.StatusCode, first)
 	}
@@ -123,7 +125,8 @@ func (g *grid) NewPartition(ctx context.Context, _ string) (id Partition, err er
 	var socket *cdp.Socket
 	// The hub passes it on, whereas the address that it names may be a node's, which only the hub can reach.
 	at := g.hub.JoinPath("session", made.SessionID, "se", "cdp")
-	if at.User, at.Path = nil, strings.TrimPrefix(at.Path, "/wd/hub"); made.Capabilities.CDP == "" {
+	at.User, at.Path = nil, strings.TrimPrefix(at.Path, "/wd/hub")
+	if made.Capabilities.CDP == "" {
 		err = errors.New("its session has no se:cdp address")
 	} else if socket, err = cdp.Dial(ctx, at.String(), direct, header); err == nil {
 		one.attached, err = join(ctx, socket, Traits{Via: catalog.ViaGrid, Remote: true}, g.observer)
@@ -131,7 +134,8 @@ func (g *grid) NewPartition(ctx context.Context, _ string) (id Partition, err er
 	if err == nil {
 		id, err = one.NewPartition(ctx, "")
 	}
-	if err = cmp.Or(err, g.ctx.Err()); err != nil {
+	err = cmp.Or(err, g.ctx.Err())
+	if err != nil {
 		g.quit(one)
 		return "", unreachable(g.hub.String(), err)
 	}

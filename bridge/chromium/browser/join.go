@@ -90,11 +90,13 @@ func dialDebugger(ctx context.Context, address string) (socket *cdp.Socket, remo
 		return nil, false, err
 	}
 	if strings.HasPrefix(at.Scheme, "http") {
-		if at.Path, err = socketPath(ctx, at); err != nil {
+		at.Path, err = socketPath(ctx, at)
+		if err != nil {
 			return nil, false, unreachable(address, err)
 		}
 	}
-	if socket, err = cdp.Dial(ctx, at.String(), direct, nil); err != nil {
+	socket, err = cdp.Dial(ctx, at.String(), direct, nil)
+	if err != nil {
 		return nil, false, unreachable(address, err)
 	}
 	return socket, at.Hostname() != "localhost" && !net.ParseIP(at.Hostname()).IsLoopback(), nil

@@ -133,7 +133,8 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 		defer close(b.exited)
 		defer log.Close()
 		err := startTied(b.cmd, theirCommands, theirAnswers)
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = b.cmd.Wait() // How it ended is in its log.
 			killFamily(b.cmd)
 		}

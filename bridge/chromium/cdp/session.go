@@ -51,7 +51,8 @@ func (s *Session) Start(method string, params any) *Pending {
 	c := s.conn
 	pending := &Pending{conn: c, session: s.id, method: method, answer: make(chan *cdproto.Message, 1)}
 	message := &cdproto.Message{SessionID: s.id, Method: cdproto.MethodType(method)}
-	if message.Params, pending.err = Marshal(params); pending.err != nil {
+	message.Params, pending.err = Marshal(params)
+	if pending.err != nil {
 		return pending
 	}
 	c.mu.Lock()

@@ -117,7 +117,8 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	}
 	// A file may have been given the name meanwhile.
 	d.name(f, f.state.Filename)
-	if f.state.State = catalog.Broken; state == "completed" && os.Rename(filepath.Join(d.path, partialName, id), f.state.Path) == nil {
+	f.state.State = catalog.Broken
+	if state == "completed" && os.Rename(filepath.Join(d.path, partialName, id), f.state.Path) == nil {
 		f.state.State = catalog.Downloaded
 		f.done(f.state)
 	}

@@ -50,7 +50,8 @@ func Find(doc *html.Node, base *url.URL) Article {
 func paragraphs(text string) *html.Node {
 	body := element(atom.Div)
 	for line := range strings.Lines(text) {
-		if line = plain(line); line != "" {
+		line = plain(line)
+		if line != "" {
 			body.AppendChild(element(atom.P, textNode(line)))
 		}
 	}

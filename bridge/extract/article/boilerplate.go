@@ -73,7 +73,8 @@ func removeBoilerplate(body *html.Node, about Article) {
 func appendixStart(lines []line, limit int) int {
 	start := len(lines)
 	for i, l := range slices.Backward(lines) {
-		if limit -= l.text; limit < 0 {
+		limit -= l.text
+		if limit < 0 {
 			break
 		}
 		if l.text < sentence && appendix.MatchString(l.words) {

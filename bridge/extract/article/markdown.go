@@ -70,7 +70,8 @@ func adapt(node *html.Node) bool {
 		code, language := preformatted(node), codeLanguage(node)
 		empty(node)
 		node.AppendChild(textNode(code))
-		if node.Attr = nil; language != "" {
+		node.Attr = nil
+		if language != "" {
 			setAttr(node, "class", "language-"+language)
 		}
 	}

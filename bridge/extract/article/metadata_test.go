@@ -16,7 +16,8 @@ func TestMetadata(t *testing.T) {
 		`<h1>Ferry</h1><div id="comments"><b class="author">Troll</b><time datetime="2031-03-15"></time></div>`: {Title: "Ferry"},
 	} {
 		got := Find(parse(t, page), address)
-		if got.Body = nil; got != want {
+		got.Body = nil
+		if got != want {
 			t.Errorf("%s: got %+v, want %+v", page, got, want)
 		}
 	}

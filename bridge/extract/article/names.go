@@ -84,7 +84,8 @@ func splitName(name string) (words []string) {
 			if i > start {
 				words = append(words, strings.ToLower(name[start:i]))
 			}
-			if start = i; !isLetter {
+			start = i
+			if !isLetter {
 				start += len(string(r))
 			}
 		}

@@ -145,7 +145,8 @@ func measure(root *html.Node) sizes {
 
 func (all sizes) add(node *html.Node) (s size) {
 	if node.Type == html.TextNode {
-		if s.text = textLength(node.Data); s.text >= sentence/2 {
+		s.text = textLength(node.Data)
+		if s.text >= sentence/2 {
 			s.prose = s.text
 		}
 		return s

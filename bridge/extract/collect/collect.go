@@ -97,7 +97,8 @@ func Run(ctx context.Context, actor *act.Actor, options Options) (*Result, error
 	default:
 		ended = stop{"error", "it failed"}
 	}
-	if c.Diag = c.scrollState(ctx); c.Diag != nil {
+	c.Diag = c.scrollState(ctx)
+	if c.Diag != nil {
 		c.Diag["startTop"] = start["scrollTop"]
 	}
 	c.conclude(ended)
@@ -152,7 +153,8 @@ func (c *collector) read(ctx context.Context, narrow bool) error {
 		return err
 	}
 	set, err := rows.Find(shown, c.Rows)
-	if c.blank = err == nil && set.Blank > 0 && !c.blanksStay; err == nil && len(set.Rows) == 0 {
+	c.blank = err == nil && set.Blank > 0 && !c.blanksStay
+	if err == nil && len(set.Rows) == 0 {
 		err = rows.NoneFound(shown, "the table has no rows")
 	}
 	if err != nil {
@@ -208,7 +210,8 @@ func (c *collector) gather(ctx context.Context) error {
 			return err
 		}
 		var err error
-		if newPage, err = c.goOn(ctx); err != nil {
+		newPage, err = c.goOn(ctx)
+		if err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,8 @@ func (c *collector) goOn(ctx context.Context) (newPage bool, err error) {
 		activity := c.actor.Reader.Tab.Follow()
 		activity.Sending()
 		added, err := c.await(ctx, activity, c.Patience/4)
-		if activity.End(); err != nil || added > 0 {
+		activity.End()
+		if err != nil || added > 0 {
 			return false, err
 		}
 	}

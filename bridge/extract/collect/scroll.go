@@ -32,7 +32,8 @@ func (c *collector) beginPage(ctx context.Context) error {
 	moved, err := c.stride(ctx, "top")
 	// A virtual list draws its top a moment after it is scrolled there.
 	for deadline := time.Now().Add(300 * time.Millisecond); moved && err == nil && digest(c.set) == before && time.Now().Before(deadline); {
-		if err = cmp.Or(page.Sleep(ctx, pollDelay), c.read(ctx, true)); problem.Is(err, problem.NoTarget) {
+		err = cmp.Or(page.Sleep(ctx, pollDelay), c.read(ctx, true))
+		if problem.Is(err, problem.NoTarget) {
 			err = nil
 		}
 	}
@@ -54,7 +55,8 @@ func (c *collector) step(ctx context.Context, ways ...string) (moved bool, added
 	for i := 0; i < len(ways) && !moved && err == nil; i++ {
 		moved, err = c.stride(ctx, ways[i])
 	}
-	if activity.Sent(); err != nil {
+	activity.Sent()
+	if err != nil {
 		return false, 0, err
 	}
 	// Rows that are slow to be drawn must not be scrolled past.
@@ -92,7 +94,8 @@ func (c *collector) scrollThrough(ctx context.Context) error {
 func (c *collector) await(ctx context.Context, activity *page.Activity, patience time.Duration) (total int, err error) {
 	for began, quiet := time.Now(), time.Now(); ; {
 		added, err := c.take(ctx)
-		if total += added; added > 0 {
+		total += added
+		if added > 0 {
 			c.failure = ""
 		}
 		waiting := c.blank || slices.ContainsFunc(c.pile.last, isPlaceholder)

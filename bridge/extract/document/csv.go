@@ -83,7 +83,8 @@ func (r *reader) readDelimited(ctx context.Context, text string) (*Document, err
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if cells += len(row.cells); cells > format.MostCells {
+		cells += len(row.cells)
+		if cells > format.MostCells {
 			return nil, r.tooManyCells()
 		}
 		for i, cell := range row.cells {

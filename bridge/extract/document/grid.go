@@ -52,7 +52,8 @@ func (r *reader) headerIndex(grid [][]string) int {
 	widest, rowsOfLength, usualLength := 0, map[int]int{}, 0
 	for _, row := range grid {
 		widest = max(widest, filled(row))
-		if rowsOfLength[len(row)]++; rowsOfLength[len(row)] > rowsOfLength[usualLength] {
+		rowsOfLength[len(row)]++
+		if rowsOfLength[len(row)] > rowsOfLength[usualLength] {
 			usualLength = len(row)
 		}
 	}
@@ -151,7 +152,8 @@ func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][
 	}
 	grid = grid[header:]
 	columns := usedColumns(grid)
-	if r.cells += len(grid) * len(columns); r.cells > format.MostCells {
+	r.cells += len(grid) * len(columns)
+	if r.cells > format.MostCells {
 		failure := r.tooManyCells()
 		failure.Message += fmt.Sprintf(": it has %d rows of %d columns", len(grid), len(columns))
 		return failure

@@ -50,7 +50,8 @@ func readPDF(ctx context.Context, name string, data []byte) (*Document, error) {
 	case len(blank) > 0:
 		read.Notes = append(read.Notes, fmt.Sprintf("these pages have no text, and may be images: %.200s", strings.Join(blank, ", ")))
 	}
-	if read.Text = strings.Join(parts, "\n\n"); text.Repaired {
+	read.Text = strings.Join(parts, "\n\n")
+	if text.Repaired {
 		read.Notes = append(read.Notes, "the PDF is damaged, and was repaired to be read: text may be missing")
 	}
 	return read, nil

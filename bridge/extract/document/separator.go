@@ -34,7 +34,8 @@ func (r *reader) layoutFor(sample string, separator rune) *layout {
 		if err != nil || len(all) == sampledLines {
 			break
 		}
-		if trimCells(row.cells); filled(row.cells) > 0 {
+		trimCells(row.cells)
+		if filled(row.cells) > 0 {
 			all, grid = append(all, row), append(grid, row.cells)
 		}
 	}

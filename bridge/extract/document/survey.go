@@ -72,7 +72,8 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 		switch token := token.(type) {
 		case xml.StartElement:
 			inside = token.Name.Local
-			if isSheet = isSheet || inside == "worksheet"; !isSheet {
+			isSheet = isSheet || inside == "worksheet"
+			if !isSheet {
 				return nil
 			}
 			switch inside {
@@ -94,7 +95,8 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 			}
 			awaitsValue = awaitsValue && inside != "v"
 		case xml.EndElement:
-			if inside = ""; token.Name.Local == "c" {
+			inside = ""
+			if token.Name.Local == "c" {
 				s.lacksValues, awaitsValue = s.lacksValues || awaitsValue, false
 			}
 		}

@@ -28,7 +28,8 @@ func (r *reader) openWorkbook(ctx context.Context, data []byte) (*excelize.File,
 	}
 	var unzipped uint64
 	for _, file := range archive.File {
-		if unzipped += min(file.UncompressedSize64, 1<<40); unzipped > largestUnzippedMiB<<20 {
+		unzipped += min(file.UncompressedSize64, 1<<40)
+		if unzipped > largestUnzippedMiB<<20 {
 			return nil, nil, problem.New(problem.BadRequest, "%s unzips to over the limit of %d MiB", r.name, largestUnzippedMiB).
 				Try("save a part of it, or save it as CSV")
 		}
@@ -159,7 +160,8 @@ func (r *reader) streamRows(ctx context.Context, w *worksheet) error {
 		if err != nil {
 			return r.damaged(err)
 		}
-		if cells += len(row); cells > format.MostCells {
+		cells += len(row)
+		if cells > format.MostCells {
 			return r.tooManyCells()
 		}
 		w.grid = append(w.grid, row)
@@ -185,7 +187,8 @@ func (w *worksheet) completeCells(ctx context.Context, exact bool) error {
 			}
 			valueOf := w.book.GetCellValue
 			if shown == "" {
-				if row[x] = w.calculate(cell); row[x] == "" {
+				row[x] = w.calculate(cell)
+				if row[x] == "" {
 					continue
 				}
 				valueOf = w.book.CalcCellValue
@@ -231,7 +234,8 @@ func (w *worksheet) repeatMerged(ctx context.Context) error {
 				continue
 			}
 			missing := max(0, x-len(w.grid[y]))
-			if added += missing; added > format.MostCells {
+			added += missing
+			if added > format.MostCells {
 				return problem.New(problem.BadRequest, "the merged cells of %s are over the limit of %d cells", w.name, format.MostCells).
 					Try("save a part of it")
 			}

@@ -43,7 +43,8 @@ func Read(ctx context.Context, reader *view.Reader, wanted Wanted) (*Page, error
 		}
 	}
 	top, err := reader.Tab.Top(ctx)
-	if wanted.Only = (Held{}); err == nil {
+	wanted.Only = (Held{})
+	if err == nil {
 		err = p.readDoc(ctx, reader, top, wanted, nil)
 	}
 	if p.Root == nil {
@@ -70,7 +71,8 @@ func (p *Page) readDoc(ctx context.Context, reader *view.Reader, doc *page.Doc, 
 	}
 	p.HasPassword = p.HasPassword || got.HasPassword
 	own := &Page{Root: frame}
-	if own.rebase(got.Base); frame == nil {
+	own.rebase(got.Base)
+	if frame == nil {
 		own.Root = &html.Node{Type: html.DocumentNode}
 		p.Root, p.Base, p.Address = own.Root, own.Base, doc.URL()
 	}

@@ -96,7 +96,8 @@ func (p *Page) DropHidden() {
 	Walk(p.Root, func(n *html.Node) bool {
 		hides := Is(n, "script", "style", "noscript") || Is(n, "template") && !Has(n, "shadowrootmode") || Has(n, "hidden") || hidingStyle.MatchString(Attr(n, "style"))
 		// A page that waits for its scripts may hide all of itself.
-		if hides = hides && !Is(n, "html", "body") || Is(n, "option") && !Has(n, "selected"); hides {
+		hides = hides && !Is(n, "html", "body") || Is(n, "option") && !Has(n, "selected")
+		if hides {
 			hidden = append(hidden, n)
 		} else if Is(n, "input") && slices.Contains([]string{"checkbox", "radio"}, strings.ToLower(Attr(n, "type"))) {
 			n.Attr = append(n.Attr, html.Attribute{Key: "gw-checked", Val: strconv.FormatBool(Has(n, "checked"))})

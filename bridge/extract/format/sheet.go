@@ -91,7 +91,8 @@ func (t Table) Write(format string) string {
 		}
 	default:
 		for i, row := range append([][]string{t.Headers}, t.Rows...) {
-			if lines = append(lines, "| "+join(row, " | ", markdownCell)+" |"); i == 0 {
+			lines = append(lines, "| "+join(row, " | ", markdownCell)+" |")
+			if i == 0 {
 				lines = append(lines, "|"+strings.Repeat(" --- |", len(row)))
 			}
 		}
@@ -143,7 +144,8 @@ func WriteAll(format string, tables ...Table) string {
 	parts := make([]string, len(tables))
 	for i, table := range tables {
 		name := cmp.Or(table.Name, fmt.Sprint("Table ", i+1))
-		switch parts[i] = table.Write(format); format {
+		parts[i] = table.Write(format)
+		switch format {
 		case "json", "jsonl":
 			parts[i] = fmt.Sprintf(`{"name":%s,"records":%s}`, textfmt.Quote(name), strings.ReplaceAll(table.Write("json"), "\n", ""))
 		case "markdown":

@@ -73,11 +73,13 @@ func spellOutBracket(text string) (out, rest string) {
 		case word == "[":
 			depth++
 		case word == "]":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return strings.Replace(out+word, "[]", "[*]", 1), text[at[1]:]
 			}
 		}
-		if out += word; strings.TrimSpace(word) != "" {
+		out += word
+		if strings.TrimSpace(word) != "" {
 			previous = word
 		}
 	}

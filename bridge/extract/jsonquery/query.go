@@ -119,7 +119,8 @@ func (q Query) fit(result *catalog.Queried, value any) {
 			slices.Reverse(kept)
 		}
 		for i, item := range kept {
-			if room -= utf8.RuneCount(encode(item)) + 1; i > 0 && (i == q.Limit || q.Budget > 0 && room < 0) {
+			room -= utf8.RuneCount(encode(item)) + 1
+			if i > 0 && (i == q.Limit || q.Budget > 0 && room < 0) {
 				kept, result.Note = kept[:i], fmt.Sprintf("… %d of %d items: narrow the path, or raise limit and budget", i, len(list))
 				break
 			}

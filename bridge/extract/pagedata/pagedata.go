@@ -117,7 +117,8 @@ func microdata(p *dom.Page, scope *html.Node) map[string]any {
 	})
 	item := map[string]any{}
 	for name, all := range values {
-		if item[name] = all; len(all) == 1 {
+		item[name] = all
+		if len(all) == 1 {
 			item[name] = all[0]
 		}
 	}

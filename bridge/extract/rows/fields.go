@@ -39,7 +39,8 @@ var attributeSuffix = regexp.MustCompile(`\s*@([\w:-]+)$`)
 func ParseFields(given []string) (fields []Field, err error) {
 	for _, text := range given {
 		name, definition, named := strings.Cut(text, "=")
-		if name = strings.TrimSpace(name); !named || name == "" || strings.Contains(name, "[") {
+		name = strings.TrimSpace(name)
+		if !named || name == "" || strings.Contains(name, "[") {
 			return nil, problem.New(problem.BadRequest, "the field %.80q has no name", text).Try("write NAME=SELECTOR, such as price=.cost or link=a@href")
 		} else if slices.ContainsFunc(fields, func(other Field) bool { return other.name == name }) {
 			return nil, problem.New(problem.BadRequest, "the field %.80q is given twice", name).Try("give each its own name")
@@ -200,7 +201,8 @@ const mostFound = 30
 
 func (s *Set) readItem(p *dom.Page, item *html.Node, fields []Field) Row {
 	row := Row{Cells: map[string]string{}, Text: dom.Text(item), Aria: dom.Attr(item, "aria-label"), Node: item, Href: linkIn(p, item)}
-	if row.Index = number(item, "aria-posinset", "aria-rowindex"); row.Index < 0 {
+	row.Index = number(item, "aria-posinset", "aria-rowindex")
+	if row.Index < 0 {
 		row.Index = 0
 	}
 	put := func(column Column, value string) {

@@ -61,10 +61,12 @@ func Tables(p *dom.Page, roots []*html.Node) (sets []*Set) {
 			// A head that stays put while the body scrolls is often a table of its own.
 			set.Columns, sets = headOnly.Columns, sets[:len(sets)-1]
 		}
-		if headOnly = nil; len(set.Columns) == 0 || set.isLayout() {
+		headOnly = nil
+		if len(set.Columns) == 0 || set.isLayout() {
 			continue
 		}
-		if sets = append(sets, set); len(set.Rows) == 0 {
+		sets = append(sets, set)
+		if len(set.Rows) == 0 {
 			headOnly = set
 		}
 	}
@@ -112,7 +114,8 @@ func gridOf(table *html.Node) (lines []*line) {
 	byIndex, of := map[int]*line{}, make([]*line, len(trs))
 	for i, tr := range trs {
 		index := max(number(tr, "aria-rowindex"), 0)
-		if of[i] = byIndex[index]; index == 0 || of[i] == nil {
+		of[i] = byIndex[index]
+		if index == 0 || of[i] == nil {
 			of[i] = &line{node: tr, index: index, cells: map[int]string{}}
 			byIndex[index], lines = of[i], append(lines, of[i])
 		}
@@ -132,7 +135,8 @@ func gridOf(table *html.Node) (lines []*line) {
 			of[i].count(cell, text)
 			for below := i; below == i || below < len(trs) && trs[below].Parent == tr.Parent && (down == 0 || below < i+down) && spanned < mostSpanned; below++ {
 				for x := column; x < min(column+across, mostColumns) && (x == column || spanned < mostSpanned); x++ {
-					if of[below].cells[x] = text; below > i || x > column {
+					of[below].cells[x] = text
+					if below > i || x > column {
 						spanned++
 					}
 				}
@@ -157,9 +161,11 @@ func (l *line) count(cell *html.Node, text string) {
 
 // cellText falls back on what stands for text: a box's state, or a picture's or an icon's name.
 func cellText(cell *html.Node) (text string) {
-	if text = dom.Text(cell); text == "" {
+	text = dom.Text(cell)
+	if text == "" {
 		dom.First(cell, func(n *html.Node) bool {
-			if text = dom.Attr(n, "gw-checked"); (text == "" || dom.Is(cell, "th") || dom.HasRole(cell, "columnheader")) && n != cell {
+			text = dom.Attr(n, "gw-checked")
+			if (text == "" || dom.Is(cell, "th") || dom.HasRole(cell, "columnheader")) && n != cell {
 				text = cmp.Or(dom.Attr(n, "alt"), dom.Attr(n, "aria-label"), dom.Attr(n, "title"))
 			}
 			return text != ""
@@ -218,7 +224,8 @@ func readTable(p *dom.Page, table *html.Node) *Set {
 		}
 		// Spacers are no rows, and neither is the head said again.
 		repeats := len(head) > 0 && l.others == 0 && maps.Equal(l.cells, head[len(head)-1].cells)
-		if row.Text = strings.Join(strings.Fields(strings.Join(texts, " ")), " "); row.Text != "" && !repeats {
+		row.Text = strings.Join(strings.Fields(strings.Join(texts, " ")), " ")
+		if row.Text != "" && !repeats {
 			set.Rows = append(set.Rows, row)
 		} else if row.Text == "" && l.index > 0 {
 			set.Blank++

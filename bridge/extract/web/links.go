@@ -27,7 +27,8 @@ var markdownLink = regexp.MustCompile(`(?:^|[^!])\[([^\]]*)\]\(<?([^)\s>]+)`)
 // have followed, and those that are plainly actions, since some sites act for a visitor who is not signed in.
 func (r *Response) Links(roots ...*html.Node) (links []Link) {
 	add := func(address string, mayAct bool) {
-		if address = urlmatch.Canonical(address); address != "" && !plainActionURL.MatchString(address) {
+		address = urlmatch.Canonical(address)
+		if address != "" && !plainActionURL.MatchString(address) {
 			links = append(links, Link{URL: address, MayAct: mayAct || MayAct(address)})
 		}
 	}

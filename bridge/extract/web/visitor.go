@@ -66,11 +66,13 @@ type Request struct {
 
 // Visit loads a URL. A status such as 404 is no error.
 func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, err error) {
-	if v.visits++; v.visits%visitsPerTab == 0 {
+	v.visits++
+	if v.visits%visitsPerTab == 0 {
 		v.Close()
 	}
 	if v.tab == nil {
-		if v.tab, err = v.Open(ctx); err != nil {
+		v.tab, err = v.Open(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +80,8 @@ func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, er
 	defer cancel()
 	// A tab that is stuck or has crashed must not fail the next page too.
 	mocksBefore := v.tab.Mocks()
-	if got, err = v.visit(ctx, request); got != nil {
+	got, err = v.visit(ctx, request)
+	if got != nil {
 		got.Unstorable = v.tab.Mocks() > mocksBefore || v.forbidsStoring(got)
 	}
 	if problem.Is(err, problem.PageBusy) {

@@ -29,7 +29,8 @@ func (s *Server) end() {
 func (s *Server) Rest() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.quietSince = time.Now(); s.idle != nil {
+	s.quietSince = time.Now()
+	if s.idle != nil {
 		s.idle.Stop()
 	}
 	if limit := s.Manager.Policy.Config().IdleStop(); limit > 0 && !s.leaving && s.Manager.Attachment().Via == "" && (browser.Headless() || s.Manager.Running() == nil) {

@@ -50,7 +50,8 @@ func (p *progress) set(line string) {
 func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stopped = true; p.timer != nil {
+	p.stopped = true
+	if p.timer != nil {
 		p.timer.Stop()
 	}
 }

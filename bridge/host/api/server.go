@@ -183,7 +183,8 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call tools.Ca
 	}
 	folders := append([]string{r.Header.Get(catalog.FolderHeader)}, r.Header.Values(catalog.RootHeader)...)
 	for i := range folders {
-		if folders[i], err = url.PathUnescape(folders[i]); err != nil {
+		folders[i], err = url.PathUnescape(folders[i])
+		if err != nil {
 			return call, nil, problem.New(problem.BadRequest, "a folder's header is wrong: %v", err).Try("percent-encode the path")
 		}
 	}
@@ -203,7 +204,8 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call tools.Ca
 
 func (s *Server) run(ctx context.Context, entry *catalog.Entry, call tools.Call, args []byte) (result catalog.Result, err error) {
 	if entry.Successor != nil {
-		if args, err = entry.Translate(args); err != nil {
+		args, err = entry.Translate(args)
+		if err != nil {
 			return nil, err
 		}
 		entry = entry.Successor

@@ -81,7 +81,8 @@ func (p *Panel) ForExtension() http.Handler {
 			return
 		}
 		w.Header().Set("Access-Control-Allow-Origin", hud.ExtensionOrigin)
-		if w.Header().Set("Access-Control-Allow-Headers", "Authorization"); r.Method != http.MethodOptions {
+		w.Header().Set("Access-Control-Allow-Headers", "Authorization")
+		if r.Method != http.MethodOptions {
 			routes.ServeHTTP(w, r)
 		}
 	})

@@ -116,7 +116,8 @@ func (l *live) listen(ctx context.Context) {
 		case "watch":
 			stop()
 			query, _ := url.ParseQuery(asked.Query) // What is wrong with it names no tab.
-			if watched, _ = l.callFor(query); watched.Tab != nil {
+			watched, _ = l.callFor(query)
+			if watched.Tab != nil {
 				watching, cancel := context.WithCancel(ctx)
 				drawn, stop = make(chan struct{}, 1), cancel
 				go l.show(watching, watched.Tab.Cast.Watch(), asked.Serial, drawn)

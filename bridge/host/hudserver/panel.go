@@ -106,7 +106,8 @@ func (p *Panel) callFor(query url.Values) (call tools.Call, err error) {
 		return call, err
 	}
 	call = p.base
-	if call.Session, call.Progress = call.Manager.Exactly(who), func(string) {}; query.Get("tab") != "" {
+	call.Session, call.Progress = call.Manager.Exactly(who), func(string) {}
+	if query.Get("tab") != "" {
 		call.Tab, err = call.Session.Find(query.Get("tab"))
 	}
 	return call, err
@@ -116,7 +117,8 @@ func (p *Panel) serveCall(w http.ResponseWriter, r *http.Request, handler tools.
 	call, err := p.callFor(r.URL.Query())
 	args, unread := io.ReadAll(http.MaxBytesReader(w, r.Body, largestBody))
 	var result catalog.Result
-	if err = cmp.Or(err, unread); handler == nil {
+	err = cmp.Or(err, unread)
+	if handler == nil {
 		err = problem.New(problem.UnknownTool, "the HUD has no such call")
 	} else if err == nil {
 		_ = call.Manager.RefreshLimits(r.Context()) // The person must be able to mend them.

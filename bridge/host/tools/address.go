@@ -33,7 +33,8 @@ func (c Call) address(given string) (string, error) {
 	if err != nil {
 		return "", problem.New(problem.NavigationFailed, "the file cannot be opened: %v", err).Try("check the path")
 	}
-	if c.Session.AllowFiles(c.Folders.Own()...); c.Folders.Typed {
+	c.Session.AllowFiles(c.Folders.Own()...)
+	if c.Folders.Typed {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			// The file is allowed by itself too, since it may be a hidden one.
 			c.Session.AllowFiles(resolved)

@@ -38,7 +38,8 @@ func attach(ctx context.Context, call Call, to catalog.Attachment) (*catalog.Att
 
 func offerPairing(ctx context.Context, call Call, to catalog.Attachment) (result *catalog.Attached, err error) {
 	result = &catalog.Attached{Folder: call.Home.Path("extension")}
-	if err = cmp.Or(os.RemoveAll(result.Folder), os.CopyFS(result.Folder, hud.Extension())); err == nil {
+	err = cmp.Or(os.RemoveAll(result.Folder), os.CopyFS(result.Folder, hud.Extension()))
+	if err == nil {
 		result.Code, err = call.Extension.Code()
 	}
 	if err == nil && call.Manager.Attachment().Via != to.Via {

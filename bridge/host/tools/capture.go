@@ -124,7 +124,8 @@ func exportHAR(ctx context.Context, call Call, args catalog.HARArgs) (*catalog.E
 	}
 	result := &catalog.Exported{Entries: len(exchanges)}
 	if args.Path == "" && !args.Save {
-		if result.HAR = har; len(har) <= catalog.DefaultBudget {
+		result.HAR = har
+		if len(har) <= catalog.DefaultBudget {
 			return result, nil
 		}
 	}

@@ -33,10 +33,12 @@ func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.C
 		options.MostScrolls = 0
 	}
 	var err error
-	if options.Page, err = partOf(tab, args.Rows); err != nil {
+	options.Page, err = partOf(tab, args.Rows)
+	if err != nil {
 		return nil, err
 	}
-	if options.Rows, err = rowsWanted(args.Kind, args.Rows); err != nil {
+	options.Rows, err = rowsWanted(args.Kind, args.Rows)
+	if err != nil {
 		return nil, err
 	}
 	working, cancel := tab.Responsive(ctx)
@@ -57,7 +59,8 @@ func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.C
 	}
 	result.Grid = gridOf("list", &got.Set, table, 0, count, nil, args.Output)
 	// The rows cannot be asked for again, so what the reply lacks, or a caller that has gone, goes in a file.
-	if written.NextCursor = ""; !out.ToFile() && (written.Rest != "" || ctx.Err() != nil) {
+	written.NextCursor = ""
+	if !out.ToFile() && (written.Rest != "" || ctx.Err() != nil) {
 		saved, err := out.file([]byte(table.Write(out.Format) + "\n"))
 		if err != nil {
 			return nil, err

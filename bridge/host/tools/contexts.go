@@ -53,7 +53,8 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 		}
 		return take(storage.Holder{Doc: doc, Origin: origin})
 	})
-	if sites = append(sites, storage.Site(state.Domain)); args.All {
+	sites = append(sites, storage.Site(state.Domain))
+	if args.All {
 		sites = nil
 	}
 	if err == nil {
@@ -152,7 +153,8 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 	// sessionStorage is a tab's own, and only a page of its origin can write it. A page that is open is not left for that.
 	carrier, former := tab, tab.URL()
 	if former != "about:blank" {
-		if carrier, err = call.openTab(ctx); err != nil {
+		carrier, err = call.openTab(ctx)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -160,7 +162,8 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 		for i := 0; i < len(origins) && err == nil; i++ {
 			err = put(carrier, origins[i])
 		}
-		if err = cmp.Or(err, carrier.Unstub(context.WithoutCancel(ctx))); err != nil || len(absent) == len(origins) {
+		err = cmp.Or(err, carrier.Unstub(context.WithoutCancel(ctx)))
+		if err != nil || len(absent) == len(origins) {
 			return nil, err
 		}
 		return open(ctx, call, carrier, former, catalog.Opening{Budget: new(1)})

@@ -64,7 +64,8 @@ func intoFile(ctx context.Context, call Call, job crawl.Job, format string, harv
 }
 
 func deepCrawl(ctx context.Context, call Call, args catalog.CrawlArgs) (result *catalog.Crawled, err error) {
-	if args.URL, err = webAddress(call, args.URL); err != nil {
+	args.URL, err = webAddress(call, args.URL)
+	if err != nil {
 		return nil, err
 	}
 	var status catalog.Status
@@ -135,7 +136,8 @@ func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) 
 	}
 	urls = urls[:min(len(urls), cmp.Or(args.MaxPages, mostWarmed), mostWarmed)]
 	for i := range urls {
-		if urls[i], err = webAddress(call, urls[i]); err != nil {
+		urls[i], err = webAddress(call, urls[i])
+		if err != nil {
 			return nil, err
 		}
 	}

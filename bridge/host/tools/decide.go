@@ -83,11 +83,13 @@ func (t Table) decide(ctx context.Context, call Call, args catalog.DecideArgs) (
 	} else {
 		result.Answers, result.Model, err = decide.Ask(ctx, backend, asking, false)
 	}
-	if result.LatencyMs = int(time.Since(began).Milliseconds()); err != nil {
+	result.LatencyMs = int(time.Since(began).Milliseconds())
+	if err != nil {
 		call.logDecision("decide", result.Model, problem.From(err).Error(), time.Since(began))
 		return nil, err
 	}
-	if call.logDecision("decide", result.Model, strings.ReplaceAll(result.Text(), "\n", "; "), time.Since(began)); isLocal {
+	call.logDecision("decide", result.Model, strings.ReplaceAll(result.Text(), "\n", "; "), time.Since(began))
+	if isLocal {
 		result.Hint = decide.LocalHint
 	}
 	return result, nil

@@ -36,7 +36,8 @@ func findDescribed(
 	}
 	filters.Limit = 0
 	if filters != (view.Query{}) {
-		if page.Controls, err = passing(ctx, tab, page, filters); err != nil {
+		page.Controls, err = passing(ctx, tab, page, filters)
+		if err != nil {
 			return nil, err
 		}
 	}

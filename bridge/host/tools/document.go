@@ -41,7 +41,8 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 	result.Content = call.announcingMasks(result.Content, call.ReplyFilter(catalog.SnapshotPage.Entry).Text(result.Content))
 	whole, budget := result.Content, orDefault(args.Budget, catalog.DefaultBudget)
 	result.Stats.ByteLength, result.Stats.EstimatedTokens = len(whole), len(whole)/bytesPerToken
-	if result.Truncated = budget > 0 && utf8.RuneCountInString(whole) > budget; result.Truncated {
+	result.Truncated = budget > 0 && utf8.RuneCountInString(whole) > budget
+	if result.Truncated {
 		result.Content = textfmt.Truncate(whole, max(budget-200, budget/2, 1))
 		// Half a line may be half a mark.
 		if end := strings.LastIndexByte(result.Content, '\n'); end > 0 && !strings.HasSuffix(result.Format, "html") {
@@ -53,7 +54,8 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 		if err != nil {
 			return nil, err
 		}
-		if result.FilePath = saved.FilePath; result.Truncated {
+		result.FilePath = saved.FilePath
+		if result.Truncated {
 			result.Note(fmt.Sprintf("cut from %s: all is in %s", textfmt.Size(saved.Bytes), saved.FilePath))
 		}
 	}
@@ -82,7 +84,8 @@ func serialise(ctx context.Context, _ Call, tab *session.Tab, args catalog.Snaps
 		result.Content = string(served)
 	default:
 		var whole *catalog.Reading
-		if whole, _, err = tab.Reader.Observe(ctx, view.Request{Form: strings.TrimSuffix(result.Format, "_tree")}); err == nil {
+		whole, _, err = tab.Reader.Observe(ctx, view.Request{Form: strings.TrimSuffix(result.Format, "_tree")})
+		if err == nil {
 			result.Content = whole.Body
 		}
 	}

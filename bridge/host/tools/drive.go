@@ -44,7 +44,8 @@ func (d driving) readScene(ctx context.Context, _ Call, tab *session.Tab, _ cata
 		return nil, err
 	}
 	scene := &drive.Scene{At: shown.Page, Gate: shown.Gate, Text: shown.Body}
-	if scene.Page, err = tab.Reader.Choices(ctx, d.goal); err != nil {
+	scene.Page, err = tab.Reader.Choices(ctx, d.goal)
+	if err != nil {
 		return nil, err
 	}
 	top, err := tab.Top(ctx)

@@ -122,7 +122,8 @@ func runScript(ctx context.Context, sender *scriptSender, source string, given c
 	var arguments []*runtime.CallArgument
 	if given != nil {
 		arguments = page.Arguments(given)
-		if got, err = run("(async (args) => (\n" + strings.TrimRight(source, "; \t\n") + "\n))"); fails(got, "") {
+		got, err = run("(async (args) => (\n" + strings.TrimRight(source, "; \t\n") + "\n))")
+		if fails(got, "") {
 			got, err = run("(async (args) => {\n" + source + "\n})")
 		}
 	} else if got, err = run(source); fails(got, "Illegal return") {

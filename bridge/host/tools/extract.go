@@ -63,7 +63,8 @@ func extractLive(ctx context.Context, call Call, tab *session.Tab, args catalog.
 }
 
 func partOf(tab *session.Tab, args catalog.Rows) (wanted dom.Wanted, err error) {
-	if wanted.Selector = args.Selector; args.Ref != nil {
+	wanted.Selector = args.Selector
+	if args.Ref != nil {
 		var ref page.Ref
 		ref, err = tab.Reader.Marker(*args.Ref)
 		wanted.Ref = ref
@@ -89,7 +90,8 @@ func extractFrom(ctx context.Context, call Call, p *dom.Page, globals map[string
 	case "tables":
 		err = extractTables(p, args, out, result)
 	case "app_data":
-		if result.Sources = pagedata.Sources(p, globals); len(result.Sources) == 0 {
+		result.Sources = pagedata.Sources(p, globals)
+		if len(result.Sources) == 0 {
 			return nil, rows.NoneFound(p, "no app data was found")
 		}
 		result.Count = len(result.Sources)
@@ -127,7 +129,8 @@ func extractItems(p *dom.Page, args catalog.ExtractArgs, out output, result *cat
 			result.Items = append(result.Items, item)
 		}
 	}
-	switch result.Types = slices.Compact(slices.Sorted(slices.Values(result.Types))); {
+	result.Types = slices.Compact(slices.Sorted(slices.Values(result.Types)))
+	switch {
 	case len(all) == 0:
 		return rows.NoneFound(p, "no schema.org item was found")
 	case len(result.Items) == 0:

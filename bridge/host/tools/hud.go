@@ -88,7 +88,8 @@ type steerArgs struct {
 func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, err error) {
 	url, tab := "", call.Tab
 	if args.Action == "open" {
-		if url, err = call.address(args.Text); err != nil {
+		url, err = call.address(args.Text)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -76,7 +76,8 @@ func forgetPages(_ context.Context, call Call, args catalog.ForgetArgs) (*catalo
 }
 
 func addBookmark(_ context.Context, call Call, args catalog.BookmarkArgs) (result *catalog.Bookmarked, err error) {
-	if args.URL, err = address(args.URL, call.Folders.Work); err != nil {
+	args.URL, err = address(args.URL, call.Folders.Work)
+	if err != nil {
 		return nil, err
 	}
 	if err := call.Manager.Memory.Admit(call.Session.Caller, args.URL); err != nil {
@@ -138,7 +139,8 @@ func exportPages(ctx context.Context, call Call, args catalog.MemoryExportArgs) 
 		return nil, err
 	}
 	count, err := call.Manager.Memory.Export(ctx, cmp.Or(args.Format, "jsonl"), file)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		return nil, errors.Join(err, os.Remove(file.Name()))
 	}
 	return &catalog.MemoryExported{FilePath: file.Name(), Pages: count}, nil

@@ -47,7 +47,8 @@ func (o output) finish(page catalog.Written) catalog.Written {
 	if page.NextCursor != "" && o.tabID != "" {
 		page.NextCursor = catalog.TabCursor(o.tabID, page.NextCursor)
 	}
-	if page.Format = o.Format; page.Rest != "" && !page.IsProse() {
+	page.Format = o.Format
+	if page.Rest != "" && !page.IsProse() {
 		o.status.Note(page.Footer())
 	}
 	return page

@@ -30,7 +30,8 @@ func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.A
 	ending := call.Desk.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, func(request catalog.HelpRequest) {
 		call.Progress("waiting for the person: gw-browser hud, or gw-browser answer " + request.ID)
 		notice := desktop.Notice{Title: "Gateway: " + request.Session + " needs you", Message: call.clean(args.Reason) + "\nAnswer with: gw-browser hud", Urgency: "critical", Sound: true}
-		if reached = notice.Show(ctx) == nil; orDefault(args.BringToFront, true) && call.Session.Current() != nil {
+		reached = notice.Show(ctx) == nil
+		if orDefault(args.BringToFront, true) && call.Session.Current() != nil {
 			_, _ = setWindow(ctx, call, catalog.WindowArgs{}) // The HUD does as well as a window.
 		}
 	})
@@ -94,7 +95,8 @@ func setWindow(ctx context.Context, call Call, args catalog.WindowArgs) (*catalo
 	if err == nil {
 		err = browser.SetWindow(ctx, tab.Session.Browser(), tab.Target, result.Visible)
 	}
-	if result.Focused = result.Visible && orDefault(args.Focus, true); result.Focused && err == nil {
+	result.Focused = result.Visible && orDefault(args.Focus, true)
+	if result.Focused && err == nil {
 		err = running.ShowTab(ctx, tab.Target)
 	}
 	if err != nil {

@@ -87,7 +87,8 @@ func streamMessages(log *capture.Log, name string) ([]byte, error) {
 	}
 	list := make([]parsed, len(messages))
 	for i, message := range messages {
-		if list[i] = (parsed{message, message.Data}); !message.Binary && json.Valid([]byte(message.Data)) {
+		list[i] = (parsed{message, message.Data})
+		if !message.Binary && json.Valid([]byte(message.Data)) {
 			list[i].Data = json.RawMessage(message.Data)
 		}
 	}

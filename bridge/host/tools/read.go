@@ -23,7 +23,8 @@ func observe(ctx context.Context, _ Call, tab *session.Tab, args catalog.Observe
 		Cursor: string(args.Cursor), OnScreen: !orDefault(args.IncludeOffscreen, true),
 	}
 	if args.Region != "" {
-		if request.Region, err = tab.Reader.Locate(ctx, args.RegionTarget(), "read"); err != nil {
+		request.Region, err = tab.Reader.Locate(ctx, args.RegionTarget(), "read")
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -46,7 +47,8 @@ func observe(ctx context.Context, _ Call, tab *session.Tab, args catalog.Observe
 		return nil, err
 	}
 	marks, err := view.Marks(ctx, elements)
-	if result.Count = len(marks); reading.As == "som" {
+	result.Count = len(marks)
+	if reading.As == "som" {
 		result.Marks = marks
 	} else {
 		result.Components = marks
@@ -86,7 +88,8 @@ func find(ctx context.Context, call Call, tab *session.Tab, args catalog.FindArg
 func withinBudget(elements []view.Element) []view.Element {
 	room := catalog.DefaultBudget - 200
 	for i, element := range elements {
-		if room -= len(element.Located()) + 8; room < 0 {
+		room -= len(element.Located()) + 8
+		if room < 0 {
 			return elements[:i]
 		}
 	}
@@ -121,7 +124,8 @@ func takeScreenshot(ctx context.Context, call Call, tab *session.Tab, args catal
 		return nil, err
 	}
 	if shot := result.Screenshot; shot != nil {
-		if shot.FilePath, err = call.keep("screenshots", fmt.Sprintf("screenshot_%d.%s", stamp(), strings.TrimPrefix(shot.MimeType, "image/"))); err == nil {
+		shot.FilePath, err = call.keep("screenshots", fmt.Sprintf("screenshot_%d.%s", stamp(), strings.TrimPrefix(shot.MimeType, "image/")))
+		if err == nil {
 			err = os.WriteFile(shot.FilePath, shot.Image, 0o600)
 		}
 	}
@@ -130,7 +134,8 @@ func takeScreenshot(ctx context.Context, call Call, tab *session.Tab, args catal
 
 // await runs a wait on the call's tab, taking its queue for each poll only.
 func await(ctx context.Context, call Call, wait wait.Wait) (tab *session.Tab, checks catalog.Checks, met bool, err error) {
-	if tab, err = call.usedTab(ctx); err == nil {
+	tab, err = call.usedTab(ctx)
+	if err == nil {
 		err = tab.Blocked()
 	}
 	if err == nil && tab.Crash() != nil {

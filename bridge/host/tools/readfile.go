@@ -77,7 +77,8 @@ func readDownload(ctx context.Context, call Call, args catalog.ReadFileArgs) (*c
 		result.Note(read.Notes...)
 	}
 	out := call.output(args.Output, args.Cursor, &result.Status)
-	if result.Written, err = writeDocument(read, string(args.Sheet), result.Document.Sheets, out); err != nil {
+	result.Written, err = writeDocument(read, string(args.Sheet), result.Document.Sheets, out)
+	if err != nil {
 		return nil, err
 	}
 	setAside(call, key, &result.Written, read)

@@ -161,7 +161,8 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 	if err != nil {
 		return nil, err
 	}
-	if result.Note(notes...); former != "" {
+	result.Note(notes...)
+	if former != "" {
 		result.Note("what the file had before is in " + former)
 	}
 	count := record.Count(steps)

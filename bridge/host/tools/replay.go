@@ -83,7 +83,8 @@ func (p *replayer) run(ctx context.Context) (*catalog.RecipeResult, error) {
 		began := time.Now()
 		run, stop, failure := p.once(ctx, vars, args.Fresh, p.call.Progress)
 		outputs, changes, err = run.Outputs, run.Changes, failure
-		if result.Steps, result.Stop = run.Steps, stop; err == nil {
+		result.Steps, result.Stop = run.Steps, stop
+		if err == nil {
 			result.Message = fmt.Sprintf("ran %s in %.1f s", textfmt.Count(len(run.Steps), "step"), time.Since(began).Seconds())
 		}
 	}
@@ -173,7 +174,8 @@ func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progr
 	}
 	if apart && (stop == nil || p.leftOpen.Add(1) > mostLeftOpen || call.Manager.Attachment().Via == catalog.ViaGrid) {
 		p.keepDownloads(call.Session, run)
-		if call.Session.ShutAll(tidying); stop != nil {
+		call.Session.ShutAll(tidying)
+		if stop != nil {
 			stop.TabID = ""
 		}
 	}
@@ -232,7 +234,8 @@ func (p *replayer) conclude(result *catalog.RecipeResult, outputs replay.Outputs
 	switch data := outputs.Write(args.Format, args.Only); {
 	case args.Output != "" && (failure == nil || len(outputs) > 0):
 		_, failed := call.save(args.Output, "outputs", "."+args.Format, []byte(data+"\n"))
-		if err = cmp.Or(err, failed); failed == nil {
+		err = cmp.Or(err, failed)
+		if failed == nil {
 			result.Content = "the outputs are in " + args.Output
 		}
 	case args.Output != "":
@@ -247,7 +250,8 @@ func (p *replayer) conclude(result *catalog.RecipeResult, outputs replay.Outputs
 		result.Content, result.Bare = data, true
 	case len(data) > rowsBudget:
 		saved, failed := call.save("", "data", ".json", []byte(outputs.Write("json", args.Only)+"\n"))
-		if err = cmp.Or(err, failed); failed == nil {
+		err = cmp.Or(err, failed)
+		if failed == nil {
 			result.Content = "the outputs are in " + saved.FilePath
 		}
 	default:

@@ -60,7 +60,8 @@ func extractTables(p *dom.Page, args catalog.ExtractArgs, out output, result *ca
 		}
 		tables, result.Tables = append(tables, table), append(result.Tables, grid)
 	}
-	if result.Count = len(tables); len(tables) == 0 {
+	result.Count = len(tables)
+	if len(tables) == 0 {
 		return rows.NoneFound(p, "no table was found")
 	}
 	out.Budget = new(orDefault(out.Budget, budgetFor(args.Limit)))
@@ -80,7 +81,8 @@ func extractRows(ctx context.Context, p *dom.Page, args catalog.ExtractArgs, out
 	table, limit := set.Table(), rowLimit(args.Limit, defaultRows, args.Output)
 	var marks []int
 	if args.Kind == "list" && args.Format == "" && args.File == "" && !out.ToFile() && len(set.Rows) <= mostMarkedRows {
-		if marks, err = p.Marks(ctx, controlsOf(set.Rows)...); err != nil {
+		marks, err = p.Marks(ctx, controlsOf(set.Rows)...)
+		if err != nil {
 			return err
 		}
 	}
@@ -133,7 +135,8 @@ func gridOf(kind string, set *rows.Set, table format.Table, from, to int, marks 
 		if marks != nil {
 			item.Mark = marks[from+i]
 		}
-		if grid.Rows[i] = item; kind == "table" {
+		grid.Rows[i] = item
+		if kind == "table" {
 			grid.Rows[i] = table.Rows[i]
 		}
 	}

@@ -77,7 +77,8 @@ func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []by
 	if before != nil {
 		url = before.URL()
 	}
-	if result, err = t.run(ctx, call, tool, args); err != nil {
+	result, err = t.run(ctx, call, tool, args)
+	if err != nil {
 		call.traceFailure(tool, err)
 	} else if result != nil {
 		call.trace(ctx, tool, args, result, before, url)

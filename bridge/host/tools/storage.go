@@ -23,7 +23,8 @@ import (
 func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.CookiesArgs) (_ *catalog.CookieList, err error) {
 	url := tab.URL()
 	if given := cmp.Or(args.URL, strings.TrimPrefix(args.Domain, ".")); given != "" {
-		if url, err = call.address(given); err != nil {
+		url, err = call.address(given)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -105,7 +105,8 @@ func (c Call) usedTab(ctx context.Context) (*session.Tab, error) {
 	if tab != nil || err != nil {
 		return tab, err
 	}
-	if tab, err = c.Session.Active(ctx); err != nil {
+	tab, err = c.Session.Active(ctx)
+	if err != nil {
 		return nil, err
 	}
 	c.choice().moveTo(tab.ID())
@@ -154,7 +155,8 @@ func (c Call) chooseTab(ctx context.Context, tool *catalog.Entry, raw []byte) (C
 		if err := c.Session.Resume(ctx); err != nil {
 			return c, nil, err
 		}
-		if tab, err = c.namedTab(tabID, refs); err != nil {
+		tab, err = c.namedTab(tabID, refs)
+		if err != nil {
 			return c, nil, err
 		}
 	}
@@ -181,7 +183,8 @@ func (c Call) namedTab(tabID string, refs catalog.References) (*session.Tab, err
 	var because string
 	if tabID != "" {
 		var err error
-		if tab, err = c.Session.Find(tabID); err != nil {
+		tab, err = c.Session.Find(tabID)
+		if err != nil {
 			return nil, err
 		}
 		because = "tab_id is " + tab.ID()

@@ -135,7 +135,8 @@ func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, 
 		result.Resources.CDPSessions = running.Sessions()
 	}
 	if tab := call.Session.Current(); tab != nil {
-		if result.Revision = tab.Reader.Revision(); !tab.ActedAt().IsZero() {
+		result.Revision = tab.Reader.Revision()
+		if !tab.ActedAt().IsZero() {
 			result.LastActionAt = tab.ActedAt().UnixMilli()
 		}
 	}

@@ -73,7 +73,8 @@ func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result
 		Ref    *int   `json:"ref"`
 		Mark   *int   `json:"mark_id"`
 	}
-	if step.Args, err = step.Tool.Canonical(raw); err != nil || json.Unmarshal(step.Args, &named) != nil || named.Cursor != "" {
+	step.Args, err = step.Tool.Canonical(raw)
+	if err != nil || json.Unmarshal(step.Args, &named) != nil || named.Cursor != "" {
 		return
 	}
 	if whole, err := address(named.URL, c.Folders.Work); err == nil && (tool == catalog.NavigateTo.Entry || tool == catalog.NewTab.Entry) {
@@ -83,10 +84,11 @@ func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result
 		step.Args, _ = json.Marshal(args) // As above.
 	}
 	if mark := cmp.Or(named.Ref, named.Mark); mark != nil && before != nil {
-		if step.At, err = inTurn(ctx, before, 0, func(ctx context.Context) (*catalog.Target, error) {
+		step.At, err = inTurn(ctx, before, 0, func(ctx context.Context) (*catalog.Target, error) {
 			kept, err := act.Keep(ctx, before.Reader, *mark)
 			return &kept, err
-		}); err != nil {
+		})
+		if err != nil {
 			step.At = nil
 		}
 	}

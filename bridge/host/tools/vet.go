@@ -41,7 +41,8 @@ func (p *replayer) vet(ctx context.Context, runs []replay.Vars) error {
 			}
 			_, unknown := p.stored.Args(step, recipe.Call{Scope: vars.Scope()})
 			found, err := p.vetStep(step, p.stored.Sample(step, vars.Scope()), unknown == nil, checking, secrets)
-			if probes[step] = found; err != nil && len(runs) > 1 {
+			probes[step] = found
+			if err != nil && len(runs) > 1 {
 				cause := problem.From(err)
 				err = problem.New(cause.Code, "in row %d, %s", i+1, cause.Message).Try("%s", cause.Hint)
 			}
@@ -49,7 +50,8 @@ func (p *replayer) vet(ctx context.Context, runs []replay.Vars) error {
 		})
 	}
 	for step, conditions := range probes {
-		if conditions = slices.DeleteFunc(conditions, func(c catalog.Condition) bool { return c.Selector+c.Regex == "" }); len(conditions) > 0 && flaws.Err() == nil {
+		conditions = slices.DeleteFunc(conditions, func(c catalog.Condition) bool { return c.Selector+c.Regex == "" })
+		if len(conditions) > 0 && flaws.Err() == nil {
 			// Only the browser knows which selectors and patterns it takes.
 			_, err := prompt(func(ctx context.Context, _ Call, tab *session.Tab, _ struct{}) (*struct{}, error) {
 				return nil, wait.Validate(ctx, tab.Reader, conditions)
@@ -91,7 +93,8 @@ func (p *replayer) vetStep(step *recipe.Step, args []byte, known, checking bool,
 		wait, err := catalog.WaitFor.Decode(args)
 		return wait.Conditions, err
 	}
-	if _, err = step.Tool.Canonical(args); step.Tool == catalog.Extract.Entry && err == nil {
+	_, err = step.Tool.Canonical(args)
+	if step.Tool == catalog.Extract.Entry && err == nil {
 		read, _ := catalog.Extract.Decode(args) // As above.
 		probes = []catalog.Condition{{Selector: read.Selector}}
 		_, err = rowsWanted(read.Kind, read.Rows)

@@ -40,7 +40,8 @@ func paged[R any](call Call, key []string, cursor catalog.Word, budget *int, con
 		return nil, err
 	}
 	result := *whole
-	if *content(&result), err = call.output(catalog.Output{Budget: budget}, cursor, nil).text(content(whole).Content); err != nil {
+	*content(&result), err = call.output(catalog.Output{Budget: budget}, cursor, nil).text(content(whole).Content)
+	if err != nil {
 		return nil, err
 	}
 	setAside(call, key, content(&result), whole)

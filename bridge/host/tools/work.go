@@ -30,7 +30,8 @@ func performSteps(ctx context.Context, call Call, tab *session.Tab, args catalog
 		}
 		for i, file := range step.Files {
 			var err error
-			if step.Files[i], err = call.path(file); err != nil {
+			step.Files[i], err = call.path(file)
+			if err != nil {
 				return nil, err
 			} else if err = call.sharesFiles("an upload"); err != nil {
 				return nil, err

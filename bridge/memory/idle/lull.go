@@ -63,7 +63,8 @@ type Chore struct {
 func (c *Chore) Do(gate *Gate, work func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.wanted = true; c.running {
+	c.wanted = true
+	if c.running {
 		return
 	}
 	c.running = true

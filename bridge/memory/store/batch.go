@@ -56,10 +56,12 @@ func (s *Store) change(work func(*batch)) error {
 		return s.explain(err)
 	}
 	b, end := &batch{tx: tx}, tx.Commit
-	if work(b); b.err != nil {
+	work(b)
+	if b.err != nil {
 		end = tx.Rollback
 	}
-	if err = cmp.Or(b.err, end()); err != nil {
+	err = cmp.Or(b.err, end())
+	if err != nil {
 		s.signs = nil
 	}
 	return s.explain(err)

@@ -78,7 +78,8 @@ func open(path string, migrations []string) (s *Store, err error) {
 		return nil, s.explain(err)
 	}
 	_ = os.Remove(path + checkedEnding) // There may be none.
-	if s.db, err = sql.Open("sqlite", source(path, "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=secure_delete(ON)&_pragma=cache_size(-3000)")); err != nil {
+	s.db, err = sql.Open("sqlite", source(path, "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=secure_delete(ON)&_pragma=cache_size(-3000)"))
+	if err != nil {
 		return nil, err
 	}
 	s.db.SetMaxOpenConns(1)
@@ -113,7 +114,8 @@ func inspect(path string, newest int) (version int, err error) {
 	case version > newest:
 		err = unusable(path, "is for a newer Gateway").Try("update Gateway; the file has not been changed")
 	case string(checked) != Stamp(path):
-		if err = db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err == nil && verdict != "ok" {
+		err = db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict)
+		if err == nil && verdict != "ok" {
 			err = unusable(path, "is damaged")
 		}
 	}

@@ -16,7 +16,8 @@ type sketch struct {
 func encodeVector(vector []float32) (data, signs []byte) {
 	signs = make([]byte, (len(vector)+7)/8)
 	for i, value := range vector {
-		if data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value)); value > 0 {
+		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
+		if value > 0 {
 			signs[i/8] |= 1 << (i % 8)
 		}
 	}
@@ -42,7 +43,8 @@ func (s *Store) UseModel(id string) error {
 		b.do(`INSERT INTO pending SELECT id FROM signs; DELETE FROM signs; DELETE FROM vectors`)
 		b.do(`REPLACE INTO facts VALUES ('model', ?)`, id)
 	})
-	if s.signs = nil; err == nil {
+	s.signs = nil
+	if err == nil {
 		s.model = id
 	}
 	return err
@@ -81,7 +83,8 @@ func (s *Store) SetVectors(model string, embedded []Unembedded) error {
 				[]any{one.ID, one.Text, page, one.Title}, []any{&current}, func() {})
 			if data, signs := encodeVector(one.Vector); current {
 				b.do(`INSERT INTO vectors VALUES (?, ?)`, one.ID, data)
-				if b.do(`INSERT INTO signs VALUES (?, ?)`, one.ID, signs); s.signs != nil {
+				b.do(`INSERT INTO signs VALUES (?, ?)`, one.ID, signs)
+				if s.signs != nil {
 					s.signs[page] = append(s.signs[page], sketch{one.ID, signs})
 				}
 			}
@@ -143,7 +146,8 @@ func (s *Store) Near(vector []float32, filter Filter, limit int) ([]int64, error
 				own = append(own, scored{one.id, score})
 			}
 		}
-		if best = append(best, top(own, perPage)...); len(best) > 2*limit {
+		best = append(best, top(own, perPage)...)
+		if len(best) > 2*limit {
 			best = top(best, limit)
 			least = best[limit-1].score
 		}

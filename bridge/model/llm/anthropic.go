@@ -49,7 +49,8 @@ func (c Client) askAnthropic(ctx context.Context, request Request) (reply Reply,
 	}
 	reply.Model, reply.Tokens = string(got.Model), int(got.Usage.InputTokens+got.Usage.CacheCreationInputTokens+got.Usage.CacheReadInputTokens+got.Usage.OutputTokens)
 	for _, block := range got.Content {
-		if reply.Text += block.Text; block.Type == "tool_use" {
+		reply.Text += block.Text
+		if block.Type == "tool_use" {
 			reply.Calls = append(reply.Calls, &Call{ID: block.ID, Name: block.Name, Args: block.Input})
 		}
 	}

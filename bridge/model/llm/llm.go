@@ -84,7 +84,8 @@ func Connect(service policy.Service, table string, hide func(key string)) (c Cli
 	}
 	c = Client{service, os.Getenv(service.KeyEnv)}
 	if service.KeyFile != "" {
-		if c.Key, err = textfile.Open(service.KeyFile, 1); err != nil {
+		c.Key, err = textfile.Open(service.KeyFile, 1)
+		if err != nil {
 			return c, problem.New(problem.NotConfigured, "%s.key_file: %s", table, problem.From(err).Message).Try("give the absolute path of a file that has only the key")
 		}
 	}
@@ -110,7 +111,8 @@ func (c Client) Ask(ctx context.Context, request Request) (reply Reply, err erro
 	} else {
 		reply, err = c.askOpenAI(limited, request)
 	}
-	if reply.FromModel = true; err == nil && strings.TrimSpace(reply.Text) == "" && len(reply.Calls) == 0 {
+	reply.FromModel = true
+	if err == nil && strings.TrimSpace(reply.Text) == "" && len(reply.Calls) == 0 {
 		err = errors.New("its answer is empty")
 	}
 	return reply, c.Failure(ctx, limited, err)

@@ -22,7 +22,8 @@ func LoadClassifier(models model.Folder, folder string) (model.Infer, error) {
 	encode, badTokenizer := AnyTokenizer(model.FileIn(folder, model.TokenizerFile))
 	inputs, outputs, err := ort.GetInputOutputInfo(path)
 	var s *session
-	if err = errors.Join(badTokenizer, err); err == nil && (len(outputs) == 0 || len(outputs[0].Dimensions) != 2) {
+	err = errors.Join(badTokenizer, err)
+	if err == nil && (len(outputs) == 0 || len(outputs[0].Dimensions) != 2) {
 		err = errors.New("it does not give one score for each label")
 	} else if err == nil {
 		var names []string

@@ -37,7 +37,8 @@ func LoadTokenizer(path string) (*Tokenizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = json.Unmarshal(data, &file); file.Model.Type != "WordPiece" || file.Model.Vocab["[CLS]"] == file.Model.Vocab["[SEP]"] || err != nil {
+	err = json.Unmarshal(data, &file)
+	if file.Model.Type != "WordPiece" || file.Model.Vocab["[CLS]"] == file.Model.Vocab["[SEP]"] || err != nil {
 		return nil, fmt.Errorf("%s is not a WordPiece tokenizer, as BERT's is", path)
 	}
 	vocab := file.Model.Vocab

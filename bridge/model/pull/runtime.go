@@ -47,12 +47,14 @@ func libraryIn(files fs.FS) (library []byte, err error) {
 func (p Puller) getRuntime(ctx context.Context) (err error) {
 	var library []byte
 	if p.From != "" {
-		if library, err = libraryIn(os.DirFS(p.From)); err != nil || library == nil && sizeOf(p.Folder.Runtime()) > 0 {
+		library, err = libraryIn(os.DirFS(p.From))
+		if err != nil || library == nil && sizeOf(p.Folder.Runtime()) > 0 {
 			return err
 		}
 	}
 	if library == nil {
-		if library, err = p.fromWheel(ctx); err != nil {
+		library, err = p.fromWheel(ctx)
+		if err != nil {
 			return err
 		}
 	}

@@ -48,7 +48,8 @@ func icon() []byte {
 		}
 	}
 	var data bytes.Buffer
-	if _ = png.Encode(&data, picture); runtime.GOOS != "windows" { // Writing to memory cannot fail.
+	_ = png.Encode(&data, picture)
+	if runtime.GOOS != "windows" { // Writing to memory cannot fail.
 		return data.Bytes()
 	}
 	// An ICO file with the PNG as its one image.

@@ -72,7 +72,8 @@ func sessionBus(ctx context.Context) (*dbus.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = bus.Auth(nil); err == nil {
+	err = bus.Auth(nil)
+	if err == nil {
 		err = bus.Hello()
 	}
 	return bus, err

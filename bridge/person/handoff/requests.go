@@ -43,7 +43,8 @@ func (d *Desk) Ask(ctx context.Context, s *session.Session, reason string, timeo
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	// An answer may have come just now.
-	if d.end(func(other *request) bool { return other == asked }, ending); len(asked.ended) > 0 {
+	d.end(func(other *request) bool { return other == asked }, ending)
+	if len(asked.ended) > 0 {
 		ending = <-asked.ended
 	}
 	ending.ElapsedSeconds = int(time.Since(began).Seconds())

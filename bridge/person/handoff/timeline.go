@@ -161,7 +161,8 @@ func withoutEntries(args string) string {
 		switch inner := value.(type) {
 		case map[string]any:
 			for key := range inner {
-				if inner[key] = hide(inner[key]); entered.MatchString(key) {
+				inner[key] = hide(inner[key])
+				if entered.MatchString(key) {
 					inner[key] = "…"
 				}
 			}

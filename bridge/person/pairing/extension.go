@@ -86,7 +86,8 @@ func (e *Extension) Code() (code string, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for range 10 {
-		if err = e.open(firstPort + mathrand.IntN(ports)); err == nil {
+		err = e.open(firstPort + mathrand.IntN(ports))
+		if err == nil {
 			return fmt.Sprint(e.port, "-", e.issue("code", codeTime)), nil
 		}
 	}

@@ -48,7 +48,8 @@ type Remotes struct {
 }
 
 func terms(args catalog.PairArgs) (domains []policy.Domain, lasts time.Duration, err error) {
-	if lasts, err = time.ParseDuration(cmp.Or(args.TTL, "1h")); err != nil || lasts <= 0 || lasts > longestGrant {
+	lasts, err = time.ParseDuration(cmp.Or(args.TTL, "1h"))
+	if err != nil || lasts <= 0 || lasts > longestGrant {
 		return nil, 0, problem.New(problem.BadRequest, "the ttl cannot be %.40q", args.TTL).Try("give a duration such as 30m, up to 720h")
 	} else if len(args.Domains) == 0 {
 		return nil, 0, problem.New(problem.BadRequest, "the token needs its domains").Try("add --domain example.com, or --domain '*' for all")

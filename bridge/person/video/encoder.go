@@ -38,7 +38,8 @@ func openEncoder(ctx context.Context, root *cdp.Session, width, height, fps int)
 		return nil, err
 	}
 	e := &encoder{session: root, id: made.TargetID}
-	if err = e.load(ctx); err == nil {
+	err = e.load(ctx)
+	if err == nil {
 		err = e.call(ctx, nil, "begin", width, height, fps)
 	}
 	if err != nil {

@@ -121,7 +121,8 @@ func (r *recording) run(ctx context.Context) {
 		case <-ctx.Done():
 			last = true
 		}
-		if r.failure = r.allowed(); r.failure == nil {
+		r.failure = r.allowed()
+		if r.failure == nil {
 			r.failure = r.addFrame()
 		}
 	}

@@ -101,16 +101,20 @@ func (s *Studio) Start(ctx context.Context, whose *session.Session, name string,
 	}
 	r := &recording{session: whose, config: config, allowed: allowed, file: &file{}, done: make(chan struct{})}
 	first, _ := r.look()
-	if r.file.width, r.file.height = sizeFor(first); !config.Realtime {
+	r.file.width, r.file.height = sizeFor(first)
+	if !config.Realtime {
 		r.file.frameTime = time.Second / time.Duration(config.FPS)
 	}
-	if r.encoder, err = openEncoder(ctx, tab.Session.Browser(), r.file.width, r.file.height, config.FPS); err != nil {
+	r.encoder, err = openEncoder(ctx, tab.Session.Browser(), r.file.width, r.file.height, config.FPS)
+	if err != nil {
 		r.unwatch()
 		return nil, failed(err)
 	}
-	if r.file.File, err = create(config.OutputDir, name); err == nil {
+	r.file.File, err = create(config.OutputDir, name)
+	if err == nil {
 		r.began = time.Now()
-		if err = r.addFrame(); err != nil {
+		err = r.addFrame()
+		if err != nil {
 			_, _ = r.file.Close(), os.Remove(r.file.Name()) // It holds nothing.
 		}
 	}

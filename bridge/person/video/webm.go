@@ -44,7 +44,8 @@ func (f *file) header(cuesAt int64) []byte {
 	}{*webm.DefaultEBMLHeader})
 	head = append(head, segmentStart...)
 	var seek []byte
-	if f.segmentAt = int64(len(head)); cuesAt > 0 {
+	f.segmentAt = int64(len(head))
+	if cuesAt > 0 {
 		seek = marshal(&struct{ SeekHead webm.SeekHead }{webm.SeekHead{Seek: []webm.Seek{{SeekID: []byte(cuesID), SeekPosition: uint64(cuesAt - f.segmentAt)}}}})
 	}
 	spare := seekRoom - len(seek) - 2

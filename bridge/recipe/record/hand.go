@@ -55,7 +55,8 @@ type deed struct {
 func (h *Hand) Follow(trail *Trail, tab *page.Tab) {
 	again := h.trail.Swap(trail) != nil
 	for _, session := range tab.Sessions() {
-		if h.Prepare(tab, session); again && !trail.ByHand.Load() {
+		h.Prepare(tab, session)
+		if again && !trail.ByHand.Load() {
 			cdp.Post(session, runtime.RemoveBinding, runtime.RemoveBindingParams{Name: binding})
 		}
 	}
@@ -63,7 +64,8 @@ func (h *Hand) Follow(trail *Trail, tab *page.Tab) {
 
 // Prepare implements page.Watcher. Only Gateway's own world gets the binding, so no page can add a step.
 func (h *Hand) Prepare(tab *page.Tab, session *cdp.Session) {
-	if h.tab.Store(tab); h.listening() != nil {
+	h.tab.Store(tab)
+	if h.listening() != nil {
 		cdp.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: binding, ExecutionContextName: page.WorldName})
 	}
 }
@@ -141,7 +143,8 @@ func (h *Hand) onNavigation(trail *Trail, tab *page.Tab, event *cdp.Event) {
 func (h *Hand) add(trail *Trail, step *Step) {
 	tab := h.tab.Load()
 	step.Tab, step.URL = tab.ID(), tab.URL()
-	if trail.Add(step); step.Act == nil {
+	trail.Add(step)
+	if step.Act == nil {
 		step = nil
 	}
 	h.last, h.lastAt, h.lastOn = step, time.Now(), [2]int64{}

@@ -20,7 +20,8 @@ func Count(steps []Step) (count int) {
 func Last(steps []Step, count int) []Step {
 	from := len(steps)
 	for from > 0 && count > 0 {
-		if from--; steps[from].LeftOut == "" {
+		from--
+		if steps[from].LeftOut == "" {
 			count--
 		}
 	}

@@ -82,7 +82,8 @@ func OpenJournal(dir home.Dir, recipePath string, data *Data, resume bool) (j *J
 	text, err := j.read(path)
 	if resume && errors.Is(err, fs.ErrNotExist) {
 		note = "there is no earlier run of this recipe on these rows, so every row is run"
-		if text, err = j.readMoved(dir, recipePath, data); text != nil {
+		text, err = j.readMoved(dir, recipePath, data)
+		if text != nil {
 			note = "this goes on with a run on another file, which had some of these rows"
 		}
 	}

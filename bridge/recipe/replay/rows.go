@@ -45,7 +45,8 @@ func (b *Batch) Do(ctx context.Context) error {
 	keys, entries, waiting := b.Journal.keysOf(b.Rows), make([]entry, len(b.Rows)), make(chan int, len(b.Rows))
 	for i, row := range b.Rows {
 		e, known := b.Journal.earlier[keys[i]]
-		if e.Result.Earlier = true; !known || e.Result.State != catalog.Passed && (b.Retry || !e.Pressed) {
+		e.Result.Earlier = true
+		if !known || e.Result.State != catalog.Passed && (b.Retry || !e.Pressed) {
 			e = entry{Key: keys[i], Result: catalog.RowResult{State: catalog.NotRun}}
 			waiting <- i
 		}
@@ -135,7 +136,8 @@ func (b *Batch) runRow(ctx context.Context, e *entry, vars Vars) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.Results[e.Result.Row-1], b.Changes = e.Result, append(b.Changes, run.Changes...)
-	if b.Progress(b.Summary()); browserless {
+	b.Progress(b.Summary())
+	if browserless {
 		return errors.Join(failure, err)
 	}
 	return err

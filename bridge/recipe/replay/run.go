@@ -87,7 +87,8 @@ func (r *Run) sequence(ctx context.Context, steps []*recipe.Step, probing bool) 
 	for count := 0; len(steps) > 0 && err == nil; steps, probing = steps[count:], false {
 		step := steps[0]
 		r.Progress(fmt.Sprintf("step %s of %d: %s", step.Number, len(r.Recipe.Steps), step.Title()))
-		switch count = 1; {
+		count = 1
+		switch {
 		case step.Each != "":
 			err = r.loop(ctx, step)
 		case step.Tool == nil:
@@ -195,7 +196,8 @@ func (r *Run) act(ctx context.Context, steps []*recipe.Step, probing bool) (coun
 			break
 		}
 		// A drag is checked by what its call has changed.
-		if batch, fromPage = append(batch, args), fromPage || r.Recipe.UsesPage(step); step.Action == "drag" {
+		batch, fromPage = append(batch, args), fromPage || r.Recipe.UsesPage(step)
+		if step.Action == "drag" {
 			break
 		}
 	}
@@ -307,7 +309,8 @@ func (r *Run) take(step *recipe.Step, result catalog.Result) (summary string, er
 		return "", err
 	}
 	r.latest[step.As] = output
-	if r.Outputs.add(output, r.loops > 0); output.Table != nil {
+	r.Outputs.add(output, r.loops > 0)
+	if output.Table != nil {
 		return fmt.Sprintf("read %s: %s", step.As, textfmt.Count(len(output.Table.Rows), "row")), nil
 	}
 	return "read " + step.As, nil

@@ -60,7 +60,8 @@ func (a *ask) expired() bool { return time.Since(a.at) > askTime }
 func (p *Policy) confirmed(who Caller, what, step string, read SceneReader) (err error) {
 	var scene Scene
 	if read != nil {
-		if scene, err = read(); err != nil {
+		scene, err = read()
+		if err != nil {
 			return err
 		}
 	}
@@ -126,7 +127,8 @@ func (p *Policy) withdrawOutdated(ctx context.Context, picks func(*ask) bool) {
 		// The lock is not held while a page is read.
 		reason := a.scene.Outdated(ctx)
 		p.mu.Lock()
-		if a.checkedAt = time.Now(); reason != "" && a.answer == "" {
+		a.checkedAt = time.Now()
+		if reason != "" && a.answer == "" {
 			p.withdraw(a, reason)
 		}
 		p.mu.Unlock()

@@ -25,7 +25,8 @@ type Switch string
 // UnmarshalText also takes true and false.
 func (s *Switch) UnmarshalText(text []byte) error {
 	word := strings.ToLower(string(text))
-	if *s = map[string]Switch{"true": "allow", "allow": "allow", "false": "deny", "deny": "deny", "confirm": "confirm"}[word]; *s == "" {
+	*s = map[string]Switch{"true": "allow", "allow": "allow", "false": "deny", "deny": "deny", "confirm": "confirm"}[word]
+	if *s == "" {
 		return fmt.Errorf(`%q is not "allow", "confirm" or "deny"`, text)
 	}
 	return nil
@@ -44,7 +45,8 @@ type duration struct{ time.Duration }
 
 func (d *duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))
-	if d.Duration = parsed; err != nil || parsed < 0 {
+	d.Duration = parsed
+	if err != nil || parsed < 0 {
 		return fmt.Errorf(`%q is not a duration such as "30m", or "0" for never`, text)
 	}
 	return nil

@@ -241,7 +241,8 @@ func (d *Domains) Sockets() (rules []SocketRule) {
 			add(true, Domain{host: host})
 		}
 	}
-	if add(true, d.Deny...); len(d.Allow) > 0 {
+	add(true, d.Deny...)
+	if len(d.Allow) > 0 {
 		add(false, d.Allow...)
 		add(true, Domain{})
 	}

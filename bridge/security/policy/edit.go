@@ -87,7 +87,8 @@ func withSettings(text string, values, shown map[string]any) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if text, err = withSetting(text, key, value); err != nil {
+		text, err = withSetting(text, key, value)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -69,7 +69,8 @@ func (p *Policy) Refresh() (changed bool, err error) {
 	if stamp == p.stamp {
 		return false, p.failure
 	}
-	if p.stamp, p.failure = stamp, nil; stamp != "" {
+	p.stamp, p.failure = stamp, nil
+	if stamp != "" {
 		text, err = textfile.Open(path, largestConfigMiB)
 	}
 	var config *Config

@@ -16,7 +16,8 @@ func isUnwanted(r rune) bool {
 }
 
 func plain(text string) string {
-	if text = strings.ToValidUTF8(text, "\ufffd"); !strings.ContainsFunc(text, isUnwanted) {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if !strings.ContainsFunc(text, isUnwanted) {
 		return text
 	}
 	return unwanted.ReplaceAllStringFunc(text, func(found string) string {

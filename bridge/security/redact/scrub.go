@@ -90,7 +90,8 @@ func newForm(sign, pattern, replacement string) form {
 func NewFilter(values ...string) (f Filter) {
 	var texts []string
 	for _, value := range values {
-		if value = plain(value); utf8.RuneCountInString(value) >= shortest {
+		value = plain(value)
+		if utf8.RuneCountInString(value) >= shortest {
 			texts = append(texts, formsOf(value)...)
 		}
 	}

@@ -74,7 +74,8 @@ func (s *Store) Prepare(ctx context.Context) {
 }
 
 func (s *Store) load(ctx context.Context) error {
-	if s.tried = true; s.secrets != nil {
+	s.tried = true
+	if s.secrets != nil {
 		return nil
 	}
 	path, file := s.Home.Path(vault.SecretsFile), stored{Secrets: map[string]entry{}}

@@ -99,7 +99,8 @@ func TestRandomKeysAreFoundWithoutALabel(t *testing.T) {
 				found++
 			}
 		}
-		if t.Logf("%s: %d of %d", name, found, tries); found < leastFound {
+		t.Logf("%s: %d of %d", name, found, tries)
+		if found < leastFound {
 			t.Errorf("only %d of %d %s keys are found", found, tries, name)
 		}
 	}

@@ -24,7 +24,8 @@ func Import(path string) (state SignIn, hasDatabases bool, err error) {
 		return state, false, err
 	}
 	text = textfile.Unfenced(text)
-	if err = json.Unmarshal([]byte(text), &state); err == nil {
+	err = json.Unmarshal([]byte(text), &state)
+	if err == nil {
 		err = state.tidy()
 	}
 	if err != nil {
@@ -40,7 +41,8 @@ func (s *SignIn) tidy() error {
 		return errors.New("it has neither cookies nor origins")
 	}
 	for i, origin := range s.Origins {
-		if s.Origins[i].Origin = urlmatch.Origin(origin.Origin); !strings.HasPrefix(s.Origins[i].Origin, "http") || origin.Under != urlmatch.Origin(origin.Under) {
+		s.Origins[i].Origin = urlmatch.Origin(origin.Origin)
+		if !strings.HasPrefix(s.Origins[i].Origin, "http") || origin.Under != urlmatch.Origin(origin.Under) {
 			return fmt.Errorf("%.100q is not a web origin", origin.Origin)
 		}
 		for _, item := range slices.Concat(origin.Local, origin.Session) {

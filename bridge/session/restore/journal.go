@@ -88,7 +88,8 @@ func (j *Journal) note(event storageEvent) {
 		j.areas[origin] = &area{cleared: event.Name == nil, items: map[string]json.RawMessage{}}
 	}
 	a, name := j.areas[origin], string(event.Name)
-	if a.touched = time.Now(); name == "" {
+	a.touched = time.Now()
+	if name == "" {
 		return
 	}
 	if old, known := a.items[name]; known {

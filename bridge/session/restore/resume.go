@@ -108,7 +108,8 @@ func (f *File) Write(take func() State) error {
 func (f *File) Close(forget bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.closed = true; forget {
+	f.closed = true
+	if forget {
 		f.Home.ForgetSessions()
 	}
 }

@@ -147,7 +147,8 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	for i, s := range steps {
 		started := time.Now()
 		s.from, r.changes, r.refusedForm = r.startOf(ctx, s), 0, ""
-		if err = r.perform(ctx, s, i == len(steps)-1); err == nil {
+		err = r.perform(ctx, s, i == len(steps)-1)
+		if err == nil {
 			err = r.confirm(ctx, s)
 		}
 		if err != nil {
@@ -214,7 +215,8 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 	} else if s.Action != "press" && s.verify != nil {
 		care = briefly
 	}
-	if s.unheard = s.unheard && care == briefly; !s.unheard {
+	s.unheard = s.unheard && care == briefly
+	if !s.unheard {
 		r.settle(ctx, care)
 	}
 	if busy := page.GaveUp(ctx); busy != nil {

@@ -100,7 +100,8 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (t *tar
 		return nil, err
 	}
 	r.justLocated = t
-	if t.fixed = named.MarkID == nil && !named.Searches(); t.fixed {
+	t.fixed = named.MarkID == nil && !named.Searches()
+	if t.fixed {
 		t.point = catalog.Point{X: *named.X, Y: *named.Y}
 	}
 	if s.done.Target == nil {
@@ -125,7 +126,8 @@ func (r *run) aim(ctx context.Context, s *step, t *target, how reach) error {
 	var err error
 	reveals := 0
 	fresh := r.justLocated == t
-	switch r.justLocated = nil; {
+	r.justLocated = nil
+	switch {
 	case t.fixed && t.Disabled && how == pressing:
 		err = problem.New(problem.Disabled, "%s is disabled", t).Try("do what enables it first")
 	case t.fixed:

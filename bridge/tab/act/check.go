@@ -37,7 +37,8 @@ func (r *run) setChecked(ctx context.Context, s *step, t *target, on bool) error
 	if err := r.aim(ctx, s, t, pressing); err != nil {
 		return err
 	}
-	if r.say(s, verb+"ed", verb, "%s", t); r.dry {
+	r.say(s, verb+"ed", verb, "%s", t)
+	if r.dry {
 		return nil
 	}
 	state := func(ctx context.Context) (string, error) {

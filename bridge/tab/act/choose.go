@@ -179,7 +179,8 @@ func (d *dropdown) find(ctx context.Context) (offer, error) {
 		}
 		d.opened, d.step.sent = true, false
 		d.pause(ctx)
-		if found, err = d.lookUntil(ctx, func(o offer) bool { return o.Count > 0 || searchable }); err != nil || found.Ref != 0 {
+		found, err = d.lookUntil(ctx, func(o offer) bool { return o.Count > 0 || searchable })
+		if err != nil || found.Ref != 0 {
 			return found, err
 		}
 	}
@@ -187,7 +188,8 @@ func (d *dropdown) find(ctx context.Context) (offer, error) {
 		return found, err
 	}
 	if d.typed {
-		if found, err = d.lookUntil(ctx, func(o offer) bool { return o.Ref != 0 }); err != nil || found.Ref != 0 {
+		found, err = d.lookUntil(ctx, func(o offer) bool { return o.Ref != 0 })
+		if err != nil || found.Ref != 0 {
 			return found, err
 		}
 	}
@@ -197,7 +199,8 @@ func (d *dropdown) find(ctx context.Context) (offer, error) {
 // typeLabel types into the list's search field, if opening it has put the focus in one.
 func (d *dropdown) typeLabel(ctx context.Context) error {
 	return d.send(ctx, d.box.Doc, func(ctx context.Context) (err error) {
-		if d.typed, err = page.Call[bool](ctx, d.box.Doc, "enterSearch", d.box.ID); err != nil || !d.typed {
+		d.typed, err = page.Call[bool](ctx, d.box.Doc, "enterSearch", d.box.ID)
+		if err != nil || !d.typed {
 			return err
 		}
 		defer d.pause(ctx)
@@ -212,7 +215,8 @@ func (d *dropdown) scrollThrough(ctx context.Context) (found offer, err error) {
 		if err != nil || !moved && screen > 0 {
 			return found, err
 		}
-		if found, err = d.look(ctx); err != nil {
+		found, err = d.look(ctx)
+		if err != nil {
 			return found, err
 		}
 	}

@@ -103,7 +103,8 @@ func (r *run) refuse(ctx context.Context, found []consent.Banner, mayHide bool) 
 	}
 	r.activity.Following()
 	result := consent.Refuse(ctx, r.tab, found, mayHide)
-	if r.activity.Sent(); result.Framework != "" {
+	r.activity.Sent()
+	if result.Framework != "" {
 		r.settle(ctx, thoroughly)
 		for _, banner := range found {
 			r.tab.Messages.ForgetBanner(banner.Text)
@@ -134,7 +135,8 @@ func (a *Actor) DismissConsent(ctx context.Context) (*catalog.Dismissed, error) 
 	if result.Result.Framework == "" {
 		return result, nil
 	}
-	if result.Effect, _ = r.effect(ctx, catalog.DefaultBudget-500); !result.Result.Dismissed {
+	result.Effect, _ = r.effect(ctx, catalog.DefaultBudget-500)
+	if !result.Result.Dismissed {
 		return result, problem.New(problem.NoEffect, "the banner has not gone").Try("view it, and answer it with act")
 	}
 	return result, nil

@@ -20,11 +20,13 @@ func (r *run) answer(ctx context.Context, s *step) error {
 	}
 	params := pagedomain.HandleJavaScriptDialogParams{Accept: *s.Accept, PromptText: dialog.Default}
 	if s.Text != nil {
-		if params.PromptText = *s.Text; dialog.Type != "prompt" && *s.Text != "" {
+		params.PromptText = *s.Text
+		if dialog.Type != "prompt" && *s.Text != "" {
 			return problem.New(problem.BadRequest, "%s takes no text", dialog).Try("leave the text out")
 		}
 	}
-	if r.say(s, "dismissed", "dismiss", "%s", dialog); *s.Accept {
+	r.say(s, "dismissed", "dismiss", "%s", dialog)
+	if *s.Accept {
 		r.say(s, "accepted", "accept", "%s", dialog)
 	}
 	if r.dry {

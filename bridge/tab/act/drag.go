@@ -36,7 +36,8 @@ func (r *run) drag(ctx context.Context, s *step) error {
 	if err := r.aim(ctx, s, from, pressing); err != nil {
 		return err
 	}
-	if r.say(s, "dragged", "drag", "%s to %s", from, to); r.dry {
+	r.say(s, "dragged", "drag", "%s to %s", from, to)
+	if r.dry {
 		return nil
 	}
 	began := time.Now()
@@ -177,7 +178,8 @@ func (r *run) drop(ctx context.Context, s *step, to *target, mouse *input.Mouse,
 		if err := to.Doc.Do(ctx, "nextFrame"); err != nil {
 			return false, err
 		}
-		if seen, err = page.Call[report](ctx, to.Doc, "report", false); err != nil || seen.Dropped {
+		seen, err = page.Call[report](ctx, to.Doc, "report", false)
+		if err != nil || seen.Dropped {
 			break
 		}
 	}

@@ -70,7 +70,8 @@ func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.D
 		_, err := view.Steadily(func() (any, error) { return nil, r.describe(readable, &effect, budget-r.tab.Messages.Room(budget)) })
 		if err != nil {
 			// A dialog may have opened, or the tab closed, just now.
-			if effect = r.events(ctx); effect.Dialog == nil && !r.tab.Closed() && page.GaveUp(ctx) == nil {
+			effect = r.events(ctx)
+			if effect.Dialog == nil && !r.tab.Closed() && page.GaveUp(ctx) == nil {
 				effect.Notes = append(effect.Notes, "the page could not be read: "+problem.From(err).Error())
 			}
 		}

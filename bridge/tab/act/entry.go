@@ -53,7 +53,8 @@ func (e *entry) plan() error {
 		rest := []rune(strings.NewReplacer(" ", "", "-", "", "/", "").Replace(e.text))
 		room, e.appending = 0, false
 		for _, size := range sizes {
-			if room += size; len(rest) > 0 {
+			room += size
+			if len(rest) > 0 {
 				e.pieces, rest = append(e.pieces, string(rest[:min(size, len(rest))])), rest[min(size, len(rest)):]
 			}
 		}

@@ -57,7 +57,8 @@ func (r *run) fill(ctx context.Context, s *step) error {
 func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	field := t
 	if t.Inner != 0 {
-		if field, err = inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner}); err != nil {
+		field, err = inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner})
+		if err != nil {
 			return err
 		}
 	}
@@ -143,7 +144,8 @@ func (r *run) assign(ctx context.Context, s *step, t *target, want, method strin
 	}
 	s.verify = func(ctx context.Context) error {
 		held, err := page.Call[*string](ctx, t.Doc, "assignedValue", t.ID)
-		if s.done.Value = held; err == nil && held != nil && *held != want {
+		s.done.Value = held
+		if err == nil && held != nil && *held != want {
 			return problem.New(problem.ValueMismatch, "%s was given %s, and the page then set it to %s", t, quoted(want), quoted(*held)).
 				Try("the page has refused the value, or has acted on it as a menu does: read what changed before repeating it")
 		}

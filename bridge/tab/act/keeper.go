@@ -81,7 +81,8 @@ func (r *run) textFor(ctx context.Context, s *step, field *target) (text string,
 	s.secret = secret && s.SecretName == ""
 	if s.SecretName != "" {
 		secret = true
-		if text, err = r.storedSecret(ctx, s.SecretName, field); err != nil {
+		text, err = r.storedSecret(ctx, s.SecretName, field)
+		if err != nil {
 			return "", true, err
 		}
 	}

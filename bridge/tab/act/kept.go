@@ -29,7 +29,8 @@ func (r *run) recognise(ctx context.Context, s *step, named catalog.Target) (t *
 	for deadline := time.Now().Add(wait.Millis(s.WaitMs, keptLimit)); ; {
 		began := time.Now()
 		var ref page.Ref
-		if ref, now, err = r.Reader.Recognise(ctx, named, s.Action); err == nil {
+		ref, now, err = r.Reader.Recognise(ctx, named, s.Action)
+		if err == nil {
 			if t == nil || t.Ref != ref {
 				since = began
 			}

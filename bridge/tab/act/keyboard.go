@@ -23,7 +23,8 @@ func (r *run) focus(ctx context.Context, s *step) error {
 	if err != nil {
 		return err
 	}
-	if r.say(s, "focused", "focus", "%s", t); r.dry {
+	r.say(s, "focused", "focus", "%s", t)
+	if r.dry {
 		return nil
 	}
 	s.sent = true
@@ -41,7 +42,8 @@ func (r *run) press(ctx context.Context, s *step) error {
 		r.say(s, "pressed", "press", "%s in %s", keyOf(s), t)
 	} else {
 		var err error
-		if at, err = r.focused(ctx); err != nil {
+		at, err = r.focused(ctx)
+		if err != nil {
 			return err
 		}
 		r.say(s, "pressed", "press", "%s", keyOf(s))

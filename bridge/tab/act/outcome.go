@@ -182,7 +182,8 @@ func (r *run) confirm(ctx context.Context, s *step) error {
 		} else if time.Now().After(deadline) || r.tab.Closed() || why == r.rebuff(s) {
 			return s.unmet(why)
 		}
-		if r.settle(responsive, briefly); page.Sleep(ctx, 2*retryDelay) != nil {
+		r.settle(responsive, briefly)
+		if page.Sleep(ctx, 2*retryDelay) != nil {
 			return context.Cause(ctx)
 		}
 	}

@@ -30,12 +30,14 @@ func (a *Actor) CallPageTool(ctx context.Context, tools *webmcp.Tools, tool webm
 	}
 	result := &catalog.PageToolCalled{}
 	err = r.send(limited, doc, func(ctx context.Context) (err error) {
-		if err = doc.Do(ctx, "ping"); err == nil {
+		err = doc.Do(ctx, "ping")
+		if err == nil {
 			result.Output, err = tools.Call(ctx, tool, args)
 		}
 		return err
 	})
-	if r.stopSending(); !r.touched {
+	r.stopSending()
+	if !r.touched {
 		return nil, err
 	}
 	switch {

@@ -125,7 +125,8 @@ func (r *run) hover(ctx context.Context, s *step) error {
 	if err != nil {
 		return err
 	}
-	if r.say(s, "hovered", "hover", "%s", t); r.dry {
+	r.say(s, "hovered", "hover", "%s", t)
+	if r.dry {
 		return nil
 	}
 	return r.untilLanded(ctx, s, t, pointing, func(ctx context.Context, mouse *input.Mouse) error {

@@ -77,11 +77,13 @@ func FormScene(ctx context.Context, tab *page.Tab, target page.Ref) (policy.Scen
 // readFields reads the target's document first. whole is false if another frame of the tab did not answer.
 func readFields(ctx context.Context, tab *page.Tab, target page.Ref) (fields []Field, whole bool, err error) {
 	if target.Doc == nil {
-		if target.Doc, err = tab.Top(ctx); err != nil {
+		target.Doc, err = tab.Top(ctx)
+		if err != nil {
 			return nil, false, err
 		}
 	}
-	if fields, err = page.Call[[]Field](ctx, target.Doc, "sending", target.ID); err != nil {
+	fields, err = page.Call[[]Field](ctx, target.Doc, "sending", target.ID)
+	if err != nil {
 		return nil, false, err
 	}
 	others := slices.DeleteFunc(tab.Docs(), func(doc *page.Doc) bool { return doc == target.Doc })

@@ -39,7 +39,8 @@ func (r *run) scroll(ctx context.Context, s *step) (err error) {
 	} else if at.Doc, err = r.tab.Top(ctx); err != nil {
 		return err
 	}
-	if r.say(s, "scrolled", "scroll", "%s %s", subject, direction); r.dry {
+	r.say(s, "scrolled", "scroll", "%s %s", subject, direction)
+	if r.dry {
 		return nil
 	}
 	if err := r.takeBaseline(ctx, true); err != nil {
@@ -53,7 +54,8 @@ func (r *run) scroll(ctx context.Context, s *step) (err error) {
 			if err != nil || before.Frame == "" {
 				return err
 			}
-			if at.Doc, err = r.tab.Doc(ctx, before.Frame); err != nil {
+			at.Doc, err = r.tab.Doc(ctx, before.Frame)
+			if err != nil {
 				return err
 			}
 			at.ID, r.focusDoc = 0, at.Doc

@@ -73,7 +73,8 @@ func (r *run) settle(ctx context.Context, care care) {
 	s := &settling{run: r, care: care, patient: care == lastly, began: now, progressAt: now, deadline: now.Add(settleCap), pages: r.activity.News().NewPages}
 	for ctx.Err() == nil {
 		pending, quiet := s.look(ctx)
-		if r.pending = pending; quiet || time.Now().After(s.deadline) {
+		r.pending = pending
+		if quiet || time.Now().After(s.deadline) {
 			return
 		}
 	}

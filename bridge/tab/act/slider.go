@@ -49,7 +49,8 @@ func (r *run) slide(ctx context.Context, s *step, t *target, text string) error 
 			if err := input.Press(ctx, r.tab.Session, input.Named(key)); err != nil {
 				return err
 			}
-			if now, err = read(ctx); err == nil && now == before && t.Doc.Do(ctx, "nextFrame") == nil {
+			now, err = read(ctx)
+			if err == nil && now == before && t.Doc.Do(ctx, "nextFrame") == nil {
 				now, err = read(ctx)
 			}
 			if now == before || math.IsNaN(now) {

@@ -122,7 +122,8 @@ func checkSuits(t *target, input *page.FileInput, paths []string) (count int, er
 		return 0, problem.New(problem.ValueMismatch, "%s takes one folder, and no single files", t).
 			Try("give the path of a folder that holds only what is to be sent")
 	}
-	if count, err = countFiles(paths[0]); err == nil && count == 0 {
+	count, err = countFiles(paths[0])
+	if err == nil && count == 0 {
 		err = problem.New(problem.BadRequest, "cannot upload %s, which has no files", paths[0]).Try("check the path")
 	}
 	return count, err
@@ -160,7 +161,8 @@ func (r *run) uploadByChooser(ctx context.Context, s *step, t *target) error {
 		return err
 	}
 	err := r.clickOn(ctx, s, t)
-	if s.sent = false; err != nil {
+	s.sent = false
+	if err != nil {
 		return err
 	}
 	var chooser *page.Chooser

@@ -35,7 +35,8 @@ func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 		if called.Type != "endGroup" {
 			l.log(level, format(called.Args), stack)
 		}
-		if l.logged++; l.logged%releaseEvery == 0 {
+		l.logged++
+		if l.logged%releaseEvery == 0 {
 			cdp.Post(session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
 		}
 	case runtime.ExceptionThrown.Method:
@@ -92,7 +93,8 @@ func format(args []*runtime.RemoteObject) string {
 				return found
 			}
 			value := describe(rest[0])
-			if rest = rest[1:]; found == "%c" {
+			rest = rest[1:]
+			if found == "%c" {
 				return ""
 			}
 			return value

@@ -41,7 +41,8 @@ func (l *Log) NoteEntry(entered redact.Entry) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.entries = append(l.entries, added); len(l.entries) > entriesKept {
+	l.entries = append(l.entries, added)
+	if len(l.entries) > entriesKept {
 		oldestOrdinary := slices.IndexFunc(l.entries, func(e entry) bool { return !e.Secret })
 		at := max(0, oldestOrdinary)
 		l.entries = slices.Delete(l.entries, at, at+1)

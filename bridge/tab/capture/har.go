@@ -106,7 +106,8 @@ func (e Exchange) harResponse(ctx context.Context, clean redactor, room *int) ob
 				text, _ = secret.hideIn(text, redact.IsDistinctive(secret.Value))
 			}
 			content["size"], content["text"] = len(body), clean.text(text)
-			if *room -= min(len(body), longestPreview); len(body) > longestPreview {
+			*room -= min(len(body), longestPreview)
+			if len(body) > longestPreview {
 				content["comment"] = "text is only the start of the body"
 			}
 		} else {
@@ -114,7 +115,8 @@ func (e Exchange) harResponse(ctx context.Context, clean redactor, room *int) ob
 		}
 	}
 	response["status"], response["statusText"], response["content"] = e.HTTPStatus, e.response.StatusText, content
-	if response["redirectURL"] = clean.text(header(e.response.Headers, "Location")); e.Error != "" {
+	response["redirectURL"] = clean.text(header(e.response.Headers, "Location"))
+	if e.Error != "" {
 		response["_error"] = e.Error
 	}
 	return response

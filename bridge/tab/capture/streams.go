@@ -69,7 +69,8 @@ func (l *Log) onStreamEvent(session *cdp.Session, method string, params networkP
 	case method == network.WebSocketCreated.Method:
 		l.open(params.ID, "websocket", params.URL)
 	case method == network.ResponseReceived.Method && params.Response.MimeType == "text/event-stream":
-		if s = l.open(params.ID, "sse", params.Response.URL); params.Type != "EventSource" {
+		s = l.open(params.ID, "sse", params.Response.URL)
+		if params.Type != "EventSource" {
 			l.readFetched(session, s)
 		}
 	case s == nil:
@@ -89,7 +90,8 @@ func (l *Log) onStreamEvent(session *cdp.Session, method string, params networkP
 
 func (l *Log) record(s *stream, message Message) {
 	message.StreamID, message.Type, message.Timestamp = s.ID, s.Type, time.Now().UnixMilli()
-	if message.Truncated = len(message.Data) > longestFrame; message.Truncated {
+	message.Truncated = len(message.Data) > longestFrame
+	if message.Truncated {
 		message.Data = strings.Clone(strings.ToValidUTF8(message.Data[:longestFrame], ""))
 	}
 	s.MessageCount++
@@ -134,7 +136,8 @@ func (l *Log) parseEvents(s *stream) {
 				data = append(data, strings.TrimPrefix(value, " "))
 			}
 		}
-		if message.Data = strings.Join(data, "\n"); data != nil {
+		message.Data = strings.Join(data, "\n")
+		if data != nil {
 			l.record(s, message)
 		}
 	}

@@ -71,7 +71,8 @@ func Refuse(ctx context.Context, tab *page.Tab, banners []Banner, mayHide bool) 
 				break
 			}
 		}
-		if result.Message = describe(got, result.Dismissed); !got.Intermediate {
+		result.Message = describe(got, result.Dismissed)
+		if !got.Intermediate {
 			break
 		}
 	}

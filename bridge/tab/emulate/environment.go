@@ -75,7 +75,8 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 			setViewport(session, tab.Headless, catalog.Emulation{})
 		}
 	}
-	if w.change(session, nil, w.current()); w.Screener != nil {
+	w.change(session, nil, w.current())
+	if w.Screener != nil {
 		tab.Screen(session, w.Screener.Suspects())
 	}
 }

@@ -166,7 +166,8 @@ func (l *Log) followSeries(message *Message, replaces, prompted bool) {
 		return
 	}
 	previous := s.last
-	if s.last = message; previous.Text == message.Text {
+	s.last = message
+	if previous.Text == message.Text {
 		// A toast may be reported both as a live region and as a fixed box.
 		message.ticking = previous.ticking
 	} else if !prompted {
@@ -191,7 +192,8 @@ func (l *Log) followRotation(b *box, id boxID, prompted bool, now time.Time) {
 	if now.Sub(b.changedAt) > longestTick {
 		b.rotations = 0
 	}
-	if b.changedAt = now; !prompted {
+	b.changedAt = now
+	if !prompted {
 		b.rotations++
 	} else if b.rotations < rotationsOfTicker {
 		b.rotations = 0

@@ -108,7 +108,8 @@ func (l *Log) NoteReply(reply string) {
 	}
 	l.replies = append(l.replies, strings.Clone(reply[:min(len(reply), repliesKept/2)]))
 	for size, at := 0, len(l.replies)-1; at >= 0; at-- {
-		if size += len(l.replies[at]) + overhead; size > repliesKept {
+		size += len(l.replies[at]) + overhead
+		if size > repliesKept {
 			l.replies = slices.Delete(l.replies, 0, at+1)
 			break
 		}

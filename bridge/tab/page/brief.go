@@ -73,7 +73,8 @@ func (d *Doc) Brief(ctx context.Context) error {
 	}
 	frames := map[protocol.FrameID]bool{}
 	for _, id := range d.childFrames() {
-		if frames[id] = d.known.frames[id]; frames[id] {
+		frames[id] = d.known.frames[id]
+		if frames[id] {
 			continue
 		}
 		// It fails for a frame that has just gone.

@@ -42,7 +42,8 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	for _, watcher := range t.watchers {
 		watcher.Prepare(t, session)
 	}
-	if cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{}); t.Late {
+	cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
+	if t.Late {
 		return t.survey(session)
 	}
 	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})
@@ -95,7 +96,8 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 }
 
 func (t *Tab) expectTab() {
-	if t.askedForTabAt = time.Now(); t.activity != nil {
+	t.askedForTabAt = time.Now()
+	if t.activity != nil {
 		t.activity.tabExpectedAt = time.Now()
 	}
 }

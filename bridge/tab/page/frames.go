@@ -225,7 +225,8 @@ func (t *Tab) Doc(ctx context.Context, id protocol.FrameID) (*Doc, error) {
 	look := func() bool {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if f = (frame{}); t.frames[id] != nil {
+		f = (frame{})
+		if t.frames[id] != nil {
 			f = *t.frames[id]
 		}
 		return f.doc != nil || f.session == nil

@@ -48,7 +48,8 @@ func replaceRefs(text string, number func(ref int) int) string {
 	out := make([]byte, 0, len(text)+8)
 	for {
 		before, rest, found := strings.Cut(text, refSign)
-		if out = append(out, before...); !found {
+		out = append(out, before...)
+		if !found {
 			return string(out)
 		}
 		digits, after, _ := strings.Cut(rest, refSign)

@@ -104,7 +104,8 @@ func (t *Tab) onNetworkEvent(event *cdp.Event) {
 		params := cdp.Params[networkParams](event)
 		if r := t.network.requests[params.ID]; r != nil {
 			// For a body that nobody reads, the browser reports the end 50 ms late or never.
-			if r.heardAt, r.read = time.Now(), r.read+params.DataLength; r.length > 0 && r.read >= r.length {
+			r.heardAt, r.read = time.Now(), r.read+params.DataLength
+			if r.length > 0 && r.read >= r.length {
 				t.finish(r)
 			}
 		}

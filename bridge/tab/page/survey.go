@@ -42,7 +42,8 @@ func (t *Tab) learn(session *cdp.Session, tree *page.FrameTree) {
 	}
 	// What an event has said since is newer.
 	if f := t.frameOf(tree.Frame.ID); f.url == "" && tree.Frame.URL != ":" {
-		if f.session, f.url = session, tree.Frame.URL+tree.Frame.URLFragment; tree.Frame.ParentID != "" {
+		f.session, f.url = session, tree.Frame.URL+tree.Frame.URLFragment
+		if tree.Frame.ParentID != "" {
 			f.parent = tree.Frame.ParentID
 		}
 	}
@@ -62,7 +63,8 @@ func (t *Tab) onRestored(session *cdp.Session, info *protocol.Frame) {
 	}
 	t.onNavigated(session, info)
 	maps.Copy(t.frames, children)
-	if t.activity.parsed(); t.activity != nil {
+	t.activity.parsed()
+	if t.activity != nil {
 		t.activity.loading = false
 	}
 	t.survey(session)

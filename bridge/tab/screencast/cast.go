@@ -124,7 +124,8 @@ func (v *Viewer) Close() {
 	c := v.cast
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.viewers = slices.DeleteFunc(c.viewers, func(other *Viewer) bool { return other == v }); len(c.viewers) == 0 {
+	c.viewers = slices.DeleteFunc(c.viewers, func(other *Viewer) bool { return other == v })
+	if len(c.viewers) == 0 {
 		c.stopStarting()
 		cdp.Post(c.session, pagedomain.StopScreencast, protocol.Empty{})
 		c.latest.JPEG, c.unacknowledged = nil, nil

@@ -57,7 +57,8 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 	}
 	var badges []catalog.Mark
 	if args.Marks {
-		if result.Marks, badges, err = marksIn(ctx, reader, area, args); err != nil || args.Detail == "markdown" {
+		result.Marks, badges, err = marksIn(ctx, reader, area, args)
+		if err != nil || args.Detail == "markdown" {
 			return result, err
 		}
 	}
@@ -91,11 +92,13 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 // areaOf returns what to capture, measured from the viewport's corner.
 func areaOf(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs) (area catalog.Rect, facts page.Facts, err error) {
 	if target := (catalog.Target{MarkID: args.MarkID, Selector: args.Selector}); target.Given() {
-		if area, err = elementArea(ctx, reader, target); err != nil {
+		area, err = elementArea(ctx, reader, target)
+		if err != nil {
 			return area, facts, err
 		}
 	}
-	if _, facts, err = reader.Page(ctx); err != nil {
+	_, facts, err = reader.Page(ctx)
+	if err != nil {
 		return area, facts, err
 	}
 	switch {

@@ -72,7 +72,8 @@ func (h Holder) Holds(saved vault.Origin) bool {
 // Take reads both areas. A sandboxed frame, or one that is denied storage, has nothing.
 func (h Holder) Take(ctx context.Context) (saved vault.Origin, err error) {
 	saved = vault.Origin{Origin: h.Origin, Under: h.Under}
-	if saved.Local, err = Read(ctx, h.Doc, Local); err == nil {
+	saved.Local, err = Read(ctx, h.Doc, Local)
+	if err == nil {
 		saved.Session, err = Read(ctx, h.Doc, Session)
 	}
 	if problem.Is(err, problem.NotSupported) {

@@ -85,7 +85,8 @@ func difference(before, after []Line) (gone, came []Line) {
 	common := func(lines []Line) (sequence []string, at []int, kept []bool) {
 		kept = make([]bool, len(lines))
 		for i, line := range lines {
-			if kept[i] = names[line] != ""; kept[i] {
+			kept[i] = names[line] != ""
+			if kept[i] {
 				sequence, at = append(sequence, names[line]), append(at, i)
 			}
 		}
@@ -149,7 +150,8 @@ func (c Changes) Show(budget int) []string {
 	budget -= len(strings.Join(out, "\n")) + footerRoom
 	for i, change := range c.Now {
 		text := shorten(change.Text, longestLine)
-		if budget -= change.Doc.Tab.Ruler().Width(change.Doc, text) + 3; budget < 0 {
+		budget -= change.Doc.Tab.Ruler().Width(change.Doc, text) + 3
+		if budget < 0 {
 			return append(out, fmt.Sprintf("… and %d more lines: observe shows them", len(c.Now)-i))
 		}
 		out = append(out, change.Sign+" "+change.Doc.Show(text))

@@ -73,7 +73,8 @@ func (g *gatherer) add(ctx context.Context, doc *page.Doc, own share, outer *pla
 	g.docs = append(g.docs, doc)
 	doc.NoteShown()
 	g.rotated, g.removed = g.rotated || own.Rotated, g.removed || own.Removed
-	if g.screenful = g.screenful || own.Partial; own.Gate != "" && g.gate == nil {
+	g.screenful = g.screenful || own.Partial
+	if own.Gate != "" && g.gate == nil {
 		g.gate = &catalog.Gate{Kind: own.Gate}
 	}
 	for _, text := range splitUnits(own.Elsewhere) {

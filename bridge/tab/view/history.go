@@ -67,7 +67,8 @@ func (h *history) add(now record) catalog.State {
 	now.state.Revision = int(h.revision.Load())
 	h.records = append(h.records[max(0, len(h.records)+1-revisionsKept):], now)
 	for i, size := len(h.records)-2, 0; i >= 0; i-- {
-		if size += h.records[i].state.TextLen; size > bytesKept && i < len(h.records)-2 {
+		size += h.records[i].state.TextLen
+		if size > bytesKept && i < len(h.records)-2 {
 			h.records[i].lines = nil
 		}
 	}

@@ -171,7 +171,8 @@ func (c candidate) place() (t catalog.Target) {
 	if len(c.Rows) > 0 {
 		t.Row = slices.Concat(c.Rows[0].Names, c.Rows[0].Texts)[:1]
 	}
-	if t.Section = c.Sections[:min(1, len(c.Sections))]; slices.Equal(t.Row, t.Section) {
+	t.Section = c.Sections[:min(1, len(c.Sections))]
+	if slices.Equal(t.Row, t.Section) {
 		t.Section = nil
 	}
 	if len(c.Frames) > 0 {

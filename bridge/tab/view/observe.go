@@ -44,7 +44,8 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 	}
 	reading := &catalog.Reading{Page: about, As: from.form}
 	if r.PageTools != nil && request.Cursor == "" && request.Region.Doc == nil && from.form != "text" {
-		if reading.PageTools = r.PageTools(); request.Budget > 0 && len(catalog.ListPageTools(reading.PageTools)) > request.Budget/2 {
+		reading.PageTools = r.PageTools()
+		if request.Budget > 0 && len(catalog.ListPageTools(reading.PageTools)) > request.Budget/2 {
 			reading.PageTools = nil
 		}
 	}
@@ -65,12 +66,14 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 		return nil, nil, err
 	}
 	if fresh && request.Region.Doc == nil {
-		if reading.Gate = r.noteGate(g); reading.Gate != nil && request.Budget > 0 {
+		reading.Gate = r.noteGate(g)
+		if reading.Gate != nil && request.Budget > 0 {
 			room -= len(reading.Gate.Line()) + 1
 		}
 	}
 	if fresh && g.rotated && r.fits(g, room, request.Limit) {
-		if g, err = r.gather(ctx, from, wanted, false); err != nil {
+		g, err = r.gather(ctx, from, wanted, false)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -94,7 +97,8 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 func (r *Reader) startOf(ctx context.Context, request Request) (from cursor, skip int, err error) {
 	skip, notNumber := strconv.Atoi(cmp.Or(request.Cursor, "0"))
 	if notNumber != nil || skip < 0 {
-		if from, err = r.cursors.find(request.Cursor); err == nil && request.Form != "" && request.Form != from.form {
+		from, err = r.cursors.find(request.Cursor)
+		if err == nil && request.Form != "" && request.Form != from.form {
 			err = problem.New(problem.BadRequest, "cursor %s is for the %s form, not %s", from.name, from.form, request.Form).Try("leave the form out")
 		}
 		return from, 0, err
@@ -142,7 +146,8 @@ func (r *Reader) fits(g *gatherer, room, limit int) bool {
 	}
 	ruler := r.Tab.Ruler()
 	for _, u := range g.units {
-		if room -= ruler.Width(u.Doc, u.Text) + 1; room < 0 {
+		room -= ruler.Width(u.Doc, u.Text) + 1
+		if room < 0 {
 			return false
 		}
 	}
@@ -189,7 +194,8 @@ func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *cat
 		return shown, nil
 	}
 	var err error
-	if next.pins, err = held.place.pin(ctx); err != nil {
+	next.pins, err = held.place.pin(ctx)
+	if err != nil {
 		return nil, err
 	}
 	next.shown = from.shown + utf8.RuneCountInString(reading.Body)

@@ -97,7 +97,8 @@ func (total *tally) add(ctx context.Context, tab *session.Tab) {
 		for _, node := range tree.Nodes {
 			if role := ariaRoles[node.Role.Value]; role != "" && !node.Ignored {
 				control := role + " " + textfmt.Quote(strings.Join(strings.Fields(node.Name.Value), " "))
-				if inView[control]--; inView[control] >= 0 {
+				inView[control]--
+				if inView[control] >= 0 {
 					total.listed++
 				} else if visible(ctx, doc, node.Node) {
 					total.missed = append(total.missed, tab.URL()+": "+control)
@@ -116,7 +117,8 @@ func visible(ctx context.Context, doc *page.Doc, node protocol.BackendNodeID) bo
 func (total *tally) require(t *testing.T, share float64) {
 	all := total.listed + len(total.missed)
 	report := fmt.Sprintf("the view lists %d of %d controls; missing:\n%s", total.listed, all, strings.Join(total.missed[:min(40, len(total.missed))], "\n"))
-	if t.Log(report); all == 0 || float64(total.listed) < share*float64(all) {
+	t.Log(report)
+	if all == 0 || float64(total.listed) < share*float64(all) {
 		t.Errorf("want %.0f%%", share*100)
 	}
 }
@@ -132,7 +134,8 @@ func checkPaging(t *testing.T, tab *session.Tab, form string, budget int) {
 		if size := len([]rune(part.Printed())); size > budget && len(catalog.MarksIn(part.Body)) != 1 {
 			t.Errorf("%s: a page of the %s form has %d characters, over the budget of %d", tab.URL(), form, size, budget)
 		}
-		if joined.WriteString(part.Body); part.NextCursor == nil || joined.Len() > len(whole.Body) {
+		joined.WriteString(part.Body)
+		if part.NextCursor == nil || joined.Len() > len(whole.Body) {
 			break
 		}
 		request.Cursor = *part.NextCursor

@@ -30,7 +30,8 @@ func PlacementOf(ctx context.Context, doc *page.Doc) (Placement, error) {
 	}
 	for parent := doc.Parent(); parent != nil; doc, parent = parent, parent.Parent() {
 		var err error
-		if at, err = page.Call[Points](ctx, parent, "outOf", doc.Frame, at); err != nil {
+		at, err = page.Call[Points](ctx, parent, "outOf", doc.Frame, at)
+		if err != nil {
 			return Placement{}, err
 		}
 	}

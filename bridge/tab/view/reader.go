@@ -41,7 +41,8 @@ func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 // Steadily repeats a reading that the page was replaced in the middle of.
 func Steadily[T any](read func() (T, error)) (value T, err error) {
 	for range 5 {
-		if value, err = read(); !errors.Is(err, page.ErrGone) {
+		value, err = read()
+		if !errors.Is(err, page.ErrGone) {
 			break
 		}
 	}

@@ -170,7 +170,8 @@ func Marks(ctx context.Context, elements []Element) ([]catalog.Mark, error) {
 		placement, known := placements[element.Doc]
 		if !known {
 			var err error
-			if placement, err = PlacementOf(ctx, element.Doc); err != nil {
+			placement, err = PlacementOf(ctx, element.Doc)
+			if err != nil {
 				return nil, err
 			}
 			placements[element.Doc] = placement

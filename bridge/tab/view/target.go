@@ -112,7 +112,8 @@ func (r *Reader) Descend(ctx context.Context, ask func(doc *page.Doc, outer Plac
 	doc, err := r.Tab.Top(ctx)
 	var place Place
 	for err == nil {
-		if place, err = ask(doc, place); err != nil || place.Frame == "" {
+		place, err = ask(doc, place)
+		if err != nil || place.Frame == "" {
 			break
 		}
 		doc, err = r.Tab.Doc(ctx, place.Frame)

@@ -67,7 +67,8 @@ func (w Wait) Run(ctx context.Context, reader *view.Reader) (record catalog.Chec
 			return record, false, err
 		}
 		record.Results = verdicts
-		if met = w.satisfied(verdicts); met || polled.Sub(began) >= w.Timeout {
+		met = w.satisfied(verdicts)
+		if met || polled.Sub(began) >= w.Timeout {
 			return record, met, nil
 		}
 		// A large page is slow to read, and needs time for its own work in between.
@@ -99,7 +100,8 @@ func (w Wait) poll(ctx context.Context, checks []*check) ([]catalog.Verdict, err
 	checks[0].reader.SingleOut("", page.Ref{})
 	for i, c := range checks {
 		var err error
-		if verdicts[i], err = view.Steadily(func() (catalog.Verdict, error) { return c.verdict(ctx) }); err != nil {
+		verdicts[i], err = view.Steadily(func() (catalog.Verdict, error) { return c.verdict(ctx) })
+		if err != nil {
 			return nil, err
 		}
 		if c.single.Doc != nil {

@@ -59,7 +59,8 @@ func (t *Tools) Event(session *cdp.Session, event *cdp.Event) {
 	switch string(event.Method) {
 	case webmcp.ToolsAdded.Method:
 		for _, added := range cdp.Params[webmcp.EventToolsAdded](event).Tools {
-			if drop(added.FrameID, added.Name); len(t.offered) < mostTools && len(added.InputSchema) <= largestSchema {
+			drop(added.FrameID, added.Name)
+			if len(t.offered) < mostTools && len(added.InputSchema) <= largestSchema {
 				described := catalog.PageTool{Name: added.Name, Description: textfmt.Truncate(added.Description, 2000), InputSchema: json.RawMessage(added.InputSchema)}
 				t.offered = append(t.offered, Tool{described, added.FrameID, added.ToolID, session})
 			}
@@ -104,7 +105,8 @@ func (t *Tools) Find(name string, args json.RawMessage) (Tool, error) {
 	var names []string
 	var found []Tool
 	for _, tool := range t.offered {
-		if names = append(names, tool.Name); tool.Name == name {
+		names = append(names, tool.Name)
+		if tool.Name == name {
 			found = append(found, tool)
 		}
 	}
@@ -160,7 +162,8 @@ func (t *Tools) Call(ctx context.Context, tool Tool, args json.RawMessage) (json
 
 func outputOf(tool Tool, answer webmcp.EventToolResponded) (json.RawMessage, error) {
 	var flagged struct{ IsError bool }
-	if _ = json.Unmarshal(answer.Output, &flagged); answer.Status == webmcp.InvocationStatusCompleted && !flagged.IsError {
+	_ = json.Unmarshal(answer.Output, &flagged)
+	if answer.Status == webmcp.InvocationStatusCompleted && !flagged.IsError {
 		return json.RawMessage(answer.Output), nil
 	}
 	if answer.Exception != nil {

@@ -83,7 +83,8 @@ func fromPackages(ctx context.Context, progress io.Writer) error {
 		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 		cmd.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
 		cmd.Stdout, cmd.Stderr = progress, progress
-		if failure = cmd.Run(); failure != nil {
+		failure = cmd.Run()
+		if failure != nil {
 			failure = fmt.Errorf("%s: %w", command, failure)
 		}
 	}

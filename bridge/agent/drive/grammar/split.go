@@ -24,7 +24,8 @@ func (p *parser) split(goal string) []string {
 	goal = strings.Join(splitAt(blanks, strings.TrimSpace(goal)), " ")
 	var texts []string
 	add := func(text string) {
-		if text = withoutCourtesy(text); text != "" {
+		text = withoutCourtesy(text)
+		if text != "" {
 			texts = append(texts, text)
 		}
 	}

@@ -87,7 +87,8 @@ func Serve(dir home.Dir, in io.Reader, out io.Writer) error {
 		return err
 	}
 	var text Text
-	if err = text.read(engine, data); err != nil {
+	err = text.read(engine, data)
+	if err != nil {
 		text.Encrypted, text.Damage = errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity), err.Error()
 	}
 	return json.NewEncoder(out).Encode(text)

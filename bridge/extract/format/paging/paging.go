@@ -67,16 +67,19 @@ func Text(text string, cursor catalog.Word, budget int) (page catalog.Written, e
 func Rows(table format.Table, format string, cursor catalog.Word, limit, budget int) (page catalog.Written, from, to int, err error) {
 	all := table.Rows
 	before := func(count int) string { return fmt.Sprint(all[:count]) }
-	if from, err = start(cursor, len(all), before); err != nil {
+	from, err = start(cursor, len(all), before)
+	if err != nil {
 		return page, 0, 0, err
 	}
-	if table.Rows = all[from:]; limit > 0 {
+	table.Rows = all[from:]
+	if limit > 0 {
 		table.Rows = table.Rows[:min(limit, len(table.Rows))]
 	}
 	if budget > 0 {
 		table = table.Within(format, room(budget))
 	}
-	if page.Content, to = table.Write(format), from+len(table.Rows); to < len(all) {
+	page.Content, to = table.Write(format), from+len(table.Rows)
+	if to < len(all) {
 		page.NextCursor, page.Rest = cursorAfter(to, before(to)), textfmt.Count(len(all)-to, "more row")
 	}
 	return page, from, to, nil

@@ -62,7 +62,8 @@ func highlights(markdown, query string, room int) []string {
 	var passages []passage
 	for place, text := range strings.Split(words.WithoutLinks(markdown), "\n\n") {
 		own := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(words.Stems(text), func(term string) bool { return !slices.Contains(wanted, term) }))))
-		if text = strings.TrimSpace(text); len(own) > 0 && !strings.HasPrefix(text, "#") {
+		text = strings.TrimSpace(text)
+		if len(own) > 0 && !strings.HasPrefix(text, "#") {
 			passages = append(passages, passage{text: text, place: place, terms: own})
 			for _, term := range own {
 				holders[term]++

@@ -66,7 +66,8 @@ func (j Job) Site(ctx context.Context, args catalog.CrawlArgs) (*catalog.Crawled
 	level := []string{start}
 	for depth := 0; len(level) > 0 && !s.result.Truncated; depth++ {
 		var err error
-		if level, err = s.level(ctx, depth, level); err != nil {
+		level, err = s.level(ctx, depth, level)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -98,13 +99,15 @@ func (s *site) level(ctx context.Context, depth int, urls []string) (next []stri
 	for len(urls) > 0 {
 		// Some of a batch may turn out to be barred, or to lead to a page that is read anyway.
 		batch := urls[:min(len(urls), s.args.MaxPages-len(s.result.Pages))]
-		if s.result.Truncated = len(batch) == 0 || ctx.Err() != nil; s.result.Truncated {
+		s.result.Truncated = len(batch) == 0 || ctx.Err() != nil
+		if s.result.Truncated {
 			break
 		}
 		visits, links := make([]*catalog.Visit, len(batch)), make([][]string, len(batch))
 		panicked := s.each(ctx, len(batch), func(visitor *web.Visitor, i int) {
 			var err error
-			if visits[i], links[i], err = s.visit(ctx, visitor, batch[i], depth); depth == 0 && len(links[i]) == 0 && ctx.Err() == nil {
+			visits[i], links[i], err = s.visit(ctx, visitor, batch[i], depth)
+			if depth == 0 && len(links[i]) == 0 && ctx.Err() == nil {
 				failure = err
 			}
 		})
@@ -136,7 +139,8 @@ func (s *site) visit(ctx context.Context, visitor *web.Visitor, url string, dept
 	}
 	if err == nil {
 		var reading *web.Reading
-		if reading, err = s.read(ctx, visitor, got); err == nil {
+		reading, err = s.read(ctx, visitor, got)
+		if err == nil {
 			visit.URL, visit.Title, visit.Via, visit.Indexed = got.URL, strings.Clone(reading.Title), reading.Via, reading.Remembered
 		}
 	}
@@ -150,7 +154,8 @@ func (s *site) visit(ctx context.Context, visitor *web.Visitor, url string, dept
 		s.actions[url] = true
 		return nil, nil, err
 	case err == nil:
-		if s.result.PageCount++; visit.Indexed {
+		s.result.PageCount++
+		if visit.Indexed {
 			s.result.Indexed++
 		}
 	case ctx.Err() != nil || errors.Is(err, errSeen) || errors.Is(err, errAway):

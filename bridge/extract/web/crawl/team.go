@@ -125,7 +125,8 @@ func (t *team) load(ctx context.Context, visitor *web.Visitor, request web.Reque
 			}
 			return got, err
 		}
-		if request.URL = urlmatch.Canonical(string(next)); request.URL == "" {
+		request.URL = urlmatch.Canonical(string(next))
+		if request.URL == "" {
 			return nil, problem.New(problem.NavigationFailed, "%.300v", next)
 		}
 		if t.SignedIn && web.MayAct(request.URL) {

@@ -16,7 +16,8 @@ func (j Job) Warm(ctx context.Context, urls []string, rest time.Duration) []cata
 	defer t.close()
 	panicked := t.each(ctx, len(urls), func(visitor *web.Visitor, i int) {
 		got, err := t.load(ctx, visitor, web.Request{URL: urls[i]}, nil)
-		if visits[i].URL = urls[i]; err == nil {
+		visits[i].URL = urls[i]
+		if err == nil {
 			err = got.Failure()
 		}
 		if err != nil {

@@ -87,7 +87,8 @@ func Run(ctx context.Context, visitor *web.Visitor, asked catalog.Search, most i
 		} else {
 			result.Notes = append(result.Notes, e.name+" failed: "+attempt.Error)
 		}
-		if result.Attempts = append(result.Attempts, attempt); len(hits) > 0 {
+		result.Attempts = append(result.Attempts, attempt)
+		if len(hits) > 0 {
 			result.Results = ranked(hits, most)
 			break
 		}
@@ -129,7 +130,8 @@ func (e engine) ask(ctx context.Context, visitor *web.Visitor, query string) ([]
 	}
 	var hits []catalog.Hit
 	if got.Page != nil {
-		if hits, err = onPage(got.Page, query, templates[e.name] != ""); err != nil {
+		hits, err = onPage(got.Page, query, templates[e.name] != "")
+		if err != nil {
 			return nil, err
 		}
 	}
