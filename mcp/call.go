@@ -25,7 +25,8 @@ func (s *server) reachUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 			if err != nil {
 				return nil, err
 			}
-			call.Params.Name, call.Params.Arguments = catalog.CallTool.Name, arguments
+			call.Params.Name = catalog.CallTool.Name
+			call.Params.Arguments = arguments
 		}
 		return next(ctx, method, request)
 	}

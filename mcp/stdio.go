@@ -95,7 +95,8 @@ func (c *lineChecker) readLine() (line []byte, isCut bool, err error) {
 		part, err := c.in.ReadSlice('\n')
 		line = append(line, part...)
 		if len(line) > longestMessage {
-			line, isCut = append(line[:longestMessage-keptEnd], line[len(line)-keptEnd:]...), true
+			line = append(line[:longestMessage-keptEnd], line[len(line)-keptEnd:]...)
+			isCut = true
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return bytes.TrimSpace(line), isCut, err

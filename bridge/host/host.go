@@ -61,7 +61,8 @@ func Run(ctx context.Context, dir home.Dir) error {
 	}
 	defer hudListener.Close()
 	dir.SweepDrafts()
-	personKey, stop := rand.Text(), make(chan bool, 1)
+	personKey := rand.Text()
+	stop := make(chan bool, 1)
 	if err := errors.Join(os.RemoveAll(dir.Path(home.IsolatedFolder)), home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey))); err != nil {
 		return err
 	}
@@ -87,7 +88,8 @@ func Run(ctx context.Context, dir home.Dir) error {
 			slog.Warn("the HUD cannot be opened", "error", err)
 		}
 	}
-	extension, remotes := &routes.Around.Extension, &routes.Around.Remotes
+	extension := &routes.Around.Extension
+	remotes := &routes.Around.Remotes
 	extension.Home, extension.Policy, extension.Handler, routes.Manager.Relay = dir, limits, hud.ForExtension(), extension.Claim
 	remotes.Policy, remotes.Handler = limits, http.HandlerFunc(routes.ServeRemote)
 	if err := extension.Start(); err != nil {

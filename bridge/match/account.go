@@ -307,7 +307,8 @@ func (a *account) judgeName() {
 // changesMeaning reports whether an extra word makes the control something that was not asked for,
 // as in "Don't save", "Delete all" and, for "account", "Close account".
 func (a *account) changesMeaning(w word) bool {
-	c, name := a.control, a.name()
+	c := a.control
+	name := a.name()
 	const longestLabel = 5
 	isHeadline := c.LeadsAway() && len(name.words) > longestLabel
 	switch {

@@ -166,7 +166,8 @@ func (c *Control) Identity() string {
 
 // Covers reports whether another control's centre is within this one.
 func (c *Control) Covers(other *Control) bool {
-	x, y := other.Center.X-c.Rect.X, other.Center.Y-c.Rect.Y
+	x := other.Center.X - c.Rect.X
+	y := other.Center.Y - c.Rect.Y
 	return x >= 0 && y >= 0 && x <= c.Rect.Width && y <= c.Rect.Height
 }
 

@@ -108,7 +108,8 @@ func recordLists(members []*account) [][]*account {
 	isList := func(family []*account) bool { return len(family) > 1 || family[0].control.InList() }
 	families = slices.DeleteFunc(families, func(family []*account) bool { return !isList(family) })
 	titles := slices.DeleteFunc(slices.Clone(families), func(family []*account) bool {
-		first, last := family[0].control, family[len(family)-1].control
+		first := family[0].control
+		last := family[len(family)-1].control
 		return !first.LeadsAway() || first != last && first.Name == last.Name
 	})
 	if len(titles) > 0 {

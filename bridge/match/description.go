@@ -128,7 +128,8 @@ func leadingNeed(tokens []words.Token) need {
 	next := need{key: first, tokens: tokens[:1]}
 	if !isFiller(first) {
 		leading := groupWords(tokens[:min(len(tokens), 2*longestPhrase)])[0]
-		next.key, next.tokens = leading.key, tokens[:leading.to]
+		next.key = leading.key
+		next.tokens = tokens[:leading.to]
 	}
 	if len(next.tokens) > 1 {
 		return next
@@ -204,7 +205,8 @@ func withoutLinks(all []need) []need {
 		}
 		isUnbroken := len(each.tokens) > 0 && (!each.tokens[0].AfterPunctuation || each.isNumber())
 		each.before, each.adjacent = before, len(kept) > 0 && len(before) == 0 && isUnbroken
-		kept, before = append(kept, each), nil
+		kept = append(kept, each)
+		before = nil
 	}
 	return kept
 }

@@ -67,7 +67,8 @@ func shortlist(scores []float64, most int) []int {
 // Softmax turns scores into probabilities. The lower the temperature, the more a lead counts.
 func Softmax(scores []float64, temperature float64) []float64 {
 	shares := make([]float64, len(scores))
-	highest, sum := slices.Max(scores), 0.0
+	highest := slices.Max(scores)
+	sum := 0.0
 	for i, score := range scores {
 		shares[i] = math.Exp((score - highest) / temperature)
 		sum += shares[i]

@@ -123,7 +123,8 @@ func (s *superlative) winners(controls []*Control, part func(row string) string)
 		value *= s.sign
 		switch {
 		case best == nil || value > extreme:
-			best, extreme = []*Control{c}, value
+			best = []*Control{c}
+			extreme = value
 		case value == extreme:
 			best = append(best, c)
 		}

@@ -149,7 +149,8 @@ const (
 
 // nearest lists the controls that come closest to a description which none accounts for.
 func (d Description) nearest(accounts []*account, embed Embedder) ([]Near, error) {
-	scores, names := make([]float64, len(accounts)), make([]string, len(accounts))
+	scores := make([]float64, len(accounts))
+	names := make([]string, len(accounts))
 	for i, a := range accounts {
 		scores[i], names[i] = a.closeness(), a.control.Called()
 	}

@@ -266,7 +266,10 @@ func TestOrdinalsAndSuperlatives(t *testing.T) {
 }
 
 func TestAFieldIsNotCalledByItsNeighboursLabel(t *testing.T) {
-	inGroup := func(c *Control) { c.Rows, c.Near = []Row{{Texts: []string{"Street", "Postcode"}}}, "Postcode" }
+	inGroup := func(c *Control) {
+		c.Rows = []Row{{Texts: []string{"Street", "Postcode"}}}
+		c.Near = "Postcode"
+	}
 	expect(t, pageOf("", []*Control{control("combobox Country", inGroup)}), map[string]string{"the postcode dropdown": ""})
 }
 

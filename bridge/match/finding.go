@@ -36,9 +36,11 @@ func (f finding) wordAfter() string {
 // findingsOf lists the places in a passage of a control that have the need at an index.
 func (d Description) findingsOf(at int, p passage, c *Control) []finding {
 	n := d.needs[at]
-	spans, loose := exactSpans(n, p), false
+	spans := exactSpans(n, p)
+	loose := false
 	if len(spans) == 0 {
-		spans, loose = d.looseSpans(at, p, c), true
+		spans = d.looseSpans(at, p, c)
+		loose = true
 	}
 	isNegated := at > 0 && negations[d.needs[at-1].text] || n.isIdentifier()
 	var found []finding

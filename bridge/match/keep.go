@@ -148,7 +148,8 @@ func (d *draft) ruleOutRivals() {
 	}
 	var names, texts []string
 	for _, row := range own.Rows {
-		names, texts = append(names, row.Names...), append(texts, row.Texts...)
+		names = append(names, row.Names...)
+		texts = append(texts, row.Texts...)
 	}
 	for _, text := range slices.Concat(names, texts) {
 		if len(d.rivals) > 0 && !rowNumber.MatchString(text) {

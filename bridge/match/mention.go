@@ -28,7 +28,8 @@ func (a *account) isLikeSubject(at int, f finding) bool {
 	if !a.needs[at].isIdentifier() || len(subject.tokens) != 1 || !subject.tokens[0].IsIdentifier() {
 		return false
 	}
-	own, asked := subject.tokens[0], a.needs[at].tokens[0]
+	own := subject.tokens[0]
+	asked := a.needs[at].tokens[0]
 	bothAddresses := strings.Contains(own.Text, "@") && strings.Contains(asked.Text, "@")
 	return bothAddresses || own.Parts() != nil && asked.Parts() != nil && own.Parts()[0] == asked.Parts()[0]
 }

@@ -40,7 +40,8 @@ func spacedLike(line, phrase string) string {
 
 // Says reports whether a line has all of a phrase's words, and none that turns it into a failure.
 func Says(line, phrase string) bool {
-	had, wanted := messageWords(spacedLike(line, phrase)), messageWords(phrase)
+	had := messageWords(spacedLike(line, phrase))
+	wanted := messageWords(phrase)
 	if len(wanted) == 0 || len(Without(wanted, had)) > 0 {
 		return false
 	}
@@ -49,10 +50,12 @@ func Says(line, phrase string) bool {
 
 // negates looks only just around the phrase, since what follows it may quote anything.
 func negates(had, wanted []string) bool {
-	first, last := len(had), 0
+	first := len(had)
+	last := 0
 	for _, word := range wanted {
 		at := slices.Index(had, word)
-		first, last = min(first, at), max(last, at)
+		first = min(first, at)
+		last = max(last, at)
 	}
 	failsNext := last+1 < len(had) && strings.HasPrefix(had[last+1], "fail")
 	return failsNext || anyOf(had[max(0, first-negationReach):last+1], failures)
@@ -60,7 +63,8 @@ func negates(had, wanted []string) bool {
 
 // Asks reports whether a dialog's message has a phrase's meaning, and no word that makes more of it.
 func Asks(message, phrase string) bool {
-	had, wanted := Gist(spacedLike(message, phrase)), Gist(phrase)
+	had := Gist(spacedLike(message, phrase))
+	wanted := Gist(phrase)
 	missing := withoutSet(withoutSet(Without(wanted, had), courtesies), generic)
 	extra := Without(had, wanted)
 	return len(missing) == 0 && !anyOf(extra, contrasts) && !anyOf(extra, grave)

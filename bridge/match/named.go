@@ -33,7 +33,8 @@ func (n Named) Rank(lead Lead) (rank int, fits bool) {
 	if n.Name == "" {
 		return 0, true
 	}
-	name, wanted := fold(lead.Name), fold(n.Name)
+	name := fold(lead.Name)
+	wanted := fold(n.Name)
 	if name != wanted && !HasPhrase(lead.Name, n.Name) {
 		return 0, false
 	}
@@ -56,7 +57,8 @@ func (n Named) Best(leads []Lead) (best []Lead, lowest int) {
 		switch {
 		case !fits:
 		case best == nil || rank < lowest:
-			best, lowest = []Lead{lead}, rank
+			best = []Lead{lead}
+			lowest = rank
 		case rank == lowest:
 			best = append(best, lead)
 		}

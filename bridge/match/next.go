@@ -149,7 +149,8 @@ func (s *step) worth(terms []string) float64 {
 }
 
 func (s *step) scoreByWords(i int) float64 {
-	terms, context := s.terms[i], s.candidates[i].Context
+	terms := s.terms[i]
+	context := s.candidates[i].Context
 	around := Without(Terms(context), terms)
 	isQuoted := len(terms) > 0 && slices.ContainsFunc(s.quotations, func(text string) bool {
 		return slices.Equal(Terms(text), terms)

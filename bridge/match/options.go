@@ -21,7 +21,9 @@ func Options(query string, texts []string, embed Embedder) ([]float64, error) {
 	for i, text := range texts {
 		terms[i] = Terms(text)
 	}
-	wanted, weight, identifiers := Terms(query), rarity(terms), identifiersOf(query)
+	wanted := Terms(query)
+	weight := rarity(terms)
+	identifiers := identifiersOf(query)
 	scores := make([]float64, len(texts))
 	for i, own := range terms {
 		for _, term := range Shared(own, wanted) {
@@ -44,7 +46,8 @@ func identifiersOf(text string) []string {
 // Substitutes reports whether a text has another identifier or name in place of one that a query asks for, as
 // "Delete shop-db-production" has for "delete shop-db-staging".
 func Substitutes(text, query string) bool {
-	had, wanted := identifiersOf(text), identifiersOf(query)
+	had := identifiersOf(text)
+	wanted := identifiersOf(query)
 	for _, missing := range Without(wanted, had) {
 		for _, other := range Without(had, wanted) {
 			sharesPart := len(Shared(words.All(missing), words.All(other))) > 0
@@ -59,7 +62,8 @@ func Substitutes(text, query string) bool {
 
 // hasOtherName reports whether a text has, after its first word, a name or an identifier that another text lacks.
 func hasOtherName(text, other string) bool {
-	tokens, others := tokenize(text), textsOf(tokenize(other))
+	tokens := tokenize(text)
+	others := textsOf(tokenize(other))
 	return slices.ContainsFunc(tokens[min(1, len(tokens)):], func(token words.Token) bool {
 		return (isProperName(token) || token.IsIdentifier()) && !slices.Contains(others, token.Text)
 	})

@@ -25,11 +25,17 @@ func control(spec string, changes ...func(*Control)) *Control {
 }
 
 func under(heading string) func(*Control) {
-	return func(c *Control) { c.Sections, c.Line = []string{heading}, c.Line+" @ "+heading }
+	return func(c *Control) {
+		c.Sections = []string{heading}
+		c.Line = c.Line + " @ " + heading
+	}
 }
 
 func hinted(hints ...string) func(*Control) {
-	return func(c *Control) { c.Hints, c.Line = hints, c.Line+" @ "+hints[0] }
+	return func(c *Control) {
+		c.Hints = hints
+		c.Line = c.Line + " @ " + hints[0]
+	}
 }
 
 func controls(specs ...string) []*Control {
@@ -51,7 +57,10 @@ func table(headers string, specs []string, rows ...string) []*Control {
 		}
 		for _, spec := range specs {
 			c := control(strings.ReplaceAll(spec, "*", cells[0]))
-			c.Rows, c.Family, c.RowNumber, c.RowCount = []Row{row}, spec, i+1, len(rows)
+			c.Rows = []Row{row}
+			c.Family = spec
+			c.RowNumber = i + 1
+			c.RowCount = len(rows)
 			c.Line += " @ " + cells[0]
 			all = append(all, c)
 		}

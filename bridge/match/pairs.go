@@ -27,7 +27,8 @@ func (a *account) dropMispaired() {
 
 // isPaired reports whether a need is found in a way that agrees with the need before it.
 func (a *account) isPaired(at int) bool {
-	first, second := a.needs[at-1], a.needs[at]
+	first := a.needs[at-1]
+	second := a.needs[at]
 	var agree func(x, y finding) bool
 	switch {
 	case second.isNumber() && second.adjacent && isCurrency(first.text):

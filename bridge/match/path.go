@@ -24,7 +24,8 @@ func PathOf(address string) string {
 // Case and punctuation do not count, since sites make paths out of titles.
 func PathFits(path, pattern string) bool {
 	parts := func(text string) []string { return strings.FieldsFunc(text, func(r rune) bool { return r == '/' }) }
-	had, wanted := parts(path), parts(pattern)
+	had := parts(path)
+	wanted := parts(pattern)
 	if !strings.HasPrefix(pattern, "/") {
 		had = had[max(0, len(had)-len(wanted)):]
 	}

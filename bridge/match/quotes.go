@@ -8,7 +8,8 @@ var quotation = regexp.MustCompile(`"([^"]*)"|“([^”]*)”|«([^»]*)»|(?:^|
 func Quoted(text string) (texts []string, spans [][2]int) {
 	for _, match := range quotation.FindAllStringSubmatchIndex(text, -1) {
 		for group := 2; group < len(match); group += 2 {
-			from, to := match[group], match[group+1]
+			from := match[group]
+			to := match[group+1]
 			if from < 0 {
 				continue
 			}
@@ -17,7 +18,8 @@ func Quoted(text string) (texts []string, spans [][2]int) {
 				// The pattern has taken in the characters that tell these quotes from apostrophes.
 				span = [2]int{from - 1, to + 1}
 			}
-			texts, spans = append(texts, text[from:to]), append(spans, span)
+			texts = append(texts, text[from:to])
+			spans = append(spans, span)
 		}
 	}
 	return texts, spans

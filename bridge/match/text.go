@@ -117,7 +117,8 @@ func sameData(a, b string) bool {
 	if !strings.Contains(bare(a), " ") || !strings.Contains(bare(b), " ") {
 		return bare(a) == bare(b)
 	}
-	first, second := wholeIdentifiers(a), wholeIdentifiers(b)
+	first := wholeIdentifiers(a)
+	second := wholeIdentifiers(b)
 	swapsIdentifier := len(Without(first, second)) > 0 && len(Without(second, first)) > 0
 	return samePlain(a, b) && !swapsIdentifier
 }
@@ -157,7 +158,8 @@ func leadingWord(tokens []words.Token, indexes []int) (key string, length int) {
 	if first.IsIdentifier() {
 		return first.Text, 1
 	}
-	key, length = keyOf(first.Text), 1
+	key = keyOf(first.Text)
+	length = 1
 	phrase := words.Singular(first.Text)
 	for count := 2; count <= min(longestPhrase, len(indexes)) && phraseStarts[phrase]; count++ {
 		phrase += " " + words.Singular(tokens[indexes[count-1]].Text)
@@ -254,7 +256,8 @@ func Clue(text string) string {
 
 // Nearness says how alike two names are, from 0 to 1. It orders the controls that were not alike enough.
 func Nearness(a, b string) float64 {
-	x, y := letterPairs(a), letterPairs(b)
+	x := letterPairs(a)
+	y := letterPairs(b)
 	return 1 - float64(len(Without(x, y))+len(Without(y, x)))/float64(len(x)+len(y))
 }
 

@@ -43,7 +43,8 @@ func (w wording) same(was, now string) bool {
 	if samePlain(was, now) {
 		return true
 	}
-	before, after := Gist(was), Gist(now)
+	before := Gist(was)
+	after := Gist(now)
 	shared := Shared(before, after)
 	if len(withoutSet(withoutSet(shared, joiners), directions)) == 0 {
 		return false
@@ -72,7 +73,8 @@ func (w wording) same(was, now string) bool {
 
 // pluralises reports whether one label has the plural of a word of the other.
 func pluralises(a, b string) bool {
-	first, second := textsOf(labelTokens(a)), textsOf(labelTokens(b))
+	first := textsOf(labelTokens(a))
+	second := textsOf(labelTokens(b))
 	for _, x := range Without(first, second) {
 		for _, y := range Without(second, first) {
 			if words.Singular(x) == words.Singular(y) {
@@ -85,7 +87,8 @@ func pluralises(a, b string) bool {
 
 // changesName reports whether a label has only a part of a name in another, as "Ann" has of "Ann Lee".
 func changesName(label, other string) bool {
-	has, tokens := textsOf(labelTokens(label)), labelTokens(other)
+	has := textsOf(labelTokens(label))
+	tokens := labelTokens(other)
 	for i := 1; i < len(tokens); i++ {
 		isOneName := isProperName(tokens[i-1]) && isProperName(tokens[i]) && !tokens[i].AfterPunctuation
 		if isOneName && slices.Contains(has, tokens[i-1].Text) != slices.Contains(has, tokens[i].Text) {
@@ -98,7 +101,8 @@ func changesName(label, other string) bool {
 // reorders reports whether a change of order changes the meaning. "Date of birth" may be turned round,
 // and "Low to high" may not.
 func reorders(was, now string) bool {
-	before, after := Gist(was), Gist(now)
+	before := Gist(was)
+	after := Gist(now)
 	shared := Shared(before, after)
 	if slices.Equal(shared, Shared(after, before)) {
 		return false
@@ -207,7 +211,8 @@ func (s surplus) addsContrast() bool {
 // namesObject reports whether a harmless verb has only gained its object. "Send" may become "Send message",
 // but where the message goes is news.
 func (s surplus) namesObject() bool {
-	verb, firstExtra := s.shared[0], slices.Index(s.label, s.extra[0])
+	verb := s.shared[0]
+	firstExtra := slices.Index(s.label, s.extra[0])
 	qualifiesObject := slices.ContainsFunc(s.shared[1:], func(word string) bool {
 		return !generic[word] && slices.Index(s.label, word) > firstExtra
 	})

@@ -98,7 +98,8 @@ func (m *Memory) Bookmarks(query, tag string, limit int) (found []catalog.Bookma
 func (m *Memory) DeleteBookmark(which string) error {
 	filter := store.Filter{Shelves: bookmarkShelf, URLs: []string{which, "https://" + which, "http://" + which}}
 	if id, err := strconv.ParseInt(strings.TrimPrefix(which, bookmarkPrefix), 10, 64); err == nil {
-		filter.URLs, filter.IDs = nil, []int64{id}
+		filter.URLs = nil
+		filter.IDs = []int64{id}
 	}
 	return m.use(func(s *store.Store) error {
 		if count, err := s.Delete(filter); err != nil {

@@ -53,7 +53,8 @@ func (m *Memory) Forget(url string, span catalog.Span) (*catalog.Forgotten, erro
 		if err != nil {
 			return err
 		}
-		result.Message, filter.Shelves = "forgot "+textfmt.Count(result.Forgotten, "page"), []string{catalog.BookmarkKind}
+		result.Message = "forgot " + textfmt.Count(result.Forgotten, "page")
+		filter.Shelves = []string{catalog.BookmarkKind}
 		if kept, err := s.Pages(filter, 0); err == nil && len(kept) > 0 {
 			result.Message += ", and kept " + textfmt.Count(len(kept), "bookmark")
 		}

@@ -122,7 +122,8 @@ func (m *Memory) text(e Entry) store.Text {
 	for i, tag := range e.Tags {
 		tags[i] = m.clean(tag)
 	}
-	text, title := m.clean(e.Text), m.clean(e.Title)
+	text := m.clean(e.Text)
+	title := m.clean(e.Title)
 	if !e.Verbatim {
 		// A page may be far longer than what is stored of it. The margin keeps a value at the cut whole.
 		text, title = sensitive.Text(text[:min(len(text), LargestText+longestNotes)]), sensitive.Text(title)
@@ -203,7 +204,8 @@ func (m *Memory) TakeTrouble() (notes []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.trouble != nil {
-		notes, m.trouble = []string{"some of what was read could not be stored: " + problem.From(m.trouble).Message}, nil
+		notes = []string{"some of what was read could not be stored: " + problem.From(m.trouble).Message}
+		m.trouble = nil
 	}
 	return notes
 }

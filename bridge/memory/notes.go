@@ -57,7 +57,9 @@ func (n *Notes) load() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return problem.New(problem.Unreadable, "%v", err).Try("it is left as it is: mend it, or move it away")
 	}
-	n.notes, n.read, n.shown = stored.Notes, true, map[shownNote]bool{}
+	n.notes = stored.Notes
+	n.read = true
+	n.shown = map[shownNote]bool{}
 	return nil
 }
 
@@ -98,7 +100,8 @@ func (n *Notes) Save(who policy.Caller, byPerson bool, given, text string) (stri
 		return old.Domain == note.Domain && (old.By == note.By || byPerson && text == "")
 	})
 	if text != "" {
-		said, notes = "saved the "+note.By+"'s note for ", append(notes, note)
+		said = "saved the " + note.By + "'s note for "
+		notes = append(notes, note)
 	} else if len(notes) == len(n.notes) {
 		return "", problem.New(problem.NotFound, "there is no note of yours for %s", note.Domain).Try("list the notes; only the person can delete the person's")
 	}

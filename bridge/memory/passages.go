@@ -27,14 +27,19 @@ func passages(text string) (parts []string) {
 	for left > passageSize {
 		target := left / ((left + passageSize - 1) / passageSize)
 		end, taken := bestCut(text, target)
-		parts, text, left = append(parts, text[:end]), text[end:], left-taken
+		parts = append(parts, text[:end])
+		text = text[end:]
+		left = left - taken
 	}
 	return append(parts, text)
 }
 
 // bestCut returns the offset of the strongest break near a weight, and the weight before it.
 func bestCut(text string, target int) (end, taken int) {
-	sum, best, last, beforeLast := 0, -1<<30, ' ', ' '
+	sum := 0
+	best := -1 << 30
+	last := ' '
+	beforeLast := ' '
 	for at, r := range text {
 		if sum > target+passageSize/5 {
 			break
@@ -49,7 +54,9 @@ func bestCut(text string, target int) (end, taken int) {
 			strength = 1
 		}
 		if merit := strength*passageSize/6 - max(sum-target, target-sum); merit > best && at > 0 {
-			end, taken, best = at, sum, merit
+			end = at
+			taken = sum
+			best = merit
 		}
 		sum, last, beforeLast = sum+weight(r), r, last
 	}

@@ -43,7 +43,8 @@ func (m *Memory) Recall(ctx context.Context, session, query string, span catalog
 		return nil, problem.New(problem.BadRequest, "the query is over the limit of %d bytes", longestQuery).Try("shorten it")
 	}
 	m.drain()
-	result, terms := &catalog.Recalled{Results: []catalog.Memento{}, Mode: "words"}, words.Terms(query)
+	result := &catalog.Recalled{Results: []catalog.Memento{}, Mode: "words"}
+	terms := words.Terms(query)
 	var vector []float32
 	if len(terms) > 0 {
 		vector = m.meaning(ctx, session, query, result)

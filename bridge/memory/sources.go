@@ -30,7 +30,8 @@ func (m *Memory) Download(who policy.Caller, page string, file catalog.Download)
 	entry := Entry{URL: Address(file.URL), Kind: catalog.DownloadKind, Title: file.Filename, At: time.Now()}
 	// A file that a script has made has no address, and one that a form has asked for may have the page's.
 	if entry.URL == "" || entry.URL == Address(page) {
-		entry.URL, entry.From = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file.Path), "/")}).String(), page
+		entry.URL = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file.Path), "/")}).String()
+		entry.From = page
 	}
 	m.enqueue(func() error {
 		ctx, cancel := context.WithTimeout(context.Background(), documentLimit)

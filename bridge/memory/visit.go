@@ -69,7 +69,8 @@ type part struct {
 
 // Seen says that a tool has just worked on the tab's page. It does not wait for the page.
 func (v *Visits) Seen() {
-	top, url := v.Tab.Current(), Address(v.Tab.URL())
+	top := v.Tab.Current()
+	url := Address(v.Tab.URL())
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if top == nil || url == "" || v.Tab.HTTPStatus() >= 400 || !top.Storable() || v.Memory.Admit(v.Who, url) != nil {
@@ -119,7 +120,8 @@ func (v *Visits) Finish(ctx context.Context) {
 // read takes the present page in slices, if a tool has worked on it since it was last read.
 func (v *Visits) read(ctx context.Context, mode string, slice int, pause func()) {
 	v.mu.Lock()
-	of, began := v.current, time.Now()
+	of := v.current
+	began := time.Now()
 	due := func() bool {
 		v.mu.Lock()
 		defer v.mu.Unlock()
@@ -220,9 +222,13 @@ func (v *Visits) queue(of *visit) {
 	of.queued = true
 	v.Memory.enqueue(func() error {
 		v.mu.Lock()
-		entry, texts, private, stored := Entry{URL: of.url, Kind: catalog.PageKind, Title: of.title, At: of.seenAt}, []string{}, false, of.stored
+		entry := Entry{URL: of.url, Kind: catalog.PageKind, Title: of.title, At: of.seenAt}
+		texts := []string{}
+		private := false
+		stored := of.stored
 		for _, p := range slices.SortedFunc(maps.Values(of.parts), func(a, b *part) int { return a.order - b.order }) {
-			texts, private = append(texts, p.text), private || p.hasPassword
+			texts = append(texts, p.text)
+			private = private || p.hasPassword
 		}
 		of.queued, of.stored = false, !private
 		v.mu.Unlock()

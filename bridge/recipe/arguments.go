@@ -51,7 +51,8 @@ func (p *parser) value(node *yaml.Node, param catalog.Param) *value {
 	if schema.Items == nil {
 		return p.item(node, param, schema)
 	}
-	list, nodes := &value{kind: yaml.SequenceNode, name: param.Name, line: node.Line}, []*yaml.Node{node}
+	list := &value{kind: yaml.SequenceNode, name: param.Name, line: node.Line}
+	nodes := []*yaml.Node{node}
 	if node.Kind == yaml.SequenceNode {
 		nodes = node.Content
 	}
@@ -97,7 +98,8 @@ func (p *parser) free(node *yaml.Node, isCondition bool, depth int) *value {
 		} else if item = p.text(node, map[bool]string{true: key}[isCondition]); isCondition && key == "url" {
 			key = "pattern"
 		}
-		item.name, v.items = key, append(v.items, item)
+		item.name = key
+		v.items = append(v.items, item)
 	}
 	switch {
 	case depth > deepest || node.Kind == yaml.AliasNode:
@@ -127,7 +129,8 @@ func (p *parser) text(node *yaml.Node, name string) *value {
 	}
 	// A script has its own use for the signs.
 	if isScript := name == "script" || name == "code"; isScript && !slices.ContainsFunc(v.text, p.knows) {
-		v.text, err = template{{text: node.Value}}, nil
+		v.text = template{{text: node.Value}}
+		err = nil
 	}
 	p.Add(node.Line, err)
 	if v.text.varies() && slices.Contains(evaluated, name) {

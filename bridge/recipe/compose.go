@@ -161,7 +161,8 @@ func (c *composer) reach(step record.Step) {
 
 // target writes the keys in the order in which a person would say them.
 func (c *composer) target(args any) *yaml.Node {
-	node, order := nodeOf(args, c.write), strings.Fields("role name near row column section region frame selector within nth x y text options secret_name files to beside")
+	node := nodeOf(args, c.write)
+	order := strings.Fields("role name near row column section region frame selector within nth x y text options secret_name files to beside")
 	set(node, "action", nil)
 	set(node, "strict", nil)
 	pairs := slices.Collect(slices.Chunk(slices.Clone(node.Content), 2))
@@ -175,7 +176,9 @@ func (c *composer) action(step record.Step, awaited bool) {
 	act := *step.Act
 	c.reached(step)
 	then, to := act.Then, act.To
-	act.Then, act.To, act.WaitMs = nil, nil, nil
+	act.Then = nil
+	act.To = nil
+	act.WaitMs = nil
 	if len(act.Options) == 1 && act.Text == nil {
 		act.Text, act.Options = &act.Options[0], nil
 	}
@@ -215,7 +218,8 @@ func (c *composer) action(step record.Step, awaited bool) {
 		check := catalog.Then{Event: then.Event, Says: then.Says, State: then.State, NoAlert: then.NoAlert && !awaited}
 		// What a wait follows may only say that the page is at work.
 		if awaited && check.Says != "" && check.Event != catalog.DialogEvent {
-			check.Says, check.Event = "", map[bool]string{true: catalog.ChangeEvent}[then.Path == ""]
+			check.Says = ""
+			check.Event = map[bool]string{true: catalog.ChangeEvent}[then.Path == ""]
 		}
 		node := nodeOf(check, c.write)
 		if then.Path != "" {
@@ -227,7 +231,8 @@ func (c *composer) action(step record.Step, awaited bool) {
 
 func (c *composer) call(step record.Step) {
 	args := nodeOf(step.Args, c.write)
-	key, reads := step.Tool.Name, record.Reads(step.Tool)
+	key := step.Tool.Name
+	reads := record.Reads(step.Tool)
 	for name, tool := range shortNames {
 		if tool == step.Tool {
 			key = name

@@ -60,7 +60,8 @@ func credentialsIn(address string) (found []credential) {
 		}
 	}
 	for _, span := range parameter.FindAllStringSubmatchIndex(address, -1) {
-		name, value := address[span[2]:span[3]], address[span[4]:span[5]]
+		name := address[span[2]:span[3]]
+		value := address[span[4]:span[5]]
 		isApart := len(found) == 0 || found[len(found)-1].to <= span[4]
 		if isApart && (strings.Contains(value, redact.Mask) || capture.IsCredential(name, value)) {
 			found = append(found, credential{name, span[4], span[5]})
@@ -101,6 +102,8 @@ func (v *variables) credentialVariable(label, value string) string {
 	if !one.used || !one.secret {
 		v.withheld = append(v.withheld, one.name)
 	}
-	one.required, one.secret, one.used = true, true, true
+	one.required = true
+	one.secret = true
+	one.used = true
 	return one.name
 }

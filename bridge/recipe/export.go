@@ -142,7 +142,8 @@ func (e *exporter) nested(write func()) {
 }
 
 func (e *exporter) optional(step *Step) {
-	first, rest := step, []*Step(nil)
+	first := step
+	rest := []*Step(nil)
 	for first.Tool == nil && first.Each == "" {
 		first, rest = first.Steps[0], append(slices.Clone(first.Steps[1:]), rest...)
 	}
@@ -229,7 +230,9 @@ func (e *exporter) call(tool *catalog.Entry, args *value, sets []string) string 
 }
 
 func (e *exporter) action(step *Step, args *value) string {
-	words, last, secret := []string{"gw-act", step.Action}, []string{}, e.secretIn(step)
+	words := []string{"gw-act", step.Action}
+	last := []string{}
+	secret := e.secretIn(step)
 	for _, arg := range args.without("action").items {
 		flag := "--" + strings.ReplaceAll(arg.name, "_", "-")
 		switch {

@@ -84,7 +84,8 @@ var (
 const hardSpaceFlaw = "it has a no-break space: type a plain one"
 
 func (p *parser) syntax(err error, text string) error {
-	line, message := 1, err.Error()
+	line := 1
+	message := err.Error()
 	if match := syntaxError.FindStringSubmatch(message); match != nil {
 		line, _ = strconv.Atoi(cmp.Or(match[1], "1")) // It is digits.
 		message = match[2]
@@ -95,9 +96,11 @@ func (p *parser) syntax(err error, text string) error {
 		line++
 	}
 	if spaced := slices.IndexFunc(lines, hardSpace.MatchString); spaced >= 0 && spaced <= line {
-		line, message = spaced+1, hardSpaceFlaw
+		line = spaced + 1
+		message = hardSpaceFlaw
 	} else if tabbed := slices.IndexFunc(lines, func(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " "), "\t") }); tabbed >= 0 && tabbed <= line {
-		line, message = tabbed+1, "indent with spaces, not tabs"
+		line = tabbed + 1
+		message = "indent with spaces, not tabs"
 	} else if strings.Contains(lines[min(line, len(lines))-1], "${") {
 		message += `; put quotes around a text that has a variable: "${name}"`
 	}
@@ -109,7 +112,8 @@ func (p *parser) syntax(err error, text string) error {
 func Parse(file, folder, text string) (*Recipe, error) {
 	text = textfile.Unfenced(text)
 	p := &parser{Flaws: Flaws{File: file}, recipe: &Recipe{File: file, Folder: folder, document: &yaml.Node{}}}
-	decoder, r := yaml.NewDecoder(strings.NewReader(text)), p.recipe
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	r := p.recipe
 	var second yaml.Node
 	if err := decoder.Decode(r.document); errors.Is(err, io.EOF) {
 		p.Add(1, errors.New("it is empty"))
@@ -211,7 +215,8 @@ func (p *parser) name(node *yaml.Node) string {
 
 func (p *parser) vars(node *yaml.Node) {
 	for _, one := range p.entries(node, "vars") {
-		v, given := Var{Name: p.name(one.key)}, one.value
+		v := Var{Name: p.name(one.key)}
+		given := one.value
 		if given.Kind == yaml.MappingNode {
 			about := p.entries(given, v.Name)
 			p.only(about, "secret")

@@ -92,7 +92,8 @@ func TestAnyTextComesBackAsItWasTyped(t *testing.T) {
 	awkward := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"$", "{", "}", "${v}", "a", " ", "\n", ":", "#", "'", `"`, `\`, "0", "null", "-", ",", "[", "é", "😀", "~", "\t", "no"}), 1, 6),
 		func(parts []string) string { return strings.Join(parts, "") })
 	browsertest.Property(t, func(t *rapid.T) {
-		typed, name := awkward.Draw(t, "typed"), awkward.Draw(t, "name")
+		typed := awkward.Draw(t, "typed")
+		name := awkward.Draw(t, "name")
 		step := catalog.Step{Action: "fill", Text: &typed, Target: catalog.Target{Role: "textbox", Name: name, Kept: catalog.Kept{Strict: true}}}
 		text, _, err := Compose([]record.Step{{Act: &step}}, Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: func(text string) string { return text }})
 		if err != nil {

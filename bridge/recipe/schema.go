@@ -57,7 +57,8 @@ func paramSchema(param catalog.Param) object {
 
 // Schema returns the format as a JSON Schema, for editors. Parse checks more than it can say.
 func Schema() ([]byte, error) {
-	name, steps := object{"type": "string", "pattern": validName.String()}, object{"type": "array", "minItems": 1, "items": ref("step")}
+	name := object{"type": "string", "pattern": validName.String()}
+	steps := object{"type": "array", "minItems": 1, "items": ref("step")}
 	keys := object{
 		"optional": object{"type": "boolean", "description": "skip it if its target is not there"}, "then": ref("then"), "at": ref("to"),
 		"as": name, "for_each": name, "steps": steps, "first": object{"type": "integer", "minimum": 1, "description": "keep so many rows"},

@@ -69,7 +69,8 @@ func (p *parser) arrangement(step *Step, keys entries) {
 }
 
 func (p *parser) group(step *Step, keys entries, depth int) {
-	each, steps := keys.get("for_each"), keys.get("steps")
+	each := keys.get("for_each")
+	steps := keys.get("steps")
 	if each == nil {
 		p.only(keys, "steps", "optional")
 	} else {
@@ -104,7 +105,8 @@ func (p *parser) call(step *Step, keys entries) {
 	for _, extra := range named[1:] {
 		p.at(extra.key, "%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s", extra.key.Value, named[0].key.Value, spelling.Suggest(extra.key.Value, stepKeys))
 	}
-	key, flaws := named[0].key, len(p.list)
+	key := named[0].key
+	flaws := len(p.list)
 	step.source = named[0].value
 	if !p.tool(step, key) {
 		return
@@ -141,7 +143,8 @@ func (p *parser) call(step *Step, keys entries) {
 
 func (p *parser) tool(step *Step, key *yaml.Node) bool {
 	if slices.Contains(actions, key.Value) {
-		step.Tool, step.Action = catalog.Act.Entry, key.Value
+		step.Tool = catalog.Act.Entry
+		step.Action = key.Value
 		return true
 	}
 	tool, _ := catalog.Lookup(key.Value) // Its hint would lack the actions.

@@ -24,7 +24,8 @@ func literal(text string) string { return strings.ReplaceAll(text, "${", "$${") 
 func parseTemplate(text string) (t template, err error) {
 	at := 0
 	for _, span := range reference.FindAllStringIndex(text, -1) {
-		t, at = append(t, piece{text: text[at:span[0]]}), span[1]
+		t = append(t, piece{text: text[at:span[0]]})
+		at = span[1]
 		found := text[span[0]:span[1]]
 		name, column, dotted := strings.Cut(strings.Trim(found, "${}"), ".")
 		switch {

@@ -113,7 +113,8 @@ func newVariables(steps []record.Step, wishes Wishes) (*variables, error) {
 
 // reached notes what a step enters.
 func (v *variables) reached(step record.Step) {
-	v.data, v.acting = append(v.data, step.Data()...), step.Act
+	v.data = append(v.data, step.Data()...)
+	v.acting = step.Act
 	for _, one := range v.list {
 		one.waiting = one.waiting && !slices.Contains(step.Entered(), one.value)
 	}
@@ -158,7 +159,8 @@ func (v *variables) writeValues(key, text string) string {
 	if slices.Contains(strings.Fields("action role column region event type kind button modifiers direction id test field icon unlike secret_name require"), key) || v.pressing && key == "text" {
 		return literal(text)
 	}
-	isURL, entered := key == "url" || key == "href", key == "text" || key == "options"
+	isURL := key == "url" || key == "href"
+	entered := key == "text" || key == "options"
 	var out strings.Builder
 	from := 0
 	for at := 0; at < len(text); {
@@ -174,7 +176,8 @@ func (v *variables) writeValues(key, text string) string {
 				inHost := key == "url" && at > 0 && strings.Count(text[:at], "/") == 2 && one.waiting
 				isOwn := entered && one.field != nil && v.acting != nil && one.field.Phrase() == v.acting.Phrase()
 				if !one.required && (len(form) > length || len(form) == length && isOwn) && standsAt(text, at, form) && (form == text && (entered || key != "name") || len(form) >= shortestPart) && !inHost && (!one.waiting || entered || isURL || key == "row") {
-					found, length = one, len(form)
+					found = one
+					length = len(form)
 				}
 			}
 		}

@@ -107,7 +107,8 @@ func (r *Recipe) Update(s *Step, moved catalog.Moved) (changed bool) {
 		}
 	}
 	write := func(_, text string) string { return literal(text) }
-	was, now := nodeOf(moved.Was, write), nodeOf(moved.Now, write)
+	was := nodeOf(moved.Was, write)
+	now := nodeOf(moved.Now, write)
 	for _, key := range []string{"role", "name", "section", "region", "near", "frame", "fallback", "twin"} {
 		if sameNode(get(was, key), get(now, key)) {
 			continue
@@ -115,7 +116,9 @@ func (r *Recipe) Update(s *Step, moved catalog.Moved) (changed bool) {
 		if target.Kind == yaml.ScalarNode {
 			if key == "name" && !hasVariable(target) {
 				named := get(now, key)
-				target.Value, target.Style, changed = named.Value, named.Style, true
+				target.Value = named.Value
+				target.Style = named.Style
+				changed = true
 			}
 		} else if old := get(target, key); old == nil || !hasVariable(old) {
 			changed = changed || !sameNode(old, get(now, key))

@@ -27,7 +27,8 @@ type look struct {
 func (s *Session) look(ctx context.Context, tab *Tab, moment view.Moment) (l look) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookLimit)
 	defer cancel()
-	l.tabs, l.active = s.Tabs(ctx), tab
+	l.tabs = s.Tabs(ctx)
+	l.active = tab
 	if tab == nil || tab.Closed() {
 		l.active = s.Current()
 	}
@@ -53,7 +54,8 @@ func (s *Session) look(ctx context.Context, tab *Tab, moment view.Moment) (l loo
 func (s *Session) Watch(ctx context.Context, tab *Tab) (changes func(context.Context) string) {
 	before := s.look(ctx, tab, view.Moment{})
 	return func(ctx context.Context) string {
-		after, said := s.look(ctx, tab, view.Moment{After: true}), []string{}
+		after := s.look(ctx, tab, view.Moment{After: true})
+		said := []string{}
 		for i, pair := range [][2][]catalog.Tab{{after.tabs, before.tabs}, {before.tabs, after.tabs}} {
 			for _, tab := range pair[0] {
 				if at := slices.IndexFunc(pair[1], func(other catalog.Tab) bool { return other.ID == tab.ID }); at < 0 {

@@ -84,14 +84,18 @@ func (g *Guest) discard() {
 		m.mu.Unlock()
 	}
 	_ = os.RemoveAll(g.folder) // The host removes what is left when it ends.
-	g.running, g.partition, g.folder = nil, "", ""
+	g.running = nil
+	g.partition = ""
+	g.folder = ""
 }
 
 // withoutSignIns returns the rules that block or mock. Any header that a rule adds may be a credential.
 func withoutSignIns(rules emulate.Rules) emulate.Rules {
 	kept := slices.Clone(rules)
 	for i := range kept {
-		kept[i].Headers, kept[i].Username, kept[i].Password = nil, "", ""
+		kept[i].Headers = nil
+		kept[i].Username = ""
+		kept[i].Password = ""
 	}
 	return kept
 }

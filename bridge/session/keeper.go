@@ -164,7 +164,8 @@ func (s *Session) record(without *Tab) {
 		m.mu.Unlock()
 		return
 	}
-	old, record := m.keeper.records[s.Name], s.snapshot(true)
+	old := m.keeper.records[s.Name]
+	record := s.snapshot(true)
 	record.Tabs = slices.DeleteFunc(record.Tabs, func(tab restore.Tab) bool { return without != nil && tab.ID == without.ID() })
 	m.keeper.set(s.Name, record)
 	m.mu.Unlock()

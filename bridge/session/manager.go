@@ -78,7 +78,9 @@ func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Man
 		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, Memory: memory.New(dir, limits, secrets.Scrubber.Text), downloads: download.In(dir),
 		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{}, taking: map[target.ID]bool{},
 	}
-	m.isolatedMarks, m.keeper.file.Home, m.keeper.records = m.counters.counter("(isolated)/marks", markBlock), dir, map[string]restore.Session{}
+	m.isolatedMarks = m.counters.counter("(isolated)/marks", markBlock)
+	m.keeper.file.Home = dir
+	m.keeper.records = map[string]restore.Session{}
 	m.released = map[policy.Caller]weak.Pointer[Session]{}
 	m.guests = map[browser.Partition]bool{}
 	m.loadAttachment()
@@ -225,7 +227,9 @@ func (m *Manager) reap() {
 			s.notices = append(s.notices, "the browser had ended, and this isolated session's tabs and sign-ins with it")
 			_, _ = s.Downloads.Restart() // As above.
 		}
-		s.tabs, s.active, s.partition = nil, nil, ""
+		s.tabs = nil
+		s.active = nil
+		s.partition = ""
 	}
 	for _, tab := range m.errands {
 		tab.MarkClosed()
@@ -233,7 +237,9 @@ func (m *Manager) reap() {
 	clear(m.tabs)
 	clear(m.errands)
 	clear(m.workers)
-	m.browser, m.unclaimed, m.spare = nil, nil, nil
+	m.browser = nil
+	m.unclaimed = nil
+	m.spare = nil
 }
 
 // Close ends the browser. Ending on purpose also ends the sessions; otherwise the next host brings them back.

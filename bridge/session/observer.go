@@ -39,7 +39,8 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 		cdp.Post(session.Browser(), target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		return
 	}
-	opener, partition := m.tabs[info.OpenerID], m.ownerOf(info.BrowserContextID).partition
+	opener := m.tabs[info.OpenerID]
+	partition := m.ownerOf(info.BrowserContextID).partition
 	if isGuest {
 		partition = info.BrowserContextID
 	}
@@ -171,9 +172,11 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 		m.refuse(from, event.FrameID, true, "download", refused)
 	}
 	if errand || refused != nil {
-		root, partition := m.browser.Root(), owner.partition
+		root := m.browser.Root()
+		partition := owner.partition
 		if from != nil {
-			root, partition = from.Session.Browser(), from.Partition
+			root = from.Session.Browser()
+			partition = from.Partition
 		}
 		cdp.Post(root, browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: partition})
 		return

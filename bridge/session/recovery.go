@@ -48,7 +48,9 @@ func (m *Manager) Load(ctx context.Context) (err error) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		k := &m.keeper
-		k.cookies, k.cookiesLost, k.unreplayed = state.Cookies, state.Cookies != nil, state.Local
+		k.cookies = state.Cookies
+		k.cookiesLost = state.Cookies != nil
+		k.unreplayed = state.Local
 		for name, record := range state.Sessions {
 			k.set(name, record)
 			m.session(policy.Caller{Session: name}).lost = map[bool]string{true: hostStopped, false: hostKilled}[state.Orderly]
@@ -70,7 +72,8 @@ func (m *Manager) noteLoss() {
 
 func (m *Manager) restoreCookies(ctx context.Context, running browser.Browser) error {
 	m.mu.Lock()
-	cookies, lost := m.keeper.cookies, m.keeper.cookiesLost
+	cookies := m.keeper.cookies
+	lost := m.keeper.cookiesLost
 	m.keeper.cookiesLost = false
 	m.mu.Unlock()
 	m.stir()
@@ -193,7 +196,8 @@ func (t *Tab) replay(ctx context.Context, all []restore.Changes, area string) {
 func (s *Session) reopen(ctx context.Context, record restore.Session) (string, error) {
 	s.AllowFiles(record.Folders...)
 	s.manager.mu.Lock()
-	s.setup.Emulation, s.setup.Rules = record.Emulation, nil
+	s.setup.Emulation = record.Emulation
+	s.setup.Rules = nil
 	for _, route := range record.Routes {
 		s.setup.Rules, _ = s.setup.Rules.With(route) // It has been taken before.
 	}
@@ -201,7 +205,8 @@ func (s *Session) reopen(ctx context.Context, record restore.Session) (string, e
 	var loading sync.WaitGroup
 	defer loading.Wait()
 	var active *Tab
-	reports, failures := make([]string, len(record.Tabs)), make([]error, len(record.Tabs))
+	reports := make([]string, len(record.Tabs))
+	failures := make([]error, len(record.Tabs))
 	for i, saved := range record.Tabs {
 		tab, err := s.openAs(ctx, saved.ID, true)
 		if err != nil {

@@ -73,7 +73,9 @@ func (m *Manager) newSession(who policy.Caller) *Session {
 		return s
 	}
 	s.Outputs = home.Dir(m.home.Path(home.IsolatedFolder, rand.Text()))
-	s.Downloads, s.marks, s.tabIDs = download.In(s.Outputs), m.isolatedMarks, new(ownNumbers)
+	s.Downloads = download.In(s.Outputs)
+	s.marks = m.isolatedMarks
+	s.tabIDs = new(ownNumbers)
 	if m.home.IsIsolated(s.Name) {
 		s.notices = []string{stillIsolatedNotice}
 	}

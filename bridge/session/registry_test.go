@@ -15,7 +15,8 @@ import (
 )
 
 func newTestManager(t *testing.T) *Manager {
-	dir, scrubber := home.Dir(t.TempDir()), &redact.Scrubber{}
+	dir := home.Dir(t.TempDir())
+	scrubber := &redact.Scrubber{}
 	limits := policy.New(dir, &policy.Audit{Out: io.Discard, Clean: scrubber.Text})
 	return NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber})
 }

@@ -78,11 +78,14 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
 	}
 	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.admit})
-	tab.session, tab.opener, s.used = s, opener, true
+	tab.session = s
+	tab.opener = opener
+	s.used = true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
 	tab.Actor = &act.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s, tab}, Trail: &s.Trail}
 	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
-	tab.Actor.Leaving, tab.Actor.Pointed = tab.Visits.Leave, tab.Cast.Point
+	tab.Actor.Leaving = tab.Visits.Leave
+	tab.Actor.Pointed = tab.Cast.Point
 	tab.environment.Set(s.setup)
 	tab.hand.Follow(&s.Trail, tab.Tab)
 	s.manager.register(s)
@@ -229,7 +232,8 @@ func (s *Session) Tabs(ctx context.Context) []catalog.Tab {
 
 func (s *Session) describe(ctx context.Context, tabs []*page.Tab) []catalog.Tab {
 	listed := []catalog.Tab{}
-	running, active := s.manager.Running(), s.Current()
+	running := s.manager.Running()
+	active := s.Current()
 	if running == nil || len(tabs) == 0 {
 		return listed
 	}

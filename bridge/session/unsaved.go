@@ -16,7 +16,8 @@ const unsentTextLimit = 2 * time.Second
 // a recipe that is being recorded, or an isolated session's downloads.
 func (m *Manager) HasUnsavedWork(ctx context.Context) bool {
 	m.mu.Lock()
-	sessions, tabs := slices.Collect(maps.Values(m.sessions)), slices.Collect(maps.Values(m.tabs))
+	sessions := slices.Collect(maps.Values(m.sessions))
+	tabs := slices.Collect(maps.Values(m.tabs))
 	m.mu.Unlock()
 	if slices.ContainsFunc(tabs, (*Tab).hasIsolatedDownloads) {
 		return true

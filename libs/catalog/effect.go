@@ -133,7 +133,8 @@ const stepsBudget = DefaultBudget / 2
 
 // withoutMiddle returns as many of the first and the last lines as fit in a budget, and counts the others.
 func withoutMiddle(all []string, budget int) []string {
-	head, tail := 0, len(all)
+	head := 0
+	tail := len(all)
 	for head < tail {
 		next := head
 		if head > len(all)-tail {

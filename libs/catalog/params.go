@@ -153,7 +153,8 @@ func (p Param) Members() []Param {
 
 // Kind names the argument's type for a reader.
 func (p Param) Kind() string {
-	schema, prefix := p.Schema(), ""
+	schema := p.Schema()
+	prefix := ""
 	if schema.Items != nil {
 		schema, prefix = schema.Items, "list of "
 	}

@@ -85,7 +85,8 @@ func (s *Status) Note(notes ...string) { s.Notices = append(s.Notices, notes...)
 
 // Conclude records how the call ended.
 func (s *Status) Conclude(err error) {
-	s.OK, s.Success = err == nil, err == nil
+	s.OK = err == nil
+	s.Success = err == nil
 	if err != nil {
 		s.Error = problem.From(err)
 	}
@@ -189,7 +190,8 @@ type Deleted struct {
 
 // listing writes a line for each item, or else says that there is none. Past the budget, it leaves out the first items.
 func listing[T any](items []T, none string, line func(T) string) string {
-	parts, room := make([]string, len(items)), DefaultBudget-200
+	parts := make([]string, len(items))
+	room := DefaultBudget - 200
 	for i, item := range slices.Backward(items) {
 		parts[i] = textfmt.EscapeMarks(line(item))
 		room -= len(parts[i]) + 1

@@ -119,7 +119,8 @@ func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 		}
 		cmd.Example = strings.Join(examples, "\n")
 	}
-	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, noSuchCommand
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = noSuchCommand
 	return cmd
 }
 
@@ -162,7 +163,8 @@ func OnTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd()))
 
 // Progress returns a function that shows a line in the place of the last, on a terminal only, and one that takes it away.
 func (e *Env) Progress() (show func(line string), wipe func()) {
-	shown, wanted := 0, OnTerminal(os.Stderr)
+	shown := 0
+	wanted := OnTerminal(os.Stderr)
 	show = func(line string) {
 		line = textfmt.Truncate(line, 78)
 		if wanted && shown+len(line) > 0 {

@@ -24,7 +24,8 @@ func FlagsFirst(flags *pflag.FlagSet, args []string, paths bool) []string {
 		name, isFlag := strings.CutPrefix(args[i], "--")
 		flag := flags.Lookup(name)
 		if len(name) == 2 && name[0] == '-' && (flags.ShorthandLookup(name[1:]) != nil || paths && unicode.IsLetter(rune(name[1]))) {
-			flag, isFlag = flags.ShorthandLookup(name[1:]), true
+			flag = flags.ShorthandLookup(name[1:])
+			isFlag = true
 		} else if !isFlag {
 			flag = nil
 		}

@@ -27,7 +27,8 @@ func setHelp(root *cobra.Command) {
 		for _, flags := range []*pflag.FlagSet{cmd.LocalFlags(), cmd.InheritedFlags()} {
 			flags.VisitAll(func(flag *pflag.Flag) {
 				if flag.Value.Type() == "bool" && flag.DefValue == "false" {
-					flag.Value, flag.DefValue = bareSwitch{flag.Value}, ""
+					flag.Value = bareSwitch{flag.Value}
+					flag.DefValue = ""
 				}
 			})
 		}

@@ -132,7 +132,8 @@ func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (da
 		route, caller := catalog.ToolsRoute, host
 		if tool.Personal {
 			key, err := os.ReadFile(c.Home.Path(home.PersonKeyFile))
-			route, caller.Token = catalog.PersonRoute, string(key)
+			route = catalog.PersonRoute
+			caller.Token = string(key)
 			if err != nil {
 				return nil, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).Try("run this as the user who owns the state folder")
 			}

@@ -51,7 +51,8 @@ var ownWords = []problem.Code{problem.BadRequest, problem.UnknownTool, problem.N
 // Reply is the text that the commands print, with all that may quote a page between delimiters.
 func Reply(result catalog.Result) string {
 	status := result.Outcome()
-	data, after := []string{result.Text()}, []string{}
+	data := []string{result.Text()}
+	after := []string{}
 	for _, notice := range status.Notices {
 		if strings.HasPrefix(notice, warning) || strings.HasPrefix(notice, catalog.PersonsNote) {
 			after = append(after, disarm(notice))

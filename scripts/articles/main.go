@@ -130,9 +130,11 @@ func score(p page) (result, error) {
 
 // printStrayLines prints the first lines of text that are mostly absent from other.
 func printStrayLines(mark, text, other string) {
-	left, known := 10, " "+strings.Join(token.FindAllString(other, -1), " ")+" "
+	left := 10
+	known := " " + strings.Join(token.FindAllString(other, -1), " ") + " "
 	for line := range strings.Lines(text) {
-		absent, all := 0, runs(line)
+		absent := 0
+		all := runs(line)
 		for run := range all {
 			if !strings.Contains(known, " "+run+" ") {
 				absent++

@@ -14,7 +14,8 @@ var token = regexp.MustCompile(`[\pL\pN_]+`)
 type overlap struct{ shared, extracted, right int }
 
 func runs(text string) map[string]int {
-	words, counts := token.FindAllString(text, -1), map[string]int{}
+	words := token.FindAllString(text, -1)
+	counts := map[string]int{}
 	length := min(runLength, len(words))
 	for i := 0; length > 0 && i+length <= len(words); i++ {
 		counts[strings.Join(words[i:i+length], " ")]++

@@ -64,7 +64,9 @@ func (b *bench) rank(ctx context.Context) error {
 		if cmp.Or(s.err, err) != nil {
 			return cmp.Or(s.err, err)
 		}
-		right, total, answers := map[string]int{}, map[string]int{}, json.NewDecoder(bytes.NewReader(output))
+		right := map[string]int{}
+		total := map[string]int{}
+		answers := json.NewDecoder(bytes.NewReader(output))
 		for _, step := range steps {
 			var got catalog.Ranked
 			if err := answers.Decode(&got); err != nil {

@@ -76,7 +76,8 @@ func (e *editor) wrap() {
 // reorder shuffles the children that have one tag, among their own places.
 func (e *editor) reorder() {
 	for _, parent := range e.all("body, body *") {
-		byTag, children := map[string][]int{}, slices.Collect(parent.ChildNodes())
+		byTag := map[string][]int{}
+		children := slices.Collect(parent.ChildNodes())
 		// Under a heading, a block's place is its meaning.
 		if slices.ContainsFunc(children[min(len(children), 3):], func(n *html.Node) bool { return n.DataAtom == atom.H2 || n.DataAtom == atom.H3 }) {
 			continue

@@ -26,7 +26,8 @@ func (b *bench) extract(ctx context.Context) error {
 	if err := checkManuals(); err != nil {
 		return err
 	}
-	s, measured := b.shell(newRunner(ctx)), samples{}
+	s := b.shell(newRunner(ctx))
+	measured := samples{}
 	news := filepath.Join(s.folder, "news.html")
 	s.check(os.WriteFile(news, []byte(newsPage()), 0o600) == nil, "cannot write %s", news)
 	files := [][2]string{{"a 300 KB news page", news}, {"the 290 KB functions page", manualFolder(manuals[0]) + "/library/functions.html"}}
@@ -59,7 +60,8 @@ func (b *bench) extract(ctx context.Context) error {
 func (b *bench) crawl(ctx context.Context, pages int) error {
 	s := b.shell(newRunner(ctx))
 	s.open("about:blank")
-	host, done := s.pids(), make(chan float64)
+	host := s.pids()
+	done := make(chan float64)
 	go func() {
 		done <- timed(func() {
 			said := s.gw("extract", "crawl", b.site.URL+"/"+manuals[0]+"/library/", "--match", "*/library/*", "--delay-ms", "0", "--max-pages", fmt.Sprint(pages))

@@ -20,7 +20,8 @@ const (
 
 // hud measures the live picture, in a second browser on the same machine, and a long recording.
 func (b *bench) hud(ctx context.Context) error {
-	agent, person := b.shell(newRunner(ctx)), b.shell(newRunner(ctx))
+	agent := b.shell(newRunner(ctx))
+	person := b.shell(newRunner(ctx))
 	clicks := func() float64 {
 		agent.open(b.site.URL + "/buttons")
 		time.Sleep(warmUp)

@@ -112,7 +112,8 @@ func (t *turn) take(start func(*runner) tool, hasBudget bool) {
 func (t *turn) fillForm(view, row string) {
 	var marks, want, got []string
 	for _, f := range form {
-		marks, want = append(marks, t.tool.mark(view, f.role, f.label)), append(want, f.value)
+		marks = append(marks, t.tool.mark(view, f.role, f.label))
+		want = append(want, f.value)
 	}
 	button := t.tool.mark(view, "button", "Book")
 	t.add(row, timed(func() {
@@ -131,7 +132,8 @@ func (t *turn) fillForm(view, row string) {
 func (t *turn) clickRepeatedly(label, row string) {
 	view := t.tool.view(false)
 	for count := range clicks {
-		mark, reads := t.tool.mark(view, "button", fmt.Sprint(label, " ", count)), 1.0
+		mark := t.tool.mark(view, "button", fmt.Sprint(label, " ", count))
+		reads := 1.0
 		t.add(row, timed(func() {
 			for view = t.tool.click(mark); t.err == nil && !strings.Contains(view, fmt.Sprint(label, " ", count+1)); reads++ {
 				view = t.tool.view(false)

@@ -49,7 +49,8 @@ func prepared(source string, seed uint64) *editor {
 	for _, n := range e.all("script, link, img") {
 		n.Parent.RemoveChild(n)
 	}
-	all, firsts := cascadia.QueryAll(root, controls), map[string]int{}
+	all := cascadia.QueryAll(root, controls)
+	firsts := map[string]int{}
 	for i, n := range all {
 		if href := attribute(n, "href"); href != "" && href != "#" {
 			if _, seen := firsts[href]; !seen {
@@ -83,7 +84,8 @@ func (s *stage) record(source string) (truths []string) {
 	s.gw("record", "begin")
 	s.open(s.url)
 	for _, n := range e.all("[data-do]") {
-		truth, verb := attribute(n, "data-truth"), attribute(n, "data-do")
+		truth := attribute(n, "data-truth")
+		verb := attribute(n, "data-do")
 		marks := catalog.MarksIn(s.gw("observe", "find", "--selector", fmt.Sprintf("[data-do][data-truth=%q]", truth)))
 		// A real page hides some of its links.
 		if len(marks) > 0 {
@@ -110,14 +112,18 @@ func (s *stage) replay(e *editor, truths []string, label string, t *tally) {
 			if from == 2 {
 				continue
 			}
-			truth, passed := truths[from-3], step.State == catalog.Passed
+			truth := truths[from-3]
+			passed := step.State == catalog.Passed
 			switch {
 			case e.lost[truth] && !passed:
-				t.gone, t.stopped = t.gone+1, t.stopped+1
+				t.gone = t.gone + 1
+				t.stopped = t.stopped + 1
 			case e.lost[truth]:
 				t.gone++
 			case passed:
-				t.there, t.passed, wanted = t.there+1, t.passed+1, append(wanted, truth)
+				t.there = t.there + 1
+				t.passed = t.passed + 1
+				wanted = append(wanted, truth)
 			default:
 				t.there++
 				progress("missed, %s: %s", label, strings.Join(strings.Split(result.Error.Message+"\n", "\n")[:2], " "))

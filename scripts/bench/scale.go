@@ -15,7 +15,8 @@ func (b *bench) scale(ctx context.Context) error {
 		"navigate, ms", "default view, ms", "click, ms", "find by name, ms", "region by selector, ms", "whole view, ms",
 		"host memory, MiB", "browser memory, MiB", "of that, added by the whole view, MiB",
 	}
-	columns, all := []string{"elements"}, []samples{}
+	columns := []string{"elements"}
+	all := []samples{}
 	for _, size := range tableRows {
 		measured := samples{}
 		for round := range b.rounds {
@@ -30,7 +31,8 @@ func (b *bench) scale(ctx context.Context) error {
 				measured.add(row, values[i])
 			}
 		}
-		columns, all = append(columns, figure(float64(size*elementsInRow))), append(all, measured)
+		columns = append(columns, figure(float64(size*elementsInRow)))
+		all = append(all, measured)
 	}
 	printHeader("Large pages", columns...)
 	printMedians(rows, all...)

@@ -32,10 +32,15 @@ func bundle(source, output string) {
 }
 
 func build(options api.BuildOptions) {
-	options.Bundle, options.Format, options.Target = true, api.FormatIIFE, api.ES2024
+	options.Bundle = true
+	options.Format = api.FormatIIFE
+	options.Target = api.ES2024
 	// Every frame parses the page script, so it is kept small; names stay, for stack traces and profiles.
-	options.MinifyWhitespace, options.MinifySyntax, options.LineLimit = true, true, 200
-	options.LogLevel, options.Write = api.LogLevelWarning, true
+	options.MinifyWhitespace = true
+	options.MinifySyntax = true
+	options.LineLimit = 200
+	options.LogLevel = api.LogLevelWarning
+	options.Write = true
 	if len(api.Build(options).Errors) > 0 {
 		os.Exit(1)
 	}

@@ -36,7 +36,8 @@ func TestImports(t *testing.T) {
 		t.Fatalf("go list gave %q, %v", listing, err)
 	}
 	for line := range strings.Lines(string(listing)) {
-		pkg, deps := strings.Fields(line)[0], strings.Fields(line)[1:]
+		pkg := strings.Fields(line)[0]
+		deps := strings.Fields(line)[1:]
 		own := strings.Split(pkg, "/")[1]
 		for _, dep := range deps {
 			switch parts := strings.Split(dep, "/"); {

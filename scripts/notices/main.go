@@ -28,7 +28,8 @@ var (
 
 func goList(system string, args ...string) string {
 	list := exec.Command("go", args...)
-	list.Env, list.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH=amd64", "CGO_ENABLED=1"), os.Stderr
+	list.Env = append(os.Environ(), "GOOS="+system, "GOARCH=amd64", "CGO_ENABLED=1")
+	list.Stderr = os.Stderr
 	output, err := list.Output()
 	if err != nil {
 		log.Fatal(err)

@@ -228,7 +228,8 @@ func TestDriveIsDoneOnlyWithEvidence(t *testing.T) {
 	signIn := func(script string) string {
 		return `<form id=f onsubmit="` + script + `; return false">` + signInFields + `</form><p id=m></p><p id=a role=alert></p>`
 	}
-	soldOut, added := teapotPage("m.innerText = 'Out of stock'"), teapotPage("m.innerText = 'Added'")
+	soldOut := teapotPage("m.innerText = 'Out of stock'")
+	added := teapotPage("m.innerText = 'Added'")
 	const checkout = `<button onclick="log('paid'); m.innerText = 'Paid'">Pay</button>`
 	each(t, map[string]driveCase{
 		"a count rises":         {teapotPage("cart.text = 'Cart (1)'"), add, "", "done: risen", "add"},

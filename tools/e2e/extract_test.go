@@ -84,7 +84,9 @@ func TestRowsComeInPages(t *testing.T) {
 	last := ""
 	for cursor := ""; cursor != "" || counts == nil; {
 		page := decode[catalog.Extracted](u, "browser call extract", `{"kind":"table","cursor":"`+cursor+`"}`)
-		counts, last, cursor = append(counts, page.Count), cursor, page.NextCursor
+		counts = append(counts, page.Count)
+		last = cursor
+		cursor = page.NextCursor
 	}
 	u.equal(fmt.Sprint(counts), "[200 200 50]")
 	u.eval(`$("t").deleteRow(3)`)

@@ -29,7 +29,9 @@ func (u *user) freePort() string {
 func (u *user) startGrid(jars string) (hub string, kill func(node int)) {
 	driver, err := exec.LookPath("chromedriver")
 	u.must(err)
-	port, publish, subscribe := u.freePort(), u.freePort(), u.freePort()
+	port := u.freePort()
+	publish := u.freePort()
+	subscribe := u.freePort()
 	var groups []int
 	start := func(role, port string, more ...string) {
 		cmd := exec.Command("java", append([]string{
@@ -82,7 +84,8 @@ func TestRowsOnAGrid(t *testing.T) {
 
 	// The first two rows meet at the server, so each is on a node of its own, and has pressed Send.
 	var mu sync.Mutex
-	arrived, killed := 0, make(chan struct{})
+	arrived := 0
+	killed := make(chan struct{})
 	u.serveRows(func(string) {
 		mu.Lock()
 		arrived++

@@ -98,7 +98,9 @@ func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
 	first := u.visit(link, "GET "+link.RequestURI()) //nolint:bodyclose // visit closes it.
 	u.has(first.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
 	u.has(first.Header.Get("Content-Security-Policy"), "default-src 'none'", "script-src 'self';")
-	cookie, origin, token := "Cookie: gateway="+first.Cookies()[0].Value, "Origin: http://"+link.Host, "Authorization: Bearer "+u.host().Token
+	cookie := "Cookie: gateway=" + first.Cookies()[0].Value
+	origin := "Origin: http://" + link.Host
+	token := "Authorization: Bearer " + u.host().Token
 	tools, _ := url.Parse(u.host().URL)
 	for _, c := range []struct {
 		at      *url.URL

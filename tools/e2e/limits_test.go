@@ -142,7 +142,8 @@ func TestConfirmations(t *testing.T) {
 
 func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	u := newUser(t)
-	elsewhere, root := t.TempDir(), t.TempDir()
+	elsewhere := t.TempDir()
+	root := t.TempDir()
 	private := filepath.Join(elsewhere, "private.html")
 	for _, err := range []error{os.WriteFile(private, []byte("<p>Private words"), 0o600), os.Symlink(elsewhere, filepath.Join(u.folder, "link")), os.WriteFile(filepath.Join(root, "a.txt"), []byte("Rooted"), 0o600)} {
 		if err != nil {

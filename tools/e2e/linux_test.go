@@ -46,7 +46,8 @@ func TestInstallChromeForTesting(t *testing.T) {
 	}
 	holding := func(path string) func(io.Writer) {
 		return func(w io.Writer) {
-			archive, header := zip.NewWriter(w), &zip.FileHeader{Name: path}
+			archive := zip.NewWriter(w)
+			header := &zip.FileHeader{Name: path}
 			header.SetMode(0o755)
 			file, _ := archive.CreateHeader(header)
 			_, _ = io.WriteString(file, launcher())

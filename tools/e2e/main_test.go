@@ -134,7 +134,9 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 func (u *user) finish(cmd *exec.Cmd, stdin string) outcome {
 	u.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		u.Error(err)
 	}

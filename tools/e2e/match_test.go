@@ -95,7 +95,8 @@ func TestOrdinaryDescriptionsHaveOneAnswer(t *testing.T) {
 		"the privacy link in the footer": "legal",
 		"Users in the navigation":        "users",
 	} {
-		got, want := u.do("observe find", description), u.do("observe find --selector", "#"+id)
+		got := u.do("observe find", description)
+		want := u.do("observe find --selector", "#"+id)
 		if mark, _, _ := strings.Cut(want, "]"); len(catalog.MarksIn(got)) != 1 || !strings.HasPrefix(got, mark) {
 			t.Errorf("%s: got %s, want %s", description, got, want)
 		}

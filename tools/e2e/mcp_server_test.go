@@ -39,7 +39,8 @@ func TestMCPListsLittle(t *testing.T) {
 		t.Errorf("%d tools in %d bytes", len(all), size)
 	}
 	for name, want := range map[string]string{"observe": "true <nil>", "navigate_to": "false false", "act": "false true", "context_delete": "false true"} {
-		hints, destructive := all[name].Annotations, "<nil>"
+		hints := all[name].Annotations
+		destructive := "<nil>"
 		if hints.DestructiveHint != nil {
 			destructive = fmt.Sprint(*hints.DestructiveHint)
 		}
@@ -231,7 +232,8 @@ func TestMCPOverHTTP(t *testing.T) {
 	connect := func() *mcpClient {
 		return u.connectBy(&sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}}, nil)
 	}
-	first, second := connect(), connect()
+	first := connect()
+	second := connect()
 	first.must("navigate_to", args{"url": u.site.Page("<title>First's page</title>")})
 	u.equal(second.must("list_tabs", nil), "no tabs")
 	u.has(first.must("list_tabs", nil), "First's page")

@@ -128,7 +128,8 @@ func TestMCPFlagsEveryFailure(t *testing.T) {
 
 func TestMCPClientsLeaseSessions(t *testing.T) {
 	u := newOwner(t).with("GW_SESSION=")
-	first, second := u.connect(), u.connect()
+	first := u.connect()
+	second := u.connect()
 	first.must("navigate_to", args{"url": u.site.Page("<title>First's page</title>")})
 	u.has(first.must("bridge_health", nil), "session: test-client-1")
 	u.has(second.must("bridge_health", nil), "session: test-client-2")

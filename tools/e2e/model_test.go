@@ -64,7 +64,8 @@ func TestEmbeddingsAgreeWithPython(t *testing.T) {
 			t.Fatal(err)
 		}
 		// No argument can hold a NUL, which the tokenizer drops.
-		texts, want = append(texts, strings.ReplaceAll(one.Text, "\x00", "")), append(want, one.Vector)
+		texts = append(texts, strings.ReplaceAll(one.Text, "\x00", ""))
+		want = append(want, one.Vector)
 	}
 	got := decode[struct{ Vectors [][]float64 }](u, "model embed", texts...).Vectors
 	if len(got) != len(want) || len(want) == 0 {
@@ -125,7 +126,8 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 func TestPullResumesAndChecks(t *testing.T) {
 	u := modelOwner(t)
 	var mu sync.Mutex
-	fault, ranges := "cut", []string{}
+	fault := "cut"
+	ranges := []string{}
 	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()

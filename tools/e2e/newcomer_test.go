@@ -19,7 +19,8 @@ func TestTheREADME(t *testing.T) {
 	block := func(kind string) string {
 		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(u.read(filepath.Join(root, "README.md")))[1]
 	}
-	prefix, unpacked := t.TempDir(), t.TempDir()
+	prefix := t.TempDir()
+	unpacked := t.TempDir()
 	script := regexp.MustCompile(`make test.*`).ReplaceAllString(block("sh"), "") + `make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
 	making := exec.Command("sh", "-ec", script, "sh", unpacked)
 	making.Dir, making.Env = root, append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")

@@ -38,7 +38,8 @@ func TestReadingADownload(t *testing.T) {
 	joined := ""
 	for cursor := "0"; cursor != ""; {
 		page := decode[catalog.FileRead](u, "extract file --cursor", cursor, u.write("long.txt", text))
-		joined, cursor = joined+page.Content, page.NextCursor
+		joined = joined + page.Content
+		cursor = page.NextCursor
 	}
 	u.equal(joined, text)
 	u.has(u.do("extract file long.txt"), "… 17")

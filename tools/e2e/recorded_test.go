@@ -21,7 +21,8 @@ func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 		"a check at a key":   {`<script>onkeydown = () => document.forms[0].checkValidity()</script>`, "act press --name Email Home", false},
 	}, func(u *user, c form) {
 		u.open(`<form><label>Email <input required></label>` + c.html + `</form>`)
-		said, saved := u.do(c.step), u.try("record save r.yaml").String()
+		said := u.do(c.step)
+		saved := u.try("record save r.yaml").String()
 		if c.refused {
 			u.has(said, "did not pass the browser's check")
 			u.has(saved, "saved 1 step", "left out after step 1: ", "the browser refused to send the form")

@@ -46,7 +46,8 @@ func TestAnIsolatedSessionStaysIsolatedUntilItIsClosed(t *testing.T) {
 			u := newOwner(t)
 			u.leaveSignIn()
 			u.awaitSaved()
-			guest, account := u.with("GW_SESSION=guest"), u.site.URL+"/account"
+			guest := u.with("GW_SESSION=guest")
+			account := u.site.URL + "/account"
 			guest.do("browser open --isolated", account)
 			loseTabs(guest)
 			said := guest.try("browser open", account).String()

@@ -189,7 +189,8 @@ func TestHeaderRulesStayWithTheirOriginAndSession(t *testing.T) {
 		http.Redirect(w, r, u.site.Other+"/whoami?redirected", http.StatusFound)
 	})
 	get := func(u *user, url string) string { return u.eval(`fetch("` + url + `").then((r) => r.text())`) }
-	early, other := u.with("GW_SESSION=early"), u.with("GW_SESSION=other")
+	early := u.with("GW_SESSION=early")
+	other := u.with("GW_SESSION=other")
 	early.do("browser route --headers", "Authorization: ada")
 	early.open("<p>Shop")
 	u.open("<p>Shop")

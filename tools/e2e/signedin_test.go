@@ -53,7 +53,8 @@ func (u *user) accountSite() (takeRequests func() string) {
 
 func TestBackgroundJobsHaveNoSignInsUnlessAsked(t *testing.T) {
 	u := newOwner(t)
-	takeRequests, shop := u.accountSite(), u.site.URL+"/shop/"
+	takeRequests := u.accountSite()
+	shop := u.site.URL + "/shop/"
 	u.serve("/search", "text/html", `<h3><a href="{{SITE}}/shop/orders">Orders</a></h3><h3><a href="{{SITE}}/shop/7/cancel">Orders too</a></h3>`)
 	research := "extract research orders --url-template '" + strings.Replace(u.site.URL, "127.0.0.1", "localhost", 1) + "/search?q={query}'"
 	u.leaveSignIn()

@@ -80,7 +80,8 @@ func TestATabThatIsBehindAnotherCanBePictured(t *testing.T) {
 func TestMarksAndCursorsFindTheirTab(t *testing.T) {
 	u := newUser(t)
 	viewA, viewB := u.openOrders()
-	cancelA, cancelB := marksNamed(viewA, "Cancel order")[0], marksNamed(viewB, "Cancel order")[0]
+	cancelA := marksNamed(viewA, "Cancel order")[0]
+	cancelB := marksNamed(viewB, "Cancel order")[0]
 	u.has(u.refused("STALE_REF", "act click --tab tab_2", cancelA), "is in tab_1")
 	u.refused("STALE_REF", "act batch", "click "+cancelB, "click "+cancelA)
 	u.do("act batch", "fill --name Reason mine", "click "+cancelA)

@@ -80,7 +80,8 @@ func TestATask(t *testing.T) {
 
 func TestTasksOutlastTheirCalls(t *testing.T) {
 	u := newOwner(t)
-	d, m := dialects["openai"], u.serveModel("tasks", "openai", "max_tokens = 150")
+	d := dialects["openai"]
+	m := u.serveModel("tasks", "openai", "max_tokens = 150")
 	m.will("hang", "hang", "hang", "hang", "hang")
 	var last catalog.TaskState
 	for range 5 {

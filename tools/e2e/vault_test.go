@@ -94,8 +94,10 @@ func TestVaultsRefuseAndKeep(t *testing.T) {
 		u.refused("BAD_REQUEST", "browser script save", name, "1")
 	}
 	u.do("browser context import 'Café work' state.json")
-	path, keyPath := filepath.Join(u.home, "vaults/Café work.age"), filepath.Join(u.home, "vault.key")
-	sealed, key := u.read(path), u.read(keyPath)
+	path := filepath.Join(u.home, "vaults/Café work.age")
+	keyPath := filepath.Join(u.home, "vault.key")
+	sealed := u.read(path)
+	key := u.read(keyPath)
 	u.has(u.refused("NOT_FOUND", "browser context open 'Cafe work'"), "did you mean Café work")
 
 	stranger := userAt(t, filepath.Join(t.TempDir(), "home"))

@@ -54,7 +54,8 @@ func TestReadURLPagesJoin(t *testing.T) {
 	joined, pages := "", 0
 	for cursor := ""; cursor != "" || pages == 0; pages++ {
 		page := decode[catalog.PageRead](u, "extract url --max-chars 1000 --cursor", cursor, url)
-		joined, cursor = joined+page.Content, page.NextCursor
+		joined = joined + page.Content
+		cursor = page.NextCursor
 	}
 	u.equal(fmt.Sprint(pages > 3, strings.Count(joined, "Tide och måne, a line of prose that is long enough to count.")), "true 60")
 	u.has(u.do("extract url --max-chars 500", url), "more characters: go on with cursor ")

@@ -106,7 +106,8 @@ func batch(env *cli.Env, shared *options) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				lines, unit = strings.Split(text, "\n"), "line"
+				lines = strings.Split(text, "\n")
+				unit = "line"
 			}
 			steps := []catalog.Step{}
 			for i, line := range lines {

@@ -164,7 +164,8 @@ func (p *parser) values(words []string) (_ []string, err error) {
 		if len(words) == 0 || words[0] != "accept" && words[0] != "dismiss" {
 			return nil, p.misuse("dialog needs accept or dismiss")
 		}
-		s.Accept, words = new(words[0] == "accept"), words[1:]
+		s.Accept = new(words[0] == "accept")
+		words = words[1:]
 		if *s.Accept && len(words) > 0 {
 			s.Text, words = &words[0], words[1:]
 		}

@@ -36,7 +36,9 @@ A bad line is answered with a null mark and an error, so that the answers stay i
 				Results []ranked `json:"results"`
 			}
 			var failure *problem.Error
-			lines, out, number := bufio.NewScanner(textfile.Lines(env.Stdin)), json.NewEncoder(env.Stdout), 1
+			lines := bufio.NewScanner(textfile.Lines(env.Stdin))
+			out := json.NewEncoder(env.Stdout)
+			number := 1
 			for lines.Buffer(nil, longestLineMiB<<20); lines.Scan(); number++ {
 				line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
 				if line == "" {

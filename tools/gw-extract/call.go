@@ -126,7 +126,8 @@ func savedPath(result catalog.Result) *string {
 
 // deliver moves the host's file to where it is wanted, and prints the rest of the reply.
 func (c *call) deliver(result catalog.Result, path *string) error {
-	kept, status := *path, result.Outcome()
+	kept := *path
+	status := result.Outcome()
 	if failure := c.env.Move(kept, c.output); failure != nil {
 		return failure
 	} else if c.output == "" {

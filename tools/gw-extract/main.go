@@ -39,7 +39,8 @@ func fromPage() []cli.Sub {
 }
 
 func fromElsewhere() []cli.Sub {
-	query, url := []string{"query"}, []string{"url"}
+	query := []string{"query"}
+	url := []string{"url"}
 	return []cli.Sub{
 		{
 			Tool: catalog.ReadDownload.Entry, Use: "file [NAME|PATH]", Words: []string{"filename"}, Short: "Print a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text",

@@ -46,7 +46,9 @@ func misuse(_ context.Context, _ *cli.Command, err error, _ bool) error {
 }
 
 func main() {
-	cli.RootCommandHelpTemplate, cli.CommandHelpTemplate, cli.SubcommandHelpTemplate = helpLayout, helpLayout, helpLayout
+	cli.RootCommandHelpTemplate = helpLayout
+	cli.CommandHelpTemplate = helpLayout
+	cli.SubcommandHelpTemplate = helpLayout
 	cli.VersionPrinter = func(command *cli.Command) {
 		_ = say(command, "gw-mcp version "+version.Version+"\n", map[string]any{"version": version.Version}) // It has no way to fail.
 	}
@@ -54,7 +56,8 @@ func main() {
 		Name: "gw-mcp", Usage: "Serve Gateway's tools to an MCP client, over standard input and output or HTTP", Version: version.Version,
 		Description: "  gw-mcp --tools core\n  gw-mcp --http 8931\n  gw-mcp setup claude-code", EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(completion *cli.Command) {
-			completion.Hidden, completion.Usage = false, "Generate the autocompletion script for the specified shell"
+			completion.Hidden = false
+			completion.Usage = "Generate the autocompletion script for the specified shell"
 		},
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "session", Usage: "whose tabs to use (default: the lowest free session named after the client)", Sources: cli.EnvVars("GW_SESSION")},

@@ -89,7 +89,8 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 		if flaw != "" {
 			a.total.Refused = append(a.total.Refused, catalog.BadLine{Line: number, Why: flaw})
 		}
-		a.batch.Lines, a.size = append(a.batch.Lines, text), a.size+len(text)
+		a.batch.Lines = append(a.batch.Lines, text)
+		a.size = a.size + len(text)
 		if ended || a.size >= batchBytes || input.Buffered() == 0 {
 			if failure := a.send(ctx); failure != nil {
 				return failure
@@ -111,8 +112,10 @@ func (a *adder) send(ctx context.Context) *problem.Error {
 		return failure
 	}
 	added := reply.(*catalog.MemoryAdded)
-	a.total.Added, a.total.Refused = a.total.Added+added.Added, append(a.total.Refused, added.Refused...)
-	a.batch, a.size = catalog.MemoryAddArgs{First: a.batch.First + last + 1}, 0
+	a.total.Added = a.total.Added + added.Added
+	a.total.Refused = append(a.total.Refused, added.Refused...)
+	a.batch = catalog.MemoryAddArgs{First: a.batch.First + last + 1}
+	a.size = 0
 	return nil
 }
 

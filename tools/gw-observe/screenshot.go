@@ -57,7 +57,8 @@ func screenshot(env *cli.Env) *cobra.Command {
 		if err := os.WriteFile(file, captured.Screenshot.Image, 0o666); err != nil {
 			return problem.New(problem.BadRequest, "cannot save the picture: %v", err).Try("it is kept at %s", captured.Screenshot.FilePath)
 		}
-		captured.Screenshot.FilePath, captured.Screenshot.Image = file, nil
+		captured.Screenshot.FilePath = file
+		captured.Screenshot.Image = nil
 		return env.PrintResult(captured)
 	}
 	return cmd

@@ -40,7 +40,8 @@ func recipe(env *cli.Env, action, use, short, example string) *cobra.Command {
 	if strings.Contains(use, " ") {
 		sub.Words = []string{"name"}
 	}
-	vars, output := map[string]string{}, ""
+	vars := map[string]string{}
+	output := ""
 	sub.Run = func(ctx context.Context, args cli.Args) error {
 		if name, named := args["name"].(string); named && action != "delete" && !strings.ContainsAny(name, `/\`) {
 			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && !strings.Contains(name, ".") {

@@ -39,7 +39,8 @@ func operationOf(name string) (operation string, isTarget bool) {
 
 // judge looks only at the target of the operation that was chosen: the others' are guesses at what will not be done.
 func (g Guard) judge(questions map[string]catalog.Question, answers Answers) (rejections []catalog.Rejection) {
-	threshold, chosen := *cmp.Or(g.Threshold, new(catalog.UsualThreshold)), answers[OperationQuestion].Choice
+	threshold := *cmp.Or(g.Threshold, new(catalog.UsualThreshold))
+	chosen := answers[OperationQuestion].Choice
 	operations := g.Operations
 	if len(operations) == 0 {
 		operations = usualOperations
@@ -93,7 +94,8 @@ func (g Guard) Ask(ctx context.Context, backend Backend, asking Asking) (answers
 		}
 		report.Attempts++
 		rejections := g.judge(asking.Questions, answers)
-		report.Accepted, exhausted = len(rejections) == 0, report.Attempts >= g.Attempts
+		report.Accepted = len(rejections) == 0
+		exhausted = report.Attempts >= g.Attempts
 		if report.Accepted {
 			return answers, model, report, nil
 		}

@@ -65,7 +65,11 @@ func (t Typesafe) Answer(ctx context.Context, asking Asking) (_ Answers, model s
 		request.Header.Set("Authorization", "Bearer "+t.Key)
 	}
 	client := retryablehttp.NewClient()
-	client.HTTPClient, client.Logger, client.RetryMax, client.RetryWaitMin, client.ErrorHandler = llm.HTTP, nil, llm.Retries, 500*time.Millisecond, retryablehttp.PassthroughErrorHandler
+	client.HTTPClient = llm.HTTP
+	client.Logger = nil
+	client.RetryMax = llm.Retries
+	client.RetryWaitMin = 500 * time.Millisecond
+	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, model, err
@@ -106,7 +110,8 @@ func (c Chat) Answer(ctx context.Context, asking Asking) (answers Answers, model
 		var keys []string
 		var levels []int
 		for i, option := range q.Choices() {
-			keys, levels = append(keys, option.Key), append(levels, i)
+			keys = append(keys, option.Key)
+			levels = append(levels, i)
 		}
 		form[name] = object(map[string]map[string]any{
 			catalog.ChoiceQuestion: {"choice": map[string]any{"type": "string", "enum": keys}, "confidence": tenths},

@@ -47,7 +47,8 @@ func textOf(value any) string {
 func (l Local) Answer(_ context.Context, asking Asking) (Answers, string, error) {
 	var state any
 	_ = json.Unmarshal(asking.State, &state) // It is JSON, or absent.
-	whole, goal := textOf(state), ""
+	whole := textOf(state)
+	goal := ""
 	// Every option of a page is in its text, so that tells nothing about which is meant.
 	if fields, isObject := state.(map[string]any); isObject {
 		delete(fields, pageKey)

@@ -12,7 +12,8 @@ import (
 // achieve works towards an end, such as "sign in". It presses the control that names the end, once that control's
 // form has the caller's values. If the press only leads to a form or a question, it goes on there.
 func (p *Planner) achieve(t *task) (*Move, error) {
-	p.values, t.entries = append(p.values, t.entries...), nil
+	p.values = append(p.values, t.entries...)
+	t.entries = nil
 	for _, v := range p.values {
 		// In "sign in as ada", the name is accounted for by entering it.
 		if end, names := strings.CutSuffix(t.Target, " as "+v.Text); names {

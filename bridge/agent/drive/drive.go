@@ -128,11 +128,14 @@ func (r *Run) Do(ctx context.Context) (*catalog.Driven, error) {
 	end, isEnding := errors.AsType[*Ending](err)
 	if !isEnding {
 		cause := problem.From(err)
-		result.State, result.Message = stateOf(cause), cause.Message
+		result.State = stateOf(cause)
+		result.Message = cause.Message
 		return result, err
 	}
 	r.Chosen(end.State+": "+end.Message, 0)
-	result.State, result.Message, result.Reasons = end.State, end.Message, end.Reasons
+	result.State = end.State
+	result.Message = end.Message
+	result.Reasons = end.Reasons
 	if end.Field != nil {
 		result.Field = &catalog.WantedField{ID: end.Field.ID, Name: end.Field.Called(), Tag: end.Field.Tag}
 	}
@@ -205,7 +208,8 @@ func (r *Run) look(ctx context.Context) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.result.URL, r.result.Title = scene.At.URL, scene.At.Title
+	r.result.URL = scene.At.URL
+	r.result.Title = scene.At.Title
 	if scene.Gate != nil {
 		r.result.Gate = scene.Gate.Code()
 		return nil, scene.Gate.Refusal()

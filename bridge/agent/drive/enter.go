@@ -29,7 +29,8 @@ func (p *Planner) unplaced() *value {
 func (p *Planner) set(t *task, v *value, field *match.Control, confidence float64) *Move {
 	move := &Move{Step: v.step(field, p.scene.MonthFirst), On: field, Confidence: confidence, Literal: true}
 	return move.also(func() {
-		v.into, p.filled = append(v.into, field), append(p.filled, field)
+		v.into = append(v.into, field)
+		p.filled = append(p.filled, field)
 		t.waited = false
 		// The goal and the values may give the same text.
 		for _, same := range pending(p.values) {

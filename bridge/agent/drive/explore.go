@@ -118,7 +118,8 @@ func (p *Planner) waitOnce(t *task) (*Move, error) {
 // countOn goes to the next page of a list that is too short for the task's ordinal.
 func (p *Planner) countOn(t *task) (*Move, error) {
 	wanted := match.ParseDescription(t.within(t.Target))
-	sought, length := wanted.Ordinal-t.passed, 0
+	sought := wanted.Ordinal - t.passed
+	length := 0
 	for ; length+1 < sought; length++ {
 		wanted.Ordinal = length + 1
 		answer, err := wanted.Find(p.page(t, p.targets(t)), nil)

@@ -104,9 +104,11 @@ func (h *Hosted) offered(scene *Scene) []*match.Control {
 	if len(controls) <= mostOffered {
 		return controls
 	}
-	wanted, worth := match.Terms(h.args.Goal), map[*match.Control]int{}
+	wanted := match.Terms(h.args.Goal)
+	worth := map[*match.Control]int{}
 	for _, c := range controls {
-		inName, inContext := match.Shared(wanted, match.Terms(c.Called())), match.Shared(wanted, match.Terms(c.Context()))
+		inName := match.Shared(wanted, match.Terms(c.Called()))
+		inContext := match.Shared(wanted, match.Terms(c.Context()))
 		worth[c] = 2*len(inName) + len(inContext)
 		if c.IsField() || c.Submits {
 			worth[c] += 2
@@ -118,7 +120,8 @@ func (h *Hosted) offered(scene *Scene) []*match.Control {
 
 // stepQuestions asks for an operation, and for the target of each operation that takes one.
 func stepQuestions(controls []*match.Control) (map[string]catalog.Question, catalog.Guard) {
-	questions, guard := map[string]catalog.Question{}, catalog.Guard{Components: []catalog.Component{}}
+	questions := map[string]catalog.Question{}
+	guard := catalog.Guard{Components: []catalog.Component{}}
 	for _, c := range controls {
 		component := catalog.Component{ID: catalog.Word(strconv.Itoa(c.ID)), Actions: c.Actions, Name: brief(c)}
 		guard.Components = append(guard.Components, component)

@@ -97,7 +97,8 @@ func (l *ledger) add(s step) {
 	case slices.Contains([]string{"fill", "select", "check", "uncheck"}, s.Action):
 		l.entered = append(slices.DeleteFunc(l.entered, s.overrides), s)
 	case s.Action == "click" || s.Action == "dblclick" || s.Action == "press":
-		l.attempt, l.entered = &attempt{step: s, entered: l.entered}, nil
+		l.attempt = &attempt{step: s, entered: l.entered}
+		l.entered = nil
 		// Another try at the same control settles the earlier one.
 		l.doubts = slices.DeleteFunc(l.doubts, func(d doubt) bool { return !s.Again && d.move.String() == s.String() })
 	case s.Action == "dialog":
@@ -139,7 +140,8 @@ func (l *ledger) closeAttempt(next step) {
 	if v := l.judgeAttempt(next.before); v.confirmed() {
 		l.evidence = v.evidence
 	} else if !l.ledTo(next.Move, next.before) {
-		v.doubt, v.refusal = cmp.Or(v.refusal, v.doubt), ""
+		v.doubt = cmp.Or(v.refusal, v.doubt)
+		v.refusal = ""
 		l.doubts = append(l.doubts, doubt{v, l.attempt.Move})
 	}
 	l.attempt, l.heard = nil, nil
@@ -232,7 +234,8 @@ func (s step) isUndone(field *match.Control) bool {
 // act has checked the value as it entered it, so what remains is whether the page has kept it.
 func (s step) judgeSetting(now *Scene) verdict {
 	v := verdict{said: append(s.pastMessages(), now.saidSince(s.before)...)}
-	field, set := now.counterpart(s.On), s.after.counterpart(s.On)
+	field := now.counterpart(s.On)
+	set := s.after.counterpart(s.On)
 	maySend := func(c *match.Control) bool { return c.Role == "button" && inContent(c) && c.Form == s.On.Form }
 	switch {
 	case field == nil:

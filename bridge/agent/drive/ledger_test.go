@@ -29,7 +29,10 @@ func changed(c *match.Control, changes ...change) *match.Control {
 	return &other
 }
 
-func inForm(c *match.Control)   { c.Form, c.Submits = 1, c.Role == "button" }
+func inForm(c *match.Control) {
+	c.Form = 1
+	c.Submits = c.Role == "button"
+}
 func asDialog(c *match.Control) { c.Area = "dialog" }
 
 func is(state string) change   { return func(c *match.Control) { c.State = []string{state} } }
@@ -126,7 +129,8 @@ func tell(t *testing.T, stories map[string]story) {
 }
 
 func TestEvidenceOfAForm(t *testing.T) {
-	email, send := control(1, "textbox", "Email", inForm), control(2, "button", "Sign in", inForm)
+	email := control(1, "textbox", "Email", inForm)
+	send := control(2, "button", "Sign in", inForm)
 	given := changed(email, holds("a@example.com"))
 	sending := func(after *Scene, effect catalog.Effect, want string) story {
 		filled := fill(email, "a@example.com", scene("/login", "", given, send))
@@ -138,7 +142,8 @@ func TestEvidenceOfAForm(t *testing.T) {
 	}
 	failure := catalog.Effect{FailedRequests: []string{"500 POST /login"}}
 	password := control(3, "textbox", "Password", inForm, typed("password"))
-	code, next := control(3, "textbox", "Code", inForm), control(4, "button", "Verify", inForm)
+	code := control(3, "textbox", "Code", inForm)
+	next := control(4, "button", "Verify", inForm)
 
 	tell(t, map[string]story{
 		"it goes":                sending(scene("/login", "Hello"), none, "done: the form has gone"),
@@ -167,7 +172,8 @@ func TestEvidenceOfAPress(t *testing.T) {
 	product := scene("/teapot", "Cart: 0 items", add)
 	adding := func(after *Scene, want string) story { return story{product, []turn{click(add, after)}, want} }
 
-	kettle, teapot := control(1, "button", "Delete", inRow("Kettle")), control(2, "button", "Delete", inRow("Teapot"))
+	kettle := control(1, "button", "Delete", inRow("Kettle"))
+	teapot := control(2, "button", "Delete", inRow("Teapot"))
 	list := scene("/", "Kettle\nTeapot", kettle, teapot)
 	yes := control(3, "button", "Yes", asDialog)
 	asked := scene("/", "Kettle\nTeapot\nReally?", kettle, teapot, yes)
@@ -178,8 +184,10 @@ func TestEvidenceOfAPress(t *testing.T) {
 		return story{scene("/", "", link), []turn{click(link, after)}, want}
 	}
 
-	star, tab := control(1, "button", "Star"), control(1, "tab", "Billing")
-	menu, item := control(1, "button", "Menu"), control(2, "link", "Orders", to("/orders"))
+	star := control(1, "button", "Star")
+	tab := control(1, "tab", "Billing")
+	menu := control(1, "button", "Menu")
+	item := control(2, "link", "Orders", to("/orders"))
 	checkout := control(2, "link", "Checkout", to("/checkout"))
 	toast := catalog.Effect{Missed: catalog.Missed{Messages: []catalog.PastMessage{{Text: "Sold out"}}}}
 	download := catalog.Effect{Downloads: []string{"a.csv"}}
@@ -240,9 +248,12 @@ func TestEvidenceOfAPress(t *testing.T) {
 }
 
 func TestEvidenceOfWhatIsEntered(t *testing.T) {
-	box, note := control(1, "checkbox", "Alerts"), control(2, "textbox", "Note")
-	ticked, written := changed(box, is("checked")), changed(note, holds("Buy tea"))
-	start, add := scene("/", "", box, note), control(3, "button", "Add")
+	box := control(1, "checkbox", "Alerts")
+	note := control(2, "textbox", "Note")
+	ticked := changed(box, is("checked"))
+	written := changed(note, holds("Buy tea"))
+	start := scene("/", "", box, note)
+	add := control(3, "button", "Add")
 	adding := func(field *match.Control, after *Scene, want string) story {
 		filled := fill(field, "Buy tea", scene("/", "", changed(field, holds("Buy tea")), add))
 		return story{scene("/", "", field, add), []turn{filled, click(add, after)}, want}

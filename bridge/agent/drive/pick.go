@@ -24,7 +24,8 @@ func (p *Planner) pick(t *task) (*Move, error) {
 	if len(t.Choices) == 0 {
 		return nil, nil
 	}
-	choices, place := p.choices(), t.Target
+	choices := p.choices()
+	place := t.Target
 	if t.Target != "" {
 		if list := match.FindField(t.within(t.Target), p.page(t, p.usable((*match.Control).IsField))).One(); list != nil {
 			if len(list.Options) == 0 {

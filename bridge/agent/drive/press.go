@@ -159,7 +159,8 @@ func (p *Planner) scroll(t *task) (*Move, error) {
 	case len(answer.Matches) > 1:
 		return nil, ambiguous(t.Target, answer.Matches)
 	}
-	move.On, move.Confidence = answer.One(), accounted
+	move.On = answer.One()
+	move.Confidence = accounted
 	return t.repeatable(move), nil
 }
 

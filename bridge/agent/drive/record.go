@@ -63,10 +63,12 @@ func otherRecord(goal, subject, attributes string) string {
 	if sharesWord && match.Substitutes(subject, goal) && match.Substitutes(own, goal) {
 		return goal
 	}
-	wanted, had := words.Tokens(goal), words.Tokens(subject)
+	wanted := words.Tokens(goal)
+	had := words.Tokens(subject)
 	// The goal's first word is its verb.
 	for i := 2; i < len(wanted); i++ {
-		qualifier, noun := wanted[i-1].Text, wanted[i].Text
+		qualifier := wanted[i-1].Text
+		noun := wanted[i].Text
 		if !isQualifier(qualifier) || words.IsStop(noun) || match.HasPhrase(own, qualifier) {
 			continue
 		}

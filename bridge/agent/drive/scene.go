@@ -75,7 +75,8 @@ func (s *Scene) hasLike(c *match.Control) bool {
 
 // arrivals lists the controls that an earlier scene did not have.
 func (s *Scene) arrivals(earlier *Scene) []*match.Control {
-	marks, identities := map[int]bool{}, map[string]bool{}
+	marks := map[int]bool{}
+	identities := map[string]bool{}
 	for _, c := range earlier.Controls {
 		marks[c.ID], identities[c.Identity()] = true, true
 	}

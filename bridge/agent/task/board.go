@@ -114,7 +114,11 @@ func (t *Task) begin(order Order) {
 	}
 	var ctx context.Context
 	ctx, t.halt = context.WithCancelCause(context.Background())
-	t.state.State, t.state.Answer, t.state.Failure, t.failure, t.ended = catalog.TaskRunning, "", "", nil, make(chan struct{})
+	t.state.State = catalog.TaskRunning
+	t.state.Answer = ""
+	t.state.Failure = ""
+	t.failure = nil
+	t.ended = make(chan struct{})
 	go t.work(ctx, t.ended)
 }
 
@@ -161,7 +165,9 @@ func (t *Task) State() catalog.Task {
 func (t *Task) Await(ctx context.Context, progress func(string)) (catalog.Task, error) {
 	for {
 		t.board.mu.Lock()
-		state, failure, changed := t.state, t.failure, t.changed
+		state := t.state
+		failure := t.failure
+		changed := t.changed
 		t.board.mu.Unlock()
 		if state.State != catalog.TaskRunning || ctx.Err() != nil {
 			return state, failure

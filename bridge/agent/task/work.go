@@ -90,9 +90,11 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	t.turns = append(t.turns, &reply.Turn)
 	// Each call must have a result, also if the task ends before it.
 	for _, call := range reply.Calls {
-		call.Result, call.Failed = "not done: the task was halted, or an earlier call has failed", true
+		call.Result = "not done: the task was halted, or an earlier call has failed"
+		call.Failed = true
 		if !json.Valid(call.Args) || !strings.HasPrefix(strings.TrimSpace(string(call.Args)), "{") {
-			call.Args, call.Malformed = json.RawMessage("{}"), true
+			call.Args = json.RawMessage("{}")
+			call.Malformed = true
 		}
 	}
 	for _, call := range reply.Calls {

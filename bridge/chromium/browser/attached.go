@@ -84,7 +84,8 @@ func (b *attached) forget(id target.ID) {
 
 // sort hands a tab to the Observer, or lets go of it before anything has been sent to its page. So one that sleeps stays asleep.
 func (b *attached) sort(tab target.EventAttachedToTarget) {
-	info, expected := tab.TargetInfo, b.observer.ExpectsTab()
+	info := tab.TargetInfo
+	expected := b.observer.ExpectsTab()
 	b.mu.Lock()
 	held := b.ours[info.TargetID]
 	switch {

@@ -118,7 +118,8 @@ func (g *grid) NewPartition(ctx context.Context, _ string) (id Partition, err er
 	if err := g.ask(ctx, http.MethodPost, "session", map[string]any{"capabilities": map[string]any{"alwaysMatch": g.capabilities}}, &made); err != nil {
 		return "", unreachable(g.hub.String(), err)
 	}
-	one, header := &slot{id: made.SessionID}, http.Header{}
+	one := &slot{id: made.SessionID}
+	header := http.Header{}
 	if password, has := g.hub.User.Password(); has {
 		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(g.hub.User.Username()+":"+password)))
 	}

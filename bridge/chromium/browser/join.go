@@ -138,7 +138,8 @@ func profileFolders() (folders []string) {
 	case "darwin":
 		names = []string{"Google/Chrome", "Google/Chrome Beta", "Google/Chrome Canary", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"}
 	case "windows":
-		base, names = os.Getenv("LocalAppData"), []string{"Google/Chrome/User Data", "Chromium/User Data", "Microsoft/Edge/User Data", "BraveSoftware/Brave-Browser/User Data"}
+		base = os.Getenv("LocalAppData")
+		names = []string{"Google/Chrome/User Data", "Chromium/User Data", "Microsoft/Edge/User Data", "BraveSoftware/Brave-Browser/User Data"}
 	}
 	for _, name := range names {
 		folders = append(folders, filepath.Join(base, name))

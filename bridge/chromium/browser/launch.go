@@ -125,7 +125,10 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	b.cmd = exec.Command(program, append(proxy.flags(), ownFlags(dir.Path("profile"), b.traits.Headless)...)...)
 	log := forgiving{logfile.Open(dir.Path(logName))}
 	// Its helpers share its output, and may outlast it.
-	b.cmd.Stdout, b.cmd.Stderr, b.cmd.Dir, b.cmd.WaitDelay = log, log, string(dir), 50*time.Millisecond
+	b.cmd.Stdout = log
+	b.cmd.Stderr = log
+	b.cmd.Dir = string(dir)
+	b.cmd.WaitDelay = 50 * time.Millisecond
 	started := make(chan error)
 	go func() {
 		// Linux ties the browser's life to the thread that starts it, so that thread must last.

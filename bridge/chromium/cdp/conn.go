@@ -71,7 +71,8 @@ func (c *Conn) read() {
 			return
 		}
 		c.mu.Lock()
-		pending, listener := c.pending[message.ID], c.listeners[message.SessionID]
+		pending := c.pending[message.ID]
+		listener := c.listeners[message.SessionID]
 		delete(c.pending, message.ID)
 		c.mu.Unlock()
 		switch {

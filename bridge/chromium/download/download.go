@@ -111,7 +111,8 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 		return
 	}
 	f := d.files[at]
-	f.state.Received, f.state.Total = max(received, f.state.Received), total
+	f.state.Received = max(received, f.state.Received)
+	f.state.Total = total
 	if state == "inProgress" {
 		return
 	}
@@ -145,7 +146,8 @@ func (d *Folder) List(session string) []catalog.Download {
 	entries, _ := os.ReadDir(d.path) // There is no folder before the first browser.
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	list, known := []catalog.Download{}, map[string]bool{}
+	list := []catalog.Download{}
+	known := map[string]bool{}
 	for _, f := range d.files {
 		known[f.state.Filename] = true
 		if _, err := os.Stat(f.state.Path); f.session == session && (f.state.State != catalog.Downloaded || err == nil) {

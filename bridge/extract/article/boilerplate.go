@@ -109,7 +109,8 @@ func linesOf(body *html.Node, all sizes) (lines []line) {
 
 // standsAlone reports whether an inline element has only blocks beside it.
 func standsAlone(node *html.Node) bool {
-	before, after := node.PrevSibling, node.NextSibling
+	before := node.PrevSibling
+	after := node.NextSibling
 	if isBlank(before) {
 		before = before.PrevSibling
 	}

@@ -27,7 +27,8 @@ func removePageFurniture(page *html.Node) {
 		if node.Type != html.ElementNode || isCode(node) {
 			return false
 		}
-		s, k := all[node], kindOf(node)
+		s := all[node]
+		k := kindOf(node)
 		if s.h1s > 0 || s.blocks == 0 && !furnitureTags[node.DataAtom] {
 			return node.DataAtom != atom.A
 		}

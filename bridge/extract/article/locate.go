@@ -11,7 +11,8 @@ var wrappers = set(atom.Div, atom.Section, atom.Article, atom.Header, atom.Form)
 
 // locate takes the article out of page.
 func locate(page *html.Node) *html.Node {
-	all, chosen := measure(page), chosenText(page)
+	all := measure(page)
+	chosen := chosenText(page)
 	core := holderOf(page, chosen)
 	if marked := markedBody(page, all); marked != nil && overrules(marked, core, all, chosen) {
 		core = marked

@@ -67,7 +67,8 @@ func adapt(node *html.Node) bool {
 		walk(node, fitInCell)
 	case atom.Pre:
 		// The library would put spaces around emphasis in code.
-		code, language := preformatted(node), codeLanguage(node)
+		code := preformatted(node)
+		language := codeLanguage(node)
 		empty(node)
 		node.AppendChild(textNode(code))
 		node.Attr = nil

@@ -47,7 +47,8 @@ func (d declared) title(page *html.Node, address *url.URL) string {
 	if headline != "" || gaps == nil {
 		return cmp.Or(headline, stated)
 	}
-	lead, last := gaps[0], gaps[len(gaps)-1]
+	lead := gaps[0]
+	last := gaps[len(gaps)-1]
 	switch tail := stated[last[1]:]; {
 	case isSite(stated[:lead[0]]) && !isSite(tail):
 		return stated[lead[1]:]

@@ -162,7 +162,9 @@ func (all sizes) add(node *html.Node) (s size) {
 	switch node.DataAtom {
 	case atom.A:
 		if attr(node, "href") != "" {
-			s.linked, s.prose, s.links = s.text, 0, 1
+			s.linked = s.text
+			s.prose = 0
+			s.links = 1
 		}
 	case atom.Img:
 		s.images++

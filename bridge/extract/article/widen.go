@@ -16,7 +16,8 @@ func wholeDocument(core *html.Node, all sizes) *html.Node {
 	whole := core
 	for node := core; node.Parent != nil && node.DataAtom != atom.Article && !isMain(node); node = node.Parent {
 		inner, outer := all[node], all[node.Parent]
-		addsCode, addedLinks := outer.code > inner.code, outer.linked-inner.linked
+		addsCode := outer.code > inner.code
+		addedLinks := outer.linked - inner.linked
 		if addedLinks > sentence && 2*addedLinks > outer.text-inner.text && !addsCode {
 			break
 		}

@@ -91,7 +91,8 @@ func Run(ctx context.Context, actor *act.Actor, options Options) (*Result, error
 	case isStop:
 		err = nil
 	case errors.Is(err, context.DeadlineExceeded):
-		ended, err = stop{"timeout", "the time was up"}, nil
+		ended = stop{"timeout", "the time was up"}
+		err = nil
 	case errors.Is(err, context.Canceled):
 		ended = stop{"cancelled", "it was cancelled"}
 	default:

@@ -64,7 +64,9 @@ func (c *collector) onward() (control *html.Node, turnsPage bool) {
 	const aboveTheList = 10
 	inRows := c.inRows()
 	for around := c.set.Container; around != nil; around = around.Parent {
-		following, best, handicap := "none", -1, aboveTheList
+		following := "none"
+		best := -1
+		handicap := aboveTheList
 		if current := dom.First(around, isCurrentPage); current != nil {
 			number, _ := strconv.Atoi(dom.Text(current)) // The test has read it.
 			following = strconv.Itoa(number + 1)
@@ -75,7 +77,8 @@ func (c *collector) onward() (control *html.Node, turnsPage bool) {
 			} else if dom.Has(n, "gw-control") && (handicap == 0 || !c.pagerBelow || c.Pages == 1) {
 				rank := rankOf(n, following)
 				if rank >= 0 && (best < 0 || rank+handicap < best) && (rank > 0 || !dom.Has(n, "aria-expanded") && !dom.Has(n, "aria-haspopup")) && !c.useless[placeOf(n)] {
-					control, best = n, rank+handicap
+					control = n
+					best = rank + handicap
 				}
 			}
 			beside := (dom.Is(n, "header", "aside") || dom.HasRole(n, "banner", "menubar", "complementary")) && !dom.Contains(n, c.set.Container)
@@ -126,7 +129,8 @@ func (c *collector) position() (label string, left int) {
 
 // statedCount reads the total that the page's own words give, as in "1–20 of 345", or returns 0.
 func (c *collector) statedCount() int {
-	text, set := c.textAround(), c.set
+	text := c.textAround()
+	set := c.set
 	for _, found := range declaration.FindAllStringSubmatch(text, -1) {
 		if count, _ := strconv.Atoi(strings.ReplaceAll(cmp.Or(found[1:]...), ",", "")); count >= len(set.Rows) && !strings.HasSuffix(found[0], "page") {
 			return count

@@ -31,12 +31,16 @@ type pile struct {
 // turnPage says that whatever shows next is new, also if it reads the same.
 func (p *pile) turnPage() {
 	p.sortPage()
-	p.last, p.byIndex, p.pageStart = nil, nil, len(p.Rows)
+	p.last = nil
+	p.byIndex = nil
+	p.pageStart = len(p.Rows)
 }
 
 // add takes what shows now, and returns how many rows are new.
 func (p *pile) add(set *rows.Set, seen []sighting) int {
-	p.IsTable, p.Caption, p.Declared = set.IsTable, set.Caption, set.Declared
+	p.IsTable = set.IsTable
+	p.Caption = set.Caption
+	p.Declared = set.Declared
 	for _, column := range set.Columns {
 		p.AddColumn(column)
 	}
@@ -49,7 +53,8 @@ func (p *pile) add(set *rows.Set, seen []sighting) int {
 		return len(p.Rows) - before
 	}
 	if p.allStillShow(seen) {
-		p.Rows, p.last = p.Rows[:len(p.Rows)-len(p.last)], nil
+		p.Rows = p.Rows[:len(p.Rows)-len(p.last)]
+		p.last = nil
 	}
 	start, known := p.join(seen)
 	seen = seen[known:]
@@ -149,7 +154,8 @@ func abs(n int) int { return max(n, -n) }
 // join finds where what shows overlaps what showed last: seen[known] is last[start]. With no overlap, start is past the end.
 // Where equal rows fit in several ways, it takes the one in which they have moved least.
 func (p *pile) join(seen []sighting) (start, known int) {
-	start, least := len(p.last), math.MaxInt
+	start = len(p.last)
+	least := math.MaxInt
 	try := func(inLast, inSeen int) {
 		count := min(len(p.last)-inLast, len(seen)-inSeen)
 		moved := abs(p.last[inLast].top - seen[inSeen].top)
@@ -157,7 +163,9 @@ func (p *pile) join(seen []sighting) (start, known int) {
 			moved = 2
 		}
 		if moved < least && slices.EqualFunc(p.last[inLast:inLast+count], seen[inSeen:inSeen+count], same) {
-			start, known, least = inLast, inSeen, moved
+			start = inLast
+			known = inSeen
+			least = moved
 		}
 	}
 	for inLast := 0; inLast < len(p.last) && len(seen) > 0; inLast++ {
@@ -184,7 +192,8 @@ func (p *pile) joinLoosely(seen []sighting) (start, known int) {
 		for inSeen, row := range slices.Backward(seen) {
 			if old.Text == row.Text && old.Href == row.Href && (old.element == row.element || abs(old.top-row.top) <= 1) {
 				// What followed it has been replaced.
-				p.Rows, p.last = p.Rows[:len(p.Rows)-(len(p.last)-inLast-1)], p.last[:inLast+1]
+				p.Rows = p.Rows[:len(p.Rows)-(len(p.last)-inLast-1)]
+				p.last = p.last[:inLast+1]
 				return inLast, inSeen
 			}
 		}

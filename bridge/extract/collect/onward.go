@@ -87,7 +87,9 @@ func (c *collector) press(ctx context.Context, control *html.Node, turnsPage boo
 	if err != nil {
 		return false, err
 	}
-	name, old, url := textfmt.EscapeMarks(textfmt.Quote(cmp.Or(dom.Text(control), dom.Attr(control, "aria-label")))), c.set, c.actor.Reader.Tab.URL()
+	name := textfmt.EscapeMarks(textfmt.Quote(cmp.Or(dom.Text(control), dom.Attr(control, "aria-label"))))
+	old := c.set
+	url := c.actor.Reader.Tab.URL()
 	before := c.fingerprint()
 	c.pages[before] = true
 	c.Clicks++
@@ -99,7 +101,8 @@ func (c *collector) press(ctx context.Context, control *html.Node, turnsPage boo
 	}
 	// A mark does not outlast its page, so from here on the rows are found by their shape.
 	if c.Page.Ref.Doc != nil {
-		c.Page.Ref, c.Rows.Narrowed = page.Ref{}, false
+		c.Page.Ref = page.Ref{}
+		c.Rows.Narrowed = false
 	}
 	patience := c.Patience
 	if len(acted.Pending) > 0 {

@@ -100,7 +100,8 @@ func (c *collector) await(ctx context.Context, activity *page.Activity, patience
 		}
 		waiting := c.blank || slices.ContainsFunc(c.pile.last, isPlaceholder)
 		if waiting && time.Since(began) < c.Patience || len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestLimit {
-			quiet, patience = time.Now(), max(patience, 150*time.Millisecond)
+			quiet = time.Now()
+			patience = max(patience, 150*time.Millisecond)
 		}
 		if err != nil || total > 0 && !waiting || time.Since(quiet) >= patience {
 			c.blanksStay = c.blanksStay || c.blank

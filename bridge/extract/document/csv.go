@@ -26,7 +26,9 @@ type record struct {
 func parseRecord(buffer *bufio.Reader, text string, separator rune, lazyQuotes bool) ([]string, int, error) {
 	buffer.Reset(strings.NewReader(text))
 	parser := csv.NewReader(buffer)
-	parser.Comma, parser.LazyQuotes, parser.TrimLeadingSpace = separator, lazyQuotes, separator != '\t'
+	parser.Comma = separator
+	parser.LazyQuotes = lazyQuotes
+	parser.TrimLeadingSpace = separator != '\t'
 	cells, err := parser.Read()
 	return cells, int(parser.InputOffset()), err
 }
@@ -53,7 +55,8 @@ func records(text string, separator rune, firstLine int) iter.Seq2[record, error
 			if !yield(record{cells, line, strings.TrimSuffix(rest[:size], "\n")}, err) || err != nil {
 				return
 			}
-			line, text = line+strings.Count(rest[:size], "\n"), rest[size:]
+			line = line + strings.Count(rest[:size], "\n")
+			text = rest[size:]
 		}
 	}
 }
@@ -66,7 +69,9 @@ func (r *reader) readDelimited(ctx context.Context, text string) (*Document, err
 	var err error
 	firstLine := 1
 	if named := separatorLine.FindStringSubmatch(text); named != nil {
-		separator, text, firstLine = []rune(named[1])[0], text[len(named[0]):], 2
+		separator = []rune(named[1])[0]
+		text = text[len(named[0]):]
+		firstLine = 2
 	} else if separator, err = r.separatorOf(text); err != nil {
 		return nil, err
 	}

@@ -103,7 +103,8 @@ func TestWrittenTablesAreReadBack(t *testing.T) {
 		"+44 20 7946 0000", "=1+1", "'=1+1", "''@a", "-2+3", "-4.5", "'-4.5", "'tis", "'", "red;large", "a|b", "1,50",
 		`say "hi"`, "two\nlines", "Renée", "007", "1.10", "12.50", "123456789012", "0.123456789012",
 	}
-	one, two := format.Table{Headers: []string{"-a;b"}}, format.Table{Headers: []string{"a;b", "=c"}}
+	one := format.Table{Headers: []string{"-a;b"}}
+	two := format.Table{Headers: []string{"a;b", "=c"}}
 	for _, value := range values {
 		one.Rows, two.Rows = append(one.Rows, []string{value}), append(two.Rows, []string{value, value})
 	}
@@ -115,7 +116,8 @@ func TestWrittenTablesAreReadBack(t *testing.T) {
 		}
 		want := cellsOf(&Document{Tables: []format.Table{table}}, nil)
 		for name, data := range map[string][]byte{"a.csv": []byte(table.Write("csv")), "a.xlsx": workbook} {
-			shown, entered := cellsOf(Read(t.Context(), name, data)), cellsOf(ReadData(t.Context(), name, data, nil))
+			shown := cellsOf(Read(t.Context(), name, data))
+			entered := cellsOf(ReadData(t.Context(), name, data, nil))
 			if shown != want || entered != want {
 				t.Errorf("%s:\n  shown %q\nentered %q\n   want %q", name, shown, entered, want)
 			}

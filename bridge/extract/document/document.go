@@ -107,7 +107,8 @@ func (r *reader) read(ctx context.Context, data []byte) (read *Document, err err
 // readByType tells a file's type by its content first, since names often lie.
 func (r *reader) readByType(ctx context.Context, data []byte) (*Document, error) {
 	name := r.name
-	ending, sniffed := strings.ToLower(filepath.Ext(name)), http.DetectContentType(bytes.TrimPrefix(data, []byte("\ufeff")))
+	ending := strings.ToLower(filepath.Ext(name))
+	sniffed := http.DetectContentType(bytes.TrimPrefix(data, []byte("\ufeff")))
 	switch {
 	case len(data) == 0:
 		return nil, unreadable(name, "is empty").Try("download it again")

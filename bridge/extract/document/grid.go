@@ -49,7 +49,9 @@ func (r *reader) expectedColumns(cells []string) (count int) {
 // headerIndex returns which row of a grid without empty rows is the header. The rows above it are titles.
 func (r *reader) headerIndex(grid [][]string) int {
 	grid = grid[:min(len(grid), sampledLines)]
-	widest, rowsOfLength, usualLength := 0, map[int]int{}, 0
+	widest := 0
+	rowsOfLength := map[int]int{}
+	usualLength := 0
 	for _, row := range grid {
 		widest = max(widest, filled(row))
 		rowsOfLength[len(row)]++

@@ -96,7 +96,8 @@ func exactValue(shown, stored string, kind formatKind) string {
 	}
 	suffix := ""
 	if kind == percentage {
-		number, suffix = number*100, "%"
+		number = number * 100
+		suffix = "%"
 	} else if integer.MatchString(stored) && !plainNumber.MatchString(shown) {
 		// A program may have stored more digits than a float has.
 		return stored

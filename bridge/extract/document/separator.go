@@ -36,7 +36,8 @@ func (r *reader) layoutFor(sample string, separator rune) *layout {
 		}
 		trimCells(row.cells)
 		if filled(row.cells) > 0 {
-			all, grid = append(all, row), append(grid, row.cells)
+			all = append(all, row)
+			grid = append(grid, row.cells)
 		}
 	}
 	if len(all) == 0 {
@@ -151,7 +152,8 @@ func (r *reader) headerVerdict(l *layout) verdict {
 	if len(l.titles) == 0 || r.expectedColumns(l.header.cells) > 0 {
 		return isHeader
 	}
-	first, last := l.titles[0], l.titles[len(l.titles)-1]
+	first := l.titles[0]
+	last := l.titles[len(l.titles)-1]
 	hasRows := len(l.rows) > 0
 	isSetApart := l.header.line > last.line+1
 	// A footer may stand alone in the last line.

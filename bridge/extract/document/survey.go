@@ -82,7 +82,8 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 			case "c":
 				stated, _, _ := excelize.CellNameToCoordinates(attribute(token, "r")) // Without an address it is the next cell.
 				step := max(stated-column, 1)
-				column, s.cells = column+step, s.cells+step
+				column = column + step
+				s.cells = s.cells + step
 			case "f":
 				awaitsValue = true
 			case "mergeCell":
@@ -97,7 +98,8 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 		case xml.EndElement:
 			inside = ""
 			if token.Name.Local == "c" {
-				s.lacksValues, awaitsValue = s.lacksValues || awaitsValue, false
+				s.lacksValues = s.lacksValues || awaitsValue
+				awaitsValue = false
 			}
 		}
 	}
@@ -113,7 +115,8 @@ func (s *survey) addRanges(text string) {
 	for _, corners := range cellRange.FindAllStringSubmatch(strings.ReplaceAll(text, "$", ""), -1) {
 		left, top, _ := excelize.CellNameToCoordinates(corners[1]) // A bad address gives -1.
 		right, bottom, _ := excelize.CellNameToCoordinates(corners[2])
-		width, height := max(left, right)-min(left, right)+1, max(top, bottom)-min(top, bottom)+1
+		width := max(left, right) - min(left, right) + 1
+		height := max(top, bottom) - min(top, bottom) + 1
 		s.largestRange = max(s.largestRange, width*height)
 	}
 }

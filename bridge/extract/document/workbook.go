@@ -71,7 +71,8 @@ func (r *reader) readWorkbook(ctx context.Context, data []byte) (*Document, erro
 		return nil, err
 	}
 	defer book.Close()
-	read, hasMoreSheets := &Document{Type: "xlsx"}, false
+	read := &Document{Type: "xlsx"}
+	hasMoreSheets := false
 	for _, name := range book.GetSheetList() {
 		if shows, _ := book.GetSheetVisible(name); !shows {
 			read.Notes = append(read.Notes, "the hidden sheet "+name+" is left out")

@@ -36,7 +36,8 @@ func TestAWorkbookThatAProgramWrote(t *testing.T) {
 		return book.MergeCell(firstSheet, "A2", "A3")
 	})
 	want := "Region¦N¦Twice / North¦2¦4 / North¦3¦6"
-	shown, entered := cellsOf(Read(t.Context(), "a.xlsx", data)), cellsOf(ReadData(t.Context(), "a.xlsx", data, nil))
+	shown := cellsOf(Read(t.Context(), "a.xlsx", data))
+	entered := cellsOf(ReadData(t.Context(), "a.xlsx", data, nil))
 	if shown != want || entered != want {
 		t.Errorf("shown %s, entered %s", shown, entered)
 	}

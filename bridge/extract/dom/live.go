@@ -132,7 +132,8 @@ func build(parent *html.Node, tokens string) (elements []*html.Node) {
 				el.Attr = append(el.Attr, html.Attribute{Key: parts[i-1], Val: parts[i]})
 			}
 			parent.AppendChild(el)
-			parent, elements = el, append(elements, el)
+			parent = el
+			elements = append(elements, el)
 		}
 	}
 	return elements

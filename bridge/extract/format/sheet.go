@@ -22,7 +22,8 @@ type Table struct {
 
 // Named returns the table with a name of its own for each column: col0 and so on for those that have none.
 func (t Table) Named() Table {
-	headers, taken := make([]string, len(t.Headers)), map[string]bool{}
+	headers := make([]string, len(t.Headers))
+	taken := map[string]bool{}
 	repeats := map[string]int{}
 	for i, header := range t.Headers {
 		header = cmp.Or(header, fmt.Sprint("col", i))

@@ -39,15 +39,19 @@ func spellOut(path string) string {
 	for rest != "" {
 		switch key := member.FindString(rest); {
 		case strings.HasPrefix(rest, ".."):
-			out, rest = out+"..", rest[2:]
+			out = out + ".."
+			rest = rest[2:]
 		case rest[0] == '.':
 			rest = rest[1:]
 		case rest[0] == '*':
-			out, rest = out+"[*]", rest[1:]
+			out = out + "[*]"
+			rest = rest[1:]
 		case key != "" && strings.Trim(key, "0123456789") == "":
-			out, rest = out+"["+key+"]", rest[len(key):]
+			out = out + "[" + key + "]"
+			rest = rest[len(key):]
 		case key != "":
-			out, rest = out+"["+textfmt.Quote(key)+"]", rest[len(key):]
+			out = out + "[" + textfmt.Quote(key) + "]"
+			rest = rest[len(key):]
 		default:
 			var bracket string
 			bracket, rest = spellOutBracket(rest)

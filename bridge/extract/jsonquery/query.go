@@ -114,7 +114,8 @@ func (q Query) project(value any) any {
 // fit cuts a list at an item, and anything else that is over the budget in the middle.
 func (q Query) fit(result *catalog.Queried, value any) {
 	if list, isList := value.([]any); isList && result.View == "value" {
-		kept, room := slices.Clone(list), q.Budget-100
+		kept := slices.Clone(list)
+		room := q.Budget - 100
 		if q.FromEnd {
 			slices.Reverse(kept)
 		}
@@ -190,7 +191,8 @@ func shape(value any, depth int) any { return shapeOfAll([]any{value}, depth) }
 
 // shapeOfAll describes values that stand in one place: an object by its keys, a list by its items, and the rest by their types.
 func shapeOfAll(values []any, depth int) any {
-	types, items := map[string]bool{}, []any{}
+	types := map[string]bool{}
+	items := []any{}
 	for _, value := range values {
 		list, _ := value.([]any)
 		types[typeOf(value)], items = true, append(items, list...)

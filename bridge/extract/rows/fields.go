@@ -100,7 +100,8 @@ func fit(item *html.Node, fields []Field) float64 {
 	present, fewest := 0, math.MaxInt
 	for _, field := range fields {
 		if count := len(field.matches(item)); count > 0 {
-			present, fewest = present+1, min(fewest, count)
+			present = present + 1
+			fewest = min(fewest, count)
 		}
 	}
 	return math.Pow(float64(present)/float64(len(fields)), 2) / float64(fewest)
@@ -217,14 +218,16 @@ func (s *Set) readItem(p *dom.Page, item *html.Node, fields []Field) Row {
 	if len(fields) > 0 {
 		return row
 	}
-	title, cost := titleOf(item), priceOf(item)
+	title := titleOf(item)
+	cost := priceOf(item)
 	if title != nil {
 		row.Href = cmp.Or(linkIn(p, title), row.Href)
 		put(Column{"title", "title", rankTitle}, dom.Text(title))
 	}
 	unnamed := map[string]int{}
 	for _, holder := range textHolders(item, mostFound) {
-		text, name := dom.Text(holder), nameOf(holder)
+		text := dom.Text(holder)
+		name := nameOf(holder)
 		if holder == item || text == cost || name == "" && cost != "" && !strings.ContainsFunc(price.ReplaceAllString(text, ""), unicode.IsLetter) && price.MatchString(text) || title != nil && (dom.Contains(title, holder) || dom.Contains(holder, title)) {
 			continue
 		}
@@ -232,7 +235,8 @@ func (s *Set) readItem(p *dom.Page, item *html.Node, fields []Field) Row {
 		if name == "" {
 			place := dom.Describe(&html.Node{Data: holder.Data, Attr: []html.Attribute{{Key: "class", Val: dom.Attr(holder, "class")}}})
 			unnamed[place]++
-			key, name = fmt.Sprint(place, unnamed[place]), "field"
+			key = fmt.Sprint(place, unnamed[place])
+			name = "field"
 		}
 		put(Column{key, name, rankFound}, text)
 	}

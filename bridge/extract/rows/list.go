@@ -93,9 +93,11 @@ func (g *group) score(p *dom.Page, fields []Field) (score float64) {
 	filled := 0
 	for i := 0; i < len(g.items); i += step {
 		item := g.items[i]
-		length, richness := len(dom.Text(item)), 1.0
+		length := len(dom.Text(item))
+		richness := 1.0
 		if dom.First(item, dom.Tagged("img")) != nil {
-			length, richness = length+10, richness+0.5
+			length = length + 10
+			richness = richness + 0.5
 		}
 		if linkIn(p, item) != "" {
 			richness += 0.5
@@ -193,7 +195,9 @@ func findItems(p *dom.Page, roots []*html.Node, wanted Wanted) (items []*html.No
 	best := 0.0
 	for _, g := range groupsUnder(roots[0]) {
 		if score := g.score(p, wanted.Fields); score > best {
-			items, class, best = g.items, g.class, score
+			items = g.items
+			class = g.class
+			best = score
 		}
 	}
 	// The one match of a selector is an item if there is no list in it, or if it has each field just once.

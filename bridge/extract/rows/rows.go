@@ -149,7 +149,8 @@ func find(p *dom.Page, wanted Wanted) (*Set, error) {
 		return nil, err
 	}
 	if wanted.Around && dom.Has(roots[0], "gw-control") {
-		roots, wanted.Narrowed = []*html.Node{holderOf(p, roots[0])}, false
+		roots = []*html.Node{holderOf(p, roots[0])}
+		wanted.Narrowed = false
 	}
 	if wanted.Like != nil {
 		wanted.Kind = map[bool]string{true: "table", false: "list"}[wanted.Like.IsTable]

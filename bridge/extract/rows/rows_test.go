@@ -15,7 +15,8 @@ func FuzzRows(f *testing.F) {
 			return
 		}
 		if set, err := Find(p, Wanted{}); err == nil {
-			table, names := set.Table(), map[string]bool{"": true}
+			table := set.Table()
+			names := map[string]bool{"": true}
 			for _, name := range table.Headers {
 				if names[name] {
 					t.Errorf("the headers are %q", table.Headers)

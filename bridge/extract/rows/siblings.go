@@ -24,7 +24,8 @@ func skeleton(n *html.Node) (parts string) {
 
 // withKin adds the siblings that are built like an item, and differ only in class, as sent and received messages do.
 func withKin(items []*html.Node) (all []*html.Node) {
-	isItem, skeletons := map[*html.Node]bool{}, map[string]bool{}
+	isItem := map[*html.Node]bool{}
+	skeletons := map[string]bool{}
 	for _, item := range items {
 		isItem[item], skeletons[item.Data+skeleton(item)] = true, item.FirstChild != nil && skeleton(item) != ""
 	}

@@ -59,7 +59,8 @@ func Tables(p *dom.Page, roots []*html.Node) (sets []*Set) {
 		set := readTable(p, n)
 		if headOnly != nil && len(headOnly.Columns) == len(set.Columns) && len(set.Rows) > 0 && !set.hasNames() {
 			// A head that stays put while the body scrolls is often a table of its own.
-			set.Columns, sets = headOnly.Columns, sets[:len(sets)-1]
+			set.Columns = headOnly.Columns
+			sets = sets[:len(sets)-1]
 		}
 		headOnly = nil
 		if len(set.Columns) == 0 || set.isLayout() {
@@ -111,7 +112,8 @@ func gridOf(table *html.Node) (lines []*line) {
 	trs := own(table, isRow)
 	section := func(tr *html.Node) int { return map[string]int{"thead": -1, "tfoot": 1}[tr.Parent.Data] }
 	slices.SortStableFunc(trs, func(a, b *html.Node) int { return section(a) - section(b) })
-	byIndex, of := map[int]*line{}, make([]*line, len(trs))
+	byIndex := map[int]*line{}
+	of := make([]*line, len(trs))
 	for i, tr := range trs {
 		index := max(number(tr, "aria-rowindex"), 0)
 		of[i] = byIndex[index]
@@ -131,7 +133,9 @@ func gridOf(table *html.Node) (lines []*line) {
 					column++
 				}
 			}
-			text, across, down := cellText(cell), max(number(cell, "colspan", "aria-colspan"), 1), number(cell, "rowspan", "aria-rowspan")
+			text := cellText(cell)
+			across := max(number(cell, "colspan", "aria-colspan"), 1)
+			down := number(cell, "rowspan", "aria-rowspan")
 			of[i].count(cell, text)
 			for below := i; below == i || below < len(trs) && trs[below].Parent == tr.Parent && (down == 0 || below < i+down) && spanned < mostSpanned; below++ {
 				for x := column; x < min(column+across, mostColumns) && (x == column || spanned < mostSpanned); x++ {
@@ -194,11 +198,13 @@ func readTable(p *dom.Page, table *html.Node) *Set {
 		} else {
 			head = append(head, lines[0])
 		}
-		set.Declared, lines = set.Declared-1, lines[1:]
+		set.Declared = set.Declared - 1
+		lines = lines[1:]
 	}
 	// A row of filters may stand under the head.
 	if len(head) > 0 && len(lines) > 1 && dom.Text(lines[0].node) == "" && dom.First(lines[0].node, isTextInput) != nil && dom.First(lines[1].node, isTextInput) == nil {
-		set.Declared, lines = set.Declared-1, lines[1:]
+		set.Declared = set.Declared - 1
+		lines = lines[1:]
 	}
 	set.Declared, set.DeclaredColumns = max(0, set.Declared+number(table, "aria-rowcount")), max(0, number(table, "aria-colcount"))
 	seen := map[int]bool{}
@@ -217,7 +223,8 @@ func readTable(p *dom.Page, table *html.Node) *Set {
 		set.Columns = append(set.Columns, Column{Key: strconv.Itoa(column), Name: name, Rank: column})
 	}
 	for _, l := range lines {
-		row, texts := Row{Cells: make(map[string]string, len(l.cells)), Index: l.index, Node: l.node, Href: linkIn(p, l.node), Aria: dom.Attr(l.node, "aria-label")}, []string{}
+		row := Row{Cells: make(map[string]string, len(l.cells)), Index: l.index, Node: l.node, Href: linkIn(p, l.node), Aria: dom.Attr(l.node, "aria-label")}
+		texts := []string{}
 		for _, column := range slices.Sorted(maps.Keys(l.cells)) {
 			row.Cells[strconv.Itoa(column)] = l.cells[column]
 			texts = append(texts, l.cells[column])

@@ -51,11 +51,13 @@ func (l *load) hold(ctx context.Context, paused fetch.EventRequestPaused) {
 		if l.Allow != nil {
 			refusal = l.Allow(resolve(got.URL, next))
 		}
-		taken, l.shown = refusal != nil, l.shown && refusal == nil
+		taken = refusal != nil
+		l.shown = l.shown && refusal == nil
 	case !taken && l.shown && l.Allow != nil && urlmatch.Canonical(got.URL) != urlmatch.Canonical(l.latest.URL):
 		// The page has gone on by itself, which is a redirect too.
 		refusal = l.Allow(got.URL)
-		taken, l.shown = refusal != nil, refusal == nil
+		taken = refusal != nil
+		l.shown = refusal == nil
 	case !taken:
 		l.latest, l.shown = got, true
 	case !l.shown:
@@ -63,7 +65,9 @@ func (l *load) hold(ctx context.Context, paused fetch.EventRequestPaused) {
 	}
 	// A file that a page goes on to start is not what was asked for.
 	if !l.shown {
-		l.latest, l.taken, l.refusal = got, taken, refusal
+		l.latest = got
+		l.taken = taken
+		l.refusal = refusal
 	}
 	if taken {
 		cdp.Post(l.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})

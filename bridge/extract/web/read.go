@@ -37,7 +37,9 @@ func (r *Response) Read(ctx context.Context, narrowed bool) (*Reading, error) {
 		found, err := r.Page.Article(narrowed)
 		byline := catalog.Byline{Title: found.Title, Author: found.Author, Date: found.Date, URL: r.URL}
 		if narrowed {
-			found.Title, found.Author, found.Date = "", "", ""
+			found.Title = ""
+			found.Author = ""
+			found.Date = ""
 		}
 		return &Reading{
 			Byline: byline, Via: "rendered", Markdown: found.Markdown(r.Page.Base), HasPassword: r.Page.HasPassword,

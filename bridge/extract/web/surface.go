@@ -37,7 +37,8 @@ var linkHeader = regexp.MustCompile(`<([^>]+)>[^,<]*type="?text/(?:x-)?markdown`
 
 // alternates lists the Markdown forms that a page or its headers name.
 func (r *Response) alternates() []string {
-	found, p := []string{}, r.Page
+	found := []string{}
+	p := r.Page
 	for _, link := range linkHeader.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
 		found = append(found, resolve(r.URL, link[1]))
 	}
@@ -89,7 +90,8 @@ func (v *Visitor) Surface(ctx context.Context, url string) (*catalog.Surface, er
 		}
 	}
 	// A site's llms.txt is not the text of any one of its pages.
-	forms, isFront := offered(surface), urlmatch.AfterOrigin(url) == ""
+	forms := offered(surface)
+	isFront := urlmatch.AfterOrigin(url) == ""
 	order := map[bool][]string{true: {"llms_txt", "llms_full", "markdown", "text"}, false: {"markdown", "text", "llms_txt", "llms_full"}}[isFront]
 	surface.Recommended = cmp.Or(append(slices.DeleteFunc(order, func(as string) bool { return forms[as].URL == "" }), "rendered")...)
 	if surface.Recommended == "rendered" && problem.Is(own.Failure(), problem.FetchBlocked) {

@@ -120,7 +120,9 @@ func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error)
 	}
 	_, err = tab.Actor.Open(ctx, request.URL, 1)
 	l.mu.Lock()
-	got, taken, refusal := l.latest, l.taken, l.refusal
+	got := l.latest
+	taken := l.taken
+	refusal := l.refusal
 	l.mu.Unlock()
 	if taken || err != nil {
 		return &got, map[bool]error{true: refusal, false: err}[taken]

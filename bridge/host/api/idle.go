@@ -50,7 +50,8 @@ func (s *Server) retire(quiet time.Duration) bool {
 		return s.calls == 0 && time.Since(s.quietSince) >= quiet && !s.Manager.Occupied(quiet == 0) && !s.Around.Attended()
 	}
 	s.mu.Lock()
-	idle, lastCall := isIdle(), s.quietSince
+	idle := isIdle()
+	lastCall := s.quietSince
 	s.mu.Unlock()
 	// Asking the pages takes time, so it is done without the lock. A call that comes meanwhile outdates the answer.
 	idle = idle && !s.Manager.HasUnsavedWork(context.Background())

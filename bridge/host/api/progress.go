@@ -21,7 +21,8 @@ type progress struct {
 }
 
 func startProgress(w http.ResponseWriter, r *http.Request, tool string) *progress {
-	p, began := &progress{line: tool}, time.Now()
+	p := &progress{line: tool}
+	began := time.Now()
 	if r.Header.Get(catalog.ProgressHeader) == "" {
 		return p
 	}

@@ -50,5 +50,8 @@ func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
 	// The token says who is calling, and no header does.
 	r = r.Clone(ctx)
 	r.Header = http.Header{catalog.ProgressHeader: r.Header.Values(catalog.ProgressHeader)}
-	s.serveTool(w, r, name, func(call *tools.Call) { call.Session, call.Folders = grant.Session, policy.Folders{} })
+	s.serveTool(w, r, name, func(call *tools.Call) {
+		call.Session = grant.Session
+		call.Folders = policy.Folders{}
+	})
 }

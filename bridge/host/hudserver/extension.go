@@ -30,7 +30,9 @@ func credential(r *http.Request) string {
 
 // ForExtension is the handler of the extension's listener.
 func (p *Panel) ForExtension() http.Handler {
-	e, table, routes := &p.base.Extension, sync.OnceValue(tools.ForExtension), http.NewServeMux()
+	e := &p.base.Extension
+	table := sync.OnceValue(tools.ForExtension)
+	routes := http.NewServeMux()
 	guarded := func(pattern string, ticket bool, serve http.HandlerFunc) {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			lasting := e.Admit(credential(r), ticket)

@@ -36,7 +36,8 @@ func (w wish) takesOver() bool { return w.Type == "down" || w.Type == "keydown" 
 const inputLimit = 250 * time.Millisecond
 
 func (w wish) send(ctx context.Context, tab *session.Tab) {
-	method, params := input.DispatchMouseEvent.Method, map[string]any{"modifiers": w.Modifiers}
+	method := input.DispatchMouseEvent.Method
+	params := map[string]any{"modifiers": w.Modifiers}
 	switch w.Type {
 	case "move", "down", "up", "wheel":
 		params["type"] = map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased", "wheel": "mouseWheel"}[w.Type]
@@ -52,7 +53,8 @@ func (w wish) send(ctx context.Context, tab *session.Tab) {
 			params["type"], params["text"], params["commands"] = "keyDown", w.Text, strings.Fields(w.Command)
 		}
 	case "insert":
-		method, params = input.InsertText.Method, map[string]any{"text": w.Text}
+		method = input.InsertText.Method
+		params = map[string]any{"text": w.Text}
 	default:
 		return
 	}

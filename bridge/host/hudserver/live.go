@@ -119,7 +119,8 @@ func (l *live) listen(ctx context.Context) {
 			watched, _ = l.callFor(query)
 			if watched.Tab != nil {
 				watching, cancel := context.WithCancel(ctx)
-				drawn, stop = make(chan struct{}, 1), cancel
+				drawn = make(chan struct{}, 1)
+				stop = cancel
 				go l.show(watching, watched.Tab.Cast.Watch(), asked.Serial, drawn)
 			}
 		case "next":

@@ -48,7 +48,8 @@ type Panel struct {
 func New(base tools.Call, port int) *Panel {
 	p := &Panel{base: base, name: strings.ToLower(rand.Text()) + ".localhost", port: port, cookie: rand.Text()}
 	p.routes = sync.OnceValue(func() http.Handler {
-		routes, table := http.NewServeMux(), tools.ForHUD()
+		routes := http.NewServeMux()
+		table := tools.ForHUD()
 		routes.Handle("GET /", http.FileServerFS(hud.Assets()))
 		routes.HandleFunc("GET /live", func(w http.ResponseWriter, r *http.Request) { p.serveLive(w, r, nil) })
 		routes.HandleFunc("GET /recordings/{name}", p.serveRecording)
@@ -68,7 +69,8 @@ func (p *Panel) Link() string {
 // admit does not go by the port, which a tunnel may change.
 func (p *Panel) admit(w http.ResponseWriter, r *http.Request) error {
 	name, _, _ := net.SplitHostPort(r.Host) // Without a port, it is not this listener's name.
-	origin, changes := r.Header.Get("Origin"), r.Method != http.MethodGet || r.URL.Path == "/live"
+	origin := r.Header.Get("Origin")
+	changes := r.Method != http.MethodGet || r.URL.Path == "/live"
 	if name != p.name || origin != "http://"+r.Host && (changes || origin != "") {
 		return problem.New(problem.Forbidden, "This request is not from Gateway's HUD")
 	}

@@ -71,7 +71,8 @@ func (p *Panel) state(ctx context.Context) state {
 				one.Tabs = append(one.Tabs, tabState{about, tab.Dialog(), tab.Reader.Gate(), tab.Crash() != nil, tab == inUse})
 			}
 		}
-		listed, now.Sessions = append(listed, s), append(now.Sessions, one)
+		listed = append(listed, s)
+		now.Sessions = append(now.Sessions, one)
 	}
 	return now
 }

@@ -76,7 +76,8 @@ func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Sha
 	}
 	result := &catalog.Shared{Tabs: []catalog.Tab{}}
 	for _, info := range infos {
-		id, title := string(info.TargetID), html.UnescapeString(info.Title)
+		id := string(info.TargetID)
+		title := html.UnescapeString(info.Title)
 		if wanted := strings.ToLower(args.Tab); strings.EqualFold(id, wanted) || strings.Contains(strings.ToLower(title+"\n"+info.URL), wanted) {
 			result.Tabs = append(result.Tabs, catalog.Tab{ID: id, Title: title, URL: info.URL})
 		}

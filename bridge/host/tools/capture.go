@@ -97,7 +97,8 @@ func clearCapture(_ context.Context, call Call, args catalog.ClearArgs) (*catalo
 		if err := captured(call).ClearStream(string(args.StreamID)); err != nil {
 			return nil, err
 		}
-		result.Cleared, result.Message = []string{"streams"}, "cleared "+string(args.StreamID)
+		result.Cleared = []string{"streams"}
+		result.Message = "cleared " + string(args.StreamID)
 		return result, nil
 	}
 	if cmp.Or(args.Scope, "all") == "all" {

@@ -52,7 +52,8 @@ func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.C
 	}
 	result := &catalog.Collected{Kind: map[bool]string{true: "table", false: "list"}[got.IsTable], Gathering: got.Gathering}
 	result.Note(got.Summary)
-	table, out := got.Table(), call.output(args.Output, "", &catalog.Status{})
+	table := got.Table()
+	out := call.output(args.Output, "", &catalog.Status{})
 	written, _, count, err := out.rows(table, 0, budgetFor(args.Max))
 	if err != nil {
 		return nil, err

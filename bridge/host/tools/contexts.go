@@ -123,7 +123,8 @@ func openContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	}
 	path, _ := vaults.Path(args.Name) // It has just been read.
 	result := &catalog.Vaulted{Result: state.Outcome(args.Name, path)}
-	result.Result.Restored, result.Result.CookiesRestored = true, len(state.Cookies)-len(left)
+	result.Result.Restored = true
+	result.Result.CookiesRestored = len(state.Cookies) - len(left)
 	result.Message = fmt.Sprintf("restored %s: %s, and the storage of %s; %s", args.Name, textfmt.Count(result.Result.CookiesRestored, "cookie"), textfmt.Count(len(state.Origins), "origin"), next)
 	if len(left) > 0 {
 		result.Message += fmt.Sprintf("\nnot restored, being expired or refused: %s, such as %.60q", textfmt.Count(len(left), "cookie"), left[0].Name)
@@ -151,7 +152,8 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 		return "open or reload the site", cmp.Or(err, inErrand(ctx, call, absent, put))
 	}
 	// sessionStorage is a tab's own, and only a page of its origin can write it. A page that is open is not left for that.
-	carrier, former := tab, tab.URL()
+	carrier := tab
+	former := tab.URL()
 	if former != "about:blank" {
 		carrier, err = call.openTab(ctx)
 		if err != nil {

@@ -78,7 +78,8 @@ func deepCrawl(ctx context.Context, call Call, args catalog.CrawlArgs) (result *
 	if result == nil {
 		return nil, withSignInHint(err, status)
 	}
-	result.FilePath, result.Notes = path, append(result.Notes, status.Notices...)
+	result.FilePath = path
+	result.Notes = append(result.Notes, status.Notices...)
 	result.Note(result.Notes...)
 	return result, call.keptIfCancelled(ctx, err, "deep_crawl", textfmt.Count(result.PageCount, "page"), path)
 }

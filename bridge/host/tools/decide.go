@@ -63,8 +63,10 @@ func (t Table) decide(ctx context.Context, call Call, args catalog.DecideArgs) (
 		return nil, err
 	}
 	_, isLocal := backend.(decide.Local)
-	guarded, result := args.Guard != nil || args.Eliminate != nil, &catalog.Decided{Protocol: protocol, Model: name}
-	asking, guard := decide.Asking{State: args.State, Questions: args.Questions}, decide.Guard{Guard: orDefault(args.Guard, catalog.Guard{}), Attempts: 1}
+	guarded := args.Guard != nil || args.Eliminate != nil
+	result := &catalog.Decided{Protocol: protocol, Model: name}
+	asking := decide.Asking{State: args.State, Questions: args.Questions}
+	guard := decide.Guard{Guard: orDefault(args.Guard, catalog.Guard{}), Attempts: 1}
 	if args.Eliminate != nil {
 		guard.Attempts = orDefault(args.Eliminate.MaxAttempts, usualAttempts)
 	}
@@ -122,7 +124,8 @@ func (t Table) addPage(ctx context.Context, call Call, text, picture bool, askin
 		if err != nil {
 			return err
 		}
-		asking.JPEG, result.Screenshot = shot.Screenshot.Image, "sent"
+		asking.JPEG = shot.Screenshot.Image
+		result.Screenshot = "sent"
 	}
 	return nil
 }
@@ -158,7 +161,8 @@ func rankStep(_ context.Context, call Call, args catalog.RankArgs) (*catalog.Ran
 		return nil, err
 	}
 	best := slices.Index(shares, slices.Max(shares))
-	chosen, confidence := step.Candidates[best], shares[best]
+	chosen := step.Candidates[best]
+	confidence := shares[best]
 	if match.Substitutes(chosen.Text+" ; "+chosen.Context, step.Goal) {
 		confidence = min(confidence, match.Doubtful)
 	}

@@ -39,8 +39,10 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 	}
 	// Before it is cut or saved, since half of a secret would not be found.
 	result.Content = call.announcingMasks(result.Content, call.ReplyFilter(catalog.SnapshotPage.Entry).Text(result.Content))
-	whole, budget := result.Content, orDefault(args.Budget, catalog.DefaultBudget)
-	result.Stats.ByteLength, result.Stats.EstimatedTokens = len(whole), len(whole)/bytesPerToken
+	whole := result.Content
+	budget := orDefault(args.Budget, catalog.DefaultBudget)
+	result.Stats.ByteLength = len(whole)
+	result.Stats.EstimatedTokens = len(whole) / bytesPerToken
 	result.Truncated = budget > 0 && utf8.RuneCountInString(whole) > budget
 	if result.Truncated {
 		result.Content = textfmt.Truncate(whole, max(budget-200, budget/2, 1))
@@ -114,7 +116,8 @@ func getElement(ctx context.Context, _ Call, tab *session.Tab, args catalog.Elem
 	if err != nil {
 		return nil, err
 	}
-	element.Box, element.Only = placement.Rect(element.Box), args.Only
+	element.Box = placement.Rect(element.Box)
+	element.Only = args.Only
 	return element, nil
 }
 

@@ -19,7 +19,8 @@ const (
 )
 
 func listDownloads(ctx context.Context, call Call, args catalog.DownloadsArgs) (*catalog.Downloads, error) {
-	timeout, from := wait.Millis(args.TimeoutMs, downloadTimeout), lastAction(call)
+	timeout := wait.Millis(args.TimeoutMs, downloadTimeout)
+	from := lastAction(call)
 	waited := map[string]bool{}
 	for deadline := time.Now().Add(timeout); ; {
 		all := call.Session.Downloads.List(call.Session.Name)

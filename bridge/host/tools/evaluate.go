@@ -76,7 +76,9 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	result := &catalog.Evaluated{Result: value}
 	if budget, total := orDefault(args.Budget, catalog.DefaultBudget), utf8.RuneCount(value); budget > 0 && total > budget {
 		start := string([]rune(string(value))[:max(budget-80, budget/2)])
-		result.Result, result.Truncated, result.Total = json.RawMessage(textfmt.Quote(start)), true, total
+		result.Result = json.RawMessage(textfmt.Quote(start))
+		result.Truncated = true
+		result.Total = total
 		result.Note(fmt.Sprintf("cut from %d characters: raise budget, or return less", total))
 	}
 	return result, nil
@@ -140,7 +142,8 @@ func runScript(ctx context.Context, sender *scriptSender, source string, given c
 		settled, err = sendScript(ctx, sender, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 			FunctionDeclaration: script.ToPlainValue, ObjectID: got.Result.ObjectID, Arguments: arguments, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
 		})
-		got.Result, got.ExceptionDetails = settled.Result, settled.ExceptionDetails
+		got.Result = settled.Result
+		got.ExceptionDetails = settled.ExceptionDetails
 	}
 	switch {
 	case err != nil:

@@ -140,7 +140,8 @@ func extractItems(p *dom.Page, args catalog.ExtractArgs, out output, result *cat
 		result.Note(fmt.Sprintf("these are the first %d of %d items: raise limit", limit, len(result.Items)))
 		result.Items = result.Items[:limit]
 	}
-	result.Total, result.Count = len(all), len(result.Items)
+	result.Total = len(all)
+	result.Count = len(result.Items)
 	result.Written, err = values(out, "schema.org items", result.Items)
 	return err
 }

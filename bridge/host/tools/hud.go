@@ -26,7 +26,8 @@ import (
 
 // ForHUD returns what the HUD may call. It is the person's, so no switch or confirmation holds for it, and it leaves nothing on the timeline.
 func ForHUD() Table {
-	t, tools := Personal(), All()
+	t := Personal()
+	tools := All()
 	delete(t, catalog.OpenHUD.Name)
 	for _, tool := range []*catalog.Entry{
 		catalog.ConsoleLogs.Entry, catalog.NetworkTraffic.Entry, catalog.ListDownloads.Entry, catalog.Recall.Entry, catalog.BrowsingLog.Entry, catalog.Forget.Entry,
@@ -48,7 +49,8 @@ func ForHUD() Table {
 
 // ForExtension returns what the side panel may call, which leaves out the settings and the secrets.
 func ForExtension() Table {
-	t, all := Table{}, ForHUD()
+	t := Table{}
+	all := ForHUD()
 	for _, name := range []string{catalog.Answer.Name, catalog.Confirm.Name, catalog.Hold.Name, catalog.Share.Name, "marks"} {
 		t[name] = all[name]
 	}

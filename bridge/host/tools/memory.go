@@ -107,7 +107,8 @@ func deleteBookmark(_ context.Context, call Call, args catalog.DeleteBookmarkArg
 
 func siteNotes(byPerson bool) func(context.Context, Call, catalog.SiteNoteArgs) (*catalog.NotesListed, error) {
 	return func(_ context.Context, call Call, args catalog.SiteNoteArgs) (_ *catalog.NotesListed, err error) {
-		result, notes := &catalog.NotesListed{}, call.Manager.Memory.Notes
+		result := &catalog.NotesListed{}
+		notes := call.Manager.Memory.Notes
 		switch {
 		case args.Text == nil:
 		case args.Domain == "":

@@ -44,7 +44,8 @@ func (m *Models) Close() {
 
 // ranker is the local back end, which has the embedder unless the person has chosen otherwise.
 func (c Call) ranker() (decide.Local, error) {
-	backend, runner := c.Manager.Policy.Config().Decide.Backend, c.Manager.Memory.Model()
+	backend := c.Manager.Policy.Config().Decide.Backend
+	runner := c.Manager.Memory.Model()
 	installed, err := runner.Folder.Installed()
 	if backend == policy.Builtin || backend != policy.Local && problem.Is(err, problem.NotConfigured) {
 		return decide.Local{Model: policy.Builtin}, nil

@@ -25,7 +25,8 @@ func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.A
 	if err := call.Session.Resume(ctx); err != nil {
 		return nil, err
 	}
-	seconds, changes := max(shortestAsk, min(orDefault(args.TimeoutSeconds, defaultAsk), longestAsk)), call.Session.Watch(ctx, call.existingTab())
+	seconds := max(shortestAsk, min(orDefault(args.TimeoutSeconds, defaultAsk), longestAsk))
+	changes := call.Session.Watch(ctx, call.existingTab())
 	reached := false
 	ending := call.Desk.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, func(request catalog.HelpRequest) {
 		call.Progress("waiting for the person: gw-browser hud, or gw-browser answer " + request.ID)

@@ -108,7 +108,8 @@ func answer(ctx context.Context, call Call, args catalog.AnswerArgs) (*catalog.R
 
 // check is the part of doctor that only the host can do.
 func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, error) {
-	result, config := &catalog.Checkup{}, call.Home.Base().Path(home.ConfigFile)
+	result := &catalog.Checkup{}
+	config := call.Home.Base().Path(home.ConfigFile)
 	if _, err := os.Stat(config); err != nil {
 		config = "none is set in " + config
 	}
@@ -117,7 +118,8 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 	result.Add("key", "it can be read", err)
 	secrets, err := call.Manager.Secrets.List(ctx)
 	result.Add("secrets", fmt.Sprint(len(secrets), " stored"), err)
-	vaults, err := vault.In(call.Home), nil
+	vaults := vault.In(call.Home)
+	err = nil
 	for _, name := range vaults.Names() {
 		_, flaw := vaults.Open(ctx, name)
 		err = cmp.Or(err, flaw)

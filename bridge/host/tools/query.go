@@ -25,7 +25,9 @@ const (
 func queryJSON(ctx context.Context, call Call, args catalog.QueryArgs) (*catalog.Queried, error) {
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
-	name, data, err := string(args.SourceID), []byte(args.JSON), error(nil)
+	name := string(args.SourceID)
+	data := []byte(args.JSON)
+	err := error(nil)
 	switch args.Source {
 	case "inline_json":
 		name = "json_string"
@@ -42,7 +44,8 @@ func queryJSON(ctx context.Context, call Call, args catalog.QueryArgs) (*catalog
 	root, err := jsonquery.Decode(data)
 	if whole := args.Path == "" && args.Filter == "" && args.Source != "inline_json" && args.Source != "download_file"; err != nil && whole && utf8.Valid(data) {
 		// This is also the way to read a response that is other text.
-		root, err = string(data), nil
+		root = string(data)
+		err = nil
 	}
 	if err != nil {
 		return nil, problem.New(problem.BadRequest, "%s is not JSON: %v", name, err).Try("it begins %.80q", data[:min(len(data), 200)])

@@ -149,7 +149,8 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 	if record.Count(steps) == 0 {
 		return nil, problem.New(problem.NotFound, "the session %s has no steps to save", call.Session.Name).Try("do them first; for steps by hand, start with begin")
 	}
-	scrubber, who := call.Manager.Secrets.Scrubber, call.Session.Caller
+	scrubber := call.Manager.Secrets.Scrubber
+	who := call.Session.Caller
 	text, notes, err := recipe.Compose(steps, recipe.Wishes{
 		Vars: args.Vars, AllVars: args.AllVars, Clean: scrubber.ForRecipe(who).Text,
 		WasSecret: func(value string) bool { return scrubber.WasSecret(who, value) },
@@ -183,7 +184,9 @@ func listRecipes(call Call) *catalog.RecipeResult {
 		if r, err := call.loadRecipe(name); err != nil {
 			info.Flaw, _, _ = strings.Cut(problem.From(err).Message, "\n")
 		} else {
-			info.Path, info.About, info.Steps = r.path, r.About, len(r.Steps)
+			info.Path = r.path
+			info.About = r.About
+			info.Steps = len(r.Steps)
 			for _, v := range r.Vars {
 				info.Vars = append(info.Vars, v.Name)
 			}

@@ -74,7 +74,9 @@ func (p *replayer) run(ctx context.Context) (*catalog.RecipeResult, error) {
 		if batch == nil {
 			return nil, failure
 		}
-		outputs, changes, err = batch.Outputs, batch.Changes, failure
+		outputs = batch.Outputs
+		changes = batch.Changes
+		err = failure
 		result.Rows, result.Message = batch.Results, batch.Summary()
 	} else {
 		if err := p.vet(ctx, []replay.Vars{vars}); err != nil {
@@ -82,7 +84,9 @@ func (p *replayer) run(ctx context.Context) (*catalog.RecipeResult, error) {
 		}
 		began := time.Now()
 		run, stop, failure := p.once(ctx, vars, args.Fresh, p.call.Progress)
-		outputs, changes, err = run.Outputs, run.Changes, failure
+		outputs = run.Outputs
+		changes = run.Changes
+		err = failure
 		result.Steps, result.Stop = run.Steps, stop
 		if err == nil {
 			result.Message = fmt.Sprintf("ran %s in %.1f s", textfmt.Count(len(run.Steps), "step"), time.Since(began).Seconds())
@@ -92,7 +96,8 @@ func (p *replayer) run(ctx context.Context) (*catalog.RecipeResult, error) {
 }
 
 func (p *replayer) settleWishes() error {
-	args, outputs := &p.args, p.stored.Outputs()
+	args := &p.args
+	outputs := p.stored.Outputs()
 	if args.Output != "" && args.Format == "" {
 		args.Format = map[bool]string{true: "csv", false: "json"}[strings.EqualFold(filepath.Ext(args.Output), ".csv")]
 	}
@@ -185,7 +190,8 @@ func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progr
 func (p *replayer) stopAt(ctx context.Context, in *session.Session, step *recipe.Step) *catalog.Stop {
 	call := p.call
 	call.Session = in
-	stop, tab := &catalog.Stop{Step: step.Number, Line: step.Line, Session: in.Name}, call.existingTab()
+	stop := &catalog.Stop{Step: step.Number, Line: step.Line, Session: in.Name}
+	tab := call.existingTab()
 	if tab == nil {
 		return stop
 	}
@@ -268,7 +274,8 @@ func (p *replayer) conclude(result *catalog.RecipeResult, outputs replay.Outputs
 }
 
 func (p *replayer) update(result *catalog.RecipeResult, changes []replay.Change) error {
-	r, updated := p.stored, []string{}
+	r := p.stored
+	updated := []string{}
 	for _, change := range changes {
 		if r.Update(change.Step, change.Moved) && !slices.Contains(updated, change.Step.Number) {
 			updated = append(updated, change.Step.Number)

@@ -58,7 +58,8 @@ func extractTables(p *dom.Page, args catalog.ExtractArgs, out output, result *ca
 		if !args.Save && args.Format == "" {
 			grid.Records = table.Records()
 		}
-		tables, result.Tables = append(tables, table), append(result.Tables, grid)
+		tables = append(tables, table)
+		result.Tables = append(result.Tables, grid)
 	}
 	result.Count = len(tables)
 	if len(tables) == 0 {
@@ -78,7 +79,8 @@ func extractRows(ctx context.Context, p *dom.Page, args catalog.ExtractArgs, out
 	if err != nil {
 		return err
 	}
-	table, limit := set.Table(), rowLimit(args.Limit, defaultRows, args.Output)
+	table := set.Table()
+	limit := rowLimit(args.Limit, defaultRows, args.Output)
 	var marks []int
 	if args.Kind == "list" && args.Format == "" && args.File == "" && !out.ToFile() && len(set.Rows) <= mostMarkedRows {
 		marks, err = p.Marks(ctx, controlsOf(set.Rows)...)
@@ -129,7 +131,8 @@ func gridOf(kind string, set *rows.Set, table format.Table, from, to int, marks 
 		return grid
 	}
 	table.Rows = table.Rows[from:to]
-	grid.Records, grid.Rows = table.Records(), make([]any, to-from)
+	grid.Records = table.Records()
+	grid.Rows = make([]any, to-from)
 	for i, row := range set.Rows[from:to] {
 		item := catalog.Item{Text: textfmt.Truncate(row.Text, longestRowText), Href: row.Href, Aria: row.Aria}
 		if marks != nil {

@@ -57,7 +57,9 @@ func (c Call) switched(name, what string, scene policy.SceneReader) error {
 // Run calls a tool within the person's limits, on a browser that has been brought back if it was lost, and puts it on the timeline.
 func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []byte) (result catalog.Result, err error) {
 	call, args, noTab := call.chooseTab(ctx, tool, raw)
-	event, text, onPage := call.Desk.Timeline.BeginCall(call.Session, tool.Name, raw), "", !slices.Contains(browserless, tool)
+	event := call.Desk.Timeline.BeginCall(call.Session, tool.Name, raw)
+	text := ""
+	onPage := !slices.Contains(browserless, tool)
 	defer func() {
 		var pictured *session.Tab
 		if tab := call.existingTab(); tab != nil && noTab == nil {
@@ -73,7 +75,8 @@ func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []by
 	if noTab != nil {
 		return nil, noTab
 	}
-	before, url := call.existingTab(), ""
+	before := call.existingTab()
+	url := ""
 	if before != nil {
 		url = before.URL()
 	}
@@ -145,7 +148,8 @@ func (c Call) permit(ctx context.Context, tool *catalog.Entry, args []byte) erro
 	if err := limits.CheckVideo(); err != nil && slices.Contains(catalog.RecordingTools, tool) {
 		return err
 	}
-	tab, tabID := c.existingTab(), ""
+	tab := c.existingTab()
+	tabID := ""
 	if tab != nil && tool.OnTab() {
 		tabID = tab.ID()
 	}
@@ -165,7 +169,8 @@ func (t Table) attempt(ctx context.Context, call Call, tool *catalog.Entry, args
 	if err := call.Session.Resume(ctx); err != nil {
 		return nil, false, err
 	}
-	running, hadTab := call.Manager.Running(), call.Session.Current() != nil
+	running := call.Manager.Running()
+	hadTab := call.Session.Current() != nil
 	result, err = t[tool.Name](ctx, call, args)
 	if lost := call.Session.ConfirmBrowser(ctx); lost != nil {
 		return nil, false, problem.New(problem.NodeLost, "%s; that was during the call, so its outcome is unknown", problem.From(lost).Message).Try("%s", problem.From(lost).Hint)

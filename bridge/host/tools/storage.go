@@ -77,7 +77,8 @@ func webStorage(ctx context.Context, _ Call, tab *session.Tab, args catalog.Stor
 	if err != nil {
 		return nil, err
 	}
-	area, result := cmp.Or(args.Area, storage.Local), &catalog.Stored{Origin: urlmatch.Origin(tab.URL())}
+	area := cmp.Or(args.Area, storage.Local)
+	result := &catalog.Stored{Origin: urlmatch.Origin(tab.URL())}
 	switch args.Action {
 	case "set":
 		result.Message = fmt.Sprintf("set %s in %sStorage", args.Name, area)

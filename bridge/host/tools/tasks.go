@@ -35,7 +35,8 @@ func (w workplace) Call(ctx context.Context, tool *catalog.Entry, args []byte) c
 	result, err := w.tools.inner(ctx, w.call, tool, args)
 	clean := tool.NewResult()
 	if result == nil {
-		result, clean = &catalog.Status{}, &catalog.Status{}
+		result = &catalog.Status{}
+		clean = &catalog.Status{}
 	}
 	result.Outcome().Conclude(err)
 	result.Outcome().Note(w.call.Session.TakeNotices()...)

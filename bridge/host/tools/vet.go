@@ -26,8 +26,10 @@ func (p *replayer) storedSecrets(ctx context.Context) (names []string) {
 
 // vet refuses what would stop a run half way: a bad key, URL, selector or pattern, and with some runs' values a missing file, secret or variable.
 func (p *replayer) vet(ctx context.Context, runs []replay.Vars) error {
-	flaws, secrets := &recipe.Flaws{File: p.stored.File}, p.storedSecrets(ctx)
-	probes, checking := map[*recipe.Step][]catalog.Condition{}, runs == nil
+	flaws := &recipe.Flaws{File: p.stored.File}
+	secrets := p.storedSecrets(ctx)
+	probes := map[*recipe.Step][]catalog.Condition{}
+	checking := runs == nil
 	if checking {
 		runs = []replay.Vars{{}}
 	}

@@ -29,7 +29,8 @@ func Compile(pattern string) (func(url string) bool, error) {
 		}
 		return regexp.MustCompile(start + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd")), `\*`, ".*") + `(?:[?#].*)?$`).MatchString, nil
 	case Origin(pattern) != "":
-		origin, rest := Origin(pattern), AfterOrigin(pattern)
+		origin := Origin(pattern)
+		rest := AfterOrigin(pattern)
 		return func(url string) bool { return Origin(url) == origin && strings.HasPrefix(AfterOrigin(url), rest) }, nil
 	}
 	return func(url string) bool { return strings.Contains(url, pattern) }, nil

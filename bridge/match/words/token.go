@@ -50,7 +50,8 @@ func Tokens(text string) []Token {
 
 // tokenEnd returns the end of the token that begins at start, or start if none begins there.
 func tokenEnd(runes []rune, start int) int {
-	first, next := runes[start], runeAt(runes, start+1)
+	first := runes[start]
+	next := runeAt(runes, start+1)
 	isSign := strings.ContainsRune(signs, first)
 	switch {
 	case spells(first):
@@ -82,7 +83,9 @@ func wordEnd(runes []rune, start int) int {
 
 // connects reports whether the punctuation at an index joins two parts of the token that begins at start.
 func connects(runes []rune, start, at int) bool {
-	before, mark, after := runes[at-1], runes[at], runeAt(runes, at+1)
+	before := runes[at-1]
+	mark := runes[at]
+	after := runeAt(runes, at+1)
 	if mark == after && (mark == '_' || mark == '-') {
 		return spells(runeAt(runes, at+2))
 	}

@@ -55,7 +55,8 @@ func (s *Store) change(work func(*batch)) error {
 	if err != nil {
 		return s.explain(err)
 	}
-	b, end := &batch{tx: tx}, tx.Commit
+	b := &batch{tx: tx}
+	end := tx.Commit
 	work(b)
 	if b.err != nil {
 		end = tx.Rollback

@@ -15,10 +15,12 @@ func (s *Store) Match(terms []string, filter Filter, limit int) (map[int64]float
 	if len(terms) == 0 {
 		return scores, nil
 	}
-	query, args := `SELECT rowid, -bm25(words, 2, 1) AS score FROM words WHERE words MATCH ?`, []any{anyOf(terms)}
+	query := `SELECT rowid, -bm25(words, 2, 1) AS score FROM words WHERE words MATCH ?`
+	args := []any{anyOf(terms)}
 	condition, narrowing := filter.where()
 	if len(narrowing) > 0 {
-		query, args = query+` AND rowid >> 16 IN (SELECT id FROM pages WHERE `+condition+`)`, append(args, narrowing...)
+		query = query + ` AND rowid >> 16 IN (SELECT id FROM pages WHERE ` + condition + `)`
+		args = append(args, narrowing...)
 	} else if rare, err := s.rarest(terms); err != nil {
 		return nil, err
 	} else if len(rare) < len(terms) {

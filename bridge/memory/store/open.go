@@ -105,7 +105,8 @@ func inspect(path string, newest int) (version int, err error) {
 	}
 	defer db.Close()
 	var owner, tables int
-	ctx, verdict := context.Background(), "ok"
+	ctx := context.Background()
+	verdict := "ok"
 	err = db.QueryRowContext(ctx, `SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`).Scan(&version, &owner, &tables)
 	switch checked, _ := os.ReadFile(path + checkedEnding); { // There may be none.
 	case err != nil:

@@ -50,7 +50,8 @@ func (f Filter) where() (condition string, args []any) {
 	parts := []string{"true"}
 	narrow := func(given bool, part string, arg any) {
 		if given {
-			parts, args = append(parts, part), append(args, arg)
+			parts = append(parts, part)
+			args = append(args, arg)
 		}
 	}
 	const among = " IN (SELECT value FROM json_each(?))"
@@ -143,7 +144,9 @@ func (s *Store) put(b *batch, t Text) {
 	}
 	heading := strings.Join(words.All(t.Title+" "+strings.Join(t.Tags, " ")), " ")
 	for place := range max(len(old), len(t.Passages)) {
-		at, had, has := id<<placeBits+int64(place), place < len(old), place < len(t.Passages)
+		at := id<<placeBits + int64(place)
+		had := place < len(old)
+		has := place < len(t.Passages)
 		if had && has && old[place] == t.Passages[place] && title == t.Title && tags == list(t.Tags) {
 			continue
 		}
@@ -186,7 +189,8 @@ func (s *Store) Delete(filter Filter) (int, error) {
 
 // Purge rewrites the index, the file and its log, so that nothing that was deleted or replaced can be read from them.
 func (s *Store) Purge() error {
-	ctx, busy := context.Background(), false
+	ctx := context.Background()
+	busy := false
 	_, err := s.db.ExecContext(ctx, `INSERT INTO words (words) VALUES ('optimize'); VACUUM`)
 	if err == nil {
 		err = s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))

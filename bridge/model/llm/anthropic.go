@@ -18,7 +18,8 @@ func anthropicMessages(turns []*Turn) (messages []anthropic.MessageParam) {
 			said, results = append(said, anthropic.NewToolUseBlock(call.ID, call.Args, call.Name)), append(results, anthropic.NewToolResultBlock(call.ID, call.Result, call.Failed))
 		}
 		if turn.FromModel {
-			messages, said = append(messages, anthropic.NewAssistantMessage(said...)), results
+			messages = append(messages, anthropic.NewAssistantMessage(said...))
+			said = results
 		}
 		// The roles take turns.
 		if last := len(messages) - 1; last >= 0 && messages[last].Role == anthropic.MessageParamRoleUser {
@@ -47,7 +48,8 @@ func (c Client) askAnthropic(ctx context.Context, request Request) (reply Reply,
 	} else if err != nil || got == nil {
 		return reply, err
 	}
-	reply.Model, reply.Tokens = string(got.Model), int(got.Usage.InputTokens+got.Usage.CacheCreationInputTokens+got.Usage.CacheReadInputTokens+got.Usage.OutputTokens)
+	reply.Model = string(got.Model)
+	reply.Tokens = int(got.Usage.InputTokens + got.Usage.CacheCreationInputTokens + got.Usage.CacheReadInputTokens + got.Usage.OutputTokens)
 	for _, block := range got.Content {
 		reply.Text += block.Text
 		if block.Type == "tool_use" {

@@ -63,7 +63,9 @@ func (c Client) askOpenAI(ctx context.Context, request Request) (reply Reply, er
 		return reply, errors.New("its answer has no choices")
 	}
 	first := got.Choices[0]
-	reply.Text, reply.Model, reply.Tokens = first.Message.Content, got.Model, int(got.Usage.PromptTokens+got.Usage.CompletionTokens)
+	reply.Text = first.Message.Content
+	reply.Model = got.Model
+	reply.Tokens = int(got.Usage.PromptTokens + got.Usage.CompletionTokens)
 	for i, call := range first.Message.ToolCalls {
 		reply.Calls = append(reply.Calls, &Call{ID: cmp.Or(call.ID, fmt.Sprint("call_", len(request.Turns), "_", i)), Name: call.Function.Name, Args: []byte(cmp.Or(call.Function.Arguments, "{}"))})
 	}

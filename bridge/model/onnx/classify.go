@@ -42,7 +42,8 @@ func probabilities(logits []float32, _ int) []float32 {
 	if len(logits) == 1 {
 		return []float32{float32(1 / (1 + math.Exp(-float64(logits[0]))))}
 	}
-	most, sum := slices.Max(logits), float32(0)
+	most := slices.Max(logits)
+	sum := float32(0)
 	for i, logit := range logits {
 		logits[i] = float32(math.Exp(float64(logit - most)))
 		sum += logits[i]

@@ -27,7 +27,8 @@ func Load(folder model.Folder, id string) (model.Infer, error) {
 
 // meanDirection averages the tokens' states, and scales that to length 1.
 func meanDirection(states []float32, tokens int) []float32 {
-	sum, squares := make([]float32, len(states)/tokens), 0.0
+	sum := make([]float32, len(states)/tokens)
+	squares := 0.0
 	for i, value := range states {
 		sum[i%len(sum)] += value
 	}

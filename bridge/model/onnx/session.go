@@ -53,7 +53,9 @@ func newSession(path string, inputs []string, output string) (*session, error) {
 
 // run returns the output for each of some rows, which must be of one length.
 func (s *session) run(rows [][]int64) ([][]float32, error) {
-	inputs, outputs, ids := []ort.Value{}, []ort.Value{nil}, slices.Concat(rows...)
+	inputs := []ort.Value{}
+	outputs := []ort.Value{nil}
+	ids := slices.Concat(rows...)
 	defer func() {
 		for _, value := range slices.Concat(inputs, outputs) {
 			if value != nil {
@@ -82,7 +84,9 @@ func (s *session) run(rows [][]int64) ([][]float32, error) {
 // infer runs texts of one length together, which needs no padding, and gives each output to conclude.
 func (s *session) infer(encode func(string) ([]int64, error), conclude func(output []float32, tokens int) []float32) model.Infer {
 	return func(texts []string) ([][]float32, error) {
-		rows, places, results := map[int][][]int64{}, map[int][]int{}, make([][]float32, len(texts))
+		rows := map[int][][]int64{}
+		places := map[int][]int{}
+		results := make([][]float32, len(texts))
 		for i, text := range texts {
 			ids, err := encode(text)
 			if err != nil {

@@ -101,7 +101,8 @@ func (p Puller) resume(ctx context.Context, url string, wanted file, part string
 	defer cancel(nil)
 	stall := time.AfterFunc(stallLimit, func() { cancel(fmt.Errorf("nothing came for %v", stallLimit)) })
 	defer stall.Stop()
-	have, mode := sizeOf(part), os.O_APPEND
+	have := sizeOf(part)
+	mode := os.O_APPEND
 	response, err := get(ctx, url, have)
 	if err != nil {
 		return err

@@ -71,7 +71,8 @@ func (p Puller) Pull(ctx context.Context) (installed model.Installed, err error)
 	vectors, err := p.Try(installed.ID)
 	unused := installed.ID
 	if err == nil {
-		installed.Dimensions, unused = len(vectors[0]), former.ID
+		installed.Dimensions = len(vectors[0])
+		unused = former.ID
 		err = p.Folder.Install(installed)
 	}
 	if former.ID != installed.ID && unused != usualID && len(unused) == len(usualID) {

@@ -30,7 +30,8 @@ func (d *Desk) Ask(ctx context.Context, s *session.Session, reason string, timeo
 	d.mu.Lock()
 	d.end(func(old *request) bool { return old.session == s }, catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"})
 	d.lastRequest++
-	asked.ID, d.requests = fmt.Sprint("h", d.lastRequest), append(d.requests, asked)
+	asked.ID = fmt.Sprint("h", d.lastRequest)
+	d.requests = append(d.requests, asked)
 	d.mu.Unlock()
 	opened(asked.HelpRequest)
 	ending := catalog.Ending{State: catalog.Declined}

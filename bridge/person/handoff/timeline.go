@@ -77,7 +77,8 @@ func (t *Timeline) update(event *Event, change func()) {
 func (t *Timeline) Add(kind string, s *session.Session, name, asked string) *Event {
 	event := &Event{Kind: kind, Session: s.Name, Isolated: s.Caller.Isolated, Name: name, Asked: asked, At: time.Now().UnixMilli()}
 	t.update(event, func() {
-		event.ID, t.events = t.version+1, append(t.events[max(0, len(t.events)+1-eventsKept):], event)
+		event.ID = t.version + 1
+		t.events = append(t.events[max(0, len(t.events)+1-eventsKept):], event)
 	})
 	return event
 }

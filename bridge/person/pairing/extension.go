@@ -58,7 +58,8 @@ type Extension struct {
 func (e *Extension) Start() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.once, e.arrived = map[string]time.Time{}, make(chan struct{})
+	e.once = map[string]time.Time{}
+	e.arrived = make(chan struct{})
 	e.lasting, e.end = context.WithCancel(context.Background())
 	if err := e.Home.ReadJSON(extensionFile, &e.paired); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -163,7 +164,9 @@ func (e *Extension) Offer(socket *cdp.Socket) {
 		_ = e.socket.Close() // That cannot fail.
 	}
 	close(e.arrived)
-	e.socket, e.claimed, e.arrived = socket, false, make(chan struct{})
+	e.socket = socket
+	e.claimed = false
+	e.arrived = make(chan struct{})
 }
 
 // Connected reports whether its relay is.
@@ -179,7 +182,9 @@ func (e *Extension) Claim(ctx context.Context) (*cdp.Socket, error) {
 	defer cancel()
 	for {
 		e.mu.Lock()
-		socket, arrived, expected := e.socket, e.arrived, e.server != nil && e.paired.Digest != nil
+		socket := e.socket
+		arrived := e.arrived
+		expected := e.server != nil && e.paired.Digest != nil
 		free := socket != nil && !e.claimed && socket.Ended.Err() == nil
 		e.claimed = e.claimed || free
 		e.mu.Unlock()

@@ -69,7 +69,8 @@ func (r *Remotes) Issue(ctx context.Context, manager *session.Manager, s *sessio
 	if err != nil {
 		return nil, err
 	}
-	id, token := strings.ToLower(rand.Text()[:6]), rand.Text()
+	id := strings.ToLower(rand.Text()[:6])
+	token := rand.Text()
 	if args.Own {
 		s = manager.Exactly(policy.Caller{Session: "remote-" + id, Isolated: s.Caller.Isolated})
 	}

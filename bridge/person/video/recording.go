@@ -97,7 +97,9 @@ func (r *recording) addFrame() error {
 	}
 	taken := shot{Clicks: append([]catalog.Point{}, clicks...), JPEG: []byte{}, Micros: from.Microseconds(), Key: r.frames%keyEvery == 0}
 	if frame.JPEG != nil && frame.Number != r.drawn {
-		taken.JPEG, r.drawn, r.width = frame.JPEG, frame.Number, frame.Width
+		taken.JPEG = frame.JPEG
+		r.drawn = frame.Number
+		r.width = frame.Width
 	}
 	taken.Width = r.width
 	var encoded chunk

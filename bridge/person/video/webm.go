@@ -71,7 +71,8 @@ func (f *file) add(frame chunk, from, until time.Duration) error {
 	if frame.Key {
 		f.cues.CuePoint = append(f.cues.CuePoint, webm.CuePoint{CueTime: at, CueTrackPositions: []webm.CueTrackPosition{{CueTrack: 1, CueClusterPosition: uint64(f.size - f.segmentAt)}}})
 	}
-	f.size, f.length = f.size+int64(len(cluster)), until
+	f.size = f.size + int64(len(cluster))
+	f.length = until
 	_, err := f.WriteAt(f.header(0), 0)
 	return err
 }

@@ -79,7 +79,9 @@ func (h *Hand) listening() *Trail {
 
 // Event implements page.Watcher.
 func (h *Hand) Event(_ *cdp.Session, event *cdp.Event) {
-	trail, tab, method := h.listening(), h.tab.Load(), string(event.Method)
+	trail := h.listening()
+	tab := h.tab.Load()
+	method := string(event.Method)
 	if trail == nil || method != runtime.BindingCalled.Method && !strings.HasPrefix(method, "Page.") || tab.Acting() {
 		return
 	}
@@ -203,6 +205,7 @@ func (t *Trail) mergeClicks(second *Step) {
 	defer t.mu.Unlock()
 	if n := len(t.steps); n > 1 && t.steps[n-1] == second && t.steps[n-2].Act != nil && t.steps[n-2].Act.Action == "click" {
 		second.Act = new(*t.steps[n-2].Act)
-		second.Act.Action, t.steps = "dblclick", append(t.steps[:n-2], second)
+		second.Act.Action = "dblclick"
+		t.steps = append(t.steps[:n-2], second)
 	}
 }

@@ -46,7 +46,8 @@ func (t *Trail) Add(steps ...*Step) {
 	defer t.mu.Unlock()
 	t.steps = append(t.steps, steps...)
 	if over := len(t.steps) - MostSteps; over > 0 {
-		t.steps, t.dropped = slices.Delete(t.steps, 0, over), t.dropped+over
+		t.steps = slices.Delete(t.steps, 0, over)
+		t.dropped = t.dropped + over
 	}
 }
 

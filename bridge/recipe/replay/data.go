@@ -66,7 +66,8 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 	if err != nil {
 		return nil, err
 	}
-	columns, unused := map[string]int{}, []string{}
+	columns := map[string]int{}
+	unused := []string{}
 	for i, header := range table.Headers {
 		v := r.Var(header)
 		// The reader has put _2 after a header that came twice.

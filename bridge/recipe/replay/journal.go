@@ -93,7 +93,8 @@ func OpenJournal(dir home.Dir, recipePath string, data *Data, resume bool) (j *J
 		if !resume && slices.ContainsFunc(slices.Collect(maps.Values(j.earlier)), func(e entry) bool { return e.Result.State != catalog.Passed }) {
 			note = "this run begins anew, where resume would have gone on with the last"
 		}
-		j.heading, j.earlier = heading{journalVersion, data.Columns, map[string]string{}}, nil
+		j.heading = heading{journalVersion, data.Columns, map[string]string{}}
+		j.earlier = nil
 		for name, value := range data.Shared {
 			j.Shared[name] = digest(value)
 		}
@@ -120,7 +121,10 @@ func (j *Journal) readMoved(dir home.Dir, recipePath string, data *Data) (text [
 		info, absent := os.Stat(dir.Path("runs", name))
 		own, unread := other.read(dir.Path("runs", name))
 		if absent == nil && unread == nil && info.ModTime().After(latest) && slices.ContainsFunc(other.keysOf(data.Rows), func(key string) bool { return other.earlier[key].Key != "" }) {
-			latest, text, j.heading, j.earlier = info.ModTime(), own, other.heading, other.earlier
+			latest = info.ModTime()
+			text = own
+			j.heading = other.heading
+			j.earlier = other.earlier
 		}
 	}
 	return text, err

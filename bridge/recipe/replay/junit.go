@@ -39,16 +39,21 @@ type testSuite struct {
 
 func (s *testSuite) add(name, state, why string, millis int, output []string) {
 	headline, _, _ := strings.Cut(why, "\n")
-	one, said := testCase{Name: name, Class: s.Name, Seconds: float64(millis) / 1000, Output: strings.Join(output, "\n")}, &remark{headline, why}
+	one := testCase{Name: name, Class: s.Name, Seconds: float64(millis) / 1000, Output: strings.Join(output, "\n")}
+	said := &remark{headline, why}
 	switch state {
 	case catalog.Failed:
-		one.Failure, s.Failures = said, s.Failures+1
+		one.Failure = said
+		s.Failures = s.Failures + 1
 	case catalog.CutShort:
-		one.Error, s.Errors = said, s.Errors+1
+		one.Error = said
+		s.Errors = s.Errors + 1
 	case catalog.Skipped, catalog.NotRun:
 		one.Skipped, s.Skipped = &remark{Message: state}, s.Skipped+1
 	}
-	s.Cases, s.Tests, s.millis = append(s.Cases, one), s.Tests+1, s.millis+millis
+	s.Cases = append(s.Cases, one)
+	s.Tests = s.Tests + 1
+	s.millis = s.millis + millis
 }
 
 // JUnit writes a report with a case for each row, or else for each step.

@@ -50,7 +50,9 @@ func isTotalsRow(filled []string) bool {
 
 // isUnitsRow reports whether every cell that a row fills is a hint in brackets, or a word above a column of numbers.
 func isUnitsRow(row []string, below [][]string) bool {
-	hints, words, gaps := 0, 0, 0
+	hints := 0
+	words := 0
+	gaps := 0
 	for column, cell := range row {
 		filled, numbers := countColumn(below, column)
 		switch {

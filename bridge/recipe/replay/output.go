@@ -41,7 +41,8 @@ func tableOf(list json.RawMessage) *format.Table {
 	}
 	table := &format.Table{}
 	for _, record := range records {
-		decoder, one := json.NewDecoder(bytes.NewReader(record)), format.Table{Rows: [][]string{nil}}
+		decoder := json.NewDecoder(bytes.NewReader(record))
+		one := format.Table{Rows: [][]string{nil}}
 		if start, _ := decoder.Token(); start != json.Delim('{') {
 			return nil
 		}
@@ -110,7 +111,8 @@ func (o Output) rows() format.Table {
 	} else if one := tableOf(slices.Concat([]byte("["), o.Value, []byte("]"))); one != nil {
 		return *one
 	}
-	table, list := format.Table{Headers: []string{o.Name}}, []json.RawMessage{}
+	table := format.Table{Headers: []string{o.Name}}
+	list := []json.RawMessage{}
 	if json.Unmarshal(o.Value, &list) != nil {
 		list = []json.RawMessage{o.Value}
 	}

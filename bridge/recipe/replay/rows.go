@@ -42,7 +42,9 @@ type Batch struct {
 func (b *Batch) Do(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	keys, entries, waiting := b.Journal.keysOf(b.Rows), make([]entry, len(b.Rows)), make(chan int, len(b.Rows))
+	keys := b.Journal.keysOf(b.Rows)
+	entries := make([]entry, len(b.Rows))
+	waiting := make(chan int, len(b.Rows))
 	for i, row := range b.Rows {
 		e, known := b.Journal.earlier[keys[i]]
 		e.Result.Earlier = true
@@ -108,7 +110,9 @@ func (b *Batch) runGuarded(ctx context.Context, vars Vars) (run *Run, stop *cata
 // runRow fails only if no further row should be run.
 func (b *Batch) runRow(ctx context.Context, e *entry, vars Vars) error {
 	began := time.Now()
-	e.Result.State, e.Result.Error, e.Pressed = catalog.CutShort, "it was under way when its run ended, so it may have had its effect or not", true
+	e.Result.State = catalog.CutShort
+	e.Result.Error = "it was under way when its run ended, so it may have had its effect or not"
+	e.Pressed = true
 	if err := b.Journal.write(*e); err != nil {
 		return err
 	}
@@ -124,11 +128,14 @@ func (b *Batch) runRow(ctx context.Context, e *entry, vars Vars) error {
 	case errors.Is(failure, errPanicked):
 		e.Result.Error = b.Clean(problem.From(failure).Error())
 	case failure == nil:
-		e.Result.State, e.Result.Error, e.Outputs = catalog.Passed, "", run.Outputs
+		e.Result.State = catalog.Passed
+		e.Result.Error = ""
+		e.Outputs = run.Outputs
 	case !ended:
 		e.Result.State, e.Result.Error = catalog.Failed, b.Clean(problem.From(failure).Error())
 	case !run.Pressed:
-		e.Result.State, e.Result.Error = catalog.NotRun, ""
+		e.Result.State = catalog.NotRun
+		e.Result.Error = ""
 	case problem.Is(failure, problem.NodeLost):
 		e.Result.Error = b.Clean(problem.From(failure).Error())
 	}

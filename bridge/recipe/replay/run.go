@@ -231,7 +231,8 @@ func (r *Run) act(ctx context.Context, steps []*recipe.Step, probing bool) (coun
 
 func (r *Run) noteChanges(step *recipe.Step, result *catalog.StepResult, moved []catalog.Moved) {
 	for _, one := range moved {
-		result.Changed, r.Changes = append(result.Changed, one.String()), append(r.Changes, Change{step, one})
+		result.Changed = append(result.Changed, one.String())
+		r.Changes = append(r.Changes, Change{step, one})
 	}
 }
 
@@ -250,7 +251,8 @@ func (r *Run) ownTab(args []byte) ([]byte, error) {
 }
 
 func (r *Run) call(ctx context.Context, step *recipe.Step, probing bool) error {
-	began, how := time.Now(), recipe.Call{Scope: r.scope, WaitMs: r.WaitMs, Probing: probing, Format: "json"}
+	began := time.Now()
+	how := recipe.Call{Scope: r.scope, WaitMs: r.WaitMs, Probing: probing, Format: "json"}
 	var moved []catalog.Moved
 	if finder := step.Finder(); finder != nil {
 		args, err := r.Recipe.Args(finder, how)

@@ -58,7 +58,8 @@ func (v Vars) Complete(r *recipe.Recipe, stored []string) error {
 	var missing, hints []string
 	for _, declared := range r.Vars {
 		if _, set := v[recipe.Key(declared.Name)]; !set && (!declared.MayBeStored() || !slices.Contains(stored, declared.Name)) {
-			missing, hints = append(missing, declared.Name), append(hints, "--var "+declared.Name+"=VALUE")
+			missing = append(missing, declared.Name)
+			hints = append(hints, "--var "+declared.Name+"=VALUE")
 			if declared.MayBeStored() {
 				hints[len(hints)-1] += " (or gw-browser secret set " + declared.Name + ")"
 			}

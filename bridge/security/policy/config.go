@@ -92,8 +92,10 @@ type Config struct {
 
 func defaults() *Config {
 	config := &Config{Idle: duration{defaultIdle}, Models: usualModels}
-	config.Memory.Enabled, config.Memory.ModelIdle.Duration = true, defaultModelIdle
-	config.Video.Interval.Duration, config.Video.FPS = time.Second, 15
+	config.Memory.Enabled = true
+	config.Memory.ModelIdle.Duration = defaultModelIdle
+	config.Video.Interval.Duration = time.Second
+	config.Video.FPS = 15
 	return config
 }
 

@@ -56,12 +56,14 @@ func TestHowDomainsAreWritten(t *testing.T) {
 func TestARuleCoversItsDomainAndNoLookAlike(t *testing.T) {
 	label := rapid.StringMatching(`[a-w][a-z0-9]{0,5}`)
 	browsertest.Property(t, func(t *rapid.T) {
-		domain, other := label.Draw(t, "name")+".example", label.Draw(t, "other")
+		domain := label.Draw(t, "name") + ".example"
+		other := label.Draw(t, "other")
 		spell := func(host string) string {
 			host = rapid.SampledFrom([]string{host, strings.ToUpper(host), host + ".", host + ":8080", domain + ":pw@" + host}).Draw(t, "spelling")
 			return rapid.SampledFrom([]string{"http", "https", "ws", "blob:https"}).Draw(t, "scheme") + "://" + host + rapid.SampledFrom([]string{"", "/", "/" + domain, "?@" + domain, `\@` + domain}).Draw(t, "rest")
 		}
-		deny, allow := rules(t, "deny = ['"+domain+"']"), rules(t, "allow = ['"+domain+"']")
+		deny := rules(t, "deny = ['"+domain+"']")
+		allow := rules(t, "allow = ['"+domain+"']")
 		both := rules(t, "allow = ['"+domain+"']\ndeny = ['"+domain+"']")
 		for host, covered := range map[string]bool{domain: true, other + "." + domain: true, other + domain: false, domain + "." + other: false} {
 			if address := spell(host); (deny.Refusal(address) != "") != covered || (allow.Refusal(address) == "") != covered || both.Refusal(address) == "" {

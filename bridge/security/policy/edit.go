@@ -107,10 +107,14 @@ func withSetting(text, key string, value any) (string, error) {
 	assignment := strings.TrimSpace(strings.TrimPrefix(string(encoded), "v"))
 	wanted, name := "", key
 	if at := strings.LastIndex(key, "."); at >= 0 {
-		wanted, name = key[:at+1], key[at+1:]
+		wanted = key[:at+1]
+		name = key[at+1:]
 	}
 	text = strings.TrimSuffix(text, "\n") + "\n"
-	table, start, end, insertAt := "", 0, 0, -len(wanted)
+	table := ""
+	start := 0
+	end := 0
+	insertAt := -len(wanted)
 	for line := range strings.Lines(text) {
 		end += len(line)
 		values, valid := flat(text[start:end])
@@ -148,7 +152,8 @@ func withSetting(text, key string, value any) (string, error) {
 func commentedList(statement string, items []string) string {
 	lines := strings.Split(strings.TrimRight(statement, "\r\n"), "\n")
 	var kept []string
-	remaining, hasComments := slices.Clone(items), false
+	remaining := slices.Clone(items)
+	hasComments := false
 	for i, line := range lines[:len(lines)-1] {
 		if i == 0 {
 			_, line, _ = strings.Cut(line, "[")

@@ -23,7 +23,8 @@ type separator func(text []rune, at int) bool
 
 // splitItems cuts text at separators. What stands between quotation marks is one item, whatever is in it.
 func splitItems(text string, separates separator) (items []string) {
-	runes, start := []rune(text), 0
+	runes := []rune(text)
+	start := 0
 	add := func(item []rune) {
 		if trimmed := strings.TrimSpace(string(item)); trimmed != "" {
 			items = append(items, trimmed)
@@ -33,7 +34,8 @@ func splitItems(text string, separates separator) (items []string) {
 		if end := quotationEnd(runes, at, separates); end > 0 {
 			add(runes[start:at])
 			add(runes[at+1 : end])
-			at, start = end, end+1
+			at = end
+			start = end + 1
 		} else if separates(runes, at) {
 			add(runes[start:at])
 			start = at + 1

@@ -94,7 +94,9 @@ func TestOtherListsAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 	root := t.TempDir()
-	in, out, odd := filepath.Join(root, "in box"), filepath.Join(root, "out"), filepath.Join(root, "Smith, Ada")
+	in := filepath.Join(root, "in box")
+	out := filepath.Join(root, "out")
+	odd := filepath.Join(root, "Smith, Ada")
 	if err := os.Mkdir(odd, 0o700); err != nil {
 		t.Fatal(err)
 	}

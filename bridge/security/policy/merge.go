@@ -56,7 +56,8 @@ func merged(key string, shown, edited, current any) (any, error) {
 		// An array was pasted with an item on each line.
 		lines = []string{whole}
 	}
-	before, after := itemsOf(entriesOf(shown), itemsIn), itemsOf(lines, itemsIn)
+	before := itemsOf(entriesOf(shown), itemsIn)
+	after := itemsOf(lines, itemsIn)
 	items := []string{}
 	for _, item := range itemsOf(entriesOf(current), itemsIn) {
 		wasRemoved := slices.Contains(before, item) && !slices.Contains(after, item)

@@ -50,7 +50,8 @@ func New(dir home.Dir, audit *Audit, ownPorts ...int) *Policy {
 func (p *Policy) Shield(port int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ownPorts, p.stamp = append(slices.Clip(p.ownPorts), strconv.Itoa(port)), "unread"
+	p.ownPorts = append(slices.Clip(p.ownPorts), strconv.Itoa(port))
+	p.stamp = "unread"
 }
 
 // Config returns the settings in force.
@@ -60,7 +61,9 @@ func (p *Policy) Config() *Config { return p.config.Load() }
 func (p *Policy) Refresh() (changed bool, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	path, stamp, text := p.base.Path(home.ConfigFile), "", ""
+	path := p.base.Path(home.ConfigFile)
+	stamp := ""
+	text := ""
 	if info, err := os.Stat(path); err == nil {
 		stamp = fmt.Sprint(info.ModTime().UnixNano(), info.Size(), info.Mode())
 	} else if !errors.Is(err, fs.ErrNotExist) {
@@ -90,7 +93,8 @@ const personsHint = "only the person can change that, in " + home.ConfigFile
 
 // CheckURL returns the failure for a URL that the browser may not go to. Nothing is logged.
 func (p *Policy) CheckURL(url string) error {
-	why, hint := p.Config().Domains.Refusal(url), personsHint
+	why := p.Config().Domains.Refusal(url)
+	hint := personsHint
 	switch why {
 	case "":
 		return nil

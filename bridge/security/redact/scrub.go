@@ -217,7 +217,8 @@ func (f Filter) JSON(data []byte) []byte {
 			}
 		}
 		token := data[start : end+1]
-		out, data = append(out, data[:start]...), data[end+1:]
+		out = append(out, data[:start]...)
+		data = data[end+1:]
 		var text string
 		// A field's name stays, though a password may be that very word.
 		if isName := bytes.HasPrefix(data, []byte(":")) && fieldName.Match(token); !isName && f.suspects(token) && json.Unmarshal(token, &text) == nil {

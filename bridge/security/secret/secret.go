@@ -78,7 +78,8 @@ func (s *Store) load(ctx context.Context) error {
 	if s.secrets != nil {
 		return nil
 	}
-	path, file := s.Home.Path(vault.SecretsFile), stored{Secrets: map[string]entry{}}
+	path := s.Home.Path(vault.SecretsFile)
+	file := stored{Secrets: map[string]entry{}}
 	sealed, err := os.ReadFile(path)
 	if err == nil {
 		err = vault.Unseal(ctx, s.Home, sealed, formatVersion, &file)
@@ -212,7 +213,8 @@ func (s *Store) find(name string) (entry, error) {
 func (s *Store) List(ctx context.Context) ([]catalog.Secret, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	list, err := []catalog.Secret{}, s.load(ctx)
+	list := []catalog.Secret{}
+	err := s.load(ctx)
 	for _, name := range slices.Sorted(maps.Keys(s.secrets)) {
 		list = append(list, catalog.Secret{Name: name, Origins: s.secrets[name].Origins, TOTP: s.secrets[name].TOTP})
 	}

@@ -63,7 +63,9 @@ func looksRandom(text string) bool {
 
 // isGibberish reports whether a string changes often between digits, capitals and small letters, and has few words.
 func isGibberish(text string) bool {
-	pieces, inWords, all := piece.FindAllString(text, -1), 0, 0
+	pieces := piece.FindAllString(text, -1)
+	inWords := 0
+	all := 0
 	for _, one := range pieces {
 		all += len(one)
 		if len(one) >= 3 && !hasDigit(one) && syllables.MatchString(one) {

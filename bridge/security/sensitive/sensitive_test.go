@@ -76,7 +76,8 @@ func TestURL(t *testing.T) {
 }
 
 func TestPagesWithUnlabelledTokensStayApart(t *testing.T) {
-	one, other := URL("https://a.test/r/9fQ2xLr7TzK4mWv8Bn3Ys6Hd"), URL("https://a.test/r/Xc81LqPz03MvTn5RkW7yBd2J")
+	one := URL("https://a.test/r/9fQ2xLr7TzK4mWv8Bn3Ys6Hd")
+	other := URL("https://a.test/r/Xc81LqPz03MvTn5RkW7yBd2J")
 	if one == other || strings.Contains(one, "9fQ2") || strings.Contains(other, "Xc81") || URL(one) != one {
 		t.Errorf("they are stored as %s and %s", one, other)
 	}

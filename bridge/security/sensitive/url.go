@@ -58,7 +58,8 @@ func (j *fieldJudge) redact(field string) string {
 	if name, value, isParameter := strings.Cut(text, "="); isParameter && strings.Trim(value, "=") != "" {
 		return separator + name + "=" + redactParameter(name, value)
 	}
-	name, afterStep := j.previous, j.sinceStep == 1 || j.sinceStep == 2
+	name := j.previous
+	afterStep := j.sinceStep == 1 || j.sinceStep == 2
 	j.previous = text
 	if credentialStep.MatchString(text) && len(strings.FieldsFunc(text, isSeparator)) <= 3 {
 		j.sinceStep = 1

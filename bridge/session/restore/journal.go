@@ -87,7 +87,8 @@ func (j *Journal) note(event storageEvent) {
 	if j.areas[origin] == nil || event.Name == nil {
 		j.areas[origin] = &area{cleared: event.Name == nil, items: map[string]json.RawMessage{}}
 	}
-	a, name := j.areas[origin], string(event.Name)
+	a := j.areas[origin]
+	name := string(event.Name)
 	a.touched = time.Now()
 	if name == "" {
 		return

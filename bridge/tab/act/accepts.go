@@ -68,7 +68,8 @@ func reformats(text, value string, decimalMark rune) bool {
 
 // addsDialPrefix reports whether value is a telephone number that the field has given a country code.
 func addsDialPrefix(text, value string) bool {
-	given, held := groupsOf(text).characters, groupsOf(value).characters
+	given := groupsOf(text).characters
+	held := groupsOf(value).characters
 	added, isKept := strings.CutSuffix(held, given)
 	if !isKept || added == "" || len(given) < shortestCode || strings.HasPrefix(text, "+") {
 		return false
@@ -102,7 +103,8 @@ func groupsOf(text string) groups {
 		case between != "":
 			result.gaps = append(result.gaps, len(characters))
 		}
-		characters, between = append(characters, r), ""
+		characters = append(characters, r)
+		between = ""
 	}
 	result.characters = string(characters)
 	result.edges += strings.TrimSpace(between)

@@ -146,7 +146,9 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	result := &catalog.Acted{DryRun: args.DryRun}
 	for i, s := range steps {
 		started := time.Now()
-		s.from, r.changes, r.refusedForm = r.startOf(ctx, s), 0, ""
+		s.from = r.startOf(ctx, s)
+		r.changes = 0
+		r.refusedForm = ""
 		err = r.perform(ctx, s, i == len(steps)-1)
 		if err == nil {
 			err = r.confirm(ctx, s)
@@ -161,7 +163,9 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 			r.unfiled = append(r.unfiled, r.traced(ctx, s))
 		}
 		s.done.Took = time.Since(started)
-		result.Done, result.Steps, result.Result = s.done, append(result.Steps, s.done), s.done.Summary
+		result.Done = s.done
+		result.Steps = append(result.Steps, s.done)
+		result.Result = s.done.Summary
 	}
 	if err == nil && len(args.AwaitConditions) > 0 && !r.dry {
 		result.Awaited, err = r.await(ctx, args)
@@ -173,7 +177,9 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 		result.Effect, result.Delta = r.effect(ctx, max(leastView, catalog.DefaultBudget-len(result.Text())))
 	}
 	if last := steps[len(steps)-1]; err == nil && result.Unchanged && last.needsEffect != nil {
-		result.Steps, r.unfiled, err = result.Steps[:len(steps)-1], r.unfiled[:max(0, len(r.unfiled)-1)], last.needsEffect
+		result.Steps = result.Steps[:len(steps)-1]
+		r.unfiled = r.unfiled[:max(0, len(r.unfiled)-1)]
+		err = last.needsEffect
 		r.traceFailure(last, err)
 	}
 	if err == nil && len(r.unfiled) == len(steps) && len(args.AwaitConditions) == 0 {

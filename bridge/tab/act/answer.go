@@ -27,7 +27,8 @@ func (r *run) noteStanding(s *step, doc *page.Doc) {
 	if s == nil {
 		return
 	}
-	s.from.messages, r.before.latest = r.tab.Messages.Count(), s
+	s.from.messages = r.tab.Messages.Count()
+	r.before.latest = s
 	if !slices.Contains(pressingActions, s.Action) || s.from.alerts != nil {
 		return
 	}
@@ -42,7 +43,8 @@ func (r *run) inheritStanding(s *step) {
 		return
 	}
 	raiser := r.before.latest
-	s.from.alerts, s.from.standing = raiser.from.alerts, raiser.from.standing
+	s.from.alerts = raiser.from.alerts
+	s.from.standing = raiser.from.standing
 	r.before.latest = s
 }
 
@@ -82,7 +84,8 @@ func (r *run) announcements(s *step) []message.Message {
 
 // changeCheck is how a later run can check a step that has only changed the page.
 func (r *run) changeCheck(ctx context.Context, s *step, act catalog.Step) *catalog.Then {
-	alerts, said := r.newAlerts(ctx, s), r.announcements(s)
+	alerts := r.newAlerts(ctx, s)
+	said := r.announcements(s)
 	if len(said) > 0 && r.before != nil && len(r.pending) == 0 && !s.from.unsettled {
 		steps := append(slices.Clone(r.unfiled), &record.Step{Act: &act})
 		if phrase := r.Trail.Phrase([]string{"status: " + said[len(said)-1].Text}, r.before.texts, steps); phrase != "" {

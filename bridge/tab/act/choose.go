@@ -43,7 +43,9 @@ func (r *run) chooseIn(ctx context.Context, s *step, t *target) error {
 	}
 	d := &dropdown{run: r, step: s, box: t}
 	for i, label := range labels {
-		d.label, d.typed, s.sent = label, false, false
+		d.label = label
+		d.typed = false
+		s.sent = false
 		if err := d.choose(ctx, i > 0); err != nil {
 			return err
 		}

@@ -37,7 +37,9 @@ func (r *run) answer(ctx context.Context, s *step) error {
 	}
 	r.inheritStanding(s)
 	r.activity.Sending()
-	r.touched, r.sending, s.sent = true, true, true
+	r.touched = true
+	r.sending = true
+	s.sent = true
 	_, err := cdp.Call(ctx, r.tab.Session, pagedomain.HandleJavaScriptDialog, params)
 	if err == nil {
 		r.tab.Await(ctx, dialogCloseLimit, func() bool { return r.tab.Dialog() != dialog })

@@ -59,7 +59,8 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.Delta) {
 	var delta catalog.Delta
 	if r.before != nil {
-		delta.BeforeURL, delta.RevisionBefore = r.before.about.URL, r.before.about.Revision
+		delta.BeforeURL = r.before.about.URL
+		delta.RevisionBefore = r.before.about.Revision
 	}
 	effect := r.events(ctx)
 	if effect.Dialog == nil && !r.tab.Closed() && r.tab.Leaving() == "" {
@@ -105,7 +106,8 @@ func (r *run) describe(ctx context.Context, effect *catalog.Effect, budget int) 
 	if err != nil {
 		return err
 	}
-	known, unseen := r.Reader.Gate(), r.Reader.Unseen(r.before.Snapshot)
+	known := r.Reader.Gate()
+	unseen := r.Reader.Unseen(r.before.Snapshot)
 	changes, err := r.compare(ctx, facts, effect)
 	if err != nil {
 		return err

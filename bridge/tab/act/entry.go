@@ -55,7 +55,8 @@ func (e *entry) plan() error {
 		for _, size := range sizes {
 			room += size
 			if len(rest) > 0 {
-				e.pieces, rest = append(e.pieces, string(rest[:min(size, len(rest))])), rest[min(size, len(rest)):]
+				e.pieces = append(e.pieces, string(rest[:min(size, len(rest))]))
+				rest = rest[min(size, len(rest)):]
 			}
 		}
 	}
@@ -96,7 +97,8 @@ func (e *entry) enter(ctx context.Context) error {
 		if !sent {
 			continue
 		}
-		typing.Channel, typing.Attempted = channel, append(typing.Attempted, channel)
+		typing.Channel = channel
+		typing.Attempted = append(typing.Attempted, channel)
 		held, err = e.followUp(ctx)
 		if err != nil {
 			return err

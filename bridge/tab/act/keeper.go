@@ -35,7 +35,8 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	if err := r.Reader.RefuseGate(ctx, page.Ref{Doc: cmp.Or(s.aimedAt.Doc, doc), ID: s.aimedAt.ID}); err != nil || !r.Keeper.Watches() {
 		return err
 	}
-	deed, words := policy.Deed{URLs: []string{r.tab.URL(), doc.URL()}}, []string{s.done.Action}
+	deed := policy.Deed{URLs: []string{r.tab.URL(), doc.URL()}}
+	words := []string{s.done.Action}
 	switch {
 	case s.done.Typed != nil:
 		words = append(words, textfmt.Quote(*s.done.Typed), "into")
@@ -48,8 +49,10 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	if aimed != nil {
 		words = append(words, fmt.Sprintf("[#%d %s %s]", aimed.ID, aimed.Role, textfmt.Quote(aimed.Name)))
 	}
-	key, choices := strings.ToLower(keyOf(s)), []string{}
-	isEnter, isSpace := strings.HasSuffix(key, "enter") || strings.HasSuffix(key, "return") || key == "\n", strings.HasSuffix(key, "space") || key == " "
+	key := strings.ToLower(keyOf(s))
+	choices := []string{}
+	isEnter := strings.HasSuffix(key, "enter") || strings.HasSuffix(key, "return") || key == "\n"
+	isSpace := strings.HasSuffix(key, "space") || key == " "
 	if s.done.Action == "select" {
 		choices = append(slices.Clone(s.Options), s.text())
 	}
@@ -77,7 +80,8 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 
 // textFor returns what a step is to enter in a field, and whether that must stay out of sight.
 func (r *run) textFor(ctx context.Context, s *step, field *target) (text string, secret bool, err error) {
-	text, secret = unixLines(s.text()), s.Secret || field.Secret
+	text = unixLines(s.text())
+	secret = s.Secret || field.Secret
 	s.secret = secret && s.SecretName == ""
 	if s.SecretName != "" {
 		secret = true

@@ -123,7 +123,12 @@ func (s *step) title() string {
 func (r *run) withoutCheck(s *step) *record.Step {
 	act := s.Step
 	act.Action = s.done.Action
-	act.ToMarkID, act.ToSelector, act.ToName, act.ToX, act.ToY, act.Secret = nil, "", "", nil, nil, false
+	act.ToMarkID = nil
+	act.ToSelector = ""
+	act.ToName = ""
+	act.ToX = nil
+	act.ToY = nil
+	act.Secret = false
 	if len(s.kept) > 0 {
 		act.Target = s.kept[0]
 	}

@@ -116,7 +116,8 @@ func (r *run) lackingState(ctx context.Context, s *step) string {
 
 // lacking says what of a step's Then does not hold just now, or "".
 func (r *run) lacking(ctx context.Context, s *step) (string, error) {
-	then, path := s.Then, match.PathOf(r.tab.URL())
+	then := s.Then
+	path := match.PathOf(r.tab.URL())
 	needsEvent := then.Event != "" && (then.Event != catalog.ChangeEvent || !s.movesCaret)
 	if needsEvent && !r.happened(s, then.Event) {
 		return map[string]string{

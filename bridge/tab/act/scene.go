@@ -31,7 +31,8 @@ type Field struct {
 
 // PageScene describes the page that a tab shows, without its fields. It is outdated once the tab has left that page.
 func PageScene(tab *page.Tab) policy.Scene {
-	top, url := tab.Current(), tab.URL()
+	top := tab.Current()
+	url := tab.URL()
 	return policy.Scene{
 		TabID: tab.ID(),
 		URL:   url,

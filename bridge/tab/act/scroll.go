@@ -29,7 +29,8 @@ var scrollEnds = map[string]string{"down": "bottom", "bottom": "bottom", "up": "
 
 func (r *run) scroll(ctx context.Context, s *step) (err error) {
 	direction := cmp.Or(s.Direction, "down")
-	at, subject := page.Ref{}, "the page"
+	at := page.Ref{}
+	subject := "the page"
 	if s.Given() {
 		t, err := r.locate(ctx, s, s.Target)
 		if err != nil {

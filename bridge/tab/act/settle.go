@@ -84,7 +84,8 @@ func (r *run) settle(ctx context.Context, care care) {
 // look waits a moment, and returns what is going on and whether that is nothing worth waiting for.
 func (s *settling) look(ctx context.Context) (pending []string, quiet bool) {
 	event := s.tab.Changed()
-	out, news := s.activity.Outstanding(), s.activity.News()
+	out := s.activity.Outstanding()
+	news := s.activity.News()
 	if news.NewPages != s.pages || out.Parsing {
 		s.pages = news.NewPages
 		s.deadline = earlier(time.Now().Add(settleCap), s.began.Add(parseCap))
@@ -98,14 +99,16 @@ func (s *settling) look(ctx context.Context) (pending []string, quiet bool) {
 		case <-ctx.Done():
 		case <-time.After(retryDelay):
 		}
-		s.progressAt, s.care = time.Now(), thoroughly
+		s.progressAt = time.Now()
+		s.care = thoroughly
 		return out.Awaited, false
 	}
 
 	askedAt := time.Now()
 	beat, err := s.pulse(ctx)
 	if err == nil && time.Since(askedAt) > longScript && !s.prolonged {
-		s.deadline, s.prolonged = time.Now().Add(settleCap), true
+		s.deadline = time.Now().Add(settleCap)
+		s.prolonged = true
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return []string{"a script that keeps the page busy"}, true
@@ -114,9 +117,11 @@ func (s *settling) look(ctx context.Context) (pending []string, quiet bool) {
 	if err != nil || len(after.Awaited) > 0 || after.Answered != out.Answered || after.Parsing {
 		return after.Awaited, false
 	}
-	s.changes, s.refusedForm = beat.Changes, beat.RefusedForm
+	s.changes = beat.Changes
+	s.refusedForm = beat.RefusedForm
 	if beat.Fresh > 0 {
-		s.changedAt, s.care = time.Now(), thoroughly
+		s.changedAt = time.Now()
+		s.care = thoroughly
 		s.waves++
 	}
 	idle := time.Since(s.progressAt)
@@ -191,8 +196,10 @@ func (s *settling) pulse(ctx context.Context) (total pulse, err error) {
 		if err != nil && (doc == top || ctx.Err() != nil) {
 			return total, err
 		}
-		total.Changes, total.Fresh = total.Changes+beat.Changes, total.Fresh+beat.Fresh
-		total.Animating, total.Busy = total.Animating || beat.Animating, total.Busy || beat.Busy
+		total.Changes = total.Changes + beat.Changes
+		total.Fresh = total.Fresh + beat.Fresh
+		total.Animating = total.Animating || beat.Animating
+		total.Busy = total.Busy || beat.Busy
 		total.Debouncing = total.Debouncing || beat.Debouncing
 		total.RefusedForm += beat.RefusedForm
 		if beat.State == "loading" && s.activity.Loaded(doc) || doc == top && total.State == "" && beat.State != "loading" {

@@ -14,7 +14,8 @@ func (r *run) stateHolds(s *step, t *target) bool {
 	if s.Then == nil || s.Then.State == "" || s.Then.State != t.Toggled {
 		return false
 	}
-	s.done.Summary, s.needless = t.String()+" is already "+t.Toggled, true
+	s.done.Summary = t.String() + " is already " + t.Toggled
+	s.needless = true
 	return true
 }
 

@@ -41,7 +41,9 @@ func (e *entry) place(ctx context.Context, box int) error {
 	})
 	e.step.unheard = entered.Unheard && e.pace == nil
 	if !e.placed {
-		e.before, e.kept, e.placed = entered.Held, entered.Kept, true
+		e.before = entered.Held
+		e.kept = entered.Kept
+		e.placed = true
 		e.decimalMark, _ = utf8.DecodeRuneInString(entered.DecimalMark)
 		e.step.done.Typing.BeforeLength = length(entered.Held)
 	}

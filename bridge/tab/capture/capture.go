@@ -94,7 +94,8 @@ type buffer[T comparable] struct {
 }
 
 func (b *buffer[T]) add(item T, size int) {
-	b.items, b.sizes = append(b.items, item), append(b.sizes, 0)
+	b.items = append(b.items, item)
+	b.sizes = append(b.sizes, 0)
 	b.growAt(len(b.items)-1, size)
 }
 

@@ -28,7 +28,8 @@ func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 	switch string(event.Method) {
 	case runtime.ConsoleAPICalled.Method:
 		called := cdp.Params[runtime.EventConsoleAPICalled](event)
-		level, stack := cmp.Or(levels[string(called.Type)], "log"), called.StackTrace
+		level := cmp.Or(levels[string(called.Type)], "log")
+		stack := called.StackTrace
 		if level != "error" && called.Type != "trace" {
 			stack = nil
 		}
@@ -86,7 +87,8 @@ func format(args []*runtime.RemoteObject) string {
 	if len(args) == 0 {
 		return ""
 	}
-	text, rest := describe(args[0]), args[1:]
+	text := describe(args[0])
+	rest := args[1:]
 	if args[0].Type == "string" {
 		text = specifier.ReplaceAllStringFunc(text, func(found string) string {
 			if len(rest) == 0 {

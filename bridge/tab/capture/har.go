@@ -28,7 +28,8 @@ type object = map[string]any
 // HAR returns exchanges as HAR 1.2, with the start of each body that is text.
 func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
 	clean := redactor(!withSecrets)
-	entries, room := []object{}, allPreviews
+	entries := []object{}
+	room := allPreviews
 	for _, e := range exchanges {
 		entries = append(entries, object{
 			"startedDateTime": time.UnixMilli(e.RequestTime).UTC().Format("2006-01-02T15:04:05.000Z"), "time": e.DurationMs,
@@ -43,7 +44,8 @@ func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
 func pair(name, value string) object { return object{"name": name, "value": value} }
 
 func (e Exchange) harMessage(all headers, cookies []*http.Cookie, clean redactor) object {
-	headerList, cookieList := []object{}, []object{}
+	headerList := []object{}
+	cookieList := []object{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		// The browser joins a repeated header's values with line breaks.
 		for value := range strings.SplitSeq(all[name], "\n") {
@@ -75,7 +77,8 @@ func asURI(address string) string {
 
 func (e Exchange) harRequest(clean redactor) object {
 	request := e.harMessage(e.sent, (&http.Request{Header: http.Header{"Cookie": {header(e.sent, "Cookie")}}}).Cookies(), clean)
-	address, query := clean.text(clean.cardNumbers(e.URL)), []object{}
+	address := clean.text(clean.cardNumbers(e.URL))
+	query := []object{}
 	if _, raw, found := strings.Cut(address, "?"); found {
 		values, _ := url.ParseQuery(raw) // What can be read is listed, and the URL has the rest.
 		for _, name := range slices.Sorted(maps.Keys(values)) {

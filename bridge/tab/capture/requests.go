@@ -123,7 +123,8 @@ func (l *Log) begin(c *chain, session *cdp.Session, params networkParams) {
 		c.hops[len(c.hops)-1].answered(*params.Redirect, params.Timestamp)
 		l.chains.grow(c, sizeOf(params.Redirect.Headers))
 	}
-	request, kind := params.Request, strings.ToLower(params.Type)
+	request := params.Request
+	kind := strings.ToLower(params.Type)
 	if !resourceTypes[kind] {
 		kind = "other"
 	}
@@ -136,7 +137,9 @@ func (l *Log) begin(c *chain, session *cdp.Session, params networkParams) {
 }
 
 func (e *Exchange) answered(with response, at float64) {
-	e.response, e.HTTPStatus, e.MimeType = with, with.Status, with.MimeType
+	e.response = with
+	e.HTTPStatus = with.Status
+	e.MimeType = with.MimeType
 	e.waitMs = max(0, int((at-e.began)*1000))
 	e.DurationMs = e.waitMs
 }
@@ -151,7 +154,8 @@ func (e *Exchange) update(session *cdp.Session, method string, params networkPar
 		e.Bytes += params.DataLength
 	case network.LoadingFinished.Method, network.LoadingFailed.Method:
 		// A frame's page begins in its parent's session, and ends in its own.
-		e.session, e.DurationMs = session, max(e.waitMs, int((params.Timestamp-e.began)*1000))
+		e.session = session
+		e.DurationMs = max(e.waitMs, int((params.Timestamp-e.began)*1000))
 		if e.HTTPStatus == 0 || params.ErrorText != "net::ERR_ABORTED" {
 			e.Error = params.ErrorText
 		}

@@ -115,7 +115,8 @@ func (l *Log) readFetched(session *cdp.Session, s *stream) {
 		}
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		s.unparsed, s.behind = slices.Concat(early, s.unparsed), false
+		s.unparsed = slices.Concat(early, s.unparsed)
+		s.behind = false
 		l.parseEvents(s)
 	}()
 }
@@ -127,7 +128,8 @@ func (l *Log) parseEvents(s *stream) {
 	}
 	blocks := bytes.Split(bytes.ReplaceAll(s.unparsed, []byte("\r\n"), []byte("\n")), []byte("\n\n"))
 	for _, block := range blocks[:len(blocks)-1] {
-		message, data := Message{Direction: "received", Event: "message"}, []string(nil)
+		message := Message{Direction: "received", Event: "message"}
+		data := []string(nil)
 		for line := range strings.SplitSeq(string(block), "\n") {
 			switch field, value, _ := strings.Cut(line, ":"); field {
 			case "event":

@@ -29,7 +29,8 @@ func replaceValues(text string, isSecret func(name, value string) bool) string {
 		return parts[1] + replaceValues(parts[3], isSecret)
 	})
 	return replaceMatches(formPair, text, func(parts []string) string {
-		start, value := parts[1]+parts[2]+"=", unescaped(parts[3])
+		start := parts[1] + parts[2] + "="
+		value := unescaped(parts[3])
 		if isSecret(unescaped(parts[2]), value) {
 			return start + redacted
 		}
@@ -44,7 +45,8 @@ func replaceValues(text string, isSecret func(name, value string) bool) string {
 
 func replaceJSONValues(text string, isSecret func(name, value string) bool) string {
 	return replaceMatches(jsonScalar, text, func(parts []string) string {
-		start, value := parts[1]+parts[2], unquoted(parts[3])
+		start := parts[1] + parts[2]
+		value := unquoted(parts[3])
 		if isSecret(unquoted(parts[1]), value) && !strings.ContainsAny(parts[3][:1], "{[ntf") {
 			return start + textfmt.Quote(redacted)
 		}

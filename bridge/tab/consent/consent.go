@@ -41,7 +41,8 @@ func Look(ctx context.Context, tab *page.Tab, unasked bool) (banners []Banner) {
 	for i, doc := range docs {
 		limit, at := brief, 0
 		if doc.Parent() == nil {
-			limit, at = ctx, len(banners)
+			limit = ctx
+			at = len(banners)
 		}
 		if text, err := page.Receive[string](limit, replies[i]); err == nil && text != "" {
 			banners = slices.Insert(banners, at, Banner{doc, text})

@@ -30,7 +30,9 @@ func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, 
 		if known.Name == "" {
 			return now, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).Try("%s", spelling.Suggest(args.Device, names))
 		}
-		now.Device, now.Width, now.Height = known.Name, 0, 0
+		now.Device = known.Name
+		now.Width = 0
+		now.Height = 0
 	}
 	if args.Locale != "" {
 		tag, err := language.Parse(args.Locale)
@@ -69,10 +71,12 @@ func setViewport(session *cdp.Session, headless bool, e catalog.Emulation) *cdp.
 		worn = device.Info{Width: browser.HeadlessWidth, Height: browser.HeadlessHeight, Scale: 1}
 	}
 	// Zeros leave a window's own size and density.
-	width, height := cmp.Or(int64(e.Width), worn.Width), cmp.Or(int64(e.Height), worn.Height)
+	width := cmp.Or(int64(e.Width), worn.Width)
+	height := cmp.Or(int64(e.Height), worn.Height)
 	params := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, DeviceScaleFactor: worn.Scale, Mobile: worn.Mobile}
 	if headless {
-		params.ScreenWidth, params.ScreenHeight = width, height
+		params.ScreenWidth = width
+		params.ScreenHeight = height
 	}
 	return cdp.Post(session, emulation.SetDeviceMetricsOverride, params)
 }

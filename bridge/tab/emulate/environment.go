@@ -83,7 +83,8 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 
 // change sends what differs from the old setup, which is nil for a new session.
 func (w *Watcher) change(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pending {
-	routed, unlimited := old != nil && w.routes(*old), old == nil || old.Emulation.Offline != setup.Emulation.Offline
+	routed := old != nil && w.routes(*old)
+	unlimited := old == nil || old.Emulation.Offline != setup.Emulation.Offline
 	if old == nil {
 		old = &Setup{}
 	}

@@ -69,14 +69,16 @@ func (rules Rules) addHeaders(url string, sent map[string]string) (added, isPriv
 			sent[http.CanonicalHeaderKey(name)] = value
 		}
 		r.hits.Add(1)
-		added, isPrivate = true, isPrivate || !r.isPublic
+		added = true
+		isPrivate = isPrivate || !r.isPublic
 	}
 	return added, isPrivate
 }
 
 // answer blocks, mocks or sends a paused request.
 func (w *Watcher) answer(session *cdp.Session, paused fetch.EventRequestPaused) {
-	rules, url := w.current().Rules, paused.Request.URL
+	rules := w.current().Rules
+	url := paused.Request.URL
 	isPage := paused.ResourceType == "Document" && string(paused.FrameID) == string(w.tab.Target)
 	if isPage {
 		rules.pin(url)

@@ -143,10 +143,12 @@ func (r rule) end(session *cdp.Session, paused fetch.EventRequestPaused, sent ma
 	}
 	// A mock of another origin is of no use unless the page may read it.
 	headers := map[string]string{"Content-Type": r.ContentType, "Access-Control-Allow-Origin": cmp.Or(sent["Origin"], "*"), "Access-Control-Allow-Credentials": "true"}
-	status, body := r.HTTPStatus, []byte(*r.Body)
+	status := r.HTTPStatus
+	body := []byte(*r.Body)
 	if method := sent["Access-Control-Request-Method"]; method != "" {
 		headers["Access-Control-Allow-Methods"], headers["Access-Control-Allow-Headers"] = method, sent["Access-Control-Request-Headers"]
-		status, body = http.StatusNoContent, []byte{}
+		status = http.StatusNoContent
+		body = []byte{}
 	}
 	session.Start(fetch.FulfillRequest.Method, map[string]any{
 		"requestId": paused.RequestID, "responseCode": status, "responsePhrase": cmp.Or(http.StatusText(status), "Mocked"), "responseHeaders": entries(headers), "body": body,
@@ -173,7 +175,8 @@ func (w *Watcher) authenticate(session *cdp.Session, asked fetch.EventAuthRequir
 	for _, r := range w.current().Rules {
 		if asked.AuthChallenge.Source != "Proxy" && r.Username != "" && r.matches(asked.Request.URL) {
 			r.hits.Add(1)
-			answer.Username, answer.Password = r.Username, r.Password
+			answer.Username = r.Username
+			answer.Password = r.Password
 		}
 	}
 	w.mu.Lock()
@@ -181,7 +184,8 @@ func (w *Watcher) authenticate(session *cdp.Session, asked fetch.EventAuthRequir
 	if key := fmt.Sprint(asked.RequestID, asked.AuthChallenge.Source); slices.Contains(w.answered, key) || answer.Username == "" && w.tab.Headless {
 		answer = &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	} else if answer.Username != "" {
-		answer.Response, w.answered = "ProvideCredentials", append(w.answered[max(0, len(w.answered)-answeredKept):], key)
+		answer.Response = "ProvideCredentials"
+		w.answered = append(w.answered[max(0, len(w.answered)-answeredKept):], key)
 	}
 	cdp.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer})
 }

@@ -130,7 +130,8 @@ func ParseChord(text string) (Chord, error) {
 		if !joined || rest == "" || modifierNamed(first) == 0 {
 			break
 		}
-		chord.held, name = chord.held|modifierNamed(first), rest
+		chord.held = chord.held | modifierNamed(first)
+		name = rest
 	}
 	if alias := keyAliases[strings.ToLower(name)]; alias != "" {
 		name = alias

@@ -50,7 +50,8 @@ func (p *Pace) pause(ctx context.Context, duration time.Duration) error {
 
 // path returns points along a cubic Bézier curve, slow at both ends, that stays near the straight way and ends exactly at to.
 func (p *Pace) path(from, to catalog.Point) []catalog.Point {
-	dx, dy := to.X-from.X, to.Y-from.Y
+	dx := to.X - from.X
+	dy := to.Y - from.Y
 	distance := math.Hypot(dx, dy)
 	// As in Fitts's law, the time grows with the logarithm of the distance.
 	duration := min(time.Duration(math.Log2(1+distance/20)*float64(100*time.Millisecond)), longestGlide)
@@ -58,7 +59,8 @@ func (p *Pace) path(from, to catalog.Point) []catalog.Point {
 		aside := (p.random.Float64() - 0.5) * 0.5
 		return catalog.Point{X: max(0, from.X+dx*along-dy*aside), Y: max(0, from.Y+dy*along+dx*aside)}
 	}
-	a, b := handle(0.3), handle(0.7)
+	a := handle(0.3)
+	b := handle(0.7)
 	points := make([]catalog.Point, duration/moveInterval)
 	for i := range points {
 		t := (1 - math.Cos(math.Pi*float64(i+1)/float64(len(points)+1))) / 2
@@ -80,9 +82,11 @@ func (p *Pace) Glide(ctx context.Context, mouse *Mouse, to catalog.Point) error 
 	if p.pointer.holding {
 		points = []catalog.Point{to}
 	}
-	p.pointer.before, p.pointer.holding = p.pointer.at, false
+	p.pointer.before = p.pointer.at
+	p.pointer.holding = false
 	for _, point := range points {
-		moved, p.pointer.at = mouse.Move(point), point
+		moved = mouse.Move(point)
+		p.pointer.at = point
 		if err := p.pause(ctx, moveInterval); err != nil {
 			return err
 		}
@@ -105,13 +109,15 @@ func (p *Pace) Retreat(ctx context.Context, mouse *Mouse) error {
 	if p == nil {
 		return nil
 	}
-	p.pointer.at, p.pointer.holding = p.pointer.before, true
+	p.pointer.at = p.pointer.before
+	p.pointer.holding = true
 	return mouse.Move(p.pointer.at).Wait(ctx, nil)
 }
 
 // keyDelays returns normally distributed pauses, shortened together if they would be over the budget.
 func (p *Pace) keyDelays(keys int) []time.Duration {
-	delays, total := make([]time.Duration, keys), time.Duration(0)
+	delays := make([]time.Duration, keys)
+	total := time.Duration(0)
 	for i := range delays {
 		delays[i] = max(keyDelay+time.Duration(p.random.NormFloat64()*float64(keySpread)), keyDelay/4)
 		total += delays[i]

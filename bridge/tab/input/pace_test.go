@@ -14,7 +14,8 @@ func TestPathsCurveAndEndOnTheTarget(t *testing.T) {
 	p := &Pace{random: rand.New(rand.NewPCG(1, 2))}
 	curved := 0
 	for range 200 {
-		from, to := catalog.Point{X: 100, Y: 400}, catalog.Point{X: 200 + p.random.Float64()*5000, Y: 400}
+		from := catalog.Point{X: 100, Y: 400}
+		to := catalog.Point{X: 200 + p.random.Float64()*5000, Y: 400}
 		path := p.path(from, to)
 		if path[len(path)-1] != to || len(path) < 10 || time.Duration(len(path)-1)*moveInterval > longestGlide {
 			t.Fatalf("to %v: %v", to, path)
@@ -34,7 +35,8 @@ func TestPathsCurveAndEndOnTheTarget(t *testing.T) {
 func TestKeyDelaysVaryWithinTheBudget(t *testing.T) {
 	p := &Pace{random: rand.New(rand.NewPCG(1, 2))}
 	for _, keys := range []int{20, 300} {
-		delays, total := p.keyDelays(keys), time.Duration(0)
+		delays := p.keyDelays(keys)
+		total := time.Duration(0)
 		for _, delay := range delays {
 			total += delay
 		}

@@ -151,7 +151,8 @@ func (l *Log) update(b *box, id boxID, report Report, now time.Time) (went, came
 		}
 		wasRead := line.Old && slices.ContainsFunc(l.replies, func(reply string) bool { return showsStanding(reply, line.Text) })
 		message.settled = wasRead || progress.MatchString(line.Text)
-		b.standing, came = append(b.standing, message), append(came, message)
+		b.standing = append(b.standing, message)
+		came = append(came, message)
 	}
 	l.messages = append(l.messages, came...)
 	return went, came
@@ -203,7 +204,8 @@ func (l *Log) followRotation(b *box, id boxID, prompted bool, now time.Time) {
 	}
 	for _, message := range l.messages {
 		if message.box == id {
-			message.ticking, message.settled = true, message.settled || message.gone
+			message.ticking = true
+			message.settled = message.settled || message.gone
 		}
 	}
 }
@@ -231,7 +233,8 @@ func (l *Log) End(source Source, now time.Time) {
 		}
 		for _, message := range b.standing {
 			wasPartOfPage := message.outlived || message.ticking || now.Sub(message.cameAt) > longestStay
-			message.gone, message.settled = true, message.settled || wasPartOfPage
+			message.gone = true
+			message.settled = message.settled || wasPartOfPage
 		}
 		delete(l.boxes, id)
 	}

@@ -16,7 +16,8 @@ func (s *source) Readable() bool { return !s.hidden }
 func play(events []string) string {
 	var log Log
 	var told []string
-	doc, now := &source{}, time.Now()
+	doc := &source{}
+	now := time.Now()
 	for _, event := range append(events, "reply ") {
 		now = now.Add(time.Second)
 		if reply, isReply := strings.CutPrefix(event, "reply "); isReply {

@@ -161,7 +161,9 @@ func (a *Activity) follow(frame protocol.FrameID) {
 
 func (a *Activity) newPage(unreachable bool) {
 	a.news.NewPages++
-	a.news.LoadFailure, a.loading, a.parsing = "", true, true
+	a.news.LoadFailure = ""
+	a.loading = true
+	a.parsing = true
 	if unreachable && !IsBareStatus(a.pageFailure) {
 		a.news.LoadFailure = a.pageFailure
 	}
@@ -279,7 +281,8 @@ func (t *Tab) NoteRefused(frame protocol.FrameID, vital bool, why error) {
 			f.rest()
 		}
 		if t.activity != nil && vital {
-			t.activity.news.Refused, t.activity.tabExpectedAt = why, time.Time{}
+			t.activity.news.Refused = why
+			t.activity.tabExpectedAt = time.Time{}
 		} else {
 			t.activity.failed(problem.From(why).Message)
 		}

@@ -85,7 +85,8 @@ func (d *Doc) Brief(ctx context.Context) error {
 	if err := d.teach(ctx, facts); err != nil {
 		return err
 	}
-	d.known.listeners, d.known.frames = listeners, frames
+	d.known.listeners = listeners
+	d.known.frames = frames
 	return nil
 }
 
@@ -132,7 +133,9 @@ func (d *Doc) findPageWorld(ctx context.Context) error {
 	}
 	window, err := cdp.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: "() => window"})
 	if err == nil {
-		d.known.document, d.known.documentNode, d.known.window = resolved.Object.ObjectID, described.Node.BackendNodeID, window.Result.ObjectID
+		d.known.document = resolved.Object.ObjectID
+		d.known.documentNode = described.Node.BackendNodeID
+		d.known.window = window.Result.ObjectID
 	}
 	return err
 }
@@ -150,7 +153,8 @@ func (d *Doc) teach(ctx context.Context, facts map[protocol.BackendNodeID]any) e
 			var resolved dom.ResolveNodeResult
 			// It fails for a node that has gone, or that is another origin's.
 			if pending.Wait(ctx, &resolved) == nil && resolved.Object != nil && resolved.Object.ObjectID != "" {
-				told, objects = append(told, facts[nodes[i]]), append(objects, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
+				told = append(told, facts[nodes[i]])
+				objects = append(objects, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
 			}
 		}
 		reply := d.invoke("learn", runtime.CallFunctionOnParams{}, append(Arguments(told), objects...))

@@ -99,7 +99,8 @@ func (t *Tab) isBusy(ctx context.Context, session *cdp.Session) bool {
 	if t.isSuspended() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		sent.silentSince, sent.busy = time.Now(), false
+		sent.silentSince = time.Now()
+		sent.busy = false
 		return false
 	}
 	if t.isKnownBusy(session) {

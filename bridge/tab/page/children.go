@@ -56,7 +56,8 @@ func (t *Tab) onAttached(child *cdp.Session, info *target.Info) {
 	}
 	t.update(func() {
 		framed := t.frameOf(protocol.FrameID(info.TargetID))
-		framed.session, framed.parent = child, info.ParentFrameID
+		framed.session = child
+		framed.parent = info.ParentFrameID
 	})
 	t.prepare(child)
 }

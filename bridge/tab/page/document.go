@@ -118,7 +118,9 @@ func Arguments(args ...any) []*runtime.CallArgument {
 
 // invoke calls a member of the script's global object. The name is one of ours; all else goes as arguments.
 func (d *Doc) invoke(member string, params runtime.CallFunctionOnParams, args []*runtime.CallArgument) Reply {
-	params.FunctionDeclaration, params.UniqueContextID, params.Arguments = "gateway."+member, d.uniqueID, args
+	params.FunctionDeclaration = "gateway." + member
+	params.UniqueContextID = d.uniqueID
+	params.Arguments = args
 	return Reply{d, cdp.Post(d.session, runtime.CallFunctionOn, params)}
 }
 

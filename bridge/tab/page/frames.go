@@ -34,7 +34,10 @@ type frame struct {
 	loading bool
 }
 
-func (f *frame) rest() { f.leaving, f.askedAt = "", time.Time{} }
+func (f *frame) rest() {
+	f.leaving = ""
+	f.askedAt = time.Time{}
+}
 
 func (t *Tab) frameOf(id protocol.FrameID) *frame {
 	if t.frames[id] == nil {
@@ -62,7 +65,8 @@ func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 	switch string(event.Method) {
 	case page.FrameAttached.Method:
 		attached := t.frameOf(params.FrameID)
-		attached.parent, attached.session = params.ParentFrameID, session
+		attached.parent = params.ParentFrameID
+		attached.session = session
 	case page.FrameDetached.Method:
 		if params.Reason != "swap" {
 			t.removeFrame(params.FrameID)
@@ -86,7 +90,8 @@ func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 			t.activity.parsed()
 		}
 	case page.NavigatedWithinDocument.Method:
-		known.url, known.askedAt = params.URL, time.Time{}
+		known.url = params.URL
+		known.askedAt = time.Time{}
 		t.activity.moved()
 	case page.DomContentEventFired.Method:
 		if session == t.Session {
@@ -119,7 +124,8 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 	}
 	f := t.frameOf(info.ID)
 	f.rest()
-	f.session, f.url = session, info.URL+info.URLFragment
+	f.session = session
+	f.url = info.URL + info.URLFragment
 	f.load = t.loads.of(string(info.LoaderID))
 	if info.UnreachableURL != "" {
 		f.url = info.UnreachableURL
@@ -172,7 +178,9 @@ func (t *Tab) dropDocs(gone func(*Doc) bool) {
 				delete(t.marks, number)
 			}
 			t.Messages.End(&f.doc.speaker, time.Now())
-			f.doc.numbers, f.doc.gone, f.doc = nil, true, nil
+			f.doc.numbers = nil
+			f.doc.gone = true
+			f.doc = nil
 		}
 	}
 }

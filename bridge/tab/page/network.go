@@ -104,7 +104,8 @@ func (t *Tab) onNetworkEvent(event *cdp.Event) {
 		params := cdp.Params[networkParams](event)
 		if r := t.network.requests[params.ID]; r != nil {
 			// For a body that nobody reads, the browser reports the end 50 ms late or never.
-			r.heardAt, r.read = time.Now(), r.read+params.DataLength
+			r.heardAt = time.Now()
+			r.read = r.read + params.DataLength
 			if r.length > 0 && r.read >= r.length {
 				t.finish(r)
 			}
@@ -161,7 +162,8 @@ func (t *Tab) onResponse(params networkParams) {
 			t.activity.news.RefusedWrites = append(t.activity.news.RefusedWrites, fmt.Sprintf("%s answered %d", r, response.Status))
 		}
 	}
-	r.heardAt, r.length = time.Now(), -1
+	r.heardAt = time.Now()
+	r.length = -1
 	encoded := false
 	for name, value := range response.Headers {
 		if length, err := strconv.Atoi(value); err == nil && strings.EqualFold(name, "Content-Length") {

@@ -117,7 +117,8 @@ func (t *Tab) TrackScript() SentScript { return SentScript{t, sendProbe(t.Sessio
 // Stop ends the script if it is still what holds the page, and reports whether the page is free afterwards.
 // Once the script has yielded, or while a task of the page's runs, what holds the page is not the caller's to stop.
 func (s SentScript) Stop() (pageIsFree bool) {
-	ctx, t := context.Background(), s.tab
+	ctx := context.Background()
+	t := s.tab
 	if t.openProbe(t.Session).answeredWithin(ctx, stopGrace) {
 		return true
 	}

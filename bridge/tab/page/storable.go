@@ -113,7 +113,8 @@ func (t *Tab) noteCacheControl(r *request, params networkParams) {
 		return
 	}
 	if r.document {
-		t.loads.of(params.LoaderID).unstorable, t.loads.noStoreURL = true, r.url
+		t.loads.of(params.LoaderID).unstorable = true
+		t.loads.noStoreURL = r.url
 		return
 	}
 	isFetched := params.Type == "XHR" || params.Type == "Fetch"

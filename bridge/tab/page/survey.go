@@ -14,7 +14,8 @@ import (
 
 // survey learns the frames that a session had before anyone listened to it. It returns a command that is answered after its own.
 func (t *Tab) survey(session *cdp.Session) *cdp.Pending {
-	asked, ready := cdp.Post(session, page.GetFrameTree, protocol.Empty{}), cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.readyState", ReturnByValue: new(true)})
+	asked := cdp.Post(session, page.GetFrameTree, protocol.Empty{})
+	ready := cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.readyState", ReturnByValue: new(true)})
 	go func() {
 		defer panics.Log("reading a tab's frames")
 		var got page.GetFrameTreeResult
@@ -42,7 +43,8 @@ func (t *Tab) learn(session *cdp.Session, tree *page.FrameTree) {
 	}
 	// What an event has said since is newer.
 	if f := t.frameOf(tree.Frame.ID); f.url == "" && tree.Frame.URL != ":" {
-		f.session, f.url = session, tree.Frame.URL+tree.Frame.URLFragment
+		f.session = session
+		f.url = tree.Frame.URL + tree.Frame.URLFragment
 		if tree.Frame.ParentID != "" {
 			f.parent = tree.Frame.ParentID
 		}

@@ -62,7 +62,8 @@ type Viewer struct {
 // Prepare implements page.Watcher.
 func (c *Cast) Prepare(tab *page.Tab, session *cdp.Session) {
 	if session == tab.Session {
-		c.session, c.arrived = session, make(chan struct{})
+		c.session = session
+		c.arrived = make(chan struct{})
 	}
 }
 
@@ -78,7 +79,8 @@ func (c *Cast) Event(_ *cdp.Session, event *cdp.Event) {
 		return
 	}
 	scale := max(got.Metadata.PageScaleFactor, 0.01)
-	c.latest, c.unacknowledged = Frame{c.latest.Number + 1, got.Data, got.Metadata.DeviceWidth / scale, got.Metadata.DeviceHeight / scale}, &got.SessionID
+	c.latest = Frame{c.latest.Number + 1, got.Data, got.Metadata.DeviceWidth / scale, got.Metadata.DeviceHeight / scale}
+	c.unacknowledged = &got.SessionID
 	close(c.arrived)
 	c.arrived = make(chan struct{})
 }

@@ -29,7 +29,8 @@ func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, s setti
 	draw.Draw(canvas, canvas.Rect, plain, image.Point{}, draw.Src)
 	scale := float64(canvas.Rect.Dx()) / area.Width
 	for _, mark := range marks {
-		x, y := (mark.Rect.X-area.X)*scale, (mark.Rect.Y-area.Y)*scale
+		x := (mark.Rect.X - area.X) * scale
+		y := (mark.Rect.Y - area.Y) * scale
 		drawBadge(canvas, image.Rect(int(x), int(y), int(x+mark.Rect.Width*scale), int(y+mark.Rect.Height*scale)), mark.ID)
 	}
 	var encoded bytes.Buffer
@@ -49,10 +50,13 @@ func drawBadge(canvas *image.RGBA, box image.Rectangle, number int) {
 	fill(box.Min.X, box.Min.Y, box.Min.X+1, box.Max.Y)
 	fill(box.Max.X-1, box.Min.Y, box.Max.X, box.Max.Y)
 
-	face, label := basicfont.Face7x13, strconv.Itoa(number)
-	width, height := len(label)*face.Advance+3, face.Height
+	face := basicfont.Face7x13
+	label := strconv.Itoa(number)
+	width := len(label)*face.Advance + 3
+	height := face.Height
 	// Mostly above the box, where it hides least of the control's own text.
-	x, y := min(max(box.Min.X, 0), canvas.Rect.Dx()-width), max(box.Min.Y-height+3, 0)
+	x := min(max(box.Min.X, 0), canvas.Rect.Dx()-width)
+	y := max(box.Min.Y-height+3, 0)
 	fill(x, y, x+width, y+height)
 	(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(x+2, y+face.Ascent)}).DrawString(label)
 }

@@ -73,7 +73,8 @@ func cookiesIn(ctx context.Context, root *cdp.Session, partition protocol.Browse
 		}
 		cookie := catalog.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: string(c.SameSite)}
 		if key := c.PartitionKey; key != nil {
-			cookie.PartitionKey, cookie.CrossSiteAncestor = key.TopLevelSite, &key.HasCrossSiteAncestor
+			cookie.PartitionKey = key.TopLevelSite
+			cookie.CrossSiteAncestor = &key.HasCrossSiteAncestor
 		}
 		cookies = append(cookies, cookie)
 	}

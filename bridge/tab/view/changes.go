@@ -45,7 +45,8 @@ func Compare(before, after []Line) Changes {
 	var changes Changes
 	claimed := map[Line]int{}
 	for _, line := range came {
-		sign, id := "+", identity(line)
+		sign := "+"
+		id := identity(line)
 		if unclaimed[id] > 0 {
 			sign = "~"
 			unclaimed[id]--
@@ -87,7 +88,8 @@ func difference(before, after []Line) (gone, came []Line) {
 		for i, line := range lines {
 			kept[i] = names[line] != ""
 			if kept[i] {
-				sequence, at = append(sequence, names[line]), append(at, i)
+				sequence = append(sequence, names[line])
+				at = append(at, i)
 			}
 		}
 		return sequence, at, kept

@@ -61,7 +61,8 @@ func (r *Reader) Choices(ctx context.Context, description string) (match.Page, e
 		all.Partial = all.Partial || own.Partial
 		if doc.Parent() == nil {
 			all.Heading, all.Title = own.Heading, own.Title
-			all.MonthFirst, all.Scrolls = own.MonthFirst, own.Scrolls
+			all.MonthFirst = own.MonthFirst
+			all.Scrolls = own.Scrolls
 		}
 		return own.Frames, err
 	})

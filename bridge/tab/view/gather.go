@@ -72,7 +72,8 @@ func (g *gatherer) gather(ctx context.Context, doc *page.Doc) error {
 func (g *gatherer) add(ctx context.Context, doc *page.Doc, own share, outer *place, level int) error {
 	g.docs = append(g.docs, doc)
 	doc.NoteShown()
-	g.rotated, g.removed = g.rotated || own.Rotated, g.removed || own.Removed
+	g.rotated = g.rotated || own.Rotated
+	g.removed = g.removed || own.Removed
 	g.screenful = g.screenful || own.Partial
 	if own.Gate != "" && g.gate == nil {
 		g.gate = &catalog.Gate{Kind: own.Gate}
@@ -103,7 +104,8 @@ func (g *gatherer) push(doc *page.Doc, text string, at *place) {
 
 func (g *gatherer) addFrame(ctx context.Context, text string, at *place, level int) error {
 	fields := strings.SplitN(text, frameSign, 4)
-	id, header := protocol.FrameID(fields[1]), fields[3]
+	id := protocol.FrameID(fields[1])
+	header := fields[3]
 	depth, _ := strconv.Atoi(fields[2]) // The script wrote it.
 	resumed := len(g.units) == 0 && level <= g.resumeLevels
 	if g.enough > 0 && g.size > g.enough*2 {

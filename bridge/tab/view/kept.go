@@ -67,7 +67,8 @@ func (r *Reader) gatherCandidates(ctx context.Context, method string, w wanted) 
 					all.Found = append(all.Found, found)
 				}
 			}
-			all.Names, all.More = append(all.Names, own.Names...), all.More || own.More
+			all.Names = append(all.Names, own.Names...)
+			all.More = all.More || own.More
 			if !w.Framed {
 				return nil, err
 			}
@@ -146,8 +147,11 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 	if !problem.Is(failure, problem.NoTarget) {
 		return failure
 	}
-	w, name := wantedFor(target, verb), cmp.Or(target.Name, target.Near)
-	w.Selector, w.Within, w.Framed = "", "", true
+	w := wantedFor(target, verb)
+	name := cmp.Or(target.Name, target.Near)
+	w.Selector = ""
+	w.Within = ""
+	w.Framed = true
 	named, err := r.gatherCandidates(ctx, "candidateNames", w)
 	if err != nil || len(named.Names) == 0 {
 		return failure

@@ -48,13 +48,15 @@ func TestNoTextPassesForAMarkAndPagesJoin(t *testing.T) {
 		if !slices.Equal(got, names) {
 			r.Fatalf("%q in %s", got, whole.Body)
 		}
-		joined, budget := "", rapid.IntRange(300, 600).Draw(r, "budget")
+		joined := ""
+		budget := rapid.IntRange(300, 600).Draw(r, "budget")
 		for cursor := new("0"); cursor != nil; {
 			page, _, err := tab.Reader.Observe(t.Context(), view.Request{Budget: budget, Cursor: *cursor})
 			if err != nil {
 				r.Fatal(err)
 			}
-			joined, cursor = joined+" "+page.Body, page.NextCursor
+			joined = joined + " " + page.Body
+			cursor = page.NextCursor
 		}
 		if !slices.Equal(strings.Fields(joined), strings.Fields(whole.Body)) {
 			r.Fatal(joined, whole.Body)

@@ -157,7 +157,8 @@ func (r *Reader) fits(g *gatherer, room, limit int) bool {
 // cut fills in the reading with the units that fit and a cursor to the rest, and returns those units.
 func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *catalog.Reading, room, limit int) ([]unit, error) {
 	next := cursor{scope: from.scope, moreAbove: from.moreAbove}
-	ruler, fullRoom := r.Tab.Ruler(), room
+	ruler := r.Tab.Ruler()
+	fullRoom := room
 	// The last unit is never given, so that there is one to point at.
 	count := 0
 	for ; count < len(g.units)-1 && (limit == 0 || count < limit); count++ {
@@ -175,7 +176,8 @@ func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *cat
 		}
 		room -= width
 	}
-	shown, held := slices.Clone(g.units[:count]), g.units[count]
+	shown := slices.Clone(g.units[:count])
+	held := g.units[count]
 	if count == 0 {
 		next.within = from.within
 	}
@@ -199,7 +201,9 @@ func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *cat
 		return nil, err
 	}
 	next.shown = from.shown + utf8.RuneCountInString(reading.Body)
-	reading.NextCursor, reading.Truncated, reading.MoreAbove = new(r.cursors.name(reading.TabID, next)), true, next.moreAbove
+	reading.NextCursor = new(r.cursors.name(reading.TabID, next))
+	reading.Truncated = true
+	reading.MoreAbove = next.moreAbove
 	return shown, nil
 }
 

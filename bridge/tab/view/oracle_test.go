@@ -151,7 +151,8 @@ func checkPaging(t *testing.T, tab *session.Tab, form string, budget int) {
 }
 
 func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
-	tab, site := openTab(t), browsertest.NewSite(t)
+	tab := openTab(t)
+	site := browsertest.NewSite(t)
 	var total tally
 	for _, c := range browsertest.Cases(t) {
 		must(tab.Actor.Open(t.Context(), site.URL+c.Path(), 0))
@@ -169,7 +170,8 @@ func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
 }
 
 func TestNamesAndRolesMatchTheAccessibilityTree(t *testing.T) {
-	tab, site := openTab(t), browsertest.NewSite(t)
+	tab := openTab(t)
+	site := browsertest.NewSite(t)
 	must(tab.Actor.Open(t.Context(), site.Page(string(must(os.ReadFile("testdata/names.html")))), 0))
 	var total tally
 	total.add(t.Context(), tab)
@@ -180,7 +182,8 @@ func TestNamesAndRolesMatchTheAccessibilityTree(t *testing.T) {
 func TestPythonManual(t *testing.T) {
 	_, missing := os.Stat(manual)
 	browsertest.Need(t, "python3.11-doc", missing)
-	tab, site := openTab(t), browsertest.NewSite(t)
+	tab := openTab(t)
+	site := browsertest.NewSite(t)
 	site.Mux.Handle("/", http.FileServer(http.Dir(manual)))
 	paths := []string{"library/functions.html", "tutorial/controlflow.html", "py-modindex.html", "search.html", "genindex-Q.html", "faq/design.html"}
 	if os.Getenv("GW_TEST_WHOLE_MANUAL") != "" {

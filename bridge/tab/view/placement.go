@@ -26,7 +26,8 @@ func PlacementOf(ctx context.Context, doc *page.Doc) (Placement, error) {
 		if err != nil {
 			return Placement{}, err
 		}
-		at.Width, at.Height = max(facts.Width, 1), max(facts.Height, 1)
+		at.Width = max(facts.Width, 1)
+		at.Height = max(facts.Height, 1)
 	}
 	for parent := doc.Parent(); parent != nil; doc, parent = parent, parent.Parent() {
 		var err error
@@ -40,12 +41,18 @@ func PlacementOf(ctx context.Context, doc *page.Doc) (Placement, error) {
 
 // Rect returns the box, in whole pixels, around a rectangle as it is drawn.
 func (p Placement) Rect(r catalog.Rect) catalog.Rect {
-	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	left := math.Inf(1)
+	top := math.Inf(1)
+	right := math.Inf(-1)
+	bottom := math.Inf(-1)
 	for _, x := range []float64{r.X, r.X + r.Width} {
 		for _, y := range []float64{r.Y, r.Y + r.Height} {
 			across := p[0].X + x*(p[1].X-p[0].X) + y*(p[2].X-p[0].X)
 			down := p[0].Y + x*(p[1].Y-p[0].Y) + y*(p[2].Y-p[0].Y)
-			left, top, right, bottom = min(left, across), min(top, down), max(right, across), max(bottom, down)
+			left = min(left, across)
+			top = min(top, down)
+			right = max(right, across)
+			bottom = max(bottom, down)
 		}
 	}
 	return catalog.Rect{X: math.Round(left), Y: math.Round(top), Width: math.Round(right - left), Height: math.Round(bottom - top)}

@@ -146,7 +146,8 @@ func bestIn(ctx context.Context, doc *page.Doc, query leadQuery) (Matches, int, 
 func (r *Reader) Describe(ctx context.Context, lines []Line) ([]Element, error) {
 	var elements []Element
 	for start := 0; start < len(lines); {
-		doc, refs := lines[start].Doc, []int{}
+		doc := lines[start].Doc
+		refs := []int{}
 		for ; start < len(lines) && lines[start].Doc == doc; start++ {
 			refs = append(refs, page.Refs(lines[start].Text)...)
 		}

@@ -125,7 +125,8 @@ func (c *check) content(ctx context.Context) (bool, string, error) {
 			return nil, err
 		}
 		if own.Count > 0 && total.Count == 0 {
-			total.Excerpt, c.single = own.Excerpt, page.Ref{Doc: doc, ID: own.Ref}
+			total.Excerpt = own.Excerpt
+			c.single = page.Ref{Doc: doc, ID: own.Ref}
 		}
 		total.Count += own.Count
 		return page.Call[[]protocol.FrameID](ctx, doc, "shownFrames")
@@ -197,7 +198,8 @@ func (c *check) roleName(ctx context.Context) (bool, string, error) {
 
 func (c *check) stable(ctx context.Context) (bool, string, error) {
 	state, err := c.reader.Measure(ctx)
-	target, measure := "marks", strconv.Itoa(state.Marks)
+	target := "marks"
+	measure := strconv.Itoa(state.Marks)
 	switch c.Target {
 	case "height":
 		target, measure = c.Target, strconv.Itoa(state.Height)

@@ -24,7 +24,8 @@ func TestWhichVerdictsAnUnreadFrameCouldChange(t *testing.T) {
 		"too few":           {catalog.Condition{Type: "count", Equals: new(3)}, 1, false, true},
 		"too many":          {catalog.Condition{Type: "count", Equals: new(3)}, 4, false, false},
 	} {
-		holds, inDoubt := holdsWith(c.condition, c.found), moreCouldChange(c.condition, c.found)
+		holds := holdsWith(c.condition, c.found)
+		inDoubt := moreCouldChange(c.condition, c.found)
 		if holds != c.holds || inDoubt != c.inDoubt {
 			t.Errorf("%s: holds %v, in doubt %v", name, holds, inDoubt)
 		}

@@ -49,7 +49,8 @@ func download(ctx context.Context, dir home.Dir, options Options) (string, error
 	if err := fetch(ctx, url, func(body io.Reader) (err error) { size, err = io.Copy(archive, body); return err }); err != nil {
 		return "", err
 	}
-	unpacked, final := filepath.Join(draft, "unpacked"), dir.Base().Path(chrome.DownloadFolder)
+	unpacked := filepath.Join(draft, "unpacked")
+	final := dir.Base().Path(chrome.DownloadFolder)
 	if err := unzip(archive, size, unpacked); err != nil {
 		return "", fmt.Errorf("unpacking %s: %w", url, err)
 	}

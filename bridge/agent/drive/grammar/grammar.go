@@ -211,7 +211,9 @@ func (p *parser) add(text string) error {
 	if err != nil {
 		return err
 	}
-	clause.Text, clause.Record, p.record = text, p.record, ""
+	clause.Text = text
+	clause.Record = p.record
+	p.record = ""
 	if parts := groups(endOfEntering, clause.Target); parts != nil && clause.Verb == Achieve && p.hasEntered(parts[0]) {
 		clause.Target, clause.Object = parts[0], ""
 	}
@@ -368,7 +370,8 @@ func readEnd(parts []string) (Clause, error) {
 		return clause, nil
 	}
 	given, err := entries(readEntry)(with[1:])
-	clause.Target, clause.Entries = with[0], given.Entries
+	clause.Target = with[0]
+	clause.Entries = given.Entries
 	return clause, err
 }
 

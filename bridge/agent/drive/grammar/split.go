@@ -32,7 +32,8 @@ func (p *parser) split(goal string) []string {
 	from := 0
 	for _, at := range clauseJoint.FindAllStringSubmatchIndex(masked(goal), -1) {
 		before, after := goal[from:at[0]], goal[at[1]:]
-		isStop, isThen := at[2] >= 0, at[4] >= 0
+		isStop := at[2] >= 0
+		isThen := at[4] >= 0
 		isNumbering := isStop && before != "" && strings.Trim(before, "0123456789") == ""
 		switch {
 		case isNumbering:

@@ -78,7 +78,8 @@ func Rows(table format.Table, format string, cursor catalog.Word, limit, budget 
 	if budget > 0 {
 		table = table.Within(format, room(budget))
 	}
-	page.Content, to = table.Write(format), from+len(table.Rows)
+	page.Content = table.Write(format)
+	to = from + len(table.Rows)
 	if to < len(all) {
 		page.NextCursor, page.Rest = cursorAfter(to, before(to)), textfmt.Count(len(all)-to, "more row")
 	}

@@ -16,7 +16,8 @@ import (
 
 // Sources reads a search's results, and quotes from each the passages that match the query.
 func (j Job) Sources(ctx context.Context, query string, hits []catalog.Hit, excerpt int) []catalog.Source {
-	t, sources := j.team(defaultDelay), make([]catalog.Source, len(hits))
+	t := j.team(defaultDelay)
+	sources := make([]catalog.Source, len(hits))
 	defer t.close()
 	for i, hit := range hits {
 		sources[i] = catalog.Source{Hit: hit, Highlights: []string{}, Error: "it was not read in time"}
@@ -58,7 +59,8 @@ const shortestQuote = 80
 
 // highlights picks the paragraphs with the most, and the rarest, of the query's terms that fit in room, and gives them in their order.
 func highlights(markdown, query string, room int) []string {
-	wanted, holders := words.Stems(query), map[string]float64{}
+	wanted := words.Stems(query)
+	holders := map[string]float64{}
 	var passages []passage
 	for place, text := range strings.Split(words.WithoutLinks(markdown), "\n\n") {
 		own := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(words.Stems(text), func(term string) bool { return !slices.Contains(wanted, term) }))))

@@ -103,7 +103,8 @@ func (s *site) level(ctx context.Context, depth int, urls []string) (next []stri
 		if s.result.Truncated {
 			break
 		}
-		visits, links := make([]*catalog.Visit, len(batch)), make([][]string, len(batch))
+		visits := make([]*catalog.Visit, len(batch))
+		links := make([][]string, len(batch))
 		panicked := s.each(ctx, len(batch), func(visitor *web.Visitor, i int) {
 			var err error
 			visits[i], links[i], err = s.visit(ctx, visitor, batch[i], depth)
@@ -116,7 +117,8 @@ func (s *site) level(ctx context.Context, depth int, urls []string) (next []stri
 				visit = &catalog.Visit{URL: batch[i], Depth: depth, Error: panicked[i].Error()}
 			}
 			if visit != nil {
-				s.result.Pages, s.result.DepthReached = append(s.result.Pages, *visit), depth
+				s.result.Pages = append(s.result.Pages, *visit)
+				s.result.DepthReached = depth
 			}
 			for _, link := range links[i] {
 				if !s.seen[link] && len(s.seen) < mostWaiting {

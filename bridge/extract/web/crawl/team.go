@@ -115,7 +115,8 @@ func (t *team) load(ctx context.Context, visitor *web.Visitor, request web.Reque
 		if t.NewGuest != nil && !isApart && web.MayAct(request.URL) {
 			open, end := t.NewGuest()
 			defer end()
-			visitor, isApart = &web.Visitor{Open: open}, true
+			visitor = &web.Visitor{Open: open}
+			isApart = true
 		}
 		got, err := visitor.Visit(ctx, request)
 		next, moved := errors.AsType[redirected](err)

@@ -36,7 +36,8 @@ type engine struct{ name, template string }
 
 // engines never adds a public one to an address that the caller has given: a query may be private.
 func engines(asked catalog.Search) (list []engine, err error) {
-	known, names := maps.Clone(templates), asked.Engines
+	known := maps.Clone(templates)
+	names := asked.Engines
 	known["custom"], known["searxng"] = asked.Template, ""
 	if asked.SearXNG != "" {
 		known["searxng"] = strings.TrimSuffix(strings.TrimSuffix(asked.SearXNG, "/"), "/search") + "/search?q=" + placeholder
@@ -83,7 +84,8 @@ func Run(ctx context.Context, visitor *web.Visitor, asked catalog.Search, most i
 		if err == nil {
 			result.Engine = e.name
 		} else if attempt.Error = problem.From(err).Message; attempt.Blocked {
-			code, result.Notes = problem.FetchBlocked, append(result.Notes, e.name+" blocked the search: "+attempt.Error)
+			code = problem.FetchBlocked
+			result.Notes = append(result.Notes, e.name+" blocked the search: "+attempt.Error)
 		} else {
 			result.Notes = append(result.Notes, e.name+" failed: "+attempt.Error)
 		}
