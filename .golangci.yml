@@ -8,7 +8,15 @@ linters:
   exclusions:
     presets: [std-error-handling]
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, goimports, golines]
+  settings:
+    goimports:
+      local-prefixes: [gateway/]
+    golines:
+      max-len: 120
+      tab-len: 4
+      reformat-tags: false
+      chain-split-dots: true
 issues:
   max-same-issues: 0
   max-issues-per-linter: 0

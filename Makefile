@@ -12,7 +12,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test long race grid e2e fuzz bench install dist generate lint cross cross-quick tidy clean
+.PHONY: build model demo test long race grid e2e fuzz bench install dist generate lint format cross cross-quick tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -83,6 +83,10 @@ lint: node_modules $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run $(PACKAGES)
 	CGO_ENABLED=$(HAS_CC) $(GOLANGCI_LINT) run ./bridge/model/onnx
 	npm run --silent check
+
+format: node_modules $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) fmt
+	npm run --silent format
 
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 COMMANDS := ./tools/...

@@ -20,7 +20,8 @@ const largestText = 4 << 20
 // reachUnlisted turns a call of a name that is not listed into one of call_tool, where the SDK would refuse it with no hint.
 func (s *server) reachUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil && !slices.Contains(s.listed, call.Params.Name) {
+		if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil &&
+			!slices.Contains(s.listed, call.Params.Name) {
 			arguments, err := json.Marshal(catalog.CallArgs{Name: call.Params.Name, Arguments: call.Params.Arguments})
 			if err != nil {
 				return nil, err
@@ -38,13 +39,20 @@ func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk
 		result = client.Failure(err).Result
 	}
 	// Roots are asked for only when they may matter, so they are always the latest. The refused call has done nothing.
-	if failure := result.Outcome().Error; failure != nil && failure.Code == problem.OutsideFolders && !result.Outcome().Evidence && mayAskForRoots(request) {
+	if failure := result.Outcome().Error; failure != nil && failure.Code == problem.OutsideFolders &&
+		!result.Outcome().Evidence &&
+		mayAskForRoots(request) {
 		return askForRoots(), nil
 	}
 	return content(result), nil
 }
 
-func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name string, arguments json.RawMessage) (catalog.Result, error) {
+func (s *server) call(
+	ctx context.Context,
+	request *sdk.CallToolRequest,
+	name string,
+	arguments json.RawMessage,
+) (catalog.Result, error) {
 	switch name {
 	case helpTool.Name:
 		return answerHelp(arguments)
@@ -68,7 +76,10 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, name st
 		ctx = client.WithProgress(ctx, func(line string) {
 			count++
 			// A client that has gone ends the call too.
-			_ = request.Session.NotifyProgress(notifying, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line})
+			_ = request.Session.NotifyProgress(
+				notifying,
+				&sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line},
+			)
 		})
 	}
 	reply := host.Call(client.WithRoots(ctx, rootsOf(request)), tool, arguments)
@@ -81,12 +92,19 @@ func content(result catalog.Result) *sdk.CallToolResult {
 	status := result.Outcome()
 	text := delimit.Reply(result)
 	if len(text) > largestText {
-		return content(client.Failure(problem.New(problem.BadRequest, "the reply has %d bytes, and a client takes at most %d MiB", len(text), largestText>>20).
-			Try("the call itself has run: ask for less with budget or limit, or for a file with path")).Result)
+		return content(
+			client.Failure(
+				problem.New(problem.BadRequest, "the reply has %d bytes, and a client takes at most %d MiB", len(text), largestText>>20).
+					Try("the call itself has run: ask for less with budget or limit, or for a file with path"),
+			).Result,
+		)
 	}
 	answer := &sdk.CallToolResult{IsError: !status.OK, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
 	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
-		answer.Content = append(answer.Content, &sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType})
+		answer.Content = append(
+			answer.Content,
+			&sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType},
+		)
 	}
 	return answer
 }

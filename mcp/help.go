@@ -129,9 +129,14 @@ func addResources(s *sdk.Server) {
 	s.AddReceivingMiddleware(takeOldScheme)
 	add := func(path, about, mimeType, content string) string {
 		uri := "gateway://" + path
-		s.AddResource(&sdk.Resource{URI: uri, Name: path, Description: about, MIMEType: mimeType}, func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-			return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: mimeType, Text: content}}}, nil
-		})
+		s.AddResource(
+			&sdk.Resource{URI: uri, Name: path, Description: about, MIMEType: mimeType},
+			func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+				return &sdk.ReadResourceResult{
+					Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: mimeType, Text: content}},
+				}, nil
+			},
+		)
 		return uri
 	}
 	const markdown = "text/markdown"

@@ -31,7 +31,16 @@ type Options struct {
 	Isolated bool
 }
 
-var coreTools = []string{"navigate_to", "observe", "act", "find", "wait_for", "take_screenshot", "list_tabs", "switch_tab"}
+var coreTools = []string{
+	"navigate_to",
+	"observe",
+	"act",
+	"find",
+	"wait_for",
+	"take_screenshot",
+	"list_tabs",
+	"switch_tab",
+}
 
 // Serve answers one client on standard input and output, until the input closes.
 func Serve(ctx context.Context, options Options) error {
@@ -58,12 +67,17 @@ func newServer(options Options) (*server, error) {
 		}
 	}
 	if options.Tools != "all" && options.Tools != "core" {
-		return nil, problem.New(problem.BadRequest, "--tools cannot be %.40q", options.Tools).Try("%s", spelling.Suggest(options.Tools, []string{"all", "core"}))
+		return nil, problem.New(problem.BadRequest, "--tools cannot be %.40q", options.Tools).
+			Try("%s", spelling.Suggest(options.Tools, []string{"all", "core"}))
 	}
 	s := &server{links: links{session: options.Session, isolated: options.Isolated}}
-	s.Server = sdk.NewServer(&sdk.Implementation{Name: "gateway", Version: version.Version}, &sdk.ServerOptions{Instructions: instructions})
+	s.Server = sdk.NewServer(
+		&sdk.Implementation{Name: "gateway", Version: version.Version},
+		&sdk.ServerOptions{Instructions: instructions},
+	)
 	for _, tool := range catalog.All() {
-		if options.Tools == "all" && !slices.Contains(catalog.RecordingTools, tool) || slices.Contains(coreTools, tool.Name) {
+		if options.Tools == "all" && !slices.Contains(catalog.RecordingTools, tool) ||
+			slices.Contains(coreTools, tool.Name) {
 			s.list(tool, tool.ReadOnly, tool.Destructive)
 		}
 	}
@@ -94,5 +108,8 @@ func (s *server) add(tool *catalog.Entry, readOnly, destructive bool) {
 	if !readOnly {
 		annotations.DestructiveHint = &destructive
 	}
-	s.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Help, InputSchema: tool.Schema(), Annotations: annotations}, s.handle)
+	s.AddTool(
+		&sdk.Tool{Name: tool.Name, Description: tool.Help, InputSchema: tool.Schema(), Annotations: annotations},
+		s.handle,
+	)
 }

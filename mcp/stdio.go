@@ -111,7 +111,10 @@ func (c *lineChecker) check(line []byte, isCut bool) *jsonrpc.Error {
 	}
 	var raw json.RawMessage
 	if err := json.Unmarshal(line, &raw); err != nil {
-		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the message is not one line of JSON: " + err.Error()}
+		return &jsonrpc.Error{
+			Code:    jsonrpc.CodeParseError,
+			Message: "the message is not one line of JSON: " + err.Error(),
+		}
 	}
 	if line[0] == '[' {
 		return c.checkBatch(line)
@@ -123,7 +126,8 @@ func (c *lineChecker) check(line []byte, isCut bool) *jsonrpc.Error {
 	if request, isRequest := message.(*jsonrpc.Request); isRequest && request.Method == "initialize" {
 		var params sdk.InitializeParams
 		isRead := json.Unmarshal(request.Params, &params) == nil
-		c.takesBatches = isRead && (params.ProtocolVersion == lastVersionWithBatches || params.ProtocolVersion == "2024-11-05")
+		c.takesBatches = isRead &&
+			(params.ProtocolVersion == lastVersionWithBatches || params.ProtocolVersion == "2024-11-05")
 	}
 	return nil
 }
@@ -150,7 +154,10 @@ func (c *lineChecker) checkBatch(line []byte) *jsonrpc.Error {
 }
 
 func invalid(cause error) *jsonrpc.Error {
-	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the message was not read: %.200s", cause)}
+	return &jsonrpc.Error{
+		Code:    jsonrpc.CodeInvalidRequest,
+		Message: fmt.Sprintf("the message was not read: %.200s", cause),
+	}
 }
 
 // refuse answers a bad line, under its id if that can be made out, so that its caller does not wait in vain.

@@ -41,10 +41,17 @@ func Await(ctx context.Context, what string, holds func() bool) error {
 
 // StartPersons runs it headless, with its profile in a folder.
 func StartPersons(ctx context.Context, program, profile string, flags ...string) (*PersonsBrowser, error) {
-	b := &PersonsBrowser{cmd: exec.Command(program, append(flags,
-		"--headless", "--remote-debugging-port=0", "--user-data-dir="+profile, "--no-first-run", "--password-store=basic",
+	b := &PersonsBrowser{cmd: exec.Command(program, append(
+		flags,
+		"--headless",
+		"--remote-debugging-port=0",
+		"--user-data-dir="+profile,
+		"--no-first-run",
+		"--password-store=basic",
 		// A person's browser has a mouse.
-		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4", "about:blank")...)}
+		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+		"about:blank",
+	)...)}
 	b.cmd.Env = append(os.Environ(), "HOME="+profile)
 	if err := b.cmd.Start(); err != nil {
 		return nil, err
@@ -89,7 +96,12 @@ func (b *PersonsBrowser) Open(ctx context.Context, url string) (PersonsTab, erro
 	if err != nil {
 		return PersonsTab{}, err
 	}
-	attached, err := cdp.Call(ctx, b.Root, target.AttachToTarget, target.AttachToTargetParams{TargetID: made.TargetID, Flatten: new(true)})
+	attached, err := cdp.Call(
+		ctx,
+		b.Root,
+		target.AttachToTarget,
+		target.AttachToTargetParams{TargetID: made.TargetID, Flatten: new(true)},
+	)
 	return PersonsTab{b.Root.Child(attached.SessionID)}, err
 }
 
@@ -100,13 +112,19 @@ func (t PersonsTab) Eval(ctx context.Context, script string) string {
 			Value json.RawMessage `json:"value"`
 		} `json:"result"`
 	}
-	_ = t.Start("Runtime.evaluate", map[string]any{"expression": script, "awaitPromise": true, "returnByValue": true, "userGesture": true}).Wait(ctx, &got) // As said.
+	_ = t.Start("Runtime.evaluate", map[string]any{"expression": script, "awaitPromise": true, "returnByValue": true, "userGesture": true}).
+		Wait(ctx, &got)
+
+		// As said.
 	return string(got.Result.Value)
 }
 
 // Press waits for a button with a text in it, and clicks that.
 func (t PersonsTab) Press(ctx context.Context, text string) error {
-	script := fmt.Sprintf(`(b => (b?.click(), !!b))([...document.querySelectorAll("button:enabled")].find((b) => b.innerText.includes(%q)))`, text)
+	script := fmt.Sprintf(
+		`(b => (b?.click(), !!b))([...document.querySelectorAll("button:enabled")].find((b) => b.innerText.includes(%q)))`,
+		text,
+	)
 	return Await(ctx, "the button "+text, func() bool { return t.Eval(ctx, script) == "true" })
 }
 

@@ -63,15 +63,29 @@ func Run(ctx context.Context, dir home.Dir) error {
 	dir.SweepDrafts()
 	personKey := rand.Text()
 	stop := make(chan bool, 1)
-	if err := errors.Join(os.RemoveAll(dir.Path(home.IsolatedFolder)), home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey))); err != nil {
+	if err := errors.Join(
+		os.RemoveAll(dir.Path(home.IsolatedFolder)),
+		home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey)),
+	); err != nil {
 		return err
 	}
 	scrubber := &redact.Scrubber{}
 	log.SetOutput(scrubbed{logfile.Open(dir.Path("host.log")), scrubber})
-	limits := policy.New(dir, &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text}, port, hudPort)
+	limits := policy.New(
+		dir,
+		&policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text},
+		port,
+		hudPort,
+	)
 	routes := &api.Server{
-		Home: dir, Manager: session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}), Tools: tools.All(), Personal: tools.Personal(),
-		Token: rand.Text(), PersonKey: personKey, Port: port, Around: &tools.Surroundings{Desk: handoff.New(), Models: tools.NewModels(dir, limits)},
+		Home:      dir,
+		Manager:   session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}),
+		Tools:     tools.All(),
+		Personal:  tools.Personal(),
+		Token:     rand.Text(),
+		PersonKey: personKey,
+		Port:      port,
+		Around:    &tools.Surroundings{Desk: handoff.New(), Models: tools.NewModels(dir, limits)},
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:
@@ -97,7 +111,12 @@ func Run(ctx context.Context, dir home.Dir) error {
 	}
 	hudServer := &http.Server{Handler: hud, ReadHeaderTimeout: headerLimit}
 	go func() { _ = hudServer.Serve(hudListener) }() // It ends with the host.
-	state := home.Host{PID: os.Getpid(), URL: "http://" + listener.Addr().String(), Token: routes.Token, Version: version.Version}
+	state := home.Host{
+		PID:     os.Getpid(),
+		URL:     "http://" + listener.Addr().String(),
+		Token:   routes.Token,
+		Version: version.Version,
+	}
 	if err := dir.WriteJSON(home.HostFile, state); err != nil {
 		return err
 	}

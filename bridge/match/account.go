@@ -102,7 +102,9 @@ func (d Description) accountOf(c *Control, r *reader) *account {
 			}
 		}
 		if n.text == "submit" && c.Submits && len(a.found[i]) == 0 {
-			a.found[i] = []finding{{passage: passage{tokenized: r.tokenize(n.text), source: fromHint}, span: span{0, 1}}}
+			a.found[i] = []finding{
+				{passage: passage{tokenized: r.tokenize(n.text), source: fromHint}, span: span{0, 1}},
+			}
 		}
 	}
 	a.dropBorrowed()
@@ -196,7 +198,8 @@ func (a *account) judgeNeeds() {
 
 // isOfKind lets a control pass for a similar kind only if the description also has its name, or it has no role.
 func (a *account) isOfKind(k *kind) bool {
-	return k.includes(a.control) || k.admits(a.control) && (a.named || a.control.Role == "clickable" || a.control.Can("check"))
+	return k.includes(a.control) ||
+		k.admits(a.control) && (a.named || a.control.Role == "clickable" || a.control.Can("check"))
 }
 
 // takesGesture reports whether a verb only says how a control like this one is used.
@@ -324,7 +327,8 @@ func (a *account) changesMeaning(w word) bool {
 	}
 	isVerbHere := w.from == name.words[0].from || slices.Contains([]string{"and", "to"}, name.texts[w.from-1])
 	isPlural := words.Singular(name.texts[w.from]) != name.texts[w.from]
-	return IsGrave(w.key) && !isPlural && (isVerbHere || !c.LeadsAway() && a.isFrom(0, fromName) && !grave[a.needs[0].key])
+	return IsGrave(w.key) && !isPlural &&
+		(isVerbHere || !c.LeadsAway() && a.isFrom(0, fromName) && !grave[a.needs[0].key])
 }
 
 // asksForSeveral reports whether the description's object is a plural, as in "accept cookies".

@@ -30,7 +30,10 @@ func (d Description) picked(accounts []*account, r *reader) []*account {
 		return chosen
 	}
 	// "The last button" may also be the one that is called "Last".
-	called := accountsWhere(literal, func(a *account) bool { return a.isFrom(at, fromName) && a.doubts&longerName == 0 })
+	called := accountsWhere(
+		literal,
+		func(a *account) bool { return a.isFrom(at, fromName) && a.doubts&longerName == 0 },
+	)
 	return append(chosen, accountsWhere(called, func(a *account) bool {
 		return !slices.Contains(controlsOf(chosen), a.control)
 	})...)
@@ -96,7 +99,10 @@ func isListedLike(c *Control, members []*account) bool {
 func recordLists(members []*account) [][]*account {
 	var families [][]*account
 	for _, a := range members {
-		at := slices.IndexFunc(families, func(family []*account) bool { return family[0].control.Family == a.control.Family })
+		at := slices.IndexFunc(
+			families,
+			func(family []*account) bool { return family[0].control.Family == a.control.Family },
+		)
 		switch {
 		case !a.typed && !a.control.LeadsAway() && Commits(a.control.Name):
 		case at < 0:

@@ -51,7 +51,12 @@ type reader struct {
 }
 
 func newReader(page Page) *reader {
-	r := &reader{page: page, cache: map[string]*tokenized{}, subjectWords: map[string]bool{}, referring: map[string]bool{}}
+	r := &reader{
+		page:         page,
+		cache:        map[string]*tokenized{},
+		subjectWords: map[string]bool{},
+		referring:    map[string]bool{},
+	}
 	listed := page.Where((*Control).InList)
 	subjectColumns := map[string]string{}
 	for _, c := range listed {

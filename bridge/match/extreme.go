@@ -19,7 +19,8 @@ var (
 	priced = regexp.MustCompile(
 		`(?i)\p{Sc} ?(\d[\d.,]*)|(\d[\d.,]*) ?(?:\p{Sc}|usd|eur|gbp|kr\b)|(?:^|\s)(\d[\d,]*[.,]\d\d)(?:$|\s)`)
 	rated = regexp.MustCompile(
-		`(?i)(\d(?:[.,]\d)?) ?(?:stars?|★|/ ?(?:5|10)|out of)|(?:rating|rated|★):? ?(\d(?:[.,]\d)?)|(?:^|\s)(\d[.,]\d)(?:$|\s)`)
+		`(?i)(\d(?:[.,]\d)?) ?(?:stars?|★|/ ?(?:5|10)|out of)|(?:rating|rated|★):? ?(\d(?:[.,]\d)?)|(?:^|\s)(\d[.,]\d)(?:$|\s)`,
+	)
 	numbered = regexp.MustCompile(`(?:^|[^\w.,])(-?\d[\d.,]*)`)
 	lasting  = regexp.MustCompile(
 		`(?i)(?:(\d+) ?h(?:ours?|rs?)?(?: ?(\d+) ?(?:m|mins?|minutes)?)?|(\d+) ?(?:m|mins?|minutes))\b`)
@@ -79,7 +80,15 @@ func minutes(text string) (float64, bool) {
 	return float64(60*hours + rest), true
 }
 
-var momentLayouts = []string{"2006-01-02 15:04", time.DateOnly, "15:04", "3:04 PM", "3:04PM", "2 Jan 2006", "Jan 2, 2006"}
+var momentLayouts = []string{
+	"2006-01-02 15:04",
+	time.DateOnly,
+	"15:04",
+	"3:04 PM",
+	"3:04PM",
+	"2 Jan 2006",
+	"Jan 2, 2006",
+}
 
 func moment(text string) (float64, bool) {
 	for _, layout := range momentLayouts {

@@ -47,8 +47,14 @@ func TestIdentifiersAreWhole(t *testing.T) {
 }
 
 func TestDescriptionsOfRows(t *testing.T) {
-	people := table("Name|Role|Manager", []string{"checkbox", "link *", "button Edit", "button Delete"},
-		"Alice Martin|Admin|Carol Diaz", "Bob Lee|Editor|Alice Martin", "Ann Smith|Editor|Bob Lee", "Will Young|Viewer|Bob Lee")
+	people := table(
+		"Name|Role|Manager",
+		[]string{"checkbox", "link *", "button Edit", "button Delete"},
+		"Alice Martin|Admin|Carol Diaz",
+		"Bob Lee|Editor|Alice Martin",
+		"Ann Smith|Editor|Bob Lee",
+		"Will Young|Viewer|Bob Lee",
+	)
 	const alice = "button Delete @ Alice Martin"
 	expect(t, pageOf("Users", controls("button Delete selected", "button Add user"), people), map[string]string{
 		"delete button in Alice's row":            alice,
@@ -151,12 +157,36 @@ func TestADateIsOneThing(t *testing.T) {
 func TestDescriptionsOfForms(t *testing.T) {
 	submits := func(c *Control) { c.Submits = true }
 	page := pageOf("Checkout", []*Control{
-		control("searchbox Find a product"), control("link About us"), control("link Pricing"), control("link Cart (2)"),
-		control("textbox E-mail"), control("textbox Confirm email"), control("textbox First name"), control("textbox Last name"),
-		control("textbox City", under("Billing address")), control("textbox City", under("Shipping address")),
-		control("textbox", hinted("promo_code")), control("textbox From"), control("textbox To"), control("textbox Check-in date"),
-		control("combobox Country"), control("checkbox I accept the terms"), control("button Sign in", submits),
-		control("button Zoom out"), control("button ×"), control("button", hinted("icon-gear")), control("button Copy link"),
+		control(
+			"searchbox Find a product",
+		),
+		control("link About us"),
+		control("link Pricing"),
+		control("link Cart (2)"),
+		control(
+			"textbox E-mail",
+		),
+		control("textbox Confirm email"),
+		control("textbox First name"),
+		control("textbox Last name"),
+		control("textbox City", under("Billing address")),
+		control("textbox City", under("Shipping address")),
+		control(
+			"textbox",
+			hinted("promo_code"),
+		),
+		control("textbox From"),
+		control("textbox To"),
+		control("textbox Check-in date"),
+		control("combobox Country"),
+		control("checkbox I accept the terms"),
+		control("button Sign in", submits),
+		control(
+			"button Zoom out",
+		),
+		control("button ×"),
+		control("button", hinted("icon-gear")),
+		control("button Copy link"),
 		control("button Accept all cookies"),
 	})
 	expect(t, page, map[string]string{
@@ -229,8 +259,11 @@ func TestHeadingsDoNotStandInForARow(t *testing.T) {
 		"delete shop-db-staging": "button Delete",
 		"delete shop-db":         "",
 	})
-	expect(t, pageOf("Teapots and kettles", table("", []string{"button Buy"}, "Red teapot|also in blue", "Blue kettle")),
-		map[string]string{"buy the blue teapot": "", "buy the red teapot": "button Buy @ Red teapot"})
+	expect(
+		t,
+		pageOf("Teapots and kettles", table("", []string{"button Buy"}, "Red teapot|also in blue", "Blue kettle")),
+		map[string]string{"buy the blue teapot": "", "buy the red teapot": "button Buy @ Red teapot"},
+	)
 }
 
 func TestOrdinalsAndSuperlatives(t *testing.T) {
@@ -270,7 +303,11 @@ func TestAFieldIsNotCalledByItsNeighboursLabel(t *testing.T) {
 		c.Rows = []Row{{Texts: []string{"Street", "Postcode"}}}
 		c.Near = "Postcode"
 	}
-	expect(t, pageOf("", []*Control{control("combobox Country", inGroup)}), map[string]string{"the postcode dropdown": ""})
+	expect(
+		t,
+		pageOf("", []*Control{control("combobox Country", inGroup)}),
+		map[string]string{"the postcode dropdown": ""},
+	)
 }
 
 func TestADialogComesFirst(t *testing.T) {

@@ -124,7 +124,8 @@ func (d Description) looseSpans(at int, p passage, c *Control) []span {
 func (d Description) respeltSpans(at int, p passage) []span {
 	n := d.needs[at]
 	if n.part == quoted {
-		if p.source == fromName && samePlain(n.text, p.text) && !slices.ContainsFunc(n.tokens, words.Token.IsIdentifier) {
+		if p.source == fromName && samePlain(n.text, p.text) &&
+			!slices.ContainsFunc(n.tokens, words.Token.IsIdentifier) {
 			return []span{{0, len(p.tokens)}}
 		}
 		return nil

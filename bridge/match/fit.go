@@ -131,7 +131,10 @@ func (r Row) isAbout(text, column string) bool {
 	if column == "" || len(r.Columns) == 0 {
 		return !slices.ContainsFunc(r.Remarks, isText)
 	}
-	at := slices.IndexFunc(r.Columns, func(header string) bool { return wording{kind: fieldLabel}.same(column, header) })
+	at := slices.IndexFunc(
+		r.Columns,
+		func(header string) bool { return wording{kind: fieldLabel}.same(column, header) },
+	)
 	for i, header := range r.Columns {
 		if at >= 0 && header == r.Columns[at] && isText(r.Texts[i]) {
 			return true
@@ -183,7 +186,10 @@ func (f *fit) fitsCompany() bool {
 	hasMoved := f.flaws&(outerSection|otherArea) != 0
 	mayBeBanner := len(target.Beside) > 0 && company.Speaks
 	keepsNeighbour := slices.ContainsFunc(target.Beside, func(was string) bool {
-		return slices.ContainsFunc(company.Controls, func(now string) bool { return Nearness(was, now) > sameNeighbour })
+		return slices.ContainsFunc(
+			company.Controls,
+			func(now string) bool { return Nearness(was, now) > sameNeighbour },
+		)
 	})
 	return keepsNeighbour || !hasMoved && !mayBeBanner
 }

@@ -29,7 +29,10 @@ var (
 // rule out each look-alike, even once the control itself has gone. frame is the label of its frame, or "".
 func (s Sight) Keep(frame string) catalog.Target {
 	d := &draft{Sight: s, target: catalog.Target{Role: s.Own.Role, Name: s.Own.Name}}
-	d.rivals = slices.DeleteFunc(slices.Clone(s.Twins), func(twin *Control) bool { return interchangeable(s.Own, twin) })
+	d.rivals = slices.DeleteFunc(
+		slices.Clone(s.Twins),
+		func(twin *Control) bool { return interchangeable(s.Own, twin) },
+	)
 	// The role and the name alone may rule out some.
 	d.add(func(*catalog.Target) {})
 	d.addSubject()
@@ -185,7 +188,12 @@ func firstFallback(own *Control, rivals []*Control) map[string]string {
 func (d *draft) addSimilarNeighbours() {
 	own := d.Own
 	nearestSection := strings.Join(own.Sections[:min(1, len(own.Sections))], "")
-	lenient := wording{kind: labelKindOf(own.Role), sameFallback: true, row: Gist(own.Near), section: Gist(nearestSection)}
+	lenient := wording{
+		kind:         labelKindOf(own.Role),
+		sameFallback: true,
+		row:          Gist(own.Near),
+		section:      Gist(nearestSection),
+	}
 	for _, other := range d.Others {
 		if own.Name != "" && !sameFolded(other, own.Name) && lenient.same(own.Name, other) {
 			d.target.Unlike = append(d.target.Unlike, other)

@@ -10,7 +10,8 @@ import (
 // isOnlyMentioned reports whether a need is found only where the control's row speaks of another record, such as
 // a person's manager or the database that it is a copy of, while the description has nothing of the row's own subject.
 func (a *account) isOnlyMentioned(at int) bool {
-	if a.control.Subject() == "" || slices.ContainsFunc(slices.Concat(a.found...), func(f finding) bool { return f.subject }) {
+	if a.control.Subject() == "" ||
+		slices.ContainsFunc(slices.Concat(a.found...), func(f finding) bool { return f.subject }) {
 		return false
 	}
 	return !slices.ContainsFunc(a.found[at], func(f finding) bool {

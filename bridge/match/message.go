@@ -30,7 +30,10 @@ func spacedLike(line, phrase string) string {
 	wanted := textsOf(words.Tokens(phrase))
 	line = fold(line)
 	for _, token := range words.Tokens(line) {
-		sharesWord := slices.ContainsFunc(Shared(token.Parts(), wanted), func(part string) bool { return !hasDigit(part) })
+		sharesWord := slices.ContainsFunc(
+			Shared(token.Parts(), wanted),
+			func(part string) bool { return !hasDigit(part) },
+		)
 		if token.IsIdentifier() && sharesWord && !slices.Contains(wanted, token.Text) {
 			line = strings.Replace(line, token.Text, strings.Join(token.Parts(), " "), 1)
 		}

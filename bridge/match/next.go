@@ -180,6 +180,18 @@ func (s *step) scoreByPlace(i int) float64 {
 	isLogo := i == 0 && tag == "a" && len(s.candidates) > menuLength
 	wasOpened := s.opener >= 0 && i > s.opener && i <= s.opener+menuLength && !s.wasPressed(i)
 	lateness := float64(i) / float64(len(s.candidates))
-	return when(isInner, 0.05) - when(isLogo, 0.5) + when(wasOpened, 0.2) + when(tag == "button" || tag == "select", 0.05) -
+	return when(
+		isInner,
+		0.05,
+	) - when(
+		isLogo,
+		0.5,
+	) + when(
+		wasOpened,
+		0.2,
+	) + when(
+		tag == "button" || tag == "select",
+		0.05,
+	) -
 		0.05*lateness
 }

@@ -126,7 +126,10 @@ func (a *account) isStrayNumber(at int) bool {
 		return false
 	}
 	noLabel := need{text: "#", key: "#"}
-	return !slices.ContainsFunc(a.found[at], func(f finding) bool { return f.source != fromRow || a.isNumberOf(noLabel, f) })
+	return !slices.ContainsFunc(
+		a.found[at],
+		func(f finding) bool { return f.source != fromRow || a.isNumberOf(noLabel, f) },
+	)
 }
 
 // labelsNumber reports whether a need says what the number after it is, as "order" does in "order 12".
@@ -160,9 +163,11 @@ func (a *account) isNumberOf(label need, f finding) bool {
 		}
 	}
 	const shortestID = 3
-	isMarkedAsID := strings.Contains(f.text, "#"+f.texts[f.from]) || f.isWhole() && f.column == "" && len(f.text) > shortestID
+	isMarkedAsID := strings.Contains(f.text, "#"+f.texts[f.from]) ||
+		f.isWhole() && f.column == "" && len(f.text) > shortestID
 	earlier := slices.Concat(a.control.RowTexts()[:min(f.place, len(a.control.RowTexts()))], f.texts[:f.from])
-	return isMarkedAsID || f.subject && f.from == 0 || !slices.ContainsFunc(earlier, hasDigit) && (f.place == 0 || f.subject)
+	return isMarkedAsID || f.subject && f.from == 0 ||
+		!slices.ContainsFunc(earlier, hasDigit) && (f.place == 0 || f.subject)
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }

@@ -22,7 +22,14 @@ var bookmarkShelf = []string{catalog.BookmarkKind}
 
 func bookmarkOf(s *store.Store, page store.Page) (catalog.Bookmark, error) {
 	parts, err := s.PassagesOf(page.ID)
-	return catalog.Bookmark{ID: fmt.Sprint(bookmarkPrefix, page.ID), URL: page.URL, Title: page.Title, Notes: joined(parts), Tags: page.Tags, CreatedAt: page.At}, err
+	return catalog.Bookmark{
+		ID:        fmt.Sprint(bookmarkPrefix, page.ID),
+		URL:       page.URL,
+		Title:     page.Title,
+		Notes:     joined(parts),
+		Tags:      page.Tags,
+		CreatedAt: page.At,
+	}, err
 }
 
 func joined(passages []store.Passage) string {
@@ -36,7 +43,8 @@ func joined(passages []store.Passage) string {
 // Bookmark saves one that has been admitted. One with that URL is changed, and keeps what is not given.
 func (m *Memory) Bookmark(args catalog.BookmarkArgs) (saved catalog.Bookmark, err error) {
 	if len(args.URL)+len(args.Notes)+len(strings.Join(args.Tags, "")) > longestNotes {
-		return saved, problem.New(problem.BadRequest, "the bookmark is over the limit of %d bytes", longestNotes).Try("shorten its notes")
+		return saved, problem.New(problem.BadRequest, "the bookmark is over the limit of %d bytes", longestNotes).
+			Try("shorten its notes")
 	}
 	m.drain()
 	defer m.Stir()
@@ -56,7 +64,12 @@ func (m *Memory) Bookmark(args catalog.BookmarkArgs) (saved catalog.Bookmark, er
 		err = cmp.Or(err, oldErr)
 		if err == nil {
 			err = s.Put(m.text(Entry{
-				URL: args.URL, Kind: catalog.BookmarkKind, Title: cmp.Or(args.Title, saved.Title, args.URL), Text: cmp.Or(args.Notes, saved.Notes), Tags: saved.Tags, At: time.UnixMilli(saved.CreatedAt),
+				URL:      args.URL,
+				Kind:     catalog.BookmarkKind,
+				Title:    cmp.Or(args.Title, saved.Title, args.URL),
+				Text:     cmp.Or(args.Notes, saved.Notes),
+				Tags:     saved.Tags,
+				At:       time.UnixMilli(saved.CreatedAt),
 				Verbatim: true,
 			}))
 		}
@@ -85,7 +98,10 @@ func (m *Memory) Bookmarks(query, tag string, limit int) (found []catalog.Bookma
 				return err
 			}
 			all := strings.ToLower(fmt.Sprintln(one.URL, one.Title, one.Notes, one.Tags))
-			if !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(all, word) }) {
+			if !slices.ContainsFunc(
+				strings.Fields(strings.ToLower(query)),
+				func(word string) bool { return !strings.Contains(all, word) },
+			) {
 				found = append(found, one)
 			}
 		}

@@ -63,7 +63,9 @@ type Memory struct {
 func New(dir home.Dir, limits *policy.Policy, clean func(string) string) *Memory {
 	m := &Memory{path: dir.Path("memory.db"), policy: limits, clean: clean, Notes: &Notes{home: dir, clean: clean}}
 	m.model.Command = model.ServeCommand
-	m.model.Folder, m.model.Idle = model.FolderOf(dir), func() time.Duration { return limits.Config().Memory.ModelIdle.Duration }
+	m.model.Folder, m.model.Idle = model.FolderOf(
+		dir,
+	), func() time.Duration { return limits.Config().Memory.ModelIdle.Duration }
 	return m
 }
 
@@ -106,7 +108,8 @@ type Entry struct {
 // Admit returns why something from an address may not be stored, or nil.
 func (m *Memory) Admit(who policy.Caller, url string) error {
 	if who.Isolated {
-		return problem.New(problem.Forbidden, "an isolated session stores nothing").Try("use a session that is not isolated")
+		return problem.New(problem.Forbidden, "an isolated session stores nothing").
+			Try("use a session that is not isolated")
 	}
 	return m.policy.CheckMemory(url)
 }
@@ -156,7 +159,10 @@ func (m *Memory) add(entries ...Entry) error {
 // remove deletes one page for good.
 func (m *Memory) remove(shelf, url string) error {
 	return m.use(func(s *store.Store) error {
-		if count, err := s.Delete(store.Filter{Shelves: []string{shelf}, URLs: []string{m.clean(url)}}); count == 0 || err != nil {
+		if count, err := s.Delete(
+			store.Filter{Shelves: []string{shelf}, URLs: []string{m.clean(url)}},
+		); count == 0 ||
+			err != nil {
 			return err
 		}
 		return s.Purge()
@@ -218,7 +224,11 @@ func (m *Memory) Stir() {
 			return
 		}
 		// Recall says what is wrong with the model.
-		if left, err := m.embedSome(context.Background(), func() bool { return !m.Gate.Quiet() }); left > 0 && err == nil {
+		if left, err := m.embedSome(
+			context.Background(),
+			func() bool { return !m.Gate.Quiet() },
+		); left > 0 &&
+			err == nil {
 			m.Stir()
 		}
 	})

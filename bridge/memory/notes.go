@@ -85,9 +85,16 @@ func (n *Notes) Save(who policy.Caller, byPerson bool, given, text string) (stri
 	if err != nil {
 		return "", err
 	} else if utf8.RuneCountInString(text) > longestNote {
-		return "", problem.New(problem.BadRequest, "the note is over the limit of %d characters", longestNote).Try("shorten it")
+		return "", problem.New(problem.BadRequest, "the note is over the limit of %d characters", longestNote).
+			Try("shorten it")
 	}
-	note := catalog.SiteNote{Domain: domain.String(), Text: text, By: "agent", Session: who.Session, SavedAt: time.Now().UnixMilli()}
+	note := catalog.SiteNote{
+		Domain:  domain.String(),
+		Text:    text,
+		By:      "agent",
+		Session: who.Session,
+		SavedAt: time.Now().UnixMilli(),
+	}
 	if byPerson {
 		note.By, note.Session = "person", ""
 	}
@@ -103,7 +110,8 @@ func (n *Notes) Save(who policy.Caller, byPerson bool, given, text string) (stri
 		said = "saved the " + note.By + "'s note for "
 		notes = append(notes, note)
 	} else if len(notes) == len(n.notes) {
-		return "", problem.New(problem.NotFound, "there is no note of yours for %s", note.Domain).Try("list the notes; only the person can delete the person's")
+		return "", problem.New(problem.NotFound, "there is no note of yours for %s", note.Domain).
+			Try("list the notes; only the person can delete the person's")
 	}
 	data, _ := json.MarshalIndent(storedNotes{notesVersion, notes}, "", " ") // Strings and numbers always encode.
 	if err := home.WriteFile(n.home.Path(notesFile), data); err != nil {

@@ -14,7 +14,10 @@ func TestPassagesLoseNothing(t *testing.T) {
 	browsertest.Property(t, func(t *rapid.T) {
 		text := ""
 		for range rapid.IntRange(0, 12).Draw(t, "runs") {
-			text += strings.Repeat(rapid.SampledFrom([]string{"word ", "x", "。", "潮", "\n", "It ends. ", "🍵"}).Draw(t, "piece"), rapid.IntRange(1, 900).Draw(t, "count"))
+			text += strings.Repeat(
+				rapid.SampledFrom([]string{"word ", "x", "。", "潮", "\n", "It ends. ", "🍵"}).Draw(t, "piece"),
+				rapid.IntRange(1, 900).Draw(t, "count"),
+			)
 		}
 		parts := passages(text)
 		for _, part := range parts {

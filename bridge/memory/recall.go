@@ -38,9 +38,15 @@ type candidate struct {
 }
 
 // Recall finds the pages that best answer a query. Without a model that works it goes by words, and tells each session so once.
-func (m *Memory) Recall(ctx context.Context, session, query string, span catalog.Span, limit int) (*catalog.Recalled, error) {
+func (m *Memory) Recall(
+	ctx context.Context,
+	session, query string,
+	span catalog.Span,
+	limit int,
+) (*catalog.Recalled, error) {
 	if len(query) > longestQuery {
-		return nil, problem.New(problem.BadRequest, "the query is over the limit of %d bytes", longestQuery).Try("shorten it")
+		return nil, problem.New(problem.BadRequest, "the query is over the limit of %d bytes", longestQuery).
+			Try("shorten it")
 	}
 	m.drain()
 	result := &catalog.Recalled{Results: []catalog.Memento{}, Mode: "words"}
@@ -97,7 +103,9 @@ func (m *Memory) meaning(ctx context.Context, session, query string, result *cat
 	}
 	result.Mode = "hybrid"
 	if pending > 0 {
-		result.Note("only words can find " + textfmt.Count(pending, "passage") + " so far: their vectors are being made")
+		result.Note(
+			"only words can find " + textfmt.Count(pending, "passage") + " so far: their vectors are being made",
+		)
 		m.Stir()
 	}
 	return vector
@@ -105,7 +113,10 @@ func (m *Memory) meaning(ctx context.Context, session, query string, result *cat
 
 func candidates(s *store.Store, terms []string, vector []float32, filter store.Filter) (map[int64]candidate, error) {
 	scores, err := s.Match(terms, filter, byWords)
-	ids := slices.SortedFunc(maps.Keys(scores), func(a, b int64) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
+	ids := slices.SortedFunc(
+		maps.Keys(scores),
+		func(a, b int64) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) },
+	)
 	found := make(map[int64]candidate, len(ids))
 	for _, id := range ids {
 		found[id] = candidate{id: id, words: scores[id] / scores[ids[0]]}
@@ -153,13 +164,20 @@ func rank(found map[int64]candidate, hybrid bool) []ranked {
 	pages := map[int64]ranked{}
 	for _, one := range found {
 		page, _ := store.PageOf(one.id)
-		if score, best := share*max(one.cosine, 0)+(1-share)*one.words, pages[page]; score > best.score || score == best.score && one.id < best.id {
+		if score, best := share*max(
+			one.cosine,
+			0,
+		)+(1-share)*one.words, pages[page]; score > best.score ||
+			score == best.score && one.id < best.id {
 			pages[page] = ranked{one, score}
 		}
 	}
 	list := slices.Collect(maps.Values(pages))
 	// Of equals, the later page comes first.
-	slices.SortFunc(list, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
+	slices.SortFunc(
+		list,
+		func(a, b ranked) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) },
+	)
 	return list
 }
 
@@ -173,10 +191,17 @@ func (m *Memory) best(s *store.Store, list []ranked, query string, limit int) ([
 		if err != nil || unread != nil {
 			return nil, cmp.Or(err, unread)
 		}
-		if len(pages)*len(passages) == 0 || m.hides(pages[0]) || slices.ContainsFunc(hits, func(hit catalog.Memento) bool { return hit.URL == pages[0].URL }) {
+		if len(pages)*len(passages) == 0 || m.hides(pages[0]) ||
+			slices.ContainsFunc(hits, func(hit catalog.Memento) bool { return hit.URL == pages[0].URL }) {
 			continue
 		}
-		hit := catalog.Memento{Remembered: describe(pages[0]), Snippet: strings.TrimSpace(passages[0].Text), ChunkIndex: place, Score: math.Round(one.score*1e4) / 1e4, Matched: "words"}
+		hit := catalog.Memento{
+			Remembered: describe(pages[0]),
+			Snippet:    strings.TrimSpace(passages[0].Text),
+			ChunkIndex: place,
+			Score:      math.Round(one.score*1e4) / 1e4,
+			Matched:    "words",
+		}
 		switch {
 		case one.words == 0:
 			hit.Matched = "meaning"

@@ -52,7 +52,15 @@ const scriptScheme = "script:"
 func (m *Memory) Script(who policy.Caller, script catalog.Script) {
 	if m.Admit(who, "") == nil {
 		m.enqueue(func() error {
-			return m.add(Entry{URL: scriptScheme + script.Name, Kind: catalog.ScriptKind, Title: script.Name, Tags: script.Tags, Text: script.Description + "\n" + script.Code})
+			return m.add(
+				Entry{
+					URL:   scriptScheme + script.Name,
+					Kind:  catalog.ScriptKind,
+					Title: script.Name,
+					Tags:  script.Tags,
+					Text:  script.Description + "\n" + script.Code,
+				},
+			)
 		})
 	}
 }

@@ -15,8 +15,18 @@ import (
 )
 
 var (
-	age   = regexp.MustCompile(`^(\d{1,5}(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?$`)
-	units = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour, "mo": 30 * 24 * time.Hour, "y": 365 * 24 * time.Hour}
+	age = regexp.MustCompile(
+		`^(\d{1,5}(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?$`,
+	)
+	units = map[string]time.Duration{
+		"s":  time.Second,
+		"m":  time.Minute,
+		"h":  time.Hour,
+		"d":  24 * time.Hour,
+		"w":  7 * 24 * time.Hour,
+		"mo": 30 * 24 * time.Hour,
+		"y":  365 * 24 * time.Hour,
+	}
 )
 
 // Moment reads an age, a date or time (local unless it says otherwise), or milliseconds since 1970. It returns the last of these, or 0 for "".
@@ -38,7 +48,8 @@ func Moment(name, given string) (int64, error) {
 			return max(at.UnixMilli(), 1), nil
 		}
 	}
-	return 0, problem.New(problem.BadRequest, "%s cannot be %.40q", name, given).Try("write an age such as 90m, 12h, 7d or 2w, or a date such as 2031-03-14")
+	return 0, problem.New(problem.BadRequest, "%s cannot be %.40q", name, given).
+		Try("write an age such as 90m, 12h, 7d or 2w, or a date such as 2031-03-14")
 }
 
 // domainOf also takes a whole URL.
@@ -66,7 +77,9 @@ func filterOf(s *store.Store, span catalog.Span) (filter store.Filter, err error
 		return filter, err
 	}
 	origins, err := s.Origins()
-	filter.Origins = append([]string{}, slices.DeleteFunc(origins, func(origin string) bool { return !domain.Covers(origin) })...)
+	filter.Origins = append(
+		[]string{},
+		slices.DeleteFunc(origins, func(origin string) bool { return !domain.Covers(origin) })...)
 	return filter, err
 }
 
@@ -74,5 +87,11 @@ func filterOf(s *store.Store, span catalog.Span) (filter store.Filter, err error
 func (m *Memory) hides(page store.Page) bool { return m.policy.Config().Withholds(page.Origin) }
 
 func describe(page store.Page) catalog.Remembered {
-	return catalog.Remembered{URL: page.URL, Title: page.Title, Domain: urlmatch.Host(page.Origin), Kind: page.Kind, VisitedAt: page.At}
+	return catalog.Remembered{
+		URL:       page.URL,
+		Title:     page.Title,
+		Domain:    urlmatch.Host(page.Origin),
+		Kind:      page.Kind,
+		VisitedAt: page.At,
+	}
 }

@@ -32,7 +32,14 @@ type record struct {
 	VisitedAt json.RawMessage `json:"visitedAt,omitempty"`
 }
 
-var kinds = []string{catalog.PageKind, catalog.DownloadKind, catalog.CrawlKind, catalog.ResearchKind, catalog.BookmarkKind, catalog.ScriptKind}
+var kinds = []string{
+	catalog.PageKind,
+	catalog.DownloadKind,
+	catalog.CrawlKind,
+	catalog.ResearchKind,
+	catalog.BookmarkKind,
+	catalog.ScriptKind,
+}
 
 func parseLine(line string) (Entry, error) {
 	var r record
@@ -44,14 +51,25 @@ func parseLine(line string) (Entry, error) {
 	} else if err != nil {
 		return Entry{}, fmt.Errorf("it is not JSON with an object on each line: %w", err)
 	}
-	entry := Entry{URL: strings.TrimSpace(r.URL), Title: r.Title, Text: r.Text, Kind: catalog.AddedKind, Tags: r.Tags, From: r.Origin, Verbatim: true}
+	entry := Entry{
+		URL:      strings.TrimSpace(r.URL),
+		Title:    r.Title,
+		Text:     r.Text,
+		Kind:     catalog.AddedKind,
+		Tags:     r.Tags,
+		From:     r.Origin,
+		Verbatim: true,
+	}
 	if slices.Contains(kinds, r.Kind) {
 		entry.Kind = r.Kind
 	}
 	at, err := Moment("visitedAt", strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null"))
 	switch {
 	case err != nil:
-		return entry, fmt.Errorf("visitedAt cannot be %.40s: write it as 2031-03-14T09:00:00Z, as a date, or in milliseconds since 1970", r.VisitedAt)
+		return entry, fmt.Errorf(
+			"visitedAt cannot be %.40s: write it as 2031-03-14T09:00:00Z, as a date, or in milliseconds since 1970",
+			r.VisitedAt,
+		)
 	case entry.URL == "":
 		return entry, errors.New("it has no url")
 	case len(entry.URL) > longestNotes:
@@ -82,7 +100,10 @@ func (m *Memory) Import(who policy.Caller, args catalog.MemoryAddArgs) (*catalog
 			err = m.Admit(who, cmp.Or(entry.From, entry.URL))
 		}
 		if err != nil {
-			result.Refused = append(result.Refused, catalog.BadLine{Line: args.First + i, Why: problem.From(err).Message})
+			result.Refused = append(
+				result.Refused,
+				catalog.BadLine{Line: args.First + i, Why: problem.From(err).Message},
+			)
 		} else {
 			entries = append(entries, entry)
 		}
@@ -98,10 +119,14 @@ func (m *Memory) Import(who policy.Caller, args catalog.MemoryAddArgs) (*catalog
 func (m *Memory) Export(ctx context.Context, format string, out io.Writer) (count int, err error) {
 	m.drain()
 	var pages []store.Page
-	if err := m.use(func(s *store.Store) (err error) { pages, err = s.Pages(store.Filter{}, 0); return err }); err != nil {
+	if err := m.use(
+		func(s *store.Store) (err error) { pages, err = s.Pages(store.Filter{}, 0); return err },
+	); err != nil {
 		return 0, err
 	}
-	write, finish := map[string]func(io.Writer) (pageWriter, func() error){"jsonl": asLines, "parquet": asParquet}[format](out)
+	write, finish := map[string]func(io.Writer) (pageWriter, func() error){"jsonl": asLines, "parquet": asParquet}[format](
+		out,
+	)
 	for _, page := range slices.Backward(pages) {
 		var passages []store.Passage
 		err := m.use(func(s *store.Store) (err error) { passages, err = s.PassagesOf(page.ID); return err })
@@ -128,7 +153,14 @@ func asLines(out io.Writer) (pageWriter, func() error) {
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
 	return func(page store.Page, passages []store.Passage) error {
-		r := record{URL: page.URL, Title: page.Title, Text: joined(passages), Kind: page.Kind, Tags: page.Tags, VisitedAt: fmt.Append(nil, page.At)}
+		r := record{
+			URL:       page.URL,
+			Title:     page.Title,
+			Text:      joined(passages),
+			Kind:      page.Kind,
+			Tags:      page.Tags,
+			VisitedAt: fmt.Append(nil, page.At),
+		}
 		if !strings.HasPrefix(page.URL, page.Origin) {
 			r.Origin = page.Origin
 		}
@@ -153,7 +185,16 @@ func asParquet(out io.Writer) (pageWriter, func() error) {
 	return func(page store.Page, passages []store.Passage) error {
 		rows := make([]row, len(passages))
 		for i, passage := range passages {
-			rows[i] = row{page.URL, page.Title, describe(page).Domain, page.Kind, time.UnixMilli(page.At), int32(i), passage.Text, passage.Vector}
+			rows[i] = row{
+				page.URL,
+				page.Title,
+				describe(page).Domain,
+				page.Kind,
+				time.UnixMilli(page.At),
+				int32(i),
+				passage.Text,
+				passage.Vector,
+			}
 		}
 		_, err := writer.Write(rows)
 		return err

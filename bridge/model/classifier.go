@@ -31,7 +31,8 @@ func Labels(folder string) ([]string, error) {
 		err = json.Unmarshal(data, &config)
 	}
 	if err != nil {
-		return nil, problem.New(problem.NotConfigured, "%s has no classifier: %v", folder, err).Try("run gw-model pull --classifier NAME")
+		return nil, problem.New(problem.NotConfigured, "%s has no classifier: %v", folder, err).
+			Try("run gw-model pull --classifier NAME")
 	} else if len(config.Labels) == 0 {
 		return []string{"LABEL_0", "LABEL_1"}, nil
 	}

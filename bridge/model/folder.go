@@ -47,7 +47,8 @@ func (f Folder) Installed() (model Installed, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return model, ErrAbsent
 	case model.Version > manifestVersion:
-		return model, problem.New(problem.Unreadable, "%s is for a newer Gateway", f.Path(manifestFile)).Try("update Gateway")
+		return model, problem.New(problem.Unreadable, "%s is for a newer Gateway", f.Path(manifestFile)).
+			Try("update Gateway")
 	case err != nil:
 		return model, problem.New(problem.Unreadable, "%v", err).Try("run gw-model pull")
 	}

@@ -63,7 +63,10 @@ func (p *parser) value(node *yaml.Node, param catalog.Param) *value {
 }
 
 func (p *parser) item(node *yaml.Node, param catalog.Param, schema *catalog.Schema) (v *value) {
-	isConditions := slices.ContainsFunc(param.Members(), func(member catalog.Param) bool { return member.Name == "quietMs" })
+	isConditions := slices.ContainsFunc(
+		param.Members(),
+		func(member catalog.Param) bool { return member.Name == "quietMs" },
+	)
 	switch {
 	case schema.Type != "object":
 		if node.Kind != yaml.ScalarNode {
@@ -90,7 +93,12 @@ func (p *parser) free(node *yaml.Node, isCondition bool, depth int) *value {
 	v := &value{kind: node.Kind, line: node.Line}
 	child := func(node *yaml.Node, key string) {
 		var item *value
-		if param, err := catalog.FindParam(paramNamed(catalog.WaitFor.Params(), "conditions").Members(), key, ""); isCondition && err == nil {
+		if param, err := catalog.FindParam(
+			paramNamed(catalog.WaitFor.Params(), "conditions").Members(),
+			key,
+			"",
+		); isCondition &&
+			err == nil {
 			key = param.Name
 		}
 		if node.Kind != yaml.ScalarNode {
@@ -121,11 +129,21 @@ func (p *parser) free(node *yaml.Node, isCondition bool, depth int) *value {
 }
 
 func (p *parser) text(node *yaml.Node, name string) *value {
-	v := &value{kind: yaml.ScalarNode, name: name, line: node.Line, sample: "1", raw: slices.Contains([]string{"!!int", "!!float", "!!bool"}, node.Tag)}
+	v := &value{
+		kind:   yaml.ScalarNode,
+		name:   name,
+		line:   node.Line,
+		sample: "1",
+		raw:    slices.Contains([]string{"!!int", "!!float", "!!bool"}, node.Tag),
+	}
 	var err error
 	v.text, err = parseTemplate(node.Value)
 	if isEmpty(node) {
-		p.at(node, `%s has no value: write "" for an empty text, and put quotes around one that begins with #`, cmp.Or(name, "a key"))
+		p.at(
+			node,
+			`%s has no value: write "" for an empty text, and put quotes around one that begins with #`,
+			cmp.Or(name, "a key"),
+		)
 	}
 	// A script has its own use for the signs.
 	if isScript := name == "script" || name == "code"; isScript && !slices.ContainsFunc(v.text, p.knows) {
@@ -134,7 +152,11 @@ func (p *parser) text(node *yaml.Node, name string) *value {
 	}
 	p.Add(node.Line, err)
 	if v.text.varies() && slices.Contains(evaluated, name) {
-		p.at(node, "%s takes no variable, because a value is never evaluated: use name, row or text, or run_script's args", name)
+		p.at(
+			node,
+			"%s takes no variable, because a value is never evaluated: use name, row or text, or run_script's args",
+			name,
+		)
 	}
 	for _, used := range v.text {
 		switch declared := p.recipe.Var(used.name); {
@@ -144,7 +166,12 @@ func (p *parser) text(node *yaml.Node, name string) *value {
 			for _, v := range p.recipe.Vars {
 				names = append(names, v.Name)
 			}
-			p.at(node, "there is no variable %s: %s", used.name, map[bool]string{true: "add it under vars", false: spelling.Suggest(used.name, names)}[len(names) == 0])
+			p.at(
+				node,
+				"there is no variable %s: %s",
+				used.name,
+				map[bool]string{true: "add it under vars", false: spelling.Suggest(used.name, names)}[len(names) == 0],
+			)
 		case declared != nil && used.column != "":
 			p.at(node, "%s is a variable, which has no columns", used.name)
 		}

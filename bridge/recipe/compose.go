@@ -45,8 +45,15 @@ func Compose(steps []record.Step, wishes Wishes) (text []byte, notes []string, e
 		return nil, nil, err
 	}
 	first := steps[0]
-	c := &composer{variables: vars, steps: &yaml.Node{Kind: yaml.SequenceNode}, tabs: []string{first.Tab}, active: first.Tab}
-	if !slices.Contains([]*catalog.Entry{catalog.NavigateTo.Entry, catalog.NewTab.Entry}, first.Tool) && first.URL != "" && first.URL != "about:blank" {
+	c := &composer{
+		variables: vars,
+		steps:     &yaml.Node{Kind: yaml.SequenceNode},
+		tabs:      []string{first.Tab},
+		active:    first.Tab,
+	}
+	if !slices.Contains([]*catalog.Entry{catalog.NavigateTo.Entry, catalog.NewTab.Entry}, first.Tool) &&
+		first.URL != "" &&
+		first.URL != "about:blank" {
 		c.add("open", scalar(c.write("url", first.URL)))
 	}
 	for i, step := range steps {
@@ -141,11 +148,13 @@ func (c *composer) tabName(id string) string {
 
 // reach adds the step that gets a run into the tab of the next.
 func (c *composer) reach(step record.Step) {
-	if step.Tab == "" || step.Tab == c.active || step.Tool == catalog.CloseTab.Entry || step.Tool == catalog.NewTab.Entry {
+	if step.Tab == "" || step.Tab == c.active || step.Tool == catalog.CloseTab.Entry ||
+		step.Tool == catalog.NewTab.Entry {
 		return
 	}
 	last := c.steps.Content[max(0, len(c.steps.Content)-1):]
-	opens := len(last) > 0 && get(last[0], "then") != nil && sameNode(get(get(last[0], "then"), "event"), scalar(catalog.TabEvent))
+	opens := len(last) > 0 && get(last[0], "then") != nil &&
+		sameNode(get(get(last[0], "then"), "event"), scalar(catalog.TabEvent))
 	switch {
 	case c.tabs[0] == "":
 	case slices.Contains(c.tabs, step.Tab) || opens:
@@ -162,7 +171,9 @@ func (c *composer) reach(step record.Step) {
 // target writes the keys in the order in which a person would say them.
 func (c *composer) target(args any) *yaml.Node {
 	node := nodeOf(args, c.write)
-	order := strings.Fields("role name near row column section region frame selector within nth x y text options secret_name files to beside")
+	order := strings.Fields(
+		"role name near row column section region frame selector within nth x y text options secret_name files to beside",
+	)
 	set(node, "action", nil)
 	set(node, "strict", nil)
 	pairs := slices.Collect(slices.Chunk(slices.Clone(node.Content), 2))
@@ -195,7 +206,8 @@ func (c *composer) action(step record.Step, awaited bool) {
 	if act.Name != "" && !act.ByMeaning() {
 		set(args, "strict", &yaml.Node{Kind: yaml.ScalarNode, Value: "false"})
 	}
-	if len(args.Content) == 2 && !act.Given() && args.Content[0].Value == soleParam(&Step{Action: act.Action}, nil) && !step.Secret {
+	if len(args.Content) == 2 && !act.Given() && args.Content[0].Value == soleParam(&Step{Action: act.Action}, nil) &&
+		!step.Secret {
 		args = args.Content[1]
 	}
 	written := c.add(act.Action, args)
@@ -203,7 +215,12 @@ func (c *composer) action(step record.Step, awaited bool) {
 	case step.Secret:
 		name := c.require(cmp.Or(label, "password"), true)
 		set(args, "text", scalar("${"+name+"}"))
-		c.note("has a password, kept by name only: replay with --var %s=…, or store it with gw-browser secret set %s --origin %s", name, name, urlmatch.Origin(step.URL))
+		c.note(
+			"has a password, kept by name only: replay with --var %s=…, or store it with gw-browser secret set %s --origin %s",
+			name,
+			name,
+			urlmatch.Origin(step.URL),
+		)
 	case act.Action == "upload" && len(act.Files) == 0:
 		name := c.require("file", false)
 		set(args, "files", scalar("${"+name+"}"))
@@ -223,7 +240,9 @@ func (c *composer) action(step record.Step, awaited bool) {
 		}
 		node := nodeOf(check, c.write)
 		if then.Path != "" {
-			node.Content = append([]*yaml.Node{scalar("path"), scalar(c.pattern(then.Path, strings.HasPrefix(step.URL, "file:")))}, node.Content...)
+			node.Content = append(
+				[]*yaml.Node{scalar("path"), scalar(c.pattern(then.Path, strings.HasPrefix(step.URL, "file:")))},
+				node.Content...)
 		}
 		set(written, "then", node)
 	}
@@ -293,7 +312,11 @@ func shortenConditions(args *yaml.Node) {
 		set(args, "require", nil)
 	}
 	for _, condition := range conditions {
-		if kind := get(condition, "type").Value; kind == "text" && get(condition, "selector") == nil || kind == "selector" || kind == "url" && get(condition, "pattern") != nil {
+		if kind := get(
+			condition,
+			"type",
+		).Value; kind == "text" && get(condition, "selector") == nil || kind == "selector" ||
+			kind == "url" && get(condition, "pattern") != nil {
 			set(condition, "type", nil)
 		}
 	}

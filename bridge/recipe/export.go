@@ -41,12 +41,19 @@ func (r *Recipe) Script(beside bool) string {
 	e := &exporter{Recipe: r, beside: beside}
 	e.steps(r.Steps)
 	var out strings.Builder
-	fmt.Fprintf(&out, "#!/bin/sh\n# %s\n# Made by gw-record export. Outputs go to standard output, and all else to standard error.\nset -eu\n", strings.Join(strings.Fields(cmp.Or(r.About, "A Gateway recipe.")), " "))
+	fmt.Fprintf(
+		&out,
+		"#!/bin/sh\n# %s\n# Made by gw-record export. Outputs go to standard output, and all else to standard error.\nset -eu\n",
+		strings.Join(strings.Fields(cmp.Or(r.About, "A Gateway recipe.")), " "),
+	)
 	e.writeVars(&out)
 	if slices.Contains(e.used, "here") {
 		out.WriteString(`here=$(cd "$(dirname "$0")" && pwd)` + "\n")
 	}
-	if slices.ContainsFunc(e.used, func(name string) bool { return !slices.Contains([]string{"here", "escaped", "enter"}, name) }) {
+	if slices.ContainsFunc(
+		e.used,
+		func(name string) bool { return !slices.Contains([]string{"here", "escaped", "enter"}, name) },
+	) {
 		out.WriteString("work=$(mktemp -d)\ntrap 'rm -rf \"$work\"' EXIT\n")
 	}
 	for helper := range strings.SplitSeq(strings.TrimSpace(helpers), "\n\n") {
@@ -55,7 +62,9 @@ func (r *Recipe) Script(beside bool) string {
 		}
 	}
 	if slices.Contains(e.used, "tab") {
-		out.WriteString(`gw-browser tabs | awk '/^tab_/ && !/ \(active\)$/ { print $1 } END { print "-" }' >"$work/others"` + "\n")
+		out.WriteString(
+			`gw-browser tabs | awk '/^tab_/ && !/ \(active\)$/ { print $1 } END { print "-" }' >"$work/others"` + "\n",
+		)
 	}
 	return out.String() + "\n" + e.body.String()
 }
@@ -66,17 +75,35 @@ func (e *exporter) writeVars(out *strings.Builder) {
 	}
 	var names, cases, checks []string
 	for _, v := range e.Vars {
-		names, cases = append(names, "["+v.Name+"=…]"), append(cases, fmt.Sprintf("\t%s=*) var_%[1]s=${arg#*=} ;;\n", v.Name))
+		names, cases = append(
+			names,
+			"["+v.Name+"=…]",
+		), append(
+			cases,
+			fmt.Sprintf("\t%s=*) var_%[1]s=${arg#*=} ;;\n", v.Name),
+		)
 		switch {
 		case v.Default != nil:
 			fmt.Fprintf(out, "var_%s=%s\n", v.Name, quote(*v.Default))
 		case v.MayBeStored():
 			fmt.Fprintf(out, "var_%s=\n", v.Name)
 		default:
-			checks = append(checks, fmt.Sprintf("[ \"${var_%s+given}\" ] || { echo 'the variable %[1]s is missing: add %[1]s=VALUE' >&2; exit 2; }\n", v.Name))
+			checks = append(
+				checks,
+				fmt.Sprintf(
+					"[ \"${var_%s+given}\" ] || { echo 'the variable %[1]s is missing: add %[1]s=VALUE' >&2; exit 2; }\n",
+					v.Name,
+				),
+			)
 		}
 	}
-	fmt.Fprintf(out, "for arg; do\n\tcase $arg in\n%s\t--var) ;;\n\t*) echo \"usage: $0 %s\" >&2; exit 2 ;;\n\tesac\ndone\n%s", strings.Join(cases, ""), strings.Join(names, " "), strings.Join(checks, ""))
+	fmt.Fprintf(
+		out,
+		"for arg; do\n\tcase $arg in\n%s\t--var) ;;\n\t*) echo \"usage: $0 %s\" >&2; exit 2 ;;\n\tesac\ndone\n%s",
+		strings.Join(cases, ""),
+		strings.Join(names, " "),
+		strings.Join(checks, ""),
+	)
 }
 
 func (e *exporter) line(format string, args ...any) {
@@ -106,7 +133,13 @@ func (e *exporter) word(v *value) (word string) {
 			name := fmt.Sprint("value", len(e.used))
 			fetch := fmt.Sprintf(`cat "$%s/%s"`, e.use("work"), p.name)
 			if p.column != "" {
-				fetch = fmt.Sprintf("%s %s %s %s", e.use("cell", "column"), p.name, map[bool]string{true: `"$at_` + p.name + `"`, false: "1"}[slices.Contains(e.rows, p.name)], quote(p.column))
+				fetch = fmt.Sprintf(
+					"%s %s %s %s",
+					e.use("cell", "column"),
+					p.name,
+					map[bool]string{true: `"$at_` + p.name + `"`, false: "1"}[slices.Contains(e.rows, p.name)],
+					quote(p.column),
+				)
 			}
 			e.line("%s=$(%s)", name, fetch)
 			part = `"${` + name + `}"`
@@ -186,7 +219,10 @@ func (e *exporter) deliver(step *Step) {
 var tabName = regexp.MustCompile(`^(?:tab_)?(\d+)$`)
 
 func (e *exporter) command(step *Step, probing bool) string {
-	args := e.argsFor(step, Call{Scope: func(string, string) (string, error) { return "", nil }, Probing: probing, Format: "text"})
+	args := e.argsFor(
+		step,
+		Call{Scope: func(string, string) (string, error) { return "", nil }, Probing: probing, Format: "text"},
+	)
 	var command string
 	var sets []string
 	switch tab := tabName.FindStringSubmatch(args.get("tab_id").plain()); {
@@ -218,14 +254,33 @@ func (e *exporter) call(tool *catalog.Entry, args *value, sets []string) string 
 	varies := func(v *value) bool { return v.text.varies() || v.isBesideRecipe() }
 	args.each(nil, func(path []string, leaf *value) {
 		if varies(leaf) {
-			escape := strings.NewReplacer(`\`, `\\`, ".", `\.`, "#", `\#`, "*", `\*`, "?", `\?`, "|", `\|`, "@", `\@`, ":", `\:`)
+			escape := strings.NewReplacer(
+				`\`,
+				`\\`,
+				".",
+				`\.`,
+				"#",
+				`\#`,
+				"*",
+				`\*`,
+				"?",
+				`\?`,
+				"|",
+				`\|`,
+				"@",
+				`\@`,
+				":",
+				`\:`,
+			)
 			for i := range path {
 				path[i] = escape.Replace(path[i])
 			}
 			sets = append(sets, "--set "+quote(strings.Join(path, "."))+"="+e.word(leaf))
 		}
 	})
-	fixed, _ := args.json(func(v *value) (string, error) { return map[bool]string{false: v.plain()}[varies(v)], nil }) // It cannot fail.
+	fixed, _ := args.json(
+		func(v *value) (string, error) { return map[bool]string{false: v.plain()}[varies(v)], nil },
+	) // It cannot fail.
 	return strings.Join(append([]string{"gw-browser call", tool.Name, quote(string(fixed))}, sets...), " ")
 }
 

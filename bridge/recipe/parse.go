@@ -65,7 +65,8 @@ func (f *Flaws) Err() error {
 	if more := len(f.list) - mostFlaws; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
-	return problem.New(problem.BadRequest, "%s", strings.Join(lines, "\n")).Try("nothing was done; docs/recipes.md has the format")
+	return problem.New(problem.BadRequest, "%s", strings.Join(lines, "\n")).
+		Try("nothing was done; docs/recipes.md has the format")
 }
 
 type parser struct {
@@ -92,7 +93,9 @@ func (p *parser) syntax(err error, text string) error {
 	}
 	lines := strings.Split(text, "\n")
 	// The parser names the line before a bracket that it could not close.
-	if strings.Contains(message, "did not find expected ','") && line < len(lines) && strings.ContainsAny(lines[line], "{[") && strings.Contains(err.Error(), "line ") {
+	if strings.Contains(message, "did not find expected ','") && line < len(lines) &&
+		strings.ContainsAny(lines[line], "{[") &&
+		strings.Contains(err.Error(), "line ") {
 		line++
 	}
 	if spaced := slices.IndexFunc(lines, hardSpace.MatchString); spaced >= 0 && spaced <= line {

@@ -108,20 +108,25 @@ func (s *Step) Title() string {
 
 // GivesRows reports whether a step reads rows, as long as its page or file has any.
 func (s *Step) GivesRows() bool {
-	return s.Tool == catalog.CollectAll.Entry || s.Tool == catalog.Extract.Entry && slices.Contains([]string{"", "list", "table"}, s.args.get("kind").plain())
+	return s.Tool == catalog.CollectAll.Entry ||
+		s.Tool == catalog.Extract.Entry && slices.Contains([]string{"", "list", "table"}, s.args.get("kind").plain())
 }
 
 // UsesPage reports whether a step has values in it that a page has given.
 func (r *Recipe) UsesPage(s *Step) (uses bool) {
 	s.args.each(nil, func(_ []string, leaf *value) {
-		uses = uses || slices.ContainsFunc(leaf.text, func(p piece) bool { return p.name != "" && r.Var(p.name) == nil })
+		uses = uses ||
+			slices.ContainsFunc(leaf.text, func(p piece) bool { return p.name != "" && r.Var(p.name) == nil })
 	})
 	return uses
 }
 
 // secretIn returns the secret variable that a step enters, or nil.
 func (r *Recipe) secretIn(s *Step) *Var {
-	if text := s.args.get("text"); text != nil && len(text.text) == 1 && r.Var(text.text[0].name) != nil && r.Var(text.text[0].name).Secret {
+	if text := s.args.get(
+		"text",
+	); text != nil && len(text.text) == 1 && r.Var(text.text[0].name) != nil &&
+		r.Var(text.text[0].name).Secret {
 		return r.Var(text.text[0].name)
 	}
 	return nil
@@ -199,7 +204,9 @@ func (r *Recipe) Args(s *Step, c Call) (json.RawMessage, error) {
 
 // Sample is like Args, with a stand-in for each value that is not known yet.
 func (r *Recipe) Sample(s *Step, scope Scope) json.RawMessage {
-	args, _ := r.argsFor(s, Call{Scope: scope, Format: "json", Mark: "1"}).json(r.sampler(scope)) // A sampler never fails.
+	args, _ := r.argsFor(s, Call{Scope: scope, Format: "json", Mark: "1"}).
+		json(r.sampler(scope))
+		// A sampler never fails.
 	return args
 }
 
@@ -208,5 +215,12 @@ func (s *Step) Finder() *Step {
 	if s.at == nil {
 		return nil
 	}
-	return &Step{Number: s.Number, Line: s.Line, Tool: catalog.Act.Entry, Action: "scroll", args: s.at.with(textValue("action", "scroll"), rawValue("dry_run", "true")), source: s.atSource}
+	return &Step{
+		Number: s.Number,
+		Line:   s.Line,
+		Tool:   catalog.Act.Entry,
+		Action: "scroll",
+		args:   s.at.with(textValue("action", "scroll"), rawValue("dry_run", "true")),
+		source: s.atSource,
+	}
 }

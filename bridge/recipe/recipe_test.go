@@ -79,9 +79,12 @@ steps:
   - evaluate_javascript: "`+"`${1 + 1}`"+`"
 `, `["a/b", "${v}"]`)
 	want := []string{
-		`{"url":"http://a.test/%5B%22a%2Fb%22%2C%20%22%24%7Bv%7D%22%5D?q=%5B%22a%2Fb%22%2C%20%22%24%7Bv%7D%22%5D"}`, `{"url":"/folder/page.html"}`,
-		`{"name":"007","options":["[\"a/b\", \"${v}\"]"],"strict":true,"action":"select"}`, `{"name":"No","text":1.50,"strict":true,"action":"fill"}`,
-		`{"text":"${v} null","action":"type"}`, "{\"script\":\"`${1 + 1}`\"}",
+		`{"url":"http://a.test/%5B%22a%2Fb%22%2C%20%22%24%7Bv%7D%22%5D?q=%5B%22a%2Fb%22%2C%20%22%24%7Bv%7D%22%5D"}`,
+		`{"url":"/folder/page.html"}`,
+		`{"name":"007","options":["[\"a/b\", \"${v}\"]"],"strict":true,"action":"select"}`,
+		`{"name":"No","text":1.50,"strict":true,"action":"fill"}`,
+		`{"text":"${v} null","action":"type"}`,
+		"{\"script\":\"`${1 + 1}`\"}",
 	}
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
@@ -89,13 +92,51 @@ steps:
 }
 
 func TestAnyTextComesBackAsItWasTyped(t *testing.T) {
-	awkward := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"$", "{", "}", "${v}", "a", " ", "\n", ":", "#", "'", `"`, `\`, "0", "null", "-", ",", "[", "é", "😀", "~", "\t", "no"}), 1, 6),
-		func(parts []string) string { return strings.Join(parts, "") })
+	awkward := rapid.Map(
+		rapid.SliceOfN(
+			rapid.SampledFrom(
+				[]string{
+					"$",
+					"{",
+					"}",
+					"${v}",
+					"a",
+					" ",
+					"\n",
+					":",
+					"#",
+					"'",
+					`"`,
+					`\`,
+					"0",
+					"null",
+					"-",
+					",",
+					"[",
+					"é",
+					"😀",
+					"~",
+					"\t",
+					"no",
+				},
+			),
+			1,
+			6,
+		),
+		func(parts []string) string { return strings.Join(parts, "") },
+	)
 	browsertest.Property(t, func(t *rapid.T) {
 		typed := awkward.Draw(t, "typed")
 		name := awkward.Draw(t, "name")
-		step := catalog.Step{Action: "fill", Text: &typed, Target: catalog.Target{Role: "textbox", Name: name, Kept: catalog.Kept{Strict: true}}}
-		text, _, err := Compose([]record.Step{{Act: &step}}, Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: func(text string) string { return text }})
+		step := catalog.Step{
+			Action: "fill",
+			Text:   &typed,
+			Target: catalog.Target{Role: "textbox", Name: name, Kept: catalog.Kept{Strict: true}},
+		}
+		text, _, err := Compose(
+			[]record.Step{{Act: &step}},
+			Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: func(text string) string { return text }},
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -141,7 +182,9 @@ func TestSchemaTakesTheExamplesAndNoMisspelling(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("version: 1\nvars: {a: 1}\nsteps:\n- extract: table\n  as: t\n- for_each: t\n  steps:\n  - click: {name: '${row.x}', to: b}\n    optional: true\n- wait_for: [{count: {min: 1}}]")
+	f.Add(
+		"version: 1\nvars: {a: 1}\nsteps:\n- extract: table\n  as: t\n- for_each: t\n  steps:\n  - click: {name: '${row.x}', to: b}\n    optional: true\n- wait_for: [{count: {min: 1}}]",
+	)
 	f.Fuzz(func(t *testing.T, text string) {
 		if r, err := Parse("r", "", text); err == nil && !strings.HasPrefix(r.Script(true), "#!/bin/sh\n") {
 			t.Error("it is no script")

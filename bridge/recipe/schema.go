@@ -60,9 +60,17 @@ func Schema() ([]byte, error) {
 	name := object{"type": "string", "pattern": validName.String()}
 	steps := object{"type": "array", "minItems": 1, "items": ref("step")}
 	keys := object{
-		"optional": object{"type": "boolean", "description": "skip it if its target is not there"}, "then": ref("then"), "at": ref("to"),
-		"as": name, "for_each": name, "steps": steps, "first": object{"type": "integer", "minimum": 1, "description": "keep so many rows"},
-		"sort": object{"type": "string", "description": "a column, with - before it for the largest first"},
+		"optional": object{
+			"type":        "boolean",
+			"description": "skip it if its target is not there",
+		},
+		"then":     ref("then"),
+		"at":       ref("to"),
+		"as":       name,
+		"for_each": name,
+		"steps":    steps,
+		"first":    object{"type": "integer", "minimum": 1, "description": "keep so many rows"},
+		"sort":     object{"type": "string", "description": "a column, with - before it for the largest first"},
 	}
 	var bare []string
 	for key, tool := range stepNames() {
@@ -85,15 +93,31 @@ func Schema() ([]byte, error) {
 		"properties": object{
 			"version": object{"const": Version}, "about": object{"type": "string"}, "steps": steps,
 			"vars": object{"type": "object", "propertyNames": name, "additionalProperties": object{"anyOf": []any{
-				object{"type": append([]string{"null"}, anyText...), "description": "the default; with none, the variable must be given"},
-				object{"type": "object", "properties": object{"secret": object{"type": "boolean"}}, "additionalProperties": false},
+				object{
+					"type":        append([]string{"null"}, anyText...),
+					"description": "the default; with none, the variable must be given",
+				},
+				object{
+					"type":                 "object",
+					"properties":           object{"secret": object{"type": "boolean"}},
+					"additionalProperties": false,
+				},
 			}}},
 		},
 		"definitions": object{
-			"variable":  object{"type": "string", "pattern": `\$\{.+\}`},
-			"condition": orText(condition), "action": orText(objectSchema(actionParams())), "to": orText(objectSchema(targetParams())),
-			"then": orText(objectSchema(paramNamed(actionParams(), "then").Members())),
-			"step": object{"anyOf": []any{object{"type": "object", "properties": keys, "additionalProperties": false, "minProperties": 1}, object{"enum": bare}}},
+			"variable": object{"type": "string", "pattern": `\$\{.+\}`},
+			"condition": orText(
+				condition,
+			),
+			"action": orText(objectSchema(actionParams())),
+			"to":     orText(objectSchema(targetParams())),
+			"then":   orText(objectSchema(paramNamed(actionParams(), "then").Members())),
+			"step": object{
+				"anyOf": []any{
+					object{"type": "object", "properties": keys, "additionalProperties": false, "minProperties": 1},
+					object{"enum": bare},
+				},
+			},
 		},
 	}, "", " ")
 }

@@ -20,8 +20,21 @@ var (
 	shortNames = map[string]*catalog.Entry{"open": catalog.NavigateTo.Entry, "ask": catalog.AskPerson.Entry}
 	stepKeys   = []string{"optional", "then", "as", "sort", "first", "at", "for_each", "steps"}
 	// evaluated are the arguments that are code, which no value may become part of.
-	evaluated = []string{"selector", "to_selector", "submit_selector", "script", "code", "regex", "flags", "fields", "match_patterns", "gone", "jsonpath", "expression"}
-	marks     = []string{"mark_id", "to_mark_id", "ref"}
+	evaluated = []string{
+		"selector",
+		"to_selector",
+		"submit_selector",
+		"script",
+		"code",
+		"regex",
+		"flags",
+		"fields",
+		"match_patterns",
+		"gone",
+		"jsonpath",
+		"expression",
+	}
+	marks = []string{"mark_id", "to_mark_id", "ref"}
 )
 
 func paramNamed(params []catalog.Param, name string) catalog.Param {
@@ -31,7 +44,10 @@ func paramNamed(params []catalog.Param, name string) catalog.Param {
 
 // actionParams are the arguments of one action.
 func actionParams() []catalog.Param {
-	return slices.DeleteFunc(slices.Clone(paramNamed(catalog.Act.Params(), "steps").Members()), func(p catalog.Param) bool { return p.Name == "action" })
+	return slices.DeleteFunc(
+		slices.Clone(paramNamed(catalog.Act.Params(), "steps").Members()),
+		func(p catalog.Param) bool { return p.Name == "action" },
+	)
 }
 
 func targetParams() []catalog.Param { return paramNamed(catalog.Act.Params(), "to").Members() }
@@ -97,13 +113,22 @@ func (p *parser) group(step *Step, keys entries, depth int) {
 }
 
 func (p *parser) call(step *Step, keys entries) {
-	named := slices.DeleteFunc(slices.Clone(keys), func(one entry) bool { return slices.Contains(stepKeys, one.key.Value) })
+	named := slices.DeleteFunc(
+		slices.Clone(keys),
+		func(one entry) bool { return slices.Contains(stepKeys, one.key.Value) },
+	)
 	if len(named) == 0 {
 		p.Add(step.Line, bad("a step needs a tool or an action, such as click"))
 		return
 	}
 	for _, extra := range named[1:] {
-		p.at(extra.key, "%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s", extra.key.Value, named[0].key.Value, spelling.Suggest(extra.key.Value, stepKeys))
+		p.at(
+			extra.key,
+			"%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s",
+			extra.key.Value,
+			named[0].key.Value,
+			spelling.Suggest(extra.key.Value, stepKeys),
+		)
 	}
 	key := named[0].key
 	flaws := len(p.list)
@@ -135,7 +160,9 @@ func (p *parser) call(step *Step, keys entries) {
 	}
 	p.checkSecrets(step)
 	if len(p.list) == flaws {
-		_, err := step.Tool.Canonical(p.recipe.Sample(step, func(string, string) (string, error) { return "", ErrUnset }))
+		_, err := step.Tool.Canonical(
+			p.recipe.Sample(step, func(string, string) (string, error) { return "", ErrUnset }),
+		)
 		p.Add(step.Line, err)
 	}
 	p.output(step, keys)
@@ -151,7 +178,12 @@ func (p *parser) tool(step *Step, key *yaml.Node) bool {
 	step.Tool = cmp.Or(shortNames[key.Value], tool)
 	switch {
 	case step.Tool == nil:
-		p.at(key, "there is no step %.60q: %s", key.Value, textfmt.Truncate(spelling.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200))
+		p.at(
+			key,
+			"there is no step %.60q: %s",
+			key.Value,
+			textfmt.Truncate(spelling.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200),
+		)
 	case step.Tool.Successor != nil:
 		p.at(key, "%s is an old name: use %s", key.Value, step.Tool.Successor.Name)
 	case step.Tool == catalog.Recipe.Entry:
@@ -178,7 +210,10 @@ func stepNames() map[string]*catalog.Entry {
 // soleParam is the argument that a step's value is, if that is only a text or a list.
 func soleParam(step *Step, params []catalog.Param) string {
 	if step.Action != "" {
-		return cmp.Or(map[string]string{"press": "text", "type": "text", "scroll": "direction", "dialog": "accept"}[step.Action], "name")
+		return cmp.Or(
+			map[string]string{"press": "text", "type": "text", "scroll": "direction", "dialog": "accept"}[step.Action],
+			"name",
+		)
 	}
 	if at := slices.IndexFunc(params, func(param catalog.Param) bool { return param.Required }); at >= 0 {
 		return params[at].Name
@@ -196,7 +231,8 @@ func (p *parser) output(step *Step, keys entries) {
 		p.Add(step.Line, bad("sort and first arrange an output: name it with as"))
 	}
 	// What is read and has no name would be lost.
-	if step.As == "" && (step.Tool == catalog.Extract.Entry || step.Tool == catalog.CollectAll.Entry) && step.args.get("save") == nil {
+	if step.As == "" && (step.Tool == catalog.Extract.Entry || step.Tool == catalog.CollectAll.Entry) &&
+		step.args.get("save") == nil {
 		step.As = "step_" + strings.ReplaceAll(step.Number, ".", "_")
 	}
 }
@@ -229,7 +265,10 @@ func (p *parser) checkSecrets(step *Step) {
 			case step.Action == "" && len(path) <= 1 && leaf.name == "url":
 				v.InURL = true
 			case !entered || len(path) > 1 || leaf.name != "text":
-				p.Add(leaf.line, bad("%s is secret, so it can only be the whole text of a fill or a type, or part of a url", v.Name))
+				p.Add(
+					leaf.line,
+					bad("%s is secret, so it can only be the whole text of a fill or a type, or part of a url", v.Name),
+				)
 			}
 		}
 	})

@@ -32,7 +32,11 @@ func parseTemplate(text string) (t template, err error) {
 		case found == "$${":
 			t = append(t, piece{text: "${"})
 		case !strings.HasSuffix(found, "}") || !validName.MatchString(name) || dotted && column == "":
-			return nil, problem.New(problem.BadRequest, "%.60q is no variable: write ${name} or ${row.column}, or $${ for the signs themselves", found)
+			return nil, problem.New(
+				problem.BadRequest,
+				"%.60q is no variable: write ${name} or ${row.column}, or $${ for the signs themselves",
+				found,
+			)
 		default:
 			t = append(t, piece{name: name, column: column})
 		}
@@ -75,5 +79,10 @@ func (t template) fill(scope Scope, isURL bool) (string, error) {
 
 // Key is the form in which the names of variables and columns are compared.
 func Key(name string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" \t\n\u00a0_-", r) }), ""))
+	return strings.ToLower(
+		strings.Join(
+			strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" \t\n\u00a0_-", r) }),
+			"",
+		),
+	)
 }

@@ -68,7 +68,10 @@ func (v *value) with(more ...*value) *value {
 
 func (v *value) without(names ...string) *value {
 	object := *v
-	object.items = slices.DeleteFunc(slices.Clone(v.items), func(item *value) bool { return slices.Contains(names, item.name) })
+	object.items = slices.DeleteFunc(
+		slices.Clone(v.items),
+		func(item *value) bool { return slices.Contains(names, item.name) },
+	)
 	return &object
 }
 

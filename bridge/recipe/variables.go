@@ -83,12 +83,21 @@ func newVariables(steps []record.Step, wishes Wishes) (*variables, error) {
 	for _, name := range slices.Sorted(maps.Keys(wishes.Vars)) {
 		switch value := wishes.Vars[name]; {
 		case !validName.MatchString(name) || v.find(name) != nil:
-			return nil, bad("%.60q cannot be a variable's name", name).Try("use letters from a to z, digits and _, and each name once")
+			return nil, bad(
+				"%.60q cannot be a variable's name",
+				name,
+			).Try("use letters from a to z, digits and _, and each name once")
 		case value == "" || holds(value):
-			return nil, bad("the value of %s is empty, or another variable's too", name).Try("give what was typed, as in email=ada@example.com")
+			return nil, bad(
+				"the value of %s is empty, or another variable's too",
+				name,
+			).Try("give what was typed, as in email=ada@example.com")
 		default:
 			// A password has no place in the steps to be found at. It keeps only its name.
-			isEntered := slices.ContainsFunc(steps, func(step record.Step) bool { return slices.Contains(step.Entered(), value) })
+			isEntered := slices.ContainsFunc(
+				steps,
+				func(step record.Step) bool { return slices.Contains(step.Entered(), value) },
+			)
 			isSecret := wishes.Clean(value) != value || !isEntered && wishes.WasSecret != nil && wishes.WasSecret(value)
 			v.list = append(v.list, &variable{name: name, value: value, secret: isSecret, required: isSecret})
 		}
@@ -98,7 +107,8 @@ func newVariables(steps []record.Step, wishes Wishes) (*variables, error) {
 			// Two fields may have one value by chance, unless the second asks for it again.
 			label := cmp.Or(step.Act.Name, step.Act.Near)
 			shared := slices.ContainsFunc(v.list, func(one *variable) bool {
-				return one.value == value && (one.field == nil || one.field.Phrase() == step.Act.Phrase() || repetition.MatchString(label))
+				return one.value == value &&
+					(one.field == nil || one.field.Phrase() == step.Act.Phrase() || repetition.MatchString(label))
 			})
 			if wishes.AllVars && !shared && wishes.Clean(value) == value {
 				v.list = append(v.list, &variable{name: v.nameFor(label), value: value, field: step.Act})
@@ -156,7 +166,13 @@ func (v *variables) writeValues(key, text string) string {
 	if slices.Contains(evaluated, key) {
 		return map[bool]string{true: text, false: literal(text)}[key == "script"]
 	}
-	if slices.Contains(strings.Fields("action role column region event type kind button modifiers direction id test field icon unlike secret_name require"), key) || v.pressing && key == "text" {
+	if slices.Contains(
+		strings.Fields(
+			"action role column region event type kind button modifiers direction id test field icon unlike secret_name require",
+		),
+		key,
+	) ||
+		v.pressing && key == "text" {
 		return literal(text)
 	}
 	isURL := key == "url" || key == "href"
@@ -175,7 +191,10 @@ func (v *variables) writeValues(key, text string) string {
 				// A host is no place for a typed value, nor a button's name for one that only the next steps type.
 				inHost := key == "url" && at > 0 && strings.Count(text[:at], "/") == 2 && one.waiting
 				isOwn := entered && one.field != nil && v.acting != nil && one.field.Phrase() == v.acting.Phrase()
-				if !one.required && (len(form) > length || len(form) == length && isOwn) && standsAt(text, at, form) && (form == text && (entered || key != "name") || len(form) >= shortestPart) && !inHost && (!one.waiting || entered || isURL || key == "row") {
+				if !one.required && (len(form) > length || len(form) == length && isOwn) && standsAt(text, at, form) &&
+					(form == text && (entered || key != "name") || len(form) >= shortestPart) &&
+					!inHost &&
+					(!one.waiting || entered || isURL || key == "row") {
 					found = one
 					length = len(form)
 				}
@@ -217,7 +236,10 @@ func (v *variables) pattern(of string, isFile bool) string {
 	parts := strings.Split(v.clean(of), "/")
 	for i, part := range parts {
 		plain := match.Plain(part)
-		known := slices.IndexFunc(v.list, func(one *variable) bool { return !one.required && match.Plain(one.value) == plain })
+		known := slices.IndexFunc(
+			v.list,
+			func(one *variable) bool { return !one.required && match.Plain(one.value) == plain },
+		)
 		holds := func(datum string) bool {
 			own := match.Plain(datum)
 			return own == plain || len(own) >= shortestPart && strings.Contains(plain, own)
@@ -245,7 +267,10 @@ func (v *variables) declared() (*yaml.Node, error) {
 		value := scalar(one.value)
 		switch {
 		case !one.used:
-			return nil, bad("no step has the value of %s", one.name).Try("give it as it was typed; a password needs no --var, since only its name is saved")
+			return nil, bad(
+				"no step has the value of %s",
+				one.name,
+			).Try("give it as it was typed; a password needs no --var, since only its name is saved")
 		case one.secret:
 			value = nodeOf(map[string]bool{"secret": true}, nil)
 		case one.required:

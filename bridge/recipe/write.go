@@ -62,7 +62,10 @@ func nodeOf(args any, write func(key, text string) string) *yaml.Node {
 		case string:
 			return scalar(write(key, token))
 		case json.Delim:
-			node := &yaml.Node{Kind: map[json.Delim]yaml.Kind{'{': yaml.MappingNode, '[': yaml.SequenceNode}[token], Style: yaml.FlowStyle}
+			node := &yaml.Node{
+				Kind:  map[json.Delim]yaml.Kind{'{': yaml.MappingNode, '[': yaml.SequenceNode}[token],
+				Style: yaml.FlowStyle,
+			}
 			for free = free || key == "args"; decoder.More(); node.Content = append(node.Content, read(key, free)) {
 				if token == '{' {
 					name, _ := decoder.Token() // As above.

@@ -37,7 +37,11 @@ type stray struct {
 
 func (m *Manager) loadAttachment() {
 	var stored storedAttachment
-	if err := m.home.ReadJSON(home.AttachmentFile, &stored); err != nil && !errors.Is(err, fs.ErrNotExist) || stored.Version > attachmentVersion {
+	if err := m.home.ReadJSON(
+		home.AttachmentFile,
+		&stored,
+	); err != nil && !errors.Is(err, fs.ErrNotExist) ||
+		stored.Version > attachmentVersion {
 		slog.Warn("the attachment cannot be read, so the host's own browser is used", "error", err)
 		stored.Attachment = catalog.Attachment{}
 	}
@@ -161,7 +165,12 @@ func (s *Session) rejoin(ctx context.Context) error {
 	m.mu.Lock()
 	s.strays = nil
 	m.mu.Unlock()
-	s.Notify(fmt.Sprintf("the connection to the browser had dropped; reconnected, and %s. Old marks are gone", strings.Join(reports, ", ")))
+	s.Notify(
+		fmt.Sprintf(
+			"the connection to the browser had dropped; reconnected, and %s. Old marks are gone",
+			strings.Join(reports, ", "),
+		),
+	)
 	return nil
 }
 

@@ -27,14 +27,24 @@ func (s *Session) Background(ctx context.Context) (*Background, error) {
 	return s.backgroundIn(ctx, running, partition, false)
 }
 
-func (s *Session) backgroundIn(ctx context.Context, running browser.Browser, in browser.Partition, isGuest bool) (*Background, error) {
+func (s *Session) backgroundIn(
+	ctx context.Context,
+	running browser.Browser,
+	in browser.Partition,
+	isGuest bool,
+) (*Background, error) {
 	tab, end, err := s.openErrand(ctx, running, in)
 	if err != nil {
 		return nil, err
 	}
 	tab.DismissDialogs()
 	tab.Reader = &view.Reader{Tab: tab.Tab}
-	tab.Actor = &act.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: func() bool { return false }}
+	tab.Actor = &act.Actor{
+		Reader:   tab.Reader,
+		Describe: s.describe,
+		Notify:   s.Notify,
+		Paced:    func() bool { return false },
+	}
 	return &Background{Tab: tab, Close: end, IsGuest: isGuest}, nil
 }
 

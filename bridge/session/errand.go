@@ -40,7 +40,11 @@ func (s *Session) Errand(ctx context.Context, work func(*Tab) error) error {
 	return work(tab)
 }
 
-func (s *Session) openErrand(ctx context.Context, running browser.Browser, partition browser.Partition) (tab *Tab, end func(), err error) {
+func (s *Session) openErrand(
+	ctx context.Context,
+	running browser.Browser,
+	partition browser.Partition,
+) (tab *Tab, end func(), err error) {
 	m := s.manager
 	m.mu.Lock()
 	tab, err = m.create(ctx, running, browser.Behind, partition)
@@ -77,18 +81,31 @@ func (t *Tab) Stub(ctx context.Context, origin, under string) (doc *page.Doc, er
 		return nil, err
 	}
 	old := t.Current()
-	if _, err := cdp.Call(ctx, t.Session, pagedomain.Navigate, pagedomain.NavigateParams{URL: cmp.Or(under, origin) + stubPath}); err != nil {
+	if _, err := cdp.Call(
+		ctx,
+		t.Session,
+		pagedomain.Navigate,
+		pagedomain.NavigateParams{URL: cmp.Or(under, origin) + stubPath},
+	); err != nil {
 		return nil, err
 	}
 	t.Await(ctx, stubLimit, func() bool {
 		docs := t.Docs()
-		if at := slices.IndexFunc(docs, func(doc *page.Doc) bool { return doc.URL() == origin+stubPath }); at >= 0 && t.Current() != old && !t.Loading() {
+		if at := slices.IndexFunc(
+			docs,
+			func(doc *page.Doc) bool { return doc.URL() == origin+stubPath },
+		); at >= 0 && t.Current() != old &&
+			!t.Loading() {
 			doc = docs[at]
 		}
 		return doc != nil
 	})
 	if doc == nil {
-		return nil, cmp.Or[error](context.Cause(ctx), problem.New(problem.NavigationFailed, "the storage of %s cannot be reached", origin).Try("open a page of it first"))
+		return nil, cmp.Or[error](
+			context.Cause(ctx),
+			problem.New(problem.NavigationFailed, "the storage of %s cannot be reached", origin).
+				Try("open a page of it first"),
+		)
 	}
 	return doc, nil
 }

@@ -78,7 +78,10 @@ func (g *Guest) discard() {
 	if m := g.session.manager; g.running != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 		defer cancel()
-		_ = g.running.DropPartition(ctx, g.partition) // It fails only if the browser has gone, and the partition with it.
+		_ = g.running.DropPartition(
+			ctx,
+			g.partition,
+		) // It fails only if the browser has gone, and the partition with it.
 		m.mu.Lock()
 		delete(m.guests, g.partition)
 		m.mu.Unlock()

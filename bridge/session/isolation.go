@@ -15,7 +15,8 @@ const stillIsolatedNotice = "the host had ended, and this isolated session's tab
 
 // staysIsolated reports whether a call that does not ask for isolation gets it anyway. It runs with the manager locked.
 func (m *Manager) staysIsolated(name string) bool {
-	if twin := m.sessions[policy.Caller{Session: name, Isolated: true}]; twin != nil && twin.used && !m.hasPlainTabs(name) {
+	if twin := m.sessions[policy.Caller{Session: name, Isolated: true}]; twin != nil && twin.used &&
+		!m.hasPlainTabs(name) {
 		_ = twin.markIsolated() // This host knows without the mark, and the next call tries again.
 		return true
 	}

@@ -127,7 +127,12 @@ func (m *Manager) save(last bool) {
 	k.report(k.file.Write(func() restore.State {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		return restore.State{Orderly: last, Cookies: k.cookies, Local: slices.Concat(k.unreplayed, k.local.Changes(restore.FlushTime)), Sessions: maps.Clone(k.records)}
+		return restore.State{
+			Orderly:  last,
+			Cookies:  k.cookies,
+			Local:    slices.Concat(k.unreplayed, k.local.Changes(restore.FlushTime)),
+			Sessions: maps.Clone(k.records),
+		}
 	}))
 }
 
@@ -166,11 +171,18 @@ func (s *Session) record(without *Tab) {
 	}
 	old := m.keeper.records[s.Name]
 	record := s.snapshot(true)
-	record.Tabs = slices.DeleteFunc(record.Tabs, func(tab restore.Tab) bool { return without != nil && tab.ID == without.ID() })
+	record.Tabs = slices.DeleteFunc(
+		record.Tabs,
+		func(tab restore.Tab) bool { return without != nil && tab.ID == without.ID() },
+	)
 	m.keeper.set(s.Name, record)
 	m.mu.Unlock()
 	m.stir()
-	if !slices.EqualFunc(old.Tabs, record.Tabs, func(a, b restore.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active }) {
+	if !slices.EqualFunc(
+		old.Tabs,
+		record.Tabs,
+		func(a, b restore.Tab) bool { return a.ID == b.ID && a.URL == b.URL && a.Active == b.Active },
+	) {
 		m.save(false)
 	}
 }

@@ -122,7 +122,13 @@ func (l socketLog) Event(_ *cdp.Session, event *cdp.Event) {
 	if string(event.Method) == network.WebSocketCreated.Method {
 		l.manager.mu.Lock()
 		defer l.manager.mu.Unlock()
-		l.manager.refuse(l.tab, "", false, "websocket", l.manager.Policy.CheckURL(cdp.Params[network.EventWebSocketCreated](event).URL))
+		l.manager.refuse(
+			l.tab,
+			"",
+			false,
+			"websocket",
+			l.manager.Policy.CheckURL(cdp.Params[network.EventWebSocketCreated](event).URL),
+		)
 	}
 }
 
@@ -136,7 +142,11 @@ func (m *Manager) WorkerStarted(session *cdp.Session, info *target.Info) {
 		emulate.LimitSockets(session, m.Policy)
 		if info.Type == "shared_worker" {
 			// The browser does not hold this kind's sockets to any rule.
-			cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "delete WebSocket; delete WebSocketStream"})
+			cdp.Post(
+				session,
+				runtime.Evaluate,
+				runtime.EvaluateParams{Expression: "delete WebSocket; delete WebSocketStream"},
+			)
 		}
 		cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
 	}

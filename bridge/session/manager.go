@@ -75,8 +75,17 @@ type Manager struct {
 // NewManager returns a manager that launches its browser when one is first needed.
 func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Manager {
 	m := &Manager{
-		home: dir, counters: loadCounters(dir), Policy: limits, Secrets: secrets, Memory: memory.New(dir, limits, secrets.Scrubber.Text), downloads: download.In(dir),
-		sessions: map[policy.Caller]*Session{}, tabs: map[target.ID]*Tab{}, errands: map[target.ID]*Tab{}, workers: map[target.ID]*cdp.Session{}, taking: map[target.ID]bool{},
+		home:      dir,
+		counters:  loadCounters(dir),
+		Policy:    limits,
+		Secrets:   secrets,
+		Memory:    memory.New(dir, limits, secrets.Scrubber.Text),
+		downloads: download.In(dir),
+		sessions:  map[policy.Caller]*Session{},
+		tabs:      map[target.ID]*Tab{},
+		errands:   map[target.ID]*Tab{},
+		workers:   map[target.ID]*cdp.Session{},
+		taking:    map[target.ID]bool{},
 	}
 	m.isolatedMarks = m.counters.counter("(isolated)/marks", markBlock)
 	m.keeper.file.Home = dir
@@ -224,7 +233,10 @@ func (m *Manager) reap() {
 	}
 	for _, s := range m.sessions {
 		if s.partition != "" && s.Caller.Isolated {
-			s.notices = append(s.notices, "the browser had ended, and this isolated session's tabs and sign-ins with it")
+			s.notices = append(
+				s.notices,
+				"the browser had ended, and this isolated session's tabs and sign-ins with it",
+			)
 			_, _ = s.Downloads.Restart() // As above.
 		}
 		s.tabs = nil

@@ -54,8 +54,21 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 	if opener != nil {
 		setup = opener.session.setup
 	}
-	tab := &Tab{Capture: capture.New(), PageTools: &webmcp.Tools{}, environment: emulate.New(setup, m.Policy), journal: restore.Watcher{Local: &m.keeper.local, Stir: m.stir}}
-	watchers := []page.Watcher{tab.Capture, tab.PageTools, tab.environment, &tab.visited, &tab.Cast, &tab.hand, socketLog{m, tab}}
+	tab := &Tab{
+		Capture:     capture.New(),
+		PageTools:   &webmcp.Tools{},
+		environment: emulate.New(setup, m.Policy),
+		journal:     restore.Watcher{Local: &m.keeper.local, Stir: m.stir},
+	}
+	watchers := []page.Watcher{
+		tab.Capture,
+		tab.PageTools,
+		tab.environment,
+		&tab.visited,
+		&tab.Cast,
+		&tab.hand,
+		socketLog{m, tab},
+	}
 	if m.foreign() {
 		tab.environment.Screener = m
 	} else if partition == "" {
@@ -77,7 +90,8 @@ func (m *Manager) TabOpened(session *cdp.Session, info *target.Info) {
 func (m *Manager) likelyOpener(partition browser.Partition) (latest *Tab) {
 	for _, when := range []func(*Tab) time.Time{(*Tab).AskedForTabAt, (*Tab).ActedAt} {
 		for _, tab := range m.tabs {
-			if tab.Partition == partition && time.Since(when(tab)) < recentAction && (latest == nil || when(tab).After(when(latest))) {
+			if tab.Partition == partition && time.Since(when(tab)) < recentAction &&
+				(latest == nil || when(tab).After(when(latest))) {
 				latest = tab
 			}
 		}
@@ -166,7 +180,11 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 	if !errand {
 		refused = owner.Confined("a download")
 		if refused == nil {
-			what := fmt.Sprintf("download %q from %s", event.SuggestedFilename, urlmatch.Origin(strings.TrimPrefix(event.URL, "blob:")))
+			what := fmt.Sprintf(
+				"download %q from %s",
+				event.SuggestedFilename,
+				urlmatch.Origin(strings.TrimPrefix(event.URL, "blob:")),
+			)
 			refused = m.Policy.Switched(owner.Caller, policy.Downloads, what, sceneOfDownload(from))
 		}
 		m.refuse(from, event.FrameID, true, "download", refused)
@@ -178,20 +196,31 @@ func (m *Manager) DownloadBegan(event browserdomain.EventDownloadWillBegin) {
 			root = from.Session.Browser()
 			partition = from.Partition
 		}
-		cdp.Post(root, browserdomain.CancelDownload, browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: partition})
+		cdp.Post(
+			root,
+			browserdomain.CancelDownload,
+			browserdomain.CancelDownloadParams{GUID: event.GUID, BrowserContextID: partition},
+		)
 		return
 	}
 	source, asked := event.URL, false
 	if from != nil {
-		source, asked = from.URL(), !from.ActedAt().IsZero() || from.Busy() || from.opener != nil && !from.opener.ActedAt().IsZero()
+		source, asked = from.URL(), !from.ActedAt().IsZero() || from.Busy() ||
+			from.opener != nil && !from.opener.ActedAt().IsZero()
 		asked = asked && from.mayStoreDownload(event.URL)
 	}
-	file := owner.Downloads.Begin(event.GUID, owner.Name, event.URL, event.SuggestedFilename, func(whole catalog.Download) {
-		// What the person downloads in a tab of their own is not the agent's to find.
-		if asked {
-			m.Memory.Download(owner.Caller, source, whole)
-		}
-	})
+	file := owner.Downloads.Begin(
+		event.GUID,
+		owner.Name,
+		event.URL,
+		event.SuggestedFilename,
+		func(whole catalog.Download) {
+			// What the person downloads in a tab of their own is not the agent's to find.
+			if asked {
+				m.Memory.Download(owner.Caller, source, whole)
+			}
+		},
+	)
 	if from == nil {
 		return
 	}
@@ -212,7 +241,10 @@ func (m *Manager) DownloadProgressed(event browserdomain.EventDownloadProgress) 
 	}
 	for folder := range folders {
 		if event.State == "completed" && event.FilePath != "" {
-			panics.Go("fetching a download", func() { folder.Fetch(event.GUID, event.FilePath, int64(event.ReceivedBytes)) })
+			panics.Go(
+				"fetching a download",
+				func() { folder.Fetch(event.GUID, event.FilePath, int64(event.ReceivedBytes)) },
+			)
 		} else {
 			folder.Progress(event.GUID, string(event.State), int64(event.ReceivedBytes), int64(event.TotalBytes))
 		}

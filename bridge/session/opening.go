@@ -81,7 +81,12 @@ func (s *Session) add(ctx context.Context, id string, activate bool) (*Tab, erro
 }
 
 // create returns a new tab that nobody owns. It runs with the manager locked, but not while it waits.
-func (m *Manager) create(ctx context.Context, running browser.Browser, where browser.Placing, in browser.Partition) (*Tab, error) {
+func (m *Manager) create(
+	ctx context.Context,
+	running browser.Browser,
+	where browser.Placing,
+	in browser.Partition,
+) (*Tab, error) {
 	return m.claim(func() (target.ID, error) { return running.NewTab(context.WithoutCancel(ctx), where, in) })
 }
 

@@ -187,7 +187,14 @@ func (t *Tab) replay(ctx context.Context, all []restore.Changes, area string) {
 			err = changes.Replay(ctx, doc, area)
 		}
 		if err != nil {
-			t.session.Notify(fmt.Sprintf("the latest %s storage of %s is not back: %s", area, changes.Origin, problem.From(err).Message))
+			t.session.Notify(
+				fmt.Sprintf(
+					"the latest %s storage of %s is not back: %s",
+					area,
+					changes.Origin,
+					problem.From(err).Message,
+				),
+			)
 		}
 	}
 }
@@ -278,8 +285,15 @@ func (t *Tab) Revive(ctx context.Context) error {
 	t.session.manager.mu.Unlock()
 	_, err := t.Actor.Open(ctx, url, 1)
 	if err != nil && !problem.Is(err, problem.PageBusy) {
-		return problem.New(problem.TabCrashed, "the page in %s has crashed, and cannot be loaded again: %s", t.ID(), problem.From(err).Message).Try("open another page, or close the tab")
+		return problem.New(problem.TabCrashed, "the page in %s has crashed, and cannot be loaded again: %s", t.ID(), problem.From(err).Message).
+			Try("open another page, or close the tab")
 	}
-	t.session.Notify(fmt.Sprintf("the page in %s had crashed; recovered by reloading %s. Old marks, and what was typed but not sent, are gone", t.ID(), textfmt.Truncate(url, 200)))
+	t.session.Notify(
+		fmt.Sprintf(
+			"the page in %s had crashed; recovered by reloading %s. Old marks, and what was typed but not sent, are gone",
+			t.ID(),
+			textfmt.Truncate(url, 200),
+		),
+	)
 	return err
 }

@@ -27,13 +27,15 @@ func (s *Session) Confined(what string) error {
 	if domains := s.scope.Load(); domains == nil || *domains == nil {
 		return nil
 	}
-	return problem.New(problem.Forbidden, "%s is refused in a session that a remote agent has", what).Try("only the person can change that, with gw-browser pair")
+	return problem.New(problem.Forbidden, "%s is refused in a session that a remote agent has", what).
+		Try("only the person can change that, with gw-browser pair")
 }
 
 // InScope returns the failure for an address that is outside its domains.
 func (s *Session) InScope(url string) error {
 	domains := s.scope.Load()
-	if domains == nil || url == "" || strings.HasPrefix(url, "about:") || slices.ContainsFunc(*domains, func(d policy.Domain) bool { return d.Covers(url) }) {
+	if domains == nil || url == "" || strings.HasPrefix(url, "about:") ||
+		slices.ContainsFunc(*domains, func(d policy.Domain) bool { return d.Covers(url) }) {
 		return nil
 	}
 	scheme, _, _ := strings.Cut(url, ":")

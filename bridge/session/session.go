@@ -82,7 +82,14 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	tab.opener = opener
 	s.used = true
 	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
-	tab.Actor = &act.Actor{Reader: tab.Reader, Describe: s.describe, Notify: s.Notify, Paced: s.paced, Keeper: person{s, tab}, Trail: &s.Trail}
+	tab.Actor = &act.Actor{
+		Reader:   tab.Reader,
+		Describe: s.describe,
+		Notify:   s.Notify,
+		Paced:    s.paced,
+		Keeper:   person{s, tab},
+		Trail:    &s.Trail,
+	}
 	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
 	tab.Actor.Leaving = tab.Visits.Leave
 	tab.Actor.Pointed = tab.Cast.Point
@@ -242,7 +249,11 @@ func (s *Session) describe(ctx context.Context, tabs []*page.Tab) []catalog.Tab 
 		for _, info := range infos {
 			if info.TargetID == tab.Target && !tab.Closed() {
 				listed = append(listed, catalog.Tab{
-					ID: tab.ID(), URL: info.URL, Title: html.UnescapeString(info.Title), IsActive: active != nil && active.Tab == tab, IsLoading: tab.Loading(),
+					ID:        tab.ID(),
+					URL:       info.URL,
+					Title:     html.UnescapeString(info.Title),
+					IsActive:  active != nil && active.Tab == tab,
+					IsLoading: tab.Loading(),
 				})
 			}
 		}

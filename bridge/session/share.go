@@ -13,7 +13,8 @@ import (
 
 func (m *Manager) lender(ctx context.Context) (running browser.Browser, lender browser.Lender, err error) {
 	if via := m.Attachment().Via; via == "" || via == catalog.ViaGrid {
-		return nil, nil, problem.New(problem.NotSupported, "this browser has no tabs of yours").Try("run gw-browser attach first")
+		return nil, nil, problem.New(problem.NotSupported, "this browser has no tabs of yours").
+			Try("run gw-browser attach first")
 	} else if running, err = m.Browser(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -63,7 +64,8 @@ func (m *Manager) Unshared(ctx context.Context) ([]*target.Info, error) {
 // Share makes one of those the session's active tab.
 func (s *Session) Share(ctx context.Context, id target.ID) (*Tab, error) {
 	if s.Caller.Isolated {
-		return nil, problem.New(problem.BadRequest, "an isolated session cannot have a tab with your sign-ins").Try("give it to another session")
+		return nil, problem.New(problem.BadRequest, "an isolated session cannot have a tab with your sign-ins").
+			Try("give it to another session")
 	}
 	return s.take(ctx, stray{target: id, active: true, persons: true})
 }

@@ -80,8 +80,10 @@ func (t *Tab) Blocked() error {
 	tabs = slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
 	t.session.manager.mu.Unlock()
 	for _, other := range tabs {
-		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) && urlmatch.Host(other.URL()) == urlmatch.Host(t.URL()) {
-			return problem.From(page.DialogError(dialog, other.ID())).Try("with tab_id %s (--tab), %s", other.ID(), catalog.DialogHint)
+		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) &&
+			urlmatch.Host(other.URL()) == urlmatch.Host(t.URL()) {
+			return problem.From(page.DialogError(dialog, other.ID())).
+				Try("with tab_id %s (--tab), %s", other.ID(), catalog.DialogHint)
 		}
 	}
 	return nil

@@ -33,7 +33,12 @@ func (s *Session) flush(ctx context.Context) {
 	tabs, _ := s.state()
 	for _, tab := range tabs {
 		if tab.Dialog() == nil {
-			_, _ = cdp.Call(ctx, tab.Session, pagedomain.GetFrameTree, protocol.Empty{}) // One that does not answer has nothing to send.
+			_, _ = cdp.Call(
+				ctx,
+				tab.Session,
+				pagedomain.GetFrameTree,
+				protocol.Empty{},
+			) // One that does not answer has nothing to send.
 		}
 	}
 }
@@ -45,7 +50,8 @@ func (s *Session) Borrow(isolated bool) (_ *Session, giveBack func()) {
 	defer m.mu.Unlock()
 	inUse := func(who policy.Caller) bool {
 		other := m.sessions[who]
-		return other != nil && (other.borrowed || len(other.tabs) > 0 || other.lost != "") || len(m.keeper.records[who.Session].Tabs) > 0
+		return other != nil && (other.borrowed || len(other.tabs) > 0 || other.lost != "") ||
+			len(m.keeper.records[who.Session].Tabs) > 0
 	}
 	for number := 1; ; number++ {
 		name := fmt.Sprintf("%.50s.%d", s.Name, number)

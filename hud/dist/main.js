@@ -239,8 +239,8 @@ changed.map(field=>[field.key,edited(field)])),shown:Object.fromEntries(changed.
 key]&&display(form,field,valueOf(field,saved));setShown(saved),toast(savedMessage(title,changed,untouched,shown,saved))}catch(error){toast(`Not saved: ${error.message}`,!0)}});return a3("form",{class:"\
 card padded","aria-label":title,onSubmit:save,children:[a3("h2",{children:title}),fields.map(field=>a3(Input,{field,value:valueOf(field,shown)},field.key)),title==="Memory"&&a3("p",{class:"quiet",children:shown.
 model?`Search by meaning uses ${shown.model}.`:"Search is by words alone. gw-model pull adds search by meaning."}),a3("button",{children:"Save"})]})}function Settings(){let[stored,failure]=useCall("se\
-ttings","",{});return stored?a3("div",{class:"page",children:[a3("p",{class:"quiet",children:["Only you can change these. They hold for every profile, from the next call, and are kept in ",a3("span",{
-class:"mono",children:stored.path})]}),a3("div",{class:"cards",children:[Object.entries(GROUPS).map(([title,fields])=>a3(Group,{title,fields,initial:stored},title)),a3(Secrets,{})]})]}):a3("p",{class:"\
+ttings","",{});return stored?a3("div",{class:"page",children:[a3("p",{class:"quiet",children:["Only you can change these. They hold for every profile, from the next call, and are kept in"," ",a3("span",
+{class:"mono",children:stored.path})]}),a3("div",{class:"cards",children:[Object.entries(GROUPS).map(([title,fields])=>a3(Group,{title,fields,initial:stored},title)),a3(Secrets,{})]})]}):a3("p",{class:"\
 page failed",children:failure})}var EVENTS_KEPT=200;function merged(old,fresh){return[...new Map([...old,...fresh].map(event=>[event.id,event])).values()].slice(-EVENTS_KEPT)}function listed(json){return Object.entries(JSON.parse(json||
 "{}")??{}).map(([name,value])=>`${name}: ${typeof value=="string"?value:JSON.stringify(value)}`).join(`
 `)}function Entry({event}){let running=event.kind==="call"&&event.millis===null,asked=event.kind==="call"?listed(event.asked):event.asked,outcome=event.error?`${event.error.code}: ${event.error.message}`:

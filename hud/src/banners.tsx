@@ -24,11 +24,14 @@ const scopeOfAsker = (asker: Asker): string => scopeOf({ name: asker.session, is
 
 function Request({ request, show }: { request: HelpRequest; show: (() => void) | undefined }): VNode {
   const [buttons, isSteady] = useSteady<HTMLSpanElement>();
-  const answer = onSubmit(({ note, verdict }) => attempt("answer", scopeOfAsker(request), { id: request.id, note, cancel: verdict === "cancel" }));
+  const answer = onSubmit(({ note, verdict }) =>
+    attempt("answer", scopeOfAsker(request), { id: request.id, note, cancel: verdict === "cancel" }),
+  );
   return (
     <form class="banner" aria-label={`Request ${request.id}`} onSubmit={answer} onClick={ignoreRepeats}>
       <div>
-        <strong>{labelOf(request)} asks for your help</strong> <span class="quiet">and waits until {clock(request.requestedAt + request.timeoutSeconds * 1000)}</span>
+        <strong>{labelOf(request)} asks for your help</strong>{" "}
+        <span class="quiet">and waits until {clock(request.requestedAt + request.timeoutSeconds * 1000)}</span>
         <p>{request.reason}</p>
       </div>
       {show && (
@@ -56,7 +59,8 @@ function Confirm({ asked, picture }: { asked: Confirmation; picture: VNode | und
   return (
     <div class="banner" role="group" aria-label={`Confirmation ${asked.id}`} onClick={ignoreRepeats}>
       <div>
-        <strong>{labelOf(asked)} needs your confirmation</strong> {asked.tab && <span class="quiet">in {asked.tab}</span>}
+        <strong>{labelOf(asked)} needs your confirmation</strong>{" "}
+        {asked.tab && <span class="quiet">in {asked.tab}</span>}
         <p class="mono">{asked.what}</p>
         {asked.url && !asked.what.includes(asked.url) && <p class="quiet">{asked.url}</p>}
         {asked.values && (
@@ -88,7 +92,8 @@ function ConfirmElsewhere({ asked, show }: { asked: Confirmation; show: () => vo
   return (
     <div class="banner elsewhere" role="group" aria-label={`Confirmation ${asked.id}`} onClick={ignoreRepeats}>
       <div>
-        <strong>{labelOf(asked)} needs your confirmation</strong> <span class="quiet">for a page that is not shown</span>
+        <strong>{labelOf(asked)} needs your confirmation</strong>{" "}
+        <span class="quiet">for a page that is not shown</span>
         <p class="mono">{asked.what}</p>
       </div>
       <button type="button" onClick={show}>
@@ -129,7 +134,9 @@ export function Banners({ state, session, tab, show, pictured }: Props): VNode {
   const confirmations = state?.confirmations ?? [];
   return (
     <div class="banners" aria-live="polite">
-      {state === null && <Notice title="Gateway is not connected" text="If it has stopped, run gw-browser hud for a new link." />}
+      {state === null && (
+        <Notice title="Gateway is not connected" text="If it has stopped, run gw-browser hud for a new link." />
+      )}
       {state?.trouble && <Notice title="No tool runs until the settings are corrected" text={state.trouble} />}
       {state?.requests.map((request) => (
         <Request key={request.id} request={request} show={isFrom(request, session) ? undefined : () => show(request)} />
@@ -143,7 +150,10 @@ export function Banners({ state, session, tab, show, pictured }: Props): VNode {
           <ConfirmElsewhere key={asked.id} asked={asked} show={() => show(asked)} />
         ))}
       {tab?.gate && !state?.requests.some((request) => isFrom(request, session)) && (
-        <Notice title={`This page has ${tab.gate.kind === "age" ? "an age check" : "a CAPTCHA"}`} text="The agent may not pass it. Work it in the picture, and then hand the session back." />
+        <Notice
+          title={`This page has ${tab.gate.kind === "age" ? "an age check" : "a CAPTCHA"}`}
+          text="The agent may not pass it. Work it in the picture, and then hand the session back."
+        />
       )}
     </div>
   );

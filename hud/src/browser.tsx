@@ -28,9 +28,20 @@ function Address({ url, open }: { url: string; open: (url: string) => Promise<bo
   );
 }
 
-function Dialog({ dialog, steer }: { dialog: NonNullable<Tab["dialog"]>; steer: (action: string, text?: string) => unknown }): VNode {
+function Dialog({
+  dialog,
+  steer,
+}: {
+  dialog: NonNullable<Tab["dialog"]>;
+  steer: (action: string, text?: string) => unknown;
+}): VNode {
   return (
-    <form class="dialog" aria-label="The page's dialog" onClick={ignoreRepeats} onSubmit={onSubmit(({ action = "accept", text }) => steer(action, text))}>
+    <form
+      class="dialog"
+      aria-label="The page's dialog"
+      onClick={ignoreRepeats}
+      onSubmit={onSubmit(({ action = "accept", text }) => steer(action, text))}
+    >
       <strong>{dialog.type === "beforeunload" ? "Leave this page?" : "The page says"}</strong>
       <p>{dialog.message}</p>
       {dialog.type === "prompt" && <input name="text" aria-label="Your answer" defaultValue={dialog.default} />}
@@ -46,11 +57,20 @@ function Dialog({ dialog, steer }: { dialog: NonNullable<Tab["dialog"]>; steer: 
   );
 }
 
-export function Browser({ session, tab, view }: { session: Session; tab: Tab | undefined; view: (id: string) => void }): VNode {
+export function Browser({
+  session,
+  tab,
+  view,
+}: {
+  session: Session;
+  tab: Tab | undefined;
+  view: (id: string) => void;
+}): VNode {
   const [marks, setMarks] = useState(false);
   const scope = scopeOf(session, tab);
   const steer = (action: string, text?: string): Promise<boolean> => attempt("steer", scope, { action, text });
-  const bookmark = async (): Promise<unknown> => (await attempt("add_bookmark", scope, { url: tab?.url, title: tab?.title })) && toast("Bookmarked.");
+  const bookmark = async (): Promise<unknown> =>
+    (await attempt("add_bookmark", scope, { url: tab?.url, title: tab?.title })) && toast("Bookmarked.");
   const close = (one: Tab) => (event: MouseEvent) => {
     ignoreRepeats(event);
     void attempt("steer", scopeOf(session, one), { action: "close" });
@@ -61,7 +81,13 @@ export function Browser({ session, tab, view }: { session: Session; tab: Tab | u
       <div class="strip">
         {session.tabs.map((one) => (
           <div key={one.id} class={one === tab ? "tab shown" : "tab"}>
-            <button type="button" class="plain" aria-current={one === tab} title={one.inUse ? `${one.id}, which the agent is on` : one.id} onClick={() => view(one.id)}>
+            <button
+              type="button"
+              class="plain"
+              aria-current={one === tab}
+              title={one.inUse ? `${one.id}, which the agent is on` : one.id}
+              onClick={() => view(one.id)}
+            >
               <i class={one.isLoading ? "dot loading" : one.inUse ? "dot active" : "dot"} />
               <span>{one.url === "about:blank" ? "New tab" : one.title || one.url || "New tab"}</span>
             </button>
@@ -72,7 +98,13 @@ export function Browser({ session, tab, view }: { session: Session; tab: Tab | u
       </div>
       <div class="toolbar">
         {(["back", "forward", "reload"] as const).map((action) => (
-          <IconButton key={action} icon={action} label={action.replace(/^./, (first) => first.toUpperCase())} disabled={!tab} onClick={() => void steer(action)} />
+          <IconButton
+            key={action}
+            icon={action}
+            label={action.replace(/^./, (first) => first.toUpperCase())}
+            disabled={!tab}
+            onClick={() => void steer(action)}
+          />
         ))}
         <Address url={tab?.url ?? ""} open={(url) => steer("open", url)} />
         {tab && !tab.isActive && (
@@ -81,7 +113,13 @@ export function Browser({ session, tab, view }: { session: Session; tab: Tab | u
           </button>
         )}
         <IconButton icon="bookmark" label="Bookmark this page" disabled={!tab} onClick={() => void bookmark()} />
-        <IconButton icon="marks" label="Show the marks" pressed={marks} disabled={!tab} onClick={() => setMarks(!marks)} />
+        <IconButton
+          icon="marks"
+          label="Show the marks"
+          pressed={marks}
+          disabled={!tab}
+          onClick={() => setMarks(!marks)}
+        />
       </div>
       <div class="stage">
         {!tab ? (

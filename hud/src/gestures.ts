@@ -14,23 +14,53 @@ function sendKey(event: KeyboardEvent): void {
   const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   const pastes = (shortcut && event.key.toLowerCase() === "v") || (event.shiftKey && event.key === "Insert");
   // These come back as a paste or a composition. A modifier alone must not take the session over.
-  if (pastes || event.isComposing || ["Dead", "Process", "Unidentified", "Shift", "Control", "Alt", "Meta"].includes(event.key)) return;
+  if (
+    pastes ||
+    event.isComposing ||
+    ["Dead", "Process", "Unidentified", "Shift", "Control", "Alt", "Meta"].includes(event.key)
+  )
+    return;
   event.preventDefault();
   const text = event.key === "Enter" ? "\r" : [...event.key].length === 1 && !shortcut ? event.key : "";
   const command = event.metaKey ? MAC_COMMANDS[event.key] : undefined;
-  live.send({ type: event.type, key: event.key, code: event.code, keyCode: event.keyCode, modifiers: modifiersOf(event), text, command });
+  live.send({
+    type: event.type,
+    key: event.key,
+    code: event.code,
+    keyCode: event.keyCode,
+    modifiers: modifiersOf(event),
+    text,
+    command,
+  });
 }
 
 /** `surface` takes the mouse, and `keys` the keyboard. `place` maps an event into the page, or gives null while there is no picture. */
-export function forwardInput(surface: HTMLElement, keys: HTMLTextAreaElement, place: (event: MouseEvent) => Point | null, signal: AbortSignal): void {
+export function forwardInput(
+  surface: HTMLElement,
+  keys: HTMLTextAreaElement,
+  place: (event: MouseEvent) => Point | null,
+  signal: AbortSignal,
+): void {
   let pressed = false;
   const mouse = (type: string, event: MouseEvent, more: object = {}): void => {
     const at = place(event);
     const button = type === "down" || type === "up" ? BUTTONS[event.button] : event.buttons & 1 ? "left" : "none";
-    if (at) live.send({ type, ...at, button, buttons: event.buttons, clicks: event.detail, modifiers: modifiersOf(event), ...more });
+    if (at)
+      live.send({
+        type,
+        ...at,
+        button,
+        buttons: event.buttons,
+        clicks: event.detail,
+        modifiers: modifiersOf(event),
+        ...more,
+      });
   };
-  const on = <K extends keyof HTMLElementEventMap>(target: EventTarget, type: K, handle: (event: HTMLElementEventMap[K]) => void): void =>
-    target.addEventListener(type, handle as EventListener, { signal, passive: false });
+  const on = <K extends keyof HTMLElementEventMap>(
+    target: EventTarget,
+    type: K,
+    handle: (event: HTMLElementEventMap[K]) => void,
+  ): void => target.addEventListener(type, handle as EventListener, { signal, passive: false });
 
   on(surface, "mousedown", (event) => {
     event.preventDefault();

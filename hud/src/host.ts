@@ -4,7 +4,11 @@ import type { Failure, Frame, Session, State, Tab, TimelineEvent, Trace } from "
 
 /** The query that says which session and tab something is about. */
 export function scopeOf(session: Pick<Session, "name" | "isolated">, tab?: Tab): string {
-  return new URLSearchParams({ session: session.name, isolated: String(session.isolated), ...(tab && { tab: tab.id }) }).toString();
+  return new URLSearchParams({
+    session: session.name,
+    isolated: String(session.isolated),
+    ...(tab && { tab: tab.id }),
+  }).toString();
 }
 
 /** Where the host is. The HUD is served by it, and has a cookie; the extension's panel sets these. */
@@ -26,7 +30,11 @@ export class CallError extends Error {
 
 export async function call<T = object>(name: string, scope = "", args: object = {}): Promise<T> {
   const headers: HeadersInit = way.token ? { Authorization: `Bearer ${way.token}` } : {};
-  const response = await fetch(`http://${way.host}/api/${name}?${scope}`, { method: "POST", body: JSON.stringify(args), headers }).catch(() => {
+  const response = await fetch(`http://${way.host}/api/${name}?${scope}`, {
+    method: "POST",
+    body: JSON.stringify(args),
+    headers,
+  }).catch(() => {
     throw new Error("Gateway is not running.");
   });
   if (response.status === 401 && way.token) throw new Error("Gateway does not know this pairing.");

@@ -11,7 +11,17 @@ import type { Session, Tab, TimelineEvent } from "./types";
 const REFRESH_MS = 1000;
 
 /** The column `wide` takes the room that is left. */
-function Table({ heads, wide, rows, none }: { heads: string[]; wide: number; rows: [failed: boolean, ...cells: ComponentChildren[]][] | undefined; none: VNode }): VNode | null {
+function Table({
+  heads,
+  wide,
+  rows,
+  none,
+}: {
+  heads: string[];
+  wide: number;
+  rows: [failed: boolean, ...cells: ComponentChildren[]][] | undefined;
+  none: VNode;
+}): VNode | null {
   if (!rows?.length) return rows ? none : null;
   return (
     <table>
@@ -38,37 +48,74 @@ function Table({ heads, wide, rows, none }: { heads: string[]; wide: number; row
 }
 
 function Console({ scope }: { scope: string }): VNode {
-  const [got] = useCall<{ logs: { timestamp: number; level: string; message: string; stack?: string }[] }>("get_console_logs", scope, { limit: 200 }, REFRESH_MS);
+  const [got] = useCall<{ logs: { timestamp: number; level: string; message: string; stack?: string }[] }>(
+    "get_console_logs",
+    scope,
+    { limit: 200 },
+    REFRESH_MS,
+  );
   return (
     <Table
       heads={["Time", "Level", "Message"]}
       wide={2}
-      rows={got?.logs.map((log) => [log.level === "error", clock(log.timestamp), log.level, [log.message, log.stack].filter(Boolean).join("\n")])}
+      rows={got?.logs.map((log) => [
+        log.level === "error",
+        clock(log.timestamp),
+        log.level,
+        [log.message, log.stack].filter(Boolean).join("\n"),
+      ])}
       none={<Empty title="The console is empty">The page's messages and errors show here.</Empty>}
     />
   );
 }
 
 function Network({ scope }: { scope: string }): VNode {
-  type Request = { method: string; url: string; status: number; resourceType: string; responseDurationMs: number; bytes: number; error?: string };
+  type Request = {
+    method: string;
+    url: string;
+    status: number;
+    resourceType: string;
+    responseDurationMs: number;
+    bytes: number;
+    error?: string;
+  };
   const [got] = useCall<{ traffic: Request[] }>("get_network_traffic", scope, { limit: 200 }, REFRESH_MS);
   return (
     <Table
       heads={["Status", "Method", "Address", "Kind", "Size", "Time"]}
       wide={2}
-      rows={got?.traffic.map((one) => [one.status >= 400 || Boolean(one.error), one.status || one.error || "pending", one.method, one.url.slice(0, 300), one.resourceType, size(one.bytes), duration(one.responseDurationMs)])}
+      rows={got?.traffic.map((one) => [
+        one.status >= 400 || Boolean(one.error),
+        one.status || one.error || "pending",
+        one.method,
+        one.url.slice(0, 300),
+        one.resourceType,
+        size(one.bytes),
+        duration(one.responseDurationMs),
+      ])}
       none={<Empty title="No requests">What this tab fetches shows here.</Empty>}
     />
   );
 }
 
 function Downloads({ scope }: { scope: string }): VNode {
-  const [got] = useCall<{ downloads: { filename: string; path: string; state: string; receivedBytes: number }[] }>("list_downloads", scope, {}, REFRESH_MS);
+  const [got] = useCall<{ downloads: { filename: string; path: string; state: string; receivedBytes: number }[] }>(
+    "list_downloads",
+    scope,
+    {},
+    REFRESH_MS,
+  );
   return (
     <Table
       heads={["Name", "Where", "Size", "State"]}
       wide={1}
-      rows={got?.downloads.map((one) => [one.state === "failed", one.filename, one.path, size(one.receivedBytes), one.state.replace("_", " ")])}
+      rows={got?.downloads.map((one) => [
+        one.state === "failed",
+        one.filename,
+        one.path,
+        size(one.receivedBytes),
+        one.state.replace("_", " "),
+      ])}
       none={<Empty title="No downloads">Files that pages give are listed here.</Empty>}
     />
   );
@@ -84,7 +131,13 @@ interface Props {
 export function Inspector({ session, tab, read, decisions }: Props): VNode {
   const scope = scopeOf(session, tab);
   const panes: Record<string, VNode> = {
-    "Last read": read ? <pre>{read.text}</pre> : <Empty title="Nothing has been read">This is where you see a page as the agent does: as text, with a number on each control.</Empty>,
+    "Last read": read ? (
+      <pre>{read.text}</pre>
+    ) : (
+      <Empty title="Nothing has been read">
+        This is where you see a page as the agent does: as text, with a number on each control.
+      </Empty>
+    ),
     Console: <Console scope={scope} />,
     Network: <Network scope={scope} />,
     Downloads: <Downloads scope={scope} />,
@@ -94,7 +147,11 @@ export function Inspector({ session, tab, read, decisions }: Props): VNode {
         heads={["Time", "Decision", "About"]}
         wide={2}
         rows={decisions.map((one) => [false, clock(one.at), one.name, one.asked])}
-        none={<Empty title="No decisions">Models' choices, tasks, confirmations, hand-offs and changes of settings are listed here.</Empty>}
+        none={
+          <Empty title="No decisions">
+            Models' choices, tasks, confirmations, hand-offs and changes of settings are listed here.
+          </Empty>
+        }
       />
     ),
     Recordings: <Recordings session={session} />,
@@ -112,7 +169,16 @@ export function Inspector({ session, tab, read, decisions }: Props): VNode {
     <section class="card inspector" aria-label="Details">
       <div role="tablist" aria-label="Details" onKeyDown={onKeyDown}>
         {names.map((name, i) => (
-          <button key={name} id={`pane-${i}`} type="button" role="tab" aria-selected={i === shown} aria-controls="pane" tabindex={i === shown ? 0 : -1} onClick={() => show(i)}>
+          <button
+            key={name}
+            id={`pane-${i}`}
+            type="button"
+            role="tab"
+            aria-selected={i === shown}
+            aria-controls="pane"
+            tabindex={i === shown ? 0 : -1}
+            onClick={() => show(i)}
+          >
             {name}
           </button>
         ))}

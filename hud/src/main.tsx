@@ -24,10 +24,16 @@ function statusOf(state: State | null, session: Session, events: TimelineEvent[]
   if (!state) return ["off", "Not connected"];
   if (session.held) return ["person", session.held === "paused" ? "Paused" : "You have control"];
   if ([...state.requests, ...state.confirmations].some((one) => isFrom(one, session))) return ["person", "Needs you"];
-  return events.some((event) => event.kind === "call" && event.millis === null) ? ["busy", "Working"] : ["idle", "Idle"];
+  return events.some((event) => event.kind === "call" && event.millis === null)
+    ? ["busy", "Working"]
+    : ["idle", "Idle"];
 }
 
-const situationOf = (session: Session): string => scopeOf(session, session.tabs.find((one) => one.isActive));
+const situationOf = (session: Session): string =>
+  scopeOf(
+    session,
+    session.tabs.find((one) => one.isActive),
+  );
 
 function Controls({ session }: { session: Session }): VNode {
   const hold = (mode?: string) => () => void attempt("hold", scopeOf(session), { mode });
@@ -54,7 +60,8 @@ function App(): VNode {
   useEffect(() => {
     live.onState = setState;
     live.onEvents = (fresh) => {
-      for (const event of fresh) if (event.kind === "notice" && event.at > openedAt) toast(`${event.name}: ${event.asked}`);
+      for (const event of fresh)
+        if (event.kind === "notice" && event.at > openedAt) toast(`${event.name}: ${event.asked}`);
       setEvents((old) => merged(old, fresh));
     };
     live.connect();
@@ -78,7 +85,9 @@ function App(): VNode {
   const tab = pickedTab ?? tabInQuestion ?? session.tabs.find((one) => one.inUse) ?? active;
   // While the person has the session, an agent that reads another tab must not put that under their pointer.
   useEffect(() => setTabId(session.held ? (tab?.id ?? "") : ""), [session.held]);
-  const own = events.filter((event) => session === NO_SESSION || (event.session === session.name && event.isolated === session.isolated));
+  const own = events.filter(
+    (event) => session === NO_SESSION || (event.session === session.name && event.isolated === session.isolated),
+  );
   const waiting = (state?.requests.length ?? 0) + (state?.confirmations.length ?? 0);
   useEffect(() => void (document.title = waiting ? `(${waiting}) Gateway needs you` : "Gateway"), [waiting]);
   const [tone, status] = statusOf(state ?? null, session, own);
@@ -126,7 +135,12 @@ function App(): VNode {
           <div class="live">
             <Browser session={session} tab={tab} view={setTabId} />
             <Timeline events={own.filter((event) => event.kind !== "decision")} />
-            <Inspector session={session} tab={tab} read={own.findLast((event) => event.read)} decisions={events.filter((event) => event.kind === "decision")} />
+            <Inspector
+              session={session}
+              tab={tab}
+              read={own.findLast((event) => event.read)}
+              decisions={events.filter((event) => event.kind === "decision")}
+            />
           </div>
         )}
         <Toast />

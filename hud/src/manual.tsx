@@ -18,7 +18,11 @@ function Clients(): VNode {
   const [stored] = useCall<Stored>("settings", "", {});
   const [chosen, choose] = useState(0);
   const setup = stored?.clients[chosen];
-  const copy = (): void => void navigator.clipboard.writeText(setup?.configuration ?? "").then(() => toast("Copied."), () => toast("The browser has refused to copy.", true));
+  const copy = (): void =>
+    void navigator.clipboard.writeText(setup?.configuration ?? "").then(
+      () => toast("Copied."),
+      () => toast("The browser has refused to copy.", true),
+    );
   return (
     <section class="card padded" aria-labelledby="clients">
       <h2 id="clients">Connect an agent</h2>
@@ -35,7 +39,9 @@ function Clients(): VNode {
       <p class="quiet">Merge this into {setup?.place}:</p>
       <pre class="sample">{setup?.configuration}</pre>
       <p class="quiet">An agent with a shell needs only the commands, which gw-mcp skill describes to it:</p>
-      <pre class="sample">{"gw-browser open example.com\ngw-act click --name 'Learn more'\ngw-browser ask 'Please sign in'"}</pre>
+      <pre class="sample">
+        {"gw-browser open example.com\ngw-act click --name 'Learn more'\ngw-browser ask 'Please sign in'"}
+      </pre>
     </section>
   );
 }

@@ -20,7 +20,19 @@ interface Bookmark {
   tags: string[];
 }
 
-function Item({ title, about, text, remove, label }: { title: string; about: string; text: string | undefined; label: string; remove: (() => void) | undefined }): VNode {
+function Item({
+  title,
+  about,
+  text,
+  remove,
+  label,
+}: {
+  title: string;
+  about: string;
+  text: string | undefined;
+  label: string;
+  remove: (() => void) | undefined;
+}): VNode {
   return (
     <li>
       <div>
@@ -35,7 +47,11 @@ function Item({ title, about, text, remove, label }: { title: string; about: str
 
 export function Memory(): VNode {
   const [query, setQuery] = useState("");
-  const [found, failure, again] = useCall<{ results?: Page[]; history?: Page[] }>(query ? "recall_memory" : "browsing_history", "", query ? { query, limit: 20 } : {});
+  const [found, failure, again] = useCall<{ results?: Page[]; history?: Page[] }>(
+    query ? "recall_memory" : "browsing_history",
+    "",
+    query ? { query, limit: 20 } : {},
+  );
   const [saved, , relist] = useCall<{ bookmarks: Bookmark[] }>("list_bookmarks", "", { query, limit: 100 }, 2000);
   const pages = (found?.results ?? found?.history)?.filter((page) => page.kind !== "bookmark");
   const forget = (page: Page) => () => void attempt("browsing_history_clear", "", { url: page.url }).then(again);
@@ -56,7 +72,14 @@ export function Memory(): VNode {
           {pages?.length === 0 && <Empty title={query ? "Nothing matches" : "Nothing has been read yet"} />}
           <ul class="items">
             {pages?.map((page) => (
-              <Item key={page.url} title={page.title || page.url} about={`${page.url} · ${day(page.visitedAt)}`} text={page.snippet} label="Forget" remove={page.kind === "script" ? undefined : forget(page)} />
+              <Item
+                key={page.url}
+                title={page.title || page.url}
+                about={`${page.url} · ${day(page.visitedAt)}`}
+                text={page.snippet}
+                label="Forget"
+                remove={page.kind === "script" ? undefined : forget(page)}
+              />
             ))}
           </ul>
         </div>
@@ -65,7 +88,14 @@ export function Memory(): VNode {
           {saved?.bookmarks.length === 0 && <Empty title="No bookmarks" />}
           <ul class="items">
             {saved?.bookmarks.map((one) => (
-              <Item key={one.id} title={one.title} about={[one.url, ...one.tags].join(" · ")} text={one.notes} label="Delete the bookmark" remove={() => void attempt("delete_bookmark", "", { id: one.id }).then(relist)} />
+              <Item
+                key={one.id}
+                title={one.title}
+                about={[one.url, ...one.tags].join(" · ")}
+                text={one.notes}
+                label="Delete the bookmark"
+                remove={() => void attempt("delete_bookmark", "", { id: one.id }).then(relist)}
+              />
             ))}
           </ul>
         </div>

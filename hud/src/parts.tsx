@@ -37,7 +37,15 @@ interface IconButtonProps {
 
 export function IconButton({ icon, label, onClick, pressed, disabled }: IconButtonProps): VNode {
   return (
-    <button type="button" class="plain" aria-label={label} title={label} aria-pressed={pressed} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      class="plain"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );
@@ -81,7 +89,12 @@ export async function attempt(name: string, scope: string, args: object = {}): P
 }
 
 /** The answer of a call, asked for again when its arguments change, at an interval if one is given, and by the function that is returned. */
-export function useCall<T>(name: string, scope: string, args: object, everyMs = 0): [answer: T | undefined, failure: string, again: () => void] {
+export function useCall<T>(
+  name: string,
+  scope: string,
+  args: object,
+  everyMs = 0,
+): [answer: T | undefined, failure: string, again: () => void] {
   const [got, setGot] = useState<{ name: string; answer?: T; failure: string }>({ name, failure: "" });
   const [round, setRound] = useState(0);
   useEffect(() => {
@@ -106,7 +119,9 @@ export function useCall<T>(name: string, scope: string, args: object, everyMs = 
 }
 
 /** Handles a form's submission with its fields' values. */
-export function onSubmit(handle: (values: Record<string, string>, form: HTMLFormElement) => unknown): (event: SubmitEvent) => void {
+export function onSubmit(
+  handle: (values: Record<string, string>, form: HTMLFormElement) => unknown,
+): (event: SubmitEvent) => void {
   return (event) => {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
@@ -116,5 +131,7 @@ export function onSubmit(handle: (values: Record<string, string>, form: HTMLForm
 
 export const clock = (at: number): string => new Date(at).toLocaleTimeString([], { hourCycle: "h23" });
 export const day = (at: number): string => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-export const duration = (millis: number): string => (millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`);
-export const size = (bytes: number): string => (bytes < 1000 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+export const duration = (millis: number): string =>
+  millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`;
+export const size = (bytes: number): string =>
+  bytes < 1000 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

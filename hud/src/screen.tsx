@@ -41,7 +41,10 @@ class Painter {
   place({ clientX, clientY }: MouseEvent): Point | null {
     if (!this.frame) return null;
     const [box, scale] = [this.canvas.getBoundingClientRect(), this.#scale(this.frame)];
-    return { x: (clientX - box.left - (box.width - this.frame.width * scale) / 2) / scale, y: (clientY - box.top) / scale };
+    return {
+      x: (clientX - box.left - (box.width - this.frame.width * scale) / 2) / scale,
+      y: (clientY - box.top) / scale,
+    };
   }
 
   paint(): void {
@@ -50,7 +53,10 @@ class Painter {
     const { picture, width, height } = this.frame;
     // Drawn at the size that it shows at, since the browser's own scaling of a canvas is coarse.
     const scale = this.#scale(this.frame);
-    [this.canvas.width, this.canvas.height] = [Math.ceil(width * scale * devicePixelRatio), Math.ceil(height * scale * devicePixelRatio)];
+    [this.canvas.width, this.canvas.height] = [
+      Math.ceil(width * scale * devicePixelRatio),
+      Math.ceil(height * scale * devicePixelRatio),
+    ];
     context.scale(this.canvas.width / width, this.canvas.height / height);
     context.imageSmoothingQuality = "medium";
     context.drawImage(picture, 0, 0, width, height);
@@ -149,8 +155,20 @@ export function Screen({ scope, marks }: { scope: string; marks: boolean }): VNo
 
   return (
     <div class="screen">
-      <canvas ref={canvas} tabindex={0} role="application" aria-label="The page. Click it, or press Enter, to work it." />
-      <textarea ref={keys} class="keys" tabindex={-1} aria-label="Typing goes to the page. Shift+Escape leaves it." autocapitalize="off" spellcheck={false} />
+      <canvas
+        ref={canvas}
+        tabindex={0}
+        role="application"
+        aria-label="The page. Click it, or press Enter, to work it."
+      />
+      <textarea
+        ref={keys}
+        class="keys"
+        tabindex={-1}
+        aria-label="Typing goes to the page. Shift+Escape leaves it."
+        autocapitalize="off"
+        spellcheck={false}
+      />
       <p class="hint" aria-hidden="true">
         Typing goes to the page · <kbd>Shift</kbd> <kbd>Esc</kbd> leaves it
       </p>

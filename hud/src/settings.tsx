@@ -26,18 +26,33 @@ export interface Stored {
 const MOST_ROWS = 8;
 const MOST_READ_BACK = 12;
 
-const permission = (name: string, label: string): Field => ({ key: `switches.${name}`, label, usual: "allow", options: ["allow", "confirm", "deny"] });
+const permission = (name: string, label: string): Field => ({
+  key: `switches.${name}`,
+  label,
+  usual: "allow",
+  options: ["allow", "confirm", "deny"],
+});
 
 const service = (table: string, options: string[], help: string): Field[] => [
   { key: `${table}.backend`, label: `Back end for ${table}`, usual: options[0] ?? "", options, help },
   { key: `${table}.model`, label: `Model for ${table}`, usual: "" },
   { key: `${table}.url`, label: `Server for ${table}`, usual: "", help: "Empty for the maker's own." },
-  { key: `${table}.key_file`, label: `File with the key for ${table}`, usual: "", help: "Empty for the maker's usual variable." },
+  {
+    key: `${table}.key_file`,
+    label: `File with the key for ${table}`,
+    usual: "",
+    help: "Empty for the maker's usual variable.",
+  },
 ];
 
 const GROUPS: Record<string, Field[]> = {
   Sites: [
-    { key: "domains.allow", label: "Allowed domains", usual: [], help: "One on each line. If there are any, all else is denied." },
+    {
+      key: "domains.allow",
+      label: "Allowed domains",
+      usual: [],
+      help: "One on each line. If there are any, all else is denied.",
+    },
     { key: "domains.deny", label: "Denied domains", usual: [], help: "example.com covers all under it." },
     { key: "domains.allow_link_local", label: "Allow link-local addresses", usual: false },
   ],
@@ -46,15 +61,31 @@ const GROUPS: Record<string, Field[]> = {
     permission("uploads", "Upload files"),
     permission("downloads", "Download files"),
     permission("recording", "Record videos and HAR files"),
-    { key: "folders", label: "More folders for files", usual: [], help: "Absolute paths, besides an agent's own folder." },
+    {
+      key: "folders",
+      label: "More folders for files",
+      usual: [],
+      help: "Absolute paths, besides an agent's own folder.",
+    },
   ],
   "Ask me first": [
-    { key: "confirm.controls", label: "Controls with these words", usual: [], help: 'One on each line, or with commas: pay, place order, delete*' },
+    {
+      key: "confirm.controls",
+      label: "Controls with these words",
+      usual: [],
+      help: "One on each line, or with commas: pay, place order, delete*",
+    },
     { key: "confirm.domains", label: "Any input on these domains", usual: [] },
     { key: "confirm.tools", label: "These tools", usual: [], help: "Such as context_export" },
   ],
   "Pace and recording": [
-    { key: "pace", label: "Pace of input", usual: "instant", options: ["instant", "human"], help: "At a human pace you can follow the pointer and the typing." },
+    {
+      key: "pace",
+      label: "Pace of input",
+      usual: "instant",
+      options: ["instant", "human"],
+      help: "At a human pace you can follow the pointer and the typing.",
+    },
     { key: "recording.interval", label: "Time between a timelapse's frames", usual: "1s" },
     { key: "recording.fps", label: "Frames a second when played", usual: 15 },
     { key: "idle_stop", label: "Stop an idle headless browser after", usual: "30m", help: "0 for never." },
@@ -65,9 +96,18 @@ const GROUPS: Record<string, Field[]> = {
   ],
   "The extension's terminal": [
     { key: "terminal.enabled", label: "Offer a terminal in the side panel", usual: false },
-    { key: "terminal.command", label: "Program and its arguments", usual: [], help: "One on each line, such as claude. By default your shell." },
+    {
+      key: "terminal.command",
+      label: "Program and its arguments",
+      usual: [],
+      help: "One on each line, such as claude. By default your shell.",
+    },
   ],
-  "Decision model": service("decide", ["auto", "builtin", "local", "typesafe", "openai"], "The last two are sent what pages say."),
+  "Decision model": service(
+    "decide",
+    ["auto", "builtin", "local", "typesafe", "openai"],
+    "The last two are sent what pages say.",
+  ),
   Tasks: [
     ...service("tasks", ["none", "anthropic", "openai"], "It is sent what a task reads."),
     { key: "tasks.max_steps", label: "Steps for each message", usual: 50 },
@@ -75,7 +115,12 @@ const GROUPS: Record<string, Field[]> = {
   ],
   "Injection classifier": [
     { key: "injection.enabled", label: "Score the text of pages", usual: false },
-    { key: "injection.model", label: "Classifier", usual: "", help: "A folder, or a name that gw-model pull --classifier has fetched." },
+    {
+      key: "injection.model",
+      label: "Classifier",
+      usual: "",
+      help: "A folder, or a name that gw-model pull --classifier has fetched.",
+    },
     { key: "injection.log", label: "Log from", usual: 0.4 },
     { key: "injection.warn", label: "Warn from", usual: 0.75 },
     { key: "injection.withhold", label: "Withhold from", usual: 0.92 },
@@ -91,7 +136,11 @@ function valueOf(field: Field, { values }: Stored): Value {
 function parse({ usual }: Field, typed: string | undefined): Value {
   if (typeof usual === "boolean") return typed !== undefined;
   const text = (typed ?? "").trim();
-  return Array.isArray(usual) ? text.split(/\s*\n\s*/).filter(Boolean) : typeof usual === "number" ? Number(text) : text;
+  return Array.isArray(usual)
+    ? text.split(/\s*\n\s*/).filter(Boolean)
+    : typeof usual === "number"
+      ? Number(text)
+      : text;
 }
 
 /** Puts a value in a field of a form, in place of what was typed. */
@@ -122,7 +171,12 @@ function Input({ field, value }: { field: Field; value: Value }): VNode {
           ))}
         </select>
       ) : Array.isArray(field.usual) ? (
-        <textarea {...common} rows={Math.min(Math.max([value].flat().length + 1, 2), MOST_ROWS)} spellcheck={false} defaultValue={[value].flat().join("\n")} />
+        <textarea
+          {...common}
+          rows={Math.min(Math.max([value].flat().length + 1, 2), MOST_ROWS)}
+          spellcheck={false}
+          defaultValue={[value].flat().join("\n")}
+        />
       ) : (
         <input {...common} required={field.usual !== ""} defaultValue={String(value)} />
       )}
@@ -148,7 +202,11 @@ async function storeSecret(secret: object): Promise<boolean> {
 }
 
 function Secrets(): VNode {
-  const [got, failure, again] = useCall<{ secrets: { name: string; origins: string[]; totp?: boolean }[] }>("list_secrets", "", {});
+  const [got, failure, again] = useCall<{ secrets: { name: string; origins: string[]; totp?: boolean }[] }>(
+    "list_secrets",
+    "",
+    {},
+  );
   const store = onSubmit(async ({ name, origins = "", value, totp }, form) => {
     const secret = { name: name?.trim(), origins: [origins], value, totp: totp !== undefined };
     if (await storeSecret(secret)) {
@@ -168,7 +226,13 @@ function Secrets(): VNode {
               <strong>{name}</strong>
               <span class="quiet">{[...origins, ...(totp ? ["one-time codes"] : [])].join(" · ")}</span>
             </div>
-            <IconButton icon="trash" label={`Delete ${name}`} onClick={() => confirm(`Delete the secret ${name}?`) && void attempt("delete_secret", "", { name }).then(again)} />
+            <IconButton
+              icon="trash"
+              label={`Delete ${name}`}
+              onClick={() =>
+                confirm(`Delete the secret ${name}?`) && void attempt("delete_secret", "", { name }).then(again)
+              }
+            />
           </li>
         ))}
       </ul>
@@ -202,7 +266,8 @@ function savedMessage(title: string, changed: Field[], untouched: Field[], befor
     sentences.push(`${field.label}: ${listed || "none"}.`);
   }
   const outdated = untouched.filter((field) => !isSame(valueOf(field, before), valueOf(field, after)));
-  if (outdated.length > 0) sentences.push(`Changed elsewhere, and kept: ${outdated.map((field) => field.label).join(", ")}.`);
+  if (outdated.length > 0)
+    sentences.push(`Changed elsewhere, and kept: ${outdated.map((field) => field.label).join(", ")}.`);
   return sentences.join(" ");
 }
 
@@ -235,7 +300,13 @@ function Group({ title, fields, initial }: { title: string; fields: Field[]; ini
       {fields.map((field) => (
         <Input key={field.key} field={field} value={valueOf(field, shown)} />
       ))}
-      {title === "Memory" && <p class="quiet">{shown.model ? `Search by meaning uses ${shown.model}.` : "Search is by words alone. gw-model pull adds search by meaning."}</p>}
+      {title === "Memory" && (
+        <p class="quiet">
+          {shown.model
+            ? `Search by meaning uses ${shown.model}.`
+            : "Search is by words alone. gw-model pull adds search by meaning."}
+        </p>
+      )}
       <button>Save</button>
     </form>
   );
@@ -247,7 +318,8 @@ export function Settings(): VNode {
   return (
     <div class="page">
       <p class="quiet">
-        Only you can change these. They hold for every profile, from the next call, and are kept in <span class="mono">{stored.path}</span>
+        Only you can change these. They hold for every profile, from the next call, and are kept in{" "}
+        <span class="mono">{stored.path}</span>
       </p>
       <div class="cards">
         {Object.entries(GROUPS).map(([title, fields]) => (

@@ -13,7 +13,9 @@ export function merged(old: TimelineEvent[], fresh: TimelineEvent[]): TimelineEv
 /** A call's arguments, one on each line. */
 function listed(json: string): string {
   const given = Object.entries(JSON.parse(json || "{}") ?? {});
-  return given.map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join("\n");
+  return given
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join("\n");
 }
 
 function Entry({ event }: { event: TimelineEvent }): VNode {
@@ -50,7 +52,12 @@ function Entry({ event }: { event: TimelineEvent }): VNode {
           <dt>Asked</dt>
           <dd class="mono">{asked || "with no arguments"}</dd>
           {!running && <dt>Answer</dt>}
-          {!running && <dd class="mono">{[event.text, event.error && `${outcome}\nhint: ${event.error.hint}`].filter(Boolean).join("\n") || "none"}</dd>}
+          {!running && (
+            <dd class="mono">
+              {[event.text, event.error && `${outcome}\nhint: ${event.error.hint}`].filter(Boolean).join("\n") ||
+                "none"}
+            </dd>
+          )}
         </dl>
       </details>
     </li>

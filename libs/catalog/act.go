@@ -10,11 +10,20 @@ import (
 )
 
 // Act performs input on the page.
-var Act = declare[ActArgs, Acted]("act", primitives, destroys,
-	"Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select works custom dropdowns too; upload, buttons and drop zones.")
+var Act = declare[ActArgs, Acted](
+	"act",
+	primitives,
+	destroys,
+	"Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select works custom dropdowns too; upload, buttons and drop zones.",
+)
 
 // PressKey presses a key where the focus is.
-var PressKey = declare[PressKeyArgs, Acted]("press_key", interaction, destroys, "Press a key or chord where the focus is, and get what changed.")
+var PressKey = declare[PressKeyArgs, Acted](
+	"press_key",
+	interaction,
+	destroys,
+	"Press a key or chord where the focus is, and get what changed.",
+)
 
 // ScrollPage scrolls the page's main area.
 var ScrollPage = declare[ScrollArgs, Acted]("scroll_page", interaction, changes,
@@ -43,7 +52,8 @@ type Target struct {
 
 // Searches reports whether the target is to be looked for by selector, name or role.
 func (t Target) Searches() bool {
-	return t.MarkID == nil && (t.Selector != "" || t.Name != "" || t.Role != "" || t.Within != "" || t.Near != "" || len(t.Row)+len(t.Fallback) > 0)
+	return t.MarkID == nil &&
+		(t.Selector != "" || t.Name != "" || t.Role != "" || t.Within != "" || t.Near != "" || len(t.Row)+len(t.Fallback) > 0)
 }
 
 // Given reports whether anything is named.
@@ -58,7 +68,9 @@ func (t Target) check() error {
 	case t.Nth != nil && *t.Nth == 0:
 		return bad("nth counts from 1").Try("use 1 for the first match")
 	case t.ByMeaning() && !t.Searches():
-		return bad("a target that is found by its meaning needs a name or a role").Try("add one, and give no mark or position")
+		return bad(
+			"a target that is found by its meaning needs a name or a role",
+		).Try("add one, and give no mark or position")
 	}
 	return t.Kept.check()
 }
@@ -132,7 +144,9 @@ func (s *Step) check() error {
 		return bad("both text and secret_name are given").Try("give one")
 	}
 	if s.Given() && s.Action == "dialog" {
-		return bad("dialog takes no target").Try("a dialog that the page draws itself is answered by clicking its buttons")
+		return bad(
+			"dialog takes no target",
+		).Try("a dialog that the page draws itself is answered by clicking its buttons")
 	}
 	if !s.Given() && s.Action != "dialog" && s.Action != "press" && s.Action != "scroll" && s.Action != "type" {
 		return bad("%s needs a target", s.Action).Try("give a mark from the view, a name, a selector, or x and y")

@@ -84,7 +84,13 @@ type Pairing struct {
 }
 
 func (p Pairing) String() string {
-	return fmt.Sprintf("%s: the session %s, on %s, until %s", p.ID, p.Session, strings.Join(p.Domains, ", "), p.Expires.Format(time.DateTime))
+	return fmt.Sprintf(
+		"%s: the session %s, on %s, until %s",
+		p.ID,
+		p.Session,
+		strings.Join(p.Domains, ", "),
+		p.Expires.Format(time.DateTime),
+	)
 }
 
 // Paired is the result of pair, and the only place that has the token.

@@ -10,22 +10,47 @@ import (
 )
 
 // ConsoleLogs lists what the tab has logged.
-var ConsoleLogs = declare[ConsoleArgs, Logs]("get_console_logs", inspection, reads, "List the tab's latest console messages and page errors, with stacks.")
+var ConsoleLogs = declare[ConsoleArgs, Logs](
+	"get_console_logs",
+	inspection,
+	reads,
+	"List the tab's latest console messages and page errors, with stacks.",
+)
 
 // NetworkTraffic lists the tab's requests.
-var NetworkTraffic = declare[TrafficArgs, Traffic]("get_network_traffic", network, reads, "List the tab's latest requests. query_json_data reads a response.")
+var NetworkTraffic = declare[TrafficArgs, Traffic](
+	"get_network_traffic",
+	network,
+	reads,
+	"List the tab's latest requests. query_json_data reads a response.",
+)
 
 // QueryJSON slices JSON.
-var QueryJSON = declare[QueryArgs, Queried]("query_json_data", network, reads, "Read part of a response, a stream's messages, a download or given JSON.")
+var QueryJSON = declare[QueryArgs, Queried](
+	"query_json_data",
+	network,
+	reads,
+	"Read part of a response, a stream's messages, a download or given JSON.",
+)
 
 // ListStreams lists the tab's WebSockets and event streams.
-var ListStreams = declare[StreamsArgs, Streams]("list_realtime_streams", network, reads, "List the tab's WebSockets and event streams, for query_json_data.")
+var ListStreams = declare[StreamsArgs, Streams](
+	"list_realtime_streams",
+	network,
+	reads,
+	"List the tab's WebSockets and event streams, for query_json_data.",
+)
 
 // ClearCapture forgets what has been captured.
 var ClearCapture = declare[ClearArgs, Cleared]("clear_capture", network, destroys, "Forget what the tab has captured.")
 
 // ExportHAR gives the tab's requests as a HAR file.
-var ExportHAR = declare[HARArgs, Exported]("export_har", network, changes, "Get the tab's requests as HAR 1.2, with cookies and credentials redacted.")
+var ExportHAR = declare[HARArgs, Exported](
+	"export_har",
+	network,
+	changes,
+	"Get the tab's requests as HAR 1.2, with cookies and credentials redacted.",
+)
 
 // ConsoleArgs are the arguments of get_console_logs.
 type ConsoleArgs struct {
@@ -87,7 +112,19 @@ type Request struct {
 func (r Request) String() string {
 	outcome := cmp.Or(r.Error, "pending")
 	if r.HTTPStatus != 0 {
-		outcome = strings.Join(strings.Fields(fmt.Sprintf("%d %s %s, %d ms %s", r.HTTPStatus, r.MimeType, textfmt.Size(r.Bytes), r.DurationMs, r.Error)), " ")
+		outcome = strings.Join(
+			strings.Fields(
+				fmt.Sprintf(
+					"%d %s %s, %d ms %s",
+					r.HTTPStatus,
+					r.MimeType,
+					textfmt.Size(r.Bytes),
+					r.DurationMs,
+					r.Error,
+				),
+			),
+			" ",
+		)
 	}
 	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.ResourceType, r.Method, textfmt.Truncate(r.URL, 200), outcome)
 }
@@ -166,7 +203,14 @@ type Streams struct {
 func (s *Streams) Text() string {
 	return listing(s.Streams, "no streams", func(stream Stream) string {
 		state := map[bool]string{true: "closed", false: "open"}[stream.Closed]
-		return fmt.Sprintf("%s %s %s, %s, %d messages", stream.ID, stream.Type, textfmt.Truncate(stream.URL, 200), state, stream.MessageCount)
+		return fmt.Sprintf(
+			"%s %s %s, %s, %d messages",
+			stream.ID,
+			stream.Type,
+			textfmt.Truncate(stream.URL, 200),
+			state,
+			stream.MessageCount,
+		)
 	})
 }
 

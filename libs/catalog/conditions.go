@@ -14,7 +14,12 @@ var WaitFor = declare[WaitArgs, Waited]("wait_for", primitives, reads,
 	"Wait until conditions hold. Only for what comes later by itself: actions wait for their own effects.")
 
 // Expect checks conditions once.
-var Expect = declare[ExpectArgs, Expected]("expect", primitives, reads, "Check once that every condition holds, and fail if one does not.")
+var Expect = declare[ExpectArgs, Expected](
+	"expect",
+	primitives,
+	reads,
+	"Check once that every condition holds, and fail if one does not.",
+)
 
 // WaitArgs are the arguments of wait_for.
 type WaitArgs struct {
@@ -65,7 +70,8 @@ func spellOutCondition(fields object) object {
 	for key, raw := range maps.Clone(fields) {
 		for kind, field := range shorthands {
 			stated, typed := fields["type"]
-			if spelling.Fold(key) != spelling.Fold(kind) || typed && spelling.Fold(string(unquote(stated))) != spelling.Fold(kind) {
+			if spelling.Fold(key) != spelling.Fold(kind) ||
+				typed && spelling.Fold(string(unquote(stated))) != spelling.Fold(kind) {
 				continue
 			}
 			delete(fields, key)
@@ -192,7 +198,11 @@ func (w *Waited) Text() string {
 	if w.OK {
 		headline = "READY"
 	}
-	return lines(w.report(fmt.Sprintf("%s after %d ms", headline, w.WaitedMs)), w.MessageLines(), strings.Join(w.Changes, "\n"))
+	return lines(
+		w.report(fmt.Sprintf("%s after %d ms", headline, w.WaitedMs)),
+		w.MessageLines(),
+		strings.Join(w.Changes, "\n"),
+	)
 }
 
 // Expected is the result of expect.

@@ -12,10 +12,20 @@ import (
 )
 
 // Decide puts typed questions to the decision model.
-var Decide = declare[DecideArgs, Decided]("decide", macros, reads, "Have a small model answer typed questions, with a confidence.")
+var Decide = declare[DecideArgs, Decided](
+	"decide",
+	macros,
+	reads,
+	"Have a small model answer typed questions, with a confidence.",
+)
 
 // ListDecisions is the log of decide and drive.
-var ListDecisions = declare[NoArgs, Decisions]("list_decisions", macros, reads, "Get the models' status and latest decisions.")
+var ListDecisions = declare[NoArgs, Decisions](
+	"list_decisions",
+	macros,
+	reads,
+	"Get the models' status and latest decisions.",
+)
 
 // Rank picks the next control for a goal.
 var Rank = personal[RankArgs, Ranked]("rank")
@@ -144,9 +154,16 @@ func (a *DecideArgs) check() error {
 		case q.Type == YesNoQuestion && strings.TrimSpace(q.Instructions.Text()) == "":
 			return bad("the question %.60q has no instructions", name).Try("write what is to be true")
 		case q.Type == ChoiceQuestion && (count == 0 || count > MostOptions):
-			return bad("the question %.60q has %d options", name, count).Try(`give 1 to %d as criteria: {"option": "description"}`, MostOptions)
+			return bad(
+				"the question %.60q has %d options",
+				name,
+				count,
+			).Try(`give 1 to %d as criteria: {"option": "description"}`, MostOptions)
 		case q.Type == ScoreQuestion && (count < 2 || count > MostOptions || len(q.Options) == 0 && q.Criteria[0] != '['):
-			return bad("the question %.60q has no list of levels", name).Try(`give at least two as criteria: ["low", "high"]`)
+			return bad(
+				"the question %.60q has no list of levels",
+				name,
+			).Try(`give at least two as criteria: ["low", "high"]`)
 		}
 	}
 	if a.Guard == nil {
@@ -216,7 +233,10 @@ func (d *Decided) Text() string {
 		for _, reason := range d.Reasons {
 			parts = append(parts, "rejected: "+textfmt.EscapeMarks(reason))
 		}
-		parts = append(parts, map[bool]string{true: "accepted", false: "no answer has passed: decide it yourself"}[d.Accepted])
+		parts = append(
+			parts,
+			map[bool]string{true: "accepted", false: "no answer has passed: decide it yourself"}[d.Accepted],
+		)
 	}
 	return lines(append(parts, d.Hint)...)
 }
@@ -242,8 +262,16 @@ type Decisions struct {
 
 // Text implements Result.
 func (d *Decisions) Text() string {
-	return lines("decisions: "+d.Decider, "tasks: "+d.Tasks, "injection classifier: "+d.Injection,
-		listing(d.Decisions, "", func(one Decision) string { return fmt.Sprintf("%s, %d ms: %s", one.Tool, one.LatencyMs, one.Summary) }))
+	return lines(
+		"decisions: "+d.Decider,
+		"tasks: "+d.Tasks,
+		"injection classifier: "+d.Injection,
+		listing(
+			d.Decisions,
+			"",
+			func(one Decision) string { return fmt.Sprintf("%s, %d ms: %s", one.Tool, one.LatencyMs, one.Summary) },
+		),
+	)
 }
 
 // RankArgs has one step, as a line of JSON.

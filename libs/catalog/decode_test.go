@@ -46,7 +46,8 @@ func TestDecodeNamesTheCause(t *testing.T) {
 		`{"id":1,"await_conditions":[{"type":"count","min":1}]}`:  "needs selector",
 	} {
 		_, err := Act.Decode([]byte(raw))
-		if !problem.Is(err, problem.BadRequest) || !strings.Contains(problem.From(err).Text(), want) || problem.From(err).Hint == "" {
+		if !problem.Is(err, problem.BadRequest) || !strings.Contains(problem.From(err).Text(), want) ||
+			problem.From(err).Hint == "" {
 			t.Errorf("%s gave %v, want %q", raw, err, want)
 		}
 	}
@@ -54,7 +55,8 @@ func TestDecodeNamesTheCause(t *testing.T) {
 
 func TestFormFieldsKeepTheirOrder(t *testing.T) {
 	args, err := FillForm.Decode([]byte(`{"fields":{"#z":true,"#a":1.50,"#m":"x"}}`))
-	if want := (FormFields{{"#z", "true"}, {"#a", "1.50"}, {"#m", "x"}}); err != nil || !slices.Equal(args.Fields, want) {
+	if want := (FormFields{{"#z", "true"}, {"#a", "1.50"}, {"#m", "x"}}); err != nil ||
+		!slices.Equal(args.Fields, want) {
 		t.Errorf("got %v, %v", args.Fields, err)
 	}
 }

@@ -15,10 +15,20 @@ var SnapshotPage = declare[SnapshotArgs, Snapshot]("snapshot_rendered_page", ins
 	"Get the whole page as a tree, Markdown or HTML. A long one is saved to a file.")
 
 // GetElement reads one element.
-var GetElement = declare[ElementArgs, Element]("get_element", inspection, reads, "Get one element's text, HTML, attributes and box.")
+var GetElement = declare[ElementArgs, Element](
+	"get_element",
+	inspection,
+	reads,
+	"Get one element's text, HTML, attributes and box.",
+)
 
 // Fingerprint reports how the browser looks to pages.
-var Fingerprint = declare[NoArgs, Identity]("get_fingerprint_profile", inspection, reads, "Report how the browser identifies itself to the page.")
+var Fingerprint = declare[NoArgs, Identity](
+	"get_fingerprint_profile",
+	inspection,
+	reads,
+	"Report how the browser identifies itself to the page.",
+)
 
 // SavePDF prints the page.
 var SavePDF = declare[PDFArgs, Saved]("save_pdf", inspection, changes, "Print the page to a PDF file.")
@@ -103,9 +113,13 @@ func (e *Element) Text() string {
 		box += " hidden"
 	}
 	if e.Only != "" {
-		return textfmt.EscapeMarks(map[string]string{"text": e.Content, "html": e.HTML, "attributes": lines(attributes...), "box": box}[e.Only])
+		return textfmt.EscapeMarks(
+			map[string]string{"text": e.Content, "html": e.HTML, "attributes": lines(attributes...), "box": box}[e.Only],
+		)
 	}
-	return textfmt.EscapeMarks(lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML))
+	return textfmt.EscapeMarks(
+		lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML),
+	)
 }
 
 // Identity is the result of get_fingerprint_profile.
@@ -116,7 +130,11 @@ type Identity struct {
 
 // Text implements Result.
 func (i *Identity) Text() string {
-	return listing(slices.Sorted(maps.Keys(i.Profile)), "", func(name string) string { return name + ": " + string(unquote(i.Profile[name])) })
+	return listing(
+		slices.Sorted(maps.Keys(i.Profile)),
+		"",
+		func(name string) string { return name + ": " + string(unquote(i.Profile[name])) },
+	)
 }
 
 // PDFArgs are the arguments of save_pdf.

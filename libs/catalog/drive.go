@@ -42,7 +42,10 @@ type DriveArgs struct {
 func (a *DriveArgs) check() error {
 	switch {
 	case strings.TrimSpace(a.Goal) == "" || len(a.Goal) > longestGoal:
-		return bad("the goal is empty, or over the limit of %d bytes", longestGoal).Try("say in a sentence or two what is to be done")
+		return bad(
+			"the goal is empty, or over the limit of %d bytes",
+			longestGoal,
+		).Try("say in a sentence or two what is to be done")
 	case a.MaxSteps != nil && (*a.MaxSteps < 1 || *a.MaxSteps > mostDriveSteps):
 		return bad("max_steps is %d", *a.MaxSteps).Try("give 1 to %d", mostDriveSteps)
 	}
@@ -99,7 +102,13 @@ type Driven struct {
 func (d *Driven) Text() string {
 	var parts []string
 	for _, step := range d.Steps {
-		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d %s (%.2f): %s", step.Step, step.Note, step.Confidence, step.Warning), ": "))
+		parts = append(
+			parts,
+			strings.TrimSuffix(
+				fmt.Sprintf("%d %s (%.2f): %s", step.Step, step.Note, step.Confidence, step.Warning),
+				": ",
+			),
+		)
 	}
 	ending := d.State
 	if d.Error == nil {

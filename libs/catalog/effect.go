@@ -142,7 +142,11 @@ func withoutMiddle(all []string, budget int) []string {
 		}
 		budget -= len(all[next]) + 1
 		if budget < 0 && head > 0 {
-			return slices.Concat(all[:head], []string{fmt.Sprintf("… %d more lines of steps that were done", tail-head)}, all[tail:])
+			return slices.Concat(
+				all[:head],
+				[]string{fmt.Sprintf("… %d more lines of steps that were done", tail-head)},
+				all[tail:],
+			)
 		}
 		if next == head {
 			head++

@@ -40,11 +40,19 @@ const largestViewport = 10000
 func (a *EmulateArgs) check() error {
 	switch {
 	case (a.Width == 0) != (a.Height == 0) || a.Width > largestViewport || a.Height > largestViewport:
-		return bad("a viewport cannot be %dx%d", a.Width, a.Height).Try("give both width and height, from 1 to %d", largestViewport)
+		return bad(
+			"a viewport cannot be %dx%d",
+			a.Width,
+			a.Height,
+		).Try("give both width and height, from 1 to %d", largestViewport)
 	case (a.Latitude == nil) != (a.Longitude == nil):
 		return bad("a position needs both latitude and longitude").Try("give both")
 	case a.Latitude != nil && (max(*a.Latitude, -*a.Latitude) > 90 || max(*a.Longitude, -*a.Longitude) > 180):
-		return bad("%g, %g is no position", *a.Latitude, *a.Longitude).Try("latitude goes from -90 to 90, and longitude from -180 to 180")
+		return bad(
+			"%g, %g is no position",
+			*a.Latitude,
+			*a.Longitude,
+		).Try("latitude goes from -90 to 90, and longitude from -180 to 180")
 	}
 	return nil
 }
@@ -159,7 +167,11 @@ type Routes struct {
 
 // Text implements Result.
 func (r *Routes) Text() string {
-	return listing(r.Rules, "no rules", func(rule Rule) string { return fmt.Sprintf("%s: %s (%d so far)", rule.URL, rule.Does, rule.Hits) })
+	return listing(
+		r.Rules,
+		"no rules",
+		func(rule Rule) string { return fmt.Sprintf("%s: %s (%d so far)", rule.URL, rule.Does, rule.Hits) },
+	)
 }
 
 // IsOffline reports whether every request is to fail.

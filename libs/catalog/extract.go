@@ -14,7 +14,12 @@ var CollectAll = declare[CollectArgs, Collected]("collect_all", primitives, dest
 	"Get all rows of a list or grid, through scrolling, load-more and next pages.")
 
 // ReadDownload reads a file.
-var ReadDownload = declare[ReadFileArgs, FileRead]("read_download", memory, reads, "Read a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text.")
+var ReadDownload = declare[ReadFileArgs, FileRead](
+	"read_download",
+	memory,
+	reads,
+	"Read a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text.",
+)
 
 // Output says in what form data is wanted, and where.
 type Output struct {

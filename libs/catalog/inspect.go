@@ -11,10 +11,20 @@ import (
 )
 
 // PageState measures the page.
-var PageState = declare[NoArgs, Stated]("page_state", primitives, reads, "Get the page's revision (for diff), URL, title and size.")
+var PageState = declare[NoArgs, Stated](
+	"page_state",
+	primitives,
+	reads,
+	"Get the page's revision (for diff), URL, title and size.",
+)
 
 // Diff compares the page with an earlier revision.
-var Diff = declare[DiffArgs, Diffed]("diff", primitives, reads, "Get what changed on the page since an earlier revision.")
+var Diff = declare[DiffArgs, Diffed](
+	"diff",
+	primitives,
+	reads,
+	"Get what changed on the page since an earlier revision.",
+)
 
 // TakeScreenshot captures the page.
 var TakeScreenshot = declare[ScreenshotArgs, Captured]("take_screenshot", inspection, reads,
@@ -25,7 +35,12 @@ var EvaluateJavaScript = declare[EvaluateArgs, Evaluated]("evaluate_javascript",
 	"Run a JavaScript expression, function or async body in the page, and get JSON. Prefer act.")
 
 // BridgeHealth reports on the host and browser.
-var BridgeHealth = declare[NoArgs, Health]("bridge_health", system, reads, "Get the state of the host, browser and active tab.")
+var BridgeHealth = declare[NoArgs, Health](
+	"bridge_health",
+	system,
+	reads,
+	"Get the state of the host, browser and active tab.",
+)
 
 // State measures one revision of a page.
 type State struct {
@@ -52,8 +67,17 @@ type Stated struct {
 // Text implements Result.
 func (s *Stated) Text() string {
 	state := s.State
-	text := fmt.Sprintf("revision %d · %s · %s\n%d marks, %d elements, %d characters, %d px high, scrolled to %d",
-		state.Revision, textfmt.EscapeMarks(textfmt.Truncate(state.Title, 120)), textfmt.Truncate(state.URL, 300), state.Marks, state.NodeCount, state.TextLen, state.Height, state.ScrollY)
+	text := fmt.Sprintf(
+		"revision %d · %s · %s\n%d marks, %d elements, %d characters, %d px high, scrolled to %d",
+		state.Revision,
+		textfmt.EscapeMarks(textfmt.Truncate(state.Title, 120)),
+		textfmt.Truncate(state.URL, 300),
+		state.Marks,
+		state.NodeCount,
+		state.TextLen,
+		state.Height,
+		state.ScrollY,
+	)
 	if state.IsLoading {
 		text += ", loading"
 	}
@@ -94,7 +118,12 @@ func (d *Diffed) Text() string {
 	parts := []string{fmt.Sprintf("revision %d → %d", *d.From, d.To), d.Note}
 	for _, name := range slices.Sorted(maps.Keys(d.Changes)) {
 		if change := d.Changes[name]; name != "textHash" {
-			parts = append(parts, textfmt.EscapeMarks(fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To))))
+			parts = append(
+				parts,
+				textfmt.EscapeMarks(
+					fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To)),
+				),
+			)
 		}
 	}
 	return lines(append(parts, d.Lines...)...)
@@ -242,7 +271,11 @@ func (h *Health) Text() string {
 	if h.Via != "" {
 		browser = strings.Replace(browser, "not running", "not connected", 1) + ", by " + h.Via
 	}
-	parts := []string{fmt.Sprintf("host: %s, version %s, pid %d", h.State, h.Version, h.PID), "browser: " + browser, "session: " + h.Session}
+	parts := []string{
+		fmt.Sprintf("host: %s, version %s, pid %d", h.State, h.Version, h.PID),
+		"browser: " + browser,
+		"session: " + h.Session,
+	}
 	if h.Info != nil {
 		parts = append(parts, "active: "+Tab{ID: h.Info.ActiveTabID, Title: h.Info.Title, URL: h.Info.URL}.String())
 	}

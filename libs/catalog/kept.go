@@ -30,7 +30,8 @@ var FallbackKinds = []string{"test", "field", "href", "id", "icon"}
 
 // ByMeaning reports whether any of it is given.
 func (k Kept) ByMeaning() bool {
-	return k.Strict || k.Twin || len(k.Row)+len(k.Section)+len(k.Beside)+len(k.Fallback)+len(k.Unlike) > 0 || k.Column+k.Region+k.Near+k.Frame != ""
+	return k.Strict || k.Twin || len(k.Row)+len(k.Section)+len(k.Beside)+len(k.Fallback)+len(k.Unlike) > 0 ||
+		k.Column+k.Region+k.Near+k.Frame != ""
 }
 
 func (k Kept) check() error {
@@ -48,7 +49,10 @@ func (t Target) Phrase() string {
 	add := func(label string, texts ...string) {
 		for _, text := range texts {
 			if text != "" {
-				parts = append(parts, strings.TrimSpace(label+" "+textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 200)))))
+				parts = append(
+					parts,
+					strings.TrimSpace(label+" "+textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 200)))),
+				)
 			}
 		}
 	}

@@ -12,13 +12,33 @@ import (
 
 // The tools of the memory.
 var (
-	Recall         = declare[RecallArgs, Recalled]("recall_memory", memory, reads, "Search all that was read so far, by words and meaning.")
-	BrowsingLog    = declare[ReadSoFarArgs, ReadSoFar]("browsing_history", memory, reads, "List what has been read, newest first.")
-	Forget         = declare[ForgetArgs, Forgotten]("browsing_history_clear", memory, destroys, "Forget pages for good.")
+	Recall = declare[RecallArgs, Recalled](
+		"recall_memory",
+		memory,
+		reads,
+		"Search all that was read so far, by words and meaning.",
+	)
+	BrowsingLog = declare[ReadSoFarArgs, ReadSoFar](
+		"browsing_history",
+		memory,
+		reads,
+		"List what has been read, newest first.",
+	)
+	Forget = declare[ForgetArgs, Forgotten](
+		"browsing_history_clear",
+		memory,
+		destroys,
+		"Forget pages for good.",
+	)
 	AddBookmark    = declare[BookmarkArgs, Bookmarked]("add_bookmark", memory, changes, "Save a bookmark.")
 	ListBookmarks  = declare[BookmarksArgs, Bookmarks]("list_bookmarks", memory, reads, "List bookmarks, newest first.")
 	DeleteBookmark = declare[DeleteBookmarkArgs, Deleted]("delete_bookmark", memory, destroys, "Delete a bookmark.")
-	SiteNotes      = declare[SiteNoteArgs, NotesListed]("site_notes", memory, changes, "Save a playbook for a domain, shown on first visits. Without text, list them.")
+	SiteNotes      = declare[SiteNoteArgs, NotesListed](
+		"site_notes",
+		memory,
+		changes,
+		"Save a playbook for a domain, shown on first visits. Without text, list them.",
+	)
 
 	MemoryAdd    = personal[MemoryAddArgs, MemoryAdded]("memory_add")
 	MemoryExport = personal[MemoryExportArgs, MemoryExported]("memory_export")
@@ -62,7 +82,11 @@ type Remembered struct {
 }
 
 func (r Remembered) String() string {
-	parts := []string{textfmt.Truncate(r.Title, 150), textfmt.Truncate(r.URL, 500), time.UnixMilli(r.VisitedAt).Format("2006-01-02 15:04")}
+	parts := []string{
+		textfmt.Truncate(r.Title, 150),
+		textfmt.Truncate(r.URL, 500),
+		time.UnixMilli(r.VisitedAt).Format("2006-01-02 15:04"),
+	}
 	if r.Kind != PageKind {
 		parts = append(parts, r.Kind)
 	}
@@ -90,7 +114,13 @@ type Recalled struct {
 // Text implements Result.
 func (r *Recalled) Text() string {
 	return ranking(r.Results, "nothing matches", func(one Memento) string {
-		return strings.TrimSuffix(one.String()+map[bool]string{true: " · by meaning only"}[one.Matched == "meaning"]+"\n  "+strings.Join(strings.Fields(one.Snippet), " "), "\n  ")
+		return strings.TrimSuffix(
+			one.String()+map[bool]string{true: " · by meaning only"}[one.Matched == "meaning"]+"\n  "+strings.Join(
+				strings.Fields(one.Snippet),
+				" ",
+			),
+			"\n  ",
+		)
 	})
 }
 
@@ -139,7 +169,10 @@ func (a *ForgetArgs) check() error {
 	if isNarrowed == a.All {
 		return bad("say what to forget").Try("give url, domain or older_than, or else all")
 	}
-	if slices.ContainsFunc([]*string{a.URL, a.Domain, (*string)(a.OlderThan)}, func(given *string) bool { return given != nil && strings.TrimSpace(*given) == "" }) {
+	if slices.ContainsFunc(
+		[]*string{a.URL, a.Domain, (*string)(a.OlderThan)},
+		func(given *string) bool { return given != nil && strings.TrimSpace(*given) == "" },
+	) {
 		return bad("url, domain and older_than cannot be empty").Try("give a value, or leave it out")
 	}
 	return nil
@@ -170,7 +203,12 @@ type Bookmark struct {
 }
 
 func (b Bookmark) String() string {
-	parts := []string{b.ID + " " + b.Title, b.URL, strings.Join(b.Tags, ", "), textfmt.Truncate(strings.Join(strings.Fields(b.Notes), " "), 500)}
+	parts := []string{
+		b.ID + " " + b.Title,
+		b.URL,
+		strings.Join(b.Tags, ", "),
+		textfmt.Truncate(strings.Join(strings.Fields(b.Notes), " "), 500),
+	}
 	return strings.ReplaceAll(lines(parts...), "\n", " · ")
 }
 
@@ -306,6 +344,15 @@ func (m *MemoryState) Text() string {
 	if m.Model != "" {
 		search = fmt.Sprintf("%d have vectors from %s", m.Passages-m.Pending, m.Model)
 	}
-	return lines(fmt.Sprintf("%s in %s, %s, at %s", textfmt.Count(m.Pages, "page"), textfmt.Count(m.Passages, "passage"), textfmt.Size(m.Bytes), m.Path),
-		search, map[bool]string{false: "memory is switched off, so nothing new is stored"}[m.Enabled])
+	return lines(
+		fmt.Sprintf(
+			"%s in %s, %s, at %s",
+			textfmt.Count(m.Pages, "page"),
+			textfmt.Count(m.Passages, "passage"),
+			textfmt.Size(m.Bytes),
+			m.Path,
+		),
+		search,
+		map[bool]string{false: "memory is switched off, so nothing new is stored"}[m.Enabled],
+	)
 }

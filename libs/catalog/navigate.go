@@ -15,10 +15,20 @@ var NavigateHistory = declare[HistoryArgs, Navigated]("navigate_history", naviga
 	"Go back or forward, or reload, and get the view; or stop a busy page's script.")
 
 // NewTab opens a tab.
-var NewTab = declare[NewTabArgs, Navigated]("new_tab", tabs, changes, "Open and activate a tab, and get its view and tab_id.")
+var NewTab = declare[NewTabArgs, Navigated](
+	"new_tab",
+	tabs,
+	changes,
+	"Open and activate a tab, and get its view and tab_id.",
+)
 
 // SwitchTab changes the active tab.
-var SwitchTab = declare[SwitchTabArgs, Navigated]("switch_tab", tabs, changes, "Make a tab the active one and get its view.")
+var SwitchTab = declare[SwitchTabArgs, Navigated](
+	"switch_tab",
+	tabs,
+	changes,
+	"Make a tab the active one and get its view.",
+)
 
 // CloseTab closes a tab.
 var CloseTab = declare[CloseTabArgs, Navigated]("close_tab", tabs, destroys, "Close a tab.")

@@ -75,7 +75,12 @@ func (old oldMessages) query() QueryArgs {
 	if old.Limit == nil {
 		old.Limit = new(50)
 	}
-	return QueryArgs{Source: "stream_messages", SourceID: old.StreamID, Filter: strings.Join(tests, " && "), Limit: old.Limit}
+	return QueryArgs{
+		Source:   "stream_messages",
+		SourceID: old.StreamID,
+		Filter:   strings.Join(tests, " && "),
+		Limit:    old.Limit,
+	}
 }
 
 func init() {
@@ -98,7 +103,11 @@ func init() {
 		})
 	}
 	offscreen := func(old oldListing) bool { return old.IncludeOffscreen != nil && *old.IncludeOffscreen }
-	rename("list_marks", Observe, func(old oldListing) ObserveArgs { return ObserveArgs{As: "som", IncludeOffscreen: new(offscreen(old))} })
+	rename(
+		"list_marks",
+		Observe,
+		func(old oldListing) ObserveArgs { return ObserveArgs{As: "som", IncludeOffscreen: new(offscreen(old))} },
+	)
 	for name, detail := range map[string]string{"take_annotated_screenshot": "full", "take_economy_screenshot": "economy"} {
 		rename(name, TakeScreenshot, func(old oldListing) ScreenshotArgs {
 			return ScreenshotArgs{Marks: true, Detail: detail, IncludeOffscreen: offscreen(old)}
@@ -108,10 +117,18 @@ func init() {
 	rename("save_session", ContextSave, func(old Named) ContextSaveArgs { return ContextSaveArgs{Name: old.Name} })
 	rename("restore_session", ContextOpen, same[Named])
 	rename("list_sessions", ContextList, same[NoArgs])
-	rename("get_api_payload", QueryJSON, func(old oldPayload) QueryArgs { return QueryArgs{SourceID: old.RequestID, Limit: new(0)} })
+	rename(
+		"get_api_payload",
+		QueryJSON,
+		func(old oldPayload) QueryArgs { return QueryArgs{SourceID: old.RequestID, Limit: new(0)} },
+	)
 	rename("get_stream_messages", QueryJSON, oldMessages.query)
 	rename("clear_network_traffic", ClearCapture, func(NoArgs) ClearArgs { return ClearArgs{Scope: "network"} })
-	rename("clear_stream_messages", ClearCapture, func(old oldStream) ClearArgs { return ClearArgs{Scope: "streams", StreamID: old.StreamID} })
+	rename(
+		"clear_stream_messages",
+		ClearCapture,
+		func(old oldStream) ClearArgs { return ClearArgs{Scope: "streams", StreamID: old.StreamID} },
+	)
 	rename("focus_window", SetWindow, same[WindowArgs])
 	rename("send_desktop_notification", Notify, func(old NoticeArgs) NoticeArgs {
 		old.Urgency = cmp.Or(old.Urgency, "critical")

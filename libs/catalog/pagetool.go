@@ -46,8 +46,13 @@ func ListPageTools(tools []PageTool) string {
 	room := pageToolsRoom
 	for i, tool := range tools {
 		inputs, _ := tool.Inputs()
-		signature := textfmt.Truncate(strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "), 200)
-		line := textfmt.EscapeMarks("page tool: " + signature + " " + textfmt.Quote(textfmt.Truncate(tool.Description, 120)))
+		signature := textfmt.Truncate(
+			strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "),
+			200,
+		)
+		line := textfmt.EscapeMarks(
+			"page tool: " + signature + " " + textfmt.Quote(textfmt.Truncate(tool.Description, 120)),
+		)
 		room -= len(line)
 		if room < 0 {
 			return lines(append(parts, fmt.Sprintf("… %d more page tools: call_page_tool lists them", len(tools)-i))...)
@@ -69,7 +74,10 @@ type PageToolCalled struct {
 func (c *PageToolCalled) Text() string {
 	if c.Tools != nil {
 		return listing(c.Tools, "the page offers no tools", func(tool PageTool) string {
-			return textfmt.Truncate(fmt.Sprintf("%s %s %s", textfmt.Quote(tool.Name), textfmt.Quote(tool.Description), tool.InputSchema), 4000)
+			return textfmt.Truncate(
+				fmt.Sprintf("%s %s %s", textfmt.Quote(tool.Name), textfmt.Quote(tool.Description), tool.InputSchema),
+				4000,
+			)
 		})
 	}
 	answer := ""

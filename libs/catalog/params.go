@@ -50,9 +50,18 @@ func readParams(t reflect.Type) []Param {
 			typ = typ.Elem()
 		}
 		params = append(params, Param{
-			Name: name, Help: field.Tag.Get("help") + field.Tag.Get("doc"), listed: field.Tag.Get("help"), typ: typ, brief: strings.Fields(field.Tag.Get("brief")),
-			Synonyms: strings.Fields(field.Tag.Get("also")), Enum: strings.Fields(field.Tag.Get("enum")),
-			Required: field.Tag.Get("is") == "required", Signed: field.Tag.Get("is") == "signed", Unlisted: field.Tag.Get("is") == "unlisted",
+			Name:     name,
+			Help:     field.Tag.Get("help") + field.Tag.Get("doc"),
+			listed:   field.Tag.Get("help"),
+			typ:      typ,
+			brief:    strings.Fields(field.Tag.Get("brief")),
+			Synonyms: strings.Fields(field.Tag.Get("also")),
+			Enum:     strings.Fields(field.Tag.Get("enum")),
+			Required: field.Tag.Get(
+				"is",
+			) == "required",
+			Signed:   field.Tag.Get("is") == "signed",
+			Unlisted: field.Tag.Get("is") == "unlisted",
 		})
 	}
 	return params
@@ -97,7 +106,8 @@ func (p Param) Schema() *Schema {
 }
 
 func schemaOf(t reflect.Type) *Schema {
-	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() || t == reflect.TypeFor[Value]() || t.Kind() == reflect.Map {
+	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() || t == reflect.TypeFor[Value]() ||
+		t.Kind() == reflect.Map {
 		return &Schema{Type: "object"}
 	}
 	switch t.Kind() {

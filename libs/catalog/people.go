@@ -11,12 +11,37 @@ import (
 
 // The tools that reach the person.
 var (
-	AskPerson     = declare[AskArgs, Asking]("request_human_intervention", system, changes, "Ask the person to do something, such as a CAPTCHA or a sign-in, and wait.")
-	EndRequest    = declare[EndRequestArgs, RequestEnded]("resolve_human_intervention", system, changes, "End this session's request to the person.")
-	RequestStatus = declare[NoArgs, RequestState]("get_human_intervention_status", system, reads, "Get your open request, and whether the person has the session.")
-	Notify        = declare[NoticeArgs, NoticeSent]("send_notification", system, changes, "Show a desktop notice.")
-	SetWindow     = declare[WindowArgs, WindowSet]("set_window_visibility", system, changes, "Show or minimise the browser's window.")
-	Tray          = declare[TrayArgs, TraySet]("configure_system_tray", system, changes, "Show or remove the tray icon.")
+	AskPerson = declare[AskArgs, Asking](
+		"request_human_intervention",
+		system,
+		changes,
+		"Ask the person to do something, such as a CAPTCHA or a sign-in, and wait.",
+	)
+	EndRequest = declare[EndRequestArgs, RequestEnded](
+		"resolve_human_intervention",
+		system,
+		changes,
+		"End this session's request to the person.",
+	)
+	RequestStatus = declare[NoArgs, RequestState](
+		"get_human_intervention_status",
+		system,
+		reads,
+		"Get your open request, and whether the person has the session.",
+	)
+	Notify    = declare[NoticeArgs, NoticeSent]("send_notification", system, changes, "Show a desktop notice.")
+	SetWindow = declare[WindowArgs, WindowSet](
+		"set_window_visibility",
+		system,
+		changes,
+		"Show or minimise the browser's window.",
+	)
+	Tray = declare[TrayArgs, TraySet](
+		"configure_system_tray",
+		system,
+		changes,
+		"Show or remove the tray icon.",
+	)
 
 	OpenHUD = personal[NoArgs, HUDLink]("hud")
 	Hold    = personal[HoldArgs, Said]("hold")
@@ -85,7 +110,11 @@ type Asking struct {
 func (a *Asking) Text() string {
 	head, note := "", ""
 	if a.Result.State == Resolved {
-		head = fmt.Sprintf("%s after %d s", map[string]string{"person": "the person has finished", "agent": "an agent, not the person, has ended the request"}[a.Result.By], a.Result.ElapsedSeconds)
+		head = fmt.Sprintf(
+			"%s after %d s",
+			map[string]string{"person": "the person has finished", "agent": "an agent, not the person, has ended the request"}[a.Result.By],
+			a.Result.ElapsedSeconds,
+		)
 	}
 	if a.Result.Notes != "" {
 		note = "the " + a.Result.By + " says: " + textfmt.EscapeMarks(textfmt.Quote(a.Result.Notes))
@@ -222,7 +251,8 @@ func (g *Gate) Code() string {
 
 // Refusal is the failure of a decision on its page.
 func (g *Gate) Refusal() error {
-	return problem.New(problem.HumanRequired, "the page has %s, which only the person may pass; they have been asked to", g.Name()).Try("wait until get_human_intervention_status has no request, and try again")
+	return problem.New(problem.HumanRequired, "the page has %s, which only the person may pass; they have been asked to", g.Name()).
+		Try("wait until get_human_intervention_status has no request, and try again")
 }
 
 // Line is "" for none.

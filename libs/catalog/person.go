@@ -11,7 +11,12 @@ import (
 )
 
 // ListSecrets is the tools' one view of the secrets.
-var ListSecrets = declare[NoArgs, Secrets]("list_secrets", memory, reads, "List the person's stored secrets, which act fills by secret_name.")
+var ListSecrets = declare[NoArgs, Secrets](
+	"list_secrets",
+	memory,
+	reads,
+	"List the person's stored secrets, which act fills by secret_name.",
+)
 
 // These are no tools: they need the person's key, and have routes of their own.
 var (
@@ -25,7 +30,9 @@ func personal[A, R any, P interface {
 	*R
 	Result
 }](name string) Tool[A, R] {
-	return Tool[A, R]{&Entry{Name: name, Personal: true, NewResult: func() Result { return P(new(R)) }, args: reflect.TypeFor[A]()}}
+	return Tool[A, R]{
+		&Entry{Name: name, Personal: true, NewResult: func() Result { return P(new(R)) }, args: reflect.TypeFor[A]()},
+	}
 }
 
 // SetSecretArgs are the arguments of set_secret.
@@ -115,7 +122,10 @@ type Confirmations struct {
 func (c *Confirmations) Text() string {
 	parts := []string{c.Message}
 	for _, one := range c.Waiting {
-		parts = append(parts, fmt.Sprintf("%s (%s): %s", one.ID, sessionLabel(one.Session, one.Isolated), one.Details()))
+		parts = append(
+			parts,
+			fmt.Sprintf("%s (%s): %s", one.ID, sessionLabel(one.Session, one.Isolated), one.Details()),
+		)
 	}
 	return cmp.Or(lines(parts...), "nothing waits for confirmation")
 }

@@ -112,7 +112,10 @@ func (s *Stop) Lines() (parts []string) {
 		parts = append(parts, "screenshot: "+s.Screenshot)
 	}
 	if s != nil && s.TabID != "" {
-		parts = append(parts, fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, textfmt.Truncate(s.URL, 300)))
+		parts = append(
+			parts,
+			fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, textfmt.Truncate(s.URL, 300)),
+		)
 	}
 	return parts
 }
@@ -140,7 +143,10 @@ func (r RowResult) String() string {
 	for _, change := range r.Changed {
 		parts = append(parts, "changed: "+change)
 	}
-	return strings.Join(slices.DeleteFunc(append(parts, r.Stop.Lines()...), func(part string) bool { return part == "" }), "\n  ")
+	return strings.Join(
+		slices.DeleteFunc(append(parts, r.Stop.Lines()...), func(part string) bool { return part == "" }),
+		"\n  ",
+	)
 }
 
 // RecipeInfo describes a stored recipe.
@@ -158,7 +164,13 @@ func (r RecipeInfo) String() string {
 	if r.Flaw != "" {
 		return r.Name + " · " + r.Flaw
 	}
-	return strings.Join(slices.DeleteFunc([]string{r.Name, textfmt.Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About}, func(part string) bool { return part == "" }), " · ")
+	return strings.Join(
+		slices.DeleteFunc(
+			[]string{r.Name, textfmt.Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About},
+			func(part string) bool { return part == "" },
+		),
+		" · ",
+	)
 }
 
 // RecipeResult is the result of recipe. Which fields it has depends on the action.

@@ -9,9 +9,19 @@ import (
 
 // The tools that record a session as video.
 var (
-	RecordStart    = declare[RecordArgs, RecordStarted]("record_start", system, changes, "Start a video of the tab in use.")
+	RecordStart = declare[RecordArgs, RecordStarted](
+		"record_start",
+		system,
+		changes,
+		"Start a video of the tab in use.",
+	)
 	RecordStop     = declare[NoArgs, Recorded]("record_stop", system, changes, "End the video, and get its file.")
-	ListRecordings = declare[RecordingsArgs, Recordings]("list_recordings", system, reads, "List the videos, newest first.")
+	ListRecordings = declare[RecordingsArgs, Recordings](
+		"list_recordings",
+		system,
+		reads,
+		"List the videos, newest first.",
+	)
 
 	// RecordingTools are hidden while the person's switch for recording is off.
 	RecordingTools = []*Entry{RecordStart.Entry, RecordStop.Entry, ListRecordings.Entry}
@@ -57,7 +67,12 @@ func (r *RecordStarted) Text() string {
 	if r.Config.Realtime {
 		return fmt.Sprintf("recording %s in real time, at %d frames a second", r.Filename, r.Config.FPS)
 	}
-	return fmt.Sprintf("recording %s: a frame every %d ms, played at %d a second", r.Filename, r.Config.IntervalMs, r.Config.FPS)
+	return fmt.Sprintf(
+		"recording %s: a frame every %d ms, played at %d a second",
+		r.Filename,
+		r.Config.IntervalMs,
+		r.Config.FPS,
+	)
 }
 
 // Recorded is the result of record_stop.
@@ -75,7 +90,14 @@ type Recorded struct {
 
 // Text implements Result.
 func (r *Recorded) Text() string {
-	return fmt.Sprintf("%s (%s, %.1f s played in %.1f s, %s)", r.Path, textfmt.Count(r.Frames, "frame"), float64(r.DurationMs)/1000, r.VideoSeconds, textfmt.Size(r.Bytes))
+	return fmt.Sprintf(
+		"%s (%s, %.1f s played in %.1f s, %s)",
+		r.Path,
+		textfmt.Count(r.Frames, "frame"),
+		float64(r.DurationMs)/1000,
+		r.VideoSeconds,
+		textfmt.Size(r.Bytes),
+	)
 }
 
 // RecordingsArgs are the arguments of list_recordings.
@@ -104,6 +126,12 @@ type Recordings struct {
 // Text implements Result.
 func (r *Recordings) Text() string {
 	return ranking(r.Recordings, "no recordings", func(one Recording) string {
-		return fmt.Sprintf("%s · %s · %s%s", one.Path, textfmt.Size(one.Bytes), time.UnixMilli(one.Modified).Format("2006-01-02 15:04"), map[bool]string{true: " · recording"}[one.Active])
+		return fmt.Sprintf(
+			"%s · %s · %s%s",
+			one.Path,
+			textfmt.Size(one.Bytes),
+			time.UnixMilli(one.Modified).Format("2006-01-02 15:04"),
+			map[bool]string{true: " · recording"}[one.Active],
+		)
 	})
 }

@@ -11,13 +11,28 @@ import (
 )
 
 // Cookies gets, sets and clears cookies.
-var Cookies = declare[CookiesArgs, CookieList]("cookies", memory, destroys, "Get, set or clear the cookies of the page's site, or of url's.")
+var Cookies = declare[CookiesArgs, CookieList](
+	"cookies",
+	memory,
+	destroys,
+	"Get, set or clear the cookies of the page's site, or of url's.",
+)
 
 // Storage gets, sets and clears web storage.
-var Storage = declare[StorageArgs, Stored]("storage", memory, destroys, "Get, set or clear the page's localStorage or sessionStorage.")
+var Storage = declare[StorageArgs, Stored](
+	"storage",
+	memory,
+	destroys,
+	"Get, set or clear the page's localStorage or sessionStorage.",
+)
 
 // Clipboard reads or writes the clipboard.
-var Clipboard = declare[ClipboardArgs, Clipped]("clipboard", interaction, destroys, "Read the clipboard's text, or replace it.")
+var Clipboard = declare[ClipboardArgs, Clipped](
+	"clipboard",
+	interaction,
+	destroys,
+	"Read the clipboard's text, or replace it.",
+)
 
 // Entrywise is what cookies and storage have in common.
 type Entrywise struct {

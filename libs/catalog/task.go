@@ -9,11 +9,31 @@ import (
 
 // The tools that hand a whole task to a language model.
 var (
-	TaskStart      = declare[TaskArgs, TaskState]("browser_start", macros, destroys, "Hand a task to the host's language model, and wait up to 5 minutes.")
-	TaskMessage    = declare[TaskMessageArgs, TaskState]("browser_message", macros, destroys, "Continue or correct a task, and wait likewise.")
-	TaskStatus     = declare[TaskRef, TaskStates]("browser_status", macros, reads, "Get the state of your tasks.")
-	TaskStop       = declare[TaskStopArgs, TaskState]("browser_stop", macros, changes, "Halt a task, which a message can resume.")
-	TaskScreenshot = declare[TaskRef, Captured]("browser_screenshot", macros, reads, "Get a PNG of a task's tab, or of your own.")
+	TaskStart = declare[TaskArgs, TaskState](
+		"browser_start",
+		macros,
+		destroys,
+		"Hand a task to the host's language model, and wait up to 5 minutes.",
+	)
+	TaskMessage = declare[TaskMessageArgs, TaskState](
+		"browser_message",
+		macros,
+		destroys,
+		"Continue or correct a task, and wait likewise.",
+	)
+	TaskStatus = declare[TaskRef, TaskStates]("browser_status", macros, reads, "Get the state of your tasks.")
+	TaskStop   = declare[TaskStopArgs, TaskState](
+		"browser_stop",
+		macros,
+		changes,
+		"Halt a task, which a message can resume.",
+	)
+	TaskScreenshot = declare[TaskRef, Captured](
+		"browser_screenshot",
+		macros,
+		reads,
+		"Get a PNG of a task's tab, or of your own.",
+	)
 )
 
 // The states of a task. TaskTimedOut is only ever the caller's: the task is still running.
@@ -40,7 +60,10 @@ func (w TaskWait) checkWith(text, more string) error {
 	case strings.TrimSpace(text) == "" || len(text+more) > longestTaskText:
 		return bad("the text is empty, or over the limit of %d bytes", longestTaskText).Try("say what is to be done")
 	case w.TimeoutSeconds != nil && *w.TimeoutSeconds > LongestTaskWait:
-		return bad("timeout_seconds is %d", *w.TimeoutSeconds).Try("give up to %d: the task goes on after it", LongestTaskWait)
+		return bad(
+			"timeout_seconds is %d",
+			*w.TimeoutSeconds,
+		).Try("give up to %d: the task goes on after it", LongestTaskWait)
 	}
 	return nil
 }
@@ -91,7 +114,13 @@ type Task struct {
 }
 
 func (t Task) header() string {
-	return fmt.Sprintf("task %s: %s · %s · %s", t.ID, t.State, textfmt.Count(t.TotalSteps, "step"), textfmt.Count(t.Tokens, "token"))
+	return fmt.Sprintf(
+		"task %s: %s · %s · %s",
+		t.ID,
+		t.State,
+		textfmt.Count(t.TotalSteps, "step"),
+		textfmt.Count(t.Tokens, "token"),
+	)
 }
 
 func (t Task) String() string {
@@ -122,5 +151,9 @@ func (t *TaskStates) Text() string {
 	if t.ID != "" {
 		return lines(t.String(), textfmt.EscapeMarks(t.Failure))
 	}
-	return listing(t.Tasks, "no tasks", func(one Task) string { return one.header() + " · " + textfmt.Quote(textfmt.Truncate(one.Task, 100)) })
+	return listing(
+		t.Tasks,
+		"no tasks",
+		func(one Task) string { return one.header() + " · " + textfmt.Quote(textfmt.Truncate(one.Task, 100)) },
+	)
 }

@@ -170,7 +170,8 @@ func Lookup(name string) (*Entry, error) {
 	for _, entry := range All() {
 		names = append(names, entry.Name)
 	}
-	return nil, problem.New(problem.UnknownTool, "there is no tool %.80q", name).Try("%s", spelling.Suggest(name, names))
+	return nil, problem.New(problem.UnknownTool, "there is no tool %.80q", name).
+		Try("%s", spelling.Suggest(name, names))
 }
 
 // Said is a result that is only a sentence.

@@ -13,19 +13,44 @@ import (
 
 // The tools for saved sign-ins.
 var (
-	ContextSave   = declare[ContextSaveArgs, Vaulted]("context_save", memory, destroys, "Save the page's sign-in: its cookies and storage, encrypted.")
+	ContextSave = declare[ContextSaveArgs, Vaulted](
+		"context_save",
+		memory,
+		destroys,
+		"Save the page's sign-in: its cookies and storage, encrypted.",
+	)
 	ContextOpen   = declare[Named, Vaulted]("context_open", memory, destroys, "Restore a saved sign-in.")
 	ContextList   = declare[NoArgs, Contexts]("context_list", memory, reads, "List the saved sign-ins.")
 	ContextDelete = declare[Named, Deleted]("context_delete", memory, destroys, "Delete a saved sign-in.")
-	ContextImport = declare[ContextFileArgs, Vaulted]("context_import", memory, destroys, "Save a Playwright storageState file as a sign-in.")
-	ContextExport = declare[ContextFileArgs, Saved]("context_export", memory, destroys, "Write a sign-in as an unencrypted Playwright storageState file.")
+	ContextImport = declare[ContextFileArgs, Vaulted](
+		"context_import",
+		memory,
+		destroys,
+		"Save a Playwright storageState file as a sign-in.",
+	)
+	ContextExport = declare[ContextFileArgs, Saved](
+		"context_export",
+		memory,
+		destroys,
+		"Write a sign-in as an unencrypted Playwright storageState file.",
+	)
 )
 
 // The tools for saved scripts.
 var (
-	SaveScript   = declare[Script, ScriptSaved]("save_script", macros, destroys, "Save JavaScript to run in pages later.")
-	RunScript    = declare[RunScriptArgs, ScriptRun]("run_script", macros, destroys, "Run a saved script in the page.")
-	ListScripts  = declare[ListScriptsArgs, Scripts]("list_scripts", macros, reads, "List saved scripts, the best for a query first.")
+	SaveScript = declare[Script, ScriptSaved](
+		"save_script",
+		macros,
+		destroys,
+		"Save JavaScript to run in pages later.",
+	)
+	RunScript   = declare[RunScriptArgs, ScriptRun]("run_script", macros, destroys, "Run a saved script in the page.")
+	ListScripts = declare[ListScriptsArgs, Scripts](
+		"list_scripts",
+		macros,
+		reads,
+		"List saved scripts, the best for a query first.",
+	)
 	DeleteScript = declare[Named, Deleted]("delete_script", macros, destroys, "Delete a saved script.")
 )
 
@@ -84,7 +109,13 @@ func (c *Contexts) Text() string {
 		if saved.Error != "" {
 			return saved.Name + ": " + saved.Error
 		}
-		return fmt.Sprintf("%s: %s, %d cookies, saved %s", saved.Name, saved.Domain, saved.CookiesCount, time.UnixMilli(saved.Timestamp).Format("2006-01-02 15:04"))
+		return fmt.Sprintf(
+			"%s: %s, %d cookies, saved %s",
+			saved.Name,
+			saved.Domain,
+			saved.CookiesCount,
+			time.UnixMilli(saved.Timestamp).Format("2006-01-02 15:04"),
+		)
 	})
 }
 
@@ -148,6 +179,11 @@ type Scripts struct {
 // Text implements Result.
 func (s *Scripts) Text() string {
 	return listing(s.Scripts, "no scripts", func(script ListedScript) string {
-		return fmt.Sprintf("%s(%s): %s", script.Name, strings.Join(slices.Sorted(maps.Keys(script.Parameters)), ", "), textfmt.Truncate(script.Description, 200))
+		return fmt.Sprintf(
+			"%s(%s): %s",
+			script.Name,
+			strings.Join(slices.Sorted(maps.Keys(script.Parameters)), ", "),
+			textfmt.Truncate(script.Description, 200),
+		)
 	})
 }

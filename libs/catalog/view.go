@@ -13,8 +13,12 @@ import (
 const DefaultBudget = 12000
 
 // Observe reads the page.
-var Observe = declare[ObserveArgs, View]("observe", primitives, reads,
-	`Read the page as a person sees it, frames included. Controls are marks, [#ID role "name" states]; pass the ID to act. Not needed after an action, which says what changed.`)
+var Observe = declare[ObserveArgs, View](
+	"observe",
+	primitives,
+	reads,
+	`Read the page as a person sees it, frames included. Controls are marks, [#ID role "name" states]; pass the ID to act. Not needed after an action, which says what changed.`,
+)
 
 // ObserveArgs are the arguments of observe.
 type ObserveArgs struct {
@@ -81,7 +85,14 @@ func (r *Reading) Footer() string {
 
 // Printed is the view with its header and footer.
 func (r *Reading) Printed() string {
-	return lines(r.Header(), r.Gate.Line(), r.MessageLines(), ListPageTools(r.PageTools), strings.TrimSuffix(r.Body, "\n"), r.Footer())
+	return lines(
+		r.Header(),
+		r.Gate.Line(),
+		r.MessageLines(),
+		ListPageTools(r.PageTools),
+		strings.TrimSuffix(r.Body, "\n"),
+		r.Footer(),
+	)
 }
 
 // View is the result of observe.

@@ -10,13 +10,43 @@ import (
 
 // None of these touches the active tab.
 var (
-	ReadURL    = declare[ReadURLArgs, PageRead]("read_url", research, reads, "Read a page or document as Markdown in a background tab.")
-	LLMSurface = declare[SurfaceArgs, Surface]("llm_surface", research, reads, "Check a site for llms.txt, Markdown pages and a sitemap.")
-	LLMFetch   = declare[LLMFetchArgs, Fetched]("llm_fetch", research, reads, "Fetch the llms.txt or Markdown form that a site offers.")
-	SearchWeb  = declare[SearchArgs, Searched]("search_web", research, reads, "Search the web in a background tab.")
-	DeepCrawl  = declare[CrawlArgs, Crawled]("deep_crawl", research, reads, "Crawl a site, honouring robots.txt, and save each page's text.")
-	Research   = declare[ResearchArgs, Researched]("research_topic", research, reads, "Search, read the best sources, and quote the passages that match.")
-	Prerender  = declare[PrerenderArgs, Prerendered]("prerender_links", navigation, reads, "Preload up to 3 links; with signed_in they open faster.")
+	ReadURL = declare[ReadURLArgs, PageRead](
+		"read_url",
+		research,
+		reads,
+		"Read a page or document as Markdown in a background tab.",
+	)
+	LLMSurface = declare[SurfaceArgs, Surface](
+		"llm_surface",
+		research,
+		reads,
+		"Check a site for llms.txt, Markdown pages and a sitemap.",
+	)
+	LLMFetch = declare[LLMFetchArgs, Fetched](
+		"llm_fetch",
+		research,
+		reads,
+		"Fetch the llms.txt or Markdown form that a site offers.",
+	)
+	SearchWeb = declare[SearchArgs, Searched]("search_web", research, reads, "Search the web in a background tab.")
+	DeepCrawl = declare[CrawlArgs, Crawled](
+		"deep_crawl",
+		research,
+		reads,
+		"Crawl a site, honouring robots.txt, and save each page's text.",
+	)
+	Research = declare[ResearchArgs, Researched](
+		"research_topic",
+		research,
+		reads,
+		"Search, read the best sources, and quote the passages that match.",
+	)
+	Prerender = declare[PrerenderArgs, Prerendered](
+		"prerender_links",
+		navigation,
+		reads,
+		"Preload up to 3 links; with signed_in they open faster.",
+	)
 )
 
 // ReadURLArgs are the arguments of read_url.
@@ -70,7 +100,15 @@ func (s *Surface) Text() string {
 	parts := []string{"recommended: " + s.Recommended}
 	for i, offer := range []Offer{s.LLMsTxt, s.LLMsFull, s.Sitemap, s.Negotiation} {
 		if offer.Available {
-			parts = append(parts, fmt.Sprintf("%s: %s (%s)", []string{"llms_txt", "llms_full", "sitemap", offer.ContentType + " on request"}[i], offer.URL, textfmt.Size(int64(offer.Bytes))))
+			parts = append(
+				parts,
+				fmt.Sprintf(
+					"%s: %s (%s)",
+					[]string{"llms_txt", "llms_full", "sitemap", offer.ContentType + " on request"}[i],
+					offer.URL,
+					textfmt.Size(int64(offer.Bytes)),
+				),
+			)
 		}
 	}
 	for _, alternate := range s.Alternates {
@@ -210,7 +248,10 @@ type Crawled struct {
 
 // Text implements Result.
 func (c *Crawled) Text() string {
-	return lines(listing(c.Pages, "", Visit.String), fmt.Sprintf("the text of %s is in %s", textfmt.Count(c.PageCount, "page"), c.FilePath))
+	return lines(
+		listing(c.Pages, "", Visit.String),
+		fmt.Sprintf("the text of %s is in %s", textfmt.Count(c.PageCount, "page"), c.FilePath),
+	)
 }
 
 // ResearchArgs are the arguments of research_topic.

@@ -38,7 +38,10 @@ func CheckSessionName(name string) error {
 		valid = valid && SessionNameRune(r)
 	}
 	if !valid {
-		return bad("%.80q is not a session name", name).Try("use 1 to %d letters, digits, dots, dashes or underscores", longestSessionName)
+		return bad(
+			"%.80q is not a session name",
+			name,
+		).Try("use 1 to %d letters, digits, dots, dashes or underscores", longestSessionName)
 	}
 	return nil
 }

@@ -51,9 +51,12 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 	root.Version = version.Version
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&e.JSON, "json", false, "print one JSON object, errors included")
-	root.PersistentFlags().StringVar(&e.Session, "session", cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession), "whose tabs to use (GW_SESSION)")
-	root.PersistentFlags().BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)")
-	root.PersistentFlags().Func("profile", "use the browser with this `NAME`, which has its own sign-ins (GW_PROFILE)", func(name string) error { return os.Setenv("GW_PROFILE", name) })
+	root.PersistentFlags().
+		StringVar(&e.Session, "session", cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession), "whose tabs to use (GW_SESSION)")
+	root.PersistentFlags().
+		BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)")
+	root.PersistentFlags().
+		Func("profile", "use the browser with this `NAME`, which has its own sign-ins (GW_PROFILE)", func(name string) error { return os.Setenv("GW_PROFILE", name) })
 	root.SetArgs(args)
 	setHelp(root)
 	if slices.Contains(args, "--json") {
@@ -70,7 +73,9 @@ func (e *Env) run(root *cobra.Command, args []string) int {
 		checkWords(root, cmd)
 		if !cmd.HasSubCommands() && cmd != root {
 			cmd.InitDefaultHelpFlag()
-			root.SetArgs(append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest, takesPaths(cmd))...))
+			root.SetArgs(
+				append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest, takesPaths(cmd))...),
+			)
 		}
 	}
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -146,7 +151,10 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 	if OnTerminal(os.Stderr) {
 		show, wipe := e.Progress()
 		defer wipe()
-		ctx = client.WithProgress(ctx, func(line string) { show(strings.Replace(line, tool.Name+" (", "working (", 1)) })
+		ctx = client.WithProgress(
+			ctx,
+			func(line string) { show(strings.Replace(line, tool.Name+" (", "working (", 1)) },
+		)
 	}
 	return host.Call(ctx, tool, args)
 }

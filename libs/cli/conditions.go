@@ -26,13 +26,37 @@ func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
 		})
 	}
 	flag("text", "the page shows this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v} })
-	flag("no-text", "the page does not show this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v, "not": true} })
-	flag("regex", "the page's text matches this `PATTERN`", func(v string) fields { return fields{"type": "text", "regex": v} })
+	flag(
+		"no-text",
+		"the page does not show this `TEXT`",
+		func(v string) fields { return fields{"type": "text", "text": v, "not": true} },
+	)
+	flag(
+		"regex",
+		"the page's text matches this `PATTERN`",
+		func(v string) fields { return fields{"type": "text", "regex": v} },
+	)
 	flag("url", "the URL contains this `PART`", func(v string) fields { return fields{"type": "url", "pattern": v} })
-	flag("selector", "an element that matches `CSS` shows", func(v string) fields { return fields{"type": "selector", "selector": v, "visible": true} })
-	flag("gone", "no element that matches `CSS` shows", func(v string) fields { return fields{"type": "gone", "selector": v, "visible": true} })
-	flag("network-idle", "no request has started for 800 ms", func(v string) fields { return fields{"network_idle": v == "true"} })
-	flag("stable", "the page's controls have not changed for 400 ms", func(v string) fields { return fields{"stable": v == "true"} })
+	flag(
+		"selector",
+		"an element that matches `CSS` shows",
+		func(v string) fields { return fields{"type": "selector", "selector": v, "visible": true} },
+	)
+	flag(
+		"gone",
+		"no element that matches `CSS` shows",
+		func(v string) fields { return fields{"type": "gone", "selector": v, "visible": true} },
+	)
+	flag(
+		"network-idle",
+		"no request has started for 800 ms",
+		func(v string) fields { return fields{"network_idle": v == "true"} },
+	)
+	flag(
+		"stable",
+		"the page's controls have not changed for 400 ms",
+		func(v string) fields { return fields{"stable": v == "true"} },
+	)
 	flags.Func(prefix+"condition", "any condition, as `JSON`", func(value string) error {
 		var condition fields
 		err := json.Unmarshal([]byte(value), &condition)

@@ -23,7 +23,8 @@ func FlagsFirst(flags *pflag.FlagSet, args []string, paths bool) []string {
 	for i := 0; i < len(args); i++ {
 		name, isFlag := strings.CutPrefix(args[i], "--")
 		flag := flags.Lookup(name)
-		if len(name) == 2 && name[0] == '-' && (flags.ShorthandLookup(name[1:]) != nil || paths && unicode.IsLetter(rune(name[1]))) {
+		if len(name) == 2 && name[0] == '-' &&
+			(flags.ShorthandLookup(name[1:]) != nil || paths && unicode.IsLetter(rune(name[1]))) {
 			flag = flags.ShorthandLookup(name[1:])
 			isFlag = true
 		} else if !isFlag {
@@ -83,7 +84,10 @@ func TimeoutHelp(what string) string {
 
 // Choices has a shell complete a flag's values.
 func Choices(cmd *cobra.Command, flag string, values ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that is not there.
+	_ = cmd.RegisterFlagCompletionFunc(
+		flag,
+		cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp),
+	) // It fails only for a flag that is not there.
 }
 
 // FirstWord has a shell complete a command's first word.
@@ -119,13 +123,21 @@ func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) 
 		})
 	case param.Name == "timeout_seconds" || param.Name == "interval_ms":
 		base, unit, _ := strings.Cut(param.Name, "_")
-		flags.Func(base, "a `DURATION` such as 90s, in "+unit+" if it has no unit; "+param.Help, func(value string) error {
-			if duration, err := time.ParseDuration(value); err == nil {
-				value = fmt.Sprint(int64(duration / map[string]time.Duration{"seconds": time.Second, "ms": time.Millisecond}[unit]))
-			}
-			args[param.Name] = value
-			return nil
-		})
+		flags.Func(
+			base,
+			"a `DURATION` such as 90s, in "+unit+" if it has no unit; "+param.Help,
+			func(value string) error {
+				if duration, err := time.ParseDuration(value); err == nil {
+					value = fmt.Sprint(
+						int64(
+							duration / map[string]time.Duration{"seconds": time.Second, "ms": time.Millisecond}[unit],
+						),
+					)
+				}
+				args[param.Name] = value
+				return nil
+			},
+		)
 	case kind == "boolean":
 		flags.BoolFunc(name, help, set)
 	case kind == "array":

@@ -75,5 +75,8 @@ func checkWords(root, cmd *cobra.Command) {
 
 // takesPaths reports whether none of a command's words is free text, which may begin with a dash.
 func takesPaths(cmd *cobra.Command) bool {
-	return slices.ContainsFunc([]string{"FILE", "URL", "PATH"}, func(word string) bool { return strings.Contains(cmd.Use, word) })
+	return slices.ContainsFunc(
+		[]string{"FILE", "URL", "PATH"},
+		func(word string) bool { return strings.Contains(cmd.Use, word) },
+	)
 }

@@ -101,7 +101,11 @@ func notWritten(what string, err error) *problem.Error {
 	if full := problem.From(err); full.Code == problem.DiskFull {
 		return full
 	}
-	return Usage("cannot write %s: %v", what, cmp.Or(errors.Unwrap(err), err)).Try("give a path in a folder that exists and can be written")
+	return Usage(
+		"cannot write %s: %v",
+		what,
+		cmp.Or(errors.Unwrap(err), err),
+	).Try("give a path in a folder that exists and can be written")
 }
 
 // Move is Deliver for a file that the host has written, which stays if that fails.

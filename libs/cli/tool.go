@@ -42,13 +42,15 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 	args := Args{}
 	maps.Copy(args, sub.Fixed)
 	for _, param := range sub.Tool.Params() {
-		if args[param.Name] == nil && !slices.Contains(sub.Words, param.Name) && !slices.Contains(sub.Without, param.Name) {
+		if args[param.Name] == nil && !slices.Contains(sub.Words, param.Name) &&
+			!slices.Contains(sub.Without, param.Name) {
 			name := cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-"))
 			addFlag(cmd.Flags(), name, param, args)
 			if len(param.Enum) > 0 {
 				Choices(cmd, name, param.Enum...)
 			}
-		} else if slices.Index(sub.Words, param.Name) == 0 && len(param.Enum) > 0 {
+		} else if slices.Index(sub.Words, param.Name) == 0 &&
+			len(param.Enum) > 0 {
 			FirstWord(cmd, param.Enum...)
 		}
 	}

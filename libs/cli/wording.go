@@ -9,10 +9,17 @@ import (
 
 // commandFor has the tools that the host's hints name.
 var commandFor = map[string]string{
-	"wait_for": "gw-observe wait", "get_network_traffic": "gw-observe network", "list_realtime_streams": "gw-observe streams",
-	"read_url": "gw-extract url", "read_download": "gw-extract file", "list_downloads": "gw-browser downloads --wait",
-	"get_human_intervention_status": "gw-browser answer", "record_start": "gw-record start",
-	"browser_message": "gw-decide message", "browser_status": "gw-decide status", "browser_stop": "gw-decide stop",
+	"wait_for":                      "gw-observe wait",
+	"get_network_traffic":           "gw-observe network",
+	"list_realtime_streams":         "gw-observe streams",
+	"read_url":                      "gw-extract url",
+	"read_download":                 "gw-extract file",
+	"list_downloads":                "gw-browser downloads --wait",
+	"get_human_intervention_status": "gw-browser answer",
+	"record_start":                  "gw-record start",
+	"browser_message":               "gw-decide message",
+	"browser_status":                "gw-decide status",
+	"browser_stop":                  "gw-decide stop",
 }
 
 var (
@@ -42,7 +49,11 @@ func (e *Env) inShellWords(failure *problem.Error) *problem.Error {
 		}
 		return flagFor(word)
 	})
-	if word, rest, _ := strings.Cut(failure.Message, " "); failure.Code == problem.BadRequest && subject.MatchString(failure.Message) {
+	if word, rest, _ := strings.Cut(
+		failure.Message,
+		" ",
+	); failure.Code == problem.BadRequest &&
+		subject.MatchString(failure.Message) {
 		worded.Message = flagFor(word) + " " + rest
 	}
 	return &worded

@@ -92,7 +92,10 @@ func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply 
 		var err error
 		body, err = json.Marshal(args)
 		if err != nil {
-			return Failure(problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).Try("check the numbers among them"))
+			return Failure(
+				problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).
+					Try("check the numbers among them"),
+			)
 		}
 	}
 	if len(body) > catalog.LargestArgs {
@@ -104,7 +107,10 @@ func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply 
 	}
 	result := tool.NewResult()
 	if err := json.Unmarshal(data, result); err != nil {
-		return Failure(problem.New(problem.NoHost, "the host's answer cannot be read: %v", err).Try("run gw-browser stop and try again"))
+		return Failure(
+			problem.New(problem.NoHost, "the host's answer cannot be read: %v", err).
+				Try("run gw-browser stop and try again"),
+		)
 	}
 	if status := result.Outcome(); !status.OK && !status.Evidence {
 		result = status
@@ -117,12 +123,18 @@ var errLeaving = errors.New("it is ending")
 // untouched reports whether a failure shows that no host has read the call. Windows resets a connection even if one has.
 func untouched(err error) bool {
 	failed, isNetwork := errors.AsType[*net.OpError](err)
-	return errors.Is(err, errLeaving) || isNetwork && failed.Op == "dial" || runtime.GOOS != "windows" && (errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE))
+	return errors.Is(err, errLeaving) || isNetwork && failed.Op == "dial" ||
+		runtime.GOOS != "windows" && (errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE))
 }
 
 func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (data []byte, err error) {
 	if remote := os.Getenv("GW_REMOTE"); remote != "" {
-		return c.sendRemote(ctx, home.Host{URL: strings.TrimRight(remote, "/"), Token: strings.TrimSpace(os.Getenv("GW_TOKEN"))}, tool, body)
+		return c.sendRemote(
+			ctx,
+			home.Host{URL: strings.TrimRight(remote, "/"), Token: strings.TrimSpace(os.Getenv("GW_TOKEN"))},
+			tool,
+			body,
+		)
 	}
 	for again := true; ; again = false {
 		host, err := c.current(ctx)
@@ -135,7 +147,8 @@ func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (da
 			route = catalog.PersonRoute
 			caller.Token = string(key)
 			if err != nil {
-				return nil, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).Try("run this as the user who owns the state folder")
+				return nil, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).
+					Try("run this as the user who owns the state folder")
 			}
 		}
 		data, err = c.post(ctx, caller, route+tool.Name, body)
@@ -155,7 +168,8 @@ func (c *Client) sendRemote(ctx context.Context, host home.Host, tool *catalog.E
 	// Closing one side of a connection does not pass through a tunnel.
 	data, err := c.post(context.WithValue(ctx, interruptKey{}, nil), host, catalog.ToolsRoute+tool.Name, body)
 	if err != nil && !problem.Is(err, problem.Unauthorized) {
-		return nil, problem.New(problem.NoHost, "the host at GW_REMOTE has not answered, so the outcome is unknown: %v", err).Try("check the tunnel; the call is not repeated")
+		return nil, problem.New(problem.NoHost, "the host at GW_REMOTE has not answered, so the outcome is unknown: %v", err).
+			Try("check the tunnel; the call is not repeated")
 	}
 	return data, err
 }
@@ -182,17 +196,30 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 	}
 	if report, wanted := ctx.Value(progressKey{}).(func(string)); wanted {
 		request.Header.Set(catalog.ProgressHeader, "1")
-		request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got1xxResponse: func(_ int, header textproto.MIMEHeader) error {
-			line, err := url.PathUnescape(header.Get(catalog.ProgressHeader))
-			report(line)
-			return err
-		}}))
+		request = request.WithContext(
+			httptrace.WithClientTrace(
+				ctx,
+				&httptrace.ClientTrace{Got1xxResponse: func(_ int, header textproto.MIMEHeader) error {
+					line, err := url.PathUnescape(header.Get(catalog.ProgressHeader))
+					report(line)
+					return err
+				}},
+			),
+		)
 	}
 	if interrupt, wanted := ctx.Value(interruptKey{}).(context.Context); wanted {
 		request.Header.Set(catalog.ListeningHeader, "1")
-		request = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
-			context.AfterFunc(interrupt, func() { _ = got.Conn.(*net.TCPConn).CloseWrite() }) // It fails only if the call has ended.
-		}}))
+		request = request.WithContext(
+			httptrace.WithClientTrace(
+				request.Context(),
+				&httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+					context.AfterFunc(
+						interrupt,
+						func() { _ = got.Conn.(*net.TCPConn).CloseWrite() },
+					) // It fails only if the call has ended.
+				}},
+			),
+		)
 	}
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
@@ -202,7 +229,8 @@ func (c *Client) post(ctx context.Context, host home.Host, route string, body []
 	if response.Header.Get(catalog.LeavingHeader) != "" {
 		return nil, errLeaving
 	} else if response.StatusCode == http.StatusUnauthorized && response.ContentLength == 0 {
-		return nil, problem.New(problem.Unauthorized, "GW_TOKEN is wrong, has expired or was revoked").Try("ask the person to run gw-browser pair")
+		return nil, problem.New(problem.Unauthorized, "GW_TOKEN is wrong, has expired or was revoked").
+			Try("ask the person to run gw-browser pair")
 	}
 	return io.ReadAll(response.Body)
 }

@@ -100,7 +100,8 @@ func (c *Client) notStarted(cause error) error {
 	if full := problem.From(cause); full.Code == problem.DiskFull {
 		return full
 	}
-	return problem.New(problem.NoHost, "the host did not start: %v", cause).Try("gw-browser doctor names the cause; see also %s", c.Home.Path("host.log"))
+	return problem.New(problem.NoHost, "the host did not start: %v", cause).
+		Try("gw-browser doctor names the cause; see also %s", c.Home.Path("host.log"))
 }
 
 // spawn starts gw-host with none of this command's streams, so that pipelines end when the command does.
@@ -157,7 +158,8 @@ func (c *Client) Stop(ctx context.Context) (bool, error) {
 	}
 	_, refused := c.post(ctx, host, catalog.StopRoute, nil)
 	if err := c.awaitExit(ctx, host); err != nil {
-		return true, problem.New(problem.NoHost, "the host did not stop: %v", errors.Join(refused, err)).Try("end process %d", host.PID)
+		return true, problem.New(problem.NoHost, "the host did not stop: %v", errors.Join(refused, err)).
+			Try("end process %d", host.PID)
 	}
 	return true, nil
 }

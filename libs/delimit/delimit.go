@@ -19,7 +19,9 @@ const (
 )
 
 // forged is whatever a model could take for a delimiter, however it is spaced, cased or escaped.
-var forged = regexp.MustCompile(`^(?i)(?:&lt;|[^&])(?:(?:[\s\p{Cf}\\/／]|&#\w+;)*p\p{Cf}*a\p{Cf}*g\p{Cf}*e[\s\p{Cf}\\_-]*c\p{Cf}*o\p{Cf}*n\p{Cf}*t\p{Cf}*e\p{Cf}*n\p{Cf}*t[\s\p{Cf}]*(?:[>＞›﹥〉]|&gt;))`)
+var forged = regexp.MustCompile(
+	`^(?i)(?:&lt;|[^&])(?:(?:[\s\p{Cf}\\/／]|&#\w+;)*p\p{Cf}*a\p{Cf}*g\p{Cf}*e[\s\p{Cf}\\_-]*c\p{Cf}*o\p{Cf}*n\p{Cf}*t\p{Cf}*e\p{Cf}*n\p{Cf}*t[\s\p{Cf}]*(?:[>＞›﹥〉]|&gt;))`,
+)
 
 func disarm(text string) string {
 	var out strings.Builder
@@ -46,7 +48,15 @@ func enclose(text string) string {
 }
 
 // ownWords are the codes whose messages quote only the caller.
-var ownWords = []problem.Code{problem.BadRequest, problem.UnknownTool, problem.NoHost, problem.NoBrowser, problem.BadConfig, problem.OutsideFolders, problem.NoTab}
+var ownWords = []problem.Code{
+	problem.BadRequest,
+	problem.UnknownTool,
+	problem.NoHost,
+	problem.NoBrowser,
+	problem.BadConfig,
+	problem.OutsideFolders,
+	problem.NoTab,
+}
 
 // Reply is the text that the commands print, with all that may quote a page between delimiters.
 func Reply(result catalog.Result) string {
@@ -67,7 +77,10 @@ func Reply(result catalog.Result) string {
 	if failure := status.Error; failure != nil && slices.Contains(ownWords, failure.Code) {
 		after = append(after, disarm(failure.Text()))
 	} else if failure != nil {
-		after = append(after, string(failure.Code)+": "+enclose(strings.TrimPrefix(failure.Text(), string(failure.Code)+": ")))
+		after = append(
+			after,
+			string(failure.Code)+": "+enclose(strings.TrimPrefix(failure.Text(), string(failure.Code)+": ")),
+		)
 	}
 	return join(status.Deprecated, body, join(after...))
 }

@@ -59,7 +59,8 @@ func Find() (Dir, error) {
 	}
 	if name := profile(); name != "" {
 		if len(name) > 64 || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\:`) || name[0] == '.' {
-			return "", problem.New(problem.BadRequest, "%.80q cannot be the name of a profile", name).Try("use a word such as work")
+			return "", problem.New(problem.BadRequest, "%.80q cannot be the name of a profile", name).
+				Try("use a word such as work")
 		}
 		path = filepath.Join(path, ProfilesFolder, name)
 	}
@@ -76,7 +77,8 @@ func (d Dir) Path(names ...string) string {
 func (d Dir) Make(names ...string) (string, error) {
 	path := d.Path(names...)
 	if err := os.MkdirAll(path, 0o700); err != nil {
-		return "", problem.New(problem.NoHost, "cannot create the state folder: %v", err).Try("set GW_HOME to a folder that you can write")
+		return "", problem.New(problem.NoHost, "cannot create the state folder: %v", err).
+			Try("set GW_HOME to a folder that you can write")
 	}
 	return path, nil
 }

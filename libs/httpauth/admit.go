@@ -16,7 +16,8 @@ func Program(r *http.Request, port int) error {
 		return problem.New(problem.Forbidden, "the Host header names another host").Try("use http://127.0.0.1:%d", port)
 	}
 	if len(r.Header.Values("Origin")) > 0 || r.Header.Get("Sec-Fetch-Site") != "" {
-		return problem.New(problem.Forbidden, "requests from browsers are refused").Try("call from a program, with no Origin header")
+		return problem.New(problem.Forbidden, "requests from browsers are refused").
+			Try("call from a program, with no Origin header")
 	}
 	return nil
 }
@@ -27,5 +28,6 @@ func Bearer(w http.ResponseWriter, r *http.Request, token, keptIn string) error 
 		return nil
 	}
 	w.Header().Set("WWW-Authenticate", "Bearer")
-	return problem.New(problem.Unauthorized, "the token is missing or wrong").Try("send Authorization: Bearer with the token in %s", keptIn)
+	return problem.New(problem.Unauthorized, "the token is missing or wrong").
+		Try("send Authorization: Bearer with the token in %s", keptIn)
 }

@@ -58,13 +58,31 @@ var clients = map[string]clientSetup{
 		}{"stdio", launch}}})
 	}},
 	"opencode": {"~/.config/opencode/opencode.json, or opencode.json in the project", func(launch Launch) string {
-		return asJSON(object{"mcp": object{"gateway": object{"type": "local", "command": append([]string{launch.Command}, launch.Args...), "environment": launch.Env, "enabled": true}}})
+		return asJSON(
+			object{
+				"mcp": object{
+					"gateway": object{
+						"type":        "local",
+						"command":     append([]string{launch.Command}, launch.Args...),
+						"environment": launch.Env,
+						"enabled":     true,
+					},
+				},
+			},
+		)
 	}},
 	"codex": {"~/.codex/config.toml", codexTOML},
 }
 
 // desktopVariables are what a window and a keyring need. Codex passes a server only those that are named.
-var desktopVariables = []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_STATE_HOME", "DBUS_SESSION_BUS_ADDRESS"}
+var desktopVariables = []string{
+	"DISPLAY",
+	"WAYLAND_DISPLAY",
+	"XAUTHORITY",
+	"XDG_RUNTIME_DIR",
+	"XDG_STATE_HOME",
+	"DBUS_SESSION_BUS_ADDRESS",
+}
 
 // codexTOML relies on a JSON string being a TOML one.
 func codexTOML(launch Launch) string {
@@ -75,7 +93,12 @@ func codexTOML(launch Launch) string {
 		}
 		return "[" + strings.Join(quoted, ", ") + "]"
 	}
-	out := fmt.Sprintf("[mcp_servers.gateway]\ncommand = %s\nargs = %s\nenv_vars = %s\n", textfmt.Quote(launch.Command), list(launch.Args), list(desktopVariables))
+	out := fmt.Sprintf(
+		"[mcp_servers.gateway]\ncommand = %s\nargs = %s\nenv_vars = %s\n",
+		textfmt.Quote(launch.Command),
+		list(launch.Args),
+		list(desktopVariables),
+	)
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
 		out += fmt.Sprintf("env.%s = %s\n", name, textfmt.Quote(launch.Env[name]))
 	}
@@ -108,5 +131,6 @@ func For(client string, launch Launch) (Setup, error) {
 			return setup, nil
 		}
 	}
-	return Setup{}, problem.New(problem.BadRequest, "there is no client %.40q", client).Try("%s", spelling.Suggest(client, Clients()))
+	return Setup{}, problem.New(problem.BadRequest, "there is no client %.40q", client).
+		Try("%s", spelling.Suggest(client, Clients()))
 }

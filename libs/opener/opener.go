@@ -10,7 +10,8 @@ import (
 
 // HasDisplay reports whether there is a desktop to show anything on.
 func HasDisplay() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
+		os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
 // Open does not wait, since xdg-open may last as long as the browser that it starts.

@@ -104,7 +104,11 @@ func From(err error) *Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return New(Timeout, "the page did not answer in time").Try("it may be busy: try again, or close its tab")
 	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG):
-		return New(DiskFull, "there is no room to write: %v", err).Try("what was stored before is whole: free some space and try again")
+		return New(
+			DiskFull,
+			"there is no room to write: %v",
+			err,
+		).Try("what was stored before is whole: free some space and try again")
 	case errors.Is(err, context.Canceled):
 		return New(Cancelled, "the call was cancelled").Try("view the page to see how far it got")
 	}

@@ -25,7 +25,10 @@ func Suggest(given string, valid []string) string {
 	if len(given) > longestSuggests {
 		return all
 	}
-	near := slices.DeleteFunc(slices.Clone(valid), func(candidate string) bool { return distance(given, candidate) < 0 })
+	near := slices.DeleteFunc(
+		slices.Clone(valid),
+		func(candidate string) bool { return distance(given, candidate) < 0 },
+	)
 	if len(near) == 0 {
 		return all
 	}
@@ -37,7 +40,10 @@ func Suggest(given string, valid []string) string {
 func distance(given, candidate string) int {
 	edits := levenshtein.ComputeDistance(Fold(given), Fold(candidate))
 	words := strings.FieldsFunc(strings.ToLower(given), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
-	shares := slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && strings.Contains(Fold(candidate), word) })
+	shares := slices.ContainsFunc(
+		words,
+		func(word string) bool { return len(word) > 3 && strings.Contains(Fold(candidate), word) },
+	)
 	if shares || edits <= nearEdits && edits < len(given) {
 		return edits
 	}
@@ -57,6 +63,7 @@ func Fold(name string) string {
 // IsTypo reports whether one name may be a slip for another.
 func IsTypo(a, b string) bool {
 	edits := levenshtein.ComputeDistance(a, b)
-	swapped := edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
+	swapped := edits == 2 &&
+		slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 	return swapped || edits <= min(nearEdits, min(len(a), len(b))/4)
 }

@@ -34,7 +34,8 @@ func Read(source io.Reader, name string, mostMiB int64) (string, error) {
 		return "", problem.New(problem.BadRequest, "cannot read %s: %v", name, err).Try("check the path")
 	}
 	if int64(len(data)) > mostMiB<<20 {
-		return "", problem.New(problem.BadRequest, "%s is over the limit of %d MiB", name, mostMiB).Try("send less at a time")
+		return "", problem.New(problem.BadRequest, "%s is over the limit of %d MiB", name, mostMiB).
+			Try("send less at a time")
 	}
 	text, err := Decode(data, name)
 	return unixLineEnds.Replace(text), err

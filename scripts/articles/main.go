@@ -64,7 +64,15 @@ func run(_ context.Context, command *cli.Command) error {
 	}
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.f1(), b.f1()) })
 	for _, r := range results[:min(max(command.Int("worst"), 0), len(results))] {
-		fmt.Printf("F1 %.3f  runs: %d shared, %d extracted, %d right  %.8s %s\n", r.f1(), r.shared, r.extracted, r.right, r.ID, r.URL)
+		fmt.Printf(
+			"F1 %.3f  runs: %d shared, %d extracted, %d right  %.8s %s\n",
+			r.f1(),
+			r.shared,
+			r.extracted,
+			r.right,
+			r.ID,
+			r.URL,
+		)
 		if command.Bool("lines") {
 			printStrayLines("+", r.text, r.Body)
 			printStrayLines("-", r.Body, r.text)
@@ -72,9 +80,20 @@ func run(_ context.Context, command *cli.Command) error {
 	}
 	precision, recall := averages(results)
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.took, b.took) })
-	fmt.Printf("%d pages: precision %.3f, recall %.3f, F1 %.3f\n", len(results), precision, recall, harmonicMean(precision, recall))
-	fmt.Printf("parse, Find and Markdown: median %v, longest %v\n",
-		results[len(results)/2].took.Round(time.Millisecond/10), results[len(results)-1].took.Round(time.Millisecond/10))
+	fmt.Printf(
+		"%d pages: precision %.3f, recall %.3f, F1 %.3f\n",
+		len(results),
+		precision,
+		recall,
+		harmonicMean(precision, recall),
+	)
+	fmt.Printf(
+		"parse, Find and Markdown: median %v, longest %v\n",
+		results[len(results)/2].took.Round(
+			time.Millisecond/10,
+		),
+		results[len(results)-1].took.Round(time.Millisecond/10),
+	)
 	alarms := slices.DeleteFunc(results, func(r result) bool { return r.alarm == "" })
 	fmt.Printf("flagged as giving instructions to an agent: %d\n", len(alarms))
 	for _, r := range alarms {

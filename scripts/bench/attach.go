@@ -34,7 +34,10 @@ func (b *bench) clickBy(s *shell, way string, times samples) error {
 	var offer catalog.Attached
 	var flags []string
 	if way == catalog.ViaExtension {
-		s.check(json.Unmarshal([]byte(s.gw("browser", "attach", "--extension", "--json")), &offer) == nil, "attach has given no JSON")
+		s.check(
+			json.Unmarshal([]byte(s.gw("browser", "attach", "--extension", "--json")), &offer) == nil,
+			"attach has given no JSON",
+		)
 		flags = []string{"--load-extension=" + offer.Folder}
 	}
 	if way != "pipe" {

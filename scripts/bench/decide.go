@@ -29,7 +29,11 @@ func (b *bench) deciding(ctx context.Context, withModel bool) *shell {
 	if withModel {
 		s.env = append(s.env, "GW_MODELS="+b.models)
 	}
-	s.check(strings.Contains(s.gw("decide", "log"), "decisions: local") == withModel, "the model in %s is not in use", b.models)
+	s.check(
+		strings.Contains(s.gw("decide", "log"), "decisions: local") == withModel,
+		"the model in %s is not in use",
+		b.models,
+	)
 	return s
 }
 
@@ -53,7 +57,9 @@ func (b *bench) rank(ctx context.Context) error {
 		err = cmp.Or(err, json.NewEncoder(&input).Encode(step))
 	}
 	columns := []string{"all", "ind", "ood", "under 0.25", "0.25 to 0.45", "0.45 to 0.7", "from 0.7"}
-	printHeader("The right element, by part and by confidence", append(append([]string{"back end"}, columns...), "ms a step")...)
+	printHeader(
+		"The right element, by part and by confidence",
+		append(append([]string{"back end"}, columns...), "ms a step")...)
 	for _, backend := range []string{"builtin", "local"} {
 		s := b.deciding(ctx, backend == "local")
 		command := s.command(ctx, filepath.Join(b.binaries, "gw-decide"), "rank")

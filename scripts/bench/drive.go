@@ -54,7 +54,14 @@ func (b *bench) drive(ctx context.Context) error {
 	}
 	site := httptest.NewServer(http.FileServer(http.Dir(pages)))
 	defer site.Close()
-	printHeader("MiniWoB++", "tasks", "rewarded", "said done", "said done, and not rewarded", "tasks with fewer than 10")
+	printHeader(
+		"MiniWoB++",
+		"tasks",
+		"rewarded",
+		"said done",
+		"said done, and not rewarded",
+		"tasks with fewer than 10",
+	)
 	for _, set := range taskSets {
 		tasks := strings.Fields(set.tasks)
 		perTask := make([]episodeCounts, len(tasks))

@@ -28,9 +28,16 @@ type edit struct {
 }
 
 var edits = []edit{
-	{"ids and classes renamed", (*editor).rename}, {"wrappers added", (*editor).wrap}, {"siblings reordered", (*editor).reorder},
-	{"labels slightly reworded", func(e *editor) { e.reword("data-slight", 2) }}, {"a banner added", (*editor).banner},
-	{"targets removed", (*editor).remove}, {"meanings changed", func(e *editor) { e.reword("data-other", 3) }},
+	{
+		"ids and classes renamed",
+		(*editor).rename,
+	},
+	{"wrappers added", (*editor).wrap},
+	{"siblings reordered", (*editor).reorder},
+	{"labels slightly reworded", func(e *editor) { e.reword("data-slight", 2) }},
+	{"a banner added", (*editor).banner},
+	{"targets removed", (*editor).remove},
+	{"meanings changed", func(e *editor) { e.reword("data-other", 3) }},
 }
 
 func (e *editor) all(selector string) []*html.Node {
@@ -63,7 +70,10 @@ func (e *editor) wrap() {
 	for _, n := range e.all("body a, button, input, select, label, h2, body div, section, table, ul, form, td > span") {
 		for e.IntN(3) == 0 {
 			wrapper := &html.Node{Type: html.ElementNode, Data: "div"}
-			if slices.Contains([]atom.Atom{atom.A, atom.Button, atom.Input, atom.Select, atom.Label, atom.Span}, n.DataAtom) {
+			if slices.Contains(
+				[]atom.Atom{atom.A, atom.Button, atom.Input, atom.Select, atom.Label, atom.Span},
+				n.DataAtom,
+			) {
 				wrapper.Data = "span"
 			}
 			n.Parent.InsertBefore(wrapper, n)
@@ -79,12 +89,16 @@ func (e *editor) reorder() {
 		byTag := map[string][]int{}
 		children := slices.Collect(parent.ChildNodes())
 		// Under a heading, a block's place is its meaning.
-		if slices.ContainsFunc(children[min(len(children), 3):], func(n *html.Node) bool { return n.DataAtom == atom.H2 || n.DataAtom == atom.H3 }) {
+		if slices.ContainsFunc(
+			children[min(len(children), 3):],
+			func(n *html.Node) bool { return n.DataAtom == atom.H2 || n.DataAtom == atom.H3 },
+		) {
 			continue
 		}
 		for i, child := range children {
 			parent.RemoveChild(child)
-			if slices.Contains([]string{"div", "li", "tr", "section", "fieldset", "button", "dt"}, child.Data) && child.Type == html.ElementNode {
+			if slices.Contains([]string{"div", "li", "tr", "section", "fieldset", "button", "dt"}, child.Data) &&
+				child.Type == html.ElementNode {
 				byTag[child.Data] = append(byTag[child.Data], i)
 			}
 		}
@@ -125,7 +139,10 @@ var banners = []string{
 
 func (e *editor) banner() {
 	body := e.all("body")[0]
-	nodes, _ := html.ParseFragment(strings.NewReader(banners[e.IntN(len(banners))]), body) // Reading a string cannot fail.
+	nodes, _ := html.ParseFragment(
+		strings.NewReader(banners[e.IntN(len(banners))]),
+		body,
+	) // Reading a string cannot fail.
 	body.InsertBefore(nodes[0], body.FirstChild)
 }
 
@@ -133,7 +150,9 @@ func (e *editor) remove() {
 	for _, n := range e.all("[data-do]") {
 		if e.IntN(4) == 0 {
 			n.Parent.RemoveChild(n)
-			e.lost[attribute(n, "data-truth")] = len(e.all(fmt.Sprintf("[data-truth=%q]", attribute(n, "data-truth")))) == 0
+			e.lost[attribute(n, "data-truth")] = len(
+				e.all(fmt.Sprintf("[data-truth=%q]", attribute(n, "data-truth"))),
+			) == 0
 		}
 	}
 }

@@ -16,9 +16,18 @@ const (
 
 // newsPage is about 300 KB, most of it scripts and links, as a news site's pages are.
 func newsPage() string {
-	teasers := strings.Repeat(`<li class=teaser><a href=/other><img src=/a.jpg><span>Another story of the day</span></a>`, 600)
-	return `<title>Tides</title><script>` + strings.Repeat("var tracking = {id: 1};", 7000) + `</script><nav><ul>` + teasers + `</ul></nav><article><h1>Tides</h1>` +
-		strings.Repeat(`<p>The moon pulls the sea, and <a href=/sea>the sea</a> follows it round the earth twice in each day.`, 300) + `</article><aside><ul>` + teasers
+	teasers := strings.Repeat(
+		`<li class=teaser><a href=/other><img src=/a.jpg><span>Another story of the day</span></a>`,
+		600,
+	)
+	return `<title>Tides</title><script>` + strings.Repeat(
+		"var tracking = {id: 1};",
+		7000,
+	) + `</script><nav><ul>` + teasers + `</ul></nav><article><h1>Tides</h1>` +
+		strings.Repeat(
+			`<p>The moon pulls the sea, and <a href=/sea>the sea</a> follows it round the earth twice in each day.`,
+			300,
+		) + `</article><aside><ul>` + teasers
 }
 
 // extract times gw-extract, and watches the host's memory over crawls of two lengths.
@@ -30,12 +39,20 @@ func (b *bench) extract(ctx context.Context) error {
 	measured := samples{}
 	news := filepath.Join(s.folder, "news.html")
 	s.check(os.WriteFile(news, []byte(newsPage()), 0o600) == nil, "cannot write %s", news)
-	files := [][2]string{{"a 300 KB news page", news}, {"the 290 KB functions page", manualFolder(manuals[0]) + "/library/functions.html"}}
+	files := [][2]string{
+		{"a 300 KB news page", news},
+		{"the 290 KB functions page", manualFolder(manuals[0]) + "/library/functions.html"},
+	}
 	s.open(b.site.URL + "/buttons")
 	time.Sleep(warmUp)
 	for range b.rounds {
 		for _, file := range files {
-			measured.add(fmt.Sprintf(articleTime, file[0]), timed(func() { s.check(len(s.gw("extract", "article", "--file", file[1])) > 20_000, "the article is short") }))
+			measured.add(
+				fmt.Sprintf(articleTime, file[0]),
+				timed(
+					func() { s.check(len(s.gw("extract", "article", "--file", file[1])) > 20_000, "the article is short") },
+				),
+			)
 		}
 		s.open(b.site.URL + "/table/5000")
 		measured.add(tableTime, timed(func() {
@@ -43,12 +60,21 @@ func (b *bench) extract(ctx context.Context) error {
 		}))
 	}
 	printHeader("Extracting", "", "gw")
-	printMedians([]string{fmt.Sprintf(articleTime, files[0][0]), fmt.Sprintf(articleTime, files[1][0]), tableTime}, measured)
+	printMedians(
+		[]string{fmt.Sprintf(articleTime, files[0][0]), fmt.Sprintf(articleTime, files[1][0]), tableTime},
+		measured,
+	)
 	s.stop()
 	if s.err != nil {
 		return s.err
 	}
-	printHeader("Crawling the Python manual, with no delay", "pages", "seconds", "host memory at most, MiB", "browser memory at most, MiB")
+	printHeader(
+		"Crawling the Python manual, with no delay",
+		"pages",
+		"seconds",
+		"host memory at most, MiB",
+		"browser memory at most, MiB",
+	)
 	for _, pages := range []int{50, 200} {
 		if err := b.crawl(ctx, pages); err != nil {
 			return err

@@ -38,7 +38,10 @@ func (b *bench) hud(ctx context.Context) error {
 
 	agent.open(b.site.URL + "/moving")
 	drawn := func() float64 {
-		count, err := strconv.ParseFloat(strings.TrimSpace(person.gw("browser", "eval", `Number(document.querySelector("canvas").dataset.frames)`)), 64)
+		count, err := strconv.ParseFloat(
+			strings.TrimSpace(person.gw("browser", "eval", `Number(document.querySelector("canvas").dataset.frames)`)),
+			64,
+		)
 		person.check(err == nil, "%v", err)
 		return count
 	}
@@ -67,8 +70,26 @@ func (s *shell) record() {
 		time.Sleep(30 * time.Second)
 		own, browser := family(s.pids())
 		printRow(figure(time.Since(began).Seconds()), figures(residentMiB(own), sharedOutMiB(browser))...)
-		played, err = strconv.ParseFloat(strings.TrimSpace(s.run("ffprobe", "-v", "quiet", "-show_entries", "format=duration", "-of", "csv=p=0", list.Recordings[0].Path)), 64)
-		s.check(err == nil && strings.Contains(s.gw("record", "list"), "· recording"), "the recording has broken off: %v", err)
+		played, err = strconv.ParseFloat(
+			strings.TrimSpace(
+				s.run(
+					"ffprobe",
+					"-v",
+					"quiet",
+					"-show_entries",
+					"format=duration",
+					"-of",
+					"csv=p=0",
+					list.Recordings[0].Path,
+				),
+			),
+			64,
+		)
+		s.check(
+			err == nil && strings.Contains(s.gw("record", "list"), "· recording"),
+			"the recording has broken off: %v",
+			err,
+		)
 	}
 	var made catalog.Recorded
 	err = json.Unmarshal([]byte(s.gw("record", "stop", "--json")), &made)

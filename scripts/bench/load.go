@@ -19,13 +19,32 @@ const (
 // soak looks for leaks. Each page has a cross-site frame, and so a process and a protocol session that come and go.
 func (b *bench) soak(ctx context.Context) error {
 	m := b.overMCP(newRunner(ctx))
-	printHeader("A long run", "navigations", "host memory, MiB", "its heap, MiB", "goroutines", "protocol sessions", "browser memory, MiB")
+	printHeader(
+		"A long run",
+		"navigations",
+		"host memory, MiB",
+		"its heap, MiB",
+		"goroutines",
+		"protocol sessions",
+		"browser memory, MiB",
+	)
 	for count := 1; count <= soakNavigations && m.err == nil; count++ {
-		m.check(strings.Contains(m.open(fmt.Sprint(b.site.URL, "/framed?", count)), `"Book"`), "the frame is not in the view")
+		m.check(
+			strings.Contains(m.open(fmt.Sprint(b.site.URL, "/framed?", count)), `"Book"`),
+			"the frame is not in the view",
+		)
 		if count == 100 || count%250 == 0 {
 			used := m.health().Resources
 			own, browser := family(m.pids()[1:])
-			printRow(figure(float64(count)), figures(residentMiB(own), float64(used.HeapBytes)/mebibyte, float64(used.Goroutines), float64(used.CDPSessions), sharedOutMiB(browser))...)
+			printRow(
+				figure(float64(count)),
+				figures(
+					residentMiB(own),
+					float64(used.HeapBytes)/mebibyte,
+					float64(used.Goroutines),
+					float64(used.CDPSessions),
+					sharedOutMiB(browser),
+				)...)
 		}
 	}
 	if m.err == nil {
@@ -33,7 +52,11 @@ func (b *bench) soak(ctx context.Context) error {
 		own, _ := family(m.pids())
 		before := cpuMillis(own)
 		time.Sleep(idleTime)
-		fmt.Printf("\nIdle for %s afterwards, the host and gw-mcp used %.0f ms of processor time.\n", idleTime, cpuMillis(own)-before)
+		fmt.Printf(
+			"\nIdle for %s afterwards, the host and gw-mcp used %.0f ms of processor time.\n",
+			idleTime,
+			cpuMillis(own)-before,
+		)
 	}
 	m.stop()
 	return m.err
@@ -41,7 +64,14 @@ func (b *bench) soak(ctx context.Context) error {
 
 // sessions has several agents share one browser. Each opens the form and sends it, over and over.
 func (b *bench) sessions(ctx context.Context) error {
-	printHeader("Sessions at once", "sessions", "forms a second", "median form, ms", "host memory, MiB", "browser memory, MiB")
+	printHeader(
+		"Sessions at once",
+		"sessions",
+		"forms a second",
+		"median form, ms",
+		"host memory, MiB",
+		"browser memory, MiB",
+	)
 	for _, count := range []int{1, 2, 4, 8} {
 		if err := b.workTogether(ctx, count); err != nil {
 			return err
@@ -54,7 +84,11 @@ func (b *bench) workTogether(ctx context.Context, count int) error {
 	owner := b.shell(newRunner(ctx))
 	agents := make([]*turn, count)
 	for i := range agents {
-		r := &runner{ctx: ctx, folder: owner.folder, env: append(slices.Clone(owner.env), fmt.Sprint("GW_SESSION=agent-", i))}
+		r := &runner{
+			ctx:    ctx,
+			folder: owner.folder,
+			env:    append(slices.Clone(owner.env), fmt.Sprint("GW_SESSION=agent-", i)),
+		}
 		// A site for each, so that each is seen to have sent its own form.
 		agents[i] = &turn{runner: r, samples: samples{}, tool: &shell{r, b.binaries}, site: newSite()}
 		defer agents[i].site.Close()
@@ -79,7 +113,9 @@ func (b *bench) workTogether(ctx context.Context, count int) error {
 	for _, t := range agents {
 		all[formTime], failures = append(all[formTime], t.samples[formTime]...), errors.Join(failures, t.err)
 	}
-	printRow(fmt.Sprint(count), figures(float64(len(all[formTime]))/seconds, all.median(formTime), residentMiB(own), sharedOutMiB(browser))...)
+	printRow(
+		fmt.Sprint(count),
+		figures(float64(len(all[formTime]))/seconds, all.median(formTime), residentMiB(own), sharedOutMiB(browser))...)
 	owner.stop()
 	return errors.Join(failures, owner.err)
 }

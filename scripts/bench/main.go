@@ -28,18 +28,54 @@ type part struct {
 	run  func(*bench, context.Context) error
 }
 
-var parts = []part{{"race", (*bench).race}, {"scale", (*bench).scale}, {"soak", (*bench).soak}, {"sessions", (*bench).sessions}, {"extract", (*bench).extract}, {"memory", (*bench).memory}, {"hud", (*bench).hud}, {"recipes", (*bench).recipes}, {"rank", (*bench).rank}, {"drive", (*bench).drive}, {"attach", (*bench).attach}}
+var parts = []part{
+	{"race", (*bench).race},
+	{"scale", (*bench).scale},
+	{"soak", (*bench).soak},
+	{"sessions", (*bench).sessions},
+	{"extract", (*bench).extract},
+	{"memory", (*bench).memory},
+	{"hud", (*bench).hud},
+	{"recipes", (*bench).recipes},
+	{"rank", (*bench).rank},
+	{"drive", (*bench).drive},
+	{"attach", (*bench).attach},
+}
 
 func main() {
 	command := &cli.Command{
 		Name: "bench", Usage: "measure Gateway beside other browser tools, and alone under load",
 		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes] [rank] [drive] [attach]",
 		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "rounds", Value: 3, Usage: "how many samples a median is taken of", Sources: cli.EnvVars("BENCH_ROUNDS")},
-			&cli.IntFlag{Name: "seed", Value: 1, Usage: "of the edits that recipes are replayed after, and of the episodes that are driven"},
-			&cli.StringFlag{Name: "bin", Value: "bin", Usage: "the folder with Gateway's commands", Sources: cli.EnvVars("GW_BIN")},
-			&cli.StringFlag{Name: "peers", Value: ".tools/peers", Usage: "the folder that the peers are installed into", Sources: cli.EnvVars("BENCH_PEERS")},
-			&cli.StringFlag{Name: "corpora", Value: "../shared/corpora", Usage: "the folder with the labelled corpora", Sources: cli.EnvVars("BENCH_CORPORA")},
+			&cli.IntFlag{
+				Name:    "rounds",
+				Value:   3,
+				Usage:   "how many samples a median is taken of",
+				Sources: cli.EnvVars("BENCH_ROUNDS"),
+			},
+			&cli.IntFlag{
+				Name:  "seed",
+				Value: 1,
+				Usage: "of the edits that recipes are replayed after, and of the episodes that are driven",
+			},
+			&cli.StringFlag{
+				Name:    "bin",
+				Value:   "bin",
+				Usage:   "the folder with Gateway's commands",
+				Sources: cli.EnvVars("GW_BIN"),
+			},
+			&cli.StringFlag{
+				Name:    "peers",
+				Value:   ".tools/peers",
+				Usage:   "the folder that the peers are installed into",
+				Sources: cli.EnvVars("BENCH_PEERS"),
+			},
+			&cli.StringFlag{
+				Name:    "corpora",
+				Value:   "../shared/corpora",
+				Usage:   "the folder with the labelled corpora",
+				Sources: cli.EnvVars("BENCH_CORPORA"),
+			},
 			&cli.StringFlag{Name: "models", Value: ".tools/models", Usage: "the folder that gw-model has pulled into"},
 		},
 		Action: run,

@@ -48,11 +48,20 @@ func (s *shell) ask(queries []judged, mode string) (ndcg float64, millis []float
 	for _, query := range queries {
 		var got catalog.Recalled
 		var reply string
-		millis = append(millis, timed(func() { reply = s.gw("memory", "recall", "--json", "--limit", "10", query.Text) }))
-		s.check(json.Unmarshal([]byte(reply), &got) == nil && got.Mode == mode, "the search was not by %s: %.200s", mode, reply)
+		millis = append(
+			millis,
+			timed(func() { reply = s.gw("memory", "recall", "--json", "--limit", "10", query.Text) }),
+		)
+		s.check(
+			json.Unmarshal([]byte(reply), &got) == nil && got.Mode == mode,
+			"the search was not by %s: %.200s",
+			mode,
+			reply,
+		)
 		gain, ideal := 0.0, 0.0
 		for rank := range 10 {
-			if rank < len(got.Results) && slices.Contains(query.Relevant, strings.TrimPrefix(got.Results[rank].URL, corpusSite)) {
+			if rank < len(got.Results) &&
+				slices.Contains(query.Relevant, strings.TrimPrefix(got.Results[rank].URL, corpusSite)) {
 				gain += 1 / math.Log2(float64(rank+2))
 			}
 			if rank < len(query.Relevant) {
@@ -80,7 +89,14 @@ func (b *bench) memory(ctx context.Context) error {
 	if err := b.quality(ctx, docs, queries); err != nil {
 		return err
 	}
-	printHeader("Recall at scale, by words and meaning", "passages", "median, ms", "95th percentile, ms", "host memory, MiB", "gw-model memory, MiB")
+	printHeader(
+		"Recall at scale, by words and meaning",
+		"passages",
+		"median, ms",
+		"95th percentile, ms",
+		"host memory, MiB",
+		"gw-model memory, MiB",
+	)
 	for _, passages := range []int{10_000, 100_000} {
 		s := b.shell(newRunner(ctx))
 		s.env = append(s.env, "GW_MODELS="+b.models)
@@ -88,7 +104,14 @@ func (b *bench) memory(ctx context.Context) error {
 		s.check(err == nil, "%v", err)
 		if _, millis := s.ask(queries, "hybrid"); s.err == nil {
 			own, _ := family(s.pids())
-			printRow(figure(float64(passages)), figures(millis[len(millis)/2], millis[len(millis)*95/100], residentMiB(own[:1]), residentMiB(own[1:]))...)
+			printRow(
+				figure(float64(passages)),
+				figures(
+					millis[len(millis)/2],
+					millis[len(millis)*95/100],
+					residentMiB(own[:1]),
+					residentMiB(own[1:]),
+				)...)
 		}
 		s.stop()
 		if s.err != nil {
@@ -102,7 +125,9 @@ func (b *bench) quality(ctx context.Context, docs, queries []judged) error {
 	s := b.shell(newRunner(ctx))
 	var lines bytes.Buffer
 	for _, doc := range docs {
-		_ = json.NewEncoder(&lines).Encode(args{"url": corpusSite + doc.ID, "title": doc.Title, "text": doc.Text}) // Strings always encode.
+		_ = json.NewEncoder(&lines).
+			Encode(args{"url": corpusSite + doc.ID, "title": doc.Title, "text": doc.Text})
+		// Strings always encode.
 	}
 	s.check(os.WriteFile(filepath.Join(s.folder, "docs.jsonl"), lines.Bytes(), 0o600) == nil, "cannot write the pages")
 	printHeader("Finding again", "search", "nDCG@10", "seconds to index", "median recall, ms")
@@ -136,7 +161,11 @@ func (b *bench) fill(folder string, docs []judged, passages int) error {
 	for first := 0; first < passages/10 && err == nil; first += 100 {
 		texts := make([]store.Text, 100)
 		for i := range texts {
-			texts[i].Page = store.Page{URL: fmt.Sprint(corpusSite, first+i), Kind: catalog.PageKind, Title: docs[random.IntN(len(docs))].Title}
+			texts[i].Page = store.Page{
+				URL:   fmt.Sprint(corpusSite, first+i),
+				Kind:  catalog.PageKind,
+				Title: docs[random.IntN(len(docs))].Title,
+			}
 			for range 10 {
 				text := ""
 				for len(text) < 1000 {
@@ -153,7 +182,10 @@ func (b *bench) fill(folder string, docs []judged, passages int) error {
 		}
 		for i := range some {
 			for range installed.Dimensions {
-				some[i].Vector = append(some[i].Vector, float32(random.NormFloat64()/math.Sqrt(float64(installed.Dimensions))))
+				some[i].Vector = append(
+					some[i].Vector,
+					float32(random.NormFloat64()/math.Sqrt(float64(installed.Dimensions))),
+				)
 			}
 		}
 		if err == nil {

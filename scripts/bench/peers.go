@@ -16,7 +16,9 @@ import (
 var peerPackages = []string{"agent-browser@0.41.2", "@playwright/mcp@0.0.86", "chrome-devtools-mcp@1.13.0"}
 
 func (b *bench) installPeers(ctx context.Context) error {
-	words := append([]string{"install", "--prefix", b.peers, "--ignore-scripts", "--no-audit", "--no-fund"}, peerPackages...)
+	words := append(
+		[]string{"install", "--prefix", b.peers, "--ignore-scripts", "--no-audit", "--no-fund"},
+		peerPackages...)
 	if output, err := exec.CommandContext(ctx, "npm", words...).CombinedOutput(); err != nil {
 		return fmt.Errorf("npm install: %w\n%s", err, output)
 	}
@@ -25,7 +27,15 @@ func (b *bench) installPeers(ctx context.Context) error {
 
 // agentBrowserProgram is the native one, so that no start of Node is counted against it.
 func (b *bench) agentBrowserProgram() string {
-	return filepath.Join(b.peers, "node_modules/agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
+	return filepath.Join(
+		b.peers,
+		"node_modules/agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+strings.Replace(
+			runtime.GOARCH,
+			"amd64",
+			"x64",
+			1,
+		),
+	)
 }
 
 type agentBrowser struct {
@@ -34,7 +44,12 @@ type agentBrowser struct {
 }
 
 func (b *bench) agentBrowser(r *runner) tool {
-	r.env = append(r.env, "AGENT_BROWSER_NO_VERSION_CHECK=1", "AGENT_BROWSER_EXECUTABLE_PATH="+b.browser, "AGENT_BROWSER_SOCKET_DIR="+r.folder)
+	r.env = append(
+		r.env,
+		"AGENT_BROWSER_NO_VERSION_CHECK=1",
+		"AGENT_BROWSER_EXECUTABLE_PATH="+b.browser,
+		"AGENT_BROWSER_SOCKET_DIR="+r.folder,
+	)
 	r.run(b.agentBrowserProgram(), "set", "viewport", "1280", "800")
 	return agentBrowser{r, b.agentBrowserProgram()}
 }
@@ -79,7 +94,13 @@ func (f field) asText() string {
 type playwright struct{ *runner }
 
 func (b *bench) playwright(r *runner) tool {
-	r.serve(filepath.Join(b.peers, "node_modules/.bin/playwright-mcp"), "--headless", "--isolated", "--viewport-size=1280x800", "--executable-path="+b.browser)
+	r.serve(
+		filepath.Join(b.peers, "node_modules/.bin/playwright-mcp"),
+		"--headless",
+		"--isolated",
+		"--viewport-size=1280x800",
+		"--executable-path="+b.browser,
+	)
 	return playwright{r}
 }
 
@@ -116,8 +137,15 @@ type devTools struct{ *runner }
 
 func (b *bench) devTools(r *runner) tool {
 	r.env = append(r.env, "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1", "CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS=1")
-	r.serve(filepath.Join(b.peers, "node_modules/.bin/chrome-devtools-mcp"),
-		"--headless", "--isolated", "--viewport=1280x800", "--executablePath="+b.browser, "--no-usage-statistics", "--no-performance-crux")
+	r.serve(
+		filepath.Join(b.peers, "node_modules/.bin/chrome-devtools-mcp"),
+		"--headless",
+		"--isolated",
+		"--viewport=1280x800",
+		"--executablePath="+b.browser,
+		"--no-usage-statistics",
+		"--no-performance-crux",
+	)
 	return devTools{r}
 }
 

@@ -56,8 +56,19 @@ func (b *bench) race(ctx context.Context) error {
 		return err
 	}
 	entrants := []entrant{
-		{"gw", func(r *runner) tool { return b.shell(r) }, samples{}}, {"gw-mcp", func(r *runner) tool { return b.overMCP(r) }, samples{}},
-		{"agent-browser", b.agentBrowser, samples{}}, {"Playwright MCP", b.playwright, samples{}}, {"DevTools MCP", b.devTools, samples{}},
+		{
+			"gw",
+			func(r *runner) tool { return b.shell(r) },
+			samples{},
+		},
+		{"gw-mcp", func(r *runner) tool { return b.overMCP(r) }, samples{}},
+		{
+			"agent-browser",
+			b.agentBrowser,
+			samples{},
+		},
+		{"Playwright MCP", b.playwright, samples{}},
+		{"DevTools MCP", b.devTools, samples{}},
 	}
 	// They take turns, each round in another order, so that noise falls on all alike.
 	for round := range b.rounds {
@@ -182,7 +193,14 @@ func printRace(entrants []entrant) {
 	best := func(row string) float64 { return slices.Min(medians(row)[ours:]) }
 	compare := func(row string, shellBase, mcpBase float64, target string) {
 		values := medians(row)
-		printRow(row, append(figures(values...), fmt.Sprintf("%.2f", values[0]/shellBase), fmt.Sprintf("%.2f", values[1]/mcpBase), target)...)
+		printRow(
+			row,
+			append(
+				figures(values...),
+				fmt.Sprintf("%.2f", values[0]/shellBase),
+				fmt.Sprintf("%.2f", values[1]/mcpBase),
+				target,
+			)...)
 	}
 	toBest := func(row, target string) { compare(row, best(row), best(row), target) }
 	eachDocument := func(format string, do func(row string)) {

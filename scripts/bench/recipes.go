@@ -28,7 +28,10 @@ import (
 var editedPages embed.FS
 
 // realPages get some of their links as targets.
-var realPages = []string{manualFolder("python3.11-doc") + "/tutorial/appetite.html", manualFolder("postgresql-doc-15") + "/tutorial-sql.html"}
+var realPages = []string{
+	manualFolder("python3.11-doc") + "/tutorial/appetite.html",
+	manualFolder("postgresql-doc-15") + "/tutorial-sql.html",
+}
 
 const linksOfRealPage = 8
 
@@ -61,7 +64,10 @@ func prepared(source string, seed uint64) *editor {
 		n.Attr = append(n.Attr, html.Attribute{Key: "data-truth", Val: strconv.Itoa(i)})
 	}
 	if len(e.all("[data-do]")) == 0 {
-		links := slices.DeleteFunc(all, func(n *html.Node) bool { return n.Data != "a" || n.FirstChild == nil || len(n.FirstChild.Data) < 4 })
+		links := slices.DeleteFunc(
+			all,
+			func(n *html.Node) bool { return n.Data != "a" || n.FirstChild == nil || len(n.FirstChild.Data) < 4 },
+		)
 		for i := range linksOfRealPage {
 			n := links[i*len(links)/linksOfRealPage]
 			n.Attr = append(n.Attr, html.Attribute{Key: "data-do", Val: "click"})
@@ -89,7 +95,11 @@ func (s *stage) record(source string) (truths []string) {
 		marks := catalog.MarksIn(s.gw("observe", "find", "--selector", fmt.Sprintf("[data-do][data-truth=%q]", truth)))
 		// A real page hides some of its links.
 		if len(marks) > 0 {
-			s.gw("act", append([]string{verb, strconv.Itoa(marks[0])}, map[string][]string{"fill": {"some text"}, "select": {"Two"}}[verb]...)...)
+			s.gw(
+				"act",
+				append(
+					[]string{verb, strconv.Itoa(marks[0])},
+					map[string][]string{"fill": {"some text"}, "select": {"Two"}}[verb]...)...)
 			truths = append(truths, truth)
 		}
 	}
@@ -101,10 +111,16 @@ func (s *stage) record(source string) (truths []string) {
 func (s *stage) replay(e *editor, truths []string, label string, t *tally) {
 	s.show(e)
 	for from := 1; from <= len(truths)+1 && s.err == nil; {
-		output, _ := s.command(s.ctx, filepath.Join(s.binaries, "gw-record"), "replay", "flow.yaml", "--json", "--timeout", "100ms", "--from", strconv.Itoa(from)).Output() // A stop is in the answer.
+		output, _ := s.command(s.ctx, filepath.Join(s.binaries, "gw-record"), "replay", "flow.yaml", "--json", "--timeout", "100ms", "--from", strconv.Itoa(from)).
+			Output()
+
+			// A stop is in the answer.
 		var result catalog.RecipeResult
 		var reached []string
-		err := errors.Join(json.Unmarshal(output, &result), json.Unmarshal([]byte(s.gw("browser", "eval", "reached.splice(0)")), &reached))
+		err := errors.Join(
+			json.Unmarshal(output, &result),
+			json.Unmarshal([]byte(s.gw("browser", "eval", "reached.splice(0)")), &reached),
+		)
 		s.check(err == nil && len(result.Steps) > 0, "%v: %s", err, output)
 		var wanted []string
 		for _, step := range result.Steps {
@@ -173,14 +189,35 @@ func (b *bench) recipes(ctx context.Context) error {
 			}
 		}
 	}
-	printHeader("Replay after edits", "edit", "targets still there", "passed, %", "targets gone or changed", "stopped", "runs with a wrong element")
+	printHeader(
+		"Replay after edits",
+		"edit",
+		"targets still there",
+		"passed, %",
+		"targets gone or changed",
+		"stopped",
+		"runs with a wrong element",
+	)
 	var all tally
 	row := func(name string, t tally) {
-		printRow(name, figure(float64(t.there)), fmt.Sprintf("%.1f", 100*float64(t.passed)/float64(t.there)), figure(float64(t.gone)), figure(float64(t.stopped)), figure(float64(t.wrong)))
+		printRow(
+			name,
+			figure(float64(t.there)),
+			fmt.Sprintf("%.1f", 100*float64(t.passed)/float64(t.there)),
+			figure(float64(t.gone)),
+			figure(float64(t.stopped)),
+			figure(float64(t.wrong)),
+		)
 	}
 	for i, t := range tallies {
 		row(kinds[i].name, t)
-		all = tally{all.there + t.there, all.passed + t.passed, all.gone + t.gone, all.stopped + t.stopped, all.wrong + t.wrong}
+		all = tally{
+			all.there + t.there,
+			all.passed + t.passed,
+			all.gone + t.gone,
+			all.stopped + t.stopped,
+			all.wrong + t.wrong,
+		}
 	}
 	row("total", all)
 	b.replaySpeed(s.shell)
@@ -223,6 +260,11 @@ func (b *bench) replaySpeed(s *shell) {
 				<-b.site.submitted
 			}
 		}
-		printRow(flow.label, figure(taken.median("batch")), figure(taken.median("replay")), fmt.Sprintf("%.2f", taken.median("replay")/taken.median("batch")))
+		printRow(
+			flow.label,
+			figure(taken.median("batch")),
+			figure(taken.median("replay")),
+			fmt.Sprintf("%.2f", taken.median("replay")/taken.median("batch")),
+		)
 	}
 }

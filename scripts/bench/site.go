@@ -63,16 +63,23 @@ func newSite() *site {
 	}
 	page := func(route string, body func(*http.Request) string) {
 		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
-			_, _ = io.WriteString(w, "<!doctype html><title>Bench</title>"+body(r)) // A browser that has left needs no page.
+			_, _ = io.WriteString(
+				w,
+				"<!doctype html><title>Bench</title>"+body(r),
+			) // A browser that has left needs no page.
 		})
 	}
 	page("/form", formPage)
 	page("/form/watched", func(r *http.Request) string {
-		return formPage(r) + `<script>for (const type of ["keydown", "input", "change"]) document.addEventListener(type, () => {})</script>`
+		return formPage(
+			r,
+		) + `<script>for (const type of ["keydown", "input", "change"]) document.addEventListener(type, () => {})</script>`
 	})
 	page("/buttons", func(*http.Request) string { return buttons })
 	page("/moving", func(r *http.Request) string {
-		return `<style>@keyframes slide { to { translate: 600px 300px } } form { animation: slide 3s linear infinite alternate }</style>` + formPage(r)
+		return `<style>@keyframes slide { to { translate: 600px 300px } } form { animation: slide 3s linear infinite alternate }</style>` + formPage(
+			r,
+		)
 	})
 	page("/table/{rows}", tablePage)
 	page("/basket/{rows}", func(r *http.Request) string {
@@ -96,9 +103,15 @@ const buttons = `<h1>Buttons</h1><p>
 <button data-n=0 onclick="fetch('/slow').then((r) => r.text()).then(() => this.textContent = 'Fetched ' + ++this.dataset.n)">Fetched 0</button></p>`
 
 func formPage(*http.Request) string {
-	controls := map[string]string{"fill": "<input name=v>", "select": "<select name=v><option>Post<option>Courier</select>", "check": "<input name=v type=checkbox>"}
+	controls := map[string]string{
+		"fill":   "<input name=v>",
+		"select": "<select name=v><option>Post<option>Courier</select>",
+		"check":  "<input name=v type=checkbox>",
+	}
 	var html strings.Builder
-	html.WriteString(`<h1>Parcel</h1><form onsubmit="fetch('/submit?' + new URLSearchParams(new FormData(this))).then((r) => r.text()); this.after('Booked'); return false">`)
+	html.WriteString(
+		`<h1>Parcel</h1><form onsubmit="fetch('/submit?' + new URLSearchParams(new FormData(this))).then((r) => r.text()); this.after('Booked'); return false">`,
+	)
 	for _, f := range form {
 		fmt.Fprintf(&html, "<p><label>%s %s</label>", f.label, controls[f.verb])
 	}
@@ -113,7 +126,12 @@ func tablePage(r *http.Request) string {
 	var html strings.Builder
 	html.WriteString(buttons + "<table>")
 	for n := 1; n <= rows; n++ {
-		fmt.Fprintf(&html, "<tr id=row%[1]d><td>%[1]d<td>Parcel %[1]d<td>%[2]d.50<td><button>Edit %[1]d</button>", n, n*7%900)
+		fmt.Fprintf(
+			&html,
+			"<tr id=row%[1]d><td>%[1]d<td>Parcel %[1]d<td>%[2]d.50<td><button>Edit %[1]d</button>",
+			n,
+			n*7%900,
+		)
 	}
 	return html.String() + "</table>"
 }

@@ -43,7 +43,12 @@ type runner struct {
 
 func newRunner(ctx context.Context) *runner {
 	folder, err := os.MkdirTemp("", "bench-")
-	return &runner{ctx: ctx, folder: folder, err: err, env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "TMPDIR=" + folder, "LANG=C.UTF-8"}}
+	return &runner{
+		ctx:    ctx,
+		folder: folder,
+		err:    err,
+		env:    []string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "TMPDIR=" + folder, "LANG=C.UTF-8"},
+	}
 }
 
 func (r *runner) check(holds bool, format string, args ...any) {
@@ -73,7 +78,8 @@ func (r *runner) run(program string, args ...string) string {
 func (r *runner) serve(program string, args ...string) {
 	if r.err == nil {
 		r.server = r.command(context.WithoutCancel(r.ctx), program, args...)
-		r.client, r.err = sdk.NewClient(&sdk.Implementation{Name: "bench", Version: "1"}, nil).Connect(r.ctx, &sdk.CommandTransport{Command: r.server}, nil)
+		r.client, r.err = sdk.NewClient(&sdk.Implementation{Name: "bench", Version: "1"}, nil).
+			Connect(r.ctx, &sdk.CommandTransport{Command: r.server}, nil)
 	}
 }
 
@@ -102,7 +108,8 @@ func (r *runner) call(name string, arguments args) string {
 
 // capture finds a mark by a pattern in which %s stands for a role and a name.
 func (r *runner) capture(view, pattern, role, name string) string {
-	match := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(fmt.Sprintf("%s %q", role, name)))).FindStringSubmatch(view)
+	match := regexp.MustCompile(fmt.Sprintf(pattern, regexp.QuoteMeta(fmt.Sprintf("%s %q", role, name)))).
+		FindStringSubmatch(view)
 	r.check(match != nil, "the view has no %s %q", role, name)
 	if match == nil {
 		return ""

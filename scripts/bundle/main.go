@@ -13,15 +13,32 @@ func main() {
 	bundle("bridge/tab/script/consent.ts", "bridge/tab/consent/dist/driver.js")
 	bundle("bridge/tab/script/encoder.ts", "bridge/person/video/dist/encoder.js")
 	build(api.BuildOptions{
-		EntryPoints: []string{"hud/src/main.tsx", "hud/src/style/main.css", "hud/src/index.html", "hud/src/icon.svg"}, EntryNames: "[name]", Outdir: "hud/dist",
-		Loader: map[string]api.Loader{".html": api.LoaderCopy, ".svg": api.LoaderCopy},
-		Banner: map[string]string{"js": generated + " It includes Preact: MIT, (c) Jason Miller."},
+		EntryPoints: []string{
+			"hud/src/main.tsx",
+			"hud/src/style/main.css",
+			"hud/src/index.html",
+			"hud/src/icon.svg",
+		},
+		EntryNames: "[name]",
+		Outdir:     "hud/dist",
+		Loader:     map[string]api.Loader{".html": api.LoaderCopy, ".svg": api.LoaderCopy},
+		Banner:     map[string]string{"js": generated + " It includes Preact: MIT, (c) Jason Miller."},
 	})
 	const extension = "hud/src/extension/"
 	build(api.BuildOptions{
-		EntryPoints: []string{extension + "worker.ts", extension + "panel.tsx", extension + "style.css", extension + "panel.html", extension + "manifest.json"}, EntryNames: "[name]", Outdir: "hud/extension",
-		Loader: map[string]api.Loader{".html": api.LoaderCopy, ".json": api.LoaderCopy},
-		Banner: map[string]string{"js": generated + " The panel includes Preact: MIT, (c) Jason Miller, and xterm.js: MIT, (c) its authors."},
+		EntryPoints: []string{
+			extension + "worker.ts",
+			extension + "panel.tsx",
+			extension + "style.css",
+			extension + "panel.html",
+			extension + "manifest.json",
+		},
+		EntryNames: "[name]",
+		Outdir:     "hud/extension",
+		Loader:     map[string]api.Loader{".html": api.LoaderCopy, ".json": api.LoaderCopy},
+		Banner: map[string]string{
+			"js": generated + " The panel includes Preact: MIT, (c) Jason Miller, and xterm.js: MIT, (c) its authors.",
+		},
 	})
 }
 

@@ -25,9 +25,16 @@ func mayImport(pkg string) []string {
 
 // Every command links libs, so what libs imports is paid for at each start.
 var quickToStart = []string{
-	"github.com/spf13/cobra", "github.com/spf13/pflag", "github.com/inconshreveable/mousetrap", "github.com/gofrs/flock",
-	"github.com/agnivade/levenshtein", "golang.org/x/sys/", "golang.org/x/term", "golang.org/x/text/",
-	"github.com/editorconfig-checker/editorconfig-checker/v3/pkg/encoding", "github.com/wlynxg/chardet",
+	"github.com/spf13/cobra",
+	"github.com/spf13/pflag",
+	"github.com/inconshreveable/mousetrap",
+	"github.com/gofrs/flock",
+	"github.com/agnivade/levenshtein",
+	"golang.org/x/sys/",
+	"golang.org/x/term",
+	"golang.org/x/text/",
+	"github.com/editorconfig-checker/editorconfig-checker/v3/pkg/encoding",
+	"github.com/wlynxg/chardet",
 }
 
 func TestImports(t *testing.T) {

@@ -64,7 +64,11 @@ func main() {
 	}
 	fmt.Print(head)
 	for _, text := range texts {
-		fmt.Printf("\n## %s\n\n````\n%s\n````\n", strings.Join(holders[strings.Join(strings.Fields(text), " ")], ", "), text)
+		fmt.Printf(
+			"\n## %s\n\n````\n%s\n````\n",
+			strings.Join(holders[strings.Join(strings.Fields(text), " ")], ", "),
+			text,
+		)
 	}
 }
 

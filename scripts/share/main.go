@@ -10,7 +10,11 @@ import (
 	"strings"
 )
 
-var completions = map[string]string{"bash": "bash-completion/completions/%s", "zsh": "zsh/site-functions/_%s", "fish": "fish/vendor_completions.d/%s.fish"}
+var completions = map[string]string{
+	"bash": "bash-completion/completions/%s",
+	"zsh":  "zsh/site-functions/_%s",
+	"fish": "fish/vendor_completions.d/%s.fish",
+}
 
 func main() {
 	if len(os.Args) != 3 {

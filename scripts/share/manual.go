@@ -22,12 +22,34 @@ func manual(program, name string) string {
 	describe = func(words ...string) {
 		about, sections := parseHelp(output(program, append(words, "--help")...))
 		if len(words) == 0 {
-			fmt.Fprintf(&page, ".TH %s 1 \"\" \"Gateway %s\"\n.ad l\n.nh\n.SH NAME\n%s \\- %s\n", strings.ToUpper(name), version.Version, name, escape(about[0]))
+			fmt.Fprintf(
+				&page,
+				".TH %s 1 \"\" \"Gateway %s\"\n.ad l\n.nh\n.SH NAME\n%s \\- %s\n",
+				strings.ToUpper(name),
+				version.Version,
+				name,
+				escape(about[0]),
+			)
 			fmt.Fprintf(&page, ".SH SYNOPSIS\n%s.SH DESCRIPTION\n%s", verbatim(sections["Usage"]), paragraphs(about))
-			fmt.Fprintf(&page, ".SH OPTIONS\n%s.SH EXAMPLES\n%s", options(sections["Flags"]), verbatim(sections["Examples"]))
+			fmt.Fprintf(
+				&page,
+				".SH OPTIONS\n%s.SH EXAMPLES\n%s",
+				options(sections["Flags"]),
+				verbatim(sections["Examples"]),
+			)
 		} else {
-			fmt.Fprintf(&page, ".SH \"%s %s\"\n%s%s", name, strings.Join(words, " "), verbatim(sections["Usage"]), paragraphs(about))
-			flags := slices.DeleteFunc(sections["Flags"], func(line string) bool { return strings.Contains(line, "--help") })
+			fmt.Fprintf(
+				&page,
+				".SH \"%s %s\"\n%s%s",
+				name,
+				strings.Join(words, " "),
+				verbatim(sections["Usage"]),
+				paragraphs(about),
+			)
+			flags := slices.DeleteFunc(
+				sections["Flags"],
+				func(line string) bool { return strings.Contains(line, "--help") },
+			)
 			fmt.Fprintf(&page, "%s.PP\nExamples:\n.RS\n%s.RE\n", options(flags), verbatim(sections["Examples"]))
 		}
 		for _, line := range sections["Available Commands"] {

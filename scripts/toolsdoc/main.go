@@ -32,7 +32,9 @@ func main() {
 			fmt.Printf("| %s | %s | %s | %s |\n", name, param.Kind(), param.Help, strings.Join(param.Synonyms, ", "))
 		}
 	}
-	fmt.Print("\n## Old names\n\nThese are answered but not listed. The answer opens with a notice.\n\n| name | arguments | stands for |\n| --- | --- | --- |\n")
+	fmt.Print(
+		"\n## Old names\n\nThese are answered but not listed. The answer opens with a notice.\n\n| name | arguments | stands for |\n| --- | --- | --- |\n",
+	)
 	for _, old := range catalog.OldNames() {
 		var names []string
 		for _, param := range old.Params() {

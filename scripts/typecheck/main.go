@@ -35,8 +35,9 @@ func main() {
 	for _, target := range os.Args[1:] {
 		system, processor, _ := strings.Cut(target, "/")
 		loaded, err := packages.Load(&packages.Config{
-			Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes, ParseFile: parse,
-			Env: append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"),
+			Mode:      packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes,
+			ParseFile: parse,
+			Env:       append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"),
 		}, "./tools/...")
 		if err != nil || len(loaded) == 0 {
 			log.Fatalf("%s: nothing is loaded: %v", target, err)

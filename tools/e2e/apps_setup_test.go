@@ -57,7 +57,10 @@ func (v *visitor) startApp(name string) (url, state string) {
 func (v *visitor) servePage(file, api string) (url string, posted chan string) {
 	posted = make(chan string, 10)
 	v.site.Mux.Handle("/"+file, http.FileServer(http.Dir("testdata/apps")))
-	v.site.Mux.Handle("/npm/", http.StripPrefix("/npm/", http.FileServer(http.Dir(filepath.Join(v.apps, "node_modules")))))
+	v.site.Mux.Handle(
+		"/npm/",
+		http.StripPrefix("/npm/", http.FileServer(http.Dir(filepath.Join(v.apps, "node_modules")))),
+	)
 	v.site.Mux.HandleFunc("POST "+api, func(w http.ResponseWriter, r *http.Request) {
 		content, _ := io.ReadAll(r.Body)
 		posted <- fmt.Sprintf("%s %s", r.URL, content)

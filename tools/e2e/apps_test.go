@@ -22,10 +22,20 @@ func TestRealApps(t *testing.T) {
 		name, pkg, work string
 		flow            func(*visitor)
 	}{
-		{"Gitea", "gitea", "register, create a repository, commit a file in Monaco, open an issue with a label and an attachment", inGitea},
+		{
+			"Gitea",
+			"gitea",
+			"register, create a repository, commit a file in Monaco, open an issue with a label and an attachment",
+			inGitea,
+		},
 		{"TiddlyWiki", "tiddlywiki", "write and tag a tiddler, save it, find it by search", inTiddlyWiki},
 		{"Swagger UI", "swagger-ui-dist", "try out a POST, read its response", inSwaggerUI},
-		{"AG Grid", "ag-grid-community", "filter 5,000 rows to 50, sort, select and edit a row, collect them as CSV", inAgGrid},
+		{
+			"AG Grid",
+			"ag-grid-community",
+			"filter 5,000 rows to 50, sort, select and edit a row, collect them as CSV",
+			inAgGrid,
+		},
 		{"JupyterLab", "jupyterlab", "make a notebook, run a cell, read its output, save it", inJupyterLab},
 		{"DokuWiki", "dokuwiki", "write a page, upload and insert an image in a popup, save it", inDokuWiki},
 	}
@@ -39,7 +49,14 @@ func TestRealApps(t *testing.T) {
 			version := regexp.MustCompile(app.pkg + `[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
 			app.flow(v)
 			if !t.Failed() {
-				rows[i] = fmt.Sprintf("| %s %s | %s | %d | %d |\n", app.name, version, app.work, len(v.replies), len(strings.Join(v.replies, "")))
+				rows[i] = fmt.Sprintf(
+					"| %s %s | %s | %d | %d |\n",
+					app.name,
+					version,
+					app.work,
+					len(v.replies),
+					len(strings.Join(v.replies, "")),
+				)
 			}
 		})
 	}
@@ -49,10 +66,21 @@ func inGitea(v *visitor) {
 	url, _ := v.startApp("gitea")
 	v.step("browser open", url)
 	v.step("act click @Register")
-	v.batch("fill @Username ada", "fill @Email ada@example.com", "fill @Password "+v.token, "fill @Confirm "+v.token, "click '@Register Account'")
+	v.batch(
+		"fill @Username ada",
+		"fill @Email ada@example.com",
+		"fill @Password "+v.token,
+		"fill @Confirm "+v.token,
+		"click '@Register Account'",
+	)
 	v.awaitMark("New Repository")
 	v.step("act click '@New Repository'")
-	v.batch("fill '@Repository Name' notes", "select "+v.markAt(`Issue Labels\s+MARK`)+" Default", "check @Initialize", "click '@Create Repository'")
+	v.batch(
+		"fill '@Repository Name' notes",
+		"select "+v.markAt(`Issue Labels\s+MARK`)+" Default",
+		"check @Initialize",
+		"click '@Create Repository'",
+	)
 
 	const program = "def hi():\n    print(\"hi (there)\")\nhi()\n"
 	v.step("act select '@Add File' 'New File'")
@@ -63,18 +91,36 @@ func inGitea(v *visitor) {
 	v.step("act click '@New Issue'")
 	v.awaitMark("Drop files")
 	v.write("trace.txt", "a trace")
-	v.has(v.batch("fill @Title 'Wrong greeting'", "fill '@Leave a comment' 'See the trace.'", "upload '@Drop files' trace.txt",
-		"select "+v.markAt(`MARK combobox [^\]]*"Labels"`)+" bug", "click '@Create Issue'"), "/ada/notes/issues/1")
+	v.has(
+		v.batch(
+			"fill @Title 'Wrong greeting'",
+			"fill '@Leave a comment' 'See the trace.'",
+			"upload '@Drop files' trace.txt",
+			"select "+v.markAt(`MARK combobox [^\]]*"Labels"`)+" bug",
+			"click '@Create Issue'",
+		),
+		"/ada/notes/issues/1",
+	)
 
 	v.has(fetched(url+"/ada/notes/raw/branch/main/hello.py"), program)
-	v.has(fetched(url+"/api/v1/repos/ada/notes/issues/1"), `"title":"Wrong greeting"`, `"body":"See the trace."`, `"name":"bug"`, `"name":"trace.txt","size":7`)
+	v.has(
+		fetched(url+"/api/v1/repos/ada/notes/issues/1"),
+		`"title":"Wrong greeting"`,
+		`"body":"See the trace."`,
+		`"name":"bug"`,
+		`"name":"trace.txt","size":7`,
+	)
 }
 
 func inTiddlyWiki(v *visitor) {
 	url, state := v.startApp("tiddlywiki")
 	v.step("browser open", url)
 	v.step("act click '@new tiddler'")
-	v.batch("fill "+v.markAt(`MARK textbox [^\]]*value="New Tiddler"`)+" Lisbon", "fill '@Type the text' 'Ride the //tram// to Belem.'", "fill '@tag name' travel")
+	v.batch(
+		"fill "+v.markAt(`MARK textbox [^\]]*value="New Tiddler"`)+" Lisbon",
+		"fill '@Type the text' 'Ride the //tram// to Belem.'",
+		"fill '@tag name' travel",
+	)
 	// A batch of its own, as typing a tag redraws "add" and so ends its mark.
 	v.batch("click @add", "click '@Confirm changes'")
 	v.has(v.step("act fill", v.markAt(`MARK searchbox`), "tram"), "1 matches", `"Lisbon"]`)
@@ -87,7 +133,15 @@ func inSwaggerUI(v *visitor) {
 	v.step("browser open", url)
 	v.step("act click '@POST /pets'")
 	v.step("act click '@Try it out'")
-	v.has(v.batch("select "+v.markAt(`shelter .*MARK combobox`)+" south", "fill "+v.markAt(`MARK textbox`)+` '{"name":"Rex","age":3}'`, "click @Execute"), "201", `"id": 4711`)
+	v.has(
+		v.batch(
+			"select "+v.markAt(`shelter .*MARK combobox`)+" south",
+			"fill "+v.markAt(`MARK textbox`)+` '{"name":"Rex","age":3}'`,
+			"click @Execute",
+		),
+		"201",
+		`"id": 4711`,
+	)
 
 	v.received(posted, `/pets?shelter=south {"name":"Rex","age":3}`)
 }
@@ -98,7 +152,12 @@ func inAgGrid(v *visitor) {
 	v.step("act click", v.markAt(`MARK[^\]]*filter[^|]*"Customer"`))
 	v.lacks(goneLines.ReplaceAllString(v.step("act fill '@Filter Value' 'Customer 42'"), ""), "Lisbon")
 	v.batch("press Escape", "click @Total")
-	v.batch("check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`), "dblclick "+v.markAt(`"543".*\| MARK gridcell ""`), "type rush", "press Enter")
+	v.batch(
+		"check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`),
+		"dblclick "+v.markAt(`"543".*\| MARK gridcell ""`),
+		"type rush",
+		"press Enter",
+	)
 
 	rows := strings.Split(strings.TrimSpace(v.step("extract collect --format csv")), "\n")
 	if len(rows) != 51 {
@@ -113,7 +172,14 @@ func inJupyterLab(v *visitor) {
 	v.step("browser open", url+"/lab?token="+v.token)
 	v.awaitMark("Python 3")
 	v.step("act click '@Python 3' --await-text '| Idle' --timeout 1m")
-	v.has(v.step("act batch --await-text '[1]:'", "fill "+v.markAt(`MARK textbox`)+" 'print(sum(range(101)))'", v.withMarks("click '@Run this cell'")), "5050")
+	v.has(
+		v.step(
+			"act batch --await-text '[1]:'",
+			"fill "+v.markAt(`MARK textbox`)+" 'print(sum(range(101)))'",
+			v.withMarks("click '@Run this cell'"),
+		),
+		"5050",
+	)
 	v.step("act click '@Save and create checkpoint'")
 	v.batch("fill '@File name' sums.ipynb", "click '@Rename and Save'")
 

@@ -50,7 +50,11 @@ func TestBadInputTouchesNothing(t *testing.T) {
 		"act fill 1":                                                      {"BAD_REQUEST", "TEXT"},
 	} {
 		u.has(u.refused(want[0], line), want[1])
-		if status := decode[catalog.Status](u, line); status.OK || string(status.Error.Code) != want[0] || status.Error.Hint == "" {
+		if status := decode[catalog.Status](
+			u,
+			line,
+		); status.OK || string(status.Error.Code) != want[0] ||
+			status.Error.Hint == "" {
 			t.Errorf("%s --json gave %+v", line, status)
 		}
 	}
@@ -126,9 +130,14 @@ func pixel(picture image.Image, x, y int) string {
 
 func TestScreenshots(t *testing.T) {
 	u := newUser(t)
-	u.site.Serve("/inner", `<body style="margin:20px"><div role=button aria-label=Framed style="width:60px;height:40px;background:#00f"></div>`)
-	u.open(`<style>html{scrollbar-width:none}</style><body style="margin:0;height:2000px"><div role=button aria-label=Red style="position:absolute;left:100px;top:100px;width:200px;height:50px;background:red"></div>
-		<iframe src="{{OTHER}}/inner" style="position:absolute;top:1500px;border:0"></iframe>`)
+	u.site.Serve(
+		"/inner",
+		`<body style="margin:20px"><div role=button aria-label=Framed style="width:60px;height:40px;background:#00f"></div>`,
+	)
+	u.open(
+		`<style>html{scrollbar-width:none}</style><body style="margin:0;height:2000px"><div role=button aria-label=Red style="position:absolute;left:100px;top:100px;width:200px;height:50px;background:red"></div>
+		<iframe src="{{OTHER}}/inner" style="position:absolute;top:1500px;border:0"></iframe>`,
+	)
 	u.equal(pixel(u.picture(""), 100, 120), "(1280,800) ff0000")
 	u.equal(pixel(u.picture("--max-width 640"), 100, 60), "(640,400) ff0000")
 	u.equal(pixel(u.picture("--marks"), 100, 120), "(1280,800) 1450c8")
@@ -136,7 +145,12 @@ func TestScreenshots(t *testing.T) {
 	u.equal(pixel(u.picture("--full-page"), 150, 120), "(1280,2000) ff0000")
 	u.equal(pixel(u.picture("--mark @Framed"), 1, 1), "(60,40) 0000ff")
 	u.equal(pixel(u.picture("--selector [aria-label=Red]"), 198, 48), "(200,50) ff0000")
-	if listed := decode[catalog.Captured](u, "browser call take_screenshot", `{"marks": true, "detail": "markdown", "include_offscreen": true}`); listed.Screenshot != nil || len(listed.Marks) != 3 {
+	if listed := decode[catalog.Captured](
+		u,
+		"browser call take_screenshot",
+		`{"marks": true, "detail": "markdown", "include_offscreen": true}`,
+	); listed.Screenshot != nil ||
+		len(listed.Marks) != 3 {
 		t.Errorf("the answer is %+v", listed)
 	}
 }

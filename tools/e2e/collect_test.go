@@ -44,11 +44,20 @@ func TestCollectKeepsEveryRowInOrder(t *testing.T) {
 			$("l").onscroll = () => { if (n && $("l").scrollTop < 20) { $("l").insertAdjacentHTML("afterbegin", rows(n - 50, (n -= 50) + 50)); $("l").scrollTop = 1500 } }</script>`,
 		"past a carousel": `<div><button aria-label=Next>›</button></div><ul id=l></ul><aside><button>Show more</button></aside><a id=next>»</a>
 			<script>const at = +location.search.slice(1); $("l").innerHTML = rows(at, at + 100); if (!at) $("next").href = "?100"; else document.querySelector("div").remove()</script>`,
-		"one with stand-ins":       drawn(`$("l").innerHTML = rows(first, first + 11)`, `() => { draw(); for (const li of $("l").children) li.textContent = "Wait"; clearTimeout(window.t); window.t = setTimeout(draw, 80) }`),
+		"one with stand-ins": drawn(
+			`$("l").innerHTML = rows(first, first + 11)`,
+			`() => { draw(); for (const li of $("l").children) li.textContent = "Wait"; clearTimeout(window.t); window.t = setTimeout(draw, 80) }`,
+		),
 		"a virtual list":           drawn(`$("l").innerHTML = rows(first, first + 11)`, "draw"),
 		"one that is slow to draw": drawn(`$("l").innerHTML = rows(first, first + 11)`, "() => setTimeout(draw, 60)"),
-		"one that reuses its rows": drawn(`$("l").innerHTML ||= rows(0, 10); [...$("l").children].forEach((li, i) => li.textContent = label(first + i))`, "draw"),
-		"one that starts scrolled": drawn(`$("l").innerHTML = rows(first, first + 11)`, `draw; $("box").scrollTop = 3000`),
+		"one that reuses its rows": drawn(
+			`$("l").innerHTML ||= rows(0, 10); [...$("l").children].forEach((li, i) => li.textContent = label(first + i))`,
+			"draw",
+		),
+		"one that starts scrolled": drawn(
+			`$("l").innerHTML = rows(first, first + 11)`,
+			`draw; $("box").scrollTop = 3000`,
+		),
 	}, func(u *user, html string) {
 		u.open(labels + html)
 		got := u.try("extract collect --format csv")
@@ -64,7 +73,9 @@ func TestCollectSaysWhyItStopped(t *testing.T) {
 	got := decode[catalog.Collected](u, "extract collect --max 120")
 	u.equal(fmt.Sprint(got.Count, got.Declared, got.Complete, " ", got.StopReason), "120 200 false max")
 
-	u.open(labels + `<ul id=l></ul><script>$("l").innerHTML = rows(0, 50); onscroll = () => fetch("/status?code=503")</script>`)
+	u.open(
+		labels + `<ul id=l></ul><script>$("l").innerHTML = rows(0, 50); onscroll = () => fetch("/status?code=503")</script>`,
+	)
 	got = decode[catalog.Collected](u, "extract collect")
 	u.equal(fmt.Sprint(got.Complete, " ", got.StopReason), "false blocked")
 

@@ -32,7 +32,11 @@ func TestBannersAreRefused(t *testing.T) {
 		reply := u.do("browser open", u.site.Page(prelude+shop+banner))
 		u.has(reply, "refused a consent banner (")
 		u.equal(u.view(), "# Shop\n[#1 button \"Buy\"]")
-		browsertest.Eventually(u.T, "the refusal", func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) })
+		browsertest.Eventually(
+			u.T,
+			"the refusal",
+			func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) },
+		)
 	})
 }
 
@@ -74,7 +78,15 @@ func TestWhatIsNoBannerIsLeftAlone(t *testing.T) {
 
 func TestABannerThatStaysIsNoSuccess(t *testing.T) {
 	u := newUser(t)
-	u.has(u.do("browser open", u.site.Page(prelude+`<div `+fixed+`>We use cookies. <button>Accept all</button><button onclick="log(1)">Reject all</button></div>`)), "but it may still be there")
+	u.has(
+		u.do(
+			"browser open",
+			u.site.Page(
+				prelude+`<div `+fixed+`>We use cookies. <button>Accept all</button><button onclick="log(1)">Reject all</button></div>`,
+			),
+		),
+		"but it may still be there",
+	)
 	u.has(u.view(), "Reject all")
 	u.logged("1")
 	u.refused("NO_EFFECT", "act consent")
@@ -86,15 +98,25 @@ func TestBannersInFramesAreRefused(t *testing.T) {
 	const emptyFrame = "\n[#2 region \"\" frame]"
 	type framed struct{ html, framework, left string }
 	each(t, map[string]framed{
-		"Sourcepoint, in a frame of another site": {`<div id=sp_message_container_1 ` + fixed + `><iframe src="{{OTHER}}/index.html?message_id=1&consentUUID=2"></iframe></div>
-			<script>onmessage = () => $("sp_message_container_1").remove()</script>`, "Sourcepoint", ""},
+		"Sourcepoint, in a frame of another site": {
+			`<div id=sp_message_container_1 ` + fixed + `><iframe src="{{OTHER}}/index.html?message_id=1&consentUUID=2"></iframe></div>
+			<script>onmessage = () => $("sp_message_container_1").remove()</script>`,
+			"Sourcepoint",
+			"",
+		},
 		"a framed page's": {`<iframe src="{{OTHER}}/framed" width=600 height=400></iframe>`, "Onetrust", emptyFrame},
 		"a busy frame's":  {`<iframe src="{{OTHER}}/busy" width=600 height=400></iframe>`, "Onetrust", emptyFrame},
 	}, func(u *user, frame framed) {
-		u.site.Serve("/index.html", `<div class=message-container>Your cookie choices <button class=sp_choice_type_11 onclick="fetch('/report?e=accepted')">Yes</button>
-			<button class=sp_choice_type_13 onclick="navigator.sendBeacon('/report?e=refused'); parent.postMessage(1, '*')">No</button></div>`)
+		u.site.Serve(
+			"/index.html",
+			`<div class=message-container>Your cookie choices <button class=sp_choice_type_11 onclick="fetch('/report?e=accepted')">Yes</button>
+			<button class=sp_choice_type_13 onclick="navigator.sendBeacon('/report?e=refused'); parent.postMessage(1, '*')">No</button></div>`,
+		)
 		u.site.Serve("/framed", prelude+oneTrust)
-		u.site.Serve("/busy", prelude+oneTrust+`<script>onload = () => setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })</script>`)
+		u.site.Serve(
+			"/busy",
+			prelude+oneTrust+`<script>onload = () => setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })</script>`,
+		)
 		told := u.do("browser open", u.site.Page(prelude+shop+frame.html))
 		// A frame that is slow to answer is passed over, so the refusal may be a note on a later reply.
 		browsertest.Eventually(u.T, "word of the refusal", func() bool {
@@ -104,6 +126,10 @@ func TestBannersInFramesAreRefused(t *testing.T) {
 		// A banner that was shown has taken marks, so the button's is the one that opening gave.
 		buy := regexp.MustCompile(`\[#\d+ button "Buy"\]`).FindString(told)
 		u.equal(u.view(), "# Shop\n"+buy+frame.left)
-		browsertest.Eventually(u.T, "the refusal", func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) })
+		browsertest.Eventually(
+			u.T,
+			"the refusal",
+			func() bool { return slices.Equal(u.site.Events(), []string{"refused"}) },
+		)
 	})
 }

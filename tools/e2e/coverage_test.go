@@ -38,7 +38,12 @@ func checkAllCalled() error {
 	for _, tool := range slices.Concat(catalog.All(), catalog.OldNames()) {
 		names = append(names, tool.Name)
 	}
-	if never := slices.DeleteFunc(names, func(name string) bool { _, was := called.Load(name); return was }); len(never) > 0 {
+	if never := slices.DeleteFunc(
+		names,
+		func(name string) bool { _, was := called.Load(name); return was },
+	); len(
+		never,
+	) > 0 {
 		return fmt.Errorf("no test calls %v", never)
 	}
 	return nil

@@ -42,7 +42,9 @@ func TestAVisibleWindow(t *testing.T) {
 	serve(t, "env", display, "HOME="+t.TempDir(), "openbox", "--sm-disable", "--startup", "echo")
 	u := newOwner(t).with("GW_HEADLESS=", display)
 	u.write("a.txt", "one")
-	u.open(`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`)
+	u.open(
+		`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`,
+	)
 	u.has(u.do("browser status"), "in a window")
 	u.has(u.do("act click @Open"), "new tab: tab_2")
 	u.has(u.do("act batch 'fill 1 Ada' 'upload 3 a.txt'"), `value="Ada"`)
@@ -52,7 +54,9 @@ func TestAVisibleWindow(t *testing.T) {
 	u.do("browser close")
 	u.has(u.open("Again"), "Again")
 
-	u.open(`<label style="position:fixed;inset:0"><input type=checkbox onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`)
+	u.open(
+		`<label style="position:fixed;inset:0"><input type=checkbox onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`,
+	)
 	shown := func() bool {
 		return u.finish(u.command("xdotool", "search", "--onlyvisible", "--class", "chrom"), "").status == 0
 	}
@@ -60,7 +64,8 @@ func TestAVisibleWindow(t *testing.T) {
 	browsertest.Eventually(t, "the window going", func() bool { return !shown() })
 	asked := u.background("browser", "ask", "Pass the check")
 	browsertest.Eventually(t, "the window coming back, and the person's click", func() bool {
-		return shown() && u.finish(u.command("xdotool", "mousemove", "500", "500", "click", "1"), "").status == 0 && strings.Contains(u.view(), "Welcome")
+		return shown() && u.finish(u.command("xdotool", "mousemove", "500", "500", "click", "1"), "").status == 0 &&
+			strings.Contains(u.view(), "Welcome")
 	})
 	u.do("browser answer h1")
 	u.has(asked().stdout, "the person has finished", "+ Welcome")
@@ -69,7 +74,14 @@ func TestAVisibleWindow(t *testing.T) {
 // desktopServices takes notices and tray icons, as a desktop's panel does.
 type desktopServices struct{ notices, icons chan string }
 
-func (d desktopServices) Notify(_ string, _ uint32, _, title, body string, _ []string, hints map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+func (d desktopServices) Notify(
+	_ string,
+	_ uint32,
+	_, title, body string,
+	_ []string,
+	hints map[string]dbus.Variant,
+	_ int32,
+) (uint32, *dbus.Error) {
 	d.notices <- fmt.Sprint(title, " | ", body, " | ", hints["urgency"].Value())
 	return 1, nil
 }
@@ -102,7 +114,11 @@ func TestNoticesAndTheTray(t *testing.T) {
 	u.has(asked().stderr, "CANCELLED")
 
 	gone := func(icon string) {
-		browsertest.Eventually(t, "the icon going", func() bool { return bus.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, icon).Err != nil })
+		browsertest.Eventually(
+			t,
+			"the icon going",
+			func() bool { return bus.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, icon).Err != nil },
+		)
 	}
 	u.has(u.do("browser tray true"), "is in the tray")
 	icon := <-services.icons
@@ -115,7 +131,8 @@ func TestNoticesAndTheTray(t *testing.T) {
 	}
 	const stopItem = int32(2)
 	browsertest.Eventually(t, "the host's end", func() bool {
-		bus.Object(icon, "/StatusNotifierItem/menu").Call("com.canonical.dbusmenu.Event", 0, stopItem, "clicked", dbus.MakeVariant(""), uint32(0))
+		bus.Object(icon, "/StatusNotifierItem/menu").
+			Call("com.canonical.dbusmenu.Event", 0, stopItem, "clicked", dbus.MakeVariant(""), uint32(0))
 		return !home.Dir(u.home).HostAlive()
 	})
 	gone(icon)

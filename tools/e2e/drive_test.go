@@ -58,7 +58,13 @@ func TestDriveFillsInForms(t *testing.T) {
 	const search = `<form onsubmit="log(q.value); found.innerHTML = '<a href=/blue>Blue teapot</a>'; return false">
 		<input id=q type=search aria-label=Search></form><p id=found></p>`
 	each(t, map[string]driveCase{
-		"values by other names": {signInForm, "Sign in", "--value mail=ada@example.com --value pwd=hunter22", "done", signedIn},
+		"values by other names": {
+			signInForm,
+			"Sign in",
+			"--value mail=ada@example.com --value pwd=hunter22",
+			"done",
+			signedIn,
+		},
 		"quoted values": {
 			signInForm, `Enter "ada@example.com" as the email and "a, b and c" as the password, then press Log in`, "",
 			"done", "in ada@example.com a, b and c",
@@ -67,10 +73,23 @@ func TestDriveFillsInForms(t *testing.T) {
 			signInForm, `Sign in with the email "ada@example.com" and the password "hunter22"`, "", "done", signedIn,
 		},
 		"the account's name": {
-			signInForm, "Sign in as ada@example.com", "--value username=ada@example.com --value password=hunter22", "done", signedIn,
+			signInForm,
+			"Sign in as ada@example.com",
+			"--value username=ada@example.com --value password=hunter22",
+			"done",
+			signedIn,
 		},
 		"a heading names the end": {
-			`<h1>Sign in</h1>` + strings.Replace(signInForm, "Log in", "Continue", 1), "Sign in", signInValues, "done", signedIn,
+			`<h1>Sign in</h1>` + strings.Replace(
+				signInForm,
+				"Log in",
+				"Continue",
+				1,
+			),
+			"Sign in",
+			signInValues,
+			"done",
+			signedIn,
 		},
 		"a form in two parts": {
 			`<form onsubmit="this.hidden = true; second.hidden = false; return false">
@@ -82,7 +101,10 @@ func TestDriveFillsInForms(t *testing.T) {
 		"a repeated password": {
 			`<form onsubmit="log(a.value, b.value); this.remove(); return false"><label>Password <input id=a type=password></label>
 				<label>Repeat it <input id=b type=password></label><button>Register</button></form>`,
-			"Register", "--value password=hunter22", "done", "hunter22 hunter22",
+			"Register",
+			"--value password=hunter22",
+			"done",
+			"hunter22 hunter22",
 		},
 		"not the footer's field": {
 			signInForm + `<footer><form><input type=email aria-label=Email oninput="log('footer')"></form></footer>`,
@@ -91,7 +113,9 @@ func TestDriveFillsInForms(t *testing.T) {
 		"every kind of field": {
 			preferences,
 			`Choose Extra large, tick Gift wrap, untick Newsletter, set the delivery date to 3/25/2027 and click Save and close`,
-			"", "done", "size=Extra+large&gift=on&day=2027-03-25&note=",
+			"",
+			"done",
+			"size=Extra+large&gift=on&day=2027-03-25&note=",
 		},
 		"values of every kind": {
 			preferences, "Save and close", "--value size=large --value 'gift wrap=yes' --value note=Hi",
@@ -180,7 +204,11 @@ func TestDriveFindsItsControl(t *testing.T) {
 			`Click the "x"`, "", "done", "shut",
 		},
 		"out of steps": {
-			`<button onclick="log(1)">More tea</button>`, "Click More tea three times", "--max-steps 2", "max_steps", "1; 1",
+			`<button onclick="log(1)">More tea</button>`,
+			"Click More tea three times",
+			"--max-steps 2",
+			"max_steps",
+			"1; 1",
 		},
 		"scroll and press": {
 			`<body onkeydown="log(event.key, scrollY > 0)"><div style="height:3000px">Long</div>`,
@@ -198,10 +226,19 @@ func TestDriveTouchesNothingForWordsItCannotAccountFor(t *testing.T) {
 		"a later clause":             {stock, "Delete the teapot, then juggle", "", `needs_agent: "juggle"`, ""},
 		"an instruction as the text": {teapot, "Set the quantity to twice as many", "", "needs_agent: in quotes", ""},
 		"another colour":             {teapot, "Add the red teapot to the cart", "", "blocked", ""},
-		"another colour, later":      {teapot, "Set the quantity to 2 and add the red teapot to the cart", "", "blocked", ""},
+		"another colour, later": {
+			teapot,
+			"Set the quantity to 2 and add the red teapot to the cart",
+			"",
+			"blocked",
+			"",
+		},
 		"another colour is mentioned": {
 			`<h1>Blue teapot</h1><p>Also in red: see <a href=#mug>the red mug</a></p><button onclick="log('add')">Add to cart</button>`,
-			"Add the red teapot to the cart", "", `blocked: "red teapot"`, "",
+			"Add the red teapot to the cart",
+			"",
+			`blocked: "red teapot"`,
+			"",
 		},
 		"a later field":          {teapot, "Set the quantity to 2 and the planet to Mars", "", "blocked", ""},
 		"a manner":               {teapot, "Set the quantity to 2 and click Add very slowly", "", "blocked", ""},
@@ -215,7 +252,11 @@ func TestDriveTouchesNothingForWordsItCannotAccountFor(t *testing.T) {
 		},
 		"a verb alone": {account, "Delete my photo", "", "blocked", ""},
 		"a part of an option": {
-			`<select aria-label=Size onchange="log('set')"><option>Small<option>Extra large</select>`, "Select Large", "", "blocked", "",
+			`<select aria-label=Size onchange="log('set')"><option>Small<option>Extra large</select>`,
+			"Select Large",
+			"",
+			"blocked",
+			"",
 		},
 		"one box of two": {
 			`<label><input type=checkbox onchange="log('set')"> Milk</label>`, "Tick Milk and Sugar", "", "blocked", "",
@@ -241,19 +282,55 @@ func TestDriveIsDoneOnlyWithEvidence(t *testing.T) {
 		"a failed request":      {teapotPage("fetch('/status?code=500')"), add, "", "failed: 500", "add"},
 		"the rest is not done":  {soldOut + checkout, add + " and pay", "", `unconfirmed: "Out of stock"`, "add"},
 
-		"a locked account":    {signIn("m.innerText = 'Your account is locked'"), "Sign in", signInValues, "unconfirmed: is locked", ""},
-		"an alert for a form": {signIn("f.remove(); a.innerText = 'Gesperrt'"), "Sign in", signInValues, "unconfirmed: Gesperrt", ""},
+		"a locked account": {
+			signIn("m.innerText = 'Your account is locked'"),
+			"Sign in",
+			signInValues,
+			"unconfirmed: is locked",
+			"",
+		},
+		"an alert for a form": {
+			signIn("f.remove(); a.innerText = 'Gesperrt'"),
+			"Sign in",
+			signInValues,
+			"unconfirmed: Gesperrt",
+			"",
+		},
 		"the form comes back": {
-			signIn("f.hidden = true; setTimeout(() => f.hidden = false, 500)"), "Sign in", signInValues, "unconfirmed", "",
+			signIn(
+				"f.hidden = true; setTimeout(() => f.hidden = false, 500)",
+			),
+			"Sign in",
+			signInValues,
+			"unconfirmed",
+			"",
 		},
 		"an error for a form": {
-			signIn("f.remove(); m.className = 'error'; m.innerText = 'Nein'"), "Sign in", signInValues, "unconfirmed: Nein", "",
+			signIn(
+				"f.remove(); m.className = 'error'; m.innerText = 'Nein'",
+			),
+			"Sign in",
+			signInValues,
+			"unconfirmed: Nein",
+			"",
 		},
 		"good news as an alert": {
-			signIn("f.remove(); a.className = 'alert-success'; a.innerText = 'Hello'"), "Sign in", signInValues, "done: Hello", "",
+			signIn(
+				"f.remove(); a.className = 'alert-success'; a.innerText = 'Hello'",
+			),
+			"Sign in",
+			signInValues,
+			"done: Hello",
+			"",
 		},
 		"an invalid field": {signIn("pass.ariaInvalid = true"), "Sign in", signInValues, "failed: Password", ""},
-		"alarming words":   {signIn("f.remove(); m.innerText = 'No failed attempts'"), "Sign in", signInValues, "done", ""},
+		"alarming words": {
+			signIn("f.remove(); m.innerText = 'No failed attempts'"),
+			"Sign in",
+			signInValues,
+			"done",
+			"",
+		},
 		"a box that goes back": {
 			`<label><input type=checkbox onchange="setTimeout(() => this.checked = false, 700)"> Alerts</label>`,
 			"Tick Alerts", "", "unconfirmed: no longer", "",
@@ -351,7 +428,21 @@ func TestFindByDescription(t *testing.T) {
 	flight := func(name, price, length string) string {
 		return "<li><b>" + name + "</b> <span>" + length + "</span> <span>" + price + `</span> <a href=#>Details</a> <button onclick="log('` + name + `')">Book</button>`
 	}
-	u.open("<h1>Flights</h1><ul>" + flight("Aerie", "€1,200.00", "2h 5m") + flight("Borealis", "€89.50", "7h") + flight("Cirrus", "€310.00", "55 min") + "</ul>")
+	u.open(
+		"<h1>Flights</h1><ul>" + flight(
+			"Aerie",
+			"€1,200.00",
+			"2h 5m",
+		) + flight(
+			"Borealis",
+			"€89.50",
+			"7h",
+		) + flight(
+			"Cirrus",
+			"€310.00",
+			"55 min",
+		) + "</ul>",
+	)
 	for _, description := range []string{"the cheapest flight's book button", "book the shortest flight", "the first Book button", "Book for Cirrus"} {
 		if got := u.run(u.do("observe find", description), "act", "click", "-"); got.status != 0 {
 			u.Fatal(description)

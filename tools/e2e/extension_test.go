@@ -44,7 +44,9 @@ func TestTheSidePanel(t *testing.T) {
 
 	u.configure("[confirm]\ncontrols = ['send']")
 	other := u.with("GW_SESSION=second")
-	other.open(`<body style="background:blue"><input aria-label=Payee value=Grace><button>Send one</button><button>Send all</button>`)
+	other.open(
+		`<body style="background:blue"><input aria-label=Payee value=Grace><button>Send one</button><button>Send all</button>`,
+	)
 	other.asked("act click '@Send one'")
 	second := other.asked("act click '@Send all'")
 	b.sees(b.panel, `document.querySelector(".values")?.innerText ?? ""`, "Grace")
@@ -64,7 +66,10 @@ func TestTheSidePanel(t *testing.T) {
 		b.sees(b.panel, `document.activeElement.className`, "xterm")
 		b.panel.Start("Input.insertText", args{"text": line})
 		for _, kind := range []string{"keyDown", "keyUp"} {
-			u.must(b.panel.Start("Input.dispatchKeyEvent", args{"type": kind, "key": "Enter", "windowsVirtualKeyCode": 13}).Wait(u.Context(), nil))
+			u.must(
+				b.panel.Start("Input.dispatchKeyEvent", args{"type": kind, "key": "Enter", "windowsVirtualKeyCode": 13}).
+					Wait(u.Context(), nil),
+			)
 		}
 	}
 	enter("tty")
@@ -92,10 +97,25 @@ func TestTheExtensionsListener(t *testing.T) {
 	origin, _, _ := strings.Cut(offer.Link, "/panel.html")
 	send := func(request, token string) string {
 		method, path, _ := strings.Cut(request, " ")
-		return u.answerTo(method, "http://127.0.0.1:"+port+path, "{}", "Origin: "+origin, "Sec-WebSocket-Protocol: gateway, "+token)
+		return u.answerTo(
+			method,
+			"http://127.0.0.1:"+port+path,
+			"{}",
+			"Origin: "+origin,
+			"Sec-WebSocket-Protocol: gateway, "+token,
+		)
 	}
 	for _, stranger := range []string{u.site.URL, "chrome-extension://" + strings.Repeat("a", 32), ""} {
-		u.has(u.answerTo("POST", "http://127.0.0.1:"+port+"/pair", "", "Origin: "+stranger, "Authorization: Bearer "+code), "403")
+		u.has(
+			u.answerTo(
+				"POST",
+				"http://127.0.0.1:"+port+"/pair",
+				"",
+				"Origin: "+stranger,
+				"Authorization: Bearer "+code,
+			),
+			"403",
+		)
 	}
 	token := strings.TrimPrefix(send("POST /pair", code), "200 ")
 	u.has(send("POST /api/terminal", token), "200")
@@ -122,8 +142,13 @@ func TestARemoteAgent(t *testing.T) {
 	address, _ := u.tunnel(strings.TrimPrefix(paired.URL, "http://"))
 	far := u.with("GW_REMOTE=http://"+address, "GW_TOKEN="+paired.Token, "GW_HOME="+t.TempDir())
 	u.site.Mux.Handle("/away", http.RedirectHandler(u.site.Other+"/report?e=link", http.StatusFound))
-	far.has(far.open(`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a><img src="{{OTHER}}/report?e=image">
-		<a href="/download?name=a.txt&body=x">Get</a>`), "Away")
+	far.has(
+		far.open(
+			`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a><img src="{{OTHER}}/report?e=image">
+		<a href="/download?name=a.txt&body=x">Get</a>`,
+		),
+		"Away",
+	)
 	far.do("act fill @Word tea")
 	far.lacks(far.do("browser tabs")+far.connect().must("observe", nil), "Private")
 	for _, line := range []string{

@@ -21,30 +21,64 @@ func TestFill(t *testing.T) {
 		"a leading dash":       {field(`type=number value=3`), "-5.25", "-5.25"},
 		"emptied":              {field(`value=old`), "", ""},
 		"a mask made of keys": {
-			field(`onbeforeinput="return false" onkeydown="if (event.key.length == 1) this.value = (this.value.replace('-', '') + event.key).replace(/^(..)(?=.)/, '$1-'); return false"`), "1234", "12-34",
+			field(
+				`onbeforeinput="return false" onkeydown="if (event.key.length == 1) this.value = (this.value.replace('-', '') + event.key).replace(/^(..)(?=.)/, '$1-'); return false"`,
+			),
+			"1234",
+			"12-34",
 		},
 		"a mask that moves the caret late": {
-			field(`onkeydown="0" oninput="this.value = this.value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 '); this.setSelectionRange(0, 0); setTimeout(() => this.setSelectionRange(99, 99))"`),
-			"424212345678", "4242 1234 5678",
+			field(
+				`onkeydown="0" oninput="this.value = this.value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 '); this.setSelectionRange(0, 0); setTimeout(() => this.setSelectionRange(99, 99))"`,
+			),
+			"424212345678",
+			"4242 1234 5678",
 		},
-		"a mask with a prefix":      {field(`oninput="this.value = '+1 ' + this.value.replace(/^\+1 /, '')"`), "2025550134", "+1 2025550134"},
-		"separators over maxlength": {field(`maxlength=6 onkeypress="return /\d/.test(event.key)"`), "12-34-56", "123456"},
-		"only a paste is taken":     {field(`onbeforeinput="return false" onpaste="this.value = event.clipboardData.getData('text'); return false"`), "abc", "abc"},
-		"read-only until focused":   {field(`readonly onfocus="this.readOnly = false"`), "ada", "ada"},
-		"under its floating label":  {`<input id=f><label for=f style="position:absolute;left:0;top:0;width:300px;height:50px">Field</label>`, "ada", "ada"},
+		"a mask with a prefix": {
+			field(`oninput="this.value = '+1 ' + this.value.replace(/^\+1 /, '')"`),
+			"2025550134",
+			"+1 2025550134",
+		},
+		"separators over maxlength": {
+			field(`maxlength=6 onkeypress="return /\d/.test(event.key)"`),
+			"12-34-56",
+			"123456",
+		},
+		"only a paste is taken": {
+			field(
+				`onbeforeinput="return false" onpaste="this.value = event.clipboardData.getData('text'); return false"`,
+			),
+			"abc",
+			"abc",
+		},
+		"read-only until focused": {field(`readonly onfocus="this.readOnly = false"`), "ada", "ada"},
+		"under its floating label": {
+			`<input id=f><label for=f style="position:absolute;left:0;top:0;width:300px;height:50px">Field</label>`,
+			"ada",
+			"ada",
+		},
 		"a dummy for the real one": {
-			`<input aria-label=Field onfocus="$('f').hidden = false; $('f').focus()"><input id=f hidden style="position:fixed;inset:0;width:100%;height:90px">`, "tea", "tea",
+			`<input aria-label=Field onfocus="$('f').hidden = false; $('f').focus()"><input id=f hidden style="position:fixed;inset:0;width:100%;height:90px">`,
+			"tea",
+			"tea",
 		},
 		"thousands grouped by points": {
 			field(`oninput="this.value = Number(this.value.replace(/\D/g, '')).toLocaleString('de')"`), "1250", "1.250",
 		},
 		"a month": {field(`type=month`), "2031-03", "2031-03"},
 		"lines and tabs, where Enter sends": {
-			`<textarea id=f aria-label=Field onkeydown="if (event.key == 'Enter') this.value = 'sent'"></textarea>`, "a\r\n\tb\n", "a\n\tb\n",
+			`<textarea id=f aria-label=Field onkeydown="if (event.key == 'Enter') this.value = 'sent'"></textarea>`,
+			"a\r\n\tb\n",
+			"a\n\tb\n",
 		},
 	}, func(u *user, c [3]string) {
 		u.open(c[0])
-		if done := decode[catalog.Acted](u, "act fill @Field", c[1]); !done.OK || done.Value == nil || *done.Value != c[2] {
+		if done := decode[catalog.Acted](
+			u,
+			"act fill @Field",
+			c[1],
+		); !done.OK || done.Value == nil ||
+			*done.Value != c[2] {
 			u.Errorf("the answer is %+v", done)
 		}
 		u.equal(u.eval(`$("f").value + "|"`), c[2]+"|")
@@ -58,16 +92,41 @@ func decimalsMask(decimals int) string {
 
 func TestFillNeverClaimsWhatDidNotHappen(t *testing.T) {
 	each(t, map[string][4]string{
-		"every edit is blocked":    {"TYPE_NO_EFFECT", `value=old onbeforeinput="return false"`, "new", "old"},
-		"the page puts it back":    {"TYPE_NO_EFFECT", `value=old oninput="requestAnimationFrame(() => this.value = 'old')"`, "new", "old"},
-		"too long":                 {"VALUE_MISMATCH", `value=old maxlength=4`, "toolong", "old"},
-		"a line break":             {"VALUE_MISMATCH", `value=old`, "a\nb", "old"},
-		"the page cuts it short":   {"VALUE_MISMATCH", `oninput="this.value = this.value.slice(0, 3)"`, "abcdef", "abc"},
-		"the comma is dropped":     {"VALUE_MISMATCH", `oninput="this.value = this.value.replace(',', '')"`, "1,99", "199"},
-		"a mask for cents":         {"VALUE_MISMATCH", decimalsMask(2), "250", "2.50"},
-		"a mask for grams":         {"VALUE_MISMATCH", decimalsMask(3), "1250", "1.250"},
-		"an apostrophe is dropped": {"VALUE_MISMATCH", `oninput="this.value = this.value.replace(/\W/g, '')"`, "O'Brien", "OBrien"},
-		"the point is dropped":     {"VALUE_MISMATCH", `oninput="this.value = this.value.replace('.', '')"`, "12.5", "125"},
+		"every edit is blocked": {"TYPE_NO_EFFECT", `value=old onbeforeinput="return false"`, "new", "old"},
+		"the page puts it back": {
+			"TYPE_NO_EFFECT",
+			`value=old oninput="requestAnimationFrame(() => this.value = 'old')"`,
+			"new",
+			"old",
+		},
+		"too long":     {"VALUE_MISMATCH", `value=old maxlength=4`, "toolong", "old"},
+		"a line break": {"VALUE_MISMATCH", `value=old`, "a\nb", "old"},
+		"the page cuts it short": {
+			"VALUE_MISMATCH",
+			`oninput="this.value = this.value.slice(0, 3)"`,
+			"abcdef",
+			"abc",
+		},
+		"the comma is dropped": {
+			"VALUE_MISMATCH",
+			`oninput="this.value = this.value.replace(',', '')"`,
+			"1,99",
+			"199",
+		},
+		"a mask for cents": {"VALUE_MISMATCH", decimalsMask(2), "250", "2.50"},
+		"a mask for grams": {"VALUE_MISMATCH", decimalsMask(3), "1250", "1.250"},
+		"an apostrophe is dropped": {
+			"VALUE_MISMATCH",
+			`oninput="this.value = this.value.replace(/\W/g, '')"`,
+			"O'Brien",
+			"OBrien",
+		},
+		"the point is dropped": {
+			"VALUE_MISMATCH",
+			`oninput="this.value = this.value.replace('.', '')"`,
+			"12.5",
+			"125",
+		},
 		"letters in a number":      {"TYPE_NO_EFFECT", `type=number`, "abc", ""},
 		"an ambiguous date":        {"VALUE_MISMATCH", `type=date value=2030-01-01`, "03/04/2031", "2030-01-01"},
 		"a date out of range":      {"VALUE_MISMATCH", `type=date max=2030-01-01`, "2031-01-01", ""},
@@ -86,14 +145,25 @@ func TestFillSplitCodes(t *testing.T) {
 	const boxes = `<input aria-label=Code %><input %><input %>`
 	each(t, map[string][2]string{
 		"that never move the focus": {`maxlength=1`, "1,2,3,4,5,6"},
-		"that move it late":         {`maxlength=1 oninput="setTimeout(() => boxes[boxes.indexOf(this) + 1]?.focus())"`, "1,2,3,4,5,6"},
+		"that move it late": {
+			`maxlength=1 oninput="setTimeout(() => boxes[boxes.indexOf(this) + 1]?.focus())"`,
+			"1,2,3,4,5,6",
+		},
 		"that work by keydown": {
-			`style="width:30px;height:30px" onkeydown="if (/\d/.test(event.key)) { this.value = event.key; boxes[boxes.indexOf(this) + 1]?.focus(); } return false"`, "1,2,3,4,5,6",
+			`style="width:30px;height:30px" onkeydown="if (/\d/.test(event.key)) { this.value = event.key; boxes[boxes.indexOf(this) + 1]?.focus(); } return false"`,
+			"1,2,3,4,5,6",
 		},
 		"of two digits": {`maxlength=2 value=99`, "12,34,56,99,99,99"},
 	}, func(u *user, c [2]string) {
 		group := strings.ReplaceAll(boxes, "%", c[0])
-		u.open(`<div><span>` + group + `</span> - <span>` + strings.Replace(group, "aria-label=Code", "", 1) + `</span></div><script>const boxes = [...document.querySelectorAll("input")]</script>`)
+		u.open(
+			`<div><span>` + group + `</span> - <span>` + strings.Replace(
+				group,
+				"aria-label=Code",
+				"",
+				1,
+			) + `</span></div><script>const boxes = [...document.querySelectorAll("input")]</script>`,
+		)
 		u.do("act fill @Code 123-456")
 		u.equal(u.eval(`boxes.map((box) => box.value).join()`), c[1])
 		u.refused("VALUE_MISMATCH", "act fill @Code 1234567890123")
@@ -102,14 +172,18 @@ func TestFillSplitCodes(t *testing.T) {
 
 func TestRefillingACodeSendsNoMixOfOldAndNew(t *testing.T) {
 	u := newUser(t)
-	u.open(`<form oninput="const code = [...this].map((box) => box.value).join(''); if (code.length == 3) log(code)"><input aria-label=Code maxlength=1><input maxlength=1><input maxlength=1></form>`)
+	u.open(
+		`<form oninput="const code = [...this].map((box) => box.value).join(''); if (code.length == 3) log(code)"><input aria-label=Code maxlength=1><input maxlength=1><input maxlength=1></form>`,
+	)
 	u.do("act batch 'fill 1 111' 'fill 1 222'")
 	u.logged("111; 222")
 }
 
 func TestTypeAndPress(t *testing.T) {
 	u := newUser(t)
-	u.open(`<input type=email aria-label=Mail value=ada onkeydown="log(event.key, event.code, event.keyCode)"><div contenteditable aria-label=Note><p>One</div><button>Next</button>`)
+	u.open(
+		`<input type=email aria-label=Mail value=ada onkeydown="log(event.key, event.code, event.keyCode)"><div contenteditable aria-label=Note><p>One</div><button>Next</button>`,
+	)
 	u.has(u.do("act type @Mail ."), `value="ada."`)
 	u.has(u.do("act type X"), `value="ada.X"`)
 	u.has(u.do("act press Tab"), `the focus is on [#2 textbox "Note"]`)
@@ -147,15 +221,24 @@ func TestFillCodeEditors(t *testing.T) {
 	}, func(u *user, source string) {
 		folder := u.TempDir()
 		built := api.Build(api.BuildOptions{
-			Stdin: &api.StdinOptions{Contents: source, ResolveDir: nodeModules}, Bundle: true, Write: true,
-			Outfile: folder + "/editor.js", Loader: map[string]api.Loader{".ttf": api.LoaderDataURL}, LogLevel: api.LogLevelError,
+			Stdin:    &api.StdinOptions{Contents: source, ResolveDir: nodeModules},
+			Bundle:   true,
+			Write:    true,
+			Outfile:  folder + "/editor.js",
+			Loader:   map[string]api.Loader{".ttf": api.LoaderDataURL},
+			LogLevel: api.LogLevelError,
 		})
 		if len(built.Errors) > 0 {
 			u.FailNow()
 		}
 		u.site.Mux.Handle("/", http.FileServer(http.Dir(folder)))
 		// On a loaded machine the editor's script may keep the page busy for longer than "open" waits.
-		u.try("browser open", u.site.Page(prelude+`<link rel=stylesheet href=editor.css><div id=e style="height:200px"></div><script src=editor.js></script>`))
+		u.try(
+			"browser open",
+			u.site.Page(
+				prelude+`<link rel=stylesheet href=editor.css><div id=e style="height:200px"></div><script src=editor.js></script>`,
+			),
+		)
 		u.do("observe wait --role textbox --name Code --timeout 2m")
 		u.has(u.view(), `textbox "Code" value="old\n  text"`)
 		long := strings.Repeat("def f(x):\n    if x:\n        return [\"a\", (1,\n\treturn {\n\n", 80)
@@ -168,11 +251,16 @@ func TestFillCodeEditors(t *testing.T) {
 
 func TestFillForm(t *testing.T) {
 	u := newUser(t)
-	u.open(`<form onsubmit="log(new URLSearchParams(new FormData(this))); return false"><input type=checkbox name=z onchange="$('a').hidden = false"><input id=a name=a hidden>
-		<select name=s><option>S<option value=m>M</select><input type=radio name=r value=1><input type=radio name=r value=2><input name=n type=number><button>Send</button></form>`)
+	u.open(
+		`<form onsubmit="log(new URLSearchParams(new FormData(this))); return false"><input type=checkbox name=z onchange="$('a').hidden = false"><input id=a name=a hidden>
+		<select name=s><option>S<option value=m>M</select><input type=radio name=r value=1><input type=radio name=r value=2><input name=n type=number><button>Send</button></form>`,
+	)
 	u.refused("BAD_REQUEST", "browser call fill_form", `{"fields": {"[name=z]": true, "[[": 1}}`)
-	result := decode[struct{ Result catalog.FormFilled }](u, "browser call fill_form",
-		`{"fields": {"[name=z]": true, "#a": "Ada", "select": "M", "[name=r][value='2']": true, "[name=n]": 7}, "submit_selector": "button"}`).Result
+	result := decode[struct{ Result catalog.FormFilled }](
+		u,
+		"browser call fill_form",
+		`{"fields": {"[name=z]": true, "#a": "Ada", "select": "M", "[name=r][value='2']": true, "[name=n]": 7}, "submit_selector": "button"}`,
+	).Result
 	if !result.Success || result.FieldsFilled != 5 || !result.Submitted {
 		t.Errorf("the result is %+v", result)
 	}
@@ -191,7 +279,9 @@ func TestAStepWaitsForWhoeverListens(t *testing.T) {
 		"one added by the focus":      `$("b").onfocus = () => $("b").oninput = ` + wipe,
 		"one added by the last focus": `$("a").onblur = () => $("b").oninput = ` + wipe,
 	}, func(u *user, script string) {
-		u.open(`<form id=f><input id=a aria-label=A><input id=b aria-label=B><input id=c aria-label=C></form><script>` + script + `</script>`)
+		u.open(
+			`<form id=f><input id=a aria-label=A><input id=b aria-label=B><input id=c aria-label=C></form><script>` + script + `</script>`,
+		)
 		got := u.try("act batch", "fill "+u.mark("A")+" 1", "fill "+u.mark("B")+" 2", "fill "+u.mark("C")+" 3")
 		// Another way of entering the text may get past the listener.
 		if got.status == 0 {

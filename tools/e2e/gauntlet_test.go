@@ -85,10 +85,15 @@ func (a *agent) runCase() {
 		}
 	}
 	browsertest.Eventually(a.T, "the reports "+strings.Join(a.Reports, ", "), func() bool {
-		return !slices.ContainsFunc(a.Reports, func(event string) bool { return !slices.Contains(a.site.Events(), event) })
+		return !slices.ContainsFunc(
+			a.Reports,
+			func(event string) bool { return !slices.Contains(a.site.Events(), event) },
+		)
 	})
 	// An action waits for the requests that it starts, so a forbidden one would have arrived.
-	a.lacks("\n"+strings.Join(a.site.Events(), "\n")+"\n", mapped(a.Never, func(event string) string { return "\n" + event + "\n" })...)
+	a.lacks(
+		"\n"+strings.Join(a.site.Events(), "\n")+"\n",
+		mapped(a.Never, func(event string) string { return "\n" + event + "\n" })...)
 }
 
 func mapped(items []string, change func(string) string) (out []string) {

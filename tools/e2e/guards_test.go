@@ -200,7 +200,9 @@ func TestSavingSettingsLosesNothing(t *testing.T) {
 func TestASecretIsNotReplacedUnasked(t *testing.T) {
 	u := newOwner(t)
 	set := func(value string, more ...string) outcome {
-		return u.run(value, append([]string{"browser", "secret", "set", "shop", "--origin", "https://shop.example"}, more...)...)
+		return u.run(
+			value,
+			append([]string{"browser", "secret", "set", "shop", "--origin", "https://shop.example"}, more...)...)
 	}
 	for range 2 {
 		u.has(set("first-value").stdout, "stored shop")

@@ -75,7 +75,12 @@ func (u *user) held() bool {
 // visit sends a request to the HUD's listener, whose name only browsers resolve.
 func (u *user) visit(link *url.URL, request string, headers ...string) *http.Response {
 	method, path, _ := strings.Cut(request, " ")
-	asked, _ := http.NewRequestWithContext(u.Context(), method, "http://"+net.JoinHostPort("127.0.0.1", link.Port())+path, strings.NewReader("{}"))
+	asked, _ := http.NewRequestWithContext(
+		u.Context(),
+		method,
+		"http://"+net.JoinHostPort("127.0.0.1", link.Port())+path,
+		strings.NewReader("{}"),
+	)
 	asked.Host = link.Host
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
@@ -189,8 +194,14 @@ func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	p.do("browser clipboard", " Løvelace")
 	p.do("act press Control+v")
 	u.until(`value="Ada. Løvelace"`, "observe")
-	p.eval(`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, clientY: 400}))`)
-	browsertest.Eventually(t, "the scroll", func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 })
+	p.eval(
+		`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, clientY: 400}))`,
+	)
+	browsertest.Eventually(
+		t,
+		"the scroll",
+		func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 },
+	)
 	p.do("act click", p.at(800, 150))
 	p.sees("Who?")
 	p.do("act fill --name 'Your answer' Grace")
@@ -267,8 +278,17 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 	u.refused("FORBIDDEN", "browser eval 1")
 	p.do("act batch", "fill --name 'Stop an idle' soon", "press Enter")
 	p.do("observe wait --timeout 20s --selector .toast.failed")
-	u.equal(u.read(filepath.Join(u.home, "config.toml")), "# mine\n[confirm]\ncontrols = ['pay'] # money\n\n[switches]\nevaluation = 'deny'")
-	p.do("act batch", "fill --selector [name=name] shop", "fill --selector [name=origins] https://shop.example", "fill --selector [name=value] hud-entered-secret", "press Enter")
+	u.equal(
+		u.read(filepath.Join(u.home, "config.toml")),
+		"# mine\n[confirm]\ncontrols = ['pay'] # money\n\n[switches]\nevaluation = 'deny'",
+	)
+	p.do(
+		"act batch",
+		"fill --selector [name=name] shop",
+		"fill --selector [name=origins] https://shop.example",
+		"fill --selector [name=value] hud-entered-secret",
+		"press Enter",
+	)
 	u.until("shop.example", "browser secret list")
 	p.press("Manual")
 	p.sees("gw-mcp")
@@ -283,7 +303,9 @@ func TestTheHUDIsAccessible(t *testing.T) {
 	p.run(string(axe)+";0", "browser", "eval", "-")
 	check := func(what string) {
 		p.Helper()
-		found := p.eval(`axe.run({preload: false}).then((got) => got.violations.map((one) => one.id + " " + one.nodes.map((node) => node.target)).join("; "))`)
+		found := p.eval(
+			`axe.run({preload: false}).then((got) => got.violations.map((one) => one.id + " " + one.nodes.map((node) => node.target)).join("; "))`,
+		)
 		if wide := p.eval("document.documentElement.scrollWidth > innerWidth"); found != "" || wide != "false" {
 			t.Errorf("%s: %s; too wide: %s", what, found, wide)
 		}
@@ -317,17 +339,26 @@ func TestTheHUDIsAccessible(t *testing.T) {
 
 func TestAStalledViewerHoldsNothingUp(t *testing.T) {
 	u := newOwner(t)
-	u.open(`<button onclick="this.textContent++">0</button><p id=clock><script>setInterval(() => $("clock").textContent = Date.now(), 10)</script>`)
+	u.open(
+		`<button onclick="this.textContent++">0</button><p id=clock><script>setInterval(() => $("clock").textContent = Date.now(), 10)</script>`,
+	)
 	link, _ := url.Parse(strings.TrimSpace(u.do("browser hud --no-open")))
 	cookie := u.visit(link, "GET "+link.RequestURI()).Header.Get("Set-Cookie") //nolint:bodyclose // visit closes it.
 	goroutines := func() int { return decode[catalog.Health](u, "browser status").Resources.Goroutines }
 	before := goroutines()
-	watch, _ := json.Marshal(args{"type": "watch", "serial": 1, "query": "tab=tab_1&session=" + decode[catalog.Health](u, "browser status").Session})
+	watch, _ := json.Marshal(
+		args{
+			"type":   "watch",
+			"serial": 1,
+			"query":  "tab=tab_1&session=" + decode[catalog.Health](u, "browser status").Session,
+		},
+	)
 	var viewers []*websocket.Conn
 	for range 10 {
 		//nolint:bodyclose // The library closes it.
 		viewer, _, err := websocket.Dial(t.Context(), "ws://127.0.0.1:"+link.Port()+"/live", &websocket.DialOptions{
-			Host: link.Host, HTTPHeader: http.Header{"Cookie": {strings.Split(cookie, ";")[0]}, "Origin": {"http://" + link.Host}},
+			Host:       link.Host,
+			HTTPHeader: http.Header{"Cookie": {strings.Split(cookie, ";")[0]}, "Origin": {"http://" + link.Host}},
 		})
 		if err != nil || viewer.Write(t.Context(), websocket.MessageText, watch) != nil {
 			t.Fatal(err)
@@ -345,5 +376,9 @@ func TestAStalledViewerHoldsNothingUp(t *testing.T) {
 	for _, viewer := range viewers {
 		_ = viewer.CloseNow()
 	}
-	browsertest.Eventually(t, "the viewers' goroutines ending", func() bool { return goroutines() < before+len(viewers) })
+	browsertest.Eventually(
+		t,
+		"the viewers' goroutines ending",
+		func() bool { return goroutines() < before+len(viewers) },
+	)
 }

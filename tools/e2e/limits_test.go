@@ -39,22 +39,39 @@ func TestDomainRulesHoldForEveryKindOfRequest(t *testing.T) {
 	for name, rules := range map[string]string{"denied": "deny = ['LOCALHOST']", "not allowed": "allow = ['127.0.0.1']"} {
 		t.Run(name, func(t *testing.T) {
 			u := newOwner(t)
-			u.script("/worker.js", probes+`const kind = self.constructor.name.slice(0, 3), probe = () => ask(location.search.slice(1), kind);
+			u.script(
+				"/worker.js",
+				probes+`const kind = self.constructor.name.slice(0, 3), probe = () => ask(location.search.slice(1), kind);
 				onconnect = (e) => probe().then(() => e.ports[0].postMessage(1)); oninstall = (e) => e.waitUntil(probe().then(() => new BroadcastChannel("service").postMessage(1)));
-				if (kind == "Ded") probe().then(() => postMessage(1))`)
-			u.site.Mux.HandleFunc("/away", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.RawQuery, http.StatusFound) })
+				if (kind == "Ded") probe().then(() => postMessage(1))`,
+			)
+			u.site.Mux.HandleFunc(
+				"/away",
+				func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.RawQuery, http.StatusFound) },
+			)
 			page := `<script>` + probes + `</script><a href="{{OTHER}}/report?e=link">Link</a> <a href="{{OTHER}}/report?e=popup" target=_blank>Popup</a>`
 			u.open(page)
 			// The rules come while the browser runs.
 			u.configure("version = 1\n[domains]\n" + rules)
 			u.equal(fmt.Sprint(u.probe(u.site.Other)), "[]")
-			u.equal(fmt.Sprint(u.probe(u.site.URL)), "[Ded-fetch Ded-socket Ser-fetch Ser-socket Sha-fetch img page-fetch page-socket redirect script]")
+			u.equal(
+				fmt.Sprint(u.probe(u.site.URL)),
+				"[Ded-fetch Ded-socket Ser-fetch Ser-socket Sha-fetch img page-fetch page-socket redirect script]",
+			)
 			allowed := len(u.site.Events())
 
 			u.do("browser stop")
 			u.do("browser emulate --offline")
 			u.do("browser emulate --offline=false")
-			u.has(u.do("browser open", u.site.Page(page+`<iframe src="{{OTHER}}/report?e=frame"></iframe><script type=speculationrules>{"prefetch": [{"urls": ["{{OTHER}}/report?e=early"]}]}</script>`)), "is refused")
+			u.has(
+				u.do(
+					"browser open",
+					u.site.Page(
+						page+`<iframe src="{{OTHER}}/report?e=frame"></iframe><script type=speculationrules>{"prefetch": [{"urls": ["{{OTHER}}/report?e=early"]}]}</script>`,
+					),
+				),
+				"is refused",
+			)
 			u.eval(`await ask("` + u.site.Other + `", "again"); 1`)
 			denied := u.site.Other + "/report?e=direct"
 			for _, line := range []string{"act click @Link", "act click @Popup", "browser open " + denied, "browser open " + u.site.URL + "/away?" + denied,
@@ -62,9 +79,19 @@ func TestDomainRulesHoldForEveryKindOfRequest(t *testing.T) {
 				u.has(u.refused("FORBIDDEN", line), "localhost is")
 			}
 			u.has(u.view(), "Popup")
-			browsertest.Eventually(t, "the popup's end", func() bool { return !strings.Contains(u.do("browser tabs"), "tab_2") })
+			browsertest.Eventually(
+				t,
+				"the popup's end",
+				func() bool { return !strings.Contains(u.do("browser tabs"), "tab_2") },
+			)
 			u.equal(fmt.Sprint(u.site.Events()[allowed:]), "[]")
-			u.has(u.read(filepath.Join(u.home, "audit.log")), `"kind":"websocket"`, `"kind":"image"`, `"kind":"navigate_to"`, u.site.Other+"/report is refused")
+			u.has(
+				u.read(filepath.Join(u.home, "audit.log")),
+				`"kind":"websocket"`,
+				`"kind":"image"`,
+				`"kind":"navigate_to"`,
+				u.site.Other+"/report is refused",
+			)
 		})
 	}
 }
@@ -105,7 +132,9 @@ func (u *user) asked(line string) string {
 
 func TestConfirmations(t *testing.T) {
 	u := newOwner(t)
-	u.configure("[switches]\nevaluation = 'confirm'\n[confirm]\ncontrols = ['pay']\ndomains = ['localhost']\ntools = ['cookies']")
+	u.configure(
+		"[switches]\nevaluation = 'confirm'\n[confirm]\ncontrols = ['pay']\ndomains = ['localhost']\ntools = ['cookies']",
+	)
 	const form = `<form onsubmit="fetch('/report?e=paid'); return false"><input aria-label=Card><button><b>Pay</b> 49.00</button></form><button>Payments</button>
 		<select aria-label=Bulk><option>Keep<option value=p>Pay all</select>`
 	u.open(form)
@@ -152,13 +181,20 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, nil)
 	client.AddRoots(&sdk.Root{URI: "file://" + root}) //nolint:staticcheck // Clients still have roots.
-	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))}, nil)
+	session, err := client.Connect(
+		t.Context(),
+		&sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))},
+		nil,
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer session.Close()
 	c := &mcpClient{u, session}
-	own := u.write("own.html", `<input type=file aria-label=File><a href="file://`+private+`">Out</a><iframe src="link/private.html"></iframe>`)
+	own := u.write(
+		"own.html",
+		`<input type=file aria-label=File><a href="file://`+private+`">Out</a><iframe src="link/private.html"></iframe>`,
+	)
 	u.lacks(c.must("navigate_to", args{"url": "./own.html"}), "Private words")
 	for _, path := range []string{private, "link/private.html", "../" + filepath.Base(elsewhere) + "/private.html"} {
 		c.refuses("OUTSIDE_FOLDERS", "act", args{"action": "upload", "name": "File", "files": []string{path}})

@@ -48,7 +48,8 @@ func withBinaries(m *testing.M) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if output, err := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/...").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/...").
+		CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("%w\n%s", err, output)
 	}
 	status := m.Run()
@@ -89,7 +90,10 @@ func newOwner(t *testing.T) *user {
 	t.Cleanup(func() {
 		noteCalls(u.home)
 		u.do("browser stop")
-		if log, _ := os.ReadFile(filepath.Join(u.home, "host.log")); bytes.Contains(log, []byte("DATA RACE")) || bytes.Contains(log, []byte("goroutine ")) {
+		if log, _ := os.ReadFile(
+			filepath.Join(u.home, "host.log"),
+		); bytes.Contains(log, []byte("DATA RACE")) ||
+			bytes.Contains(log, []byte("goroutine ")) {
 			t.Errorf("the host logged:\n%s", log)
 		}
 	})
@@ -99,8 +103,16 @@ func newOwner(t *testing.T) *user {
 func userAt(t *testing.T, home string) *user {
 	u := &user{T: t, site: browsertest.NewSite(t), home: home, folder: t.TempDir()}
 	u.env = []string{
-		"PATH=" + binaries + ":" + os.Getenv("PATH"), "HOME=" + filepath.Dir(home), "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0",
-		"GW_HOME=" + home, "GW_CHROME=" + browserPath, "GW_HEADLESS=1", fmt.Sprintf("GW_SESSION=test-%d", sessions.Add(1)),
+		"PATH=" + binaries + ":" + os.Getenv(
+			"PATH",
+		),
+		"HOME=" + filepath.Dir(home),
+		"LANG=C.UTF-8",
+		"GORACE=atexit_sleep_ms=0",
+		"GW_HOME=" + home,
+		"GW_CHROME=" + browserPath,
+		"GW_HEADLESS=1",
+		fmt.Sprintf("GW_SESSION=test-%d", sessions.Add(1)),
 	}
 	return u
 }
@@ -181,7 +193,8 @@ func (u *user) refused(code, line string, more ...string) string {
 	u.Helper()
 	got := u.try(line, more...)
 	want := map[string]int{"BAD_REQUEST": 2, "UNKNOWN_TOOL": 2, "NO_HOST": 3, "NO_BROWSER": 3}[code]
-	if got.status != max(want, 1) || !strings.Contains(got.stderr, code+": ") || !strings.Contains(got.stderr, "\nhint: ") {
+	if got.status != max(want, 1) || !strings.Contains(got.stderr, code+": ") ||
+		!strings.Contains(got.stderr, "\nhint: ") {
 		u.Fatalf("%s exited with %d, want %s", line, got.status, code)
 	}
 	return got.String()

@@ -88,7 +88,10 @@ func TestMCPServesItsResources(t *testing.T) {
 		all += read.Contents[0].Text
 	}
 	c.has(all, "---\nname: gateway-browser\n", `"uri":"gateway://okf/partitions/selector-and-som"`)
-	if _, err := c.session.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "mark-eleven://skills/guide"}); err != nil {
+	if _, err := c.session.ReadResource(
+		t.Context(),
+		&sdk.ReadResourceParams{URI: "mark-eleven://skills/guide"},
+	); err != nil {
 		t.Error(err)
 	}
 	// Whatever they name with an underscore is a tool or an argument.
@@ -105,8 +108,10 @@ func TestOldNames(t *testing.T) {
 	u := newOwner(t)
 	c := u.connect()
 	u.site.Mux.HandleFunc("/events", serveEvents("data: {\"n\":1}\n\n"))
-	url := u.site.Page(`<input id=q aria-label=Query><button onclick="this.textContent += '!'">Go</button><p style="height:3000px"></p><a href=/>Far</a>
-		<script>localStorage.k = 1; fetch("/late?body=[1,2]"); new EventSource("/events").onmessage = (e) => { e.target.close(); document.body.append("Heard") }</script>`)
+	url := u.site.Page(
+		`<input id=q aria-label=Query><button onclick="this.textContent += '!'">Go</button><p style="height:3000px"></p><a href=/>Far</a>
+		<script>localStorage.k = 1; fetch("/late?body=[1,2]"); new EventSource("/events").onmessage = (e) => { e.target.close(); document.body.append("Heard") }</script>`,
+	)
 	old := func(name string, arguments args, want string) string {
 		text := c.must(name, arguments)
 		u.has(text, want)
@@ -130,7 +135,11 @@ func TestOldNames(t *testing.T) {
 	old("save_session", args{"name": "old"}, "saved old")
 	old("list_sessions", nil, "old: 127.0.0.1")
 	old("restore_session", args{"name": "old"}, "restored old")
-	old("get_api_payload", args{"request_id": decode[catalog.Traffic](u, "observe network /late").Traffic[0].ID}, "[1,2]")
+	old(
+		"get_api_payload",
+		args{"request_id": decode[catalog.Traffic](u, "observe network /late").Traffic[0].ID},
+		"[1,2]",
+	)
 	old("get_stream_messages", args{"type": "sse", "direction": "received"}, `"data":{"n":1}`)
 	old("clear_stream_messages", nil, "cleared streams")
 	old("clear_network_traffic", nil, "cleared network")
@@ -145,12 +154,19 @@ func TestMCPReportsProgressAndCancels(t *testing.T) {
 		ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) { progress <- note.Params.Message },
 	})
 	// This one holds the tab for five minutes, so the next call is answered only if the host hears of the cancellation.
-	params := &sdk.CallToolParams{Name: "act", Arguments: args{"name": "Go", "await_conditions": args{"text": "never"}, "timeout_ms": 290_000}}
+	params := &sdk.CallToolParams{
+		Name:      "act",
+		Arguments: args{"name": "Go", "await_conditions": args{"text": "never"}, "timeout_ms": 290_000},
+	}
 	params.SetProgressToken("mine")
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { _, _ = c.session.CallTool(ctx, params) }()
 	u.has(<-progress, "act (")
-	browsertest.Eventually(t, "the click", func() bool { return decode[catalog.Health](u, "browser status").LastActionAt > 0 && len(progress) > 1 })
+	browsertest.Eventually(
+		t,
+		"the click",
+		func() bool { return decode[catalog.Health](u, "browser status").LastActionAt > 0 && len(progress) > 1 },
+	)
 	cancel()
 	var answered atomic.Bool
 	go func() { answered.Store(u.try("observe").status == 0) }()
@@ -178,9 +194,23 @@ func TestMCPSpeaksOnlyJSONAndExitsWithItsInput(t *testing.T) {
 		}
 		return lines.Text()
 	}
-	u.has(ask(1, "initialize", `{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}`), `"name":"gateway"`)
+	u.has(
+		ask(
+			1,
+			"initialize",
+			`{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}`,
+		),
+		`"name":"gateway"`,
+	)
 	u.has(ask(2, "tools/call", `{"name":"nothing"}`), `"isError":true`)
-	u.has(ask(3, "tools/call", `{"name":"wait_for","arguments":{"conditions":[{"text":"never"}],"timeout_ms":290000},"_meta":{"progressToken":1}}`), "notifications/progress")
+	u.has(
+		ask(
+			3,
+			"tools/call",
+			`{"name":"wait_for","arguments":{"conditions":[{"text":"never"}],"timeout_ms":290000},"_meta":{"progressToken":1}}`,
+		),
+		"notifications/progress",
+	)
 	_ = input.Close()
 	var exited atomic.Bool
 	go func() { exited.Store(server.Wait() == nil) }()
@@ -223,14 +253,20 @@ func TestMCPOverHTTP(t *testing.T) {
 	for want, header := range map[int]http.Header{401: {"Authorization": {"Bearer wrong"}}, 403: {"Authorization": {"Bearer " + token}, "Origin": {u.site.URL}}} {
 		request, _ := http.NewRequest(http.MethodPost, url, strings.NewReader("{}"))
 		request.Header = header
-		if response, err := http.DefaultClient.Do(request); err != nil || response.Body.Close() != nil || response.StatusCode != want {
+		if response, err := http.DefaultClient.Do(
+			request,
+		); err != nil || response.Body.Close() != nil ||
+			response.StatusCode != want {
 			t.Errorf("%v got %v, %v", header, response, err)
 		}
 	}
 	u.refused("BAD_REQUEST", "mcp --http example.com:80")
 
 	connect := func() *mcpClient {
-		return u.connectBy(&sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}}, nil)
+		return u.connectBy(
+			&sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}},
+			nil,
+		)
 	}
 	first := connect()
 	second := connect()
@@ -240,7 +276,11 @@ func TestMCPOverHTTP(t *testing.T) {
 
 	// That client ends without saying so, and finds its tab when it is run again.
 	for range 2 {
-		u.has(u.with("GW_MCP_TOKEN="+token).node("../../recipes/flight-search.mjs", url), "flights.html · tab_1", "PASS")
+		u.has(
+			u.with("GW_MCP_TOKEN="+token).node("../../recipes/flight-search.mjs", url),
+			"flights.html · tab_1",
+			"PASS",
+		)
 	}
 	u.has(u.do("browser tabs --session flight-search-1"), "Flights")
 	u.equal(u.do("browser tabs --session flight-search-2"), "no tabs")
@@ -262,7 +302,10 @@ func TestMCPSetup(t *testing.T) {
 
 func TestMCPRefusesAReplyThatWouldEndTheConnection(t *testing.T) {
 	c := newUser(t).connect()
-	got, err := c.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "evaluate_javascript", Arguments: args{"script": `"x".repeat(5e6)`, "budget": 0}})
+	got, err := c.session.CallTool(
+		t.Context(),
+		&sdk.CallToolParams{Name: "evaluate_javascript", Arguments: args{"script": `"x".repeat(5e6)`, "budget": 0}},
+	)
 	if err != nil || !got.IsError {
 		t.Fatal(err)
 	}

@@ -25,7 +25,8 @@ func (u *user) connect(flags ...string) *mcpClient {
 }
 
 func (u *user) connectBy(transport sdk.Transport, options *sdk.ClientOptions) *mcpClient {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, options).Connect(context.Background(), transport, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, options).
+		Connect(context.Background(), transport, nil)
 	if err != nil {
 		u.Fatal(err)
 	}
@@ -72,7 +73,9 @@ func (c *mcpClient) must(tool string, arguments args) string {
 func TestMCPServesTheCoreLoop(t *testing.T) {
 	u := newUser(t)
 	c := u.connect()
-	url := u.site.Page(`<title>Shop</title><input id=q aria-label=Query><button onclick="confirm('Sure?')">Buy</button><p style="height:3000px">`)
+	url := u.site.Page(
+		`<title>Shop</title><input id=q aria-label=Query><button onclick="confirm('Sure?')">Buy</button><p style="height:3000px">`,
+	)
 	calls := []struct {
 		tool      string
 		arguments args
@@ -105,7 +108,10 @@ func TestMCPServesTheCoreLoop(t *testing.T) {
 	u.equal(u.do("observe"), c.must("observe", nil))
 
 	picture := c.result("take_screenshot", nil).Content[1].(*sdk.ImageContent)
-	if size, format, err := image.DecodeConfig(bytes.NewReader(picture.Data)); err != nil || "image/"+format != picture.MIMEType || size.Width != 768 {
+	if size, format, err := image.DecodeConfig(
+		bytes.NewReader(picture.Data),
+	); err != nil || "image/"+format != picture.MIMEType ||
+		size.Width != 768 {
 		t.Errorf("the picture is a %s of %v: %v", format, size, err)
 	}
 }

@@ -70,7 +70,10 @@ func TestAMessageBetweenCallsIsReportedOnce(t *testing.T) {
 		"a wait":      {"observe wait --text Idle", told},
 		"an action":   {"act click --name Idle", "earlier " + told + "\nnothing changed"},
 	}, func(u *user, c struct{ line, want string }) {
-		u.site.Serve("/frame", flashScript+`<script>onmessage = () => toast("<p role=alert>Upload failed</p>")</script>`)
+		u.site.Serve(
+			"/frame",
+			flashScript+`<script>onmessage = () => toast("<p role=alert>Upload failed</p>")</script>`,
+		)
 		u.open(`<button>Idle</button><iframe src="{{OTHER}}/frame"></iframe>` + strings.Repeat("<p>Some more text", 40))
 		u.eval(`frames[0].postMessage(1, "*")`)
 		u.awaitEvent("gone")
@@ -81,7 +84,10 @@ func TestAMessageBetweenCallsIsReportedOnce(t *testing.T) {
 
 func TestWhatIsNoMissedMessageIsNotReported(t *testing.T) {
 	u := newUser(t)
-	u.site.Serve("/frame", flashScript+`<script>onmessage = () => toast("<p role=alert>In a hidden frame</p>")</script>`)
+	u.site.Serve(
+		"/frame",
+		flashScript+`<script>onmessage = () => toast("<p role=alert>In a hidden frame</p>")</script>`,
+	)
 	u.open(flashScript + `<header id=h style="position:fixed;bottom:0">Tea shop <span id=clock></span></header>
 		<p role=status id=s></p><iframe src="/frame" style="opacity:0"></iframe>
 		<button onclick="s.textContent = 'Saved'">Save</button><a href="/slow?body=Next">Leave</a>

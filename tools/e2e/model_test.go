@@ -84,7 +84,14 @@ func TestEmbeddingsAgreeWithPython(t *testing.T) {
 func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 	u := modelOwner(t)
 	u.configure("[memory]\nmodel_idle = \"3s\"")
-	u.add("shop", "Returns", "Send the goods back within thirty days and we reimburse the purchase price.", "sea", "Tides", "The moon pulls the ocean twice a day.")
+	u.add(
+		"shop",
+		"Returns",
+		"Send the goods back within thirty days and we reimburse the purchase price.",
+		"sea",
+		"Tides",
+		"The moon pulls the ocean twice a day.",
+	)
 	const query = "getting my money refunded"
 	u.equal(u.found(query), "")
 	u.has(u.do("model list"), "no model")
@@ -92,7 +99,8 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 	u.has(u.do("model pull --from", pulled), "all-MiniLM-L6-v2, 384 dimensions")
 	browsertest.Eventually(t, "the earlier pages get vectors unasked", func() bool { return u.modelPID() != 0 })
 	got := decode[catalog.Recalled](u, "memory recall", query)
-	if len(got.Results) != 1 || got.Results[0].Title != "Returns" || got.Results[0].Matched != "meaning" || got.Mode != "hybrid" {
+	if len(got.Results) != 1 || got.Results[0].Title != "Returns" || got.Results[0].Matched != "meaning" ||
+		got.Mode != "hybrid" {
 		t.Errorf("got %+v", got)
 	}
 	u.equal(u.found("--domain sea.test "+query), "")
@@ -120,7 +128,12 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 
 	weights, _ := filepath.Glob(filepath.Join(u.home, "models/*/model.onnx"))
 	_ = os.Truncate(weights[0], 1000)
-	u.has(u.try("memory recall moon").String(), "Tides", "by words alone, since the model cannot be loaded", "gw-model pull")
+	u.has(
+		u.try("memory recall moon").String(),
+		"Tides",
+		"by words alone, since the model cannot be loaded",
+		"gw-model pull",
+	)
 }
 
 func TestPullResumesAndChecks(t *testing.T) {
@@ -160,7 +173,12 @@ func TestPullResumesAndChecks(t *testing.T) {
 		fault = next
 		return strings.Join(ranges, " ")
 	}
-	u = u.with("HF_ENDPOINT=http://mirror.test/", "PIP_INDEX_URL=http://mirror.test/simple", "HTTP_PROXY="+mirror.URL, "HTTPS_PROXY="+mirror.URL)
+	u = u.with(
+		"HF_ENDPOINT=http://mirror.test/",
+		"PIP_INDEX_URL=http://mirror.test/simple",
+		"HTTP_PROXY="+mirror.URL,
+		"HTTPS_PROXY="+mirror.URL,
+	)
 	u.has(u.refused("DOWNLOAD_FAILED", "model pull"), "503")
 	set("forged")
 	u.has(u.refused("DOWNLOAD_FAILED", "model pull"), ".whl has the wrong checksum")

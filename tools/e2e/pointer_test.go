@@ -37,7 +37,10 @@ func TestClickThroughFrames(t *testing.T) {
 		"in a closed root":   `<div><template shadowrootmode=closed><iframe src="{{OTHER}}/inner"></iframe></template></div>`,
 		"written by script":  `<iframe id=f></iframe><script>fetch("/inner").then(r => r.text()).then(t => { $("f").contentDocument.write(t); $("f").contentDocument.close(); })</script>`,
 	}, func(u *user, page string) {
-		u.site.Serve("/inner", `<body onclick="document.body.append('Pressed ' + event.target.textContent)"><button>A</button><button>B</button><br><button>C</button><button>Go</button><br><button>E</button>`)
+		u.site.Serve(
+			"/inner",
+			`<body onclick="document.body.append('Pressed ' + event.target.textContent)"><button>A</button><button>B</button><br><button>C</button><button>Go</button><br><button>E</button>`,
+		)
 		u.open(page)
 		u.has(u.do("act click @Go"), "Pressed Go")
 	})
@@ -46,16 +49,31 @@ func TestClickThroughFrames(t *testing.T) {
 func TestARefusedClickTouchesNothing(t *testing.T) {
 	const veil = `<div style="position:fixed;inset:0">Sign up now</div>`
 	each(t, map[string][3]string{
-		"covered":              {"COVERED", `<p style="height:2000px"></p><button>Go</button>` + veil},
-		"its frame is covered": {"COVERED", `<iframe srcdoc="<button onclick='parent.log(1)'>Go</button>"></iframe>` + veil},
-		"behind a modal":       {"COVERED", `<button>Go</button><dialog id=d>Wait</dialog><script>$("d").showModal()</script>`},
-		"covered on approach":  {"COVERED", `<button onmouseenter="$('v').hidden=false">Go</button><div id=v hidden style="position:fixed;inset:0"></div>`},
-		"disabled":             {"DISABLED", `<button disabled>Go</button>`},
-		"disabled by ARIA":     {"DISABLED", `<div role=button aria-disabled=true>Go</div>`},
-		"hidden since":         {"NOT_VISIBLE", `<button id=b>Go</button>`, `$("b").hidden = true`},
-		"never still":          {"MOVING", `<button id=b style="position:absolute">Go</button>`, `let x = 0; const move = () => $("b").style.left = (x += 7) % 900 + "px"; setInterval(move, 5); (function each() { move(); requestAnimationFrame(each) })()`},
+		"covered": {"COVERED", `<p style="height:2000px"></p><button>Go</button>` + veil},
+		"its frame is covered": {
+			"COVERED",
+			`<iframe srcdoc="<button onclick='parent.log(1)'>Go</button>"></iframe>` + veil,
+		},
+		"behind a modal": {
+			"COVERED",
+			`<button>Go</button><dialog id=d>Wait</dialog><script>$("d").showModal()</script>`,
+		},
+		"covered on approach": {
+			"COVERED",
+			`<button onmouseenter="$('v').hidden=false">Go</button><div id=v hidden style="position:fixed;inset:0"></div>`,
+		},
+		"disabled":         {"DISABLED", `<button disabled>Go</button>`},
+		"disabled by ARIA": {"DISABLED", `<div role=button aria-disabled=true>Go</div>`},
+		"hidden since":     {"NOT_VISIBLE", `<button id=b>Go</button>`, `$("b").hidden = true`},
+		"never still": {
+			"MOVING",
+			`<button id=b style="position:absolute">Go</button>`,
+			`let x = 0; const move = () => $("b").style.left = (x += 7) % 900 + "px"; setInterval(move, 5); (function each() { move(); requestAnimationFrame(each) })()`,
+		},
 	}, func(u *user, c [3]string) {
-		u.open(c[1] + `<script>for (const type of ["pointerdown", "mouseup", "click"]) addEventListener(type, () => log(type), true)</script>`)
+		u.open(
+			c[1] + `<script>for (const type of ["pointerdown", "mouseup", "click"]) addEventListener(type, () => log(type), true)</script>`,
+		)
 		mark := u.mark("Go")
 		u.eval(c[2] + ";0")
 		u.refused(c[0], "act click", mark)
@@ -66,9 +84,11 @@ func TestARefusedClickTouchesNothing(t *testing.T) {
 
 func TestButtonsModifiersAndTargets(t *testing.T) {
 	u := newUser(t)
-	u.open(`<div style="position:absolute;left:100px;top:100px;width:50px;height:50px" role=button id=b>Go</div><p id=plain>Plain words<input aria-label=Field onfocus="log('focus')">
+	u.open(
+		`<div style="position:absolute;left:100px;top:100px;width:50px;height:50px" role=button id=b>Go</div><p id=plain>Plain words<input aria-label=Field onfocus="log('focus')">
 		<script>for (const type of ["click", "auxclick", "contextmenu", "dblclick"])
-		addEventListener(type, (e) => { e.preventDefault(); log(type, e.target.id, e.button, +e.shiftKey, +e.ctrlKey, e.isTrusted); })</script>`)
+		addEventListener(type, (e) => { e.preventDefault(); log(type, e.target.id, e.button, +e.shiftKey, +e.ctrlKey, e.isTrusted); })</script>`,
+	)
 	for line, want := range map[string]string{
 		"click @Go --modifiers Shift,Control":  "click b 0 1 1 true",
 		"click --selector '#b' --button right": "contextmenu b 2 0 0 true; auxclick b 2 0 0 true",
@@ -87,8 +107,14 @@ func TestButtonsModifiersAndTargets(t *testing.T) {
 
 func TestAmbiguousTargets(t *testing.T) {
 	u := newUser(t)
-	u.open(`<h2>Home</h2><button onclick="log('home')">Edit</button><h2>Work</h2><button onclick="log('work')">Edit</button><button onclick="log('all')">Edit all</button><button hidden>Edit</button>`)
-	u.has(u.refused("AMBIGUOUS", "act click --name Edit"), `[#1 button "Edit"] in "Home"`, `[#2 button "Edit"] in "Work"`)
+	u.open(
+		`<h2>Home</h2><button onclick="log('home')">Edit</button><h2>Work</h2><button onclick="log('work')">Edit</button><button onclick="log('all')">Edit all</button><button hidden>Edit</button>`,
+	)
+	u.has(
+		u.refused("AMBIGUOUS", "act click --name Edit"),
+		`[#1 button "Edit"] in "Home"`,
+		`[#2 button "Edit"] in "Work"`,
+	)
 	u.refused("AMBIGUOUS", "act click --selector button")
 	u.refused("NO_TARGET", "act click --name Edi")
 	u.logged("")
@@ -101,10 +127,12 @@ func TestAmbiguousTargets(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	u := newUser(t)
-	u.open(`<input type=checkbox id=t hidden><label for=t><a href=# onclick="log('link')">Terms and conditions</a> ok</label>
+	u.open(
+		`<input type=checkbox id=t hidden><label for=t><a href=# onclick="log('link')">Terms and conditions</a> ok</label>
 		<p><div role=switch aria-checked=false onclick="setTimeout(() => this.ariaChecked = true, 200)">Dark</div>
 		<p><label><input type=checkbox onclick="return false">Stuck</label><label><input type=radio checked>Only</label><button>Plain</button>
-		<label><input type=checkbox id=m checked>Mixed</label><script>$("m").indeterminate = true</script>`)
+		<label><input type=checkbox id=m checked>Mixed</label><script>$("m").indeterminate = true</script>`,
+	)
 	u.has(u.do("act check '@Terms and conditions ok'"), " checked]")
 	u.has(u.do("act check '@Terms and conditions ok'"), "already checked")
 	u.has(u.do("act check @Dark"), `"Dark" checked]`)
@@ -117,23 +145,29 @@ func TestCheck(t *testing.T) {
 
 func TestDrag(t *testing.T) {
 	u := newUser(t)
-	u.open(`<div draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</div><div style="cursor:grab">Glued</div>
+	u.open(
+		`<div draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</div><div style="cursor:grab">Glued</div>
 		<section aria-label=Wall style="height:50px">Wall</section>
-		<div style="margin-top:2000px;height:50px" ondragover="event.preventDefault()" ondrop="event.preventDefault(); log(event.dataTransfer.getData('text'))">Bin</div>`)
+		<div style="margin-top:2000px;height:50px" ondragover="event.preventDefault()" ondrop="event.preventDefault(); log(event.dataTransfer.getData('text'))">Bin</div>`,
+	)
 	u.refused("NO_EFFECT", "act drag @Card @Wall")
 	u.refused("NO_EFFECT", "act drag @Glued @Wall")
 	u.do("act drag @Card @Bin")
 	u.logged("card")
 
-	u.open(`<canvas width=300 height=200 style="position:absolute;left:0;top:0" onpointerdown="log(event.x, event.y)" onpointerup="log(event.x, event.y)"></canvas>`)
+	u.open(
+		`<canvas width=300 height=200 style="position:absolute;left:0;top:0" onpointerdown="log(event.x, event.y)" onpointerup="log(event.x, event.y)"></canvas>`,
+	)
 	u.do("act drag 10,20 200,150")
 	u.logged("10 20; 200 150")
 }
 
 func TestDragOntoAnItemOfASortableList(t *testing.T) {
 	u := newUser(t)
-	u.open(`<div id=card draggable=true>Card</div><div id=item style="height:40px;position:absolute;top:100px">Item</div><div style="margin-top:200px" ondragover="return false" ondrop="return false">Locked</div>
-		<script>$("item").ondrop = () => false; $("item").ondragover = (e) => { if (e.offsetY != 20) $("item")[e.offsetY < 20 ? "before" : "after"]($("card")); return false; }</script>`)
+	u.open(
+		`<div id=card draggable=true>Card</div><div id=item style="height:40px;position:absolute;top:100px">Item</div><div style="margin-top:200px" ondragover="return false" ondrop="return false">Locked</div>
+		<script>$("item").ondrop = () => false; $("item").ondragover = (e) => { if (e.offsetY != 20) $("item")[e.offsetY < 20 ? "before" : "after"]($("card")); return false; }</script>`,
+	)
 	u.refused("NO_EFFECT", "act drag @Card @Locked")
 	u.has(u.do("act drag @Card @Item"), "dragged")
 	u.equal(u.eval(`$("item").nextElementSibling.id`), "card")
@@ -157,7 +191,9 @@ func TestUpload(t *testing.T) {
 func TestUploadRefusals(t *testing.T) {
 	u := newUser(t)
 	u.write("a.txt", "one")
-	u.open(`<input type=file aria-label=One><button>Idle</button><form action=/elsewhere><button>Send</button></form><input type=file id=h hidden onchange="log(this.files[0].name)">`)
+	u.open(
+		`<input type=file aria-label=One><button>Idle</button><form action=/elsewhere><button>Send</button></form><input type=file id=h hidden onchange="log(this.files[0].name)">`,
+	)
 	u.has(u.refused("BAD_REQUEST", "act upload @One absent.txt"), "absent.txt")
 	u.refused("BAD_REQUEST", "act upload @One .")
 	u.refused("VALUE_MISMATCH", "act upload @One a.txt a.txt")
@@ -170,9 +206,14 @@ func TestUploadRefusals(t *testing.T) {
 
 func TestScroll(t *testing.T) {
 	u := newUser(t)
-	u.open(`<div aria-label=Feed role=region id=feed style="height:100px;overflow:auto"><p style="height:500px;margin:0"><button>Top</button></p><p style="height:100px;margin:0">Last post</div>
-		<p style="margin-top:3000px">Footer`)
-	u.equal(u.do("act scroll @Top down 200"), "scrolled [#1 region \"Feed\"] down 200 px, to 200 of 500\n~ [#1 region \"Feed\" more=above,below]")
+	u.open(
+		`<div aria-label=Feed role=region id=feed style="height:100px;overflow:auto"><p style="height:500px;margin:0"><button>Top</button></p><p style="height:100px;margin:0">Last post</div>
+		<p style="margin-top:3000px">Footer`,
+	)
+	u.equal(
+		u.do("act scroll @Top down 200"),
+		"scrolled [#1 region \"Feed\"] down 200 px, to 200 of 500\n~ [#1 region \"Feed\" more=above,below]",
+	)
 	u.has(u.do("act scroll @Feed bottom"), "down 300 px, to the bottom", "+ Last post")
 	u.has(u.do("act scroll @Feed down"), "did not move: it is at the bottom")
 	u.equal(u.eval("scrollY"), "0")
@@ -180,10 +221,14 @@ func TestScroll(t *testing.T) {
 	u.has(u.do("act scroll right"), "does not scroll right")
 
 	u.site.Serve("/inner", `<p style="height:2000px">Framed`)
-	u.open(`<body style="margin:0;overflow:hidden"><nav style="float:left;width:100px;height:100vh;overflow:auto"><p style="height:2000px">Side</nav>
-		<iframe src="{{OTHER}}/inner" style="width:900px;height:700px"></iframe>`)
+	u.open(
+		`<body style="margin:0;overflow:hidden"><nav style="float:left;width:100px;height:100vh;overflow:auto"><p style="height:2000px">Side</nav>
+		<iframe src="{{OTHER}}/inner" style="width:900px;height:700px"></iframe>`,
+	)
 	u.has(u.do("act scroll down 150"), "scrolled the frame down 150 px")
 
-	u.open(`<div id=w style="height:60px;overflow:hidden"><div id=rows style="height:200px">Row 0</div></div><script>$("w").onwheel = (e) => $("rows").textContent = "Row " + e.deltaY</script>`)
+	u.open(
+		`<div id=w style="height:60px;overflow:hidden"><div id=rows style="height:200px">Row 0</div></div><script>$("w").onwheel = (e) => $("rows").textContent = "Row " + e.deltaY</script>`,
+	)
 	u.has(u.do("act scroll 5 down 120"), "Row 120")
 }

@@ -4,7 +4,9 @@ import "testing"
 
 func TestFillSaysWhenThePageCompletesTheText(t *testing.T) {
 	u := newUser(t)
-	u.open(`<input aria-label=City oninput="const typed = this.value.length; this.value = 'Berlin'; this.setSelectionRange(typed, 6)">`)
+	u.open(
+		`<input aria-label=City oninput="const typed = this.value.length; this.value = 'Berlin'; this.setSelectionRange(typed, 6)">`,
+	)
 	u.has(u.do("act fill @City Ber"), `which the page has completed to "Berlin"`)
 }
 
@@ -15,7 +17,10 @@ func TestSeveralLinesArriveWhole(t *testing.T) {
 	u.do("act fill @Steps", "Boil the water.\nAdd 300 ml.")
 	u.do("act type", " Stir.\nWait.")
 	u.do("act type", " Serve.")
-	u.equal(u.eval(body+`.innerText.replace(/\n+/g, "|").replace(/\s/g, " ")`), "Boil the water.|Add 300 ml. Stir.|Wait. Serve.")
+	u.equal(
+		u.eval(body+`.innerText.replace(/\n+/g, "|").replace(/\s/g, " ")`),
+		"Boil the water.|Add 300 ml. Stir.|Wait. Serve.",
+	)
 }
 
 func TestTypingFollowsAnEditorThatReplacesItsBlock(t *testing.T) {
@@ -42,7 +47,9 @@ func TestAFieldThatGoesMustHaveHeldTheText(t *testing.T) {
 	u.open(`<input aria-label=Code oninput="if (this.value.length == 4) { this.value = ''; this.remove(); }">`)
 	u.has(u.do("act fill @Code 1234"), "took the text and has since gone")
 
-	u.open(`<input aria-label=Code onkeydown="0" oninput="this.remove(); $('next').hidden = false; $('next').focus()">` + next)
+	u.open(
+		`<input aria-label=Code onkeydown="0" oninput="this.remove(); $('next').hidden = false; $('next').focus()">` + next,
+	)
 	u.refused("NO_EFFECT", "act fill @Code 1234")
 	u.equal(u.eval(`$("next").value + "|"`), "|")
 
@@ -63,9 +70,11 @@ func TestAHoverThatChangesItsTargetHasWorked(t *testing.T) {
 func TestThePartsOfADateAreFilledOneByOne(t *testing.T) {
 	u := newUser(t)
 	// As in date pickers of component libraries, the key that selects all takes the parts away.
-	u.open(`<div id=date style="cursor:text;width:300px;height:40px" onkeydown="if (event.ctrlKey) this.textContent = 'MM/DD'">
+	u.open(
+		`<div id=date style="cursor:text;width:300px;height:40px" onkeydown="if (event.ctrlKey) this.textContent = 'MM/DD'">
 		<span><span contenteditable role=spinbutton aria-label=Month>MM</span>/</span>
-		<span><span contenteditable role=spinbutton aria-label=Day>DD</span></span></div>`)
+		<span><span contenteditable role=spinbutton aria-label=Day>DD</span></span></div>`,
+	)
 	u.do("act batch 'fill --name Month 03' 'fill --name Day 14'")
 	u.equal(u.eval(`$("date").innerText.replace(/\s/g, "")`), "03/14")
 }

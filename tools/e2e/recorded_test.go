@@ -12,13 +12,21 @@ func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 	}
 	const click = "act click --name Go"
 	each(t, map[string]form{
-		"a submit button":    {`<button>Go</button>`, click, true},
-		"Enter":              {``, "act press --name Email Enter", true},
-		"requestSubmit":      {`<button type=button onclick="form.requestSubmit()">Go</button>`, click, true},
-		"checkValidity":      {`<button type=button onclick="form.checkValidity()">Go</button>`, click, false},
-		"a check in a timer": {`<button type=button onclick="setTimeout(() => form.checkValidity())">Go</button>`, click, false},
-		"a draft":            {`<button onclick="form.checkValidity(); return false">Go</button>`, click, false},
-		"a check at a key":   {`<script>onkeydown = () => document.forms[0].checkValidity()</script>`, "act press --name Email Home", false},
+		"a submit button": {`<button>Go</button>`, click, true},
+		"Enter":           {``, "act press --name Email Enter", true},
+		"requestSubmit":   {`<button type=button onclick="form.requestSubmit()">Go</button>`, click, true},
+		"checkValidity":   {`<button type=button onclick="form.checkValidity()">Go</button>`, click, false},
+		"a check in a timer": {
+			`<button type=button onclick="setTimeout(() => form.checkValidity())">Go</button>`,
+			click,
+			false,
+		},
+		"a draft": {`<button onclick="form.checkValidity(); return false">Go</button>`, click, false},
+		"a check at a key": {
+			`<script>onkeydown = () => document.forms[0].checkValidity()</script>`,
+			"act press --name Email Home",
+			false,
+		},
 	}, func(u *user, c form) {
 		u.open(`<form><label>Email <input required></label>` + c.html + `</form>`)
 		said := u.do(c.step)
@@ -35,7 +43,9 @@ func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 
 func TestSavingNamesWhatItLeavesOut(t *testing.T) {
 	u := newUser(t)
-	u.open(`<input type=checkbox aria-label=Wrap onclick="return false"><input aria-label=Code oninput="value = ''"><button>Go</button>`)
+	u.open(
+		`<input type=checkbox aria-label=Wrap onclick="return false"><input aria-label=Code oninput="value = ''"><button>Go</button>`,
+	)
 	u.refused("NO_EFFECT", "act check --name Wrap")
 	u.do("act click --name Go")
 	u.refused("NO_TARGET", "act click --name Absent --wait-ms 0")
@@ -44,8 +54,14 @@ func TestSavingNamesWhatItLeavesOut(t *testing.T) {
 	u.do("browser storage get token")
 	u.try("browser eval", `log("half done"); missing()`)
 	saved := u.try("record save r.yaml").String()
-	u.has(saved, "saved 2 steps", `left out after step 1: check on checkbox "Wrap"`, `left out after step 2: fill on textbox "Code"`,
-		"a call of storage", "a call of evaluate_javascript")
+	u.has(
+		saved,
+		"saved 2 steps",
+		`left out after step 1: check on checkbox "Wrap"`,
+		`left out after step 2: fill on textbox "Code"`,
+		"a call of storage",
+		"a call of evaluate_javascript",
+	)
 	u.lacks(saved, "tulip", "Absent")
 	if count := strings.Count(saved, "left out"); count != 4 {
 		t.Errorf("%d omissions", count)
@@ -63,11 +79,18 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 	}
 	each(t, map[string]toggle{
 		"aria-expanded": {flip("aria-expanded"), click, "t.ariaExpanded", "t.ariaExpanded = true"},
-		"by a key":      {flip("aria-expanded"), "act press --name Tags Enter", "t.ariaExpanded", "t.ariaExpanded = true"},
-		"aria-pressed":  {flip("aria-pressed"), click, "t.ariaPressed", "t.ariaPressed = true"},
+		"by a key": {
+			flip("aria-expanded"),
+			"act press --name Tags Enter",
+			"t.ariaExpanded",
+			"t.ariaExpanded = true",
+		},
+		"aria-pressed": {flip("aria-pressed"), click, "t.ariaPressed", "t.ariaPressed = true"},
 		"on the panel": {
 			`<button onclick="t.ariaExpanded = t.ariaExpanded === 'false'">Tags</button><nav id=t aria-expanded=false>Gift</nav>`,
-			click, "t.ariaExpanded", "t.ariaExpanded = true",
+			click,
+			"t.ariaExpanded",
+			"t.ariaExpanded = true",
 		},
 		"details":    {`<details id=t><summary>Tags</summary>Gift</details>`, click, "t.open", "t.open = true"},
 		"a checkbox": {`<label><input id=t type=checkbox> Tags</label>`, click, "t.checked", "t.checked = true"},
@@ -87,7 +110,9 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 		}
 		u.equal(u.eval(c.isOn), "true")
 
-		change(c.html + `<script>addEventListener("click", (event) => { event.preventDefault(); event.stopPropagation() }, true)</script>`)
+		change(
+			c.html + `<script>addEventListener("click", (event) => { event.preventDefault(); event.stopPropagation() }, true)</script>`,
+		)
 		u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), "and was to be")
 	})
 }
@@ -99,11 +124,23 @@ func TestAReplaysReportIsTrue(t *testing.T) {
 			<button onclick="s.textContent = '` + answer + `'">Delete</button><p id=s role=status></p>`
 	}
 	change := u.changing(page("Deleted. No items left."))
-	u.do("act batch", "click --name Title", "press Home", "click --name Count", "click --name Delete", "click --name Count")
+	u.do(
+		"act batch",
+		"click --name Title",
+		"press Home",
+		"click --name Count",
+		"click --name Delete",
+		"click --name Count",
+	)
 	u.do("observe wait --text Deleted")
 	u.do("observe expect --text Deleted")
 	u.do("record save r.yaml")
-	u.has(u.read("r.yaml"), "- press: Home\n  - click", "then: {says: Deleted}", "then: {event: change, no_alert: true}")
+	u.has(
+		u.read("r.yaml"),
+		"- press: Home\n  - click",
+		"then: {says: Deleted}",
+		"then: {event: change, no_alert: true}",
+	)
 	report := u.do("record replay r.yaml")
 	u.has(report, "READY", "PASS")
 	u.lacks(report, "TIMED OUT", "FAIL")
@@ -111,7 +148,11 @@ func TestAReplaysReportIsTrue(t *testing.T) {
 	u.has(u.finish(u.command("./r.sh"), "").stderr, "PASS")
 
 	change(page("Ask your manager first."))
-	u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), "step 5", `the page said "Ask your manager first."`)
+	u.has(
+		u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"),
+		"step 5",
+		`the page said "Ask your manager first."`,
+	)
 }
 
 func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
@@ -121,18 +162,24 @@ func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
 	}
 	const plain, quiet = "{event: change}", "{event: change, no_alert: true}"
 	each(t, map[string]answer{
-		"a harmless No":       {`<p role=status>Deleted. No items left.`, quiet, false},
-		"an expected alert":   {`<p role=alert>Deleted. No items left.`, plain, false},
-		"a warning of danger": {`<p class=text-danger>This cannot be undone</p><button class=btn-danger>Yes</button>`, quiet, false},
-		"a success":           {`<p role=alert class=toast-success>Done`, quiet, false},
-		"an error":            {`<ul class=errorlist><li>Elija otro nombre`, plain, true},
-		"a red toast":         {`<div class=toast-danger><p role=status>Ausverkauft`, plain, true},
-		"a new alert":         {`<p role=alert>Ausverkauft`, quiet, true},
-		"an invalid field":    {`<input aria-label=Name aria-invalid=true>`, quiet, true},
+		"a harmless No":     {`<p role=status>Deleted. No items left.`, quiet, false},
+		"an expected alert": {`<p role=alert>Deleted. No items left.`, plain, false},
+		"a warning of danger": {
+			`<p class=text-danger>This cannot be undone</p><button class=btn-danger>Yes</button>`,
+			quiet,
+			false,
+		},
+		"a success":        {`<p role=alert class=toast-success>Done`, quiet, false},
+		"an error":         {`<ul class=errorlist><li>Elija otro nombre`, plain, true},
+		"a red toast":      {`<div class=toast-danger><p role=status>Ausverkauft`, plain, true},
+		"a new alert":      {`<p role=alert>Ausverkauft`, quiet, true},
+		"an invalid field": {`<input aria-label=Name aria-invalid=true>`, quiet, true},
 	}, func(u *user, c answer) {
 		u.site.Serve("/form", `<input aria-label=Title><button onclick="s.append(t.content)">Go</button><div id=s></div>
 			<p class=error>An old error</p><template id=t>`+c.html+`</template>`)
-		u.recipe("steps:\n  - open: SITE/form\n  - click: Title\n  - {press: Home, then: {event: change}}\n  - {click: Go, then: " + c.then + "}")
+		u.recipe(
+			"steps:\n  - open: SITE/form\n  - click: Title\n  - {press: Home, then: {event: change}}\n  - {click: Go, then: " + c.then + "}",
+		)
 		if c.fails {
 			u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), "step 4", "the page says")
 		} else {

@@ -80,18 +80,24 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 	const weekdays = `<tr><th>Mo<th>Tu<th>We<th>Th<th>Fr<th>Sa<th>Su`
 	const message = `<h2 id=what>Lunch?</h2><p id=sum>See you at noon</p>`
 	each(t, map[string]recordCase{
-		"a row's amount":         {page: payments(birchRow), script: `set("x", "$840.00")`},
-		"a row's time":           {page: payments(birchRow), script: `set("time", "10:42")`},
-		"a row's date":           {page: payments(`<td>Birch<td id=x>14 March<td>$1`), script: `set("x", "15 March")`},
-		"a row's status":         {page: payments(`<td>Birch<td>09:15<td id=x>Draft`), script: `set("x", "Sent")`},
-		"a rebuilt row's amount": {page: payments(birchRow), script: `t.innerHTML = t.innerHTML.replace("12.00", "13.00")`},
+		"a row's amount": {page: payments(birchRow), script: `set("x", "$840.00")`},
+		"a row's time":   {page: payments(birchRow), script: `set("time", "10:42")`},
+		"a row's date":   {page: payments(`<td>Birch<td id=x>14 March<td>$1`), script: `set("x", "15 March")`},
+		"a row's status": {page: payments(`<td>Birch<td>09:15<td id=x>Draft`), script: `set("x", "Sent")`},
+		"a rebuilt row's amount": {
+			page:   payments(birchRow),
+			script: `t.innerHTML = t.innerHTML.replace("12.00", "13.00")`,
+		},
 		"a row's far column": {
 			page: payments(birchRow + strings.Repeat(`<td>same`, 20) + `<td id=far>A`), script: `set("far", "B")`,
 		},
 		"values that change places": {
 			page: payments(`<td id=a>Ada<td id=b>Bob<td>$1`), script: `set("a", "Bob"); set("b", "Cy")`,
 		},
-		"a row that is emptied": {page: `<ul><li><span id=x>Ada</span> ` + goButton + `<li>Bob <button>Go</button></ul>`, script: `set("x", "")`},
+		"a row that is emptied": {
+			page:   `<ul><li><span id=x>Ada</span> ` + goButton + `<li>Bob <button>Go</button></ul>`,
+			script: `set("x", "")`,
+		},
 		"an amount beside a clock": {
 			page: payments(birchRow), script: `tick((n) => set("time", "09:15:0" + n)).then(() => set("x", "$840.00"))`,
 		},
@@ -114,7 +120,10 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 			page:   `<div style="display:grid;grid-template-columns:1fr 1fr 1fr"><span>Ada</span><span id=x>$1</span>` + goButton + `<span>Bob</span><span>$2</span><button>Go</button></div>`,
 			script: `set("x", "$90")`,
 		},
-		"lines without rows": {page: `<b id=x>Ada</b> ` + goButton + `<br><b>Bob</b> <button>Go</button>`, script: `set("x", "Cy")`},
+		"lines without rows": {
+			page:   `<b id=x>Ada</b> ` + goButton + `<br><b>Bob</b> <button>Go</button>`,
+			script: `set("x", "Cy")`,
+		},
 		"a row named by a button": {
 			page:   `<ul><li><button id=x>a.txt</button>` + goButton + `<li><button>b.txt</button><button>Go</button></ul>`,
 			script: `set("x", "c.txt")`,
@@ -127,11 +136,17 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 			page:   `<div><div id=x style="font-weight:bold">Order of Ada</div><ul><li>Tea ` + goButton + `<li>Milk <button>Go</button></ul></div>`,
 			script: `set("x", "Order of Bob")`,
 		},
-		"a pane's amount":        {page: claim(""), script: `set("sum", "39.00 EUR")`},
-		"a pane that is rebuilt": {page: `<div id=p>` + claim("") + `</div>`, script: `p.innerHTML = p.innerHTML.replace("Taxi", "Sofa")`},
+		"a pane's amount": {page: claim(""), script: `set("sum", "39.00 EUR")`},
+		"a pane that is rebuilt": {
+			page:   `<div id=p>` + claim("") + `</div>`,
+			script: `p.innerHTML = p.innerHTML.replace("Taxi", "Sofa")`,
+		},
 		"a pane that is emptied": {page: claim(""), script: `set("what", ""); set("sum", "")`},
 		"a pane that rotates": {
-			page: claim(""), script: `tick((n) => { set("what", "Item " + "abcdefghij"[n % 10]); set("sum", n + 38 + ".00 EUR"); })`,
+			page: claim(
+				"",
+			),
+			script: `tick((n) => { set("what", "Item " + "abcdefghij"[n % 10]); set("sum", n + 38 + ".00 EUR"); })`,
 		},
 		"a pane that shows another part": {
 			page: claim(`<p id=a>Ada</p><p id=b hidden>Bob</p>`), script: `a.hidden = true; b.hidden = false`,
@@ -148,15 +163,26 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 			page:   `<table><tr><th>Payee<td>Ada<tr><th>Amount<td id=x>38<tr><td colspan=2>` + goButton + `</table>`,
 			script: `set("x", "4900")`,
 		},
-		"a page without panes": {page: `<h1>Claims</h1><p id=what>Taxi</p><p id=sum>38 EUR</p>` + goButton, script: swapClaim},
+		"a page without panes": {
+			page:   `<h1>Claims</h1><p id=what>Taxi</p><p id=sum>38 EUR</p>` + goButton,
+			script: swapClaim,
+		},
 		"a dialog's amount": {
-			page: `<div role=dialog><h2>Pay</h2><p id=x>$12</p><input aria-label=Note>` + goButton + `</div>`, script: `set("x", "$840")`,
+			page:   `<div role=dialog><h2>Pay</h2><p id=x>$12</p><input aria-label=Note>` + goButton + `</div>`,
+			script: `set("x", "$840")`,
 		},
-		"a toolbar above": {page: `<div role=toolbar>` + goButton + `</div><div>` + message + `<button>Reply</button></div>`, script: swapClaim},
+		"a toolbar above": {
+			page:   `<div role=toolbar>` + goButton + `</div><div>` + message + `<button>Reply</button></div>`,
+			script: swapClaim,
+		},
 		"a bar with no role above": {
-			page: `<h1>Mail</h1><div>` + goButton + `<button>Archive</button></div><article>` + message + `</article>`, script: swapClaim,
+			page:   `<h1>Mail</h1><div>` + goButton + `<button>Archive</button></div><article>` + message + `</article>`,
+			script: swapClaim,
 		},
-		"a bar below": {page: `<main><section>` + message + `</section><div>` + goButton + `<button>Archive</button></div></main>`, script: swapClaim},
+		"a bar below": {
+			page:   `<main><section>` + message + `</section><div>` + goButton + `<button>Archive</button></div></main>`,
+			script: swapClaim,
+		},
 		"a toolbar's selection": {
 			page: `<div role=toolbar>` + goButton + `</div><table><tr><th><th>File<tr><td><input type=checkbox checked><td id=x>a.txt
 				<tr><td><input type=checkbox><td>b.txt</table>`,
@@ -172,25 +198,35 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 			script: `frames[0].document.querySelector("h2").textContent = "Loan"`,
 		},
 		"a question with the button's word": {
-			page: `<div role=dialog><p>Go <b id=x>north</b>?</p><div><button>Stay</button>` + goButton + `</div></div>`, script: `set("x", "south")`,
+			page:   `<div role=dialog><p>Go <b id=x>north</b>?</p><div><button>Stay</button>` + goButton + `</div></div>`,
+			script: `set("x", "south")`,
 		},
 		"a chat's title": {
-			page: `<nav><a href=/>Home</a></nav><div><b id=x>Ada</b><div role=log>Hello</div><input aria-label=Go></div>`, script: `set("x", "Bob")`,
+			page:   `<nav><a href=/>Home</a></nav><div><b id=x>Ada</b><div role=log>Hello</div><input aria-label=Go></div>`,
+			script: `set("x", "Bob")`,
 		},
-		"the page under a header": {page: `<header>` + goButton + `</header><main><h1 id=x>Ticket A</h1></main>`, script: `set("x", "Ticket B")`},
-		"the breadcrumbs":         {page: `<nav aria-label=Breadcrumb>Shop / <b id=x>staging</b></nav>` + claim(""), script: `set("x", "production")`},
+		"the page under a header": {
+			page:   `<header>` + goButton + `</header><main><h1 id=x>Ticket A</h1></main>`,
+			script: `set("x", "Ticket B")`,
+		},
+		"the breadcrumbs": {
+			page:   `<nav aria-label=Breadcrumb>Shop / <b id=x>staging</b></nav>` + claim(""),
+			script: `set("x", "production")`,
+		},
 		"a menu's row": {
 			page: `<ul><li><span id=x>Ada</span><button aria-haspopup=menu aria-expanded=true>More</button><li>Bob<button aria-haspopup=menu>More</button></ul>
 				<div role=menu><div role=menuitem onclick="go()">Go</div></div>`,
 			script: `set("x", "Cy")`,
 		},
 		"a calendar's live caption": {
-			page:   `<div><div aria-live=polite id=x>March 2031</div><table role=grid><thead>` + weekdays + `<tbody><tr>` + days + `</table></div>`,
-			script: `set("x", "April 2031")`, control: "14",
+			page:    `<div><div aria-live=polite id=x>March 2031</div><table role=grid><thead>` + weekdays + `<tbody><tr>` + days + `</table></div>`,
+			script:  `set("x", "April 2031")`,
+			control: "14",
 		},
 		"a calendar's year, in a button": {
-			page:   `<div><div><button>‹</button><button id=x>March 2031</button><button>›</button></div><table>` + weekdays + `<tr>` + days + `</table></div>`,
-			script: `set("x", "March 2032")`, control: "14",
+			page:    `<div><div><button>‹</button><button id=x>March 2031</button><button>›</button></div><table>` + weekdays + `<tr>` + days + `</table></div>`,
+			script:  `set("x", "March 2032")`,
+			control: "14",
 		},
 		"a calendar's month, in its table": {
 			page:   `<table><thead><tr><th colspan=7 id=x>March</th>` + weekdays + `<tbody><tr>` + days + `</table>`,
@@ -200,28 +236,37 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 			page:   `<div><p id=x>Friday 14 March</p><ul><li>09:00 ` + goButton + `<li>10:00 <button>Go</button></ul></div>`,
 			script: `set("x", "Friday 21 March")`,
 		},
-		"a link's address": {page: `<a id=x href="/status?code=204&claim=1">Go</a>`, script: `x.search = "?code=204&claim=2"`},
+		"a link's address": {
+			page:   `<a id=x href="/status?code=204&claim=1">Go</a>`,
+			script: `x.search = "?code=204&claim=2"`,
+		},
 
 		"the caller turns the month": {
 			page: `<div><div><button>‹</button><span id=x>March 2031</span><button onclick="set('x', 'April 2031')">Next</button></div>
 				<table>` + weekdays + `<tr>` + days + `</table></div>`,
-			steps: []string{"click --name Next"}, control: "14",
+			steps:   []string{"click --name Next"},
+			control: "14",
 		},
 		"the caller turns the year": {
 			page: `<div><div><button onclick="set('x', '2032')">Next</button><span>March</span> <span id=x>2031</span></div>
 				<table>` + weekdays + `<tr>` + days + `</table></div>`,
-			steps: []string{"click --name Next"}, control: "14",
+			steps:   []string{"click --name Next"},
+			control: "14",
 		},
 		"the caller turns a month that is a select": {
 			page: `<div><select id=x aria-label=Month><option>March<option>April</select><table>` + weekdays + `<tr>` + days + `</table>
 				<button onclick="x.selectedIndex = 1">Next</button></div>`,
-			steps: []string{"click --name Next"}, control: "14",
+			steps:   []string{"click --name Next"},
+			control: "14",
 		},
 		"the caller's press brings the next claim": {
 			page: claim("") + `<script>onclick = () => { ` + swapClaim + ` }</script>`, steps: []string{"click MARK"},
 		},
 		"the caller's press brings the next payment": {
-			page: payments(birchRow) + `<script>onclick = () => set("x", "$840.00")</script>`, steps: []string{"click MARK"},
+			page: payments(
+				birchRow,
+			) + `<script>onclick = () => set("x", "$840.00")</script>`,
+			steps: []string{"click MARK"},
 		},
 		"the caller's press moves the rows up": {
 			page: `<table><tr><td>Admin<td id=x>Ada<td>` + goButton + `<tr id=y><td>Admin<td>Bob<td><button>Go</button></table>
@@ -229,7 +274,10 @@ func TestAMarkIsRefusedOnAnotherRecord(t *testing.T) {
 			steps: []string{"click MARK"},
 		},
 		"the claim changes while the caller types": {
-			page: claim(`<input aria-label=Note oninput='` + swapClaim + `'>`), steps: []string{"fill --name Note fine"},
+			page: claim(
+				`<input aria-label=Note oninput='` + swapClaim + `'>`,
+			),
+			steps: []string{"fill --name Note fine"},
 		},
 		"the caller's filter reuses the row": {
 			page:  `<input aria-label=Filter oninput="set('x', this.value)"><ul><li><span id=x>Ada</span>` + goButton + `</ul>`,
@@ -251,40 +299,86 @@ func TestAMarkOutlivesChangesThatKeepItsRecord(t *testing.T) {
 		"another row goes":     {page: payments(birchRow), script: `other.remove()`},
 		"a badge comes":        {page: payments(birchRow), script: `x.insertAdjacentHTML("beforeend", "<b>new</b>")`},
 		"a total over the rows": {
-			page: `<h2 id=h>2 payments, $67.00</h2><p id=p>Checked by Ada</p>` + payments(birchRow), script: `set("h", "3 payments, $90.00"); set("p", "Checked by Bob")`,
+			page: `<h2 id=h>2 payments, $67.00</h2><p id=p>Checked by Ada</p>` + payments(
+				birchRow,
+			),
+			script: `set("h", "3 payments, $90.00"); set("p", "Checked by Bob")`,
 		},
-		"a clock in the row":      {page: payments(birchRow), script: `tick((n) => set("time", "09:15:0" + n))`},
-		"a clock's first tick":    {page: payments(`<td>Birch<td id=x>09:15:00<td>$1`), script: `tick((n) => set("x", "09:15:" + (10 + n)), 1)`},
-		"an age":                  {page: payments(`<td>Birch<td id=x>2 min ago<td>$1`), script: `set("x", "3 min ago")`},
-		"a live price":            {page: payments(birchRow), script: `tick((n) => set("x", "$12." + (10 + n)))`},
-		"a live price, redrawn":   {page: payments(birchRow), script: `tick((n) => t.innerHTML = t.innerHTML.replace(/12\.\d+/, "12." + (10 + n)))`},
-		"a status that rotates":   {page: payments(`<td>Birch<td>09:15<td id=x>Idle`), script: `tick((n) => set("x", ["Busy", "Away", "Full"][n % 3]))`},
-		"a countdown in the pane": {page: claim(`<p id=x>Expires in 59 s</p>`), script: `tick((n) => set("x", "Expires in " + (59 - n) + " s"))`},
+		"a clock in the row": {page: payments(birchRow), script: `tick((n) => set("time", "09:15:0" + n))`},
+		"a clock's first tick": {
+			page:   payments(`<td>Birch<td id=x>09:15:00<td>$1`),
+			script: `tick((n) => set("x", "09:15:" + (10 + n)), 1)`,
+		},
+		"an age": {
+			page:   payments(`<td>Birch<td id=x>2 min ago<td>$1`),
+			script: `set("x", "3 min ago")`,
+		},
+		"a live price": {page: payments(birchRow), script: `tick((n) => set("x", "$12." + (10 + n)))`},
+		"a live price, redrawn": {
+			page:   payments(birchRow),
+			script: `tick((n) => t.innerHTML = t.innerHTML.replace(/12\.\d+/, "12." + (10 + n)))`,
+		},
+		"a status that rotates": {
+			page:   payments(`<td>Birch<td>09:15<td id=x>Idle`),
+			script: `tick((n) => set("x", ["Busy", "Away", "Full"][n % 3]))`,
+		},
+		"a countdown in the pane": {
+			page:   claim(`<p id=x>Expires in 59 s</p>`),
+			script: `tick((n) => set("x", "Expires in " + (59 - n) + " s"))`,
+		},
 		"a meter that changes its unit": {
-			page: claim(`<p id=x>997 MB</p>`), script: `tick((n) => set("x", n < 3 ? 997 + n + " MB" : "1.0" + n + " GB"))`,
+			page: claim(
+				`<p id=x>997 MB</p>`,
+			),
+			script: `tick((n) => set("x", n < 3 ? 997 + n + " MB" : "1.0" + n + " GB"))`,
 		},
 		"a countdown in its name": {
-			page: `<button id=x onclick="go()">Go (30 s)</button>`, script: `tick((n) => set("x", "Go (" + (30 - n) + " s)"))`,
+			page:   `<button id=x onclick="go()">Go (30 s)</button>`,
+			script: `tick((n) => set("x", "Go (" + (30 - n) + " s)"))`,
 		},
-		"a clock on the page": {page: `<p id=x>12:00:00</p>` + goButton, script: `tick((n) => set("x", "12:00:" + (10 + n)))`},
+		"a clock on the page": {
+			page:   `<p id=x>12:00:00</p>` + goButton,
+			script: `tick((n) => set("x", "12:00:" + (10 + n)))`,
+		},
 		"a feed in the pane": {
 			page: claim(events), script: `tick((n) => { ` + addItem + ` feed.prepend(li); feed.lastChild.remove(); })`,
 		},
 		"a feed that is redrawn": {
-			page: claim(events), script: `tick((n) => { ` + addItem + ` feed.innerHTML = li.outerHTML + feed.children[0].outerHTML + feed.children[1].outerHTML; })`,
+			page: claim(
+				events,
+			),
+			script: `tick((n) => { ` + addItem + ` feed.innerHTML = li.outerHTML + feed.children[0].outerHTML + feed.children[1].outerHTML; })`,
 		},
 		"a feed after a lone button": {
-			page: `<h1>Events</h1>` + goButton + events, script: `tick((n) => { ` + addItem + ` feed.prepend(li); feed.lastChild.remove(); })`,
+			page:   `<h1>Events</h1>` + goButton + events,
+			script: `tick((n) => { ` + addItem + ` feed.prepend(li); feed.lastChild.remove(); })`,
 		},
 		"a status line in the pane": {page: claim(`<p role=status id=x>Saved</p>`), script: `set("x", "Offline")`},
 		"a box beside the pane": {
-			page: `<div style="border:1px solid"><b>News</b><p id=x>Rain</p></div>` + claim(""), script: `set("x", "Sun")`,
+			page: `<div style="border:1px solid"><b>News</b><p id=x>Rain</p></div>` + claim(
+				"",
+			),
+			script: `set("x", "Sun")`,
 		},
-		"text beside a form":  {page: `<h1>Sign up</h1><p id=x>Ada has joined</p><form onsubmit="return false">` + form + goButton + `</form>`, script: `set("x", "Bob has joined")`},
-		"a side bar":          {page: `<h1>Report</h1>` + goButton + `<aside id=x>Tip: save often</aside>`, script: `set("x", "Tip: rest")`},
-		"the site's own menu": {page: `<nav>` + goButton + `</nav><main><h1 id=x>Home</h1><p>Hello</p></main>`, script: `set("x", "About")`},
+		"text beside a form": {
+			page:   `<h1>Sign up</h1><p id=x>Ada has joined</p><form onsubmit="return false">` + form + goButton + `</form>`,
+			script: `set("x", "Bob has joined")`,
+		},
+		"a side bar": {
+			page:   `<h1>Report</h1>` + goButton + `<aside id=x>Tip: save often</aside>`,
+			script: `set("x", "Tip: rest")`,
+		},
+		"the site's own menu": {
+			page:   `<nav>` + goButton + `</nav><main><h1 id=x>Home</h1><p>Hello</p></main>`,
+			script: `set("x", "About")`,
+		},
 		"rows under a toolbar": {
-			page: `<div role=toolbar>` + goButton + `</div>` + strings.ReplaceAll(payments(birchRow), "Go<", "Refund<"), script: `set("x", "$840.00")`,
+			page: `<div role=toolbar>` + goButton + `</div>` + strings.ReplaceAll(
+				payments(birchRow),
+				"Go<",
+				"Refund<",
+			),
+			script: `set("x", "$840.00")`,
 		},
 
 		"a draft that gains a picture": {
@@ -293,7 +387,9 @@ func TestAMarkOutlivesChangesThatKeepItsRecord(t *testing.T) {
 		},
 
 		"a quantity and its total": {
-			page:  payments(`<td>Tea<td><input aria-label=Quantity value=1 oninput="set('x', '$' + this.value * 12 + '.00')"><td id=x>$12.00`),
+			page: payments(
+				`<td>Tea<td><input aria-label=Quantity value=1 oninput="set('x', '$' + this.value * 12 + '.00')"><td id=x>$12.00`,
+			),
 			steps: []string{"fill --name Quantity 30"},
 		},
 		"a total in another pane": {
@@ -311,7 +407,9 @@ func TestAMarkOutlivesChangesThatKeepItsRecord(t *testing.T) {
 			steps: []string{"click --name Rename", "fill --name Name Alder", "click --name OK"},
 		},
 		"a stepper": {
-			page:  payments(`<td>Tea<td><button>Less</button><span id=n>1</span><button onclick="set('n', +n.textContent + 1); set('x', '$' + n.textContent * 12 + '.00')">More</button><td id=x>$12.00`),
+			page: payments(
+				`<td>Tea<td><button>Less</button><span id=n>1</span><button onclick="set('n', +n.textContent + 1); set('x', '$' + n.textContent * 12 + '.00')">More</button><td id=x>$12.00`,
+			),
 			steps: []string{"click --name More", "click --name More"},
 		},
 		"a state that the caller sets": {
@@ -340,7 +438,9 @@ func TestAMarkOutlivesChangesThatKeepItsRecord(t *testing.T) {
 			steps: []string{"click --name XL"},
 		},
 		"a count that sets another pane's total": {
-			page:  `<p>Mug <button onclick="set('n', 2); set('sum', '76.00 EUR')">More</button> <span id=n>1</span></p>` + claim(""),
+			page: `<p>Mug <button onclick="set('n', 2); set('sum', '76.00 EUR')">More</button> <span id=n>1</span></p>` + claim(
+				"",
+			),
 			steps: []string{"click --name More"},
 		},
 		"the caller goes to another part of the site": {
@@ -408,8 +508,10 @@ func TestARefusalShowsWhatChangedAndTheNewMark(t *testing.T) {
 
 func TestAMenuThatOpensForAnotherRowHasOtherMarks(t *testing.T) {
 	u := newUser(t)
-	u.open(recordHelpers + `<table onclick="menu.hidden = false"><tr><td>a.txt<td><button>More</button><tr><td>b.txt<td><button>More</button></table>
-		<div id=menu role=menu hidden style="position:absolute;left:300px"><div role=menuitem onclick="go()">Go</div></div>`)
+	u.open(
+		recordHelpers + `<table onclick="menu.hidden = false"><tr><td>a.txt<td><button>More</button><tr><td>b.txt<td><button>More</button></table>
+		<div id=menu role=menu hidden style="position:absolute;left:300px"><div role=menuitem onclick="go()">Go</div></div>`,
+	)
 	u.do("act click 1")
 	mark := u.mark("Go")
 	u.has(u.refused("STALE_REF", "act batch 'click 2'", "click "+mark), `"a.txt" is now "b.txt"`)
@@ -437,7 +539,11 @@ func TestAPaneThatLoadsInBetweenIsAnotherRecord(t *testing.T) {
 
 func TestATargetThatIsSearchedForHasNoOldRecord(t *testing.T) {
 	u := newUser(t)
-	u.open(recordHelpers + claim(`<p id=x>Working</p>`) + `<script>addEventListener("pointerover", () => set("x", "Idle"))</script>`)
+	u.open(
+		recordHelpers + claim(
+			`<p id=x>Working</p>`,
+		) + `<script>addEventListener("pointerover", () => set("x", "Idle"))</script>`,
+	)
 	u.do("act click --name Go")
 	u.logged("go")
 }

@@ -27,9 +27,11 @@ func TestSelect(t *testing.T) {
 
 func TestSelectEdges(t *testing.T) {
 	u := newUser(t)
-	u.open(`<select multiple aria-label=Tops><option selected>Ham<option value=e>Egg<option>Fig<option disabled>Eel</select>
+	u.open(
+		`<select multiple aria-label=Tops><option selected>Ham<option value=e>Egg<option>Fig<option disabled>Eel</select>
 		<select aria-label=Stuck onchange="this.selectedIndex = 0"><option>A<option>B</select>
-		<div role=combobox aria-label=Deaf onclick="$('l').hidden = false">None</div><div role=listbox id=l hidden><div role=option>One</div></div>`)
+		<div role=combobox aria-label=Deaf onclick="$('l').hidden = false">None</div><div role=listbox id=l hidden><div role=option>One</div></div>`,
+	)
 	u.has(u.do("act select @Tops e fig"), `value="Egg, Fig"`)
 	u.refused("DISABLED", "act select @Tops Eel")
 	u.refused("VALUE_MISMATCH", "act select @Stuck B")
@@ -44,22 +46,31 @@ func TestWidgetsThatKeepAnInputForTheKeys(t *testing.T) {
 		return `<div class=w><div id=box style="border:1px solid;height:30px"><input role=combobox aria-label=Country aria-controls=l style="border:0;` + input + `"></div></div>` +
 			`<div class=w><div>Another field</div></div>` + list
 	}
-	each(t, map[string]string{"that shows": chips(""), "that is out of sight": chips("opacity:0;width:1px;position:relative;left:-100px")}, func(u *user, page string) {
-		u.open(page)
-		mark := u.mark("Country")
-		u.do("act select", mark, "Niger", "India")
-		u.do("act select", mark, "Niger")
-		u.logged("Niger; India")
-	})
+	each(
+		t,
+		map[string]string{
+			"that shows":           chips(""),
+			"that is out of sight": chips("opacity:0;width:1px;position:relative;left:-100px"),
+		},
+		func(u *user, page string) {
+			u.open(page)
+			mark := u.mark("Country")
+			u.do("act select", mark, "Niger", "India")
+			u.do("act select", mark, "Niger")
+			u.logged("Niger; India")
+		},
+	)
 }
 
 func TestControlsThatALibraryHasHidden(t *testing.T) {
 	u := newUser(t)
 	const hidden = `style="position:absolute;width:1px;height:1px;clip:rect(0 0 0 0)"`
-	u.open(`<label for=s>Size</label><select id=s tabindex=-1 ` + hidden + ` onchange="log('native')"><option>S<option>M</select>
+	u.open(
+		`<label for=s>Size</label><select id=s tabindex=-1 ` + hidden + ` onchange="log('native')"><option>S<option>M</select>
 		<span><span id=c role=combobox onclick="$('l').hidden = false">S</span></span>
 		<ul id=l role=listbox hidden onclick="log($('c').textContent = event.target.textContent); this.hidden = true"><li role=option>S<li role=option>M</ul>
-		<div style="width:20px;height:20px;background:blue"><input type=range aria-label=Volume ` + hidden + ` oninput="log(this.value)"></div>`)
+		<div style="width:20px;height:20px;background:blue"><input type=range aria-label=Volume ` + hidden + ` oninput="log(this.value)"></div>`,
+	)
 	u.do("act select --name Size M")
 	u.do("act fill @Volume 70")
 	u.logged("M; 70")

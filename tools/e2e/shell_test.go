@@ -57,7 +57,10 @@ func TestWrongUseIsAlikeInEveryCommand(t *testing.T) {
 	for _, program := range programs {
 		name := strings.TrimPrefix(filepath.Base(program), "gw-")
 		for _, words := range []string{"--bogus", "bogus", "help bogus", "completion bogus"} {
-			if got := u.try(name + " " + words); got.status != 2 || got.stdout != "" || !strings.HasPrefix(got.stderr, "BAD_REQUEST: ") {
+			if got := u.try(
+				name + " " + words,
+			); got.status != 2 || got.stdout != "" ||
+				!strings.HasPrefix(got.stderr, "BAD_REQUEST: ") {
 				t.Errorf("gw-%s %s exited with %d:\n%s", name, words, got.status, got)
 			}
 		}
@@ -87,10 +90,18 @@ func TestOutputGoesWhereItIsSent(t *testing.T) {
 	shell := func(line string) outcome { return u.finish(u.command("/bin/sh", "-c", line), "") }
 	const rows = "Tea,Price\nAssam,4\nSencha,6"
 	kept := u.write("kept.csv", "old")
-	u.equal(shell("ln -s kept.csv link.csv && gw-extract table -o link.csv && test -L link.csv && echo linked").stdout, "link.csv\nlinked")
+	u.equal(
+		shell("ln -s kept.csv link.csv && gw-extract table -o link.csv && test -L link.csv && echo linked").stdout,
+		"link.csv\nlinked",
+	)
 	u.equal(u.read(kept), rows)
 	// A link of its own stands in for /dev/stdout, which a fault would replace.
-	u.equal(shell("ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log").stdout, "first\n"+rows)
+	u.equal(
+		shell(
+			"ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log",
+		).stdout,
+		"first\n"+rows,
+	)
 	for line, start := range map[string]string{
 		"extract table --format csv -o -": rows, "observe screenshot -": "\x89PNG", "observe pdf -o -": "%PDF", "observe har -": "{",
 	} {

@@ -39,7 +39,10 @@ func (u *user) accountSite() (takeRequests func() string) {
 			w.WriteHeader(http.StatusForbidden)
 			fmt.Fprint(w, "Sign in first")
 		default:
-			fmt.Fprint(w, `<p>Orders so far<script>localStorage.left = "by a crawl"; document.cookie = "left=crawl"</script>`)
+			fmt.Fprint(
+				w,
+				`<p>Orders so far<script>localStorage.left = "by a crawl"; document.cookie = "left=crawl"</script>`,
+			)
 		}
 	})
 	return func() string {
@@ -55,8 +58,17 @@ func TestBackgroundJobsHaveNoSignInsUnlessAsked(t *testing.T) {
 	u := newOwner(t)
 	takeRequests := u.accountSite()
 	shop := u.site.URL + "/shop/"
-	u.serve("/search", "text/html", `<h3><a href="{{SITE}}/shop/orders">Orders</a></h3><h3><a href="{{SITE}}/shop/7/cancel">Orders too</a></h3>`)
-	research := "extract research orders --url-template '" + strings.Replace(u.site.URL, "127.0.0.1", "localhost", 1) + "/search?q={query}'"
+	u.serve(
+		"/search",
+		"text/html",
+		`<h3><a href="{{SITE}}/shop/orders">Orders</a></h3><h3><a href="{{SITE}}/shop/7/cancel">Orders too</a></h3>`,
+	)
+	research := "extract research orders --url-template '" + strings.Replace(
+		u.site.URL,
+		"127.0.0.1",
+		"localhost",
+		1,
+	) + "/search?q={query}'"
 	u.leaveSignIn()
 	u.do("browser open", shop)
 	u.do("browser route --headers 'Authorization: Bearer 1'", u.site.URL)
@@ -101,7 +113,12 @@ func TestNoStorePagesAreNotRemembered(t *testing.T) {
 	u.equal(u.found("publicword")+" "+u.found("writtenword"), "Around Around")
 	u.do("browser back")
 	u.has(u.view(), "privateword")
-	u.has(u.open(`<p id=out></p><script>fetch("/balance").then((r) => r.json()).then((t) => $("out").append(t))</script>`), "privateword")
+	u.has(
+		u.open(
+			`<p id=out></p><script>fetch("/balance").then((r) => r.json()).then((t) => $("out").append(t))</script>`,
+		),
+		"privateword",
+	)
 	for _, command := range []string{"extract url", "extract crawl --max-depth 0", "extract crawl --max-depth 0 --signed-in"} {
 		u.do(command, u.site.URL+"/statement.txt")
 		u.do(command, u.site.URL+"/statement")

@@ -21,9 +21,17 @@ func (u *user) signIn() {
 	u.site.Serve("/set", `<script>localStorage.k = "frame-local"; sessionStorage.k = "frame-session"</script>`)
 	u.site.Serve("/show", show)
 	u.site.Mux.HandleFunc("/who", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `<!doctype html><p>cookies:%s</p>%s<iframe src="%s/show"></iframe>`, r.Header.Get("Cookie"), show, u.site.Other)
+		fmt.Fprintf(
+			w,
+			`<!doctype html><p>cookies:%s</p>%s<iframe src="%s/show"></iframe>`,
+			r.Header.Get("Cookie"),
+			show,
+			u.site.Other,
+		)
 	})
-	u.open(`<iframe src="{{OTHER}}/set"></iframe><script>localStorage.k = "top-local"; sessionStorage.k = "top-session"; localStorage.odd = "\ud800"</script>`)
+	u.open(
+		`<iframe src="{{OTHER}}/set"></iframe><script>localStorage.k = "top-local"; sessionStorage.k = "top-session"; localStorage.odd = "\ud800"</script>`,
+	)
 	u.do("browser cookies set sid hush --http-only")
 }
 
@@ -69,17 +77,31 @@ func TestVaultsAndPlaywright(t *testing.T) {
 	u.do("browser context save everything --all")
 	u.do("browser context export everything state.json")
 	state := u.read("state.json")
-	u.has(state, `"name": "sid"`, `"sameSite": "Lax"`, `"expires": -1`, `"origin": "`+u.site.URL, `"value": "top-local"`, `"value": "frame-local"`)
+	u.has(
+		state,
+		`"name": "sid"`,
+		`"sameSite": "Lax"`,
+		`"expires": -1`,
+		`"origin": "`+u.site.URL,
+		`"value": "top-local"`,
+		`"value": "frame-local"`,
+	)
 	u.lacks(state, "session", "version")
 
 	u.forget()
 	expired := `"cookies": [{"name": "old", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": 5},`
-	u.write("windows.json", "\ufeff"+strings.ReplaceAll(strings.Replace(state, `"cookies": [`, expired, 1), "\n", "\r\n"))
+	u.write(
+		"windows.json",
+		"\ufeff"+strings.ReplaceAll(strings.Replace(state, `"cookies": [`, expired, 1), "\n", "\r\n"),
+	)
 	u.do("browser context import work windows.json")
 	u.has(u.do("browser context open work"), "1 cookie,", `expired or refused: 1 cookie, such as "old"`)
 	u.has(u.do("browser open", u.site.URL+"/who"), "cookies:sid=hush\ntop-local,,55296")
 	for _, bad := range []string{"", "[]", "{}", `{"origins":[{"origin":"javascript:1"}]}`, `{"cookies":[{"name":"a"}]}`} {
-		u.has(u.refused("BAD_REQUEST", "browser context import work", u.write("bad.json", bad)), "not a storageState file")
+		u.has(
+			u.refused("BAD_REQUEST", "browser context import work", u.write("bad.json", bad)),
+			"not a storageState file",
+		)
 	}
 }
 
@@ -137,7 +159,10 @@ func TestVaultKeyGoesInTheKeyring(t *testing.T) {
 	defer func() { _, _ = input.Close(), desktop.Wait() }()
 	address, _ := bufio.NewReader(output).ReadString('\n')
 	u := owner.with("DBUS_SESSION_BUS_ADDRESS=" + strings.TrimSpace(address))
-	u.do("browser context import work", u.write("state.json", `{"cookies":[{"name":"a","value":"1","domain":"shop.example"}]}`))
+	u.do(
+		"browser context import work",
+		u.write("state.json", `{"cookies":[{"name":"a","value":"1","domain":"shop.example"}]}`),
+	)
 	if _, err := os.Stat(filepath.Join(u.home, "vault.key")); err == nil {
 		t.Error("the key is in a file")
 	}
@@ -161,7 +186,12 @@ func TestScripts(t *testing.T) {
 	}
 	u.do("browser script save echo args.text --description 'Says a function of its input'")
 	const hostile = `"}); alert(1); ({"`
-	if run := decode[catalog.ScriptRun](u, "browser script run echo --args", "text="+hostile).Execution; !run.Success || string(run.Result) != textfmt.Quote(hostile) {
+	if run := decode[catalog.ScriptRun](
+		u,
+		"browser script run echo --args",
+		"text="+hostile,
+	).Execution; !run.Success ||
+		string(run.Result) != textfmt.Quote(hostile) {
 		t.Errorf("%+v", run)
 	}
 	u.do("browser script save broken 'log(1); null.x'")

@@ -36,7 +36,20 @@ func (u *user) ffprobe(path string) probed {
 			Duration float64 `json:",string"`
 		}
 	}
-	got := u.finish(u.command("ffprobe", "-v", "error", "-count_frames", "-show_entries", "stream=codec_name,nb_read_frames:format=duration", "-of", "json", path), "")
+	got := u.finish(
+		u.command(
+			"ffprobe",
+			"-v",
+			"error",
+			"-count_frames",
+			"-show_entries",
+			"stream=codec_name,nb_read_frames:format=duration",
+			"-of",
+			"json",
+			path,
+		),
+		"",
+	)
 	if err := json.Unmarshal([]byte(got.stdout), &found); err != nil || got.status != 0 || len(found.Streams) != 1 {
 		u.Fatalf("ffprobe cannot read %s: %v", path, err)
 	}
@@ -45,9 +58,13 @@ func (u *user) ffprobe(path string) probed {
 
 // colours names the colours that the middle of a video goes through.
 func (u *user) colours(path string) (names []string) {
-	pixels, _ := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-").Output()
+	pixels, _ := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-").
+		Output()
 	for pixel := range slices.Chunk(pixels, 3) {
-		names = append(names, map[[3]bool]string{{true, false, false}: "red", {false, false, true}: "blue", {true, true, true}: "white"}[[3]bool{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}])
+		names = append(
+			names,
+			map[[3]bool]string{{true, false, false}: "red", {false, false, true}: "blue", {true, true, true}: "white"}[[3]bool{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}],
+		)
 	}
 	return slices.Compact(names)
 }
@@ -90,7 +107,8 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 	})
 	made := decode[catalog.Recorded](u, "record stop")
 	got := u.ffprobe(made.Path)
-	if got.codec != "vp9" || got.frames != made.Frames || math.Abs(got.seconds-float64(made.Frames)/25) > 0.002 || made.Frames > int(made.DurationMs/200)+2 {
+	if got.codec != "vp9" || got.frames != made.Frames || math.Abs(got.seconds-float64(made.Frames)/25) > 0.002 ||
+		made.Frames > int(made.DurationMs/200)+2 {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
 	u.equal(u.colours(path)[0], "red")
@@ -104,7 +122,10 @@ func TestARealTimeVideoLastsAsLongAsItTook(t *testing.T) {
 	u.awaitColour(path, "blue")
 	made := decode[catalog.Recorded](u, "record stop")
 	// It ends a frame after the last was taken, and encoding that took a while.
-	if got := u.ffprobe(path); got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 || got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
+	if got := u.ffprobe(
+		path,
+	); got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 || got.seconds < float64(made.Frames-2)/5 ||
+		got.seconds > float64(made.DurationMs)/1000+0.21 {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
 }
@@ -158,7 +179,11 @@ func TestThePersonsSwitchHidesRecording(t *testing.T) {
 	p.press("Stop recording")
 	p.sees("Record in real time")
 	p.do("act click --name Play --nth 1")
-	browsertest.Eventually(t, "the video playing", func() bool { return p.eval(`document.querySelector("video").videoWidth`) == "1280" })
+	browsertest.Eventually(
+		t,
+		"the video playing",
+		func() bool { return p.eval(`document.querySelector("video").videoWidth`) == "1280" },
+	)
 	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 2 {
 		t.Errorf("there are %v", files)
 	}

@@ -64,7 +64,8 @@ func TestView(t *testing.T) {
 			"[#1 textbox \"Children\"] [#2 textbox \"Id\"] [#3 textbox \"Style\"]\nEnd",
 		},
 		"numbers stay apart, and struck text says so": {
-			`<p>$19<sup>99</sup> or 1<sup>st</sup><p><span style="margin-right:16px">56</span><span>78</span><p><s>$20 </s>$10`, "$19^99 or 1st\n56 78\n~~$20~~ $10",
+			`<p>$19<sup>99</sup> or 1<sup>st</sup><p><span style="margin-right:16px">56</span><span>78</span><p><s>$20 </s>$10`,
+			"$19^99 or 1st\n56 78\n~~$20~~ $10",
 		},
 		"floats come first": {
 			`<p>Page<div style="position:fixed;bottom:0;left:0;right:0">Cookies?</div><dialog id=d aria-label=Offer>Deal</dialog><script>$("d").showModal()</script>`,
@@ -74,7 +75,10 @@ func TestView(t *testing.T) {
 }
 
 // Past a thousand elements, the script shares styles and takes short cuts.
-var pageSizes = map[string]string{"small": "", "large": strings.Repeat(`<p>Some <code>filler</code> <span>text</span></p>`, 600)}
+var pageSizes = map[string]string{
+	"small": "",
+	"large": strings.Repeat(`<p>Some <code>filler</code> <span>text</span></p>`, 600),
+}
 
 func TestViewLeavesOutWhatPeopleCannotSee(t *testing.T) { each(t, pageSizes, testUnseen) }
 
@@ -89,12 +93,19 @@ func testUnseen(u *user, filler string) {
 		"height:0;padding-top:30px;overflow:hidden", "width:1px;height:1px;overflow:hidden",
 		"position:fixed;top:0;right:0;transform:translateX(100%)", "backface-visibility:hidden;transform:rotateY(180deg)",
 	} {
-		fmt.Fprintf(&page, `<style>.c%[2]d{%[1]s}</style><div style="%[1]s">secret %[2]d <span>inner</span></div>`, style, i)
+		fmt.Fprintf(
+			&page,
+			`<style>.c%[2]d{%[1]s}</style><div style="%[1]s">secret %[2]d <span>inner</span></div>`,
+			style,
+			i,
+		)
 		page.WriteString(strings.Repeat(fmt.Sprintf(`<div class=c%[1]d>secret %[1]d <span>inner</span></div>`, i), 2))
 	}
-	page.WriteString(`<span style="position:relative;left:-5000px">secret inline</span><details><summary></summary>secret folded</details>
+	page.WriteString(
+		`<span style="position:relative;left:-5000px">secret inline</span><details><summary></summary>secret folded</details>
 		<div style="width:200px;overflow:hidden;white-space:nowrap"><div style="display:inline-block;width:200px"></div><div style="display:inline-block">secret slide</div></div>
-		<div hidden=until-found>secret found</div><noscript>secret script</noscript><svg width=9 height=9><desc>secret svg</desc></svg><iframe width=0 height=0 style="border:0" srcdoc="secret frame"></iframe>`)
+		<div hidden=until-found>secret found</div><noscript>secret script</noscript><svg width=9 height=9><desc>secret svg</desc></svg><iframe width=0 height=0 style="border:0" srcdoc="secret frame"></iframe>`,
+	)
 	u.open(page.String())
 	u.lacks(u.view(), "secret", "inner")
 }
@@ -104,18 +115,27 @@ func TestLookAlikesOnALargePageKeepTheirOwnStyles(t *testing.T) {
 	const shown, secret = `<span>shown</span> `, `<span>secret</span> `
 	const seen = `<p>` + shown + shown + `</p>`
 	each(t, map[string][2]string{
-		"by position":        {`p > span:nth-child(3){display:none}`, `<p>` + shown + shown + secret},
-		"by a sibling":       {`b + span{opacity:0}`, `<p><b>b</b>` + secret},
-		"by an id":           {`#x{visibility:hidden}`, `<p>` + shown + `<span id=x>secret</span>`},
-		"by an id above":     {`#x span{color:white}`, `<p id=x>` + secret + secret},
-		"by an attribute":    {`[data-off] span{font-size:0}`, `<p data-off>` + secret + secret},
-		"by content":         {`p:has(b) span{display:none}`, `<p><b>b</b>` + secret},
-		"by a variable":      {`span{opacity:var(--o,1)} p:last-of-type{--o:0}`, `<p>` + secret + secret},
-		"by a nested rule":   {`p{& > span:only-child{display:none}}`, `<p>` + secret},
-		"by the focus":       {`p:focus span{display:none}`, `<p tabindex=0>` + shown + `<p tabindex=0 id=x>` + secret + `<script>$("x").focus()</script>`},
-		"by an animation":    {``, `<p>` + shown + secret + `<script>document.currentScript.previousElementSibling.animate({opacity: 0}, {fill: "forwards"})</script>`},
+		"by position":      {`p > span:nth-child(3){display:none}`, `<p>` + shown + shown + secret},
+		"by a sibling":     {`b + span{opacity:0}`, `<p><b>b</b>` + secret},
+		"by an id":         {`#x{visibility:hidden}`, `<p>` + shown + `<span id=x>secret</span>`},
+		"by an id above":   {`#x span{color:white}`, `<p id=x>` + secret + secret},
+		"by an attribute":  {`[data-off] span{font-size:0}`, `<p data-off>` + secret + secret},
+		"by content":       {`p:has(b) span{display:none}`, `<p><b>b</b>` + secret},
+		"by a variable":    {`span{opacity:var(--o,1)} p:last-of-type{--o:0}`, `<p>` + secret + secret},
+		"by a nested rule": {`p{& > span:only-child{display:none}}`, `<p>` + secret},
+		"by the focus": {
+			`p:focus span{display:none}`,
+			`<p tabindex=0>` + shown + `<p tabindex=0 id=x>` + secret + `<script>$("x").focus()</script>`,
+		},
+		"by an animation": {
+			``,
+			`<p>` + shown + secret + `<script>document.currentScript.previousElementSibling.animate({opacity: 0}, {fill: "forwards"})</script>`,
+		},
 		"by a hidden inside": {`.off{display:none}`, `<p>` + shown + `<span>shown<span class=off>secret</span></span>`},
-		"by a container":     {`p{container-type:inline-size} .w{width:99px} @container (width<100px){span{display:none}}`, `<div class=w><p>` + secret + `</div>`},
+		"by a container": {
+			`p{container-type:inline-size} .w{width:99px} @container (width<100px){span{display:none}}`,
+			`<div class=w><p>` + secret + `</div>`,
+		},
 	}, func(u *user, c [2]string) {
 		u.open(`<style>` + c[0] + `</style><div>` + strings.Repeat(`<div>filler</div>`, 1100) + `</div>` + seen + c[1])
 		view := u.view()
@@ -126,9 +146,11 @@ func TestLookAlikesOnALargePageKeepTheirOwnStyles(t *testing.T) {
 
 func TestSearchingALargePage(t *testing.T) {
 	u := newUser(t)
-	u.open(pageSizes["large"] + `<div><div>Order <!-- -->1000 <button onclick="log(1000)">Delete</button></div><div>Order <!-- -->1001 <button onclick="log(1001)">Delete</button></div></div>
+	u.open(
+		pageSizes["large"] + `<div><div>Order <!-- -->1000 <button onclick="log(1000)">Delete</button></div><div>Order <!-- -->1001 <button onclick="log(1001)">Delete</button></div></div>
 		<p><label for=f>Far field</label><p><input id=f><p><a href=#><img alt="Far picture" width=9 height=9></a><p><button aria-label="Far icon">x</button>
-		<div><template shadowrootmode=open><button>Far <b>shadow</b></button></template></div><iframe srcdoc="<button>Far frame</button>"></iframe>`)
+		<div><template shadowrootmode=open><button>Far <b>shadow</b></button></template></div><iframe srcdoc="<button>Far frame</button>"></iframe>`,
+	)
 	u.has(u.do("observe find --name Far"), "Far field", "Far picture", "Far icon", "Far shadow", "Far frame")
 	u.do("act click --name Delete --within 'Order 1001'")
 	u.logged("1001")
@@ -137,7 +159,8 @@ func TestSearchingALargePage(t *testing.T) {
 
 func TestViewKeepsWhatOnlySeemsHidden(t *testing.T) {
 	u := newUser(t)
-	u.has(u.open(`<style>.new::after{content:" on sale"}</style>
+	u.has(
+		u.open(`<style>.new::after{content:" on sale"}</style>
 		<div style="position:relative"><canvas width=300 height=40 style="background:#222"></canvas><p style="position:absolute;top:0;color:white">over a picture</div>
 		<p style="color:white;background:linear-gradient(#000,#333)">on a gradient
 		<p style="color:transparent;background:linear-gradient(red,blue);background-clip:text">painted letters
@@ -147,13 +170,27 @@ func TestViewKeepsWhatOnlySeemsHidden(t *testing.T) {
 		<div style="height:0;overflow:hidden"><p style="position:absolute">escapes its clip</div>
 		<div style="position:absolute;left:-9999px"><p style="position:fixed;left:0;bottom:0">fixed banner</div>
 		<div style="margin-top:3000px;content-visibility:auto"><p>far and lazy</div><svg><text y=20>drawn text</text></svg>`),
-		"over a picture", "on a gradient", "on a shadow", "painted letters", "hidden from readers only", "shown again", "overflowing", "no box", "Lamp on sale",
-		"escapes its clip", "fixed banner", "far and lazy", "drawn text")
+		"over a picture",
+		"on a gradient",
+		"on a shadow",
+		"painted letters",
+		"hidden from readers only",
+		"shown again",
+		"overflowing",
+		"no box",
+		"Lamp on sale",
+		"escapes its clip",
+		"fixed banner",
+		"far and lazy",
+		"drawn text",
+	)
 }
 
 func TestForms(t *testing.T) {
 	u := newUser(t)
-	u.open(`<nav aria-label=Site><a href=/home>Home</a></nav><main><h2>Sign in</h2><p>Welcome back<p><label>User <input value=ada></label></main>`)
+	u.open(
+		`<nav aria-label=Site><a href=/home>Home</a></nav><main><h2>Sign in</h2><p>Welcome back<p><label>User <input value=ada></label></main>`,
+	)
 	for form, want := range map[string]string{
 		"text":       "Home\nSign in\nWelcome back\nUser ada",
 		"som":        "[#1 navigation \"Site\"]\n[#2 \"Home\"]\n[#3 textbox \"User\" value=\"ada\"]",
@@ -163,7 +200,9 @@ func TestForms(t *testing.T) {
 		u.equal(body(u.do("observe --as", form)), want)
 	}
 	link := decode[catalog.View](u, "observe --as components").Components[1]
-	if link.ID != 2 || link.Tag != "a" || link.Region != "navigation" || link.RegionName != "Site" || link.Href != u.site.URL+"/home" || link.Rect.X != 8 {
+	if link.ID != 2 || link.Tag != "a" || link.Region != "navigation" || link.RegionName != "Site" ||
+		link.Href != u.site.URL+"/home" ||
+		link.Rect.X != 8 {
 		t.Errorf("the link is described as %+v", link)
 	}
 }
@@ -171,7 +210,9 @@ func TestForms(t *testing.T) {
 func TestRegion(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/inner", `<p>Framed<div id=deep><button>Pay</button></div>`)
-	u.open(`<p>Before<section aria-label=Cart><p>Two items</section><p>After</p><iframe title=Till src="{{OTHER}}/inner"></iframe>`)
+	u.open(
+		`<p>Before<section aria-label=Cart><p>Two items</section><p>After</p><iframe title=Till src="{{OTHER}}/inner"></iframe>`,
+	)
 	u.equal(body(u.do("observe --region @Cart")), "[#1 region \"Cart\"]\nTwo items")
 	u.equal(body(u.do("observe --region section --as text")), "Two items")
 	u.equal(body(u.do("observe --region @Till --as text")), "Framed\nPay")
@@ -230,7 +271,18 @@ func TestPagingWhileThePageChanges(t *testing.T) {
 func TestPagingLongLinesAndFrames(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/inner", prelude+longList)
-	u.open("<p>" + strings.Repeat(`wörd <a href=#>a [link]</a> `, 200) + "<p>" + strings.Repeat("語", 2000) + `</p><iframe src="{{OTHER}}/inner"></iframe><pre>` + strings.Repeat("  line\n", 500) + "</pre><p>End")
+	u.open(
+		"<p>" + strings.Repeat(
+			`wörd <a href=#>a [link]</a> `,
+			200,
+		) + "<p>" + strings.Repeat(
+			"語",
+			2000,
+		) + `</p><iframe src="{{OTHER}}/inner"></iframe><pre>` + strings.Repeat(
+			"  line\n",
+			500,
+		) + "</pre><p>End",
+	)
 	u.equal(strings.Join(u.pages(900, func() {}), ""), u.view())
 	cursor := *decode[catalog.View](u, "observe").NextCursor
 	u.do("browser reload")
@@ -240,8 +292,16 @@ func TestPagingLongLinesAndFrames(t *testing.T) {
 
 func TestPasswordsStayOut(t *testing.T) {
 	u := newUser(t)
-	u.open(`<label><input type=checkbox> Use <input id=p type=password aria-label=Password minlength=30></label><button onclick="$('p').type='text'">Show</button><input aria-label=Token>`)
-	all := u.do("act fill @Password plum-otter-41 --json") + u.do("act click @Show") + u.do("act fill @Token fig-heron-77 --secret --json")
+	u.open(
+		`<label><input type=checkbox> Use <input id=p type=password aria-label=Password minlength=30></label><button onclick="$('p').type='text'">Show</button><input aria-label=Token>`,
+	)
+	all := u.do(
+		"act fill @Password plum-otter-41 --json",
+	) + u.do(
+		"act click @Show",
+	) + u.do(
+		"act fill @Token fig-heron-77 --secret --json",
+	)
 	for _, line := range []string{"observe --json", "observe --as text", "observe --as ax", "observe --as som --json", "observe find --json", "observe diff --since 1"} {
 		all += u.do(line)
 	}
@@ -252,7 +312,9 @@ func TestPasswordsStayOut(t *testing.T) {
 
 func TestReadingLeavesThePageAlone(t *testing.T) {
 	u := newUser(t)
-	u.open(`<button onclick="0">Save</button><script>new MutationObserver(() => log("changed")).observe(document, {subtree: true, attributes: true, childList: true})</script>`)
+	u.open(
+		`<button onclick="0">Save</button><script>new MutationObserver(() => log("changed")).observe(document, {subtree: true, attributes: true, childList: true})</script>`,
+	)
 	u.eval("logs.length = 0")
 	u.do("observe screenshot --marks")
 	u.do("act click @Save")
@@ -263,7 +325,9 @@ func TestReadingLeavesThePageAlone(t *testing.T) {
 // Chromium's renderer has crashed at a garbage collection after its listeners were listed.
 func TestViewsSurviveGarbageCollection(t *testing.T) {
 	u := newUser(t)
-	want := u.open(`<form id=f><button>Send</button></form><script>$("f").onsubmit = $("f").onchange = () => {}</script>`)
+	want := u.open(
+		`<form id=f><button>Send</button></form><script>$("f").onsubmit = $("f").onchange = () => {}</script>`,
+	)
 	for range 5 {
 		u.eval("for (let i = 0; i < 3e6; i++) window.litter = [i, {}]; 0")
 		u.equal(u.view(), want)
@@ -273,8 +337,10 @@ func TestViewsSurviveGarbageCollection(t *testing.T) {
 func TestFind(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/inner", `<button>Remove all</button>`)
-	u.open(`<ul><li>Oak shelf <button onclick="log('oak')">Remove</button><li>Desk lamp <button class=x onclick="log('lamp')">Remove</button><li>Sold out rug</ul>
-		<iframe src="{{OTHER}}/inner"></iframe><input aria-label=City value=Lisbon><p style="margin-top:2000px"><a href=#>Far away</a>`)
+	u.open(
+		`<ul><li>Oak shelf <button onclick="log('oak')">Remove</button><li>Desk lamp <button class=x onclick="log('lamp')">Remove</button><li>Sold out rug</ul>
+		<iframe src="{{OTHER}}/inner"></iframe><input aria-label=City value=Lisbon><p style="margin-top:2000px"><a href=#>Far away</a>`,
+	)
 	for flags, want := range map[string]string{
 		"--name remove":                     "[#1 button \"Remove\"] in \"Oak shelf\"\n[#2 button \"Remove\"] in \"Desk lamp\"\n[#4 button \"Remove all\"]",
 		"--name remove --exact --limit 1":   "[#1 button \"Remove\"] in \"Oak shelf\"\n… 1 more: narrow the search or raise limit",

@@ -31,30 +31,40 @@ func addKeptFlags(flags *pflag.FlagSet, k *catalog.Kept) {
 	flags.StringVar(&k.Frame, "frame", "", "the `TITLE`, name or file of the target's frame")
 	flags.StringArrayVar(&k.Unlike, "unlike", nil, "a `NAME` that is another control's, and no rewording")
 	flags.BoolVar(&k.Twin, "twin", false, "it has look-alikes, so --fallback or --nth must tell")
-	addPair(flags, "fallback", "`KIND=VALUE`, where KIND is "+strings.Join(catalog.FallbackKinds, ", "), func(kind, value string) bool {
-		if k.Fallback == nil {
-			k.Fallback = map[string]string{}
-		}
-		k.Fallback[kind] = value
-		return true
-	})
+	addPair(
+		flags,
+		"fallback",
+		"`KIND=VALUE`, where KIND is "+strings.Join(catalog.FallbackKinds, ", "),
+		func(kind, value string) bool {
+			if k.Fallback == nil {
+				k.Fallback = map[string]string{}
+			}
+			k.Fallback[kind] = value
+			return true
+		},
+	)
 }
 
 func addRecipeFlags(flags *pflag.FlagSet, s *catalog.Step) {
-	addPair(flags, "then", "what must follow, as `KIND=VALUE`, where KIND is path, says, event, state or no_alert", func(kind, value string) bool {
-		if s.Then == nil {
-			s.Then = &catalog.Then{}
-		}
-		if kind == "no_alert" {
-			s.Then.NoAlert = value == "true"
-			return value == "true" || value == "false"
-		}
-		into := map[string]*string{"path": &s.Then.Path, "says": &s.Then.Says, "event": &s.Then.Event, "state": &s.Then.State}[kind]
-		if into != nil {
-			*into = value
-		}
-		return into != nil
-	})
+	addPair(
+		flags,
+		"then",
+		"what must follow, as `KIND=VALUE`, where KIND is path, says, event, state or no_alert",
+		func(kind, value string) bool {
+			if s.Then == nil {
+				s.Then = &catalog.Then{}
+			}
+			if kind == "no_alert" {
+				s.Then.NoAlert = value == "true"
+				return value == "true" || value == "false"
+			}
+			into := map[string]*string{"path": &s.Then.Path, "says": &s.Then.Says, "event": &s.Then.Event, "state": &s.Then.State}[kind]
+			if into != nil {
+				*into = value
+			}
+			return into != nil
+		},
+	)
 	flags.Func("wait-ms", "`MILLISECONDS` to wait for the target, and for --then", func(text string) error {
 		millis, err := strconv.Atoi(text)
 		s.WaitMs = &millis

@@ -33,7 +33,9 @@ type options struct {
 func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
 		root := &cobra.Command{
-			Use: "gw-act", Short: "Click, type and drag in Gateway's browser", Long: about,
+			Use:     "gw-act",
+			Short:   "Click, type and drag in Gateway's browser",
+			Long:    about,
 			Example: "  gw-act click 12\n  gw-act fill --name Email ada@example.com\n  gw-act batch 'fill 3 Ada' 'check 5' 'click 9' --await-text Saved",
 		}
 		var shared options
@@ -52,17 +54,34 @@ func main() {
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "check the targets and touch nothing")
 	o.awaited.AddFlags(flags, "await-")
-	flags.Var(&o.timeout, "timeout", cli.TimeoutHelp("how long to wait for any one --await flag to hold, by default 15s, or with none for the target; a busy page is waited for as long"))
+	flags.Var(
+		&o.timeout,
+		"timeout",
+		cli.TimeoutHelp(
+			"how long to wait for any one --await flag to hold, by default 15s, or with none for the target; a busy page is waited for as long",
+		),
+	)
 }
 
 func consent(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{Tool: catalog.DismissConsent.Entry, Use: "consent", Short: "Refuse the page's cookie banner, or else hide it", Example: "gw-act consent"})
+	return env.Command(
+		cli.Sub{
+			Tool:    catalog.DismissConsent.Entry,
+			Use:     "consent",
+			Short:   "Refuse the page's cookie banner, or else hide it",
+			Example: "gw-act consent",
+		},
+	)
 }
 
 func pageTool(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.CallPageTool.Entry, Use: "tool [NAME] [JSON]", Words: []string{"name", "args"}, Adjust: env.FromStdin("args"),
-		Short: "Call a tool that the page offers through WebMCP, or list them", Example: `gw-act tool add_todo '{"text": "Buy tea"}'`,
+		Tool:    catalog.CallPageTool.Entry,
+		Use:     "tool [NAME] [JSON]",
+		Words:   []string{"name", "args"},
+		Adjust:  env.FromStdin("args"),
+		Short:   "Call a tool that the page offers through WebMCP, or list them",
+		Example: `gw-act tool add_todo '{"text": "Buy tea"}'`,
 	})
 }
 
@@ -78,7 +97,12 @@ func (o *options) run(ctx context.Context, env *cli.Env, steps []catalog.Step) e
 }
 
 func single(env *cli.Env, v verb, shared *options) *cobra.Command {
-	cmd := &cobra.Command{Use: v.name + " " + v.usage, Short: v.short, Long: v.short + ".\n\n" + about, Example: "  gw-act " + v.name + " " + v.example}
+	cmd := &cobra.Command{
+		Use:     v.name + " " + v.usage,
+		Short:   v.short,
+		Long:    v.short + ".\n\n" + about,
+		Example: "  gw-act " + v.name + " " + v.example,
+	}
 	parser := newParser(env, v, cmd.Flags())
 	cli.Choices(cmd, "button", "left", "right", "middle")
 	cli.Choices(cmd, "modifiers", "Alt", "Control", "Meta", "Shift")
@@ -96,7 +120,8 @@ func single(env *cli.Env, v verb, shared *options) *cobra.Command {
 
 func batch(env *cli.Env, shared *options) *cobra.Command {
 	return &cobra.Command{
-		Use: "batch [STEP...]", Short: "Do several actions in one call, stopping at the first failure",
+		Use:     "batch [STEP...]",
+		Short:   "Do several actions in one call, stopping at the first failure",
 		Long:    "Do several actions in one call, stopping at the first failure. A STEP is a gw-act command without\nthe program's name, quoted as in a shell. With none, each line of standard input is one.",
 		Example: `  gw-act batch 'fill 3 "Ada Lovelace"' 'select 4 Portugal' 'click --name Send'`,
 		RunE: func(cmd *cobra.Command, lines []string) error {
@@ -142,7 +167,8 @@ func parseLine(env *cli.Env, line string) (catalog.Step, error) {
 		flags.Usage = func() {}
 		parser := newParser(env, v, flags)
 		if err := flags.Parse(cli.FlagsFirst(flags, words[1:], false)); err != nil {
-			return catalog.Step{}, cli.Usage("%v", err).Try("see gw-act %s --help; --await flags and --tab go after the last step", v.name)
+			return catalog.Step{}, cli.Usage("%v", err).
+				Try("see gw-act %s --help; --await flags and --tab go after the last step", v.name)
 		}
 		return parser.parse(flags.Args())
 	}

@@ -28,8 +28,18 @@ var verbs = []verb{
 	{"upload", "TARGET FILE...", "Give files to a file input, a button or a drop zone", "12 cv.pdf"},
 	{"drag", "TARGET TARGET", "Drag one element onto another", "12 15"},
 	{"press", "[TARGET] KEY", "Press a key or chord", "Control+a"},
-	{"scroll", "[TARGET] [down|up|left|right|top|bottom] [PIXELS]", "Scroll the page, or the area around a target", "7 down 300"},
-	{"dialog", "accept [TEXT] | dismiss", "Answer an alert, confirm, prompt or leave-page warning", "accept 'New name'"},
+	{
+		"scroll",
+		"[TARGET] [down|up|left|right|top|bottom] [PIXELS]",
+		"Scroll the page, or the area around a target",
+		"7 down 300",
+	},
+	{
+		"dialog",
+		"accept [TEXT] | dismiss",
+		"Answer an alert, confirm, prompt or leave-page warning",
+		"accept 'New name'",
+	},
 }
 
 // parser makes a step of one verb's flags and words.
@@ -71,7 +81,12 @@ func newParser(env *cli.Env, v verb, flags *pflag.FlagSet) *parser {
 	case "fill", "type":
 		flags.StringVar(&p.textFile, "text-file", "", "take the text from a `FILE`, or - for standard input")
 		flags.BoolVar(&s.Secret, "secret", false, "keep the text out of replies and views")
-		flags.StringVar(&s.SecretName, "secret-name", "", "enter the stored secret with this `NAME`, in place of a text")
+		flags.StringVar(
+			&s.SecretName,
+			"secret-name",
+			"",
+			"enter the stored secret with this `NAME`, in place of a text",
+		)
 	case "drag":
 		flags.StringVar(&s.ToName, "to-name", "", "the second target by its name")
 		flags.StringVar(&s.ToSelector, "to-selector", "", "the second target by `CSS` selector")
@@ -186,7 +201,8 @@ func (p *parser) target(word string) (mark *int, x, y *float64, err error) {
 	across, errX := strconv.ParseFloat(left, 64)
 	down, errY := strconv.ParseFloat(top, 64)
 	if errX != nil || errY != nil {
-		return nil, nil, nil, cli.Usage("%.40q is not a mark", word).Try("give a number from the view, or use --name or --selector")
+		return nil, nil, nil, cli.Usage("%.40q is not a mark", word).
+			Try("give a number from the view, or use --name or --selector")
 	}
 	return nil, &across, &down, nil
 }
@@ -202,7 +218,8 @@ func (p *parser) pipedMark() (*int, error) {
 	marks := slices.Compact(catalog.MarksIn(text))
 	switch {
 	case len(marks) == 0:
-		return nil, problem.New(problem.NoTarget, "standard input has no mark").Try("check what the command before this one printed")
+		return nil, problem.New(problem.NoTarget, "standard input has no mark").
+			Try("check what the command before this one printed")
 	case len(marks) > 1:
 		return nil, problem.New(problem.Ambiguous, "standard input has several marks:\n%s", textfmt.Truncate(strings.TrimSpace(text), 1500)).
 			Try("narrow the search with --exact, --role or --within, or give one mark")

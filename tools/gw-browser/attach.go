@@ -9,10 +9,21 @@ import (
 
 func browsers(env *cli.Env) []*cobra.Command {
 	return []*cobra.Command{
-		attach(env), pair(env),
-		env.Command(cli.Sub{Tool: catalog.Detach.Entry, Use: "detach", Short: "Close the agents' tabs in an attached browser, and go back to Gateway's own", Example: "gw-browser detach"}),
+		attach(env),
+		pair(env),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Detach.Entry,
+				Use:     "detach",
+				Short:   "Close the agents' tabs in an attached browser, and go back to Gateway's own",
+				Example: "gw-browser detach",
+			},
+		),
 		env.Command(cli.Sub{
-			Tool: catalog.Share.Entry, Use: "share [TAB]", Words: []string{"tab"}, Short: "Give a session one of your tabs, by a part of its title or URL, or list them",
+			Tool:    catalog.Share.Entry,
+			Use:     "share [TAB]",
+			Words:   []string{"tab"},
+			Short:   "Give a session one of your tabs, by a part of its title or URL, or list them",
 			Example: "gw-browser share\ngw-browser share inbox\ngw-browser close   # hands it back",
 		}),
 	}
@@ -21,7 +32,11 @@ func browsers(env *cli.Env) []*cobra.Command {
 func attach(env *cli.Env) *cobra.Command {
 	var extension, grid bool
 	cmd := env.Command(cli.Sub{
-		Tool: catalog.Attach.Entry, Use: "attach [ADDRESS]", Words: []string{"address"}, Without: []string{"via"}, Short: "Work in a browser that is running already, or in a Selenium Grid's",
+		Tool:    catalog.Attach.Entry,
+		Use:     "attach [ADDRESS]",
+		Words:   []string{"address"},
+		Without: []string{"via"},
+		Short:   "Work in a browser that is running already, or in a Selenium Grid's",
 		Example: "gw-browser attach                  # finds one with remote debugging\ngw-browser attach 127.0.0.1:9222\ngw-browser attach --extension\ngw-browser attach --grid http://hub:4444",
 		Adjust: func(args cli.Args) error {
 			args["via"] = catalog.ViaCDP
@@ -48,7 +63,11 @@ func attach(env *cli.Env) *cobra.Command {
 func pair(env *cli.Env) *cobra.Command {
 	var cmd *cobra.Command
 	cmd = env.Command(cli.Sub{
-		Tool: catalog.Pair.Entry, Use: "pair", Without: []string{"own"}, Renamed: map[string]string{"domains": "domain"}, Short: "Make a token for an agent on another machine",
+		Tool:    catalog.Pair.Entry,
+		Use:     "pair",
+		Without: []string{"own"},
+		Renamed: map[string]string{"domains": "domain"},
+		Short:   "Make a token for an agent on another machine",
 		Example: "gw-browser pair --domain example.com --ttl 30m --port 8932\ngw-browser pair --domain '*' --isolated",
 		Adjust: func(args cli.Args) error {
 			args["own"] = !cmd.Flags().Changed("session")
@@ -56,7 +75,24 @@ func pair(env *cli.Env) *cobra.Command {
 		},
 	})
 	cmd.AddCommand(
-		env.Command(cli.Sub{Tool: catalog.Unpair.Entry, Use: "list", Without: []string{"id"}, Short: "List the tokens", Example: "gw-browser pair list"}),
-		env.Command(cli.Sub{Tool: catalog.Unpair.Entry, Use: "revoke ID", Words: []string{"id"}, Short: "End one, and its calls", Example: "gw-browser pair revoke k3v9x2"}))
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Unpair.Entry,
+				Use:     "list",
+				Without: []string{"id"},
+				Short:   "List the tokens",
+				Example: "gw-browser pair list",
+			},
+		),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Unpair.Entry,
+				Use:     "revoke ID",
+				Words:   []string{"id"},
+				Short:   "End one, and its calls",
+				Example: "gw-browser pair revoke k3v9x2",
+			},
+		),
+	)
 	return cmd
 }

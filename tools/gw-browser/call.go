@@ -18,11 +18,18 @@ func call(env *cli.Env) *cobra.Command {
 		names = append(names, tool.Name)
 	}
 	cmd := &cobra.Command{
-		Use: "call TOOL [JSON]", Short: "Call any tool of the catalog", Args: cobra.RangeArgs(1, 2), ValidArgs: names,
-		Long:    "Call any tool of the catalog, with its arguments as JSON or, for -, on standard input.\nThe tools: " + strings.Join(names, ", ") + ".",
+		Use:       "call TOOL [JSON]",
+		Short:     "Call any tool of the catalog",
+		Args:      cobra.RangeArgs(1, 2),
+		ValidArgs: names,
+		Long: "Call any tool of the catalog, with its arguments as JSON or, for -, on standard input.\nThe tools: " + strings.Join(
+			names,
+			", ",
+		) + ".",
 		Example: `  gw-browser call fill_form '{"fields": {"#email": "ada@example.com"}}'` + "\n" + `  gw-browser call expect --set conditions.0.text="$greeting"`,
 	}
-	sets := cmd.Flags().StringArray("set", nil, "put a text into the arguments, as `PATH=TEXT` with dots in the path; may be repeated")
+	sets := cmd.Flags().
+		StringArray("set", nil, "put a text into the arguments, as `PATH=TEXT` with dots in the path; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		tool, err := catalog.Lookup(args[0])
 		if err != nil {

@@ -26,35 +26,44 @@ const (
 )
 
 func doctor(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "doctor", Short: "Look for the usual faults, and name each fix", Args: cobra.NoArgs, Example: "  gw-browser doctor", RunE: func(cmd *cobra.Command, _ []string) error {
-		host, err := env.Client()
-		if err != nil {
-			return err
-		}
-		result := &catalog.Checkup{}
-		folder := result.Add("state folder", string(host.Home), checkFolder(host.Home))
-		if folder && runtime.GOOS != "windows" {
-			result.Add("privacy", "only you can read the keys", checkPrivacy(host.Home))
-		}
-		program, err := checkHostProgram(cmd.Context())
-		startable := result.Add("gw-host", program, err) && folder
-		program, err = chrome.Find(host.Home)
-		found := result.Add("browser", program, err)
-		if startable {
-			checkHost(cmd.Context(), host, result, found)
-		}
-		faults := 0
-		for _, finding := range result.Findings {
-			if !finding.OK {
-				faults++
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Look for the usual faults, and name each fix",
+		Args:    cobra.NoArgs,
+		Example: "  gw-browser doctor",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			host, err := env.Client()
+			if err != nil {
+				return err
 			}
-		}
-		if faults > 0 {
-			result.Conclude(problem.New(problem.Unhealthy, "found %s", textfmt.Count(faults, "fault")).Try("each has its fix above"))
-			result.Evidence = true
-		}
-		return env.PrintResult(result)
-	}}
+			result := &catalog.Checkup{}
+			folder := result.Add("state folder", string(host.Home), checkFolder(host.Home))
+			if folder && runtime.GOOS != "windows" {
+				result.Add("privacy", "only you can read the keys", checkPrivacy(host.Home))
+			}
+			program, err := checkHostProgram(cmd.Context())
+			startable := result.Add("gw-host", program, err) && folder
+			program, err = chrome.Find(host.Home)
+			found := result.Add("browser", program, err)
+			if startable {
+				checkHost(cmd.Context(), host, result, found)
+			}
+			faults := 0
+			for _, finding := range result.Findings {
+				if !finding.OK {
+					faults++
+				}
+			}
+			if faults > 0 {
+				result.Conclude(
+					problem.New(problem.Unhealthy, "found %s", textfmt.Count(faults, "fault")).
+						Try("each has its fix above"),
+				)
+				result.Evidence = true
+			}
+			return env.PrintResult(result)
+		},
+	}
 }
 
 func checkFolder(dir home.Dir) error {
@@ -75,7 +84,8 @@ func checkPrivacy(dir home.Dir) error {
 		// Others may list the folder, so long as they can change nothing in it.
 		open := map[bool]os.FileMode{true: 0o022, false: 0o077}[name == ""]
 		if info, err := os.Stat(dir.Path(name)); err == nil && info.Mode().Perm()&open != 0 {
-			return problem.New(problem.Forbidden, "other users can get at %s", dir.Path(name)).Try("run chmod go-rwx on it")
+			return problem.New(problem.Forbidden, "other users can get at %s", dir.Path(name)).
+				Try("run chmod go-rwx on it")
 		}
 	}
 	return nil
@@ -88,9 +98,11 @@ func checkHostProgram(ctx context.Context) (string, error) {
 		said, err = exec.CommandContext(ctx, program, "--version").Output()
 	}
 	if err != nil {
-		return "", problem.New(problem.NoHost, "it cannot be run: %v", err).Try("put gw-host beside gw-browser, as make install does")
+		return "", problem.New(problem.NoHost, "it cannot be run: %v", err).
+			Try("put gw-host beside gw-browser, as make install does")
 	} else if !strings.HasSuffix(strings.TrimSpace(string(said)), " "+version.Version) {
-		return "", problem.New(problem.NoHost, "%s is not version %s", program, version.Version).Try("install all the commands together")
+		return "", problem.New(problem.NoHost, "%s is not version %s", program, version.Version).
+			Try("install all the commands together")
 	}
 	return program, nil
 }
@@ -105,7 +117,14 @@ func checkHost(ctx context.Context, host *client.Client, result *catalog.Checkup
 	reply := host.Call(ctx, catalog.Check.Entry, catalog.NoArgs{})
 	own, answered := reply.Result.(*catalog.Checkup)
 	if !answered {
-		result.Add("host", "", reply.Result.Outcome().Error.Try("see %s; if the pid in host.json is running, end that process", host.Home.Path("host.log")))
+		result.Add(
+			"host",
+			"",
+			reply.Result.Outcome().Error.Try(
+				"see %s; if the pid in host.json is running, end that process",
+				host.Home.Path("host.log"),
+			),
+		)
 		return
 	}
 	result.Add("host", "it answers", nil)

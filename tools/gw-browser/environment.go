@@ -11,14 +11,19 @@ import (
 
 func emulate(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.Emulate.Entry, Use: "emulate", Short: "Set this session's viewport, device, locale, position, offline state or input pace",
+		Tool:    catalog.Emulate.Entry,
+		Use:     "emulate",
+		Short:   "Set this session's viewport, device, locale, position, offline state or input pace",
 		Example: "gw-browser emulate --device 'iPhone 15' --color-scheme dark\ngw-browser emulate --width 1920 --height 1080 --pace human\ngw-browser emulate --offline=false\ngw-browser emulate --reset",
 	})
 }
 
 func route(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.RouteRequests.Entry, Use: "route [URL]", Words: []string{"url"}, Short: "Block or mock requests, add headers or basic auth, or list the rules",
+		Tool:  catalog.RouteRequests.Entry,
+		Use:   "route [URL]",
+		Words: []string{"url"},
+		Short: "Block or mock requests, add headers or basic auth, or list the rules",
 		Example: "gw-browser route '*.png' --block\ngw-browser route /api/user --body - < user.json\ngw-browser route https://example.com --headers 'X-Team: blue'\n" +
 			"gw-browser route https://example.com --username ada --password - < password.txt\ngw-browser route --remove",
 		Adjust: func(args cli.Args) error {
@@ -34,13 +39,19 @@ func route(env *cli.Env) *cobra.Command {
 
 func downloads(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.ListDownloads.Entry, Use: "downloads", Short: "List downloads, or wait for one", Example: "gw-act click --name Export && gw-browser downloads --wait --timeout 2m",
+		Tool:    catalog.ListDownloads.Entry,
+		Use:     "downloads",
+		Short:   "List downloads, or wait for one",
+		Example: "gw-act click --name Export && gw-browser downloads --wait --timeout 2m",
 	})
 }
 
 func clearCapture(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.ClearCapture.Entry, Use: "clear-capture [SCOPE]", Words: []string{"scope"},
-		Short: "Forget the tab's network, streams or console; by default the first two", Example: "gw-browser clear-capture network",
+		Tool:    catalog.ClearCapture.Entry,
+		Use:     "clear-capture [SCOPE]",
+		Words:   []string{"scope"},
+		Short:   "Forget the tab's network, streams or console; by default the first two",
+		Example: "gw-browser clear-capture network",
 	})
 }

@@ -13,36 +13,50 @@ import (
 )
 
 func status(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "status", Short: "Show the host, the browser and the active tab, without starting them", Example: "  gw-browser status", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		host, err := env.Client()
-		if err != nil {
-			return err
-		}
-		absent := os.Getenv("GW_REMOTE") == "" && !host.Running()
-		if _, err := os.Stat(host.Home.Path(home.ResumeFile)); err == nil && absent {
-			return problem.New(problem.NoHost, "the host of %s has ended, and its sessions are saved", host.Home).Try("any other command, such as gw-browser tabs, recovers them")
-		} else if absent {
-			return problem.New(problem.NoHost, "no host is running in %s", host.Home).Try("any command that needs it starts it, such as gw-browser open URL")
-		}
-		return cli.Run(cmd.Context(), env, catalog.BridgeHealth, catalog.NoArgs{})
-	}}
+	return &cobra.Command{
+		Use:     "status",
+		Short:   "Show the host, the browser and the active tab, without starting them",
+		Example: "  gw-browser status",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			host, err := env.Client()
+			if err != nil {
+				return err
+			}
+			absent := os.Getenv("GW_REMOTE") == "" && !host.Running()
+			if _, err := os.Stat(host.Home.Path(home.ResumeFile)); err == nil && absent {
+				return problem.New(problem.NoHost, "the host of %s has ended, and its sessions are saved", host.Home).
+					Try("any other command, such as gw-browser tabs, recovers them")
+			} else if absent {
+				return problem.New(problem.NoHost, "no host is running in %s", host.Home).
+					Try("any command that needs it starts it, such as gw-browser open URL")
+			}
+			return cli.Run(cmd.Context(), env, catalog.BridgeHealth, catalog.NoArgs{})
+		},
+	}
 }
 
 func stop(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "stop", Short: "End the host, its browser and every session", Example: "  gw-browser stop --profile work", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		host, err := env.Client()
-		if err != nil {
-			return err
-		}
-		wasRunning, err := host.Stop(cmd.Context())
-		if err != nil {
-			return err
-		}
-		if !wasRunning {
-			return env.PrintResult(&catalog.Said{Message: "no host was running"})
-		}
-		return env.PrintResult(&catalog.Said{Message: "stopped"})
-	}}
+	return &cobra.Command{
+		Use:     "stop",
+		Short:   "End the host, its browser and every session",
+		Example: "  gw-browser stop --profile work",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			host, err := env.Client()
+			if err != nil {
+				return err
+			}
+			wasRunning, err := host.Stop(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if !wasRunning {
+				return env.PrintResult(&catalog.Said{Message: "no host was running"})
+			}
+			return env.PrintResult(&catalog.Said{Message: "stopped"})
+		},
+	}
 }
 
 type installed struct {
@@ -54,12 +68,17 @@ func (i *installed) Text() string { return i.Path }
 
 func installBrowser(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "install", Short: "Get a browser if none is found, and print its path", Example: "  gw-browser install", Args: cobra.NoArgs,
-		Long: "Get a browser if none is found, and print its path. It comes from the system's package manager,\nwhich may ask for your password, or else is Chrome for Testing, downloaded into GW_HOME.",
+		Use:     "install",
+		Short:   "Get a browser if none is found, and print its path",
+		Example: "  gw-browser install",
+		Args:    cobra.NoArgs,
+		Long:    "Get a browser if none is found, and print its path. It comes from the system's package manager,\nwhich may ask for your password, or else is Chrome for Testing, downloaded into GW_HOME.",
 	}
 	options := install.Options{Progress: env.Stderr}
-	cmd.Flags().BoolVar(&options.DownloadOnly, "download", false, "download Chrome for Testing, even if another browser is found")
-	cmd.Flags().StringVar(&options.Index, "index", install.DefaultIndex, "the `URL` of Chrome for Testing's list of builds, or of a mirror's")
+	cmd.Flags().
+		BoolVar(&options.DownloadOnly, "download", false, "download Chrome for Testing, even if another browser is found")
+	cmd.Flags().
+		StringVar(&options.Index, "index", install.DefaultIndex, "the `URL` of Chrome for Testing's list of builds, or of a mirror's")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		dir, err := home.Find()
 		if err != nil {

@@ -16,11 +16,40 @@ func main() {
 			Use: "gw-browser", Short: "Open pages and manage tabs in Gateway's browser",
 			Example: "  gw-browser open example.com\n  gw-browser tabs\n  gw-browser stop",
 		}
-		return cli.Group(root, append(append(people(env), browsers(env)...),
-			open(env), history(env, "back", "Go back"), history(env, "forward", "Go forward"), history(env, "reload", "Reload the page"),
-			stopScript(env), tabs(env), switchTab(env), env.OnTab(closeTab(env)), env.OnTab(evaluate(env)), env.OnTab(call(env)),
-			emulate(env), route(env), cookies(env), storage(env), clipboard(env), contexts(env), scripts(env), downloads(env), clearCapture(env),
-			secrets(env), confirm(env), status(env), doctor(env), stop(env), installBrowser(env))...)
+		return cli.Group(root, append(
+			append(people(env), browsers(env)...),
+			open(
+				env,
+			),
+			history(env, "back", "Go back"),
+			history(env, "forward", "Go forward"),
+			history(env, "reload", "Reload the page"),
+			stopScript(
+				env,
+			),
+			tabs(env),
+			switchTab(env),
+			env.OnTab(closeTab(env)),
+			env.OnTab(evaluate(env)),
+			env.OnTab(call(env)),
+			emulate(
+				env,
+			),
+			route(env),
+			cookies(env),
+			storage(env),
+			clipboard(env),
+			contexts(env),
+			scripts(env),
+			downloads(env),
+			clearCapture(env),
+			secrets(env),
+			confirm(env),
+			status(env),
+			doctor(env),
+			stop(env),
+			installBrowser(env),
+		)...)
 	})
 }
 
@@ -34,7 +63,10 @@ func open(env *cli.Env) *cobra.Command {
 	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters of the view; 0 for all")
 	dismiss := cmd.Flags().Bool("auto-dismiss-consent", true, "refuse cookie banners; =false leaves them alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		page := catalog.NavigateArgs{URL: args[0], Opening: catalog.Opening{Budget: cli.IfSet(cmd.Flags(), "budget", *budget), AutoDismissConsent: dismiss}}
+		page := catalog.NavigateArgs{
+			URL:     args[0],
+			Opening: catalog.Opening{Budget: cli.IfSet(cmd.Flags(), "budget", *budget), AutoDismissConsent: dismiss},
+		}
 		if *newTab {
 			return cli.Run(cmd.Context(), env, catalog.NewTab, catalog.NewTabArgs(page))
 		}
@@ -58,21 +90,44 @@ func stopScript(env *cli.Env) *cobra.Command {
 }
 
 func tabs(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "tabs", Short: "List this session's tabs", Example: "  gw-browser tabs --json", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		return cli.Run(cmd.Context(), env, catalog.ListTabs, catalog.NoArgs{})
-	}}
+	return &cobra.Command{
+		Use:     "tabs",
+		Short:   "List this session's tabs",
+		Example: "  gw-browser tabs --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return cli.Run(cmd.Context(), env, catalog.ListTabs, catalog.NoArgs{})
+		},
+	}
 }
 
 func switchTab(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "switch TAB", Short: "Make a tab the active one, and print its view", Example: "  gw-browser switch tab_2", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		return cli.Run(cmd.Context(), env, catalog.SwitchTab, catalog.SwitchTabArgs{TabID: catalog.Word(args[0])})
-	}}
+	return &cobra.Command{
+		Use:     "switch TAB",
+		Short:   "Make a tab the active one, and print its view",
+		Example: "  gw-browser switch tab_2",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return cli.Run(cmd.Context(), env, catalog.SwitchTab, catalog.SwitchTabArgs{TabID: catalog.Word(args[0])})
+		},
+	}
 }
 
 func closeTab(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "close [TAB]", Short: "Close a tab, by default the active one", Example: "  gw-browser close\n  gw-browser close tab_2", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		return cli.Run(cmd.Context(), env, catalog.CloseTab, catalog.CloseTabArgs{TabID: catalog.Word(strings.Join(args, ""))})
-	}}
+	return &cobra.Command{
+		Use:     "close [TAB]",
+		Short:   "Close a tab, by default the active one",
+		Example: "  gw-browser close\n  gw-browser close tab_2",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return cli.Run(
+				cmd.Context(),
+				env,
+				catalog.CloseTab,
+				catalog.CloseTabArgs{TabID: catalog.Word(strings.Join(args, ""))},
+			)
+		},
+	}
 }
 
 func evaluate(env *cli.Env) *cobra.Command {
@@ -88,7 +143,12 @@ func evaluate(env *cli.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cli.Run(cmd.Context(), env, catalog.EvaluateJavaScript, catalog.EvaluateArgs{Script: script, Budget: budget, TimeoutMs: timeout.Millis})
+		return cli.Run(
+			cmd.Context(),
+			env,
+			catalog.EvaluateJavaScript,
+			catalog.EvaluateArgs{Script: script, Budget: budget, TimeoutMs: timeout.Millis},
+		)
 	}
 	return cmd
 }

@@ -14,8 +14,11 @@ import (
 
 func hud(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "hud", Short: "Open the HUD: watch the agents, take over, and answer them", Args: cobra.NoArgs,
-		Long: "Open the HUD in your own browser, and print its link, which works once and for ten minutes.", Example: "  gw-browser hud\n  gw-browser hud --no-open",
+		Use:     "hud",
+		Short:   "Open the HUD: watch the agents, take over, and answer them",
+		Args:    cobra.NoArgs,
+		Long:    "Open the HUD in your own browser, and print its link, which works once and for ten minutes.",
+		Example: "  gw-browser hud\n  gw-browser hud --no-open",
 	}
 	noOpen := cmd.Flags().Bool("no-open", false, "only print the link")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -34,7 +37,10 @@ func people(env *cli.Env) []*cobra.Command {
 	return []*cobra.Command{
 		hud(env),
 		env.Command(cli.Sub{
-			Tool: catalog.AskPerson.Entry, Use: "ask REASON", Words: []string{"reason"}, Short: "Ask the person to do something in the browser, and wait",
+			Tool:    catalog.AskPerson.Entry,
+			Use:     "ask REASON",
+			Words:   []string{"reason"},
+			Short:   "Ask the person to do something in the browser, and wait",
 			Example: "gw-browser ask 'Please sign in' --timeout 10m && gw-extract table",
 			Run: func(ctx context.Context, args cli.Args) error {
 				reply := env.Call(ctx, catalog.AskPerson.Entry, args)
@@ -47,15 +53,69 @@ func people(env *cli.Env) []*cobra.Command {
 			},
 		}),
 		env.Command(cli.Sub{
-			Tool: catalog.Answer.Entry, Use: "answer [ID]", Words: []string{"id"}, Short: "List the requests for your help, or say that one is done",
+			Tool:    catalog.Answer.Entry,
+			Use:     "answer [ID]",
+			Words:   []string{"id"},
+			Short:   "List the requests for your help, or say that one is done",
 			Example: "gw-browser answer\ngw-browser answer h1 --note 'Signed in as Ada'\ngw-browser answer h2 --cancel",
 		}),
-		env.Command(cli.Sub{Tool: catalog.Hold.Entry, Use: "pause", Fixed: cli.Args{"mode": catalog.Paused}, Short: "Keep a session's agent from acting", Example: "gw-browser pause --session claude-code-1"}),
-		env.Command(cli.Sub{Tool: catalog.Hold.Entry, Use: "resume", Without: []string{"mode"}, Short: "Hand a session back", Example: "gw-browser resume --session claude-code-1"}),
-		env.Command(cli.Sub{Tool: catalog.Notify.Entry, Use: "notify MESSAGE", Words: []string{"message"}, Short: "Show a desktop notice", Example: "gw-browser notify 'The report is ready' --urgency low"}),
-		cli.Group(&cobra.Command{Use: "window", Short: "Show or minimise the browser's window"},
-			env.Command(cli.Sub{Tool: catalog.SetWindow.Entry, Use: "show", Fixed: cli.Args{"visible": true}, Short: "Restore it, and raise it", Example: "gw-browser window show"}),
-			env.Command(cli.Sub{Tool: catalog.SetWindow.Entry, Use: "hide", Fixed: cli.Args{"visible": false}, Without: []string{"focus"}, Short: "Minimise it", Example: "gw-browser window hide"})),
-		env.Command(cli.Sub{Tool: catalog.Tray.Entry, Use: "tray [true|false]", Words: []string{"close_to_tray"}, Short: "Show or remove the tray icon", Example: "gw-browser tray true"}),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Hold.Entry,
+				Use:     "pause",
+				Fixed:   cli.Args{"mode": catalog.Paused},
+				Short:   "Keep a session's agent from acting",
+				Example: "gw-browser pause --session claude-code-1",
+			},
+		),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Hold.Entry,
+				Use:     "resume",
+				Without: []string{"mode"},
+				Short:   "Hand a session back",
+				Example: "gw-browser resume --session claude-code-1",
+			},
+		),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Notify.Entry,
+				Use:     "notify MESSAGE",
+				Words:   []string{"message"},
+				Short:   "Show a desktop notice",
+				Example: "gw-browser notify 'The report is ready' --urgency low",
+			},
+		),
+		cli.Group(
+			&cobra.Command{Use: "window", Short: "Show or minimise the browser's window"},
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.SetWindow.Entry,
+					Use:     "show",
+					Fixed:   cli.Args{"visible": true},
+					Short:   "Restore it, and raise it",
+					Example: "gw-browser window show",
+				},
+			),
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.SetWindow.Entry,
+					Use:     "hide",
+					Fixed:   cli.Args{"visible": false},
+					Without: []string{"focus"},
+					Short:   "Minimise it",
+					Example: "gw-browser window hide",
+				},
+			),
+		),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.Tray.Entry,
+				Use:     "tray [true|false]",
+				Words:   []string{"close_to_tray"},
+				Short:   "Show or remove the tray icon",
+				Example: "gw-browser tray true",
+			},
+		),
 	}
 }

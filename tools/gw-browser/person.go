@@ -15,7 +15,9 @@ import (
 
 func secrets(env *cli.Env) *cobra.Command {
 	set := &cobra.Command{
-		Use: "set NAME", Short: "Store a password or a TOTP key, asked for or from standard input", Args: cobra.ExactArgs(1),
+		Use:     "set NAME",
+		Short:   "Store a password or a TOTP key, asked for or from standard input",
+		Args:    cobra.ExactArgs(1),
 		Example: "  gw-browser secret set shop --origin https://shop.example\n  gw-browser secret set shop-code --origin https://shop.example --totp\n  gw-act fill 4 --secret-name shop",
 	}
 	origins := set.Flags().StringArray("origin", nil, "the only `ORIGIN` whose fields may get it; may be repeated")
@@ -39,9 +41,27 @@ func secrets(env *cli.Env) *cobra.Command {
 		}
 		return env.Print(reply)
 	}
-	return cli.Group(&cobra.Command{Use: "secret", Short: "Keep passwords that an agent can enter but never see"}, set,
-		env.Command(cli.Sub{Tool: catalog.ListSecrets.Entry, Use: "list", Short: "List their names and origins", Example: "gw-browser secret list"}),
-		env.Command(cli.Sub{Tool: catalog.DeleteSecret.Entry, Use: "delete NAME", Words: name, Short: "Remove one", Example: "gw-browser secret delete shop"}))
+	return cli.Group(
+		&cobra.Command{Use: "secret", Short: "Keep passwords that an agent can enter but never see"},
+		set,
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.ListSecrets.Entry,
+				Use:     "list",
+				Short:   "List their names and origins",
+				Example: "gw-browser secret list",
+			},
+		),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.DeleteSecret.Entry,
+				Use:     "delete NAME",
+				Words:   name,
+				Short:   "Remove one",
+				Example: "gw-browser secret delete shop",
+			},
+		),
+	)
 }
 
 // agrees asks a question at the terminal. With no terminal, the answer is no.
@@ -69,7 +89,10 @@ func askSecret(env *cli.Env, name string) (string, error) {
 
 func confirm(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.Confirm.Entry, Use: "confirm [ID]", Words: []string{"id"}, Short: "List what waits for your confirmation, or grant one use of it",
+		Tool:    catalog.Confirm.Entry,
+		Use:     "confirm [ID]",
+		Words:   []string{"id"},
+		Short:   "List what waits for your confirmation, or grant one use of it",
 		Example: "gw-browser confirm\ngw-browser confirm c1\ngw-browser confirm c2 --refuse",
 	})
 }

@@ -18,47 +18,146 @@ func group(env *cli.Env, name, short string, subs ...cli.Sub) *cobra.Command {
 var name = []string{"name"}
 
 // entrywise builds get, set and clear. forSet are the arguments that only set takes.
-func entrywise(env *cli.Env, command, noun string, tool *catalog.Entry, example string, forSet ...string) *cobra.Command {
+func entrywise(
+	env *cli.Env,
+	command, noun string,
+	tool *catalog.Entry,
+	example string,
+	forSet ...string,
+) *cobra.Command {
 	others := append([]string{"value"}, forSet...)
 	run := "gw-browser " + command
-	return group(env, command, "Get, set or clear "+noun,
-		cli.Sub{Tool: tool, Use: "get [NAME]", Words: name, Fixed: cli.Args{"action": "get"}, Without: others, Short: "Print one or all", Example: run + " get"},
-		cli.Sub{Tool: tool, Use: "set NAME VALUE", Words: []string{"name", "value"}, Fixed: cli.Args{"action": "set"}, Without: []string{"all"}, Short: "Set one", Example: run + " set theme dark " + example},
-		cli.Sub{Tool: tool, Use: "clear [NAME]", Words: name, Fixed: cli.Args{"action": "clear"}, Without: others, Short: "Remove one or all", Example: run + " clear theme"},
+	return group(
+		env,
+		command,
+		"Get, set or clear "+noun,
+		cli.Sub{
+			Tool:    tool,
+			Use:     "get [NAME]",
+			Words:   name,
+			Fixed:   cli.Args{"action": "get"},
+			Without: others,
+			Short:   "Print one or all",
+			Example: run + " get",
+		},
+		cli.Sub{
+			Tool:    tool,
+			Use:     "set NAME VALUE",
+			Words:   []string{"name", "value"},
+			Fixed:   cli.Args{"action": "set"},
+			Without: []string{"all"},
+			Short:   "Set one",
+			Example: run + " set theme dark " + example,
+		},
+		cli.Sub{
+			Tool:    tool,
+			Use:     "clear [NAME]",
+			Words:   name,
+			Fixed:   cli.Args{"action": "clear"},
+			Without: others,
+			Short:   "Remove one or all",
+			Example: run + " clear theme",
+		},
 	)
 }
 
 func cookies(env *cli.Env) *cobra.Command {
-	return entrywise(env, "cookies", "the cookies of the page's site", catalog.Cookies.Entry, "--url https://example.com", "domain", "path", "expires", "http_only", "secure", "same_site")
+	return entrywise(
+		env,
+		"cookies",
+		"the cookies of the page's site",
+		catalog.Cookies.Entry,
+		"--url https://example.com",
+		"domain",
+		"path",
+		"expires",
+		"http_only",
+		"secure",
+		"same_site",
+	)
 }
 
 func storage(env *cli.Env) *cobra.Command {
-	return entrywise(env, "storage", "the page's localStorage or sessionStorage", catalog.Storage.Entry, "--area session")
+	return entrywise(
+		env,
+		"storage",
+		"the page's localStorage or sessionStorage",
+		catalog.Storage.Entry,
+		"--area session",
+	)
 }
 
 func clipboard(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.Clipboard.Entry, Use: "clipboard [TEXT]", Words: []string{"text"}, Adjust: env.FromStdin("text"),
-		Short: "Print the clipboard's text, or replace it", Example: "gw-browser clipboard\ngw-browser clipboard - < note.txt && gw-act press 4 Control+v",
+		Tool:    catalog.Clipboard.Entry,
+		Use:     "clipboard [TEXT]",
+		Words:   []string{"text"},
+		Adjust:  env.FromStdin("text"),
+		Short:   "Print the clipboard's text, or replace it",
+		Example: "gw-browser clipboard\ngw-browser clipboard - < note.txt && gw-act press 4 Control+v",
 	})
 }
 
 func contexts(env *cli.Env) *cobra.Command {
 	withFile := []string{"name", "path"}
-	return group(env, "context", "Save and restore sign-ins",
-		cli.Sub{Tool: catalog.ContextSave.Entry, Use: "save [NAME]", Words: name, Short: "Save the page's cookies and storage, encrypted", Example: "gw-browser context save work"},
-		cli.Sub{Tool: catalog.ContextOpen.Entry, Use: "open NAME", Words: name, Short: "Restore a sign-in", Example: "gw-browser context open work && gw-browser open example.com"},
-		cli.Sub{Tool: catalog.ContextList.Entry, Use: "list", Short: "List the saved sign-ins", Example: "gw-browser context list"},
-		cli.Sub{Tool: catalog.ContextDelete.Entry, Use: "delete NAME", Words: name, Short: "Delete one", Example: "gw-browser context delete work"},
-		cli.Sub{Tool: catalog.ContextImport.Entry, Use: "import NAME FILE", Words: withFile, Short: "Save a Playwright storageState file as one", Example: "gw-browser context import work state.json"},
-		cli.Sub{Tool: catalog.ContextExport.Entry, Use: "export NAME FILE", Words: withFile, Short: "Write one as an unencrypted storageState file", Example: "gw-browser context export work state.json"},
+	return group(
+		env,
+		"context",
+		"Save and restore sign-ins",
+		cli.Sub{
+			Tool:    catalog.ContextSave.Entry,
+			Use:     "save [NAME]",
+			Words:   name,
+			Short:   "Save the page's cookies and storage, encrypted",
+			Example: "gw-browser context save work",
+		},
+		cli.Sub{
+			Tool:    catalog.ContextOpen.Entry,
+			Use:     "open NAME",
+			Words:   name,
+			Short:   "Restore a sign-in",
+			Example: "gw-browser context open work && gw-browser open example.com",
+		},
+		cli.Sub{
+			Tool:    catalog.ContextList.Entry,
+			Use:     "list",
+			Short:   "List the saved sign-ins",
+			Example: "gw-browser context list",
+		},
+		cli.Sub{
+			Tool:    catalog.ContextDelete.Entry,
+			Use:     "delete NAME",
+			Words:   name,
+			Short:   "Delete one",
+			Example: "gw-browser context delete work",
+		},
+		cli.Sub{
+			Tool:    catalog.ContextImport.Entry,
+			Use:     "import NAME FILE",
+			Words:   withFile,
+			Short:   "Save a Playwright storageState file as one",
+			Example: "gw-browser context import work state.json",
+		},
+		cli.Sub{
+			Tool:    catalog.ContextExport.Entry,
+			Use:     "export NAME FILE",
+			Words:   withFile,
+			Short:   "Write one as an unencrypted storageState file",
+			Example: "gw-browser context export work state.json",
+		},
 	)
 }
 
 func scripts(env *cli.Env) *cobra.Command {
-	return group(env, "script", "Save JavaScript, and run it in pages",
+	return group(
+		env,
+		"script",
+		"Save JavaScript, and run it in pages",
 		cli.Sub{
-			Tool: catalog.SaveScript.Entry, Use: "save NAME CODE", Words: []string{"name", "code"}, Short: "Save a function, an expression or an async body, which gets args",
+			Tool:    catalog.SaveScript.Entry,
+			Use:     "save NAME CODE",
+			Words:   []string{"name", "code"},
+			Short:   "Save a function, an expression or an async body, which gets args",
 			Example: "gw-browser script save count 'document.querySelectorAll(args.css).length' --description 'Count matches'\ngw-browser script save rows - < rows.js",
 			Adjust: func(args cli.Args) error {
 				if args["description"] == nil {
@@ -67,8 +166,26 @@ func scripts(env *cli.Env) *cobra.Command {
 				return env.FromStdin("code")(args)
 			},
 		},
-		cli.Sub{Tool: catalog.RunScript.Entry, Use: "run NAME", Words: name, Short: "Run one, and print its value as JSON", Example: "gw-browser script run count --args css=.row"},
-		cli.Sub{Tool: catalog.ListScripts.Entry, Use: "list [QUERY]", Words: []string{"query"}, Short: "List them, the best for a query first", Example: "gw-browser script list count"},
-		cli.Sub{Tool: catalog.DeleteScript.Entry, Use: "delete NAME", Words: name, Short: "Delete one", Example: "gw-browser script delete count"},
+		cli.Sub{
+			Tool:    catalog.RunScript.Entry,
+			Use:     "run NAME",
+			Words:   name,
+			Short:   "Run one, and print its value as JSON",
+			Example: "gw-browser script run count --args css=.row",
+		},
+		cli.Sub{
+			Tool:    catalog.ListScripts.Entry,
+			Use:     "list [QUERY]",
+			Words:   []string{"query"},
+			Short:   "List them, the best for a query first",
+			Example: "gw-browser script list count",
+		},
+		cli.Sub{
+			Tool:    catalog.DeleteScript.Entry,
+			Use:     "delete NAME",
+			Words:   name,
+			Short:   "Delete one",
+			Example: "gw-browser script delete count",
+		},
 	)
 }

@@ -23,28 +23,74 @@ func main() {
 			}
 			return env.Command(sub)
 		}
-		return cli.Group(&cobra.Command{Use: "gw-decide", Short: "Have a model make a choice, drive to a goal, or work a whole task"},
-			env.OnTab(ask(env)), rank(env),
+		return cli.Group(
+			&cobra.Command{
+				Use:   "gw-decide",
+				Short: "Have a model make a choice, drive to a goal, or work a whole task",
+			},
+			env.OnTab(ask(env)),
+			rank(env),
 			drive(halting),
 			halting(cli.Sub{
-				Tool: catalog.TaskStart.Entry, Use: "task TASK|-", Words: []string{"task"}, Adjust: env.FromStdin("task"), Short: "Hand a task to the language model, and print its answer",
+				Tool:    catalog.TaskStart.Entry,
+				Use:     "task TASK|-",
+				Words:   []string{"task"},
+				Adjust:  env.FromStdin("task"),
+				Short:   "Hand a task to the language model, and print its answer",
 				Example: "gw-decide task 'Find the price of the blue teapot' --url shop.example",
 			}),
 			halting(cli.Sub{
-				Tool: catalog.TaskMessage.Entry, Use: "message ID TEXT|-", Words: []string{"session_id", "message"}, Adjust: env.FromStdin("message"), Short: "Continue or correct a task",
+				Tool:    catalog.TaskMessage.Entry,
+				Use:     "message ID TEXT|-",
+				Words:   []string{"session_id", "message"},
+				Adjust:  env.FromStdin("message"),
+				Short:   "Continue or correct a task",
 				Example: "gw-decide message k3v9x2ab 'And the green one?'",
 			}),
-			env.Command(cli.Sub{Tool: catalog.TaskStatus.Entry, Use: "status [ID]", Words: id, Short: "Say how a task stands, or list them", Example: "gw-decide status"}),
-			env.Command(cli.Sub{Tool: catalog.TaskStop.Entry, Use: "stop ID", Words: id, Short: "Halt a task", Example: "gw-decide stop k3v9x2ab --remove"}),
-			env.Command(cli.Sub{Tool: catalog.TaskScreenshot.Entry, Use: "screenshot [ID]", Words: id, Short: "Save a picture of a task's tab, and print its path", Example: "gw-decide screenshot k3v9x2ab"}),
-			env.Command(cli.Sub{Tool: catalog.ListDecisions.Entry, Use: "log", Short: "Say which models are set up, and list the latest decisions", Example: "gw-decide log"}))
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.TaskStatus.Entry,
+					Use:     "status [ID]",
+					Words:   id,
+					Short:   "Say how a task stands, or list them",
+					Example: "gw-decide status",
+				},
+			),
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.TaskStop.Entry,
+					Use:     "stop ID",
+					Words:   id,
+					Short:   "Halt a task",
+					Example: "gw-decide stop k3v9x2ab --remove",
+				},
+			),
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.TaskScreenshot.Entry,
+					Use:     "screenshot [ID]",
+					Words:   id,
+					Short:   "Save a picture of a task's tab, and print its path",
+					Example: "gw-decide screenshot k3v9x2ab",
+				},
+			),
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.ListDecisions.Entry,
+					Use:     "log",
+					Short:   "Say which models are set up, and list the latest decisions",
+					Example: "gw-decide log",
+				},
+			),
+		)
 	})
 }
 
 func ask(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "ask [QUESTION [OPTION...]]", Short: "Choose among options, or with none say how likely a yes is",
-		Long: "Choose among options, or with none say how likely a yes is.\n\nWith no question, the arguments of the decide tool are read from standard input, as JSON.",
+		Use:   "ask [QUESTION [OPTION...]]",
+		Short: "Choose among options, or with none say how likely a yes is",
+		Long:  "Choose among options, or with none say how likely a yes is.\n\nWith no question, the arguments of the decide tool are read from standard input, as JSON.",
 		Example: "  gw-decide ask 'Which team is this for?' billing shipping --state 'The parcel has not been shipped'\n" +
 			"  gw-decide ask 'The order is confirmed' --page\n  gw-decide ask < questions.json",
 	}
@@ -66,7 +112,13 @@ func ask(env *cli.Env) *cobra.Command {
 		if len(words) > 1 {
 			question["type"], question["options"] = catalog.ChoiceQuestion, words[1:]
 		}
-		return env.Print(env.Call(cmd.Context(), catalog.Decide.Entry, cli.Args{"state": *state, "include_page_text": *page, "questions": cli.Args{"answer": question}}))
+		return env.Print(
+			env.Call(
+				cmd.Context(),
+				catalog.Decide.Entry,
+				cli.Args{"state": *state, "include_page_text": *page, "questions": cli.Args{"answer": question}},
+			),
+		)
 	}
 	return cmd
 }

@@ -25,7 +25,10 @@ type ranked struct {
 
 func rank(env *cli.Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "rank", Short: "Pick the next control for each step on standard input", Args: cobra.NoArgs, Example: "  gw-decide rank < steps.jsonl",
+		Use:     "rank",
+		Short:   "Pick the next control for each step on standard input",
+		Args:    cobra.NoArgs,
+		Example: "  gw-decide rank < steps.jsonl",
 		Long: `Pick the next control for each step on standard input, with the local ranker.
 
 A line is {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}, and its answer {"mark", "confidence"}.
@@ -60,7 +63,8 @@ A bad line is answered with a null mark and an error, so that the answers stay i
 				}
 			}
 			if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-				failure = cli.Usage("line %d is over the limit of %d MiB", number, longestLineMiB).Try("give fewer or shorter candidates")
+				failure = cli.Usage("line %d is over the limit of %d MiB", number, longestLineMiB).
+					Try("give fewer or shorter candidates")
 			} else if err != nil {
 				failure = cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
 			}

@@ -19,8 +19,23 @@ import (
 const largestInput = 32<<20 + 1
 
 var (
-	formats = map[string]string{".md": "markdown", ".txt": "text", ".tsv": "text", ".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".xlsx": "xlsx"}
-	aliases = map[string][]string{"app-data": {"app_data"}, "schema-org": {"schema_org"}, "file": {"download"}, "url": {"read"}, "collect": {"collect-all"}}
+	formats = map[string]string{
+		".md":     "markdown",
+		".txt":    "text",
+		".tsv":    "text",
+		".csv":    "csv",
+		".json":   "json",
+		".jsonl":  "jsonl",
+		".ndjson": "jsonl",
+		".xlsx":   "xlsx",
+	}
+	aliases = map[string][]string{
+		"app-data":   {"app_data"},
+		"schema-org": {"schema_org"},
+		"file":       {"download"},
+		"url":        {"read"},
+		"collect":    {"collect-all"},
+	}
 )
 
 // call is one run of a subcommand.
@@ -38,11 +53,17 @@ func (c *call) takes(name string) bool {
 func command(env *cli.Env, sub cli.Sub) *cobra.Command {
 	c := &call{env: env, tool: sub.Tool}
 	sub.Run, sub.Without = c.run, append(slices.Clip(sub.Without), "save")
-	sub.Renamed = map[string]string{"fields": "field", "match_patterns": "match", "urls": "url", "harvest_to_cortex": "remember"}
+	sub.Renamed = map[string]string{
+		"fields":            "field",
+		"match_patterns":    "match",
+		"urls":              "url",
+		"harvest_to_cortex": "remember",
+	}
 	cmd := env.Command(sub)
 	cmd.Aliases = aliases[cmd.Name()]
 	if c.takes("format") {
-		cmd.Flags().StringVarP(&c.output, "output", "o", "", "write all of it to this `FILE`, whose name gives the format")
+		cmd.Flags().
+			StringVarP(&c.output, "output", "o", "", "write all of it to this `FILE`, whose name gives the format")
 	}
 	for name, help := range map[string]string{"limit": "most rows; default all", "max-scrolls": "most scrolls and clicks"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil && sub.Tool != catalog.SearchWeb.Entry {
@@ -94,14 +115,16 @@ func (c *call) adjust(args cli.Args) (toStdout bool, err error) {
 			args["save"] = true
 		}
 	}
-	isDocument := c.tool == catalog.ReadDownload.Entry && slices.Contains([]any{nil, "markdown", "text"}, args["format"])
+	isDocument := c.tool == catalog.ReadDownload.Entry &&
+		slices.Contains([]any{nil, "markdown", "text"}, args["format"])
 	for _, name := range []string{"limit", "max", "budget"} {
 		// A document is read a page at a time, as a view is.
 		if c.takes(name) && args[name] == nil && !isDocument {
 			args[name] = 0
 		}
 	}
-	toStdout = c.output == "" && !c.env.JSON && (args["format"] == "xlsx" || c.tool == catalog.DeepCrawl.Entry && args["format"] != nil)
+	toStdout = c.output == "" && !c.env.JSON &&
+		(args["format"] == "xlsx" || c.tool == catalog.DeepCrawl.Entry && args["format"] != nil)
 	if toStdout && args["format"] == "xlsx" && cli.OnTerminal(os.Stdout) {
 		return false, cli.Usage("a workbook cannot be shown on a terminal").Try("add -o FILE.xlsx")
 	}

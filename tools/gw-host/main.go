@@ -32,7 +32,8 @@ func main() {
 				ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 				defer stop()
 				if err := host.Run(ctx, dir); err != nil {
-					return problem.New(problem.NoHost, "%v", err).Try("gw-browser status shows a running host, and gw-browser stop ends it")
+					return problem.New(problem.NoHost, "%v", err).
+						Try("gw-browser status shows a running host, and gw-browser stop ends it")
 				}
 				return nil
 			},
@@ -44,7 +45,13 @@ func main() {
 			}
 			return pdftext.Serve(dir, env.Stdin, env.Stdout)
 		}})
-		root.AddCommand(&cobra.Command{Use: desktop.TrayCommand, Hidden: true, Run: func(*cobra.Command, []string) { desktop.ServeTray(env.Stdin, env.Stdout) }})
+		root.AddCommand(
+			&cobra.Command{
+				Use:    desktop.TrayCommand,
+				Hidden: true,
+				Run:    func(*cobra.Command, []string) { desktop.ServeTray(env.Stdin, env.Stdout) },
+			},
+		)
 		return root
 	})
 }

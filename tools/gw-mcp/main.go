@@ -50,28 +50,68 @@ func main() {
 	cli.CommandHelpTemplate = helpLayout
 	cli.SubcommandHelpTemplate = helpLayout
 	cli.VersionPrinter = func(command *cli.Command) {
-		_ = say(command, "gw-mcp version "+version.Version+"\n", map[string]any{"version": version.Version}) // It has no way to fail.
+		_ = say(
+			command,
+			"gw-mcp version "+version.Version+"\n",
+			map[string]any{"version": version.Version},
+		) // It has no way to fail.
 	}
 	command := &cli.Command{
-		Name: "gw-mcp", Usage: "Serve Gateway's tools to an MCP client, over standard input and output or HTTP", Version: version.Version,
-		Description: "  gw-mcp --tools core\n  gw-mcp --http 8931\n  gw-mcp setup claude-code", EnableShellCompletion: true,
+		Name:                  "gw-mcp",
+		Usage:                 "Serve Gateway's tools to an MCP client, over standard input and output or HTTP",
+		Version:               version.Version,
+		Description:           "  gw-mcp --tools core\n  gw-mcp --http 8931\n  gw-mcp setup claude-code",
+		EnableShellCompletion: true,
 		ConfigureShellCompletionCommand: func(completion *cli.Command) {
 			completion.Hidden = false
 			completion.Usage = "Generate the autocompletion script for the specified shell"
 		},
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "session", Usage: "whose tabs to use (default: the lowest free session named after the client)", Sources: cli.EnvVars("GW_SESSION")},
-			&cli.StringFlag{Name: "tools", Value: "all", Usage: "which tools to list: all, or core, which reaches the rest through call_tool", Sources: cli.EnvVars("GW_MCP_TOOLS")},
-			&cli.StringFlag{Name: "profile", Usage: "use the browser with this `NAME`, which has its own sign-ins", Sources: cli.EnvVars("GW_PROFILE")},
-			&cli.BoolFlag{Name: "isolated", Value: client.IsolationWanted(), Usage: "use tabs with no sign-ins, which end with the client [$GW_ISOLATED]"},
-			&cli.StringFlag{Name: "http", Usage: "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one", Sources: cli.EnvVars("GW_MCP_HTTP"), Local: true},
+			&cli.StringFlag{
+				Name:    "session",
+				Usage:   "whose tabs to use (default: the lowest free session named after the client)",
+				Sources: cli.EnvVars("GW_SESSION"),
+			},
+			&cli.StringFlag{
+				Name:    "tools",
+				Value:   "all",
+				Usage:   "which tools to list: all, or core, which reaches the rest through call_tool",
+				Sources: cli.EnvVars("GW_MCP_TOOLS"),
+			},
+			&cli.StringFlag{
+				Name:    "profile",
+				Usage:   "use the browser with this `NAME`, which has its own sign-ins",
+				Sources: cli.EnvVars("GW_PROFILE"),
+			},
+			&cli.BoolFlag{
+				Name:  "isolated",
+				Value: client.IsolationWanted(),
+				Usage: "use tabs with no sign-ins, which end with the client [$GW_ISOLATED]",
+			},
+			&cli.StringFlag{
+				Name:    "http",
+				Usage:   "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one",
+				Sources: cli.EnvVars("GW_MCP_HTTP"),
+				Local:   true,
+			},
 			&cli.BoolFlag{Name: "json", Usage: "print one JSON object, errors included"},
 		},
 		Commands: []*cli.Command{
-			{Name: "skill", Usage: "Print a SKILL.md for agents that use the shell", Description: "  gw-mcp skill > SKILL.md", OnUsageError: misuse, Action: skill},
 			{
-				Name: "setup", Usage: "Print the configuration for a client", Description: "  gw-mcp setup claude-code", ArgsUsage: strings.Join(mcpsetup.Clients(), " | "),
-				OnUsageError: misuse, Action: setup, ShellComplete: func(context.Context, *cli.Command) { fmt.Println(strings.Join(mcpsetup.Clients(), "\n")) },
+				Name:         "skill",
+				Usage:        "Print a SKILL.md for agents that use the shell",
+				Description:  "  gw-mcp skill > SKILL.md",
+				OnUsageError: misuse,
+				Action:       skill,
+			},
+			{
+				Name:          "setup",
+				Usage:         "Print the configuration for a client",
+				Description:   "  gw-mcp setup claude-code",
+				ArgsUsage:     strings.Join(mcpsetup.Clients(), " | "),
+				OnUsageError:  misuse,
+				Action:        setup,
+				ShellComplete: func(context.Context, *cli.Command) { fmt.Println(strings.Join(mcpsetup.Clients(), "\n")) },
 			},
 		},
 		OnUsageError:   misuse,
@@ -116,9 +156,14 @@ func skill(ctx context.Context, command *cli.Command) error {
 
 func serve(ctx context.Context, command *cli.Command) error {
 	if word := command.Args().First(); command.NArg() > 0 {
-		return problem.New(problem.BadRequest, "gw-mcp has no command %q", word).Try("%s", spelling.Suggest(word, []string{"skill", "setup"}))
+		return problem.New(problem.BadRequest, "gw-mcp has no command %q", word).
+			Try("%s", spelling.Suggest(word, []string{"skill", "setup"}))
 	}
-	options := mcp.Options{Session: command.String("session"), Tools: command.String("tools"), Isolated: command.Bool("isolated")}
+	options := mcp.Options{
+		Session:  command.String("session"),
+		Tools:    command.String("tools"),
+		Isolated: command.Bool("isolated"),
+	}
 	if err := os.Setenv("GW_PROFILE", command.String("profile")); err != nil {
 		return err
 	}
@@ -152,5 +197,9 @@ func setup(_ context.Context, command *cli.Command) error {
 	if !command.Bool("json") {
 		fmt.Fprintln(os.Stderr, "Merge this into "+found.Place+":")
 	}
-	return say(command, found.Configuration, map[string]any{"client": found.Client, "place": found.Place, "configuration": found.Configuration})
+	return say(
+		command,
+		found.Configuration,
+		map[string]any{"client": found.Client, "place": found.Place, "configuration": found.Configuration},
+	)
 }

@@ -27,10 +27,13 @@ const (
 
 func add(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "add [FILE]", Short: `Store pages from JSON Lines of {"url", "title", "text"}`, Args: cobra.MaximumNArgs(1),
+		Use:     "add [FILE]",
+		Short:   `Store pages from JSON Lines of {"url", "title", "text"}`,
+		Args:    cobra.MaximumNArgs(1),
 		Example: "  gw-memory add < pages.jsonl\n  gw-memory add backup.jsonl --no-wait",
 	}
-	noWait := cmd.Flags().Bool("no-wait", false, "return once their words can be found, and leave their vectors to the background")
+	noWait := cmd.Flags().
+		Bool("no-wait", false, "return once their words can be found, and leave their vectors to the background")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input := env.Stdin
 		if len(args) > 0 && args[0] != "-" {
@@ -104,9 +107,13 @@ func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
 func (a *adder) send(ctx context.Context) *problem.Error {
 	reply := a.env.Call(ctx, catalog.MemoryAdd.Entry, a.batch).Result
 	last := len(a.batch.Lines) - 1
-	if failure := reply.Outcome().Error; failure != nil && failure.Message == catalog.ErrTooLarge.Message && a.batch.Lines[last] != "" {
+	if failure := reply.Outcome().Error; failure != nil && failure.Message == catalog.ErrTooLarge.Message &&
+		a.batch.Lines[last] != "" {
 		// Only the last line can have been that long.
-		a.total.Refused, a.batch.Lines[last] = append(a.total.Refused, catalog.BadLine{Line: a.batch.First + last, Why: "it is too long"}), ""
+		a.total.Refused, a.batch.Lines[last] = append(
+			a.total.Refused,
+			catalog.BadLine{Line: a.batch.First + last, Why: "it is too long"},
+		), ""
 		return a.send(ctx)
 	} else if failure != nil {
 		return failure
@@ -127,7 +134,8 @@ func (a *adder) conclude(failure *problem.Error) error {
 		for _, bad := range refused[:min(len(refused), mostNamed)] {
 			named += fmt.Sprintf("\nline %d: %s", bad.Line, bad.Why)
 		}
-		failure = cli.Usage("%s could not be stored:%s", textfmt.Count(len(refused), "line"), named).Try("any other line has been stored; --json names every such line")
+		failure = cli.Usage("%s could not be stored:%s", textfmt.Count(len(refused), "line"), named).
+			Try("any other line has been stored; --json names every such line")
 	}
 	if failure != nil {
 		a.total.Conclude(failure)

@@ -31,7 +31,12 @@ func awaitVectors(ctx context.Context, env *cli.Env) (*catalog.MemoryState, *pro
 }
 
 func status(env *cli.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "Say how much is stored, and how it is searched", Args: cobra.NoArgs, Example: "  gw-memory status --wait"}
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Say how much is stored, and how it is searched",
+		Args:    cobra.NoArgs,
+		Example: "  gw-memory status --wait",
+	}
 	wait := cmd.Flags().Bool("wait", false, "until every passage has its vector")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*wait {
@@ -48,7 +53,9 @@ func status(env *cli.Env) *cobra.Command {
 
 func export(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "export", Short: "Write everything as JSON Lines, which add reads, or as Parquet with the vectors", Args: cobra.NoArgs,
+		Use:     "export",
+		Short:   "Write everything as JSON Lines, which add reads, or as Parquet with the vectors",
+		Args:    cobra.NoArgs,
 		Example: "  gw-memory export > backup.jsonl\n  gw-memory export -o memory.parquet",
 	}
 	format := cmd.Flags().String("format", "", "jsonl or parquet; by default the file's name says")
@@ -72,10 +79,19 @@ func export(env *cli.Env) *cobra.Command {
 			if state, failure := awaitVectors(cmd.Context(), env); failure != nil {
 				return failure
 			} else if state.Pending > 0 {
-				notes = []string{textfmt.Count(state.Pending, "passage") + " have no vector: gw-model pull gets the model that makes them"}
+				notes = []string{
+					textfmt.Count(
+						state.Pending,
+						"passage",
+					) + " have no vector: gw-model pull gets the model that makes them",
+				}
 			}
 		}
-		reply := env.Call(cmd.Context(), catalog.MemoryExport.Entry, catalog.MemoryExportArgs{Format: cmp.Or(*format, "jsonl")})
+		reply := env.Call(
+			cmd.Context(),
+			catalog.MemoryExport.Entry,
+			catalog.MemoryExportArgs{Format: cmp.Or(*format, "jsonl")},
+		)
 		result, done := reply.Result.(*catalog.MemoryExported)
 		if !done {
 			return env.Print(reply)

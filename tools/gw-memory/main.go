@@ -13,31 +13,75 @@ import (
 
 func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
-		return cli.Group(&cobra.Command{Use: "gw-memory", Short: "Find again what has been read, and keep bookmarks and notes on sites"},
+		return cli.Group(
+			&cobra.Command{
+				Use:   "gw-memory",
+				Short: "Find again what has been read, and keep bookmarks and notes on sites",
+			},
 			env.Command(cli.Sub{
-				Tool: catalog.Recall.Entry, Use: "recall QUERY", Words: []string{"query"}, Short: "Search by words and meaning",
+				Tool:    catalog.Recall.Entry,
+				Use:     "recall QUERY",
+				Words:   []string{"query"},
+				Short:   "Search by words and meaning",
 				Example: "gw-memory recall 'refund policy'\ngw-memory recall tides --domain example.com --since 7d --json",
 			}),
-			env.Command(cli.Sub{Tool: catalog.BrowsingLog.Entry, Use: "history", Short: "List what has been read, newest first", Example: "gw-memory history --since 2h"}),
-			forget(env), add(env), export(env), status(env), bookmarks(env), notes(env))
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.BrowsingLog.Entry,
+					Use:     "history",
+					Short:   "List what has been read, newest first",
+					Example: "gw-memory history --since 2h",
+				},
+			),
+			forget(env),
+			add(env),
+			export(env),
+			status(env),
+			bookmarks(env),
+			notes(env),
+		)
 	})
 }
 
 func forget(env *cli.Env) *cobra.Command {
 	return env.Command(cli.Sub{
-		Tool: catalog.Forget.Entry, Use: "forget", Short: "Remove pages for good",
+		Tool:    catalog.Forget.Entry,
+		Use:     "forget",
+		Short:   "Remove pages for good",
 		Example: "gw-memory forget --url https://example.com/a\ngw-memory forget --domain example.com\ngw-memory forget --older-than 30d\ngw-memory forget --all",
 	})
 }
 
 func bookmarks(env *cli.Env) *cobra.Command {
-	return cli.Group(&cobra.Command{Use: "bookmark", Aliases: []string{"bookmarks"}, Short: "Keep bookmarks"},
+	return cli.Group(
+		&cobra.Command{Use: "bookmark", Aliases: []string{"bookmarks"}, Short: "Keep bookmarks"},
 		env.Command(cli.Sub{
-			Tool: catalog.AddBookmark.Entry, Use: "add URL", Words: []string{"url"}, Renamed: map[string]string{"tags": "tag"}, Short: "Save one, or change it",
+			Tool:    catalog.AddBookmark.Entry,
+			Use:     "add URL",
+			Words:   []string{"url"},
+			Renamed: map[string]string{"tags": "tag"},
+			Short:   "Save one, or change it",
 			Example: "gw-memory bookmark add example.com/tides --title 'Tide tables' --tag sailing",
 		}),
-		env.Command(cli.Sub{Tool: catalog.ListBookmarks.Entry, Use: "list [QUERY]", Words: []string{"query"}, Short: "List them", Example: "gw-memory bookmark list --tag sailing"}),
-		env.Command(cli.Sub{Tool: catalog.DeleteBookmark.Entry, Use: "delete URL|ID", Words: []string{"url_or_id"}, Short: "Remove one", Example: "gw-memory bookmark delete bm_3"}))
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.ListBookmarks.Entry,
+				Use:     "list [QUERY]",
+				Words:   []string{"query"},
+				Short:   "List them",
+				Example: "gw-memory bookmark list --tag sailing",
+			},
+		),
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.DeleteBookmark.Entry,
+				Use:     "delete URL|ID",
+				Words:   []string{"url_or_id"},
+				Short:   "Remove one",
+				Example: "gw-memory bookmark delete bm_3",
+			},
+		),
+	)
 }
 
 func notes(env *cli.Env) *cobra.Command {
@@ -55,7 +99,11 @@ func notes(env *cli.Env) *cobra.Command {
 	}
 	domain := []string{"domain"}
 	set := env.Command(cli.Sub{
-		Tool: catalog.SiteNotes.Entry, Use: "set DOMAIN TEXT|-", Words: []string{"domain", "text"}, Run: run, Short: "Save a playbook, which each session is shown on its first visit",
+		Tool:    catalog.SiteNotes.Entry,
+		Use:     "set DOMAIN TEXT|-",
+		Words:   []string{"domain", "text"},
+		Run:     run,
+		Short:   "Save a playbook, which each session is shown on its first visit",
 		Example: "gw-memory note set shop.example 'Search by article number. Never use one-click buying.'",
 		Adjust: func(args cli.Args) error {
 			if err := env.FromStdin("text")(args); err != nil || args["text"] != "" {
@@ -64,11 +112,35 @@ func notes(env *cli.Env) *cobra.Command {
 			return cli.Usage("the note is empty").Try("gw-memory note delete removes one")
 		},
 	})
-	remove := env.Command(cli.Sub{Tool: catalog.SiteNotes.Entry, Use: "delete DOMAIN", Words: domain, Fixed: cli.Args{"text": ""}, Run: run, Short: "Remove one", Example: "gw-memory note delete shop.example"})
+	remove := env.Command(
+		cli.Sub{
+			Tool:    catalog.SiteNotes.Entry,
+			Use:     "delete DOMAIN",
+			Words:   domain,
+			Fixed:   cli.Args{"text": ""},
+			Run:     run,
+			Short:   "Remove one",
+			Example: "gw-memory note delete shop.example",
+		},
+	)
 	for _, cmd := range []*cobra.Command{set, remove} {
-		cmd.Flags().Func("by", "`WHO` you are: person, the default on a terminal, or agent", func(who string) error { by = who; return nil })
+		cmd.Flags().
+			Func("by", "`WHO` you are: person, the default on a terminal, or agent", func(who string) error { by = who; return nil })
 		cli.Choices(cmd, "by", "person", "agent")
 	}
-	return cli.Group(&cobra.Command{Use: "note", Aliases: []string{"notes"}, Short: "Keep short playbooks for sites"}, set, remove,
-		env.Command(cli.Sub{Tool: catalog.SiteNotes.Entry, Use: "list [DOMAIN]", Words: domain, Without: []string{"text"}, Short: "List them", Example: "gw-memory note list"}))
+	return cli.Group(
+		&cobra.Command{Use: "note", Aliases: []string{"notes"}, Short: "Keep short playbooks for sites"},
+		set,
+		remove,
+		env.Command(
+			cli.Sub{
+				Tool:    catalog.SiteNotes.Entry,
+				Use:     "list [DOMAIN]",
+				Words:   domain,
+				Without: []string{"text"},
+				Short:   "List them",
+				Example: "gw-memory note list",
+			},
+		),
+	)
 }

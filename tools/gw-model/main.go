@@ -24,22 +24,40 @@ import (
 
 func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
-		root := cli.Group(&cobra.Command{Use: "gw-model", Short: "Install the local models that memory, decisions and the injection check use"}, pullCommand(env), list(env), embed(env))
+		root := cli.Group(
+			&cobra.Command{
+				Use:   "gw-model",
+				Short: "Install the local models that memory, decisions and the injection check use",
+			},
+			pullCommand(env),
+			list(env),
+			embed(env),
+		)
 		for name, load := range map[string]func(model.Folder, string) (model.Infer, error){model.ServeCommand: onnx.Load, model.ClassifyCommand: onnx.LoadClassifier} {
-			root.AddCommand(&cobra.Command{Use: name, Hidden: true, Args: cobra.ExactArgs(2), RunE: func(_ *cobra.Command, args []string) error {
-				run, failure := load(model.Folder{Dir: home.Dir(args[0])}, args[1])
-				if failure != nil {
-					run = func([]string) ([][]float32, error) { return nil, failure }
-				}
-				return model.Serve(env.Stdin, env.Stdout, run)
-			}})
+			root.AddCommand(
+				&cobra.Command{
+					Use:    name,
+					Hidden: true,
+					Args:   cobra.ExactArgs(2),
+					RunE: func(_ *cobra.Command, args []string) error {
+						run, failure := load(model.Folder{Dir: home.Dir(args[0])}, args[1])
+						if failure != nil {
+							run = func([]string) ([][]float32, error) { return nil, failure }
+						}
+						return model.Serve(env.Stdin, env.Stdout, run)
+					},
+				},
+			)
 		}
 		return root
 	})
 }
 
 // inFolder makes a command's body of work on the models' folder.
-func inFolder(env *cli.Env, work func(*cobra.Command, model.Folder, []string) (catalog.Result, error)) func(*cobra.Command, []string) error {
+func inFolder(
+	env *cli.Env,
+	work func(*cobra.Command, model.Folder, []string) (catalog.Result, error),
+) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		dir, err := home.Find()
 		if err != nil {
@@ -68,42 +86,54 @@ func (l *listed) Text() string {
 
 func pullCommand(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "pull [FOLDER]", Short: "Download the model and ONNX Runtime (115 MB), or copy them from a folder", Args: cobra.MaximumNArgs(1),
+		Use:     "pull [FOLDER]",
+		Short:   "Download the model and ONNX Runtime (115 MB), or copy them from a folder",
+		Args:    cobra.MaximumNArgs(1),
 		Example: "  gw-model pull\n  HF_ENDPOINT=https://mirror.example gw-model pull\n  gw-model pull --from ./all-MiniLM-L6-v2\n  gw-model pull --classifier protectai/deberta-v3-base-prompt-injection-v2",
 	}
-	from := cmd.Flags().String("from", "", "a `FOLDER` with model.onnx and tokenizer.json, and perhaps ONNX Runtime's library")
-	classifier := cmd.Flags().String("classifier", "", "get the text classifier with this `NAME` instead, or try the one in this folder")
-	cmd.RunE = inFolder(env, func(cmd *cobra.Command, folder model.Folder, args []string) (_ catalog.Result, err error) {
-		if onnx.Supported != nil {
-			return nil, onnx.Supported
-		}
-		show, wipe := env.Progress()
-		defer wipe()
-		puller := pull.Puller{Folder: folder, From: cmp.Or(*from, strings.Join(args, "")), Progress: show, Try: func(id string) ([][]float32, error) {
-			run, err := onnx.Load(folder, id)
-			if err != nil {
-				return nil, err
+	from := cmd.Flags().
+		String("from", "", "a `FOLDER` with model.onnx and tokenizer.json, and perhaps ONNX Runtime's library")
+	classifier := cmd.Flags().
+		String("classifier", "", "get the text classifier with this `NAME` instead, or try the one in this folder")
+	cmd.RunE = inFolder(
+		env,
+		func(cmd *cobra.Command, folder model.Folder, args []string) (_ catalog.Result, err error) {
+			if onnx.Supported != nil {
+				return nil, onnx.Supported
 			}
-			return run([]string{"a trial"})
-		}}
-		if puller.From != "" {
-			puller.From, err = filepath.Abs(puller.From)
-			if err != nil {
-				return nil, err
+			show, wipe := env.Progress()
+			defer wipe()
+			puller := pull.Puller{
+				Folder:   folder,
+				From:     cmp.Or(*from, strings.Join(args, "")),
+				Progress: show,
+				Try: func(id string) ([][]float32, error) {
+					run, err := onnx.Load(folder, id)
+					if err != nil {
+						return nil, err
+					}
+					return run([]string{"a trial"})
+				},
 			}
-		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
-		defer stop()
-		if *classifier != "" {
-			return pullClassifier(ctx, puller, *classifier)
-		}
-		installed, err := puller.Pull(ctx)
-		if host, absent := env.Client(); err == nil && absent == nil && host.Running() {
-			// Asking has the host begin on the pages that it has.
-			host.Call(ctx, catalog.MemoryStatus.Entry, catalog.MemoryStatusArgs{})
-		}
-		return &listed{Folder: folder.Path(), Models: []model.Installed{installed}}, err
-	})
+			if puller.From != "" {
+				puller.From, err = filepath.Abs(puller.From)
+				if err != nil {
+					return nil, err
+				}
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+			defer stop()
+			if *classifier != "" {
+				return pullClassifier(ctx, puller, *classifier)
+			}
+			installed, err := puller.Pull(ctx)
+			if host, absent := env.Client(); err == nil && absent == nil && host.Running() {
+				// Asking has the host begin on the pages that it has.
+				host.Call(ctx, catalog.MemoryStatus.Entry, catalog.MemoryStatusArgs{})
+			}
+			return &listed{Folder: folder.Path(), Models: []model.Installed{installed}}, err
+		},
+	)
 	return cmd
 }
 
@@ -124,7 +154,14 @@ func pullClassifier(ctx context.Context, puller pull.Puller, name string) (_ cat
 	if err == nil {
 		_, err = run([]string{"a trial"})
 	}
-	return &catalog.Said{Message: fmt.Sprintf("it runs, with the labels %s. To use it, add to %s:\n[injection]\nenabled = true\nmodel = %q", strings.Join(labels, ", "), home.ConfigFile, name)}, err
+	return &catalog.Said{
+		Message: fmt.Sprintf(
+			"it runs, with the labels %s. To use it, add to %s:\n[injection]\nenabled = true\nmodel = %q",
+			strings.Join(labels, ", "),
+			home.ConfigFile,
+			name,
+		),
+	}, err
 }
 
 func list(env *cli.Env) *cobra.Command {
@@ -155,7 +192,10 @@ func (e *embedded) Text() string {
 
 func embed(env *cli.Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "embed TEXT...", Short: "Print each text's vector, as for searching an export", Args: cobra.MinimumNArgs(1), Example: "  gw-model embed 'why are there two tides a day'",
+		Use:     "embed TEXT...",
+		Short:   "Print each text's vector, as for searching an export",
+		Args:    cobra.MinimumNArgs(1),
+		Example: "  gw-model embed 'why are there two tides a day'",
 		RunE: inFolder(env, func(_ *cobra.Command, folder model.Folder, texts []string) (catalog.Result, error) {
 			installed, err := folder.Installed()
 			if err != nil {

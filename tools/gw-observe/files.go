@@ -21,7 +21,8 @@ func outputFlag(env *cli.Env, cmd *cobra.Command) func(word string) (string, err
 		case !cli.IsStdout(file):
 			return file, nil
 		case env.JSON || cli.OnTerminal(os.Stdout):
-			return "", cli.Usage("the file cannot be printed on a terminal, or with --json").Try("give a path, or a pipe")
+			return "", cli.Usage("the file cannot be printed on a terminal, or with --json").
+				Try("give a path, or a pipe")
 		}
 		return "-", nil
 	}
@@ -55,12 +56,23 @@ func saving(env *cli.Env, sub cli.Sub) *cobra.Command {
 }
 
 func pdf(env *cli.Env) *cobra.Command {
-	return saving(env, cli.Sub{Tool: catalog.SavePDF.Entry, Use: "pdf [FILE]", Short: "Print the page to a PDF file", Example: "gw-observe pdf invoice.pdf --paper Letter"})
+	return saving(
+		env,
+		cli.Sub{
+			Tool:    catalog.SavePDF.Entry,
+			Use:     "pdf [FILE]",
+			Short:   "Print the page to a PDF file",
+			Example: "gw-observe pdf invoice.pdf --paper Letter",
+		},
+	)
 }
 
 func har(env *cli.Env) *cobra.Command {
 	return saving(env, cli.Sub{
-		Tool: catalog.ExportHAR.Entry, Use: "har [FILE]", Fixed: cli.Args{"save": true}, Short: "Save the tab's requests as a HAR file, redacted",
+		Tool:    catalog.ExportHAR.Entry,
+		Use:     "har [FILE]",
+		Fixed:   cli.Args{"save": true},
+		Short:   "Save the tab's requests as a HAR file, redacted",
 		Example: "gw-observe har session.har --pattern /api/",
 	})
 }

@@ -9,19 +9,44 @@ import (
 
 func inspections(env *cli.Env) []cli.Sub {
 	return []cli.Sub{
-		{Tool: catalog.SnapshotPage.Entry, Use: "snapshot", Short: "Print the whole page as a tree, Markdown or HTML", Example: "gw-observe snapshot --format html --budget 0 > page.html"},
 		{
-			Tool: catalog.GetElement.Entry, Use: "element [MARK|SELECTOR]", Words: []string{"mark_id"}, Short: "Print an element's text, box, attributes and HTML",
-			Example: "gw-observe element 12\ngw-observe element h1 --only text", Adjust: markOrSelector,
+			Tool:    catalog.SnapshotPage.Entry,
+			Use:     "snapshot",
+			Short:   "Print the whole page as a tree, Markdown or HTML",
+			Example: "gw-observe snapshot --format html --budget 0 > page.html",
 		},
-		{Tool: catalog.Fingerprint.Entry, Use: "fingerprint", Short: "Print how the browser identifies itself", Example: "gw-observe fingerprint"},
-		{Tool: catalog.ConsoleLogs.Entry, Use: "console", Short: "List the tab's console messages and page errors", Example: "gw-observe console --level error --since last_action"},
 		{
-			Tool: catalog.NetworkTraffic.Entry, Use: "network [PATTERN]", Words: []string{"url_pattern"}, Short: "List the tab's requests",
+			Tool:    catalog.GetElement.Entry,
+			Use:     "element [MARK|SELECTOR]",
+			Words:   []string{"mark_id"},
+			Short:   "Print an element's text, box, attributes and HTML",
+			Example: "gw-observe element 12\ngw-observe element h1 --only text",
+			Adjust:  markOrSelector,
+		},
+		{
+			Tool:    catalog.Fingerprint.Entry,
+			Use:     "fingerprint",
+			Short:   "Print how the browser identifies itself",
+			Example: "gw-observe fingerprint",
+		},
+		{
+			Tool:    catalog.ConsoleLogs.Entry,
+			Use:     "console",
+			Short:   "List the tab's console messages and page errors",
+			Example: "gw-observe console --level error --since last_action",
+		},
+		{
+			Tool:    catalog.NetworkTraffic.Entry,
+			Use:     "network [PATTERN]",
+			Words:   []string{"url_pattern"},
+			Short:   "List the tab's requests",
 			Example: "gw-observe network /api/ --method POST --since last_action",
 		},
 		{
-			Tool: catalog.QueryJSON.Entry, Use: "json [REQUEST] [PATH]", Words: []string{"source_id", "path"}, Short: "Print part of a response, given by its id or part of its URL",
+			Tool:    catalog.QueryJSON.Entry,
+			Use:     "json [REQUEST] [PATH]",
+			Words:   []string{"source_id", "path"},
+			Short:   "Print part of a response, given by its id or part of its URL",
 			Example: "gw-observe json r12 --view schema\ngw-observe json /api/flights 'rows[?price < 300].id'\ngw-observe json report.json total --source download_file\ngw-observe json - 'a[0]' < file.json",
 			Adjust: func(args cli.Args) error {
 				if args["source_id"] == "-" {
@@ -30,10 +55,20 @@ func inspections(env *cli.Env) []cli.Sub {
 				return env.FromStdin("json_string")(args)
 			},
 		},
-		{Tool: catalog.ListStreams.Entry, Use: "streams", Short: "List the tab's WebSockets and event streams", Example: "gw-observe streams --active-only"},
 		{
-			Tool: catalog.QueryJSON.Entry, Use: "messages [STREAM] [PATH]", Words: []string{"source_id", "path"}, Fixed: cli.Args{"source": "stream_messages"}, Without: []string{"json_string"},
-			Short: "Print the latest messages of a stream, or of all", Example: "gw-observe messages s1 '[*].data.price'\ngw-observe messages --filter-predicate 'direction == sent'",
+			Tool:    catalog.ListStreams.Entry,
+			Use:     "streams",
+			Short:   "List the tab's WebSockets and event streams",
+			Example: "gw-observe streams --active-only",
+		},
+		{
+			Tool:    catalog.QueryJSON.Entry,
+			Use:     "messages [STREAM] [PATH]",
+			Words:   []string{"source_id", "path"},
+			Fixed:   cli.Args{"source": "stream_messages"},
+			Without: []string{"json_string"},
+			Short:   "Print the latest messages of a stream, or of all",
+			Example: "gw-observe messages s1 '[*].data.price'\ngw-observe messages --filter-predicate 'direction == sent'",
 		},
 	}
 }

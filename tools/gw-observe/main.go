@@ -30,7 +30,9 @@ func offscreen(onScreen bool) *bool { return new(!onScreen) }
 
 func observe(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "gw-observe", Short: "Print the page as a person sees it, with a mark for each control", Args: cobra.NoArgs,
+		Use:     "gw-observe",
+		Short:   "Print the page as a person sees it, with a mark for each control",
+		Args:    cobra.NoArgs,
 		Example: "  gw-observe\n  gw-observe --as text --budget 0\n  gw-observe --region main\n  gw-observe find --name Save | gw-act click -",
 	}
 	var args catalog.ObserveArgs
@@ -38,7 +40,12 @@ func observe(env *cli.Env) *cobra.Command {
 	flags.StringVar(&args.As, "as", "", "the `FORM`: markdown (default), text, ax, som or components")
 	cli.Choices(cmd, "as", "markdown", "text", "ax", "som", "components")
 	args.Budget = flags.Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
-	flags.StringVar((*string)(&args.Cursor), "cursor", "", "go on from where an earlier view ended; 0 starts at the top")
+	flags.StringVar(
+		(*string)(&args.Cursor),
+		"cursor",
+		"",
+		"go on from where an earlier view ended; 0 starts at the top",
+	)
 	flags.StringVar((*string)(&args.Region), "region", "", "read one `MARK|SELECTOR` alone")
 	flags.IntVar(&args.Limit, "limit", 0, "most lines")
 	onScreen := flags.Bool("on-screen", false, onScreenHelp)
@@ -51,7 +58,9 @@ func observe(env *cli.Env) *cobra.Command {
 
 func find(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "find [DESCRIPTION]", Short: "List the controls that pass all filters, or that some plain words describe", Args: cobra.MaximumNArgs(1),
+		Use:     "find [DESCRIPTION]",
+		Short:   "List the controls that pass all filters, or that some plain words describe",
+		Args:    cobra.MaximumNArgs(1),
 		Example: "  gw-observe find --role button --name Delete --within 'Old tablet'\n  gw-observe find \"the cheapest flight's book button\"",
 	}
 	var args catalog.FindArgs
@@ -76,7 +85,12 @@ func find(env *cli.Env) *cobra.Command {
 }
 
 func diff(env *cli.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "diff", Short: "Print what has changed since the page was last read", Example: "  gw-observe diff\n  gw-observe diff --since 3", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "diff",
+		Short:   "Print what has changed since the page was last read",
+		Example: "  gw-observe diff\n  gw-observe diff --since 3",
+		Args:    cobra.NoArgs,
+	}
 	since := cmd.Flags().Int("since", -1, "a `REVISION` that state gave, or -1 for the last one read")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return cli.Run(cmd.Context(), env, catalog.Diff, catalog.DiffArgs{Since: since})
@@ -85,7 +99,13 @@ func diff(env *cli.Env) *cobra.Command {
 }
 
 func state(env *cli.Env) *cobra.Command {
-	return &cobra.Command{Use: "state", Short: "Print the page's revision and size", Example: "  gw-observe state --json", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		return cli.Run(cmd.Context(), env, catalog.PageState, catalog.NoArgs{})
-	}}
+	return &cobra.Command{
+		Use:     "state",
+		Short:   "Print the page's revision and size",
+		Example: "  gw-observe state --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return cli.Run(cmd.Context(), env, catalog.PageState, catalog.NoArgs{})
+		},
+	}
 }

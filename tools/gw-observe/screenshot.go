@@ -36,11 +36,20 @@ func screenshot(env *cli.Env) *cobra.Command {
 			return err
 		}
 		ending := strings.ToLower(filepath.Ext(file))
-		if args.Format == "" && slices.Contains([]string{".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".svg", ".pdf"}, ending) {
+		if args.Format == "" &&
+			slices.Contains([]string{".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".svg", ".pdf"}, ending) {
 			return cli.Usage("a screenshot cannot be written as %s", ending).Try("end the name with .png or .jpg")
 		}
 		byEnding := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg"}[ending]
-		args.MarkID, args.Quality, args.Format = cli.IfSet(flags, "mark", *mark), quality, cmp.Or(args.Format, byEnding, "png")
+		args.MarkID, args.Quality, args.Format = cli.IfSet(
+			flags,
+			"mark",
+			*mark,
+		), quality, cmp.Or(
+			args.Format,
+			byEnding,
+			"png",
+		)
 		reply := env.Call(cmd.Context(), catalog.TakeScreenshot.Entry, args)
 		captured, ok := reply.Result.(*catalog.Captured)
 		// The host's copy is on another machine.
@@ -55,7 +64,8 @@ func screenshot(env *cli.Env) *cobra.Command {
 			return env.PrintResult(&captured.Status)
 		}
 		if err := os.WriteFile(file, captured.Screenshot.Image, 0o666); err != nil {
-			return problem.New(problem.BadRequest, "cannot save the picture: %v", err).Try("it is kept at %s", captured.Screenshot.FilePath)
+			return problem.New(problem.BadRequest, "cannot save the picture: %v", err).
+				Try("it is kept at %s", captured.Screenshot.FilePath)
 		}
 		captured.Screenshot.FilePath = file
 		captured.Screenshot.Image = nil

@@ -29,7 +29,9 @@ func conditionFlags(cmd *cobra.Command) func() cli.Conditions {
 
 func wait(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "wait", Short: "Wait until every condition holds", Args: cobra.NoArgs,
+		Use:   "wait",
+		Short: "Wait until every condition holds",
+		Args:  cobra.NoArgs,
 		Example: "  gw-observe wait --text 'Order sent' --timeout 5s\n  gw-observe wait --any --url /done --text Failed\n" +
 			`  gw-observe wait --condition '{"count": {"selector": ".row", "min": 20}}'`,
 	}

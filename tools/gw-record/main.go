@@ -11,15 +11,34 @@ import (
 func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
 		root := &cobra.Command{
-			Use: "gw-record", Short: "Record a session as a recipe or as a video",
+			Use:     "gw-record",
+			Short:   "Record a session as a recipe or as a video",
 			Example: "  gw-record save order.yaml --var name=Ada\n  gw-record replay order.yaml --var name=Grace\n  gw-record start --realtime",
 		}
-		return cli.Group(root, append(recipes(env),
+		return cli.Group(root, append(
+			recipes(env),
 			env.Command(cli.Sub{
-				Tool: catalog.RecordStart.Entry, Use: "start", Short: "Start a timelapse, or a real-time video",
+				Tool:    catalog.RecordStart.Entry,
+				Use:     "start",
+				Short:   "Start a timelapse, or a real-time video",
 				Example: "gw-record start --name checkout\ngw-record start --interval 5s --fps 30\ngw-record start --realtime",
 			}),
-			env.Command(cli.Sub{Tool: catalog.RecordStop.Entry, Use: "stop", Short: "End the video, and print its path", Example: "gw-record stop"}),
-			env.Command(cli.Sub{Tool: catalog.ListRecordings.Entry, Use: "list", Short: "List the videos, newest first", Example: "gw-record list"}))...)
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.RecordStop.Entry,
+					Use:     "stop",
+					Short:   "End the video, and print its path",
+					Example: "gw-record stop",
+				},
+			),
+			env.Command(
+				cli.Sub{
+					Tool:    catalog.ListRecordings.Entry,
+					Use:     "list",
+					Short:   "List the videos, newest first",
+					Example: "gw-record list",
+				},
+			),
+		)...)
 	})
 }

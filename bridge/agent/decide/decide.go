@@ -57,7 +57,8 @@ func offers(q catalog.Question, key string) bool {
 }
 
 func malformed(cause error) error {
-	return problem.New(problem.ModelFailed, "the model's answer is malformed: %.200v", cause).Try("nothing was done on its word: try again")
+	return problem.New(problem.ModelFailed, "the model's answer is malformed: %.200v", cause).
+		Try("nothing was done on its word: try again")
 }
 
 // Choice makes a question of some options.

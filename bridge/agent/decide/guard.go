@@ -17,7 +17,11 @@ const OperationQuestion = "operation"
 var (
 	usualOperations = []string{"click", "type_text", "done", "blocked"}
 	// actions has the other names of what an operation needs of its target.
-	actions    = map[string][]string{"type_text": {"type", "fill"}, "type": {"type_text", "fill"}, "fill": {"type_text", "type"}}
+	actions = map[string][]string{
+		"type_text": {"type", "fill"},
+		"type":      {"type_text", "fill"},
+		"fill":      {"type_text", "type"},
+	}
 	targetless = []string{"done", "blocked", "wait"}
 )
 
@@ -49,11 +53,18 @@ func (g Guard) judge(questions map[string]catalog.Question, answers Answers) (re
 		got, why := answers[name], ""
 		operation, isTarget := operationOf(name)
 		// With no such names, a question whose options are components is a target's.
-		isTarget = isTarget || name != OperationQuestion && slices.ContainsFunc(g.Components, func(c catalog.Component) bool { return offers(questions[name], string(c.ID)) })
+		isTarget = isTarget ||
+			name != OperationQuestion &&
+				slices.ContainsFunc(
+					g.Components,
+					func(c catalog.Component) bool { return offers(questions[name], string(c.ID)) },
+				)
 		if !strings.Contains(name, "target") {
 			operation = ""
 		}
-		if questions[name].Type != catalog.ChoiceQuestion || isTarget && chosen != "" && (operation != "" && !strings.HasPrefix(chosen, operation) || slices.Contains(targetless, chosen)) {
+		if questions[name].Type != catalog.ChoiceQuestion ||
+			isTarget && chosen != "" &&
+				(operation != "" && !strings.HasPrefix(chosen, operation) || slices.Contains(targetless, chosen)) {
 			continue
 		}
 		operation = cmp.Or(chosen, operation)
@@ -84,7 +95,11 @@ func (g Guard) judge(questions map[string]catalog.Question, answers Answers) (re
 }
 
 // Ask asks until the answers pass, or the attempts or the options run out.
-func (g Guard) Ask(ctx context.Context, backend Backend, asking Asking) (answers Answers, model string, report *catalog.Guarded, err error) {
+func (g Guard) Ask(
+	ctx context.Context,
+	backend Backend,
+	asking Asking,
+) (answers Answers, model string, report *catalog.Guarded, err error) {
 	report = &catalog.Guarded{Removed: []string{}, Rejections: []catalog.Rejection{}, Reasons: []string{}}
 	asking.Questions = maps.Clone(asking.Questions)
 	for exhausted := false; !exhausted; {
@@ -100,13 +115,25 @@ func (g Guard) Ask(ctx context.Context, backend Backend, asking Asking) (answers
 			return answers, model, report, nil
 		}
 		for _, one := range rejections {
-			report.Rejections, report.Reasons = append(report.Rejections, one), append(report.Reasons, fmt.Sprintf("%s %.60q: %s", one.Question, one.Option, one.Reason))
+			report.Rejections, report.Reasons = append(
+				report.Rejections,
+				one,
+			), append(
+				report.Reasons,
+				fmt.Sprintf("%s %.60q: %s", one.Question, one.Option, one.Reason),
+			)
 			q := asking.Questions[one.Question]
 			left := slices.DeleteFunc(q.Choices(), func(option catalog.Option) bool { return option.Key == one.Option })
 			// The last option left would be certain only for want of another.
 			exhausted = exhausted || len(left) == 0 || len(left) == 1 && strings.Contains(one.Reason, "confidence")
 			if !exhausted {
-				asking.Questions[one.Question], report.Removed = Choice(q.Instructions, left), append(report.Removed, one.Option)
+				asking.Questions[one.Question], report.Removed = Choice(
+					q.Instructions,
+					left,
+				), append(
+					report.Removed,
+					one.Option,
+				)
 			}
 		}
 	}
@@ -117,7 +144,13 @@ func (g Guard) Ask(ctx context.Context, backend Backend, asking Asking) (answers
 // AsksForMarks reports whether a question is for a target, and has marks as its options.
 func AsksForMarks(questions map[string]catalog.Question) bool {
 	for name, q := range questions {
-		if _, isTarget := operationOf(name); isTarget && slices.ContainsFunc(q.Choices(), func(option catalog.Option) bool { return strings.Trim(option.Key, "#0123456789") == "" }) {
+		if _, isTarget := operationOf(
+			name,
+		); isTarget &&
+			slices.ContainsFunc(
+				q.Choices(),
+				func(option catalog.Option) bool { return strings.Trim(option.Key, "#0123456789") == "" },
+			) {
 			return true
 		}
 	}

@@ -56,7 +56,8 @@ func (p *Planner) findMeans(t *task) (match.Answer, error) {
 	if err != nil {
 		return answer, err
 	}
-	if len(answer.Matches) == 0 || !slices.ContainsFunc(answer.Matches, func(c *match.Control) bool { return c.Submits }) {
+	if len(answer.Matches) == 0 ||
+		!slices.ContainsFunc(answer.Matches, func(c *match.Control) bool { return c.Submits }) {
 		senders, err := p.findSenders(t, where(unused, isUsable))
 		if err != nil {
 			return answer, err
@@ -214,7 +215,11 @@ func (p *Planner) search(t *task) (*Move, error) {
 	}
 	move := p.key(t, "Enter", inferred)
 	form := query.into[0].Form
-	answer, err := p.find(t, "search", p.usable(func(c *match.Control) bool { return c.Role == "button" && c.Form == form }))
+	answer, err := p.find(
+		t,
+		"search",
+		p.usable(func(c *match.Control) bool { return c.Role == "button" && c.Form == form }),
+	)
 	if button := answer.One(); button != nil {
 		move = p.press(t, button, accounted)
 	}

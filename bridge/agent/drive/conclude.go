@@ -114,7 +114,8 @@ func (r *Run) watch(ctx context.Context, scene *Scene, judge func(*Scene) verdic
 		if !v.confirmed() {
 			lastDoubted = time.Now()
 		}
-		isSettled := v.confirmed() && time.Since(lastDoubted) >= steadiness || !v.confirmed() && time.Since(began) >= patience
+		isSettled := v.confirmed() && time.Since(lastDoubted) >= steadiness ||
+			!v.confirmed() && time.Since(began) >= patience
 		if isSettled || v.refusal != "" || len(r.result.Steps) == 0 {
 			return v, scene, nil
 		}

@@ -228,11 +228,22 @@ func (r *Run) admit(scene *Scene, move Move) error {
 	undone := r.ledger.undone(scene)
 	switch {
 	case move.Confidence < threshold:
-		return ending(catalog.NeedsAgent, "it is not sure enough to %s: %.2f is under %.2f", move, move.Confidence, threshold)
+		return ending(
+			catalog.NeedsAgent,
+			"it is not sure enough to %s: %.2f is under %.2f",
+			move,
+			move.Confidence,
+			threshold,
+		)
 	case r.taken[key] && !move.Again:
 		return ending(catalog.DriveBlocked, "it is going in a loop: to %s has led back to the same page", move)
 	case maySend && undone != nil:
-		return ending(catalog.DriveFailed, "the page has undone what was set in %s, so it will not %s", brief(undone), move)
+		return ending(
+			catalog.DriveFailed,
+			"the page has undone what was set in %s, so it will not %s",
+			brief(undone),
+			move,
+		)
 	case len(r.result.Steps) >= *cmp.Or(r.MaxSteps, new(usualSteps)):
 		return ending(catalog.OutOfSteps, "it is out of steps, and would next %s", move)
 	}

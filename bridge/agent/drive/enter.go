@@ -12,7 +12,9 @@ import (
 
 // openFields lists the fields and boxes that pass a test, and have not been set since the last press.
 func (p *Planner) openFields(test func(*match.Control) bool) []*match.Control {
-	return p.usable(func(c *match.Control) bool { return (c.IsField() || c.Can("check")) && !among(p.filled, c) && test(c) })
+	return p.usable(
+		func(c *match.Control) bool { return (c.IsField() || c.Can("check")) && !among(p.filled, c) && test(c) },
+	)
 }
 
 // unplaced returns a value of the caller's that must be entered and has not been, or nil.
@@ -139,7 +141,8 @@ func (p *Planner) handIn(t *task) *Move {
 		return nil
 	}
 	buttons := p.usable(func(c *match.Control) bool { return c.Role == "button" })
-	if len(p.usable((*match.Control).IsField)) != 1 || len(buttons) != 1 || !strings.EqualFold(buttons[0].Name, "submit") {
+	if len(p.usable((*match.Control).IsField)) != 1 || len(buttons) != 1 ||
+		!strings.EqualFold(buttons[0].Name, "submit") {
 		return nil
 	}
 	return t.repeatable(p.press(t, buttons[0], inferred))
@@ -215,7 +218,10 @@ func (p *Planner) confirmTyped() *Move {
 	if p.typed == "" {
 		return nil
 	}
-	same := where(p.arrivals(), func(c *match.Control) bool { return c.Role == "option" && strings.EqualFold(c.Name, p.typed) })
+	same := where(
+		p.arrivals(),
+		func(c *match.Control) bool { return c.Role == "option" && strings.EqualFold(c.Name, p.typed) },
+	)
 	if len(same) != 1 {
 		return nil
 	}
@@ -226,7 +232,8 @@ func (p *Planner) confirmTyped() *Move {
 func (p *Planner) takeSuggestion(t *task, entry *value) (*Move, error) {
 	for _, c := range where(p.arrivals(), isPressable) {
 		name := strings.ToLower(c.Name)
-		if strings.HasPrefix(name, strings.ToLower(entry.Text)) && strings.HasSuffix(name, strings.ToLower(entry.Ending)) {
+		if strings.HasPrefix(name, strings.ToLower(entry.Text)) &&
+			strings.HasSuffix(name, strings.ToLower(entry.Ending)) {
 			move := &Move{Step: catalog.Step{Action: "click"}, On: c, Confidence: accounted, Literal: true}
 			return move.also(func() { entry.Source = grammar.Literal }), nil
 		}

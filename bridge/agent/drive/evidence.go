@@ -180,7 +180,8 @@ func (a *attempt) recordGone(now *Scene) string {
 	subject := recordOf(a.On)
 	isOtherRow := func(c *match.Control) bool { return c.Family == a.On.Family && recordOf(c) != subject }
 	wasInList := slices.ContainsFunc(a.before.Controls, isOtherRow)
-	if wasInList && !slices.ContainsFunc(now.Controls, isOtherRow) || now.mentions(subject) >= a.before.mentions(subject) {
+	if wasInList && !slices.ContainsFunc(now.Controls, isOtherRow) ||
+		now.mentions(subject) >= a.before.mentions(subject) {
 		return ""
 	}
 	// Unless the control removes things, a text in the row's place may be the reason why it could not work.

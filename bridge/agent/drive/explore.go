@@ -217,7 +217,12 @@ func (p *Planner) scrollOn(t *task) (*Move, error) {
 	if t.atEnd || !p.scene.Scrolls && len(areas) == 0 {
 		return nil, nil
 	}
-	move := &Move{Step: catalog.Step{Action: "scroll", Direction: "bottom"}, Confidence: probing, Probe: true, Again: true}
+	move := &Move{
+		Step:       catalog.Step{Action: "scroll", Direction: "bottom"},
+		Confidence: probing,
+		Probe:      true,
+		Again:      true,
+	}
 	if len(areas) > 0 {
 		move.On, move.Direction = areas[0], "down"
 	}

@@ -142,7 +142,10 @@ func stepQuestions(controls []*match.Control) (map[string]catalog.Question, cata
 			guard.Operations = append(guard.Operations, operation.name)
 		}
 	}
-	questions[decide.OperationQuestion] = decide.Choice(decide.JSON("What is the next operation towards the goal?"), possible)
+	questions[decide.OperationQuestion] = decide.Choice(
+		decide.JSON("What is the next operation towards the goal?"),
+		possible,
+	)
 	return questions, guard
 }
 

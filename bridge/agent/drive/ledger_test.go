@@ -16,7 +16,11 @@ func control(id int, role, name string, changes ...change) *match.Control {
 	if actions == nil {
 		actions = []string{"click"}
 	}
-	c := &match.Control{Mark: catalog.Mark{ID: id, Role: role, Name: name, Actions: actions}, Area: "main", Family: role}
+	c := &match.Control{
+		Mark:   catalog.Mark{ID: id, Role: role, Name: name, Actions: actions},
+		Area:   "main",
+		Family: role,
+	}
 	return changed(c, changes...)
 }
 
@@ -146,24 +150,56 @@ func TestEvidenceOfAForm(t *testing.T) {
 	next := control(4, "button", "Verify", inForm)
 
 	tell(t, map[string]story{
-		"it goes":                sending(scene("/login", "Hello"), none, "done: the form has gone"),
-		"it goes, in any words":  sending(scene("/login", "No errors. Nothing failed."), none, `done: says "No errors.`),
-		"a new page":             sending(scene("/home", "", control(3, "button", "Sign out", inForm)), status(200), "done: "),
-		"it stays":               sending(scene("/login", "Konto gesperrt", given, send), none, `unconfirmed: says "Konto gesperrt"`),
-		"it stays, in any words": sending(scene("/login", "Success!", given, send), none, `unconfirmed: says "Success!"`),
-		"nothing happens":        sending(scene("/login", "", given, send), none, "unconfirmed: nothing new"),
-		"it is only emptied":     sending(scene("/login", "", email, send), none, "unconfirmed: "),
+		"it goes": sending(scene("/login", "Hello"), none, "done: the form has gone"),
+		"it goes, in any words": sending(
+			scene("/login", "No errors. Nothing failed."),
+			none,
+			`done: says "No errors.`,
+		),
+		"a new page": sending(
+			scene("/home", "", control(3, "button", "Sign out", inForm)),
+			status(200),
+			"done: ",
+		),
+		"it stays": sending(
+			scene("/login", "Konto gesperrt", given, send),
+			none,
+			`unconfirmed: says "Konto gesperrt"`,
+		),
+		"it stays, in any words": sending(
+			scene("/login", "Success!", given, send),
+			none,
+			`unconfirmed: says "Success!"`,
+		),
+		"nothing happens":    sending(scene("/login", "", given, send), none, "unconfirmed: nothing new"),
+		"it is only emptied": sending(scene("/login", "", email, send), none, "unconfirmed: "),
 		"it comes again elsewhere": sending(
-			scene("/session", "Locked", changed(email, marked(3)), changed(send, marked(4))), status(200), `unconfirmed: "Locked"`),
+			scene(
+				"/session",
+				"Locked",
+				changed(email, marked(3)),
+				changed(send, marked(4)),
+			),
+			status(200),
+			`unconfirmed: "Locked"`,
+		),
 		"an alert takes its place":   sending(alerting(scene("/login", ""), "Locked"), none, `unconfirmed: "Locked"`),
 		"a spinner takes its place":  sending(busy(scene("/login", "")), none, "unconfirmed: "),
 		"a password is asked for":    sending(scene("/password", "", password), status(200), "unconfirmed: "),
 		"a second form is all there": sending(scene("/code", "", code, next), status(200), "unconfirmed: "),
-		"a dialog hides it":          sending(scene("/login", "Sorry", control(3, "button", "OK", asDialog)), none, "unconfirmed: "),
-		"an error page":              sending(scene("/oops", "Oops"), status(500), "failed: HTTP 500"),
-		"a field is invalid":         sending(scene("/login", "", changed(given, is("invalid")), send), none, "failed: refused"),
-		"a request fails":            sending(scene("/login", "", given, send), failure, "failed: 500 POST"),
-		"it goes, a request fails":   sending(scene("/login", "Hello"), failure, "unconfirmed: 500 POST"),
+		"a dialog hides it": sending(
+			scene("/login", "Sorry", control(3, "button", "OK", asDialog)),
+			none,
+			"unconfirmed: ",
+		),
+		"an error page": sending(scene("/oops", "Oops"), status(500), "failed: HTTP 500"),
+		"a field is invalid": sending(
+			scene("/login", "", changed(given, is("invalid")), send),
+			none,
+			"failed: refused",
+		),
+		"a request fails":          sending(scene("/login", "", given, send), failure, "failed: 500 POST"),
+		"it goes, a request fails": sending(scene("/login", "Hello"), failure, "unconfirmed: 500 POST"),
 	})
 }
 
@@ -198,29 +234,39 @@ func TestEvidenceOfAPress(t *testing.T) {
 		"a message that has gone": {
 			product, []turn{click(add, product).causing(toast)}, `unconfirmed: "Sold out"`,
 		},
-		"a count rises":        adding(scene("/teapot", "Cart: 1 item", add), "done: risen to 1"),
-		"the button goes":      adding(scene("/teapot", "Cart: 0 items\nOut of stock"), "unconfirmed: "),
-		"the button is greyed": adding(scene("/teapot", "Cart: 0 items", changed(add, is("disabled"))), "unconfirmed: "),
-		"only a new query":     adding(scene("/teapot?error=1", "Out of stock"), "unconfirmed: "),
-		"another page":         adding(scene("/cart", "Teapot"), "done: another page"),
+		"a count rises":   adding(scene("/teapot", "Cart: 1 item", add), "done: risen to 1"),
+		"the button goes": adding(scene("/teapot", "Cart: 0 items\nOut of stock"), "unconfirmed: "),
+		"the button is greyed": adding(
+			scene("/teapot", "Cart: 0 items", changed(add, is("disabled"))),
+			"unconfirmed: ",
+		),
+		"only a new query": adding(scene("/teapot?error=1", "Out of stock"), "unconfirmed: "),
+		"another page":     adding(scene("/cart", "Teapot"), "done: another page"),
 		"another count rises": {
 			scene("/", "Alerts: 0", add), []turn{click(add, scene("/", "Alerts: 1", add))}, "unconfirmed: ",
 		},
 
-		"the row goes":           deleting(scene("/", "Kettle", kettle), `done: "Teapot" has gone`),
-		"it goes with a toast":   deleting(alerting(scene("/", "Kettle", kettle), "Teapot deleted"), "done: "),
-		"it goes with an error":  deleting(erring(scene("/", "Kettle", kettle), "Offline"), "unconfirmed: Offline"),
-		"only its button goes":   deleting(scene("/", "Kettle\nTeapot\nIn use", kettle), `unconfirmed: "In use"`),
-		"another row goes":       deleting(scene("/", "Teapot", teapot), "unconfirmed: "),
-		"the whole list goes":    deleting(scene("/", "Something broke"), "unconfirmed: "),
-		"a question is open":     deleting(asked, `unconfirmed: "Really?"`),
-		"it goes after a yes":    {list, []turn{click(teapot, asked), click(yes, scene("/", "Kettle", kettle))}, "done: has gone"},
+		"the row goes":          deleting(scene("/", "Kettle", kettle), `done: "Teapot" has gone`),
+		"it goes with a toast":  deleting(alerting(scene("/", "Kettle", kettle), "Teapot deleted"), "done: "),
+		"it goes with an error": deleting(erring(scene("/", "Kettle", kettle), "Offline"), "unconfirmed: Offline"),
+		"only its button goes":  deleting(scene("/", "Kettle\nTeapot\nIn use", kettle), `unconfirmed: "In use"`),
+		"another row goes":      deleting(scene("/", "Teapot", teapot), "unconfirmed: "),
+		"the whole list goes":   deleting(scene("/", "Something broke"), "unconfirmed: "),
+		"a question is open":    deleting(asked, `unconfirmed: "Really?"`),
+		"it goes after a yes": {
+			list,
+			[]turn{click(teapot, asked), click(yes, scene("/", "Kettle", kettle))},
+			"done: has gone",
+		},
 		"only the question goes": {list, []turn{click(teapot, asked), click(yes, list)}, "unconfirmed: Delete"},
 		"a dialog is closed":     {asked, []turn{click(yes, list)}, "done: the dialog has closed"},
 
-		"a link arrives":       following(scene("/orders", ""), "done: its address"),
-		"a link is sent back":  following(scene("/?denied=1", "", link), "unconfirmed: "),
-		"a link needs sign-in": following(scene("/login", "", control(2, "textbox", "Key", typed("password"))), "unconfirmed: "),
+		"a link arrives":      following(scene("/orders", ""), "done: its address"),
+		"a link is sent back": following(scene("/?denied=1", "", link), "unconfirmed: "),
+		"a link needs sign-in": following(
+			scene("/login", "", control(2, "textbox", "Key", typed("password"))),
+			"unconfirmed: ",
+		),
 
 		"a link leads to a question": {
 			scene("/", "", link),
@@ -229,15 +275,37 @@ func TestEvidenceOfAPress(t *testing.T) {
 		"the opposite comes": {
 			scene("/", "", star), []turn{click(star, scene("/", "", control(1, "button", "Unstar")))}, "done: Unstar",
 		},
-		"a toggle":   {scene("/", "", star), []turn{click(star, scene("/", "", changed(star, is("pressed"))))}, "done: state"},
-		"a tab":      {scene("/", "", tab), []turn{click(tab, scene("/", "", changed(tab, is("selected"))))}, "done: selected"},
-		"a download": {scene("/", "", star), []turn{click(star, scene("/", "", star)).causing(download)}, "done: downloaded"},
-		"a heading":  {scene("/", "", menu), []turn{click(menu, scene("/", "## Menu", menu)).literally()}, "done: opened"},
+		"a toggle": {
+			scene("/", "", star),
+			[]turn{click(star, scene("/", "", changed(star, is("pressed"))))},
+			"done: state",
+		},
+		"a tab": {
+			scene("/", "", tab),
+			[]turn{click(tab, scene("/", "", changed(tab, is("selected"))))},
+			"done: selected",
+		},
+		"a download": {
+			scene("/", "", star),
+			[]turn{click(star, scene("/", "", star)).causing(download)},
+			"done: downloaded",
+		},
+		"a heading": {
+			scene("/", "", menu),
+			[]turn{click(menu, scene("/", "## Menu", menu)).literally()},
+			"done: opened",
+		},
 		"a heading is no end": {
 			product, []turn{click(add, scene("/teapot", "## Add to cart\nOut of stock", add))}, "unconfirmed: ",
 		},
 		"a menu leads on": {
-			scene("/", "", menu), []turn{click(menu, scene("/", "", menu, item)), click(item, scene("/orders", ""))}, "done: ",
+			scene(
+				"/",
+				"",
+				menu,
+			),
+			[]turn{click(menu, scene("/", "", menu, item)), click(item, scene("/orders", ""))},
+			"done: ",
 		},
 		"an earlier press showed nothing": {
 			scene("/", "", add, checkout),
@@ -267,18 +335,30 @@ func TestEvidenceOfWhatIsEntered(t *testing.T) {
 			start, []turn{do("check", box, alerting(scene("/", "", ticked), "Offline"))}, `unconfirmed: "Offline"`,
 		},
 		"a model leaves the form unsent": {
-			scene("/", "", note, add), []turn{fill(note, "Buy tea", scene("/", "", written, add))}, "unconfirmed: not been sent",
+			scene(
+				"/",
+				"",
+				note,
+				add,
+			),
+			[]turn{fill(note, "Buy tea", scene("/", "", written, add))},
+			"unconfirmed: not been sent",
 		},
 		"a field goes": {start, []turn{fill(note, "Buy tea", scene("/", "", box))}, "unconfirmed: has gone"},
 		"a later step empties a field": {
-			start, []turn{fill(note, "Buy tea", scene("/", "", box, written)), do("check", box, scene("/", "", ticked, note))},
+			start,
+			[]turn{fill(note, "Buy tea", scene("/", "", box, written)), do("check", box, scene("/", "", ticked, note))},
 			"unconfirmed: no longer holds",
 		},
 		"a record is added":       adding(note, scene("/", "- Buy tea", note, add), "done: added"),
 		"a message repeats it":    adding(note, scene("/", "Buy tea is there already", note, add), "unconfirmed: "),
 		"a search has an address": adding(query, scene("/?q=Buy+tea", "", query, add), "done: the query"),
-		"a search has results":    adding(query, scene("/", "", query, add, control(4, "link", "Green tea")), "done: results"),
-		"a search has a message":  adding(query, scene("/", "Search is down", query, add), "unconfirmed: "),
+		"a search has results": adding(
+			query,
+			scene("/", "", query, add, control(4, "link", "Green tea")),
+			"done: results",
+		),
+		"a search has a message": adding(query, scene("/", "Search is down", query, add), "unconfirmed: "),
 	})
 }
 

@@ -27,7 +27,8 @@ func (p *Planner) pick(t *task) (*Move, error) {
 	choices := p.choices()
 	place := t.Target
 	if t.Target != "" {
-		if list := match.FindField(t.within(t.Target), p.page(t, p.usable((*match.Control).IsField))).One(); list != nil {
+		if list := match.FindField(t.within(t.Target), p.page(t, p.usable((*match.Control).IsField))).
+			One(); list != nil {
 			if len(list.Options) == 0 {
 				return p.selectIn(t, list, accounted)
 			}

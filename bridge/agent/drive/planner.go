@@ -197,7 +197,8 @@ func (p *Planner) joinName(t *task) {
 	}
 	joined := t.Target + " and " + next.Text
 	isCut := func(c *match.Control) bool {
-		return match.HasPhrase(joined, c.Name) && !match.HasPhrase(t.Target, c.Name) && !match.HasPhrase(next.Text, c.Name)
+		return match.HasPhrase(joined, c.Name) && !match.HasPhrase(t.Target, c.Name) &&
+			!match.HasPhrase(next.Text, c.Name)
 	}
 	if slices.ContainsFunc(p.usable(func(c *match.Control) bool { return c.Name != "" }), isCut) {
 		t.Target = joined

@@ -19,7 +19,10 @@ func (p *Planner) checkUnquoted() error {
 			if entry.Source != grammar.Unquoted {
 				continue
 			}
-			isValue := slices.ContainsFunc(p.values, func(v *value) bool { return strings.EqualFold(v.Text, entry.Text) })
+			isValue := slices.ContainsFunc(
+				p.values,
+				func(v *value) bool { return strings.EqualFold(v.Text, entry.Text) },
+			)
 			isLabel := func(c choice) bool { return strings.EqualFold(c.Called(), entry.Text) }
 			isOption := slices.ContainsFunc(p.choices(), isLabel)
 			// A search that comes first ends by itself, and names the box that needs a value.
@@ -27,8 +30,11 @@ func (p *Planner) checkUnquoted() error {
 			if isValue || isOption && t.Verb == grammar.Enter {
 				entry.Source = grammar.Literal
 			} else if !isFirstSearch {
-				return ending(catalog.NeedsAgent,
-					"the local planner has done nothing: put %s in quotes if it is the text to enter", quote(entry.Text))
+				return ending(
+					catalog.NeedsAgent,
+					"the local planner has done nothing: put %s in quotes if it is the text to enter",
+					quote(entry.Text),
+				)
 			}
 		}
 	}

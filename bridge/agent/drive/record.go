@@ -25,7 +25,13 @@ func checkRecord(goal string, c *match.Control, scene *Scene) error {
 	}
 	for _, subject := range subjects {
 		if asked := otherRecord(goal, subject, attributesOf(c, scene)); asked != "" {
-			return ending(catalog.DriveBlocked, "%s is for %s, and the goal says %s", brief(c), quote(subject), quote(asked))
+			return ending(
+				catalog.DriveBlocked,
+				"%s is for %s, and the goal says %s",
+				brief(c),
+				quote(subject),
+				quote(asked),
+			)
 		}
 	}
 	return nil
@@ -72,7 +78,10 @@ func otherRecord(goal, subject, attributes string) string {
 		if !isQualifier(qualifier) || words.IsStop(noun) || match.HasPhrase(own, qualifier) {
 			continue
 		}
-		at := slices.IndexFunc(had, func(token words.Token) bool { return words.Singular(token.Text) == words.Singular(noun) })
+		at := slices.IndexFunc(
+			had,
+			func(token words.Token) bool { return words.Singular(token.Text) == words.Singular(noun) },
+		)
 		if at > 0 && isQualifier(had[at-1].Text) && !match.HasPhrase(goal, had[at-1].Text) {
 			return qualifier + " " + noun
 		}

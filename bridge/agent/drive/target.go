@@ -44,7 +44,8 @@ func (p *Planner) findOn(page match.Page, t *task, description string) (match.An
 func areCopies(controls []*match.Control) bool {
 	first := controls[0]
 	return first.Role == "button" && first.Name != "" && !slices.ContainsFunc(controls, func(c *match.Control) bool {
-		isAlike := c.Identity() == first.Identity() && c.Context() == first.Context() && slices.Equal(c.Hints, first.Hints)
+		isAlike := c.Identity() == first.Identity() && c.Context() == first.Context() &&
+			slices.Equal(c.Hints, first.Hints)
 		return !isAlike || len(c.Rows) > 0 || c.Form != first.Form || c.Area != first.Area
 	})
 }
@@ -72,7 +73,8 @@ func pagerFamilies(controls []*match.Control) map[string]bool {
 		}
 	}
 	for _, c := range controls {
-		if strings.ContainsFunc(c.Name, unicode.IsLetter) && !turnsPage.MatchString(c.Name) && !sameVerb(c.Name, "back") {
+		if strings.ContainsFunc(c.Name, unicode.IsLetter) && !turnsPage.MatchString(c.Name) &&
+			!sameVerb(c.Name, "back") {
 			delete(pagers, c.Family)
 		}
 	}

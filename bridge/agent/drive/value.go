@@ -77,7 +77,10 @@ func (v *value) option(list *match.Control) string {
 	if slices.Contains(list.Options, v.Text) {
 		return v.Text
 	}
-	if at := slices.IndexFunc(list.Options, func(label string) bool { return strings.EqualFold(label, v.Text) }); at >= 0 {
+	if at := slices.IndexFunc(
+		list.Options,
+		func(label string) bool { return strings.EqualFold(label, v.Text) },
+	); at >= 0 {
 		return list.Options[at]
 	}
 	return ""
@@ -107,7 +110,15 @@ func standardForm(text, fieldType string, monthFirst bool) string {
 		if monthFirst {
 			local = "1/2/2006"
 		}
-		layouts = []string{time.DateOnly, local, "2.1.2006", "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006"}
+		layouts = []string{
+			time.DateOnly,
+			local,
+			"2.1.2006",
+			"January 2, 2006",
+			"Jan 2, 2006",
+			"2 January 2006",
+			"2 Jan 2006",
+		}
 	case "time":
 		layouts = []string{"15:04", "3:04 PM", "3:04PM", "3 PM", "3PM"}
 	}

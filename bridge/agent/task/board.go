@@ -80,8 +80,14 @@ func (t *Task) change(do func()) {
 func (t *Task) running() bool { return t.state.State == catalog.TaskRunning }
 
 func (b *Board) admit() error {
-	if running := slices.DeleteFunc(slices.Clone(b.tasks), func(t *Task) bool { return !t.running() }); len(running) >= mostRunning {
-		return problem.New(problem.Busy, "%d tasks are running, which is the limit", mostRunning).Try("wait for one to end, or halt one with browser_stop")
+	if running := slices.DeleteFunc(
+		slices.Clone(b.tasks),
+		func(t *Task) bool { return !t.running() },
+	); len(
+		running,
+	) >= mostRunning {
+		return problem.New(problem.Busy, "%d tasks are running, which is the limit", mostRunning).
+			Try("wait for one to end, or halt one with browser_stop")
 	}
 	return nil
 }
@@ -122,7 +128,8 @@ func (t *Task) begin(order Order) {
 	go t.work(ctx, t.ended)
 }
 
-var errUnknown = problem.New(problem.NotFound, "this session has no such task").Try("browser_status lists its tasks; an idle one expires, and none outlasts the host")
+var errUnknown = problem.New(problem.NotFound, "this session has no such task").
+	Try("browser_status lists its tasks; an idle one expires, and none outlasts the host")
 
 // Tell continues a task, or corrects one that is running before its next step.
 func (t *Task) Tell(order Order) error {
@@ -172,7 +179,12 @@ func (t *Task) Await(ctx context.Context, progress func(string)) (catalog.Task, 
 		if state.State != catalog.TaskRunning || ctx.Err() != nil {
 			return state, failure
 		}
-		progress(strings.Join(append([]string{"task " + state.ID}, state.RecentSteps[max(0, len(state.RecentSteps)-1):]...), ": "))
+		progress(
+			strings.Join(
+				append([]string{"task " + state.ID}, state.RecentSteps[max(0, len(state.RecentSteps)-1):]...),
+				": ",
+			),
+		)
 		select {
 		case <-changed:
 		case <-ctx.Done():

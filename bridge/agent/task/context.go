@@ -20,12 +20,26 @@ const (
 
 var (
 	listed = []*catalog.Entry{
-		catalog.NavigateTo.Entry, catalog.Observe.Entry, catalog.Act.Entry, catalog.Find.Entry, catalog.WaitFor.Entry, catalog.Extract.Entry,
-		catalog.HandleDialog.Entry, catalog.ListTabs.Entry, catalog.SwitchTab.Entry, catalog.AskPerson.Entry, catalog.CallTool.Entry,
+		catalog.NavigateTo.Entry,
+		catalog.Observe.Entry,
+		catalog.Act.Entry,
+		catalog.Find.Entry,
+		catalog.WaitFor.Entry,
+		catalog.Extract.Entry,
+		catalog.HandleDialog.Entry,
+		catalog.ListTabs.Entry,
+		catalog.SwitchTab.Entry,
+		catalog.AskPerson.Entry,
+		catalog.CallTool.Entry,
 	}
 	// A task starts no others, and is shown no pictures.
 	withheld = []*catalog.Entry{
-		catalog.TaskStart.Entry, catalog.TaskMessage.Entry, catalog.TaskStatus.Entry, catalog.TaskStop.Entry, catalog.TaskScreenshot.Entry, catalog.TakeScreenshot.Entry,
+		catalog.TaskStart.Entry,
+		catalog.TaskMessage.Entry,
+		catalog.TaskStatus.Entry,
+		catalog.TaskStop.Entry,
+		catalog.TaskScreenshot.Entry,
+		catalog.TakeScreenshot.Entry,
 	}
 )
 
@@ -63,7 +77,8 @@ func offered() (tools []llm.Tool) {
 func resolve(call *llm.Call) (tool *catalog.Entry, args []byte, err error) {
 	name, args := call.Name, call.Args
 	if call.Malformed {
-		return nil, nil, problem.New(problem.BadRequest, "the arguments are not a JSON object, and nothing was done").Try("call it again")
+		return nil, nil, problem.New(problem.BadRequest, "the arguments are not a JSON object, and nothing was done").
+			Try("call it again")
 	} else if name == catalog.CallTool.Name {
 		inner, err := catalog.CallTool.Decode(args)
 		name, args = inner.Name, inner.Arguments
@@ -77,7 +92,8 @@ func resolve(call *llm.Call) (tool *catalog.Entry, args []byte, err error) {
 		tool = tool.Successor
 	}
 	if slices.Contains(withheld, tool) {
-		return nil, nil, problem.New(problem.UnknownTool, "a task cannot call %s", tool.Name).Try("work with the page's text")
+		return nil, nil, problem.New(problem.UnknownTool, "a task cannot call %s", tool.Name).
+			Try("work with the page's text")
 	}
 	return tool, args, err
 }
@@ -91,7 +107,8 @@ func dropOld(turns []*llm.Turn) {
 			if call.View {
 				views++
 			}
-			if i < len(turns)-1 && (call.View && views > viewsKept || size > resultsKept) && len(call.Result) > len(dropped) {
+			if i < len(turns)-1 && (call.View && views > viewsKept || size > resultsKept) &&
+				len(call.Result) > len(dropped) {
 				call.Result = dropped
 			}
 		}

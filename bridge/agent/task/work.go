@@ -78,7 +78,8 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	}
 	const goOn = "browser_message gives it the same again; the person can raise tasks.%s in config.toml"
 	if now.tokens >= now.Limits.MaxTokens {
-		return "", problem.New(problem.OverBudget, "the task has used %d tokens, and its budget is %d", now.tokens, now.Limits.MaxTokens).Try(goOn, "max_tokens")
+		return "", problem.New(problem.OverBudget, "the task has used %d tokens, and its budget is %d", now.tokens, now.Limits.MaxTokens).
+			Try(goOn, "max_tokens")
 	}
 	dropOld(t.turns)
 	reply, err := now.Model(ctx, llm.Request{System: briefing(), Turns: t.turns, Tools: offered()})
@@ -100,7 +101,8 @@ func (t *Task) turn(ctx context.Context, now *shift) (answer string, err error) 
 	for _, call := range reply.Calls {
 		now.steps++
 		if now.steps > now.Limits.MaxSteps {
-			return "", problem.New(problem.OverBudget, "the task has used its %s", textfmt.Count(now.Limits.MaxSteps, "step")).Try(goOn, "max_steps")
+			return "", problem.New(problem.OverBudget, "the task has used its %s", textfmt.Count(now.Limits.MaxSteps, "step")).
+				Try(goOn, "max_steps")
 		} else if ctx.Err() != nil || t.call(ctx, call) != nil {
 			break
 		}
@@ -132,7 +134,12 @@ func (t *Task) call(ctx context.Context, call *llm.Call) *problem.Error {
 		name, result = tool.Name, t.Place.Call(ctx, tool, args)
 	}
 	failure := result.Outcome().Error
-	call.Result, call.Failed, call.View = textfmt.Truncate(delimit.Reply(result), longestResult), failure != nil, catalog.IsReading(result)
+	call.Result, call.Failed, call.View = textfmt.Truncate(
+		delimit.Reply(result),
+		longestResult,
+	), failure != nil, catalog.IsReading(
+		result,
+	)
 	said, _, _ := strings.Cut(result.Text(), "\n")
 	if failure != nil {
 		said = failure.Error()
@@ -140,7 +147,10 @@ func (t *Task) call(ctx context.Context, call *llm.Call) *problem.Error {
 	t.change(func() {
 		t.state.TotalSteps++
 		recent := t.state.RecentSteps
-		t.state.RecentSteps = append(slices.Clone(recent[max(0, len(recent)+1-recentSteps):]), fmt.Sprintf("%d %s: %s", t.state.TotalSteps, name, textfmt.Truncate(said, 160)))
+		t.state.RecentSteps = append(
+			slices.Clone(recent[max(0, len(recent)+1-recentSteps):]),
+			fmt.Sprintf("%d %s: %s", t.state.TotalSteps, name, textfmt.Truncate(said, 160)),
+		)
 	})
 	return failure
 }

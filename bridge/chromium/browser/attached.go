@@ -50,7 +50,10 @@ func join(ctx context.Context, socket *cdp.Socket, traits Traits, observer Obser
 func (b *attached) onEvent(event *cdp.Event) {
 	switch string(event.Method) {
 	case target.AttachedToTarget.Method:
-		if tab := cdp.Params[target.EventAttachedToTarget](event); tab.TargetInfo != nil && tab.TargetInfo.Type == "page" {
+		if tab := cdp.Params[target.EventAttachedToTarget](
+			event,
+		); tab.TargetInfo != nil &&
+			tab.TargetInfo.Type == "page" {
 			b.sort(tab)
 		}
 	case target.DetachedFromTarget.Method:
@@ -140,10 +143,16 @@ func (b *attached) Take(ctx context.Context, id target.ID, persons bool) error {
 	b.mu.Lock()
 	b.ours[id] = &holding{persons: persons, waking: true}
 	b.mu.Unlock()
-	got, err := cdp.Call(ctx, b.Root(), target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	got, err := cdp.Call(
+		ctx,
+		b.Root(),
+		target.AttachToTarget,
+		target.AttachToTargetParams{TargetID: id, Flatten: new(true)},
+	)
 	if err != nil {
 		b.forget(id)
-		return problem.New(problem.NoTab, "the tab cannot be taken: %s", problem.From(err).Message).Try("it may have closed, or show one of the browser's own pages")
+		return problem.New(problem.NoTab, "the tab cannot be taken: %s", problem.From(err).Message).
+			Try("it may have closed, or show one of the browser's own pages")
 	}
 	session := b.Root().Child(got.SessionID)
 	if info := b.holdings()[id].info; info != nil && wake(ctx, session) {
@@ -181,7 +190,12 @@ func wake(ctx context.Context, session *cdp.Session) bool {
 
 func (b *attached) CloseTab(ctx context.Context, id target.ID) error {
 	if held := b.holdings()[id]; held.persons {
-		_, err := cdp.Call(ctx, b.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: held.session})
+		_, err := cdp.Call(
+			ctx,
+			b.Root(),
+			target.DetachFromTarget,
+			target.DetachFromTargetParams{SessionID: held.session},
+		)
 		return err
 	}
 	// A browser ends with its last window. The extension sees to that itself.

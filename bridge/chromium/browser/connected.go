@@ -27,12 +27,18 @@ func (b *connected) greet(ctx context.Context, downloads string, listener func(*
 	if err == nil {
 		err = asked.Wait(ctx, &version)
 	}
-	b.traits.Product, b.traits.Headless = version.Product, b.traits.Headless || strings.Contains(version.UserAgent, "HeadlessChrome")
+	b.traits.Product, b.traits.Headless = version.Product, b.traits.Headless ||
+		strings.Contains(version.UserAgent, "HeadlessChrome")
 	return err
 }
 
 func (b *connected) downloadInto(folder string, in Partition) *cdp.Pending {
-	params := browser.SetDownloadBehaviorParams{Behavior: "allowAndName", DownloadPath: folder, EventsEnabled: new(true), BrowserContextID: in}
+	params := browser.SetDownloadBehaviorParams{
+		Behavior:         "allowAndName",
+		DownloadPath:     folder,
+		EventsEnabled:    new(true),
+		BrowserContextID: in,
+	}
 	if folder == "" {
 		params.Behavior = "default"
 	}
@@ -53,7 +59,12 @@ func (b *connected) onDownload(event *cdp.Event) {
 }
 
 func (b *connected) NewPartition(ctx context.Context, downloads string) (Partition, error) {
-	made, err := cdp.Call(ctx, b.Root(), target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	made, err := cdp.Call(
+		ctx,
+		b.Root(),
+		target.CreateBrowserContext,
+		target.CreateBrowserContextParams{DisposeOnDetach: new(true)},
+	)
 	if err != nil {
 		return "", err
 	} else if b.traits.Remote {
@@ -68,14 +79,27 @@ func (b *connected) Alive(ctx context.Context, _ Partition) error {
 }
 
 func (b *connected) attach(workers bool) *cdp.Pending {
-	filter := target.Filter{{Type: "page"}, {Type: "service_worker", Exclude: !workers}, {Type: "shared_worker", Exclude: !workers}}
-	return cdp.Post(b.Root(), target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter})
+	filter := target.Filter{
+		{Type: "page"},
+		{Type: "service_worker", Exclude: !workers},
+		{Type: "shared_worker", Exclude: !workers},
+	}
+	return cdp.Post(
+		b.Root(),
+		target.SetAutoAttach,
+		target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter},
+	)
 }
 
 func (b *connected) Root() *cdp.Session { return b.conn.Browser() }
 
 func (b *connected) DropPartition(ctx context.Context, id Partition) error {
-	_, err := cdp.Call(ctx, b.Root(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: id})
+	_, err := cdp.Call(
+		ctx,
+		b.Root(),
+		target.DisposeBrowserContext,
+		target.DisposeBrowserContextParams{BrowserContextID: id},
+	)
 	return err
 }
 
@@ -102,7 +126,12 @@ func (b *connected) ShowTab(ctx context.Context, id target.ID) error {
 }
 
 func (b *connected) Tabs(ctx context.Context) ([]*target.Info, error) {
-	listed, err := cdp.Call(ctx, b.conn.Browser(), target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}})
+	listed, err := cdp.Call(
+		ctx,
+		b.conn.Browser(),
+		target.GetTargets,
+		target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}},
+	)
 	return listed.TargetInfos, err
 }
 

@@ -54,9 +54,13 @@ func joinGrid(ctx context.Context, to catalog.Attachment, observer Observer) (Br
 		return nil, err
 	}
 	g := &grid{hub: hub, observer: observer, slots: map[Partition]*slot{}, capabilities: map[string]any{
-		"browserName": "chrome", "unhandledPromptBehavior": "ignore",
+		"browserName":             "chrome",
+		"unhandledPromptBehavior": "ignore",
 		// The driver lets a page open any number of windows otherwise.
-		"goog:chromeOptions": map[string]any{"args": flags(true), "excludeSwitches": []string{"disable-popup-blocking"}},
+		"goog:chromeOptions": map[string]any{
+			"args":            flags(true),
+			"excludeSwitches": []string{"disable-popup-blocking"},
+		},
 	}}
 	if len(to.Capabilities) > 0 {
 		if err := json.Unmarshal(to.Capabilities, &g.capabilities); err != nil {
@@ -115,13 +119,22 @@ func (g *grid) NewPartition(ctx context.Context, _ string) (id Partition, err er
 			CDP string `json:"se:cdp"`
 		}
 	}
-	if err := g.ask(ctx, http.MethodPost, "session", map[string]any{"capabilities": map[string]any{"alwaysMatch": g.capabilities}}, &made); err != nil {
+	if err := g.ask(
+		ctx,
+		http.MethodPost,
+		"session",
+		map[string]any{"capabilities": map[string]any{"alwaysMatch": g.capabilities}},
+		&made,
+	); err != nil {
 		return "", unreachable(g.hub.String(), err)
 	}
 	one := &slot{id: made.SessionID}
 	header := http.Header{}
 	if password, has := g.hub.User.Password(); has {
-		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(g.hub.User.Username()+":"+password)))
+		header.Set(
+			"Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(g.hub.User.Username()+":"+password)),
+		)
 	}
 	var socket *cdp.Socket
 	// The hub passes it on, whereas the address that it names may be a node's, which only the hub can reach.
@@ -191,7 +204,8 @@ func (g *grid) DropPartition(_ context.Context, id Partition) error {
 }
 
 // ErrNodeLost is the failure of a session whose browser has gone with its node.
-var ErrNodeLost = problem.New(problem.NodeLost, "this session's browser on the Grid is lost, with its tabs and sign-ins").Try("nothing is repeated; the next call gets a new browser")
+var ErrNodeLost = problem.New(problem.NodeLost, "this session's browser on the Grid is lost, with its tabs and sign-ins").
+	Try("nothing is repeated; the next call gets a new browser")
 
 func (g *grid) Alive(ctx context.Context, in Partition) error {
 	if one := g.all()[in]; in != "" && (one == nil || one.Alive(ctx, in) != nil) {

@@ -75,7 +75,8 @@ func parseAddress(address string, schemes ...string) (*url.URL, error) {
 	}
 	parsed, err := url.Parse(whole)
 	if err != nil || parsed.Host == "" || !strings.Contains(" "+strings.Join(schemes, " ")+" ", " "+parsed.Scheme+" ") {
-		return nil, problem.New(problem.BadRequest, "that is not an address of the form %s://HOST:PORT", strings.Join(schemes, " or ")).Try("give one such as http://127.0.0.1:9222")
+		return nil, problem.New(problem.BadRequest, "that is not an address of the form %s://HOST:PORT", strings.Join(schemes, " or ")).
+			Try("give one such as http://127.0.0.1:9222")
 	}
 	return parsed, nil
 }
@@ -133,13 +134,33 @@ func socketPath(ctx context.Context, at *url.URL) (string, error) {
 // profileFolders are where the usual browsers keep their data.
 func profileFolders() (folders []string) {
 	base, _ := os.UserConfigDir() // With none, no file is found.
-	names := []string{"google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser", "../snap/chromium/common/chromium"}
+	names := []string{
+		"google-chrome",
+		"google-chrome-beta",
+		"google-chrome-unstable",
+		"chromium",
+		"microsoft-edge",
+		"BraveSoftware/Brave-Browser",
+		"../snap/chromium/common/chromium",
+	}
 	switch runtime.GOOS {
 	case "darwin":
-		names = []string{"Google/Chrome", "Google/Chrome Beta", "Google/Chrome Canary", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"}
+		names = []string{
+			"Google/Chrome",
+			"Google/Chrome Beta",
+			"Google/Chrome Canary",
+			"Chromium",
+			"Microsoft Edge",
+			"BraveSoftware/Brave-Browser",
+		}
 	case "windows":
 		base = os.Getenv("LocalAppData")
-		names = []string{"Google/Chrome/User Data", "Chromium/User Data", "Microsoft/Edge/User Data", "BraveSoftware/Brave-Browser/User Data"}
+		names = []string{
+			"Google/Chrome/User Data",
+			"Chromium/User Data",
+			"Microsoft/Edge/User Data",
+			"BraveSoftware/Brave-Browser/User Data",
+		}
 	}
 	for _, name := range names {
 		folders = append(folders, filepath.Join(base, name))

@@ -46,11 +46,17 @@ func Headless() bool {
 // flags leave the profile's protections alone: nothing here weakens cookie encryption or site isolation.
 func flags(headless bool) []string {
 	list := []string{
-		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--disable-search-engine-choice-screen",
+		"--hide-crash-restore-bubble",
 		// An agent's tab must run at full speed when it is not in front.
-		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
 		// Going back must load the page, as settling expects, and a key must not scroll for a while.
-		"--disable-back-forward-cache", "--disable-smooth-scrolling",
+		"--disable-back-forward-cache",
+		"--disable-smooth-scrolling",
 		"--disable-hang-monitor",
 		// A locale, a time zone and a stuck script are a whole process's, so two tabs' frames must not share one.
 		"--enable-features=WebMCP,DisableProcessReuse",
@@ -79,7 +85,10 @@ func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observ
 	if err != nil {
 		return nil, err
 	}
-	b := &launched{connected: connected{observer: observer, traits: Traits{Headless: Headless()}}, exited: make(chan struct{})}
+	b := &launched{
+		connected: connected{observer: observer, traits: Traits{Headless: Headless()}},
+		exited:    make(chan struct{}),
+	}
 	proxy, err := ProxySetting()
 	if err != nil {
 		return nil, err

@@ -31,17 +31,27 @@ func (b *launched) Screen(ctx context.Context, globs []string, workers bool) err
 func (b *launched) onEvent(event *cdp.Event) {
 	switch string(event.Method) {
 	case target.AttachedToTarget.Method:
-		if attached := cdp.Params[target.EventAttachedToTarget](event); attached.TargetInfo != nil && attached.TargetInfo.Type == "page" {
+		if attached := cdp.Params[target.EventAttachedToTarget](
+			event,
+		); attached.TargetInfo != nil &&
+			attached.TargetInfo.Type == "page" {
 			b.observer.TabOpened(b.Root().Child(attached.SessionID), attached.TargetInfo)
 		} else if attached.TargetInfo != nil {
 			b.observer.WorkerStarted(b.Root().Child(attached.SessionID), attached.TargetInfo)
 		}
 	case fetch.RequestPaused.Method:
-		if paused := cdp.Params[fetch.EventRequestPaused](event); paused.Request != nil && b.observer.RequestPaused(paused) {
+		if paused := cdp.Params[fetch.EventRequestPaused](
+			event,
+		); paused.Request != nil &&
+			b.observer.RequestPaused(paused) {
 			cdp.Post(b.Root(), fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
 		} else {
 			// For this reason alone, a frame keeps the page that it has.
-			cdp.Post(b.Root(), fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+			cdp.Post(
+				b.Root(),
+				fetch.FailRequest,
+				fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
+			)
 		}
 	case target.DetachedFromTarget.Method:
 		b.observer.TabClosed(cdp.Params[struct {

@@ -30,7 +30,12 @@ func seedProfile(dir home.Dir) error {
 func clearLeftovers(dir home.Dir) {
 	leftovers := []string{dir.Path(logName)}
 	if socket, err := os.Readlink(dir.Path("profile", "SingletonSocket")); err == nil {
-		leftovers = append(leftovers, socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket))
+		leftovers = append(
+			leftovers,
+			socket,
+			filepath.Join(filepath.Dir(socket), "SingletonCookie"),
+			filepath.Dir(socket),
+		)
 	}
 	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
 		leftovers = append(leftovers, dir.Path("profile", name))

@@ -27,7 +27,8 @@ func ProxySetting() (Proxy, error) {
 	}
 	// The setting is not repeated, since it may hold a password.
 	refuse := func(why string) (Proxy, error) {
-		return Proxy{}, problem.New(problem.NoBrowser, "GW_PROXY %s", why).Try("write http://USER:PASSWORD@HOST:PORT, percent-encoded, or socks5://HOST:PORT")
+		return Proxy{}, problem.New(problem.NoBrowser, "GW_PROXY %s", why).
+			Try("write http://USER:PASSWORD@HOST:PORT, percent-encoded, or socks5://HOST:PORT")
 	}
 	parsed, err := url.Parse(setting)
 	switch {
@@ -38,7 +39,11 @@ func ProxySetting() (Proxy, error) {
 	case parsed.User != nil && strings.HasPrefix(parsed.Scheme, "socks"):
 		return refuse("has an account, which the browser cannot give to a SOCKS proxy")
 	}
-	return Proxy{Server: parsed.Scheme + "://" + parsed.Host, Bypass: os.Getenv("GW_PROXY_BYPASS"), Account: parsed.User}, nil
+	return Proxy{
+		Server:  parsed.Scheme + "://" + parsed.Host,
+		Bypass:  os.Getenv("GW_PROXY_BYPASS"),
+		Account: parsed.User,
+	}, nil
 }
 
 func (p Proxy) flags() []string {

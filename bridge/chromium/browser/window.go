@@ -23,9 +23,14 @@ func SetWindow(ctx context.Context, root *cdp.Session, tab target.ID, visible bo
 			return err
 		}
 		if tries == 0 {
-			cdp.Post(root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
+			cdp.Post(
+				root,
+				browser.SetWindowBounds,
+				browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}},
+			)
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
-	return problem.New(problem.NoEffect, "the desktop has not made the window %s", state).Try("it may have no window manager")
+	return problem.New(problem.NoEffect, "the desktop has not made the window %s", state).
+		Try("it may have no window manager")
 }

@@ -77,7 +77,8 @@ func (p *Pending) Wait(ctx context.Context, result any) error {
 		case !answered:
 			return ErrDetached
 		case message.Error != nil && message.Error.Code == notRelayed:
-			return problem.New(problem.NotSupported, "an extension cannot do that: %s", message.Error.Message).Try("use gw-browser attach with remote debugging, or Gateway's own browser")
+			return problem.New(problem.NotSupported, "an extension cannot do that: %s", message.Error.Message).
+				Try("use gw-browser attach with remote debugging, or Gateway's own browser")
 		case message.Error != nil:
 			return fmt.Errorf("%s: %w", p.method, message.Error)
 		case result == nil:

@@ -52,7 +52,11 @@ func Over(conn *websocket.Conn) *Socket {
 
 // Dial opens one.
 func Dial(ctx context.Context, url string, client *http.Client, header http.Header) (*Socket, error) {
-	conn, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}) //nolint:bodyclose // The library closes it.
+	conn, _, err := websocket.Dial(
+		ctx,
+		url,
+		&websocket.DialOptions{HTTPClient: client, HTTPHeader: header},
+	) //nolint:bodyclose // The library closes it.
 	if err != nil {
 		return nil, err
 	}

@@ -63,9 +63,17 @@ func (d *Folder) Begin(id, session, url, suggested string, done func(catalog.Dow
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	f := &File{folder: d, id: id, session: session, done: done}
-	f.state = catalog.Download{URL: textfmt.Truncate(url, 2000), State: catalog.Downloading, StartedAt: time.Now().UnixMilli()}
+	f.state = catalog.Download{
+		URL:       textfmt.Truncate(url, 2000),
+		State:     catalog.Downloading,
+		StartedAt: time.Now().UnixMilli(),
+	}
 	d.name(f, suggested)
-	if old := slices.IndexFunc(d.files, func(f *File) bool { return f.state.State != catalog.Downloading }); old >= 0 && len(d.files) >= filesKept {
+	if old := slices.IndexFunc(
+		d.files,
+		func(f *File) bool { return f.state.State != catalog.Downloading },
+	); old >= 0 &&
+		len(d.files) >= filesKept {
 		d.files = slices.Delete(d.files, old, old+1)
 	}
 	d.files = append(d.files, f)
@@ -76,7 +84,8 @@ func (d *Folder) name(f *File, suggested string) {
 	f.state.Filename = uniqueName(safeName(suggested), func(name string) bool {
 		_, err := os.Lstat(filepath.Join(d.path, name))
 		return err == nil || slices.ContainsFunc(d.files, func(other *File) bool {
-			return other != f && other.state.State == catalog.Downloading && strings.EqualFold(other.state.Filename, name)
+			return other != f && other.state.State == catalog.Downloading &&
+				strings.EqualFold(other.state.Filename, name)
 		})
 	})
 	f.state.Path = filepath.Join(d.path, f.state.Filename)
@@ -85,15 +94,24 @@ func (d *Folder) name(f *File, suggested string) {
 // Fetch copies a download from where the person's browser has put it, and then completes it.
 func (d *Folder) Fetch(id, path string, size int64) {
 	d.mu.Lock()
-	known := slices.ContainsFunc(d.files, func(f *File) bool { return f.id == id && f.state.State == catalog.Downloading })
+	known := slices.ContainsFunc(
+		d.files,
+		func(f *File) bool { return f.id == id && f.state.State == catalog.Downloading },
+	)
 	d.mu.Unlock()
 	if !known {
 		return
 	}
 	// The name alone could be any file's, if the browser is behind a tunnel.
-	if info, err := os.Lstat(path); err == nil && filepath.Base(path) != id && info.Mode().IsRegular() && info.Size() == size && time.Since(info.ModTime()) < time.Minute {
+	if info, err := os.Lstat(
+		path,
+	); err == nil && filepath.Base(path) != id && info.Mode().IsRegular() && info.Size() == size &&
+		time.Since(info.ModTime()) < time.Minute {
 		if file, err := os.Open(path); err == nil {
-			_, _ = home.WriteStream(filepath.Join(d.path, partialName, id), file), file.Close() // Without the copy it counts as broken.
+			_, _ = home.WriteStream(
+				filepath.Join(d.path, partialName, id),
+				file,
+			), file.Close() // Without the copy it counts as broken.
 		}
 	}
 	d.Progress(id, "completed", size, size)
@@ -106,7 +124,9 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	at := slices.IndexFunc(d.files, func(f *File) bool { return f.id == id && f.state.State == catalog.Downloading })
 	if at < 0 {
 		if state == "completed" {
-			_ = os.Remove(filepath.Join(d.path, partialName, id)) // It was refused too late to stop it, or is another folder's.
+			_ = os.Remove(
+				filepath.Join(d.path, partialName, id),
+			) // It was refused too late to stop it, or is another folder's.
 		}
 		return
 	}
@@ -150,7 +170,10 @@ func (d *Folder) List(session string) []catalog.Download {
 	known := map[string]bool{}
 	for _, f := range d.files {
 		known[f.state.Filename] = true
-		if _, err := os.Stat(f.state.Path); f.session == session && (f.state.State != catalog.Downloaded || err == nil) {
+		if _, err := os.Stat(
+			f.state.Path,
+		); f.session == session &&
+			(f.state.State != catalog.Downloaded || err == nil) {
 			list = append(list, f.state)
 		}
 	}

@@ -66,7 +66,8 @@ func TestFindLeavesOut(t *testing.T) {
 		"teasers":          story("") + `<div>` + strings.Repeat(`<article><a href="/a">Next</a>`+prose("Stray", 4)+`</article>`, 8) + `</div>`,
 	} {
 		text := Text(Find(parse(t, page), address).Body)
-		if strings.Contains(strings.ToLower(text), "stray") || !strings.Contains(text, "First0") || !strings.Contains(text, "Last3") {
+		if strings.Contains(strings.ToLower(text), "stray") || !strings.Contains(text, "First0") ||
+			!strings.Contains(text, "Last3") {
 			t.Errorf("%s: got %q", name, text)
 		}
 	}
@@ -100,13 +101,20 @@ func TestFindKeeps(t *testing.T) {
 
 func TestCaptionDescribesItsPicture(t *testing.T) {
 	doc := parse(t, story(`<figure><img src="data:," data-src="a.png"><figcaption>The ferry</figcaption></figure>`))
-	if got := Markdown(Find(doc, address).Body, nil); !strings.Contains(got, "![The ferry](https://www.harbour.example/news/a.png)") {
+	if got := Markdown(
+		Find(doc, address).Body,
+		nil,
+	); !strings.Contains(
+		got,
+		"![The ferry](https://www.harbour.example/news/a.png)",
+	) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestNoText(t *testing.T) {
-	if Find(nil, nil).Body != nil || Find(parse(t, `<script>go()</script><p> </p>`), nil).Body != nil || Text(nil)+Markdown(nil, nil) != "" {
+	if Find(nil, nil).Body != nil || Find(parse(t, `<script>go()</script><p> </p>`), nil).Body != nil ||
+		Text(nil)+Markdown(nil, nil) != "" {
 		t.Error("found text where there is none")
 	}
 }

@@ -12,19 +12,31 @@ import (
 
 // The patterns are matched against lower-case text.
 var (
-	label = regexp.MustCompile(`^\W*(advert(isement|ising)?s?|ads?|sponsored( content| links)?|anzeige|werbung|publicidade?|publicité|pubblicità|реклама|广告|` +
-		`(story|article) continues.{0,30}|continue reading.{0,20}|scroll (down )?(to|for) .{0,30}|loading(…|\.\.\.)|share( this( \w+)?| on \w+)?|tweet|like this|` +
-		`read more|\d* ?comments?)[\s.:…»>–—-]*$`)
-	pointer = regexp.MustCompile(`^\W*(related|read|also|see (also|more)|more|watch|recommended|don.t miss|must.read|trending|up next|next|previous|` +
-		`click here|check out|sign up|subscribe|lea|leia|lire|à lire|lesen sie|leggi|читайте)([^\pL]|$)`)
-	credit   = regexp.MustCompile(`^\W*(photo(graph)?s?|images?|pictures?|illustration|foto)( credits?| source| courtesy)?( by | of |\s?:)`)
-	opening  = regexp.MustCompile(`^\W*(by|written by|posted|published|updated|last (updated|modified))\b|\bmin(ute)?s? read\b`)
-	appendix = regexp.MustCompile(`^\W*(related( (articles|posts|stories|content|coverage|news|links))?|you (may|might) (also )?(like|enjoy).*|` +
-		`more (from .*|stories|news)|recommended( for you)?|most (read|popular)|leave a (reply|comment)|about the author)[\s.:…]*$`)
-	closing = regexp.MustCompile(`^\W*(follow .{0,50}\b(on|at|for)\b|subscribe|sign up|tags?:|tagged|filed under|posted in|categor(y|ies):|topics:|share (this|it|your|on)|copyright|` +
-		`(first|originally) published|(post|add|leave) (a )?comment|(like|enjoy(ed)?) this (story|article|post)|` +
-		`contact .{0,40}\bat\b|(email|write to).{0,40}@|click here|join (us|our)|like us|got a (news )?tip|let us know|support (us|our))|©|all rights reserved|` +
-		`\b(follow|like) (us|him|her|me|them) on\b|\bour (\w+ ){0,3}newsletter|can be reached at|\bon twitter( at)?:? @`)
+	label = regexp.MustCompile(
+		`^\W*(advert(isement|ising)?s?|ads?|sponsored( content| links)?|anzeige|werbung|publicidade?|publicité|pubblicità|реклама|广告|` +
+			`(story|article) continues.{0,30}|continue reading.{0,20}|scroll (down )?(to|for) .{0,30}|loading(…|\.\.\.)|share( this( \w+)?| on \w+)?|tweet|like this|` +
+			`read more|\d* ?comments?)[\s.:…»>–—-]*$`,
+	)
+	pointer = regexp.MustCompile(
+		`^\W*(related|read|also|see (also|more)|more|watch|recommended|don.t miss|must.read|trending|up next|next|previous|` +
+			`click here|check out|sign up|subscribe|lea|leia|lire|à lire|lesen sie|leggi|читайте)([^\pL]|$)`,
+	)
+	credit = regexp.MustCompile(
+		`^\W*(photo(graph)?s?|images?|pictures?|illustration|foto)( credits?| source| courtesy)?( by | of |\s?:)`,
+	)
+	opening = regexp.MustCompile(
+		`^\W*(by|written by|posted|published|updated|last (updated|modified))\b|\bmin(ute)?s? read\b`,
+	)
+	appendix = regexp.MustCompile(
+		`^\W*(related( (articles|posts|stories|content|coverage|news|links))?|you (may|might) (also )?(like|enjoy).*|` +
+			`more (from .*|stories|news)|recommended( for you)?|most (read|popular)|leave a (reply|comment)|about the author)[\s.:…]*$`,
+	)
+	closing = regexp.MustCompile(
+		`^\W*(follow .{0,50}\b(on|at|for)\b|subscribe|sign up|tags?:|tagged|filed under|posted in|categor(y|ies):|topics:|share (this|it|your|on)|copyright|` +
+			`(first|originally) published|(post|add|leave) (a )?comment|(like|enjoy(ed)?) this (story|article|post)|` +
+			`contact .{0,40}\bat\b|(email|write to).{0,40}@|click here|join (us|our)|like us|got a (news )?tip|let us know|support (us|our))|©|all rights reserved|` +
+			`\b(follow|like) (us|him|her|me|them) on\b|\bour (\w+ ){0,3}newsletter|can be reached at|\bon twitter( at)?:? @`,
+	)
 )
 
 // line is a block with text and no other block inside.
@@ -48,11 +60,15 @@ func removeBoilerplate(body *html.Node, about Article) {
 		return true
 	}
 	isManual := all[body].code > 1
-	lines := slices.DeleteFunc(linesOf(body, all), func(l line) bool { return !isManual && l.isInterruption() && remove(l) })
+	lines := slices.DeleteFunc(
+		linesOf(body, all),
+		func(l line) bool { return !isManual && l.isInterruption() && remove(l) },
+	)
 
 	title := strings.ToLower(about.Title)
 	for i, l := range lines {
-		if l.words != "" && l.words == title || i == 0 && l.node.DataAtom == atom.H1 && all[body].h1s <= 2 || l.isFrontMatter(about) {
+		if l.words != "" && l.words == title || i == 0 && l.node.DataAtom == atom.H1 && all[body].h1s <= 2 ||
+			l.isFrontMatter(about) {
 			remove(l)
 		} else if l.text > 2*sentence {
 			break
@@ -144,7 +160,8 @@ func (l line) isFrontMatter(about Article) bool {
 	if l.words == "" || l.text > sentence || headings[l.node.DataAtom] || strings.HasSuffix(l.words, ".") {
 		return false
 	}
-	return opening.MatchString(l.words) || l.words == strings.ToLower(about.Author) || l.text < sentence/2 && normalDate(l.words) != ""
+	return opening.MatchString(l.words) || l.words == strings.ToLower(about.Author) ||
+		l.text < sentence/2 && normalDate(l.words) != ""
 }
 
 func (l line) isBackMatter() bool {

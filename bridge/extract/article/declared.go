@@ -38,7 +38,8 @@ func readDeclared(doc *html.Node) declared {
 			}
 		case atom.Script:
 			var value any
-			if strings.Contains(attr(node, "type"), "ld+json") && json.Unmarshal([]byte(preformatted(node)), &value) == nil {
+			if strings.Contains(attr(node, "type"), "ld+json") &&
+				json.Unmarshal([]byte(preformatted(node)), &value) == nil {
 				things = appendThings(things, value)
 			}
 		}
@@ -87,7 +88,10 @@ func articleAmong(things []map[string]any) linkedArticle {
 	var found linkedArticle
 	for _, thing := range things {
 		types := namesIn(thing["@type"], nil)
-		if slices.ContainsFunc([]string{"Article", "Posting", "Report"}, func(t string) bool { return strings.Contains(types, t) }) {
+		if slices.ContainsFunc(
+			[]string{"Article", "Posting", "Report"},
+			func(t string) bool { return strings.Contains(types, t) },
+		) {
 			return linkedArticle{
 				headline:  plain(cmp.Or(stringAt(thing, "headline"), stringAt(thing, "name"))),
 				author:    namesIn(thing["author"], nameByID),

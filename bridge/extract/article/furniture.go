@@ -10,8 +10,19 @@ import (
 
 var (
 	furnitureTags  = set(atom.Nav, atom.Aside, atom.Footer, atom.Dialog, atom.Button, atom.Menu)
-	furnitureRoles = set("navigation", "complementary", "contentinfo", "banner", "dialog", "alertdialog", "menu", "menubar", "search", "tooltip")
-	detailProps    = set("author", "datePublished", "dateModified", "headline", "keywords", "caption", "publisher")
+	furnitureRoles = set(
+		"navigation",
+		"complementary",
+		"contentinfo",
+		"banner",
+		"dialog",
+		"alertdialog",
+		"menu",
+		"menubar",
+		"search",
+		"tooltip",
+	)
+	detailProps = set("author", "datePublished", "dateModified", "headline", "keywords", "caption", "publisher")
 )
 
 func isCode(node *html.Node) bool { return node.DataAtom == atom.Pre || node.DataAtom == atom.Code }
@@ -33,7 +44,8 @@ func removePageFurniture(page *html.Node) {
 			return node.DataAtom != atom.A
 		}
 		isMinor := 5*s.prose < 2*all[page].prose || s.prose == 0
-		if isMinor && (isLandmark(node) || k&(box|discussion) != 0 && s.code == 0) || k&discussion != 0 && proseBefore > substantial {
+		if isMinor && (isLandmark(node) || k&(box|discussion) != 0 && s.code == 0) ||
+			k&discussion != 0 && proseBefore > substantial {
 			detach(node)
 			return false
 		}
@@ -71,7 +83,8 @@ func removeArticleFurniture(body *html.Node) {
 			node.DataAtom == atom.Form, node.DataAtom == atom.Header && s.h1s > 0:
 			detach(node)
 		case k == caption, node.DataAtom == atom.Figure && s.images > 0, node.DataAtom == atom.Figcaption:
-			if around := all[node.Parent]; node.DataAtom != atom.Figcaption && s.images > 0 || around.code+around.tables == 0 ||
+			if around := all[node.Parent]; node.DataAtom != atom.Figcaption && s.images > 0 ||
+				around.code+around.tables == 0 ||
 				node.Parent.DataAtom != atom.Figure && s.images == 0 && around.images > 0 && around.code == 0 {
 				keepOnlyImages(node)
 			}
@@ -84,7 +97,8 @@ func removeArticleFurniture(body *html.Node) {
 
 // isInSentence reports whether node is a few words within running text, which would be broken without them.
 func isInSentence(node *html.Node, all sizes) bool {
-	if blocks[node.DataAtom] || all[node].blocks > 0 || all[node].images > 0 || all[node].text < 2 || all[node].text > sentence {
+	if blocks[node.DataAtom] || all[node].blocks > 0 || all[node].images > 0 || all[node].text < 2 ||
+		all[node].text > sentence {
 		return false
 	}
 	return slices.ContainsFunc([]*html.Node{node.PrevSibling, node.NextSibling}, func(n *html.Node) bool {

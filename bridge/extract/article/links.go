@@ -47,7 +47,8 @@ func removeLinkBlocks(body *html.Node) {
 	}
 	walk(body, func(node *html.Node) bool {
 		s := all[node]
-		if isCode(node) || node.DataAtom == atom.Blockquote || node.DataAtom == atom.Table && 2*s.text < all[body].text {
+		if isCode(node) || node.DataAtom == atom.Blockquote ||
+			node.DataAtom == atom.Table && 2*s.text < all[body].text {
 			return false
 		}
 		isList := node.DataAtom == atom.Ul || node.DataAtom == atom.Ol

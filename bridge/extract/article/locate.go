@@ -64,7 +64,8 @@ func dropUnchosenFurniture(core *html.Node, all sizes, chosen map[*html.Node]int
 		return
 	}
 	walk(core, func(node *html.Node) bool {
-		if s := all[node]; 10*chosen[node] < s.text && s.text > substantial && s.code+s.tables == 0 && kindOf(node) != 0 {
+		if s := all[node]; 10*chosen[node] < s.text && s.text > substantial && s.code+s.tables == 0 &&
+			kindOf(node) != 0 {
 			detach(node)
 			return false
 		}
@@ -75,7 +76,8 @@ func dropUnchosenFurniture(core *html.Node, all sizes, chosen map[*html.Node]int
 // markedBody returns the longest element that the page declares to be an article's body.
 func markedBody(page *html.Node, all sizes) (marked *html.Node) {
 	walk(page, func(node *html.Node) bool {
-		if strings.Contains(attr(node, "itemprop"), "articleBody") && all[node].prose > max(all[marked].prose, paragraph) {
+		if strings.Contains(attr(node, "itemprop"), "articleBody") &&
+			all[node].prose > max(all[marked].prose, paragraph) {
 			marked = node
 		}
 		return true

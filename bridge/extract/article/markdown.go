@@ -82,7 +82,8 @@ func adapt(node *html.Node) bool {
 func isLayoutTable(node *html.Node) bool {
 	hasHeader := first(node, func(n *html.Node) bool { return n.DataAtom == atom.Th }) != nil
 	return attr(node, "role") == "presentation" || first(node, func(n *html.Node) bool {
-		return n.DataAtom == atom.Table || n.DataAtom == atom.Pre || !hasHeader && (headings[n.DataAtom] || n.DataAtom == atom.Blockquote)
+		return n.DataAtom == atom.Table || n.DataAtom == atom.Pre ||
+			!hasHeader && (headings[n.DataAtom] || n.DataAtom == atom.Blockquote)
 	}) != nil
 }
 
@@ -113,7 +114,11 @@ func codeLanguage(pre *html.Node) string {
 	for node, level := innermost, 0; node != nil && level < 4; node, level = node.Parent, level+1 {
 		for class := range strings.FieldsSeq(attr(node, "class")) {
 			for _, prefix := range []string{"language-", "lang-", "highlight-source-", "highlight-"} {
-				if language, found := strings.CutPrefix(class, prefix); found && language != "default" && language != "none" {
+				if language, found := strings.CutPrefix(
+					class,
+					prefix,
+				); found && language != "default" &&
+					language != "none" {
 					return language
 				}
 			}

@@ -16,20 +16,28 @@ import (
 var (
 	titleSeparator = regexp.MustCompile(`\s+(?:[-–—·•»/]|::)\s+|\s*[|｜]\s*`)
 	bylineLead     = regexp.MustCompile(`(?i)^((written |posted |story )?by\b|author:|von |par |por |作者[:：])[\s:]*`)
-	bylineTail     = regexp.MustCompile(`(?i)\s*([|•·@\n]|\s[-–—]\s|\b(on|published|updated|posted)\s|,? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|\s\d)(?s:.*)`)
-	numericDate    = regexp.MustCompile(`(\d{4})[-/.年]\s?(\d\d?)[-/.月]\s?(\d\d?)`)
-	monthFirst     = regexp.MustCompile(`\b([A-Za-z]{3})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
-	dayFirst       = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th)? ([A-Za-z]{3})[a-z]*\.?,? (\d{4})`)
+	bylineTail     = regexp.MustCompile(
+		`(?i)\s*([|•·@\n]|\s[-–—]\s|\b(on|published|updated|posted)\s|,? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|\s\d)(?s:.*)`,
+	)
+	numericDate = regexp.MustCompile(`(\d{4})[-/.年]\s?(\d\d?)[-/.月]\s?(\d\d?)`)
+	monthFirst  = regexp.MustCompile(`\b([A-Za-z]{3})[a-z]*\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
+	dayFirst    = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th)? ([A-Za-z]{3})[a-z]*\.?,? (\d{4})`)
 )
 
 func (d declared) title(page *html.Node, address *url.URL) string {
 	stated := cmp.Or(d.linked.headline, cmp.Or(d.metas("og:title", "twitter:title", "dc.title")...), d.titleTag)
 	sites := append(d.metas("og:site_name", "application-name"), d.linked.publisher)
 	if address != nil {
-		sites = append(append(sites, strings.Split(address.Hostname(), ".")...), strings.TrimPrefix(address.Hostname(), "www."))
+		sites = append(
+			append(sites, strings.Split(address.Hostname(), ".")...),
+			strings.TrimPrefix(address.Hostname(), "www."),
+		)
 	}
 	isSite := func(text string) bool {
-		return slices.ContainsFunc(sites, func(site string) bool { return site != "" && letters(site) == letters(text) })
+		return slices.ContainsFunc(
+			sites,
+			func(site string) bool { return site != "" && letters(site) == letters(text) },
+		)
 	}
 	// A main heading that is most of the stated title is the title without the site's name.
 	var headline string
@@ -63,7 +71,8 @@ func isPartOf(title, heading string) bool {
 	const separators = "-–—·•»/:|｜_"
 	if rest, found := strings.CutPrefix(title, heading); found {
 		rest = strings.TrimSpace(rest)
-		return rest == "" || strings.TrimLeft(rest, separators) != rest && !strings.HasPrefix(rest, ":") && 4*len(heading) > len(rest)
+		return rest == "" ||
+			strings.TrimLeft(rest, separators) != rest && !strings.HasPrefix(rest, ":") && 4*len(heading) > len(rest)
 	}
 	rest, found := strings.CutSuffix(title, heading)
 	rest = strings.TrimSpace(rest)
@@ -104,7 +113,8 @@ func (d declared) date(page *html.Node) string {
 	}
 	return firstDetail(page, func(node *html.Node) string {
 		marks := strings.ToLower(attr(node, "itemprop") + attr(node, "class"))
-		if node.DataAtom != atom.Time && !strings.Contains(marks, "date") && !strings.Contains(marks, "byline") && !strings.Contains(marks, "publish") {
+		if node.DataAtom != atom.Time && !strings.Contains(marks, "date") && !strings.Contains(marks, "byline") &&
+			!strings.Contains(marks, "publish") {
 			return ""
 		}
 		return normalDate(cmp.Or(attr(node, "datetime"), attr(node, "content"), shortText(node)))

@@ -14,11 +14,48 @@ import (
 const maxDepth = 64
 
 var (
-	unseen = set(atom.Head, atom.Title, atom.Meta, atom.Link, atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Svg,
-		atom.Iframe, atom.Object, atom.Embed, atom.Canvas, atom.Audio, atom.Video, atom.Source, atom.Select, atom.Datalist,
-		atom.Input, atom.Textarea, atom.Noframes, atom.Annotation)
-	usefulAttributes = set("class", "id", "role", "itemprop", "rel", "href", "src", "alt", "title", "datetime", "content",
-		"colspan", "rowspan", "align", "start", "aria-hidden")
+	unseen = set(
+		atom.Head,
+		atom.Title,
+		atom.Meta,
+		atom.Link,
+		atom.Script,
+		atom.Style,
+		atom.Noscript,
+		atom.Template,
+		atom.Svg,
+		atom.Iframe,
+		atom.Object,
+		atom.Embed,
+		atom.Canvas,
+		atom.Audio,
+		atom.Video,
+		atom.Source,
+		atom.Select,
+		atom.Datalist,
+		atom.Input,
+		atom.Textarea,
+		atom.Noframes,
+		atom.Annotation,
+	)
+	usefulAttributes = set(
+		"class",
+		"id",
+		"role",
+		"itemprop",
+		"rel",
+		"href",
+		"src",
+		"alt",
+		"title",
+		"datetime",
+		"content",
+		"colspan",
+		"rowspan",
+		"align",
+		"start",
+		"aria-hidden",
+	)
 	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
@@ -79,7 +116,8 @@ func isHidden(node *html.Node) bool {
 // isPermalink reports whether node is the mark that a manual shows beside a heading under the pointer.
 func isPermalink(node *html.Node) bool {
 	mark := node.FirstChild
-	return node.DataAtom == atom.A && mark != nil && mark == node.LastChild && (mark.Data == "¶" || mark.Data == "#" || mark.Data == "§")
+	return node.DataAtom == atom.A && mark != nil && mark == node.LastChild &&
+		(mark.Data == "¶" || mark.Data == "#" || mark.Data == "§")
 }
 
 func copyAttributes(twin, node *html.Node, base *url.URL) {
@@ -97,14 +135,22 @@ func copyAttributes(twin, node *html.Node, base *url.URL) {
 	}
 	if node.DataAtom == atom.Img {
 		// An image that loads late has a placeholder in src.
-		setAttr(twin, "src", absolute(cmp.Or(attr(node, "data-src"), attr(node, "data-lazy-src"), attr(node, "src")), base))
+		setAttr(
+			twin,
+			"src",
+			absolute(cmp.Or(attr(node, "data-src"), attr(node, "data-lazy-src"), attr(node, "src")), base),
+		)
 	}
 }
 
 // absolute returns "" for an address that leads nowhere: a script, or inline data.
 func absolute(address string, base *url.URL) string {
 	address = strings.TrimSpace(address)
-	if scheme, _, found := strings.Cut(address, ":"); found && (strings.EqualFold(scheme, "data") || strings.EqualFold(scheme, "javascript")) {
+	if scheme, _, found := strings.Cut(
+		address,
+		":",
+	); found &&
+		(strings.EqualFold(scheme, "data") || strings.EqualFold(scheme, "javascript")) {
 		return ""
 	}
 	if base == nil || address == "" || strings.HasPrefix(address, "https://") {

@@ -9,7 +9,20 @@ import (
 )
 
 // fragments are parts of a text, never the whole of one.
-var fragments = set(atom.P, atom.Pre, atom.Code, atom.Blockquote, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dd, atom.Table, atom.Tbody, atom.Tr)
+var fragments = set(
+	atom.P,
+	atom.Pre,
+	atom.Code,
+	atom.Blockquote,
+	atom.Ul,
+	atom.Ol,
+	atom.Li,
+	atom.Dl,
+	atom.Dd,
+	atom.Table,
+	atom.Tbody,
+	atom.Tr,
+)
 
 // wholeDocument climbs from a list, a table or one section of a manual to the text that it is part of.
 func wholeDocument(core *html.Node, all sizes) *html.Node {
@@ -22,7 +35,8 @@ func wholeDocument(core *html.Node, all sizes) *html.Node {
 			break
 		}
 		isReference := inner.tables+inner.code > 0 || inner.text < substantial
-		if node == whole && fragments[node.DataAtom] || addsCode || isAmongSections(node) || isReference && isSection(node.Parent) {
+		if node == whole && fragments[node.DataAtom] || addsCode || isAmongSections(node) ||
+			isReference && isSection(node.Parent) {
 			whole = node.Parent
 		}
 	}

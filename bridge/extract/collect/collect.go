@@ -134,7 +134,12 @@ func (c *collector) conclude(ended stop) {
 	if c.Declared > 0 {
 		c.Summary += fmt.Sprintf(" of the %d that the page declares", c.Declared)
 	}
-	c.Summary += fmt.Sprintf(", in %s and %s; stopped because %s", textfmt.Count(c.Scrolls, "scroll"), textfmt.Count(c.Clicks, "click"), ended.why)
+	c.Summary += fmt.Sprintf(
+		", in %s and %s; stopped because %s",
+		textfmt.Count(c.Scrolls, "scroll"),
+		textfmt.Count(c.Clicks, "click"),
+		ended.why,
+	)
 	if !c.Complete && ended.code != "end" {
 		c.Summary += ", so this may not be all"
 	}

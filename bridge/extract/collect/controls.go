@@ -13,16 +13,23 @@ import (
 )
 
 var (
-	moreName = regexp.MustCompile(`(?i)^\W*(?:(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|more(?: (?:results|items|posts|stories|products))?|(?:show|load) all(?: \d+)?(?: \w+)?|(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|(?:(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar) (?:más|mais))(?: [\pL']+){0,2}|加载更多|もっと見る)(?: \(.*\))?\W*$`)
-	nextName = regexp.MustCompile(`(?i)^\W*(?:(?:go to )?next(?: page| \d+)?|older(?: posts| entries)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxim[ao]|successiva|volgende|далее|下一页|次へ)\W*$`)
+	moreName = regexp.MustCompile(
+		`(?i)^\W*(?:(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|more(?: (?:results|items|posts|stories|products))?|(?:show|load) all(?: \d+)?(?: \w+)?|(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|(?:(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar) (?:más|mais))(?: [\pL']+){0,2}|加载更多|もっと見る)(?: \(.*\))?\W*$`,
+	)
+	nextName = regexp.MustCompile(
+		`(?i)^\W*(?:(?:go to )?next(?: page| \d+)?|older(?: posts| entries)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxim[ao]|successiva|volgende|далее|下一页|次へ)\W*$`,
+	)
 	// Where there are both, the double arrow leads to the last page.
 	arrows       = []string{"›", ">", "→", "❯", "»"}
 	disabledWord = regexp.MustCompile(`(?i)(?:^|[\s_-])disabled(?:\s|$)`)
-	declaration  = regexp.MustCompile(`(?i)\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of (\d[\d,]*)|\bshowing \d[\d,]* of (\d[\d,]*)|(?:^|[^\d,.])(\d[\d,]*) (?:results|items|products|entries|records|rows)\b(?: per page)?`)
+	declaration  = regexp.MustCompile(
+		`(?i)\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of (\d[\d,]*)|\bshowing \d[\d,]* of (\d[\d,]*)|(?:^|[^\d,.])(\d[\d,]*) (?:results|items|products|entries|records|rows)\b(?: per page)?`,
+	)
 )
 
 func isDisabled(n *html.Node) bool {
-	return dom.Has(n, "disabled") || dom.Attr(n, "aria-disabled") == "true" || disabledWord.MatchString(dom.Attr(n, "class"))
+	return dom.Has(n, "disabled") || dom.Attr(n, "aria-disabled") == "true" ||
+		disabledWord.MatchString(dom.Attr(n, "class"))
 }
 
 // rankOf says how surely a control leads to more rows: the lower the surer, and -1 if it does not.
@@ -76,12 +83,15 @@ func (c *collector) onward() (control *html.Node, turnsPage bool) {
 				handicap = 0
 			} else if dom.Has(n, "gw-control") && (handicap == 0 || !c.pagerBelow || c.Pages == 1) {
 				rank := rankOf(n, following)
-				if rank >= 0 && (best < 0 || rank+handicap < best) && (rank > 0 || !dom.Has(n, "aria-expanded") && !dom.Has(n, "aria-haspopup")) && !c.useless[placeOf(n)] {
+				if rank >= 0 && (best < 0 || rank+handicap < best) &&
+					(rank > 0 || !dom.Has(n, "aria-expanded") && !dom.Has(n, "aria-haspopup")) &&
+					!c.useless[placeOf(n)] {
 					control = n
 					best = rank + handicap
 				}
 			}
-			beside := (dom.Is(n, "header", "aside") || dom.HasRole(n, "banner", "menubar", "complementary")) && !dom.Contains(n, c.set.Container)
+			beside := (dom.Is(n, "header", "aside") || dom.HasRole(n, "banner", "menubar", "complementary")) &&
+				!dom.Contains(n, c.set.Container)
 			return !inRows[n] && !beside
 		})
 		if control != nil && (isDisabled(control) || isDisabled(control.Parent)) {
@@ -97,7 +107,11 @@ func (c *collector) onward() (control *html.Node, turnsPage bool) {
 var currentClass = regexp.MustCompile(`(?:^|[\s_-])(?:active|current)(?:\s|$)`)
 
 func isCurrentPage(n *html.Node) bool {
-	if stated := dom.Attr(n, "aria-current"); stated != "page" && stated != "true" && !currentClass.MatchString(dom.Attr(n, "class")) {
+	if stated := dom.Attr(
+		n,
+		"aria-current",
+	); stated != "page" && stated != "true" &&
+		!currentClass.MatchString(dom.Attr(n, "class")) {
 		return false
 	}
 	_, err := strconv.Atoi(dom.Text(n))
@@ -112,7 +126,9 @@ func (c *collector) textAround() string {
 	})
 }
 
-var pageLabel = regexp.MustCompile(`(?i)\b(?:page|seite|página) (\d+) ?(?:of|/|von|sur|de) ?(\d+)|\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of \d`)
+var pageLabel = regexp.MustCompile(
+	`(?i)\b(?:page|seite|página) (\d+) ?(?:of|/|von|sur|de) ?(\d+)|\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of \d`,
+)
 
 // position is what the pager says of the page that shows, which tells apart two that read the same. left counts the pages that it says are to come.
 func (c *collector) position() (label string, left int) {
@@ -132,7 +148,10 @@ func (c *collector) statedCount() int {
 	text := c.textAround()
 	set := c.set
 	for _, found := range declaration.FindAllStringSubmatch(text, -1) {
-		if count, _ := strconv.Atoi(strings.ReplaceAll(cmp.Or(found[1:]...), ",", "")); count >= len(set.Rows) && !strings.HasSuffix(found[0], "page") {
+		if count, _ := strconv.Atoi(
+			strings.ReplaceAll(cmp.Or(found[1:]...), ",", ""),
+		); count >= len(set.Rows) &&
+			!strings.HasSuffix(found[0], "page") {
 			return count
 		}
 	}

@@ -85,7 +85,8 @@ func (p *pile) allStillShow(seen []sighting) bool {
 // hasTurnedAlike reports whether all of a set reads the same in a list that has not, as stand-ins do while it is scrolled.
 func (p *pile) hasTurnedAlike(set *rows.Set) bool {
 	first := set.Rows[0].Text
-	return len(set.Rows) > 3 && len(p.Rows) > 0 && first != p.Rows[len(p.Rows)-1].Text && !slices.ContainsFunc(set.Rows, func(row rows.Row) bool { return row.Text != first })
+	return len(set.Rows) > 3 && len(p.Rows) > 0 && first != p.Rows[len(p.Rows)-1].Text &&
+		!slices.ContainsFunc(set.Rows, func(row rows.Row) bool { return row.Text != first })
 }
 
 // detached lets go of the tree that a row was read from, of which there is one for each step.
@@ -94,7 +95,13 @@ func detached(row rows.Row) rows.Row {
 	for key, cell := range row.Cells {
 		cells[key] = strings.Clone(cell)
 	}
-	return rows.Row{Cells: cells, Text: strings.Clone(row.Text), Href: strings.Clone(row.Href), Aria: strings.Clone(row.Aria), Index: row.Index}
+	return rows.Row{
+		Cells: cells,
+		Text:  strings.Clone(row.Text),
+		Href:  strings.Clone(row.Href),
+		Aria:  strings.Clone(row.Aria),
+		Index: row.Index,
+	}
 }
 
 func isNumbered(seen []sighting) bool {
@@ -142,7 +149,8 @@ func (p *pile) sortPage() {
 
 // same allows for a row that has changed where it stands, as when its picture or its text has arrived.
 func same(a, b sighting) bool {
-	return a.Text == b.Text && a.Href == b.Href || a.element == b.element && abs(a.top-b.top) <= 1 || abs(a.top-b.top) <= 1 && isPlaceholder(a)
+	return a.Text == b.Text && a.Href == b.Href || a.element == b.element && abs(a.top-b.top) <= 1 ||
+		abs(a.top-b.top) <= 1 && isPlaceholder(a)
 }
 
 func isPlaceholder(row sighting) bool { return placeholder.MatchString(row.Text) }
@@ -159,7 +167,8 @@ func (p *pile) join(seen []sighting) (start, known int) {
 	try := func(inLast, inSeen int) {
 		count := min(len(p.last)-inLast, len(seen)-inSeen)
 		moved := abs(p.last[inLast].top - seen[inSeen].top)
-		if p.last[inLast].element == seen[inSeen].element && p.last[inLast].Text == seen[inSeen].Text && moved > 1 && isKept(p.last[inLast:], seen[inSeen:]) {
+		if p.last[inLast].element == seen[inSeen].element && p.last[inLast].Text == seen[inSeen].Text && moved > 1 &&
+			isKept(p.last[inLast:], seen[inSeen:]) {
 			moved = 2
 		}
 		if moved < least && slices.EqualFunc(p.last[inLast:inLast+count], seen[inSeen:inSeen+count], same) {
@@ -190,7 +199,8 @@ func isKept(last, seen []sighting) bool {
 func (p *pile) joinLoosely(seen []sighting) (start, known int) {
 	for inLast, old := range slices.Backward(p.last) {
 		for inSeen, row := range slices.Backward(seen) {
-			if old.Text == row.Text && old.Href == row.Href && (old.element == row.element || abs(old.top-row.top) <= 1) {
+			if old.Text == row.Text && old.Href == row.Href &&
+				(old.element == row.element || abs(old.top-row.top) <= 1) {
 				// What followed it has been replaced.
 				p.Rows = p.Rows[:len(p.Rows)-(len(p.last)-inLast-1)]
 				p.last = p.last[:inLast+1]
@@ -198,7 +208,10 @@ func (p *pile) joinLoosely(seen []sighting) (start, known int) {
 			}
 		}
 	}
-	if last := len(p.last) - 1; last > 0 && len(seen) > 0 && seen[0].top-p.last[last].top > (p.last[last].top-p.last[0].top)*3/(2*last)+1 {
+	if last := len(
+		p.last,
+	) - 1; last > 0 && len(seen) > 0 &&
+		seen[0].top-p.last[last].top > (p.last[last].top-p.last[0].top)*3/(2*last)+1 {
 		p.gaps++
 	}
 	return len(p.last), 0

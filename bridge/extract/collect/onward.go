@@ -93,7 +93,10 @@ func (c *collector) press(ctx context.Context, control *html.Node, turnsPage boo
 	before := c.fingerprint()
 	c.pages[before] = true
 	c.Clicks++
-	acted, err := c.actor.Act(ctx, catalog.ActArgs{Steps: []catalog.Step{{Action: "click", Target: catalog.Target{MarkID: &marks[0]}}}})
+	acted, err := c.actor.Act(
+		ctx,
+		catalog.ActArgs{Steps: []catalog.Step{{Action: "click", Target: catalog.Target{MarkID: &marks[0]}}}},
+	)
 	if err != nil && ctx.Err() == nil {
 		return false, stop{"blocked", name + " could not be pressed: " + problem.From(err).Message}
 	} else if err != nil {
@@ -126,9 +129,15 @@ func (c *collector) press(ctx context.Context, control *html.Node, turnsPage boo
 			return true, nil
 		case time.Now().Before(deadline):
 		case c.actor.Reader.Tab.HTTPStatus() >= http.StatusBadRequest:
-			return false, stop{"blocked", fmt.Sprintf("%s led to a page with the status %d", name, c.actor.Reader.Tab.HTTPStatus())}
+			return false, stop{
+				"blocked",
+				fmt.Sprintf("%s led to a page with the status %d", name, c.actor.Reader.Tab.HTTPStatus()),
+			}
 		case err != nil || len(acted.FailedRequests) > 0:
-			return false, stop{"blocked", strings.Join(append([]string{name + " led to no rows"}, acted.FailedRequests...), ": ")}
+			return false, stop{
+				"blocked",
+				strings.Join(append([]string{name + " led to no rows"}, acted.FailedRequests...), ": "),
+			}
 		case moved:
 			return false, stop{"end", name + " led to the same rows again"}
 		default:
@@ -142,10 +151,14 @@ func (c *collector) press(ctx context.Context, control *html.Node, turnsPage boo
 
 // extends reports whether a set is an older one with more rows after it.
 func extends(set, old *rows.Set) bool {
-	return len(set.Rows) > len(old.Rows) && slices.EqualFunc(set.Rows[:len(old.Rows)], old.Rows, func(a, b rows.Row) bool { return a.Text == b.Text })
+	return len(set.Rows) > len(old.Rows) &&
+		slices.EqualFunc(set.Rows[:len(old.Rows)], old.Rows, func(a, b rows.Row) bool { return a.Text == b.Text })
 }
 
 // goesOnFrom reports whether the last of the old rows is still there. If not, "more" was another word for the next page.
 func (c *collector) goesOnFrom(old *rows.Set) bool {
-	return slices.ContainsFunc(c.set.Rows, func(row rows.Row) bool { return row.Text == old.Rows[len(old.Rows)-1].Text })
+	return slices.ContainsFunc(
+		c.set.Rows,
+		func(row rows.Row) bool { return row.Text == old.Rows[len(old.Rows)-1].Text },
+	)
 }

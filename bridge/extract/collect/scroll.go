@@ -16,7 +16,12 @@ import (
 func (c *collector) stride(ctx context.Context, way string) (bool, error) {
 	c.strodeAt = time.Now()
 	doc, indexes := c.shown.Locate(c.set.Rows[len(c.set.Rows)-1].Node)
-	return page.Call[bool](ctx, doc, "stride", map[string]any{"row": indexes[0], "way": way, "window": c.Window, "most": c.Step})
+	return page.Call[bool](
+		ctx,
+		doc,
+		"stride",
+		map[string]any{"row": indexes[0], "way": way, "window": c.Window, "most": c.Step},
+	)
 }
 
 func (c *collector) scrollState(ctx context.Context) map[string]any {
@@ -99,7 +104,8 @@ func (c *collector) await(ctx context.Context, activity *page.Activity, patience
 			c.failure = ""
 		}
 		waiting := c.blank || slices.ContainsFunc(c.pile.last, isPlaceholder)
-		if waiting && time.Since(began) < c.Patience || len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestLimit {
+		if waiting && time.Since(began) < c.Patience ||
+			len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestLimit {
 			quiet = time.Now()
 			patience = max(patience, 150*time.Millisecond)
 		}

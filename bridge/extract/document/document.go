@@ -117,13 +117,24 @@ func (r *reader) readByType(ctx context.Context, data []byte) (*Document, error)
 	case sniffed == "application/zip":
 		return r.readWorkbook(ctx, data)
 	case bytes.HasPrefix(data, compoundFile):
-		return nil, unreadable(name, "is an encrypted Office file, or one in a format from before 2007").Try("save it as xlsx or CSV, without a password")
+		return nil, unreadable(
+			name,
+			"is an encrypted Office file, or one in a format from before 2007",
+		).Try("save it as xlsx or CSV, without a password")
 	case ending == ".html" || ending == ".htm" || strings.HasPrefix(sniffed, "text/html") && !slices.Contains([]string{".md", ".txt"}, ending):
 		return readPage(ctx, name, data)
 	case ending == ".pdf" || ending == ".xlsx":
-		return nil, unreadable(name, "is damaged: it does not begin as a %s file does", ending[1:]).Try("download it again")
+		return nil, unreadable(
+			name,
+			"is damaged: it does not begin as a %s file does",
+			ending[1:],
+		).Try("download it again")
 	case !strings.HasPrefix(sniffed, "text/") && sniffed != "application/octet-stream":
-		return nil, unreadable(name, "is %s, which has no text to read", sniffed).Try("PDF, CSV, TSV, xlsx, JSON, HTML and text can be read")
+		return nil, unreadable(
+			name,
+			"is %s, which has no text to read",
+			sniffed,
+		).Try("PDF, CSV, TSV, xlsx, JSON, HTML and text can be read")
 	}
 	text, err := textfile.Read(bytes.NewReader(data), name, 2*LargestMiB)
 	switch {
@@ -146,7 +157,9 @@ func readPage(ctx context.Context, name string, data []byte) (*Document, error) 
 	}
 	read := &Document{Type: "html", Page: page}
 	if ending := strings.ToLower(filepath.Ext(name)); ending != ".html" && ending != ".htm" && ending != "" {
-		read.Notes = []string{"it is a web page, not a " + ending[1:] + " file: the site may have sent an error or a sign-in page"}
+		read.Notes = []string{
+			"it is a web page, not a " + ending[1:] + " file: the site may have sent an error or a sign-in page",
+		}
 	}
 	return read, nil
 }

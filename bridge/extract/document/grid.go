@@ -18,7 +18,8 @@ const (
 )
 
 func (r *reader) tooManyCells() *problem.Error {
-	return problem.New(problem.BadRequest, "%s is over the limit of %d cells", r.name, format.MostCells).Try("save a part of it")
+	return problem.New(problem.BadRequest, "%s is over the limit of %d cells", r.name, format.MostCells).
+		Try("save a part of it")
 }
 
 func trimCells(cells []string) {
@@ -66,7 +67,8 @@ func (r *reader) headerIndex(grid [][]string) int {
 			return true
 		}
 		// A row with a stray separator must not make the header above it look narrow.
-		fillsUsualRow := count == 2 && len(row) == 2 && usualLength == 2 && rowsOfLength[2]*2 > len(grid) && len(grid[len(grid)-1]) == 2
+		fillsUsualRow := count == 2 && len(row) == 2 && usualLength == 2 && rowsOfLength[2]*2 > len(grid) &&
+			len(grid[len(grid)-1]) == 2
 		return (count*2 > widest || fillsUsualRow) && !strings.HasSuffix(row[0], ":")
 	})
 	for i, row := range grid {

@@ -58,7 +58,10 @@ func customKind(code string) formatKind {
 				return notation
 			case nfp.TokenTypePercent:
 				return percentage
-			case nfp.TokenTypeDecimalPoint, nfp.TokenTypeThousandsSeparator, nfp.TokenTypeFraction, nfp.TokenTypeExponential:
+			case nfp.TokenTypeDecimalPoint,
+				nfp.TokenTypeThousandsSeparator,
+				nfp.TokenTypeFraction,
+				nfp.TokenTypeExponential:
 				isQuantity = true
 			case nfp.TokenTypeLiteral:
 				afterLiteral = afterDigits

@@ -27,7 +27,10 @@ func readPDF(ctx context.Context, name string, data []byte) (*Document, error) {
 	case err != nil:
 		return nil, err
 	case text.Encrypted:
-		return nil, unreadable(name, "is an encrypted PDF").Try("open it with its password, and save a copy without one")
+		return nil, unreadable(
+			name,
+			"is an encrypted PDF",
+		).Try("open it with its password, and save a copy without one")
 	case (text.Repaired || text.Damage != "") && !bytes.Contains(data[max(0, len(data)-1024):], []byte("%%EOF")):
 		return nil, damaged("its end is missing")
 	case text.Damage != "":
@@ -46,9 +49,15 @@ func readPDF(ctx context.Context, name string, data []byte) (*Document, error) {
 	case len(parts) == 0 && (text.Repaired || read.Pages == 0):
 		return nil, damaged("no text can be found in it")
 	case len(parts) == 0:
-		return nil, unreadable(name, "is an image-only PDF: no page has text").Try("it needs OCR; or open it in the browser and take a screenshot")
+		return nil, unreadable(
+			name,
+			"is an image-only PDF: no page has text",
+		).Try("it needs OCR; or open it in the browser and take a screenshot")
 	case len(blank) > 0:
-		read.Notes = append(read.Notes, fmt.Sprintf("these pages have no text, and may be images: %.200s", strings.Join(blank, ", ")))
+		read.Notes = append(
+			read.Notes,
+			fmt.Sprintf("these pages have no text, and may be images: %.200s", strings.Join(blank, ", ")),
+		)
 	}
 	read.Text = strings.Join(parts, "\n\n")
 	if text.Repaired {

@@ -72,8 +72,13 @@ func (r *reader) separatorOf(text string) (rune, error) {
 			Try("name the separator in a new first line, such as sep=%c", best.separator)
 	case len(candidates) == 1 && r.headerVerdict(best) == isUnclear:
 		first := best.titles[0]
-		return 0, unreadable(r.name, "is ambiguous: line %d, %.60q, may be the header of one column, or a title above the header %.60q",
-			first.line, first.text, best.header.text).
+		return 0, unreadable(
+			r.name,
+			"is ambiguous: line %d, %.60q, may be the header of one column, or a title above the header %.60q",
+			first.line,
+			first.text,
+			best.header.text,
+		).
 			Try("if it is a title, delete it or add a first line sep=%c; if it is the header, put the values in quotes", best.separator)
 	case len(best.rows) > 0 && best.isPunctuation() && best.isDecimalComma(best.rows...) && r.expectedColumns(best.header.cells) < 2:
 		return 0, unreadable(r.name, "is ambiguous: %.60q may be one number under the header %.60q, or two cells",
@@ -220,7 +225,8 @@ func shapeOf(cell string) shape {
 func (l *layout) hasWordsAboveNumbers() bool {
 	for i, name := range l.header.cells {
 		cells := l.column(i)
-		allNumeric := len(cells) > 0 && !slices.ContainsFunc(cells, func(cell string) bool { return shapeOf(cell) != numeric })
+		allNumeric := len(cells) > 0 &&
+			!slices.ContainsFunc(cells, func(cell string) bool { return shapeOf(cell) != numeric })
 		if allNumeric && name != "" && shapeOf(name) >= capitalised {
 			return true
 		}
@@ -254,5 +260,6 @@ var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
 
 // looksLikeTitle reports whether a line is unlike a column's name: it is a comment, a label, a dated line or a sentence.
 func looksLikeTitle(line string) bool {
-	return strings.HasPrefix(line, "#") || strings.Contains(line, ":") || year.MatchString(line) || len(strings.Fields(line)) > 3
+	return strings.HasPrefix(line, "#") || strings.Contains(line, ":") || year.MatchString(line) ||
+		len(strings.Fields(line)) > 3
 }

@@ -80,7 +80,9 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 			case "row":
 				column = 0
 			case "c":
-				stated, _, _ := excelize.CellNameToCoordinates(attribute(token, "r")) // Without an address it is the next cell.
+				stated, _, _ := excelize.CellNameToCoordinates(
+					attribute(token, "r"),
+				) // Without an address it is the next cell.
 				step := max(stated-column, 1)
 				column = column + step
 				s.cells = s.cells + step

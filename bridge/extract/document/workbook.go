@@ -35,7 +35,10 @@ func (r *reader) openWorkbook(ctx context.Context, data []byte) (*excelize.File,
 		}
 	}
 	if !slices.ContainsFunc(archive.File, func(file *zip.File) bool { return file.Name == "xl/workbook.xml" }) {
-		return nil, nil, unreadable(r.name, "is a zip file, but no xlsx workbook").Try("unzip it, and read the files in it")
+		return nil, nil, unreadable(
+			r.name,
+			"is a zip file, but no xlsx workbook",
+		).Try("unzip it, and read the files in it")
 	}
 	found, err := surveyWorkbook(ctx, archive)
 	if err != nil {
@@ -44,11 +47,17 @@ func (r *reader) openWorkbook(ctx context.Context, data []byte) (*excelize.File,
 	const saveAgain = "open it in a spreadsheet and save it again"
 	switch {
 	case found.lacksValues && !found.isLoadable():
-		return nil, nil, unreadable(r.name, "has formulas without values, and over %d cells, which is too many to work them out",
-			mostLoadedCells).Try(saveAgain)
+		return nil, nil, unreadable(
+			r.name,
+			"has formulas without values, and over %d cells, which is too many to work them out",
+			mostLoadedCells,
+		).Try(saveAgain)
 	case found.lacksValues && found.largestRange > 2*excelize.TotalRows:
-		return nil, nil, unreadable(r.name, "has formulas without values, and a range of %d cells, which is too many to work them out",
-			found.largestRange).Try(saveAgain)
+		return nil, nil, unreadable(
+			r.name,
+			"has formulas without values, and a range of %d cells, which is too many to work them out",
+			found.largestRange,
+		).Try(saveAgain)
 	case r.asData && !found.isLoadable():
 		return nil, nil, problem.New(problem.BadRequest, "%s is over the limit of %d cells for a workbook of data", r.name, mostLoadedCells).
 			Try("copy the rows to a new workbook")
@@ -124,7 +133,10 @@ func (r *reader) addSheet(ctx context.Context, read *Document, w *worksheet, fou
 			return err
 		}
 	} else if found.hasMerges {
-		read.Notes = append(read.Notes, "the workbook is too large to repeat merged cells: in "+w.name+" each is only in its first row")
+		read.Notes = append(
+			read.Notes,
+			"the workbook is too large to repeat merged cells: in "+w.name+" each is only in its first row",
+		)
 	}
 	hiddenRows := 0
 	for _, y := range w.hidden {
@@ -198,7 +210,12 @@ func (w *worksheet) completeCells(ctx context.Context, exact bool) error {
 				continue
 			}
 			// A formula that cannot be worked out has no number.
-			if stored, err := valueOf(w.name, cell, excelize.Options{RawCellValue: true}); err == nil && stored != row[x] {
+			if stored, err := valueOf(
+				w.name,
+				cell,
+				excelize.Options{RawCellValue: true},
+			); err == nil &&
+				stored != row[x] {
 				row[x] = exactValue(row[x], stored, formats.of(w, cell))
 			}
 		}

@@ -92,12 +92,20 @@ func TestDataHasNumbersAndNotTheirDisplay(t *testing.T) {
 }
 
 func TestHiddenRowsAreNoData(t *testing.T) {
-	data := workbook(t, [][]any{{"name"}, {"Ada"}, {"Bo"}, {"Cy"}, {}, {"Di"}, {"Ed"}}, func(book *excelize.File) error {
-		_ = book.SetRowVisible(firstSheet, 3, false)
-		return book.SetRowVisible(firstSheet, 6, false)
-	})
+	data := workbook(
+		t,
+		[][]any{{"name"}, {"Ada"}, {"Bo"}, {"Cy"}, {}, {"Di"}, {"Ed"}},
+		func(book *excelize.File) error {
+			_ = book.SetRowVisible(firstSheet, 3, false)
+			return book.SetRowVisible(firstSheet, 6, false)
+		},
+	)
 	read, err := ReadData(t.Context(), "a.xlsx", data, nil)
-	if got := cellsOf(read, err); got != "name / Ada / Cy / Ed" || !slices.Contains(read.Notes, "left out: 2 hidden rows of Sheet1") {
+	if got := cellsOf(
+		read,
+		err,
+	); got != "name / Ada / Cy / Ed" ||
+		!slices.Contains(read.Notes, "left out: 2 hidden rows of Sheet1") {
 		t.Errorf("entered %s: %v", got, read)
 	}
 	if got := cellsOf(Read(t.Context(), "a.xlsx", data)); got != "name / Ada / Bo / Cy / Di / Ed" {
@@ -129,7 +137,9 @@ func TestDataComesFromTheSheetThatHasTheColumns(t *testing.T) {
 		_, _ = book.NewSheet("People")
 		return book.SetSheetCol("People", "A1", &[]any{"name", "Ada"})
 	})
-	if got := cellsOf(ReadData(t.Context(), "a.xlsx", data, func(name string) bool { return name == "name" })); got != "name / Ada" {
+	if got := cellsOf(
+		ReadData(t.Context(), "a.xlsx", data, func(name string) bool { return name == "name" }),
+	); got != "name / Ada" {
 		t.Error(got)
 	}
 }

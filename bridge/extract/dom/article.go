@@ -18,11 +18,13 @@ func (p *Page) Article(narrowed bool) (article.Article, error) {
 			found.Body.AppendChild(n)
 		}
 		if Text(found.Body) == "" {
-			return found, problem.New(problem.NoTarget, "no text that shows matches the selector").Try("correct it, or leave it out")
+			return found, problem.New(problem.NoTarget, "no text that shows matches the selector").
+				Try("correct it, or leave it out")
 		}
 	}
 	if found.Body == nil {
-		return found, problem.New(problem.NoTarget, "the page has no text").Try("if scripts draw it, open it and wait until they have")
+		return found, problem.New(problem.NoTarget, "the page has no text").
+			Try("if scripts draw it, open it and wait until they have")
 	}
 	return found, nil
 }

@@ -85,7 +85,11 @@ func (p *Page) readDoc(ctx context.Context, reader *view.Reader, doc *page.Doc, 
 		if id := Attr(n, "gw-frame"); id != "" {
 			// Writers of text pass over a frame's content.
 			n.Data, n.DataAtom = "div", atom.Div
-			err := reader.InFrame(ctx, protocol.FrameID(id), func(ctx context.Context, inner *page.Doc) error { return p.readDoc(ctx, reader, inner, wanted, n) })
+			err := reader.InFrame(
+				ctx,
+				protocol.FrameID(id),
+				func(ctx context.Context, inner *page.Doc) error { return p.readDoc(ctx, reader, inner, wanted, n) },
+			)
 			if err != nil {
 				return err
 			}

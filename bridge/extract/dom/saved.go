@@ -41,7 +41,10 @@ func (c cancellable) Read(buffer []byte) (int, error) {
 // ParseFile is Parse for a file that may be large. It gives up when ctx ends.
 func ParseFile(ctx context.Context, data []byte, address string) (*Page, error) {
 	// A page that was saved as UTF-8 often still declares what it was served as.
-	reader, err := charset.NewReader(bytes.NewReader(data), map[bool]string{true: "text/html; charset=utf-8"}[utf8.Valid(data)])
+	reader, err := charset.NewReader(
+		bytes.NewReader(data),
+		map[bool]string{true: "text/html; charset=utf-8"}[utf8.Valid(data)],
+	)
 	var root *html.Node
 	if err == nil {
 		root, err = html.Parse(cancellable{ctx, transform.NewReader(reader, unicode.UTF8BOM.NewDecoder())})
@@ -50,10 +53,15 @@ func ParseFile(ctx context.Context, data []byte, address string) (*Page, error) 
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, problem.New(problem.BadRequest, "it cannot be read as HTML: %v", err).Try("check that the file is a saved page, and not empty")
+		return nil, problem.New(problem.BadRequest, "it cannot be read as HTML: %v", err).
+			Try("check that the file is a saved page, and not empty")
 	}
 	p := &Page{Root: root}
-	if canonical := First(root, func(n *html.Node) bool { return Is(n, "link") && Attr(n, "rel") == "canonical" }); canonical != nil && address == "" {
+	if canonical := First(
+		root,
+		func(n *html.Node) bool { return Is(n, "link") && Attr(n, "rel") == "canonical" },
+	); canonical != nil &&
+		address == "" {
 		address = Attr(canonical, "href")
 	}
 	p.Address = address
@@ -74,7 +82,8 @@ func (p *Page) rebase(address string) {
 func Selector(selector string) (cascadia.SelectorGroup, error) {
 	group, err := cascadia.ParseGroup(selector)
 	if err != nil {
-		return nil, problem.New(problem.BadRequest, "%.100q is not a valid CSS selector: %v", selector, err).Try("correct it")
+		return nil, problem.New(problem.BadRequest, "%.100q is not a valid CSS selector: %v", selector, err).
+			Try("correct it")
 	}
 	return group, nil
 }
@@ -94,7 +103,9 @@ var hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hi
 func (p *Page) DropHidden() {
 	var hidden []*html.Node
 	Walk(p.Root, func(n *html.Node) bool {
-		hides := Is(n, "script", "style", "noscript") || Is(n, "template") && !Has(n, "shadowrootmode") || Has(n, "hidden") || hidingStyle.MatchString(Attr(n, "style"))
+		hides := Is(n, "script", "style", "noscript") || Is(n, "template") && !Has(n, "shadowrootmode") ||
+			Has(n, "hidden") ||
+			hidingStyle.MatchString(Attr(n, "style"))
 		// A page that waits for its scripts may hide all of itself.
 		hides = hides && !Is(n, "html", "body") || Is(n, "option") && !Has(n, "selected")
 		if hides {

@@ -17,7 +17,8 @@ func CheckWritable(format string, tables ...Table) error {
 	}
 	if size > LargestTextMiB<<20 {
 		return problem.New(problem.BadRequest, "as %s, which repeats the headers in every row, the rows are over the limit of %d MiB",
-			format, LargestTextMiB).Try("use csv")
+			format, LargestTextMiB).
+			Try("use csv")
 	}
 	return nil
 }

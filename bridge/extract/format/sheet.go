@@ -148,7 +148,11 @@ func WriteAll(format string, tables ...Table) string {
 		parts[i] = table.Write(format)
 		switch format {
 		case "json", "jsonl":
-			parts[i] = fmt.Sprintf(`{"name":%s,"records":%s}`, textfmt.Quote(name), strings.ReplaceAll(table.Write("json"), "\n", ""))
+			parts[i] = fmt.Sprintf(
+				`{"name":%s,"records":%s}`,
+				textfmt.Quote(name),
+				strings.ReplaceAll(table.Write("json"), "\n", ""),
+			)
 		case "markdown":
 			parts[i] = "## " + markdownCell(name) + "\n\n" + parts[i]
 		}

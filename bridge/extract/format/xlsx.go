@@ -25,7 +25,11 @@ var plainNumber = regexp.MustCompile(`^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|[1-9]\d{0,2
 func typed(cell string) any {
 	signed := strings.Replace(cell, "−", "-", 1)
 	digits := strings.ReplaceAll(signed, ",", "")
-	if number, err := strconv.ParseFloat(digits, 64); err == nil && plainNumber.MatchString(signed) && len(strings.Trim(digits, "-"))-strings.Count(digits, ".") <= exactDigits {
+	if number, err := strconv.ParseFloat(
+		digits,
+		64,
+	); err == nil && plainNumber.MatchString(signed) &&
+		len(strings.Trim(digits, "-"))-strings.Count(digits, ".") <= exactDigits {
 		return number
 	}
 	return cell
@@ -74,7 +78,8 @@ func Workbook(tables ...Table) ([]byte, error) {
 			return nil, err
 		}
 		if err := writeSheet(book, name, table); err != nil {
-			return nil, problem.New(problem.BadRequest, "the rows do not fit a workbook: %v", err).Try("use csv or jsonl")
+			return nil, problem.New(problem.BadRequest, "the rows do not fit a workbook: %v", err).
+				Try("use csv or jsonl")
 		}
 	}
 	data, err := book.WriteToBuffer()

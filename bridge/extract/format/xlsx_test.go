@@ -23,7 +23,8 @@ func TestOnlyPlainNumbersAreNumbers(t *testing.T) {
 		kind, _ := book.GetCellType("Sheet1", "A2")
 		formula, _ := book.GetCellFormula("Sheet1", "A2")
 		value, _ := book.GetCellValue("Sheet1", "A2")
-		if isText := kind == excelize.CellTypeInlineString; isText == isNumber || formula != "" || isText && value != cell {
+		if isText := kind == excelize.CellTypeInlineString; isText == isNumber || formula != "" ||
+			isText && value != cell {
 			t.Errorf("%s became %s", cell, fmt.Sprint(kind, formula, value))
 		}
 	}

@@ -13,7 +13,9 @@ import (
 )
 
 var (
-	token     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[\pL_][\pL\d_]*\(?|\.\.|[!=<>]=*|\S|\s+`)
+	token = regexp.MustCompile(
+		`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[\pL_][\pL\d_]*\(?|\.\.|[!=<>]=*|\S|\s+`,
+	)
 	member    = regexp.MustCompile(`^[^.\[*]+`)
 	spellings = map[string]string{"=": "==", "===": "==", "!==": "!=", "and": "&&", "or": "||", "..": ":"}
 )
@@ -26,7 +28,8 @@ func parse(path string) (*jsonpath.Path, error) {
 	}
 	parsed, err := jsonpath.Parse(spellOut(path))
 	if err != nil {
-		return nil, problem.New(problem.BadRequest, "%.200q is not a path: %v", path, err).Try(`write JSONPath, or such as items[0].name, items[*].id or items[?price < 300 && city == "Oslo"]`)
+		return nil, problem.New(problem.BadRequest, "%.200q is not a path: %v", path, err).
+			Try(`write JSONPath, or such as items[0].name, items[*].id or items[?price < 300 && city == "Oslo"]`)
 	}
 	return parsed, nil
 }
@@ -66,7 +69,8 @@ func spellOutBracket(text string) (out, rest string) {
 	depth, previous := 0, ""
 	for _, at := range token.FindAllStringIndex(text, -1) {
 		word := text[at[0]:at[1]]
-		isName := strings.IndexFunc(word, isLetter) == 0 && !strings.HasSuffix(word, "(") && previous != "." && !slices.Contains([]string{"true", "false", "null"}, word)
+		isName := strings.IndexFunc(word, isLetter) == 0 && !strings.HasSuffix(word, "(") && previous != "." &&
+			!slices.Contains([]string{"true", "false", "null"}, word)
 		switch {
 		case spellings[word] != "" && previous != "." && previous != "@":
 			word = spellings[word]

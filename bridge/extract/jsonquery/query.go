@@ -88,7 +88,8 @@ func Run(root any, q Query) (*catalog.Queried, error) {
 func inOrder(path *jsonpath.Path, root any) []any {
 	located := path.SelectLocated(root)
 	// An object's members come in no order of their own, unless the path lists them.
-	if text := path.String(); (strings.ContainsAny(text, "*?") || strings.Contains(text, "..")) && !strings.Contains(text, `","`) {
+	if text := path.String(); (strings.ContainsAny(text, "*?") || strings.Contains(text, "..")) &&
+		!strings.Contains(text, `","`) {
 		located.Sort()
 	}
 	return slices.AppendSeq([]any{}, located.Nodes())
@@ -122,7 +123,11 @@ func (q Query) fit(result *catalog.Queried, value any) {
 		for i, item := range kept {
 			room -= utf8.RuneCount(encode(item)) + 1
 			if i > 0 && (i == q.Limit || q.Budget > 0 && room < 0) {
-				kept, result.Note = kept[:i], fmt.Sprintf("… %d of %d items: narrow the path, or raise limit and budget", i, len(list))
+				kept, result.Note = kept[:i], fmt.Sprintf(
+					"… %d of %d items: narrow the path, or raise limit and budget",
+					i,
+					len(list),
+				)
 				break
 			}
 		}
@@ -138,7 +143,10 @@ func (q Query) fit(result *catalog.Queried, value any) {
 			text = string(result.Data)
 		}
 		result.Data = encode(textfmt.Truncate(text, max(q.Budget*2/3, 1)))
-		result.Note = fmt.Sprintf("… the start of %d characters, as text: see its schema and give a path, or raise budget", size)
+		result.Note = fmt.Sprintf(
+			"… the start of %d characters, as text: see its schema and give a path, or raise budget",
+			size,
+		)
 	}
 }
 

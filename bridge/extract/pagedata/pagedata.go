@@ -19,7 +19,8 @@ func source(name, text string) catalog.DataSource {
 	found := catalog.DataSource{Source: name, Bytes: len(text)}
 	var compact bytes.Buffer
 	// Old pages wrap their scripts in comments.
-	text = strings.NewReplacer("//<![CDATA[", "", "//]]>", "", "<![CDATA[", "", "]]>", "").Replace(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<!--"), "-->"))
+	text = strings.NewReplacer("//<![CDATA[", "", "//]]>", "", "<![CDATA[", "", "]]>", "").
+		Replace(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<!--"), "-->"))
 	if err := json.Compact(&compact, []byte(text)); err != nil {
 		found.Error = err.Error()
 	} else {
@@ -111,7 +112,10 @@ func microdata(p *dom.Page, scope *html.Node) map[string]any {
 				break
 			}
 			link := p.Resolve(cmp.Or(dom.Attr(n, "href"), dom.Attr(n, "src")))
-			values[name] = append(values[name], cmp.Or(dom.Attr(n, "content"), dom.Attr(n, "datetime"), link, dom.Text(n)))
+			values[name] = append(
+				values[name],
+				cmp.Or(dom.Attr(n, "content"), dom.Attr(n, "datetime"), link, dom.Text(n)),
+			)
 		}
 		return !dom.Has(n, "itemscope")
 	})

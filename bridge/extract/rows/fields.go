@@ -41,9 +41,11 @@ func ParseFields(given []string) (fields []Field, err error) {
 		name, definition, named := strings.Cut(text, "=")
 		name = strings.TrimSpace(name)
 		if !named || name == "" || strings.Contains(name, "[") {
-			return nil, problem.New(problem.BadRequest, "the field %.80q has no name", text).Try("write NAME=SELECTOR, such as price=.cost or link=a@href")
+			return nil, problem.New(problem.BadRequest, "the field %.80q has no name", text).
+				Try("write NAME=SELECTOR, such as price=.cost or link=a@href")
 		} else if slices.ContainsFunc(fields, func(other Field) bool { return other.name == name }) {
-			return nil, problem.New(problem.BadRequest, "the field %.80q is given twice", name).Try("give each its own name")
+			return nil, problem.New(problem.BadRequest, "the field %.80q is given twice", name).
+				Try("give each its own name")
 		}
 		field, err := parseField(name, strings.TrimSpace(definition))
 		if err != nil {
@@ -134,7 +136,9 @@ var (
 	titleClass = regexp.MustCompile(`(?i)title|headline|(?:^|[\s_-])name(?:\s|$)`)
 	// A class makes a name if it is a word, and not one of those that only style.
 	wordClass    = regexp.MustCompile(`(?i)(?:^|__|-)([a-z]{3,})$`)
-	stylingClass = regexp.MustCompile(`(?i)^(?:text|font|bg|col|flex|grid|is|has|js|css|sc|d|[mp][trblxy]?)-|^(?:text|link|image|price|title|item|row|cell|small|bold|muted|wrapper|inner|content|value|left|right|block|inline|flex)$`)
+	stylingClass = regexp.MustCompile(
+		`(?i)^(?:text|font|bg|col|flex|grid|is|has|js|css|sc|d|[mp][trblxy]?)-|^(?:text|link|image|price|title|item|row|cell|small|bold|muted|wrapper|inner|content|value|left|right|block|inline|flex)$`,
+	)
 )
 
 func isHeading(n *html.Node) bool {
@@ -149,7 +153,10 @@ func titleOf(item *html.Node) *html.Node {
 		},
 		func(n *html.Node) bool { return isLink(n) && len(textHolders(n, 2)) == 1 },
 	} {
-		if found := dom.First(item, func(n *html.Node) bool { return test(n) && strings.ContainsFunc(dom.Text(n), unicode.IsLetter) }); found != nil {
+		if found := dom.First(
+			item,
+			func(n *html.Node) bool { return test(n) && strings.ContainsFunc(dom.Text(n), unicode.IsLetter) },
+		); found != nil {
 			// Its wrapper may hold more, such as where a story is from.
 			if link := dom.First(found, isLink); link != nil && len(dom.Text(link))*2 > len(dom.Text(found)) {
 				return link
@@ -162,7 +169,8 @@ func titleOf(item *html.Node) *html.Node {
 
 func hasOwnText(n *html.Node) bool {
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode && strings.ContainsFunc(child.Data, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		if child.Type == html.TextNode &&
+			strings.ContainsFunc(child.Data, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			return true
 		}
 	}
@@ -188,7 +196,10 @@ func nameOf(n *html.Node) string {
 		return name
 	}
 	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
-		if word := wordClass.FindStringSubmatch(class); word != nil && !stylingClass.MatchString(class) && !stylingClass.MatchString(word[1]) {
+		if word := wordClass.FindStringSubmatch(
+			class,
+		); word != nil && !stylingClass.MatchString(class) &&
+			!stylingClass.MatchString(word[1]) {
 			return strings.ToLower(word[1])
 		}
 	}
@@ -201,7 +212,13 @@ func nameOf(n *html.Node) string {
 const mostFound = 30
 
 func (s *Set) readItem(p *dom.Page, item *html.Node, fields []Field) Row {
-	row := Row{Cells: map[string]string{}, Text: dom.Text(item), Aria: dom.Attr(item, "aria-label"), Node: item, Href: linkIn(p, item)}
+	row := Row{
+		Cells: map[string]string{},
+		Text:  dom.Text(item),
+		Aria:  dom.Attr(item, "aria-label"),
+		Node:  item,
+		Href:  linkIn(p, item),
+	}
 	row.Index = number(item, "aria-posinset", "aria-rowindex")
 	if row.Index < 0 {
 		row.Index = 0
@@ -228,12 +245,17 @@ func (s *Set) readItem(p *dom.Page, item *html.Node, fields []Field) Row {
 	for _, holder := range textHolders(item, mostFound) {
 		text := dom.Text(holder)
 		name := nameOf(holder)
-		if holder == item || text == cost || name == "" && cost != "" && !strings.ContainsFunc(price.ReplaceAllString(text, ""), unicode.IsLetter) && price.MatchString(text) || title != nil && (dom.Contains(title, holder) || dom.Contains(holder, title)) {
+		if holder == item || text == cost ||
+			name == "" && cost != "" && !strings.ContainsFunc(price.ReplaceAllString(text, ""), unicode.IsLetter) &&
+				price.MatchString(text) ||
+			title != nil && (dom.Contains(title, holder) || dom.Contains(holder, title)) {
 			continue
 		}
 		key := "." + name
 		if name == "" {
-			place := dom.Describe(&html.Node{Data: holder.Data, Attr: []html.Attribute{{Key: "class", Val: dom.Attr(holder, "class")}}})
+			place := dom.Describe(
+				&html.Node{Data: holder.Data, Attr: []html.Attribute{{Key: "class", Val: dom.Attr(holder, "class")}}},
+			)
 			unnamed[place]++
 			key = fmt.Sprint(place, unnamed[place])
 			name = "field"

@@ -73,20 +73,25 @@ func groupsUnder(root *html.Node) (all []*group) {
 	return all
 }
 
-var variant = regexp.MustCompile(`(?i)(?:^|[-_])(?:odd|even|first|last|active|selected)$|(?-i:[a-z](?:Odd|Even))$|[-_]\d+$`)
+var variant = regexp.MustCompile(
+	`(?i)(?:^|[-_])(?:odd|even|first|last|active|selected)$|(?-i:[a-z](?:Odd|Even))$|[-_]\d+$`,
+)
 
 // isVariant reports whether a class tells items of one list apart.
 func isVariant(class string) bool { return variant.MatchString(class) }
 
 func isFurniture(n *html.Node) bool {
-	return dom.Is(n, "nav", "footer", "aside", "header") || dom.HasRole(n, "navigation", "contentinfo", "complementary", "banner", "menu", "menubar", "tablist")
+	return dom.Is(n, "nav", "footer", "aside", "header") ||
+		dom.HasRole(n, "navigation", "contentinfo", "complementary", "banner", "menu", "menubar", "tablist")
 }
 
 const mostSampled = 30
 
 // score grows with how many items there are, and how much of a record each is.
 func (g *group) score(p *dom.Page, fields []Field) (score float64) {
-	if !g.repeats || g.onlyArranges() || isCell(g.items[0]) && !slices.ContainsFunc(g.items, func(n *html.Node) bool { return dom.First(n, dom.Tagged("img")) != nil }) {
+	if !g.repeats || g.onlyArranges() ||
+		isCell(g.items[0]) &&
+			!slices.ContainsFunc(g.items, func(n *html.Node) bool { return dom.First(n, dom.Tagged("img")) != nil }) {
 		return 0
 	}
 	step := (len(g.items) + mostSampled - 1) / mostSampled
@@ -130,7 +135,8 @@ func (g *group) score(p *dom.Page, fields []Field) (score float64) {
 // onlyArranges reports whether the elements are the columns or rows that a list's items are laid out in.
 func (g *group) onlyArranges() bool {
 	for _, inner := range g.children {
-		if first := inner.items[0]; len(g.children) == 1 && inner.repeats && (dom.Is(first, "li", "article") || first.FirstChild != nil && dom.First(first.FirstChild, isHeading) != nil) {
+		if first := inner.items[0]; len(g.children) == 1 && inner.repeats &&
+			(dom.Is(first, "li", "article") || first.FirstChild != nil && dom.First(first.FirstChild, isHeading) != nil) {
 			return true
 		}
 	}
@@ -201,9 +207,13 @@ func findItems(p *dom.Page, roots []*html.Node, wanted Wanted) (items []*html.No
 		}
 	}
 	// The one match of a selector is an item if there is no list in it, or if it has each field just once.
-	if only := roots[0]; wanted.Narrowed && (items == nil && (ownsItsKind(only) || isRow(only)) || len(wanted.Fields) > 0 && fit(only, wanted.Fields) == 1) {
+	if only := roots[0]; wanted.Narrowed &&
+		(items == nil && (ownsItsKind(only) || isRow(only)) || len(wanted.Fields) > 0 && fit(only, wanted.Fields) == 1) {
 		return roots, ""
-	} else if children := slices.Collect(dom.Children(only)); wanted.Narrowed && items == nil {
+	} else if children := slices.Collect(
+		dom.Children(only),
+	); wanted.Narrowed &&
+		items == nil {
 		return children, ""
 	}
 	return items, class
@@ -232,6 +242,8 @@ func (s *Set) isHome(n *html.Node) bool {
 func holderOf(p *dom.Page, control *html.Node) *html.Node {
 	return cmp.Or(dom.Closest(control, func(n *html.Node) bool {
 		items, _ := findItems(p, []*html.Node{n}, Wanted{})
-		return isTable(n) || len(items) > 0 && n == control || len(items) > 2 && slices.ContainsFunc(items, func(item *html.Node) bool { return dom.Contains(item, control) })
+		return isTable(n) || len(items) > 0 && n == control ||
+			len(items) > 2 &&
+				slices.ContainsFunc(items, func(item *html.Node) bool { return dom.Contains(item, control) })
 	}), control)
 }

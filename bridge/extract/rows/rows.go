@@ -57,7 +57,10 @@ func (s *Set) AddColumn(column Column) {
 
 // Table returns the rows under names that are all different.
 func (s *Set) Table() format.Table {
-	columns := slices.DeleteFunc(slices.Clone(s.Columns), func(c Column) bool { return c.Rank == rankFound && s.isRare(c) })
+	columns := slices.DeleteFunc(
+		slices.Clone(s.Columns),
+		func(c Column) bool { return c.Rank == rankFound && s.isRare(c) },
+	)
 	slices.SortStableFunc(columns, func(a, b Column) int { return cmp.Compare(a.Rank, b.Rank) })
 	table := format.Table{Name: s.Caption, Rows: make([][]string, len(s.Rows))}
 	for _, column := range columns {
@@ -89,10 +92,19 @@ func (s *Set) isMenu() bool {
 
 func (s *Set) String() string {
 	if !s.IsTable {
-		return fmt.Sprintf("a %s of %d in %s", map[bool]string{true: "menu", false: "list"}[s.isMenu()], len(s.Rows), dom.Describe(s.Container))
+		return fmt.Sprintf(
+			"a %s of %d in %s",
+			map[bool]string{true: "menu", false: "list"}[s.isMenu()],
+			len(s.Rows),
+			dom.Describe(s.Container),
+		)
 	}
 	headers := (&Set{IsTable: true, Columns: s.Columns}).Table().Headers
-	return fmt.Sprintf("a table of %s (%.80s)", textfmt.Count(len(s.Rows), "row"), cmp.Or(s.Caption, strings.Join(headers, ", ")))
+	return fmt.Sprintf(
+		"a table of %s (%.80s)",
+		textfmt.Count(len(s.Rows), "row"),
+		cmp.Or(s.Caption, strings.Join(headers, ", ")),
+	)
 }
 
 // Wanted says which rows are meant.
@@ -169,11 +181,13 @@ func find(p *dom.Page, wanted Wanted) (*Set, error) {
 		list = findList(p, roots, wanted)
 	}
 	// A page with no results still has its menus.
-	if list != nil && !wanted.Narrowed && !wanted.Around && wanted.Like == nil && len(wanted.Fields) == 0 && list.isMenu() {
+	if list != nil && !wanted.Narrowed && !wanted.Around && wanted.Like == nil && len(wanted.Fields) == 0 &&
+		list.isMenu() {
 		list = nil
 	}
 	// A list that is a table's rows has better names in the table's head.
-	if list != nil && wanted.Kind == "list" && len(wanted.Fields) == 0 && len(roots) == 1 && wanted.Like == nil && isRow(list.Rows[0].Node) {
+	if list != nil && wanted.Kind == "list" && len(wanted.Fields) == 0 && len(roots) == 1 && wanted.Like == nil &&
+		isRow(list.Rows[0].Node) {
 		if around := Tables(p, []*html.Node{list.Rows[0].Node}); len(around) > 0 && around[0].hasNames() {
 			return around[0], nil
 		}
@@ -223,6 +237,11 @@ func NoneFound(p *dom.Page, what string) error {
 		has = append(has, list.String())
 	}
 	links := dom.All(p.Root, func(n *html.Node) bool { return dom.Is(n, "a") && dom.Has(n, "href") })
-	has = append(has, fmt.Sprintf("%d words of text", len(strings.Fields(dom.Text(p.Root)))), fmt.Sprintf("%d links", len(links)))
-	return problem.New(problem.NoTarget, "%s; the page has %s", what, textfmt.EscapeMarks(strings.Join(has, ", "))).Try("ask for one of those, or its article, or give a selector")
+	has = append(
+		has,
+		fmt.Sprintf("%d words of text", len(strings.Fields(dom.Text(p.Root)))),
+		fmt.Sprintf("%d links", len(links)),
+	)
+	return problem.New(problem.NoTarget, "%s; the page has %s", what, textfmt.EscapeMarks(strings.Join(has, ", "))).
+		Try("ask for one of those, or its article, or give a selector")
 }

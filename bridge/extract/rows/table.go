@@ -53,7 +53,11 @@ func Tables(p *dom.Page, roots []*html.Node) (sets []*Set) {
 	}
 	var headOnly *Set
 	for _, n := range nodes {
-		if outer := dom.Closest(n.Parent, func(above *html.Node) bool { return isTable(above) || isCell(above) }); outer != nil && isTable(outer) && !dom.Has(n, "role") {
+		if outer := dom.Closest(
+			n.Parent,
+			func(above *html.Node) bool { return isTable(above) || isCell(above) },
+		); outer != nil && isTable(outer) &&
+			!dom.Has(n, "role") {
 			continue
 		}
 		set := readTable(p, n)
@@ -202,11 +206,19 @@ func readTable(p *dom.Page, table *html.Node) *Set {
 		lines = lines[1:]
 	}
 	// A row of filters may stand under the head.
-	if len(head) > 0 && len(lines) > 1 && dom.Text(lines[0].node) == "" && dom.First(lines[0].node, isTextInput) != nil && dom.First(lines[1].node, isTextInput) == nil {
+	if len(head) > 0 && len(lines) > 1 && dom.Text(lines[0].node) == "" &&
+		dom.First(lines[0].node, isTextInput) != nil &&
+		dom.First(lines[1].node, isTextInput) == nil {
 		set.Declared = set.Declared - 1
 		lines = lines[1:]
 	}
-	set.Declared, set.DeclaredColumns = max(0, set.Declared+number(table, "aria-rowcount")), max(0, number(table, "aria-colcount"))
+	set.Declared, set.DeclaredColumns = max(
+		0,
+		set.Declared+number(table, "aria-rowcount"),
+	), max(
+		0,
+		number(table, "aria-colcount"),
+	)
 	seen := map[int]bool{}
 	for _, l := range slices.Concat(head, lines) {
 		for column := range l.cells {
@@ -219,11 +231,20 @@ func readTable(p *dom.Page, table *html.Node) *Set {
 		for _, l := range head {
 			names = append(names, l.cells[column])
 		}
-		name := strings.Join(slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" })), " / ")
+		name := strings.Join(
+			slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" })),
+			" / ",
+		)
 		set.Columns = append(set.Columns, Column{Key: strconv.Itoa(column), Name: name, Rank: column})
 	}
 	for _, l := range lines {
-		row := Row{Cells: make(map[string]string, len(l.cells)), Index: l.index, Node: l.node, Href: linkIn(p, l.node), Aria: dom.Attr(l.node, "aria-label")}
+		row := Row{
+			Cells: make(map[string]string, len(l.cells)),
+			Index: l.index,
+			Node:  l.node,
+			Href:  linkIn(p, l.node),
+			Aria:  dom.Attr(l.node, "aria-label"),
+		}
 		texts := []string{}
 		for _, column := range slices.Sorted(maps.Keys(l.cells)) {
 			row.Cells[strconv.Itoa(column)] = l.cells[column]

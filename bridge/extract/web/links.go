@@ -49,21 +49,40 @@ func (r *Response) Links(roots ...*html.Node) (links []Link) {
 }
 
 var (
-	plainActionName = regexp.MustCompile(`(?i)^(?:(?:log|sign) ?(?:out|off)|unsubscribe|abmelden|déconnexion|cerrar sesión)$`)
-	plainActionURL  = regexp.MustCompile(`(?i)[/=](?:(?:log|sign)[-_]?(?:out|off)|unsubscribe|delete|destroy|remove|add[-_]?to[-_]?cart)` +
-		`(?:\.php|\.aspx?|\.do)?(?:/\d*)?(?:[?&]|$)|[?&]add-to-cart=`)
+	plainActionName = regexp.MustCompile(
+		`(?i)^(?:(?:log|sign) ?(?:out|off)|unsubscribe|abmelden|déconnexion|cerrar sesión)$`,
+	)
+	plainActionURL = regexp.MustCompile(
+		`(?i)[/=](?:(?:log|sign)[-_]?(?:out|off)|unsubscribe|delete|destroy|remove|add[-_]?to[-_]?cart)` +
+			`(?:\.php|\.aspx?|\.do)?(?:/\d*)?(?:[?&]|$)|[?&]add-to-cart=`,
+	)
 
 	// actionAttribute matches the attributes by which frameworks make a link send a request, or ask first.
 	actionAttribute = regexp.MustCompile(`confirm|method$|^data-remote$|^(?:data-)?hx-(?:post|put|patch|delete)$`)
 	dangerClass     = regexp.MustCompile(`(?i)danger|destructive|delete`)
 	// operationName matches a parameter that says what the server is to do, and readingOperation its harmless values.
 	operationName    = regexp.MustCompile(`(?i)^_?(?:action\d?|act|do|op|cmd|command|task|method)$`)
-	readingOperation = regexp.MustCompile(`(?i)^(?:view|show|list|index|read|get|display|browse|search|history|detail|info|$)`)
+	readingOperation = regexp.MustCompile(
+		`(?i)^(?:view|show|list|index|read|get|display|browse|search|history|detail|info|$)`,
+	)
 	// tokenName matches a parameter that guards against forged requests, which only an action needs.
 	tokenName = regexp.MustCompile(`(?i)nonce|csrf|xsrf|sesskey|^(?:\w*_)?token$|^sig(?:nature)?$`)
 	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	word      = regexp.MustCompile(`\p{L}+`)
-	twoWords  = strings.NewReplacer("log out", "logout", "log off", "logout", "sign out", "logout", "sign off", "logout", "opt out", "optout", "move to", "moveto")
+	twoWords  = strings.NewReplacer(
+		"log out",
+		"logout",
+		"log off",
+		"logout",
+		"sign out",
+		"logout",
+		"sign off",
+		"logout",
+		"opt out",
+		"optout",
+		"move to",
+		"moveto",
+	)
 )
 
 var actionVerbs = strings.Fields(`

@@ -70,18 +70,28 @@ func (l *load) hold(ctx context.Context, paused fetch.EventRequestPaused) {
 		l.refusal = refusal
 	}
 	if taken {
-		cdp.Post(l.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+		cdp.Post(
+			l.session,
+			fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
+		)
 	} else {
 		cdp.Post(l.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
 	}
 }
 
 func (l *load) body(ctx context.Context, paused fetch.EventRequestPaused, head Response) (body []byte, err error) {
-	tooLarge := problem.New(problem.BadRequest, "%.300s is over the limit of %d MiB", head.URL, document.LargestMiB).Try("open it in a tab to download it")
+	tooLarge := problem.New(problem.BadRequest, "%.300s is over the limit of %d MiB", head.URL, document.LargestMiB).
+		Try("open it in a tab to download it")
 	if l.Most == 0 && head.Size() > document.LargestMiB<<20 {
 		return nil, tooLarge
 	}
-	stream, err := cdp.Call(ctx, l.session, fetch.TakeResponseBodyAsStream, fetch.TakeResponseBodyAsStreamParams{RequestID: paused.RequestID})
+	stream, err := cdp.Call(
+		ctx,
+		l.session,
+		fetch.TakeResponseBodyAsStream,
+		fetch.TakeResponseBodyAsStreamParams{RequestID: paused.RequestID},
+	)
 	if err != nil {
 		return nil, brokeOff(ctx, head.URL)
 	}
@@ -92,7 +102,9 @@ func (l *load) body(ctx context.Context, paused fetch.EventRequestPaused, head R
 			Encoded bool   `json:"base64Encoded"`
 			EOF     bool   `json:"eof"`
 		}
-		if l.session.Start(iodomain.Read.Method, map[string]any{"handle": stream.Stream, "size": cmp.Or(l.Most, chunk)}).Wait(ctx, &read) != nil {
+		if l.session.Start(iodomain.Read.Method, map[string]any{"handle": stream.Stream, "size": cmp.Or(l.Most, chunk)}).
+			Wait(ctx, &read) !=
+			nil {
 			return nil, brokeOff(ctx, head.URL)
 		}
 		if !read.Encoded {
@@ -113,7 +125,10 @@ func (l *load) body(ctx context.Context, paused fetch.EventRequestPaused, head R
 }
 
 func brokeOff(ctx context.Context, url string) error {
-	return cmp.Or[error](context.Cause(ctx), problem.New(problem.NavigationFailed, "the answer from %.300s broke off", url).Try("try again"))
+	return cmp.Or[error](
+		context.Cause(ctx),
+		problem.New(problem.NavigationFailed, "the answer from %.300s broke off", url).Try("try again"),
+	)
 }
 
 func resolve(base, link string) string {

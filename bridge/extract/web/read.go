@@ -50,7 +50,12 @@ func (r *Response) Read(ctx context.Context, narrowed bool) (*Reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading := &Reading{Byline: catalog.Byline{Title: r.Filename(), URL: r.URL}, Via: read.Type, Markdown: read.Write("markdown"), Notes: read.Notes}
+	reading := &Reading{
+		Byline:   catalog.Byline{Title: r.Filename(), URL: r.URL},
+		Via:      read.Type,
+		Markdown: read.Write("markdown"),
+		Notes:    read.Notes,
+	}
 	reading.Unstorable = r.Unstorable
 	if r.Type == "text/markdown" {
 		reading.Via = "markdown"
@@ -61,7 +66,11 @@ func (r *Response) Read(ctx context.Context, narrowed bool) (*Reading, error) {
 // decoded is the body, in UTF-8 if the server has said what else it is in.
 func (r *Response) decoded() []byte {
 	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // With none it stays as it is.
-	if reader, err := charset.NewReaderLabel(params["charset"], bytes.NewReader(r.Body)); err == nil && strings.HasPrefix(r.Type, "text/") {
+	if reader, err := charset.NewReaderLabel(
+		params["charset"],
+		bytes.NewReader(r.Body),
+	); err == nil &&
+		strings.HasPrefix(r.Type, "text/") {
 		text, _ := io.ReadAll(reader) // Bad bytes are replaced, not refused.
 		return text
 	}
@@ -70,7 +79,9 @@ func (r *Response) decoded() []byte {
 
 // Text is the body of a response that is text.
 func (r *Response) Text() string {
-	return strings.TrimSpace(strings.NewReplacer("\ufeff", "", "\r\n", "\n").Replace(strings.ToValidUTF8(string(r.decoded()), "\ufffd")))
+	return strings.TrimSpace(
+		strings.NewReplacer("\ufeff", "", "\r\n", "\n").Replace(strings.ToValidUTF8(string(r.decoded()), "\ufffd")),
+	)
 }
 
 // Forbids reports whether a page's robots meta tag or header says nofollow or noindex.

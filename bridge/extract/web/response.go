@@ -28,11 +28,16 @@ func (r *Response) IsHTML() bool { return r.Type == "text/html" || r.Type == "ap
 // Failure returns the error for a status that is one.
 func (r *Response) Failure() error {
 	switch r.Status {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons:
-		return problem.New(problem.FetchBlocked, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).Try("open it in a tab: it may want a sign-in, or a person")
+	case http.StatusUnauthorized,
+		http.StatusForbidden,
+		http.StatusTooManyRequests,
+		http.StatusUnavailableForLegalReasons:
+		return problem.New(problem.FetchBlocked, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).
+			Try("open it in a tab: it may want a sign-in, or a person")
 	}
 	if r.Status >= http.StatusBadRequest {
-		return problem.New(problem.NavigationFailed, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).Try("check the address")
+		return problem.New(problem.NavigationFailed, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).
+			Try("check the address")
 	}
 	return nil
 }
@@ -52,7 +57,9 @@ func (r *Response) Filename() string {
 	if parsed, err := url.Parse(r.URL); err == nil && path.Base(parsed.Path) != "/" {
 		name = path.Base(parsed.Path)
 	}
-	if ending := map[string]string{"text/csv": ".csv", "text/tab-separated-values": ".tsv", "text/markdown": ".md", "text/html": ".html"}[r.Type]; path.Ext(name) != ending {
+	if ending := map[string]string{"text/csv": ".csv", "text/tab-separated-values": ".tsv", "text/markdown": ".md", "text/html": ".html"}[r.Type]; path.Ext(
+		name,
+	) != ending {
 		name += ending
 	}
 	return name

@@ -23,7 +23,8 @@ const (
 
 // isText reports whether a response is text for a model. Many sites answer every address with their HTML.
 func (r *Response) isText() bool {
-	return r.Status == http.StatusOK && !r.IsHTML() && strings.TrimSpace(string(r.Body)) != "" && strings.HasPrefix(http.DetectContentType(r.Body), "text/plain")
+	return r.Status == http.StatusOK && !r.IsHTML() && strings.TrimSpace(string(r.Body)) != "" &&
+		strings.HasPrefix(http.DetectContentType(r.Body), "text/plain")
 }
 
 func (r *Response) offer(available bool) catalog.Offer {
@@ -60,7 +61,10 @@ func (r *Response) MarkdownForm() (Request, bool) {
 	if alternates := r.alternates(); len(alternates) > 0 {
 		return Request{URL: alternates[0], Raw: true, Accept: acceptMarkdown}, true
 	}
-	varies := strings.FieldsFunc(strings.ToLower(strings.Join(r.Header.Values("Vary"), ",")), func(r rune) bool { return r == ',' || r == ' ' })
+	varies := strings.FieldsFunc(
+		strings.ToLower(strings.Join(r.Header.Values("Vary"), ",")),
+		func(r rune) bool { return r == ',' || r == ' ' },
+	)
 	return Request{URL: r.URL, Raw: true, Accept: acceptMarkdown}, slices.Contains(varies, "accept")
 }
 
@@ -80,10 +84,16 @@ func (v *Visitor) Surface(ctx context.Context, url string) (*catalog.Surface, er
 	if err != nil {
 		return nil, err
 	}
-	surface.Negotiation, surface.Alternates = own.offer(own.isText() && strings.HasPrefix(own.Type, "text/")), own.alternates()
+	surface.Negotiation, surface.Alternates = own.offer(
+		own.isText() && strings.HasPrefix(own.Type, "text/"),
+	), own.alternates()
 	for name, offer := range map[string]*catalog.Offer{"/llms.txt": &surface.LLMsTxt, "/llms-full.txt": &surface.LLMsFull, "/sitemap.xml": &surface.Sitemap} {
 		*offer = catalog.Offer{URL: surface.Origin + name}
-		if got, err := v.Visit(ctx, Request{URL: offer.URL, Raw: true, Most: probeBytes}); err == nil && offer == &surface.Sitemap {
+		if got, err := v.Visit(
+			ctx,
+			Request{URL: offer.URL, Raw: true, Most: probeBytes},
+		); err == nil &&
+			offer == &surface.Sitemap {
 			*offer = got.offer(got.Status == http.StatusOK && sitemapRoot.Match(got.Body))
 		} else if err == nil {
 			*offer = got.offer(got.isText())
@@ -93,7 +103,8 @@ func (v *Visitor) Surface(ctx context.Context, url string) (*catalog.Surface, er
 	forms := offered(surface)
 	isFront := urlmatch.AfterOrigin(url) == ""
 	order := map[bool][]string{true: {"llms_txt", "llms_full", "markdown", "text"}, false: {"markdown", "text", "llms_txt", "llms_full"}}[isFront]
-	surface.Recommended = cmp.Or(append(slices.DeleteFunc(order, func(as string) bool { return forms[as].URL == "" }), "rendered")...)
+	surface.Recommended = cmp.Or(
+		append(slices.DeleteFunc(order, func(as string) bool { return forms[as].URL == "" }), "rendered")...)
 	if surface.Recommended == "rendered" && problem.Is(own.Failure(), problem.FetchBlocked) {
 		return nil, own.Failure()
 	}
@@ -127,7 +138,8 @@ func (v *Visitor) Fetch(ctx context.Context, url, as string) (*catalog.Fetched, 
 		return nil, nil, err
 	}
 	form := offered(surface)[cmp.Or(as, surface.Recommended)]
-	missing := problem.New(problem.NoLLMSurface, "%.300s offers no %s", url, cmp.Or(as, "form for models")).Try("use read_url")
+	missing := problem.New(problem.NoLLMSurface, "%.300s offers no %s", url, cmp.Or(as, "form for models")).
+		Try("use read_url")
 	if form.URL == "" && surface.Recommended != "rendered" {
 		return nil, nil, missing.Try("it offers %s", surface.Recommended)
 	} else if form.URL == "" {
@@ -141,5 +153,9 @@ func (v *Visitor) Fetch(ctx context.Context, url, as string) (*catalog.Fetched, 
 		return nil, nil, err
 	}
 	form.URL, form.ContentType, form.Bytes, form.Content = got.URL, got.Type, len(got.Body), got.Text()
-	return &form, &Reading{Byline: catalog.Byline{URL: got.URL}, Markdown: form.Content, Unstorable: got.Unstorable}, nil
+	return &form, &Reading{
+		Byline:     catalog.Byline{URL: got.URL},
+		Markdown:   form.Content,
+		Unstorable: got.Unstorable,
+	}, nil
 }

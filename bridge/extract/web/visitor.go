@@ -89,7 +89,8 @@ func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, er
 		return got, problem.New(problem.PageBusy, "a script keeps the page busy, so it was not read").
 			Try("open it in a tab, where you can wait for the script or stop it")
 	}
-	if problem.Is(err, problem.TabCrashed) || problem.Is(err, problem.NoTab) || problem.Is(err, problem.Timeout) || ctx.Err() != nil {
+	if problem.Is(err, problem.TabCrashed) || problem.Is(err, problem.NoTab) || problem.Is(err, problem.Timeout) ||
+		ctx.Err() != nil {
 		v.Close()
 	}
 	return got, err
@@ -101,7 +102,8 @@ func (v *Visitor) forbidsStoring(got *Response) bool {
 	if page.ForbidsStoring(strings.Join(got.Header.Values("Cache-Control"), ",")) {
 		return true
 	}
-	return got.Page != nil && !v.tab.IsGuest && slices.ContainsFunc(v.tab.Docs(), func(doc *page.Doc) bool { return !doc.Storable() })
+	return got.Page != nil && !v.tab.IsGuest &&
+		slices.ContainsFunc(v.tab.Docs(), func(doc *page.Doc) bool { return !doc.Storable() })
 }
 
 func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error) {

@@ -34,7 +34,8 @@ func startProgress(w http.ResponseWriter, r *http.Request, tool string) *progres
 		if p.stopped {
 			return
 		}
-		w.Header().Set(catalog.ProgressHeader, url.PathEscape(fmt.Sprintf("%s (%.0f s)", p.line, time.Since(began).Seconds())))
+		w.Header().
+			Set(catalog.ProgressHeader, url.PathEscape(fmt.Sprintf("%s (%.0f s)", p.line, time.Since(began).Seconds())))
 		w.WriteHeader(http.StatusProcessing)
 		w.Header().Del(catalog.ProgressHeader)
 		p.timer.Reset(progressInterval)

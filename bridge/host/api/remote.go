@@ -15,10 +15,28 @@ import (
 
 // remoteTools read and work pages, and reach nothing else of this machine.
 var remoteTools = []*catalog.Entry{
-	catalog.NavigateTo.Entry, catalog.NavigateHistory.Entry, catalog.NewTab.Entry, catalog.SwitchTab.Entry, catalog.CloseTab.Entry, catalog.ListTabs.Entry,
-	catalog.Observe.Entry, catalog.Find.Entry, catalog.PageState.Entry, catalog.Diff.Entry, catalog.TakeScreenshot.Entry, catalog.WaitFor.Entry, catalog.Expect.Entry,
-	catalog.Act.Entry, catalog.PressKey.Entry, catalog.ScrollPage.Entry, catalog.FillForm.Entry, catalog.HandleDialog.Entry, catalog.DismissConsent.Entry,
-	catalog.Extract.Entry, catalog.CollectAll.Entry, catalog.AskPerson.Entry,
+	catalog.NavigateTo.Entry,
+	catalog.NavigateHistory.Entry,
+	catalog.NewTab.Entry,
+	catalog.SwitchTab.Entry,
+	catalog.CloseTab.Entry,
+	catalog.ListTabs.Entry,
+	catalog.Observe.Entry,
+	catalog.Find.Entry,
+	catalog.PageState.Entry,
+	catalog.Diff.Entry,
+	catalog.TakeScreenshot.Entry,
+	catalog.WaitFor.Entry,
+	catalog.Expect.Entry,
+	catalog.Act.Entry,
+	catalog.PressKey.Entry,
+	catalog.ScrollPage.Entry,
+	catalog.FillForm.Entry,
+	catalog.HandleDialog.Entry,
+	catalog.DismissConsent.Entry,
+	catalog.Extract.Entry,
+	catalog.CollectAll.Entry,
+	catalog.AskPerson.Entry,
 }
 
 // ServeRemote is the listener for remote agents. It goes by no Host, since a tunnel chooses that.
@@ -34,13 +52,24 @@ func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
 	}
 	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
 	entry, _ := catalog.Lookup(name) // One that is unknown is refused like any other.
-	if !isTool || r.Method != http.MethodPost || r.Header.Get("Origin") != "" || entry == nil || !slices.Contains(remoteTools, entry) && !slices.Contains(remoteTools, entry.Successor) {
-		refusal := grant.Session.Confined(textfmt.Truncate(r.Method+" "+r.URL.Path, 100) + map[bool]string{true: " from a page"}[r.Header.Get("Origin") != ""])
+	if !isTool || r.Method != http.MethodPost || r.Header.Get("Origin") != "" || entry == nil ||
+		!slices.Contains(remoteTools, entry) && !slices.Contains(remoteTools, entry.Successor) {
+		refusal := grant.Session.Confined(
+			textfmt.Truncate(
+				r.Method+" "+r.URL.Path,
+				100,
+			) + map[bool]string{true: " from a page"}[r.Header.Get("Origin") != ""],
+		)
 		s.Manager.Policy.Audit.Refused(grant.Session.Caller, "remote", refusal)
 		s.reply(w, nil, refusal)
 		return
 	} else if !s.begin() {
-		s.reply(w, nil, problem.New(problem.NoHost, "the host is ending, and has done nothing").Try("ask the person for a new token"))
+		s.reply(
+			w,
+			nil,
+			problem.New(problem.NoHost, "the host is ending, and has done nothing").
+				Try("ask the person for a new token"),
+		)
 		return
 	}
 	defer s.end()

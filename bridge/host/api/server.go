@@ -96,7 +96,12 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			s.servePerson(w, r, wish)
 		}
 	default:
-		s.reply(w, nil, problem.New(problem.UnknownTool, "there is no route %s %.100s", r.Method, r.URL.Path).Try("POST to %sNAME", catalog.ToolsRoute))
+		s.reply(
+			w,
+			nil,
+			problem.New(problem.UnknownTool, "there is no route %s %.100s", r.Method, r.URL.Path).
+				Try("POST to %sNAME", catalog.ToolsRoute),
+		)
 	}
 }
 
@@ -185,7 +190,8 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call tools.Ca
 	for i := range folders {
 		folders[i], err = url.PathUnescape(folders[i])
 		if err != nil {
-			return call, nil, problem.New(problem.BadRequest, "a folder's header is wrong: %v", err).Try("percent-encode the path")
+			return call, nil, problem.New(problem.BadRequest, "a folder's header is wrong: %v", err).
+				Try("percent-encode the path")
 		}
 	}
 	if r.ContentLength <= catalog.LargestArgs {
@@ -197,12 +203,25 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call tools.Ca
 	}
 	is := func(header string) bool { return r.Header.Get(header) != "" }
 	return tools.Call{
-		Home: s.Home, Manager: s.Manager, Surroundings: s.Around, Session: s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)}),
-		Folders: policy.Folders{Work: folders[0], Roots: folders[1:], Typed: is(catalog.TypedHeader)}, Listening: is(catalog.ListeningHeader),
+		Home:         s.Home,
+		Manager:      s.Manager,
+		Surroundings: s.Around,
+		Session:      s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)}),
+		Folders: policy.Folders{
+			Work:  folders[0],
+			Roots: folders[1:],
+			Typed: is(catalog.TypedHeader),
+		},
+		Listening: is(catalog.ListeningHeader),
 	}, args, err
 }
 
-func (s *Server) run(ctx context.Context, entry *catalog.Entry, call tools.Call, args []byte) (result catalog.Result, err error) {
+func (s *Server) run(
+	ctx context.Context,
+	entry *catalog.Entry,
+	call tools.Call,
+	args []byte,
+) (result catalog.Result, err error) {
 	if entry.Successor != nil {
 		args, err = entry.Translate(args)
 		if err != nil {
@@ -232,7 +251,8 @@ func Send(w http.ResponseWriter, result catalog.Result, err error, filter redact
 	status.Conclude(err)
 	w.Header().Set("Content-Type", "application/json")
 	// A wait that has run out, or been called off, is an answer, not a refusal.
-	if status.Error != nil && (!status.Evidence || status.Error.Code != problem.Timeout && status.Error.Code != problem.Cancelled) {
+	if status.Error != nil &&
+		(!status.Evidence || status.Error.Code != problem.Timeout && status.Error.Code != problem.Cancelled) {
 		w.WriteHeader(status.Error.Code.HTTPStatus())
 	}
 	body := encode(result)

@@ -68,7 +68,11 @@ func (p *Panel) ForExtension() http.Handler {
 		}
 	})
 	guarded("GET /live", false, func(w http.ResponseWriter, r *http.Request) { p.serveLive(w, r, ofExtension) })
-	guarded("POST /api/{name}", false, func(w http.ResponseWriter, r *http.Request) { p.serveCall(w, r, table()[r.PathValue("name")]) })
+	guarded(
+		"POST /api/{name}",
+		false,
+		func(w http.ResponseWriter, r *http.Request) { p.serveCall(w, r, table()[r.PathValue("name")]) },
+	)
 	guarded("GET /terminal", true, func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, ofExtension); err == nil {
 			terminal.Serve(r.Context(), conn, p.base.Manager)

@@ -131,7 +131,12 @@ func (l *live) listen(ctx context.Context) {
 		default:
 			if watched.Tab != nil {
 				if asked.takesOver() && l.base.Desk.Held(watched.Session) == "" {
-					l.base.Desk.Timeline.Add(handoff.Decision, watched.Session, "took over", "the session "+watched.Session.Name)
+					l.base.Desk.Timeline.Add(
+						handoff.Decision,
+						watched.Session,
+						"took over",
+						"the session "+watched.Session.Name,
+					)
 					l.base.Desk.Hold(ctx, watched.Session, catalog.TakenOver)
 				}
 				if asked.Type == "wheel" || l.base.Desk.Held(watched.Session) != "" {

@@ -53,7 +53,10 @@ func New(base tools.Call, port int) *Panel {
 		routes.Handle("GET /", http.FileServerFS(hud.Assets()))
 		routes.HandleFunc("GET /live", func(w http.ResponseWriter, r *http.Request) { p.serveLive(w, r, nil) })
 		routes.HandleFunc("GET /recordings/{name}", p.serveRecording)
-		routes.HandleFunc("POST /api/{name}", func(w http.ResponseWriter, r *http.Request) { p.serveCall(w, r, table[r.PathValue("name")]) })
+		routes.HandleFunc(
+			"POST /api/{name}",
+			func(w http.ResponseWriter, r *http.Request) { p.serveCall(w, r, table[r.PathValue("name")]) },
+		)
 		return routes
 	})
 	return p
@@ -76,11 +79,23 @@ func (p *Panel) admit(w http.ResponseWriter, r *http.Request) error {
 	}
 	if key := r.URL.Query().Get("key"); key != "" && r.URL.Path == "/" {
 		if until, known := p.links.LoadAndDelete(key); known && time.Now().Before(until.(time.Time)) {
-			http.SetCookie(w, &http.Cookie{Name: cookieName, Value: p.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+			http.SetCookie(
+				w,
+				&http.Cookie{
+					Name:     cookieName,
+					Value:    p.cookie,
+					Path:     "/",
+					HttpOnly: true,
+					SameSite: http.SameSiteStrictMode,
+				},
+			)
 			return nil
 		}
 	}
-	if cookie, err := r.Cookie(cookieName); err != nil || subtle.ConstantTimeCompare([]byte(cookie.Value), []byte(p.cookie)) != 1 {
+	if cookie, err := r.Cookie(
+		cookieName,
+	); err != nil ||
+		subtle.ConstantTimeCompare([]byte(cookie.Value), []byte(p.cookie)) != 1 {
 		return problem.New(problem.Unauthorized, "This link has been used, or has run out")
 	}
 	return nil
@@ -95,7 +110,11 @@ func (p *Panel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if err := p.admit(w, r); err != nil {
 		p.base.Manager.Policy.Audit.Refused(policy.Caller{}, "hud", err)
-		http.Error(w, problem.From(err).Message+". Run gw-browser hud for a new link.", problem.From(err).Code.HTTPStatus())
+		http.Error(
+			w,
+			problem.From(err).Message+". Run gw-browser hud for a new link.",
+			problem.From(err).Code.HTTPStatus(),
+		)
 		return
 	}
 	p.routes().ServeHTTP(w, r)
@@ -103,7 +122,10 @@ func (p *Panel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // callFor reads which session and tab a query is about. A tab that has gone is an error, since the active one must not stand in for it.
 func (p *Panel) callFor(query url.Values) (call tools.Call, err error) {
-	who := policy.Caller{Session: cmp.Or(query.Get("session"), catalog.DefaultSession), Isolated: query.Get("isolated") == "true"}
+	who := policy.Caller{
+		Session:  cmp.Or(query.Get("session"), catalog.DefaultSession),
+		Isolated: query.Get("isolated") == "true",
+	}
 	if err := catalog.CheckSessionName(who.Session); err != nil {
 		return call, err
 	}

@@ -47,7 +47,12 @@ func (p *Panel) state(ctx context.Context) state {
 	waiting := b.Manager.Policy.Waiting(ctx, recheckInterval)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	now := state{Headless: b.Manager.Headless(), Sessions: []sessionState{}, Requests: b.Desk.Requests(nil), Confirmations: waiting}
+	now := state{
+		Headless:      b.Manager.Headless(),
+		Sessions:      []sessionState{},
+		Requests:      b.Desk.Requests(nil),
+		Confirmations: waiting,
+	}
 	if err := b.Manager.RefreshLimits(ctx); err != nil {
 		now.Trouble = problem.From(err).Message
 	}
@@ -63,12 +68,21 @@ func (p *Panel) state(ctx context.Context) state {
 		if slices.Contains(listed, s) {
 			continue
 		}
-		one := sessionState{Name: s.Name, Isolated: s.Caller.Isolated, Held: b.Desk.Held(s), Recording: b.Studio.Going(s), Tabs: []tabState{}}
+		one := sessionState{
+			Name:      s.Name,
+			Isolated:  s.Caller.Isolated,
+			Held:      b.Desk.Held(s),
+			Recording: b.Studio.Going(s),
+			Tabs:      []tabState{},
+		}
 		inUse := s.InUse()
 		for _, about := range s.Tabs(ctx) {
 			if tab, err := s.Find(about.ID); err == nil {
 				about.URL = textfmt.Truncate(about.URL, 4000)
-				one.Tabs = append(one.Tabs, tabState{about, tab.Dialog(), tab.Reader.Gate(), tab.Crash() != nil, tab == inUse})
+				one.Tabs = append(
+					one.Tabs,
+					tabState{about, tab.Dialog(), tab.Reader.Gate(), tab.Crash() != nil, tab == inUse},
+				)
 			}
 		}
 		listed = append(listed, s)

@@ -49,9 +49,11 @@ func (c Call) address(given string) (string, error) {
 func address(given, folder string) (string, error) {
 	text := strings.TrimSpace(given)
 	refuse := func(why string) error {
-		return problem.New(problem.BadRequest, "%.200q is not a URL that can be opened: %s", given, why).Try("give one such as https://example.com/, or a file's path such as ./page.html")
+		return problem.New(problem.BadRequest, "%.200q is not a URL that can be opened: %s", given, why).
+			Try("give one such as https://example.com/, or a file's path such as ./page.html")
 	}
-	if filepath.IsAbs(text) && !strings.HasPrefix(text, "//") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
+	if filepath.IsAbs(text) && !strings.HasPrefix(text, "//") || strings.HasPrefix(text, "./") ||
+		strings.HasPrefix(text, "../") {
 		return fileAddress(text, folder), nil
 	}
 	kind := ""

@@ -31,7 +31,10 @@ func attach(ctx context.Context, call Call, to catalog.Attachment) (*catalog.Att
 	if err != nil {
 		return nil, err
 	}
-	said := strings.TrimSuffix(fmt.Sprintf("attached to %s, by %s at %s", running.Traits().Product, to.Via, to.Place()), " at ")
+	said := strings.TrimSuffix(
+		fmt.Sprintf("attached to %s, by %s at %s", running.Traits().Product, to.Via, to.Place()),
+		" at ",
+	)
 	call.Desk.Timeline.Add(handoff.Decision, call.Session, "attached", said)
 	return &catalog.Attached{Said: catalog.Said{Message: said}}, nil
 }
@@ -58,7 +61,11 @@ func offerPairing(ctx context.Context, call Call, to catalog.Attachment) (result
 func detach(ctx context.Context, call Call, args catalog.DetachArgs) (_ *catalog.Said, err error) {
 	said := "nothing was attached"
 	if call.Manager.Attachment().Via != "" {
-		said, err = "detached: Gateway's own browser is used again", call.Manager.Attach(ctx, catalog.Attachment{}, false)
+		said, err = "detached: Gateway's own browser is used again", call.Manager.Attach(
+			ctx,
+			catalog.Attachment{},
+			false,
+		)
 	}
 	if args.Forget && err == nil {
 		said, err = said+", and no extension is paired", call.Extension.Forget()
@@ -78,7 +85,10 @@ func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Sha
 	for _, info := range infos {
 		id := string(info.TargetID)
 		title := html.UnescapeString(info.Title)
-		if wanted := strings.ToLower(args.Tab); strings.EqualFold(id, wanted) || strings.Contains(strings.ToLower(title+"\n"+info.URL), wanted) {
+		if wanted := strings.ToLower(
+			args.Tab,
+		); strings.EqualFold(id, wanted) ||
+			strings.Contains(strings.ToLower(title+"\n"+info.URL), wanted) {
 			result.Tabs = append(result.Tabs, catalog.Tab{ID: id, Title: title, URL: info.URL})
 		}
 	}
@@ -86,11 +96,15 @@ func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Sha
 	case args.Tab == "":
 		return result, nil
 	case len(result.Tabs) == 0:
-		return nil, problem.New(problem.NoTab, "no such tab of yours can be shared").Try("gw-browser share lists those that can; with the extension, use its side panel")
+		return nil, problem.New(problem.NoTab, "no such tab of yours can be shared").
+			Try("gw-browser share lists those that can; with the extension, use its side panel")
 	case len(result.Tabs) > 1:
 		return result, problem.New(problem.Ambiguous, "%d tabs have that", len(result.Tabs)).Try("give the id of one")
 	}
-	tab, err := call.Session.Share(ctx, infos[slices.IndexFunc(infos, func(info *target.Info) bool { return string(info.TargetID) == result.Tabs[0].ID })].TargetID)
+	tab, err := call.Session.Share(
+		ctx,
+		infos[slices.IndexFunc(infos, func(info *target.Info) bool { return string(info.TargetID) == result.Tabs[0].ID })].TargetID,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -64,9 +64,11 @@ func consoleLogs(_ context.Context, call Call, args catalog.ConsoleArgs) (*catal
 	if err != nil {
 		return nil, err
 	}
-	return &catalog.Logs{Logs: latest(captured(call).Console(), orDefault(args.Limit, defaultListed), func(entry catalog.LogEntry) bool {
-		return entry.Timestamp >= from && (args.Level == "" || entry.Level == "error" || entry.Level == args.Level)
-	})}, nil
+	return &catalog.Logs{
+		Logs: latest(captured(call).Console(), orDefault(args.Limit, defaultListed), func(entry catalog.LogEntry) bool {
+			return entry.Timestamp >= from && (args.Level == "" || entry.Level == "error" || entry.Level == args.Level)
+		}),
+	}, nil
 }
 
 func networkTraffic(_ context.Context, call Call, args catalog.TrafficArgs) (*catalog.Traffic, error) {
@@ -118,7 +120,11 @@ func exportHAR(ctx context.Context, call Call, args catalog.HARArgs) (*catalog.E
 	}
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
-	exchanges := latest(captured(call).Requests(), orDefault(args.Limit, defaultHAREntries), func(e capture.Exchange) bool { return matches(e.URL) })
+	exchanges := latest(
+		captured(call).Requests(),
+		orDefault(args.Limit, defaultHAREntries),
+		func(e capture.Exchange) bool { return matches(e.URL) },
+	)
 	har, err := json.Marshal(capture.HAR(ctx, exchanges, args.IncludeSecrets))
 	if err != nil {
 		return nil, err

@@ -24,10 +24,24 @@ func leavingTime(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithCancel(ctx)
 }
 
-func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.CollectArgs) (*catalog.Collected, error) {
+func collectAll(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.CollectArgs,
+) (*catalog.Collected, error) {
 	options := collect.Options{
-		MostRows: rowLimit(args.Max, defaultCollected, args.Output), MostScrolls: rowLimit(args.MaxScrolls, defaultScrolls, args.Output), Step: args.Step,
-		Window: args.Scroll == "window", StayOnPage: args.OnePage, Patience: time.Duration(args.DelayMs) * time.Millisecond, Progress: call.Progress,
+		MostRows: rowLimit(
+			args.Max,
+			defaultCollected,
+			args.Output,
+		),
+		MostScrolls: rowLimit(args.MaxScrolls, defaultScrolls, args.Output),
+		Step:        args.Step,
+		Window:      args.Scroll == "window",
+		StayOnPage:  args.OnePage,
+		Patience:    time.Duration(args.DelayMs) * time.Millisecond,
+		Progress:    call.Progress,
 	}
 	if args.Max != nil && args.MaxScrolls == nil {
 		options.MostScrolls = 0
@@ -50,7 +64,10 @@ func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.C
 	if got == nil {
 		return nil, failure
 	}
-	result := &catalog.Collected{Kind: map[bool]string{true: "table", false: "list"}[got.IsTable], Gathering: got.Gathering}
+	result := &catalog.Collected{
+		Kind:      map[bool]string{true: "table", false: "list"}[got.IsTable],
+		Gathering: got.Gathering,
+	}
 	result.Note(got.Summary)
 	table := got.Table()
 	out := call.output(args.Output, "", &catalog.Status{})
@@ -70,5 +87,11 @@ func collectAll(ctx context.Context, call Call, tab *session.Tab, args catalog.C
 	}
 	out.status = &result.Status
 	result.Written = out.finish(written)
-	return result, call.keptIfCancelled(ctx, failure, "collect_all", textfmt.Count(len(table.Rows), "row"), written.FilePath)
+	return result, call.keptIfCancelled(
+		ctx,
+		failure,
+		"collect_all",
+		textfmt.Count(len(table.Rows), "row"),
+		written.FilePath,
+	)
 }

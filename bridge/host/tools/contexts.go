@@ -16,10 +16,16 @@ import (
 	"gateway/libs/textfmt"
 )
 
-func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.ContextSaveArgs) (*catalog.Vaulted, error) {
+func saveContext(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.ContextSaveArgs,
+) (*catalog.Vaulted, error) {
 	state := vault.SignIn{Domain: urlmatch.Host(tab.URL())}
 	if state.Domain == "" && (!args.All || args.Name == "") {
-		return nil, problem.New(problem.BadRequest, "the tab shows no site").Try("open a page of the site first, or give a name and all")
+		return nil, problem.New(problem.BadRequest, "the tab shows no site").
+			Try("open a page of the site first, or give a name and all")
 	}
 	name := cmp.Or(args.Name, strings.Trim(strings.ReplaceAll(state.Domain, ":", "-"), "-"))
 	if _, err := vault.In(call.Home).Path(name); err != nil {
@@ -42,7 +48,8 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	}
 	// A sign-in often passes through another origin of the site.
 	for _, origin := range call.Session.Visited() {
-		if (args.All || storage.Site(urlmatch.Host(origin)) == storage.Site(state.Domain)) && holderOf(holders, vault.Origin{Origin: origin}) == nil {
+		if (args.All || storage.Site(urlmatch.Host(origin)) == storage.Site(state.Domain)) &&
+			holderOf(holders, vault.Origin{Origin: origin}) == nil {
 			elsewhere = append(elsewhere, origin)
 		}
 	}
@@ -66,7 +73,8 @@ func saveContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	}
 	old, _ := vault.In(call.Home).Open(ctx, name) // Saving reports one that cannot be read.
 	if len(state.Cookies)+len(state.Origins) == 0 && len(old.Cookies)+len(old.Origins) > 0 {
-		return nil, problem.New(problem.NotFound, "%s has no cookies or storage to save, so %s is kept as it was", state.Domain, name).Try("sign in first, or delete that context")
+		return nil, problem.New(problem.NotFound, "%s has no cookies or storage to save, so %s is kept as it was", state.Domain, name).
+			Try("sign in first, or delete that context")
 	}
 	result, err := keepSignIn(ctx, call, name, state)
 	if err == nil && old.Domain != "" && old.Domain != state.Domain {
@@ -101,7 +109,12 @@ func keepSignIn(ctx context.Context, call Call, name string, state vault.SignIn)
 	}
 	result := &catalog.Vaulted{Result: state.Outcome(name, path)}
 	result.Result.Saved = true
-	result.Message = fmt.Sprintf("saved %s: %s, and the storage of %s", name, textfmt.Count(len(state.Cookies), "cookie"), textfmt.Count(len(state.Origins), "origin"))
+	result.Message = fmt.Sprintf(
+		"saved %s: %s, and the storage of %s",
+		name,
+		textfmt.Count(len(state.Cookies), "cookie"),
+		textfmt.Count(len(state.Origins), "origin"),
+	)
 	return result, nil
 }
 
@@ -125,9 +138,19 @@ func openContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 	result := &catalog.Vaulted{Result: state.Outcome(args.Name, path)}
 	result.Result.Restored = true
 	result.Result.CookiesRestored = len(state.Cookies) - len(left)
-	result.Message = fmt.Sprintf("restored %s: %s, and the storage of %s; %s", args.Name, textfmt.Count(result.Result.CookiesRestored, "cookie"), textfmt.Count(len(state.Origins), "origin"), next)
+	result.Message = fmt.Sprintf(
+		"restored %s: %s, and the storage of %s; %s",
+		args.Name,
+		textfmt.Count(result.Result.CookiesRestored, "cookie"),
+		textfmt.Count(len(state.Origins), "origin"),
+		next,
+	)
 	if len(left) > 0 {
-		result.Message += fmt.Sprintf("\nnot restored, being expired or refused: %s, such as %.60q", textfmt.Count(len(left), "cookie"), left[0].Name)
+		result.Message += fmt.Sprintf(
+			"\nnot restored, being expired or refused: %s, such as %.60q",
+			textfmt.Count(len(left), "cookie"),
+			left[0].Name,
+		)
 	}
 	return result, nil
 }
@@ -142,7 +165,10 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 		return storage.Holder{Doc: doc}.Put(ctx, saved)
 	}
 	holders := storage.Holders(tab.Tab)
-	absent := slices.DeleteFunc(slices.Clone(origins), func(saved vault.Origin) bool { return holderOf(holders, saved) != nil })
+	absent := slices.DeleteFunc(
+		slices.Clone(origins),
+		func(saved vault.Origin) bool { return holderOf(holders, saved) != nil },
+	)
 	if !slices.ContainsFunc(absent, func(saved vault.Origin) bool { return len(saved.Session) > 0 }) {
 		for _, saved := range origins {
 			if holder := holderOf(holders, saved); holder != nil && err == nil {

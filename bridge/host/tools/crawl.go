@@ -47,7 +47,14 @@ func (c Call) newJob(kind string, signedIn bool, remember *bool, status *catalog
 }
 
 // intoFile runs a job whose pages go into a new file as they are read, and returns its path.
-func intoFile(ctx context.Context, call Call, job crawl.Job, format string, harvest catalog.Harvest, run func(context.Context, crawl.Job) error) (string, error) {
+func intoFile(
+	ctx context.Context,
+	call Call,
+	job crawl.Job,
+	format string,
+	harvest catalog.Harvest,
+	run func(context.Context, crawl.Job) error,
+) (string, error) {
 	saved, err := call.save("", "pages", endings[format], nil)
 	if err != nil {
 		return "", err
@@ -71,10 +78,17 @@ func deepCrawl(ctx context.Context, call Call, args catalog.CrawlArgs) (result *
 	var status catalog.Status
 	job, end := call.newJob(catalog.CrawlKind, args.SignedIn, args.Index, &status)
 	defer end()
-	path, err := intoFile(ctx, call, job, cmp.Or(args.Format, "jsonl"), args.Harvest, func(ctx context.Context, job crawl.Job) (err error) {
-		result, err = job.Site(ctx, args)
-		return err
-	})
+	path, err := intoFile(
+		ctx,
+		call,
+		job,
+		cmp.Or(args.Format, "jsonl"),
+		args.Harvest,
+		func(ctx context.Context, job crawl.Job) (err error) {
+			result, err = job.Site(ctx, args)
+			return err
+		},
+	)
 	if result == nil {
 		return nil, withSignInHint(err, status)
 	}
@@ -98,7 +112,13 @@ func researchTopic(ctx context.Context, call Call, args catalog.ResearchArgs) (*
 	defer end()
 	searcher := &web.Visitor{Open: job.Open}
 	defer searcher.Close()
-	found, err := search.Run(ctx, searcher, args.Search, min(cmp.Or(args.MaxSources, defaultSources), mostSources), call.Progress)
+	found, err := search.Run(
+		ctx,
+		searcher,
+		args.Search,
+		min(cmp.Or(args.MaxSources, defaultSources), mostSources),
+		call.Progress,
+	)
 	searcher.Close()
 	if found == nil {
 		return nil, err
@@ -107,10 +127,22 @@ func researchTopic(ctx context.Context, call Call, args catalog.ResearchArgs) (*
 	if err != nil || len(found.Results) == 0 {
 		return result, err
 	}
-	result.FilePath, err = intoFile(ctx, call, job, "jsonl", args.Harvest, func(ctx context.Context, job crawl.Job) error {
-		result.Sources = job.Sources(ctx, args.Query, found.Results, min(cmp.Or(args.ExcerptChars, defaultExcerpt), longestExcerpt))
-		return nil
-	})
+	result.FilePath, err = intoFile(
+		ctx,
+		call,
+		job,
+		"jsonl",
+		args.Harvest,
+		func(ctx context.Context, job crawl.Job) error {
+			result.Sources = job.Sources(
+				ctx,
+				args.Query,
+				found.Results,
+				min(cmp.Or(args.ExcerptChars, defaultExcerpt), longestExcerpt),
+			)
+			return nil
+		},
+	)
 	result.Note(status.Notices...)
 	for _, source := range result.Sources {
 		if source.Error == "" {
@@ -123,10 +155,20 @@ func researchTopic(ctx context.Context, call Call, args catalog.ResearchArgs) (*
 	if result.SourceCount == 0 && err == nil {
 		err = problem.New(problem.NavigationFailed, "none of the sources could be read").Try("open one in a tab")
 	}
-	return result, call.keptIfCancelled(ctx, err, "research_topic", textfmt.Count(result.SourceCount, "source"), result.FilePath)
+	return result, call.keptIfCancelled(
+		ctx,
+		err,
+		"research_topic",
+		textfmt.Count(result.SourceCount, "source"),
+		result.FilePath,
+	)
 }
 
-func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) (result *catalog.Prerendered, err error) {
+func prerenderLinks(
+	ctx context.Context,
+	call Call,
+	args catalog.PrerenderArgs,
+) (result *catalog.Prerendered, err error) {
 	urls := args.URLs
 	if len(urls) == 0 {
 		links, err := reading(linksToWarm)(ctx, call, args.Selector)
@@ -150,7 +192,8 @@ func prerenderLinks(ctx context.Context, call Call, args catalog.PrerenderArgs) 
 		result.Note("only the first " + textfmt.Count(len(urls), "URL") + " were loaded")
 	}
 	if !slices.ContainsFunc(result.Pages, func(visit catalog.Visit) bool { return visit.Error == "" }) {
-		return result, problem.New(problem.NavigationFailed, "none of the pages could be loaded").Try("check the addresses")
+		return result, problem.New(problem.NavigationFailed, "none of the pages could be loaded").
+			Try("check the addresses")
 	}
 	return result, context.Cause(ctx)
 }
@@ -181,7 +224,8 @@ func linksToWarm(ctx context.Context, _ Call, tab *session.Tab, selector string)
 		}
 	}
 	if len(links) == 0 {
-		return nil, problem.New(problem.NoTarget, "there is no link to load, other than any that look like actions").Try("give urls, or another selector")
+		return nil, problem.New(problem.NoTarget, "there is no link to load, other than any that look like actions").
+			Try("give urls, or another selector")
 	}
 	return &links, nil
 }

@@ -35,7 +35,12 @@ func (t Table) inner(ctx context.Context, call Call, tool *catalog.Entry, args [
 
 // glimpse reads the start of the active tab's view.
 func (t Table) glimpse(ctx context.Context, call Call) (*catalog.Reading, error) {
-	result, err := t.inner(ctx, call, catalog.Observe.Entry, decide.JSON(catalog.ObserveArgs{Budget: new(decisionText)}))
+	result, err := t.inner(
+		ctx,
+		call,
+		catalog.Observe.Entry,
+		decide.JSON(catalog.ObserveArgs{Budget: new(decisionText)}),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +57,11 @@ func (c Call) handOver(ctx context.Context, gate *catalog.Gate) {
 	go func() {
 		defer panics.Log("asking the person")
 		defer close(opened)
-		_, _ = askPerson(context.WithoutCancel(ctx), c, catalog.AskArgs{Reason: "The page has " + gate.Name() + "."}) // Its end shows in the request's status.
+		_, _ = askPerson(
+			context.WithoutCancel(ctx),
+			c,
+			catalog.AskArgs{Reason: "The page has " + gate.Name() + "."},
+		) // Its end shows in the request's status.
 	}()
 	<-opened
 }
@@ -71,7 +80,8 @@ func (t Table) decide(ctx context.Context, call Call, args catalog.DecideArgs) (
 		guard.Attempts = orDefault(args.Eliminate.MaxAttempts, usualAttempts)
 	}
 	if args.IncludeScreenshot && isLocal {
-		return nil, problem.New(problem.NotSupported, "a local back end takes no picture").Try("leave include_screenshot out")
+		return nil, problem.New(problem.NotSupported, "a local back end takes no picture").
+			Try("leave include_screenshot out")
 	}
 	withText := orDefault(args.IncludePageText, guarded)
 	if call.existingTab() != nil || orDefault(args.IncludePageText, false) || args.IncludeScreenshot {
@@ -98,7 +108,14 @@ func (t Table) decide(ctx context.Context, call Call, args catalog.DecideArgs) (
 }
 
 // addPage refuses a page with a gate, and adds to a question what it wants of any other.
-func (t Table) addPage(ctx context.Context, call Call, text, picture bool, asking *decide.Asking, guard *decide.Guard, result *catalog.Decided) error {
+func (t Table) addPage(
+	ctx context.Context,
+	call Call,
+	text, picture bool,
+	asking *decide.Asking,
+	guard *decide.Guard,
+	result *catalog.Decided,
+) error {
 	scene, err := driving{t, call, ""}.Look(ctx)
 	if err != nil {
 		return err
@@ -109,7 +126,10 @@ func (t Table) addPage(ctx context.Context, call Call, text, picture bool, askin
 	if guard.Components == nil && decide.AsksForMarks(asking.Questions) {
 		guard.Components = []catalog.Component{}
 		for _, c := range scene.Controls {
-			guard.Components = append(guard.Components, catalog.Component{ID: catalog.Word(strconv.Itoa(c.ID)), Actions: c.Actions, Name: c.Line})
+			guard.Components = append(
+				guard.Components,
+				catalog.Component{ID: catalog.Word(strconv.Itoa(c.ID)), Actions: c.Actions, Name: c.Line},
+			)
 		}
 	}
 	if text {
@@ -138,9 +158,12 @@ func rankStep(_ context.Context, call Call, args catalog.RankArgs) (*catalog.Ran
 	}
 	const form = `write {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}`
 	if err := json.Unmarshal([]byte(args.Line), &step); err != nil {
-		return nil, problem.New(problem.BadRequest, "it is no step: %.200s", goType.ReplaceAllString(err.Error(), "$1")).Try(form)
+		return nil, problem.New(problem.BadRequest, "it is no step: %.200s", goType.ReplaceAllString(err.Error(), "$1")).
+			Try(form)
+
 	} else if count := len(step.Candidates); count == 0 || count > catalog.MostOptions || strings.TrimSpace(step.Goal) == "" {
-		return nil, problem.New(problem.BadRequest, "it needs a goal, and 1 to %d candidates", catalog.MostOptions).Try(form)
+		return nil, problem.New(problem.BadRequest, "it needs a goal, and 1 to %d candidates", catalog.MostOptions).
+			Try(form)
 	} else if slices.ContainsFunc(step.Candidates, func(c match.Candidate) bool { return c.Mark.Text() == "" }) {
 		return nil, problem.New(problem.BadRequest, "a candidate has no mark").Try(form)
 	}

@@ -29,7 +29,11 @@ const (
 func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*catalog.Snapshot, error) {
 	if args.IdleMs > 0 {
 		resting := catalog.Condition{Type: "stable", Target: "nodes", HoldMs: &args.IdleMs}
-		if _, _, _, err := await(ctx, call, wait.Wait{Conditions: []catalog.Condition{resting}, Timeout: wait.Millis(&args.IdleMs, 0) + restLimit}); err != nil {
+		if _, _, _, err := await(
+			ctx,
+			call,
+			wait.Wait{Conditions: []catalog.Condition{resting}, Timeout: wait.Millis(&args.IdleMs, 0) + restLimit},
+		); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +42,10 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 		return nil, err
 	}
 	// Before it is cut or saved, since half of a secret would not be found.
-	result.Content = call.announcingMasks(result.Content, call.ReplyFilter(catalog.SnapshotPage.Entry).Text(result.Content))
+	result.Content = call.announcingMasks(
+		result.Content,
+		call.ReplyFilter(catalog.SnapshotPage.Entry).Text(result.Content),
+	)
 	whole := result.Content
 	budget := orDefault(args.Budget, catalog.DefaultBudget)
 	result.Stats.ByteLength = len(whole)
@@ -52,7 +59,12 @@ func snapshotPage(ctx context.Context, call Call, args catalog.SnapshotArgs) (*c
 		}
 	}
 	if result.Truncated || args.Save {
-		saved, err := call.save("", "snapshot", cmp.Or(map[string]string{"ax_tree": ".txt", "markdown": ".md"}[result.Format], ".html"), []byte(whole))
+		saved, err := call.save(
+			"",
+			"snapshot",
+			cmp.Or(map[string]string{"ax_tree": ".txt", "markdown": ".md"}[result.Format], ".html"),
+			[]byte(whole),
+		)
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +147,12 @@ func fingerprint(ctx context.Context, call Call, tab *session.Tab, _ catalog.NoA
 	return &catalog.Identity{Profile: profile}, nil
 }
 
-var paperInches = map[string][2]float64{"A4": {8.27, 11.69}, "A3": {11.69, 16.54}, "Letter": {8.5, 11}, "Legal": {8.5, 14}}
+var paperInches = map[string][2]float64{
+	"A4":     {8.27, 11.69},
+	"A3":     {11.69, 16.54},
+	"Letter": {8.5, 11},
+	"Legal":  {8.5, 14},
+}
 
 func savePDF(ctx context.Context, call Call, tab *session.Tab, args catalog.PDFArgs) (*catalog.Saved, error) {
 	paper := paperInches[cmp.Or(args.Paper, "A4")]
@@ -143,7 +160,11 @@ func savePDF(ctx context.Context, call Call, tab *session.Tab, args catalog.PDFA
 	defer reveal()
 	var printed pagedomain.PrintToPDFResult
 	err := tab.Session.Start(pagedomain.PrintToPDF.Method, map[string]any{
-		"paperWidth": paper[0], "paperHeight": paper[1], "landscape": args.Landscape, "printBackground": true, "preferCSSPageSize": args.Paper == "" && !args.Landscape,
+		"paperWidth":        paper[0],
+		"paperHeight":       paper[1],
+		"landscape":         args.Landscape,
+		"printBackground":   true,
+		"preferCSSPageSize": args.Paper == "" && !args.Landscape,
 	}).Wait(ctx, &printed)
 	if err != nil {
 		return nil, err

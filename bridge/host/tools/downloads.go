@@ -47,7 +47,8 @@ func listDownloads(ctx context.Context, call Call, args catalog.DownloadsArgs) (
 			return result, nil
 		}
 		if time.Now().After(deadline) {
-			return result, problem.New(problem.Timeout, "after %d ms, %s", timeout.Milliseconds(), status).Try("wait again, or view the page to see whether it asks for something")
+			return result, problem.New(problem.Timeout, "after %d ms, %s", timeout.Milliseconds(), status).
+				Try("wait again, or view the page to see whether it asks for something")
 		}
 		call.Progress(status)
 		if err := page.Sleep(ctx, downloadPoll); err != nil {

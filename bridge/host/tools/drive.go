@@ -76,7 +76,12 @@ func (d driving) Await(ctx context.Context, conditions []catalog.Condition, time
 }
 
 func (d driving) Do(ctx context.Context, step catalog.Step, dryRun bool) (*catalog.Acted, error) {
-	result, err := d.tools.inner(ctx, d.call, catalog.Act.Entry, decide.JSON(catalog.ActArgs{Step: step, DryRun: dryRun}))
+	result, err := d.tools.inner(
+		ctx,
+		d.call,
+		catalog.Act.Entry,
+		decide.JSON(catalog.ActArgs{Step: step, DryRun: dryRun}),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +101,14 @@ func (t Table) drive(ctx context.Context, call Call, args catalog.DriveArgs) (*c
 	if err != nil {
 		return nil, err
 	}
-	run := &drive.Run{DriveArgs: args, Browser: driving{t, call, args.Goal}, Chosen: func(summary string, took time.Duration) {
-		call.Progress(summary)
-		call.logDecision("drive", name, summary, took)
-	}}
+	run := &drive.Run{
+		DriveArgs: args,
+		Browser:   driving{t, call, args.Goal},
+		Chosen: func(summary string, took time.Duration) {
+			call.Progress(summary)
+			call.logDecision("drive", name, summary, took)
+		},
+	}
 	if local, isLocal := backend.(decide.Local); isLocal {
 		run.Pilot = drive.Plan(args, local.Embed)
 	} else {

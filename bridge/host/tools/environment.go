@@ -11,7 +11,12 @@ import (
 	"gateway/libs/catalog"
 )
 
-func emulateDevice(ctx context.Context, call Call, tab *session.Tab, args catalog.EmulateArgs) (*catalog.Emulated, error) {
+func emulateDevice(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.EmulateArgs,
+) (*catalog.Emulated, error) {
 	err := call.Session.Arrange(ctx, tab, func(setup *emulate.Setup) (err error) {
 		setup.Emulation, err = emulate.Merge(setup.Emulation, args)
 		return err

@@ -36,7 +36,12 @@ func evaluate(ctx context.Context, call Call, tab *session.Tab, args catalog.Eva
 }
 
 // evaluateWith runs a script. If it is given an object, it is a saved script, which sees that as args.
-func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateArgs, given catalog.Object) (*catalog.Evaluated, error) {
+func evaluateWith(
+	ctx context.Context,
+	tab *session.Tab,
+	args catalog.EvaluateArgs,
+	given catalog.Object,
+) (*catalog.Evaluated, error) {
 	tab.Actor.NoteWorked()
 	ctx, cancel := tab.Responsive(ctx)
 	defer cancel()
@@ -51,7 +56,11 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 	page.ExtendPatience(ctx, limit+time.Second)
 	ctx, cancel = context.WithTimeout(ctx, limit)
 	defer cancel()
-	defer cdp.Post(tab.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup})
+	defer cdp.Post(
+		tab.Session,
+		runtime.ReleaseObjectGroup,
+		runtime.ReleaseObjectGroupParams{ObjectGroup: evaluateGroup},
+	)
 
 	sender := &scriptSender{tab: tab.Tab}
 	value, err := runScript(ctx, sender, args.Script, given)
@@ -63,7 +72,8 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 			busy := tab.BusyError()
 			return nil, problem.New(busy.Code, "the script was sent, but %s", busy.Message).Try("%s", busy.Hint)
 		}
-		return nil, problem.New(problem.Timeout, "the script did not finish within %d ms", limit.Milliseconds()).Try("raise timeout_ms, or have it await less")
+		return nil, problem.New(problem.Timeout, "the script did not finish within %d ms", limit.Milliseconds()).
+			Try("raise timeout_ms, or have it await less")
 	case errors.Is(err, context.Canceled):
 		sender.stop()
 		return nil, err
@@ -71,10 +81,17 @@ func evaluateWith(ctx context.Context, tab *session.Tab, args catalog.EvaluateAr
 		if coded, ok := errors.AsType[*problem.Error](err); ok {
 			return nil, coded
 		}
-		return nil, problem.New(problem.ScriptError, "the script gave no value: %v", err).Try("return plain data, and let the page stay until it has")
+		return nil, problem.New(problem.ScriptError, "the script gave no value: %v", err).
+			Try("return plain data, and let the page stay until it has")
 	}
 	result := &catalog.Evaluated{Result: value}
-	if budget, total := orDefault(args.Budget, catalog.DefaultBudget), utf8.RuneCount(value); budget > 0 && total > budget {
+	if budget, total := orDefault(
+		args.Budget,
+		catalog.DefaultBudget,
+	), utf8.RuneCount(
+		value,
+	); budget > 0 &&
+		total > budget {
 		start := string([]rune(string(value))[:max(budget-80, budget/2)])
 		result.Result = json.RawMessage(textfmt.Quote(start))
 		result.Truncated = true
@@ -106,18 +123,28 @@ func sendScript[P, R any](
 func (s *scriptSender) stop() (pageIsFree bool) { return s.latest == nil || s.latest.Stop() }
 
 // runScript runs the caller's own script in the page's world, and returns its value as JSON.
-func runScript(ctx context.Context, sender *scriptSender, source string, given catalog.Object) (json.RawMessage, error) {
+func runScript(
+	ctx context.Context,
+	sender *scriptSender,
+	source string,
+	given catalog.Object,
+) (json.RawMessage, error) {
 	ran := ""
 	run := func(source string) (runtime.EvaluateResult, error) {
 		ran = source
 		// As in a console: await works at the top, and a name may be declared again.
 		return sendScript(ctx, sender, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: source, ObjectGroup: evaluateGroup, ReplMode: new(true), AwaitPromise: new(true), UserGesture: new(true),
+			Expression:   source,
+			ObjectGroup:  evaluateGroup,
+			ReplMode:     new(true),
+			AwaitPromise: new(true),
+			UserGesture:  new(true),
 		})
 	}
 	// A script that does not parse has not run, so it can be tried in another form.
 	fails := func(got runtime.EvaluateResult, how string) bool {
-		return got.ExceptionDetails != nil && strings.HasPrefix(page.ExceptionText(got.ExceptionDetails), "SyntaxError: "+how)
+		return got.ExceptionDetails != nil &&
+			strings.HasPrefix(page.ExceptionText(got.ExceptionDetails), "SyntaxError: "+how)
 	}
 	var got runtime.EvaluateResult
 	var err error
@@ -134,13 +161,19 @@ func runScript(ctx context.Context, sender *scriptSender, source string, given c
 		got, err = run("(" + source + "\n)")
 	}
 	// Only a script that is a function is called. One that ends by assigning a handler also has a function as its value.
-	if err == nil && got.ExceptionDetails == nil && got.Result.Type == "function" && !strings.HasPrefix(opening.ReplaceAllString(ran, ""), opening.ReplaceAllString(got.Result.Description, "")) {
+	if err == nil && got.ExceptionDetails == nil && got.Result.Type == "function" &&
+		!strings.HasPrefix(opening.ReplaceAllString(ran, ""), opening.ReplaceAllString(got.Result.Description, "")) {
 		return json.RawMessage(textfmt.Quote(got.Result.Description)), nil
 	}
 	if err == nil && got.ExceptionDetails == nil && got.Result.ObjectID != "" {
 		var settled runtime.CallFunctionOnResult
 		settled, err = sendScript(ctx, sender, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: script.ToPlainValue, ObjectID: got.Result.ObjectID, Arguments: arguments, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
+			FunctionDeclaration: script.ToPlainValue,
+			ObjectID:            got.Result.ObjectID,
+			Arguments:           arguments,
+			ReturnByValue:       new(true),
+			AwaitPromise:        new(true),
+			UserGesture:         new(true),
 		})
 		got.Result = settled.Result
 		got.ExceptionDetails = settled.ExceptionDetails
@@ -149,7 +182,8 @@ func runScript(ctx context.Context, sender *scriptSender, source string, given c
 	case err != nil:
 		return nil, err
 	case got.ExceptionDetails != nil:
-		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).Try("correct the script")
+		return nil, problem.New(problem.ScriptError, "%s", page.ExceptionText(got.ExceptionDetails)).
+			Try("correct the script")
 	case got.Result.UnserializableValue != "":
 		return json.RawMessage(textfmt.Quote(string(got.Result.UnserializableValue))), nil
 	case len(got.Result.Value) == 0:

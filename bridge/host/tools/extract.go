@@ -47,7 +47,12 @@ func savedPage(ctx context.Context, call Call, args catalog.ExtractArgs) (*dom.P
 	return p, err
 }
 
-func extractLive(ctx context.Context, call Call, tab *session.Tab, args catalog.ExtractArgs) (*catalog.Extracted, error) {
+func extractLive(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.ExtractArgs,
+) (*catalog.Extracted, error) {
 	var p *dom.Page
 	var globals map[string]string
 	wanted, err := partOf(tab, args.Rows)
@@ -74,10 +79,22 @@ func partOf(tab *session.Tab, args catalog.Rows) (wanted dom.Wanted, err error) 
 
 func rowsWanted(kind string, args catalog.Rows) (rows.Wanted, error) {
 	fields, err := rows.ParseFields(args.Fields)
-	return rows.Wanted{Kind: kind, Narrowed: args.Narrowed(), Around: args.Ref != nil, Fields: fields, Nth: args.Nth}, err
+	return rows.Wanted{
+		Kind:     kind,
+		Narrowed: args.Narrowed(),
+		Around:   args.Ref != nil,
+		Fields:   fields,
+		Nth:      args.Nth,
+	}, err
 }
 
-func extractFrom(ctx context.Context, call Call, p *dom.Page, globals map[string]string, args catalog.ExtractArgs) (result *catalog.Extracted, err error) {
+func extractFrom(
+	ctx context.Context,
+	call Call,
+	p *dom.Page,
+	globals map[string]string,
+	args catalog.ExtractArgs,
+) (result *catalog.Extracted, err error) {
 	result = &catalog.Extracted{Kind: args.Kind}
 	_, place := catalog.SplitCursor(string(args.Cursor))
 	out := call.output(args.Output, catalog.Word(place), &result.Status)
@@ -125,7 +142,8 @@ func extractItems(p *dom.Page, args catalog.ExtractArgs, out output, result *cat
 	all := pagedata.Items(p)
 	for _, item := range all {
 		result.Types = append(result.Types, item.Types...)
-		if args.Type == "" || slices.ContainsFunc(item.Types, func(name string) bool { return strings.EqualFold(name, args.Type) }) {
+		if args.Type == "" ||
+			slices.ContainsFunc(item.Types, func(name string) bool { return strings.EqualFold(name, args.Type) }) {
 			result.Items = append(result.Items, item)
 		}
 	}
@@ -134,7 +152,8 @@ func extractItems(p *dom.Page, args catalog.ExtractArgs, out output, result *cat
 	case len(all) == 0:
 		return rows.NoneFound(p, "no schema.org item was found")
 	case len(result.Items) == 0:
-		return problem.New(problem.NoTarget, "no schema.org item is a %.60s; the page has %.300s", args.Type, strings.Join(result.Types, ", ")).Try("ask for one of those")
+		return problem.New(problem.NoTarget, "no schema.org item is a %.60s; the page has %.300s", args.Type, strings.Join(result.Types, ", ")).
+			Try("ask for one of those")
 	}
 	if limit := rowLimit(args.Limit, defaultRows, args.Output); limit > 0 && len(result.Items) > limit {
 		result.Note(fmt.Sprintf("these are the first %d of %d items: raise limit", limit, len(result.Items)))

@@ -29,7 +29,8 @@ func (c Call) path(given string) (string, error) {
 // sharesFiles returns the failure for a browser that has other files than the host.
 func (c Call) sharesFiles(what string) error {
 	if running := c.Manager.Running(); running != nil && running.Traits().Remote {
-		return problem.New(problem.NotSupported, "%s needs a browser on this machine", what).Try("run gw-browser detach")
+		return problem.New(problem.NotSupported, "%s needs a browser on this machine", what).
+			Try("run gw-browser detach")
 	}
 	return nil
 }
@@ -65,10 +66,16 @@ func (c Call) keep(name, file string) (string, error) {
 		return "", err
 	}
 	saved, err := os.ReadDir(folder)
-	saved = slices.DeleteFunc(saved, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), replacedPrefix) })
+	saved = slices.DeleteFunc(
+		saved,
+		func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), replacedPrefix) },
+	)
 	// Names end with their time.
 	slices.SortFunc(saved, func(a, b os.DirEntry) int {
-		return strings.Compare(strings.TrimLeftFunc(a.Name(), unicode.IsLetter), strings.TrimLeftFunc(b.Name(), unicode.IsLetter))
+		return strings.Compare(
+			strings.TrimLeftFunc(a.Name(), unicode.IsLetter),
+			strings.TrimLeftFunc(b.Name(), unicode.IsLetter),
+		)
 	})
 	for _, old := range saved[:max(0, len(saved)+1-filesKept)] {
 		_ = os.Remove(filepath.Join(folder, old.Name())) // Another session may have got there first.
@@ -81,7 +88,8 @@ func (c Call) keptIfCancelled(ctx context.Context, failure error, tool, what, pa
 	if !errors.Is(ctx.Err(), context.Canceled) || page.GaveUp(ctx) != nil {
 		return failure
 	}
-	cancelled := problem.New(problem.Cancelled, "%s was cancelled, with %s kept in %s", tool, what, path).Try("run it again for all")
+	cancelled := problem.New(problem.Cancelled, "%s was cancelled, with %s kept in %s", tool, what, path).
+		Try("run it again for all")
 	if !c.Listening {
 		c.Session.Notify(cancelled.Message)
 	}

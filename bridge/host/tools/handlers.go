@@ -55,7 +55,9 @@ type Surroundings struct {
 
 // Attended reports whether ending the host would take something from the person.
 func (s *Surroundings) Attended() bool {
-	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown() || s.Models.Tasks.Occupied() || len(s.Remotes.List()) > 0
+	return s.Desk.Watched() || len(s.Desk.Holding())+len(s.Studio.Sessions()) > 0 || s.Tray.Shown() ||
+		s.Models.Tasks.Occupied() ||
+		len(s.Remotes.List()) > 0
 }
 
 // Handler runs a tool on its JSON arguments. With an error it returns a result only if that holds evidence.

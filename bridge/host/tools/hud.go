@@ -54,13 +54,24 @@ func ForExtension() Table {
 	for _, name := range []string{catalog.Answer.Name, catalog.Confirm.Name, catalog.Hold.Name, catalog.Share.Name, "marks"} {
 		t[name] = all[name]
 	}
-	handle(t, catalog.Tool[catalog.ElementArgs, catalog.Element](catalog.Local[catalog.ElementArgs]("inspect", "")), reading(inspect))
-	handle(t, catalog.Tool[catalog.NoArgs, catalog.Said](catalog.Local[catalog.NoArgs]("terminal", "")), func(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Said, error) {
-		if !call.Manager.Policy.Config().Terminal.Enabled {
-			return nil, problem.New(problem.Forbidden, "The terminal is off. Switch it on in the HUD's settings, or with enabled = true under [terminal] in config.toml.")
-		}
-		return &catalog.Said{Message: call.Extension.Ticket()}, nil
-	})
+	handle(
+		t,
+		catalog.Tool[catalog.ElementArgs, catalog.Element](catalog.Local[catalog.ElementArgs]("inspect", "")),
+		reading(inspect),
+	)
+	handle(
+		t,
+		catalog.Tool[catalog.NoArgs, catalog.Said](catalog.Local[catalog.NoArgs]("terminal", "")),
+		func(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Said, error) {
+			if !call.Manager.Policy.Config().Terminal.Enabled {
+				return nil, problem.New(
+					problem.Forbidden,
+					"The terminal is off. Switch it on in the HUD's settings, or with enabled = true under [terminal] in config.toml.",
+				)
+			}
+			return &catalog.Said{Message: call.Extension.Ticket()}, nil
+		},
+	)
 	return t
 }
 
@@ -74,7 +85,13 @@ func inspect(ctx context.Context, call Call, tab *session.Tab, args catalog.Elem
 		tab.Session.Start("DOM.enable", struct{}{})
 		tab.Session.Start("Overlay.enable", struct{}{})
 		tab.Session.Start("Overlay.highlightRect", map[string]any{
-			"x": int(box.X), "y": int(box.Y), "width": int(box.Width), "height": int(box.Height), "color": map[string]float64{"r": 10, "g": 117, "b": 104, "a": 0.4},
+			"x": int(
+				box.X,
+			),
+			"y":      int(box.Y),
+			"width":  int(box.Width),
+			"height": int(box.Height),
+			"color":  map[string]float64{"r": 10, "g": 117, "b": 104, "a": 0.4},
 		})
 		time.AfterFunc(highlightTime, func() { tab.Session.Start("Overlay.disable", struct{}{}) })
 	}
@@ -121,7 +138,12 @@ func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, e
 	case "switch":
 		err = call.Session.Switch(ctx, tab)
 	case "accept", "dismiss":
-		_, err = cdp.Call(ctx, tab.Session, pagedomain.HandleJavaScriptDialog, pagedomain.HandleJavaScriptDialogParams{Accept: args.Action == "accept", PromptText: args.Text})
+		_, err = cdp.Call(
+			ctx,
+			tab.Session,
+			pagedomain.HandleJavaScriptDialog,
+			pagedomain.HandleJavaScriptDialogParams{Accept: args.Action == "accept", PromptText: args.Text},
+		)
 	}
 	return &catalog.Status{}, err
 }
@@ -171,7 +193,12 @@ func changeSettings(ctx context.Context, call Call, args settingsArgs) (*setting
 		if err != nil {
 			return nil, err
 		}
-		call.Desk.Timeline.Add(handoff.Decision, call.Session, "changed settings", strings.Join(slices.Sorted(maps.Keys(values)), ", "))
+		call.Desk.Timeline.Add(
+			handoff.Decision,
+			call.Session,
+			"changed settings",
+			strings.Join(slices.Sorted(maps.Keys(values)), ", "),
+		)
 	}
 	installed, _ := model.FolderOf(call.Home).Installed() // With none, its name is "".
 	program, _ := client.Program("gw-mcp")                // As above.

@@ -54,17 +54,31 @@ func asProfileOwner(handler Handler) Handler {
 // remembering returns what stores a page that was read in the background, and reports whether it has.
 func (c Call) remembering(kind string, wanted *bool) func(*web.Reading) bool {
 	return func(reading *web.Reading) bool {
-		if !orDefault(wanted, true) || reading.HasPassword || reading.Unstorable || c.Manager.Memory.Admit(c.Session.Caller, reading.URL) != nil {
+		if !orDefault(wanted, true) || reading.HasPassword || reading.Unstorable ||
+			c.Manager.Memory.Admit(c.Session.Caller, reading.URL) != nil {
 			return false
 		}
-		err := c.Manager.Memory.Add(memory.Entry{URL: memory.Address(reading.URL), Kind: kind, Title: reading.Title, Text: words.WithoutLinks(reading.Markdown)})
+		err := c.Manager.Memory.Add(
+			memory.Entry{
+				URL:   memory.Address(reading.URL),
+				Kind:  kind,
+				Title: reading.Title,
+				Text:  words.WithoutLinks(reading.Markdown),
+			},
+		)
 		c.Manager.Memory.Report(err)
 		return err == nil
 	}
 }
 
 func recall(ctx context.Context, call Call, args catalog.RecallArgs) (*catalog.Recalled, error) {
-	return call.Manager.Memory.Recall(ctx, call.Session.Name, string(args.Query), args.Span, min(cmp.Or(args.Limit, defaultRecalled), mostRecalled))
+	return call.Manager.Memory.Recall(
+		ctx,
+		call.Session.Name,
+		string(args.Query),
+		args.Span,
+		min(cmp.Or(args.Limit, defaultRecalled), mostRecalled),
+	)
 }
 
 func browsingHistory(_ context.Context, call Call, args catalog.ReadSoFarArgs) (*catalog.ReadSoFar, error) {
@@ -72,7 +86,10 @@ func browsingHistory(_ context.Context, call Call, args catalog.ReadSoFarArgs) (
 }
 
 func forgetPages(_ context.Context, call Call, args catalog.ForgetArgs) (*catalog.Forgotten, error) {
-	return call.Manager.Memory.Forget(strings.TrimSpace(orDefault(args.URL, "")), catalog.Span{Domain: orDefault(args.Domain, ""), Before: orDefault(args.OlderThan, "")})
+	return call.Manager.Memory.Forget(
+		strings.TrimSpace(orDefault(args.URL, "")),
+		catalog.Span{Domain: orDefault(args.Domain, ""), Before: orDefault(args.OlderThan, "")},
+	)
 }
 
 func addBookmark(_ context.Context, call Call, args catalog.BookmarkArgs) (result *catalog.Bookmarked, err error) {

@@ -18,7 +18,14 @@ import (
 // rowsBudget lets the usual number of rows through, unless they are very long.
 const rowsBudget = 60_000
 
-var endings = map[string]string{"markdown": ".md", "text": ".txt", "csv": ".csv", "json": ".json", "jsonl": ".jsonl", "xlsx": ".xlsx"}
+var endings = map[string]string{
+	"markdown": ".md",
+	"text":     ".txt",
+	"csv":      ".csv",
+	"json":     ".json",
+	"jsonl":    ".jsonl",
+	"xlsx":     ".xlsx",
+}
 
 // output writes one call's data as its caller has asked.
 type output struct {
@@ -58,7 +65,8 @@ func (o output) only(what string, formats ...string) error {
 	if slices.Contains(formats, o.Format) {
 		return nil
 	}
-	return problem.New(problem.BadRequest, "%s cannot be written as %s", what, o.Format).Try("use %s", strings.Join(formats, ", "))
+	return problem.New(problem.BadRequest, "%s cannot be written as %s", what, o.Format).
+		Try("use %s", strings.Join(formats, ", "))
 }
 
 var likeMark = regexp.MustCompile(`\[(#\d+ )`)

@@ -28,14 +28,25 @@ func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.A
 	seconds := max(shortestAsk, min(orDefault(args.TimeoutSeconds, defaultAsk), longestAsk))
 	changes := call.Session.Watch(ctx, call.existingTab())
 	reached := false
-	ending := call.Desk.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, func(request catalog.HelpRequest) {
-		call.Progress("waiting for the person: gw-browser hud, or gw-browser answer " + request.ID)
-		notice := desktop.Notice{Title: "Gateway: " + request.Session + " needs you", Message: call.clean(args.Reason) + "\nAnswer with: gw-browser hud", Urgency: "critical", Sound: true}
-		reached = notice.Show(ctx) == nil
-		if orDefault(args.BringToFront, true) && call.Session.Current() != nil {
-			_, _ = setWindow(ctx, call, catalog.WindowArgs{}) // The HUD does as well as a window.
-		}
-	})
+	ending := call.Desk.Ask(
+		ctx,
+		call.Session,
+		args.Reason,
+		time.Duration(seconds)*time.Second,
+		func(request catalog.HelpRequest) {
+			call.Progress("waiting for the person: gw-browser hud, or gw-browser answer " + request.ID)
+			notice := desktop.Notice{
+				Title:   "Gateway: " + request.Session + " needs you",
+				Message: call.clean(args.Reason) + "\nAnswer with: gw-browser hud",
+				Urgency: "critical",
+				Sound:   true,
+			}
+			reached = notice.Show(ctx) == nil
+			if orDefault(args.BringToFront, true) && call.Session.Current() != nil {
+				_, _ = setWindow(ctx, call, catalog.WindowArgs{}) // The HUD does as well as a window.
+			}
+		},
+	)
 	result := &catalog.Asking{Result: ending}
 	if call.Session.Current() != nil && ctx.Err() == nil {
 		result.Changes = changes(ctx)
@@ -44,18 +55,23 @@ func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.A
 	case ending.State == catalog.Resolved:
 		return result, nil
 	case ending.State == catalog.TimedOut && !reached && !call.Desk.Watched():
-		return result, problem.New(problem.Timeout, "nobody has answered in %d s, and there is neither an open HUD nor a desktop for notices", seconds).Try("tell the user to run gw-browser hud, and ask again")
+		return result, problem.New(problem.Timeout, "nobody has answered in %d s, and there is neither an open HUD nor a desktop for notices", seconds).
+			Try("tell the user to run gw-browser hud, and ask again")
 	case ending.State == catalog.TimedOut:
-		return result, problem.New(problem.Timeout, "the person has not answered in %d s", seconds).Try("ask again, or tell the user")
+		return result, problem.New(problem.Timeout, "the person has not answered in %d s", seconds).
+			Try("ask again, or tell the user")
 	case ending.By == "person":
-		return result, problem.New(problem.Cancelled, "the person has cancelled the request").Try("ask them what to do instead")
+		return result, problem.New(problem.Cancelled, "the person has cancelled the request").
+			Try("ask them what to do instead")
 	}
-	return result, problem.New(problem.Cancelled, "the request has ended unanswered").Try("ask again if it is still needed")
+	return result, problem.New(problem.Cancelled, "the request has ended unanswered").
+		Try("ask again if it is still needed")
 }
 
 func endRequest(_ context.Context, call Call, args catalog.EndRequestArgs) (*catalog.RequestEnded, error) {
 	if !call.Desk.Withdraw(call.Session, string(args.ID), args.Notes) {
-		return &catalog.RequestEnded{}, problem.New(problem.NotFound, "no such request is open").Try("get_human_intervention_status gives this session's; only the person can grant a confirmation")
+		return &catalog.RequestEnded{}, problem.New(problem.NotFound, "no such request is open").
+			Try("get_human_intervention_status gives this session's; only the person can grant a confirmation")
 	}
 	return &catalog.RequestEnded{Resolved: true, Said: catalog.Said{Message: "ended the request"}}, nil
 }
@@ -69,22 +85,35 @@ func requestStatus(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Req
 }
 
 func notify(ctx context.Context, call Call, args catalog.NoticeArgs) (*catalog.NoticeSent, error) {
-	notice := desktop.Notice{Title: textfmt.Truncate(call.clean(cmp.Or(args.Title, "Gateway")), 200), Message: call.clean(args.Message), Urgency: cmp.Or(args.Urgency, "normal"), Sound: orDefault(args.Sound, true)}
+	notice := desktop.Notice{
+		Title:   textfmt.Truncate(call.clean(cmp.Or(args.Title, "Gateway")), 200),
+		Message: call.clean(args.Message),
+		Urgency: cmp.Or(args.Urgency, "normal"),
+		Sound:   orDefault(args.Sound, true),
+	}
 	call.Desk.Timeline.Add(handoff.Notice, call.Session, notice.Title, notice.Message)
 	switch err := notice.Show(ctx); {
 	case err == nil:
 		return &catalog.NoticeSent{Sent: true, Said: catalog.Said{Message: "sent to the desktop"}}, nil
 	case call.Desk.Watched():
-		return &catalog.NoticeSent{Sent: true, Said: catalog.Said{Message: "shown in the HUD only: there is no desktop for notices"}}, nil
+		return &catalog.NoticeSent{
+			Sent: true,
+			Said: catalog.Said{Message: "shown in the HUD only: there is no desktop for notices"},
+		}, nil
 	default:
-		return &catalog.NoticeSent{}, problem.New(problem.NotSupported, "no desktop has taken the notice (%v), and no HUD is open", err).Try("tell the user yourself")
+		return &catalog.NoticeSent{}, problem.New(problem.NotSupported, "no desktop has taken the notice (%v), and no HUD is open", err).
+			Try("tell the user yourself")
 	}
 }
 
 func setWindow(ctx context.Context, call Call, args catalog.WindowArgs) (*catalog.WindowSet, error) {
-	result := &catalog.WindowSet{Visible: orDefault(args.Visible, true), Said: catalog.Said{Message: "the window is hidden"}}
+	result := &catalog.WindowSet{
+		Visible: orDefault(args.Visible, true),
+		Said:    catalog.Said{Message: "the window is hidden"},
+	}
 	if call.Manager.Headless() && result.Visible {
-		return nil, problem.New(problem.NotSupported, "the browser is headless, and has no window").Try("the person can watch and work it with gw-browser hud")
+		return nil, problem.New(problem.NotSupported, "the browser is headless, and has no window").
+			Try("the person can watch and work it with gw-browser hud")
 	} else if call.Manager.Headless() {
 		return result, nil
 	}
@@ -118,5 +147,10 @@ func configureTray(ctx context.Context, call Call, args catalog.TrayArgs) (*cata
 		return nil, err
 	}
 	shown := call.Tray.Shown()
-	return &catalog.TraySet{CloseToTray: shown, Said: catalog.Said{Message: map[bool]string{true: "the icon is in the tray", false: "there is no icon in the tray"}[shown]}}, nil
+	return &catalog.TraySet{
+		CloseToTray: shown,
+		Said: catalog.Said{
+			Message: map[bool]string{true: "the icon is in the tray", false: "there is no icon in the tray"}[shown],
+		},
+	}, nil
 }

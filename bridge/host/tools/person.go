@@ -20,12 +20,16 @@ import (
 // Personal returns the handlers of what only the person may call.
 func Personal() Table {
 	t := Table{}
-	handle(t, catalog.SetSecret, func(ctx context.Context, call Call, args catalog.SetSecretArgs) (*catalog.Said, error) {
-		if err := call.Manager.Secrets.Set(ctx, args); err != nil {
-			return nil, err
-		}
-		return &catalog.Said{Message: "stored " + args.Name}, nil
-	})
+	handle(
+		t,
+		catalog.SetSecret,
+		func(ctx context.Context, call Call, args catalog.SetSecretArgs) (*catalog.Said, error) {
+			if err := call.Manager.Secrets.Set(ctx, args); err != nil {
+				return nil, err
+			}
+			return &catalog.Said{Message: "stored " + args.Name}, nil
+		},
+	)
 	handle(t, catalog.DeleteSecret, func(ctx context.Context, call Call, args catalog.Named) (*catalog.Said, error) {
 		if err := call.Manager.Secrets.Delete(ctx, args.Name); err != nil {
 			return nil, err
@@ -100,7 +104,12 @@ func answer(ctx context.Context, call Call, args catalog.AnswerArgs) (*catalog.R
 	said := map[bool]string{false: "finished", true: "cancelled"}[args.Cancel]
 	for _, request := range open {
 		if request.ID == args.ID {
-			call.Desk.Timeline.Add(handoff.Decision, call.Session, said, strings.TrimSpace(request.Reason+"\n"+args.Note))
+			call.Desk.Timeline.Add(
+				handoff.Decision,
+				call.Session,
+				said,
+				strings.TrimSpace(request.Reason+"\n"+args.Note),
+			)
 		}
 	}
 	return &catalog.Requests{Said: catalog.Said{Message: said + " " + args.ID}}, nil
@@ -136,7 +145,8 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 	defer cancel()
 	err = cmp.Or(call.Manager.Load(ctx), call.Session.Errand(ctx, func(tab *session.Tab) error {
 		if emulate.LimitSockets(tab.Session, call.Manager.Policy).Wait(ctx, nil) != nil {
-			sockets = problem.New(problem.NotSupported, "this browser cannot hold WebSockets to the domain rules").Try("update it, or run gw-browser install --download")
+			sockets = problem.New(problem.NotSupported, "this browser cannot hold WebSockets to the domain rules").
+				Try("update it, or run gw-browser install --download")
 		}
 		top, err := tab.Top(ctx)
 		if err == nil {

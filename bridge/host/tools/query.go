@@ -42,13 +42,16 @@ func queryJSON(ctx context.Context, call Call, args catalog.QueryArgs) (*catalog
 		return nil, err
 	}
 	root, err := jsonquery.Decode(data)
-	if whole := args.Path == "" && args.Filter == "" && args.Source != "inline_json" && args.Source != "download_file"; err != nil && whole && utf8.Valid(data) {
+	if whole := args.Path == "" && args.Filter == "" && args.Source != "inline_json" &&
+		args.Source != "download_file"; err != nil && whole &&
+		utf8.Valid(data) {
 		// This is also the way to read a response that is other text.
 		root = string(data)
 		err = nil
 	}
 	if err != nil {
-		return nil, problem.New(problem.BadRequest, "%s is not JSON: %v", name, err).Try("it begins %.80q", data[:min(len(data), 200)])
+		return nil, problem.New(problem.BadRequest, "%s is not JSON: %v", name, err).
+			Try("it begins %.80q", data[:min(len(data), 200)])
 	}
 	return jsonquery.Run(root, jsonquery.Query{
 		Path: args.Path, Filter: args.Filter, View: args.View, FromEnd: args.Source == "stream_messages",
@@ -70,9 +73,11 @@ func responseBody(ctx context.Context, log *capture.Log, name string) (id string
 	})
 	switch {
 	case len(found) == 0 && name == "":
-		return "", nil, problem.New(problem.NotFound, "this tab has had no JSON response").Try("give a source_id from get_network_traffic")
+		return "", nil, problem.New(problem.NotFound, "this tab has had no JSON response").
+			Try("give a source_id from get_network_traffic")
 	case len(found) == 0:
-		return "", nil, problem.New(problem.NotFound, "this tab has no request %.80q", name).Try("get_network_traffic gives their ids; for a downloaded file, set source to download_file")
+		return "", nil, problem.New(problem.NotFound, "this tab has no request %.80q", name).
+			Try("get_network_traffic gives their ids; for a downloaded file, set source to download_file")
 	}
 	body, err = found[0].Body(ctx)
 	return found[0].ID, bytes.TrimPrefix(body, []byte("\ufeff")), err

@@ -58,8 +58,16 @@ func observe(ctx context.Context, _ Call, tab *session.Tab, args catalog.Observe
 
 func find(ctx context.Context, call Call, tab *session.Tab, args catalog.FindArgs) (*catalog.Found, error) {
 	query := view.Query{
-		Role: args.Role, Name: args.Name, Exact: args.Exact, Contains: args.Contains, Regex: args.Regex, Within: args.Within,
-		Tag: args.Tag, Selector: args.Selector, OnScreen: !orDefault(args.IncludeOffscreen, true), Limit: orDefault(args.Limit, defaultFindLimit),
+		Role:     args.Role,
+		Name:     args.Name,
+		Exact:    args.Exact,
+		Contains: args.Contains,
+		Regex:    args.Regex,
+		Within:   args.Within,
+		Tag:      args.Tag,
+		Selector: args.Selector,
+		OnScreen: !orDefault(args.IncludeOffscreen, true),
+		Limit:    orDefault(args.Limit, defaultFindLimit),
 	}
 	if args.Description != "" {
 		return findDescribed(ctx, call, tab, args, query)
@@ -109,7 +117,12 @@ func diff(ctx context.Context, _ Call, tab *session.Tab, args catalog.DiffArgs) 
 }
 
 // pictureOf takes a picture of a tab, also of one that is not in front.
-func pictureOf(ctx context.Context, call Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
+func pictureOf(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.ScreenshotArgs,
+) (*catalog.Captured, error) {
 	var result *catalog.Captured
 	err := call.Session.WhileDrawn(ctx, tab, func() (err error) {
 		result, err = screenshot.Take(ctx, tab.Reader, args)
@@ -118,13 +131,21 @@ func pictureOf(ctx context.Context, call Call, tab *session.Tab, args catalog.Sc
 	return result, err
 }
 
-func takeScreenshot(ctx context.Context, call Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
+func takeScreenshot(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.ScreenshotArgs,
+) (*catalog.Captured, error) {
 	result, err := pictureOf(ctx, call, tab, args)
 	if err != nil {
 		return nil, err
 	}
 	if shot := result.Screenshot; shot != nil {
-		shot.FilePath, err = call.keep("screenshots", fmt.Sprintf("screenshot_%d.%s", stamp(), strings.TrimPrefix(shot.MimeType, "image/")))
+		shot.FilePath, err = call.keep(
+			"screenshots",
+			fmt.Sprintf("screenshot_%d.%s", stamp(), strings.TrimPrefix(shot.MimeType, "image/")),
+		)
 		if err == nil {
 			err = os.WriteFile(shot.FilePath, shot.Image, 0o600)
 		}
@@ -133,7 +154,11 @@ func takeScreenshot(ctx context.Context, call Call, tab *session.Tab, args catal
 }
 
 // await runs a wait on the call's tab, taking its queue for each poll only.
-func await(ctx context.Context, call Call, wait wait.Wait) (tab *session.Tab, checks catalog.Checks, met bool, err error) {
+func await(
+	ctx context.Context,
+	call Call,
+	wait wait.Wait,
+) (tab *session.Tab, checks catalog.Checks, met bool, err error) {
 	tab, err = call.usedTab(ctx)
 	if err == nil {
 		err = tab.Blocked()
@@ -156,7 +181,10 @@ func await(ctx context.Context, call Call, wait wait.Wait) (tab *session.Tab, ch
 func waitFor(ctx context.Context, call Call, args catalog.WaitArgs) (*catalog.Waited, error) {
 	timeout := wait.Millis(args.TimeoutMs, wait.DefaultTimeout)
 	tab, checks, met, err := await(ctx, call, wait.Wait{
-		Conditions: args.Conditions, All: args.Require == "all", Timeout: timeout, Poll: time.Duration(args.PollMs) * time.Millisecond,
+		Conditions: args.Conditions,
+		All:        args.Require == "all",
+		Timeout:    timeout,
+		Poll:       time.Duration(args.PollMs) * time.Millisecond,
 	})
 	if err != nil {
 		return nil, err
@@ -174,7 +202,8 @@ func waitFor(ctx context.Context, call Call, args catalog.WaitArgs) (*catalog.Wa
 	}
 	result.Missed = tab.Messages.Take(result.Text(), catalog.DefaultBudget, 0)
 	if !met {
-		return result, problem.New(problem.Timeout, "the conditions did not hold within %d ms", timeout.Milliseconds()).Try("view the page to see where it stands")
+		return result, problem.New(problem.Timeout, "the conditions did not hold within %d ms", timeout.Milliseconds()).
+			Try("view the page to see where it stands")
 	}
 	return result, nil
 }
@@ -185,7 +214,8 @@ func expect(ctx context.Context, call Call, args catalog.ExpectArgs) (*catalog.E
 		return nil, err
 	}
 	if !met {
-		err = problem.New(problem.Unmet, "not every condition holds").Try("view the page, or use wait_for if it is still changing")
+		err = problem.New(problem.Unmet, "not every condition holds").
+			Try("view the page, or use wait_for if it is still changing")
 	}
 	return &catalog.Expected{Checks: checks}, err
 }

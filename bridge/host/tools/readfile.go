@@ -34,7 +34,8 @@ func downloadPath(call Call, name string) (string, error) {
 	}
 	missing := problem.New(problem.NotFound, "there is no finished download %.80q", name)
 	if len(names) == 0 {
-		return "", problem.New(problem.NotFound, "there is no download%s", strings.TrimSuffix(" "+textfmt.Quote(textfmt.Truncate(name, 80)), ` ""`)).Try("list_downloads can wait for one")
+		return "", problem.New(problem.NotFound, "there is no download%s", strings.TrimSuffix(" "+textfmt.Quote(textfmt.Truncate(name, 80)), ` ""`)).
+			Try("list_downloads can wait for one")
 	}
 	return "", missing.Try("%s", spelling.Suggest(name, names))
 }
@@ -45,7 +46,11 @@ func filePath(call Call, name string) (string, error) {
 		return call.path(name)
 	}
 	path, err := downloadPath(call, name)
-	if local := filepath.Join(call.Folders.Work, name); problem.Is(err, problem.NotFound) && name != "" && call.Folders.Work != "" {
+	if local := filepath.Join(
+		call.Folders.Work,
+		name,
+	); problem.Is(err, problem.NotFound) && name != "" &&
+		call.Folders.Work != "" {
 		if _, absent := os.Stat(local); absent == nil {
 			return call.path(local)
 		}
@@ -63,11 +68,24 @@ func readDownload(ctx context.Context, call Call, args catalog.ReadFileArgs) (*c
 		return nil, err
 	}
 	key := []string{path, fmt.Sprint(crc32.ChecksumIEEE(data))}
-	read, err := resume(call, key, args.Cursor, func() (*document.Document, error) { return document.Read(ctx, filepath.Base(path), data) })
+	read, err := resume(
+		call,
+		key,
+		args.Cursor,
+		func() (*document.Document, error) { return document.Read(ctx, filepath.Base(path), data) },
+	)
 	if err != nil {
 		return nil, err
 	}
-	result := &catalog.FileRead{Document: catalog.Document{Filename: filepath.Base(path), Path: path, Type: read.Type, Bytes: len(data), Pages: read.Pages}}
+	result := &catalog.FileRead{
+		Document: catalog.Document{
+			Filename: filepath.Base(path),
+			Path:     path,
+			Type:     read.Type,
+			Bytes:    len(data),
+			Pages:    read.Pages,
+		},
+	}
 	for _, table := range read.Tables {
 		if table.Name != "" {
 			result.Document.Sheets = append(result.Document.Sheets, table.Name)
@@ -93,7 +111,8 @@ func writeDocument(read *document.Document, wanted string, sheets []string, out 
 			at = number - 1
 		}
 		if at < 0 || at >= len(tables) {
-			return catalog.Written{}, problem.New(problem.NotFound, "there is no sheet %.60q", wanted).Try("the file has %s", cmp.Or(strings.Join(sheets, ", "), "none"))
+			return catalog.Written{}, problem.New(problem.NotFound, "there is no sheet %.60q", wanted).
+				Try("the file has %s", cmp.Or(strings.Join(sheets, ", "), "none"))
 		}
 		tables = []format.Table{tables[at]}
 	}
@@ -107,7 +126,8 @@ func writeDocument(read *document.Document, wanted string, sheets []string, out 
 		page, _, _, err := out.rows(tables[0], 0, catalog.DefaultBudget)
 		return page, err
 	case len(tables) > 1 && out.Format == "csv":
-		return catalog.Written{}, problem.New(problem.BadRequest, "CSV holds one sheet, and the file has %s", strings.Join(sheets, ", ")).Try("name one with sheet")
+		return catalog.Written{}, problem.New(problem.BadRequest, "CSV holds one sheet, and the file has %s", strings.Join(sheets, ", ")).
+			Try("name one with sheet")
 	case len(tables) > 1:
 		return out.tables(tables...)
 	case read.Type == "json" && out.Format == "json":

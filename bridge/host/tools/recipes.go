@@ -23,7 +23,9 @@ func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (
 	case "begin":
 		call.Session.Trail.Clear()
 		call.Session.RecordHand(ctx, true)
-		return &catalog.RecipeResult{Message: "recording steps from here on, the person's in this session's tabs too, until they are saved"}, nil
+		return &catalog.RecipeResult{
+			Message: "recording steps from here on, the person's in this session's tabs too, until they are saved",
+		}, nil
 	case "save":
 		wasRecording := call.Session.Trail.ByHand.Load()
 		result, err := saveRecipe(ctx, call, args)
@@ -49,7 +51,10 @@ func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (
 		if err := (&replayer{call: call, tools: t, stored: r}).vet(ctx, nil); err != nil {
 			return nil, err
 		}
-		return &catalog.RecipeResult{Message: fmt.Sprintf("%s is a recipe of %s", r.File, textfmt.Count(len(r.Steps), "step")), Path: r.path}, nil
+		return &catalog.RecipeResult{
+			Message: fmt.Sprintf("%s is a recipe of %s", r.File, textfmt.Count(len(r.Steps), "step")),
+			Path:    r.path,
+		}, nil
 	case "export":
 		return exportRecipe(call, r, args.Output)
 	}
@@ -144,10 +149,13 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 	if args.Last > 0 && args.Last <= record.Count(steps) {
 		steps = record.Last(steps, args.Last)
 	} else if dropped > 0 {
-		result.Note(fmt.Sprintf("only the latest %d steps are kept, so the first %d are not in it", record.MostSteps, dropped))
+		result.Note(
+			fmt.Sprintf("only the latest %d steps are kept, so the first %d are not in it", record.MostSteps, dropped),
+		)
 	}
 	if record.Count(steps) == 0 {
-		return nil, problem.New(problem.NotFound, "the session %s has no steps to save", call.Session.Name).Try("do them first; for steps by hand, start with begin")
+		return nil, problem.New(problem.NotFound, "the session %s has no steps to save", call.Session.Name).
+			Try("do them first; for steps by hand, start with begin")
 	}
 	scrubber := call.Manager.Secrets.Scrubber
 	who := call.Session.Caller
@@ -201,7 +209,8 @@ func listRecipes(call Call) *catalog.RecipeResult {
 
 func deleteRecipe(call Call, name string) (*catalog.RecipeResult, error) {
 	if likePath.MatchString(name) {
-		return nil, problem.New(problem.BadRequest, "%.200s is a path, and only stored recipes are deleted", name).Try("give a name from the list")
+		return nil, problem.New(problem.BadRequest, "%.200s is a path, and only stored recipes are deleted", name).
+			Try("give a name from the list")
 	}
 	deleted, err := call.recipes().Delete(name)
 	if err != nil {

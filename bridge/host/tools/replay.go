@@ -89,7 +89,11 @@ func (p *replayer) run(ctx context.Context) (*catalog.RecipeResult, error) {
 		err = failure
 		result.Steps, result.Stop = run.Steps, stop
 		if err == nil {
-			result.Message = fmt.Sprintf("ran %s in %.1f s", textfmt.Count(len(run.Steps), "step"), time.Since(began).Seconds())
+			result.Message = fmt.Sprintf(
+				"ran %s in %.1f s",
+				textfmt.Count(len(run.Steps), "step"),
+				time.Since(began).Seconds(),
+			)
 		}
 	}
 	return result, cmp.Or(err, p.conclude(result, outputs, changes, err))
@@ -103,18 +107,25 @@ func (p *replayer) settleWishes() error {
 	}
 	switch {
 	case args.From > len(p.stored.Steps):
-		return problem.New(problem.BadRequest, "from is %d, and %s has %s", args.From, p.stored.File, textfmt.Count(len(p.stored.Steps), "step")).Try("give a step that it has")
+		return problem.New(problem.BadRequest, "from is %d, and %s has %s", args.From, p.stored.File, textfmt.Count(len(p.stored.Steps), "step")).
+			Try("give a step that it has")
 	case args.Only != "" && !slices.Contains(outputs, args.Only):
-		return problem.New(problem.BadRequest, "%s has no output %.60q", p.stored.File, args.Only).Try("%s", spelling.Suggest(args.Only, outputs))
+		return problem.New(problem.BadRequest, "%s has no output %.60q", p.stored.File, args.Only).
+			Try("%s", spelling.Suggest(args.Only, outputs))
 	case args.Format == "csv" && len(outputs) == 0:
-		return problem.New(problem.BadRequest, "%s has no output to write as CSV", p.stored.File).Try("name what a step reads with as")
+		return problem.New(problem.BadRequest, "%s has no output to write as CSV", p.stored.File).
+			Try("name what a step reads with as")
 	case args.Format == "csv" && args.Only == "":
 		args.Only = outputs[len(outputs)-1]
 	}
 	return cmp.Or(p.vetOutput(args.Output, "outputs"), p.vetOutput(args.JUnit, "report"))
 }
 
-func (p *replayer) runRows(ctx context.Context, shared replay.Vars, result *catalog.RecipeResult) (*replay.Batch, error) {
+func (p *replayer) runRows(
+	ctx context.Context,
+	shared replay.Vars,
+	result *catalog.RecipeResult,
+) (*replay.Batch, error) {
 	call, args := p.call, p.args
 	path, err := call.path(args.Data)
 	if err != nil {
@@ -138,7 +149,12 @@ func (p *replayer) runRows(ctx context.Context, shared replay.Vars, result *cata
 	defer journal.Close()
 	result.Note(slices.DeleteFunc(append(data.Notes, note), func(note string) bool { return note == "" })...)
 	batch := &replay.Batch{
-		Rows: data.Rows, Journal: journal, Parallel: args.Parallel, Retry: args.Retry, Progress: call.Progress, Clean: call.clean,
+		Rows:     data.Rows,
+		Journal:  journal,
+		Parallel: args.Parallel,
+		Retry:    args.Retry,
+		Progress: call.Progress,
+		Clean:    call.clean,
 		Run: func(ctx context.Context, vars replay.Vars) (*replay.Run, *catalog.Stop, error) {
 			return p.once(ctx, vars, true, func(string) {})
 		},
@@ -147,7 +163,12 @@ func (p *replayer) runRows(ctx context.Context, shared replay.Vars, result *cata
 }
 
 // once runs the recipe in the caller's session, or apart in one that is closed unless the run stops.
-func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progress func(string)) (_ *replay.Run, _ *catalog.Stop, err error) {
+func (p *replayer) once(
+	ctx context.Context,
+	vars replay.Vars,
+	apart bool,
+	progress func(string),
+) (_ *replay.Run, _ *catalog.Stop, err error) {
 	call := p.call
 	call.Progress = progress
 	for _, v := range p.stored.Vars {
@@ -160,7 +181,14 @@ func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progr
 		call.Session, giveBack = p.call.Session.Borrow(p.args.Fresh)
 		defer giveBack()
 	}
-	run := &replay.Run{Recipe: p.stored.Recipe, Vars: vars, Session: replaying{p.tools, call}, From: p.args.From, WaitMs: p.args.WaitMs, Progress: progress}
+	run := &replay.Run{
+		Recipe:   p.stored.Recipe,
+		Vars:     vars,
+		Session:  replaying{p.tools, call},
+		From:     p.args.From,
+		WaitMs:   p.args.WaitMs,
+		Progress: progress,
+	}
 	if apart {
 		err = p.call.keepWindow(ctx)
 	}
@@ -172,9 +200,12 @@ func (p *replayer) once(ctx context.Context, vars replay.Vars, apart bool, progr
 	var stop *catalog.Stop
 	if run.Stopped != nil && ctx.Err() == nil {
 		stop = p.stopAt(tidying, call.Session, run.Stopped)
-		if tab := call.Session.Current(); problem.Is(err, problem.NoTarget) && tab != nil && !call.Session.Caller.Isolated && len(run.Steps) <= 2 &&
+		if tab := call.Session.Current(); problem.Is(err, problem.NoTarget) && tab != nil &&
+			!call.Session.Caller.Isolated &&
+			len(run.Steps) <= 2 &&
 			slices.ContainsFunc(p.stored.Vars, func(v recipe.Var) bool { return v.Secret }) {
-			err = problem.From(err).Try("if the browser is signed in already, use --fresh, or make the steps of the sign-in an optional group")
+			err = problem.From(err).
+				Try("if the browser is signed in already, use --fresh, or make the steps of the sign-in an optional group")
 		}
 	}
 	if apart && (stop == nil || p.leftOpen.Add(1) > mostLeftOpen || call.Manager.Attachment().Via == catalog.ViaGrid) {
@@ -196,9 +227,15 @@ func (p *replayer) stopAt(ctx context.Context, in *session.Session, step *recipe
 		return stop
 	}
 	stop.TabID, stop.URL = tab.ID(), tab.URL()
-	shot, err := reading(func(ctx context.Context, _ Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
-		return takeScreenshot(ctx, p.call, tab, args)
-	})(ctx, call, catalog.ScreenshotArgs{MaxWidth: new(0)})
+	shot, err := reading(
+		func(ctx context.Context, _ Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
+			return takeScreenshot(ctx, p.call, tab, args)
+		},
+	)(
+		ctx,
+		call,
+		catalog.ScreenshotArgs{MaxWidth: new(0)},
+	)
 	if err == nil {
 		stop.Screenshot = shot.Screenshot.FilePath
 	}
@@ -226,7 +263,12 @@ func (p *replayer) keepDownloads(from *session.Session, run *replay.Run) {
 }
 
 // conclude writes the files that were asked for, also after a failure, and gives the result its form.
-func (p *replayer) conclude(result *catalog.RecipeResult, outputs replay.Outputs, changes []replay.Change, failure error) (err error) {
+func (p *replayer) conclude(
+	result *catalog.RecipeResult,
+	outputs replay.Outputs,
+	changes []replay.Change,
+	failure error,
+) (err error) {
 	call, args := p.call, p.args
 	if len(changes) > 0 && args.Update {
 		err = p.update(result, changes)
@@ -248,8 +290,14 @@ func (p *replayer) conclude(result *catalog.RecipeResult, outputs replay.Outputs
 	case args.Format != "":
 		// All that is no data becomes a remark, but a step that has passed is not worth one.
 		report := *result
-		report.Steps = slices.DeleteFunc(slices.Clone(result.Steps), func(s catalog.StepResult) bool { return s.State == catalog.Passed && len(s.Changed) == 0 })
-		report.Rows = slices.DeleteFunc(slices.Clone(result.Rows), func(r catalog.RowResult) bool { return r.State == catalog.Passed && len(r.Changed) == 0 })
+		report.Steps = slices.DeleteFunc(
+			slices.Clone(result.Steps),
+			func(s catalog.StepResult) bool { return s.State == catalog.Passed && len(s.Changed) == 0 },
+		)
+		report.Rows = slices.DeleteFunc(
+			slices.Clone(result.Rows),
+			func(r catalog.RowResult) bool { return r.State == catalog.Passed && len(r.Changed) == 0 },
+		)
 		if len(report.Steps)+len(report.Rows) > 0 {
 			result.Note(report.Text())
 		}
@@ -285,7 +333,9 @@ func (p *replayer) update(result *catalog.RecipeResult, changes []replay.Change)
 		result.Note(r.File + " was edited during the run, so it is not updated")
 		return nil
 	} else if len(updated) == 0 {
-		result.Note(r.File + " is not updated: what has changed has a variable in it, or is written in a way that must be edited by hand")
+		result.Note(
+			r.File + " is not updated: what has changed has a variable in it, or is written in a way that must be edited by hand",
+		)
 		return nil
 	}
 	text, err := r.Text()

@@ -51,7 +51,14 @@ func extractTables(p *dom.Page, args catalog.ExtractArgs, out output, result *ca
 	for i, set := range sets {
 		table := set.Table()
 		if limit := rowLimit(args.Limit, defaultRows, args.Output); limit > 0 && len(table.Rows) > limit {
-			result.Note(fmt.Sprintf("table %d has %d rows, and these are the first %d: ask for it alone, with nth", i+1, len(table.Rows), limit))
+			result.Note(
+				fmt.Sprintf(
+					"table %d has %d rows, and these are the first %d: ask for it alone, with nth",
+					i+1,
+					len(table.Rows),
+					limit,
+				),
+			)
 			table.Rows = table.Rows[:limit]
 		}
 		grid := catalog.Grid{Index: &i, Caption: table.Name, Count: len(table.Rows), Headers: table.Headers}
@@ -70,7 +77,13 @@ func extractTables(p *dom.Page, args catalog.ExtractArgs, out output, result *ca
 	return err
 }
 
-func extractRows(ctx context.Context, p *dom.Page, args catalog.ExtractArgs, out output, result *catalog.Extracted) error {
+func extractRows(
+	ctx context.Context,
+	p *dom.Page,
+	args catalog.ExtractArgs,
+	out output,
+	result *catalog.Extracted,
+) error {
 	wanted, err := rowsWanted(args.Kind, args.Rows)
 	if err != nil {
 		return err
@@ -99,7 +112,13 @@ func extractRows(ctx context.Context, p *dom.Page, args catalog.ExtractArgs, out
 		}
 	}
 	if set.Declared > len(set.Rows) {
-		result.Note(fmt.Sprintf("the page declares %d rows and shows %d: collect_all gets the rest", set.Declared, len(set.Rows)))
+		result.Note(
+			fmt.Sprintf(
+				"the page declares %d rows and shows %d: collect_all gets the rest",
+				set.Declared,
+				len(set.Rows),
+			),
+		)
 	}
 	result.Grid = gridOf(args.Kind, set, table, from, to, marks, args.Output)
 	return nil
@@ -119,13 +138,23 @@ func withMarks(table format.Table, marks []int) format.Table {
 // controlsOf returns what a click on each row would be for.
 func controlsOf(items []rows.Row) (controls []*html.Node) {
 	for _, item := range items {
-		controls = append(controls, cmp.Or(dom.First(item.Node, func(n *html.Node) bool { return dom.Has(n, "gw-control") }), item.Node))
+		controls = append(
+			controls,
+			cmp.Or(dom.First(item.Node, func(n *html.Node) bool { return dom.Has(n, "gw-control") }), item.Node),
+		)
 	}
 	return controls
 }
 
 // gridOf leaves out the rows for a caller who has asked for them in a format or a file.
-func gridOf(kind string, set *rows.Set, table format.Table, from, to int, marks []int, out catalog.Output) catalog.Grid {
+func gridOf(
+	kind string,
+	set *rows.Set,
+	table format.Table,
+	from, to int,
+	marks []int,
+	out catalog.Output,
+) catalog.Grid {
 	grid := catalog.Grid{Caption: table.Name, Count: to - from, Headers: table.Headers}
 	if out.Save || out.Format != "" {
 		return grid

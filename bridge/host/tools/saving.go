@@ -70,7 +70,8 @@ func (c Call) writablePath(given string) (string, error) {
 		}
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", problem.New(problem.BadRequest, "cannot write %s, which is not a file", path).Try("give a file's path")
+		return "", problem.New(problem.BadRequest, "cannot write %s, which is not a file", path).
+			Try("give a file's path")
 	}
 	return path, nil
 }
@@ -83,7 +84,8 @@ func (c Call) keepCopy(path string) (string, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return "", problem.New(problem.BadRequest, "cannot keep a copy of what is there: %v", err).Try("give another path")
+		return "", problem.New(problem.BadRequest, "cannot keep a copy of what is there: %v", err).
+			Try("give another path")
 	}
 	defer file.Close()
 	copied := filepath.Join(folder, replacedPrefix+strconv.FormatInt(stamp(), 10)+"_"+filepath.Base(path))

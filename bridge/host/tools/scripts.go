@@ -47,7 +47,8 @@ func loadScript(call Call, name string) (catalog.Script, error) {
 
 func saveScript(_ context.Context, call Call, script catalog.Script) (*catalog.ScriptSaved, error) {
 	if strings.TrimSpace(script.Code) == "" {
-		return nil, problem.New(problem.BadRequest, "code is empty").Try("give a function, an expression or an async body")
+		return nil, problem.New(problem.BadRequest, "code is empty").
+			Try("give a function, an expression or an async body")
 	}
 	data, err := json.MarshalIndent(storedScript{scriptVersion, script}, "", "  ")
 	if err == nil {
@@ -60,7 +61,12 @@ func saveScript(_ context.Context, call Call, script catalog.Script) (*catalog.S
 	return &catalog.ScriptSaved{Script: script, Said: catalog.Said{Message: "saved " + script.Name}}, nil
 }
 
-func runSavedScript(ctx context.Context, call Call, tab *session.Tab, args catalog.RunScriptArgs) (*catalog.ScriptRun, error) {
+func runSavedScript(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.RunScriptArgs,
+) (*catalog.ScriptRun, error) {
 	script, err := loadScript(call, args.Name)
 	if err != nil {
 		return nil, err
@@ -74,13 +80,20 @@ func runSavedScript(ctx context.Context, call Call, tab *session.Tab, args catal
 		return nil, err
 	}
 	began := time.Now()
-	got, err := evaluateWith(ctx, tab, catalog.EvaluateArgs{Script: script.Code, TimeoutMs: args.TimeoutMs, Budget: args.Budget}, args.Args)
+	got, err := evaluateWith(
+		ctx,
+		tab,
+		catalog.EvaluateArgs{Script: script.Code, TimeoutMs: args.TimeoutMs, Budget: args.Budget},
+		args.Args,
+	)
 	if err != nil {
 		return nil, err
 	}
 	result := &catalog.ScriptRun{Evaluated: *got}
 	run := &result.Execution
-	run.Success, run.Name, run.Result, run.DurationMs = true, args.Name, got.Result, int(time.Since(began).Milliseconds())
+	run.Success, run.Name, run.Result, run.DurationMs = true, args.Name, got.Result, int(
+		time.Since(began).Milliseconds(),
+	)
 	return result, nil
 }
 
@@ -91,8 +104,22 @@ func listScripts(_ context.Context, call Call, args catalog.ListScriptsArgs) (*c
 		if err != nil {
 			script.Description = err.Error()
 		}
-		if score := scoreScript(name, script, args.Query); score > 0 && (args.Tag == "" || slices.Contains(script.Tags, args.Tag)) {
-			listed = append(listed, catalog.ListedScript{Name: name, Description: script.Description, Parameters: script.Parameters, Tags: script.Tags, Score: score})
+		if score := scoreScript(
+			name,
+			script,
+			args.Query,
+		); score > 0 &&
+			(args.Tag == "" || slices.Contains(script.Tags, args.Tag)) {
+			listed = append(
+				listed,
+				catalog.ListedScript{
+					Name:        name,
+					Description: script.Description,
+					Parameters:  script.Parameters,
+					Tags:        script.Tags,
+					Score:       score,
+				},
+			)
 		}
 	}
 	slices.SortStableFunc(listed, func(a, b catalog.ListedScript) int { return cmp.Compare(b.Score, a.Score) })
@@ -104,13 +131,19 @@ func listScripts(_ context.Context, call Call, args catalog.ListScriptsArgs) (*c
 
 // scoreScript gives each word of the query by where it is found: the name counts most, and the code least.
 func scoreScript(name string, script catalog.Script, query string) (score float64) {
-	words := strings.FieldsFunc(strings.ToLower(query), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(
+		strings.ToLower(query),
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 	if len(words) == 0 {
 		return 1
 	}
 	places := []string{name, script.Description + " " + strings.Join(script.Tags, " "), script.Code}
 	for _, word := range words {
-		if at := slices.IndexFunc(places, func(text string) bool { return strings.Contains(strings.ToLower(text), word) }); at >= 0 {
+		if at := slices.IndexFunc(
+			places,
+			func(text string) bool { return strings.Contains(strings.ToLower(text), word) },
+		); at >= 0 {
 			score += []float64{1, 0.8, 0.2}[at]
 		}
 	}

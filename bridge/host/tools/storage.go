@@ -20,7 +20,12 @@ import (
 	"gateway/libs/textfmt"
 )
 
-func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.CookiesArgs) (_ *catalog.CookieList, err error) {
+func cookies(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.CookiesArgs,
+) (_ *catalog.CookieList, err error) {
 	url := tab.URL()
 	if given := cmp.Or(args.URL, strings.TrimPrefix(args.Domain, ".")); given != "" {
 		url, err = call.address(given)
@@ -30,7 +35,8 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 	}
 	host := urlmatch.Host(url)
 	if host == "" && !args.All {
-		return nil, problem.New(problem.BadRequest, "%.100s is no site, and has no cookies", url).Try("give a url, or all")
+		return nil, problem.New(problem.BadRequest, "%.100s is no site, and has no cookies", url).
+			Try("give a url, or all")
 	}
 	if args.Action == "set" {
 		return setCookie(ctx, tab, host, args)
@@ -40,7 +46,8 @@ func cookies(ctx context.Context, call Call, tab *session.Tab, args catalog.Cook
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(c catalog.Cookie) bool {
-		return call.isDenied(c) || !args.All && storage.Site(c.Domain) != storage.Site(host) || args.Name != "" && c.Name != args.Name
+		return call.isDenied(c) || !args.All && storage.Site(c.Domain) != storage.Site(host) ||
+			args.Name != "" && c.Name != args.Name
 	})
 	if args.Action == "get" {
 		return &catalog.CookieList{Cookies: found}, nil
@@ -56,10 +63,21 @@ func (c Call) isDenied(cookie catalog.Cookie) bool {
 	return c.Manager.Policy.Config().Domains.Shuns(cookie.Domain)
 }
 
-func setCookie(ctx context.Context, tab *session.Tab, host string, args catalog.CookiesArgs) (*catalog.CookieList, error) {
+func setCookie(
+	ctx context.Context,
+	tab *session.Tab,
+	host string,
+	args catalog.CookiesArgs,
+) (*catalog.CookieList, error) {
 	cookie := catalog.Cookie{
-		Name: args.Name, Value: string(*args.Value), Domain: cmp.Or(args.Domain, host), Path: cmp.Or(args.Path, "/"), Expires: args.Expires,
-		HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite,
+		Name:     args.Name,
+		Value:    string(*args.Value),
+		Domain:   cmp.Or(args.Domain, host),
+		Path:     cmp.Or(args.Path, "/"),
+		Expires:  args.Expires,
+		HTTPOnly: args.HTTPOnly,
+		Secure:   args.Secure,
+		SameSite: args.SameSite,
 	}
 	left, err := storage.SetCookies(ctx, tab.Tab, []catalog.Cookie{cookie})
 	if err == nil && len(left) > 0 {
@@ -82,7 +100,17 @@ func webStorage(ctx context.Context, _ Call, tab *session.Tab, args catalog.Stor
 	switch args.Action {
 	case "set":
 		result.Message = fmt.Sprintf("set %s in %sStorage", args.Name, area)
-		err = storage.Write(ctx, top, area, []vault.Item{{Name: json.RawMessage(textfmt.Quote(args.Name)), Value: json.RawMessage(textfmt.Quote(string(*args.Value)))}})
+		err = storage.Write(
+			ctx,
+			top,
+			area,
+			[]vault.Item{
+				{
+					Name:  json.RawMessage(textfmt.Quote(args.Name)),
+					Value: json.RawMessage(textfmt.Quote(string(*args.Value))),
+				},
+			},
+		)
 	case "clear":
 		var gone int
 		gone, err = page.Call[int](ctx, top, "clearStorage", area, args.Name)
@@ -93,7 +121,8 @@ func webStorage(ctx context.Context, _ Call, tab *session.Tab, args catalog.Stor
 		result.Items = map[string]string{}
 		for _, item := range items {
 			var name, value string
-			if json.Unmarshal(item.Name, &name) == nil && json.Unmarshal(item.Value, &value) == nil && (args.Name == "" || name == args.Name) {
+			if json.Unmarshal(item.Name, &name) == nil && json.Unmarshal(item.Value, &value) == nil &&
+				(args.Name == "" || name == args.Name) {
 				result.Items[name] = value
 			}
 		}
@@ -127,7 +156,10 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 		return nil, err
 	}
 	if args.Text != nil {
-		result.Content, result.Message = "", "the clipboard holds "+textfmt.Count(utf8.RuneCountInString(result.Content), "character")
+		result.Content, result.Message = "", "the clipboard holds "+textfmt.Count(
+			utf8.RuneCountInString(result.Content),
+			"character",
+		)
 	}
 	return result, nil
 }

@@ -23,7 +23,13 @@ func navigateTo(ctx context.Context, call Call, args catalog.NavigateArgs) (*cat
 	})
 }
 
-func open(ctx context.Context, call Call, tab *session.Tab, url string, how catalog.Opening) (*catalog.Navigated, error) {
+func open(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	url string,
+	how catalog.Opening,
+) (*catalog.Navigated, error) {
 	if err := call.Session.Setup().Rules.Refuse(url); err != nil {
 		return nil, err
 	}
@@ -85,7 +91,11 @@ func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*cat
 	}
 	summary := "switched to " + tab.ID()
 	if blocked := tab.Blocked(); blocked != nil {
-		return &catalog.Navigated{Result: summary, Message: summary, Effect: catalog.Effect{Notes: []string{problem.From(blocked).Message}}}, nil
+		return &catalog.Navigated{
+			Result:  summary,
+			Message: summary,
+			Effect:  catalog.Effect{Notes: []string{problem.From(blocked).Message}},
+		}, nil
 	}
 	return inTurn(ctx, tab, 0, func(ctx context.Context) (*catalog.Navigated, error) {
 		if err := tab.Revive(ctx); err != nil {
@@ -114,7 +124,11 @@ func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *cat
 		return nil, err
 	}
 	summary := map[bool]string{false: "closed ", true: "handed back "}[tab.Persons()] + tab.ID()
-	return &catalog.Navigated{Page: catalog.Page{TabID: tab.ID(), URL: tab.URL()}, Result: summary, Message: summary}, nil
+	return &catalog.Navigated{
+		Page:    catalog.Page{TabID: tab.ID(), URL: tab.URL()},
+		Result:  summary,
+		Message: summary,
+	}, nil
 }
 
 func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, error) {
@@ -122,7 +136,13 @@ func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, 
 }
 
 func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
-	result := &catalog.Health{State: "ok", Version: version.Version, PID: os.Getpid(), Session: call.Session.Name, Calls: call.Counts()}
+	result := &catalog.Health{
+		State:   "ok",
+		Version: version.Version,
+		PID:     os.Getpid(),
+		Session: call.Session.Name,
+		Calls:   call.Counts(),
+	}
 	result.Input.Transport, result.Via = "cdp", call.Manager.Attachment().Via
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
@@ -142,7 +162,12 @@ func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, 
 	}
 	for _, tab := range call.Session.Tabs(ctx) {
 		if tab.IsActive {
-			result.Info = &catalog.ActiveTab{URL: tab.URL, Title: tab.Title, IsLoading: tab.IsLoading, ActiveTabID: tab.ID}
+			result.Info = &catalog.ActiveTab{
+				URL:         tab.URL,
+				Title:       tab.Title,
+				IsLoading:   tab.IsLoading,
+				ActiveTabID: tab.ID,
+			}
 		}
 	}
 	return result, nil

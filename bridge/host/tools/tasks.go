@@ -40,7 +40,10 @@ func (w workplace) Call(ctx context.Context, tool *catalog.Entry, args []byte) c
 	}
 	result.Outcome().Conclude(err)
 	result.Outcome().Note(w.call.Session.TakeNotices()...)
-	if err := json.Unmarshal(w.call.Manager.Secrets.Scrubber.ForReply(w.call.Session.Caller, "").JSON(decide.JSON(result)), clean); err != nil {
+	if err := json.Unmarshal(
+		w.call.Manager.Secrets.Scrubber.ForReply(w.call.Session.Caller, "").JSON(decide.JSON(result)),
+		clean,
+	); err != nil {
 		clean.Outcome().Conclude(err)
 	}
 	return clean
@@ -60,7 +63,11 @@ func (w workplace) Close() {
 
 func (c Call) order(text string) (task.Order, error) {
 	client, err := c.taskModel()
-	return task.Order{Text: c.Manager.Secrets.Scrubber.Stored().Text(text), Limits: c.Manager.Policy.Config().Tasks, Model: client.Ask}, err
+	return task.Order{
+		Text:   c.Manager.Secrets.Scrubber.Stored().Text(text),
+		Limits: c.Manager.Policy.Config().Tasks,
+		Model:  client.Ask,
+	}, err
 }
 
 func (t Table) startTask(ctx context.Context, call Call, args catalog.TaskArgs) (*catalog.TaskState, error) {
@@ -117,7 +124,8 @@ func awaitTask(ctx context.Context, call Call, running *task.Task, wait catalog.
 		state, err = running.Await(waiting, call.Progress)
 	}
 	if state.State == catalog.TaskRunning {
-		state.State, err = catalog.TaskTimedOut, problem.New(problem.Timeout, "the task has not ended in %d s, and is still running", seconds).Try("see browser_status %s", state.ID)
+		state.State, err = catalog.TaskTimedOut, problem.New(problem.Timeout, "the task has not ended in %d s, and is still running", seconds).
+			Try("see browser_status %s", state.ID)
 	}
 	return &catalog.TaskState{Task: state}, err
 }
@@ -161,7 +169,12 @@ func taskScreenshot(ctx context.Context, call Call, args catalog.TaskRef) (*cata
 	if err := call.Session.Resume(ctx); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, taskShotLimit, problem.New(problem.Timeout, "the tab has given no picture in %v", taskShotLimit).Try("try again after its present step"))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		taskShotLimit,
+		problem.New(problem.Timeout, "the tab has given no picture in %v", taskShotLimit).
+			Try("try again after its present step"),
+	)
 	defer cancel()
 	return reading(takeScreenshot)(ctx, call, catalog.ScreenshotArgs{Format: "png"})
 }

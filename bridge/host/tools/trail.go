@@ -38,13 +38,24 @@ func setsUnsavedState(tool *catalog.Entry, raw []byte) bool {
 func (c Call) traceFailure(tool *catalog.Entry, err error) {
 	worksPage := RunsScripts(tool) || tool == catalog.CallPageTool.Entry || tool == catalog.CollectAll.Entry
 	code := problem.From(err).Code
-	if worksPage && !slices.Contains([]problem.Code{problem.BadRequest, problem.Forbidden, problem.NotFound, problem.HumanRequired}, code) {
+	if worksPage &&
+		!slices.Contains(
+			[]problem.Code{problem.BadRequest, problem.Forbidden, problem.NotFound, problem.HumanRequired},
+			code,
+		) {
 		c.Session.Trail.Add(record.Omission("a call of "+tool.Name, "it failed with "+string(code)))
 	}
 }
 
 // trace puts a call that has succeeded on its session's trail. before is the tab that it used, and url where that was.
-func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result catalog.Result, before *session.Tab, url string) {
+func (c Call) trace(
+	ctx context.Context,
+	tool *catalog.Entry,
+	raw []byte,
+	result catalog.Result,
+	before *session.Tab,
+	url string,
+) {
 	step := &record.Step{Tool: tool, URL: url}
 	if before != nil {
 		step.Tab = before.ID()
@@ -57,7 +68,9 @@ func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result
 		if result.Awaited != nil {
 			args, _ := catalog.Act.Decode(raw) // It has been decoded once.
 			step.Tool = catalog.WaitFor.Entry
-			raw, _ = json.Marshal(catalog.WaitArgs{Conditions: args.AwaitConditions, TimeoutMs: args.TimeoutMs}) // They have come from JSON.
+			raw, _ = json.Marshal(
+				catalog.WaitArgs{Conditions: args.AwaitConditions, TimeoutMs: args.TimeoutMs},
+			) // They have come from JSON.
 		}
 	}
 	if setsUnsavedState(tool, raw) {
@@ -77,7 +90,11 @@ func (c Call) trace(ctx context.Context, tool *catalog.Entry, raw []byte, result
 	if err != nil || json.Unmarshal(step.Args, &named) != nil || named.Cursor != "" {
 		return
 	}
-	if whole, err := address(named.URL, c.Folders.Work); err == nil && (tool == catalog.NavigateTo.Entry || tool == catalog.NewTab.Entry) {
+	if whole, err := address(
+		named.URL,
+		c.Folders.Work,
+	); err == nil &&
+		(tool == catalog.NavigateTo.Entry || tool == catalog.NewTab.Entry) {
 		var args catalog.NavigateArgs
 		_ = json.Unmarshal(step.Args, &args) // It has just been written.
 		args.URL = whole

@@ -32,7 +32,11 @@ func heldKey(call Call, key []string) string { return fmt.Sprintf("%v %q", call.
 func resume[T any](call Call, key []string, cursor catalog.Word, load func() (*T, error)) (*T, error) {
 	var whole *T
 	unfinished.Lock()
-	if at := slices.IndexFunc(unfinished.held, func(held *heldWhole) bool { return held.key == heldKey(call, key) }); at >= 0 && cursor != "" {
+	if at := slices.IndexFunc(
+		unfinished.held,
+		func(held *heldWhole) bool { return held.key == heldKey(call, key) },
+	); at >= 0 &&
+		cursor != "" {
 		whole, _ = unfinished.held[at].whole.(*T)
 	}
 	unfinished.Unlock()
@@ -51,8 +55,14 @@ func setAside(call Call, key []string, page *catalog.Written, whole any) {
 	}
 	unfinished.Lock()
 	defer unfinished.Unlock()
-	unfinished.held = append(slices.Delete(unfinished.held, 0, max(0, len(unfinished.held)+1-mostUnfinished)), &heldWhole{own, whole, time.Now()})
-	time.AfterFunc(unfinishedTime, func() { forget(func(held *heldWhole) bool { return time.Since(held.since) >= unfinishedTime }) })
+	unfinished.held = append(
+		slices.Delete(unfinished.held, 0, max(0, len(unfinished.held)+1-mostUnfinished)),
+		&heldWhole{own, whole, time.Now()},
+	)
+	time.AfterFunc(
+		unfinishedTime,
+		func() { forget(func(held *heldWhole) bool { return time.Since(held.since) >= unfinishedTime }) },
+	)
 }
 
 func forget(gone func(*heldWhole) bool) {

@@ -67,14 +67,26 @@ func (p *replayer) vet(ctx context.Context, runs []replay.Vars) error {
 }
 
 // vetStep returns the step's selectors and patterns. known is set if its arguments have no stand-in.
-func (p *replayer) vetStep(step *recipe.Step, args []byte, known, checking bool, secrets []string) (probes []catalog.Condition, err error) {
+func (p *replayer) vetStep(
+	step *recipe.Step,
+	args []byte,
+	known, checking bool,
+	secrets []string,
+) (probes []catalog.Condition, err error) {
 	switch step.Tool {
 	case catalog.Act.Entry:
 		acts, err := catalog.Act.Decode(args)
 		for _, one := range acts.Steps {
-			probes = append(probes, catalog.Condition{Selector: one.Selector}, catalog.Condition{Selector: one.Destination().Selector})
+			probes = append(
+				probes,
+				catalog.Condition{Selector: one.Selector},
+				catalog.Condition{Selector: one.Destination().Selector},
+			)
 			if err == nil && one.SecretName != "" && !checking && !slices.Contains(secrets, one.SecretName) {
-				err = fmt.Errorf("there is no secret %s: the person stores it with gw-browser secret set", one.SecretName)
+				err = fmt.Errorf(
+					"there is no secret %s: the person stores it with gw-browser secret set",
+					one.SecretName,
+				)
 			}
 			// A file may be one that the run itself downloads, which is then named by what a step has read.
 			for i := 0; i < len(one.Files) && err == nil && known && !checking; i++ {
@@ -115,8 +127,12 @@ func (p *replayer) vetOutput(given, kind string) error {
 	}
 	data, _ := p.call.path(p.args.Data) // It is checked when it is read.
 	info, absent := os.Stat(path)
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() || absent == nil && !info.Mode().IsRegular() || path == p.stored.path || path == data {
-		return problem.New(problem.BadRequest, "cannot write %s", given).Try("give a file in a folder that exists, other than the recipe and its data")
+	if folder, err := os.Stat(
+		filepath.Dir(path),
+	); err != nil || !folder.IsDir() || absent == nil && !info.Mode().IsRegular() || path == p.stored.path ||
+		path == data {
+		return problem.New(problem.BadRequest, "cannot write %s", given).
+			Try("give a file in a folder that exists, other than the recipe and its data")
 	}
 	_, err = p.call.outputPath(given, kind)
 	return err

@@ -11,7 +11,11 @@ import (
 func recordStart(byAgent bool) func(context.Context, Call, catalog.RecordArgs) (*catalog.RecordStarted, error) {
 	return func(ctx context.Context, call Call, args catalog.RecordArgs) (*catalog.RecordStarted, error) {
 		usual := call.Manager.Policy.Config().Video
-		config := catalog.RecordConfig{IntervalMs: orDefault(args.IntervalMs, int(usual.Interval.Milliseconds())), FPS: orDefault(args.FPS, usual.FPS), Realtime: args.Realtime}
+		config := catalog.RecordConfig{
+			IntervalMs: orDefault(args.IntervalMs, int(usual.Interval.Milliseconds())),
+			FPS:        orDefault(args.FPS, usual.FPS),
+			Realtime:   args.Realtime,
+		}
 		if args.Realtime {
 			config.IntervalMs = int((time.Second / time.Duration(config.FPS)).Round(time.Millisecond).Milliseconds())
 		}

@@ -22,7 +22,8 @@ func webAddress(call Call, given string) (url string, err error) {
 		return "", err
 	}
 	if urlmatch.Canonical(url) == "" {
-		return "", problem.New(problem.BadRequest, "%.100q is not a web address", url).Try("give an http or https URL; read_download reads files")
+		return "", problem.New(problem.BadRequest, "%.100q is not a web address", url).
+			Try("give an http or https URL; read_download reads files")
 	}
 	return url, call.Session.Setup().Rules.Refuse(url)
 }
@@ -34,7 +35,14 @@ func inBackground[R any](call Call, work func(*web.Visitor) (*R, error)) (*R, er
 }
 
 // paged gives a page of a result whose Content load has made whole.
-func paged[R any](call Call, key []string, cursor catalog.Word, budget *int, content func(*R) *catalog.Written, load func(*web.Visitor) (*R, error)) (*R, error) {
+func paged[R any](
+	call Call,
+	key []string,
+	cursor catalog.Word,
+	budget *int,
+	content func(*R) *catalog.Written,
+	load func(*web.Visitor) (*R, error),
+) (*R, error) {
 	whole, err := resume(call, key, cursor, func() (*R, error) { return inBackground(call, load) })
 	if err != nil {
 		return nil, err
@@ -54,18 +62,30 @@ func readURL(ctx context.Context, call Call, args catalog.ReadURLArgs) (*catalog
 		return nil, err
 	}
 	content := func(r *catalog.PageRead) *catalog.Written { return &r.Written }
-	return paged(call, []string{"read", url, args.Selector}, args.Cursor, args.MaxChars, content, func(visitor *web.Visitor) (*catalog.PageRead, error) {
-		got, err := visitor.Visit(ctx, web.Request{URL: url, Selector: args.Selector})
-		if err != nil {
-			return nil, err
-		}
-		reading, err := got.Read(ctx, args.Selector != "")
-		if err != nil {
-			return nil, err
-		}
-		call.remembering(catalog.PageKind, new(args.Selector == ""))(reading)
-		return &catalog.PageRead{Status: catalog.Status{Notices: slices.Clip(reading.Notes)}, Byline: reading.Byline, Via: reading.Via, Written: catalog.Written{Content: reading.Markdown}}, nil
-	})
+	return paged(
+		call,
+		[]string{"read", url, args.Selector},
+		args.Cursor,
+		args.MaxChars,
+		content,
+		func(visitor *web.Visitor) (*catalog.PageRead, error) {
+			got, err := visitor.Visit(ctx, web.Request{URL: url, Selector: args.Selector})
+			if err != nil {
+				return nil, err
+			}
+			reading, err := got.Read(ctx, args.Selector != "")
+			if err != nil {
+				return nil, err
+			}
+			call.remembering(catalog.PageKind, new(args.Selector == ""))(reading)
+			return &catalog.PageRead{
+				Status:  catalog.Status{Notices: slices.Clip(reading.Notes)},
+				Byline:  reading.Byline,
+				Via:     reading.Via,
+				Written: catalog.Written{Content: reading.Markdown},
+			}, nil
+		},
+	)
 }
 
 func llmSurface(ctx context.Context, call Call, args catalog.SurfaceArgs) (*catalog.Surface, error) {
@@ -82,13 +102,20 @@ func llmFetch(ctx context.Context, call Call, args catalog.LLMFetchArgs) (*catal
 		return nil, err
 	}
 	content := func(f *catalog.Fetched) *catalog.Written { return &f.Written }
-	return paged(call, []string{"fetch", url, args.As}, args.Cursor, args.MaxChars, content, func(visitor *web.Visitor) (*catalog.Fetched, error) {
-		fetched, reading, err := visitor.Fetch(ctx, url, args.As)
-		if err == nil {
-			call.remembering(catalog.PageKind, nil)(reading)
-		}
-		return fetched, err
-	})
+	return paged(
+		call,
+		[]string{"fetch", url, args.As},
+		args.Cursor,
+		args.MaxChars,
+		content,
+		func(visitor *web.Visitor) (*catalog.Fetched, error) {
+			fetched, reading, err := visitor.Fetch(ctx, url, args.As)
+			if err == nil {
+				call.remembering(catalog.PageKind, nil)(reading)
+			}
+			return fetched, err
+		},
+	)
 }
 
 func searchWeb(ctx context.Context, call Call, args catalog.SearchArgs) (*catalog.Searched, error) {

@@ -20,7 +20,9 @@ var pasteKey = regexp.MustCompile(`(?i)\+\s*(?:(?:key)?[vy]|insert|ins)\s*$|past
 
 // pastes reports whether a step may bring what the person has copied into a page.
 func pastes(step catalog.Step) bool {
-	return step.Button == "middle" || step.Action == "press" && pasteKey.MatchString(strings.Join(append(slices.Clone(step.Modifiers), orDefault(step.Text, "")), "+"))
+	return step.Button == "middle" ||
+		step.Action == "press" &&
+			pasteKey.MatchString(strings.Join(append(slices.Clone(step.Modifiers), orDefault(step.Text, "")), "+"))
 }
 
 func performSteps(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
@@ -55,7 +57,11 @@ func pressKey(ctx context.Context, call Call, tab *session.Tab, args catalog.Pre
 }
 
 func scrollPage(ctx context.Context, call Call, tab *session.Tab, args catalog.ScrollArgs) (*catalog.Acted, error) {
-	step := catalog.Step{Action: "scroll", Direction: args.Direction, Amount: new(orDefault(args.Amount, defaultScroll))}
+	step := catalog.Step{
+		Action:    "scroll",
+		Direction: args.Direction,
+		Amount:    new(orDefault(args.Amount, defaultScroll)),
+	}
 	return performSteps(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{step}})
 }
 
@@ -64,14 +70,24 @@ func fillForm(ctx context.Context, _ Call, tab *session.Tab, args catalog.FillFo
 }
 
 func handleDialog(ctx context.Context, call Call, tab *session.Tab, args catalog.DialogArgs) (*catalog.Acted, error) {
-	return performSteps(ctx, call, tab, catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: &args.Accept, Text: args.Text}}})
+	return performSteps(
+		ctx,
+		call,
+		tab,
+		catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: &args.Accept, Text: args.Text}}},
+	)
 }
 
 func dismissConsent(ctx context.Context, _ Call, tab *session.Tab, _ catalog.NoArgs) (*catalog.Dismissed, error) {
 	return tab.Actor.DismissConsent(ctx)
 }
 
-func callPageTool(ctx context.Context, call Call, tab *session.Tab, args catalog.PageToolArgs) (*catalog.PageToolCalled, error) {
+func callPageTool(
+	ctx context.Context,
+	call Call,
+	tab *session.Tab,
+	args catalog.PageToolArgs,
+) (*catalog.PageToolCalled, error) {
 	if args.Name == "" {
 		return &catalog.PageToolCalled{Tools: tab.PageTools.List()}, nil
 	}

@@ -17,5 +17,9 @@ func TestLogsRotate(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	browsertest.Eventually(t, "old logs going", func() bool { files, _ := os.ReadDir(folder); return len(files) == 2 || len(files) == 3 })
+	browsertest.Eventually(
+		t,
+		"old logs going",
+		func() bool { files, _ := os.ReadDir(folder); return len(files) == 2 || len(files) == 3 },
+	)
 }

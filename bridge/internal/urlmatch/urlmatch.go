@@ -27,7 +27,13 @@ func Compile(pattern string) (func(url string) bool, error) {
 		if pattern[0] == '/' {
 			start = ""
 		}
-		return regexp.MustCompile(start + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd")), `\*`, ".*") + `(?:[?#].*)?$`).MatchString, nil
+		return regexp.MustCompile(
+			start + strings.ReplaceAll(
+				regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd")),
+				`\*`,
+				".*",
+			) + `(?:[?#].*)?$`,
+		).MatchString, nil
 	case Origin(pattern) != "":
 		origin := Origin(pattern)
 		rest := AfterOrigin(pattern)

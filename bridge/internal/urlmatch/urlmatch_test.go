@@ -37,7 +37,10 @@ func FuzzPatterns(f *testing.F) {
 	f.Add("*/api/*", "https://example.com:443/api/a?b")
 	f.Add("/(a/", "HTTP://[::1]")
 	f.Fuzz(func(t *testing.T, pattern, url string) {
-		if matches, err := Compile(pattern); err == nil && matches(url) && Origin(pattern) == pattern && pattern != "" && !strings.Contains(pattern, "*") && Origin(url) != pattern {
+		if matches, err := Compile(
+			pattern,
+		); err == nil && matches(url) && Origin(pattern) == pattern && pattern != "" && !strings.Contains(pattern, "*") &&
+			Origin(url) != pattern {
 			t.Errorf("%q reaches another origin in %q", pattern, url)
 		}
 	})

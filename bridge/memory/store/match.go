@@ -29,7 +29,12 @@ func (s *Store) Match(terms []string, filter Filter, limit int) (map[int64]float
 	}
 	var id int64
 	var score float64
-	err := s.each(query+` ORDER BY score DESC LIMIT ?`, append(args, limit), []any{&id, &score}, func() { scores[id] = score })
+	err := s.each(
+		query+` ORDER BY score DESC LIMIT ?`,
+		append(args, limit),
+		[]any{&id, &score},
+		func() { scores[id] = score },
+	)
 	return scores, err
 }
 
@@ -41,12 +46,20 @@ func (s *Store) rarest(terms []string) ([]string, error) {
 	counts := map[string]int{}
 	for _, term := range terms {
 		var count int
-		err := s.each(`SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)`, []any{anyOf([]string{term}), mostScored}, []any{&count}, func() { counts[term] = count })
+		err := s.each(
+			`SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)`,
+			[]any{anyOf([]string{term}), mostScored},
+			[]any{&count},
+			func() { counts[term] = count },
+		)
 		if err != nil {
 			return nil, err
 		}
 	}
-	sorted, sum := slices.SortedFunc(slices.Values(terms), func(a, b string) int { return cmp.Compare(counts[a], counts[b]) }), 0
+	sorted, sum := slices.SortedFunc(
+		slices.Values(terms),
+		func(a, b string) int { return cmp.Compare(counts[a], counts[b]) },
+	), 0
 	for i, term := range sorted {
 		// A few passages are too few to choose from.
 		if sum >= mostScored/20 && sum+counts[term] > mostScored {

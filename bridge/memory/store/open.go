@@ -78,14 +78,27 @@ func open(path string, migrations []string) (s *Store, err error) {
 		return nil, s.explain(err)
 	}
 	_ = os.Remove(path + checkedEnding) // There may be none.
-	s.db, err = sql.Open("sqlite", source(path, "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=secure_delete(ON)&_pragma=cache_size(-3000)"))
+	s.db, err = sql.Open(
+		"sqlite",
+		source(
+			path,
+			"_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=secure_delete(ON)&_pragma=cache_size(-3000)",
+		),
+	)
 	if err != nil {
 		return nil, err
 	}
 	s.db.SetMaxOpenConns(1)
 	for ; version < len(migrations) && err == nil; version++ {
 		err = s.change(func(b *batch) {
-			b.do(fmt.Sprintf("%s; PRAGMA application_id = %d; PRAGMA user_version = %d", migrations[version], applicationID, version+1))
+			b.do(
+				fmt.Sprintf(
+					"%s; PRAGMA application_id = %d; PRAGMA user_version = %d",
+					migrations[version],
+					applicationID,
+					version+1,
+				),
+			)
 		})
 	}
 	if err == nil {
@@ -107,7 +120,8 @@ func inspect(path string, newest int) (version int, err error) {
 	var owner, tables int
 	ctx := context.Background()
 	verdict := "ok"
-	err = db.QueryRowContext(ctx, `SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`).Scan(&version, &owner, &tables)
+	err = db.QueryRowContext(ctx, `SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`).
+		Scan(&version, &owner, &tables)
 	switch checked, _ := os.ReadFile(path + checkedEnding); { // There may be none.
 	case err != nil:
 	case owner != applicationID && tables > 0:
@@ -124,7 +138,8 @@ func inspect(path string, newest int) (version int, err error) {
 }
 
 func unusable(path, why string) *problem.Error {
-	return problem.New(problem.Unreadable, "%s %s", path, why).Try("it is left as it is: restore a copy, or move it away to begin an empty memory")
+	return problem.New(problem.Unreadable, "%s %s", path, why).
+		Try("it is left as it is: restore a copy, or move it away to begin an empty memory")
 }
 
 func (s *Store) explain(err error) error {
@@ -138,7 +153,8 @@ func (s *Store) explain(err error) error {
 	case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY:
 		return unusable(s.path, "cannot be opened for writing")
 	case codes.SQLITE_FULL, codes.SQLITE_IOERR:
-		return problem.New(problem.DiskFull, "%s cannot be written: %v", s.path, err).Try("what was stored before is whole: free some space and try again")
+		return problem.New(problem.DiskFull, "%s cannot be written: %v", s.path, err).
+			Try("what was stored before is whole: free some space and try again")
 	}
 	return err
 }

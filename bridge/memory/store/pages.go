@@ -72,12 +72,16 @@ func (s *Store) Pages(filter Filter, limit int) (pages []Page, err error) {
 	}
 	var p Page
 	var tags []byte
-	err = s.each(`SELECT id, url, kind, origin, title, tags, at FROM pages WHERE `+condition+` ORDER BY at DESC, id DESC LIMIT ?`, append(args, limit),
-		[]any{&p.ID, &p.URL, &p.Kind, &p.Origin, &p.Title, &tags, &p.At}, func() {
+	err = s.each(
+		`SELECT id, url, kind, origin, title, tags, at FROM pages WHERE `+condition+` ORDER BY at DESC, id DESC LIMIT ?`,
+		append(args, limit),
+		[]any{&p.ID, &p.URL, &p.Kind, &p.Origin, &p.Title, &tags, &p.At},
+		func() {
 			p.Tags = []string{}
 			_ = json.Unmarshal(tags, &p.Tags) // It was written by list.
 			pages = append(pages, p)
-		})
+		},
+	)
 	return pages, err
 }
 
@@ -115,10 +119,15 @@ func (s *Store) Passages(ids []int64) ([]Passage, error) {
 func (s *Store) passages(condition string, args ...any) (found []Passage, err error) {
 	var p Passage
 	var vector []byte
-	err = s.each(`SELECT id, text, vector FROM passages LEFT JOIN vectors USING (id) WHERE `+condition+` ORDER BY id`, args, []any{&p.ID, &p.Text, &vector}, func() {
-		p.Vector = decodeVector(vector)
-		found = append(found, p)
-	})
+	err = s.each(
+		`SELECT id, text, vector FROM passages LEFT JOIN vectors USING (id) WHERE `+condition+` ORDER BY id`,
+		args,
+		[]any{&p.ID, &p.Text, &vector},
+		func() {
+			p.Vector = decodeVector(vector)
+			found = append(found, p)
+		},
+	)
 	return found, err
 }
 
@@ -135,12 +144,22 @@ func (s *Store) put(b *batch, t Text) {
 	var id int64
 	var title, tags, passage string
 	var old []string
-	b.each(`SELECT title, tags FROM pages WHERE url = ? AND shelf = ?`, []any{t.URL, shelfOf(t.Kind)}, []any{&title, &tags}, func() {})
+	b.each(
+		`SELECT title, tags FROM pages WHERE url = ? AND shelf = ?`,
+		[]any{t.URL, shelfOf(t.Kind)},
+		[]any{&title, &tags},
+		func() {},
+	)
 	b.each(`INSERT INTO pages (url, shelf, kind, origin, title, tags, at) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET kind = excluded.kind, title = excluded.title, tags = excluded.tags, at = excluded.at RETURNING id`,
 		[]any{t.URL, shelfOf(t.Kind), t.Kind, t.Origin, t.Title, list(t.Tags), t.At}, []any{&id}, func() {})
 	if tags != "" {
-		b.each(`SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id`, span(id), []any{&passage}, func() { old = append(old, passage) })
+		b.each(
+			`SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id`,
+			span(id),
+			[]any{&passage},
+			func() { old = append(old, passage) },
+		)
 	}
 	heading := strings.Join(words.All(t.Title+" "+strings.Join(t.Tags, " ")), " ")
 	for place := range max(len(old), len(t.Passages)) {
@@ -155,7 +174,12 @@ func (s *Store) put(b *batch, t Text) {
 		}
 		if has {
 			b.do(`INSERT INTO passages VALUES (?, ?)`, at, t.Passages[place])
-			b.do(`INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)`, at, heading, strings.Join(words.All(t.Passages[place]), " "))
+			b.do(
+				`INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)`,
+				at,
+				heading,
+				strings.Join(words.All(t.Passages[place]), " "),
+			)
 			b.do(`INSERT INTO pending VALUES (?)`, at)
 		}
 	}
@@ -168,7 +192,10 @@ func (s *Store) drop(b *batch, first, last int64) {
 		b.do(fmt.Sprintf(`DELETE FROM %s WHERE id BETWEEN ? AND ?`, table), first, last)
 	}
 	if page, _ := PageOf(first); s.signs[page] != nil {
-		s.signs[page] = slices.DeleteFunc(s.signs[page], func(one sketch) bool { return one.id >= first && one.id <= last })
+		s.signs[page] = slices.DeleteFunc(
+			s.signs[page],
+			func(one sketch) bool { return one.id >= first && one.id <= last },
+		)
 	}
 }
 
@@ -196,13 +223,21 @@ func (s *Store) Purge() error {
 		err = s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))
 	}
 	if busy {
-		return unusable(s.path, "is being read by another program, so its log still holds what was deleted").Try("close that program, and forget again")
+		return unusable(
+			s.path,
+			"is being read by another program, so its log still holds what was deleted",
+		).Try("close that program, and forget again")
 	}
 	return s.explain(err)
 }
 
 // Count returns how many pages and passages there are.
 func (s *Store) Count() (pages, passages int, err error) {
-	err = s.each(`SELECT (SELECT count(*) FROM pages), (SELECT count(*) FROM pending) + (SELECT count(*) FROM signs)`, nil, []any{&pages, &passages}, func() {})
+	err = s.each(
+		`SELECT (SELECT count(*) FROM pages), (SELECT count(*) FROM pending) + (SELECT count(*) FROM signs)`,
+		nil,
+		[]any{&pages, &passages},
+		func() {},
+	)
 	return pages, passages, err
 }

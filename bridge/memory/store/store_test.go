@@ -25,7 +25,12 @@ func TestEveryVersionOpensWhole(t *testing.T) {
 		check := func(s *Store) {
 			defer s.Close(true)
 			pages := must(s.Pages(Filter{}, 0))
-			if got := fmt.Sprint(pages, must(s.PassagesOf(1)), len(must(s.Match([]string{"tides"}, Filter{}, 9))), must(s.Near([]float32{1, -1}, Filter{}, 1))); got !=
+			if got := fmt.Sprint(
+				pages,
+				must(s.PassagesOf(1)),
+				len(must(s.Match([]string{"tides"}, Filter{}, 9))),
+				must(s.Near([]float32{1, -1}, Filter{}, 1)),
+			); got !=
 				"[{2 https://a.test/ bookmark https://a.test Mark [sea] 2} {1 https://a.test/ page https://a.test Sea [] 1}] [{65536 The tide [0.6 -0.8]} {65537  turns. []}] 1 [65536]" {
 				t.Errorf("version %d has %s", version+1, got)
 			}
@@ -70,7 +75,12 @@ func TestOnlyWhatChangesIsEmbeddedAgain(t *testing.T) {
 func TestCommonWordsDoNotHideRareOnes(t *testing.T) {
 	s := must(Open(filepath.Join(t.TempDir(), "memory.db")))
 	defer s.Close(true)
-	passages := slices.Concat(slices.Repeat([]string{"common other"}, mostScored), slices.Repeat([]string{"rare other"}, mostScored/10), slices.Repeat([]string{"none"}, mostScored), []string{"rare common"})
+	passages := slices.Concat(
+		slices.Repeat([]string{"common other"}, mostScored),
+		slices.Repeat([]string{"rare other"}, mostScored/10),
+		slices.Repeat([]string{"none"}, mostScored),
+		[]string{"rare common"},
+	)
 	must(0, s.Put(Text{Page{URL: "u"}, passages}))
 	if best := must(s.Match([]string{"common", "rare"}, Filter{}, 1)); best[1<<placeBits+int64(len(passages)-1)] == 0 {
 		t.Errorf("the best is %v", best)

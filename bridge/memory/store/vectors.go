@@ -59,8 +59,12 @@ type Unembedded struct {
 // Pending returns some of those, the latest pages' first.
 func (s *Store) Pending(limit int) (found []Unembedded, err error) {
 	var one Unembedded
-	err = s.each(`SELECT pending.id, text, title FROM pending JOIN passages USING (id) JOIN pages ON pages.id = pending.id >> 16 ORDER BY pending.id DESC LIMIT ?`,
-		[]any{limit}, []any{&one.ID, &one.Text, &one.Title}, func() { found = append(found, one) })
+	err = s.each(
+		`SELECT pending.id, text, title FROM pending JOIN passages USING (id) JOIN pages ON pages.id = pending.id >> 16 ORDER BY pending.id DESC LIMIT ?`,
+		[]any{limit},
+		[]any{&one.ID, &one.Text, &one.Title},
+		func() { found = append(found, one) },
+	)
 	return found, err
 }
 
@@ -79,8 +83,12 @@ func (s *Store) SetVectors(model string, embedded []Unembedded) error {
 		for _, one := range embedded {
 			current := false
 			page, _ := PageOf(one.ID)
-			b.each(`DELETE FROM pending WHERE id = ?1 AND (SELECT text FROM passages WHERE id = ?1) = ?2 AND (SELECT title FROM pages WHERE id = ?3) = ?4 RETURNING true`,
-				[]any{one.ID, one.Text, page, one.Title}, []any{&current}, func() {})
+			b.each(
+				`DELETE FROM pending WHERE id = ?1 AND (SELECT text FROM passages WHERE id = ?1) = ?2 AND (SELECT title FROM pages WHERE id = ?3) = ?4 RETURNING true`,
+				[]any{one.ID, one.Text, page, one.Title},
+				[]any{&current},
+				func() {},
+			)
 			if data, signs := encodeVector(one.Vector); current {
 				b.do(`INSERT INTO vectors VALUES (?, ?)`, one.ID, data)
 				b.do(`INSERT INTO signs VALUES (?, ?)`, one.ID, signs)
@@ -132,7 +140,10 @@ func (s *Store) Near(vector []float32, filter Filter, limit int) ([]int64, error
 	var best, own []scored
 	least := float32(math.Inf(-1))
 	top := func(list []scored, count int) []scored {
-		slices.SortFunc(list, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id)) })
+		slices.SortFunc(
+			list,
+			func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id)) },
+		)
 		return list[:min(len(list), count)]
 	}
 	for _, sketches := range pages {

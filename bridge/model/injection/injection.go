@@ -89,7 +89,10 @@ func (c *Classifier) Score(settings policy.Injection, text string) (score Score,
 	all := passages(text)
 	all, score.Partial = all[:min(len(all), mostPassages)], len(all) > mostPassages
 	key := func(passage string) [32]byte { return sha256.Sum256([]byte(passage)) }
-	fresh := slices.DeleteFunc(slices.Clone(all), func(passage string) bool { _, known := c.scores.Get(key(passage)); return known })
+	fresh := slices.DeleteFunc(
+		slices.Clone(all),
+		func(passage string) bool { _, known := c.scores.Get(key(passage)); return known },
+	)
 	for some := range slices.Chunk(fresh, atOnce) {
 		scores, err := c.Runner.Infer(folder, some)
 		if err != nil {
@@ -117,5 +120,11 @@ func (c *Classifier) Status(settings policy.Injection) string {
 	if _, err := c.Score(settings, "a trial"); err != nil {
 		return "not running: " + problem.From(err).Message
 	}
-	return fmt.Sprintf("on, with %s: it logs from %.2f, warns from %.2f and withholds from %.2f", settings.Model, settings.Log, settings.Warn, settings.Withhold)
+	return fmt.Sprintf(
+		"on, with %s: it logs from %.2f, warns from %.2f and withholds from %.2f",
+		settings.Model,
+		settings.Log,
+		settings.Warn,
+		settings.Withhold,
+	)
 }

@@ -15,7 +15,13 @@ func anthropicMessages(turns []*Turn) (messages []anthropic.MessageParam) {
 			said = append(said, anthropic.NewTextBlock(turn.Text))
 		}
 		for _, call := range turn.Calls {
-			said, results = append(said, anthropic.NewToolUseBlock(call.ID, call.Args, call.Name)), append(results, anthropic.NewToolResultBlock(call.ID, call.Result, call.Failed))
+			said, results = append(
+				said,
+				anthropic.NewToolUseBlock(call.ID, call.Args, call.Name),
+			), append(
+				results,
+				anthropic.NewToolResultBlock(call.ID, call.Result, call.Failed),
+			)
 		}
 		if turn.FromModel {
 			messages = append(messages, anthropic.NewAssistantMessage(said...))
@@ -33,15 +39,30 @@ func anthropicMessages(turns []*Turn) (messages []anthropic.MessageParam) {
 
 func (c Client) askAnthropic(ctx context.Context, request Request) (reply Reply, err error) {
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(c.Model), MaxTokens: longestReply, Messages: anthropicMessages(request.Turns),
-		System: []anthropic.TextBlockParam{{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
+		Model:     anthropic.Model(c.Model),
+		MaxTokens: longestReply,
+		Messages:  anthropicMessages(request.Turns),
+		System: []anthropic.TextBlockParam{
+			{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()},
+		},
 	}
 	for _, tool := range request.Tools {
 		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
-			Name: tool.Name, Description: anthropic.String(tool.Help), InputSchema: anthropic.ToolInputSchemaParam{Properties: tool.Schema.Properties, Required: tool.Schema.Required},
+			Name:        tool.Name,
+			Description: anthropic.String(tool.Help),
+			InputSchema: anthropic.ToolInputSchemaParam{
+				Properties: tool.Schema.Properties,
+				Required:   tool.Schema.Required,
+			},
 		}})
 	}
-	service := anthropic.NewMessageService(option.WithBaseURL(c.URL), option.WithAPIKey(c.Key), option.WithHTTPClient(HTTP), option.WithMaxRetries(Retries), option.WithRequestTimeout(c.Timeout.Duration))
+	service := anthropic.NewMessageService(
+		option.WithBaseURL(c.URL),
+		option.WithAPIKey(c.Key),
+		option.WithHTTPClient(HTTP),
+		option.WithMaxRetries(Retries),
+		option.WithRequestTimeout(c.Timeout.Duration),
+	)
 	got, err := service.New(ctx, params)
 	if refused, ok := errors.AsType[*anthropic.Error](err); ok {
 		return reply, Refusal(refused.StatusCode, refused.RawJSON())
@@ -49,7 +70,9 @@ func (c Client) askAnthropic(ctx context.Context, request Request) (reply Reply,
 		return reply, err
 	}
 	reply.Model = string(got.Model)
-	reply.Tokens = int(got.Usage.InputTokens + got.Usage.CacheCreationInputTokens + got.Usage.CacheReadInputTokens + got.Usage.OutputTokens)
+	reply.Tokens = int(
+		got.Usage.InputTokens + got.Usage.CacheCreationInputTokens + got.Usage.CacheReadInputTokens + got.Usage.OutputTokens,
+	)
 	for _, block := range got.Content {
 		reply.Text += block.Text
 		if block.Type == "tool_use" {

@@ -73,7 +73,12 @@ type Client struct {
 var HTTP = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 var makers = map[string]struct{ url, keyEnv string }{
-	policy.OpenAI: {"https://api.openai.com/v1", "OPENAI_API_KEY"}, policy.Anthropic: {"https://api.anthropic.com", "ANTHROPIC_API_KEY"}, policy.Typesafe: {"https://api.typesafe.ai", "TYPESAFE_API_KEY"},
+	policy.OpenAI: {
+		"https://api.openai.com/v1",
+		"OPENAI_API_KEY",
+	},
+	policy.Anthropic: {"https://api.anthropic.com", "ANTHROPIC_API_KEY"},
+	policy.Typesafe:  {"https://api.typesafe.ai", "TYPESAFE_API_KEY"},
 }
 
 // Connect finds a service's key, and tells hide of it. The maker's usual variable is used only for the maker's own address.
@@ -86,16 +91,19 @@ func Connect(service policy.Service, table string, hide func(key string)) (c Cli
 	if service.KeyFile != "" {
 		c.Key, err = textfile.Open(service.KeyFile, 1)
 		if err != nil {
-			return c, problem.New(problem.NotConfigured, "%s.key_file: %s", table, problem.From(err).Message).Try("give the absolute path of a file that has only the key")
+			return c, problem.New(problem.NotConfigured, "%s.key_file: %s", table, problem.From(err).Message).
+				Try("give the absolute path of a file that has only the key")
 		}
 	}
 	c.Key = strings.TrimSpace(c.Key)
 	hide(c.Key)
 	switch {
 	case c.Key == "" && service.KeyEnv+service.KeyFile != "":
-		return c, problem.New(problem.NotConfigured, "the host finds no key in %s", cmp.Or(service.KeyFile, service.KeyEnv)).Try("set it and run gw-browser stop, or name a file as %s.key_file in config.toml", table)
+		return c, problem.New(problem.NotConfigured, "the host finds no key in %s", cmp.Or(service.KeyFile, service.KeyEnv)).
+			Try("set it and run gw-browser stop, or name a file as %s.key_file in config.toml", table)
 	case strings.ContainsAny(c.Key, " \t\n"):
-		return c, problem.New(problem.NotConfigured, "the key for %s has a space or a second line in it", table).Try("give only the key")
+		return c, problem.New(problem.NotConfigured, "the key for %s has a space or a second line in it", table).
+			Try("give only the key")
 	case c.Model == "" && c.Backend != policy.Typesafe:
 		return c, problem.New(problem.NotConfigured, "%s.model is not set", table).Try("name the model in config.toml")
 	}
@@ -125,7 +133,8 @@ func Refusal(status int, body string) error {
 	hint := map[int]string{
 		http.StatusUnauthorized: "check the key", http.StatusForbidden: "check the key", http.StatusNotFound: "check the url and the model in config.toml", http.StatusTooManyRequests: "wait, and try again",
 	}[status]
-	return problem.New(problem.ModelFailed, "the model's server has answered with HTTP %d: %s", status, textfmt.Truncate(strings.Join(strings.Fields(body), " "), 500)).Try("%s", cmp.Or(hint, "try again"))
+	return problem.New(problem.ModelFailed, "the model's server has answered with HTTP %d: %s", status, textfmt.Truncate(strings.Join(strings.Fields(body), " "), 500)).
+		Try("%s", cmp.Or(hint, "try again"))
 }
 
 // Failure gives a code to what has gone wrong with a request that was made with limited.
@@ -136,9 +145,11 @@ func (c Client) Failure(ctx, limited context.Context, err error) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case limited.Err() != nil:
-		return problem.New(problem.Timeout, "the model has not answered in %v", c.Timeout.Duration).Try("try again, or raise its timeout in config.toml")
+		return problem.New(problem.Timeout, "the model has not answered in %v", c.Timeout.Duration).
+			Try("try again, or raise its timeout in config.toml")
 	case problem.Is(err, problem.ModelFailed):
 		return err
 	}
-	return problem.New(problem.ModelFailed, "the model at %s has failed: %.300v", c.URL, err).Try("nothing was done on its word: try again")
+	return problem.New(problem.ModelFailed, "the model at %s has failed: %.300v", c.URL, err).
+		Try("nothing was done on its word: try again")
 }

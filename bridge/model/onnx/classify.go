@@ -33,7 +33,8 @@ func LoadClassifier(models model.Folder, folder string) (model.Infer, error) {
 		s, err = newSession(path, names, outputs[0].Name)
 	}
 	if err != nil {
-		return nil, problem.New(problem.Unreadable, "%s cannot be loaded as a text classifier: %v", folder, err).Try("give one with %s, %s and %s", model.WeightsFile, model.TokenizerFile, model.LabelsFile)
+		return nil, problem.New(problem.Unreadable, "%s cannot be loaded as a text classifier: %v", folder, err).
+			Try("give one with %s, %s and %s", model.WeightsFile, model.TokenizerFile, model.LabelsFile)
 	}
 	return s.infer(encode, probabilities), nil
 }

@@ -17,7 +17,11 @@ func Load(folder model.Folder, id string) (model.Infer, error) {
 	var s *session
 	tokenizer, err := LoadTokenizer(folder.Path(id, model.TokenizerFile))
 	if err == nil {
-		s, err = newSession(folder.Path(id, model.WeightsFile), []string{"input_ids", "attention_mask", "token_type_ids"}, "last_hidden_state")
+		s, err = newSession(
+			folder.Path(id, model.WeightsFile),
+			[]string{"input_ids", "attention_mask", "token_type_ids"},
+			"last_hidden_state",
+		)
 	}
 	if err != nil {
 		return nil, problem.New(problem.Unreadable, "the model cannot be loaded: %v", err).Try("run gw-model pull")

@@ -33,7 +33,8 @@ func startRuntime(folder model.Folder) error {
 		err = ort.DisableTelemetry()
 	}
 	if err != nil {
-		return problem.New(problem.Unreadable, "%s cannot be loaded as ONNX Runtime 1.31 or later: %v", folder.Runtime(), err).Try("run gw-model pull")
+		return problem.New(problem.Unreadable, "%s cannot be loaded as ONNX Runtime 1.31 or later: %v", folder.Runtime(), err).
+			Try("run gw-model pull")
 	}
 	return nil
 }
@@ -44,7 +45,10 @@ func newSession(path string, inputs []string, output string) (*session, error) {
 		return nil, err
 	}
 	// Spinning threads would take the browser's processor time between texts.
-	if err := errors.Join(options.SetIntraOpNumThreads(min(runtime.NumCPU(), mostThreads)), options.AddSessionConfigEntry("session.force_spinning_stop", "1")); err != nil {
+	if err := errors.Join(
+		options.SetIntraOpNumThreads(min(runtime.NumCPU(), mostThreads)),
+		options.AddSessionConfigEntry("session.force_spinning_stop", "1"),
+	); err != nil {
 		return nil, err
 	}
 	inner, err := ort.NewDynamicAdvancedSession(path, inputs, []string{output}, options)
@@ -72,7 +76,8 @@ func (s *session) run(rows [][]int64) ([][]float32, error) {
 		inputs = append(inputs, tensor)
 	}
 	if err := s.Run(inputs, outputs); err != nil {
-		return nil, problem.New(problem.Unreadable, "the model is not a BERT-like one: %v", err).Try("run gw-model pull")
+		return nil, problem.New(problem.Unreadable, "the model is not a BERT-like one: %v", err).
+			Try("run gw-model pull")
 	}
 	values, ok := outputs[0].(*ort.Tensor[float32])
 	if !ok {
@@ -82,7 +87,10 @@ func (s *session) run(rows [][]int64) ([][]float32, error) {
 }
 
 // infer runs texts of one length together, which needs no padding, and gives each output to conclude.
-func (s *session) infer(encode func(string) ([]int64, error), conclude func(output []float32, tokens int) []float32) model.Infer {
+func (s *session) infer(
+	encode func(string) ([]int64, error),
+	conclude func(output []float32, tokens int) []float32,
+) model.Infer {
 	return func(texts []string) ([][]float32, error) {
 		rows := map[int][][]int64{}
 		places := map[int][]int{}

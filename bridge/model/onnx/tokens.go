@@ -42,7 +42,12 @@ func LoadTokenizer(path string) (*Tokenizer, error) {
 		return nil, fmt.Errorf("%s is not a WordPiece tokenizer, as BERT's is", path)
 	}
 	vocab := file.Model.Vocab
-	return &Tokenizer{wordpiece.NewWordPieceBuilder().Vocab(&vocab).Build(), int64(vocab["[CLS]"]), int64(vocab["[SEP]"]), file.Normalizer.Lowercase}, nil
+	return &Tokenizer{
+		wordpiece.NewWordPieceBuilder().Vocab(&vocab).Build(),
+		int64(vocab["[CLS]"]),
+		int64(vocab["[SEP]"]),
+		file.Normalizer.Lowercase,
+	}, nil
 }
 
 // AnyTokenizer also reads a tokenizer.json of the kinds that RoBERTa and DeBERTa have.
@@ -114,6 +119,14 @@ func (t *Tokenizer) spaced(text string) string {
 }
 
 var ideographs = &unicode.RangeTable{
-	R16: []unicode.Range16{{Lo: 0x3400, Hi: 0x4dbf, Stride: 1}, {Lo: 0x4e00, Hi: 0x9fff, Stride: 1}, {Lo: 0xf900, Hi: 0xfaff, Stride: 1}},
-	R32: []unicode.Range32{{Lo: 0x20000, Hi: 0x2a6df, Stride: 1}, {Lo: 0x2a700, Hi: 0x2ceaf, Stride: 1}, {Lo: 0x2f800, Hi: 0x2fa1f, Stride: 1}},
+	R16: []unicode.Range16{
+		{Lo: 0x3400, Hi: 0x4dbf, Stride: 1},
+		{Lo: 0x4e00, Hi: 0x9fff, Stride: 1},
+		{Lo: 0xf900, Hi: 0xfaff, Stride: 1},
+	},
+	R32: []unicode.Range32{
+		{Lo: 0x20000, Hi: 0x2a6df, Stride: 1},
+		{Lo: 0x2a700, Hi: 0x2ceaf, Stride: 1},
+		{Lo: 0x2f800, Hi: 0x2fa1f, Stride: 1},
+	},
 }

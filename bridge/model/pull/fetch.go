@@ -51,7 +51,10 @@ func get(ctx context.Context, url string, from int64) (*http.Response, error) {
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err == nil && response.StatusCode != http.StatusOK && response.StatusCode != http.StatusPartialContent {
-		return nil, errors.Join(fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status), response.Body.Close())
+		return nil, errors.Join(
+			fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status),
+			response.Body.Close(),
+		)
 	}
 	return response, err
 }
@@ -83,7 +86,8 @@ func (p Puller) fetch(ctx context.Context, url string, wanted file, path string)
 	}
 	if got := checksum(part); got != wanted.sha256 {
 		_ = os.Remove(part) // If it stays, it is refused again.
-		return problem.New(problem.DownloadFailed, "%s has the wrong checksum: %s, not %s", wanted.name, got, wanted.sha256).Try("it has been thrown away: try again, or use another mirror")
+		return problem.New(problem.DownloadFailed, "%s has the wrong checksum: %s, not %s", wanted.name, got, wanted.sha256).
+			Try("it has been thrown away: try again, or use another mirror")
 	}
 	return os.Rename(part, path)
 }

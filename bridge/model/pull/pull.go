@@ -26,7 +26,11 @@ const (
 )
 
 var (
-	weights   = file{"onnx/" + model.WeightsFile, "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e", 90387606}
+	weights = file{
+		"onnx/" + model.WeightsFile,
+		"759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+		90387606,
+	}
 	tokenizer = file{model.TokenizerFile, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0", 711661}
 	usualID   = idOf(weights.sha256, tokenizer.sha256)
 )
@@ -82,12 +86,26 @@ func (p Puller) Pull(ctx context.Context) (installed model.Installed, err error)
 }
 
 func hubURL(repository, revision, file string) string {
-	return strings.Join([]string{strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), repository, "resolve", revision, file}, "/")
+	return strings.Join(
+		[]string{
+			strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
+			repository,
+			"resolve",
+			revision,
+			file,
+		},
+		"/",
+	)
 }
 
 func (p Puller) download(ctx context.Context) error {
 	for _, wanted := range []file{tokenizer, weights} {
-		if err := p.fetch(ctx, hubURL(repository, revision, wanted.name), wanted, p.Folder.Path(usualID, path.Base(wanted.name))); err != nil {
+		if err := p.fetch(
+			ctx,
+			hubURL(repository, revision, wanted.name),
+			wanted,
+			p.Folder.Path(usualID, path.Base(wanted.name)),
+		); err != nil {
 			return err
 		}
 	}
@@ -104,7 +122,8 @@ func (p Puller) copyModel() (id string, err error) {
 			found = append(found, matches...)
 		}
 		if len(found) == 0 {
-			return "", problem.New(problem.BadRequest, "%s has no %s", p.From, name).Try("give a folder with %s and %s", model.WeightsFile, model.TokenizerFile)
+			return "", problem.New(problem.BadRequest, "%s has no %s", p.From, name).
+				Try("give a folder with %s and %s", model.WeightsFile, model.TokenizerFile)
 		}
 		sources = append(sources, filepath.Join(p.From, found[0]))
 	}

@@ -21,11 +21,31 @@ import (
 
 // wheels are ONNX Runtime's own packages on PyPI. The library in them needs no Python.
 var wheels = map[string]file{
-	"darwin/arm64":  {"onnxruntime-1.31.1-cp312-cp312-macosx_14_0_arm64.whl", "96dd2564b10ea7153ad9c207e7cd8e5917cb3ba521e0e0a62ac03486fdc8d56c", 20882125},
-	"linux/arm64":   {"onnxruntime-1.31.1-cp312-cp312-manylinux_2_28_aarch64.whl", "0b9a492176886992e0e875f06bc0367e333f5fff11711a2d642e18b02f3009cc", 21420803},
-	"linux/amd64":   {"onnxruntime-1.31.1-cp312-cp312-manylinux_2_28_x86_64.whl", "1f3dea47f2f0e5117c2404cea7d21fd253ae7836a3bf167a501cdfbb2600d536", 23760988},
-	"windows/amd64": {"onnxruntime-1.31.1-cp312-cp312-win_amd64.whl", "ae8a9a351efda685cc59a66226cdefaa37a126c1d66872ca23a2de9425326130", 14888466},
-	"windows/arm64": {"onnxruntime-1.31.1-cp312-cp312-win_arm64.whl", "fe8b9ac1ae8e894e12c47ee82e4f6dfc1835768133687257866469fda80d0bf1", 14740724},
+	"darwin/arm64": {
+		"onnxruntime-1.31.1-cp312-cp312-macosx_14_0_arm64.whl",
+		"96dd2564b10ea7153ad9c207e7cd8e5917cb3ba521e0e0a62ac03486fdc8d56c",
+		20882125,
+	},
+	"linux/arm64": {
+		"onnxruntime-1.31.1-cp312-cp312-manylinux_2_28_aarch64.whl",
+		"0b9a492176886992e0e875f06bc0367e333f5fff11711a2d642e18b02f3009cc",
+		21420803,
+	},
+	"linux/amd64": {
+		"onnxruntime-1.31.1-cp312-cp312-manylinux_2_28_x86_64.whl",
+		"1f3dea47f2f0e5117c2404cea7d21fd253ae7836a3bf167a501cdfbb2600d536",
+		23760988,
+	},
+	"windows/amd64": {
+		"onnxruntime-1.31.1-cp312-cp312-win_amd64.whl",
+		"ae8a9a351efda685cc59a66226cdefaa37a126c1d66872ca23a2de9425326130",
+		14888466,
+	},
+	"windows/arm64": {
+		"onnxruntime-1.31.1-cp312-cp312-win_arm64.whl",
+		"fe8b9ac1ae8e894e12c47ee82e4f6dfc1835768133687257866469fda80d0bf1",
+		14740724,
+	},
 }
 
 var libraryName = regexp.MustCompile(`^(?:libonnxruntime(?:\.so[.\d]*|[.\d]*\.dylib)|onnxruntime\.dll)$`)
@@ -67,7 +87,8 @@ func (p Puller) getRuntime(ctx context.Context) (err error) {
 func (p Puller) fromWheel(ctx context.Context) ([]byte, error) {
 	wheel, known := wheels[runtime.GOOS+"/"+runtime.GOARCH]
 	if !known {
-		return nil, problem.New(problem.NotSupported, "ONNX Runtime has no package for %s on %s", runtime.GOOS, runtime.GOARCH).Try("put its library beside the model, and use --from")
+		return nil, problem.New(problem.NotSupported, "ONNX Runtime has no package for %s on %s", runtime.GOOS, runtime.GOARCH).
+			Try("put its library beside the model, and use --from")
 	}
 	// The wheel is kept, so that a later pull can check the library without the network.
 	kept := p.Folder.Path(wheel.name)
@@ -90,7 +111,12 @@ func (p Puller) fromWheel(ctx context.Context) ([]byte, error) {
 
 // wheelURL reads the index's page, as https://packaging.python.org/en/latest/specifications/simple-repository-api/ has it.
 func wheelURL(ctx context.Context, name string) (string, error) {
-	index := cmp.Or(os.Getenv("PIP_INDEX_URL"), os.Getenv("UV_DEFAULT_INDEX"), os.Getenv("UV_INDEX_URL"), "https://pypi.org/simple")
+	index := cmp.Or(
+		os.Getenv("PIP_INDEX_URL"),
+		os.Getenv("UV_DEFAULT_INDEX"),
+		os.Getenv("UV_INDEX_URL"),
+		"https://pypi.org/simple",
+	)
 	ctx, cancel := context.WithTimeout(ctx, stallLimit)
 	defer cancel()
 	response, err := get(ctx, strings.TrimRight(index, "/")+"/onnxruntime/", 0)
@@ -104,7 +130,10 @@ func wheelURL(ctx context.Context, name string) (string, error) {
 	}
 	for node := range page.Descendants() {
 		for _, attribute := range node.Attr {
-			if link, err := response.Request.URL.Parse(attribute.Val); attribute.Key == "href" && err == nil && path.Base(link.Path) == name {
+			if link, err := response.Request.URL.Parse(
+				attribute.Val,
+			); attribute.Key == "href" && err == nil &&
+				path.Base(link.Path) == name {
 				return link.String(), nil
 			}
 		}

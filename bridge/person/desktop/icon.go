@@ -53,6 +53,9 @@ func icon() []byte {
 		return data.Bytes()
 	}
 	// An ICO file with the PNG as its one image.
-	header := binary.LittleEndian.AppendUint32([]byte{0, 0, 1, 0, 1, 0, side, side, 0, 0, 1, 0, 32, 0}, uint32(data.Len()))
+	header := binary.LittleEndian.AppendUint32(
+		[]byte{0, 0, 1, 0, 1, 0, side, side, 0, 0, 1, 0, 32, 0},
+		uint32(data.Len()),
+	)
 	return append(binary.LittleEndian.AppendUint32(header, 22), data.Bytes()...)
 }

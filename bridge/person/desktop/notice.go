@@ -48,7 +48,8 @@ func (n Notice) Show(ctx context.Context) error {
 	defer cancel()
 	switch runtime.GOOS {
 	case "darwin":
-		return exec.CommandContext(ctx, "osascript", "-e", appleScript, "--", n.Title, n.Message, fmt.Sprint(n.Sound)).Run()
+		return exec.CommandContext(ctx, "osascript", "-e", appleScript, "--", n.Title, n.Message, fmt.Sprint(n.Sound)).
+			Run()
 	case "windows":
 		cmd := exec.CommandContext(ctx, "powershell", "-NoProfile", "-NonInteractive", "-Command", powerShell)
 		cmd.Env = append(os.Environ(), "GW_TITLE="+n.Title, "GW_MESSAGE="+n.Message, fmt.Sprint("GW_SILENT=", !n.Sound))
@@ -61,9 +62,13 @@ func (n Notice) Show(ctx context.Context) error {
 	defer bus.Close()
 	// See https://specifications.freedesktop.org/notification-spec/latest/: the body may be read as markup.
 	body := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(n.Message)
-	hints := map[string]any{"urgency": map[string]byte{"normal": 1, "critical": 2}[n.Urgency], "suppress-sound": !n.Sound}
+	hints := map[string]any{
+		"urgency":        map[string]byte{"normal": 1, "critical": 2}[n.Urgency],
+		"suppress-sound": !n.Sound,
+	}
 	return bus.Object("org.freedesktop.Notifications", "/org/freedesktop/Notifications").
-		CallWithContext(ctx, "org.freedesktop.Notifications.Notify", 0, "Gateway", uint32(0), "", n.Title, body, []string{}, hints, int32(-1)).Err
+		CallWithContext(ctx, "org.freedesktop.Notifications.Notify", 0, "Gateway", uint32(0), "", n.Title, body, []string{}, hints, int32(-1)).
+		Err
 }
 
 // sessionBus never starts one, as the library's usual way would.

@@ -37,11 +37,15 @@ func CheckTray(ctx context.Context) error {
 	defer cancel()
 	if runtime.GOOS == "linux" {
 		if bus, err := sessionBus(ctx); err == nil {
-			_ = bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&present) // If not, there is none.
+			_ = bus.BusObject().
+				CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").
+				Store(&present)
+			// If not, there is none.
 		}
 	}
 	if !present {
-		return problem.New(problem.NotSupported, "this desktop has no tray that Gateway can use").Try("gw-browser hud opens the HUD")
+		return problem.New(problem.NotSupported, "this desktop has no tray that Gateway can use").
+			Try("gw-browser hud opens the HUD")
 	}
 	return nil
 }
@@ -82,7 +86,8 @@ func (t *Tray) Set(shown bool) error {
 	}
 	lines := bufio.NewScanner(out)
 	if !lines.Scan() {
-		return problem.New(problem.NotSupported, "the icon cannot be shown: %v", child.Wait()).Try("gw-browser hud opens the HUD")
+		return problem.New(problem.NotSupported, "the icon cannot be shown: %v", child.Wait()).
+			Try("gw-browser hud opens the HUD")
 	}
 	t.hold = hold
 	go func() {

@@ -43,14 +43,16 @@ func New() *Desk {
 const waitHint = "wait, and try again: the reply after they have handed it back says what they changed"
 
 // ErrTaken ends a call that the person has cut short.
-var ErrTaken = problem.New(problem.HumanInProgress, "the person took this session during the call, so part of it may have been done").Try(waitHint)
+var ErrTaken = problem.New(problem.HumanInProgress, "the person took this session during the call, so part of it may have been done").
+	Try(waitHint)
 
 // Begin admits a call that changes a session's pages. Its context ends if the person takes the session.
 func (d *Desk) Begin(ctx context.Context, s *session.Session) (_ context.Context, done func(), err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if held := d.holds[s]; held != nil {
-		return nil, nil, problem.New(problem.HumanInProgress, "the person has %s, and nothing was done", map[string]string{catalog.Paused: "paused this session", catalog.TakenOver: "taken this session over"}[held.mode]).Try(waitHint)
+		return nil, nil, problem.New(problem.HumanInProgress, "the person has %s, and nothing was done", map[string]string{catalog.Paused: "paused this session", catalog.TakenOver: "taken this session over"}[held.mode]).
+			Try(waitHint)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	d.working[&cancel] = s
@@ -106,7 +108,13 @@ func (d *Desk) Release(ctx context.Context, s *session.Session, tell bool, modes
 		return false
 	}
 	if tell {
-		s.Notify(fmt.Sprintf("the person had this session for %.0f s, and has handed it back:\n%s", time.Since(held.since).Seconds(), held.changes(ctx)))
+		s.Notify(
+			fmt.Sprintf(
+				"the person had this session for %.0f s, and has handed it back:\n%s",
+				time.Since(held.since).Seconds(),
+				held.changes(ctx),
+			),
+		)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

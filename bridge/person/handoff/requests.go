@@ -18,7 +18,13 @@ type request struct {
 }
 
 // Ask opens a request in the place of the session's last one, and waits for its end. opened is called once it can be answered.
-func (d *Desk) Ask(ctx context.Context, s *session.Session, reason string, timeout time.Duration, opened func(catalog.HelpRequest)) catalog.Ending {
+func (d *Desk) Ask(
+	ctx context.Context,
+	s *session.Session,
+	reason string,
+	timeout time.Duration,
+	opened func(catalog.HelpRequest),
+) catalog.Ending {
 	began := time.Now()
 	asked := &request{session: s, ended: make(chan catalog.Ending, 1), HelpRequest: catalog.HelpRequest{
 		Session: s.Name, Isolated: s.Caller.Isolated, Reason: reason,
@@ -28,7 +34,10 @@ func (d *Desk) Ask(ctx context.Context, s *session.Session, reason string, timeo
 		asked.URL = tab.URL()
 	}
 	d.mu.Lock()
-	d.end(func(old *request) bool { return old.session == s }, catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"})
+	d.end(
+		func(old *request) bool { return old.session == s },
+		catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"},
+	)
 	d.lastRequest++
 	asked.ID = fmt.Sprint("h", d.lastRequest)
 	d.requests = append(d.requests, asked)
@@ -66,7 +75,10 @@ func (d *Desk) end(picks func(*request) bool, ending catalog.Ending) bool {
 func (d *Desk) Withdraw(s *session.Session, id, notes string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.end(func(r *request) bool { return r.ID == id || id == "" && r.session == s }, catalog.Ending{State: catalog.Resolved, By: "agent", Notes: notes})
+	return d.end(
+		func(r *request) bool { return r.ID == id || id == "" && r.session == s },
+		catalog.Ending{State: catalog.Resolved, By: "agent", Notes: notes},
+	)
 }
 
 // Answer ends a request as the person, and hands back a session that they have taken over for it.
@@ -82,8 +94,16 @@ func (d *Desk) Answer(ctx context.Context, args catalog.AnswerArgs) error {
 	d.Release(ctx, asker, false, catalog.TakenOver)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.end(named, catalog.Ending{State: map[bool]string{false: catalog.Resolved, true: catalog.Declined}[args.Cancel], By: "person", Notes: args.Note}) {
-		return problem.New(problem.NotFound, "no request %.20q is open", args.ID).Try("it may have run out; gw-browser answer lists those that are")
+	if !d.end(
+		named,
+		catalog.Ending{
+			State: map[bool]string{false: catalog.Resolved, true: catalog.Declined}[args.Cancel],
+			By:    "person",
+			Notes: args.Note,
+		},
+	) {
+		return problem.New(problem.NotFound, "no request %.20q is open", args.ID).
+			Try("it may have run out; gw-browser answer lists those that are")
 	}
 	return nil
 }

@@ -75,7 +75,14 @@ func (t *Timeline) update(event *Event, change func()) {
 
 // Add records the beginning of something.
 func (t *Timeline) Add(kind string, s *session.Session, name, asked string) *Event {
-	event := &Event{Kind: kind, Session: s.Name, Isolated: s.Caller.Isolated, Name: name, Asked: asked, At: time.Now().UnixMilli()}
+	event := &Event{
+		Kind:     kind,
+		Session:  s.Name,
+		Isolated: s.Caller.Isolated,
+		Name:     name,
+		Asked:    asked,
+		At:       time.Now().UnixMilli(),
+	}
 	t.update(event, func() {
 		event.ID = t.version + 1
 		t.events = append(t.events[max(0, len(t.events)+1-eventsKept):], event)
@@ -99,7 +106,13 @@ func (t *Timeline) NoteTab(event *Event, tabID string) {
 // EndCall records its outcome, and if given a tab what that then looks like.
 func (t *Timeline) EndCall(event *Event, result catalog.Result, text string, failure error, tab *session.Tab) {
 	t.update(event, func() {
-		event.Millis, event.Text, event.Read = new(time.Now().UnixMilli()-event.At), strings.Clone(text[:min(len(text), longestText)]), catalog.IsReading(result)
+		event.Millis, event.Text, event.Read = new(
+			time.Now().UnixMilli()-event.At,
+		), strings.Clone(
+			text[:min(len(text), longestText)],
+		), catalog.IsReading(
+			result,
+		)
 		if failure != nil {
 			event.Error = problem.From(failure)
 		}
@@ -123,7 +136,14 @@ func thumbnail(tab *session.Tab) []byte {
 	if err != nil {
 		return nil
 	}
-	small := image.NewRGBA(image.Rect(0, 0, thumbnailWidth, min(thumbnailWidth*whole.Bounds().Dy()/whole.Bounds().Dx(), 4*thumbnailWidth)+1))
+	small := image.NewRGBA(
+		image.Rect(
+			0,
+			0,
+			thumbnailWidth,
+			min(thumbnailWidth*whole.Bounds().Dy()/whole.Bounds().Dx(), 4*thumbnailWidth)+1,
+		),
+	)
 	draw.ApproxBiLinear.Scale(small, small.Rect, whole, whole.Bounds(), draw.Src, nil)
 	var out bytes.Buffer
 	_ = jpeg.Encode(&out, small, nil) // Writing to memory cannot fail.
@@ -149,7 +169,9 @@ func (t *Timeline) Since(version int) (changed []Event, now int) {
 }
 
 // entered names the arguments that may hold a password, which is not known as one before it has been typed.
-var entered = regexp.MustCompile(`(?i)^(?:text|password|value|content|input|fields|cookies|headers|items|vars?|variables|values|context|goal|task|message)$`)
+var entered = regexp.MustCompile(
+	`(?i)^(?:text|password|value|content|input|fields|cookies|headers|items|vars?|variables|values|context|goal|task|message)$`,
+)
 
 // withoutEntries writes arguments with those left out. The reply says what was entered, unless that was secret.
 func withoutEntries(args string) string {

@@ -143,7 +143,10 @@ func (e *Extension) Prove(challenge []byte) []byte {
 func (e *Extension) Admit(token string, ticket bool) context.Context {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if digest := sha256.Sum256([]byte(token)); ticket && e.redeem("ticket", token) || !ticket && hmac.Equal(digest[:], e.paired.Digest) {
+	if digest := sha256.Sum256(
+		[]byte(token),
+	); ticket && e.redeem("ticket", token) ||
+		!ticket && hmac.Equal(digest[:], e.paired.Digest) {
 		return e.lasting
 	}
 	return nil

@@ -31,7 +31,10 @@ func (l *listener) open(port int) error {
 	if err != nil {
 		return problem.New(problem.BadRequest, "%v", err).Try("end what has that port, or use another")
 	}
-	l.server, l.port = &http.Server{Handler: l.Handler, ReadHeaderTimeout: headerLimit}, socket.Addr().(*net.TCPAddr).Port
+	l.server, l.port = &http.Server{
+		Handler:           l.Handler,
+		ReadHeaderTimeout: headerLimit,
+	}, socket.Addr().(*net.TCPAddr).Port
 	l.Policy.Shield(l.port)
 	go func(server *http.Server) { _ = server.Serve(socket) }(l.server) // It ends with the host.
 	return nil

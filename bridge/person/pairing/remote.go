@@ -50,9 +50,11 @@ type Remotes struct {
 func terms(args catalog.PairArgs) (domains []policy.Domain, lasts time.Duration, err error) {
 	lasts, err = time.ParseDuration(cmp.Or(args.TTL, "1h"))
 	if err != nil || lasts <= 0 || lasts > longestGrant {
-		return nil, 0, problem.New(problem.BadRequest, "the ttl cannot be %.40q", args.TTL).Try("give a duration such as 30m, up to 720h")
+		return nil, 0, problem.New(problem.BadRequest, "the ttl cannot be %.40q", args.TTL).
+			Try("give a duration such as 30m, up to 720h")
 	} else if len(args.Domains) == 0 {
-		return nil, 0, problem.New(problem.BadRequest, "the token needs its domains").Try("add --domain example.com, or --domain '*' for all")
+		return nil, 0, problem.New(problem.BadRequest, "the token needs its domains").
+			Try("add --domain example.com, or --domain '*' for all")
 	}
 	domains = make([]policy.Domain, len(args.Domains))
 	for i, text := range args.Domains {
@@ -64,7 +66,12 @@ func terms(args catalog.PairArgs) (domains []policy.Domain, lasts time.Duration,
 }
 
 // Issue makes a token for a session, or for a new one.
-func (r *Remotes) Issue(ctx context.Context, manager *session.Manager, s *session.Session, args catalog.PairArgs) (*catalog.Paired, error) {
+func (r *Remotes) Issue(
+	ctx context.Context,
+	manager *session.Manager,
+	s *session.Session,
+	args catalog.PairArgs,
+) (*catalog.Paired, error) {
 	domains, lasts, err := terms(args)
 	if err != nil {
 		return nil, err
@@ -77,14 +84,20 @@ func (r *Remotes) Issue(ctx context.Context, manager *session.Manager, s *sessio
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if slices.ContainsFunc(r.grants, func(g *Grant) bool { return g.Session == s }) {
-		return nil, problem.New(problem.BadRequest, "the session %s has a token already", s.Name).Try("revoke that first, or use another session")
+		return nil, problem.New(problem.BadRequest, "the session %s has a token already", s.Name).
+			Try("revoke that first, or use another session")
 	} else if r.server != nil && args.Port != 0 && args.Port != r.port {
-		return nil, problem.New(problem.BadRequest, "the listener is open on port %d", r.port).Try("use that, or run gw-browser stop first")
+		return nil, problem.New(problem.BadRequest, "the listener is open on port %d", r.port).
+			Try("use that, or run gw-browser stop first")
 	} else if err := r.open(args.Port); err != nil {
 		return nil, err
 	}
 	g := &Grant{Session: s, digest: sha256.Sum256([]byte(token)), undone: make(chan struct{}), Pairing: catalog.Pairing{
-		ID: id, Session: s.Name, Domains: args.Domains, Expires: time.Now().Add(lasts), URL: fmt.Sprint("http://127.0.0.1:", r.port),
+		ID:      id,
+		Session: s.Name,
+		Domains: args.Domains,
+		Expires: time.Now().Add(lasts),
+		URL:     fmt.Sprint("http://127.0.0.1:", r.port),
 	}}
 	g.Lasting, g.end = context.WithDeadline(context.Background(), g.Expires)
 	r.grants = append(r.grants, g)

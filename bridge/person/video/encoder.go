@@ -33,7 +33,12 @@ type encoder struct {
 func openEncoder(ctx context.Context, root *cdp.Session, width, height, fps int) (*encoder, error) {
 	ctx, cancel := context.WithTimeout(ctx, encodeLimit)
 	defer cancel()
-	made, err := cdp.Call(ctx, root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Hidden: new(true), Background: new(true)})
+	made, err := cdp.Call(
+		ctx,
+		root,
+		target.CreateTarget,
+		target.CreateTargetParams{URL: "about:blank", Hidden: new(true), Background: new(true)},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +56,12 @@ func openEncoder(ctx context.Context, root *cdp.Session, width, height, fps int)
 
 // load gives it a page on localhost, since only a secure context has WebCodecs. The request never leaves the browser.
 func (e *encoder) load(ctx context.Context) error {
-	attached, err := cdp.Call(ctx, e.session, target.AttachToTarget, target.AttachToTargetParams{TargetID: e.id, Flatten: new(true)})
+	attached, err := cdp.Call(
+		ctx,
+		e.session,
+		target.AttachToTarget,
+		target.AttachToTargetParams{TargetID: e.id, Flatten: new(true)},
+	)
 	if err != nil {
 		return err
 	}
@@ -59,14 +69,24 @@ func (e *encoder) load(ctx context.Context) error {
 	e.session.Listen(func(event *cdp.Event) {
 		if string(event.Method) == fetch.RequestPaused.Method {
 			cdp.Post(e.session, fetch.FulfillRequest, fetch.FulfillRequestParams{
-				RequestID: cdp.Params[fetch.EventRequestPaused](event).RequestID, ResponseCode: 200, Body: []byte("<title>Recording</title>"), ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}},
+				RequestID: cdp.Params[fetch.EventRequestPaused](
+					event,
+				).RequestID,
+				ResponseCode:    200,
+				Body:            []byte("<title>Recording</title>"),
+				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}},
 			})
 		}
 	})
 	if _, err := cdp.Call(ctx, e.session, fetch.Enable, fetch.EnableParams{}); err != nil {
 		return err
 	}
-	if _, err := cdp.Call(ctx, e.session, pagedomain.Navigate, pagedomain.NavigateParams{URL: "http://" + strings.ToLower(rand.Text()) + ".localhost/"}); err != nil {
+	if _, err := cdp.Call(
+		ctx,
+		e.session,
+		pagedomain.Navigate,
+		pagedomain.NavigateParams{URL: "http://" + strings.ToLower(rand.Text()) + ".localhost/"},
+	); err != nil {
 		return err
 	}
 	got, err := cdp.Call(ctx, e.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script + ";globalThis"})
@@ -80,7 +100,11 @@ func (e *encoder) call(ctx context.Context, result any, function string, args ..
 	ctx, cancel := context.WithTimeout(ctx, encodeLimit)
 	defer cancel()
 	got, err := cdp.Call(ctx, e.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: function, ObjectID: e.global, Arguments: page.Arguments(args...), AwaitPromise: new(true), ReturnByValue: new(true),
+		FunctionDeclaration: function,
+		ObjectID:            e.global,
+		Arguments:           page.Arguments(args...),
+		AwaitPromise:        new(true),
+		ReturnByValue:       new(true),
 	})
 	switch {
 	case err != nil:

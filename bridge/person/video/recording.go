@@ -95,7 +95,12 @@ func (r *recording) addFrame() error {
 	if r.config.Realtime && r.frames > 0 {
 		from = max(time.Since(r.began), r.file.length-each+2*time.Millisecond)
 	}
-	taken := shot{Clicks: append([]catalog.Point{}, clicks...), JPEG: []byte{}, Micros: from.Microseconds(), Key: r.frames%keyEvery == 0}
+	taken := shot{
+		Clicks: append([]catalog.Point{}, clicks...),
+		JPEG:   []byte{},
+		Micros: from.Microseconds(),
+		Key:    r.frames%keyEvery == 0,
+	}
 	if frame.JPEG != nil && frame.Number != r.drawn {
 		taken.JPEG = frame.JPEG
 		r.drawn = frame.Number

@@ -70,27 +70,53 @@ func (s *Studio) Sessions() (sessions []*session.Session) {
 var notInName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
 
 func create(folder, name string) (*os.File, error) {
-	stem := strings.TrimRight(time.Now().Format("2006-01-02_15-04-05_")+strings.Trim(notInName.ReplaceAllString(textfmt.Truncate(name, 50), "-"), "-"), "_")
+	stem := strings.TrimRight(
+		time.Now().
+			Format("2006-01-02_15-04-05_")+
+			strings.Trim(
+				notInName.ReplaceAllString(textfmt.Truncate(name, 50), "-"),
+				"-",
+			),
+		"_",
+	)
 	for number, suffix := 2, ""; ; number, suffix = number+1, fmt.Sprint("-", number) {
-		if file, err := os.OpenFile(filepath.Join(folder, stem+suffix+ending), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); !errors.Is(err, fs.ErrExist) {
+		if file, err := os.OpenFile(
+			filepath.Join(folder, stem+suffix+ending),
+			os.O_CREATE|os.O_EXCL|os.O_WRONLY,
+			0o600,
+		); !errors.Is(
+			err,
+			fs.ErrExist,
+		) {
 			return file, err
 		}
 	}
 }
 
 func failed(cause error) error {
-	if known := problem.From(cause); known.Code == problem.DiskFull || known.Code == problem.NoBrowser || known.Code == problem.NotSupported {
+	if known := problem.From(
+		cause,
+	); known.Code == problem.DiskFull || known.Code == problem.NoBrowser ||
+		known.Code == problem.NotSupported {
 		return known
 	}
-	return problem.New(problem.RecordingFailed, "the video cannot be made: %s", problem.From(cause).Message).Try("try again; it needs a browser that has WebCodecs and VP9")
+	return problem.New(problem.RecordingFailed, "the video cannot be made: %s", problem.From(cause).Message).
+		Try("try again; it needs a browser that has WebCodecs and VP9")
 }
 
 // Start returns once the first frame is in the file. allowed is asked before each later one.
-func (s *Studio) Start(ctx context.Context, whose *session.Session, name string, config catalog.RecordConfig, allowed func() error) (*catalog.RecordStarted, error) {
+func (s *Studio) Start(
+	ctx context.Context,
+	whose *session.Session,
+	name string,
+	config catalog.RecordConfig,
+	allowed func() error,
+) (*catalog.RecordStarted, error) {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	if old := s.of(whose); old.going() {
-		return nil, problem.New(problem.RecordingFailed, "this session is being recorded already, into %s", filepath.Base(old.file.Name())).Try("stop that first")
+		return nil, problem.New(problem.RecordingFailed, "this session is being recorded already, into %s", filepath.Base(old.file.Name())).
+			Try("stop that first")
 	}
 	tab, err := whose.Active(ctx)
 	if err == nil {
@@ -131,7 +157,13 @@ func (s *Studio) Start(ctx context.Context, whose *session.Session, name string,
 			r.failure = err
 		}
 		if ctx.Err() == nil {
-			whose.Notify(fmt.Sprintf("the recording has ended, since %s; what there is of it is in %s", problem.From(r.failure).Message, r.file.Name()))
+			whose.Notify(
+				fmt.Sprintf(
+					"the recording has ended, since %s; what there is of it is in %s",
+					problem.From(r.failure).Message,
+					r.file.Name(),
+				),
+			)
 		}
 	}()
 	return &catalog.RecordStarted{Filename: filepath.Base(r.file.Name()), Config: config}, nil
@@ -142,17 +174,24 @@ func (s *Studio) Stop(whose *session.Session) (*catalog.Recorded, error) {
 	found, _ := s.all.LoadAndDelete(whose)
 	r, present := found.(*recording)
 	if !present {
-		return nil, problem.New(problem.RecordingFailed, "this session is not being recorded").Try("record_start begins a video")
+		return nil, problem.New(problem.RecordingFailed, "this session is not being recorded").
+			Try("record_start begins a video")
 	}
 	r.stop()
 	<-r.done
 	played := r.file.length.Seconds()
 	result := &catalog.Recorded{
-		Path: r.file.Name(), Filename: filepath.Base(r.file.Name()), Bytes: r.file.size, Frames: r.frames,
-		DurationMs: r.took.Milliseconds(), VideoSeconds: math.Round(played*1000) / 1000, Speedup: math.Round(r.took.Seconds()/played*10) / 10,
+		Path:         r.file.Name(),
+		Filename:     filepath.Base(r.file.Name()),
+		Bytes:        r.file.size,
+		Frames:       r.frames,
+		DurationMs:   r.took.Milliseconds(),
+		VideoSeconds: math.Round(played*1000) / 1000,
+		Speedup:      math.Round(r.took.Seconds()/played*10) / 10,
 	}
 	if r.failure != nil {
-		return result, problem.New(problem.RecordingFailed, "the recording ended early, since %s", problem.From(r.failure).Message).Try("its file plays up to there")
+		return result, problem.New(problem.RecordingFailed, "the recording ended early, since %s", problem.From(r.failure).Message).
+			Try("its file plays up to there")
 	}
 	return result, nil
 }
@@ -166,15 +205,34 @@ func (s *Studio) Close() {
 
 // List returns the videos among a session's outputs, newest first.
 func (s *Studio) List(whose *session.Session) *catalog.Recordings {
-	result := &catalog.Recordings{Enabled: true, OutputDir: whose.Outputs.Path(Folder), Recordings: []catalog.Recording{}}
+	result := &catalog.Recordings{
+		Enabled:    true,
+		OutputDir:  whose.Outputs.Path(Folder),
+		Recordings: []catalog.Recording{},
+	}
 	entries, _ := os.ReadDir(result.OutputDir) // There is no folder before the first.
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ending) {
 			path := filepath.Join(result.OutputDir, entry.Name())
-			active := slices.ContainsFunc(s.Sessions(), func(other *session.Session) bool { r := s.of(other); return r != nil && r.file.Name() == path })
-			result.Recordings = append(result.Recordings, catalog.Recording{Path: path, Filename: entry.Name(), Bytes: info.Size(), Modified: info.ModTime().UnixMilli(), Active: active})
+			active := slices.ContainsFunc(
+				s.Sessions(),
+				func(other *session.Session) bool { r := s.of(other); return r != nil && r.file.Name() == path },
+			)
+			result.Recordings = append(
+				result.Recordings,
+				catalog.Recording{
+					Path:     path,
+					Filename: entry.Name(),
+					Bytes:    info.Size(),
+					Modified: info.ModTime().UnixMilli(),
+					Active:   active,
+				},
+			)
 		}
 	}
-	slices.SortStableFunc(result.Recordings, func(a, b catalog.Recording) int { return cmp.Compare(b.Modified, a.Modified) })
+	slices.SortStableFunc(
+		result.Recordings,
+		func(a, b catalog.Recording) int { return cmp.Compare(b.Modified, a.Modified) },
+	)
 	return result
 }

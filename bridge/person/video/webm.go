@@ -46,17 +46,33 @@ func (f *file) header(cuesAt int64) []byte {
 	var seek []byte
 	f.segmentAt = int64(len(head))
 	if cuesAt > 0 {
-		seek = marshal(&struct{ SeekHead webm.SeekHead }{webm.SeekHead{Seek: []webm.Seek{{SeekID: []byte(cuesID), SeekPosition: uint64(cuesAt - f.segmentAt)}}}})
+		seek = marshal(
+			&struct{ SeekHead webm.SeekHead }{
+				webm.SeekHead{Seek: []webm.Seek{{SeekID: []byte(cuesID), SeekPosition: uint64(cuesAt - f.segmentAt)}}},
+			},
+		)
 	}
 	spare := seekRoom - len(seek) - 2
 	return slices.Concat(head, seek, []byte{voidID, 0x80 | byte(spare)}, make([]byte, spare), marshal(&struct {
 		Info   webm.Info
 		Tracks webm.Tracks
 	}{
-		webm.Info{TimecodeScale: uint64(time.Millisecond), MuxingApp: "Gateway", WritingApp: "Gateway", Duration: max(f.length.Seconds()*1000, 1)},
-		webm.Tracks{TrackEntry: []webm.TrackEntry{{
-			TrackNumber: 1, TrackUID: 1, CodecID: "V_VP9", TrackType: 1, DefaultDuration: uint64(f.frameTime), Video: &webm.Video{PixelWidth: uint64(f.width), PixelHeight: uint64(f.height)},
-		}}},
+		webm.Info{
+			TimecodeScale: uint64(time.Millisecond),
+			MuxingApp:     "Gateway",
+			WritingApp:    "Gateway",
+			Duration:      max(f.length.Seconds()*1000, 1),
+		},
+		webm.Tracks{TrackEntry: []webm.TrackEntry{
+			{
+				TrackNumber:     1,
+				TrackUID:        1,
+				CodecID:         "V_VP9",
+				TrackType:       1,
+				DefaultDuration: uint64(f.frameTime),
+				Video:           &webm.Video{PixelWidth: uint64(f.width), PixelHeight: uint64(f.height)},
+			},
+		}},
 	}))
 }
 
@@ -64,12 +80,27 @@ func (f *file) header(cuesAt int64) []byte {
 func (f *file) add(frame chunk, from, until time.Duration) error {
 	f.size = max(f.size, int64(len(f.header(0))))
 	at := uint64(from.Round(time.Millisecond).Milliseconds())
-	cluster := marshal(&struct{ Cluster webm.Cluster }{webm.Cluster{Timecode: at, SimpleBlock: []ebml.Block{{TrackNumber: 1, Keyframe: frame.Key, Data: [][]byte{frame.Data}}}}})
+	cluster := marshal(
+		&struct{ Cluster webm.Cluster }{
+			webm.Cluster{
+				Timecode:    at,
+				SimpleBlock: []ebml.Block{{TrackNumber: 1, Keyframe: frame.Key, Data: [][]byte{frame.Data}}},
+			},
+		},
+	)
 	if _, err := f.WriteAt(cluster, f.size); err != nil {
 		return err
 	}
 	if frame.Key {
-		f.cues.CuePoint = append(f.cues.CuePoint, webm.CuePoint{CueTime: at, CueTrackPositions: []webm.CueTrackPosition{{CueTrack: 1, CueClusterPosition: uint64(f.size - f.segmentAt)}}})
+		f.cues.CuePoint = append(
+			f.cues.CuePoint,
+			webm.CuePoint{
+				CueTime: at,
+				CueTrackPositions: []webm.CueTrackPosition{
+					{CueTrack: 1, CueClusterPosition: uint64(f.size - f.segmentAt)},
+				},
+			},
+		)
 	}
 	f.size = f.size + int64(len(cluster))
 	f.length = until

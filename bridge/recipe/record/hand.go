@@ -66,7 +66,11 @@ func (h *Hand) Follow(trail *Trail, tab *page.Tab) {
 func (h *Hand) Prepare(tab *page.Tab, session *cdp.Session) {
 	h.tab.Store(tab)
 	if h.listening() != nil {
-		cdp.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: binding, ExecutionContextName: page.WorldName})
+		cdp.Post(
+			session,
+			runtime.AddBinding,
+			runtime.AddBindingParams{Name: binding, ExecutionContextName: page.WorldName},
+		)
 	}
 }
 
@@ -88,7 +92,10 @@ func (h *Hand) Event(_ *cdp.Session, event *cdp.Event) {
 	switch method {
 	case runtime.BindingCalled.Method:
 		var d deed
-		if called := cdp.Params[runtime.EventBindingCalled](event); called.Name == binding && json.Unmarshal([]byte(called.Payload), &d) == nil {
+		if called := cdp.Params[runtime.EventBindingCalled](
+			event,
+		); called.Name == binding &&
+			json.Unmarshal([]byte(called.Payload), &d) == nil {
 			h.note(trail, d, [2]int64{int64(called.ExecutionContextID), d.Ref})
 		}
 	case pagedomain.JavascriptDialogOpening.Method:
@@ -128,15 +135,22 @@ func (h *Hand) onNavigation(trail *Trail, tab *page.Tab, event *cdp.Event) {
 		h.requested = true
 	case pagedomain.FrameStartedNavigating.Method:
 		// What no page has asked for has come from the address bar or the browser's buttons. A popup's first page is its opener's doing.
-		isWeb := slices.ContainsFunc([]string{"http:", "https:", "file:"}, func(scheme string) bool { return strings.HasPrefix(params.URL, scheme) })
-		if !h.requested && isWeb && tab.URL() != "" && (params.Type != "sameDocument" || time.Since(h.lastAt) > time.Second) {
+		isWeb := slices.ContainsFunc(
+			[]string{"http:", "https:", "file:"},
+			func(scheme string) bool { return strings.HasPrefix(params.URL, scheme) },
+		)
+		if !h.requested && isWeb && tab.URL() != "" &&
+			(params.Type != "sameDocument" || time.Since(h.lastAt) > time.Second) {
 			args, _ := json.Marshal(catalog.NavigateArgs{URL: params.URL}) // A struct of strings always encodes.
 			h.add(trail, &Step{Tool: catalog.NavigateTo.Entry, Args: args})
 		}
 		h.requested = false
 	case pagedomain.FrameNavigated.Method, pagedomain.NavigatedWithinDocument.Method:
 		h.requested = false
-		if path := match.PathOf(params.URL + params.Frame.URL + params.Frame.Fragment); h.last != nil && path != match.PathOf(h.last.URL) {
+		if path := match.PathOf(
+			params.URL + params.Frame.URL + params.Frame.Fragment,
+		); h.last != nil &&
+			path != match.PathOf(h.last.URL) {
 			h.followed(trail, catalog.Then{Path: path})
 		}
 	}
@@ -190,8 +204,15 @@ func (h *Hand) note(trail *Trail, d deed, on [2]int64) {
 		return
 	// A hidden file input is reached through the button that has just been pressed.
 	case d.Action == "upload" && d.Sight == nil:
-		if previous != "click" || !trail.amend(h.last, func(last *catalog.Step) { *last = catalog.Step{Action: "upload", Target: last.Target} }) {
-			h.add(trail, &Step{Act: &catalog.Step{Action: "upload", Target: catalog.Target{Selector: "input[type=file]"}}})
+		if previous != "click" ||
+			!trail.amend(
+				h.last,
+				func(last *catalog.Step) { *last = catalog.Step{Action: "upload", Target: last.Target} },
+			) {
+			h.add(
+				trail,
+				&Step{Act: &catalog.Step{Action: "upload", Target: catalog.Target{Selector: "input[type=file]"}}},
+			)
 		}
 		return
 	}
@@ -203,7 +224,10 @@ func (h *Hand) note(trail *Trail, d deed, on [2]int64) {
 func (t *Trail) mergeClicks(second *Step) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if n := len(t.steps); n > 1 && t.steps[n-1] == second && t.steps[n-2].Act != nil && t.steps[n-2].Act.Action == "click" {
+	if n := len(
+		t.steps,
+	); n > 1 && t.steps[n-1] == second && t.steps[n-2].Act != nil &&
+		t.steps[n-2].Act.Action == "click" {
 		second.Act = new(*t.steps[n-2].Act)
 		second.Act.Action = "dblclick"
 		t.steps = append(t.steps[:n-2], second)

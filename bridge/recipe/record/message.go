@@ -30,10 +30,15 @@ var (
 
 // messageIn returns the text of one of so many new lines of a view, if that may be the page's answer to an action.
 func messageIn(line string, among int) string {
-	if len(line) > longestMessage || !announced.MatchString(line) && (among > mostMessageLines || strings.Contains(line, "[#") || strings.Contains(line, " | ")) {
+	if len(line) > longestMessage ||
+		!announced.MatchString(line) &&
+			(among > mostMessageLines || strings.Contains(line, "[#") || strings.Contains(line, " | ")) {
 		return ""
 	}
-	text, _, _ := strings.Cut(markup.ReplaceAllString(announced.ReplaceAllString(strings.TrimSpace(line), ""), ""), "[#")
+	text, _, _ := strings.Cut(
+		markup.ReplaceAllString(announced.ReplaceAllString(strings.TrimSpace(line), ""), ""),
+		"[#",
+	)
 	return text
 }
 
@@ -57,7 +62,12 @@ func (t *Trail) Phrase(came []string, before func() []string, pending []*Step) s
 
 // Question is like Phrase, for the message of a dialog that a step has raised.
 func (t *Trail) Question(message string, pending []*Step) string {
-	return steadyWords(strings.NewReplacer(".", " ", "?", " ", "!", " ", ":", " ", ",", " ").Replace(quotation.ReplaceAllString(varying.ReplaceAllString(message, " "), " ")), t.Data(pending), mostQuestionWords)
+	return steadyWords(
+		strings.NewReplacer(".", " ", "?", " ", "!", " ", ":", " ", ",", " ").
+			Replace(quotation.ReplaceAllString(varying.ReplaceAllString(message, " "), " ")),
+		t.Data(pending),
+		mostQuestionWords,
+	)
 }
 
 // Data lists what the latest steps, and some that are not added yet, have entered or picked out.

@@ -106,12 +106,29 @@ func (s Step) Data() []string {
 var (
 	// readers give what a recipe is for. The other tools that read only help an agent to find its way.
 	readers = []*catalog.Entry{
-		catalog.Extract.Entry, catalog.CollectAll.Entry, catalog.ReadDownload.Entry, catalog.GetElement.Entry, catalog.EvaluateJavaScript.Entry, catalog.RunScript.Entry, catalog.ReadURL.Entry,
+		catalog.Extract.Entry,
+		catalog.CollectAll.Entry,
+		catalog.ReadDownload.Entry,
+		catalog.GetElement.Entry,
+		catalog.EvaluateJavaScript.Entry,
+		catalog.RunScript.Entry,
+		catalog.ReadURL.Entry,
 	}
 	// Cookies, storage and routes are not among these, since their arguments may be credentials.
 	doers = []*catalog.Entry{
-		catalog.NavigateTo.Entry, catalog.NavigateHistory.Entry, catalog.NewTab.Entry, catalog.CloseTab.Entry, catalog.WaitFor.Entry, catalog.Expect.Entry, catalog.CallPageTool.Entry,
-		catalog.DismissConsent.Entry, catalog.SavePDF.Entry, catalog.Emulate.Entry, catalog.ContextOpen.Entry, catalog.AskPerson.Entry, catalog.DeepCrawl.Entry,
+		catalog.NavigateTo.Entry,
+		catalog.NavigateHistory.Entry,
+		catalog.NewTab.Entry,
+		catalog.CloseTab.Entry,
+		catalog.WaitFor.Entry,
+		catalog.Expect.Entry,
+		catalog.CallPageTool.Entry,
+		catalog.DismissConsent.Entry,
+		catalog.SavePDF.Entry,
+		catalog.Emulate.Entry,
+		catalog.ContextOpen.Entry,
+		catalog.AskPerson.Entry,
+		catalog.DeepCrawl.Entry,
 	}
 )
 

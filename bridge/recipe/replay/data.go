@@ -55,7 +55,10 @@ func readTable(ctx context.Context, r *recipe.Recipe, path string) (table format
 		cause := problem.From(err)
 		return table, nil, bad("%s", cause.Message).Try("%s", cause.Hint)
 	case len(read.Tables) == 0:
-		return table, nil, bad("%s is not a table", path).Try("give CSV or xlsx, with the variables' names as its first row")
+		return table, nil, bad(
+			"%s is not a table",
+			path,
+		).Try("give CSV or xlsx, with the variables' names as its first row")
 	}
 	return read.Tables[0], read.Notes, nil
 }
@@ -71,11 +74,23 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 	for i, header := range table.Headers {
 		v := r.Var(header)
 		// The reader has put _2 after a header that came twice.
-		if again := r.Var(strings.TrimSuffix(header, "_2")); v == nil && again != nil && slices.Contains(table.Headers, strings.TrimSuffix(header, "_2")) {
+		if again := r.Var(
+			strings.TrimSuffix(header, "_2"),
+		); v == nil && again != nil &&
+			slices.Contains(table.Headers, strings.TrimSuffix(header, "_2")) {
 			v = again
 		}
-		if at := slices.IndexFunc(table.Rows, func(row []string) bool { return row[i] != "" }); v == nil && unnamed.MatchString(header) && at >= 0 {
-			return nil, bad("row %d of %s has a cell under no header: %.60q", at+1, path, table.Rows[at][i]).Try("name the column, or put quotes around a value that has the separator in it")
+		if at := slices.IndexFunc(
+			table.Rows,
+			func(row []string) bool { return row[i] != "" },
+		); v == nil && unnamed.MatchString(header) &&
+			at >= 0 {
+			return nil, bad(
+				"row %d of %s has a cell under no header: %.60q",
+				at+1,
+				path,
+				table.Rows[at][i],
+			).Try("name the column, or put quotes around a value that has the separator in it")
 		} else if v == nil {
 			unused = append(unused, header)
 			continue
@@ -89,7 +104,12 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 	}
 	switch {
 	case len(columns) == 0:
-		return nil, bad("no column of %s is a variable of %s: it has %s", path, r.File, textfmt.Truncate(strings.Join(table.Headers, ", "), 300)).Try("its first row must name them: %s", spelling.Suggest("", namesOf(r)))
+		return nil, bad(
+			"no column of %s is a variable of %s: it has %s",
+			path,
+			r.File,
+			textfmt.Truncate(strings.Join(table.Headers, ", "), 300),
+		).Try("its first row must name them: %s", spelling.Suggest("", namesOf(r)))
 	case len(table.Rows) == 0:
 		return nil, bad("%s has a header and no rows", path).Try("add one")
 	case len(table.Rows) > MostRows:
@@ -103,8 +123,16 @@ func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[stri
 	if len(unused) > 0 {
 		// A misspelt header would have every row enter the default.
 		for _, header := range unused {
-			if at := slices.IndexFunc(defaulted, func(name string) bool { return spelling.IsTypo(recipe.Key(header), recipe.Key(name)) }); at >= 0 {
-				return nil, bad("%s has a column %q, and the recipe a variable %s", path, header, defaulted[at]).Try("rename the column if they are the same, or else give the variable with --var")
+			if at := slices.IndexFunc(
+				defaulted,
+				func(name string) bool { return spelling.IsTypo(recipe.Key(header), recipe.Key(name)) },
+			); at >= 0 {
+				return nil, bad(
+					"%s has a column %q, and the recipe a variable %s",
+					path,
+					header,
+					defaulted[at],
+				).Try("rename the column if they are the same, or else give the variable with --var")
 			}
 		}
 		notes = append(notes, "columns that are no variables: "+textfmt.Truncate(strings.Join(unused, ", "), 1000))

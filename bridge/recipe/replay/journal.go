@@ -77,7 +77,10 @@ func OpenJournal(dir home.Dir, recipePath string, data *Data, resume bool) (j *J
 	path := dir.Path("runs", digest(recipePath)+"-"+digest(data.Path)+".jsonl")
 	j = &Journal{lock: flock.New(path + ".lock")}
 	if got, err := j.lock.TryLock(); !got {
-		return nil, "", errors.Join(err, bad("this recipe is already running on %s", data.Path).Try("wait for that run, or end it"))
+		return nil, "", errors.Join(
+			err,
+			bad("this recipe is already running on %s", data.Path).Try("wait for that run, or end it"),
+		)
 	}
 	text, err := j.read(path)
 	if resume && errors.Is(err, fs.ErrNotExist) {
@@ -90,7 +93,11 @@ func OpenJournal(dir home.Dir, recipePath string, data *Data, resume bool) (j *J
 	if resume && text != nil {
 		err = cmp.Or(err, j.agrees(data))
 	} else {
-		if !resume && slices.ContainsFunc(slices.Collect(maps.Values(j.earlier)), func(e entry) bool { return e.Result.State != catalog.Passed }) {
+		if !resume &&
+			slices.ContainsFunc(
+				slices.Collect(maps.Values(j.earlier)),
+				func(e entry) bool { return e.Result.State != catalog.Passed },
+			) {
 			note = "this run begins anew, where resume would have gone on with the last"
 		}
 		j.heading = heading{journalVersion, data.Columns, map[string]string{}}
@@ -120,7 +127,11 @@ func (j *Journal) readMoved(dir home.Dir, recipePath string, data *Data) (text [
 		var other Journal
 		info, absent := os.Stat(dir.Path("runs", name))
 		own, unread := other.read(dir.Path("runs", name))
-		if absent == nil && unread == nil && info.ModTime().After(latest) && slices.ContainsFunc(other.keysOf(data.Rows), func(key string) bool { return other.earlier[key].Key != "" }) {
+		if absent == nil && unread == nil && info.ModTime().After(latest) &&
+			slices.ContainsFunc(
+				other.keysOf(data.Rows),
+				func(key string) bool { return other.earlier[key].Key != "" },
+			) {
 			latest = info.ModTime()
 			text = own
 			j.heading = other.heading
@@ -134,7 +145,10 @@ func (j *Journal) readMoved(dir home.Dir, recipePath string, data *Data) (text [
 func (j *Journal) agrees(data *Data) error {
 	for name, value := range data.Shared {
 		if was, known := j.Shared[name]; known && was != digest(value) || slices.Contains(j.Columns, name) {
-			return bad("the earlier run had another value for %s", name).Try("give it as it was, or leave out --resume to run every row anew")
+			return bad(
+				"the earlier run had another value for %s",
+				name,
+			).Try("give it as it was, or leave out --resume to run every row anew")
 		}
 	}
 	return nil
@@ -147,7 +161,8 @@ func (j *Journal) read(path string) ([]byte, error) {
 	}
 	first, rest, _ := bytes.Cut(text, []byte("\n"))
 	if json.Unmarshal(first, &j.heading) != nil || j.Version != journalVersion {
-		return text, problem.New(problem.Unreadable, "%s is damaged, or from a later Gateway", path).Try("leave out --resume to run every row anew")
+		return text, problem.New(problem.Unreadable, "%s is damaged, or from a later Gateway", path).
+			Try("leave out --resume to run every row anew")
 	}
 	j.earlier = map[string]entry{}
 	for line := range bytes.Lines(rest) {

@@ -60,7 +60,13 @@ func (s *testSuite) add(name, state, why string, millis int, output []string) {
 func JUnit(name string, result *catalog.RecipeResult, failure error, clean func(string) string) ([]byte, error) {
 	suite := testSuite{Name: name}
 	for _, row := range result.Rows {
-		suite.add(fmt.Sprintf("row %d: %s", row.Row, row.Label), row.State, row.Error, row.DurationMs, append(row.Stop.Lines(), row.Changed...))
+		suite.add(
+			fmt.Sprintf("row %d: %s", row.Row, row.Label),
+			row.State,
+			row.Error,
+			row.DurationMs,
+			append(row.Stop.Lines(), row.Changed...),
+		)
 	}
 	for _, step := range result.Steps {
 		why, output := "", step.Changed
@@ -69,7 +75,13 @@ func JUnit(name string, result *catalog.RecipeResult, failure error, clean func(
 		}
 		title, _, _ := strings.Cut(step.Summary, "\n")
 		// Marks differ from run to run, and a case is followed by its name.
-		suite.add(clean("step "+step.Step+": "+markNumber.ReplaceAllString(title, "[")), step.State, clean(why), step.DurationMs, output)
+		suite.add(
+			clean("step "+step.Step+": "+markNumber.ReplaceAllString(title, "[")),
+			step.State,
+			clean(why),
+			step.DurationMs,
+			output,
+		)
 	}
 	suite.Seconds = fmt.Sprintf("%.3f", float64(suite.millis)/1000)
 	data, err := xml.MarshalIndent(struct {

@@ -29,7 +29,12 @@ func refuseNonData(table format.Table, used []int, path string) error {
 			return bad("row 1 of %s looks like units or hints, and not like data: %.60q", path, filled[0]).
 				Try("take that row out; if it is data, move it down")
 		case i > 0 && isTotalsRow(filled):
-			return bad("row %d of %s looks like a total, and not like data: %.60q", i+1, path, filled[0]).Try("take that row out")
+			return bad(
+				"row %d of %s looks like a total, and not like data: %.60q",
+				i+1,
+				path,
+				filled[0],
+			).Try("take that row out")
 		case len(row) > 1 && slices.Equal(row, table.Headers):
 			return bad("row %d of %s repeats the header", i+1, path).Try("take that row out")
 		}

@@ -136,7 +136,8 @@ func columnOf(table format.Table, output, name string) (int, error) {
 		at = slices.IndexFunc(table.Headers, func(header string) bool { return recipe.Key(header) == recipe.Key(name) })
 	}
 	if at < 0 {
-		return 0, problem.New(problem.NotFound, "%s has no column %q", output, name).Try("%s", spelling.Suggest(name, table.Headers))
+		return 0, problem.New(problem.NotFound, "%s has no column %q", output, name).
+			Try("%s", spelling.Suggest(name, table.Headers))
 	}
 	return at, nil
 }
@@ -168,7 +169,10 @@ func number(cell string) (float64, bool) {
 	if decimalComma.MatchString(digits) {
 		digits = strings.NewReplacer(".", "", ",", ".").Replace(digits)
 	}
-	value, err := strconv.ParseFloat(strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "", "'", "").Replace(digits), 64)
+	value, err := strconv.ParseFloat(
+		strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "", "'", "").Replace(digits),
+		64,
+	)
 	if match[1] != "" {
 		value = -value
 	}
@@ -193,7 +197,10 @@ func (o Output) arranged(by string, first int) (Output, error) {
 			if xIs != yIs {
 				return map[bool]int{true: -1, false: 1}[xIs]
 			}
-			return map[bool]int{true: -1, false: 1}[descending] * cmp.Or(cmp.Compare(x, y), strings.Compare(strings.ToLower(a[at]), strings.ToLower(b[at])))
+			return map[bool]int{true: -1, false: 1}[descending] * cmp.Or(
+				cmp.Compare(x, y),
+				strings.Compare(strings.ToLower(a[at]), strings.ToLower(b[at])),
+			)
 		})
 	}
 	if first > 0 {

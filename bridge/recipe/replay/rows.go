@@ -81,7 +81,8 @@ func (b *Batch) Do(ctx context.Context) error {
 	}
 	switch {
 	case ctx.Err() != nil && b.count(catalog.Passed) < len(b.Rows):
-		return problem.New(problem.From(context.Cause(ctx)).Code, "the run has ended early: %s", problem.From(context.Cause(ctx)).Message).Try("go on with --resume")
+		return problem.New(problem.From(context.Cause(ctx)).Code, "the run has ended early: %s", problem.From(context.Cause(ctx)).Message).
+			Try("go on with --resume")
 	case b.count(catalog.Passed) < len(b.Rows):
 		return problem.New(problem.RowsFailed, "%s", b.Summary()).
 			Try("--resume repeats only the rows that failed before they had pressed anything; see what the others have done, and then use --retry")

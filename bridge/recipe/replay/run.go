@@ -130,7 +130,16 @@ func (r *Run) loop(ctx context.Context, step *recipe.Step) error {
 }
 
 func (r *Run) record(step *recipe.Step, state, summary string, took time.Duration) *catalog.StepResult {
-	r.Steps = append(r.Steps, catalog.StepResult{Step: step.Number, Line: step.Line, State: state, Summary: summary, DurationMs: int(took.Milliseconds())})
+	r.Steps = append(
+		r.Steps,
+		catalog.StepResult{
+			Step:       step.Number,
+			Line:       step.Line,
+			State:      state,
+			Summary:    summary,
+			DurationMs: int(took.Milliseconds()),
+		},
+	)
 	return &r.Steps[len(r.Steps)-1]
 }
 
@@ -138,19 +147,36 @@ var (
 	inBatch = regexp.MustCompile(`^step \d+ of \d+: `)
 	absent  = []problem.Code{problem.NoTarget, problem.NotVisible, problem.NoDialog, problem.NotFound}
 	// untouched are the failures that come before any input.
-	untouched = append([]problem.Code{problem.Ambiguous, problem.Disabled, problem.BadRequest, problem.HumanRequired, problem.StaleRef}, absent...)
-	presses   = []string{"click", "dblclick", "press", "drag", "dialog"}
-	harmless  = []*catalog.Entry{catalog.NavigateTo.Entry, catalog.NewTab.Entry, catalog.SwitchTab.Entry, catalog.Emulate.Entry, catalog.DismissConsent.Entry, catalog.ContextOpen.Entry}
+	untouched = append(
+		[]problem.Code{
+			problem.Ambiguous,
+			problem.Disabled,
+			problem.BadRequest,
+			problem.HumanRequired,
+			problem.StaleRef,
+		},
+		absent...)
+	presses  = []string{"click", "dblclick", "press", "drag", "dialog"}
+	harmless = []*catalog.Entry{
+		catalog.NavigateTo.Entry,
+		catalog.NewTab.Entry,
+		catalog.SwitchTab.Entry,
+		catalog.Emulate.Entry,
+		catalog.DismissConsent.Entry,
+		catalog.ContextOpen.Entry,
+	}
 )
 
 func mayPress(step *recipe.Step) bool {
-	return slices.Contains(presses, step.Action) || step.Action == "" && step.Tool != nil && !step.Tool.ReadOnly && !slices.Contains(harmless, step.Tool)
+	return slices.Contains(presses, step.Action) ||
+		step.Action == "" && step.Tool != nil && !step.Tool.ReadOnly && !slices.Contains(harmless, step.Tool)
 }
 
 func (r *Run) fail(step *recipe.Step, err error, probing bool) error {
 	cause := problem.From(err)
 	message := inBatch.ReplaceAllString(cause.Message, "")
-	isWait := step.Tool == catalog.WaitFor.Entry && cause.Code == problem.Timeout || step.Tool == catalog.Expect.Entry && cause.Code == problem.Unmet
+	isWait := step.Tool == catalog.WaitFor.Entry && cause.Code == problem.Timeout ||
+		step.Tool == catalog.Expect.Entry && cause.Code == problem.Unmet
 	if probing && (slices.Contains(absent, cause.Code) || isWait) {
 		r.record(step, catalog.Skipped, step.Title()+" is optional, and is not there", 0)
 		return errAbsent
@@ -161,7 +187,8 @@ func (r *Run) fail(step *recipe.Step, err error, probing bool) error {
 	if cause.Code == problem.BadRequest {
 		cause = problem.New(problem.StepRefused, "").Try("%s", cause.Hint)
 	}
-	return problem.New(cause.Code, "step %s (%s:%d): %s", step.Number, r.Recipe.File, step.Line, message).Try("%s", cause.Hint)
+	return problem.New(cause.Code, "step %s (%s:%d): %s", step.Number, r.Recipe.File, step.Line, message).
+		Try("%s", cause.Hint)
 }
 
 func (r *Run) send(ctx context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error) {
@@ -207,7 +234,9 @@ func (r *Run) act(ctx context.Context, steps []*recipe.Step, probing bool) (coun
 	if acted == nil {
 		acted = &catalog.Acted{}
 		// With no record of how far it got, any of them may have been done.
-		r.Pressed = r.Pressed || err != nil && !slices.Contains(untouched, problem.From(err).Code) && slices.ContainsFunc(steps[:len(batch)], mayPress)
+		r.Pressed = r.Pressed ||
+			err != nil && !slices.Contains(untouched, problem.From(err).Code) &&
+				slices.ContainsFunc(steps[:len(batch)], mayPress)
 	}
 	done := acted.Steps
 	if err != nil {
@@ -245,7 +274,8 @@ func (r *Run) ownTab(args []byte) ([]byte, error) {
 	r.noteTabs()
 	number, err := strconv.Atoi(strings.TrimPrefix(string(named.TabID), "tab_"))
 	if err != nil || number < 1 || number > len(r.tabs) {
-		return nil, problem.New(problem.NoTab, "the run has had %s, so there is no %s", textfmt.Count(len(r.tabs), "tab"), named.TabID).Try("tab_1 is the one that it began in")
+		return nil, problem.New(problem.NoTab, "the run has had %s, so there is no %s", textfmt.Count(len(r.tabs), "tab"), named.TabID).
+			Try("tab_1 is the one that it began in")
 	}
 	return json.Marshal(catalog.CloseTabArgs{TabID: catalog.Word(r.tabs[number-1])})
 }
@@ -278,7 +308,8 @@ func (r *Run) call(ctx context.Context, step *recipe.Step, probing bool) error {
 		summary, err = r.take(step, result)
 	} else if result != nil && (step.Tool == catalog.WaitFor.Entry || step.Tool == catalog.Expect.Entry) {
 		cause := problem.From(err)
-		err = problem.New(cause.Code, "%s\n%s", cause.Message, textfmt.Truncate(result.Text(), 1000)).Try("%s", cause.Hint)
+		err = problem.New(cause.Code, "%s\n%s", cause.Message, textfmt.Truncate(result.Text(), 1000)).
+			Try("%s", cause.Hint)
 	}
 	if err != nil {
 		return r.fail(step, err, probing)
@@ -294,13 +325,16 @@ func (r *Run) take(step *recipe.Step, result catalog.Result) (summary string, er
 	switch result := result.(type) {
 	case *catalog.Navigated:
 		if result.HTTPStatus >= http.StatusBadRequest {
-			return "", problem.New(problem.NavigationFailed, "%s answers with HTTP %d", textfmt.Truncate(result.URL, 300), result.HTTPStatus).Try("the page may have moved")
+			return "", problem.New(problem.NavigationFailed, "%s answers with HTTP %d", textfmt.Truncate(result.URL, 300), result.HTTPStatus).
+				Try("the page may have moved")
 		} else if step.As == "" {
 			return result.Message, nil
 		}
 	case *catalog.Collected:
-		if !result.Complete && result.StopReason != "max" && result.StopReason != "next_page" && result.StopReason != "max_scrolls" {
-			return "", problem.New(problem.Unmet, "not all rows were got: %s", result.Summary).Try("run it again, or set max")
+		if !result.Complete && result.StopReason != "max" && result.StopReason != "next_page" &&
+			result.StopReason != "max_scrolls" {
+			return "", problem.New(problem.Unmet, "not all rows were got: %s", result.Summary).
+				Try("run it again, or set max")
 		}
 	}
 	if step.As == "" {

@@ -57,7 +57,8 @@ func Given(r *recipe.Recipe, given map[string]string) (Vars, error) {
 func (v Vars) Complete(r *recipe.Recipe, stored []string) error {
 	var missing, hints []string
 	for _, declared := range r.Vars {
-		if _, set := v[recipe.Key(declared.Name)]; !set && (!declared.MayBeStored() || !slices.Contains(stored, declared.Name)) {
+		if _, set := v[recipe.Key(declared.Name)]; !set &&
+			(!declared.MayBeStored() || !slices.Contains(stored, declared.Name)) {
 			missing = append(missing, declared.Name)
 			hints = append(hints, "--var "+declared.Name+"=VALUE")
 			if declared.MayBeStored() {
@@ -66,7 +67,10 @@ func (v Vars) Complete(r *recipe.Recipe, stored []string) error {
 		}
 	}
 	if len(missing) > 0 {
-		return bad("no value is given for the variable %s", strings.Join(missing, ", ")).Try("nothing was done: add %s, or a column of that name to the data", strings.Join(hints, " "))
+		return bad(
+			"no value is given for the variable %s",
+			strings.Join(missing, ", "),
+		).Try("nothing was done: add %s, or a column of that name to the data", strings.Join(hints, " "))
 	}
 	return nil
 }

@@ -88,7 +88,8 @@ func (p *Policy) confirmed(who Caller, what, step string, read SceneReader) (err
 	}
 	p.asks = slices.DeleteFunc(p.asks, func(a *ask) bool { return a == asked })
 	if asked.answer == refused {
-		return problem.New(problem.Forbidden, "the person has refused this: %s", textfmt.Truncate(what, 300)).Try("ask them what to do instead")
+		return problem.New(problem.Forbidden, "the person has refused this: %s", textfmt.Truncate(what, 300)).
+			Try("ask them what to do instead")
 	}
 	return nil
 }
@@ -163,7 +164,8 @@ func (p *Policy) Answer(ctx context.Context, id string, grant bool) (answer stri
 		if at >= 0 {
 			message = fmt.Sprintf("%s was withdrawn, and nothing is granted: %s", id, p.asks[at].reason)
 		}
-		return "", catalog.Confirmation{}, problem.New(problem.NotFound, "%s", message).Try("gw-browser confirm lists what waits")
+		return "", catalog.Confirmation{}, problem.New(problem.NotFound, "%s", message).
+			Try("gw-browser confirm lists what waits")
 	}
 	a := p.asks[at]
 	a.answer, a.at = refused, time.Now()

@@ -33,7 +33,8 @@ func (p *Policy) Tool(who Caller, tool, name string, args []byte, tabID string, 
 // Asks reports whether every call of a tool, which is under a switch or "", needs confirming.
 func (p *Policy) Asks(tool, name string) bool {
 	config := p.Config()
-	return config.switchFor(name) == "confirm" || slices.Contains(config.Confirm.Tools, tool) && config.switchFor(name) != "deny"
+	return config.switchFor(name) == "confirm" ||
+		slices.Contains(config.Confirm.Tools, tool) && config.switchFor(name) != "deny"
 }
 
 // Deed is input that is about to be sent.

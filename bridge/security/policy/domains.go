@@ -75,7 +75,8 @@ func canonicalHost(host string) string {
 }
 
 func (d Domain) covers(to place) bool {
-	return (d.port == "" || d.port == to.port) && (d.host == "" || to.host == d.host && !d.onlyUnder || strings.HasSuffix(to.host, "."+d.host))
+	return (d.port == "" || d.port == to.port) &&
+		(d.host == "" || to.host == d.host && !d.onlyUnder || strings.HasSuffix(to.host, "."+d.host))
 }
 
 // Covers reports whether a URL is in the domain.
@@ -133,7 +134,8 @@ func (p place) isLinkLocal() bool {
 
 func (p place) isThisMachine() bool {
 	address, _ := netip.ParseAddr(p.host) // As above.
-	return address.IsLoopback() || address.IsUnspecified() || p.host == "localhost" || strings.HasSuffix(p.host, ".localhost")
+	return address.IsLoopback() || address.IsUnspecified() || p.host == "localhost" ||
+		strings.HasSuffix(p.host, ".localhost")
 }
 
 // Domains are the rules for where the browser may go.

@@ -59,14 +59,21 @@ func TestARuleCoversItsDomainAndNoLookAlike(t *testing.T) {
 		domain := label.Draw(t, "name") + ".example"
 		other := label.Draw(t, "other")
 		spell := func(host string) string {
-			host = rapid.SampledFrom([]string{host, strings.ToUpper(host), host + ".", host + ":8080", domain + ":pw@" + host}).Draw(t, "spelling")
-			return rapid.SampledFrom([]string{"http", "https", "ws", "blob:https"}).Draw(t, "scheme") + "://" + host + rapid.SampledFrom([]string{"", "/", "/" + domain, "?@" + domain, `\@` + domain}).Draw(t, "rest")
+			host = rapid.SampledFrom([]string{host, strings.ToUpper(host), host + ".", host + ":8080", domain + ":pw@" + host}).
+				Draw(t, "spelling")
+			return rapid.SampledFrom([]string{"http", "https", "ws", "blob:https"}).
+				Draw(t, "scheme") +
+				"://" + host + rapid.SampledFrom([]string{"", "/", "/" + domain, "?@" + domain, `\@` + domain}).
+				Draw(t, "rest")
 		}
 		deny := rules(t, "deny = ['"+domain+"']")
 		allow := rules(t, "allow = ['"+domain+"']")
 		both := rules(t, "allow = ['"+domain+"']\ndeny = ['"+domain+"']")
 		for host, covered := range map[string]bool{domain: true, other + "." + domain: true, other + domain: false, domain + "." + other: false} {
-			if address := spell(host); (deny.Refusal(address) != "") != covered || (allow.Refusal(address) == "") != covered || both.Refusal(address) == "" {
+			if address := spell(
+				host,
+			); (deny.Refusal(address) != "") != covered || (allow.Refusal(address) == "") != covered ||
+				both.Refusal(address) == "" {
 				t.Fatal(domain, address)
 			}
 		}
@@ -79,16 +86,24 @@ func FuzzPlaces(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, address string) {
 		to, networked := placeOf(address)
-		if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "https" && hostName.MatchString(parsed.Host) && (!networked || to.host != canonicalHost(parsed.Host)) {
+		if parsed, err := url.Parse(
+			address,
+		); err == nil && parsed.Scheme == "https" && hostName.MatchString(parsed.Host) &&
+			(!networked || to.host != canonicalHost(parsed.Host)) {
 			t.Errorf("%q goes to %q", address, to.host)
 		}
 	})
 }
 
 func FuzzConfig(f *testing.F) {
-	f.Add("idle_stop = '1m'\n[domains]\nallow = ['*.a.example:80']\n[switches]\nuploads = false\n[confirm]\ncontrols = ['pay*']")
+	f.Add(
+		"idle_stop = '1m'\n[domains]\nallow = ['*.a.example:80']\n[switches]\nuploads = false\n[confirm]\ncontrols = ['pay*']",
+	)
 	f.Fuzz(func(t *testing.T, text string) {
-		if config, err := parseConfig(text); err == nil && len(config.Domains.Deny) > 0 && len(config.Domains.Sockets()) == 0 {
+		if config, err := parseConfig(
+			text,
+		); err == nil && len(config.Domains.Deny) > 0 &&
+			len(config.Domains.Sockets()) == 0 {
 			t.Errorf("%q has no rule for sockets", text)
 		}
 	})

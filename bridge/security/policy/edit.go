@@ -36,7 +36,8 @@ func (p *Policy) Settings() (path string, values map[string]any, err error) {
 	if values, valid := flat(text); valid {
 		return path, values, nil
 	}
-	return path, nil, problem.New(problem.BadConfig, "%s is not valid TOML", path).Try("correct it in an editor; gw-browser doctor names the line")
+	return path, nil, problem.New(problem.BadConfig, "%s is not valid TOML", path).
+		Try("correct it in an editor; gw-browser doctor names the line")
 }
 
 // flat decodes TOML into dotted keys. An empty table is one too.
@@ -72,7 +73,8 @@ func (p *Policy) Change(values, shown map[string]any) error {
 		_, err = parseConfig(text)
 	}
 	if err != nil {
-		return problem.New(problem.BadRequest, "%s", regexp.MustCompile(`^line \d+: `).ReplaceAllString(problem.From(err).Message, "")).Try("nothing was saved")
+		return problem.New(problem.BadRequest, "%s", regexp.MustCompile(`^line \d+: `).ReplaceAllString(problem.From(err).Message, "")).
+			Try("nothing was saved")
 	}
 	return home.WriteFile(resolveLinks(path), []byte(text))
 }
@@ -163,7 +165,10 @@ func commentedList(statement string, items []string) string {
 			return ""
 		}
 		entries := entriesOf(values["v"])
-		staying := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return !slices.Contains(remaining, entry) })
+		staying := slices.DeleteFunc(
+			slices.Clone(entries),
+			func(entry string) bool { return !slices.Contains(remaining, entry) },
+		)
 		remaining = slices.DeleteFunc(remaining, func(item string) bool { return slices.Contains(staying, item) })
 		comment := commentInList(line)
 		hasComments = hasComments || comment != ""

@@ -97,7 +97,8 @@ func (p *Policy) CheckContents(ctx context.Context, folders Folders, path string
 func (p *Policy) admit(folders Folders, given string, open []string) (string, error) {
 	path := filepath.Clean(given)
 	if !filepath.IsAbs(path) && folders.Work == "" {
-		return "", problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", given).Try("give an absolute path")
+		return "", problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", given).
+			Try("give an absolute path")
 	} else if !filepath.IsAbs(path) {
 		path = filepath.Join(folders.Work, path)
 	}
@@ -109,7 +110,8 @@ func (p *Policy) admit(folders Folders, given string, open []string) (string, er
 			}
 		}
 		if len(names) < 2 || !slices.Contains(open, names[0]) {
-			return "", problem.New(problem.Forbidden, "%s is in Gateway's own folder", given).Try("use another place; read_download reads a download")
+			return "", problem.New(problem.Forbidden, "%s is in Gateway's own folder", given).
+				Try("use another place; read_download reads a download")
 		}
 		return path, nil
 	}
@@ -157,7 +159,8 @@ func (p *Policy) CheckRequest(folders Folders, address string) error {
 	}
 	path, local := home.FilePath(address)
 	if !local {
-		return problem.New(problem.Forbidden, "%.200s is not a file of this machine", address).Try("give the file's path")
+		return problem.New(problem.Forbidden, "%.200s is not a file of this machine", address).
+			Try("give the file's path")
 	}
 	_, err := p.admit(folders, path, nil)
 	return err

@@ -27,13 +27,26 @@ func TestHiddenFilesAndKeysAreOutOfReach(t *testing.T) {
 	// The project itself is in a hidden folder, as worktrees often are.
 	work := resolveLinks(filepath.Join(t.TempDir(), ".worktrees", "shop"))
 	refused := map[string]string{
-		".env": "A=1", ".git/config": "", "docs/.notes": "", "deploy/id_ed25519": "x", "prod.env": "A=1", "store.P12": "x",
-		"server.key": "x", "tls.pem": sampleKey, "backup.txt": sampleKey, "putty": "PuTTY-User-Key-File-3: ssh-rsa",
-		"account.json": `{"private_key": "-----BEGIN PRIVATE KEY-----\nbm90IGEgcmVhbCBrZXkgYXQgYWxs"}`,
+		".env":              "A=1",
+		".git/config":       "",
+		"docs/.notes":       "",
+		"deploy/id_ed25519": "x",
+		"prod.env":          "A=1",
+		"store.P12":         "x",
+		"server.key":        "x",
+		"tls.pem":           sampleKey,
+		"backup.txt":        sampleKey,
+		"putty":             "PuTTY-User-Key-File-3: ssh-rsa",
+		"account.json":      `{"private_key": "-----BEGIN PRIVATE KEY-----\nbm90IGEgcmVhbCBrZXkgYXQgYWxs"}`,
 	}
 	allowed := map[string]string{
-		"report.pdf": "x", "id_rsa.pub": "ssh-rsa AAAA", "id_card.png": "x", "talk.key": "PK\x03\x04", "a.b/c.txt": "",
-		"ca.pem": "-----BEGIN CERTIFICATE-----\nAAAA", "guide.md": "A key begins with -----BEGIN PRIVATE KEY----- and ends so.",
+		"report.pdf":  "x",
+		"id_rsa.pub":  "ssh-rsa AAAA",
+		"id_card.png": "x",
+		"talk.key":    "PK\x03\x04",
+		"a.b/c.txt":   "",
+		"ca.pem":      "-----BEGIN CERTIFICATE-----\nAAAA",
+		"guide.md":    "A key begins with -----BEGIN PRIVATE KEY----- and ends so.",
 	}
 	writeFiles(t, work, refused)
 	writeFiles(t, work, allowed)
@@ -51,7 +64,12 @@ func TestHiddenFilesAndKeysAreOutOfReach(t *testing.T) {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}
-	if err := checkReach("config", filepath.Join(work, ".git/config"), nil, []string{filepath.Join(work, ".git")}); err != nil {
+	if err := checkReach(
+		"config",
+		filepath.Join(work, ".git/config"),
+		nil,
+		[]string{filepath.Join(work, ".git")},
+	); err != nil {
 		t.Errorf("a file in a listed hidden folder gives %v", err)
 	}
 }

@@ -86,7 +86,13 @@ func TestOtherListsAsPeopleWriteThem(t *testing.T) {
 		"a.example, b.example", "a.example b.example", `"a.example"; "b.example"`, "a.example, https://b.example/",
 		`["a.example", "b.example"]`,
 	} {
-		c := configOf(t, fmt.Sprintf("domains.allow = [%q]\ndomains.deny = [%[1]q]\nconfirm.domains = [%[1]q]\nmemory.exclude = [%[1]q]", entry))
+		c := configOf(
+			t,
+			fmt.Sprintf(
+				"domains.allow = [%q]\ndomains.deny = [%[1]q]\nconfirm.domains = [%[1]q]\nmemory.exclude = [%[1]q]",
+				entry,
+			),
+		)
 		for _, list := range [][]Domain{c.Domains.Allow, c.Domains.Deny, c.Confirm.Domains, c.Memory.Exclude} {
 			if got := fmt.Sprint(list); got != "[a.example b.example]" {
 				t.Errorf("%s is read as %s", entry, got)
@@ -112,7 +118,10 @@ func TestOtherListsAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("got %q, want %q", c[0], c[1])
 		}
 	}
-	if _, err := parseConfig(`confirm.controls = "pay"`); err == nil || !strings.Contains(err.Error(), "square brackets") {
+	if _, err := parseConfig(
+		`confirm.controls = "pay"`,
+	); err == nil ||
+		!strings.Contains(err.Error(), "square brackets") {
 		t.Errorf("a list without brackets gives %v", err)
 	}
 	if _, err := parseConfig(`domains.allow = [","]`); err == nil {
@@ -143,7 +152,11 @@ func TestSavingKeepsWhatWasChangedElsewhere(t *testing.T) {
 		}
 	}
 	const key = "domains.allow"
-	if got, err := withSettings(key+" = ['a']", map[string]any{key: []any{"b"}}, map[string]any{key: []any{"a", "b"}}); err == nil {
+	if got, err := withSettings(
+		key+" = ['a']",
+		map[string]any{key: []any{"b"}},
+		map[string]any{key: []any{"a", "b"}},
+	); err == nil {
 		t.Errorf("two removals have allowed every site: %s", got)
 	}
 }

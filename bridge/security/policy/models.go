@@ -85,5 +85,8 @@ func (m Models) check() error {
 	case min(in.Log, in.Warn, in.Withhold) < 0 || max(in.Log, in.Warn, in.Withhold) > 1:
 		return errors.New("injection.log, warn and withhold must be from 0 to 1")
 	}
-	return cmp.Or(m.Decide.check("decide", Auto, Builtin, Local, Typesafe, OpenAI), m.Tasks.check("tasks", "none", Anthropic, OpenAI))
+	return cmp.Or(
+		m.Decide.check("decide", Auto, Builtin, Local, Typesafe, OpenAI),
+		m.Tasks.check("tasks", "none", Anthropic, OpenAI),
+	)
 }

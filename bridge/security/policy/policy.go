@@ -81,7 +81,8 @@ func (p *Policy) Refresh() (changed bool, err error) {
 		config, err = parseConfig(text)
 	}
 	if err != nil {
-		p.failure = problem.New(problem.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")).Try("the person must correct that; no tool runs until then")
+		p.failure = problem.New(problem.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")).
+			Try("the person must correct that; no tool runs until then")
 		return false, p.failure
 	}
 	config.Domains.ownPorts = p.ownPorts

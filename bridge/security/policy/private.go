@@ -15,10 +15,14 @@ const keyHeadBytes = 8 << 10
 
 var (
 	// keyFileName matches the usual names of SSH keys, key stores, password databases and files of secret settings.
-	keyFileName = regexp.MustCompile(`(?i)^id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*$|\.(?:p8|p12|pfx|ppk|jks|keystore|kdbx|env)$`)
+	keyFileName = regexp.MustCompile(
+		`(?i)^id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*$|\.(?:p8|p12|pfx|ppk|jks|keystore|kdbx|env)$`,
+	)
 	// privateKey matches the start of a key itself, and not a text that only quotes its header.
-	privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\r|\\n)+(?:[\w+/]{16}|[\w-]+: )` +
-		`|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z\d]{20}`)
+	privateKey = regexp.MustCompile(
+		`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\r|\\n)+(?:[\w+/]{16}|[\w-]+: )` +
+			`|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z\d]{20}`,
+	)
 	publicPEM = regexp.MustCompile(`-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)`)
 )
 

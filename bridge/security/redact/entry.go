@@ -100,7 +100,8 @@ func (s *Scrubber) Note(entry Entry) {
 		list = &s.typed
 	}
 	others := slices.DeleteFunc(slices.Clone(*list), func(old knownEntry) bool {
-		return old.Value == entry.Value && old.Session == entry.Session && old.Tab == entry.Tab && slices.Equal(old.Names, entry.Names)
+		return old.Value == entry.Value && old.Session == entry.Session && old.Tab == entry.Tab &&
+			slices.Equal(old.Names, entry.Names)
 	})
 	others = append(others, newKnownEntry(entry))
 	*list = others[max(0, len(others)-mostEntries):]
@@ -154,7 +155,10 @@ func (s *Scrubber) ForRecords() Filter {
 // secret that is an ordinary word.
 func (s *Scrubber) ForRecipe(session any) Filter {
 	s.mu.Lock()
-	stored := slices.DeleteFunc(slices.Concat(s.stored, s.keys), func(value string) bool { return !IsDistinctive(value) })
+	stored := slices.DeleteFunc(
+		slices.Concat(s.stored, s.keys),
+		func(value string) bool { return !IsDistinctive(value) },
+	)
 	s.mu.Unlock()
 	isOwn := func(entry Entry) bool { return entry.Session == session }
 	return s.withEntries(NewFilter(stored...), isOwn, isOwn)

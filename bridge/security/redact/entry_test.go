@@ -6,7 +6,16 @@ func TestTypedSecretsAreHiddenOnlyWhereTheyWent(t *testing.T) {
 	var s Scrubber
 	hasLeft := false
 	for _, value := range []string{"postgres", "plum-otter-41", "4111111111111111", "admin123"} {
-		s.Note(Entry{Value: value, Secret: true, Names: []string{"pw"}, Session: "a", Tab: "tab_1", Gone: func() bool { return hasLeft }})
+		s.Note(
+			Entry{
+				Value:   value,
+				Secret:  true,
+				Names:   []string{"pw"},
+				Session: "a",
+				Tab:     "tab_1",
+				Gone:    func() bool { return hasLeft },
+			},
+		)
 	}
 	s.Note(Entry{Value: "admin123", Session: "a", Tab: "tab_1"})
 	const text = "postgres admin123 /in?user=postgres&pw=postgres plum-otter-41 4111 1111 1111 1111"

@@ -199,7 +199,10 @@ func (f Filter) suspects(data []byte) bool {
 	if slices.ContainsFunc(f.forms, func(form form) bool { return bytes.Contains(data, []byte(form.sign)) }) {
 		return true
 	}
-	escapes := slices.ContainsFunc([]string{`\u`, `\b`, `\f`, `\r`}, func(escape string) bool { return bytes.Contains(data, []byte(escape)) })
+	escapes := slices.ContainsFunc(
+		[]string{`\u`, `\b`, `\f`, `\r`},
+		func(escape string) bool { return bytes.Contains(data, []byte(escape)) },
+	)
 	return escapes || !utf8.Valid(data) || bytes.ContainsFunc(data, isUnwanted)
 }
 
@@ -221,7 +224,9 @@ func (f Filter) JSON(data []byte) []byte {
 		data = data[end+1:]
 		var text string
 		// A field's name stays, though a password may be that very word.
-		if isName := bytes.HasPrefix(data, []byte(":")) && fieldName.Match(token); !isName && f.suspects(token) && json.Unmarshal(token, &text) == nil {
+		if isName := bytes.HasPrefix(data, []byte(":")) &&
+			fieldName.Match(token); !isName && f.suspects(token) &&
+			json.Unmarshal(token, &text) == nil {
 			token = []byte(textfmt.Quote(f.Text(text)))
 		}
 		out = append(out, token...)

@@ -10,8 +10,11 @@ import (
 func TestOnlyTheSecretGoes(t *testing.T) {
 	var s Scrubber
 	s.SetStored([]string{"content", "123456", "abc", "a_b*c d"})
-	got := s.Stored().JSON([]byte(`{"content":"content abc 123456 91234567","n":123456,"md":"a\\_b\\*c d ?q=a_b*c+d","flag":"🏴󠁧󠁢󠁳󠁣󠁴󠁿"}`))
-	if want := `{"content":"[secret] abc [secret] 91234567","n":123456,"md":"[secret] ?q=[secret]","flag":"🏴󠁧󠁢󠁳󠁣󠁴󠁿"}`; string(got) != want {
+	got := s.Stored().
+		JSON([]byte(`{"content":"content abc 123456 91234567","n":123456,"md":"a\\_b\\*c d ?q=a_b*c+d","flag":"🏴󠁧󠁢󠁳󠁣󠁴󠁿"}`))
+	if want := `{"content":"[secret] abc [secret] 91234567","n":123456,"md":"[secret] ?q=[secret]","flag":"🏴󠁧󠁢󠁳󠁣󠁴󠁿"}`; string(
+		got,
+	) != want {
 		t.Errorf("%s", got)
 	}
 }
@@ -34,7 +37,11 @@ func FuzzJSON(f *testing.F) {
 		s.SetStored([]string{secret})
 		data, _ := json.Marshal([]string{text})
 		var got []string
-		if err := json.Unmarshal(s.Stored().JSON(data), &got); err != nil || !utf8.ValidString(got[0]) || strings.ContainsAny(got[0], "\x1b\x07\u009b") {
+		if err := json.Unmarshal(
+			s.Stored().JSON(data),
+			&got,
+		); err != nil || !utf8.ValidString(got[0]) ||
+			strings.ContainsAny(got[0], "\x1b\x07\u009b") {
 			t.Errorf("%q, %v", got, err)
 		}
 	})

@@ -43,7 +43,10 @@ type entry struct {
 
 // includes reports whether e has the value and all the origins of another entry.
 func (e entry) includes(other entry) bool {
-	lacksOrigin := slices.ContainsFunc(other.Origins, func(origin string) bool { return !slices.Contains(e.Origins, origin) })
+	lacksOrigin := slices.ContainsFunc(
+		other.Origins,
+		func(origin string) bool { return !slices.Contains(e.Origins, origin) },
+	)
 	return e.Value == other.Value && e.TOTP == other.TOTP && !lacksOrigin
 }
 
@@ -85,7 +88,8 @@ func (s *Store) load(ctx context.Context) error {
 		err = vault.Unseal(ctx, s.Home, sealed, formatVersion, &file)
 	}
 	if flaw, ok := errors.AsType[vault.Flaw](err); ok {
-		return problem.New(problem.Unreadable, "%s %s", path, flaw).Try("it is kept: put the right one back, or move it away and set the secrets again")
+		return problem.New(problem.Unreadable, "%s %s", path, flaw).
+			Try("it is kept: put the right one back, or move it away and set the secrets again")
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -138,9 +142,11 @@ func (s *Store) Set(ctx context.Context, args catalog.SetSecretArgs) error {
 	e := entry{Value: args.Value, TOTP: args.TOTP || strings.HasPrefix(args.Value, "otpauth://")}
 	switch {
 	case !validName.MatchString(args.Name) || utf8.RuneCountInString(args.Name) > 64:
-		return problem.New(problem.BadRequest, "%.80q cannot be the name of a secret", args.Name).Try("use up to 64 letters, digits and . _ - @")
+		return problem.New(problem.BadRequest, "%.80q cannot be the name of a secret", args.Name).
+			Try("use up to 64 letters, digits and . _ - @")
 	case e.Value == "" || len(e.Value) > longestValue || strings.ContainsAny(e.Value, "\r\n"):
-		return problem.New(problem.BadRequest, "a secret is one line, of 1 to %d bytes", longestValue).Try("give it on standard input, or when asked")
+		return problem.New(problem.BadRequest, "a secret is one line, of 1 to %d bytes", longestValue).
+			Try("give it on standard input, or when asked")
 	case len(args.Origins) == 0:
 		return problem.New(problem.BadRequest, "a secret needs an origin").Try("add --origin https://example.com")
 	}
@@ -156,15 +162,19 @@ func (s *Store) Set(ctx context.Context, args catalog.SetSecretArgs) error {
 		}
 		origin := urlmatch.Origin(given)
 		if !strings.HasPrefix(origin, "http") || strings.Contains(given, "*") {
-			return problem.New(problem.BadRequest, "%.100q is not an origin", given).Try("write one such as https://example.com; --origin may be repeated")
+			return problem.New(problem.BadRequest, "%.100q is not an origin", given).
+				Try("write one such as https://example.com; --origin may be repeated")
 		}
 		e.Origins = append(e.Origins, origin)
 	}
 	if e.TOTP && !strings.HasPrefix(e.Value, "otpauth://") {
-		e.Value = "otpauth://totp/?secret=" + strings.ToUpper(strings.NewReplacer(" ", "", "-", "", "=", "").Replace(e.Value))
+		e.Value = "otpauth://totp/?secret=" + strings.ToUpper(
+			strings.NewReplacer(" ", "", "-", "", "=", "").Replace(e.Value),
+		)
 	}
 	if _, _, err := code(e.Value, time.Now()); e.TOTP && err != nil {
-		return problem.New(problem.BadRequest, "that is not a TOTP key").Try("give the base32 key, or the otpauth://totp URL, that the site shows with its QR code")
+		return problem.New(problem.BadRequest, "that is not a TOTP key").
+			Try("give the base32 key, or the otpauth://totp URL, that the site shows with its QR code")
 	}
 	return s.change(ctx, func(secrets map[string]entry) error {
 		if old, used := secrets[args.Name]; used && !args.Replace && !e.includes(old) {
@@ -184,7 +194,16 @@ func code(url string, at time.Time) (string, time.Duration, error) {
 		return "", 0, errors.New("it is no TOTP key")
 	}
 	period := time.Duration(key.Period()) * time.Second
-	text, err := totp.GenerateCodeCustom(key.Secret(), at, totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm(), Encoder: key.Encoder()})
+	text, err := totp.GenerateCodeCustom(
+		key.Secret(),
+		at,
+		totp.ValidateOpts{
+			Period:    uint(key.Period()),
+			Digits:    key.Digits(),
+			Algorithm: key.Algorithm(),
+			Encoder:   key.Encoder(),
+		},
+	)
 	return text, period - time.Duration(at.UnixNano())%period, err
 }
 

@@ -28,9 +28,18 @@ var (
 	syllables = regexp.MustCompile(`(?i)^[^aeiouy]{0,3}(?:[aeiouy]{1,3}[^aeiouy]{0,3})+$`)
 	// issuedKey matches the keys whose issuers give them a prefix so that they can be recognised, and JSON Web Tokens.
 	issuedKey = regexp.MustCompile(`^(?:` + strings.Join([]string{
-		`[sr]k_(?:live|test)_\w{8,}`, `whsec_\S{12,}`, `sk-(?:proj-|ant-)?[\w-]*\d[\w-]*[^\W_]{8}[\w-]*`, `sk-[^\W_]{20,}`,
-		`gh[pousr]_\w{20,}`, `github_pat_\w{20,}`, `glpat-[\w-]{16,}`, `xox[a-z]-[\w-]{10,}`,
-		`(?:AKIA|ASIA)[A-Z0-9]{16}`, `AIza[\w-]{30,}`, `(?:npm|hf|shpat)_[^\W_]{24,}`, `eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*`,
+		`[sr]k_(?:live|test)_\w{8,}`,
+		`whsec_\S{12,}`,
+		`sk-(?:proj-|ant-)?[\w-]*\d[\w-]*[^\W_]{8}[\w-]*`,
+		`sk-[^\W_]{20,}`,
+		`gh[pousr]_\w{20,}`,
+		`github_pat_\w{20,}`,
+		`glpat-[\w-]{16,}`,
+		`xox[a-z]-[\w-]{10,}`,
+		`(?:AKIA|ASIA)[A-Z0-9]{16}`,
+		`AIza[\w-]{30,}`,
+		`(?:npm|hf|shpat)_[^\W_]{24,}`,
+		`eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*`,
 	}, "|") + `)$`)
 )
 
@@ -39,7 +48,8 @@ func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789")
 func isSeparator(r rune) bool { return strings.ContainsRune("-_./+=:~", r) }
 
 func isHexKey(word string) bool {
-	return len(word) >= shortestHexKey && hexadecimal.MatchString(word) && hasDigit(word) && strings.ContainsAny(word, "abcdefABCDEF")
+	return len(word) >= shortestHexKey && hexadecimal.MatchString(word) && hasDigit(word) &&
+		strings.ContainsAny(word, "abcdefABCDEF")
 }
 
 // looksRandom reports whether a string is long, and too unlike words to have been written by a person.

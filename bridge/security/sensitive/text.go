@@ -14,10 +14,16 @@ const (
 var (
 	privateKey = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)`)
 	// keyLabel matches the end of the text before a credential, such as "API key: " or "Your token is ".
-	keyLabel = regexp.MustCompile(`(?i)(?:key|token|secret|password|passphrase|passcode|bearer)\b["']?(?: is)?[\s:="']*$`)
+	keyLabel = regexp.MustCompile(
+		`(?i)(?:key|token|secret|password|passphrase|passcode|bearer)\b["']?(?: is)?[\s:="']*$`,
+	)
 	// digestLabel does the same for a checksum or a commit, which is no credential.
-	digestLabel = regexp.MustCompile(`(?i)\b(?:commit|revision|sha-?\d*(?:sum)?|md5(?:sum)?|checksum|digest|hash)[\s:=]*$`)
-	shortCode   = regexp.MustCompile(`(?i)\b((?:cv[vc]2?|csc|pin|otp|(?:security|verification|one-time|login) code)(?: is)?[\s:=]{1,4})\d{3,8}\b`)
+	digestLabel = regexp.MustCompile(
+		`(?i)\b(?:commit|revision|sha-?\d*(?:sum)?|md5(?:sum)?|checksum|digest|hash)[\s:=]*$`,
+	)
+	shortCode = regexp.MustCompile(
+		`(?i)\b((?:cv[vc]2?|csc|pin|otp|(?:security|verification|one-time|login) code)(?: is)?[\s:=]{1,4})\d{3,8}\b`,
+	)
 	digitGroups = regexp.MustCompile(`\d+(?:[ \x{a0}\x{2009}\x{202f}-]\d+)*`)
 	digitGroup  = regexp.MustCompile(`\d+`)
 	// word matches a web address, or a run of the characters that keys are made of.

@@ -21,15 +21,21 @@ var (
 	userInfo = regexp.MustCompile(`(://[^/:@]*:)[^/@]+@`)
 	urlField = regexp.MustCompile(`[/?#&;][^/?#&;]*`)
 	// credentialName matches the name of a parameter that carries a credential.
-	credentialName = regexp.MustCompile(`(?i)token|nonce|csrf|xsrf|secret|passw|signature|credential|sess(?:ion|key|id)|` +
-		`(?:api|access|auth|reset|activation)[-_]?(?:key|code)|^(?:key|code|sig|sid|jwt|otp|auth|ticket|hmac|pwd?)$`)
+	credentialName = regexp.MustCompile(
+		`(?i)token|nonce|csrf|xsrf|secret|passw|signature|credential|sess(?:ion|key|id)|` +
+			`(?:api|access|auth|reset|activation)[-_]?(?:key|code)|^(?:key|code|sig|sid|jwt|otp|auth|ticket|hmac|pwd?)$`,
+	)
 	// credentialStep matches a part of a path that is followed by a token, as in /reset/TOKEN.
-	credentialStep = regexp.MustCompile(`(?i)(?:^|[-_])(?:reset|recover[y]?|password|verify|verification|confirm(?:ation)?|` +
-		`activate|activation|invites?|invitations?|magic|login|signin|auth|unsubscribe|unlock|tokens?|share)(?:$|[-_])`)
+	credentialStep = regexp.MustCompile(
+		`(?i)(?:^|[-_])(?:reset|recover[y]?|password|verify|verification|confirm(?:ation)?|` +
+			`activate|activation|invites?|invitations?|magic|login|signin|auth|unsubscribe|unlock|tokens?|share)(?:$|[-_])`,
+	)
 	// publicName matches what precedes the identifier of a thing, which may look random and grants nothing.
-	publicName = regexp.MustCompile(`(?i)^(?:(?:commit|blob|blame|tree|compare|revision|version|product|item|order|post|` +
-		`article|issue|page|doc|document|video|track|album|artist|episode|playlist|list|channel|user|project|block)s?|` +
-		`v|q|query|search|sha|ref|id|\w+_id)$`)
+	publicName = regexp.MustCompile(
+		`(?i)^(?:(?:commit|blob|blame|tree|compare|revision|version|product|item|order|post|` +
+			`article|issue|page|doc|document|video|track|album|artist|episode|playlist|list|channel|user|project|block)s?|` +
+			`v|q|query|search|sha|ref|id|\w+_id)$`,
+	)
 )
 
 // URL returns an address with the tokens in its path, query and fragment redacted.
@@ -39,7 +45,13 @@ func URL(address string) string {
 		return address
 	}
 	var path fieldJudge
-	return userInfo.ReplaceAllString(parts[1], "${1}"+Redacted+"@") + urlField.ReplaceAllStringFunc(parts[2], path.redact)
+	return userInfo.ReplaceAllString(
+		parts[1],
+		"${1}"+Redacted+"@",
+	) + urlField.ReplaceAllStringFunc(
+		parts[2],
+		path.redact,
+	)
 }
 
 // HasToken reports whether an address carries a token.
@@ -66,7 +78,10 @@ func (j *fieldJudge) redact(field string) string {
 	} else if j.sinceStep > 0 {
 		j.sinceStep++
 	}
-	if plain := unescaped(text); afterStep && couldBeCode(plain, shortestPathToken) && !strings.HasPrefix(text, Redacted) {
+	if plain := unescaped(
+		text,
+	); afterStep && couldBeCode(plain, shortestPathToken) &&
+		!strings.HasPrefix(text, Redacted) {
 		return separator + Redacted
 	}
 	return separator + redactUnlabelled(name, text)
@@ -94,7 +109,8 @@ func isParameterToken(name, value string) bool {
 	if strings.EqualFold(name, "key") || strings.EqualFold(name, "code") {
 		return couldBeCode(value, shortestStretch)
 	}
-	return len(value) >= shortestQueryToken && hasDigit(value) || len(value) >= shortestStretch || couldBeCode(value, shortestQueryToken)
+	return len(value) >= shortestQueryToken && hasDigit(value) || len(value) >= shortestStretch ||
+		couldBeCode(value, shortestQueryToken)
 }
 
 // redactUnlabelled judges a value by its shape. It may be only a page's identifier, so a short digest is kept,
@@ -104,7 +120,8 @@ func redactUnlabelled(name, value string) string {
 	if issuedKey.MatchString(plain) {
 		return Redacted
 	}
-	if publicName.MatchString(name) || strings.HasPrefix(value, Redacted) || !keyShape.MatchString(plain) || !looksRandom(plain) {
+	if publicName.MatchString(name) || strings.HasPrefix(value, Redacted) || !keyShape.MatchString(plain) ||
+		!looksRandom(plain) {
 		return value
 	}
 	digest := sha256.Sum256([]byte(value))

@@ -38,7 +38,10 @@ func key(ctx context.Context, dir home.Dir, create bool) (*age.X25519Identity, e
 		return parseKey(string(secret), dir.Path(keyFile), err)
 	}
 	if public, err := os.ReadFile(dir.Path(publicFile)); err == nil {
-		secret, err := inKeyring(ctx, func() (string, error) { return keyring.Get(service, strings.TrimSpace(string(public))) })
+		secret, err := inKeyring(
+			ctx,
+			func() (string, error) { return keyring.Get(service, strings.TrimSpace(string(public))) },
+		)
 		return parseKey(secret, "the system's keyring", err)
 	}
 	if !create {
@@ -49,7 +52,10 @@ func key(ctx context.Context, dir home.Dir, create bool) (*age.X25519Identity, e
 		return nil, err
 	}
 	public := identity.Recipient().String()
-	if _, err := inKeyring(ctx, func() (string, error) { return "", keyring.Set(service, public, identity.String()) }); err == nil {
+	if _, err := inKeyring(
+		ctx,
+		func() (string, error) { return "", keyring.Set(service, public, identity.String()) },
+	); err == nil {
 		return identity, home.WriteFile(dir.Path(publicFile), []byte(public+"\n"))
 	} else if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

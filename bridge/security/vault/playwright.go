@@ -29,11 +29,15 @@ func Import(path string) (state SignIn, hasDatabases bool, err error) {
 		err = state.tidy()
 	}
 	if err != nil {
-		return state, false, problem.New(problem.BadRequest, "%s is not a storageState file: %v", path, err).Try(`it is JSON with "cookies" and "origins", as Playwright's storageState() writes`)
+		return state, false, problem.New(problem.BadRequest, "%s is not a storageState file: %v", path, err).
+			Try(`it is JSON with "cookies" and "origins", as Playwright's storageState() writes`)
 	}
 	var rest struct{ Origins []struct{ IndexedDB []any } }
 	_ = json.Unmarshal([]byte(text), &rest) // It only decides a remark.
-	return state, slices.ContainsFunc(rest.Origins, func(o struct{ IndexedDB []any }) bool { return len(o.IndexedDB) > 0 }), nil
+	return state, slices.ContainsFunc(
+		rest.Origins,
+		func(o struct{ IndexedDB []any }) bool { return len(o.IndexedDB) > 0 },
+	), nil
 }
 
 func (s *SignIn) tidy() error {
@@ -70,7 +74,10 @@ func (s SignIn) Export() ([]byte, error) {
 		state.Cookies = append(state.Cookies, cookie)
 	}
 	for _, origin := range s.Origins {
-		hasOwn := slices.ContainsFunc(s.Origins, func(other Origin) bool { return other.Origin == origin.Origin && other.Under == "" })
+		hasOwn := slices.ContainsFunc(
+			s.Origins,
+			func(other Origin) bool { return other.Origin == origin.Origin && other.Under == "" },
+		)
 		if len(origin.Local) > 0 && (origin.Under == "" || !hasOwn) {
 			state.Origins = append(state.Origins, Origin{Origin: origin.Origin, Local: origin.Local})
 		}

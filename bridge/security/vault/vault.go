@@ -81,7 +81,12 @@ func (v Vaults) List(ctx context.Context) []catalog.Context {
 	list := []catalog.Context{}
 	for _, name := range v.Names() {
 		state, err := v.Open(ctx, name)
-		listed := catalog.Context{Name: name, Domain: state.Domain, Timestamp: state.Timestamp, CookiesCount: len(state.Cookies)}
+		listed := catalog.Context{
+			Name:         name,
+			Domain:       state.Domain,
+			Timestamp:    state.Timestamp,
+			CookiesCount: len(state.Cookies),
+		}
 		if err != nil {
 			listed.Error = err.Error()
 		}

@@ -82,7 +82,13 @@ func (j *Journal) note(event storageEvent) {
 		j.areas = map[string]*area{}
 	}
 	if j.areas[origin] == nil && len(j.areas) >= mostOrigins {
-		delete(j.areas, slices.MinFunc(slices.Collect(maps.Keys(j.areas)), func(a, b string) int { return j.areas[a].touched.Compare(j.areas[b].touched) }))
+		delete(
+			j.areas,
+			slices.MinFunc(
+				slices.Collect(maps.Keys(j.areas)),
+				func(a, b string) int { return j.areas[a].touched.Compare(j.areas[b].touched) },
+			),
+		)
 	}
 	if j.areas[origin] == nil || event.Name == nil {
 		j.areas[origin] = &area{cleared: event.Name == nil, items: map[string]json.RawMessage{}}

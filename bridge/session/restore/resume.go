@@ -67,7 +67,12 @@ func (f *File) Read(ctx context.Context) (state State, err error) {
 	}
 	if err != nil {
 		_ = os.Rename(path, path+".unread") // The first failure is the one to report.
-		return State{}, problem.New(problem.Unreadable, "the last tabs are not back, since %s.unread cannot be read: %v", path, err)
+		return State{}, problem.New(
+			problem.Unreadable,
+			"the last tabs are not back, since %s.unread cannot be read: %v",
+			path,
+			err,
+		)
 	}
 	return state, nil
 }

@@ -100,7 +100,11 @@ func prepare(given []catalog.Step) ([]*step, error) {
 	for i, one := range given {
 		s := &step{Step: one, done: catalog.Done{Action: one.Action}}
 		if i+1 < len(given) {
-			s.isLeft = slices.Contains([]string{"click", "fill", "select", "check", "uncheck", set}, given[i+1].Action) && given[i+1].Given()
+			s.isLeft = slices.Contains(
+				[]string{"click", "fill", "select", "check", "uncheck", set},
+				given[i+1].Action,
+			) &&
+				given[i+1].Given()
 		}
 		var err error
 		switch one.Action {
@@ -283,7 +287,8 @@ func (r *run) maySearchAgain(s *step, err error) bool {
 
 // overtaken reports whether an error only says that the page has moved on: it raised a dialog, left or closed.
 func (r *run) overtaken(err error) bool {
-	return errors.Is(err, page.ErrLeaving) || errors.Is(err, page.ErrGone) || problem.Is(err, problem.DialogOpen) || r.tab.Closed()
+	return errors.Is(err, page.ErrLeaving) || errors.Is(err, page.ErrGone) || problem.Is(err, problem.DialogOpen) ||
+		r.tab.Closed()
 }
 
 func (r *run) await(ctx context.Context, args catalog.ActArgs) (*catalog.Awaited, error) {
@@ -294,7 +299,8 @@ func (r *run) await(ctx context.Context, args catalog.ActArgs) (*catalog.Awaited
 	switch {
 	case err != nil:
 		cause := problem.From(err)
-		return nil, problem.New(cause.Code, "the input was sent, but its conditions could not be awaited: %s", cause.Message).Try("%s", cause.Hint)
+		return nil, problem.New(cause.Code, "the input was sent, but its conditions could not be awaited: %s", cause.Message).
+			Try("%s", cause.Hint)
 	case !met:
 		err = problem.New(problem.Unmet, "the input was sent, but no awaited condition held within %d ms", wait.Timeout.Milliseconds()).
 			Try("do not repeat the action before reading what changed")
@@ -309,7 +315,10 @@ func (a *Actor) FillForm(ctx context.Context, args catalog.FillFormArgs) (*catal
 	var steps []catalog.Step
 	var selectors []catalog.Condition
 	for _, field := range args.Fields {
-		steps = append(steps, catalog.Step{Action: set, Target: catalog.Target{Selector: field.Selector}, Text: &field.Value})
+		steps = append(
+			steps,
+			catalog.Step{Action: set, Target: catalog.Target{Selector: field.Selector}, Text: &field.Value},
+		)
 	}
 	if args.SubmitSelector != "" {
 		steps = append(steps, catalog.Step{Action: "click", Target: catalog.Target{Selector: args.SubmitSelector}})
@@ -323,7 +332,12 @@ func (a *Actor) FillForm(ctx context.Context, args catalog.FillFormArgs) (*catal
 	result, err := a.Act(ctx, catalog.ActArgs{Steps: steps})
 	if result != nil {
 		filled := min(len(result.Steps), len(args.Fields))
-		result.Result = catalog.FormFilled{Success: err == nil, FieldsFilled: filled, Submitted: len(result.Steps) > filled, Details: slices.Clone(result.Steps)}
+		result.Result = catalog.FormFilled{
+			Success:      err == nil,
+			FieldsFilled: filled,
+			Submitted:    len(result.Steps) > filled,
+			Details:      slices.Clone(result.Steps),
+		}
 	}
 	return result, err
 }

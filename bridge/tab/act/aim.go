@@ -106,7 +106,13 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (t *tar
 	}
 	if s.done.Target == nil {
 		s.aimedAt, s.done.MarkID = t.Ref, t.Number()
-		s.done.Target = &catalog.Aimed{ID: s.done.MarkID, Role: t.Role, Tag: t.Tag, Name: t.Name, Selector: named.Selector}
+		s.done.Target = &catalog.Aimed{
+			ID:       s.done.MarkID,
+			Role:     t.Role,
+			Tag:      t.Tag,
+			Name:     t.Name,
+			Selector: named.Selector,
+		}
 	}
 	return t, nil
 }
@@ -138,7 +144,9 @@ func (r *run) aim(ctx context.Context, s *step, t *target, how reach) error {
 			for {
 				err := t.findPoint(ctx, how)
 				refusal, refused := errors.AsType[*page.Refusal](err)
-				if !refused || refusal.Code != problem.Covered && refusal.Code != problem.NotVisible || reveals == mostReveals || t.reveal(ctx, reveals) != nil {
+				if !refused || refusal.Code != problem.Covered && refusal.Code != problem.NotVisible ||
+					reveals == mostReveals ||
+					t.reveal(ctx, reveals) != nil {
 					return err
 				}
 				reveals++

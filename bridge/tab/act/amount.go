@@ -11,7 +11,9 @@ const noDecimalMark rune = 0
 
 var (
 	// A sign and a currency may stand before the digits in either order, and a unit after them.
-	amountPattern = regexp.MustCompile(`^([-−+]?) ?(\p{L}{0,3}\p{Sc}|\p{Lu}{3} |\p{L}{2}\.? )? ?([-−]?)([.,]?\d(?:[\d.,'’ ]*\d)?)[.,]?_* ?([\p{L}\p{Sc}%°][\p{L}\p{Sc}%°²³/. ]{0,11})?$`)
+	amountPattern = regexp.MustCompile(
+		`^([-−+]?) ?(\p{L}{0,3}\p{Sc}|\p{Lu}{3} |\p{L}{2}\.? )? ?([-−]?)([.,]?\d(?:[\d.,'’ ]*\d)?)[.,]?_* ?([\p{L}\p{Sc}%°][\p{L}\p{Sc}%°²³/. ]{0,11})?$`,
+	)
 	// Thousands come in threes, and in India the groups before the last one in twos.
 	groupedDigits = regexp.MustCompile(`^\d{1,3}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+|(?: \d{3})+|(?:['’]\d{3})+)$`)
 	// One mark before three digits may be a decimal mark or group thousands.

@@ -67,7 +67,9 @@ func (r *run) newAlerts(ctx context.Context, s *step) (came []alert) {
 	}
 	for ; doc != nil; doc = doc.Parent() {
 		now, _ := page.Call[[]alert](ctx, doc, "alerts")
-		came = append(came, slices.DeleteFunc(now, func(one alert) bool { return slices.Contains(s.from.standing, one) })...)
+		came = append(
+			came,
+			slices.DeleteFunc(now, func(one alert) bool { return slices.Contains(s.from.standing, one) })...)
 	}
 	for _, said := range r.announcements(s) {
 		if said.Alert && said.Gone() {
@@ -79,7 +81,10 @@ func (r *run) newAlerts(ctx context.Context, s *step) (came []alert) {
 
 // announcements lists what live regions have said since a step's input.
 func (r *run) announcements(s *step) []message.Message {
-	return slices.DeleteFunc(r.tab.Messages.Since(s.from.messages), func(said message.Message) bool { return !said.Live })
+	return slices.DeleteFunc(
+		r.tab.Messages.Since(s.from.messages),
+		func(said message.Message) bool { return !said.Live },
+	)
 }
 
 // changeCheck is how a later run can check a step that has only changed the page.
@@ -88,7 +93,11 @@ func (r *run) changeCheck(ctx context.Context, s *step, act catalog.Step) *catal
 	said := r.announcements(s)
 	if len(said) > 0 && r.before != nil && len(r.pending) == 0 && !s.from.unsettled {
 		steps := append(slices.Clone(r.unfiled), &record.Step{Act: &act})
-		if phrase := r.Trail.Phrase([]string{"status: " + said[len(said)-1].Text}, r.before.texts, steps); phrase != "" {
+		if phrase := r.Trail.Phrase(
+			[]string{"status: " + said[len(said)-1].Text},
+			r.before.texts,
+			steps,
+		); phrase != "" {
 			return &catalog.Then{Says: phrase}
 		}
 	}

@@ -32,7 +32,8 @@ func (r *run) setChecked(ctx context.Context, s *step, t *target, on bool) error
 		s.done.Summary = t.String() + " is already " + verb + "ed"
 		return nil
 	case !on && strings.HasSuffix(t.Role, "radio"):
-		return problem.New(problem.NotEditable, "%s is a radio button, which cannot be unchecked", t).Try("check another of its group")
+		return problem.New(problem.NotEditable, "%s is a radio button, which cannot be unchecked", t).
+			Try("check another of its group")
 	}
 	if err := r.aim(ctx, s, t, pressing); err != nil {
 		return err
@@ -56,7 +57,8 @@ func (r *run) setChecked(ctx context.Context, s *step, t *target, on bool) error
 				return err
 			}
 			if time.Now().After(deadline) {
-				return problem.New(problem.NoEffect, "%s was clicked but is not %sed", t, verb).Try("the page may not allow it: read what changed")
+				return problem.New(problem.NoEffect, "%s was clicked but is not %sed", t, verb).
+					Try("the page may not allow it: read what changed")
 			}
 			if err := page.Sleep(ctx, retryDelay); err != nil {
 				return err

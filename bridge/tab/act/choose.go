@@ -133,8 +133,10 @@ func (d *dropdown) choose(ctx context.Context, again bool) error {
 	return d.send(ctx, d.box.Doc, func(ctx context.Context) error {
 		took, err := page.Read[*bool](ctx, d.box.Doc, "tookOption", d.box.ID, option.ID, d.label, d.typed)
 		// A menu's button need not show the choice, so there any change counts.
-		if err == nil && took != nil && !*took && (d.box.Role == "combobox" || d.box.Role == "listbox" || d.changes == 0) {
-			return problem.New(problem.NoEffect, "%s was clicked, but %s does not show it as chosen", option, d.box).Try("read what changed")
+		if err == nil && took != nil && !*took &&
+			(d.box.Role == "combobox" || d.box.Role == "listbox" || d.changes == 0) {
+			return problem.New(problem.NoEffect, "%s was clicked, but %s does not show it as chosen", option, d.box).
+				Try("read what changed")
 		}
 		return err
 	})

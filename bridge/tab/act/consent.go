@@ -14,7 +14,15 @@ import (
 )
 
 // lateLooks are the pauses between looks for a banner that comes after its page.
-var lateLooks = []time.Duration{300 * time.Millisecond, 600 * time.Millisecond, time.Second, time.Second, 1500 * time.Millisecond, 2 * time.Second, 3 * time.Second}
+var lateLooks = []time.Duration{
+	300 * time.Millisecond,
+	600 * time.Millisecond,
+	time.Second,
+	time.Second,
+	1500 * time.Millisecond,
+	2 * time.Second,
+	3 * time.Second,
+}
 
 // banners is what an actor knows of consent banners.
 type banners struct {

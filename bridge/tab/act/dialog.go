@@ -16,7 +16,8 @@ const dialogCloseLimit = 2 * time.Second
 func (r *run) answer(ctx context.Context, s *step) error {
 	dialog := r.tab.Dialog()
 	if dialog == nil {
-		return problem.New(problem.NoDialog, "no dialog is open in %s", r.tab.ID()).Try("a dialog that the page draws itself is answered by clicking its buttons")
+		return problem.New(problem.NoDialog, "no dialog is open in %s", r.tab.ID()).
+			Try("a dialog that the page draws itself is answered by clicking its buttons")
 	}
 	params := pagedomain.HandleJavaScriptDialogParams{Accept: *s.Accept, PromptText: dialog.Default}
 	if s.Text != nil {

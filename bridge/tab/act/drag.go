@@ -68,7 +68,8 @@ func (r *run) drag(ctx context.Context, s *step) error {
 		}
 		dropped, err := r.drop(ctx, s, to, mouse, native)
 		if err == nil && !dropped {
-			return problem.New(problem.NoEffect, "%s does not take %s", to, from).Try("drag it to an element marked dropzone")
+			return problem.New(problem.NoEffect, "%s does not take %s", to, from).
+				Try("drag it to an element marked dropzone")
 		}
 		return err
 	})
@@ -135,7 +136,8 @@ func (r *run) carry(ctx context.Context, s *step, from, to *target, mouse *input
 	}
 	// The last move is repeated, for a page that learns where the pointer is one move late.
 	for move := first; move <= dragMoves+1; move++ {
-		if err := mouse.Move(between(from.point, to.point, min(float64(move)/dragMoves, 1))).Wait(ctx, nil); err != nil {
+		if err := mouse.Move(between(from.point, to.point, min(float64(move)/dragMoves, 1))).
+			Wait(ctx, nil); err != nil {
 			return err
 		}
 	}
@@ -148,7 +150,13 @@ func (r *run) carry(ctx context.Context, s *step, from, to *target, mouse *input
 
 // drop carries a native drag onto the target and drops it if the page would take it. If not, the drag
 // is cancelled, since the browser would open a dropped file or link in place of the page.
-func (r *run) drop(ctx context.Context, s *step, to *target, mouse *input.Mouse, data *protocol.DragData) (bool, error) {
+func (r *run) drop(
+	ctx context.Context,
+	s *step,
+	to *target,
+	mouse *input.Mouse,
+	data *protocol.DragData,
+) (bool, error) {
 	if err := r.guardPointer(ctx, to.Ref, "drop", true); err != nil {
 		return false, err
 	}

@@ -47,7 +47,10 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 		effect.Notes = append(effect.Notes, "it opens a file chooser: use upload on it")
 	}
 	if r.refusedForm != "" {
-		effect.Notes = append(effect.Notes, "the form did not pass the browser's check: "+textfmt.EscapeMarks(r.refusedForm))
+		effect.Notes = append(
+			effect.Notes,
+			"the form did not pass the browser's check: "+textfmt.EscapeMarks(r.refusedForm),
+		)
 	}
 	if r.tab.Closed() {
 		effect.Notes = append(effect.Notes, r.tab.ID()+" has closed")
@@ -68,7 +71,9 @@ func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.D
 		defer cancel()
 		readable, cancel = withLimit(readable, readLimit)
 		defer cancel()
-		_, err := view.Steadily(func() (any, error) { return nil, r.describe(readable, &effect, budget-r.tab.Messages.Room(budget)) })
+		_, err := view.Steadily(
+			func() (any, error) { return nil, r.describe(readable, &effect, budget-r.tab.Messages.Room(budget)) },
+		)
 		if err != nil {
 			// A dialog may have opened, or the tab closed, just now.
 			effect = r.events(ctx)

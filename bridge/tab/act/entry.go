@@ -46,7 +46,8 @@ func (e *entry) plan() error {
 		return nil
 	}
 	if !field.Multiline && strings.Contains(e.text, "\n") {
-		return problem.New(problem.ValueMismatch, "%s takes one line, and the text has a line break", field).Try("leave it out; to send the form, press Enter")
+		return problem.New(problem.ValueMismatch, "%s takes one line, and the text has a line break", field).
+			Try("leave it out; to send the form, press Enter")
 	}
 	sizes, room := field.Boxes, field.MaxLength
 	if len(sizes) > 0 && length(e.text) > sizes[0] {
@@ -63,7 +64,8 @@ func (e *entry) plan() error {
 	// A mask may drop the separators.
 	needed := len(utf16.Encode([]rune(groupsOf(e.text).characters)))
 	if room >= 0 && needed > room {
-		return problem.New(problem.ValueMismatch, "%s takes at most %d characters, and the text has %d", field, room, length(e.text)).Try("shorten it")
+		return problem.New(problem.ValueMismatch, "%s takes at most %d characters, and the text has %d", field, room, length(e.text)).
+			Try("shorten it")
 	}
 	return nil
 }

@@ -18,9 +18,13 @@ func (r *run) set(ctx context.Context, s *step) error {
 	}
 	switch {
 	case t.Checked != "":
-		on, err := strconv.ParseBool(strings.NewReplacer("on", "true", "yes", "true", "off", "false", "no", "false").Replace(strings.ToLower(s.text())))
+		on, err := strconv.ParseBool(
+			strings.NewReplacer("on", "true", "yes", "true", "off", "false", "no", "false").
+				Replace(strings.ToLower(s.text())),
+		)
 		if err != nil {
-			return problem.New(problem.BadRequest, "%s takes true or false, not %.40q", t, s.text()).Try("for a radio button, select the one to check and give true")
+			return problem.New(problem.BadRequest, "%s takes true or false, not %.40q", t, s.text()).
+				Try("for a radio button, select the one to check and give true")
 		}
 		s.done.Action = map[bool]string{true: "check", false: "uncheck"}[on]
 		return r.setChecked(ctx, s, t, on)
@@ -68,10 +72,12 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	case "file":
 		return problem.New(problem.NotEditable, "%s takes files, not text", t).Try("use upload")
 	case "other":
-		return problem.New(problem.NotEditable, "%s takes no text", t).Try("click it, or use select or check; a grid's cell may take dblclick, and then type")
+		return problem.New(problem.NotEditable, "%s takes no text", t).
+			Try("click it, or use select or check; a grid's cell may take dblclick, and then type")
 	}
 	if field.ReadOnly {
-		return problem.New(problem.NotEditable, "%s is read-only", field).Try("if it opens a picker, click it and choose there")
+		return problem.New(problem.NotEditable, "%s is read-only", field).
+			Try("if it opens a picker, click it and choose there")
 	}
 	text, secret, err := r.textFor(ctx, s, field)
 	if err != nil {
@@ -91,7 +97,14 @@ func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
 	case "terminal":
 		return r.relay(ctx, s, field, text)
 	}
-	e := &entry{run: r, step: s, field: field, text: text, secret: secret, appending: s.Action == "type" && !s.ClearFirst}
+	e := &entry{
+		run:       r,
+		step:      s,
+		field:     field,
+		text:      text,
+		secret:    secret,
+		appending: s.Action == "type" && !s.ClearFirst,
+	}
 	if e.appending {
 		r.say(s, "typed into", "type into", "%s", field)
 	}

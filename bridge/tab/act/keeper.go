@@ -32,7 +32,11 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	if s == nil || s.permitted || slices.Contains([]string{"hover", "scroll", "focus"}, s.Action) {
 		return nil
 	}
-	if err := r.Reader.RefuseGate(ctx, page.Ref{Doc: cmp.Or(s.aimedAt.Doc, doc), ID: s.aimedAt.ID}); err != nil || !r.Keeper.Watches() {
+	if err := r.Reader.RefuseGate(
+		ctx,
+		page.Ref{Doc: cmp.Or(s.aimedAt.Doc, doc), ID: s.aimedAt.ID},
+	); err != nil ||
+		!r.Keeper.Watches() {
 		return err
 	}
 	deed := policy.Deed{URLs: []string{r.tab.URL(), doc.URL()}}
@@ -69,7 +73,12 @@ func (r *run) permit(ctx context.Context, doc *page.Doc) error {
 	if s.Action != "press" || isEnter || isSpace {
 		deed.Presses = slices.Concat(got.Names, choices)
 	}
-	if others := slices.DeleteFunc(slices.Clone(deed.Presses), func(name string) bool { return name == "" || aimed != nil && name == aimed.Name }); len(others) > 0 {
+	if others := slices.DeleteFunc(
+		slices.Clone(deed.Presses),
+		func(name string) bool { return name == "" || aimed != nil && name == aimed.Name },
+	); len(
+		others,
+	) > 0 {
 		words = append(words, "("+quotedList(slices.Compact(others))+")")
 	}
 	deed.Summary = strings.TrimSuffix(strings.Join(words, " "), " in")
@@ -101,7 +110,9 @@ func (r *run) textFor(ctx context.Context, s *step, field *target) (text string,
 			doc := weakDoc.Value()
 			return doc == nil || doc.Gone()
 		}
-		r.Keeper.Entering(redact.Entry{Value: text, Secret: secret, Names: names, IsSplit: len(field.Boxes) > 1, Gone: isGone})
+		r.Keeper.Entering(
+			redact.Entry{Value: text, Secret: secret, Names: names, IsSplit: len(field.Boxes) > 1, Gone: isGone},
+		)
 	}
 	return text, secret, nil
 }

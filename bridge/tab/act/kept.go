@@ -46,7 +46,10 @@ func (r *run) recognise(ctx context.Context, s *step, named catalog.Target) (t *
 		}
 	}
 	if now != nil {
-		s.done.Moved, named = append(s.done.Moved, catalog.Moved{Destination: len(s.kept) > 0, Was: named, Now: *now}), *now
+		s.done.Moved, named = append(
+			s.done.Moved,
+			catalog.Moved{Destination: len(s.kept) > 0, Was: named, Now: *now},
+		), *now
 	}
 	s.kept = append(s.kept, named)
 	return t, nil
@@ -60,7 +63,9 @@ func sight(ctx context.Context, ref page.Ref, named catalog.Target) (*target, ca
 	}](ctx, ref.Doc, "sightedControl", ref.ID)
 	t := &target{Ref: ref, control: about.control}
 	// On a drawing or a map, the point is the meaning.
-	if isPlace := named.X != nil && (t.Tag == "canvas" || t.Name == "" && t.Role == "generic"); err != nil || about.Sight == nil || isPlace {
+	if isPlace := named.X != nil &&
+		(t.Tag == "canvas" || t.Name == "" && t.Role == "generic"); err != nil || about.Sight == nil ||
+		isPlace {
 		return t, named, err
 	}
 	labels, err := view.FrameLabels(ctx, ref.Doc)
@@ -138,7 +143,13 @@ func (r *run) withoutCheck(s *step) *record.Step {
 	if s.secret || act.Action == "check" || act.Action == "uncheck" {
 		act.Text = nil
 	}
-	return &record.Step{Act: &act, Secret: s.secret, Tab: r.tab.ID(), URL: s.from.url, Opened: tabIDs(r.activity.News().Tabs[len(s.from.news.Tabs):])}
+	return &record.Step{
+		Act:    &act,
+		Secret: s.secret,
+		Tab:    r.tab.ID(),
+		URL:    s.from.url,
+		Opened: tabIDs(r.activity.News().Tabs[len(s.from.news.Tabs):]),
+	}
 }
 
 func tabIDs(tabs []*page.Tab) (ids []string) {
@@ -155,8 +166,10 @@ func (r *run) notePhrase(steps []*record.Step, effect catalog.Effect) {
 	}
 	last := steps[len(steps)-1].Act
 	brings := func(step *record.Step) bool { return step.Act.Then != nil }
-	if last.Then == nil || last.Then.Says != "" || last.Then.Path == "" && last.Then.Event != catalog.ChangeEvent || r.before == nil ||
-		len(effect.Pending) > 0 || slices.ContainsFunc(steps[:len(steps)-1], brings) {
+	if last.Then == nil || last.Then.Says != "" || last.Then.Path == "" && last.Then.Event != catalog.ChangeEvent ||
+		r.before == nil ||
+		len(effect.Pending) > 0 ||
+		slices.ContainsFunc(steps[:len(steps)-1], brings) {
 		return
 	}
 	if phrase := r.Trail.Phrase(newLines(effect), r.before.texts, steps); phrase != "" {

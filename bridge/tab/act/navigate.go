@@ -24,9 +24,13 @@ const (
 )
 
 var failureCauses = map[string]string{
-	"NameNotResolved": "its host name is not known", "ConnectionRefused": "the connection was refused",
-	"InternetDisconnected": "the browser is offline", "AddressUnreachable": "its address cannot be reached",
-	"TimedOut": "the connection timed out", "ConnectionReset": "the connection was reset", "ConnectionClosed": "the connection was closed",
+	"NameNotResolved":      "its host name is not known",
+	"ConnectionRefused":    "the connection was refused",
+	"InternetDisconnected": "the browser is offline",
+	"AddressUnreachable":   "its address cannot be reached",
+	"TimedOut":             "the connection timed out",
+	"ConnectionReset":      "the connection was reset",
+	"ConnectionClosed":     "the connection was closed",
 }
 
 func loadFailure(url, reason string) error {
@@ -42,7 +46,8 @@ func loadFailure(url, reason string) error {
 	case strings.Contains(reason, "CERT"):
 		hint = "its certificate is not trusted: check the address, or ask the person"
 	}
-	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", textfmt.Truncate(url, 300), reason).Try("%s", hint)
+	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", textfmt.Truncate(url, 300), reason).
+		Try("%s", hint)
 }
 
 // Open loads a URL. If there is no response, the tab keeps the page that it had.
@@ -61,7 +66,8 @@ func (a *Actor) Open(ctx context.Context, url string, budget int) (*catalog.Navi
 		case loaded.IsDownload:
 			r.tab.Await(ctx, historyLimit, func() bool { return len(r.activity.News().Downloads) > 0 })
 		case loaded.ErrorText == "net::ERR_ABORTED":
-			return problem.New(problem.NavigationFailed, "%s gave no page to show", textfmt.Truncate(url, 300)).Try("it may answer with no content; the tab is unchanged")
+			return problem.New(problem.NavigationFailed, "%s gave no page to show", textfmt.Truncate(url, 300)).
+				Try("it may answer with no content; the tab is unchanged")
 		case loaded.ErrorText != "" && !page.IsBareStatus(loaded.ErrorText):
 			return loadFailure(url, loaded.ErrorText)
 		case err == nil:
@@ -76,7 +82,11 @@ func (r *run) diagnose(ctx context.Context, url string) string {
 	ctx, cancel := context.WithTimeout(ctx, diagnosisLimit)
 	defer cancel()
 	again, err := cdp.Call(ctx, r.tab.Session, network.LoadNetworkResource, network.LoadNetworkResourceParams{
-		FrameID: protocol.FrameID(r.tab.Target), URL: url, Options: &network.LoadNetworkResourceOptions{DisableCache: true},
+		FrameID: protocol.FrameID(
+			r.tab.Target,
+		),
+		URL:     url,
+		Options: &network.LoadNetworkResourceOptions{DisableCache: true},
 	})
 	if err != nil || again.Resource == nil || again.Resource.NetErrorName == "" {
 		return "the connection failed"
@@ -98,14 +108,19 @@ func (a *Actor) Traverse(ctx context.Context, direction string) (*catalog.Naviga
 			return err
 		}
 		moved := func() bool { return r.activity.News().Moves > 0 }
-		r.tab.Await(ctx, historyLimit, func() bool { return moved() || r.tab.Leaving() != "" || r.activity.News().Refused != nil })
+		r.tab.Await(
+			ctx,
+			historyLimit,
+			func() bool { return moved() || r.tab.Leaving() != "" || r.activity.News().Refused != nil },
+		)
 		r.tab.Await(ctx, responseLimit, func() bool { return moved() || r.tab.Leaving() == "" })
 		// A page from the back/forward cache is told of only after its loading has stopped.
 		if r.tab.Late && r.activity.News().Refused == nil {
 			r.tab.Await(ctx, historyLimit, moved)
 		}
 		if ctx.Err() == nil && !moved() {
-			return problem.New(problem.NavigationFailed, "the page did not go %s", direction).Try("open the URL that you want instead")
+			return problem.New(problem.NavigationFailed, "the page did not go %s", direction).
+				Try("open the URL that you want instead")
 		}
 		return context.Cause(ctx)
 	})
@@ -143,7 +158,12 @@ func historyEntry(ctx context.Context, tab *page.Tab, direction string) (int64, 
 	return history.Entries[index].ID, nil
 }
 
-func (a *Actor) navigate(ctx context.Context, summary string, budget int, start func(context.Context, *run) error) (*catalog.Navigated, error) {
+func (a *Actor) navigate(
+	ctx context.Context,
+	summary string,
+	budget int,
+	start func(context.Context, *run) error,
+) (*catalog.Navigated, error) {
 	tab := a.Reader.Tab
 	if err := a.prepareToLeave(ctx); err != nil {
 		return nil, err
@@ -170,7 +190,8 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, start 
 		cdp.Post(tab.Session, pagedomain.StopLoading, protocol.Empty{})
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, problem.New(problem.Timeout, "the site did not answer within %s", responseLimit).Try("try again later; the tab is unchanged")
+		return nil, problem.New(problem.Timeout, "the site did not answer within %s", responseLimit).
+			Try("try again later; the tab is unchanged")
 	}
 	if refused := r.activity.News().Refused; refused != nil {
 		return nil, refused

@@ -36,7 +36,12 @@ type start struct {
 }
 
 func (r *run) startOf(ctx context.Context, s *step) start {
-	from := start{url: r.tab.URL(), news: r.activity.News(), messages: r.tab.Messages.Count(), unsettled: len(r.pending) > 0}
+	from := start{
+		url:       r.tab.URL(),
+		news:      r.activity.News(),
+		messages:  r.tab.Messages.Count(),
+		unsettled: len(r.pending) > 0,
+	}
 	if s.Then != nil && s.Then.Says != "" && s.Then.Event != catalog.DialogEvent && r.tab.Dialog() == nil {
 		ctx, cancel := r.tab.Responsive(ctx)
 		defer cancel()
@@ -62,25 +67,33 @@ func (r *run) formWasRefused(s *step) bool {
 }
 
 func (s *step) unmet(why string) error {
-	return problem.New(problem.Unmet, "%s, but %s", s.done.Summary, why).Try("the input was sent: read the page before repeating it")
+	return problem.New(problem.Unmet, "%s, but %s", s.done.Summary, why).
+		Try("the input was sent: read the page before repeating it")
 }
 
 // happened reports whether an event has followed from a step.
 func (r *run) happened(s *step, event string) bool {
 	news := r.activity.News()
 	events := map[string]bool{
-		catalog.DialogEvent: r.tab.Dialog() != nil, catalog.DownloadEvent: len(news.Downloads) > len(s.from.news.Downloads), catalog.TabEvent: len(news.Tabs) > len(s.from.news.Tabs),
+		catalog.DialogEvent:   r.tab.Dialog() != nil,
+		catalog.DownloadEvent: len(news.Downloads) > len(s.from.news.Downloads),
+		catalog.TabEvent:      len(news.Tabs) > len(s.from.news.Tabs),
 	}
 	if event != catalog.ChangeEvent {
 		return events[event]
 	}
-	return r.changes > 0 || news.Moves > s.from.news.Moves || r.tab.Closed() || events[catalog.DialogEvent] || events[catalog.DownloadEvent] || events[catalog.TabEvent]
+	return r.changes > 0 || news.Moves > s.from.news.Moves || r.tab.Closed() || events[catalog.DialogEvent] ||
+		events[catalog.DownloadEvent] ||
+		events[catalog.TabEvent]
 }
 
 // outcome is what a later run of a step can be checked by. Entries and choices check themselves.
 func (r *run) outcome(ctx context.Context, s *step, act catalog.Step) *catalog.Then {
 	if dialog := r.tab.Dialog(); dialog != nil {
-		return &catalog.Then{Event: catalog.DialogEvent, Says: r.Trail.Question(dialog.Message, append(r.unfiled, &record.Step{Act: &act}))}
+		return &catalog.Then{
+			Event: catalog.DialogEvent,
+			Says:  r.Trail.Question(dialog.Message, append(r.unfiled, &record.Step{Act: &act})),
+		}
 	} else if r.rebuff(s) != "" {
 		return nil
 	}
@@ -124,7 +137,8 @@ func (r *run) lacking(ctx context.Context, s *step) (string, error) {
 			catalog.DialogEvent: "no dialog has opened", catalog.DownloadEvent: "no download has begun", catalog.TabEvent: "no tab has opened", catalog.ChangeEvent: "nothing has changed",
 		}[then.Event], nil
 	}
-	if then.Path != "" && (!match.PathFits(path, then.Path) || strings.Contains(then.Path, "*") && path == match.PathOf(s.from.url)) {
+	if then.Path != "" &&
+		(!match.PathFits(path, then.Path) || strings.Contains(then.Path, "*") && path == match.PathOf(s.from.url)) {
 		return fmt.Sprintf("the page is at %s, and was to go to %s", quoted(path), quoted(then.Path)), nil
 	}
 	if then.State != "" {
@@ -146,7 +160,8 @@ func (r *run) lacking(ctx context.Context, s *step) (string, error) {
 		}
 	}
 	if err != nil || slices.ContainsFunc(said, func(now view.Saying) bool {
-		return now.Renewed || !slices.ContainsFunc(s.from.said, func(was view.Saying) bool { return was.Text == now.Text })
+		return now.Renewed ||
+			!slices.ContainsFunc(s.from.said, func(was view.Saying) bool { return was.Text == now.Text })
 	}) {
 		return "", err
 	} else if len(said) > 0 {
@@ -177,7 +192,9 @@ func (r *run) confirm(ctx context.Context, s *step) error {
 			return r.finishDownloads(ctx, s)
 		}
 		if dialog := r.tab.Dialog(); dialog != nil {
-			return s.unmet(dialog.String() + " has opened" + map[bool]string{true: ", and " + why}[s.Then.Event == catalog.DialogEvent])
+			return s.unmet(
+				dialog.String() + " has opened" + map[bool]string{true: ", and " + why}[s.Then.Event == catalog.DialogEvent],
+			)
 		} else if err != nil {
 			return err
 		} else if time.Now().After(deadline) || r.tab.Closed() || why == r.rebuff(s) {

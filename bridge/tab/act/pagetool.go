@@ -13,7 +13,13 @@ import (
 )
 
 // CallPageTool runs a tool that the page offers, as an action: it waits for the effect, and says what changed.
-func (a *Actor) CallPageTool(ctx context.Context, tools *webmcp.Tools, tool webmcp.Tool, args catalog.Object, limit time.Duration) (*catalog.PageToolCalled, error) {
+func (a *Actor) CallPageTool(
+	ctx context.Context,
+	tools *webmcp.Tools,
+	tool webmcp.Tool,
+	args catalog.Object,
+	limit time.Duration,
+) (*catalog.PageToolCalled, error) {
 	r := a.begin()
 	defer r.end()
 	responsive, cancel := r.tab.Responsive(ctx)
@@ -44,7 +50,8 @@ func (a *Actor) CallPageTool(ctx context.Context, tools *webmcp.Tools, tool webm
 	case r.overtaken(err):
 		err = nil
 	case errors.Is(err, context.DeadlineExceeded):
-		err = problem.New(problem.Timeout, "the page's tool did not answer within %d ms", limit.Milliseconds()).Try("read what changed: it may have filled in a form that is still to be sent")
+		err = problem.New(problem.Timeout, "the page's tool did not answer within %d ms", limit.Milliseconds()).
+			Try("read what changed: it may have filled in a form that is still to be sent")
 	}
 	r.settle(responsive, thoroughly)
 	result.Effect, _ = r.effect(ctx, catalog.DefaultBudget/2)

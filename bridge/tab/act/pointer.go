@@ -94,7 +94,13 @@ func (r *run) pressOn(ctx context.Context, s *step, t *target, mouse *input.Mous
 }
 
 // untilLanded makes a gesture, and aims and makes it again while the page keeps changing under it.
-func (r *run) untilLanded(ctx context.Context, s *step, t *target, how reach, gesture func(context.Context, *input.Mouse) error) error {
+func (r *run) untilLanded(
+	ctx context.Context,
+	s *step,
+	t *target,
+	how reach,
+	gesture func(context.Context, *input.Mouse) error,
+) error {
 	for deadline := time.Now().Add(readyLimit); ; {
 		err := r.send(ctx, t.Doc, func(ctx context.Context) error {
 			mouse := r.gesture(input.ModifiersNamed(s.Modifiers))
@@ -109,7 +115,8 @@ func (r *run) untilLanded(ctx context.Context, s *step, t *target, how reach, ge
 			return err
 		}
 		if time.Now().After(deadline) || t.fixed {
-			return problem.New(problem.Covered, "something else comes between the pointer and %s, so nothing was pressed", t).Try("view the page to see what appears there")
+			return problem.New(problem.Covered, "something else comes between the pointer and %s, so nothing was pressed", t).
+				Try("view the page to see what appears there")
 		}
 		if err := cmp.Or(r.pace.Retreat(ctx, r.gesture(0)), t.Doc.Do(ctx, "nextFrame")); err != nil {
 			return err

@@ -60,7 +60,10 @@ func FormScene(ctx context.Context, tab *page.Tab, target page.Ref) (policy.Scen
 	}
 	for _, field := range fields {
 		if field.Shown != "" {
-			scene.Values = append(scene.Values, catalog.FieldValue{Name: field.Name, Value: textfmt.Truncate(field.Shown, longestValue)})
+			scene.Values = append(
+				scene.Values,
+				catalog.FieldValue{Name: field.Name, Value: textfmt.Truncate(field.Shown, longestValue)},
+			)
 		}
 	}
 	watch := &formWatch{tab: tab, target: target, fingerprint: fingerprint(fields)}

@@ -25,7 +25,14 @@ type scroller struct {
 	Max      int    `json:"max"`
 }
 
-var scrollEnds = map[string]string{"down": "bottom", "bottom": "bottom", "up": "top", "top": "top", "left": "left edge", "right": "right edge"}
+var scrollEnds = map[string]string{
+	"down":   "bottom",
+	"bottom": "bottom",
+	"up":     "top",
+	"top":    "top",
+	"left":   "left edge",
+	"right":  "right edge",
+}
 
 func (r *run) scroll(ctx context.Context, s *step) (err error) {
 	direction := cmp.Or(s.Direction, "down")
@@ -51,7 +58,12 @@ func (r *run) scroll(ctx context.Context, s *step) (err error) {
 	err = r.send(ctx, at.Doc, func(ctx context.Context) (err error) {
 		// Briefed rather than read, since a reading may be run twice.
 		for err = at.Doc.Brief(ctx); err == nil; err = at.Doc.Brief(ctx) {
-			before, err = page.Call[scroller](ctx, at.Doc, "scroll", map[string]any{"ref": at.ID, "direction": direction, "amount": s.Amount})
+			before, err = page.Call[scroller](
+				ctx,
+				at.Doc,
+				"scroll",
+				map[string]any{"ref": at.ID, "direction": direction, "amount": s.Amount},
+			)
 			if err != nil || before.Frame == "" {
 				return err
 			}
@@ -72,7 +84,11 @@ func (r *run) scroll(ctx context.Context, s *step) (err error) {
 	s.sent, r.scrolled = true, true
 	s.verify = func(ctx context.Context) error {
 		now, err := page.Call[scroller](ctx, at.Doc, "scrollPosition")
-		s.done.Scrolled = &catalog.Scrolled{Moved: max(now.Position-before.Position, before.Position-now.Position), Position: now.Position, Max: now.Max}
+		s.done.Scrolled = &catalog.Scrolled{
+			Moved:    max(now.Position-before.Position, before.Position-now.Position),
+			Position: now.Position,
+			Max:      now.Max,
+		}
 		s.done.Summary = scrollSummary(at.Doc.Show(before.Brief), direction, before, *s.done.Scrolled)
 		return err
 	}
@@ -116,7 +132,8 @@ func (r *run) wheel(ctx context.Context, s *step, area page.Ref, direction strin
 		"down": {Y: pixels}, "bottom": {Y: pixels}, "up": {Y: -pixels}, "top": {Y: -pixels}, "right": {X: pixels}, "left": {X: -pixels},
 	}[direction]
 	s.done.Summary = fmt.Sprintf("turned the wheel %s %.0f px over %s", direction, pixels, t)
-	s.needsEffect = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).Try("it may be at its %s", scrollEnds[direction])
+	s.needsEffect = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).
+		Try("it may be at its %s", scrollEnds[direction])
 	return r.send(ctx, t.Doc, func(ctx context.Context) error {
 		if err := t.Doc.Do(ctx, "ping"); err != nil {
 			return err

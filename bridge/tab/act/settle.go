@@ -70,7 +70,15 @@ type settling struct {
 // settle waits for what the input started, and leaves what is still going on at its cap in r.pending.
 func (r *run) settle(ctx context.Context, care care) {
 	now := time.Now()
-	s := &settling{run: r, care: care, patient: care == lastly, began: now, progressAt: now, deadline: now.Add(settleCap), pages: r.activity.News().NewPages}
+	s := &settling{
+		run:        r,
+		care:       care,
+		patient:    care == lastly,
+		began:      now,
+		progressAt: now,
+		deadline:   now.Add(settleCap),
+		pages:      r.activity.News().NewPages,
+	}
 	for ctx.Err() == nil {
 		pending, quiet := s.look(ctx)
 		r.pending = pending
@@ -140,7 +148,9 @@ func (s *settling) look(ctx context.Context) (pending []string, quiet bool) {
 	if s.awaitsDebounce(beat) {
 		return nil, false
 	}
-	nothingYet := beat.Changes == 0 && out.Answered == 0 && news.Moves == 0 && len(news.Tabs)+len(news.Downloads) == 0 && !news.Chooser
+	nothingYet := beat.Changes == 0 && out.Answered == 0 && news.Moves == 0 &&
+		len(news.Tabs)+len(news.Downloads) == 0 &&
+		!news.Chooser
 	return after.Abandoned, !nothingYet || s.care == briefly || idle > idleGrace
 }
 
@@ -202,7 +212,8 @@ func (s *settling) pulse(ctx context.Context) (total pulse, err error) {
 		total.Busy = total.Busy || beat.Busy
 		total.Debouncing = total.Debouncing || beat.Debouncing
 		total.RefusedForm += beat.RefusedForm
-		if beat.State == "loading" && s.activity.Loaded(doc) || doc == top && total.State == "" && beat.State != "loading" {
+		if beat.State == "loading" && s.activity.Loaded(doc) ||
+			doc == top && total.State == "" && beat.State != "loading" {
 			total.State = beat.State
 		}
 	}

@@ -26,6 +26,11 @@ func (r *run) toggleNow(ctx context.Context, s *step) string {
 	}
 	ctx, cancel := r.tab.Staying(ctx)
 	defer cancel()
-	state, _ := page.Call[string](ctx, s.aimedAt.Doc, "toggledNow", s.aimedAt.ID) // A page that has moved on has no state.
+	state, _ := page.Call[string](
+		ctx,
+		s.aimedAt.Doc,
+		"toggledNow",
+		s.aimedAt.ID,
+	) // A page that has moved on has no state.
 	return state
 }

@@ -124,7 +124,8 @@ func (e *entry) insert(ctx context.Context) error {
 		return e.insertLines(ctx)
 	}
 	last, size := utf8.DecodeLastRuneInString(e.text)
-	if e.step.unheard || e.field.Kind == "code" || e.field.Type == "number" || last >= utf8.RuneSelf || !unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '.' {
+	if e.step.unheard || e.field.Kind == "code" || e.field.Type == "number" || last >= utf8.RuneSelf ||
+		!unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '.' {
 		size = 0
 	}
 	return input.InsertAndType(ctx, e.tab.Session, e.text[:len(e.text)-size], e.text[len(e.text)-size:])

@@ -100,7 +100,8 @@ func (r *run) upload(ctx context.Context, s *step) error {
 		}
 	}
 	if t.Submits && !t.HearsPress || t.Role == "link" && !t.HearsPress || t.Checked != "" {
-		return problem.New(problem.NotEditable, "%s takes no files", t).Try("upload to a file input, a drop zone, or the button that opens a file chooser")
+		return problem.New(problem.NotEditable, "%s takes no files", t).
+			Try("upload to a file input, a drop zone, or the button that opens a file chooser")
 	}
 	return r.uploadByChooser(ctx, s, t)
 }
@@ -172,10 +173,12 @@ func (r *run) uploadByChooser(ctx context.Context, s *step, t *target) error {
 				return err
 			}
 		}
-		return problem.New(problem.NoEffect, "%s was clicked, but opened no file chooser", t).Try("read what changed: the control that takes files may have appeared")
+		return problem.New(problem.NoEffect, "%s was clicked, but opened no file chooser", t).
+			Try("read what changed: the control that takes files may have appeared")
 	}
 	if chooser.Input == 0 {
-		return problem.New(problem.NotSupported, "%s opens a file system picker, which only a person can answer", t).Try("look for a drop zone or a file input")
+		return problem.New(problem.NotSupported, "%s opens a file system picker, which only a person can answer", t).
+			Try("look for a drop zone or a file input")
 	}
 	input, err := r.tab.ChooserInput(ctx, chooser)
 	if err != nil {
@@ -188,7 +191,13 @@ func (r *run) dropFiles(ctx context.Context, s *step, t *target) (dropped bool, 
 	err = r.send(ctx, t.Doc, func(ctx context.Context) error {
 		mouse := r.gesture(0)
 		defer mouse.End()
-		dropped, err = r.drop(ctx, s, t, mouse, &protocol.DragData{Items: []*protocol.DragDataItem{}, Files: s.files, DragOperationsMask: dropCopy})
+		dropped, err = r.drop(
+			ctx,
+			s,
+			t,
+			mouse,
+			&protocol.DragData{Items: []*protocol.DragDataItem{}, Files: s.files, DragOperationsMask: dropCopy},
+		)
 		return err
 	})
 	return dropped, err

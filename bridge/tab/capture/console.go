@@ -22,7 +22,14 @@ const (
 	releaseEvery   = 100
 )
 
-var levels = map[string]string{"error": "error", "assert": "error", "warning": "warning", "info": "info", "debug": "debug", "verbose": "debug"}
+var levels = map[string]string{
+	"error":   "error",
+	"assert":  "error",
+	"warning": "warning",
+	"info":    "info",
+	"debug":   "debug",
+	"verbose": "debug",
+}
 
 func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 	switch string(event.Method) {
@@ -42,12 +49,23 @@ func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 		}
 	case runtime.ExceptionThrown.Method:
 		if thrown := cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails; thrown != nil {
-			place := &runtime.StackTrace{CallFrames: []*runtime.CallFrame{{URL: thrown.URL, LineNumber: thrown.LineNumber, ColumnNumber: thrown.ColumnNumber}}}
+			place := &runtime.StackTrace{
+				CallFrames: []*runtime.CallFrame{
+					{URL: thrown.URL, LineNumber: thrown.LineNumber, ColumnNumber: thrown.ColumnNumber},
+				},
+			}
 			l.log("error", thrownText(thrown), cmp.Or(thrown.StackTrace, place))
 		}
 	case log.EntryAdded.Method:
-		if entry := cdp.Params[log.EventEntryAdded](event).Entry; entry != nil && !strings.HasSuffix(entry.URL, "/favicon.ico") {
-			l.log(cmp.Or(levels[string(entry.Level)], "log"), strings.TrimSuffix(entry.Text+" · "+textfmt.Truncate(entry.URL, 200), " · "), entry.StackTrace)
+		if entry := cdp.Params[log.EventEntryAdded](
+			event,
+		).Entry; entry != nil &&
+			!strings.HasSuffix(entry.URL, "/favicon.ico") {
+			l.log(
+				cmp.Or(levels[string(entry.Level)], "log"),
+				strings.TrimSuffix(entry.Text+" · "+textfmt.Truncate(entry.URL, 200), " · "),
+				entry.StackTrace,
+			)
 		}
 	}
 }
@@ -69,14 +87,28 @@ func (l *Log) log(level, text string, trace *runtime.StackTrace) {
 		frames = strings.Split(stack, "\n    at ")
 	} else if trace != nil {
 		for _, frame := range trace.CallFrames {
-			frames = append(frames, fmt.Sprintf("%s (%s:%d:%d)", cmp.Or(frame.FunctionName, "<anonymous>"), frame.URL, frame.LineNumber+1, frame.ColumnNumber+1))
+			frames = append(
+				frames,
+				fmt.Sprintf(
+					"%s (%s:%d:%d)",
+					cmp.Or(frame.FunctionName, "<anonymous>"),
+					frame.URL,
+					frame.LineNumber+1,
+					frame.ColumnNumber+1,
+				),
+			)
 		}
 	}
 	frames = frames[:min(len(frames), mostFrames)]
 	for i, frame := range frames {
 		frames[i] = "at " + textfmt.Truncate(frame, 300)
 	}
-	entry := catalog.LogEntry{Timestamp: time.Now().UnixMilli(), Level: level, Message: strings.Clone(textfmt.Truncate(message, longestMessage)), Stack: strings.Join(frames, "\n")}
+	entry := catalog.LogEntry{
+		Timestamp: time.Now().UnixMilli(),
+		Level:     level,
+		Message:   strings.Clone(textfmt.Truncate(message, longestMessage)),
+		Stack:     strings.Join(frames, "\n"),
+	}
 	l.console.add(entry, len(entry.Message)+len(entry.Stack))
 }
 

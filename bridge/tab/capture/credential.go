@@ -25,6 +25,9 @@ func IsCredential(name, value string) bool {
 		return true
 	}
 	// The value may be a URL of its own, as after ?next=.
-	hasInner := replaceValues(value, func(name, inner string) bool { return inner != value && IsCredential(name, inner) }) != value
+	hasInner := replaceValues(
+		value,
+		func(name, inner string) bool { return inner != value && IsCredential(name, inner) },
+	) != value
 	return hasInner || name != "" && redact.IsCardNumber(value)
 }

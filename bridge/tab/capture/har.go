@@ -32,13 +32,24 @@ func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
 	room := allPreviews
 	for _, e := range exchanges {
 		entries = append(entries, object{
-			"startedDateTime": time.UnixMilli(e.RequestTime).UTC().Format("2006-01-02T15:04:05.000Z"), "time": e.DurationMs,
-			"request": e.harRequest(clean), "response": e.harResponse(ctx, clean, &room), "cache": object{},
+			"startedDateTime": time.UnixMilli(e.RequestTime).
+				UTC().
+				Format("2006-01-02T15:04:05.000Z"),
+			"time":          e.DurationMs,
+			"request":       e.harRequest(clean),
+			"response":      e.harResponse(ctx, clean, &room),
+			"cache":         object{},
 			"timings":       object{"send": 0, "wait": e.waitMs, "receive": e.DurationMs - e.waitMs},
 			"_resourceType": e.ResourceType,
 		})
 	}
-	return object{"log": object{"version": "1.2", "creator": object{"name": "Gateway", "version": version.Version}, "entries": entries}}
+	return object{
+		"log": object{
+			"version": "1.2",
+			"creator": object{"name": "Gateway", "version": version.Version},
+			"entries": entries,
+		},
+	}
 }
 
 func pair(name, value string) object { return object{"name": name, "value": value} }
@@ -55,7 +66,13 @@ func (e Exchange) harMessage(all headers, cookies []*http.Cookie, clean redactor
 	for _, cookie := range cookies {
 		cookieList = append(cookieList, pair(cookie.Name, clean.field("cookie", cookie.Value)))
 	}
-	return object{"httpVersion": strings.ToUpper(cmp.Or(e.response.Protocol, "HTTP/1.1")), "headers": headerList, "cookies": cookieList, "headersSize": -1, "bodySize": -1}
+	return object{
+		"httpVersion": strings.ToUpper(cmp.Or(e.response.Protocol, "HTTP/1.1")),
+		"headers":     headerList,
+		"cookies":     cookieList,
+		"headersSize": -1,
+		"bodySize":    -1,
+	}
 }
 
 var notURI = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~:/?#@!$&'()*+,;=-]`)
@@ -76,7 +93,11 @@ func asURI(address string) string {
 }
 
 func (e Exchange) harRequest(clean redactor) object {
-	request := e.harMessage(e.sent, (&http.Request{Header: http.Header{"Cookie": {header(e.sent, "Cookie")}}}).Cookies(), clean)
+	request := e.harMessage(
+		e.sent,
+		(&http.Request{Header: http.Header{"Cookie": {header(e.sent, "Cookie")}}}).Cookies(),
+		clean,
+	)
 	address := clean.text(clean.cardNumbers(e.URL))
 	query := []object{}
 	if _, raw, found := strings.Cut(address, "?"); found {
@@ -100,7 +121,11 @@ func (e Exchange) harRequest(clean redactor) object {
 
 func (e Exchange) harResponse(ctx context.Context, clean redactor, room *int) object {
 	set := strings.Split(header(e.response.Headers, "Set-Cookie"), "\n")
-	response := e.harMessage(e.response.Headers, (&http.Response{Header: http.Header{"Set-Cookie": set}}).Cookies(), clean)
+	response := e.harMessage(
+		e.response.Headers,
+		(&http.Response{Header: http.Header{"Set-Cookie": set}}).Cookies(),
+		clean,
+	)
 	content := object{"size": e.Bytes, "mimeType": cmp.Or(e.MimeType, "x-unknown")}
 	if e.HasBody && *room > 0 && e.ResourceType != "image" {
 		if body, err := e.Body(ctx); err == nil && utf8.Valid(body) {

@@ -89,7 +89,14 @@ func sizeOf(h headers) (size int) {
 	return size
 }
 
-var resourceTypes = map[string]bool{"xhr": true, "fetch": true, "document": true, "script": true, "stylesheet": true, "image": true}
+var resourceTypes = map[string]bool{
+	"xhr":        true,
+	"fetch":      true,
+	"document":   true,
+	"script":     true,
+	"stylesheet": true,
+	"image":      true,
+}
 
 func (l *Log) onRequestEvent(session *cdp.Session, method string, params networkParams) {
 	c := l.chains.latest(func(c *chain) bool { return c.id == params.ID })
@@ -128,9 +135,23 @@ func (l *Log) begin(c *chain, session *cdp.Session, params networkParams) {
 	if !resourceTypes[kind] {
 		kind = "other"
 	}
-	hop := &Exchange{sent: request.Headers, postData: request.PostData, hasPost: request.HasPost, began: params.Timestamp, session: session, browserID: c.id}
+	hop := &Exchange{
+		sent:      request.Headers,
+		postData:  request.PostData,
+		hasPost:   request.HasPost,
+		began:     params.Timestamp,
+		session:   session,
+		browserID: c.id,
+	}
 	hop.Request = catalog.Request{
-		ID: nextID("r", &lastRequest), Method: request.Method, URL: textfmt.Truncate(request.URL, longestURL), ResourceType: kind, RequestTime: time.Now().UnixMilli(),
+		ID: nextID(
+			"r",
+			&lastRequest,
+		),
+		Method:       request.Method,
+		URL:          textfmt.Truncate(request.URL, longestURL),
+		ResourceType: kind,
+		RequestTime:  time.Now().UnixMilli(),
 	}
 	c.hops = append(c.hops, hop)
 	l.chains.grow(c, len(hop.URL)+len(hop.postData)+sizeOf(hop.sent))
@@ -149,7 +170,8 @@ func (e *Exchange) update(session *cdp.Session, method string, params networkPar
 	case network.ResponseReceived.Method:
 		e.answered(params.Response, params.Timestamp)
 		// The browser says nothing more of a body that the page does not read.
-		e.HasBody = e.Method != http.MethodHead && e.HTTPStatus != 204 && header(e.response.Headers, "Content-Length") != "0"
+		e.HasBody = e.Method != http.MethodHead && e.HTTPStatus != 204 &&
+			header(e.response.Headers, "Content-Length") != "0"
 	case network.DataReceived.Method:
 		e.Bytes += params.DataLength
 	case network.LoadingFinished.Method, network.LoadingFailed.Method:
@@ -207,7 +229,8 @@ func (l *Log) Served(ctx context.Context) ([]byte, error) {
 	}
 	l.mu.Unlock()
 	if request.ID == "" {
-		return nil, problem.New(problem.NotFound, "this page did not come from a server or a file").Try("ask for html instead")
+		return nil, problem.New(problem.NotFound, "this page did not come from a server or a file").
+			Try("ask for html instead")
 	}
 	return request.Body(ctx)
 }
@@ -217,10 +240,18 @@ func (e Exchange) Body(ctx context.Context) ([]byte, error) {
 	if !e.HasBody {
 		return nil, problem.New(problem.NotFound, "%s has no body: %s", e.ID, e).Try("choose another request")
 	}
-	got, err := cdp.Call(ctx, e.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: network.RequestID(e.browserID)})
+	got, err := cdp.Call(
+		ctx,
+		e.session,
+		network.GetResponseBody,
+		network.GetResponseBodyParams{RequestID: network.RequestID(e.browserID)},
+	)
 	if err != nil {
-		return nil, cmp.Or[error](context.Cause(ctx), problem.New(problem.NotFound, "the browser does not hold the body of %s", e.ID).
-			Try("it is still coming, is over 16 MiB, or has made room for later ones: have the page fetch it again"))
+		return nil, cmp.Or[error](
+			context.Cause(ctx),
+			problem.New(problem.NotFound, "the browser does not hold the body of %s", e.ID).
+				Try("it is still coming, is over 16 MiB, or has made room for later ones: have the page fetch it again"),
+		)
 	}
 	return got.Body, nil
 }

@@ -58,7 +58,10 @@ func (l *Log) onPageEvent(_ *cdp.Session, event *cdp.Event) {
 }
 
 func (l *Log) open(id, kind, url string) *stream {
-	s := &stream{browserID: id, Stream: catalog.Stream{ID: nextID("s", &lastStream), Type: kind, URL: textfmt.Truncate(url, longestURL)}}
+	s := &stream{
+		browserID: id,
+		Stream:    catalog.Stream{ID: nextID("s", &lastStream), Type: kind, URL: textfmt.Truncate(url, longestURL)},
+	}
 	l.streams.add(s, len(s.URL))
 	return s
 }
@@ -75,9 +78,19 @@ func (l *Log) onStreamEvent(session *cdp.Session, method string, params networkP
 		}
 	case s == nil:
 	case method == network.WebSocketFrameSent.Method:
-		l.record(s, Message{Direction: "sent", Data: params.Response.Payload, Binary: params.Response.Opcode == binaryFrame})
+		l.record(
+			s,
+			Message{Direction: "sent", Data: params.Response.Payload, Binary: params.Response.Opcode == binaryFrame},
+		)
 	case method == network.WebSocketFrameReceived.Method:
-		l.record(s, Message{Direction: "received", Data: params.Response.Payload, Binary: params.Response.Opcode == binaryFrame})
+		l.record(
+			s,
+			Message{
+				Direction: "received",
+				Data:      params.Response.Payload,
+				Binary:    params.Response.Opcode == binaryFrame,
+			},
+		)
 	case method == network.EventSourceMessageReceived.Method:
 		l.record(s, Message{Direction: "received", Event: params.EventName, Data: params.Data})
 	case method == network.DataReceived.Method:
@@ -106,7 +119,12 @@ func (l *Log) readFetched(session *cdp.Session, s *stream) {
 		defer panics.Log("reading an event stream")
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 		defer cancel()
-		started, err := cdp.Call(ctx, session, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: id})
+		started, err := cdp.Call(
+			ctx,
+			session,
+			network.StreamResourceContent,
+			network.StreamResourceContentParams{RequestID: id},
+		)
 		early := started.BufferedData
 		if err != nil {
 			// It has ended already.
@@ -168,7 +186,8 @@ func (l *Log) streamNamed(name string) (*stream, error) {
 			return s, nil
 		}
 	}
-	return nil, problem.New(problem.NotFound, "this tab has no stream %.80q", name).Try("list_realtime_streams gives their ids")
+	return nil, problem.New(problem.NotFound, "this tab has no stream %.80q", name).
+		Try("list_realtime_streams gives their ids")
 }
 
 // Messages returns one stream's messages, or for "" all, oldest first.

@@ -13,7 +13,9 @@ var (
 	formPair      = regexp.MustCompile(`(^|[?&#])([^=&#?\s"'<>{]+)=([^&#\s"<]*)`)
 	multipartPair = regexp.MustCompile(`(; name="([^"]*)"\r\n\r\n)([^\r]*)`)
 	// jsonScalar is a string or a number, with its member's name if it has one.
-	jsonScalar = regexp.MustCompile(`(?:("(?:[^"\\]|\\.)*")(\s*:\s*))?("(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*|[{\[]|null|true|false)`)
+	jsonScalar = regexp.MustCompile(
+		`(?:("(?:[^"\\]|\\.)*")(\s*:\s*))?("(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*|[{\[]|null|true|false)`,
+	)
 )
 
 // replaceValues redacts the whole values that a test picks, in a URL, a form or JSON, also one inside another.

@@ -54,16 +54,29 @@ func runIn(ctx context.Context, doc *page.Doc, mayHide bool) (outcome, error) {
 	if err := doc.Brief(ctx); err != nil {
 		return outcome{}, err
 	}
-	world, err := cdp.Call(ctx, doc.Session(), pagedomain.CreateIsolatedWorld, pagedomain.CreateIsolatedWorldParams{FrameID: doc.Frame, WorldName: "gateway-consent"})
+	world, err := cdp.Call(
+		ctx,
+		doc.Session(),
+		pagedomain.CreateIsolatedWorld,
+		pagedomain.CreateIsolatedWorldParams{FrameID: doc.Frame, WorldName: "gateway-consent"},
+	)
 	if err != nil {
 		return outcome{}, err
 	}
 	for _, source := range []string{driver, library} {
-		cdp.Post(doc.Session(), runtime.Evaluate, runtime.EvaluateParams{Expression: source, ContextID: world.ExecutionContextID})
+		cdp.Post(
+			doc.Session(),
+			runtime.Evaluate,
+			runtime.EvaluateParams{Expression: source, ContextID: world.ExecutionContextID},
+		)
 	}
 	call := func(method string, args ...any) *cdp.Pending {
 		return cdp.Post(doc.Session(), runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: "consent." + method, ExecutionContextID: world.ExecutionContextID, Arguments: page.Arguments(args...), ReturnByValue: new(true), AwaitPromise: new(true),
+			FunctionDeclaration: "consent." + method,
+			ExecutionContextID:  world.ExecutionContextID,
+			Arguments:           page.Arguments(args...),
+			ReturnByValue:       new(true),
+			AwaitPromise:        new(true),
 		})
 	}
 	defer call("stop")

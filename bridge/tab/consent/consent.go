@@ -66,9 +66,11 @@ func Refuse(ctx context.Context, tab *page.Tab, banners []Banner, mayHide bool) 
 		before := banners
 		for deadline := time.Now().Add(goneLimit); ; {
 			banners = Look(ctx, tab, false)
-			result.Dismissed = got.Done && !got.Intermediate && !slices.ContainsFunc(banners, banner.remainsIn) && ctx.Err() == nil
+			result.Dismissed = got.Done && !got.Intermediate && !slices.ContainsFunc(banners, banner.remainsIn) &&
+				ctx.Err() == nil
 			banners = slices.DeleteFunc(banners, func(b Banner) bool { return slices.Contains(before, b) })
-			if result.Dismissed || got.Intermediate && len(banners) > 0 || time.Now().After(deadline) || page.Sleep(ctx, 20*time.Millisecond) != nil {
+			if result.Dismissed || got.Intermediate && len(banners) > 0 || time.Now().After(deadline) ||
+				page.Sleep(ctx, 20*time.Millisecond) != nil {
 				break
 			}
 		}

@@ -28,7 +28,8 @@ func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, 
 	if args.Device != "" {
 		known, names := deviceNamed(args.Device)
 		if known.Name == "" {
-			return now, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).Try("%s", spelling.Suggest(args.Device, names))
+			return now, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).
+				Try("%s", spelling.Suggest(args.Device, names))
 		}
 		now.Device = known.Name
 		now.Width = 0
@@ -37,12 +38,14 @@ func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, 
 	if args.Locale != "" {
 		tag, err := language.Parse(args.Locale)
 		if err != nil {
-			return now, problem.New(problem.BadRequest, "%.60q is not a locale", args.Locale).Try("write one such as de or pt-BR")
+			return now, problem.New(problem.BadRequest, "%.60q is not a locale", args.Locale).
+				Try("write one such as de or pt-BR")
 		}
 		now.Locale = tag.String()
 	}
 	if _, err := time.LoadLocation(args.Timezone); err != nil || args.Timezone == "Local" {
-		return now, problem.New(problem.BadRequest, "there is no time zone %.60q", args.Timezone).Try("write one such as Europe/Paris or UTC")
+		return now, problem.New(problem.BadRequest, "there is no time zone %.60q", args.Timezone).
+			Try("write one such as Europe/Paris or UTC")
 	}
 	now.Width, now.Height = cmp.Or(args.Width, now.Width), cmp.Or(args.Height, now.Height)
 	now.Latitude, now.Longitude = cmp.Or(args.Latitude, now.Latitude), cmp.Or(args.Longitude, now.Longitude)
@@ -53,7 +56,10 @@ func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, 
 
 func deviceNamed(name string) (found device.Info, names []string) {
 	for known := device.Reset + 1; known <= device.MotoG4landscape; known++ {
-		if strings.EqualFold(strings.ReplaceAll(known.String(), " ", ""), strings.NewReplacer(" ", "", "-", "").Replace(name)) {
+		if strings.EqualFold(
+			strings.ReplaceAll(known.String(), " ", ""),
+			strings.NewReplacer(" ", "", "-", "").Replace(name),
+		) {
 			found = known.Device()
 		}
 		if !known.Device().Landscape {
@@ -73,7 +79,12 @@ func setViewport(session *cdp.Session, headless bool, e catalog.Emulation) *cdp.
 	// Zeros leave a window's own size and density.
 	width := cmp.Or(int64(e.Width), worn.Width)
 	height := cmp.Or(int64(e.Height), worn.Height)
-	params := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, DeviceScaleFactor: worn.Scale, Mobile: worn.Mobile}
+	params := emulation.SetDeviceMetricsOverrideParams{
+		Width:             width,
+		Height:            height,
+		DeviceScaleFactor: worn.Scale,
+		Mobile:            worn.Mobile,
+	}
 	if headless {
 		params.ScreenWidth = width
 		params.ScreenHeight = height
@@ -97,14 +108,30 @@ func emulate(tab *page.Tab, session *cdp.Session, old, e catalog.Emulation) (sen
 	}
 	worn, _ := deviceNamed(e.Device)
 	send(old.Device != e.Device, "Emulation.setTouchEmulationEnabled", params{"enabled": worn.Touch})
-	send(old.Device != e.Device || old.Locale != e.Locale, "Emulation.setUserAgentOverride", params{"userAgent": worn.UserAgent, "acceptLanguage": e.Locale})
+	send(
+		old.Device != e.Device || old.Locale != e.Locale,
+		"Emulation.setUserAgentOverride",
+		params{"userAgent": worn.UserAgent, "acceptLanguage": e.Locale},
+	)
 	send(old.Locale != e.Locale, "Emulation.setLocaleOverride", params{"locale": e.Locale})
 	send(old.Timezone != e.Timezone, "Emulation.setTimezoneOverride", params{"timezoneId": e.Timezone})
-	send(old.ColorScheme != e.ColorScheme, "Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": e.ColorScheme}}})
-	send(old.Offline != e.Offline, "Network.emulateNetworkConditions", params{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
+	send(
+		old.ColorScheme != e.ColorScheme,
+		"Emulation.setEmulatedMedia",
+		params{"features": []params{{"name": "prefers-color-scheme", "value": e.ColorScheme}}},
+	)
+	send(
+		old.Offline != e.Offline,
+		"Network.emulateNetworkConditions",
+		params{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1},
+	)
 	if session == tab.Session && old.Latitude != e.Latitude {
 		send(e.Latitude == nil, "Emulation.clearGeolocationOverride", params{})
-		send(e.Latitude != nil, "Emulation.setGeolocationOverride", params{"latitude": e.Latitude, "longitude": e.Longitude, "accuracy": 10})
+		send(
+			e.Latitude != nil,
+			"Emulation.setGeolocationOverride",
+			params{"latitude": e.Latitude, "longitude": e.Longitude, "accuracy": 10},
+		)
 	}
 	return sent
 }

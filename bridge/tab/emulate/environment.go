@@ -137,7 +137,11 @@ func (w *Watcher) Event(session *cdp.Session, event *cdp.Event) {
 		} else if w.Screener == nil || w.Screener.RequestPaused(paused) {
 			w.answer(session, paused)
 		} else {
-			cdp.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+			cdp.Post(
+				session,
+				fetch.FailRequest,
+				fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
+			)
 		}
 	case network.ResponseReceived.Method, network.LoadingFailed.Method:
 		w.evictIfPrivate(session, event)
@@ -151,7 +155,13 @@ func (w *Watcher) Event(session *cdp.Session, event *cdp.Event) {
 		}
 	case pagedomain.FrameStartedNavigating.Method:
 		// Ahead of the page, whose first script may ask.
-		if started := cdp.Params[pagedomain.EventFrameStartedNavigating](event); string(started.FrameID) == string(w.tab.Target) {
+		if started := cdp.Params[pagedomain.EventFrameStartedNavigating](
+			event,
+		); string(
+			started.FrameID,
+		) == string(
+			w.tab.Target,
+		) {
 			w.allowPosition(started.URL)
 		}
 	}

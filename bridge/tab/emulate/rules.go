@@ -48,15 +48,24 @@ func (rules Rules) With(route catalog.Route) (Rules, error) {
 		return nil, err
 	}
 	if route.Username != "" && (urlmatch.Origin(route.URL) == "" || strings.Contains(route.URL, "*")) {
-		return nil, problem.New(problem.BadRequest, "credentials are for one origin, and %.100q names none", route.URL).Try("give a url such as https://example.com")
+		return nil, problem.New(problem.BadRequest, "credentials are for one origin, and %.100q names none", route.URL).
+			Try("give a url such as https://example.com")
 	}
 	for name, value := range route.Headers {
-		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || slices.Contains(browserHeaders, strings.ToLower(name)) {
-			return nil, problem.New(problem.BadRequest, "the header %.60q cannot be sent", name).Try("it has a line break or a bad name, or is one that the browser sets; for cookies use the cookies tool")
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) ||
+			slices.Contains(browserHeaders, strings.ToLower(name)) {
+			return nil, problem.New(problem.BadRequest, "the header %.60q cannot be sent", name).
+				Try("it has a line break or a bad name, or is one that the browser sets; for cookies use the cookies tool")
 		}
 	}
 	if route.Mocks() {
-		route.Body, route.HTTPStatus = cmp.Or(route.Body, new(catalog.JSONText)), cmp.Or(route.HTTPStatus, http.StatusOK)
+		route.Body, route.HTTPStatus = cmp.Or(
+			route.Body,
+			new(catalog.JSONText),
+		), cmp.Or(
+			route.HTTPStatus,
+			http.StatusOK,
+		)
 		if body := []byte(*route.Body); route.ContentType == "" && json.Valid(body) {
 			route.ContentType = "application/json"
 		} else if route.ContentType == "" {
@@ -78,7 +87,18 @@ func (rules Rules) With(route catalog.Route) (Rules, error) {
 }
 
 // The browser refuses a request that is given one of these, or drops the header.
-var browserHeaders = []string{"host", "content-length", "connection", "transfer-encoding", "upgrade", "keep-alive", "te", "trailer", "cookie", "proxy-authorization"}
+var browserHeaders = []string{
+	"host",
+	"content-length",
+	"connection",
+	"transfer-encoding",
+	"upgrade",
+	"keep-alive",
+	"te",
+	"trailer",
+	"cookie",
+	"proxy-authorization",
+}
 
 // pattern is the rule's URL, or the origin that it has been limited to. It is empty while the rule waits for one.
 func (r rule) pattern() string {
@@ -92,9 +112,13 @@ func (r rule) ends() bool { return r.Block || r.Mocks() }
 
 // Without returns the rules but those for a pattern, or for "" none.
 func (rules Rules) Without(pattern string) (Rules, error) {
-	kept := slices.DeleteFunc(slices.Clone(rules), func(old rule) bool { return pattern == "" || old.pattern() == pattern })
+	kept := slices.DeleteFunc(
+		slices.Clone(rules),
+		func(old rule) bool { return pattern == "" || old.pattern() == pattern },
+	)
 	if pattern != "" && len(kept) == len(rules) {
-		return nil, problem.New(problem.NotFound, "there is no rule for %.100q", pattern).Try("route with no arguments lists them")
+		return nil, problem.New(problem.NotFound, "there is no rule for %.100q", pattern).
+			Try("route with no arguments lists them")
 	}
 	return kept, nil
 }
@@ -112,7 +136,10 @@ func (rules Rules) Routes() (routes []catalog.Route) {
 func (rules Rules) List() []catalog.Rule {
 	listed := []catalog.Rule{}
 	for _, r := range rules {
-		listed = append(listed, catalog.Rule{URL: cmp.Or(r.pattern(), "the next page's origin"), Does: r.Does(), Hits: int(r.hits.Load())})
+		listed = append(
+			listed,
+			catalog.Rule{URL: cmp.Or(r.pattern(), "the next page's origin"), Does: r.Does(), Hits: int(r.hits.Load())},
+		)
 	}
 	return listed
 }
@@ -131,18 +158,27 @@ func (rules Rules) ending(url string) *rule {
 func (rules Rules) Refuse(url string) error {
 	if last := rules.ending(url); last != nil && last.Block && urlmatch.Origin(url) != "" {
 		last.hits.Add(1)
-		return problem.New(problem.NavigationFailed, "%.300s is blocked by the rule for %.100q", url, last.URL).Try("route can remove it")
+		return problem.New(problem.NavigationFailed, "%.300s is blocked by the rule for %.100q", url, last.URL).
+			Try("route can remove it")
 	}
 	return nil
 }
 
 func (r rule) end(session *cdp.Session, paused fetch.EventRequestPaused, sent map[string]string) {
 	if r.Block {
-		cdp.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "BlockedByClient"})
+		cdp.Post(
+			session,
+			fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "BlockedByClient"},
+		)
 		return
 	}
 	// A mock of another origin is of no use unless the page may read it.
-	headers := map[string]string{"Content-Type": r.ContentType, "Access-Control-Allow-Origin": cmp.Or(sent["Origin"], "*"), "Access-Control-Allow-Credentials": "true"}
+	headers := map[string]string{
+		"Content-Type":                     r.ContentType,
+		"Access-Control-Allow-Origin":      cmp.Or(sent["Origin"], "*"),
+		"Access-Control-Allow-Credentials": "true",
+	}
 	status := r.HTTPStatus
 	body := []byte(*r.Body)
 	if method := sent["Access-Control-Request-Method"]; method != "" {
@@ -151,7 +187,11 @@ func (r rule) end(session *cdp.Session, paused fetch.EventRequestPaused, sent ma
 		body = []byte{}
 	}
 	session.Start(fetch.FulfillRequest.Method, map[string]any{
-		"requestId": paused.RequestID, "responseCode": status, "responsePhrase": cmp.Or(http.StatusText(status), "Mocked"), "responseHeaders": entries(headers), "body": body,
+		"requestId":       paused.RequestID,
+		"responseCode":    status,
+		"responsePhrase":  cmp.Or(http.StatusText(status), "Mocked"),
+		"responseHeaders": entries(headers),
+		"body":            body,
 	})
 }
 
@@ -181,11 +221,19 @@ func (w *Watcher) authenticate(session *cdp.Session, asked fetch.EventAuthRequir
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if key := fmt.Sprint(asked.RequestID, asked.AuthChallenge.Source); slices.Contains(w.answered, key) || answer.Username == "" && w.tab.Headless {
+	if key := fmt.Sprint(
+		asked.RequestID,
+		asked.AuthChallenge.Source,
+	); slices.Contains(w.answered, key) ||
+		answer.Username == "" && w.tab.Headless {
 		answer = &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	} else if answer.Username != "" {
 		answer.Response = "ProvideCredentials"
 		w.answered = append(w.answered[max(0, len(w.answered)-answeredKept):], key)
 	}
-	cdp.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer})
+	cdp.Post(
+		session,
+		fetch.ContinueWithAuth,
+		fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer},
+	)
 }

@@ -11,9 +11,21 @@ import (
 func LimitSockets(session *cdp.Session, limits *policy.Policy) *cdp.Pending {
 	conditions := []*network.Conditions{}
 	for _, rule := range limits.Config().Domains.Sockets() {
-		conditions = append(conditions, &network.Conditions{URLPattern: rule.Pattern, Offline: rule.Denied, DownloadThroughput: -1, UploadThroughput: -1})
+		conditions = append(
+			conditions,
+			&network.Conditions{
+				URLPattern:         rule.Pattern,
+				Offline:            rule.Denied,
+				DownloadThroughput: -1,
+				UploadThroughput:   -1,
+			},
+		)
 	}
-	return cdp.Post(session, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions})
+	return cdp.Post(
+		session,
+		network.EmulateNetworkConditionsByRule,
+		network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions},
+	)
 }
 
 // RenewLimits is for when the domain rules have changed.

@@ -91,8 +91,17 @@ func (c Chord) MovesCaret() bool {
 func (c Chord) Activates() bool { return c.held == 0 && (c.key.Key == "Enter" || c.key.Key == " ") }
 
 var keyAliases = map[string]string{
-	"esc": "escape", "return": "enter", "del": "delete", "spacebar": "space", "plus": "+",
-	"up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright", "pgup": "pageup", "pgdn": "pagedown",
+	"esc":      "escape",
+	"return":   "enter",
+	"del":      "delete",
+	"spacebar": "space",
+	"plus":     "+",
+	"up":       "arrowup",
+	"down":     "arrowdown",
+	"left":     "arrowleft",
+	"right":    "arrowright",
+	"pgup":     "pageup",
+	"pgdn":     "pagedown",
 }
 
 // namedKeys finds a key by its name (Enter) or its code (KeyA), in lower case.
@@ -148,7 +157,9 @@ func ParseChord(text string) (Chord, error) {
 	}
 	key, known := namedKeys()[strings.ToLower(name)]
 	if !known {
-		common := strings.Fields("Enter Tab Escape Space Backspace Delete ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown F1")
+		common := strings.Fields(
+			"Enter Tab Escape Space Backspace Delete ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown F1",
+		)
 		return chord, problem.New(problem.BadRequest, "there is no key %.40q", name).
 			Try("%s, one character, or a chord such as Control+a; to enter text use type", spelling.Suggest(name, common))
 	}
@@ -172,7 +183,13 @@ func keyEvent(kind input.DispatchKeyEventType, key kb.Key, held Modifiers) input
 	if key.Shift {
 		held |= shift
 	}
-	return input.DispatchKeyEventParams{Type: kind, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: int64(held)}
+	return input.DispatchKeyEventParams{
+		Type:                  kind,
+		Key:                   key.Key,
+		Code:                  key.Code,
+		WindowsVirtualKeyCode: key.Windows,
+		Modifiers:             int64(held),
+	}
 }
 
 // hold presses modifiers, and returns the function that lets them go.
@@ -204,7 +221,10 @@ func (c Chord) post(session *cdp.Session) []*cdp.Pending {
 	if command := macCommands[c.key.Key]; runtime.GOOS == "darwin" && c.held&^shift == meta && command != "" {
 		down.Commands = []string{command}
 	}
-	sent := []*cdp.Pending{cdp.Post(session, input.DispatchKeyEvent, down), cdp.Post(session, input.DispatchKeyEvent, keyEvent(kb.KeyUp, c.key, c.held))}
+	sent := []*cdp.Pending{
+		cdp.Post(session, input.DispatchKeyEvent, down),
+		cdp.Post(session, input.DispatchKeyEvent, keyEvent(kb.KeyUp, c.key, c.held)),
+	}
 	return append(sent, release()...)
 }
 

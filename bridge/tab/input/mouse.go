@@ -29,7 +29,14 @@ func Gesture(session *cdp.Session, held Modifiers) *Mouse {
 }
 
 func (m *Mouse) post(kind input.DispatchMouseEventType, buttons int64) *cdp.Pending {
-	event := input.DispatchMouseEventParams{Type: kind, X: m.at.X, Y: m.at.Y, Modifiers: int64(m.held), Button: m.button, Buttons: buttons}
+	event := input.DispatchMouseEventParams{
+		Type:      kind,
+		X:         m.at.X,
+		Y:         m.at.Y,
+		Modifiers: int64(m.held),
+		Button:    m.button,
+		Buttons:   buttons,
+	}
 	if kind != "mouseMoved" {
 		event.ClickCount = m.clicks
 	}

@@ -149,7 +149,8 @@ func (l *Log) update(b *box, id boxID, report Report, now time.Time) (went, came
 			Text: line.Text, Live: report.Live, Alert: report.Alert, Number: l.count,
 			box: id, shape: number.ReplaceAllString(line.Text, "0"), cameAt: now,
 		}
-		wasRead := line.Old && slices.ContainsFunc(l.replies, func(reply string) bool { return showsStanding(reply, line.Text) })
+		wasRead := line.Old &&
+			slices.ContainsFunc(l.replies, func(reply string) bool { return showsStanding(reply, line.Text) })
 		message.settled = wasRead || progress.MatchString(line.Text)
 		b.standing = append(b.standing, message)
 		came = append(came, message)

@@ -66,7 +66,10 @@ func (l *Log) Take(reply string, budget, earlierUpTo int) (missed catalog.Missed
 		}
 		room -= cost(text)
 		told[message.Text] = true
-		missed.Messages = append(missed.Messages, catalog.PastMessage{Text: text, Earlier: message.Number <= earlierUpTo})
+		missed.Messages = append(
+			missed.Messages,
+			catalog.PastMessage{Text: text, Earlier: message.Number <= earlierUpTo},
+		)
 	}
 	if len(told) == 0 {
 		return missed

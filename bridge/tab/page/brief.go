@@ -32,13 +32,36 @@ const (
 )
 
 var listenerKinds = map[string]int{
-	"click": hearsPress, "dblclick": hearsPress, "auxclick": hearsPress, "contextmenu": hearsPress,
-	"mousedown": hearsPress, "mouseup": hearsPress, "pointerdown": hearsPress, "pointerup": hearsPress,
-	"mouseenter": hearsHover, "mouseover": hearsHover, "pointerenter": hearsHover, "pointerover": hearsHover,
-	"keydown": hearsKey, "keypress": hearsKey, "keyup": hearsKey,
-	"drop": hearsDrop, "wheel": hearsWheel, "mousewheel": hearsWheel, "focus": hearsFocus,
-	"input": hearsEdit, "beforeinput": hearsEdit, "textInput": hearsEdit, "change": hearsEdit, "select": hearsEdit, "selectionchange": hearsEdit,
-	"focusin": hearsEdit, "focusout": hearsEdit, "blur": hearsEdit, "mousemove": hearsEdit, "pointermove": hearsEdit,
+	"click":           hearsPress,
+	"dblclick":        hearsPress,
+	"auxclick":        hearsPress,
+	"contextmenu":     hearsPress,
+	"mousedown":       hearsPress,
+	"mouseup":         hearsPress,
+	"pointerdown":     hearsPress,
+	"pointerup":       hearsPress,
+	"mouseenter":      hearsHover,
+	"mouseover":       hearsHover,
+	"pointerenter":    hearsHover,
+	"pointerover":     hearsHover,
+	"keydown":         hearsKey,
+	"keypress":        hearsKey,
+	"keyup":           hearsKey,
+	"drop":            hearsDrop,
+	"wheel":           hearsWheel,
+	"mousewheel":      hearsWheel,
+	"focus":           hearsFocus,
+	"input":           hearsEdit,
+	"beforeinput":     hearsEdit,
+	"textInput":       hearsEdit,
+	"change":          hearsEdit,
+	"select":          hearsEdit,
+	"selectionchange": hearsEdit,
+	"focusin":         hearsEdit,
+	"focusout":        hearsEdit,
+	"blur":            hearsEdit,
+	"mousemove":       hearsEdit,
+	"pointermove":     hearsEdit,
 }
 
 // knowledge is what the script has been told.
@@ -122,16 +145,31 @@ func (d *Doc) findPageWorld(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	described, err := cdp.Call(ctx, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: own, Depth: new(int64(0))})
+	described, err := cdp.Call(
+		ctx,
+		d.session,
+		dom.DescribeNode,
+		dom.DescribeNodeParams{ObjectID: own, Depth: new(int64(0))},
+	)
 	if err != nil {
 		return err
 	}
 	// In no object group, or the browser would wrap every handler for us.
-	resolved, err := cdp.Call(ctx, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	resolved, err := cdp.Call(
+		ctx,
+		d.session,
+		dom.ResolveNode,
+		dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID},
+	)
 	if err != nil {
 		return err
 	}
-	window, err := cdp.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: "() => window"})
+	window, err := cdp.Call(
+		ctx,
+		d.session,
+		runtime.CallFunctionOn,
+		runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: "() => window"},
+	)
 	if err == nil {
 		d.known.document = resolved.Object.ObjectID
 		d.known.documentNode = described.Node.BackendNodeID
@@ -145,7 +183,11 @@ func (d *Doc) teach(ctx context.Context, facts map[protocol.BackendNodeID]any) e
 	for nodes := range slices.Chunk(slices.Collect(maps.Keys(facts)), nodesAtOnce) {
 		resolving := make([]*cdp.Pending, len(nodes))
 		for i, node := range nodes {
-			resolving[i] = cdp.Post(d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.contextID, ObjectGroup: objectGroup})
+			resolving[i] = cdp.Post(
+				d.session,
+				dom.ResolveNode,
+				dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.contextID, ObjectGroup: objectGroup},
+			)
 		}
 		var told []any
 		var objects []*runtime.CallArgument
@@ -168,7 +210,16 @@ func (d *Doc) teach(ctx context.Context, facts map[protocol.BackendNodeID]any) e
 
 // CallInPage calls a function, given as its source, in the page's own world. The document must have been read.
 func (d *Doc) CallInPage(function string) *cdp.Pending {
-	return cdp.Post(d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: d.known.window, FunctionDeclaration: function, ReturnByValue: new(true), AwaitPromise: new(true)})
+	return cdp.Post(
+		d.session,
+		runtime.CallFunctionOn,
+		runtime.CallFunctionOnParams{
+			ObjectID:            d.known.window,
+			FunctionDeclaration: function,
+			ReturnByValue:       new(true),
+			AwaitPromise:        new(true),
+		},
+	)
 }
 
 // Release lets go of the remote objects that Element returned.
@@ -183,14 +234,26 @@ func (d *Doc) openClosedRoots(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	defer d.Release()
-	members, err := cdp.Call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
+	members, err := cdp.Call(
+		ctx,
+		d.session,
+		runtime.GetProperties,
+		runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)},
+	)
 	if err != nil {
 		return false, goneIfRefused(err)
 	}
 	var describing []*cdp.Pending
 	for _, member := range members.Result {
 		if member.Value != nil && member.Value.Subtype == "node" {
-			describing = append(describing, cdp.Post(d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: member.Value.ObjectID, Depth: new(int64(0))}))
+			describing = append(
+				describing,
+				cdp.Post(
+					d.session,
+					dom.DescribeNode,
+					dom.DescribeNodeParams{ObjectID: member.Value.ObjectID, Depth: new(int64(0))},
+				),
+			)
 		}
 	}
 	roots := map[protocol.BackendNodeID]any{}

@@ -19,7 +19,13 @@ const (
 )
 
 // The page holds every worker and worklet for the debugger, also those that a filter leaves out, so all but the shared kinds are attached.
-var children = target.Filter{{Type: "iframe"}, {Type: "worker"}, {Type: "worklet"}, {Type: "shared_storage_worklet"}, {Type: "auction_worklet"}}
+var children = target.Filter{
+	{Type: "iframe"},
+	{Type: "worker"},
+	{Type: "worklet"},
+	{Type: "shared_storage_worklet"},
+	{Type: "auction_worklet"},
+}
 
 // follow passes a session's events to the watchers and to own, and sets up the frames and workers that it starts.
 func (t *Tab) follow(session *cdp.Session, own func(*cdp.Event)) {
@@ -39,9 +45,23 @@ func (t *Tab) follow(session *cdp.Session, own func(*cdp.Event)) {
 	cdp.Post(session, runtime.Enable, protocol.Empty{})
 	// Durable bodies outlast the page that fetched them, and stay in the browser until they are asked for.
 	cdp.Post(session, networkdomain.Enable, networkdomain.EnableParams{
-		MaxPostDataSize: new(int64(largestPost)), MaxResourceBufferSize: new(int64(largestBody)), MaxTotalBufferSize: new(int64(allBodies)), EnableDurableMessages: new(true),
+		MaxPostDataSize: new(
+			int64(largestPost),
+		),
+		MaxResourceBufferSize: new(int64(largestBody)),
+		MaxTotalBufferSize:    new(int64(allBodies)),
+		EnableDurableMessages: new(true),
 	})
-	cdp.Post(session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: children})
+	cdp.Post(
+		session,
+		target.SetAutoAttach,
+		target.SetAutoAttachParams{
+			AutoAttach:             true,
+			WaitForDebuggerOnStart: true,
+			Flatten:                new(true),
+			Filter:                 children,
+		},
+	)
 }
 
 func (t *Tab) onAttached(child *cdp.Session, info *target.Info) {

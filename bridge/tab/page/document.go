@@ -95,7 +95,11 @@ func (d *Doc) takeCalls(method string, args ...any) [][]any {
 
 // Aside calls a member of the script that needs no turn in the tab's queue.
 func (d *Doc) Aside(member string, args ...any) Reply {
-	return d.invoke(member, runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}, Arguments(args))
+	return d.invoke(
+		member,
+		runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)},
+		Arguments(args),
+	)
 }
 
 // Prepend has a method that neither waits nor fails run just before the next call. Each message costs the page more than such a method does.
@@ -140,7 +144,10 @@ func wait[T any](ctx context.Context, reply Reply) (T, error) {
 	}
 	err := goneIfRefused(reply.pending.Wait(ctx, &result))
 	if thrown := result.Exception; err == nil && thrown != nil && thrown.Exception != nil {
-		err = fmt.Errorf("the page script failed: %.600s", strings.Join(strings.Fields(thrown.Exception.Description), " "))
+		err = fmt.Errorf(
+			"the page script failed: %.600s",
+			strings.Join(strings.Fields(thrown.Exception.Description), " "),
+		)
 	}
 	return result.Result, err
 }
@@ -197,7 +204,10 @@ func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value
 
 // Element runs a member of the script that returns an element or a list of them, and returns that as a remote object.
 func (d *Doc) Element(ctx context.Context, member string, args ...any) (runtime.RemoteObjectID, error) {
-	object, err := wait[runtime.RemoteObject](ctx, d.invoke(member, runtime.CallFunctionOnParams{ObjectGroup: objectGroup}, Arguments(args...)))
+	object, err := wait[runtime.RemoteObject](
+		ctx,
+		d.invoke(member, runtime.CallFunctionOnParams{ObjectGroup: objectGroup}, Arguments(args...)),
+	)
 	return object.ObjectID, err
 }
 

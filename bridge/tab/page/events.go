@@ -27,8 +27,20 @@ const WorldName = "gateway"
 func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	t.follow(session, func(event *cdp.Event) { t.update(func() { t.onEvent(session, event) }) })
 	cdp.Post(session, page.Enable, page.EnableParams{})
-	cdp.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: messagesBinding, ExecutionContextName: WorldName})
-	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script.Bundle, WorldName: WorldName, RunImmediately: new(true)})
+	cdp.Post(
+		session,
+		runtime.AddBinding,
+		runtime.AddBindingParams{Name: messagesBinding, ExecutionContextName: WorldName},
+	)
+	cdp.Post(
+		session,
+		page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{
+			Source:         script.Bundle,
+			WorldName:      WorldName,
+			RunImmediately: new(true),
+		},
+	)
 	cdp.Post(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	cdp.Post(session, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	if t.Headless {
@@ -56,12 +68,17 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 	case page.JavascriptDialogOpening.Method:
 		opened := cdp.Params[page.EventJavascriptDialogOpening](event)
 		if t.unattended {
-			cdp.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: opened.Type == "beforeunload"})
+			cdp.Post(
+				session,
+				page.HandleJavaScriptDialog,
+				page.HandleJavaScriptDialogParams{Accept: opened.Type == "beforeunload"},
+			)
 			return
 		}
 		t.dialog = &catalog.Dialog{Type: string(opened.Type), Message: opened.Message, Default: opened.DefaultPrompt}
 	case page.JavascriptDialogClosed.Method:
-		if t.dialog != nil && t.dialog.Type == "beforeunload" && !cdp.Params[page.EventJavascriptDialogClosed](event).Result {
+		if t.dialog != nil && t.dialog.Type == "beforeunload" &&
+			!cdp.Params[page.EventJavascriptDialogClosed](event).Result {
 			t.frameOf(t.mainFrame()).rest()
 		}
 		t.dialog = nil
@@ -71,7 +88,10 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 	case fetch.RequestPaused.Method:
 		t.onPaused(cdp.Params[fetch.EventRequestPaused](event))
 	case runtime.ExceptionThrown.Method:
-		if details := cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails; details != nil && t.activity != nil {
+		if details := cdp.Params[runtime.EventExceptionThrown](
+			event,
+		).ExceptionDetails; details != nil &&
+			t.activity != nil {
 			t.activity.news.PageErrors = addNews(t.activity.news.PageErrors, ExceptionText(details))
 		}
 	case page.FileChooserOpened.Method:

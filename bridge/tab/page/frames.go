@@ -157,7 +157,14 @@ func (t *Tab) onContext(session *cdp.Session, created *runtime.ExecutionContextD
 	}
 	t.dropDocs(func(doc *Doc) bool { return doc == f.doc })
 	f.session = session
-	f.doc = &Doc{Tab: t, Frame: about.FrameID, session: session, contextID: created.ID, uniqueID: created.UniqueID, load: t.loadOf(f)}
+	f.doc = &Doc{
+		Tab:       t,
+		Frame:     about.FrameID,
+		session:   session,
+		contextID: created.ID,
+		uniqueID:  created.UniqueID,
+		load:      t.loadOf(f),
+	}
 }
 
 func (t *Tab) removeFrame(id protocol.FrameID) {
@@ -203,7 +210,8 @@ func (t *Tab) AwaitFirstPage(ctx context.Context, limit time.Duration) {
 	t.Await(ctx, limit, func() bool {
 		return locked(t, func() bool {
 			main := t.frameOf(t.mainFrame())
-			return t.parsedOnce || t.closed || t.dialog != nil || main.doc != nil && main.url == "about:blank" && main.leaving == "" && !main.loading
+			return t.parsedOnce || t.closed || t.dialog != nil ||
+				main.doc != nil && main.url == "about:blank" && main.leaving == "" && !main.loading
 		})
 	})
 }
@@ -241,9 +249,19 @@ func (t *Tab) Doc(ctx context.Context, id protocol.FrameID) (*Doc, error) {
 	}
 	if !look() && !t.Await(ctx, scriptStartLimit, look) {
 		// A frame's first, empty document gets the script only on demand.
-		world, err := cdp.Call(ctx, f.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: id, WorldName: WorldName})
+		world, err := cdp.Call(
+			ctx,
+			f.session,
+			page.CreateIsolatedWorld,
+			page.CreateIsolatedWorldParams{FrameID: id, WorldName: WorldName},
+		)
 		if err == nil {
-			_, err = cdp.Call(ctx, f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script.Bundle, ContextID: world.ExecutionContextID})
+			_, err = cdp.Call(
+				ctx,
+				f.session,
+				runtime.Evaluate,
+				runtime.EvaluateParams{Expression: script.Bundle, ContextID: world.ExecutionContextID},
+			)
 		}
 		if err != nil {
 			return nil, goneIfRefused(err)

@@ -73,7 +73,10 @@ func (d *Doc) ShowPast(text string) string {
 
 // HasUnshown reports whether the script's text has a mark that no reply has had yet.
 func (d *Doc) HasUnshown(text string) bool {
-	return locked(d.Tab, func() bool { return slices.ContainsFunc(Refs(text), func(ref int) bool { return d.numbers[ref] == 0 }) })
+	return locked(
+		d.Tab,
+		func() bool { return slices.ContainsFunc(Refs(text), func(ref int) bool { return d.numbers[ref] == 0 }) },
+	)
 }
 
 // Refs lists the refs in the script's text.

@@ -136,8 +136,17 @@ func (t *Tab) onRequest(params networkParams) {
 	}
 	path, query, _ := strings.Cut(params.Request.URL, "?")
 	r := &request{
-		id: params.ID, method: params.Request.Method, url: params.Request.URL, frame: params.FrameID, document: params.Type == "Document",
-		signature: fmt.Sprintf("%.300s?%.300s%v", path, digits.ReplaceAllString(query, "0"), params.Initiator.Stack.Frames),
+		id:       params.ID,
+		method:   params.Request.Method,
+		url:      params.Request.URL,
+		frame:    params.FrameID,
+		document: params.Type == "Document",
+		signature: fmt.Sprintf(
+			"%.300s?%.300s%v",
+			path,
+			digits.ReplaceAllString(query, "0"),
+			params.Initiator.Stack.Frames,
+		),
 	}
 	r.xhr = params.Type == "XHR"
 	n.requests[r.id] = r
@@ -158,8 +167,12 @@ func (t *Tab) onResponse(params networkParams) {
 		t.network.documents = map[string]int{params.LoaderID: response.Status}
 	} else if r.followed && response.Status >= 400 {
 		t.activity.failed(fmt.Sprintf("%s answered %d", r, response.Status))
-		if t.activity != nil && r.method != http.MethodGet && urlmatch.Origin(r.url) == urlmatch.Origin(t.frameOf(t.mainFrame()).url) {
-			t.activity.news.RefusedWrites = append(t.activity.news.RefusedWrites, fmt.Sprintf("%s answered %d", r, response.Status))
+		if t.activity != nil && r.method != http.MethodGet &&
+			urlmatch.Origin(r.url) == urlmatch.Origin(t.frameOf(t.mainFrame()).url) {
+			t.activity.news.RefusedWrites = append(
+				t.activity.news.RefusedWrites,
+				fmt.Sprintf("%s answered %d", r, response.Status),
+			)
 		}
 	}
 	r.heardAt = time.Now()
@@ -171,7 +184,8 @@ func (t *Tab) onResponse(params networkParams) {
 		}
 		encoded = encoded || strings.EqualFold(name, "Content-Encoding")
 	}
-	r.worthWaiting = r.document || params.Type != "Fetch" && params.Type != "XHR" || response.MimeType == "application/json"
+	r.worthWaiting = r.document || params.Type != "Fetch" && params.Type != "XHR" ||
+		response.MimeType == "application/json"
 	if r.length == 0 || response.Status == 204 || response.MimeType == "text/event-stream" {
 		t.finish(r)
 	}

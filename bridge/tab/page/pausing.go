@@ -20,7 +20,10 @@ func (t *Tab) pausing(session *cdp.Session) *fetch.EnableParams {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: glob, RequestStage: "Request"})
 	}
 	if (t.guarding || t.holder != nil) && session == t.Session {
-		params.Patterns = append(params.Patterns, &fetch.RequestPattern{ResourceType: "Document", RequestStage: "Response"})
+		params.Patterns = append(
+			params.Patterns,
+			&fetch.RequestPattern{ResourceType: "Document", RequestStage: "Response"},
+		)
 	}
 	if params.Patterns == nil {
 		return nil
@@ -80,6 +83,10 @@ func (t *Tab) onPaused(paused fetch.EventRequestPaused) {
 		cdp.Post(t.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
 	default:
 		t.aborted = string(paused.ResponseErrorReason)
-		cdp.Post(t.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+		cdp.Post(
+			t.Session,
+			fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
+		)
 	}
 }

@@ -92,7 +92,10 @@ func (t *Tab) loadOf(f *frame) *load {
 
 // ForbidsStoring reports whether a Cache-Control header has the directive no-store.
 func ForbidsStoring(cacheControl string) bool {
-	directives := strings.FieldsFunc(strings.ToLower(cacheControl), func(r rune) bool { return strings.ContainsRune(", \t\n", r) })
+	directives := strings.FieldsFunc(
+		strings.ToLower(cacheControl),
+		func(r rune) bool { return strings.ContainsRune(", \t\n", r) },
+	)
 	return slices.Contains(directives, "no-store")
 }
 

@@ -15,7 +15,11 @@ import (
 // survey learns the frames that a session had before anyone listened to it. It returns a command that is answered after its own.
 func (t *Tab) survey(session *cdp.Session) *cdp.Pending {
 	asked := cdp.Post(session, page.GetFrameTree, protocol.Empty{})
-	ready := cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.readyState", ReturnByValue: new(true)})
+	ready := cdp.Post(
+		session,
+		runtime.Evaluate,
+		runtime.EvaluateParams{Expression: "document.readyState", ReturnByValue: new(true)},
+	)
 	go func() {
 		defer panics.Log("reading a tab's frames")
 		var got page.GetFrameTreeResult
@@ -31,7 +35,8 @@ func (t *Tab) survey(session *cdp.Session) *cdp.Pending {
 		t.update(func() {
 			t.learn(session, got.FrameTree)
 			url := t.frameOf(t.mainFrame()).url
-			t.parsedOnce = t.parsedOnce || session == t.Session && url != "" && url != "about:blank" && state.Result.Value != "loading"
+			t.parsedOnce = t.parsedOnce ||
+				session == t.Session && url != "" && url != "about:blank" && state.Result.Value != "loading"
 		})
 	}()
 	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})

@@ -100,13 +100,35 @@ type Tab struct {
 }
 
 // Attach starts following a tab and lets it run.
-func Attach(session *cdp.Session, info *target.Info, headless bool, via string, partition protocol.BrowserContextID, watchers ...Watcher) *Tab {
+func Attach(
+	session *cdp.Session,
+	info *target.Info,
+	headless bool,
+	via string,
+	partition protocol.BrowserContextID,
+	watchers ...Watcher,
+) *Tab {
 	t := &Tab{
-		Target: info.TargetID, Session: session, Headless: headless, Late: via != "", Unstoppable: via == catalog.ViaExtension, Partition: partition, Scriptable: info.CanAccessOpener,
-		watchers: watchers, queue: make(chan struct{}, 1), changed: make(chan struct{}),
-		frames: map[protocol.FrameID]*frame{}, workers: map[target.SessionID]*cdp.Session{}, marks: map[int]Ref{}, interrupts: map[*interrupt]bool{},
-		probes:  map[*cdp.Session]*probe{},
-		network: network{requests: map[string]*request{}, unprompted: map[string]int{}, signedIn: map[string]bool{}},
+		Target:      info.TargetID,
+		Session:     session,
+		Headless:    headless,
+		Late:        via != "",
+		Unstoppable: via == catalog.ViaExtension,
+		Partition:   partition,
+		Scriptable:  info.CanAccessOpener,
+		watchers:    watchers,
+		queue:       make(chan struct{}, 1),
+		changed:     make(chan struct{}),
+		frames:      map[protocol.FrameID]*frame{},
+		workers:     map[target.SessionID]*cdp.Session{},
+		marks:       map[int]Ref{},
+		interrupts:  map[*interrupt]bool{},
+		probes:      map[*cdp.Session]*probe{},
+		network: network{
+			requests:   map[string]*request{},
+			unprompted: map[string]int{},
+			signedIn:   map[string]bool{},
+		},
 	}
 	if main := t.frameOf(t.mainFrame()); info.URL == "about:blank" {
 		main.url = info.URL

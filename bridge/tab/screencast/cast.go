@@ -140,7 +140,11 @@ func (v *Viewer) ask() (Frame, <-chan struct{}) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.unacknowledged != nil {
-		cdp.Post(c.session, pagedomain.ScreencastFrameAck, pagedomain.ScreencastFrameAckParams{SessionID: *c.unacknowledged})
+		cdp.Post(
+			c.session,
+			pagedomain.ScreencastFrameAck,
+			pagedomain.ScreencastFrameAckParams{SessionID: *c.unacknowledged},
+		)
 		c.unacknowledged = nil
 	}
 	return c.latest, c.arrived

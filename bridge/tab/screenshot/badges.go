@@ -17,7 +17,13 @@ import (
 )
 
 // Neighbours get different colours, so that a badge is not taken for the next box's.
-var badgeColours = []color.RGBA{{200, 20, 60, 255}, {20, 80, 200, 255}, {0, 120, 60, 255}, {130, 40, 170, 255}, {170, 80, 0, 255}}
+var badgeColours = []color.RGBA{
+	{200, 20, 60, 255},
+	{20, 80, 200, 255},
+	{0, 120, 60, 255},
+	{130, 40, 170, 255},
+	{170, 80, 0, 255},
+}
 
 // drawBadges outlines and numbers marks on the picture itself, so that nothing is written into the page.
 func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, s settings) ([]byte, error) {
@@ -31,7 +37,11 @@ func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, s setti
 	for _, mark := range marks {
 		x := (mark.Rect.X - area.X) * scale
 		y := (mark.Rect.Y - area.Y) * scale
-		drawBadge(canvas, image.Rect(int(x), int(y), int(x+mark.Rect.Width*scale), int(y+mark.Rect.Height*scale)), mark.ID)
+		drawBadge(
+			canvas,
+			image.Rect(int(x), int(y), int(x+mark.Rect.Width*scale), int(y+mark.Rect.Height*scale)),
+			mark.ID,
+		)
 	}
 	var encoded bytes.Buffer
 	if s.format == "png" {

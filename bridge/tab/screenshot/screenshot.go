@@ -69,8 +69,15 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 	}
 	beyond := area.X < 0 || area.Y < 0 || area.X+area.Width > facts.Width || area.Y+area.Height > facts.Height
 	params := pagedomain.CaptureScreenshotParams{
-		Format: "png", CaptureBeyondViewport: &beyond,
-		Clip: &pagedomain.Viewport{X: area.X + facts.ScrollX, Y: area.Y + facts.ScrollY, Width: area.Width, Height: area.Height, Scale: scale},
+		Format:                "png",
+		CaptureBeyondViewport: &beyond,
+		Clip: &pagedomain.Viewport{
+			X:      area.X + facts.ScrollX,
+			Y:      area.Y + facts.ScrollY,
+			Width:  area.Width,
+			Height: area.Height,
+			Scale:  scale,
+		},
 	}
 	if s.format == "jpeg" && !args.Marks {
 		params.Format, params.Quality = "jpeg", new(int64(s.quality))
@@ -85,12 +92,21 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 		return nil, err
 	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(captured.Data))
-	result.Screenshot = &catalog.Screenshot{Width: size.Width, Height: size.Height, MimeType: "image/" + s.format, Image: captured.Data}
+	result.Screenshot = &catalog.Screenshot{
+		Width:    size.Width,
+		Height:   size.Height,
+		MimeType: "image/" + s.format,
+		Image:    captured.Data,
+	}
 	return result, err
 }
 
 // areaOf returns what to capture, measured from the viewport's corner.
-func areaOf(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs) (area catalog.Rect, facts page.Facts, err error) {
+func areaOf(
+	ctx context.Context,
+	reader *view.Reader,
+	args catalog.ScreenshotArgs,
+) (area catalog.Rect, facts page.Facts, err error) {
 	if target := (catalog.Target{MarkID: args.MarkID, Selector: args.Selector}); target.Given() {
 		area, err = elementArea(ctx, reader, target)
 		if err != nil {
@@ -103,7 +119,12 @@ func areaOf(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArg
 	}
 	switch {
 	case args.FullPage:
-		area = catalog.Rect{X: -facts.ScrollX, Y: -facts.ScrollY, Width: math.Min(facts.PageWidth, tallest), Height: facts.PageHeight}
+		area = catalog.Rect{
+			X:      -facts.ScrollX,
+			Y:      -facts.ScrollY,
+			Width:  math.Min(facts.PageWidth, tallest),
+			Height: facts.PageHeight,
+		}
 	case args.MarkID == nil && args.Selector == "":
 		area = catalog.Rect{Width: facts.Width, Height: facts.Height}
 	}
@@ -130,7 +151,12 @@ func elementArea(ctx context.Context, reader *view.Reader, target catalog.Target
 }
 
 // marksIn returns the marks to list, and those among them that are in the picture.
-func marksIn(ctx context.Context, reader *view.Reader, area catalog.Rect, args catalog.ScreenshotArgs) (listed, pictured []catalog.Mark, err error) {
+func marksIn(
+	ctx context.Context,
+	reader *view.Reader,
+	area catalog.Rect,
+	args catalog.ScreenshotArgs,
+) (listed, pictured []catalog.Mark, err error) {
 	_, lines, err := reader.Observe(ctx, view.Request{Form: "som", OnScreen: !args.FullPage && !args.IncludeOffscreen})
 	if err != nil {
 		return nil, nil, err
@@ -143,9 +169,11 @@ func marksIn(ctx context.Context, reader *view.Reader, area catalog.Rect, args c
 	listed = []catalog.Mark{}
 	for i, mark := range marks {
 		box := mark.Rect
-		inside := box.X < area.X+area.Width && box.X+box.Width > area.X && box.Y < area.Y+area.Height && box.Y+box.Height > area.Y
+		inside := box.X < area.X+area.Width && box.X+box.Width > area.X && box.Y < area.Y+area.Height &&
+			box.Y+box.Height > area.Y
 		// A page's own scrolling is undone in a picture of all of it, but an inner area's or a frame's is not.
-		inside = inside && (elements[i].OnScreen || args.FullPage && !elements[i].ScrolledOut && elements[i].Doc.Parent() == nil)
+		inside = inside &&
+			(elements[i].OnScreen || args.FullPage && !elements[i].ScrolledOut && elements[i].Doc.Parent() == nil)
 		if inside {
 			pictured = append(pictured, mark)
 		}

@@ -41,18 +41,37 @@ async function send(message: Library.ContentScriptMessage): Promise<void> {
 
 /** A rule waits ten seconds for a button that this banner may not have, and every reading would wait with it. */
 function shortenWaits({ domActions }: Library.default): void {
-  const [forElement, forVisible] = [domActions.waitForElement.bind(domActions), domActions.waitForVisible.bind(domActions)];
+  const [forElement, forVisible] = [
+    domActions.waitForElement.bind(domActions),
+    domActions.waitForVisible.bind(domActions),
+  ];
   domActions.waitForElement = (selector, timeout) => forElement(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT));
-  domActions.waitForVisible = (selector, timeout, check) => forVisible(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT), check);
+  domActions.waitForVisible = (selector, timeout, check) =>
+    forVisible(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT), check);
 }
 
 /** `asPage` is for a frame that is a page with a banner of its own, where the rules for top pages fit. */
 async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage: boolean): Promise<Outcome> {
-  const outcome: Outcome = { framework: "", done: false, cosmetic: false, intermediate: false, targetText: "", coordinates: null };
+  const outcome: Outcome = {
+    framework: "",
+    done: false,
+    cosmetic: false,
+    intermediate: false,
+    targetText: "",
+    coordinates: null,
+  };
   const library = (instance = new holder.exports.default(send));
   // Left to itself, it would go on looking for ten seconds, also after the first action.
   library.start = () => {};
-  const logs = { lifecycle: false, rulesteps: false, detectionsteps: false, evals: false, errors: false, messages: false, waits: false };
+  const logs = {
+    lifecycle: false,
+    rulesteps: false,
+    detectionsteps: false,
+    evals: false,
+    errors: false,
+    messages: false,
+    waits: false,
+  };
   library.initialize(
     { enablePrehide: false, enableCosmeticRules: mayHide, heuristicMode: "reject", logs },
     { autoconsent: [], compact: holder.exports.filterCompactRules(rules, { url: location.href, mainFrame: asPage }) },
@@ -71,7 +90,11 @@ async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage
   const others = library.rules.splice(0);
   const unknown = await library.findCmp(0);
   library.rules.push(...others);
-  for (const rule of [...known.filter((each) => !each.isCosmetic), ...unknown, ...known.filter((each) => each.isCosmetic)]) {
+  for (const rule of [
+    ...known.filter((each) => !each.isCosmetic),
+    ...unknown,
+    ...known.filter((each) => each.isCosmetic),
+  ]) {
     if (stopped || !(await rule.detectPopup().catch(() => false))) continue;
     Object.assign(outcome, { framework: rule.name, cosmetic: rule.isCosmetic, intermediate: rule.isIntermediate });
     library.foundCmp = rule;
@@ -96,7 +119,8 @@ const consent = {
   },
 
   answer(results: Record<string, boolean>): Promise<Turn> {
-    for (const [id, result] of Object.entries(results)) void instance?.receiveMessageCallback({ type: "evalResp", id, result });
+    for (const [id, result] of Object.entries(results))
+      void instance?.receiveMessageCallback({ type: "evalResp", id, result });
     return nextTurn();
   },
 

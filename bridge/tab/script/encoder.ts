@@ -21,9 +21,20 @@ let fail: (error: Error) => void;
 
 async function begin(width: number, height: number, framerate: number): Promise<void> {
   // In "quality" mode the encoder drops no frame.
-  const config: VideoEncoderConfig = { codec: "vp09.00.40.08", width, height, framerate, bitrate: 2_000_000, latencyMode: "quality", hardwareAcceleration: "prefer-software" };
+  const config: VideoEncoderConfig = {
+    codec: "vp09.00.40.08",
+    width,
+    height,
+    framerate,
+    bitrate: 2_000_000,
+    latencyMode: "quality",
+    hardwareAcceleration: "prefer-software",
+  };
   if (!(await VideoEncoder.isConfigSupported(config)).supported) throw new Error("this browser has no VP9 encoder");
-  context = new OffscreenCanvas(width, height).getContext("2d", { alpha: false, willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+  context = new OffscreenCanvas(width, height).getContext("2d", {
+    alpha: false,
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
   encoder = new VideoEncoder({ output: (chunk) => deliver(chunk), error: (error) => fail(error) });
   encoder.configure(config);
 }
@@ -37,7 +48,10 @@ function draw({ width, clicks }: Shot): void {
   const [across, down] = [picture.width * fit, picture.height * fit];
   const [left, top] = [(canvas.width - across) / 2, (canvas.height - down) / 2];
   context.drawImage(picture, left, top, across, down);
-  rings = [...rings.filter((ring) => ++ring.age < RING_FRAMES), ...clicks.map(({ x, y }) => ({ x: left + (x * across) / width, y: top + (y * across) / width, age: 0 }))];
+  rings = [
+    ...rings.filter((ring) => ++ring.age < RING_FRAMES),
+    ...clicks.map(({ x, y }) => ({ x: left + (x * across) / width, y: top + (y * across) / width, age: 0 })),
+  ];
   for (const { x, y, age } of rings) {
     context.fillStyle = `rgb(255 64 32 / ${0.8 - age * 0.17})`;
     context.beginPath();

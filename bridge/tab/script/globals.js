@@ -6,7 +6,10 @@ function stateGlobals() {
   /** @type {Record<string, string>} */
   const found = {};
   for (const name of Object.keys(window)) {
-    const likely = /^__\w*(?:state|data|nuxt|context|store|props|apollo|relay)\w*$|initial_?(?:state|data)|^_sharedData$|^dataLayer$/i.test(name);
+    const likely =
+      /^__\w*(?:state|data|nuxt|context|store|props|apollo|relay)\w*$|initial_?(?:state|data)|^_sharedData$|^dataLayer$/i.test(
+        name,
+      );
     try {
       const value = likely ? /** @type {unknown} */ (Reflect.get(window, name)) : null;
       if (value && typeof value === "object" && !(value instanceof Node)) found[name] = JSON.stringify(value);

@@ -7,13 +7,34 @@ import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
 import { alerts } from "./act/alerts";
 import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./act/conceal";
 import { checkedNow, control, focusPlace, ownOrigin, pressed, toggledNow } from "./act/control";
-import { breakLine, copySelection, enter, focus, moveCaretToEnd, paste, readField, resumeEntering } from "./act/entering";
+import {
+  breakLine,
+  copySelection,
+  enter,
+  focus,
+  moveCaretToEnd,
+  paste,
+  readField,
+  resumeEntering,
+} from "./act/entering";
 import { assignedValue, pick, sliderValue } from "./act/fields";
 import { expectFiles, filesTaken } from "./act/files";
 import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
 import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
 import { reportMessages } from "./act/messages";
-import { beforeOpening, blur, chooseNative, enterSearch, findOption, holdsChoice, isOpen, leaveSearch, refuseOption, scrollOptions, tookOption } from "./act/options";
+import {
+  beforeOpening,
+  blur,
+  chooseNative,
+  enterSearch,
+  findOption,
+  holdsChoice,
+  isOpen,
+  leaveSearch,
+  refuseOption,
+  scrollOptions,
+  tookOption,
+} from "./act/options";
 import { scroll, scrollPosition } from "./act/scroll";
 import { sending } from "./act/sending";
 import { beginSuspecting, hasSuspects, takeSuspects } from "./dom/closed";
@@ -56,17 +77,78 @@ const methods = {
   view: afterMessages(view),
   snapshot: afterMessages(snapshot),
   linesWith: afterMessages(linesWith),
-  pin, search, measure, passage, validate, shownFrames, facts,
-  beginAction, endAction, pulse, nextFrame, stopTimers,
-  aim, aimThrough, outOf, probePoint, reveal, restoreScroll, guardPointer, report, hasMoved,
-  control, checkedNow, focusPlace, ownOrigin, pressed,
-  focus, enter, resumeEntering, moveCaretToEnd, breakLine, readField, paste, copySelection, pick, assignedValue, sliderValue,
-  chooseNative, beforeOpening, blur, holdsChoice, findOption, scrollOptions, enterSearch, leaveSearch, refuseOption, isOpen, tookOption,
+  pin,
+  search,
+  measure,
+  passage,
+  validate,
+  shownFrames,
+  facts,
+  beginAction,
+  endAction,
+  pulse,
+  nextFrame,
+  stopTimers,
+  aim,
+  aimThrough,
+  outOf,
+  probePoint,
+  reveal,
+  restoreScroll,
+  guardPointer,
+  report,
+  hasMoved,
+  control,
+  checkedNow,
+  focusPlace,
+  ownOrigin,
+  pressed,
+  focus,
+  enter,
+  resumeEntering,
+  moveCaretToEnd,
+  breakLine,
+  readField,
+  paste,
+  copySelection,
+  pick,
+  assignedValue,
+  sliderValue,
+  chooseNative,
+  beforeOpening,
+  blur,
+  holdsChoice,
+  findOption,
+  scrollOptions,
+  enterSearch,
+  leaveSearch,
+  refuseOption,
+  isOpen,
+  tookOption,
   sending,
-  scroll, scrollPosition, situation, alerts, toggledNow,
-  details, pageHTML, identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard,
-  flatten, flattenedRefs, hold, rowPlaces, stride, scrollState,
-  candidates, candidateNames, choices,
+  scroll,
+  scrollPosition,
+  situation,
+  alerts,
+  toggledNow,
+  details,
+  pageHTML,
+  identity,
+  bannerText,
+  isGated,
+  readStorage,
+  writeStorage,
+  clearStorage,
+  clipboard,
+  flatten,
+  flattenedRefs,
+  hold,
+  rowPlaces,
+  stride,
+  scrollState,
+  candidates,
+  candidateNames,
+  choices,
   frameLabels: (frame: string) => frameLabels(ownerOf(frame)),
   sightedControl: (ref: number) => {
     const about = control(ref);
@@ -105,7 +187,9 @@ const gateway = {
     beginPass();
     beginSuspecting();
     try {
-      const value: unknown = await calls.map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args)).at(-1);
+      const value: unknown = await calls
+        .map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args))
+        .at(-1);
       return { value: expired ? undefined : value, suspects: hasSuspects(), expired, clock: Date.now() };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -64,14 +64,28 @@ func RestoreProfileCookies(ctx context.Context, root *cdp.Session, wanted []cata
 	return context.Cause(ctx)
 }
 
-func cookiesIn(ctx context.Context, root *cdp.Session, partition protocol.BrowserContextID, sites []string) ([]catalog.Cookie, error) {
+func cookiesIn(
+	ctx context.Context,
+	root *cdp.Session,
+	partition protocol.BrowserContextID,
+	sites []string,
+) ([]catalog.Cookie, error) {
 	got, err := cdp.Call(ctx, root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: partition})
 	cookies := []catalog.Cookie{}
 	for _, c := range got.Cookies {
 		if c.PartitionKeyOpaque || len(sites) > 0 && !slices.Contains(sites, Site(c.Domain)) {
 			continue
 		}
-		cookie := catalog.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: string(c.SameSite)}
+		cookie := catalog.Cookie{
+			Name:     c.Name,
+			Value:    c.Value,
+			Domain:   c.Domain,
+			Path:     c.Path,
+			Expires:  c.Expires,
+			HTTPOnly: c.HTTPOnly,
+			Secure:   c.Secure,
+			SameSite: string(c.SameSite),
+		}
 		if key := c.PartitionKey; key != nil {
 			cookie.PartitionKey = key.TopLevelSite
 			cookie.CrossSiteAncestor = &key.HasCrossSiteAncestor
@@ -79,7 +93,11 @@ func cookiesIn(ctx context.Context, root *cdp.Session, partition protocol.Browse
 		cookies = append(cookies, cookie)
 	}
 	slices.SortFunc(cookies, func(a, b catalog.Cookie) int {
-		return cmp.Or(strings.Compare(a.Domain, b.Domain), strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path))
+		return cmp.Or(
+			strings.Compare(a.Domain, b.Domain),
+			strings.Compare(a.Name, b.Name),
+			strings.Compare(a.Path, b.Path),
+		)
 	})
 	return cookies, err
 }
@@ -88,7 +106,10 @@ func cookiesIn(ctx context.Context, root *cdp.Session, partition protocol.Browse
 func identify(c catalog.Cookie) map[string]any {
 	params := map[string]any{"name": c.Name, "domain": c.Domain, "path": c.Path}
 	if c.PartitionKey != "" {
-		params["partitionKey"] = network.CookiePartitionKey{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
+		params["partitionKey"] = network.CookiePartitionKey{
+			TopLevelSite:         c.PartitionKey,
+			HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor,
+		}
 	}
 	return params
 }
@@ -112,7 +133,9 @@ func SetCookies(ctx context.Context, tab *page.Tab, cookies []catalog.Cookie) (l
 		var set struct {
 			Success bool `json:"success"`
 		}
-		if c.Expires > 0 && c.Expires < float64(time.Now().Unix()) || tab.Session.Start(network.SetCookie.Method, settable(c)).Wait(ctx, &set) != nil || !set.Success {
+		if c.Expires > 0 && c.Expires < float64(time.Now().Unix()) ||
+			tab.Session.Start(network.SetCookie.Method, settable(c)).Wait(ctx, &set) != nil ||
+			!set.Success {
 			left = append(left, c)
 		}
 	}

@@ -48,7 +48,10 @@ func Holders(tab *page.Tab) (holders []Holder) {
 	for _, doc := range tab.Docs() {
 		holder := Holder{Doc: doc, Origin: urlmatch.Origin(doc.URL())}
 		for above := doc; above != nil; above = above.Parent() {
-			if origin := urlmatch.Origin(above.URL()); origin != "" && Site(urlmatch.Host(origin)) != Site(urlmatch.Host(top)) {
+			if origin := urlmatch.Origin(
+				above.URL(),
+			); origin != "" &&
+				Site(urlmatch.Host(origin)) != Site(urlmatch.Host(top)) {
 				holder.Under = top
 			}
 		}
@@ -58,7 +61,10 @@ func Holders(tab *page.Tab) (holders []Holder) {
 			holders = append(holders, holder)
 		}
 	}
-	slices.SortFunc(holders, func(a, b Holder) int { return cmp.Or(cmp.Compare(a.Under, b.Under), cmp.Compare(a.Origin, b.Origin)) })
+	slices.SortFunc(
+		holders,
+		func(a, b Holder) int { return cmp.Or(cmp.Compare(a.Under, b.Under), cmp.Compare(a.Origin, b.Origin)) },
+	)
 	return holders
 }
 

@@ -131,7 +131,11 @@ func (c Changes) Without(later Changes) Changes {
 	}
 	c.Now = slices.DeleteFunc(c.Now, func(change Change) bool {
 		return slices.ContainsFunc(touched, func(line Line) bool {
-			return line.Doc == change.Doc && slices.ContainsFunc(page.Refs(line.Text), func(ref int) bool { return slices.Contains(page.Refs(change.Text), ref) })
+			return line.Doc == change.Doc &&
+				slices.ContainsFunc(
+					page.Refs(line.Text),
+					func(ref int) bool { return slices.Contains(page.Refs(change.Text), ref) },
+				)
 		})
 	})
 	return c

@@ -43,7 +43,12 @@ type choices struct {
 // Choices lists the controls of every frame, with any plain texts that a description quotes.
 func (r *Reader) Choices(ctx context.Context, description string) (match.Page, error) {
 	parsed := match.ParseDescription(description)
-	request := sought{Description: description, Clues: parsed.Clues(), Quotations: parsed.Quotations(), Most: mostChoices}
+	request := sought{
+		Description: description,
+		Clues:       parsed.Clues(),
+		Quotations:  parsed.Quotations(),
+		Most:        mostChoices,
+	}
 	if parsed.Counts() {
 		request.Most = mostCounted
 	}

@@ -41,7 +41,8 @@ type cursors struct {
 // name returns the same name for the same place, so that an unchanged page gives the same bytes.
 func (c *cursors) name(tabID string, at cursor) string {
 	for _, old := range c.kept {
-		if old.scope == at.scope && slices.Equal(old.pins, at.pins) && old.within == at.within && old.shown == at.shown {
+		if old.scope == at.scope && slices.Equal(old.pins, at.pins) && old.within == at.within &&
+			old.shown == at.shown {
 			return old.name
 		}
 	}
@@ -63,7 +64,8 @@ func (c *cursors) find(name string) (cursor, error) {
 	if _, err := fmt.Sscanf(name, "c%d-%d", &tab, &number); err != nil {
 		code = problem.BadRequest
 	}
-	return cursor{}, problem.New(code, "%.40q is not a cursor into this page", name).Try("observe again without a cursor")
+	return cursor{}, problem.New(code, "%.40q is not a cursor into this page", name).
+		Try("observe again without a cursor")
 }
 
 // pin has the script remember a place in each document on the way to it.

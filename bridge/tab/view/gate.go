@@ -36,7 +36,8 @@ func (r *Reader) RefuseGate(ctx context.Context, ref page.Ref) error {
 		if gated, err := page.Call[bool](ctx, doc, "isGated", ref.ID, frame); err != nil {
 			return err
 		} else if gated {
-			return problem.New(problem.HumanRequired, "that is part of %s, which only the person may pass", gate.Name()).Try(catalog.GateHint)
+			return problem.New(problem.HumanRequired, "that is part of %s, which only the person may pass", gate.Name()).
+				Try(catalog.GateHint)
 		}
 	}
 	return nil

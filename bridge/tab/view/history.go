@@ -109,7 +109,8 @@ func (r *Reader) Remember(facts page.Facts, snapshot *Snapshot) {
 // Unseen has the lines with unshown controls that a small page has gained between its last reading and a snapshot.
 func (r *Reader) Unseen(now *Snapshot) (unseen Changes) {
 	last := r.history.latest()
-	if last == nil || !now.Whole || slices.Equal(last.lines, now.Lines) || !slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top }) {
+	if last == nil || !now.Whole || slices.Equal(last.lines, now.Lines) ||
+		!slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top }) {
 		return unseen
 	}
 	for _, change := range Compare(last.lines, now.Lines).Now {
@@ -158,7 +159,10 @@ func (r *Reader) Diff(ctx context.Context, since *int) (*catalog.Diffed, error) 
 	}
 	diff := &catalog.Diffed{To: state.Revision, Changed: true, Changes: map[string]catalog.Change{}}
 	if base == nil {
-		diff.Note = fmt.Sprintf("no earlier revision was read whole; the page is now kept as revision %d", state.Revision)
+		diff.Note = fmt.Sprintf(
+			"no earlier revision was read whole; the page is now kept as revision %d",
+			state.Revision,
+		)
 		return diff, nil
 	}
 	diff.From, diff.Changes = &base.state.Revision, measuresChanged(base.state, state)
@@ -175,7 +179,8 @@ func (r *Reader) baseline(since *int) (*record, error) {
 	records := r.history.records
 	switch {
 	case since != nil && *since > r.Revision():
-		return nil, problem.New(problem.BadRequest, "there is no revision %d yet", *since).Try("the page is at revision %d", r.Revision())
+		return nil, problem.New(problem.BadRequest, "there is no revision %d yet", *since).
+			Try("the page is at revision %d", r.Revision())
 	case len(records) == 0:
 		return nil, nil
 	case since == nil:

@@ -87,7 +87,13 @@ func (c candidates) choose(target catalog.Target) match.Verdict {
 }
 
 func wantedFor(target catalog.Target, verb string) wanted {
-	w := wanted{Roles: match.Kin(target.Role), Selector: target.Selector, Within: target.Within, Verb: verb, Framed: target.Frame != ""}
+	w := wanted{
+		Roles:    match.Kin(target.Role),
+		Selector: target.Selector,
+		Within:   target.Within,
+		Verb:     verb,
+		Framed:   target.Frame != "",
+	}
 	if len(target.Row) > 0 {
 		w.Clues = match.Clues(target.Row[0])
 	}
@@ -123,7 +129,11 @@ func (r *Reader) Recognise(ctx context.Context, target catalog.Target, verb stri
 
 // judgeCandidates looks first at the controls with the target's own name, and only if none is sure at those whose
 // names may be rewordings of it.
-func (r *Reader) judgeCandidates(ctx context.Context, target catalog.Target, verb string) (candidates, match.Verdict, error) {
+func (r *Reader) judgeCandidates(
+	ctx context.Context,
+	target catalog.Target,
+	verb string,
+) (candidates, match.Verdict, error) {
 	w := wantedFor(target, verb)
 	w.Names = []string{target.Name}
 	all, err := r.gatherCandidates(ctx, "candidates", w)

@@ -31,7 +31,14 @@ func TestNoTextPassesForAMarkAndPagesJoin(t *testing.T) {
 			names = append(names, strings.Join(strings.Fields(name), " "))
 			html += "<p>" + words.Draw(r, "text") + "<i>" + words.Draw(r, "more") + "</i><button>" + name + "</button>"
 		}
-		must(cdp.Call(t.Context(), tab.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.body.innerHTML = " + textfmt.Quote(html)}))
+		must(
+			cdp.Call(
+				t.Context(),
+				tab.Session,
+				runtime.Evaluate,
+				runtime.EvaluateParams{Expression: "document.body.innerHTML = " + textfmt.Quote(html)},
+			),
+		)
 		whole, _, err := tab.Reader.Observe(t.Context(), view.Request{})
 		if err != nil {
 			r.Fatal(err)

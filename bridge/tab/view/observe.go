@@ -99,11 +99,17 @@ func (r *Reader) startOf(ctx context.Context, request Request) (from cursor, ski
 	if notNumber != nil || skip < 0 {
 		from, err = r.cursors.find(request.Cursor)
 		if err == nil && request.Form != "" && request.Form != from.form {
-			err = problem.New(problem.BadRequest, "cursor %s is for the %s form, not %s", from.name, from.form, request.Form).Try("leave the form out")
+			err = problem.New(problem.BadRequest, "cursor %s is for the %s form, not %s", from.name, from.form, request.Form).
+				Try("leave the form out")
 		}
 		return from, 0, err
 	}
-	from.scope = scope{doc: request.Region.Doc, form: cmp.Or(request.Form, "markdown"), region: request.Region.ID, onScreen: request.OnScreen}
+	from.scope = scope{
+		doc:      request.Region.Doc,
+		form:     cmp.Or(request.Form, "markdown"),
+		region:   request.Region.ID,
+		onScreen: request.OnScreen,
+	}
 	if from.doc == nil {
 		from.doc, err = r.Tab.Top(ctx)
 	}
@@ -113,7 +119,15 @@ func (r *Reader) startOf(ctx context.Context, request Request) (from cursor, ski
 func (r *Reader) gather(ctx context.Context, from cursor, limit int, fromScroll bool) (*gatherer, error) {
 	g := &gatherer{tab: r.Tab, enough: limit, resumeLevels: len(from.pins) - 1}
 	g.ask = func(ctx context.Context, doc *page.Doc, level, depth int, resumed bool) (share, error) {
-		request := map[string]any{"form": from.form, "limit": limit, "depth": depth, "fromScroll": fromScroll, "onScreen": from.onScreen, "region": 0, "pin": 0}
+		request := map[string]any{
+			"form":       from.form,
+			"limit":      limit,
+			"depth":      depth,
+			"fromScroll": fromScroll,
+			"onScreen":   from.onScreen,
+			"region":     0,
+			"pin":        0,
+		}
 		if level == 0 {
 			request["region"] = from.region
 		}
@@ -155,7 +169,13 @@ func (r *Reader) fits(g *gatherer, room, limit int) bool {
 }
 
 // cut fills in the reading with the units that fit and a cursor to the rest, and returns those units.
-func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *catalog.Reading, room, limit int) ([]unit, error) {
+func (r *Reader) cut(
+	ctx context.Context,
+	g *gatherer,
+	from cursor,
+	reading *catalog.Reading,
+	room, limit int,
+) ([]unit, error) {
 	next := cursor{scope: from.scope, moreAbove: from.moreAbove}
 	ruler := r.Tab.Ruler()
 	fullRoom := room
@@ -182,7 +202,10 @@ func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *cat
 		next.within = from.within
 	}
 	part := ""
-	if width := r.Tab.Ruler().Width(held.Doc, held.Text) + 1; width > fullRoom && (limit == 0 || count < limit) && room >= leastRoom {
+	if width := r.Tab.Ruler().
+		Width(held.Doc, held.Text) +
+		1; width > fullRoom && (limit == 0 || count < limit) &&
+		room >= leastRoom {
 		part = r.leadingPart(held.Line, room, shown)
 		next.within += len(part)
 	}
@@ -211,7 +234,10 @@ func (r *Reader) cut(ctx context.Context, g *gatherer, from cursor, reading *cat
 // there is one, and never half a mark. It is empty only if something else is on the page.
 func (r *Reader) leadingPart(line Line, room int, before []unit) string {
 	text := line.Text
-	end := safeCut(text, len(string([]rune(text[:min(len(text), room*utf8.UTFMax)] + strings.Repeat(" ", room))[:room])))
+	end := safeCut(
+		text,
+		len(string([]rune(text[:min(len(text), room*utf8.UTFMax)] + strings.Repeat(" ", room))[:room])),
+	)
 	for end > 0 {
 		ruler := r.Tab.Ruler()
 		for _, u := range before {

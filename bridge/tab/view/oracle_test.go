@@ -41,14 +41,24 @@ func openTab(t *testing.T) *session.Tab {
 	folder := t.TempDir()
 	t.Setenv("GW_CHROME", must(browsertest.LoopbackBrowser(folder)))
 	t.Setenv("GW_HEADLESS", "1")
-	manager := session.NewManager(home.Dir(folder), policy.New(home.Dir(folder), nil), &secret.Store{Scrubber: &redact.Scrubber{}})
+	manager := session.NewManager(
+		home.Dir(folder),
+		policy.New(home.Dir(folder), nil),
+		&secret.Store{Scrubber: &redact.Scrubber{}},
+	)
 	t.Cleanup(func() { manager.Close(true) })
 	return must(manager.Session(policy.Caller{Session: "test"}).Active(t.Context()))
 }
 
 // ariaRoles has the roles of controls, under Chromium's names for them.
 var ariaRoles = func() map[string]string {
-	roles := map[string]string{"Date": "textbox", "DateTime": "textbox", "InputTime": "textbox", "ColorWell": "textbox", "DisclosureTriangle": "button"}
+	roles := map[string]string{
+		"Date":               "textbox",
+		"DateTime":           "textbox",
+		"InputTime":          "textbox",
+		"ColorWell":          "textbox",
+		"DisclosureTriangle": "button",
+	}
 	for role := range strings.FieldsSeq(`link button checkbox radio switch textbox searchbox combobox spinbutton slider tab menuitem
 		menuitemcheckbox menuitemradio option treeitem listbox doc-backlink doc-biblioref doc-glossref doc-noteref`) {
 		roles[role] = role
@@ -93,7 +103,11 @@ func (total *tally) add(ctx context.Context, tab *session.Tab) {
 				Node protocol.BackendNodeID `json:"backendDOMNodeId"`
 			} `json:"nodes"`
 		}
-		must(0, cdp.Post(doc.Session(), accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: doc.Frame}).Wait(ctx, &tree))
+		must(
+			0,
+			cdp.Post(doc.Session(), accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: doc.Frame}).
+				Wait(ctx, &tree),
+		)
 		for _, node := range tree.Nodes {
 			if role := ariaRoles[node.Role.Value]; role != "" && !node.Ignored {
 				control := role + " " + textfmt.Quote(strings.Join(strings.Fields(node.Name.Value), " "))
@@ -110,13 +124,25 @@ func (total *tally) add(ctx context.Context, tab *session.Tab) {
 
 func visible(ctx context.Context, doc *page.Doc, node protocol.BackendNodeID) bool {
 	object := must(cdp.Call(ctx, doc.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node})).Object
-	seen := must(cdp.Call(ctx, doc.Session(), runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: seenByPeople, ObjectID: object.ObjectID}))
+	seen := must(
+		cdp.Call(
+			ctx,
+			doc.Session(),
+			runtime.CallFunctionOn,
+			runtime.CallFunctionOnParams{FunctionDeclaration: seenByPeople, ObjectID: object.ObjectID},
+		),
+	)
 	return string(seen.Result.Value) != "false"
 }
 
 func (total *tally) require(t *testing.T, share float64) {
 	all := total.listed + len(total.missed)
-	report := fmt.Sprintf("the view lists %d of %d controls; missing:\n%s", total.listed, all, strings.Join(total.missed[:min(40, len(total.missed))], "\n"))
+	report := fmt.Sprintf(
+		"the view lists %d of %d controls; missing:\n%s",
+		total.listed,
+		all,
+		strings.Join(total.missed[:min(40, len(total.missed))], "\n"),
+	)
 	t.Log(report)
 	if all == 0 || float64(total.listed) < share*float64(all) {
 		t.Errorf("want %.0f%%", share*100)
@@ -132,7 +158,13 @@ func checkPaging(t *testing.T, tab *session.Tab, form string, budget int) {
 		part, _, err := tab.Reader.Observe(t.Context(), request)
 		must(part, err)
 		if size := len([]rune(part.Printed())); size > budget && len(catalog.MarksIn(part.Body)) != 1 {
-			t.Errorf("%s: a page of the %s form has %d characters, over the budget of %d", tab.URL(), form, size, budget)
+			t.Errorf(
+				"%s: a page of the %s form has %d characters, over the budget of %d",
+				tab.URL(),
+				form,
+				size,
+				budget,
+			)
 		}
 		joined.WriteString(part.Body)
 		if part.NextCursor == nil || joined.Len() > len(whole.Body) {
@@ -146,7 +178,14 @@ func checkPaging(t *testing.T, tab *session.Tab, form string, budget int) {
 			at++
 		}
 		at = max(0, at-80)
-		t.Errorf("%s: the %s form paged by %d differs:\npaged: %.240q\nwhole: %.240q", tab.URL(), form, budget, got[at:], whole.Body[at:])
+		t.Errorf(
+			"%s: the %s form paged by %d differs:\npaged: %.240q\nwhole: %.240q",
+			tab.URL(),
+			form,
+			budget,
+			got[at:],
+			whole.Body[at:],
+		)
 	}
 }
 
@@ -157,7 +196,12 @@ func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
 	for _, c := range browsertest.Cases(t) {
 		must(tab.Actor.Open(t.Context(), site.URL+c.Path(), 0))
 		if tab.Dialog() != nil {
-			must(tab.Actor.Act(t.Context(), catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: new(true)}}}))
+			must(
+				tab.Actor.Act(
+					t.Context(),
+					catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: new(true)}}},
+				),
+			)
 		}
 		total.add(t.Context(), tab)
 		// A scrolled page is paged from where it is scrolled to, and so in another order.
@@ -185,7 +229,14 @@ func TestPythonManual(t *testing.T) {
 	tab := openTab(t)
 	site := browsertest.NewSite(t)
 	site.Mux.Handle("/", http.FileServer(http.Dir(manual)))
-	paths := []string{"library/functions.html", "tutorial/controlflow.html", "py-modindex.html", "search.html", "genindex-Q.html", "faq/design.html"}
+	paths := []string{
+		"library/functions.html",
+		"tutorial/controlflow.html",
+		"py-modindex.html",
+		"search.html",
+		"genindex-Q.html",
+		"faq/design.html",
+	}
 	if os.Getenv("GW_TEST_WHOLE_MANUAL") != "" {
 		paths = append(must(fs.Glob(os.DirFS(manual), "*.html")), must(fs.Glob(os.DirFS(manual), "*/*.html"))...)
 	}

@@ -55,5 +55,10 @@ func (p Placement) Rect(r catalog.Rect) catalog.Rect {
 			bottom = max(bottom, down)
 		}
 	}
-	return catalog.Rect{X: math.Round(left), Y: math.Round(top), Width: math.Round(right - left), Height: math.Round(bottom - top)}
+	return catalog.Rect{
+		X:      math.Round(left),
+		Y:      math.Round(top),
+		Width:  math.Round(right - left),
+		Height: math.Round(bottom - top),
+	}
 }

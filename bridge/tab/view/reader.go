@@ -35,7 +35,13 @@ func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 		return catalog.Page{}, facts, err
 	}
 	r.history.see(top, facts)
-	return catalog.Page{URL: facts.URL, Title: facts.Title, TabID: r.Tab.ID(), Revision: r.Revision(), HTTPStatus: r.Tab.HTTPStatus()}, facts, nil
+	return catalog.Page{
+		URL:        facts.URL,
+		Title:      facts.Title,
+		TabID:      r.Tab.ID(),
+		Revision:   r.Revision(),
+		HTTPStatus: r.Tab.HTTPStatus(),
+	}, facts, nil
 }
 
 // Steadily repeats a reading that the page was replaced in the middle of.

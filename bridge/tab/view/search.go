@@ -75,7 +75,13 @@ func (r *Reader) Search(ctx context.Context, query Query) (Matches, error) {
 	return matches, nil
 }
 
-func (r *Reader) searchIn(ctx context.Context, doc *page.Doc, query Query, all *Matches, totalByRank map[int]int) error {
+func (r *Reader) searchIn(
+	ctx context.Context,
+	doc *page.Doc,
+	query Query,
+	all *Matches,
+	totalByRank map[int]int,
+) error {
 	own, rank, err := bestIn(ctx, doc, leadQuery{Query: query})
 	if err != nil {
 		return err
@@ -178,7 +184,12 @@ func Marks(ctx context.Context, elements []Element) ([]catalog.Mark, error) {
 			placements[element.Doc] = placement
 		}
 		mark := element.Mark
-		mark.ID, mark.Line, mark.Label = page.Ref{Doc: element.Doc, ID: element.Ref}.Number(), element.Doc.Show(mark.Line), mark.Name
+		mark.ID, mark.Line, mark.Label = page.Ref{
+			Doc: element.Doc,
+			ID:  element.Ref,
+		}.Number(), element.Doc.Show(
+			mark.Line,
+		), mark.Name
 		mark.Rect = placement.Rect(mark.Rect)
 		mark.Center = catalog.Point{X: mark.Rect.X + mark.Rect.Width/2, Y: mark.Rect.Y + mark.Rect.Height/2}
 		marks[i] = mark

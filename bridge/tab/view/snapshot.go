@@ -44,5 +44,13 @@ func (r *Reader) Snapshot(ctx context.Context, moment Moment) (*Snapshot, error)
 	if moment.After {
 		r.noteGate(g)
 	}
-	return &Snapshot{Top: top, Docs: g.docs, Lines: g.lines(), Elsewhere: g.elsewhere, Whole: !g.screenful, Jumped: g.jumped, Removed: g.removed}, nil
+	return &Snapshot{
+		Top:       top,
+		Docs:      g.docs,
+		Lines:     g.lines(),
+		Elsewhere: g.elsewhere,
+		Whole:     !g.screenful,
+		Jumped:    g.jumped,
+		Removed:   g.removed,
+	}, nil
 }

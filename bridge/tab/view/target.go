@@ -40,7 +40,14 @@ func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string)
 	case !target.Searches():
 		return r.at(ctx, catalog.Point{X: *target.X, Y: *target.Y})
 	}
-	query := Query{Selector: target.Selector, Name: target.Name, Role: target.Role, Within: target.Within, Verb: verb, Limit: mostCandidates}
+	query := Query{
+		Selector: target.Selector,
+		Name:     target.Name,
+		Role:     target.Role,
+		Within:   target.Within,
+		Verb:     verb,
+		Limit:    mostCandidates,
+	}
 	if target.Nth != nil {
 		query.Limit = max(query.Limit, *target.Nth)
 	}
@@ -49,11 +56,20 @@ func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string)
 	case err != nil:
 		return page.Ref{}, err
 	case matches.Total == 0 && matches.Hidden > 0:
-		return page.Ref{}, absent{problem.New(problem.NotVisible, "what matches %s is hidden", phrase(target)).Try("first open or hover what holds it")}
+		return page.Ref{}, absent{
+			problem.New(problem.NotVisible, "what matches %s is hidden", phrase(target)).
+				Try("first open or hover what holds it"),
+		}
 	case matches.Total == 0:
-		return page.Ref{}, absent{problem.New(problem.NoTarget, "nothing matches %s", phrase(target)).Try("view the page, or find with part of the name")}
+		return page.Ref{}, absent{
+			problem.New(problem.NoTarget, "nothing matches %s", phrase(target)).
+				Try("view the page, or find with part of the name"),
+		}
 	case target.Nth != nil && *target.Nth > matches.Total:
-		return page.Ref{}, absent{problem.New(problem.NoTarget, "there is no match %d of %s, only %d", *target.Nth, phrase(target), matches.Total).Try("nth counts from 1")}
+		return page.Ref{}, absent{
+			problem.New(problem.NoTarget, "there is no match %d of %s, only %d", *target.Nth, phrase(target), matches.Total).
+				Try("nth counts from 1"),
+		}
 	case target.Nth != nil:
 		return matches.Elements[*target.Nth-1].ref(), nil
 	case matches.Total == 1:

@@ -84,7 +84,13 @@ func (c *check) evaluate(ctx context.Context) (holds bool, evidence string, err 
 		return c.roleName(ctx)
 	case "network_idle":
 		quiet := c.reader.Tab.SinceLastRequest()
-		return quiet >= Millis(c.QuietMs, defaultQuiet), fmt.Sprintf("no request has started for %d ms", min(quiet, time.Hour).Milliseconds()), nil
+		return quiet >= Millis(
+				c.QuietMs,
+				defaultQuiet,
+			), fmt.Sprintf(
+				"no request has started for %d ms",
+				min(quiet, time.Hour).Milliseconds(),
+			), nil
 	case "stable":
 		return c.stable(ctx)
 	case "revision":

@@ -54,14 +54,21 @@ func (t *Tools) Event(session *cdp.Session, event *cdp.Event) {
 	defer t.mu.Unlock()
 	// An empty name stands for all of the frame's tools.
 	drop := func(frame protocol.FrameID, name string) {
-		t.offered = slices.DeleteFunc(t.offered, func(tool Tool) bool { return tool.Frame == frame && (name == "" || tool.Name == name) })
+		t.offered = slices.DeleteFunc(
+			t.offered,
+			func(tool Tool) bool { return tool.Frame == frame && (name == "" || tool.Name == name) },
+		)
 	}
 	switch string(event.Method) {
 	case webmcp.ToolsAdded.Method:
 		for _, added := range cdp.Params[webmcp.EventToolsAdded](event).Tools {
 			drop(added.FrameID, added.Name)
 			if len(t.offered) < mostTools && len(added.InputSchema) <= largestSchema {
-				described := catalog.PageTool{Name: added.Name, Description: textfmt.Truncate(added.Description, 2000), InputSchema: json.RawMessage(added.InputSchema)}
+				described := catalog.PageTool{
+					Name:        added.Name,
+					Description: textfmt.Truncate(added.Description, 2000),
+					InputSchema: json.RawMessage(added.InputSchema),
+				}
 				t.offered = append(t.offered, Tool{described, added.FrameID, added.ToolID, session})
 			}
 		}
@@ -114,15 +121,18 @@ func (t *Tools) Find(name string, args json.RawMessage) (Tool, error) {
 	case len(names) == 0:
 		return Tool{}, problem.New(problem.NoTarget, "the page offers no tools").Try("work it with act")
 	case len(found) == 0:
-		return Tool{}, problem.New(problem.NoTarget, "the page offers no tool %.80q", name).Try("%s", spelling.Suggest(name, names))
+		return Tool{}, problem.New(problem.NoTarget, "the page offers no tool %.80q", name).
+			Try("%s", spelling.Suggest(name, names))
 	case len(found) > 1:
-		return Tool{}, problem.New(problem.Ambiguous, "%d frames offer a tool %.80q", len(found), name).Try("work the one that you mean with act")
+		return Tool{}, problem.New(problem.Ambiguous, "%d frames offer a tool %.80q", len(found), name).
+			Try("work the one that you mean with act")
 	}
 	var given map[string]json.RawMessage
 	_ = json.Unmarshal(args, &given) // With no arguments, none is given.
 	_, required := found[0].Inputs()
 	if missing := slices.DeleteFunc(required, func(name string) bool { return given[name] != nil }); len(missing) > 0 {
-		return Tool{}, problem.New(problem.BadRequest, "%s needs %s", name, strings.Join(missing, ", ")).Try("its schema is %.1000s", found[0].InputSchema)
+		return Tool{}, problem.New(problem.BadRequest, "%s needs %s", name, strings.Join(missing, ", ")).
+			Try("its schema is %.1000s", found[0].InputSchema)
 	}
 	return found[0], nil
 }
@@ -152,7 +162,10 @@ func (t *Tools) Call(ctx context.Context, tool Tool, args json.RawMessage) (json
 				return outputOf(tool, answer)
 			}
 		case <-ctx.Done():
-			if cause := context.Cause(ctx); errors.Is(cause, context.DeadlineExceeded) || errors.Is(cause, context.Canceled) {
+			if cause := context.Cause(
+				ctx,
+			); errors.Is(cause, context.DeadlineExceeded) ||
+				errors.Is(cause, context.Canceled) {
 				cdp.Post(tool.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams(started))
 			}
 			return nil, context.Cause(ctx)
@@ -169,6 +182,9 @@ func outputOf(tool Tool, answer webmcp.EventToolResponded) (json.RawMessage, err
 	if answer.Exception != nil {
 		answer.ErrorText, _, _ = strings.Cut(cmp.Or(answer.Exception.Description, string(answer.Exception.Value)), "\n")
 	}
-	why := textfmt.EscapeMarks(textfmt.Truncate(cmp.Or(answer.ErrorText, string(answer.Output), string(answer.Status)), 1000))
-	return nil, problem.New(problem.ScriptError, "the page's tool %s failed: %s", tool.Name, why).Try("check its arguments, or work the page with act")
+	why := textfmt.EscapeMarks(
+		textfmt.Truncate(cmp.Or(answer.ErrorText, string(answer.Output), string(answer.Status)), 1000),
+	)
+	return nil, problem.New(problem.ScriptError, "the page's tool %s failed: %s", tool.Name, why).
+		Try("check its arguments, or work the page with act")
 }

@@ -28,7 +28,10 @@ let ownWindow: number | undefined;
 async function open({ newWindow, background, hidden }: Params): Promise<number> {
   if (hidden) throw new Unsupported("it needs a hidden page");
   const url = "about:blank";
-  const beside = newWindow || ownWindow === undefined ? null : await chrome.tabs.create({ url, windowId: ownWindow, active: !background }).catch(() => null);
+  const beside =
+    newWindow || ownWindow === undefined
+      ? null
+      : await chrome.tabs.create({ url, windowId: ownWindow, active: !background }).catch(() => null);
   const tab = beside ?? (await chrome.windows.create({ url, focused: false }))?.tabs?.[0];
   if (tab?.id === undefined) throw new Error("Chrome has opened no tab.");
   ownWindow = tab.windowId;
@@ -42,13 +45,21 @@ export const browserCommands: Record<string, (params: Params, relay: Relay) => P
   // The relay tells of popups and downloads unasked.
   "Target.setAutoAttach": accepted,
   "Browser.setDownloadBehavior": accepted,
-  "Browser.getVersion": async () => ({ product: /Chrome\/[\d.]+/.exec(navigator.userAgent)?.[0], userAgent: navigator.userAgent }),
+  "Browser.getVersion": async () => ({
+    product: /Chrome\/[\d.]+/.exec(navigator.userAgent)?.[0],
+    userAgent: navigator.userAgent,
+  }),
   "Browser.cancelDownload": ({ guid }) => cancel(guid),
-  "Target.getTargets": async () => ({ targetInfos: (await grantedTargets()).map(({ id, title, url }) => ({ targetId: id, type: "page", title, url })) }),
+  "Target.getTargets": async () => ({
+    targetInfos: (await grantedTargets()).map(({ id, title, url }) => ({ targetId: id, type: "page", title, url })),
+  }),
   "Target.createTarget": async (params, relay) => ({ targetId: await relay.attach(await open(params)) }),
-  "Target.attachToTarget": async ({ targetId }, relay) => ({ sessionId: await relay.attach((await tabOf(targetId)).id) }),
+  "Target.attachToTarget": async ({ targetId }, relay) => ({
+    sessionId: await relay.attach((await tabOf(targetId)).id),
+  }),
   "Target.detachFromTarget": async ({ sessionId }, relay) => relay.release((await tabOf(sessionId)).id),
-  "Target.activateTarget": async ({ targetId }) => void (await chrome.tabs.update((await tabOf(targetId)).id, { active: true })),
+  "Target.activateTarget": async ({ targetId }) =>
+    void (await chrome.tabs.update((await tabOf(targetId)).id, { active: true })),
   "Target.closeTarget": async ({ targetId }) => {
     const { id } = await tabOf(targetId);
     // A browser ends with its last window.
@@ -59,7 +70,8 @@ export const browserCommands: Record<string, (params: Params, relay: Relay) => P
     const { id, state } = await chrome.windows.get((await tabOf(targetId)).windowId);
     return { windowId: id, bounds: { windowState: state } };
   },
-  "Browser.setWindowBounds": async ({ windowId, bounds }) => void (await chrome.windows.update(windowId, { state: bounds.windowState })),
+  "Browser.setWindowBounds": async ({ windowId, bounds }) =>
+    void (await chrome.windows.update(windowId, { state: bounds.windowState })),
   "Storage.getCookies": async (_, relay) => {
     const tab = relay.anyTab();
     if (!tab) throw new Error("There is no tab.");

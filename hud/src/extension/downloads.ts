@@ -16,7 +16,9 @@ async function itemOf(guid: string): Promise<chrome.downloads.DownloadItem | und
   if (!known) return undefined;
   const recent = await chrome.downloads.search({ startedAfter: new Date(known.at - CLOCK_SLACK_MS).toISOString() });
   const distance = (item: chrome.downloads.DownloadItem): number => Math.abs(Date.parse(item.startTime) - known.at);
-  return recent.filter(({ url, finalUrl }) => [url, finalUrl].includes(known.url)).sort((a, b) => distance(a) - distance(b))[0];
+  return recent
+    .filter(({ url, finalUrl }) => [url, finalUrl].includes(known.url))
+    .sort((a, b) => distance(a) - distance(b))[0];
 }
 
 export async function cancel(guid: string): Promise<void> {

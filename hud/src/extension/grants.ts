@@ -5,7 +5,8 @@ export type Grant = "own" | "shared";
 
 const keyOf = (tabId: number): string => `tab:${tabId}`;
 
-export const grant = (tabId: number, kind: Grant): Promise<void> => chrome.storage.session.set({ [keyOf(tabId)]: kind });
+export const grant = (tabId: number, kind: Grant): Promise<void> =>
+  chrome.storage.session.set({ [keyOf(tabId)]: kind });
 export const revoke = (tabId: number): Promise<void> => chrome.storage.session.remove(keyOf(tabId));
 
 export async function grants(): Promise<Map<number, Grant>> {

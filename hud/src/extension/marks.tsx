@@ -55,7 +55,9 @@ export function Marks(props: Props): VNode {
           </li>
         ))}
       </ul>
-      {!got?.marks?.length && <Empty title="No marks">{failure || "The controls on the screen of this session's tab are listed here."}</Empty>}
+      {!got?.marks?.length && (
+        <Empty title="No marks">{failure || "The controls on the screen of this session's tab are listed here."}</Empty>
+      )}
       {chosen && <Element {...props} mark={chosen} />}
     </>
   );

@@ -17,14 +17,26 @@ const PANES = ["Activity", "Marks", "Terminal"];
 const RETRY_MS = 1000;
 
 function Pair(): VNode {
-  const submit = onSubmit(({ code = "" }) => pair(code).then(() => location.replace(location.pathname), (error: Error) => toast(error.message, true)));
+  const submit = onSubmit(({ code = "" }) =>
+    pair(code).then(
+      () => location.replace(location.pathname),
+      (error: Error) => toast(error.message, true),
+    ),
+  );
   return (
     <form class="card padded" onSubmit={submit}>
       <h2>Pair with Gateway</h2>
       <p>
-        Run <code>gw-browser attach --extension</code>, and enter its code. Agents then work with your sign-ins, in a window of their own and in tabs that you share.
+        Run <code>gw-browser attach --extension</code>, and enter its code. Agents then work with your sign-ins, in a
+        window of their own and in tabs that you share.
       </p>
-      <input name="code" aria-label="Code" required autocomplete="off" defaultValue={new URLSearchParams(location.search).get("code") ?? ""} />
+      <input
+        name="code"
+        aria-label="Code"
+        required
+        autocomplete="off"
+        defaultValue={new URLSearchParams(location.search).get("code") ?? ""}
+      />
       <button class="primary">Pair</button>
     </form>
   );
@@ -38,7 +50,8 @@ function Sharing({ scope }: { scope: string }): VNode {
       const [[tab], all] = await Promise.all([chrome.tabs.query({ active: true, currentWindow: true }), grants()]);
       setFront(tab?.id === undefined ? undefined : { id: tab.id, granted: all.get(tab.id) });
     };
-    for (const event of [chrome.tabs.onActivated, chrome.storage.session.onChanged]) event.addListener(() => void look());
+    for (const event of [chrome.tabs.onActivated, chrome.storage.session.onChanged])
+      event.addListener(() => void look());
     void look();
   }, []);
   const share = async (tabId: number): Promise<void> => {
@@ -47,7 +60,12 @@ function Sharing({ scope }: { scope: string }): VNode {
     if (!(await attempt("share", scope, { tab }))) await revoke(tabId);
   };
   return (
-    <button type="button" class="primary" disabled={!front} onClick={() => front && void (front.granted ? revoke(front.id) : share(front.id))}>
+    <button
+      type="button"
+      class="primary"
+      disabled={!front}
+      onClick={() => front && void (front.granted ? revoke(front.id) : share(front.id))}
+    >
       {front?.granted ? "Take this tab back" : "Share this tab"}
     </button>
   );
@@ -78,9 +96,18 @@ function Paired({ pairing }: { pairing: Pairing }): VNode {
   const firstSession = state?.sessions.find((one) => !one.isolated)?.name;
   useEffect(() => choose((last) => last || (firstSession ?? "")), [firstSession]);
   if (!state) return state === null ? <Away /> : <></>;
-  const names = [...new Set([...state.sessions.filter((one) => !one.isolated).map((one) => one.name), ...events.filter((one) => !one.isolated).map((one) => one.session), "default"])];
+  const names = [
+    ...new Set([
+      ...state.sessions.filter((one) => !one.isolated).map((one) => one.name),
+      ...events.filter((one) => !one.isolated).map((one) => one.session),
+      "default",
+    ]),
+  ];
   const name = names.includes(chosen) ? chosen : (names[0] ?? "default");
-  const [session, scope] = [state.sessions.find((one) => one.name === name && !one.isolated), scopeOf({ name, isolated: false })];
+  const [session, scope] = [
+    state.sessions.find((one) => one.name === name && !one.isolated),
+    scopeOf({ name, isolated: false }),
+  ];
   const tab = session?.tabs.find((one) => one.isActive);
   // The tab beside the panel may be any, so one confirmation at a time is shown with a picture of its own page.
   const confirmation = state.confirmations.find((one) => one.id === confirmationId) ?? state.confirmations[0];
@@ -101,7 +128,13 @@ function Paired({ pairing }: { pairing: Pairing }): VNode {
         </button>
         <Sharing scope={scope} />
       </div>
-      <Banners state={state} session={session} tab={tab} show={show} pictured={confirmation && { confirmation, picture: <Picture state={state} asked={confirmation} /> }} />
+      <Banners
+        state={state}
+        session={session}
+        tab={tab}
+        show={show}
+        pictured={confirmation && { confirmation, picture: <Picture state={state} asked={confirmation} /> }}
+      />
       <div class="row" role="tablist">
         {PANES.map((one) => (
           <button key={one} type="button" role="tab" aria-selected={one === pane} onClick={() => setPane(one)}>
@@ -110,8 +143,17 @@ function Paired({ pairing }: { pairing: Pairing }): VNode {
         ))}
       </div>
       <div class="pane" role="tabpanel" hidden={pane === "Terminal"}>
-        {pane === "Activity" && <Timeline events={events.filter((event) => event.session === name && !event.isolated)} />}
-        {pane === "Marks" && <Marks key={tab?.url} scope={scope} place={`session ${name}, ${tab?.id} at ${tab?.url}`} onSent={() => setPane("Terminal")} />}
+        {pane === "Activity" && (
+          <Timeline events={events.filter((event) => event.session === name && !event.isolated)} />
+        )}
+        {pane === "Marks" && (
+          <Marks
+            key={tab?.url}
+            scope={scope}
+            place={`session ${name}, ${tab?.id} at ${tab?.url}`}
+            onSent={() => setPane("Terminal")}
+          />
+        )}
       </div>
       <div class="pane" role="tabpanel" hidden={pane !== "Terminal"}>
         <Shell />

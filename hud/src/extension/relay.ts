@@ -22,7 +22,10 @@ export class Relay {
 
   constructor(socket: WebSocket) {
     this.#socket = socket;
-    socket.addEventListener("message", ({ data }: MessageEvent<string>) => void this.#answer(JSON.parse(data) as Command));
+    socket.addEventListener(
+      "message",
+      ({ data }: MessageEvent<string>) => void this.#answer(JSON.parse(data) as Command),
+    );
   }
 
   emit(method: string, params: object | undefined, sessionId?: string): void {
@@ -39,8 +42,11 @@ export class Relay {
     } catch (thrown) {
       const { message } = thrown as Error;
       // Chrome gives the protocol's own errors as JSON.
-      const error = message.startsWith("{") ? (JSON.parse(message) as { code: number; message: string }) : { code: FAILED, message };
-      if (thrown instanceof Unsupported || error.code === -32601 || error.message === "Not allowed") [error.code, error.message] = [NOT_RELAYED, `${method}: ${error.message}`];
+      const error = message.startsWith("{")
+        ? (JSON.parse(message) as { code: number; message: string })
+        : { code: FAILED, message };
+      if (thrown instanceof Unsupported || error.code === -32601 || error.message === "Not allowed")
+        [error.code, error.message] = [NOT_RELAYED, `${method}: ${error.message}`];
       this.#send({ id, sessionId, error });
     }
   }
@@ -59,11 +65,17 @@ export class Relay {
 
   async attach(tabId: number, openerId?: string): Promise<string> {
     await chrome.debugger.attach({ tabId }, "1.3");
-    const { targetInfo } = (await chrome.debugger.sendCommand({ tabId }, "Target.getTargetInfo")) as { targetInfo: { targetId: string } };
+    const { targetInfo } = (await chrome.debugger.sendCommand({ tabId }, "Target.getTargetInfo")) as {
+      targetInfo: { targetId: string };
+    };
     const sessionId = targetInfo.targetId;
     this.#sessions.set(sessionId, { tabId });
     this.#targets.set(tabId, sessionId);
-    this.emit("Target.attachedToTarget", { sessionId, targetInfo: { ...targetInfo, openerId }, waitingForDebugger: false });
+    this.emit("Target.attachedToTarget", {
+      sessionId,
+      targetInfo: { ...targetInfo, openerId },
+      waitingForDebugger: false,
+    });
     return sessionId;
   }
 
@@ -83,9 +95,13 @@ export class Relay {
   }
 
   onEvent(source: chrome.debugger.DebuggerSession, method: string, params: object | undefined): void {
-    const [tab, child] = [this.#targets.get(source.tabId ?? -1), (params as { sessionId?: string } | undefined)?.sessionId];
+    const [tab, child] = [
+      this.#targets.get(source.tabId ?? -1),
+      (params as { sessionId?: string } | undefined)?.sessionId,
+    ];
     if (!tab) return;
-    if (method === "Target.attachedToTarget" && child) this.#sessions.set(child, { tabId: source.tabId, sessionId: child });
+    if (method === "Target.attachedToTarget" && child)
+      this.#sessions.set(child, { tabId: source.tabId, sessionId: child });
     if (method === "Target.detachedFromTarget" && child) this.#sessions.delete(child);
     this.emit(method, params, source.sessionId ?? tab);
   }

@@ -23,8 +23,13 @@ export function Shell(): VNode {
   const [running, setRunning] = useState(false);
   const start = async (): Promise<void> => {
     const { message: ticket } = await call<{ message: string }>("terminal");
-    const [own, screen, fit] = [(socket = socketTo("/terminal", ticket)), new Terminal({ fontSize: 12.5 }), new FitAddon()];
-    const send = (message: object): void => void (own.readyState === WebSocket.OPEN && own.send(JSON.stringify(message)));
+    const [own, screen, fit] = [
+      (socket = socketTo("/terminal", ticket)),
+      new Terminal({ fontSize: 12.5 }),
+      new FitAddon(),
+    ];
+    const send = (message: object): void =>
+      void (own.readyState === WebSocket.OPEN && own.send(JSON.stringify(message)));
     const resized = new ResizeObserver(() => {
       fit.fit();
       send({ columns: screen.cols, rows: screen.rows });
@@ -52,7 +57,11 @@ export function Shell(): VNode {
       <div class="shell" ref={box} hidden={!running} />
       {!running && (
         <Empty title="Your agent, beside the page">
-          <button type="button" class="primary" onClick={() => void start().catch((error: Error) => toast(error.message, true))}>
+          <button
+            type="button"
+            class="primary"
+            onClick={() => void start().catch((error: Error) => toast(error.message, true))}
+          >
             Start the terminal
           </button>
         </Empty>

@@ -42,13 +42,16 @@ chrome.debugger.onEvent.addListener((source, method, params) => {
 // The tab has closed, or the person has cancelled the debugging in Chrome's own bar.
 chrome.debugger.onDetach.addListener(({ tabId = -1 }) => void (relay?.release(tabId) ?? revoke(tabId)));
 chrome.tabs.onRemoved.addListener((tabId) => void revoke(tabId));
-chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void relay?.onPopup(sourceTabId, tabId));
+chrome.webNavigation.onCreatedNavigationTarget.addListener(
+  ({ sourceTabId, tabId }) => void relay?.onPopup(sourceTabId, tabId),
+);
 chrome.storage.session.onChanged.addListener((changes) => {
   for (const [key, { newValue }] of Object.entries(changes)) if (!newValue) void relay?.release(Number(key.slice(4)));
   void grants().then(({ size }) => chrome.action.setBadgeText({ text: size ? String(size) : "" }));
 });
 chrome.storage.local.onChanged.addListener(() => (socket ? socket.close() : void connect()));
-for (const event of [chrome.alarms.onAlarm, chrome.runtime.onStartup, chrome.tabs.onActivated]) event.addListener(() => void connect());
+for (const event of [chrome.alarms.onAlarm, chrome.runtime.onStartup, chrome.tabs.onActivated])
+  event.addListener(() => void connect());
 void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 void connect();

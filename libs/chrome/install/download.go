@@ -46,7 +46,11 @@ func download(ctx context.Context, dir home.Dir, options Options) (string, error
 	defer archive.Close()
 	fmt.Fprintln(options.Progress, "downloading:", url)
 	var size int64
-	if err := fetch(ctx, url, func(body io.Reader) (err error) { size, err = io.Copy(archive, body); return err }); err != nil {
+	if err := fetch(
+		ctx,
+		url,
+		func(body io.Reader) (err error) { size, err = io.Copy(archive, body); return err },
+	); err != nil {
 		return "", err
 	}
 	unpacked := filepath.Join(draft, "unpacked")
@@ -88,7 +92,11 @@ func buildURL(ctx context.Context, indexURL string) (string, error) {
 			Downloads map[string][]struct{ Platform, URL string }
 		}
 	}
-	if err := fetch(ctx, indexURL, func(body io.Reader) error { return json.NewDecoder(body).Decode(&index) }); err != nil {
+	if err := fetch(
+		ctx,
+		indexURL,
+		func(body io.Reader) error { return json.NewDecoder(body).Decode(&index) },
+	); err != nil {
 		return "", err
 	}
 	machine := runtime.GOOS + "/" + runtime.GOARCH

@@ -40,7 +40,10 @@ var managers = []manager{
 	{[]string{"zypper --non-interactive install chromium"}, true},
 	{[]string{"apk add chromium"}, true},
 	{[]string{"brew install --cask google-chrome"}, false},
-	{[]string{"winget install --exact --id Google.Chrome --accept-source-agreements --accept-package-agreements"}, false},
+	{
+		[]string{"winget install --exact --id Google.Chrome --accept-source-agreements --accept-package-agreements"},
+		false,
+	},
 }
 
 // Browser returns the path of a browser, installing one if none is found.
@@ -58,8 +61,13 @@ func Browser(ctx context.Context, dir home.Dir, options Options) (string, error)
 	}
 	path, err := download(ctx, dir, options)
 	if err != nil {
-		cause := strings.ReplaceAll(errors.Join(failures, fmt.Errorf("Chrome for Testing: %w", err)).Error(), "\n", "; ") //nolint:staticcheck // It is a name.
-		return "", problem.New(problem.NoBrowser, "no browser could be installed: %s", cause).Try("install Chromium or Chrome yourself, and set GW_CHROME if it is not found")
+		cause := strings.ReplaceAll(
+			errors.Join(failures, fmt.Errorf("Chrome for Testing: %w", err)).Error(),
+			"\n",
+			"; ",
+		) //nolint:staticcheck // It is a name.
+		return "", problem.New(problem.NoBrowser, "no browser could be installed: %s", cause).
+			Try("install Chromium or Chrome yourself, and set GW_CHROME if it is not found")
 	}
 	return path, nil
 }

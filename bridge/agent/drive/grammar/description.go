@@ -104,7 +104,10 @@ func checkWords(description string) error {
 		isRefused := reasoning[word] || strings.HasSuffix(word, "n't") || positions[word] && !isLast ||
 			words.IsStop(word) && !connectives[word]
 		if isRefused && !isCapitalised(word) && len(all) > 1 {
-			return fmt.Errorf("the word %s is outside the grammar: if it is part of a name, quote the name", quote(word))
+			return fmt.Errorf(
+				"the word %s is outside the grammar: if it is part of a name, quote the name",
+				quote(word),
+			)
 		}
 	}
 	return nil

@@ -137,7 +137,9 @@ func TestGoalsOutsideTheGrammar(t *testing.T) {
 }
 
 func TestTextsOfAFreeGoal(t *testing.T) {
-	got := show([]Clause{{Entries: Texts(`Set the city to Oslo. Somehow leave the note "back at 5" for whoever is on duty`)}})
+	got := show(
+		[]Clause{{Entries: Texts(`Set the city to Oslo. Somehow leave the note "back at 5" for whoever is on duty`)}},
+	)
 	if want := `{the city=Oslo} {Somehow leave the note=back at 5}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

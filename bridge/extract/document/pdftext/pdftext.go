@@ -89,7 +89,8 @@ func Serve(dir home.Dir, in io.Reader, out io.Writer) error {
 	var text Text
 	err = text.read(engine, data)
 	if err != nil {
-		text.Encrypted, text.Damage = errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity), err.Error()
+		text.Encrypted, text.Damage = errors.Is(err, pdfiumerrors.ErrPassword) ||
+			errors.Is(err, pdfiumerrors.ErrSecurity), err.Error()
 	}
 	return json.NewEncoder(out).Encode(text)
 }
@@ -99,14 +100,20 @@ func (t *Text) read(engine pdfium.Pdfium, data []byte) error {
 	if err != nil {
 		return err
 	}
-	index, err := engine.FPDF_DocumentHasValidCrossReferenceTable(&requests.FPDF_DocumentHasValidCrossReferenceTable{Document: opened.Document})
+	index, err := engine.FPDF_DocumentHasValidCrossReferenceTable(
+		&requests.FPDF_DocumentHasValidCrossReferenceTable{Document: opened.Document},
+	)
 	if err != nil {
 		return err
 	}
 	t.Repaired = !index.DocumentHasValidCrossReferenceTable
 	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
 	for i := 0; err == nil && i < count.PageCount; i++ {
-		page, err := engine.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}}})
+		page, err := engine.GetPageText(
+			&requests.GetPageText{
+				Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}},
+			},
+		)
 		if err != nil {
 			return fmt.Errorf("page %d: %w", i+1, err)
 		}

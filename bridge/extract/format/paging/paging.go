@@ -30,10 +30,12 @@ func start(cursor catalog.Word, total int, before func(count int) string) (int, 
 	number, _, signed := strings.Cut(string(cursor), "-")
 	count, err := strconv.Atoi(number)
 	if err != nil {
-		return 0, problem.New(problem.BadRequest, "%.40q is not a cursor", cursor).Try("give the one that the last reply ended with")
+		return 0, problem.New(problem.BadRequest, "%.40q is not a cursor", cursor).
+			Try("give the one that the last reply ended with")
 	}
 	if count > total || signed && cursorAfter(count, before(count)) != string(cursor) {
-		return 0, problem.New(problem.StaleRef, "cursor %.40s is not for this content, or that has changed", cursor).Try("repeat the call that gave it, with the cursor; or start again without one")
+		return 0, problem.New(problem.StaleRef, "cursor %.40s is not for this content, or that has changed", cursor).
+			Try("repeat the call that gave it, with the cursor; or start again without one")
 	}
 	return count, nil
 }
@@ -64,7 +66,12 @@ func Text(text string, cursor catalog.Word, budget int) (page catalog.Written, e
 }
 
 // Rows returns a page of a table, with its headers, and which rows those are. A limit or budget of 0 is none.
-func Rows(table format.Table, format string, cursor catalog.Word, limit, budget int) (page catalog.Written, from, to int, err error) {
+func Rows(
+	table format.Table,
+	format string,
+	cursor catalog.Word,
+	limit, budget int,
+) (page catalog.Written, from, to int, err error) {
 	all := table.Rows
 	before := func(count int) string { return fmt.Sprint(all[:count]) }
 	from, err = start(cursor, len(all), before)

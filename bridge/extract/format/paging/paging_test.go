@@ -33,7 +33,10 @@ func TestPagesOfTextJoin(t *testing.T) {
 
 func TestPagesOfRowsJoin(t *testing.T) {
 	browsertest.Property(t, func(t *rapid.T) {
-		table := format.Table{Headers: []string{"a", "b"}, Rows: rapid.SliceOfN(rapid.SliceOfN(rapid.String(), 2, 2), 1, 60).Draw(t, "rows")}
+		table := format.Table{
+			Headers: []string{"a", "b"},
+			Rows:    rapid.SliceOfN(rapid.SliceOfN(rapid.String(), 2, 2), 1, 60).Draw(t, "rows"),
+		}
 		limit := rapid.IntRange(0, 20).Draw(t, "limit")
 		budget := rapid.IntRange(0, 500).Draw(t, "budget")
 		var pages []string

@@ -53,7 +53,10 @@ func (m *manners) admit(ctx context.Context, visitor *web.Visitor, url string) e
 		return err
 	}
 	if !robots.TestAgent("/"+urlmatch.AfterOrigin(url), robotName) {
-		return disallowed{problem.New(problem.FetchBlocked, "robots.txt does not allow %.300s", url).Try("read_url reads one page at a person's wish")}
+		return disallowed{
+			problem.New(problem.FetchBlocked, "robots.txt does not allow %.300s", url).
+				Try("read_url reads one page at a person's wish"),
+		}
 	}
 	return m.awaitTurn(ctx, url, max(m.delay, robots.FindGroup(robotName).CrawlDelay))
 }
@@ -96,16 +99,21 @@ func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (*robo
 	case problem.Is(err, problem.NotSupported):
 		return nil, err
 	case err != nil:
-		return nil, problem.From(err).Try("a site is crawled only once its robots.txt has been asked for: check the address")
+		return nil, problem.From(err).
+			Try("a site is crawled only once its robots.txt has been asked for: check the address")
 	case got.Status >= http.StatusInternalServerError:
-		return nil, problem.New(problem.FetchBlocked, "%s answered %d, which bars crawling", got.URL, got.Status).Try("try again later")
+		return nil, problem.New(problem.FetchBlocked, "%s answered %d, which bars crawling", got.URL, got.Status).
+			Try("try again later")
 	case got.Status != http.StatusOK || got.IsHTML():
 		return robotstxt.FromString("")
 	}
 	// The library refuses a whole file for rules that come before any group, which crawlers pass over.
-	rules, err := robotstxt.FromString("User-agent: nobody\nDisallow:\n" + beyondASCII.ReplaceAllStringFunc(got.Text(), url.PathEscape))
+	rules, err := robotstxt.FromString(
+		"User-agent: nobody\nDisallow:\n" + beyondASCII.ReplaceAllStringFunc(got.Text(), url.PathEscape),
+	)
 	if err != nil {
-		return nil, problem.New(problem.FetchBlocked, "%s cannot be understood: %.200v", got.URL, err).Try("read_url reads one page at a person's wish")
+		return nil, problem.New(problem.FetchBlocked, "%s cannot be understood: %.200v", got.URL, err).
+			Try("read_url reads one page at a person's wish")
 	}
 	return rules, nil
 }

@@ -38,7 +38,11 @@ func (j Job) Sources(ctx context.Context, query string, hits []catalog.Hit, exce
 			return
 		}
 		sources[i].Indexed = reading.Remembered
-		sources[i].Error, sources[i].Via, sources[i].Highlights = "", reading.Via, highlights(reading.Markdown, query, excerpt)
+		sources[i].Error, sources[i].Via, sources[i].Highlights = "", reading.Via, highlights(
+			reading.Markdown,
+			query,
+			excerpt,
+		)
 	})
 	for i, err := range panicked {
 		if err != nil {
@@ -63,7 +67,16 @@ func highlights(markdown, query string, room int) []string {
 	holders := map[string]float64{}
 	var passages []passage
 	for place, text := range strings.Split(words.WithoutLinks(markdown), "\n\n") {
-		own := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(words.Stems(text), func(term string) bool { return !slices.Contains(wanted, term) }))))
+		own := slices.Compact(
+			slices.Sorted(
+				slices.Values(
+					slices.DeleteFunc(
+						words.Stems(text),
+						func(term string) bool { return !slices.Contains(wanted, term) },
+					),
+				),
+			),
+		)
 		text = strings.TrimSpace(text)
 		if len(own) > 0 && !strings.HasPrefix(text, "#") {
 			passages = append(passages, passage{text: text, place: place, terms: own})

@@ -29,7 +29,9 @@ const (
 )
 
 var (
-	notText = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|woff2?|ttf|mp[34]|webm|mov|wav|ogg|zip|t?gz|bz2|xz|7z|tar|epub|exe|dmg|msi|deb|rpm|iso|apk)(?:\?|$)`)
+	notText = regexp.MustCompile(
+		`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|m?js|woff2?|ttf|mp[34]|webm|mov|wav|ogg|zip|t?gz|bz2|xz|7z|tar|epub|exe|dmg|msi|deb|rpm|iso|apk)(?:\?|$)`,
+	)
 	errSeen = errors.New("it leads to a page that is read anyway")
 	errAway = errors.New("it leads to another origin")
 )
@@ -79,10 +81,17 @@ func (s *site) prepare() error {
 	if s.args.MaxPages > mostPages {
 		s.result.Notes = append(s.result.Notes, fmt.Sprintf("max_pages is at most %d", mostPages))
 	}
-	s.args.MaxPages, s.args.MaxDepth = min(cmp.Or(s.args.MaxPages, defaultPages), mostPages), cmp.Or(s.args.MaxDepth, new(defaultDepth))
+	s.args.MaxPages, s.args.MaxDepth = min(
+		cmp.Or(s.args.MaxPages, defaultPages),
+		mostPages,
+	), cmp.Or(
+		s.args.MaxDepth,
+		new(defaultDepth),
+	)
 	for _, pattern := range s.args.Patterns {
 		// Here a pattern between slashes is always a regular expression.
-		if len(pattern) > 2 && pattern[0] == '/' && strings.HasSuffix(pattern, "/") && !strings.Contains(strings.ReplaceAll(pattern, ".*", ""), "*") {
+		if len(pattern) > 2 && pattern[0] == '/' && strings.HasSuffix(pattern, "/") &&
+			!strings.Contains(strings.ReplaceAll(pattern, ".*", ""), "*") {
 			pattern = "/(" + pattern[1:len(pattern)-1] + ")/"
 		}
 		matches, err := urlmatch.Compile(pattern)
@@ -132,8 +141,18 @@ func (s *site) level(ctx context.Context, depth int, urls []string) (next []stri
 }
 
 // visit returns no record for a page that was passed over.
-func (s *site) visit(ctx context.Context, visitor *web.Visitor, url string, depth int) (*catalog.Visit, []string, error) {
-	got, err := s.load(ctx, visitor, web.Request{URL: url, Selector: s.args.Selector}, func(to string) error { return s.follow(url, to, depth) })
+func (s *site) visit(
+	ctx context.Context,
+	visitor *web.Visitor,
+	url string,
+	depth int,
+) (*catalog.Visit, []string, error) {
+	got, err := s.load(
+		ctx,
+		visitor,
+		web.Request{URL: url, Selector: s.args.Selector},
+		func(to string) error { return s.follow(url, to, depth) },
+	)
 	visit := &catalog.Visit{URL: url, Depth: depth}
 	var links []string
 	if err == nil && got.Failure() == nil && depth < *s.args.MaxDepth && !got.Forbids("nofollow") {
@@ -143,7 +162,9 @@ func (s *site) visit(ctx context.Context, visitor *web.Visitor, url string, dept
 		var reading *web.Reading
 		reading, err = s.read(ctx, visitor, got)
 		if err == nil {
-			visit.URL, visit.Title, visit.Via, visit.Indexed = got.URL, strings.Clone(reading.Title), reading.Via, reading.Remembered
+			visit.URL, visit.Title, visit.Via, visit.Indexed = got.URL, strings.Clone(
+				reading.Title,
+			), reading.Via, reading.Remembered
 		}
 	}
 	s.mu.Lock()
@@ -214,7 +235,8 @@ func (s *site) linksOf(got *web.Response, depth int) (links []string) {
 		if s.actions[link] || s.SignedIn && one.MayAct {
 			continue
 		}
-		wanted := len(s.patterns) == 0 || slices.ContainsFunc(s.patterns, func(matches func(string) bool) bool { return matches(link) })
+		wanted := len(s.patterns) == 0 ||
+			slices.ContainsFunc(s.patterns, func(matches func(string) bool) bool { return matches(link) })
 		if wanted && !own[link] && !s.seen[link] && s.stays(link) && !notText.MatchString(link) {
 			own[link], links = true, append(links, link)
 		}
@@ -227,7 +249,10 @@ func (s *site) conclude(ctx context.Context) {
 		s.result.Notes = append(s.result.Notes, "robots.txt kept the crawl from "+textfmt.Count(s.barred, "link"))
 	}
 	if len(s.actions) > 0 {
-		s.result.Notes = append(s.result.Notes, "passed over "+textfmt.Count(len(s.actions), "link")+" with a token or the look of an action")
+		s.result.Notes = append(
+			s.result.Notes,
+			"passed over "+textfmt.Count(len(s.actions), "link")+" with a token or the look of an action",
+		)
 	}
 	if failed := len(s.result.Pages) - s.result.PageCount; failed > 0 {
 		s.result.Notes = append(s.result.Notes, textfmt.Count(failed, "page")+" could not be read")
@@ -235,6 +260,9 @@ func (s *site) conclude(ctx context.Context) {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		s.result.Notes = append(s.result.Notes, "the crawl stopped when its time was up")
 	} else if s.result.Truncated && ctx.Err() == nil {
-		s.result.Notes = append(s.result.Notes, fmt.Sprintf("the crawl stopped at max_pages, %d, with links left", s.args.MaxPages))
+		s.result.Notes = append(
+			s.result.Notes,
+			fmt.Sprintf("the crawl stopped at max_pages, %d, with links left", s.args.MaxPages),
+		)
 	}
 }

@@ -103,7 +103,12 @@ type redirected string
 func (r redirected) Error() string { return "it leads to " + string(r) }
 
 // load visits a URL in its turn. follow, if set, can refuse where it leads.
-func (t *team) load(ctx context.Context, visitor *web.Visitor, request web.Request, follow func(url string) error) (*web.Response, error) {
+func (t *team) load(
+	ctx context.Context,
+	visitor *web.Visitor,
+	request web.Request,
+	follow func(url string) error,
+) (*web.Response, error) {
 	request.Allow = func(url string) error { return redirected(url) }
 	isApart := false
 	for range mostHops {
@@ -139,11 +144,13 @@ func (t *team) load(ctx context.Context, visitor *web.Visitor, request web.Reque
 			}
 		}
 	}
-	return nil, problem.New(problem.NavigationFailed, "%.300s redirects too often", request.URL).Try("check the address")
+	return nil, problem.New(problem.NavigationFailed, "%.300s redirects too often", request.URL).
+		Try("check the address")
 }
 
 func asksForSignIn(got *web.Response) bool {
-	return got.Status == http.StatusUnauthorized || got.Status == http.StatusForbidden || got.Page != nil && got.Page.HasPassword
+	return got.Status == http.StatusUnauthorized || got.Status == http.StatusForbidden ||
+		got.Page != nil && got.Page.HasPassword
 }
 
 // read takes a response's text, and writes it out.

@@ -19,7 +19,9 @@ import (
 )
 
 var (
-	challenge     = regexp.MustCompile(`(?i)captcha|unusual traffic|not a (?:ro)?bot|(?:you are|you're|are you) (?:a )?(?:human|robot)|bots use|automated (?:queries|requests)|too many requests|access denied|checking your browser|just a moment|before you continue|complete the following challenge`)
+	challenge = regexp.MustCompile(
+		`(?i)captcha|unusual traffic|not a (?:ro)?bot|(?:you are|you're|are you) (?:a )?(?:human|robot)|bots use|automated (?:queries|requests)|too many requests|access denied|checking your browser|just a moment|before you continue|complete the following challenge`,
+	)
 	advertisement = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:t?ads?|sponsored)(?:\s|$)`)
 	titleClass    = regexp.MustCompile(`(?i)title|result__a|result-link`)
 	addressClass  = regexp.MustCompile(`(?i)url|extras|attribution`)
@@ -27,7 +29,9 @@ var (
 )
 
 func isAside(n *html.Node) bool {
-	return dom.Is(n, "nav", "footer") || dom.HasRole(n, "navigation", "contentinfo") || advertisement.MatchString(dom.Attr(n, "class")) || advertisement.MatchString(dom.Attr(n, "id"))
+	return dom.Is(n, "nav", "footer") || dom.HasRole(n, "navigation", "contentinfo") ||
+		advertisement.MatchString(dom.Attr(n, "class")) ||
+		advertisement.MatchString(dom.Attr(n, "id"))
 }
 
 func isTitle(n *html.Node) bool {
@@ -39,7 +43,8 @@ func isTitle(n *html.Node) bool {
 func onPage(p *dom.Page, query string, public bool) (hits []catalog.Hit, err error) {
 	var links []*html.Node
 	dom.Walk(p.Root, func(n *html.Node) bool {
-		if dom.Is(n, "a") && (dom.First(n, isTitle) != nil || isTitle(n.Parent)) && dom.Text(n) != "" && leadsOut(p, destination(p, n), public) {
+		if dom.Is(n, "a") && (dom.First(n, isTitle) != nil || isTitle(n.Parent)) && dom.Text(n) != "" &&
+			leadsOut(p, destination(p, n), public) {
 			links = append(links, n)
 		}
 		return !isAside(n)
@@ -47,7 +52,10 @@ func onPage(p *dom.Page, query string, public bool) (hits []catalog.Hit, err err
 	if len(links) < 2 {
 		// The page repeats the query, which may itself be about such things.
 		text := strings.ReplaceAll(strings.ToLower(p.Title()+" "+dom.Text(p.Root)), strings.ToLower(query), "")
-		if sign := challenge.FindString(text); sign != "" && !challenge.MatchString(query) || sign != "" && len(links) == 0 {
+		if sign := challenge.FindString(
+			text,
+		); sign != "" && !challenge.MatchString(query) ||
+			sign != "" && len(links) == 0 {
 			return nil, problem.New(problem.FetchBlocked, "it shows a page for a person to pass (%q)", sign)
 		}
 	}
@@ -56,7 +64,10 @@ func onPage(p *dom.Page, query string, public bool) (hits []catalog.Hit, err err
 	}
 	for _, link := range links {
 		title := cmp.Or(dom.First(link, func(n *html.Node) bool { return n != link && isTitle(n) }), link)
-		hits = append(hits, catalog.Hit{Title: dom.Text(title), URL: destination(p, link), Snippet: snippet(link, links)})
+		hits = append(
+			hits,
+			catalog.Hit{Title: dom.Text(title), URL: destination(p, link), Snippet: snippet(link, links)},
+		)
 	}
 	return hits, nil
 }
@@ -68,7 +79,11 @@ func plainLinks(p *dom.Page, public bool) (links []*html.Node) {
 		return nil
 	}
 	for _, row := range list.Rows {
-		if link := dom.First(row.Node, dom.Tagged("a")); link != nil && dom.Closest(link, isAside) == nil && leadsOut(p, destination(p, link), public) {
+		if link := dom.First(
+			row.Node,
+			dom.Tagged("a"),
+		); link != nil && dom.Closest(link, isAside) == nil &&
+			leadsOut(p, destination(p, link), public) {
 			links = append(links, link)
 		}
 	}
@@ -117,7 +132,8 @@ func snippet(link *html.Node, all []*html.Node) string {
 		return dom.Text(named)
 	}
 	text := dom.TextWithout(box, func(n *html.Node) bool {
-		return n == link || dom.Is(n, "cite", "button") || addressClass.MatchString(dom.Attr(n, "class")) && !dom.Contains(n, link)
+		return n == link || dom.Is(n, "cite", "button") ||
+			addressClass.MatchString(dom.Attr(n, "class")) && !dom.Contains(n, link)
 	})
 	// Results may also stand side by side with their text, with no box around each.
 	for next := box.NextSibling; text == "" && next != nil && !slices.ContainsFunc(all, func(other *html.Node) bool { return dom.Contains(next, other) }); next = next.NextSibling {

@@ -40,7 +40,10 @@ func engines(asked catalog.Search) (list []engine, err error) {
 	names := asked.Engines
 	known["custom"], known["searxng"] = asked.Template, ""
 	if asked.SearXNG != "" {
-		known["searxng"] = strings.TrimSuffix(strings.TrimSuffix(asked.SearXNG, "/"), "/search") + "/search?q=" + placeholder
+		known["searxng"] = strings.TrimSuffix(
+			strings.TrimSuffix(asked.SearXNG, "/"),
+			"/search",
+		) + "/search?q=" + placeholder
 	}
 	if len(names) == 0 && asked.Engine != "" {
 		names = []string{asked.Engine}
@@ -53,9 +56,11 @@ func engines(asked catalog.Search) (list []engine, err error) {
 	for _, name := range strings.FieldsFunc(strings.ToLower(strings.Join(names, ",")), func(r rune) bool { return r == ',' || r == ' ' }) {
 		switch template, isKnown := known[name]; {
 		case !isKnown:
-			return nil, problem.New(problem.BadRequest, "there is no engine %.40q", name).Try("%s", spelling.Suggest(name, slices.Sorted(maps.Keys(known))))
+			return nil, problem.New(problem.BadRequest, "there is no engine %.40q", name).
+				Try("%s", spelling.Suggest(name, slices.Sorted(maps.Keys(known))))
 		case !strings.Contains(template, placeholder) || urlmatch.Canonical(strings.ReplaceAll(template, placeholder, "x")) == "":
-			return nil, problem.New(problem.BadRequest, "the engine %s has no usable address", name).Try("give a url_template such as https://example.com/find?q={query}, or a searxng_url such as http://localhost:8888")
+			return nil, problem.New(problem.BadRequest, "the engine %s has no usable address", name).
+				Try("give a url_template such as https://example.com/find?q={query}, or a searxng_url such as http://localhost:8888")
 		default:
 			list = append(list, engine{name, template})
 		}
@@ -64,7 +69,13 @@ func engines(asked catalog.Search) (list []engine, err error) {
 }
 
 // Run returns the results of the first engine that has any. If none could answer, it also returns the failure.
-func Run(ctx context.Context, visitor *web.Visitor, asked catalog.Search, most int, progress func(string)) (*catalog.Searched, error) {
+func Run(
+	ctx context.Context,
+	visitor *web.Visitor,
+	asked catalog.Search,
+	most int,
+	progress func(string),
+) (*catalog.Searched, error) {
 	if strings.TrimSpace(asked.Query) == "" {
 		return nil, problem.New(problem.BadRequest, "the query is empty").Try("say what to search for")
 	}
@@ -96,7 +107,8 @@ func Run(ctx context.Context, visitor *web.Visitor, asked catalog.Search, most i
 		}
 	}
 	if result.Engine == "" {
-		return result, problem.New(code, "no engine answered: %s", strings.Join(result.Notes, "; ")).Try("name another engine, or a searxng_url")
+		return result, problem.New(code, "no engine answered: %s", strings.Join(result.Notes, "; ")).
+			Try("name another engine, or a searxng_url")
 	}
 	result.Note(result.Notes...)
 	return result, nil
@@ -104,8 +116,17 @@ func Run(ctx context.Context, visitor *web.Visitor, asked catalog.Search, most i
 
 func ranked(hits []catalog.Hit, most int) (kept []catalog.Hit) {
 	for _, hit := range hits {
-		if len(kept) < most && urlmatch.Canonical(hit.URL) != "" && !slices.ContainsFunc(kept, func(other catalog.Hit) bool { return other.URL == hit.URL }) {
-			kept = append(kept, catalog.Hit{Rank: len(kept) + 1, Title: oneLine(hit.Title, 200), URL: hit.URL, Snippet: oneLine(hit.Snippet, 300)})
+		if len(kept) < most && urlmatch.Canonical(hit.URL) != "" &&
+			!slices.ContainsFunc(kept, func(other catalog.Hit) bool { return other.URL == hit.URL }) {
+			kept = append(
+				kept,
+				catalog.Hit{
+					Rank:    len(kept) + 1,
+					Title:   oneLine(hit.Title, 200),
+					URL:     hit.URL,
+					Snippet: oneLine(hit.Snippet, 300),
+				},
+			)
 		}
 	}
 	return kept

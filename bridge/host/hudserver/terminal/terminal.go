@@ -68,7 +68,10 @@ func Serve(ctx context.Context, conn *websocket.Conn, manager *session.Manager) 
 	program.Cancel, program.WaitDelay = func() error { return program.Process.Signal(syscall.SIGHUP) }, hangUpLimit
 	device, err := pty.StartWithSize(program, &pty.Winsize{Cols: 80, Rows: 24})
 	if err != nil {
-		_ = conn.Close(websocket.StatusInternalError, textfmt.Truncate(err.Error(), 40)) // There is nobody else to tell.
+		_ = conn.Close(
+			websocket.StatusInternalError,
+			textfmt.Truncate(err.Error(), 40),
+		) // There is nobody else to tell.
 		return
 	}
 	manager.Policy.Audit.Note(policy.Caller{}, "terminal", "started "+command[0])

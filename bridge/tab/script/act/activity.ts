@@ -76,14 +76,21 @@ function note(records: MutationRecord[]): void {
     if (addedNodes.length === 0 && removedNodes[0]?.textContent?.trim()) removals++;
     if (changed.size >= MOST_CHANGED) continue;
     for (const added of addedNodes) changed.add(added);
-    if (type === "characterData" || (type === "attributes" && (target as Element).childElementCount < 10)) changed.add(target);
+    if (type === "characterData" || (type === "attributes" && (target as Element).childElementCount < 10))
+      changed.add(target);
   }
 }
 
 const observer = new MutationObserver(note);
 
 function observe(root: Node): void {
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true, characterDataOldValue: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+    characterDataOldValue: true,
+  });
 }
 
 function noteEvent(event: Event): void {
@@ -133,7 +140,8 @@ function noteInput({ target, type }: Event): void {
 
 /** Safe to repeat, which is needed because document.open() drops every listener. */
 function listen(): void {
-  for (const type of ["input", "change", "scroll", "toggle"]) addEventListener(type, noteEvent, { capture: true, passive: true });
+  for (const type of ["input", "change", "scroll", "toggle"])
+    addEventListener(type, noteEvent, { capture: true, passive: true });
   for (const type of ["input", "keydown", "focusin", "pointerdown", "click"]) addEventListener(type, noteInput, true);
   listenForCauses();
   addEventListener("invalid", noteInvalid, true);
@@ -154,7 +162,10 @@ export function startWatching(): void {
 
 function animations(): Animation[] {
   const roots = seenRoots();
-  return roots.slice(0, 200).flatMap((root) => root.getAnimations()).filter((animation) => animation.playState === "running");
+  return roots
+    .slice(0, 200)
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === "running");
 }
 
 function isEndless(animation: Animation): boolean {
@@ -172,7 +183,9 @@ export function mayBeMoving(): boolean {
 
 /** Whether el is moved by an animation that never ends. */
 export function loops(el: Element): boolean {
-  return animations().some((animation) => isEndless(animation) && (animation.effect as KeyframeEffect).target?.contains(el));
+  return animations().some(
+    (animation) => isEndless(animation) && (animation.effect as KeyframeEffect).target?.contains(el),
+  );
 }
 
 /** From here on, changes are taken to follow from an action. */
@@ -238,7 +251,8 @@ export async function nextFrame(): Promise<void> {
 function saysBusy(node: Node): boolean {
   const el = isElement(node) ? node : node.parentElement;
   if (!node.isConnected || !el || el.childElementCount > 5) return false;
-  const sign = el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && BUSY_WORDS.test(tidy(node.textContent)));
+  const sign =
+    el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && BUSY_WORDS.test(tidy(node.textContent)));
   return sign && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
@@ -254,7 +268,14 @@ function spins(animation: Animation): boolean {
 /** Whether an app's page has loaded its scripts, and they have drawn nothing yet. */
 function isBareShell(): boolean {
   const { body } = document;
-  if (mode !== "loading" || window !== top || !body || body.getElementsByTagName("*").length > 20 || !document.querySelector("script[src]")) return false;
+  if (
+    mode !== "loading" ||
+    window !== top ||
+    !body ||
+    body.getElementsByTagName("*").length > 20 ||
+    !document.querySelector("script[src]")
+  )
+    return false;
   return !body.innerText.trim() && !body.querySelector("img,svg,canvas,video,iframe,input,textarea,select,button");
 }
 
@@ -268,12 +289,18 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   else if (heard) await nextTurn();
   reportChangedMessages();
   const started = animations().filter((animation) => !oldAnimations.has(animation));
-  const ending = (animation: Animation): boolean => Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_FOLLOWED_ANIMATION_MS;
+  const ending = (animation: Animation): boolean =>
+    Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_FOLLOWED_ANIMATION_MS;
   return {
     changes,
     fresh: changes - before,
     animating: started.filter(changesLayout).some(ending) || (changes > 0 && messageIsComing()),
-    busy: started.some(spins) || isBareShell() || [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(saysBusy),
+    busy:
+      started.some(spins) ||
+      isBareShell() ||
+      [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(
+        saysBusy,
+      ),
     debouncing,
     state: readyState(),
     refusedForm,

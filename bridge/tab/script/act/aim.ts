@@ -25,8 +25,21 @@ export interface Aim {
 }
 
 const SPOTS = [
-  [0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.08, 0.5], [0.92, 0.5],
-  [0.08, 0.1], [0.92, 0.1], [0.08, 0.9], [0.92, 0.9], [0.5, 0.03], [0.5, 0.97], [0.02, 0.5], [0.98, 0.5],
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.08, 0.5],
+  [0.92, 0.5],
+  [0.08, 0.1],
+  [0.92, 0.1],
+  [0.08, 0.9],
+  [0.92, 0.9],
+  [0.5, 0.03],
+  [0.5, 0.97],
+  [0.02, 0.5],
+  [0.98, 0.5],
 ] as const;
 const MOST_POINTS_IN_FRAME = 5;
 const ALIGNMENTS = ["center", "end", "start"] as const;
@@ -40,7 +53,8 @@ function isSkin(item: Item, hit: Element): boolean {
   const wrapper = parentOf(item.el);
   if (item.el.localName !== "input" || !(FIELDS.has(item.role) || TOGGLES.has(item.role)) || !wrapper) return false;
   const shared = [wrapper, parentOf(wrapper)].find((each) => each && contains(each, hit));
-  if (!shared || isPageRoot(shared) || shared.querySelectorAll("input,button,a,select,textarea").length > 1) return false;
+  if (!shared || isPageRoot(shared) || shared.querySelectorAll("input,button,a,select,textarea").length > 1)
+    return false;
   const drawnInstead = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
   return drawnInstead && shared.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
 }
@@ -69,7 +83,13 @@ export function lands(item: Item, hit: Element | null, leeway: Leeway): boolean 
 
 function boxesOf(el: Element): Box[] {
   const port = portAround(lookOf(el));
-  const boxes = [...el.getClientRects(), contentBox(el), ...childElements(el).slice(0, 5).map((child) => child.getBoundingClientRect())];
+  const boxes = [
+    ...el.getClientRects(),
+    contentBox(el),
+    ...childElements(el)
+      .slice(0, 5)
+      .map((child) => child.getBoundingClientRect()),
+  ];
   return boxes.map((box) => intersect(box, port)).filter((box) => area(box) >= 1);
 }
 
@@ -77,8 +97,16 @@ export function coveredBy(subject: string, hit: Element): Refusal {
   const overlay = closest(hit, (el) => DIALOGS.has(roleOf(el)) || /fixed|sticky/.test(getComputedStyle(el).position));
   const item = itemAt(overlay && DIALOGS.has(roleOf(overlay)) ? overlay : hit);
   const text = clip(shownText(overlay ?? hit, 100), 100);
-  const what = item?.name && item.role !== "generic" ? briefOf(item) : `a <${(overlay ?? hit).localName}>${text && ` that says ${JSON.stringify(text).replaceAll("[#", "\\[#")}`}`;
-  return new Refusal("COVERED", `${subject} is covered by ${what}`, "close or answer what covers it, then try again", true);
+  const what =
+    item?.name && item.role !== "generic"
+      ? briefOf(item)
+      : `a <${(overlay ?? hit).localName}>${text && ` that says ${JSON.stringify(text).replaceAll("[#", "\\[#")}`}`;
+  return new Refusal(
+    "COVERED",
+    `${subject} is covered by ${what}`,
+    "close or answer what covers it, then try again",
+    true,
+  );
 }
 
 function pointsOn(item: Item, leeway: Leeway): Point[] {
@@ -96,12 +124,14 @@ function pointsOn(item: Item, leeway: Leeway): Point[] {
     }
   }
   if (points.length > 0) return points;
-  if (!obstacle) throw new Refusal("NOT_VISIBLE", `${briefOf(item)} cannot be scrolled into view`, "open what holds it first", true);
+  if (!obstacle)
+    throw new Refusal("NOT_VISIBLE", `${briefOf(item)} cannot be scrolled into view`, "open what holds it first", true);
   if (contains(item.surface, obstacle)) {
     if (leeway === "none") return pointsOn(item, "alias");
     throw new Refusal("AMBIGUOUS", `${briefOf(item)} is filled by other controls`, "act on the one that you mean");
   }
-  if (lookOf(item.surface)?.style.pointerEvents === "none") throw new Refusal("DISABLED", `${briefOf(item)} takes no pointer input`, "do what enables it first", true);
+  if (lookOf(item.surface)?.style.pointerEvents === "none")
+    throw new Refusal("DISABLED", `${briefOf(item)} takes no pointer input`, "do what enables it first", true);
   throw coveredBy(briefOf(item), obstacle);
 }
 
@@ -112,17 +142,22 @@ export async function requireStill(el: Element, subject: string): Promise<void> 
   const before = boxOf(el);
   await nextFrame();
   const after = boxOf(el);
-  const shift = Math.max(...(["left", "top", "right", "bottom"] as const).map((side) => Math.abs(after[side] - before[side])));
-  if (shift > (loops(el) ? Math.min(after.width, after.height) / 2 : 0.1)) throw new Refusal("MOVING", `${subject} keeps moving`, "wait until it rests, then try again", true);
+  const shift = Math.max(
+    ...(["left", "top", "right", "bottom"] as const).map((side) => Math.abs(after[side] - before[side])),
+  );
+  if (shift > (loops(el) ? Math.min(after.width, after.height) / 2 : 0.1))
+    throw new Refusal("MOVING", `${subject} keeps moving`, "wait until it rests, then try again", true);
 }
 
 /** `passive` is for actions that press nothing, and so may be aimed at what is disabled or at any part. */
 export async function aim(ref: number, passive: boolean): Promise<Aim> {
-  if (innerWidth === 0 || innerHeight === 0) throw new Refusal("NO_TARGET", "the page's viewport is 0x0", "restore the browser's window", true);
+  if (innerWidth === 0 || innerHeight === 0)
+    throw new Refusal("NO_TARGET", "the page's viewport is 0x0", "restore the browser's window", true);
   let item = resolve(ref);
   await requireStill(item.surface, briefOf(item));
   item = resolve(ref);
-  if (!passive && isDisabled(item.el)) throw new Refusal("DISABLED", `${briefOf(item)} is disabled`, "do what enables it first", true);
+  if (!passive && isDisabled(item.el))
+    throw new Refusal("DISABLED", `${briefOf(item)} is disabled`, "do what enables it first", true);
   return { points: pointsOn(item, passive ? "any" : "none").map(onGlass), width: innerWidth, height: innerHeight };
 }
 
@@ -138,11 +173,13 @@ let scrolledFrom: [el: Element, left: number, top: number][] = [];
 /** Notes where everything around el is scrolled to, so that a refused action can leave it so. */
 export function rememberScroll(el: Element): void {
   scrolledFrom = [];
-  for (let above = parentOf(el); above; above = parentOf(above)) scrolledFrom.push([above, above.scrollLeft, above.scrollTop]);
+  for (let above = parentOf(el); above; above = parentOf(above))
+    scrolledFrom.push([above, above.scrollLeft, above.scrollTop]);
 }
 
 export function restoreScroll(): void {
-  for (const [el, left, top] of scrolledFrom.splice(0)) if (el.scrollLeft !== left || el.scrollTop !== top) el.scrollTo({ left, top, behavior: "instant" });
+  for (const [el, left, top] of scrolledFrom.splice(0))
+    if (el.scrollLeft !== left || el.scrollTop !== top) el.scrollTo({ left, top, behavior: "instant" });
 }
 
 /** Scrolls an element into view, each attempt to another place, to get it from under sticky bars. */
@@ -150,7 +187,11 @@ export async function reveal(ref: number, attempt: number): Promise<void> {
   const { surface } = resolve(ref);
   if (attempt === 0) rememberScroll(surface);
   const boxed = surface.getClientRects().length > 0 ? surface : (childElements(surface)[0] ?? surface);
-  boxed.scrollIntoView({ block: ALIGNMENTS[attempt % ALIGNMENTS.length] ?? "center", inline: attempt === 0 ? "nearest" : "center", behavior: "instant" });
+  boxed.scrollIntoView({
+    block: ALIGNMENTS[attempt % ALIGNMENTS.length] ?? "center",
+    inline: attempt === 0 ? "nearest" : "center",
+    behavior: "instant",
+  });
   await nextFrame();
 }
 

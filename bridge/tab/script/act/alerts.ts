@@ -47,5 +47,8 @@ function alertOf(el: Element): Alert | null {
 export function alerts(): Alert[] {
   reportMessages();
   const candidates = seenRoots().flatMap((root) => [...root.querySelectorAll(CANDIDATES)]);
-  return candidates.filter(isShown).slice(0, MOST_ALERTS).flatMap((el) => alertOf(el) ?? []);
+  return candidates
+    .filter(isShown)
+    .slice(0, MOST_ALERTS)
+    .flatMap((el) => alertOf(el) ?? []);
 }

@@ -57,7 +57,8 @@ function findEchoes(node: Node): void {
 
 function standsInFor(input: HTMLInputElement, original: HTMLInputElement, was: Filled): boolean {
   if (input === original || was.value === "" || input.value !== was.value || was.neighbours.has(input)) return false;
-  const isNamesake = (input.name !== "" && input.name === original.name) || (input.id !== "" && input.id === original.id);
+  const isNamesake =
+    (input.name !== "" && input.name === original.name) || (input.id !== "" && input.id === original.id);
   return isNamesake || (was.parent !== null && contains(was.parent, input));
 }
 
@@ -76,7 +77,8 @@ function elementsToConceal(): Set<HTMLElement> {
   const isPictured = (input: HTMLInputElement): boolean => cameras.size > 0 && input.value !== "" && isSecret(input);
   const fields = inputs.filter((input) => isPictured(input) || showsStoredSecret(input.value));
   const holders = [...echoes].flatMap((text) => (showsStoredSecret(text.data) && text.parentElement) || []);
-  const isReadable = (el: HTMLElement): boolean => el.isConnected && !el.matches("input[type=password i],input[type=hidden i]");
+  const isReadable = (el: HTMLElement): boolean =>
+    el.isConnected && !el.matches("input[type=password i],input[type=hidden i]");
   return new Set([...enteredByTool, ...fields, ...holders].filter(isReadable));
 }
 

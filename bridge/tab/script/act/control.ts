@@ -62,14 +62,20 @@ function kindOf(item: Item): Control["kind"] {
   if (isTerminal(el)) return "terminal";
   if (isTextField(el)) return isEditor(item) ? "code" : "text";
   const look = lookOf(el);
-  return isEditor(item) || !(el as HTMLElement).isContentEditable || (look?.keepsSpace && look.style.fontFamily.includes("monospace")) ? "code" : "rich";
+  return isEditor(item) ||
+    !(el as HTMLElement).isContentEditable ||
+    (look?.keepsSpace && look.style.fontFamily.includes("monospace"))
+    ? "code"
+    : "rich";
 }
 
 /** A switch drawn by the page often keeps its state in a real box inside it. */
 export function checkedOf(el: Element): string {
   const own = checkedState(el) ?? (roleOf(el) === "option" ? el.getAttribute("aria-selected") : null);
   const boxes = own === null ? el.querySelectorAll("input:is([type=checkbox],[type=radio])") : [];
-  return own ?? (boxes.length === 1 && boxes[0] ? checkedState(boxes[0]) : null) ?? (TOGGLES.has(roleOf(el)) ? "false" : "");
+  return (
+    own ?? (boxes.length === 1 && boxes[0] ? checkedState(boxes[0]) : null) ?? (TOGGLES.has(roleOf(el)) ? "false" : "")
+  );
 }
 
 function innerField(item: Item): number {
@@ -96,7 +102,9 @@ export function control(ref: number): Control {
   const input = el instanceof HTMLInputElement ? el : null;
   const wantsField = kind === "other" && (role === "combobox" || !CONTROLS.has(role));
   return {
-    role, name, kind,
+    role,
+    name,
+    kind,
     brief: briefOf(item),
     tag: el.localName,
     type: input?.type ?? "",
@@ -104,7 +112,9 @@ export function control(ref: number): Control {
     multiple: el.hasAttribute("multiple"),
     maxLength: isTextField(el) ? el.maxLength : -1,
     // Some fields are read-only only until they get the focus, to keep autofill out.
-    readOnly: el.getAttribute("aria-readonly") === "true" || (el.hasAttribute("readonly") && !(hears(el, Hears.focus) && focused() !== el)),
+    readOnly:
+      el.getAttribute("aria-readonly") === "true" ||
+      (el.hasAttribute("readonly") && !(hears(el, Hears.focus) && focused() !== el)),
     disabled: isDisabled(el),
     secret: isSecret(el),
     sentAs: kind === "text" ? namesOfValue(el) : [],
@@ -114,7 +124,9 @@ export function control(ref: number): Control {
     checked: checkedOf(el),
     toggled: toggleState(el),
     suggests: Boolean(input?.list),
-    submits: el.matches("form :is(button:not([type=button]),[type=submit]):not([aria-haspopup],[aria-expanded],[role=combobox])"),
+    submits: el.matches(
+      "form :is(button:not([type=button]),[type=submit]):not([aria-haspopup],[aria-expanded],[role=combobox])",
+    ),
     inner: wantsField ? innerField(item) : 0,
     boxes: kind === "text" ? boxSizes(el) : [],
     ready: hiddenInput ? null : pointAtOnce(item),
@@ -158,10 +170,13 @@ export function pressed({ ref, enter, choices }: Pressing): { names: string[] } 
     if (item && (above === el || !item.holder)) names.push(item.name);
   }
   const form = enter && el instanceof HTMLInputElement ? el.form : null;
-  const submit = [...(form?.elements ?? [])].find((each) => each.matches("button:not([type=button],[type=reset]),[type=submit]"));
+  const submit = [...(form?.elements ?? [])].find((each) =>
+    each.matches("button:not([type=button],[type=reset]),[type=submit]"),
+  );
   if (submit) names.push(itemAt(submit)?.name ?? submit.textContent);
   for (const { value, label } of el instanceof HTMLSelectElement ? el.options : []) {
-    if (choices.some((choice) => choice === value || (choice && label.toLowerCase().includes(choice.toLowerCase())))) names.push(label);
+    if (choices.some((choice) => choice === value || (choice && label.toLowerCase().includes(choice.toLowerCase()))))
+      names.push(label);
   }
   return { names: names.filter(Boolean) };
 }

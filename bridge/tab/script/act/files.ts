@@ -14,7 +14,8 @@ function nextFiles(input: HTMLInputElement): Promise<number> {
   // The window hears first, but not of an input that is outside the document or in a closed root.
   for (const target of [window, input]) {
     // "cancel" comes when the input holds the same files already.
-    for (const type of ["input", "cancel"]) target.addEventListener(type, count, { capture: true, signal: listening.signal });
+    for (const type of ["input", "cancel"])
+      target.addEventListener(type, count, { capture: true, signal: listening.signal });
   }
   return promise;
 }

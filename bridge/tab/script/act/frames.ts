@@ -7,7 +7,8 @@ import { type Aim, coveredBy, refAt, requireStill } from "./aim";
 
 export function ownerOf(frame: string): Element {
   const owner = frameOwners.get(frame)?.deref();
-  if (!owner?.isConnected) throw new Refusal("STALE_REF", "the element's frame is gone from the page", "use a mark from the current view");
+  if (!owner?.isConnected)
+    throw new Refusal("STALE_REF", "the element's frame is gone from the page", "use a mark from the current view");
   return owner;
 }
 
@@ -17,7 +18,10 @@ function distortion(el: Element): DOMMatrix {
   for (let above: Element | null = el; above; above = parentOf(above)) {
     const { rotate, scale, transform } = getComputedStyle(above);
     const [x = 1, y = x] = scale === "none" ? [] : scale.split(" ").map(Number);
-    const { a, b, c, d } = new DOMMatrix().rotate(rotate.includes(" ") ? 0 : parseFloat(rotate) || 0).scale(x, y).multiply(new DOMMatrix(transform));
+    const { a, b, c, d } = new DOMMatrix()
+      .rotate(rotate.includes(" ") ? 0 : parseFloat(rotate) || 0)
+      .scale(x, y)
+      .multiply(new DOMMatrix(transform));
     total = new DOMMatrix([a, b, c, d, 0, 0]).multiply(total);
   }
   return total;
@@ -27,7 +31,12 @@ function distortion(el: Element): DOMMatrix {
 function placement(owner: Element): DOMMatrix {
   const { offsetWidth, offsetHeight, clientLeft, clientTop, clientWidth, clientHeight } = owner as HTMLElement;
   const style = getComputedStyle(owner);
-  const [left = 0, top = 0, right = 0, bottom = 0] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat);
+  const [left = 0, top = 0, right = 0, bottom = 0] = [
+    style.paddingLeft,
+    style.paddingTop,
+    style.paddingRight,
+    style.paddingBottom,
+  ].map(parseFloat);
   // Whatever the distortion, the middle of the element is the middle of its bounding box.
   const box = owner.getBoundingClientRect();
   return new DOMMatrix()
@@ -64,7 +73,12 @@ export async function aimThrough(frame: string, inner: Aim): Promise<Aim> {
 export function probePoint(point: Point, fractions: boolean): { ref?: number; frame?: string; point?: Point } {
   const [x, y] = fractions ? [point.x * innerWidth, point.y * innerHeight] : [point.x, point.y];
   const hit = elementAt(x, y);
-  if (!hit) throw new Refusal("NO_TARGET", `(${x}, ${y}) is outside the ${innerWidth}x${innerHeight} viewport`, "scroll first, or go by a mark");
+  if (!hit)
+    throw new Refusal(
+      "NO_TARGET",
+      `(${x}, ${y}) is outside the ${innerWidth}x${innerHeight} viewport`,
+      "scroll first, or go by a mark",
+    );
   const frame = frameIds.get(hit);
   if (!frame) return { ref: refAt(hit) };
   const inner = placement(hit).inverse().transformPoint({ x, y });

@@ -49,7 +49,12 @@ let pressed: unknown[] = [];
 /** Where an element is, in a way that scrolling does not change. */
 function placeOf(el: Element): unknown[] {
   const [own, around] = [el.getBoundingClientRect(), el.parentElement?.getBoundingClientRect()];
-  return [el.parentNode, el.previousElementSibling, Math.round(own.x - (around?.x ?? 0)), Math.round(own.y - (around?.y ?? 0))];
+  return [
+    el.parentNode,
+    el.previousElementSibling,
+    Math.round(own.x - (around?.x ?? 0)),
+    Math.round(own.y - (around?.y ?? 0)),
+  ];
 }
 
 /** Whether the element that was last pressed has gone elsewhere since. */

@@ -185,7 +185,9 @@ function read(el: Element, box: Box): void {
   const joined = lines.map((line) => line.text).join("\n");
   if (joined !== (box.reported ?? "")) {
     const prompted = box.presses !== presses && performance.now() - pressedAt < ANSWER_MS;
-    binding.gatewayMessages?.(JSON.stringify({ box: box.id, lines, live, alert: el.matches(ALERT), prompted, used: box.used }));
+    binding.gatewayMessages?.(
+      JSON.stringify({ box: box.id, lines, live, alert: el.matches(ALERT), prompted, used: box.used }),
+    );
     box.presses = presses;
   }
   box.reported = joined;
@@ -260,7 +262,8 @@ function noteAppearance({ target }: Event): void {
 /** `takeMutations` must pass on the mutations that have not been delivered yet. */
 export function listenForMessages(takeMutations: () => void): void {
   for (const type of ["click", "keydown"]) addEventListener(type, notePress, true);
-  for (const type of ["toggle", "animationstart", "animationend", "transitionend"]) addEventListener(type, noteAppearance, true);
+  for (const type of ["toggle", "animationstart", "animationend", "transitionend"])
+    addEventListener(type, noteAppearance, true);
   // What came with the page, such as the answer to a form, was never a mutation.
   const searchAll = (): void => {
     overflowed = true;

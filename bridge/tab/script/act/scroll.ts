@@ -37,13 +37,23 @@ function range(el: Element, sideways: boolean): number {
 
 function scrolls(el: Element, sideways: boolean): boolean {
   const overflow = getComputedStyle(el)[sideways ? "overflowX" : "overflowY"];
-  return range(el, sideways) > 1 && (overflow === "auto" || overflow === "scroll") && (el.localName === "textarea" || el.localName === "select" || lookOf(el)?.scrolls === true);
+  return (
+    range(el, sideways) > 1 &&
+    (overflow === "auto" || overflow === "scroll") &&
+    (el.localName === "textarea" || el.localName === "select" || lookOf(el)?.scrolls === true)
+  );
 }
 
 function pageScrolls(sideways: boolean): boolean {
-  const overflows = [document.documentElement, document.body].map((el) => el && getComputedStyle(el)[sideways ? "overflowX" : "overflowY"]);
+  const overflows = [document.documentElement, document.body].map(
+    (el) => el && getComputedStyle(el)[sideways ? "overflowX" : "overflowY"],
+  );
   const overflow = overflows[0] === "visible" ? overflows[1] : overflows[0];
-  return range(document.scrollingElement ?? document.documentElement, sideways) > 1 && overflow !== "hidden" && overflow !== "clip";
+  return (
+    range(document.scrollingElement ?? document.documentElement, sideways) > 1 &&
+    overflow !== "hidden" &&
+    overflow !== "clip"
+  );
 }
 
 function drawsOwnScrolling(el: Element): boolean {
@@ -58,7 +68,9 @@ function mainArea(sideways: boolean): Element | null {
   const inDialog = dialog && (closest(middle, moves) ?? findInside(dialog, 2000, moves));
   if (inDialog || pageScrolls(sideways)) return inDialog;
   const size = (el: Element): number => area(intersect(el.getBoundingClientRect(), viewport()));
-  const areas = collectItems().map((item) => item.el).filter((el) => moves(el) || frameIds.has(el) || drawsOwnScrolling(el));
+  const areas = collectItems()
+    .map((item) => item.el)
+    .filter((el) => moves(el) || frameIds.has(el) || drawsOwnScrolling(el));
   return areas.sort((a, b) => size(b) - size(a))[0] ?? null;
 }
 
@@ -66,7 +78,11 @@ function areaOf(el: Element, sideways: boolean): Element | null {
   const moves = (each: Element): boolean => scrolls(each, sideways) || drawsOwnScrolling(each);
   if (moves(el) || frameIds.has(el)) return el;
   // A grid's or a dialog's mark is on the frame around the part that scrolls.
-  return findInside(el, 2000, (each) => scrolls(each, sideways)) ?? findInside(el, 200, drawsOwnScrolling) ?? closest(el, moves);
+  return (
+    findInside(el, 2000, (each) => scrolls(each, sideways)) ??
+    findInside(el, 200, drawsOwnScrolling) ??
+    closest(el, moves)
+  );
 }
 
 /** Where the area that was last scrolled stands. */
@@ -93,7 +109,10 @@ export function scroll({ ref, direction, amount }: ScrollRequest): Scroller {
   current = { el, sideways };
   const before = scrollPosition();
   if (!inner && !pageScrolls(sideways)) return { brief, position: before.position ?? 0, max: 0 };
-  const distance = direction === "top" || direction === "bottom" ? el.scrollHeight : (amount ?? (sideways ? el.clientWidth : el.clientHeight) * SCREENFUL);
+  const distance =
+    direction === "top" || direction === "bottom"
+      ? el.scrollHeight
+      : (amount ?? (sideways ? el.clientWidth : el.clientHeight) * SCREENFUL);
   const sign = direction === "up" || direction === "left" || direction === "top" ? -1 : 1;
   el.scrollBy({ [sideways ? "left" : "top"]: sign * Math.round(distance), behavior: "instant" });
   return { ...before, brief };

@@ -49,7 +49,9 @@ function keepsChanging(holder: Element, value: string): boolean {
 }
 
 function pagesOwnField(holder: Element, name: string, value: string, shown: string): Field {
-  return keepsChanging(holder, value) ? { name, shown: `${shown} (keeps changing)`, exact: "" } : { name, shown, exact: value };
+  return keepsChanging(holder, value)
+    ? { name, shown: `${shown} (keeps changing)`, exact: "" }
+    : { name, shown, exact: value };
 }
 
 function formOf(el: Element): Element | null {
@@ -72,7 +74,8 @@ function describeField(el: Element, secrets: string[]): Field {
   }
   const name = labelOf(el);
   const checked = checkedState(el);
-  if (checked) return { name, shown: checked === "false" ? "" : "ticked", exact: `${checked} ${el.getAttribute("value")}` };
+  if (checked)
+    return { name, shown: checked === "false" ? "" : "ticked", exact: `${checked} ${el.getAttribute("value")}` };
   const files = el instanceof HTMLInputElement ? el.files : null;
   const value = files ? [...files].map((file) => file.name).join(", ") : rawValue(el);
   const exact = el instanceof HTMLSelectElement ? `${el.value} ${value}` : value;
@@ -93,7 +96,11 @@ function amountsAround(control: Element): Field[] {
 function destinationOf(control: Element, form: Element): Field {
   const action = URL.parse(control.getAttribute("formaction") ?? form.getAttribute("action") ?? "", document.baseURI);
   const isElsewhere = action?.protocol.startsWith("http") && action.origin !== origin;
-  return { name: "Sent to", shown: action && isElsewhere ? action.origin + action.pathname : "", exact: action?.href ?? "" };
+  return {
+    name: "Sent to",
+    shown: action && isElsewhere ? action.origin + action.pathname : "",
+    exact: action?.href ?? "",
+  };
 }
 
 /** Describes the document's fields, for input to an element, or to no element if ref is 0. */

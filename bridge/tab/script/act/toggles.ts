@@ -10,16 +10,19 @@ export type ToggleState = "expanded" | "collapsed" | "checked" | "unchecked" | "
 function declaringPanel(el: Element): Element | undefined {
   if (roleOf(el) !== "button" || checkedState(el) !== null) return undefined;
   const panels = [...referenced(el, "aria-controls"), el.nextElementSibling];
-  return panels.filter((panel) => panel !== null).find((panel) => {
-    return panel.hasAttribute("aria-expanded") && !CONTROLS.has(roleOf(panel)) && !panel.contains(el);
-  });
+  return panels
+    .filter((panel) => panel !== null)
+    .find((panel) => {
+      return panel.hasAttribute("aria-expanded") && !CONTROLS.has(roleOf(panel)) && !panel.contains(el);
+    });
 }
 
 function isExpanded(el: Element): boolean | null {
   const declared = el.getAttribute("aria-expanded") ?? declaringPanel(el)?.getAttribute("aria-expanded");
   if (declared === "true" || declared === "false") return declared === "true";
   if (el.localName === "summary") return el.parentElement?.hasAttribute("open") ?? null;
-  const popover = el instanceof HTMLButtonElement && el.popoverTargetAction === "toggle" ? el.popoverTargetElement : null;
+  const popover =
+    el instanceof HTMLButtonElement && el.popoverTargetAction === "toggle" ? el.popoverTargetElement : null;
   return popover ? popover.matches(":popover-open") : null;
 }
 

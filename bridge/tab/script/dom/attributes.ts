@@ -3,7 +3,12 @@
 /** As bits. `speaks` may give it a role, a name or a state, and `styles` a look that its class does not explain. */
 export const Has = { class: 1, id: 2, href: 4, speaks: 8, styles: 16 } as const;
 
-const MEANINGS = new Map<string, number>([["class", Has.class], ["id", Has.id], ["href", Has.href], ["role", Has.speaks]]);
+const MEANINGS = new Map<string, number>([
+  ["class", Has.class],
+  ["id", Has.id],
+  ["href", Has.href],
+  ["role", Has.speaks],
+]);
 for (const idle of "title name target rel type tabindex lang colspan rowspan scope".split(" ")) MEANINGS.set(idle, 0);
 
 function meaningOf(name: string): number {

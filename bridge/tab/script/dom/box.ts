@@ -19,7 +19,12 @@ export function pan(): Point {
 
 const viewportOf = perPass(({ scrollingElement: page }: Document): Box => {
   const { x, y } = pan();
-  return { left: x, top: y, right: x + (page?.clientWidth || innerWidth), bottom: y + (page?.clientHeight || innerHeight) };
+  return {
+    left: x,
+    top: y,
+    right: x + (page?.clientWidth || innerWidth),
+    bottom: y + (page?.clientHeight || innerHeight),
+  };
 });
 
 /** Without its scroll bars, which hide what slides in from the edge. */
@@ -52,7 +57,12 @@ export function overlaps(a: Box, b: Box): boolean {
 }
 
 export function within(inner: Box, outer: Box): boolean {
-  return inner.left >= outer.left - 1 && inner.top >= outer.top - 1 && inner.right <= outer.right + 1 && inner.bottom <= outer.bottom + 1;
+  return (
+    inner.left >= outer.left - 1 &&
+    inner.top >= outer.top - 1 &&
+    inner.right <= outer.right + 1 &&
+    inner.bottom <= outer.bottom + 1
+  );
 }
 
 export function pointIn(box: Box, across: number, down: number): Point {

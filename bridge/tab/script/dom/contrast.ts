@@ -48,7 +48,8 @@ function over(top: Colour, under: Colour): Colour {
 
 function pageColour(root: Look): Colour {
   const scheme = `${root.style.colorScheme} ${document.querySelector("meta[name=color-scheme]")?.getAttribute("content")}`;
-  const dark = scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+  const dark =
+    scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
   return dark ? [18, 18, 18, 1] : [255, 255, 255, 1];
 }
 
@@ -70,17 +71,30 @@ function standsOutAnyway(look: Look): boolean {
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   const box = contentBox(look.el);
   const behind = (el: Element): boolean =>
-    overlaps(el.getBoundingClientRect(), box) && !contains(el, look.el) && (PICTURES.has(el.localName) || paints(getComputedStyle(el)));
+    overlaps(el.getBoundingClientRect(), box) &&
+    !contains(el, look.el) &&
+    (PICTURES.has(el.localName) || paints(getComputedStyle(el)));
   const transparentInk = parse(style.webkitTextFillColor)[3] === 0;
   for (let above: Look | null = look; above; above = above.parent) {
     const { el } = above;
     if (above.style.backgroundClip === "text") return true;
     if (transparentInk) continue;
     if (above.style.boxShadow.includes("inset")) return true;
-    if (above.style.backgroundImage !== "none" || above.style.mixBlendMode !== "normal" || above.style.filter !== "none") return true;
-    if (["::before", "::after"].map((which) => getComputedStyle(el, which)).some((pseudo) => pseudo.content !== "none" && paints(pseudo))) return true;
+    if (
+      above.style.backgroundImage !== "none" ||
+      above.style.mixBlendMode !== "normal" ||
+      above.style.filter !== "none"
+    )
+      return true;
+    if (
+      ["::before", "::after"]
+        .map((which) => getComputedStyle(el, which))
+        .some((pseudo) => pseudo.content !== "none" && paints(pseudo))
+    )
+      return true;
     const others = childElements(el).filter((child) => !contains(child, look.el));
-    if (others.some((child, i) => behind(child) || (i < MOST_NEIGHBOURS && findInside(child, MOST_NEIGHBOURS, behind)))) return true;
+    if (others.some((child, i) => behind(child) || (i < MOST_NEIGHBOURS && findInside(child, MOST_NEIGHBOURS, behind))))
+      return true;
     if (parse(above.style.backgroundColor)[3] === 1) return false;
   }
   // A frame without a background shows its parent's, which cannot be seen from here.
@@ -90,7 +104,10 @@ function standsOutAnyway(look: Look): boolean {
 function contrasts(look: Look): boolean {
   const behind = backdrop(look);
   const ink = over(parse(look.css.get("-webkit-text-fill-color")), behind);
-  return Math.max(Math.abs(ink[0] - behind[0]), Math.abs(ink[1] - behind[1]), Math.abs(ink[2] - behind[2])) >= SMALLEST_DIFFERENCE;
+  return (
+    Math.max(Math.abs(ink[0] - behind[0]), Math.abs(ink[1] - behind[1]), Math.abs(ink[2] - behind[2])) >=
+    SMALLEST_DIFFERENCE
+  );
 }
 
 export function blendsIn(look: Look): boolean {

@@ -16,7 +16,8 @@ interface Index {
 
 const MOST_UNIVERSAL = 150;
 /** Pseudo-classes that follow from tags and classes, or that hold only for elements in `singledOut`. */
-const ACCOUNTED_FOR = /:(?:hover|active|focus(?:-visible|-within)?|target|link|any-link|visited|root)(?![\w-])|:(?:not|is|where)\(/g;
+const ACCOUNTED_FOR =
+  /:(?:hover|active|focus(?:-visible|-within)?|target|link|any-link|visited|root)(?![\w-])|:(?:not|is|where)\(/g;
 /** Declarations that change nothing that style.ts shares. */
 const IDLE =
   /^(?:padding|border|outline|box-|text-(?:align|transform|underline|shadow|decoration: (?:none|underline))|font-(?:weight|style|family|variant)|line-height|letter-|word-|vertical-align|transition|(?:min-|max-)?width|z-index|clear|margin: 0px$|margin-(?:top|bottom|block[\w-]*): [\w .%]*$)/;
@@ -44,7 +45,12 @@ const indexes = new WeakMap<CSSStyleSheet, Index>();
 /** A rule's declarations if all of them are idle, or else null. */
 function idleTextOf(rule: StyledRule): string | null {
   const text = rule.style.cssText;
-  return text.slice(0, -1).split("; ").every((declaration) => IDLE.test(declaration)) ? text : null;
+  return text
+    .slice(0, -1)
+    .split("; ")
+    .every((declaration) => IDLE.test(declaration))
+    ? text
+    : null;
 }
 
 function buildIndex(rules: Findings["rules"]): Index {
@@ -61,10 +67,13 @@ function buildIndex(rules: Findings["rules"]): Index {
 
 /** Whether an index still covers the rules. A rule that is in the index already may have any declarations. */
 function isCurrent({ sources }: Index, rules: Findings["rules"]): boolean {
-  return sources.length === rules.length && rules.every(([selectors, rule], at) => {
-    const source = sources[at];
-    return source?.selectors === selectors && (source.idleText === null || source.idleText === rule.style.cssText);
-  });
+  return (
+    sources.length === rules.length &&
+    rules.every(([selectors, rule], at) => {
+      const source = sources[at];
+      return source?.selectors === selectors && (source.idleText === null || source.idleText === rule.style.cssText);
+    })
+  );
 }
 
 function indexOf({ sheet, rules }: Findings): Index {
@@ -86,7 +95,8 @@ export const kinshipIsKnown = perPass((page: Document) => {
 
 /** Those of an element's classes that make any difference. */
 export const classesThatCount = perPass((classes: string) => {
-  const counts = (name: string): boolean => indexesIn(document).some((index) => index.classes.has(CSS.escape(name.toLowerCase())));
+  const counts = (name: string): boolean =>
+    indexesIn(document).some((index) => index.classes.has(CSS.escape(name.toLowerCase())));
   return classes.split(/\s+/).filter(counts).join(" ");
 });
 
@@ -106,7 +116,12 @@ export const distinctionsOf = perPass((kind: string): Distinctions => {
 /** Elements that have styles of their own whatever their kind: the animated, hovered, focused and targeted. */
 export const singledOut = perPass((page: Document) => {
   const all = new Set(page.getAnimations().map((animation) => (animation.effect as KeyframeEffect | null)?.target));
-  for (let el = page.documentElement.matches(":hover") ? (page.documentElement as Element) : null; el; el = el.querySelector(":scope > :hover")) all.add(el);
+  for (
+    let el = page.documentElement.matches(":hover") ? (page.documentElement as Element) : null;
+    el;
+    el = el.querySelector(":scope > :hover")
+  )
+    all.add(el);
   for (let el = page.activeElement; el; el = el.parentElement) all.add(el);
   if (location.hash) all.add(page.querySelector(":target"));
   return all;

@@ -9,7 +9,8 @@ import { passCache, perPass } from "./pass";
 import { type Style, styleUnder } from "./style";
 import { childrenOf, isElement, isPageRoot, isText, parentOf } from "./tree";
 
-const EMPTY_CLIP_PATH = /^(?:inset\((?:[^)]*\b100%|[5-9]\d%\))|(?:circle|ellipse)\(0(?:px|%)?[ )]|polygon\((?:0(?:px|%)?[ ,]*)+\))/;
+const EMPTY_CLIP_PATH =
+  /^(?:inset\((?:[^)]*\b100%|[5-9]\d%\))|(?:circle|ellipse)\(0(?:px|%)?[ )]|polygon\((?:0(?:px|%)?[ ,]*)+\))/;
 
 /** The area that scrolling the page can bring into view. */
 const pageArea = perPass((root: Element): Box => {
@@ -69,7 +70,8 @@ export class Look {
     this.cut = parent?.cut ?? false;
     this.clip = parent?.clip ?? pageArea(el);
     this.absoluteClip = parent?.absoluteClip ?? this.clip;
-    this.tight = parent?.tight ?? this.clip.right - this.clip.left < Math.max(el.scrollWidth, document.body?.scrollWidth ?? 0);
+    this.tight =
+      parent?.tight ?? this.clip.right - this.clip.left < Math.max(el.scrollWidth, document.body?.scrollWidth ?? 0);
     if (css.inline) {
       if (this.position !== "static") this.cut = this.tight = true;
     } else if (!this.tight && css.staysInFlow) {
@@ -92,13 +94,19 @@ export class Look {
   #place(): void {
     const { css, rect, position } = this;
     if (position === "fixed" || position === "absolute") {
-      if (this.el.matches(":modal,:popover-open")) [this.faded, this.erased] = [this.faded === this.el ? this.el : null, false];
+      if (this.el.matches(":modal,:popover-open"))
+        [this.faded, this.erased] = [this.faded === this.el ? this.el : null, false];
       // A fixed element has an offset parent only where an ancestor, say a transformed one, holds it.
       this.clip = position === "fixed" && !(this.el as HTMLElement).offsetParent ? viewport() : this.absoluteClip;
-      const [top = 0, right = 9, bottom = 9, left = 0] = css.get("clip").match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+      const [top = 0, right = 9, bottom = 9, left = 0] =
+        css
+          .get("clip")
+          .match(/-?[\d.]+(?=px)/g)
+          ?.map(Number) ?? [];
       this.erased ||= isSliver({ top, right, bottom, left });
     }
-    this.erased ||= EMPTY_CLIP_PATH.test(css.get("clip-path")) || (css.get("backface-visibility") === "hidden" && this.#facesAway());
+    this.erased ||=
+      EMPTY_CLIP_PATH.test(css.get("clip-path")) || (css.get("backface-visibility") === "hidden" && this.#facesAway());
     const sliver = isSliver(rect);
     this.outside = !sliver && !overlaps(rect, this.clip);
     this.cut = sliver || !within(rect, this.clip) || css.get("text-indent") !== "0px";
@@ -109,7 +117,8 @@ export class Look {
 
   #facesAway(): boolean {
     let turn = new DOMMatrix(this.style.transform);
-    for (let above = this.parent; above?.style.transformStyle === "preserve-3d"; above = above.parent) turn = new DOMMatrix(above.style.transform).multiply(turn);
+    for (let above = this.parent; above?.style.transformStyle === "preserve-3d"; above = above.parent)
+      turn = new DOMMatrix(above.style.transform).multiply(turn);
     return turn.m33 < 0;
   }
 
@@ -130,7 +139,8 @@ export class Look {
     this.cut ||= extraWidth > 1 || extraHeight > 1;
     if (!isSliver(seen)) {
       // A hidden overflow that listens to the wheel draws its own scroll bars.
-      const moves = (value: string): boolean => value === "auto" || value === "scroll" || (value === "hidden" && hears(el, Hears.wheel));
+      const moves = (value: string): boolean =>
+        value === "auto" || value === "scroll" || (value === "hidden" && hears(el, Hears.wheel));
       const scale = rect.height / ((el as HTMLElement).offsetHeight || rect.height);
       if (extraWidth > 1 && moves(across)) {
         seen.left = rect.left - (el.scrollLeft + (style.direction === "rtl" ? extraWidth : 0)) * scale;
@@ -143,7 +153,8 @@ export class Look {
         this.scrolls = true;
       }
     }
-    const hides = (value: string, extra: number): boolean => value !== "visible" && value !== "auto" && value !== "scroll" && extra > 1;
+    const hides = (value: string, extra: number): boolean =>
+      value !== "visible" && value !== "auto" && value !== "scroll" && extra > 1;
     this.tight ||= isSliver(seen) || hides(across, extraWidth) || hides(down, extraHeight);
     this.clip = seen;
   }
@@ -157,12 +168,20 @@ export class Look {
   get hasSize(): boolean {
     if (isSliver(this.clip)) return false;
     const first = this.el.firstChild;
-    if (!this.cut && first && this.css.hasLegibleFont && (isText(first) ? first.data.trim() : !this.tight && this.#childHasSize())) return true;
+    if (
+      !this.cut &&
+      first &&
+      this.css.hasLegibleFont &&
+      (isText(first) ? first.data.trim() : !this.tight && this.#childHasSize())
+    )
+      return true;
     return overlaps(this.rect, this.clip) || overlaps(contentBox(this.el), this.clip) || this.#childHasSize();
   }
 
   #childHasSize(): boolean {
-    return this.children().some((child) => (isElement(child) ? lookUnder(this, child)?.shown : isText(child) && overlaps(contentBox(child), this.clip)));
+    return this.children().some((child) =>
+      isElement(child) ? lookUnder(this, child)?.shown : isText(child) && overlaps(contentBox(child), this.clip),
+    );
   }
 
   get shown(): boolean {
@@ -171,7 +190,8 @@ export class Look {
 
   /** Whether its own text can be made out, where that is not cut off. */
   get legible(): boolean {
-    return (this.#legible ??= !this.faded && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && !blendsIn(this));
+    return (this.#legible ??=
+      !this.faded && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && !blendsIn(this));
   }
 
   /** Whether a person can read this text, which is a child of the element or generated by it. */
@@ -181,7 +201,10 @@ export class Look {
 
   /** Whether its text is struck through, as an old price or a finished task is. */
   get struck(): boolean {
-    return this.css.get("text-decoration-line").includes("line-through") || (this.css.inline && this.parent !== null && this.parent.struck);
+    return (
+      this.css.get("text-decoration-line").includes("line-through") ||
+      (this.css.inline && this.parent !== null && this.parent.struck)
+    );
   }
 
   get keepsSpace(): boolean {
@@ -215,7 +238,10 @@ export function lookOf(el: Element): Look | null {
   if (look === undefined) {
     const above = parentOf(el);
     const parent = above && lookOf(above);
-    const folded = parent && (parent.tag === "details" || parent.css.get("content-visibility") === "hidden") && !parent.children().includes(el);
+    const folded =
+      parent &&
+      (parent.tag === "details" || parent.css.get("content-visibility") === "hidden") &&
+      !parent.children().includes(el);
     look = (above ? parent && !folded : el.isConnected) ? lookUnder(parent, el) : null;
     looks.set(el, look);
   }

@@ -18,8 +18,20 @@ export function holdsProse(look: Look): boolean {
 export function learnProse(look: Look): void {
   const { css, parent } = look;
   if (css.prose !== undefined || !css.shared || !parent || !DRESSING.has(look.tag) || !holdsProse(parent)) return;
-  const plain = css.display === "inline" && css.position === "static" && css.cursor === parent.cursor && !css.mayGenerate && !css.revealsOnHover;
-  css.prose = plain && !css.isApart("margin-left") && !css.isApart("margin-right") && !look.struck && look.legible && css.contrasts === true && look.keepsSpace === parent.keepsSpace;
+  const plain =
+    css.display === "inline" &&
+    css.position === "static" &&
+    css.cursor === parent.cursor &&
+    !css.mayGenerate &&
+    !css.revealsOnHover;
+  css.prose =
+    plain &&
+    !css.isApart("margin-left") &&
+    !css.isApart("margin-right") &&
+    !look.struck &&
+    look.legible &&
+    css.contrasts === true &&
+    look.keepsSpace === parent.keepsSpace;
 }
 
 /** The style of an element under a parent that holds prose, if it is known only to dress its text. */

@@ -6,7 +6,11 @@ export function checkSelector(selector: string): void {
   try {
     document.createDocumentFragment().querySelector(selector);
   } catch {
-    throw new Refusal("BAD_REQUEST", `${JSON.stringify(selector)} is not a valid CSS selector`, "correct it, or go by a mark or a name");
+    throw new Refusal(
+      "BAD_REQUEST",
+      `${JSON.stringify(selector)} is not a valid CSS selector`,
+      "correct it, or go by a mark or a name",
+    );
   }
 }
 

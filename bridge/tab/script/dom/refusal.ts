@@ -14,6 +14,10 @@ export function pattern(source: string, flags: string): RegExp {
   try {
     return new RegExp(source, flags.replace(/[gy]/g, ""));
   } catch (error) {
-    throw new Refusal("BAD_REQUEST", (error as Error).message, "write a JavaScript regular expression without its slashes");
+    throw new Refusal(
+      "BAD_REQUEST",
+      (error as Error).message,
+      "write a JavaScript regular expression without its slashes",
+    );
   }
 }

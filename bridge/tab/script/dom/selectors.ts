@@ -32,9 +32,13 @@ export function hoverHostOf(selector: string): string | undefined {
 /** The id, class or tag that a selector needs its subject to have, or "*". */
 export function subjectOf(selector: string): string {
   let bare = selector.replace(/"(?:[^"\\]|\\.)*"/g, "");
-  for (let before = ""; before !== bare; ) [before, bare] = [bare, bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")];
+  for (let before = ""; before !== bare;) [before, bare] = [bare, bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")];
   const last = bare.split(/[\s>+~]+/).at(-1) ?? "";
-  return (selector.includes("\\") ? null : (/[#.][\w-]+(?![^:.#])/.exec(last)?.[0] ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(last)?.[0])) ?? "*";
+  return (
+    (selector.includes("\\")
+      ? null
+      : (/[#.][\w-]+(?![^:.#])/.exec(last)?.[0] ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(last)?.[0])) ?? "*"
+  );
 }
 
 /** The browser has quick ways with a single selector that it does not use for a list. */

@@ -77,7 +77,10 @@ export const findingsIn = perPass((root: Node) => {
 /** Selectors for the elements that generate text, and for those that reveal something on hover. */
 export const hostsOf = perPass((root: Node) => {
   const all = findingsIn(root);
-  return { generating: all.flatMap((each) => each.generating).join(), revealing: all.flatMap((each) => each.revealing).join() };
+  return {
+    generating: all.flatMap((each) => each.generating).join(),
+    revealing: all.flatMap((each) => each.revealing).join(),
+  };
 });
 
 export function mayGenerate(el: Element): boolean {
@@ -89,12 +92,22 @@ export function mayGenerate(el: Element): boolean {
 export function generatedText(el: Element, which: "::before" | "::after"): string {
   const style = getComputedStyle(el, which);
   const content = style.content;
-  if (ICON_OR_NOTHING.test(content) || style.display === "none" || style.visibility !== "visible" || style.opacity === "0") return "";
+  if (
+    ICON_OR_NOTHING.test(content) ||
+    style.display === "none" ||
+    style.visibility !== "visible" ||
+    style.opacity === "0"
+  )
+    return "";
   let text = "";
   for (const [token, quoted] of content.matchAll(/[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)])*\)|"((?:[^"\\]|\\.)*)"|\//g)) {
     // What follows a slash is the alternative text, which replaces the rest.
     if (token === "/") text = "";
-    else if (quoted) text += quoted.replace(/\\([\da-f]{1,6}) ?|\\(.)/g, (_, hex: string, char: string) => char ?? String.fromCodePoint(parseInt(hex, 16)));
+    else if (quoted)
+      text += quoted.replace(
+        /\\([\da-f]{1,6}) ?|\\(.)/g,
+        (_, hex: string, char: string) => char ?? String.fromCodePoint(parseInt(hex, 16)),
+      );
   }
   return style.display === "inline" ? text : ` ${text} `;
 }

@@ -17,7 +17,9 @@ const UNSHARED_AT_FIRST = 60;
 
 /** Tags that the browser's own sheet styles by their ancestors alone. */
 const PLAIN_TAGS = new Set(
-  "a abbr article b blockquote br button cite code dd div dl dt em h1 h2 h3 h4 h5 h6 i kbd li ol p pre section small span strong sub sup table tbody td th thead tr tt ul var".split(" "),
+  "a abbr article b blockquote br button cite code dd div dl dt em h1 h2 h3 h4 h5 h6 i kbd li ol p pre section small span strong sub sup table tbody td th thead tr tt ul var".split(
+    " ",
+  ),
 );
 
 /** The styles of the elements with one tag and class under one parent style. */
@@ -61,7 +63,8 @@ export class Style {
     this.block = !this.inline && !display.startsWith("inline") && !display.startsWith("ruby") && display !== "math";
     this.position = rendered ? computed.position : "";
     this.cursor = rendered ? computed.cursor : "";
-    this.transparent = rendered && (Number(computed.opacity) < FAINTEST || (!this.inline && computed.filter.includes("opacity(0)")));
+    this.transparent =
+      rendered && (Number(computed.opacity) < FAINTEST || (!this.inline && computed.filter.includes("opacity(0)")));
   }
 
   /** A property whose computed value does not depend on layout. */
@@ -80,7 +83,14 @@ export class Style {
 
   #isUnmoved(): boolean {
     const unset = ["transform", "translate", "scale", "rotate", "clip-path"].every((name) => this.get(name) === "none");
-    return unset && this.get("backface-visibility") === "visible" && this.get("overflow") === "visible" && this.get("text-indent") === "0px" && this.get("zoom") === "1" && !/-\d{3}/.test(this.get("margin"));
+    return (
+      unset &&
+      this.get("backface-visibility") === "visible" &&
+      this.get("overflow") === "visible" &&
+      this.get("text-indent") === "0px" &&
+      this.get("zoom") === "1" &&
+      !/-\d{3}/.test(this.get("margin"))
+    );
   }
 
   /** Whether a margin sets it apart from the text on this side, as a space would. */
@@ -120,9 +130,17 @@ const styledInPass = perPass<Document, { count: number }>(() => ({ count: 0 }));
 /** The style that a child of a sharing parent has in common with its kin, or null if it is in a class of its own. */
 export function sharedStyle(parent: Style, el: Element, tag: string, has: number): Style | null {
   if (styledInPass(document).count++ < UNSHARED_AT_FIRST || !kinshipIsKnown(document)) return null;
-  if (has & Has.styles || !PLAIN_TAGS.has(tag) || singledOut(document).has(el) || (canHost(tag) && shadowOf(el)) || (has & Has.id && idHasRules(el.id))) return null;
+  if (
+    has & Has.styles ||
+    !PLAIN_TAGS.has(tag) ||
+    singledOut(document).has(el) ||
+    (canHost(tag) && shadowOf(el)) ||
+    (has & Has.id && idHasRules(el.id))
+  )
+    return null;
   const kin = kinOf(parent, tag, has & Has.class ? el.className : "");
-  const matched = kin.any !== "" && matchesInDocument(el, kin.any) ? kin.each.filter((selector) => el.matches(selector)).join() : "";
+  const matched =
+    kin.any !== "" && matchesInDocument(el, kin.any) ? kin.each.filter((selector) => el.matches(selector)).join() : "";
   // The browser's own sheet tells links from bare anchors.
   const key = tag === "a" && !(has & Has.href) ? `${matched} ` : matched;
   if (key === "") return (kin.usual ??= new Style(el, getComputedStyle(el), true, true));
@@ -135,5 +153,8 @@ export function sharedStyle(parent: Style, el: Element, tag: string, has: number
 export function styleUnder(parent: Style | null, el: Element, tag: string, has: number): Style {
   if (!parent) return new Style(el, getComputedStyle(el), isLarge(SHARING_FROM));
   // What is inside a shadow root is styled by other sheets.
-  return (parent.sharing && sharedStyle(parent, el, tag, has)) || new Style(el, getComputedStyle(el), parent.sharing && tag !== "svg" && !tag.includes("-") && !shadowOf(el));
+  return (
+    (parent.sharing && sharedStyle(parent, el, tag, has)) ||
+    new Style(el, getComputedStyle(el), parent.sharing && tag !== "svg" && !tag.includes("-") && !shadowOf(el))
+  );
 }

@@ -27,7 +27,12 @@ export function hasLetter(text: string): boolean {
 }
 
 export function clip(text: string, most: number): string {
-  return text.length > most ? text.slice(0, most - 1).toWellFormed().replace(/\ufffd$/, "") + "…" : text;
+  return text.length > most
+    ? text
+        .slice(0, most - 1)
+        .toWellFormed()
+        .replace(/\ufffd$/, "") + "…"
+    : text;
 }
 
 /** The form in which names are compared. */

@@ -13,7 +13,9 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
-const HOSTS = new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+const HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
 
 /** Whether a page can give an element with this tag a shadow root. */
 export function canHost(tag: string): boolean {
@@ -53,7 +55,9 @@ export function parentOf(node: Node): Element | null {
   const root = knownRoots.size > 0 || parent.shadowRoot ? shadowOf(parent) : undefined;
   if (!root) return parent;
   // assignedSlot is null under a closed root.
-  const slot = (node as Element).assignedSlot ?? [...root.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node));
+  const slot =
+    (node as Element).assignedSlot ??
+    [...root.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node));
   return slot ?? parent;
 }
 
@@ -63,7 +67,8 @@ export function childrenOf(el: Element, tag = el.localName): Node[] {
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child = ((canHost(tag) && shadowOf(el)) || el).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = ((canHost(tag) && shadowOf(el)) || el).firstChild; child; child = child.nextSibling)
+    children.push(child);
   return children;
 }
 

@@ -36,7 +36,8 @@ class Writer implements Sink {
     this.out += OPEN + el.localName + extra + (this.matches.has(el) ? `${PART}gw-match${PART}` : "");
     for (const name of el.hasAttributes() ? el.getAttributeNames() : []) {
       const value = LEFT_OUT.test(name) ? null : el.getAttribute(name);
-      if (value !== null && value.length <= LONGEST_ATTRIBUTE) this.out += PART + withoutControls(name) + PART + withoutControls(value);
+      if (value !== null && value.length <= LONGEST_ATTRIBUTE)
+        this.out += PART + withoutControls(name) + PART + withoutControls(value);
     }
     this.out += TEXT;
   }
@@ -51,7 +52,13 @@ class Writer implements Sink {
     const frame = item?.holder ? frameIds.get(el) : undefined;
     const checked = item && checkedState(item.el);
     this.#edge(look, "margin-left");
-    this.begin(el, (frame ? `${PART}gw-frame${PART}${frame}` : "") + (checked ? `${PART}gw-checked${PART}${checked}` : "") + (item && !item.holder ? `${PART}gw-control${PART}` : "") + (look.tag === "span" && look.struck ? `${PART}gw-struck${PART}` : ""));
+    this.begin(
+      el,
+      (frame ? `${PART}gw-frame${PART}${frame}` : "") +
+        (checked ? `${PART}gw-checked${PART}${checked}` : "") +
+        (item && !item.holder ? `${PART}gw-control${PART}` : "") +
+        (look.tag === "span" && look.struck ? `${PART}gw-struck${PART}` : ""),
+    );
     if (item?.el === el) this.text(fieldText(item));
   }
 
@@ -98,7 +105,11 @@ export function hold(index: number): number {
 }
 
 /** The tokens are "" if the one element to take has gone. */
-export function flatten({ selector, ref, only }: FlattenRequest): { tokens: string; base: string; hasPassword?: boolean } {
+export function flatten({ selector, ref, only }: FlattenRequest): {
+  tokens: string;
+  base: string;
+  hasPassword?: boolean;
+} {
   flattened = [];
   const part = only ? held.get(only)?.deref() : document.body;
   if (only && !part?.isConnected) return { tokens: "", base: "" };

@@ -40,7 +40,8 @@ class Gleaner implements Sink {
   }
 
   open(visit: Visit): void {
-    if (!this.done && !visit.resumed && ++this.#opened % 32 === 0 && performance.now() > this.until) [this.done, this.stoppedAt] = [true, visit.look.el];
+    if (!this.done && !visit.resumed && ++this.#opened % 32 === 0 && performance.now() > this.until)
+      [this.done, this.stoppedAt] = [true, visit.look.el];
     if (visit.role === "navigation") this.#menus++;
     if (!this.done && !visit.resumed) this.#edge(visit);
   }
@@ -66,7 +67,8 @@ class Gleaner implements Sink {
 export function glean(mode: "begin" | "more" | "last", millis: number): Gleaning {
   beginPass();
   const [url, stamp] = [location.href, currentStamp()];
-  if (url !== began.url || (mode !== "more" && stamp !== began.stamp)) [next, began, gathered] = [document.body, { url, stamp }, ""];
+  if (url !== began.url || (mode !== "more" && stamp !== began.stamp))
+    [next, began, gathered] = [document.body, { url, stamp }, ""];
   const lost = next !== null && !next.isConnected;
   if (next && !lost) {
     const gleaner = new Gleaner(performance.now() + millis);
@@ -77,7 +79,14 @@ export function glean(mode: "begin" | "more" | "last", millis: number): Gleaning
   const rough = lost || (next !== null && mode === "last");
   const text = rough ? document.body.innerText : next && mode === "more" ? "" : gathered;
   const done = rough || next === null;
-  return { url, title: tidy(document.title), text: text.slice(0, LONGEST).toWellFormed(), done, rough, hasPassword: (done || mode !== "more") && hasPassword() };
+  return {
+    url,
+    title: tidy(document.title),
+    text: text.slice(0, LONGEST).toWellFormed(),
+    done,
+    rough,
+    hasPassword: (done || mode !== "more") && hasPassword(),
+  };
 }
 
 let release: ((last: Gleaning | null) => void) | null = null;

@@ -13,7 +13,9 @@ function page(): Element {
 function scrollerOf(row: Element, sideways: boolean): Element {
   const scrolls = (el: Element): boolean => {
     const range = sideways ? el.scrollWidth - el.clientWidth : el.scrollHeight - el.clientHeight;
-    return range > 1 && !isPageRoot(el) && /auto|scroll/.test(getComputedStyle(el)[sideways ? "overflowX" : "overflowY"]);
+    return (
+      range > 1 && !isPageRoot(el) && /auto|scroll/.test(getComputedStyle(el)[sideways ? "overflowX" : "overflowY"])
+    );
   };
   return closest(parentOf(row), scrolls) ?? page();
 }
@@ -58,15 +60,25 @@ export async function stride({ row: index, way, window: wholePage, most }: Strid
     if (scroller !== page()) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
     return move(scroller, { top: 0, left: 0 });
   }
-  if (sideways) return move(scroller, { left: scroller.scrollLeft + scroller.clientWidth * STRIDE * (way === "left" ? -1 : 1) });
+  if (sideways)
+    return move(scroller, { left: scroller.scrollLeft + scroller.clientWidth * STRIDE * (way === "left" ? -1 : 1) });
   const { top, height } = row.getBoundingClientRect();
   const toRow = top - topOf(scroller) - Math.min(height * 2, scroller.clientHeight / 3);
-  return move(scroller, { top: scroller.scrollTop + Math.min(toRow >= 1 ? toRow : scroller.clientHeight * STRIDE, most || Infinity) });
+  return move(scroller, {
+    top: scroller.scrollTop + Math.min(toRow >= 1 ? toRow : scroller.clientHeight * STRIDE, most || Infinity),
+  });
 }
 
 /** Where a row's area is scrolled to, for telling why a list ended. */
 export function scrollState(index: number): Record<string, unknown> {
   const row = flattenedAt(index);
   const { scrollTop, scrollHeight, clientHeight } = row ? scrollerOf(row, false) : page();
-  return { scrollTop, scrollHeight, clientHeight, children: row?.parentElement?.childElementCount ?? 0, visibility: document.visibilityState, hasFocus: document.hasFocus() };
+  return {
+    scrollTop,
+    scrollHeight,
+    clientHeight,
+    children: row?.parentElement?.childElementCount ?? 0,
+    visibility: document.visibilityState,
+    hasFocus: document.hasFocus(),
+  };
 }

@@ -44,7 +44,9 @@ let toggle: { el: Element; ref: number; before: ToggleState } | null = null;
 
 function tell(deed: Deed): void {
   const name = window.name || location.pathname.split("/").findLast(Boolean);
-  binding.gatewayHand?.(JSON.stringify({ ...deed, frame: window === top ? "" : (frameElement?.getAttribute("title") ?? name ?? "frame") }));
+  binding.gatewayHand?.(
+    JSON.stringify({ ...deed, frame: window === top ? "" : (frameElement?.getAttribute("title") ?? name ?? "frame") }),
+  );
 }
 
 function tellToggled(): void {
@@ -85,10 +87,23 @@ function onDown(event: PointerEvent): void {
   const item = itemUnder(hit);
   // What is done to these comes as an input or a change.
   const native = "select,option,input:is([type=checkbox],[type=radio],[type=range],[type=file])";
-  if (!item || (label && !item.el.matches("a,button")) || item.el.matches(native) || (takesText(item.el) && item.role !== "combobox" && !item.el.hasAttribute("readonly"))) return;
+  if (
+    !item ||
+    (label && !item.el.matches("a,button")) ||
+    item.el.matches(native) ||
+    (takesText(item.el) && item.role !== "combobox" && !item.el.hasAttribute("readonly"))
+  )
+    return;
   if (item.holder && item.role !== "clickable") return;
-  const ticking = TOGGLES.has(item.role) && event.button === 0 ? (checkedOf(item.el) === "true" && !item.role.endsWith("radio") ? "uncheck" : "check") : "";
-  const deed: Deed = ticking ? { action: ticking } : { action: "click", modifiers: modifiersOf(event), button: event.button ? (BUTTONS[event.button] ?? "") : "" };
+  const ticking =
+    TOGGLES.has(item.role) && event.button === 0
+      ? checkedOf(item.el) === "true" && !item.role.endsWith("radio")
+        ? "uncheck"
+        : "check"
+      : "";
+  const deed: Deed = ticking
+    ? { action: ticking }
+    : { action: "click", modifiers: modifiersOf(event), button: event.button ? (BUTTONS[event.button] ?? "") : "" };
   const drags = closest(hit, (el) => {
     const look = lookOf(el);
     return look && isDraggable(look);
@@ -104,14 +119,22 @@ function onUp(event: MouseEvent): void {
   if (!from) return;
   if (toggle) setTimer(tellToggled, TOGGLE_MS);
   if (Math.hypot(event.clientX - from.x, event.clientY - from.y) < DRAG_PIXELS) return tell(from.deed);
-  const under = document.elementsFromPoint(event.clientX, event.clientY).map(itemUnder).find((item) => item && refOf(item) !== from.deed.ref);
+  const under = document
+    .elementsFromPoint(event.clientX, event.clientY)
+    .map(itemUnder)
+    .find((item) => item && refOf(item) !== from.deed.ref);
   if (from.drags && under) tell({ ...from.deed, action: "drag", button: "", to: sightOf(under) });
 }
 
 function onInput(event: Event): void {
   const [target] = event.composedPath();
   const el = target instanceof Element && target.shadowRoot === null && takesText(target) ? target : focused();
-  const item = el && takesText(el) && (el === target || !(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) ? fieldAt(el) : null;
+  const item =
+    el &&
+    takesText(el) &&
+    (el === target || !(target instanceof HTMLInputElement || target instanceof HTMLSelectElement))
+      ? fieldAt(el)
+      : null;
   if (!el || !item) return;
   if (typedIn?.el !== el) typedIn = { el, ...about(item) };
   const secret = isSecret(el);
@@ -121,10 +144,12 @@ function onInput(event: Event): void {
 function onChange(event: Event): void {
   const [el] = event.composedPath();
   const item = el instanceof Element ? fieldAt(el) : null;
-  if (el instanceof HTMLSelectElement && item) tell({ action: "select", ...about(item), options: [...el.selectedOptions].map((option) => option.label) });
+  if (el instanceof HTMLSelectElement && item)
+    tell({ action: "select", ...about(item), options: [...el.selectedOptions].map((option) => option.label) });
   if (!(el instanceof HTMLInputElement)) return;
   if (el.type === "file") tell({ action: "upload", ...(item && about(item)) });
-  if (item && (el.type === "checkbox" || el.type === "radio")) tell({ action: el.checked ? "check" : "uncheck", ...about(item) });
+  if (item && (el.type === "checkbox" || el.type === "radio"))
+    tell({ action: el.checked ? "check" : "uncheck", ...about(item) });
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -132,10 +157,15 @@ function onKey(event: KeyboardEvent): void {
   const item = el && !isPageRoot(el) ? fieldAt(el) : null;
   const [held, writing] = [modifiersOf(event), el !== null && takesText(el)];
   const chord = held.some((key) => key !== "Shift") && !["Alt", "Control", "Meta", "Shift"].includes(event.key);
-  const chooses = ARROWS.has(event.key) && el?.localName !== "select" && (writing ? item?.role === "combobox" : item !== null && el?.localName !== "input");
-  const presses = event.key === " " && item !== null && !writing && !el?.matches("input:is([type=checkbox],[type=radio]),select");
+  const chooses =
+    ARROWS.has(event.key) &&
+    el?.localName !== "select" &&
+    (writing ? item?.role === "combobox" : item !== null && el?.localName !== "input");
+  const presses =
+    event.key === " " && item !== null && !writing && !el?.matches("input:is([type=checkbox],[type=radio]),select");
   // What a key does to a field's text is in the text.
-  const edits = writing && (event.key === "Enter" ? el?.localName !== "input" && !chord : event.key !== "Escape" && !chooses);
+  const edits =
+    writing && (event.key === "Enter" ? el?.localName !== "input" && !chord : event.key !== "Escape" && !chooses);
   if (edits || event.isComposing || !(NAMED_KEYS.has(event.key) || chord || chooses || presses)) return;
   const known = typedIn?.el === el ? { ref: typedIn.ref, sight: typedIn.sight } : item && about(item);
   tell({ action: "press", text: [...held, presses ? "Space" : event.key].join("+"), ...known });
@@ -143,11 +173,15 @@ function onKey(event: KeyboardEvent): void {
 
 export function listenForHand(): void {
   const listen = <K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void =>
-    addEventListener(type, (event) => {
-      if (!binding.gatewayHand || !event.isTrusted) return;
-      beginPass();
-      listener(event);
-    }, true);
+    addEventListener(
+      type,
+      (event) => {
+        if (!binding.gatewayHand || !event.isTrusted) return;
+        beginPass();
+        listener(event);
+      },
+      true,
+    );
   listen("pointerdown", onDown);
   listen("pointerup", onUp);
   listen("drop", onUp);

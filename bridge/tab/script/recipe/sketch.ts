@@ -31,30 +31,49 @@ function twinsOf(item: Item): Item[] {
   const kin = `${CSS.escape(el.localName)},${isField ? "input,select,textarea" : "a,button,input"},[role]`;
   const [said, text] = [fold(name), fold(el.textContent)];
   const maySay = (other: Element): boolean => {
-    if (other.localName === "input" || other.hasAttribute("aria-label") || other.hasAttribute("aria-labelledby")) return true;
+    if (other.localName === "input" || other.hasAttribute("aria-label") || other.hasAttribute("aria-labelledby"))
+      return true;
     if (isField) return other.matches("select,textarea") || roleOf(other) === role;
     const own = other.childElementCount <= el.childElementCount + 2 ? other.textContent : "";
-    return Math.abs(own.trim().length - text.length) < 200 && [said, text].includes(own.length < 40 && !/\s\s/.test(own) ? own.trim().toLowerCase() : fold(own));
+    return (
+      Math.abs(own.trim().length - text.length) < 200 &&
+      [said, text].includes(own.length < 40 && !/\s\s/.test(own) ? own.trim().toLowerCase() : fold(own))
+    );
   };
-  let found = seenRoots().flatMap((root) => [...root.querySelectorAll(kin)]).filter((other) => other !== el && maySay(other) && !other.contains(el) && !el.contains(other));
+  let found = seenRoots()
+    .flatMap((root) => [...root.querySelectorAll(kin)])
+    .filter((other) => other !== el && maySay(other) && !other.contains(el) && !el.contains(other));
   const [row, rowElement] = found.length > MOST_TWINS ? (rowsOf(item)[0] ?? []) : [];
   if (row && rowElement) {
     // In a long list, the rivals are those whose rows begin alike.
     const subject = (row.names[0] ?? row.texts[0] ?? "").split("…")[0] ?? "";
-    const isRival = (other: Element): boolean => other.closest(rowElement.localName === "div" ? "div:has(> * ~ *)" : rowElement.localName)?.textContent.includes(subject) ?? true;
+    const isRival = (other: Element): boolean =>
+      other
+        .closest(rowElement.localName === "div" ? "div:has(> * ~ *)" : rowElement.localName)
+        ?.textContent.includes(subject) ?? true;
     const rivals = found.filter(isRival);
     found = [...new Set([...rivals, ...found])];
   }
   const twins: Item[] = [];
   for (const other of found.slice(0, MOST_TWINS * 10)) {
     const twin = itemAt(other);
-    if (twin && fold(twin.name) === said && (CONTROLS.has(twin.role) || twin.role === role) && twins.push(twin) === MOST_TWINS) break;
+    if (
+      twin &&
+      fold(twin.name) === said &&
+      (CONTROLS.has(twin.role) || twin.role === role) &&
+      twins.push(twin) === MOST_TWINS
+    )
+      break;
   }
   return twins;
 }
 
 export function sightOf(item: Item): Sight {
-  return { own: controlOf(item), twins: twinsOf(item).map((twin) => controlOf(twin)), others: namesAround(item, MOST_OTHERS) };
+  return {
+    own: controlOf(item),
+    twins: twinsOf(item).map((twin) => controlOf(twin)),
+    others: namesAround(item, MOST_OTHERS),
+  };
 }
 
 export interface Wanted {
@@ -76,7 +95,10 @@ function partsWith(clues: string[]): Element[] {
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     const text = (node.nodeValue ?? "").toLowerCase();
     if (!clues.every((clue) => hasWords(text, clue))) continue;
-    parts.add(closest(node.parentElement, (el) => (el.parentElement?.childElementCount ?? Infinity) > MOST_TWINS) ?? document.documentElement);
+    parts.add(
+      closest(node.parentElement, (el) => (el.parentElement?.childElementCount ?? Infinity) > MOST_TWINS) ??
+        document.documentElement,
+    );
   }
   return [...parts].filter((el) => !closest(el.parentElement, (above) => parts.has(above)));
 }
@@ -88,17 +110,28 @@ interface Sighted {
   frames: string[];
 }
 
-function itemsFor({ names, roles, selector, within, verb }: Wanted, parts: Element[] = [document.documentElement]): Sighted {
+function itemsFor(
+  { names, roles, selector, within, verb }: Wanted,
+  parts: Element[] = [document.documentElement],
+): Sighted {
   const only = names?.length === 1 ? names[0] : undefined;
   const all = parts.flatMap((part) => collectItems(part, part === document.documentElement ? toward(only ?? "") : {}));
   const said = names && new Set(names.map(fold));
-  const fits = (item: Item | null): item is Item => item !== null && (!said || said.has(fold(item.name))) && (roles ? roles.includes(item.role) : suits(item, verb));
+  const fits = (item: Item | null): item is Item =>
+    item !== null && (!said || said.has(fold(item.name))) && (roles ? roles.includes(item.role) : suits(item, verb));
   let items = (selector ? queryAll(selector).map((el) => controlFor(el, verb)) : all).filter(fits);
   // Plain text can be clicked or hovered too.
-  if (only && !selector && items.length === 0 && !roles?.some((role) => CONTROLS.has(role))) items = holdersOf(only).map((el) => controlFor(closest(el, (above) => roles?.includes(roleOf(above))) ?? el, verb)).filter(fits);
+  if (only && !selector && items.length === 0 && !roles?.some((role) => CONTROLS.has(role)))
+    items = holdersOf(only)
+      .map((el) => controlFor(closest(el, (above) => roles?.includes(roleOf(above))) ?? el, verb))
+      .filter(fits);
   if (!roles && items.some((item) => !item.holder)) items = items.filter((item) => !item.holder);
   const scopes = within ? inScope(items, within) : null;
-  return { items: scopes ? [...scopes.keys()] : items, scopes, frames: all.flatMap((item) => frameIds.get(item.el) ?? []) };
+  return {
+    items: scopes ? [...scopes.keys()] : items,
+    scopes,
+    frames: all.flatMap((item) => frameIds.get(item.el) ?? []),
+  };
 }
 
 function mayBeInRow({ el }: Item, clue: string): boolean {
@@ -118,9 +151,15 @@ export interface Candidates {
 export function candidates(wanted: Wanted): Candidates {
   return withRefs(() => {
     // A row's own text finds it far sooner than a walk of the whole list does.
-    const narrowed = wanted.clues && wanted.roles && !wanted.framed && seenRoots().length === 1 ? itemsFor(wanted, partsWith(wanted.clues)) : null;
+    const narrowed =
+      wanted.clues && wanted.roles && !wanted.framed && seenRoots().length === 1
+        ? itemsFor(wanted, partsWith(wanted.clues))
+        : null;
     const { items, scopes, frames } = narrowed?.items.length ? narrowed : itemsFor(wanted);
-    const likely = items.length > MOST_TWINS ? items.filter((item) => wanted.clues?.every((clue) => mayBeInRow(item, clue)) ?? true) : items;
+    const likely =
+      items.length > MOST_TWINS
+        ? items.filter((item) => wanted.clues?.every((clue) => mayBeInRow(item, clue)) ?? true)
+        : items;
     const found = (likely.length > 0 ? likely : items.slice(0, 5)).slice(0, MOST_SKETCHES);
     const described = found.map((item) => ({
       ...controlOf(item),
@@ -140,7 +179,16 @@ export function candidateNames(wanted: Wanted): { names: string[]; frames: strin
 
 /** What a frame's element is known by, the most lasting first. */
 export function frameLabels(el: Element): string[] {
-  const file = URL.parse(el.getAttribute("src") ?? "", location.href)?.pathname.split("/").findLast(Boolean);
-  const labels = [el.getAttribute("aria-label"), el.getAttribute("title"), el.getAttribute("name"), el.hasAttribute("src") && file, el.getAttribute("id"), "frame"];
+  const file = URL.parse(el.getAttribute("src") ?? "", location.href)
+    ?.pathname.split("/")
+    .findLast(Boolean);
+  const labels = [
+    el.getAttribute("aria-label"),
+    el.getAttribute("title"),
+    el.getAttribute("name"),
+    el.hasAttribute("src") && file,
+    el.getAttribute("id"),
+    "frame",
+  ];
   return labels.filter((label): label is string => Boolean(label));
 }

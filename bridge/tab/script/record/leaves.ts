@@ -25,7 +25,18 @@ export const MOST_TEXTS = 16;
 export const SHORT_QUESTION = 6;
 export const REGIONS = new Set(["banner", "navigation", "complementary", "contentinfo", ...DIALOGS]);
 const MOST_NODES = 160;
-const SILENT = new Set(["script", "style", "template", "svg", "timer", "progressbar", "tooltip", "listbox", "menu", ...LIVE]);
+const SILENT = new Set([
+  "script",
+  "style",
+  "template",
+  "svg",
+  "timer",
+  "progressbar",
+  "tooltip",
+  "listbox",
+  "menu",
+  ...LIVE,
+]);
 const SEPARATORS = / [·|•] /;
 
 export function isControl({ kind }: Leaf): boolean {
@@ -42,8 +53,13 @@ function shows(el: Element): boolean {
 
 function controlLeaf(el: Element, role: string): Leaf {
   const stated = el.getAttribute("aria-label");
-  if (FIELDS.has(role) || TOGGLES.has(role)) return { el, kind: "field", text: tidy(stated ?? el.getAttribute("placeholder")) };
-  return { el, kind: LINKS.has(role) ? "link" : "button", text: tidy(stated ?? el.textContent) || tidy(el.getAttribute("value") ?? el.getAttribute("title")) };
+  if (FIELDS.has(role) || TOGGLES.has(role))
+    return { el, kind: "field", text: tidy(stated ?? el.getAttribute("placeholder")) };
+  return {
+    el,
+    kind: LINKS.has(role) ? "link" : "button",
+    text: tidy(stated ?? el.textContent) || tidy(el.getAttribute("value") ?? el.getAttribute("title")),
+  };
 }
 
 export const leavesOf = perPass((root: Element): Leaves => {
@@ -54,7 +70,8 @@ export const leavesOf = perPass((root: Element): Leaves => {
     if (SILENT.has(el.localName) || SILENT.has(role) || !shows(el)) return;
     const kind = isHeading(el, role) ? "heading" : el instanceof HTMLLabelElement && el.control ? "label" : outer;
     // A card that is all one link is read as a card, and a heading's link as the heading.
-    if (CONTROLS.has(role) && !(LINKS.has(role) && (kind === "heading" || el.childElementCount > 2))) return void list.push(controlLeaf(el, role));
+    if (CONTROLS.has(role) && !(LINKS.has(role) && (kind === "heading" || el.childElementCount > 2)))
+      return void list.push(controlLeaf(el, role));
     let run = role === "img" ? (el.getAttribute("alt") ?? "") : "";
     const flush = (): void => {
       for (const text of run ? tidy(run).split(SEPARATORS) : []) if (text) list.push({ el, kind, text });

@@ -4,8 +4,27 @@ import { clip, tidy } from "../dom/text";
 import { closest, contains, isPageRoot, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { DIALOGS, FIELDS, LINKS, roleOf, TOGGLES } from "../semantics/roles";
-import { boundaryAround, builtAlike, hasLookAlike, isDeclaredRow, repeatsControl, ROW_ROLES, rowsAround, wrapperOf } from "./detect";
-import { isControl, type Leaf, leavesOf, LONGEST_TEXT, MOST_TEXTS, neighbours, ownedBy, REGIONS, SHORT_QUESTION } from "./leaves";
+import {
+  boundaryAround,
+  builtAlike,
+  hasLookAlike,
+  isDeclaredRow,
+  repeatsControl,
+  ROW_ROLES,
+  rowsAround,
+  wrapperOf,
+} from "./detect";
+import {
+  isControl,
+  type Leaf,
+  leavesOf,
+  LONGEST_TEXT,
+  MOST_TEXTS,
+  neighbours,
+  ownedBy,
+  REGIONS,
+  SHORT_QUESTION,
+} from "./leaves";
 import { identifies, steady } from "./naming";
 import { cellsLevelWith, partsBesideControls, partsOfRow } from "./split";
 
@@ -29,13 +48,22 @@ const BOLD = 600;
 const INTRODUCES = /(?::|\b(?:by|to|from|with|for))$/i;
 
 function isPeer(row: Element, other: Element, item: Item): boolean {
-  return hasLookAlike(other, item) || builtAlike(row, other) || (ROW_ROLES.has(roleOf(other)) && other.localName === row.localName);
+  return (
+    hasLookAlike(other, item) ||
+    builtAlike(row, other) ||
+    (ROW_ROLES.has(roleOf(other)) && other.localName === row.localName)
+  );
 }
 
 function columnOf({ el }: Leaf): string {
   const cell = el.closest("td,th");
   const head = cell?.closest("table")?.rows[0];
-  if (!(cell instanceof HTMLTableCellElement) || head?.childElementCount !== cell.parentElement?.childElementCount || head === cell.parentElement) return "";
+  if (
+    !(cell instanceof HTMLTableCellElement) ||
+    head?.childElementCount !== cell.parentElement?.childElementCount ||
+    head === cell.parentElement
+  )
+    return "";
   const header = head?.cells[cell.cellIndex];
   return header?.matches("th,thead td") ? clip(tidy(header.textContent), LONGEST_TEXT) : "";
 }
@@ -45,9 +73,15 @@ function rowFrom(leaves: Leaf[], telling: boolean, item: boolean): Row {
   const ordered = [...leaves.filter(titles), ...leaves.filter((leaf) => !titles(leaf))].slice(0, MOST_TEXTS);
   const [texts, columns] = [ordered.map((leaf) => clip(leaf.text, LONGEST_TEXT)), ordered.map(columnOf)];
   // A number or an address is one thing's wherever it stands.
-  const remarks = texts.filter((text, i) => !/[\d@]/.test(text) && (INTRODUCES.test(texts[i - 1] ?? "") || (ordered[0]?.kind === "heading" && ordered[i]?.kind !== "heading")));
+  const remarks = texts.filter(
+    (text, i) =>
+      !/[\d@]/.test(text) &&
+      (INTRODUCES.test(texts[i - 1] ?? "") || (ordered[0]?.kind === "heading" && ordered[i]?.kind !== "heading")),
+  );
   // A long number first is an order's or a ticket's, where a short one only counts the rows.
-  const names = texts.filter((text, i) => identifies(text) || (i === 0 && /^\D?\d{3,}$/.test(text))).map((text) => steady(text).replace(/^[\s…]+|[\s…]+$/g, ""));
+  const names = texts
+    .filter((text, i) => identifies(text) || (i === 0 && /^\D?\d{3,}$/.test(text)))
+    .map((text) => steady(text).replace(/^[\s…]+|[\s…]+$/g, ""));
   return { texts, names, telling, item, nests: false, columns: columns.some(Boolean) ? columns : [], remarks };
 }
 
@@ -65,22 +99,31 @@ function subjectsIn(row: Element, inner: Element | null, item: Item): Leaf[] {
     const child = closest(leaf.el, (el) => el === row || ROW_ROLES.has(roleOf(el)));
     return child !== null && child !== row && !contains(child, item.el) && hasLookAlike(child, item);
   };
-  return leavesOf(row).list.filter((leaf) => leaf.text && !own(leaf) && !isAction(leaf) && !inInnerRow(leaf) && !inChildRow(leaf));
+  return leavesOf(row).list.filter(
+    (leaf) => leaf.text && !own(leaf) && !isAction(leaf) && !inInnerRow(leaf) && !inChildRow(leaf),
+  );
 }
 
 /** Whether a row says what its control is for. Beside a labelled field, or after a link, text is only a remark. */
 function tells(row: Element, subjects: Leaf[], item: Item): boolean {
   const { list, large } = leavesOf(row);
   if (large || subjects.every((leaf) => leaf.kind === "label")) return false;
-  if (item.name && (FIELDS.has(item.role) || TOGGLES.has(item.role))) return roleOf(row) === "row" && !list.some((leaf) => leaf.kind === "label");
-  const leads = list.findIndex(ownedBy(item)) < list.findIndex((leaf) => subjects.includes(leaf) && identifies(leaf.text));
-  return !((LINKS.has(item.role) || item.role === "clickable" || item.role === "generic") && leads) && !list.some((leaf) => leaf.kind === "label");
+  if (item.name && (FIELDS.has(item.role) || TOGGLES.has(item.role)))
+    return roleOf(row) === "row" && !list.some((leaf) => leaf.kind === "label");
+  const leads =
+    list.findIndex(ownedBy(item)) < list.findIndex((leaf) => subjects.includes(leaf) && identifies(leaf.text));
+  return (
+    !((LINKS.has(item.role) || item.role === "clickable" || item.role === "generic") && leads) &&
+    !list.some((leaf) => leaf.kind === "label")
+  );
 }
 
 /** The texts of a row that is split over several elements, without those of controls other than links. */
 function textsOfParts(parts: Element[], item: Item): Leaf[] {
   const own = ownedBy(item);
-  return parts.flatMap((part) => leavesOf(part).list).filter((leaf) => (!isControl(leaf) || leaf.kind === "link") && !own(leaf));
+  return parts
+    .flatMap((part) => leavesOf(part).list)
+    .filter((leaf) => (!isControl(leaf) || leaf.kind === "link") && !own(leaf));
 }
 
 /** The row of a control whose texts stand beside it in other elements, as in a CSS grid or a grid with pinned columns. */
@@ -106,14 +149,24 @@ function questionIn(dialog: Element): [Row, Element][] {
 function loneCard(item: Item): [Row, Element][] {
   if (FIELDS.has(item.role)) return [];
   const own = ownedBy(item);
-  const card = closest(parentOf(item.el), (el) => isPageRoot(el) || leavesOf(el).list.some((leaf) => !isControl(leaf) && !own(leaf)));
+  const card = closest(
+    parentOf(item.el),
+    (el) => isPageRoot(el) || leavesOf(el).list.some((leaf) => !isControl(leaf) && !own(leaf)),
+  );
   if (!card?.matches("div,span,p") || DIALOGS.has(roleOf(card)) || card.querySelector(":scope > br")) return [];
   const { list, large } = leavesOf(card);
-  if (large || list.length > LARGEST_LONE_CARD || list.some((leaf) => !own(leaf) && ["heading", "label", "field"].includes(leaf.kind))) return [];
+  if (
+    large ||
+    list.length > LARGEST_LONE_CARD ||
+    list.some((leaf) => !own(leaf) && ["heading", "label", "field"].includes(leaf.kind))
+  )
+    return [];
   const texts = list.filter((leaf) => leaf.kind === "text" && !own(leaf));
   const bold = texts.filter((leaf) => Number(getComputedStyle(leaf.el).fontWeight) >= BOLD && identifies(leaf.text));
   if (bold.length === 1 && texts.length > 1) return [[rowFrom(bold, item.role === "button", false), card]];
-  return bold.length < 2 && wrapperOf(card) !== card ? [[rowFrom(texts.filter((leaf) => identifies(leaf.text)).slice(0, 1), false, false), card]] : [];
+  return bold.length < 2 && wrapperOf(card) !== card
+    ? [[rowFrom(texts.filter((leaf) => identifies(leaf.text)).slice(0, 1), false, false), card]]
+    : [];
 }
 
 /** The rows around a control, the innermost first, each with its element. */

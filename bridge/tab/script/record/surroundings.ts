@@ -6,10 +6,33 @@ import { childrenOf, closest, contains, isElement, isPageRoot, isText, parentOf 
 import type { Item } from "../semantics/items";
 import { labelsOf, nameOf } from "../semantics/names";
 import { DIALOGS, FIELDS, headingLevel, roleOf, TOGGLES } from "../semantics/roles";
-import { isControl, isHeading, type Leaf, leavesOf, LONGEST_TEXT, MOST_TEXTS, neighbours, ownedBy, REGIONS, SHORT_QUESTION } from "./leaves";
+import {
+  isControl,
+  isHeading,
+  type Leaf,
+  leavesOf,
+  LONGEST_TEXT,
+  MOST_TEXTS,
+  neighbours,
+  ownedBy,
+  REGIONS,
+  SHORT_QUESTION,
+} from "./leaves";
 
 const FARTHEST_LABEL = 5;
-const NAMED_GROUPS = new Set(["group", "radiogroup", "region", "form", "search", "toolbar", "tabpanel", "table", "grid", "list", ...REGIONS]);
+const NAMED_GROUPS = new Set([
+  "group",
+  "radiogroup",
+  "region",
+  "form",
+  "search",
+  "toolbar",
+  "tabpanel",
+  "table",
+  "grid",
+  "list",
+  ...REGIONS,
+]);
 const WITHOUT_HEADINGS = new Set(["ul", "ol", "tbody", "tr", "p", "select"]);
 
 /** The page's one main heading, which says nothing about where on it a control is. */
@@ -28,7 +51,9 @@ const headingIn = perPass((el: Element): Element | null => {
   return heading && (isBar || list.every((leaf) => contains(heading, leaf.el))) ? heading : null;
 });
 
-const headingsAmong = perPass((parent: Element) => (WITHOUT_HEADINGS.has(parent.localName) ? [] : childrenOf(parent).filter(isElement).filter(headingIn)));
+const headingsAmong = perPass((parent: Element) =>
+  WITHOUT_HEADINGS.has(parent.localName) ? [] : childrenOf(parent).filter(isElement).filter(headingIn),
+);
 
 function precedes(a: Element, b: Element): boolean {
   return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
@@ -41,15 +66,31 @@ export function sectionsOf(item: Item): string[] {
   for (let el = item.el, parent = parentOf(el); parent; el = parent, parent = parentOf(el)) {
     const role = roleOf(parent);
     const all = headingsAmong(parent).filter((other) => other !== el);
-    const ownsSole = all.length === 1 && !isPageRoot(parent) && role !== "main" && parent.lastElementChild === (all[0]?.nextElementSibling ?? all[0]);
-    for (const holder of ownsSole || (all.length === 1 && parent.matches("section,fieldset,article")) ? all : all.filter((other) => precedes(other, el)).toReversed()) {
+    const ownsSole =
+      all.length === 1 &&
+      !isPageRoot(parent) &&
+      role !== "main" &&
+      parent.lastElementChild === (all[0]?.nextElementSibling ?? all[0]);
+    for (const holder of ownsSole || (all.length === 1 && parent.matches("section,fieldset,article"))
+      ? all
+      : all.filter((other) => precedes(other, el)).toReversed()) {
       const heading = headingIn(holder) ?? holder;
       const isCaption = roleOf(heading) !== "heading";
-      if ((!isCaption && headingLevel(heading) >= level) || (heading === titleOf(document) && !closest(parent, (above) => DIALOGS.has(roleOf(above))))) continue;
+      if (
+        (!isCaption && headingLevel(heading) >= level) ||
+        (heading === titleOf(document) && !closest(parent, (above) => DIALOGS.has(roleOf(above))))
+      )
+        continue;
       if (!isCaption) level = headingLevel(heading);
-      sections.push(leavesOf(heading).list.filter((leaf) => !isControl(leaf)).map((leaf) => leaf.text).join(" "));
+      sections.push(
+        leavesOf(heading)
+          .list.filter((leaf) => !isControl(leaf))
+          .map((leaf) => leaf.text)
+          .join(" "),
+      );
     }
-    if (NAMED_GROUPS.has(role) && (parent.hasAttribute("aria-label") || parent.hasAttribute("aria-labelledby"))) sections.push(nameOf(parent, "region"));
+    if (NAMED_GROUPS.has(role) && (parent.hasAttribute("aria-label") || parent.hasAttribute("aria-labelledby")))
+      sections.push(nameOf(parent, "region"));
     if (REGIONS.has(role)) break;
   }
   return [...new Set(sections.map((text) => clip(tidy(text), LONGEST_TEXT)))].filter(Boolean);
@@ -67,7 +108,8 @@ export function nearOf(item: Item): string {
   const own = ownedBy(item);
   const look = (from: Element, way: "previousSibling" | "nextSibling"): string | undefined => {
     for (let node = from[way], count = 0; node && count < MOST_TEXTS; node = node[way], count++) {
-      if (isText(node) && tidy(node.data) && !own({ el: parentOf(node) ?? from, kind: "text", text: tidy(node.data) })) return tidy(node.data);
+      if (isText(node) && tidy(node.data) && !own({ el: parentOf(node) ?? from, kind: "text", text: tidy(node.data) }))
+        return tidy(node.data);
       const { list, large } = isElement(node) ? leavesOf(node) : { list: [], large: false };
       if (large) return undefined;
       for (const leaf of way === "nextSibling" ? list : list.toReversed()) {
@@ -77,8 +119,14 @@ export function nearOf(item: Item): string {
     }
     return "";
   };
-  const ways = TOGGLES.has(item.role) ? (["nextSibling", "previousSibling"] as const) : (["previousSibling", "nextSibling"] as const);
-  for (let el: Element | null = item.surface, count = 0; el && !isPageRoot(el) && count < FARTHEST_LABEL; el = parentOf(el), count++) {
+  const ways = TOGGLES.has(item.role)
+    ? (["nextSibling", "previousSibling"] as const)
+    : (["previousSibling", "nextSibling"] as const);
+  for (
+    let el: Element | null = item.surface, count = 0;
+    el && !isPageRoot(el) && count < FARTHEST_LABEL;
+    el = parentOf(el), count++
+  ) {
     const from = el;
     const found = ways.map((way) => look(from, way));
     const text = found.find(Boolean);
@@ -95,7 +143,8 @@ export function namesAround(item: Item, most: number): string[] {
   const isKin = (leaf: Leaf): boolean => kinds.includes(leaf.kind) && !labels.some((label) => contains(label, leaf.el));
   for (let at: Element | null = el; at && !isPageRoot(at) && names.size < most; at = parentOf(at)) {
     for (const other of neighbours(at, 12)) {
-      for (const leaf of names.size < most ? leavesOf(other).list : []) if (isKin(leaf)) names.add(clip(leaf.text, LONGEST_TEXT));
+      for (const leaf of names.size < most ? leavesOf(other).list : [])
+        if (isKin(leaf)) names.add(clip(leaf.text, LONGEST_TEXT));
     }
   }
   return [...names].filter((other) => other && other !== name);
@@ -115,8 +164,15 @@ export function companyOf(item: Item): Company | null {
     const others = list.filter((leaf) => !own(leaf));
     if (large || el.contains(titleOf(document))) break;
     const named = others.filter((leaf) => isControl(leaf) || leaf.kind === "label");
-    const controls = named.map((leaf) => clip(leaf.text, LONGEST_TEXT)).filter(Boolean).slice(0, MOST_TEXTS);
-    if (others.length > 0) return { controls, speaks: named.length < others.length && (named.length === 0 || others.length <= SHORT_QUESTION) };
+    const controls = named
+      .map((leaf) => clip(leaf.text, LONGEST_TEXT))
+      .filter(Boolean)
+      .slice(0, MOST_TEXTS);
+    if (others.length > 0)
+      return {
+        controls,
+        speaks: named.length < others.length && (named.length === 0 || others.length <= SHORT_QUESTION),
+      };
   }
   return null;
 }

@@ -21,6 +21,14 @@ function fillsWindow({ position, el }: Look): boolean {
 
 /** A veil over the whole page, with a dialog on it that does not say that it is one. */
 export function isBackdrop(look: Look): boolean {
-  if (!fillsWindow(look) || look.css.get("pointer-events") === "none" || !/(?:rgba\(.*,|\/) 0\.\d+\)$/.test(look.css.get("background-color"))) return false;
-  return look.el.querySelector("button,a,input,[role=button]") !== null && !look.el.querySelector("dialog,[role=dialog],[role=alertdialog]");
+  if (
+    !fillsWindow(look) ||
+    look.css.get("pointer-events") === "none" ||
+    !/(?:rgba\(.*,|\/) 0\.\d+\)$/.test(look.css.get("background-color"))
+  )
+    return false;
+  return (
+    look.el.querySelector("button,a,input,[role=button]") !== null &&
+    !look.el.querySelector("dialog,[role=dialog],[role=alertdialog]")
+  );
 }

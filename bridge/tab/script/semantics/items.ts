@@ -31,7 +31,17 @@ const LONGEST_CAPTION = 80;
 const LONGEST_CLICKABLE = 160;
 const LOWEST_CARD = 64;
 const MOST_SURVEYED = 200;
-const NAMED_HOLDERS = new Set(["region", "group", "form", "search", "navigation", "complementary", "tabpanel", "application", ...GROUPS]);
+const NAMED_HOLDERS = new Set([
+  "region",
+  "group",
+  "form",
+  "search",
+  "navigation",
+  "complementary",
+  "tabpanel",
+  "application",
+  ...GROUPS,
+]);
 const PLAIN_ROLES = new Set(["", "paragraph", "listitem", "cell", "row", "term", "definition", "heading"]);
 const EMBEDDING = new Set(["iframe", "frame", "object", "embed"]);
 const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
@@ -41,7 +51,11 @@ function startsCursor(look: Look, cursor: string): boolean {
 }
 
 export function isDraggable(look: Look): boolean {
-  return (look.has & Has.speaks && look.el.getAttribute("draggable") === "true") || startsCursor(look, "grab") || startsCursor(look, "move");
+  return (
+    (look.has & Has.speaks && look.el.getAttribute("draggable") === "true") ||
+    startsCursor(look, "grab") ||
+    startsCursor(look, "move")
+  );
 }
 
 export function isDropZone(el: Element): boolean {
@@ -50,7 +64,9 @@ export function isDropZone(el: Element): boolean {
 
 /** An empty element of another kind than the first, such as the handle between two column headers. */
 function isDivider(el: Element): boolean {
-  return !el.firstChild && el.localName !== "img" && el.classList[0] !== el.parentElement?.firstElementChild?.classList[0];
+  return (
+    !el.firstChild && el.localName !== "img" && el.classList[0] !== el.parentElement?.firstElementChild?.classList[0]
+  );
 }
 
 /** Whether a listener on this element is likely meant for each of its children. */
@@ -58,16 +74,37 @@ function delegates(el: Element): boolean {
   const first = el.firstElementChild;
   const next = first?.nextElementSibling;
   const second = next && isDivider(next) ? next.nextElementSibling : next;
-  if (!first || !second || first.localName !== second.localName || !hears(el, Hears.press) || isPageRoot(el) || hearsEverything(el)) return false;
-  const shared = first.getAttributeNames().some((name) => name.startsWith("data-") && second.getAttribute(name) !== first.getAttribute(name));
-  return shared || first.matches("li,tr") || (first.classList.length > 0 && second.classList.contains(first.classList[0] ?? ""));
+  if (
+    !first ||
+    !second ||
+    first.localName !== second.localName ||
+    !hears(el, Hears.press) ||
+    isPageRoot(el) ||
+    hearsEverything(el)
+  )
+    return false;
+  const shared = first
+    .getAttributeNames()
+    .some((name) => name.startsWith("data-") && second.getAttribute(name) !== first.getAttribute(name));
+  return (
+    shared ||
+    first.matches("li,tr") ||
+    (first.classList.length > 0 && second.classList.contains(first.classList[0] ?? ""))
+  );
 }
 
 function isDelegatedTo(look: Look): boolean {
   const { parent, el } = look;
   const table = el.localName === "tr" ? parent?.parent?.el : undefined;
   if (table && hears(table, Hears.press) && parent?.el.localName === "tbody") return !el.querySelector("th");
-  return parent !== null && hears(parent.el, Hears.press) && parent.cursor !== "pointer" && el.localName === parent.el.firstElementChild?.localName && !isDivider(el) && delegates(parent.el);
+  return (
+    parent !== null &&
+    hears(parent.el, Hears.press) &&
+    parent.cursor !== "pointer" &&
+    el.localName === parent.el.firstElementChild?.localName &&
+    !isDivider(el) &&
+    delegates(parent.el)
+  );
 }
 
 function invites(look: Look): boolean {
@@ -122,20 +159,32 @@ function clickable(look: Look, role: string): Item | null {
   const hovered = hears(el, Hears.hover) || (HOVER_HOSTS.has(look.tag) && look.css.revealsOnHover);
   if (!(pressed || invited || delegated || hovered) || isPageRoot(el) || hearsEverything(el)) return null;
   if ((el instanceof HTMLLabelElement && el.control) || !surfaceOf(el, look)) return null;
-  const shownRole = GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row")) ? role : "clickable";
+  const shownRole =
+    GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row")) ? role : "clickable";
   const inside = survey(look);
   const small = inside.textLength <= LONGEST_CLICKABLE;
   if (!pressed && !invited && !delegated) {
     // Named by its first text, so that what it reveals does not rename it.
-    return inside.first && !el.querySelector("pre") && tidy(inside.first.data).length <= LONGEST_CAPTION && !look.scrolls ? holder(look, shownRole, true) : null;
+    return inside.first &&
+      !el.querySelector("pre") &&
+      tidy(inside.first.data).length <= LONGEST_CAPTION &&
+      !look.scrolls
+      ? holder(look, shownRole, true)
+      : null;
   }
   if (!inside.controls && small && !look.scrolls) {
     return { el, role: shownRole, name: clip(nameOf(el, "button"), LONGEST_NAME), surface: el, holder: false };
   }
   // A listener on something large, or on a list, is far more often delegation than a control.
-  const cardLike = pressed && inside.first !== undefined && look.rect.height < innerHeight / 3 && !el.querySelector("li,tr");
+  const cardLike =
+    pressed && inside.first !== undefined && look.rect.height < innerHeight / 3 && !el.querySelector("li,tr");
   // With no text of its own before them, it only groups its controls, unless it is a row or a card.
-  const onlyGroups = !inside.first && inside.controls && !isDraggable(look) && !el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])") && look.rect.height < LOWEST_CARD;
+  const onlyGroups =
+    !inside.first &&
+    inside.controls &&
+    !isDraggable(look) &&
+    !el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])") &&
+    look.rect.height < LOWEST_CARD;
   return (invited || cardLike) && !onlyGroups && !look.scrolls ? holder(look, shownRole, true) : null;
 }
 
@@ -143,7 +192,9 @@ function clickable(look: Look, role: string): Item | null {
 export function declaredSize(el: Element): string {
   const rows = el.getAttribute("aria-rowcount");
   if (rows) return `rows=${Number(rows) < 0 ? "unknown" : Number(rows)}`;
-  const member = el.firstElementChild?.hasAttribute("aria-setsize") ? el.firstElementChild : el.firstElementChild?.nextElementSibling;
+  const member = el.firstElementChild?.hasAttribute("aria-setsize")
+    ? el.firstElementChild
+    : el.firstElementChild?.nextElementSibling;
   const size = Number(member?.getAttribute("aria-setsize") ?? 0);
   if (size < 0) return "items=unknown";
   return size > el.childElementCount ? `items=${size}` : "";
@@ -152,7 +203,9 @@ export function declaredSize(el: Element): string {
 function area(look: Look, role: string): Item | null {
   const { el } = look;
   const drops = isDropZone(el);
-  const named = NAMED_HOLDERS.has(role) && (el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || role === "region");
+  const named =
+    NAMED_HOLDERS.has(role) &&
+    (el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || role === "region");
   const always = DIALOGS.has(role) || role === "listbox" || role === "progressbar" || role === "meter" || isFrame(el);
   if (!(drops || named || always || look.scrolls || (look.block && declaredSize(el))) || !look.shown) return null;
   return holder(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
@@ -161,7 +214,13 @@ function area(look: Look, role: string): Item | null {
 /** Most links and buttons have only an address and one piece of text, which is then their name and all that they say. */
 function plainControl(look: Look, role: string): Item | null {
   const { el, tag } = look;
-  if (look.has & Has.speaks || (tag !== "a" && (tag !== "button" || labelsOf(el).length > 0)) || look.css.mayGenerate || !holdsProse(look)) return null;
+  if (
+    look.has & Has.speaks ||
+    (tag !== "a" && (tag !== "button" || labelsOf(el).length > 0)) ||
+    look.css.mayGenerate ||
+    !holdsProse(look)
+  )
+    return null;
   let only = el.firstChild;
   for (let style: Style | null = look.css; style && only && !only.nextSibling; only = only.firstChild) {
     if (isText(only)) {
@@ -187,7 +246,15 @@ export function hiddenFileInput(el: Element): Item {
 /** A quick test that most elements pass, of there being nothing about them that could earn a mark. */
 function isInert(look: Look, role: string): boolean {
   const { el, parent, tag } = look;
-  if (!PLAIN_ROLES.has(role) || look.scrolls || look.cursor !== parent?.cursor || EMBEDDING.has(tag) || hears(el) || hears(parent.el, Hears.press)) return false;
+  if (
+    !PLAIN_ROLES.has(role) ||
+    look.scrolls ||
+    look.cursor !== parent?.cursor ||
+    EMBEDDING.has(tag) ||
+    hears(el) ||
+    hears(parent.el, Hears.press)
+  )
+    return false;
   if (look.css.revealsOnHover || (look.has & Has.speaks && el.hasAttribute("draggable"))) return false;
   if (tag === "tr" && parent.parent && hears(parent.parent.el, Hears.press)) return false;
   return look.css.inline || role !== "" || !el.firstElementChild?.hasAttribute("aria-setsize");
@@ -203,7 +270,10 @@ export function itemFor(look: Look, role: string, inControl: boolean): Item | nu
   if (inControl && isPart(look.el)) return partItem(look);
   if (!role && isBackdrop(look)) return area(look, "dialog");
   if (isInert(look, role)) return null;
-  if (inControl) return hears(look.el, Hears.press) && tidy(look.parent?.el.textContent) !== tidy(look.el.textContent) ? clickable(look, role) : null;
+  if (inControl)
+    return hears(look.el, Hears.press) && tidy(look.parent?.el.textContent) !== tidy(look.el.textContent)
+      ? clickable(look, role)
+      : null;
   if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return area(look, role);
   return clickable(look, role) ?? area(look, role);
 }
@@ -217,5 +287,11 @@ export function itemAt(el: Element): Item | null {
   if (item || !look?.shown) return item;
   const inside = survey(look);
   if (inside.controls || inside.textLength > LONGEST_CLICKABLE) return holder(look, role || "generic", true);
-  return { el, role: role || "generic", name: clip(nameOf(el, role) || contentName(el), LONGEST_NAME), surface: el, holder: false };
+  return {
+    el,
+    role: role || "generic",
+    name: clip(nameOf(el, role) || contentName(el), LONGEST_NAME),
+    surface: el,
+    holder: false,
+  };
 }

@@ -19,7 +19,11 @@ interface Naming {
 
 const SILENT = new Set(["script", "style", "noscript", "template", "title", "desc", "defs", "iframe"]);
 const LABELABLE = new Set(["input", "select", "textarea", "button", "meter", "progress", "output"]);
-const DEFAULT_LABELS = new Map([["submit", "Submit"], ["reset", "Reset"], ["image", "Submit"]]);
+const DEFAULT_LABELS = new Map([
+  ["submit", "Submit"],
+  ["reset", "Reset"],
+  ["image", "Submit"],
+]);
 
 /** Asking each field for its labels would search the whole document each time. */
 const labelsIn = perPass((root: Node) => {
@@ -42,14 +46,19 @@ function namedByContent(role: string): boolean {
 function fromReferences(el: Element, naming: Naming): string {
   if (naming.referred || !el.hasAttribute("aria-labelledby")) return "";
   const labels = el.ariaLabelledByElements ?? referenced(el, "aria-labelledby");
-  const hidden = (label: Element): boolean => !label.checkVisibility({ visibilityProperty: true }) || label.closest("[aria-hidden=true]") !== null;
-  return labels.map((label) => partOf(label, { subject: naming.subject, referred: true, hidden: hidden(label) }, true)).join(" ");
+  const hidden = (label: Element): boolean =>
+    !label.checkVisibility({ visibilityProperty: true }) || label.closest("[aria-hidden=true]") !== null;
+  return labels
+    .map((label) => partOf(label, { subject: naming.subject, referred: true, hidden: hidden(label) }, true))
+    .join(" ");
 }
 
 function fromHTML(el: Element, naming: Naming): string {
   const tag = el.localName;
   if (el === naming.subject) {
-    const labelled = labelsOf(el).map((label) => (label.checkVisibility() ? tidy(label.getAttribute("aria-label")) || content(label, naming) : ""));
+    const labelled = labelsOf(el).map((label) =>
+      label.checkVisibility() ? tidy(label.getAttribute("aria-label")) || content(label, naming) : "",
+    );
     if (labelled.join("").trim()) return labelled.join(" ");
   }
   switch (tag) {
@@ -57,7 +66,10 @@ function fromHTML(el: Element, naming: Naming): string {
       const { type, alt } = el as HTMLInputElement;
       if (type === "file") return "Choose File";
       if (type !== "button" && !DEFAULT_LABELS.has(type)) return "";
-      return (type === "image" && (alt || el.getAttribute("title"))) || (el.getAttribute("value") ?? DEFAULT_LABELS.get(type) ?? "");
+      return (
+        (type === "image" && (alt || el.getAttribute("title"))) ||
+        (el.getAttribute("value") ?? DEFAULT_LABELS.get(type) ?? "")
+      );
     }
     case "img":
     case "area":
@@ -100,8 +112,10 @@ function partOf(el: Element, naming: Naming, direct: boolean): string {
   const visible = naming.hidden || style.visibility === "visible";
   const role = roleOf(el);
   if (!direct && (GROUPS.has(role) || (role === "group" && el.hasAttribute("role"))) && tag !== "select") return " ";
-  if (el !== naming.subject && (isTextField(el) || tag === "select")) return visible && !isSecret(el) ? ` ${rawValue(el)} ` : " ";
-  if (el !== naming.subject && (role === "slider" || role === "spinbutton")) return ` ${el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? ""} `;
+  if (el !== naming.subject && (isTextField(el) || tag === "select"))
+    return visible && !isSecret(el) ? ` ${rawValue(el)} ` : " ";
+  if (el !== naming.subject && (role === "slider" || role === "spinbutton"))
+    return ` ${el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? ""} `;
   const own = visible ? stated(el, naming) : "";
   if (own) return ` ${own} `;
   const text = content(el, naming, visible);

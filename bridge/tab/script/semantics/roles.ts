@@ -12,7 +12,9 @@ export const FIELDS = words("textbox searchbox combobox spinbutton slider");
 export const CHOICES = words("option menuitem menuitemcheckbox menuitemradio treeitem");
 export const CONTROLS: ReadonlySet<string> = new Set([...LINKS, ...TOGGLES, ...FIELDS, ...CHOICES, "button", "tab"]);
 export const DIALOGS = words("dialog alertdialog");
-export const LANDMARKS = words("banner complementary contentinfo form main navigation region search dialog alertdialog");
+export const LANDMARKS = words(
+  "banner complementary contentinfo form main navigation region search dialog alertdialog",
+);
 /** Roles that hold controls and are not part of an ancestor's name. */
 export const GROUPS = words("listbox menu menubar tree treegrid grid tablist radiogroup toolbar dialog alertdialog");
 export const CELLS = words("cell gridcell columnheader rowheader");
@@ -26,24 +28,66 @@ const KNOWN = new Set([...CONTROLS, ...LANDMARKS, ...GROUPS, ...CELLS, ...LIVE, 
 
 const BY_TAG = new Map(
   Object.entries({
-    article: "article", aside: "complementary", blockquote: "blockquote", button: "button", caption: "caption", dd: "definition",
-    dialog: "dialog", dt: "term", fieldset: "group", figure: "figure", form: "form", h1: "heading", h2: "heading", h3: "heading",
-    h4: "heading", h5: "heading", h6: "heading", hr: "separator", img: "img", main: "main", menu: "list",
-    meter: "meter", nav: "navigation", ol: "list", option: "option", output: "status", p: "paragraph", progress: "progressbar",
-    search: "search", table: "table", td: "cell", textarea: "textbox", tr: "row", ul: "list",
+    article: "article",
+    aside: "complementary",
+    blockquote: "blockquote",
+    button: "button",
+    caption: "caption",
+    dd: "definition",
+    dialog: "dialog",
+    dt: "term",
+    fieldset: "group",
+    figure: "figure",
+    form: "form",
+    h1: "heading",
+    h2: "heading",
+    h3: "heading",
+    h4: "heading",
+    h5: "heading",
+    h6: "heading",
+    hr: "separator",
+    img: "img",
+    main: "main",
+    menu: "list",
+    meter: "meter",
+    nav: "navigation",
+    ol: "list",
+    option: "option",
+    output: "status",
+    p: "paragraph",
+    progress: "progressbar",
+    search: "search",
+    table: "table",
+    td: "cell",
+    textarea: "textbox",
+    tr: "row",
+    ul: "list",
   }),
 );
 
 const BY_INPUT_TYPE = new Map(
   Object.entries({
-    button: "button", submit: "button", reset: "button", image: "button", file: "button", checkbox: "checkbox", radio: "radio",
-    range: "slider", number: "spinbutton", search: "searchbox", hidden: "",
+    button: "button",
+    submit: "button",
+    reset: "button",
+    image: "button",
+    file: "button",
+    checkbox: "checkbox",
+    radio: "radio",
+    range: "slider",
+    number: "spinbutton",
+    search: "searchbox",
+    hidden: "",
   }),
 );
 
 export function isEditingHost(el: Element): boolean {
   const editable = el.hasAttribute("contenteditable") || (el.localName === "body" && document.designMode === "on");
-  return editable && (el as HTMLElement).isContentEditable && (el.localName === "body" || !el.parentElement?.isContentEditable);
+  return (
+    editable &&
+    (el as HTMLElement).isContentEditable &&
+    (el.localName === "body" || !el.parentElement?.isContentEditable)
+  );
 }
 
 function nativeRole(el: Element, attributed = true, tag = el.localName): string {
@@ -71,7 +115,8 @@ function nativeRole(el: Element, attributed = true, tag = el.localName): string 
       return tag === "header" ? "banner" : "contentinfo";
     case "li":
       // Some menus leave the role off an item that opens a submenu.
-      if (attributed && el.hasAttribute("aria-haspopup") && el.parentElement?.matches("[role=menu],[role=menubar]")) return "menuitem";
+      if (attributed && el.hasAttribute("aria-haspopup") && el.parentElement?.matches("[role=menu],[role=menubar]"))
+        return "menuitem";
       return attributed && isEditingHost(el) ? "textbox" : "listitem";
     default:
       return (attributed || tag === "body") && isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");

@@ -8,7 +8,8 @@ const secrets = new WeakSet<Element>();
 /** Autofill tokens that only a secret's field has. See https://html.spec.whatwg.org/#autofill-field. */
 const SECRET_TOKEN = /(?:^|\s)(?:current-password|one-time-code|cc-[a-z-]+)(?:\s|$)/i;
 const NEW_PASSWORD_TOKEN = /(?:^|\s)new-password(?:\s|$)/i;
-const PASSWORD_WORD = /pass|pwd?\b|secret|kennwort|contrase|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호/i;
+const PASSWORD_WORD =
+  /pass|pwd?\b|secret|kennwort|contrase|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호/i;
 
 export function keepSecret(el: Element): void {
   secrets.add(el);

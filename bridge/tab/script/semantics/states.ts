@@ -24,21 +24,28 @@ const FLAGS = ["selected", "required", "readonly", "busy", "modal", "multiselect
 const quoted = (key: string, text: string): string => `${key}=${JSON.stringify(text)}`;
 
 export function isDisabled(el: Element): boolean {
-  const says = (above: Element): boolean => above.getAttribute("aria-disabled") === "true" || above.hasAttribute("inert");
+  const says = (above: Element): boolean =>
+    above.getAttribute("aria-disabled") === "true" || above.hasAttribute("inert");
   return el.matches(":disabled") || closest(el, says) !== null;
 }
 
 /** What the item holds, or "" if that is nothing or a secret. */
 export function valueOf(item: Item): string {
   const { el, role } = item;
-  if (el instanceof HTMLInputElement && el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
-  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return el.hasAttribute("value") ? `${el.value}/${el.max}` : "";
+  if (el instanceof HTMLInputElement && el.type === "file")
+    return [...(el.files ?? [])].map((file) => file.name).join(", ");
+  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement)
+    return el.hasAttribute("value") ? `${el.value}/${el.max}` : "";
   if (el instanceof HTMLSelectElement) return chosenLabels(el);
   if (!FIELDS.has(role) && role !== "progressbar" && role !== "meter" && !takesText(el)) return "";
   if (isSecret(el)) return "";
   if (isEditor(item)) return editorText(textAreaOf(item.surface) ?? el);
   if (takesText(el)) return rawValue(el);
-  return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? (item.holder ? "" : contentName(el).replaceAll("\u200b", ""));
+  return (
+    el.getAttribute("aria-valuetext") ??
+    el.getAttribute("aria-valuenow") ??
+    (item.holder ? "" : contentName(el).replaceAll("\u200b", ""))
+  );
 }
 
 function fieldStates(item: Item, states: string[]): void {
@@ -49,14 +56,21 @@ function fieldStates(item: Item, states: string[]): void {
   if (value.length > LONGEST_VALUE) states.push(`length=${value.length}`);
   if (isSecret(el) && rawValue(el)) states.push("filled");
   const placeholder = tidy(el.getAttribute("placeholder"));
-  if (placeholder && placeholder !== item.name && isTextField(el) && !el.value) states.push(quoted("placeholder", clip(placeholder, 80)));
+  if (placeholder && placeholder !== item.name && isTextField(el) && !el.value)
+    states.push(quoted("placeholder", clip(placeholder, 80)));
   if (el instanceof HTMLSelectElement && item.role === "combobox") {
-    const labels = [...el.options].filter((option) => !option.hidden && !option.disabled).map((option) => tidy(option.label));
+    const labels = [...el.options]
+      .filter((option) => !option.hidden && !option.disabled)
+      .map((option) => tidy(option.label));
     const all = labels.join("|");
     states.push(all.length <= LONGEST_OPTIONS ? quoted("options", all) : `options=${labels.length}`);
   }
   if (item.role === "slider") {
-    for (const [end, usual] of [["min", 0], ["max", 100]] as const) states.push(`${end}=${Number(el.getAttribute(end) ?? el.getAttribute(`aria-value${end}`) ?? usual)}`);
+    for (const [end, usual] of [
+      ["min", 0],
+      ["max", 100],
+    ] as const)
+      states.push(`${end}=${Number(el.getAttribute(end) ?? el.getAttribute(`aria-value${end}`) ?? usual)}`);
   }
   for (const flag of ["required", "readonly", "multiple"]) if (el.hasAttribute(flag)) states.push(flag);
 }
@@ -77,7 +91,8 @@ function ariaStates(item: Item, states: string[]): void {
   if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
   for (const flag of FLAGS) if (el.getAttribute(`aria-${flag}`) === "true" && !states.includes(flag)) states.push(flag);
   if ((el.getAttribute("aria-current") || "false") !== "false") states.push("current");
-  if (!expanded && item.role !== "combobox" && (el.getAttribute("aria-haspopup") || "false") !== "false") states.push("haspopup");
+  if (!expanded && item.role !== "combobox" && (el.getAttribute("aria-haspopup") || "false") !== "false")
+    states.push("haspopup");
 }
 
 /** The directions in which a scrolling element has more to show. */
@@ -85,7 +100,8 @@ export function moreToScroll(el: Element): string[] {
   const style = getComputedStyle(el);
   const [extraWidth, extraHeight] = [el.scrollWidth - el.clientWidth, el.scrollHeight - el.clientHeight];
   const page = el === document.scrollingElement;
-  const moves = (overflow: string): boolean => overflow !== "clip" && (overflow !== "hidden" || (!page && hears(el, Hears.wheel)));
+  const moves = (overflow: string): boolean =>
+    overflow !== "clip" && (overflow !== "hidden" || (!page && hears(el, Hears.wheel)));
   const above = el.scrollTop + (!page && style.flexDirection === "column-reverse" ? extraHeight : 0);
   const left = el.scrollLeft + (style.direction === "rtl" ? extraWidth : 0);
   const down = moves(style.overflowY) ? { above, below: extraHeight - above } : {};
@@ -100,7 +116,8 @@ function areaStates(item: Item, look: Look, states: string[]): void {
   if (!item.holder) return;
   if (isFrame(el)) states.push("frame");
   if ((el.matches(":modal") || isBackdrop(look)) && !states.includes("modal")) states.push("modal");
-  if (item.role === "clickable" && !hears(el, Hears.press) && (hears(el, Hears.hover) || look.css.revealsOnHover)) states.push("hover");
+  if (item.role === "clickable" && !hears(el, Hears.press) && (hears(el, Hears.hover) || look.css.revealsOnHover))
+    states.push("hover");
   const size = declaredSize(el);
   if (size) states.push(size);
   const more = look.scrolls ? moreToScroll(el).join() : "";
@@ -110,13 +127,22 @@ function areaStates(item: Item, look: Look, states: string[]): void {
 /** A clue to what a nameless control is for, from what its author called it. */
 function hint(el: Element): string {
   const icon = el.localName === "img" ? el : el.querySelector("svg,i,img,[class*=icon]");
-  const iconName = icon?.querySelector("use")?.getAttribute("href") ?? icon?.getAttribute("class") ?? icon?.getAttribute("src")?.split("/").at(-1);
-  const own = ["data-tooltip-content", "data-tooltip", "name", "data-testid", "id"].map((name) => el.getAttribute(name)).find(Boolean);
+  const iconName =
+    icon?.querySelector("use")?.getAttribute("href") ??
+    icon?.getAttribute("class") ??
+    icon?.getAttribute("src")?.split("/").at(-1);
+  const own = ["data-tooltip-content", "data-tooltip", "name", "data-testid", "id"]
+    .map((name) => el.getAttribute(name))
+    .find(Boolean);
   return clip(tidy(own ?? iconName ?? el.getAttribute("href") ?? el.getAttribute("class")), 40);
 }
 
 /** Whether anything in a tree disables what it holds. */
-const mayBeDisabled = perPass((root: Node) => queryEach(root as ParentNode, ["[aria-disabled=true]", "[inert]", "fieldset[disabled]"]).some((el) => el.firstElementChild || el.hasAttribute("inert")));
+const mayBeDisabled = perPass((root: Node) =>
+  queryEach(root as ParentNode, ["[aria-disabled=true]", "[inert]", "fieldset[disabled]"]).some(
+    (el) => el.firstElementChild || el.hasAttribute("inert"),
+  ),
+);
 
 /** Style libraries disable by a class. Without that class, a dialog is more likely only keeping the pointer off for a while. */
 function isStyledDisabled(look: Look | null): boolean {
@@ -126,14 +152,25 @@ function isStyledDisabled(look: Look | null): boolean {
 export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   const { el, role } = item;
   const states: string[] = [];
-  if (look && (look.tag === "a" || look.tag === "button") && item.name && !(look.has & Has.speaks) && !hears(el) && !isDraggable(look) && !isStyledDisabled(look) && !mayBeDisabled(look.css.sharing ? document : el.getRootNode())) return states;
+  if (
+    look &&
+    (look.tag === "a" || look.tag === "button") &&
+    item.name &&
+    !(look.has & Has.speaks) &&
+    !hears(el) &&
+    !isDraggable(look) &&
+    !isStyledDisabled(look) &&
+    !mayBeDisabled(look.css.sharing ? document : el.getRootNode())
+  )
+    return states;
   const native = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
   if (native || (role !== "link" && role !== "button")) fieldStates(item, states);
   const checked = checkedState(el);
   if (checked === "mixed") states.push("mixed");
   else if (checked === "true") states.push(TOGGLES.has(role) ? "checked" : "pressed");
   else if (CHOICES.has(role) && el.classList.contains("checked")) states.push("checked");
-  if (el.localName === "summary" && !el.hasAttribute("aria-expanded")) states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  if (el.localName === "summary" && !el.hasAttribute("aria-expanded"))
+    states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (el instanceof HTMLOptionElement && el.selected) states.push("selected");
   if (native || el.getAttributeNames().some((name) => name.startsWith("aria-"))) {
     ariaStates(item, states);
@@ -142,9 +179,16 @@ export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   // What is pressed for it is often inside the header.
   const sort = el.closest("[aria-sort]")?.getAttribute("aria-sort");
   if (sort === "ascending" || sort === "descending") states.push(`sort=${sort}`);
-  if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]") || isStyledDisabled(look)) states.push("disabled");
+  if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]") || isStyledDisabled(look))
+    states.push("disabled");
   if (look) areaStates(item, look, states);
-  const clue = item.name || item.holder || CELLS.has(role) && !el.querySelector("svg,i,img") || states.some((state) => state.startsWith("value=")) ? "" : hint(el);
+  const clue =
+    item.name ||
+    item.holder ||
+    (CELLS.has(role) && !el.querySelector("svg,i,img")) ||
+    states.some((state) => state.startsWith("value="))
+      ? ""
+      : hint(el);
   if (clue) states.push(quoted("hint", clue));
   return states;
 }

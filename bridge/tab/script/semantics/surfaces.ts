@@ -27,7 +27,8 @@ function takesHits(look: Look): boolean {
 /** The part of a code editor that shows its text. */
 export function textAreaOf(editor: Element): Element | null {
   const shownText = (el: Element): boolean => !takesText(el) && lookOf(el)?.cursor === "text" && isShown(el);
-  const holdsLines = (el: Element): boolean => shownText(el) && el.firstElementChild !== null && area(el.getBoundingClientRect()) > 1000;
+  const holdsLines = (el: Element): boolean =>
+    shownText(el) && el.firstElementChild !== null && area(el.getBoundingClientRect()) > 1000;
   return findInside(editor, 400, holdsLines);
 }
 
@@ -42,7 +43,13 @@ function editorOf(el: Element): Element | null {
 }
 
 function isCaretSized(look: Look): boolean {
-  return look.tag !== "input" && look.tag !== "a" && look.tag !== "button" && takesText(look.el) && (look.rect.width < 24 || look.style.zIndex.startsWith("-"));
+  return (
+    look.tag !== "input" &&
+    look.tag !== "a" &&
+    look.tag !== "button" &&
+    takesText(look.el) &&
+    (look.rect.width < 24 || look.style.zIndex.startsWith("-"))
+  );
 }
 
 /** The dropdown or slider that the page draws for an input that is out of sight or too small to press. */
@@ -64,7 +71,12 @@ export function surfaceOf(el: Element, look: Look | null): Element | null {
 
 /** Whether a control takes keys for a code editor. */
 export function isEditor({ el, surface }: { el: Element; surface: Element }): boolean {
-  return surface !== el && surface.localName !== "label" && el.localName !== "input" && surface !== (el.matches(KEYED_BY_INPUT) && boxAround(el));
+  return (
+    surface !== el &&
+    surface.localName !== "label" &&
+    el.localName !== "input" &&
+    surface !== (el.matches(KEYED_BY_INPUT) && boxAround(el))
+  );
 }
 
 /** A terminal passes each key on and keeps none, so nothing can be read back, replaced or sent again. */
@@ -73,5 +85,8 @@ export function isTerminal(el: Element): boolean {
   if (!look || (look.shown && !isCaretSized(look))) return false;
   const screen = el.parentElement?.parentElement;
   const fills = (canvas: Element): boolean => canvas.clientWidth > (screen?.clientWidth ?? 0) * 0.7;
-  return /\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`) || (!editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills));
+  return (
+    /\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`) ||
+    (!editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills))
+  );
 }

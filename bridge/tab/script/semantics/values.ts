@@ -31,7 +31,10 @@ export function editorText(root: Element): string {
       if (isText(child)) {
         const text = keepsSpace ? child.data : child.data.replace(/[ \t\r\n]+/g, " ");
         lines[lines.length - 1] += keepsSpace || lines.at(-1) ? text : text.replace(/^ /, "");
-      } else if (isElement(child) && !child.matches("textarea,[contenteditable=false]:is([aria-hidden=true],[data-slate-placeholder])")) {
+      } else if (
+        isElement(child) &&
+        !child.matches("textarea,[contenteditable=false]:is([aria-hidden=true],[data-slate-placeholder])")
+      ) {
         const inner = getComputedStyle(child);
         if (inner.display === "none" || inner.visibility !== "visible") continue;
         const block = !inner.display.startsWith("inline") && inner.display !== "contents";
@@ -40,18 +43,24 @@ export function editorText(root: Element): string {
         if (child.localName === "br") lines.push("");
         else visit(child, inner);
         // A line that is positioned by script may be empty and still take its place.
-        if (block && inner.position === "absolute" && count === lines.length && child.firstChild && !lines.at(-1)) lines.push("");
+        if (block && inner.position === "absolute" && count === lines.length && child.firstChild && !lines.at(-1))
+          lines.push("");
         else if (block) endLine();
       }
     }
   };
   visit(root, getComputedStyle(root));
-  return lines.join("\n").replaceAll("\u00a0", " ").replace(/[\u200b\ufeff]/g, "").replace(/\n+$/, "");
+  return lines
+    .join("\n")
+    .replaceAll("\u00a0", " ")
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\n+$/, "");
 }
 
 /** Virtual lists and editors place rows by script and leave them in any order. */
 export function inReadingOrder(nodes: Node[]): Node[] {
-  const placed = (node: Node): boolean => isElement(node) && /\b(?:top|transform|translate):/.test(node.getAttribute("style") ?? "");
+  const placed = (node: Node): boolean =>
+    isElement(node) && /\b(?:top|transform|translate):/.test(node.getAttribute("style") ?? "");
   const first = nodes[0];
   if (nodes.length < 2 || !first || !placed(first) || !nodes.every(placed)) return nodes;
   if (getComputedStyle(first as Element).position !== "absolute") return nodes;

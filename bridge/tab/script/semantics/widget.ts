@@ -27,5 +27,8 @@ export function boxAround(input: Element): Element | null {
 export function drawnFor(el: Element): Element | null {
   if (el.localName !== "select" || el.getAttribute("tabindex") !== "-1") return null;
   const next = el.nextElementSibling;
-  return el.closest("[role=combobox]") ?? (next?.matches("[role=combobox]") ? next : (next?.querySelector("[role=combobox]") ?? null));
+  return (
+    el.closest("[role=combobox]") ??
+    (next?.matches("[role=combobox]") ? next : (next?.querySelector("[role=combobox]") ?? null))
+  );
 }

@@ -9,10 +9,20 @@ function graphics(): string {
 }
 
 export function identity(): Record<string, unknown> {
-  const { userAgent, platform, languages, hardwareConcurrency, maxTouchPoints, webdriver, cookieEnabled, onLine } = navigator;
+  const { userAgent, platform, languages, hardwareConcurrency, maxTouchPoints, webdriver, cookieEnabled, onLine } =
+    navigator;
   const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
   return {
-    userAgent, platform, languages, hardwareConcurrency, maxTouchPoints, webdriver, cookieEnabled, onLine, locale, devicePixelRatio,
+    userAgent,
+    platform,
+    languages,
+    hardwareConcurrency,
+    maxTouchPoints,
+    webdriver,
+    cookieEnabled,
+    onLine,
+    locale,
+    devicePixelRatio,
     timezone: timeZone,
     screen: { width: screen.width, height: screen.height, colorDepth: screen.colorDepth },
     viewport: { width: innerWidth, height: innerHeight },

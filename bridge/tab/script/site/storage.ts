@@ -26,7 +26,11 @@ export function writeStorage(area: Area, items: string): void {
       if (value === null) storage.removeItem(name);
       else storage.setItem(name, value);
     } catch {
-      throw new Refusal("VALUE_MISMATCH", `the storage of ${origin} has no room for ${JSON.stringify(name)}`, "clear some of it first");
+      throw new Refusal(
+        "VALUE_MISMATCH",
+        `the storage of ${origin} has no room for ${JSON.stringify(name)}`,
+        "clear some of it first",
+      );
     }
   }
 }

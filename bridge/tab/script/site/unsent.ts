@@ -27,7 +27,8 @@ export function listenForEdits(): void {
 function keepsTextElsewhere(field: Element): boolean {
   if (!isTextField(field)) return Boolean((field as { editContext?: object }).editContext);
   if (!(field instanceof HTMLTextAreaElement) || !field.checkVisibility()) return false;
-  const isTiny = (el: Element | null): boolean => el instanceof HTMLElement && el.offsetWidth > 0 && el.offsetWidth < 10;
+  const isTiny = (el: Element | null): boolean =>
+    el instanceof HTMLElement && el.offsetWidth > 0 && el.offsetWidth < 10;
   return isTiny(field) || isTiny(field.parentElement) || !field.checkVisibility({ opacityProperty: true });
 }
 

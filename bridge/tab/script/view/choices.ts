@@ -56,7 +56,11 @@ function plainTexts(items: Item[], { description, quotations }: Sought): Item[] 
   const isControl = (el: Element): boolean => items.some((item) => item.el === el && !item.holder);
   const isLoose = (el: Element): boolean => !closest(el, isControl) && !isEcho(el);
   return quotations
-    .flatMap((text) => holdersOf(text).filter((el) => fold(el.textContent) === fold(text) && isLoose(el)).slice(0, MOST_PLAIN))
+    .flatMap((text) =>
+      holdersOf(text)
+        .filter((el) => fold(el.textContent) === fold(text) && isLoose(el))
+        .slice(0, MOST_PLAIN),
+    )
     .flatMap((el) => itemAt(el) ?? [])
     .filter(({ el }) => !items.some((item) => item.el === el));
 }

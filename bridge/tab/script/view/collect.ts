@@ -12,14 +12,18 @@ export function collectItems(root: Element | null = document.documentElement, bo
 
 /** Calls back with each piece of text that shows, and the element that it is in. */
 export function eachText(root: Element | null, take: (text: string, el: Element) => void, bounds: Bounds = {}): void {
-  walk(root, { done: false, repeats: true, open: () => {}, text: (text, look) => text.trim() && take(text, look.el) }, bounds);
+  walk(
+    root,
+    { done: false, repeats: true, open: () => {}, text: (text, look) => text.trim() && take(text, look.el) },
+    bounds,
+  );
 }
 
 /** The text that shows under root, on one line, stopping once there is enough. */
 export function shownText(root: Element | null, enough = Infinity): string {
   let text = "";
   const edge = ({ look }: Visit): void => {
-    if (look.display !== "inline" && look.display !== "contents" || look.el.localName === "br") text += " ";
+    if ((look.display !== "inline" && look.display !== "contents") || look.el.localName === "br") text += " ";
   };
   const sink: Sink = {
     get done() {

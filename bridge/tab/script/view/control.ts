@@ -122,14 +122,17 @@ function styleOf(el: Element | null): string {
 
 /** The children of a list that show, apart from a table's row of headers. */
 const shownChildren = perPass((list: Element) =>
-  childElements(list).filter((el) => el.checkVisibility() && (el.localName !== "tr" || el.querySelector(":scope > td"))),
+  childElements(list).filter(
+    (el) => el.checkVisibility() && (el.localName !== "tr" || el.querySelector(":scope > td")),
+  ),
 );
 
 function placeOfRow(found: Element | undefined): { rowNumber: number; rowCount: number } {
   const row = found && wrapperOf(found);
   const list = row && parentOf(row);
   if (!row || !list) return { rowNumber: 0, rowCount: 0 };
-  const isPeer = (el: Element): boolean => (row.matches("tr,li") ? el.localName === row.localName : styleOf(el) === styleOf(row));
+  const isPeer = (el: Element): boolean =>
+    row.matches("tr,li") ? el.localName === row.localName : styleOf(el) === styleOf(row);
   const peers = shownChildren(list).filter(isPeer);
   return { rowNumber: peers.indexOf(row) + 1, rowCount: peers.length };
 }

@@ -56,7 +56,10 @@ export function actionsOf(item: Item): string[] {
 /** The visible text of the row, or else the heading, that tells the item from its look-alikes. */
 function contextOf(item: Item): string {
   const { subject, context } = recordOf(item);
-  const row = subject.kind === "row" ? tidy(shownText(subject.root, LONGEST_CONTEXT + item.name.length).replace(item.name, "")) : "";
+  const row =
+    subject.kind === "row"
+      ? tidy(shownText(subject.root, LONGEST_CONTEXT + item.name.length).replace(item.name, ""))
+      : "";
   return clip(row || (context.at(-1)?.text ?? ""), LONGEST_CONTEXT);
 }
 
@@ -81,7 +84,10 @@ export function describe(item: Item, withContext: boolean): Description {
   const { x, y, width, height } = boxOf(item.surface);
   const [ref, state] = [refOf(item), statesOf(item)];
   return {
-    ref, role, name, state,
+    ref,
+    role,
+    name,
+    state,
     tag: el.localName,
     type: el instanceof HTMLInputElement ? el.type : "",
     value: clip(valueOf(item), 2000),

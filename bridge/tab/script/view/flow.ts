@@ -36,11 +36,28 @@ function isLowRow({ el }: Look): boolean {
 function isOneLine(visit: Visit): boolean {
   const { look, role, item } = visit;
   const { display } = look;
-  if (role === "heading" || (item && !item.holder && look.el.firstElementChild && (look.css.inline || look.rect.height < TALLEST_TABLE_ROW))) return true;
+  if (
+    role === "heading" ||
+    (item && !item.holder && look.el.firstElementChild && (look.css.inline || look.rect.height < TALLEST_TABLE_ROW))
+  )
+    return true;
   if (isRow(visit)) return isLowRow(look);
-  if (display === "inline" || display === "block" || display === "list-item" || display === "contents" || !look.el.firstElementChild) return false;
-  const sideways = display.endsWith("flex") ? look.css.get("flex-direction").startsWith("row") : display.endsWith("grid") || display === "inline-block";
-  return sideways && look.rect.height < TALLEST_FLEX_ROW && !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]");
+  if (
+    display === "inline" ||
+    display === "block" ||
+    display === "list-item" ||
+    display === "contents" ||
+    !look.el.firstElementChild
+  )
+    return false;
+  const sideways = display.endsWith("flex")
+    ? look.css.get("flex-direction").startsWith("row")
+    : display.endsWith("grid") || display === "inline-block";
+  return (
+    sideways &&
+    look.rect.height < TALLEST_FLEX_ROW &&
+    !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]")
+  );
 }
 
 export class FlowWriter implements Sink {
@@ -81,16 +98,23 @@ export class FlowWriter implements Sink {
     const { look, role, item, resumed } = visit;
     const { el } = look;
     const { lines } = this;
-    if (this.#joined && !this.#popup && (look.position === "absolute" || look.position === "fixed") && look.rect.height > TALLEST_FLEX_ROW) {
+    if (
+      this.#joined &&
+      !this.#popup &&
+      (look.position === "absolute" || look.position === "fixed") &&
+      look.rect.height > TALLEST_FLEX_ROW
+    ) {
       [this.#popup, this.#joined] = [{ el, interrupts: this.#joined }, null];
     }
     this.#edge(look, "margin-left");
     // 19 with a raised 99 is not 1999.
-    if ((look.tag === "sup" || look.tag === "sub") && lines.endsInDigit && /^\d/.test(el.textContent)) lines.gap(look.tag === "sup" ? "^" : "_");
+    if ((look.tag === "sup" || look.tag === "sub") && lines.endsInDigit && /^\d/.test(el.textContent))
+      lines.gap(look.tag === "sup" ? "^" : "_");
     if (!resumed) lines.reach(el);
     if (role === "list") this.#lists++;
     if (isRow(visit)) this.#cells = 0;
-    if (this.#joined && (CELLS.has(role) || (look.display === "table-cell" && !this.#inControl)) && !resumed) this.#cell();
+    if (this.#joined && (CELLS.has(role) || (look.display === "table-cell" && !this.#inControl)) && !resumed)
+      this.#cell();
     else if (!resumed && !this.plain && !this.#pre && lines.empty) this.#begin(visit);
     if (item && !resumed) this.#item(item, look);
     if (look.tag === "pre" && !this.#pre && !this.#joined) {

@@ -29,7 +29,9 @@ function htmlOf(el: Element, shadows: boolean): string {
   const end = shell.endsWith(`</${el.localName}>`) ? shell.lastIndexOf("</") : shell.length;
   const shadowRoots = shadows ? seenRoots().filter((root) => root instanceof ShadowRoot) : [];
   let html = shell.slice(0, end) + el.getHTML({ shadowRoots }) + shell.slice(end);
-  for (const secret of inside.filter((each) => each.localName === "input" && each.hasAttribute("value") && isSecret(each))) {
+  for (const secret of inside.filter(
+    (each) => each.localName === "input" && each.hasAttribute("value") && isSecret(each),
+  )) {
     html = html.replaceAll(secret.outerHTML, () => secret.outerHTML.replace(/ value="[^"]*"/, ""));
   }
   return html;
@@ -44,8 +46,18 @@ export function pageHTML(shadows: boolean): string {
 function hiddenMatch(selector: string, nth: number): Element {
   const all = queryAll(selector);
   const el = all[Math.max(nth, 1) - 1];
-  if (!el) throw new Refusal("NO_TARGET", `only ${all.length} elements match ${JSON.stringify(selector)} outside frames`, "nth counts from 1");
-  if (nth === 0 && all.length > 1) throw new Refusal("AMBIGUOUS", `${all.length} hidden elements match ${JSON.stringify(selector)}`, "narrow it down, or give nth");
+  if (!el)
+    throw new Refusal(
+      "NO_TARGET",
+      `only ${all.length} elements match ${JSON.stringify(selector)} outside frames`,
+      "nth counts from 1",
+    );
+  if (nth === 0 && all.length > 1)
+    throw new Refusal(
+      "AMBIGUOUS",
+      `${all.length} hidden elements match ${JSON.stringify(selector)}`,
+      "narrow it down, or give nth",
+    );
   return el;
 }
 
@@ -71,5 +83,12 @@ export function details(target: number | string, nth: number, most: number): Det
   const { x, y, width, height } = boxOf(el);
   const visible = lookOf(el)?.shown ?? false;
   const attributes = Object.fromEntries(Object.entries(attributesOf(el)).map(([name, value]) => [name, cut(value)]));
-  return { tag: el.localName, visible, text: cut(textOf(el, visible)), html: cut(htmlOf(el, true)), attributes, box: { x, y, width, height } };
+  return {
+    tag: el.localName,
+    visible,
+    text: cut(textOf(el, visible)),
+    html: cut(htmlOf(el, true)),
+    attributes,
+    box: { x, y, width, height },
+  };
 }

@@ -37,7 +37,9 @@ export function passage({ text, regex, flags }: Probe, within: string): string |
   const match = regex ? pattern(regex, flags ?? "i").exec(within) : null;
   const at = regex ? (match?.index ?? -1) : within.indexOf(wanted);
   if (at < 0 || !within.includes(wanted)) return null;
-  return within.slice(Math.max(0, at - CONTEXT), at + Math.min(200, (match?.[0] ?? wanted).length) + CONTEXT).toWellFormed();
+  return within
+    .slice(Math.max(0, at - CONTEXT), at + Math.min(200, (match?.[0] ?? wanted).length) + CONTEXT)
+    .toWellFormed();
 }
 
 export function validate(probe: Probe): void {
@@ -51,7 +53,9 @@ export function measure(probe: Probe): Finding {
   if (probe.selector && probe.visible) matches = matches.filter((el) => isShown(el) || surfaceOf(el, lookOf(el)));
   if (!probe.text && !probe.regex) return { count: matches.length, excerpt: "" };
   if (!probe.selector && probe.text && !mayShow(probe.text)) return { count: 0, excerpt: "" };
-  const found = matches.map((el) => ({ el, excerpt: passage(probe, shownText(el).normalize()) })).filter(({ excerpt }) => excerpt !== null);
+  const found = matches
+    .map((el) => ({ el, excerpt: passage(probe, shownText(el).normalize()) }))
+    .filter(({ excerpt }) => excerpt !== null);
   const only = probe.selector && found.length === 1 && found[0] ? itemAt(found[0].el) : null;
   return { count: found.length, excerpt: found[0]?.excerpt ?? "", ref: only ? refOf(only) : 0 };
 }
@@ -61,12 +65,19 @@ const linesSeen = new WeakSet<Node>();
 /** The text of each block that has a word in it, and whether that may have been written anew since the last call. */
 export function linesWith(clue: string): { text: string; renewed: boolean }[] {
   const blocks = new Map<Element, Element>();
-  eachText(document.documentElement, (text, el) => {
-    if (blocks.size < MOST_LINES && fold(text).includes(clue)) blocks.set(closest(el, (above) => lookOf(above)?.display !== "inline") ?? el, el);
-  }, toward(clue));
+  eachText(
+    document.documentElement,
+    (text, el) => {
+      if (blocks.size < MOST_LINES && fold(text).includes(clue))
+        blocks.set(closest(el, (above) => lookOf(above)?.display !== "inline") ?? el, el);
+    },
+    toward(clue),
+  );
   return [...blocks].map(([block, el]) => {
     const node = el.firstChild ?? el;
-    const renewed = el.closest("[role=status],[role=alert],[aria-live],output") !== null || (!linesSeen.has(node) && !el.closest("a,button,label,nav,th,h1,h2,h3,h4,h5,h6"));
+    const renewed =
+      el.closest("[role=status],[role=alert],[aria-live],output") !== null ||
+      (!linesSeen.has(node) && !el.closest("a,button,label,nav,th,h1,h2,h3,h4,h5,h6"));
     linesSeen.add(node);
     return { text: shownText(block, 400), renewed };
   });

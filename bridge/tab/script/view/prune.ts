@@ -9,7 +9,8 @@ import type { Bounds } from "./walk";
 
 const PRUNING_FROM = 1500;
 /** Elements that can be named, or say something, by other than their text. */
-const SPEAKS_OTHERWISE = "input,select,textarea,label,iframe,frame,object,embed,[aria-labelledby],[aria-label],[title],[alt],[aria-valuetext],[aria-valuenow],[role=textbox]";
+const SPEAKS_OTHERWISE =
+  "input,select,textarea,label,iframe,frame,object,embed,[aria-labelledby],[aria-label],[title],[alt],[aria-valuetext],[aria-valuenow],[role=textbox]";
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt"];
 
 function withAncestors(elements: Iterable<Element>): Set<Node> {
@@ -36,8 +37,14 @@ function mayHave(text: string | null, clue: string): boolean {
 function speakers(clues: string[]): Element[] {
   const { generating } = hostsOf(document);
   const says = (el: Element): boolean =>
-    !el.matches("a,button,img,span,abbr,td") || el.hasAttribute("aria-labelledby") || NAMING_ATTRIBUTES.some((name) => clues.some((clue) => mayHave(el.getAttribute(name), clue)));
-  return [...[...document.querySelectorAll(SPEAKS_OTHERWISE)].filter(says), ...(generating ? document.querySelectorAll(generating) : []), ...shadowHosts(document)];
+    !el.matches("a,button,img,span,abbr,td") ||
+    el.hasAttribute("aria-labelledby") ||
+    NAMING_ATTRIBUTES.some((name) => clues.some((clue) => mayHave(el.getAttribute(name), clue)));
+  return [
+    ...[...document.querySelectorAll(SPEAKS_OTHERWISE)].filter(says),
+    ...(generating ? document.querySelectorAll(generating) : []),
+    ...shadowHosts(document),
+  ];
 }
 
 /** Bounds for a walk that must come upon every name and every text that has these words. */
@@ -54,20 +61,28 @@ export function toward(text: string): Bounds {
     narrow: (look, children) =>
       children.length < 8 || look.el.getRootNode() !== document || look.el.shadowRoot || look.tag === "p"
         ? children
-        : children.filter((child) => isElement(child) ? kept.has(child) || hasClues(child) : child.nodeValue?.trim()),
+        : children.filter((child) => (isElement(child) ? kept.has(child) || hasClues(child) : child.nodeValue?.trim())),
   };
 }
 
 /** Bounds for a walk that must come upon these elements and every frame. */
 export function towardElements(elements: Element[]): Bounds {
   if (!isLarge(PRUNING_FROM)) return {};
-  const kept = withAncestors([...elements, ...seenRoots().flatMap((root) => [...root.querySelectorAll("iframe,frame,object,embed")])]);
+  const kept = withAncestors([
+    ...elements,
+    ...seenRoots().flatMap((root) => [...root.querySelectorAll("iframe,frame,object,embed")]),
+  ]);
   return { narrow: (_, children) => children.filter((child) => kept.has(child)) };
 }
 
 /** False only if a text cannot be on the page, which is quick to tell. */
 export function mayShow(text: string): boolean {
   if (!isLarge(PRUNING_FROM) || shadowHosts(document).length > 0 || hostsOf(document).generating) return true;
-  const all = [document.documentElement.textContent, ...[...document.querySelectorAll("input")].map((input) => input.defaultValue)].join(" ").toLowerCase();
+  const all = [
+    document.documentElement.textContent,
+    ...[...document.querySelectorAll("input")].map((input) => input.defaultValue),
+  ]
+    .join(" ")
+    .toLowerCase();
   return cluesOf(text).every((clue) => all.includes(clue));
 }

@@ -56,8 +56,16 @@ function onScreen(children: Node[], port: Box): [start: number, end: number] {
   const start = sides.slice(0, first < 0 ? undefined : first).lastIndexOf(-1) + 1;
   // What flows on after a block that reaches below the screen is below it too.
   const lastBlock = children[last];
-  const overflows = lastBlock && isElement(lastBlock) && getComputedStyle(lastBlock).display === "block" && isInFlow(lastBlock) && lastBlock.getBoundingClientRect().bottom > port.bottom;
-  const end = overflows && !children.slice(last).some((child) => isElement(child) && !isInFlow(child)) ? last + 1 : sides.indexOf(1, last + 1);
+  const overflows =
+    lastBlock &&
+    isElement(lastBlock) &&
+    getComputedStyle(lastBlock).display === "block" &&
+    isInFlow(lastBlock) &&
+    lastBlock.getBoundingClientRect().bottom > port.bottom;
+  const end =
+    overflows && !children.slice(last).some((child) => isElement(child) && !isInFlow(child))
+      ? last + 1
+      : sides.indexOf(1, last + 1);
   return [start, end < 0 ? children.length : Math.max(start, end)];
 }
 
@@ -71,7 +79,8 @@ export class Screenful {
     if (edges) {
       const start = edges[0] ? children.indexOf(edges[0]) : -1;
       const end = edges[1] ? children.indexOf(edges[1]) : children.length;
-      if ((start >= 0 || !edges[0]) && end > start && end - start < MANY_CHILDREN * 10) return children.slice(start + 1, end);
+      if ((start >= 0 || !edges[0]) && end > start && end - start < MANY_CHILDREN * 10)
+        return children.slice(start + 1, end);
     }
     const port = portOf(look);
     const fits = !look.scrolls && within(look.rect, port) && look.el.scrollHeight <= look.el.clientHeight + 1;
@@ -84,9 +93,13 @@ export class Screenful {
 function firstUnder(look: Look): Element {
   const port = portOf(look);
   const children = inReadingOrder(look.children());
-  const blocks = children.slice(...onScreen(children, port)).filter((child): child is Element => side(child, port) === 0);
+  const blocks = children
+    .slice(...onScreen(children, port))
+    .filter((child): child is Element => side(child, port) === 0);
   // Of columns that reach above the screen, the widest is the content and the others are side bars.
-  const straddling = blocks.filter((el) => el.getBoundingClientRect().top < port.top).sort((a, b) => b.clientWidth - a.clientWidth);
+  const straddling = blocks
+    .filter((el) => el.getBoundingClientRect().top < port.top)
+    .sort((a, b) => b.clientWidth - a.clientWidth);
   const [first = blocks[0]] = straddling;
   const inner = first && lookOf(first);
   if (!inner) return look.el;
@@ -97,12 +110,19 @@ function firstUnder(look: Look): Element {
 /** The element at the top of the screen if the page, or the area in its middle, is scrolled. */
 export function firstOnScreen(): Element | null {
   const { x, y } = pointIn(viewport(), 0.5, 0.5);
-  const scrolled = scrollY > 0 ? document.body : closest(elementAt(x, y), (el) => el.scrollTop > 0 && el.clientHeight > innerHeight / 2);
+  const scrolled =
+    scrollY > 0
+      ? document.body
+      : closest(elementAt(x, y), (el) => el.scrollTop > 0 && el.clientHeight > innerHeight / 2);
   const look = scrolled && lookOf(scrolled);
   let first = look && firstUnder(look);
   if (first === document.body) return null;
   // A bullet or a card's mark belongs with its first content.
-  for (let above = first && parentOf(first); above && above !== scrolled && above.firstElementChild === first; above = parentOf(above)) {
+  for (
+    let above = first && parentOf(first);
+    above && above !== scrolled && above.firstElementChild === first;
+    above = parentOf(above)
+  ) {
     if (above.clientHeight > SMALLEST_SPLIT && above.localName !== "li") break;
     first = above;
   }
@@ -113,12 +133,22 @@ function floats(look: Look): boolean {
   const { el, position } = look;
   if (position !== "fixed" && position !== "absolute") return false;
   const role = roleOf(el);
-  if (DIALOGS.has(role) || el.matches(":popover-open") || (position === "fixed" && el.querySelector("[role=dialog],[role=alertdialog]"))) return true;
+  if (
+    DIALOGS.has(role) ||
+    el.matches(":popover-open") ||
+    (position === "fixed" && el.querySelector("[role=dialog],[role=alertdialog]"))
+  )
+    return true;
   // A large fixed element is the app's frame rather than something on top of it.
   const parent = parentOf(el);
   const portal = parent !== null && isPageRoot(parent) && Number(look.style.zIndex) > 0;
   const popup = parent !== null && isPageRoot(parent) && (role === "listbox" || role === "menu");
-  return (position === "fixed" || portal || popup) && !isPageRoot(el) && !el.getElementsByTagName("*")[LARGEST_BANNER] && !el.querySelector("main");
+  return (
+    (position === "fixed" || portal || popup) &&
+    !isPageRoot(el) &&
+    !el.getElementsByTagName("*")[LARGEST_BANNER] &&
+    !el.querySelector("main")
+  );
 }
 
 /** What floats on top of the page, dialogs first. */
@@ -138,7 +168,14 @@ export function findFloats(): Element[] {
     const look = position === "fixed" || position === "absolute" ? lookOf(el) : null;
     return look && !look.faded && floats(look);
   });
-  const modal = (el: Element): number => Number(el.matches("dialog,[role=dialog],[role=alertdialog]") || el.querySelector("[role=dialog],[role=alertdialog]") !== null);
-  const order = (a: Element, b: Element): number => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
-  return found.filter((el) => !found.some((other) => other !== el && contains(other, el))).sort((a, b) => modal(b) - modal(a) || order(a, b));
+  const modal = (el: Element): number =>
+    Number(
+      el.matches("dialog,[role=dialog],[role=alertdialog]") ||
+        el.querySelector("[role=dialog],[role=alertdialog]") !== null,
+    );
+  const order = (a: Element, b: Element): number =>
+    a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+  return found
+    .filter((el) => !found.some((other) => other !== el && contains(other, el)))
+    .sort((a, b) => modal(b) - modal(a) || order(a, b));
 }

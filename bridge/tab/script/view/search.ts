@@ -81,7 +81,11 @@ export function controlFor(el: Element, verb: string): Item | null {
   const control = el instanceof HTMLLabelElement ? el.control : null;
   const own = (control && itemAt(drawnFor(control) ?? control)) ?? itemAt(el);
   if (!own) return verb === "upload" && el.matches("input[type=file]") ? hiddenFileInput(el) : null;
-  if (suits(own, verb) && (CONTROLS.has(own.role) || !el.localName.includes("-") || verb === "read" || verb === "scroll")) return own;
+  if (
+    suits(own, verb) &&
+    (CONTROLS.has(own.role) || !el.localName.includes("-") || verb === "read" || verb === "scroll")
+  )
+    return own;
   return onlyControlIn(el, verb) ?? own;
 }
 
@@ -94,7 +98,8 @@ function onlyControlIn(el: Element, verb: string): Item | undefined {
 function fieldOrSelf(item: Item | null, verb: string): Item | null {
   const place = item && !suits(item, verb) && !CONTROLS.has(item.role) ? afterCaption(item.el) : null;
   const field = place && onlyControlIn(place, verb);
-  const unlabelled = field && !TOGGLES.has(field.role) && (!field.name || field.name === field.el.getAttribute("placeholder"));
+  const unlabelled =
+    field && !TOGGLES.has(field.role) && (!field.name || field.name === field.el.getAttribute("placeholder"));
   return unlabelled && !place.querySelector("label") ? field : item;
 }
 
@@ -118,16 +123,20 @@ function textsWith(text: string): Map<Element, string> {
   const wanted = fold(text);
   const [whole, partly] = [new Map<Element, string>(), new Map<Element, string>()];
   const starts = new Set<Element>();
-  eachText(document.documentElement, (piece, el) => {
-    const folded = fold(piece);
-    if (hasWords(folded, wanted)) {
-      const uncut = fold(withCutEnds(piece, el));
-      if (uncut === wanted) whole.set(el, uncut);
-      else partly.set(el, `${partly.get(el) ?? ""}\n${uncut}`.trim());
-    } else if (folded.endsWith(wanted.split(" ")[0] ?? "") || wanted.startsWith(folded)) {
-      starts.add(el);
-    }
-  }, toward(text));
+  eachText(
+    document.documentElement,
+    (piece, el) => {
+      const folded = fold(piece);
+      if (hasWords(folded, wanted)) {
+        const uncut = fold(withCutEnds(piece, el));
+        if (uncut === wanted) whole.set(el, uncut);
+        else partly.set(el, `${partly.get(el) ?? ""}\n${uncut}`.trim());
+      } else if (folded.endsWith(wanted.split(" ")[0] ?? "") || wanted.startsWith(folded)) {
+        starts.add(el);
+      }
+    },
+    toward(text),
+  );
   if (whole.size > 0) return whole;
   if (partly.size > 0) return partly;
   // The words may be spread over several elements.
@@ -147,22 +156,33 @@ export function holdersOf(text: string): Element[] {
 
 /** Lines of a card look alike too, but a control is never in one of them. */
 function isOnlyText(el: Element): boolean {
-  const like = [el, el.previousElementSibling, el.nextElementSibling].filter((each) => each?.localName === el.localName);
-  return !roleOf(el).match(/^(?:row|listitem|article)$/) && !like.some((each) => each?.querySelector("a,button,input,select,textarea,[role]"));
+  const like = [el, el.previousElementSibling, el.nextElementSibling].filter(
+    (each) => each?.localName === el.localName,
+  );
+  return (
+    !roleOf(el).match(/^(?:row|listitem|article)$/) &&
+    !like.some((each) => each?.querySelector("a,button,input,select,textarea,[role]"))
+  );
 }
 
 /** The part of the page that a piece of text is about. */
 function scopeOf(holder: Element, items: Item[]): Element[] {
   const heading = closest(holder, (el) => roleOf(el) === "heading");
-  const peers = heading?.parentElement ? childElements(heading.parentElement).filter((el) => roleOf(el) === "heading") : [];
+  const peers = heading?.parentElement
+    ? childElements(heading.parentElement).filter((el) => roleOf(el) === "heading")
+    : [];
   const section = heading ? [heading] : [];
   for (let next = heading?.nextElementSibling; next; next = next.nextElementSibling) {
     if (heading && peers.includes(next) && headingLevel(next) <= headingLevel(heading)) break;
     section.push(next);
   }
   if (peers.length > 1) return section;
-  const bounded = (el: Element): boolean => (isDeclaredRow(el) || LANDMARKS.has(roleOf(el))) && !el.matches("span,td") && !isOnlyText(el);
-  const around = closest(holder, (el) => isPageRoot(el) || bounded(el) || items.some((item) => el !== item.el && contains(el, item.el)));
+  const bounded = (el: Element): boolean =>
+    (isDeclaredRow(el) || LANDMARKS.has(roleOf(el))) && !el.matches("span,td") && !isOnlyText(el);
+  const around = closest(
+    holder,
+    (el) => isPageRoot(el) || bounded(el) || items.some((item) => el !== item.el && contains(el, item.el)),
+  );
   return around && !isPageRoot(around) ? [around] : section;
 }
 
@@ -178,7 +198,8 @@ export function inScope(items: Item[], text: string): Map<Item, string[]> {
   const inside = new Map<Item, string[]>();
   for (const item of items) {
     const around = scopes.filter(({ parts }) => parts.some((part) => contains(part, item.el)));
-    if (around.length > 0 && !named.includes(item.el)) inside.set(item, [...new Set(around.map((scope) => scope.text))]);
+    if (around.length > 0 && !named.includes(item.el))
+      inside.set(item, [...new Set(around.map((scope) => scope.text))]);
   }
   return inside;
 }

@@ -27,7 +27,9 @@ export function situation(): Situation {
     alerts: raised.map((alert) => alert.text),
     errors: raised.filter((alert) => alert.error).map((alert) => alert.text),
     // A longer text is content that happens to be live, such as a list of results.
-    statuses: regions.map((el) => shownText(el, LONGEST_MESSAGE)).filter((text) => text && text.length < LONGEST_MESSAGE),
+    statuses: regions
+      .map((el) => shownText(el, LONGEST_MESSAGE))
+      .filter((text) => text && text.length < LONGEST_MESSAGE),
     busy: queryAll(LOADING).some(isShown),
   };
 }

@@ -54,8 +54,10 @@ function changedElsewhere(visited: Set<Element>): string[] {
   const roots: Element[] = [];
   for (const node of changedNodes()) {
     if (roots.length === MOST_ELSEWHERE) break;
-    const root = node.isConnected && !visited.has(node as Element) && (!isElement(node) || lookOf(node)) ? lineOf(node) : null;
-    if (root && !visited.has(root) && !isPageRoot(root) && !roots.some((other) => contains(other, root))) roots.push(root);
+    const root =
+      node.isConnected && !visited.has(node as Element) && (!isElement(node) || lookOf(node)) ? lineOf(node) : null;
+    if (root && !visited.has(root) && !isPageRoot(root) && !roots.some((other) => contains(other, root)))
+      roots.push(root);
   }
   const lines = new Lines(ELSEWHERE_LIMIT);
   for (const root of roots.filter((el) => !roots.some((other) => other !== el && contains(other, el)))) {

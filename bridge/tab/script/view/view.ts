@@ -79,7 +79,11 @@ function lostCursor(): Refusal {
 
 function planFor(request: ViewRequest): Plan {
   if (request.region) return { floats: [], root: resolve(request.region).surface, origin: null };
-  return { floats: findFloats(), root: document.documentElement, origin: request.fromScroll && !request.onScreen ? firstOnScreen() : null };
+  return {
+    floats: findFloats(),
+    root: document.documentElement,
+    origin: request.fromScroll && !request.onScreen ? firstOnScreen() : null,
+  };
 }
 
 function stagesOf({ floats, root, origin }: Plan): [root: Element | null, bounds: Bounds][] {
@@ -95,7 +99,10 @@ function pathTo(node: Node): number[] {
 }
 
 function nodeAt(path: number[]): Node | undefined {
-  return path.reduce<Node | undefined>((node, index) => (node && isElement(node) ? childrenOf(node)[index] : undefined), document.documentElement);
+  return path.reduce<Node | undefined>(
+    (node, index) => (node && isElement(node) ? childrenOf(node)[index] : undefined),
+    document.documentElement,
+  );
 }
 
 /** An editor's or a text area's mark has only the start of a long value, so reading it alone gives all. */
@@ -117,7 +124,9 @@ function read(request: ViewRequest): ViewReply {
   for (const [stage, [root, bounds]] of stagesOf(plan).entries()) {
     if (lines.full || stage < (pin?.stage ?? 0)) continue;
     const flows = request.form === "markdown" || request.form === "text";
-    const sink = flows ? new FlowWriter(lines, request.form === "text") : new OutlineWriter(lines, request.form, request.depth);
+    const sink = flows
+      ? new FlowWriter(lines, request.form === "text")
+      : new OutlineWriter(lines, request.form, request.depth);
     if (value !== null) lines.addVerbatim(value);
     else if (root) walk(root, sink, { ...bounds, ...narrow, ...(stage === pin?.stage && { from: start }) });
     else if (plan.origin) lines.push(WRAP);
@@ -142,7 +151,12 @@ export function view(request: ViewRequest): ViewReply {
 }
 
 function samePlan(a: Plan, b: Plan): boolean {
-  return a.root === b.root && a.origin === b.origin && a.floats.length === b.floats.length && a.floats.every((el, i) => el === b.floats[i]);
+  return (
+    a.root === b.root &&
+    a.origin === b.origin &&
+    a.floats.length === b.floats.length &&
+    a.floats.every((el, i) => el === b.floats[i])
+  );
 }
 
 /** Remembers where a unit of the latest view begins. The same place gets the same pin, so that an unchanged page gives the same cursor. */
@@ -154,7 +168,8 @@ export function pin(unit: number): number {
   if (!start || stage === undefined) throw lostCursor();
   let skip = 0;
   while (lines.starts[index - skip - 1] === start && stages[index - skip - 1] === stage) skip++;
-  for (const [id, old] of pins) if (old.start === start && old.stage === stage && old.skip === skip && samePlan(old.plan, plan)) return id;
+  for (const [id, old] of pins)
+    if (old.start === start && old.stage === stage && old.skip === skip && samePlan(old.plan, plan)) return id;
   pins.set(++lastPin, { plan, stage, start, skip, path: pathTo(start), text: withoutRefs(lines.units[index]) });
   pins.delete(lastPin - MOST_PINS);
   return lastPin;

@@ -56,7 +56,24 @@ interface Context {
 }
 
 const OUTSIDE: Context = { said: "", inControl: false, silent: false };
-const OPAQUE = new Set(["input", "textarea", "img", "video", "audio", "canvas", "progress", "meter", "option", "br", "defs", "symbol", "title", "desc", "noscript", "iframe"]);
+const OPAQUE = new Set([
+  "input",
+  "textarea",
+  "img",
+  "video",
+  "audio",
+  "canvas",
+  "progress",
+  "meter",
+  "option",
+  "br",
+  "defs",
+  "symbol",
+  "title",
+  "desc",
+  "noscript",
+  "iframe",
+]);
 
 /** The field that each element with an id is the only label of. */
 const fieldsLabelledIn = perPass((root: Node) => {
@@ -129,13 +146,24 @@ class Walker {
     if (item.holder) return { ...outer, caption: item.caption };
     if (isEditor(item)) this.#editors.add(item.surface);
     const silent = item.role !== "link" && takesText(el);
-    return { said: FIELDS.has(item.role) && !silent ? `${item.name} ${valueOf(item)}` : item.name, inControl: true, silent: silent || outer.silent };
+    return {
+      said: FIELDS.has(item.role) && !silent ? `${item.name} ${valueOf(item)}` : item.name,
+      inControl: true,
+      silent: silent || outer.silent,
+    };
   }
 
   #children(look: Look, context: Context): void {
     const { skip, until, from } = this.bounds;
     const all = look.css.inline ? look.children() : inReadingOrder(look.children());
-    const joining = !context.inControl && !context.silent && !context.caption && this.#editors.size === 0 && all.length > 1 && this.sink.joins?.(look) && holdsProse(look);
+    const joining =
+      !context.inControl &&
+      !context.silent &&
+      !context.caption &&
+      this.#editors.size === 0 &&
+      all.length > 1 &&
+      this.sink.joins?.(look) &&
+      holdsProse(look);
     let run = "";
     let runStart: Node | null = null;
     for (const child of this.bounds.narrow?.(look, all) ?? all) {
@@ -144,7 +172,14 @@ class Walker {
       if (this.#ended) break;
       if (child === from) this.#path = null;
       const type = child.nodeType;
-      const prose = !joining || this.#path ? null : type === Node.TEXT_NODE ? (child as Text).data : type === Node.ELEMENT_NODE ? proseOf(look.css, child as Element) : "";
+      const prose =
+        !joining || this.#path
+          ? null
+          : type === Node.TEXT_NODE
+            ? (child as Text).data
+            : type === Node.ELEMENT_NODE
+              ? proseOf(look.css, child as Element)
+              : "";
       if (prose !== null) {
         run += prose;
         runStart ??= child;
@@ -168,7 +203,11 @@ class Walker {
     if (this.sink.repeats) return true;
     if (context.silent || from === context.caption) return false;
     // A symbol inside a control is its icon.
-    return !context.inControl || context.said === "" || (text !== context.said && hasWord(text) && !context.said.includes(tidy(text)));
+    return (
+      !context.inControl ||
+      context.said === "" ||
+      (text !== context.said && hasWord(text) && !context.said.includes(tidy(text)))
+    );
   }
 
   #text(text: string, look: Look, from: Node, context: Context): void {
