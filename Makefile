@@ -12,7 +12,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test long race grid e2e fuzz bench install dist generate lint format cross cross-quick tidy clean
+.PHONY: build model demo test short long race grid e2e fuzz bench install dist generate lint format cross cross-quick tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -29,6 +29,10 @@ model: build
 # The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
 test: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
+
+# The tests that need no browser.
+short:
+	go test -short $(PACKAGES)
 
 race: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)

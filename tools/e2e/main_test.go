@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,6 +30,11 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		fmt.Println("skipped with -short: these tests build the commands and start a browser")
+		return
+	}
 	status, err := withBinaries(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
