@@ -17,6 +17,9 @@ import (
 )
 
 func newSession(t *testing.T) *session.Session {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	folder := t.TempDir()
 	browser, err := browsertest.LoopbackBrowser(folder)
 	if err != nil {

@@ -38,6 +38,9 @@ func must[T any](value T, err error) T {
 }
 
 func openTab(t *testing.T) *session.Tab {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	folder := t.TempDir()
 	t.Setenv("GW_CHROME", must(browsertest.LoopbackBrowser(folder)))
 	t.Setenv("GW_HEADLESS", "1")
@@ -224,9 +227,9 @@ func TestNamesAndRolesMatchTheAccessibilityTree(t *testing.T) {
 
 // With GW_TEST_WHOLE_MANUAL=1 this reads every page of the manual rather than a few.
 func TestPythonManual(t *testing.T) {
+	tab := openTab(t)
 	_, missing := os.Stat(manual)
 	browsertest.Need(t, "python3.11-doc", missing)
-	tab := openTab(t)
 	site := browsertest.NewSite(t)
 	site.Mux.Handle("/", http.FileServer(http.Dir(manual)))
 	paths := []string{
