@@ -60,11 +60,8 @@ func toolHelp(name string) (string, error) {
 		}
 	}
 	tool, err := catalog.Lookup(name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case tool.Successor != nil:
-		return fmt.Sprintf("%s is an old name of %s", name, describe(tool.Successor)), nil
 	}
 	return describe(tool), nil
 }
@@ -115,18 +112,7 @@ type playbook struct {
 	About string `json:"description"`
 }
 
-// takeOldScheme answers for a resource under the address that it had in Hyperbolic Gateway.
-func takeOldScheme(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if read, isRead := request.(*sdk.ReadResourceRequest); isRead && read.Params != nil {
-			read.Params.URI = strings.Replace(read.Params.URI, "mark-eleven://", "gateway://", 1)
-		}
-		return next(ctx, method, request)
-	}
-}
-
 func addResources(s *sdk.Server) {
-	s.AddReceivingMiddleware(takeOldScheme)
 	add := func(path, about, mimeType, content string) string {
 		uri := "gateway://" + path
 		s.AddResource(

@@ -20,7 +20,7 @@ func hidden() []*catalog.Entry {
 		_ = toml.Unmarshal([]byte(text), &config)
 	}
 	if slices.Contains([]string{"deny", "false"}, strings.ToLower(fmt.Sprint(config.Switches.Recording))) {
-		return catalog.RecordingTools
+		return videoTools()
 	}
 	return nil
 }
@@ -31,11 +31,15 @@ func (s *server) followSwitch() {
 	if s.recordingOff.Swap(off) == off {
 		return
 	}
-	for _, tool := range catalog.RecordingTools {
+	for _, tool := range videoTools() {
 		if off {
 			s.RemoveTools(tool.Name)
 		} else {
 			s.add(tool, tool.ReadOnly, tool.Destructive)
 		}
 	}
+}
+
+func videoTools() []*catalog.Entry {
+	return slices.DeleteFunc(catalog.All(), func(tool *catalog.Entry) bool { return !tool.Video })
 }

@@ -76,7 +76,7 @@ func newServer(options Options) (*server, error) {
 		&sdk.ServerOptions{Instructions: instructions},
 	)
 	for _, tool := range catalog.All() {
-		if options.Tools == "all" && !slices.Contains(catalog.RecordingTools, tool) ||
+		if options.Tools == "all" && !tool.Video ||
 			slices.Contains(coreTools, tool.Name) {
 			s.list(tool, tool.ReadOnly, tool.Destructive)
 		}

@@ -184,8 +184,6 @@ func (p *parser) tool(step *Step, key *yaml.Node) bool {
 			key.Value,
 			textfmt.Truncate(spelling.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200),
 		)
-	case step.Tool.Successor != nil:
-		p.at(key, "%s is an old name: use %s", key.Value, step.Tool.Successor.Name)
 	case step.Tool == catalog.Recipe.Entry:
 		p.at(key, "a recipe cannot run another")
 	default:

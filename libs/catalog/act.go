@@ -10,32 +10,44 @@ import (
 )
 
 // Act performs input on the page.
-var Act = declare[ActArgs, Acted](
-	"act",
-	primitives,
-	destroys,
-	"Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select works custom dropdowns too; upload, buttons and drop zones.",
-)
+var Act = declare[ActArgs, Acted](Entry{
+	Name:   "act",
+	Topic:  primitives,
+	Help:   "Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select works custom dropdowns too; upload, buttons and drop zones.",
+	Traits: Traits{Destructive: true, OnTab: true, Remote: true, SubmitsFields: true},
+})
 
 // PressKey presses a key where the focus is.
-var PressKey = declare[PressKeyArgs, Acted](
-	"press_key",
-	interaction,
-	destroys,
-	"Press a key or chord where the focus is, and get what changed.",
-)
+var PressKey = declare[PressKeyArgs, Acted](Entry{
+	Name:   "press_key",
+	Topic:  interaction,
+	Help:   "Press a key or chord where the focus is, and get what changed.",
+	Traits: Traits{Destructive: true, OnTab: true, Remote: true, SubmitsFields: true},
+})
 
 // ScrollPage scrolls the page's main area.
-var ScrollPage = declare[ScrollArgs, Acted]("scroll_page", interaction, changes,
-	"Scroll the page's main area and get what came on screen. act scrolls others.")
+var ScrollPage = declare[ScrollArgs, Acted](Entry{
+	Name:   "scroll_page",
+	Topic:  interaction,
+	Help:   "Scroll the page's main area and get what came on screen. act scrolls others.",
+	Traits: Traits{OnTab: true, Remote: true},
+})
 
 // FillForm sets several fields by selector.
-var FillForm = declare[FillFormArgs, Acted]("fill_form", interaction, destroys,
-	"Set fields of any kind by selector, in order, and optionally submit.")
+var FillForm = declare[FillFormArgs, Acted](Entry{
+	Name:   "fill_form",
+	Topic:  interaction,
+	Help:   "Set fields of any kind by selector, in order, and optionally submit.",
+	Traits: Traits{Destructive: true, OnTab: true, Remote: true, SubmitsFields: true},
+})
 
 // HandleDialog answers the open dialog.
-var HandleDialog = declare[DialogArgs, Acted]("handle_dialog", interaction, destroys,
-	"Answer the open alert, confirm, prompt or leave-page warning.")
+var HandleDialog = declare[DialogArgs, Acted](Entry{
+	Name:   "handle_dialog",
+	Topic:  interaction,
+	Help:   "Answer the open alert, confirm, prompt or leave-page warning.",
+	Traits: Traits{Destructive: true, OnTab: true, Remote: true},
+})
 
 // Target names one element. The first of mark_id, selector or name, and x with y that is given counts.
 type Target struct {

@@ -10,47 +10,52 @@ import (
 )
 
 // ConsoleLogs lists what the tab has logged.
-var ConsoleLogs = declare[ConsoleArgs, Logs](
-	"get_console_logs",
-	inspection,
-	reads,
-	"List the tab's latest console messages and page errors, with stacks.",
-)
+var ConsoleLogs = declare[ConsoleArgs, Logs](Entry{
+	Name:   "get_console_logs",
+	Topic:  inspection,
+	Help:   "List the tab's latest console messages and page errors, with stacks.",
+	Traits: Traits{ReadOnly: true, OnTab: true, HUD: true},
+})
 
 // NetworkTraffic lists the tab's requests.
-var NetworkTraffic = declare[TrafficArgs, Traffic](
-	"get_network_traffic",
-	network,
-	reads,
-	"List the tab's latest requests. query_json_data reads a response.",
-)
+var NetworkTraffic = declare[TrafficArgs, Traffic](Entry{
+	Name:   "get_network_traffic",
+	Topic:  network,
+	Help:   "List the tab's latest requests. query_json_data reads a response.",
+	Traits: Traits{ReadOnly: true, OnTab: true, HUD: true},
+})
 
 // QueryJSON slices JSON.
-var QueryJSON = declare[QueryArgs, Queried](
-	"query_json_data",
-	network,
-	reads,
-	"Read part of a response, a stream's messages, a download or given JSON.",
-)
+var QueryJSON = declare[QueryArgs, Queried](Entry{
+	Name:   "query_json_data",
+	Topic:  network,
+	Help:   "Read part of a response, a stream's messages, a download or given JSON.",
+	Traits: Traits{ReadOnly: true, OnTab: true},
+})
 
 // ListStreams lists the tab's WebSockets and event streams.
-var ListStreams = declare[StreamsArgs, Streams](
-	"list_realtime_streams",
-	network,
-	reads,
-	"List the tab's WebSockets and event streams, for query_json_data.",
-)
+var ListStreams = declare[StreamsArgs, Streams](Entry{
+	Name:   "list_realtime_streams",
+	Topic:  network,
+	Help:   "List the tab's WebSockets and event streams, for query_json_data.",
+	Traits: Traits{ReadOnly: true, OnTab: true},
+})
 
 // ClearCapture forgets what has been captured.
-var ClearCapture = declare[ClearArgs, Cleared]("clear_capture", network, destroys, "Forget what the tab has captured.")
+var ClearCapture = declare[ClearArgs, Cleared](Entry{
+	Name:   "clear_capture",
+	Topic:  network,
+	Help:   "Forget what the tab has captured.",
+	Traits: Traits{Destructive: true, OnTab: true},
+})
 
 // ExportHAR gives the tab's requests as a HAR file.
-var ExportHAR = declare[HARArgs, Exported](
-	"export_har",
-	network,
-	changes,
-	"Get the tab's requests as HAR 1.2, with cookies and credentials redacted.",
-)
+var ExportHAR = declare[HARArgs, Exported](Entry{
+	Name:   "export_har",
+	Topic:  network,
+	Help:   "Get the tab's requests as HAR 1.2, with cookies and credentials redacted.",
+	Traits: Traits{OnTab: true, Switch: RecordingSwitch},
+})
 
 // ConsoleArgs are the arguments of get_console_logs.
 type ConsoleArgs struct {

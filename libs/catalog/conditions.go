@@ -10,16 +10,20 @@ import (
 )
 
 // WaitFor waits until conditions hold.
-var WaitFor = declare[WaitArgs, Waited]("wait_for", primitives, reads,
-	"Wait until conditions hold. Only for what comes later by itself: actions wait for their own effects.")
+var WaitFor = declare[WaitArgs, Waited](Entry{
+	Name:   "wait_for",
+	Topic:  primitives,
+	Help:   "Wait until conditions hold. Only for what comes later by itself: actions wait for their own effects.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, InRecipes: RecordedStep},
+})
 
 // Expect checks conditions once.
-var Expect = declare[ExpectArgs, Expected](
-	"expect",
-	primitives,
-	reads,
-	"Check once that every condition holds, and fail if one does not.",
-)
+var Expect = declare[ExpectArgs, Expected](Entry{
+	Name:   "expect",
+	Topic:  primitives,
+	Help:   "Check once that every condition holds, and fail if one does not.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, ShowsMessages: true, InRecipes: RecordedStep},
+})
 
 // WaitArgs are the arguments of wait_for.
 type WaitArgs struct {

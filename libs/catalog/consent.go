@@ -1,12 +1,12 @@
 package catalog
 
 // DismissConsent refuses a cookie banner.
-var DismissConsent = declare[NoArgs, Dismissed](
-	"dismiss_consent",
-	navigation,
-	changes,
-	"Refuse the page's cookie banner, or else hide it.",
-)
+var DismissConsent = declare[NoArgs, Dismissed](Entry{
+	Name:   "dismiss_consent",
+	Topic:  navigation,
+	Help:   "Refuse the page's cookie banner, or else hide it.",
+	Traits: Traits{OnTab: true, Remote: true, InRecipes: RecordedStep, SubmitsNothing: true},
+})
 
 // Consent says what was done about a banner.
 type Consent struct {

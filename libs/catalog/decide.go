@@ -12,20 +12,20 @@ import (
 )
 
 // Decide puts typed questions to the decision model.
-var Decide = declare[DecideArgs, Decided](
-	"decide",
-	macros,
-	reads,
-	"Have a small model answer typed questions, with a confidence.",
-)
+var Decide = declare[DecideArgs, Decided](Entry{
+	Name:   "decide",
+	Topic:  macros,
+	Help:   "Have a small model answer typed questions, with a confidence.",
+	Traits: Traits{ReadOnly: true, OnTab: true, NoBrowser: true},
+})
 
 // ListDecisions is the log of decide and drive.
-var ListDecisions = declare[NoArgs, Decisions](
-	"list_decisions",
-	macros,
-	reads,
-	"Get the models' status and latest decisions.",
-)
+var ListDecisions = declare[NoArgs, Decisions](Entry{
+	Name:   "list_decisions",
+	Topic:  macros,
+	Help:   "Get the models' status and latest decisions.",
+	Traits: Traits{ReadOnly: true, NoBrowser: true},
+})
 
 // Rank picks the next control for a goal.
 var Rank = personal[RankArgs, Ranked]("rank")

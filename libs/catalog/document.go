@@ -11,27 +11,36 @@ import (
 )
 
 // SnapshotPage serialises the page.
-var SnapshotPage = declare[SnapshotArgs, Snapshot]("snapshot_rendered_page", inspection, reads,
-	"Get the whole page as a tree, Markdown or HTML. A long one is saved to a file.")
+var SnapshotPage = declare[SnapshotArgs, Snapshot](Entry{
+	Name:   "snapshot_rendered_page",
+	Topic:  inspection,
+	Help:   "Get the whole page as a tree, Markdown or HTML. A long one is saved to a file.",
+	Traits: Traits{ReadOnly: true, OnTab: true},
+})
 
 // GetElement reads one element.
-var GetElement = declare[ElementArgs, Element](
-	"get_element",
-	inspection,
-	reads,
-	"Get one element's text, HTML, attributes and box.",
-)
+var GetElement = declare[ElementArgs, Element](Entry{
+	Name:   "get_element",
+	Topic:  inspection,
+	Help:   "Get one element's text, HTML, attributes and box.",
+	Traits: Traits{ReadOnly: true, OnTab: true, ShowsMessages: true, InRecipes: RecordedOutput},
+})
 
 // Fingerprint reports how the browser looks to pages.
-var Fingerprint = declare[NoArgs, Identity](
-	"get_fingerprint_profile",
-	inspection,
-	reads,
-	"Report how the browser identifies itself to the page.",
-)
+var Fingerprint = declare[NoArgs, Identity](Entry{
+	Name:   "get_fingerprint_profile",
+	Topic:  inspection,
+	Help:   "Report how the browser identifies itself to the page.",
+	Traits: Traits{ReadOnly: true, OnTab: true},
+})
 
 // SavePDF prints the page.
-var SavePDF = declare[PDFArgs, Saved]("save_pdf", inspection, changes, "Print the page to a PDF file.")
+var SavePDF = declare[PDFArgs, Saved](Entry{
+	Name:   "save_pdf",
+	Topic:  inspection,
+	Help:   "Print the page to a PDF file.",
+	Traits: Traits{OnTab: true, InRecipes: RecordedStep},
+})
 
 // SnapshotArgs are the arguments of snapshot_rendered_page.
 type SnapshotArgs struct {

@@ -7,12 +7,12 @@ import (
 )
 
 // ListDownloads lists downloaded files.
-var ListDownloads = declare[DownloadsArgs, Downloads](
-	"list_downloads",
-	network,
-	reads,
-	"List downloads, with their paths and progress.",
-)
+var ListDownloads = declare[DownloadsArgs, Downloads](Entry{
+	Name:   "list_downloads",
+	Topic:  network,
+	Help:   "List downloads, with their paths and progress.",
+	Traits: Traits{ReadOnly: true, HUD: true},
+})
 
 // DownloadsArgs are the arguments of list_downloads.
 type DownloadsArgs struct {

@@ -6,8 +6,12 @@ import (
 )
 
 // Drive works towards a goal with the decision model.
-var Drive = declare[DriveArgs, Driven]("drive", macros, destroys,
-	"Work towards a short goal, typing only values (field: text).")
+var Drive = declare[DriveArgs, Driven](Entry{
+	Name:   "drive",
+	Topic:  macros,
+	Help:   "Work towards a short goal, typing only values (field: text).",
+	Traits: Traits{Destructive: true, OnTab: true, NoBrowser: true, QuotesPages: true},
+})
 
 // The ways in which a drive ends.
 const (

@@ -8,12 +8,20 @@ import (
 )
 
 // Emulate sets how a session's tabs present themselves.
-var Emulate = declare[EmulateArgs, Emulated]("emulate", system, changes,
-	"Emulate a device, place or pace in this session's tabs. Settings add up until reset.")
+var Emulate = declare[EmulateArgs, Emulated](Entry{
+	Name:   "emulate",
+	Topic:  system,
+	Help:   "Emulate a device, place or pace in this session's tabs. Settings add up until reset.",
+	Traits: Traits{OnTab: true, InRecipes: RecordedStep, SubmitsNothing: true},
+})
 
 // RouteRequests adds a rule for a session's requests.
-var RouteRequests = declare[RouteArgs, Routes]("route", network, changes,
-	"Block, mock, or add headers or basic auth to requests. Without arguments, list the rules.")
+var RouteRequests = declare[RouteArgs, Routes](Entry{
+	Name:   "route",
+	Topic:  network,
+	Help:   "Block, mock, or add headers or basic auth to requests. Without arguments, list the rules.",
+	Traits: Traits{OnTab: true},
+})
 
 // Emulation is what a session's tabs present. A zero field is the browser's own.
 type Emulation struct {

@@ -6,20 +6,41 @@ import (
 )
 
 // Extract reads what a page holds.
-var Extract = declare[ExtractArgs, Extracted]("extract", primitives, reads,
-	"Get the rows, article or embedded data of the page, or of a saved HTML file.")
+var Extract = declare[ExtractArgs, Extracted](Entry{
+	Name:   "extract",
+	Topic:  primitives,
+	Help:   "Get the rows, article or embedded data of the page, or of a saved HTML file.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, ReturnsData: true, InRecipes: RecordedOutput},
+})
 
 // CollectAll gathers a list that shows only some rows at a time.
-var CollectAll = declare[CollectArgs, Collected]("collect_all", primitives, destroys,
-	"Get all rows of a list or grid, through scrolling, load-more and next pages.")
+var CollectAll = declare[CollectArgs, Collected](Entry{
+	Name:  "collect_all",
+	Topic: primitives,
+	Help:  "Get all rows of a list or grid, through scrolling, load-more and next pages.",
+	Traits: Traits{
+		Destructive:  true,
+		OnTab:        true,
+		Remote:       true,
+		ReturnsData:  true,
+		InRecipes:    RecordedOutput,
+		FailsPartway: true,
+	},
+})
 
 // ReadDownload reads a file.
-var ReadDownload = declare[ReadFileArgs, FileRead](
-	"read_download",
-	memory,
-	reads,
-	"Read a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text.",
-)
+var ReadDownload = declare[ReadFileArgs, FileRead](Entry{
+	Name:  "read_download",
+	Topic: memory,
+	Help:  "Read a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text.",
+	Traits: Traits{
+		ReadOnly:    true,
+		NoBrowser:   true,
+		QuotesPages: true,
+		ReturnsData: true,
+		InRecipes:   RecordedOutput,
+	},
+})
 
 // Output says in what form data is wanted, and where.
 type Output struct {

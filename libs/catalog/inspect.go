@@ -11,36 +11,51 @@ import (
 )
 
 // PageState measures the page.
-var PageState = declare[NoArgs, Stated](
-	"page_state",
-	primitives,
-	reads,
-	"Get the page's revision (for diff), URL, title and size.",
-)
+var PageState = declare[NoArgs, Stated](Entry{
+	Name:   "page_state",
+	Topic:  primitives,
+	Help:   "Get the page's revision (for diff), URL, title and size.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true},
+})
 
 // Diff compares the page with an earlier revision.
-var Diff = declare[DiffArgs, Diffed](
-	"diff",
-	primitives,
-	reads,
-	"Get what changed on the page since an earlier revision.",
-)
+var Diff = declare[DiffArgs, Diffed](Entry{
+	Name:   "diff",
+	Topic:  primitives,
+	Help:   "Get what changed on the page since an earlier revision.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, ShowsMessages: true},
+})
 
 // TakeScreenshot captures the page.
-var TakeScreenshot = declare[ScreenshotArgs, Captured]("take_screenshot", inspection, reads,
-	"Capture the viewport, the full page or one element.")
+var TakeScreenshot = declare[ScreenshotArgs, Captured](Entry{
+	Name:   "take_screenshot",
+	Topic:  inspection,
+	Help:   "Capture the viewport, the full page or one element.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, NotForTasks: true},
+})
 
 // EvaluateJavaScript runs a script in the page.
-var EvaluateJavaScript = declare[EvaluateArgs, Evaluated]("evaluate_javascript", inspection, destroys,
-	"Run a JavaScript expression, function or async body in the page, and get JSON. Prefer act.")
+var EvaluateJavaScript = declare[EvaluateArgs, Evaluated](Entry{
+	Name:  "evaluate_javascript",
+	Topic: inspection,
+	Help:  "Run a JavaScript expression, function or async body in the page, and get JSON. Prefer act.",
+	Traits: Traits{
+		Destructive:  true,
+		OnTab:        true,
+		Switch:       EvaluationSwitch,
+		ReturnsData:  true,
+		InRecipes:    RecordedOutput,
+		FailsPartway: true,
+	},
+})
 
 // BridgeHealth reports on the host and browser.
-var BridgeHealth = declare[NoArgs, Health](
-	"bridge_health",
-	system,
-	reads,
-	"Get the state of the host, browser and active tab.",
-)
+var BridgeHealth = declare[NoArgs, Health](Entry{
+	Name:   "bridge_health",
+	Topic:  system,
+	Help:   "Get the state of the host, browser and active tab.",
+	Traits: Traits{ReadOnly: true, NoBrowser: true, RunsWithBadConfig: true},
+})
 
 // State measures one revision of a page.
 type State struct {

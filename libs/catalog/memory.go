@@ -12,33 +12,48 @@ import (
 
 // The tools of the memory.
 var (
-	Recall = declare[RecallArgs, Recalled](
-		"recall_memory",
-		memory,
-		reads,
-		"Search all that was read so far, by words and meaning.",
-	)
-	BrowsingLog = declare[ReadSoFarArgs, ReadSoFar](
-		"browsing_history",
-		memory,
-		reads,
-		"List what has been read, newest first.",
-	)
-	Forget = declare[ForgetArgs, Forgotten](
-		"browsing_history_clear",
-		memory,
-		destroys,
-		"Forget pages for good.",
-	)
-	AddBookmark    = declare[BookmarkArgs, Bookmarked]("add_bookmark", memory, changes, "Save a bookmark.")
-	ListBookmarks  = declare[BookmarksArgs, Bookmarks]("list_bookmarks", memory, reads, "List bookmarks, newest first.")
-	DeleteBookmark = declare[DeleteBookmarkArgs, Deleted]("delete_bookmark", memory, destroys, "Delete a bookmark.")
-	SiteNotes      = declare[SiteNoteArgs, NotesListed](
-		"site_notes",
-		memory,
-		changes,
-		"Save a playbook for a domain, shown on first visits. Without text, list them.",
-	)
+	Recall = declare[RecallArgs, Recalled](Entry{
+		Name:   "recall_memory",
+		Topic:  memory,
+		Help:   "Search all that was read so far, by words and meaning.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true, QuotesPages: true, ReturnsData: true},
+	})
+	BrowsingLog = declare[ReadSoFarArgs, ReadSoFar](Entry{
+		Name:   "browsing_history",
+		Topic:  memory,
+		Help:   "List what has been read, newest first.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true},
+	})
+	Forget = declare[ForgetArgs, Forgotten](Entry{
+		Name:   "browsing_history_clear",
+		Topic:  memory,
+		Help:   "Forget pages for good.",
+		Traits: Traits{Destructive: true, NoBrowser: true, HUD: true},
+	})
+	AddBookmark = declare[BookmarkArgs, Bookmarked](Entry{
+		Name:   "add_bookmark",
+		Topic:  memory,
+		Help:   "Save a bookmark.",
+		Traits: Traits{NoBrowser: true, HUD: true},
+	})
+	ListBookmarks = declare[BookmarksArgs, Bookmarks](Entry{
+		Name:   "list_bookmarks",
+		Topic:  memory,
+		Help:   "List bookmarks, newest first.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true},
+	})
+	DeleteBookmark = declare[DeleteBookmarkArgs, Deleted](Entry{
+		Name:   "delete_bookmark",
+		Topic:  memory,
+		Help:   "Delete a bookmark.",
+		Traits: Traits{Destructive: true, NoBrowser: true, HUD: true},
+	})
+	SiteNotes = declare[SiteNoteArgs, NotesListed](Entry{
+		Name:   "site_notes",
+		Topic:  memory,
+		Help:   "Save a playbook for a domain, shown on first visits. Without text, list them.",
+		Traits: Traits{NoBrowser: true},
+	})
 
 	MemoryAdd    = personal[MemoryAddArgs, MemoryAdded]("memory_add")
 	MemoryExport = personal[MemoryExportArgs, MemoryExported]("memory_export")

@@ -7,34 +7,52 @@ import (
 )
 
 // NavigateTo opens a URL.
-var NavigateTo = declare[NavigateArgs, Navigated]("navigate_to", navigation, changes,
-	"Open a URL, and get its view once it is usable.")
+var NavigateTo = declare[NavigateArgs, Navigated](Entry{
+	Name:   "navigate_to",
+	Topic:  navigation,
+	Help:   "Open a URL, and get its view once it is usable.",
+	Traits: Traits{OnTab: true, Remote: true, InRecipes: RecordedStep, SubmitsNothing: true},
+})
 
 // NavigateHistory goes back or forward, or reloads.
-var NavigateHistory = declare[HistoryArgs, Navigated]("navigate_history", navigation, changes,
-	"Go back or forward, or reload, and get the view; or stop a busy page's script.")
+var NavigateHistory = declare[HistoryArgs, Navigated](Entry{
+	Name:   "navigate_history",
+	Topic:  navigation,
+	Help:   "Go back or forward, or reload, and get the view; or stop a busy page's script.",
+	Traits: Traits{OnTab: true, Remote: true, InRecipes: RecordedStep},
+})
 
 // NewTab opens a tab.
-var NewTab = declare[NewTabArgs, Navigated](
-	"new_tab",
-	tabs,
-	changes,
-	"Open and activate a tab, and get its view and tab_id.",
-)
+var NewTab = declare[NewTabArgs, Navigated](Entry{
+	Name:   "new_tab",
+	Topic:  tabs,
+	Help:   "Open and activate a tab, and get its view and tab_id.",
+	Traits: Traits{Remote: true, InRecipes: RecordedStep, SubmitsNothing: true},
+})
 
 // SwitchTab changes the active tab.
-var SwitchTab = declare[SwitchTabArgs, Navigated](
-	"switch_tab",
-	tabs,
-	changes,
-	"Make a tab the active one and get its view.",
-)
+var SwitchTab = declare[SwitchTabArgs, Navigated](Entry{
+	Name:   "switch_tab",
+	Topic:  tabs,
+	Help:   "Make a tab the active one and get its view.",
+	Traits: Traits{Remote: true, SubmitsNothing: true},
+})
 
 // CloseTab closes a tab.
-var CloseTab = declare[CloseTabArgs, Navigated]("close_tab", tabs, destroys, "Close a tab.")
+var CloseTab = declare[CloseTabArgs, Navigated](Entry{
+	Name:   "close_tab",
+	Topic:  tabs,
+	Help:   "Close a tab.",
+	Traits: Traits{Destructive: true, Remote: true, InRecipes: RecordedStep, ClosesTab: true},
+})
 
 // ListTabs lists the session's tabs.
-var ListTabs = declare[NoArgs, Tabs]("list_tabs", tabs, reads, "List this session's tabs.")
+var ListTabs = declare[NoArgs, Tabs](Entry{
+	Name:   "list_tabs",
+	Topic:  tabs,
+	Help:   "List this session's tabs.",
+	Traits: Traits{ReadOnly: true, Remote: true},
+})
 
 // NavigateArgs are the arguments of navigate_to.
 type NavigateArgs struct {

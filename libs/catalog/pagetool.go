@@ -11,8 +11,12 @@ import (
 )
 
 // CallPageTool calls a tool that the page offers.
-var CallPageTool = declare[PageToolArgs, PageToolCalled]("call_page_tool", interaction, destroys,
-	"Call a WebMCP tool of the page. Without a name, get their schemas.")
+var CallPageTool = declare[PageToolArgs, PageToolCalled](Entry{
+	Name:   "call_page_tool",
+	Topic:  interaction,
+	Help:   "Call a WebMCP tool of the page. Without a name, get their schemas.",
+	Traits: Traits{Destructive: true, OnTab: true, InRecipes: RecordedStep, FailsPartway: true},
+})
 
 // PageToolArgs are the arguments of call_page_tool.
 type PageToolArgs struct {

@@ -80,7 +80,7 @@ type Schema struct {
 // Schema describes the tool's arguments.
 func (e *Entry) Schema() *Schema {
 	schema := schemaOf(e.args)
-	if e.OnTab() {
+	if e.OnTab {
 		schema.Properties[tabParam.Name] = tabParam.Schema()
 	}
 	return schema

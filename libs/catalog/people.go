@@ -11,37 +11,41 @@ import (
 
 // The tools that reach the person.
 var (
-	AskPerson = declare[AskArgs, Asking](
-		"request_human_intervention",
-		system,
-		changes,
-		"Ask the person to do something, such as a CAPTCHA or a sign-in, and wait.",
-	)
-	EndRequest = declare[EndRequestArgs, RequestEnded](
-		"resolve_human_intervention",
-		system,
-		changes,
-		"End this session's request to the person.",
-	)
-	RequestStatus = declare[NoArgs, RequestState](
-		"get_human_intervention_status",
-		system,
-		reads,
-		"Get your open request, and whether the person has the session.",
-	)
-	Notify    = declare[NoticeArgs, NoticeSent]("send_notification", system, changes, "Show a desktop notice.")
-	SetWindow = declare[WindowArgs, WindowSet](
-		"set_window_visibility",
-		system,
-		changes,
-		"Show or minimise the browser's window.",
-	)
-	Tray = declare[TrayArgs, TraySet](
-		"configure_system_tray",
-		system,
-		changes,
-		"Show or remove the tray icon.",
-	)
+	AskPerson = declare[AskArgs, Asking](Entry{
+		Name:   "request_human_intervention",
+		Topic:  system,
+		Help:   "Ask the person to do something, such as a CAPTCHA or a sign-in, and wait.",
+		Traits: Traits{OnTab: true, NoBrowser: true, Remote: true, InRecipes: RecordedStep, Deadline: WaitsForPerson},
+	})
+	EndRequest = declare[EndRequestArgs, RequestEnded](Entry{
+		Name:   "resolve_human_intervention",
+		Topic:  system,
+		Help:   "End this session's request to the person.",
+		Traits: Traits{NoBrowser: true},
+	})
+	RequestStatus = declare[NoArgs, RequestState](Entry{
+		Name:   "get_human_intervention_status",
+		Topic:  system,
+		Help:   "Get your open request, and whether the person has the session.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true},
+	})
+	Notify = declare[NoticeArgs, NoticeSent](Entry{
+		Name:   "send_notification",
+		Topic:  system,
+		Help:   "Show a desktop notice.",
+		Traits: Traits{NoBrowser: true},
+	})
+	SetWindow = declare[WindowArgs, WindowSet](Entry{
+		Name:  "set_window_visibility",
+		Topic: system,
+		Help:  "Show or minimise the browser's window.",
+	})
+	Tray = declare[TrayArgs, TraySet](Entry{
+		Name:   "configure_system_tray",
+		Topic:  system,
+		Help:   "Show or remove the tray icon.",
+		Traits: Traits{NoBrowser: true},
+	})
 
 	OpenHUD = personal[NoArgs, HUDLink]("hud")
 	Hold    = personal[HoldArgs, Said]("hold")

@@ -11,12 +11,12 @@ import (
 )
 
 // ListSecrets is the tools' one view of the secrets.
-var ListSecrets = declare[NoArgs, Secrets](
-	"list_secrets",
-	memory,
-	reads,
-	"List the person's stored secrets, which act fills by secret_name.",
-)
+var ListSecrets = declare[NoArgs, Secrets](Entry{
+	Name:   "list_secrets",
+	Topic:  memory,
+	Help:   "List the person's stored secrets, which act fills by secret_name.",
+	Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true},
+})
 
 // These are no tools: they need the person's key, and have routes of their own.
 var (
@@ -31,7 +31,12 @@ func personal[A, R any, P interface {
 	Result
 }](name string) Tool[A, R] {
 	return Tool[A, R]{
-		&Entry{Name: name, Personal: true, NewResult: func() Result { return P(new(R)) }, args: reflect.TypeFor[A]()},
+		&Entry{
+			Name:      name,
+			Traits:    Traits{Personal: true},
+			NewResult: func() Result { return P(new(R)) },
+			args:      reflect.TypeFor[A](),
+		},
 	}
 }
 

@@ -10,8 +10,12 @@ import (
 )
 
 // Recipe saves and replays steps.
-var Recipe = declare[RecipeArgs, RecipeResult]("recipe", macros, destroys,
-	"Save this session's successful steps as a recipe, or run one with no model.")
+var Recipe = declare[RecipeArgs, RecipeResult](Entry{
+	Name:   "recipe",
+	Topic:  macros,
+	Help:   "Save this session's successful steps as a recipe, or run one with no model.",
+	Traits: Traits{Destructive: true, OnTab: true, NoBrowser: true, QuotesPages: true, Deadline: NoDeadline},
+})
 
 // RecipeArgs are the arguments of recipe.
 type RecipeArgs struct {

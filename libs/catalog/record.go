@@ -9,22 +9,24 @@ import (
 
 // The tools that record a session as video.
 var (
-	RecordStart = declare[RecordArgs, RecordStarted](
-		"record_start",
-		system,
-		changes,
-		"Start a video of the tab in use.",
-	)
-	RecordStop     = declare[NoArgs, Recorded]("record_stop", system, changes, "End the video, and get its file.")
-	ListRecordings = declare[RecordingsArgs, Recordings](
-		"list_recordings",
-		system,
-		reads,
-		"List the videos, newest first.",
-	)
-
-	// RecordingTools are hidden while the person's switch for recording is off.
-	RecordingTools = []*Entry{RecordStart.Entry, RecordStop.Entry, ListRecordings.Entry}
+	RecordStart = declare[RecordArgs, RecordStarted](Entry{
+		Name:   "record_start",
+		Topic:  system,
+		Help:   "Start a video of the tab in use.",
+		Traits: Traits{Switch: RecordingSwitch, Video: true, RunsDuringTakeOver: true},
+	})
+	RecordStop = declare[NoArgs, Recorded](Entry{
+		Name:   "record_stop",
+		Topic:  system,
+		Help:   "End the video, and get its file.",
+		Traits: Traits{NoBrowser: true, HUD: true, Video: true},
+	})
+	ListRecordings = declare[RecordingsArgs, Recordings](Entry{
+		Name:   "list_recordings",
+		Topic:  system,
+		Help:   "List the videos, newest first.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true, Video: true},
+	})
 )
 
 // RecordArgs are the arguments of record_start.

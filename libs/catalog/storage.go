@@ -11,28 +11,28 @@ import (
 )
 
 // Cookies gets, sets and clears cookies.
-var Cookies = declare[CookiesArgs, CookieList](
-	"cookies",
-	memory,
-	destroys,
-	"Get, set or clear the cookies of the page's site, or of url's.",
-)
+var Cookies = declare[CookiesArgs, CookieList](Entry{
+	Name:   "cookies",
+	Topic:  memory,
+	Help:   "Get, set or clear the cookies of the page's site, or of url's.",
+	Traits: Traits{Destructive: true, OnTab: true},
+})
 
 // Storage gets, sets and clears web storage.
-var Storage = declare[StorageArgs, Stored](
-	"storage",
-	memory,
-	destroys,
-	"Get, set or clear the page's localStorage or sessionStorage.",
-)
+var Storage = declare[StorageArgs, Stored](Entry{
+	Name:   "storage",
+	Topic:  memory,
+	Help:   "Get, set or clear the page's localStorage or sessionStorage.",
+	Traits: Traits{Destructive: true, OnTab: true},
+})
 
 // Clipboard reads or writes the clipboard.
-var Clipboard = declare[ClipboardArgs, Clipped](
-	"clipboard",
-	interaction,
-	destroys,
-	"Read the clipboard's text, or replace it.",
-)
+var Clipboard = declare[ClipboardArgs, Clipped](Entry{
+	Name:   "clipboard",
+	Topic:  interaction,
+	Help:   "Read the clipboard's text, or replace it.",
+	Traits: Traits{Destructive: true},
+})
 
 // Entrywise is what cookies and storage have in common.
 type Entrywise struct {

@@ -20,63 +20,9 @@ var tabParam = Param{
 	Help:     "the tab to use, which does not become the active one; default the tab of a mark or cursor, else the active tab",
 }
 
-func init() {
-	pageTools := []*Entry{
-		NavigateTo.Entry,
-		NavigateHistory.Entry,
-		DismissConsent.Entry,
-		Prerender.Entry,
-		Observe.Entry,
-		Find.Entry,
-		PageState.Entry,
-		Diff.Entry,
-		WaitFor.Entry,
-		Expect.Entry,
-		Act.Entry,
-		PressKey.Entry,
-		ScrollPage.Entry,
-		FillForm.Entry,
-		HandleDialog.Entry,
-		CallPageTool.Entry,
-		EvaluateJavaScript.Entry,
-		RunScript.Entry,
-		Extract.Entry,
-		CollectAll.Entry,
-		TakeScreenshot.Entry,
-		SnapshotPage.Entry,
-		GetElement.Entry,
-		Fingerprint.Entry,
-		SavePDF.Entry,
-		ConsoleLogs.Entry,
-		NetworkTraffic.Entry,
-		ListStreams.Entry,
-		ClearCapture.Entry,
-		ExportHAR.Entry,
-		QueryJSON.Entry,
-		Emulate.Entry,
-		RouteRequests.Entry,
-		Cookies.Entry,
-		Storage.Entry,
-		ContextSave.Entry,
-		ContextOpen.Entry,
-		LLMSurface.Entry,
-		LLMFetch.Entry,
-		Decide.Entry,
-		Drive.Entry,
-		Recipe.Entry,
-		AskPerson.Entry,
-	}
-	for _, tool := range pageTools {
-		tool.onTab = true
-	}
-}
-
-// OnTab reports whether it is a page tool: one that reads or works one tab, and so takes tab_id.
-func (e *Entry) OnTab() bool { return e.onTab || e.Successor != nil && e.Successor.onTab }
-
 // AllParams lists the tool's own arguments and, for a page tool, tab_id.
 func (e *Entry) AllParams() []Param {
-	if !e.OnTab() {
+	if !e.OnTab {
 		return e.Params()
 	}
 	return append(slices.Clone(e.Params()), tabParam)
@@ -84,7 +30,7 @@ func (e *Entry) AllParams() []Param {
 
 // SplitTab takes tab_id out of a page tool's arguments. It is "" if it was not given.
 func (e *Entry) SplitTab(raw []byte) (tabID string, rest []byte, err error) {
-	if !e.OnTab() {
+	if !e.OnTab {
 		return "", raw, nil
 	}
 	fields, err := argumentFields(raw)

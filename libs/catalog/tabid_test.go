@@ -51,7 +51,7 @@ func TestEveryMarkArgumentSaysItsTab(t *testing.T) {
 				continue
 			}
 			marks := tool.References(fmt.Appendf(nil, `{%q: 9}`, param.Name)).Marks
-			if !tool.OnTab() || !slices.Equal(marks, []int{9}) {
+			if !tool.OnTab || !slices.Equal(marks, []int{9}) {
 				t.Errorf("the %s of %s does not find its tab", param.Name, tool.Name)
 			}
 		}

@@ -9,31 +9,36 @@ import (
 
 // The tools that hand a whole task to a language model.
 var (
-	TaskStart = declare[TaskArgs, TaskState](
-		"browser_start",
-		macros,
-		destroys,
-		"Hand a task to the host's language model, and wait up to 5 minutes.",
-	)
-	TaskMessage = declare[TaskMessageArgs, TaskState](
-		"browser_message",
-		macros,
-		destroys,
-		"Continue or correct a task, and wait likewise.",
-	)
-	TaskStatus = declare[TaskRef, TaskStates]("browser_status", macros, reads, "Get the state of your tasks.")
-	TaskStop   = declare[TaskStopArgs, TaskState](
-		"browser_stop",
-		macros,
-		changes,
-		"Halt a task, which a message can resume.",
-	)
-	TaskScreenshot = declare[TaskRef, Captured](
-		"browser_screenshot",
-		macros,
-		reads,
-		"Get a PNG of a task's tab, or of your own.",
-	)
+	TaskStart = declare[TaskArgs, TaskState](Entry{
+		Name:   "browser_start",
+		Topic:  macros,
+		Help:   "Hand a task to the host's language model, and wait up to 5 minutes.",
+		Traits: Traits{Destructive: true, NoBrowser: true, NotForTasks: true, Deadline: NoDeadline},
+	})
+	TaskMessage = declare[TaskMessageArgs, TaskState](Entry{
+		Name:   "browser_message",
+		Topic:  macros,
+		Help:   "Continue or correct a task, and wait likewise.",
+		Traits: Traits{Destructive: true, NoBrowser: true, NotForTasks: true, Deadline: NoDeadline},
+	})
+	TaskStatus = declare[TaskRef, TaskStates](Entry{
+		Name:   "browser_status",
+		Topic:  macros,
+		Help:   "Get the state of your tasks.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true, NotForTasks: true},
+	})
+	TaskStop = declare[TaskStopArgs, TaskState](Entry{
+		Name:   "browser_stop",
+		Topic:  macros,
+		Help:   "Halt a task, which a message can resume.",
+		Traits: Traits{NoBrowser: true, NotForTasks: true},
+	})
+	TaskScreenshot = declare[TaskRef, Captured](Entry{
+		Name:   "browser_screenshot",
+		Topic:  macros,
+		Help:   "Get a PNG of a task's tab, or of your own.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true, NotForTasks: true},
+	})
 )
 
 // The states of a task. TaskTimedOut is only ever the caller's: the task is still running.

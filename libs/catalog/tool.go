@@ -20,20 +20,11 @@ type Entry struct {
 	Name  string
 	Help  string
 	Topic Topic
-	// ReadOnly tools change nothing, and Destructive ones may delete or overwrite something.
-	ReadOnly, Destructive bool
-	// Personal is set for what only the person may call.
-	Personal bool
-	// Successor is set for an old name: the tool that does its work.
-	Successor *Entry
-	// Translate turns an old name's arguments into its successor's.
-	Translate func(args []byte) ([]byte, error)
+	Traits
 	// NewResult returns an empty result to decode an answer into.
 	NewResult func() Result
 
 	args reflect.Type
-	// onTab is set for the page tools, which tabid.go lists.
-	onTab bool
 }
 
 // Tool is an Entry whose arguments are an A and whose result is an R.
@@ -54,8 +45,6 @@ type Status struct {
 	Error   *problem.Error `json:"error,omitempty"`
 	// Evidence is set when a failed call has the result's other fields too.
 	Evidence bool `json:"evidence,omitempty"`
-	// Deprecated says which tool to call instead of the old name that was used.
-	Deprecated string `json:"deprecated,omitempty"`
 	// UsedTab is the tab that a page tool has used.
 	UsedTab string `json:"used_tab,omitempty"`
 	// Notices tell of what happened to the session since its last call.
@@ -114,26 +103,16 @@ const (
 // Topics lists them in the order of the help.
 var Topics = []Topic{primitives, navigation, interaction, inspection, tabs, network, research, memory, macros, system}
 
-type access int
-
-const (
-	reads access = iota
-	changes
-	destroys
-)
-
 var entries = map[string]*Entry{}
 
 func declare[A, R any, P interface {
 	*R
 	Result
-}](name string, topic Topic, access access, help string) Tool[A, R] {
-	entries[name] = &Entry{
-		Name: name, Help: help, Topic: topic, ReadOnly: access == reads, Destructive: access == destroys,
-		NewResult: func() Result { return P(new(R)) },
-		args:      reflect.TypeFor[A](),
-	}
-	return Tool[A, R]{entries[name]}
+}](entry Entry) Tool[A, R] {
+	entry.NewResult = func() Result { return P(new(R)) }
+	entry.args = reflect.TypeFor[A]()
+	entries[entry.Name] = &entry
+	return Tool[A, R]{&entry}
 }
 
 // Local describes a tool that a client serves itself. It is no part of the catalog.
@@ -150,18 +129,12 @@ type CallArgs struct {
 // CallTool lets a language model reach the tools that it is not shown.
 var CallTool = Local[CallArgs]("call_tool", "Call any tool by its name, listed or not.")
 
-func sorted(old bool) []*Entry {
-	all := slices.SortedFunc(maps.Values(entries), func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
-	return slices.DeleteFunc(all, func(entry *Entry) bool { return (entry.Successor != nil) != old })
+// All returns every tool, sorted by name.
+func All() []*Entry {
+	return slices.SortedFunc(maps.Values(entries), func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// All returns every tool, by name.
-func All() []*Entry { return sorted(false) }
-
-// OldNames returns the names that are still answered but no longer listed.
-func OldNames() []*Entry { return sorted(true) }
-
-// Lookup finds a tool by its name or an old one.
+// Lookup finds a tool by its name.
 func Lookup(name string) (*Entry, error) {
 	if entry := entries[name]; entry != nil {
 		return entry, nil

@@ -13,45 +13,77 @@ import (
 
 // The tools for saved sign-ins.
 var (
-	ContextSave = declare[ContextSaveArgs, Vaulted](
-		"context_save",
-		memory,
-		destroys,
-		"Save the page's sign-in: its cookies and storage, encrypted.",
-	)
-	ContextOpen   = declare[Named, Vaulted]("context_open", memory, destroys, "Restore a saved sign-in.")
-	ContextList   = declare[NoArgs, Contexts]("context_list", memory, reads, "List the saved sign-ins.")
-	ContextDelete = declare[Named, Deleted]("context_delete", memory, destroys, "Delete a saved sign-in.")
-	ContextImport = declare[ContextFileArgs, Vaulted](
-		"context_import",
-		memory,
-		destroys,
-		"Save a Playwright storageState file as a sign-in.",
-	)
-	ContextExport = declare[ContextFileArgs, Saved](
-		"context_export",
-		memory,
-		destroys,
-		"Write a sign-in as an unencrypted Playwright storageState file.",
-	)
+	ContextSave = declare[ContextSaveArgs, Vaulted](Entry{
+		Name:   "context_save",
+		Topic:  memory,
+		Help:   "Save the page's sign-in: its cookies and storage, encrypted.",
+		Traits: Traits{Destructive: true, OnTab: true},
+	})
+	ContextOpen = declare[Named, Vaulted](Entry{
+		Name:   "context_open",
+		Topic:  memory,
+		Help:   "Restore a saved sign-in.",
+		Traits: Traits{Destructive: true, OnTab: true, InRecipes: RecordedStep, SubmitsNothing: true},
+	})
+	ContextList = declare[NoArgs, Contexts](Entry{
+		Name:   "context_list",
+		Topic:  memory,
+		Help:   "List the saved sign-ins.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true},
+	})
+	ContextDelete = declare[Named, Deleted](Entry{
+		Name:   "context_delete",
+		Topic:  memory,
+		Help:   "Delete a saved sign-in.",
+		Traits: Traits{Destructive: true, NoBrowser: true},
+	})
+	ContextImport = declare[ContextFileArgs, Vaulted](Entry{
+		Name:   "context_import",
+		Topic:  memory,
+		Help:   "Save a Playwright storageState file as a sign-in.",
+		Traits: Traits{Destructive: true, NoBrowser: true},
+	})
+	ContextExport = declare[ContextFileArgs, Saved](Entry{
+		Name:   "context_export",
+		Topic:  memory,
+		Help:   "Write a sign-in as an unencrypted Playwright storageState file.",
+		Traits: Traits{Destructive: true, NoBrowser: true},
+	})
 )
 
 // The tools for saved scripts.
 var (
-	SaveScript = declare[Script, ScriptSaved](
-		"save_script",
-		macros,
-		destroys,
-		"Save JavaScript to run in pages later.",
-	)
-	RunScript   = declare[RunScriptArgs, ScriptRun]("run_script", macros, destroys, "Run a saved script in the page.")
-	ListScripts = declare[ListScriptsArgs, Scripts](
-		"list_scripts",
-		macros,
-		reads,
-		"List saved scripts, the best for a query first.",
-	)
-	DeleteScript = declare[Named, Deleted]("delete_script", macros, destroys, "Delete a saved script.")
+	SaveScript = declare[Script, ScriptSaved](Entry{
+		Name:   "save_script",
+		Topic:  macros,
+		Help:   "Save JavaScript to run in pages later.",
+		Traits: Traits{Destructive: true, NoBrowser: true},
+	})
+	RunScript = declare[RunScriptArgs, ScriptRun](Entry{
+		Name:  "run_script",
+		Topic: macros,
+		Help:  "Run a saved script in the page.",
+		Traits: Traits{
+			Destructive:  true,
+			OnTab:        true,
+			Switch:       EvaluationSwitch,
+			ReturnsData:  true,
+			InRecipes:    RecordedOutput,
+			FailsPartway: true,
+		},
+	})
+	ListScripts = declare[ListScriptsArgs, Scripts](Entry{
+		Name:   "list_scripts",
+		Topic:  macros,
+		Help:   "List saved scripts, the best for a query first.",
+		Traits: Traits{ReadOnly: true, NoBrowser: true},
+	})
+	DeleteScript = declare[Named, Deleted](Entry{
+		Name:   "delete_script",
+		Topic:  macros,
+		Help:   "Delete a saved script.",
+		Traits: Traits{Destructive: true, NoBrowser: true},
+	})
 )
 
 // Named is the argument of a tool that takes one stored thing.

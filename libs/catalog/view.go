@@ -13,12 +13,12 @@ import (
 const DefaultBudget = 12000
 
 // Observe reads the page.
-var Observe = declare[ObserveArgs, View](
-	"observe",
-	primitives,
-	reads,
-	`Read the page as a person sees it, frames included. Controls are marks, [#ID role "name" states]; pass the ID to act. Not needed after an action, which says what changed.`,
-)
+var Observe = declare[ObserveArgs, View](Entry{
+	Name:   "observe",
+	Topic:  primitives,
+	Help:   `Read the page as a person sees it, frames included. Controls are marks, [#ID role "name" states]; pass the ID to act. Not needed after an action, which says what changed.`,
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true},
+})
 
 // ObserveArgs are the arguments of observe.
 type ObserveArgs struct {
@@ -156,8 +156,12 @@ type Rect struct {
 }
 
 // Find lists the marks that pass all filters.
-var Find = declare[FindArgs, Found]("find", primitives, reads,
-	"List the controls that pass all filters, with their marks and rows.")
+var Find = declare[FindArgs, Found](Entry{
+	Name:   "find",
+	Topic:  primitives,
+	Help:   "List the controls that pass all filters, with their marks and rows.",
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, ShowsMessages: true},
+})
 
 // FindArgs are the arguments of find.
 type FindArgs struct {

@@ -10,43 +10,48 @@ import (
 
 // None of these touches the active tab.
 var (
-	ReadURL = declare[ReadURLArgs, PageRead](
-		"read_url",
-		research,
-		reads,
-		"Read a page or document as Markdown in a background tab.",
-	)
-	LLMSurface = declare[SurfaceArgs, Surface](
-		"llm_surface",
-		research,
-		reads,
-		"Check a site for llms.txt, Markdown pages and a sitemap.",
-	)
-	LLMFetch = declare[LLMFetchArgs, Fetched](
-		"llm_fetch",
-		research,
-		reads,
-		"Fetch the llms.txt or Markdown form that a site offers.",
-	)
-	SearchWeb = declare[SearchArgs, Searched]("search_web", research, reads, "Search the web in a background tab.")
-	DeepCrawl = declare[CrawlArgs, Crawled](
-		"deep_crawl",
-		research,
-		reads,
-		"Crawl a site, honouring robots.txt, and save each page's text.",
-	)
-	Research = declare[ResearchArgs, Researched](
-		"research_topic",
-		research,
-		reads,
-		"Search, read the best sources, and quote the passages that match.",
-	)
-	Prerender = declare[PrerenderArgs, Prerendered](
-		"prerender_links",
-		navigation,
-		reads,
-		"Preload up to 3 links; with signed_in they open faster.",
-	)
+	ReadURL = declare[ReadURLArgs, PageRead](Entry{
+		Name:   "read_url",
+		Topic:  research,
+		Help:   "Read a page or document as Markdown in a background tab.",
+		Traits: Traits{ReadOnly: true, ReturnsData: true, InRecipes: RecordedOutput},
+	})
+	LLMSurface = declare[SurfaceArgs, Surface](Entry{
+		Name:   "llm_surface",
+		Topic:  research,
+		Help:   "Check a site for llms.txt, Markdown pages and a sitemap.",
+		Traits: Traits{ReadOnly: true, OnTab: true, ReturnsData: true},
+	})
+	LLMFetch = declare[LLMFetchArgs, Fetched](Entry{
+		Name:   "llm_fetch",
+		Topic:  research,
+		Help:   "Fetch the llms.txt or Markdown form that a site offers.",
+		Traits: Traits{ReadOnly: true, OnTab: true, ReturnsData: true},
+	})
+	SearchWeb = declare[SearchArgs, Searched](Entry{
+		Name:   "search_web",
+		Topic:  research,
+		Help:   "Search the web in a background tab.",
+		Traits: Traits{ReadOnly: true, ReturnsData: true},
+	})
+	DeepCrawl = declare[CrawlArgs, Crawled](Entry{
+		Name:   "deep_crawl",
+		Topic:  research,
+		Help:   "Crawl a site, honouring robots.txt, and save each page's text.",
+		Traits: Traits{ReadOnly: true, ReturnsData: true, InRecipes: RecordedStep},
+	})
+	Research = declare[ResearchArgs, Researched](Entry{
+		Name:   "research_topic",
+		Topic:  research,
+		Help:   "Search, read the best sources, and quote the passages that match.",
+		Traits: Traits{ReadOnly: true, ReturnsData: true},
+	})
+	Prerender = declare[PrerenderArgs, Prerendered](Entry{
+		Name:   "prerender_links",
+		Topic:  navigation,
+		Help:   "Preload up to 3 links; with signed_in they open faster.",
+		Traits: Traits{ReadOnly: true, OnTab: true},
+	})
 )
 
 // ReadURLArgs are the arguments of read_url.

@@ -33,9 +33,6 @@ func (e *Env) Print(reply client.Reply) error {
 	if e.JSON {
 		fmt.Fprintf(e.Stdout, "%s\n", reply.JSON)
 	} else {
-		if status.Deprecated != "" {
-			fmt.Fprintln(e.Stderr, "note: "+status.Deprecated)
-		}
 		if text := reply.Result.Text(); text != "" {
 			fmt.Fprintln(e.Stdout, text)
 		}

@@ -54,7 +54,7 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 			FirstWord(cmd, param.Enum...)
 		}
 	}
-	if sub.Tool.OnTab() && !slices.Contains(sub.Without, "tab_id") {
+	if sub.Tool.OnTab && !slices.Contains(sub.Without, "tab_id") {
 		e.OnTab(cmd)
 	}
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {

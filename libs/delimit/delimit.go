@@ -82,7 +82,7 @@ func Reply(result catalog.Result) string {
 			string(failure.Code)+": "+enclose(strings.TrimPrefix(failure.Text(), string(failure.Code)+": ")),
 		)
 	}
-	return join(status.Deprecated, body, join(after...))
+	return join(body, join(after...))
 }
 
 func join(parts ...string) string {

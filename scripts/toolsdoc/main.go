@@ -32,14 +32,4 @@ func main() {
 			fmt.Printf("| %s | %s | %s | %s |\n", name, param.Kind(), param.Help, strings.Join(param.Synonyms, ", "))
 		}
 	}
-	fmt.Print(
-		"\n## Old names\n\nThese are answered but not listed. The answer opens with a notice.\n\n| name | arguments | stands for |\n| --- | --- | --- |\n",
-	)
-	for _, old := range catalog.OldNames() {
-		var names []string
-		for _, param := range old.Params() {
-			names = append(names, param.Name)
-		}
-		fmt.Printf("| `%s` | %s | [%s](#%[3]s) |\n", old.Name, strings.Join(names, ", "), old.Successor.Name)
-	}
 }

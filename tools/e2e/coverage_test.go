@@ -27,7 +27,7 @@ func noteCalls(home string) {
 	}
 }
 
-// checkAllCalled fails a run of all the tests that has left out a tool or an old name.
+// checkAllCalled fails a run of all the tests that has left out a tool.
 func checkAllCalled() error {
 	for _, narrowing := range []string{"test.run", "test.skip", "test.list"} {
 		if flag.Lookup(narrowing).Value.String() != "" {
@@ -35,7 +35,7 @@ func checkAllCalled() error {
 		}
 	}
 	names := []string{"help", "call_tool"}
-	for _, tool := range slices.Concat(catalog.All(), catalog.OldNames()) {
+	for _, tool := range catalog.All() {
 		names = append(names, tool.Name)
 	}
 	if never := slices.DeleteFunc(

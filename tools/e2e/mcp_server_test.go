@@ -88,12 +88,6 @@ func TestMCPServesItsResources(t *testing.T) {
 		all += read.Contents[0].Text
 	}
 	c.has(all, "---\nname: gateway-browser\n", `"uri":"gateway://okf/partitions/selector-and-som"`)
-	if _, err := c.session.ReadResource(
-		t.Context(),
-		&sdk.ReadResourceParams{URI: "mark-eleven://skills/guide"},
-	); err != nil {
-		t.Error(err)
-	}
 	// Whatever they name with an underscore is a tool or an argument.
 	known := "call_tool last_action"
 	for _, tool := range catalog.All() {
@@ -102,48 +96,6 @@ func TestMCPServesItsResources(t *testing.T) {
 	for _, name := range regexp.MustCompile("`([a-z]+_[a-z_]+)`").FindAllStringSubmatch(all, -1) {
 		c.has(known, name[1])
 	}
-}
-
-func TestOldNames(t *testing.T) {
-	u := newOwner(t)
-	c := u.connect()
-	u.site.Mux.HandleFunc("/events", serveEvents("data: {\"n\":1}\n\n"))
-	url := u.site.Page(
-		`<input id=q aria-label=Query><button onclick="this.textContent += '!'">Go</button><p style="height:3000px"></p><a href=/>Far</a>
-		<script>localStorage.k = 1; fetch("/late?body=[1,2]"); new EventSource("/events").onmessage = (e) => { e.target.close(); document.body.append("Heard") }</script>`,
-	)
-	old := func(name string, arguments args, want string) string {
-		text := c.must(name, arguments)
-		u.has(text, want)
-		if !strings.HasPrefix(text, name+" is deprecated: use ") {
-			t.Errorf("%s gave no notice first", name)
-		}
-		return text
-	}
-	old("go_to_url", args{"url": url}, `[#2 button "Go"]`)
-	c.must("wait_for", args{"conditions": args{"text": "Heard"}})
-	old("click_mark", args{"mark": "2"}, `"Go!"`)
-	old("click_element", args{"selector": "button"}, `"Go!!"`)
-	old("type_mark", args{"mark_id": 1, "text": "a"}, `value="a"`)
-	old("type_text", args{"text": "b"}, `value="ab"`)
-	old("get_page_markdown", nil, `"Far"]`)
-	u.lacks(old("harvest_markdown", args{"include_marks": false}, "Far"), "[#")
-	u.lacks(old("list_marks", nil, "Query"), "Far")
-	old("take_annotated_screenshot", args{"includeOffscreen": true}, ".png (1280x800)")
-	old("take_economy_screenshot", nil, ".jpeg (640x400)")
-	old("get_page_info", nil, "active: tab_1")
-	old("save_session", args{"name": "old"}, "saved old")
-	old("list_sessions", nil, "old: 127.0.0.1")
-	old("restore_session", args{"name": "old"}, "restored old")
-	old(
-		"get_api_payload",
-		args{"request_id": decode[catalog.Traffic](u, "observe network /late").Traffic[0].ID},
-		"[1,2]",
-	)
-	old("get_stream_messages", args{"type": "sse", "direction": "received"}, `"data":{"n":1}`)
-	old("clear_stream_messages", nil, "cleared streams")
-	old("clear_network_traffic", nil, "cleared network")
-	old("recall_script", args{"query": "x"}, "no scripts")
 }
 
 func TestMCPReportsProgressAndCancels(t *testing.T) {

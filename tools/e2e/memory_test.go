@@ -113,7 +113,7 @@ func TestVisitedPagesAreRecalled(t *testing.T) {
 	)
 	u.equal(u.found("aardvark"), "")
 	u.equal(u.found("digs"), "First again")
-	u.has(u.connect().must("get_history", args{"limit": 1}), "First again")
+	u.has(u.connect().must("browsing_history", args{"limit": 1}), "First again")
 
 	u.open(`<title>Closed</title>lemur`)
 	u.do("browser close")
@@ -163,7 +163,7 @@ func TestOtherSourcesAreRecalled(t *testing.T) {
 		u.equal(listed, "Next · "+u.site.URL+"/next · Sea birds · for the albatross")
 	}
 	u.equal(u.do("memory bookmark list --tag Sea"), "no bookmarks")
-	u.has(c.must("clear_history", args{"all": true}), "and kept 2 bookmarks")
+	u.has(c.must("browsing_history_clear", args{"all": true}), "and kept 2 bookmarks")
 	u.do("memory bookmark delete", decode[catalog.Bookmarks](u, "memory bookmark list albatross").Bookmarks[0].ID)
 	u.do("memory bookmark delete https://other.test/a")
 	u.refused("NOT_FOUND", "memory bookmark delete bm_99")

@@ -35,7 +35,7 @@ func TestRequestsForThePerson(t *testing.T) {
 
 func TestWithoutADesktop(t *testing.T) {
 	u := newUser(t)
-	for _, line := range []string{"browser notify Hello", "browser call send_desktop_notification '{\"message\":\"Hello\"}'", "browser tray true", "browser window show", "browser call focus_window"} {
+	for _, line := range []string{"browser notify Hello", "browser call send_notification '{\"message\":\"Hello\"}'", "browser tray true", "browser window show", "browser call set_window_visibility"} {
 		u.refused("NOT_SUPPORTED", line)
 	}
 	u.has(u.do("browser window hide"), "hidden")

@@ -46,7 +46,7 @@ func TestEveryPageCommandTakesATab(t *testing.T) {
 		{"observe screenshot a.png", "a.png"},
 		{"extract table", "A first"},
 		{"browser eval document.title", "Order A"},
-		{"browser call get_page_markdown", "Order A"},
+		{"browser call observe", "Order A"},
 		{"act batch 'fill --name Reason late' 'click --name \"Cancel order\"'", "Cancelled"},
 		{"act click --name Refund", "Refund A?"},
 		{"act dialog accept", "true"},
@@ -109,7 +109,7 @@ func TestTwoAgentsShareAConnection(t *testing.T) {
 	u.equal(fmt.Sprint(u.site.Events()), "[A:]")
 	listed, _ := c.listed()
 	for _, tool := range catalog.All() {
-		if tool.OnTab() {
+		if tool.OnTab {
 			u.has(fmt.Sprint(listed[tool.Name].InputSchema), "tab_id")
 		}
 	}

@@ -32,15 +32,6 @@ var (
 		catalog.AskPerson.Entry,
 		catalog.CallTool.Entry,
 	}
-	// A task starts no others, and is shown no pictures.
-	withheld = []*catalog.Entry{
-		catalog.TaskStart.Entry,
-		catalog.TaskMessage.Entry,
-		catalog.TaskStatus.Entry,
-		catalog.TaskStop.Entry,
-		catalog.TaskScreenshot.Entry,
-		catalog.TakeScreenshot.Entry,
-	}
 )
 
 const rules = `You work a real browser for the user, one task at a time. Call tools until the task is done, then reply with the answer and no tool call.
@@ -54,7 +45,7 @@ call_tool also reaches these; arguments with * are required:`
 var briefing = sync.OnceValue(func() string {
 	lines := []string{rules}
 	for _, tool := range catalog.All() {
-		if slices.Contains(listed, tool) || slices.Contains(withheld, tool) {
+		if slices.Contains(listed, tool) || tool.NotForTasks {
 			continue
 		}
 		var names []string
@@ -87,11 +78,7 @@ func resolve(call *llm.Call) (tool *catalog.Entry, args []byte, err error) {
 		}
 	}
 	tool, err = catalog.Lookup(name)
-	if err == nil && tool.Successor != nil {
-		args, err = tool.Translate(args)
-		tool = tool.Successor
-	}
-	if slices.Contains(withheld, tool) {
+	if err == nil && tool.NotForTasks {
 		return nil, nil, problem.New(problem.UnknownTool, "a task cannot call %s", tool.Name).
 			Try("work with the page's text")
 	}

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 
 	"gateway/bridge/host/tools"
@@ -12,32 +11,6 @@ import (
 	"gateway/libs/problem"
 	"gateway/libs/textfmt"
 )
-
-// remoteTools read and work pages, and reach nothing else of this machine.
-var remoteTools = []*catalog.Entry{
-	catalog.NavigateTo.Entry,
-	catalog.NavigateHistory.Entry,
-	catalog.NewTab.Entry,
-	catalog.SwitchTab.Entry,
-	catalog.CloseTab.Entry,
-	catalog.ListTabs.Entry,
-	catalog.Observe.Entry,
-	catalog.Find.Entry,
-	catalog.PageState.Entry,
-	catalog.Diff.Entry,
-	catalog.TakeScreenshot.Entry,
-	catalog.WaitFor.Entry,
-	catalog.Expect.Entry,
-	catalog.Act.Entry,
-	catalog.PressKey.Entry,
-	catalog.ScrollPage.Entry,
-	catalog.FillForm.Entry,
-	catalog.HandleDialog.Entry,
-	catalog.DismissConsent.Entry,
-	catalog.Extract.Entry,
-	catalog.CollectAll.Entry,
-	catalog.AskPerson.Entry,
-}
 
 // ServeRemote is the listener for remote agents. It goes by no Host, since a tunnel chooses that.
 func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
@@ -53,7 +26,7 @@ func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
 	name, isTool := strings.CutPrefix(r.URL.Path, catalog.ToolsRoute)
 	entry, _ := catalog.Lookup(name) // One that is unknown is refused like any other.
 	if !isTool || r.Method != http.MethodPost || r.Header.Get("Origin") != "" || entry == nil ||
-		!slices.Contains(remoteTools, entry) && !slices.Contains(remoteTools, entry.Successor) {
+		!entry.Remote {
 		refusal := grant.Session.Confined(
 			textfmt.Truncate(
 				r.Method+" "+r.URL.Path,

@@ -145,11 +145,8 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 	} else {
 		result.Outcome().Evidence = err != nil
 	}
-	if entry.OnTab() {
+	if entry.OnTab {
 		call.Choice.Report(result)
-	}
-	if entry.Successor != nil {
-		result.Outcome().Deprecated = fmt.Sprintf("%s is deprecated: use %s", name, entry.Successor.Name)
 	}
 	if r.Context().Err() == nil {
 		// A caller that has gone would take them with it.
@@ -222,13 +219,6 @@ func (s *Server) run(
 	call tools.Call,
 	args []byte,
 ) (result catalog.Result, err error) {
-	if entry.Successor != nil {
-		args, err = entry.Translate(args)
-		if err != nil {
-			return nil, err
-		}
-		entry = entry.Successor
-	}
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("a tool failed", "tool", entry.Name, "fault", fault, "stack", string(debug.Stack()))

@@ -29,11 +29,10 @@ func ForHUD() Table {
 	t := Personal()
 	tools := All()
 	delete(t, catalog.OpenHUD.Name)
-	for _, tool := range []*catalog.Entry{
-		catalog.ConsoleLogs.Entry, catalog.NetworkTraffic.Entry, catalog.ListDownloads.Entry, catalog.Recall.Entry, catalog.BrowsingLog.Entry, catalog.Forget.Entry,
-		catalog.AddBookmark.Entry, catalog.ListBookmarks.Entry, catalog.DeleteBookmark.Entry, catalog.ListSecrets.Entry, catalog.RecordStop.Entry, catalog.ListRecordings.Entry,
-	} {
-		t[tool.Name] = tools[tool.Name]
+	for _, tool := range catalog.All() {
+		if tool.HUD {
+			t[tool.Name] = tools[tool.Name]
+		}
 	}
 	for _, tool := range []*catalog.Entry{
 		catalog.Recall.Entry, catalog.BrowsingLog.Entry, catalog.Forget.Entry, catalog.ListBookmarks.Entry, catalog.DeleteBookmark.Entry,

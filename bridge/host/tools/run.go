@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"gateway/bridge/chromium/cdp"
@@ -16,81 +15,18 @@ import (
 	"gateway/libs/textfmt"
 )
 
-var (
-	// browserless tools neither start the browser nor bring tabs back.
-	browserless = []*catalog.Entry{
-		catalog.BridgeHealth.Entry,
-		catalog.ReadDownload.Entry,
-		catalog.ListSecrets.Entry,
-		catalog.SaveScript.Entry,
-		catalog.ListScripts.Entry,
-		catalog.DeleteScript.Entry,
-		catalog.ContextList.Entry,
-		catalog.ContextDelete.Entry,
-		catalog.ContextImport.Entry,
-		catalog.ContextExport.Entry,
-		catalog.Recall.Entry,
-		catalog.BrowsingLog.Entry,
-		catalog.Forget.Entry,
-		catalog.AddBookmark.Entry,
-		catalog.ListBookmarks.Entry,
-		catalog.DeleteBookmark.Entry,
-		catalog.SiteNotes.Entry,
-		catalog.AskPerson.Entry,
-		catalog.EndRequest.Entry,
-		catalog.RequestStatus.Entry,
-		catalog.Notify.Entry,
-		catalog.Tray.Entry,
-		catalog.RecordStop.Entry,
-		catalog.ListRecordings.Entry,
-		catalog.ListDecisions.Entry,
-		catalog.TaskStatus.Entry,
-		catalog.TaskStop.Entry,
-		catalog.TaskScreenshot.Entry,
-		// Their steps are calls of their own.
-		catalog.Recipe.Entry,
-		catalog.Decide.Entry,
-		catalog.Drive.Entry,
-		catalog.TaskStart.Entry,
-		catalog.TaskMessage.Entry,
-	}
-	// quoting are those of them that answer with pages' text all the same.
-	quoting = []*catalog.Entry{
-		catalog.Recall.Entry,
-		catalog.ReadDownload.Entry,
-		catalog.Recipe.Entry,
-		catalog.Drive.Entry,
-	}
-	// findingTools may show a page's message, but do not report those that were missed.
-	findingTools = []*catalog.Entry{
-		catalog.Find.Entry,
-		catalog.Diff.Entry,
-		catalog.Expect.Entry,
-		catalog.GetElement.Entry,
-	}
-	switches = map[*catalog.Entry]string{
-		catalog.EvaluateJavaScript.Entry: policy.Evaluation,
-		catalog.RunScript.Entry:          policy.Evaluation,
-		catalog.ExportHAR.Entry:          policy.Recording,
-		catalog.RecordStart.Entry:        policy.Recording,
-	}
-)
-
 const longestCall = 300 * time.Second
 
 // Limited returns the context for one call of a tool.
 func Limited(ctx context.Context, tool *catalog.Entry) (context.Context, context.CancelFunc) {
-	switch tool {
-	case catalog.Recipe.Entry, catalog.TaskStart.Entry, catalog.TaskMessage.Entry:
+	switch tool.Deadline {
+	case catalog.NoDeadline:
 		return context.WithCancel(ctx)
-	case catalog.AskPerson.Entry:
+	case catalog.WaitsForPerson:
 		return context.WithTimeout(ctx, longestCall+longestAsk*time.Second)
 	}
 	return context.WithTimeout(ctx, longestCall)
 }
-
-// RunsScripts reports whether a tool answers with what the caller's own script has returned.
-func RunsScripts(tool *catalog.Entry) bool { return switches[tool] == policy.Evaluation }
 
 func (c Call) switched(name, what string, scene policy.SceneReader) error {
 	return c.Manager.Policy.Switched(c.Session.Caller, name, what, scene)
@@ -101,11 +37,11 @@ func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []by
 	call, args, noTab := call.chooseTab(ctx, tool, raw)
 	event := call.Desk.Timeline.BeginCall(call.Session, tool.Name, raw)
 	text := ""
-	onPage := !slices.Contains(browserless, tool)
+	onPage := !tool.NoBrowser
 	defer func() {
 		var pictured *session.Tab
 		if tab := call.existingTab(); tab != nil && noTab == nil {
-			if tool.OnTab() {
+			if tool.OnTab {
 				call.Desk.Timeline.NoteTab(event, tab.ID())
 			}
 			if onPage && call.Desk.Watched() {
@@ -134,10 +70,10 @@ func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []by
 	// Its text may depend on how it ended.
 	result.Outcome().OK = err == nil
 	text = result.Text()
-	if tab := call.existingTab(); tab != nil && slices.Contains(findingTools, tool) {
+	if tab := call.existingTab(); tab != nil && tool.ShowsMessages {
 		tab.Messages.NoteReply(text)
 	}
-	if onPage || slices.Contains(quoting, tool) {
+	if tool.MayQuotePages() {
 		if withheld := call.screen(tool, result, text); withheld != nil {
 			return nil, withheld
 		}
@@ -150,11 +86,11 @@ func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []by
 }
 
 func (t Table) run(ctx context.Context, call Call, tool *catalog.Entry, args []byte) (catalog.Result, error) {
-	if err := call.Manager.RefreshLimits(ctx); err != nil && tool != catalog.BridgeHealth.Entry {
+	if err := call.Manager.RefreshLimits(ctx); err != nil && !tool.RunsWithBadConfig {
 		return nil, err
 	}
 	call.Manager.Secrets.Prepare(ctx)
-	if !tool.ReadOnly && !slices.Contains(browserless, tool) && tool != catalog.RecordStart.Entry {
+	if !tool.ReadOnly && !tool.NoBrowser && !tool.RunsDuringTakeOver {
 		working, done, err := call.Desk.Begin(ctx, call.Session)
 		if err != nil {
 			return nil, err
@@ -168,7 +104,7 @@ func (t Table) run(ctx context.Context, call Call, tool *catalog.Entry, args []b
 	if err := call.permitSelectors(ctx, tool, args); err != nil {
 		return nil, err
 	}
-	if slices.Contains(browserless, tool) {
+	if tool.NoBrowser {
 		return t[tool.Name](ctx, call, args)
 	}
 	result, cutShort, err := t.attempt(ctx, call, tool, args)
@@ -188,20 +124,20 @@ func (t Table) run(ctx context.Context, call Call, tool *catalog.Entry, args []b
 
 func (c Call) permit(ctx context.Context, tool *catalog.Entry, args []byte) error {
 	limits := c.Manager.Policy
-	if err := limits.CheckVideo(); err != nil && slices.Contains(catalog.RecordingTools, tool) {
+	if err := limits.CheckVideo(); err != nil && tool.Video {
 		return err
 	}
 	tab := c.existingTab()
 	tabID := ""
-	if tab != nil && tool.OnTab() {
+	if tab != nil && tool.OnTab {
 		tabID = tab.ID()
 	}
 	scene := sceneOfCall(ctx, tool, tab)
-	if err := limits.Tool(c.Session.Caller, tool.Name, switches[tool], args, tabID, scene); err != nil {
+	if err := limits.Tool(c.Session.Caller, tool.Name, tool.Switch, args, tabID, scene); err != nil {
 		return err
 	}
 	// A script can do whatever input can, but for one confirmation is enough.
-	if tab != nil && RunsScripts(tool) && !limits.Asks(tool.Name, switches[tool]) {
+	if tab != nil && tool.RunsScripts() && !limits.Asks(tool.Name, tool.Switch) {
 		deed := policy.Deed{
 			TabID:   tabID,
 			URLs:    []string{tab.URL()},
@@ -229,7 +165,7 @@ func (t Table) attempt(
 		return nil, false, problem.New(problem.NodeLost, "%s; that was during the call, so its outcome is unknown", problem.From(lost).Message).
 			Try("%s", problem.From(lost).Hint)
 	}
-	if running != nil && (hadTab || err != nil) && tool != catalog.CloseTab.Entry &&
+	if running != nil && (hadTab || err != nil) && !tool.ClosesTab &&
 		call.Manager.HasLost(ctx, running, err != nil || call.Session.Current() == nil) {
 		// An action takes a tab that has gone for one that it has closed.
 		return nil, true, cdp.ErrClosed

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"gateway/bridge/security/policy"
@@ -15,16 +14,13 @@ import (
 // sceneLimit is how long a call that needs confirming waits to read its page's fields.
 const sceneLimit = 3 * time.Second
 
-// sendingTools can send what a page's fields hold, as scripts can.
-var sendingTools = []*catalog.Entry{catalog.Act.Entry, catalog.PressKey.Entry, catalog.FillForm.Entry}
-
 // sceneOfCall returns the reader of the page that a call is about. The caller must not hold the tab's queue.
 func sceneOfCall(ctx context.Context, tool *catalog.Entry, tab *session.Tab) policy.SceneReader {
-	if tab == nil || !tool.OnTab() {
+	if tab == nil || !tool.OnTab {
 		return nil
 	}
 	return func() (policy.Scene, error) {
-		if !RunsScripts(tool) && !slices.Contains(sendingTools, tool) {
+		if !tool.RunsScripts() && !tool.SubmitsFields {
 			return act.PageScene(tab.Tab), nil
 		}
 		release, err := tab.Enqueue(ctx)

@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"regexp"
-	"slices"
 
 	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
@@ -12,23 +11,14 @@ import (
 )
 
 // dataTools answer with data, or with what the caller's own script returns. What the caller has typed stays in those.
-var dataTools = []*catalog.Entry{
-	catalog.Extract.Entry, catalog.CollectAll.Entry, catalog.ReadDownload.Entry, catalog.ReadURL.Entry,
-	catalog.LLMFetch.Entry, catalog.LLMSurface.Entry, catalog.SearchWeb.Entry, catalog.DeepCrawl.Entry,
-	catalog.Research.Entry, catalog.Recall.Entry, catalog.EvaluateJavaScript.Entry, catalog.RunScript.Entry,
-}
-
 // ReplyFilter returns what takes the secrets out of a tool's reply.
 func (c Call) ReplyFilter(tool *catalog.Entry) redact.Filter {
 	scrubber := c.Manager.Secrets.Scrubber
-	if tool.Successor != nil {
-		tool = tool.Successor
-	}
-	if slices.Contains(dataTools, tool) {
+	if tool.ReturnsData {
 		return scrubber.Stored()
 	}
 	tabID := ""
-	if tab := c.existingTab(); tab != nil && tool.OnTab() {
+	if tab := c.existingTab(); tab != nil && tool.OnTab {
 		tabID = tab.ID()
 	}
 	return scrubber.ForReply(c.Session.Caller, tabID)
@@ -71,7 +61,7 @@ func (c Call) permitNearSecret(ctx context.Context, tab *session.Tab, what strin
 
 // permitScript is permitNearSecret for a script, unless the person's settings have had the call confirmed already.
 func (c Call) permitScript(ctx context.Context, tab *session.Tab, tool *catalog.Entry, what string) error {
-	if limits := c.Manager.Policy; limits.Asks(tool.Name, switches[tool]) || limits.ConfirmsInputAt(tab.URL()) {
+	if limits := c.Manager.Policy; limits.Asks(tool.Name, tool.Switch) || limits.ConfirmsInputAt(tab.URL()) {
 		return nil
 	}
 	return c.permitNearSecret(ctx, tab, what)
@@ -84,7 +74,7 @@ var valueProbe = regexp.MustCompile(`(?i)\[\s*value\s*[\^*$~|]=|(?:contains|star
 // permitSelectors is permitNearSecret for a call whose arguments have such a selector.
 func (c Call) permitSelectors(ctx context.Context, tool *catalog.Entry, args []byte) error {
 	tab := c.existingTab()
-	if tab == nil || !tool.OnTab() || RunsScripts(tool) || tool == catalog.Recipe.Entry || !valueProbe.Match(args) {
+	if tab == nil || !tool.OnTab || tool.RunsScripts() || tool == catalog.Recipe.Entry || !valueProbe.Match(args) {
 		return nil
 	}
 	return c.permitNearSecret(ctx, tab, tool.Name+" "+string(args))

@@ -141,7 +141,7 @@ func (c Call) openTab(ctx context.Context) (*session.Tab, error) {
 // chooseTab settles which tab a page tool uses, and returns the call for it with tab_id taken out of its arguments.
 func (c Call) chooseTab(ctx context.Context, tool *catalog.Entry, raw []byte) (Call, []byte, error) {
 	c.Choice = c.choice()
-	if !tool.OnTab() {
+	if !tool.OnTab {
 		return c, raw, nil
 	}
 	tabID, args, err := tool.SplitTab(raw)

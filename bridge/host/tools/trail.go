@@ -36,9 +36,8 @@ func setsUnsavedState(tool *catalog.Entry, raw []byte) bool {
 
 // traceFailure notes a failed call that may have changed the page before it failed. The actor notes its own steps.
 func (c Call) traceFailure(tool *catalog.Entry, err error) {
-	worksPage := RunsScripts(tool) || tool == catalog.CallPageTool.Entry || tool == catalog.CollectAll.Entry
 	code := problem.From(err).Code
-	if worksPage &&
+	if tool.FailsPartway &&
 		!slices.Contains(
 			[]problem.Code{problem.BadRequest, problem.Forbidden, problem.NotFound, problem.HumanRequired},
 			code,

@@ -156,20 +156,12 @@ var (
 			problem.StaleRef,
 		},
 		absent...)
-	presses  = []string{"click", "dblclick", "press", "drag", "dialog"}
-	harmless = []*catalog.Entry{
-		catalog.NavigateTo.Entry,
-		catalog.NewTab.Entry,
-		catalog.SwitchTab.Entry,
-		catalog.Emulate.Entry,
-		catalog.DismissConsent.Entry,
-		catalog.ContextOpen.Entry,
-	}
+	presses = []string{"click", "dblclick", "press", "drag", "dialog"}
 )
 
 func mayPress(step *recipe.Step) bool {
 	return slices.Contains(presses, step.Action) ||
-		step.Action == "" && step.Tool != nil && !step.Tool.ReadOnly && !slices.Contains(harmless, step.Tool)
+		step.Action == "" && step.Tool != nil && !step.Tool.ReadOnly && !step.Tool.SubmitsNothing
 }
 
 func (r *Run) fail(step *recipe.Step, err error, probing bool) error {

@@ -143,11 +143,9 @@ func parseConfig(text string) (*Config, error) {
 		return nil, errors.New(`recording.fps must be from 1 to 60, and recording.interval at least "10ms"`)
 	}
 	for i, name := range config.Confirm.Tools {
-		tool, err := catalog.Lookup(name)
-		if err != nil {
+		config.Confirm.Tools[i] = migrateToolName(name)
+		if _, err := catalog.Lookup(config.Confirm.Tools[i]); err != nil {
 			return nil, fmt.Errorf("confirm.tools: there is no tool %q", name)
-		} else if tool.Successor != nil {
-			config.Confirm.Tools[i] = tool.Successor.Name
 		}
 	}
 	if err := config.check(); err != nil {
