@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/editorconfig-checker/editorconfig-checker/v3/pkg/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"gateway/libs/problem"
 )
@@ -59,13 +57,3 @@ func Decode(data []byte, name string) (string, error) {
 	}
 	return strings.TrimPrefix(text, "\ufeff"), nil
 }
-
-// Lines prepares a stream to be split into lines as they arrive, each of which then goes through Decode.
-// UTF-16 cannot be split at the byte of a line break, so it is converted here.
-func Lines(source io.Reader) io.Reader {
-	return transform.NewReader(source, unicode.BOMOverride(transform.Nop))
-}
-
-// ErrJSONArray is the failure for JSON Lines that begin with a bracket.
-var ErrJSONArray = problem.New(problem.BadRequest, "this is a JSON array, and not JSON Lines").
-	Try("put one object on each line, as jq -c '.[]' does")

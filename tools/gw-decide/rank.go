@@ -1,23 +1,22 @@
 package main
 
 import (
-	"bufio"
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
+	"gateway/libs/jsonlines"
 	"gateway/libs/problem"
-	"gateway/libs/textfile"
 )
 
-const longestLineMiB = 4
+const maxLineMiB = 4
 
-type ranked struct {
+// rankAnswer is one line of the output.
+type rankAnswer struct {
 	Mark       catalog.Value `json:"mark"`
 	Confidence float64       `json:"confidence"`
 	Error      string        `json:"error,omitempty"`
@@ -33,60 +32,51 @@ func rank(env *cli.Env) *cobra.Command {
 
 A line is {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}, and its answer {"mark", "confidence"}.
 A bad line is answered with a null mark and an error, so that the answers stay in step. Empty lines are passed over.`,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			var result struct {
-				catalog.Status
-				Results []ranked `json:"results"`
-			}
-			var failure *problem.Error
-			lines := bufio.NewScanner(textfile.Lines(env.Stdin))
-			out := json.NewEncoder(env.Stdout)
-			number := 1
-			for lines.Buffer(nil, longestLineMiB<<20); lines.Scan(); number++ {
-				line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
-				if line == "" {
-					continue
-				}
-				one, flaw := rankLine(cmd, env, line)
-				if flaw != nil && flaw.Code != problem.BadRequest {
-					return flaw
-				} else if flaw != nil {
-					one.Error = fmt.Sprintf("line %d: %s", number, flaw.Message)
-					if failure == nil {
-						failure = cli.Usage("%s", one.Error).Try("%s", flaw.Hint)
-					}
-				}
-				if env.JSON {
-					result.Results = append(result.Results, one)
-				} else if err := out.Encode(one); err != nil {
-					return problem.From(err)
-				}
-			}
-			if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-				failure = cli.Usage("line %d is over the limit of %d MiB", number, longestLineMiB).
-					Try("give fewer or shorter candidates")
-			} else if err != nil {
-				failure = cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
-			}
-			if failure != nil {
-				result.Conclude(failure)
-			}
-			return env.PrintResult(&result)
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return rankAll(cmd.Context(), env) },
 	}
 }
 
-func rankLine(cmd *cobra.Command, env *cli.Env, line string) (ranked, *problem.Error) {
-	line, err := textfile.Decode([]byte(line), "it")
-	if err != nil {
-		return ranked{}, problem.From(err)
+// rankAll answers each line of standard input as it arrives. It fails with the first bad line, after answering all.
+func rankAll(ctx context.Context, env *cli.Env) error {
+	var result struct {
+		catalog.Status
+		Results []rankAnswer `json:"results"`
 	}
-	if strings.HasPrefix(line, "[") {
-		return ranked{}, textfile.ErrJSONArray
+	out := json.NewEncoder(env.Stdout)
+	for line, err := range jsonlines.Read(env.Stdin, maxLineMiB) {
+		if err != nil {
+			result.Conclude(err)
+			break
+		}
+		if line.Text == "" && line.Problem == nil {
+			continue
+		}
+		answer, failure := rankLine(ctx, env, line)
+		if failure != nil {
+			if failure.Code != problem.BadRequest {
+				return failure
+			}
+			answer.Error = fmt.Sprintf("line %d: %s", line.Number, failure.Message)
+			if result.Error == nil {
+				result.Conclude(cli.Usage("%s", answer.Error).Try("%s", failure.Hint))
+			}
+		}
+		if env.JSON {
+			result.Results = append(result.Results, answer)
+		} else if err := out.Encode(answer); err != nil {
+			return problem.From(err)
+		}
 	}
-	reply := env.Call(cmd.Context(), catalog.Rank.Entry, catalog.RankArgs{Line: line}).Result
-	if best, answered := reply.(*catalog.Ranked); answered {
-		return ranked{Mark: best.Mark, Confidence: best.Confidence}, nil
+	return env.PrintResult(&result)
+}
+
+func rankLine(ctx context.Context, env *cli.Env, line jsonlines.Line) (rankAnswer, *problem.Error) {
+	if line.Problem != nil {
+		return rankAnswer{}, line.Problem
 	}
-	return ranked{}, reply.Outcome().Error
+	result := env.Call(ctx, catalog.Rank.Entry, catalog.RankArgs{Line: line.Text}).Result
+	if best, ok := result.(*catalog.Ranked); ok {
+		return rankAnswer{Mark: best.Mark, Confidence: best.Confidence}, nil
+	}
+	return rankAnswer{}, result.Outcome().Error
 }

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,8 +11,8 @@ import (
 
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
+	"gateway/libs/jsonlines"
 	"gateway/libs/problem"
-	"gateway/libs/textfile"
 	"gateway/libs/textfmt"
 )
 
@@ -45,7 +42,7 @@ func add(env *cli.Env) *cobra.Command {
 			input = file
 		}
 		a := &adder{env: env, total: catalog.MemoryAdded{Refused: []catalog.BadLine{}}}
-		failure := a.read(cmd.Context(), bufio.NewReaderSize(textfile.Lines(input), longestLineMiB<<20))
+		failure := a.read(cmd.Context(), input)
 		if failure == nil && a.total.Added > 0 && !*noWait {
 			if _, err := awaitVectors(cmd.Context(), env); err != nil {
 				a.total.Note("only their words can be found, since " + err.Message)
@@ -64,41 +61,28 @@ type adder struct {
 	total catalog.MemoryAdded
 }
 
-func (a *adder) read(ctx context.Context, input *bufio.Reader) *problem.Error {
-	show, wipe := a.env.Progress()
-	defer wipe()
+// read sends all of the input. Empty and refused lines are sent as empty strings, so that the host can number the rest.
+func (a *adder) read(ctx context.Context, input io.Reader) *problem.Error {
+	showProgress, clearProgress := a.env.Progress()
+	defer clearProgress()
 	a.batch.First = 1
-	for number, ended := 1, false; !ended; number++ {
-		line, err := input.ReadSlice('\n')
-		flaw := ""
-		for errors.Is(err, bufio.ErrBufferFull) {
-			flaw = fmt.Sprintf("it is over the limit of %d MiB", longestLineMiB)
-			_, err = input.ReadSlice('\n')
+	for line, err := range jsonlines.Read(input, longestLineMiB) {
+		if err != nil {
+			return err
 		}
-		ended = err != nil
-		if ended && !errors.Is(err, io.EOF) {
-			return cli.Usage("cannot read line %d: %v", number, err).Try("check the file")
+		if line.Problem == jsonlines.ErrArray {
+			return line.Problem
 		}
-		if number == 1 && bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
-			return textfile.ErrJSONArray
+		if line.Problem != nil {
+			a.total.Refused = append(a.total.Refused, catalog.BadLine{Line: line.Number, Why: line.Problem.Message})
 		}
-		text := ""
-		if flaw == "" {
-			text, err = textfile.Decode(line, "it")
-			if err != nil {
-				flaw = problem.From(err).Message
-			}
-		}
-		if flaw != "" {
-			a.total.Refused = append(a.total.Refused, catalog.BadLine{Line: number, Why: flaw})
-		}
-		a.batch.Lines = append(a.batch.Lines, text)
-		a.size = a.size + len(text)
-		if ended || a.size >= batchBytes || input.Buffered() == 0 {
+		a.batch.Lines = append(a.batch.Lines, line.Text)
+		a.size += len(line.Text)
+		if line.IsLastBuffered || a.size >= batchBytes {
 			if failure := a.send(ctx); failure != nil {
 				return failure
 			}
-			show(fmt.Sprintf("storing: %s", textfmt.Count(a.total.Added, "page")))
+			showProgress("storing: " + textfmt.Count(a.total.Added, "page"))
 		}
 	}
 	return nil
