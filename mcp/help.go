@@ -87,7 +87,7 @@ func describe(tool *catalog.Entry) string {
 	}
 	for _, param := range tool.AllParams() {
 		line("  ", param)
-		for _, field := range param.Fields() {
+		for _, field := range param.DocumentedMembers() {
 			line("    ", field)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/spelling"
+	"gateway/libs/toolschema"
 	"gateway/libs/version"
 )
 
@@ -109,7 +110,7 @@ func (s *server) add(tool *catalog.Entry, readOnly, destructive bool) {
 		annotations.DestructiveHint = &destructive
 	}
 	s.AddTool(
-		&sdk.Tool{Name: tool.Name, Description: tool.Help, InputSchema: tool.Schema(), Annotations: annotations},
+		&sdk.Tool{Name: tool.Name, Description: tool.Help, InputSchema: toolschema.For(tool), Annotations: annotations},
 		s.handle,
 	)
 }

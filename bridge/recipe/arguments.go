@@ -47,9 +47,8 @@ func (p *parser) object(node *yaml.Node, params []catalog.Param, sole string) *v
 
 // value reads an argument. It has its shape from the recipe alone, so no variable can turn into a list or an object.
 func (p *parser) value(node *yaml.Node, param catalog.Param) *value {
-	schema := param.Schema()
-	if schema.Items == nil {
-		return p.item(node, param, schema)
+	if !param.IsList() {
+		return p.item(node, param)
 	}
 	list := &value{kind: yaml.SequenceNode, name: param.Name, line: node.Line}
 	nodes := []*yaml.Node{node}
@@ -57,23 +56,27 @@ func (p *parser) value(node *yaml.Node, param catalog.Param) *value {
 		nodes = node.Content
 	}
 	for _, item := range nodes {
-		list.items = append(list.items, p.item(item, param, schema.Items))
+		list.items = append(list.items, p.item(item, param))
 	}
 	return list
 }
 
-func (p *parser) item(node *yaml.Node, param catalog.Param, schema *catalog.Schema) (v *value) {
+func (p *parser) item(node *yaml.Node, param catalog.Param) (v *value) {
 	isConditions := slices.ContainsFunc(
 		param.Members(),
 		func(member catalog.Param) bool { return member.Name == "quietMs" },
 	)
 	switch {
-	case schema.Type != "object":
+	case param.ItemType() != "object":
 		if node.Kind != yaml.ScalarNode {
 			p.at(node, `%s must be %s; put quotes around a text that begins with a bracket`, param.Name, param.Kind())
 		}
 		v = p.text(node, param.Name)
-		v.sample = cmp.Or(append(schema.Enum, "")[0], map[string]string{"boolean": "true"}[schema.Type], "1")
+		v.sample = cmp.Or(
+			append(slices.Clone(param.Enum), "")[0],
+			map[string]string{"boolean": "true"}[param.ItemType()],
+			"1",
+		)
 	case isConditions && node.Kind == yaml.ScalarNode:
 		v = &value{kind: yaml.MappingNode, items: []*value{p.text(node, "text")}}
 	case param.Members() != nil && !isConditions:

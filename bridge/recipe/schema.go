@@ -26,11 +26,6 @@ func objectSchema(params []catalog.Param) object {
 func orText(schema object) object { return object{"anyOf": []any{schema, object{"type": anyText}}} }
 
 func paramSchema(param catalog.Param) object {
-	own := param.Schema()
-	isList := own.Items != nil
-	if isList {
-		own = own.Items
-	}
 	var schema object
 	switch {
 	case param.Name == "conditions" || param.Name == "await_conditions":
@@ -39,16 +34,16 @@ func paramSchema(param catalog.Param) object {
 		schema = ref(param.Name)
 	case param.Members() != nil:
 		schema = objectSchema(param.Members())
-	case own.Type == "object":
+	case param.ItemType() == "object":
 		schema = object{"type": "object"}
-	case len(own.Enum) > 0:
-		schema = object{"anyOf": []any{object{"enum": own.Enum}, ref("variable")}}
-	case own.Type == "string":
+	case len(param.Enum) > 0:
+		schema = object{"anyOf": []any{object{"enum": param.Enum}, ref("variable")}}
+	case param.ItemType() == "string":
 		schema = object{"type": anyText}
 	default:
-		schema = object{"anyOf": []any{object{"type": own.Type}, ref("variable")}}
+		schema = object{"anyOf": []any{object{"type": param.ItemType()}, ref("variable")}}
 	}
-	if isList {
+	if param.IsList() {
 		schema = object{"anyOf": []any{schema, object{"type": "array", "items": schema}}}
 	}
 	schema["description"] = param.Help

@@ -127,7 +127,7 @@ type DecideArgs struct {
 	State             Value               `json:"state,omitempty" doc:"what the questions are about: any JSON value"`
 	Questions         map[string]Question `json:"questions" is:"required" help:"name to {type: choice|score|noul, instructions, criteria}"`
 	Model             string              `json:"model,omitempty" doc:"another of a hosted back end's models"`
-	Guard             *Guard              `json:"guard,omitempty" brief:"threshold" doc:"reject what cannot be done"`
+	Guard             *Guard              `json:"guard,omitempty" doc:"reject what cannot be done"`
 	Eliminate         *Eliminate          `json:"eliminate,omitempty" doc:"ask again without a rejected option"`
 	IncludePageText   *bool               `json:"include_page_text,omitempty" doc:"add 4,000 characters of the page; on with guard or eliminate"`
 	IncludeScreenshot bool                `json:"include_screenshot,omitempty" is:"unlisted" doc:"add a picture, for a hosted back end"`

@@ -121,7 +121,7 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 		if isNull(fields[key]) {
 			continue
 		}
-		value, err := cleanValue(fields[key], param.typ, param, prefix+param.Name)
+		value, err := cleanValue(fields[key], param.goType, param, prefix+param.Name)
 		if err != nil {
 			return nil, err
 		}

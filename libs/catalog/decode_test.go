@@ -64,7 +64,7 @@ func TestFormFieldsKeepTheirOrder(t *testing.T) {
 func TestEveryArgumentHasHelp(t *testing.T) {
 	for _, tool := range All() {
 		for _, param := range tool.Params() {
-			for _, each := range append(param.Fields(), param) {
+			for _, each := range append(param.DocumentedMembers(), param) {
 				if each.Help == "" {
 					t.Errorf("%s.%s has no help", tool.Name, each.Name)
 				}

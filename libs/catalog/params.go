@@ -8,173 +8,163 @@ import (
 	"sync"
 )
 
-// Param is one argument, read from a struct field's tags: json (its name), help (or doc, for help that a schema can do without), also (synonyms),
-// enum, is ("required", "signed" for a number that may be negative, or "unlisted" for one that schemas leave out), and brief (the only fields of
-// its items that the schema names, where another argument describes them all).
+// Param describes one argument of a tool. It is read from the tags of a field of the tool's argument struct:
+//
+//	json   the argument's name
+//	help   its description, which schemas include
+//	doc    a description that only the reference and the help show, to keep schemas small
+//	also   its synonyms, in lower case and without underscores
+//	enum   its allowed values
+//	is     "required", "signed" or "unlisted"
+//	brief  see BriefMembers
 type Param struct {
-	Name, Help                 string
-	Synonyms, Enum             []string
-	Required, Signed, Unlisted bool
+	Name string
+	// Help is the full description, and SchemaHelp the part of it that goes in schemas.
+	Help, SchemaHelp string
+	Synonyms         []string
+	Enum             []string
+	Required         bool
+	// Signed allows a number to be negative.
+	Signed bool
+	// Unlisted arguments are accepted, but left out of schemas.
+	Unlisted bool
+	// BriefMembers, if set, are the only members of the argument's items that a schema names. It is for items whose
+	// members another argument describes in full.
+	BriefMembers []string
 
-	typ   reflect.Type
-	brief []string
-	// listed is the help that goes in schemas, which every MCP client pays for in every prompt.
-	listed string
+	goType reflect.Type
 }
 
-// Params lists the tool's own arguments, which are those that a recipe's step has. See also AllParams.
+// Word is an argument that callers may write as a string or as a number.
+type Word string
+
+// Object is an argument that is any JSON object. It is passed on unchanged.
+type Object = json.RawMessage
+
+// JSONText is a text argument that often holds JSON, which callers may then send unquoted.
+type JSONText string
+
+// ArgsType returns the struct type of the tool's arguments.
+func (e *Entry) ArgsType() reflect.Type { return e.args }
+
+// Params lists the tool's own arguments, which are those that a recipe's step has. AllParams adds tab_id.
 func (e *Entry) Params() []Param { return paramsOf(e.args) }
 
-// knownParams saves reading the tags again for each step of each call.
-var knownParams sync.Map
+// paramCache maps a struct type to its []Param, so that tags are not read again for each step of each call.
+var paramCache sync.Map
 
-func paramsOf(t reflect.Type) []Param {
-	known, read := knownParams.Load(t)
-	if !read {
-		known = slices.Clip(readParams(t))
-		knownParams.Store(t, known)
+func paramsOf(structType reflect.Type) []Param {
+	params, isCached := paramCache.Load(structType)
+	if !isCached {
+		params = slices.Clip(readParams(structType))
+		paramCache.Store(structType, params)
 	}
-	return known.([]Param)
+	return params.([]Param)
 }
 
-func readParams(t reflect.Type) []Param {
+func readParams(structType reflect.Type) []Param {
 	var params []Param
-	for field := range t.Fields() {
+	for field := range structType.Fields() {
 		if field.Anonymous {
 			params = append(params, paramsOf(field.Type)...)
-			continue
+		} else {
+			params = append(params, readParam(field))
 		}
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		typ := field.Type
-		if typ.Kind() == reflect.Pointer {
-			typ = typ.Elem()
-		}
-		params = append(params, Param{
-			Name:     name,
-			Help:     field.Tag.Get("help") + field.Tag.Get("doc"),
-			listed:   field.Tag.Get("help"),
-			typ:      typ,
-			brief:    strings.Fields(field.Tag.Get("brief")),
-			Synonyms: strings.Fields(field.Tag.Get("also")),
-			Enum:     strings.Fields(field.Tag.Get("enum")),
-			Required: field.Tag.Get(
-				"is",
-			) == "required",
-			Signed:   field.Tag.Get("is") == "signed",
-			Unlisted: field.Tag.Get("is") == "unlisted",
-		})
 	}
 	return params
 }
 
-// Schema is the part of JSON Schema that arguments need.
-type Schema struct {
-	Type        string             `json:"type"`
-	Description string             `json:"description,omitempty"`
-	Enum        []string           `json:"enum,omitempty"`
-	Items       *Schema            `json:"items,omitempty"`
-	Properties  map[string]*Schema `json:"properties,omitzero"`
-	Required    []string           `json:"required,omitempty"`
+func readParam(field reflect.StructField) Param {
+	goType := field.Type
+	if goType.Kind() == reflect.Pointer {
+		goType = goType.Elem()
+	}
+	tag := field.Tag.Get
+	return Param{
+		Name:         jsonName(field),
+		Help:         tag("help") + tag("doc"),
+		SchemaHelp:   tag("help"),
+		Synonyms:     strings.Fields(tag("also")),
+		Enum:         strings.Fields(tag("enum")),
+		Required:     tag("is") == "required",
+		Signed:       tag("is") == "signed",
+		Unlisted:     tag("is") == "unlisted",
+		BriefMembers: strings.Fields(tag("brief")),
+		goType:       goType,
+	}
 }
 
-// Schema describes the tool's arguments.
-func (e *Entry) Schema() *Schema {
-	schema := schemaOf(e.args)
-	if e.OnTab {
-		schema.Properties[tabParam.Name] = tabParam.Schema()
-	}
-	return schema
+func jsonName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
 }
 
-// Schema describes the argument.
-func (p Param) Schema() *Schema {
-	schema := schemaOf(p.typ)
-	schema.Description = p.listed
-	if schema.Items == nil {
-		schema.Enum = p.Enum
-		return schema
+// jsonType returns the name that JSON Schema gives to the values of a Go type.
+func jsonType(goType reflect.Type) string {
+	switch goType {
+	case reflect.TypeFor[FormFields](), reflect.TypeFor[Object](), reflect.TypeFor[Value]():
+		return "object"
 	}
-	schema.Items.Enum = p.Enum
-	for name, field := range schema.Items.Properties {
-		if slices.Contains(p.brief, name) {
-			schema.Items.Properties[name] = &Schema{Type: field.Type}
-		} else if len(p.brief) > 0 {
-			delete(schema.Items.Properties, name)
-		}
-	}
-	return schema
-}
-
-func schemaOf(t reflect.Type) *Schema {
-	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() || t == reflect.TypeFor[Value]() ||
-		t.Kind() == reflect.Map {
-		return &Schema{Type: "object"}
-	}
-	switch t.Kind() {
-	case reflect.Struct:
-		schema := &Schema{Type: "object", Properties: map[string]*Schema{}}
-		for _, param := range paramsOf(t) {
-			if !param.Unlisted {
-				schema.Properties[param.Name] = param.Schema()
-			}
-			if param.Required {
-				schema.Required = append(schema.Required, param.Name)
-			}
-		}
-		return schema
+	switch goType.Kind() {
+	case reflect.Struct, reflect.Map:
+		return "object"
 	case reflect.Slice:
-		return &Schema{Type: "array", Items: schemaOf(t.Elem())}
+		return "array"
 	case reflect.Bool:
-		return &Schema{Type: "boolean"}
+		return "boolean"
 	case reflect.Int:
-		return &Schema{Type: "integer"}
+		return "integer"
 	case reflect.Float64:
-		return &Schema{Type: "number"}
+		return "number"
 	default:
-		return &Schema{Type: "string"}
+		return "string"
 	}
 }
 
-// Word is an argument that callers write as a string or as a number.
-type Word string
+// Type returns the argument's JSON type: object, array, boolean, integer, number or string.
+func (p Param) Type() string { return jsonType(p.goType) }
 
-// Object is an argument that is any JSON object, passed on as it is.
-type Object = json.RawMessage
+// IsList reports whether the argument is a list.
+func (p Param) IsList() bool { return p.Type() == "array" }
 
-// Fields lists the arguments of a list's items, if those are objects that no other argument describes.
-func (p Param) Fields() []Param {
-	if len(p.brief) > 0 || p.Schema().Items == nil || p.typ.Elem().Kind() != reflect.Struct {
-		return nil
+// ItemType returns the JSON type of a list's items. For any other argument it is the same as Type.
+func (p Param) ItemType() string { return jsonType(p.itemGoType()) }
+
+func (p Param) itemGoType() reflect.Type {
+	if p.IsList() {
+		return p.goType.Elem()
 	}
-	return paramsOf(p.typ.Elem())
+	return p.goType
 }
 
-// Members lists the arguments of an argument that is an object, or a list of objects.
+// Members lists the arguments inside an argument that is an object, or a list of objects, with fixed keys.
 func (p Param) Members() []Param {
-	typ := p.typ
-	if typ.Kind() == reflect.Slice && typ != reflect.TypeFor[FormFields]() {
-		typ = typ.Elem()
-	}
-	if typ.Kind() != reflect.Struct {
+	if p.itemGoType().Kind() != reflect.Struct {
 		return nil
 	}
-	return paramsOf(typ)
+	return paramsOf(p.itemGoType())
 }
 
-// Kind names the argument's type for a reader.
+// DocumentedMembers lists the members that the help shows under a list argument. It is empty if the argument is not
+// a list, or if another argument describes the members.
+func (p Param) DocumentedMembers() []Param {
+	if !p.IsList() || len(p.BriefMembers) > 0 {
+		return nil
+	}
+	return p.Members()
+}
+
+// Kind describes the argument's type for the help, such as "integer" or "list of left, right".
 func (p Param) Kind() string {
-	schema := p.Schema()
-	prefix := ""
-	if schema.Items != nil {
-		schema, prefix = schema.Items, "list of "
+	kind := p.ItemType()
+	if len(p.Enum) > 0 {
+		kind = strings.Join(p.Enum, ", ")
 	}
-	if len(schema.Enum) > 0 {
-		return prefix + strings.Join(schema.Enum, ", ")
+	if p.IsList() {
+		return "list of " + kind
 	}
-	return prefix + schema.Type
+	return kind
 }
 
-// JSONText is text that is often JSON, which callers may then send unquoted.
-type JSONText string
-
+// String returns the argument's name and description, for a hint.
 func (p Param) String() string { return p.Name + ": " + p.Help }

@@ -11,12 +11,12 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// tabParam is the argument that every page tool takes. It is part of no tool's own argument type:
+// TabParam is the argument that every page tool takes. It is part of no tool's own argument type:
 // the host takes it out and finds the tab before the tool runs.
-var tabParam = Param{
+var TabParam = Param{
 	Name:     "tab_id",
 	Synonyms: []string{"tab"},
-	typ:      reflect.TypeFor[Word](),
+	goType:   reflect.TypeFor[Word](),
 	Help:     "the tab to use, which does not become the active one; default the tab of a mark or cursor, else the active tab",
 }
 
@@ -25,7 +25,7 @@ func (e *Entry) AllParams() []Param {
 	if !e.OnTab {
 		return e.Params()
 	}
-	return append(slices.Clone(e.Params()), tabParam)
+	return append(slices.Clone(e.Params()), TabParam)
 }
 
 // SplitTab takes tab_id out of a page tool's arguments. It is "" if it was not given.
@@ -38,7 +38,7 @@ func (e *Entry) SplitTab(raw []byte) (tabID string, rest []byte, err error) {
 		return "", nil, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if _, err := FindParam([]Param{tabParam}, key, ""); err != nil {
+		if _, err := FindParam([]Param{TabParam}, key, ""); err != nil {
 			continue
 		}
 		value := fields[key]
@@ -50,7 +50,7 @@ func (e *Entry) SplitTab(raw []byte) (tabID string, rest []byte, err error) {
 		if isNull(value) {
 			continue
 		}
-		given, err := cleanValue(value, tabParam.typ, tabParam, tabParam.Name)
+		given, err := cleanValue(value, TabParam.goType, TabParam, TabParam.Name)
 		if err != nil {
 			return "", nil, err
 		}
@@ -71,10 +71,10 @@ func WithTab(raw []byte, tabID string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if given, twice := fields[tabParam.Name]; twice && string(unquote(given)) != tabID {
+	if given, twice := fields[TabParam.Name]; twice && string(unquote(given)) != tabID {
 		return nil, bad("two tabs are given, %s and %s", unquote(given), tabID).Try("give one")
 	}
-	fields[tabParam.Name] = json.RawMessage(textfmt.Quote(tabID))
+	fields[TabParam.Name] = json.RawMessage(textfmt.Quote(tabID))
 	return json.Marshal(fields)
 }
 

@@ -113,7 +113,7 @@ func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) 
 		args[param.Name] = value
 		return nil
 	}
-	switch kind := param.Schema().Type; {
+	switch kind := param.Type(); {
 	case param.Name == "timeout_ms":
 		flags.Func("timeout", TimeoutHelp(cmp.Or(param.Help, "how long to wait")), func(value string) error {
 			var timeout Timeout

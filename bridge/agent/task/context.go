@@ -8,6 +8,7 @@ import (
 	"gateway/bridge/model/llm"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
+	"gateway/libs/toolschema"
 )
 
 const (
@@ -59,7 +60,7 @@ var briefing = sync.OnceValue(func() string {
 
 func offered() (tools []llm.Tool) {
 	for _, tool := range listed {
-		tools = append(tools, llm.Tool{Name: tool.Name, Help: tool.Help, Schema: tool.Schema()})
+		tools = append(tools, llm.Tool{Name: tool.Name, Help: tool.Help, Schema: toolschema.For(tool)})
 	}
 	return tools
 }

@@ -10,8 +10,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"gateway/bridge/security/policy"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"
 	"gateway/libs/textfmt"
@@ -25,7 +26,7 @@ const longestReply = 4096
 // Tool is one that the model may call.
 type Tool struct {
 	Name, Help string
-	Schema     *catalog.Schema
+	Schema     *jsonschema.Schema
 }
 
 // Call is the model's wish for a tool, and in time its result.

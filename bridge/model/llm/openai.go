@@ -11,7 +11,7 @@ import (
 	"github.com/openai/openai-go"
 	"github.com/openai/openai-go/option"
 
-	"gateway/libs/catalog"
+	"github.com/google/jsonschema-go/jsonschema"
 )
 
 func openAIMessages(request Request) []openai.ChatCompletionMessageParamUnion {
@@ -122,4 +122,4 @@ func (c Client) askOpenAI(ctx context.Context, request Request) (reply Reply, er
 	return reply, nil
 }
 
-func required(schema *catalog.Schema) []string { return append([]string{}, schema.Required...) }
+func required(schema *jsonschema.Schema) []string { return append([]string{}, schema.Required...) }
