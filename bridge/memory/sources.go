@@ -10,8 +10,8 @@ import (
 	"gateway/bridge/extract/document"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
 	"gateway/bridge/security/sensitive"
-	"gateway/bridge/tab/capture"
 	"gateway/libs/catalog"
 )
 
@@ -19,7 +19,7 @@ const documentLimit = 20 * time.Second
 
 // Address is the URL that a web page is stored under, or "" for anything else.
 func Address(url string) string {
-	return sensitive.URL(capture.WithoutTokens(urlmatch.Canonical(url)))
+	return sensitive.URL(redact.URLTokens(urlmatch.Canonical(url)))
 }
 
 // Download stores, later, the text of a file that a page has given.

@@ -8,7 +8,6 @@ import (
 	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/sensitive"
-	"gateway/bridge/tab/capture"
 )
 
 // This file keeps credentials out of a recipe. Each becomes a secret variable, so that the step still works.
@@ -55,7 +54,7 @@ func credentialsIn(address string) (found []credential) {
 	for i, span := range pathPart.FindAllStringSubmatchIndex(path, -1) {
 		part := path[span[2]:span[3]]
 		isToken := i < len(judged) && judged[i][1] == sensitive.Redacted
-		if isToken || part == redact.Mask || capture.IsCredential("", part) {
+		if isToken || part == redact.Mask || redact.IsCredential("", part) {
 			found = append(found, credential{"token", span[2], span[3]})
 		}
 	}
@@ -63,7 +62,7 @@ func credentialsIn(address string) (found []credential) {
 		name := address[span[2]:span[3]]
 		value := address[span[4]:span[5]]
 		isApart := len(found) == 0 || found[len(found)-1].to <= span[4]
-		if isApart && (strings.Contains(value, redact.Mask) || capture.IsCredential(name, value)) {
+		if isApart && (strings.Contains(value, redact.Mask) || redact.IsCredential(name, value)) {
 			found = append(found, credential{name, span[4], span[5]})
 		}
 	}

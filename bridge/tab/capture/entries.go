@@ -94,13 +94,13 @@ func (l *Log) secretEntries() (secrets []secretEntry) {
 func (e secretEntry) hideIn(text string, anyName bool) (clean string, found bool) {
 	isUnderOwnName := func(name, value string) bool {
 		isPart := e.IsSplit && value != "" && strings.Contains(e.Value, value)
-		return e.hasName(name) && (e.is(value) || isPart) || secretField.MatchString(name) && e.is(value)
+		return e.hasName(name) && (e.is(value) || isPart) || redact.IsCredentialName(name) && e.is(value)
 	}
-	clean = replaceValues(text, isUnderOwnName)
+	clean = redact.Values(text, isUnderOwnName)
 	// If the secret has been found, the same text under another name is the ordinary field's.
 	isAccountedFor := clean != text && len(e.twins) > 0
 	if anyName && !isAccountedFor && len(e.Value) >= shortestUnnamed {
-		clean = replaceValues(clean, func(name, value string) bool {
+		clean = redact.Values(clean, func(name, value string) bool {
 			return e.is(value) && !slices.ContainsFunc(e.twins, func(twin entry) bool { return twin.hasName(name) })
 		})
 	}
@@ -136,7 +136,7 @@ func (e secretEntry) hideInHeaders(all headers, anyName bool) headers {
 	for name, value := range all {
 		clean[name], _ = e.hideIn(value, false)
 		if anyName && value == e.Value && len(e.twins) == 0 && len(value) >= shortestUnnamed {
-			clean[name] = redacted
+			clean[name] = redact.Placeholder
 		}
 	}
 	return clean
@@ -154,7 +154,7 @@ func (e secretEntry) hideInConsole(all []catalog.LogEntry) {
 		if isFromItsPage && len(e.twins) == 0 && len(e.Value) >= shortestUnnamed {
 			// One pass would miss a second copy that shares a separator with the first.
 			for range 2 {
-				all[i].Message = asWord.ReplaceAllString(all[i].Message, "${1}"+redacted+"${2}")
+				all[i].Message = asWord.ReplaceAllString(all[i].Message, "${1}"+redact.Placeholder+"${2}")
 			}
 		}
 	}

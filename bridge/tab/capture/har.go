@@ -25,6 +25,30 @@ const (
 // object is a part of a HAR file. See http://www.softwareishard.com/blog/har-12-spec/.
 type object = map[string]any
 
+// redactor redacts the credentials in a HAR file if it is true, and changes nothing if it is false.
+type redactor bool
+
+func (enabled redactor) header(name, value string) string {
+	if !enabled {
+		return value
+	}
+	return redact.Header(name, value)
+}
+
+func (enabled redactor) text(text string) string {
+	if !enabled {
+		return text
+	}
+	return redact.Credentials(text)
+}
+
+func (enabled redactor) cardNumbers(text string) string {
+	if !enabled {
+		return text
+	}
+	return redact.CardNumbers(text)
+}
+
 // HAR returns exchanges as HAR 1.2, with the start of each body that is text.
 func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
 	clean := redactor(!withSecrets)
@@ -60,11 +84,11 @@ func (e Exchange) harMessage(all headers, cookies []*http.Cookie, clean redactor
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		// The browser joins a repeated header's values with line breaks.
 		for value := range strings.SplitSeq(all[name], "\n") {
-			headerList = append(headerList, pair(name, clean.field(name, value)))
+			headerList = append(headerList, pair(name, clean.header(name, value)))
 		}
 	}
 	for _, cookie := range cookies {
-		cookieList = append(cookieList, pair(cookie.Name, clean.field("cookie", cookie.Value)))
+		cookieList = append(cookieList, pair(cookie.Name, clean.header("cookie", cookie.Value)))
 	}
 	return object{
 		"httpVersion": strings.ToUpper(cmp.Or(e.response.Protocol, "HTTP/1.1")),
