@@ -261,7 +261,7 @@ func (t *Tab) reload(ctx context.Context, saved restore.Tab) error {
 	if err := t.session.manager.Policy.CheckURL(saved.URL); err != nil {
 		return err
 	}
-	t.Actor.RefuseBanners(true)
+	t.Consent.SetAutomatic(true)
 	_, err = t.Actor.Open(ctx, saved.URL, 1)
 	if problem.Is(err, problem.PageBusy) {
 		// The page is back, and the next call on it is told that it is busy.

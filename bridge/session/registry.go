@@ -133,7 +133,7 @@ func (m *Manager) release(s *Session) {
 
 // isDormant reports whether the session has no tab, expects none back, and has nothing going on.
 func (s *Session) isDormant() bool {
-	if len(s.tabs) > 0 || len(s.strays) > 0 || s.lost != "" || s.borrowed || s.Trail.ByHand.Load() {
+	if len(s.tabs) > 0 || len(s.strays) > 0 || s.lost != "" || s.borrowed || s.Trail.IncludesPerson.Load() {
 		return false
 	}
 	if domains := s.scope.Load(); domains != nil && *domains != nil {

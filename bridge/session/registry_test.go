@@ -54,7 +54,7 @@ func TestFreeingLosesNothingInUse(t *testing.T) {
 	if m.Session(named("steps")).Trail.IsEmpty() {
 		t.Error("a session's steps went before the blank sessions")
 	}
-	if !m.Session(named("recording")).Trail.ByHand.Load() {
+	if !m.Session(named("recording")).Trail.IncludesPerson.Load() {
 		t.Error("a recording was lost")
 	}
 	if next := m.Session(named("marks")).marks.Next(); next != mark+1 {

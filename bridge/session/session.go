@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/consent"
 	"gateway/bridge/tab/emulate"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
@@ -38,7 +39,7 @@ type Session struct {
 	// Outputs holds its screenshots and other files, and Downloads its downloads. An isolated session's end with it.
 	Outputs   home.Dir
 	Downloads *download.Folder
-	Trail     record.Trail
+	Trail     record.Recording
 
 	manager       *Manager
 	marks, tabIDs page.Numbers
@@ -88,10 +89,10 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 		Notify:   s.Notify,
 		Paced:    s.paced,
 		Keeper:   person{s, tab},
-		Trail:    &s.Trail,
 	}
 	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
-	tab.Actor.Leaving = tab.Visits.Leave
+	tab.Actor.Observers = act.Observers{Actions: &s.Trail, Leave: tab.Visits}
+	tab.Consent = consent.Observe(tab.Actor)
 	tab.Actor.Pointed = tab.Cast.Point
 	tab.environment.Set(s.setup)
 	tab.hand.Follow(&s.Trail, tab.Tab)
@@ -99,7 +100,7 @@ func (s *Session) adopt(tab, opener *Tab, id string) {
 	s.manager.tabs[tab.Target] = tab
 	s.tabs = append(s.tabs, tab)
 	if opener != nil {
-		tab.Actor.RefuseBanners(opener.Actor.RefusesBanners())
+		tab.Consent.SetAutomatic(opener.Consent.IsAutomatic())
 		opener.NoteOpened(tab.Tab)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/capture"
+	"gateway/bridge/tab/consent"
 	"gateway/bridge/tab/emulate"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/screencast"
@@ -23,6 +24,7 @@ type Tab struct {
 	*page.Tab
 	Reader    *view.Reader
 	Actor     *act.Actor
+	Consent   *consent.Refuser
 	Capture   *capture.Log
 	PageTools *webmcp.Tools
 	Cast      screencast.Cast
@@ -31,7 +33,7 @@ type Tab struct {
 	environment *emulate.Watcher
 	visited     visits
 	journal     restore.Watcher
-	hand        record.Hand
+	hand        record.PersonRecorder
 	session     *Session
 	opener      *Tab
 	persons     bool

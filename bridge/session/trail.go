@@ -13,11 +13,11 @@ import (
 
 // RecordHand says whether what the person does in the session's tabs goes on its trail, and returns once the pages know.
 func (s *Session) RecordHand(ctx context.Context, on bool) {
-	if s.Trail.ByHand.Load() == on {
+	if s.Trail.IncludesPerson.Load() == on {
 		return
 	}
 	s.flush(ctx)
-	s.Trail.ByHand.Store(on)
+	s.Trail.IncludesPerson.Store(on)
 	s.manager.Exactly(s.Caller) // This takes the session back if it has been released meanwhile.
 	tabs, _ := s.state()
 	for _, tab := range tabs {

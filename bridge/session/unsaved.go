@@ -22,7 +22,7 @@ func (m *Manager) HasUnsavedWork(ctx context.Context) bool {
 	if slices.ContainsFunc(tabs, (*Tab).hasIsolatedDownloads) {
 		return true
 	}
-	if slices.ContainsFunc(sessions, func(s *Session) bool { return s.Trail.ByHand.Load() }) {
+	if slices.ContainsFunc(sessions, func(s *Session) bool { return s.Trail.IncludesPerson.Load() }) {
 		return true
 	}
 	ctx, cancel := context.WithTimeout(ctx, unsentTextLimit)

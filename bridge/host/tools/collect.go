@@ -59,7 +59,7 @@ func collectAll(
 	defer cancel()
 	working, cancel = leavingTime(working)
 	defer cancel()
-	tab.Actor.SweepBanners(working)
+	tab.Consent.Sweep(working)
 	got, failure := collect.Run(working, tab.Actor, options)
 	if got == nil {
 		return nil, failure

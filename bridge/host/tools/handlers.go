@@ -247,7 +247,7 @@ func prompt[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error
 // reading runs a tool that changes nothing on the page, and so can be repeated if the page is replaced meanwhile.
 func reading[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
 	return prompt(func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
-		tab.Actor.SweepBanners(ctx)
+		tab.Consent.Sweep(ctx)
 		return view.Steadily(func() (*R, error) { return run(ctx, call, tab, args) })
 	})
 }

@@ -27,7 +27,7 @@ func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (
 			Message: "recording steps from here on, the person's in this session's tabs too, until they are saved",
 		}, nil
 	case "save":
-		wasRecording := call.Session.Trail.ByHand.Load()
+		wasRecording := call.Session.Trail.IncludesPerson.Load()
 		result, err := saveRecipe(ctx, call, args)
 		if err != nil && wasRecording && !call.Session.Trail.IsEmpty() {
 			// The steps are still unsaved, so the recording goes on, and keeps an idle host from stopping.
@@ -150,7 +150,7 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 		steps = record.Last(steps, args.Last)
 	} else if dropped > 0 {
 		result.Note(
-			fmt.Sprintf("only the latest %d steps are kept, so the first %d are not in it", record.MostSteps, dropped),
+			fmt.Sprintf("only the latest %d steps are kept, so the first %d are not in it", record.MaxSteps, dropped),
 		)
 	}
 	if record.Count(steps) == 0 {

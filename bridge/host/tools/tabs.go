@@ -33,7 +33,7 @@ func open(
 	if err := call.Session.Setup().Rules.Refuse(url); err != nil {
 		return nil, err
 	}
-	tab.Actor.RefuseBanners(orDefault(how.AutoDismissConsent, true))
+	tab.Consent.SetAutomatic(orDefault(how.AutoDismissConsent, true))
 	return tab.Actor.Open(ctx, url, orDefault(how.Budget, catalog.DefaultBudget))
 }
 

@@ -79,7 +79,7 @@ func handleDialog(ctx context.Context, call Call, tab *session.Tab, args catalog
 }
 
 func dismissConsent(ctx context.Context, _ Call, tab *session.Tab, _ catalog.NoArgs) (*catalog.Dismissed, error) {
-	return tab.Actor.DismissConsent(ctx)
+	return tab.Consent.Dismiss(ctx)
 }
 
 func callPageTool(

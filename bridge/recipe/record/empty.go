@@ -1,7 +1,7 @@
 package record
 
 // IsEmpty reports whether the trail has no steps.
-func (t *Trail) IsEmpty() bool {
+func (t *Recording) IsEmpty() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return len(t.steps) == 0

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
@@ -20,9 +19,7 @@ import (
 
 // Actor works one tab. The caller must hold the tab's queue.
 type Actor struct {
-	// Leaving, if set, is called before the page is left for another.
-	Leaving func(context.Context)
-	Reader  *view.Reader
+	Reader *view.Reader
 	// Describe gives the titles and URLs of tabs that an action has opened.
 	Describe func(context.Context, []*page.Tab) []catalog.Tab
 	// Notify tells the session's next caller of something that no call asked for.
@@ -31,11 +28,10 @@ type Actor struct {
 	Paced func() bool
 	// Pointed, if set, is told where the pointer goes.
 	Pointed func(at catalog.Point, pressed bool)
-	// Keeper and Trail are needed only for Act.
-	Keeper Keeper
-	Trail  *record.Trail
+	// Keeper is needed only for Act.
+	Keeper    Keeper
+	Observers Observers
 
-	banners banners
 	// pointer is where paced input left the pointer.
 	pointer input.Pointer
 	// interrupted is the view from before the action that raised the open dialog.
@@ -135,12 +131,13 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	if err != nil {
 		return nil, err
 	}
-	if !args.DryRun {
-		a.SweepBanners(ctx)
+	if !args.DryRun && a.Observers.Page != nil {
+		a.Observers.Page.BeforeAction(ctx)
 	}
 	r := a.begin()
 	defer r.end()
 	r.dry = args.DryRun
+	r.observer = a.observeAction()
 	if steps[0].Action != "dialog" {
 		if err := wait.Validate(ctx, a.Reader, args.AwaitConditions); err != nil {
 			return nil, r.explainBusy(steps[0], err)
@@ -159,12 +156,12 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 		}
 		if err != nil {
 			err = r.explainBusy(s, err)
-			r.traceFailure(s, err)
+			r.notifyFailure(ctx, s, err)
 			err = catalog.InStep(err, i, len(steps))
 			break
 		}
 		if !r.dry {
-			r.unfiled = append(r.unfiled, r.traced(ctx, s))
+			r.observer.StepDone(r.stepReport(ctx, s))
 		}
 		s.done.Took = time.Since(started)
 		result.Done = s.done
@@ -182,16 +179,16 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	}
 	if last := steps[len(steps)-1]; err == nil && result.Unchanged && last.needsEffect != nil {
 		result.Steps = result.Steps[:len(steps)-1]
-		r.unfiled = r.unfiled[:max(0, len(r.unfiled)-1)]
+		r.observer.StepRetracted()
 		err = last.needsEffect
-		r.traceFailure(last, err)
+		r.notifyFailure(ctx, last, err)
 	}
-	if err == nil && len(r.unfiled) == len(steps) && len(args.AwaitConditions) == 0 {
-		r.notePhrase(r.unfiled, result.Effect)
-	}
-	if a.Trail != nil {
-		a.Trail.Add(r.unfiled...)
-	}
+	r.observer.ActionEnded(ActionReport{
+		Succeeded:   err == nil,
+		Awaited:     len(args.AwaitConditions) > 0,
+		Effect:      result.Effect,
+		LinesBefore: r.linesBefore(),
+	})
 	if err == nil {
 		err = cmp.Or(r.tab.Crash(), r.activity.News().Refused)
 	}
@@ -238,7 +235,7 @@ func (r *run) perform(ctx context.Context, s *step, last bool) error {
 		return loadFailure(r.tab.URL(), news.LoadFailure)
 	}
 	if r.activity.News().NewPages > pagesBefore {
-		r.refuseOnArrival(ctx)
+		r.notifyArrival(ctx)
 	}
 	if s.verify == nil {
 		return nil

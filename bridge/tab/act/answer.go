@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/message"
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
@@ -13,8 +12,8 @@ import (
 // How a page has answered a step is judged by what it marks as an alert or an error, and by what it said when the step
 // was recorded. The wording of a message alone decides nothing.
 
-// alert is what script/act/alerts.ts finds.
-type alert struct {
+// Alert is what script/act/alerts.ts finds.
+type Alert struct {
 	Text  string `json:"text"`
 	Error bool   `json:"error"`
 }
@@ -50,14 +49,14 @@ func (r *run) inheritStanding(s *step) {
 
 // newAlerts lists the alerts and errors that have come since a step's input, also those that have gone again.
 // A page that cannot be asked has none.
-func (r *run) newAlerts(ctx context.Context, s *step) (came []alert) {
+func (r *run) newAlerts(ctx context.Context, s *step) (came []Alert) {
 	ctx, cancel := r.tab.Staying(ctx)
 	defer cancel()
 	if ctx.Err() != nil || s.from.alerts == nil {
 		return nil
 	}
 	for _, reply := range s.from.alerts {
-		standing, _ := page.Receive[[]alert](ctx, reply)
+		standing, _ := page.Receive[[]Alert](ctx, reply)
 		s.from.standing = append(s.from.standing, standing...)
 	}
 	s.from.alerts = []page.Reply{}
@@ -66,14 +65,14 @@ func (r *run) newAlerts(ctx context.Context, s *step) (came []alert) {
 		doc = r.tab.Current()
 	}
 	for ; doc != nil; doc = doc.Parent() {
-		now, _ := page.Call[[]alert](ctx, doc, "alerts")
+		now, _ := page.Call[[]Alert](ctx, doc, "alerts")
 		came = append(
 			came,
-			slices.DeleteFunc(now, func(one alert) bool { return slices.Contains(s.from.standing, one) })...)
+			slices.DeleteFunc(now, func(one Alert) bool { return slices.Contains(s.from.standing, one) })...)
 	}
 	for _, said := range r.announcements(s) {
 		if said.Alert && said.Gone() {
-			came = append(came, alert{Text: said.Text})
+			came = append(came, Alert{Text: said.Text})
 		}
 	}
 	return came
@@ -85,27 +84,6 @@ func (r *run) announcements(s *step) []message.Message {
 		r.tab.Messages.Since(s.from.messages),
 		func(said message.Message) bool { return !said.Live },
 	)
-}
-
-// changeCheck is how a later run can check a step that has only changed the page.
-func (r *run) changeCheck(ctx context.Context, s *step, act catalog.Step) *catalog.Then {
-	alerts := r.newAlerts(ctx, s)
-	said := r.announcements(s)
-	if len(said) > 0 && r.before != nil && len(r.pending) == 0 && !s.from.unsettled {
-		steps := append(slices.Clone(r.unfiled), &record.Step{Act: &act})
-		if phrase := r.Trail.Phrase(
-			[]string{"status: " + said[len(said)-1].Text},
-			r.before.texts,
-			steps,
-		); phrase != "" {
-			return &catalog.Then{Says: phrase}
-		}
-	}
-	if slices.ContainsFunc(alerts, func(one alert) bool { return one.Error }) {
-		// The error is part of what was recorded, and would fail a check for a change.
-		return nil
-	}
-	return &catalog.Then{Event: catalog.ChangeEvent, NoAlert: len(alerts) == 0 && len(r.pending) == 0}
 }
 
 // checkAnswer fails a step whose Then has no words to look for, if the page has answered with an error or with an alert

@@ -204,7 +204,7 @@ func (a *Actor) navigate(
 	if failure := r.activity.News().LoadFailure; failure != "" {
 		return nil, loadFailure(tab.URL(), failure)
 	}
-	r.refuseOnArrival(ctx)
+	r.notifyArrival(ctx)
 	result := r.arrival(ctx, summary, budget)
 	if err := tab.Crash(); err != nil {
 		return nil, err
@@ -232,8 +232,8 @@ func (a *Actor) prepareToLeave(ctx context.Context) error {
 	if stopped.Script {
 		a.Notify(StoppedToLeave(tab.ID()))
 	}
-	if a.Leaving != nil {
-		a.Leaving(ctx)
+	if a.Observers.Leave != nil {
+		a.Observers.Leave.Leave(ctx)
 	}
 	return nil
 }
@@ -253,6 +253,6 @@ func (a *Actor) Arrive(ctx context.Context, summary string) *catalog.Navigated {
 	r := a.begin()
 	defer r.end()
 	r.tab.AwaitFirstPage(ctx, settleCap)
-	r.refuseOnArrival(ctx)
+	r.notifyArrival(ctx)
 	return r.arrival(ctx, summary, catalog.DefaultBudget)
 }

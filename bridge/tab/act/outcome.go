@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"gateway/bridge/match"
-	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/wait"
@@ -30,7 +29,7 @@ type start struct {
 	messages int
 	// alerts are the pending answers about the alerts before its input, and standing those that have been received.
 	alerts   []page.Reply
-	standing []alert
+	standing []Alert
 	// unsettled is set if the page was still busy with the step before.
 	unsettled bool
 }
@@ -87,35 +86,6 @@ func (r *run) happened(s *step, event string) bool {
 		events[catalog.TabEvent]
 }
 
-// outcome is what a later run of a step can be checked by. Entries and choices check themselves.
-func (r *run) outcome(ctx context.Context, s *step, act catalog.Step) *catalog.Then {
-	if dialog := r.tab.Dialog(); dialog != nil {
-		return &catalog.Then{
-			Event: catalog.DialogEvent,
-			Says:  r.Trail.Question(dialog.Message, append(r.unfiled, &record.Step{Act: &act})),
-		}
-	} else if r.rebuff(s) != "" {
-		return nil
-	}
-	for _, event := range []string{catalog.DownloadEvent, catalog.TabEvent} {
-		if r.happened(s, event) {
-			return &catalog.Then{Event: event}
-		}
-	}
-	if path := match.PathOf(r.tab.URL()); path != match.PathOf(s.from.url) && !r.tab.Closed() {
-		return &catalog.Then{Path: path}
-	}
-	if state := r.toggleNow(ctx, s); state != "" && state != s.toggleBefore && r.tab.URL() == s.from.url {
-		return &catalog.Then{State: state}
-	}
-	// What such a key changes depends on where the caret was, and on the size of the window.
-	isCaretKey := s.Action == "press" && s.chord.MovesCaret()
-	if slices.Contains(pressingActions, s.Action) && !isCaretKey && r.happened(s, catalog.ChangeEvent) {
-		return r.changeCheck(ctx, s, act)
-	}
-	return nil
-}
-
 // lackingState says how a step's toggle is not in the wanted state, or "". Without a state to read, a change must do.
 func (r *run) lackingState(ctx context.Context, s *step) string {
 	switch state := r.toggleNow(ctx, s); {
@@ -152,7 +122,7 @@ func (r *run) lacking(ctx context.Context, s *step) (string, error) {
 	if dialog := r.tab.Dialog(); dialog != nil && then.Event == catalog.DialogEvent {
 		return map[bool]string{false: "it was to say " + quoted(then.Says)}[match.Asks(dialog.Message, then.Says)], nil
 	}
-	entered := r.Trail.Data(r.unfiled)
+	entered := r.observer.EnteredData()
 	said, err := r.Reader.Sayings(ctx, then.Says, entered)
 	for _, past := range r.tab.Messages.Since(s.from.messages) {
 		if past.Gone() && match.Says(match.Unquoted(past.Text, then.Says, entered), then.Says) {

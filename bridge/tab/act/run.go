@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gateway/bridge/recipe/record"
 	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
@@ -21,9 +20,9 @@ type run struct {
 	pace *input.Pace
 
 	current *step
-	// unfiled are its finished steps, which go on the trail at its end.
-	unfiled []*record.Step
-	before  *baseline
+	// observer is set only for Act.
+	observer StepObserver
+	before   *baseline
 	// focusDoc is the document that the latest input went to.
 	focusDoc *page.Doc
 	// justLocated is a target since whose description nothing has been aimed at, scrolled or sent.

@@ -23,14 +23,14 @@ const (
 	mostStages = 3
 )
 
-// Banner is text in a document that may be a consent banner's.
-type Banner struct {
-	Doc  *page.Doc
-	Text string
+// banner is text in a document that may be a consent banner's.
+type banner struct {
+	doc  *page.Doc
+	text string
 }
 
-// Look finds what may be banners, frames' first. With unasked set, it passes over documents that anyone has begun to work.
-func Look(ctx context.Context, tab *page.Tab, unasked bool) (banners []Banner) {
+// findBanners finds what may be banners, frames' first. With unasked set, it passes over documents that anyone has begun to work.
+func findBanners(ctx context.Context, tab *page.Tab, unasked bool) (banners []banner) {
 	docs := tab.Docs()
 	replies := make([]page.Reply, len(docs))
 	for i, doc := range docs {
@@ -45,30 +45,30 @@ func Look(ctx context.Context, tab *page.Tab, unasked bool) (banners []Banner) {
 			at = len(banners)
 		}
 		if text, err := page.Receive[string](limit, replies[i]); err == nil && text != "" {
-			banners = slices.Insert(banners, at, Banner{doc, text})
+			banners = slices.Insert(banners, at, banner{doc, text})
 		}
 	}
 	return banners
 }
 
-// Refuse runs autoconsent where there may be banners, and checks that the one that it has worked has gone.
+// refuseAndVerify runs autoconsent where there may be banners, and checks that the one that it has worked has gone.
 // The result has no Framework if nothing was touched.
-func Refuse(ctx context.Context, tab *page.Tab, banners []Banner, mayHide bool) catalog.Consent {
+func refuseAndVerify(ctx context.Context, tab *page.Tab, banners []banner, mayHide bool) catalog.Consent {
 	ctx, cancel := context.WithTimeout(ctx, ruleLimit)
 	defer cancel()
 	result := catalog.Consent{Message: "found no consent banner that it can refuse"}
 	for range mostStages {
-		banner, got, found := refuseFirst(ctx, banners, mayHide)
+		refused, got, found := refuseFirst(ctx, banners, mayHide)
 		if !found {
 			break
 		}
 		result = catalog.Consent{Framework: got.Framework, TargetText: got.TargetText, Coordinates: got.Coordinates}
 		before := banners
 		for deadline := time.Now().Add(goneLimit); ; {
-			banners = Look(ctx, tab, false)
-			result.Dismissed = got.Done && !got.Intermediate && !slices.ContainsFunc(banners, banner.remainsIn) &&
+			banners = findBanners(ctx, tab, false)
+			result.Dismissed = got.Done && !got.Intermediate && !slices.ContainsFunc(banners, refused.remainsIn) &&
 				ctx.Err() == nil
-			banners = slices.DeleteFunc(banners, func(b Banner) bool { return slices.Contains(before, b) })
+			banners = slices.DeleteFunc(banners, func(b banner) bool { return slices.Contains(before, b) })
 			if result.Dismissed || got.Intermediate && len(banners) > 0 || time.Now().After(deadline) ||
 				page.Sleep(ctx, 20*time.Millisecond) != nil {
 				break
@@ -83,23 +83,23 @@ func Refuse(ctx context.Context, tab *page.Tab, banners []Banner, mayHide bool) 
 }
 
 // remainsIn allows for other things in the document that also speak of cookies, such as a sticky footer.
-func (b Banner) remainsIn(now Banner) bool {
-	return now.Doc == b.Doc && strings.Contains(now.Text, b.Text)
+func (b banner) remainsIn(now banner) bool {
+	return now.doc == b.doc && strings.Contains(now.text, b.text)
 }
 
-func refuseFirst(ctx context.Context, banners []Banner, mayHide bool) (Banner, outcome, bool) {
-	for _, banner := range banners {
-		got, err := runIn(ctx, banner.Doc, mayHide)
-		if err != nil && ctx.Err() == nil && banner.Doc.Tab.Await(ctx, goneLimit, banner.Doc.Gone) {
+func refuseFirst(ctx context.Context, banners []banner, mayHide bool) (banner, outcome, bool) {
+	for _, b := range banners {
+		got, err := runIn(ctx, b.doc, mayHide)
+		if err != nil && ctx.Err() == nil && b.doc.Tab.Await(ctx, goneLimit, b.doc.Gone) {
 			// The answer has reloaded the page, or removed the frame.
-			return banner, outcome{Framework: "autoconsent", Done: true}, true
+			return b, outcome{Framework: "autoconsent", Done: true}, true
 		}
 		if err != nil || got.Framework != "" {
 			got.Framework = cmp.Or(got.Framework, "autoconsent")
-			return banner, got, true
+			return b, got, true
 		}
 	}
-	return Banner{}, outcome{}, false
+	return banner{}, outcome{}, false
 }
 
 func describe(got outcome, dismissed bool) string {

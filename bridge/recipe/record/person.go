@@ -23,9 +23,9 @@ const (
 	followLimit = 10 * time.Second
 )
 
-// Hand is a page.Watcher that adds what the person does in a tab to a trail, while that asks for it.
-type Hand struct {
-	trail atomic.Pointer[Trail]
+// PersonRecorder is a page.Watcher that adds what the person does in a tab to a trail, while that asks for it.
+type PersonRecorder struct {
+	trail atomic.Pointer[Recording]
 	tab   atomic.Pointer[page.Tab]
 
 	// These belong to the connection's reader.
@@ -52,18 +52,18 @@ type deed struct {
 }
 
 // Follow gives it the trail of the tab's session, and starts or stops listening as that asks. It does not wait.
-func (h *Hand) Follow(trail *Trail, tab *page.Tab) {
+func (h *PersonRecorder) Follow(trail *Recording, tab *page.Tab) {
 	again := h.trail.Swap(trail) != nil
 	for _, session := range tab.Sessions() {
 		h.Prepare(tab, session)
-		if again && !trail.ByHand.Load() {
+		if again && !trail.IncludesPerson.Load() {
 			cdp.Post(session, runtime.RemoveBinding, runtime.RemoveBindingParams{Name: binding})
 		}
 	}
 }
 
 // Prepare implements page.Watcher. Only Gateway's own world gets the binding, so no page can add a step.
-func (h *Hand) Prepare(tab *page.Tab, session *cdp.Session) {
+func (h *PersonRecorder) Prepare(tab *page.Tab, session *cdp.Session) {
 	h.tab.Store(tab)
 	if h.listening() != nil {
 		cdp.Post(
@@ -74,15 +74,15 @@ func (h *Hand) Prepare(tab *page.Tab, session *cdp.Session) {
 	}
 }
 
-func (h *Hand) listening() *Trail {
-	if trail := h.trail.Load(); trail != nil && trail.ByHand.Load() {
+func (h *PersonRecorder) listening() *Recording {
+	if trail := h.trail.Load(); trail != nil && trail.IncludesPerson.Load() {
 		return trail
 	}
 	return nil
 }
 
 // Event implements page.Watcher.
-func (h *Hand) Event(_ *cdp.Session, event *cdp.Event) {
+func (h *PersonRecorder) Event(_ *cdp.Session, event *cdp.Event) {
 	trail := h.listening()
 	tab := h.tab.Load()
 	method := string(event.Method)
@@ -101,7 +101,7 @@ func (h *Hand) Event(_ *cdp.Session, event *cdp.Event) {
 	case pagedomain.JavascriptDialogOpening.Method:
 		opening := cdp.Params[pagedomain.EventJavascriptDialogOpening](event)
 		h.dialog = string(opening.Type)
-		h.followed(trail, catalog.Then{Event: catalog.DialogEvent, Says: trail.Question(opening.Message, nil)})
+		h.followed(trail, catalog.Then{Event: catalog.DialogEvent, Says: trail.dialogPhrase(opening.Message, nil)})
 	case pagedomain.JavascriptDialogClosed.Method:
 		closed := cdp.Params[pagedomain.EventJavascriptDialogClosed](event)
 		answer := catalog.Step{Action: "dialog", Accept: &closed.Result}
@@ -116,7 +116,7 @@ func (h *Hand) Event(_ *cdp.Session, event *cdp.Event) {
 	}
 }
 
-func (h *Hand) onNavigation(trail *Trail, tab *page.Tab, event *cdp.Event) {
+func (h *PersonRecorder) onNavigation(trail *Recording, tab *page.Tab, event *cdp.Event) {
 	params := cdp.Params[struct {
 		FrameID protocol.FrameID `json:"frameId"`
 		URL     string           `json:"url"`
@@ -156,7 +156,7 @@ func (h *Hand) onNavigation(trail *Trail, tab *page.Tab, event *cdp.Event) {
 	}
 }
 
-func (h *Hand) add(trail *Trail, step *Step) {
+func (h *PersonRecorder) add(trail *Recording, step *Step) {
 	tab := h.tab.Load()
 	step.Tab, step.URL = tab.ID(), tab.URL()
 	trail.Add(step)
@@ -166,13 +166,13 @@ func (h *Hand) add(trail *Trail, step *Step) {
 	h.last, h.lastAt, h.lastOn = step, time.Now(), [2]int64{}
 }
 
-func (h *Hand) followed(trail *Trail, then catalog.Then) {
+func (h *PersonRecorder) followed(trail *Recording, then catalog.Then) {
 	if time.Since(h.lastAt) < followLimit {
 		trail.amend(h.last, func(act *catalog.Step) { act.Then = &then })
 	}
 }
 
-func (h *Hand) note(trail *Trail, d deed, on [2]int64) {
+func (h *PersonRecorder) note(trail *Recording, d deed, on [2]int64) {
 	act := catalog.Step{Action: d.Action, Options: d.Options, Button: d.Button, Modifiers: d.Modifiers, Text: d.Text}
 	if d.Secret {
 		act.Text = nil
@@ -221,7 +221,7 @@ func (h *Hand) note(trail *Trail, d deed, on [2]int64) {
 }
 
 // mergeClicks makes one double click of the last two steps, if they are clicks.
-func (t *Trail) mergeClicks(second *Step) {
+func (t *Recording) mergeClicks(second *Step) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if n := len(

@@ -42,9 +42,9 @@ func messageIn(line string, among int) string {
 	return text
 }
 
-// Phrase returns the words by which a page has answered an action, without any that the next run may have otherwise.
+// replyPhrase returns the words by which a page has answered an action, without any that the next run may have otherwise.
 // came are the lines of the view that are new, and before gives those that it had. It is "" if there is no such answer.
-func (t *Trail) Phrase(came []string, before func() []string, pending []*Step) string {
+func (t *Recording) replyPhrase(came []string, before func() []string, pending []*Step) string {
 	at := slices.IndexFunc(came, announced.MatchString)
 	if at < 0 {
 		at = slices.IndexFunc(came, func(line string) bool { return messageIn(line, len(came)) != "" })
@@ -52,7 +52,7 @@ func (t *Trail) Phrase(came []string, before func() []string, pending []*Step) s
 	if at < 0 || progress.MatchString(messageIn(came[at], 1)) {
 		return ""
 	}
-	phrase := steadyWords(messageIn(came[at], 1), t.Data(pending), mostPhraseWords)
+	phrase := steadyWords(messageIn(came[at], 1), t.recentData(pending), mostPhraseWords)
 	// It may say what it has said already, as a basket does, but then that tells nothing.
 	if len(phrase) < 2 || slices.ContainsFunc(before(), func(old string) bool { return match.Says(old, phrase) }) {
 		return ""
@@ -60,18 +60,18 @@ func (t *Trail) Phrase(came []string, before func() []string, pending []*Step) s
 	return phrase
 }
 
-// Question is like Phrase, for the message of a dialog that a step has raised.
-func (t *Trail) Question(message string, pending []*Step) string {
+// dialogPhrase is like replyPhrase, for the message of a dialog that a step has raised.
+func (t *Recording) dialogPhrase(message string, pending []*Step) string {
 	return steadyWords(
 		strings.NewReplacer(".", " ", "?", " ", "!", " ", ":", " ", ",", " ").
 			Replace(quotation.ReplaceAllString(varying.ReplaceAllString(message, " "), " ")),
-		t.Data(pending),
+		t.recentData(pending),
 		mostQuestionWords,
 	)
 }
 
-// Data lists what the latest steps, and some that are not added yet, have entered or picked out.
-func (t *Trail) Data(pending []*Step) (data []string) {
+// recentData lists what the latest steps, and some that are not added yet, have entered or picked out.
+func (t *Recording) recentData(pending []*Step) (data []string) {
 	if t != nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()

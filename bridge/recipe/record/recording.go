@@ -10,8 +10,8 @@ import (
 	"gateway/libs/catalog"
 )
 
-// MostSteps is how many of the latest steps are kept.
-const MostSteps = 1000
+// MaxSteps is how many of the latest steps are kept.
+const MaxSteps = 1000
 
 // Step is an action, or a call of another tool.
 type Step struct {
@@ -30,10 +30,10 @@ type Step struct {
 	LeftOut string
 }
 
-// Trail is safe for concurrent use. It is only in memory.
-type Trail struct {
-	// ByHand is set while what the person does is added too.
-	ByHand atomic.Bool
+// Recording is safe for concurrent use. It is only in memory.
+type Recording struct {
+	// IncludesPerson is set while what the person does is added too.
+	IncludesPerson atomic.Bool
 
 	mu      sync.Mutex
 	steps   []*Step
@@ -41,18 +41,18 @@ type Trail struct {
 }
 
 // Add appends steps.
-func (t *Trail) Add(steps ...*Step) {
+func (t *Recording) Add(steps ...*Step) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.steps = append(t.steps, steps...)
-	if over := len(t.steps) - MostSteps; over > 0 {
+	if over := len(t.steps) - MaxSteps; over > 0 {
 		t.steps = slices.Delete(t.steps, 0, over)
 		t.dropped = t.dropped + over
 	}
 }
 
 // amend changes a step if it is still the last, and reports whether it was. The change must replace what it alters.
-func (t *Trail) amend(step *Step, change func(*catalog.Step)) bool {
+func (t *Recording) amend(step *Step, change func(*catalog.Step)) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if step == nil || len(t.steps) == 0 || t.steps[len(t.steps)-1] != step {
@@ -64,7 +64,7 @@ func (t *Trail) amend(step *Step, change func(*catalog.Step)) bool {
 }
 
 // Steps returns those that are kept, and counts the older ones.
-func (t *Trail) Steps() (steps []Step, dropped int) {
+func (t *Recording) Steps() (steps []Step, dropped int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, step := range t.steps {
@@ -74,7 +74,7 @@ func (t *Trail) Steps() (steps []Step, dropped int) {
 }
 
 // Clear forgets them.
-func (t *Trail) Clear() {
+func (t *Recording) Clear() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.steps, t.dropped = nil, 0
