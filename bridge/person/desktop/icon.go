@@ -16,46 +16,61 @@ import (
 	"fyne.io/systray"
 )
 
-// ServeTray shows the icon until its input closes, and writes each choice as a line.
+// ServeTray shows the tray icon until in is closed. It writes an empty line to out once the icon is there, and then a
+// line for each menu choice. It runs in a child process of the host: see TrayCommand.
 func ServeTray(in io.Reader, out io.Writer) {
+	addItem := func(choice, label string) {
+		clicks := systray.AddMenuItem(label, "").ClickedCh
+		go func() {
+			for range clicks {
+				fmt.Fprintln(out, choice)
+			}
+		}()
+	}
 	systray.Run(func() {
 		systray.SetIcon(icon())
 		systray.SetTitle("Gateway")
 		systray.SetTooltip("Gateway")
-		for _, item := range [][2]string{{ChoseHUD, "Open the HUD"}, {ChoseQuit, "Stop Gateway"}} {
-			clicks := systray.AddMenuItem(item[1], "").ClickedCh
-			go func() {
-				for range clicks {
-					fmt.Fprintln(out, item[0])
-				}
-			}()
-		}
-		// The first line says that it is there.
+		addItem(ChoseHUD, "Open the HUD")
+		addItem(ChoseQuit, "Stop Gateway")
 		fmt.Fprintln(out)
-		_, _ = io.Copy(io.Discard, in) // Any end of it will do.
+		_, _ = io.Copy(io.Discard, in) // An error ends the wait, as end of file does.
 		systray.Quit()
 	}, nil)
 }
 
-// icon draws the HUD's arch.
+const iconSize = 32
+
+// icon returns the HUD's logo in the format that the platform's tray takes: ICO on Windows, and otherwise PNG.
 func icon() []byte {
-	const side = 32
-	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
-	for y := range side - 3 {
-		for x := range side {
-			off := math.Abs(math.Hypot(float64(x)-15.5, min(float64(y)-15.5, 0)) - 9.5)
-			picture.SetNRGBA(x, y, color.NRGBA{R: 0x1f, G: 0xa8, B: 0x97, A: uint8(255 * max(0, min(1, 3.5-off)))})
+	var encoded bytes.Buffer
+	_ = png.Encode(&encoded, drawArch()) // Writing to memory cannot fail.
+	if runtime.GOOS == "windows" {
+		return wrapInICO(encoded.Bytes())
+	}
+	return encoded.Bytes()
+}
+
+// drawArch draws the logo: a half circle on two straight legs.
+func drawArch() image.Image {
+	const centre, radius, halfStroke = 15.5, 9.5, 3.5
+	picture := image.NewNRGBA(image.Rect(0, 0, iconSize, iconSize))
+	for y := range iconSize - 3 {
+		for x := range iconSize {
+			// Below the centre only the horizontal distance counts, which makes the legs straight.
+			fromCentre := math.Hypot(float64(x)-centre, min(float64(y)-centre, 0))
+			opacity := max(0, min(1, halfStroke-math.Abs(fromCentre-radius)))
+			picture.SetNRGBA(x, y, color.NRGBA{R: 0x1f, G: 0xa8, B: 0x97, A: uint8(255 * opacity)})
 		}
 	}
-	var data bytes.Buffer
-	_ = png.Encode(&data, picture)
-	if runtime.GOOS != "windows" { // Writing to memory cannot fail.
-		return data.Bytes()
-	}
-	// An ICO file with the PNG as its one image.
-	header := binary.LittleEndian.AppendUint32(
-		[]byte{0, 0, 1, 0, 1, 0, side, side, 0, 0, 1, 0, 32, 0},
-		uint32(data.Len()),
-	)
-	return append(binary.LittleEndian.AppendUint32(header, 22), data.Bytes()...)
+	return picture
+}
+
+// wrapInICO returns an ICO file whose only image is the given PNG.
+func wrapInICO(pngData []byte) []byte {
+	const headerSize = 22
+	file := []byte{0, 0, 1, 0, 1, 0, iconSize, iconSize, 0, 0, 1, 0, 32, 0}
+	file = binary.LittleEndian.AppendUint32(file, uint32(len(pngData)))
+	file = binary.LittleEndian.AppendUint32(file, headerSize)
+	return append(file, pngData...)
 }

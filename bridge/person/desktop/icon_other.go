@@ -4,5 +4,5 @@ package desktop
 
 import "io"
 
-// ServeTray shows nothing: an icon on macOS needs C code, which the host has none of.
+// ServeTray does nothing on this platform: a tray icon on macOS needs cgo, and the host is built without it.
 func ServeTray(io.Reader, io.Writer) {}

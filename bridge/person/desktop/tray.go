@@ -12,93 +12,105 @@ import (
 	"gateway/libs/problem"
 )
 
-// TrayCommand is the argument with which the host's program calls ServeTray. The library can show an icon only once in a process.
+// TrayCommand is the gw-host subcommand that runs ServeTray. The icon gets a process of its own because the systray
+// library can show an icon only once in a process, and the person may switch it on and off.
 const TrayCommand = "tray"
 
-// What the person can choose from the icon's menu.
+// The choices in the icon's menu.
 const (
 	ChoseHUD  = "hud"
 	ChoseQuit = "quit"
 )
 
-// Tray is the icon, which ends with the host.
+// Tray controls the tray icon. The icon disappears when the host ends.
 type Tray struct {
+	// OnChoice is called with each choice that the person makes in the menu.
 	Chosen func(choice string)
 
 	mu sync.Mutex
-	// hold keeps the icon's process going for as long as it is open.
-	hold io.Closer
+	// stdin is the input of the icon's process, which runs until it is closed. It is nil while there is no icon.
+	stdin io.Closer
 }
 
-// CheckTray returns the failure for a desktop that has no tray that Gateway can use.
+// CheckTray returns an error if the desktop has no tray that Gateway can use.
 func CheckTray(ctx context.Context) error {
-	present := runtime.GOOS == "windows"
-	ctx, cancel := context.WithTimeout(ctx, answerLimit)
-	defer cancel()
-	if runtime.GOOS == "linux" {
-		if bus, err := sessionBus(ctx); err == nil {
-			_ = bus.BusObject().
-				CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").
-				Store(&present)
-			// If not, there is none.
-		}
+	if runtime.GOOS == "windows" || (runtime.GOOS == "linux" && hasStatusNotifier(ctx)) {
+		return nil
 	}
-	if !present {
-		return problem.New(problem.NotSupported, "this desktop has no tray that Gateway can use").
-			Try("gw-browser hud opens the HUD")
-	}
-	return nil
+	return problem.New(problem.NotSupported, "this desktop has no tray that Gateway can use").
+		Try("gw-browser hud opens the HUD")
 }
 
-// Shown reports whether the icon is there.
+// hasStatusNotifier reports whether the service that shows tray icons on Linux is running.
+func hasStatusNotifier(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, desktopTimeout)
+	defer cancel()
+	bus, err := sessionBus(ctx)
+	if err != nil {
+		return false
+	}
+	var running bool
+	call := bus.BusObject().
+		CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher")
+	return call.Store(&running) == nil && running
+}
+
+// Shown reports whether the icon is in the tray.
 func (t *Tray) Shown() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.hold != nil
+	return t.stdin != nil
 }
 
-// Set shows the icon or removes it.
-func (t *Tray) Set(shown bool) error {
+// Set shows or removes the icon.
+func (t *Tray) Set(show bool) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if shown == (t.hold != nil) {
+	shown := t.stdin != nil
+	if show == shown {
 		return nil
 	}
-	if !shown {
-		defer func() { t.hold = nil }()
-		return t.hold.Close()
+	if show {
+		return t.start()
 	}
+	err := t.stdin.Close()
+	t.stdin = nil
+	return err
+}
+
+// start runs the icon's process and waits until the icon is there. The caller holds t.mu.
+func (t *Tray) start() error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	child := exec.Command(self, TrayCommand)
-	hold, err := child.StdinPipe()
+	stdin, err := child.StdinPipe()
 	if err != nil {
 		return err
 	}
-	out, err := child.StdoutPipe()
-	if err == nil {
-		err = child.Start()
-	}
+	stdout, err := child.StdoutPipe()
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewScanner(out)
+	if err := child.Start(); err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(stdout)
 	if !lines.Scan() {
 		return problem.New(problem.NotSupported, "the icon cannot be shown: %v", child.Wait()).
 			Try("gw-browser hud opens the HUD")
 	}
-	t.hold = hold
+	t.stdin = stdin
 	go func() {
 		for lines.Scan() {
 			t.Chosen(lines.Text())
 		}
-		_ = child.Wait() // However it ended, the icon has gone.
+		_ = child.Wait() // However the process ended, the icon has gone.
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.hold == hold {
-			t.hold = nil
+		if t.stdin == stdin {
+			t.stdin = nil
 		}
 	}()
 	return nil

@@ -11,109 +11,122 @@ import (
 	"gateway/libs/problem"
 )
 
+// request is an agent's open request for the person's help.
 type request struct {
 	catalog.HelpRequest
 	session *session.Session
-	ended   chan catalog.Ending
+	// ended receives the request's one ending.
+	ended chan catalog.Ending
 }
 
-// Ask opens a request in the place of the session's last one, and waits for its end. opened is called once it can be answered.
-func (d *Desk) Ask(
+// Ask opens a request for help, and waits until it is answered, is withdrawn, times out or ctx ends. The request
+// replaces any that the session has open. onOpen is called as soon as the request can be answered.
+func (c *Desk) Ask(
 	ctx context.Context,
 	s *session.Session,
 	reason string,
 	timeout time.Duration,
-	opened func(catalog.HelpRequest),
+	onOpen func(catalog.HelpRequest),
 ) catalog.Ending {
 	began := time.Now()
-	asked := &request{session: s, ended: make(chan catalog.Ending, 1), HelpRequest: catalog.HelpRequest{
-		Session: s.Name, Isolated: s.Caller.Isolated, Reason: reason,
-		RequestedAt: began.UnixMilli(), TimeoutSeconds: int(timeout.Seconds()), State: catalog.Pending,
-	}}
-	if tab := s.InUse(); tab != nil {
-		asked.URL = tab.URL()
+	req := &request{
+		HelpRequest: catalog.HelpRequest{
+			Session:        s.Name,
+			Isolated:       s.Caller.Isolated,
+			Reason:         reason,
+			RequestedAt:    began.UnixMilli(),
+			TimeoutSeconds: int(timeout.Seconds()),
+			State:          catalog.Pending,
+		},
+		session: s,
+		ended:   make(chan catalog.Ending, 1),
 	}
-	d.mu.Lock()
-	d.end(
-		func(old *request) bool { return old.session == s },
-		catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"},
-	)
-	d.lastRequest++
-	asked.ID = fmt.Sprint("h", d.lastRequest)
-	d.requests = append(d.requests, asked)
-	d.mu.Unlock()
-	opened(asked.HelpRequest)
+	if tab := s.InUse(); tab != nil {
+		req.URL = tab.URL()
+	}
+	c.addRequest(req)
+	onOpen(req.HelpRequest)
+
 	ending := catalog.Ending{State: catalog.Declined}
 	select {
-	case ending = <-asked.ended:
+	case ending = <-req.ended:
 	case <-time.After(timeout):
 		ending.State = catalog.TimedOut
 	case <-ctx.Done():
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	// An answer may have come just now.
-	d.end(func(other *request) bool { return other == asked }, ending)
-	if len(asked.ended) > 0 {
-		ending = <-asked.ended
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// An answer that has arrived at the same moment wins over the timeout.
+	c.endRequest(func(other *request) bool { return other == req }, ending)
+	if len(req.ended) > 0 {
+		ending = <-req.ended
 	}
 	ending.ElapsedSeconds = int(time.Since(began).Seconds())
 	return ending
 }
 
-// end runs with the desk locked.
-func (d *Desk) end(picks func(*request) bool, ending catalog.Ending) bool {
-	at := slices.IndexFunc(d.requests, picks)
-	if at >= 0 {
-		d.requests[at].ended <- ending
-		d.requests = slices.Delete(d.requests, at, at+1)
+// addRequest gives req an ID and lists it in place of its session's open request.
+func (c *Desk) addRequest(req *request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	replaced := catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"}
+	c.endRequest(func(old *request) bool { return old.session == req.session }, replaced)
+	c.lastRequestID++
+	req.ID = fmt.Sprint("h", c.lastRequestID)
+	c.requests = append(c.requests, req)
+}
+
+// endRequest ends the first open request that matches, and reports whether there was one. The caller holds c.mu.
+func (c *Desk) endRequest(matches func(*request) bool, ending catalog.Ending) bool {
+	i := slices.IndexFunc(c.requests, matches)
+	if i < 0 {
+		return false
 	}
-	return at >= 0
+	c.requests[i].ended <- ending
+	c.requests = slices.Delete(c.requests, i, i+1)
+	return true
 }
 
-// Withdraw ends a request, by its id or else its session, as an agent. The person keeps the session if they have it.
-func (d *Desk) Withdraw(s *session.Session, id, notes string) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.end(
-		func(r *request) bool { return r.ID == id || id == "" && r.session == s },
-		catalog.Ending{State: catalog.Resolved, By: "agent", Notes: notes},
-	)
+// Withdraw ends a request on an agent's behalf, and reports whether it was open. An empty id means the request of the
+// session s. If the person holds the session, they keep it.
+func (c *Desk) Withdraw(s *session.Session, id, notes string) bool {
+	matches := func(r *request) bool { return r.ID == id || (id == "" && r.session == s) }
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.endRequest(matches, catalog.Ending{State: catalog.Resolved, By: "agent", Notes: notes})
 }
 
-// Answer ends a request as the person, and hands back a session that they have taken over for it.
-func (d *Desk) Answer(ctx context.Context, args catalog.AnswerArgs) error {
-	named := func(r *request) bool { return r.ID == args.ID }
-	d.mu.Lock()
+// Answer ends a request on the person's behalf. If they have taken its session over, the session is handed back.
+func (c *Desk) Answer(ctx context.Context, args catalog.AnswerArgs) error {
+	matches := func(r *request) bool { return r.ID == args.ID }
 	var asker *session.Session
-	if at := slices.IndexFunc(d.requests, named); at >= 0 {
-		asker = d.requests[at].session
+	c.mu.Lock()
+	if i := slices.IndexFunc(c.requests, matches); i >= 0 {
+		asker = c.requests[i].session
 	}
-	d.mu.Unlock()
-	// The request's own answer says what has changed.
-	d.Release(ctx, asker, false, catalog.TakenOver)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if !d.end(
-		named,
-		catalog.Ending{
-			State: map[bool]string{false: catalog.Resolved, true: catalog.Declined}[args.Cancel],
-			By:    "person",
-			Notes: args.Note,
-		},
-	) {
+	c.mu.Unlock()
+	// The agent needs no notice, because the reply to its request says what has changed.
+	c.Release(ctx, asker, false, catalog.TakenOver)
+
+	ending := catalog.Ending{State: catalog.Resolved, By: "person", Notes: args.Note}
+	if args.Cancel {
+		ending.State = catalog.Declined
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.endRequest(matches, ending) {
 		return problem.New(problem.NotFound, "no request %.20q is open", args.ID).
-			Try("it may have run out; gw-browser answer lists those that are")
+			Try("it may have timed out; gw-browser answer lists the open requests")
 	}
 	return nil
 }
 
-// Requests lists a session's open requests, or for nil everyone's.
-func (d *Desk) Requests(s *session.Session) []catalog.HelpRequest {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+// Requests lists the open requests of a session, or of all sessions if s is nil.
+func (c *Desk) Requests(s *session.Session) []catalog.HelpRequest {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	open := []catalog.HelpRequest{}
-	for _, r := range d.requests {
+	for _, r := range c.requests {
 		if s == nil || r.session == s {
 			open = append(open, r.HelpRequest)
 		}
@@ -121,11 +134,12 @@ func (d *Desk) Requests(s *session.Session) []catalog.HelpRequest {
 	return open
 }
 
-// Dismiss ends every request, for a host that is ending.
-func (d *Desk) Dismiss() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for len(d.requests) > 0 {
-		d.end(func(*request) bool { return true }, catalog.Ending{State: catalog.Declined})
+// DeclineAll ends every open request. The host calls it when it shuts down.
+func (c *Desk) Dismiss() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, r := range c.requests {
+		r.ended <- catalog.Ending{State: catalog.Declined}
 	}
+	c.requests = nil
 }

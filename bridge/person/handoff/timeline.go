@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/jpeg"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,49 +21,62 @@ import (
 )
 
 const (
-	eventsKept, longestArgs, longestText = 200, 2000, 16_000
-	thumbnailWidth                       = 240
+	maxEvents    = 200
+	maxArgsBytes = 2000
+	maxTextBytes = 16_000
+
+	thumbnailWidth     = 240
+	maxThumbnailHeight = 4 * thumbnailWidth
 )
 
 // The kinds of Event.
 const (
+	// Call is an agent's tool call.
 	Call = "call"
-	// Decision is something that the person or a model has decided.
+	// Decision is a choice that the person or a model has made.
 	Decision = "decision"
-	Notice   = "notice"
+	// Notice is a message from an agent to the person.
+	Notice = "notice"
 )
 
-// Event is a line of the timeline. It is only in memory.
+// Event is one entry in the timeline.
 type Event struct {
 	ID       int    `json:"id"`
 	Kind     string `json:"kind"`
 	Session  string `json:"session"`
 	Isolated bool   `json:"isolated"`
-	Name     string `json:"name"`
-	// Tab is the tab that a page tool has used.
-	Tab   string `json:"tab,omitempty"`
-	Asked string `json:"asked"`
-	Text  string `json:"text"`
-	At    int64  `json:"at"`
-	// Millis is nil while a call is going on.
+	// Name is the tool's name for a call, and a short title for other events.
+	Name string `json:"name"`
+	// Tab is the ID of the tab that a page tool has used.
+	Tab string `json:"tab,omitempty"`
+	// Detail is the JSON arguments for a call, and a description for other events.
+	Detail string `json:"asked"`
+	// Text is the start of a call's reply.
+	Text string `json:"text"`
+	// At is when the event began, in Unix milliseconds.
+	At int64 `json:"at"`
+	// Millis is a call's duration. It is nil while the call is running.
 	Millis *int64         `json:"millis"`
 	Error  *problem.Error `json:"error,omitempty"`
-	// Read is set if its text is a page's.
-	Read      bool   `json:"read"`
-	Thumbnail []byte `json:"thumbnail,omitempty"`
+	// QuotesPage is set if Text is a page's content.
+	QuotesPage bool   `json:"read"`
+	Thumbnail  []byte `json:"thumbnail,omitempty"`
 
+	// version is the timeline's version at the event's last change.
 	version int
 }
 
-// Timeline keeps the latest events.
+// Timeline keeps the latest events in memory, for the HUD. Its zero value is ready, and it is safe for concurrent use.
 type Timeline struct {
-	mu      sync.Mutex
-	events  []*Event
+	mu     sync.Mutex
+	events []*Event
+	// version counts the changes to all events.
 	version int
-	// picturing is set while a thumbnail is being made. Calls that end meanwhile get none.
-	picturing atomic.Bool
+	// makingThumbnail is set while a thumbnail is being made. Calls that end meanwhile get no thumbnail.
+	makingThumbnail atomic.Bool
 }
 
+// update runs change under the lock, and marks event as changed.
 func (t *Timeline) update(event *Event, change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -73,26 +85,27 @@ func (t *Timeline) update(event *Event, change func()) {
 	event.version = t.version
 }
 
-// Add records the beginning of something.
-func (t *Timeline) Add(kind string, s *session.Session, name, asked string) *Event {
+// Add appends an event, and drops the oldest if the timeline is full.
+func (t *Timeline) Add(kind string, s *session.Session, name, detail string) *Event {
 	event := &Event{
 		Kind:     kind,
 		Session:  s.Name,
 		Isolated: s.Caller.Isolated,
 		Name:     name,
-		Asked:    asked,
+		Detail:   detail,
 		At:       time.Now().UnixMilli(),
 	}
 	t.update(event, func() {
 		event.ID = t.version + 1
-		t.events = append(t.events[max(0, len(t.events)+1-eventsKept):], event)
+		excess := max(0, len(t.events)+1-maxEvents)
+		t.events = append(t.events[excess:], event)
 	})
 	return event
 }
 
-// BeginCall records a call.
+// BeginCall adds the event of a tool call. Long arguments are replaced by their size.
 func (t *Timeline) BeginCall(s *session.Session, tool string, args []byte) *Event {
-	if len(args) > longestArgs {
+	if len(args) > maxArgsBytes {
 		args = []byte(`{"arguments": "` + textfmt.Size(int64(len(args))) + `"}`)
 	}
 	return t.Add(Call, s, tool, string(args))
@@ -103,104 +116,101 @@ func (t *Timeline) NoteTab(event *Event, tabID string) {
 	t.update(event, func() { event.Tab = tabID })
 }
 
-// EndCall records its outcome, and if given a tab what that then looks like.
+// EndCall records a call's outcome. If tab is not nil, a thumbnail of the tab is added in the background.
 func (t *Timeline) EndCall(event *Event, result catalog.Result, text string, failure error, tab *session.Tab) {
 	t.update(event, func() {
-		event.Millis, event.Text, event.Read = new(
-			time.Now().UnixMilli()-event.At,
-		), strings.Clone(
-			text[:min(len(text), longestText)],
-		), catalog.IsReading(
-			result,
-		)
+		event.Millis = new(time.Now().UnixMilli() - event.At)
+		// Clone lets the rest of a long reply be freed.
+		event.Text = strings.Clone(text[:min(len(text), maxTextBytes)])
+		event.QuotesPage = catalog.IsReading(result)
 		if failure != nil {
 			event.Error = problem.From(failure)
 		}
 	})
-	if tab != nil && t.picturing.CompareAndSwap(false, true) {
-		go func() {
-			defer panics.Log("making a thumbnail")
-			defer t.picturing.Store(false)
-			picture := thumbnail(tab)
-			t.update(event, func() { event.Thumbnail = picture })
-		}()
+	if tab == nil || !t.makingThumbnail.CompareAndSwap(false, true) {
+		return
 	}
+	panics.Go("making a thumbnail", func() {
+		defer t.makingThumbnail.Store(false)
+		picture := thumbnail(tab)
+		t.update(event, func() { event.Thumbnail = picture })
+	})
 }
 
+// thumbnail returns a small JPEG of a tab, or nil if the tab sends no frame in time.
 func thumbnail(tab *session.Tab) []byte {
+	const frameTimeout = 100 * time.Millisecond
 	viewer := tab.Cast.Watch()
 	defer viewer.Close()
-	// The first may have been on its way before the call ended.
-	viewer.Now(100 * time.Millisecond)
-	whole, err := jpeg.Decode(bytes.NewReader(viewer.Now(100 * time.Millisecond).JPEG))
+	// Skip the first frame, which may have been drawn before the call ended.
+	viewer.Now(frameTimeout)
+	frame, err := jpeg.Decode(bytes.NewReader(viewer.Now(frameTimeout).JPEG))
 	if err != nil {
 		return nil
 	}
-	small := image.NewRGBA(
-		image.Rect(
-			0,
-			0,
-			thumbnailWidth,
-			min(thumbnailWidth*whole.Bounds().Dy()/whole.Bounds().Dx(), 4*thumbnailWidth)+1,
-		),
-	)
-	draw.ApproxBiLinear.Scale(small, small.Rect, whole, whole.Bounds(), draw.Src, nil)
+	height := min(thumbnailWidth*frame.Bounds().Dy()/frame.Bounds().Dx(), maxThumbnailHeight) + 1
+	small := image.NewRGBA(image.Rect(0, 0, thumbnailWidth, height))
+	draw.ApproxBiLinear.Scale(small, small.Rect, frame, frame.Bounds(), draw.Src, nil)
 	var out bytes.Buffer
 	_ = jpeg.Encode(&out, small, nil) // Writing to memory cannot fail.
 	return out.Bytes()
 }
 
-// Since returns the events that have changed since a version, and the present one.
-func (t *Timeline) Since(version int) (changed []Event, now int) {
+// Since returns copies of the events that have changed after a version, and the current version. Arguments that may
+// hold a password are redacted.
+func (t *Timeline) Since(version int) (changed []Event, current int) {
 	t.mu.Lock()
 	for _, event := range t.events {
 		if event.version > version {
 			changed = append(changed, *event)
 		}
 	}
-	now = t.version
+	current = t.version
 	t.mu.Unlock()
 	for i, event := range changed {
 		if event.Kind == Call {
-			changed[i].Asked = withoutEntries(event.Asked)
+			changed[i].Detail = redactArgs(event.Detail)
 		}
 	}
-	return changed, now
+	return changed, current
 }
 
-// entered names the arguments that may hold a password, which is not known as one before it has been typed.
-var entered = regexp.MustCompile(
-	`(?i)^(?:text|password|value|content|input|fields|cookies|headers|items|vars?|variables|values|context|goal|task|message)$`,
-)
+// sensitiveArg matches the names of arguments that may hold a password. They are redacted by name, because text is not
+// known to be a password until it has been typed into a password field.
+var sensitiveArg = regexp.MustCompile(`(?i)^(?:text|password|value|content|input|fields|cookies|headers|items|` +
+	`vars?|variables|values|context|goal|task|message)$`)
 
-// withoutEntries writes arguments with those left out. The reply says what was entered, unless that was secret.
-func withoutEntries(args string) string {
+// redactArgs replaces the sensitive arguments in a JSON document by "…". It returns "" for invalid JSON. The person
+// loses little: the call's reply says what was entered, unless that was secret.
+func redactArgs(args string) string {
 	var value any
 	if json.Unmarshal([]byte(args), &value) != nil {
 		return ""
 	}
-	var hide func(any) any
-	hide = func(value any) any {
-		switch inner := value.(type) {
-		case map[string]any:
-			for key := range inner {
-				inner[key] = hide(inner[key])
-				if entered.MatchString(key) {
-					inner[key] = "…"
-				}
-			}
-		case []any:
-			for i := range inner {
-				inner[i] = hide(inner[i])
-			}
-		case string:
-			// Some clients send arguments as JSON in a string.
-			if slices.Contains([]string{"{", "["}, inner[:min(len(inner), 1)]) && json.Valid([]byte(inner)) {
-				return withoutEntries(inner)
+	data, _ := json.Marshal(redactValue(value)) // A decoded value always encodes.
+	return string(data)
+}
+
+func redactValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, member := range value {
+			if sensitiveArg.MatchString(key) {
+				value[key] = "…"
+			} else {
+				value[key] = redactValue(member)
 			}
 		}
-		return value
+	case []any:
+		for i, item := range value {
+			value[i] = redactValue(item)
+		}
+	case string:
+		// Some clients send an object or an array as JSON inside a string.
+		isContainer := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[")
+		if isContainer && json.Valid([]byte(value)) {
+			return redactArgs(value)
+		}
 	}
-	data, _ := json.Marshal(hide(value)) // It has come from JSON.
-	return string(data)
+	return value
 }

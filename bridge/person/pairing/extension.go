@@ -21,81 +21,94 @@ import (
 const (
 	extensionFile    = "extension.json"
 	extensionVersion = 1
-	codeTime         = 10 * time.Minute
-	ticketTime       = 30 * time.Second
-	// A worker that sleeps is woken every 30 s.
-	wakeLimit = 35 * time.Second
-	// Its port lasts, so it is below those that the system gives out.
-	firstPort, ports = 20000, 12000
+
+	codeLifetime   = 10 * time.Minute
+	ticketLifetime = 30 * time.Second
+	// relayTimeout allows for a sleeping service worker, which the browser wakes every 30 s.
+	relayTimeout = 35 * time.Second
+
+	// The extension remembers its port, so the port is chosen from below the system's ephemeral range.
+	firstPort = 20000
+	portCount = 12000
 )
 
-type paired struct {
+// savedPairing is the content of extensionFile.
+type savedPairing struct {
 	Version int `json:"version"`
 	Port    int `json:"port"`
-	// Digest is the token's SHA-256.
+	// Digest is the SHA-256 of the extension's token.
 	Digest []byte `json:"digest"`
 }
 
-// Extension is the one that is paired, or about to be.
+// Extension is the host's side of the pairing with the browser extension. At most one extension is paired.
+//
+// The person enters a single-use code in the extension, which trades the code for a lasting token. With the token it
+// connects its relay, the WebSocket that carries CDP to the person's own browser.
 type Extension struct {
 	listener
 	Home home.Dir
 
-	mu     sync.Mutex
-	paired paired
-	// lasting ends with the pairing, and all its connections with that.
-	lasting context.Context
-	end     context.CancelFunc
-	// once has the codes and the tickets, each good for one use, with when they run out.
-	once map[string]time.Time
-	// socket is its relay, and claimed is set once a browser has that.
-	socket  *cdp.Socket
-	claimed bool
-	arrived chan struct{}
+	mu      sync.Mutex
+	pairing savedPairing
+	// lifetime is cancelled when the pairing ends, which closes all of the extension's connections.
+	lifetime    context.Context
+	endLifetime context.CancelFunc
+	// singleUse maps each unused code and ticket, prefixed with its kind, to its expiry.
+	singleUse map[string]time.Time
+
+	relay *cdp.Socket
+	// relayClaimed is set once a browser connection uses the relay.
+	relayClaimed bool
+	// relayChanged is closed, and replaced, whenever a relay connects.
+	relayChanged chan struct{}
 }
 
-// Start listens, if one is paired.
+// Start loads the saved pairing and, if there is one, opens the listener. Call it before any other method.
 func (e *Extension) Start() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.once = map[string]time.Time{}
-	e.arrived = make(chan struct{})
-	e.lasting, e.end = context.WithCancel(context.Background())
-	if err := e.Home.ReadJSON(extensionFile, &e.paired); errors.Is(err, fs.ErrNotExist) {
+	e.singleUse = map[string]time.Time{}
+	e.relayChanged = make(chan struct{})
+	e.lifetime, e.endLifetime = context.WithCancel(context.Background())
+	err := e.Home.ReadJSON(extensionFile, &e.pairing)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil || e.paired.Version > extensionVersion {
-		e.paired = paired{}
-		return errors.Join(err, fmt.Errorf("%s is damaged, or a newer Gateway's", extensionFile))
 	}
-	return e.open(e.paired.Port)
+	if err != nil || e.pairing.Version > extensionVersion {
+		e.pairing = savedPairing{}
+		return errors.Join(err, fmt.Errorf("%s is damaged, or was written by a newer Gateway", extensionFile))
+	}
+	return e.open(e.pairing.Port)
 }
 
-func (e *Extension) issue(kind string, lasts time.Duration) string {
+// issue creates a single-use secret of a kind, "code" or "ticket". The caller holds e.mu.
+func (e *Extension) issue(kind string, lifetime time.Duration) string {
 	secret := rand.Text()
-	e.once[kind+secret] = time.Now().Add(lasts)
+	e.singleUse[kind+secret] = time.Now().Add(lifetime)
 	return secret
 }
 
+// redeem uses up a single-use secret, and reports whether it was valid. The caller holds e.mu.
 func (e *Extension) redeem(kind, secret string) bool {
-	until := e.once[kind+secret]
-	delete(e.once, kind+secret)
-	return time.Now().Before(until)
+	expires := e.singleUse[kind+secret]
+	delete(e.singleUse, kind+secret)
+	return time.Now().Before(expires)
 }
 
-// Code returns what the person enters in the extension.
+// NewCode opens the listener, and returns the code that the person enters in the extension, as PORT-SECRET.
 func (e *Extension) Code() (code string, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for range 10 {
-		err = e.open(firstPort + mathrand.IntN(ports))
+	for range 10 { // A random port may be in use.
+		err = e.open(firstPort + mathrand.IntN(portCount))
 		if err == nil {
-			return fmt.Sprint(e.port, "-", e.issue("code", codeTime)), nil
+			return fmt.Sprint(e.port, "-", e.issue("code", codeLifetime)), nil
 		}
 	}
 	return "", err
 }
 
-// Pair trades a code for a token, which takes the place of any earlier one. For a wrong code it returns "".
+// Pair trades the secret part of a code for a token, which replaces any earlier token. It returns "" for a wrong code.
 func (e *Extension) Pair(code string) (token string, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -104,101 +117,118 @@ func (e *Extension) Pair(code string) (token string, err error) {
 	}
 	token = rand.Text()
 	digest := sha256.Sum256([]byte(token))
-	next := paired{extensionVersion, e.port, digest[:]}
+	next := savedPairing{Version: extensionVersion, Port: e.port, Digest: digest[:]}
 	if err := e.Home.WriteJSON(extensionFile, next); err != nil {
 		return "", err
 	}
-	e.replace(next)
+	e.replacePairing(next)
 	return token, nil
 }
 
-func (e *Extension) replace(next paired) {
-	e.end()
-	clear(e.once)
-	e.paired = next
-	e.lasting, e.end = context.WithCancel(context.Background())
+// replacePairing ends the current pairing, with its connections, codes and tickets. The caller holds e.mu.
+func (e *Extension) replacePairing(next savedPairing) {
+	e.endLifetime()
+	clear(e.singleUse)
+	e.pairing = next
+	e.lifetime, e.endLifetime = context.WithCancel(context.Background())
 }
 
-// Forget ends the pairing.
+// Unpair ends the pairing and deletes its file.
 func (e *Extension) Forget() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.replace(paired{})
+	e.replacePairing(savedPairing{})
 	if err := os.Remove(e.Home.Path(extensionFile)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-// Prove shows that this is the host that has given out the token.
+// Prove signs a challenge with the token's digest. That shows the extension that it is talking to the host that issued
+// its token, and not to another program on the same port.
 func (e *Extension) Prove(challenge []byte) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	signer := hmac.New(sha256.New, e.paired.Digest)
+	signer := hmac.New(sha256.New, e.pairing.Digest)
 	signer.Write(challenge)
 	return signer.Sum(nil)
 }
 
-// Admit returns a context that lasts as long as a token is good, or nil. With ticket set, only the terminal's own credential will do.
-func (e *Extension) Admit(token string, ticket bool) context.Context {
+// Admit checks a credential: a terminal ticket if isTicket is set, and otherwise the extension's token. It returns a
+// context that is cancelled when the pairing ends, or nil if the credential is wrong.
+func (e *Extension) Admit(credential string, isTicket bool) context.Context {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if digest := sha256.Sum256(
-		[]byte(token),
-	); ticket && e.redeem("ticket", token) ||
-		!ticket && hmac.Equal(digest[:], e.paired.Digest) {
-		return e.lasting
+	var valid bool
+	if isTicket {
+		valid = e.redeem("ticket", credential)
+	} else {
+		digest := sha256.Sum256([]byte(credential))
+		valid = hmac.Equal(digest[:], e.pairing.Digest)
 	}
-	return nil
+	if !valid {
+		return nil
+	}
+	return e.lifetime
 }
 
-// Ticket returns a credential for one terminal.
+// NewTicket returns a single-use credential that opens one terminal.
 func (e *Extension) Ticket() string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.issue("ticket", ticketTime)
+	return e.issue("ticket", ticketLifetime)
 }
 
-// Offer takes the relay's connection, in the place of any earlier one.
-func (e *Extension) Offer(socket *cdp.Socket) {
+// SetRelay stores the relay that the extension has just connected, and closes any earlier relay.
+func (e *Extension) Offer(relay *cdp.Socket) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.socket != nil {
-		_ = e.socket.Close() // That cannot fail.
+	if e.relay != nil {
+		_ = e.relay.Close() // Closing a socket cannot fail.
 	}
-	close(e.arrived)
-	e.socket = socket
-	e.claimed = false
-	e.arrived = make(chan struct{})
+	close(e.relayChanged)
+	e.relay = relay
+	e.relayClaimed = false
+	e.relayChanged = make(chan struct{})
 }
 
-// Connected reports whether its relay is.
+// Connected reports whether the extension's relay is connected.
 func (e *Extension) Connected() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.socket != nil && e.socket.Ended.Err() == nil
+	return e.hasRelay()
 }
 
-// Claim is a browser.Relay. Calls queue up behind it while the worker sleeps.
+func (e *Extension) hasRelay() bool { return e.relay != nil && e.relay.Ended.Err() == nil }
+
+// ClaimRelay returns a relay that no browser connection uses yet. It is a browser.Relay. If an extension is paired but
+// not connected, ClaimRelay waits for its service worker to wake, and tool calls queue up meanwhile.
 func (e *Extension) Claim(ctx context.Context) (*cdp.Socket, error) {
-	ctx, cancel := context.WithTimeout(ctx, wakeLimit)
+	const hint = "start its browser, or pair it with gw-browser attach --extension; " +
+		"gw-browser detach goes back to Gateway's own browser"
+	ctx, cancel := context.WithTimeout(ctx, relayTimeout)
 	defer cancel()
 	for {
 		e.mu.Lock()
-		socket := e.socket
-		arrived := e.arrived
-		expected := e.server != nil && e.paired.Digest != nil
-		free := socket != nil && !e.claimed && socket.Ended.Err() == nil
-		e.claimed = e.claimed || free
+		relay := e.relay
+		changed := e.relayChanged
+		paired := e.server != nil && e.pairing.Digest != nil
+		available := e.hasRelay() && !e.relayClaimed
+		if available {
+			e.relayClaimed = true
+		}
 		e.mu.Unlock()
-		if free {
-			return socket, nil
-		} else if !expected || ctx.Err() != nil {
-			return nil, problem.New(problem.NoBrowser, "the extension is not %s", map[bool]string{true: "connected", false: "paired"}[expected]).
-				Try("start its browser, or pair it with gw-browser attach --extension; gw-browser detach goes back to Gateway's own browser")
+
+		switch {
+		case available:
+			return relay, nil
+		case !paired:
+			return nil, problem.New(problem.NoBrowser, "the extension is not paired").Try(hint)
+		case ctx.Err() != nil:
+			return nil, problem.New(problem.NoBrowser, "the extension is not connected").Try(hint)
 		}
 		select {
-		case <-arrived:
+		case <-changed:
 		case <-ctx.Done():
 		}
 	}

@@ -17,29 +17,34 @@ import (
 	"gateway/libs/problem"
 )
 
-const longestGrant = 30 * 24 * time.Hour
+const (
+	maxTokenLifetime = 30 * 24 * time.Hour
+	// cleanUpTimeout bounds the work of freeing a session whose token has ended.
+	cleanUpTimeout = 10 * time.Second
+)
 
-// Grant is what a remote agent's token is good for.
+// Grant is the access that one remote agent's token gives: one session, confined to some domains, until it expires.
 type Grant struct {
 	catalog.Pairing
 	Session *session.Session
-	// Lasting ends when it expires or is revoked, and its calls with it.
+	// Lifetime is cancelled when the token expires or is revoked. The agent's calls are cancelled with it.
 	Lasting context.Context
 
 	digest [sha256.Size]byte
-	end    context.CancelFunc
-	// undone is closed once its session is free again.
-	undone chan struct{}
-	calls  sync.RWMutex
+	cancel context.CancelFunc
+	// cleanedUp is closed once the token has ended and the session is no longer confined.
+	cleanedUp chan struct{}
+	// calls is read-locked by each running call, so that the clean-up can wait for them.
+	calls sync.RWMutex
 }
 
-// Enter keeps its session confined until a call has ended, even if the token ends first.
-func (g *Grant) Enter() (leave func()) {
+// BeginCall keeps the session confined until end is called, even if the token ends first.
+func (g *Grant) Enter() (end func()) {
 	g.calls.RLock()
 	return g.calls.RUnlock
 }
 
-// Remotes has the tokens, which are only in memory.
+// Remotes holds the tokens of remote agents. They are only in memory, so they end with the host.
 type Remotes struct {
 	listener
 
@@ -47,32 +52,35 @@ type Remotes struct {
 	grants []*Grant
 }
 
-func terms(args catalog.PairArgs) (domains []policy.Domain, lasts time.Duration, err error) {
-	lasts, err = time.ParseDuration(cmp.Or(args.TTL, "1h"))
-	if err != nil || lasts <= 0 || lasts > longestGrant {
+// parseScope validates the domains and the lifetime that a token is requested for.
+func parseScope(args catalog.PairArgs) (domains []policy.Domain, lifetime time.Duration, err error) {
+	lifetime, err = time.ParseDuration(cmp.Or(args.TTL, "1h"))
+	if err != nil || lifetime <= 0 || lifetime > maxTokenLifetime {
 		return nil, 0, problem.New(problem.BadRequest, "the ttl cannot be %.40q", args.TTL).
 			Try("give a duration such as 30m, up to 720h")
-	} else if len(args.Domains) == 0 {
+	}
+	if len(args.Domains) == 0 {
 		return nil, 0, problem.New(problem.BadRequest, "the token needs its domains").
 			Try("add --domain example.com, or --domain '*' for all")
 	}
 	domains = make([]policy.Domain, len(args.Domains))
 	for i, text := range args.Domains {
 		if err := domains[i].UnmarshalText([]byte(text)); err != nil {
-			return nil, 0, problem.New(problem.BadRequest, "%v", err).Try("give each with its own --domain")
+			return nil, 0, problem.New(problem.BadRequest, "%v", err).Try("give each domain with its own --domain")
 		}
 	}
-	return domains, lasts, nil
+	return domains, lifetime, nil
 }
 
-// Issue makes a token for a session, or for a new one.
+// Issue creates a token for the session s, or for a new session if args.Own is set. It opens the listener, and confines
+// the session to the token's domains until the token ends.
 func (r *Remotes) Issue(
 	ctx context.Context,
 	manager *session.Manager,
 	s *session.Session,
 	args catalog.PairArgs,
 ) (*catalog.Paired, error) {
-	domains, lasts, err := terms(args)
+	domains, lifetime, err := parseScope(args)
 	if err != nil {
 		return nil, err
 	}
@@ -81,86 +89,102 @@ func (r *Remotes) Issue(
 	if args.Own {
 		s = manager.Exactly(policy.Caller{Session: "remote-" + id, Isolated: s.Caller.Isolated})
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if slices.ContainsFunc(r.grants, func(g *Grant) bool { return g.Session == s }) {
 		return nil, problem.New(problem.BadRequest, "the session %s has a token already", s.Name).
-			Try("revoke that first, or use another session")
-	} else if r.server != nil && args.Port != 0 && args.Port != r.port {
+			Try("revoke that token first, or use another session")
+	}
+	if r.server != nil && args.Port != 0 && args.Port != r.port {
 		return nil, problem.New(problem.BadRequest, "the listener is open on port %d", r.port).
-			Try("use that, or run gw-browser stop first")
-	} else if err := r.open(args.Port); err != nil {
+			Try("use that port, or run gw-browser stop first")
+	}
+	if err := r.open(args.Port); err != nil {
 		return nil, err
 	}
-	g := &Grant{Session: s, digest: sha256.Sum256([]byte(token)), undone: make(chan struct{}), Pairing: catalog.Pairing{
-		ID:      id,
-		Session: s.Name,
-		Domains: args.Domains,
-		Expires: time.Now().Add(lasts),
-		URL:     fmt.Sprint("http://127.0.0.1:", r.port),
-	}}
-	g.Lasting, g.end = context.WithDeadline(context.Background(), g.Expires)
-	r.grants = append(r.grants, g)
-	_, _ = r.Policy.Refresh() // Every call reports what is wrong with the file.
-	s.Confine(ctx, domains)
-	context.AfterFunc(g.Lasting, func() { r.undo(g, args.Own) })
-	return &catalog.Paired{Pairing: g.Pairing, Token: token}, nil
-}
-
-func (r *Remotes) undo(g *Grant, own bool) {
-	defer close(g.undone)
-	g.calls.Lock()
-	defer g.calls.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), headerLimit)
-	defer cancel()
-	if own {
-		g.Session.ShutAll(ctx)
+	grant := &Grant{
+		Pairing: catalog.Pairing{
+			ID:      id,
+			Session: s.Name,
+			Domains: args.Domains,
+			Expires: time.Now().Add(lifetime),
+			URL:     fmt.Sprint("http://127.0.0.1:", r.port),
+		},
+		Session:   s,
+		digest:    sha256.Sum256([]byte(token)),
+		cleanedUp: make(chan struct{}),
 	}
-	g.Session.Confine(ctx, nil)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.grants = slices.DeleteFunc(r.grants, func(other *Grant) bool { return other == g })
+	grant.Lasting, grant.cancel = context.WithDeadline(context.Background(), grant.Expires)
+	r.grants = append(r.grants, grant)
+	_, _ = r.Policy.Refresh() // Every tool call reports an error in the config file.
+	s.Confine(ctx, domains)
+	context.AfterFunc(grant.Lasting, func() { r.cleanUp(grant, args.Own) })
+	return &catalog.Paired{Pairing: grant.Pairing, Token: token}, nil
 }
 
-func (r *Remotes) live() []*Grant {
+// cleanUp frees the session of an ended grant, once its calls have returned. A session that was created for the grant
+// has its tabs closed.
+func (r *Remotes) cleanUp(grant *Grant, ownsSession bool) {
+	defer close(grant.cleanedUp)
+	grant.calls.Lock()
+	defer grant.calls.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), cleanUpTimeout)
+	defer cancel()
+	if ownsSession {
+		grant.Session.ShutAll(ctx)
+	}
+	grant.Session.Confine(ctx, nil)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	// A timer does not run while the machine sleeps, and the wall clock does.
-	return slices.DeleteFunc(slices.Clone(r.grants), func(g *Grant) bool {
-		if time.Now().After(g.Expires.Round(0)) {
-			g.end()
+	r.grants = slices.DeleteFunc(r.grants, func(other *Grant) bool { return other == grant })
+}
+
+// validGrants returns the grants that have neither expired nor been revoked.
+func (r *Remotes) validGrants() []*Grant {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var valid []*Grant
+	for _, grant := range r.grants {
+		// Timers stop while the machine sleeps, so check the wall clock too. Round(0) drops the monotonic reading.
+		if time.Now().After(grant.Expires.Round(0)) {
+			grant.cancel()
 		}
-		return g.Lasting.Err() != nil
-	})
+		if grant.Lasting.Err() == nil {
+			valid = append(valid, grant)
+		}
+	}
+	return valid
 }
 
-// Find returns a token's grant, or nil.
+// Find returns the grant of a token, or nil if the token is not valid.
 func (r *Remotes) Find(token string) *Grant {
-	for _, g := range r.live() {
-		if g.digest == sha256.Sum256([]byte(token)) {
-			return g
+	digest := sha256.Sum256([]byte(token))
+	for _, grant := range r.validGrants() {
+		if grant.digest == digest {
+			return grant
 		}
 	}
 	return nil
 }
 
-// List describes those that are good.
+// List describes the valid tokens.
 func (r *Remotes) List() []catalog.Pairing {
-	all := []catalog.Pairing{}
-	for _, g := range r.live() {
-		all = append(all, g.Pairing)
+	pairings := []catalog.Pairing{}
+	for _, grant := range r.validGrants() {
+		pairings = append(pairings, grant.Pairing)
 	}
-	return all
+	return pairings
 }
 
-// Revoke ends one, and returns once its calls have ended.
+// Revoke ends the token with the given ID, and returns once its calls have ended.
 func (r *Remotes) Revoke(id string) error {
-	for _, g := range r.live() {
-		if g.ID == id {
-			g.end()
-			<-g.undone
+	for _, grant := range r.validGrants() {
+		if grant.ID == id {
+			grant.cancel()
+			<-grant.cleanedUp
 			return nil
 		}
 	}
-	return problem.New(problem.NotFound, "there is no token %.20q", id).Try("gw-browser pair list shows them")
+	return problem.New(problem.NotFound, "there is no token %.20q", id).Try("gw-browser pair list shows the tokens")
 }

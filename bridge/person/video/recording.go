@@ -3,122 +3,188 @@ package video
 import (
 	"context"
 	"math"
+	"os"
 	"time"
 
+	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/screencast"
 	"gateway/libs/catalog"
 )
 
 const (
-	// A player can begin only at a key frame.
-	keyEvery = 60
-	// pictureWait is how long the browser gets to send the present picture, and firstWait a tab's first.
-	pictureWait, firstWait = 60 * time.Millisecond, 3 * time.Second
-	widest, tallest        = 1280, 1280
+	// keyFrameInterval is the number of frames between key frames. A player can seek only to a key frame.
+	keyFrameInterval = 60
+	// frameTimeout is how long the browser gets to send a tab's current picture.
+	frameTimeout = 60 * time.Millisecond
+	// firstFrameTimeout applies instead to the first picture of each tab.
+	firstFrameTimeout = 3 * time.Second
+
+	maxWidth      = 1280
+	maxHeight     = 1280
+	defaultHeight = 800
+
+	// concealer identifies the video among the parts of Gateway that hide a tab's secret fields.
+	concealer = "video"
 )
 
-// recording follows a session's active tab. It holds one frame at a time.
+// recording is one video in the making. It follows the tab that its session is using, and holds one frame in memory
+// at a time.
 type recording struct {
 	session *session.Session
 	config  catalog.RecordConfig
-	// allowed returns why it may not go on, or nil.
-	allowed func() error
+	// checkAllowed returns an error if the recording may not go on.
+	checkAllowed func() error
 
 	encoder *encoder
-	file    *file
+	file    *webmFile
 	tab     *session.Tab
 	viewer  *screencast.Viewer
-	// reveal lets the tab's secret fields be drawn as the page wishes again.
-	reveal func()
-	// drawn is the number of the viewer's frame that the encoder has.
-	drawn  int
-	width  float64
-	began  time.Time
-	frames int
+	// revealSecrets stops hiding the tab's secret fields.
+	revealSecrets func()
+	// lastNumber and lastWidth describe the screencast frame that the encoder was last given.
+	lastNumber int
+	lastWidth  float64
+	began      time.Time
+	frameCount int
 
 	stop context.CancelFunc
-	// done is closed once the rest is set.
-	done    chan struct{}
-	took    time.Duration
-	failure error
+	// done is closed once the file is finished, and duration and failure are set.
+	done     chan struct{}
+	duration time.Duration
+	failure  error
 }
 
-const camera = "video"
+// isRunning reports whether frames are still being added. It is false for a nil recording.
+func (r *recording) isRunning() bool {
+	if r == nil {
+		return false
+	}
+	select {
+	case <-r.done:
+		return false
+	default:
+		return true
+	}
+}
 
-// look returns the picture of the tab in use, and the clicks since the last one.
-func (r *recording) look() (frame screencast.Frame, clicks []catalog.Point) {
-	wait := min(pictureWait, time.Duration(r.config.IntervalMs)*time.Millisecond/4)
-	if tab := r.session.InUse(); tab != r.tab && tab != nil {
+// begin opens the encoder, creates the file and writes the first frame. If it fails, it leaves nothing behind.
+func (r *recording) begin(ctx context.Context, root *cdp.Session, name string) (err error) {
+	first, _ := r.capture()
+	r.file.width, r.file.height = videoSize(first)
+	if !r.config.Realtime {
+		r.file.frameDuration = time.Second / time.Duration(r.config.FPS)
+	}
+	r.encoder, err = openEncoder(ctx, root, r.file.width, r.file.height, r.config.FPS)
+	if err != nil {
 		r.unwatch()
-		r.reveal = tab.ConcealSecrets(context.Background(), camera)
-		r.tab, r.viewer, r.drawn = tab, tab.Cast.Watch(), 0
-		ctx, cancel := context.WithTimeout(context.Background(), firstWait)
-		defer cancel()
-		r.viewer.Next(ctx)
+		return err
+	}
+	defer func() {
+		if err != nil {
+			r.unwatch()
+			r.encoder.close()
+		}
+	}()
+	r.file.File, err = createFile(r.config.OutputDir, name, time.Now())
+	if err != nil {
+		return err
+	}
+	r.began = time.Now()
+	if err := r.addFrame(); err != nil {
+		// The file holds no frame, so errors in removing it do not matter.
+		_ = r.file.Close()
+		_ = os.Remove(r.file.Name())
+		return err
+	}
+	return nil
+}
+
+// capture returns the picture of the tab in use, and the clicks since the last capture.
+func (r *recording) capture() (frame screencast.Frame, clicks []catalog.Point) {
+	if tab := r.session.InUse(); tab != nil && tab != r.tab {
+		r.watch(tab)
 	}
 	if r.viewer == nil {
 		return frame, nil
 	}
-	// The tab may have new documents. One that is busy does not hold the video up.
-	briefly, cancel := context.WithTimeout(context.Background(), wait)
+	// The tab may have loaded new documents, so conceal again. The timeout keeps a busy tab from stalling the video.
+	timeout := min(frameTimeout, time.Duration(r.config.IntervalMs)*time.Millisecond/4)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
-	r.reveal = r.tab.ConcealSecrets(briefly, camera)
+	r.revealSecrets = r.tab.ConcealSecrets(ctx, concealer)
 	for _, point := range r.viewer.TakePoints() {
 		if point.Pressed {
 			clicks = append(clicks, point.Point)
 		}
 	}
-	return r.viewer.Now(wait), clicks
+	return r.viewer.Now(timeout), clicks
+}
+
+// watch moves the recording to a tab, and waits for the tab's first picture.
+func (r *recording) watch(tab *session.Tab) {
+	r.unwatch()
+	r.revealSecrets = tab.ConcealSecrets(context.Background(), concealer)
+	r.tab = tab
+	r.viewer = tab.Cast.Watch()
+	r.lastNumber = 0
+	ctx, cancel := context.WithTimeout(context.Background(), firstFrameTimeout)
+	defer cancel()
+	r.viewer.Next(ctx)
 }
 
 func (r *recording) unwatch() {
 	if r.viewer != nil {
 		r.viewer.Close()
-		r.reveal()
+		r.revealSecrets()
 	}
 }
 
-// sizeFor keeps a frame's shape, in the even numbers that the encoder needs.
-func sizeFor(frame screencast.Frame) (width, height int) {
+// videoSize scales a frame down to the maximum size, keeping its shape. The encoder needs both sides to be even.
+func videoSize(frame screencast.Frame) (width, height int) {
 	if frame.JPEG == nil {
-		return widest, 800
+		return maxWidth, defaultHeight
 	}
-	scale := min(1, widest/frame.Width, tallest/frame.Height)
-	return max(2, int(math.Round(frame.Width*scale/2))*2), max(2, int(math.Round(frame.Height*scale/2))*2)
+	scale := min(1, maxWidth/frame.Width, maxHeight/frame.Height)
+	even := func(side float64) int { return max(2, int(math.Round(side*scale/2))*2) }
+	return even(frame.Width), even(frame.Height)
 }
 
+// addFrame captures, encodes and writes one frame.
 func (r *recording) addFrame() error {
-	frame, clicks := r.look()
-	each := time.Second / time.Duration(r.config.FPS)
-	from := time.Duration(r.frames) * time.Second / time.Duration(r.config.FPS)
-	if r.config.Realtime && r.frames > 0 {
-		from = max(time.Since(r.began), r.file.length-each+2*time.Millisecond)
+	frame, clicks := r.capture()
+	frameDuration := time.Second / time.Duration(r.config.FPS)
+	start := time.Duration(r.frameCount) * time.Second / time.Duration(r.config.FPS)
+	if r.config.Realtime && r.frameCount > 0 {
+		// The file's timestamps are whole milliseconds, and each must be later than the one before.
+		previousStart := r.file.duration - frameDuration
+		start = max(time.Since(r.began), previousStart+2*time.Millisecond)
 	}
-	taken := shot{
+	raw := rawFrame{
 		Clicks: append([]catalog.Point{}, clicks...),
 		JPEG:   []byte{},
-		Micros: from.Microseconds(),
-		Key:    r.frames%keyEvery == 0,
+		Micros: start.Microseconds(),
+		Key:    r.frameCount%keyFrameInterval == 0,
 	}
-	if frame.JPEG != nil && frame.Number != r.drawn {
-		taken.JPEG = frame.JPEG
-		r.drawn = frame.Number
-		r.width = frame.Width
+	if frame.JPEG != nil && frame.Number != r.lastNumber {
+		raw.JPEG = frame.JPEG
+		r.lastNumber = frame.Number
+		r.lastWidth = frame.Width
 	}
-	taken.Width = r.width
-	var encoded chunk
-	if err := r.encoder.call(context.Background(), &encoded, "encode", taken); err != nil {
+	raw.Width = r.lastWidth
+	var encoded encodedFrame
+	if err := r.encoder.call(context.Background(), &encoded, "encode", raw); err != nil {
 		return err
 	}
-	if err := r.file.add(encoded, from, from+each); err != nil {
+	if err := r.file.addFrame(encoded, start, start+frameDuration); err != nil {
 		return err
 	}
-	r.frames++
+	r.frameCount++
 	return nil
 }
 
-// run adds a frame each interval, and a last one when ctx ends. If the encoder cannot keep up, intervals are left out.
+// run adds a frame at each interval and a last one when ctx ends, and then finishes the file. If the encoder cannot
+// keep up, intervals are skipped.
 func (r *recording) run(ctx context.Context) {
 	ticker := time.NewTicker(time.Duration(r.config.IntervalMs) * time.Millisecond)
 	defer ticker.Stop()
@@ -128,15 +194,16 @@ func (r *recording) run(ctx context.Context) {
 		case <-ctx.Done():
 			last = true
 		}
-		r.failure = r.allowed()
+		r.failure = r.checkAllowed()
 		if r.failure == nil {
 			r.failure = r.addFrame()
 		}
 	}
-	r.took = time.Since(r.began)
+	r.duration = time.Since(r.began)
 	r.unwatch()
 	r.encoder.close()
-	if err := r.file.finish(); r.failure == nil {
+	err := r.file.finish()
+	if r.failure == nil {
 		r.failure = err
 	}
 }

@@ -24,215 +24,186 @@ import (
 )
 
 const (
-	// Folder is where they go, among a session's outputs.
-	Folder = "recordings"
-	ending = ".webm"
+	// Folder is the folder for videos, inside a session's output folder.
+	Folder    = "recordings"
+	extension = ".webm"
 )
 
-// Studio holds each session's recording, until it has been stopped.
+// Recorder runs at most one recording for each session. Its zero value is ready, and it is safe for concurrent use.
 type Studio struct {
-	// starting is held while one begins.
-	starting sync.Mutex
-	all      sync.Map
+	// startMu serialises Start.
+	startMu sync.Mutex
+	// recordings maps a *session.Session to its *recording. A recording that has failed stays until Stop reports it.
+	recordings sync.Map
 }
 
-func (s *Studio) of(whose *session.Session) *recording {
-	found, _ := s.all.Load(whose)
-	r, _ := found.(*recording)
-	return r
+// find returns a session's recording, or nil.
+func (r *Studio) find(s *session.Session) *recording {
+	value, _ := r.recordings.Load(s)
+	rec, _ := value.(*recording)
+	return rec
 }
 
-func (r *recording) going() bool {
-	if r == nil {
-		return false
-	}
-	select {
-	case <-r.done:
-		return false
-	default:
-		return true
-	}
-}
+// IsRecording reports whether a session is being recorded.
+func (r *Studio) Going(s *session.Session) bool { return r.find(s).isRunning() }
 
-// Going reports whether a session is being recorded.
-func (s *Studio) Going(whose *session.Session) bool { return s.of(whose).going() }
-
-// Sessions lists those that are being recorded.
-func (s *Studio) Sessions() (sessions []*session.Session) {
-	for whose, r := range s.all.Range {
-		if r.(*recording).going() {
-			sessions = append(sessions, whose.(*session.Session))
+// Sessions lists the sessions that are being recorded.
+func (r *Studio) Sessions() (sessions []*session.Session) {
+	for s, rec := range r.recordings.Range {
+		if rec.(*recording).isRunning() {
+			sessions = append(sessions, s.(*session.Session))
 		}
 	}
 	return sessions
 }
 
-var notInName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
-
-func create(folder, name string) (*os.File, error) {
-	stem := strings.TrimRight(
-		time.Now().
-			Format("2006-01-02_15-04-05_")+
-			strings.Trim(
-				notInName.ReplaceAllString(textfmt.Truncate(name, 50), "-"),
-				"-",
-			),
-		"_",
-	)
-	for number, suffix := 2, ""; ; number, suffix = number+1, fmt.Sprint("-", number) {
-		if file, err := os.OpenFile(
-			filepath.Join(folder, stem+suffix+ending),
-			os.O_CREATE|os.O_EXCL|os.O_WRONLY,
-			0o600,
-		); !errors.Is(
-			err,
-			fs.ErrExist,
-		) {
-			return file, err
-		}
-	}
-}
-
-func failed(cause error) error {
-	if known := problem.From(
-		cause,
-	); known.Code == problem.DiskFull || known.Code == problem.NoBrowser ||
-		known.Code == problem.NotSupported {
-		return known
-	}
-	return problem.New(problem.RecordingFailed, "the video cannot be made: %s", problem.From(cause).Message).
-		Try("try again; it needs a browser that has WebCodecs and VP9")
-}
-
-// Start returns once the first frame is in the file. allowed is asked before each later one.
-func (s *Studio) Start(
+// Start begins recording a session, and returns once the first frame is in the file. checkAllowed is called before each
+// later frame, and an error from it ends the recording.
+func (r *Studio) Start(
 	ctx context.Context,
-	whose *session.Session,
+	s *session.Session,
 	name string,
 	config catalog.RecordConfig,
-	allowed func() error,
+	checkAllowed func() error,
 ) (*catalog.RecordStarted, error) {
-	s.starting.Lock()
-	defer s.starting.Unlock()
-	if old := s.of(whose); old.going() {
-		return nil, problem.New(problem.RecordingFailed, "this session is being recorded already, into %s", filepath.Base(old.file.Name())).
-			Try("stop that first")
+	r.startMu.Lock()
+	defer r.startMu.Unlock()
+	if old := r.find(s); old.isRunning() {
+		filename := filepath.Base(old.file.Name())
+		return nil, problem.New(problem.RecordingFailed, "this session is being recorded already, into %s", filename).
+			Try("stop that recording first")
 	}
-	tab, err := whose.Active(ctx)
-	if err == nil {
-		config.OutputDir, err = whose.Outputs.Make(Folder)
-	}
+	tab, err := s.Active(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := &recording{session: whose, config: config, allowed: allowed, file: &file{}, done: make(chan struct{})}
-	first, _ := r.look()
-	r.file.width, r.file.height = sizeFor(first)
-	if !config.Realtime {
-		r.file.frameTime = time.Second / time.Duration(config.FPS)
-	}
-	r.encoder, err = openEncoder(ctx, tab.Session.Browser(), r.file.width, r.file.height, config.FPS)
+	config.OutputDir, err = s.Outputs.Make(Folder)
 	if err != nil {
-		r.unwatch()
-		return nil, failed(err)
+		return nil, err
 	}
-	r.file.File, err = create(config.OutputDir, name)
-	if err == nil {
-		r.began = time.Now()
-		err = r.addFrame()
-		if err != nil {
-			_, _ = r.file.Close(), os.Remove(r.file.Name()) // It holds nothing.
-		}
+	rec := &recording{
+		session:      s,
+		config:       config,
+		checkAllowed: checkAllowed,
+		file:         &webmFile{},
+		done:         make(chan struct{}),
 	}
-	if err != nil {
-		r.unwatch()
-		r.encoder.close()
-		return nil, failed(err)
+	if err := rec.begin(ctx, tab.Session.Browser(), name); err != nil {
+		return nil, startError(err)
 	}
-	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
-	s.all.Store(whose, r)
-	go func() {
-		defer close(r.done)
-		if err := panics.Catch("recording", func() error { r.run(ctx); return nil }); err != nil {
-			r.failure = err
-		}
-		if ctx.Err() == nil {
-			whose.Notify(
-				fmt.Sprintf(
-					"the recording has ended, since %s; what there is of it is in %s",
-					problem.From(r.failure).Message,
-					r.file.Name(),
-				),
-			)
-		}
-	}()
-	return &catalog.RecordStarted{Filename: filepath.Base(r.file.Name()), Config: config}, nil
+	ctx, rec.stop = context.WithCancel(context.WithoutCancel(ctx))
+	r.recordings.Store(s, rec)
+	go runInBackground(ctx, rec)
+	return &catalog.RecordStarted{Filename: filepath.Base(rec.file.Name()), Config: config}, nil
 }
 
-// Stop ends a session's recording. For one that has broken off it returns what there is, and the failure.
-func (s *Studio) Stop(whose *session.Session) (*catalog.Recorded, error) {
-	found, _ := s.all.LoadAndDelete(whose)
-	r, present := found.(*recording)
-	if !present {
+// runInBackground records until ctx ends. If the recording fails first, its session gets a notice.
+func runInBackground(ctx context.Context, rec *recording) {
+	defer close(rec.done)
+	err := panics.Catch("recording", func() error {
+		rec.run(ctx)
+		return nil
+	})
+	if err != nil {
+		rec.failure = err
+	}
+	if ctx.Err() == nil {
+		const notice = "the recording has ended, since %s; what there is of it is in %s"
+		rec.session.Notify(fmt.Sprintf(notice, problem.From(rec.failure).Message, rec.file.Name()))
+	}
+}
+
+// startError wraps the reason why a recording could not start, unless the reason has a more useful code of its own.
+func startError(cause error) error {
+	known := problem.From(cause)
+	switch known.Code {
+	case problem.DiskFull, problem.NoBrowser, problem.NotSupported:
+		return known
+	default:
+		return problem.New(problem.RecordingFailed, "the video cannot be made: %s", known.Message).
+			Try("try again; it needs a browser that has WebCodecs and VP9")
+	}
+}
+
+// Stop ends a session's recording. If the recording has failed earlier, Stop returns both the partial video and an
+// error.
+func (r *Studio) Stop(s *session.Session) (*catalog.Recorded, error) {
+	value, _ := r.recordings.LoadAndDelete(s)
+	rec, ok := value.(*recording)
+	if !ok {
 		return nil, problem.New(problem.RecordingFailed, "this session is not being recorded").
 			Try("record_start begins a video")
 	}
-	r.stop()
-	<-r.done
-	played := r.file.length.Seconds()
+	rec.stop()
+	<-rec.done
+	videoSeconds := rec.file.duration.Seconds()
 	result := &catalog.Recorded{
-		Path:         r.file.Name(),
-		Filename:     filepath.Base(r.file.Name()),
-		Bytes:        r.file.size,
-		Frames:       r.frames,
-		DurationMs:   r.took.Milliseconds(),
-		VideoSeconds: math.Round(played*1000) / 1000,
-		Speedup:      math.Round(r.took.Seconds()/played*10) / 10,
+		Path:         rec.file.Name(),
+		Filename:     filepath.Base(rec.file.Name()),
+		Bytes:        rec.file.size,
+		Frames:       rec.frameCount,
+		DurationMs:   rec.duration.Milliseconds(),
+		VideoSeconds: math.Round(videoSeconds*1000) / 1000,
+		Speedup:      math.Round(rec.duration.Seconds()/videoSeconds*10) / 10,
 	}
-	if r.failure != nil {
-		return result, problem.New(problem.RecordingFailed, "the recording ended early, since %s", problem.From(r.failure).Message).
-			Try("its file plays up to there")
+	if rec.failure != nil {
+		reason := problem.From(rec.failure).Message
+		return result, problem.New(problem.RecordingFailed, "the recording ended early, since %s", reason).
+			Try("the file plays up to that point")
 	}
 	return result, nil
 }
 
-// Close ends every recording.
-func (s *Studio) Close() {
-	for _, whose := range s.Sessions() {
-		_, _ = s.Stop(whose) // Nobody is left to tell.
+// Close ends every recording. The host calls it when it shuts down.
+func (r *Studio) Close() {
+	for _, s := range r.Sessions() {
+		_, _ = r.Stop(s) // There is no caller left to report to.
 	}
 }
 
-// List returns the videos among a session's outputs, newest first.
-func (s *Studio) List(whose *session.Session) *catalog.Recordings {
-	result := &catalog.Recordings{
-		Enabled:    true,
-		OutputDir:  whose.Outputs.Path(Folder),
-		Recordings: []catalog.Recording{},
-	}
-	entries, _ := os.ReadDir(result.OutputDir) // There is no folder before the first.
+// List returns the videos in a session's output folder, newest first.
+func (r *Studio) List(s *session.Session) *catalog.Recordings {
+	folder := s.Outputs.Path(Folder)
+	entries, _ := os.ReadDir(folder) // The folder does not exist before the first video.
+	videos := []catalog.Recording{}
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ending) {
-			path := filepath.Join(result.OutputDir, entry.Name())
-			active := slices.ContainsFunc(
-				s.Sessions(),
-				func(other *session.Session) bool { r := s.of(other); return r != nil && r.file.Name() == path },
-			)
-			result.Recordings = append(
-				result.Recordings,
-				catalog.Recording{
-					Path:     path,
-					Filename: entry.Name(),
-					Bytes:    info.Size(),
-					Modified: info.ModTime().UnixMilli(),
-					Active:   active,
-				},
-			)
+		info, err := entry.Info()
+		if err != nil || !strings.HasSuffix(entry.Name(), extension) {
+			continue
 		}
+		path := filepath.Join(folder, entry.Name())
+		videos = append(videos, catalog.Recording{
+			Path:     path,
+			Filename: entry.Name(),
+			Bytes:    info.Size(),
+			Modified: info.ModTime().UnixMilli(),
+			Active:   r.isWriting(path),
+		})
 	}
-	slices.SortStableFunc(
-		result.Recordings,
-		func(a, b catalog.Recording) int { return cmp.Compare(b.Modified, a.Modified) },
-	)
-	return result
+	slices.SortStableFunc(videos, func(a, b catalog.Recording) int { return cmp.Compare(b.Modified, a.Modified) })
+	return &catalog.Recordings{Enabled: true, OutputDir: folder, Recordings: videos}
+}
+
+// isWriting reports whether any session is being recorded into the file at path.
+func (r *Studio) isWriting(path string) bool {
+	return slices.ContainsFunc(r.Sessions(), func(s *session.Session) bool {
+		rec := r.find(s)
+		return rec != nil && rec.file.Name() == path
+	})
+}
+
+var unsafeInFilename = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
+
+// createFile creates a video file named after the time and the given name. It adds a number if that file exists.
+func createFile(folder, name string, now time.Time) (*os.File, error) {
+	safeName := strings.Trim(unsafeInFilename.ReplaceAllString(textfmt.Truncate(name, 50), "-"), "-")
+	stem := strings.TrimRight(now.Format("2006-01-02_15-04-05_")+safeName, "_")
+	filename := stem + extension
+	for number := 2; ; number++ {
+		file, err := os.OpenFile(filepath.Join(folder, filename), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+		filename = fmt.Sprint(stem, "-", number, extension)
+	}
 }
