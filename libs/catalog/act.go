@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gateway/libs/problem"
@@ -11,9 +12,11 @@ import (
 
 // Act performs input on the page.
 var Act = declare[ActArgs, Acted](Entry{
-	Name:   "act",
-	Topic:  primitives,
-	Help:   "Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select works custom dropdowns too; upload, buttons and drop zones.",
+	Name:  "act",
+	Topic: primitives,
+	Help: "Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks " +
+		"the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select " +
+		"works custom dropdowns too; upload, buttons and drop zones.",
 	Traits: Traits{Destructive: true, OnTab: true, Remote: true, SubmitsFields: true},
 })
 
@@ -49,26 +52,27 @@ var HandleDialog = declare[DialogArgs, Acted](Entry{
 	Traits: Traits{Destructive: true, OnTab: true, Remote: true},
 })
 
-// Target names one element. The first of mark_id, selector or name, and x with y that is given counts.
+// Target names one element: by its mark, else by a selector or a name, else by its position.
 type Target struct {
 	MarkID   *int     `json:"mark_id,omitempty" also:"mark badge index num number id" doc:"the target's number in the view"`
 	Selector string   `json:"selector,omitempty" also:"element target css query" help:"CSS"`
 	Name     string   `json:"name,omitempty" help:"the target by name"`
-	Role     string   `json:"role,omitempty" doc:"narrows name"`
+	Role     string   `json:"role,omitempty" doc:"the target's role, such as button; narrows name"`
 	Within   string   `json:"within,omitempty" help:"text of the row or section around it"`
 	Nth      *int     `json:"nth,omitempty" help:"which match, from 1"`
 	X        *float64 `json:"x,omitempty" doc:"the target by its position in the viewport"`
-	Y        *float64 `json:"y,omitempty" doc:"with x"`
+	Y        *float64 `json:"y,omitempty" doc:"the position's other coordinate"`
 	Kept
 }
 
-// Searches reports whether the target is to be looked for by selector, name or role.
+// Searches reports whether the target is described, for example by a selector or a name, and so must be searched for.
 func (t Target) Searches() bool {
-	return t.MarkID == nil &&
-		(t.Selector != "" || t.Name != "" || t.Role != "" || t.Within != "" || t.Near != "" || len(t.Row)+len(t.Fallback) > 0)
+	isNamed := t.Selector != "" || t.Name != "" || t.Role != ""
+	hasContext := t.Within != "" || t.Near != "" || len(t.Row) > 0 || len(t.Fallback) > 0
+	return t.MarkID == nil && (isNamed || hasContext)
 }
 
-// Given reports whether anything is named.
+// Given reports whether the caller has named a target at all.
 func (t Target) Given() bool { return t.MarkID != nil || t.Searches() || t.X != nil }
 
 func (t Target) check() error {
@@ -80,9 +84,8 @@ func (t Target) check() error {
 	case t.Nth != nil && *t.Nth == 0:
 		return bad("nth counts from 1").Try("use 1 for the first match")
 	case t.ByMeaning() && !t.Searches():
-		return bad(
-			"a target that is found by its meaning needs a name or a role",
-		).Try("add one, and give no mark or position")
+		return bad("a target that is found by its meaning needs a name or a role").
+			Try("add one, and give no mark or position")
 	}
 	return t.Kept.check()
 }
@@ -95,24 +98,24 @@ type Step struct {
 	Options    []string `json:"options,omitempty" also:"values" doc:"select: several options"`
 	Files      []string `json:"files,omitempty" also:"file paths" doc:"upload: paths"`
 	Button     string   `json:"button,omitempty" enum:"left right middle" doc:"click: default left"`
-	Modifiers  []string `json:"modifiers,omitempty" enum:"Alt Control Meta Shift" doc:"keys held meanwhile"`
+	Modifiers  []string `json:"modifiers,omitempty" enum:"Alt Control Meta Shift" doc:"keys to hold down during the action"`
 	ToMarkID   *int     `json:"to_mark_id,omitempty" help:"drag: where to"`
-	ToSelector string   `json:"to_selector,omitempty" doc:"drag: where to"`
-	ToName     string   `json:"to_name,omitempty" doc:"drag: where to"`
-	ToX        *float64 `json:"to_x,omitempty" doc:"drag: where to"`
-	ToY        *float64 `json:"to_y,omitempty" doc:"with to_x"`
+	ToSelector string   `json:"to_selector,omitempty" doc:"drag: the destination, by CSS selector"`
+	ToName     string   `json:"to_name,omitempty" doc:"drag: the destination, by name"`
+	ToX        *float64 `json:"to_x,omitempty" doc:"drag: the x of the destination"`
+	ToY        *float64 `json:"to_y,omitempty" doc:"drag: the y of the destination"`
 	Direction  string   `json:"direction,omitempty" enum:"down up left right top bottom" doc:"scroll: default down"`
 	Amount     *float64 `json:"amount,omitempty" help:"scroll: pixels"`
-	Accept     *bool    `json:"accept,omitempty" doc:"dialog: OK or Cancel"`
+	Accept     *bool    `json:"accept,omitempty" doc:"dialog: true for OK, false for Cancel"`
 	ClearFirst bool     `json:"clear_first,omitempty" doc:"type: replace the text"`
 	Secret     bool     `json:"secret,omitempty" doc:"keep the text out of replies and views"`
 	SecretName string   `json:"secret_name,omitempty" also:"secretref" help:"fill: a stored secret, in place of text"`
 	To         *Target  `json:"to,omitempty" is:"unlisted" doc:"drag: where to, with the arguments of a target"`
 	Then       *Then    `json:"then,omitempty" is:"unlisted" doc:"what must follow: path, says, event, state or no_alert"`
-	WaitMs     *int     `json:"wait_ms,omitempty" is:"unlisted" doc:"for a target by its meaning, and for then; default 10000"`
+	WaitMs     *int     `json:"wait_ms,omitempty" is:"unlisted" doc:"how long to wait for a recipe's target, and for then; default 10000"`
 }
 
-// Destination is where a drag ends.
+// Destination returns the target at which a drag ends.
 func (s Step) Destination() Target {
 	if s.To != nil {
 		return *s.To
@@ -120,50 +123,43 @@ func (s Step) Destination() Target {
 	return Target{MarkID: s.ToMarkID, Selector: s.ToSelector, Name: s.ToName, X: s.ToX, Y: s.ToY}
 }
 
-const destinationFields = "to_mark_id to_selector to_name to_x to_y to"
-
-// fieldsOfAction lists what each action reads besides its target. It needs one of those before the semicolon.
-var fieldsOfAction = map[string]string{
-	"click":    "; button modifiers",
-	"dblclick": "; button modifiers",
-	"hover":    "; modifiers",
-	"type":     "text secret_name; clear_first secret",
-	"fill":     "text secret_name; clear_first secret",
-	"select":   "text options;",
-	"press":    "; text modifiers",
-	"scroll":   "; direction amount",
-	"upload":   "files;",
-	"dialog":   "accept; text",
-	"drag":     destinationFields + "; modifiers",
+// actionFields says which arguments each action takes besides its target. An action that is absent takes none.
+var actionFields = map[string]fieldRule{
+	"click":    {optional: []string{"button", "modifiers"}},
+	"dblclick": {optional: []string{"button", "modifiers"}},
+	"hover":    {optional: []string{"modifiers"}},
+	"type":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret"}},
+	"fill":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret"}},
+	"select":   {needsOneOf: []string{"text", "options"}},
+	"press":    {optional: []string{"text", "modifiers"}},
+	"scroll":   {optional: []string{"direction", "amount"}},
+	"upload":   {needsOneOf: []string{"files"}},
+	"dialog":   {needsOneOf: []string{"accept"}, optional: []string{"text"}},
+	"drag": {
+		needsOneOf: []string{"to_mark_id", "to_selector", "to_name", "to_x", "to_y", "to"},
+		optional:   []string{"modifiers"},
+	},
 }
+
+// actionsWithoutTarget need no target. They go to the focused element, the page or its dialog.
+var actionsWithoutTarget = []string{"dialog", "press", "scroll", "type"}
 
 func (s *Step) check() error {
 	if s.Action == "" {
 		s.Action = "click"
 	}
-	if s.Text != nil && *s.Text == "" && !strings.Contains(fieldsOfAction[s.Action], "text") {
-		s.Text = nil
+	if err := s.checkFields(); err != nil {
+		return err
 	}
-	needed, optional, _ := strings.Cut(fieldsOfAction[s.Action], ";")
-	given := givenFields(s, append(givenFields(s.Target), "action", "then", "wait_ms")...)
-	if field := firstNotIn(given, needed+optional); field != "" {
-		return bad("%s takes no %s", s.Action, field).Try("leave it out, or set the action that you mean")
-	}
-	if needed != "" && !anyIn(given, needed) {
-		return bad("%s needs %s", s.Action, strings.ReplaceAll(needed, " ", " or ")).Try("add it")
-	}
-	if s.SecretName != "" && s.Text != nil && *s.Text != "" {
-		return bad("both text and secret_name are given").Try("give one")
-	}
-	if s.Given() && s.Action == "dialog" {
-		return bad(
-			"dialog takes no target",
-		).Try("a dialog that the page draws itself is answered by clicking its buttons")
-	}
-	if !s.Given() && s.Action != "dialog" && s.Action != "press" && s.Action != "scroll" && s.Action != "type" {
+	switch {
+	case s.SecretName != "" && s.Text != nil && *s.Text != "":
+		return bad("both text and secret_name are given").Try("give only one of them")
+	case s.Given() && s.Action == "dialog":
+		return bad("dialog takes no target").
+			Try("a dialog that the page draws itself is answered by clicking its buttons")
+	case !s.Given() && !slices.Contains(actionsWithoutTarget, s.Action):
 		return bad("%s needs a target", s.Action).Try("give a mark from the view, a name, a selector, or x and y")
-	}
-	if s.To != nil && !s.To.Given() {
+	case s.To != nil && !s.To.Given():
 		return bad("to names no target").Try("give it a name or a selector")
 	}
 	if err := s.Target.check(); err != nil {
@@ -172,22 +168,40 @@ func (s *Step) check() error {
 	return s.Destination().check()
 }
 
+// checkFields refuses a step that lacks an argument of its action, or has one that belongs to another action.
+func (s *Step) checkFields() error {
+	rule := actionFields[s.Action]
+	// Some clients send an empty string for every argument that they do not use.
+	if s.Text != nil && *s.Text == "" && !rule.allows("text") {
+		s.Text = nil
+	}
+	commonFields := append(givenFields(s.Target), "action", "then", "wait_ms")
+	given := givenFields(s, commonFields...)
+	if field := rule.firstUnexpected(given); field != "" {
+		return bad("%s takes no %s", s.Action, field).Try("leave it out, or set the action that you mean")
+	}
+	if rule.lacksNeeded(given) {
+		return bad("%s needs %s", s.Action, strings.Join(rule.needsOneOf, " or ")).Try("add it")
+	}
+	return nil
+}
+
 // ActArgs are the arguments of act.
 type ActArgs struct {
 	Step
 	Steps           []Step      `json:"steps,omitempty" brief:"action mark_id name text" help:"several actions; stops at the first failure"`
 	AwaitConditions []Condition `json:"await_conditions,omitempty" brief:"text selector" help:"afterwards wait until any one holds; as in wait_for"`
-	TimeoutMs       *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"for await_conditions, by default 15000, and for a busy page"`
+	TimeoutMs       *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait for await_conditions (default 15000), and for a busy page"`
 	DryRun          bool        `json:"dry_run,omitempty" doc:"check the targets and touch nothing"`
 }
 
-// check leaves every action in Steps.
+// check also moves a single action into Steps, so that handlers only need to read Steps.
 func (a *ActArgs) check() error {
-	loose := givenFields(a.Step)
+	topLevel := givenFields(a.Step)
 	switch {
-	case len(a.Steps) > 0 && len(loose) > 0:
-		return bad("%s is given beside steps", loose[0]).Try("move it into a step")
-	case a.Steps != nil && len(a.Steps) == 0 && len(loose) == 0:
+	case len(a.Steps) > 0 && len(topLevel) > 0:
+		return bad("%s is given beside steps", topLevel[0]).Try("move it into a step")
+	case a.Steps != nil && len(a.Steps) == 0 && len(topLevel) == 0:
 		return bad("steps is empty").Try("give at least one step")
 	case len(a.Steps) == 0:
 		a.Steps = []Step{a.Step}
@@ -203,7 +217,7 @@ func (a *ActArgs) check() error {
 	return checkConditions(a.AwaitConditions)
 }
 
-// InStep says which of several steps an error is about.
+// InStep prefixes an error with its step's number, unless there is only one step. index counts from 0.
 func InStep(err error, index, count int) error {
 	if count == 1 {
 		return err

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// These choose the browser, and who else may use it. They are the person's.
+// The calls with which the person chooses the browser, and who else may use it.
 var (
 	Attach = personal[Attachment, Attached]("attach")
 	Detach = personal[DetachArgs, Said]("detach")
@@ -27,20 +27,21 @@ const (
 // Attachment says which browser to use.
 type Attachment struct {
 	Via string `json:"via" enum:"cdp extension grid" is:"required"`
-	// Address is "" to look for one.
+	// Address is where the browser listens. If it is empty, the host looks for a running browser.
 	Address      string `json:"address,omitempty"`
-	Capabilities Object `json:"capabilities,omitempty" doc:"WebDriver's, over Gateway's own"`
+	Capabilities Object `json:"capabilities,omitempty" doc:"WebDriver capabilities, which override Gateway's own"`
 }
 
 var credentials = regexp.MustCompile(`[^/]*@|\?.*`)
 
-// Place is its address with no password or token in it.
+// RedactedAddress returns the address without any password or query string, for messages.
 func (a Attachment) Place() string { return credentials.ReplaceAllString(a.Address, "") }
 
 // Attached is the result of attach.
 type Attached struct {
 	Said
-	// Code pairs the extension, which is in Folder. Link opens its panel with that filled in.
+	// Code is the extension's pairing code, and Folder holds the extension.
+	// Link opens the extension's panel with the code filled in.
 	Code   string `json:"code,omitempty"`
 	Folder string `json:"folder,omitempty"`
 	Link   string `json:"link,omitempty"`
@@ -51,7 +52,7 @@ type DetachArgs struct {
 	Forget bool `json:"forget,omitempty" doc:"also end the extension's pairing"`
 }
 
-// ShareArgs name one of the person's tabs, or with none ask for the list.
+// ShareArgs name one of the person's tabs to share. Without a tab, share lists them.
 type ShareArgs struct {
 	Tab string `json:"tab,omitempty"`
 }
@@ -63,18 +64,20 @@ type Shared struct {
 }
 
 // Text implements Result.
-func (s *Shared) Text() string { return cmp.Or(s.Message, listing(s.Tabs, "no tabs", Tab.String)) }
+func (s *Shared) Text() string {
+	return cmp.Or(s.Message, listKeepingLast(s.Tabs, "no tabs", Tab.String))
+}
 
-// PairArgs say what a remote agent's token is good for.
+// PairArgs set the scope of a remote agent's token.
 type PairArgs struct {
-	// Own gives it a session of its own, rather than the caller's.
+	// Own gives the agent a session of its own, rather than the caller's.
 	Own     bool     `json:"own,omitempty"`
 	Domains []string `json:"domains,omitempty" doc:"where it may go, as in config.toml; * for anywhere"`
 	TTL     string   `json:"ttl,omitempty" doc:"how long it lasts, such as 30m; default 1h, at most 720h"`
-	Port    int      `json:"port,omitempty" doc:"of the listener, on 127.0.0.1; by default any"`
+	Port    int      `json:"port,omitempty" doc:"the listener's port on 127.0.0.1; by default any free one"`
 }
 
-// Pairing describes a token.
+// Pairing describes a remote agent's token, without the token itself.
 type Pairing struct {
 	ID      string    `json:"id"`
 	Session string    `json:"session"`
@@ -93,7 +96,7 @@ func (p Pairing) String() string {
 	)
 }
 
-// Paired is the result of pair, and the only place that has the token.
+// Paired is the result of pair. The token is shown only this once.
 type Paired struct {
 	Status
 	Pairing
@@ -105,7 +108,7 @@ func (p *Paired) Text() string {
 	return lines("# "+p.String(), "GW_REMOTE="+p.URL, "GW_TOKEN="+p.Token)
 }
 
-// UnpairArgs name a token to revoke, or with none ask for the list.
+// UnpairArgs name a token to revoke. Without an ID, unpair lists the tokens.
 type UnpairArgs struct {
 	ID string `json:"id,omitempty"`
 }
@@ -118,5 +121,5 @@ type Pairings struct {
 
 // Text implements Result.
 func (p *Pairings) Text() string {
-	return cmp.Or(p.Message, listing(p.Pairings, "no tokens", Pairing.String))
+	return cmp.Or(p.Message, listKeepingLast(p.Pairings, "no tokens", Pairing.String))
 }

@@ -25,7 +25,7 @@ var NetworkTraffic = declare[TrafficArgs, Traffic](Entry{
 	Traits: Traits{ReadOnly: true, OnTab: true, HUD: true},
 })
 
-// QueryJSON slices JSON.
+// QueryJSON selects part of a JSON value.
 var QueryJSON = declare[QueryArgs, Queried](Entry{
 	Name:   "query_json_data",
 	Topic:  network,
@@ -63,13 +63,13 @@ type ConsoleArgs struct {
 	Recent
 }
 
-// Recent keeps a list to its latest entries.
+// Recent holds the arguments that limit a list to its latest entries.
 type Recent struct {
 	Since Word `json:"since,omitempty" help:"last_action, or an age"`
-	Limit *int `json:"limit,omitempty" doc:"default 50"`
+	Limit *int `json:"limit,omitempty" doc:"the maximum number of results; default 50"`
 }
 
-// LogEntry is a console message, a page error, or a complaint of the browser's.
+// LogEntry is a console message, a page error, or a warning from the browser.
 type LogEntry struct {
 	// Timestamp is in milliseconds since 1970, like every time in a result.
 	Timestamp int64  `json:"timestamp"`
@@ -86,7 +86,7 @@ type Logs struct {
 
 // Text implements Result.
 func (l *Logs) Text() string {
-	return listing(l.Logs, "no messages", func(entry LogEntry) string {
+	return listKeepingLast(l.Logs, "no messages", func(entry LogEntry) string {
 		return entry.Level + ": " + strings.ReplaceAll(lines(entry.Message, entry.Stack), "\n", "\n  ")
 	})
 }
@@ -99,7 +99,7 @@ type TrafficArgs struct {
 	Recent
 }
 
-// Request is one exchange with a server. A redirect is one of its own.
+// Request is one exchange with a server. Each redirect is a separate Request.
 type Request struct {
 	ID           string `json:"requestId"`
 	Method       string `json:"method"`
@@ -117,19 +117,9 @@ type Request struct {
 func (r Request) String() string {
 	outcome := cmp.Or(r.Error, "pending")
 	if r.HTTPStatus != 0 {
-		outcome = strings.Join(
-			strings.Fields(
-				fmt.Sprintf(
-					"%d %s %s, %d ms %s",
-					r.HTTPStatus,
-					r.MimeType,
-					textfmt.Size(r.Bytes),
-					r.DurationMs,
-					r.Error,
-				),
-			),
-			" ",
-		)
+		size := textfmt.Size(r.Bytes)
+		response := fmt.Sprintf("%d %s %s, %d ms %s", r.HTTPStatus, r.MimeType, size, r.DurationMs, r.Error)
+		outcome = collapseSpace(response)
 	}
 	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.ResourceType, r.Method, textfmt.Truncate(r.URL, 200), outcome)
 }
@@ -142,7 +132,7 @@ type Traffic struct {
 }
 
 // Text implements Result.
-func (t *Traffic) Text() string { return listing(t.Traffic, "no requests", Request.String) }
+func (t *Traffic) Text() string { return listKeepingLast(t.Traffic, "no requests", Request.String) }
 
 // QueryArgs are the arguments of query_json_data.
 type QueryArgs struct {
@@ -150,10 +140,10 @@ type QueryArgs struct {
 	SourceID Word     `json:"source_id,omitempty" also:"requestid streamid filename id" help:"an id, part of a URL, or a file name; default the latest"`
 	Path     string   `json:"path,omitempty" also:"jsonpath query" help:"JSONPath, or a[*].b, a[0..3], a[?price < 300]"`
 	View     string   `json:"view,omitempty" enum:"value schema keys summary" doc:"the value (default), or only its shape"`
-	Limit    *int     `json:"limit,omitempty" doc:"most items; default 25"`
+	Limit    *int     `json:"limit,omitempty" doc:"the maximum number of items; default 25"`
 	Filter   string   `json:"filter_predicate,omitempty" also:"filter" help:"such as price < 300"`
 	JSON     JSONText `json:"json_string,omitempty" also:"json" doc:"the JSON, for inline_json"`
-	Budget   *int     `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
+	Budget   *int     `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`
 }
 
 func (a *QueryArgs) check() error {
@@ -186,7 +176,7 @@ func (q *Queried) Text() string { return lines(string(q.Data), q.Note) }
 // StreamsArgs are the arguments of list_realtime_streams.
 type StreamsArgs struct {
 	Type       string `json:"type,omitempty" enum:"websocket sse" doc:"only this kind"`
-	ActiveOnly bool   `json:"active_only,omitempty" doc:"leave out those that have closed"`
+	ActiveOnly bool   `json:"active_only,omitempty" doc:"leave out closed streams"`
 }
 
 // Stream is a WebSocket or a stream of server-sent events.
@@ -205,18 +195,14 @@ type Streams struct {
 }
 
 // Text implements Result.
-func (s *Streams) Text() string {
-	return listing(s.Streams, "no streams", func(stream Stream) string {
-		state := map[bool]string{true: "closed", false: "open"}[stream.Closed]
-		return fmt.Sprintf(
-			"%s %s %s, %s, %d messages",
-			stream.ID,
-			stream.Type,
-			textfmt.Truncate(stream.URL, 200),
-			state,
-			stream.MessageCount,
-		)
-	})
+func (s *Streams) Text() string { return listKeepingLast(s.Streams, "no streams", Stream.String) }
+
+func (s Stream) String() string {
+	state := "open"
+	if s.Closed {
+		state = "closed"
+	}
+	return fmt.Sprintf("%s %s %s, %s, %d messages", s.ID, s.Type, textfmt.Truncate(s.URL, 200), state, s.MessageCount)
 }
 
 // ClearArgs are the arguments of clear_capture.
@@ -241,7 +227,7 @@ type Cleared struct {
 // HARArgs are the arguments of export_har.
 type HARArgs struct {
 	Pattern        string `json:"pattern,omitempty" also:"urlpattern url" doc:"part of the URL, a glob or /regex/"`
-	Limit          *int   `json:"limit,omitempty" doc:"default 250"`
+	Limit          *int   `json:"limit,omitempty" doc:"the maximum number of results; default 250"`
 	Save           bool   `json:"save,omitempty" doc:"write a file in the state folder"`
 	Path           string `json:"path,omitempty" also:"file" doc:"write this file"`
 	IncludeSecrets bool   `json:"include_secrets,omitempty" doc:"redact nothing"`

@@ -29,7 +29,7 @@ var Expect = declare[ExpectArgs, Expected](Entry{
 type WaitArgs struct {
 	Conditions []Condition `json:"conditions" is:"required" also:"condition" help:"such as {\"text\":\"Saved\"}, {\"gone\":\".spinner\"}, {\"url\":\"/done\"}"`
 	Require    string      `json:"require,omitempty" enum:"any all" help:"default any"`
-	TimeoutMs  *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
+	TimeoutMs  *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait, in milliseconds; default 15000"`
 	PollMs     int         `json:"poll_ms,omitempty" doc:"time between checks"`
 }
 
@@ -45,49 +45,52 @@ func (a *ExpectArgs) check() error { return checkConditions(a.Conditions) }
 // Condition is something that can be true of a page. Decoding always fills in Type.
 type Condition struct {
 	Type     string  `json:"type,omitempty" enum:"selector gone text url role_name count network_idle stable revision" help:"may be left out"`
-	Selector string  `json:"selector,omitempty" also:"css" doc:"for selector, gone, count"`
-	Visible  bool    `json:"visible,omitempty" doc:"count only what shows"`
+	Selector string  `json:"selector,omitempty" also:"css" doc:"a CSS selector, for the types selector, gone and count"`
+	Visible  bool    `json:"visible,omitempty" doc:"count only visible elements"`
 	Text     string  `json:"text,omitempty" also:"value" help:"visible text, case-sensitive; inside selector if given"`
-	Regex    string  `json:"regex,omitempty" doc:"for text, url"`
-	Flags    *string `json:"flags,omitempty" doc:"of regex; default i"`
+	Regex    string  `json:"regex,omitempty" doc:"a JavaScript pattern, for the types text and url"`
+	Flags    *string `json:"flags,omitempty" doc:"the flags of regex; default i"`
 	Pattern  string  `json:"pattern,omitempty" help:"part of the URL"`
-	Role     string  `json:"role,omitempty" doc:"for role_name"`
-	Name     string  `json:"name,omitempty" doc:"for role_name; any part, any case"`
-	Equals   *int    `json:"equals,omitempty" doc:"for count"`
-	Min      *int    `json:"min,omitempty" doc:"for count"`
-	Max      *int    `json:"max,omitempty" doc:"for count"`
-	QuietMs  *int    `json:"quietMs,omitempty" doc:"for network_idle; default 800"`
-	Target   string  `json:"target,omitempty" enum:"marks height text nodes" doc:"for stable; default marks"`
-	HoldMs   *int    `json:"holdMs,omitempty" doc:"for stable; default 400"`
-	Version  *int    `json:"version,omitempty" doc:"for revision"`
+	Role     string  `json:"role,omitempty" doc:"role_name: the control's role"`
+	Name     string  `json:"name,omitempty" doc:"role_name: any part of the control's name, in any case"`
+	Equals   *int    `json:"equals,omitempty" doc:"count: exactly this many matches"`
+	Min      *int    `json:"min,omitempty" doc:"count: at least this many matches"`
+	Max      *int    `json:"max,omitempty" doc:"count: at most this many matches"`
+	QuietMs  *int    `json:"quietMs,omitempty" doc:"network_idle: how long there must be no requests; default 800"`
+	Target   string  `json:"target,omitempty" enum:"marks height text nodes" doc:"stable: what must stop changing; default marks"`
+	HoldMs   *int    `json:"holdMs,omitempty" doc:"stable: how long it must stay the same; default 400"`
+	Version  *int    `json:"version,omitempty" doc:"revision: the number to compare the page's revision with"`
 	Not      bool    `json:"not,omitempty" doc:"the opposite must hold"`
 }
 
-// shorthands maps a type, used as a key, to the field that a plain value under it fills.
+// shorthands maps each condition type that may be used as a key to the field that takes the key's value.
 var shorthands = map[string]string{
 	"gone": "selector", "url": "pattern", "count": "equals", "role_name": "name",
 	"network_idle": "quietMs", "stable": "target", "revision": "version",
 }
 
-// spellOutCondition rewrites {"count":{"min":1}}, {"url":"/done"} and {"network_idle":true} with a type.
-func spellOutCondition(fields object) object {
-	for key, raw := range maps.Clone(fields) {
-		for kind, field := range shorthands {
-			stated, typed := fields["type"]
-			if spelling.Fold(key) != spelling.Fold(kind) ||
-				typed && spelling.Fold(string(unquote(stated))) != spelling.Fold(kind) {
+// expandShorthand rewrites a condition that uses its type as a key, such as {"count":{"min":1}}, {"url":"/done"} or
+// {"network_idle":true}, into the full form with a "type" field.
+func expandShorthand(fields object) object {
+	for key, value := range maps.Clone(fields) {
+		for conditionType, valueField := range shorthands {
+			if spelling.Fold(key) != spelling.Fold(conditionType) {
+				continue
+			}
+			statedType, hasType := fields["type"]
+			if hasType && spelling.Fold(string(unquote(statedType))) != spelling.Fold(conditionType) {
 				continue
 			}
 			delete(fields, key)
-			fields["type"] = json.RawMessage(`"` + kind + `"`)
+			fields["type"] = json.RawMessage(`"` + conditionType + `"`)
 			var inner object
 			switch {
-			case json.Unmarshal(raw, &inner) == nil:
+			case json.Unmarshal(value, &inner) == nil:
 				maps.Copy(fields, inner)
-			case string(raw) == "false":
+			case string(value) == "false":
 				fields["not"] = json.RawMessage("true")
-			case string(raw) != "true":
-				fields[field] = raw
+			case string(value) != "true":
+				fields[valueField] = value
 			}
 		}
 	}
@@ -106,34 +109,36 @@ func checkConditions(conditions []Condition) error {
 	return nil
 }
 
-// fieldsOfType lists what each type of condition reads. It needs one of those before the semicolon.
-var fieldsOfType = map[string]string{
-	"selector":     "selector; visible text regex flags",
-	"gone":         "selector text regex; visible flags",
-	"text":         "text regex; flags selector visible",
-	"url":          "pattern regex; flags",
-	"role_name":    "role name; visible",
-	"count":        "selector; equals min max visible text regex flags",
-	"network_idle": "; quietMs",
-	"stable":       "; target holdMs",
-	"revision":     "version;",
+// fieldsOfType says which arguments each type of condition takes.
+var fieldsOfType = map[string]fieldRule{
+	"selector":  {needsOneOf: []string{"selector"}, optional: []string{"visible", "text", "regex", "flags"}},
+	"gone":      {needsOneOf: []string{"selector", "text", "regex"}, optional: []string{"visible", "flags"}},
+	"text":      {needsOneOf: []string{"text", "regex"}, optional: []string{"flags", "selector", "visible"}},
+	"url":       {needsOneOf: []string{"pattern", "regex"}, optional: []string{"flags"}},
+	"role_name": {needsOneOf: []string{"role", "name"}, optional: []string{"visible"}},
+	"count": {
+		needsOneOf: []string{"selector"},
+		optional:   []string{"equals", "min", "max", "visible", "text", "regex", "flags"},
+	},
+	"network_idle": {optional: []string{"quietMs"}},
+	"stable":       {optional: []string{"target", "holdMs"}},
+	"revision":     {needsOneOf: []string{"version"}},
 }
 
 func (c *Condition) check() error {
 	if c.Type == "" {
 		c.Type = c.impliedType()
 	}
-	spec, known := fieldsOfType[c.Type]
-	if !known {
+	rule, ok := fieldsOfType[c.Type]
+	if !ok {
 		return bad("a condition is empty").Try(`write one such as {"text":"Saved"} or {"selector":".row"}`)
 	}
-	needed, optional, _ := strings.Cut(spec, ";")
 	given := givenFields(c, "type", "not")
-	if field := firstNotIn(given, needed+optional); field != "" {
-		return bad("a %s condition has no %s", c.Type, field).Try("it takes: %s", strings.TrimSpace(needed+optional))
+	if field := rule.firstUnexpected(given); field != "" {
+		return bad("a %s condition has no %s", c.Type, field).Try("it takes: %s", strings.Join(rule.all(), " "))
 	}
-	if needed != "" && !anyIn(given, needed) {
-		return bad("a %s condition needs %s", c.Type, strings.ReplaceAll(needed, " ", " or ")).Try("add it")
+	if rule.lacksNeeded(given) {
+		return bad("a %s condition needs %s", c.Type, strings.Join(rule.needsOneOf, " or ")).Try("add it")
 	}
 	return nil
 }
@@ -160,14 +165,14 @@ func (c *Condition) impliedType() string {
 	return ""
 }
 
-// Verdict is how one condition stood when last checked.
+// Verdict is the state of one condition when it was last checked.
 type Verdict struct {
 	Type     string `json:"type"`
 	OK       bool   `json:"ok"`
 	Evidence string `json:"evidence"`
 }
 
-// Checks is the record of a wait.
+// Checks is the outcome of checking conditions, once or until they held.
 type Checks struct {
 	Require  string    `json:"require"`
 	WaitedMs int       `json:"waitedMs"`

@@ -8,12 +8,12 @@ var DismissConsent = declare[NoArgs, Dismissed](Entry{
 	Traits: Traits{OnTab: true, Remote: true, InRecipes: RecordedStep, SubmitsNothing: true},
 })
 
-// Consent says what was done about a banner.
+// Consent describes how a cookie banner was handled.
 type Consent struct {
 	Dismissed bool `json:"dismissed"`
 	// Framework is autoconsent's name for the kind of banner.
 	Framework string `json:"framework,omitempty"`
-	// TargetText and Coordinates are those of the last control that was clicked, in its frame.
+	// TargetText and Coordinates describe the last control that was clicked. Coordinates are relative to its frame.
 	TargetText  string `json:"targetText,omitempty"`
 	Coordinates *Point `json:"coordinates,omitempty"`
 	Message     string `json:"message"`

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -38,14 +39,14 @@ const (
 )
 
 const (
-	mostQuestions = 20
+	maxQuestions = 20
 	// MostOptions is the limit on a question's options, and on a step's candidates.
-	MostOptions  = 2000
-	mostAttempts = 5
-	largestState = 1 << 20
+	MostOptions   = 2000
+	maxAttempts   = 5
+	maxStateBytes = 1 << 20
 )
 
-// UsualThreshold is the least confidence that passes, unless the caller says otherwise.
+// DefaultThreshold is the lowest confidence that is accepted, unless the caller sets another.
 const UsualThreshold = 0.45
 
 // Question is one thing to decide.
@@ -54,7 +55,7 @@ type Question struct {
 	Instructions Value    `json:"instructions,omitempty" doc:"what is asked"`
 	Criteria     Value    `json:"criteria,omitempty" doc:"choice: each option's description; score: the levels, lowest first"`
 	Options      []string `json:"options,omitempty" doc:"choice: in place of criteria"`
-	Descriptions Value    `json:"descriptions,omitempty" doc:"of the options, by option or in their order"`
+	Descriptions Value    `json:"descriptions,omitempty" doc:"the options' descriptions, by option or in their order"`
 }
 
 // Option is an option or a level.
@@ -69,7 +70,7 @@ func (v Value) MarshalJSON() ([]byte, error) { return json.RawMessage(v).Marshal
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Value) UnmarshalJSON(data []byte) error { return (*json.RawMessage)(v).UnmarshalJSON(data) }
 
-// Text is a string's content, and anything else as it is written.
+// Text returns the content of a JSON string, "" for null, and any other value as JSON.
 func (v Value) Text() string {
 	if isNull(json.RawMessage(v)) {
 		return ""
@@ -77,47 +78,56 @@ func (v Value) Text() string {
 	return string(unquote(json.RawMessage(v)))
 }
 
-// Choices lists its options or levels.
-func (q Question) Choices() (options []Option) {
-	given := q.Criteria
+// Choices lists the question's options or levels. They come from Options with Descriptions, or else from Criteria,
+// which is a list of keys or an object that maps keys to descriptions.
+func (q Question) Choices() []Option {
 	if len(q.Options) > 0 {
-		given = q.Descriptions
+		inOrder, byKey := q.Descriptions.asListOrObject()
+		return describeOptions(q.Options, inOrder, byKey)
 	}
-	var list []Value
-	var described map[string]Value
-	_, _ = json.Unmarshal(given, &list), json.Unmarshal(given, &described) // At most one of them fits.
-	keys := q.Options
-	if len(keys) == 0 {
-		keys = slices.Sorted(maps.Keys(described))
-		for _, item := range list {
-			keys = append(keys, item.Text())
-		}
-		list = nil
+	list, byKey := q.Criteria.asListOrObject()
+	keys := slices.Sorted(maps.Keys(byKey))
+	for _, item := range list {
+		keys = append(keys, item.Text())
 	}
+	return describeOptions(keys, nil, byKey)
+}
+
+// describeOptions gives each key the description at its position, or else the description under its name.
+func describeOptions(keys []string, inOrder []Value, byKey map[string]Value) []Option {
+	var options []Option
 	for i, key := range keys {
-		options = append(options, Option{key, described[key].Text()})
-		if i < len(list) {
-			options[i].Description = list[i].Text()
+		description := byKey[key]
+		if i < len(inOrder) {
+			description = inOrder[i]
 		}
+		options = append(options, Option{Key: key, Description: description.Text()})
 	}
 	return options
+}
+
+// asListOrObject returns the value's items if it is a list, or its members if it is an object. The other result is nil.
+func (v Value) asListOrObject() (items []Value, members map[string]Value) {
+	_ = json.Unmarshal(v, &items)
+	_ = json.Unmarshal(v, &members)
+	return items, members
 }
 
 // Component is a control that a guard allows.
 type Component struct {
 	ID      Word     `json:"id" is:"required" doc:"the option that stands for it"`
-	Actions []string `json:"actions,omitempty" doc:"what it can take; any if absent"`
-	Name    string   `json:"name,omitempty" doc:"for messages"`
+	Actions []string `json:"actions,omitempty" doc:"the actions that the control allows; default any"`
+	Name    string   `json:"name,omitempty" doc:"the control's name, for messages"`
 }
 
 // Guard says which answers may pass.
 type Guard struct {
-	Threshold  *float64    `json:"threshold,omitempty" doc:"the least confidence; default 0.45"`
+	Threshold  *float64    `json:"threshold,omitempty" doc:"the minimum confidence; default 0.45"`
 	Operations []string    `json:"operations,omitempty" doc:"default click, type_text, done, blocked"`
 	Components []Component `json:"components,omitempty" doc:"default the marks of the active tab"`
 }
 
-// Eliminate has a rejected option removed, and the question asked again.
+// Eliminate asks decide to remove a rejected option and put the question again.
 type Eliminate struct {
 	MaxAttempts *int `json:"max_attempts,omitempty" doc:"up to 5; default 3"`
 }
@@ -142,34 +152,45 @@ func checkThreshold(threshold *float64) error {
 
 func (a *DecideArgs) check() error {
 	switch {
-	case len(a.Questions) == 0 || len(a.Questions) > mostQuestions:
-		return bad("there are %d questions", len(a.Questions)).Try("ask 1 to %d", mostQuestions)
-	case len(a.State) > largestState:
-		return bad("state is over the limit of 1 MiB").Try("send what the questions are about")
-	case a.Eliminate != nil && a.Eliminate.MaxAttempts != nil && (*a.Eliminate.MaxAttempts < 1 || *a.Eliminate.MaxAttempts > mostAttempts):
-		return bad("max_attempts is %d", *a.Eliminate.MaxAttempts).Try("give 1 to %d", mostAttempts)
+	case len(a.Questions) == 0 || len(a.Questions) > maxQuestions:
+		return bad("there are %d questions", len(a.Questions)).Try("ask 1 to %d", maxQuestions)
+	case len(a.State) > maxStateBytes:
+		return bad("state is over the limit of 1 MiB").Try("send only what the questions are about")
+	case a.Eliminate != nil && isOutside(a.Eliminate.MaxAttempts, 1, maxAttempts):
+		return bad("max_attempts is %d", *a.Eliminate.MaxAttempts).Try("give 1 to %d", maxAttempts)
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Questions)) {
-		switch q, count := a.Questions[name], len(a.Questions[name].Choices()); {
-		case q.Type == YesNoQuestion && strings.TrimSpace(q.Instructions.Text()) == "":
-			return bad("the question %.60q has no instructions", name).Try("write what is to be true")
-		case q.Type == ChoiceQuestion && (count == 0 || count > MostOptions):
-			return bad(
-				"the question %.60q has %d options",
-				name,
-				count,
-			).Try(`give 1 to %d as criteria: {"option": "description"}`, MostOptions)
-		case q.Type == ScoreQuestion && (count < 2 || count > MostOptions || len(q.Options) == 0 && q.Criteria[0] != '['):
-			return bad(
-				"the question %.60q has no list of levels",
-				name,
-			).Try(`give at least two as criteria: ["low", "high"]`)
+		if err := a.Questions[name].check(name); err != nil {
+			return err
 		}
 	}
 	if a.Guard == nil {
 		return nil
 	}
 	return checkThreshold(a.Guard.Threshold)
+}
+
+func (q Question) check(name string) error {
+	count := len(q.Choices())
+	switch q.Type {
+	case YesNoQuestion:
+		if strings.TrimSpace(q.Instructions.Text()) == "" {
+			return bad("the question %.60q has no instructions", name).Try("write the statement that is to be judged")
+		}
+	case ChoiceQuestion:
+		if count == 0 || count > MostOptions {
+			return bad("the question %.60q has %d options", name, count).
+				Try(`give 1 to %d as criteria: {"option": "description"}`, MostOptions)
+		}
+	case ScoreQuestion:
+		// Levels need an order, which the keys of an object do not have.
+		isOrdered := len(q.Options) > 0 || bytes.HasPrefix(q.Criteria, []byte("["))
+		if count < 2 || count > MostOptions || !isOrdered {
+			return bad("the question %.60q has no list of levels", name).
+				Try(`give at least two as criteria: ["low", "high"]`)
+		}
+	}
+	return nil
 }
 
 // Judgement answers a Question.
@@ -198,7 +219,7 @@ type Rejection struct {
 	Reason   string `json:"reason"`
 }
 
-// Guarded is what a guard adds to a decision.
+// GuardOutcome holds the fields that a Guard adds to the result of decide.
 type Guarded struct {
 	Accepted   bool        `json:"accepted"`
 	Attempts   int         `json:"attempts"`
@@ -233,10 +254,11 @@ func (d *Decided) Text() string {
 		for _, reason := range d.Reasons {
 			parts = append(parts, "rejected: "+textfmt.EscapeMarks(reason))
 		}
-		parts = append(
-			parts,
-			map[bool]string{true: "accepted", false: "no answer has passed: decide it yourself"}[d.Accepted],
-		)
+		if d.Accepted {
+			parts = append(parts, "accepted")
+		} else {
+			parts = append(parts, "no answer has passed: decide it yourself")
+		}
 	}
 	return lines(append(parts, d.Hint)...)
 }
@@ -253,7 +275,7 @@ type Decision struct {
 // Decisions is the result of list_decisions.
 type Decisions struct {
 	Status
-	// Decider, Tasks and Injection say what is set up for each.
+	// Decider, Tasks and Injection describe the models that are configured for those three jobs.
 	Decider   string     `json:"decider"`
 	Tasks     string     `json:"tasks"`
 	Injection string     `json:"injection"`
@@ -262,16 +284,10 @@ type Decisions struct {
 
 // Text implements Result.
 func (d *Decisions) Text() string {
-	return lines(
-		"decisions: "+d.Decider,
-		"tasks: "+d.Tasks,
-		"injection classifier: "+d.Injection,
-		listing(
-			d.Decisions,
-			"",
-			func(one Decision) string { return fmt.Sprintf("%s, %d ms: %s", one.Tool, one.LatencyMs, one.Summary) },
-		),
-	)
+	log := listKeepingLast(d.Decisions, "", func(decision Decision) string {
+		return fmt.Sprintf("%s, %d ms: %s", decision.Tool, decision.LatencyMs, decision.Summary)
+	})
+	return lines("decisions: "+d.Decider, "tasks: "+d.Tasks, "injection classifier: "+d.Injection, log)
 }
 
 // RankArgs has one step, as a line of JSON.
@@ -279,7 +295,7 @@ type RankArgs struct {
 	Line string `json:"line"`
 }
 
-// Ranked is the control that a step should use, with its mark as that was written.
+// Ranked is the result of rank: the best candidate's mark, exactly as the caller wrote it.
 type Ranked struct {
 	Status
 	Mark       Value   `json:"mark"`

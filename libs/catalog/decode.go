@@ -15,8 +15,8 @@ import (
 	"gateway/libs/spelling"
 )
 
-// largestNumber allows for dates in seconds.
-const largestNumber = 1e12
+// maxNumber bounds numeric arguments. It is large enough for a date in seconds since 1970.
+const maxNumber = 1e12
 
 type object = map[string]json.RawMessage
 
@@ -30,7 +30,7 @@ func (t Tool[A, R]) Decode(raw []byte) (args A, err error) {
 	return args, err
 }
 
-// Canonical refuses what Decode would, and else writes the arguments under their own names.
+// Canonical validates arguments as Decode does, and returns them as JSON with synonyms replaced by the proper names.
 func (e *Entry) Canonical(raw []byte) ([]byte, error) {
 	args := reflect.New(e.args).Interface()
 	if err := e.decode(raw, args); err != nil {
@@ -66,7 +66,7 @@ func (e *Entry) decode(raw []byte, args any) error {
 	if err != nil {
 		return err
 	}
-	clean, err := cleanObject(fields, e.args, "")
+	clean, err := normalizeObject(fields, e.args, "")
 	if err != nil {
 		return err
 	}
@@ -80,6 +80,7 @@ func (e *Entry) decode(raw []byte, args any) error {
 	return err
 }
 
+// bad returns a BAD_REQUEST error.
 func bad(format string, args ...any) *problem.Error {
 	return problem.New(problem.BadRequest, format, args...)
 }
@@ -107,9 +108,11 @@ func asObject(raw json.RawMessage, path string) (object, error) {
 	return fields, nil
 }
 
-func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, error) {
+// normalizeObject replaces synonyms with the arguments' proper names, and converts each value. It refuses unknown,
+// repeated and missing arguments. Errors put prefix before an argument's name.
+func normalizeObject(fields object, t reflect.Type, prefix string) (map[string]any, error) {
 	if t == reflect.TypeFor[Condition]() {
-		fields = spellOutCondition(fields)
+		fields = expandShorthand(fields)
 	}
 	params := paramsOf(t)
 	clean := map[string]any{}
@@ -121,7 +124,7 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 		if isNull(fields[key]) {
 			continue
 		}
-		value, err := cleanValue(fields[key], param.goType, param, prefix+param.Name)
+		value, err := normalizeValue(fields[key], param.goType, param, prefix+param.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -138,7 +141,7 @@ func cleanObject(fields object, t reflect.Type, prefix string) (map[string]any, 
 	return clean, nil
 }
 
-// FindParam finds an argument by its name or a synonym. A failure names it after a prefix.
+// FindParam finds an argument by its name or a synonym. An error puts prefix before the unknown name.
 func FindParam(params []Param, key, prefix string) (Param, error) {
 	var names []string
 	for _, param := range params {
@@ -155,76 +158,100 @@ func FindParam(params []Param, key, prefix string) (Param, error) {
 	return Param{}, bad("unknown argument %q", prefix+key).Try("%s", spelling.Suggest(key, names))
 }
 
-func cleanValue(raw json.RawMessage, t reflect.Type, param Param, path string) (any, error) {
-	text := unquote(raw)
-	wrong := func(want string) error {
-		return bad("%s must be %s, not %.60s", path, want, raw).Try("correct %s", param)
-	}
-	if t == reflect.TypeFor[FormFields]() || t == reflect.TypeFor[Object]() {
+// normalizeValue converts one argument to the JSON form that its Go type expects. Errors call the argument by path.
+func normalizeValue(raw json.RawMessage, goType reflect.Type, param Param, path string) (any, error) {
+	switch goType {
+	case reflect.TypeFor[FormFields](), reflect.TypeFor[Object]():
 		_, err := asObject(raw, path)
-		return json.RawMessage(text), err
-	}
-	if t == reflect.TypeFor[Value]() {
+		return json.RawMessage(unquote(raw)), err
+	case reflect.TypeFor[Value]():
 		return raw, nil
 	}
-	switch t.Kind() {
+	switch goType.Kind() {
 	case reflect.Struct:
 		fields, err := asObject(raw, path)
 		if err != nil {
 			return nil, err
 		}
-		return cleanObject(fields, t, path+".")
+		return normalizeObject(fields, goType, path+".")
 	case reflect.Map:
-		fields, err := asObject(raw, path)
-		clean := map[string]any{}
-		for key, value := range fields {
-			clean[key], err = cleanValue(value, t.Elem(), param, path+"."+key)
-			if err != nil {
-				break
-			}
-		}
-		return clean, err
+		return normalizeMap(raw, goType.Elem(), param, path)
 	case reflect.Slice:
-		return cleanList(raw, t.Elem(), param, path)
+		return normalizeList(raw, goType.Elem(), param, path)
 	case reflect.Bool:
-		value, err := strconv.ParseBool(string(text))
+		value, err := strconv.ParseBool(string(unquote(raw)))
 		if err != nil {
-			return nil, wrong("true or false")
+			return nil, wrongValue(raw, param, path, "true or false")
 		}
 		return value, nil
 	case reflect.Int, reflect.Float64:
-		value, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-		switch {
-		case err != nil || math.IsNaN(value):
-			return nil, wrong("a number")
-		case math.Abs(value) > math.MaxInt32 && t.Kind() == reflect.Int:
-			return nil, wrong(fmt.Sprintf("at most %d", math.MaxInt32))
-		case math.Abs(value) > largestNumber:
-			return nil, wrong(fmt.Sprintf("at most %.0f", largestNumber))
-		case t.Kind() == reflect.Int && value != math.Trunc(value):
-			return nil, wrong("a whole number")
-		case value < 0 && !param.Signed:
-			return nil, wrong("zero or more")
-		}
-		return value, nil
+		return normalizeNumber(raw, goType, param, path)
 	default:
-		if (raw[0] == '{' || raw[0] == '[') && t != reflect.TypeFor[JSONText]() {
-			return nil, wrong("text")
-		}
-		if len(param.Enum) == 0 {
-			return string(text), nil
-		}
-		for _, option := range param.Enum {
-			if spelling.Fold(option) == spelling.Fold(string(text)) {
-				return option, nil
-			}
-		}
-		return nil, bad("%s cannot be %.60q", path, text).Try("%s", spelling.Suggest(string(text), param.Enum))
+		return normalizeString(raw, goType, param, path)
 	}
 }
 
-// cleanList also takes a single item for a list of one.
-func cleanList(raw json.RawMessage, item reflect.Type, param Param, path string) (any, error) {
+func wrongValue(raw json.RawMessage, param Param, path, want string) error {
+	return bad("%s must be %s, not %.60s", path, want, raw).Try("correct %s", param)
+}
+
+func normalizeMap(raw json.RawMessage, valueType reflect.Type, param Param, path string) (any, error) {
+	fields, err := asObject(raw, path)
+	if err != nil {
+		return nil, err
+	}
+	normalized := map[string]any{}
+	for key, value := range fields {
+		normalized[key], err = normalizeValue(value, valueType, param, path+"."+key)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return normalized, nil
+}
+
+// normalizeNumber also accepts a number that was sent as a string.
+func normalizeNumber(raw json.RawMessage, goType reflect.Type, param Param, path string) (any, error) {
+	value, err := strconv.ParseFloat(strings.TrimSpace(string(unquote(raw))), 64)
+	isInteger := goType.Kind() == reflect.Int
+	var want string
+	switch {
+	case err != nil || math.IsNaN(value):
+		want = "a number"
+	case isInteger && math.Abs(value) > math.MaxInt32:
+		want = fmt.Sprintf("at most %d", math.MaxInt32)
+	case math.Abs(value) > maxNumber:
+		want = fmt.Sprintf("at most %.0f", maxNumber)
+	case isInteger && value != math.Trunc(value):
+		want = "a whole number"
+	case value < 0 && !param.Signed:
+		want = "zero or more"
+	default:
+		return value, nil
+	}
+	return nil, wrongValue(raw, param, path, want)
+}
+
+// normalizeString also accepts a number or a boolean as text, and a value of an enum in any case.
+func normalizeString(raw json.RawMessage, goType reflect.Type, param Param, path string) (any, error) {
+	isObjectOrList := raw[0] == '{' || raw[0] == '['
+	if isObjectOrList && goType != reflect.TypeFor[JSONText]() {
+		return nil, wrongValue(raw, param, path, "text")
+	}
+	text := string(unquote(raw))
+	if len(param.Enum) == 0 {
+		return text, nil
+	}
+	for _, option := range param.Enum {
+		if spelling.Fold(option) == spelling.Fold(text) {
+			return option, nil
+		}
+	}
+	return nil, bad("%s cannot be %.60q", path, text).Try("%s", spelling.Suggest(text, param.Enum))
+}
+
+// normalizeList also accepts a single item in place of a list.
+func normalizeList(raw json.RawMessage, item reflect.Type, param Param, path string) (any, error) {
 	var items []json.RawMessage
 	if json.Unmarshal(unquote(raw), &items) != nil {
 		items = []json.RawMessage{raw}
@@ -232,7 +259,7 @@ func cleanList(raw json.RawMessage, item reflect.Type, param Param, path string)
 	clean := make([]any, len(items))
 	for i, raw := range items {
 		var err error
-		clean[i], err = cleanValue(raw, item, param, fmt.Sprintf("%s[%d]", path, i))
+		clean[i], err = normalizeValue(raw, item, param, fmt.Sprintf("%s[%d]", path, i))
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,7 @@ import (
 	"gateway/libs/problem"
 )
 
-func TestDecodeTakesOldCallersSpellings(t *testing.T) {
+func TestDecodeAcceptsSynonymsAndLooseTypes(t *testing.T) {
 	const want = `[{"action":"type","mark_id":3,"text":"42","clear_first":true}]`
 	for _, raw := range []string{
 		`{"action":"type","mark_id":3,"text":"42","clear_first":true}`,

@@ -17,7 +17,7 @@ var ListDownloads = declare[DownloadsArgs, Downloads](Entry{
 // DownloadsArgs are the arguments of list_downloads.
 type DownloadsArgs struct {
 	Wait      bool `json:"wait,omitempty" help:"until the last action's download has ended"`
-	TimeoutMs *int `json:"timeout_ms,omitempty" also:"timeout" doc:"default 60000"`
+	TimeoutMs *int `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait, in milliseconds; default 60000"`
 }
 
 // The states of a Download.
@@ -58,4 +58,6 @@ type Downloads struct {
 }
 
 // Text implements Result.
-func (d *Downloads) Text() string { return listing(d.Downloads, "no downloads", Download.String) }
+func (d *Downloads) Text() string {
+	return listKeepingLast(d.Downloads, "no downloads", Download.String)
+}

@@ -26,17 +26,17 @@ const (
 )
 
 const (
-	mostDriveSteps = 25
-	longestGoal    = 4000
+	maxDriveSteps = 25
+	maxGoalBytes  = 4000
 )
 
 // DriveArgs are the arguments of drive.
 type DriveArgs struct {
 	Goal      string            `json:"goal" is:"required" doc:"a list of plain steps"`
-	Values    map[string]string `json:"values,omitempty" doc:"field name or mark to text"`
-	Secrets   map[string]string `json:"secrets,omitempty" is:"unlisted" doc:"field name or mark to the name of a stored secret"`
+	Values    map[string]string `json:"values,omitempty" doc:"maps a field's name or mark to the text to enter"`
+	Secrets   map[string]string `json:"secrets,omitempty" is:"unlisted" doc:"maps a field's name or mark to the name of a stored secret"`
 	MaxSteps  *int              `json:"max_steps,omitempty" doc:"up to 25; default 10"`
-	Threshold *float64          `json:"threshold,omitempty" is:"unlisted" doc:"the least confidence to act on; default 0.45"`
+	Threshold *float64          `json:"threshold,omitempty" is:"unlisted" doc:"the minimum confidence to act on; default 0.45"`
 	DryRun    bool              `json:"dry_run,omitempty" doc:"plan one step, and touch nothing"`
 
 	AwaitConditions []Condition `json:"await_conditions,omitempty" brief:"text" doc:"any one proves success; as in wait_for"`
@@ -45,13 +45,11 @@ type DriveArgs struct {
 
 func (a *DriveArgs) check() error {
 	switch {
-	case strings.TrimSpace(a.Goal) == "" || len(a.Goal) > longestGoal:
-		return bad(
-			"the goal is empty, or over the limit of %d bytes",
-			longestGoal,
-		).Try("say in a sentence or two what is to be done")
-	case a.MaxSteps != nil && (*a.MaxSteps < 1 || *a.MaxSteps > mostDriveSteps):
-		return bad("max_steps is %d", *a.MaxSteps).Try("give 1 to %d", mostDriveSteps)
+	case strings.TrimSpace(a.Goal) == "" || len(a.Goal) > maxGoalBytes:
+		return bad("the goal is empty, or over the limit of %d bytes", maxGoalBytes).
+			Try("say in a sentence or two what is to be done")
+	case isOutside(a.MaxSteps, 1, maxDriveSteps):
+		return bad("max_steps is %d", *a.MaxSteps).Try("give 1 to %d", maxDriveSteps)
 	}
 	if len(a.AwaitConditions) > 0 {
 		if err := checkConditions(a.AwaitConditions); err != nil {
@@ -61,7 +59,7 @@ func (a *DriveArgs) check() error {
 	return checkThreshold(a.Threshold)
 }
 
-// DriveStep is one thing that a drive has done.
+// DriveStep is one step that drive has performed.
 type DriveStep struct {
 	Step       int     `json:"step"`
 	Operation  string  `json:"operation"`
@@ -75,7 +73,7 @@ type DriveStep struct {
 	Note       string  `json:"note,omitempty"`
 }
 
-// WantedField is one that a drive has no value for.
+// WantedField is a form field that drive needs a value for.
 type WantedField struct {
 	ID   int    `json:"id"`
 	Name string `json:"name"`
@@ -96,7 +94,7 @@ type Driven struct {
 	Gate       string       `json:"gate,omitempty"`
 	Reasons    []string     `json:"reasons,omitempty"`
 	DryRun     bool         `json:"dryRun,omitempty"`
-	// Awaited is how the wait for await_conditions went.
+	// Awaited is the outcome of the wait for await_conditions.
 	Awaited *Awaited `json:"awaited,omitempty"`
 	// Effect is what the last step has changed.
 	Effect string `json:"effect,omitempty"`
@@ -106,13 +104,11 @@ type Driven struct {
 func (d *Driven) Text() string {
 	var parts []string
 	for _, step := range d.Steps {
-		parts = append(
-			parts,
-			strings.TrimSuffix(
-				fmt.Sprintf("%d %s (%.2f): %s", step.Step, step.Note, step.Confidence, step.Warning),
-				": ",
-			),
-		)
+		line := fmt.Sprintf("%d %s (%.2f)", step.Step, step.Note, step.Confidence)
+		if step.Warning != "" {
+			line += ": " + step.Warning
+		}
+		parts = append(parts, line)
 	}
 	ending := d.State
 	if d.Error == nil {

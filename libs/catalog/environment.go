@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -23,16 +24,16 @@ var RouteRequests = declare[RouteArgs, Routes](Entry{
 	Traits: Traits{OnTab: true},
 })
 
-// Emulation is what a session's tabs present. A zero field is the browser's own.
+// Emulation is the device and place that a session's tabs emulate. A zero field keeps the browser's own value.
 type Emulation struct {
-	Width       int      `json:"width,omitempty" doc:"of the viewport, in pixels"`
-	Height      int      `json:"height,omitempty" doc:"with width"`
+	Width       int      `json:"width,omitempty" doc:"the viewport's width, in pixels"`
+	Height      int      `json:"height,omitempty" doc:"the viewport's height, in pixels"`
 	Device      string   `json:"device,omitempty" help:"such as iPhone 15 or Pixel 5"`
 	ColorScheme string   `json:"color_scheme,omitempty" also:"colourscheme scheme" enum:"light dark" doc:"what the page is told to prefer"`
 	Locale      string   `json:"locale,omitempty" also:"language" doc:"such as de-DE"`
 	Timezone    string   `json:"timezone,omitempty" also:"timezoneid" doc:"such as Asia/Tokyo"`
-	Latitude    *float64 `json:"latitude,omitempty" also:"lat" is:"signed" doc:"the position that pages get, unasked"`
-	Longitude   *float64 `json:"longitude,omitempty" also:"lon lng" is:"signed" doc:"with latitude"`
+	Latitude    *float64 `json:"latitude,omitempty" also:"lat" is:"signed" doc:"the position that pages get, without a permission prompt"`
+	Longitude   *float64 `json:"longitude,omitempty" also:"lon lng" is:"signed" doc:"the position's longitude"`
 	Offline     *bool    `json:"offline,omitempty" doc:"fail every request"`
 	Pace        string   `json:"pace,omitempty" enum:"instant human" help:"human lets a person follow"`
 }
@@ -43,46 +44,40 @@ type EmulateArgs struct {
 	Reset bool `json:"reset,omitempty" doc:"first drop all settings"`
 }
 
-const largestViewport = 10000
+const maxViewport = 10000
 
 func (a *EmulateArgs) check() error {
 	switch {
-	case (a.Width == 0) != (a.Height == 0) || a.Width > largestViewport || a.Height > largestViewport:
-		return bad(
-			"a viewport cannot be %dx%d",
-			a.Width,
-			a.Height,
-		).Try("give both width and height, from 1 to %d", largestViewport)
+	case (a.Width == 0) != (a.Height == 0) || a.Width > maxViewport || a.Height > maxViewport:
+		return bad("a viewport cannot be %dx%d", a.Width, a.Height).
+			Try("give both width and height, from 1 to %d", maxViewport)
 	case (a.Latitude == nil) != (a.Longitude == nil):
 		return bad("a position needs both latitude and longitude").Try("give both")
-	case a.Latitude != nil && (max(*a.Latitude, -*a.Latitude) > 90 || max(*a.Longitude, -*a.Longitude) > 180):
-		return bad(
-			"%g, %g is no position",
-			*a.Latitude,
-			*a.Longitude,
-		).Try("latitude goes from -90 to 90, and longitude from -180 to 180")
+	case a.Latitude != nil && (math.Abs(*a.Latitude) > 90 || math.Abs(*a.Longitude) > 180):
+		return bad("%g, %g is no position", *a.Latitude, *a.Longitude).
+			Try("latitude goes from -90 to 90, and longitude from -180 to 180")
 	}
 	return nil
 }
 
-// Settings says each thing that is set.
+// Settings describes each field that is set, in a few words.
 func (e Emulation) Settings() []string {
 	settings := []string{}
-	say := func(set bool, format string, args ...any) {
+	add := func(set bool, format string, args ...any) {
 		if set {
 			settings = append(settings, fmt.Sprintf(format, args...))
 		}
 	}
-	say(e.Device != "", "device %s", e.Device)
-	say(e.Width != 0, "viewport %dx%d", e.Width, e.Height)
-	say(e.ColorScheme != "", "%s colour scheme", e.ColorScheme)
-	say(e.Locale != "", "locale %s", e.Locale)
-	say(e.Timezone != "", "time zone %s", e.Timezone)
+	add(e.Device != "", "device %s", e.Device)
+	add(e.Width != 0, "viewport %dx%d", e.Width, e.Height)
+	add(e.ColorScheme != "", "%s colour scheme", e.ColorScheme)
+	add(e.Locale != "", "locale %s", e.Locale)
+	add(e.Timezone != "", "time zone %s", e.Timezone)
 	if e.Latitude != nil {
-		say(true, "position %g %g", *e.Latitude, *e.Longitude)
+		add(true, "position %g %g", *e.Latitude, *e.Longitude)
 	}
-	say(e.Offline != nil && *e.Offline, "offline")
-	say(e.Pace != "", "%s pace", e.Pace)
+	add(e.Offline != nil && *e.Offline, "offline")
+	add(e.Pace != "", "%s pace", e.Pace)
 	return settings
 }
 
@@ -104,18 +99,18 @@ func (e *Emulated) Text() string {
 type Route struct {
 	URL         string            `json:"url,omitempty" also:"pattern urlpattern origin" help:"part of the URL, a glob or /regex/"`
 	Block       bool              `json:"block,omitempty" doc:"fail the request"`
-	Body        *JSONText         `json:"body,omitempty" doc:"answer with this"`
-	HTTPStatus  int               `json:"status,omitempty" doc:"answer with this"`
-	ContentType string            `json:"content_type,omitempty" doc:"of the answer; by default it is told from the body"`
-	Headers     map[string]string `json:"headers,omitempty" doc:"add to the request"`
+	Body        *JSONText         `json:"body,omitempty" doc:"answer with this body"`
+	HTTPStatus  int               `json:"status,omitempty" doc:"answer with this HTTP status"`
+	ContentType string            `json:"content_type,omitempty" doc:"the answer's type; by default it is detected from the body"`
+	Headers     map[string]string `json:"headers,omitempty" doc:"headers to add to the request"`
 	Username    string            `json:"username,omitempty" also:"user" help:"needs url to be an origin"`
-	Password    string            `json:"password,omitempty" doc:"with username"`
+	Password    string            `json:"password,omitempty" doc:"the password for basic auth"`
 }
 
 // Mocks reports whether the rule answers in place of the server.
 func (r Route) Mocks() bool { return r.Body != nil || r.HTTPStatus != 0 }
 
-// Does names what the rule does, without any value that may be secret. It is empty if that is nothing.
+// Summary describes the rule's effects, without any value that may be secret. It is empty if the rule has none.
 func (r Route) Does() string {
 	var parts []string
 	if r.Block {
@@ -140,18 +135,21 @@ type RouteArgs struct {
 }
 
 func (a *RouteArgs) check() error {
-	switch does := a.Does(); {
-	case a.Remove && does != "":
-		return bad("remove takes only a url").Try("leave the rest out")
-	case a.Block && does != "block" || a.Mocks() && (len(a.Headers) > 0 || a.Username != ""):
+	hasEffect := a.Does() != ""
+	changesRequest := len(a.Headers) > 0 || a.Username != ""
+	stopsRequest := a.Block || a.Mocks()
+	switch {
+	case a.Remove && hasEffect:
+		return bad("remove takes only a url").Try("leave the other arguments out")
+	case (a.Block && a.Mocks()) || (stopsRequest && changesRequest):
 		return bad("a request that is blocked or mocked is not sent, so it takes no other rule").Try("choose one")
-	case a.URL == "" && (a.Block || a.Mocks() || a.Username != ""):
+	case a.URL == "" && (stopsRequest || a.Username != ""):
 		return bad("url is missing").Try("say which requests are meant; * is all")
 	case a.Password != "" && a.Username == "":
 		return bad("password needs username").Try("add it")
 	case a.ContentType != "" && !a.Mocks():
 		return bad("content_type needs a body").Try("add it")
-	case a.URL != "" && does == "" && !a.Remove:
+	case a.URL != "" && !hasEffect && !a.Remove:
 		return bad("the rule does nothing").Try("add block, body, status, headers or username")
 	case a.HTTPStatus != 0 && (a.HTTPStatus < 200 || a.HTTPStatus > 599):
 		return bad("status is %d", a.HTTPStatus).Try("give 200 to 599")
@@ -175,7 +173,7 @@ type Routes struct {
 
 // Text implements Result.
 func (r *Routes) Text() string {
-	return listing(
+	return listKeepingLast(
 		r.Rules,
 		"no rules",
 		func(rule Rule) string { return fmt.Sprintf("%s: %s (%d so far)", rule.URL, rule.Does, rule.Hits) },

@@ -42,31 +42,31 @@ var ReadDownload = declare[ReadFileArgs, FileRead](Entry{
 	},
 })
 
-// Output says in what form data is wanted, and where.
+// Output holds the arguments that choose the format of extracted data, and whether it goes to a file.
 type Output struct {
 	Format string `json:"format,omitempty" enum:"markdown text csv json jsonl xlsx" doc:"default markdown"`
 	Save   bool   `json:"save,omitempty" also:"savetodisk" help:"write all of it to a file"`
-	Budget *int   `json:"budget,omitempty" also:"maxchars" doc:"most characters; 0 for all"`
+	Budget *int   `json:"budget,omitempty" also:"maxchars" doc:"the maximum number of characters; 0 for all"`
 }
 
 // ToFile reports whether the data goes to a file rather than into the reply.
 func (o Output) ToFile() bool { return o.Save || o.Format == "xlsx" }
 
-// Written is data in the form that was asked for.
+// Formatted is extracted data in the format that the caller asked for.
 type Written struct {
 	Format  string `json:"format"`
 	Content string `json:"content"`
-	// NextCursor is set if there is more, and Rest says how much.
+	// NextCursor continues content that was cut, and Rest says in words how much is left.
 	NextCursor string `json:"nextCursor,omitempty"`
 	Rest       string `json:"rest,omitempty"`
-	// FilePath holds all of it.
+	// FilePath is set if the whole content was written to a file.
 	FilePath string `json:"filePath,omitempty"`
 }
 
 // IsProse reports whether a remark can follow the content without spoiling it for a program.
 func (w *Written) IsProse() bool { return w.Format == "markdown" }
 
-// Data returns it from any result that embeds it.
+// Data lets callers reach the embedded struct through an interface, whatever the result's type.
 func (w *Written) Data() *Written { return w }
 
 // Footer says how to get the rest.
@@ -90,7 +90,7 @@ func (w *Written) text() string {
 	return w.Content
 }
 
-// Rows names a table or a list, and a list's columns.
+// RowSelection holds the arguments that select a table or a list, and a list's columns.
 type Rows struct {
 	Ref      *int     `json:"ref,omitempty" also:"markid mark id" help:"a mark in or around it"`
 	Selector string   `json:"selector,omitempty" also:"element target css query" help:"its container or its items"`
@@ -113,11 +113,11 @@ type ExtractArgs struct {
 	Kind string `json:"kind,omitempty" enum:"list table tables article app_data schema_org" help:"default list"`
 	Rows
 	Type  string `json:"type,omitempty" doc:"schema_org: only items of this type"`
-	Limit *int   `json:"limit,omitempty" also:"max" help:"most rows; default 200, 0 for all"`
+	Limit *int   `json:"limit,omitempty" also:"max" help:"max rows; default 200, 0 for all"`
 	File  string `json:"file,omitempty" doc:"read this saved HTML instead of the tab; nothing in it is run or fetched"`
 	URL   string `json:"base_url,omitempty" doc:"where the file came from, for its links"`
 	Output
-	Cursor Word `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`
+	Cursor Word `json:"cursor,omitempty" doc:"continue from where an earlier reply ended"`
 }
 
 func (a *ExtractArgs) check() error {
@@ -146,7 +146,7 @@ type Grid struct {
 	Caption string   `json:"caption,omitempty"`
 	Count   int      `json:"count"`
 	Headers []string `json:"headers,omitempty"`
-	// Rows has each row's cells for extract's kind table, and else an Item.
+	// Rows has a list of cells for each row of a table, or an Item for each row of a list.
 	Rows    []any             `json:"rows,omitzero"`
 	Records []json.RawMessage `json:"records,omitzero"`
 }
@@ -167,7 +167,7 @@ type SchemaItem struct {
 	Data  json.RawMessage `json:"data"`
 }
 
-// Byline is what a page says of its text.
+// Byline is an article's metadata.
 type Byline struct {
 	Title  string `json:"title,omitempty"`
 	Author string `json:"author,omitempty"`
@@ -182,7 +182,7 @@ type Extracted struct {
 	Byline
 	Container string `json:"container,omitempty"`
 	Grid
-	// Total counts all that were found, of which Count are given.
+	// Total is the number of rows found. Count is the number in this reply.
 	Total   int          `json:"total,omitempty"`
 	Tables  []Grid       `json:"tables,omitempty"`
 	Sources []DataSource `json:"sources,omitempty"`
@@ -196,24 +196,24 @@ func (e *Extracted) Text() string { return e.text() }
 
 // CollectArgs are the arguments of collect_all.
 type CollectArgs struct {
-	Kind string `json:"kind,omitempty" enum:"list table" doc:"default whichever the page has more of"`
+	Kind string `json:"kind,omitempty" enum:"list table" doc:"default whichever has more rows on the page"`
 	Rows
-	Max        *int   `json:"max,omitempty" also:"limit" help:"most rows; default 300, 0 for all"`
-	MaxScrolls *int   `json:"max_scrolls,omitempty" doc:"most scrolls and clicks; default 30, or no limit if max is given"`
+	Max        *int   `json:"max,omitempty" also:"limit" help:"max rows; default 300, 0 for all"`
+	MaxScrolls *int   `json:"max_scrolls,omitempty" doc:"the maximum number of scrolls and clicks; default 30, or no limit if max is given"`
 	Scroll     string `json:"scroll,omitempty" enum:"container window" doc:"what to scroll; default the rows' own area"`
-	Step       int    `json:"step,omitempty" doc:"most pixels at a time; default as far as loses no row"`
-	DelayMs    int    `json:"delay_ms,omitempty" doc:"how long to watch the end for more; at least 2000"`
+	Step       int    `json:"step,omitempty" doc:"the maximum number of pixels at a time; default as far as it can without skipping a row"`
+	DelayMs    int    `json:"delay_ms,omitempty" doc:"how long to wait at the end for more rows; at least 2000"`
 	OnePage    bool   `json:"one_page,omitempty" doc:"follow no next-page link"`
 	Output
 }
 
 func (a *CollectArgs) check() error { return a.Rows.check() }
 
-// Gathering says how collect_all went.
+// CollectSummary says how far collect_all got, and why it stopped.
 type Gathering struct {
 	// StopReason is end, max, max_scrolls, next_page, stalled, blocked, timeout, cancelled or error.
 	StopReason string `json:"stopReason"`
-	// Declared is how many rows the page says that there are, or 0.
+	// Declared is the total number of rows that the page states, or 0.
 	Declared int            `json:"declared,omitempty"`
 	Complete bool           `json:"complete"`
 	Summary  string         `json:"summary"`
@@ -240,7 +240,7 @@ type ReadFileArgs struct {
 	Filename string `json:"filename,omitempty" also:"file name" help:"or a path; default the latest download"`
 	Sheet    Word   `json:"sheet,omitempty" doc:"a workbook's sheet, by its name or its number from 1"`
 	Output
-	Cursor Word `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`
+	Cursor Word `json:"cursor,omitempty" doc:"continue from where an earlier reply ended"`
 }
 
 // Document describes a file.

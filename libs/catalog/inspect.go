@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"gateway/libs/textfmt"
 )
@@ -47,14 +46,6 @@ var EvaluateJavaScript = declare[EvaluateArgs, Evaluated](Entry{
 		InRecipes:    RecordedOutput,
 		FailsPartway: true,
 	},
-})
-
-// BridgeHealth reports on the host and browser.
-var BridgeHealth = declare[NoArgs, Health](Entry{
-	Name:   "bridge_health",
-	Topic:  system,
-	Help:   "Get the state of the host, browser and active tab.",
-	Traits: Traits{ReadOnly: true, NoBrowser: true, RunsWithBadConfig: true},
 })
 
 // State measures one revision of a page.
@@ -132,14 +123,12 @@ func (d *Diffed) Text() string {
 	}
 	parts := []string{fmt.Sprintf("revision %d → %d", *d.From, d.To), d.Note}
 	for _, name := range slices.Sorted(maps.Keys(d.Changes)) {
-		if change := d.Changes[name]; name != "textHash" {
-			parts = append(
-				parts,
-				textfmt.EscapeMarks(
-					fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To)),
-				),
-			)
+		if name == "textHash" {
+			continue // A hash tells a reader nothing. The lines show how the text changed.
 		}
+		change := d.Changes[name]
+		line := fmt.Sprintf("%s: %.300s → %.300s", name, fmt.Sprint(change.From), fmt.Sprint(change.To))
+		parts = append(parts, textfmt.EscapeMarks(line))
 	}
 	return lines(append(parts, d.Lines...)...)
 }
@@ -154,7 +143,7 @@ type ScreenshotArgs struct {
 	IncludeOffscreen bool   `json:"include_offscreen,omitempty" doc:"with marks: also list those outside the picture"`
 	MaxWidth         *int   `json:"max_width,omitempty" help:"pixels; default 768, 0 for native"`
 	Format           string `json:"format,omitempty" enum:"jpeg png" doc:"default jpeg"`
-	Quality          *int   `json:"quality,omitempty" doc:"of a JPEG, up to 100; default 70"`
+	Quality          *int   `json:"quality,omitempty" doc:"JPEG quality, up to 100; default 70"`
 }
 
 func (a *ScreenshotArgs) check() error {
@@ -206,8 +195,8 @@ func (c *Captured) Text() string {
 // EvaluateArgs are the arguments of evaluate_javascript.
 type EvaluateArgs struct {
 	Script    string `json:"script" is:"required" also:"code js expression javascript" doc:"the JavaScript to run"`
-	Budget    *int   `json:"budget,omitempty" doc:"most characters of the value; default 12000, 0 for all"`
-	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
+	Budget    *int   `json:"budget,omitempty" doc:"the maximum number of characters of the value; default 12000, 0 for all"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait, in milliseconds; default 15000"`
 }
 
 // Evaluated is the result of evaluate_javascript.
@@ -229,70 +218,4 @@ func (e *Evaluated) Text() string {
 		return string(unquote(e.Result)) + "…"
 	}
 	return string(e.Result)
-}
-
-// Health is the result of bridge_health.
-type Health struct {
-	Status
-	State        string   `json:"status"`
-	Version      string   `json:"version"`
-	PID          int      `json:"pid"`
-	Session      string   `json:"session"`
-	Revision     int      `json:"revision"`
-	Capabilities []string `json:"capabilities"`
-	// LastActionAt is in milliseconds since 1970.
-	LastActionAt int64 `json:"lastActionAt,omitempty"`
-	// Browser is its name and version, if it is running.
-	Browser string `json:"browser,omitempty"`
-	// Via is set if it is not the host's own.
-	Via    string `json:"via,omitempty"`
-	Window struct {
-		Visible bool `json:"visible"`
-	} `json:"window"`
-	Input struct {
-		Transport string `json:"transport"`
-	} `json:"input"`
-	Info *ActiveTab `json:"info,omitempty"`
-	// Calls counts the host's calls by the name that was called.
-	Calls     map[string]int `json:"calls"`
-	Resources Resources      `json:"resources"`
-}
-
-// Resources is what the host holds, for telling whether it leaks.
-type Resources struct {
-	// HeapBytes is what was live at the last collection.
-	HeapBytes   int `json:"heapBytes"`
-	Goroutines  int `json:"goroutines"`
-	CDPSessions int `json:"cdpSessions"`
-}
-
-// ActiveTab is the tab that a session's tools work on.
-type ActiveTab struct {
-	URL         string `json:"url"`
-	Title       string `json:"title"`
-	IsLoading   bool   `json:"isLoading"`
-	ActiveTabID string `json:"activeTabId"`
-}
-
-// Text implements Result.
-func (h *Health) Text() string {
-	browser := "not running"
-	if h.Browser != "" {
-		browser = h.Browser + ", headless"
-		if h.Window.Visible {
-			browser = h.Browser + ", in a window"
-		}
-	}
-	if h.Via != "" {
-		browser = strings.Replace(browser, "not running", "not connected", 1) + ", by " + h.Via
-	}
-	parts := []string{
-		fmt.Sprintf("host: %s, version %s, pid %d", h.State, h.Version, h.PID),
-		"browser: " + browser,
-		"session: " + h.Session,
-	}
-	if h.Info != nil {
-		parts = append(parts, "active: "+Tab{ID: h.Info.ActiveTabID, Title: h.Info.Title, URL: h.Info.URL}.String())
-	}
-	return strings.Join(parts, "\n")
 }

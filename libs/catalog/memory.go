@@ -1,11 +1,8 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"gateway/libs/textfmt"
 )
@@ -61,9 +58,9 @@ var (
 	OwnSiteNotes = personal[SiteNoteArgs, NotesListed]("site_notes")
 )
 
-// Span narrows the memory to a domain and a time.
+// MemoryFilter holds the arguments that limit a search of the memory to a domain and a period.
 type Span struct {
-	Domain string `json:"domain,omitempty" also:"site host" doc:"with those under it"`
+	Domain string `json:"domain,omitempty" also:"site host" doc:"a domain, with its subdomains"`
 	Since  Word   `json:"since,omitempty" also:"after" help:"an age such as 7d, or a date"`
 	Before Word   `json:"before,omitempty" also:"until" doc:"an age such as 7d, or a date"`
 }
@@ -71,11 +68,11 @@ type Span struct {
 // RecallArgs are the arguments of recall_memory.
 type RecallArgs struct {
 	Query Word `json:"query" is:"required" also:"q text search" doc:"plain words; nothing in it is an operator"`
-	Limit int  `json:"limit,omitempty" also:"max max_results" doc:"default 5, at most 100"`
+	Limit int  `json:"limit,omitempty" also:"max max_results" doc:"the maximum number of results; default 5, at most 100"`
 	Span
 }
 
-// The kinds of things that are remembered.
+// The kinds of MemoryEntry.
 const (
 	PageKind     = "page"
 	DownloadKind = "download"
@@ -86,7 +83,7 @@ const (
 	ScriptKind   = "script"
 )
 
-// Remembered is something in the memory.
+// MemoryEntry is a page, file, bookmark or script in the memory.
 type Remembered struct {
 	URL    string `json:"url"`
 	Title  string `json:"title"`
@@ -100,7 +97,7 @@ func (r Remembered) String() string {
 	parts := []string{
 		textfmt.Truncate(r.Title, 150),
 		textfmt.Truncate(r.URL, 500),
-		time.UnixMilli(r.VisitedAt).Format("2006-01-02 15:04"),
+		formatTime(r.VisitedAt),
 	}
 	if r.Kind != PageKind {
 		parts = append(parts, r.Kind)
@@ -108,7 +105,7 @@ func (r Remembered) String() string {
 	return strings.TrimPrefix(strings.Join(parts, " · "), " · ")
 }
 
-// Memento is a page that a query has found, with its best passage.
+// MemoryHit is an entry that a query has found, with its best passage.
 type Memento struct {
 	Remembered
 	Snippet    string  `json:"snippet"`
@@ -128,36 +125,21 @@ type Recalled struct {
 
 // Text implements Result.
 func (r *Recalled) Text() string {
-	return ranking(r.Results, "nothing matches", func(one Memento) string {
-		return strings.TrimSuffix(
-			one.String()+map[bool]string{true: " · by meaning only"}[one.Matched == "meaning"]+"\n  "+strings.Join(
-				strings.Fields(one.Snippet),
-				" ",
-			),
-			"\n  ",
-		)
-	})
-}
-
-// ranking is like listing, for items of which the first matter most.
-func ranking[T any](items []T, none string, line func(T) string) string {
-	var parts []string
-	room := DefaultBudget - 200
-	for i, item := range items {
-		text := textfmt.EscapeMarks(line(item))
-		room -= len(text) + 1
-		if room < 0 && i > 0 {
-			parts = append(parts, fmt.Sprintf("… %d more: narrow the list, or ask for JSON", len(items)-i))
-			break
+	return listKeepingFirst(r.Results, "nothing matches", func(hit Memento) string {
+		text := hit.String()
+		if hit.Matched == "meaning" {
+			text += " · by meaning only"
 		}
-		parts = append(parts, text)
-	}
-	return cmp.Or(lines(parts...), none)
+		if snippet := collapseSpace(hit.Snippet); snippet != "" {
+			text += "\n  " + snippet
+		}
+		return text
+	})
 }
 
 // ReadSoFarArgs are the arguments of browsing_history.
 type ReadSoFarArgs struct {
-	Limit *int `json:"limit,omitempty" also:"max" doc:"default 20; 0 for all"`
+	Limit *int `json:"limit,omitempty" also:"max" doc:"the maximum number of results; default 20; 0 for all"`
 	Span
 }
 
@@ -168,27 +150,26 @@ type ReadSoFar struct {
 }
 
 // Text implements Result.
-func (h *ReadSoFar) Text() string { return ranking(h.History, "no pages", Remembered.String) }
+func (h *ReadSoFar) Text() string { return listKeepingFirst(h.History, "no pages", Remembered.String) }
 
 // ForgetArgs are the arguments of browsing_history_clear.
 type ForgetArgs struct {
 	URL       *string `json:"url,omitempty" doc:"only this page"`
-	Domain    *string `json:"domain,omitempty" also:"site host" doc:"only this domain and those under it"`
+	Domain    *string `json:"domain,omitempty" also:"site host" doc:"only this domain and its subdomains"`
 	OlderThan *Word   `json:"older_than,omitempty" also:"before" doc:"an age such as 30d, or a date"`
 	All       bool    `json:"all,omitempty" doc:"every page"`
 }
 
-// A missing filter or an unset shell variable must not stand for everything.
+// check refuses a call without a filter or with an empty one, so that an unset shell variable cannot forget everything.
 func (a *ForgetArgs) check() error {
-	isNarrowed := a.URL != nil || a.Domain != nil || a.OlderThan != nil
-	if isNarrowed == a.All {
+	hasFilter := a.URL != nil || a.Domain != nil || a.OlderThan != nil
+	if hasFilter == a.All {
 		return bad("say what to forget").Try("give url, domain or older_than, or else all")
 	}
-	if slices.ContainsFunc(
-		[]*string{a.URL, a.Domain, (*string)(a.OlderThan)},
-		func(given *string) bool { return given != nil && strings.TrimSpace(*given) == "" },
-	) {
-		return bad("url, domain and older_than cannot be empty").Try("give a value, or leave it out")
+	for _, filter := range []*string{a.URL, a.Domain, (*string)(a.OlderThan)} {
+		if filter != nil && strings.TrimSpace(*filter) == "" {
+			return bad("url, domain and older_than cannot be empty").Try("give a value, or leave it out")
+		}
 	}
 	return nil
 }
@@ -199,109 +180,13 @@ type Forgotten struct {
 	Forgotten int `json:"forgotten"`
 }
 
-// BookmarkArgs are the arguments of add_bookmark.
-type BookmarkArgs struct {
-	URL   string   `json:"url" is:"required" also:"link href address" doc:"the address"`
-	Title string   `json:"title,omitempty" also:"name" doc:"default that of the page, if it has been read"`
-	Notes string   `json:"notes,omitempty" also:"note description" doc:"searched with the title"`
-	Tags  []string `json:"tags,omitempty" also:"tag" doc:"words to list it by"`
-}
-
-// Bookmark is a saved address.
-type Bookmark struct {
-	ID        string   `json:"id"`
-	URL       string   `json:"url"`
-	Title     string   `json:"title"`
-	Notes     string   `json:"notes"`
-	Tags      []string `json:"tags"`
-	CreatedAt int64    `json:"createdAt"`
-}
-
-func (b Bookmark) String() string {
-	parts := []string{
-		b.ID + " " + b.Title,
-		b.URL,
-		strings.Join(b.Tags, ", "),
-		textfmt.Truncate(strings.Join(strings.Fields(b.Notes), " "), 500),
-	}
-	return strings.ReplaceAll(lines(parts...), "\n", " · ")
-}
-
-// Bookmarked is the result of add_bookmark.
-type Bookmarked struct {
-	Status
-	Bookmark Bookmark `json:"bookmark"`
-}
-
-// Text implements Result.
-func (b *Bookmarked) Text() string { return textfmt.EscapeMarks("saved " + b.Bookmark.String()) }
-
-// BookmarksArgs are the arguments of list_bookmarks.
-type BookmarksArgs struct {
-	Query string `json:"query,omitempty" also:"q search" doc:"words that must all occur"`
-	Tag   string `json:"tag,omitempty" doc:"one that it must have"`
-	Limit *int   `json:"limit,omitempty" doc:"default 20; 0 for all"`
-}
-
-// Bookmarks is the result of list_bookmarks.
-type Bookmarks struct {
-	Status
-	Bookmarks []Bookmark `json:"bookmarks"`
-}
-
-// Text implements Result.
-func (b *Bookmarks) Text() string { return ranking(b.Bookmarks, "no bookmarks", Bookmark.String) }
-
-// DeleteBookmarkArgs are the arguments of delete_bookmark.
-type DeleteBookmarkArgs struct {
-	Which Word `json:"url_or_id" is:"required" also:"url id" doc:"as list_bookmarks gives them"`
-}
-
-// SiteNoteArgs are the arguments of site_notes.
-type SiteNoteArgs struct {
-	Domain string  `json:"domain,omitempty" also:"site host" doc:"with those under it"`
-	Text   *string `json:"text,omitempty" also:"note notes" help:"replaces yours; empty deletes it"`
-}
-
-// SiteNote is a playbook for a domain. Each domain has at most one by the person and one by agents.
-type SiteNote struct {
-	Domain string `json:"domain"`
-	Text   string `json:"text"`
-	// By is person or agent, and Session is the agent's.
-	By      string `json:"by"`
-	Session string `json:"session,omitempty"`
-	SavedAt int64  `json:"savedAt"`
-}
-
-// PersonsNote begins the notice of a note that the person has written, which is no page's text.
-const PersonsNote = "the person's note for "
-
-func (n SiteNote) String() string {
-	date := time.UnixMilli(n.SavedAt).Format(time.DateOnly)
-	if n.By == "person" {
-		return fmt.Sprintf("%s%s (%s): %s", PersonsNote, n.Domain, date, textfmt.Quote(n.Text))
-	}
-	return fmt.Sprintf("an agent's note for %s (session %s, %s): %s", n.Domain, n.Session, date, textfmt.Quote(n.Text))
-}
-
-// NotesListed is the result of site_notes.
-type NotesListed struct {
-	Said
-	Notes []SiteNote `json:"notes"`
-}
-
-// Text implements Result.
-func (n *NotesListed) Text() string {
-	return cmp.Or(n.Message, ranking(n.Notes, "no notes", SiteNote.String))
-}
-
-// MemoryAddArgs are lines of JSON Lines, the first of which has the number First.
+// MemoryAddArgs are a batch of JSON Lines. First is the number of the batch's first line in the whole input.
 type MemoryAddArgs struct {
 	Lines []string `json:"lines"`
 	First int      `json:"first"`
 }
 
-// BadLine is one that was not stored.
+// BadLine is a line of the input that was not stored, with the reason.
 type BadLine struct {
 	Line int    `json:"line"`
 	Why  string `json:"why"`
@@ -336,7 +221,7 @@ func (m *MemoryExported) Text() string {
 
 // MemoryStatusArgs are the arguments of memory_status.
 type MemoryStatusArgs struct {
-	// Embed has it work for a second or two on the passages that have no vector.
+	// Embed makes the call spend a second or two on embedding passages that have no vector yet.
 	Embed bool `json:"embed"`
 }
 
@@ -348,26 +233,23 @@ type MemoryState struct {
 	Bytes    int64  `json:"bytes"`
 	Pages    int    `json:"pages"`
 	Passages int    `json:"passages"`
-	// Model is "" if there is none. Pending counts the passages that have no vector yet.
+	// Model names the embedding model, or is "". Pending counts the passages that have no vector yet.
 	Model   string `json:"model"`
 	Pending int    `json:"pending"`
 }
 
 // Text implements Result.
 func (m *MemoryState) Text() string {
-	search := "search is by words alone: gw-model pull adds search by meaning"
-	if m.Model != "" {
-		search = fmt.Sprintf("%d have vectors from %s", m.Passages-m.Pending, m.Model)
+	pages := textfmt.Count(m.Pages, "page")
+	passages := textfmt.Count(m.Passages, "passage")
+	parts := []string{fmt.Sprintf("%s in %s, %s, at %s", pages, passages, textfmt.Size(m.Bytes), m.Path)}
+	if m.Model == "" {
+		parts = append(parts, "search is by words alone: gw-model pull adds search by meaning")
+	} else {
+		parts = append(parts, fmt.Sprintf("%d have vectors from %s", m.Passages-m.Pending, m.Model))
 	}
-	return lines(
-		fmt.Sprintf(
-			"%s in %s, %s, at %s",
-			textfmt.Count(m.Pages, "page"),
-			textfmt.Count(m.Passages, "passage"),
-			textfmt.Size(m.Bytes),
-			m.Path,
-		),
-		search,
-		map[bool]string{false: "memory is switched off, so nothing new is stored"}[m.Enabled],
-	)
+	if !m.Enabled {
+		parts = append(parts, "memory is switched off, so nothing new is stored")
+	}
+	return lines(parts...)
 }

@@ -74,9 +74,9 @@ type NewTabArgs struct {
 	Opening
 }
 
-// Opening says how a URL is opened.
+// OpenOptions are the arguments that navigate_to and new_tab share.
 type Opening struct {
-	Budget             *int  `json:"budget,omitempty" doc:"of the view: most characters; default 12000, 0 for all"`
+	Budget             *int  `json:"budget,omitempty" doc:"the view's maximum number of characters; default 12000, 0 for all"`
 	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false keeps cookie banners"`
 }
 
@@ -101,7 +101,7 @@ type Navigated struct {
 	Effect
 }
 
-// Text implements Result. A view speaks for itself.
+// Text implements Result. If there is a view, its header replaces the message.
 func (n *Navigated) Text() string {
 	if n.View != nil {
 		return n.Effect.Text()

@@ -20,19 +20,19 @@ var CallPageTool = declare[PageToolArgs, PageToolCalled](Entry{
 
 // PageToolArgs are the arguments of call_page_tool.
 type PageToolArgs struct {
-	Name      string `json:"name,omitempty" also:"tool" doc:"as the view lists it"`
-	Args      Object `json:"args,omitempty" also:"arguments input parameters" doc:"as its schema asks"`
-	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
+	Name      string `json:"name,omitempty" also:"tool" doc:"the tool's name, as the view lists it"`
+	Args      Object `json:"args,omitempty" also:"arguments input parameters" doc:"the arguments that the tool's schema describes"`
+	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait, in milliseconds; default 15000"`
 }
 
-// PageTool is a tool that a page offers. All that it says is the page's own text.
+// PageTool is a tool that a page offers. The page controls all of its fields.
 type PageTool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	InputSchema json.RawMessage `json:"inputSchema,omitempty"`
 }
 
-// Inputs names the tool's arguments, and those of them that it needs.
+// Inputs returns the names of all the tool's arguments, and of the required ones.
 func (t PageTool) Inputs() (all, required []string) {
 	var schema struct {
 		Properties map[string]json.RawMessage
@@ -42,31 +42,28 @@ func (t PageTool) Inputs() (all, required []string) {
 	return slices.Sorted(maps.Keys(schema.Properties)), schema.Required
 }
 
-const pageToolsRoom = 1500
+const pageToolsBudget = 1500
 
-// ListPageTools gives a line to each tool, for a view.
+// ListPageTools writes one line for each of a page's tools, for the top of a view.
 func ListPageTools(tools []PageTool) string {
 	var parts []string
-	room := pageToolsRoom
+	room := pageToolsBudget
 	for i, tool := range tools {
 		inputs, _ := tool.Inputs()
-		signature := textfmt.Truncate(
-			strings.Join(strings.Fields(tool.Name+"("+strings.Join(inputs, ", ")+")"), " "),
-			200,
-		)
-		line := textfmt.EscapeMarks(
-			"page tool: " + signature + " " + textfmt.Quote(textfmt.Truncate(tool.Description, 120)),
-		)
+		signature := textfmt.Truncate(collapseSpace(tool.Name+"("+strings.Join(inputs, ", ")+")"), 200)
+		description := textfmt.Quote(textfmt.Truncate(tool.Description, 120))
+		line := textfmt.EscapeMarks("page tool: " + signature + " " + description)
 		room -= len(line)
 		if room < 0 {
-			return lines(append(parts, fmt.Sprintf("… %d more page tools: call_page_tool lists them", len(tools)-i))...)
+			parts = append(parts, fmt.Sprintf("… %d more page tools: call_page_tool lists them", len(tools)-i))
+			break
 		}
 		parts = append(parts, line)
 	}
 	return lines(parts...)
 }
 
-// PageToolCalled is the result of call_page_tool: the tools, or else one's answer and what it changed.
+// PageToolCalled is the result of call_page_tool: the list of tools, or the called tool's output and its effect.
 type PageToolCalled struct {
 	Status
 	Tools  []PageTool      `json:"tools,omitzero"`
@@ -77,7 +74,7 @@ type PageToolCalled struct {
 // Text implements Result.
 func (c *PageToolCalled) Text() string {
 	if c.Tools != nil {
-		return listing(c.Tools, "the page offers no tools", func(tool PageTool) string {
+		return listKeepingLast(c.Tools, "the page offers no tools", func(tool PageTool) string {
 			return textfmt.Truncate(
 				fmt.Sprintf("%s %s %s", textfmt.Quote(tool.Name), textfmt.Quote(tool.Description), tool.InputSchema),
 				4000,

@@ -3,14 +3,12 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"strings"
 
-	"gateway/libs/problem"
 	"gateway/libs/textfmt"
 )
 
-// ListSecrets is the tools' one view of the secrets.
+// ListSecrets lists the secrets' names. No tool gives their values.
 var ListSecrets = declare[NoArgs, Secrets](Entry{
 	Name:   "list_secrets",
 	Topic:  memory,
@@ -18,7 +16,7 @@ var ListSecrets = declare[NoArgs, Secrets](Entry{
 	Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true},
 })
 
-// These are no tools: they need the person's key, and have routes of their own.
+// The person's calls for secrets, confirmations and gw-browser doctor. Agents cannot make them.
 var (
 	SetSecret    = personal[SetSecretArgs, Said]("set_secret")
 	DeleteSecret = personal[Named, Said]("delete_secret")
@@ -26,31 +24,17 @@ var (
 	Check        = personal[NoArgs, Checkup]("check")
 )
 
-func personal[A, R any, P interface {
-	*R
-	Result
-}](name string) Tool[A, R] {
-	return Tool[A, R]{
-		&Entry{
-			Name:      name,
-			Traits:    Traits{Personal: true},
-			NewResult: func() Result { return P(new(R)) },
-			args:      reflect.TypeFor[A](),
-		},
-	}
-}
-
 // SetSecretArgs are the arguments of set_secret.
 type SetSecretArgs struct {
 	Name    string   `json:"name"`
 	Origins []string `json:"origins"`
 	Value   string   `json:"value"`
 	TOTP    bool     `json:"totp"`
-	// Replace allows a stored secret with this name to be lost.
+	// Replace allows an existing secret with this name to be overwritten.
 	Replace bool `json:"replace,omitempty"`
 }
 
-// Secret describes one, without its value.
+// Secret describes a stored secret, without its value.
 type Secret struct {
 	Name    string   `json:"name"`
 	Origins []string `json:"origins"`
@@ -65,28 +49,32 @@ type Secrets struct {
 
 // Text implements Result.
 func (s *Secrets) Text() string {
-	return listing(s.Secrets, "no secrets", func(one Secret) string {
-		return one.Name + map[bool]string{true: " (TOTP)"}[one.TOTP] + " for " + strings.Join(one.Origins, ", ")
+	return listKeepingLast(s.Secrets, "no secrets", func(secret Secret) string {
+		name := secret.Name
+		if secret.TOTP {
+			name += " (TOTP)"
+		}
+		return name + " for " + strings.Join(secret.Origins, ", ")
 	})
 }
 
-// ConfirmArgs answer a confirmation. With no ID they ask for the list.
+// ConfirmArgs answer a confirmation. Without an ID, confirm lists the waiting confirmations.
 type ConfirmArgs struct {
 	ID     string `json:"id"`
-	Refuse bool   `json:"refuse" doc:"say no instead"`
+	Refuse bool   `json:"refuse" doc:"refuse rather than confirm"`
 }
 
-// Confirmation is something that waits for the person.
+// Confirmation is a call or an action that waits for the person's approval.
 type Confirmation struct {
 	ID      string `json:"id"`
 	Session string `json:"session"`
-	// Isolated tells an isolated session from a lasting one of the same name.
+	// Isolated distinguishes an isolated session from an ordinary one of the same name.
 	Isolated bool   `json:"isolated,omitempty"`
 	What     string `json:"what"`
 	// Tab and URL name the page that it is about, if any.
 	Tab string `json:"tab,omitempty"`
 	URL string `json:"url,omitempty"`
-	// Values are what the step may send.
+	// Values are the contents of the form fields that the action may submit.
 	Values []FieldValue `json:"values,omitempty"`
 }
 
@@ -96,9 +84,9 @@ type FieldValue struct {
 	Value string `json:"value"`
 }
 
-// Details is what it would do, followed by indented lines for its page and its values.
+// Details describes what would be done, followed by indented lines for the page and the fields' values.
 func (c Confirmation) Details() string {
-	// No line of a script or a page may pass for another confirmation.
+	// Further lines are indented, so that text from a script or a page cannot pass for another confirmation.
 	parts := []string{strings.ReplaceAll(c.What, "\n", "\n  ")}
 	if c.Tab != "" {
 		parts = append(parts, fmt.Sprintf("  page: %s at %s", c.Tab, c.URL))
@@ -133,41 +121,4 @@ func (c *Confirmations) Text() string {
 		)
 	}
 	return cmp.Or(lines(parts...), "nothing waits for confirmation")
-}
-
-// Finding is the outcome of one of doctor's checks. Fix is set if it has failed.
-type Finding struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
-}
-
-// Checkup is what doctor has found.
-type Checkup struct {
-	Status
-	Findings []Finding `json:"findings"`
-}
-
-// Add records a check, and reports whether it has passed.
-func (c *Checkup) Add(name, detail string, failure error) bool {
-	finding := Finding{Name: name, OK: failure == nil, Detail: detail}
-	if failure != nil {
-		finding.Detail, finding.Fix = problem.From(failure).Message, problem.From(failure).Hint
-	}
-	c.Findings = append(c.Findings, finding)
-	return finding.OK
-}
-
-// Text implements Result.
-func (c *Checkup) Text() string {
-	var parts []string
-	for _, finding := range c.Findings {
-		if finding.OK {
-			parts = append(parts, "ok    "+finding.Name+": "+finding.Detail)
-		} else {
-			parts = append(parts, "FAULT "+finding.Name+": "+finding.Detail, "      fix: "+finding.Fix)
-		}
-	}
-	return lines(parts...)
 }

@@ -23,14 +23,14 @@ type RecipeArgs struct {
 	Name     string            `json:"name,omitempty" also:"recipe file path" help:"or a .yaml path"`
 	Vars     map[string]string `json:"vars,omitempty" also:"var variables" help:"save: typed values to make variables; run: their values"`
 	AllVars  bool              `json:"all_vars,omitempty" is:"unlisted" doc:"save: make a variable of every typed value"`
-	Last     int               `json:"last,omitempty" doc:"save: only so many of the latest steps"`
+	Last     int               `json:"last,omitempty" doc:"save: only this many of the latest steps"`
 	Update   bool              `json:"update,omitempty" doc:"run: write the targets that have changed into the recipe"`
 	From     int               `json:"from,omitempty" doc:"run: begin at this step"`
 	Fresh    bool              `json:"fresh,omitempty" is:"unlisted" doc:"run: in a new isolated session, which is signed in nowhere"`
-	WaitMs   *int              `json:"timeout_ms,omitempty" is:"unlisted" also:"timeout" doc:"run: for each target and each check; default 10000"`
+	WaitMs   *int              `json:"timeout_ms,omitempty" is:"unlisted" also:"timeout" doc:"run: how long to wait for each target and each check; default 10000"`
 	Data     string            `json:"data,omitempty" doc:"run: once for each row of this CSV or xlsx file"`
 	Parallel int               `json:"parallel,omitempty" is:"unlisted" doc:"data: rows at a time, from 1 to 16; default 1"`
-	Resume   bool              `json:"resume,omitempty" is:"unlisted" doc:"data: go on with the last run, and repeat no row that may have had an effect"`
+	Resume   bool              `json:"resume,omitempty" is:"unlisted" doc:"data: continue the last run, and repeat no row that may have had an effect"`
 	Retry    bool              `json:"retry,omitempty" is:"unlisted" doc:"data: resume, and also repeat the rows that failed or were cut short"`
 	Format   string            `json:"format,omitempty" is:"unlisted" enum:"json csv" doc:"run: give only the outputs, in this form"`
 	Only     string            `json:"only,omitempty" is:"unlisted" doc:"run: the one output to give; for csv, default the last"`
@@ -38,30 +38,41 @@ type RecipeArgs struct {
 	JUnit    string            `json:"junit,omitempty" is:"unlisted" doc:"run: write a JUnit report to this file"`
 }
 
-// MostParallel is the most rows that run at a time.
+// MaxParallel is the maximum number of rows that run at a time.
 const MostParallel = 16
 
-var fieldsOfRecipeAction = map[string]string{
-	"save": "name vars all_vars last", "delete": "name", "check": "name", "export": "name output",
-	"run": "name vars update from fresh timeout_ms data parallel resume retry format only output junit",
+// fieldsOfRecipeAction says which arguments each action of the recipe tool takes. An absent action takes none.
+var fieldsOfRecipeAction = map[string]fieldRule{
+	"save":   {needsOneOf: []string{"name"}, optional: []string{"vars", "all_vars", "last"}},
+	"delete": {needsOneOf: []string{"name"}},
+	"check":  {needsOneOf: []string{"name"}},
+	"export": {needsOneOf: []string{"name"}, optional: []string{"output"}},
+	"run": {
+		needsOneOf: []string{"name"},
+		optional: []string{
+			"vars", "update", "from", "fresh", "timeout_ms",
+			"data", "parallel", "resume", "retry",
+			"format", "only", "output", "junit",
+		},
+	},
 }
 
-// RecipeTakes reports whether one of recipe's actions takes an argument.
-func RecipeTakes(action, name string) bool {
-	return anyIn([]string{name}, fieldsOfRecipeAction[action])
-}
+// RecipeTakes reports whether an action of the recipe tool takes the named argument.
+func RecipeTakes(action, name string) bool { return fieldsOfRecipeAction[action].allows(name) }
 
 func (a *RecipeArgs) check() error {
-	taken := fieldsOfRecipeAction[a.Action]
-	switch field := firstNotIn(givenFields(a, "action"), taken); {
-	case field != "":
+	rule := fieldsOfRecipeAction[a.Action]
+	given := givenFields(a, "action")
+	if field := rule.firstUnexpected(given); field != "" {
 		return bad("%s takes no %s", a.Action, field).Try("leave it out")
-	case taken != "" && a.Name == "":
+	}
+	switch {
+	case rule.lacksNeeded(given):
 		return bad("%s needs a name", a.Action).Try("give a recipe's name, or a path that ends in .yaml")
 	case a.Data == "" && (a.Parallel > 0 || a.Resume || a.Retry):
 		return bad("parallel, resume and retry are for the rows of a data file").Try("add data")
 	case a.Parallel > MostParallel:
-		return bad("parallel is %d, and the limit is %d", a.Parallel, MostParallel).Try("give less")
+		return bad("parallel is %d, and the limit is %d", a.Parallel, MostParallel).Try("give a smaller number")
 	case a.Fresh && a.From > 1:
 		return bad("a fresh session has no page to go on from").Try("leave out fresh or from")
 	}
@@ -73,7 +84,7 @@ const (
 	Passed  = "ok"
 	Skipped = "skipped"
 	Failed  = "failed"
-	// CutShort is for a row that was under way when its run ended, and so may have had its effect or not.
+	// CutShort is for a row that was running when its run ended. Whether it has had its effect is unknown.
 	CutShort = "cut short"
 	NotRun   = "not run"
 )
@@ -100,7 +111,7 @@ func (s StepResult) String() string {
 	return text
 }
 
-// Stop says where a run has stopped, and where its tab is.
+// Stop says at which step a run has stopped, and which tab shows the page at that point.
 type Stop struct {
 	Step       string `json:"step"`
 	Line       int    `json:"line"`
@@ -110,16 +121,18 @@ type Stop struct {
 	Screenshot string `json:"screenshot,omitempty"`
 }
 
-// Lines names the picture and the tab.
-func (s *Stop) Lines() (parts []string) {
-	if s != nil && s.Screenshot != "" {
+// Lines names the screenshot and the tab that was left open. A nil Stop has no lines.
+func (s *Stop) Lines() []string {
+	if s == nil {
+		return nil
+	}
+	var parts []string
+	if s.Screenshot != "" {
 		parts = append(parts, "screenshot: "+s.Screenshot)
 	}
-	if s != nil && s.TabID != "" {
-		parts = append(
-			parts,
-			fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, textfmt.Truncate(s.URL, 300)),
-		)
+	if s.TabID != "" {
+		url := textfmt.Truncate(s.URL, 300)
+		parts = append(parts, fmt.Sprintf("left open: %s in the session %s · %s", s.TabID, s.Session, url))
 	}
 	return parts
 }
@@ -139,7 +152,7 @@ type RowResult struct {
 }
 
 func (r RowResult) String() string {
-	text := fmt.Sprintf("row %d %s: %s", r.Row, textfmt.EscapeMarks(textfmt.Quote(r.Label)), r.State)
+	text := fmt.Sprintf("row %d %s: %s", r.Row, quotePageText(r.Label), r.State)
 	if r.Earlier {
 		text += " in an earlier run"
 	}
@@ -147,10 +160,7 @@ func (r RowResult) String() string {
 	for _, change := range r.Changed {
 		parts = append(parts, "changed: "+change)
 	}
-	return strings.Join(
-		slices.DeleteFunc(append(parts, r.Stop.Lines()...), func(part string) bool { return part == "" }),
-		"\n  ",
-	)
+	return joinNonEmpty("\n  ", append(parts, r.Stop.Lines()...)...)
 }
 
 // RecipeInfo describes a stored recipe.
@@ -160,7 +170,7 @@ type RecipeInfo struct {
 	About string   `json:"about,omitempty"`
 	Vars  []string `json:"vars"`
 	Steps int      `json:"stepCount"`
-	// Flaw is why it cannot be run.
+	// Flaw says why the recipe cannot be run, if it is invalid.
 	Flaw string `json:"flaw,omitempty"`
 }
 
@@ -168,13 +178,7 @@ func (r RecipeInfo) String() string {
 	if r.Flaw != "" {
 		return r.Name + " · " + r.Flaw
 	}
-	return strings.Join(
-		slices.DeleteFunc(
-			[]string{r.Name, textfmt.Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About},
-			func(part string) bool { return part == "" },
-		),
-		" · ",
-	)
+	return joinNonEmpty(" · ", r.Name, textfmt.Count(r.Steps, "step"), strings.Join(r.Vars, ", "), r.About)
 }
 
 // RecipeResult is the result of recipe. Which fields it has depends on the action.
@@ -186,7 +190,7 @@ type RecipeResult struct {
 	Steps   []StepResult `json:"steps,omitempty"`
 	Rows    []RowResult  `json:"rows,omitempty"`
 	Stop    *Stop        `json:"stop,omitempty"`
-	// Outputs has what each step with a name has read.
+	// Outputs maps the name of each step that reads something to its result.
 	Outputs map[string]json.RawMessage `json:"outputs,omitempty"`
 	// Content is the recipe, the script, the schema, or the outputs. If Bare is set it is the whole text form.
 	Content string `json:"content,omitempty"`
@@ -198,7 +202,7 @@ func (r *RecipeResult) Text() string {
 	if r.Bare {
 		return r.Content
 	}
-	parts := []string{listing(r.Recipes, "", RecipeInfo.String)}
+	parts := []string{listKeepingLast(r.Recipes, "", RecipeInfo.String)}
 	for _, step := range r.Steps {
 		parts = append(parts, step.String())
 	}

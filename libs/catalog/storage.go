@@ -34,11 +34,11 @@ var Clipboard = declare[ClipboardArgs, Clipped](Entry{
 	Traits: Traits{Destructive: true},
 })
 
-// Entrywise is what cookies and storage have in common.
+// KeyValueArgs are the arguments that the tools cookies and storage share.
 type Entrywise struct {
 	Action string    `json:"action,omitempty" enum:"get set clear" doc:"default get, or set if there is a value"`
-	Name   string    `json:"name,omitempty" also:"key" doc:"default all"`
-	Value  *JSONText `json:"value,omitempty" doc:"to set"`
+	Name   string    `json:"name,omitempty" also:"key" doc:"the cookie's or item's name; default all"`
+	Value  *JSONText `json:"value,omitempty" doc:"the value to set"`
 }
 
 func (e *Entrywise) check() error {
@@ -58,17 +58,17 @@ func (e *Entrywise) check() error {
 // CookiesArgs are the arguments of cookies.
 type CookiesArgs struct {
 	Entrywise
-	URL string `json:"url,omitempty" doc:"default the page's"`
+	URL string `json:"url,omitempty" doc:"the site whose cookies are meant; default the page's"`
 	All bool   `json:"all,omitempty" help:"every site's"`
 	CookieOptions
 }
 
-// CookieOptions are what only setting a cookie takes.
+// CookieOptions are the arguments that apply only to setting a cookie.
 type CookieOptions struct {
 	Domain   string  `json:"domain,omitempty" doc:"with a leading dot, for its subdomains too"`
 	Path     string  `json:"path,omitempty" doc:"default /"`
 	Expires  float64 `json:"expires,omitempty" help:"epoch seconds"`
-	HTTPOnly bool    `json:"http_only,omitempty" doc:"keep it from the page's scripts"`
+	HTTPOnly bool    `json:"http_only,omitempty" doc:"hide the cookie from the page's scripts"`
 	Secure   bool    `json:"secure,omitempty" doc:"send it over HTTPS only"`
 	SameSite string  `json:"same_site,omitempty" enum:"Strict Lax None" doc:"default the browser's"`
 }
@@ -86,7 +86,7 @@ func (a *CookiesArgs) check() error {
 	return nil
 }
 
-// Cookie has the fields of Playwright's.
+// Cookie has the same fields as a cookie in Playwright's storageState.
 type Cookie struct {
 	Name   string `json:"name"`
 	Value  string `json:"value"`
@@ -124,7 +124,7 @@ type CookieList struct {
 
 // Text implements Result.
 func (c *CookieList) Text() string {
-	return cmp.Or(c.Message, listing(c.Cookies, "no cookies", Cookie.String))
+	return cmp.Or(c.Message, listKeepingLast(c.Cookies, "no cookies", Cookie.String))
 }
 
 // StorageArgs are the arguments of storage.
@@ -146,12 +146,12 @@ func (s *Stored) Text() string {
 	line := func(name string) string {
 		return textfmt.Truncate(name, 200) + "=" + textfmt.Truncate(s.Items[name], longest)
 	}
-	return cmp.Or(s.Message, listing(slices.Sorted(maps.Keys(s.Items)), "no items", line))
+	return cmp.Or(s.Message, listKeepingLast(slices.Sorted(maps.Keys(s.Items)), "no items", line))
 }
 
 // ClipboardArgs are the arguments of clipboard.
 type ClipboardArgs struct {
-	Text *string `json:"text,omitempty" also:"value content input" doc:"to write"`
+	Text *string `json:"text,omitempty" also:"value content input" doc:"the text to write; without it, the clipboard is read"`
 }
 
 // Clipped is the result of clipboard. Message says what was written.

@@ -17,7 +17,8 @@ var TabParam = Param{
 	Name:     "tab_id",
 	Synonyms: []string{"tab"},
 	goType:   reflect.TypeFor[Word](),
-	Help:     "the tab to use, which does not become the active one; default the tab of a mark or cursor, else the active tab",
+	Help: "the tab to use, which does not become the active one; " +
+		"default the tab of a mark or cursor, else the active tab",
 }
 
 // AllParams lists the tool's own arguments and, for a page tool, tab_id.
@@ -50,7 +51,7 @@ func (e *Entry) SplitTab(raw []byte) (tabID string, rest []byte, err error) {
 		if isNull(value) {
 			continue
 		}
-		given, err := cleanValue(value, TabParam.goType, TabParam, TabParam.Name)
+		given, err := normalizeValue(value, TabParam.goType, TabParam, TabParam.Name)
 		if err != nil {
 			return "", nil, err
 		}
@@ -78,13 +79,13 @@ func WithTab(raw []byte, tabID string) ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// References are the arguments of a call that belong to one tab, and so say which tab the call is for.
+// References are the marks and the cursor in a call's arguments. Each implies the tab that it belongs to.
 type References struct {
 	Marks  []int
 	Cursor string
 }
 
-// References finds them in a call's arguments. Arguments that are wrong have none, and are refused by the tool.
+// References returns the references in a call's arguments. Invalid arguments have none: the tool refuses them.
 func (e *Entry) References(raw []byte) References {
 	args, refers := reflect.New(e.args).Interface().(interface{ references() References })
 	if !refers || e.decode(raw, args) != nil {

@@ -41,7 +41,7 @@ var (
 	})
 )
 
-// The states of a task. TaskTimedOut is only ever the caller's: the task is still running.
+// The states of a task. TaskTimedOut means that the caller's wait has ended, while the task is still running.
 const (
 	TaskRunning  = "running"
 	TaskComplete = "complete"
@@ -50,10 +50,10 @@ const (
 	TaskStopped  = "stopped"
 )
 
-// LongestTaskWait is in seconds.
+// MaxTaskWaitSeconds is the longest that a call waits for a task.
 const LongestTaskWait = 300
 
-const longestTaskText = 100_000
+const maxTaskBytes = 100_000
 
 // TaskWait says how long a call waits for a task.
 type TaskWait struct {
@@ -62,20 +62,18 @@ type TaskWait struct {
 
 func (w TaskWait) checkWith(text, more string) error {
 	switch {
-	case strings.TrimSpace(text) == "" || len(text+more) > longestTaskText:
-		return bad("the text is empty, or over the limit of %d bytes", longestTaskText).Try("say what is to be done")
+	case strings.TrimSpace(text) == "" || len(text+more) > maxTaskBytes:
+		return bad("the text is empty, or over the limit of %d bytes", maxTaskBytes).Try("say what is to be done")
 	case w.TimeoutSeconds != nil && *w.TimeoutSeconds > LongestTaskWait:
-		return bad(
-			"timeout_seconds is %d",
-			*w.TimeoutSeconds,
-		).Try("give up to %d: the task goes on after it", LongestTaskWait)
+		return bad("timeout_seconds is %d", *w.TimeoutSeconds).
+			Try("give up to %d: the task goes on after it", LongestTaskWait)
 	}
 	return nil
 }
 
 // TaskArgs are the arguments of browser_start.
 type TaskArgs struct {
-	Task    string `json:"task" is:"required" doc:"in plain words"`
+	Task    string `json:"task" is:"required" doc:"the task, in plain words"`
 	URL     string `json:"url,omitempty" doc:"where to begin"`
 	Context string `json:"context,omitempty" doc:"values and preferences to use"`
 	TaskWait
@@ -85,25 +83,25 @@ func (a *TaskArgs) check() error { return a.checkWith(a.Task, a.Context) }
 
 // TaskMessageArgs are the arguments of browser_message.
 type TaskMessageArgs struct {
-	ID      Word   `json:"session_id" is:"required" doc:"the task's"`
-	Message string `json:"message" is:"required" doc:"in plain words"`
+	ID      Word   `json:"session_id" is:"required" doc:"the task's id"`
+	Message string `json:"message" is:"required" doc:"the correction or next task, in plain words"`
 	TaskWait
 }
 
 func (a *TaskMessageArgs) check() error { return a.checkWith(a.Message, "") }
 
-// TaskRef may name a task.
+// TaskRef is an optional argument that names a task.
 type TaskRef struct {
-	ID Word `json:"session_id,omitempty" doc:"the task's"`
+	ID Word `json:"session_id,omitempty" doc:"the task's id"`
 }
 
 // TaskStopArgs are the arguments of browser_stop.
 type TaskStopArgs struct {
-	ID     Word `json:"session_id" is:"required" doc:"the task's"`
+	ID     Word `json:"session_id" is:"required" doc:"the task's id"`
 	Remove bool `json:"remove,omitempty" doc:"also close its window and forget it"`
 }
 
-// Task is how one stands.
+// Task is the state of a task that a language model works on.
 type Task struct {
 	ID          string   `json:"session_id,omitempty"`
 	State       string   `json:"status,omitempty"`
@@ -114,7 +112,7 @@ type Task struct {
 	Tokens      int      `json:"tokens,omitempty"`
 	// Failure says why it has ended in an error.
 	Failure string `json:"failure,omitempty"`
-	// Session has its tabs.
+	// Session names the session that holds the task's tabs.
 	Session string `json:"session,omitempty"`
 }
 
@@ -156,7 +154,7 @@ func (t *TaskStates) Text() string {
 	if t.ID != "" {
 		return lines(t.String(), textfmt.EscapeMarks(t.Failure))
 	}
-	return listing(
+	return listKeepingLast(
 		t.Tasks,
 		"no tasks",
 		func(one Task) string { return one.header() + " · " + textfmt.Quote(textfmt.Truncate(one.Task, 100)) },

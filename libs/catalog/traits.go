@@ -29,7 +29,7 @@ type Traits struct {
 
 	// QuotesPages marks a NoBrowser tool whose reply has text from pages all the same. See MayQuotePages.
 	QuotesPages bool
-	// ReturnsData tools answer with extracted data. Only stored secrets are redacted from it, not other typed passwords.
+	// ReturnsData tools answer with extracted data. Only stored secrets are redacted from it, not typed passwords.
 	ReturnsData bool
 	// ShowsMessages tools may show one of the page's toasts or alerts, which later replies then need not repeat.
 	ShowsMessages bool

@@ -1,14 +1,7 @@
 package catalog
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
-	"time"
-
-	"gateway/libs/textfmt"
 )
 
 // The tools for saved sign-ins.
@@ -51,44 +44,9 @@ var (
 	})
 )
 
-// The tools for saved scripts.
-var (
-	SaveScript = declare[Script, ScriptSaved](Entry{
-		Name:   "save_script",
-		Topic:  macros,
-		Help:   "Save JavaScript to run in pages later.",
-		Traits: Traits{Destructive: true, NoBrowser: true},
-	})
-	RunScript = declare[RunScriptArgs, ScriptRun](Entry{
-		Name:  "run_script",
-		Topic: macros,
-		Help:  "Run a saved script in the page.",
-		Traits: Traits{
-			Destructive:  true,
-			OnTab:        true,
-			Switch:       EvaluationSwitch,
-			ReturnsData:  true,
-			InRecipes:    RecordedOutput,
-			FailsPartway: true,
-		},
-	})
-	ListScripts = declare[ListScriptsArgs, Scripts](Entry{
-		Name:   "list_scripts",
-		Topic:  macros,
-		Help:   "List saved scripts, the best for a query first.",
-		Traits: Traits{ReadOnly: true, NoBrowser: true},
-	})
-	DeleteScript = declare[Named, Deleted](Entry{
-		Name:   "delete_script",
-		Topic:  macros,
-		Help:   "Delete a saved script.",
-		Traits: Traits{Destructive: true, NoBrowser: true},
-	})
-)
-
-// Named is the argument of a tool that takes one stored thing.
+// NameArgs are the arguments of a tool that takes a saved sign-in or script by name.
 type Named struct {
-	Name string `json:"name" is:"required" doc:"as it was saved, or is to be"`
+	Name string `json:"name" is:"required" doc:"the name that it is saved under"`
 }
 
 // ContextSaveArgs are the arguments of context_save.
@@ -100,7 +58,7 @@ type ContextSaveArgs struct {
 // ContextFileArgs are the arguments of context_import and context_export.
 type ContextFileArgs struct {
 	Named
-	Path string `json:"path" is:"required" also:"file" doc:"the file's"`
+	Path string `json:"path" is:"required" also:"file" doc:"the file's path"`
 }
 
 // Vaulted is the result of saving, importing or restoring a sign-in.
@@ -137,7 +95,7 @@ type Contexts struct {
 
 // Text implements Result.
 func (c *Contexts) Text() string {
-	return listing(c.Contexts, "no saved sign-ins", func(saved Context) string {
+	return listKeepingLast(c.Contexts, "no saved sign-ins", func(saved Context) string {
 		if saved.Error != "" {
 			return saved.Name + ": " + saved.Error
 		}
@@ -146,76 +104,7 @@ func (c *Contexts) Text() string {
 			saved.Name,
 			saved.Domain,
 			saved.CookiesCount,
-			time.UnixMilli(saved.Timestamp).Format("2006-01-02 15:04"),
-		)
-	})
-}
-
-// Script is saved JavaScript, and the arguments of save_script.
-type Script struct {
-	Name        string            `json:"name" is:"required" doc:"to run it by"`
-	Description string            `json:"description" is:"required" doc:"what it does, for searching"`
-	Code        string            `json:"code" is:"required" also:"script js expression javascript" help:"a function, an expression or an async body; it gets args"`
-	Parameters  map[string]string `json:"parameters,omitempty" help:"name to meaning"`
-	Tags        []string          `json:"tags,omitempty" doc:"to list it by"`
-}
-
-// ScriptSaved is the result of save_script.
-type ScriptSaved struct {
-	Said
-	Script Script `json:"script"`
-}
-
-// RunScriptArgs are the arguments of run_script.
-type RunScriptArgs struct {
-	Named
-	Args      Object `json:"args,omitempty" also:"arguments parameters" doc:"what the script gets as args"`
-	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"default 15000"`
-	Budget    *int   `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
-}
-
-// ScriptRun is the result of run_script.
-type ScriptRun struct {
-	Evaluated
-	Execution struct {
-		Success    bool            `json:"success"`
-		Name       string          `json:"name"`
-		Result     json.RawMessage `json:"result"`
-		DurationMs int             `json:"executionDurationMs"`
-	} `json:"execution"`
-}
-
-// ListScriptsArgs are the arguments of list_scripts.
-type ListScriptsArgs struct {
-	Query string `json:"query,omitempty" doc:"words to rank by"`
-	Tag   string `json:"tag,omitempty" doc:"only those with this tag"`
-	Limit *int   `json:"limit,omitempty" doc:"default 100"`
-}
-
-// ListedScript is a script without its code.
-type ListedScript struct {
-	Name        string            `json:"name"`
-	Description string            `json:"description"`
-	Parameters  map[string]string `json:"parameters,omitempty"`
-	Tags        []string          `json:"tags,omitempty"`
-	// Score is how well it fits the query, from 0 to 1.
-	Score float64 `json:"score"`
-}
-
-// Scripts is the result of list_scripts.
-type Scripts struct {
-	Status
-	Scripts []ListedScript `json:"scripts"`
-}
-
-// Text implements Result.
-func (s *Scripts) Text() string {
-	return listing(s.Scripts, "no scripts", func(script ListedScript) string {
-		return fmt.Sprintf(
-			"%s(%s): %s",
-			script.Name,
-			strings.Join(slices.Sorted(maps.Keys(script.Parameters)), ", "),
-			textfmt.Truncate(script.Description, 200),
+			formatTime(saved.Timestamp),
 		)
 	})
 }

@@ -14,9 +14,10 @@ const DefaultBudget = 12000
 
 // Observe reads the page.
 var Observe = declare[ObserveArgs, View](Entry{
-	Name:   "observe",
-	Topic:  primitives,
-	Help:   `Read the page as a person sees it, frames included. Controls are marks, [#ID role "name" states]; pass the ID to act. Not needed after an action, which says what changed.`,
+	Name:  "observe",
+	Topic: primitives,
+	Help: `Read the page as a person sees it, frames included. Controls are marks, [#ID role "name" states]; ` +
+		`pass the ID to act. Not needed after an action, which says what changed.`,
 	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true},
 })
 
@@ -24,10 +25,10 @@ var Observe = declare[ObserveArgs, View](Entry{
 type ObserveArgs struct {
 	As               string `json:"as,omitempty" enum:"markdown text ax som components" help:"text has no marks, som only marks"`
 	Region           Word   `json:"region,omitempty" help:"a mark or CSS selector to read alone"`
-	Budget           *int   `json:"budget,omitempty" help:"most characters; default 12000, 0 for all"`
+	Budget           *int   `json:"budget,omitempty" help:"max characters; default 12000, 0 for all"`
 	Cursor           Word   `json:"cursor,omitempty" help:"from the end of the last view"`
-	Limit            int    `json:"limit,omitempty" doc:"most lines"`
-	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" doc:"false keeps to what is on screen"`
+	Limit            int    `json:"limit,omitempty" doc:"the maximum number of lines"`
+	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" doc:"false leaves out what is off screen"`
 }
 
 // Page says which page a reply is about.
@@ -36,7 +37,7 @@ type Page struct {
 	Title    string `json:"title"`
 	TabID    string `json:"tab_id"`
 	Revision int    `json:"revision"`
-	// HTTPStatus is that of the page's own response, if it had one.
+	// HTTPStatus is the status code of the page's document, or 0 if it was not loaded over HTTP.
 	HTTPStatus int `json:"http_status,omitempty"`
 }
 
@@ -52,20 +53,20 @@ func (p Page) Header() string {
 	return header
 }
 
-// Reading is one budget's worth of a page. The Body of each, joined, is the whole view.
+// ViewPart is as much of a view as fits in one reply. Joining the Body of every part gives the whole view.
 type Reading struct {
 	Page
 	As   string `json:"as"`
 	Body string `json:"text"`
-	// Offset counts the characters that earlier cursors gave.
+	// Offset is the number of characters in the earlier parts.
 	Offset int `json:"offset"`
 	// Total is the whole view's length, once its end has been reached.
 	Total      int     `json:"total,omitempty"`
 	NextCursor *string `json:"next_cursor"`
 	Truncated  bool    `json:"truncated"`
-	// PageTools are those that the page offers through WebMCP. Only the start of a view lists them.
+	// PageTools are the tools that the page offers through WebMCP. Only a view's first part lists them.
 	PageTools []PageTool `json:"page_tools,omitempty"`
-	// Gate is set if the page has one. Only the start of a view says so.
+	// Gate is set, in a view's first part, if the page has a CAPTCHA or an age check.
 	Gate *Gate `json:"gate,omitempty"`
 	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
 	MoreAbove bool `json:"more_above,omitempty"`
@@ -83,7 +84,7 @@ func (r *Reading) Footer() string {
 	return "… more: observe with cursor " + *r.NextCursor
 }
 
-// Printed is the view with its header and footer.
+// Printed returns the part with its header and footer, as commands print it.
 func (r *Reading) Printed() string {
 	return lines(
 		r.Header(),
@@ -113,7 +114,7 @@ type Mark struct {
 	ID   int    `json:"id"`
 	Role string `json:"role"`
 	Name string `json:"name"`
-	// Label repeats Name for callers of Hyperbolic Gateway.
+	// Label is the same as Name. Both fields are part of the JSON that callers read.
 	Label   string   `json:"text"`
 	Tag     string   `json:"tag"`
 	Type    string   `json:"type,omitempty"`
@@ -133,12 +134,12 @@ type Mark struct {
 	Line string `json:"line"`
 }
 
-// Located is the mark with what tells it from look-alikes.
+// WithContext returns the mark's line followed by the text of its row, which tells it from similar controls.
 func (m Mark) Located() string {
 	if m.Within == "" {
 		return m.Line
 	}
-	return m.Line + " in " + textfmt.EscapeMarks(textfmt.Quote(m.Within))
+	return m.Line + " in " + quotePageText(m.Within)
 }
 
 // Point is a position in CSS pixels.
@@ -168,14 +169,14 @@ type FindArgs struct {
 	Description      string `json:"description,omitempty" help:"in plain words; every word must fit"`
 	Role             string `json:"role,omitempty" doc:"an ARIA role, or clickable"`
 	Name             string `json:"name,omitempty" help:"part of the name or value, in any case"`
-	Contains         string `json:"contains,omitempty" also:"text" doc:"like name"`
+	Contains         string `json:"contains,omitempty" also:"text" doc:"the same as name"`
 	Exact            bool   `json:"exact,omitempty" doc:"name must be the whole name"`
 	Regex            string `json:"regex,omitempty" doc:"a JavaScript pattern for the name or value"`
 	Within           string `json:"within,omitempty" help:"text of the row, card or section around it"`
 	Tag              string `json:"tag,omitempty" doc:"an HTML tag name"`
 	Selector         string `json:"selector,omitempty" also:"element target css query" doc:"a CSS selector"`
-	Limit            *int   `json:"limit,omitempty" doc:"most marks; default 25, 0 for all"`
-	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" doc:"false keeps to what is on screen"`
+	Limit            *int   `json:"limit,omitempty" doc:"the maximum number of marks; default 25, 0 for all"`
+	IncludeOffscreen *bool  `json:"include_offscreen,omitempty" doc:"false leaves out what is off screen"`
 }
 
 // Found is the result of find.
@@ -191,12 +192,12 @@ type Found struct {
 	Candidates []Candidate `json:"candidates,omitempty"`
 }
 
-// Candidate is a control that comes near a description.
+// Candidate is a control that nearly matches a description.
 type Candidate struct {
 	Mark
-	// Lacks are the description's words that it does not account for.
+	// Lacks are the description's words that neither the control nor its row contains.
 	Lacks []string `json:"lacks,omitempty"`
-	// Unasked are the words of its name that make it something else than was described.
+	// Unasked are words in the control's name that the description lacks, and that change its meaning.
 	Unasked []string `json:"unasked,omitempty"`
 }
 
@@ -205,10 +206,10 @@ func (c Candidate) String() string {
 	c.Line = strings.TrimSuffix(strings.TrimPrefix(c.Line, "["), "]")
 	text := "near: " + c.Located()
 	if len(c.Lacks) > 0 {
-		text += ", lacks " + textfmt.EscapeMarks(textfmt.Quote(strings.Join(c.Lacks, ", ")))
+		text += ", lacks " + quotePageText(strings.Join(c.Lacks, ", "))
 	}
 	if len(c.Unasked) > 0 {
-		text += ", also says " + textfmt.EscapeMarks(textfmt.Quote(strings.Join(c.Unasked, ", ")))
+		text += ", also says " + quotePageText(strings.Join(c.Unasked, ", "))
 	}
 	return text
 }
@@ -241,7 +242,7 @@ func MarksIn(text string) []int {
 	return numbers
 }
 
-// IsReading reports whether a result is the text of a page or a file.
+// HasContent reports whether a result carries the text of a page or a file.
 func IsReading(result Result) bool {
 	switch result := result.(type) {
 	case *View, *Extracted, *PageRead, *FileRead, *Fetched:

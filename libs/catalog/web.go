@@ -8,7 +8,7 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// None of these touches the active tab.
+// The tools that read the web in background tabs, and leave the active tab as it is.
 var (
 	ReadURL = declare[ReadURLArgs, PageRead](Entry{
 		Name:   "read_url",
@@ -56,9 +56,9 @@ var (
 
 // ReadURLArgs are the arguments of read_url.
 type ReadURLArgs struct {
-	URL      string `json:"url" is:"required" also:"destination target link href address uri" doc:"of a page, PDF or other document"`
-	MaxChars *int   `json:"max_chars,omitempty" also:"budget" doc:"default 12000, 0 for all"`
-	Cursor   Word   `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`
+	URL      string `json:"url" is:"required" also:"destination target link href address uri" doc:"the URL of a page, PDF or other document"`
+	MaxChars *int   `json:"max_chars,omitempty" also:"budget" doc:"the maximum number of characters; default 12000, 0 for all"`
+	Cursor   Word   `json:"cursor,omitempty" doc:"continue from where an earlier reply ended"`
 	Selector string `json:"selector,omitempty" also:"element css" doc:"read this part, not the main text; body for all"`
 }
 
@@ -79,7 +79,7 @@ type SurfaceArgs struct {
 	URL string `json:"url,omitempty" also:"destination target link href address uri" doc:"default the active tab's"`
 }
 
-// Offer is a form of a site or a page that was looked for.
+// Offer says whether a site provides one machine-readable form, such as llms.txt.
 type Offer struct {
 	Available   bool   `json:"available"`
 	URL         string `json:"url"`
@@ -103,19 +103,15 @@ type Surface struct {
 // Text implements Result.
 func (s *Surface) Text() string {
 	parts := []string{"recommended: " + s.Recommended}
-	for i, offer := range []Offer{s.LLMsTxt, s.LLMsFull, s.Sitemap, s.Negotiation} {
+	add := func(label string, offer Offer) {
 		if offer.Available {
-			parts = append(
-				parts,
-				fmt.Sprintf(
-					"%s: %s (%s)",
-					[]string{"llms_txt", "llms_full", "sitemap", offer.ContentType + " on request"}[i],
-					offer.URL,
-					textfmt.Size(int64(offer.Bytes)),
-				),
-			)
+			parts = append(parts, fmt.Sprintf("%s: %s (%s)", label, offer.URL, textfmt.Size(int64(offer.Bytes))))
 		}
 	}
+	add("llms_txt", s.LLMsTxt)
+	add("llms_full", s.LLMsFull)
+	add("sitemap", s.Sitemap)
+	add(s.Negotiation.ContentType+" on request", s.Negotiation)
 	for _, alternate := range s.Alternates {
 		parts = append(parts, "markdown: "+alternate)
 	}
@@ -126,8 +122,8 @@ func (s *Surface) Text() string {
 type LLMFetchArgs struct {
 	SurfaceArgs
 	As       string `json:"as,omitempty" enum:"llms_txt llms_full markdown text" doc:"default the recommended one"`
-	MaxChars *int   `json:"max_chars,omitempty" also:"budget" doc:"default 12000, 0 for all"`
-	Cursor   Word   `json:"cursor,omitempty" doc:"go on from where an earlier reply ended"`
+	MaxChars *int   `json:"max_chars,omitempty" also:"budget" doc:"the maximum number of characters; default 12000, 0 for all"`
+	Cursor   Word   `json:"cursor,omitempty" doc:"continue from where an earlier reply ended"`
 }
 
 // Fetched is the result of llm_fetch.
@@ -145,7 +141,7 @@ type Fetched struct {
 // Text implements Result.
 func (f *Fetched) Text() string { return f.text() }
 
-// Search is a query, and who is to answer it.
+// Search holds a query and the choice of search engines.
 type Search struct {
 	Query    string   `json:"query" is:"required" also:"q text topic" doc:"what to search for"`
 	Engine   string   `json:"engine,omitempty" enum:"google duckduckgo bing brave startpage searxng custom" doc:"default google, then duckduckgo, then brave"`
@@ -157,7 +153,7 @@ type Search struct {
 // SearchArgs are the arguments of search_web.
 type SearchArgs struct {
 	Search
-	MaxResults int `json:"max_results,omitempty" also:"limit" doc:"default 8"`
+	MaxResults int `json:"max_results,omitempty" also:"limit" doc:"the maximum number of results; default 8"`
 }
 
 // Hit is a search's result.
@@ -177,7 +173,7 @@ type Attempt struct {
 	Error   string `json:"error,omitempty"`
 }
 
-// Asked says which engines were asked, and which answered.
+// SearchTrace lists the engines that were tried. Engine is the one that answered.
 type Asked struct {
 	Query    string    `json:"query"`
 	Engine   string    `json:"engine"`
@@ -204,11 +200,11 @@ func (s *Searched) Text() string {
 	return textfmt.EscapeMarks(lines(parts...))
 }
 
-// Harvest says how pages that are read in the background are taken.
+// BackgroundOptions are the arguments of the tools that read many pages in background tabs.
 type Harvest struct {
 	PreferLLM *bool `json:"prefer_llm,omitempty" doc:"take a page's Markdown form if it offers one; default true"`
 	Index     *bool `json:"harvest_to_cortex,omitempty" doc:"store the pages in memory; default true"`
-	SignedIn  bool  `json:"signed_in,omitempty" doc:"use the session's sign-ins, and pass over links with a token or the look of an action"`
+	SignedIn  bool  `json:"signed_in,omitempty" doc:"use the session's sign-ins, and skip links that have a token or look like an action"`
 }
 
 // CrawlArgs are the arguments of deep_crawl.
@@ -219,9 +215,9 @@ type CrawlArgs struct {
 	Patterns   []string `json:"match_patterns,omitempty" also:"match patterns" doc:"follow only links that match one: a glob, a /regex/ or part of a URL"`
 	SameOrigin *bool    `json:"same_origin,omitempty" doc:"keep to the first page's origin; default true"`
 	Selector   string   `json:"selector,omitempty" also:"element css" doc:"follow only the links in this part of each page"`
-	DelayMs    *int     `json:"delay_ms,omitempty" doc:"between requests to a host; default 300"`
+	DelayMs    *int     `json:"delay_ms,omitempty" doc:"milliseconds between requests to one host; default 300"`
 	Harvest
-	Format string `json:"format,omitempty" enum:"jsonl markdown" doc:"of the pages' text; default jsonl"`
+	Format string `json:"format,omitempty" enum:"jsonl markdown" doc:"the format of the pages' text; default jsonl"`
 }
 
 // Visit is a page that was read in the background, or could not be.
@@ -240,11 +236,11 @@ func (v Visit) String() string { return v.URL + " · " + cmp.Or(v.Error, v.Title
 type Crawled struct {
 	Status
 	StartURL string `json:"startUrl"`
-	// PageCount counts those that were read.
+	// PageCount counts the pages that were read successfully.
 	PageCount    int `json:"pageCount"`
 	DepthReached int `json:"depthReached"`
 	Indexed      int `json:"cortexIndexed"`
-	// Truncated is set if links within the depth were left.
+	// Truncated is set if the crawl stopped with links still unvisited within its depth.
 	Truncated bool     `json:"truncated"`
 	Pages     []Visit  `json:"pages"`
 	Notes     []string `json:"notes"`
@@ -254,7 +250,7 @@ type Crawled struct {
 // Text implements Result.
 func (c *Crawled) Text() string {
 	return lines(
-		listing(c.Pages, "", Visit.String),
+		listKeepingLast(c.Pages, "", Visit.String),
 		fmt.Sprintf("the text of %s is in %s", textfmt.Count(c.PageCount, "page"), c.FilePath),
 	)
 }
@@ -262,8 +258,8 @@ func (c *Crawled) Text() string {
 // ResearchArgs are the arguments of research_topic.
 type ResearchArgs struct {
 	Search
-	MaxSources   int `json:"max_sources,omitempty" also:"limit" doc:"default 5, at most 8"`
-	ExcerptChars int `json:"excerpt_chars,omitempty" doc:"for each source; default 1200, at most 4000"`
+	MaxSources   int `json:"max_sources,omitempty" also:"limit" doc:"the maximum number of results; default 5, at most 8"`
+	ExcerptChars int `json:"excerpt_chars,omitempty" doc:"characters to quote from each source; default 1200, at most 4000"`
 	Harvest
 }
 
@@ -280,7 +276,7 @@ type Source struct {
 type Researched struct {
 	Status
 	Asked
-	// SourceCount counts those that were read.
+	// SourceCount counts the sources that were read successfully.
 	SourceCount int      `json:"sourceCount"`
 	Indexed     int      `json:"cortexIndexed"`
 	Sources     []Source `json:"sources"`
@@ -313,9 +309,9 @@ type PrerenderArgs struct {
 	URLs     []string `json:"urls,omitempty" also:"url links" doc:"default the first links of the page's main text"`
 	Selector string   `json:"selector,omitempty" also:"element css" doc:"take the links in this part of the page"`
 	MaxPages int      `json:"max_pages,omitempty" doc:"default and at most 3"`
-	IdleMs   *int     `json:"wait_until_idle_ms,omitempty" doc:"most time to let each page finish loading; default 500"`
+	IdleMs   *int     `json:"wait_until_idle_ms,omitempty" doc:"the longest wait for each page to finish loading; default 500"`
 	Index    *bool    `json:"harvest_to_cortex,omitempty" doc:"store the pages in memory; default true"`
-	SignedIn bool     `json:"signed_in,omitempty" doc:"use the session's sign-ins, and pass over links with a token or the look of an action"`
+	SignedIn bool     `json:"signed_in,omitempty" doc:"use the session's sign-ins, and skip links that have a token or look like an action"`
 }
 
 // Prerendered is the result of prerender_links.
@@ -325,4 +321,4 @@ type Prerendered struct {
 }
 
 // Text implements Result.
-func (p *Prerendered) Text() string { return listing(p.Pages, "", Visit.String) }
+func (p *Prerendered) Text() string { return listKeepingLast(p.Pages, "", Visit.String) }

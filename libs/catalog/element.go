@@ -45,11 +45,11 @@ var SavePDF = declare[PDFArgs, Saved](Entry{
 // SnapshotArgs are the arguments of snapshot_rendered_page.
 type SnapshotArgs struct {
 	Format        string `json:"format,omitempty" enum:"ax_tree markdown html unrendered_html" doc:"default ax_tree"`
-	IdleMs        int    `json:"wait_until_idle_ms,omitempty" doc:"first let the page rest this long"`
-	PierceShadow  *bool  `json:"pierce_shadow_dom,omitempty" doc:"html: default true"`
+	IdleMs        int    `json:"wait_until_idle_ms,omitempty" doc:"first wait until the page has been idle this long"`
+	PierceShadow  *bool  `json:"pierce_shadow_dom,omitempty" doc:"html: include shadow DOM; default true"`
 	Save          bool   `json:"save_to_disk,omitempty" doc:"also write it to a file"`
 	ForceRerender bool   `json:"force_rerender,omitempty" doc:"first wait for a new frame"`
-	Budget        *int   `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
+	Budget        *int   `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`
 }
 
 // Snapshot is the result of snapshot_rendered_page.
@@ -83,10 +83,10 @@ type ElementArgs struct {
 	Selector string `json:"selector,omitempty" also:"element target css query" doc:"or by CSS selector, hidden ones too"`
 	Nth      *int   `json:"nth,omitempty" doc:"which match, from 1"`
 	Only     string `json:"only,omitempty" also:"what" enum:"text html attributes box" doc:"print this part alone"`
-	Budget   *int   `json:"budget,omitempty" doc:"most characters; default 12000, 0 for all"`
+	Budget   *int   `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`
 }
 
-// Target is the element that is meant.
+// Target returns the arguments that name the element.
 func (a ElementArgs) Target() Target {
 	return Target{MarkID: a.MarkID, Selector: a.Selector, Nth: a.Nth}
 }
@@ -121,14 +121,20 @@ func (e *Element) Text() string {
 	if !e.Visible {
 		box += " hidden"
 	}
-	if e.Only != "" {
-		return textfmt.EscapeMarks(
-			map[string]string{"text": e.Content, "html": e.HTML, "attributes": lines(attributes...), "box": box}[e.Only],
-		)
+	var text string
+	switch e.Only {
+	case "text":
+		text = e.Content
+	case "html":
+		text = e.HTML
+	case "attributes":
+		text = lines(attributes...)
+	case "box":
+		text = box
+	default:
+		text = lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML)
 	}
-	return textfmt.EscapeMarks(
-		lines("text: "+e.Content, "box: "+box, "attributes: "+strings.Join(attributes, " "), "html: "+e.HTML),
-	)
+	return textfmt.EscapeMarks(text)
 }
 
 // Identity is the result of get_fingerprint_profile.
@@ -139,7 +145,7 @@ type Identity struct {
 
 // Text implements Result.
 func (i *Identity) Text() string {
-	return listing(
+	return listKeepingLast(
 		slices.Sorted(maps.Keys(i.Profile)),
 		"",
 		func(name string) string { return name + ": " + string(unquote(i.Profile[name])) },
@@ -150,7 +156,7 @@ func (i *Identity) Text() string {
 type PDFArgs struct {
 	Path      string `json:"path,omitempty" also:"file filename" doc:"default a new file in the state folder"`
 	Paper     string `json:"paper,omitempty" also:"format" enum:"A4 A3 Letter Legal" doc:"default the page's own, or A4"`
-	Landscape bool   `json:"landscape,omitempty" doc:"turn the paper"`
+	Landscape bool   `json:"landscape,omitempty" doc:"use landscape orientation"`
 }
 
 // Saved is the result of a tool that writes a file.

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"time"
 
 	"gateway/libs/textfmt"
 )
@@ -33,7 +32,7 @@ var (
 type RecordArgs struct {
 	Name       string `json:"name,omitempty" doc:"the end of the file's name"`
 	Realtime   bool   `json:"realtime,omitempty" help:"not a timelapse"`
-	IntervalMs *int   `json:"interval_ms,omitempty" also:"interval" doc:"between a timelapse's frames, from 10; default 1000"`
+	IntervalMs *int   `json:"interval_ms,omitempty" also:"interval" doc:"milliseconds between a timelapse's frames, at least 10; default 1000"`
 	FPS        *int   `json:"fps,omitempty" doc:"frames a second when it is played, from 1 to 60; default 15"`
 }
 
@@ -41,15 +40,15 @@ func (a *RecordArgs) check() error {
 	switch {
 	case a.IntervalMs != nil && a.Realtime:
 		return bad("a real-time video has no interval").Try("give fps instead")
-	case a.IntervalMs != nil && (*a.IntervalMs < 10 || *a.IntervalMs > 3_600_000):
+	case isOutside(a.IntervalMs, 10, 3_600_000):
 		return bad("the interval must be from 10 ms to an hour").Try("the default is 1000 ms")
-	case a.FPS != nil && (*a.FPS < 1 || *a.FPS > 60):
+	case isOutside(a.FPS, 1, 60):
 		return bad("fps must be from 1 to 60").Try("the default is 15")
 	}
 	return nil
 }
 
-// RecordConfig is how a video is being made.
+// RecordConfig holds the settings of a video that is being recorded.
 type RecordConfig struct {
 	OutputDir  string `json:"outputDir"`
 	IntervalMs int    `json:"intervalMs"`
@@ -104,7 +103,7 @@ func (r *Recorded) Text() string {
 
 // RecordingsArgs are the arguments of list_recordings.
 type RecordingsArgs struct {
-	Limit *int `json:"limit,omitempty" doc:"default 20; 0 for all"`
+	Limit *int `json:"limit,omitempty" doc:"the maximum number of results; default 20; 0 for all"`
 }
 
 // Recording is a video's file.
@@ -113,7 +112,7 @@ type Recording struct {
 	Filename string `json:"filename"`
 	Bytes    int64  `json:"bytes"`
 	Modified int64  `json:"modified"`
-	// Active is set while it is being made.
+	// Active is set while the video is still being recorded.
 	Active bool `json:"active,omitempty"`
 }
 
@@ -127,13 +126,11 @@ type Recordings struct {
 
 // Text implements Result.
 func (r *Recordings) Text() string {
-	return ranking(r.Recordings, "no recordings", func(one Recording) string {
-		return fmt.Sprintf(
-			"%s · %s · %s%s",
-			one.Path,
-			textfmt.Size(one.Bytes),
-			time.UnixMilli(one.Modified).Format("2006-01-02 15:04"),
-			map[bool]string{true: " · recording"}[one.Active],
-		)
+	return listKeepingFirst(r.Recordings, "no recordings", func(video Recording) string {
+		line := fmt.Sprintf("%s · %s · %s", video.Path, textfmt.Size(video.Bytes), formatTime(video.Modified))
+		if video.Active {
+			line += " · recording"
+		}
+		return line
 	})
 }

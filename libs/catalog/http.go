@@ -1,5 +1,10 @@
 package catalog
 
+import (
+	"strings"
+	"unicode"
+)
+
 // The host's routes, and the headers that say who is calling.
 const (
 	HealthRoute = "/health"
@@ -17,44 +22,42 @@ const (
 	RootHeader = "Gw-Root"
 	// TypedHeader says that the call's paths were typed on a command line.
 	TypedHeader = "Gw-Typed"
-	// IsolatedHeader asks for the session's isolated twin.
+	// IsolatedHeader selects the isolated session of that name, which has no sign-ins and stores nothing.
 	IsolatedHeader = "Gw-Isolated"
 	// LeavingHeader marks the answer of a host that is ending, and has done nothing for the call.
 	LeavingHeader = "Gw-Leaving"
-	// ProgressHeader, in a request, asks for "102 Processing" responses. In those it holds a percent-encoded line of progress.
+	// ProgressHeader, in a request, asks for "102 Processing" responses.
+	// In each of those responses it holds a percent-encoded line of progress.
 	ProgressHeader = "Gw-Progress"
-	// ListeningHeader says that the caller cancels by closing its side of the connection, and then reads what the call has to show.
+	// ListeningHeader says that the caller cancels by closing its side of the connection,
+	// and then still reads the partial result.
 	ListeningHeader = "Gw-Listening"
 
 	DefaultSession = "default"
 )
 
-const longestSessionName = 64
+const maxSessionName = 64
 
 // CheckSessionName refuses a name that could not go in a header or a file name.
 func CheckSessionName(name string) error {
-	valid := name != "" && len(name) <= longestSessionName
-	for _, r := range name {
-		valid = valid && SessionNameRune(r)
-	}
-	if !valid {
-		return bad(
-			"%.80q is not a session name",
-			name,
-		).Try("use 1 to %d letters, digits, dots, dashes or underscores", longestSessionName)
+	isForbidden := func(r rune) bool { return !SessionNameRune(r) }
+	if name == "" || len(name) > maxSessionName || strings.ContainsFunc(name, isForbidden) {
+		return bad("%.80q is not a session name", name).
+			Try("use 1 to %d letters, digits, dots, dashes or underscores", maxSessionName)
 	}
 	return nil
 }
 
 // SessionNameRune reports whether r may be part of a session's name.
 func SessionNameRune(r rune) bool {
-	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '.' || r == '-' || r == '_'
+	isAlphanumeric := r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	return isAlphanumeric || strings.ContainsRune(".-_", r)
 }
 
 // LargestArgs is the limit on a call's arguments, in bytes.
 const LargestArgs = 8 << 20
 
-// ErrTooLarge is the failure for more.
+// ErrTooLarge is the error for arguments over that limit.
 var ErrTooLarge = bad("the arguments are over the limit of %d MiB", LargestArgs>>20).Try("send less at a time")
 
 // Retired is the answer of RetireRoute.

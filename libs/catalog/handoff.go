@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"gateway/libs/problem"
 	"gateway/libs/textfmt"
 )
 
@@ -69,7 +68,7 @@ func checkNotice(name, text string) error {
 	return nil
 }
 
-// How a request to the person stands.
+// The states of a HelpRequest.
 const (
 	Pending  = "pending"
 	Resolved = "resolved"
@@ -77,7 +76,7 @@ const (
 	Declined = "cancelled"
 )
 
-// HelpRequest is a call for the person.
+// HelpRequest is an agent's request that the person do something.
 type HelpRequest struct {
 	ID             string `json:"id"`
 	Session        string `json:"session"`
@@ -93,7 +92,7 @@ func (r HelpRequest) String() string {
 	return fmt.Sprintf("%s (%s): %s", r.ID, sessionLabel(r.Session, r.Isolated), textfmt.Quote(r.Reason))
 }
 
-// Ending is how a request has ended.
+// HelpOutcome says how a HelpRequest has ended.
 type Ending struct {
 	State          string `json:"status"`
 	ElapsedSeconds int    `json:"elapsedSeconds"`
@@ -112,24 +111,24 @@ type Asking struct {
 
 // Text implements Result.
 func (a *Asking) Text() string {
-	head, note := "", ""
+	var parts []string
 	if a.Result.State == Resolved {
-		head = fmt.Sprintf(
-			"%s after %d s",
-			map[string]string{"person": "the person has finished", "agent": "an agent, not the person, has ended the request"}[a.Result.By],
-			a.Result.ElapsedSeconds,
-		)
+		ending := "the person has finished"
+		if a.Result.By == "agent" {
+			ending = "an agent, not the person, has ended the request"
+		}
+		parts = append(parts, fmt.Sprintf("%s after %d s", ending, a.Result.ElapsedSeconds))
 	}
 	if a.Result.Notes != "" {
-		note = "the " + a.Result.By + " says: " + textfmt.EscapeMarks(textfmt.Quote(a.Result.Notes))
+		parts = append(parts, "the "+a.Result.By+" says: "+quotePageText(a.Result.Notes))
 	}
-	return lines(head, note, a.Changes)
+	return lines(append(parts, a.Changes)...)
 }
 
 // EndRequestArgs are the arguments of resolve_human_intervention.
 type EndRequestArgs struct {
-	ID    Word   `json:"id,omitempty" doc:"default this session's"`
-	Notes string `json:"notes,omitempty" also:"note" doc:"for whoever has asked"`
+	ID    Word   `json:"id,omitempty" doc:"the request's id; default this session's open request"`
+	Notes string `json:"notes,omitempty" also:"note" doc:"a note for the caller that made the request"`
 }
 
 // RequestEnded is the result of resolve_human_intervention.
@@ -148,11 +147,14 @@ type RequestState struct {
 
 // Text implements Result.
 func (r *RequestState) Text() string {
-	request := "no request is open"
+	text := "no request is open"
 	if r.Active != nil {
-		request = "waiting for the person: " + r.Active.String()
+		text = "waiting for the person: " + r.Active.String()
 	}
-	return lines(request, map[bool]string{true: "the person has this session"}[r.Held])
+	if r.Held {
+		text += "\nthe person has this session"
+	}
+	return text
 }
 
 // NoticeArgs are the arguments of send_notification.
@@ -160,7 +162,7 @@ type NoticeArgs struct {
 	Message string `json:"message" is:"required" also:"body text" doc:"up to 2000 characters"`
 	Title   string `json:"title,omitempty" doc:"default Gateway"`
 	Urgency string `json:"urgency,omitempty" enum:"normal critical low" doc:"default normal"`
-	Sound   *bool  `json:"sound,omitempty" doc:"play one; default true"`
+	Sound   *bool  `json:"sound,omitempty" doc:"play a sound; default true"`
 }
 
 func (a *NoticeArgs) check() error { return checkNotice("message", a.Message) }
@@ -173,7 +175,7 @@ type NoticeSent struct {
 
 // WindowArgs are the arguments of set_window_visibility.
 type WindowArgs struct {
-	Visible *bool `json:"visible,omitempty" doc:"default true"`
+	Visible *bool `json:"visible,omitempty" doc:"false minimises the window; default true"`
 	Focus   *bool `json:"focus,omitempty" doc:"also raise it; default true"`
 }
 
@@ -187,7 +189,7 @@ type WindowSet struct {
 
 // TrayArgs are the arguments of configure_system_tray.
 type TrayArgs struct {
-	CloseToTray *bool `json:"close_to_tray,omitempty" doc:"keep an icon, and the host, after the window is closed; leave it out to ask"`
+	CloseToTray *bool `json:"close_to_tray,omitempty" doc:"keep an icon, and the host, after the window is closed; leave it out to read the setting"`
 }
 
 // TraySet is the result of configure_system_tray.
@@ -196,7 +198,7 @@ type TraySet struct {
 	CloseToTray bool `json:"closeToTray"`
 }
 
-// HUDLink is a way into the HUD that works once.
+// HUDLink is a URL that opens the HUD, and works only once.
 type HUDLink struct {
 	Status
 	URL string `json:"url"`
@@ -205,22 +207,22 @@ type HUDLink struct {
 // Text implements Result.
 func (h *HUDLink) Text() string { return h.URL }
 
-// The ways in which the person can have a session.
+// The modes in which the person can hold a session.
 const (
 	Paused    = "paused"
 	TakenOver = "taken"
 )
 
-// HoldArgs take a session from its agent, or with no mode hand it back.
+// HoldArgs pause a session or take it over. Without a mode, hold hands the session back to its agent.
 type HoldArgs struct {
 	Mode string `json:"mode,omitempty" enum:"paused taken"`
 }
 
-// AnswerArgs end a request as the person. With no ID they ask for the list.
+// AnswerArgs end a HelpRequest as the person. Without an ID, answer lists the open requests.
 type AnswerArgs struct {
 	ID     string `json:"id"`
 	Cancel bool   `json:"cancel" doc:"say that it will not be done"`
-	Note   string `json:"note" doc:"for the agent"`
+	Note   string `json:"note" doc:"a note for the agent"`
 }
 
 // Requests is the result of answer.
@@ -231,38 +233,5 @@ type Requests struct {
 
 // Text implements Result.
 func (r *Requests) Text() string {
-	return cmp.Or(r.Message, listing(r.Open, "nobody is asking for you", HelpRequest.String))
-}
-
-// Gate is a wall that only the person may pass.
-type Gate struct {
-	// Kind is captcha or age.
-	Kind string `json:"kind"`
-}
-
-// GateHint says how to pass one.
-const GateHint = "hand it to the person with request_human_intervention (gw-browser ask REASON)"
-
-// Name is what it is called in a sentence.
-func (g *Gate) Name() string {
-	return map[string]string{"captcha": "a CAPTCHA", "age": "an age check"}[g.Kind]
-}
-
-// Code is what results call it.
-func (g *Gate) Code() string {
-	return map[string]string{"captcha": "captcha", "age": "age_verification"}[g.Kind]
-}
-
-// Refusal is the failure of a decision on its page.
-func (g *Gate) Refusal() error {
-	return problem.New(problem.HumanRequired, "the page has %s, which only the person may pass; they have been asked to", g.Name()).
-		Try("wait until get_human_intervention_status has no request, and try again")
-}
-
-// Line is "" for none.
-func (g *Gate) Line() string {
-	if g == nil {
-		return ""
-	}
-	return "gate: " + g.Name() + "; " + GateHint
+	return cmp.Or(r.Message, listKeepingLast(r.Open, "nobody is asking for you", HelpRequest.String))
 }

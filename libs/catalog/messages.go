@@ -4,21 +4,21 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// PastMessage is a line that a toast or a live region has shown, and shows no longer.
+// PastMessage is the text of a toast or a live region that has already disappeared.
 type PastMessage struct {
 	Text string `json:"text"`
-	// Earlier is set if it came before the call's own input, and so is no answer to that.
+	// Earlier is set if the message appeared before the call's input, and so is not the page's response to it.
 	Earlier bool `json:"earlier,omitempty"`
 }
 
-// Missed has the messages that came and went without any reply showing them.
+// MissedMessages are the messages that appeared and disappeared before any reply showed them.
 type Missed struct {
 	Messages []PastMessage `json:"messages,omitempty"`
-	// MoreMessages counts those that are left out.
+	// MoreMessages counts the messages that did not fit.
 	MoreMessages int `json:"more_messages,omitempty"`
 }
 
-// MessageLines gives each message a line.
+// MessageLines writes one line for each message.
 func (m Missed) MessageLines() string {
 	var parts []string
 	for _, message := range m.Messages {
@@ -26,7 +26,7 @@ func (m Missed) MessageLines() string {
 		if message.Earlier {
 			label = "earlier " + label
 		}
-		parts = append(parts, label+textfmt.EscapeMarks(textfmt.Quote(message.Text)))
+		parts = append(parts, label+quotePageText(message.Text))
 	}
 	if m.MoreMessages > 0 {
 		parts[len(parts)-1] += " (and " + textfmt.Count(m.MoreMessages, "other") + ")"

@@ -1,0 +1,133 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// StepOutcome describes one step of act that has been performed.
+type Done struct {
+	Action string `json:"action"`
+	MarkID int    `json:"markId,omitempty"`
+	Target *Aimed `json:"target,omitempty"`
+	// Summary says in a line what was done.
+	Summary string `json:"summary"`
+	// Typed is the text that was entered, unless it is secret.
+	Typed     *string `json:"typed,omitempty"`
+	WouldType *string `json:"wouldType,omitempty"`
+	// Value is what the field holds afterwards, unless it is secret.
+	Value    *string   `json:"value,omitempty"`
+	Typing   *Typing   `json:"typing,omitempty"`
+	Scrolled *Scrolled `json:"scrolled,omitempty"`
+	Moved    []Moved   `json:"moved,omitempty"`
+	// Took is the step's duration. It is not sent to callers.
+	Took time.Duration `json:"-"`
+}
+
+// StepTarget is the element that a step acted on.
+type Aimed struct {
+	ID       int    `json:"id,omitempty"`
+	Role     string `json:"role"`
+	Tag      string `json:"tag"`
+	Name     string `json:"text"`
+	Selector string `json:"selector,omitempty"`
+	Center   Point  `json:"center"`
+}
+
+// Typing is the evidence that typed text arrived in its field. Channel is the input method that worked.
+type Typing struct {
+	Landed       bool     `json:"landed"`
+	Changed      bool     `json:"changed"`
+	BeforeLength int      `json:"beforeLength"`
+	AfterLength  int      `json:"afterLength"`
+	Channel      string   `json:"channel"`
+	Attempted    []string `json:"attempted"`
+}
+
+// stepsBudget is the part of a reply that the summaries of a batch's steps may take.
+const stepsBudget = DefaultBudget / 2
+
+// withoutMiddle shortens a list of lines to a budget of characters. It keeps lines from the start and the end in turn,
+// and replaces the middle with a count. The first line is always kept.
+func withoutMiddle(all []string, budget int) []string {
+	keptAtStart, keptAtEnd := 0, 0
+	for keptAtStart+keptAtEnd < len(all) {
+		takeFromEnd := keptAtEnd < keptAtStart
+		next := all[keptAtStart]
+		if takeFromEnd {
+			next = all[len(all)-1-keptAtEnd]
+		}
+		budget -= len(next) + 1
+		if budget < 0 && keptAtStart > 0 {
+			gap := fmt.Sprintf("… %d more lines of steps that were done", len(all)-keptAtStart-keptAtEnd)
+			return slices.Concat(all[:keptAtStart], []string{gap}, all[len(all)-keptAtEnd:])
+		}
+		if takeFromEnd {
+			keptAtEnd++
+		} else {
+			keptAtStart++
+		}
+	}
+	return all
+}
+
+// Scrolled says how far an area moved and where it now is, in CSS pixels.
+type Scrolled struct {
+	Moved    int `json:"moved"`
+	Position int `json:"position"`
+	Max      int `json:"max"`
+}
+
+// Delta compares the page before and after.
+type Delta struct {
+	URLChanged     bool   `json:"urlChanged"`
+	BeforeURL      string `json:"beforeUrl"`
+	AfterURL       string `json:"afterUrl"`
+	RevisionBefore int    `json:"revisionBefore"`
+	RevisionAfter  int    `json:"revisionAfter"`
+}
+
+// Awaited is the outcome of the wait for await_conditions.
+type Awaited struct {
+	OK bool `json:"ok"`
+	Checks
+}
+
+// FormFilled is the result field of fill_form.
+type FormFilled struct {
+	Success      bool   `json:"success"`
+	FieldsFilled int    `json:"fieldsFilled"`
+	Submitted    bool   `json:"submitted"`
+	Details      []Done `json:"details"`
+}
+
+// Acted is the result of every tool that sends input. The embedded step is the last that was performed.
+type Acted struct {
+	Status
+	Done
+	Steps  []Done `json:"steps,omitempty"`
+	DryRun bool   `json:"dryRun,omitempty"`
+	Effect
+	Delta      Delta    `json:"delta"`
+	Awaited    *Awaited `json:"awaited"`
+	DurationMs int      `json:"durationMs"`
+	// Result is a sentence or, from fill_form, a FormFilled.
+	Result any `json:"result,omitempty"`
+}
+
+// Text implements Result.
+func (a *Acted) Text() string {
+	var parts []string
+	for _, step := range a.Steps {
+		parts = append(parts, step.Summary)
+		for _, moved := range step.Moved {
+			parts = append(parts, "changed: "+moved.String())
+		}
+	}
+	parts = withoutMiddle(parts, stepsBudget)
+	if a.Awaited != nil {
+		parts = append(parts, a.Awaited.report(""))
+	}
+	return lines(append(parts, a.Effect.Text())...)
+}

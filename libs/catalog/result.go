@@ -1,0 +1,71 @@
+package catalog
+
+import (
+	"gateway/libs/problem"
+)
+
+// Result is what a tool answers. Every result embeds Status.
+type Result interface {
+	// Text is the form that commands and the MCP server print, without the error.
+	Text() string
+	Outcome() *Status
+}
+
+// Status says whether a call succeeded.
+type Status struct {
+	OK bool `json:"ok"`
+	// Success is the same as OK. Both fields are part of the JSON that callers read.
+	Success bool           `json:"success"`
+	Error   *problem.Error `json:"error,omitempty"`
+	// Evidence is set when a call has failed, but the result's other fields are filled in and show what happened.
+	Evidence bool `json:"evidence,omitempty"`
+	// UsedTab is the tab that a page tool has used.
+	UsedTab string `json:"used_tab,omitempty"`
+	// Notices report events in the session since its last call, and warnings about this one.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// Outcome implements Result.
+func (s *Status) Outcome() *Status { return s }
+
+// Text implements Result for a failure that has no evidence.
+func (s *Status) Text() string { return "" }
+
+// Remarks returns the lines that go to standard error: the notices, and then the error.
+func (s *Status) Remarks() []string {
+	var remarks []string
+	for _, notice := range s.Notices {
+		remarks = append(remarks, "note: "+notice)
+	}
+	if s.Error != nil {
+		remarks = append(remarks, s.Error.Text())
+	}
+	return remarks
+}
+
+// Note adds notices.
+func (s *Status) Note(notes ...string) { s.Notices = append(s.Notices, notes...) }
+
+// SetError marks the call as successful if err is nil, and else as failed.
+func (s *Status) Conclude(err error) {
+	s.OK = err == nil
+	s.Success = err == nil
+	if err != nil {
+		s.Error = problem.From(err)
+	}
+}
+
+// MessageResult is a result that consists of one sentence.
+type Said struct {
+	Status
+	Message string `json:"message"`
+}
+
+// Text implements Result.
+func (s *Said) Text() string { return s.Message }
+
+// Deleted is the result of a tool that removes something stored.
+type Deleted struct {
+	Said
+	Deleted bool `json:"deleted"`
+}
