@@ -7,37 +7,41 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-const cached = 2048
+const cacheSize = 2048
 
-// Cache keeps vectors, since most of a page's controls are still there at the next step.
+// cacheKey includes the model, since the vectors of different models cannot be compared.
+type cacheKey struct{ model, text string }
+
+// Cache keeps recent embeddings, since most of a page's controls are still there at the next step. The zero value is
+// ready to use, and is safe for concurrent use.
 type Cache struct {
 	once    sync.Once
-	vectors *lru.Cache[[2]string, []float32]
+	vectors *lru.Cache[cacheKey, []float32]
 }
 
-// Around returns an embedder that asks a model only for what it does not have.
+// Wrap returns an embedder that calls embed only for the texts that are not in the cache for that model.
 func (c *Cache) Around(model string, embed Embedder) Embedder {
-	c.once.Do(func() { c.vectors, _ = lru.New[[2]string, []float32](cached) }) // The size is valid.
+	c.once.Do(func() { c.vectors, _ = lru.New[cacheKey, []float32](cacheSize) }) // The size is valid.
 	return func(texts []string) ([][]float32, error) {
 		all := make([][]float32, len(texts))
-		var wanted []string
+		var uncached []string
 		for i, text := range texts {
-			all[i], _ = c.vectors.Get([2]string{model, text})
-			if all[i] == nil && !slices.Contains(wanted, text) {
-				wanted = append(wanted, text)
+			all[i], _ = c.vectors.Get(cacheKey{model, text})
+			if all[i] == nil && !slices.Contains(uncached, text) {
+				uncached = append(uncached, text)
 			}
 		}
-		if len(wanted) == 0 {
+		if len(uncached) == 0 {
 			return all, nil
 		}
-		fresh, err := embed(wanted)
+		fresh, err := embed(uncached)
 		if err != nil {
 			return nil, err
 		}
 		for i, text := range texts {
 			if all[i] == nil {
-				all[i] = fresh[slices.Index(wanted, text)]
-				c.vectors.Add([2]string{model, text}, all[i])
+				all[i] = fresh[slices.Index(uncached, text)]
+				c.vectors.Add(cacheKey{model, text}, all[i])
 			}
 		}
 		return all, nil

@@ -8,112 +8,116 @@ import (
 	"gateway/libs/catalog"
 )
 
-// Control describes a control and the record that it belongs to. The page script's view/control.ts fills it in.
-// Of the Mark, a recipe's controls have only the role and the name.
+// Control describes a control and the record that it belongs to. The page script (view/control.ts) fills it in.
+// When controls are listed for a recipe, only the Role and Name of the Mark are set.
 type Control struct {
 	catalog.Mark
-	// Rows are the rows and cards around it, the innermost first.
+	// Rows are the rows and cards that contain the control, the innermost first.
 	Rows []Row `json:"rows"`
-	// Sections are the headings and group names that it stands under, the nearest first.
+	// Sections are the headings and group names above the control, the nearest first.
 	Sections []string `json:"sections"`
-	// Area is its part of the page: main, top, banner, navigation, complementary, contentinfo or dialog.
+	// Area is the part of the page: main, top, banner, navigation, complementary, contentinfo or dialog.
 	Area string `json:"area"`
-	// Near is the text beside it.
+	// Near is the text beside the control.
 	Near string `json:"near"`
-	// Company is the smallest group that it is in, or nil if that is the page.
+	// Group is the smallest group that contains the control, or nil if that is the whole page.
 	Company *Company `json:"company"`
-	// Fallback has its test id, field name, href, id and icon, by catalog.FallbackKinds.
+	// Fallback has the control's test id, field name, href, id and icon, keyed by catalog.FallbackKinds.
 	Fallback map[string]string `json:"fallback"`
-	// Hints are what its author has called it and its icon in the page's code.
+	// Hints are the names that the page's code gives to the control and its icon, such as ids and classes.
 	Hints []string `json:"hints"`
 	// Options are the labels of a native select.
 	Options []string `json:"options"`
-	// Family is the same for the controls that a list repeats.
+	// Family is shared by the copies of a control that a list repeats in each row.
 	Family string `json:"family"`
-	// RowNumber is the place of its row among RowCount rows, from 1. Both are 0 if that is not known.
+	// RowNumber is the position of the control's row among RowCount rows, from 1. Both are 0 if unknown.
 	RowNumber int `json:"rowNumber"`
 	RowCount  int `json:"rowCount"`
-	// Form counts the page's forms from 1, and is 0 outside them. Submits is set if it sends that form.
-	Form    int  `json:"form"`
+	// Form is the number of the control's form, from 1, or 0 outside a form.
+	Form int `json:"form"`
+	// Submits is set if the control submits its form.
 	Submits bool `json:"submits"`
-	// Behind is set if a dialog keeps the pointer from it.
+	// BehindDialog is set if a dialog keeps the pointer from reaching the control.
 	Behind bool `json:"behind"`
-	// Holder is set if it holds other content, as a region does.
+	// Container is set if the control holds other content, as a region does.
 	Holder bool `json:"holder"`
-	// Plain is set for a text that is no control.
+	// PlainText is set if this is a piece of text and not really a control.
 	Plain bool `json:"plain"`
-	// Frames are the labels of the frame that it is in, if any.
+	// Frames are the labels of the iframe that contains the control, if there is one.
 	Frames []string `json:"-"`
 }
 
-// Company is a group of controls, such as a banner.
+// Group is a group of neighbouring controls, such as a cookie banner.
 type Company struct {
 	// Controls are the names of the group's other controls.
 	Controls []string `json:"controls"`
-	// Speaks is set if the group has a text of its own.
+	// HasText is set if the group has text besides its controls.
 	Speaks bool `json:"speaks"`
 }
 
-// Row is a row or card around a control.
+// Row is a row or card that contains a control.
 type Row struct {
+	// Texts are all of the row's texts, such as its cells.
 	Texts []string `json:"texts"`
-	// Names are the texts that say what it is about, the likeliest first.
+	// Names are the texts that could be the row's subject, the likeliest first.
 	Names []string `json:"names"`
-	// Telling is set if it is the control's subject even where the control has no look-alike.
+	// Identifying is set if the row identifies the control even when the page has no other control like it.
 	Telling bool `json:"telling"`
-	// Item is set if it is one of a list, and Nests if it also has a list in it.
-	Item  bool `json:"item"`
+	// Item is set if the row is an item of a list.
+	Item bool `json:"item"`
+	// Nests is set if the row contains another list.
 	Nests bool `json:"nests"`
-	// Columns has the header of each text, in a table that has headers.
+	// Columns has the column header of each of Texts, in a table that has headers.
 	Columns []string `json:"columns"`
-	// Remarks are the texts that are about someone or something else.
+	// Remarks are the texts that are about someone or something other than the subject.
 	Remarks []string `json:"remarks"`
 }
 
-// Page is the controls of a page, in reading order, and what the page as a whole is about.
+// Page is a page's controls and the texts that say what the page as a whole is about.
 type Page struct {
+	// Controls are in reading order.
 	Controls []*Control
-	// Heading is its main heading.
+	// Heading is the page's main heading.
 	Heading    string
 	Title, URL string
-	// Trail has the names and rows of the controls by which the caller came here.
+	// Breadcrumbs has the names and row subjects of the controls that the caller used to reach the page.
 	Trail []string
 	// Partial is set if the page has too many controls, and only the likeliest are listed.
 	Partial bool
-	// MonthFirst is set if its date fields have the month before the day, and Scrolls if there is more of it below.
-	MonthFirst, Scrolls bool
+	// MonthFirst is set if the page's date fields have the month before the day.
+	MonthFirst bool
+	// Scrolls is set if the page continues below the viewport.
+	Scrolls bool
 }
 
-// Where lists the controls that pass a test.
-func (p Page) Where(test func(*Control) bool) []*Control {
-	return slices.DeleteFunc(slices.Clone(p.Controls), func(c *Control) bool { return !test(c) })
-}
+// Where returns the controls that pass a test, in a new slice.
+func (p Page) Where(test func(*Control) bool) []*Control { return filter(p.Controls, test) }
 
-// Innermost returns the part of a control that takes its clicks, such as the link in a tab.
+// Innermost returns the same-named control inside c that takes its clicks, such as the link in a tab, or else c.
 func (p Page) Innermost(c *Control) *Control {
 	for _, other := range p.Controls {
-		if c.Name != "" && c.Name == other.Name && c.holds(other) {
+		if c.Name != "" && c.Name == other.Name && c.contains(other) {
 			c = other
 		}
 	}
 	return c
 }
 
-// Is reports whether the control has a state.
+// Is reports whether the control has a state, such as "checked".
 func (c *Control) Is(state string) bool { return slices.Contains(c.State, state) }
 
-// Can reports whether the control takes an action.
+// Can reports whether the control supports an action, such as "fill".
 func (c *Control) Can(action string) bool { return slices.Contains(c.Actions, action) }
 
 // IsField reports whether the control holds a value that is typed or chosen.
 func (c *Control) IsField() bool { return c.Can("fill") || c.Can("select") }
 
-// LeadsAway reports whether the control's role is to show something else, rather than to change anything.
+// Navigates reports whether the control's role is to show other content rather than to change anything.
 func (c *Control) LeadsAway() bool {
 	return c.Role == "link" || c.Role == "tab" || c.Role == "treeitem"
 }
 
-// Called returns the control's name or, for a field or a box that has none, the text beside it.
+// Label returns the control's name. For a field or checkbox with no name, it returns the text beside the control.
 func (c *Control) Called() string {
 	if c.IsField() || c.Can("check") {
 		return cmp.Or(c.Name, c.Near)
@@ -121,7 +125,8 @@ func (c *Control) Called() string {
 	return c.Name
 }
 
-// ownRows returns the rows that are about the control: the innermost, and those of which that is a part.
+// ownRows returns the rows that describe the control: the innermost, and the outer rows of a nested list. If the
+// innermost row has no subject, all outer rows count.
 func (c *Control) ownRows() []Row {
 	var own []Row
 	for i, row := range c.Rows {
@@ -132,7 +137,7 @@ func (c *Control) ownRows() []Row {
 	return own
 }
 
-// RowTexts returns the texts of the rows that are about the control.
+// RowTexts returns the texts of the rows that describe the control.
 func (c *Control) RowTexts() []string {
 	var texts []string
 	for _, row := range c.ownRows() {
@@ -144,12 +149,12 @@ func (c *Control) RowTexts() []string {
 // InList reports whether the control belongs to one item of a list.
 func (c *Control) InList() bool { return len(c.Rows) > 0 && c.Rows[0].Item }
 
-// Context returns the text of the control's row and of its headings.
+// Context returns the texts of the control's rows and headings as one string.
 func (c *Control) Context() string {
 	return strings.Join(slices.Concat(c.RowTexts(), c.Sections), " ; ")
 }
 
-// Subject returns what the control's row is about, or "".
+// Subject returns the text that names the control's record, such as a user's name in a table of users, or "".
 func (c *Control) Subject() string {
 	for _, row := range c.Rows {
 		if len(row.Names) > 0 {
@@ -159,7 +164,7 @@ func (c *Control) Subject() string {
 	return ""
 }
 
-// Identity is the same for a control after its page has been drawn anew.
+// Identity returns a key that stays the same when the page renders the control again with a new mark.
 func (c *Control) Identity() string {
 	return strings.Join([]string{c.Family, c.Called(), c.Href, strings.Join(c.RowTexts(), " ")}, "\x00")
 }
@@ -171,16 +176,16 @@ func (c *Control) Covers(other *Control) bool {
 	return x >= 0 && y >= 0 && x <= c.Rect.Width && y <= c.Rect.Height
 }
 
-// holds reports whether a smaller control within this one takes clicks.
-func (c *Control) holds(other *Control) bool {
+// contains reports whether other is a smaller, clickable control inside c.
+func (c *Control) contains(other *Control) bool {
 	isSmaller := other.Rect.Width*other.Rect.Height < c.Rect.Width*c.Rect.Height
 	return isSmaller && c.Covers(other) && other.Can("click")
 }
 
-// sameEffect reports whether it makes no difference which of two controls is used: a tab and the link in it,
+// sameEffect reports whether it makes no difference which of two controls is used: a tab and the link inside it,
 // or two links to one page.
 func (c *Control) sameEffect(other *Control) bool {
-	isNested := c.Name != "" && c.Name == other.Name && (c.holds(other) || other.holds(c))
+	isNested := c.Name != "" && c.Name == other.Name && (c.contains(other) || other.contains(c))
 	leadsToPage := c.Href != "" && !strings.Contains(c.Href, "#") && !strings.HasPrefix(c.Href, "javascript:")
-	return isNested || leadsToPage && c.Href == other.Href
+	return isNested || (leadsToPage && c.Href == other.Href)
 }

@@ -10,15 +10,16 @@ import (
 )
 
 const (
-	// mostEmbedded is how many texts are worth a model's time in one call, and longestEmbedded how much of a name is.
-	mostEmbedded    = 48
-	longestEmbedded = 80
+	// maxEmbeddedTexts limits the texts that are embedded in one call, to bound the model's time.
+	maxEmbeddedTexts = 48
+	// maxEmbeddedLength limits the characters of a name that are embedded.
+	maxEmbeddedLength = 80
 )
 
-// Embedder gives each text a vector of length 1. A nil one leaves the order to words.
+// Embedder returns a unit vector for each text. A nil Embedder is valid: ranking then uses words alone.
 type Embedder func(texts []string) ([][]float32, error)
 
-// Likeness returns the cosine of each text with a query, or zeros if there is no embedder.
+// Similarities returns the cosine similarity of each text to a query. It is 0 for a blank text, or if e is nil.
 func (e Embedder) Likeness(query string, texts []string) ([]float64, error) {
 	cosines := make([]float64, len(texts))
 	if e == nil || len(texts) == 0 {
@@ -39,12 +40,18 @@ func (e Embedder) Likeness(query string, texts []string) ([]float64, error) {
 	return cosines, nil
 }
 
-// likenessOfBest is Likeness for the texts with the highest scores, by their indexes. Each is cut to a length.
-func (e Embedder) likenessOfBest(query string, texts []string, scores []float64, length int) (map[int]float64, error) {
-	best := shortlist(scores, mostEmbedded)
+// similaritiesOfTop returns the Similarities of only the highest-scoring texts, keyed by index. Each text is truncated
+// to maxLength first.
+func (e Embedder) similaritiesOfTop(
+	query string,
+	texts []string,
+	scores []float64,
+	maxLength int,
+) (map[int]float64, error) {
+	best := topIndexes(scores, maxEmbeddedTexts)
 	clipped := make([]string, len(best))
 	for at, i := range best {
-		clipped[at] = textfmt.Truncate(texts[i], length)
+		clipped[at] = textfmt.Truncate(texts[i], maxLength)
 	}
 	cosines, err := e.Likeness(query, clipped)
 	byIndex := map[int]float64{}
@@ -54,32 +61,33 @@ func (e Embedder) likenessOfBest(query string, texts []string, scores []float64,
 	return byIndex, err
 }
 
-// shortlist returns the indexes of the highest scores, the highest first.
-func shortlist(scores []float64, most int) []int {
+// topIndexes returns the indexes of up to limit scores, the highest first. Ties keep their order.
+func topIndexes(scores []float64, limit int) []int {
 	order := make([]int, len(scores))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	return order[:min(len(order), most)]
+	return order[:min(len(order), limit)]
 }
 
-// Softmax turns scores into probabilities. The lower the temperature, the more a lead counts.
+// Softmax turns scores into probabilities. A lower temperature favours the highest score more. scores must not be
+// empty.
 func Softmax(scores []float64, temperature float64) []float64 {
-	shares := make([]float64, len(scores))
+	probabilities := make([]float64, len(scores))
 	highest := slices.Max(scores)
 	sum := 0.0
 	for i, score := range scores {
-		shares[i] = math.Exp((score - highest) / temperature)
-		sum += shares[i]
+		probabilities[i] = math.Exp((score - highest) / temperature)
+		sum += probabilities[i]
 	}
-	for i := range shares {
-		shares[i] /= sum
+	for i := range probabilities {
+		probabilities[i] /= sum
 	}
-	return shares
+	return probabilities
 }
 
-// rarity weighs each term by how few of some texts have it, from near 0 to 1.
+// rarity returns a function that weighs a term by its inverse document frequency in texts, from near 0 to 1.
 func rarity(texts [][]string) func(term string) float64 {
 	counts := map[string]float64{}
 	for _, terms := range texts {
@@ -91,7 +99,7 @@ func rarity(texts [][]string) func(term string) float64 {
 	return func(term string) float64 { return math.Log(1+total/max(1, counts[term])) / math.Log(1+total) }
 }
 
-// when returns a weight if its condition holds, and otherwise 0.
+// when returns weight if a condition holds, and otherwise 0.
 func when(holds bool, weight float64) float64 {
 	if holds {
 		return weight

@@ -6,24 +6,25 @@ import (
 	"strings"
 )
 
-// Answer is what a description means on a page.
+// Answer is the result of looking for a description on a page.
 type Answer struct {
-	// Matches account for every word, and no other control does better. They are in reading order.
+	// Matches are the best of the controls that match every word of the description, in reading order.
 	Matches []*Control
-	// Candidates are the nearest controls if there is no match, the nearest first. None of them may be acted on.
+	// Candidates are the near misses, the closest first. They are listed only if there is no match, to help the caller
+	// write a better description, and must not be acted on.
 	Candidates []Near
 }
 
-// Near is a control that a description does not clearly mean.
+// NearMiss is a control that matches only part of a description.
 type Near struct {
 	*Control
-	// Lacks are the description's words that it does not account for.
+	// Missing are the words of the description that the control does not match.
 	Lacks []string
-	// Unasked are the words of its name that make it something else than was asked for, such as "all".
+	// Unwanted are the words of the control's name that change its meaning, such as "all" in "Delete all".
 	Unasked []string
 }
 
-// One returns the control that the description means, or nil if there is none or several.
+// One returns the only match, or nil if there is no match or more than one.
 func (a Answer) One() *Control {
 	if len(a.Matches) != 1 {
 		return nil
@@ -31,25 +32,25 @@ func (a Answer) One() *Control {
 	return a.Matches[0]
 }
 
-// Find says which controls of a page the description means. It fails only if the embedder does.
+// Find returns the controls of a page that match the description. It returns an error only if the embedder fails.
 func (d Description) Find(page Page, embed Embedder) (Answer, error) {
-	r := newReader(page)
-	accounts := d.accounts(r)
-	var matches []*account
+	index := newPageIndex(page)
+	evaluations := d.evaluateAll(index)
+	var matches []*evaluation
 	if d.Counts() || d.All {
-		matches = d.picked(accounts, r)
+		matches = d.pickFromLists(evaluations, index)
 	} else {
-		matches = best(full(accounts))
+		matches = best(fullMatches(evaluations))
 	}
 	if len(matches) > 0 {
 		return Answer{Matches: controlsOf(distinct(matches))}, nil
 	}
-	candidates, err := d.nearest(accounts, embed)
+	candidates, err := d.nearMisses(evaluations, embed)
 	return Answer{Candidates: candidates}, err
 }
 
-// FindField says which field or box the key of a value means. The key is a mark's number, a label, a name in the
-// page's code such as "billing_city", or a description.
+// FindField returns the fields and checkboxes that match the key of a form value. The key is a mark's number, a label,
+// a name from the page's code such as "billing_city", or a description.
 func FindField(key string, page Page) Answer {
 	page.Controls = page.Where(func(c *Control) bool { return c.IsField() || c.Can("check") })
 	marked := page.Where(func(c *Control) bool { return strings.TrimPrefix(key, "#") == strconv.Itoa(c.ID) })
@@ -64,137 +65,135 @@ func FindField(key string, page Page) Answer {
 	return answer
 }
 
-func (d Description) accounts(r *reader) []*account {
-	all := make([]*account, len(r.page.Controls))
-	for i, c := range r.page.Controls {
-		all[i] = d.accountOf(c, r)
+func (d Description) evaluateAll(index *pageIndex) []*evaluation {
+	all := make([]*evaluation, len(index.page.Controls))
+	for i, c := range index.page.Controls {
+		all[i] = d.evaluate(c, index)
 	}
 	return all
 }
 
-func accountsWhere(accounts []*account, test func(*account) bool) []*account {
-	return slices.DeleteFunc(slices.Clone(accounts), func(a *account) bool { return !test(a) })
+func fullMatches(evaluations []*evaluation) []*evaluation {
+	return filter(evaluations, (*evaluation).isMatch)
 }
 
-// preferring returns the accounts that pass a test, or all of them if none does.
-func preferring(accounts []*account, test func(*account) bool) []*account {
-	if passed := accountsWhere(accounts, test); len(passed) > 0 {
-		return passed
-	}
-	return accounts
-}
-
-func full(accounts []*account) []*account { return accountsWhere(accounts, (*account).isFull) }
-
-func controlsOf(accounts []*account) []*Control {
-	controls := make([]*Control, len(accounts))
-	for i, a := range accounts {
-		controls[i] = a.control
+func controlsOf(evaluations []*evaluation) []*Control {
+	controls := make([]*Control, len(evaluations))
+	for i, e := range evaluations {
+		controls[i] = e.control
 	}
 	return controls
 }
 
-// without prefers the accounts that lack each of some doubts, in their order.
-func without(accounts []*account, doubts ...doubt) []*account {
-	for _, reason := range doubts {
-		accounts = preferring(accounts, func(a *account) bool { return a.doubts&reason == 0 })
+// avoiding drops the evaluations that have each penalty in turn, except where that would leave none.
+func avoiding(evaluations []*evaluation, penalties ...penalty) []*evaluation {
+	for _, avoided := range penalties {
+		evaluations = preferring(evaluations, func(e *evaluation) bool { return !e.has(avoided) })
 	}
-	return accounts
+	return evaluations
 }
 
-// best returns the accounts that no other is clearly better than. Doubts of different sorts are not weighed against
-// each other: one control beats another only if the other has all of its doubts and more.
-func best(accounts []*account) []*account {
-	const unranked = longerName | longerText | byContext | byPage | notSubject | similarKind | otherVerb | droppedGesture
-	accounts = without(accounts, plainText, coveredByDialog, notNamed)
-	present := map[doubt]bool{}
-	for _, a := range accounts {
-		present[a.doubts&unranked] = true
+// best returns the evaluations that no other clearly beats. The unordered penalties are not weighed against each
+// other: one control beats another only if the other has all of the same penalties and more.
+func best(evaluations []*evaluation) []*evaluation {
+	evaluations = avoiding(evaluations, plainText, coveredByDialog, notNamed)
+	penaltySets := map[penalty]bool{}
+	for _, e := range evaluations {
+		penaltySets[e.penalties&unorderedPenalties] = true
 	}
-	unbeaten := accountsWhere(accounts, func(a *account) bool {
-		for other := range present {
-			if own := a.doubts & unranked; other != own && other&own == other {
+	unbeaten := filter(evaluations, func(e *evaluation) bool {
+		own := e.penalties & unorderedPenalties
+		for other := range penaltySets {
+			isProperSubset := other != own && other&own == other
+			if isProperSubset {
 				return false
 			}
 		}
 		return true
 	})
-	differs := func(a *account) bool { return (a.doubts^unbeaten[0].doubts)&unranked != 0 }
-	if slices.ContainsFunc(unbeaten, differs) {
+	differsFromFirst := func(e *evaluation) bool {
+		return e.penalties&unorderedPenalties != unbeaten[0].penalties&unorderedPenalties
+	}
+	if slices.ContainsFunc(unbeaten, differsFromFirst) {
 		return unbeaten
 	}
-	return without(unbeaten, otherForm, otherCase, container)
+	return avoiding(unbeaten, otherForm, otherCase, container)
 }
 
-// distinct keeps one of the controls that have the same effect: the innermost, or else the first.
-func distinct(accounts []*account) []*account {
-	var kept []*account
-	for _, a := range accounts {
-		at := slices.IndexFunc(kept, func(other *account) bool { return other.control.sameEffect(a.control) })
+// distinct keeps one control of each group that has the same effect: the innermost, or else the first.
+func distinct(evaluations []*evaluation) []*evaluation {
+	var unique []*evaluation
+	for _, e := range evaluations {
+		at := slices.IndexFunc(unique, func(other *evaluation) bool { return other.control.sameEffect(e.control) })
 		switch {
 		case at < 0:
-			kept = append(kept, a)
-		case kept[at].control.holds(a.control):
-			kept[at] = a
+			unique = append(unique, e)
+		case unique[at].control.contains(e.control):
+			unique[at] = e
 		}
 	}
-	return kept
+	return unique
 }
 
 const (
-	mostCandidates = 5
-	// leastLikeness is the cosine from which a name that shares no word with a description is worth offering.
-	leastLikeness = 0.25
+	maxCandidates = 5
+	// minSimilarity is the lowest cosine at which the embedder's opinion counts towards a near miss.
+	minSimilarity = 0.25
+	// minSpellingSimilarity is the lowest NameSimilarity that alone makes a control a near miss.
+	minSpellingSimilarity = 0.5
 )
 
-// nearest lists the controls that come closest to a description which none accounts for.
-func (d Description) nearest(accounts []*account, embed Embedder) ([]Near, error) {
-	scores := make([]float64, len(accounts))
-	names := make([]string, len(accounts))
-	for i, a := range accounts {
-		scores[i], names[i] = a.closeness(), a.control.Called()
+// nearMisses lists the controls that come closest to a description that has no match.
+func (d Description) nearMisses(evaluations []*evaluation, embed Embedder) ([]Near, error) {
+	scores := make([]float64, len(evaluations))
+	names := make([]string, len(evaluations))
+	for i, e := range evaluations {
+		scores[i] = e.closeness()
+		names[i] = e.control.Called()
 	}
-	cosines, err := embed.likenessOfBest(d.Text, names, scores, longestEmbedded)
+	cosines, err := embed.similaritiesOfTop(d.Text, names, scores, maxEmbeddedLength)
 	if err != nil {
 		return nil, err
 	}
 	for i, cosine := range cosines {
-		scores[i] += when(cosine >= leastLikeness, cosine)
+		scores[i] += when(cosine >= minSimilarity, cosine)
 	}
 	var candidates []Near
-	for _, i := range shortlist(scores, mostCandidates) {
-		if a := accounts[i]; scores[i] > 0 {
-			candidates = append(candidates, Near{Control: a.control, Lacks: a.lacksOrPicking(), Unasked: a.unasked})
+	for _, i := range topIndexes(scores, maxCandidates) {
+		if scores[i] > 0 {
+			e := evaluations[i]
+			candidates = append(candidates, Near{Control: e.control, Lacks: e.missingWords(), Unasked: e.unwanted})
 		}
 	}
 	return candidates, nil
 }
 
-// closeness is 0 for a control that has nothing of the description, and grows with each word that it has.
-func (a *account) closeness() float64 {
-	score := when(a.typed, 0.2)
-	for i, n := range a.needs {
-		if n.part != framing {
-			score += when(a.isFrom(i, fromName, fromHint), 1) + when(a.isFrom(i, fromRow), 0.8)
+// closeness scores a near miss. It is 0 for a control that has nothing in common with the description, and grows with
+// each keyword that the control has or nearly has.
+func (e *evaluation) closeness() float64 {
+	score := when(e.kindMatches, 0.2)
+	for i, kw := range e.keywords {
+		if kw.class != framingWord {
+			score += when(e.isFrom(i, fromName, fromHint), 1) + when(e.isFrom(i, fromRow), 0.8)
 		}
 	}
-	own := append(a.control.RowTexts(), a.control.Called())
-	for _, lacking := range a.lacks {
-		const alike = 0.5
-		closest := 0.0
-		for _, text := range own {
-			closest = max(closest, Nearness(lacking, text))
+	texts := append(e.control.RowTexts(), e.control.Called())
+	for _, missing := range e.missing {
+		similarity := 0.0
+		for _, text := range texts {
+			similarity = max(similarity, Nearness(missing, text))
 		}
-		score += when(closest >= alike || score > 0, closest/2)
+		score += when(similarity >= minSpellingSimilarity || score > 0, similarity/2)
 	}
-	return score * (1 - when(a.control.Behind, 0.5))
+	return score * (1 - when(e.control.Behind, 0.5))
 }
 
-// lacksOrPicking returns what the control lacks. If that is nothing, it is the ordinal or superlative that has failed.
-func (a *account) lacksOrPicking() []string {
-	at := slices.IndexFunc(a.needs, func(n need) bool { return n.part == picking })
-	if len(a.lacks)+len(a.unasked) == 0 && at >= 0 {
-		return []string{a.needs[at].text}
+// missingWords returns the keywords to report for a near miss. A control that has every keyword missed only because of
+// the description's ordinal or superlative, so that word is reported.
+func (e *evaluation) missingWords() []string {
+	at := e.pickingIndex()
+	if len(e.missing)+len(e.unwanted) == 0 && at >= 0 {
+		return []string{e.keywords[at].text}
 	}
-	return a.lacks
+	return e.missing
 }

@@ -2,12 +2,13 @@ package match
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
 var deleteButton = []string{"button Delete"}
 
-// expect checks the matches of each description. "" stands for none.
+// expect checks the matches of each description, as linesOf gives them. "" stands for no match.
 func expect(t *testing.T, page Page, wanted map[string]string) {
 	t.Helper()
 	for description, want := range wanted {
@@ -18,22 +19,80 @@ func expect(t *testing.T, page Page, wanted map[string]string) {
 	}
 }
 
+func TestNearMissesSayWhatIsWrong(t *testing.T) {
+	page := pageOf("", controls("button Archive all"), table("", deleteButton, "Alice", "Bob"))
+	for _, c := range []struct{ description, closest, missing, unwanted string }{
+		{"delete Carol", "button Delete @ Alice", "carol", ""},
+		{"suspend Bob", "button Delete @ Bob", "suspend", ""},
+		{"archive", "button Archive all", "", "all"},
+		{"the fifth Delete button", "button Delete @ Alice", "fifth", ""},
+	} {
+		answer, err := ParseDescription(c.description).Find(page, nil)
+		if err != nil || len(answer.Candidates) == 0 {
+			t.Errorf("%s: got %+v, %v; want near misses", c.description, answer, err)
+			continue
+		}
+		first := answer.Candidates[0]
+		got := [3]string{first.Line, strings.Join(first.Lacks, " "), strings.Join(first.Unasked, " ")}
+		if want := [3]string{c.closest, c.missing, c.unwanted}; got != want {
+			t.Errorf("%s: the closest, its missing and its unwanted words are %q, want %q", c.description, got, want)
+		}
+	}
+}
+
+func TestTwoLinksToOnePageAreOneMatch(t *testing.T) {
+	for href, want := range map[string]int{"/pricing": 1, "#": 2, "javascript:void(0)": 2} {
+		linkTo := func(c *Control) { c.Href = href }
+		page := pageOf("", []*Control{control("link Pricing", linkTo), control("link Pricing", linkTo)})
+		answer, _ := ParseDescription("pricing").Find(page, nil)
+		if len(answer.Matches) != want {
+			t.Errorf("two links to %q give %d matches, want %d", href, len(answer.Matches), want)
+		}
+	}
+}
+
+func TestParseDescription(t *testing.T) {
+	type traits struct {
+		ordinal                    int
+		any, all, picks, namesKind bool
+	}
+	for text, want := range map[string]traits{
+		"the Save button":     {namesKind: true},
+		"select Alice":        {},
+		"the 21st row":        {ordinal: 21, picks: true},
+		"the last link":       {ordinal: -1, picks: true, namesKind: true},
+		"the top result":      {ordinal: 1, picks: true},
+		"the cheapest flight": {picks: true},
+		"any checkbox":        {any: true, namesKind: true},
+		"all checkboxes":      {all: true, namesKind: true},
+		"the All link":        {namesKind: true},
+		`"first" class`:       {},
+	} {
+		d := ParseDescription(text)
+		if got := (traits{d.Ordinal, d.Any, d.All, d.Counts(), d.NamesKind()}); got != want {
+			t.Errorf("%s: got %+v, want %+v", text, got, want)
+		}
+	}
+}
+
 func TestIdentifiersAreWhole(t *testing.T) {
 	for row, descriptions := range map[string][]string{
-		"shop-db-production": {"shop-db-staging", "shop-db", "production", "shop_db_production", "shop db", `"shop-db"`},
-		"report-final.pdf":   {"report-draft.pdf", "report-final", "report-final.doc", "report"},
-		"#1042":              {"#104", "#10420", "order 1024", "42"},
-		"INV-1042":           {"1042", "INV-1043", "INV"},
-		"ada@example.com":    {"ada@example.org", "ada", "example.com", "a.da@example.com"},
-		"v1.2.10":            {"v1.2.1", "v1.2", "v1.21.0"},
-		"10.0.0.12":          {"10.0.0.1"},
-		"backups":            {"backup"},
-		"Robert Williams":    {"William", "Roberts", "Robert William", "Robert Smith", "robert smith", "william"},
-		"Plan B":             {"Plan A", "plan a", "plan c"},
-		"Blue kettle":        {"the blue teapot", "the red kettle", "the kettle's lid"},
-		"Not paid":           {"the paid one"},
-		"Old shop-db…":       {"shop-db"},
-		"张三丰":                {"张四"},
+		"shop-db-production": {
+			"shop-db-staging", "shop-db", "production", "shop_db_production", "shop db", `"shop-db"`,
+		},
+		"report-final.pdf": {"report-draft.pdf", "report-final", "report-final.doc", "report"},
+		"#1042":            {"#104", "#10420", "order 1024", "42"},
+		"INV-1042":         {"1042", "INV-1043", "INV"},
+		"ada@example.com":  {"ada@example.org", "ada", "example.com", "a.da@example.com"},
+		"v1.2.10":          {"v1.2.1", "v1.2", "v1.21.0"},
+		"10.0.0.12":        {"10.0.0.1"},
+		"backups":          {"backup"},
+		"Robert Williams":  {"William", "Roberts", "Robert William", "Robert Smith", "robert smith", "william"},
+		"Plan B":           {"Plan A", "plan a", "plan c"},
+		"Blue kettle":      {"the blue teapot", "the red kettle", "the kettle's lid"},
+		"Not paid":         {"the paid one"},
+		"Old shop-db…":     {"shop-db"},
+		"张三丰":              {"张四"},
 	} {
 		page := pageOf("", table("", deleteButton, row+"|eu"))
 		expect(t, page, map[string]string{"delete " + withoutCutWord(row): "button Delete @ " + row})
@@ -96,7 +155,7 @@ func TestDescriptionsOfRows(t *testing.T) {
 	})
 }
 
-func TestARowIsNotWhatItMentions(t *testing.T) {
+func TestARowDoesNotMatchARecordThatItOnlyMentions(t *testing.T) {
 	page := pageOf("Items", controls("link All", "link Active"), table("", []string{"button Delete item"},
 		"shop-db-production|shop-db-staging", "nightly|copy of blog-cache", "Apollo|Started by Ann Lee today",
 		"ada@example.com|bob@example.org", "Buy milk", "Buy oat milk"))
@@ -145,7 +204,7 @@ func TestALinkIsNotNamedByItsSentence(t *testing.T) {
 	})
 }
 
-func TestADateIsOneThing(t *testing.T) {
+func TestTheDayAndMonthOfADateStayTogether(t *testing.T) {
 	expect(t, pageOf("", table("", []string{"button Book"}, "March Ltd|3 April", "Acme|14 April")), map[string]string{
 		"book 14 April": "button Book @ Acme",
 		"book April 14": "button Book @ Acme",
@@ -157,35 +216,26 @@ func TestADateIsOneThing(t *testing.T) {
 func TestDescriptionsOfForms(t *testing.T) {
 	submits := func(c *Control) { c.Submits = true }
 	page := pageOf("Checkout", []*Control{
-		control(
-			"searchbox Find a product",
-		),
+		control("searchbox Find a product"),
 		control("link About us"),
 		control("link Pricing"),
 		control("link Cart (2)"),
-		control(
-			"textbox E-mail",
-		),
+		control("textbox E-mail"),
 		control("textbox Confirm email"),
 		control("textbox First name"),
 		control("textbox Last name"),
-		control("textbox City", under("Billing address")),
-		control("textbox City", under("Shipping address")),
-		control(
-			"textbox",
-			hinted("promo_code"),
-		),
+		control("textbox City", underHeading("Billing address")),
+		control("textbox City", underHeading("Shipping address")),
+		control("textbox", withHints("promo_code")),
 		control("textbox From"),
 		control("textbox To"),
 		control("textbox Check-in date"),
 		control("combobox Country"),
 		control("checkbox I accept the terms"),
 		control("button Sign in", submits),
-		control(
-			"button Zoom out",
-		),
+		control("button Zoom out"),
 		control("button ×"),
-		control("button", hinted("icon-gear")),
+		control("button", withHints("icon-gear")),
 		control("button Copy link"),
 		control("button Accept all cookies"),
 	})
@@ -229,9 +279,16 @@ func TestDescriptionsOfForms(t *testing.T) {
 		"the blue sign in button":              "",
 	})
 	for key, want := range map[string]string{
-		"email": "textbox E-mail", "first_name": "textbox First name", "shippingCity": "textbox City @ Shipping address",
-		"promo_code": "textbox @ promo_code", "5": "textbox E-mail", "q": "searchbox Find a product", "to": "textbox To",
-		"city": "textbox City @ Billing address; textbox City @ Shipping address", "pricing": "", "work_email": "",
+		"email":        "textbox E-mail",
+		"first_name":   "textbox First name",
+		"shippingCity": "textbox City @ Shipping address",
+		"promo_code":   "textbox @ promo_code",
+		"5":            "textbox E-mail",
+		"q":            "searchbox Find a product",
+		"to":           "textbox To",
+		"city":         "textbox City @ Billing address; textbox City @ Shipping address",
+		"pricing":      "",
+		"work_email":   "",
 	} {
 		if got := linesOf(FindField(key, page).Matches); got != want {
 			t.Errorf("the key %s: got %q, want %q", key, got, want)
@@ -239,12 +296,22 @@ func TestDescriptionsOfForms(t *testing.T) {
 	}
 }
 
-func TestANameThatSaysMoreIsNoAnswer(t *testing.T) {
+func TestANameThatMeansSomethingElseDoesNotMatch(t *testing.T) {
 	for description, name := range map[string]string{
-		"save": "Don't save", "delete": "Delete all", "the account button": "Delete account", "follow": "Following",
-		"delete the file": "Delete files", "delete message": "Delete all messages", "delete the page": "Delete account",
-		"order": "Cancel order", "approve": "Approve and pay", "subscribe": "Unsubscribe", "low to high": "High to low",
-		"transfer to savings": "Transfer from savings", "delete shop-db": "Delete shop-db-staging", "pay $10": "Pay $100",
+		"save":                "Don't save",
+		"delete":              "Delete all",
+		"the account button":  "Delete account",
+		"follow":              "Following",
+		"delete the file":     "Delete files",
+		"delete message":      "Delete all messages",
+		"delete the page":     "Delete account",
+		"order":               "Cancel order",
+		"approve":             "Approve and pay",
+		"subscribe":           "Unsubscribe",
+		"low to high":         "High to low",
+		"transfer to savings": "Transfer from savings",
+		"delete shop-db":      "Delete shop-db-staging",
+		"pay $10":             "Pay $100",
 	} {
 		expect(t, pageOf("", controls("button "+name)), map[string]string{description: "", name: "button " + name})
 	}
@@ -298,7 +365,7 @@ func TestOrdinalsAndSuperlatives(t *testing.T) {
 	})
 }
 
-func TestAFieldIsNotCalledByItsNeighboursLabel(t *testing.T) {
+func TestAFieldDoesNotMatchItsNeighboursLabel(t *testing.T) {
 	inGroup := func(c *Control) {
 		c.Rows = []Row{{Texts: []string{"Street", "Postcode"}}}
 		c.Near = "Postcode"

@@ -13,11 +13,13 @@ var kindsFile string
 
 // kind is a sort of control that a description can name, such as a button or a text box.
 type kind struct {
-	// own are the roles and <tags> of that kind, and similar those that may pass for it.
-	own, similar []string
+	// own are the roles and <tags> of this kind.
+	own []string
+	// similar are the roles and <tags> that people also call by this kind's name, as a link may be called a button.
+	similar []string
 }
 
-// kinds maps each name of a kind, as phraseKey gives it, to the kind.
+// kinds maps the phraseKey of each name of a kind to the kind.
 var kinds = loadKinds()
 
 func loadKinds() map[string]*kind {
@@ -32,10 +34,12 @@ func loadKinds() map[string]*kind {
 	return byName
 }
 
-func (k *kind) includes(c *Control) bool { return isAmong(c, k.own) }
+// includes reports whether a control is of this kind.
+func (k *kind) includes(c *Control) bool { return hasRoleOrTag(c, k.own) }
 
-func (k *kind) admits(c *Control) bool { return isAmong(c, k.own) || isAmong(c, k.similar) }
+// admits reports whether a control is of this kind or a similar one.
+func (k *kind) admits(c *Control) bool { return hasRoleOrTag(c, k.own) || hasRoleOrTag(c, k.similar) }
 
-func isAmong(c *Control, sorts []string) bool {
-	return slices.Contains(sorts, c.Role) || slices.Contains(sorts, "<"+c.Tag+">")
+func hasRoleOrTag(c *Control, rolesAndTags []string) bool {
+	return slices.Contains(rolesAndTags, c.Role) || slices.Contains(rolesAndTags, "<"+c.Tag+">")
 }

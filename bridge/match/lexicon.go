@@ -15,38 +15,38 @@ var (
 	synonymsFile string
 )
 
-// The lists are explained in data/words.txt.
+// The word lists. data/words.txt explains each list.
 var (
 	lists = words.ParseLists(wordsFile)
 
-	padding     = lists.Set("padding")
-	joiners     = lists.Set("joiners")
-	directions  = lists.Set("directions")
-	signs       = lists.Set("signs")
-	generic     = lists.Set("generic")
-	recordNouns = lists.Set("records")
-	harmless    = lists.Set("harmless verbs")
-	grave       = lists.Set("grave verbs")
-	alsoNouns   = lists.Set("also nouns")
-	movingVerbs = lists.Set("moving verbs")
-	contrasts   = lists.Set("contrasts")
-	scopeWords  = lists.Set("scope")
-	failures    = lists.Set("failures")
-	complaints  = lists.Set("complaints")
-	courtesies  = lists.Set("courtesies")
-	negations   = lists.Set("negations")
+	padding             = lists.Set("padding")
+	joiners             = lists.Set("joiners")
+	directions          = lists.Set("directions")
+	signs               = lists.Set("signs")
+	generic             = lists.Set("generic")
+	recordNouns         = lists.Set("records")
+	harmlessVerbs       = lists.Set("harmless verbs")
+	riskyVerbs          = lists.Set("risky verbs")
+	alsoNouns           = lists.Set("also nouns")
+	movingVerbs         = lists.Set("moving verbs")
+	contrasts           = lists.Set("contrasts")
+	scopeWords          = lists.Set("scope")
+	failureWords        = lists.Set("failures")
+	errorWords          = lists.Set("error words")
+	confirmationFraming = lists.Set("confirmation framing")
+	negations           = lists.Set("negations")
 
-	vague        = lists.Set("places", "any control")
-	listNouns    = lists.Set("items of lists")
-	controlNouns = lists.Set("any control")
-	numberWords  = lists.Set("before numbers")
-	links        = lists.Set("links", "comparisons", "on the page")
-	comparisons  = lists.Set("comparisons")
-	onThePage    = lists.Set("on the page")
-	making       = lists.Set("making")
-	qualifiers   = lists.Set("before qualities")
-	anyWords     = lists.Set("any")
-	allWords     = lists.Set("all")
+	vagueNouns       = lists.Set("places", "any control")
+	listNouns        = lists.Set("items of lists")
+	controlNouns     = lists.Set("any control")
+	numberWords      = lists.Set("before numbers")
+	linkingPhrases   = lists.Set("links", "comparisons", "on the page")
+	comparisons      = lists.Set("comparisons")
+	onThePage        = lists.Set("on the page")
+	creationVerbs    = lists.Set("creation verbs")
+	attributeMarkers = lists.Set("before attributes")
+	anyWords         = lists.Set("any")
+	allWords         = lists.Set("all")
 
 	gestures = map[string]map[string]bool{
 		"any control": lists.Set("gestures of any control"),
@@ -66,10 +66,10 @@ var (
 	vocabulary = loadVocabulary()
 )
 
-// longestPhrase is the most words that a synonym or the name of a kind has.
-const longestPhrase = 4
+// maxPhraseWords is the length of the longest synonym or name of a kind.
+const maxPhraseWords = 4
 
-// loadSynonyms maps each wording, as phraseKey gives it, to the word that stands for its group.
+// loadSynonyms maps the phraseKey of each synonym to the canonical word of its group.
 func loadSynonyms() map[string]string {
 	heads := map[string]string{}
 	for _, line := range words.DataLines(synonymsFile) {
@@ -81,7 +81,7 @@ func loadSynonyms() map[string]string {
 	return heads
 }
 
-// loadIcons maps the name or sign of each picture to the action that it stands for.
+// loadIcons maps the name or character of each icon to the action that it stands for.
 func loadIcons() map[string]string {
 	actions := map[string]string{}
 	for name, pictures := range lists {
@@ -96,7 +96,7 @@ func loadIcons() map[string]string {
 	return actions
 }
 
-// loadVocabulary gathers the words of all lists. Such a word is an ordinary one even when it has a capital.
+// loadVocabulary collects the words of all lists. These words are never taken for proper names.
 func loadVocabulary() map[string]bool {
 	known := map[string]bool{}
 	for wording := range synonyms {
@@ -112,7 +112,7 @@ func loadVocabulary() map[string]bool {
 	return known
 }
 
-// phraseKey is the form in which a phrase is looked up.
+// phraseKey returns the map key for a phrase: its words in the singular, joined by spaces.
 func phraseKey(phrase []string) string {
 	singulars := make([]string, len(phrase))
 	for i, word := range phrase {
@@ -121,7 +121,7 @@ func phraseKey(phrase []string) string {
 	return strings.Join(singulars, " ")
 }
 
-// keyOf returns the form that a word shares with its plural and its synonyms.
+// keyOf returns a word's canonical form, which it shares with its plural and its synonyms.
 func keyOf(word string) string {
 	singular := words.Singular(word)
 	if head := synonyms[singular]; head != "" {
@@ -130,8 +130,10 @@ func keyOf(word string) string {
 	return singular
 }
 
+// isFiller reports whether a word can be left out of a label without changing its meaning, like "the" or "please".
 func isFiller(word string) bool { return words.IsDeterminer(word) || padding[word] }
 
+// isGesture reports whether a verb says how to use a control, like "click" or "tick", rather than which one to use.
 func isGesture(word string) bool {
 	for _, verbs := range gestures {
 		if verbs[word] {
@@ -141,29 +143,16 @@ func isGesture(word string) bool {
 	return false
 }
 
-// IsVerb reports whether a word of a Gist is one of the usual actions of interfaces.
-func IsVerb(word string) bool { return harmless[word] || grave[word] }
+// IsVerb reports whether a canonical word is one of the usual actions of interfaces, harmless or risky.
+func IsVerb(word string) bool { return harmlessVerbs[word] || riskyVerbs[word] }
 
-// IsGrave reports whether a word of a Gist makes a control something that the caller must have asked for.
-func IsGrave(word string) bool { return grave[word] && !alsoNouns[word] }
+// isOnlyVerb is IsVerb without the words that are more often nouns, such as "order".
+func isOnlyVerb(word string) bool { return IsVerb(word) && !alsoNouns[word] }
 
-// Commits reports whether a name has a verb whose effect may be hard to undo.
-func Commits(name string) bool { return anyOf(Gist(name), grave) }
+// IsRiskyVerb reports whether a canonical word is an action that may be hard to undo, such as "delete" or "pay".
+// Words that are more often nouns, such as "order", do not count.
+func IsGrave(word string) bool { return riskyVerbs[word] && !alsoNouns[word] }
 
-func anyOf(keys []string, set map[string]bool) bool {
-	return slices.ContainsFunc(keys, func(key string) bool { return set[key] })
-}
-
-// Shared returns the words of a that are also in b.
-func Shared(a, b []string) []string {
-	return slices.DeleteFunc(slices.Clone(a), func(word string) bool { return !slices.Contains(b, word) })
-}
-
-// Without returns the words of a that are not in b.
-func Without(a, b []string) []string {
-	return slices.DeleteFunc(slices.Clone(a), func(word string) bool { return slices.Contains(b, word) })
-}
-
-func withoutSet(keys []string, set map[string]bool) []string {
-	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return set[key] })
-}
+// HasRiskyVerb reports whether a name has a word for an action that may be hard to undo. Unlike IsRiskyVerb, it also
+// counts words that are more often nouns, as in "Place order".
+func Commits(name string) bool { return containsAny(Gist(name), riskyVerbs) }

@@ -7,32 +7,42 @@ import (
 	"gateway/bridge/match/words"
 )
 
-// isOnlyMentioned reports whether a need is found only where the control's row speaks of another record, such as
-// a person's manager or the database that it is a copy of, while the description has nothing of the row's own subject.
-func (a *account) isOnlyMentioned(at int) bool {
-	if a.control.Subject() == "" ||
-		slices.ContainsFunc(slices.Concat(a.found...), func(f finding) bool { return f.subject }) {
+// isOnlyMentioned reports whether keyword number at is found only where the control's row mentions another record,
+// such as a person's manager or the database that was copied. It is false if the description also matches the row's
+// own subject, or names the column of the mention.
+func (e *evaluation) isOnlyMentioned(at int) bool {
+	if e.control.Subject() == "" || slices.ContainsFunc(slices.Concat(e.hits...), hit.isInSubject) {
 		return false
 	}
-	return !slices.ContainsFunc(a.found[at], func(f finding) bool {
-		isMention := f.source == fromRow && (a.isLikeSubject(at, f) || a.isInSentence(at, f))
-		return !isMention || a.namesColumn(f.column)
-	})
+	for _, h := range e.hits[at] {
+		isMention := h.source == fromRow && (e.isLikeSubject(at, h) || e.isInSentence(at, h))
+		if !isMention || e.namesColumn(h.column) {
+			return false
+		}
+	}
+	return true
 }
 
-// isLikeSubject reports whether a finding names the same sort of thing as the row's subject does.
-func (a *account) isLikeSubject(at int, f finding) bool {
-	subject := a.reader.tokenize(a.control.Subject())
-	if a.reader.referring[f.column] || isFullName(subject) && isFullName(f.tokenized) && a.isBareObject(at) {
+func (h hit) isInSubject() bool { return h.subject }
+
+// isLikeSubject reports whether a hit is the same sort of thing as the row's subject, and so probably another record:
+// both are full names, both are email addresses, or both are identifiers with the same first part.
+func (e *evaluation) isLikeSubject(at int, h hit) bool {
+	subject := e.index.tokenize(e.control.Subject())
+	if e.index.referenceColumns[h.column] {
 		return true
 	}
-	if !a.needs[at].isIdentifier() || len(subject.tokens) != 1 || !subject.tokens[0].IsIdentifier() {
+	if isFullName(subject) && isFullName(h.tokenized) && e.isBareObject(at) {
+		return true
+	}
+	if !e.keywords[at].isIdentifier() || len(subject.tokens) != 1 || !subject.tokens[0].IsIdentifier() {
 		return false
 	}
 	own := subject.tokens[0]
-	asked := a.needs[at].tokens[0]
+	asked := e.keywords[at].tokens[0]
 	bothAddresses := strings.Contains(own.Text, "@") && strings.Contains(asked.Text, "@")
-	return bothAddresses || own.Parts() != nil && asked.Parts() != nil && own.Parts()[0] == asked.Parts()[0]
+	sameFirstPart := len(own.Parts()) > 0 && len(asked.Parts()) > 0 && own.Parts()[0] == asked.Parts()[0]
+	return bothAddresses || sameFirstPart
 }
 
 func isFullName(t *tokenized) bool {
@@ -40,42 +50,49 @@ func isFullName(t *tokenized) bool {
 	return len(t.tokens) == 2 && isNamePart(t.tokens[0]) && isNamePart(t.tokens[1])
 }
 
-// isInSentence reports whether a name or an identifier follows a preposition, as in "Successor of Gemini", and the
-// description gives it as the record itself.
-func (a *account) isInSentence(at int, f finding) bool {
-	from := f.from
-	for from > 0 && isProperName(f.tokens[from]) && isProperName(f.tokens[from-1]) {
-		from--
+// isInSentence reports whether a hit is a name or an identifier that follows a preposition in the row, as in
+// "Successor of Gemini", while the description uses it as the record itself, as in "delete Gemini".
+func (e *evaluation) isInSentence(at int, h hit) bool {
+	nameStart := h.from
+	for nameStart > 0 && isProperName(h.tokens[nameStart]) && isProperName(h.tokens[nameStart-1]) {
+		nameStart--
 	}
-	if from == 0 || len(f.tokens) == 0 || !words.IsPreposition(f.texts[from-1]) {
+	if nameStart == 0 || len(h.tokens) == 0 || !words.IsPreposition(h.texts[nameStart-1]) {
 		return false
 	}
-	token := f.tokens[f.from]
-	isSpecific := isProperName(token) || token.IsIdentifier() && !a.needs[at].isNumber()
-	hasRestOfSentence := false
-	for i := range from {
-		hasRestOfSentence = hasRestOfSentence || a.hasFindingAt(f.passage, i)
+	for i := range nameStart {
+		if e.hasHitAt(h.passage, i) {
+			return false // The description has the start of the sentence too.
+		}
 	}
+	token := h.tokens[h.from]
+	isSpecific := isProperName(token) || (token.IsIdentifier() && !e.keywords[at].isNumber())
 	// In "Ann's comment" and "the Rome flight" the name only says which record is meant.
-	qualifiesNoun := at+1 < len(a.needs) && a.needs[at+1].kind == nil && !a.needs[at+1].isSpecific()
-	return isSpecific && !hasRestOfSentence && !qualifiesNoun && a.isBareObject(at) &&
-		!slices.Contains(a.needs[a.startOfName(at)].before, f.texts[from-1])
+	qualifiesNoun := at+1 < len(e.keywords) && e.keywords[at+1].kind == nil && !e.keywords[at+1].isSpecific()
+	repeatsPreposition := slices.Contains(e.keywords[e.startOfName(at)].before, h.texts[nameStart-1])
+	return isSpecific && !qualifiesNoun && e.isBareObject(at) && !repeatsPreposition
 }
 
-// startOfName returns the first of the adjacent needs of the control's row that end with the one at an index.
-func (a *account) startOfName(at int) int {
-	for at > 0 && a.needs[at].adjacent && a.isFrom(at-1, fromRow) {
+// startOfName returns the index of the first keyword of the name that ends at keyword number at. A name is a run of
+// adjacent keywords that are found in the control's row.
+func (e *evaluation) startOfName(at int) int {
+	for at > 0 && e.keywords[at].adjacent && e.isFrom(at-1, fromRow) {
 		at--
 	}
 	return at
 }
 
-// isBareObject reports whether a need is given as the record itself, and not as a place that the record is in or from.
-func (a *account) isBareObject(at int) bool {
-	before := a.needs[a.startOfName(at)].before
-	return len(before) == 0 || !qualifiers[before[len(before)-1]]
+// isBareObject reports whether keyword number at stands for the record itself ("delete Oslo"), rather than for an
+// attribute of the record ("the flight from Oslo").
+func (e *evaluation) isBareObject(at int) bool {
+	before := e.keywords[e.startOfName(at)].before
+	return len(before) == 0 || !attributeMarkers[before[len(before)-1]]
 }
 
-func (a *account) namesColumn(header string) bool {
-	return slices.ContainsFunc(a.needs, func(n need) bool { return slices.Contains(Terms(header), words.Stem(n.key)) })
+// namesColumn reports whether the description has a word of a column header.
+func (e *evaluation) namesColumn(header string) bool {
+	return slices.ContainsFunc(
+		e.keywords,
+		func(kw keyword) bool { return slices.Contains(Terms(header), words.Stem(kw.key)) },
+	)
 }

@@ -7,10 +7,10 @@ import (
 	"gateway/bridge/match/words"
 )
 
-// negationReach is how many words before a phrase may still negate it.
+// negationReach is how many words before a phrase can negate it.
 const negationReach = 4
 
-// messageWords lists a message's words in the singular, without fillers. Synonyms stay apart.
+// messageWords lists a message's words in the singular, without fillers. It does not merge synonyms.
 func messageWords(message string) []string {
 	tokens := labelTokens(message)
 	var singulars []string
@@ -24,16 +24,14 @@ func messageWords(message string) []string {
 	return singulars
 }
 
-// spacedLike spaces out the compounds of a line that a phrase has as separate words. A recipe saves "Auto-saved"
-// as "Auto saved". An identifier that the phrase itself has stays whole.
+// spacedLike splits the compounds of a line that a phrase has as separate words, since a recipe saves "Auto-saved"
+// as "Auto saved". An identifier that the phrase has too stays whole.
 func spacedLike(line, phrase string) string {
 	wanted := textsOf(words.Tokens(phrase))
 	line = fold(line)
 	for _, token := range words.Tokens(line) {
-		sharesWord := slices.ContainsFunc(
-			Shared(token.Parts(), wanted),
-			func(part string) bool { return !hasDigit(part) },
-		)
+		sharedParts := Shared(token.Parts(), wanted)
+		sharesWord := slices.ContainsFunc(sharedParts, func(part string) bool { return !hasDigit(part) })
 		if token.IsIdentifier() && sharesWord && !slices.Contains(wanted, token.Text) {
 			line = strings.Replace(line, token.Text, strings.Join(token.Parts(), " "), 1)
 		}
@@ -41,49 +39,53 @@ func spacedLike(line, phrase string) string {
 	return line
 }
 
-// Says reports whether a line has all of a phrase's words, and none that turns it into a failure.
+// MessageMatches reports whether a line of a page has all of a phrase's words and does not negate them.
+// "Your order 12 was placed" matches "order placed", and "Order not placed" does not.
 func Says(line, phrase string) bool {
-	had := messageWords(spacedLike(line, phrase))
+	actual := messageWords(spacedLike(line, phrase))
 	wanted := messageWords(phrase)
-	if len(wanted) == 0 || len(Without(wanted, had)) > 0 {
+	if len(wanted) == 0 || len(Without(wanted, actual)) > 0 {
 		return false
 	}
-	return anyOf(wanted, failures) || !negates(had, wanted)
+	return containsAny(wanted, failureWords) || !negates(actual, wanted)
 }
 
-// negates looks only just around the phrase, since what follows it may quote anything.
-func negates(had, wanted []string) bool {
-	first := len(had)
+// negates reports whether a message has a word of failure just before, within or just after the wanted words. It looks
+// no further, since the rest of the message may quote any text.
+func negates(actual, wanted []string) bool {
+	first := len(actual)
 	last := 0
 	for _, word := range wanted {
-		at := slices.Index(had, word)
+		at := slices.Index(actual, word)
 		first = min(first, at)
 		last = max(last, at)
 	}
-	failsNext := last+1 < len(had) && strings.HasPrefix(had[last+1], "fail")
-	return failsNext || anyOf(had[max(0, first-negationReach):last+1], failures)
+	failsNext := last+1 < len(actual) && strings.HasPrefix(actual[last+1], "fail")
+	return failsNext || containsAny(actual[max(0, first-negationReach):last+1], failureWords)
 }
 
-// Asks reports whether a dialog's message has a phrase's meaning, and no word that makes more of it.
+// QuestionMatches reports whether a dialog's message asks the same as a saved phrase, and adds no word that raises the
+// stakes, such as "all" or "delete".
 func Asks(message, phrase string) bool {
-	had := Gist(spacedLike(message, phrase))
+	actual := Gist(spacedLike(message, phrase))
 	wanted := Gist(phrase)
-	missing := withoutSet(withoutSet(Without(wanted, had), courtesies), generic)
-	extra := Without(had, wanted)
-	return len(missing) == 0 && !anyOf(extra, contrasts) && !anyOf(extra, grave)
+	missing := withoutSet(withoutSet(Without(wanted, actual), confirmationFraming), generic)
+	extra := Without(actual, wanted)
+	return len(missing) == 0 && !containsAny(extra, contrasts) && !containsAny(extra, riskyVerbs)
 }
 
-// Complains reports whether a line has a word of refusal. That is a reason for doubt. The opposite is no evidence,
-// since most refusals have none of these words.
+// HasErrorWord reports whether a line has a word such as "failed" or "required". False does not show success, since
+// most error messages have none of these words.
 func Complains(line string) bool {
 	texts := textsOf(labelTokens(line))
-	return anyOf(texts, failures) || anyOf(texts, complaints)
+	return containsAny(texts, failureWords) || containsAny(texts, errorWords)
 }
 
-// Unquoted removes from a line those of the caller's own texts that would read as a failure, such as "No Frills Ltd".
-func Unquoted(line, phrase string, own []string) string {
+// WithoutEchoedInput folds a line and removes the caller's inputs inputs that would read as a failure, such as
+// "No Frills Ltd". An input that is part of the expected phrase stays.
+func Unquoted(line, phrase string, inputs []string) string {
 	line = fold(line)
-	for _, text := range own {
+	for _, text := range inputs {
 		text = fold(text)
 		if len(words.All(text)) > 1 && Complains(text) && !strings.Contains(fold(phrase), text) {
 			line = strings.ReplaceAll(line, text, " ")

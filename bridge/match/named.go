@@ -7,89 +7,92 @@ import (
 	"gateway/bridge/match/words"
 )
 
-// Named is a target that is given by its name, or by a text of its row or section. Either may be "".
+// NamedTarget is the target of an action, given by its name, by a text of its row or section (Within), or by both.
 type Named struct{ Name, Within string }
 
-// Lead is an element that the page script has found for a Named target, by a quick search for its letters.
+// FoundElement is an element that the page script's quick substring search has found for a NamedTarget.
 type Lead struct {
 	// Name is the element's name or, for plain text, the text that was found.
 	Name string `json:"name"`
-	// Scopes are the texts around it that were found for Within.
+	// Scopes are the texts around the element that were found for Within.
 	Scopes []string `json:"scopes"`
-	// Behind, Holder and Plain are as in Control.
+	// BehindDialog, Container and PlainText mean the same as in Control.
 	Behind bool `json:"behind"`
 	Holder bool `json:"holder"`
 	Plain  bool `json:"plain"`
-	// Unsuited is set if it cannot take the action, as a link cannot be filled in.
+	// Unsuited is set if the element does not support the action, as a link cannot be filled in.
 	Unsuited bool `json:"unsuited"`
 }
 
-// Rank reports whether a lead is what the target names, and how well it fits. The lowest rank is the best.
-func (n Named) Rank(lead Lead) (rank int, fits bool) {
+// Rank reports whether an element matches the target, and how well. A lower rank is better.
+func (n Named) Rank(element Lead) (rank int, fits bool) {
 	isWithin := func(scope string) bool { return HasPhrase(scope, n.Within) }
-	if n.Within != "" && !slices.ContainsFunc(lead.Scopes, isWithin) {
+	if n.Within != "" && !slices.ContainsFunc(element.Scopes, isWithin) {
 		return 0, false
 	}
 	if n.Name == "" {
 		return 0, true
 	}
-	name := fold(lead.Name)
+	name := fold(element.Name)
 	wanted := fold(n.Name)
-	if name != wanted && !HasPhrase(lead.Name, n.Name) {
+	if name != wanted && !HasPhrase(element.Name, n.Name) {
 		return 0, false
 	}
-	// A required field's star or a label's colon is no part of its name. NFKC has made three dots of an ellipsis.
+	// A required field's star, a label's colon and an ellipsis (which fold turns into dots) are not part of a name.
 	isPartial := name != wanted && strings.TrimRight(name, " *:.") != wanted
-	// Each flaw outweighs all that follow it.
-	for _, hasFlaw := range []bool{lead.Plain, lead.Unsuited, isPartial, name != wanted, lead.Holder, lead.Behind} {
+	// The rank is a binary number, so each penalty outweighs all of the later ones together.
+	penalties := []bool{element.Plain, element.Unsuited, isPartial, name != wanted, element.Holder, element.Behind}
+	for _, applies := range penalties {
 		rank *= 2
-		if hasFlaw {
+		if applies {
 			rank++
 		}
 	}
 	return rank, true
 }
 
-// Best returns the leads that fit best, and their rank.
-func (n Named) Best(leads []Lead) (best []Lead, lowest int) {
-	for _, lead := range leads {
-		rank, fits := n.Rank(lead)
+// Best returns the elements that match best, and their rank. It returns nil if none matches.
+func (n Named) Best(elements []Lead) (best []Lead, lowest int) {
+	for _, element := range elements {
+		rank, fits := n.Rank(element)
 		switch {
 		case !fits:
 		case best == nil || rank < lowest:
-			best = []Lead{lead}
+			best = []Lead{element}
 			lowest = rank
 		case rank == lowest:
-			best = append(best, lead)
+			best = append(best, element)
 		}
 	}
 	return best, lowest
 }
 
-// CutIdentifiers returns the identifiers of a phrase that a text does not have whole.
+// MissingIdentifiers returns the identifiers of a phrase that a text does not have whole. Scripts without spaces are
+// exempt, since they have no word boundaries.
 func CutIdentifiers(text, phrase string) []string {
 	return slices.DeleteFunc(Without(wholeIdentifiers(phrase), wholeIdentifiers(text)), func(identifier string) bool {
 		return strings.ContainsFunc(identifier, words.Unspaced)
 	})
 }
 
+// wholeIdentifiers lists the identifiers in a text. Unlike identifiersOf, it counts known phrases such as "sign-in".
 func wholeIdentifiers(text string) []string {
-	return textsOf(slices.DeleteFunc(words.Tokens(text), func(token words.Token) bool { return !token.IsIdentifier() }))
+	return textsOf(filter(words.Tokens(text), words.Token.IsIdentifier))
 }
 
-// HasPhrase reports whether a text has a phrase as whole tokens, in any case. "Delete shop-db" has "shop-db",
+// HasPhrase reports whether a text contains a phrase as whole tokens, ignoring case. "Delete shop-db" has "shop-db",
 // and "Delete shop-db-staging" does not.
 func HasPhrase(text, phrase string) bool {
 	wanted := textsOf(words.Tokens(phrase))
 	if len(wanted) == 0 || strings.ContainsFunc(phrase, words.Unspaced) {
-		// Signs, and scripts without spaces, have no word edges to respect, apart from those of an identifier among them.
+		// Symbols and scripts without spaces have no word boundaries, but an identifier among them must be whole.
 		return strings.Contains(fold(text), fold(phrase)) && len(CutIdentifiers(text, phrase)) == 0
 	}
-	return len(runsOf(textsOf(words.Tokens(text)), wanted)) > 0
+	return len(findRuns(textsOf(words.Tokens(text)), wanted)) > 0
 }
 
-// runsOf returns each place where some tokens have the wanted ones in a row.
-func runsOf(tokens, wanted []string) []span {
+// findRuns returns each span of tokens that equals wanted.
+func findRuns(tokens, wanted []string) []span {
 	var runs []span
 	for from := 0; len(wanted) > 0 && from+len(wanted) <= len(tokens); from++ {
 		if slices.Equal(tokens[from:from+len(wanted)], wanted) {

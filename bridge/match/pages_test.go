@@ -7,7 +7,7 @@ import (
 	"gateway/libs/catalog"
 )
 
-// control makes a control from "ROLE NAME". Its Line is what the tests call it.
+// control makes a control from "ROLE NAME". Its Line identifies it in the tests' expectations.
 func control(spec string, changes ...func(*Control)) *Control {
 	role, name, _ := strings.Cut(spec, " ")
 	actions := map[string][]string{
@@ -24,14 +24,14 @@ func control(spec string, changes ...func(*Control)) *Control {
 	return c
 }
 
-func under(heading string) func(*Control) {
+func underHeading(heading string) func(*Control) {
 	return func(c *Control) {
 		c.Sections = []string{heading}
 		c.Line = c.Line + " @ " + heading
 	}
 }
 
-func hinted(hints ...string) func(*Control) {
+func withHints(hints ...string) func(*Control) {
 	return func(c *Control) {
 		c.Hints = hints
 		c.Line = c.Line + " @ " + hints[0]
@@ -46,7 +46,8 @@ func controls(specs ...string) []*Control {
 	return all
 }
 
-// table makes the controls of some rows, whose cells are separated by "|". In specs, "*" stands for a row's first cell.
+// table makes the controls in specs once for each row. Cells and headers are separated by "|". In specs, "*" stands
+// for the row's first cell.
 func table(headers string, specs []string, rows ...string) []*Control {
 	var all []*Control
 	for i, text := range rows {
@@ -68,7 +69,7 @@ func table(headers string, specs []string, rows ...string) []*Control {
 	return all
 }
 
-// pageOf numbers some controls, and sets them one under another.
+// pageOf makes a page of some controls, which it numbers and lays out in a column.
 func pageOf(heading string, groups ...[]*Control) Page {
 	page := Page{Heading: heading, Controls: slices.Concat(groups...)}
 	for i, c := range page.Controls {
@@ -79,6 +80,7 @@ func pageOf(heading string, groups ...[]*Control) Page {
 	return page
 }
 
+// linesOf joins the Line of each control, for comparing with an expectation.
 func linesOf(controls []*Control) string {
 	var lines []string
 	for _, c := range controls {

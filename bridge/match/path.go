@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// PathOf is the part of a URL that says which page it is: its path, with an app's route after the hash.
+// PathOf returns the part of a URL that identifies the page: its path, plus any single-page app route after the "#".
 func PathOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -20,16 +20,16 @@ func PathOf(address string) string {
 	return path
 }
 
-// PathFits reports whether a path ends with a pattern's parts, or for a pattern that begins with a slash has no others.
-// Case and punctuation do not count, since sites make paths out of titles.
+// PathFits reports whether a path ends with the segments of a pattern. A pattern that begins with a slash must match
+// the whole path, and "*" matches any one segment. Case and punctuation are ignored, since sites make paths of titles.
 func PathFits(path, pattern string) bool {
 	parts := func(text string) []string { return strings.FieldsFunc(text, func(r rune) bool { return r == '/' }) }
-	had := parts(path)
+	actual := parts(path)
 	wanted := parts(pattern)
 	if !strings.HasPrefix(pattern, "/") {
-		had = had[max(0, len(had)-len(wanted)):]
+		actual = actual[max(0, len(actual)-len(wanted)):]
 	}
-	return slices.EqualFunc(had, wanted, func(part, want string) bool {
+	return slices.EqualFunc(actual, wanted, func(part, want string) bool {
 		return want == "*" || Plain(part) == Plain(want)
 	})
 }

@@ -4,7 +4,7 @@ import "regexp"
 
 var quotation = regexp.MustCompile(`"([^"]*)"|“([^”]*)”|«([^»]*)»|(?:^|[\s(])'([^']+)'(?:$|[\s).,;:!?])|‘([^’]*)’`)
 
-// Quoted returns the texts that stand in quotes, and the bytes at which each begins and ends with its quotes.
+// Quoted returns the quoted parts of a text, and the byte range of each including its quotation marks.
 func Quoted(text string) (texts []string, spans [][2]int) {
 	for _, match := range quotation.FindAllStringSubmatchIndex(text, -1) {
 		for group := 2; group < len(match); group += 2 {
@@ -15,7 +15,7 @@ func Quoted(text string) (texts []string, spans [][2]int) {
 			}
 			span := [2]int{match[0], match[1]}
 			if text[from-1] == '\'' {
-				// The pattern has taken in the characters that tell these quotes from apostrophes.
+				// The match includes the characters on either side, which tell single quotes from apostrophes.
 				span = [2]int{from - 1, to + 1}
 			}
 			texts = append(texts, text[from:to])

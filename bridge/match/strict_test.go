@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"testing"
 
 	"gateway/libs/catalog"
@@ -31,7 +32,7 @@ func TestHasPhrase(t *testing.T) {
 	}
 }
 
-func TestLeadsAreRankedByTheirWorstFlaw(t *testing.T) {
+func TestElementsAreRankedByTheirWorstPenalty(t *testing.T) {
 	bestFirst := []Lead{
 		{Name: "email"},
 		{Name: "Email", Behind: true},
@@ -49,8 +50,8 @@ func TestLeadsAreRankedByTheirWorstFlaw(t *testing.T) {
 	}
 }
 
-func TestAKeptTargetIsFoundOnlyInItsOwnRow(t *testing.T) {
-	for kept, others := range map[string][]string{
+func TestASavedTargetIsFoundOnlyInItsOwnRow(t *testing.T) {
+	for saved, others := range map[string][]string{
 		"shop-db-staging": {"shop-db-production", "shop-db", "shop_db_staging", "shop-db-staging-2"},
 		"ada@example.com": {"a.da@example.com", "ada@example.org"},
 		"Order 1042":      {"Order 10420", "Order 104.2", "Orders 1042"},
@@ -58,14 +59,14 @@ func TestAKeptTargetIsFoundOnlyInItsOwnRow(t *testing.T) {
 		"Ann Lee":         {"Ann Leeds", "Ann", "Joann Lee"},
 		"Old report.pdf":  {"Old report-pdf", "Old report.doc"},
 	} {
-		recorded := table("", deleteButton, kept, "Something else")
+		recorded := table("", deleteButton, saved, "Something else")
 		target := Sight{Own: recorded[0], Twins: recorded[1:]}.Keep("")
 		if verdict := Choose(target, table("", deleteButton, others...)); len(verdict.Best) > 0 {
-			t.Errorf("%s was taken for %s", others[verdict.Best[0]], kept)
+			t.Errorf("%s was taken for %s", others[verdict.Best[0]], saved)
 		}
-		verdict := Choose(target, table("", []string{"link Remove"}, append(others, kept)...))
+		verdict := Choose(target, table("", []string{"link Remove"}, append(others, saved)...))
 		if len(verdict.Best) != 1 || verdict.Best[0] != len(others) {
-			t.Errorf("%s was not found again: %+v", kept, verdict)
+			t.Errorf("%s was not found again: %+v", saved, verdict)
 		}
 	}
 }
@@ -86,5 +87,70 @@ func TestARewordedTargetIsReported(t *testing.T) {
 	verdict := Choose(catalog.Target{Role: "button", Name: "Sign in"}, controls("button Sign up", "button Log in"))
 	if len(verdict.Best) != 1 || verdict.Sure || verdict.Now == nil || verdict.Now.Name != "Log in" {
 		t.Fatalf("got %+v", verdict)
+	}
+}
+
+func TestFindTargetOnAChangedPage(t *testing.T) {
+	behindDialog := func(c *Control) { c.Behind = true }
+	inFooter := func(c *Control) { c.Area = "contentinfo" }
+	inFrame := func(c *Control) { c.Frames = []string{"Payment"} }
+	withTestID := func(c *Control) { c.Fallback = map[string]string{catalog.FallbackKinds[0]: "save"} }
+	save := control("button Save")
+	for _, c := range []struct {
+		name      string
+		recorded  *Control
+		page      []*Control
+		best      []int
+		unchanged bool
+	}{
+		{"unchanged", save, controls("button Cancel", "button Save"), []int{1}, true},
+		{"a compatible role", save, controls("link Save"), []int{0}, false},
+		{"an incompatible role", save, controls("checkbox Save"), nil, false},
+		{"the exact name beats a rewording", save, controls("button Save changes", "link Save"), []int{1}, false},
+		{"two rewordings", save, controls("button Save changes", "link Save now"), []int{0, 1}, false},
+		{"two copies", save, controls("button Save", "button Save"), []int{0, 1}, false},
+		{"one copy is covered", save, []*Control{control("button Save", behindDialog), save}, []int{1}, true},
+		{"moved to the footer", save, []*Control{control("button Save", inFooter)}, nil, false},
+		{"moved into a frame", save, []*Control{control("button Save", inFrame)}, nil, false},
+		{
+			"moved to the footer with its test id",
+			control("button Save", withTestID),
+			[]*Control{control("button Save", withTestID, inFooter)},
+			[]int{0}, false,
+		},
+		{
+			"the name and the test id disagree",
+			control("button Save", withTestID),
+			[]*Control{save, control("button Save changes", withTestID)},
+			[]int{0, 1}, false,
+		},
+		{
+			"under another heading",
+			control("textbox City", underHeading("Billing address")),
+			[]*Control{control("textbox City", underHeading("Shipping address"))},
+			nil, false,
+		},
+	} {
+		got := Choose(Sight{Own: c.recorded}.Keep(""), c.page)
+		if !slices.Equal(got.Best, c.best) || got.Sure != c.unchanged {
+			t.Errorf("%s: got %v, unchanged %v; want %v, %v", c.name, got.Best, got.Sure, c.best, c.unchanged)
+		}
+	}
+}
+
+func TestANeighbourIsNotTakenForARewording(t *testing.T) {
+	target := Sight{Own: control("button Save"), Others: []string{"Save changes"}}.Keep("")
+	if got := Choose(target, controls("button Save changes")); len(got.Best) > 0 {
+		t.Errorf("the neighbour was taken for the target %+v", target)
+	}
+}
+
+func TestGeneratedIDsAreNotSaved(t *testing.T) {
+	for id, wantSaved := range map[string]bool{"save-button": true, ":r1:": false, "ember482": false, "btn_3": false} {
+		button := control("button Save", func(c *Control) { c.Fallback = map[string]string{"id": id} })
+		target := Sight{Own: button}.Keep("")
+		if saved := target.Fallback["id"] == id; saved != wantSaved {
+			t.Errorf("the id %q is saved: %v, want %v", id, saved, wantSaved)
+		}
 	}
 }

@@ -13,19 +13,19 @@ import (
 )
 
 var (
-	// asides are counts, shortcuts and notes on whether a field must be filled.
-	asides     = regexp.MustCompile(`(?i)\((?:\d{1,3}|required|optional|(?:ctrl|alt|cmd|shift)\+\S+)\)`)
-	numberSign = regexp.MustCompile(`(?i)(\pL) no\.\s*$`)
-	camelCase  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	// annotations matches the counts, keyboard shortcuts and "(required)" notes that labels carry in brackets.
+	annotations = regexp.MustCompile(`(?i)\((?:\d{1,3}|required|optional|(?:ctrl|alt|cmd|shift)\+\S+)\)`)
+	numberSign  = regexp.MustCompile(`(?i)(\pL) no\.\s*$`)
+	camelCase   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
 
-// fold returns a text in lower case and with single spaces.
+// fold returns a text in lower case and Unicode form NFKC, with single spaces.
 func fold(text string) string {
 	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
 }
 
-// tokenize is words.Tokens with abbreviations spelled out, and with the hyphens taken out of known phrases
-// such as "sign-in".
+// tokenize is words.Tokens with "&", "cannot" and "n't" spelled out, and with known phrases such as "sign-in" split at
+// their hyphens.
 func tokenize(text string) []words.Token {
 	var tokens []words.Token
 	for _, token := range words.Tokens(text) {
@@ -40,7 +40,7 @@ func tokenize(text string) []words.Token {
 			for _, part := range token.Parts() {
 				token.Text = part
 				tokens = append(tokens, token)
-				token = words.Token{}
+				token = words.Token{} // Only the first part keeps the capital and the punctuation before it.
 			}
 		default:
 			tokens = append(tokens, token)
@@ -54,15 +54,15 @@ func isKnownPhrase(parts []string) bool {
 	return synonyms[key] != "" || kinds[key] != nil || superlatives[key] != nil
 }
 
-// withoutAsides removes what a label has besides its name, such as the count in "Cart (2)".
-func withoutAsides(label string) string {
+// withoutAnnotations removes the bracketed notes of a label, such as the count in "Cart (2)".
+func withoutAnnotations(label string) string {
 	if !strings.ContainsAny(label, "(（") {
 		return label
 	}
-	return asides.ReplaceAllString(norm.NFKC.String(label), " ")
+	return annotations.ReplaceAllString(norm.NFKC.String(label), " ")
 }
 
-func labelTokens(label string) []words.Token { return tokenize(withoutAsides(label)) }
+func labelTokens(label string) []words.Token { return tokenize(withoutAnnotations(label)) }
 
 func textsOf(tokens []words.Token) []string {
 	texts := make([]string, len(tokens))
@@ -72,46 +72,48 @@ func textsOf(tokens []words.Token) []string {
 	return texts
 }
 
-// isProperName reports whether a token has a capital and is no word of interfaces, as "Ann" and "Oslo".
+// isProperName reports whether a token is capitalised and is in none of the word lists, like "Ann" or "Oslo".
 func isProperName(token words.Token) bool {
 	return token.Capital && !words.IsStop(token.Text) && !vocabulary[words.Singular(token.Text)]
 }
 
-// Plain returns a text without its case, spacing, punctuation and asides. Numbers keep their form.
+// Normalize returns a text without its case, spacing, punctuation and bracketed notes. Numbers keep their punctuation
+// and stay apart, so "1.5" and "1 5" differ from "15".
 func Plain(text string) string {
-	var plain []rune
+	var normalized []rune
 	for _, token := range labelTokens(text) {
 		runes := []rune(token.Text)
-		if len(plain) > 0 && unicode.IsDigit(plain[len(plain)-1]) && unicode.IsDigit(runes[0]) {
-			plain = append(plain, ' ')
+		followsDigit := len(normalized) > 0 && unicode.IsDigit(normalized[len(normalized)-1])
+		if followsDigit && unicode.IsDigit(runes[0]) {
+			normalized = append(normalized, ' ')
 		}
 		for i, r := range runes {
 			isInner := i > 0 && i < len(runes)-1
 			inNumber := isInner && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1])
 			if !isInner || inNumber || !unicode.IsPunct(r) {
-				plain = append(plain, r)
+				normalized = append(normalized, r)
 			}
 		}
 	}
-	if len(plain) == 0 {
+	if len(normalized) == 0 {
 		return fold(text)
 	}
-	return string(plain)
+	return string(normalized)
 }
 
-// samePlain reports whether two texts differ only in case, spacing and the punctuation between words.
-// Within an address or a file's name the punctuation counts.
-func samePlain(a, b string) bool {
+// sameNormalized reports whether two texts differ only in case, spacing and the punctuation between words.
+// Punctuation inside an email address or a file name must be the same.
+func sameNormalized(a, b string) bool {
 	return Plain(a) == Plain(b) && slices.Equal(punctuatedNames(a), punctuatedNames(b))
 }
 
+// punctuatedNames lists the tokens that look like email addresses or file names.
 func punctuatedNames(text string) []string {
-	return slices.DeleteFunc(textsOf(labelTokens(text)), func(token string) bool {
-		return !strings.ContainsAny(token, "._@")
-	})
+	return filter(textsOf(labelTokens(text)), func(token string) bool { return strings.ContainsAny(token, "._@") })
 }
 
-// sameData is samePlain for the texts of a record. A text of one word is an identifier, and must be the same.
+// sameData is a stricter sameNormalized for the texts of a record. A text of one word is treated as an identifier, and
+// may differ only in case and surrounding punctuation.
 func sameData(a, b string) bool {
 	bare := func(text string) string { return strings.Trim(fold(text), `.,:;!?"'“”()[]`) }
 	if !strings.Contains(bare(a), " ") || !strings.Contains(bare(b), " ") {
@@ -120,39 +122,40 @@ func sameData(a, b string) bool {
 	first := wholeIdentifiers(a)
 	second := wholeIdentifiers(b)
 	swapsIdentifier := len(Without(first, second)) > 0 && len(Without(second, first)) > 0
-	return samePlain(a, b) && !swapsIdentifier
+	return sameNormalized(a, b) && !swapsIdentifier
 }
 
-// word is one token of a text, or several that make a known phrase such as "sign in".
+// word is one token of a text, or several tokens that make a known phrase such as "sign in".
 type word struct {
-	// key is the same for a word, its plural and its synonyms.
+	// key is the canonical form, which the word shares with its plural and its synonyms.
 	key string
 	span
 }
 
-// span is a run of a text's tokens, from its first to just before to.
+// span is the range [from, to) of a text's tokens.
 type span struct{ from, to int }
 
-// groupWords finds the words of some tokens, and leaves out the fillers.
+// groupWords groups tokens into words, and leaves out fillers such as "the" and "please".
 func groupWords(tokens []words.Token) []word {
-	var telling []int
+	var indexes []int
 	for i, token := range tokens {
-		// The letter of "Plan A" is no article.
+		// The letter of "Plan A" is not an article.
 		isLastLetter := i == len(tokens)-1 && len(token.Text) == 1 && token.Text != "s"
 		if !isFiller(token.Text) || len(tokens) == 1 || isLastLetter {
-			telling = append(telling, i)
+			indexes = append(indexes, i)
 		}
 	}
 	var grouped []word
-	for len(telling) > 0 {
-		key, length := leadingWord(tokens, telling)
-		grouped = append(grouped, word{key, span{telling[0], telling[length-1] + 1}})
-		telling = telling[length:]
+	for len(indexes) > 0 {
+		key, length := leadingWord(tokens, indexes)
+		grouped = append(grouped, word{key, span{indexes[0], indexes[length-1] + 1}})
+		indexes = indexes[length:]
 	}
 	return grouped
 }
 
-// leadingWord returns the key of the longest known phrase that the tokens at some indexes begin with, and its length.
+// leadingWord returns the canonical form and the length of the longest known phrase that starts at indexes[0], or else
+// of that one token. indexes selects the tokens that are not fillers.
 func leadingWord(tokens []words.Token, indexes []int) (key string, length int) {
 	first := tokens[indexes[0]]
 	if first.IsIdentifier() {
@@ -161,16 +164,17 @@ func leadingWord(tokens []words.Token, indexes []int) (key string, length int) {
 	key = keyOf(first.Text)
 	length = 1
 	phrase := words.Singular(first.Text)
-	for count := 2; count <= min(longestPhrase, len(indexes)) && phraseStarts[phrase]; count++ {
+	for count := 2; count <= min(maxPhraseWords, len(indexes)) && phraseStarts[phrase]; count++ {
 		phrase += " " + words.Singular(tokens[indexes[count-1]].Text)
 		if head := synonyms[phrase]; head != "" {
-			key, length = head, count
+			key = head
+			length = count
 		}
 	}
 	return key, length
 }
 
-// phraseStarts has the beginnings of the synonyms that are longer than a word.
+// phraseStarts has every leading part of the synonyms of several words, so that leadingWord can stop early.
 var phraseStarts = func() map[string]bool {
 	starts := map[string]bool{}
 	for phrase := range synonyms {
@@ -183,7 +187,7 @@ var phraseStarts = func() map[string]bool {
 	return starts
 }()
 
-// Gist lists the words of a label, each in the form that it shares with its plural and its synonyms.
+// CanonicalWords lists the words of a label, each in the form that it shares with its plural and its synonyms.
 // Other endings stay, since "Follow" and "Following" are different buttons, and identifiers stay whole.
 func Gist(label string) []string {
 	var keys []string
@@ -200,15 +204,16 @@ func Gist(label string) []string {
 	return keys
 }
 
-// Terms lists the stems of a text's words, once each and without stop words. It splits identifiers, so it serves
-// to rank and never to identify.
+// Terms lists the stems of a text's words, once each and without stop words. It splits identifiers into parts, so use
+// it to rank controls and never to identify one.
 func Terms(text string) []string {
 	if action := iconAction(text); action != "" {
 		return []string{words.Stem(action)}
 	}
+	isSeparator := func(r rune) bool { return strings.ContainsRune("-_/@", r) }
 	var tokens []words.Token
 	for _, token := range labelTokens(text) {
-		for part := range strings.FieldsFuncSeq(token.Text, func(r rune) bool { return strings.ContainsRune("-_/@", r) }) {
+		for part := range strings.FieldsFuncSeq(token.Text, isSeparator) {
 			tokens = append(tokens, words.Token{Text: part})
 		}
 	}
@@ -223,7 +228,7 @@ func Terms(text string) []string {
 	return terms
 }
 
-// iconAction returns the action that a text of one sign, such as "×", stands for, or "".
+// iconAction returns the action that a single character stands for, such as "close" for "×", or "".
 func iconAction(text string) string {
 	if utf8.RuneCountInString(text) != 1 {
 		return ""
@@ -231,35 +236,42 @@ func iconAction(text string) string {
 	return icons[strings.ToLower(text)]
 }
 
-// SplitCode spaces out a name from a program, such as "billingCity" or "first_name".
+// SplitCode turns a name from code, such as "billingCity" or "first_name", into lower-case words with spaces.
 func SplitCode(name string) string {
 	return strings.Join(words.All(camelCase.ReplaceAllString(name, "$1 $2")), " ")
 }
 
-// Clues lists words that any text with the same Plain form has, unless it is spaced otherwise.
-// The page script uses them to pass over what cannot match.
+// SearchWords lists words that occur in any text with the same Normalize form, unless that text is spaced differently.
+// The page script uses them to skip elements that cannot match.
 func Clues(text string) []string {
-	return Without(words.All(withoutAsides(text)), []string{"not", "and", "can", "cannot"})
+	return Without(words.All(withoutAnnotations(text)), []string{"not", "and", "can", "cannot"})
 }
 
-// Clue returns the part of a text that is surest to be in any text that says the same.
+// SearchWord returns the one substring that a rewording of a text is likeliest to contain: its longest word.
 func Clue(text string) string {
 	longest := ""
-	for _, clue := range Clues(text) {
-		clue = strings.TrimSuffix(words.Singular(clue), "y")
-		if len(clue) > len(longest) {
-			longest = clue
+	for _, word := range Clues(text) {
+		prefix := commonPrefixOfForms(word)
+		if len(prefix) > len(longest) {
+			longest = prefix
 		}
 	}
 	return longest
 }
 
-// Nearness says how alike two names are, from 0 to 1. It orders the controls that were not alike enough.
+// commonPrefixOfForms returns the part that a word's singular and plural share: "cit" for "city" and "cities".
+func commonPrefixOfForms(word string) string { return strings.TrimSuffix(words.Singular(word), "y") }
+
+// NameSimilarity measures how alike two names are, from 0 to 1, by their shared pairs of letters (Dice's coefficient).
 func Nearness(a, b string) float64 {
 	x := letterPairs(a)
 	y := letterPairs(b)
 	return 1 - float64(len(Without(x, y))+len(Without(y, x)))/float64(len(x)+len(y))
 }
+
+func isIdentifier(word string) bool { return words.Token{Text: word}.IsIdentifier() }
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 func letterPairs(text string) []string {
 	runes := []rune(" " + strings.Join(Gist(text), " ") + " ")

@@ -9,7 +9,7 @@ import (
 // separate its entries, and a line that begins with "#" is a comment.
 type Lists map[string][]string
 
-// ParseLists reads a data file.
+// ParseLists parses the contents of a data file.
 func ParseLists(data string) Lists {
 	lists := Lists{}
 	name := ""
@@ -47,7 +47,7 @@ func Entries(line string) []string {
 	return entries
 }
 
-// Get returns a list. It panics if there is none, since the data files are part of the program.
+// Get returns a named list. It panics if the list is missing, since the data files are compiled into the program.
 func (l Lists) Get(name string) []string {
 	if len(l[name]) == 0 {
 		panic("there is no word list " + name)

@@ -14,11 +14,11 @@ import (
 
 var linkTarget = regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`)
 
-// WithoutLinks leaves only the text of Markdown's links.
+// WithoutLinks replaces each Markdown link or image by its text.
 func WithoutLinks(markdown string) string { return linkTarget.ReplaceAllString(markdown, "$1") }
 
-// All lists the parts of a text's tokens. The memory's index is made of them, so a change here would hide
-// the pages that are already stored.
+// All lists every run of letters and digits in a text, in lower case. The memory's search index is built from these
+// words, so a change here would make stored pages impossible to find.
 func All(text string) []string {
 	var parts []string
 	for _, token := range Tokens(text) {
@@ -27,8 +27,8 @@ func All(text string) []string {
 	return parts
 }
 
-// Terms lists what is worth searching for in a text, once each: its words, and for unspaced scripts each pair
-// of letters, with a space between. Stop words count only if there are no others.
+// Terms lists the distinct search terms of a text. They are its words or, in scripts without spaces, each pair of
+// neighbouring characters with a space between. Stop words are left out unless the text has no other words.
 func Terms(text string) []string {
 	var terms []string
 	seen := map[string]bool{}
@@ -41,14 +41,14 @@ func Terms(text string) []string {
 			}
 		}
 	}
-	telling := slices.DeleteFunc(slices.Clone(terms), IsStop)
-	if len(telling) > 0 {
-		return telling
+	contentWords := slices.DeleteFunc(slices.Clone(terms), IsStop)
+	if len(contentWords) > 0 {
+		return contentWords
 	}
 	return terms
 }
 
-// pairUnspaced replaces each run of unspaced letters by its overlapping pairs.
+// pairUnspaced replaces each run of characters from a script without spaces by its overlapping pairs (bigrams).
 func pairUnspaced(parts []string) []string {
 	isUnspaced := func(i int) bool { return i >= 0 && i < len(parts) && Unspaced([]rune(parts[i])[0]) }
 	var terms []string
@@ -82,11 +82,15 @@ func unaccented(text string) string {
 	}, text)
 }
 
-// occurrence is a place in a text, counted in characters, that has one of a query's terms.
-type occurrence struct{ at, term int }
+// occurrence is one place in a text that has a term of a query.
+type occurrence struct {
+	// at is the offset in characters, and term is the index of the term among the query's Stems.
+	at, term int
+}
 
+// occurrences lists the places in a text that have the stem of a query's term, in order.
 func occurrences(text, query string) []occurrence {
-	const mostOfOneTerm = 20
+	const maxPerTerm = 20
 	searched := unaccented(text)
 	var found []occurrence
 	for term, stem := range Stems(query) {
@@ -96,7 +100,7 @@ func occurrences(text, query string) []occurrence {
 		}
 		at := 0
 		pieces := strings.Split(searched, stem)
-		for _, before := range pieces[:min(len(pieces)-1, mostOfOneTerm)] {
+		for _, before := range pieces[:min(len(pieces)-1, maxPerTerm)] {
 			at += utf8.RuneCountInString(before)
 			found = append(found, occurrence{at, term})
 			at += utf8.RuneCountInString(stem)
@@ -106,27 +110,30 @@ func occurrences(text, query string) []occurrence {
 	return found
 }
 
-// Around shortens a text to the part that has most of a query's terms.
-func Around(text, query string, room int) string {
+// Excerpt shortens a text to at most maxLength characters, keeping the part that has the most distinct terms of a
+// query. An ellipsis marks each cut.
+func Around(text, query string, maxLength int) string {
 	runes := []rune(text)
-	if len(runes) <= room {
+	if len(runes) <= maxLength {
 		return text
 	}
 	found := occurrences(text, query)
-	from, most := 0, 0
+	from := 0
+	bestCount := 0
 	for i, first := range found {
 		near := map[int]bool{}
-		for j := i; j < len(found) && found[j].at < first.at+room*2/3; j++ {
+		for j := i; j < len(found) && found[j].at < first.at+maxLength*2/3; j++ {
 			near[found[j].term] = true
 		}
-		if len(near) > most {
-			from = min(first.at-room/4, len(runes)-room+2)
-			most = len(near)
+		if len(near) > bestCount {
+			from = min(first.at-maxLength/4, len(runes)-maxLength+2)
+			bestCount = len(near)
 		}
 	}
 	if from <= 0 {
-		return textfmt.Truncate(text, room)
+		return textfmt.Truncate(text, maxLength)
 	}
-	space := slices.IndexFunc(runes[from:min(len(runes), from+room/8)], unicode.IsSpace)
-	return textfmt.Truncate("…"+string(runes[from+space+1:]), room)
+	// Start at a word boundary if there is one nearby.
+	space := slices.IndexFunc(runes[from:min(len(runes), from+maxLength/8)], unicode.IsSpace)
+	return textfmt.Truncate("…"+string(runes[from+space+1:]), maxLength)
 }

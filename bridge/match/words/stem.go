@@ -10,15 +10,16 @@ import (
 // as "follow" and "following" do, so use it to rank and not to identify.
 func Stem(word string) string { return english.Stem(word, true) }
 
-// pluralEndings pairs the endings of plurals with those of their singulars. The first that fits counts.
+// pluralEndings pairs each plural ending with its singular ending. The first pair that fits is used.
 var pluralEndings = [][2]string{
 	{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"s", ""},
 }
 
-// Singular removes a plural's ending and no other. The stemmer says which words have one: "news" and "status" do not.
+// Singular returns the singular of a lower-case English plural, and any other word unchanged. The stemmer confirms
+// that the ending is a plural's, so "news" and "status" stay as they are.
 func Singular(word string) string {
-	const shortestPlural = 4
-	if len(word) < shortestPlural || strings.HasSuffix(word, "ss") {
+	const minPluralLength = 4
+	if len(word) < minPluralLength || strings.HasSuffix(word, "ss") {
 		return word
 	}
 	for _, endings := range pluralEndings {

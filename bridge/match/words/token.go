@@ -16,7 +16,7 @@ type Token struct {
 	Text string
 	// Capital is set if the token was written with a capital first letter.
 	Capital bool
-	// AfterPunctuation is set if more than white space stands between it and the token before.
+	// AfterPunctuation is set if there is punctuation between the previous token and this one.
 	AfterPunctuation bool
 }
 
@@ -26,7 +26,7 @@ const (
 	apostrophe = "'’"
 )
 
-// Tokens splits a text of any script. Chinese and Japanese give a token for each character.
+// Tokens splits a text of any script into tokens. Each Chinese or Japanese character is a token of its own.
 func Tokens(text string) []Token {
 	runes := []rune(strings.ReplaceAll(norm.NFKC.String(text), softHyphen, ""))
 	var tokens []Token
@@ -43,7 +43,8 @@ func Tokens(text string) []Token {
 			Capital:          unicode.IsUpper(runes[at]),
 			AfterPunctuation: afterPunctuation,
 		})
-		at, afterPunctuation = end, false
+		at = end
+		afterPunctuation = false
 	}
 	return tokens
 }
@@ -54,42 +55,43 @@ func tokenEnd(runes []rune, start int) int {
 	next := runeAt(runes, start+1)
 	isSign := strings.ContainsRune(signs, first)
 	switch {
-	case spells(first):
+	case joinsNeighbours(first):
 		return wordEnd(runes, start)
 	case isSign && unicode.IsDigit(next):
 		return wordEnd(runes, start+1)
 	case isSign && (next == 0 || unicode.Is(unicode.Sc, next)):
 		return start + 1
-	case inWord(first), unicode.Is(unicode.Sc, first), first == '%', first == '&':
+	case isWordChar(first), unicode.Is(unicode.Sc, first), first == '%', first == '&':
 		return start + 1
 	}
 	return start
 }
 
+// wordEnd returns the end of the word or identifier that begins at start.
 func wordEnd(runes []rune, start int) int {
 	end := start
-	for end < len(runes) && (spells(runes[end]) || connects(runes, start, end)) {
+	for end < len(runes) && (joinsNeighbours(runes[end]) || connects(runes, start, end)) {
 		end++
 	}
 	// These belong to names such as C++ and C#.
 	for _, suffix := range []string{"++", "#"} {
 		after := min(end+len(suffix), len(runes))
-		if string(runes[end:after]) == suffix && !inWord(runeAt(runes, after)) {
+		if string(runes[end:after]) == suffix && !isWordChar(runeAt(runes, after)) {
 			return after
 		}
 	}
 	return end
 }
 
-// connects reports whether the punctuation at an index joins two parts of the token that begins at start.
+// connects reports whether the punctuation at runes[at] joins two parts of the token that begins at start.
 func connects(runes []rune, start, at int) bool {
 	before := runes[at-1]
 	mark := runes[at]
 	after := runeAt(runes, at+1)
 	if mark == after && (mark == '_' || mark == '-') {
-		return spells(runeAt(runes, at+2))
+		return joinsNeighbours(runeAt(runes, at+2))
 	}
-	if !spells(after) {
+	if !joinsNeighbours(after) {
 		return false
 	}
 	betweenDigits := unicode.IsDigit(before) && unicode.IsDigit(after)
@@ -101,16 +103,17 @@ func connects(runes []rune, start, at int) bool {
 	case mark == ':':
 		return betweenDigits || unicode.IsLower(after)
 	case mark == '/':
-		// "City/Town" offers two words, and "src/main" is one path.
-		offersWords := unicode.IsUpper(runes[start]) && unicode.IsLetter(before) && unicode.IsLetter(after)
-		return !offersWords
+		// "City/Town" is two alternatives, and "src/main" is one path.
+		areAlternatives := unicode.IsUpper(runes[start]) && unicode.IsLetter(before) && unicode.IsLetter(after)
+		return !areAlternatives
 	case strings.ContainsRune(apostrophe, mark):
-		possessive := unicode.ToLower(after) == 's' && !spells(runeAt(runes, at+2))
+		possessive := unicode.ToLower(after) == 's' && !joinsNeighbours(runeAt(runes, at+2))
 		return !possessive
 	}
 	return false
 }
 
+// runeAt returns runes[at], or 0 past the end.
 func runeAt(runes []rune, at int) rune {
 	if at >= len(runes) {
 		return 0
@@ -118,19 +121,20 @@ func runeAt(runes []rune, at int) rune {
 	return runes[at]
 }
 
-func inWord(r rune) bool {
+// isWordChar reports whether a character is a letter, a number or a combining mark.
+func isWordChar(r rune) bool {
 	isMark := unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || isMark
 }
 
-// spells reports whether a character makes a word together with its neighbours.
-func spells(r rune) bool {
+// joinsNeighbours reports whether a character forms a word together with the characters beside it.
+func joinsNeighbours(r rune) bool {
 	standsAlone := r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-	return inWord(r) && !standsAlone
+	return isWordChar(r) && !standsAlone
 }
 
-// Unspaced reports whether a letter is of a script in which spaces do not set words apart from each other,
-// or from their particles.
+// IsUnspaced reports whether a character belongs to a script that puts no spaces between words, or between words and
+// their particles.
 func Unspaced(r rune) bool {
 	const firstThai = 0xe00
 	return r >= firstThai && (r == 'ー' || unicode.In(r, unspacedScripts...))
@@ -141,10 +145,11 @@ var unspacedScripts = []*unicode.RangeTable{
 	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }
 
-// IsIdentifier reports whether the token has a digit or joins several parts. Such a token names one thing,
-// and means nothing in part.
+// IsIdentifier reports whether the token has a digit or joins several parts with punctuation. Such a token names one
+// particular thing, so it must be matched whole.
 func (t Token) IsIdentifier() bool {
-	return strings.ContainsFunc(t.Text, unicode.IsDigit) || len(t.Text) > 1 && strings.ContainsAny(t.Text, "-_.@+:/#")
+	joinsParts := len(t.Text) > 1 && strings.ContainsAny(t.Text, "-_.@+:/#")
+	return joinsParts || strings.ContainsFunc(t.Text, unicode.IsDigit)
 }
 
 // IsHyphenated reports whether the token is only letters joined by hyphens, as "sign-in" is.
@@ -153,12 +158,12 @@ func (t Token) IsHyphenated() bool {
 	return len(t.Text) > 1 && strings.Contains(t.Text, "-") && !strings.ContainsFunc(t.Text, isOther)
 }
 
-// Parts splits the token at its punctuation, and an unspaced script into its letters. A sign has no parts.
+// Parts splits the token at its punctuation, and a script without spaces into characters. A sign has no parts.
 func (t Token) Parts() []string {
 	var spaced strings.Builder
 	for _, r := range t.Text {
 		switch {
-		case !inWord(r):
+		case !isWordChar(r):
 			spaced.WriteByte(' ')
 		case Unspaced(r):
 			spaced.WriteString(" " + string(r) + " ")

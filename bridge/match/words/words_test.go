@@ -51,9 +51,9 @@ func TestAllKeepsTheFormOfStoredIndexes(t *testing.T) {
 		var stored strings.Builder
 		for _, r := range strings.ToLower(norm.NFKC.String(text)) {
 			switch {
-			case Unspaced(r) && inWord(r):
+			case Unspaced(r) && isWordChar(r):
 				stored.WriteString(" " + string(r) + " ")
-			case inWord(r):
+			case isWordChar(r):
 				stored.WriteRune(r)
 			case r != '\u00ad':
 				stored.WriteByte(' ')

@@ -7,11 +7,12 @@ import (
 
 func TestRewording(t *testing.T) {
 	for _, c := range []struct {
-		in          wording
-		same, other string
+		comparer labelComparer
+		// same and different are lists of pairs, as "A=B|C=D".
+		same, different string
 	}{
 		{
-			wording{kind: buttonLabel},
+			labelComparer{kind: buttonLabel},
 			"Save=Save changes|Sign in=Log in|Sign in=Login|Place order=Place your order|" +
 				"Add to cart=Add to basket|Send=Send message|Search=Search now|Delete=Remove|Next=Next page|" +
 				"Checkout=Go to checkout|Details=View details|Cart (2)=Cart (3)|Submit=Submit form|" +
@@ -31,7 +32,7 @@ func TestRewording(t *testing.T) {
 				"Remove from list=Delete list|Zoom +=Zoom -|A+=A-|Pro=Pro+|Report (2030)=Report (2031)",
 		},
 		{
-			wording{kind: fieldLabel},
+			labelComparer{kind: fieldLabel},
 			"Email=Email address|Email=E-mail|Email=Your email|Name=Full name|First name=Given name|" +
 				"Postcode=ZIP code|Phone=Telephone number|City=City or town|Country=Choose a country|" +
 				"Date of birth=Birth date|Email=Email (required)|Password=Enter your password|" +
@@ -42,38 +43,67 @@ func TestRewording(t *testing.T) {
 				"Address line 1=Address line 2|Company=Company number|To date=Date from|To account=Account",
 		},
 		{
-			wording{kind: fieldLabel, sameFallback: true},
+			labelComparer{kind: fieldLabel, sameFallback: true},
 			"Country=Country of residence|Email=Email for receipts",
 			"Email=Email of a friend|Name=Name on card|Send me offers=Never send me offers",
 		},
 		{
-			wording{kind: headingLabel},
+			labelComparer{kind: headingLabel},
 			"Good morning, Ada=Good evening, Ada|Step 1 of 2=Step 1 of 3",
 			"Step 1 of 2=Step 2 of 2|Hello, Ada=Hello, Bob",
 		},
 		{
-			wording{kind: fieldLabel, section: []string{"issue"}},
+			labelComparer{kind: fieldLabel, section: []string{"issue"}},
 			"Title=Issue title",
 			"Title=Job title",
 		},
 		{
-			wording{kind: buttonLabel, row: []string{"ann"}, section: []string{"account"}},
+			labelComparer{kind: buttonLabel, row: []string{"ann"}, section: []string{"account"}},
 			"Delete=Delete Ann",
 			"Delete=Delete Bob|Close=Close account",
 		},
 	} {
-		for want, pairs := range map[bool]string{true: c.same, false: c.other} {
-			for pair := range strings.SplitSeq(pairs, "|") {
-				if a, b, _ := strings.Cut(pair,
-					"="); c.in.same(a, b) != want || c.in.same(b, a) != want {
-					t.Errorf("%q and %q are the same: want %v", a, b, want)
-				}
-			}
+		checkPairs(t, c.comparer, c.same, true)
+		checkPairs(t, c.comparer, c.different, false)
+	}
+}
+
+// checkPairs compares each pair of labels in both directions.
+func checkPairs(t *testing.T, comparer labelComparer, pairs string, want bool) {
+	t.Helper()
+	for pair := range strings.SplitSeq(pairs, "|") {
+		a, b, _ := strings.Cut(pair, "=")
+		if comparer.same(a, b) != want || comparer.same(b, a) != want {
+			t.Errorf("%q and %q are the same: want %v", a, b, want)
 		}
 	}
 }
 
-func TestSays(t *testing.T) {
+func TestQuestionMatches(t *testing.T) {
+	for message, want := range map[string]bool{
+		"Delete this draft?":                        true,
+		"Are you sure you want to remove the draft": true,
+		"Delete all drafts?":                        false,
+		"Delete the draft and close the account?":   false,
+		"Publish this draft?":                       false,
+	} {
+		if Asks(message, "Delete the draft") != want {
+			t.Errorf("%q: want %v", message, want)
+		}
+	}
+}
+
+func TestAnEchoedInputIsNotAFailure(t *testing.T) {
+	const line = "No Frills Ltd saved"
+	if Says(line, "saved") {
+		t.Fatal(`"No" should negate the message when it is not known to be an input`)
+	}
+	if stripped := Unquoted(line, "saved", []string{"No Frills Ltd"}); !Says(stripped, "saved") {
+		t.Errorf("%q does not match after the input is removed", stripped)
+	}
+}
+
+func TestMessageMatches(t *testing.T) {
 	for line, want := range map[string]bool{
 		"Order placed.":                    true,
 		"Your order 12 was placed, no fee": true,

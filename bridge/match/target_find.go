@@ -1,0 +1,136 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gateway/libs/catalog"
+)
+
+// TargetMatch is the result of looking for a recipe's target among some controls.
+type Verdict struct {
+	// Best are the indexes of the controls that fit best. More than one means that the target is ambiguous.
+	Best []int
+	// Unchanged is set if the one best control is as it was saved, so controls with other names need not be searched.
+	Sure bool
+	// Updated is the target as it would be saved now, if the one best control has changed. Otherwise it is nil.
+	Now *catalog.Target
+}
+
+// FindTarget looks for a recipe's target among controls, which must be in reading order.
+func Choose(target catalog.Target, controls []*Control) Verdict {
+	var fits []*targetFit
+	for i, control := range controls {
+		if fit, ok := fitTarget(target, control); ok {
+			fit.index = i
+			fits = append(fits, fit)
+		}
+	}
+	if len(fits) == 0 {
+		return Verdict{}
+	}
+	best, tied := bestFits(target, fits)
+	var result Verdict
+	for _, fit := range best {
+		result.Best = append(result.Best, fit.index)
+	}
+	if len(best) == 1 {
+		only := best[0]
+		keepsFallback := only.sameFallback || len(target.Fallback) == 0
+		result.Sure = only.penalties&^outerSection == 0 && keepsFallback
+		result.Now = only.updated(tied)
+	}
+	return result
+}
+
+// bestFits returns the fits with the lowest penalties. tied is set if the texts alone did not single out one control.
+func bestFits(target catalog.Target, fits []*targetFit) (best []*targetFit, tied bool) {
+	lowest := slices.MinFunc(fits, func(a, b *targetFit) int { return cmp.Compare(a.penalties, b.penalties) }).penalties
+	best = filter(fits, func(f *targetFit) bool { return f.penalties == lowest })
+	tied = len(best) > 1
+	bestByFallback := filter(best, func(f *targetFit) bool { return f.sameFallback })
+	anyByFallback := filter(fits, func(f *targetFit) bool { return f.sameFallback && !f.control.Behind })
+	switch {
+	case target.Nth != nil:
+		return best[min(*target.Nth-1, len(best)):min(*target.Nth, len(best))], false
+	case len(bestByFallback) > 0:
+		best = bestByFallback
+	case len(anyByFallback) > 0:
+		// The texts point to one control and the fallback to another, so the target is ambiguous.
+		return append(best, anyByFallback...), true
+	case lowest&rewordedName != 0:
+		// If no control has the saved name, a slightly better position is not enough to choose between them.
+		best = filter(fits, func(f *targetFit) bool { return f.penalties < behindDialog || lowest >= behindDialog })
+	}
+	differs := func(f *targetFit) bool { return !interchangeable(f.control, best[0].control) }
+	if len(best) > 1 && !slices.ContainsFunc(best, differs) {
+		return best[:1], false
+	}
+	return best, tied
+}
+
+// updated returns the target as it would be saved now, or nil if nothing has changed.
+func (f *targetFit) updated(tied bool) *catalog.Target {
+	gainedTwin := tied && !f.target.Twin
+	if f.current.Phrase() == f.target.Phrase() && f.current.Region == f.target.Region && !gainedTwin {
+		return nil
+	}
+	f.current.Twin = f.current.Twin || tied
+	if len(f.target.Fallback) > 0 && !f.sameFallback {
+		f.current.Fallback = firstFallback(f.control, nil)
+	}
+	return &f.current
+}
+
+// interchangeable reports whether two controls are the same link twice, like the pagers above and below a list.
+func interchangeable(a, b *Control) bool {
+	href := a.Fallback["href"]
+	samePage := href != "" && !strings.Contains(href, "#") && href == b.Fallback["href"]
+	sameRows := slices.EqualFunc(a.Rows, b.Rows, func(x, y Row) bool { return slices.Equal(x.Names, y.Names) })
+	return samePage && sameRows && fold(a.Name) == fold(b.Name)
+}
+
+// NameCouldMatch is a quick test of whether a control with a given name could be the target. It lets a caller skip
+// describing controls that FindTarget would reject.
+func MayBeCalled(target catalog.Target, name string) bool {
+	if target.Name == "" && (name == "" || target.Near == "") {
+		return true
+	}
+	wanted := Gist(cmp.Or(target.Name, target.Near))
+	return Plain(name) == Plain(target.Name) || len(Shared(wanted, Gist(name))) > 0
+}
+
+// Each family has the roles that a redesign may give to the same control.
+var (
+	buttonRoles  = []string{"button", "link", "clickable", "menuitem", "tab"}
+	roleFamilies = [][]string{
+		buttonRoles,
+		{"textbox", "searchbox", "combobox", "spinbutton"},
+		{"checkbox", "switch", "menuitemcheckbox"},
+		{"radio", "menuitemradio"},
+	}
+)
+
+// CompatibleRoles lists the roles that a control saved with a role may have now. It returns nil, meaning any role,
+// if role is "".
+func Kin(role string) []string {
+	if role == "" {
+		return nil
+	}
+	role = strings.ToLower(role)
+	for _, family := range roleFamilies {
+		if slices.Contains(family, role) {
+			return family
+		}
+	}
+	return []string{role}
+}
+
+func labelKindOf(role string) labelKind {
+	holdsValue := len(Kin(role)) > 1 && !slices.Contains(buttonRoles, role)
+	if holdsValue || role == "slider" || role == "listbox" {
+		return fieldLabel
+	}
+	return buttonLabel
+}
