@@ -7,81 +7,93 @@ import (
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/chromium/download"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
-	"gateway/libs/textfmt"
 )
 
 const (
-	// A request that begins this soon after the input, or after a followed request, is taken to follow from it.
+	// followWindow is how soon after the input, or after a followed request ends, a request must begin to be followed.
 	followWindow = 250 * time.Millisecond
-	// One that looks like polling is followed too if it begins at once: a refresh button runs the poll's own code.
-	atOnce = 25 * time.Millisecond
-	// A request that has come and gone this often in one action is a loop.
-	loopAfter    = 3
-	tabOpenLimit = time.Second
-	// A download that takes longer is left to go on.
-	downloadLimit = time.Second
-	mostNews      = 5
+	// pollingFollowWindow is the shorter window for a request that looks like polling. Such a request is not simply
+	// ignored, because a refresh button runs the same code as the poll.
+	pollingFollowWindow = 25 * time.Millisecond
+	// maxRepeats is how many times the same request is followed after one input. More repeats are taken for a loop.
+	maxRepeats = 3
+	// maxSummaryItems limits the page errors, the failed requests and the downloads in a Summary.
+	maxSummaryItems = 5
 )
 
-// Activity is what has followed in a tab from one tool call. Its fields are guarded by the tab's lock,
-// and the unexported methods are safe on a nil Activity, which is a tab that nobody is working.
+// Activity collects the consequences of one tool call's input: navigations, requests, new tabs, downloads and errors.
+//
+// The browser does not say what caused a request or a navigation, so timing decides. One that begins in a short window
+// after the input is "followed": it counts as a consequence, settling waits for it, and its end opens the window again.
+//
+// The tab's lock guards the fields. The unexported methods need that lock, and accept a nil Activity, which means that
+// no tool is acting on the tab.
 type Activity struct {
 	tab *Tab
-	// sending is set while input is on its way.
-	sending            bool
-	sentAt, promptedAt time.Time
-	// loading is set once there is a new page, and parsing until that has run its scripts.
-	loading, parsing bool
-	rounds           map[string]int
-	frames           map[protocol.FrameID]bool
-	answered         int
-	tabExpectedAt    time.Time
-	news             News
-	pageFailure      string
-	chooser          *Chooser
-	drag             *input.DragData
+	// sending is true while input is being sent, and sentAt is when the latest input arrived.
+	sending bool
+	sentAt  time.Time
+	// windowOpenedAt is the start of the latest followWindow.
+	windowOpenedAt time.Time
+	// loadedPage is true if a new page has loaded since the latest input, and parsing until it has run its scripts.
+	loadedPage, parsing bool
+	// finished counts the followed requests that have ended since the latest input. repeats counts them by signature.
+	finished int
+	repeats  map[string]int
+	// followedFrames holds the frames that the input has made navigate.
+	followedFrames map[protocol.FrameID]bool
+	// tabExpectedAt is when the page asked for a new tab.
+	tabExpectedAt time.Time
+	// loadError is the network error of the main frame's latest failed request, such as "net::ERR_NAME_NOT_RESOLVED".
+	loadError string
+	summary   News
+	chooser   *Chooser
+	drag      *input.DragData
 }
 
-// News is what an action's answer tells besides the view.
+// Summary lists the events of an Activity that an action's reply reports besides the view.
 type News struct {
 	// NewPages counts the documents that have replaced the tab's page.
 	NewPages int
-	// Moves counts the navigations of any frame, also those within a document.
+	// Navigations counts the navigations of all frames, including those within a document.
 	Moves int
-	// LoadFailure is why the latest of them is the browser's error page.
+	// LoadFailure is the network error if the latest new page is the browser's error page.
 	LoadFailure string
-	// Refused is why the person's limits stopped a page, a popup or a download.
-	Refused        error
-	Tabs           []*Tab
-	Downloads      []*download.File
-	PageErrors     []string
+	// Refused is the error with which the person's limits stopped a page, a popup or a download.
+	Refused error
+	// Tabs are the tabs that the page has opened.
+	Tabs      []*Tab
+	Downloads []*download.File
+	// PageErrors are the page's uncaught exceptions.
+	PageErrors []string
+	// FailedRequests describes the followed requests that failed or got an error status.
 	FailedRequests []string
-	// RefusedWrites are those of them that were to change something on the page's own site.
+	// FailedWrites describes the followed requests other than GET that the page's own origin answered with an error.
 	RefusedWrites []string
-	// Chooser is set if a file chooser was opened and given no files.
+	// ChooserOpen is true if the page opened a file chooser that has been given no files.
 	Chooser bool
 }
 
-// Chooser is a file chooser that the page has opened.
+// Chooser identifies the file input that has opened a file chooser.
 type Chooser struct {
 	Frame protocol.FrameID
 	Input protocol.BackendNodeID
 }
 
-// Follow begins to record what happens in the tab, until End.
+// StartActivity starts collecting the consequences of a tool call's input. The caller must call End on the result.
 func (t *Tab) Follow() *Activity {
-	a := &Activity{tab: t, rounds: map[string]int{}, frames: map[protocol.FrameID]bool{}}
+	a := &Activity{tab: t, repeats: map[string]int{}, followedFrames: map[protocol.FrameID]bool{}}
 	t.update(func() { t.activity = a })
 	a.interceptChoosers(true)
 	return a
 }
 
-// End stops the recording.
+// End stops collecting events. The Summary stays readable.
 func (a *Activity) End() {
 	a.interceptChoosers(false)
 	a.tab.update(func() {
@@ -92,7 +104,8 @@ func (a *Activity) End() {
 	})
 }
 
-// interceptChoosers leaves file choosers to the person between actions, where there is one.
+// interceptChoosers turns the interception of file choosers on or off. In a visible browser, the person must be able to
+// use file choosers between actions. A headless tab intercepts them all the time.
 func (a *Activity) interceptChoosers(on bool) {
 	if a.tab.Headless {
 		return
@@ -102,206 +115,194 @@ func (a *Activity) interceptChoosers(on bool) {
 	}
 }
 
-// Sending says that input is about to be sent.
+// BeginInput records that input is about to be sent. Every request is followed from now until EndInput.
 func (a *Activity) Sending() {
 	a.tab.update(func() {
+		now := time.Now()
 		if a.sentAt.IsZero() {
-			a.tab.calledAt = time.Now()
+			a.tab.calledAt = now
 		}
-		a.sending, a.loading, a.answered, a.tab.actedAt = true, false, 0, time.Now()
-		clear(a.rounds)
+		a.tab.actedAt = now
+		a.sending = true
+		a.loadedPage = false
+		a.finished = 0
+		clear(a.repeats)
 	})
 }
 
-// Following is like Sending for what no caller has asked for, which does not count as the tab's last action.
+// BeginAutomaticInput is like BeginInput for input that Gateway sends on its own initiative, such as refusing a cookie
+// banner. That input does not count as the tab's latest action.
 func (a *Activity) Following() { a.tab.update(func() { a.sending = true }) }
 
-// Sent says that the input has arrived.
+// EndInput records that the input has reached the page.
 func (a *Activity) Sent() {
-	a.tab.update(func() { a.sending, a.sentAt, a.promptedAt = false, time.Now(), time.Now() })
+	a.tab.update(func() {
+		a.sending = false
+		a.sentAt = time.Now()
+		a.windowOpenedAt = a.sentAt
+	})
 }
 
-// Prompt says that a request which begins about now still follows from the input.
-func (a *Activity) Prompt() { a.tab.update(func() { a.promptedAt = time.Now() }) }
+// ExtendWindow makes the requests that begin in the next moment count as consequences of the input.
+func (a *Activity) Prompt() { a.tab.update(func() { a.windowOpenedAt = time.Now() }) }
 
-func (a *Activity) parsed() {
-	if a != nil && a.parsing {
-		a.parsing, a.promptedAt = false, time.Now()
-	}
+// Navigated reports whether the input has made the document's frame navigate.
+func (a *Activity) Loaded(doc *Doc) bool {
+	return locked(a.tab, func() bool { return a.followedFrames[doc.Frame] })
 }
 
-func (a *Activity) moved() {
-	if a != nil {
-		a.news.Moves++
-	}
+// Summary returns the events collected so far.
+func (a *Activity) News() News {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	summary := a.summary
+	summary.Chooser = a.chooser != nil
+	return summary
 }
 
-func (a *Activity) windowOpen() bool {
-	return a != nil && (a.sending || a.parsing || time.Since(a.promptedAt) < followWindow)
+// TakeChooser returns and forgets the file chooser that the page has opened. It returns nil if there is none.
+func (a *Activity) TakeChooser() *Chooser {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	chooser := a.chooser
+	a.chooser = nil
+	return chooser
 }
 
-func (a *Activity) prompted(r *request, polling bool) bool {
-	if !a.windowOpen() || a.rounds[r.signature] >= loopAfter {
+// TakeDrag returns and forgets the data of the native drag that has begun. It returns nil if there is none.
+func (a *Activity) TakeDrag() *input.DragData {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	drag := a.drag
+	a.drag = nil
+	return drag
+}
+
+// isWindowOpen reports whether a request or navigation that begins now counts as a consequence of the input.
+func (a *Activity) isWindowOpen() bool {
+	if a == nil {
 		return false
 	}
-	return !polling || r.document || a.sending || time.Since(a.sentAt) < atOnce
+	return a.sending || a.parsing || time.Since(a.windowOpenedAt) < followWindow
 }
 
-func (a *Activity) finished(r *request) {
-	a.rounds[r.signature]++
-	a.answered++
-	a.promptedAt = time.Now()
+// shouldFollow reports whether a request that has just begun counts as a consequence of the input.
+func (a *Activity) shouldFollow(r *request, looksLikePolling bool) bool {
+	if !a.isWindowOpen() || a.repeats[r.signature] >= maxRepeats {
+		return false
+	}
+	if !looksLikePolling || r.isDocument {
+		return true
+	}
+	return a.sending || time.Since(a.sentAt) < pollingFollowWindow
 }
 
-func (a *Activity) follow(frame protocol.FrameID) {
-	if a.windowOpen() || a != nil && a.frames[frame] {
-		a.frames[frame], a.promptedAt = true, time.Now()
+// followFrame follows a frame's navigation if the window is open or the frame is followed already.
+func (a *Activity) followFrame(id protocol.FrameID) {
+	if a != nil && (a.isWindowOpen() || a.followedFrames[id]) {
+		a.followedFrames[id] = true
+		a.windowOpenedAt = time.Now()
 	}
 }
 
-func (a *Activity) newPage(unreachable bool) {
-	a.news.NewPages++
-	a.news.LoadFailure = ""
-	a.loading = true
-	a.parsing = true
-	if unreachable && !IsBareStatus(a.pageFailure) {
-		a.news.LoadFailure = a.pageFailure
-	}
-}
-
-// IsBareStatus reports whether a load failure only means an error status with no body, for which the browser shows a page of its own.
-func IsBareStatus(failure string) bool {
-	return failure == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || failure == "net::ERR_INVALID_AUTH_CREDENTIALS"
-}
-
-func (a *Activity) failed(what string) {
+// noteFinished records the end of a followed request. The page may react to the response with further requests.
+func (a *Activity) noteFinished(r *request) {
 	if a != nil {
-		a.news.FailedRequests = addNews(a.news.FailedRequests, what)
+		a.repeats[r.signature]++
+		a.finished++
+		a.windowOpenedAt = time.Now()
 	}
 }
 
-func addNews(list []string, item string) []string {
-	if len(list) >= mostNews || slices.Contains(list, item) {
+func (a *Activity) noteNavigation() {
+	if a != nil {
+		a.summary.Moves++
+	}
+}
+
+// noteNewPage records that the main frame has a new document.
+func (a *Activity) noteNewPage(isErrorPage bool) {
+	if a == nil {
+		return
+	}
+	a.summary.NewPages++
+	a.summary.LoadFailure = ""
+	a.loadedPage = true
+	a.parsing = true
+	if isErrorPage && !IsBareStatus(a.loadError) {
+		a.summary.LoadFailure = a.loadError
+	}
+}
+
+// noteParsed records that the new page has run its scripts.
+func (a *Activity) noteParsed() {
+	if a != nil && a.parsing {
+		a.parsing = false
+		a.windowOpenedAt = time.Now()
+	}
+}
+
+func (a *Activity) notePageError(details *runtime.ExceptionDetails) {
+	if a != nil {
+		a.summary.PageErrors = addSummaryItem(a.summary.PageErrors, ExceptionText(details))
+	}
+}
+
+func (a *Activity) noteFailedRequest(description string) {
+	if a != nil {
+		a.summary.FailedRequests = addSummaryItem(a.summary.FailedRequests, description)
+	}
+}
+
+// addSummaryItem appends an item to a list, unless the list is full or has the item already.
+func addSummaryItem(list []string, item string) []string {
+	if len(list) >= maxSummaryItems || slices.Contains(list, item) {
 		return list
 	}
 	return append(list, item)
 }
 
-// Outstanding is what the browser is still doing for an action.
-type Outstanding struct {
-	// Awaited is worth waiting for; Abandoned are bodies that have fallen silent.
-	Awaited, Abandoned []string
-	// Answered counts the followed requests that have ended.
-	Answered int
-	// Parsing is set while a new page has yet to run its scripts.
-	Parsing bool
+// IsEmptyErrorResponse reports whether a network error only means that the server sent an error status with no body.
+// The browser shows its own error page for such a response, although the server was reached.
+func IsBareStatus(netError string) bool {
+	return netError == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || netError == "net::ERR_INVALID_AUTH_CREDENTIALS"
 }
 
-// Outstanding lists the navigations, requests and new tabs that followed from the input and have not ended.
-func (a *Activity) Outstanding() Outstanding {
-	t := a.tab
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	out := Outstanding{Answered: a.answered, Parsing: a.parsing}
-	for id, f := range t.frames {
-		if f.leaving != "" && (a.frames[id] || id == t.mainFrame()) {
-			out.Awaited = append(out.Awaited, "loading "+textfmt.Truncate(f.leaving, 200))
-		} else if time.Since(f.askedAt) < navigationStartLimit {
-			out.Awaited = append(out.Awaited, "a navigation")
-		}
-	}
-	for _, r := range t.network.requests {
-		switch {
-		case !r.followed || r.document:
-		case !r.heardAt.IsZero() && !r.worthWaiting && time.Since(r.heardAt) > silentBodyLimit:
-			out.Abandoned = append(out.Abandoned, "the body of "+r.String())
-		default:
-			out.Awaited = append(out.Awaited, r.String())
-		}
-	}
-	for _, file := range a.news.Downloads {
-		switch state := file.State(); {
-		case state.State != catalog.Downloading:
-		case time.Since(time.UnixMilli(state.StartedAt)) < downloadLimit:
-			out.Awaited = append(out.Awaited, state.String())
-		default:
-			out.Abandoned = append(out.Abandoned, state.String()+"; list_downloads can wait for it")
-		}
-	}
-	if time.Since(a.tabExpectedAt) < tabOpenLimit && len(a.news.Tabs) == 0 {
-		out.Awaited = append(out.Awaited, "a new tab")
-	}
-	slices.Sort(out.Awaited)
-	return out
-}
-
-// Loaded reports whether a frame has navigated because of the action.
-func (a *Activity) Loaded(doc *Doc) bool {
-	return locked(a.tab, func() bool { return a.frames[doc.Frame] })
-}
-
-// News returns what has happened so far.
-func (a *Activity) News() News {
-	return locked(a.tab, func() News {
-		news := a.news
-		news.Chooser = a.chooser != nil
-		return news
-	})
-}
-
-// TakeChooser returns the file chooser that has opened, or nil.
-func (a *Activity) TakeChooser() (chooser *Chooser) {
-	a.tab.mu.Lock()
-	defer a.tab.mu.Unlock()
-	chooser, a.chooser = a.chooser, nil
-	return chooser
-}
-
-// TakeDrag returns the data of the native drag that has begun, or nil.
-func (a *Activity) TakeDrag() (drag *input.DragData) {
-	a.tab.mu.Lock()
-	defer a.tab.mu.Unlock()
-	drag, a.drag = a.drag, nil
-	return drag
-}
-
-// NoteOpened records that the tab has opened another.
+// NoteOpened records that the tab has opened another tab.
 func (t *Tab) NoteOpened(opened *Tab) {
 	t.update(func() {
 		if t.activity != nil {
-			t.activity.news.Tabs = append(t.activity.news.Tabs, opened)
+			t.activity.summary.Tabs = append(t.activity.summary.Tabs, opened)
 		}
 	})
 }
 
-// NoteRefused records that the person's limits have stopped a request. If that was vital, the action has failed.
-func (t *Tab) NoteRefused(frame protocol.FrameID, vital bool, why error) {
+// NoteRefused records that the person's limits have stopped a request of a frame. If failsAction is true, the request
+// was for a page, a popup or a download. Otherwise it is only listed among the failed requests.
+func (t *Tab) NoteRefused(frame protocol.FrameID, failsAction bool, reason error) {
 	t.update(func() {
-		if f := t.frames[frame]; f != nil && vital {
-			f.rest()
+		if !failsAction {
+			t.activity.noteFailedRequest(problem.From(reason).Message)
+			return
 		}
-		if t.activity != nil && vital {
-			t.activity.news.Refused = why
+		if f := t.frames[frame]; f != nil {
+			f.endNavigation()
+		}
+		if t.activity != nil {
+			t.activity.summary.Refused = reason
 			t.activity.tabExpectedAt = time.Time{}
-		} else {
-			t.activity.failed(problem.From(why).Message)
 		}
 	})
 }
 
-// HasFrame reports whether a frame is this tab's.
-func (t *Tab) HasFrame(id protocol.FrameID) bool {
-	return locked(t, func() bool { return t.frames[id] != nil })
-}
-
-// NoteDownload records that a frame has begun a download rather than left its page.
+// NoteDownload records that a frame's navigation has turned into a download, so the frame keeps its document.
 func (t *Tab) NoteDownload(frame protocol.FrameID, file *download.File) {
 	t.update(func() {
 		if f := t.frames[frame]; f != nil {
-			f.rest()
+			f.endNavigation()
 		}
-		if t.activity != nil && len(t.activity.news.Downloads) < mostNews {
-			t.activity.news.Downloads = append(t.activity.news.Downloads, file)
+		if t.activity != nil && len(t.activity.summary.Downloads) < maxSummaryItems {
+			t.activity.summary.Downloads = append(t.activity.summary.Downloads, file)
 		}
 	})
 }

@@ -11,31 +11,37 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
+// A page is "busy" when one of its own scripts has kept it from answering for busyThreshold. A probe shows that the page
+// is not answering, and the page's performance metrics show whether a script is the reason.
+
 const (
-	// interruptLimit is how long a running script may take to be interrupted for its metrics.
-	interruptLimit = 400 * time.Millisecond
-	// sampleGap is the time between two readings of the metrics.
-	sampleGap = 50 * time.Millisecond
+	// busyThreshold is short enough to give the caller a PAGE_BUSY error within 5 s.
+	busyThreshold = 3700 * time.Millisecond
+	// metricsTimeout is how long the browser may take to interrupt a running script and report the metrics.
+	metricsTimeout = 400 * time.Millisecond
+	// sampleInterval is the time between the two readings of the metrics that are compared.
+	sampleInterval = 50 * time.Millisecond
 )
 
-// probe is a trivial command, which a page answers only between its scripts.
+// probe is a trivial command, which a page can answer only between scripts.
 type probe struct {
+	// answered is closed when the answer arrives.
 	answered chan struct{}
 
-	// Guarded by the tab's lock.
+	// The tab's lock guards these fields. busy is true once a script is known to have delayed the answer for
+	// busyThreshold.
 	silentSince time.Time
-	// busy is set once a script is known to have held the answer back for busyAfter.
-	busy bool
+	busy        bool
 }
 
 func sendProbe(session *cdp.Session) *probe {
-	sent := &probe{answered: make(chan struct{}), silentSince: time.Now()}
+	p := &probe{answered: make(chan struct{}), silentSince: time.Now()}
 	pending := cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 	go func() {
-		defer close(sent.answered)
-		_ = pending.Wait(context.Background(), nil) // A session that has ended is not busy either.
+		defer close(p.answered)
+		_ = pending.Wait(context.Background(), nil) // An error counts as an answer: an ended session is not busy.
 	}()
-	return sent
+	return p
 }
 
 func (p *probe) isAnswered() bool {
@@ -47,24 +53,24 @@ func (p *probe) isAnswered() bool {
 	}
 }
 
-// answeredWithin waits for the answer, and reports whether it came.
-func (p *probe) answeredWithin(ctx context.Context, limit time.Duration) bool {
+// answeredWithin waits for the answer, and reports whether it arrived before the timeout.
+func (p *probe) answeredWithin(ctx context.Context, timeout time.Duration) bool {
 	select {
 	case <-p.answered:
-	case <-time.After(limit):
+	case <-time.After(timeout):
 	case <-ctx.Done():
 	}
 	return p.isAnswered()
 }
 
-// openProbe returns the session's unanswered probe, and sends one if there is none. A probe outlasts the call that
-// sent it, so the next call knows how long the page has been silent.
-func (t *Tab) openProbe(session *cdp.Session) *probe {
+// ensureProbe returns the session's unanswered probe, and sends a new probe if there is none. A probe outlives the tool
+// call that sent it, so the next call knows how long the page has been silent.
+func (t *Tab) ensureProbe(session *cdp.Session) *probe {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for other, sent := range t.probes {
-		if sent.isAnswered() {
-			delete(t.probes, other)
+	for probed, p := range t.probes {
+		if p.isAnswered() {
+			delete(t.probes, probed)
 		}
 	}
 	if t.probes[session] == nil {
@@ -73,85 +79,93 @@ func (t *Tab) openProbe(session *cdp.Session) *probe {
 	return t.probes[session]
 }
 
+// isKnownBusy reports whether isBusy has found the session busy, and the session has not answered since.
 func (t *Tab) isKnownBusy(session *cdp.Session) bool {
-	return locked(t, func() bool {
-		sent := t.probes[session]
-		return sent != nil && sent.busy && !sent.isAnswered()
-	})
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	p := t.probes[session]
+	return p != nil && p.busy && !p.isAnswered()
 }
 
-// BusyFor is how long a script that a call has met has been running, or 0 if there is none.
+// BusyFor returns how long the page or one of its frames has been busy, or 0. It sends no command, so it only knows of
+// a script that a tool call has run into.
 func (t *Tab) BusyFor() time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var longest time.Duration
-	for _, sent := range t.probes {
-		if sent.busy && !sent.isAnswered() {
-			longest = max(longest, time.Since(sent.silentSince))
+	for _, p := range t.probes {
+		if p.busy && !p.isAnswered() {
+			longest = max(longest, time.Since(p.silentSince))
 		}
 	}
 	return longest
 }
 
-// isBusy reports whether a script of the page's has kept a session from answering for busyAfter.
+// isBusy reports whether a script of the page has kept the session from answering for busyThreshold.
 func (t *Tab) isBusy(ctx context.Context, session *cdp.Session) bool {
-	sent := t.openProbe(session)
+	p := t.ensureProbe(session)
 	if t.isSuspended() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		sent.silentSince = time.Now()
-		sent.busy = false
+		p.silentSince = time.Now()
+		p.busy = false
 		return false
 	}
 	if t.isKnownBusy(session) {
 		return true
 	}
-	if time.Since(locked(t, func() time.Time { return sent.silentSince })) < busyAfter {
+	silentSince := locked(t, func() time.Time { return p.silentSince })
+	if time.Since(silentSince) < busyThreshold {
 		return false
 	}
-	work := workOf(ctx, session)
-	heldByScript := t.isPagesOwn(work) || work == noScript && t.awaitsXHR()
-	if !heldByScript || sent.isAnswered() {
+	work := sampleWork(ctx, session)
+	mayBeSyncXHR := work == noScript && t.hasXHRInFlight()
+	blockedByPage := t.isPageScript(work) || mayBeSyncXHR
+	if !blockedByPage || p.isAnswered() {
 		return false
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	sent.busy = true
+	p.busy = true
 	return true
 }
 
-// isSuspended reports whether the browser itself holds commands back, so that silence says nothing of scripts.
+// isSuspended reports whether the browser itself is holding back commands. Silence is then no sign of a running script.
 func (t *Tab) isSuspended() bool { return t.Dialog() != nil || t.Leaving() != "" || t.Crash() != nil }
 
-// awaitsXHR reports whether an XMLHttpRequest is under way. A synchronous one holds its page without running.
-func (t *Tab) awaitsXHR() bool {
+// hasXHRInFlight reports whether an XMLHttpRequest is in flight. A synchronous request blocks its page although no
+// script is running.
+func (t *Tab) hasXHRInFlight() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, r := range t.network.requests {
-		if r.xhr {
+		if r.isXHR {
 			return true
 		}
 	}
 	return false
 }
 
-// threadWork is what the thread of a page that does not answer is doing.
+// threadWork is the kind of work that occupies the main thread of a page that does not answer.
 type threadWork int
 
 const (
-	// noScript is anything that cannot be interrupted, such as a long layout.
+	// noScript is work that cannot be interrupted, such as a long layout.
 	noScript threadWork = iota
-	// pageTask is a script element, an event listener or a timer of the page's.
+	// pageTask is one of the page's script elements, event listeners or timers.
 	pageTask
-	// otherScript is a promise's continuation, or a script that was sent over the protocol.
+	// otherScript is the continuation of a promise, or a script that was sent over the protocol.
 	otherScript
 )
 
-// workOf tells these apart by the page's metrics. The browser interrupts a running script to give them,
-// and counts only the page's tasks as script time.
-func workOf(ctx context.Context, session *cdp.Session) threadWork {
+// sampleWork finds out what the session's main thread is doing by reading its metrics twice. The browser interrupts a
+// running script to report the metrics, and counts only the page's tasks as script time.
+func sampleWork(ctx context.Context, session *cdp.Session) threadWork {
 	before, err := scriptSeconds(ctx, session)
-	if err != nil || Sleep(ctx, sampleGap) != nil {
+	if err != nil {
+		return noScript
+	}
+	if err := Sleep(ctx, sampleInterval); err != nil {
 		return noScript
 	}
 	after, err := scriptSeconds(ctx, session)
@@ -160,12 +174,14 @@ func workOf(ctx context.Context, session *cdp.Session) threadWork {
 		return noScript
 	case after > before:
 		return pageTask
+	default:
+		return otherScript
 	}
-	return otherScript
 }
 
+// scriptSeconds returns the total time that the session's page has spent in its own tasks.
 func scriptSeconds(ctx context.Context, session *cdp.Session) (float64, error) {
-	ctx, cancel := context.WithTimeout(ctx, interruptLimit)
+	ctx, cancel := context.WithTimeout(ctx, metricsTimeout)
 	defer cancel()
 	got, err := cdp.Call(ctx, session, performance.GetMetrics, protocol.Empty{})
 	for _, metric := range got.Metrics {
@@ -176,21 +192,15 @@ func scriptSeconds(ctx context.Context, session *cdp.Session) (float64, error) {
 	return 0, err
 }
 
-// isPagesOwn reports whether the work is a script other than Gateway's own reading of the page.
-func (t *Tab) isPagesOwn(work threadWork) bool {
-	return work == pageTask || work == otherScript && t.ownWork.Load() == 0
+// isPageScript reports whether the work is a script other than Gateway's reading of the page, which may take long too.
+func (t *Tab) isPageScript(work threadWork) bool {
+	return work == pageTask || (work == otherScript && t.readsInProgress.Load() == 0)
 }
 
-// working says that Gateway's own script is reading the page, which may take long, until done is called.
-func (t *Tab) working() (done func()) {
-	t.ownWork.Add(1)
-	return func() { t.ownWork.Add(-1) }
-}
-
-// AwaitAnswer waits until the main frame is between scripts, so that the next command is not queued behind one.
+// AwaitResponsive waits until the main frame is between scripts, so that the next command does not queue behind one.
 func (t *Tab) AwaitAnswer(ctx context.Context) error {
 	select {
-	case <-t.openProbe(t.Session).answered:
+	case <-t.ensureProbe(t.Session).answered:
 		return nil
 	case <-ctx.Done():
 		return context.Cause(ctx)

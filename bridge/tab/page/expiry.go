@@ -3,43 +3,41 @@ package page
 import (
 	"context"
 	"time"
-
-	"github.com/chromedp/cdproto/runtime"
 )
 
 const (
-	// callLifetime is how long a call to the script may be queued behind the page's own scripts and still run.
-	// A command cannot be taken back, so this is what keeps one from acting after its caller has been told PAGE_BUSY.
+	// callLifetime is how long a call may wait behind the page's own scripts and still run. A command cannot be
+	// withdrawn once it is sent. Without an expiry, it could act after its caller has been told PAGE_BUSY.
 	callLifetime = 3 * time.Second
-	// leastSendings is how often an expired call is sent even if the caller's patience has run out.
-	leastSendings = 3
+	// minAttempts is how many times a call is sent before its expiry becomes PAGE_BUSY, even if the busy timeout has
+	// passed.
+	minAttempts = 3
 )
 
-// callUntilRun sends a call that expires, and sends it again for as long as the page gets to it too late.
+// callUntilRun sends a call with an expiry time, and sends it again each time the page reaches it too late.
 func callUntilRun[T any](ctx context.Context, d *Doc, method string, args ...any) (answer[T], error) {
-	for sendings := 1; ; sendings++ {
+	for attempt := 1; ; attempt++ {
 		if ctx.Err() != nil {
 			return answer[T]{}, context.Cause(ctx)
 		}
-		hadPatience := PatienceLeft(ctx) > 0
-		// The caller must not give up while the call can still run.
+		hadTimeLeft := PatienceLeft(ctx) > 0
+		// The watchdog must not give up while this attempt can still run.
 		ExtendPatience(ctx, callLifetime)
-		got, err := receive[T](ctx, d.startExpiring(method, args...))
+		got, err := receiveAnswer[T](ctx, d.startExpiring(method, args...))
 		if got.Clock != 0 {
 			d.Tab.clockOffset.Store(got.Clock - time.Now().UnixMilli())
 		}
 		if err != nil || !got.Expired {
 			return got, err
 		}
-		if sendings >= leastSendings && !hadPatience {
+		if attempt >= minAttempts && !hadTimeLeft {
 			return got, d.Tab.BusyError()
 		}
 	}
 }
 
-// startExpiring is like Start, but the script skips the method if it gets to it after callLifetime.
+// startExpiring is like Start, but the script skips the method if it reaches the call after callLifetime.
 func (d *Doc) startExpiring(method string, args ...any) Reply {
 	expiresAt := time.Now().Add(callLifetime).UnixMilli() + d.Tab.clockOffset.Load()
-	params := runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}
-	return d.invoke("call", params, Arguments(d.takeCalls(method, args...), expiresAt))
+	return d.invoke("call", returnByValue(), Arguments(d.takeCalls(method, args...), expiresAt))
 }

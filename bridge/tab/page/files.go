@@ -9,8 +9,12 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
-// FileInput is an <input type=file>, which need not be in its document. It must be released.
+// fileGroup is the DevTools object group of file inputs. It is separate from objectGroup, which every read releases.
+const fileGroup = "gateway-files"
+
+// FileInput is a handle to an <input type=file>, which need not be attached to its document. Call Release when done.
 type FileInput struct {
+	// TakesFolder is true if the input asks for a folder rather than for files.
 	TakesFolder bool `json:"takesFolder"`
 	Multiple    bool `json:"multiple"`
 
@@ -18,61 +22,61 @@ type FileInput struct {
 	object runtime.RemoteObjectID
 }
 
-// fileGroup keeps an input apart from the remote objects that each reading releases.
-const fileGroup = "gateway-files"
-
-// FileInput returns the input that a ref stands for.
+// FileInput returns the file input that has the ref.
 func (d *Doc) FileInput(ctx context.Context, ref int) (*FileInput, error) {
 	reply := d.invoke("element", runtime.CallFunctionOnParams{ObjectGroup: fileGroup}, Arguments(ref))
-	object, err := wait[runtime.RemoteObject](ctx, reply)
+	object, err := awaitResult[runtime.RemoteObject](ctx, reply)
 	if err != nil {
 		return nil, err
 	}
-	return d.describeInput(ctx, object.ObjectID)
+	return d.newFileInput(ctx, object.ObjectID)
 }
 
-// ChooserInput returns the input that has opened a file chooser.
+// ChooserInput returns the file input that opened a file chooser.
 func (t *Tab) ChooserInput(ctx context.Context, chooser *Chooser) (*FileInput, error) {
 	doc, err := t.Doc(ctx, chooser.Frame)
 	if err != nil {
 		return nil, err
 	}
 	resolved, err := cdp.Call(ctx, doc.session, dom.ResolveNode, dom.ResolveNodeParams{
-		BackendNodeID: chooser.Input, ExecutionContextID: doc.contextID, ObjectGroup: fileGroup,
+		BackendNodeID:      chooser.Input,
+		ExecutionContextID: doc.contextID,
+		ObjectGroup:        fileGroup,
 	})
 	if err != nil {
-		return nil, goneIfRefused(err)
+		return nil, goneIfRejected(err)
 	}
-	return doc.describeInput(ctx, resolved.Object.ObjectID)
+	return doc.newFileInput(ctx, resolved.Object.ObjectID)
 }
 
-func (d *Doc) describeInput(ctx context.Context, object runtime.RemoteObjectID) (*FileInput, error) {
+// newFileInput reads the input's attributes, and makes the script watch for the files that the input will get.
+func (d *Doc) newFileInput(ctx context.Context, object runtime.RemoteObjectID) (*FileInput, error) {
 	input, err := callWithObject[FileInput](ctx, d, "expectFiles", object)
-	input.doc, input.object = d, object
+	input.doc = d
+	input.object = object
 	return &input, err
 }
 
+// callWithObject calls a member of the script's global object with a remote object as the only argument.
 func callWithObject[T any](ctx context.Context, d *Doc, member string, object runtime.RemoteObjectID) (T, error) {
-	params := runtime.CallFunctionOnParams{ReturnByValue: new(true), AwaitPromise: new(true)}
-	result, err := wait[struct {
-		Value T `json:"value"`
-	}](ctx, d.invoke(member, params, []*runtime.CallArgument{{ObjectID: object}}))
+	reply := d.invoke(member, returnByValue(), []*runtime.CallArgument{{ObjectID: object}})
+	result, err := awaitResult[valueObject[T]](ctx, reply)
 	return result.Value, err
 }
 
-// Set gives the input its files, or its one folder.
+// Set selects the files at paths, or the single folder there.
 func (f *FileInput) Set(ctx context.Context, paths []string) error {
 	params := dom.SetFileInputFilesParams{Files: paths, ObjectID: f.object}
 	_, err := cdp.Call(ctx, f.doc.session, dom.SetFileInputFiles, params)
 	return err
 }
 
-// AwaitFolder waits until the browser has listed the folder that was set, and returns how many files the page got.
+// AwaitFolder waits until the browser has listed the folder given to Set, and returns how many files the page got.
 func (f *FileInput) AwaitFolder(ctx context.Context) (int, error) {
 	return callWithObject[int](ctx, f.doc, "filesTaken", f.object)
 }
 
-// Release lets go of the input.
+// Release frees the browser's reference to the input.
 func (f *FileInput) Release() {
 	cdp.Post(f.doc.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: fileGroup})
 }

@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,41 +11,44 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/tab/script"
 )
 
-const (
-	// A navigation that a page asks for may never begin, as with a mailto: link.
-	navigationStartLimit = 300 * time.Millisecond
-	scriptStartLimit     = 250 * time.Millisecond
-)
-
+// frame is the state of the main frame or of an iframe. It is guarded by the tab's lock.
 type frame struct {
 	parent  protocol.FrameID
 	session *cdp.Session
-	doc     *Doc
-	url     string
-	// load is that of its present document, or nil if that came before the tab was followed.
+	// doc is nil until the page script's world exists in the frame's current document.
+	doc *Doc
+	url string
+	// load describes how the current document was loaded. It is nil if that happened before the tab was attached.
 	load *load
-	// leaving is the URL that the frame is on its way to.
-	leaving string
-	askedAt time.Time
-	loading bool
+	// pendingURL is the destination of the navigation in progress, or "".
+	pendingURL string
+	// navigationRequestedAt is when the page asked for a navigation that has not finished, or zero.
+	navigationRequestedAt time.Time
+	loading               bool
 }
 
-func (f *frame) rest() {
-	f.leaving = ""
-	f.askedAt = time.Time{}
+// endNavigation records that the frame's navigation has finished or was abandoned.
+func (f *frame) endNavigation() {
+	f.pendingURL = ""
+	f.navigationRequestedAt = time.Time{}
 }
 
-func (t *Tab) frameOf(id protocol.FrameID) *frame {
+// mainFrameID relies on Chromium giving the main frame the same ID as the tab's target.
+func (t *Tab) mainFrameID() protocol.FrameID { return protocol.FrameID(t.Target) }
+
+func (t *Tab) mainFrame() *frame { return t.ensureFrame(t.mainFrameID()) }
+
+// ensureFrame returns the frame with the ID, and adds it to the tab if it is new.
+func (t *Tab) ensureFrame(id protocol.FrameID) *frame {
 	if t.frames[id] == nil {
 		t.frames[id] = &frame{session: t.Session}
 	}
 	return t.frames[id]
 }
 
-// frameParams holds the fields that the Page domain's events about frames share.
+// frameParams holds the fields that the tab needs from the Page domain's frame events.
 type frameParams struct {
 	FrameID        protocol.FrameID `json:"frameId"`
 	ParentFrameID  protocol.FrameID `json:"parentFrameId"`
@@ -56,47 +58,23 @@ type frameParams struct {
 	NavigationType string           `json:"navigationType"`
 }
 
+// onFrameEvent handles the events that add and remove frames and their documents.
 func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 	params := cdp.Params[frameParams](event)
-	known := t.frames[params.FrameID]
-	if known == nil {
-		known = &frame{}
-	}
 	switch string(event.Method) {
 	case page.FrameAttached.Method:
-		attached := t.frameOf(params.FrameID)
+		attached := t.ensureFrame(params.FrameID)
 		attached.parent = params.ParentFrameID
 		attached.session = session
 	case page.FrameDetached.Method:
+		// A swapped frame has only moved to another process.
 		if params.Reason != "swap" {
 			t.removeFrame(params.FrameID)
 		}
-	case page.FrameRequestedNavigation.Method:
-		if params.Disposition == "currentTab" {
-			known.askedAt = time.Now()
-		} else if params.Disposition != "download" {
-			t.expectTab()
-		}
-	case page.FrameStartedNavigating.Method:
-		if params.NavigationType != "sameDocument" && params.NavigationType != "historySameDocument" {
-			known.leaving = params.URL
-			t.activity.follow(params.FrameID)
-		}
-	case page.FrameStartedLoading.Method:
-		known.loading = true
-	case page.FrameStoppedLoading.Method:
-		known.loading, known.leaving = false, ""
-		if params.FrameID == t.mainFrame() {
-			t.activity.parsed()
-		}
-	case page.NavigatedWithinDocument.Method:
-		known.url = params.URL
-		known.askedAt = time.Time{}
-		t.activity.moved()
 	case page.DomContentEventFired.Method:
 		if session == t.Session {
-			t.parsedOnce = t.parsedOnce || t.frameOf(t.mainFrame()).url != ""
-			t.activity.parsed()
+			t.firstPageParsed = t.firstPageParsed || t.mainFrame().url != ""
+			t.activity.noteParsed()
 		}
 	case page.FrameNavigated.Method:
 		navigated := cdp.Params[page.EventFrameNavigated](event)
@@ -106,7 +84,7 @@ func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 			t.onNavigated(session, navigated.Frame)
 		}
 	case runtime.ExecutionContextCreated.Method:
-		t.onContext(session, cdp.Params[runtime.EventExecutionContextCreated](event).Context)
+		t.onContextCreated(session, cdp.Params[runtime.EventExecutionContextCreated](event).Context)
 	case runtime.ExecutionContextDestroyed.Method:
 		id := cdp.Params[runtime.EventExecutionContextDestroyed](event).ExecutionContextUniqueID
 		t.dropDocs(func(doc *Doc) bool { return doc.uniqueID == id })
@@ -115,43 +93,78 @@ func (t *Tab) onFrameEvent(session *cdp.Session, event *cdp.Event) {
 	case target.DetachedFromTarget.Method:
 		id := cdp.Params[target.EventDetachedFromTarget](event).SessionID
 		t.dropDocs(func(doc *Doc) bool { return doc.session.ID() == id })
+	default:
+		t.onNavigationProgress(string(event.Method), params)
 	}
 }
 
+// onNavigationProgress handles the events that report how far a frame's navigation has got.
+func (t *Tab) onNavigationProgress(method string, params frameParams) {
+	f := t.frames[params.FrameID]
+	if f == nil {
+		f = &frame{} // The event may still matter to the activity.
+	}
+	switch method {
+	case page.FrameRequestedNavigation.Method:
+		if params.Disposition == "currentTab" {
+			f.navigationRequestedAt = time.Now()
+		} else if params.Disposition != "download" {
+			t.expectTab()
+		}
+	case page.FrameStartedNavigating.Method:
+		if params.NavigationType != "sameDocument" && params.NavigationType != "historySameDocument" {
+			f.pendingURL = params.URL
+			t.activity.followFrame(params.FrameID)
+		}
+	case page.FrameStartedLoading.Method:
+		f.loading = true
+	case page.FrameStoppedLoading.Method:
+		f.loading = false
+		f.pendingURL = ""
+		if params.FrameID == t.mainFrameID() {
+			t.activity.noteParsed()
+		}
+	case page.NavigatedWithinDocument.Method:
+		f.url = params.URL
+		f.navigationRequestedAt = time.Time{}
+		t.activity.noteNavigation()
+	}
+}
+
+// onNavigated handles a frame that has received a new document.
 func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 	if info == nil {
 		return
 	}
-	f := t.frameOf(info.ID)
-	f.rest()
+	f := t.ensureFrame(info.ID)
+	f.endNavigation()
 	f.session = session
 	f.url = info.URL + info.URLFragment
-	f.load = t.loads.of(string(info.LoaderID))
-	if info.UnreachableURL != "" {
+	f.load = t.loads.ensure(string(info.LoaderID))
+	isErrorPage := info.UnreachableURL != ""
+	if isErrorPage {
 		f.url = info.UnreachableURL
 	}
-	for id, child := range t.frames {
-		if child.parent == info.ID {
-			t.removeFrame(id)
-		}
-	}
-	t.activity.follow(info.ID)
-	t.activity.moved()
-	if info.ID == t.mainFrame() {
+	t.removeChildFrames(info.ID)
+	t.activity.followFrame(info.ID)
+	t.activity.noteNavigation()
+	if info.ID == t.mainFrameID() {
 		t.crashed = false
-		t.httpStatus = t.network.newPage(string(info.LoaderID))
-		if t.activity != nil {
-			t.activity.newPage(info.UnreachableURL != "")
-		}
+		t.httpStatus = t.network.startPage(string(info.LoaderID))
+		t.activity.noteNewPage(isErrorPage)
 	}
 }
 
-func (t *Tab) onContext(session *cdp.Session, created *runtime.ExecutionContextDescription) {
-	var about frameParams
-	if created == nil || created.Name != WorldName || cdp.Unmarshal(created.AuxData, &about) != nil {
+// onContextCreated gives a frame a new Doc when the page script's world is created in it.
+func (t *Tab) onContextCreated(session *cdp.Session, created *runtime.ExecutionContextDescription) {
+	if created == nil || created.Name != WorldName {
 		return
 	}
-	f := t.frameOf(about.FrameID)
+	var auxData frameParams
+	if err := cdp.Unmarshal(created.AuxData, &auxData); err != nil {
+		return
+	}
+	f := t.ensureFrame(auxData.FrameID)
 	if f.doc != nil && f.doc.uniqueID == created.UniqueID {
 		return
 	}
@@ -159,7 +172,7 @@ func (t *Tab) onContext(session *cdp.Session, created *runtime.ExecutionContextD
 	f.session = session
 	f.doc = &Doc{
 		Tab:       t,
-		Frame:     about.FrameID,
+		Frame:     auxData.FrameID,
 		session:   session,
 		contextID: created.ID,
 		uniqueID:  created.UniqueID,
@@ -167,127 +180,65 @@ func (t *Tab) onContext(session *cdp.Session, created *runtime.ExecutionContextD
 	}
 }
 
+// removeFrame forgets a frame with its document, its requests and the frames inside it.
 func (t *Tab) removeFrame(id protocol.FrameID) {
 	t.dropDocs(func(doc *Doc) bool { return doc.Frame == id })
 	t.network.drop(func(r *request) bool { return r.frame == id })
 	delete(t.frames, id)
-	for childID, child := range t.frames {
-		if child.parent == id {
-			t.removeFrame(childID)
+	t.removeChildFrames(id)
+}
+
+func (t *Tab) removeChildFrames(parent protocol.FrameID) {
+	for id, child := range t.frames {
+		if child.parent == parent {
+			t.removeFrame(id)
 		}
 	}
 }
 
-func (t *Tab) dropDocs(gone func(*Doc) bool) {
+// dropDocs marks the documents for which isGone is true as gone, and ends their marks and messages.
+func (t *Tab) dropDocs(isGone func(*Doc) bool) {
 	for _, f := range t.frames {
-		if f.doc != nil && gone(f.doc) {
-			for _, number := range f.doc.numbers {
-				delete(t.marks, number)
-			}
-			t.Messages.End(&f.doc.speaker, time.Now())
-			f.doc.numbers = nil
-			f.doc.gone = true
-			f.doc = nil
+		if f.doc == nil || !isGone(f.doc) {
+			continue
 		}
+		for _, number := range f.doc.markNumbers {
+			delete(t.marks, number)
+		}
+		t.Messages.End(&f.doc.messageSource, time.Now())
+		f.doc.markNumbers = nil
+		f.doc.gone = true
+		f.doc = nil
 	}
 }
 
-// URL is where the tab is.
-func (t *Tab) URL() string { return locked(t, func() string { return t.frameOf(t.mainFrame()).url }) }
+// URL returns the URL of the tab's page. On the browser's error page, that is the URL that failed to load.
+func (t *Tab) URL() string { return locked(t, func() string { return t.mainFrame().url }) }
 
-// Loading reports whether the browser would show its loading sign.
-func (t *Tab) Loading() bool {
-	return locked(t, func() bool { return t.frameOf(t.mainFrame()).loading })
+// Loading reports whether the browser would show the tab's loading indicator.
+func (t *Tab) Loading() bool { return locked(t, func() bool { return t.mainFrame().loading }) }
+
+// PendingURL returns the destination of the tab's navigation in progress, or "" if there is none.
+func (t *Tab) Leaving() string { return locked(t, func() string { return t.mainFrame().pendingURL }) }
+
+// HasFrame reports whether the frame belongs to this tab.
+func (t *Tab) HasFrame(id protocol.FrameID) bool {
+	return locked(t, func() bool { return t.frames[id] != nil })
 }
 
-// Leaving returns the URL that the tab is on its way to, or "".
-func (t *Tab) Leaving() string {
-	return locked(t, func() string { return t.frameOf(t.mainFrame()).leaving })
-}
-
-// AwaitFirstPage waits until a tab that a page has opened has something to show, or cannot have.
-func (t *Tab) AwaitFirstPage(ctx context.Context, limit time.Duration) {
-	t.Await(ctx, limit, func() bool {
-		return locked(t, func() bool {
-			main := t.frameOf(t.mainFrame())
-			return t.parsedOnce || t.closed || t.dialog != nil ||
-				main.doc != nil && main.url == "about:blank" && main.leaving == "" && !main.loading
-		})
+// AwaitFirstPage waits until a tab that another page opened has parsed its first page. It also returns if the tab
+// closes, opens a dialog or stays blank, and when the timeout passes.
+func (t *Tab) AwaitFirstPage(ctx context.Context, timeout time.Duration) {
+	t.Await(ctx, timeout, func() bool {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		main := t.mainFrame()
+		staysBlank := main.doc != nil && main.url == "about:blank" && main.pendingURL == "" && !main.loading
+		return t.firstPageParsed || t.closed || t.dialog != nil || staysBlank
 	})
 }
 
-// Current returns the document of the tab's main frame, or nil if it has none just now.
-func (t *Tab) Current() *Doc { return locked(t, func() *Doc { return t.frameOf(t.mainFrame()).doc }) }
-
-// Top returns the document of the tab's main frame.
-func (t *Tab) Top(ctx context.Context) (*Doc, error) {
-	for {
-		doc, err := t.Doc(ctx, t.mainFrame())
-		if refused := t.Admitted(); refused != nil {
-			return nil, refused
-		}
-		if !errors.Is(err, ErrGone) {
-			return doc, err
-		}
-		if err := Sleep(ctx, 10*time.Millisecond); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// Doc returns a frame's document.
-func (t *Tab) Doc(ctx context.Context, id protocol.FrameID) (*Doc, error) {
-	var f frame
-	look := func() bool {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		f = (frame{})
-		if t.frames[id] != nil {
-			f = *t.frames[id]
-		}
-		return f.doc != nil || f.session == nil
-	}
-	if !look() && !t.Await(ctx, scriptStartLimit, look) {
-		// A frame's first, empty document gets the script only on demand.
-		world, err := cdp.Call(
-			ctx,
-			f.session,
-			page.CreateIsolatedWorld,
-			page.CreateIsolatedWorldParams{FrameID: id, WorldName: WorldName},
-		)
-		if err == nil {
-			_, err = cdp.Call(
-				ctx,
-				f.session,
-				runtime.Evaluate,
-				runtime.EvaluateParams{Expression: script.Bundle, ContextID: world.ExecutionContextID},
-			)
-		}
-		if err != nil {
-			return nil, goneIfRefused(err)
-		}
-		look()
-	}
-	if f.doc == nil {
-		return nil, ErrGone
-	}
-	return f.doc, nil
-}
-
-// Docs returns every frame's document, in no order.
-func (t *Tab) Docs() []*Doc {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var docs []*Doc
-	for _, f := range t.frames {
-		if f.doc != nil {
-			docs = append(docs, f.doc)
-		}
-	}
-	return docs
-}
-
-// Sessions returns the tab's session and those of its frames in other processes.
+// Sessions returns the DevTools sessions of the main frame and of the out-of-process frames, in that order.
 func (t *Tab) Sessions() []*cdp.Session {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -298,36 +249,4 @@ func (t *Tab) Sessions() []*cdp.Session {
 		}
 	}
 	return sessions
-}
-
-// URL is where the document's frame is.
-func (d *Doc) URL() string {
-	return locked(d.Tab, func() string {
-		if f := d.Tab.frames[d.Frame]; f != nil {
-			return f.url
-		}
-		return ""
-	})
-}
-
-// Parent returns the document that holds this one's frame, or nil for the top one.
-func (d *Doc) Parent() *Doc {
-	return locked(d.Tab, func() *Doc {
-		if f := d.Tab.frames[d.Frame]; f != nil && d.Tab.frames[f.parent] != nil {
-			return d.Tab.frames[f.parent].doc
-		}
-		return nil
-	})
-}
-
-func (d *Doc) childFrames() []protocol.FrameID {
-	d.Tab.mu.Lock()
-	defer d.Tab.mu.Unlock()
-	var ids []protocol.FrameID
-	for id, f := range d.Tab.frames {
-		if f.parent == d.Frame {
-			ids = append(ids, id)
-		}
-	}
-	return ids
 }

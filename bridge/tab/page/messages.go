@@ -11,42 +11,50 @@ import (
 	"gateway/bridge/tab/message"
 )
 
-// messagesBinding is the function through which script/act/messages.ts reports. Only Gateway's own world has it.
+// messagesBinding is the function that script/act/messages.ts calls to report toasts and live regions. It exists only
+// in Gateway's isolated world, so the page cannot call it.
 const messagesBinding = "gatewayMessages"
 
-// speaker is a document as a source of messages, which outlast it.
-type speaker struct {
+// messageSource is the message.Source of a document. It stays usable after the document has gone.
+type messageSource struct {
 	tab *Tab
-	// topURL is where the tab was when the document first reported.
+	// topURL is the tab's URL at the time of the document's first report.
 	topURL string
-	// shown is set for the top document, and for a frame's once it has been part of a view.
+	// shown is true for the top document, and for a frame's document once it has been part of a view.
 	shown atomic.Bool
 }
 
-// Readable implements message.Source. A hidden frame's text is hidden text, and a page that no tool may see says nothing.
-func (s *speaker) Readable() bool {
-	owner, url := locked(s.tab, func() Owner { return s.tab.owner }), locked(s.tab, func() string { return s.topURL })
+// Readable implements message.Source. It withholds the messages of hidden frames, since hidden text is never given to
+// the caller, and those of pages that tools may not see.
+func (s *messageSource) Readable() bool {
+	owner := locked(s.tab, func() Owner { return s.tab.owner })
+	url := locked(s.tab, func() string { return s.topURL })
 	return s.shown.Load() && owner.Admit != nil && owner.Admit(url) == nil
 }
 
-// NoteShown records that the document's frame can be seen.
-func (d *Doc) NoteShown() { d.speaker.shown.Store(true) }
+// NoteShown records that the document's frame is visible, so its messages may be reported.
+func (d *Doc) NoteShown() { d.messageSource.shown.Store(true) }
 
-// onBindingCalled runs with the tab locked.
+// onBindingCalled adds a report from the page script to the tab's message log.
 func (t *Tab) onBindingCalled(session *cdp.Session, called runtime.EventBindingCalled) {
+	if called.Name != messagesBinding {
+		return
+	}
 	var report message.Report
-	if called.Name != messagesBinding || json.Unmarshal([]byte(called.Payload), &report) != nil {
+	if err := json.Unmarshal([]byte(called.Payload), &report); err != nil {
 		return
 	}
 	for id, f := range t.frames {
-		if f.doc == nil || f.doc.session != session || f.doc.contextID != called.ExecutionContextID {
+		isSender := f.doc != nil && f.doc.session == session && f.doc.contextID == called.ExecutionContextID
+		if !isSender {
 			continue
 		}
-		source := &f.doc.speaker
+		source := &f.doc.messageSource
 		if source.tab == nil {
-			source.tab, source.topURL = t, t.frameOf(t.mainFrame()).url
+			source.tab = t
+			source.topURL = t.mainFrame().url
 		}
-		if id == t.mainFrame() {
+		if id == t.mainFrameID() {
 			f.doc.NoteShown()
 		}
 		t.Messages.Note(source, report, time.Now())

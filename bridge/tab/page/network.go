@@ -17,43 +17,57 @@ import (
 )
 
 const (
-	// A request is polling once its like has begun this often with nothing to prompt it.
-	pollingAfter = 2
-	// The browser does not say whether a body is being read, so one that falls silent is given up after a while.
-	silentBodyLimit = 600 * time.Millisecond
-	mostTracked     = 2000
+	// pollingThreshold is how many times the page must have made a request by itself for it to look like polling.
+	pollingThreshold = 2
+	// maxTrackedRequests limits each of the maps in network.
+	maxTrackedRequests = 2000
+	// maxURLLength limits a URL in the description of a request or a navigation.
+	maxURLLength = 200
+	// unknownLength is the contentLength of a body whose end cannot be found by counting bytes.
+	unknownLength = -1
 )
 
-// network is what a tab is fetching.
+// network tracks a tab's requests in flight. It is guarded by the tab's lock.
 type network struct {
-	requests    map[string]*request
-	unprompted  map[string]int
-	lastStarted time.Time
-	// documents holds the status of the main frame's responses, by loader, until one becomes the page.
-	documents map[string]int
-	// signedIn holds the latest requests that were sent with a cookie or an Authorization header.
-	signedIn map[string]bool
+	requests map[string]*request
+	// spontaneous counts, by signature, the requests that the page has made by itself rather than in answer to input.
+	spontaneous   map[string]int
+	lastRequestAt time.Time
+	// statusByLoader holds the status of the main frame's latest response, which may be about to become the page.
+	statusByLoader map[string]int
+	// hasCredentials holds the IDs of recent requests that were sent with a cookie or an Authorization header.
+	hasCredentials map[string]bool
 }
 
+func newNetwork() network {
+	return network{
+		requests:       map[string]*request{},
+		spontaneous:    map[string]int{},
+		hasCredentials: map[string]bool{},
+	}
+}
+
+// request is a request in flight.
 type request struct {
 	id, method, url string
-	// signature is the same for requests that one piece of code makes again and again.
-	signature string
-	frame     protocol.FrameID
-	document  bool
-	xhr       bool
-	followed  bool
-	// heardAt is when its response last gave a sign of life, or zero before the headers.
-	heardAt      time.Time
-	length, read int
-	worthWaiting bool
-	// noStoreData is set if the response is data from the page's site that must not be stored.
-	noStoreData bool
+	// signature is equal for the requests that one piece of code makes repeatedly.
+	signature         string
+	frame             protocol.FrameID
+	isDocument, isXHR bool
+	// followed is true if the request counts as a consequence of the current Activity's input.
+	followed bool
+	// lastDataAt is when the response's headers or data last arrived. It is zero before the headers.
+	lastDataAt                   time.Time
+	contentLength, bytesReceived int
+	// needsWholeBody is true if the page can use the body only when it is complete, so the body is not a stream.
+	needsWholeBody bool
+	// isNoStoreData is true if the response is data from the page's own site with Cache-Control: no-store.
+	isNoStoreData bool
 }
 
-func (r *request) String() string { return r.method + " " + textfmt.Truncate(r.url, 200) }
+func (r *request) String() string { return r.method + " " + textfmt.Truncate(r.url, maxURLLength) }
 
-// networkParams holds the fields that are needed of the Network domain's events.
+// networkParams holds the fields that the tab needs from the Network domain's events.
 type networkParams struct {
 	ID       string           `json:"requestId"`
 	LoaderID string           `json:"loaderId"`
@@ -84,75 +98,75 @@ type networkParams struct {
 	Canceled   bool              `json:"canceled"`
 }
 
-var (
-	followedTypes = map[string]bool{"Document": true, "XHR": true, "Fetch": true, "Script": true, "Stylesheet": true}
-	digits        = regexp.MustCompile(`\d+`)
-)
+// isFromScript reports whether the request was made with fetch or XMLHttpRequest.
+func (p networkParams) isFromScript() bool { return p.Type == "Fetch" || p.Type == "XHR" }
+
+// trackedTypes are the resource types that can change what the page does. Images, fonts and media are not tracked.
+var trackedTypes = map[string]bool{"Document": true, "XHR": true, "Fetch": true, "Script": true, "Stylesheet": true}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// signature identifies the code that made a request, by the URL and the call stack. Numbers in the query are ignored,
+// because a poll often sends a counter or a timestamp.
+func (p networkParams) signature() string {
+	path, query, _ := strings.Cut(p.Request.URL, "?")
+	return fmt.Sprintf("%.300s?%.300s%v", path, digits.ReplaceAllString(query, "0"), p.Initiator.Stack.Frames)
+}
 
 func (t *Tab) onNetworkEvent(event *cdp.Event) {
 	switch string(event.Method) {
 	case networkdomain.RequestWillBeSent.Method:
 		params := cdp.Params[networkParams](event)
 		t.onRequest(params)
-		t.noteCredentials(params, params.Request.Headers)
+		t.noteCredentials(params.ID, params.Request.Headers)
 	case networkdomain.RequestWillBeSentExtraInfo.Method:
 		params := cdp.Params[networkParams](event)
-		t.noteCredentials(params, params.Headers)
+		t.noteCredentials(params.ID, params.Headers)
 	case networkdomain.ResponseReceived.Method:
 		t.onResponse(cdp.Params[networkParams](event))
 	case networkdomain.DataReceived.Method:
-		params := cdp.Params[networkParams](event)
-		if r := t.network.requests[params.ID]; r != nil {
-			// For a body that nobody reads, the browser reports the end 50 ms late or never.
-			r.heardAt = time.Now()
-			r.read = r.read + params.DataLength
-			if r.length > 0 && r.read >= r.length {
-				t.finish(r)
-			}
-		}
+		t.onData(cdp.Params[networkParams](event))
 	case networkdomain.LoadingFinished.Method, networkdomain.LoadingFailed.Method:
 		params := cdp.Params[networkParams](event)
 		if r := t.network.requests[params.ID]; r != nil {
 			if params.ErrorText != "" {
-				t.onFailure(r, params)
+				t.onRequestFailed(r, params)
 			}
-			t.finish(r)
+			t.finishRequest(r)
 		}
 	}
 }
 
 func (t *Tab) onRequest(params networkParams) {
 	n := &t.network
-	n.lastStarted = time.Now()
-	// A worker's script has no loader, and ends in the worker's session. A redirect goes on under the same id.
-	if !followedTypes[params.Type] || params.LoaderID == "" || n.requests[params.ID] != nil {
+	n.lastRequestAt = time.Now()
+	// The end of a worker's script is reported in the worker's session, where the tab would miss it.
+	isWorkerScript := params.LoaderID == ""
+	isRedirect := n.requests[params.ID] != nil
+	if !trackedTypes[params.Type] || isWorkerScript || isRedirect {
 		return
 	}
-	if len(n.requests) >= mostTracked {
+	if len(n.requests) >= maxTrackedRequests {
 		n.drop(func(r *request) bool { return !r.followed })
 	}
-	if len(n.unprompted) >= mostTracked {
-		clear(n.unprompted)
+	if len(n.spontaneous) >= maxTrackedRequests {
+		clear(n.spontaneous)
 	}
-	path, query, _ := strings.Cut(params.Request.URL, "?")
 	r := &request{
-		id:       params.ID,
-		method:   params.Request.Method,
-		url:      params.Request.URL,
-		frame:    params.FrameID,
-		document: params.Type == "Document",
-		signature: fmt.Sprintf(
-			"%.300s?%.300s%v",
-			path,
-			digits.ReplaceAllString(query, "0"),
-			params.Initiator.Stack.Frames,
-		),
+		id:         params.ID,
+		method:     params.Request.Method,
+		url:        params.Request.URL,
+		signature:  params.signature(),
+		frame:      params.FrameID,
+		isDocument: params.Type == "Document",
+		isXHR:      params.Type == "XHR",
 	}
-	r.xhr = params.Type == "XHR"
 	n.requests[r.id] = r
-	r.followed = t.activity.prompted(r, n.unprompted[r.signature] >= pollingAfter)
-	if !r.followed || t.activity.loading {
-		n.unprompted[r.signature]++
+	looksLikePolling := n.spontaneous[r.signature] >= pollingThreshold
+	r.followed = t.activity.shouldFollow(r, looksLikePolling)
+	// A new page makes its requests by itself, even while they are followed.
+	if !r.followed || t.activity.loadedPage {
+		n.spontaneous[r.signature]++
 	}
 }
 
@@ -163,75 +177,114 @@ func (t *Tab) onResponse(params networkParams) {
 	}
 	t.noteCacheControl(r, params)
 	response := params.Response
-	if r.document && r.frame == t.mainFrame() {
-		t.network.documents = map[string]int{params.LoaderID: response.Status}
-	} else if r.followed && response.Status >= 400 {
-		t.activity.failed(fmt.Sprintf("%s answered %d", r, response.Status))
-		if t.activity != nil && r.method != http.MethodGet &&
-			urlmatch.Origin(r.url) == urlmatch.Origin(t.frameOf(t.mainFrame()).url) {
-			t.activity.news.RefusedWrites = append(
-				t.activity.news.RefusedWrites,
-				fmt.Sprintf("%s answered %d", r, response.Status),
-			)
-		}
+	if t.isForMainDocument(r) {
+		t.network.statusByLoader = map[string]int{params.LoaderID: response.Status}
+	} else if r.followed && response.Status >= http.StatusBadRequest {
+		t.noteErrorStatus(r, response.Status)
 	}
-	r.heardAt = time.Now()
-	r.length = -1
-	encoded := false
-	for name, value := range response.Headers {
-		if length, err := strconv.Atoi(value); err == nil && strings.EqualFold(name, "Content-Length") {
-			r.length = length
-		}
-		encoded = encoded || strings.EqualFold(name, "Content-Encoding")
+	length, isCompressed := bodyLength(response.Headers)
+	r.lastDataAt = time.Now()
+	r.needsWholeBody = r.isDocument || !params.isFromScript() || response.MimeType == "application/json"
+	r.contentLength = length
+	if isCompressed {
+		r.contentLength = unknownLength // Data events count the decoded bytes.
 	}
-	r.worthWaiting = r.document || params.Type != "Fetch" && params.Type != "XHR" ||
-		response.MimeType == "application/json"
-	if r.length == 0 || response.Status == 204 || response.MimeType == "text/event-stream" {
-		t.finish(r)
-	}
-	if encoded {
-		r.length = -1
+	isEmpty := length == 0 || response.Status == http.StatusNoContent
+	isEndless := response.MimeType == "text/event-stream"
+	if isEmpty || isEndless {
+		t.finishRequest(r)
 	}
 }
 
-func (t *Tab) onFailure(r *request, params networkParams) {
-	main := r.document && r.frame == t.mainFrame()
-	if f := t.frames[r.frame]; f != nil && r.document && params.Canceled && strings.HasPrefix(f.leaving, r.url) {
-		f.rest()
+// bodyLength returns a response's Content-Length or unknownLength, and whether the response has a Content-Encoding.
+func bodyLength(headers map[string]string) (length int, isCompressed bool) {
+	length = unknownLength
+	for name, value := range headers {
+		switch {
+		case strings.EqualFold(name, "Content-Encoding"):
+			isCompressed = true
+		case strings.EqualFold(name, "Content-Length"):
+			if parsed, err := strconv.Atoi(value); err == nil {
+				length = parsed
+			}
+		}
 	}
-	if t.activity == nil || params.Canceled {
+	return length, isCompressed
+}
+
+// noteErrorStatus adds a followed request that got an error status to the activity's summary.
+func (t *Tab) noteErrorStatus(r *request, status int) {
+	if t.activity == nil {
 		return
 	}
-	if main {
-		t.activity.pageFailure = params.ErrorText
+	description := fmt.Sprintf("%s answered %d", r, status)
+	t.activity.noteFailedRequest(description)
+	isSameOrigin := urlmatch.Origin(r.url) == urlmatch.Origin(t.mainFrame().url)
+	if r.method != http.MethodGet && isSameOrigin {
+		t.activity.summary.RefusedWrites = append(t.activity.summary.RefusedWrites, description)
+	}
+}
+
+// onData ends a request as soon as all its bytes have arrived. If the page does not read a body, the browser reports
+// the end 50 ms late or never.
+func (t *Tab) onData(params networkParams) {
+	r := t.network.requests[params.ID]
+	if r == nil {
+		return
+	}
+	r.lastDataAt = time.Now()
+	r.bytesReceived += params.DataLength
+	if r.contentLength > 0 && r.bytesReceived >= r.contentLength {
+		t.finishRequest(r)
+	}
+}
+
+func (t *Tab) onRequestFailed(r *request, params networkParams) {
+	if params.Canceled {
+		f := t.frames[r.frame]
+		// The frame may have begun another navigation already. Its pendingURL has a fragment, which r.url lacks.
+		if f != nil && r.isDocument && strings.HasPrefix(f.pendingURL, r.url) {
+			f.endNavigation()
+		}
+		return
+	}
+	if t.activity == nil {
+		return
+	}
+	if t.isForMainDocument(r) {
+		t.activity.loadError = params.ErrorText
 	} else if r.followed {
-		t.activity.failed(r.String() + " failed with " + params.ErrorText)
+		t.activity.noteFailedRequest(r.String() + " failed with " + params.ErrorText)
 	}
 }
 
-func (t *Tab) finish(r *request) {
+func (t *Tab) isForMainDocument(r *request) bool { return r.isDocument && r.frame == t.mainFrameID() }
+
+func (t *Tab) finishRequest(r *request) {
 	delete(t.network.requests, r.id)
-	if r.followed && t.activity != nil {
-		t.activity.finished(r)
+	if r.followed {
+		t.activity.noteFinished(r)
 	}
 }
 
-func (n *network) drop(gone func(*request) bool) {
+// drop stops tracking the requests for which shouldDrop is true.
+func (n *network) drop(shouldDrop func(*request) bool) {
 	for id, r := range n.requests {
-		if gone(r) {
+		if shouldDrop(r) {
 			delete(n.requests, id)
 		}
 	}
 }
 
-// newPage forgets the last page's requests, and returns the status of the new one's response.
-func (n *network) newPage(loader string) int {
-	n.drop(func(r *request) bool { return r.id != loader })
-	clear(n.unprompted)
-	return n.documents[loader]
+// startPage forgets the previous page's requests, and returns the HTTP status of the new page.
+func (n *network) startPage(loaderID string) int {
+	// The request for a document has the ID of its loader.
+	n.drop(func(r *request) bool { return r.id != loaderID })
+	clear(n.spontaneous)
+	return n.statusByLoader[loaderID]
 }
 
-// SinceLastRequest is how long ago the tab last began a request.
+// SinceLastRequest returns how long ago the tab last began a request of any type.
 func (t *Tab) SinceLastRequest() time.Duration {
-	return locked(t, func() time.Duration { return time.Since(t.network.lastStarted) })
+	return locked(t, func() time.Duration { return time.Since(t.network.lastRequestAt) })
 }

@@ -10,41 +10,50 @@ import (
 	"gateway/bridge/internal/urlmatch"
 )
 
-// A frame that is too busy to answer in this time is pictured as it is. What tools have entered there is dots already.
-const concealLimit = time.Second
+// concealTimeout is how long ConcealSecrets waits for a busy frame, which is then captured as it is. The secrets that
+// tools have entered there are drawn as dots in any case.
+const concealTimeout = time.Second
 
-// secretHolders records where a tab's stored secrets have gone. It is guarded by the tab's lock.
+// secretHolders records which documents and origins were given stored secrets. It is guarded by the tab's lock.
 type secretHolders struct {
 	docs []*Doc
-	// byOrigin has the secrets themselves. It is replaced, never changed.
+	// byOrigin holds the secrets' values. The map is replaced rather than modified, so it can be read without the lock.
 	byOrigin map[string][]string
 }
 
-// NoteStoredSecret records that the document, which is of an origin, is given a stored secret.
+// addSecret records that an origin was given a secret.
+func (h *secretHolders) addSecret(origin, secret string) {
+	known := h.byOrigin[origin]
+	if slices.Contains(known, secret) {
+		return
+	}
+	byOrigin := map[string][]string{}
+	maps.Copy(byOrigin, h.byOrigin)
+	byOrigin[origin] = append(slices.Clip(known), secret)
+	h.byOrigin = byOrigin
+}
+
+// NoteStoredSecret records that a stored secret is being entered into the document, which has the given origin.
 func (d *Doc) NoteStoredSecret(origin, secret string) {
-	given := []*Doc{d}
-	// A parent of the same origin can keep the value after the frame has gone.
-	for above := d.Parent(); above != nil; above = above.Parent() {
-		if urlmatch.Origin(above.URL()) == origin {
-			given = append(given, above)
+	recipients := []*Doc{d}
+	// An ancestor with the same origin can read the value, and keep it after the frame has gone.
+	for ancestor := d.Parent(); ancestor != nil; ancestor = ancestor.Parent() {
+		if urlmatch.Origin(ancestor.URL()) == origin {
+			recipients = append(recipients, ancestor)
 		}
 	}
 	d.Tab.update(func() {
 		holders := &d.Tab.secretHolders
-		holders.docs = append(slices.DeleteFunc(holders.docs, func(doc *Doc) bool { return doc.gone }), given...)
-		if known := holders.byOrigin[origin]; !slices.Contains(known, secret) {
-			byOrigin := map[string][]string{}
-			maps.Copy(byOrigin, holders.byOrigin)
-			byOrigin[origin] = append(slices.Clip(known), secret)
-			holders.byOrigin = byOrigin
-		}
+		holders.docs = slices.DeleteFunc(holders.docs, func(doc *Doc) bool { return doc.gone })
+		holders.docs = append(holders.docs, recipients...)
+		holders.addSecret(origin, secret)
 	})
 }
 
-// HoldsStoredSecret reports whether one of the tab's present documents has been given a stored secret.
+// HoldsStoredSecret reports whether any of the tab's current documents has been given a stored secret.
 func (t *Tab) HoldsStoredSecret(ctx context.Context) (bool, error) {
 	holders := locked(t, func() secretHolders {
-		return secretHolders{slices.Clone(t.secretHolders.docs), t.secretHolders.byOrigin}
+		return secretHolders{docs: slices.Clone(t.secretHolders.docs), byOrigin: t.secretHolders.byOrigin}
 	})
 	for _, doc := range t.Docs() {
 		if slices.Contains(holders.docs, doc) {
@@ -53,30 +62,32 @@ func (t *Tab) HoldsStoredSecret(ctx context.Context) (bool, error) {
 		if holders.byOrigin[urlmatch.Origin(doc.URL())] == nil {
 			continue
 		}
-		// A page that comes back from the back-forward cache is a new Doc, and only its script knows what it was given.
+		// A page restored from the back/forward cache has a new Doc, so only its script knows whether it got a secret.
 		holds, err := Receive[bool](ctx, doc.Aside("holdsStoredSecret"))
-		if holds || err != nil && !errors.Is(err, ErrGone) {
+		failed := err != nil && !errors.Is(err, ErrGone)
+		if holds || failed {
 			return holds, err
 		}
 	}
 	return false, nil
 }
 
-// ConcealSecrets has every secret field drawn as dots for a named camera, until the returned function is called.
-// It covers the tab's present documents, and needs no turn in the queue.
+// ConcealSecrets makes the tab's current documents draw their secrets as dots until reveal is called. camera names the
+// screenshot, PDF or video that needs this, so that overlapping captures do not reveal secrets to each other. The
+// caller need not hold the tab's queue.
 func (t *Tab) ConcealSecrets(ctx context.Context, camera string) (reveal func()) {
-	ctx, cancel := context.WithTimeout(ctx, concealLimit)
+	ctx, cancel := context.WithTimeout(ctx, concealTimeout)
 	defer cancel()
 	docs := t.Docs()
-	given := locked(t, func() map[string][]string { return t.secretHolders.byOrigin })
+	secretsByOrigin := locked(t, func() map[string][]string { return t.secretHolders.byOrigin })
 	var replies []Reply
 	for _, doc := range docs {
-		// A later page of a site that was given a secret may print it.
-		sought := append([]string{}, given[urlmatch.Origin(doc.URL())]...)
-		replies = append(replies, doc.Aside("startCamera", camera, sought))
+		// The script searches the text for these too, since a later page of the same origin may display them.
+		secrets := append([]string{}, secretsByOrigin[urlmatch.Origin(doc.URL())]...)
+		replies = append(replies, doc.Aside("startCamera", camera, secrets))
 	}
 	for _, reply := range replies {
-		_, _ = Receive[any](ctx, reply) // See concealLimit.
+		_, _ = Receive[any](ctx, reply) // See concealTimeout.
 	}
 	return func() {
 		for _, doc := range docs {

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -14,116 +13,131 @@ import (
 )
 
 const (
-	// stopGrace is how long a script has to end by itself before it is stopped.
-	stopGrace = 700 * time.Millisecond
-	// restartWindow is how long a page is watched, after a stop, for a timer that starts the script again.
+	// stopGracePeriod is how long a script has to end by itself before it is terminated.
+	stopGracePeriod = 700 * time.Millisecond
+	// restartWindow is how long to wait after terminating a script, to see whether a timer starts it again.
 	restartWindow = 300 * time.Millisecond
-	mostStops     = 4
-	// mostSamples bounds the wait for a page that is silent with no script running.
-	mostSamples = 4
+	// maxStops is how many times a restarting script is terminated.
+	maxStops = 4
+	// maxSamples limits the wait for a page that does not answer although no script is running.
+	maxSamples = 4
 )
 
-// Stopped says what StopScripts has done.
+// Stopped is the result of StopScripts.
 type Stopped struct {
-	// Script is set if a script was stopped, and Timers if it came back and the page's timers were cleared too.
-	Script, Timers bool
-	// KeepsRestarting is set if even that has not helped in the main frame's process.
+	// Script is true if a script was terminated.
+	Script bool
+	// Timers is true if the script started again, so that the page's timers were cleared too.
+	Timers bool
+	// KeepsRestarting is true if a script in the main frame's process is still running after all attempts.
 	KeepsRestarting bool
 }
 
-// StopScripts ends the scripts that keep the page or its frames from answering. It needs no turn in the tab's queue.
+// StopScripts terminates the scripts that keep the page or its frames from answering. The caller need not hold the
+// tab's queue.
 func (t *Tab) StopScripts(ctx context.Context) Stopped {
 	if t.Unstoppable || t.isSuspended() {
 		return Stopped{}
 	}
-	var script, timers, keepsRestarting atomic.Bool
-	var stopping sync.WaitGroup
-	for _, session := range t.Sessions() {
-		stopping.Go(func() {
-			for stops := 0; t.isHeldByScript(ctx, session); stops++ {
-				if stops == mostStops {
-					keepsRestarting.CompareAndSwap(false, session == t.Session)
-					return
-				}
-				if stops > 0 {
-					t.stopTimers(session)
-					timers.Store(true)
-				}
-				// The call that is stopping the script must not give up on the page meanwhile.
-				ExtendPatience(ctx, busyAfter)
-				cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
-				script.Store(true)
-				_ = Sleep(ctx, restartWindow) // The loop's own test ends it.
-			}
-		})
+	sessions := t.Sessions()
+	results := make([]Stopped, len(sessions))
+	var group sync.WaitGroup
+	for i, session := range sessions {
+		group.Go(func() { results[i] = t.stopScriptsIn(ctx, session) })
 	}
-	stopping.Wait()
-	return Stopped{Script: script.Load(), Timers: timers.Load(), KeepsRestarting: keepsRestarting.Load()}
+	group.Wait()
+	var all Stopped
+	for _, result := range results {
+		all.Script = all.Script || result.Script
+		all.Timers = all.Timers || result.Timers
+		all.KeepsRestarting = all.KeepsRestarting || result.KeepsRestarting
+	}
+	return all
 }
 
-// isHeldByScript reports whether a script is running, and has been for stopGrace.
-// It must be before a stop: asked of an idle page, the browser would end the next script to run instead.
-func (t *Tab) isHeldByScript(ctx context.Context, session *cdp.Session) bool {
-	sent := t.openProbe(session)
-	if sent.answeredWithin(ctx, stopGrace) {
+// stopScriptsIn is StopScripts for one DevTools session.
+func (t *Tab) stopScriptsIn(ctx context.Context, session *cdp.Session) (stopped Stopped) {
+	for stops := 0; t.isBlockedByScript(ctx, session); stops++ {
+		if stops == maxStops {
+			stopped.KeepsRestarting = session == t.Session
+			break
+		}
+		if stops > 0 {
+			t.stopTimers(session)
+			stopped.Timers = true
+		}
+		// The watchdog must not end the call that is stopping the script.
+		ExtendPatience(ctx, busyThreshold)
+		cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
+		stopped.Script = true
+		_ = Sleep(ctx, restartWindow) // If the context has ended, the loop's condition is false.
+	}
+	return stopped
+}
+
+// isBlockedByScript reports whether a script of the page is running, and has been for stopGracePeriod. It must be true
+// before Runtime.terminateExecution is sent: on an idle page, that command would terminate the next script to run.
+func (t *Tab) isBlockedByScript(ctx context.Context, session *cdp.Session) bool {
+	p := t.ensureProbe(session)
+	if p.answeredWithin(ctx, stopGracePeriod) {
 		return false
 	}
-	for range mostSamples {
-		work := workOf(ctx, session)
-		if sent.isAnswered() || t.isSuspended() {
+	for range maxSamples {
+		work := sampleWork(ctx, session)
+		if p.isAnswered() || t.isSuspended() {
 			return false
 		}
 		if work != noScript {
-			return t.isPagesOwn(work)
+			return t.isPageScript(work)
 		}
 	}
 	return false
 }
 
-// stopTimers has a session's documents clear their timers as soon as the running script has ended.
+// stopTimers makes the session's documents clear their timers as soon as the running script has ended.
 func (t *Tab) stopTimers(session *cdp.Session) {
 	for _, doc := range t.Docs() {
 		if doc.session == session {
-			doc.Aside("call", []any{"stopTimers"})
+			doc.Aside("call", scriptCall{"stopTimers"})
 		}
 	}
 }
 
-// ClearWay stops the scripts that would hold a navigation back, since they cannot be stopped once it has begun.
-// Where scripts cannot be stopped, it waits for them.
+// UnblockNavigation terminates the scripts that would block a navigation. Call it first, because a script cannot be
+// terminated once the navigation has begun. In a tab whose scripts cannot be terminated, it waits for them instead.
 func (t *Tab) ClearWay(ctx context.Context) (Stopped, error) {
 	if t.Unstoppable && !t.isSuspended() {
 		return Stopped{}, t.AwaitAnswer(ctx)
 	}
 	stopped := t.StopScripts(ctx)
 	if stopped.KeepsRestarting {
-		// The next page gets a new process.
+		// Crashing the page gives the next page a new process.
 		cdp.Post(t.Session, page.Crash, protocol.Empty{})
-		t.Await(context.WithoutCancel(ctx), busyAfter, func() bool { return t.Crash() != nil })
+		t.Await(context.WithoutCancel(ctx), busyThreshold, func() bool { return t.Crash() != nil })
 	}
 	return stopped, nil
 }
 
-// SentScript is a caller's script that has been sent to the main frame.
+// SentScript is a handle for stopping a script that a tool's caller wrote, once it has been sent to the main frame.
 type SentScript struct {
 	tab *Tab
-	// yielded is sent right behind the script, and so is answered when the script returns or first awaits.
+	// yielded is sent right after the script, so it is answered when the script returns or first awaits.
 	yielded *probe
 }
 
-// TrackScript must be called right after a caller's script has been posted.
-func (t *Tab) TrackScript() SentScript { return SentScript{t, sendProbe(t.Session)} }
+// TrackScript returns the handle for a caller's script. Call it right after posting the script.
+func (t *Tab) TrackScript() SentScript { return SentScript{tab: t, yielded: sendProbe(t.Session)} }
 
-// Stop ends the script if it is still what holds the page, and reports whether the page is free afterwards.
-// Once the script has yielded, or while a task of the page's runs, what holds the page is not the caller's to stop.
+// Stop terminates the script if it is still blocking the page, and reports whether the page is free afterwards. If the
+// script has yielded, or a task of the page is running, then the page's own code is blocking it and is left alone.
 func (s SentScript) Stop() (pageIsFree bool) {
 	ctx := context.Background()
 	t := s.tab
-	if t.openProbe(t.Session).answeredWithin(ctx, stopGrace) {
+	if t.ensureProbe(t.Session).answeredWithin(ctx, stopGracePeriod) {
 		return true
 	}
-	for range mostSamples {
-		work := workOf(ctx, t.Session)
+	for range maxSamples {
+		work := sampleWork(ctx, t.Session)
 		if t.Unstoppable || s.yielded.isAnswered() || work == pageTask {
 			break
 		}
@@ -132,5 +146,5 @@ func (s SentScript) Stop() (pageIsFree bool) {
 			return true
 		}
 	}
-	return t.openProbe(t.Session).answeredWithin(ctx, sampleGap)
+	return t.ensureProbe(t.Session).answeredWithin(ctx, sampleInterval)
 }

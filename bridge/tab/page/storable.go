@@ -12,62 +12,70 @@ import (
 	"gateway/bridge/internal/urlmatch"
 )
 
-const mostLoadsKept = 500
+const maxLoads = 500
 
-// loads holds what the tab's latest documents were made of, by the browser's id of each load.
-// A page that comes back from the back/forward cache has its old id.
+// contentTypes are the resource types whose responses can end up in a page's text.
+var contentTypes = []string{"Document", "XHR", "Fetch", "EventSource", "Script"}
+
+// loads records whether the text of the tab's recent documents may be stored. It is guarded by the tab's lock.
 type loads struct {
-	byID  map[string]*load
+	// byLoaderID is keyed by the browser's loader ID, which a page keeps when it returns from the back/forward cache.
+	byLoaderID map[string]*load
+	// order lists the loader IDs, oldest first.
 	order []string
-	// mocks counts the requests that a rule has answered.
-	mocks int
-	// noStoreURL is that of the latest document response with no-store, which may have become a download.
+	// mockCount counts the requests that a mock has answered.
+	mockCount int
+	// noStoreURL is the URL of the latest document response with no-store, which may have become a download.
 	noStoreURL string
 }
 
+// load describes how one document was loaded.
 type load struct {
-	// unstorable is set once the document, or data that it has fetched, was mocked or marked no-store.
+	// unstorable is true once the document, or data that it fetched, was mocked or marked no-store.
 	unstorable bool
 }
 
-func (l *loads) of(id string) *load {
-	if l.byID[id] == nil {
-		if l.byID == nil {
-			l.byID = map[string]*load{}
-		}
-		if len(l.order) >= mostLoadsKept {
-			delete(l.byID, l.order[0])
-			l.order = l.order[1:]
-		}
-		l.byID[id], l.order = &load{}, append(l.order, id)
+// ensure returns the load with the loader ID. If the load is new, ensure adds it and may evict the oldest load.
+func (l *loads) ensure(loaderID string) *load {
+	if known := l.byLoaderID[loaderID]; known != nil {
+		return known
 	}
-	return l.byID[id]
+	if l.byLoaderID == nil {
+		l.byLoaderID = map[string]*load{}
+	}
+	if len(l.order) >= maxLoads {
+		delete(l.byLoaderID, l.order[0])
+		l.order = l.order[1:]
+	}
+	l.byLoaderID[loaderID] = &load{}
+	l.order = append(l.order, loaderID)
+	return l.byLoaderID[loaderID]
 }
 
-// Storable reports whether a copy of the document's text may be kept. It may not if the server has forbidden that,
-// if a rule has made some of it up, or if the document came before anyone listened, so that neither is known.
+// Storable reports whether a copy of the document's text may be stored. It is false if the server sent no-store, if a
+// mock supplied part of the content, or if the document loaded before the tab was attached, so that neither is known.
 func (d *Doc) Storable() bool {
 	return locked(d.Tab, func() bool { return d.load != nil && !d.load.unstorable })
 }
 
-// Mocks counts the tab's pages, scripts and data that a rule has answered in the server's place.
-func (t *Tab) Mocks() int { return locked(t, func() int { return t.loads.mocks }) }
+// MockCount returns how many of the tab's requests for documents, scripts and data a mock has answered.
+func (t *Tab) Mocks() int { return locked(t, func() int { return t.loads.mockCount }) }
 
-// CameWithNoStore reports whether the latest navigation to a URL was answered with no-store.
+// CameWithNoStore reports whether url is that of the tab's latest document response with Cache-Control: no-store.
 func (t *Tab) CameWithNoStore(url string) bool {
 	return locked(t, func() bool { return t.loads.noStoreURL == url })
 }
 
-// NoteMocked says that a rule is about to answer a request.
+// NoteMocked records that a mock is about to answer the request, which makes the requesting document unstorable.
 func (t *Tab) NoteMocked(paused fetch.EventRequestPaused) {
-	if !slices.Contains([]string{"Document", "XHR", "Fetch", "EventSource", "Script"}, string(paused.ResourceType)) {
+	if !slices.Contains(contentTypes, string(paused.ResourceType)) {
 		return
 	}
 	t.update(func() {
-		t.loads.mocks++
+		t.loads.mockCount++
 		if paused.ResourceType == "Document" {
-			// A document's request has the id of its load.
-			t.loads.of(string(paused.NetworkID)).unstorable = true
+			// The request for a document has the ID of its loader.
+			t.loads.ensure(string(paused.NetworkID)).unstorable = true
 		} else {
 			t.markUnstorable(paused.FrameID)
 		}
@@ -75,30 +83,31 @@ func (t *Tab) NoteMocked(paused fetch.EventRequestPaused) {
 }
 
 func (t *Tab) markUnstorable(id protocol.FrameID) {
-	if made := t.loadOf(t.frames[id]); made != nil {
-		made.unstorable = true
+	if l := t.loadOf(t.frames[id]); l != nil {
+		l.unstorable = true
 	}
 }
 
-// loadOf returns the load of a frame's document. A frame that has loaded nothing is written by its parent.
+// loadOf returns the load of a frame's document, or nil. A frame that has loaded nothing gets its content from its
+// parent, and so shares the parent's load.
 func (t *Tab) loadOf(f *frame) *load {
 	if f == nil {
 		return nil
-	} else if f.load == nil {
+	}
+	if f.load == nil {
 		return t.loadOf(t.frames[f.parent])
 	}
 	return f.load
 }
 
-// ForbidsStoring reports whether a Cache-Control header has the directive no-store.
+// ForbidsStoring reports whether the value of a Cache-Control header has the directive no-store.
 func ForbidsStoring(cacheControl string) bool {
-	directives := strings.FieldsFunc(
-		strings.ToLower(cacheControl),
-		func(r rune) bool { return strings.ContainsRune(", \t\n", r) },
-	)
+	isSeparator := func(r rune) bool { return strings.ContainsRune(", \t\n", r) }
+	directives := strings.FieldsFunc(strings.ToLower(cacheControl), isSeparator)
 	return slices.Contains(directives, "no-store")
 }
 
+// headerValue returns the value of a header, whatever the case of its name, or "".
 func headerValue(headers map[string]string, wanted string) string {
 	for name, value := range headers {
 		if strings.EqualFold(name, wanted) {
@@ -108,48 +117,50 @@ func headerValue(headers map[string]string, wanted string) string {
 	return ""
 }
 
-// noteCacheControl judges a response. An app's page may be a shell that anyone may cache, with the private part in
-// data that it fetches. So data counts too, if it was fetched from the page's site with a sign-in.
+// noteCacheControl makes a document unstorable if a response has no-store. An app's page may be a cacheable shell whose
+// private content arrives as fetched data. So data counts too, if it was fetched with credentials from the same site.
 func (t *Tab) noteCacheControl(r *request, params networkParams) {
 	response := params.Response
 	if !ForbidsStoring(headerValue(response.Headers, "Cache-Control")) {
 		return
 	}
-	if r.document {
-		t.loads.of(params.LoaderID).unstorable = true
+	if r.isDocument {
+		t.loads.ensure(params.LoaderID).unstorable = true
 		t.loads.noStoreURL = r.url
 		return
 	}
-	isFetched := params.Type == "XHR" || params.Type == "Fetch"
 	isData := strings.Contains(response.MimeType, "json") || response.MimeType == "text/html"
 	f := t.frames[r.frame]
-	if isFetched && isData && response.Status == http.StatusOK && f != nil && sameSite(r.url, f.url) {
-		r.noStoreData = true
-		t.judgeData(r)
+	if params.isFromScript() && isData && response.Status == http.StatusOK && f != nil && sameSite(r.url, f.url) {
+		r.isNoStoreData = true
+		t.checkPrivateData(r)
 	}
 }
 
-// noteCredentials takes a request's headers. Its cookies are reported apart, before or after its other events.
-func (t *Tab) noteCredentials(params networkParams, headers map[string]string) {
+// noteCredentials records whether a request's headers carry credentials. The browser reports cookies in a separate
+// event, which may come before or after the request's other events.
+func (t *Tab) noteCredentials(requestID string, headers map[string]string) {
 	if headerValue(headers, "Cookie") == "" && headerValue(headers, "Authorization") == "" {
 		return
 	}
-	if len(t.network.signedIn) >= mostTracked {
-		clear(t.network.signedIn)
+	if len(t.network.hasCredentials) >= maxTrackedRequests {
+		clear(t.network.hasCredentials)
 	}
-	t.network.signedIn[params.ID] = true
-	if r := t.network.requests[params.ID]; r != nil {
-		t.judgeData(r)
+	t.network.hasCredentials[requestID] = true
+	if r := t.network.requests[requestID]; r != nil {
+		t.checkPrivateData(r)
 	}
 }
 
-func (t *Tab) judgeData(r *request) {
-	if r.noStoreData && t.network.signedIn[r.id] {
+// checkPrivateData makes the requesting document unstorable if the request had credentials and got no-store data.
+func (t *Tab) checkPrivateData(r *request) {
+	if r.isNoStoreData && t.network.hasCredentials[r.id] {
 		t.markUnstorable(r.frame)
 	}
 }
 
-func sameSite(one, other string) bool {
+// sameSite reports whether two URLs have the same registrable domain.
+func sameSite(a, b string) bool {
 	site := func(url string) string {
 		host := urlmatch.Host(url)
 		if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
@@ -157,5 +168,5 @@ func sameSite(one, other string) bool {
 		}
 		return host
 	}
-	return site(one) == site(other)
+	return site(a) == site(b)
 }

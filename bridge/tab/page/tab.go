@@ -1,15 +1,17 @@
-// Package page follows one tab: its frames and documents, dialogs and requests, and the script that runs in each frame.
+// Package page tracks the state of one browser tab from its DevTools events: frames, documents, dialogs and requests.
+// It also calls the page script, which runs in every frame.
+//
+// A [Tab] is the tab, and a [Doc] is the document in one of its frames. [Call] and [Read] run a method of the page
+// script in a Doc. An [Activity] collects the consequences of one tool call's input.
 package page
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/cdp"
@@ -18,88 +20,92 @@ import (
 	"gateway/libs/problem"
 )
 
-// Numbers gives out a session's mark numbers.
+// Numbers allocates mark numbers, which are unique across the tabs of a session.
 type Numbers interface {
 	// Next returns a number that has never been used.
 	Next() int
-	// Last returns the highest that has.
+	// Last returns the highest number used so far.
 	Last() int
 }
 
-// Owner is a tab's session, as far as the tab needs it.
+// Owner holds the services that a tab needs from the session that owns it.
 type Owner struct {
 	Numbers
+	// Notify queues a notice for the session's next reply.
 	Notify func(string)
-	// Admit refuses a page that no tool may see.
+	// CheckURL returns an error if tools are not allowed to see the page at url.
 	Admit func(url string) error
 }
 
-// Watcher adds something to a tab. Its methods run on the connection's reader, and must not wait for the browser.
+// Watcher extends a tab with a feature that needs DevTools events, such as network capture. Its methods run on the
+// goroutine that reads the connection, so they may post commands but must not wait for the browser.
 type Watcher interface {
-	// Prepare sets up one of the tab's sessions before its page or worker runs.
+	// Prepare sets up a DevTools session of the tab, a frame or a worker, before that target starts to run.
 	Prepare(*Tab, *cdp.Session)
+	// Event receives every event of those sessions.
 	Event(*cdp.Session, *cdp.Event)
 }
 
-// Tab is safe for concurrent use, but a call that reads or works the page must hold its queue.
+// Tab is one browser tab. It is safe for concurrent use, but a call that reads the page or sends it input must first
+// take its turn in the tab's queue with Enqueue.
 type Tab struct {
-	Target   target.ID
+	Target target.ID
+	// Session is the DevTools session of the main frame.
 	Session  *cdp.Session
 	Headless bool
-	// Late is set if its pages may have begun before it was prepared.
+	// AttachedLate is true in a browser that Gateway did not launch, where a page may start before its tab is set up.
 	Late bool
-	// Unstoppable is set if the browser does not let us end its scripts.
+	// Unstoppable is true if the browser does not allow Gateway to terminate the page's scripts.
 	Unstoppable bool
-	// Partition is set for a tab that does not have the profile's cookies.
+	// Partition is the tab's browser context. It is empty if the tab uses the profile's cookies.
 	Partition protocol.BrowserContextID
-	// Scriptable is set if the tab and its opener can reach into each other.
+	// CanAccessOpener is true if scripts in this tab and in the tab that opened it can reach each other's windows.
 	Scriptable bool
-	// Messages has what the page's toasts and live regions have said.
+	// Messages logs the text of the page's toasts and live regions.
 	Messages message.Log
 
-	queue    chan struct{}
+	// queue holds a token while a call is using the tab.
+	queue chan struct{}
+	// prepared is a command that the browser answers once the tab is set up.
 	prepared *cdp.Pending
 	watchers []Watcher
-	ownWork  atomic.Int32
+	// readsInProgress counts the running calls of Read, whose script time is not the page's fault.
+	readsInProgress atomic.Int32
 	// clockOffset is how many milliseconds the browser's clock is ahead of the host's.
 	clockOffset atomic.Int64
 
+	// mu guards all the fields below.
 	mu    sync.Mutex
 	id    string
 	owner Owner
-	// changed is closed and replaced whenever anything below changes.
-	changed    chan struct{}
-	frames     map[protocol.FrameID]*frame
-	workers    map[target.SessionID]*cdp.Session
-	marks      map[int]Ref
-	dialog     *catalog.Dialog
-	unattended bool
-	closed     bool
-	crashed    bool
-	parsedOnce bool
-	// screened are the globs of the requests that Screen pauses.
-	screened   []string
-	httpStatus int
-	loads      loads
-	network    network
-	activity   *Activity
-	// actedAt is when it last got input, and calledAt when the first input of that call was sent.
-	actedAt, calledAt time.Time
-	askedForTabAt     time.Time
-	// probes holds the latest probe of each session.
-	probes map[*cdp.Session]*probe
-	// guarding and routing say which requests are paused: a page's response, and all before they are sent.
-	guarding, routing bool
-	// holder, if set, is given the responses that would become the page.
-	holder func(fetch.EventRequestPaused)
-	// aborted is why the latest navigation was stopped before it could replace the page.
-	aborted    string
-	interrupts map[*interrupt]bool
-
+	// changed is closed and replaced by every update.
+	changed chan struct{}
+	frames  map[protocol.FrameID]*frame
+	workers map[target.SessionID]*cdp.Session
+	// marks maps each mark number to its element, for as long as the element's document exists.
+	marks          map[int]Ref
+	dialog         *catalog.Dialog
+	dismissDialogs bool
+	closed         bool
+	crashed        bool
+	// firstPageParsed is true once a document with a URL has been parsed in the main frame.
+	firstPageParsed bool
+	httpStatus      int
+	loads           loads
+	network         network
+	interception    interception
+	// activity is nil unless a tool is acting on the tab.
+	activity *Activity
+	// The times that ActedAt, CalledAt and AskedForTabAt return.
+	actedAt, calledAt, askedForTabAt time.Time
+	// probes holds the latest probe of each DevTools session.
+	probes        map[*cdp.Session]*probe
+	interrupts    map[*interrupt]bool
 	secretHolders secretHolders
 }
 
-// Attach starts following a tab and lets it run.
+// Attach starts tracking a tab, sets it up, and lets its page run. via names the way in which Gateway is attached to
+// the person's browser, and is empty for a browser that Gateway launched.
 func Attach(
 	session *cdp.Session,
 	info *target.Info,
@@ -124,21 +130,18 @@ func Attach(
 		marks:       map[int]Ref{},
 		interrupts:  map[*interrupt]bool{},
 		probes:      map[*cdp.Session]*probe{},
-		network: network{
-			requests:   map[string]*request{},
-			unprompted: map[string]int{},
-			signedIn:   map[string]bool{},
-		},
+		network:     newNetwork(),
 	}
-	if main := t.frameOf(t.mainFrame()); info.URL == "about:blank" {
+	main := t.mainFrame()
+	if info.URL == "about:blank" {
 		main.url = info.URL
 	}
 	t.prepared = t.prepare(session)
 	return t
 }
 
-// AwaitPrepared must be called once on a blank tab before it is navigated: Chromium's renderer
-// crashes if the tab's first page is cancelled while it is being set up.
+// AwaitPrepared waits until the tab is set up. Call it once on a blank tab before the first navigation: Chromium's
+// renderer crashes if the tab's first page is cancelled during the setup.
 func (t *Tab) AwaitPrepared(ctx context.Context) error {
 	if err := t.prepared.Wait(ctx, nil); err != nil {
 		return err
@@ -147,20 +150,24 @@ func (t *Tab) AwaitPrepared(ctx context.Context) error {
 	return nil
 }
 
-func (t *Tab) mainFrame() protocol.FrameID { return protocol.FrameID(t.Target) }
-
-// Assign gives the tab to a session, which must happen before it is read.
+// Assign gives the tab its ID and its owner. It must be called before the page is read.
 func (t *Tab) Assign(id string, owner Owner) {
-	t.update(func() { t.id, t.owner = id, owner })
+	t.update(func() {
+		t.id = id
+		t.owner = owner
+	})
 }
 
-// Admitted returns the failure for a tab that shows a page that no tool may see, or nil.
-func (t *Tab) Admitted() error { return locked(t, func() Owner { return t.owner }).Admit(t.URL()) }
+// CheckAllowed returns an error if tools are not allowed to see the tab's current page.
+func (t *Tab) Admitted() error {
+	owner := locked(t, func() Owner { return t.owner })
+	return owner.Admit(t.URL())
+}
 
-// ID is the tab's name in its session.
+// ID returns the tab's name in its session, such as "tab_1".
 func (t *Tab) ID() string { return locked(t, func() string { return t.id }) }
 
-// Enqueue waits for the tab's earlier calls to finish.
+// Enqueue waits until the tab's earlier calls have finished. The caller then has the tab until it calls release.
 func (t *Tab) Enqueue(ctx context.Context) (release func(), err error) {
 	select {
 	case t.queue <- struct{}{}:
@@ -170,8 +177,8 @@ func (t *Tab) Enqueue(ctx context.Context) (release func(), err error) {
 	}
 }
 
-// TryEnqueue takes the tab's queue only if it is free.
-func (t *Tab) TryEnqueue() (release func(), free bool) {
+// TryEnqueue is like Enqueue, but reports false instead of waiting if another call has the tab.
+func (t *Tab) TryEnqueue() (release func(), ok bool) {
 	select {
 	case t.queue <- struct{}{}:
 		return t.leaveQueue, true
@@ -182,13 +189,17 @@ func (t *Tab) TryEnqueue() (release func(), free bool) {
 
 func (t *Tab) leaveQueue() { <-t.queue }
 
+// InUse reports whether a call holds the tab's queue.
+func (t *Tab) Busy() bool { return len(t.queue) > 0 }
+
+// locked calls read with the tab locked, and returns its result.
 func locked[T any](t *Tab, read func() T) T {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return read()
 }
 
-// update changes the tab's state and wakes whoever waits on it.
+// update calls change with the tab locked, and then wakes the goroutines that wait for the tab's state to change.
 func (t *Tab) update(change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -203,13 +214,13 @@ func (t *Tab) update(change func()) {
 // Changed returns a channel that is closed at the tab's next event.
 func (t *Tab) Changed() <-chan struct{} { return locked(t, func() chan struct{} { return t.changed }) }
 
-// Await waits until a condition on the tab holds, and reports whether it did within the limit.
-func (t *Tab) Await(ctx context.Context, limit time.Duration, holds func() bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+// Await checks a condition after each of the tab's events, and reports whether it became true within the timeout.
+func (t *Tab) Await(ctx context.Context, timeout time.Duration, condition func() bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		changed := t.Changed()
-		if holds() {
+		if condition() {
 			return true
 		}
 		select {
@@ -220,115 +231,50 @@ func (t *Tab) Await(ctx context.Context, limit time.Duration, holds func() bool)
 	}
 }
 
-// MarkClosed records that the tab has gone.
+// MarkClosed records that the browser has closed the tab.
 func (t *Tab) MarkClosed() {
 	t.update(func() {
-		t.closed, t.dialog = true, nil
+		t.closed = true
+		t.dialog = nil
 		t.dropDocs(func(*Doc) bool { return true })
 	})
 }
 
-// Crash returns the failure for a tab whose page has crashed, or nil.
-func (t *Tab) Crash() error { return locked(t, t.crash) }
+// Closed reports whether the tab has been closed.
+func (t *Tab) Closed() bool { return locked(t, func() bool { return t.closed }) }
 
-func (t *Tab) crash() error {
+// Crash returns a TAB_CRASHED error if the tab's page has crashed, and nil otherwise.
+func (t *Tab) Crash() error { return locked(t, t.crashError) }
+
+func (t *Tab) crashError() error {
 	if !t.crashed {
 		return nil
 	}
 	return problem.New(problem.TabCrashed, "the page in %s has crashed", t.id).Try("the next call loads it again")
 }
 
-// ForgetCrash lets a crashed tab be navigated, which gives it a new process.
+// ForgetCrash clears the crashed state so that the tab can be navigated, which gives it a new process.
 func (t *Tab) ForgetCrash() { t.update(func() { t.crashed = false }) }
 
-// Closed reports whether the tab has gone.
-func (t *Tab) Closed() bool { return locked(t, func() bool { return t.closed }) }
-
-// Dialog returns the dialog that is open, or nil.
+// Dialog returns the JavaScript dialog that is open, or nil.
 func (t *Tab) Dialog() *catalog.Dialog { return locked(t, func() *catalog.Dialog { return t.dialog }) }
 
-// DismissDialogs has every dialog from now on closed as it opens.
-func (t *Tab) DismissDialogs() { t.update(func() { t.unattended = true }) }
+// DismissDialogs makes the tab close every later dialog as soon as it opens.
+func (t *Tab) DismissDialogs() { t.update(func() { t.dismissDialogs = true }) }
 
-// HTTPStatus is that of the response that the page came in, or 0.
+// HTTPStatus returns the status of the response that delivered the current page, or 0 if it is unknown.
 func (t *Tab) HTTPStatus() int { return locked(t, func() int { return t.httpStatus }) }
 
-// ActedAt is when the tab last got input from a tool.
-func (t *Tab) ActedAt() time.Time { return locked(t, func() time.Time { return t.actedAt }) }
-
-// AskedForTabAt is when its page last asked for a new tab.
-func (t *Tab) AskedForTabAt() time.Time {
-	return locked(t, func() time.Time { return t.askedForTabAt })
-}
-
-// Acting reports whether a tool is sending input, or waiting for what follows from it.
+// Acting reports whether a tool is sending input to the tab, or waiting for the consequences of that input.
 func (t *Tab) Acting() bool { return locked(t, func() bool { return t.activity != nil }) }
 
-// Busy reports whether a call holds its queue.
-func (t *Tab) Busy() bool { return len(t.queue) > 0 }
+// ActedAt returns when a tool last sent input to the tab.
+func (t *Tab) ActedAt() time.Time { return locked(t, func() time.Time { return t.actedAt }) }
 
-// CalledAt is when the latest tool call that sent input began to.
+// CalledAt returns when the latest tool call that sent input sent its first input.
 func (t *Tab) CalledAt() time.Time { return locked(t, func() time.Time { return t.calledAt }) }
 
-// ErrLeaving interrupts work on a page that is being replaced.
-var ErrLeaving = errors.New("the page is being left")
-
-type interrupt struct {
-	cancel    context.CancelCauseFunc
-	onLeaving bool
-}
-
-// DialogError is the failure of a call that a dialog blocks.
-func DialogError(dialog *catalog.Dialog, tabID string) error {
-	return problem.New(problem.DialogOpen, "%s is open in %s", dialog, tabID).Try(catalog.DialogHint)
-}
-
-func (t *Tab) checkInterrupt(waiting *interrupt) {
-	switch {
-	case t.closed:
-		waiting.cancel(problem.New(problem.NoTab, "%s has closed", t.id).Try("list the tabs"))
-	case t.crashed:
-		waiting.cancel(t.crash())
-	case t.dialog != nil:
-		waiting.cancel(DialogError(t.dialog, t.id))
-	case waiting.onLeaving && t.frameOf(t.mainFrame()).leaving != "":
-		waiting.cancel(ErrLeaving)
-	}
-}
-
-func (t *Tab) interruptible(ctx context.Context, onLeaving bool) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	waiting := &interrupt{cancel, onLeaving}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.interrupts[waiting] = true
-	t.checkInterrupt(waiting)
-	return ctx, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		delete(t.interrupts, waiting)
-		cancel(nil)
-	}
-}
-
-// Responsive returns a context that ends, with the reason as its cause, once the page cannot answer:
-// a dialog is open, or the tab has closed or crashed.
-func (t *Tab) Responsive(ctx context.Context) (context.Context, context.CancelFunc) {
-	return t.interruptible(ctx, false)
-}
-
-// Staying is like Responsive, but also ends when a navigation begins, since the browser holds
-// every call back from then until the new page arrives.
-func (t *Tab) Staying(ctx context.Context) (context.Context, context.CancelFunc) {
-	return t.interruptible(ctx, true)
-}
-
-// Sleep waits, and returns the context's cause if that ends first.
-func Sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+// AskedForTabAt returns when the page last asked the browser to open a new tab.
+func (t *Tab) AskedForTabAt() time.Time {
+	return locked(t, func() time.Time { return t.askedForTabAt })
 }

@@ -12,63 +12,58 @@ import (
 	"gateway/libs/problem"
 )
 
-const (
-	// busyAfter is how long a script may keep a page from answering before the page counts as busy.
-	// It leaves time to tell the caller within 5 s.
-	busyAfter = 3700 * time.Millisecond
-	// A call that ends sooner than watchInterval costs the page nothing.
-	watchInterval = 150 * time.Millisecond
-)
+// watchInterval is how often the watchdog checks for a busy page. A call that ends sooner sends no probe at all.
+const watchInterval = 150 * time.Millisecond
 
-// watchdog holds how long one tool call waits for a busy page, and which parts of the page the call needs.
+// watchdog ends a tool call with PAGE_BUSY if the page is still busy when the call's busy timeout has passed.
+// The call's context carries the watchdog.
 type watchdog struct {
 	mu sync.Mutex
-	// waitsUntil is the time before which the call does not give up.
-	waitsUntil time.Time
-	// needed are the sessions of the main frame and of the frames that the call has sent input to.
-	needed []*cdp.Session
+	// deadline is the end of the busy timeout.
+	deadline time.Time
+	// sessions are those that the call depends on: the main frame's, and those of the frames that got its input.
+	sessions []*cdp.Session
 }
 
 type watchdogKey struct{}
 
-// watchdogOf returns nil for work that is not part of a watched call.
+// watchdogOf returns the context's watchdog, or nil if the context does not come from Watch.
 func watchdogOf(ctx context.Context) *watchdog {
-	dog, _ := ctx.Value(watchdogKey{}).(*watchdog)
-	return dog
+	w, _ := ctx.Value(watchdogKey{}).(*watchdog)
+	return w
 }
 
-func (w *watchdog) patienceLeft() time.Duration {
+func (w *watchdog) timeLeft() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return max(0, time.Until(w.waitsUntil))
+	return max(0, time.Until(w.deadline))
 }
 
-func (w *watchdog) neededSessions() []*cdp.Session {
+func (w *watchdog) watchedSessions() []*cdp.Session {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return slices.Clone(w.needed)
+	return slices.Clone(w.sessions)
 }
 
-// Watch returns the context for one tool call. If the page is busy once the call's patience has run out,
-// the context ends with PAGE_BUSY as its cause. The page's script is left to run.
-func (t *Tab) Watch(ctx context.Context, patience time.Duration) (context.Context, context.CancelFunc) {
-	dog := &watchdog{waitsUntil: time.Now().Add(max(patience, busyAfter)), needed: []*cdp.Session{t.Session}}
-	return t.cancelWhen(context.WithValue(ctx, watchdogKey{}, dog), func(ctx context.Context) bool {
+// Watch returns the context for one tool call. If a script keeps the page busy once busyTimeout has passed, the context
+// ends with a PAGE_BUSY error as its cause. The script keeps running.
+func (t *Tab) Watch(ctx context.Context, busyTimeout time.Duration) (context.Context, context.CancelFunc) {
+	w := &watchdog{
+		deadline: time.Now().Add(max(busyTimeout, busyThreshold)),
+		sessions: []*cdp.Session{t.Session},
+	}
+	ctx = context.WithValue(ctx, watchdogKey{}, w)
+	return t.cancelWhen(ctx, func(ctx context.Context) bool {
 		isBusy := func(session *cdp.Session) bool { return t.isBusy(ctx, session) }
-		return slices.ContainsFunc(dog.neededSessions(), isBusy) && dog.patienceLeft() == 0
+		return slices.ContainsFunc(w.watchedSessions(), isBusy) && w.timeLeft() == 0
 	})
 }
 
-// WatchFrame returns a context for reading a frame that the caller can do without.
-// It ends with PAGE_BUSY as soon as the frame's own process is known to be busy.
+// WatchFrame returns a context for reading a frame that the caller can do without. If the frame has its own process,
+// the context ends with PAGE_BUSY as soon as that process is found busy, whatever the call's busy timeout.
 func (t *Tab) WatchFrame(ctx context.Context, id protocol.FrameID) (context.Context, context.CancelFunc) {
-	session := locked(t, func() *cdp.Session {
-		if f := t.frames[id]; f != nil {
-			return f.session
-		}
-		return t.Session
-	})
-	if session == t.Session {
+	_, session := t.lookUpFrame(id)
+	if session == nil || session == t.Session {
 		return context.WithCancel(ctx)
 	}
 	if t.isKnownBusy(session) {
@@ -79,26 +74,27 @@ func (t *Tab) WatchFrame(ctx context.Context, id protocol.FrameID) (context.Cont
 	return t.cancelWhen(ctx, func(ctx context.Context) bool { return t.isBusy(ctx, session) })
 }
 
-// watch returns the context for waiting on a document. The tab's watchdog covers only the main frame's process,
-// so a document in another process gets a watch of its own, with the same patience.
+// watch returns the context for a call to the document. Watch covers the main frame's process, so a document in another
+// process needs a check of its own, with the same busy timeout.
 func (d *Doc) watch(ctx context.Context) (context.Context, context.CancelFunc) {
-	dog := watchdogOf(ctx)
-	if dog == nil || d.session == d.Tab.Session {
+	w := watchdogOf(ctx)
+	if w == nil || d.session == d.Tab.Session {
 		return ctx, func() {}
 	}
 	return d.Tab.cancelWhen(ctx, func(ctx context.Context) bool {
-		return d.Tab.isBusy(ctx, d.session) && dog.patienceLeft() == 0
+		return d.Tab.isBusy(ctx, d.session) && w.timeLeft() == 0
 	})
 }
 
-// cancelWhen returns a context that ends with PAGE_BUSY once givesUp, which is polled, reports true.
+// cancelWhen polls shouldGiveUp, and returns a context that ends with PAGE_BUSY once it reports true.
 func (t *Tab) cancelWhen(
-	parent context.Context, givesUp func(context.Context) bool,
+	parent context.Context,
+	shouldGiveUp func(context.Context) bool,
 ) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
 	timer := time.AfterFunc(watchInterval, func() {
-		for !givesUp(ctx) {
-			if Sleep(ctx, watchInterval) != nil {
+		for !shouldGiveUp(ctx) {
+			if err := Sleep(ctx, watchInterval); err != nil {
 				return
 			}
 		}
@@ -110,42 +106,44 @@ func (t *Tab) cancelWhen(
 	}
 }
 
-// ExtendPatience has the watched call wait for a busy page for at least this long from now.
-func ExtendPatience(ctx context.Context, patience time.Duration) {
-	dog := watchdogOf(ctx)
-	if dog == nil {
+// ExtendBusyTimeout makes the watched call wait for a busy page for at least the duration from now.
+func ExtendPatience(ctx context.Context, duration time.Duration) {
+	w := watchdogOf(ctx)
+	if w == nil {
 		return
 	}
-	dog.mu.Lock()
-	defer dog.mu.Unlock()
-	if until := time.Now().Add(patience); until.After(dog.waitsUntil) {
-		dog.waitsUntil = until
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	deadline := time.Now().Add(duration)
+	if deadline.After(w.deadline) {
+		w.deadline = deadline
 	}
 }
 
-// PatienceLeft is how much longer the watched call waits for a busy page. Time limits inside the call must allow for it.
+// BusyTimeLeft returns how much longer the watched call will wait for a busy page. Other timeouts inside the call must
+// allow for this time.
 func PatienceLeft(ctx context.Context) time.Duration {
-	dog := watchdogOf(ctx)
-	if dog == nil {
+	w := watchdogOf(ctx)
+	if w == nil {
 		return 0
 	}
-	return dog.patienceLeft()
+	return w.timeLeft()
 }
 
-// Need makes the rest of the watched call depend on a document: if its frame is busy, the page counts as busy.
+// DependOn makes the rest of the watched call treat the page as busy whenever the document's frame is busy.
 func Need(ctx context.Context, doc *Doc) {
-	dog := watchdogOf(ctx)
-	if dog == nil {
+	w := watchdogOf(ctx)
+	if w == nil {
 		return
 	}
-	dog.mu.Lock()
-	defer dog.mu.Unlock()
-	if !slices.Contains(dog.needed, doc.session) {
-		dog.needed = append(dog.needed, doc.session)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !slices.Contains(w.sessions, doc.session) {
+		w.sessions = append(w.sessions, doc.session)
 	}
 }
 
-// GaveUp returns the PAGE_BUSY failure that has ended a context, or nil.
+// BusyCause returns the PAGE_BUSY error that ended the context, or nil if the context did not end that way.
 func GaveUp(ctx context.Context) error {
 	if cause := context.Cause(ctx); problem.Is(cause, problem.PageBusy) {
 		return cause
@@ -153,7 +151,7 @@ func GaveUp(ctx context.Context) error {
 	return nil
 }
 
-// BusyError is the failure of a call that a running script keeps from the page.
+// BusyError returns the PAGE_BUSY error for this tab, with a hint that says how to wait for the script or stop it.
 func (t *Tab) BusyError() *problem.Error {
 	const waitHint = "wait for it with wait_for (gw-observe wait) or a longer timeout_ms (--timeout)"
 	id := t.ID()

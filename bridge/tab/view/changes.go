@@ -148,7 +148,7 @@ func (c Changes) Arrivals() Changes { return Changes{Now: c.Now} }
 func (c Changes) Show(budget int) []string {
 	var out []string
 	for _, line := range c.Gone[:min(len(c.Gone), mostGoneLines)] {
-		out = append(out, "- "+line.Doc.ShowPast(shorten(line.Text, longestGoneLine)))
+		out = append(out, "- "+line.Doc.RenderRemoved(shorten(line.Text, longestGoneLine)))
 	}
 	if more := len(c.Gone) - mostGoneLines; more > 0 {
 		out = append(out, fmt.Sprintf("- … and %d more lines", more))

@@ -114,7 +114,7 @@ func (r *Reader) Unseen(now *Snapshot) (unseen Changes) {
 		return unseen
 	}
 	for _, change := range Compare(last.lines, now.Lines).Now {
-		if change.Sign == "+" && change.Doc.HasUnshown(change.Text) {
+		if change.Sign == "+" && change.Doc.HasUnnumbered(change.Text) {
 			unseen.Now = append(unseen.Now, change)
 		}
 	}

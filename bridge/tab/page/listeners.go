@@ -1,0 +1,133 @@
+package page
+
+import (
+	"cmp"
+	"context"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"gateway/bridge/chromium/cdp"
+)
+
+// The kinds of event listener, as bits. script/dom/listeners.ts has the same values.
+const (
+	pressListener = 1 << iota
+	hoverListener
+	keyListener
+	dropListener
+	wheelListener
+	focusListener
+	// editListener covers every other event that is sent when a field is pointed at or edited.
+	editListener
+)
+
+// listenerKinds maps the event types that matter to the page script to their kind.
+var listenerKinds = map[string]int{
+	"click":           pressListener,
+	"dblclick":        pressListener,
+	"auxclick":        pressListener,
+	"contextmenu":     pressListener,
+	"mousedown":       pressListener,
+	"mouseup":         pressListener,
+	"pointerdown":     pressListener,
+	"pointerup":       pressListener,
+	"mouseenter":      hoverListener,
+	"mouseover":       hoverListener,
+	"pointerenter":    hoverListener,
+	"pointerover":     hoverListener,
+	"keydown":         keyListener,
+	"keypress":        keyListener,
+	"keyup":           keyListener,
+	"drop":            dropListener,
+	"wheel":           wheelListener,
+	"mousewheel":      wheelListener,
+	"focus":           focusListener,
+	"input":           editListener,
+	"beforeinput":     editListener,
+	"textInput":       editListener,
+	"change":          editListener,
+	"select":          editListener,
+	"selectionchange": editListener,
+	"focusin":         editListener,
+	"focusout":        editListener,
+	"blur":            editListener,
+	"mousemove":       editListener,
+	"pointermove":     editListener,
+}
+
+// pageWorld holds a document's objects in the page's own JavaScript world, as opposed to Gateway's isolated world.
+type pageWorld struct {
+	document, window runtime.RemoteObjectID
+	documentNode     protocol.BackendNodeID
+}
+
+// findListeners returns the kinds of listener that each node has. The window's listeners count as the document's.
+func (d *Doc) findListeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
+	if d.pageWorld.window == "" {
+		if err := d.findPageWorld(ctx); err != nil {
+			return nil, goneIfRejected(err)
+		}
+	}
+	onNodes := cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
+		ObjectID: d.pageWorld.document,
+		Depth:    new(int64(-1)),
+		Pierce:   new(true),
+	})
+	onWindow := cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
+		ObjectID: d.pageWorld.window,
+	})
+	kinds := map[protocol.BackendNodeID]int{}
+	for _, pending := range []*cdp.Pending{onNodes, onWindow} {
+		var found domdebugger.GetEventListenersResult
+		if err := pending.Wait(ctx, &found); err != nil {
+			return nil, goneIfRejected(err)
+		}
+		for _, listener := range found.Listeners {
+			if kind, ok := listenerKinds[listener.Type]; ok {
+				node := cmp.Or(listener.BackendNodeID, d.pageWorld.documentNode)
+				kinds[node] |= kind
+			}
+		}
+	}
+	return kinds, nil
+}
+
+// findPageWorld fills in d.pageWorld. Listeners must be requested through the page's own objects: given an object of an
+// isolated world, Chromium corrupts its wrappers and crashes in a later garbage collection.
+func (d *Doc) findPageWorld(ctx context.Context) error {
+	isolated, err := d.Element(ctx, "document")
+	if err != nil {
+		return err
+	}
+	described, err := cdp.Call(ctx, d.session, dom.DescribeNode, describeOnly(isolated))
+	if err != nil {
+		return err
+	}
+	node := described.Node.BackendNodeID
+	// The object is in no object group. In a group, the browser would create a remote object for every listener too.
+	document, err := cdp.Call(ctx, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node})
+	if err != nil {
+		return err
+	}
+	window, err := cdp.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		ObjectID:            document.Object.ObjectID,
+		FunctionDeclaration: "() => window",
+	})
+	if err != nil {
+		return err
+	}
+	d.pageWorld = pageWorld{document: document.Object.ObjectID, window: window.Result.ObjectID, documentNode: node}
+	return nil
+}
+
+// CallInPage calls a function, given as source code, in the page's own JavaScript world. Read or SyncNodes must have
+// been called on the document before.
+func (d *Doc) CallInPage(function string) *cdp.Pending {
+	params := returnByValue()
+	params.ObjectID = d.pageWorld.window
+	params.FunctionDeclaration = function
+	return cdp.Post(d.session, runtime.CallFunctionOn, params)
+}

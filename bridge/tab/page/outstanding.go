@@ -1,0 +1,88 @@
+package page
+
+import (
+	"slices"
+	"time"
+
+	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
+)
+
+const (
+	// navigationStartTimeout ends the wait for a requested navigation that never begins, as with a mailto: link.
+	navigationStartTimeout = 300 * time.Millisecond
+	// silentBodyTimeout ends the wait for a response body from which no data arrives. The browser does not say whether
+	// the page is still reading the body.
+	silentBodyTimeout = 600 * time.Millisecond
+	// downloadTimeout ends the wait for a download, which then continues in the background.
+	downloadTimeout = time.Second
+	// tabOpenTimeout ends the wait for a new tab that the page has asked for.
+	tabOpenTimeout = time.Second
+)
+
+// Outstanding describes the consequences of an action's input that the browser has not finished.
+type Outstanding struct {
+	// Awaited describes the navigations, requests, downloads and new tabs that are worth waiting for.
+	Awaited []string
+	// Abandoned describes the silent response bodies and slow downloads that are no longer worth waiting for.
+	Abandoned []string
+	// Finished counts the followed requests that have ended.
+	Answered int
+	// Parsing is true while a new page has yet to run its scripts.
+	Parsing bool
+}
+
+// Outstanding returns the consequences of the input that are still in progress.
+func (a *Activity) Outstanding() Outstanding {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	out := Outstanding{Answered: a.finished, Parsing: a.parsing}
+	out.addNavigations(a)
+	out.addRequests(a)
+	out.addDownloads(a)
+	if time.Since(a.tabExpectedAt) < tabOpenTimeout && len(a.summary.Tabs) == 0 {
+		out.Awaited = append(out.Awaited, "a new tab")
+	}
+	slices.Sort(out.Awaited)
+	return out
+}
+
+func (out *Outstanding) addNavigations(a *Activity) {
+	for id, f := range a.tab.frames {
+		matters := a.followedFrames[id] || id == a.tab.mainFrameID()
+		if f.pendingURL != "" && matters {
+			out.Awaited = append(out.Awaited, "loading "+textfmt.Truncate(f.pendingURL, maxURLLength))
+		} else if time.Since(f.navigationRequestedAt) < navigationStartTimeout {
+			out.Awaited = append(out.Awaited, "a navigation")
+		}
+	}
+}
+
+func (out *Outstanding) addRequests(a *Activity) {
+	for _, r := range a.tab.network.requests {
+		// The request for a document is listed as its frame's navigation.
+		if !r.followed || r.isDocument {
+			continue
+		}
+		isSilent := !r.lastDataAt.IsZero() && time.Since(r.lastDataAt) > silentBodyTimeout
+		if isSilent && !r.needsWholeBody {
+			out.Abandoned = append(out.Abandoned, "the body of "+r.String())
+		} else {
+			out.Awaited = append(out.Awaited, r.String())
+		}
+	}
+}
+
+func (out *Outstanding) addDownloads(a *Activity) {
+	for _, file := range a.summary.Downloads {
+		state := file.State()
+		if state.State != catalog.Downloading {
+			continue
+		}
+		if time.Since(time.UnixMilli(state.StartedAt)) < downloadTimeout {
+			out.Awaited = append(out.Awaited, state.String())
+		} else {
+			out.Abandoned = append(out.Abandoned, state.String()+"; list_downloads can wait for it")
+		}
+	}
+}
