@@ -1,6 +1,6 @@
 // Package internal groups plumbing that has nothing to do with browsers.
 //
-//   - filestore keeps named files in a private folder.
+//   - filestore stores named files in a private folder.
 //   - logfile opens logs of bounded size.
 //   - panics recovers from panics in background goroutines.
 //   - urlmatch parses and matches URL patterns.

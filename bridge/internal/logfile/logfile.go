@@ -1,4 +1,4 @@
-// Package logfile opens logs that cannot fill a disk.
+// Package logfile opens logs that rotate, so that they cannot fill the disk.
 package logfile
 
 import (
@@ -7,9 +7,13 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 )
 
-const largestMiB = 5
+const (
+	maxSizeMiB = 5
+	maxBackups = 2
+)
 
-// Open returns a private log. At its limit it is renamed with the time, and the two latest such files are kept.
+// Open returns a log that only its owner can read. When the file is full, it is renamed with a timestamp and a new
+// file is started. The two latest renamed files are kept.
 func Open(path string) io.WriteCloser {
-	return &lumberjack.Logger{Filename: path, MaxSize: largestMiB, MaxBackups: 2}
+	return &lumberjack.Logger{Filename: path, MaxSize: maxSizeMiB, MaxBackups: maxBackups}
 }

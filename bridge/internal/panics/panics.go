@@ -1,4 +1,4 @@
-// Package panics keeps a panic in one piece of work from ending the host, and with it every session.
+// Package panics recovers from panics, so that a bug in one goroutine does not end the host and all its sessions.
 package panics
 
 import (
@@ -7,32 +7,34 @@ import (
 	"runtime/debug"
 )
 
-// Catch runs work, and returns a panic in it as an error. what names the work, such as "reading a page".
-func Catch(what string, work func() error) (err error) {
+// Catch runs work and returns its error. If work panics, Catch logs the panic and returns it as an error. The
+// activity describes the work in both, such as "reading a page".
+func Catch(activity string, work func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			logPanic(what, value)
-			err = fmt.Errorf("%s failed: %v", what, value)
+			logPanic(activity, value)
+			err = fmt.Errorf("%s failed: %v", activity, value)
 		}
 	}()
 	return work()
 }
 
-// Log stops a panic and logs it, for work that has no caller to tell. It must be deferred directly.
-func Log(what string) {
+// Log recovers from a panic and logs it, for work that has no caller to return an error to. Call it as
+// "defer panics.Log(...)": recover has no effect if Log is called from another deferred function.
+func Log(activity string) {
 	if value := recover(); value != nil {
-		logPanic(what, value)
+		logPanic(activity, value)
 	}
 }
 
-// Go runs work in a goroutine, and logs a panic in it.
-func Go(what string, work func()) {
+// Go runs work in a new goroutine. If work panics, the panic is logged and the host continues.
+func Go(activity string, work func()) {
 	go func() {
-		defer Log(what)
+		defer Log(activity)
 		work()
 	}()
 }
 
-func logPanic(what string, value any) {
-	slog.Error("recovered from a panic", "in", what, "panic", value, "stack", string(debug.Stack()))
+func logPanic(activity string, value any) {
+	slog.Error("recovered from a panic", "in", activity, "panic", value, "stack", string(debug.Stack()))
 }

@@ -1,4 +1,5 @@
-// Package urlmatch reads the patterns that callers choose URLs by.
+// Package urlmatch compiles the patterns with which callers select URLs, and takes web URLs apart. A web URL has the
+// scheme http, https, ws or wss.
 package urlmatch
 
 import (
@@ -9,31 +10,22 @@ import (
 	"gateway/libs/problem"
 )
 
-// Compile reads a pattern, which is the first of these that fits:
-//   - /REGEX/, if it has a sign of being one: /api/ is only part of a path;
-//   - a glob for the whole URL, where * is anything; the scheme and the query may be left out;
-//   - the start of a URL, whose origin must then be exactly that;
+// Compile returns a function that reports whether a URL matches pattern. The pattern is read as the first of these
+// that fits:
+//   - /REGEX/, if it has regular expression syntax in it, so /api/ is only part of a path;
+//   - a glob for the whole URL, where * matches anything; the scheme and the query may be left out;
+//   - the start of a URL, whose origin must then match exactly;
 //   - any part of a URL.
 func Compile(pattern string) (func(url string) bool, error) {
 	switch {
-	case len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' && (strings.ContainsAny(pattern, `\^$|([+?{`) || strings.Contains(pattern, ".*")):
+	case isRegexp(pattern):
 		compiled, err := regexp.Compile(pattern[1 : len(pattern)-1])
 		if err != nil {
 			return nil, problem.New(problem.BadRequest, "%v", err).Try("correct it, or give a glob or part of the URL")
 		}
 		return compiled.MatchString, nil
 	case strings.Contains(pattern, "*"):
-		start := `^(?:\w+://)?`
-		if pattern[0] == '/' {
-			start = ""
-		}
-		return regexp.MustCompile(
-			start + strings.ReplaceAll(
-				regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd")),
-				`\*`,
-				".*",
-			) + `(?:[?#].*)?$`,
-		).MatchString, nil
+		return compileGlob(pattern).MatchString, nil
 	case Origin(pattern) != "":
 		origin := Origin(pattern)
 		rest := AfterOrigin(pattern)
@@ -42,27 +34,43 @@ func Compile(pattern string) (func(url string) bool, error) {
 	return func(url string) bool { return strings.Contains(url, pattern) }, nil
 }
 
-var head = regexp.MustCompile(`^(?i:https?|wss?)://[^/?#]+`)
-
-// AfterOrigin returns what follows a web URL's origin and its slash.
-func AfterOrigin(address string) string {
-	return strings.TrimPrefix(address[len(head.FindString(address)):], "/")
+func isRegexp(pattern string) bool {
+	hasSlashes := len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/'
+	hasSyntax := strings.ContainsAny(pattern, `\^$|([+?{`) || strings.Contains(pattern, ".*")
+	return hasSlashes && hasSyntax
 }
 
-// Origin returns a web URL's scheme, host and port as a browser writes them, or "".
+func compileGlob(glob string) *regexp.Regexp {
+	start := `^(?:\w+://)?`
+	if glob[0] == '/' {
+		start = "" // A path matches under any origin.
+	}
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(glob, "\ufffd"))
+	return regexp.MustCompile(start + strings.ReplaceAll(quoted, `\*`, ".*") + `(?:[?#].*)?$`)
+}
+
+var schemeAndAuthority = regexp.MustCompile(`^(?i:https?|wss?)://[^/?#]+`)
+
+// AfterOrigin returns a web URL's path, query and fragment, without the leading slash.
+func AfterOrigin(address string) string {
+	rest := address[len(schemeAndAuthority.FindString(address)):]
+	return strings.TrimPrefix(rest, "/")
+}
+
+// Origin returns a web URL's scheme, host and port as a browser writes them. For any other URL it returns "".
 func Origin(address string) string {
-	parsed, err := url.Parse(strings.ToLower(head.FindString(address)))
+	parsed, err := url.Parse(strings.ToLower(schemeAndAuthority.FindString(address)))
 	if err != nil || parsed.Hostname() == "" {
 		return ""
 	}
-	usualPort := ":80"
+	defaultPort := ":80"
 	if parsed.Scheme == "https" || parsed.Scheme == "wss" {
-		usualPort = ":443"
+		defaultPort = ":443"
 	}
-	return parsed.Scheme + "://" + strings.TrimSuffix(parsed.Host, usualPort)
+	return parsed.Scheme + "://" + strings.TrimSuffix(parsed.Host, defaultPort)
 }
 
-// Host returns a web URL's host name, or "".
+// Host returns a web URL's host name, without the port. For any other URL it returns "".
 func Host(address string) string {
 	if parsed, err := url.Parse(Origin(address)); err == nil {
 		return parsed.Hostname()
@@ -70,11 +78,11 @@ func Host(address string) string {
 	return ""
 }
 
-// Canonical writes a web address so that two for one page are equal, and returns "" for anything else.
-// A fragment stays only if it is an app's route.
+// Canonical normalises an http or https URL, so that two URLs of the same page are equal. For any other URL it
+// returns "". The fragment is dropped unless it is a single-page app's route, such as #/cart or #!cart.
 func Canonical(address string) string {
 	origin := Origin(address)
-	if origin == "" || !strings.HasPrefix(origin, "http") {
+	if !strings.HasPrefix(origin, "http") {
 		return ""
 	}
 	rest, fragment, _ := strings.Cut(AfterOrigin(address), "#")

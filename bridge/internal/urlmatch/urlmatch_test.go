@@ -27,8 +27,30 @@ func TestPatterns(t *testing.T) {
 		{"http://127.0.0.1:80", "http://127.0.0.1:8080/", false},
 		{"https://a.example/api", "https://a.example/app", false},
 	} {
-		if matches, err := Compile(c.pattern); err != nil || matches(c.url) != c.want {
-			t.Errorf("%q on %q: want %v (%v)", c.pattern, c.url, c.want, err)
+		matches, err := Compile(c.pattern)
+		if err != nil {
+			t.Fatalf("Compile(%q): %v", c.pattern, err)
+		}
+		if got := matches(c.url); got != c.want {
+			t.Errorf("%q matches %q = %v, want %v", c.pattern, c.url, got, c.want)
+		}
+	}
+	if _, err := Compile("/(a/"); err == nil {
+		t.Error("an invalid regular expression is accepted")
+	}
+}
+
+func TestPartsOfAURL(t *testing.T) {
+	for _, c := range []struct{ url, origin, host, canonical string }{
+		{"HTTPS://A.example:443/X?q#top", "https://a.example", "a.example", "https://a.example/X?q"},
+		{"http://a.example:443", "http://a.example:443", "a.example", "http://a.example:443/"},
+		{"http://ada:pw@a.example/#/cart", "http://a.example", "a.example", "http://a.example/#/cart"},
+		{"ws://[::1]:80/feed", "ws://[::1]", "::1", ""},
+		{"about:blank", "", "", ""},
+	} {
+		got := [3]string{Origin(c.url), Host(c.url), Canonical(c.url)}
+		if want := [3]string{c.origin, c.host, c.canonical}; got != want {
+			t.Errorf("origin, host and canonical form of %s = %q, want %q", c.url, got, want)
 		}
 	}
 }
@@ -37,11 +59,13 @@ func FuzzPatterns(f *testing.F) {
 	f.Add("*/api/*", "https://example.com:443/api/a?b")
 	f.Add("/(a/", "HTTP://[::1]")
 	f.Fuzz(func(t *testing.T, pattern, url string) {
-		if matches, err := Compile(
-			pattern,
-		); err == nil && matches(url) && Origin(pattern) == pattern && pattern != "" && !strings.Contains(pattern, "*") &&
-			Origin(url) != pattern {
-			t.Errorf("%q reaches another origin in %q", pattern, url)
+		matches, err := Compile(pattern)
+		if err != nil || !matches(url) {
+			return
+		}
+		isOrigin := pattern != "" && Origin(pattern) == pattern && !strings.Contains(pattern, "*")
+		if isOrigin && Origin(url) != pattern {
+			t.Errorf("the origin %q matches %q, which has another origin", pattern, url)
 		}
 	})
 }

@@ -1,4 +1,5 @@
-// Package sensitive recognises card numbers, keys and tokens by their shape, in text and in URLs.
+// Package sensitive recognises card numbers, keys and tokens by their shape, in text and in URLs. Unlike package
+// redact, it needs to know neither the value nor the name of the field that holds it, so its answers are guesses.
 package sensitive
 
 import (
@@ -8,25 +9,27 @@ import (
 )
 
 const (
-	// A shorter string cannot be told from a product code without a label.
-	shortestRandom = 20
-	shortestHexKey = 32
-	// A key has a long stretch without separators, unlike a date, a slug or a file name.
-	shortestStretch = 12
-	shortestCode    = 6
-	longestWord     = 15
-	fewestPieces    = 5
-	// mostWordShare is the largest part of a random string that reads as words by chance.
-	mostWordShare = 0.65
+	// minRandomLength is the length below which an unlabelled key cannot be told from a product code.
+	minRandomLength = 20
+	minHexKeyLength = 32
+	// minKeyRunLength is the length of the run without separators that a key has, unlike a date, a slug or a file name.
+	minKeyRunLength = 12
+	minCodeLength   = 6
+	maxWordLength   = 15
+	// minRandomPieces is the least number of pieces (see namePiece) that a random string falls into.
+	minRandomPieces = 5
+	// maxWordShare is the largest share of a random string that can be pronounced by chance.
+	maxWordShare = 0.65
+	minSlugWords = 3
 )
 
 var (
 	uuid        = regexp.MustCompile(`(?i)^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	hexadecimal = regexp.MustCompile(`^(?:[0-9a-f]+|[0-9A-F]+)$`)
-	// piece splits a name as a reader would: "parseHTML5Text" has parse, HTML, 5 and Text.
-	piece     = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+|\d+`)
-	syllables = regexp.MustCompile(`(?i)^[^aeiouy]{0,3}(?:[aeiouy]{1,3}[^aeiouy]{0,3})+$`)
-	// issuedKey matches the keys whose issuers give them a prefix so that they can be recognised, and JSON Web Tokens.
+	// namePiece splits a name as a reader would: "parseHTML5Text" has parse, HTML, 5 and Text.
+	namePiece     = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+|\d+`)
+	pronounceable = regexp.MustCompile(`(?i)^[^aeiouy]{0,3}(?:[aeiouy]{1,3}[^aeiouy]{0,3})+$`)
+	// issuedKey matches JSON Web Tokens, and the API keys to which their issuers give a recognisable prefix.
 	issuedKey = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`[sr]k_(?:live|test)_\w{8,}`,
 		`whsec_\S{12,}`,
@@ -48,59 +51,70 @@ func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789")
 func isSeparator(r rune) bool { return strings.ContainsRune("-_./+=:~", r) }
 
 func isHexKey(word string) bool {
-	return len(word) >= shortestHexKey && hexadecimal.MatchString(word) && hasDigit(word) &&
+	return len(word) >= minHexKeyLength && hexadecimal.MatchString(word) && hasDigit(word) &&
 		strings.ContainsAny(word, "abcdefABCDEF")
 }
 
-// looksRandom reports whether a string is long, and too unlike words to have been written by a person.
+// looksRandom reports whether a string is long, and too unlike words to have been written by a person. A UUID does not
+// count, because it usually identifies something public.
 func looksRandom(text string) bool {
-	if len(text) < shortestRandom || uuid.MatchString(text) {
+	if len(text) < minRandomLength || uuid.MatchString(text) {
 		return false
 	}
-	stretches := strings.FieldsFunc(text, isSeparator)
-	if slices.ContainsFunc(stretches, isHexKey) {
+	runs := strings.FieldsFunc(text, isSeparator)
+	if slices.ContainsFunc(runs, isHexKey) {
 		return true
 	}
-	// Only the long stretches are judged, so that a prefix such as "myapp_secret_" does not hide a key.
-	stretches = slices.DeleteFunc(stretches, func(stretch string) bool { return len(stretch) < shortestStretch })
-	if len(stretches) == 0 {
+	if !slices.ContainsFunc(runs, func(run string) bool { return len(run) >= minKeyRunLength }) {
 		return false
 	}
-	return isGibberish(text) || slices.ContainsFunc(stretches, func(stretch string) bool {
-		return len(stretch) >= shortestRandom && isGibberish(stretch)
-	})
+	// Long runs are also judged on their own, so that a prefix such as "myapp_secret_" does not disguise a key.
+	isRandomRun := func(run string) bool { return len(run) >= minRandomLength && isGibberish(run) }
+	return isGibberish(text) || slices.ContainsFunc(runs, isRandomRun)
 }
 
 // isGibberish reports whether a string changes often between digits, capitals and small letters, and has few words.
 func isGibberish(text string) bool {
-	pieces := piece.FindAllString(text, -1)
-	inWords := 0
-	all := 0
-	for _, one := range pieces {
-		all += len(one)
-		if len(one) >= 3 && !hasDigit(one) && syllables.MatchString(one) {
-			inWords += len(one)
+	pieces := namePiece.FindAllString(text, -1)
+	var totalLength, lengthInWords int
+	for _, piece := range pieces {
+		totalLength += len(piece)
+		if len(piece) >= 3 && isWord(piece) {
+			lengthInWords += len(piece)
 		}
 	}
+	// A new piece that begins after a separator is no sign of randomness.
 	changes := len(pieces) - len(strings.FieldsFunc(text, isSeparator))
-	return changes+1 >= fewestPieces && float64(inWords) <= mostWordShare*float64(all)
+	return changes+1 >= minRandomPieces && float64(lengthInWords) <= maxWordShare*float64(totalLength)
 }
 
-// couldBeCode reports whether a value that is labelled as a credential has the shape of one, and is no plain word.
-func couldBeCode(value string, shortest int) bool {
-	if len(value) < shortest {
+func isWord(text string) bool { return !hasDigit(text) && pronounceable.MatchString(text) }
+
+// couldBeCredential is a weaker test than looksRandom, for a value whose label or place suggests a credential. It
+// rejects values shorter than minLength, plain words, and slugs such as "oauth2-getting-started-guide".
+func couldBeCredential(value string, minLength int) bool {
+	if len(value) < minLength {
 		return false
-	} else if uuid.MatchString(value) || looksRandom(value) {
+	}
+	if uuid.MatchString(value) || looksRandom(value) {
 		return true
 	}
-	words, hasCode := 0, false
-	for _, stretch := range strings.FieldsFunc(value, isSeparator) {
-		if len(stretch) > longestWord || len(stretch) >= shortestCode && (hasDigit(stretch) || isGibberish(stretch)) {
+	words := 0
+	hasCode := false
+	for _, run := range strings.FieldsFunc(value, isSeparator) {
+		if isCode(run) {
 			hasCode = true
-		} else if !hasDigit(stretch) && syllables.MatchString(stretch) {
+		} else if isWord(run) {
 			words++
 		}
 	}
-	isSlug := words >= 3
-	return hasCode && !isSlug
+	return hasCode && words < minSlugWords
+}
+
+// isCode reports whether a run without separators is too long or too irregular to be a word.
+func isCode(run string) bool {
+	if len(run) > maxWordLength {
+		return true
+	}
+	return len(run) >= minCodeLength && (hasDigit(run) || isGibberish(run))
 }

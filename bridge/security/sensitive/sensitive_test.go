@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// In these tables, what stands between « and » must be redacted, and all else must stay.
+// check runs cases in which the text between « and » must be redacted, and all other text must stay.
 func check(t *testing.T, redact func(string) string, cases []string) {
 	t.Helper()
 	for _, marked := range cases {
@@ -48,7 +48,8 @@ func TestText(t *testing.T) {
 		"Scores 41 11 11 11 11 11 11 11 and the key takeaways; a token represents words; password requirements",
 		"commit da39a3ee5e6b4b0d3255bfef95601890afd80709, request 550e8400-e29b-41d4-a716-446655440000",
 		"getElementsByTagNameNS WebGL2RenderingContextBase XMLHttpRequestEventTarget SSL_CTX_set_tlsext_status_cb",
-		"Donaudampfschifffahrtsgesellschaft Python-3.11.2-x86_64-linux-gnu.tar.gz 2031-03-14T09:00:00Z sk-learn-tutorial-part-2",
+		"Donaudampfschifffahrtsgesellschaft Python-3.11.2-x86_64-linux-gnu.tar.gz",
+		"2031-03-14T09:00:00Z sk-learn-tutorial-part-2",
 		"/usr/lib/x86_64-linux-gnu/libstdc++.so.6.0.30 https://a.test/blog/2031/03/ten-tips-for-2031?page=2",
 	})
 }
@@ -85,10 +86,13 @@ func TestPagesWithUnlabelledTokensStayApart(t *testing.T) {
 
 func TestRandomKeysAreFoundWithoutALabel(t *testing.T) {
 	const lower, upper, digits = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
-	const tries, length, leastFound = 2000, 32, 1900
+	const tries, length, minFound = 2000, 32, 1900
 	random := rand.New(rand.NewPCG(1, 2))
 	for name, alphabet := range map[string]string{
-		"hex": digits + "abcdef", "base36": lower + digits, "base62": lower + upper + digits, "base64": lower + upper + digits + "-_",
+		"hex":    digits + "abcdef",
+		"base36": lower + digits,
+		"base62": lower + upper + digits,
+		"base64": lower + upper + digits + "-_",
 	} {
 		found := 0
 		for range tries {
@@ -101,7 +105,7 @@ func TestRandomKeysAreFoundWithoutALabel(t *testing.T) {
 			}
 		}
 		t.Logf("%s: %d of %d", name, found, tries)
-		if found < leastFound {
+		if found < minFound {
 			t.Errorf("only %d of %d %s keys are found", found, tries, name)
 		}
 	}

@@ -13,56 +13,70 @@ import (
 	"gateway/libs/home"
 )
 
-// SecretsFile holds the person's secrets, under the same key as the vaults.
+// SecretsFile is the file of the state folder that holds the person's secrets. It shares the vaults' key.
 const SecretsFile = "secrets.age"
 
-// Sealer encrypts with a state folder's key.
+// Sealer encrypts values with a state folder's key.
 type Sealer struct{ recipient age.Recipient }
 
-// NewSealer makes the key if there has never been anything that needs an older one.
+// NewSealer loads a state folder's key. It creates a key only if the folder has no vaults and no secrets, because
+// those were encrypted with a key that the person may still be able to restore.
 func NewSealer(ctx context.Context, dir home.Dir) (*Sealer, error) {
-	_, noSecrets := os.Stat(dir.Path(SecretsFile))
-	identity, err := key(ctx, dir, len(In(dir).Names()) == 0 && noSecrets != nil)
+	_, err := os.Stat(dir.Path(SecretsFile))
+	hasEncryptedFiles := err == nil || len(In(dir).Names()) > 0
+	identity, err := loadKey(ctx, dir, !hasEncryptedFiles)
 	if err != nil {
 		return nil, err
 	}
 	return &Sealer{identity.Recipient()}, nil
 }
 
-// Seal encrypts a value as JSON.
+// Seal encodes a value as JSON and encrypts it.
 func (s *Sealer) Seal(value any) ([]byte, error) {
 	var sealed bytes.Buffer
 	writer, err := age.Encrypt(&sealed, s.recipient)
-	if err == nil {
-		err = errors.Join(json.NewEncoder(writer).Encode(value), writer.Close())
+	if err != nil {
+		return nil, err
 	}
+	err = errors.Join(json.NewEncoder(writer).Encode(value), writer.Close())
 	return sealed.Bytes(), err
 }
 
-// Flaw ends a sentence about a file that cannot be used.
-type Flaw string
+// ContentError says why encrypted data cannot be used. Its text is meant to follow the name of the file.
+type ContentError string
 
-func (f Flaw) Error() string { return string(f) }
+func (e ContentError) Error() string { return string(e) }
 
-// Unseal decrypts a value whose version field is at most the one given.
-func Unseal(ctx context.Context, dir home.Dir, sealed []byte, version int, value any) error {
-	identity, err := key(ctx, dir, false)
+const (
+	errOtherKey ContentError = "was encrypted with another key"
+	errNewer    ContentError = "was saved by a newer Gateway"
+	errDamaged  ContentError = "is damaged"
+)
+
+// Unseal decrypts the output of Seal into value. It returns a ContentError if the data is damaged, was encrypted with
+// another key, or has a "version" member above maxVersion.
+func Unseal(ctx context.Context, dir home.Dir, sealed []byte, maxVersion int, value any) error {
+	identity, err := loadKey(ctx, dir, false)
 	if err != nil {
 		return err
 	}
-	var plain []byte
 	reader, err := age.Decrypt(bytes.NewReader(sealed), identity)
-	if _, otherKey := errors.AsType[*age.NoIdentityMatchError](err); otherKey {
-		return Flaw("was encrypted with another key")
-	} else if err == nil {
-		plain, err = io.ReadAll(reader)
+	if _, ok := errors.AsType[*age.NoIdentityMatchError](err); ok {
+		return errOtherKey
 	}
-	var head struct{ Version int }
-	if err == nil && json.Unmarshal(plain, &head) == nil && head.Version > version {
-		return Flaw("was saved by a newer Gateway")
+	if err != nil {
+		return errDamaged
 	}
-	if err != nil || json.Unmarshal(plain, value) != nil {
-		return Flaw("is damaged")
+	plaintext, err := io.ReadAll(reader)
+	if err != nil {
+		return errDamaged
+	}
+	var header struct{ Version int }
+	if json.Unmarshal(plaintext, &header) == nil && header.Version > maxVersion {
+		return errNewer
+	}
+	if json.Unmarshal(plaintext, value) != nil {
+		return errDamaged
 	}
 	return nil
 }

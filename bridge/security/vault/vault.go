@@ -1,4 +1,6 @@
-// Package vault keeps sign-ins on disk, encrypted with age.
+// Package vault stores sign-ins on disk, encrypted with age (https://age-encryption.org). A vault is one named
+// sign-in: the cookies and web storage of a site. The package also encrypts the host's other private files, with the
+// same key; see Sealer.
 package vault
 
 import (
@@ -15,77 +17,86 @@ import (
 
 const formatVersion = 1
 
-// SignIn is what a vault holds: Playwright's storageState, and more.
+// SignIn is the content of a vault. Its JSON is a superset of Playwright's storageState.
 type SignIn struct {
-	Version   int              `json:"version,omitempty"`
-	Domain    string           `json:"domain,omitempty"`
+	Version int `json:"version,omitempty"`
+	// Domain names the site in listings.
+	Domain string `json:"domain,omitempty"`
+	// Timestamp is when the vault was saved, in Unix milliseconds.
 	Timestamp int64            `json:"timestamp,omitempty"`
 	Cookies   []catalog.Cookie `json:"cookies"`
 	Origins   []Origin         `json:"origins"`
 }
 
-// Origin is one origin's web storage.
+// Origin is the web storage of one origin.
 type Origin struct {
 	Origin string `json:"origin"`
-	// Under is the origin of the page around a frame of another site, which has its storage apart under each.
+	// Under is set for a cross-site frame, to the origin of the top-level page. The browser partitions such a frame's
+	// storage by the page that embeds it.
 	Under   string `json:"under,omitempty"`
 	Local   []Item `json:"localStorage"`
 	Session []Item `json:"sessionStorage,omitempty"`
 }
 
-// Item keeps its strings as JSON, since a page's may hold half of a surrogate pair, as compressed text does.
+// Item is an entry of localStorage or sessionStorage. Its strings stay encoded as JSON, because they may contain lone
+// surrogates, as compressed text does, and decoding would replace those.
 type Item struct {
 	Name  json.RawMessage `json:"name"`
 	Value json.RawMessage `json:"value"`
 }
 
-// Vaults are those of one state folder.
+// Vaults is the store of a state folder's vaults.
 type Vaults struct{ filestore.Shelf }
 
-// In returns a state folder's vaults.
+// In returns the vaults of a state folder.
 func In(dir home.Dir) Vaults {
 	return Vaults{filestore.Shelf{Home: dir, Kind: "saved sign-in", Folder: "vaults", Ending: ".age"}}
 }
 
-// Save writes a vault and returns its path. It replaces only one that it can read, since the right key may yet be found.
-func (v Vaults) Save(ctx context.Context, name string, state SignIn) (string, error) {
-	if _, err := v.Open(ctx, name); err != nil && !problem.Is(err, problem.NotFound) {
+// Save writes a vault and returns its path. It refuses to replace a vault that it cannot read, because the person may
+// still find that vault's key.
+func (v Vaults) Save(ctx context.Context, name string, signIn SignIn) (string, error) {
+	_, err := v.Open(ctx, name)
+	if err != nil && !problem.Is(err, problem.NotFound) {
 		return "", err
 	}
 	sealer, err := NewSealer(ctx, v.Home)
 	if err != nil {
 		return "", err
 	}
-	state.Version, state.Timestamp = formatVersion, time.Now().UnixMilli()
-	sealed, err := sealer.Seal(state)
+	signIn.Version = formatVersion
+	signIn.Timestamp = time.Now().UnixMilli()
+	sealed, err := sealer.Seal(signIn)
 	if err != nil {
 		return "", err
 	}
 	return v.Write(name, sealed)
 }
 
-// Open reads a vault whole, or not at all.
-func (v Vaults) Open(ctx context.Context, name string) (state SignIn, err error) {
+// Open reads and decrypts a vault. If the vault is damaged, no part of it is returned.
+func (v Vaults) Open(ctx context.Context, name string) (SignIn, error) {
 	sealed, err := v.Read(name)
-	if err == nil {
-		err = Unseal(ctx, v.Home, sealed, formatVersion, &state)
+	if err != nil {
+		return SignIn{}, err
 	}
-	if flaw, ok := errors.AsType[Flaw](err); ok {
-		return SignIn{}, v.Unreadable(name, string(flaw))
+	var signIn SignIn
+	err = Unseal(ctx, v.Home, sealed, formatVersion, &signIn)
+	if reason, ok := errors.AsType[ContentError](err); ok {
+		return SignIn{}, v.Unreadable(name, string(reason))
 	}
-	return state, err
+	return signIn, err
 }
 
-// List describes every vault, also those that cannot be read.
+// List describes every vault. A vault that cannot be read is listed with its error.
 func (v Vaults) List(ctx context.Context) []catalog.Context {
 	list := []catalog.Context{}
 	for _, name := range v.Names() {
-		state, err := v.Open(ctx, name)
+		signIn, err := v.Open(ctx, name)
 		listed := catalog.Context{
 			Name:         name,
-			Domain:       state.Domain,
-			Timestamp:    state.Timestamp,
-			CookiesCount: len(state.Cookies),
+			Domain:       signIn.Domain,
+			Timestamp:    signIn.Timestamp,
+			CookiesCount: len(signIn.Cookies),
 		}
 		if err != nil {
 			listed.Error = err.Error()
@@ -95,11 +106,11 @@ func (v Vaults) List(ctx context.Context) []catalog.Context {
 	return list
 }
 
-// Outcome counts what the sign-in holds.
+// Summary describes the sign-in for a tool's reply: the number of its cookies and the names of its origins.
 func (s SignIn) Outcome(name, path string) catalog.VaultOutcome {
-	outcome := catalog.VaultOutcome{Name: name, FilePath: path, CookiesCount: len(s.Cookies), Origins: []string{}}
+	summary := catalog.VaultOutcome{Name: name, FilePath: path, CookiesCount: len(s.Cookies), Origins: []string{}}
 	for _, origin := range s.Origins {
-		outcome.Origins = append(outcome.Origins, origin.Origin)
+		summary.Origins = append(summary.Origins, origin.Origin)
 	}
-	return outcome
+	return summary
 }
