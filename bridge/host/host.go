@@ -17,8 +17,10 @@ import (
 	"gateway/bridge/host/hudserver"
 	"gateway/bridge/host/tools"
 	"gateway/bridge/internal/logfile"
+	"gateway/bridge/memory"
 	"gateway/bridge/person/desktop"
 	"gateway/bridge/person/handoff"
+	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/security/secret"
@@ -77,15 +79,46 @@ func Run(ctx context.Context, dir home.Dir) error {
 		port,
 		hudPort,
 	)
+	secrets := &secret.Store{Home: dir, Scrubber: scrubber}
+	pageMemory := memory.New(dir, limits, scrubber.Text)
+	around := &tools.Surroundings{Desk: handoff.New(), Models: tools.NewModels(dir, limits)}
+	sessions := session.New(session.Config{
+		Home:     dir,
+		Policy:   limits,
+		Secrets:  secrets,
+		Relay:    around.Extension.Claim,
+		Recorder: record.Listener{},
+		Visits:   memory.Listener{Memory: pageMemory},
+		OnRelease: func(caller policy.Caller) {
+			pageMemory.DropSession(caller)
+			around.Models.DropSession(caller)
+		},
+	})
+	base := tools.Call{
+		Home:         dir,
+		Policy:       limits,
+		Secrets:      secrets,
+		Memory:       pageMemory,
+		Manager:      sessions.Manager,
+		Supervisor:   sessions.Supervisor,
+		Enforcer:     sessions.Enforcer,
+		Restorer:     sessions.Restorer,
+		Surroundings: around,
+	}
 	routes := &api.Server{
-		Home:      dir,
-		Manager:   session.NewManager(dir, limits, &secret.Store{Home: dir, Scrubber: scrubber}),
-		Tools:     tools.All(),
-		Personal:  tools.Personal(),
-		Token:     rand.Text(),
-		PersonKey: personKey,
-		Port:      port,
-		Around:    &tools.Surroundings{Desk: handoff.New(), Models: tools.NewModels(dir, limits)},
+		Home:       dir,
+		Policy:     limits,
+		Secrets:    secrets,
+		Memory:     pageMemory,
+		Manager:    sessions.Manager,
+		Supervisor: sessions.Supervisor,
+		Base:       base,
+		Tools:      tools.All(),
+		Personal:   tools.Personal(),
+		Token:      rand.Text(),
+		PersonKey:  personKey,
+		Port:       port,
+		Around:     around,
 		Stop: func(onPurpose bool) {
 			select {
 			case stop <- onPurpose:
@@ -93,8 +126,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 			}
 		},
 	}
-	routes.Manager.OnRelease = routes.Around.Models.DropSession
-	hud := hudserver.New(tools.Call{Home: dir, Manager: routes.Manager, Surroundings: routes.Around}, hudPort)
+	hud := hudserver.New(base, hudPort)
 	routes.Around.HUDLink, routes.Around.Tray.Chosen = hud.Link, func(choice string) {
 		if choice == desktop.ChoseQuit {
 			routes.Stop(true)
@@ -104,7 +136,7 @@ func Run(ctx context.Context, dir home.Dir) error {
 	}
 	extension := &routes.Around.Extension
 	remotes := &routes.Around.Remotes
-	extension.Home, extension.Policy, extension.Handler, routes.Manager.Relay = dir, limits, hud.ForExtension(), extension.Claim
+	extension.Home, extension.Policy, extension.Handler = dir, limits, hud.ForExtension()
 	remotes.Policy, remotes.Handler = limits, http.HandlerFunc(routes.ServeRemote)
 	if err := extension.Start(); err != nil {
 		slog.Warn("the extension must be paired again", "error", err)
@@ -126,8 +158,8 @@ func Run(ctx context.Context, dir home.Dir) error {
 	go func() { failed <- httpServer.Serve(listener) }()
 	routes.Rest()
 	// The call that has started this host comes first.
-	routes.Manager.Memory.Gate.Enter()()
-	routes.Manager.Memory.Stir()
+	pageMemory.Gate.Enter()()
+	pageMemory.Stir()
 	onPurpose := false
 	select {
 	case onPurpose = <-stop:
@@ -140,7 +172,8 @@ func Run(ctx context.Context, dir home.Dir) error {
 	routes.Around.Studio.Close()
 	routes.Around.Models.Close()
 	// Ending the browser ends the calls that are waiting on it, which can then still be answered.
-	routes.Manager.Close(onPurpose)
+	sessions.Close(onPurpose)
+	pageMemory.Close()
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
 	defer cancel()
 	_ = httpServer.Shutdown(draining) // Whoever is still connected is cut off by the exit.

@@ -2,38 +2,72 @@ package session
 
 import (
 	"context"
-	"sync/atomic"
 
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 )
 
-// Background is a tab that no session sees, for reading pages. Nobody is there to answer its dialogs,
-// so they are dismissed, and it can start neither downloads nor popups.
-type Background struct {
+// BackgroundTab is a tab for reading pages that no session lists. Its dialogs are dismissed, because nobody is there
+// to answer them, and it can start neither downloads nor popups.
+type BackgroundTab struct {
 	*Tab
+	// Close closes the tab.
 	Close func()
-	// IsGuest is set for a tab of a Guest.
-	IsGuest bool
+	// IsAnonymous is set for a tab of an AnonymousProfile.
+	IsAnonymous bool
 }
 
-// Background opens one with the session's sign-ins and setup.
-func (s *Session) Background(ctx context.Context) (*Background, error) {
-	running, partition, err := s.place(ctx)
+// OpenBackgroundTab opens a background tab that has the session's sign-ins. The caller must close the tab.
+func (s *Session) OpenBackgroundTab(ctx context.Context) (*BackgroundTab, error) {
+	running, partition, err := s.ensurePartition(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.backgroundIn(ctx, running, partition, false)
+	return s.openReadingTab(ctx, running, partition, false)
 }
 
-func (s *Session) backgroundIn(
+// Prepare gives the tab the current setup of its session. Unless accept is "", it replaces the Accept header.
+func (b *BackgroundTab) Prepare(ctx context.Context, accept string) error {
+	setup := b.session.Setup()
+	if b.IsAnonymous {
+		setup.Rules = withoutCredentials(setup.Rules)
+	}
+	if accept != "" {
+		rules, err := setup.Rules.Accepting(accept)
+		if err != nil {
+			return err
+		}
+		setup.Rules = rules
+	}
+	wait := b.environment.Set(setup)
+	return wait(ctx)
+}
+
+// WithBackgroundTab runs work in a temporary background tab that has the session's sign-ins.
+// The tab has no Reader and no Actor.
+func (s *Session) WithBackgroundTab(ctx context.Context, work func(*Tab) error) error {
+	running, partition, err := s.ensurePartition(ctx)
+	if err != nil {
+		return err
+	}
+	tab, closeTab, err := s.openUnlistedTab(ctx, running, partition)
+	if err != nil {
+		return err
+	}
+	defer closeTab()
+	return work(tab)
+}
+
+// openReadingTab opens a background tab and gives the tab a Reader and an Actor.
+func (s *Session) openReadingTab(
 	ctx context.Context,
 	running browser.Browser,
-	in browser.Partition,
-	isGuest bool,
-) (*Background, error) {
-	tab, end, err := s.openErrand(ctx, running, in)
+	partition browser.Partition,
+	isAnonymous bool,
+) (*BackgroundTab, error) {
+	tab, closeTab, err := s.openUnlistedTab(ctx, running, partition)
 	if err != nil {
 		return nil, err
 	}
@@ -41,30 +75,40 @@ func (s *Session) backgroundIn(
 	tab.Reader = &view.Reader{Tab: tab.Tab}
 	tab.Actor = &act.Actor{
 		Reader:   tab.Reader,
-		Describe: s.describe,
+		Describe: s.describeTabs,
 		Notify:   s.Notify,
 		Paced:    func() bool { return false },
 	}
-	return &Background{Tab: tab, Close: end, IsGuest: isGuest}, nil
+	return &BackgroundTab{Tab: tab, Close: closeTab, IsAnonymous: isAnonymous}, nil
 }
 
-// Prepare gives the tab its session's present setup. accept, unless it is "", replaces the browser's header of that name.
-func (b *Background) Prepare(ctx context.Context, accept string) (err error) {
-	setup := b.session.Setup()
-	if b.IsGuest {
-		setup.Rules = withoutSignIns(setup.Rules)
+// openUnlistedTab opens a blank tab behind the others, and registers the tab as a background tab of the session.
+func (s *Session) openUnlistedTab(
+	ctx context.Context,
+	running browser.Browser,
+	partition browser.Partition,
+) (tab *Tab, closeTab func(), err error) {
+	m := s.manager
+	s.mu.Lock()
+	tab, err = m.createTabLocked(ctx, running, browser.Behind, partition)
+	if err != nil {
+		s.mu.Unlock()
+		return nil, nil, err
 	}
-	if accept != "" {
-		setup.Rules, err = setup.Rules.Accepting(accept)
-		if err != nil {
-			return err
-		}
+	tab.Assign("a background tab", page.Owner{Numbers: new(memoryCounter), Notify: s.Notify, Admit: m.policy.CheckURL})
+	tab.session = s
+	m.tabs.background[tab.Target] = tab
+	m.touchLocked(s)
+	s.mu.Unlock()
+
+	closeTab = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+		defer cancel()
+		_ = running.CloseTab(ctx, tab.Target) // This fails only if the tab has gone already.
 	}
-	return b.environment.Set(setup)(ctx)
+	if err := tab.AwaitPrepared(ctx); err != nil {
+		closeTab()
+		return nil, nil, err
+	}
+	return tab, closeTab, nil
 }
-
-// ownNumbers are for what cannot outlast a crash.
-type ownNumbers struct{ last atomic.Int64 }
-
-func (n *ownNumbers) Next() int { return int(n.last.Add(1)) }
-func (n *ownNumbers) Last() int { return int(n.last.Load()) }

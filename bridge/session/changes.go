@@ -12,91 +12,119 @@ import (
 )
 
 const (
-	lookLimit     = 2 * time.Second
+	// observeTimeout bounds one observation. Half of that time may be spent waiting for the page to load.
+	observeTimeout = 2 * time.Second
+	// changesBudget limits the size of the text that lists a page's changed lines.
 	changesBudget = 4000
 )
 
-// look is a session as it stands. Its snapshot is nil if the page could not be read.
-type look struct {
-	tabs     []catalog.Tab
-	active   *Tab
-	about    catalog.Page
+// observation is the state of a session's tabs, and of one tab's page, at one moment.
+type observation struct {
+	tabs []catalog.Tab
+	// tab is the tab whose page was read. It is nil if the session has no tab.
+	tab  *Tab
+	page catalog.Page
+	// snapshot is nil if the page could not be read.
 	snapshot *view.Snapshot
 }
 
-func (s *Session) look(ctx context.Context, tab *Tab, moment view.Moment) (l look) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookLimit)
-	defer cancel()
-	l.tabs = s.Tabs(ctx)
-	l.active = tab
-	if tab == nil || tab.Closed() {
-		l.active = s.Current()
-	}
-	if l.active == nil {
-		return l
-	}
-	l.active.Await(ctx, lookLimit/2, func() bool { return !moment.After || !l.active.Loading() })
-	l.about = catalog.Page{URL: l.active.URL(), TabID: l.active.ID()}
-	ctx, cancel = l.active.Responsive(ctx)
-	defer cancel()
-	if release, err := l.active.Enqueue(ctx); err == nil {
-		defer release()
-		if about, _, err := l.active.Reader.Page(ctx); err == nil {
-			l.about = about
-			l.snapshot, _ = l.active.Reader.Snapshot(ctx, moment) // Without it there is only less to say.
-		}
-	}
-	return l
-}
-
-// Watch takes the session as it is now, and returns a function that says what has changed since.
-// The page that it compares is that of tab or, if that is nil or closes, of the active tab.
-func (s *Session) Watch(ctx context.Context, tab *Tab) (changes func(context.Context) string) {
-	before := s.look(ctx, tab, view.Moment{})
+// TrackChanges observes the session now, and returns a function that describes what has changed since. The page that
+// is compared is the page of tab. If tab is nil or has closed, it is the page of the active tab.
+func (s *Session) TrackChanges(ctx context.Context, tab *Tab) (describe func(context.Context) string) {
+	before := s.observe(ctx, tab, view.Moment{})
 	return func(ctx context.Context) string {
-		after := s.look(ctx, tab, view.Moment{After: true})
-		said := []string{}
-		for i, pair := range [][2][]catalog.Tab{{after.tabs, before.tabs}, {before.tabs, after.tabs}} {
-			for _, tab := range pair[0] {
-				if at := slices.IndexFunc(pair[1], func(other catalog.Tab) bool { return other.ID == tab.ID }); at < 0 {
-					said = append(said, []string{"new tab: ", "closed: "}[i]+tab.String())
-				} else if i == 0 && tab.ID != after.about.TabID && pair[1][at].URL != tab.URL {
-					said = append(said, "now: "+tab.String())
-				}
-			}
+		after := s.observe(ctx, tab, view.Moment{After: true})
+		lines := tabChanges(before.tabs, after.tabs, after.page.TabID)
+		if after.tab != nil {
+			lines = append(lines, pageChanges(before, after)...)
 		}
-		if after.active != nil {
-			said = append(said, pageChanges(before, after)...)
-		}
-		if len(said) == 0 {
+		if len(lines) == 0 {
 			return "nothing changed"
 		}
-		return strings.Join(said, "\n")
+		return strings.Join(lines, "\n")
 	}
 }
 
-func pageChanges(before, after look) (said []string) {
-	top := func(l look) *page.Doc {
-		if l.snapshot == nil {
-			return nil
+func (s *Session) observe(ctx context.Context, tab *Tab, moment view.Moment) observation {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), observeTimeout)
+	defer cancel()
+	seen := observation{tabs: s.ListTabs(ctx)}
+	if tab == nil || tab.Closed() {
+		tab = s.ActiveTab()
+	}
+	if tab == nil {
+		return seen
+	}
+	tab.Await(ctx, observeTimeout/2, func() bool { return !moment.After || !tab.Loading() })
+	seen.tab = tab
+	seen.page = catalog.Page{URL: tab.URL(), TabID: tab.ID()}
+
+	ctx, stopWatching := tab.Responsive(ctx)
+	defer stopWatching()
+	release, err := tab.Enqueue(ctx)
+	if err != nil {
+		return seen
+	}
+	defer release()
+	header, _, err := tab.Reader.Page(ctx)
+	if err != nil {
+		return seen
+	}
+	seen.page = header
+	seen.snapshot, _ = tab.Reader.Snapshot(ctx, moment) // Without a snapshot the description is only shorter.
+	return seen
+}
+
+// tabChanges lists the tabs that have opened, navigated or closed. The navigation of the tab comparedID is left to
+// pageChanges.
+func tabChanges(before, after []catalog.Tab, comparedID string) []string {
+	indexOf := func(tabs []catalog.Tab, id string) int {
+		return slices.IndexFunc(tabs, func(tab catalog.Tab) bool { return tab.ID == id })
+	}
+	var lines []string
+	for _, tab := range after {
+		i := indexOf(before, tab.ID)
+		if i < 0 {
+			lines = append(lines, "new tab: "+tab.String())
+		} else if tab.ID != comparedID && before[i].URL != tab.URL {
+			lines = append(lines, "now: "+tab.String())
 		}
-		return l.snapshot.Top
 	}
-	if dialog := after.active.Dialog(); dialog != nil {
-		said = append(said, "dialog open: "+dialog.String())
+	for _, tab := range before {
+		if indexOf(after, tab.ID) < 0 {
+			lines = append(lines, "closed: "+tab.String())
+		}
 	}
-	if line := after.active.Reader.Gate().Line(); line != "" {
-		said = append(said, line)
+	return lines
+}
+
+// pageChanges describes how the compared page differs between two observations.
+func pageChanges(before, after observation) []string {
+	var lines []string
+	if dialog := after.tab.Dialog(); dialog != nil {
+		lines = append(lines, "dialog open: "+dialog.String())
 	}
-	if top(after) == nil || top(before) != top(after) {
-		return append(said, "now: "+after.about.Header(), "observe it for its marks")
+	if line := after.tab.Reader.Gate().Line(); line != "" {
+		lines = append(lines, line)
 	}
-	if before.about.Header() != after.about.Header() {
-		said = append(said, "now: "+after.about.Header())
+	sameDocument := after.document() != nil && before.document() == after.document()
+	if !sameDocument {
+		return append(lines, "now: "+after.page.Header(), "observe it for its marks")
 	}
-	said = append(said, view.Compare(before.snapshot.Lines, after.snapshot.Lines).Show(changesBudget)...)
+	if before.page.Header() != after.page.Header() {
+		lines = append(lines, "now: "+after.page.Header())
+	}
+	lines = append(lines, view.Compare(before.snapshot.Lines, after.snapshot.Lines).Show(changesBudget)...)
 	if !after.snapshot.Whole {
-		said = append(said, "the page is large, and only one screen of it was compared")
+		lines = append(lines, "the page is large, and only one screen of it was compared")
 	}
-	return said
+	return lines
+}
+
+// document returns the top-level document that was read, or nil.
+func (o observation) document() *page.Doc {
+	if o.snapshot == nil {
+		return nil
+	}
+	return o.snapshot.Top
 }

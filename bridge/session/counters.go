@@ -6,27 +6,30 @@ import (
 	"log/slog"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"gateway/libs/home"
 )
 
 const (
 	countersVersion = 1
-	markBlock       = 2000
-	tabBlock        = 10
+	// These many mark numbers and tab numbers are reserved with one write to disk.
+	markBlockSize = 2000
+	tabBlockSize  = 10
 )
 
-// counters keeps mark and tab numbers from being reused after a crash. Numbers are reserved on disk
-// in blocks, so a new host begins above anything that the last one can have given out.
+// counters keeps mark and tab numbers from being reused after a crash. Numbers are reserved on disk in blocks, so a
+// new host starts above every number that the previous host can have issued.
 type counters struct {
 	home home.Dir
 
 	mu     sync.Mutex
 	stored storedCounters
-	// last holds the latest number of each counter, so that a session that was freed goes on from there.
+	// last holds the latest number of each counter, so that a session that was freed continues from there.
 	last map[string]int
 }
 
+// storedCounters is the format of the counters file.
 type storedCounters struct {
 	Version  int            `json:"version"`
 	Reserved map[string]int `json:"reserved"`
@@ -45,28 +48,29 @@ func loadCounters(dir home.Dir) *counters {
 	return c
 }
 
-// counter implements page.Numbers.
+// counter is one named sequence of counters. It implements page.Numbers.
 type counter struct {
-	all   *counters
-	name  string
-	block int
+	all       *counters
+	name      string
+	blockSize int
 }
 
-func (c *counters) counter(name string, block int) *counter {
-	return &counter{all: c, name: name, block: block}
+func (c *counters) counter(name string, blockSize int) *counter {
+	return &counter{all: c, name: name, blockSize: blockSize}
 }
 
 func (c *counter) Next() int {
-	c.all.mu.Lock()
-	defer c.all.mu.Unlock()
-	c.all.last[c.name]++
-	if c.all.last[c.name] > c.all.stored.Reserved[c.name] {
-		c.all.stored.Reserved[c.name] += c.block
-		if err := c.all.home.WriteJSON(home.CountersFile, c.all.stored); err != nil {
+	all := c.all
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.last[c.name]++
+	if all.last[c.name] > all.stored.Reserved[c.name] {
+		all.stored.Reserved[c.name] += c.blockSize
+		if err := all.home.WriteJSON(home.CountersFile, all.stored); err != nil {
 			slog.Warn("mark numbers may be reused after a crash", "error", err)
 		}
 	}
-	return c.all.last[c.name]
+	return all.last[c.name]
 }
 
 func (c *counter) Last() int {
@@ -74,3 +78,9 @@ func (c *counter) Last() int {
 	defer c.all.mu.Unlock()
 	return c.all.last[c.name]
 }
+
+// memoryCounter implements page.Numbers for things that cannot outlast a crash, so it writes nothing to disk.
+type memoryCounter struct{ last atomic.Int64 }
+
+func (c *memoryCounter) Next() int { return int(c.last.Add(1)) }
+func (c *memoryCounter) Last() int { return int(c.last.Load()) }

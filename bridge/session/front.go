@@ -6,34 +6,36 @@ import (
 	"time"
 )
 
-// drawingLimit is how long a tab may take to be drawn before it is brought to the front.
-const drawingLimit = 500 * time.Millisecond
+// raiseDelay is how long WhileDrawn waits for its work before it brings the tab to the front.
+const raiseDelay = 500 * time.Millisecond
 
-// WhileDrawn runs work that needs a picture of a tab. The browser may never draw a tab that is behind another,
-// so if the work takes long, the tab is brought to the front until it is done.
+// WhileDrawn runs work that needs the browser to draw a tab, such as a screenshot. The browser may never draw a tab
+// that is behind another, so if the work takes long, the tab is kept in front until the work is done.
 func (s *Session) WhileDrawn(ctx context.Context, tab *Tab, work func() error) error {
-	running, err := s.manager.Browser(ctx)
+	running, err := s.manager.supervisor.Browser(ctx)
 	if err != nil {
 		return err
 	}
 	done := make(chan struct{})
-	var raising sync.WaitGroup
+	var raiser sync.WaitGroup
 	raised := false
-	raising.Go(func() {
+	raiser.Go(func() {
 		for {
 			select {
 			case <-done:
 				return
-			case <-time.After(drawingLimit):
-				// It is repeated, because another call may bring its own tab to the front meanwhile.
-				raised = running.ShowTab(ctx, tab.Target) == nil || raised
+			case <-time.After(raiseDelay):
+				// This repeats, because another call may bring its own tab to the front meanwhile.
+				if running.ShowTab(ctx, tab.Target) == nil {
+					raised = true
+				}
 			}
 		}
 	})
 	err = work()
 	close(done)
-	raising.Wait()
-	if active := s.Current(); raised && active != nil && active != tab {
+	raiser.Wait()
+	if active := s.ActiveTab(); raised && active != nil && active != tab {
 		_ = running.ShowTab(ctx, active.Target) // The work is done, whichever tab stays in front.
 	}
 	return err

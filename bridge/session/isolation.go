@@ -10,115 +10,131 @@ import (
 	"gateway/libs/catalog"
 )
 
-const stillIsolatedNotice = "the host had ended, and this isolated session's tabs and sign-ins with it. " +
-	"The session stays isolated until it is closed"
+// An isolated session keeps its cookies and storage in a partition that is only in memory. The same name can have an
+// isolated session and an ordinary session. While the name has only the isolated session, every call under that name
+// is isolated, so that a caller who forgets the flag does not get the profile's sign-ins.
 
-// staysIsolated reports whether a call that does not ask for isolation gets it anyway. It runs with the manager locked.
-func (m *Manager) staysIsolated(name string) bool {
-	if twin := m.sessions[policy.Caller{Session: name, Isolated: true}]; twin != nil && twin.used &&
-		!m.hasPlainTabs(name) {
-		_ = twin.markIsolated() // This host knows without the mark, and the next call tries again.
+const (
+	isolatedTabsLostNotice = "the browser had ended, and this isolated session's tabs and sign-ins with it"
+	stillIsolatedNotice    = "the host had ended, and this isolated session's tabs and sign-ins with it. " +
+		"The session stays isolated until it is closed"
+)
+
+// staysIsolatedLocked reports whether a call under this name is isolated even if the call does not ask for isolation.
+func (m *Manager) staysIsolatedLocked(name string) bool {
+	isolated := m.sessions[policy.Caller{Session: name, Isolated: true}]
+	if isolated != nil && isolated.hasHadTab && !m.hasOrdinaryTabsLocked(name) {
+		_ = isolated.persistIsolationLocked() // This host does not need the file, and the next call tries again.
 		return true
 	}
 	return m.home.IsIsolated(name)
 }
 
-// hasPlainTabs reports whether the session of this name that is not isolated has tabs, or will have them back.
-func (m *Manager) hasPlainTabs(name string) bool {
-	plain := m.sessions[policy.Caller{Session: name}]
-	return len(m.keeper.records[name].Tabs) > 0 || plain != nil && len(plain.tabs) > 0
+// hasOrdinaryTabsLocked reports whether the ordinary session of this name has tabs, open or waiting to be restored.
+func (m *Manager) hasOrdinaryTabsLocked(name string) bool {
+	ordinary := m.sessions[policy.Caller{Session: name}]
+	return m.saver.store.HasTabs(name) || (ordinary != nil && len(ordinary.tabs) > 0)
 }
 
-// markIsolated makes the isolation of a session's name outlast the host. It runs with the manager locked.
-func (s *Session) markIsolated() error {
-	if !s.Caller.Isolated || s.borrowed || s.manager.hasPlainTabs(s.Name) {
+// persistIsolationLocked records on disk that the session's name is isolated, so that the next host knows too.
+func (s *Session) persistIsolationLocked() error {
+	if !s.Caller.Isolated || s.borrowed || s.manager.hasOrdinaryTabsLocked(s.Name) {
 		return nil
 	}
 	return s.manager.home.MarkIsolated(s.Name)
 }
 
-// EndIsolation frees the name of an isolated session that has no tab left, and reports whether it was taken.
-// Only the caller's own closing does this: a page that closes itself must not bring the profile's sign-ins back.
-func (s *Session) EndIsolation() bool {
-	m := s.manager
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if !s.Caller.Isolated || len(s.tabs) > 0 || !m.home.IsIsolated(s.Name) {
+// endIsolation makes the name of an isolated session ordinary again if the session has no tab left. It reports
+// whether the name was isolated. Only the caller's own request to close ends the isolation: a page that closes itself
+// must not bring the profile's sign-ins back.
+func (s *Session) endIsolation() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	dir := s.manager.home
+	if !s.Caller.Isolated || len(s.tabs) > 0 || !dir.IsIsolated(s.Name) {
 		return false
 	}
-	m.home.UnmarkIsolated(s.Name)
-	s.used = false
+	dir.UnmarkIsolated(s.Name)
+	s.hasHadTab = false
 	s.notices = slices.DeleteFunc(s.notices, func(notice string) bool { return notice == stillIsolatedNotice })
 	return true
 }
 
-// CloseWithoutTabs ends an isolated session whose tabs have gone by themselves, and reports whether it was one.
+// CloseWithoutTabs ends an isolated session whose tabs have closed by themselves. For any other session it does
+// nothing and returns false.
 func (s *Session) CloseWithoutTabs(ctx context.Context) (bool, error) {
-	if !s.EndIsolation() {
+	if !s.endIsolation() {
 		return false, nil
 	}
-	if running := s.manager.Running(); running != nil {
+	if running := s.manager.supervisor.Running(); running != nil {
 		return true, s.dropPartition(ctx, running)
 	}
 	return true, nil
 }
 
-// place returns the browser, and the partition that the session's tabs go in. On a Grid each session has its own.
-func (s *Session) place(ctx context.Context) (browser.Browser, browser.Partition, error) {
-	m := s.manager
-	running, err := m.Browser(ctx)
-	if err != nil || !s.Caller.Isolated && !running.Traits().OneEach {
-		return running, "", err
+// ensurePartition returns the browser and the partition for the session's tabs, and creates both if needed.
+// An ordinary session uses the profile, whose partition is "". On a Grid every session has a partition.
+func (s *Session) ensurePartition(ctx context.Context) (browser.Browser, browser.Partition, error) {
+	running, err := s.manager.supervisor.Browser(ctx)
+	if err != nil {
+		return nil, "", err
 	}
-	s.isolating.Lock()
-	defer s.isolating.Unlock()
-	m.mu.Lock()
-	m.register(s)
+	if !s.Caller.Isolated && !running.Traits().BrowserPerSession {
+		return running, "", nil
+	}
+	s.partitionMu.Lock()
+	defer s.partitionMu.Unlock()
+	s.mu.Lock()
+	s.manager.touchLocked(s)
 	partition := s.partition
-	m.mu.Unlock()
+	s.mu.Unlock()
 	if partition != "" {
 		return running, partition, nil
 	}
-	partial := ""
+
+	downloadFolder := ""
 	if s.Caller.Isolated {
-		partial, err = s.Downloads.Restart()
+		downloadFolder, err = s.Downloads.Restart()
+		if err != nil {
+			return nil, "", err
+		}
 	}
-	if err == nil {
-		partition, err = running.NewPartition(context.WithoutCancel(ctx), partial)
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	partition, err = running.NewPartition(context.WithoutCancel(ctx), downloadFolder)
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.partition = partition
 	return running, partition, err
 }
 
-// dropPartition forgets all that an isolated session has, if it has no tab left.
+// dropPartition discards the partition of a session that has no tab left. An isolated session also loses its recorded
+// steps and its files.
 func (s *Session) dropPartition(ctx context.Context, running browser.Browser) error {
-	s.isolating.Lock()
-	defer s.isolating.Unlock()
-	s.manager.mu.Lock()
+	s.partitionMu.Lock()
+	defer s.partitionMu.Unlock()
+	s.mu.Lock()
 	partition := s.partition
 	if len(s.tabs) > 0 || partition == "" {
-		s.manager.mu.Unlock()
+		s.mu.Unlock()
 		return nil
 	}
 	s.partition = ""
-	s.manager.mu.Unlock()
-	// It fails only if the browser has gone, and the partition with it.
+	s.mu.Unlock()
+	// This fails only if the browser has gone, and then the partition has gone too.
 	_ = running.DropPartition(ctx, partition)
 	if !s.Caller.Isolated {
 		return nil
 	}
-	s.Trail.Clear()
+	s.Recording.Clear()
 	return os.RemoveAll(string(s.Outputs))
 }
 
-// ownerOf returns the isolated session that has a partition, or else the one that the person's own tabs join. It runs with the manager locked.
-func (m *Manager) ownerOf(partition browser.Partition) *Session {
+// partitionOwnerLocked returns the session that owns a partition. For any other partition it returns the default
+// session, which also receives the tabs that the person opens.
+func (m *Manager) partitionOwnerLocked(partition browser.Partition) *Session {
 	for _, s := range m.sessions {
 		if s.partition != "" && s.partition == partition {
 			return s
 		}
 	}
-	return m.session(policy.Caller{Session: catalog.DefaultSession})
+	return m.sessionLocked(policy.Caller{Session: catalog.DefaultSession})
 }

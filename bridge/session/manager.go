@@ -1,278 +1,174 @@
 package session
 
 import (
-	"context"
-	"os"
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 	"weak"
 
-	"github.com/chromedp/cdproto/target"
-
-	"gateway/bridge/chromium/browser"
-	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/chromium/download"
-	"gateway/bridge/internal/panics"
-	"gateway/bridge/memory"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/secret"
-	"gateway/bridge/session/restore"
-	"gateway/libs/catalog"
+	"gateway/bridge/session/supervisor"
 	"gateway/libs/home"
 )
 
-const (
-	exitLimit = 10 * time.Second
-	// A script that has kept its page busy for longer is taken for endless, and no longer keeps an idle host alive.
-	longestSparedScript = time.Hour
-)
+// sessionMap holds the sessions that have not been released. The state lock guards it.
+type sessionMap map[policy.Caller]*Session
 
-// Manager owns the browser and the sessions.
+// Manager owns the sessions and decides which session each tab belongs to. It is safe for concurrent use.
 type Manager struct {
-	home     home.Dir
+	managerParts
+
+	home      home.Dir
+	policy    *policy.Policy
+	secrets   *secret.Store
+	recorder  Recorder
+	visits    VisitListener
+	onRelease func(policy.Caller)
+
 	counters *counters
-	Policy   *policy.Policy
-	Secrets  *secret.Store
-	Memory   *memory.Memory
-	// downloads are those of all sessions that are not isolated.
-	downloads *download.Folder
-	// isolatedMarks is shared, so that no isolated session's name is written down.
+	// isolatedMarks numbers the marks of all isolated sessions, so that none of their names is written to disk.
 	isolatedMarks *counter
-	keeper        keeper
-	// OnRelease, if set, drops what others keep for a session that is being freed. It runs with the manager locked.
-	OnRelease func(policy.Caller)
-	// Relay is the way to the extension.
-	Relay      browser.Relay
-	attachment atomic.Pointer[catalog.Attachment]
-	// scoped counts the sessions that have domains of their own.
-	scoped atomic.Int32
-	// launching is held while a browser starts or ends. mu is never held while waiting for the browser.
-	launching sync.Mutex
-
-	mu       sync.Mutex
-	browser  browser.Browser
-	launched bool
-	closed   bool
-	sessions map[policy.Caller]*Session
-	// released are dormant sessions, which last only while something else holds them.
+	// released holds the dormant sessions that were left to the garbage collector. The state lock guards it.
 	released map[policy.Caller]weak.Pointer[Session]
-	tabs     map[target.ID]*Tab
-	// errands are the tabs that belong to no session.
-	errands map[target.ID]*Tab
-	// guests are the partitions of the jobs that run without sign-ins.
-	guests map[browser.Partition]bool
-	// workers are those that belong to no tab.
-	workers map[target.ID]*cdp.Session
-	// unclaimed are tabs whose owner is not yet known: the browser's first, and any that appear while one is being created.
-	unclaimed []*Tab
-	spare     *Tab
-	creating  int
-	// taking are those that a session is being given, whoever has opened them.
-	taking map[target.ID]bool
 }
 
-// NewManager returns a manager that launches its browser when one is first needed.
-func NewManager(dir home.Dir, limits *policy.Policy, secrets *secret.Store) *Manager {
-	m := &Manager{
-		home:      dir,
-		counters:  loadCounters(dir),
-		Policy:    limits,
-		Secrets:   secrets,
-		Memory:    memory.New(dir, limits, secrets.Scrubber.Text),
-		downloads: download.In(dir),
-		sessions:  map[policy.Caller]*Session{},
-		tabs:      map[target.ID]*Tab{},
-		errands:   map[target.ID]*Tab{},
-		workers:   map[target.ID]*cdp.Session{},
-		taking:    map[target.ID]bool{},
+// managerParts are the state and the collaborators that New shares between the Manager and the other parts.
+type managerParts struct {
+	mu       *sync.Mutex
+	sessions sessionMap
+	tabs     *tabTable
+	// downloads is the download folder of all sessions that are not isolated.
+	downloads  *download.Folder
+	supervisor *supervisor.Supervisor
+	enforcer   *Enforcer
+	saver      *saver
+}
+
+func newManager(config Config, parts managerParts) *Manager {
+	counters := loadCounters(config.Home)
+	return &Manager{
+		managerParts:  parts,
+		home:          config.Home,
+		policy:        config.Policy,
+		secrets:       config.Secrets,
+		recorder:      config.Recorder,
+		visits:        config.Visits,
+		onRelease:     config.OnRelease,
+		counters:      counters,
+		isolatedMarks: counters.counter("(isolated)/marks", markBlockSize),
+		released:      map[policy.Caller]weak.Pointer[Session]{},
 	}
-	m.isolatedMarks = m.counters.counter("(isolated)/marks", markBlock)
-	m.keeper.file.Home = dir
-	m.keeper.records = map[string]restore.Session{}
-	m.released = map[policy.Caller]weak.Pointer[Session]{}
-	m.guests = map[browser.Partition]bool{}
-	m.loadAttachment()
-	return m
 }
 
-// Occupied reports whether ending now would lose a download or the work of a running script.
-// With isolation set, an isolated session counts too.
-func (m *Manager) Occupied(isolation bool) bool {
+// Session returns the caller's session, and creates the session if there is none. A caller that has only used an
+// isolated session gets that session without asking for isolation again, until the caller closes its last tab.
+func (m *Manager) Session(caller policy.Caller) *Session {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, tab := range m.tabs {
-		if running := tab.BusyFor(); running > 0 && running < longestSparedScript {
-			return true
+	caller.Isolated = caller.Isolated || m.staysIsolatedLocked(caller.Session)
+	return m.sessionLocked(caller)
+}
+
+// ExactSession is like Session, but never substitutes the isolated session of the same name.
+func (m *Manager) ExactSession(caller policy.Caller) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessionLocked(caller)
+}
+
+// Sessions returns the sessions that have tabs or are waiting for their tabs to be restored, sorted by name.
+func (m *Manager) Sessions() []*Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	sessions := slices.Collect(maps.Values(m.sessions))
+	sessions = slices.DeleteFunc(sessions, func(s *Session) bool { return len(s.tabs) == 0 && s.lossCause == "" })
+	slices.SortFunc(sessions, func(a, b *Session) int {
+		return strings.Compare(fmt.Sprint(a.Caller), fmt.Sprint(b.Caller))
+	})
+	return sessions
+}
+
+// sessionLocked finds or creates the caller's session, and marks the session as just used.
+func (m *Manager) sessionLocked(caller policy.Caller) *Session {
+	s := cmp.Or(m.sessions[caller], m.released[caller].Value())
+	if s == nil {
+		m.releaseDormantLocked()
+		s = m.newSession(caller)
+	}
+	m.touchLocked(s)
+	return s
+}
+
+func (m *Manager) newSession(caller policy.Caller) *Session {
+	s := &Session{
+		Name:      caller.Session,
+		Caller:    caller,
+		Outputs:   m.home,
+		Downloads: m.downloads,
+		Recording: m.recorder.NewRecording(),
+		manager:   m,
+		mu:        m.mu,
+	}
+	if !caller.Isolated {
+		s.marks = m.counters.counter(s.Name+"/marks", markBlockSize)
+		s.tabIDs = m.counters.counter(s.Name+"/tabs", tabBlockSize)
+		return s
+	}
+	s.Outputs = home.Dir(m.home.Path(home.IsolatedFolder, rand.Text()))
+	s.Downloads = download.In(s.Outputs)
+	s.marks = m.isolatedMarks
+	s.tabIDs = new(memoryCounter)
+	if m.home.IsIsolated(s.Name) {
+		s.notices = []string{stillIsolatedNotice}
+	}
+	return s
+}
+
+// touchLocked marks a session as just used. If the session had been released, the manager holds it again.
+func (m *Manager) touchLocked(s *Session) {
+	s.usedAt = time.Now()
+	m.sessions[s.Caller] = s
+	delete(m.released, s.Caller)
+}
+
+// Touch marks the session as just used, which keeps the session from being freed as dormant.
+func (s *Session) Touch() { s.manager.ExactSession(s.Caller) }
+
+// Borrow returns a spare session, in which a recipe or a task can run without disturbing s. The spare session has no
+// tabs, is named after s, and has the setup of s. It is not lent again until giveBack has been called.
+func (s *Session) Borrow(isolated bool) (spare *Session, giveBack func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	name := s.manager.freeNameLocked(s.Name)
+	spare = s.manager.sessionLocked(policy.Caller{Session: name, Isolated: isolated || s.Caller.Isolated})
+	spare.borrowed = true
+	spare.setup = s.setup
+	spare.Recording.Clear()
+	return spare, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		spare.borrowed = false
+	}
+}
+
+// freeNameLocked returns the first of the names base.1, base.2 and so on that no session is using.
+func (m *Manager) freeNameLocked(base string) string {
+	inUse := func(s *Session) bool {
+		return s != nil && (s.borrowed || len(s.tabs) > 0 || s.lossCause != "")
+	}
+	for number := 1; ; number++ {
+		name := fmt.Sprintf("%.50s.%d", base, number)
+		ordinary := m.sessions[policy.Caller{Session: name}]
+		isolated := m.sessions[policy.Caller{Session: name, Isolated: true}]
+		if !inUse(ordinary) && !inUse(isolated) && !m.saver.store.HasTabs(name) {
+			return name
 		}
 	}
-	for _, s := range m.sessions {
-		if s.Downloads.Going() || isolation && s.Caller.Isolated && len(s.tabs) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Running returns the browser, or nil if there is none just now.
-func (m *Manager) Running() browser.Browser {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.browser
-}
-
-// HasLaunched reports whether a browser has ever started.
-func (m *Manager) HasLaunched() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.launched || m.Attachment().Via != ""
-}
-
-// Browser returns the browser, launching one if need be.
-func (m *Manager) Browser(ctx context.Context) (browser.Browser, error) {
-	m.launching.Lock()
-	defer m.launching.Unlock()
-	m.reap()
-	m.mu.Lock()
-	running, closed := m.browser, m.closed
-	m.mu.Unlock()
-	if closed {
-		return nil, cdp.ErrClosed
-	}
-	if running != nil {
-		return running, nil
-	}
-	// Other sessions are waiting for it too, so one caller giving up must not end the launch.
-	running, err := m.launch(context.WithoutCancel(ctx))
-	if err != nil {
-		return nil, err
-	}
-	m.use(running)
-	return running, nil
-}
-
-func (m *Manager) use(running browser.Browser) {
-	m.mu.Lock()
-	m.browser, m.launched = running, true
-	m.mu.Unlock()
-	go func() {
-		defer panics.Log("clearing up after the browser")
-		<-running.Done()
-		m.launching.Lock()
-		defer m.launching.Unlock()
-		m.reap()
-	}()
-}
-
-func (m *Manager) launch(ctx context.Context) (browser.Browser, error) {
-	partial, err := m.downloads.Restart()
-	if err != nil {
-		return nil, err
-	} else if to := m.Attachment(); to.Via != "" {
-		return browser.Join(ctx, to, m.Relay, m)
-	}
-	running, err := browser.Launch(ctx, m.home, partial, m)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, prepareLimit)
-	defer cancel()
-	err = m.screen(ctx, running)
-	if err == nil {
-		err = m.restoreCookies(ctx, running)
-	}
-	if err != nil {
-		running.Close()
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.unclaimed, m.spare = nil, nil
-		return nil, err
-	}
-	return running, nil
-}
-
-// awaitExit reports whether a browser that was running has ended within a short while.
-func (m *Manager) awaitExit(ctx context.Context) bool {
-	running := m.Running()
-	if m.foreign() {
-		return false
-	} else if running == nil {
-		return m.HasLaunched()
-	}
-	select {
-	case <-running.Done():
-		return true
-	case <-time.After(exitLimit):
-	case <-ctx.Done():
-	}
-	return false
-}
-
-// reap clears up after a browser that has gone by itself.
-func (m *Manager) reap() {
-	gone := m.Running()
-	if gone == nil {
-		return
-	}
-	select {
-	case <-gone.Done():
-	default:
-		return
-	}
-	gone.Close()
-	_, _ = m.downloads.Restart() // The next launch reports a folder that cannot be made.
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, tab := range m.tabs {
-		tab.MarkClosed()
-	}
-	if gone.Traits().Via == "" {
-		m.noteLoss()
-	} else {
-		m.noteStrays()
-	}
-	for _, s := range m.sessions {
-		if s.partition != "" && s.Caller.Isolated {
-			s.notices = append(
-				s.notices,
-				"the browser had ended, and this isolated session's tabs and sign-ins with it",
-			)
-			_, _ = s.Downloads.Restart() // As above.
-		}
-		s.tabs = nil
-		s.active = nil
-		s.partition = ""
-	}
-	for _, tab := range m.errands {
-		tab.MarkClosed()
-	}
-	clear(m.tabs)
-	clear(m.errands)
-	clear(m.workers)
-	m.browser = nil
-	m.unclaimed = nil
-	m.spare = nil
-}
-
-// Close ends the browser. Ending on purpose also ends the sessions; otherwise the next host brings them back.
-func (m *Manager) Close(onPurpose bool) {
-	m.launching.Lock()
-	defer m.launching.Unlock()
-	m.eachVisit(func(visits *memory.Visits) { visits.Leave(context.Background()) })
-	defer m.Memory.Close()
-	if !onPurpose {
-		m.checkpoint(true)
-	}
-	m.keeper.file.Close(onPurpose)
-	if onPurpose {
-		_ = os.Remove(m.home.Path(home.AttachmentFile)) // There may be none.
-	}
-	m.mu.Lock()
-	running := m.browser
-	m.browser, m.closed = nil, true
-	m.mu.Unlock()
-	if running != nil {
-		running.Close()
-	}
-	_ = os.RemoveAll(m.home.Path(home.IsolatedFolder)) // The next host tries again.
 }

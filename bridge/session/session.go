@@ -1,9 +1,7 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"html"
 	"slices"
 	"strings"
@@ -13,177 +11,151 @@ import (
 
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/download"
-	"gateway/bridge/memory"
-	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/policy"
-	"gateway/bridge/tab/act"
-	"gateway/bridge/tab/consent"
 	"gateway/bridge/tab/emulate"
 	"gateway/bridge/tab/page"
-	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/home"
 	"gateway/libs/problem"
 )
 
-const (
-	prepareLimit = 30 * time.Second
-	closeLimit   = 10 * time.Second
-	mostNotices  = 20
-)
+// maxNotices is how many waiting notices are kept when Notify adds another.
+const maxNotices = 20
 
-// Session is one agent's tabs, its active tab, and its mark numbers.
+// Session is one caller's tabs, active tab, mark numbers and settings. It is safe for concurrent use.
 type Session struct {
 	Name   string
 	Caller policy.Caller
-	// Outputs holds its screenshots and other files, and Downloads its downloads. An isolated session's end with it.
-	Outputs   home.Dir
+	// Outputs is the folder for screenshots and other files. An isolated session's folder is deleted with the session.
+	Outputs home.Dir
+	// Downloads receives the session's downloads. Only an isolated session has a download folder of its own.
 	Downloads *download.Folder
-	Trail     record.Recording
+	// Recording holds the steps that can be saved as a recipe.
+	Recording Recording
 
 	manager       *Manager
 	marks, tabIDs page.Numbers
-	// resuming is held while its tabs are brought back, and isolating while its partition is made or dropped.
-	resuming, isolating sync.Mutex
-	// opening keeps two calls from each giving the session a first tab.
-	opening sync.Mutex
-	// arranging keeps two changes to the setup apart.
-	arranging sync.Mutex
-	// scope has its domains, if it is confined.
+	// scope holds the only domains that a confined session may visit. It is nil for any other session.
 	scope atomic.Pointer[[]policy.Domain]
 
-	// Guarded by the manager's lock.
+	// resumeMu is held while the session's tabs are restored.
+	resumeMu sync.Mutex
+	// partitionMu is held while the session's partition is created or dropped.
+	partitionMu sync.Mutex
+	// firstTabMu keeps two calls from each opening a first tab.
+	firstTabMu sync.Mutex
+	// setupMu serialises changes to the setup.
+	setupMu sync.Mutex
+
+	// mu is the state lock. It guards the fields below.
+	mu     *sync.Mutex
 	tabs   []*Tab
 	active *Tab
 	// lastUsed is the tab of the latest page tool, or nil if the active tab has been chosen since.
 	lastUsed *Tab
 	notices  []string
 	setup    emulate.Setup
-	// usedAt is when a caller last asked for it.
+	// usedAt is when a caller last asked for the session.
 	usedAt time.Time
-	// folders are where its pages' files may be.
-	folders []string
-	// partition is an isolated session's, and used is set from its first tab until it closes its last.
+	// fileFolders are the folders from which the session's pages may load files.
+	fileFolders []string
+	// partition has the session's cookies and storage if the session is isolated or on a Grid.
 	partition browser.Partition
-	used      bool
-	// borrowed is set while a recipe runs in it for another session.
+	// hasHadTab is set when the session gets a tab. It is cleared when an isolated session loses its last tab.
+	hasHadTab bool
+	// borrowed is set while a recipe or a task of another session runs in this session.
 	borrowed bool
-	// lost is why its tabs have gone, while they are still to be brought back.
-	lost   string
-	strays []stray
+	// lossCause says why the session's tabs were lost. It is "" unless the tabs are waiting to be restored.
+	lossCause string
+	// disconnected lists the tabs that stayed open in an attached browser when the connection dropped.
+	disconnected []existingTab
 }
 
-// adopt and drop run with the manager locked.
-func (s *Session) adopt(tab, opener *Tab, id string) {
-	if id == "" {
-		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
-	}
-	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.admit})
-	tab.session = s
-	tab.opener = opener
-	s.used = true
-	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.mark, PageTools: tab.PageTools.List}
-	tab.Actor = &act.Actor{
-		Reader:   tab.Reader,
-		Describe: s.describe,
-		Notify:   s.Notify,
-		Paced:    s.paced,
-		Keeper:   person{s, tab},
-	}
-	tab.Visits = &memory.Visits{Memory: s.manager.Memory, Tab: tab.Tab, Who: s.Caller}
-	tab.Actor.Observers = act.Observers{Actions: &s.Trail, Leave: tab.Visits}
-	tab.Consent = consent.Observe(tab.Actor)
-	tab.Actor.Pointed = tab.Cast.Point
-	tab.environment.Set(s.setup)
-	tab.hand.Follow(&s.Trail, tab.Tab)
-	s.manager.register(s)
-	s.manager.tabs[tab.Target] = tab
-	s.tabs = append(s.tabs, tab)
-	if opener != nil {
-		tab.Consent.SetAutomatic(opener.Consent.IsAutomatic())
-		opener.NoteOpened(tab.Tab)
+// Notify queues a notice for the session's next reply.
+func (s *Session) Notify(notice string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notices = append(lastN(s.notices, maxNotices), notice)
+}
+
+// NotifyOnce queues a notice for the session's next reply, unless the same notice is already waiting.
+func (s *Session) NotifyOnce(notice string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.notices, notice) {
+		s.notices = append(s.notices, notice)
 	}
 }
 
-func (s *Session) drop(tab *Tab) {
-	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
-	for _, other := range s.tabs {
-		if other.opener == tab {
-			other.opener = nil
-		}
-	}
-	if s.lastUsed == tab {
-		s.lastUsed = nil
-	}
-	if len(s.tabs) == 0 {
-		s.used = s.used && !s.Caller.Isolated
-		s.manager.Memory.Notes.Restart(s.Caller)
-	}
-	if s.active != tab {
-		return
-	}
-	s.active = tab.opener
-	if s.active == nil && len(s.tabs) > 0 {
-		s.active = s.tabs[len(s.tabs)-1]
-	}
-	if s.active != nil {
-		s.notices = append(s.notices, fmt.Sprintf("with %s closed, the active tab is %s", tab.ID(), s.active.ID()))
-	}
+// TakeNotices returns the waiting notices and empties the queue.
+func (s *Session) TakeNotices() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	notices := s.notices
+	s.notices = nil
+	return notices
 }
 
-func (s *Session) state() (tabs []*Tab, active *Tab) {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
+// lastN returns the last n items of a list, or the whole list if it is shorter.
+func lastN[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }
+
+// tabsAndActive returns a copy of the tab list, and the active tab. If no tab is active, the first becomes active.
+func (s *Session) tabsAndActive() (tabs []*Tab, active *Tab) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.active == nil && len(s.tabs) > 0 {
 		s.active = s.tabs[0]
 	}
 	return slices.Clone(s.tabs), s.active
 }
 
-// Notify leaves a notice for the session's next reply.
-func (s *Session) Notify(notice string) {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
-	s.notices = append(s.notices[max(0, len(s.notices)-mostNotices):], notice)
+// Tabs returns the session's tabs in the order in which they joined the session.
+func (s *Session) Tabs() []*Tab {
+	tabs, _ := s.tabsAndActive()
+	return tabs
 }
 
-// TakeNotices returns, once, what has happened to the session without its asking.
-func (s *Session) TakeNotices() (notices []string) {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
-	notices, s.notices = s.notices, nil
-	return notices
-}
-
-// Current returns the active tab, or nil if the session has none.
-func (s *Session) Current() *Tab {
-	_, active := s.state()
+// ActiveTab returns the active tab, or nil if the session has no tab.
+func (s *Session) ActiveTab() *Tab {
+	_, active := s.tabsAndActive()
 	return active
 }
 
-// NoteUsed records that a call uses a tab, which need not be the active one.
+// TabIDs returns the ids of the session's tabs, and the id of the active tab.
+func (s *Session) TabIDs() (all []string, activeID string) {
+	tabs, active := s.tabsAndActive()
+	for _, tab := range tabs {
+		all = append(all, tab.ID())
+		if tab == active {
+			activeID = tab.ID()
+		}
+	}
+	return all, activeID
+}
+
+// NoteUsed records that a call is using a tab, which need not be the active tab.
 func (s *Session) NoteUsed(tab *Tab) {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.lastUsed = tab
 }
 
-// InUse returns the tab that the session was last at work in, or nil if it has none. It is what a person is shown.
-func (s *Session) InUse() *Tab {
-	tabs, active := s.state()
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
+// LastUsedTab returns the tab that the session last worked in, or nil if the session has no tab.
+// The HUD and videos show this tab to the person.
+func (s *Session) LastUsedTab() *Tab {
+	tabs, active := s.tabsAndActive()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if slices.Contains(tabs, s.lastUsed) {
 		return s.lastUsed
 	}
 	return active
 }
 
-// Find returns the tab with an id such as tab_2, or just 2.
-func (s *Session) Find(id string) (*Tab, error) {
-	tabs, _ := s.state()
-	ids := []string{}
-	for _, tab := range tabs {
+// FindTab returns the session's tab with an id such as "tab_2". The prefix "tab_" may be left out.
+func (s *Session) FindTab(id string) (*Tab, error) {
+	var ids []string
+	for _, tab := range s.Tabs() {
 		if tab.ID() == id || tab.ID() == "tab_"+id {
 			return tab, nil
 		}
@@ -196,68 +168,37 @@ func (s *Session) Find(id string) (*Tab, error) {
 	return nil, missing.Try("its tabs are %s", strings.Join(ids, ", "))
 }
 
-// Switch makes a tab the active one.
-func (s *Session) Switch(ctx context.Context, tab *Tab) error {
-	running, err := s.manager.Browser(ctx)
-	if err != nil {
-		return err
+// ListTabs returns the id, URL and title of each of the session's tabs. It does not start a browser.
+func (s *Session) ListTabs(ctx context.Context) []catalog.Tab {
+	var pages []*page.Tab
+	for _, tab := range s.Tabs() {
+		pages = append(pages, tab.Tab)
 	}
-	s.manager.mu.Lock()
-	if slices.Contains(s.tabs, tab) {
-		s.active, s.lastUsed = tab, nil
-	}
-	s.manager.mu.Unlock()
-	return running.ShowTab(ctx, tab.Target)
+	return s.describeTabs(ctx, pages)
 }
 
-// Shut closes a tab. An isolated session ends with its last one.
-func (s *Session) Shut(ctx context.Context, tab *Tab) error {
-	running, err := s.manager.Browser(ctx)
-	if err != nil {
-		return err
-	}
-	tab.Visits.Leave(ctx)
-	// Closing a window's last tab may end the browser before it answers, and that must not bring the tab back.
-	s.record(tab)
-	refused := running.CloseTab(ctx, tab.Target)
-	if !tab.Await(ctx, closeLimit, tab.Closed) {
-		return cmp.Or[error](refused, problem.New(problem.Timeout, "%s did not close", tab.ID()).Try("try again"))
-	}
-	s.record(tab)
-	s.EndIsolation()
-	return s.dropPartition(ctx, running)
-}
-
-// Tabs lists the session's tabs, without starting a browser.
-func (s *Session) Tabs(ctx context.Context) []catalog.Tab {
-	tabs, _ := s.state()
-	raw := make([]*page.Tab, len(tabs))
-	for i, tab := range tabs {
-		raw[i] = tab.Tab
-	}
-	return s.describe(ctx, raw)
-}
-
-func (s *Session) describe(ctx context.Context, tabs []*page.Tab) []catalog.Tab {
-	listed := []catalog.Tab{}
-	running := s.manager.Running()
-	active := s.Current()
+// describeTabs asks the browser for the URLs and titles of the given tabs. Closed tabs are left out.
+func (s *Session) describeTabs(ctx context.Context, tabs []*page.Tab) []catalog.Tab {
+	described := []catalog.Tab{}
+	running := s.manager.supervisor.Running()
+	active := s.ActiveTab()
 	if running == nil || len(tabs) == 0 {
-		return listed
+		return described
 	}
 	infos, _ := running.Tabs(ctx) // A browser that cannot answer has no tabs to list.
 	for _, tab := range tabs {
 		for _, info := range infos {
-			if info.TargetID == tab.Target && !tab.Closed() {
-				listed = append(listed, catalog.Tab{
-					ID:        tab.ID(),
-					URL:       info.URL,
-					Title:     html.UnescapeString(info.Title),
-					IsActive:  active != nil && active.Tab == tab,
-					IsLoading: tab.Loading(),
-				})
+			if info.TargetID != tab.Target || tab.Closed() {
+				continue
 			}
+			described = append(described, catalog.Tab{
+				ID:        tab.ID(),
+				URL:       info.URL,
+				Title:     html.UnescapeString(info.Title),
+				IsActive:  active != nil && active.Tab == tab,
+				IsLoading: tab.Loading(),
+			})
 		}
 	}
-	return listed
+	return described
 }

@@ -13,54 +13,62 @@ import (
 	"gateway/libs/problem"
 )
 
-// A tab that is stuck, or has a dialog open, takes its new setup when it can.
-const otherTabLimit = 2 * time.Second
+// otherTabsTimeout bounds the wait for the tabs that a call is not using. A tab that is stuck, or has a dialog open,
+// applies its new setup when it can.
+const otherTabsTimeout = 2 * time.Second
 
-// Setup returns what the session's tabs are given.
+// Setup returns the emulation and the request rules of the session's tabs.
 func (s *Session) Setup() emulate.Setup {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.setup
 }
 
-func (s *Session) paced() bool {
-	return cmp.Or(s.Setup().Emulation.Pace, os.Getenv("GW_PACE"), s.manager.Policy.Config().Pace) == "human"
+// hasHumanPace reports whether input is sent at a person's pace. The session's emulation overrides GW_PACE, which
+// overrides the config file.
+func (s *Session) hasHumanPace() bool {
+	return cmp.Or(s.Setup().Emulation.Pace, os.Getenv("GW_PACE"), s.manager.policy.Config().Pace) == "human"
 }
 
-// Arrange changes the setup of the session's tabs, present and future. If the browser refuses it, the old one stays.
-func (s *Session) Arrange(ctx context.Context, active *Tab, change func(*emulate.Setup) error) error {
-	s.arranging.Lock()
-	defer s.arranging.Unlock()
-	old := s.Setup()
-	setup := old
+// ChangeSetup lets change edit the setup, and applies the result to the session's current and future tabs.
+// If the browser refuses the new setup in callTab, the old setup stays.
+func (s *Session) ChangeSetup(ctx context.Context, callTab *Tab, change func(*emulate.Setup) error) error {
+	s.setupMu.Lock()
+	defer s.setupMu.Unlock()
+	previous := s.Setup()
+	setup := previous
 	if err := change(&setup); err != nil {
 		return err
 	}
-	err := s.apply(ctx, active, setup)
-	if err != nil {
-		_ = s.apply(ctx, active, old) // It was in force before.
+	err := s.applySetup(ctx, callTab, setup)
+	if err == nil {
+		return nil
 	}
+	_ = s.applySetup(ctx, callTab, previous) // The browser has accepted this setup before.
 	if _, refused := errors.AsType[*cdproto.Error](err); refused {
 		return problem.New(problem.BadRequest, "the browser refused it: %v", err).Try("correct the value")
 	}
 	return err
 }
 
-func (s *Session) apply(ctx context.Context, active *Tab, setup emulate.Setup) (err error) {
+// applySetup sends a setup to all of the session's tabs. It returns only the error of callTab.
+func (s *Session) applySetup(ctx context.Context, callTab *Tab, setup emulate.Setup) error {
 	waits := map[*Tab]func(context.Context) error{}
-	s.manager.mu.Lock()
+	s.mu.Lock()
 	s.setup = setup
 	for _, tab := range s.tabs {
 		waits[tab] = tab.environment.Set(setup)
 	}
-	s.manager.mu.Unlock()
-	briefly, cancel := context.WithTimeout(ctx, otherTabLimit)
+	s.mu.Unlock()
+
+	otherTabsCtx, cancel := context.WithTimeout(ctx, otherTabsTimeout)
 	defer cancel()
+	var err error
 	for tab, wait := range waits {
-		if tab == active {
+		if tab == callTab {
 			err = wait(ctx)
 		} else {
-			_ = wait(briefly) // See otherTabLimit.
+			_ = wait(otherTabsCtx) // See otherTabsTimeout.
 		}
 	}
 	return err

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/memory"
-	"gateway/bridge/recipe/record"
 	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/capture"
@@ -19,28 +17,39 @@ import (
 	"gateway/libs/problem"
 )
 
-// Tab is a session's tab, with what reads and works it.
+// Tab is a browser tab together with the components that read it, act on it and observe it.
 type Tab struct {
 	*page.Tab
-	Reader    *view.Reader
-	Actor     *act.Actor
-	Consent   *consent.Refuser
-	Capture   *capture.Log
-	PageTools *webmcp.Tools
-	Cast      screencast.Cast
-	Visits    *memory.Visits
+	Reader     *view.Reader
+	Actor      *act.Actor
+	Consent    *consent.Refuser
+	Capture    *capture.Log
+	PageTools  *webmcp.Tools
+	Screencast screencast.Cast
+	Recorder   TabRecorder
+	// Visits, like Consent, is nil in a background tab.
+	Visits TabVisits
 
 	environment *emulate.Watcher
-	visited     visits
-	journal     restore.Watcher
-	hand        record.PersonRecorder
-	session     *Session
-	opener      *Tab
-	persons     bool
+	origins     originLog
+	storage     restore.Watcher
+
+	// The state lock guards changes to the fields below.
+	session *Session
+	// opener is the tab that opened this tab, while the opener is still open.
+	opener          *Tab
+	belongsToPerson bool
 }
 
-// mark finds the element that a number stands for, which must be in this tab.
-func (t *Tab) mark(number int) (page.Ref, error) {
+// BelongsToPerson reports whether the person has shared this tab with the session. Closing such a tab only hands
+// the tab back.
+func (t *Tab) BelongsToPerson() bool { return t.belongsToPerson }
+
+// isBlankURL reports whether a tab with this URL shows no page yet.
+func isBlankURL(url string) bool { return url == "" || url == "about:blank" }
+
+// resolveMark returns the element that a mark stands for. It fails if the mark is not in this tab.
+func (t *Tab) resolveMark(number int) (page.Ref, error) {
 	if ref, ok := t.Mark(number); ok {
 		return ref, nil
 	}
@@ -48,13 +57,12 @@ func (t *Tab) mark(number int) (page.Ref, error) {
 		return page.Ref{}, problem.New(problem.StaleRef, "mark %d is in %s, not in %s", number, other.ID(), t.ID()).
 			Try("use a mark of %s", t.ID())
 	}
-	return page.Ref{}, t.session.MissingMark(number)
+	return page.Ref{}, t.session.MissingMarkError(number)
 }
 
-// TabOfMark returns the tab whose page has a mark, or nil.
+// TabOfMark returns the session's tab whose page has the given mark, or nil.
 func (s *Session) TabOfMark(number int) *Tab {
-	tabs, _ := s.state()
-	for _, tab := range tabs {
+	for _, tab := range s.Tabs() {
 		if _, ok := tab.Mark(number); ok {
 			return tab
 		}
@@ -62,12 +70,12 @@ func (s *Session) TabOfMark(number int) *Tab {
 	return nil
 }
 
-// HasGivenMark reports whether a number may have been shown as a mark.
-func (s *Session) HasGivenMark(number int) bool { return number >= 1 && number <= s.marks.Last() }
+// HasIssuedMark reports whether the session may have shown this number as a mark.
+func (s *Session) HasIssuedMark(number int) bool { return number >= 1 && number <= s.marks.Last() }
 
-// MissingMark is the failure for a mark that none of the session's tabs has.
-func (s *Session) MissingMark(number int) error {
-	if !s.HasGivenMark(number) {
+// MissingMarkError returns the error for a mark that none of the session's tabs has.
+func (s *Session) MissingMarkError(number int) error {
+	if !s.HasIssuedMark(number) {
 		return problem.New(problem.StaleRef, "there is no mark %d in this session", number).
 			Try("view the page and use a mark from it")
 	}
@@ -75,15 +83,20 @@ func (s *Session) MissingMark(number int) error {
 		Try("view the page again for fresh marks")
 }
 
-// Blocked returns the failure for a tab that a dialog in its opener or popup has frozen: they share one script thread.
-func (t *Tab) Blocked() error {
-	tabs, _ := t.session.state()
-	t.session.manager.mu.Lock()
-	tabs = slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
-	t.session.manager.mu.Unlock()
-	for _, other := range tabs {
-		if dialog := other.Dialog(); dialog != nil && (t.Scriptable || other.Scriptable) &&
-			urlmatch.Host(other.URL()) == urlmatch.Host(t.URL()) {
+// CheckBlocked returns an error if a dialog in the tab's opener or popup has frozen the tab. That happens when the
+// two pages share one script thread.
+func (t *Tab) CheckBlocked() error {
+	tabs := t.session.Tabs()
+	t.session.mu.Lock()
+	related := slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
+	t.session.mu.Unlock()
+	for _, other := range related {
+		dialog := other.Dialog()
+		if dialog == nil {
+			continue
+		}
+		sameHost := urlmatch.Host(other.URL()) == urlmatch.Host(t.URL())
+		if sameHost && (t.Scriptable || other.Scriptable) {
 			return problem.From(page.DialogError(dialog, other.ID())).
 				Try("with tab_id %s (--tab), %s", other.ID(), catalog.DialogHint)
 		}

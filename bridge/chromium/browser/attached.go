@@ -119,7 +119,7 @@ func (b *attached) sort(tab target.EventAttachedToTarget) {
 	cdp.Post(b.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: tab.SessionID})
 }
 
-func (b *attached) NewTab(ctx context.Context, where Placing, in Partition) (target.ID, error) {
+func (b *attached) NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error) {
 	b.mu.Lock()
 	b.creating++
 	b.mu.Unlock()
@@ -219,7 +219,7 @@ func (b *attached) Close() {
 
 // awaitGone keeps a tab that is still closing from being counted as the browser's last but one.
 func (b *attached) awaitGone(ctx context.Context, id target.ID) {
-	for held := true; held && b.Alive(ctx, "") == nil; {
+	for held := true; held && b.Ping(ctx, "") == nil; {
 		_, held = b.holdings()[id]
 	}
 }

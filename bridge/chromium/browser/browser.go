@@ -15,7 +15,7 @@ import (
 // Browser has tabs, each reached by its own session.
 type Browser interface {
 	// NewTab opens a blank tab. The Observer has been told of it by the time this returns.
-	NewTab(ctx context.Context, where Placing, in Partition) (target.ID, error)
+	NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error)
 	CloseTab(ctx context.Context, id target.ID) error
 	// ShowTab brings a tab to the front of its window.
 	ShowTab(ctx context.Context, id target.ID) error
@@ -24,8 +24,8 @@ type Browser interface {
 	// NewPartition makes a set of cookies and storage that is only in memory. It downloads into a folder.
 	NewPartition(ctx context.Context, downloads string) (Partition, error)
 	DropPartition(ctx context.Context, id Partition) error
-	// Alive asks whether the browser that has a partition still answers.
-	Alive(ctx context.Context, in Partition) error
+	// Ping asks whether the browser that has a partition still answers.
+	Ping(ctx context.Context, in Partition) error
 	// Root is the session of the browser itself. A Grid has none.
 	Root() *cdp.Session
 	Traits() Traits
@@ -46,6 +46,7 @@ type Screener interface {
 
 // Lender is a browser that has tabs which the Observer has not been told of.
 type Lender interface {
+	Browser
 	// Take tells it of one. A tab that is the person's is only let go of when it is closed.
 	Take(ctx context.Context, id target.ID, persons bool) error
 }
@@ -53,12 +54,12 @@ type Lender interface {
 // Partition is "" for the profile's own cookies and storage.
 type Partition = protocol.BrowserContextID
 
-// Placing says where a new tab goes.
-type Placing int
+// Placement says where a new tab goes.
+type Placement int
 
 // The places for a new tab.
 const (
-	InFront Placing = iota
+	InFront Placement = iota
 	InOwnWindow
 	Behind
 )
@@ -73,8 +74,8 @@ type Traits struct {
 	Via string
 	// Remote is set if it cannot share files with the host.
 	Remote bool
-	// OneEach is set if every session gets a browser to itself, as a partition.
-	OneEach bool
+	// BrowserPerSession is set if every session gets a browser to itself, as a partition.
+	BrowserPerSession bool
 }
 
 // Observer is told what happens in a browser. Its methods must not wait for the browser.

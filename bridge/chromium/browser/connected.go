@@ -73,7 +73,7 @@ func (b *connected) NewPartition(ctx context.Context, downloads string) (Partiti
 	return made.BrowserContextID, b.downloadInto(downloads, made.BrowserContextID).Wait(ctx, nil)
 }
 
-func (b *connected) Alive(ctx context.Context, _ Partition) error {
+func (b *connected) Ping(ctx context.Context, _ Partition) error {
 	_, err := cdp.Call(ctx, b.Root(), browser.GetVersion, protocol.Empty{})
 	return err
 }
@@ -103,7 +103,7 @@ func (b *connected) DropPartition(ctx context.Context, id Partition) error {
 	return err
 }
 
-func (b *connected) NewTab(ctx context.Context, where Placing, in Partition) (target.ID, error) {
+func (b *connected) NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error) {
 	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: in}
 	switch where {
 	case InOwnWindow:

@@ -168,7 +168,7 @@ func (g *grid) watch(one *slot) {
 		case <-time.After(askLimit):
 		}
 		ctx, cancel := context.WithTimeout(g.ctx, silenceLimit)
-		alive = one.Alive(ctx, "") == nil
+		alive = one.Ping(ctx, "") == nil
 		cancel()
 	}
 	_ = one.conn.Close() // That cannot fail.
@@ -207,14 +207,14 @@ func (g *grid) DropPartition(_ context.Context, id Partition) error {
 var ErrNodeLost = problem.New(problem.NodeLost, "this session's browser on the Grid is lost, with its tabs and sign-ins").
 	Try("nothing is repeated; the next call gets a new browser")
 
-func (g *grid) Alive(ctx context.Context, in Partition) error {
-	if one := g.all()[in]; in != "" && (one == nil || one.Alive(ctx, in) != nil) {
+func (g *grid) Ping(ctx context.Context, in Partition) error {
+	if one := g.all()[in]; in != "" && (one == nil || one.Ping(ctx, in) != nil) {
 		return ErrNodeLost
 	}
 	return nil
 }
 
-func (g *grid) NewTab(ctx context.Context, where Placing, in Partition) (target.ID, error) {
+func (g *grid) NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error) {
 	if one := g.all()[in]; one != nil {
 		return one.NewTab(ctx, where, in)
 	}
@@ -261,7 +261,7 @@ func (g *grid) Sessions() (count int) {
 func (g *grid) Root() *cdp.Session    { return nil }
 func (g *grid) Done() <-chan struct{} { return g.ctx.Done() }
 func (g *grid) Traits() Traits {
-	return Traits{Product: "Selenium Grid", Headless: true, Via: catalog.ViaGrid, Remote: true, OneEach: true}
+	return Traits{Product: "Selenium Grid", Headless: true, Via: catalog.ViaGrid, Remote: true, BrowserPerSession: true}
 }
 
 func (g *grid) Close() {

@@ -31,8 +31,8 @@ var direct = &http.Client{Transport: &http.Transport{}}
 // Relay waits for the extension's connection.
 type Relay func(context.Context) (*cdp.Socket, error)
 
-// Join connects to a browser that we have not launched.
-func Join(ctx context.Context, to catalog.Attachment, relay Relay, observer Observer) (Browser, error) {
+// Attach connects to a browser that we have not launched.
+func Attach(ctx context.Context, to catalog.Attachment, relay Relay, observer Observer) (Browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, joinLimit)
 	defer cancel()
 	var socket *cdp.Socket

@@ -91,8 +91,8 @@ func (d *Folder) name(f *File, suggested string) {
 	f.state.Path = filepath.Join(d.path, f.state.Filename)
 }
 
-// Fetch copies a download from where the person's browser has put it, and then completes it.
-func (d *Folder) Fetch(id, path string, size int64) {
+// CompleteFrom copies a download from where the person's browser has put it, and then completes it.
+func (d *Folder) CompleteFrom(id, path string, size int64) {
 	d.mu.Lock()
 	known := slices.ContainsFunc(
 		d.files,
@@ -154,8 +154,8 @@ func (d *Folder) Adopt(path string) (string, error) {
 	return f.state.Path, cmp.Or(os.MkdirAll(d.path, 0o700), os.Rename(path, f.state.Path))
 }
 
-// Going reports whether any download is unfinished.
-func (d *Folder) Going() bool {
+// InProgress reports whether any download is unfinished.
+func (d *Folder) InProgress() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return slices.ContainsFunc(d.files, func(f *File) bool { return f.state.State == catalog.Downloading })

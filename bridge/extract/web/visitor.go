@@ -24,13 +24,13 @@ const (
 )
 
 // Opener opens a background tab.
-type Opener func(context.Context) (*session.Background, error)
+type Opener func(context.Context) (*session.BackgroundTab, error)
 
 // Visitor loads one URL at a time, in a tab that it opens when it needs one.
 type Visitor struct {
 	Open Opener
 
-	tab    *session.Background
+	tab    *session.BackgroundTab
 	visits int
 }
 
@@ -102,7 +102,7 @@ func (v *Visitor) forbidsStoring(got *Response) bool {
 	if page.ForbidsStoring(strings.Join(got.Header.Values("Cache-Control"), ",")) {
 		return true
 	}
-	return got.Page != nil && !v.tab.IsGuest &&
+	return got.Page != nil && !v.tab.IsAnonymous &&
 		slices.ContainsFunc(v.tab.Docs(), func(doc *page.Doc) bool { return !doc.Storable() })
 }
 

@@ -33,9 +33,9 @@ func (s *Server) Rest() {
 	if s.idle != nil {
 		s.idle.Stop()
 	}
-	if limit := s.Manager.Policy.Config().
-		IdleStop(); limit > 0 && !s.leaving && s.Manager.Attachment().Via == "" &&
-		(browser.Headless() || s.Manager.Running() == nil) {
+	if limit := s.Policy.Config().
+		IdleStop(); limit > 0 && !s.leaving && s.Supervisor.Attachment().Via == "" &&
+		(browser.Headless() || s.Supervisor.Running() == nil) {
 		s.idle = time.AfterFunc(limit, func() {
 			defer panics.Log("the idle timer")
 			if !s.retire(limit) {
@@ -49,7 +49,7 @@ func (s *Server) Rest() {
 // For an upgrade, which asks for no time, it spares isolated sessions too.
 func (s *Server) retire(quiet time.Duration) bool {
 	isIdle := func() bool {
-		return s.calls == 0 && time.Since(s.quietSince) >= quiet && !s.Manager.Occupied(quiet == 0) &&
+		return s.calls == 0 && time.Since(s.quietSince) >= quiet && !s.Manager.HasRunningWork(quiet == 0) &&
 			!s.Around.Attended()
 	}
 	s.mu.Lock()

@@ -27,13 +27,13 @@ func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
 	entry, _ := catalog.Lookup(name) // One that is unknown is refused like any other.
 	if !isTool || r.Method != http.MethodPost || r.Header.Get("Origin") != "" || entry == nil ||
 		!entry.Remote {
-		refusal := grant.Session.Confined(
+		refusal := grant.Session.RefuseIfConfined(
 			textfmt.Truncate(
 				r.Method+" "+r.URL.Path,
 				100,
 			) + map[bool]string{true: " from a page"}[r.Header.Get("Origin") != ""],
 		)
-		s.Manager.Policy.Audit.Refused(grant.Session.Caller, "remote", refusal)
+		s.Policy.Audit.Refused(grant.Session.Caller, "remote", refusal)
 		s.reply(w, nil, refusal)
 		return
 	} else if !s.begin() {

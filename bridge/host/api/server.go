@@ -20,9 +20,12 @@ import (
 	"time"
 
 	"gateway/bridge/host/tools"
+	"gateway/bridge/memory"
 	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
+	"gateway/bridge/security/secret"
 	"gateway/bridge/session"
+	"gateway/bridge/session/supervisor"
 	"gateway/libs/catalog"
 	"gateway/libs/heap"
 	"gateway/libs/home"
@@ -33,10 +36,16 @@ import (
 
 // Server answers the host's routes.
 type Server struct {
-	Home    home.Dir
-	Manager *session.Manager
-	Around  *tools.Surroundings
-	Tools   tools.Table
+	Home       home.Dir
+	Policy     *policy.Policy
+	Secrets    *secret.Store
+	Memory     *memory.Memory
+	Manager    *session.Manager
+	Supervisor *supervisor.Supervisor
+	// Base has the fields that are the same in every call.
+	Base   tools.Call
+	Around *tools.Surroundings
+	Tools  tools.Table
 	// Personal needs PersonKey rather than Token.
 	Personal         tools.Table
 	Token, PersonKey string
@@ -89,7 +98,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		defer s.end()
-		defer s.Manager.Memory.Gate.Enter()()
+		defer s.Memory.Gate.Enter()()
 		if isTool {
 			s.serveTool(w, r, name, func(*tools.Call) {})
 		} else {
@@ -106,7 +115,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) turnAway(w http.ResponseWriter, err error) {
-	s.Manager.Policy.Audit.Refused(policy.Caller{}, "host", err)
+	s.Policy.Audit.Refused(policy.Caller{}, "host", err)
 	s.reply(w, nil, err)
 }
 
@@ -136,10 +145,10 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 	ctx, cancel := tools.Limited(r.Context(), entry)
 	defer cancel()
 	progress := startProgress(w, r, name)
-	call.Counts, call.Progress = s.countsSoFar, func(line string) { progress.set(s.Manager.Secrets.Scrubber.Text(line)) }
+	call.Counts, call.Progress = s.countsSoFar, func(line string) { progress.set(s.Secrets.Scrubber.Text(line)) }
 	result, err := s.run(ctx, entry, call, args)
 	progress.stop()
-	s.Manager.Policy.Audit.Refused(call.Session.Caller, name, err)
+	s.Policy.Audit.Refused(call.Session.Caller, name, err)
 	if result == nil {
 		result = &catalog.Status{}
 	} else {
@@ -152,7 +161,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 		// A caller that has gone would take them with it.
 		result.Outcome().Note(call.Session.TakeNotices()...)
 	}
-	neverLaunched := problem.Is(err, problem.NoBrowser) && !s.Manager.HasLaunched()
+	neverLaunched := problem.Is(err, problem.NoBrowser) && !s.Supervisor.HasLaunched()
 	if neverLaunched {
 		s.Leave()
 	}
@@ -199,18 +208,11 @@ func (s *Server) readCall(w http.ResponseWriter, r *http.Request) (call tools.Ca
 		err = catalog.ErrTooLarge
 	}
 	is := func(header string) bool { return r.Header.Get(header) != "" }
-	return tools.Call{
-		Home:         s.Home,
-		Manager:      s.Manager,
-		Surroundings: s.Around,
-		Session:      s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)}),
-		Folders: policy.Folders{
-			Work:  folders[0],
-			Roots: folders[1:],
-			Typed: is(catalog.TypedHeader),
-		},
-		Listening: is(catalog.ListeningHeader),
-	}, args, err
+	call = s.Base
+	call.Session = s.Manager.Session(policy.Caller{Session: sessionName, Isolated: is(catalog.IsolatedHeader)})
+	call.Folders = policy.Folders{Work: folders[0], Roots: folders[1:], Typed: is(catalog.TypedHeader)}
+	call.Listening = is(catalog.ListeningHeader)
+	return call, args, err
 }
 
 func (s *Server) run(
@@ -229,7 +231,7 @@ func (s *Server) run(
 }
 
 func (s *Server) reply(w http.ResponseWriter, result catalog.Result, err error) {
-	Send(w, result, err, s.Manager.Secrets.Scrubber.Stored())
+	Send(w, result, err, s.Secrets.Scrubber.Stored())
 }
 
 // Send answers a request with a result, or with a failure and its evidence.

@@ -75,14 +75,14 @@ func (p *Panel) ForExtension() http.Handler {
 	)
 	guarded("GET /terminal", true, func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, ofExtension); err == nil {
-			terminal.Serve(r.Context(), conn, p.base.Manager)
+			terminal.Serve(r.Context(), conn, p.base.Policy, p.base.Enforcer)
 		}
 	})
 	guarded("/", false, http.NotFound)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Origin") != hud.ExtensionOrigin {
 			refusal := problem.New(problem.Forbidden, "this request is not from Gateway's extension")
-			p.base.Manager.Policy.Audit.Refused(policy.Caller{}, "extension", refusal)
+			p.base.Policy.Audit.Refused(policy.Caller{}, "extension", refusal)
 			http.Error(w, refusal.Message, http.StatusForbidden)
 			return
 		}

@@ -44,7 +44,7 @@ func (w wish) send(ctx context.Context, tab *session.Tab) {
 		params["x"], params["y"], params["deltaX"], params["deltaY"] = w.X, w.Y, w.DeltaX, w.DeltaY
 		params["button"], params["buttons"], params["clickCount"] = cmp.Or(w.Button, "none"), w.Buttons, w.Clicks
 		if w.Type == "down" {
-			tab.Cast.Point(w.Point, true)
+			tab.Screencast.Point(w.Point, true)
 		}
 	case "keydown", "keyup":
 		method, params["type"] = input.DispatchKeyEvent.Method, "keyUp"

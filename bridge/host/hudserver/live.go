@@ -73,7 +73,7 @@ func (l *live) write(ctx context.Context, kind websocket.MessageType, data []byt
 
 func (l *live) encode(name string, value any) []byte {
 	data, _ := json.Marshal(map[string]any{name: value}) // Its types always encode.
-	return l.base.Manager.Secrets.Scrubber.ForRecords().JSON(data)
+	return l.base.Secrets.Scrubber.ForRecords().JSON(data)
 }
 
 func (l *live) ping(ctx context.Context) {
@@ -88,7 +88,7 @@ func (l *live) ping(ctx context.Context) {
 
 // report sends the state and the timeline as they change. It asks, so that no call ever has to tell it.
 func (l *live) report(ctx context.Context) {
-	l.base.Manager.Secrets.Prepare(ctx)
+	l.base.Secrets.Prepare(ctx)
 	var last []byte
 	for version := 0; ctx.Err() == nil; _ = page.Sleep(ctx, stateInterval) {
 		if now := l.encode("state", l.state(ctx)); !bytes.Equal(now, last) {
@@ -121,7 +121,7 @@ func (l *live) listen(ctx context.Context) {
 				watching, cancel := context.WithCancel(ctx)
 				drawn = make(chan struct{}, 1)
 				stop = cancel
-				go l.show(watching, watched.Tab.Cast.Watch(), asked.Serial, drawn)
+				go l.show(watching, watched.Tab.Screencast.Watch(), asked.Serial, drawn)
 			}
 		case "next":
 			select {

@@ -109,7 +109,7 @@ func (p *Panel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(name, value)
 	}
 	if err := p.admit(w, r); err != nil {
-		p.base.Manager.Policy.Audit.Refused(policy.Caller{}, "hud", err)
+		p.base.Policy.Audit.Refused(policy.Caller{}, "hud", err)
 		http.Error(
 			w,
 			problem.From(err).Message+". Run gw-browser hud for a new link.",
@@ -130,9 +130,9 @@ func (p *Panel) callFor(query url.Values) (call tools.Call, err error) {
 		return call, err
 	}
 	call = p.base
-	call.Session, call.Progress = call.Manager.Exactly(who), func(string) {}
+	call.Session, call.Progress = call.Manager.ExactSession(who), func(string) {}
 	if query.Get("tab") != "" {
-		call.Tab, err = call.Session.Find(query.Get("tab"))
+		call.Tab, err = call.Session.FindTab(query.Get("tab"))
 	}
 	return call, err
 }
@@ -145,11 +145,11 @@ func (p *Panel) serveCall(w http.ResponseWriter, r *http.Request, handler tools.
 	if handler == nil {
 		err = problem.New(problem.UnknownTool, "the HUD has no such call")
 	} else if err == nil {
-		_ = call.Manager.RefreshLimits(r.Context()) // The person must be able to mend them.
-		call.Manager.Secrets.Prepare(r.Context())
+		_ = call.Enforcer.RefreshPolicy(r.Context()) // The person must be able to mend them.
+		call.Secrets.Prepare(r.Context())
 		result, err = handler(r.Context(), call, args)
 	}
-	api.Send(w, result, err, p.base.Manager.Secrets.Scrubber.ForRecords())
+	api.Send(w, result, err, p.base.Secrets.Scrubber.ForRecords())
 }
 
 func (p *Panel) serveRecording(w http.ResponseWriter, r *http.Request) {

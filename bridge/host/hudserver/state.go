@@ -44,24 +44,24 @@ type tabState struct {
 
 func (p *Panel) state(ctx context.Context) state {
 	b := p.base
-	waiting := b.Manager.Policy.Waiting(ctx, recheckInterval)
+	waiting := b.Policy.Waiting(ctx, recheckInterval)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	now := state{
-		Headless:      b.Manager.Headless(),
+		Headless:      b.Supervisor.Headless(),
 		Sessions:      []sessionState{},
 		Requests:      b.Desk.Requests(nil),
 		Confirmations: waiting,
 	}
-	if err := b.Manager.RefreshLimits(ctx); err != nil {
+	if err := b.Enforcer.RefreshPolicy(ctx); err != nil {
 		now.Trouble = problem.From(err).Message
 	}
 	var listed, asking []*session.Session
 	for _, one := range now.Confirmations {
-		asking = append(asking, b.Manager.Exactly(policy.Caller{Session: one.Session, Isolated: one.Isolated}))
+		asking = append(asking, b.Manager.ExactSession(policy.Caller{Session: one.Session, Isolated: one.Isolated}))
 	}
 	for _, one := range now.Requests {
-		asking = append(asking, b.Manager.Exactly(policy.Caller{Session: one.Session, Isolated: one.Isolated}))
+		asking = append(asking, b.Manager.ExactSession(policy.Caller{Session: one.Session, Isolated: one.Isolated}))
 	}
 	// One that has no tabs must still be there to be answered, handed back, or stopped.
 	for _, s := range slices.Concat(b.Manager.Sessions(), b.Desk.Holding(), b.Studio.Sessions(), asking) {
@@ -75,9 +75,9 @@ func (p *Panel) state(ctx context.Context) state {
 			Recording: b.Studio.Going(s),
 			Tabs:      []tabState{},
 		}
-		inUse := s.InUse()
-		for _, about := range s.Tabs(ctx) {
-			if tab, err := s.Find(about.ID); err == nil {
+		inUse := s.LastUsedTab()
+		for _, about := range s.ListTabs(ctx) {
+			if tab, err := s.FindTab(about.ID); err == nil {
 				about.URL = textfmt.Truncate(about.URL, 4000)
 				one.Tabs = append(
 					one.Tabs,

@@ -21,7 +21,7 @@ var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+):(?:\D|\d+[^\d/?#]|$)
 func (c Call) address(given string) (string, error) {
 	url, err := address(given, c.Folders.Work)
 	if err == nil {
-		err = cmp.Or(c.Session.InScope(url), c.Manager.Policy.CheckRequest(c.Folders, url))
+		err = cmp.Or(c.Session.CheckScope(url), c.Policy.CheckRequest(c.Folders, url))
 	}
 	path, isFile := home.FilePath(url)
 	if err != nil || !isFile {

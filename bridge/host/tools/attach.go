@@ -22,12 +22,12 @@ func attach(ctx context.Context, call Call, to catalog.Attachment) (*catalog.Att
 		return offerPairing(ctx, call, to)
 	}
 	// The extension has one connection, which is in use if it is attached already.
-	if to.Via != catalog.ViaExtension || call.Manager.Attachment().Via != to.Via {
-		if err := call.Manager.Attach(ctx, to, true); err != nil {
+	if to.Via != catalog.ViaExtension || call.Supervisor.Attachment().Via != to.Via {
+		if err := call.Supervisor.Attach(ctx, to, true); err != nil {
 			return nil, err
 		}
 	}
-	running, err := call.Manager.Browser(ctx)
+	running, err := call.Supervisor.Browser(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +45,8 @@ func offerPairing(ctx context.Context, call Call, to catalog.Attachment) (result
 	if err == nil {
 		result.Code, err = call.Extension.Code()
 	}
-	if err == nil && call.Manager.Attachment().Via != to.Via {
-		err = call.Manager.Attach(ctx, to, false)
+	if err == nil && call.Supervisor.Attachment().Via != to.Via {
+		err = call.Supervisor.Attach(ctx, to, false)
 	}
 	if err != nil {
 		return nil, err
@@ -60,8 +60,8 @@ func offerPairing(ctx context.Context, call Call, to catalog.Attachment) (result
 
 func detach(ctx context.Context, call Call, args catalog.DetachArgs) (_ *catalog.Said, err error) {
 	said := "nothing was attached"
-	if call.Manager.Attachment().Via != "" {
-		said, err = "detached: Gateway's own browser is used again", call.Manager.Attach(
+	if call.Supervisor.Attachment().Via != "" {
+		said, err = "detached: Gateway's own browser is used again", call.Supervisor.Attach(
 			ctx,
 			catalog.Attachment{},
 			false,
@@ -77,7 +77,7 @@ func detach(ctx context.Context, call Call, args catalog.DetachArgs) (_ *catalog
 }
 
 func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Shared, error) {
-	infos, err := call.Manager.Unshared(ctx)
+	infos, err := call.Manager.UnsharedTabs(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Sha
 	case len(result.Tabs) > 1:
 		return result, problem.New(problem.Ambiguous, "%d tabs have that", len(result.Tabs)).Try("give the id of one")
 	}
-	tab, err := call.Session.Share(
+	tab, err := call.Session.ShareTab(
 		ctx,
 		infos[slices.IndexFunc(infos, func(info *target.Info) bool { return string(info.TargetID) == result.Tabs[0].ID })].TargetID,
 	)
@@ -118,7 +118,7 @@ func share(ctx context.Context, call Call, args catalog.ShareArgs) (*catalog.Sha
 func pair(ctx context.Context, call Call, args catalog.PairArgs) (*catalog.Paired, error) {
 	paired, err := call.Remotes.Issue(ctx, call.Manager, call.Session, args)
 	if err == nil {
-		call.Manager.Policy.Audit.Note(call.Session.Caller, "pair", paired.String())
+		call.Policy.Audit.Note(call.Session.Caller, "pair", paired.String())
 	}
 	return paired, err
 }

@@ -47,14 +47,14 @@ func saveContext(
 		sites = append(sites, storage.Site(urlmatch.Host(holder.Origin)))
 	}
 	// A sign-in often passes through another origin of the site.
-	for _, origin := range call.Session.Visited() {
+	for _, origin := range call.Session.VisitedOrigins() {
 		if (args.All || storage.Site(urlmatch.Host(origin)) == storage.Site(state.Domain)) &&
 			holderOf(holders, vault.Origin{Origin: origin}) == nil {
 			elsewhere = append(elsewhere, origin)
 		}
 	}
 	err := inErrand(ctx, call, elsewhere, func(errand *session.Tab, origin string) error {
-		doc, err := errand.Stub(ctx, origin, "")
+		doc, err := errand.OpenStub(ctx, origin, "")
 		if err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func inErrand[T any](ctx context.Context, call Call, items []T, do func(*session
 	if len(items) == 0 {
 		return nil
 	}
-	return call.Session.Errand(ctx, func(errand *session.Tab) (err error) {
+	return call.Session.WithBackgroundTab(ctx, func(errand *session.Tab) (err error) {
 		for i := 0; i < len(items) && err == nil; i++ {
 			err = do(errand, items[i])
 		}
@@ -158,7 +158,7 @@ func openContext(ctx context.Context, call Call, tab *session.Tab, args catalog.
 // restoreStorage gives each origin its own storage back, and says what to do next.
 func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []vault.Origin) (next string, err error) {
 	put := func(holder *session.Tab, saved vault.Origin) error {
-		doc, err := holder.Stub(ctx, saved.Origin, saved.Under)
+		doc, err := holder.OpenStub(ctx, saved.Origin, saved.Under)
 		if err != nil {
 			return err
 		}
@@ -190,7 +190,7 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 		for i := 0; i < len(origins) && err == nil; i++ {
 			err = put(carrier, origins[i])
 		}
-		err = cmp.Or(err, carrier.Unstub(context.WithoutCancel(ctx)))
+		err = cmp.Or(err, carrier.LeaveStub(context.WithoutCancel(ctx)))
 		if err != nil || len(absent) == len(origins) {
 			return nil, err
 		}
@@ -202,7 +202,7 @@ func restoreStorage(ctx context.Context, call Call, tab *session.Tab, origins []
 	}
 	_, err = inTurn(ctx, carrier, 0, fill)
 	standing := ""
-	if call.Session.Current() == carrier {
+	if call.Session.ActiveTab() == carrier {
 		standing = ", now the active tab"
 	}
 	return fmt.Sprintf("its sessionStorage is in %s%s: go on there", carrier.ID(), standing), err

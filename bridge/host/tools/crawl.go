@@ -32,15 +32,15 @@ const (
 // newJob returns a job whose tabs have no sign-ins unless they are asked for. end discards what its tabs have stored.
 func (c Call) newJob(kind string, signedIn bool, remember *bool, status *catalog.Status) (job crawl.Job, end func()) {
 	job = crawl.Job{
-		Open: c.Session.Background, SignedIn: signedIn, Progress: c.Progress, Note: status.Note,
+		Open: c.Session.OpenBackgroundTab, SignedIn: signedIn, Progress: c.Progress, Note: status.Note,
 		Clean: c.cleanData, Remember: c.remembering(kind, remember),
 	}
 	if signedIn {
 		return job, func() {}
 	}
 	job.NewGuest = func() (web.Opener, func()) {
-		guest := c.Session.Guest()
-		return guest.Background, guest.Close
+		guest := c.Session.NewAnonymousProfile()
+		return guest.OpenBackgroundTab, guest.Close
 	}
 	job.Open, end = job.NewGuest()
 	return job, end

@@ -29,7 +29,7 @@ func (t Table) inner(ctx context.Context, call Call, tool *catalog.Entry, args [
 	ctx, cancel := Limited(ctx, tool)
 	defer cancel()
 	result, err := t.Run(ctx, call, tool, args)
-	call.Manager.Policy.Audit.Refused(call.Session.Caller, tool.Name, err)
+	call.Policy.Audit.Refused(call.Session.Caller, tool.Name, err)
 	return result, err
 }
 

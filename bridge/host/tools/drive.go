@@ -25,7 +25,7 @@ type driving struct {
 }
 
 func (d driving) Look(ctx context.Context) (*drive.Scene, error) {
-	if err := d.call.Session.Resume(ctx); err != nil {
+	if err := d.call.Restorer.Resume(ctx, d.call.Session); err != nil {
 		return nil, err
 	}
 	if tab := d.call.existingTab(); tab != nil && tab.Dialog() != nil {

@@ -17,7 +17,7 @@ func emulateDevice(
 	tab *session.Tab,
 	args catalog.EmulateArgs,
 ) (*catalog.Emulated, error) {
-	err := call.Session.Arrange(ctx, tab, func(setup *emulate.Setup) (err error) {
+	err := call.Session.ChangeSetup(ctx, tab, func(setup *emulate.Setup) (err error) {
 		setup.Emulation, err = emulate.Merge(setup.Emulation, args)
 		return err
 	})
@@ -34,7 +34,7 @@ func emulateDevice(
 // permitMock judges a mock's body as a script, since it can be one, which then runs as the site's own in any tab.
 func (c Call) permitMock(ctx context.Context, what string) error {
 	err := c.switched(policy.Evaluation, what, nil)
-	if err != nil || c.Manager.Policy.Asks(catalog.RouteRequests.Name, policy.Evaluation) {
+	if err != nil || c.Policy.Asks(catalog.RouteRequests.Name, policy.Evaluation) {
 		return err
 	}
 	holder, err := c.Session.TabWithStoredSecret(ctx)
@@ -55,7 +55,7 @@ func route(ctx context.Context, call Call, tab *session.Tab, args catalog.RouteA
 		args.URL = urlmatch.Origin(tab.URL())
 	}
 	call.noteGivenSecret("password", args.Password)
-	err := call.Session.Arrange(ctx, tab, func(setup *emulate.Setup) (err error) {
+	err := call.Session.ChangeSetup(ctx, tab, func(setup *emulate.Setup) (err error) {
 		if args.Remove {
 			setup.Rules, err = setup.Rules.Without(args.URL)
 		} else if args.Does() != "" {

@@ -20,15 +20,15 @@ const filesKept = 50
 
 // path makes a caller's path absolute, or refuses it.
 func (c Call) path(given string) (string, error) {
-	if err := c.Session.Confined("a file"); err != nil {
+	if err := c.Session.RefuseIfConfined("a file"); err != nil {
 		return "", err
 	}
-	return c.Manager.Policy.Path(c.Folders, given)
+	return c.Policy.Path(c.Folders, given)
 }
 
 // sharesFiles returns the failure for a browser that has other files than the host.
 func (c Call) sharesFiles(what string) error {
-	if running := c.Manager.Running(); running != nil && running.Traits().Remote {
+	if running := c.Supervisor.Running(); running != nil && running.Traits().Remote {
 		return problem.New(problem.NotSupported, "%s needs a browser on this machine", what).
 			Try("run gw-browser detach")
 	}

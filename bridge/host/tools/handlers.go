@@ -6,12 +6,15 @@ import (
 	"context"
 	"time"
 
+	"gateway/bridge/memory"
 	"gateway/bridge/person/desktop"
 	"gateway/bridge/person/handoff"
 	"gateway/bridge/person/pairing"
 	"gateway/bridge/person/video"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/security/secret"
 	"gateway/bridge/session"
+	"gateway/bridge/session/supervisor"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
@@ -24,10 +27,16 @@ const readLimit = 30 * time.Second
 
 // Call is who is calling, and what they may use.
 type Call struct {
-	Home    home.Dir
-	Manager *session.Manager
-	Session *session.Session
-	Folders policy.Folders
+	Home       home.Dir
+	Policy     *policy.Policy
+	Secrets    *secret.Store
+	Memory     *memory.Memory
+	Manager    *session.Manager
+	Supervisor *supervisor.Supervisor
+	Enforcer   *session.Enforcer
+	Restorer   *session.Restorer
+	Session    *session.Session
+	Folders    policy.Folders
 	*Surroundings
 	// Tab, if set, is the one that the person is looking at, which may not be the active one.
 	Tab *session.Tab
@@ -188,7 +197,7 @@ type onTab[A, R any] func(context.Context, Call, *session.Tab, A) (*R, error)
 func inTurn[R any](
 	ctx context.Context, tab *session.Tab, patience time.Duration, work func(context.Context) (*R, error),
 ) (*R, error) {
-	if err := tab.Blocked(); err != nil {
+	if err := tab.CheckBlocked(); err != nil {
 		return nil, err
 	}
 	ctx, cancel := tab.Watch(ctx, patience)
@@ -200,7 +209,7 @@ func inTurn[R any](
 	defer release()
 	ctx, skipped := view.CountSkippedFrames(ctx)
 	result, err := work(ctx)
-	tab.Seen()
+	tab.Visits.Seen()
 	if problem.Is(err, problem.NoTarget) && skipped.Count() > 0 && tab.BusyFor() > 0 {
 		return result, busyFrameError(tab, err)
 	}
@@ -210,7 +219,7 @@ func inTurn[R any](
 // working runs a tool on the page of the call's tab.
 func working[A, R any](run onTab[A, R]) func(context.Context, Call, A) (*R, error) {
 	return onUsedTab(func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
-		if err := cmp.Or(tab.Admitted(), tab.Revive(ctx)); err != nil {
+		if err := cmp.Or(tab.Admitted(), call.Restorer.ReloadIfCrashed(ctx, tab)); err != nil {
 			return nil, err
 		}
 		return run(ctx, call, tab, args)

@@ -62,7 +62,7 @@ func ForExtension() Table {
 		t,
 		catalog.Tool[catalog.NoArgs, catalog.Said](catalog.Local[catalog.NoArgs]("terminal", "")),
 		func(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Said, error) {
-			if !call.Manager.Policy.Config().Terminal.Enabled {
+			if !call.Policy.Config().Terminal.Enabled {
 				return nil, problem.New(
 					problem.Forbidden,
 					"The terminal is off. Switch it on in the HUD's settings, or with enabled = true under [terminal] in config.toml.",
@@ -112,13 +112,13 @@ func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, e
 		}
 	}
 	call.Desk.Hold(ctx, call.Session, catalog.TakenOver)
-	if err := call.Session.Resume(ctx); err != nil {
+	if err := call.Restorer.Resume(ctx, call.Session); err != nil {
 		return nil, err
 	}
 	if args.Action == "new" {
-		tab, err = call.Session.Open(ctx)
+		tab, err = call.Session.OpenTab(ctx)
 	} else if tab == nil {
-		tab, err = call.Session.Active(ctx)
+		tab, err = call.Session.EnsureActiveTab(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -133,9 +133,9 @@ func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, e
 		tab.ForgetCrash()
 		err = act.StartTraversal(ctx, tab.Tab, args.Action)
 	case "close":
-		err = call.Session.Shut(ctx, tab)
+		err = call.Session.CloseTab(ctx, tab)
 	case "switch":
-		err = call.Session.Switch(ctx, tab)
+		err = call.Session.SwitchTo(ctx, tab)
 	case "accept", "dismiss":
 		_, err = cdp.Call(
 			ctx,
@@ -148,7 +148,7 @@ func steer(ctx context.Context, call Call, args steerArgs) (_ *catalog.Status, e
 }
 
 func marksOnScreen(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Found, error) {
-	tab := cmp.Or(call.Tab, call.Session.Current())
+	tab := cmp.Or(call.Tab, call.Session.ActiveTab())
 	if tab == nil {
 		return &catalog.Found{}, nil
 	}
@@ -187,7 +187,7 @@ func changeSettings(ctx context.Context, call Call, args settingsArgs) (*setting
 			err = json.Unmarshal(args.Shown, &shown)
 		}
 		if err == nil {
-			err = cmp.Or(call.Manager.Policy.Change(values, shown), call.Manager.RefreshLimits(ctx))
+			err = cmp.Or(call.Policy.Change(values, shown), call.Enforcer.RefreshPolicy(ctx))
 		}
 		if err != nil {
 			return nil, err
@@ -207,6 +207,6 @@ func changeSettings(ctx context.Context, call Call, args settingsArgs) (*setting
 	}
 	result := &settings{Model: installed.Name, Clients: mcpsetup.All(launch)}
 	var err error
-	result.Path, result.Values, err = call.Manager.Policy.Settings()
+	result.Path, result.Values, err = call.Policy.Settings()
 	return result, err
 }

@@ -25,7 +25,7 @@ func remembered[A, R any, P interface {
 	return func(ctx context.Context, call Call, args A) (*R, error) {
 		call.Manager.FinishVisits(ctx)
 		result, err := run(ctx, call, args)
-		if trouble := call.Manager.Memory.TakeTrouble(); result != nil {
+		if trouble := call.Memory.TakeTrouble(); result != nil {
 			result.Outcome().Note(trouble...)
 		}
 		return result, err
@@ -46,7 +46,7 @@ func notIsolated[A, R any](run func(context.Context, Call, A) (*R, error)) func(
 // asProfileOwner lets the person use the memory in the HUD also while it shows an isolated session.
 func asProfileOwner(handler Handler) Handler {
 	return func(ctx context.Context, call Call, args []byte) (catalog.Result, error) {
-		call.Session = call.Manager.Exactly(policy.Caller{Session: call.Session.Name})
+		call.Session = call.Manager.ExactSession(policy.Caller{Session: call.Session.Name})
 		return handler(ctx, call, args)
 	}
 }
@@ -55,10 +55,10 @@ func asProfileOwner(handler Handler) Handler {
 func (c Call) remembering(kind string, wanted *bool) func(*web.Reading) bool {
 	return func(reading *web.Reading) bool {
 		if !orDefault(wanted, true) || reading.HasPassword || reading.Unstorable ||
-			c.Manager.Memory.Admit(c.Session.Caller, reading.URL) != nil {
+			c.Memory.Admit(c.Session.Caller, reading.URL) != nil {
 			return false
 		}
-		err := c.Manager.Memory.Add(
+		err := c.Memory.Add(
 			memory.Entry{
 				URL:   memory.Address(reading.URL),
 				Kind:  kind,
@@ -66,13 +66,13 @@ func (c Call) remembering(kind string, wanted *bool) func(*web.Reading) bool {
 				Text:  words.WithoutLinks(reading.Markdown),
 			},
 		)
-		c.Manager.Memory.Report(err)
+		c.Memory.Report(err)
 		return err == nil
 	}
 }
 
 func recall(ctx context.Context, call Call, args catalog.RecallArgs) (*catalog.Recalled, error) {
-	return call.Manager.Memory.Recall(
+	return call.Memory.Recall(
 		ctx,
 		call.Session.Name,
 		string(args.Query),
@@ -82,11 +82,11 @@ func recall(ctx context.Context, call Call, args catalog.RecallArgs) (*catalog.R
 }
 
 func browsingHistory(_ context.Context, call Call, args catalog.ReadSoFarArgs) (*catalog.ReadSoFar, error) {
-	return call.Manager.Memory.History(args.Span, orDefault(args.Limit, defaultRemembered))
+	return call.Memory.History(args.Span, orDefault(args.Limit, defaultRemembered))
 }
 
 func forgetPages(_ context.Context, call Call, args catalog.ForgetArgs) (*catalog.Forgotten, error) {
-	return call.Manager.Memory.Forget(
+	return call.Memory.Forget(
 		strings.TrimSpace(orDefault(args.URL, "")),
 		catalog.Span{Domain: orDefault(args.Domain, ""), Before: orDefault(args.OlderThan, "")},
 	)
@@ -97,10 +97,10 @@ func addBookmark(_ context.Context, call Call, args catalog.BookmarkArgs) (resul
 	if err != nil {
 		return nil, err
 	}
-	if err := call.Manager.Memory.Admit(call.Session.Caller, args.URL); err != nil {
+	if err := call.Memory.Admit(call.Session.Caller, args.URL); err != nil {
 		return nil, err
 	}
-	saved, err := call.Manager.Memory.Bookmark(args)
+	saved, err := call.Memory.Bookmark(args)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func addBookmark(_ context.Context, call Call, args catalog.BookmarkArgs) (resul
 }
 
 func listBookmarks(_ context.Context, call Call, args catalog.BookmarksArgs) (*catalog.Bookmarks, error) {
-	found, err := call.Manager.Memory.Bookmarks(args.Query, args.Tag, orDefault(args.Limit, defaultRemembered))
+	found, err := call.Memory.Bookmarks(args.Query, args.Tag, orDefault(args.Limit, defaultRemembered))
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func listBookmarks(_ context.Context, call Call, args catalog.BookmarksArgs) (*c
 }
 
 func deleteBookmark(_ context.Context, call Call, args catalog.DeleteBookmarkArgs) (*catalog.Deleted, error) {
-	if err := call.Manager.Memory.DeleteBookmark(strings.TrimSpace(string(args.Which))); err != nil {
+	if err := call.Memory.DeleteBookmark(strings.TrimSpace(string(args.Which))); err != nil {
 		return nil, err
 	}
 	return &catalog.Deleted{Deleted: true, Said: catalog.Said{Message: "deleted " + string(args.Which)}}, nil
@@ -125,13 +125,13 @@ func deleteBookmark(_ context.Context, call Call, args catalog.DeleteBookmarkArg
 func siteNotes(byPerson bool) func(context.Context, Call, catalog.SiteNoteArgs) (*catalog.NotesListed, error) {
 	return func(_ context.Context, call Call, args catalog.SiteNoteArgs) (_ *catalog.NotesListed, err error) {
 		result := &catalog.NotesListed{}
-		notes := call.Manager.Memory.Notes
+		notes := call.Memory.Notes
 		switch {
 		case args.Text == nil:
 		case args.Domain == "":
 			err = problem.New(problem.BadRequest, "a note needs a domain").Try("give one such as example.com")
 		case !byPerson:
-			err = call.Manager.Memory.Admit(call.Session.Caller, "")
+			err = call.Memory.Admit(call.Session.Caller, "")
 		}
 		if err == nil && args.Text != nil {
 			result.Message, err = notes.Save(call.Session.Caller, byPerson, args.Domain, *args.Text)
@@ -147,7 +147,7 @@ func siteNotes(byPerson bool) func(context.Context, Call, catalog.SiteNoteArgs) 
 }
 
 func importPages(_ context.Context, call Call, args catalog.MemoryAddArgs) (*catalog.MemoryAdded, error) {
-	return call.Manager.Memory.Import(call.Session.Caller, args)
+	return call.Memory.Import(call.Session.Caller, args)
 }
 
 func exportPages(ctx context.Context, call Call, args catalog.MemoryExportArgs) (*catalog.MemoryExported, error) {
@@ -156,7 +156,7 @@ func exportPages(ctx context.Context, call Call, args catalog.MemoryExportArgs) 
 	if err != nil {
 		return nil, err
 	}
-	count, err := call.Manager.Memory.Export(ctx, cmp.Or(args.Format, "jsonl"), file)
+	count, err := call.Memory.Export(ctx, cmp.Or(args.Format, "jsonl"), file)
 	err = cmp.Or(err, file.Close())
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(file.Name()))
@@ -165,5 +165,5 @@ func exportPages(ctx context.Context, call Call, args catalog.MemoryExportArgs) 
 }
 
 func memoryStatus(ctx context.Context, call Call, args catalog.MemoryStatusArgs) (*catalog.MemoryState, error) {
-	return call.Manager.Memory.State(ctx, args.Embed)
+	return call.Memory.State(ctx, args.Embed)
 }

@@ -46,8 +46,8 @@ func (m *Models) Close() {
 
 // ranker is the local back end, which has the embedder unless the person has chosen otherwise.
 func (c Call) ranker() (decide.Local, error) {
-	backend := c.Manager.Policy.Config().Decide.Backend
-	runner := c.Manager.Memory.Model()
+	backend := c.Policy.Config().Decide.Backend
+	runner := c.Memory.Model()
 	installed, err := runner.Folder.Installed()
 	if backend == policy.Builtin || backend != policy.Local && problem.Is(err, problem.NotConfigured) {
 		return decide.Local{Model: policy.Builtin}, nil
@@ -66,19 +66,19 @@ func (c Call) ranker() (decide.Local, error) {
 }
 
 func (c Call) connect(service policy.Service, table string) (llm.Client, error) {
-	return llm.Connect(service, table, c.Manager.Secrets.Scrubber.AddKey)
+	return llm.Connect(service, table, c.Secrets.Scrubber.AddKey)
 }
 
 // decider is the back end that the person has chosen, with the name of its protocol and of its model.
 func (c Call) decider(wish string) (_ decide.Backend, protocol, name string, err error) {
-	service := c.Manager.Policy.Config().Decide
+	service := c.Policy.Config().Decide
 	if !service.Hosted() {
 		local, err := c.ranker()
 		return local, map[bool]string{true: policy.Builtin, false: policy.Local}[local.Embed == nil], local.Model, err
 	}
 	service.Model = cmp.Or(wish, service.Model)
 	client, err := c.connect(service, "decide")
-	hosted := decide.Typesafe{Client: client, Clean: c.Manager.Secrets.Scrubber.ForRecords().JSON}
+	hosted := decide.Typesafe{Client: client, Clean: c.Secrets.Scrubber.ForRecords().JSON}
 	if service.Backend == policy.OpenAI {
 		return decide.Chat(hosted), service.Backend, service.Model, err
 	}
@@ -86,7 +86,7 @@ func (c Call) decider(wish string) (_ decide.Backend, protocol, name string, err
 }
 
 func (c Call) taskModel() (llm.Client, error) {
-	service := c.Manager.Policy.Config().Tasks.Service
+	service := c.Policy.Config().Tasks.Service
 	if !service.Hosted() {
 		return llm.Client{}, problem.New(problem.NotConfigured, "no language model is set for tasks").Try(
 			`the person sets one in the HUD's settings, or under [tasks] in %s: backend = "anthropic" or "openai", model, and url for a server of their own; the key comes from ANTHROPIC_API_KEY, OPENAI_API_KEY or key_file`,
@@ -130,7 +130,7 @@ func listDecisions(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Dec
 		Decider: status(protocol, name, failure),
 		Tasks:   status(client.Backend, client.Model, err),
 		Injection: call.Models.classifier.Status(
-			call.Manager.Policy.Config().Injection,
+			call.Policy.Config().Injection,
 		),
 		Decisions: call.Models.decisions.Of(call.Session.Caller),
 	}, nil
@@ -138,7 +138,7 @@ func listDecisions(_ context.Context, call Call, _ catalog.NoArgs) (*catalog.Dec
 
 // screen has the classifier, if it is on, score a result's text. It returns the failure for one that is withheld.
 func (c Call) screen(tool *catalog.Entry, result catalog.Result, text string) error {
-	settings := c.Manager.Policy.Config().Injection
+	settings := c.Policy.Config().Injection
 	if !settings.Enabled || text == "" {
 		return nil
 	}
@@ -152,7 +152,7 @@ func (c Call) screen(tool *catalog.Entry, result catalog.Result, text string) er
 	}
 	verdict := fmt.Sprintf("the injection classifier gives the text of this %s %.2f", tool.Name, score.Value)
 	if score.Value >= min(settings.Log, settings.Warn, settings.Withhold) {
-		c.Manager.Policy.Audit.Note(c.Session.Caller, "injection", verdict)
+		c.Policy.Audit.Note(c.Session.Caller, "injection", verdict)
 		c.Desk.Timeline.Add(handoff.Decision, c.Session, "injection", verdict)
 	}
 	if score.Value >= settings.Withhold {

@@ -19,14 +19,14 @@ const (
 	longestAsk = 1800
 )
 
-func (c Call) clean(text string) string { return c.Manager.Secrets.Scrubber.Text(text) }
+func (c Call) clean(text string) string { return c.Secrets.Scrubber.Text(text) }
 
 func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.Asking, error) {
-	if err := call.Session.Resume(ctx); err != nil {
+	if err := call.Restorer.Resume(ctx, call.Session); err != nil {
 		return nil, err
 	}
 	seconds := max(shortestAsk, min(orDefault(args.TimeoutSeconds, defaultAsk), longestAsk))
-	changes := call.Session.Watch(ctx, call.existingTab())
+	changes := call.Session.TrackChanges(ctx, call.existingTab())
 	reached := false
 	ending := call.Desk.Ask(
 		ctx,
@@ -42,13 +42,13 @@ func askPerson(ctx context.Context, call Call, args catalog.AskArgs) (*catalog.A
 				Sound:   true,
 			}
 			reached = notice.Show(ctx) == nil
-			if orDefault(args.BringToFront, true) && call.Session.Current() != nil {
+			if orDefault(args.BringToFront, true) && call.Session.ActiveTab() != nil {
 				_, _ = setWindow(ctx, call, catalog.WindowArgs{}) // The HUD does as well as a window.
 			}
 		},
 	)
 	result := &catalog.Asking{Result: ending}
-	if call.Session.Current() != nil && ctx.Err() == nil {
+	if call.Session.ActiveTab() != nil && ctx.Err() == nil {
 		result.Changes = changes(ctx)
 	}
 	switch {
@@ -111,17 +111,17 @@ func setWindow(ctx context.Context, call Call, args catalog.WindowArgs) (*catalo
 		Visible: orDefault(args.Visible, true),
 		Said:    catalog.Said{Message: "the window is hidden"},
 	}
-	if call.Manager.Headless() && result.Visible {
+	if call.Supervisor.Headless() && result.Visible {
 		return nil, problem.New(problem.NotSupported, "the browser is headless, and has no window").
 			Try("the person can watch and work it with gw-browser hud")
-	} else if call.Manager.Headless() {
+	} else if call.Supervisor.Headless() {
 		return result, nil
 	}
 	tab, err := call.usedTab(ctx)
 	if err != nil {
 		return nil, err
 	}
-	running, err := call.Manager.Browser(ctx)
+	running, err := call.Supervisor.Browser(ctx)
 	if err == nil {
 		err = browser.SetWindow(ctx, tab.Session.Browser(), tab.Target, result.Visible)
 	}

@@ -24,14 +24,14 @@ func Personal() Table {
 		t,
 		catalog.SetSecret,
 		func(ctx context.Context, call Call, args catalog.SetSecretArgs) (*catalog.Said, error) {
-			if err := call.Manager.Secrets.Set(ctx, args); err != nil {
+			if err := call.Secrets.Set(ctx, args); err != nil {
 				return nil, err
 			}
 			return &catalog.Said{Message: "stored " + args.Name}, nil
 		},
 	)
 	handle(t, catalog.DeleteSecret, func(ctx context.Context, call Call, args catalog.Named) (*catalog.Said, error) {
-		if err := call.Manager.Secrets.Delete(ctx, args.Name); err != nil {
+		if err := call.Secrets.Delete(ctx, args.Name); err != nil {
 			return nil, err
 		}
 		return &catalog.Said{Message: "deleted " + args.Name}, nil
@@ -59,23 +59,23 @@ func Personal() Table {
 // limited brings the limits and the secrets up to date first, as is done for every tool.
 func limited[A, R any](run func(context.Context, Call, A) (*R, error)) func(context.Context, Call, A) (*R, error) {
 	return func(ctx context.Context, call Call, args A) (*R, error) {
-		if err := call.Manager.RefreshLimits(ctx); err != nil {
+		if err := call.Enforcer.RefreshPolicy(ctx); err != nil {
 			return nil, err
 		}
-		call.Manager.Secrets.Prepare(ctx)
+		call.Secrets.Prepare(ctx)
 		return run(ctx, call, args)
 	}
 }
 
 func confirm(ctx context.Context, call Call, args catalog.ConfirmArgs) (*catalog.Confirmations, error) {
 	if args.ID == "" {
-		return &catalog.Confirmations{Waiting: call.Manager.Policy.Waiting(ctx, 0)}, nil
+		return &catalog.Confirmations{Waiting: call.Policy.Waiting(ctx, 0)}, nil
 	}
-	answer, asked, err := call.Manager.Policy.Answer(ctx, args.ID, !args.Refuse)
+	answer, asked, err := call.Policy.Answer(ctx, args.ID, !args.Refuse)
 	if err != nil {
 		return nil, err
 	}
-	asker := call.Manager.Exactly(policy.Caller{Session: asked.Session, Isolated: asked.Isolated})
+	asker := call.Manager.ExactSession(policy.Caller{Session: asked.Session, Isolated: asked.Isolated})
 	call.Desk.Timeline.Add(handoff.Decision, asker, "confirmation "+args.ID, answer+": "+asked.What)
 	return &catalog.Confirmations{Said: catalog.Said{Message: answer + ": " + asked.Details()}}, nil
 }
@@ -122,10 +122,10 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 	if _, err := os.Stat(config); err != nil {
 		config = "none is set in " + config
 	}
-	result.Add("limits", config, call.Manager.RefreshLimits(ctx))
+	result.Add("limits", config, call.Enforcer.RefreshPolicy(ctx))
 	_, err := vault.NewSealer(ctx, call.Home)
 	result.Add("key", "it can be read", err)
-	secrets, err := call.Manager.Secrets.List(ctx)
+	secrets, err := call.Secrets.List(ctx)
 	result.Add("secrets", fmt.Sprint(len(secrets), " stored"), err)
 	vaults := vault.In(call.Home)
 	err = nil
@@ -134,17 +134,17 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 		err = cmp.Or(err, flaw)
 	}
 	result.Add("saved sign-ins", fmt.Sprint(len(vaults.Names()), " stored"), err)
-	state, err := call.Manager.Memory.State(ctx, true)
+	state, err := call.Memory.State(ctx, true)
 	if err == nil {
-		_, err = call.Manager.Memory.Notes.List("")
+		_, err = call.Memory.Notes.List("")
 	}
 	result.Add("memory", strings.ReplaceAll(cmp.Or(state, &catalog.MemoryState{}).Text(), "\n", "; "), err)
 
 	var sockets error
 	ctx, cancel := context.WithTimeout(ctx, readLimit+readLimit)
 	defer cancel()
-	err = cmp.Or(call.Manager.Load(ctx), call.Session.Errand(ctx, func(tab *session.Tab) error {
-		if emulate.LimitSockets(tab.Session, call.Manager.Policy).Wait(ctx, nil) != nil {
+	err = cmp.Or(call.Restorer.Load(ctx), call.Session.WithBackgroundTab(ctx, func(tab *session.Tab) error {
+		if emulate.LimitSockets(tab.Session, call.Policy).Wait(ctx, nil) != nil {
 			sockets = problem.New(problem.NotSupported, "this browser cannot hold WebSockets to the domain rules").
 				Try("update it, or run gw-browser install --download")
 		}
@@ -155,7 +155,7 @@ func check(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Checkup, 
 		return err
 	}))
 	product := ""
-	if running := call.Manager.Running(); running != nil {
+	if running := call.Supervisor.Running(); running != nil {
 		product = running.Traits().Product
 	}
 	if result.Add("launch", product+" runs a page", err) {

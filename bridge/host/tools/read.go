@@ -161,10 +161,15 @@ func await(
 ) (tab *session.Tab, checks catalog.Checks, met bool, err error) {
 	tab, err = call.usedTab(ctx)
 	if err == nil {
-		err = tab.Blocked()
+		err = tab.CheckBlocked()
 	}
 	if err == nil && tab.Crash() != nil {
-		_, err = inTurn(ctx, tab, 0, func(ctx context.Context) (*struct{}, error) { return nil, tab.Revive(ctx) })
+		_, err = inTurn(
+			ctx,
+			tab,
+			0,
+			func(ctx context.Context) (*struct{}, error) { return nil, call.Restorer.ReloadIfCrashed(ctx, tab) },
+		)
 	}
 	if err != nil {
 		return nil, checks, false, err
@@ -189,7 +194,7 @@ func waitFor(ctx context.Context, call Call, args catalog.WaitArgs) (*catalog.Wa
 	if err != nil {
 		return nil, err
 	}
-	defer tab.Seen()
+	defer tab.Visits.Seen()
 	result := &catalog.Waited{Checks: checks}
 	ctx, cancel := tab.Responsive(ctx)
 	defer cancel()

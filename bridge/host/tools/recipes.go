@@ -21,17 +21,17 @@ import (
 func (t Table) recipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catalog.RecipeResult, error) {
 	switch args.Action {
 	case "begin":
-		call.Session.Trail.Clear()
-		call.Session.RecordHand(ctx, true)
+		record.Of(call.Session).Clear()
+		record.SetRecordsPerson(ctx, call.Session, true)
 		return &catalog.RecipeResult{
 			Message: "recording steps from here on, the person's in this session's tabs too, until they are saved",
 		}, nil
 	case "save":
-		wasRecording := call.Session.Trail.IncludesPerson.Load()
+		wasRecording := call.Session.Recording.RecordsPerson()
 		result, err := saveRecipe(ctx, call, args)
-		if err != nil && wasRecording && !call.Session.Trail.IsEmpty() {
+		if err != nil && wasRecording && !record.Of(call.Session).IsEmpty() {
 			// The steps are still unsaved, so the recording goes on, and keeps an idle host from stopping.
-			call.Session.RecordHand(ctx, true)
+			record.SetRecordsPerson(ctx, call.Session, true)
 		}
 		return result, err
 	case "list":
@@ -143,8 +143,8 @@ func (c Call) writeRecipe(name string, text []byte) (path, former string, err er
 }
 
 func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catalog.RecipeResult, error) {
-	call.Session.RecordHand(ctx, false)
-	steps, dropped := call.Session.Trail.Steps()
+	record.SetRecordsPerson(ctx, call.Session, false)
+	steps, dropped := record.Of(call.Session).Steps()
 	result := &catalog.RecipeResult{}
 	if args.Last > 0 && args.Last <= record.Count(steps) {
 		steps = record.Last(steps, args.Last)
@@ -157,7 +157,7 @@ func saveRecipe(ctx context.Context, call Call, args catalog.RecipeArgs) (*catal
 		return nil, problem.New(problem.NotFound, "the session %s has no steps to save", call.Session.Name).
 			Try("do them first; for steps by hand, start with begin")
 	}
-	scrubber := call.Manager.Secrets.Scrubber
+	scrubber := call.Secrets.Scrubber
 	who := call.Session.Caller
 	text, notes, err := recipe.Compose(steps, recipe.Wishes{
 		Vars: args.Vars, AllVars: args.AllVars, Clean: scrubber.ForRecipe(who).Text,

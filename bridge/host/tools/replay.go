@@ -200,7 +200,7 @@ func (p *replayer) once(
 	var stop *catalog.Stop
 	if run.Stopped != nil && ctx.Err() == nil {
 		stop = p.stopAt(tidying, call.Session, run.Stopped)
-		if tab := call.Session.Current(); problem.Is(err, problem.NoTarget) && tab != nil &&
+		if tab := call.Session.ActiveTab(); problem.Is(err, problem.NoTarget) && tab != nil &&
 			!call.Session.Caller.Isolated &&
 			len(run.Steps) <= 2 &&
 			slices.ContainsFunc(p.stored.Vars, func(v recipe.Var) bool { return v.Secret }) {
@@ -208,9 +208,10 @@ func (p *replayer) once(
 				Try("if the browser is signed in already, use --fresh, or make the steps of the sign-in an optional group")
 		}
 	}
-	if apart && (stop == nil || p.leftOpen.Add(1) > mostLeftOpen || call.Manager.Attachment().Via == catalog.ViaGrid) {
+	if apart &&
+		(stop == nil || p.leftOpen.Add(1) > mostLeftOpen || call.Supervisor.Attachment().Via == catalog.ViaGrid) {
 		p.keepDownloads(call.Session, run)
-		call.Session.ShutAll(tidying)
+		call.Session.CloseAllTabs(tidying)
 		if stop != nil {
 			stop.TabID = ""
 		}

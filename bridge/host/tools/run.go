@@ -29,7 +29,7 @@ func Limited(ctx context.Context, tool *catalog.Entry) (context.Context, context
 }
 
 func (c Call) switched(name, what string, scene policy.SceneReader) error {
-	return c.Manager.Policy.Switched(c.Session.Caller, name, what, scene)
+	return c.Policy.Switched(c.Session.Caller, name, what, scene)
 }
 
 // Run calls a tool within the person's limits, on a browser that has been brought back if it was lost, and puts it on the timeline.
@@ -86,10 +86,10 @@ func (t Table) Run(ctx context.Context, call Call, tool *catalog.Entry, raw []by
 }
 
 func (t Table) run(ctx context.Context, call Call, tool *catalog.Entry, args []byte) (catalog.Result, error) {
-	if err := call.Manager.RefreshLimits(ctx); err != nil && !tool.RunsWithBadConfig {
+	if err := call.Enforcer.RefreshPolicy(ctx); err != nil && !tool.RunsWithBadConfig {
 		return nil, err
 	}
-	call.Manager.Secrets.Prepare(ctx)
+	call.Secrets.Prepare(ctx)
 	if !tool.ReadOnly && !tool.NoBrowser && !tool.RunsDuringTakeOver {
 		working, done, err := call.Desk.Begin(ctx, call.Session)
 		if err != nil {
@@ -123,7 +123,7 @@ func (t Table) run(ctx context.Context, call Call, tool *catalog.Entry, args []b
 }
 
 func (c Call) permit(ctx context.Context, tool *catalog.Entry, args []byte) error {
-	limits := c.Manager.Policy
+	limits := c.Policy
 	if err := limits.CheckVideo(); err != nil && tool.Video {
 		return err
 	}
@@ -155,30 +155,30 @@ func (t Table) attempt(
 	tool *catalog.Entry,
 	args []byte,
 ) (result catalog.Result, cutShort bool, err error) {
-	if err := call.Session.Resume(ctx); err != nil {
+	if err := call.Restorer.Resume(ctx, call.Session); err != nil {
 		return nil, false, err
 	}
-	running := call.Manager.Running()
-	hadTab := call.Session.Current() != nil
+	running := call.Supervisor.Running()
+	hadTab := call.Session.ActiveTab() != nil
 	result, err = t[tool.Name](ctx, call, args)
-	if lost := call.Session.ConfirmBrowser(ctx); lost != nil {
+	if lost := call.Session.CheckOwnBrowser(ctx); lost != nil {
 		return nil, false, problem.New(problem.NodeLost, "%s; that was during the call, so its outcome is unknown", problem.From(lost).Message).
 			Try("%s", problem.From(lost).Hint)
 	}
 	if running != nil && (hadTab || err != nil) && !tool.ClosesTab &&
-		call.Manager.HasLost(ctx, running, err != nil || call.Session.Current() == nil) {
+		call.Supervisor.HasExited(ctx, running, err != nil || call.Session.ActiveTab() == nil) {
 		// An action takes a tab that has gone for one that it has closed.
 		return nil, true, cdp.ErrClosed
 	}
 	if problem.Is(err, problem.TabCrashed) {
 		return nil, true, err
 	}
-	call.Session.Record()
+	call.Session.SaveState()
 	return result, false, err
 }
 
 func listSecrets(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Secrets, error) {
-	secrets, err := call.Manager.Secrets.List(ctx)
+	secrets, err := call.Secrets.List(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func (c Call) saveAsIs(given, kind, ending string, data []byte) (*catalog.Saved,
 	if err != nil {
 		return nil, err
 	}
-	if !c.Manager.Policy.MayReplace(path, kind) {
+	if !c.Policy.MayReplace(path, kind) {
 		former, err := c.keepCopy(path)
 		if err != nil {
 			return nil, err
@@ -39,14 +39,14 @@ func (c Call) saveAsIs(given, kind, ending string, data []byte) (*catalog.Saved,
 	if err != nil {
 		return nil, err
 	}
-	return saved, c.Manager.Policy.NoteWritten(path, kind, data)
+	return saved, c.Policy.NoteWritten(path, kind, data)
 }
 
 // outputPath returns the file that some kind of output is to be written to. It refuses a file with other content,
 // unless the person has typed its path.
 func (c Call) outputPath(given, kind string) (string, error) {
 	path, err := c.writablePath(given)
-	if err == nil && !c.Folders.Typed && !c.Manager.Policy.MayReplace(path, kind) {
+	if err == nil && !c.Folders.Typed && !c.Policy.MayReplace(path, kind) {
 		return "", notOwnOutput(given)
 	}
 	return path, err

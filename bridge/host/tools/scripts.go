@@ -57,7 +57,7 @@ func saveScript(_ context.Context, call Call, script catalog.Script) (*catalog.S
 	if err != nil {
 		return nil, err
 	}
-	call.Manager.Memory.Script(call.Session.Caller, script)
+	call.Memory.Script(call.Session.Caller, script)
 	return &catalog.ScriptSaved{Script: script, Said: catalog.Said{Message: "saved " + script.Name}}, nil
 }
 
@@ -153,7 +153,7 @@ func scoreScript(name string, script catalog.Script, query string) (score float6
 func deleteScript(_ context.Context, call Call, args catalog.Named) (*catalog.Deleted, error) {
 	deleted, err := scripts(call).Delete(args.Name)
 	if err == nil {
-		call.Manager.Memory.DropScript(args.Name)
+		call.Memory.DropScript(args.Name)
 	}
 	return deleted, err
 }

@@ -13,7 +13,7 @@ import (
 // dataTools answer with data, or with what the caller's own script returns. What the caller has typed stays in those.
 // ReplyFilter returns what takes the secrets out of a tool's reply.
 func (c Call) ReplyFilter(tool *catalog.Entry) redact.Filter {
-	scrubber := c.Manager.Secrets.Scrubber
+	scrubber := c.Secrets.Scrubber
 	if tool.ReturnsData {
 		return scrubber.Stored()
 	}
@@ -26,12 +26,12 @@ func (c Call) ReplyFilter(tool *catalog.Entry) redact.Filter {
 
 // cleanData takes the stored secrets out of extracted text, and tells the caller if there were any.
 func (c Call) cleanData(text string) string {
-	return c.announcingMasks(text, c.Manager.Secrets.Scrubber.Stored().Text(text))
+	return c.announcingMasks(text, c.Secrets.Scrubber.Stored().Text(text))
 }
 
 // cleanJSON is cleanData for JSON.
 func (c Call) cleanJSON(data []byte) []byte {
-	return []byte(c.announcingMasks(string(data), string(c.Manager.Secrets.Scrubber.Stored().JSON(data))))
+	return []byte(c.announcingMasks(string(data), string(c.Secrets.Scrubber.Stored().JSON(data))))
 }
 
 func (c Call) announcingMasks(original, clean string) string {
@@ -44,7 +44,7 @@ func (c Call) announcingMasks(original, clean string) string {
 // noteGivenSecret records a secret that the caller has given as an argument, and not for a field.
 func (c Call) noteGivenSecret(name, value string) {
 	entry := redact.Entry{Value: value, Secret: true, Names: []string{name}, Session: c.Session.Caller}
-	c.Manager.Secrets.Scrubber.Note(entry)
+	c.Secrets.Scrubber.Note(entry)
 }
 
 // permitNearSecret asks the person about something that could read a stored secret, while one is in reach of a tab.
@@ -56,12 +56,12 @@ func (c Call) permitNearSecret(ctx context.Context, tab *session.Tab, what strin
 	if !inReach {
 		return err
 	}
-	return c.Manager.Policy.NearSecret(c.Session.Caller, what, act.PageScene(tab.Tab))
+	return c.Policy.NearSecret(c.Session.Caller, what, act.PageScene(tab.Tab))
 }
 
 // permitScript is permitNearSecret for a script, unless the person's settings have had the call confirmed already.
 func (c Call) permitScript(ctx context.Context, tab *session.Tab, tool *catalog.Entry, what string) error {
-	if limits := c.Manager.Policy; limits.Asks(tool.Name, tool.Switch) || limits.ConfirmsInputAt(tab.URL()) {
+	if limits := c.Policy; limits.Asks(tool.Name, tool.Switch) || limits.ConfirmsInputAt(tab.URL()) {
 		return nil
 	}
 	return c.permitNearSecret(ctx, tab, what)

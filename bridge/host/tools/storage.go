@@ -60,7 +60,7 @@ func cookies(
 
 // isDenied reports whether a cookie is for a site that the person keeps tools from.
 func (c Call) isDenied(cookie catalog.Cookie) bool {
-	return c.Manager.Policy.Config().Domains.Shuns(cookie.Domain)
+	return c.Policy.Config().Domains.Shuns(cookie.Domain)
 }
 
 func setCookie(
@@ -140,13 +140,13 @@ func clipboard(ctx context.Context, call Call, args catalog.ClipboardArgs) (*cat
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
 	result := &catalog.Clipped{}
-	err := call.Session.Errand(ctx, func(tab *session.Tab) error {
+	err := call.Session.WithBackgroundTab(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
 			if err := emulate.Permit(tab.Tab, clipboardOrigin, permission, "granted").Wait(ctx, nil); err != nil {
 				return err
 			}
 		}
-		doc, err := tab.Stub(ctx, clipboardOrigin, "")
+		doc, err := tab.OpenStub(ctx, clipboardOrigin, "")
 		if err == nil {
 			result.Content, err = page.Call[string](ctx, doc, "clipboard", args.Text)
 		}

@@ -49,7 +49,7 @@ func (c *TabChoice) find() (*session.Tab, error) {
 	ids, named := c.state()
 	var missing error
 	for _, id := range slices.Backward(ids) {
-		tab, err := c.session.Find(id)
+		tab, err := c.session.FindTab(id)
 		if err == nil {
 			return tab, nil
 		}
@@ -58,7 +58,7 @@ func (c *TabChoice) find() (*session.Tab, error) {
 	if named {
 		return nil, missing
 	}
-	return c.session.Current(), nil
+	return c.session.ActiveTab(), nil
 }
 
 // Report says in a reply which tab was used. The text says so only if the session has others, and if no header does.
@@ -98,14 +98,14 @@ func (c Call) existingTab() *session.Tab {
 
 // usedTab returns the call's tab, opening a blank one if the session has none.
 func (c Call) usedTab(ctx context.Context) (*session.Tab, error) {
-	if _, err := c.Manager.Browser(ctx); err != nil {
+	if _, err := c.Supervisor.Browser(ctx); err != nil {
 		return nil, err
 	}
 	tab, err := c.choice().find()
 	if tab != nil || err != nil {
 		return tab, err
 	}
-	tab, err = c.Session.Active(ctx)
+	tab, err = c.Session.EnsureActiveTab(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -121,15 +121,15 @@ func (c Call) goTo(ctx context.Context, tab *session.Tab) error {
 		c.Session.NoteUsed(tab)
 		return nil
 	}
-	return c.Session.Switch(ctx, tab)
+	return c.Session.SwitchTo(ctx, tab)
 }
 
 // openTab opens a blank tab and has the call go on in it, as goTo does.
 func (c Call) openTab(ctx context.Context) (*session.Tab, error) {
 	choice := c.choice()
-	open := c.Session.Open
+	open := c.Session.OpenTab
 	if _, named := choice.state(); named {
-		open = c.Session.OpenInactive
+		open = c.Session.OpenInactiveTab
 	}
 	tab, err := open(ctx)
 	if err == nil {
@@ -152,7 +152,7 @@ func (c Call) chooseTab(ctx context.Context, tool *catalog.Entry, raw []byte) (C
 	tab, err := c.namedTab(tabID, refs)
 	if err != nil {
 		// The tab may be one that is still to be brought back.
-		if err := c.Session.Resume(ctx); err != nil {
+		if err := c.Restorer.Resume(ctx, c.Session); err != nil {
 			return c, nil, err
 		}
 		tab, err = c.namedTab(tabID, refs)
@@ -183,7 +183,7 @@ func (c Call) namedTab(tabID string, refs catalog.References) (*session.Tab, err
 	var because string
 	if tabID != "" {
 		var err error
-		tab, err = c.Session.Find(tabID)
+		tab, err = c.Session.FindTab(tabID)
 		if err != nil {
 			return nil, err
 		}
@@ -201,7 +201,7 @@ func (c Call) namedTab(tabID string, refs catalog.References) (*session.Tab, err
 		return nil
 	}
 	if cursorsTab, _ := catalog.SplitCursor(refs.Cursor); cursorsTab != "" {
-		own, err := c.Session.Find(cursorsTab)
+		own, err := c.Session.FindTab(cursorsTab)
 		if err != nil {
 			return nil, problem.New(problem.StaleRef, "cursor %.40s is for a tab that is not open", refs.Cursor).
 				Try("start again without a cursor")
@@ -231,8 +231,8 @@ func (c Call) lostMark(mark int, earlier error) error {
 	if earlier != nil {
 		return earlier
 	}
-	if all, _ := c.Session.TabIDs(); len(all) < 2 && !c.Session.HasGivenMark(mark) {
+	if all, _ := c.Session.TabIDs(); len(all) < 2 && !c.Session.HasIssuedMark(mark) {
 		return nil
 	}
-	return c.Session.MissingMark(mark)
+	return c.Session.MissingMarkError(mark)
 }

@@ -69,7 +69,7 @@ func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.N
 	if err != nil && former != nil && !problem.Is(err, problem.PageBusy) {
 		// A tab that got no page is taken back. The failure to report is the first one.
 		_ = call.goTo(ctx, former)
-		_ = call.Session.Shut(ctx, tab)
+		_ = call.Session.CloseTab(ctx, tab)
 	}
 	return withTab(result), err
 }
@@ -82,7 +82,7 @@ func withTab(result *catalog.Navigated) *catalog.Navigated {
 }
 
 func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*catalog.Navigated, error) {
-	tab, err := call.Session.Find(string(args.TabID))
+	tab, err := call.Session.FindTab(string(args.TabID))
 	if err == nil {
 		err = call.goTo(ctx, tab)
 	}
@@ -90,7 +90,7 @@ func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*cat
 		return nil, err
 	}
 	summary := "switched to " + tab.ID()
-	if blocked := tab.Blocked(); blocked != nil {
+	if blocked := tab.CheckBlocked(); blocked != nil {
 		return &catalog.Navigated{
 			Result:  summary,
 			Message: summary,
@@ -98,7 +98,7 @@ func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*cat
 		}, nil
 	}
 	return inTurn(ctx, tab, 0, func(ctx context.Context) (*catalog.Navigated, error) {
-		if err := tab.Revive(ctx); err != nil {
+		if err := call.Restorer.ReloadIfCrashed(ctx, tab); err != nil {
 			return nil, err
 		}
 		return withTab(tab.Actor.Arrive(ctx, summary)), nil
@@ -109,7 +109,7 @@ func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*cat
 func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *catalog.Navigated, err error) {
 	tab := call.existingTab()
 	if args.TabID != "" {
-		tab, err = call.Session.Find(string(args.TabID))
+		tab, err = call.Session.FindTab(string(args.TabID))
 	} else if tab == nil {
 		if ended, err := call.Session.CloseWithoutTabs(ctx); ended {
 			const summary = "ended the isolated session, which had no tab"
@@ -118,12 +118,12 @@ func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *cat
 		err = problem.New(problem.NoTab, "this session has no tab to close").Try("open a URL first")
 	}
 	if err == nil {
-		err = call.Session.Shut(ctx, tab)
+		err = call.Session.CloseTab(ctx, tab)
 	}
 	if err != nil {
 		return nil, err
 	}
-	summary := map[bool]string{false: "closed ", true: "handed back "}[tab.Persons()] + tab.ID()
+	summary := map[bool]string{false: "closed ", true: "handed back "}[tab.BelongsToPerson()] + tab.ID()
 	return &catalog.Navigated{
 		Page:    catalog.Page{TabID: tab.ID(), URL: tab.URL()},
 		Result:  summary,
@@ -132,7 +132,7 @@ func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *cat
 }
 
 func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, error) {
-	return &catalog.Tabs{Tabs: call.Session.Tabs(ctx)}, nil
+	return &catalog.Tabs{Tabs: call.Session.ListTabs(ctx)}, nil
 }
 
 func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
@@ -143,24 +143,24 @@ func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, 
 		Session: call.Session.Name,
 		Calls:   call.Counts(),
 	}
-	result.Input.Transport, result.Via = "cdp", call.Manager.Attachment().Via
+	result.Input.Transport, result.Via = "cdp", call.Supervisor.Attachment().Via
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
 	result.Resources = catalog.Resources{HeapBytes: int(heap[0].Value.Uint64()), Goroutines: runtime.NumGoroutine()}
 	for _, entry := range catalog.All() {
 		result.Capabilities = append(result.Capabilities, entry.Name)
 	}
-	if running := call.Manager.Running(); running != nil {
+	if running := call.Supervisor.Running(); running != nil {
 		result.Browser, result.Window.Visible = running.Traits().Product, !running.Traits().Headless
 		result.Resources.CDPSessions = running.Sessions()
 	}
-	if tab := call.Session.Current(); tab != nil {
+	if tab := call.Session.ActiveTab(); tab != nil {
 		result.Revision = tab.Reader.Revision()
 		if !tab.ActedAt().IsZero() {
 			result.LastActionAt = tab.ActedAt().UnixMilli()
 		}
 	}
-	for _, tab := range call.Session.Tabs(ctx) {
+	for _, tab := range call.Session.ListTabs(ctx) {
 		if tab.IsActive {
 			result.Info = &catalog.ActiveTab{
 				URL:         tab.URL,

@@ -41,7 +41,7 @@ func (w workplace) Call(ctx context.Context, tool *catalog.Entry, args []byte) c
 	result.Outcome().Conclude(err)
 	result.Outcome().Note(w.call.Session.TakeNotices()...)
 	if err := json.Unmarshal(
-		w.call.Manager.Secrets.Scrubber.ForReply(w.call.Session.Caller, "").JSON(decide.JSON(result)),
+		w.call.Secrets.Scrubber.ForReply(w.call.Session.Caller, "").JSON(decide.JSON(result)),
 		clean,
 	); err != nil {
 		clean.Outcome().Conclude(err)
@@ -57,15 +57,15 @@ func (w workplace) Close() {
 	defer w.giveBack()
 	ctx, cancel := context.WithTimeout(context.Background(), tidyLimit)
 	defer cancel()
-	w.call.Session.ShutAll(ctx)
-	w.call.Session.Record()
+	w.call.Session.CloseAllTabs(ctx)
+	w.call.Session.SaveState()
 }
 
 func (c Call) order(text string) (task.Order, error) {
 	client, err := c.taskModel()
 	return task.Order{
-		Text:   c.Manager.Secrets.Scrubber.Stored().Text(text),
-		Limits: c.Manager.Policy.Config().Tasks,
+		Text:   c.Secrets.Scrubber.Stored().Text(text),
+		Limits: c.Policy.Config().Tasks,
 		Model:  client.Ask,
 	}, err
 }
@@ -166,7 +166,7 @@ func taskScreenshot(ctx context.Context, call Call, args catalog.TaskRef) (*cata
 		}
 		call.Session = found.Place.(workplace).call.Session
 	}
-	if err := call.Session.Resume(ctx); err != nil {
+	if err := call.Restorer.Resume(ctx, call.Session); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeoutCause(
@@ -181,9 +181,9 @@ func taskScreenshot(ctx context.Context, call Call, args catalog.TaskRef) (*cata
 
 // keepWindow gives the caller a tab before another session borrows a window, since a browser ends with its last one.
 func (c Call) keepWindow(ctx context.Context) error {
-	if err := c.Session.Resume(ctx); err != nil || c.Manager.Attachment().Via != "" {
+	if err := c.Restorer.Resume(ctx, c.Session); err != nil || c.Supervisor.Attachment().Via != "" {
 		return err
 	}
-	_, err := c.Session.Active(ctx)
+	_, err := c.Session.EnsureActiveTab(ctx)
 	return err
 }

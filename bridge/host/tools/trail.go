@@ -42,7 +42,7 @@ func (c Call) traceFailure(tool *catalog.Entry, err error) {
 			[]problem.Code{problem.BadRequest, problem.Forbidden, problem.NotFound, problem.HumanRequired},
 			code,
 		) {
-		c.Session.Trail.Add(record.Omission("a call of "+tool.Name, "it failed with "+string(code)))
+		record.Of(c.Session).Add(record.Omission("a call of "+tool.Name, "it failed with "+string(code)))
 	}
 }
 
@@ -73,7 +73,7 @@ func (c Call) trace(
 		}
 	}
 	if setsUnsavedState(tool, raw) {
-		c.Session.Trail.Add(record.Omission("a call of "+tool.Name, "its arguments may be credentials"))
+		record.Of(c.Session).Add(record.Omission("a call of "+tool.Name, "its arguments may be credentials"))
 	}
 	if !record.Keeps(step.Tool) {
 		return
@@ -108,5 +108,5 @@ func (c Call) trace(
 			step.At = nil
 		}
 	}
-	c.Session.Trail.Add(step)
+	record.Of(c.Session).Add(step)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 func (p *replayer) storedSecrets(ctx context.Context) (names []string) {
-	secrets, _ := p.call.Manager.Secrets.List(ctx) // If they cannot be read, none can be entered.
+	secrets, _ := p.call.Secrets.List(ctx) // If they cannot be read, none can be entered.
 	for _, secret := range secrets {
 		names = append(names, secret.Name)
 	}

@@ -10,7 +10,7 @@ import (
 // recordStart's recordings end when the person switches recording off, if an agent has begun them.
 func recordStart(byAgent bool) func(context.Context, Call, catalog.RecordArgs) (*catalog.RecordStarted, error) {
 	return func(ctx context.Context, call Call, args catalog.RecordArgs) (*catalog.RecordStarted, error) {
-		usual := call.Manager.Policy.Config().Video
+		usual := call.Policy.Config().Video
 		config := catalog.RecordConfig{
 			IntervalMs: orDefault(args.IntervalMs, int(usual.Interval.Milliseconds())),
 			FPS:        orDefault(args.FPS, usual.FPS),
@@ -23,8 +23,8 @@ func recordStart(byAgent bool) func(context.Context, Call, catalog.RecordArgs) (
 			if !byAgent {
 				return nil
 			}
-			_ = call.Manager.RefreshLimits(context.Background()) // The last good settings stay.
-			return call.Manager.Policy.CheckVideo()
+			_ = call.Enforcer.RefreshPolicy(context.Background()) // The last good settings stay.
+			return call.Policy.CheckVideo()
 		})
 	}
 }

@@ -29,7 +29,7 @@ func webAddress(call Call, given string) (url string, err error) {
 }
 
 func inBackground[R any](call Call, work func(*web.Visitor) (*R, error)) (*R, error) {
-	visitor := &web.Visitor{Open: call.Session.Background}
+	visitor := &web.Visitor{Open: call.Session.OpenBackgroundTab}
 	defer visitor.Close()
 	return work(visitor)
 }

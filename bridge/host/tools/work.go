@@ -27,8 +27,8 @@ func pastes(step catalog.Step) bool {
 
 func performSteps(ctx context.Context, call Call, tab *session.Tab, args catalog.ActArgs) (*catalog.Acted, error) {
 	for _, step := range args.Steps {
-		if pastes(step) && call.Session.Confined("") != nil {
-			return nil, call.Session.Confined("pasting from the clipboard")
+		if pastes(step) && call.Session.RefuseIfConfined("") != nil {
+			return nil, call.Session.RefuseIfConfined("pasting from the clipboard")
 		}
 		for i, file := range step.Files {
 			var err error
@@ -38,7 +38,7 @@ func performSteps(ctx context.Context, call Call, tab *session.Tab, args catalog
 			} else if err = call.sharesFiles("an upload"); err != nil {
 				return nil, err
 			}
-			if err := call.Manager.Policy.CheckContents(ctx, call.Folders, step.Files[i]); err != nil {
+			if err := call.Policy.CheckContents(ctx, call.Folders, step.Files[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -93,7 +93,7 @@ func callPageTool(
 	}
 	tool, err := tab.PageTools.Find(args.Name, args.Args)
 	if err == nil {
-		err = call.Manager.Policy.Deed(call.Session.Caller, policy.Deed{
+		err = call.Policy.Deed(call.Session.Caller, policy.Deed{
 			TabID: tab.ID(), URLs: []string{tab.URL()}, Presses: []string{args.Name},
 			Summary: fmt.Sprintf("call the page's tool %s %s", args.Name, args.Args),
 			Scene:   sceneOfTab(ctx, tab),

@@ -113,7 +113,7 @@ func (c *Desk) Hold(ctx context.Context, s *session.Session, mode string) {
 	}
 	c.mu.Unlock()
 	if held.describeChanges == nil {
-		held.describeChanges = s.Watch(ctx, nil)
+		held.describeChanges = s.TrackChanges(ctx, nil)
 	}
 }
 

@@ -41,7 +41,7 @@ func (c *Desk) Ask(
 		session: s,
 		ended:   make(chan catalog.Ending, 1),
 	}
-	if tab := s.InUse(); tab != nil {
+	if tab := s.LastUsedTab(); tab != nil {
 		req.URL = tab.URL()
 	}
 	c.addRequest(req)

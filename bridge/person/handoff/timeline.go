@@ -140,7 +140,7 @@ func (t *Timeline) EndCall(event *Event, result catalog.Result, text string, fai
 // thumbnail returns a small JPEG of a tab, or nil if the tab sends no frame in time.
 func thumbnail(tab *session.Tab) []byte {
 	const frameTimeout = 100 * time.Millisecond
-	viewer := tab.Cast.Watch()
+	viewer := tab.Screencast.Watch()
 	defer viewer.Close()
 	// Skip the first frame, which may have been drawn before the call ended.
 	viewer.Now(frameTimeout)

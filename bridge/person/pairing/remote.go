@@ -87,7 +87,7 @@ func (r *Remotes) Issue(
 	id := strings.ToLower(rand.Text()[:6])
 	token := rand.Text()
 	if args.Own {
-		s = manager.Exactly(policy.Caller{Session: "remote-" + id, Isolated: s.Caller.Isolated})
+		s = manager.ExactSession(policy.Caller{Session: "remote-" + id, Isolated: s.Caller.Isolated})
 	}
 
 	r.mu.Lock()
@@ -132,7 +132,7 @@ func (r *Remotes) cleanUp(grant *Grant, ownsSession bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), cleanUpTimeout)
 	defer cancel()
 	if ownsSession {
-		grant.Session.ShutAll(ctx)
+		grant.Session.CloseAllTabs(ctx)
 	}
 	grant.Session.Confine(ctx, nil)
 	r.mu.Lock()

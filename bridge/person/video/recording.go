@@ -102,7 +102,7 @@ func (r *recording) begin(ctx context.Context, root *cdp.Session, name string) (
 
 // capture returns the picture of the tab in use, and the clicks since the last capture.
 func (r *recording) capture() (frame screencast.Frame, clicks []catalog.Point) {
-	if tab := r.session.InUse(); tab != nil && tab != r.tab {
+	if tab := r.session.LastUsedTab(); tab != nil && tab != r.tab {
 		r.watch(tab)
 	}
 	if r.viewer == nil {
@@ -126,7 +126,7 @@ func (r *recording) watch(tab *session.Tab) {
 	r.unwatch()
 	r.revealSecrets = tab.ConcealSecrets(context.Background(), concealer)
 	r.tab = tab
-	r.viewer = tab.Cast.Watch()
+	r.viewer = tab.Screencast.Watch()
 	r.lastNumber = 0
 	ctx, cancel := context.WithTimeout(context.Background(), firstFrameTimeout)
 	defer cancel()

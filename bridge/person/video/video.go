@@ -73,7 +73,7 @@ func (r *Studio) Start(
 		return nil, problem.New(problem.RecordingFailed, "this session is being recorded already, into %s", filename).
 			Try("stop that recording first")
 	}
-	tab, err := s.Active(ctx)
+	tab, err := s.EnsureActiveTab(ctx)
 	if err != nil {
 		return nil, err
 	}

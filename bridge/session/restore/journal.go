@@ -22,22 +22,23 @@ import (
 	"gateway/bridge/tab/storage"
 )
 
+// A journal is meant to keep sign-ins, which are small. Larger data is left to the browser.
 const (
-	// A sign-in is small. What is larger is left to the browser.
-	largestItem, largestArea = 32 << 10, 256 << 10
-	mostOrigins              = 30
-	// FlushTime is how long the browser may hold a change to localStorage before it writes it.
-	FlushTime = 3 * time.Minute
+	maxItemBytes   = 32 << 10
+	maxOriginBytes = 256 << 10
+	maxOrigins     = 30
 )
 
-// Changes are what has happened to one origin's web storage. An item whose value is null was removed.
+// Changes lists the changes to one origin's localStorage or sessionStorage.
 type Changes struct {
-	Origin  string       `json:"origin"`
-	Cleared bool         `json:"cleared,omitempty"`
-	Items   []vault.Item `json:"items"`
+	Origin string `json:"origin"`
+	// Cleared is set if the storage was cleared before Items were written.
+	Cleared bool `json:"cleared,omitempty"`
+	// Items has the latest value of each changed item. A null value means that the item was removed.
+	Items []vault.Item `json:"items"`
 }
 
-// Replay makes them again, through a document of the origin.
+// Replay repeats the changes through a document of the origin. area is storage.Local or storage.Session.
 func (c Changes) Replay(ctx context.Context, doc *page.Doc, area string) error {
 	if c.Cleared {
 		if err := doc.Do(ctx, "clearStorage", area, ""); err != nil {
@@ -47,20 +48,24 @@ func (c Changes) Replay(ctx context.Context, doc *page.Doc, area string) error {
 	return storage.Write(ctx, doc, area, c.Items)
 }
 
-// Journal follows changes to web storage. Hearing of them costs a page nothing, where reading its storage would.
+// Journal collects changes to web storage from the browser's events. Listening costs a page no time, whereas reading
+// its storage would. The zero value is an empty journal, and it is safe for concurrent use.
 type Journal struct {
-	mu    sync.Mutex
-	areas map[string]*area
+	mu      sync.Mutex
+	origins map[string]*originChanges
 }
 
-type area struct {
+// originChanges is the journal's entry for one origin.
+type originChanges struct {
 	cleared bool
-	// items are by name, both as JSON.
-	items   map[string]json.RawMessage
-	bytes   int
-	touched time.Time
+	// items maps names to values, both as JSON.
+	items     map[string]json.RawMessage
+	bytes     int
+	changedAt time.Time
 }
 
+// storageEvent has the parameters of any DOMStorage event. Name is nil if the storage was cleared, and Value is nil
+// if the item was removed.
 type storageEvent struct {
 	ID struct {
 		Key     string `json:"storageKey"`
@@ -70,56 +75,68 @@ type storageEvent struct {
 	Value json.RawMessage `json:"newValue"`
 }
 
-func (j *Journal) note(event storageEvent) {
-	// A frame of another site has more in its key, and its storage cannot be got back to.
+func (j *Journal) add(event storageEvent) {
+	// The key of a cross-site frame also names the top-level site. Such storage cannot be restored, so it is skipped.
 	origin := urlmatch.Origin(event.ID.Key)
 	if origin == "" || origin+"/" != event.ID.Key {
 		return
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.areas == nil {
-		j.areas = map[string]*area{}
+	if j.origins == nil {
+		j.origins = map[string]*originChanges{}
 	}
-	if j.areas[origin] == nil && len(j.areas) >= mostOrigins {
-		delete(
-			j.areas,
-			slices.MinFunc(
-				slices.Collect(maps.Keys(j.areas)),
-				func(a, b string) int { return j.areas[a].touched.Compare(j.areas[b].touched) },
-			),
-		)
+	isNew := j.origins[origin] == nil
+	if isNew && len(j.origins) >= maxOrigins {
+		j.dropOldestLocked()
 	}
-	if j.areas[origin] == nil || event.Name == nil {
-		j.areas[origin] = &area{cleared: event.Name == nil, items: map[string]json.RawMessage{}}
+	cleared := event.Name == nil
+	if isNew || cleared {
+		j.origins[origin] = &originChanges{cleared: cleared, items: map[string]json.RawMessage{}}
 	}
-	a := j.areas[origin]
-	name := string(event.Name)
-	a.touched = time.Now()
-	if name == "" {
-		return
-	}
-	if old, known := a.items[name]; known {
-		a.bytes -= len(name) + len(old)
-		delete(a.items, name)
-	}
-	if size := len(name) + len(event.Value); size <= largestItem && a.bytes+size <= largestArea {
-		a.items[name], a.bytes = event.Value, a.bytes+size
-	} else {
-		// To clear it again would lose this item.
-		a.cleared = false
+	changes := j.origins[origin]
+	changes.changedAt = time.Now()
+	if len(event.Name) > 0 {
+		changes.set(string(event.Name), event.Value)
 	}
 }
 
-// Changes returns those of the origins that were touched within some time, or for 0 of all, and forgets the others.
-func (j *Journal) Changes(within time.Duration) (all []Changes) {
+// dropOldestLocked forgets the origin that has gone longest without a change.
+func (j *Journal) dropOldestLocked() {
+	byAge := func(a, b string) int { return j.origins[a].changedAt.Compare(j.origins[b].changedAt) }
+	oldest := slices.MinFunc(slices.Collect(maps.Keys(j.origins)), byAge)
+	delete(j.origins, oldest)
+}
+
+// set records an item's new value. An item that exceeds the size limits is dropped from the journal.
+func (c *originChanges) set(name string, value json.RawMessage) {
+	if previous, ok := c.items[name]; ok {
+		c.bytes -= len(name) + len(previous)
+		delete(c.items, name)
+	}
+	size := len(name) + len(value)
+	if size > maxItemBytes || c.bytes+size > maxOriginBytes {
+		// Replaying an earlier clear would now delete an item that the journal cannot write back.
+		c.cleared = false
+		return
+	}
+	c.items[name] = value
+	c.bytes += size
+}
+
+// Changes returns the changes of each origin, sorted by origin. Unless maxAge is 0, it first forgets the origins
+// whose latest change is older than maxAge.
+func (j *Journal) Changes(maxAge time.Duration) []Changes {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	maps.DeleteFunc(j.areas, func(_ string, a *area) bool { return within > 0 && time.Since(a.touched) > within })
-	for origin, a := range j.areas {
-		changes := Changes{Origin: origin, Cleared: a.cleared}
-		for _, name := range slices.Sorted(maps.Keys(a.items)) {
-			changes.Items = append(changes.Items, vault.Item{Name: json.RawMessage(name), Value: a.items[name]})
+	if maxAge > 0 {
+		maps.DeleteFunc(j.origins, func(_ string, c *originChanges) bool { return time.Since(c.changedAt) > maxAge })
+	}
+	var all []Changes
+	for origin, entry := range j.origins {
+		changes := Changes{Origin: origin, Cleared: entry.cleared}
+		for _, name := range slices.Sorted(maps.Keys(entry.items)) {
+			changes.Items = append(changes.Items, vault.Item{Name: json.RawMessage(name), Value: entry.items[name]})
 		}
 		all = append(all, changes)
 	}
@@ -127,12 +144,14 @@ func (j *Journal) Changes(within time.Duration) (all []Changes) {
 	return all
 }
 
-// Watcher is a page.Watcher that keeps a tab's journal, and says when there may be something new to save.
+// Watcher is a page.Watcher that adds one tab's storage events to the journals.
 type Watcher struct {
-	// Local is the profile's, and Own the tab's sessionStorage.
+	// Local is the journal of localStorage, which all tabs of the profile share.
 	Local *Journal
-	Own   Journal
-	Stir  func()
+	// Session is the journal of this tab's sessionStorage.
+	Session Journal
+	// OnChange is called when the tab's storage, cookies or URL may have changed. It must not wait.
+	OnChange func()
 }
 
 // Prepare implements page.Watcher.
@@ -142,16 +161,22 @@ func (*Watcher) Prepare(_ *page.Tab, session *cdp.Session) {
 
 // Event implements page.Watcher.
 func (w *Watcher) Event(_ *cdp.Session, event *cdp.Event) {
-	switch method := string(event.Method); {
-	case strings.HasPrefix(method, "DOMStorage."):
-		if changed := cdp.Params[storageEvent](event); changed.ID.IsLocal {
-			w.Local.note(changed)
+	method := string(event.Method)
+	if strings.HasPrefix(method, "DOMStorage.") {
+		change := cdp.Params[storageEvent](event)
+		if change.ID.IsLocal {
+			w.Local.add(change)
 		} else {
-			w.Own.note(changed)
+			w.Session.add(change)
 		}
-		w.Stir()
-	// The browser has no event for a change of cookies.
-	case method == network.ResponseReceivedExtraInfo.Method || method == pagedomain.FrameNavigated.Method || method == pagedomain.NavigatedWithinDocument.Method:
-		w.Stir()
+		w.OnChange()
+		return
+	}
+	switch method {
+	// The browser has no event for a changed cookie, so every response counts as a possible change.
+	case network.ResponseReceivedExtraInfo.Method,
+		pagedomain.FrameNavigated.Method,
+		pagedomain.NavigatedWithinDocument.Method:
+		w.OnChange()
 	}
 }

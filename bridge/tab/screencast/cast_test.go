@@ -28,9 +28,13 @@ func newSession(t *testing.T) *session.Session {
 	t.Setenv("GW_CHROME", browser)
 	t.Setenv("GW_HEADLESS", "1")
 	dir := home.Dir(folder)
-	manager := session.NewManager(dir, policy.New(dir, nil), &secret.Store{Scrubber: &redact.Scrubber{}})
-	t.Cleanup(func() { manager.Close(true) })
-	return manager.Session(policy.Caller{Session: "test"})
+	services := session.New(session.Config{
+		Home:    dir,
+		Policy:  policy.New(dir, nil),
+		Secrets: &secret.Store{Scrubber: &redact.Scrubber{}},
+	})
+	t.Cleanup(func() { services.Close(true) })
+	return services.Manager.Session(policy.Caller{Session: "test"})
 }
 
 // seesGreen waits for a frame that is green in the middle.
@@ -58,7 +62,7 @@ func TestAViewerThatJoinsDuringANavigationSeesThePage(t *testing.T) {
 	owner := newSession(t)
 	address := browsertest.NewSite(t).Page(`<body style="background:lime">`)
 	for round := range 24 {
-		tab, err := owner.Open(t.Context())
+		tab, err := owner.OpenTab(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -73,7 +77,7 @@ func TestAViewerThatJoinsDuringANavigationSeesThePage(t *testing.T) {
 			events++
 			return events > round%12 || len(opened) > 0
 		})
-		viewer := tab.Cast.Watch()
+		viewer := tab.Screencast.Watch()
 		if !seesGreen(t.Context(), viewer) {
 			t.Errorf("a viewer that joined after %d events never saw the page", events)
 		}
@@ -81,7 +85,7 @@ func TestAViewerThatJoinsDuringANavigationSeesThePage(t *testing.T) {
 		if err := <-opened; err != nil {
 			t.Fatal(err)
 		}
-		if err := owner.Shut(t.Context(), tab); err != nil {
+		if err := owner.CloseTab(t.Context(), tab); err != nil {
 			t.Fatal(err)
 		}
 	}

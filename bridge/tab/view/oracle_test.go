@@ -44,13 +44,13 @@ func openTab(t *testing.T) *session.Tab {
 	folder := t.TempDir()
 	t.Setenv("GW_CHROME", must(browsertest.LoopbackBrowser(folder)))
 	t.Setenv("GW_HEADLESS", "1")
-	manager := session.NewManager(
-		home.Dir(folder),
-		policy.New(home.Dir(folder), nil),
-		&secret.Store{Scrubber: &redact.Scrubber{}},
-	)
-	t.Cleanup(func() { manager.Close(true) })
-	return must(manager.Session(policy.Caller{Session: "test"}).Active(t.Context()))
+	services := session.New(session.Config{
+		Home:    home.Dir(folder),
+		Policy:  policy.New(home.Dir(folder), nil),
+		Secrets: &secret.Store{Scrubber: &redact.Scrubber{}},
+	})
+	t.Cleanup(func() { services.Close(true) })
+	return must(services.Manager.Session(policy.Caller{Session: "test"}).EnsureActiveTab(t.Context()))
 }
 
 // ariaRoles has the roles of controls, under Chromium's names for them.

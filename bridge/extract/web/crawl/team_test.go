@@ -11,7 +11,7 @@ import (
 
 func TestAPanicFailsOnlyItsPage(t *testing.T) {
 	job := Job{
-		Open:     func(context.Context) (*session.Background, error) { panic("a parser's fault") },
+		Open:     func(context.Context) (*session.BackgroundTab, error) { panic("a parser's fault") },
 		Progress: func(string) {},
 	}
 	hits := []catalog.Hit{

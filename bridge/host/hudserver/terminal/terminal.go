@@ -52,11 +52,11 @@ func inert(text string) string {
 }
 
 // Serve returns when the program ends, the panel closes, or the person switches the terminal off.
-func Serve(ctx context.Context, conn *websocket.Conn, manager *session.Manager) {
+func Serve(ctx context.Context, conn *websocket.Conn, limits *policy.Policy, enforcer *session.Enforcer) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	command := manager.Policy.Config().Terminal.Command
-	if manager.RefreshLimits(ctx) != nil || !manager.Policy.Config().Terminal.Enabled {
+	command := limits.Config().Terminal.Command
+	if enforcer.RefreshPolicy(ctx) != nil || !limits.Config().Terminal.Enabled {
 		_ = conn.Close(websocket.StatusPolicyViolation, "The terminal is off.") // There is nobody else to tell.
 		return
 	} else if len(command) == 0 {
@@ -74,7 +74,7 @@ func Serve(ctx context.Context, conn *websocket.Conn, manager *session.Manager) 
 		) // There is nobody else to tell.
 		return
 	}
-	manager.Policy.Audit.Note(policy.Caller{}, "terminal", "started "+command[0])
+	limits.Audit.Note(policy.Caller{}, "terminal", "started "+command[0])
 	conn.SetReadLimit(largestMessage)
 	go func() {
 		defer cancel()
@@ -89,7 +89,7 @@ func Serve(ctx context.Context, conn *websocket.Conn, manager *session.Manager) 
 			}
 		}
 	}()
-	for page.Sleep(ctx, checkInterval) == nil && manager.RefreshLimits(ctx) == nil && manager.Policy.Config().Terminal.Enabled {
+	for page.Sleep(ctx, checkInterval) == nil && enforcer.RefreshPolicy(ctx) == nil && limits.Config().Terminal.Enabled {
 	}
 	cancel()
 	_, _, _ = device.Close(), program.Wait(), conn.CloseNow() // How it has ended was on its screen.
