@@ -11,43 +11,60 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// Audit is the log of what was refused, and of what the person has answered.
+const maxAuditTextLength = 500
+
+// refusalCodes are the codes of the errors that LogRefusal logs.
+var refusalCodes = []problem.Code{
+	problem.Forbidden, problem.OutsideFolders, problem.HumanRequired, problem.Unauthorized, problem.RecordingOff,
+}
+
+// Audit writes the audit log: one line of JSON for each refusal, and for each of the person's answers.
 type Audit struct {
 	Out io.Writer
-	// Clean takes secrets out of a text.
+	// Redact removes secrets from a text before it is logged.
 	Clean func(string) string
 }
 
-// Caller is who has asked.
+// Caller identifies the session on whose behalf something is checked or logged.
 type Caller struct {
 	Session string
-	// Isolated is set for one that is to leave nothing on disk. Its entries say only what kind of thing was refused.
+	// Isolated is true for a session that must leave nothing on disk. Its audit entries have only a time and a kind.
 	Isolated bool
 }
 
-// Note adds an entry. kind is a tool's name, or a kind of request.
-func (a *Audit) Note(who Caller, kind, what string) {
-	// A call's arguments may hold a password that has not been typed yet, and so is not known as one.
-	what, _, _ = strings.Cut(what, " {")
-	if who.Isolated {
-		who.Session, what = "(isolated)", ""
+type auditEntry struct {
+	Time    string `json:"time"`
+	Session string `json:"session,omitempty"`
+	Kind    string `json:"kind"`
+	What    string `json:"what,omitempty"`
+}
+
+// Log adds an entry. The kind is a tool's name, a kind of request, or the person's answer.
+func (a *Audit) Note(caller Caller, kind, description string) {
+	// A call's JSON arguments are cut off. They may hold a password that has not been typed yet, which Redact
+	// therefore does not know.
+	description, _, _ = strings.Cut(description, " {")
+	if caller.Isolated {
+		caller.Session = "(isolated)"
+		description = ""
 	}
-	line, _ := json.Marshal(struct { // Strings always encode.
-		Time    string `json:"time"`
-		Session string `json:"session,omitempty"`
-		Kind    string `json:"kind"`
-		What    string `json:"what,omitempty"`
-	}{time.Now().Format(time.RFC3339), who.Session, kind, textfmt.Truncate(a.Clean(what), 500)})
+	entry := auditEntry{
+		Time:    time.Now().Format(time.RFC3339),
+		Session: caller.Session,
+		Kind:    kind,
+		What:    textfmt.Truncate(a.Clean(description), maxAuditTextLength),
+	}
+	line, _ := json.Marshal(entry) // Strings always encode.
 	if _, err := a.Out.Write(append(line, '\n')); err != nil {
 		slog.Warn("the audit log cannot be written", "error", err)
 	}
 }
 
-// Refused adds an entry if an error is a refusal.
-func (a *Audit) Refused(who Caller, kind string, err error) {
-	for _, code := range []problem.Code{problem.Forbidden, problem.OutsideFolders, problem.HumanRequired, problem.Unauthorized, problem.RecordingOff} {
+// LogRefusal adds an entry if err is a refusal. It ignores other errors, and nil.
+func (a *Audit) Refused(caller Caller, kind string, err error) {
+	for _, code := range refusalCodes {
 		if problem.Is(err, code) {
-			a.Note(who, kind, problem.From(err).Error())
+			a.Note(caller, kind, problem.From(err).Error())
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,58 +15,32 @@ import (
 )
 
 const (
-	configVersion    = 1
+	formatVersion    = 1
 	defaultIdle      = 30 * time.Minute
 	defaultModelIdle = 2 * time.Minute
 )
 
-// Switch is allow, confirm or deny.
-type Switch string
-
-// UnmarshalText also takes true and false.
-func (s *Switch) UnmarshalText(text []byte) error {
-	word := strings.ToLower(string(text))
-	*s = map[string]Switch{"true": "allow", "allow": "allow", "false": "deny", "deny": "deny", "confirm": "confirm"}[word]
-	if *s == "" {
-		return fmt.Errorf(`%q is not "allow", "confirm" or "deny"`, text)
-	}
-	return nil
-}
-
-// The things that have a switch.
-const (
-	Evaluation = "evaluation"
-	Uploads    = "uploads"
-	Downloads  = "downloads"
-	Recording  = "recording"
-)
-
-// duration is a struct so that the decoder cannot take a bare number for nanoseconds.
-type duration struct{ time.Duration }
-
-func (d *duration) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(string(text))
-	d.Duration = parsed
-	if err != nil || parsed < 0 {
-		return fmt.Errorf(`%q is not a duration such as "30m", or "0" for never`, text)
-	}
-	return nil
-}
-
-// Config is what the person has written. docs/security.md describes the file.
+// Config is the content of config.toml, which docs/security.md describes.
+//
+// One entry of a list in the file may name several items; see lists.go. A list of domains is therefore decoded into an
+// Entries field first, and parseConfig fills in the field that has the items.
 type Config struct {
-	Version  int      `toml:"version"`
-	Idle     duration `toml:"idle_stop"`
-	Folders  []string `toml:"folders"`
-	Pace     string   `toml:"pace"`
-	Domains  Domains  `toml:"domains"`
+	Version int      `toml:"version"`
+	Idle    duration `toml:"idle_stop"`
+	// Folders are folders that tools may use besides the caller's own.
+	Folders []string `toml:"folders"`
+	// Pace is the default pace of input: "instant", "human" or "".
+	Pace     string  `toml:"pace"`
+	Domains  Domains `toml:"domains"`
 	Switches struct {
 		Evaluation switchValue `toml:"evaluation"`
 		Uploads    switchValue `toml:"uploads"`
 		Downloads  switchValue `toml:"downloads"`
 		Recording  switchValue `toml:"recording"`
 	} `toml:"switches"`
+	// Confirm lists what needs the person's confirmation.
 	Confirm struct {
+		// Controls are phrases that are looked for in the names of controls; see hasPhrase.
 		Controls []string `toml:"controls"`
 		Domains  []Domain `toml:"-"`
 		Tools    []string `toml:"tools"`
@@ -77,8 +52,9 @@ type Config struct {
 		FPS      int      `toml:"fps"`
 	} `toml:"recording"`
 	Memory struct {
-		Enabled   bool     `toml:"enabled"`
-		Exclude   []Domain `toml:"-"`
+		Enabled bool     `toml:"enabled"`
+		Exclude []Domain `toml:"-"`
+		// ModelIdle is how long a local model stays loaded without being used.
 		ModelIdle duration `toml:"model_idle"`
 
 		ExcludeEntries []domainEntry `toml:"exclude"`
@@ -90,8 +66,79 @@ type Config struct {
 	Models
 }
 
-func defaults() *Config {
-	config := &Config{Idle: duration{defaultIdle}, Models: usualModels}
+// IdleStop returns how long a headless host waits for a call before it stops. Zero means that it never stops.
+func (c *Config) IdleStop() time.Duration { return c.Idle.Duration }
+
+// ExcludesFromMemory reports whether the memory may neither store nor show pages from a URL.
+func (c *Config) Withholds(url string) bool {
+	target, isNetwork := parseEndpoint(url)
+	return isNetwork && (anyCovers(c.Memory.Exclude, target) || c.Domains.Refusal(url) != "")
+}
+
+// These are the names of the features that have a switch.
+const (
+	Evaluation = "evaluation"
+	Uploads    = "uploads"
+	Downloads  = "downloads"
+	Recording  = "recording"
+)
+
+// Switch is the setting of a feature: "allow", "confirm" or "deny". The zero value allows the feature.
+type Switch string
+
+const (
+	switchAllow   Switch = "allow"
+	switchConfirm Switch = "confirm"
+	switchDeny    Switch = "deny"
+)
+
+// UnmarshalText also accepts true for "allow" and false for "deny".
+func (s *Switch) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "allow", "true":
+		*s = switchAllow
+	case "confirm":
+		*s = switchConfirm
+	case "deny", "false":
+		*s = switchDeny
+	default:
+		return fmt.Errorf(`%q is not "allow", "confirm" or "deny"`, text)
+	}
+	return nil
+}
+
+// switchValue wraps a Switch in a struct, because the decoder would assign to a string without calling UnmarshalText.
+type switchValue struct{ Switch }
+
+// switchFor returns the setting of a feature. An unknown name, such as "", is allowed.
+func (c *Config) switchFor(name string) Switch {
+	switch name {
+	case Evaluation:
+		return c.Switches.Evaluation.Switch
+	case Uploads:
+		return c.Switches.Uploads.Switch
+	case Downloads:
+		return c.Switches.Downloads.Switch
+	case Recording:
+		return c.Switches.Recording.Switch
+	}
+	return switchAllow
+}
+
+// duration wraps a time.Duration in a struct, because the decoder would read a bare number as nanoseconds.
+type duration struct{ time.Duration }
+
+func (d *duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil || parsed < 0 {
+		return fmt.Errorf(`%q is not a duration such as "30m", or "0" for never`, text)
+	}
+	d.Duration = parsed
+	return nil
+}
+
+func defaultConfig() *Config {
+	config := &Config{Idle: duration{defaultIdle}, Models: defaultModels}
 	config.Memory.Enabled = true
 	config.Memory.ModelIdle.Duration = defaultModelIdle
 	config.Video.Interval.Duration = time.Second
@@ -99,57 +146,64 @@ func defaults() *Config {
 	return config
 }
 
-// Withholds reports whether the memory may neither store nor show what is from an address.
-func (c *Config) Withholds(url string) bool {
-	to, networked := placeOf(url)
-	return networked && (anyCovers(c.Memory.Exclude, to) || c.Domains.Refusal(url) != "")
-}
-
-// switchValue is a struct so that the decoder cannot take a string for it unchecked.
-type switchValue struct{ Switch }
-
-// IdleStop is how long a headless host waits for a call before it ends, or 0 for ever.
-func (c *Config) IdleStop() time.Duration { return c.Idle.Duration }
-
-func (c *Config) switchFor(name string) Switch {
-	s := c.Switches
-	return map[string]switchValue{Evaluation: s.Evaluation, Uploads: s.Uploads, Downloads: s.Downloads, Recording: s.Recording}[name].Switch
-}
-
-// parseConfig refuses a key that it does not know, since a misspelt limit would be none.
+// parseConfig decodes and validates the text of config.toml. An unknown key is an error, because a misspelt limit
+// would otherwise be silently ignored.
 func parseConfig(text string) (*Config, error) {
-	config := defaults()
+	config := defaultConfig()
 	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(config)
-	if config.Version > configVersion {
+	// A newer version comes first, since it would explain any unknown key.
+	if config.Version > formatVersion {
 		return nil, fmt.Errorf("it is version %d, for a newer Gateway", config.Version)
 	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("line %d: there is no setting %s", line, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := located.Position()
-		return nil, fmt.Errorf("line %d: %s", line, plainDecodeError(located))
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, explainDecodeError(err)
 	}
-	config.readLists()
-	if at := slices.IndexFunc(config.Folders, func(folder string) bool { return !filepath.IsAbs(folder) }); at >= 0 {
-		return nil, fmt.Errorf("the folder %q is not an absolute path", config.Folders[at])
-	}
-	if !slices.Contains([]string{"", "instant", "human"}, config.Pace) {
-		return nil, fmt.Errorf(`pace is %q, not "instant" or "human"`, config.Pace)
-	}
-	if video := config.Video; video.FPS < 1 || video.FPS > 60 || video.Interval.Duration < 10*time.Millisecond {
-		return nil, errors.New(`recording.fps must be from 1 to 60, and recording.interval at least "10ms"`)
-	}
-	for i, name := range config.Confirm.Tools {
-		config.Confirm.Tools[i] = migrateToolName(name)
-		if _, err := catalog.Lookup(config.Confirm.Tools[i]); err != nil {
-			return nil, fmt.Errorf("confirm.tools: there is no tool %q", name)
-		}
-	}
-	if err := config.check(); err != nil {
+	config.splitLists()
+	if err := config.validate(); err != nil {
 		return nil, err
 	}
 	return config, nil
+}
+
+var listExpected = regexp.MustCompile(`^toml: cannot decode TOML \w+ into .* of type \[\]`)
+
+// explainDecodeError adds the line to an error of the TOML decoder. It rewords the most common mistake, a list without
+// brackets, which the decoder describes in Go's types.
+func explainDecodeError(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		first := unknown.Errors[0]
+		line, _ := first.Position()
+		return fmt.Errorf("line %d: there is no setting %s", line, strings.Join(first.Key(), "."))
+	}
+	located, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return err
+	}
+	line, _ := located.Position()
+	if listExpected.MatchString(located.Error()) {
+		return fmt.Errorf(`line %d: this setting is a list: write it in square brackets, such as ["one", "two"]`, line)
+	}
+	return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(located.Error(), "toml: "))
+}
+
+// validate checks the values that their types do not, and replaces the names of removed tools in confirm.tools.
+func (c *Config) validate() error {
+	for _, folder := range c.Folders {
+		if !filepath.IsAbs(folder) {
+			return fmt.Errorf("the folder %q is not an absolute path", folder)
+		}
+	}
+	if !slices.Contains([]string{"", "instant", "human"}, c.Pace) {
+		return fmt.Errorf(`pace is %q, not "instant" or "human"`, c.Pace)
+	}
+	if c.Video.FPS < 1 || c.Video.FPS > 60 || c.Video.Interval.Duration < 10*time.Millisecond {
+		return errors.New(`recording.fps must be from 1 to 60, and recording.interval at least "10ms"`)
+	}
+	for i, name := range c.Confirm.Tools {
+		c.Confirm.Tools[i] = migrateToolName(name)
+		if _, err := catalog.Lookup(c.Confirm.Tools[i]); err != nil {
+			return fmt.Errorf("confirm.tools: there is no tool %q", name)
+		}
+	}
+	return c.Models.validate()
 }

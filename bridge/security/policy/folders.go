@@ -11,65 +11,72 @@ import (
 	"gateway/libs/problem"
 )
 
-// Folders are where a caller's files are.
+// Folders says where a caller's files are.
 type Folders struct {
-	// Work is where relative paths start, or "". Roots are others that the caller has.
-	Work  string
+	// Work is the caller's working directory, where relative paths start. It is "" if it is not known.
+	Work string
+	// Roots are other folders of the caller's, such as an MCP client's roots.
 	Roots []string
-	// Typed is set if the call's paths were typed on a command line, and so are the caller's wherever they are.
+	// Typed is true if the call's paths were typed on a command line. Such paths may be outside the folders.
 	Typed bool
 }
 
-// Own lists them. A client that has no folder of its own starts its servers at the root or in the home folder,
-// so neither of those counts.
+// Own returns the caller's folders. The working directory does not count if it is the root or contains the home folder,
+// because a client that has no project open starts its servers there.
 func (f Folders) Own() []string {
-	if f.Work == "" || filepath.Dir(f.Work) == f.Work || holdsHome(f.Work) {
+	isRoot := filepath.Dir(f.Work) == f.Work
+	if f.Work == "" || isRoot || containsUserHome(f.Work) {
 		return f.Roots
 	}
 	return append(slices.Clip(f.Roots), f.Work)
 }
 
-// outputs are the folders of GW_HOME that hold what tools have made.
-var outputs = []string{"downloads", "saved", "screenshots", "recordings"}
-
-// resolveLinks resolves the symbolic links in as much of a path as exists.
-func resolveLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	} else if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolveLinks(parent), filepath.Base(path))
+// containsUserHome reports whether a folder is the user's home folder, or one above it. Containers and sandboxes
+// without a home set HOME to the folder for temporary files, which does not count as a home.
+func containsUserHome(folder string) bool {
+	userHome, err := os.UserHomeDir()
+	if err != nil {
+		return false
 	}
-	return path
+	userHome = resolveLinks(userHome)
+	if userHome == resolveLinks(filepath.Clean(os.TempDir())) {
+		return false
+	}
+	_, inside := relativeNames(folder, userHome)
+	return inside
 }
 
-// below returns the names that lead from a folder down to a real path, or false if it is not in it.
-// Folders are compared as files, since names may differ in case or in form.
-func below(folder, path string) (names []string, inside bool) {
-	top, err := os.Stat(folder)
-	for ; err == nil; path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, top) {
-			return names, true
-		} else if filepath.Dir(path) == path {
-			break
-		}
-		names = slices.Insert(names, 0, filepath.Base(path))
-	}
-	return nil, false
-}
+// outputFolders are the folders of GW_HOME that hold the files that tools have made.
+var outputFolders = []string{"downloads", "saved", "screenshots", "recordings"}
 
-// Path makes a caller's path absolute, or refuses it.
+// ResolvePath returns the absolute form of a path that a caller has given, or an error if the caller may not use it.
 func (p *Policy) Path(folders Folders, given string) (string, error) {
-	return p.admit(folders, given, outputs)
+	return p.resolvePath(folders, given, outputFolders)
 }
 
-// CheckContents refuses a folder if Path would refuse anything in it or below it, also behind links.
-// A path that is no folder has no contents.
+// CheckRequest returns an error if the browser may not load a URL for a caller. A file URL is checked like a path,
+// except that no part of GW_HOME may be loaded.
+func (p *Policy) CheckRequest(folders Folders, url string) error {
+	if !strings.HasPrefix(strings.ToLower(url), "file:") {
+		return p.CheckURL(url)
+	}
+	path, isLocal := home.FilePath(url)
+	if !isLocal {
+		return problem.New(problem.Forbidden, "%.200s is not a file of this machine", url).Try("give the file's path")
+	}
+	_, err := p.resolvePath(folders, path, nil)
+	return err
+}
+
+// CheckContents returns an error if ResolvePath would refuse anything inside a folder, at any depth and also behind
+// symbolic links. If path is not a folder, it returns nil.
 func (p *Policy) CheckContents(ctx context.Context, folders Folders, path string) error {
 	visited := map[string]bool{}
-	for waiting := []string{path}; len(waiting) > 0; waiting = waiting[1:] {
-		folder := waiting[0]
+	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
+		folder := queue[0]
 		resolved := resolveLinks(folder)
-		if info, err := os.Stat(resolved); err != nil || !info.IsDir() || visited[resolved] {
+		info, err := os.Stat(resolved)
+		if err != nil || !info.IsDir() || visited[resolved] {
 			continue
 		}
 		visited[resolved] = true
@@ -81,35 +88,31 @@ func (p *Policy) CheckContents(ctx context.Context, folders Folders, path string
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			inner, err := p.Path(folders, filepath.Join(folder, entry.Name()))
+			child, err := p.Path(folders, filepath.Join(folder, entry.Name()))
 			if err != nil {
 				return err
 			}
 			if !entry.Type().IsRegular() {
-				waiting = append(waiting, inner)
+				queue = append(queue, child)
 			}
 		}
 	}
 	return nil
 }
 
-// admit refuses all of GW_HOME but some of its folders.
-func (p *Policy) admit(folders Folders, given string, open []string) (string, error) {
+// resolvePath implements ResolvePath. Inside GW_HOME it accepts only the contents of stateFolders.
+func (p *Policy) resolvePath(folders Folders, given string, stateFolders []string) (string, error) {
 	path := filepath.Clean(given)
-	if !filepath.IsAbs(path) && folders.Work == "" {
-		return "", problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", given).
-			Try("give an absolute path")
-	} else if !filepath.IsAbs(path) {
+	if !filepath.IsAbs(path) {
+		if folders.Work == "" {
+			return "", problem.New(problem.BadRequest, "%q is relative, and the caller's folder is not known", given).
+				Try("give an absolute path")
+		}
 		path = filepath.Join(folders.Work, path)
 	}
 	resolved := resolveLinks(path)
-	if names, inside := below(string(p.base), resolved); inside {
-		for _, holder := range []string{home.ProfilesFolder, home.IsolatedFolder} {
-			if len(names) > 2 && names[0] == holder {
-				names = names[2:]
-			}
-		}
-		if len(names) < 2 || !slices.Contains(open, names[0]) {
+	if names, inside := relativeNames(string(p.base), resolved); inside {
+		if !isInStateFolder(names, stateFolders) {
 			return "", problem.New(problem.Forbidden, "%s is in Gateway's own folder", given).
 				Try("use another place; read_download reads a download")
 		}
@@ -118,50 +121,84 @@ func (p *Policy) admit(folders Folders, given string, open []string) (string, er
 	if folders.Typed {
 		return path, nil
 	}
-	if err := checkReach(given, resolved, folders.Own(), p.Config().Folders); err != nil {
+	if err := checkInFolders(given, resolved, folders.Own(), p.Config().Folders); err != nil {
 		return "", err
 	}
 	return path, nil
 }
 
-// checkReach refuses a real path that is outside the caller's own folders and those that the person has listed.
-// Inside them it refuses what is hidden and key files, unless that file or its hidden folder is itself listed.
-func checkReach(given, resolved string, own, listed []string) error {
-	all := slices.Concat(own, listed)
-	why := ""
-	for _, folder := range all {
-		names, inside := below(folder, resolved)
+// isInStateFolder reports whether a path, given as the names below GW_HOME, is inside one of stateFolders. Each
+// profile and each isolated session has such folders of its own, two levels further down.
+func isInStateFolder(names, stateFolders []string) bool {
+	for _, parent := range []string{home.ProfilesFolder, home.IsolatedFolder} {
+		if len(names) > 2 && names[0] == parent {
+			names = names[2:]
+		}
+	}
+	return len(names) >= 2 && slices.Contains(stateFolders, names[0])
+}
+
+// checkInFolders refuses a resolved path unless it is in one of the caller's own folders, or in one that the person has
+// listed. Even there it refuses hidden files and key files, unless the file or its hidden folder is itself listed.
+func checkInFolders(given, resolved string, own, listed []string) error {
+	folders := slices.Concat(own, listed)
+	reason := ""
+	for _, folder := range folders {
+		names, inside := relativeNames(folder, resolved)
+		if !inside {
+			continue
+		}
 		isListedHiddenFolder := slices.Contains(listed, folder) && isHidden(filepath.Base(folder))
 		switch {
-		case !inside:
 		case len(names) == 0 || isListedHiddenFolder:
 			return nil
 		case slices.ContainsFunc(names, isHidden):
-			why = "is hidden, or in a hidden folder"
+			reason = "is hidden, or in a hidden folder"
 		case isKeyFile(resolved):
-			why = "is a key file"
+			reason = "is a key file"
 		default:
 			return nil
 		}
 	}
-	if why != "" {
-		return problem.New(problem.Forbidden, "%s %s", given, why).
+	if reason != "" {
+		return problem.New(problem.Forbidden, "%s %s", given, reason).
 			Try("use another file; the person can list this one under folders in config.toml")
 	}
+	usable := strings.Join(append(folders, "the downloads"), ", ")
 	return problem.New(problem.OutsideFolders, "%s is outside the caller's folders, or leads out of them", given).
-		Try("use a path under %s; the person can add folders in config.toml", strings.Join(append(all, "the downloads"), ", "))
+		Try("use a path under %s; the person can add folders in config.toml", usable)
 }
 
-// CheckRequest returns the failure for a URL that the browser may not load for a caller.
-func (p *Policy) CheckRequest(folders Folders, address string) error {
-	if !strings.HasPrefix(strings.ToLower(address), "file:") {
-		return p.CheckURL(address)
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+// resolveLinks resolves the symbolic links in as much of a path as exists.
+func resolveLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	path, local := home.FilePath(address)
-	if !local {
-		return problem.New(problem.Forbidden, "%.200s is not a file of this machine", address).
-			Try("give the file's path")
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
 	}
-	_, err := p.admit(folders, path, nil)
-	return err
+	return filepath.Join(resolveLinks(parent), filepath.Base(path))
+}
+
+// relativeNames returns the names that lead from a folder down to a resolved path, and reports whether the path is in
+// the folder at all. It compares folders by identity, because a file system may ignore case or Unicode form in names.
+func relativeNames(folder, path string) (names []string, inside bool) {
+	folderInfo, err := os.Stat(folder)
+	if err != nil {
+		return nil, false
+	}
+	for {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, folderInfo) {
+			return names, true
+		}
+		parent := filepath.Dir(path)
+		if parent == path {
+			return nil, false
+		}
+		names = slices.Insert(names, 0, filepath.Base(path))
+		path = parent
+	}
 }

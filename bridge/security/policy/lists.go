@@ -10,18 +10,19 @@ import (
 	"unicode"
 )
 
-// People put several items in one entry of a list, with commas and quotation marks. This file reads the items out.
+// People often put several items into one entry of a list, as in deny = ["a.example, b.example"]. Taken literally, such
+// an entry would match nothing, and the limit would have no effect. This file splits entries into their items.
 
-// closingMarks gives the marks that may close each opening quotation mark.
-var closingMarks = map[rune]string{
+// closingQuotes maps each opening quotation mark to the marks that may close it.
+var closingQuotes = map[rune]string{
 	'"': `"”“`, '“': `”“"`, '”': `”"`, '„': `“”"`, '\'': `'’`, '‘': `’'`, '‚': `‘’`,
 	'«': "»", '»': "«", '「': "」", '`': "`",
 }
 
-// A separator reports whether the character at an index ends an item.
-type separator func(text []rune, at int) bool
+// separator reports whether text[index] separates two items.
+type separator func(text []rune, index int) bool
 
-// splitItems cuts text at separators. What stands between quotation marks is one item, whatever is in it.
+// splitItems splits text at separators, and drops empty items. Quoted text is one item, even if it has separators.
 func splitItems(text string, separates separator) (items []string) {
 	runes := []rune(text)
 	start := 0
@@ -30,30 +31,30 @@ func splitItems(text string, separates separator) (items []string) {
 			items = append(items, trimmed)
 		}
 	}
-	for at := 0; at < len(runes); at++ {
-		if end := quotationEnd(runes, at, separates); end > 0 {
-			add(runes[start:at])
-			add(runes[at+1 : end])
-			at = end
+	for index := 0; index < len(runes); index++ {
+		if end := quotationEnd(runes, index, separates); end > 0 {
+			add(runes[start:index])
+			add(runes[index+1 : end])
+			index = end
 			start = end + 1
-		} else if separates(runes, at) {
-			add(runes[start:at])
-			start = at + 1
+		} else if separates(runes, index) {
+			add(runes[start:index])
+			start = index + 1
 		}
 	}
 	add(runes[start:])
 	return items
 }
 
-// quotationEnd returns the index of the mark that closes a quotation opened at an index, or 0 if none opens there.
-// An apostrophe inside a word neither opens nor closes one.
-func quotationEnd(text []rune, at int, separates separator) int {
+// quotationEnd returns the index of the mark that closes the quotation that opens at text[index], or 0 if no
+// quotation opens there. An apostrophe inside a word is not a quotation mark.
+func quotationEnd(text []rune, index int, separates separator) int {
 	isBoundary := func(i int) bool { return i < 0 || i == len(text) || unicode.IsSpace(text[i]) || separates(text, i) }
-	closing := closingMarks[text[at]]
-	if closing == "" || !isBoundary(at-1) {
+	closing := closingQuotes[text[index]]
+	if closing == "" || !isBoundary(index-1) {
 		return 0
 	}
-	for end := at + 1; end < len(text); end++ {
+	for end := index + 1; end < len(text); end++ {
 		if strings.ContainsRune(closing, text[end]) && isBoundary(end+1) {
 			return end
 		}
@@ -61,23 +62,24 @@ func quotationEnd(text []rune, at int, separates separator) int {
 	return 0
 }
 
-// separatesPhrases leaves the comma of "1,000" and the slash of "and/or" alone.
-func separatesPhrases(text []rune, at int) bool {
+// separatesPhrases is the separator for items that may have spaces. The comma of "1,000" and the slash of "and/or"
+// do not separate.
+func separatesPhrases(text []rune, index int) bool {
 	isBetween := func(test func(rune) bool) bool {
-		return at > 0 && at+1 < len(text) && test(text[at-1]) && test(text[at+1])
+		return index > 0 && index+1 < len(text) && test(text[index-1]) && test(text[index+1])
 	}
-	switch text[at] {
+	switch text[index] {
 	case ',':
 		return !isBetween(unicode.IsDigit)
 	case '/':
 		return isBetween(unicode.IsSpace)
 	}
-	return strings.ContainsRune(";|\n\r\t，、；،•", text[at])
+	return strings.ContainsRune(";|\n\r\t，、；،•", text[index])
 }
 
-// separatesNames is for items that have no spaces in them, such as domains and tools.
-func separatesNames(text []rune, at int) bool {
-	return unicode.IsSpace(text[at]) || text[at] == ',' || separatesPhrases(text, at)
+// separatesNames is the separator for items without spaces, such as domains and tools.
+func separatesNames(text []rune, index int) bool {
+	return unicode.IsSpace(text[index]) || text[index] == ',' || separatesPhrases(text, index)
 }
 
 var (
@@ -89,27 +91,29 @@ var (
 	conjunction = regexp.MustCompile(`(?i)(?:,|(["”’']))\s+(?:or|and)\s+`)
 )
 
-// bareList removes what people write around the items of a list.
-func bareList(entry string) string {
+// stripListSyntax removes the brackets, bullets, comments and conjunctions that people write around items.
+func stripListSyntax(entry string) string {
 	isIPv6 := strings.Count(entry, ":") > 1 && !strings.ContainsAny(entry, `"'`)
 	if !isIPv6 {
 		entry = pastedArray.ReplaceAllString(entry, "$1")
 	}
-	entry = bullet.ReplaceAllString(comment.ReplaceAllString(entry, ""), "")
+	entry = comment.ReplaceAllString(entry, "")
+	entry = bullet.ReplaceAllString(entry, "")
 	return conjunction.ReplaceAllString(entry, "$1, ")
 }
 
-func phrasesIn(entry string) []string { return splitItems(bareList(entry), separatesPhrases) }
+func splitPhrases(entry string) []string { return splitItems(stripListSyntax(entry), separatesPhrases) }
 
-func namesIn(entry string) []string { return splitItems(bareList(entry), separatesNames) }
+func splitNames(entry string) []string { return splitItems(stripListSyntax(entry), separatesNames) }
 
-// domainsIn splits at a space only between whole domains, so that a slip such as "ex ample.com" stays an error.
-func domainsIn(entry string) (domains []string) {
-	isPart := func(word string) bool {
+// splitDomains splits at a space only between whole domains, so that a typo such as "ex ample.com" stays an error.
+func splitDomains(entry string) (domains []string) {
+	isFragment := func(word string) bool {
 		return word != "localhost" && !strings.ContainsAny(strings.Trim(word, "."), ".:")
 	}
-	for _, phrase := range phrasesIn(entry) {
-		if words := namesIn(phrase); len(words) > 1 && slices.ContainsFunc(words, isPart) {
+	for _, phrase := range splitPhrases(entry) {
+		words := splitNames(phrase)
+		if len(words) > 1 && slices.ContainsFunc(words, isFragment) {
 			domains = append(domains, phrase)
 		} else {
 			domains = append(domains, words...)
@@ -118,41 +122,42 @@ func domainsIn(entry string) (domains []string) {
 	return domains
 }
 
-// foldersIn splits only before another absolute path, since a folder's name may have a comma or a space in it.
-func foldersIn(entry string) []string {
+// splitFolders splits only before another absolute path, since a folder's name may have a comma or a space in it.
+func splitFolders(entry string) []string {
 	if _, err := os.Stat(entry); err == nil {
 		return []string{entry}
 	}
-	return splitItems(entry, func(text []rune, at int) bool {
-		rest := strings.TrimLeft(string(text[at+1:]), ` "'“‘`)
-		return strings.ContainsRune(",;\n", text[at]) && (rest == "" || filepath.IsAbs(rest))
+	return splitItems(entry, func(text []rune, index int) bool {
+		rest := strings.TrimLeft(string(text[index+1:]), ` "'“‘`)
+		return strings.ContainsRune(",;\n", text[index]) && (rest == "" || filepath.IsAbs(rest))
 	})
 }
 
-// commandIn splits a command that was written on one line, such as "claude --continue".
-func commandIn(entries []string) []string {
+// splitCommand splits a command that was written as one entry, such as "claude --continue", into its words. An entry
+// that names a program as it stands is not split, since a program's path may have spaces.
+func splitCommand(entries []string) []string {
 	if len(entries) != 1 || !strings.ContainsAny(entries[0], ` "'`) {
 		return entries
 	}
 	if _, err := exec.LookPath(entries[0]); err == nil {
 		return entries
 	}
-	return splitItems(entries[0], func(text []rune, at int) bool { return unicode.IsSpace(text[at]) })
+	return splitItems(entries[0], func(text []rune, index int) bool { return unicode.IsSpace(text[index]) })
 }
 
-// itemsOf returns the items of all of a list's entries.
-func itemsOf(entries []string, itemsIn func(string) []string) (items []string) {
+// splitAll splits each entry of a list, and returns all the items.
+func splitAll(entries []string, split func(string) []string) (items []string) {
 	for _, entry := range entries {
-		items = append(items, itemsIn(entry)...)
+		items = append(items, split(entry)...)
 	}
 	return items
 }
 
-// domainEntry is one entry of a list of domains, which may name several.
+// domainEntry is one entry of a list of domains in the file. It may name several domains.
 type domainEntry struct{ domains []Domain }
 
 func (e *domainEntry) UnmarshalText(text []byte) error {
-	names := domainsIn(string(text))
+	names := splitDomains(string(text))
 	if len(names) == 0 {
 		// An empty entry is an error: an allow list that came out empty would allow everything.
 		names = []string{string(text)}
@@ -173,24 +178,14 @@ func domainsOf(entries []domainEntry) (domains []Domain) {
 	return domains
 }
 
-// readLists turns the entries of every list into its items.
-func (c *Config) readLists() {
+// splitLists replaces the entries of every list with their items.
+func (c *Config) splitLists() {
 	c.Domains.Allow = domainsOf(c.Domains.AllowEntries)
 	c.Domains.Deny = domainsOf(c.Domains.DenyEntries)
 	c.Confirm.Domains = domainsOf(c.Confirm.DomainEntries)
 	c.Memory.Exclude = domainsOf(c.Memory.ExcludeEntries)
-	c.Confirm.Controls = itemsOf(c.Confirm.Controls, phrasesIn)
-	c.Confirm.Tools = itemsOf(c.Confirm.Tools, namesIn)
-	c.Folders = itemsOf(c.Folders, foldersIn)
-	c.Terminal.Command = commandIn(c.Terminal.Command)
-}
-
-var notAList = regexp.MustCompile(`^toml: cannot decode TOML \w+ into .* of type \[\]`)
-
-// plainDecodeError words the commonest slip, a list without its brackets, without the decoder's Go types.
-func plainDecodeError(err error) string {
-	if notAList.MatchString(err.Error()) {
-		return `this setting is a list: write it in square brackets, such as ["one", "two"]`
-	}
-	return strings.TrimPrefix(err.Error(), "toml: ")
+	c.Confirm.Controls = splitAll(c.Confirm.Controls, splitPhrases)
+	c.Confirm.Tools = splitAll(c.Confirm.Tools, splitNames)
+	c.Folders = splitAll(c.Folders, splitFolders)
+	c.Terminal.Command = splitCommand(c.Terminal.Command)
 }

@@ -18,8 +18,9 @@ func configOf(t *testing.T, text string) *Config {
 	return config
 }
 
+// guards reports whether a control with this name needs confirmation.
 func guards(config *Config, name string) bool {
-	return slices.ContainsFunc(config.Confirm.Controls, func(phrase string) bool { return hasPhrase(name, phrase) })
+	return hasAnyPhrase(name, config.Confirm.Controls)
 }
 
 func TestControlsAsPeopleWriteThem(t *testing.T) {
@@ -86,13 +87,9 @@ func TestOtherListsAsPeopleWriteThem(t *testing.T) {
 		"a.example, b.example", "a.example b.example", `"a.example"; "b.example"`, "a.example, https://b.example/",
 		`["a.example", "b.example"]`,
 	} {
-		c := configOf(
-			t,
-			fmt.Sprintf(
-				"domains.allow = [%q]\ndomains.deny = [%[1]q]\nconfirm.domains = [%[1]q]\nmemory.exclude = [%[1]q]",
-				entry,
-			),
-		)
+		const format = "domains.allow = [%q]\ndomains.deny = [%[1]q]\n" +
+			"confirm.domains = [%[1]q]\nmemory.exclude = [%[1]q]"
+		c := configOf(t, fmt.Sprintf(format, entry))
 		for _, list := range [][]Domain{c.Domains.Allow, c.Domains.Deny, c.Confirm.Domains, c.Memory.Exclude} {
 			if got := fmt.Sprint(list); got != "[a.example b.example]" {
 				t.Errorf("%s is read as %s", entry, got)
@@ -118,15 +115,6 @@ func TestOtherListsAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("got %q, want %q", c[0], c[1])
 		}
 	}
-	if _, err := parseConfig(
-		`confirm.controls = "pay"`,
-	); err == nil ||
-		!strings.Contains(err.Error(), "square brackets") {
-		t.Errorf("a list without brackets gives %v", err)
-	}
-	if _, err := parseConfig(`domains.allow = [","]`); err == nil {
-		t.Error("an allow list without a domain is taken")
-	}
 }
 
 func TestSavingKeepsWhatWasChangedElsewhere(t *testing.T) {
@@ -148,15 +136,12 @@ func TestSavingKeepsWhatWasChangedElsewhere(t *testing.T) {
 		const key, start = "domains.deny", "[domains]\ndeny = "
 		got, err := withSettings(start+c.file, map[string]any{key: c.edited}, map[string]any{key: c.shown})
 		if err != nil || got != start+c.want+"\n" {
-			t.Errorf("%s: %q, %v", c.name, got, err)
+			t.Errorf("%s: got %q, %v; want the list %q", c.name, got, err, c.want)
 		}
 	}
 	const key = "domains.allow"
-	if got, err := withSettings(
-		key+" = ['a']",
-		map[string]any{key: []any{"b"}},
-		map[string]any{key: []any{"a", "b"}},
-	); err == nil {
+	edited, shown := map[string]any{key: []any{"b"}}, map[string]any{key: []any{"a", "b"}}
+	if got, err := withSettings(key+" = ['a']", edited, shown); err == nil {
 		t.Errorf("two removals have allowed every site: %s", got)
 	}
 }

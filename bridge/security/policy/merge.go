@@ -6,67 +6,42 @@ import (
 	"strings"
 )
 
-// mergedLists are the settings that are sets, each with the reader of its entries.
-var mergedLists = map[string]func(string) []string{
-	"domains.allow":    domainsIn,
-	"domains.deny":     domainsIn,
-	"confirm.controls": phraseEntriesIn,
-	"confirm.domains":  domainsIn,
-	"confirm.tools":    namesIn,
-	"memory.exclude":   domainsIn,
-	"folders":          foldersIn,
+// setSplitters has the settings that are sets, each with the function that splits one of its entries into items.
+var setSplitters = map[string]func(entry string) []string{
+	"domains.allow":    splitDomains,
+	"domains.deny":     splitDomains,
+	"confirm.controls": splitPhrasesForSaving,
+	"confirm.domains":  splitDomains,
+	"confirm.tools":    splitNames,
+	"memory.exclude":   splitDomains,
+	"folders":          splitFolders,
 }
 
-// phraseEntriesIn returns an entry for each phrase. A phrase that would be split when it is read again is quoted.
-func phraseEntriesIn(entry string) []string {
-	phrases := phrasesIn(entry)
-	for i, phrase := range phrases {
-		if !slices.Equal(phrasesIn(phrase), []string{phrase}) {
-			phrases[i] = `"` + phrase + `"`
-		}
-	}
-	return phrases
-}
-
-// entriesOf returns the strings of a decoded list. A lone string counts as a list of one.
-func entriesOf(value any) (entries []string) {
-	list, isList := value.([]any)
-	if !isList {
-		list = []any{value}
-	}
-	for _, entry := range list {
-		if text, isText := entry.(string); isText {
-			entries = append(entries, text)
-		}
-	}
-	return entries
-}
-
-// merged returns the value to store for a setting that the person has edited from shown to edited, while the file now
-// has current. A list gets only their additions and removals, so that changes made elsewhere are kept.
-func merged(key string, shown, edited, current any) (any, error) {
-	itemsIn, isMerged := mergedLists[key]
+// mergeEdit returns the value to save for a setting that the person has changed from shown to edited, while the file
+// now has current. For a set, only the person's additions and removals are applied, so that changes that were made
+// elsewhere in the meantime survive.
+func mergeEdit(key string, shown, edited, current any) (any, error) {
 	if key == "terminal.command" {
-		return append([]string{}, commandIn(entriesOf(edited))...), nil
-	} else if !isMerged {
+		return append([]string{}, splitCommand(stringsOf(edited))...), nil
+	}
+	split, isSet := setSplitters[key]
+	if !isSet {
 		return edited, nil
 	}
-	lines := entriesOf(edited)
-	if whole := strings.Join(lines, "\n"); len(lines) > 1 && strings.HasSuffix(lines[0], "[") {
-		// An array was pasted with an item on each line.
-		lines = []string{whole}
+	lines := stringsOf(edited)
+	isPastedArray := len(lines) > 1 && strings.HasSuffix(lines[0], "[")
+	if isPastedArray {
+		lines = []string{strings.Join(lines, "\n")}
 	}
-	before := itemsOf(entriesOf(shown), itemsIn)
-	after := itemsOf(lines, itemsIn)
+	before := splitAll(stringsOf(shown), split)
+	after := splitAll(lines, split)
+	removed := without(before, after)
+	added := without(after, before)
+	remaining := without(splitAll(stringsOf(current), split), removed)
+
 	items := []string{}
-	for _, item := range itemsOf(entriesOf(current), itemsIn) {
-		wasRemoved := slices.Contains(before, item) && !slices.Contains(after, item)
-		if !wasRemoved && !slices.Contains(items, item) {
-			items = append(items, item)
-		}
-	}
-	for _, item := range after {
-		if !slices.Contains(before, item) && !slices.Contains(items, item) {
+	for _, item := range slices.Concat(remaining, added) {
+		if !slices.Contains(items, item) {
 			items = append(items, item)
 		}
 	}
@@ -75,4 +50,34 @@ func merged(key string, shown, edited, current any) (any, error) {
 			"reload the page to see the list as it is now")
 	}
 	return items, nil
+}
+
+// splitPhrasesForSaving is like splitPhrases, but quotes any phrase that would be split when the file is read again.
+func splitPhrasesForSaving(entry string) []string {
+	phrases := splitPhrases(entry)
+	for i, phrase := range phrases {
+		if !slices.Equal(splitPhrases(phrase), []string{phrase}) {
+			phrases[i] = `"` + phrase + `"`
+		}
+	}
+	return phrases
+}
+
+// stringsOf returns the strings in a decoded list. A single string counts as a list of one.
+func stringsOf(value any) (texts []string) {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
+	}
+	for _, item := range list {
+		if text, ok := item.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// without returns the items of a that are not in b.
+func without(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(item string) bool { return slices.Contains(b, item) })
 }

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -9,7 +8,7 @@ import (
 	"time"
 )
 
-// The back ends of a Service.
+// These are the values of Service.Backend.
 const (
 	Auto      = "auto"
 	Builtin   = "builtin"
@@ -17,37 +16,29 @@ const (
 	Typesafe  = "typesafe"
 	OpenAI    = "openai"
 	Anthropic = "anthropic"
+	noBackend = "none"
 )
 
-// Service says which model to ask. Its key is never in the file.
+// Models is the part of Config that chooses the models. docs/decide.md describes it.
+type Models struct {
+	Decide    Service   `toml:"decide"`
+	Tasks     Tasks     `toml:"tasks"`
+	Injection Injection `toml:"injection"`
+}
+
+// Service chooses a model, and says how to reach it.
 type Service struct {
-	Backend string   `toml:"backend"`
-	URL     string   `toml:"url"`
-	Model   string   `toml:"model"`
+	Backend string `toml:"backend"`
+	URL     string `toml:"url"`
+	Model   string `toml:"model"`
+	// KeyEnv and KeyFile name the environment variable or the file that has the API key. The key itself is never in
+	// config.toml.
 	KeyEnv  string   `toml:"key_env"`
 	KeyFile string   `toml:"key_file"`
 	Timeout duration `toml:"timeout"`
 }
 
-// Hosted reports whether it is reached over HTTP.
-func (s Service) Hosted() bool {
-	return slices.Contains([]string{Typesafe, OpenAI, Anthropic}, s.Backend)
-}
-
-func (s Service) check(table string, backends ...string) error {
-	address, err := url.Parse(s.URL)
-	switch {
-	case !slices.Contains(backends, s.Backend):
-		return fmt.Errorf("%s.backend is %q, not one of %q", table, s.Backend, backends)
-	case s.URL != "" && (err != nil || address.Host == "" || address.User != nil || address.Scheme != "http" && address.Scheme != "https"):
-		return fmt.Errorf("%s.url must begin with http:// or https://, and have no password in it", table)
-	case s.Timeout.Duration == 0:
-		return fmt.Errorf("%s.timeout cannot be 0", table)
-	}
-	return nil
-}
-
-// Tasks has the language model, and the budgets of each message to a task.
+// Tasks configures the language model that runs tasks. The budgets apply to each message that a task is sent.
 type Tasks struct {
 	Service
 	MaxSteps  int      `toml:"max_steps"`
@@ -55,38 +46,65 @@ type Tasks struct {
 	Idle      duration `toml:"idle"`
 }
 
-// Injection has the classifier that scores pages' text.
+// Injection configures the classifier that scores the text of pages for prompt injection.
 type Injection struct {
-	Enabled  bool    `toml:"enabled"`
-	Model    string  `toml:"model"`
-	Label    string  `toml:"label"`
+	Enabled bool   `toml:"enabled"`
+	Model   string `toml:"model"`
+	Label   string `toml:"label"`
+	// Log, Warn and Withhold are the scores, between 0 and 1, from which a text is logged, gets a warning, or is
+	// withheld.
 	Log      float64 `toml:"log"`
 	Warn     float64 `toml:"warn"`
 	Withhold float64 `toml:"withhold"`
 }
 
-// Models is the part of Config that docs/decide.md describes.
-type Models struct {
-	Decide    Service   `toml:"decide"`
-	Tasks     Tasks     `toml:"tasks"`
-	Injection Injection `toml:"injection"`
-}
-
-var usualModels = Models{
-	Decide:    Service{Backend: Auto, Timeout: duration{30 * time.Second}},
-	Tasks:     Tasks{Service{Backend: "none", Timeout: duration{2 * time.Minute}}, 50, 1_000_000, duration{time.Hour}},
+var defaultModels = Models{
+	Decide: Service{Backend: Auto, Timeout: duration{30 * time.Second}},
+	Tasks: Tasks{
+		Service:   Service{Backend: noBackend, Timeout: duration{2 * time.Minute}},
+		MaxSteps:  50,
+		MaxTokens: 1_000_000,
+		Idle:      duration{time.Hour},
+	},
 	Injection: Injection{Log: 0.40, Warn: 0.75, Withhold: 0.92},
 }
 
-func (m Models) check() error {
-	switch in := m.Injection; {
-	case m.Tasks.MaxSteps < 1 || m.Tasks.MaxTokens < 1:
+// Hosted reports whether the model is reached over HTTP.
+func (s Service) Hosted() bool {
+	return slices.Contains([]string{Typesafe, OpenAI, Anthropic}, s.Backend)
+}
+
+func (m Models) validate() error {
+	if m.Tasks.MaxSteps < 1 || m.Tasks.MaxTokens < 1 {
 		return errors.New("tasks.max_steps and tasks.max_tokens must be at least 1")
-	case min(in.Log, in.Warn, in.Withhold) < 0 || max(in.Log, in.Warn, in.Withhold) > 1:
+	}
+	thresholds := []float64{m.Injection.Log, m.Injection.Warn, m.Injection.Withhold}
+	if slices.Min(thresholds) < 0 || slices.Max(thresholds) > 1 {
 		return errors.New("injection.log, warn and withhold must be from 0 to 1")
 	}
-	return cmp.Or(
-		m.Decide.check("decide", Auto, Builtin, Local, Typesafe, OpenAI),
-		m.Tasks.check("tasks", "none", Anthropic, OpenAI),
-	)
+	if err := m.Decide.validate("decide", Auto, Builtin, Local, Typesafe, OpenAI); err != nil {
+		return err
+	}
+	return m.Tasks.validate("tasks", noBackend, Anthropic, OpenAI)
+}
+
+// validate checks the service of one table of the file, which supports the given backends.
+func (s Service) validate(table string, backends ...string) error {
+	switch {
+	case !slices.Contains(backends, s.Backend):
+		return fmt.Errorf("%s.backend is %q, not one of %q", table, s.Backend, backends)
+	case s.URL != "" && !isHTTPWithoutUser(s.URL):
+		return fmt.Errorf("%s.url must begin with http:// or https://, and have no password in it", table)
+	case s.Timeout.Duration == 0:
+		return fmt.Errorf("%s.timeout cannot be 0", table)
+	}
+	return nil
+}
+
+func isHTTPWithoutUser(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.User != nil {
+		return false
+	}
+	return parsed.Scheme == "http" || parsed.Scheme == "https"
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,17 +10,21 @@ import (
 )
 
 const (
-	// wordEdge is what may stand beside a whole word, in the scripts that have spaces between words.
+	// wordEdge matches a character next to a whole word. In scripts without spaces, any character does.
 	wordEdge = `[^\p{Latin}\p{Cyrillic}\p{Greek}]`
-	// wordGap is what may stand between the words of a phrase: "place order" covers "Place-order" and "placeOrder".
+	// wordGap matches the gap between the words of a phrase, so "place order" also finds "Place-order" and "placeOrder".
 	wordGap = `[\s\p{Z}\p{P}]*`
 )
 
-// hasPhrase reports whether a control's name has a phrase's words in it, whole and in order.
-// Case and punctuation do not count, and * stands for any text.
+func hasAnyPhrase(name string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return hasPhrase(name, phrase) })
+}
+
+// hasPhrase reports whether a control's name contains the words of a phrase, whole and in order. It ignores case and
+// punctuation, and * in the phrase matches any text.
 func hasPhrase(name, phrase string) bool {
 	words := strings.FieldsFunc(normalized(phrase), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsPunct(r) && r != '*'
+		return unicode.IsSpace(r) || (unicode.IsPunct(r) && r != '*')
 	})
 	if len(words) == 0 {
 		// A control may be named by punctuation alone, such as "…".
@@ -32,7 +37,8 @@ func hasPhrase(name, phrase string) bool {
 	return regexp.MustCompile(pattern).MatchString(normalized(name))
 }
 
-// normalized gives text that looks the same the same characters, and drops invisible ones such as soft hyphens.
+// normalized applies Unicode NFKC and drops invisible characters such as soft hyphens, so that texts that look the
+// same compare equal.
 func normalized(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {

@@ -1,4 +1,6 @@
-// Package policy holds the limits that only the person sets, and judges requests, files and actions by them.
+// Package policy holds the limits that the person sets in config.toml, and checks URLs, files, tool calls and actions
+// against them. No tool that an agent can call changes the limits. A check allows its subject, refuses it, or requires
+// the person's confirmation first. docs/security.md describes the settings.
 package policy
 
 import (
@@ -17,109 +19,103 @@ import (
 	"gateway/libs/textfile"
 )
 
-const largestConfigMiB = 1
+const maxConfigMiB = 1
 
-// Policy is safe for concurrent use.
+// These are the file versions (see fileVersion) that do not describe a file.
+const (
+	noFile = ""
+	// notRead differs from the version of any file, so it makes the next Refresh read the file.
+	notRead = "unread"
+)
+
+// Policy holds the current settings and the pending confirmations. It is safe for concurrent use.
 type Policy struct {
 	Audit *Audit
 
-	base home.Dir
-	// ownPorts is guarded by mu.
-	ownPorts []string
-	config   atomic.Pointer[Config]
+	// base is the state folder that all profiles share.
+	base   home.Dir
+	config atomic.Pointer[Config]
 
-	mu      sync.Mutex
-	stamp   string
-	failure error
-	asks    []*ask
-	lastAsk int
+	// mu guards the fields below, and serialises edits of the file.
+	mu sync.Mutex
+	// hostPorts are the ports on which the host itself listens. The browser may not connect to them.
+	hostPorts []string
+	// loadedVersion identifies the state of the file when it was last read, and configErr is the error of that read.
+	loadedVersion      string
+	configErr          error
+	confirmations      []*confirmation
+	lastConfirmationID int
 }
 
-// New reads the config file that all profiles share. If that is wrong, the browser may go nowhere until it is mended.
-func New(dir home.Dir, audit *Audit, ownPorts ...int) *Policy {
-	p := &Policy{Audit: audit, base: dir.Base(), stamp: "unread"}
-	for _, port := range ownPorts {
-		p.ownPorts = append(p.ownPorts, strconv.Itoa(port))
+// New reads the config file, which all profiles share. If the file is invalid, every domain is denied until the person
+// corrects it.
+func New(dir home.Dir, audit *Audit, hostPorts ...int) *Policy {
+	p := &Policy{Audit: audit, base: dir.Base(), loadedVersion: notRead}
+	for _, port := range hostPorts {
+		p.hostPorts = append(p.hostPorts, strconv.Itoa(port))
 	}
-	p.config.Store(&Config{Idle: duration{defaultIdle}, Domains: Domains{Deny: []Domain{{}}}})
-	_, _ = p.Refresh() // Every call reports it.
+	p.config.Store(&Config{Idle: duration{defaultIdle}, Domains: Domains{Deny: []Domain{anyDomain}}})
+	_, _ = p.Refresh() // Every tool call refreshes again, and reports the error.
 	return p
 }
 
-// Shield keeps the browser from another of the host's ports, from the next Refresh on.
+// BlockPort adds a port on which the host listens, so that the browser may not connect to it. It takes effect at the
+// next Refresh.
 func (p *Policy) Shield(port int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ownPorts = append(slices.Clip(p.ownPorts), strconv.Itoa(port))
-	p.stamp = "unread"
+	p.hostPorts = append(slices.Clip(p.hostPorts), strconv.Itoa(port))
+	p.loadedVersion = notRead
 }
 
-// Config returns the settings in force.
+// Config returns the current settings. The caller must not change them.
 func (p *Policy) Config() *Config { return p.config.Load() }
 
-// Refresh reads the file again if it has changed. While it is wrong, that is the answer, and the last good settings stay.
+// Refresh reads the config file again if it has changed, and reports whether new settings are in force. While the file
+// is invalid, every call returns BAD_CONFIG and the last valid settings stay in force.
 func (p *Policy) Refresh() (changed bool, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	path := p.base.Path(home.ConfigFile)
-	stamp := ""
-	text := ""
-	if info, err := os.Stat(path); err == nil {
-		stamp = fmt.Sprint(info.ModTime().UnixNano(), info.Size(), info.Mode())
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		stamp = err.Error()
+	version := fileVersion(path)
+	if version == p.loadedVersion {
+		return false, p.configErr
 	}
-	if stamp == p.stamp {
-		return false, p.failure
-	}
-	p.stamp, p.failure = stamp, nil
-	if stamp != "" {
-		text, err = textfile.Open(path, largestConfigMiB)
-	}
-	var config *Config
-	if err == nil {
-		config, err = parseConfig(text)
-	}
+	p.loadedVersion = version
+	p.configErr = nil
+
+	config, err := loadConfig(path, version != noFile)
 	if err != nil {
-		p.failure = problem.New(problem.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")).
-			Try("the person must correct that; no tool runs until then")
-		return false, p.failure
+		reason := strings.TrimPrefix(err.Error(), string(problem.BadRequest)+": ")
+		p.configErr = problem.New(problem.BadConfig, "%s: %s", path, reason).
+			Try("the person must correct the file; no tool runs until then")
+		return false, p.configErr
 	}
-	config.Domains.ownPorts = p.ownPorts
+	config.Domains.hostPorts = p.hostPorts
 	p.config.Store(config)
 	return true, nil
 }
 
-const personsHint = "only the person can change that, in " + home.ConfigFile
-
-// CheckURL returns the failure for a URL that the browser may not go to. Nothing is logged.
-func (p *Policy) CheckURL(url string) error {
-	why := p.Config().Domains.Refusal(url)
-	hint := personsHint
-	switch why {
-	case "":
-		return nil
-	case ownAddress, ownPage:
-		hint = "open another page: no setting allows this"
+// fileVersion returns a text that changes when a file does, without reading the file.
+func fileVersion(path string) string {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return noFile
 	}
-	return problem.New(problem.Forbidden, "%.200s is refused: %s", withoutQuery(url), why).Try("%s", hint)
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(info.ModTime().UnixNano(), info.Size(), info.Mode())
 }
 
-// CheckMemory returns the failure for an address, or for "" anything, that the memory may not store.
-func (p *Policy) CheckMemory(url string) error {
-	if config := p.Config(); !config.Memory.Enabled {
-		return problem.New(problem.Forbidden, "the memory is switched off").Try(personsHint)
-	} else if config.Withholds(url) {
-		return problem.New(problem.Forbidden, "its domain is excluded from the memory").Try(personsHint)
+// loadConfig reads and parses the config file. Without a file it returns the defaults.
+func loadConfig(path string, exists bool) (*Config, error) {
+	if !exists {
+		return parseConfig("")
 	}
-	return nil
-}
-
-// withoutQuery leaves out the parts of a URL that are likely to hold a credential.
-func withoutQuery(url string) string {
-	url, _, _ = strings.Cut(strings.ReplaceAll(url, "#", "?"), "?")
-	if parts := authority.FindStringSubmatch(url); parts != nil && strings.Contains(parts[0], "@") {
-		return parts[1] + "://" + parts[2] + url[len(parts[0]):]
+	text, err := textfile.Open(path, maxConfigMiB)
+	if err != nil {
+		return nil, err
 	}
-	return url
+	return parseConfig(text)
 }

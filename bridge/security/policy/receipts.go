@@ -13,14 +13,15 @@ import (
 	"gateway/libs/home"
 )
 
-// The state folder has a receipt for each file that a tool has written where its caller asked. A receipt's name is a
-// digest of the file's path, and its content is a digest of the file's kind and content. Losing one loses no data.
+// Receipts let a tool overwrite its own earlier output, but no other file. The state folder has a receipt for each file
+// that a tool has written to a path of its caller's choice. A receipt's name is a digest of the path, and its content
+// is a digest of the output's kind and content. Deleting a receipt loses no data.
 const (
 	receiptsFolder = "written"
-	mostReceipts   = 2000
+	maxReceipts    = 2000
 )
 
-func (p *Policy) receiptOf(path string) string {
+func (p *Policy) receiptPath(path string) string {
 	name := sha256.Sum256([]byte(resolveLinks(path)))
 	return filepath.Join(string(p.base), receiptsFolder, hex.EncodeToString(name[:]))
 }
@@ -32,9 +33,9 @@ func digestOf(kind string, content io.Reader) ([]byte, error) {
 	return hex.AppendEncode(nil, digest.Sum(nil)), err
 }
 
-// NoteWritten records that a tool has written some kind of output to a path.
+// AddReceipt records that a tool has written an output of some kind, such as "report", to a path.
 func (p *Policy) NoteWritten(path, kind string, content []byte) error {
-	receipt := p.receiptOf(path)
+	receipt := p.receiptPath(path)
 	if err := os.MkdirAll(filepath.Dir(receipt), 0o700); err != nil {
 		return err
 	}
@@ -43,14 +44,14 @@ func (p *Policy) NoteWritten(path, kind string, content []byte) error {
 	return home.WriteOften(receipt, digest)
 }
 
-// MayReplace reports whether nothing is lost by writing some kind of output to a path: there is no file, an empty one,
-// or an earlier output of that kind which nobody has changed since.
+// MayReplace reports whether an output of some kind can be written to a path without losing anything. That is so if
+// the file is missing or empty, or is an unchanged earlier output of the same kind.
 func (p *Policy) MayReplace(path, kind string) bool {
 	info, err := os.Stat(path)
 	if err != nil || info.Size() == 0 {
 		return true
 	}
-	recorded, err := os.ReadFile(p.receiptOf(path))
+	recorded, err := os.ReadFile(p.receiptPath(path))
 	if err != nil {
 		return false
 	}
@@ -66,17 +67,17 @@ func (p *Policy) MayReplace(path, kind string) bool {
 // dropOldReceipts removes the older half of the receipts once there are too many.
 func dropOldReceipts(folder string) {
 	entries, _ := os.ReadDir(folder) // If they cannot be listed, they stay.
-	if len(entries) < mostReceipts {
+	if len(entries) < maxReceipts {
 		return
 	}
-	written := map[string]time.Time{}
+	modified := map[string]time.Time{}
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
-			written[entry.Name()] = info.ModTime()
+			modified[entry.Name()] = info.ModTime()
 		}
 	}
-	slices.SortFunc(entries, func(a, b os.DirEntry) int { return written[a.Name()].Compare(written[b.Name()]) })
+	slices.SortFunc(entries, func(a, b os.DirEntry) int { return modified[a.Name()].Compare(modified[b.Name()]) })
 	for _, entry := range entries[:len(entries)/2] {
-		_ = os.Remove(filepath.Join(folder, entry.Name())) // Another host may have got there first.
+		_ = os.Remove(filepath.Join(folder, entry.Name())) // Another host may have removed it.
 	}
 }
