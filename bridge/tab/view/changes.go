@@ -11,52 +11,61 @@ import (
 	"gateway/bridge/tab/page"
 )
 
+// Removed lines are less useful to the caller than new lines, so they get less room. Lengths are in bytes.
 const (
-	// What has gone is of less use than what has come, so less is said of it.
-	mostGoneLines   = 8
-	longestGoneLine = 160
-	longestLine     = 4000
+	maxRemovedLines      = 8
+	maxRemovedLineLength = 160
+	maxUpdatedLineLength = 4000
 )
 
-// Changes is how two views differ.
+// The values of Change.Sign.
+const (
+	signAdded   = "+"
+	signChanged = "~"
+)
+
+// Changes is the difference between two views.
 type Changes struct {
+	// Removed holds the lines that only the earlier view has.
 	Gone []Line
-	// Now are the lines that came, changed or moved, in the later view's order.
+	// Updated holds the lines that were added, changed or moved, in the later view's order.
 	Now []Change
 }
 
-// Change is a line of the later view, with its sign: + if it came, ~ if it changed or moved.
+// Change is a line of the later view that differs from the earlier view.
 type Change struct {
 	Line
+	// Sign is "+" for an added line, and "~" for a line that changed or moved.
 	Sign string
 }
 
-// Empty reports whether the views are the same.
-func (c Changes) Empty() bool { return len(c.Gone)+len(c.Now) == 0 }
+// Empty reports whether the two views are the same.
+func (c Changes) Empty() bool { return len(c.Gone) == 0 && len(c.Now) == 0 }
 
-// Compare finds what came, went and changed.
+// Compare returns the difference between two views. A line that is removed in one place and added in another counts as
+// moved. A line that is replaced by a line with the same marks counts as changed.
 func Compare(before, after []Line) Changes {
-	gone, came := difference(before, after)
-	// A line that went and came has moved. One that has the same marks as another has changed.
-	unclaimed := map[Line]int{}
-	for _, line := range gone {
-		unclaimed[identity(line)]++
+	removed, added := difference(before, after)
+	unpaired := map[Line]int{}
+	for _, line := range removed {
+		unpaired[identity(line)]++
 	}
 	var changes Changes
-	claimed := map[Line]int{}
-	for _, line := range came {
-		sign := "+"
+	paired := map[Line]int{}
+	for _, line := range added {
+		sign := signAdded
 		id := identity(line)
-		if unclaimed[id] > 0 {
-			sign = "~"
-			unclaimed[id]--
-			claimed[id]++
+		if unpaired[id] > 0 {
+			sign = signChanged
+			unpaired[id]--
+			paired[id]++
 		}
-		changes.Now = append(changes.Now, Change{line, sign})
+		changes.Now = append(changes.Now, Change{Line: line, Sign: sign})
 	}
-	for _, line := range gone {
-		if id := identity(line); claimed[id] > 0 {
-			claimed[id]--
+	for _, line := range removed {
+		id := identity(line)
+		if paired[id] > 0 {
+			paired[id]--
 		} else {
 			changes.Gone = append(changes.Gone, line)
 		}
@@ -64,99 +73,128 @@ func Compare(before, after []Line) Changes {
 	return changes
 }
 
+// identity returns a key that is equal for two versions of the same line: the line's refs, or its text if it has none.
 func identity(line Line) Line {
 	if refs := page.Refs(line.Text); len(refs) > 0 {
-		return Line{line.Doc, wrapSign + fmt.Sprint(refs)}
+		// The control character keeps the key distinct from the text of any line.
+		return Line{Doc: line.Doc, Text: wrapUnit + fmt.Sprint(refs)}
 	}
 	return line
 }
 
-// difference returns the lines outside a longest common subsequence. Lines that only one side has
-// are set aside first, which keeps the search exact on pages that have changed a great deal.
-func difference(before, after []Line) (gone, came []Line) {
-	names := map[Line]string{}
-	for _, line := range before {
-		names[line] = ""
+// difference returns the non-blank lines that are outside a longest common subsequence of the two views.
+// Only lines that occur in both views are given to the diff algorithm. That keeps its result exact on a page that has
+// changed a great deal, where it would otherwise approximate.
+func difference(before, after []Line) (removed, added []Line) {
+	tokens := sharedTokens(before, after)
+	old := newDiffSide(before, tokens)
+	now := newDiffSide(after, tokens)
+	for _, edit := range lcs.DiffLines(old.tokens, now.tokens) {
+		old.markEdited(edit.Start, edit.End)
+		now.markEdited(edit.ReplStart, edit.ReplEnd)
 	}
-	for i, line := range after {
-		if name, shared := names[line]; shared && name == "" {
-			names[line] = strconv.Itoa(i)
-		}
-	}
-	common := func(lines []Line) (sequence []string, at []int, kept []bool) {
-		kept = make([]bool, len(lines))
-		for i, line := range lines {
-			kept[i] = names[line] != ""
-			if kept[i] {
-				sequence = append(sequence, names[line])
-				at = append(at, i)
-			}
-		}
-		return sequence, at, kept
-	}
-	old, oldAt, stayed := common(before)
-	now, nowAt, wasThere := common(after)
-	for _, edit := range lcs.DiffLines(old, now) {
-		for _, i := range oldAt[edit.Start:edit.End] {
-			stayed[i] = false
-		}
-		for _, i := range nowAt[edit.ReplStart:edit.ReplEnd] {
-			wasThere[i] = false
-		}
-	}
-	rest := func(lines []Line, kept []bool) (out []Line) {
-		for i, line := range lines {
-			if !kept[i] && strings.TrimSpace(line.Text) != "" {
-				out = append(out, line)
-			}
-		}
-		return out
-	}
-	return rest(before, stayed), rest(after, wasThere)
+	return old.differingLines(), now.differingLines()
 }
 
-// Also adds lines that are known to have changed, though what they were is not.
+// sharedTokens gives each line that occurs in both views a distinct, non-empty token. All other lines map to "".
+func sharedTokens(before, after []Line) map[Line]string {
+	tokens := map[Line]string{}
+	for _, line := range before {
+		tokens[line] = ""
+	}
+	for i, line := range after {
+		if token, shared := tokens[line]; shared && token == "" {
+			tokens[line] = strconv.Itoa(i)
+		}
+	}
+	return tokens
+}
+
+// diffSide is one of the two views in a comparison.
+type diffSide struct {
+	lines []Line
+	// unchanged says for each line whether it is in the common subsequence.
+	unchanged []bool
+	// tokens holds the tokens of the lines that both views have, and lineIndex the index in lines of each.
+	tokens    []string
+	lineIndex []int
+}
+
+func newDiffSide(lines []Line, tokens map[Line]string) *diffSide {
+	side := &diffSide{lines: lines, unchanged: make([]bool, len(lines))}
+	for i, line := range lines {
+		if token := tokens[line]; token != "" {
+			side.unchanged[i] = true
+			side.tokens = append(side.tokens, token)
+			side.lineIndex = append(side.lineIndex, i)
+		}
+	}
+	return side
+}
+
+// markEdited takes the lines of tokens[start:end] out of the common subsequence.
+func (s *diffSide) markEdited(start, end int) {
+	for _, i := range s.lineIndex[start:end] {
+		s.unchanged[i] = false
+	}
+}
+
+func (s *diffSide) differingLines() []Line {
+	var differing []Line
+	for i, line := range s.lines {
+		if !s.unchanged[i] && strings.TrimSpace(line.Text) != "" {
+			differing = append(differing, line)
+		}
+	}
+	return differing
+}
+
+// WithChanged returns c plus some lines that are known to have changed, although their earlier text is unknown.
 func (c Changes) Also(lines []Line) Changes {
 	for _, line := range lines {
-		c.Now = append(c.Now, Change{line, "~"})
+		c.Now = append(c.Now, Change{Line: line, Sign: signChanged})
 	}
 	return c
 }
 
-// Without leaves out the lines with a mark that later changes have touched.
+// Without returns c without the updated lines that share a mark with a line of later, since those are out of date.
 func (c Changes) Without(later Changes) Changes {
-	touched := slices.Clone(later.Gone)
+	touched := map[page.Ref]bool{}
+	addRefs := func(line Line) {
+		for _, id := range page.Refs(line.Text) {
+			touched[page.Ref{Doc: line.Doc, ID: id}] = true
+		}
+	}
+	for _, line := range later.Gone {
+		addRefs(line)
+	}
 	for _, change := range later.Now {
-		touched = append(touched, change.Line)
+		addRefs(change.Line)
 	}
 	c.Now = slices.DeleteFunc(c.Now, func(change Change) bool {
-		return slices.ContainsFunc(touched, func(line Line) bool {
-			return line.Doc == change.Doc &&
-				slices.ContainsFunc(
-					page.Refs(line.Text),
-					func(ref int) bool { return slices.Contains(page.Refs(change.Text), ref) },
-				)
-		})
+		isTouched := func(id int) bool { return touched[page.Ref{Doc: change.Doc, ID: id}] }
+		return slices.ContainsFunc(page.Refs(change.Text), isTouched)
 	})
 	return c
 }
 
-// Arrivals keeps only the lines that came or changed, for when the others have merely scrolled away.
+// UpdatedOnly returns c without its removed lines. Use it when those lines have only scrolled out of the screen.
 func (c Changes) Arrivals() Changes { return Changes{Now: c.Now} }
 
-// Show writes the changes within a budget of characters, numbering the marks that it shows.
+// Render returns the changes as lines for the caller, within a budget of characters. The marks in the updated lines
+// get their numbers.
 func (c Changes) Show(budget int) []string {
 	var out []string
-	for _, line := range c.Gone[:min(len(c.Gone), mostGoneLines)] {
-		out = append(out, "- "+line.Doc.RenderRemoved(shorten(line.Text, longestGoneLine)))
+	for _, line := range c.Gone[:min(len(c.Gone), maxRemovedLines)] {
+		out = append(out, "- "+line.Doc.RenderRemoved(shorten(line.Text, maxRemovedLineLength)))
 	}
-	if more := len(c.Gone) - mostGoneLines; more > 0 {
-		out = append(out, fmt.Sprintf("- … and %d more lines", more))
+	if omitted := len(c.Gone) - maxRemovedLines; omitted > 0 {
+		out = append(out, fmt.Sprintf("- … and %d more lines", omitted))
 	}
 	budget -= len(strings.Join(out, "\n")) + footerRoom
 	for i, change := range c.Now {
-		text := shorten(change.Text, longestLine)
-		budget -= change.Doc.Tab.Ruler().Width(change.Doc, text) + 3
+		text := shorten(change.Text, maxUpdatedLineLength)
+		budget -= change.Doc.Tab.Ruler().Width(change.Doc, text) + len("+ \n")
 		if budget < 0 {
 			return append(out, fmt.Sprintf("… and %d more lines: observe shows them", len(c.Now)-i))
 		}
@@ -165,8 +203,9 @@ func (c Changes) Show(budget int) []string {
 	return slices.Clip(out)
 }
 
-func shorten(text string, most int) string {
-	end := max(safeCut(text, most), page.MarkEnd(text))
+// shorten cuts script text to maxBytes and adds an ellipsis. A mark at the start of the text is always kept whole.
+func shorten(text string, maxBytes int) string {
+	end := max(safeCut(text, maxBytes), page.MarkEnd(text))
 	if end == len(text) {
 		return text
 	}

@@ -14,23 +14,27 @@ import (
 )
 
 const (
-	// mostChoices is how many controls of one document are described. An ordinal or a superlative needs a whole list.
-	mostChoices = 400
-	mostCounted = 2000
-	// shortestEcho is the length from which a text that is part of a description is no coincidence.
-	shortestEcho = 20
+	// maxChoices limits the controls that one document describes.
+	maxChoices = 400
+	// maxCountedChoices is the limit for a description such as "the last" or "the cheapest", which needs a whole list.
+	maxCountedChoices = 2000
+	// A text must have more bytes and spaces than this before its presence in a description is more than chance.
+	echoLength = 20
+	echoSpaces = 2
 )
 
-// sought is what script/view/choices.ts is told of a description.
-type sought struct {
-	Description string   `json:"description"`
-	Clues       []string `json:"clues"`
-	Quotations  []string `json:"quotations"`
-	Most        int      `json:"most"`
+// choicesRequest is the argument of the script's choices method, in script/view/choices.ts.
+type choicesRequest struct {
+	Description string `json:"description"`
+	// Clues are the description's words. They decide which controls to keep if there are too many.
+	Clues []string `json:"clues"`
+	// Quotations are the texts that the description may mean although they are not controls.
+	Quotations []string `json:"quotations"`
+	Limit      int      `json:"most"`
 }
 
-// choices is the script's answer for one document.
-type choices struct {
+// choicesReply is that method's answer for one document. match.Page explains the fields.
+type choicesReply struct {
 	Found      json.RawMessage    `json:"found"`
 	Partial    bool               `json:"partial"`
 	Frames     []protocol.FrameID `json:"frames"`
@@ -40,42 +44,45 @@ type choices struct {
 	Scrolls    bool               `json:"scrolls"`
 }
 
-// Choices lists the controls of every frame, with any plain texts that a description quotes.
+// Choices returns the elements among which the matcher can look for a description in natural language: the controls of
+// every frame, and the plain texts that the description quotes.
 func (r *Reader) Choices(ctx context.Context, description string) (match.Page, error) {
 	parsed := match.ParseDescription(description)
-	request := sought{
+	request := choicesRequest{
 		Description: description,
 		Clues:       parsed.Clues(),
 		Quotations:  parsed.Quotations(),
-		Most:        mostChoices,
+		Limit:       maxChoices,
 	}
 	if parsed.Counts() {
-		request.Most = mostCounted
+		request.Limit = maxCountedChoices
 	}
 	all := match.Page{URL: r.Tab.URL()}
 	err := r.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
-		own, err := page.Read[choices](ctx, doc, "choices", request)
+		reply, err := page.Read[choicesReply](ctx, doc, "choices", request)
 		if err != nil {
 			return nil, err
 		}
-		controls, err := controlsIn(ctx, doc, own.Found)
+		controls, err := decodeControls(ctx, doc, reply.Found)
 		for _, control := range controls {
 			dropEchoes(control, description)
 		}
 		all.Controls = append(all.Controls, controls...)
-		all.Partial = all.Partial || own.Partial
+		all.Partial = all.Partial || reply.Partial
 		if doc.Parent() == nil {
-			all.Heading, all.Title = own.Heading, own.Title
-			all.MonthFirst = own.MonthFirst
-			all.Scrolls = own.Scrolls
+			all.Heading = reply.Heading
+			all.Title = reply.Title
+			all.MonthFirst = reply.MonthFirst
+			all.Scrolls = reply.Scrolls
 		}
-		return own.Frames, err
+		return reply.Frames, err
 	})
 	return all, err
 }
 
-// controlsIn decodes a document's controls, and gives each its mark.
-func controlsIn(ctx context.Context, doc *page.Doc, found json.RawMessage) ([]*match.Control, error) {
+// decodeControls decodes a document's controls and gives each its mark. Every JSON object in found has the fields of
+// both a match.Control and an Element.
+func decodeControls(ctx context.Context, doc *page.Doc, found json.RawMessage) ([]*match.Control, error) {
 	var controls []*match.Control
 	var elements []Element
 	if err := errors.Join(json.Unmarshal(found, &controls), json.Unmarshal(found, &elements)); err != nil {
@@ -91,16 +98,17 @@ func controlsIn(ctx context.Context, doc *page.Doc, found json.RawMessage) ([]*m
 	return controls, err
 }
 
-// dropEchoes blanks the texts around a control that only repeat the description, as a tutorial's do.
-// They would account for every word, whichever control they stood beside.
+// dropEchoes blanks the texts around a control that merely repeat the description, as the instructions of a tutorial
+// do. Such a text contains every word of the description, so any control beside it would seem to match.
 func dropEchoes(control *match.Control, description string) {
 	isEcho := func(text string) bool {
 		text = strings.TrimSuffix(text, "…")
-		return len(text) > shortestEcho && strings.HasPrefix(description, text) && strings.Count(text, " ") > 2
+		isLong := len(text) > echoLength && strings.Count(text, " ") > echoSpaces
+		return isLong && strings.HasPrefix(description, text)
 	}
 	for _, row := range control.Rows {
-		if at := slices.IndexFunc(row.Texts, isEcho); at >= 0 && !row.Item {
-			row.Texts[at] = ""
+		if i := slices.IndexFunc(row.Texts, isEcho); i >= 0 && !row.Item {
+			row.Texts[i] = ""
 		}
 	}
 	if isEcho(control.Near) && control.Name != "" {

@@ -11,52 +11,64 @@ import (
 	"gateway/libs/problem"
 )
 
-const cursorsKept = 200
+const maxCursors = 200
 
-// cursor is a place in a view. It points at a node rather than counting characters, so that
-// paging loses and repeats nothing when the page changes elsewhere.
+// cursor is the place in a view where the next reply begins. It points at a DOM node instead of counting characters, so
+// that paging loses and repeats nothing when the page changes elsewhere.
 type cursor struct {
+	// name is the cursor as the caller sees it, such as "c1-4".
 	name string
 	scope
-	// pins has the script's name for the place in each document, from the outermost.
+	// pins holds the script's handle for the place in each document on the way to the node, outermost first.
 	pins []int
-	// within is how many bytes of the unit there have been given, and shown how many characters in all.
-	within, shown int
-	moreAbove     bool
+	// unitOffset is how many bytes of the unit at that place earlier replies have given.
+	unitOffset int
+	// offset is how many characters of the view earlier replies have given.
+	offset int
+	// moreAbove is true if paging began below the top of the page, and has not yet wrapped around to the top.
+	moreAbove bool
 }
 
-// scope is what a view is of.
+// scope says what a view covers, and in which form.
 type scope struct {
-	doc      *page.Doc
-	form     string
+	doc  *page.Doc
+	form string
+	// region is the ref of the element that the view is restricted to, or 0.
 	region   int
 	onScreen bool
 }
 
-type cursors struct {
-	kept []cursor
-	last int
+func (c cursor) samePlace(other cursor) bool {
+	sameNode := c.scope == other.scope && slices.Equal(c.pins, other.pins)
+	return sameNode && c.unitOffset == other.unitOffset && c.offset == other.offset
 }
 
-// name returns the same name for the same place, so that an unchanged page gives the same bytes.
-func (c *cursors) name(tabID string, at cursor) string {
-	for _, old := range c.kept {
-		if old.scope == at.scope && slices.Equal(old.pins, at.pins) && old.within == at.within &&
-			old.shown == at.shown {
-			return old.name
-		}
+// cursorCache holds a tab's recent cursors, oldest first.
+type cursorCache struct {
+	cursors    []cursor
+	lastNumber int
+}
+
+// add stores a cursor and returns its name. The same place always gets the same name, so that reading an unchanged page
+// gives an identical reply.
+func (c *cursorCache) add(tabID string, added cursor) string {
+	if i := slices.IndexFunc(c.cursors, added.samePlace); i >= 0 {
+		return c.cursors[i].name
 	}
-	c.last++
-	at.name = catalog.TabCursor(tabID, strconv.Itoa(c.last))
-	c.kept = slices.DeleteFunc(c.kept, func(old cursor) bool { return old.doc.Gone() })
-	c.kept = append(c.kept[max(0, len(c.kept)-cursorsKept):], at)
-	return at.name
+	c.lastNumber++
+	added.name = catalog.TabCursor(tabID, strconv.Itoa(c.lastNumber))
+	c.cursors = slices.DeleteFunc(c.cursors, func(old cursor) bool { return old.doc.Gone() })
+	excess := max(0, len(c.cursors)-maxCursors)
+	c.cursors = append(c.cursors[excess:], added)
+	return added.name
 }
 
-func (c *cursors) find(name string) (cursor, error) {
-	for _, at := range c.kept {
-		if at.name == name && !at.doc.Gone() {
-			return at, nil
+// find returns the cursor with the name. It fails with STALE_REF if the cursor has expired or its document has gone, and
+// with BAD_REQUEST if the name does not have the form of a cursor.
+func (c *cursorCache) find(name string) (cursor, error) {
+	for _, known := range c.cursors {
+		if known.name == name && !known.doc.Gone() {
+			return known, nil
 		}
 	}
 	var tab, number int
@@ -68,15 +80,16 @@ func (c *cursors) find(name string) (cursor, error) {
 		Try("observe again without a cursor")
 }
 
-// pin has the script remember a place in each document on the way to it.
-func (p *place) pin(ctx context.Context) ([]int, error) {
+// pin makes the script remember the position in its document and in each document around that. It returns the script's
+// handles, outermost first.
+func (p *position) pin(ctx context.Context) ([]int, error) {
 	if p == nil {
 		return nil, nil
 	}
-	outer, err := p.outer.pin(ctx)
+	pins, err := p.outer.pin(ctx)
 	if err != nil {
 		return nil, err
 	}
-	own, err := page.Call[int](ctx, p.doc, "pin", p.index)
-	return append(outer, own), err
+	pin, err := page.Call[int](ctx, p.doc, "pin", p.index)
+	return append(pins, pin), err
 }

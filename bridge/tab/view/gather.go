@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 
@@ -13,143 +12,205 @@ import (
 	"gateway/libs/catalog"
 )
 
-// A frame in another process may be stuck, and must not take the page's view with it.
-const frameLimit = 5 * time.Second
+// The control characters with which script/view/lines.ts and view.ts structure their text.
+const (
+	unitSeparator = "\x02"
+	// frameSeparator precedes each field of a unit that stands for a frame: its ID, its indentation and its mark.
+	frameSeparator = "\x03"
+	// wrapUnit stands between the end of the page and its top, in a view that began at the scroll position.
+	wrapUnit = "\x04"
+)
 
-// unit is a line, or the lines of a preformatted block: the smallest thing that a walk can start at.
+// unit is the smallest piece of the view at which the script can resume reading: a line, or a preformatted block.
 type unit struct {
 	Line
-	// place is its index in the latest walk of each document, from the top one down.
-	place *place
+	position *position
 }
 
-type place struct {
+// position locates a unit in the script's latest reading of a document.
+type position struct {
 	doc   *page.Doc
 	index int
-	outer *place
+	// outer is the position of the document's frame in the parent document, or nil in the outermost document.
+	outer *position
 }
 
-// share is one document's answer.
-type share struct {
-	Units     string `json:"units"`
-	Partial   bool   `json:"partial"`
-	Rotated   bool   `json:"rotated"`
-	More      string `json:"more"`
+// docView is the script's view or snapshot of one document: ViewReply and SnapshotReply in script/view.
+type docView struct {
+	// Units holds the units, joined by unitSeparator.
+	Units string `json:"units"`
+	// Partial is true if the units do not cover the whole document.
+	Partial bool `json:"partial"`
+	// StartsMidPage is true if the units begin at the scroll position rather than at the top.
+	StartsMidPage bool `json:"rotated"`
+	// ScrollDirections lists the directions in which a frame can be scrolled, such as "above,below".
+	ScrollDirections string `json:"more"`
+	// Gate is the kind of gate that the document shows, or "".
+	Gate string `json:"gate"`
+
+	// Only a snapshot has these fields. Snapshot describes them.
 	Elsewhere string `json:"elsewhere"`
 	Jumped    bool   `json:"jumped"`
 	Removed   bool   `json:"removed"`
-	Gate      string `json:"gate"`
 }
 
-// gatherer joins the shares of a document and of the frames in it.
+// nesting describes where a document lies in the view.
+type nesting struct {
+	// level is the number of frames around the document.
+	level int
+	// indent is the indentation of the document's lines, in the forms that are trees.
+	indent int
+	// resumed is true if the reading begins in this document or in a frame inside it.
+	resumed bool
+}
+
+// gatherer joins the views of a document and of all the frames in it, in reading order.
 type gatherer struct {
 	tab *page.Tab
-	// ask gets a document's share. level counts the frames around it, and depth is its indentation.
-	ask func(ctx context.Context, doc *page.Doc, level, depth int, resumed bool) (share, error)
-	// resumeLevels is how many frames deep the first unit lies, when going on from a cursor.
-	resumeLevels int
-	// enough is the size past which no further frame is entered, or 0.
-	enough int
+	// read asks the script for the view of one document.
+	read func(context.Context, *page.Doc, nesting) (docView, error)
+	// cursorLevel is the nesting level of the document that the starting cursor points into.
+	cursorLevel int
+	// targetSize is about how much text is wanted, or 0 for all.
+	targetSize int
 
+	// The remaining fields are the result. size is the length of the units in bytes.
 	units     []unit
-	elsewhere []Line
 	size      int
+	elsewhere []Line
 	docs      []*page.Doc
 	gate      *catalog.Gate
-	// cut is set if the units stop short of the end.
-	cut, rotated, jumped, removed, screenful bool
+	// incomplete is true if the units stop before the end of the view because targetSize was reached.
+	incomplete bool
+	// These are true if the docView field of the same name was true for any document. jumped is the top document's.
+	partial, startsMidPage, removed, jumped bool
 }
 
+// gather reads a document and its frames into g.
 func (g *gatherer) gather(ctx context.Context, doc *page.Doc) error {
-	own, err := g.ask(ctx, doc, 0, 0, true)
+	view, err := g.read(ctx, doc, nesting{resumed: true})
 	if err != nil {
 		return err
 	}
-	g.jumped = own.Jumped
-	return g.add(ctx, doc, own, nil, 0)
+	g.jumped = view.Jumped
+	return g.addDoc(ctx, doc, view, nil, 0)
 }
 
-func (g *gatherer) add(ctx context.Context, doc *page.Doc, own share, outer *place, level int) error {
+// addDoc appends a document's units, and reads each of its frames in the place where the frame stands.
+func (g *gatherer) addDoc(ctx context.Context, doc *page.Doc, view docView, outer *position, level int) error {
 	g.docs = append(g.docs, doc)
 	doc.NoteShown()
-	g.rotated = g.rotated || own.Rotated
-	g.removed = g.removed || own.Removed
-	g.screenful = g.screenful || own.Partial
-	if own.Gate != "" && g.gate == nil {
-		g.gate = &catalog.Gate{Kind: own.Gate}
+	g.startsMidPage = g.startsMidPage || view.StartsMidPage
+	g.removed = g.removed || view.Removed
+	g.partial = g.partial || view.Partial
+	if view.Gate != "" && g.gate == nil {
+		g.gate = &catalog.Gate{Kind: view.Gate}
 	}
-	for _, text := range splitUnits(own.Elsewhere) {
-		if !strings.HasPrefix(text, frameSign) {
-			g.elsewhere = append(g.elsewhere, Line{doc, text})
+	for _, text := range splitUnits(view.Elsewhere) {
+		if !isFrameUnit(text) {
+			g.elsewhere = append(g.elsewhere, Line{Doc: doc, Text: text})
 		}
 	}
-	texts := splitUnits(own.Units)
-	places := make([]place, len(texts))
+	texts := splitUnits(view.Units)
+	positions := make([]position, len(texts))
 	for index, text := range texts {
-		places[index] = place{doc, index, outer}
-		if !strings.HasPrefix(text, frameSign) {
-			g.push(doc, text, &places[index])
-		} else if err := g.addFrame(ctx, text, &places[index], level+1); err != nil || g.cut {
+		positions[index] = position{doc: doc, index: index, outer: outer}
+		at := &positions[index]
+		if !isFrameUnit(text) {
+			g.addUnit(text, at)
+			continue
+		}
+		if err := g.addFrame(ctx, parseFrameUnit(text), at, level+1); err != nil {
 			return err
 		}
+		if g.incomplete {
+			return nil
+		}
 	}
-	g.cut = own.Partial && g.enough > 0
+	g.incomplete = view.Partial && g.targetSize > 0
 	return nil
 }
 
-func (g *gatherer) push(doc *page.Doc, text string, at *place) {
-	g.units = append(g.units, unit{Line{doc, text}, at})
+func (g *gatherer) addUnit(text string, at *position) {
+	g.units = append(g.units, unit{Line: Line{Doc: at.doc, Text: text}, position: at})
 	g.size += len(text)
 }
 
-func (g *gatherer) addFrame(ctx context.Context, text string, at *place, level int) error {
-	fields := strings.SplitN(text, frameSign, 4)
-	id := protocol.FrameID(fields[1])
-	header := fields[3]
-	depth, _ := strconv.Atoi(fields[2]) // The script wrote it.
-	resumed := len(g.units) == 0 && level <= g.resumeLevels
-	if g.enough > 0 && g.size > g.enough*2 {
-		// This unit will not fit, and says where to go on from.
-		g.push(at.doc, header, at)
-		g.cut = true
+// addFrame appends a frame's mark and then its content. A frame that has gone or does not answer is marked unreadable.
+func (g *gatherer) addFrame(ctx context.Context, frame frameUnit, at *position, level int) error {
+	if g.targetSize > 0 && g.size > g.targetSize*2 {
+		// The frame cannot be part of this reply. Its mark is added only so that a cursor can point at it.
+		g.addUnit(frame.mark, at)
+		g.incomplete = true
 		return nil
 	}
-	limited, cancel := g.tab.WatchFrame(ctx, id)
+	// If the cursor points into the frame, an earlier reply has shown the frame's mark.
+	resumed := len(g.units) == 0 && level <= g.cursorLevel
+
+	frameCtx, cancel := withFrameTimeout(ctx, g.tab, frame.id)
 	defer cancel()
-	limited, cancel = context.WithTimeout(limited, frameLimit)
-	defer cancel()
-	var own share
-	doc, err := g.tab.Doc(limited, id)
+	var view docView
+	doc, err := g.tab.Doc(frameCtx, frame.id)
 	if err == nil {
-		own, err = g.ask(limited, doc, level, depth, resumed)
-	}
-	state := ""
-	switch {
-	case err == nil && own.More != "":
-		state = " more=" + own.More
-	case err == nil:
-	case ctx.Err() != nil || resumed || !errors.Is(err, page.ErrGone) && limited.Err() == nil:
-		return err
-	default:
-		state = " unreadable"
-		noteSkippedFrame(ctx)
-	}
-	if end := strings.LastIndexByte(header, ']'); end >= 0 && !resumed {
-		g.push(at.doc, header[:end]+state+header[end:], at)
+		view, err = g.read(frameCtx, doc, nesting{level: level, indent: frame.indent, resumed: resumed})
 	}
 	if err != nil {
-		return nil // The frame's line says that it could not be read.
+		isUnavailable := errors.Is(err, page.ErrGone) || frameCtx.Err() != nil
+		if ctx.Err() != nil || resumed || !isUnavailable {
+			return err
+		}
+		noteSkippedFrame(ctx)
+		g.addFrameMark(frame.mark, " unreadable", at)
+		return nil
 	}
-	return g.add(ctx, doc, own, at, level)
+	if !resumed {
+		state := ""
+		if view.ScrollDirections != "" {
+			state = " more=" + view.ScrollDirections
+		}
+		g.addFrameMark(frame.mark, state, at)
+	}
+	return g.addDoc(ctx, doc, view, at, level)
 }
 
-// lines splits the units at their line breaks.
+// addFrameMark appends a frame's mark with a state inserted before its closing bracket. In a form without marks, it
+// appends nothing.
+func (g *gatherer) addFrameMark(mark, state string, at *position) {
+	if end := strings.LastIndexByte(mark, ']'); end >= 0 {
+		g.addUnit(mark[:end]+state+mark[end:], at)
+	}
+}
+
+// lines returns the gathered units, split at their line breaks.
 func (g *gatherer) lines() []Line {
 	lines := make([]Line, 0, len(g.units))
 	for _, u := range g.units {
 		for text := range strings.SplitSeq(u.Text, "\n") {
-			lines = append(lines, Line{u.Doc, text})
+			lines = append(lines, Line{Doc: u.Doc, Text: text})
 		}
 	}
 	return lines
+}
+
+func splitUnits(units string) []string {
+	if units == "" {
+		return nil
+	}
+	return strings.Split(units, unitSeparator)
+}
+
+// frameUnit is the placeholder that the script writes where a frame's content belongs.
+type frameUnit struct {
+	id     protocol.FrameID
+	indent int
+	// mark is the line for the frame element itself.
+	mark string
+}
+
+func isFrameUnit(text string) bool { return strings.HasPrefix(text, frameSeparator) }
+
+func parseFrameUnit(text string) frameUnit {
+	fields := strings.SplitN(text, frameSeparator, 4)
+	indent, _ := strconv.Atoi(fields[2]) // The script always writes a number here.
+	return frameUnit{id: protocol.FrameID(fields[1]), indent: indent, mark: fields[3]}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -16,77 +17,101 @@ import (
 )
 
 const (
-	revisionsKept = 60
-	// Older revisions keep their measures but lose their lines once all together are this large.
-	bytesKept = 2 << 20
+	maxRevisions = 60
+	// maxHistoryText limits the total text of the saved revisions. Older revisions lose their lines but keep their state.
+	maxHistoryText = 2 << 20
+	// diffBudget is the budget for the changed lines in a reply, which leaves room for the reply's other fields.
+	diffBudget = catalog.DefaultBudget - 1500
 )
 
-// history numbers the states that a tab has been seen in, and keeps those that were read whole.
+// history numbers the versions in which a tab's page has been seen, and saves the revisions that were read in full.
 type history struct {
-	// revision is also read without the tab's queue.
-	revision atomic.Int64
-	seen     sighting
-	records  []record
+	// current is the number of the latest revision. It is atomic because Revision does not hold the tab's queue.
+	current atomic.Int64
+	version pageVersion
+	// saved holds the saved revisions, oldest first.
+	saved []revision
 }
 
-type sighting struct {
+// pageVersion changes whenever the top document does.
+type pageVersion struct {
 	doc   *page.Doc
 	stamp int
 	url   string
 }
 
-type record struct {
+// revision is a whole view and its measurements.
+type revision struct {
 	state catalog.State
 	lines []Line
 }
 
-func (h *history) see(doc *page.Doc, facts page.Facts) {
-	if now := (sighting{doc, facts.Stamp, facts.URL}); now != h.seen {
-		h.seen = now
-		h.revision.Add(1)
+// noteVersion starts a new revision if the top document has changed since the last call.
+func (h *history) noteVersion(doc *page.Doc, facts page.Facts) {
+	version := pageVersion{doc: doc, stamp: facts.Stamp, url: facts.URL}
+	if version != h.version {
+		h.version = version
+		h.current.Add(1)
 	}
 }
 
-func (h *history) latest() *record {
-	if len(h.records) == 0 {
+// latest returns the newest saved revision, or nil.
+func (h *history) latest() *revision {
+	if len(h.saved) == 0 {
 		return nil
 	}
-	return &h.records[len(h.records)-1]
+	return &h.saved[len(h.saved)-1]
 }
 
-func (h *history) add(now record) catalog.State {
+// save stores a view as the current revision, and returns its state with the revision number filled in.
+func (h *history) save(added revision) catalog.State {
 	last := h.latest()
-	if last != nil && last.state.Revision == int(h.revision.Load()) {
-		// A frame or a style can change the view without the top document knowing.
-		if len(measuresChanged(last.state, now.state)) > 0 {
-			h.revision.Add(1)
+	if last != nil && last.state.Revision == int(h.current.Load()) {
+		if len(stateChanges(last.state, added.state)) > 0 {
+			// A frame or a style has changed the view without changing the top document.
+			h.current.Add(1)
 		} else {
-			h.records = h.records[:len(h.records)-1]
+			h.saved = h.saved[:len(h.saved)-1]
 		}
 	}
-	now.state.Revision = int(h.revision.Load())
-	h.records = append(h.records[max(0, len(h.records)+1-revisionsKept):], now)
-	for i, size := len(h.records)-2, 0; i >= 0; i-- {
-		size += h.records[i].state.TextLen
-		if size > bytesKept && i < len(h.records)-2 {
-			h.records[i].lines = nil
+	added.state.Revision = int(h.current.Load())
+	excess := max(0, len(h.saved)+1-maxRevisions)
+	h.saved = append(h.saved[excess:], added)
+	h.dropOldLines()
+	return added.state
+}
+
+// dropOldLines enforces maxHistoryText. The two newest revisions always keep their lines, so that they can be compared.
+func (h *history) dropOldLines() {
+	previous := len(h.saved) - 2
+	size := 0
+	for i := previous; i >= 0; i-- {
+		size += h.saved[i].state.TextLen
+		if size > maxHistoryText && i < previous {
+			h.saved[i].lines = nil
 		}
 	}
-	return now.state
 }
 
-// Revision goes up whenever the page is seen to have changed.
-func (r *Reader) Revision() int { return int(r.history.revision.Load()) }
+// Revision returns a number that increases whenever a reading finds that the page has changed. The caller need not
+// hold the tab's queue.
+func (r *Reader) Revision() int { return int(r.history.current.Load()) }
 
-// record keeps a whole view.
-func (r *Reader) record(facts page.Facts, lines []Line) catalog.State {
-	return r.history.add(record{r.measure(facts, lines), lines})
+// saveRevision stores a whole view in the history.
+func (r *Reader) saveRevision(facts page.Facts, lines []Line) catalog.State {
+	return r.history.save(revision{state: r.stateOf(facts, lines), lines: lines})
 }
 
-func (r *Reader) measure(facts page.Facts, lines []Line) catalog.State {
+// stateOf measures a whole view. The hash ignores refs, so a page that is rebuilt with the same text keeps its hash.
+func (r *Reader) stateOf(facts page.Facts, lines []Line) catalog.State {
 	state := catalog.State{
-		URL: facts.URL, Title: facts.Title, IsLoading: r.Tab.Loading(), NodeCount: facts.Nodes,
-		Height: int(facts.PageHeight), ScrollY: int(facts.ScrollY), Time: time.Now().UnixMilli(),
+		URL:       facts.URL,
+		Title:     facts.Title,
+		IsLoading: r.Tab.Loading(),
+		NodeCount: facts.Nodes,
+		Height:    int(facts.PageHeight),
+		ScrollY:   int(facts.ScrollY),
+		Time:      time.Now().UnixMilli(),
 	}
 	hash := fnv.New64a()
 	for _, line := range lines {
@@ -99,57 +124,64 @@ func (r *Reader) measure(facts page.Facts, lines []Line) catalog.State {
 	return state
 }
 
-// Remember keeps a snapshot, if it is whole, as the revision that was last read.
+// SaveSnapshot saves a snapshot as the revision that was last read, provided that it covers the whole page.
 func (r *Reader) Remember(facts page.Facts, snapshot *Snapshot) {
 	if snapshot.Whole {
-		r.record(facts, snapshot.Lines)
+		r.saveRevision(facts, snapshot.Lines)
 	}
 }
 
-// Unseen has the lines with unshown controls that a small page has gained between its last reading and a snapshot.
-func (r *Reader) Unseen(now *Snapshot) (unseen Changes) {
+// NewControls returns the lines that the page has gained between its last reading and a snapshot, and that have a mark
+// which no reply has shown. It returns nothing for a large page, or if the last reading was of another document.
+func (r *Reader) Unseen(now *Snapshot) Changes {
 	last := r.history.latest()
-	if last == nil || !now.Whole || slices.Equal(last.lines, now.Lines) ||
-		!slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top }) {
-		return unseen
+	if last == nil || !now.Whole || slices.Equal(last.lines, now.Lines) {
+		return Changes{}
 	}
+	isSameDocument := slices.ContainsFunc(last.lines, func(line Line) bool { return line.Doc == now.Top })
+	if !isSameDocument {
+		return Changes{}
+	}
+	var added Changes
 	for _, change := range Compare(last.lines, now.Lines).Now {
-		if change.Sign == "+" && change.Doc.HasUnnumbered(change.Text) {
-			unseen.Now = append(unseen.Now, change)
+		if change.Sign == signAdded && change.Doc.HasUnnumbered(change.Text) {
+			added.Now = append(added.Now, change)
 		}
 	}
-	return unseen
+	return added
 }
 
-// State reads the whole page and measures it.
+// State reads the whole page, saves it as a revision, and returns its measurements.
 func (r *Reader) State(ctx context.Context) (catalog.State, error) {
-	facts, lines, err := r.whole(ctx)
+	facts, lines, err := r.readWhole(ctx)
 	if err != nil {
 		return catalog.State{}, err
 	}
-	return r.record(facts, lines), nil
+	return r.saveRevision(facts, lines), nil
 }
 
-// Measure is like State, but leaves no revision behind, so that it can be polled.
+// Measure is like State but saves no revision, so it can be polled without pushing older revisions out.
 func (r *Reader) Measure(ctx context.Context) (catalog.State, error) {
-	facts, lines, err := r.whole(ctx)
-	state := r.measure(facts, lines)
+	facts, lines, err := r.readWhole(ctx)
+	state := r.stateOf(facts, lines)
 	state.Revision = r.Revision()
 	return state, err
 }
 
-func (r *Reader) whole(ctx context.Context) (page.Facts, []Line, error) {
+func (r *Reader) readWhole(ctx context.Context) (page.Facts, []Line, error) {
 	_, facts, err := r.Page(ctx)
 	if err != nil {
 		return facts, nil, err
 	}
-	g, err := r.gather(ctx, cursor{scope: scope{doc: r.history.seen.doc, form: "markdown"}}, 0, false)
+	top := cursor{scope: scope{doc: r.history.version.doc, form: "markdown"}}
+	g, err := r.gather(ctx, top, 0, false)
 	return facts, g.lines(), err
 }
 
-// Diff compares the page with a revision: the oldest kept if since is nil, the last one read if it is negative.
+// Diff compares the page with the revision numbered since. If since is nil, that is the oldest saved revision, and if it
+// is negative, the newest.
 func (r *Reader) Diff(ctx context.Context, since *int) (*catalog.Diffed, error) {
-	base, err := r.baseline(since)
+	base, err := r.history.find(since)
 	if err != nil {
 		return nil, err
 	}
@@ -159,44 +191,44 @@ func (r *Reader) Diff(ctx context.Context, since *int) (*catalog.Diffed, error) 
 	}
 	diff := &catalog.Diffed{To: state.Revision, Changed: true, Changes: map[string]catalog.Change{}}
 	if base == nil {
-		diff.Note = fmt.Sprintf(
-			"no earlier revision was read whole; the page is now kept as revision %d",
-			state.Revision,
-		)
+		const note = "no earlier revision was read whole; the page is now kept as revision %d"
+		diff.Note = fmt.Sprintf(note, state.Revision)
 		return diff, nil
 	}
-	diff.From, diff.Changes = &base.state.Revision, measuresChanged(base.state, state)
+	diff.From = &base.state.Revision
+	diff.Changes = stateChanges(base.state, state)
 	diff.Changed = len(diff.Changes) > 0
 	if base.lines == nil && base.state.TextLen > 0 {
 		diff.Note = "that revision's lines are no longer kept"
 	} else if base.state.TextHash != state.TextHash {
-		diff.Lines = Compare(base.lines, r.history.latest().lines).Show(catalog.DefaultBudget - 1500)
+		diff.Lines = Compare(base.lines, r.history.latest().lines).Show(diffBudget)
 	}
 	return diff, nil
 }
 
-func (r *Reader) baseline(since *int) (*record, error) {
-	records := r.history.records
+// find returns a copy of the saved revision that Diff's since means, or nil if that revision was not saved.
+func (h *history) find(since *int) (*revision, error) {
+	current := int(h.current.Load())
 	switch {
-	case since != nil && *since > r.Revision():
+	case since != nil && *since > current:
 		return nil, problem.New(problem.BadRequest, "there is no revision %d yet", *since).
-			Try("the page is at revision %d", r.Revision())
-	case len(records) == 0:
+			Try("the page is at revision %d", current)
+	case len(h.saved) == 0:
 		return nil, nil
 	case since == nil:
-		return new(records[0]), nil
+		return new(h.saved[0]), nil
 	case *since < 0:
-		return new(*r.history.latest()), nil
+		return new(*h.latest()), nil
 	}
-	for _, old := range records {
-		if old.state.Revision == *since {
-			return &old, nil
+	for _, saved := range h.saved {
+		if saved.state.Revision == *since {
+			return &saved, nil
 		}
 	}
 	return nil, nil
 }
 
-// SinceLastRead returns how a small page differs from when it was last read whole, and nothing for a large one.
+// SinceLastRead renders the changes since the page was last read in full. It returns nothing for a large page.
 func (r *Reader) SinceLastRead(ctx context.Context) ([]string, error) {
 	last := r.history.latest()
 	if last == nil {
@@ -212,20 +244,21 @@ func (r *Reader) SinceLastRead(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	r.Remember(facts, now)
-	return Compare(before, now.Lines).Show(catalog.DefaultBudget - 1500), nil
+	return Compare(before, now.Lines).Show(diffBudget), nil
 }
 
-func measuresChanged(a, b catalog.State) map[string]catalog.Change {
-	changes := map[string]catalog.Change{}
-	for name, change := range map[string]catalog.Change{
-		"url": {From: a.URL, To: b.URL}, "title": {From: a.Title, To: b.Title},
-		"marks": {From: a.Marks, To: b.Marks}, "nodeCount": {From: a.NodeCount, To: b.NodeCount},
-		"height": {From: a.Height, To: b.Height}, "scrollY": {From: a.ScrollY, To: b.ScrollY},
-		"textLen": {From: a.TextLen, To: b.TextLen}, "textHash": {From: a.TextHash, To: b.TextHash},
-	} {
-		if change.From != change.To {
-			changes[name] = change
-		}
+// stateChanges returns the measurements that differ between two states, by their JSON names.
+func stateChanges(before, after catalog.State) map[string]catalog.Change {
+	changes := map[string]catalog.Change{
+		"url":       {From: before.URL, To: after.URL},
+		"title":     {From: before.Title, To: after.Title},
+		"marks":     {From: before.Marks, To: after.Marks},
+		"nodeCount": {From: before.NodeCount, To: after.NodeCount},
+		"height":    {From: before.Height, To: after.Height},
+		"scrollY":   {From: before.ScrollY, To: after.ScrollY},
+		"textLen":   {From: before.TextLen, To: after.TextLen},
+		"textHash":  {From: before.TextHash, To: after.TextHash},
 	}
+	maps.DeleteFunc(changes, func(_ string, change catalog.Change) bool { return change.From == change.To })
 	return changes
 }

@@ -1,30 +1,44 @@
-// Package view reads a tab: the view in its five forms, paging, finding, and what changed.
+// Package view reads a tab as text. It renders the view in its five forms, splits it into pages that fit a budget,
+// finds elements, and reports what changed between two readings.
+//
+// The page script writes the text of one document at a time. This package joins the documents of all frames, and
+// decides which part the caller gets. Text stays in the script's form (see page.Doc.Render) until it is returned.
 package view
 
 import (
 	"context"
 	"errors"
-	"strings"
 	"sync/atomic"
 
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 
-// Reader reads one tab. The caller must hold the tab's queue.
+// maxReadAttempts is how many times RetryIfGone reads a page that keeps being replaced.
+const maxReadAttempts = 5
+
+// Reader reads one tab. Unless a method says otherwise, the caller must hold the tab's queue.
 type Reader struct {
-	Tab    *page.Tab
+	Tab *page.Tab
+	// ResolveMark returns the element that has a mark number, or an error that says why there is none.
 	Marker Marker
-	// PageTools lists what the page offers through WebMCP. It may be nil.
+	// PageTools lists the tools that the page offers through WebMCP. It may be nil.
 	PageTools func() []catalog.PageTool
 
-	gate       atomic.Pointer[sightedGate]
-	cursors    cursors
-	history    history
-	singledOut singling
+	gate      atomic.Pointer[seenGate]
+	cursors   cursorCache
+	history   history
+	preferred preferredMatch
 }
 
-// Page says which page the tab shows.
+// Line is a line of the view as the page script wrote it, with refs in place of mark numbers.
+type Line struct {
+	// Doc is the document that the line comes from, and in which its refs are valid.
+	Doc  *page.Doc
+	Text string
+}
+
+// Page returns the header of a reply about the tab's current page, and the facts of the top document.
 func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 	top, err := r.Tab.Top(ctx)
 	if err != nil {
@@ -34,7 +48,7 @@ func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 	if err != nil {
 		return catalog.Page{}, facts, err
 	}
-	r.history.see(top, facts)
+	r.history.noteVersion(top, facts)
 	return catalog.Page{
 		URL:        facts.URL,
 		Title:      facts.Title,
@@ -44,33 +58,13 @@ func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 	}, facts, nil
 }
 
-// Steadily repeats a reading that the page was replaced in the middle of.
+// RetryIfGone calls read, and calls it again a few times if the document was replaced in the middle of the reading.
 func Steadily[T any](read func() (T, error)) (value T, err error) {
-	for range 5 {
+	for range maxReadAttempts {
 		value, err = read()
 		if !errors.Is(err, page.ErrGone) {
 			break
 		}
 	}
 	return value, err
-}
-
-// Line is a line of the view as the script wrote it, with refs where the marks' numbers will be.
-type Line struct {
-	Doc  *page.Doc
-	Text string
-}
-
-// The signs that script/view/lines.ts and view.ts put in their text.
-const (
-	unitSign  = "\x02"
-	frameSign = "\x03"
-	wrapSign  = "\x04"
-)
-
-func splitUnits(units string) []string {
-	if units == "" {
-		return nil
-	}
-	return strings.Split(units, unitSign)
 }

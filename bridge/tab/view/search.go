@@ -12,7 +12,7 @@ import (
 	"gateway/libs/catalog"
 )
 
-// Query says which elements are wanted. script/view/search.ts reads it.
+// Query says which elements to search for. It is Query in script/view/search.ts.
 type Query struct {
 	Role     string `json:"role,omitempty"`
 	Name     string `json:"name,omitempty"`
@@ -23,108 +23,124 @@ type Query struct {
 	Tag      string `json:"tag,omitempty"`
 	Selector string `json:"selector,omitempty"`
 	OnScreen bool   `json:"onScreen,omitzero"`
-	// Verb is the action that one element is wanted for. Then only those that fit it best match.
+	// Verb is the action for which a single element is wanted. If it is set, only the best-fitting elements match.
 	Verb string `json:"verb,omitempty"`
-	// Limit is the most to describe, or 0 for all.
+	// Limit is the most elements to describe, or 0 for all.
 	Limit int `json:"limit"`
 }
 
-// Element is the script's description of an element.
+// Element is the page script's description of an element. Its Mark has no number yet, and its Rect is relative to its
+// own frame. Marks completes both.
 type Element struct {
 	catalog.Mark
-	Ref         int  `json:"ref"`
-	OnScreen    bool `json:"onScreen"`
+	Ref      int  `json:"ref"`
+	OnScreen bool `json:"onScreen"`
+	// ScrolledOut is true if the element is outside the visible part of a scrolling area that contains it.
 	ScrolledOut bool `json:"scrolledOut"`
-	// Frame is set instead of the rest where a frame's matches belong.
+	// Frame is set, instead of the other fields, on the placeholder that stands where a frame's matches belong.
 	Frame protocol.FrameID `json:"frame"`
 
 	Doc *page.Doc `json:"-"`
-	// rank says how well it fits a query. The lowest is the best.
+	// rank says how well the element fits the query. Lower is better.
 	rank int
 }
 
+func (e Element) ref() page.Ref { return page.Ref{Doc: e.Doc, ID: e.Ref} }
+
+func (e Element) isFramePlaceholder() bool { return e.Frame != "" }
+
 // Matches is the result of a search.
 type Matches struct {
+	// Elements holds the first matches in reading order, up to the query's limit.
 	Elements []Element `json:"found"`
-	Total    int       `json:"total"`
-	// Hidden counts what matches the selector but does not show.
+	// Total counts all the matches.
+	Total int `json:"total"`
+	// Hidden counts the elements that match the selector but are not visible.
 	Hidden int `json:"hidden"`
 }
 
-// Search looks in every frame that shows.
+// Search returns the elements that fit a query best, from the top document and every visible frame.
 func (r *Reader) Search(ctx context.Context, query Query) (Matches, error) {
 	top, err := r.Tab.Top(ctx)
 	if err != nil {
 		return Matches{}, err
 	}
-	var all Matches
-	totals := map[int]int{}
-	if err := r.searchIn(ctx, top, query, &all, totals); err != nil {
-		return all, err
+	s := search{reader: r, query: query, totalByRank: map[int]int{}}
+	if err := s.addDoc(ctx, top); err != nil {
+		return s.all, err
 	}
-	best := math.MaxInt
-	for rank := range totals {
-		best = min(best, rank)
-	}
-	matches := Matches{Total: totals[best], Hidden: all.Hidden}
-	for _, element := range all.Elements {
-		if element.rank == best && (query.Limit == 0 || len(matches.Elements) < query.Limit) {
-			matches.Elements = append(matches.Elements, element)
-		}
-	}
-	return matches, nil
+	return s.best(), nil
 }
 
-func (r *Reader) searchIn(
-	ctx context.Context,
-	doc *page.Doc,
-	query Query,
-	all *Matches,
-	totalByRank map[int]int,
-) error {
-	own, rank, err := bestIn(ctx, doc, leadQuery{Query: query})
+// search collects the matches of all documents. Each document gives only its own best matches, which have one rank.
+type search struct {
+	reader      *Reader
+	query       Query
+	all         Matches
+	totalByRank map[int]int
+}
+
+// addDoc adds the matches of a document and of its frames, in reading order.
+func (s *search) addDoc(ctx context.Context, doc *page.Doc) error {
+	matches, rank, err := bestIn(ctx, doc, scriptQuery{Query: s.query})
 	if err != nil {
 		return err
 	}
-	all.Hidden += own.Hidden
-	if own.Total > 0 {
-		totalByRank[rank] += own.Total
+	s.all.Hidden += matches.Hidden
+	if matches.Total > 0 {
+		s.totalByRank[rank] += matches.Total
 	}
-	for _, element := range own.Elements {
-		if element.Frame == "" {
-			element.Doc, element.rank = doc, rank
-			all.Elements = append(all.Elements, element)
+	for _, element := range matches.Elements {
+		if element.isFramePlaceholder() {
+			if err := s.reader.InFrame(ctx, element.Frame, s.addDoc); err != nil {
+				return err
+			}
 			continue
 		}
-		err := r.InFrame(ctx, element.Frame, func(ctx context.Context, inner *page.Doc) error {
-			return r.searchIn(ctx, inner, query, all, totalByRank)
-		})
-		if err != nil {
-			return err
-		}
+		element.Doc = doc
+		element.rank = rank
+		s.all.Elements = append(s.all.Elements, element)
 	}
 	return nil
 }
 
-// leadQuery is a Query with what the matcher has made of an earlier answer.
-type leadQuery struct {
+// best returns the collected matches that have the best rank.
+func (s *search) best() Matches {
+	bestRank := math.MaxInt
+	for rank := range s.totalByRank {
+		bestRank = min(bestRank, rank)
+	}
+	best := Matches{Total: s.totalByRank[bestRank], Hidden: s.all.Hidden}
+	for _, element := range s.all.Elements {
+		hasRoom := s.query.Limit == 0 || len(best.Elements) < s.query.Limit
+		if element.rank == bestRank && hasRoom {
+			best.Elements = append(best.Elements, element)
+		}
+	}
+	return best
+}
+
+// scriptQuery is a Query plus the matcher's decision on the script's previous answer. The script finds the elements
+// that may match, and sums them up as leads. Package match ranks the leads.
+type scriptQuery struct {
 	Query
-	// Wanted are the leads whose elements are to be described.
+	// Wanted holds the leads whose elements the script should describe.
 	Wanted []match.Lead `json:"wanted,omitempty"`
-	// Plain asks for plain text in place of controls.
+	// Plain makes the script search plain text instead of controls.
 	Plain bool `json:"plain,omitzero"`
 }
 
-// leadMatches is the script's answer. If it has several leads and none was asked for, its Elements are only frames.
-type leadMatches struct {
+// scriptMatches is the script's answer to a scriptQuery. If there are several leads and the query wanted none of them,
+// Elements holds only frame placeholders.
+type scriptMatches struct {
 	Matches
 	Leads []match.Lead `json:"leads"`
 }
 
-// bestIn returns a document's frames, and those of its elements that fit a query best, with their rank.
-// Most searches have one lead, and take one call.
-func bestIn(ctx context.Context, doc *page.Doc, query leadQuery) (Matches, int, error) {
-	answer, err := page.Read[leadMatches](ctx, doc, "search", query)
+// bestIn returns the elements of one document that fit a query best, with their rank, and the document's frame
+// placeholders. Most searches find a single lead, and so take a single call.
+func bestIn(ctx context.Context, doc *page.Doc, query scriptQuery) (Matches, int, error) {
+	answer, err := page.Read[scriptMatches](ctx, doc, "search", query)
 	if err != nil || len(answer.Leads) == 0 {
 		return answer.Matches, 0, err
 	}
@@ -140,22 +156,24 @@ func bestIn(ctx context.Context, doc *page.Doc, query leadQuery) (Matches, int, 
 		return bestIn(ctx, doc, query)
 	case len(best) == 0:
 		answer.Total = 0
-		answer.Elements = slices.DeleteFunc(answer.Elements, func(e Element) bool { return e.Frame == "" })
+		answer.Elements = slices.DeleteFunc(answer.Elements, func(e Element) bool { return !e.isFramePlaceholder() })
 	case len(answer.Leads) > 1:
 		query.Wanted = best
-		answer, err = page.Read[leadMatches](ctx, doc, "search", query)
+		answer, err = page.Read[scriptMatches](ctx, doc, "search", query)
 	}
 	return answer.Matches, rank, err
 }
 
-// Describe returns the details of the marks in some lines of the view.
+// Describe returns the elements of the marks in some lines of the view. It makes one call for each run of lines from
+// the same document.
 func (r *Reader) Describe(ctx context.Context, lines []Line) ([]Element, error) {
 	var elements []Element
-	for start := 0; start < len(lines); {
-		doc := lines[start].Doc
+	for len(lines) > 0 {
+		doc := lines[0].Doc
 		refs := []int{}
-		for ; start < len(lines) && lines[start].Doc == doc; start++ {
-			refs = append(refs, page.Refs(lines[start].Text)...)
+		for len(lines) > 0 && lines[0].Doc == doc {
+			refs = append(refs, page.Refs(lines[0].Text)...)
+			lines = lines[1:]
 		}
 		described, err := page.Call[[]Element](ctx, doc, "describeShown", refs)
 		if err != nil {
@@ -169,28 +187,23 @@ func (r *Reader) Describe(ctx context.Context, lines []Line) ([]Element, error) 
 	return elements, nil
 }
 
-// Marks numbers elements, and places them in the tab's viewport rather than their frames'.
+// Marks turns elements into marks for the caller: it gives them numbers, and positions in the tab's viewport.
 func Marks(ctx context.Context, elements []Element) ([]catalog.Mark, error) {
 	marks := make([]catalog.Mark, len(elements))
 	placements := map[*page.Doc]Placement{}
 	for i, element := range elements {
-		placement, known := placements[element.Doc]
-		if !known {
-			var err error
-			placement, err = PlacementOf(ctx, element.Doc)
+		if _, known := placements[element.Doc]; !known {
+			placement, err := PlacementOf(ctx, element.Doc)
 			if err != nil {
 				return nil, err
 			}
 			placements[element.Doc] = placement
 		}
 		mark := element.Mark
-		mark.ID, mark.Line, mark.Label = page.Ref{
-			Doc: element.Doc,
-			ID:  element.Ref,
-		}.Number(), element.Doc.Show(
-			mark.Line,
-		), mark.Name
-		mark.Rect = placement.Rect(mark.Rect)
+		mark.ID = element.ref().Number()
+		mark.Line = element.Doc.Show(mark.Line)
+		mark.Label = mark.Name
+		mark.Rect = placements[element.Doc].Rect(mark.Rect)
 		mark.Center = catalog.Point{X: mark.Rect.X + mark.Rect.Width/2, Y: mark.Rect.Y + mark.Rect.Height/2}
 		marks[i] = mark
 	}

@@ -5,24 +5,24 @@ import (
 	"sync/atomic"
 )
 
-// SkippedFrames counts the frames that readings have passed over because they did not answer.
-// What such a reading has not found may still be on the page.
+// SkippedFrames counts the frames that readings have skipped because the frames did not answer. If the count is not 0,
+// an element that a reading did not find may still be on the page.
 type SkippedFrames struct {
 	count atomic.Int32
-	// outer is the counter of the context that this one's was made from, or nil.
+	// outer is the counter of the parent context, or nil. A skipped frame is counted there too.
 	outer *SkippedFrames
 }
 
 type skippedKey struct{}
 
-// CountSkippedFrames returns a context whose readings are counted.
+// CountSkippedFrames returns a context, and a counter of the frames that readings with that context skip.
 func CountSkippedFrames(ctx context.Context) (context.Context, *SkippedFrames) {
 	outer, _ := ctx.Value(skippedKey{}).(*SkippedFrames)
 	skipped := &SkippedFrames{outer: outer}
 	return context.WithValue(ctx, skippedKey{}, skipped), skipped
 }
 
-// Count returns how many frames have been passed over so far.
+// Count returns how many frames have been skipped so far.
 func (s *SkippedFrames) Count() int { return int(s.count.Load()) }
 
 func noteSkippedFrame(ctx context.Context) {

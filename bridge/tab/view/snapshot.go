@@ -6,50 +6,53 @@ import (
 	"gateway/bridge/tab/page"
 )
 
-// Snapshot is the view at one moment, for comparing. It gives no mark a number.
+// Snapshot is the view at one moment, taken in order to compare it with another. It allocates no mark numbers.
+// For a large page, it covers only the screen.
 type Snapshot struct {
 	Top *page.Doc
-	// Docs are the documents that show in it.
+	// Docs are the top document and the documents of the visible frames.
 	Docs  []*page.Doc
 	Lines []Line
-	// Elsewhere are changed lines from outside the screen of a page too large to take whole.
+	// Whole is true if Lines covers the whole page. The remaining fields are set only if Whole is false.
+	Whole bool
+	// Elsewhere holds the lines outside the screen that have changed since the previous snapshot.
 	Elsewhere []Line
-	Whole     bool
-	// Jumped is set if such a page has been scrolled away from the part that was taken before.
+	// Jumped is true if the page has scrolled away from the part that the previous snapshot covered.
 	Jumped bool
-	// Removed is set if something has gone from such a page, perhaps outside that part.
+	// Removed is true if a node has been removed from the page, perhaps outside the screen.
 	Removed bool
 }
 
-// Moment says which snapshot to take.
+// SnapshotOptions says which part of the page a snapshot covers.
 type Moment struct {
-	// After is set for the second of a pair, which covers the same part of the page as the first.
+	// After marks the second snapshot of a pair, which covers the same part of the page as the first.
 	After bool `json:"after"`
-	// Screen keeps to what is on screen, whatever the page's size.
+	// Screen restricts the snapshot to the screen, however small the page is.
 	Screen bool `json:"screen"`
 }
 
-// Snapshot takes the whole view of a small page, and the screen of a large one.
-func (r *Reader) Snapshot(ctx context.Context, moment Moment) (*Snapshot, error) {
+// Snapshot takes the whole view of a small page, or the on-screen part of a large page.
+func (r *Reader) Snapshot(ctx context.Context, options Moment) (*Snapshot, error) {
 	top, err := r.Tab.Top(ctx)
 	if err != nil {
 		return nil, err
 	}
-	g := &gatherer{tab: r.Tab, ask: func(ctx context.Context, doc *page.Doc, _, _ int, _ bool) (share, error) {
-		return page.Read[share](ctx, doc, "snapshot", moment)
-	}}
+	read := func(ctx context.Context, doc *page.Doc, _ nesting) (docView, error) {
+		return page.Read[docView](ctx, doc, "snapshot", options)
+	}
+	g := &gatherer{tab: r.Tab, read: read}
 	if err := g.gather(ctx, top); err != nil {
 		return nil, err
 	}
-	if moment.After {
+	if options.After {
 		r.noteGate(g)
 	}
 	return &Snapshot{
 		Top:       top,
 		Docs:      g.docs,
 		Lines:     g.lines(),
+		Whole:     !g.partial,
 		Elsewhere: g.elsewhere,
-		Whole:     !g.screenful,
 		Jumped:    g.jumped,
 		Removed:   g.removed,
 	}, nil

@@ -1,0 +1,175 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+
+	"gateway/bridge/tab/page"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+// maxListedMatches limits the elements that an AMBIGUOUS error lists.
+const maxListedMatches = 10
+
+// MarkResolver returns the element that has a mark number in a tab, or an error that says why there is none.
+type Marker func(number int) (page.Ref, error)
+
+// retryableError wraps the failure to find an element that may still appear.
+type retryableError struct{ error }
+
+func (e retryableError) Unwrap() error { return e.error }
+
+// IsRetryable reports whether the obstacle behind an error may go away by itself, so that a later attempt may succeed.
+func MayPass(err error) bool {
+	if refusal, ok := errors.AsType[*page.Refusal](err); ok {
+		return refusal.Passing
+	}
+	_, ok := errors.AsType[retryableError](err)
+	return ok
+}
+
+// Locate returns the single element that a target names by mark, by coordinates, or by selector, role and name.
+// verb is the action that the element is wanted for, or "read".
+func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string) (page.Ref, error) {
+	if target.MarkID != nil {
+		return r.Marker(*target.MarkID)
+	}
+	if !target.Searches() {
+		return r.elementAt(ctx, catalog.Point{X: *target.X, Y: *target.Y})
+	}
+	query := Query{
+		Selector: target.Selector,
+		Name:     target.Name,
+		Role:     target.Role,
+		Within:   target.Within,
+		Verb:     verb,
+		Limit:    maxListedMatches,
+	}
+	if target.Nth != nil {
+		query.Limit = max(query.Limit, *target.Nth)
+	}
+	matches, err := Steadily(func() (Matches, error) { return r.Search(ctx, query) })
+	if err != nil {
+		return page.Ref{}, err
+	}
+	return r.pickMatch(target, matches)
+}
+
+// pickMatch returns the match that the target means, or an error if there is no such match or there are several.
+func (r *Reader) pickMatch(target catalog.Target, matches Matches) (page.Ref, error) {
+	if err := missingMatchError(target, matches); err != nil {
+		return page.Ref{}, retryableError{err}
+	}
+	if target.Nth != nil {
+		return matches.Elements[*target.Nth-1].ref(), nil
+	}
+	if matches.Total == 1 {
+		return matches.Elements[0].ref(), nil
+	}
+	if r.preferred.appliesTo(target.Selector) {
+		for _, element := range matches.Elements {
+			if element.ref() == r.preferred.ref {
+				return element.ref(), nil
+			}
+		}
+	}
+	var list strings.Builder
+	for _, element := range matches.Elements {
+		list.WriteString("\n" + element.Doc.Show(element.Located()))
+	}
+	described := describeTarget(target)
+	return page.Ref{}, problem.New(problem.Ambiguous, "%d elements match %s:%s", matches.Total, described, &list).
+		Try("use the mark of the element that you mean, or narrow the target with within, role or nth")
+}
+
+// missingMatchError returns an error if the search found fewer matches than the target needs, and nil otherwise.
+func missingMatchError(target catalog.Target, matches Matches) error {
+	switch {
+	case matches.Total == 0 && matches.Hidden > 0:
+		return problem.New(problem.NotVisible, "every element that matches %s is hidden", describeTarget(target)).
+			Try("first open or hover the menu or section that contains it")
+	case matches.Total == 0:
+		return problem.New(problem.NoTarget, "nothing matches %s", describeTarget(target)).
+			Try("view the page, or find with part of the name")
+	case target.Nth != nil && *target.Nth > matches.Total:
+		const tooFew = "there is no match %d of %s, only %d"
+		return problem.New(problem.NoTarget, tooFew, *target.Nth, describeTarget(target), matches.Total).
+			Try("nth counts from 1")
+	default:
+		return nil
+	}
+}
+
+// describeTarget returns a target's search criteria for an error message, such as `role "button" name "Pay"`.
+func describeTarget(target catalog.Target) string {
+	var parts []string
+	add := func(field, value string) {
+		if value != "" {
+			parts = append(parts, fmt.Sprintf("%s %.200q", field, value))
+		}
+	}
+	add("selector", target.Selector)
+	add("role", target.Role)
+	add("name", target.Name)
+	add("within", target.Within)
+	return strings.Join(parts, " ")
+}
+
+// preferredMatch is the one element, of several that match a selector, which a wait has identified by its text.
+type preferredMatch struct {
+	selector string
+	ref      page.Ref
+}
+
+func (p preferredMatch) appliesTo(selector string) bool {
+	return selector != "" && selector == p.selector && !p.ref.Doc.Gone()
+}
+
+// PreferMatch makes Locate choose ref whenever the selector matches several elements, of which ref is one. It replaces
+// the previous preference, and a zero ref clears that.
+func (r *Reader) SingleOut(selector string, ref page.Ref) {
+	r.preferred = preferredMatch{}
+	if ref.Doc != nil {
+		r.preferred = preferredMatch{selector: selector, ref: ref}
+	}
+}
+
+// Place is the script's answer to a question such as "what is at this point?". The answer is either an element, or a
+// frame in which to ask again.
+type Place struct {
+	Ref   int              `json:"ref"`
+	Frame protocol.FrameID `json:"frame"`
+	// Point is the position within Frame's viewport.
+	Point catalog.Point `json:"point"`
+}
+
+// Descend calls ask with the top document, and then with each frame that an answer leads into. outer is the previous
+// answer. Descend returns the element of the last answer, whose ID is 0 if that answer names no element.
+func (r *Reader) Descend(ctx context.Context, ask func(doc *page.Doc, outer Place) (Place, error)) (page.Ref, error) {
+	doc, err := r.Tab.Top(ctx)
+	var place Place
+	for err == nil {
+		place, err = ask(doc, place)
+		if err != nil || place.Frame == "" {
+			break
+		}
+		doc, err = r.Tab.Doc(ctx, place.Frame)
+	}
+	return page.Ref{Doc: doc, ID: place.Ref}, err
+}
+
+// elementAt returns the element at a point of the tab's viewport, looking into frames.
+func (r *Reader) elementAt(ctx context.Context, point catalog.Point) (page.Ref, error) {
+	return r.Descend(ctx, func(doc *page.Doc, outer Place) (Place, error) {
+		isInFrame := outer.Frame != ""
+		if isInFrame {
+			point = outer.Point
+		}
+		return page.Read[Place](ctx, doc, "probePoint", point, isInFrame)
+	})
+}

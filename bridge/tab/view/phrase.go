@@ -1,0 +1,36 @@
+package view
+
+import (
+	"context"
+
+	"gateway/bridge/match"
+	"gateway/bridge/tab/page"
+)
+
+// PhraseLine is a line of the page that contains a phrase.
+type Saying struct {
+	Text string `json:"text"`
+	// Renewed is true if the page may have written the line again since the previous search, even with the same text.
+	Renewed bool `json:"renewed"`
+}
+
+// LinesWithPhrase returns the lines of all frames that contain a phrase. entered holds the texts that the caller has
+// typed into the page. A line that echoes such a text, for example "No Frills Ltd", is not mistaken for a denial.
+func (r *Reader) Sayings(ctx context.Context, phrase string, entered []string) ([]Saying, error) {
+	var found []Saying
+	search := func(ctx context.Context, doc *page.Doc) error {
+		lines, err := page.Read[[]Saying](ctx, doc, "linesWith", match.Clue(phrase))
+		for _, line := range lines {
+			if match.Says(match.Unquoted(line.Text, phrase, entered), phrase) {
+				found = append(found, line)
+			}
+		}
+		return err
+	}
+	for _, doc := range r.Tab.Docs() {
+		if err := r.InFrame(ctx, doc.Frame, search); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
