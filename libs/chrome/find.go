@@ -33,6 +33,7 @@ func Find(dir home.Dir) (string, error) {
 		Try("run gw-browser install, or set GW_CHROME to a browser's executable")
 }
 
+// installed lists the paths and command names under which a browser may be installed, in order of preference.
 func installed() []string {
 	var paths []string
 	switch runtime.GOOS {
@@ -56,12 +57,18 @@ func installed() []string {
 		"microsoft-edge", "microsoft-edge-stable", "brave-browser", "brave")
 }
 
+var downloadedPrograms = []string{
+	"chrome",
+	"chrome.exe",
+	"Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
+}
+
 // Downloaded lists the executables of Chrome for Testing that are unpacked in folder.
 func Downloaded(folder string) []string {
 	builds, _ := os.ReadDir(folder) // A folder that cannot be read holds no browser.
 	var paths []string
 	for _, build := range builds {
-		for _, program := range []string{"chrome", "chrome.exe", "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing"} {
+		for _, program := range downloadedPrograms {
 			if path, err := exec.LookPath(filepath.Join(folder, build.Name(), program)); err == nil {
 				paths = append(paths, path)
 			}

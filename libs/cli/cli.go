@@ -1,4 +1,5 @@
-// Package cli holds what all the commands share: --json, --session, output and exit statuses.
+// Package cli holds what all the commands share: the flags --json, --session, --isolated and --profile, subcommands
+// made from the catalog's tools, the printing of replies, and exit statuses.
 package cli
 
 import (
@@ -31,6 +32,7 @@ type Env struct {
 	Session        string
 	Isolated       bool
 
+	// command is the subcommand that is running.
 	command *cobra.Command
 	// tabID is the value of --tab.
 	tabID string
@@ -42,78 +44,96 @@ func Main(build func(*Env) *cobra.Command) {
 	os.Exit(env.run(build(env), os.Args[1:]))
 }
 
-// printed is a failure that has been reported already.
-type printed struct{ code problem.Code }
+// printedError is a failure that has been printed already, and only decides the exit status.
+type printedError struct{ code problem.Code }
 
-func (p printed) Error() string { return string(p.code) }
+func (p printedError) Error() string { return string(p.code) }
 
+// run executes the command line, prints any error, and returns the exit status.
 func (e *Env) run(root *cobra.Command, args []string) int {
-	root.Version = version.Version
-	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentFlags().BoolVar(&e.JSON, "json", false, "print one JSON object, errors included")
-	root.PersistentFlags().
-		StringVar(&e.Session, "session", cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession), "whose tabs to use (GW_SESSION)")
-	root.PersistentFlags().
-		BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)")
-	root.PersistentFlags().
-		Func("profile", "use the browser with this `NAME`, which has its own sign-ins (GW_PROFILE)", func(name string) error { return os.Setenv("GW_PROFILE", name) })
-	root.SetArgs(args)
-	setHelp(root)
-	if slices.Contains(args, "--json") {
-		root.SetVersionTemplate(`{"ok":true,"version":"{{.Version}}"}` + "\n")
-	}
-	out := &watched{Writer: e.Stdout}
-	e.Stdout = out
-	root.SetOut(out)
-	root.SetErr(e.Stderr)
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd(args...)
-	if cmd, rest, err := root.Find(args); err == nil {
-		e.command = cmd
-		checkWords(root, cmd)
-		if !cmd.HasSubCommands() && cmd != root {
-			cmd.InitDefaultHelpFlag()
-			root.SetArgs(
-				append(strings.Fields(cmd.CommandPath())[1:], FlagsFirst(cmd.Flags(), rest, takesPaths(cmd))...),
-			)
-		}
-	}
+	stdout := &errorTrackingWriter{Writer: e.Stdout}
+	e.Stdout = stdout
+	e.addSharedFlags(root)
+	e.prepare(root, args)
 	cmd, err := root.ExecuteContextC(context.Background())
-	if out.failure != nil {
-		lost := cmp.Or(problemOf(err), notWritten("standard output", out.failure))
-		fmt.Fprintln(e.Stderr, lost.Text())
-		return lost.Code.ExitStatus()
-	} else if err == nil {
+	if stdout.failure != nil {
+		failure := cmp.Or(problemOf(err), writeError("standard output", stdout.failure))
+		fmt.Fprintln(e.Stderr, failure.Text())
+		return failure.Code.ExitStatus()
+	}
+	if err == nil {
 		return 0
 	}
-	done, reported := errors.AsType[printed](err)
-	if reported {
-		return done.code.ExitStatus()
+	if reported, ok := errors.AsType[printedError](err); ok {
+		return reported.code.ExitStatus()
 	}
-	// What has no code is cobra's own complaint about the command line, which it may have read only in part.
 	failure := problemOf(err)
 	if failure == nil {
+		// An error without a code is cobra's complaint about the command line.
 		failure = Usage("%s", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	if failure.Hint == "" {
 		failure = failure.Try("see %s --help", cmd.CommandPath())
 	}
+	// cobra may have stopped parsing before it reached --json.
 	e.JSON = e.JSON || slices.Contains(args, "--json")
 	_ = e.Print(client.Failure(failure)) // It returns the same failure.
 	return failure.Code.ExitStatus()
 }
 
+// addSharedFlags declares the flags that every command takes.
+func (e *Env) addSharedFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.BoolVar(&e.JSON, "json", false, "print one JSON object, errors included")
+	session := cmp.Or(os.Getenv("GW_SESSION"), catalog.DefaultSession)
+	flags.StringVar(&e.Session, "session", session, "the session whose tabs to use (GW_SESSION)")
+	const isolatedHelp = "use tabs with no sign-ins, which leave nothing on disk (GW_ISOLATED)"
+	flags.BoolVar(&e.Isolated, "isolated", client.IsolationWanted(), isolatedHelp)
+	const profileHelp = "use the browser profile with this `NAME`, which has its own sign-ins (GW_PROFILE)"
+	flags.Func("profile", profileHelp, func(name string) error { return os.Setenv("GW_PROFILE", name) })
+}
+
+// prepare configures cobra's output and help, and hands it the command line.
+func (e *Env) prepare(root *cobra.Command, args []string) {
+	root.Version = version.Version
+	if slices.Contains(args, "--json") {
+		root.SetVersionTemplate(`{"ok":true,"version":"{{.Version}}"}` + "\n")
+	}
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+	root.SetOut(e.Stdout)
+	root.SetErr(e.Stderr)
+	root.SetArgs(args)
+	setHelp(root)
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd(args...)
+
+	cmd, rest, err := root.Find(args)
+	if err != nil {
+		return // Executing the command reports the same error.
+	}
+	e.command = cmd
+	checkPositionals(root, cmd)
+	if !cmd.HasSubCommands() && cmd != root {
+		cmd.InitDefaultHelpFlag()
+		subcommandPath := strings.Fields(cmd.CommandPath())[1:]
+		root.SetArgs(append(subcommandPath, FlagsFirst(cmd.Flags(), rest, takesPaths(cmd))...))
+	}
+}
+
+// problemOf returns the coded error that err wraps, or nil.
 func problemOf(err error) *problem.Error {
 	coded, _ := errors.AsType[*problem.Error](err)
 	return coded
 }
 
-// Usage is an error in how the command was called.
+// Usage returns an error in how the command was called.
 func Usage(format string, args ...any) *problem.Error {
 	return problem.New(problem.BadRequest, format, args...)
 }
 
-// Group makes a command that only has subcommands fail, rather than succeed, when given none or an unknown one. Its examples are by default theirs.
+// Group adds subcommands to cmd, and makes cmd fail when it is given none of them. cobra would print the help and
+// succeed. If cmd has no examples, it takes the first of each of the first three subcommands.
 func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 	cmd.AddCommand(subcommands...)
 	if cmd.Example == "" {
@@ -129,7 +149,7 @@ func Group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// Client returns the way to the host.
+// Client returns a client for the command's session.
 func (e *Env) Client() (*client.Client, error) {
 	host, err := client.New(e.Session)
 	if err == nil {
@@ -138,7 +158,7 @@ func (e *Env) Client() (*client.Client, error) {
 	return host, err
 }
 
-// Call runs a tool without printing.
+// Call runs a tool without printing its reply. On a terminal it shows the progress of a long call.
 func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Reply {
 	host, err := e.Client()
 	if err != nil {
@@ -149,35 +169,37 @@ func (e *Env) Call(ctx context.Context, tool *catalog.Entry, args any) client.Re
 		return client.Failure(err)
 	}
 	if OnTerminal(os.Stderr) {
-		show, wipe := e.Progress()
-		defer wipe()
-		ctx = client.WithProgress(
-			ctx,
-			func(line string) { show(strings.Replace(line, tool.Name+" (", "working (", 1)) },
-		)
+		show, erase := e.Progress()
+		defer erase()
+		ctx = client.WithProgress(ctx, func(line string) {
+			// The host's line starts with the tool's name, which a user of the command has not typed.
+			show(strings.Replace(line, tool.Name+" (", "working (", 1))
+		})
 	}
 	return host.Call(ctx, tool, args)
 }
 
-// Interruptible has the first interrupt end the work of calls made with the context, whose answers are still read. A second ends the command.
+// Interruptible returns a context for calls that have partial results. The first Ctrl-C cancels the call, whose result
+// is still read. A second one ends the command.
 func Interruptible(ctx context.Context) (_ context.Context, stop func()) {
 	interrupt, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(interrupt, stop)
 	return client.WithInterrupt(ctx, interrupt), stop
 }
 
-// OnTerminal reports whether a stream is a person's.
+// OnTerminal reports whether a stream is a terminal.
 func OnTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd())) }
 
-// Progress returns a function that shows a line in the place of the last, on a terminal only, and one that takes it away.
-func (e *Env) Progress() (show func(line string), wipe func()) {
-	shown := 0
-	wanted := OnTerminal(os.Stderr)
+// Progress returns two functions for a progress line on standard error. show overwrites the line, and erase removes it.
+// Both do nothing unless standard error is a terminal.
+func (e *Env) Progress() (show func(line string), erase func()) {
+	isTerminal := OnTerminal(os.Stderr)
+	previousLength := 0
 	show = func(line string) {
 		line = textfmt.Truncate(line, 78)
-		if wanted && shown+len(line) > 0 {
-			fmt.Fprintf(e.Stderr, "\r%-*s\r", shown, line)
-			shown = len(line)
+		if isTerminal && (previousLength > 0 || line != "") {
+			fmt.Fprintf(e.Stderr, "\r%-*s\r", previousLength, line)
+			previousLength = len(line)
 		}
 	}
 	return show, func() { show("") }

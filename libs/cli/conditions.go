@@ -2,63 +2,49 @@ package cli
 
 import (
 	"encoding/json"
-	"strings"
+	"maps"
 
 	"github.com/spf13/pflag"
 )
 
-// Conditions collects the conditions that flags give, in their order, for the host to check.
-type Conditions []fields
+// Conditions collects the conditions of wait_for from flags, in the order in which they are given.
+type Conditions []conditionFields
 
-type fields = map[string]any
+type conditionFields = map[string]any
 
-// AddFlags declares the condition flags, each of which may be repeated, with a prefix such as "await-".
+// AddFlags declares a flag for each common condition. Each may be repeated. prefix, such as "await-", starts their
+// names.
 func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
-	// A flag takes a value if its help names one.
-	flag := func(name, help string, condition func(value string) fields) {
-		declare := flags.Func
-		if !strings.Contains(help, "`") {
-			declare = flags.BoolFunc
-		}
-		declare(prefix+name, help, func(value string) error {
-			*c = append(*c, condition(value))
+	// A valueFlag adds the condition, with the flag's value under the given key.
+	valueFlag := func(name, help, key string, condition conditionFields) {
+		flags.Func(prefix+name, help, func(value string) error {
+			added := maps.Clone(condition)
+			added[key] = value
+			*c = append(*c, added)
 			return nil
 		})
 	}
-	flag("text", "the page shows this `TEXT`", func(v string) fields { return fields{"type": "text", "text": v} })
-	flag(
-		"no-text",
-		"the page does not show this `TEXT`",
-		func(v string) fields { return fields{"type": "text", "text": v, "not": true} },
-	)
-	flag(
-		"regex",
-		"the page's text matches this `PATTERN`",
-		func(v string) fields { return fields{"type": "text", "regex": v} },
-	)
-	flag("url", "the URL contains this `PART`", func(v string) fields { return fields{"type": "url", "pattern": v} })
-	flag(
+	boolFlag := func(name, help, conditionType string) {
+		flags.BoolFunc(prefix+name, help, func(value string) error {
+			*c = append(*c, conditionFields{conditionType: value == "true"})
+			return nil
+		})
+	}
+	valueFlag("text", "the page shows this `TEXT`", "text", conditionFields{"type": "text"})
+	valueFlag("no-text", "the page does not show this `TEXT`", "text", conditionFields{"type": "text", "not": true})
+	valueFlag("regex", "the page's text matches this `PATTERN`", "regex", conditionFields{"type": "text"})
+	valueFlag("url", "the URL contains this `PART`", "pattern", conditionFields{"type": "url"})
+	valueFlag(
 		"selector",
-		"an element that matches `CSS` shows",
-		func(v string) fields { return fields{"type": "selector", "selector": v, "visible": true} },
+		"a visible element matches `CSS`",
+		"selector",
+		conditionFields{"type": "selector", "visible": true},
 	)
-	flag(
-		"gone",
-		"no element that matches `CSS` shows",
-		func(v string) fields { return fields{"type": "gone", "selector": v, "visible": true} },
-	)
-	flag(
-		"network-idle",
-		"no request has started for 800 ms",
-		func(v string) fields { return fields{"network_idle": v == "true"} },
-	)
-	flag(
-		"stable",
-		"the page's controls have not changed for 400 ms",
-		func(v string) fields { return fields{"stable": v == "true"} },
-	)
+	valueFlag("gone", "no visible element matches `CSS`", "selector", conditionFields{"type": "gone", "visible": true})
+	boolFlag("network-idle", "no request has started for 800 ms", "network_idle")
+	boolFlag("stable", "the page's controls have not changed for 400 ms", "stable")
 	flags.Func(prefix+"condition", "any condition, as `JSON`", func(value string) error {
-		var condition fields
+		var condition conditionFields
 		err := json.Unmarshal([]byte(value), &condition)
 		*c = append(*c, condition)
 		return err

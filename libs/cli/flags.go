@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -16,36 +16,42 @@ import (
 	"gateway/libs/catalog"
 )
 
-// FlagsFirst moves a command's flags before its other words, so that text such as -5 or "- item" is not taken for a flag.
-// With paths set, a word such as -x is a flag even if it is an unknown one.
-func FlagsFirst(flags *pflag.FlagSet, args []string, paths bool) []string {
-	var named, words []string
+// FlagsFirst reorders a command line as flags, then "--", then positional arguments, so that text such as -5 or
+// "- item" is not parsed as a flag. If takesPaths is true, an unknown -x stays a flag, and is refused as one.
+func FlagsFirst(flags *pflag.FlagSet, args []string, takesPaths bool) []string {
+	var flagArgs, positional []string
 	for i := 0; i < len(args); i++ {
-		name, isFlag := strings.CutPrefix(args[i], "--")
-		flag := flags.Lookup(name)
-		if len(name) == 2 && name[0] == '-' &&
-			(flags.ShorthandLookup(name[1:]) != nil || paths && unicode.IsLetter(rune(name[1]))) {
-			flag = flags.ShorthandLookup(name[1:])
-			isFlag = true
-		} else if !isFlag {
-			flag = nil
+		arg := args[i]
+		if arg == "--" {
+			return slices.Concat(flagArgs, []string{"--"}, positional, args[i+1:])
 		}
-		switch {
-		case args[i] == "--":
-			return slices.Concat(named, args[i:i+1], words, args[i+1:])
-		case isFlag && flag != nil && flag.NoOptDefVal == "":
+		flag, isFlag := lookUpFlag(flags, arg, takesPaths)
+		if !isFlag {
+			positional = append(positional, arg)
+			continue
+		}
+		flagArgs = append(flagArgs, arg)
+		if takesValue := flag != nil && flag.NoOptDefVal == ""; takesValue {
 			i++
 			if i == len(args) {
-				return append(named, args[i-1])
+				return flagArgs // The parser reports the missing value.
 			}
-			named = append(named, args[i-1], args[i])
-		case isFlag:
-			named = append(named, args[i])
-		default:
-			words = append(words, args[i])
+			flagArgs = append(flagArgs, args[i])
 		}
 	}
-	return slices.Concat(named, []string{"--"}, words)
+	return slices.Concat(flagArgs, []string{"--"}, positional)
+}
+
+// lookUpFlag reports whether arg is meant as a flag. The flag is nil if it is unknown, or is written as --name=value.
+func lookUpFlag(flags *pflag.FlagSet, arg string, takesPaths bool) (flag *pflag.Flag, isFlag bool) {
+	if name, ok := strings.CutPrefix(arg, "--"); ok {
+		return flags.Lookup(name), true
+	}
+	if len(arg) != 2 || arg[0] != '-' {
+		return nil, false
+	}
+	flag = flags.ShorthandLookup(arg[1:])
+	return flag, flag != nil || (takesPaths && unicode.IsLetter(rune(arg[1])))
 }
 
 // IfSet returns value if the flag was given and nil otherwise, so that the host's default applies.
@@ -77,21 +83,19 @@ func (t *Timeout) String() string { return "" }
 // Type implements pflag.Value.
 func (t *Timeout) Type() string { return "duration" }
 
-// TimeoutHelp is the help of a Timeout.
+// TimeoutHelp returns the help of a Timeout flag that has the given purpose.
 func TimeoutHelp(what string) string {
 	return "a `DURATION` such as 5s, in ms if it has no unit; " + what
 }
 
-// Choices has a shell complete a flag's values.
-func Choices(cmd *cobra.Command, flag string, values ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(
-		flag,
-		cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp),
-	) // It fails only for a flag that is not there.
+// CompleteFlag makes a shell complete a flag with the given values.
+func CompleteFlag(cmd *cobra.Command, flag string, values ...string) {
+	complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc(flag, complete) // It fails only for a flag that does not exist.
 }
 
-// FirstWord has a shell complete a command's first word.
-func FirstWord(cmd *cobra.Command, values ...string) {
+// CompleteFirstArg makes a shell complete a command's first positional argument with the given values.
+func CompleteFirstArg(cmd *cobra.Command, values ...string) {
 	cmd.ValidArgsFunction = func(_ *cobra.Command, words []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(words) > 0 {
 			return nil, cobra.ShellCompDirectiveDefault
@@ -100,20 +104,22 @@ func FirstWord(cmd *cobra.Command, values ...string) {
 	}
 }
 
-// usualNames has the one flag for arguments that the tools call by several names. Those are taken as flags too.
-var usualNames = map[string]string{"max-chars": "budget", "max": "limit", "max-results": "limit", "ref": "mark"}
+// flagAliases gives one flag name to arguments that different tools name differently. The aliases are accepted too.
+var flagAliases = map[string]string{"max-chars": "budget", "max": "limit", "max-results": "limit", "ref": "mark"}
 
-func usualName(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-	return pflag.NormalizedName(cmp.Or(usualNames[name], name))
+func resolveFlagAlias(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(cmp.Or(flagAliases[name], name))
 }
 
+// addFlag declares the flag for one of a tool's arguments. Parsing the flag stores its value in args, mostly as a
+// string: the host converts and validates it.
 func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) {
 	help := strings.Trim(strings.Join(param.Enum, ", ")+"; "+param.Help, "; ")
 	set := func(value string) error {
 		args[param.Name] = value
 		return nil
 	}
-	switch kind := param.Type(); {
+	switch {
 	case param.Name == "timeout_ms":
 		flags.Func("timeout", TimeoutHelp(cmp.Or(param.Help, "how long to wait")), func(value string) error {
 			var timeout Timeout
@@ -121,32 +127,19 @@ func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) 
 			args[param.Name] = timeout.Millis
 			return err
 		})
-	case param.Name == "timeout_seconds" || param.Name == "interval_ms":
-		base, unit, _ := strings.Cut(param.Name, "_")
-		flags.Func(
-			base,
-			"a `DURATION` such as 90s, in "+unit+" if it has no unit; "+param.Help,
-			func(value string) error {
-				if duration, err := time.ParseDuration(value); err == nil {
-					value = fmt.Sprint(
-						int64(
-							duration / map[string]time.Duration{"seconds": time.Second, "ms": time.Millisecond}[unit],
-						),
-					)
-				}
-				args[param.Name] = value
-				return nil
-			},
-		)
-	case kind == "boolean":
+	case param.Name == "timeout_seconds":
+		addDurationFlag(flags, param, time.Second, set)
+	case param.Name == "interval_ms":
+		addDurationFlag(flags, param, time.Millisecond, set)
+	case param.Type() == "boolean":
 		flags.BoolFunc(name, help, set)
-	case kind == "array":
+	case param.Type() == "array":
 		flags.Func(name, help+"; may be repeated", func(value string) error {
 			list, _ := args[param.Name].([]string)
 			args[param.Name] = append(list, value)
 			return nil
 		})
-	case kind == "object":
+	case param.Type() == "object":
 		pairs := Args{}
 		flags.Func(name, help+"; a `NAME=VALUE`, which may be repeated, or a JSON object", func(value string) error {
 			args[param.Name] = pairs
@@ -157,7 +150,19 @@ func addFlag(flags *pflag.FlagSet, name string, param catalog.Param, args Args) 
 	}
 }
 
-// addPairs also takes "Name: value", as headers are written.
+// addDurationFlag declares the flag for an argument whose name ends in its unit, such as --interval for interval_ms.
+func addDurationFlag(flags *pflag.FlagSet, param catalog.Param, unit time.Duration, set func(string) error) {
+	name, unitName, _ := strings.Cut(param.Name, "_")
+	help := "a `DURATION` such as 90s, in " + unitName + " if it has no unit; " + param.Help
+	flags.Func(name, help, func(value string) error {
+		if duration, err := time.ParseDuration(value); err == nil {
+			value = strconv.FormatInt(int64(duration/unit), 10)
+		}
+		return set(value)
+	})
+}
+
+// addPairs adds "NAME=VALUE", a header such as "Name: value", or the members of a JSON object to pairs.
 func addPairs(pairs Args, text string) error {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		var given map[string]json.RawMessage

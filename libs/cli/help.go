@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,14 +10,15 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// bareSwitch keeps [=true|false] out of the help.
-type bareSwitch struct{ pflag.Value }
+// plainBoolFlag wraps a boolean flag's value, so that the help prints no [=true|false] after its name.
+type plainBoolFlag struct{ pflag.Value }
 
-func (bareSwitch) Type() string     { return "boolfunc" }
-func (bareSwitch) IsBoolFlag() bool { return true }
+func (plainBoolFlag) Type() string     { return "boolfunc" }
+func (plainBoolFlag) IsBoolFlag() bool { return true }
 
+// setHelp adjusts cobra's help for all of root's subcommands.
 func setHelp(root *cobra.Command) {
-	usual := root.HelpFunc()
+	cobraHelp := root.HelpFunc()
 	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		// Help begins with one line that says what the command is for.
 		if cmd.Long != "" && !strings.HasPrefix(cmd.Long, cmd.Short) {
@@ -27,16 +27,16 @@ func setHelp(root *cobra.Command) {
 		for _, flags := range []*pflag.FlagSet{cmd.LocalFlags(), cmd.InheritedFlags()} {
 			flags.VisitAll(func(flag *pflag.Flag) {
 				if flag.Value.Type() == "bool" && flag.DefValue == "false" {
-					flag.Value = bareSwitch{flag.Value}
+					flag.Value = plainBoolFlag{flag.Value}
 					flag.DefValue = ""
 				}
 			})
 		}
-		usual(cmd, args)
+		cobraHelp(cmd, args)
 	})
 }
 
-// noSuchCommand is the failure for words that name none of cmd's subcommands.
+// noSuchCommand returns the error for arguments that name none of cmd's subcommands.
 func noSuchCommand(cmd *cobra.Command, words []string) error {
 	var names []string
 	for _, sub := range cmd.Commands() {
@@ -50,33 +50,33 @@ func noSuchCommand(cmd *cobra.Command, words []string) error {
 	return Usage("%s has no command %q", cmd.CommandPath(), words[0]).Try("%s", spelling.Suggest(words[0], names))
 }
 
-// checkWords refuses a wrong number of words, which cobra would only count, and an unknown topic, which it would let pass.
-func checkWords(root, cmd *cobra.Command) {
-	usual := cmd.Args
+// checkPositionals improves cmd's check of its positional arguments. cobra's own error only gives their number, and
+// its help command accepts an unknown topic.
+func checkPositionals(root, cmd *cobra.Command) {
+	cobraCheck := cmd.Args
 	cmd.Args = func(cmd *cobra.Command, words []string) error {
-		switch {
-		case cmd.Name() == "help":
-			if topic, rest, _ := root.Find(words); len(rest) > 0 && topic.HasSubCommands() {
-				return noSuchCommand(topic, rest)
+		if cmd.Name() == "help" {
+			topic, unknown, _ := root.Find(words)
+			if len(unknown) > 0 && topic.HasSubCommands() {
+				return noSuchCommand(topic, unknown)
 			}
-		case usual == nil || usual(cmd, words) == nil:
-		case cmd.HasAvailableSubCommands():
-			return noSuchCommand(cmd, words)
-		default:
-			return Usage("%s was given %s", cmd.CommandPath(), textfmt.Count(len(words), "word")).
-				Try("%s; quote text that has spaces", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
+			return nil
 		}
-		return nil
+		if cobraCheck == nil || cobraCheck(cmd, words) == nil {
+			return nil
+		}
+		if cmd.HasAvailableSubCommands() {
+			return noSuchCommand(cmd, words)
+		}
+		return Usage("%s was given %s", cmd.CommandPath(), textfmt.Count(len(words), "word")).
+			Try("%s; quote text that has spaces", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
 	}
 	if cmd.Name() == "completion" {
 		cmd.RunE = noSuchCommand
 	}
 }
 
-// takesPaths reports whether none of a command's words is free text, which may begin with a dash.
+// takesPaths reports whether a command's usage line names a file, URL or path, rather than free text.
 func takesPaths(cmd *cobra.Command) bool {
-	return slices.ContainsFunc(
-		[]string{"FILE", "URL", "PATH"},
-		func(word string) bool { return strings.Contains(cmd.Use, word) },
-	)
+	return strings.Contains(cmd.Use, "FILE") || strings.Contains(cmd.Use, "URL") || strings.Contains(cmd.Use, "PATH")
 }

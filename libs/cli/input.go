@@ -4,14 +4,14 @@ import (
 	"gateway/libs/textfile"
 )
 
-const largestInputMiB = 4
+const maxInputMiB = 4
 
 // ReadText returns a file, or standard input for "-", as text.
 func (e *Env) ReadText(path string) (string, error) {
 	if path == "-" {
-		return textfile.Read(e.Stdin, "standard input", largestInputMiB)
+		return textfile.Read(e.Stdin, "standard input", maxInputMiB)
 	}
-	return textfile.Open(path, largestInputMiB)
+	return textfile.Open(path, maxInputMiB)
 }
 
 // TextOrStdin returns an argument as it is, or standard input for "-".

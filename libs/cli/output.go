@@ -15,13 +15,13 @@ import (
 	"gateway/libs/problem"
 )
 
-// watched is a stream that remembers its first failure.
-type watched struct {
+// errorTrackingWriter remembers the first failed write, so that a command cannot succeed after losing its output.
+type errorTrackingWriter struct {
 	io.Writer
 	failure error
 }
 
-func (w *watched) Write(data []byte) (int, error) {
+func (w *errorTrackingWriter) Write(data []byte) (int, error) {
 	count, err := w.Writer.Write(data)
 	w.failure = cmp.Or(w.failure, err)
 	return count, err
@@ -37,14 +37,14 @@ func (e *Env) Print(reply client.Reply) error {
 			fmt.Fprintln(e.Stdout, text)
 		}
 		if status.Error != nil {
-			status.Error = e.inShellWords(status.Error)
+			status.Error = e.translateForShell(status.Error)
 		}
 		for _, remark := range status.Remarks() {
 			fmt.Fprintln(e.Stderr, remark)
 		}
 	}
 	if status.Error != nil {
-		return printed{status.Error.Code}
+		return printedError{status.Error.Code}
 	}
 	return nil
 }
@@ -61,61 +61,66 @@ func (e *Env) PrintResult(result catalog.Result) error {
 	return e.Print(client.Reply{JSON: data, Result: result})
 }
 
-// IsStdout reports whether a path that was given for output means standard output.
+// IsStdout reports whether an output path means standard output, as "-" and /dev/stdout do.
 func IsStdout(path string) bool {
-	named, absent := os.Stat(path)
-	own, closed := os.Stdout.Stat()
-	return path == "-" || absent == nil && closed == nil && os.SameFile(named, own) && path != os.DevNull
+	if path == "-" {
+		return true
+	}
+	named, namedErr := os.Stat(path)
+	stdout, stdoutErr := os.Stdout.Stat()
+	return namedErr == nil && stdoutErr == nil && os.SameFile(named, stdout) && path != os.DevNull
 }
 
-// Deliver writes data to a file, in one step, or for "" to standard output.
+// Deliver writes data to a file atomically. If path is "", it writes to standard output.
 func (e *Env) Deliver(data io.Reader, path string) *problem.Error {
 	if err := e.deliver(data, path); err != nil {
-		return notWritten(cmp.Or(path, "standard output"), err)
+		return writeError(cmp.Or(path, "standard output"), err)
 	}
 	return nil
 }
 
 func (e *Env) deliver(data io.Reader, path string) error {
-	out := e.Stdout
-	if info, absent := os.Stat(path); path != "" && (absent != nil || info.Mode().IsRegular()) {
-		// A link stays, and what it leads to is replaced.
-		linked, _ := filepath.EvalSymlinks(path)
-		return home.WriteStream(cmp.Or(linked, path), data)
-	} else if path != "" {
-		device, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		defer device.Close()
-		out = device
+	if path == "" {
+		_, err := io.Copy(e.Stdout, data)
+		return err
 	}
-	_, err := io.Copy(out, data)
+	info, err := os.Stat(path)
+	if err != nil || info.Mode().IsRegular() {
+		// A symbolic link stays, and its target is replaced.
+		target, _ := filepath.EvalSymlinks(path)
+		return home.WriteStream(cmp.Or(target, path), data)
+	}
+	// A device or a named pipe is written to, and never replaced.
+	device, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer device.Close()
+	_, err = io.Copy(device, data)
 	return err
 }
 
-func notWritten(what string, err error) *problem.Error {
-	if full := problem.From(err); full.Code == problem.DiskFull {
-		return full
+func writeError(destination string, err error) *problem.Error {
+	if coded := problem.From(err); coded.Code == problem.DiskFull {
+		return coded
 	}
-	return Usage(
-		"cannot write %s: %v",
-		what,
-		cmp.Or(errors.Unwrap(err), err),
-	).Try("give a path in a folder that exists and can be written")
+	// The outer error names the temporary file, which would confuse.
+	cause := cmp.Or(errors.Unwrap(err), err)
+	return Usage("cannot write %s: %v", destination, cause).
+		Try("give a path in a folder that exists and can be written")
 }
 
-// Move is Deliver for a file that the host has written, which stays if that fails.
-func (e *Env) Move(kept, path string) *problem.Error {
-	file, err := os.Open(kept)
+// Move delivers a file that the host has written to path, and deletes the original. After a failure the original stays.
+func (e *Env) Move(source, path string) *problem.Error {
+	file, err := os.Open(source)
 	if err != nil {
 		return problem.From(err)
 	}
 	failure := e.Deliver(file, path)
 	_ = file.Close()
 	if failure != nil {
-		return failure.Try("the data is in %s", kept)
+		return failure.Try("the data is in %s", source)
 	}
-	_ = os.Remove(kept) // The host clears away old ones too.
+	_ = os.Remove(source) // The host also deletes old outputs.
 	return nil
 }

@@ -8,9 +8,9 @@ import (
 	"gateway/libs/catalog"
 )
 
-// OnTab gives --tab to a command that calls a page tool. Call passes its value on as tab_id.
+// OnTab adds the flag --tab to a command that calls a page tool. Call passes its value on as tab_id.
 func (e *Env) OnTab(cmd *cobra.Command) *cobra.Command {
-	const help = "use this `TAB`, such as tab_2, without making it the active one; a mark or cursor finds its own"
+	const help = "use this `TAB`, such as tab_2, without making it the active one; a mark or cursor implies its tab"
 	cmd.Flags().Func("tab", help, func(id string) error {
 		if id == "" {
 			// An unset shell variable must not send the call to the active tab.

@@ -12,54 +12,47 @@ import (
 	"gateway/libs/catalog"
 )
 
-// Args are a tool's arguments, for the host to check.
+// Args are a tool's arguments by name. The host converts and validates them.
 type Args = map[string]any
 
-// Sub is a subcommand that calls one tool, whose arguments are its flags.
-type Sub struct {
+// ToolCommand describes a subcommand that calls one tool. The tool's arguments become its flags.
+type ToolCommand struct {
 	Tool *catalog.Entry
-	// Use is the name and then a word for each of Words, in brackets if it is optional.
+	// Use is the subcommand's name, followed by a placeholder for each positional argument. Optional ones are in
+	// brackets.
 	Use, Short, Example string
-	// Words are the arguments that are given in order, rather than as flags.
-	Words []string
-	// Fixed are the arguments that the subcommand itself stands for, and Without those that it does not take.
-	Fixed   Args
+	// Positional names the tool's arguments that are given by position, in order, rather than as flags.
+	Positional []string
+	// Fixed are the arguments whose values the subcommand implies.
+	Fixed Args
+	// Without names the tool's arguments that the subcommand does not offer.
 	Without []string
-	// Adjust, if set, has the last word on the arguments.
-	Adjust func(Args) error
-	// Run, if set, makes the call and prints its reply.
-	Run func(context.Context, Args) error
-	// Renamed has the names of the flags that are not their arguments'.
+	// Renamed maps an argument's name to its flag's name, where the two differ.
 	Renamed map[string]string
+	// Adjust, if set, may change or refuse the arguments before the call.
+	Adjust func(Args) error
+	// Run, if set, replaces the usual way of calling the tool and printing its reply.
+	Run func(context.Context, Args) error
 }
 
-// Command builds the subcommand.
-func (e *Env) Command(sub Sub) *cobra.Command {
-	optional := strings.Count(sub.Use, "[")
-	cmd := &cobra.Command{Use: sub.Use, Short: sub.Short, Example: "  " + strings.ReplaceAll(sub.Example, "\n", "\n  ")}
-	cmd.Args = cobra.RangeArgs(len(sub.Words)-optional, len(sub.Words))
-	cmd.Flags().SetNormalizeFunc(usualName)
+// Command builds the cobra command for a tool.
+func (e *Env) Command(sub ToolCommand) *cobra.Command {
+	optionalCount := strings.Count(sub.Use, "[")
+	cmd := &cobra.Command{
+		Use:     sub.Use,
+		Short:   sub.Short,
+		Example: "  " + strings.ReplaceAll(sub.Example, "\n", "\n  "),
+		Args:    cobra.RangeArgs(len(sub.Positional)-optionalCount, len(sub.Positional)),
+	}
 	args := Args{}
 	maps.Copy(args, sub.Fixed)
-	for _, param := range sub.Tool.Params() {
-		if args[param.Name] == nil && !slices.Contains(sub.Words, param.Name) &&
-			!slices.Contains(sub.Without, param.Name) {
-			name := cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-"))
-			addFlag(cmd.Flags(), name, param, args)
-			if len(param.Enum) > 0 {
-				Choices(cmd, name, param.Enum...)
-			}
-		} else if slices.Index(sub.Words, param.Name) == 0 &&
-			len(param.Enum) > 0 {
-			FirstWord(cmd, param.Enum...)
-		}
-	}
+	sub.addFlags(cmd, args)
 	if sub.Tool.OnTab && !slices.Contains(sub.Without, "tab_id") {
 		e.OnTab(cmd)
 	}
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		for i, word := range words {
-			args[sub.Words[i]] = word
+			args[sub.Positional[i]] = word
 		}
 		if sub.Adjust != nil {
 			if err := sub.Adjust(args); err != nil {
@@ -74,7 +67,26 @@ func (e *Env) Command(sub Sub) *cobra.Command {
 	return cmd
 }
 
-// FromStdin is an Adjust that reads an argument from standard input if it is "-".
+// addFlags declares a flag for each argument that is not positional, fixed or left out, and sets up completion.
+func (sub ToolCommand) addFlags(cmd *cobra.Command, args Args) {
+	cmd.Flags().SetNormalizeFunc(resolveFlagAlias)
+	for _, param := range sub.Tool.Params() {
+		position := slices.Index(sub.Positional, param.Name)
+		if position == 0 && len(param.Enum) > 0 {
+			CompleteFirstArg(cmd, param.Enum...)
+		}
+		if position >= 0 || sub.Fixed[param.Name] != nil || slices.Contains(sub.Without, param.Name) {
+			continue
+		}
+		name := cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-"))
+		addFlag(cmd.Flags(), name, param, args)
+		if len(param.Enum) > 0 {
+			CompleteFlag(cmd, name, param.Enum...)
+		}
+	}
+}
+
+// FromStdin returns an Adjust function that reads the named argument from standard input if its value is "-".
 func (e *Env) FromStdin(name string) func(Args) error {
 	return func(args Args) (err error) {
 		if args[name] == "-" {

@@ -7,7 +7,7 @@ import (
 	"gateway/libs/problem"
 )
 
-// commandFor has the tools that the host's hints name.
+// commandFor maps the tools that the host's hints name to the commands that call them.
 var commandFor = map[string]string{
 	"wait_for":                      "gw-observe wait",
 	"get_network_traffic":           "gw-observe network",
@@ -23,38 +23,38 @@ var commandFor = map[string]string{
 }
 
 var (
-	toolWord = regexp.MustCompile(`\b[a-z]+(?:_[a-z]+)+\b`)
-	// subject is the argument that a refusal begins with.
-	subject = regexp.MustCompile(`^(?:steps\[0\]\.)?[a-z_]+ (?:must|cannot) `)
+	snakeCaseName = regexp.MustCompile(`\b[a-z]+(?:_[a-z]+)+\b`)
+	// startsWithArgument matches a message such as "max_width must be a number".
+	startsWithArgument = regexp.MustCompile(`^(?:steps\[0\]\.)?[a-z_]+ (?:must|cannot) `)
 )
 
-// inShellWords puts commands and flags in the place of the tools and arguments that the host's failure names.
-func (e *Env) inShellWords(failure *problem.Error) *problem.Error {
+// translateForShell rewrites the names of tools and arguments in an error as the commands and flags that a user types.
+func (e *Env) translateForShell(failure *problem.Error) *problem.Error {
+	// A user of gw-browser call has typed the tool's own names.
 	if e.command == nil || e.command.Name() == "call" {
 		return failure
 	}
-	flagFor := func(word string) string {
-		name := strings.ReplaceAll(strings.TrimPrefix(word, "steps[0]."), "_", "-")
-		for _, name := range []string{name, strings.TrimSuffix(name, "-ms"), strings.TrimSuffix(name, "-seconds")} {
-			if flag := e.command.Flags().Lookup(name); flag != nil {
-				return "--" + flag.Name
-			}
-		}
-		return word
-	}
-	worded := *failure
-	worded.Hint = toolWord.ReplaceAllStringFunc(failure.Hint, func(word string) string {
-		if command := commandFor[word]; command != "" {
+	translated := *failure
+	translated.Hint = snakeCaseName.ReplaceAllStringFunc(failure.Hint, func(name string) string {
+		if command, ok := commandFor[name]; ok {
 			return command
 		}
-		return flagFor(word)
+		return e.flagFor(name)
 	})
-	if word, rest, _ := strings.Cut(
-		failure.Message,
-		" ",
-	); failure.Code == problem.BadRequest &&
-		subject.MatchString(failure.Message) {
-		worded.Message = flagFor(word) + " " + rest
+	if failure.Code == problem.BadRequest && startsWithArgument.MatchString(failure.Message) {
+		argument, rest, _ := strings.Cut(failure.Message, " ")
+		translated.Message = e.flagFor(argument) + " " + rest
 	}
-	return &worded
+	return &translated
+}
+
+// flagFor returns the running command's flag for a tool's argument, or the argument's name if there is no such flag.
+func (e *Env) flagFor(argument string) string {
+	name := strings.ReplaceAll(strings.TrimPrefix(argument, "steps[0]."), "_", "-")
+	for _, candidate := range []string{name, strings.TrimSuffix(name, "-ms"), strings.TrimSuffix(name, "-seconds")} {
+		if flag := e.command.Flags().Lookup(candidate); flag != nil {
+			return "--" + flag.Name
+		}
+	}
+	return argument
 }

@@ -6,12 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net"
 	"net/http"
-	"net/http/httptrace"
-	"net/textproto"
-	"net/url"
 	"os"
 	"runtime"
 	"slices"
@@ -24,15 +20,19 @@ import (
 	"gateway/libs/problem"
 )
 
-// Client is one session's way to the host. It is safe for concurrent use.
+// Client calls the host on behalf of one session. It is safe for concurrent use.
 type Client struct {
 	Home home.Dir
-	// Isolated asks for the session's isolated twin, and Typed says that paths come from a command line.
-	Isolated, Typed bool
-	session         string
-	// A transport of our own, because the default one would follow proxy settings.
+	// Isolated selects the isolated session of that name, which has no sign-ins.
+	Isolated bool
+	// Typed tells the host that file paths were typed on a command line.
+	Typed bool
+
+	session string
+	// transport is not the default one, which would send loopback requests through a configured proxy.
 	transport http.Transport
-	replaced  atomic.Bool
+	// replaced is set once this client has replaced an older host.
+	replaced atomic.Bool
 }
 
 // New returns a client for the host of GW_HOME.
@@ -44,7 +44,7 @@ func New(session string) (*Client, error) {
 	return &Client{Home: dir, session: session}, err
 }
 
-// IsolationWanted reads GW_ISOLATED. Any value that does not say no says yes.
+// IsolationWanted reports whether GW_ISOLATED asks for isolation. To be safe, an unknown value counts as yes.
 func IsolationWanted() bool {
 	return !slices.Contains([]string{"", "0", "false", "no"}, strings.ToLower(os.Getenv("GW_ISOLATED")))
 }
@@ -64,42 +64,11 @@ func Failure(err error) Reply {
 	return Reply{JSON: data, Result: status}
 }
 
-type progressKey struct{}
-
-// WithProgress has calls made with the context report how they are going, about once a second while they last.
-func WithProgress(ctx context.Context, report func(line string)) context.Context {
-	return context.WithValue(ctx, progressKey{}, report)
-}
-
-type rootsKey struct{}
-
-// WithRoots gives calls made with the context more folders than the working directory.
-func WithRoots(ctx context.Context, roots []string) context.Context {
-	return context.WithValue(ctx, rootsKey{}, roots)
-}
-
-type interruptKey struct{}
-
-// WithInterrupt has calls made with the context cancelled in the host once interrupt ends, and still answered with what they have.
-func WithInterrupt(ctx, interrupt context.Context) context.Context {
-	return context.WithValue(ctx, interruptKey{}, interrupt)
-}
-
 // Call runs a tool. args is its argument struct, or a json.RawMessage that the host will check.
 func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply {
-	body, isRaw := args.(json.RawMessage)
-	if !isRaw {
-		var err error
-		body, err = json.Marshal(args)
-		if err != nil {
-			return Failure(
-				problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).
-					Try("check the numbers among them"),
-			)
-		}
-	}
-	if len(body) > catalog.LargestArgs {
-		return Failure(catalog.ErrTooLarge)
+	body, err := encodeArgs(args)
+	if err != nil {
+		return Failure(err)
 	}
 	data, err := c.send(ctx, tool, body)
 	if err != nil {
@@ -107,130 +76,100 @@ func (c *Client) Call(ctx context.Context, tool *catalog.Entry, args any) Reply 
 	}
 	result := tool.NewResult()
 	if err := json.Unmarshal(data, result); err != nil {
-		return Failure(
-			problem.New(problem.NoHost, "the host's answer cannot be read: %v", err).
-				Try("run gw-browser stop and try again"),
-		)
+		unreadable := problem.New(problem.NoHost, "the host's answer cannot be read: %v", err)
+		return Failure(unreadable.Try("run gw-browser stop and try again"))
 	}
+	// A failure without evidence has only zero values in its other fields, which must not be printed.
 	if status := result.Outcome(); !status.OK && !status.Evidence {
 		result = status
 	}
 	return Reply{JSON: bytes.TrimSpace(data), Result: result}
 }
 
-var errLeaving = errors.New("it is ending")
-
-// untouched reports whether a failure shows that no host has read the call. Windows resets a connection even if one has.
-func untouched(err error) bool {
-	failed, isNetwork := errors.AsType[*net.OpError](err)
-	return errors.Is(err, errLeaving) || isNetwork && failed.Op == "dial" ||
-		runtime.GOOS != "windows" && (errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE))
+func encodeArgs(args any) ([]byte, error) {
+	body, isRaw := args.(json.RawMessage)
+	if !isRaw {
+		var err error
+		body, err = json.Marshal(args)
+		if err != nil {
+			return nil, problem.New(problem.BadRequest, "the arguments cannot be sent: %v", err).
+				Try("check the numbers among them")
+		}
+	}
+	if len(body) > catalog.LargestArgs {
+		return nil, catalog.ErrTooLarge
+	}
+	return body, nil
 }
 
-func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) (data []byte, err error) {
-	if remote := os.Getenv("GW_REMOTE"); remote != "" {
-		return c.sendRemote(
-			ctx,
-			home.Host{URL: strings.TrimRight(remote, "/"), Token: strings.TrimSpace(os.Getenv("GW_TOKEN"))},
-			tool,
-			body,
-		)
+// errLeaving is the answer of a host that is shutting down, and has done nothing for the call.
+var errLeaving = errors.New("it is ending")
+
+// wasNeverReceived reports whether a failure proves that no host has read the call, which is then safe to send again.
+func wasNeverReceived(err error) bool {
+	if errors.Is(err, errLeaving) {
+		return true
 	}
-	for again := true; ; again = false {
-		host, err := c.current(ctx)
+	if networkErr, ok := errors.AsType[*net.OpError](err); ok && networkErr.Op == "dial" {
+		return true
+	}
+	// Windows also resets a connection whose request has been read.
+	wasReset := errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
+	return wasReset && runtime.GOOS != "windows"
+}
+
+// send posts a call to the host. If the host ends meanwhile, a call that cannot have had an effect is sent once more,
+// to a new host.
+func (c *Client) send(ctx context.Context, tool *catalog.Entry, body []byte) ([]byte, error) {
+	if remote := os.Getenv("GW_REMOTE"); remote != "" {
+		host := home.Host{URL: strings.TrimRight(remote, "/"), Token: strings.TrimSpace(os.Getenv("GW_TOKEN"))}
+		return c.sendRemote(ctx, host, tool, body)
+	}
+	for attempt := 1; ; attempt++ {
+		host, err := c.upToDateHost(ctx)
 		if err != nil {
 			return nil, err
 		}
-		route, caller := catalog.ToolsRoute, host
-		if tool.Personal {
-			key, err := os.ReadFile(c.Home.Path(home.PersonKeyFile))
-			route = catalog.PersonRoute
-			caller.Token = string(key)
-			if err != nil {
-				return nil, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).
-					Try("run this as the user who owns the state folder")
-			}
+		route, endpoint, err := c.routeTo(tool, host)
+		if err != nil {
+			return nil, err
 		}
-		data, err = c.post(ctx, caller, route+tool.Name, body)
+		data, err := c.post(ctx, endpoint, route, body)
 		if err == nil || ctx.Err() != nil {
 			return data, err
 		}
-		// Any other call may have acted.
-		if !again || !untouched(err) && !tool.ReadOnly || c.awaitExit(ctx, host) != nil {
-			return nil, problem.New(problem.NoHost, "the host ended during the call, so its outcome is unknown: %v", err).
-				Try("it is not repeated: the next call brings the tabs back, so look at what has happened before you try again")
+		mayRetry := attempt == 1 && (tool.ReadOnly || wasNeverReceived(err))
+		if !mayRetry || c.awaitExit(ctx, host) != nil {
+			const message = "the host ended during the call, so its outcome is unknown: %v"
+			return nil, problem.New(problem.NoHost, message, err).
+				Try("it is not repeated: the next call brings the tabs back, " +
+					"so look at what has happened before you try again")
 		}
 	}
 }
 
-// sendRemote calls another machine's host, with a token from its person.
+// routeTo returns a call's route, and the host with the token for that route. The person's calls need the person's key.
+func (c *Client) routeTo(tool *catalog.Entry, host home.Host) (string, home.Host, error) {
+	if !tool.Personal {
+		return catalog.ToolsRoute + tool.Name, host, nil
+	}
+	key, err := os.ReadFile(c.Home.Path(home.PersonKeyFile))
+	if err != nil {
+		return "", host, problem.New(problem.Unauthorized, "the person's key cannot be read: %v", err).
+			Try("run this as the user who owns the state folder")
+	}
+	host.Token = string(key)
+	return catalog.PersonRoute + tool.Name, host, nil
+}
+
+// sendRemote calls the host on another machine, with the token that gw-browser pair has issued there.
 func (c *Client) sendRemote(ctx context.Context, host home.Host, tool *catalog.Entry, body []byte) ([]byte, error) {
-	// Closing one side of a connection does not pass through a tunnel.
-	data, err := c.post(context.WithValue(ctx, interruptKey{}, nil), host, catalog.ToolsRoute+tool.Name, body)
+	// An interrupt closes one side of the connection, which does not pass through a tunnel.
+	ctx = context.WithValue(ctx, interruptKey{}, nil)
+	data, err := c.post(ctx, host, catalog.ToolsRoute+tool.Name, body)
 	if err != nil && !problem.Is(err, problem.Unauthorized) {
-		return nil, problem.New(problem.NoHost, "the host at GW_REMOTE has not answered, so the outcome is unknown: %v", err).
-			Try("check the tunnel; the call is not repeated")
+		const message = "the host at GW_REMOTE has not answered, so the outcome is unknown: %v"
+		return nil, problem.New(problem.NoHost, message, err).Try("check the tunnel; the call is not repeated")
 	}
 	return data, err
-}
-
-func (c *Client) post(ctx context.Context, host home.Host, route string, body []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, host.URL+route, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Authorization", "Bearer "+host.Token)
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(catalog.SessionHeader, c.session)
-	for header, wanted := range map[string]bool{catalog.IsolatedHeader: c.Isolated, catalog.TypedHeader: c.Typed} {
-		if wanted {
-			request.Header.Set(header, "1")
-		}
-	}
-	roots, _ := ctx.Value(rootsKey{}).([]string)
-	for _, root := range roots {
-		request.Header.Add(catalog.RootHeader, url.PathEscape(root))
-	}
-	if folder, err := os.Getwd(); err == nil {
-		request.Header.Set(catalog.FolderHeader, url.PathEscape(folder))
-	}
-	if report, wanted := ctx.Value(progressKey{}).(func(string)); wanted {
-		request.Header.Set(catalog.ProgressHeader, "1")
-		request = request.WithContext(
-			httptrace.WithClientTrace(
-				ctx,
-				&httptrace.ClientTrace{Got1xxResponse: func(_ int, header textproto.MIMEHeader) error {
-					line, err := url.PathUnescape(header.Get(catalog.ProgressHeader))
-					report(line)
-					return err
-				}},
-			),
-		)
-	}
-	if interrupt, wanted := ctx.Value(interruptKey{}).(context.Context); wanted {
-		request.Header.Set(catalog.ListeningHeader, "1")
-		request = request.WithContext(
-			httptrace.WithClientTrace(
-				request.Context(),
-				&httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
-					context.AfterFunc(
-						interrupt,
-						func() { _ = got.Conn.(*net.TCPConn).CloseWrite() },
-					) // It fails only if the call has ended.
-				}},
-			),
-		)
-	}
-	response, err := c.transport.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.Header.Get(catalog.LeavingHeader) != "" {
-		return nil, errLeaving
-	} else if response.StatusCode == http.StatusUnauthorized && response.ContentLength == 0 {
-		return nil, problem.New(problem.Unauthorized, "GW_TOKEN is wrong, has expired or was revoked").
-			Try("ask the person to run gw-browser pair")
-	}
-	return io.ReadAll(response.Body)
 }

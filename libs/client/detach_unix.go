@@ -4,5 +4,5 @@ package client
 
 import "syscall"
 
-// detached puts the host beyond the reach of the terminal's Ctrl-C and hang-up.
+// detached returns attributes that keep the terminal's Ctrl-C and hang-up from reaching the host.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// detached puts the host beyond the reach of the console's Ctrl-C and closing.
+// detached returns attributes that keep Ctrl-C and the closing of the console from ending the host.
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }

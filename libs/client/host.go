@@ -19,37 +19,42 @@ import (
 )
 
 const (
-	startLimit = 30 * time.Second
-	exitLimit  = 15 * time.Second
-	retryDelay = 2 * time.Millisecond
+	startTimeout = 30 * time.Second
+	exitTimeout  = 15 * time.Second
+	pollInterval = 2 * time.Millisecond
 )
 
 // running returns the host that is up, if there is one.
 func (c *Client) running() (host home.Host, ok bool) {
-	// In this order: a new host removes its predecessor's file as soon as it has the lock.
+	// The lock is checked first, because a new host deletes the previous host's file as soon as it holds the lock.
 	ok = c.Home.HostAlive() && c.Home.ReadJSON(home.HostFile, &host) == nil
 	return host, ok
 }
 
-// current returns a host of this version or a newer one, or else an older one that is too busy to be replaced.
-func (c *Client) current(ctx context.Context) (home.Host, error) {
-	host, err := c.host(ctx)
+// upToDateHost returns the running host, after replacing it if it is an older version and idle.
+func (c *Client) upToDateHost(ctx context.Context) (home.Host, error) {
+	host, err := c.findOrStart(ctx)
 	if err != nil || !version.IsOlder(host.Version) || c.replaced.Load() {
 		return host, err
 	}
 	if !c.retire(ctx, host) {
 		return host, nil
 	}
-	// If the host's program is itself the older one, once is enough.
+	// If the installed gw-host is itself the older version, replacing it at every call would gain nothing.
 	c.replaced.Store(true)
-	return c.host(ctx)
+	return c.findOrStart(ctx)
 }
 
-// retire ends a host if it is idle, with its state kept, and reports whether it has.
+// retire asks a host to save its state and end, which it does only if it is idle. It reports whether the host has gone.
 func (c *Client) retire(ctx context.Context, host home.Host) bool {
-	var answer catalog.Retired
-	data, err := c.post(ctx, host, catalog.RetireRoute, nil)
-	return (err != nil || json.Unmarshal(data, &answer) == nil && answer.Retired) && c.awaitExit(ctx, host) == nil
+	// A host that does not answer may be ending already.
+	if data, err := c.post(ctx, host, catalog.RetireRoute, nil); err == nil {
+		var answer catalog.Retired
+		if json.Unmarshal(data, &answer) != nil || !answer.Retired {
+			return false
+		}
+	}
+	return c.awaitExit(ctx, host) == nil
 }
 
 // Retire ends the running host if it is idle. The next one brings its sessions back.
@@ -59,19 +64,19 @@ func (c *Client) Retire(ctx context.Context) {
 	}
 }
 
-// host returns the running host, starting one under a lock so that simultaneous commands share it.
-func (c *Client) host(ctx context.Context) (home.Host, error) {
+// findOrStart returns the running host, starting one under a lock so that simultaneous commands share it.
+func (c *Client) findOrStart(ctx context.Context) (home.Host, error) {
 	if host, ok := c.running(); ok {
 		return host, nil
 	}
 	if _, err := c.Home.Make(); err != nil {
 		return home.Host{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	lock := flock.New(c.Home.Path("start.lock"))
 	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, retryDelay); err != nil {
+	if _, err := lock.TryLockContext(ctx, pollInterval); err != nil {
 		return home.Host{}, c.notStarted(err)
 	}
 	var exited <-chan error
@@ -91,7 +96,7 @@ func (c *Client) host(ctx context.Context) (home.Host, error) {
 			return home.Host{}, c.notStarted(errors.Join(errors.New("it exited"), err))
 		case <-ctx.Done():
 			return home.Host{}, c.notStarted(ctx.Err())
-		case <-time.After(retryDelay):
+		case <-time.After(pollInterval):
 		}
 	}
 }
@@ -104,7 +109,8 @@ func (c *Client) notStarted(cause error) error {
 		Try("gw-browser doctor names the cause; see also %s", c.Home.Path("host.log"))
 }
 
-// spawn starts gw-host with none of this command's streams, so that pipelines end when the command does.
+// spawn starts gw-host, and returns a channel that reports its exit. The host inherits none of this command's
+// streams, so that a pipeline ends when the command does.
 func (c *Client) spawn() (<-chan error, error) {
 	program, err := Program("gw-host")
 	if err != nil {
@@ -130,7 +136,7 @@ func (c *Client) spawn() (<-chan error, error) {
 	return exited, nil
 }
 
-// Program finds one of Gateway's commands, beside this one or else on the PATH.
+// Program finds one of Gateway's commands, beside the running program or else on the PATH.
 func Program(name string) (string, error) {
 	if self, err := os.Executable(); err == nil {
 		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
@@ -150,23 +156,23 @@ func (c *Client) Running() bool {
 func (c *Client) Stop(ctx context.Context) (bool, error) {
 	host, ok := c.running()
 	if !ok {
-		// One that is on its way out would still write its state.
+		// Wait for a host that is shutting down, which would write its state again after it has been deleted.
 		if c.awaitExit(ctx, host) == nil && !c.Home.HostAlive() {
 			c.Home.ForgetSessions()
 		}
 		return false, nil
 	}
-	_, refused := c.post(ctx, host, catalog.StopRoute, nil)
+	_, postErr := c.post(ctx, host, catalog.StopRoute, nil)
 	if err := c.awaitExit(ctx, host); err != nil {
-		return true, problem.New(problem.NoHost, "the host did not stop: %v", errors.Join(refused, err)).
+		return true, problem.New(problem.NoHost, "the host did not stop: %v", errors.Join(postErr, err)).
 			Try("end process %d", host.PID)
 	}
 	return true, nil
 }
 
-// awaitExit waits until the host that is on its way out has gone or been replaced.
+// awaitExit waits until a host that is shutting down has exited or been replaced.
 func (c *Client) awaitExit(ctx context.Context, leaving home.Host) error {
-	ctx, cancel := context.WithTimeout(ctx, exitLimit)
+	ctx, cancel := context.WithTimeout(ctx, exitTimeout)
 	defer cancel()
 	for c.Home.HostAlive() {
 		if host, ok := c.running(); ok && host != leaving {
@@ -175,7 +181,7 @@ func (c *Client) awaitExit(ctx context.Context, leaving home.Host) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(retryDelay):
+		case <-time.After(pollInterval):
 		}
 	}
 	return nil

@@ -29,7 +29,7 @@ func Lease(program string) (session string, lease io.Closer, err error) {
 	}
 }
 
-// LeaseSession takes one session. It returns nil if another program has it.
+// LeaseSession leases the named session. It returns nil if another program holds the lease.
 func LeaseSession(session string) (io.Closer, error) {
 	dir, err := home.Find()
 	if err != nil {

@@ -1,4 +1,5 @@
-// Package delimit writes a reply for a language model, with what may quote a page set apart.
+// Package delimit formats a tool's reply for a language model. Text that may come from a page goes between
+// <page_content> tags, so that the model can tell it from instructions.
 package delimit
 
 import (
@@ -12,43 +13,24 @@ import (
 )
 
 const (
-	opening, closing = "<page_content>", "</page_content>"
-	brackets         = "<＜‹﹤〈&"
-	// The host writes this notice. It and the person's notes must not pass for the page's own.
-	warning = "warning: "
+	openingTag = "<page_content>"
+	closingTag = "</page_content>"
+	// warningPrefix starts the host's own warning about a page's text.
+	warningPrefix = "warning: "
 )
 
-// forged is whatever a model could take for a delimiter, however it is spaced, cased or escaped.
-var forged = regexp.MustCompile(
-	`^(?i)(?:&lt;|[^&])(?:(?:[\s\p{Cf}\\/／]|&#\w+;)*p\p{Cf}*a\p{Cf}*g\p{Cf}*e[\s\p{Cf}\\_-]*c\p{Cf}*o\p{Cf}*n\p{Cf}*t\p{Cf}*e\p{Cf}*n\p{Cf}*t[\s\p{Cf}]*(?:[>＞›﹥〉]|&gt;))`,
-)
+// tagStarts are the characters with which a forged tag can begin: "<", its look-alikes, and the "&" of "&lt;".
+const tagStarts = "<＜‹﹤〈&"
 
-func disarm(text string) string {
-	var out strings.Builder
-	// Tried only at each bracket, since a search through a large view would take longer than reading it did.
-	for at := strings.IndexAny(text, brackets); at >= 0; at = strings.IndexAny(text, brackets) {
-		out.WriteString(text[:at])
-		if found := forged.FindString(text[at:]); found != "" {
-			out.WriteString("[a delimiter, removed]")
-			text = text[at+len(found):]
-		} else {
-			_, size := utf8.DecodeRuneInString(text[at:])
-			out.WriteString(text[at : at+size])
-			text = text[at+size:]
-		}
-	}
-	return out.String() + text
-}
+// forgedTag matches whatever a model could take for one of the tags, however it is spaced, cased or escaped.
+// It is only tried at one of tagStarts. \p{Cf} stands for the invisible formatting characters.
+var forgedTag = regexp.MustCompile(`^(?i)(?:&lt;|[^&])` +
+	`(?:[\s\p{Cf}\\/／]|&#\w+;)*` +
+	`p\p{Cf}*a\p{Cf}*g\p{Cf}*e[\s\p{Cf}\\_-]*c\p{Cf}*o\p{Cf}*n\p{Cf}*t\p{Cf}*e\p{Cf}*n\p{Cf}*t` +
+	`[\s\p{Cf}]*(?:[>＞›﹥〉]|&gt;)`)
 
-func enclose(text string) string {
-	if text == "" {
-		return ""
-	}
-	return opening + "\n" + disarm(text) + "\n" + closing
-}
-
-// ownWords are the codes whose messages quote only the caller.
-var ownWords = []problem.Code{
+// codesWithoutPageText are the error codes whose messages quote only the caller's own input.
+var codesWithoutPageText = []problem.Code{
 	problem.BadRequest,
 	problem.UnknownTool,
 	problem.NoHost,
@@ -58,33 +40,68 @@ var ownWords = []problem.Code{
 	problem.NoTab,
 }
 
-// Reply is the text that the commands print, with all that may quote a page between delimiters.
+// Reply returns the text that the commands print for a result, with everything that may quote a page between tags.
+// The host's warnings and the person's notes follow the closing tag, where a page cannot imitate them.
 func Reply(result catalog.Result) string {
 	status := result.Outcome()
-	data := []string{result.Text()}
-	after := []string{}
+	var notes, trusted []string
 	for _, notice := range status.Notices {
-		if strings.HasPrefix(notice, warning) || strings.HasPrefix(notice, catalog.PersonsNote) {
-			after = append(after, disarm(notice))
+		if strings.HasPrefix(notice, warningPrefix) || strings.HasPrefix(notice, catalog.PersonsNote) {
+			trusted = append(trusted, removeForgedTags(notice))
 		} else {
-			data = append(data, "note: "+notice)
+			notes = append(notes, "note: "+notice)
 		}
 	}
-	body := join(data...)
-	if _, isOurs := result.(*catalog.Said); !isOurs || len(data) > 1 {
+	body := joinLines(result.Text(), joinLines(notes...))
+	_, isHostMessage := result.(*catalog.Said)
+	if !isHostMessage || len(notes) > 0 {
 		body = enclose(body)
 	}
-	if failure := status.Error; failure != nil && slices.Contains(ownWords, failure.Code) {
-		after = append(after, disarm(failure.Text()))
-	} else if failure != nil {
-		after = append(
-			after,
-			string(failure.Code)+": "+enclose(strings.TrimPrefix(failure.Text(), string(failure.Code)+": ")),
-		)
-	}
-	return join(body, join(after...))
+	return joinLines(body, joinLines(trusted...), errorText(status.Error))
 }
 
-func join(parts ...string) string {
+// errorText keeps an error's code outside the tags. It returns "" for nil.
+func errorText(failure *problem.Error) string {
+	if failure == nil {
+		return ""
+	}
+	if slices.Contains(codesWithoutPageText, failure.Code) {
+		return removeForgedTags(failure.Text())
+	}
+	prefix := string(failure.Code) + ": "
+	return prefix + enclose(strings.TrimPrefix(failure.Text(), prefix))
+}
+
+func enclose(text string) string {
+	if text == "" {
+		return ""
+	}
+	return openingTag + "\n" + removeForgedTags(text) + "\n" + closingTag
+}
+
+// removeForgedTags keeps a page from closing the tags around its own text. It tries the pattern only at each bracket,
+// because a regular expression search through a large view would take longer than building the view did.
+func removeForgedTags(text string) string {
+	var out strings.Builder
+	for {
+		start := strings.IndexAny(text, tagStarts)
+		if start < 0 {
+			return out.String() + text
+		}
+		out.WriteString(text[:start])
+		text = text[start:]
+		if tag := forgedTag.FindString(text); tag != "" {
+			out.WriteString("[a delimiter, removed]")
+			text = text[len(tag):]
+		} else {
+			_, size := utf8.DecodeRuneInString(text)
+			out.WriteString(text[:size])
+			text = text[size:]
+		}
+	}
+}
+
+// joinLines joins the parts that are not empty.
+func joinLines(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }

@@ -1,4 +1,5 @@
-// Package heap keeps a long-lived process small between large replies.
+// Package heap keeps a long-lived process small between large replies. Left to itself, Go takes minutes to return
+// freed memory to the operating system.
 package heap
 
 import (
@@ -8,15 +9,16 @@ import (
 )
 
 const (
-	largeReply = 200 << 10
-	lull       = 300 * time.Millisecond
+	largeReplyBytes = 200 << 10
+	idleDelay       = 300 * time.Millisecond
 )
 
-var trimmer = sync.OnceValue(func() *time.Timer { return time.AfterFunc(lull, debug.FreeOSMemory) })
+var idleTimer = sync.OnceValue(func() *time.Timer { return time.AfterFunc(idleDelay, debug.FreeOSMemory) })
 
-// NoteWork has the memory that a large reply or text needed given back once no other has come for a moment. Go would take minutes.
+// NoteWork reports that a reply or text of this size has been processed. After a large one, unused memory is returned
+// to the operating system, once no other large one has followed for a moment.
 func NoteWork(bytes int) {
-	if bytes >= largeReply {
-		trimmer().Reset(lull)
+	if bytes >= largeReplyBytes {
+		idleTimer().Reset(idleDelay)
 	}
 }

@@ -2,5 +2,5 @@ package home
 
 import "os"
 
-// The local folder, because a browser profile must not roam between machines.
+// userStateDir returns %LocalAppData%, because a browser profile must not roam between machines.
 func userStateDir() (string, error) { return os.UserCacheDir() }

@@ -4,10 +4,7 @@ package home
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,7 +17,7 @@ import (
 // Dir is the absolute path of a state folder.
 type Dir string
 
-// The names that more than one program knows.
+// The files and folders that more than one program uses.
 const (
 	// ConfigFile is in the base folder, for all profiles.
 	ConfigFile     = "config.toml"
@@ -31,7 +28,7 @@ const (
 	IsolatedFolder = "isolated"
 )
 
-// profile is the one that GW_PROFILE names, or "" for the default one.
+// profile returns the name in GW_PROFILE, or "" for the default profile.
 func profile() string {
 	if name := os.Getenv("GW_PROFILE"); name != "default" {
 		return name
@@ -39,7 +36,7 @@ func profile() string {
 	return ""
 }
 
-// Base returns the folder that holds all profiles, for one that Find has returned.
+// Base returns GW_HOME itself, which holds what all profiles share. d must come from Find.
 func (d Dir) Base() Dir {
 	if profile() == "" {
 		return d
@@ -47,7 +44,8 @@ func (d Dir) Base() Dir {
 	return Dir(filepath.Dir(filepath.Dir(string(d))))
 }
 
-// Find returns the profile's folder in GW_HOME, or else in the platform's per-user folder. It creates nothing.
+// Find returns the current profile's state folder, under GW_HOME or else under the platform's per-user folder.
+// It creates nothing.
 func Find() (Dir, error) {
 	path := os.Getenv("GW_HOME")
 	if path == "" {
@@ -58,7 +56,7 @@ func Find() (Dir, error) {
 		path = filepath.Join(base, "gateway")
 	}
 	if name := profile(); name != "" {
-		if len(name) > 64 || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\:`) || name[0] == '.' {
+		if !isFolderName(name) {
 			return "", problem.New(problem.BadRequest, "%.80q cannot be the name of a profile", name).
 				Try("use a word such as work")
 		}
@@ -66,6 +64,11 @@ func Find() (Dir, error) {
 	}
 	path, err := filepath.Abs(path)
 	return Dir(path), err
+}
+
+// isFolderName reports whether a name that is not empty can be one visible folder on every platform.
+func isFolderName(name string) bool {
+	return len(name) <= 64 && filepath.IsLocal(name) && !strings.ContainsAny(name, `/\:`) && name[0] != '.'
 }
 
 // Path joins names onto the folder.
@@ -95,7 +98,7 @@ func (d Dir) ReadJSON(name string, value any) error {
 	return nil
 }
 
-// WriteJSON replaces a state file.
+// WriteJSON replaces a state file atomically, without waiting for the disk.
 func (d Dir) WriteJSON(name string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {
@@ -104,51 +107,10 @@ func (d Dir) WriteJSON(name string, value any) error {
 	return replace(d.Path(name), bytes.NewReader(append(data, '\n')), false)
 }
 
-// WriteFile replaces a file with a private one, which is on the disk before the old one goes.
-func WriteFile(path string, data []byte) error { return replace(path, bytes.NewReader(data), true) }
-
-// WriteOften is WriteFile without the wait for the disk, for a file that only a power cut may cost.
-func WriteOften(path string, data []byte) error { return replace(path, bytes.NewReader(data), false) }
-
-// SweepDrafts removes what writes that were cut short have left. The caller must hold the host's lock.
-func (d Dir) SweepDrafts() {
-	for _, pattern := range []string{draftName, "*/" + draftName} {
-		drafts, _ := fs.Glob(os.DirFS(string(d)), pattern) // The patterns are valid.
-		for _, draft := range drafts {
-			_ = os.Remove(d.Path(draft)) // It only takes room.
-		}
-	}
-}
-
-const draftName = ".draft-*"
-
-// Draft makes a private file that lasts at most until the next host starts.
-func (d Dir) Draft() (*os.File, error) { return os.CreateTemp(string(d), draftName) }
-
-// WriteStream is WriteFile for more than should be held in memory.
-func WriteStream(path string, data io.Reader) error { return replace(path, data, true) }
-
-// replace works in one step, so that no reader sees half of a file and a failure leaves the old one.
-func replace(path string, data io.Reader, lasting bool) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), draftName)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = io.Copy(draft, data)
-	if err == nil && lasting {
-		err = draft.Sync()
-	}
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
-}
-
-// AttachmentFile says which browser is used in the place of the host's own.
+// AttachmentFile names the browser that the host attaches to, instead of launching its own.
 const AttachmentFile = "attachment.json"
 
-// ForgetSessions makes the next host start with its own browser and no tabs, and with its numbers at 1.
+// ForgetSessions makes the next host start with its own browser and no tabs, and number tabs and marks from 1.
 func (d Dir) ForgetSessions() {
 	for _, name := range []string{ResumeFile, CountersFile, AttachmentFile} {
 		_ = os.Remove(d.Path(name)) // There may be none.
@@ -167,11 +129,11 @@ type Host struct {
 	Version string `json:"version"`
 }
 
-// HostLock is held by the host for as long as it lives.
+// HostLock returns the file lock that the host holds for as long as it runs.
 func (d Dir) HostLock() *flock.Flock { return flock.New(d.Path("host.lock")) }
 
-// HostAlive reports whether a host holds the lock. Unlike a request, this neither takes a busy
-// host for dead nor takes a stranger on a dead host's port for the host.
+// HostAlive reports whether a host holds the lock. A test request would mistake a busy host
+// for a dead one, and another program on a dead host's port for the host.
 func (d Dir) HostAlive() bool {
 	lock := d.HostLock()
 	defer lock.Close()

@@ -28,7 +28,7 @@ func (d Dir) MarkIsolated(session string) error {
 	return os.WriteFile(d.isolationFile(session), nil, 0o600)
 }
 
-// IsIsolated reports whether a session has been marked. If the mark cannot be looked up, the answer is yes.
+// IsIsolated reports whether a session has been marked. To be safe, it says yes if the lookup fails.
 func (d Dir) IsIsolated(session string) bool {
 	_, err := os.Stat(d.isolationFile(session))
 	return !errors.Is(err, fs.ErrNotExist)

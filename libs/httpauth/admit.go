@@ -1,4 +1,4 @@
-// Package httpauth holds the checks that every listener of ours makes of a request.
+// Package httpauth holds the checks that Gateway's HTTP listeners make of every request.
 package httpauth
 
 import (
@@ -9,8 +9,8 @@ import (
 	"gateway/libs/problem"
 )
 
-// Program turns away web pages: browsers say where their requests come from, and a page that
-// has pointed its own name at this address still sends that name as the Host.
+// RejectBrowsers refuses requests that web pages make. Browsers mark those with Origin or Sec-Fetch-Site, and a page
+// that has pointed its own name at loopback (DNS rebinding) still sends that name as the Host.
 func Program(r *http.Request, port int) error {
 	if r.Host != fmt.Sprintf("127.0.0.1:%d", port) && r.Host != fmt.Sprintf("localhost:%d", port) {
 		return problem.New(problem.Forbidden, "the Host header names another host").Try("use http://127.0.0.1:%d", port)
@@ -22,7 +22,7 @@ func Program(r *http.Request, port int) error {
 	return nil
 }
 
-// Bearer turns away a request without the token, and says where that is kept.
+// RequireBearer refuses a request that lacks the token. The hint names keptIn, the place where the token is stored.
 func Bearer(w http.ResponseWriter, r *http.Request, token, keptIn string) error {
 	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) == 1 {
 		return nil

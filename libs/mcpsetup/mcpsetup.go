@@ -21,7 +21,8 @@ type Launch struct {
 	Env     map[string]string `json:"env,omitempty"`
 }
 
-// LaunchOf passes on the settings in force, since clients start servers with few variables.
+// LaunchOf returns the Launch for a program. It copies Gateway's current environment variables, because clients start
+// servers with an almost empty environment.
 func LaunchOf(program string) Launch {
 	launch := Launch{Command: program, Args: []string{}, Env: map[string]string{}}
 	for _, name := range []string{"GW_HOME", "GW_CHROME", "GW_HEADLESS", "GW_PACE", "GW_MODELS"} {
@@ -51,30 +52,30 @@ var clients = map[string]clientSetup{
 	"claude-desktop": {"claude_desktop_config.json (Settings, Developer, Edit Config)", mcpServers},
 	"cursor":         {"~/.cursor/mcp.json, or .cursor/mcp.json in the project", mcpServers},
 	"gemini-cli":     {"~/.gemini/settings.json", mcpServers},
-	"vscode": {".vscode/mcp.json in the project", func(launch Launch) string {
-		return asJSON(object{"servers": object{"gateway": struct {
-			Type string `json:"type"`
-			Launch
-		}{"stdio", launch}}})
-	}},
-	"opencode": {"~/.config/opencode/opencode.json, or opencode.json in the project", func(launch Launch) string {
-		return asJSON(
-			object{
-				"mcp": object{
-					"gateway": object{
-						"type":        "local",
-						"command":     append([]string{launch.Command}, launch.Args...),
-						"environment": launch.Env,
-						"enabled":     true,
-					},
-				},
-			},
-		)
-	}},
-	"codex": {"~/.codex/config.toml", codexTOML},
+	"vscode":         {".vscode/mcp.json in the project", vscodeJSON},
+	"opencode":       {"~/.config/opencode/opencode.json, or opencode.json in the project", opencodeJSON},
+	"codex":          {"~/.codex/config.toml", codexTOML},
 }
 
-// desktopVariables are what a window and a keyring need. Codex passes a server only those that are named.
+func vscodeJSON(launch Launch) string {
+	server := struct {
+		Type string `json:"type"`
+		Launch
+	}{"stdio", launch}
+	return asJSON(object{"servers": object{"gateway": server}})
+}
+
+func opencodeJSON(launch Launch) string {
+	server := object{
+		"type":        "local",
+		"command":     append([]string{launch.Command}, launch.Args...),
+		"environment": launch.Env,
+		"enabled":     true,
+	}
+	return asJSON(object{"mcp": object{"gateway": server}})
+}
+
+// desktopVariables are needed to open a window and the keyring. Codex passes on only the variables that are listed.
 var desktopVariables = []string{
 	"DISPLAY",
 	"WAYLAND_DISPLAY",
@@ -84,7 +85,7 @@ var desktopVariables = []string{
 	"DBUS_SESSION_BUS_ADDRESS",
 }
 
-// codexTOML relies on a JSON string being a TOML one.
+// codexTOML quotes strings as JSON, which is also valid TOML.
 func codexTOML(launch Launch) string {
 	list := func(items []string) string {
 		quoted := make([]string, len(items))
@@ -105,7 +106,7 @@ func codexTOML(launch Launch) string {
 	return out
 }
 
-// Clients names those that are known.
+// Clients returns the names of the supported MCP clients.
 func Clients() []string { return slices.Sorted(maps.Keys(clients)) }
 
 // Setup is a client's configuration, and the file that it belongs in.
@@ -115,7 +116,7 @@ type Setup struct {
 	Configuration string `json:"configuration"`
 }
 
-// All returns every client's.
+// All returns the Setup of every client.
 func All(launch Launch) (all []Setup) {
 	for _, name := range Clients() {
 		all = append(all, Setup{name, clients[name].place, clients[name].write(launch)})
@@ -123,7 +124,7 @@ func All(launch Launch) (all []Setup) {
 	return all
 }
 
-// For returns one client's.
+// For returns the Setup of one client. Its name may be spelled loosely, such as "Claude Code" or "gemini".
 func For(client string, launch Launch) (Setup, error) {
 	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "cli", "")
 	for _, setup := range All(launch) {

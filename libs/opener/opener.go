@@ -14,7 +14,7 @@ func HasDisplay() bool {
 		os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
-// Open does not wait, since xdg-open may last as long as the browser that it starts.
+// Open opens url in the default browser. It does not wait, because xdg-open may run as long as that browser does.
 func Open(url string) error {
 	cmd := exec.Command("xdg-open", url)
 	switch {
@@ -28,6 +28,6 @@ func Open(url string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	go func() { _ = cmd.Wait() }() // Nobody is left to tell.
+	go func() { _ = cmd.Wait() }() // Wait only frees the process's resources.
 	return nil
 }

@@ -80,7 +80,7 @@ func New(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// Try returns a copy of e with the next step to take.
+// Try returns a copy of e with a hint, which says what the caller can do next.
 func (e *Error) Try(format string, args ...any) *Error {
 	return &Error{Code: e.Code, Message: e.Message, Hint: fmt.Sprintf(format, args...)}
 }
@@ -95,7 +95,7 @@ func (e *Error) Text() string {
 	return e.Error() + "\nhint: " + e.Hint
 }
 
-// From gives any error a code.
+// From returns the coded error that err wraps. Any other error gets the code that fits it, by default Internal.
 func From(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {
 		return coded
@@ -104,11 +104,8 @@ func From(err error) *Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return New(Timeout, "the page did not answer in time").Try("it may be busy: try again, or close its tab")
 	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG):
-		return New(
-			DiskFull,
-			"there is no room to write: %v",
-			err,
-		).Try("what was stored before is whole: free some space and try again")
+		return New(DiskFull, "there is no room to write: %v", err).
+			Try("what was stored before is intact: free some space and try again")
 	case errors.Is(err, context.Canceled):
 		return New(Cancelled, "the call was cancelled").Try("view the page to see how far it got")
 	}
@@ -121,7 +118,7 @@ func Is(err error, code Code) bool {
 	return ok && coded.Code == code
 }
 
-// ExitStatus is what a command exits with.
+// ExitStatus returns a command's exit status for the code.
 func (c Code) ExitStatus() int {
 	switch c {
 	case BadRequest, UnknownTool:
@@ -135,7 +132,7 @@ func (c Code) ExitStatus() int {
 	}
 }
 
-// HTTPStatus is what the host answers with.
+// HTTPStatus returns the host's HTTP status for the code. A check that ran and came out negative is still a 200.
 func (c Code) HTTPStatus() int {
 	switch c {
 	case Unmet, TypeNoEffect, NotDone:

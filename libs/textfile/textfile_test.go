@@ -55,7 +55,11 @@ func FuzzUTF8IsNeverChanged(f *testing.F) {
 
 func TestOnlyAFenceAroundEverythingIsRemoved(t *testing.T) {
 	const twoBlocks = "```\na\n```\ntext\n```\nb\n```\n"
-	for text, want := range map[string]string{"```csv\na,b\n```\n": "\na,b\n", "```\na": "```\na", twoBlocks: twoBlocks} {
+	for text, want := range map[string]string{
+		"```csv\na,b\n```\n": "\na,b\n",
+		"```\na":             "```\na",
+		twoBlocks:            twoBlocks,
+	} {
 		if got := Unfenced(text); got != want {
 			t.Errorf("%q became %q", text, got)
 		}

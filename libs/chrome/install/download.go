@@ -25,7 +25,8 @@ var platforms = map[string]string{
 	"windows/386": "win32", "windows/amd64": "win64", "windows/arm64": "win64",
 }
 
-// download unpacks the stable build beside its final place and then moves it there, so that a failure leaves nothing behind.
+// download fetches the stable build of Chrome for Testing, and returns its executable. It unpacks into a temporary
+// folder and then renames that, so that a failure leaves nothing behind.
 func download(ctx context.Context, dir home.Dir, options Options) (string, error) {
 	url, err := buildURL(ctx, options.Index)
 	if err != nil {
@@ -46,11 +47,11 @@ func download(ctx context.Context, dir home.Dir, options Options) (string, error
 	defer archive.Close()
 	fmt.Fprintln(options.Progress, "downloading:", url)
 	var size int64
-	if err := fetch(
-		ctx,
-		url,
-		func(body io.Reader) (err error) { size, err = io.Copy(archive, body); return err },
-	); err != nil {
+	err = fetch(ctx, url, func(body io.Reader) (err error) {
+		size, err = io.Copy(archive, body)
+		return err
+	})
+	if err != nil {
 		return "", err
 	}
 	unpacked := filepath.Join(draft, "unpacked")
@@ -86,17 +87,15 @@ func fetch(ctx context.Context, url string, read func(io.Reader) error) error {
 	return nil
 }
 
+// buildURL looks up the stable build for this platform in the index.
 func buildURL(ctx context.Context, indexURL string) (string, error) {
 	var index struct {
 		Channels map[string]struct {
 			Downloads map[string][]struct{ Platform, URL string }
 		}
 	}
-	if err := fetch(
-		ctx,
-		indexURL,
-		func(body io.Reader) error { return json.NewDecoder(body).Decode(&index) },
-	); err != nil {
+	err := fetch(ctx, indexURL, func(body io.Reader) error { return json.NewDecoder(body).Decode(&index) })
+	if err != nil {
 		return "", err
 	}
 	machine := runtime.GOOS + "/" + runtime.GOARCH

@@ -19,21 +19,22 @@ import (
 
 // Options say where a browser may come from.
 type Options struct {
-	// DownloadOnly passes over installed browsers and package managers.
+	// DownloadOnly skips installed browsers and package managers.
 	DownloadOnly bool
 	// Index is the URL of Chrome for Testing's list of builds.
 	Index string
-	// Progress gets what is being done, and the package manager's output.
+	// Progress receives a line for each step, and the package manager's output.
 	Progress io.Writer
 }
 
-type manager struct {
-	// commands are run in order, and all begin with the manager's program.
+// packageManager says how one package manager installs a browser.
+type packageManager struct {
+	// commands are run in order. Each begins with the manager's program.
 	commands  []string
 	needsRoot bool
 }
 
-var managers = []manager{
+var packageManagers = []packageManager{
 	{[]string{"apt-get update", "apt-get install -y --no-install-recommends chromium fonts-liberation"}, true},
 	{[]string{"dnf install -y chromium"}, true},
 	{[]string{"pacman -S --noconfirm --needed chromium"}, true},
@@ -46,34 +47,33 @@ var managers = []manager{
 	},
 }
 
-// Browser returns the path of a browser, installing one if none is found.
+// Browser returns the path of a browser. If none is found, it tries the package manager, and then a download.
 func Browser(ctx context.Context, dir home.Dir, options Options) (string, error) {
-	var failures error
+	var causes []string
 	if !options.DownloadOnly {
-		// Installing another would not mend a GW_CHROME that is wrong.
+		// Installing another browser would not fix a GW_CHROME that is wrong.
 		if path, err := chrome.Find(dir); err == nil || os.Getenv("GW_CHROME") != "" {
 			return path, err
 		}
-		failures = fromPackages(ctx, options.Progress)
+		if err := fromPackages(ctx, options.Progress); err != nil {
+			causes = append(causes, err.Error())
+		}
 		if path, err := chrome.Find(dir); err == nil {
 			return path, nil
 		}
 	}
 	path, err := download(ctx, dir, options)
 	if err != nil {
-		cause := strings.ReplaceAll(
-			errors.Join(failures, fmt.Errorf("Chrome for Testing: %w", err)).Error(),
-			"\n",
-			"; ",
-		) //nolint:staticcheck // It is a name.
-		return "", problem.New(problem.NoBrowser, "no browser could be installed: %s", cause).
+		causes = append(causes, "Chrome for Testing: "+strings.ReplaceAll(err.Error(), "\n", "; "))
+		return "", problem.New(problem.NoBrowser, "no browser could be installed: %s", strings.Join(causes, "; ")).
 			Try("install Chromium or Chrome yourself, and set GW_CHROME if it is not found")
 	}
 	return path, nil
 }
 
+// fromPackages installs a browser with the first package manager that the machine has.
 func fromPackages(ctx context.Context, progress io.Writer) error {
-	at := slices.IndexFunc(managers, func(m manager) bool {
+	at := slices.IndexFunc(packageManagers, func(m packageManager) bool {
 		_, err := exec.LookPath(strings.Fields(m.commands[0])[0])
 		return err == nil
 	})
@@ -82,8 +82,8 @@ func fromPackages(ctx context.Context, progress io.Writer) error {
 	}
 	var failure error
 	// One unreachable source fails an update, and the install may work all the same: the last command decides.
-	for _, command := range managers[at].commands {
-		if managers[at].needsRoot && runtime.GOOS != "windows" && os.Geteuid() != 0 {
+	for _, command := range packageManagers[at].commands {
+		if packageManagers[at].needsRoot && runtime.GOOS != "windows" && os.Geteuid() != 0 {
 			command = "sudo " + command
 		}
 		fmt.Fprintln(progress, "running:", command)
