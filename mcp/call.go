@@ -14,14 +14,16 @@ import (
 	"gateway/libs/problem"
 )
 
-// The official clients drop the connection at a message of 10 MB, and escaping can double a text.
-const largestText = 4 << 20
+// maxReplyBytes keeps a reply safely under 10 MB, at which the official clients disconnect. JSON escaping can double
+// it.
+const maxReplyBytes = 4 << 20
 
-// reachUnlisted turns a call of a name that is not listed into one of call_tool, where the SDK would refuse it with no hint.
-func (s *server) reachUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
+// redirectUnlisted is middleware that turns a call of an unlisted name into a call of call_tool. The SDK would refuse
+// the name, without a hint.
+func (s *server) redirectUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil &&
-			!slices.Contains(s.listed, call.Params.Name) {
+		call, isCall := request.(*sdk.CallToolRequest)
+		if isCall && call.Params != nil && !slices.Contains(s.listed, call.Params.Name) {
 			arguments, err := json.Marshal(catalog.CallArgs{Name: call.Params.Name, Arguments: call.Params.Arguments})
 			if err != nil {
 				return nil, err
@@ -33,20 +35,23 @@ func (s *server) reachUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
+// handle is the SDK's handler for every tool.
 func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	result, err := s.call(ctx, request, request.Params.Name, request.Params.Arguments)
 	if err != nil {
 		result = client.Failure(err).Result
 	}
-	// Roots are asked for only when they may matter, so they are always the latest. The refused call has done nothing.
-	if failure := result.Outcome().Error; failure != nil && failure.Code == problem.OutsideFolders &&
-		!result.Outcome().Evidence &&
-		mayAskForRoots(request) {
+	// The client's roots are requested only after a path has been refused, so they are always current.
+	// A refusal without evidence has done nothing, so the call can be made again.
+	status := result.Outcome()
+	wasPathRefused := status.Error != nil && status.Error.Code == problem.OutsideFolders && !status.Evidence
+	if wasPathRefused && mayAskForRoots(request) {
 		return askForRoots(), nil
 	}
-	return content(result), nil
+	return toToolResult(result), nil
 }
 
+// call answers help itself, unwraps call_tool, and sends any other tool to the host.
 func (s *server) call(
 	ctx context.Context,
 	request *sdk.CallToolRequest,
@@ -67,44 +72,44 @@ func (s *server) call(
 	if err != nil {
 		return nil, err
 	}
-	host, err := s.links.open(request)
+	host, err := s.connections.clientFor(request)
 	if err != nil {
 		return nil, err
 	}
-	if token := request.Params.GetProgressToken(); token != nil {
-		notifying, count := ctx, 0.0
-		ctx = client.WithProgress(ctx, func(line string) {
-			count++
-			// A client that has gone ends the call too.
-			_ = request.Session.NotifyProgress(
-				notifying,
-				&sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line},
-			)
-		})
-	}
-	reply := host.Call(client.WithRoots(ctx, rootsOf(request)), tool, arguments)
+	ctx = forwardProgress(ctx, request)
+	ctx = client.WithRoots(ctx, rootsOf(request))
+	reply := host.Call(ctx, tool, arguments)
 	heap.NoteWork(len(reply.JSON))
 	return reply.Result, nil
 }
 
-// content is the same text as the commands print, with both streams together.
-func content(result catalog.Result) *sdk.CallToolResult {
-	status := result.Outcome()
-	text := delimit.Reply(result)
-	if len(text) > largestText {
-		return content(
-			client.Failure(
-				problem.New(problem.BadRequest, "the reply has %d bytes, and a client takes at most %d MiB", len(text), largestText>>20).
-					Try("the call itself has run: ask for less with budget or limit, or for a file with path"),
-			).Result,
-		)
+// forwardProgress turns the host's lines of progress into notifications, if the request has a progress token.
+func forwardProgress(ctx context.Context, request *sdk.CallToolRequest) context.Context {
+	token := request.Params.GetProgressToken()
+	if token == nil {
+		return ctx
 	}
-	answer := &sdk.CallToolResult{IsError: !status.OK, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+	count := 0.0
+	return client.WithProgress(ctx, func(line string) {
+		count++
+		notification := &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line}
+		_ = request.Session.NotifyProgress(ctx, notification) // If the client has gone, the call is cancelled too.
+	})
+}
+
+// toToolResult converts a result to MCP content: the text that the commands print on both streams, and any screenshot.
+func toToolResult(result catalog.Result) *sdk.CallToolResult {
+	text := delimit.Reply(result)
+	if len(text) > maxReplyBytes {
+		const message = "the reply has %d bytes, and a client takes at most %d MiB"
+		tooLarge := problem.New(problem.BadRequest, message, len(text), maxReplyBytes>>20).
+			Try("the call itself has run: ask for less with budget or limit, or for a file with path")
+		return toToolResult(client.Failure(tooLarge).Result)
+	}
+	answer := &sdk.CallToolResult{IsError: !result.Outcome().OK, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
 	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
-		answer.Content = append(
-			answer.Content,
-			&sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType},
-		)
+		image := &sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType}
+		answer.Content = append(answer.Content, image)
 	}
 	return answer
 }

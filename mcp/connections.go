@@ -12,96 +12,102 @@ import (
 	"gateway/libs/client"
 )
 
-// links holds each client's way to the host.
-type links struct {
-	// session is every client's, if it is set.
+// connections tracks which Gateway session each connected MCP client uses.
+type connections struct {
+	// session, if set, is shared by all clients.
 	session  string
 	isolated bool
-	// ended counts the links that are still to be cleared away.
-	ended sync.WaitGroup
+	// cleanups counts the connections that have not been cleaned up yet.
+	cleanups sync.WaitGroup
 
-	mu  sync.Mutex
-	all map[*sdk.ServerSession]*link
+	mu       sync.Mutex
+	byClient map[*sdk.ServerSession]*connection
 }
 
-type link struct {
+// connection is one MCP client's session and its client for the host.
+type connection struct {
 	session string
 	host    *client.Client
-	// leased is set if the session is the client's only while it holds the lease.
-	leased bool
-	lease  io.Closer
+	// needsLease is set if no session was named, so that the client uses one only while it holds a lease on it.
+	needsLease bool
+	lease      io.Closer
 }
 
-// open makes a link at a client's first call, when its name is known.
-func (all *links) open(request *sdk.CallToolRequest) (_ *client.Client, err error) {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	l := all.all[request.Session]
-	if l == nil {
-		l = all.add(request)
+// clientFor returns the host client for the MCP client that made the request. The connection is set up at the first
+// call, because only then is the MCP client's name known.
+func (c *connections) clientFor(request *sdk.CallToolRequest) (*client.Client, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	conn := c.byClient[request.Session]
+	if conn == nil {
+		conn = c.add(request)
 	}
-	if l.leased && l.lease == nil {
-		if err := l.takeLease(request.ClientInfo()); err != nil {
+	if conn.needsLease && conn.lease == nil {
+		if err := conn.takeLease(request.ClientInfo()); err != nil {
 			return nil, err
 		}
 	}
-	if l.host == nil {
-		l.host, err = client.New(l.session)
-		if err == nil {
-			l.host.Isolated = all.isolated
-			if l.leased && !all.isolated {
-				// An isolated client that had this name may have been killed before it could free it.
-				l.host.Home.UnmarkIsolated(l.session)
-			}
-		}
+	if conn.host != nil {
+		return conn.host, nil
 	}
-	return l.host, err
+	host, err := client.New(conn.session)
+	if err != nil {
+		return nil, err
+	}
+	host.Isolated = c.isolated
+	if conn.needsLease && !c.isolated {
+		// An isolated client that leased this name before may have been killed before it could clean up.
+		host.Home.UnmarkIsolated(conn.session)
+	}
+	conn.host = host
+	return host, nil
 }
 
-func (all *links) add(request *sdk.CallToolRequest) *link {
-	l := &link{session: all.session}
-	if l.session == "" && request.Extra != nil {
-		l.session = request.Extra.Header.Get(catalog.SessionHeader)
+// add registers a new MCP client, and arranges for its cleanup. The caller holds c.mu.
+func (c *connections) add(request *sdk.CallToolRequest) *connection {
+	conn := &connection{session: c.session}
+	if conn.session == "" && request.Extra != nil {
+		conn.session = request.Extra.Header.Get(catalog.SessionHeader)
 	}
-	l.leased = l.session == ""
-	if all.all == nil {
-		all.all = map[*sdk.ServerSession]*link{}
+	conn.needsLease = conn.session == ""
+	if c.byClient == nil {
+		c.byClient = map[*sdk.ServerSession]*connection{}
 	}
-	all.all[request.Session] = l
-	all.ended.Go(func() {
-		_ = request.Session.Wait() // However it ended, its session is free.
-		all.mu.Lock()
-		defer all.mu.Unlock()
-		l.endIsolation()
-		l.release()
-		delete(all.all, request.Session)
+	c.byClient[request.Session] = conn
+	c.cleanups.Go(func() {
+		_ = request.Session.Wait() // The cleanup is the same however the client has ended.
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		conn.endIsolation()
+		conn.release()
+		delete(c.byClient, request.Session)
 	})
-	return l
+	return conn
 }
 
-// endIsolation keeps the next client with this session from finding this one's sign-ins.
-func (l *link) endIsolation() {
-	if l.host == nil || !l.host.Isolated {
+// endIsolation closes an isolated client's tabs, so that the session's next client does not find its sign-ins.
+func (conn *connection) endIsolation() {
+	if conn.host == nil || !conn.host.Isolated {
 		return
 	}
-	defer l.host.Home.UnmarkIsolated(l.session)
-	if !l.host.Running() {
+	defer conn.host.Home.UnmarkIsolated(conn.session)
+	if !conn.host.Running() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if listed, ok := l.host.Call(ctx, catalog.ListTabs.Entry, catalog.NoArgs{}).Result.(*catalog.Tabs); ok {
+	if listed, ok := conn.host.Call(ctx, catalog.ListTabs.Entry, catalog.NoArgs{}).Result.(*catalog.Tabs); ok {
 		for _, tab := range listed.Tabs {
-			l.host.Call(ctx, catalog.CloseTab.Entry, catalog.CloseTabArgs{TabID: catalog.Word(tab.ID)})
+			conn.host.Call(ctx, catalog.CloseTab.Entry, catalog.CloseTabArgs{TabID: catalog.Word(tab.ID)})
 		}
 	}
 }
 
-// takeLease prefers the session that the client had before.
-func (l *link) takeLease(caller *sdk.Implementation) (err error) {
-	if l.session != "" {
-		l.lease, err = client.LeaseSession(l.session)
-		if l.lease != nil || err != nil {
+// takeLease leases the session that the client had before, or else a free one that is named after the client.
+func (conn *connection) takeLease(caller *sdk.Implementation) (err error) {
+	if conn.session != "" {
+		conn.lease, err = client.LeaseSession(conn.session)
+		if conn.lease != nil || err != nil {
 			return err
 		}
 	}
@@ -109,25 +115,26 @@ func (l *link) takeLease(caller *sdk.Implementation) (err error) {
 	if caller != nil && caller.Name != "" {
 		name = caller.Name
 	}
-	l.host = nil
-	l.session, l.lease, err = client.Lease(name)
+	conn.host = nil
+	conn.session, conn.lease, err = client.Lease(name)
 	return err
 }
 
-func (l *link) release() {
-	if l.lease != nil {
-		_ = l.lease.Close() // The lease ends with the process in any case.
+func (conn *connection) release() {
+	if conn.lease != nil {
+		_ = conn.lease.Close() // The lease ends with the process in any case.
 	}
-	l.lease = nil
+	conn.lease = nil
 }
 
-// suspend frees the session of a client that seems to have gone, for when it is restarted. If it calls again it takes it back.
-func (all *links) suspend(id string) {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	for session, l := range all.all {
-		if session.ID() == id {
-			l.release()
+// suspend releases the lease of a client that seems to have gone, so that it gets the same session after a restart.
+// If the client calls again instead, it takes the lease back.
+func (c *connections) suspend(mcpSessionID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for session, conn := range c.byClient {
+		if session.ID() == mcpSessionID {
+			conn.release()
 		}
 	}
 }

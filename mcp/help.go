@@ -1,14 +1,11 @@
 package mcp
 
 import (
-	"context"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gateway/libs/catalog"
 )
@@ -16,13 +13,14 @@ import (
 //go:embed texts
 var texts embed.FS
 
-func text(name string) string {
+// readText returns one of the embedded Markdown files.
+func readText(name string) string {
 	content, _ := texts.ReadFile("texts/" + name + ".md") // Every name is a constant, and a test reads each.
 	return string(content)
 }
 
 // Skill is a SKILL.md for agents that use the shell.
-func Skill() string { return text("skill") }
+func Skill() string { return readText("skill") }
 
 type helpArgs struct {
 	Category string `json:"category,omitempty" also:"topic" enum:"all recommended primitives navigation interaction inspection tabs network research memory macros system" doc:"default all"`
@@ -41,7 +39,7 @@ func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 	case args.Tool != "":
 		result.Message, err = toolHelp(args.Tool)
 	case args.Category == "recommended":
-		result.Message = text("recommended")
+		result.Message = readText("recommended")
 	case args.Category == "" || args.Category == "all":
 		result.Message = guide()
 	default:
@@ -53,6 +51,7 @@ func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 	return result, err
 }
 
+// toolHelp describes one tool, which may be one of the two that the server answers itself.
 func toolHelp(name string) (string, error) {
 	for _, own := range []*catalog.Entry{helpTool.Entry, catalog.CallTool.Entry} {
 		if own.Name == name {
@@ -67,7 +66,7 @@ func toolHelp(name string) (string, error) {
 }
 
 func toolsOf(topic catalog.Topic) (tools []*catalog.Entry) {
-	off := hidden()
+	off := hiddenTools()
 	for _, tool := range catalog.All() {
 		if tool.Topic == topic && !slices.Contains(off, tool) {
 			tools = append(tools, tool)
@@ -76,6 +75,7 @@ func toolsOf(topic catalog.Topic) (tools []*catalog.Entry) {
 	return tools
 }
 
+// describe writes a tool's help and a line for each argument.
 func describe(tool *catalog.Entry) string {
 	out := tool.Name + ": " + tool.Help + "\n"
 	line := func(indent string, param catalog.Param) {
@@ -95,7 +95,7 @@ func describe(tool *catalog.Entry) string {
 }
 
 func guide() string {
-	out := text("guide") + "\n## The tools\n\n`help` with a category or a tool gives the arguments.\n\n"
+	out := readText("guide") + "\n## The tools\n\n`help` with a category or a tool gives the arguments.\n\n"
 	for _, topic := range catalog.Topics {
 		var names []string
 		for _, tool := range toolsOf(topic) {
@@ -104,39 +104,4 @@ func guide() string {
 		out += fmt.Sprintf("- %s: %s\n", topic, strings.Join(names, ", "))
 	}
 	return out
-}
-
-type playbook struct {
-	Name  string `json:"name"`
-	URI   string `json:"uri"`
-	About string `json:"description"`
-}
-
-func addResources(s *sdk.Server) {
-	add := func(path, about, mimeType, content string) string {
-		uri := "gateway://" + path
-		s.AddResource(
-			&sdk.Resource{URI: uri, Name: path, Description: about, MIMEType: mimeType},
-			func(context.Context, *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-				return &sdk.ReadResourceResult{
-					Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: mimeType, Text: content}},
-				}, nil
-			},
-		)
-		return uri
-	}
-	const markdown = "text/markdown"
-	add("skills/guide", "How to drive the browser", markdown, guide())
-	add("tools/recommended", "Which tool to use for each job", markdown, text("recommended"))
-	playbooks := []playbook{
-		{Name: "primitives-and-workflows", About: "Acting, waiting, and what to do after each error"},
-		{Name: "selector-and-som", About: "Choosing targets, and how long marks last"},
-		{Name: "browser-navigation", About: "Tabs, downloads and saved sign-ins"},
-		{Name: "captcha-and-anti-bot", About: "Walls that only a person may pass"},
-	}
-	for i, book := range playbooks {
-		playbooks[i].URI = add("okf/partitions/"+book.Name, book.About, markdown, text(book.Name))
-	}
-	manifest, _ := json.Marshal(map[string]any{"playbooks": playbooks}) // Strings always encode.
-	add("okf/manifest", "The index of the playbooks", "application/json", string(manifest))
 }

@@ -23,25 +23,24 @@ import (
 )
 
 const (
-	tokenFile = "mcp-token"
-	idleLimit = 12 * time.Hour
+	tokenFile          = "mcp-token"
+	sessionIdleTimeout = 12 * time.Hour
 )
 
-// ServeHTTP answers clients over streamable HTTP until ctx ends. address is a port, or 127.0.0.1 or localhost with one.
-// With no token given it uses a lasting one in the state folder. It writes its URL to out.
+// ServeHTTP answers clients over streamable HTTP until ctx ends. address is a port, optionally after 127.0.0.1 or
+// localhost. If token is empty, a token stored in the state folder is used. The server's URL is written to out.
 func ServeHTTP(ctx context.Context, options Options, address, token string, out io.Writer) error {
 	s, err := newServer(options)
 	if err != nil {
 		return err
 	}
-	port := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(address, "127.0.0.1:"), "localhost:"), ":")
-	if strings.Trim(port, "0123456789") != "" {
-		return problem.New(problem.BadRequest, "cannot listen on %.60q: only loopback is served", address).
-			Try("give a port, such as --http 8931")
+	port, err := loopbackPort(address)
+	if err != nil {
+		return err
 	}
-	source := "GW_MCP_TOKEN"
+	tokenSource := "GW_MCP_TOKEN"
 	if token == "" {
-		token, source, err = lastingToken()
+		token, tokenSource, err = storedToken()
 		if err != nil {
 			return err
 		}
@@ -50,48 +49,65 @@ func ServeHTTP(ctx context.Context, options Options, address, token string, out 
 	if err != nil {
 		return problem.New(problem.BadRequest, "%v", err).Try("give another port, or 0 for any")
 	}
-	fmt.Fprintf(
-		out,
-		"serving http://%s/mcp; send Authorization: Bearer with the token in %s\n",
-		listener.Addr(),
-		source,
-	)
-	protocol := sdk.NewStreamableHTTPHandler(
-		func(*http.Request) *sdk.Server { return s.Server },
-		&sdk.StreamableHTTPOptions{SessionTimeout: idleLimit, PropagateRequestCancellation: true},
-	)
+	const greeting = "serving http://%s/mcp; send Authorization: Bearer with the token in %s\n"
+	fmt.Fprintf(out, greeting, listener.Addr(), tokenSource)
 	httpServer := &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,
 		ErrorLog:          log.New(io.Discard, "", 0),
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			err := httpauth.Program(r, listener.Addr().(*net.TCPAddr).Port)
-			if err == nil {
-				err = httpauth.Bearer(w, r, token, source)
-			}
-			if err != nil {
-				http.Error(w, problem.From(err).Text(), problem.From(err).Code.HTTPStatus())
-				return
-			}
-			if r.ContentLength > catalog.LargestArgs {
-				w.Header().Set("Connection", "close")
-				http.Error(w, catalog.ErrTooLarge.Text(), http.StatusRequestEntityTooLarge)
-				return
-			}
-			protocol.ServeHTTP(w, r)
-			// A client keeps a stream open for as long as it lives.
-			if r.Method == http.MethodGet && r.Context().Err() != nil {
-				s.links.suspend(r.Header.Get("Mcp-Session-Id"))
-			}
-		}),
+		Handler:           s.httpHandler(listener.Addr().(*net.TCPAddr).Port, token, tokenSource),
 	}
-	defer context.AfterFunc(ctx, func() { _ = httpServer.Close() })()
+	stopWatching := context.AfterFunc(ctx, func() { _ = httpServer.Close() })
+	defer stopWatching()
 	if err := httpServer.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
 }
 
-func lastingToken() (token, path string, err error) {
+// loopbackPort returns the port of an address, and refuses any host other than loopback.
+func loopbackPort(address string) (string, error) {
+	port := address
+	for _, host := range []string{"127.0.0.1:", "localhost:", ":"} {
+		port = strings.TrimPrefix(port, host)
+	}
+	if strings.Trim(port, "0123456789") != "" {
+		return "", problem.New(problem.BadRequest, "cannot listen on %.60q: only loopback is served", address).
+			Try("give a port, such as --http 8931")
+	}
+	return port, nil
+}
+
+// httpHandler puts the guards against web pages, wrong tokens and large bodies in front of the SDK's handler.
+func (s *server) httpHandler(port int, token, tokenSource string) http.HandlerFunc {
+	protocol := sdk.NewStreamableHTTPHandler(
+		func(*http.Request) *sdk.Server { return s.Server },
+		&sdk.StreamableHTTPOptions{SessionTimeout: sessionIdleTimeout, PropagateRequestCancellation: true},
+	)
+	return func(w http.ResponseWriter, r *http.Request) {
+		err := httpauth.Program(r, port)
+		if err == nil {
+			err = httpauth.Bearer(w, r, token, tokenSource)
+		}
+		if err != nil {
+			refusal := problem.From(err)
+			http.Error(w, refusal.Text(), refusal.Code.HTTPStatus())
+			return
+		}
+		if r.ContentLength > catalog.LargestArgs {
+			w.Header().Set("Connection", "close")
+			http.Error(w, catalog.ErrTooLarge.Text(), http.StatusRequestEntityTooLarge)
+			return
+		}
+		protocol.ServeHTTP(w, r)
+		// A client keeps a GET stream open while it runs, so the end of that stream suggests that it has gone.
+		if r.Method == http.MethodGet && r.Context().Err() != nil {
+			s.connections.suspend(r.Header.Get("Mcp-Session-Id"))
+		}
+	}
+}
+
+// storedToken returns the token in the state folder and its file's path. It creates the token on first use.
+func storedToken() (token, path string, err error) {
 	dir, err := home.Find()
 	if err == nil {
 		_, err = dir.Make()
@@ -100,11 +116,14 @@ func lastingToken() (token, path string, err error) {
 		return "", "", err
 	}
 	path = dir.Path(tokenFile)
-	kept, err := os.ReadFile(path)
-	token = strings.TrimSpace(string(kept))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && token == "" {
-		token = rand.Text()
-		err = home.WriteFile(path, []byte(token+"\n"))
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", "", err
 	}
-	return token, path, err
+	token = strings.TrimSpace(string(data))
+	if token != "" {
+		return token, path, nil
+	}
+	token = rand.Text()
+	return token, path, home.WriteFile(path, []byte(token+"\n"))
 }

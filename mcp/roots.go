@@ -9,16 +9,18 @@ import (
 
 const rootsKey = "roots"
 
+// mayAskForRoots reports whether the client has roots, and has not been asked for them during this call.
 func mayAskForRoots(request *sdk.CallToolRequest) bool {
 	capabilities := request.ClientCapabilities()
 	return capabilities != nil && capabilities.RootsV2 != nil && request.Params.InputResponses[rootsKey] == nil
 }
 
-// askForRoots has the call made again with the client's roots.
+// askForRoots returns the result that makes a client repeat its call with its roots attached.
 func askForRoots() *sdk.CallToolResult {
 	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &sdk.ListRootsParams{}}}
 }
 
+// rootsOf returns the local folders among the roots that are attached to a request.
 func rootsOf(request *sdk.CallToolRequest) (folders []string) {
 	listed, _ := request.Params.InputResponses[rootsKey].(*sdk.ListRootsResult)
 	if listed == nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -18,13 +19,15 @@ import (
 // is answered with an error and left out.
 
 const (
-	longestMessage = sdk.DefaultMaxLineLength - 1
-	// The end of a message that is too long is kept, since some clients put the id last.
-	keptEnd = 256
-	// Later versions of the protocol have no batches.
-	lastVersionWithBatches = "2025-03-26"
+	maxMessageBytes = sdk.DefaultMaxLineLength - 1
+	// keptTailBytes of an overlong message are kept, because some clients put the id last.
+	keptTailBytes = 256
 )
 
+// versionsWithBatches are the versions of MCP that allow several messages in one array.
+var versionsWithBatches = []string{"2024-11-05", "2025-03-26"}
+
+// These patterns find the id at the start or the end of a message that cannot be parsed.
 const (
 	idMember   = `"id"\s*:\s*(-?\d{1,15}|"[\w .:-]{0,100}")\s*`
 	textMember = `"\w+"\s*:\s*"[^"\\]*"\s*`
@@ -49,14 +52,15 @@ func (s *sharedOutput) Write(line []byte) (int, error) {
 
 func (*sharedOutput) Close() error { return nil }
 
-// checkedTransport returns a transport over two streams that outlives bad messages.
+// checkedTransport returns a transport over two streams that stays open after an invalid message.
 func checkedTransport(in io.Reader, out io.Writer) sdk.Transport {
 	reader, writer := io.Pipe()
 	checker := &lineChecker{in: bufio.NewReader(in), replies: &sharedOutput{out: out}}
-	go func() { writer.CloseWithError(checker.copyTo(writer)) }()
+	go func() { writer.CloseWithError(checker.forwardValidLines(writer)) }()
 	return &sdk.IOTransport{Reader: reader, Writer: checker.replies}
 }
 
+// lineChecker sits between the input stream and the SDK.
 type lineChecker struct {
 	in      *bufio.Reader
 	replies *sharedOutput
@@ -64,22 +68,26 @@ type lineChecker struct {
 	takesBatches bool
 }
 
-// copyTo passes the good lines on until the input ends.
-func (c *lineChecker) copyTo(server io.Writer) error {
+// forwardValidLines passes valid messages on to the server and answers the others, until the input ends.
+func (c *lineChecker) forwardValidLines(server io.Writer) error {
 	for {
 		line, isCut, readErr := c.readLine()
 		var err error
-		switch failure := c.check(line, isCut); {
-		case len(line) == 0:
-		case failure != nil:
-			err = c.refuse(line, failure)
-		default:
-			_, err = server.Write(append(line, '\n'))
+		if len(line) > 0 {
+			err = c.forwardOrRefuse(server, line, isCut)
 		}
 		if err != nil || readErr != nil {
 			return errors.Join(err, withoutEOF(readErr))
 		}
 	}
+}
+
+func (c *lineChecker) forwardOrRefuse(server io.Writer, line []byte, isCut bool) error {
+	if failure := c.check(line, isCut); failure != nil {
+		return c.refuse(line, failure)
+	}
+	_, err := server.Write(append(line, '\n'))
+	return err
 }
 
 func withoutEOF(err error) error {
@@ -89,13 +97,13 @@ func withoutEOF(err error) error {
 	return err
 }
 
-// readLine reads one line. Of one that is too long it returns the start and the end.
+// readLine reads one line. If the line is too long, its middle is dropped and isCut is true.
 func (c *lineChecker) readLine() (line []byte, isCut bool, err error) {
 	for {
 		part, err := c.in.ReadSlice('\n')
 		line = append(line, part...)
-		if len(line) > longestMessage {
-			line = append(line[:longestMessage-keptEnd], line[len(line)-keptEnd:]...)
+		if len(line) > maxMessageBytes {
+			line = append(line[:maxMessageBytes-keptTailBytes], line[len(line)-keptTailBytes:]...)
 			isCut = true
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -126,8 +134,7 @@ func (c *lineChecker) check(line []byte, isCut bool) *jsonrpc.Error {
 	if request, isRequest := message.(*jsonrpc.Request); isRequest && request.Method == "initialize" {
 		var params sdk.InitializeParams
 		isRead := json.Unmarshal(request.Params, &params) == nil
-		c.takesBatches = isRead &&
-			(params.ProtocolVersion == lastVersionWithBatches || params.ProtocolVersion == "2024-11-05")
+		c.takesBatches = isRead && slices.Contains(versionsWithBatches, params.ProtocolVersion)
 	}
 	return nil
 }
@@ -160,13 +167,14 @@ func invalid(cause error) *jsonrpc.Error {
 	}
 }
 
-// refuse answers a bad line, under its id if that can be made out, so that its caller does not wait in vain.
+// refuse answers an invalid line with an error. It uses the line's id if it finds one, so that the caller stops
+// waiting.
 func (c *lineChecker) refuse(line []byte, failure *jsonrpc.Error) error {
 	id := json.RawMessage("null")
 	found := leadingID.FindSubmatch(line)
 	// In a message that was cut short, the last id may be an argument's.
 	if found == nil && failure.Code != jsonrpc.CodeParseError {
-		found = trailingID.FindSubmatch(line[max(0, len(line)-keptEnd):])
+		found = trailingID.FindSubmatch(line[max(0, len(line)-keptTailBytes):])
 	}
 	if found != nil && json.Valid(found[1]) {
 		id = found[1]

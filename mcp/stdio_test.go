@@ -23,17 +23,21 @@ func TestABadMessageGetsAnErrorAndTheServerGoesOn(t *testing.T) {
 		line, id string
 		code     int64
 	}{
-		"too long":              {head + huge + `}}}`, "7", jsonrpc.CodeInvalidRequest},
-		"too long, its id last": {`{"method":"ping","params":{"a":` + huge + `},"jsonrpc":"2.0","id":"a-1"}`, `"a-1"`, jsonrpc.CodeInvalidRequest},
-		"too deep":              {head + nested(2000) + `}}}`, "7", jsonrpc.CodeInvalidRequest},
-		"far too deep":          {head + nested(50_000) + `}}}`, "7", jsonrpc.CodeParseError},
-		"cut short":             {head + `"1"`, "7", jsonrpc.CodeParseError},
-		"an argument's id":      {`{"method":"ping","params":{"a":1,"id":3}`, "null", jsonrpc.CodeParseError},
-		"no JSON":               {"hello", "null", jsonrpc.CodeParseError},
-		"two on a line":         {`{"a":1}{"a":1}`, "null", jsonrpc.CodeParseError},
-		"no version":            {`{"id":7,"method":"ping"}`, "7", jsonrpc.CodeInvalidRequest},
-		"a number":              {"5", "null", jsonrpc.CodeInvalidRequest},
-		"an empty batch":        {"[]", "null", jsonrpc.CodeInvalidRequest},
+		"too long": {head + huge + `}}}`, "7", jsonrpc.CodeInvalidRequest},
+		"too long, its id last": {
+			`{"method":"ping","params":{"a":` + huge + `},"jsonrpc":"2.0","id":"a-1"}`,
+			`"a-1"`,
+			jsonrpc.CodeInvalidRequest,
+		},
+		"too deep":         {head + nested(2000) + `}}}`, "7", jsonrpc.CodeInvalidRequest},
+		"far too deep":     {head + nested(50_000) + `}}}`, "7", jsonrpc.CodeParseError},
+		"cut short":        {head + `"1"`, "7", jsonrpc.CodeParseError},
+		"an argument's id": {`{"method":"ping","params":{"a":1,"id":3}`, "null", jsonrpc.CodeParseError},
+		"no JSON":          {"hello", "null", jsonrpc.CodeParseError},
+		"two on a line":    {`{"a":1}{"a":1}`, "null", jsonrpc.CodeParseError},
+		"no version":       {`{"id":7,"method":"ping"}`, "7", jsonrpc.CodeInvalidRequest},
+		"a number":         {"5", "null", jsonrpc.CodeInvalidRequest},
+		"an empty batch":   {"[]", "null", jsonrpc.CodeInvalidRequest},
 	} {
 		t.Run(name, func(t *testing.T) {
 			serverIn, requests := io.Pipe()

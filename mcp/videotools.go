@@ -1,10 +1,12 @@
 package mcp
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/pelletier/go-toml/v2"
 
 	"gateway/libs/catalog"
@@ -12,23 +14,39 @@ import (
 	"gateway/libs/textfile"
 )
 
-// hidden returns the tools that the person has switched off. It reads their file itself, since listing tools must start no host. The host is what refuses them.
-func hidden() []*catalog.Entry {
+// hiddenTools returns the tools that the person has switched off. It reads config.toml itself, because listing tools
+// must not start a host. Hiding is only a courtesy: the host refuses these tools.
+func hiddenTools() []*catalog.Entry {
 	var config struct{ Switches struct{ Recording any } }
 	if dir, err := home.Find(); err == nil {
-		text, _ := textfile.Open(dir.Base().Path(home.ConfigFile), 1) // The host reports a file that is wrong.
+		// The host reports a file that cannot be read or parsed.
+		text, _ := textfile.Open(dir.Base().Path(home.ConfigFile), 1)
 		_ = toml.Unmarshal([]byte(text), &config)
 	}
-	if slices.Contains([]string{"deny", "false"}, strings.ToLower(fmt.Sprint(config.Switches.Recording))) {
+	recording := strings.ToLower(fmt.Sprint(config.Switches.Recording))
+	if recording == "deny" || recording == "false" {
 		return videoTools()
 	}
 	return nil
 }
 
-// followSwitch brings the list up to date. The SDK tells clients when it changes.
-func (s *server) followSwitch() {
-	off := len(hidden()) > 0
-	if s.recordingOff.Swap(off) == off {
+// followRecordingSwitch lists the video tools while recording is allowed. It checks the switch now, and at each
+// request.
+func (s *server) followRecordingSwitch() {
+	s.videoToolsHidden.Store(true)
+	s.updateVideoTools()
+	s.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			s.updateVideoTools()
+			return next(ctx, method, request)
+		}
+	})
+}
+
+// updateVideoTools adds or removes the video tools if the switch has changed. The SDK notifies the clients.
+func (s *server) updateVideoTools() {
+	off := len(hiddenTools()) > 0
+	if s.videoToolsHidden.Swap(off) == off {
 		return
 	}
 	for _, tool := range videoTools() {

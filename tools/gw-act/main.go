@@ -65,7 +65,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 
 func consent(env *cli.Env) *cobra.Command {
 	return env.Command(
-		cli.Sub{
+		cli.ToolCommand{
 			Tool:    catalog.DismissConsent.Entry,
 			Use:     "consent",
 			Short:   "Refuse the page's cookie banner, or else hide it",
@@ -75,13 +75,13 @@ func consent(env *cli.Env) *cobra.Command {
 }
 
 func pageTool(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
-		Tool:    catalog.CallPageTool.Entry,
-		Use:     "tool [NAME] [JSON]",
-		Words:   []string{"name", "args"},
-		Adjust:  env.FromStdin("args"),
-		Short:   "Call a tool that the page offers through WebMCP, or list them",
-		Example: `gw-act tool add_todo '{"text": "Buy tea"}'`,
+	return env.Command(cli.ToolCommand{
+		Tool:       catalog.CallPageTool.Entry,
+		Use:        "tool [NAME] [JSON]",
+		Positional: []string{"name", "args"},
+		Adjust:     env.FromStdin("args"),
+		Short:      "Call a tool that the page offers through WebMCP, or list them",
+		Example:    `gw-act tool add_todo '{"text": "Buy tea"}'`,
 	})
 }
 
@@ -104,10 +104,10 @@ func single(env *cli.Env, v verb, shared *options) *cobra.Command {
 		Example: "  gw-act " + v.name + " " + v.example,
 	}
 	parser := newParser(env, v, cmd.Flags())
-	cli.Choices(cmd, "button", "left", "right", "middle")
-	cli.Choices(cmd, "modifiers", "Alt", "Control", "Meta", "Shift")
-	cli.Choices(cmd, "direction", directions...)
-	cli.FirstWord(cmd, map[string][]string{"scroll": directions, "dialog": {"accept", "dismiss"}}[v.name]...)
+	cli.CompleteFlag(cmd, "button", "left", "right", "middle")
+	cli.CompleteFlag(cmd, "modifiers", "Alt", "Control", "Meta", "Shift")
+	cli.CompleteFlag(cmd, "direction", directions...)
+	cli.CompleteFirstArg(cmd, map[string][]string{"scroll": directions, "dialog": {"accept", "dismiss"}}[v.name]...)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		step, err := parser.parse(words)
 		if err != nil {

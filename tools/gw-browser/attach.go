@@ -12,32 +12,32 @@ func browsers(env *cli.Env) []*cobra.Command {
 		attach(env),
 		pair(env),
 		env.Command(
-			cli.Sub{
+			cli.ToolCommand{
 				Tool:    catalog.Detach.Entry,
 				Use:     "detach",
 				Short:   "Close the agents' tabs in an attached browser, and go back to Gateway's own",
 				Example: "gw-browser detach",
 			},
 		),
-		env.Command(cli.Sub{
-			Tool:    catalog.Share.Entry,
-			Use:     "share [TAB]",
-			Words:   []string{"tab"},
-			Short:   "Give a session one of your tabs, by a part of its title or URL, or list them",
-			Example: "gw-browser share\ngw-browser share inbox\ngw-browser close   # hands it back",
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.Share.Entry,
+			Use:        "share [TAB]",
+			Positional: []string{"tab"},
+			Short:      "Give a session one of your tabs, by a part of its title or URL, or list them",
+			Example:    "gw-browser share\ngw-browser share inbox\ngw-browser close   # hands it back",
 		}),
 	}
 }
 
 func attach(env *cli.Env) *cobra.Command {
 	var extension, grid bool
-	cmd := env.Command(cli.Sub{
-		Tool:    catalog.Attach.Entry,
-		Use:     "attach [ADDRESS]",
-		Words:   []string{"address"},
-		Without: []string{"via"},
-		Short:   "Work in a browser that is running already, or in a Selenium Grid's",
-		Example: "gw-browser attach                  # finds one with remote debugging\ngw-browser attach 127.0.0.1:9222\ngw-browser attach --extension\ngw-browser attach --grid http://hub:4444",
+	cmd := env.Command(cli.ToolCommand{
+		Tool:       catalog.Attach.Entry,
+		Use:        "attach [ADDRESS]",
+		Positional: []string{"address"},
+		Without:    []string{"via"},
+		Short:      "Work in a browser that is running already, or in a Selenium Grid's",
+		Example:    "gw-browser attach                  # finds one with remote debugging\ngw-browser attach 127.0.0.1:9222\ngw-browser attach --extension\ngw-browser attach --grid http://hub:4444",
 		Adjust: func(args cli.Args) error {
 			args["via"] = catalog.ViaCDP
 			switch {
@@ -62,7 +62,7 @@ func attach(env *cli.Env) *cobra.Command {
 
 func pair(env *cli.Env) *cobra.Command {
 	var cmd *cobra.Command
-	cmd = env.Command(cli.Sub{
+	cmd = env.Command(cli.ToolCommand{
 		Tool:    catalog.Pair.Entry,
 		Use:     "pair",
 		Without: []string{"own"},
@@ -76,7 +76,7 @@ func pair(env *cli.Env) *cobra.Command {
 	})
 	cmd.AddCommand(
 		env.Command(
-			cli.Sub{
+			cli.ToolCommand{
 				Tool:    catalog.Unpair.Entry,
 				Use:     "list",
 				Without: []string{"id"},
@@ -85,12 +85,12 @@ func pair(env *cli.Env) *cobra.Command {
 			},
 		),
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.Unpair.Entry,
-				Use:     "revoke ID",
-				Words:   []string{"id"},
-				Short:   "End one, and its calls",
-				Example: "gw-browser pair revoke k3v9x2",
+			cli.ToolCommand{
+				Tool:       catalog.Unpair.Entry,
+				Use:        "revoke ID",
+				Positional: []string{"id"},
+				Short:      "End one, and its calls",
+				Example:    "gw-browser pair revoke k3v9x2",
 			},
 		),
 	)

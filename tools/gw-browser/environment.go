@@ -10,7 +10,7 @@ import (
 )
 
 func emulate(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
+	return env.Command(cli.ToolCommand{
 		Tool:    catalog.Emulate.Entry,
 		Use:     "emulate",
 		Short:   "Set this session's viewport, device, locale, position, offline state or input pace",
@@ -19,11 +19,11 @@ func emulate(env *cli.Env) *cobra.Command {
 }
 
 func route(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
-		Tool:  catalog.RouteRequests.Entry,
-		Use:   "route [URL]",
-		Words: []string{"url"},
-		Short: "Block or mock requests, add headers or basic auth, or list the rules",
+	return env.Command(cli.ToolCommand{
+		Tool:       catalog.RouteRequests.Entry,
+		Use:        "route [URL]",
+		Positional: []string{"url"},
+		Short:      "Block or mock requests, add headers or basic auth, or list the rules",
 		Example: "gw-browser route '*.png' --block\ngw-browser route /api/user --body - < user.json\ngw-browser route https://example.com --headers 'X-Team: blue'\n" +
 			"gw-browser route https://example.com --username ada --password - < password.txt\ngw-browser route --remove",
 		Adjust: func(args cli.Args) error {
@@ -38,7 +38,7 @@ func route(env *cli.Env) *cobra.Command {
 }
 
 func downloads(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
+	return env.Command(cli.ToolCommand{
 		Tool:    catalog.ListDownloads.Entry,
 		Use:     "downloads",
 		Short:   "List downloads, or wait for one",
@@ -47,11 +47,11 @@ func downloads(env *cli.Env) *cobra.Command {
 }
 
 func clearCapture(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
-		Tool:    catalog.ClearCapture.Entry,
-		Use:     "clear-capture [SCOPE]",
-		Words:   []string{"scope"},
-		Short:   "Forget the tab's network, streams or console; by default the first two",
-		Example: "gw-browser clear-capture network",
+	return env.Command(cli.ToolCommand{
+		Tool:       catalog.ClearCapture.Entry,
+		Use:        "clear-capture [SCOPE]",
+		Positional: []string{"scope"},
+		Short:      "Forget the tab's network, streams or console; by default the first two",
+		Example:    "gw-browser clear-capture network",
 	})
 }

@@ -76,14 +76,14 @@ func open(env *cli.Env) *cobra.Command {
 }
 
 func history(env *cli.Env, direction, short string) *cobra.Command {
-	return env.Command(cli.Sub{
+	return env.Command(cli.ToolCommand{
 		Tool: catalog.NavigateHistory.Entry, Use: direction, Fixed: cli.Args{"direction": direction},
 		Short: short + ", and print the view", Example: "gw-browser " + direction,
 	})
 }
 
 func stopScript(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
+	return env.Command(cli.ToolCommand{
 		Tool: catalog.NavigateHistory.Entry, Use: "stop-script", Fixed: cli.Args{"direction": catalog.StopScript},
 		Short: "Stop the script that keeps the page busy, and keep the page", Example: "gw-browser stop-script",
 	})

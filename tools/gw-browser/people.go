@@ -36,12 +36,12 @@ func hud(env *cli.Env) *cobra.Command {
 func people(env *cli.Env) []*cobra.Command {
 	return []*cobra.Command{
 		hud(env),
-		env.Command(cli.Sub{
-			Tool:    catalog.AskPerson.Entry,
-			Use:     "ask REASON",
-			Words:   []string{"reason"},
-			Short:   "Ask the person to do something in the browser, and wait",
-			Example: "gw-browser ask 'Please sign in' --timeout 10m && gw-extract table",
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.AskPerson.Entry,
+			Use:        "ask REASON",
+			Positional: []string{"reason"},
+			Short:      "Ask the person to do something in the browser, and wait",
+			Example:    "gw-browser ask 'Please sign in' --timeout 10m && gw-extract table",
 			Run: func(ctx context.Context, args cli.Args) error {
 				reply := env.Call(ctx, catalog.AskPerson.Entry, args)
 				if failure := reply.Result.Outcome().Error; failure != nil && failure.Code == problem.Timeout {
@@ -52,15 +52,15 @@ func people(env *cli.Env) []*cobra.Command {
 				return env.Print(reply)
 			},
 		}),
-		env.Command(cli.Sub{
-			Tool:    catalog.Answer.Entry,
-			Use:     "answer [ID]",
-			Words:   []string{"id"},
-			Short:   "List the requests for your help, or say that one is done",
-			Example: "gw-browser answer\ngw-browser answer h1 --note 'Signed in as Ada'\ngw-browser answer h2 --cancel",
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.Answer.Entry,
+			Use:        "answer [ID]",
+			Positional: []string{"id"},
+			Short:      "List the requests for your help, or say that one is done",
+			Example:    "gw-browser answer\ngw-browser answer h1 --note 'Signed in as Ada'\ngw-browser answer h2 --cancel",
 		}),
 		env.Command(
-			cli.Sub{
+			cli.ToolCommand{
 				Tool:    catalog.Hold.Entry,
 				Use:     "pause",
 				Fixed:   cli.Args{"mode": catalog.Paused},
@@ -69,7 +69,7 @@ func people(env *cli.Env) []*cobra.Command {
 			},
 		),
 		env.Command(
-			cli.Sub{
+			cli.ToolCommand{
 				Tool:    catalog.Hold.Entry,
 				Use:     "resume",
 				Without: []string{"mode"},
@@ -78,18 +78,18 @@ func people(env *cli.Env) []*cobra.Command {
 			},
 		),
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.Notify.Entry,
-				Use:     "notify MESSAGE",
-				Words:   []string{"message"},
-				Short:   "Show a desktop notice",
-				Example: "gw-browser notify 'The report is ready' --urgency low",
+			cli.ToolCommand{
+				Tool:       catalog.Notify.Entry,
+				Use:        "notify MESSAGE",
+				Positional: []string{"message"},
+				Short:      "Show a desktop notice",
+				Example:    "gw-browser notify 'The report is ready' --urgency low",
 			},
 		),
 		cli.Group(
 			&cobra.Command{Use: "window", Short: "Show or minimise the browser's window"},
 			env.Command(
-				cli.Sub{
+				cli.ToolCommand{
 					Tool:    catalog.SetWindow.Entry,
 					Use:     "show",
 					Fixed:   cli.Args{"visible": true},
@@ -98,7 +98,7 @@ func people(env *cli.Env) []*cobra.Command {
 				},
 			),
 			env.Command(
-				cli.Sub{
+				cli.ToolCommand{
 					Tool:    catalog.SetWindow.Entry,
 					Use:     "hide",
 					Fixed:   cli.Args{"visible": false},
@@ -109,12 +109,12 @@ func people(env *cli.Env) []*cobra.Command {
 			),
 		),
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.Tray.Entry,
-				Use:     "tray [true|false]",
-				Words:   []string{"close_to_tray"},
-				Short:   "Show or remove the tray icon",
-				Example: "gw-browser tray true",
+			cli.ToolCommand{
+				Tool:       catalog.Tray.Entry,
+				Use:        "tray [true|false]",
+				Positional: []string{"close_to_tray"},
+				Short:      "Show or remove the tray icon",
+				Example:    "gw-browser tray true",
 			},
 		),
 	}

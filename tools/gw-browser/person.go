@@ -45,7 +45,7 @@ func secrets(env *cli.Env) *cobra.Command {
 		&cobra.Command{Use: "secret", Short: "Keep passwords that an agent can enter but never see"},
 		set,
 		env.Command(
-			cli.Sub{
+			cli.ToolCommand{
 				Tool:    catalog.ListSecrets.Entry,
 				Use:     "list",
 				Short:   "List their names and origins",
@@ -53,12 +53,12 @@ func secrets(env *cli.Env) *cobra.Command {
 			},
 		),
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.DeleteSecret.Entry,
-				Use:     "delete NAME",
-				Words:   name,
-				Short:   "Remove one",
-				Example: "gw-browser secret delete shop",
+			cli.ToolCommand{
+				Tool:       catalog.DeleteSecret.Entry,
+				Use:        "delete NAME",
+				Positional: name,
+				Short:      "Remove one",
+				Example:    "gw-browser secret delete shop",
 			},
 		),
 	)
@@ -88,11 +88,11 @@ func askSecret(env *cli.Env, name string) (string, error) {
 }
 
 func confirm(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
-		Tool:    catalog.Confirm.Entry,
-		Use:     "confirm [ID]",
-		Words:   []string{"id"},
-		Short:   "List what waits for your confirmation, or grant one use of it",
-		Example: "gw-browser confirm\ngw-browser confirm c1\ngw-browser confirm c2 --refuse",
+	return env.Command(cli.ToolCommand{
+		Tool:       catalog.Confirm.Entry,
+		Use:        "confirm [ID]",
+		Positional: []string{"id"},
+		Short:      "List what waits for your confirmation, or grant one use of it",
+		Example:    "gw-browser confirm\ngw-browser confirm c1\ngw-browser confirm c2 --refuse",
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"gateway/libs/cli"
 )
 
-func group(env *cli.Env, name, short string, subs ...cli.Sub) *cobra.Command {
+func group(env *cli.Env, name, short string, subs ...cli.ToolCommand) *cobra.Command {
 	commands := make([]*cobra.Command, len(subs))
 	for i, sub := range subs {
 		commands[i] = env.Command(sub)
@@ -31,32 +31,32 @@ func entrywise(
 		env,
 		command,
 		"Get, set or clear "+noun,
-		cli.Sub{
-			Tool:    tool,
-			Use:     "get [NAME]",
-			Words:   name,
-			Fixed:   cli.Args{"action": "get"},
-			Without: others,
-			Short:   "Print one or all",
-			Example: run + " get",
+		cli.ToolCommand{
+			Tool:       tool,
+			Use:        "get [NAME]",
+			Positional: name,
+			Fixed:      cli.Args{"action": "get"},
+			Without:    others,
+			Short:      "Print one or all",
+			Example:    run + " get",
 		},
-		cli.Sub{
-			Tool:    tool,
-			Use:     "set NAME VALUE",
-			Words:   []string{"name", "value"},
-			Fixed:   cli.Args{"action": "set"},
-			Without: []string{"all"},
-			Short:   "Set one",
-			Example: run + " set theme dark " + example,
+		cli.ToolCommand{
+			Tool:       tool,
+			Use:        "set NAME VALUE",
+			Positional: []string{"name", "value"},
+			Fixed:      cli.Args{"action": "set"},
+			Without:    []string{"all"},
+			Short:      "Set one",
+			Example:    run + " set theme dark " + example,
 		},
-		cli.Sub{
-			Tool:    tool,
-			Use:     "clear [NAME]",
-			Words:   name,
-			Fixed:   cli.Args{"action": "clear"},
-			Without: others,
-			Short:   "Remove one or all",
-			Example: run + " clear theme",
+		cli.ToolCommand{
+			Tool:       tool,
+			Use:        "clear [NAME]",
+			Positional: name,
+			Fixed:      cli.Args{"action": "clear"},
+			Without:    others,
+			Short:      "Remove one or all",
+			Example:    run + " clear theme",
 		},
 	)
 }
@@ -88,13 +88,13 @@ func storage(env *cli.Env) *cobra.Command {
 }
 
 func clipboard(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
-		Tool:    catalog.Clipboard.Entry,
-		Use:     "clipboard [TEXT]",
-		Words:   []string{"text"},
-		Adjust:  env.FromStdin("text"),
-		Short:   "Print the clipboard's text, or replace it",
-		Example: "gw-browser clipboard\ngw-browser clipboard - < note.txt && gw-act press 4 Control+v",
+	return env.Command(cli.ToolCommand{
+		Tool:       catalog.Clipboard.Entry,
+		Use:        "clipboard [TEXT]",
+		Positional: []string{"text"},
+		Adjust:     env.FromStdin("text"),
+		Short:      "Print the clipboard's text, or replace it",
+		Example:    "gw-browser clipboard\ngw-browser clipboard - < note.txt && gw-act press 4 Control+v",
 	})
 }
 
@@ -104,46 +104,46 @@ func contexts(env *cli.Env) *cobra.Command {
 		env,
 		"context",
 		"Save and restore sign-ins",
-		cli.Sub{
-			Tool:    catalog.ContextSave.Entry,
-			Use:     "save [NAME]",
-			Words:   name,
-			Short:   "Save the page's cookies and storage, encrypted",
-			Example: "gw-browser context save work",
+		cli.ToolCommand{
+			Tool:       catalog.ContextSave.Entry,
+			Use:        "save [NAME]",
+			Positional: name,
+			Short:      "Save the page's cookies and storage, encrypted",
+			Example:    "gw-browser context save work",
 		},
-		cli.Sub{
-			Tool:    catalog.ContextOpen.Entry,
-			Use:     "open NAME",
-			Words:   name,
-			Short:   "Restore a sign-in",
-			Example: "gw-browser context open work && gw-browser open example.com",
+		cli.ToolCommand{
+			Tool:       catalog.ContextOpen.Entry,
+			Use:        "open NAME",
+			Positional: name,
+			Short:      "Restore a sign-in",
+			Example:    "gw-browser context open work && gw-browser open example.com",
 		},
-		cli.Sub{
+		cli.ToolCommand{
 			Tool:    catalog.ContextList.Entry,
 			Use:     "list",
 			Short:   "List the saved sign-ins",
 			Example: "gw-browser context list",
 		},
-		cli.Sub{
-			Tool:    catalog.ContextDelete.Entry,
-			Use:     "delete NAME",
-			Words:   name,
-			Short:   "Delete one",
-			Example: "gw-browser context delete work",
+		cli.ToolCommand{
+			Tool:       catalog.ContextDelete.Entry,
+			Use:        "delete NAME",
+			Positional: name,
+			Short:      "Delete one",
+			Example:    "gw-browser context delete work",
 		},
-		cli.Sub{
-			Tool:    catalog.ContextImport.Entry,
-			Use:     "import NAME FILE",
-			Words:   withFile,
-			Short:   "Save a Playwright storageState file as one",
-			Example: "gw-browser context import work state.json",
+		cli.ToolCommand{
+			Tool:       catalog.ContextImport.Entry,
+			Use:        "import NAME FILE",
+			Positional: withFile,
+			Short:      "Save a Playwright storageState file as one",
+			Example:    "gw-browser context import work state.json",
 		},
-		cli.Sub{
-			Tool:    catalog.ContextExport.Entry,
-			Use:     "export NAME FILE",
-			Words:   withFile,
-			Short:   "Write one as an unencrypted storageState file",
-			Example: "gw-browser context export work state.json",
+		cli.ToolCommand{
+			Tool:       catalog.ContextExport.Entry,
+			Use:        "export NAME FILE",
+			Positional: withFile,
+			Short:      "Write one as an unencrypted storageState file",
+			Example:    "gw-browser context export work state.json",
 		},
 	)
 }
@@ -153,12 +153,12 @@ func scripts(env *cli.Env) *cobra.Command {
 		env,
 		"script",
 		"Save JavaScript, and run it in pages",
-		cli.Sub{
-			Tool:    catalog.SaveScript.Entry,
-			Use:     "save NAME CODE",
-			Words:   []string{"name", "code"},
-			Short:   "Save a function, an expression or an async body, which gets args",
-			Example: "gw-browser script save count 'document.querySelectorAll(args.css).length' --description 'Count matches'\ngw-browser script save rows - < rows.js",
+		cli.ToolCommand{
+			Tool:       catalog.SaveScript.Entry,
+			Use:        "save NAME CODE",
+			Positional: []string{"name", "code"},
+			Short:      "Save a function, an expression or an async body, which gets args",
+			Example:    "gw-browser script save count 'document.querySelectorAll(args.css).length' --description 'Count matches'\ngw-browser script save rows - < rows.js",
 			Adjust: func(args cli.Args) error {
 				if args["description"] == nil {
 					args["description"] = ""
@@ -166,26 +166,26 @@ func scripts(env *cli.Env) *cobra.Command {
 				return env.FromStdin("code")(args)
 			},
 		},
-		cli.Sub{
-			Tool:    catalog.RunScript.Entry,
-			Use:     "run NAME",
-			Words:   name,
-			Short:   "Run one, and print its value as JSON",
-			Example: "gw-browser script run count --args css=.row",
+		cli.ToolCommand{
+			Tool:       catalog.RunScript.Entry,
+			Use:        "run NAME",
+			Positional: name,
+			Short:      "Run one, and print its value as JSON",
+			Example:    "gw-browser script run count --args css=.row",
 		},
-		cli.Sub{
-			Tool:    catalog.ListScripts.Entry,
-			Use:     "list [QUERY]",
-			Words:   []string{"query"},
-			Short:   "List them, the best for a query first",
-			Example: "gw-browser script list count",
+		cli.ToolCommand{
+			Tool:       catalog.ListScripts.Entry,
+			Use:        "list [QUERY]",
+			Positional: []string{"query"},
+			Short:      "List them, the best for a query first",
+			Example:    "gw-browser script list count",
 		},
-		cli.Sub{
-			Tool:    catalog.DeleteScript.Entry,
-			Use:     "delete NAME",
-			Words:   name,
-			Short:   "Delete one",
-			Example: "gw-browser script delete count",
+		cli.ToolCommand{
+			Tool:       catalog.DeleteScript.Entry,
+			Use:        "delete NAME",
+			Positional: name,
+			Short:      "Delete one",
+			Example:    "gw-browser script delete count",
 		},
 	)
 }

@@ -18,10 +18,10 @@ A drive is done if an --await flag has come to hold or, without one, if the page
 worked. Otherwise it ends as unconfirmed, with exit status 1, and quotes what the page said.`
 
 // drive makes the subcommand. build turns its declaration into a command.
-func drive(build func(cli.Sub) *cobra.Command) *cobra.Command {
+func drive(build func(cli.ToolCommand) *cobra.Command) *cobra.Command {
 	var awaited cli.Conditions
-	cmd := build(cli.Sub{
-		Tool: catalog.Drive.Entry, Use: "drive GOAL", Words: []string{"goal"},
+	cmd := build(cli.ToolCommand{
+		Tool: catalog.Drive.Entry, Use: "drive GOAL", Positional: []string{"goal"},
 		Short: "Work the active tab towards a goal",
 		Example: "gw-decide drive 'Sign in' --value email=ada@example.com --secret password=shop\n" +
 			"gw-decide drive 'Add the blue teapot to the cart' --await-text Added",

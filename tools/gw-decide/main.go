@@ -15,7 +15,7 @@ func main() {
 	cli.Main(func(env *cli.Env) *cobra.Command {
 		id := []string{"session_id"}
 		// An interrupt halts the work, and what has been done is still printed.
-		halting := func(sub cli.Sub) *cobra.Command {
+		halting := func(sub cli.ToolCommand) *cobra.Command {
 			sub.Run = func(ctx context.Context, args cli.Args) error {
 				ctx, stop := cli.Interruptible(ctx)
 				defer stop()
@@ -31,51 +31,51 @@ func main() {
 			env.OnTab(ask(env)),
 			rank(env),
 			drive(halting),
-			halting(cli.Sub{
-				Tool:    catalog.TaskStart.Entry,
-				Use:     "task TASK|-",
-				Words:   []string{"task"},
-				Adjust:  env.FromStdin("task"),
-				Short:   "Hand a task to the language model, and print its answer",
-				Example: "gw-decide task 'Find the price of the blue teapot' --url shop.example",
+			halting(cli.ToolCommand{
+				Tool:       catalog.TaskStart.Entry,
+				Use:        "task TASK|-",
+				Positional: []string{"task"},
+				Adjust:     env.FromStdin("task"),
+				Short:      "Hand a task to the language model, and print its answer",
+				Example:    "gw-decide task 'Find the price of the blue teapot' --url shop.example",
 			}),
-			halting(cli.Sub{
-				Tool:    catalog.TaskMessage.Entry,
-				Use:     "message ID TEXT|-",
-				Words:   []string{"session_id", "message"},
-				Adjust:  env.FromStdin("message"),
-				Short:   "Continue or correct a task",
-				Example: "gw-decide message k3v9x2ab 'And the green one?'",
+			halting(cli.ToolCommand{
+				Tool:       catalog.TaskMessage.Entry,
+				Use:        "message ID TEXT|-",
+				Positional: []string{"session_id", "message"},
+				Adjust:     env.FromStdin("message"),
+				Short:      "Continue or correct a task",
+				Example:    "gw-decide message k3v9x2ab 'And the green one?'",
 			}),
 			env.Command(
-				cli.Sub{
-					Tool:    catalog.TaskStatus.Entry,
-					Use:     "status [ID]",
-					Words:   id,
-					Short:   "Say how a task stands, or list them",
-					Example: "gw-decide status",
+				cli.ToolCommand{
+					Tool:       catalog.TaskStatus.Entry,
+					Use:        "status [ID]",
+					Positional: id,
+					Short:      "Say how a task stands, or list them",
+					Example:    "gw-decide status",
 				},
 			),
 			env.Command(
-				cli.Sub{
-					Tool:    catalog.TaskStop.Entry,
-					Use:     "stop ID",
-					Words:   id,
-					Short:   "Halt a task",
-					Example: "gw-decide stop k3v9x2ab --remove",
+				cli.ToolCommand{
+					Tool:       catalog.TaskStop.Entry,
+					Use:        "stop ID",
+					Positional: id,
+					Short:      "Halt a task",
+					Example:    "gw-decide stop k3v9x2ab --remove",
 				},
 			),
 			env.Command(
-				cli.Sub{
-					Tool:    catalog.TaskScreenshot.Entry,
-					Use:     "screenshot [ID]",
-					Words:   id,
-					Short:   "Save a picture of a task's tab, and print its path",
-					Example: "gw-decide screenshot k3v9x2ab",
+				cli.ToolCommand{
+					Tool:       catalog.TaskScreenshot.Entry,
+					Use:        "screenshot [ID]",
+					Positional: id,
+					Short:      "Save a picture of a task's tab, and print its path",
+					Example:    "gw-decide screenshot k3v9x2ab",
 				},
 			),
 			env.Command(
-				cli.Sub{
+				cli.ToolCommand{
 					Tool:    catalog.ListDecisions.Entry,
 					Use:     "log",
 					Short:   "Say which models are set up, and list the latest decisions",

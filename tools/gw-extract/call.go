@@ -50,7 +50,7 @@ func (c *call) takes(name string) bool {
 	return slices.ContainsFunc(c.tool.Params(), func(param catalog.Param) bool { return param.Name == name })
 }
 
-func command(env *cli.Env, sub cli.Sub) *cobra.Command {
+func command(env *cli.Env, sub cli.ToolCommand) *cobra.Command {
 	c := &call{env: env, tool: sub.Tool}
 	sub.Run, sub.Without = c.run, append(slices.Clip(sub.Without), "save")
 	sub.Renamed = map[string]string{

@@ -20,9 +20,9 @@ func main() {
 	})
 }
 
-func fromPage() []cli.Sub {
-	kind := func(name, use, short, example string, without ...string) cli.Sub {
-		return cli.Sub{
+func fromPage() []cli.ToolCommand {
+	kind := func(name, use, short, example string, without ...string) cli.ToolCommand {
+		return cli.ToolCommand{
 			Tool:    catalog.Extract.Entry,
 			Use:     use,
 			Short:   short,
@@ -31,7 +31,7 @@ func fromPage() []cli.Sub {
 			Without: without,
 		}
 	}
-	return []cli.Sub{
+	return []cli.ToolCommand{
 		kind("article", "article", "Print the main text, with its title, author and date",
 			"gw-extract article\ngw-extract article --file saved.html --format text", "fields", "nth", "type", "limit"),
 		kind(
@@ -82,58 +82,58 @@ func fromPage() []cli.Sub {
 	}
 }
 
-func fromElsewhere() []cli.Sub {
+func fromElsewhere() []cli.ToolCommand {
 	query := []string{"query"}
 	url := []string{"url"}
-	return []cli.Sub{
+	return []cli.ToolCommand{
 		{
-			Tool:    catalog.ReadDownload.Entry,
-			Use:     "file [NAME|PATH]",
-			Words:   []string{"filename"},
-			Short:   "Print a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text",
-			Example: "gw-extract file                       # the latest download\ngw-extract file ./report.xlsx --sheet Sales --format csv",
+			Tool:       catalog.ReadDownload.Entry,
+			Use:        "file [NAME|PATH]",
+			Positional: []string{"filename"},
+			Short:      "Print a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text",
+			Example:    "gw-extract file                       # the latest download\ngw-extract file ./report.xlsx --sheet Sales --format csv",
 		},
 		{
-			Tool:    catalog.ReadURL.Entry,
-			Use:     "url URL",
-			Words:   url,
-			Short:   "Print a page or document, read in a background tab",
-			Example: "gw-extract url example.com/guide --budget 0",
+			Tool:       catalog.ReadURL.Entry,
+			Use:        "url URL",
+			Positional: url,
+			Short:      "Print a page or document, read in a background tab",
+			Example:    "gw-extract url example.com/guide --budget 0",
 		},
 		{
-			Tool:    catalog.LLMSurface.Entry,
-			Use:     "surface [URL]",
-			Words:   url,
-			Short:   "List the forms that a site offers to models",
-			Example: "gw-extract surface example.com",
+			Tool:       catalog.LLMSurface.Entry,
+			Use:        "surface [URL]",
+			Positional: url,
+			Short:      "List the forms that a site offers to models",
+			Example:    "gw-extract surface example.com",
 		},
 		{
-			Tool:    catalog.LLMFetch.Entry,
-			Use:     "llm [URL]",
-			Words:   url,
-			Short:   "Print a site's llms.txt, or a page's own Markdown",
-			Example: "gw-extract llm example.com --as llms_full",
+			Tool:       catalog.LLMFetch.Entry,
+			Use:        "llm [URL]",
+			Positional: url,
+			Short:      "Print a site's llms.txt, or a page's own Markdown",
+			Example:    "gw-extract llm example.com --as llms_full",
 		},
 		{
-			Tool:    catalog.DeepCrawl.Entry,
-			Use:     "crawl URL",
-			Words:   url,
-			Short:   "Crawl a site, and list its pages or print their text",
-			Example: "gw-extract crawl example.com/docs/ --max-pages 200 --match '/docs/*' -o docs.jsonl\ngw-extract crawl example.com --format markdown",
+			Tool:       catalog.DeepCrawl.Entry,
+			Use:        "crawl URL",
+			Positional: url,
+			Short:      "Crawl a site, and list its pages or print their text",
+			Example:    "gw-extract crawl example.com/docs/ --max-pages 200 --match '/docs/*' -o docs.jsonl\ngw-extract crawl example.com --format markdown",
 		},
 		{
-			Tool:    catalog.SearchWeb.Entry,
-			Use:     "search QUERY",
-			Words:   query,
-			Short:   "Search the web in a background tab",
-			Example: "gw-extract search 'tide tables' --engines bing,brave\ngw-extract search tides --searxng-url http://localhost:8888",
+			Tool:       catalog.SearchWeb.Entry,
+			Use:        "search QUERY",
+			Positional: query,
+			Short:      "Search the web in a background tab",
+			Example:    "gw-extract search 'tide tables' --engines bing,brave\ngw-extract search tides --searxng-url http://localhost:8888",
 		},
 		{
-			Tool:    catalog.Research.Entry,
-			Use:     "research QUERY",
-			Words:   query,
-			Short:   "Search, and quote the sources' passages that match",
-			Example: "gw-extract research 'why are there two tides a day'",
+			Tool:       catalog.Research.Entry,
+			Use:        "research QUERY",
+			Positional: query,
+			Short:      "Search, and quote the sources' passages that match",
+			Example:    "gw-extract research 'why are there two tides a day'",
 		},
 		{
 			Tool:    catalog.Prerender.Entry,

@@ -60,7 +60,7 @@ func export(env *cli.Env) *cobra.Command {
 	}
 	format := cmd.Flags().String("format", "", "jsonl or parquet; by default the file's name says")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`")
-	cli.Choices(cmd, "format", "jsonl", "parquet")
+	cli.CompleteFlag(cmd, "format", "jsonl", "parquet")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		switch ending := strings.ToLower(filepath.Ext(*output)); {
 		case cli.IsStdout(*output):

@@ -18,15 +18,15 @@ func main() {
 				Use:   "gw-memory",
 				Short: "Find again what has been read, and keep bookmarks and notes on sites",
 			},
-			env.Command(cli.Sub{
-				Tool:    catalog.Recall.Entry,
-				Use:     "recall QUERY",
-				Words:   []string{"query"},
-				Short:   "Search by words and meaning",
-				Example: "gw-memory recall 'refund policy'\ngw-memory recall tides --domain example.com --since 7d --json",
+			env.Command(cli.ToolCommand{
+				Tool:       catalog.Recall.Entry,
+				Use:        "recall QUERY",
+				Positional: []string{"query"},
+				Short:      "Search by words and meaning",
+				Example:    "gw-memory recall 'refund policy'\ngw-memory recall tides --domain example.com --since 7d --json",
 			}),
 			env.Command(
-				cli.Sub{
+				cli.ToolCommand{
 					Tool:    catalog.BrowsingLog.Entry,
 					Use:     "history",
 					Short:   "List what has been read, newest first",
@@ -44,7 +44,7 @@ func main() {
 }
 
 func forget(env *cli.Env) *cobra.Command {
-	return env.Command(cli.Sub{
+	return env.Command(cli.ToolCommand{
 		Tool:    catalog.Forget.Entry,
 		Use:     "forget",
 		Short:   "Remove pages for good",
@@ -55,30 +55,30 @@ func forget(env *cli.Env) *cobra.Command {
 func bookmarks(env *cli.Env) *cobra.Command {
 	return cli.Group(
 		&cobra.Command{Use: "bookmark", Aliases: []string{"bookmarks"}, Short: "Keep bookmarks"},
-		env.Command(cli.Sub{
-			Tool:    catalog.AddBookmark.Entry,
-			Use:     "add URL",
-			Words:   []string{"url"},
-			Renamed: map[string]string{"tags": "tag"},
-			Short:   "Save one, or change it",
-			Example: "gw-memory bookmark add example.com/tides --title 'Tide tables' --tag sailing",
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.AddBookmark.Entry,
+			Use:        "add URL",
+			Positional: []string{"url"},
+			Renamed:    map[string]string{"tags": "tag"},
+			Short:      "Save one, or change it",
+			Example:    "gw-memory bookmark add example.com/tides --title 'Tide tables' --tag sailing",
 		}),
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.ListBookmarks.Entry,
-				Use:     "list [QUERY]",
-				Words:   []string{"query"},
-				Short:   "List them",
-				Example: "gw-memory bookmark list --tag sailing",
+			cli.ToolCommand{
+				Tool:       catalog.ListBookmarks.Entry,
+				Use:        "list [QUERY]",
+				Positional: []string{"query"},
+				Short:      "List them",
+				Example:    "gw-memory bookmark list --tag sailing",
 			},
 		),
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.DeleteBookmark.Entry,
-				Use:     "delete URL|ID",
-				Words:   []string{"url_or_id"},
-				Short:   "Remove one",
-				Example: "gw-memory bookmark delete bm_3",
+			cli.ToolCommand{
+				Tool:       catalog.DeleteBookmark.Entry,
+				Use:        "delete URL|ID",
+				Positional: []string{"url_or_id"},
+				Short:      "Remove one",
+				Example:    "gw-memory bookmark delete bm_3",
 			},
 		),
 	)
@@ -98,13 +98,13 @@ func notes(env *cli.Env) *cobra.Command {
 		return env.Print(env.Call(ctx, tool, args))
 	}
 	domain := []string{"domain"}
-	set := env.Command(cli.Sub{
-		Tool:    catalog.SiteNotes.Entry,
-		Use:     "set DOMAIN TEXT|-",
-		Words:   []string{"domain", "text"},
-		Run:     run,
-		Short:   "Save a playbook, which each session is shown on its first visit",
-		Example: "gw-memory note set shop.example 'Search by article number. Never use one-click buying.'",
+	set := env.Command(cli.ToolCommand{
+		Tool:       catalog.SiteNotes.Entry,
+		Use:        "set DOMAIN TEXT|-",
+		Positional: []string{"domain", "text"},
+		Run:        run,
+		Short:      "Save a playbook, which each session is shown on its first visit",
+		Example:    "gw-memory note set shop.example 'Search by article number. Never use one-click buying.'",
 		Adjust: func(args cli.Args) error {
 			if err := env.FromStdin("text")(args); err != nil || args["text"] != "" {
 				return err
@@ -113,33 +113,33 @@ func notes(env *cli.Env) *cobra.Command {
 		},
 	})
 	remove := env.Command(
-		cli.Sub{
-			Tool:    catalog.SiteNotes.Entry,
-			Use:     "delete DOMAIN",
-			Words:   domain,
-			Fixed:   cli.Args{"text": ""},
-			Run:     run,
-			Short:   "Remove one",
-			Example: "gw-memory note delete shop.example",
+		cli.ToolCommand{
+			Tool:       catalog.SiteNotes.Entry,
+			Use:        "delete DOMAIN",
+			Positional: domain,
+			Fixed:      cli.Args{"text": ""},
+			Run:        run,
+			Short:      "Remove one",
+			Example:    "gw-memory note delete shop.example",
 		},
 	)
 	for _, cmd := range []*cobra.Command{set, remove} {
 		cmd.Flags().
 			Func("by", "`WHO` you are: person, the default on a terminal, or agent", func(who string) error { by = who; return nil })
-		cli.Choices(cmd, "by", "person", "agent")
+		cli.CompleteFlag(cmd, "by", "person", "agent")
 	}
 	return cli.Group(
 		&cobra.Command{Use: "note", Aliases: []string{"notes"}, Short: "Keep short playbooks for sites"},
 		set,
 		remove,
 		env.Command(
-			cli.Sub{
-				Tool:    catalog.SiteNotes.Entry,
-				Use:     "list [DOMAIN]",
-				Words:   domain,
-				Without: []string{"text"},
-				Short:   "List them",
-				Example: "gw-memory note list",
+			cli.ToolCommand{
+				Tool:       catalog.SiteNotes.Entry,
+				Use:        "list [DOMAIN]",
+				Positional: domain,
+				Without:    []string{"text"},
+				Short:      "List them",
+				Example:    "gw-memory note list",
 			},
 		),
 	)

@@ -29,9 +29,9 @@ func outputFlag(env *cli.Env, cmd *cobra.Command) func(word string) (string, err
 }
 
 // saving builds a subcommand whose tool writes a file.
-func saving(env *cli.Env, sub cli.Sub) *cobra.Command {
+func saving(env *cli.Env, sub cli.ToolCommand) *cobra.Command {
 	var chosen func(string) (string, error)
-	sub.Words = []string{"path"}
+	sub.Positional = []string{"path"}
 	sub.Run = func(ctx context.Context, args cli.Args) error {
 		word, _ := args["path"].(string)
 		file, err := chosen(word)
@@ -58,7 +58,7 @@ func saving(env *cli.Env, sub cli.Sub) *cobra.Command {
 func pdf(env *cli.Env) *cobra.Command {
 	return saving(
 		env,
-		cli.Sub{
+		cli.ToolCommand{
 			Tool:    catalog.SavePDF.Entry,
 			Use:     "pdf [FILE]",
 			Short:   "Print the page to a PDF file",
@@ -68,7 +68,7 @@ func pdf(env *cli.Env) *cobra.Command {
 }
 
 func har(env *cli.Env) *cobra.Command {
-	return saving(env, cli.Sub{
+	return saving(env, cli.ToolCommand{
 		Tool:    catalog.ExportHAR.Entry,
 		Use:     "har [FILE]",
 		Fixed:   cli.Args{"save": true},

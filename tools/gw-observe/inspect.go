@@ -7,8 +7,8 @@ import (
 	"gateway/libs/cli"
 )
 
-func inspections(env *cli.Env) []cli.Sub {
-	return []cli.Sub{
+func inspections(env *cli.Env) []cli.ToolCommand {
+	return []cli.ToolCommand{
 		{
 			Tool:    catalog.SnapshotPage.Entry,
 			Use:     "snapshot",
@@ -16,12 +16,12 @@ func inspections(env *cli.Env) []cli.Sub {
 			Example: "gw-observe snapshot --format html --budget 0 > page.html",
 		},
 		{
-			Tool:    catalog.GetElement.Entry,
-			Use:     "element [MARK|SELECTOR]",
-			Words:   []string{"mark_id"},
-			Short:   "Print an element's text, box, attributes and HTML",
-			Example: "gw-observe element 12\ngw-observe element h1 --only text",
-			Adjust:  markOrSelector,
+			Tool:       catalog.GetElement.Entry,
+			Use:        "element [MARK|SELECTOR]",
+			Positional: []string{"mark_id"},
+			Short:      "Print an element's text, box, attributes and HTML",
+			Example:    "gw-observe element 12\ngw-observe element h1 --only text",
+			Adjust:     markOrSelector,
 		},
 		{
 			Tool:    catalog.Fingerprint.Entry,
@@ -36,18 +36,18 @@ func inspections(env *cli.Env) []cli.Sub {
 			Example: "gw-observe console --level error --since last_action",
 		},
 		{
-			Tool:    catalog.NetworkTraffic.Entry,
-			Use:     "network [PATTERN]",
-			Words:   []string{"url_pattern"},
-			Short:   "List the tab's requests",
-			Example: "gw-observe network /api/ --method POST --since last_action",
+			Tool:       catalog.NetworkTraffic.Entry,
+			Use:        "network [PATTERN]",
+			Positional: []string{"url_pattern"},
+			Short:      "List the tab's requests",
+			Example:    "gw-observe network /api/ --method POST --since last_action",
 		},
 		{
-			Tool:    catalog.QueryJSON.Entry,
-			Use:     "json [REQUEST] [PATH]",
-			Words:   []string{"source_id", "path"},
-			Short:   "Print part of a response, given by its id or part of its URL",
-			Example: "gw-observe json r12 --view schema\ngw-observe json /api/flights 'rows[?price < 300].id'\ngw-observe json report.json total --source download_file\ngw-observe json - 'a[0]' < file.json",
+			Tool:       catalog.QueryJSON.Entry,
+			Use:        "json [REQUEST] [PATH]",
+			Positional: []string{"source_id", "path"},
+			Short:      "Print part of a response, given by its id or part of its URL",
+			Example:    "gw-observe json r12 --view schema\ngw-observe json /api/flights 'rows[?price < 300].id'\ngw-observe json report.json total --source download_file\ngw-observe json - 'a[0]' < file.json",
 			Adjust: func(args cli.Args) error {
 				if args["source_id"] == "-" {
 					args["source_id"], args["json_string"] = nil, "-"
@@ -62,13 +62,13 @@ func inspections(env *cli.Env) []cli.Sub {
 			Example: "gw-observe streams --active-only",
 		},
 		{
-			Tool:    catalog.QueryJSON.Entry,
-			Use:     "messages [STREAM] [PATH]",
-			Words:   []string{"source_id", "path"},
-			Fixed:   cli.Args{"source": "stream_messages"},
-			Without: []string{"json_string"},
-			Short:   "Print the latest messages of a stream, or of all",
-			Example: "gw-observe messages s1 '[*].data.price'\ngw-observe messages --filter-predicate 'direction == sent'",
+			Tool:       catalog.QueryJSON.Entry,
+			Use:        "messages [STREAM] [PATH]",
+			Positional: []string{"source_id", "path"},
+			Fixed:      cli.Args{"source": "stream_messages"},
+			Without:    []string{"json_string"},
+			Short:      "Print the latest messages of a stream, or of all",
+			Example:    "gw-observe messages s1 '[*].data.price'\ngw-observe messages --filter-predicate 'direction == sent'",
 		},
 	}
 }

@@ -38,7 +38,7 @@ func observe(env *cli.Env) *cobra.Command {
 	var args catalog.ObserveArgs
 	flags := cmd.Flags()
 	flags.StringVar(&args.As, "as", "", "the `FORM`: markdown (default), text, ax, som or components")
-	cli.Choices(cmd, "as", "markdown", "text", "ax", "som", "components")
+	cli.CompleteFlag(cmd, "as", "markdown", "text", "ax", "som", "components")
 	args.Budget = flags.Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
 	flags.StringVar(
 		(*string)(&args.Cursor),

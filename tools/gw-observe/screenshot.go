@@ -28,7 +28,7 @@ func screenshot(env *cli.Env) *cobra.Command {
 	args.MaxWidth = flags.Int("max-width", 0, "scale it down to this many pixels")
 	flags.StringVar(&args.Format, "format", "", "png or jpeg (default by FILE's ending, else png)")
 	quality := flags.Int("quality", 70, "of a JPEG, up to 100")
-	cli.Choices(cmd, "format", "png", "jpeg")
+	cli.CompleteFlag(cmd, "format", "png", "jpeg")
 	chosen := outputFlag(env, cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		file, err := chosen(strings.Join(words, ""))

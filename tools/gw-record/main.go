@@ -17,14 +17,14 @@ func main() {
 		}
 		return cli.Group(root, append(
 			recipes(env),
-			env.Command(cli.Sub{
+			env.Command(cli.ToolCommand{
 				Tool:    catalog.RecordStart.Entry,
 				Use:     "start",
 				Short:   "Start a timelapse, or a real-time video",
 				Example: "gw-record start --name checkout\ngw-record start --interval 5s --fps 30\ngw-record start --realtime",
 			}),
 			env.Command(
-				cli.Sub{
+				cli.ToolCommand{
 					Tool:    catalog.RecordStop.Entry,
 					Use:     "stop",
 					Short:   "End the video, and print its path",
@@ -32,7 +32,7 @@ func main() {
 				},
 			),
 			env.Command(
-				cli.Sub{
+				cli.ToolCommand{
 					Tool:    catalog.ListRecordings.Entry,
 					Use:     "list",
 					Short:   "List the videos, newest first",

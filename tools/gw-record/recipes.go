@@ -58,7 +58,7 @@ func recipes(env *cli.Env) []*cobra.Command {
 }
 
 func recipe(env *cli.Env, action, use, short, example string) *cobra.Command {
-	sub := cli.Sub{
+	sub := cli.ToolCommand{
 		Tool:    catalog.Recipe.Entry,
 		Use:     use,
 		Short:   short,
@@ -73,7 +73,7 @@ func recipe(env *cli.Env, action, use, short, example string) *cobra.Command {
 		}
 	}
 	if strings.Contains(use, " ") {
-		sub.Words = []string{"name"}
+		sub.Positional = []string{"name"}
 	}
 	vars := map[string]string{}
 	output := ""
