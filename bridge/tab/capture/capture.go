@@ -1,44 +1,45 @@
-// Package capture keeps what a tab has logged, requested and streamed, within bounds.
+// Package capture logs a tab's console output, requests, WebSocket frames and server-sent events, and exports requests
+// as HAR. Each log keeps only its newest items, and whatever was typed into a secret field is redacted on reading.
 package capture
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/log"
+	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 
-// Log is one tab's capture. It is a page.Watcher.
+// Log holds everything that has been captured in one tab. It is a page.Watcher, and is safe for concurrent use.
 type Log struct {
 	mu        sync.Mutex
 	mainFrame protocol.FrameID
 	console   buffer[catalog.LogEntry]
-	// logged counts console messages, whose objects the page holds on to until they are released.
-	logged int
-	chains buffer[*chain]
-	// document is the request for the present page, which outlasts the buffer.
+	// consoleCalls counts the page's console calls, for releaseInterval.
+	consoleCalls int
+	chains       buffer[*chain]
+	// document is the request for the current page. It is kept even after chains has evicted it.
 	document *chain
 	streams  buffer[*stream]
 	messages buffer[Message]
-	// entries are the latest texts that tools have put in the tab's fields.
+	// entries are the latest texts that tools have entered into the tab's fields, oldest first.
 	entries []entry
 }
 
-// New returns an empty log. docs/network.md states these bounds.
+// New returns an empty log, with the limits that docs/network.md states.
 func New() *Log {
 	return &Log{
-		console:  buffer[catalog.LogEntry]{most: 500, mostBytes: 1 << 20},
-		chains:   buffer[*chain]{most: 500, mostBytes: 4 << 20},
-		streams:  buffer[*stream]{most: 100, mostBytes: 1 << 20},
-		messages: buffer[Message]{most: 500, mostBytes: 4 << 20},
+		console:  buffer[catalog.LogEntry]{maxItems: 500, maxBytes: 1 << 20},
+		chains:   buffer[*chain]{maxItems: 500, maxBytes: 4 << 20},
+		streams:  buffer[*stream]{maxItems: 100, maxBytes: 1 << 20},
+		messages: buffer[Message]{maxItems: 500, maxBytes: 4 << 20},
 	}
 }
 
@@ -52,85 +53,61 @@ func (l *Log) Prepare(tab *page.Tab, session *cdp.Session) {
 func (l *Log) Event(session *cdp.Session, event *cdp.Event) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !strings.HasPrefix(string(event.Method), "Network.") {
+	method := string(event.Method)
+	switch {
+	case strings.HasPrefix(method, "Network."):
+		params := cdp.Params[networkParams](event)
+		l.onRequestEvent(session, method, params)
+		l.onStreamEvent(session, method, params)
+	case method == pagedomain.FrameNavigated.Method:
+		l.onNavigated(cdp.Params[pagedomain.EventFrameNavigated](event).Frame)
+	default:
 		l.onConsoleEvent(session, event)
-		l.onPageEvent(session, event)
-		return
 	}
-	params := cdp.Params[networkParams](event)
-	l.onRequestEvent(session, string(event.Method), params)
-	l.onStreamEvent(session, string(event.Method), params)
 }
 
-// Clear forgets the network, streams or console scope.
+// onNavigated ends whatever belonged to the previous page, if the frame is the main frame.
+func (l *Log) onNavigated(frame *protocol.Frame) {
+	if frame == nil || frame.ID != l.mainFrame {
+		return
+	}
+	// The request for a document has the ID of its loader.
+	l.document = l.findChain(string(frame.LoaderID))
+	l.endEntries()
+	// The browser does not always report that the previous page's streams have closed.
+	for _, s := range l.streams.items {
+		s.Closed = true
+		s.unparsed = nil
+	}
+}
+
+// Clear empties one log, which scope names: "network", "console" or "streams". Open streams stay listed.
 func (l *Log) Clear(scope string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch scope {
 	case "network":
-		l.chains.remove(func(*chain) bool { return true })
+		l.chains.clear()
 	case "console":
-		l.console.remove(func(catalog.LogEntry) bool { return true })
+		l.console.clear()
 	case "streams":
-		l.streams.remove(func(s *stream) bool { s.MessageCount = 0; return s.Closed })
-		l.messages.remove(func(Message) bool { return true })
-	}
-}
-
-// Ids count across tabs, so that one tab's is never taken for another's.
-var lastRequest, lastStream atomic.Int64
-
-func nextID(prefix string, last *atomic.Int64) string { return fmt.Sprint(prefix, last.Add(1)) }
-
-// IsID reports whether a name has the form of a request's or a stream's id.
-func IsID(name string) bool { return strings.Trim(strings.TrimLeft(name, "rs"), "0123456789") == "" }
-
-// buffer keeps the latest items, up to a count and a total size.
-type buffer[T comparable] struct {
-	most, mostBytes int
-	items           []T
-	sizes           []int
-	bytes           int
-}
-
-func (b *buffer[T]) add(item T, size int) {
-	b.items = append(b.items, item)
-	b.sizes = append(b.sizes, 0)
-	b.growAt(len(b.items)-1, size)
-}
-
-func (b *buffer[T]) grow(item T, size int) {
-	if at := slices.Index(b.items, item); at >= 0 {
-		b.growAt(at, size)
-	}
-}
-
-func (b *buffer[T]) growAt(at, size int) {
-	b.sizes[at] += size
-	for b.bytes += size; len(b.items) > b.most || b.bytes > b.mostBytes; {
-		b.removeAt(0)
-	}
-}
-
-func (b *buffer[T]) removeAt(at int) {
-	b.bytes -= b.sizes[at]
-	b.items, b.sizes = slices.Delete(b.items, at, at+1), slices.Delete(b.sizes, at, at+1)
-}
-
-func (b *buffer[T]) remove(gone func(T) bool) {
-	for at := len(b.items) - 1; at >= 0; at-- {
-		if gone(b.items[at]) {
-			b.removeAt(at)
+		l.messages.clear()
+		l.streams.remove(func(s *stream) bool { return s.Closed })
+		for _, s := range l.streams.items {
+			s.MessageCount = 0
 		}
 	}
 }
 
-// latest returns the newest item that passes a test.
-func (b *buffer[T]) latest(test func(T) bool) (none T) {
-	for _, item := range slices.Backward(b.items) {
-		if test(item) {
-			return item
-		}
-	}
-	return none
+// The counters for IDs are shared by all tabs, so that an ID from one tab never names something in another.
+var lastRequestID, lastStreamID atomic.Int64
+
+func nextRequestID() string { return fmt.Sprint("r", lastRequestID.Add(1)) }
+
+func nextStreamID() string { return fmt.Sprint("s", lastStreamID.Add(1)) }
+
+// IsID reports whether a name has the form of a request's or a stream's ID, such as "r12", rather than part of a URL.
+func IsID(name string) bool {
+	number := strings.TrimLeft(name, "rs")
+	return strings.Trim(number, "0123456789") == ""
 }

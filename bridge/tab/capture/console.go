@@ -17,121 +17,157 @@ import (
 )
 
 const (
-	longestMessage = 4000
-	mostFrames     = 10
-	releaseEvery   = 100
+	maxConsoleMessageLength = 4000
+	maxConsoleURLLength     = 200
+	maxStackFrames          = 10
+	maxStackFrameLength     = 300
+	// releaseInterval is the number of console calls after which their arguments are released. Until then, the browser
+	// keeps every logged object alive for the debugger.
+	releaseInterval = 100
+	// stackFramePrefix begins each frame in the text of a JavaScript Error.
+	stackFramePrefix = "\n    at "
 )
 
-var levels = map[string]string{
-	"error":   "error",
-	"assert":  "error",
-	"warning": "warning",
-	"info":    "info",
-	"debug":   "debug",
-	"verbose": "debug",
+// levelOf maps the type of a console call, or the level of one of the browser's log entries, to a LogEntry's level.
+func levelOf(kind string) string {
+	switch kind {
+	case "error", "assert":
+		return "error"
+	case "debug", "verbose":
+		return "debug"
+	case "warning", "info":
+		return kind
+	default:
+		return "log"
+	}
+}
+
+// Console returns the console messages, oldest first, with typed secrets redacted.
+func (l *Log) Console() []catalog.LogEntry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	messages := slices.Clone(l.console.items)
+	for _, secret := range l.secretEntries() {
+		secret.redactConsole(messages)
+	}
+	return messages
 }
 
 func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 	switch string(event.Method) {
 	case runtime.ConsoleAPICalled.Method:
-		called := cdp.Params[runtime.EventConsoleAPICalled](event)
-		level := cmp.Or(levels[string(called.Type)], "log")
-		stack := called.StackTrace
-		if level != "error" && called.Type != "trace" {
-			stack = nil
-		}
-		if called.Type != "endGroup" {
-			l.log(level, format(called.Args), stack)
-		}
-		l.logged++
-		if l.logged%releaseEvery == 0 {
-			cdp.Post(session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
-		}
+		l.onConsoleCall(session, cdp.Params[runtime.EventConsoleAPICalled](event))
 	case runtime.ExceptionThrown.Method:
-		if thrown := cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails; thrown != nil {
-			place := &runtime.StackTrace{
-				CallFrames: []*runtime.CallFrame{
-					{URL: thrown.URL, LineNumber: thrown.LineNumber, ColumnNumber: thrown.ColumnNumber},
-				},
-			}
-			l.log("error", thrownText(thrown), cmp.Or(thrown.StackTrace, place))
-		}
+		l.onException(cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails)
 	case log.EntryAdded.Method:
-		if entry := cdp.Params[log.EventEntryAdded](
-			event,
-		).Entry; entry != nil &&
-			!strings.HasSuffix(entry.URL, "/favicon.ico") {
-			l.log(
-				cmp.Or(levels[string(entry.Level)], "log"),
-				strings.TrimSuffix(entry.Text+" · "+textfmt.Truncate(entry.URL, 200), " · "),
-				entry.StackTrace,
-			)
-		}
+		l.onBrowserEntry(cdp.Params[log.EventEntryAdded](event).Entry)
 	}
 }
 
-func thrownText(thrown *runtime.ExceptionDetails) string {
+func (l *Log) onConsoleCall(session *cdp.Session, called runtime.EventConsoleAPICalled) {
+	level := levelOf(string(called.Type))
+	var stack *runtime.StackTrace
+	if level == "error" || called.Type == "trace" {
+		stack = called.StackTrace
+	}
+	if called.Type != "endGroup" {
+		l.addConsoleMessage(level, formatArguments(called.Args), stack)
+	}
+	l.consoleCalls++
+	if l.consoleCalls%releaseInterval == 0 {
+		cdp.Post(session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+	}
+}
+
+func (l *Log) onException(thrown *runtime.ExceptionDetails) {
+	if thrown == nil {
+		return
+	}
+	stack := thrown.StackTrace
+	if stack == nil {
+		place := &runtime.CallFrame{URL: thrown.URL, LineNumber: thrown.LineNumber, ColumnNumber: thrown.ColumnNumber}
+		stack = &runtime.StackTrace{CallFrames: []*runtime.CallFrame{place}}
+	}
+	l.addConsoleMessage("error", exceptionText(thrown), stack)
+}
+
+// onBrowserEntry logs a message from the browser itself, such as a failed load. A missing favicon is not worth logging.
+func (l *Log) onBrowserEntry(logged *log.Entry) {
+	if logged == nil || strings.HasSuffix(logged.URL, "/favicon.ico") {
+		return
+	}
+	text := logged.Text
+	if logged.URL != "" {
+		text += " · " + textfmt.Truncate(logged.URL, maxConsoleURLLength)
+	}
+	l.addConsoleMessage(levelOf(string(logged.Level)), text, logged.StackTrace)
+}
+
+// exceptionText returns a text such as "Uncaught TypeError: …". The browser's own text may already end with the first
+// line of the thrown value, which is then not repeated.
+func exceptionText(thrown *runtime.ExceptionDetails) string {
 	if thrown.Exception == nil {
 		return thrown.Text
 	}
-	what := describe(thrown.Exception)
-	first, _, _ := strings.Cut(what, "\n")
-	return strings.TrimSpace(strings.TrimSuffix(thrown.Text, first)) + " " + what
+	value := describe(thrown.Exception)
+	firstLine, _, _ := strings.Cut(value, "\n")
+	prefix := strings.TrimSpace(strings.TrimSuffix(thrown.Text, firstLine))
+	return prefix + " " + value
 }
 
-// log prefers the stack that an Error brings, which is where it was made rather than where it was logged.
-func (l *Log) log(level, text string, trace *runtime.StackTrace) {
-	message, stack, hasOwn := strings.Cut(text, "\n    at ")
+// addConsoleMessage logs a message. If the text ends with an Error's own stack, that stack is used instead of trace,
+// because it says where the Error was created rather than where it was logged.
+func (l *Log) addConsoleMessage(level, text string, trace *runtime.StackTrace) {
+	message, ownStack, hasOwnStack := strings.Cut(text, stackFramePrefix)
 	var frames []string
-	if hasOwn {
-		frames = strings.Split(stack, "\n    at ")
+	if hasOwnStack {
+		frames = strings.Split(ownStack, stackFramePrefix)
 	} else if trace != nil {
 		for _, frame := range trace.CallFrames {
-			frames = append(
-				frames,
-				fmt.Sprintf(
-					"%s (%s:%d:%d)",
-					cmp.Or(frame.FunctionName, "<anonymous>"),
-					frame.URL,
-					frame.LineNumber+1,
-					frame.ColumnNumber+1,
-				),
-			)
+			frames = append(frames, formatFrame(frame))
 		}
 	}
-	frames = frames[:min(len(frames), mostFrames)]
+	frames = frames[:min(len(frames), maxStackFrames)]
 	for i, frame := range frames {
-		frames[i] = "at " + textfmt.Truncate(frame, 300)
+		frames[i] = "at " + textfmt.Truncate(frame, maxStackFrameLength)
 	}
-	entry := catalog.LogEntry{
+	logged := catalog.LogEntry{
 		Timestamp: time.Now().UnixMilli(),
 		Level:     level,
-		Message:   strings.Clone(textfmt.Truncate(message, longestMessage)),
-		Stack:     strings.Join(frames, "\n"),
+		// The clone lets the rest of a long text be garbage-collected.
+		Message: strings.Clone(textfmt.Truncate(message, maxConsoleMessageLength)),
+		Stack:   strings.Join(frames, "\n"),
 	}
-	l.console.add(entry, len(entry.Message)+len(entry.Stack))
+	l.console.add(logged, len(logged.Message)+len(logged.Stack))
 }
 
-var specifier = regexp.MustCompile(`%[sdifoOc]`)
+// formatFrame writes a stack frame as V8 does, with lines and columns counted from 1.
+func formatFrame(frame *runtime.CallFrame) string {
+	function := cmp.Or(frame.FunctionName, "<anonymous>")
+	return fmt.Sprintf("%s (%s:%d:%d)", function, frame.URL, frame.LineNumber+1, frame.ColumnNumber+1)
+}
 
-// format joins a call's arguments as a console does. See https://console.spec.whatwg.org/#formatter.
-func format(args []*runtime.RemoteObject) string {
+var formatSpecifier = regexp.MustCompile(`%[sdifoOc]`)
+
+// formatArguments joins the arguments of a console call as a console does.
+// See https://console.spec.whatwg.org/#formatter.
+func formatArguments(args []*runtime.RemoteObject) string {
 	if len(args) == 0 {
 		return ""
 	}
 	text := describe(args[0])
 	rest := args[1:]
 	if args[0].Type == "string" {
-		text = specifier.ReplaceAllStringFunc(text, func(found string) string {
+		text = formatSpecifier.ReplaceAllStringFunc(text, func(specifier string) string {
 			if len(rest) == 0 {
-				return found
+				return specifier
 			}
-			value := describe(rest[0])
+			arg := rest[0]
 			rest = rest[1:]
-			if found == "%c" {
-				return ""
+			if specifier == "%c" {
+				return "" // The argument is a CSS style.
 			}
-			return value
+			return describe(arg)
 		})
 	}
 	for _, arg := range rest {
@@ -140,46 +176,40 @@ func format(args []*runtime.RemoteObject) string {
 	return text
 }
 
+// describe returns the text that a console shows for a JavaScript value.
 func describe(object *runtime.RemoteObject) string {
-	var text string
-	switch {
-	case object.Type == "string" && cdp.Unmarshal(object.Value, &text) == nil:
-		return text
-	case object.Preview != nil && (object.Subtype == "" || object.Subtype == "array"):
-		return preview(object.Preview)
+	if object.Type == "string" {
+		var text string
+		if err := cdp.Unmarshal(object.Value, &text); err == nil {
+			return text
+		}
+	}
+	isObjectOrArray := object.Subtype == "" || object.Subtype == "array"
+	if object.Preview != nil && isObjectOrArray {
+		return formatPreview(object.Preview)
 	}
 	return cmp.Or(object.Description, string(object.Value), string(object.Type))
 }
 
-// preview writes the first level of an object, which is all that the browser sends.
-func preview(object *runtime.ObjectPreview) string {
+// formatPreview writes the top level of an object or array, which is all that the browser sends.
+func formatPreview(object *runtime.ObjectPreview) string {
+	isArray := object.Subtype == "array"
 	var parts []string
 	for _, property := range object.Properties {
-		value := property.Value
+		part := property.Value
 		if property.Type == "string" {
-			value = textfmt.Quote(value)
+			part = textfmt.Quote(part)
 		}
-		if object.Subtype != "array" {
-			value = property.Name + ": " + value
+		if !isArray {
+			part = property.Name + ": " + part
 		}
-		parts = append(parts, value)
+		parts = append(parts, part)
 	}
 	if object.Overflow {
 		parts = append(parts, "…")
 	}
-	if object.Subtype == "array" {
+	if isArray {
 		return "[" + strings.Join(parts, ", ") + "]"
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
-}
-
-// Console returns the messages that are kept, oldest first.
-func (l *Log) Console() []catalog.LogEntry {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	messages := slices.Clone(l.console.items)
-	for _, secret := range l.secretEntries() {
-		secret.hideInConsole(messages)
-	}
-	return messages
 }

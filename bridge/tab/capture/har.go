@@ -18,53 +18,30 @@ import (
 )
 
 const (
-	longestPreview = 64 << 10
-	allPreviews    = 8 << 20
+	// maxBodyBytes limits the text of one response in a HAR file, and maxTotalBodyBytes the text of all responses.
+	maxBodyBytes      = 64 << 10
+	maxTotalBodyBytes = 8 << 20
+	harTimeLayout     = "2006-01-02T15:04:05.000Z"
 )
 
-// object is a part of a HAR file. See http://www.softwareishard.com/blog/har-12-spec/.
+// object is a JSON object in a HAR file. The format is specified at http://www.softwareishard.com/blog/har-12-spec/.
 type object = map[string]any
 
-// redactor redacts the credentials in a HAR file if it is true, and changes nothing if it is false.
-type redactor bool
-
-func (enabled redactor) header(name, value string) string {
-	if !enabled {
-		return value
-	}
-	return redact.Header(name, value)
-}
-
-func (enabled redactor) text(text string) string {
-	if !enabled {
-		return text
-	}
-	return redact.Credentials(text)
-}
-
-func (enabled redactor) cardNumbers(text string) string {
-	if !enabled {
-		return text
-	}
-	return redact.CardNumbers(text)
-}
-
-// HAR returns exchanges as HAR 1.2, with the start of each body that is text.
+// HAR returns the exchanges as a HAR 1.2 document that is ready to encode as JSON. It includes the start of each text
+// body. Credentials and card numbers are redacted unless withSecrets is true, and typed secrets always are.
 func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
-	clean := redactor(!withSecrets)
+	w := harWriter{withSecrets: withSecrets, bodyBytesLeft: maxTotalBodyBytes}
 	entries := []object{}
-	room := allPreviews
 	for _, e := range exchanges {
+		started := time.UnixMilli(e.RequestTime).UTC()
 		entries = append(entries, object{
-			"startedDateTime": time.UnixMilli(e.RequestTime).
-				UTC().
-				Format("2006-01-02T15:04:05.000Z"),
-			"time":          e.DurationMs,
-			"request":       e.harRequest(clean),
-			"response":      e.harResponse(ctx, clean, &room),
-			"cache":         object{},
-			"timings":       object{"send": 0, "wait": e.waitMs, "receive": e.DurationMs - e.waitMs},
-			"_resourceType": e.ResourceType,
+			"startedDateTime": started.Format(harTimeLayout),
+			"time":            e.DurationMs,
+			"request":         w.request(e),
+			"response":        w.response(ctx, e),
+			"cache":           object{},
+			"timings":         object{"send": 0, "wait": e.waitMs, "receive": e.DurationMs - e.waitMs},
+			"_resourceType":   e.ResourceType,
 		})
 	}
 	return object{
@@ -76,19 +53,108 @@ func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
 	}
 }
 
-func pair(name, value string) object { return object{"name": name, "value": value} }
+// harWriter builds the entries of one HAR file.
+type harWriter struct {
+	withSecrets   bool
+	bodyBytesLeft int
+}
 
-func (e Exchange) harMessage(all headers, cookies []*http.Cookie, clean redactor) object {
+func (w *harWriter) redactHeader(name, value string) string {
+	if w.withSecrets {
+		return value
+	}
+	return redact.Header(name, value)
+}
+
+func (w *harWriter) redactResponseText(text string) string {
+	if w.withSecrets {
+		return text
+	}
+	return redact.Credentials(text)
+}
+
+func (w *harWriter) redactRequestText(text string) string {
+	if w.withSecrets {
+		return text
+	}
+	return redact.Credentials(redact.CardNumbers(text))
+}
+
+func (w *harWriter) request(e Exchange) object {
+	parser := http.Request{Header: http.Header{"Cookie": {headerValue(e.requestHeaders, "Cookie")}}}
+	request := w.commonFields(e, e.requestHeaders, parser.Cookies())
+	address := w.redactRequestText(e.URL)
+	request["method"] = e.Method
+	request["url"] = asURI(address)
+	request["queryString"] = queryParameters(address)
+	if e.hasPostData {
+		request["postData"] = w.postData(e)
+	}
+	return request
+}
+
+func (w *harWriter) postData(e Exchange) object {
+	posted := object{"mimeType": headerValue(e.requestHeaders, "Content-Type")}
+	if e.postData == "" || strings.ContainsRune(e.postData, 0) {
+		posted["text"] = ""
+		posted["comment"] = "the body is left out: it is binary, a file, a blob, or over 64 KiB"
+	} else {
+		posted["text"] = w.redactRequestText(e.postData)
+	}
+	return posted
+}
+
+func (w *harWriter) response(ctx context.Context, e Exchange) object {
+	setCookies := strings.Split(headerValue(e.response.Headers, "Set-Cookie"), "\n")
+	parser := http.Response{Header: http.Header{"Set-Cookie": setCookies}}
+	response := w.commonFields(e, e.response.Headers, parser.Cookies())
+	response["status"] = e.HTTPStatus
+	response["statusText"] = e.response.StatusText
+	response["content"] = w.content(ctx, e)
+	response["redirectURL"] = w.redactResponseText(headerValue(e.response.Headers, "Location"))
+	if e.Error != "" {
+		response["_error"] = e.Error
+	}
+	return response
+}
+
+// content describes a response's body, and includes its start if the body is text and the file has room left.
+func (w *harWriter) content(ctx context.Context, e Exchange) object {
+	content := object{"size": e.Bytes, "mimeType": cmp.Or(e.MimeType, "x-unknown")}
+	if !e.HasBody || w.bodyBytesLeft <= 0 || e.ResourceType == "image" {
+		return content
+	}
+	body, err := e.Body(ctx)
+	if err != nil || !utf8.Valid(body) {
+		content["comment"] = "the body is left out: it is not UTF-8, or the browser no longer holds it"
+		return content
+	}
+	included := body[:min(len(body), maxBodyBytes)]
+	w.bodyBytesLeft -= len(included)
+	text := strings.ToValidUTF8(string(included), "")
+	for _, secret := range e.secrets {
+		text, _ = secret.redact(text, redact.IsDistinctive(secret.Value))
+	}
+	content["size"] = len(body)
+	content["text"] = w.redactResponseText(text)
+	if len(included) < len(body) {
+		content["comment"] = "text is only the start of the body"
+	}
+	return content
+}
+
+// commonFields returns the fields that a HAR request and a HAR response both have.
+func (w *harWriter) commonFields(e Exchange, all headers, cookies []*http.Cookie) object {
 	headerList := []object{}
-	cookieList := []object{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		// The browser joins a repeated header's values with line breaks.
+		// The browser joins the values of a repeated header with line breaks.
 		for value := range strings.SplitSeq(all[name], "\n") {
-			headerList = append(headerList, pair(name, clean.header(name, value)))
+			headerList = append(headerList, nameValue(name, w.redactHeader(name, value)))
 		}
 	}
+	cookieList := []object{}
 	for _, cookie := range cookies {
-		cookieList = append(cookieList, pair(cookie.Name, clean.header("cookie", cookie.Value)))
+		cookieList = append(cookieList, nameValue(cookie.Name, w.redactHeader("cookie", cookie.Value)))
 	}
 	return object{
 		"httpVersion": strings.ToUpper(cmp.Or(e.response.Protocol, "HTTP/1.1")),
@@ -99,77 +165,36 @@ func (e Exchange) harMessage(all headers, cookies []*http.Cookie, clean redactor
 	}
 }
 
-var notURI = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~:/?#@!$&'()*+,;=-]`)
+func nameValue(name, value string) object { return object{"name": name, "value": value} }
 
-// asURI escapes what browsers leave in a URL but RFC 3986 does not allow.
+// queryParameters lists the parameters in a URL's query, sorted by name.
+func queryParameters(address string) []object {
+	_, query, _ := strings.Cut(address, "?")
+	values, _ := url.ParseQuery(query) // Malformed parameters are left out. The URL itself still has them.
+	list := []object{}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		for _, value := range values[name] {
+			list = append(list, nameValue(name, value))
+		}
+	}
+	return list
+}
+
+// escapeOrForbidden matches a percent escape, or a character that RFC 3986 does not allow after a URI's host.
+var escapeOrForbidden = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~:/?#@!$&'()*+,;=-]`)
+
+// asURI escapes the characters that browsers leave in a URL although RFC 3986 does not allow them.
 func asURI(address string) string {
-	// An IPv6 host keeps its brackets.
+	// The origin is left alone, so that an IPv6 host keeps its brackets.
 	origin := urlmatch.Origin(address)
 	if !strings.HasPrefix(address, origin) {
 		origin = ""
 	}
-	return origin + notURI.ReplaceAllStringFunc(address[len(origin):], func(found string) string {
-		if len(found) == 3 && found[0] == '%' {
+	return origin + escapeOrForbidden.ReplaceAllStringFunc(address[len(origin):], func(found string) string {
+		isEscape := len(found) == 3 && found[0] == '%'
+		if isEscape {
 			return found
 		}
 		return url.PathEscape(found)
 	})
-}
-
-func (e Exchange) harRequest(clean redactor) object {
-	request := e.harMessage(
-		e.sent,
-		(&http.Request{Header: http.Header{"Cookie": {header(e.sent, "Cookie")}}}).Cookies(),
-		clean,
-	)
-	address := clean.text(clean.cardNumbers(e.URL))
-	query := []object{}
-	if _, raw, found := strings.Cut(address, "?"); found {
-		values, _ := url.ParseQuery(raw) // What can be read is listed, and the URL has the rest.
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			for _, value := range values[name] {
-				query = append(query, pair(name, value))
-			}
-		}
-	}
-	request["method"], request["url"], request["queryString"] = e.Method, asURI(address), query
-	if e.hasPost {
-		posted := object{"mimeType": header(e.sent, "Content-Type"), "text": clean.text(clean.cardNumbers(e.postData))}
-		if e.postData == "" || strings.ContainsRune(e.postData, 0) {
-			posted["text"], posted["comment"] = "", "the body is left out: it is binary, a file, a blob, or over 64 KiB"
-		}
-		request["postData"] = posted
-	}
-	return request
-}
-
-func (e Exchange) harResponse(ctx context.Context, clean redactor, room *int) object {
-	set := strings.Split(header(e.response.Headers, "Set-Cookie"), "\n")
-	response := e.harMessage(
-		e.response.Headers,
-		(&http.Response{Header: http.Header{"Set-Cookie": set}}).Cookies(),
-		clean,
-	)
-	content := object{"size": e.Bytes, "mimeType": cmp.Or(e.MimeType, "x-unknown")}
-	if e.HasBody && *room > 0 && e.ResourceType != "image" {
-		if body, err := e.Body(ctx); err == nil && utf8.Valid(body) {
-			text := strings.ToValidUTF8(string(body[:min(len(body), longestPreview)]), "")
-			for _, secret := range e.secrets {
-				text, _ = secret.hideIn(text, redact.IsDistinctive(secret.Value))
-			}
-			content["size"], content["text"] = len(body), clean.text(text)
-			*room -= min(len(body), longestPreview)
-			if len(body) > longestPreview {
-				content["comment"] = "text is only the start of the body"
-			}
-		} else {
-			content["comment"] = "the body is left out: it is not UTF-8, or the browser no longer holds it"
-		}
-	}
-	response["status"], response["statusText"], response["content"] = e.HTTPStatus, e.response.StatusText, content
-	response["redirectURL"] = clean.text(header(e.response.Headers, "Location"))
-	if e.Error != "" {
-		response["_error"] = e.Error
-	}
-	return response
 }

@@ -1,10 +1,9 @@
 package capture
 
 import (
-	"cmp"
 	"context"
-	"encoding/base64"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,11 +16,18 @@ import (
 	"gateway/libs/textfmt"
 )
 
-const longestURL = 8000
+const (
+	maxURLLength = 8000
+	// headerOverhead estimates the bytes of memory that a header takes besides its name and value.
+	headerOverhead = 40
+)
+
+// resourceTypes are the values of Request.ResourceType. Every other type is reported as "other".
+var resourceTypes = []string{"xhr", "fetch", "document", "script", "stylesheet", "image"}
 
 type headers = map[string]string
 
-// networkParams holds the fields that are needed of the Network domain's events.
+// networkParams holds the fields that the log needs from the Network domain's events.
 type networkParams struct {
 	ID        string           `json:"requestId"`
 	LoaderID  string           `json:"loaderId"`
@@ -45,7 +51,7 @@ type networkParams struct {
 	Data       string    `json:"data"`
 }
 
-// response is also a WebSocket's frame.
+// response holds the fields of an HTTP response, or of a WebSocket frame, which events report under the same name.
 type response struct {
 	URL        string  `json:"url"`
 	Status     int     `json:"status"`
@@ -57,206 +63,219 @@ type response struct {
 	Payload    string  `json:"payloadData"`
 }
 
-// chain is a request and its redirects, which the browser tells under one id.
+// chain is a request and the redirects that follow it, which the browser reports under one ID.
 type chain struct {
-	id   string
-	hops []*Exchange
-	// sent and received are each hop's headers as they went over the wire, cookies included. They come in events of their own, in any order.
-	sent, received []headers
+	browserID string
+	hops      []*Exchange
+	// These hold each hop's headers as they went over the network, including cookies. They arrive in separate events,
+	// before or after the hop's other events.
+	wireRequestHeaders, wireResponseHeaders []headers
+}
+
+// lastHop returns the chain's latest request, or nil if only its headers have been reported so far.
+func (c *chain) lastHop() *Exchange {
+	if len(c.hops) == 0 {
+		return nil
+	}
+	return c.hops[len(c.hops)-1]
 }
 
 // Exchange is one request and its response.
 type Exchange struct {
 	catalog.Request
-	sent     headers
-	postData string
-	hasPost  bool
-	response response
-	// began is in the browser's seconds, and waitMs is how long the headers took.
-	began  float64
+	requestHeaders headers
+	// postData is empty despite hasPostData if the browser did not include the body in its event.
+	postData    string
+	hasPostData bool
+	response    response
+	// startedAt is in seconds on the browser's monotonic clock.
+	startedAt float64
+	// waitMs is how long the response's headers took to arrive.
 	waitMs int
 
+	// session and browserID identify the request to the browser, which holds the response's body.
 	session   *cdp.Session
 	browserID string
-	// secrets had been entered in the tab before it was sent, so its response may repeat them.
+	// secrets were entered into the tab before the request was sent, so the response's body may repeat them.
 	secrets []secretEntry
 }
 
-func sizeOf(h headers) (size int) {
-	for name, value := range h {
-		size += len(name) + len(value) + 40
+func headersSize(all headers) int {
+	size := 0
+	for name, value := range all {
+		size += len(name) + len(value) + headerOverhead
 	}
 	return size
 }
 
-var resourceTypes = map[string]bool{
-	"xhr":        true,
-	"fetch":      true,
-	"document":   true,
-	"script":     true,
-	"stylesheet": true,
-	"image":      true,
-}
-
-func (l *Log) onRequestEvent(session *cdp.Session, method string, params networkParams) {
-	c := l.chains.latest(func(c *chain) bool { return c.id == params.ID })
-	begins := method == network.RequestWillBeSent.Method
-	// These never go over the wire.
-	if begins && (strings.HasPrefix(params.Request.URL, "data:") || strings.HasPrefix(params.Request.URL, "chrome")) {
-		return
-	}
-	if c == nil && (begins || method == network.RequestWillBeSentExtraInfo.Method) {
-		c = &chain{id: params.ID}
-		l.chains.add(c, 0)
-	}
-	if c == nil {
-		return
-	}
-	l.chains.grow(c, sizeOf(params.Headers)+sizeOf(params.Response.Headers))
-	switch {
-	case method == network.RequestWillBeSentExtraInfo.Method:
-		c.sent = append(c.sent, params.Headers)
-	case method == network.ResponseReceivedExtraInfo.Method:
-		c.received = append(c.received, params.Headers)
-	case begins:
-		l.begin(c, session, params)
-	case len(c.hops) > 0:
-		c.hops[len(c.hops)-1].update(session, method, params)
-	}
-}
-
-func (l *Log) begin(c *chain, session *cdp.Session, params networkParams) {
-	if params.Redirect != nil && len(c.hops) > 0 {
-		c.hops[len(c.hops)-1].answered(*params.Redirect, params.Timestamp)
-		l.chains.grow(c, sizeOf(params.Redirect.Headers))
-	}
-	request := params.Request
-	kind := strings.ToLower(params.Type)
-	if !resourceTypes[kind] {
-		kind = "other"
-	}
-	hop := &Exchange{
-		sent:      request.Headers,
-		postData:  request.PostData,
-		hasPost:   request.HasPost,
-		began:     params.Timestamp,
-		session:   session,
-		browserID: c.id,
-	}
-	hop.Request = catalog.Request{
-		ID: nextID(
-			"r",
-			&lastRequest,
-		),
-		Method:       request.Method,
-		URL:          textfmt.Truncate(request.URL, longestURL),
-		ResourceType: kind,
-		RequestTime:  time.Now().UnixMilli(),
-	}
-	c.hops = append(c.hops, hop)
-	l.chains.grow(c, len(hop.URL)+len(hop.postData)+sizeOf(hop.sent))
-}
-
-func (e *Exchange) answered(with response, at float64) {
-	e.response = with
-	e.HTTPStatus = with.Status
-	e.MimeType = with.MimeType
-	e.waitMs = max(0, int((at-e.began)*1000))
-	e.DurationMs = e.waitMs
-}
-
-func (e *Exchange) update(session *cdp.Session, method string, params networkParams) {
-	switch method {
-	case network.ResponseReceived.Method:
-		e.answered(params.Response, params.Timestamp)
-		// The browser says nothing more of a body that the page does not read.
-		e.HasBody = e.Method != http.MethodHead && e.HTTPStatus != 204 &&
-			header(e.response.Headers, "Content-Length") != "0"
-	case network.DataReceived.Method:
-		e.Bytes += params.DataLength
-	case network.LoadingFinished.Method, network.LoadingFailed.Method:
-		// A frame's page begins in its parent's session, and ends in its own.
-		e.session = session
-		e.DurationMs = max(e.waitMs, int((params.Timestamp-e.began)*1000))
-		if e.HTTPStatus == 0 || params.ErrorText != "net::ERR_ABORTED" {
-			e.Error = params.ErrorText
-		}
-	}
-}
-
-func header(all headers, name string) string {
-	for other, value := range all {
-		if strings.EqualFold(other, name) {
+// headerValue returns the value of a header, whatever the case of its name, or "".
+func headerValue(all headers, wanted string) string {
+	for name, value := range all {
+		if strings.EqualFold(name, wanted) {
 			return value
 		}
 	}
 	return ""
 }
 
-// Requests returns the exchanges that are kept, oldest first, without what was typed into secret fields.
-func (l *Log) Requests() []Exchange {
-	all, secrets := l.exchanges()
-	for _, secret := range secrets {
-		secret.hideInRequests(all)
-	}
-	return all
+func (l *Log) findChain(browserID string) *chain {
+	return l.chains.latest(func(c *chain) bool { return c.browserID == browserID })
 }
 
-func (l *Log) exchanges() (all []Exchange, secrets []secretEntry) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, c := range l.chains.items {
-		for i, hop := range c.hops {
-			whole := *hop
-			if i < len(c.sent) {
-				whole.sent = c.sent[i]
-			}
-			if i < len(c.received) {
-				whole.response.Headers = c.received[i]
-			}
-			all = append(all, whole)
+func (l *Log) onRequestEvent(session *cdp.Session, method string, params networkParams) {
+	startsHop := method == network.RequestWillBeSent.Method
+	if startsHop && isInternalURL(params.Request.URL) {
+		return
+	}
+	c := l.findChain(params.ID)
+	if c == nil {
+		canStartChain := startsHop || method == network.RequestWillBeSentExtraInfo.Method
+		if !canStartChain {
+			return
+		}
+		c = &chain{browserID: params.ID}
+		l.chains.add(c, 0)
+	}
+	l.chains.grow(c, headersSize(params.Headers)+headersSize(params.Response.Headers))
+	switch method {
+	case network.RequestWillBeSent.Method:
+		l.addHop(c, session, params)
+	case network.RequestWillBeSentExtraInfo.Method:
+		c.wireRequestHeaders = append(c.wireRequestHeaders, params.Headers)
+	case network.ResponseReceivedExtraInfo.Method:
+		c.wireResponseHeaders = append(c.wireResponseHeaders, params.Headers)
+	default:
+		if hop := c.lastHop(); hop != nil {
+			hop.update(session, method, params)
 		}
 	}
-	return all, l.secretEntries()
 }
 
-// Served returns the present page as its server sent it.
-func (l *Log) Served(ctx context.Context) ([]byte, error) {
-	var request Exchange
+// isInternalURL reports whether the browser answers a URL itself, without using the network.
+func isInternalURL(url string) bool {
+	return strings.HasPrefix(url, "data:") || strings.HasPrefix(url, "chrome")
+}
+
+// addHop adds a request to a chain. If the request follows a redirect, its event also has the previous hop's response.
+func (l *Log) addHop(c *chain, session *cdp.Session, params networkParams) {
+	if previous := c.lastHop(); previous != nil && params.Redirect != nil {
+		previous.setResponse(*params.Redirect, params.Timestamp)
+		l.chains.grow(c, headersSize(params.Redirect.Headers))
+	}
+	resourceType := strings.ToLower(params.Type)
+	if !slices.Contains(resourceTypes, resourceType) {
+		resourceType = "other"
+	}
+	request := params.Request
+	hop := &Exchange{
+		Request: catalog.Request{
+			ID:           nextRequestID(),
+			Method:       request.Method,
+			URL:          textfmt.Truncate(request.URL, maxURLLength),
+			ResourceType: resourceType,
+			RequestTime:  time.Now().UnixMilli(),
+		},
+		requestHeaders: request.Headers,
+		postData:       request.PostData,
+		hasPostData:    request.HasPost,
+		startedAt:      params.Timestamp,
+		session:        session,
+		browserID:      c.browserID,
+	}
+	c.hops = append(c.hops, hop)
+	l.chains.grow(c, len(hop.URL)+len(hop.postData)+headersSize(hop.requestHeaders))
+}
+
+// elapsedMs returns the time from the start of the request to the timestamp of one of its events.
+func (e *Exchange) elapsedMs(timestamp float64) int { return int((timestamp - e.startedAt) * 1000) }
+
+func (e *Exchange) setResponse(received response, timestamp float64) {
+	e.response = received
+	e.HTTPStatus = received.Status
+	e.MimeType = received.MimeType
+	e.waitMs = max(0, e.elapsedMs(timestamp))
+	e.DurationMs = e.waitMs
+}
+
+// update applies an event about the progress of the response.
+func (e *Exchange) update(session *cdp.Session, method string, params networkParams) {
+	switch method {
+	case network.ResponseReceived.Method:
+		e.setResponse(params.Response, params.Timestamp)
+		// The headers must decide this, because no further event comes for a body that the page does not read.
+		isEmpty := e.HTTPStatus == http.StatusNoContent || headerValue(e.response.Headers, "Content-Length") == "0"
+		e.HasBody = e.Method != http.MethodHead && !isEmpty
+	case network.DataReceived.Method:
+		e.Bytes += params.DataLength
+	case network.LoadingFinished.Method, network.LoadingFailed.Method:
+		// The request for a frame's document begins in the parent's session, and ends in the frame's own session.
+		e.session = session
+		e.DurationMs = max(e.waitMs, e.elapsedMs(params.Timestamp))
+		// A request has not failed if the page merely lost interest in the body.
+		abortedAfterResponse := e.HTTPStatus != 0 && params.ErrorText == "net::ERR_ABORTED"
+		if !abortedAfterResponse {
+			e.Error = params.ErrorText
+		}
+	}
+}
+
+// Requests returns copies of the logged exchanges, oldest first, with typed secrets redacted.
+func (l *Log) Requests() []Exchange {
+	exchanges, secrets := l.copyExchanges()
+	for _, secret := range secrets {
+		secret.redactRequests(exchanges)
+	}
+	return exchanges
+}
+
+// copyExchanges returns the exchanges with their wire headers, and the secrets to redact from them.
+func (l *Log) copyExchanges() ([]Exchange, []secretEntry) {
 	l.mu.Lock()
-	if c := l.document; c != nil && len(c.hops) > 0 {
-		request = *c.hops[len(c.hops)-1]
+	defer l.mu.Unlock()
+	var exchanges []Exchange
+	for _, c := range l.chains.items {
+		for i, hop := range c.hops {
+			exchange := *hop
+			if i < len(c.wireRequestHeaders) {
+				exchange.requestHeaders = c.wireRequestHeaders[i]
+			}
+			if i < len(c.wireResponseHeaders) {
+				exchange.response.Headers = c.wireResponseHeaders[i]
+			}
+			exchanges = append(exchanges, exchange)
+		}
+	}
+	return exchanges, l.secretEntries()
+}
+
+// PageSource returns the current page's HTML as its server sent it.
+func (l *Log) Served(ctx context.Context) ([]byte, error) {
+	var exchange Exchange
+	l.mu.Lock()
+	if l.document != nil && l.document.lastHop() != nil {
+		exchange = *l.document.lastHop()
 	}
 	l.mu.Unlock()
-	if request.ID == "" {
+	if exchange.ID == "" {
 		return nil, problem.New(problem.NotFound, "this page did not come from a server or a file").
 			Try("ask for html instead")
 	}
-	return request.Body(ctx)
+	return exchange.Body(ctx)
 }
 
-// Body fetches the response's body from the browser, which keeps the latest ones.
+// Body fetches the response's body from the browser, which keeps only the most recent bodies.
 func (e Exchange) Body(ctx context.Context) ([]byte, error) {
 	if !e.HasBody {
 		return nil, problem.New(problem.NotFound, "%s has no body: %s", e.ID, e).Try("choose another request")
 	}
-	got, err := cdp.Call(
-		ctx,
-		e.session,
-		network.GetResponseBody,
-		network.GetResponseBodyParams{RequestID: network.RequestID(e.browserID)},
-	)
-	if err != nil {
-		return nil, cmp.Or[error](
-			context.Cause(ctx),
-			problem.New(problem.NotFound, "the browser does not hold the body of %s", e.ID).
-				Try("it is still coming, is over 16 MiB, or has made room for later ones: have the page fetch it again"),
-		)
+	params := network.GetResponseBodyParams{RequestID: network.RequestID(e.browserID)}
+	got, err := cdp.Call(ctx, e.session, network.GetResponseBody, params)
+	if err == nil {
+		return got.Body, nil
 	}
-	return got.Body, nil
-}
-
-func decodeBase64(text string) []byte {
-	data, _ := base64.StdEncoding.DecodeString(text) // The browser encoded it.
-	return data
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return nil, problem.New(problem.NotFound, "the browser does not hold the body of %s", e.ID).
+		Try("it is still coming, is over 16 MiB, or has made room for later ones: have the page fetch it again")
 }

@@ -1,174 +1,117 @@
 package capture
 
 import (
-	"bytes"
-	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/internal/panics"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfmt"
 )
 
 const (
-	longestFrame = 256 << 10
-	binaryFrame  = 2
+	maxMessageBytes = 256 << 10
+	// binaryOpcode marks a WebSocket frame with binary data. See RFC 6455, section 5.2.
+	binaryOpcode = 2
 )
 
-// Message is a WebSocket's frame or a server-sent event.
+// The values of Message.Direction, from the page's point of view.
+const (
+	directionSent     = "sent"
+	directionReceived = "received"
+)
+
+// Message is a WebSocket frame or a server-sent event.
 type Message struct {
-	StreamID  string `json:"streamId"`
-	Type      string `json:"type"`
+	StreamID string `json:"streamId"`
+	// Type is "websocket" or "sse".
+	Type string `json:"type"`
+	// Direction is "sent" or "received".
 	Direction string `json:"direction"`
-	Timestamp int64  `json:"timestamp"`
-	Event     string `json:"event,omitempty"`
-	// Data is base64 if Binary is set.
+	// Timestamp is in Unix milliseconds.
+	Timestamp int64 `json:"timestamp"`
+	// Event is the name of a server-sent event.
+	Event string `json:"event,omitempty"`
+	// Data is base64 if Binary is true.
 	Data      string `json:"data"`
 	Binary    bool   `json:"binary,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
 }
 
+// stream is a WebSocket, or a response with server-sent events.
 type stream struct {
 	catalog.Stream
 	browserID string
-	// For events that the page reads with fetch: the bytes that are no whole event yet, and whether earlier ones are still to come.
+
+	// These are for an event stream that the page reads with fetch, which the log must parse itself.
+	// unparsed holds the bytes that do not yet make a whole event.
 	unparsed []byte
-	behind   bool
+	// awaitsStart is true until the browser has supplied the bytes that come before unparsed.
+	awaitsStart bool
 }
 
-func (l *Log) onPageEvent(_ *cdp.Session, event *cdp.Event) {
-	if string(event.Method) != page.FrameNavigated.Method {
+func (l *Log) onStreamEvent(session *cdp.Session, method string, params networkParams) {
+	if method == network.WebSocketCreated.Method {
+		l.addStream(params.ID, "websocket", params.URL)
 		return
 	}
-	if frame := cdp.Params[page.EventFrameNavigated](event).Frame; frame != nil && frame.ID == l.mainFrame {
-		l.document = l.chains.latest(func(c *chain) bool { return c.id == string(frame.LoaderID) })
-		l.endEntries()
-		// A page that is left does not always say that its streams have ended.
-		for _, s := range l.streams.items {
-			s.Closed, s.unparsed = true, nil
+	if method == network.ResponseReceived.Method && params.Response.MimeType == "text/event-stream" {
+		s := l.addStream(params.ID, "sse", params.Response.URL)
+		if params.Type != "EventSource" {
+			l.readFetchedStream(session, s)
 		}
+		return
+	}
+	s := l.streams.latest(func(s *stream) bool { return s.browserID == params.ID })
+	if s == nil {
+		return
+	}
+	switch method {
+	case network.WebSocketFrameSent.Method:
+		l.addMessage(s, frameMessage(directionSent, params.Response))
+	case network.WebSocketFrameReceived.Method:
+		l.addMessage(s, frameMessage(directionReceived, params.Response))
+	case network.EventSourceMessageReceived.Method:
+		l.addMessage(s, Message{Direction: directionReceived, Event: params.EventName, Data: params.Data})
+	case network.DataReceived.Method:
+		l.onStreamData(s, params.Data)
+	case network.WebSocketClosed.Method, network.LoadingFinished.Method, network.LoadingFailed.Method:
+		s.Closed = true
 	}
 }
 
-func (l *Log) open(id, kind, url string) *stream {
+func frameMessage(direction string, frame response) Message {
+	return Message{Direction: direction, Data: frame.Payload, Binary: frame.Opcode == binaryOpcode}
+}
+
+func (l *Log) addStream(browserID, streamType, url string) *stream {
 	s := &stream{
-		browserID: id,
-		Stream:    catalog.Stream{ID: nextID("s", &lastStream), Type: kind, URL: textfmt.Truncate(url, longestURL)},
+		Stream:    catalog.Stream{ID: nextStreamID(), Type: streamType, URL: textfmt.Truncate(url, maxURLLength)},
+		browserID: browserID,
 	}
 	l.streams.add(s, len(s.URL))
 	return s
 }
 
-func (l *Log) onStreamEvent(session *cdp.Session, method string, params networkParams) {
-	s := l.streams.latest(func(s *stream) bool { return s.browserID == params.ID })
-	switch {
-	case method == network.WebSocketCreated.Method:
-		l.open(params.ID, "websocket", params.URL)
-	case method == network.ResponseReceived.Method && params.Response.MimeType == "text/event-stream":
-		s = l.open(params.ID, "sse", params.Response.URL)
-		if params.Type != "EventSource" {
-			l.readFetched(session, s)
-		}
-	case s == nil:
-	case method == network.WebSocketFrameSent.Method:
-		l.record(
-			s,
-			Message{Direction: "sent", Data: params.Response.Payload, Binary: params.Response.Opcode == binaryFrame},
-		)
-	case method == network.WebSocketFrameReceived.Method:
-		l.record(
-			s,
-			Message{
-				Direction: "received",
-				Data:      params.Response.Payload,
-				Binary:    params.Response.Opcode == binaryFrame,
-			},
-		)
-	case method == network.EventSourceMessageReceived.Method:
-		l.record(s, Message{Direction: "received", Event: params.EventName, Data: params.Data})
-	case method == network.DataReceived.Method:
-		s.unparsed = append(s.unparsed, decodeBase64(params.Data)...)
-		l.parseEvents(s)
-	case method == network.WebSocketClosed.Method || method == network.LoadingFinished.Method || method == network.LoadingFailed.Method:
-		s.Closed = true
-	}
-}
-
-func (l *Log) record(s *stream, message Message) {
-	message.StreamID, message.Type, message.Timestamp = s.ID, s.Type, time.Now().UnixMilli()
-	message.Truncated = len(message.Data) > longestFrame
+// addMessage fills in the message's stream and time, and logs it.
+func (l *Log) addMessage(s *stream, message Message) {
+	message.StreamID = s.ID
+	message.Type = s.Type
+	message.Timestamp = time.Now().UnixMilli()
+	message.Truncated = len(message.Data) > maxMessageBytes
 	if message.Truncated {
-		message.Data = strings.Clone(strings.ToValidUTF8(message.Data[:longestFrame], ""))
+		// The clone lets the rest of the data be garbage-collected.
+		message.Data = strings.Clone(strings.ToValidUTF8(message.Data[:maxMessageBytes], ""))
 	}
 	s.MessageCount++
 	l.messages.add(message, len(message.Data)+len(message.Event))
 }
 
-// readFetched has the browser pass on the bytes of an event stream that it does not parse itself.
-func (l *Log) readFetched(session *cdp.Session, s *stream) {
-	s.behind = true
-	id := network.RequestID(s.browserID)
-	go func() {
-		defer panics.Log("reading an event stream")
-		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-		defer cancel()
-		started, err := cdp.Call(
-			ctx,
-			session,
-			network.StreamResourceContent,
-			network.StreamResourceContentParams{RequestID: id},
-		)
-		early := started.BufferedData
-		if err != nil {
-			// It has ended already.
-			whole, _ := cdp.Call(ctx, session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: id})
-			early = whole.Body
-		}
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		s.unparsed = slices.Concat(early, s.unparsed)
-		s.behind = false
-		l.parseEvents(s)
-	}()
-}
-
-// parseEvents records the events that are whole. See https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation.
-func (l *Log) parseEvents(s *stream) {
-	if s.behind || len(s.unparsed) == 0 {
-		return
-	}
-	blocks := bytes.Split(bytes.ReplaceAll(s.unparsed, []byte("\r\n"), []byte("\n")), []byte("\n\n"))
-	for _, block := range blocks[:len(blocks)-1] {
-		message := Message{Direction: "received", Event: "message"}
-		data := []string(nil)
-		for line := range strings.SplitSeq(string(block), "\n") {
-			switch field, value, _ := strings.Cut(line, ":"); field {
-			case "event":
-				message.Event = strings.TrimPrefix(value, " ")
-			case "data":
-				data = append(data, strings.TrimPrefix(value, " "))
-			}
-		}
-		message.Data = strings.Join(data, "\n")
-		if data != nil {
-			l.record(s, message)
-		}
-	}
-	rest := blocks[len(blocks)-1]
-	if len(rest) > 2*longestFrame {
-		rest = slices.Concat(rest[:longestFrame+100], rest[len(rest)-2:])
-	}
-	s.unparsed = bytes.Clone(rest)
-}
-
-// Streams returns the streams that are kept, oldest first.
+// Streams returns the logged streams, oldest first.
 func (l *Log) Streams() []catalog.Stream {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -179,43 +122,47 @@ func (l *Log) Streams() []catalog.Stream {
 	return all
 }
 
-// streamNamed finds a stream by its id or part of its URL.
-func (l *Log) streamNamed(name string) (*stream, error) {
-	for _, test := range []func(*stream) bool{func(s *stream) bool { return s.ID == name }, func(s *stream) bool { return !IsID(name) && strings.Contains(s.URL, name) }} {
-		if s := l.streams.latest(test); s != nil {
-			return s, nil
-		}
+// findStream returns the stream whose ID is name, or else the newest stream whose URL contains name.
+func (l *Log) findStream(name string) (*stream, error) {
+	found := l.streams.latest(func(s *stream) bool { return s.ID == name })
+	if found == nil && !IsID(name) {
+		found = l.streams.latest(func(s *stream) bool { return strings.Contains(s.URL, name) })
 	}
-	return nil, problem.New(problem.NotFound, "this tab has no stream %.80q", name).
-		Try("list_realtime_streams gives their ids")
+	if found == nil {
+		return nil, problem.New(problem.NotFound, "this tab has no stream %.80q", name).
+			Try("list_realtime_streams gives their ids")
+	}
+	return found, nil
 }
 
-// Messages returns one stream's messages, or for "" all, oldest first.
+// Messages returns a stream's messages, oldest first, with typed secrets redacted. name is the stream's ID or part of
+// its URL, or "" for all streams.
 func (l *Log) Messages(name string) ([]Message, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	messages := slices.Clone(l.messages.items)
 	if name != "" {
-		s, err := l.streamNamed(name)
+		s, err := l.findStream(name)
 		if err != nil {
 			return nil, err
 		}
 		messages = slices.DeleteFunc(messages, func(m Message) bool { return m.StreamID != s.ID })
 	}
 	for _, secret := range l.secretEntries() {
-		secret.hideInMessages(messages)
+		secret.redactStreamMessages(messages)
 	}
 	return messages, nil
 }
 
-// ClearStream forgets one stream's messages.
+// ClearStream deletes a stream's messages. name is the stream's ID or part of its URL.
 func (l *Log) ClearStream(name string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s, err := l.streamNamed(name)
-	if err == nil {
-		s.MessageCount = 0
-		l.messages.remove(func(m Message) bool { return m.StreamID == s.ID })
+	s, err := l.findStream(name)
+	if err != nil {
+		return err
 	}
-	return err
+	s.MessageCount = 0
+	l.messages.remove(func(m Message) bool { return m.StreamID == s.ID })
+	return nil
 }

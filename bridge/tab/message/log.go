@@ -1,4 +1,8 @@
-// Package message keeps what a tab's live regions and toasts have said, until a reply has told it.
+// Package message logs the text of a tab's toasts and live regions. A toast may come and go between two readings of the
+// page, so a reply reports the "missed" messages: those that have gone without appearing in any reply.
+//
+// The page script reports the lines of each box, which is a live region or a small fixed element. Clocks, counters and
+// news tickers change all the time without being messages, so the log detects them and mostly leaves them out.
 package message
 
 import (
@@ -9,222 +13,176 @@ import (
 )
 
 const (
-	mostKept = 200
-	// A line that stood longer than this, and is no alert, was part of the page.
-	longestStay = time.Minute
-	// Changes further apart than this are no ticking. It allows for a clock without seconds.
-	longestTick = 90 * time.Second
-	// A box whose text has replaced itself this often in a row, unprompted, is a ticker.
-	rotationsOfTicker = 4
+	maxMessages = 200
+	// maxLifetime is how long a line can be shown and still count as a message. A line that stays longer is part of the
+	// page, unless it is an alert.
+	maxLifetime = time.Minute
 )
 
-// Report is what script/act/messages.ts says that one box shows now.
+// Report is the current content of one box, as script/act/messages.ts sends it.
 type Report struct {
+	// Box identifies the box within its document.
 	Box   int    `json:"box"`
 	Lines []Line `json:"lines"`
-	// Live is set for a live region, and Alert for an assertive one.
+	// Live is true for a live region, and Alert for an assertive live region.
 	Live  bool `json:"live"`
 	Alert bool `json:"alert"`
-	// Prompted is set if the change may be the answer to a press.
-	Prompted bool `json:"prompted"`
-	// Used is set if the box has been clicked in, and so holds no messages.
-	Used bool `json:"used"`
+	// AfterInput is true if the change came soon enough after a click or a key press to be the page's response.
+	AfterInput bool `json:"prompted"`
+	// Clicked is true if the box has been clicked in, which makes it a panel rather than a toast.
+	Clicked bool `json:"used"`
 }
 
-// Line is a line of a box.
+// Line is one line of text in a box.
 type Line struct {
 	Text string `json:"text"`
-	// Old is set if it may have been there before its box was noticed.
+	// Old is true if the line may have been on the page before the script noticed its box.
 	Old bool `json:"old"`
 }
 
-// Source is a document that reports.
+// Source is a document that sends reports.
 type Source interface {
-	// Readable reports whether its text may be told. The log is not locked meanwhile.
+	// Readable reports whether the document's messages may be given to the caller. The log is unlocked during the call.
 	Readable() bool
 }
 
 // Message is a line that a box has shown.
 type Message struct {
-	Text        string
+	Text string
+	// Live and Alert are those of the Report.
 	Live, Alert bool
 	// Number counts the tab's messages from 1.
 	Number int
 
-	box    boxID
-	shape  string
-	cameAt time.Time
-	gone   bool
-	// settled is set once it needs no telling, and outlived once it has stood through a reply that did not show it.
-	settled, outlived bool
-	// ticking is set if it is one value of a clock or a ticker.
+	box boxID
+	// pattern is the text with every number replaced by 0.
+	pattern    string
+	appearedAt time.Time
+	gone       bool
+	// done is true once the message need not be reported, because a reply has shown it or it is not worth reporting.
+	done bool
+	// outlivedReply is true if the message was still on the page after a reply that did not show it.
+	outlivedReply bool
+	// ticking is true if the message is one value of a clock, a counter or a news ticker.
 	ticking bool
 }
 
-// Gone reports whether it is no longer shown.
+// Gone reports whether the page no longer shows the message.
 func (m Message) Gone() bool { return m.gone }
 
+// boxID identifies a box within the tab.
 type boxID struct {
 	source Source
 	number int
 }
 
+// box is the state of a box that has text in it.
 type box struct {
-	standing []*Message
-	// rotations counts how often in a row its text has replaced itself unprompted.
+	// showing holds the messages that are in the box now.
+	showing []*Message
+	// rotations counts how many times in a row the box has replaced its text with other words, without any input.
 	rotations int
-	changedAt time.Time
+	rotatedAt time.Time
 }
 
-// series follows the messages that differ only in their numbers.
-type series struct {
-	last *Message
-	// ticks counts the values that have come unprompted, after the first.
-	ticks int
-	told  bool
-}
-
-// Log is safe for concurrent use. Its zero value is empty.
+// Log holds the messages of one tab. It is safe for concurrent use, and its zero value is an empty log.
 type Log struct {
-	mu       sync.Mutex
-	messages []*Message
-	count    int
-	boxes    map[boxID]*box
-	series   map[string]*series
-	// replies are the latest texts that the caller was given.
+	mu sync.Mutex
+	// messages are oldest first.
+	messages   []*Message
+	lastNumber int
+	boxes      map[boxID]*box
+	// series is keyed by Message.pattern.
+	series map[string]*series
+	// replies holds the latest texts that the caller was given, oldest first.
 	replies []string
 }
 
 var (
-	number = regexp.MustCompile(`[-+−]?\pN+(?:[.,]\pN+)*`)
-	// progress is a few words that trail off, such as "Saving…". What comes after them is the message.
-	progress = regexp.MustCompile(`^[\pL ]{1,30}(?:…|\.\.\.)$`)
+	numberPattern = regexp.MustCompile(`[-+−]?\pN+(?:[.,]\pN+)*`)
+	// progressPattern matches a progress note such as "Saving…". The real message is the text that replaces it.
+	progressPattern = regexp.MustCompile(`^[\pL ]{1,30}(?:…|\.\.\.)$`)
 )
 
-// Note takes in a report.
+// Note adds a report to the log.
 func (l *Log) Note(source Source, report Report, now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.boxes == nil {
-		l.boxes, l.series = map[boxID]*box{}, map[string]*series{}
+		l.boxes = map[boxID]*box{}
+		l.series = map[string]*series{}
 	}
-	id := boxID{source, report.Box}
+	id := boxID{source: source, number: report.Box}
 	if l.boxes[id] == nil {
 		l.boxes[id] = &box{}
 	}
 	b := l.boxes[id]
-	went, came := l.update(b, id, report, now)
-	for _, message := range went {
+	removed, added := l.updateBox(b, id, report, now)
+	for _, message := range removed {
+		wasPartOfPage := !message.Alert && now.Sub(message.appearedAt) > maxLifetime
 		message.gone = true
-		message.settled = message.settled || report.Used || !message.Alert && now.Sub(message.cameAt) > longestStay
+		message.done = message.done || report.Clicked || wasPartOfPage
 	}
-	renumbered := 0
-	for _, message := range came {
-		replaces := slices.ContainsFunc(went, func(old *Message) bool { return old.shape == message.shape })
-		if replaces {
-			renumbered++
-		}
-		l.followSeries(message, replaces, report.Prompted)
+	hasNewWords := false
+	for _, message := range added {
+		onlyNumbersChanged := slices.ContainsFunc(removed, message.hasSamePattern)
+		hasNewWords = hasNewWords || !onlyNumbersChanged
+		l.detectCounter(message, onlyNumbersChanged, report.AfterInput)
 	}
-	if len(went) > 0 && len(came) > renumbered && !report.Alert {
-		l.followRotation(b, id, report.Prompted, now)
+	if len(removed) > 0 && hasNewWords && !report.Alert {
+		l.detectTicker(b, id, report.AfterInput, now)
 	}
-	if len(b.standing) == 0 {
+	if len(b.showing) == 0 {
 		delete(l.boxes, id)
 	}
 	l.trim(now)
 }
 
-// update makes a box hold a report's lines, and returns those that went and came.
-func (l *Log) update(b *box, id boxID, report Report, now time.Time) (went, came []*Message) {
-	went, b.standing = b.standing, nil
+// updateBox makes a box show a report's lines, and returns the messages that this removes and adds.
+func (l *Log) updateBox(b *box, id boxID, report Report, now time.Time) (removed, added []*Message) {
+	removed = b.showing
+	b.showing = nil
 	for _, line := range report.Lines {
-		if at := slices.IndexFunc(went, func(old *Message) bool { return old.Text == line.Text }); at >= 0 {
-			b.standing = append(b.standing, went[at])
-			went = slices.Delete(went, at, at+1)
+		kept := slices.IndexFunc(removed, func(old *Message) bool { return old.Text == line.Text })
+		if kept >= 0 {
+			b.showing = append(b.showing, removed[kept])
+			removed = slices.Delete(removed, kept, kept+1)
 			continue
 		}
-		l.count++
+		l.lastNumber++
+		wasShown := line.Old && l.recentReplyShows(line.Text)
 		message := &Message{
-			Text: line.Text, Live: report.Live, Alert: report.Alert, Number: l.count,
-			box: id, shape: number.ReplaceAllString(line.Text, "0"), cameAt: now,
+			Text:       line.Text,
+			Live:       report.Live,
+			Alert:      report.Alert,
+			Number:     l.lastNumber,
+			box:        id,
+			pattern:    numberPattern.ReplaceAllString(line.Text, "0"),
+			appearedAt: now,
+			done:       wasShown || progressPattern.MatchString(line.Text),
 		}
-		wasRead := line.Old &&
-			slices.ContainsFunc(l.replies, func(reply string) bool { return showsStanding(reply, line.Text) })
-		message.settled = wasRead || progress.MatchString(line.Text)
-		b.standing = append(b.standing, message)
-		came = append(came, message)
+		b.showing = append(b.showing, message)
+		added = append(added, message)
 	}
-	l.messages = append(l.messages, came...)
-	return went, came
+	l.messages = append(l.messages, added...)
+	return removed, added
 }
 
-// followSeries notices clocks, counters and prices: text whose numbers change by themselves.
-// Only the latest value of those is worth telling, and only if none has been told.
-func (l *Log) followSeries(message *Message, replaces, prompted bool) {
-	s := l.series[message.shape]
-	if s == nil || message.cameAt.Sub(s.last.cameAt) > longestTick {
-		l.series[message.shape] = &series{last: message}
-		return
-	}
-	previous := s.last
-	s.last = message
-	if previous.Text == message.Text {
-		// A toast may be reported both as a live region and as a fixed box.
-		message.ticking = previous.ticking
-	} else if !prompted {
-		s.ticks++
-		message.ticking = previous.ticking || replaces || s.ticks > 2 && previous.gone
-	} else {
-		message.ticking = previous.ticking && s.ticks > 2
-	}
-	if !message.ticking {
-		return
-	}
-	message.settled = message.settled || s.told
-	for _, other := range l.messages {
-		if other.shape == message.shape && other.Text != message.Text && other.gone {
-			other.settled, other.ticking = true, true
-		}
-	}
-}
-
-// followRotation notices a box that keeps replacing its text with other words, as a news ticker does.
-func (l *Log) followRotation(b *box, id boxID, prompted bool, now time.Time) {
-	if now.Sub(b.changedAt) > longestTick {
-		b.rotations = 0
-	}
-	b.changedAt = now
-	if !prompted {
-		b.rotations++
-	} else if b.rotations < rotationsOfTicker {
-		b.rotations = 0
-	}
-	if b.rotations < rotationsOfTicker {
-		return
-	}
-	for _, message := range l.messages {
-		if message.box == id {
-			message.ticking = true
-			message.settled = message.settled || message.gone
-		}
-	}
-}
-
-// trim bounds the log. It drops first what needs no telling.
+// trim keeps the log within its limits. It evicts the messages that need no reporting first.
 func (l *Log) trim(now time.Time) {
-	for len(l.messages) > mostKept {
-		at := max(0, slices.IndexFunc(l.messages, func(message *Message) bool { return message.settled }))
-		l.messages = slices.Delete(l.messages, at, at+1)
+	for len(l.messages) > maxMessages {
+		oldestDone := slices.IndexFunc(l.messages, func(message *Message) bool { return message.done })
+		evicted := max(0, oldestDone)
+		l.messages = slices.Delete(l.messages, evicted, evicted+1)
 	}
-	for shape, s := range l.series {
-		if now.Sub(s.last.cameAt) > longestTick || l.count-s.last.Number > mostKept {
-			delete(l.series, shape)
+	for pattern, s := range l.series {
+		if now.Sub(s.last.appearedAt) > maxTickInterval || l.lastNumber-s.last.Number > maxMessages {
+			delete(l.series, pattern)
 		}
 	}
 }
 
-// End records that a document has gone, and its messages with it.
+// End records that a document has gone, and with it all the messages that it was showing.
 func (l *Log) End(source Source, now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -232,44 +190,45 @@ func (l *Log) End(source Source, now time.Time) {
 		if id.source != source {
 			continue
 		}
-		for _, message := range b.standing {
-			wasPartOfPage := message.outlived || message.ticking || now.Sub(message.cameAt) > longestStay
+		for _, message := range b.showing {
+			wasPartOfPage := message.outlivedReply || message.ticking || now.Sub(message.appearedAt) > maxLifetime
 			message.gone = true
-			message.settled = message.settled || wasPartOfPage
+			message.done = message.done || wasPartOfPage
 		}
 		delete(l.boxes, id)
 	}
 }
 
-// Count is the number of the latest message.
+// Count returns the Number of the latest message, or 0 if there has been none.
 func (l *Log) Count() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.count
+	return l.lastNumber
 }
 
-// Since returns the messages that have come after the one with a number, whether or not they have gone.
-// It leaves out tickers and signs of progress.
+// Since returns the messages whose Number is greater than number, whether or not they have gone. It leaves out ticking
+// values and progress notes.
 func (l *Log) Since(number int) []Message {
 	return l.readable(func(message *Message) bool {
-		return message.Number > number && !message.ticking && !progress.MatchString(message.Text)
+		return message.Number > number && !message.ticking && !progressPattern.MatchString(message.Text)
 	})
 }
 
-// ForgetBanner drops the messages that are part of a banner's text.
+// ForgetBanner keeps the messages that are part of a cookie banner's text from being reported as missed.
 func (l *Log) ForgetBanner(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, message := range l.messages {
-		message.settled = message.settled || hasInOrder(text, wordsOf(message.Text))
+		message.done = message.done || containsInOrder(text, wordsOf(message.Text))
 	}
 }
 
-// readable returns copies of the messages that pass a test and whose source may be told.
-func (l *Log) readable(passes func(*Message) bool) (found []Message) {
+// readable returns copies of the messages that match and whose source is readable.
+func (l *Log) readable(matches func(*Message) bool) []Message {
+	var found []Message
 	l.mu.Lock()
 	for _, message := range l.messages {
-		if passes(message) {
+		if matches(message) {
 			found = append(found, *message)
 		}
 	}

@@ -35,7 +35,7 @@ func play(events []string) string {
 
 func reportOf(event string) Report {
 	text, prompted := strings.CutPrefix(event, "!")
-	report := Report{Box: 1, Live: true, Prompted: prompted}
+	report := Report{Box: 1, Live: true, AfterInput: prompted}
 	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '|' }) {
 		report.Lines = append(report.Lines, Line{Text: line})
 	}

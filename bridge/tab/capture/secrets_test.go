@@ -28,7 +28,7 @@ func TestTypedSecretsAreHiddenInRequests(t *testing.T) {
 			log.NoteEntry(entry)
 		}
 		request := &Exchange{postData: sent}
-		request.RequestTime = log.entries[len(entries)-1].from
+		request.RequestTime = log.entries[len(entries)-1].enteredAt
 		log.chains.add(&chain{hops: []*Exchange{request}}, 0)
 		if got := log.Requests()[0].postData; got != want {
 			t.Errorf("got %q, want %q", got, want)
