@@ -27,7 +27,8 @@ func (w *errorTrackingWriter) Write(data []byte) (int, error) {
 	return count, err
 }
 
-// Print writes data to standard output and remarks to standard error. It returns an error if the reply is a failure.
+// Print writes a reply's data to standard output, and its notices and error to standard error. It returns an error if
+// the reply is a failure.
 func (e *Env) Print(reply client.Reply) error {
 	status := reply.Result.Outcome()
 	if e.JSON {

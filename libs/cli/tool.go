@@ -95,3 +95,12 @@ func (e *Env) FromStdin(name string) func(Args) error {
 		return err
 	}
 }
+
+// Commands builds the cobra commands for several tools.
+func (e *Env) Commands(subs ...ToolCommand) []*cobra.Command {
+	commands := make([]*cobra.Command, len(subs))
+	for i, sub := range subs {
+		commands[i] = e.Command(sub)
+	}
+	return commands
+}

@@ -107,11 +107,13 @@ func newOwner(t *testing.T) *user {
 }
 
 func userAt(t *testing.T, home string) *user {
-	u := &user{T: t, site: browsertest.NewSite(t), home: home, folder: t.TempDir()}
-	u.env = []string{
-		"PATH=" + binaries + ":" + os.Getenv(
-			"PATH",
-		),
+	return &user{T: t, site: browsertest.NewSite(t), home: home, folder: t.TempDir(), env: environment(home)}
+}
+
+// environment returns the variables of a shell that uses the built commands, the given state folder and a new session.
+func environment(home string) []string {
+	return []string{
+		"PATH=" + binaries + ":" + os.Getenv("PATH"),
 		"HOME=" + filepath.Dir(home),
 		"LANG=C.UTF-8",
 		"GORACE=atexit_sleep_ms=0",
@@ -120,7 +122,6 @@ func userAt(t *testing.T, home string) *user {
 		"GW_HEADLESS=1",
 		fmt.Sprintf("GW_SESSION=test-%d", sessions.Add(1)),
 	}
-	return u
 }
 
 // with returns the same user with some variables changed.

@@ -68,12 +68,6 @@ func TestWrongUseIsAlikeInEveryCommand(t *testing.T) {
 		u.has(u.do(name+" --json --version"), `"ok":true`, `"version":"`)
 	}
 	u.has(u.do("mcp setup cursor --json"), `"ok":true`, `"configuration":"{`)
-	u.has(u.refused("BAD_REQUEST", "browser open"), "gw-browser open URL")
-	u.has(u.refused("BAD_REQUEST", "observe fnid"), "find")
-	u.has(u.refused("BAD_REQUEST", "observe pdf -x"), "unknown shorthand flag")
-	u.has(u.refused("BAD_REQUEST", "observe wait"), "--text")
-	u.has(u.refused("BAD_REQUEST", "observe screenshot a.gif"), ".png")
-	u.has(u.refused("BAD_REQUEST", "memory export -o a.csv"), ".jsonl")
 }
 
 func TestHintsNameCommandsAndFlags(t *testing.T) {

@@ -7,23 +7,22 @@ import (
 	"gateway/libs/cli"
 )
 
-func browsers(env *cli.Env) []*cobra.Command {
+// attachCommands choose which browser is used, and who else may use it.
+func attachCommands(env *cli.Env) []*cobra.Command {
 	return []*cobra.Command{
 		attach(env),
 		pair(env),
-		env.Command(
-			cli.ToolCommand{
-				Tool:    catalog.Detach.Entry,
-				Use:     "detach",
-				Short:   "Close the agents' tabs in an attached browser, and go back to Gateway's own",
-				Example: "gw-browser detach",
-			},
-		),
+		env.Command(cli.ToolCommand{
+			Tool:    catalog.Detach.Entry,
+			Use:     "detach",
+			Short:   "Close the agents' tabs in an attached browser, and go back to Gateway's own browser",
+			Example: "gw-browser detach",
+		}),
 		env.Command(cli.ToolCommand{
 			Tool:       catalog.Share.Entry,
 			Use:        "share [TAB]",
 			Positional: []string{"tab"},
-			Short:      "Give a session one of your tabs, by a part of its title or URL, or list them",
+			Short:      "Share one of your tabs with a session, by part of its title or URL, or list your tabs",
 			Example:    "gw-browser share\ngw-browser share inbox\ngw-browser close   # hands it back",
 		}),
 	}
@@ -36,8 +35,11 @@ func attach(env *cli.Env) *cobra.Command {
 		Use:        "attach [ADDRESS]",
 		Positional: []string{"address"},
 		Without:    []string{"via"},
-		Short:      "Work in a browser that is running already, or in a Selenium Grid's",
-		Example:    "gw-browser attach                  # finds one with remote debugging\ngw-browser attach 127.0.0.1:9222\ngw-browser attach --extension\ngw-browser attach --grid http://hub:4444",
+		Short:      "Use a browser that is already running, or the browsers of a Selenium Grid",
+		Example: "gw-browser attach                  # finds one with remote debugging\n" +
+			"gw-browser attach 127.0.0.1:9222\n" +
+			"gw-browser attach --extension\n" +
+			"gw-browser attach --grid http://hub:4444",
 		Adjust: func(args cli.Args) error {
 			args["via"] = catalog.ViaCDP
 			switch {
@@ -55,7 +57,7 @@ func attach(env *cli.Env) *cobra.Command {
 			return nil
 		},
 	})
-	cmd.Flags().BoolVar(&extension, "extension", false, "through Gateway's extension, which needs no remote debugging")
+	cmd.Flags().BoolVar(&extension, "extension", false, "attach through Gateway's extension, without remote debugging")
 	cmd.Flags().BoolVar(&grid, "grid", false, "ADDRESS is a Selenium Grid, which gives each session a browser")
 	return cmd
 }
@@ -75,24 +77,20 @@ func pair(env *cli.Env) *cobra.Command {
 		},
 	})
 	cmd.AddCommand(
-		env.Command(
-			cli.ToolCommand{
-				Tool:    catalog.Unpair.Entry,
-				Use:     "list",
-				Without: []string{"id"},
-				Short:   "List the tokens",
-				Example: "gw-browser pair list",
-			},
-		),
-		env.Command(
-			cli.ToolCommand{
-				Tool:       catalog.Unpair.Entry,
-				Use:        "revoke ID",
-				Positional: []string{"id"},
-				Short:      "End one, and its calls",
-				Example:    "gw-browser pair revoke k3v9x2",
-			},
-		),
+		env.Command(cli.ToolCommand{
+			Tool:    catalog.Unpair.Entry,
+			Use:     "list",
+			Without: []string{"id"},
+			Short:   "List the tokens",
+			Example: "gw-browser pair list",
+		}),
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.Unpair.Entry,
+			Use:        "revoke ID",
+			Positional: []string{"id"},
+			Short:      "Revoke a token, and cancel its calls",
+			Example:    "gw-browser pair revoke k3v9x2",
+		}),
 	)
 	return cmd
 }

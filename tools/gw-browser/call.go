@@ -22,14 +22,13 @@ func call(env *cli.Env) *cobra.Command {
 		Short:     "Call any tool of the catalog",
 		Args:      cobra.RangeArgs(1, 2),
 		ValidArgs: names,
-		Long: "Call any tool of the catalog, with its arguments as JSON or, for -, on standard input.\nThe tools: " + strings.Join(
-			names,
-			", ",
-		) + ".",
-		Example: `  gw-browser call fill_form '{"fields": {"#email": "ada@example.com"}}'` + "\n" + `  gw-browser call expect --set conditions.0.text="$greeting"`,
+		Long: "Call any tool of the catalog, with its arguments as JSON. For -, they are read from standard input.\n" +
+			"The tools: " + strings.Join(names, ", ") + ".",
+		Example: `  gw-browser call fill_form '{"fields": {"#email": "ada@example.com"}}'` + "\n" +
+			`  gw-browser call expect --set conditions.0.text="$greeting"`,
 	}
-	sets := cmd.Flags().
-		StringArray("set", nil, "put a text into the arguments, as `PATH=TEXT` with dots in the path; may be repeated")
+	const setHelp = "put a text into the arguments, as `PATH=TEXT` with dots in the path; may be repeated"
+	assignments := cmd.Flags().StringArray("set", nil, setHelp)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		tool, err := catalog.Lookup(args[0])
 		if err != nil {
@@ -39,11 +38,11 @@ func call(env *cli.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, set := range *sets {
-			path, text, found := strings.Cut(set, "=")
+		for _, assignment := range *assignments {
+			path, text, ok := strings.Cut(assignment, "=")
 			body, err = sjson.Set(cmp.Or(body, "{}"), path, text)
-			if err != nil || !found {
-				return cli.Usage("--set takes PATH=TEXT, not %.60q", set)
+			if err != nil || !ok {
+				return cli.Usage("--set takes PATH=TEXT, not %.60q", assignment)
 			}
 		}
 		return env.Print(env.Call(cmd.Context(), tool, json.RawMessage(body)))

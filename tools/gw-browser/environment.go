@@ -11,10 +11,13 @@ import (
 
 func emulate(env *cli.Env) *cobra.Command {
 	return env.Command(cli.ToolCommand{
-		Tool:    catalog.Emulate.Entry,
-		Use:     "emulate",
-		Short:   "Set this session's viewport, device, locale, position, offline state or input pace",
-		Example: "gw-browser emulate --device 'iPhone 15' --color-scheme dark\ngw-browser emulate --width 1920 --height 1080 --pace human\ngw-browser emulate --offline=false\ngw-browser emulate --reset",
+		Tool:  catalog.Emulate.Entry,
+		Use:   "emulate",
+		Short: "Set this session's viewport, device, locale, position, offline state or input pace",
+		Example: "gw-browser emulate --device 'iPhone 15' --color-scheme dark\n" +
+			"gw-browser emulate --width 1920 --height 1080 --pace human\n" +
+			"gw-browser emulate --offline=false\n" +
+			"gw-browser emulate --reset",
 	})
 }
 
@@ -24,8 +27,11 @@ func route(env *cli.Env) *cobra.Command {
 		Use:        "route [URL]",
 		Positional: []string{"url"},
 		Short:      "Block or mock requests, add headers or basic auth, or list the rules",
-		Example: "gw-browser route '*.png' --block\ngw-browser route /api/user --body - < user.json\ngw-browser route https://example.com --headers 'X-Team: blue'\n" +
-			"gw-browser route https://example.com --username ada --password - < password.txt\ngw-browser route --remove",
+		Example: "gw-browser route '*.png' --block\n" +
+			"gw-browser route /api/user --body - < user.json\n" +
+			"gw-browser route https://example.com --headers 'X-Team: blue'\n" +
+			"gw-browser route https://example.com --username ada --password - < password.txt\n" +
+			"gw-browser route --remove",
 		Adjust: func(args cli.Args) error {
 			if args["password"] == "-" {
 				password, err := env.ReadText("-")
@@ -51,7 +57,7 @@ func clearCapture(env *cli.Env) *cobra.Command {
 		Tool:       catalog.ClearCapture.Entry,
 		Use:        "clear-capture [SCOPE]",
 		Positional: []string{"scope"},
-		Short:      "Forget the tab's network, streams or console; by default the first two",
+		Short:      "Clear the tab's log of requests, streams or console messages; by default the first two",
 		Example:    "gw-browser clear-capture network",
 	})
 }

@@ -23,17 +23,21 @@ func status(env *cli.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			absent := os.Getenv("GW_REMOTE") == "" && !host.Running()
-			if _, err := os.Stat(host.Home.Path(home.ResumeFile)); err == nil && absent {
-				return problem.New(problem.NoHost, "the host of %s has ended, and its sessions are saved", host.Home).
-					Try("any other command, such as gw-browser tabs, recovers them")
-			} else if absent {
-				return problem.New(problem.NoHost, "no host is running in %s", host.Home).
-					Try("any command that needs it starts it, such as gw-browser open URL")
+			if os.Getenv("GW_REMOTE") == "" && !host.Running() {
+				return noHostError(host.Home)
 			}
 			return cli.Run(cmd.Context(), env, catalog.BridgeHealth, catalog.NoArgs{})
 		},
 	}
+}
+
+func noHostError(dir home.Dir) error {
+	if _, err := os.Stat(dir.Path(home.ResumeFile)); err == nil {
+		return problem.New(problem.NoHost, "the host of %s has ended, and its sessions are saved", dir).
+			Try("any other command, such as gw-browser tabs, recovers them")
+	}
+	return problem.New(problem.NoHost, "no host is running in %s", dir).
+		Try("any command that needs it starts it, such as gw-browser open URL")
 }
 
 func stop(env *cli.Env) *cobra.Command {
@@ -59,6 +63,7 @@ func stop(env *cli.Env) *cobra.Command {
 	}
 }
 
+// installed is the result of gw-browser install.
 type installed struct {
 	catalog.Status
 	Path string `json:"path"`
@@ -72,13 +77,18 @@ func installBrowser(env *cli.Env) *cobra.Command {
 		Short:   "Get a browser if none is found, and print its path",
 		Example: "  gw-browser install",
 		Args:    cobra.NoArgs,
-		Long:    "Get a browser if none is found, and print its path. It comes from the system's package manager,\nwhich may ask for your password, or else is Chrome for Testing, downloaded into GW_HOME.",
+		Long: "Get a browser if none is found, and print its path. It comes from the system's package manager,\n" +
+			"which may ask for your password, or else is Chrome for Testing, downloaded into GW_HOME.",
 	}
 	options := install.Options{Progress: env.Stderr}
-	cmd.Flags().
-		BoolVar(&options.DownloadOnly, "download", false, "download Chrome for Testing, even if another browser is found")
-	cmd.Flags().
-		StringVar(&options.Index, "index", install.DefaultIndex, "the `URL` of Chrome for Testing's list of builds, or of a mirror's")
+	flags := cmd.Flags()
+	flags.BoolVar(&options.DownloadOnly, "download", false, "download Chrome for Testing, even if a browser is found")
+	flags.StringVar(
+		&options.Index,
+		"index",
+		install.DefaultIndex,
+		"the `URL` of the list of Chrome for Testing's builds",
+	)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		dir, err := home.Find()
 		if err != nil {

@@ -2,153 +2,37 @@
 package main
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"gateway/libs/catalog"
 	"gateway/libs/cli"
 )
 
-func main() {
-	cli.Main(func(env *cli.Env) *cobra.Command {
-		root := &cobra.Command{
-			Use: "gw-browser", Short: "Open pages and manage tabs in Gateway's browser",
-			Example: "  gw-browser open example.com\n  gw-browser tabs\n  gw-browser stop",
-		}
-		return cli.Group(root, append(
-			append(people(env), browsers(env)...),
-			open(
-				env,
-			),
-			history(env, "back", "Go back"),
-			history(env, "forward", "Go forward"),
-			history(env, "reload", "Reload the page"),
-			stopScript(
-				env,
-			),
-			tabs(env),
-			switchTab(env),
-			env.OnTab(closeTab(env)),
-			env.OnTab(evaluate(env)),
-			env.OnTab(call(env)),
-			emulate(
-				env,
-			),
-			route(env),
-			cookies(env),
-			storage(env),
-			clipboard(env),
-			contexts(env),
-			scripts(env),
-			downloads(env),
-			clearCapture(env),
-			secrets(env),
-			confirm(env),
-			status(env),
-			doctor(env),
-			stop(env),
-			installBrowser(env),
-		)...)
-	})
-}
+func main() { cli.Main(newRoot) }
 
-func open(env *cli.Env) *cobra.Command {
-	cmd := env.OnTab(&cobra.Command{
-		Use: "open URL", Short: "Open a URL or a file, and print its view", Args: cobra.ExactArgs(1),
-		Example: "  gw-browser open https://example.com/\n  gw-browser open --new-tab ./page.html",
-	})
-	newTab := cmd.Flags().Bool("new-tab", false, "open it in a new tab")
-	cmd.MarkFlagsMutuallyExclusive("new-tab", "tab")
-	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters of the view; 0 for all")
-	dismiss := cmd.Flags().Bool("auto-dismiss-consent", true, "refuse cookie banners; =false leaves them alone")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		page := catalog.NavigateArgs{
-			URL:     args[0],
-			Opening: catalog.Opening{Budget: cli.IfSet(cmd.Flags(), "budget", *budget), AutoDismissConsent: dismiss},
-		}
-		if *newTab {
-			return cli.Run(cmd.Context(), env, catalog.NewTab, catalog.NewTabArgs(page))
-		}
-		return cli.Run(cmd.Context(), env, catalog.NavigateTo, page)
+func newRoot(env *cli.Env) *cobra.Command {
+	root := &cobra.Command{
+		Use:     "gw-browser",
+		Short:   "Open pages and manage tabs in Gateway's browser",
+		Example: "  gw-browser open example.com\n  gw-browser tabs\n  gw-browser stop",
 	}
-	return cmd
-}
-
-func history(env *cli.Env, direction, short string) *cobra.Command {
-	return env.Command(cli.ToolCommand{
-		Tool: catalog.NavigateHistory.Entry, Use: direction, Fixed: cli.Args{"direction": direction},
-		Short: short + ", and print the view", Example: "gw-browser " + direction,
-	})
-}
-
-func stopScript(env *cli.Env) *cobra.Command {
-	return env.Command(cli.ToolCommand{
-		Tool: catalog.NavigateHistory.Entry, Use: "stop-script", Fixed: cli.Args{"direction": catalog.StopScript},
-		Short: "Stop the script that keeps the page busy, and keep the page", Example: "gw-browser stop-script",
-	})
-}
-
-func tabs(env *cli.Env) *cobra.Command {
-	return &cobra.Command{
-		Use:     "tabs",
-		Short:   "List this session's tabs",
-		Example: "  gw-browser tabs --json",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return cli.Run(cmd.Context(), env, catalog.ListTabs, catalog.NoArgs{})
-		},
+	navigation := []*cobra.Command{
+		open(env),
+		history(env, "back", "Go back"),
+		history(env, "forward", "Go forward"),
+		history(env, "reload", "Reload the page"),
+		stopScript(env),
+		tabs(env),
+		switchTab(env),
+		env.OnTab(closeTab(env)),
+		env.OnTab(evaluate(env)),
+		env.OnTab(call(env)),
 	}
-}
-
-func switchTab(env *cli.Env) *cobra.Command {
-	return &cobra.Command{
-		Use:     "switch TAB",
-		Short:   "Make a tab the active one, and print its view",
-		Example: "  gw-browser switch tab_2",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return cli.Run(cmd.Context(), env, catalog.SwitchTab, catalog.SwitchTabArgs{TabID: catalog.Word(args[0])})
-		},
-	}
-}
-
-func closeTab(env *cli.Env) *cobra.Command {
-	return &cobra.Command{
-		Use:     "close [TAB]",
-		Short:   "Close a tab, by default the active one",
-		Example: "  gw-browser close\n  gw-browser close tab_2",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return cli.Run(
-				cmd.Context(),
-				env,
-				catalog.CloseTab,
-				catalog.CloseTabArgs{TabID: catalog.Word(strings.Join(args, ""))},
-			)
-		},
-	}
-}
-
-func evaluate(env *cli.Env) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "eval SCRIPT", Short: "Run JavaScript in the page, and print its value as JSON", Args: cobra.ExactArgs(1),
-		Example: "  gw-browser eval document.title\n  gw-browser eval - < script.js",
-	}
-	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "most characters; 0 for all")
-	var timeout cli.Timeout
-	cmd.Flags().Var(&timeout, "timeout", cli.TimeoutHelp("how long it may run, by default 15s"))
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		script, err := env.TextOrStdin(args[0])
-		if err != nil {
-			return err
-		}
-		return cli.Run(
-			cmd.Context(),
-			env,
-			catalog.EvaluateJavaScript,
-			catalog.EvaluateArgs{Script: script, Budget: budget, TimeoutMs: timeout.Millis},
-		)
-	}
-	return cmd
+	environment := []*cobra.Command{emulate(env), route(env), downloads(env), clearCapture(env)}
+	siteData := []*cobra.Command{cookies(env), storage(env), clipboard(env), contexts(env), scripts(env)}
+	security := []*cobra.Command{secrets(env), confirm(env)}
+	host := []*cobra.Command{status(env), doctor(env), stop(env), installBrowser(env)}
+	all := slices.Concat(navigation, environment, siteData, security, host, handoffCommands(env), attachCommands(env))
+	return cli.Group(root, all...)
 }

@@ -12,15 +12,14 @@ const goalForms = `Without a hosted model, a goal is a list of these clauses, jo
   click|double-click|hover|focus|open THING     press KEY     scroll down|up|to the top|to the bottom
   enter "TEXT" as FIELD     set FIELD to TEXT     fill in the form     search for "TEXT"
   select OPTION [from the LIST]     tick|untick BOX
-  an end that a control names, such as "sign in" or "delete the draft"
+  an aim that matches a control's name, such as "sign in" or "delete the draft"
 
-A drive is done if an --await flag has come to hold or, without one, if the page's structure shows that every step has
-worked. Otherwise it ends as unconfirmed, with exit status 1, and quotes what the page said.`
+The status is "done" if an --await condition became true. Without one, it is "done" if the page's structure shows that
+every step worked. Otherwise the status is "unconfirmed", the exit status is 1, and the page's response is quoted.`
 
-// drive makes the subcommand. build turns its declaration into a command.
-func drive(build func(cli.ToolCommand) *cobra.Command) *cobra.Command {
+func drive(env *cli.Env) *cobra.Command {
 	var awaited cli.Conditions
-	cmd := build(cli.ToolCommand{
+	cmd := interruptible(env, cli.ToolCommand{
 		Tool: catalog.Drive.Entry, Use: "drive GOAL", Positional: []string{"goal"},
 		Short: "Work the active tab towards a goal",
 		Example: "gw-decide drive 'Sign in' --value email=ada@example.com --secret password=shop\n" +

@@ -30,8 +30,9 @@ func rank(env *cli.Env) *cobra.Command {
 		Example: "  gw-decide rank < steps.jsonl",
 		Long: `Pick the next control for each step on standard input, with the local ranker.
 
-A line is {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}, and its answer {"mark", "confidence"}.
-A bad line is answered with a null mark and an error, so that the answers stay in step. Empty lines are passed over.`,
+Each input line is {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}.
+Each output line is {"mark", "confidence"}.
+A bad line is answered with a null mark and an error, so that the answers stay in step. Empty lines are skipped.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return rankAll(cmd.Context(), env) },
 	}
 }

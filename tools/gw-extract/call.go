@@ -15,11 +15,12 @@ import (
 	"gateway/libs/cli"
 )
 
-// The host refuses more.
-const largestInput = 32<<20 + 1
+// maxStdinBytes is one more than the host reads, so that it refuses longer input instead of reading a part of it.
+const maxStdinBytes = 32<<20 + 1
 
 var (
-	formats = map[string]string{
+	// formatByExtension chooses the format for -o FILE.
+	formatByExtension = map[string]string{
 		".md":     "markdown",
 		".txt":    "text",
 		".tsv":    "text",
@@ -29,12 +30,25 @@ var (
 		".ndjson": "jsonl",
 		".xlsx":   "xlsx",
 	}
+	// aliases are other names under which a subcommand can be called.
 	aliases = map[string][]string{
 		"app-data":   {"app_data"},
 		"schema-org": {"schema_org"},
 		"file":       {"download"},
 		"url":        {"read"},
 		"collect":    {"collect-all"},
+	}
+	// flagNames are the flags that are not named after their arguments.
+	flagNames = map[string]string{
+		"fields":            "field",
+		"match_patterns":    "match",
+		"urls":              "url",
+		"harvest_to_cortex": "remember",
+	}
+	// unlimitedHelp replaces the help of flags whose default is no limit in a shell, unlike in the tool.
+	unlimitedHelp = map[string]string{
+		"limit":       "the maximum number of rows; default all",
+		"max-scrolls": "the maximum number of scrolls and clicks",
 	}
 )
 
@@ -50,22 +64,19 @@ func (c *call) takes(name string) bool {
 	return slices.ContainsFunc(c.tool.Params(), func(param catalog.Param) bool { return param.Name == name })
 }
 
+// command builds a subcommand, with -o if its tool has a format.
 func command(env *cli.Env, sub cli.ToolCommand) *cobra.Command {
 	c := &call{env: env, tool: sub.Tool}
-	sub.Run, sub.Without = c.run, append(slices.Clip(sub.Without), "save")
-	sub.Renamed = map[string]string{
-		"fields":            "field",
-		"match_patterns":    "match",
-		"urls":              "url",
-		"harvest_to_cortex": "remember",
-	}
+	sub.Run = c.run
+	sub.Without = append(slices.Clip(sub.Without), "save")
+	sub.Renamed = flagNames
 	cmd := env.Command(sub)
 	cmd.Aliases = aliases[cmd.Name()]
 	if c.takes("format") {
-		cmd.Flags().
-			StringVarP(&c.output, "output", "o", "", "write all of it to this `FILE`, whose name gives the format")
+		const help = "write the whole result to this `FILE`, whose extension chooses the format"
+		cmd.Flags().StringVarP(&c.output, "output", "o", "", help)
 	}
-	for name, help := range map[string]string{"limit": "most rows; default all", "max-scrolls": "most scrolls and clicks"} {
+	for name, help := range unlimitedHelp {
 		if flag := cmd.Flags().Lookup(name); flag != nil && sub.Tool != catalog.SearchWeb.Entry {
 			flag.Usage = help
 		}
@@ -74,69 +85,92 @@ func command(env *cli.Env, sub cli.ToolCommand) *cobra.Command {
 }
 
 func (c *call) run(ctx context.Context, args cli.Args) error {
-	toStdout, err := c.adjust(args)
-	if err != nil {
+	if err := c.applyOutputFlag(args); err != nil {
 		return err
 	}
+	c.removeLimits(args)
+	printsFile := c.printsFile(args)
+	if printsFile && args["format"] == "xlsx" && cli.OnTerminal(os.Stdout) {
+		return cli.Usage("a workbook cannot be shown on a terminal").Try("add -o FILE.xlsx")
+	}
+	// The host reads files, so standard input is saved to one.
 	for _, name := range []string{"file", "filename"} {
-		if args[name] == "-" {
-			folder, err := os.MkdirTemp("", "gw-extract-")
-			if err != nil {
-				return cli.Usage("%v", err)
-			}
-			defer os.RemoveAll(folder)
-			args[name], err = c.saveStdin(folder)
-			if err != nil {
-				return cli.Usage("cannot read standard input: %v", err)
-			}
+		if args[name] != "-" {
+			continue
+		}
+		folder, err := os.MkdirTemp("", "gw-extract-")
+		if err != nil {
+			return cli.Usage("%v", err)
+		}
+		defer os.RemoveAll(folder)
+		args[name], err = c.saveStdin(folder)
+		if err != nil {
+			return cli.Usage("cannot read standard input: %v", err)
 		}
 	}
 	ctx, stop := cli.Interruptible(ctx)
 	defer stop()
 	reply := c.env.Call(ctx, c.tool, args)
-	if path := savedPath(reply.Result); path != nil && *path != "" && (toStdout || c.output != "") {
+	path := savedPath(reply.Result)
+	hostWroteFile := path != nil && *path != ""
+	if hostWroteFile && (printsFile || c.output != "") {
 		return c.deliver(reply.Result, path)
 	}
 	return c.env.Print(reply)
 }
 
-// adjust sets a shell's defaults: all rows, and a format from the file's name. It reports whether a file's bytes are to be printed.
-func (c *call) adjust(args cli.Args) (toStdout bool, err error) {
+// applyOutputFlag asks the host to save the result if -o names a file, in the format of that file's extension.
+func (c *call) applyOutputFlag(args cli.Args) error {
 	if cli.IsStdout(c.output) {
 		c.output = ""
-	} else if c.output != "" {
-		if info, err := os.Stat(filepath.Dir(c.output)); err != nil || !info.IsDir() {
-			return false, cli.Usage("cannot write %s: there is no such folder", c.output).Try("make the folder first")
-		}
-		if format := formats[strings.ToLower(filepath.Ext(c.output))]; args["format"] == nil && format != "" {
-			args["format"] = format
-		}
-		if c.takes("save") {
-			args["save"] = true
-		}
 	}
-	isDocument := c.tool == catalog.ReadDownload.Entry &&
-		slices.Contains([]any{nil, "markdown", "text"}, args["format"])
+	if c.output == "" {
+		return nil
+	}
+	if info, err := os.Stat(filepath.Dir(c.output)); err != nil || !info.IsDir() {
+		return cli.Usage("cannot write %s: there is no such folder", c.output).Try("make the folder first")
+	}
+	format := formatByExtension[strings.ToLower(filepath.Ext(c.output))]
+	if args["format"] == nil && format != "" {
+		args["format"] = format
+	}
+	if c.takes("save") {
+		args["save"] = true
+	}
+	return nil
+}
+
+// removeLimits asks for all rows unless a flag says otherwise, because a pipeline must not silently get only some.
+// A document's text is still read in parts, as a view is.
+func (c *call) removeLimits(args cli.Args) {
+	isText := args["format"] == nil || args["format"] == "markdown" || args["format"] == "text"
+	if c.tool == catalog.ReadDownload.Entry && isText {
+		return
+	}
 	for _, name := range []string{"limit", "max", "budget"} {
-		// A document is read a page at a time, as a view is.
-		if c.takes(name) && args[name] == nil && !isDocument {
+		if c.takes(name) && args[name] == nil {
 			args[name] = 0
 		}
 	}
-	toStdout = c.output == "" && !c.env.JSON &&
-		(args["format"] == "xlsx" || c.tool == catalog.DeepCrawl.Entry && args["format"] != nil)
-	if toStdout && args["format"] == "xlsx" && cli.OnTerminal(os.Stdout) {
-		return false, cli.Usage("a workbook cannot be shown on a terminal").Try("add -o FILE.xlsx")
-	}
-	return toStdout, nil
+}
+
+// printsFile reports whether the host will write a file that belongs on standard output: a workbook or a crawl's text.
+func (c *call) printsFile(args cli.Args) bool {
+	isCrawlText := c.tool == catalog.DeepCrawl.Entry && args["format"] != nil
+	return c.output == "" && !c.env.JSON && (args["format"] == "xlsx" || isCrawlText)
 }
 
 func (c *call) saveStdin(folder string) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(c.env.Stdin, largestInput))
+	data, err := io.ReadAll(io.LimitReader(c.env.Stdin, maxStdinBytes))
+	if err != nil {
+		return "", err
+	}
+	// Errors call the file by this name.
 	path := filepath.Join(folder, "standard input")
-	return path, cmp.Or(err, os.WriteFile(path, data, 0o600))
+	return path, os.WriteFile(path, data, 0o600)
 }
 
+// savedPath returns a pointer to the result's field for the file that the host has written, or nil if it has none.
 func savedPath(result catalog.Result) *string {
 	switch result := result.(type) {
 	case *catalog.Crawled:
@@ -147,18 +181,19 @@ func savedPath(result catalog.Result) *string {
 	return nil
 }
 
-// deliver moves the host's file to where it is wanted, and prints the rest of the reply.
+// deliver moves the host's file to the output, and prints the rest of the reply with the new path in it.
 func (c *call) deliver(result catalog.Result, path *string) error {
-	kept := *path
-	status := result.Outcome()
-	if failure := c.env.Move(kept, c.output); failure != nil {
+	hostPath := *path
+	if failure := c.env.Move(hostPath, c.output); failure != nil {
 		return failure
-	} else if c.output == "" {
-		result = status
 	}
 	*path = c.output
+	status := result.Outcome()
 	if status.Error != nil {
-		status.Error.Message = strings.ReplaceAll(status.Error.Message, kept, cmp.Or(c.output, "the output"))
+		status.Error.Message = strings.ReplaceAll(status.Error.Message, hostPath, cmp.Or(c.output, "the output"))
+	}
+	if c.output == "" {
+		return c.env.PrintResult(status)
 	}
 	return c.env.PrintResult(result)
 }

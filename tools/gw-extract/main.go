@@ -8,71 +8,69 @@ import (
 	"gateway/libs/cli"
 )
 
-func main() {
-	cli.Main(func(env *cli.Env) *cobra.Command {
-		var commands []*cobra.Command
-		for _, sub := range append(fromPage(), fromElsewhere()...) {
-			commands = append(commands, command(env, sub))
-		}
-		return cli.Group(
-			&cobra.Command{Use: "gw-extract", Short: "Get a page, list, file or site as clean text or rows"},
-			commands...)
-	})
+func main() { cli.Main(newRoot) }
+
+func newRoot(env *cli.Env) *cobra.Command {
+	var commands []*cobra.Command
+	for _, sub := range append(pageCommands(), backgroundCommands()...) {
+		commands = append(commands, command(env, sub))
+	}
+	root := &cobra.Command{Use: "gw-extract", Short: "Get a page, list, file or site as clean text or rows"}
+	return cli.Group(root, commands...)
 }
 
-func fromPage() []cli.ToolCommand {
-	kind := func(name, use, short, example string, without ...string) cli.ToolCommand {
-		return cli.ToolCommand{
-			Tool:    catalog.Extract.Entry,
-			Use:     use,
-			Short:   short,
-			Example: example,
-			Fixed:   cli.Args{"kind": name},
-			Without: without,
-		}
-	}
+// pageCommands are the subcommands that read a tab. All but collect are kinds of the extract tool.
+func pageCommands() []cli.ToolCommand {
 	return []cli.ToolCommand{
-		kind("article", "article", "Print the main text, with its title, author and date",
-			"gw-extract article\ngw-extract article --file saved.html --format text", "fields", "nth", "type", "limit"),
-		kind(
-			"table",
-			"table",
-			"Print a table or grid",
-			"gw-extract table --format csv\ngw-extract table --nth 2 -o prices.xlsx",
-			"fields",
-			"type",
-		),
-		kind("tables", "tables", "Print every table", "gw-extract tables -o all.xlsx", "fields", "nth", "type"),
-		kind(
-			"list",
-			"list",
-			"Print the items that repeat, as records",
-			"gw-extract list --format jsonl\ngw-extract list --selector .card --field name=h2 --field link=a@href",
-			"nth",
-			"type",
-		),
-		kind(
-			"app_data",
-			"app-data",
-			"Print the JSON that the page carries for its scripts",
-			"gw-extract app-data | jq .data",
-			"ref",
-			"selector",
-			"fields",
-			"nth",
-			"type",
-			"limit",
-		),
-		kind(
-			"schema_org",
-			"schema-org",
-			"Print the page's schema.org items",
-			"gw-extract schema-org --type Product",
-			"ref",
-			"selector",
-			"fields",
-			"nth",
-		),
+		{
+			Tool:    catalog.Extract.Entry,
+			Use:     "article",
+			Fixed:   cli.Args{"kind": "article"},
+			Without: []string{"fields", "nth", "type", "limit"},
+			Short:   "Print the main text, with its title, author and date",
+			Example: "gw-extract article\ngw-extract article --file saved.html --format text",
+		},
+		{
+			Tool:    catalog.Extract.Entry,
+			Use:     "table",
+			Fixed:   cli.Args{"kind": "table"},
+			Without: []string{"fields", "type"},
+			Short:   "Print a table or grid",
+			Example: "gw-extract table --format csv\ngw-extract table --nth 2 -o prices.xlsx",
+		},
+		{
+			Tool:    catalog.Extract.Entry,
+			Use:     "tables",
+			Fixed:   cli.Args{"kind": "tables"},
+			Without: []string{"fields", "nth", "type"},
+			Short:   "Print every table",
+			Example: "gw-extract tables -o all.xlsx",
+		},
+		{
+			Tool:    catalog.Extract.Entry,
+			Use:     "list",
+			Fixed:   cli.Args{"kind": "list"},
+			Without: []string{"nth", "type"},
+			Short:   "Print the items that repeat, as records",
+			Example: "gw-extract list --format jsonl\n" +
+				"gw-extract list --selector .card --field name=h2 --field link=a@href",
+		},
+		{
+			Tool:    catalog.Extract.Entry,
+			Use:     "app-data",
+			Fixed:   cli.Args{"kind": "app_data"},
+			Without: []string{"ref", "selector", "fields", "nth", "type", "limit"},
+			Short:   "Print the JSON that the page carries for its scripts",
+			Example: "gw-extract app-data | jq .data",
+		},
+		{
+			Tool:    catalog.Extract.Entry,
+			Use:     "schema-org",
+			Fixed:   cli.Args{"kind": "schema_org"},
+			Without: []string{"ref", "selector", "fields", "nth"},
+			Short:   "Print the page's schema.org items",
+			Example: "gw-extract schema-org --type Product",
+		},
 		{
 			Tool:    catalog.CollectAll.Entry,
 			Use:     "collect",
@@ -82,7 +80,8 @@ func fromPage() []cli.ToolCommand {
 	}
 }
 
-func fromElsewhere() []cli.ToolCommand {
+// backgroundCommands are the subcommands that read files, or read the web in background tabs.
+func backgroundCommands() []cli.ToolCommand {
 	query := []string{"query"}
 	url := []string{"url"}
 	return []cli.ToolCommand{
@@ -91,7 +90,8 @@ func fromElsewhere() []cli.ToolCommand {
 			Use:        "file [NAME|PATH]",
 			Positional: []string{"filename"},
 			Short:      "Print a download or other file: PDF, CSV, TSV, xlsx, JSON, HTML or text",
-			Example:    "gw-extract file                       # the latest download\ngw-extract file ./report.xlsx --sheet Sales --format csv",
+			Example: "gw-extract file                       # the latest download\n" +
+				"gw-extract file ./report.xlsx --sheet Sales --format csv",
 		},
 		{
 			Tool:       catalog.ReadURL.Entry,
@@ -104,7 +104,7 @@ func fromElsewhere() []cli.ToolCommand {
 			Tool:       catalog.LLMSurface.Entry,
 			Use:        "surface [URL]",
 			Positional: url,
-			Short:      "List the forms that a site offers to models",
+			Short:      "Check whether a site offers llms.txt, Markdown pages or a sitemap",
 			Example:    "gw-extract surface example.com",
 		},
 		{
@@ -119,14 +119,16 @@ func fromElsewhere() []cli.ToolCommand {
 			Use:        "crawl URL",
 			Positional: url,
 			Short:      "Crawl a site, and list its pages or print their text",
-			Example:    "gw-extract crawl example.com/docs/ --max-pages 200 --match '/docs/*' -o docs.jsonl\ngw-extract crawl example.com --format markdown",
+			Example: "gw-extract crawl example.com/docs/ --max-pages 200 --match '/docs/*' -o docs.jsonl\n" +
+				"gw-extract crawl example.com --format markdown",
 		},
 		{
 			Tool:       catalog.SearchWeb.Entry,
 			Use:        "search QUERY",
 			Positional: query,
 			Short:      "Search the web in a background tab",
-			Example:    "gw-extract search 'tide tables' --engines bing,brave\ngw-extract search tides --searxng-url http://localhost:8888",
+			Example: "gw-extract search 'tide tables' --engines bing,brave\n" +
+				"gw-extract search tides --searxng-url http://localhost:8888",
 		},
 		{
 			Tool:       catalog.Research.Entry,

@@ -22,7 +22,7 @@ import (
 	"gateway/mcp"
 )
 
-// helpLayout is that of the other commands.
+// helpLayout imitates the help of the other commands, which cobra writes.
 const helpLayout = `{{.Usage}}
 
 Usage:
@@ -41,7 +41,8 @@ Global Flags:
 {{range .VisiblePersistentFlags}}  {{.}}
 {{end}}{{end}}`
 
-func misuse(_ context.Context, _ *cli.Command, err error, _ bool) error {
+// usageError gives the library's complaint about the command line a code.
+func usageError(_ context.Context, _ *cli.Command, err error, _ bool) error {
 	return problem.New(problem.BadRequest, "%v", err).Try("see gw-mcp --help")
 }
 
@@ -50,11 +51,8 @@ func main() {
 	cli.CommandHelpTemplate = helpLayout
 	cli.SubcommandHelpTemplate = helpLayout
 	cli.VersionPrinter = func(command *cli.Command) {
-		_ = say(
-			command,
-			"gw-mcp version "+version.Version+"\n",
-			map[string]any{"version": version.Version},
-		) // It has no way to fail.
+		// A VersionPrinter cannot report an error.
+		_ = printResult(command, "gw-mcp version "+version.Version+"\n", map[string]any{"version": version.Version})
 	}
 	command := &cli.Command{
 		Name:                  "gw-mcp",
@@ -66,67 +64,76 @@ func main() {
 			completion.Hidden = false
 			completion.Usage = "Generate the autocompletion script for the specified shell"
 		},
-		Flags: []cli.Flag{
-			&cli.StringFlag{
-				Name:    "session",
-				Usage:   "whose tabs to use (default: the lowest free session named after the client)",
-				Sources: cli.EnvVars("GW_SESSION"),
-			},
-			&cli.StringFlag{
-				Name:    "tools",
-				Value:   "all",
-				Usage:   "which tools to list: all, or core, which reaches the rest through call_tool",
-				Sources: cli.EnvVars("GW_MCP_TOOLS"),
-			},
-			&cli.StringFlag{
-				Name:    "profile",
-				Usage:   "use the browser with this `NAME`, which has its own sign-ins",
-				Sources: cli.EnvVars("GW_PROFILE"),
-			},
-			&cli.BoolFlag{
-				Name:  "isolated",
-				Value: client.IsolationWanted(),
-				Usage: "use tabs with no sign-ins, which end with the client [$GW_ISOLATED]",
-			},
-			&cli.StringFlag{
-				Name:    "http",
-				Usage:   "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one",
-				Sources: cli.EnvVars("GW_MCP_HTTP"),
-				Local:   true,
-			},
-			&cli.BoolFlag{Name: "json", Usage: "print one JSON object, errors included"},
-		},
-		Commands: []*cli.Command{
-			{
-				Name:         "skill",
-				Usage:        "Print a SKILL.md for agents that use the shell",
-				Description:  "  gw-mcp skill > SKILL.md",
-				OnUsageError: misuse,
-				Action:       skill,
-			},
-			{
-				Name:          "setup",
-				Usage:         "Print the configuration for a client",
-				Description:   "  gw-mcp setup claude-code",
-				ArgsUsage:     strings.Join(mcpsetup.Clients(), " | "),
-				OnUsageError:  misuse,
-				Action:        setup,
-				ShellComplete: func(context.Context, *cli.Command) { fmt.Println(strings.Join(mcpsetup.Clients(), "\n")) },
-			},
-		},
-		OnUsageError:   misuse,
+		Flags:          rootFlags(),
+		Commands:       subcommands(),
+		OnUsageError:   usageError,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 		Action:         serve,
 	}
 	if err := command.Run(context.Background(), os.Args); err != nil {
-		os.Exit(fail(err))
+		os.Exit(reportFailure(err))
 	}
 }
 
-func fail(err error) (status int) {
-	// Such an error is the library's own complaint about the command line.
+func rootFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{
+			Name:    "session",
+			Usage:   "the session whose tabs to use (default: the lowest free session named after the client)",
+			Sources: cli.EnvVars("GW_SESSION"),
+		},
+		&cli.StringFlag{
+			Name:    "tools",
+			Value:   "all",
+			Usage:   "which tools to list: all, or core, which reaches the rest through call_tool",
+			Sources: cli.EnvVars("GW_MCP_TOOLS"),
+		},
+		&cli.StringFlag{
+			Name:    "profile",
+			Usage:   "use the browser with this `NAME`, which has its own sign-ins",
+			Sources: cli.EnvVars("GW_PROFILE"),
+		},
+		&cli.BoolFlag{
+			Name:  "isolated",
+			Value: client.IsolationWanted(),
+			Usage: "use tabs with no sign-ins, which end with the client [$GW_ISOLATED]",
+		},
+		&cli.StringFlag{
+			Name:    "http",
+			Usage:   "serve streamable HTTP on this `PORT` of 127.0.0.1; 0 picks one",
+			Sources: cli.EnvVars("GW_MCP_HTTP"),
+			Local:   true,
+		},
+		&cli.BoolFlag{Name: "json", Usage: "print one JSON object, errors included"},
+	}
+}
+
+func subcommands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name:         "skill",
+			Usage:        "Print a SKILL.md for agents that use the shell",
+			Description:  "  gw-mcp skill > SKILL.md",
+			OnUsageError: usageError,
+			Action:       skill,
+		},
+		{
+			Name:          "setup",
+			Usage:         "Print the configuration for a client",
+			Description:   "  gw-mcp setup claude-code",
+			ArgsUsage:     strings.Join(mcpsetup.Clients(), " | "),
+			OnUsageError:  usageError,
+			Action:        setup,
+			ShellComplete: func(context.Context, *cli.Command) { fmt.Println(strings.Join(mcpsetup.Clients(), "\n")) },
+		},
+	}
+}
+
+// reportFailure prints an error as the other commands do, and returns the exit status.
+func reportFailure(err error) (status int) {
+	// An ExitCoder is the library's own complaint about the command line.
 	if _, misused := errors.AsType[cli.ExitCoder](err); misused {
-		err = misuse(context.Background(), nil, err, false)
+		err = usageError(context.Background(), nil, err, false)
 	}
 	failure := problem.From(err)
 	if slices.Contains(os.Args, "--json") {
@@ -137,8 +144,8 @@ func fail(err error) (status int) {
 	return failure.Code.ExitStatus()
 }
 
-// say prints a text, or with --json some fields.
-func say(command *cli.Command, text string, fields map[string]any) error {
+// printResult prints text or, with --json, an object with the given fields.
+func printResult(command *cli.Command, text string, fields map[string]any) error {
 	if command.Bool("json") {
 		fields["ok"] = true
 		return json.NewEncoder(os.Stdout).Encode(fields)
@@ -149,9 +156,9 @@ func say(command *cli.Command, text string, fields map[string]any) error {
 
 func skill(ctx context.Context, command *cli.Command) error {
 	if command.NArg() > 0 {
-		return misuse(ctx, command, errors.New("gw-mcp skill takes no words"), true)
+		return usageError(ctx, command, errors.New("gw-mcp skill takes no words"), true)
 	}
-	return say(command, mcp.Skill(), map[string]any{"skill": mcp.Skill()})
+	return printResult(command, mcp.Skill(), map[string]any{"skill": mcp.Skill()})
 }
 
 func serve(ctx context.Context, command *cli.Command) error {
@@ -175,7 +182,7 @@ func serve(ctx context.Context, command *cli.Command) error {
 	return mcp.ServeHTTP(ctx, options, command.String("http"), os.Getenv("GW_MCP_TOKEN"), os.Stderr)
 }
 
-// setup names this program by its whole path.
+// setup prints a client's configuration. It names this program by its absolute path, since clients set their own PATH.
 func setup(_ context.Context, command *cli.Command) error {
 	self, err := os.Executable()
 	if err != nil {
@@ -197,9 +204,6 @@ func setup(_ context.Context, command *cli.Command) error {
 	if !command.Bool("json") {
 		fmt.Fprintln(os.Stderr, "Merge this into "+found.Place+":")
 	}
-	return say(
-		command,
-		found.Configuration,
-		map[string]any{"client": found.Client, "place": found.Place, "configuration": found.Configuration},
-	)
+	fields := map[string]any{"client": found.Client, "place": found.Place, "configuration": found.Configuration}
+	return printResult(command, found.Configuration, fields)
 }

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	longestLineMiB = 6
-	batchBytes     = 512 << 10
-	mostNamed      = 20
+	maxLineMiB       = 6
+	batchBytes       = 512 << 10
+	maxReportedLines = 20
 )
 
 func add(env *cli.Env) *cobra.Command {
@@ -30,7 +30,7 @@ func add(env *cli.Env) *cobra.Command {
 		Example: "  gw-memory add < pages.jsonl\n  gw-memory add backup.jsonl --no-wait",
 	}
 	noWait := cmd.Flags().
-		Bool("no-wait", false, "return once their words can be found, and leave their vectors to the background")
+		Bool("no-wait", false, "return once the pages can be found by words, before they are embedded")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input := env.Stdin
 		if len(args) > 0 && args[0] != "-" {
@@ -48,7 +48,7 @@ func add(env *cli.Env) *cobra.Command {
 				a.total.Note("only their words can be found, since " + err.Message)
 			}
 		}
-		return a.conclude(failure)
+		return a.report(failure)
 	}
 	return cmd
 }
@@ -66,7 +66,7 @@ func (a *adder) read(ctx context.Context, input io.Reader) *problem.Error {
 	showProgress, clearProgress := a.env.Progress()
 	defer clearProgress()
 	a.batch.First = 1
-	for line, err := range jsonlines.Read(input, longestLineMiB) {
+	for line, err := range jsonlines.Read(input, maxLineMiB) {
 		if err != nil {
 			return err
 		}
@@ -88,34 +88,35 @@ func (a *adder) read(ctx context.Context, input io.Reader) *problem.Error {
 	return nil
 }
 
+// send passes the batch to the host, and starts the next one.
 func (a *adder) send(ctx context.Context) *problem.Error {
-	reply := a.env.Call(ctx, catalog.MemoryAdd.Entry, a.batch).Result
+	result := a.env.Call(ctx, catalog.MemoryAdd.Entry, a.batch).Result
+	failure := result.Outcome().Error
 	last := len(a.batch.Lines) - 1
-	if failure := reply.Outcome().Error; failure != nil && failure.Message == catalog.ErrTooLarge.Message &&
-		a.batch.Lines[last] != "" {
-		// Only the last line can have been that long.
-		a.total.Refused, a.batch.Lines[last] = append(
-			a.total.Refused,
-			catalog.BadLine{Line: a.batch.First + last, Why: "it is too long"},
-		), ""
+	// Escaping can take a line past the limit of a call. Only the last line of a batch can be that long.
+	if failure != nil && failure.Message == catalog.ErrTooLarge.Message && a.batch.Lines[last] != "" {
+		a.total.Refused = append(a.total.Refused, catalog.BadLine{Line: a.batch.First + last, Why: "it is too long"})
+		a.batch.Lines[last] = ""
 		return a.send(ctx)
-	} else if failure != nil {
+	}
+	if failure != nil {
 		return failure
 	}
-	added := reply.(*catalog.MemoryAdded)
-	a.total.Added = a.total.Added + added.Added
+	added := result.(*catalog.MemoryAdded)
+	a.total.Added += added.Added
 	a.total.Refused = append(a.total.Refused, added.Refused...)
 	a.batch = catalog.MemoryAddArgs{First: a.batch.First + last + 1}
 	a.size = 0
 	return nil
 }
 
-func (a *adder) conclude(failure *problem.Error) error {
+// report prints the totals. The command fails if any line was refused.
+func (a *adder) report(failure *problem.Error) error {
 	refused := a.total.Refused
 	slices.SortFunc(refused, func(a, b catalog.BadLine) int { return a.Line - b.Line })
 	if failure == nil && len(refused) > 0 {
 		named := ""
-		for _, bad := range refused[:min(len(refused), mostNamed)] {
+		for _, bad := range refused[:min(len(refused), maxReportedLines)] {
 			named += fmt.Sprintf("\nline %d: %s", bad.Line, bad.Why)
 		}
 		failure = cli.Usage("%s could not be stored:%s", textfmt.Count(len(refused), "line"), named).

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -18,8 +17,8 @@ import (
 
 // awaitVectors returns once every passage has its vector, or at once if there is no model.
 func awaitVectors(ctx context.Context, env *cli.Env) (*catalog.MemoryState, *problem.Error) {
-	show, wipe := env.Progress()
-	defer wipe()
+	show, erase := env.Progress()
+	defer erase()
 	for {
 		reply := env.Call(ctx, catalog.MemoryStatus.Entry, catalog.MemoryStatusArgs{Embed: true}).Result
 		state, answered := reply.(*catalog.MemoryState)
@@ -37,7 +36,7 @@ func status(env *cli.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		Example: "  gw-memory status --wait",
 	}
-	wait := cmd.Flags().Bool("wait", false, "until every passage has its vector")
+	wait := cmd.Flags().Bool("wait", false, "wait until every passage has its vector")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*wait {
 			return cli.Run(cmd.Context(), env, catalog.MemoryStatus, catalog.MemoryStatusArgs{})
@@ -58,65 +57,79 @@ func export(env *cli.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		Example: "  gw-memory export > backup.jsonl\n  gw-memory export -o memory.parquet",
 	}
-	format := cmd.Flags().String("format", "", "jsonl or parquet; by default the file's name says")
+	formatFlag := cmd.Flags().String("format", "", "jsonl or parquet; by default the file's extension decides")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `FILE`")
 	cli.CompleteFlag(cmd, "format", "jsonl", "parquet")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		switch ending := strings.ToLower(filepath.Ext(*output)); {
-		case cli.IsStdout(*output):
+		if cli.IsStdout(*output) {
 			*output = ""
-		case *format != "":
-		case ending == ".parquet":
-			*format = "parquet"
-		case ending == ".csv" || ending == ".tsv" || ending == ".xlsx":
-			return cli.Usage("the memory cannot be written as %s", ending).Try("end the name with .jsonl or .parquet")
 		}
-		if *output == "" && (env.JSON || *format == "parquet" && cli.OnTerminal(os.Stdout)) {
-			return cli.Usage("this export cannot be printed").Try("add -o FILE")
-		}
-		var notes []string
-		if *format == "parquet" {
-			if state, failure := awaitVectors(cmd.Context(), env); failure != nil {
-				return failure
-			} else if state.Pending > 0 {
-				notes = []string{
-					textfmt.Count(
-						state.Pending,
-						"passage",
-					) + " have no vector: gw-model pull gets the model that makes them",
-				}
-			}
-		}
-		reply := env.Call(
-			cmd.Context(),
-			catalog.MemoryExport.Entry,
-			catalog.MemoryExportArgs{Format: cmp.Or(*format, "jsonl")},
-		)
-		result, done := reply.Result.(*catalog.MemoryExported)
-		if !done {
-			return env.Print(reply)
-		}
-		if err := deliver(env, result.FilePath, *output); err != nil {
+		format, err := exportFormat(*formatFlag, *output)
+		if err != nil {
 			return err
 		}
-		result.Note(notes...)
-		if *output == "" {
-			return env.PrintResult(result.Outcome())
+		isBinaryOnTerminal := format == "parquet" && cli.OnTerminal(os.Stdout)
+		if *output == "" && (env.JSON || isBinaryOnTerminal) {
+			return cli.Usage("this export cannot be printed").Try("add -o FILE")
 		}
-		result.FilePath = *output
-		return env.PrintResult(result)
+		return runExport(cmd.Context(), env, format, *output)
 	}
 	return cmd
 }
 
-func deliver(env *cli.Env, draft, output string) *problem.Error {
-	file, err := os.Open(draft)
+// exportFormat returns the value of --format, or else the format that the output's extension implies.
+func exportFormat(flag, output string) (string, error) {
+	extension := strings.ToLower(filepath.Ext(output))
+	switch {
+	case flag != "":
+		return flag, nil
+	case extension == ".parquet":
+		return "parquet", nil
+	case extension == ".csv" || extension == ".tsv" || extension == ".xlsx":
+		return "", cli.Usage("the memory cannot be written as %s", extension).
+			Try("end the name with .jsonl or .parquet")
+	}
+	return "jsonl", nil
+}
+
+// runExport has the host write the export, and moves it to output, which is "" for standard output.
+func runExport(ctx context.Context, env *cli.Env, format, output string) error {
+	missingVectors := 0
+	if format == "parquet" {
+		state, failure := awaitVectors(ctx, env)
+		if failure != nil {
+			return failure
+		}
+		missingVectors = state.Pending
+	}
+	reply := env.Call(ctx, catalog.MemoryExport.Entry, catalog.MemoryExportArgs{Format: format})
+	result, ok := reply.Result.(*catalog.MemoryExported)
+	if !ok {
+		return env.Print(reply)
+	}
+	if err := deliver(env, result.FilePath, output); err != nil {
+		return err
+	}
+	if missingVectors > 0 {
+		passages := textfmt.Count(missingVectors, "passage")
+		result.Note(passages + " have no vector: gw-model pull gets the model that makes them")
+	}
+	if output == "" {
+		return env.PrintResult(result.Outcome())
+	}
+	result.FilePath = output
+	return env.PrintResult(result)
+}
+
+// deliver copies the host's temporary file to output. The file is always deleted, since it holds the whole memory.
+func deliver(env *cli.Env, temporary, output string) *problem.Error {
+	file, err := os.Open(temporary)
 	if err != nil {
 		return problem.From(err)
 	}
-	// A closed pipe ends this command at once, so the file goes first where the system allows that.
-	if os.Remove(draft) != nil {
-		defer os.Remove(draft)
+	// A closed pipe kills this command, so the file is deleted while it is open, if the system allows that.
+	if os.Remove(temporary) != nil {
+		defer os.Remove(temporary)
 	}
 	defer file.Close()
 	return env.Deliver(file, output)

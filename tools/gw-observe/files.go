@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -11,13 +12,15 @@ import (
 	"gateway/libs/cli"
 )
 
-// outputFlag lets FILE be given as the other commands take it. The function returns it, or "-" for standard output.
-func outputFlag(env *cli.Env, cmd *cobra.Command) func(word string) (string, error) {
-	output := cmd.Flags().StringP("output", "o", "", "the `FILE`, as a flag; - for standard output")
-	return func(word string) (string, error) {
-		switch file := word + *output; {
-		case word != "" && *output != "":
-			return "", cli.Usage("there are two files: %.80q and %.80q", word, *output)
+// outputFlag adds -o FILE, which the other commands also have, to a command that takes FILE as an argument.
+// The returned function is given that argument. It returns the chosen file, "-" for standard output, or "" for none.
+func outputFlag(env *cli.Env, cmd *cobra.Command) func(argument string) (string, error) {
+	output := cmd.Flags().StringP("output", "o", "", "the `FILE`, instead of the argument; - for standard output")
+	return func(argument string) (string, error) {
+		file := cmp.Or(argument, *output)
+		switch {
+		case argument != "" && *output != "":
+			return "", cli.Usage("there are two files: %.80q and %.80q", argument, *output)
 		case !cli.IsStdout(file):
 			return file, nil
 		case env.JSON || cli.OnTerminal(os.Stdout):
@@ -28,47 +31,47 @@ func outputFlag(env *cli.Env, cmd *cobra.Command) func(word string) (string, err
 	}
 }
 
-// saving builds a subcommand whose tool writes a file.
-func saving(env *cli.Env, sub cli.ToolCommand) *cobra.Command {
-	var chosen func(string) (string, error)
+// fileCommand builds a subcommand whose tool writes a file. For standard output, the host writes a file of its own,
+// which the command then prints and deletes.
+func fileCommand(env *cli.Env, sub cli.ToolCommand) *cobra.Command {
+	var chooseFile func(string) (string, error)
 	sub.Positional = []string{"path"}
 	sub.Run = func(ctx context.Context, args cli.Args) error {
-		word, _ := args["path"].(string)
-		file, err := chosen(word)
-		delete(args, "path")
+		argument, _ := args["path"].(string)
+		file, err := chooseFile(argument)
 		if err != nil {
 			return err
-		} else if file != "" && file != "-" {
+		}
+		delete(args, "path")
+		if file != "" && file != "-" {
 			args["path"] = file
 		}
 		reply := env.Call(ctx, sub.Tool, args)
 		var saved catalog.Saved
 		if file != "-" || json.Unmarshal(reply.JSON, &saved) != nil || !saved.OK {
 			return env.Print(reply)
-		} else if failure := env.Move(saved.FilePath, ""); failure != nil {
+		}
+		if failure := env.Move(saved.FilePath, ""); failure != nil {
 			return failure
 		}
 		return env.PrintResult(&saved.Status)
 	}
 	cmd := env.Command(sub)
-	chosen = outputFlag(env, cmd)
+	chooseFile = outputFlag(env, cmd)
 	return cmd
 }
 
 func pdf(env *cli.Env) *cobra.Command {
-	return saving(
-		env,
-		cli.ToolCommand{
-			Tool:    catalog.SavePDF.Entry,
-			Use:     "pdf [FILE]",
-			Short:   "Print the page to a PDF file",
-			Example: "gw-observe pdf invoice.pdf --paper Letter",
-		},
-	)
+	return fileCommand(env, cli.ToolCommand{
+		Tool:    catalog.SavePDF.Entry,
+		Use:     "pdf [FILE]",
+		Short:   "Print the page to a PDF file",
+		Example: "gw-observe pdf invoice.pdf --paper Letter",
+	})
 }
 
 func har(env *cli.Env) *cobra.Command {
-	return saving(env, cli.ToolCommand{
+	return fileCommand(env, cli.ToolCommand{
 		Tool:    catalog.ExportHAR.Entry,
 		Use:     "har [FILE]",
 		Fixed:   cli.Args{"save": true},

@@ -7,6 +7,7 @@ import (
 	"gateway/libs/cli"
 )
 
+// inspections are the subcommands that look into the page's markup, console and network traffic.
 func inspections(env *cli.Env) []cli.ToolCommand {
 	return []cli.ToolCommand{
 		{
@@ -47,10 +48,14 @@ func inspections(env *cli.Env) []cli.ToolCommand {
 			Use:        "json [REQUEST] [PATH]",
 			Positional: []string{"source_id", "path"},
 			Short:      "Print part of a response, given by its id or part of its URL",
-			Example:    "gw-observe json r12 --view schema\ngw-observe json /api/flights 'rows[?price < 300].id'\ngw-observe json report.json total --source download_file\ngw-observe json - 'a[0]' < file.json",
+			Example: "gw-observe json r12 --view schema\n" +
+				"gw-observe json /api/flights 'rows[?price < 300].id'\n" +
+				"gw-observe json report.json total --source download_file\n" +
+				"gw-observe json - 'a[0]' < file.json",
 			Adjust: func(args cli.Args) error {
 				if args["source_id"] == "-" {
-					args["source_id"], args["json_string"] = nil, "-"
+					args["source_id"] = nil
+					args["json_string"] = "-"
 				}
 				return env.FromStdin("json_string")(args)
 			},
@@ -68,16 +73,18 @@ func inspections(env *cli.Env) []cli.ToolCommand {
 			Fixed:      cli.Args{"source": "stream_messages"},
 			Without:    []string{"json_string"},
 			Short:      "Print the latest messages of a stream, or of all",
-			Example:    "gw-observe messages s1 '[*].data.price'\ngw-observe messages --filter-predicate 'direction == sent'",
+			Example: "gw-observe messages s1 '[*].data.price'\n" +
+				"gw-observe messages --filter-predicate 'direction == sent'",
 		},
 	}
 }
 
+// markOrSelector takes a positional argument that is not a number for a selector.
 func markOrSelector(args cli.Args) error {
-	if word, given := args["mark_id"].(string); given {
-		if _, err := strconv.Atoi(word); err != nil {
-			args["mark_id"], args["selector"] = nil, word
-		}
+	word, isGiven := args["mark_id"].(string)
+	if _, err := strconv.Atoi(word); isGiven && err != nil {
+		args["mark_id"] = nil
+		args["selector"] = word
 	}
 	return nil
 }

@@ -1,75 +1,88 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gateway/libs/catalog"
 	"gateway/libs/cli"
+	"gateway/libs/client"
 	"gateway/libs/problem"
 )
 
 func screenshot(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "screenshot [FILE]", Short: "Save a picture of the page, and print its path", Args: cobra.MaximumNArgs(1),
+		Use:     "screenshot [FILE]",
+		Short:   "Save a picture of the page, and print its path",
+		Args:    cobra.MaximumNArgs(1),
 		Example: "  gw-observe screenshot page.png --full-page\n  gw-observe screenshot --marks",
 	}
 	var args catalog.ScreenshotArgs
 	flags := cmd.Flags()
-	flags.BoolVar(&args.FullPage, "full-page", false, "the whole page, not only the viewport")
-	mark := flags.Int("mark", 0, "one element, by mark")
-	flags.StringVar(&args.Selector, "selector", "", "one element, by CSS selector")
-	flags.BoolVar(&args.Marks, "marks", false, "draw each mark's number, and list them")
-	args.MaxWidth = flags.Int("max-width", 0, "scale it down to this many pixels")
-	flags.StringVar(&args.Format, "format", "", "png or jpeg (default by FILE's ending, else png)")
-	quality := flags.Int("quality", 70, "of a JPEG, up to 100")
+	flags.BoolVar(&args.FullPage, "full-page", false, "capture the whole page, not only the viewport")
+	mark := flags.Int("mark", 0, "capture one element, by mark")
+	flags.StringVar(&args.Selector, "selector", "", "capture one element, by CSS selector")
+	flags.BoolVar(&args.Marks, "marks", false, "draw each mark's number, and list the marks")
+	args.MaxWidth = flags.Int("max-width", 0, "scale the picture down to this many pixels")
+	flags.StringVar(&args.Format, "format", "", "png or jpeg (default by FILE's extension, else png)")
+	args.Quality = flags.Int("quality", 70, "JPEG quality, up to 100")
 	cli.CompleteFlag(cmd, "format", "png", "jpeg")
-	chosen := outputFlag(env, cmd)
+	chooseFile := outputFlag(env, cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		file, err := chosen(strings.Join(words, ""))
+		file, err := chooseFile(strings.Join(words, ""))
 		if err != nil {
 			return err
 		}
-		ending := strings.ToLower(filepath.Ext(file))
-		if args.Format == "" &&
-			slices.Contains([]string{".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".svg", ".pdf"}, ending) {
-			return cli.Usage("a screenshot cannot be written as %s", ending).Try("end the name with .png or .jpg")
+		if args.Format == "" {
+			args.Format, err = imageFormatOf(file)
+			if err != nil {
+				return err
+			}
 		}
-		byEnding := map[string]string{".jpg": "jpeg", ".jpeg": "jpeg"}[ending]
-		args.MarkID, args.Quality, args.Format = cli.IfSet(
-			flags,
-			"mark",
-			*mark,
-		), quality, cmp.Or(
-			args.Format,
-			byEnding,
-			"png",
-		)
-		reply := env.Call(cmd.Context(), catalog.TakeScreenshot.Entry, args)
-		captured, ok := reply.Result.(*catalog.Captured)
-		// The host's copy is on another machine.
-		if ok && file == "" && os.Getenv("GW_REMOTE") != "" {
-			file = filepath.Base(captured.Screenshot.FilePath)
-		}
-		if !ok || file == "" {
-			return env.Print(reply)
-		}
-		if file == "-" {
-			_, _ = env.Stdout.Write(captured.Screenshot.Image) // A failure is reported as the command ends.
-			return env.PrintResult(&captured.Status)
-		}
-		if err := os.WriteFile(file, captured.Screenshot.Image, 0o666); err != nil {
-			return problem.New(problem.BadRequest, "cannot save the picture: %v", err).
-				Try("it is kept at %s", captured.Screenshot.FilePath)
-		}
-		captured.Screenshot.FilePath = file
-		captured.Screenshot.Image = nil
-		return env.PrintResult(captured)
+		args.MarkID = cli.IfSet(flags, "mark", *mark)
+		return saveScreenshot(env, env.Call(cmd.Context(), catalog.TakeScreenshot.Entry, args), file)
 	}
 	return cmd
+}
+
+// imageFormatOf chooses the format by a file's extension. It refuses one that promises another image format.
+func imageFormatOf(file string) (string, error) {
+	extension := strings.ToLower(filepath.Ext(file))
+	switch extension {
+	case ".jpg", ".jpeg":
+		return "jpeg", nil
+	case ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".svg", ".pdf":
+		return "", cli.Usage("a screenshot cannot be written as %s", extension).Try("end the name with .png or .jpg")
+	}
+	return "png", nil
+}
+
+// saveScreenshot writes a reply's image to file, and prints the reply. Without a file, the host's own copy is named.
+func saveScreenshot(env *cli.Env, reply client.Reply, file string) error {
+	captured, ok := reply.Result.(*catalog.Captured)
+	if !ok {
+		return env.Print(reply)
+	}
+	shot := captured.Screenshot
+	if file == "" && os.Getenv("GW_REMOTE") != "" {
+		// The host's copy is on another machine.
+		file = filepath.Base(shot.FilePath)
+	}
+	if file == "" {
+		return env.Print(reply)
+	}
+	if file == "-" {
+		_, _ = env.Stdout.Write(shot.Image) // A failure is reported when the command ends.
+		return env.PrintResult(&captured.Status)
+	}
+	if err := os.WriteFile(file, shot.Image, 0o666); err != nil {
+		return problem.New(problem.BadRequest, "cannot save the picture: %v", err).
+			Try("it is kept at %s", shot.FilePath)
+	}
+	shot.FilePath = file
+	shot.Image = nil
+	return env.PrintResult(captured)
 }

@@ -7,14 +7,14 @@ import (
 	"gateway/libs/cli"
 )
 
-// conditionFlags declares the flags of wait and expect, and returns what they will have said.
+// conditionFlags declares the flags of wait and expect. The returned function gives their conditions after parsing.
 func conditionFlags(cmd *cobra.Command) func() cli.Conditions {
 	var conditions cli.Conditions
 	conditions.AddFlags(cmd.Flags(), "")
-	role := cmd.Flags().String("role", "", "a control with this `ROLE` shows")
-	name := cmd.Flags().String("name", "", "a control with this in its `NAME` shows")
+	role := cmd.Flags().String("role", "", "a control with this `ROLE` is visible")
+	name := cmd.Flags().String("name", "", "a control with this text in its `NAME` is visible")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if len(conditions) == 0 && *role+*name == "" {
+		if len(conditions) == 0 && *role == "" && *name == "" {
 			return cli.Usage("there is no condition").Try("give one such as --text Saved, --url /done or --name Pay")
 		}
 		return nil
@@ -32,7 +32,8 @@ func wait(env *cli.Env) *cobra.Command {
 		Use:   "wait",
 		Short: "Wait until every condition holds",
 		Args:  cobra.NoArgs,
-		Example: "  gw-observe wait --text 'Order sent' --timeout 5s\n  gw-observe wait --any --url /done --text Failed\n" +
+		Example: "  gw-observe wait --text 'Order sent' --timeout 5s\n" +
+			"  gw-observe wait --any --url /done --text Failed\n" +
 			`  gw-observe wait --condition '{"count": {"selector": ".row", "min": 20}}'`,
 	}
 	conditions := conditionFlags(cmd)

@@ -15,13 +15,15 @@ import (
 
 func secrets(env *cli.Env) *cobra.Command {
 	set := &cobra.Command{
-		Use:     "set NAME",
-		Short:   "Store a password or a TOTP key, asked for or from standard input",
-		Args:    cobra.ExactArgs(1),
-		Example: "  gw-browser secret set shop --origin https://shop.example\n  gw-browser secret set shop-code --origin https://shop.example --totp\n  gw-act fill 4 --secret-name shop",
+		Use:   "set NAME",
+		Short: "Store a password or a TOTP key, read from a prompt or standard input",
+		Args:  cobra.ExactArgs(1),
+		Example: "  gw-browser secret set shop --origin https://shop.example\n" +
+			"  gw-browser secret set shop-code --origin https://shop.example --totp\n" +
+			"  gw-act fill 4 --secret-name shop",
 	}
-	origins := set.Flags().StringArray("origin", nil, "the only `ORIGIN` whose fields may get it; may be repeated")
-	totp := set.Flags().Bool("totp", false, "it is an authenticator's key, and the present code is entered")
+	origins := set.Flags().StringArray("origin", nil, "an `ORIGIN` on which the secret may be entered; may be repeated")
+	totp := set.Flags().Bool("totp", false, "the value is an authenticator's key, and its current code is entered")
 	replace := set.Flags().Bool("replace", false, "replace a stored secret of this name without asking")
 	set.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(*origins) == 0 {
@@ -34,8 +36,8 @@ func secrets(env *cli.Env) *cobra.Command {
 		secret := catalog.SetSecretArgs{Name: args[0], Origins: *origins, Value: value, TOTP: *totp, Replace: *replace}
 		reply := env.Call(cmd.Context(), catalog.SetSecret.Entry, secret)
 		failure := reply.Result.Outcome().Error
-		isUsed := failure != nil && failure.Code == problem.HumanRequired
-		if isUsed && agrees(env, failure.Message+". Replace it?") {
+		nameIsTaken := failure != nil && failure.Code == problem.HumanRequired
+		if nameIsTaken && agrees(env, failure.Message+". Replace it?") {
 			secret.Replace = true
 			reply = env.Call(cmd.Context(), catalog.SetSecret.Entry, secret)
 		}
@@ -44,23 +46,19 @@ func secrets(env *cli.Env) *cobra.Command {
 	return cli.Group(
 		&cobra.Command{Use: "secret", Short: "Keep passwords that an agent can enter but never see"},
 		set,
-		env.Command(
-			cli.ToolCommand{
-				Tool:    catalog.ListSecrets.Entry,
-				Use:     "list",
-				Short:   "List their names and origins",
-				Example: "gw-browser secret list",
-			},
-		),
-		env.Command(
-			cli.ToolCommand{
-				Tool:       catalog.DeleteSecret.Entry,
-				Use:        "delete NAME",
-				Positional: name,
-				Short:      "Remove one",
-				Example:    "gw-browser secret delete shop",
-			},
-		),
+		env.Command(cli.ToolCommand{
+			Tool:    catalog.ListSecrets.Entry,
+			Use:     "list",
+			Short:   "List the secrets' names and origins",
+			Example: "gw-browser secret list",
+		}),
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.DeleteSecret.Entry,
+			Use:        "delete NAME",
+			Positional: nameArgument,
+			Short:      "Delete a secret",
+			Example:    "gw-browser secret delete shop",
+		}),
 	)
 }
 
@@ -75,7 +73,7 @@ func agrees(env *cli.Env, question string) bool {
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }
 
-// askSecret never takes it from the command line, which others can read.
+// askSecret reads a secret from a prompt or standard input. A command line would be visible to other users.
 func askSecret(env *cli.Env, name string) (string, error) {
 	if input := int(os.Stdin.Fd()); term.IsTerminal(input) {
 		fmt.Fprintf(env.Stderr, "Value of %s: ", name)
@@ -92,7 +90,7 @@ func confirm(env *cli.Env) *cobra.Command {
 		Tool:       catalog.Confirm.Entry,
 		Use:        "confirm [ID]",
 		Positional: []string{"id"},
-		Short:      "List what waits for your confirmation, or grant one use of it",
+		Short:      "List the actions that wait for your confirmation, or allow one of them once",
 		Example:    "gw-browser confirm\ngw-browser confirm c1\ngw-browser confirm c2 --refuse",
 	})
 }

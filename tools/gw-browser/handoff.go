@@ -33,7 +33,8 @@ func hud(env *cli.Env) *cobra.Command {
 	return cmd
 }
 
-func people(env *cli.Env) []*cobra.Command {
+// handoffCommands pass control and messages between agents and the person.
+func handoffCommands(env *cli.Env) []*cobra.Command {
 	return []*cobra.Command{
 		hud(env),
 		env.Command(cli.ToolCommand{
@@ -56,66 +57,56 @@ func people(env *cli.Env) []*cobra.Command {
 			Tool:       catalog.Answer.Entry,
 			Use:        "answer [ID]",
 			Positional: []string{"id"},
-			Short:      "List the requests for your help, or say that one is done",
-			Example:    "gw-browser answer\ngw-browser answer h1 --note 'Signed in as Ada'\ngw-browser answer h2 --cancel",
+			Short:      "List the agents' requests for your help, or mark one as done",
+			Example: "gw-browser answer\n" +
+				"gw-browser answer h1 --note 'Signed in as Ada'\n" +
+				"gw-browser answer h2 --cancel",
 		}),
-		env.Command(
-			cli.ToolCommand{
-				Tool:    catalog.Hold.Entry,
-				Use:     "pause",
-				Fixed:   cli.Args{"mode": catalog.Paused},
-				Short:   "Keep a session's agent from acting",
-				Example: "gw-browser pause --session claude-code-1",
-			},
-		),
-		env.Command(
-			cli.ToolCommand{
-				Tool:    catalog.Hold.Entry,
-				Use:     "resume",
-				Without: []string{"mode"},
-				Short:   "Hand a session back",
-				Example: "gw-browser resume --session claude-code-1",
-			},
-		),
-		env.Command(
-			cli.ToolCommand{
-				Tool:       catalog.Notify.Entry,
-				Use:        "notify MESSAGE",
-				Positional: []string{"message"},
-				Short:      "Show a desktop notice",
-				Example:    "gw-browser notify 'The report is ready' --urgency low",
-			},
-		),
+		env.Command(cli.ToolCommand{
+			Tool:    catalog.Hold.Entry,
+			Use:     "pause",
+			Fixed:   cli.Args{"mode": catalog.Paused},
+			Short:   "Pause a session, so that its agent cannot act",
+			Example: "gw-browser pause --session claude-code-1",
+		}),
+		env.Command(cli.ToolCommand{
+			Tool:    catalog.Hold.Entry,
+			Use:     "resume",
+			Without: []string{"mode"},
+			Short:   "Hand a session back to its agent",
+			Example: "gw-browser resume --session claude-code-1",
+		}),
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.Notify.Entry,
+			Use:        "notify MESSAGE",
+			Positional: []string{"message"},
+			Short:      "Show a desktop notice",
+			Example:    "gw-browser notify 'The report is ready' --urgency low",
+		}),
 		cli.Group(
 			&cobra.Command{Use: "window", Short: "Show or minimise the browser's window"},
-			env.Command(
-				cli.ToolCommand{
-					Tool:    catalog.SetWindow.Entry,
-					Use:     "show",
-					Fixed:   cli.Args{"visible": true},
-					Short:   "Restore it, and raise it",
-					Example: "gw-browser window show",
-				},
-			),
-			env.Command(
-				cli.ToolCommand{
-					Tool:    catalog.SetWindow.Entry,
-					Use:     "hide",
-					Fixed:   cli.Args{"visible": false},
-					Without: []string{"focus"},
-					Short:   "Minimise it",
-					Example: "gw-browser window hide",
-				},
-			),
+			env.Command(cli.ToolCommand{
+				Tool:    catalog.SetWindow.Entry,
+				Use:     "show",
+				Fixed:   cli.Args{"visible": true},
+				Short:   "Restore the window, and bring it to the front",
+				Example: "gw-browser window show",
+			}),
+			env.Command(cli.ToolCommand{
+				Tool:    catalog.SetWindow.Entry,
+				Use:     "hide",
+				Fixed:   cli.Args{"visible": false},
+				Without: []string{"focus"},
+				Short:   "Minimise the window",
+				Example: "gw-browser window hide",
+			}),
 		),
-		env.Command(
-			cli.ToolCommand{
-				Tool:       catalog.Tray.Entry,
-				Use:        "tray [true|false]",
-				Positional: []string{"close_to_tray"},
-				Short:      "Show or remove the tray icon",
-				Example:    "gw-browser tray true",
-			},
-		),
+		env.Command(cli.ToolCommand{
+			Tool:       catalog.Tray.Entry,
+			Use:        "tray [true|false]",
+			Positional: []string{"close_to_tray"},
+			Short:      "Show or remove the tray icon",
+			Example:    "gw-browser tray true",
+		}),
 	}
 }

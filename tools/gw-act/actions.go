@@ -1,0 +1,54 @@
+package main
+
+import (
+	"strings"
+
+	"gateway/libs/cli"
+	"gateway/libs/spelling"
+)
+
+// action describes one subcommand. Its name is also the name of act's action.
+type action struct{ name, usage, short, example string }
+
+var actions = []action{
+	{"click", "TARGET", "Click", "12 --button right"},
+	{"dblclick", "TARGET", "Double-click", "--name report.pdf"},
+	{"hover", "TARGET", "Move the pointer onto an element", "12"},
+	{"focus", "TARGET", "Give an element the focus, without clicking", "12"},
+	{"check", "TARGET", "Check a box, radio button or switch", "--name 'Gift wrap'"},
+	{"uncheck", "TARGET", "Uncheck a box or switch", "12"},
+	{"fill", "TARGET TEXT", "Replace the text of a field or an editor", "12 ada@example.com"},
+	{"type", "[TARGET] TEXT", "Add text to a field, by default the one with the focus", "12 ' and more'"},
+	{"select", "TARGET OPTION...", "Choose options in a select or a custom dropdown", "12 Portugal"},
+	{"upload", "TARGET FILE...", "Give files to a file input, a button or a drop zone", "12 cv.pdf"},
+	{"drag", "TARGET TARGET", "Drag one element onto another", "12 15"},
+	{"press", "[TARGET] KEY", "Press a key or chord", "Control+a"},
+	{
+		"scroll",
+		"[TARGET] [down|up|left|right|top|bottom] [PIXELS]",
+		"Scroll the page, or the area around a target",
+		"7 down 300",
+	},
+	{
+		"dialog",
+		"accept [TEXT] | dismiss",
+		"Answer an alert, confirm, prompt or leave-page warning",
+		"accept 'New name'",
+	},
+}
+
+var directions = []string{"down", "up", "left", "right", "top", "bottom"}
+
+// firstWords are the values that a shell offers for an action's first argument.
+var firstWords = map[string][]string{"scroll": directions, "dialog": {"accept", "dismiss"}}
+
+func lookUpAction(name string) (action, error) {
+	var names []string
+	for _, candidate := range actions {
+		if candidate.name == strings.ToLower(name) {
+			return candidate, nil
+		}
+		names = append(names, candidate.name)
+	}
+	return action{}, cli.Usage("there is no action %.40q", name).Try("%s", spelling.Suggest(name, names))
+}

@@ -1,0 +1,223 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"gateway/libs/catalog"
+	"gateway/libs/cli"
+	"gateway/libs/problem"
+	"gateway/libs/textfmt"
+)
+
+// parser builds one step from an action's flags and positional arguments.
+type parser struct {
+	env      *cli.Env
+	action   action
+	flags    *pflag.FlagSet
+	step     catalog.Step
+	textFile string
+}
+
+// newParser declares the action's flags on flags. Parsing them fills in the parser's step.
+func newParser(env *cli.Env, chosen action, flags *pflag.FlagSet) *parser {
+	p := &parser{env: env, action: chosen, flags: flags, step: catalog.Step{Action: chosen.name}}
+	step := &p.step
+	if chosen.name != "dialog" {
+		addTargetFlags(flags, &step.Target)
+	}
+	addOutcomeFlags(flags, step)
+	addModifiers := func() {
+		flags.StringSliceVar(&step.Modifiers, "modifiers", nil, "`KEYS` to hold: Alt, Control, Meta, Shift")
+	}
+	switch chosen.name {
+	case "click", "dblclick":
+		flags.StringVar(&step.Button, "button", "", "left (default), right or middle")
+		addModifiers()
+	case "hover":
+		addModifiers()
+	case "fill", "type":
+		flags.StringVar(&p.textFile, "text-file", "", "take the text from a `FILE`, or - for standard input")
+		flags.BoolVar(&step.Secret, "secret", false, "keep the text out of replies and views")
+		flags.StringVar(&step.SecretName, "secret-name", "", "enter the stored secret with this `NAME` as the text")
+	case "drag":
+		flags.StringVar(&step.ToName, "to-name", "", "the second target by its name")
+		flags.StringVar(&step.ToSelector, "to-selector", "", "the second target by `CSS` selector")
+		addModifiers()
+	case "scroll":
+		flags.StringVar(&step.Direction, "direction", "", "the direction, instead of the argument")
+		addNumberFlag(flags, &step.Amount, "amount", "the distance in `PIXELS`, instead of the argument")
+	}
+	return p
+}
+
+func addTargetFlags(flags *pflag.FlagSet, target *catalog.Target) {
+	flags.StringVar(&target.Name, "name", "", "the target by its name")
+	flags.StringVar(&target.Role, "role", "", "the target by its role")
+	flags.StringVar(&target.Within, "within", "", "`TEXT` of the row, card or section around the target")
+	flags.StringVar(&target.Selector, "selector", "", "the target by `CSS` selector")
+	target.Nth = flags.Int("nth", 0, "which of several matches, from 1")
+	addNumberFlag(flags, &target.X, "x", "the target by its position, in `PIXELS` from the left")
+	addNumberFlag(flags, &target.Y, "y", "the target by its position, in `PIXELS` from the top")
+	addTargetContextFlags(flags, &target.Kept)
+}
+
+// addNumberFlag declares a flag for an optional number, which stays nil unless the flag is given.
+func addNumberFlag(flags *pflag.FlagSet, destination **float64, name, help string) {
+	flags.Func(name, help, func(text string) error {
+		value, err := strconv.ParseFloat(text, 64)
+		*destination = &value
+		return err
+	})
+}
+
+func (p *parser) usageError(format string, args ...any) error {
+	return cli.Usage(format, args...).Try("gw-act %s %s; quote text that has spaces", p.action.name, p.action.usage)
+}
+
+// startsWithTarget reports whether the first positional argument is the target.
+func (p *parser) startsWithTarget(words []string) bool {
+	switch {
+	case p.step.Given() || len(words) == 0 || p.action.name == "dialog":
+		return false
+	case p.action.name == "press" || p.action.name == "type":
+		return len(words) > 1 || p.textFile != "" || p.step.SecretName != ""
+	case p.action.name == "scroll":
+		return !slices.Contains(directions, words[0])
+	}
+	return true
+}
+
+// parse completes the step from the positional arguments. The flags must have been parsed.
+func (p *parser) parse(words []string) (_ catalog.Step, err error) {
+	step := &p.step
+	if !p.flags.Changed("nth") {
+		step.Nth = nil
+	}
+	if p.startsWithTarget(words) {
+		step.MarkID, step.X, step.Y, err = p.parseTarget(words[0])
+		if err != nil {
+			return *step, err
+		}
+		words = words[1:]
+	}
+	if p.textFile != "" {
+		text, err := p.env.ReadText(p.textFile)
+		if err != nil {
+			return *step, err
+		}
+		// The line break at the end of a one-line file is not part of the value.
+		if strings.Count(text, "\n") == 1 {
+			text = strings.TrimSuffix(text, "\n")
+		}
+		words = append([]string{text}, words...)
+	}
+	words, err = p.takeValues(words)
+	if err == nil && len(words) > 0 {
+		err = p.usageError("%s has a word too many: %.40q", p.action.name, words[0])
+	}
+	return *step, err
+}
+
+// takeValues stores the arguments that follow the target in the step, and returns any that are left over.
+func (p *parser) takeValues(words []string) (rest []string, err error) {
+	step := &p.step
+	switch p.action.name {
+	case "select":
+		step.Options = words
+		return nil, nil
+	case "upload":
+		step.Files = words
+		return nil, nil
+	case "fill", "type", "press":
+		if step.SecretName != "" {
+			return words, nil
+		}
+		if len(words) == 0 {
+			return nil, p.usageError("%s is missing its last word", p.action.name)
+		}
+		step.Text = &words[0]
+		return words[1:], nil
+	case "drag":
+		if len(words) == 0 {
+			return nil, nil
+		}
+		step.ToMarkID, step.ToX, step.ToY, err = p.parseTarget(words[0])
+		return words[1:], err
+	case "scroll":
+		return p.takeScrollValues(words), nil
+	case "dialog":
+		return p.takeDialogValues(words)
+	}
+	return words, nil
+}
+
+func (p *parser) takeScrollValues(words []string) (rest []string) {
+	if len(words) > 0 && slices.Contains(directions, words[0]) {
+		p.step.Direction = words[0]
+		words = words[1:]
+	}
+	if pixels, err := strconv.ParseFloat(strings.Join(words, " "), 64); err == nil {
+		p.step.Amount = &pixels
+		return nil
+	}
+	return words
+}
+
+func (p *parser) takeDialogValues(words []string) (rest []string, err error) {
+	if len(words) == 0 || !slices.Contains(firstWords["dialog"], words[0]) {
+		return nil, p.usageError("dialog needs accept or dismiss")
+	}
+	accept := words[0] == "accept"
+	p.step.Accept = &accept
+	if accept && len(words) > 1 {
+		p.step.Text = &words[1]
+		return words[2:], nil
+	}
+	return words[1:], nil
+}
+
+// parseTarget parses a mark (12), a point (300,200), or - for the mark on standard input.
+func (p *parser) parseTarget(word string) (mark *int, x, y *float64, err error) {
+	if word == "-" {
+		mark, err = p.markFromStdin()
+		return mark, nil, nil, err
+	}
+	if number, err := strconv.Atoi(strings.TrimPrefix(word, "#")); err == nil {
+		return &number, nil, nil, nil
+	}
+	left, top, _ := strings.Cut(word, ",")
+	pointX, errX := strconv.ParseFloat(left, 64)
+	pointY, errY := strconv.ParseFloat(top, 64)
+	if errX != nil || errY != nil {
+		return nil, nil, nil, cli.Usage("%.40q is not a mark", word).
+			Try("give a number from the view, or use --name or --selector")
+	}
+	return nil, &pointX, &pointY, nil
+}
+
+// markFromStdin reads a mark's number, or the one mark in another command's output.
+func (p *parser) markFromStdin() (*int, error) {
+	text, err := p.env.ReadText("-")
+	if err != nil {
+		return nil, err
+	}
+	text = strings.TrimSpace(text)
+	if number, err := strconv.Atoi(text); err == nil {
+		return &number, nil
+	}
+	marks := slices.Compact(catalog.MarksIn(text))
+	switch {
+	case len(marks) == 0:
+		return nil, problem.New(problem.NoTarget, "standard input has no mark").
+			Try("check what the command before this one printed")
+	case len(marks) > 1:
+		const message = "standard input has several marks:\n%s"
+		return nil, problem.New(problem.Ambiguous, message, textfmt.Truncate(text, 1500)).
+			Try("narrow the search with --exact, --role or --within, or give one mark")
+	}
+	return &marks[0], nil
+}
