@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"time"
-	_ "time/tzdata" // Not every system has the zones.
+	_ "time/tzdata" // Not every system has a time zone database.
 
 	browserdomain "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
@@ -20,145 +20,173 @@ import (
 	"gateway/libs/spelling"
 )
 
-// Merge lays what a caller asks for over the present emulation.
-func Merge(now catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, error) {
+// The range of chromedp's list of devices.
+const (
+	firstDevice = device.Reset + 1
+	lastDevice  = device.MotoG4landscape
+)
+
+// Merge returns the emulation that results from applying the emulate tool's arguments to the current emulation.
+// Settings that the arguments leave out stay as they are. It fails for an unknown device, locale or time zone.
+func Merge(current catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, error) {
+	merged := current
 	if args.Reset {
-		now = catalog.Emulation{}
+		merged = catalog.Emulation{}
 	}
 	if args.Device != "" {
-		known, names := deviceNamed(args.Device)
-		if known.Name == "" {
-			return now, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).
-				Try("%s", spelling.Suggest(args.Device, names))
+		found := findDevice(args.Device)
+		if found.Name == "" {
+			return merged, problem.New(problem.BadRequest, "there is no device %.60q", args.Device).
+				Try("%s", spelling.Suggest(args.Device, portraitDeviceNames()))
 		}
-		now.Device = known.Name
-		now.Width = 0
-		now.Height = 0
+		merged.Device = found.Name
+		merged.Width = 0
+		merged.Height = 0
 	}
 	if args.Locale != "" {
 		tag, err := language.Parse(args.Locale)
 		if err != nil {
-			return now, problem.New(problem.BadRequest, "%.60q is not a locale", args.Locale).
-				Try("write one such as de or pt-BR")
+			return merged, problem.New(problem.BadRequest, "%.60q is not a locale", args.Locale).
+				Try("use a language tag such as de or pt-BR")
 		}
-		now.Locale = tag.String()
+		merged.Locale = tag.String()
 	}
+	// Go accepts "Local" as a time zone, but the browser does not.
 	if _, err := time.LoadLocation(args.Timezone); err != nil || args.Timezone == "Local" {
-		return now, problem.New(problem.BadRequest, "there is no time zone %.60q", args.Timezone).
-			Try("write one such as Europe/Paris or UTC")
+		return merged, problem.New(problem.BadRequest, "there is no time zone %.60q", args.Timezone).
+			Try("use a name such as Europe/Paris or UTC")
 	}
-	now.Width, now.Height = cmp.Or(args.Width, now.Width), cmp.Or(args.Height, now.Height)
-	now.Latitude, now.Longitude = cmp.Or(args.Latitude, now.Latitude), cmp.Or(args.Longitude, now.Longitude)
-	now.ColorScheme, now.Timezone = cmp.Or(args.ColorScheme, now.ColorScheme), cmp.Or(args.Timezone, now.Timezone)
-	now.Offline, now.Pace = cmp.Or(args.Offline, now.Offline), cmp.Or(args.Pace, now.Pace)
-	return now, nil
+	merged.Width = cmp.Or(args.Width, merged.Width)
+	merged.Height = cmp.Or(args.Height, merged.Height)
+	merged.Latitude = cmp.Or(args.Latitude, merged.Latitude)
+	merged.Longitude = cmp.Or(args.Longitude, merged.Longitude)
+	merged.ColorScheme = cmp.Or(args.ColorScheme, merged.ColorScheme)
+	merged.Timezone = cmp.Or(args.Timezone, merged.Timezone)
+	merged.Offline = cmp.Or(args.Offline, merged.Offline)
+	merged.Pace = cmp.Or(args.Pace, merged.Pace)
+	return merged, nil
 }
 
-func deviceNamed(name string) (found device.Info, names []string) {
-	for known := device.Reset + 1; known <= device.MotoG4landscape; known++ {
-		if strings.EqualFold(
-			strings.ReplaceAll(known.String(), " ", ""),
-			strings.NewReplacer(" ", "", "-", "").Replace(name),
-		) {
-			found = known.Device()
+// findDevice returns the device with a name, or the zero Info. Case, spaces and the name's hyphens are ignored.
+func findDevice(name string) device.Info {
+	wanted := strings.NewReplacer(" ", "", "-", "").Replace(name)
+	for known := lastDevice; known >= firstDevice; known-- {
+		if strings.EqualFold(strings.ReplaceAll(known.String(), " ", ""), wanted) {
+			return known.Device()
 		}
+	}
+	return device.Info{}
+}
+
+func portraitDeviceNames() []string {
+	var names []string
+	for known := firstDevice; known <= lastDevice; known++ {
 		if !known.Device().Landscape {
 			names = append(names, known.String())
 		}
 	}
-	return found, names
+	return names
 }
 
+// setViewport gives the tab the emulated size and pixel density. A headless tab has a fixed size by default.
 func setViewport(session *cdp.Session, headless bool, e catalog.Emulation) *cdp.Pending {
-	var worn device.Info
+	var base device.Info
 	if e.Device != "" {
-		worn, _ = deviceNamed(e.Device)
+		base = findDevice(e.Device)
 	} else if headless {
-		worn = device.Info{Width: browser.HeadlessWidth, Height: browser.HeadlessHeight, Scale: 1}
+		base = device.Info{Width: browser.HeadlessWidth, Height: browser.HeadlessHeight, Scale: 1}
 	}
-	// Zeros leave a window's own size and density.
-	width := cmp.Or(int64(e.Width), worn.Width)
-	height := cmp.Or(int64(e.Height), worn.Height)
+	// For a field that is zero, the browser uses the window's own value.
 	params := emulation.SetDeviceMetricsOverrideParams{
-		Width:             width,
-		Height:            height,
-		DeviceScaleFactor: worn.Scale,
-		Mobile:            worn.Mobile,
+		Width:             cmp.Or(int64(e.Width), base.Width),
+		Height:            cmp.Or(int64(e.Height), base.Height),
+		DeviceScaleFactor: base.Scale,
+		Mobile:            base.Mobile,
 	}
 	if headless {
-		params.ScreenWidth = width
-		params.ScreenHeight = height
+		params.ScreenWidth = params.Width
+		params.ScreenHeight = params.Height
 	}
 	return cdp.Post(session, emulation.SetDeviceMetricsOverride, params)
 }
 
-// emulate sends the commands for what differs. They are written out, since an empty value undoes a setting and must not be left out.
-func emulate(tab *page.Tab, session *cdp.Session, old, e catalog.Emulation) (sent []*cdp.Pending) {
+// object holds a command's parameters. cdproto's own types would omit an empty value, which is what resets a setting.
+type object = map[string]any
+
+// applyEmulation sends a command for each setting that differs between two emulations, and returns the commands.
+func applyEmulation(tab *page.Tab, session *cdp.Session, old, e catalog.Emulation) []*cdp.Pending {
 	if old == e {
 		return nil
 	}
-	type params = map[string]any
-	send := func(differs bool, method string, with params) {
-		if differs {
-			sent = append(sent, session.Start(method, with))
-		}
-	}
-	if session == tab.Session && (old.Device != e.Device || old.Width != e.Width || old.Height != e.Height) {
+	var sent []*cdp.Pending
+	send := func(method string, params object) { sent = append(sent, session.Start(method, params)) }
+	isMainFrame := session == tab.Session
+	deviceChanged := old.Device != e.Device
+	sizeChanged := deviceChanged || old.Width != e.Width || old.Height != e.Height
+	emulated := findDevice(e.Device)
+
+	if isMainFrame && sizeChanged {
 		sent = append(sent, setViewport(session, tab.Headless, e))
 	}
-	worn, _ := deviceNamed(e.Device)
-	send(old.Device != e.Device, "Emulation.setTouchEmulationEnabled", params{"enabled": worn.Touch})
-	send(
-		old.Device != e.Device || old.Locale != e.Locale,
-		"Emulation.setUserAgentOverride",
-		params{"userAgent": worn.UserAgent, "acceptLanguage": e.Locale},
-	)
-	send(old.Locale != e.Locale, "Emulation.setLocaleOverride", params{"locale": e.Locale})
-	send(old.Timezone != e.Timezone, "Emulation.setTimezoneOverride", params{"timezoneId": e.Timezone})
-	send(
-		old.ColorScheme != e.ColorScheme,
-		"Emulation.setEmulatedMedia",
-		params{"features": []params{{"name": "prefers-color-scheme", "value": e.ColorScheme}}},
-	)
-	send(
-		old.Offline != e.Offline,
-		"Network.emulateNetworkConditions",
-		params{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1},
-	)
-	if session == tab.Session && old.Latitude != e.Latitude {
-		send(e.Latitude == nil, "Emulation.clearGeolocationOverride", params{})
-		send(
-			e.Latitude != nil,
-			"Emulation.setGeolocationOverride",
-			params{"latitude": e.Latitude, "longitude": e.Longitude, "accuracy": 10},
-		)
+	if deviceChanged {
+		send("Emulation.setTouchEmulationEnabled", object{"enabled": emulated.Touch})
 	}
-	return sent
-}
-
-// sharedOverride reports whether an error only says that another tab in the same process has set the locale or time zone already.
-func sharedOverride(err error) bool { return strings.Contains(err.Error(), "already in effect") }
-
-// allowPosition lets a page read the emulated position unasked. With none emulated, it takes all such leave back.
-func (w *Watcher) allowPosition(url string) (sent []*cdp.Pending) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if origin := urlmatch.Origin(url); w.setup.Emulation.Latitude != nil && origin != "" {
-		w.granted[origin] = true
-		return append(sent, Permit(w.tab, origin, "geolocation", "granted"))
+	if deviceChanged || old.Locale != e.Locale {
+		send("Emulation.setUserAgentOverride", object{"userAgent": emulated.UserAgent, "acceptLanguage": e.Locale})
 	}
-	for origin := range w.granted {
-		if w.setup.Emulation.Latitude == nil {
-			sent = append(sent, Permit(w.tab, origin, "geolocation", "prompt"))
-			delete(w.granted, origin)
+	if old.Locale != e.Locale {
+		send("Emulation.setLocaleOverride", object{"locale": e.Locale})
+	}
+	if old.Timezone != e.Timezone {
+		send("Emulation.setTimezoneOverride", object{"timezoneId": e.Timezone})
+	}
+	if old.ColorScheme != e.ColorScheme {
+		feature := object{"name": "prefers-color-scheme", "value": e.ColorScheme}
+		send("Emulation.setEmulatedMedia", object{"features": []object{feature}})
+	}
+	if old.Offline != e.Offline {
+		conditions := object{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+		send("Network.emulateNetworkConditions", conditions)
+	}
+	if isMainFrame && old.Latitude != e.Latitude {
+		if e.Latitude == nil {
+			send("Emulation.clearGeolocationOverride", object{})
+		} else {
+			position := object{"latitude": e.Latitude, "longitude": e.Longitude, "accuracy": 10}
+			send("Emulation.setGeolocationOverride", position)
 		}
 	}
 	return sent
 }
 
-// Permit sets a permission for one origin, in the whole browser.
+// isAlreadyOverridden reports whether an error only says that another tab in the same process has set the locale or the
+// time zone already.
+func isAlreadyOverridden(err error) bool { return strings.Contains(err.Error(), "already in effect") }
+
+// updateGeolocationPermission lets the page at url read the emulated position without a prompt. If no position is
+// emulated, it revokes all the permissions that it has granted.
+func (w *Watcher) updateGeolocationPermission(url string) []*cdp.Pending {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.setup.Emulation.Latitude == nil {
+		var sent []*cdp.Pending
+		for origin := range w.geolocationOrigins {
+			sent = append(sent, Permit(w.tab, origin, "geolocation", "prompt"))
+		}
+		clear(w.geolocationOrigins)
+		return sent
+	}
+	origin := urlmatch.Origin(url)
+	if origin == "" {
+		return nil
+	}
+	w.geolocationOrigins[origin] = true
+	return []*cdp.Pending{Permit(w.tab, origin, "geolocation", "granted")}
+}
+
+// SetPermission sets a permission for one origin. It applies to every tab in the tab's browser context.
 func Permit(tab *page.Tab, origin, name string, setting browserdomain.PermissionSetting) *cdp.Pending {
-	params := map[string]any{"permission": map[string]string{"name": name}, "setting": setting, "origin": origin}
+	params := object{"permission": object{"name": name}, "setting": setting, "origin": origin}
 	if tab.Partition != "" {
 		params["browserContextId"] = tab.Partition
 	}

@@ -1,7 +1,6 @@
 package emulate
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,42 +15,52 @@ import (
 	"gateway/libs/catalog"
 )
 
-// This file adds the rules' headers to requests, and keeps the responses out of the cache that all sessions share.
+// This file adds the rules' headers to requests. Those headers often carry credentials, so it also keeps the responses
+// out of the HTTP cache, which all sessions share.
 
-// firstOrigin limits a rule that was given no URL, while no page was open, to the origin of the next page.
-type firstOrigin struct{ origin atomic.Pointer[string] }
+// maxPrivateRequests limits Watcher.privateRequests, since some requests never get a response.
+const maxPrivateRequests = 500
 
-func (f *firstOrigin) get() string {
-	if origin := f.origin.Load(); origin != nil {
+// lateOrigin is the origin of a rule that was added without a URL while no page was open. The next page that is opened
+// supplies the origin.
+type lateOrigin struct{ origin atomic.Pointer[string] }
+
+// get returns the origin, or "" if no page has been opened yet.
+func (o *lateOrigin) get() string {
+	if origin := o.origin.Load(); origin != nil {
 		return *origin
 	}
 	return ""
 }
 
-func (f *firstOrigin) matches(url string) bool {
-	return f.get() != "" && f.get() == urlmatch.Origin(url)
+func (o *lateOrigin) matches(url string) bool {
+	origin := o.get()
+	return origin != "" && origin == urlmatch.Origin(url)
 }
 
-// pin gives a page's origin to the rules that are waiting for one.
-func (rules Rules) pin(pageURL string) {
+// bindOrigin gives a page's origin to the rules that are still waiting for an origin.
+func (rules Rules) bindOrigin(pageURL string) {
 	origin := urlmatch.Origin(pageURL)
 	for _, r := range rules {
-		if r.first != nil && origin != "" {
-			r.first.origin.CompareAndSwap(nil, &origin)
+		if r.nextOrigin != nil && origin != "" {
+			r.nextOrigin.origin.CompareAndSwap(nil, &origin)
 		}
 	}
 }
 
-// Accepting returns the rules and one that asks every server for a type of content. Its responses may be cached.
+// WithAccept returns the rules plus a rule that sends an Accept header to every server. That header is no credential,
+// so the responses may be cached.
 func (rules Rules) Accepting(accept string) (Rules, error) {
-	with, err := rules.With(catalog.Route{URL: "http*", Headers: map[string]string{"Accept": accept}})
-	if err == nil {
-		with[len(with)-1].isPublic = true
+	extended, err := rules.With(catalog.Route{URL: "http*", Headers: map[string]string{"Accept": accept}})
+	if err != nil {
+		return nil, err
 	}
-	return with, err
+	extended[len(extended)-1].isCacheable = true
+	return extended, nil
 }
 
-// addsHeadersTo ignores the query unless the pattern is about it, since other hosts' queries often quote a page's URL.
+// addsHeadersTo reports whether the rule has headers for a URL. The URL's query is ignored unless the pattern refers to
+// a query, because requests to other hosts often quote the page's URL in their query.
 func (r rule) addsHeadersTo(url string) bool {
 	if !strings.ContainsAny(r.URL, "?=") {
 		url, _, _ = strings.Cut(url, "?")
@@ -59,86 +68,72 @@ func (r rule) addsHeadersTo(url string) bool {
 	return len(r.Headers) > 0 && r.matches(url)
 }
 
-// addHeaders adds to a request's headers. It reports whether it has, and whether the response is the session's alone.
-func (rules Rules) addHeaders(url string, sent map[string]string) (added, isPrivate bool) {
+// addHeaders adds the rules' headers for a URL to headers. It reports whether it added any, and whether they make the
+// response private to the session.
+func (rules Rules) addHeaders(url string, headers map[string]string) (added, isPrivate bool) {
 	for _, r := range rules {
 		if !r.addsHeadersTo(url) {
 			continue
 		}
 		for name, value := range r.Headers {
-			sent[http.CanonicalHeaderKey(name)] = value
+			headers[http.CanonicalHeaderKey(name)] = value
 		}
 		r.hits.Add(1)
 		added = true
-		isPrivate = isPrivate || !r.isPublic
+		isPrivate = isPrivate || !r.isCacheable
 	}
 	return added, isPrivate
 }
 
-// answer blocks, mocks or sends a paused request.
-func (w *Watcher) answer(session *cdp.Session, paused fetch.EventRequestPaused) {
-	rules := w.current().Rules
-	url := paused.Request.URL
-	isPage := paused.ResourceType == "Document" && string(paused.FrameID) == string(w.tab.Target)
-	if isPage {
-		rules.pin(url)
-	}
-	sent := map[string]string{}
-	for name, value := range paused.Request.Headers {
-		sent[http.CanonicalHeaderKey(name)] = fmt.Sprint(value)
-	}
-	last := rules.ending(url)
-	w.noteMock(paused, isPage, last)
-	if last != nil {
-		if !last.Block {
-			w.tab.NoteMocked(paused)
-		}
-		last.hits.Add(1)
-		last.end(session, paused, sent)
-		return
+// continueRequest sends a paused request, with the rules' headers added to its own.
+func (w *Watcher) continueRequest(
+	session *cdp.Session,
+	paused fetch.EventRequestPaused,
+	rules Rules,
+	headers map[string]string,
+) {
+	added, isPrivate := rules.addHeaders(paused.Request.URL, headers)
+	if isPrivate && paused.Request.Method == http.MethodGet {
+		w.keepOutOfCache(paused, headers)
 	}
 	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
-	added, isPrivate := rules.addHeaders(url, sent)
-	if isPrivate && paused.Request.Method == http.MethodGet {
-		w.keepFromCache(paused, sent)
-	}
 	if added {
-		params.Headers = entries(sent)
+		params.Headers = headerEntries(headers)
 	}
 	cdp.Post(session, fetch.ContinueRequest, params)
 }
 
-// keepFromCache is needed because a tab whose cache is disabled reads nothing from it, but still writes to it.
+// keepOutOfCache keeps the response to a request from staying in the HTTP cache. Disabling the cache is not enough: a
+// tab then reads nothing from the cache, but still writes to it.
 //
-// Chromium's cache leaves alone a request that has If-Range, and a server must ignore that header where there is no
-// Range (RFC 9110, section 13.1.5). Where the header would do harm, because there is a Range or because CORS would
-// have to allow it, the cache is emptied once the response has come.
-func (w *Watcher) keepFromCache(paused fetch.EventRequestPaused, sent map[string]string) {
-	isCrossOrigin := sent["Origin"] != "" && sent["Origin"] != urlmatch.Origin(paused.Request.URL)
-	if sent["Range"] == "" && !isCrossOrigin {
-		sent["If-Range"] = `"uncached"`
+// Chromium does not cache a request that has If-Range, and a server must ignore that header if there is no Range
+// (RFC 9110, section 13.1.5). Where If-Range would do harm, because there is a Range or because CORS would have to allow
+// the header, the whole cache is emptied once the response has arrived.
+func (w *Watcher) keepOutOfCache(paused fetch.EventRequestPaused, headers map[string]string) {
+	isCrossOrigin := headers["Origin"] != "" && headers["Origin"] != urlmatch.Origin(paused.Request.URL)
+	if headers["Range"] == "" && !isCrossOrigin {
+		headers["If-Range"] = `"uncached"`
 		return
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.cached = append(w.cached[max(0, len(w.cached)+1-mostCached):], paused.NetworkID)
+	excess := max(0, len(w.privateRequests)+1-maxPrivateRequests)
+	w.privateRequests = append(w.privateRequests[excess:], paused.NetworkID)
 }
 
-// mostCached bounds the requests that keepFromCache waits for, some of which never get a response.
-const mostCached = 500
-
-// evictIfPrivate empties the cache if a response is one that keepFromCache is waiting for.
+// evictIfPrivate empties the HTTP cache if the event ends one of the requests that keepOutOfCache has listed.
 func (w *Watcher) evictIfPrivate(session *cdp.Session, event *cdp.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(w.cached) == 0 {
+	if len(w.privateRequests) == 0 {
 		return
 	}
-	id := cdp.Params[struct {
+	type requestParams struct {
 		ID network.RequestID `json:"requestId"`
-	}](event).ID
-	if at := slices.Index(w.cached, id); at >= 0 {
-		w.cached = slices.Delete(w.cached, at, at+1)
+	}
+	id := cdp.Params[requestParams](event).ID
+	if i := slices.Index(w.privateRequests, id); i >= 0 {
+		w.privateRequests = slices.Delete(w.privateRequests, i, i+1)
 		cdp.Post(session, network.ClearBrowserCache, protocol.Empty{})
 	}
 }

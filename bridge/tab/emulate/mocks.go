@@ -2,41 +2,46 @@ package emulate
 
 import "github.com/chromedp/cdproto/fetch"
 
-// noteMock keeps track of whether the tab's page runs code that a caller has written. ending is the rule that answers
-// the request, or nil.
-func (w *Watcher) noteMock(paused fetch.EventRequestPaused, isPage bool, ending *rule) {
+// mockedCode tracks which of a tab's pages run HTML or scripts that a mock supplied. A tool's caller wrote that code,
+// although the page has the real site's origin.
+type mockedCode struct {
+	inCurrentPage bool
+	// inNextPage is for the page whose navigation is in progress.
+	inNextPage    bool
+	inEarlierPage bool
+}
+
+// noteMockedCode records that a mock is answering a request, in case the response is code. isPage is true for the main
+// frame's document.
+func (w *Watcher) noteMockedCode(paused fetch.EventRequestPaused, isPage bool, mock *rule) {
 	isCode := paused.ResourceType == "Document" || paused.ResourceType == "Script"
-	if !isCode || ending == nil || ending.Block || *ending.Body == "" {
+	if !isCode || *mock.Body == "" {
 		return
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if isPage {
-		w.nextPageIsMocked = true
+		w.mockedCode.inNextPage = true
 	} else {
-		w.runsMockedCode = true
+		w.mockedCode.inCurrentPage = true
 	}
 }
 
-// noteNewPage is called when the tab's page has been replaced.
+// noteNewPage records that the tab has a new page. isRestored is true for a page from the back/forward cache.
 func (w *Watcher) noteNewPage(isRestored bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.hasRunMockedCode = w.hasRunMockedCode || w.runsMockedCode
-	// A page from the back-forward cache makes no requests that would tell what it is.
-	w.runsMockedCode = w.nextPageIsMocked || isRestored && w.hasRunMockedCode
-	w.nextPageIsMocked = false
+	mocked := &w.mockedCode
+	mocked.inEarlierPage = mocked.inEarlierPage || mocked.inCurrentPage
+	// A restored page makes no requests, so it could be any of the earlier pages.
+	mayBeMockedAgain := isRestored && mocked.inEarlierPage
+	mocked.inCurrentPage = mocked.inNextPage || mayBeMockedAgain
+	mocked.inNextPage = false
 }
 
-// RunsMockedCode reports whether a mock has given the tab's page, one of its frames or one of its scripts.
+// RunsMockedCode reports whether a mock supplied the tab's page, one of its frames or one of its scripts.
 func (w *Watcher) RunsMockedCode() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.runsMockedCode
-}
-
-// Mocks reports whether a rule answers a URL in the server's place.
-func (rules Rules) Mocks(url string) bool {
-	last := rules.ending(url)
-	return last != nil && !last.Block
+	return w.mockedCode.inCurrentPage
 }

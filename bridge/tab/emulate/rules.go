@@ -3,119 +3,129 @@ package emulate
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/chromedp/cdproto/fetch"
 	"golang.org/x/net/http/httpguts"
 
-	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
-const (
-	mostRules    = 200
-	answeredKept = 100
-)
+const maxRules = 200
 
+// forbiddenHeaders are set by the browser. It would drop such a header from a rule, or refuse the whole request.
+var forbiddenHeaders = []string{
+	"host", "content-length", "connection", "transfer-encoding", "upgrade", "keep-alive", "te", "trailer", "cookie",
+	"proxy-authorization",
+}
+
+// rule is a route that has been checked and compiled. Copies of a rule share the values that it points to.
 type rule struct {
 	catalog.Route
 	matches func(url string) bool
-	hits    *atomic.Int64
-	// first is set for a rule that was given no URL.
-	first *firstOrigin
-	// isPublic is set if the responses to its headers are fit for any session.
-	isPublic bool
+	// hits counts the requests that the rule has applied to.
+	hits *atomic.Int64
+	// nextOrigin takes the place of the URL in a rule that adds headers and was given no URL.
+	nextOrigin *lateOrigin
+	// isCacheable is true if responses to the rule's headers are not private, and so may stay in the shared HTTP cache.
+	isCacheable bool
 }
 
-// Rules are a session's, oldest first. The latest that blocks or mocks a request decides.
+// Rules are a session's rules for requests, oldest first. If several block or mock a request, the newest wins.
+// The methods never modify the list, and return a new list instead.
 type Rules []rule
 
-// With returns the rules and one more, which replaces any of its kind for the same URLs.
-// Headers without a URL are for the origin of the next page that is opened.
+// With returns the rules plus a new rule, which replaces any rule of the same kind for the same URL pattern.
+// A route without a URL applies to all URLs, unless it adds headers: those go only to the next page's origin.
 func (rules Rules) With(route catalog.Route) (Rules, error) {
+	added, err := compile(route)
+	if err != nil {
+		return nil, err
+	}
+	kept := slices.DeleteFunc(slices.Clone(rules), added.replaces)
+	if len(kept) >= maxRules {
+		return nil, problem.New(problem.BadRequest, "a session has at most %d rules", maxRules).
+			Try("remove some rules with the route tool")
+	}
+	return append(kept, added), nil
+}
+
+// compile checks a route, fills in its defaults, and returns it as a rule.
+func compile(route catalog.Route) (rule, error) {
 	if len(route.Headers) == 0 {
 		route.URL = cmp.Or(route.URL, "*")
 	}
 	matches, err := urlmatch.Compile(route.URL)
 	if err != nil {
-		return nil, err
+		return rule{}, err
 	}
-	if route.Username != "" && (urlmatch.Origin(route.URL) == "" || strings.Contains(route.URL, "*")) {
-		return nil, problem.New(problem.BadRequest, "credentials are for one origin, and %.100q names none", route.URL).
+	if err := checkRoute(route); err != nil {
+		return rule{}, err
+	}
+	if route.Mocks() {
+		route.Body = cmp.Or(route.Body, new(catalog.JSONText))
+		route.HTTPStatus = cmp.Or(route.HTTPStatus, http.StatusOK)
+		if route.ContentType == "" {
+			route.ContentType = detectContentType([]byte(*route.Body))
+		}
+	}
+	compiled := rule{Route: route, matches: matches, hits: new(atomic.Int64)}
+	if route.URL == "" {
+		compiled.nextOrigin = &lateOrigin{}
+		compiled.matches = compiled.nextOrigin.matches
+	}
+	return compiled, nil
+}
+
+// checkRoute rejects credentials that could reach more than one origin, and headers that the browser would not send.
+func checkRoute(route catalog.Route) error {
+	namesOneOrigin := urlmatch.Origin(route.URL) != "" && !strings.Contains(route.URL, "*")
+	if route.Username != "" && !namesOneOrigin {
+		return problem.New(problem.BadRequest, "credentials are for one origin, and %.100q is not one", route.URL).
 			Try("give a url such as https://example.com")
 	}
 	for name, value := range route.Headers {
-		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) ||
-			slices.Contains(browserHeaders, strings.ToLower(name)) {
-			return nil, problem.New(problem.BadRequest, "the header %.60q cannot be sent", name).
-				Try("it has a line break or a bad name, or is one that the browser sets; for cookies use the cookies tool")
+		isValid := httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value)
+		if !isValid || slices.Contains(forbiddenHeaders, strings.ToLower(name)) {
+			return problem.New(problem.BadRequest, "the header %.60q cannot be sent", name).
+				Try("it has a line break or a bad name, or the browser sets it; for cookies use the cookies tool")
 		}
 	}
-	if route.Mocks() {
-		route.Body, route.HTTPStatus = cmp.Or(
-			route.Body,
-			new(catalog.JSONText),
-		), cmp.Or(
-			route.HTTPStatus,
-			http.StatusOK,
-		)
-		if body := []byte(*route.Body); route.ContentType == "" && json.Valid(body) {
-			route.ContentType = "application/json"
-		} else if route.ContentType == "" {
-			route.ContentType = http.DetectContentType(body)
-		}
-	}
-	added := rule{Route: route, matches: matches, hits: new(atomic.Int64)}
-	if route.URL == "" {
-		added.first = &firstOrigin{}
-		added.matches = added.first.matches
-	}
-	kept := slices.DeleteFunc(slices.Clone(rules), func(old rule) bool {
-		return old.pattern() == route.URL && (old.ends() && added.ends() || old.Does() == route.Does())
-	})
-	if len(kept) >= mostRules {
-		return nil, problem.New(problem.BadRequest, "a session has at most %d rules", mostRules).Try("remove some")
-	}
-	return append(kept, added), nil
+	return nil
 }
 
-// The browser refuses a request that is given one of these, or drops the header.
-var browserHeaders = []string{
-	"host",
-	"content-length",
-	"connection",
-	"transfer-encoding",
-	"upgrade",
-	"keep-alive",
-	"te",
-	"trailer",
-	"cookie",
-	"proxy-authorization",
+func detectContentType(body []byte) string {
+	if json.Valid(body) {
+		return "application/json"
+	}
+	return http.DetectContentType(body)
 }
 
-// pattern is the rule's URL, or the origin that it has been limited to. It is empty while the rule waits for one.
+// replaces reports whether adding r removes the old rule. Blocking and mocking count as the same kind of rule.
+func (r rule) replaces(old rule) bool {
+	sameKind := (old.blocksOrMocks() && r.blocksOrMocks()) || old.Does() == r.Does()
+	return sameKind && old.pattern() == r.URL
+}
+
+// pattern returns the rule's URL pattern, or the origin that the rule has been bound to. It is "" while the rule is
+// waiting for an origin.
 func (r rule) pattern() string {
-	if r.first != nil {
-		return r.first.get()
+	if r.nextOrigin != nil {
+		return r.nextOrigin.get()
 	}
 	return r.URL
 }
 
-func (r rule) ends() bool { return r.Block || r.Mocks() }
+func (r rule) blocksOrMocks() bool { return r.Block || r.Mocks() }
 
-// Without returns the rules but those for a pattern, or for "" none.
+// Without returns the rules except those for a URL pattern. The pattern "" removes all the rules.
 func (rules Rules) Without(pattern string) (Rules, error) {
-	kept := slices.DeleteFunc(
-		slices.Clone(rules),
-		func(old rule) bool { return pattern == "" || old.pattern() == pattern },
-	)
+	isRemoved := func(r rule) bool { return pattern == "" || r.pattern() == pattern }
+	kept := slices.DeleteFunc(slices.Clone(rules), isRemoved)
 	if pattern != "" && len(kept) == len(rules) {
 		return nil, problem.New(problem.NotFound, "there is no rule for %.100q", pattern).
 			Try("route with no arguments lists them")
@@ -123,117 +133,51 @@ func (rules Rules) Without(pattern string) (Rules, error) {
 	return kept, nil
 }
 
-// Routes returns what With would make the same rules of.
-func (rules Rules) Routes() (routes []catalog.Route) {
+// Routes returns the routes from which With can rebuild the rules, for saving a session.
+func (rules Rules) Routes() []catalog.Route {
+	var routes []catalog.Route
 	for _, r := range rules {
-		r.URL = r.pattern()
-		routes = append(routes, r.Route)
+		route := r.Route
+		route.URL = r.pattern()
+		routes = append(routes, route)
 	}
 	return routes
 }
 
-// List describes the rules.
+// List describes the rules for the caller.
 func (rules Rules) List() []catalog.Rule {
 	listed := []catalog.Rule{}
 	for _, r := range rules {
-		listed = append(
-			listed,
-			catalog.Rule{URL: cmp.Or(r.pattern(), "the next page's origin"), Does: r.Does(), Hits: int(r.hits.Load())},
-		)
+		url := cmp.Or(r.pattern(), "the next page's origin")
+		listed = append(listed, catalog.Rule{URL: url, Does: r.Does(), Hits: int(r.hits.Load())})
 	}
 	return listed
 }
 
-// ending returns the rule that blocks or mocks a URL, or nil.
-func (rules Rules) ending(url string) *rule {
+// findBlockOrMock returns the newest rule that blocks or mocks a URL, or nil.
+func (rules Rules) findBlockOrMock(url string) *rule {
 	for _, r := range slices.Backward(rules) {
-		if r.ends() && r.matches(url) {
+		if r.blocksOrMocks() && r.matches(url) {
 			return &r
 		}
 	}
 	return nil
 }
 
-// Refuse returns the failure for opening a URL that is blocked, so that the tab can keep its page.
+// Mocks reports whether a mock would answer a request for the URL instead of the server.
+func (rules Rules) Mocks(url string) bool {
+	r := rules.findBlockOrMock(url)
+	return r != nil && !r.Block
+}
+
+// CheckNavigation returns an error if a rule blocks the web page at url. Checking before navigating lets the tab keep
+// its current page.
 func (rules Rules) Refuse(url string) error {
-	if last := rules.ending(url); last != nil && last.Block && urlmatch.Origin(url) != "" {
-		last.hits.Add(1)
-		return problem.New(problem.NavigationFailed, "%.300s is blocked by the rule for %.100q", url, last.URL).
-			Try("route can remove it")
+	r := rules.findBlockOrMock(url)
+	if r == nil || !r.Block || urlmatch.Origin(url) == "" {
+		return nil
 	}
-	return nil
-}
-
-func (r rule) end(session *cdp.Session, paused fetch.EventRequestPaused, sent map[string]string) {
-	if r.Block {
-		cdp.Post(
-			session,
-			fetch.FailRequest,
-			fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "BlockedByClient"},
-		)
-		return
-	}
-	// A mock of another origin is of no use unless the page may read it.
-	headers := map[string]string{
-		"Content-Type":                     r.ContentType,
-		"Access-Control-Allow-Origin":      cmp.Or(sent["Origin"], "*"),
-		"Access-Control-Allow-Credentials": "true",
-	}
-	status := r.HTTPStatus
-	body := []byte(*r.Body)
-	if method := sent["Access-Control-Request-Method"]; method != "" {
-		headers["Access-Control-Allow-Methods"], headers["Access-Control-Allow-Headers"] = method, sent["Access-Control-Request-Headers"]
-		status = http.StatusNoContent
-		body = []byte{}
-	}
-	session.Start(fetch.FulfillRequest.Method, map[string]any{
-		"requestId":       paused.RequestID,
-		"responseCode":    status,
-		"responsePhrase":  cmp.Or(http.StatusText(status), "Mocked"),
-		"responseHeaders": entries(headers),
-		"body":            body,
-	})
-}
-
-func entries(headers map[string]string) (list []*fetch.HeaderEntry) {
-	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		list = append(list, &fetch.HeaderEntry{Name: name, Value: headers[name]})
-	}
-	return list
-}
-
-// authenticate gives a challenge its credentials once. Without any, it is left to the person, where there is one.
-func (w *Watcher) authenticate(session *cdp.Session, asked fetch.EventAuthRequired) {
-	if asked.AuthChallenge == nil || asked.Request == nil {
-		return
-	}
-	answer := &fetch.AuthChallengeResponse{Response: "Default"}
-	if account := w.proxy.Account; asked.AuthChallenge.Source == "Proxy" && account != nil {
-		answer.Username = account.Username()
-		answer.Password, _ = account.Password()
-	}
-	for _, r := range w.current().Rules {
-		if asked.AuthChallenge.Source != "Proxy" && r.Username != "" && r.matches(asked.Request.URL) {
-			r.hits.Add(1)
-			answer.Username = r.Username
-			answer.Password = r.Password
-		}
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if key := fmt.Sprint(
-		asked.RequestID,
-		asked.AuthChallenge.Source,
-	); slices.Contains(w.answered, key) ||
-		answer.Username == "" && w.tab.Headless {
-		answer = &fetch.AuthChallengeResponse{Response: "CancelAuth"}
-	} else if answer.Username != "" {
-		answer.Response = "ProvideCredentials"
-		w.answered = append(w.answered[max(0, len(w.answered)-answeredKept):], key)
-	}
-	cdp.Post(
-		session,
-		fetch.ContinueWithAuth,
-		fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer},
-	)
+	r.hits.Add(1)
+	return problem.New(problem.NavigationFailed, "%.300s is blocked by the rule for %.100q", url, r.URL).
+		Try("remove the rule with the route tool")
 }

@@ -7,37 +7,32 @@ import (
 	"gateway/bridge/security/policy"
 )
 
-// LimitSockets holds a page's or a worker's WebSockets to the domain rules, by putting the hosts that they deny offline.
+// LimitSockets applies the person's domain rules to the WebSockets of a page or a worker. WebSockets cannot be
+// intercepted like requests, so the denied hosts are emulated as offline.
 func LimitSockets(session *cdp.Session, limits *policy.Policy) *cdp.Pending {
 	conditions := []*network.Conditions{}
 	for _, rule := range limits.Config().Domains.Sockets() {
-		conditions = append(
-			conditions,
-			&network.Conditions{
-				URLPattern:         rule.Pattern,
-				Offline:            rule.Denied,
-				DownloadThroughput: -1,
-				UploadThroughput:   -1,
-			},
-		)
+		conditions = append(conditions, &network.Conditions{
+			URLPattern:         rule.Pattern,
+			Offline:            rule.Denied,
+			DownloadThroughput: -1,
+			UploadThroughput:   -1,
+		})
 	}
-	return cdp.Post(
-		session,
-		network.EmulateNetworkConditionsByRule,
-		network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions},
-	)
+	params := network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions}
+	return cdp.Post(session, network.EmulateNetworkConditionsByRule, params)
 }
 
-// RenewLimits is for when the domain rules have changed.
+// RenewLimits applies the person's domain rules to the tab again. Call it when those rules have changed.
 func (w *Watcher) RenewLimits() {
-	for _, session := range w.tab.Sessions() {
-		if w.Screener != nil {
+	if w.Screener != nil {
+		for _, session := range w.tab.Sessions() {
 			w.tab.Screen(session, w.Screener.Suspects())
 		}
 	}
-	if !w.current().Emulation.IsOffline() {
+	if !w.currentSetup().Emulation.IsOffline() {
 		for _, session := range append(w.tab.Sessions(), w.tab.Workers()...) {
-			LimitSockets(session, w.limits)
+			LimitSockets(session, w.policy)
 		}
 	}
 }

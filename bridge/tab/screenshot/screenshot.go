@@ -1,4 +1,4 @@
-// Package screenshot takes pictures of a tab.
+// Package screenshot takes pictures of a tab's viewport, its whole page or one element, optionally with numbered marks.
 package screenshot
 
 import (
@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"math"
 
 	pagedomain "github.com/chromedp/cdproto/page"
 
@@ -20,57 +19,107 @@ import (
 )
 
 const (
-	defaultWidth, defaultQuality = 768, 70
-	economyWidth, economyQuality = 640, 45
-	// The tallest picture that the browser can draw in one piece.
-	tallest = 16384
+	defaultWidth   = 768
+	defaultQuality = 70
+	// These are for a picture with marks whose detail is "economy".
+	economyWidth   = 640
+	economyQuality = 45
+	// maxSide is the largest width and height, in pixels, that the browser can draw in one piece.
+	maxSide = 16384
 )
 
-// settings are the arguments with their defaults filled in.
-type settings struct {
-	format         string
-	width, quality int
+// encoding says how a picture is encoded.
+type encoding struct {
+	// format is "jpeg" or "png".
+	format string
+	// maxWidth is the width to which a wider picture is scaled down, or 0 for no limit.
+	maxWidth int
+	// quality applies only to JPEG.
+	quality int
 }
 
-func settingsOf(args catalog.ScreenshotArgs) settings {
-	s := settings{"jpeg", defaultWidth, defaultQuality}
-	if args.Marks && args.Detail == "economy" {
-		s = settings{"jpeg", economyWidth, economyQuality}
-	} else if args.Marks {
-		s = settings{"png", 0, defaultQuality}
+// encodingOf returns the encoding that the arguments ask for, with defaults for the values that they leave out.
+func encodingOf(args catalog.ScreenshotArgs) encoding {
+	var e encoding
+	switch {
+	case !args.Marks:
+		e = encoding{format: "jpeg", maxWidth: defaultWidth, quality: defaultQuality}
+	case args.Detail == "economy":
+		e = encoding{format: "jpeg", maxWidth: economyWidth, quality: economyQuality}
+	default:
+		e = encoding{format: "png", quality: defaultQuality}
 	}
-	s.format = cmp.Or(args.Format, s.format)
-	s.width, s.quality = *cmp.Or(args.MaxWidth, &s.width), *cmp.Or(args.Quality, &s.quality)
-	return s
+	e.format = cmp.Or(args.Format, e.format)
+	if args.MaxWidth != nil {
+		e.maxWidth = *args.MaxWidth
+	}
+	if args.Quality != nil {
+		e.quality = *args.Quality
+	}
+	return e
 }
 
-// Take captures what the arguments ask for. The picture is not yet saved.
+// Take returns the picture and the list of marks that the arguments ask for. It does not write the picture to a file.
 func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
 	result := &catalog.Captured{}
 	area, facts, err := areaOf(ctx, reader, args)
 	if err != nil {
 		return nil, err
 	}
-	if area.Height > tallest {
-		result.Note = fmt.Sprintf("only the first %d of %.0f px are in the picture", tallest, area.Height)
-		area.Height = tallest
+	if area.Height > maxSide {
+		result.Note = fmt.Sprintf("only the first %d of %.0f px are in the picture", maxSide, area.Height)
+		area.Height = maxSide
 	}
-	var badges []catalog.Mark
+	var pictured []catalog.Mark
 	if args.Marks {
-		result.Marks, badges, err = marksIn(ctx, reader, area, args)
-		if err != nil || args.Detail == "markdown" {
+		result.Marks, pictured, err = marksIn(ctx, reader, area, args)
+		wantsOnlyList := args.Detail == "markdown"
+		if err != nil || wantsOnlyList {
 			return result, err
 		}
 	}
-	s := settingsOf(args)
-	scale := 1.0
-	if width := area.Width * facts.PixelRatio; s.width > 0 && width > float64(s.width) {
-		scale = float64(s.width) / width
+	enc := encodingOf(args)
+	picture, err := capture(ctx, reader.Tab, captureParams(area, facts, enc, args.Marks))
+	if err != nil {
+		return nil, err
 	}
-	beyond := area.X < 0 || area.Y < 0 || area.X+area.Width > facts.Width || area.Y+area.Height > facts.Height
+	if args.Marks {
+		picture, err = drawBadges(picture, pictured, area, enc)
+		if err != nil {
+			return nil, err
+		}
+	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(picture))
+	result.Screenshot = &catalog.Screenshot{
+		Width:    size.Width,
+		Height:   size.Height,
+		MimeType: "image/" + enc.format,
+		Image:    picture,
+	}
+	return result, err
+}
+
+// capture takes the picture, with the page's secrets drawn as dots.
+func capture(ctx context.Context, tab *page.Tab, params pagedomain.CaptureScreenshotParams) ([]byte, error) {
+	reveal := tab.ConcealSecrets(ctx, "screenshot")
+	defer reveal()
+	captured, err := cdp.Call(ctx, tab.Session, pagedomain.CaptureScreenshot, params)
+	return captured.Data, err
+}
+
+// captureParams returns the command that captures an area. A picture that will get badges is captured as PNG, so that it
+// is compressed only once.
+func captureParams(area catalog.Rect, facts page.Facts, enc encoding, badges bool) pagedomain.CaptureScreenshotParams {
+	scale := 1.0
+	fullWidth := area.Width * facts.PixelRatio
+	if enc.maxWidth > 0 && fullWidth > float64(enc.maxWidth) {
+		scale = float64(enc.maxWidth) / fullWidth
+	}
+	startsOutside := area.X < 0 || area.Y < 0
+	endsOutside := area.X+area.Width > facts.Width || area.Y+area.Height > facts.Height
 	params := pagedomain.CaptureScreenshotParams{
 		Format:                "png",
-		CaptureBeyondViewport: &beyond,
+		CaptureBeyondViewport: new(startsOutside || endsOutside),
 		Clip: &pagedomain.Viewport{
 			X:      area.X + facts.ScrollX,
 			Y:      area.Y + facts.ScrollY,
@@ -79,40 +128,27 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 			Scale:  scale,
 		},
 	}
-	if s.format == "jpeg" && !args.Marks {
-		params.Format, params.Quality = "jpeg", new(int64(s.quality))
+	if enc.format == "jpeg" && !badges {
+		params.Format = "jpeg"
+		params.Quality = new(int64(enc.quality))
 	}
-	reveal := reader.Tab.ConcealSecrets(ctx, "screenshot")
-	captured, err := cdp.Call(ctx, reader.Tab.Session, pagedomain.CaptureScreenshot, params)
-	reveal()
-	if err == nil && args.Marks {
-		captured.Data, err = drawBadges(captured.Data, badges, area, s)
-	}
-	if err != nil {
-		return nil, err
-	}
-	size, _, err := image.DecodeConfig(bytes.NewReader(captured.Data))
-	result.Screenshot = &catalog.Screenshot{
-		Width:    size.Width,
-		Height:   size.Height,
-		MimeType: "image/" + s.format,
-		Image:    captured.Data,
-	}
-	return result, err
+	return params
 }
 
-// areaOf returns what to capture, measured from the viewport's corner.
+// areaOf returns the rectangle to capture, relative to the viewport, and the page's facts.
 func areaOf(
 	ctx context.Context,
 	reader *view.Reader,
 	args catalog.ScreenshotArgs,
 ) (area catalog.Rect, facts page.Facts, err error) {
-	if target := (catalog.Target{MarkID: args.MarkID, Selector: args.Selector}); target.Given() {
+	target := catalog.Target{MarkID: args.MarkID, Selector: args.Selector}
+	if target.Given() {
 		area, err = elementArea(ctx, reader, target)
 		if err != nil {
 			return area, facts, err
 		}
 	}
+	// The facts are read after the element has been scrolled into view.
 	_, facts, err = reader.Page(ctx)
 	if err != nil {
 		return area, facts, err
@@ -122,24 +158,26 @@ func areaOf(
 		area = catalog.Rect{
 			X:      -facts.ScrollX,
 			Y:      -facts.ScrollY,
-			Width:  math.Min(facts.PageWidth, tallest),
+			Width:  min(facts.PageWidth, maxSide),
 			Height: facts.PageHeight,
 		}
-	case args.MarkID == nil && args.Selector == "":
+	case !target.Given():
 		area = catalog.Rect{Width: facts.Width, Height: facts.Height}
 	}
 	if area.Width < 1 || area.Height < 1 {
-		err = problem.New(problem.NotVisible, "what is to be captured has no size").Try("capture an element around it")
+		return area, facts, problem.New(problem.NotVisible, "the area to capture has no width or no height").
+			Try("capture an element around it")
 	}
-	return area, facts, err
+	return area, facts, nil
 }
 
+// elementArea scrolls the target's element into view, and returns its box in the tab's viewport.
 func elementArea(ctx context.Context, reader *view.Reader, target catalog.Target) (catalog.Rect, error) {
 	ref, err := reader.Locate(ctx, target, "read")
-	if err == nil {
-		err = act.Reveal(ctx, ref)
-	}
 	if err != nil {
+		return catalog.Rect{}, err
+	}
+	if err := act.Reveal(ctx, ref); err != nil {
 		return catalog.Rect{}, err
 	}
 	element, err := page.Call[view.Element](ctx, ref.Doc, "describeOne", ref.ID)
@@ -150,14 +188,15 @@ func elementArea(ctx context.Context, reader *view.Reader, target catalog.Target
 	return placement.Rect(element.Rect), err
 }
 
-// marksIn returns the marks to list, and those among them that are in the picture.
+// marksIn returns the marks to list in the reply, and those among them that are visible in a picture of the area.
 func marksIn(
 	ctx context.Context,
 	reader *view.Reader,
 	area catalog.Rect,
 	args catalog.ScreenshotArgs,
 ) (listed, pictured []catalog.Mark, err error) {
-	_, lines, err := reader.Observe(ctx, view.Request{Form: "som", OnScreen: !args.FullPage && !args.IncludeOffscreen})
+	onScreenOnly := !args.FullPage && !args.IncludeOffscreen
+	_, lines, err := reader.Observe(ctx, view.Request{Form: "som", OnScreen: onScreenOnly})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -168,23 +207,33 @@ func marksIn(
 	marks, err := view.Marks(ctx, elements)
 	listed = []catalog.Mark{}
 	for i, mark := range marks {
-		box := mark.Rect
-		inside := box.X < area.X+area.Width && box.X+box.Width > area.X && box.Y < area.Y+area.Height &&
-			box.Y+box.Height > area.Y
-		// A page's own scrolling is undone in a picture of all of it, but an inner area's or a frame's is not.
-		inside = inside &&
-			(elements[i].OnScreen || args.FullPage && !elements[i].ScrolledOut && elements[i].Doc.Parent() == nil)
-		if inside {
+		isPictured := overlaps(mark.Rect, area) && isDrawn(elements[i], args.FullPage)
+		if isPictured {
 			pictured = append(pictured, mark)
 		}
-		if inside || args.IncludeOffscreen {
+		if isPictured || args.IncludeOffscreen {
 			listed = append(listed, mark)
 		}
 	}
 	return listed, pictured, err
 }
 
-// MarksOnScreen lists those that a picture of the viewport would have.
+func overlaps(a, b catalog.Rect) bool {
+	horizontally := a.X < b.X+b.Width && a.X+a.Width > b.X
+	vertically := a.Y < b.Y+b.Height && a.Y+a.Height > b.Y
+	return horizontally && vertically
+}
+
+// isDrawn reports whether the browser draws an element in a picture. A picture of the full page includes the elements
+// outside the viewport, but not those that are scrolled out of a frame or an inner scrolling area.
+func isDrawn(element view.Element, fullPage bool) bool {
+	if element.OnScreen {
+		return true
+	}
+	return fullPage && !element.ScrolledOut && element.Doc.Parent() == nil
+}
+
+// MarksOnScreen returns the marks that a picture of the viewport would show, without taking the picture.
 func MarksOnScreen(ctx context.Context, reader *view.Reader) ([]catalog.Mark, error) {
 	area, _, err := areaOf(ctx, reader, catalog.ScreenshotArgs{})
 	if err != nil {

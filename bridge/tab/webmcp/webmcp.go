@@ -1,4 +1,4 @@
-// Package webmcp follows the tools that a page offers through WebMCP, and calls them.
+// Package webmcp tracks the tools that a page offers to agents through the WebMCP API, and calls them.
 package webmcp
 
 import (
@@ -22,20 +22,24 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// A page is not trusted, so everything that it supplies has a limit.
 const (
-	mostTools     = 200
-	largestSchema = 32 << 10
+	maxTools             = 200
+	maxSchemaBytes       = 32 << 10
+	maxDescriptionLength = 2000
+	maxErrorLength       = 1000
+	maxQueuedResponses   = 16
 )
 
-// Tools is what one tab's frames offer. It is a page.Watcher.
+// Tools holds the tools that one tab's frames offer. It is a page.Watcher, and its zero value is ready to be attached.
 type Tools struct {
 	mu      sync.Mutex
 	offered []Tool
-	// answers is where the call that is under way gets the page's answers.
-	answers chan webmcp.EventToolResponded
+	// responses passes the page's responses to the Call that is in progress.
+	responses chan webmcp.EventToolResponded
 }
 
-// Tool is one that a frame offers.
+// Tool is a tool that a frame offers.
 type Tool struct {
 	catalog.PageTool
 	Frame   protocol.FrameID
@@ -43,7 +47,7 @@ type Tool struct {
 	session *cdp.Session
 }
 
-// Prepare implements page.Watcher. A browser without the domain refuses it, and then reports no tools.
+// Prepare implements page.Watcher. A browser without WebMCP rejects the command, and then simply reports no tools.
 func (*Tools) Prepare(_ *page.Tab, session *cdp.Session) {
 	cdp.Post(session, webmcp.Enable, protocol.Empty{})
 }
@@ -52,49 +56,69 @@ func (*Tools) Prepare(_ *page.Tab, session *cdp.Session) {
 func (t *Tools) Event(session *cdp.Session, event *cdp.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	// An empty name stands for all of the frame's tools.
-	drop := func(frame protocol.FrameID, name string) {
-		t.offered = slices.DeleteFunc(
-			t.offered,
-			func(tool Tool) bool { return tool.Frame == frame && (name == "" || tool.Name == name) },
-		)
-	}
 	switch string(event.Method) {
 	case webmcp.ToolsAdded.Method:
 		for _, added := range cdp.Params[webmcp.EventToolsAdded](event).Tools {
-			drop(added.FrameID, added.Name)
-			if len(t.offered) < mostTools && len(added.InputSchema) <= largestSchema {
-				described := catalog.PageTool{
-					Name:        added.Name,
-					Description: textfmt.Truncate(added.Description, 2000),
-					InputSchema: json.RawMessage(added.InputSchema),
-				}
-				t.offered = append(t.offered, Tool{described, added.FrameID, added.ToolID, session})
-			}
+			t.add(session, added)
 		}
 	case webmcp.ToolsRemoved.Method:
 		for _, removed := range cdp.Params[webmcp.EventToolsRemoved](event).Tools {
-			drop(removed.FrameID, removed.Name)
+			t.remove(removed.FrameID, removed.Name)
 		}
 	case webmcp.ToolResponded.Method:
 		select {
-		case t.answers <- cdp.Params[webmcp.EventToolResponded](event):
-		default:
+		case t.responses <- cdp.Params[webmcp.EventToolResponded](event):
+		default: // No call is waiting.
 		}
 	case pagedomain.FrameNavigated.Method:
-		if frame := cdp.Params[pagedomain.EventFrameNavigated](event).Frame; frame != nil && frame.ParentID == "" {
-			t.offered = nil
-		} else if frame != nil {
-			drop(frame.ID, "")
-		}
+		t.onNavigated(cdp.Params[pagedomain.EventFrameNavigated](event).Frame)
 	case pagedomain.FrameDetached.Method:
-		if detached := cdp.Params[pagedomain.EventFrameDetached](event); detached.Reason != "swap" {
-			drop(detached.FrameID, "")
+		detached := cdp.Params[pagedomain.EventFrameDetached](event)
+		// A swapped frame has only moved to another process.
+		if detached.Reason != "swap" {
+			t.remove(detached.FrameID, "")
 		}
 	}
 }
 
-// List returns the tools in the order in which they were offered.
+// add registers a tool in place of the frame's tool of the same name. A tool that exceeds the limits is ignored.
+func (t *Tools) add(session *cdp.Session, added *webmcp.Tool) {
+	t.remove(added.FrameID, added.Name)
+	if len(t.offered) >= maxTools || len(added.InputSchema) > maxSchemaBytes {
+		return
+	}
+	t.offered = append(t.offered, Tool{
+		PageTool: catalog.PageTool{
+			Name:        added.Name,
+			Description: textfmt.Truncate(added.Description, maxDescriptionLength),
+			InputSchema: json.RawMessage(added.InputSchema),
+		},
+		Frame:   added.FrameID,
+		id:      added.ToolID,
+		session: session,
+	})
+}
+
+// remove forgets a frame's tool, or all the frame's tools if name is "".
+func (t *Tools) remove(frame protocol.FrameID, name string) {
+	t.offered = slices.DeleteFunc(t.offered, func(tool Tool) bool {
+		return tool.Frame == frame && (name == "" || tool.Name == name)
+	})
+}
+
+// onNavigated forgets the tools of a frame's previous document. A new page also ends the tools of all its frames.
+func (t *Tools) onNavigated(frame *protocol.Frame) {
+	if frame == nil {
+		return
+	}
+	if frame.ParentID == "" {
+		t.offered = nil
+	} else {
+		t.remove(frame.ID, "")
+	}
+}
+
+// List returns the tools in the order in which the page registered them.
 func (t *Tools) List() []catalog.PageTool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -105,7 +129,8 @@ func (t *Tools) List() []catalog.PageTool {
 	return list
 }
 
-// Find returns the one tool with a name, if the arguments have all that it needs. The browser does not check them.
+// Find returns the only tool with the name. It also checks that args has every argument that the tool requires, because
+// the browser does not.
 func (t *Tools) Find(name string, args json.RawMessage) (Tool, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -119,34 +144,43 @@ func (t *Tools) Find(name string, args json.RawMessage) (Tool, error) {
 	}
 	switch {
 	case len(names) == 0:
-		return Tool{}, problem.New(problem.NoTarget, "the page offers no tools").Try("work it with act")
+		return Tool{}, problem.New(problem.NoTarget, "the page offers no tools").
+			Try("use the page's controls with act")
 	case len(found) == 0:
 		return Tool{}, problem.New(problem.NoTarget, "the page offers no tool %.80q", name).
 			Try("%s", spelling.Suggest(name, names))
 	case len(found) > 1:
 		return Tool{}, problem.New(problem.Ambiguous, "%d frames offer a tool %.80q", len(found), name).
-			Try("work the one that you mean with act")
+			Try("use the controls of the frame that you mean with act")
 	}
-	var given map[string]json.RawMessage
-	_ = json.Unmarshal(args, &given) // With no arguments, none is given.
-	_, required := found[0].Inputs()
-	if missing := slices.DeleteFunc(required, func(name string) bool { return given[name] != nil }); len(missing) > 0 {
-		return Tool{}, problem.New(problem.BadRequest, "%s needs %s", name, strings.Join(missing, ", ")).
-			Try("its schema is %.1000s", found[0].InputSchema)
+	if err := found[0].checkRequired(args); err != nil {
+		return Tool{}, err
 	}
 	return found[0], nil
 }
 
-// Call runs a tool and returns what it answers. The caller must hold the tab's queue.
+func (tool Tool) checkRequired(args json.RawMessage) error {
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(args, &given) // Anything but an object gives no arguments.
+	_, required := tool.Inputs()
+	missing := slices.DeleteFunc(required, func(name string) bool { return given[name] != nil })
+	if len(missing) == 0 {
+		return nil
+	}
+	return problem.New(problem.BadRequest, "%s needs %s", tool.Name, strings.Join(missing, ", ")).
+		Try("its schema is %.1000s", tool.InputSchema)
+}
+
+// Call runs a tool and returns its output. The caller must hold the tab's queue.
 func (t *Tools) Call(ctx context.Context, tool Tool, args json.RawMessage) (json.RawMessage, error) {
-	answers := make(chan webmcp.EventToolResponded, 16)
+	responses := make(chan webmcp.EventToolResponded, maxQueuedResponses)
 	t.mu.Lock()
-	t.answers = answers
+	t.responses = responses
 	t.mu.Unlock()
 	if len(args) == 0 {
 		args = json.RawMessage("{}")
 	}
-	// Older browsers go by the name, and newer ones by the id.
+	// Older browsers identify a tool by its name, and newer browsers by its ID.
 	params := map[string]any{"frameId": tool.Frame, "toolName": tool.Name, "input": args}
 	if tool.id != "" {
 		params["toolId"] = tool.id
@@ -157,34 +191,35 @@ func (t *Tools) Call(ctx context.Context, tool Tool, args json.RawMessage) (json
 	}
 	for {
 		select {
-		case answer := <-answers:
-			if answer.InvocationID == started.InvocationID {
-				return outputOf(tool, answer)
+		case response := <-responses:
+			if response.InvocationID == started.InvocationID {
+				return outputOf(tool, response)
 			}
 		case <-ctx.Done():
-			if cause := context.Cause(
-				ctx,
-			); errors.Is(cause, context.DeadlineExceeded) ||
-				errors.Is(cause, context.Canceled) {
+			cause := context.Cause(ctx)
+			// With any other cause, such as a dialog that the tool has opened, the tool is left to continue.
+			callerGaveUp := errors.Is(cause, context.DeadlineExceeded) || errors.Is(cause, context.Canceled)
+			if callerGaveUp {
 				cdp.Post(tool.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams(started))
 			}
-			return nil, context.Cause(ctx)
+			return nil, cause
 		}
 	}
 }
 
-func outputOf(tool Tool, answer webmcp.EventToolResponded) (json.RawMessage, error) {
-	var flagged struct{ IsError bool }
-	_ = json.Unmarshal(answer.Output, &flagged)
-	if answer.Status == webmcp.InvocationStatusCompleted && !flagged.IsError {
-		return json.RawMessage(answer.Output), nil
+// outputOf returns a tool's output, or a SCRIPT_ERROR if the tool threw, was cancelled, or returned an error result.
+func outputOf(tool Tool, response webmcp.EventToolResponded) (json.RawMessage, error) {
+	var result struct{ IsError bool }
+	_ = json.Unmarshal(response.Output, &result) // The output need not have the form of an MCP result.
+	if response.Status == webmcp.InvocationStatusCompleted && !result.IsError {
+		return json.RawMessage(response.Output), nil
 	}
-	if answer.Exception != nil {
-		answer.ErrorText, _, _ = strings.Cut(cmp.Or(answer.Exception.Description, string(answer.Exception.Value)), "\n")
+	errorText := response.ErrorText
+	if thrown := response.Exception; thrown != nil {
+		errorText, _, _ = strings.Cut(cmp.Or(thrown.Description, string(thrown.Value)), "\n")
 	}
-	why := textfmt.EscapeMarks(
-		textfmt.Truncate(cmp.Or(answer.ErrorText, string(answer.Output), string(answer.Status)), 1000),
-	)
-	return nil, problem.New(problem.ScriptError, "the page's tool %s failed: %s", tool.Name, why).
-		Try("check its arguments, or work the page with act")
+	reason := cmp.Or(errorText, string(response.Output), string(response.Status))
+	reason = textfmt.EscapeMarks(textfmt.Truncate(reason, maxErrorLength))
+	return nil, problem.New(problem.ScriptError, "the page's tool %s failed: %s", tool.Name, reason).
+		Try("check its arguments, or use the page's controls with act")
 }
