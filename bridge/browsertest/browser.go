@@ -1,5 +1,5 @@
-// Package browsertest has what tests need to drive the real browser: a browser that reaches only
-// loopback, a site to point it at, and the gauntlet's pages.
+// Package browsertest helps tests that drive a real browser. It provides a browser that can reach only loopback, a web
+// site to point the browser at, and the gauntlet: a set of small pages with traps for browser agents.
 package browsertest
 
 import (
@@ -11,14 +11,17 @@ import (
 	"gateway/libs/home"
 )
 
-const wrapper = `#!/bin/sh
+// loopbackWrapper is a shell script that runs the browser beside it with every host but loopback made unresolvable.
+const loopbackWrapper = `#!/bin/sh
 [ "$(id -u)" != 0 ] || set -- --no-sandbox "$@"
 [ -n "$GW_PROXY" ] || set -- --no-proxy-server "$@"
-exec "$(readlink "$(dirname "$0")/real-browser")" "$@" --disable-quic --disable-background-networking --disable-component-update --disable-sync \
+exec "$(readlink "$(dirname "$0")/real-browser")" "$@" \
+	--disable-quic --disable-background-networking --disable-component-update --disable-sync \
 	--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost'
 `
 
-// LoopbackBrowser writes into folder a program for GW_CHROME that runs the real browser cut off from the network.
+// LoopbackBrowser writes a program into folder that runs the installed browser cut off from the network. It returns the
+// program's path, to be used as GW_CHROME.
 func LoopbackBrowser(folder string) (string, error) {
 	dir, err := home.Find()
 	if err != nil {
@@ -32,15 +35,18 @@ func LoopbackBrowser(folder string) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(folder, "loopback-browser")
-	return path, os.WriteFile(path, []byte(wrapper), 0o755)
+	return path, os.WriteFile(path, []byte(loopbackWrapper), 0o755)
 }
 
-// Need skips a test for the lack of something other than the browser. In CI it fails instead.
-func Need(t *testing.T, what string, missing error) {
+// Need skips the test if err, the result of looking for a dependency other than the browser, is not nil. In CI, where
+// every dependency must be installed, it fails the test instead.
+func Need(t *testing.T, dependency string, err error) {
 	t.Helper()
-	if missing != nil && os.Getenv("CI") != "" {
-		t.Fatalf("it needs %s: %v", what, missing)
-	} else if missing != nil {
-		t.Skipf("it needs %s: %v", what, missing)
+	if err == nil {
+		return
 	}
+	if os.Getenv("CI") != "" {
+		t.Fatalf("this test needs %s: %v", dependency, err)
+	}
+	t.Skipf("this test needs %s: %v", dependency, err)
 }

@@ -10,27 +10,32 @@ import (
 //go:embed gauntlet
 var gauntlet embed.FS
 
-// Case is a small page with one thing that trips browser agents, and the steps to take on it.
-// It passes when every step holds, every event in Reports has arrived, and none in Never has.
+// Case is a small page with one trap for browser agents, and the steps to take on the page. The case passes if every
+// step has its expected outcome, and the page reports the right events to the Site.
 type Case struct {
-	Name           string
-	Steps          []Step
+	// Name is the case's folder in the gauntlet.
+	Name  string
+	Steps []Step
+	// Reports lists the events that the page must report, and Never the events that it must not report.
 	Reports, Never []string
 }
 
-// Step is what an agent does next, knowing only the view.
+// Step is one thing that an agent does, knowing only the view.
 type Step struct {
-	Do, Name, Text, File, To string
-	Accept                   bool
-	// Nth picks among equal names, from 1.
+	// Do is the kind of step, such as "click", and Name is the name of the control to use.
+	Do, Name string
+	// Text, File, To and Accept are the arguments of those kinds of step that need one.
+	Text, File, To string
+	Accept         bool
+	// Nth chooses among controls with the same name, counting from 1.
 	Nth int
-	// Stale reuses the view that was last read.
+	// Stale makes the step use the previous view instead of reading the page again.
 	Stale bool
-	// Expect is "error" if the step must fail, and "any" if it may.
+	// Expect is "error" if the step must fail, "any" if it may fail, and "" if it must succeed.
 	Expect string
 }
 
-// Cases reads the gauntlet.
+// Cases returns all the cases of the gauntlet.
 func Cases(t *testing.T) []Case {
 	folders, err := fs.ReadDir(gauntlet, "gauntlet")
 	if err != nil {
@@ -46,7 +51,7 @@ func Cases(t *testing.T) []Case {
 	return cases
 }
 
-// File reads one of the case's files.
+// File returns the content of a file in the case's folder.
 func (c Case) File(t *testing.T, name string) []byte {
 	content, err := fs.ReadFile(gauntlet, "gauntlet/"+c.Name+"/"+name)
 	if err != nil {
@@ -55,5 +60,5 @@ func (c Case) File(t *testing.T, name string) []byte {
 	return content
 }
 
-// Path is where a Site serves the case's page.
+// Path returns the URL path at which a Site serves the case's page.
 func (c Case) Path() string { return "/cases/" + c.Name + "/index.html" }

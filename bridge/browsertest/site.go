@@ -17,27 +17,30 @@ import (
 	"time"
 )
 
-// Site serves pages on loopback and records what they report.
+// Site is a web server on loopback. It serves a test's pages, and records the events that they report. It also has
+// these routes:
 //
 //	/report?e=EVENT        records an event
 //	/slow?ms=N&body=TEXT   answers after N ms
 //	/late?ms=N&body=TEXT   sends JSON headers at once and the body after N ms
 //	/hang                  sends headers and never ends
-//	/status?code=N&body=   answers with that status
-//	/download?name=FILE    is an attachment
-//	/cases/NAME/FILE       is a file of the gauntlet
+//	/status?code=N&body=   answers with status N
+//	/download?name=FILE    answers with an attachment
+//	/cases/NAME/FILE       serves a file of the gauntlet
 //
-// In pages, {{OTHER}} becomes a second, cross-site origin of the same server.
+// In a page's source, {{OTHER}} is replaced by Other.
 type Site struct {
+	// URL is the server's origin. Other is a second origin of the same server, which the browser treats as another site.
 	URL, Other string
-	Mux        *http.ServeMux
+	// Mux lets a test add its own routes.
+	Mux *http.ServeMux
 
-	mu     sync.Mutex
-	events []string
-	pages  int
+	mu        sync.Mutex
+	events    []string
+	pageCount int
 }
 
-// NewSite starts a site that lasts as long as the test.
+// NewSite starts a site that is closed when the test ends.
 func NewSite(t *testing.T) *Site {
 	s := &Site{Mux: http.NewServeMux()}
 	server := httptest.NewServer(s.Mux)
@@ -45,7 +48,14 @@ func NewSite(t *testing.T) *Site {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	s.URL, s.Other = server.URL, strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
+	s.URL = server.URL
+	s.Other = strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
+	s.addRoutes(t)
+	return s
+}
+
+// addRoutes adds the routes that Site's comment lists.
+func (s *Site) addRoutes(t *testing.T) {
 	pause := func(r *http.Request, duration time.Duration) {
 		select {
 		case <-time.After(duration):
@@ -80,10 +90,9 @@ func NewSite(t *testing.T) *Site {
 		w.Header().Set("Content-Disposition", "attachment; filename="+r.FormValue("name"))
 	})
 	s.Mux.HandleFunc("/cases/", s.serveCase)
-	return s
 }
 
-// handle adds a route that ends its answer with the body that the query gives.
+// handle adds a route that any origin may call. The route runs begin, and then writes the query's body parameter.
 func (s *Site) handle(route string, begin http.HandlerFunc) {
 	s.Mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -93,6 +102,7 @@ func (s *Site) handle(route string, begin http.HandlerFunc) {
 	})
 }
 
+// serveCase serves a file of the gauntlet, with any headers that a file of the same name plus ".headers" lists.
 func (s *Site) serveCase(w http.ResponseWriter, r *http.Request) {
 	name := "gauntlet/" + strings.TrimPrefix(r.URL.Path, "/cases/")
 	content, err := fs.ReadFile(gauntlet, name)
@@ -101,7 +111,7 @@ func (s *Site) serveCase(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", cmp.Or(mime.TypeByExtension(path.Ext(name)), "text/plain"))
-	headers, _ := fs.ReadFile(gauntlet, name+".headers")
+	headers, _ := fs.ReadFile(gauntlet, name+".headers") // Most files have no extra headers.
 	for line := range strings.Lines(string(headers)) {
 		key, value, _ := strings.Cut(line, ":")
 		w.Header().Set(key, strings.TrimSpace(value))
@@ -109,7 +119,7 @@ func (s *Site) serveCase(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, strings.ReplaceAll(string(content), "{{OTHER}}", s.Other))
 }
 
-// Serve puts a page at a path.
+// Serve serves an HTML page at a path.
 func (s *Site) Serve(path, html string) {
 	s.Mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -117,29 +127,19 @@ func (s *Site) Serve(path, html string) {
 	})
 }
 
-// Page serves a page at a new path, and returns its URL.
+// Page serves an HTML page at a new path, and returns the page's URL.
 func (s *Site) Page(html string) string {
 	s.mu.Lock()
-	s.pages++
-	path := fmt.Sprintf("/page%d", s.pages)
+	s.pageCount++
+	path := fmt.Sprintf("/page%d", s.pageCount)
 	s.mu.Unlock()
 	s.Serve(path, html)
 	return s.URL + path
 }
 
-// Events lists what has been reported so far.
+// Events returns the events that pages have sent to /report so far, oldest first.
 func (s *Site) Events() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.events)
-}
-
-// Eventually waits for a condition, and fails the test if it never holds.
-func Eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never happened: %s", what)
-		}
-	}
 }
