@@ -1,6 +1,6 @@
 // Package chromium groups the code that starts a browser and talks to it.
 //
-//   - cdp is the client of the Chrome DevTools Protocol.
+//   - cdp is the client of the Chrome DevTools Protocol. cdp/cdptest plays the browser in tests.
 //   - browser launches a browser, or attaches to a running one or to a Selenium Grid.
 //   - download names downloaded files and tracks their progress.
 //

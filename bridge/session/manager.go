@@ -122,7 +122,7 @@ func (m *Manager) newSession(caller policy.Caller) *Session {
 		return s
 	}
 	s.Outputs = home.Dir(m.home.Path(home.IsolatedFolder, rand.Text()))
-	s.Downloads = download.In(s.Outputs)
+	s.Downloads = download.NewFolder(s.Outputs)
 	s.marks = m.isolatedMarks
 	s.tabIDs = new(memoryCounter)
 	if m.home.IsIsolated(s.Name) {

@@ -63,7 +63,7 @@ func New(config Config) *Services {
 	stateLock := new(sync.Mutex)
 	tabs := newTabTable()
 	sessions := sessionMap{}
-	downloads := download.In(config.Home)
+	downloads := download.NewFolder(config.Home)
 	store := restore.NewStore(config.Home)
 	if config.Recorder == nil {
 		config.Recorder = noRecorder{}

@@ -1,4 +1,9 @@
-// Package browser is the one small interface through which tools see a browser, and the kinds of browser behind it.
+// Package browser defines the Browser interface, through which the rest of Gateway uses a browser, and implements it
+// for three kinds of browser:
+//
+//   - Launch starts the host's own browser as a child process.
+//   - Attach connects to a running browser, by remote debugging or through the extension.
+//   - Attach also connects to a Selenium Grid, which provides one browser for each partition.
 package browser
 
 import (
@@ -12,83 +17,98 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
-// Browser has tabs, each reached by its own session.
+// Browser opens and closes tabs and partitions. Each tab's protocol session is passed to the Observer.
+// Implementations are safe for concurrent use.
 type Browser interface {
-	// NewTab opens a blank tab. The Observer has been told of it by the time this returns.
-	NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error)
+	// NewTab opens a blank tab. Observer.TabOpened has been called for the tab by the time NewTab returns.
+	NewTab(ctx context.Context, placement Placement, partition Partition) (target.ID, error)
+	// CloseTab asks the browser to close a tab. Observer.TabClosed is called when the tab has gone.
 	CloseTab(ctx context.Context, id target.ID) error
 	// ShowTab brings a tab to the front of its window.
 	ShowTab(ctx context.Context, id target.ID) error
-	// Tabs has each tab's current title and URL, even while its page cannot answer.
+	// Tabs returns each tab's current title and URL. It works even while a page cannot answer.
 	Tabs(ctx context.Context) ([]*target.Info, error)
-	// NewPartition makes a set of cookies and storage that is only in memory. It downloads into a folder.
-	NewPartition(ctx context.Context, downloads string) (Partition, error)
-	DropPartition(ctx context.Context, id Partition) error
-	// Ping asks whether the browser that has a partition still answers.
-	Ping(ctx context.Context, in Partition) error
-	// Root is the session of the browser itself. A Grid has none.
+	// NewPartition creates a set of cookies and storage that is only in memory.
+	NewPartition(ctx context.Context, downloadFolder string) (Partition, error)
+	// DropPartition discards a partition and closes its tabs.
+	DropPartition(ctx context.Context, partition Partition) error
+	// Ping returns an error unless the browser that has the partition answers.
+	Ping(ctx context.Context, partition Partition) error
+	// Root returns the protocol session of the browser itself. It is nil for a Grid.
 	Root() *cdp.Session
+	// Traits says what kind of browser this is.
 	Traits() Traits
-	// Sessions counts the protocol sessions that are open: the browser's own, and one for each tab and out-of-process frame.
+	// Sessions counts the open protocol sessions: the root, and one for each tab and out-of-process frame.
 	Sessions() int
-	// Done is closed when the browser has gone.
+	// Done returns a channel that is closed when the browser has exited or the connection has dropped.
 	Done() <-chan struct{}
-	// Close lets go of the browser, and ends it if we launched it.
+	// Close disconnects from the browser. It ends the browser only if the host has launched it.
 	Close()
 }
 
-// Screener is a browser that is ours as a whole. In any other, each of our tabs screens its own requests.
+// Screener is a browser whose requests can all be screened in one place, because the whole browser is the host's.
+// In any other browser, each of Gateway's tabs screens its own requests.
 type Screener interface {
-	// Screen has the Observer asked about every request that matches a glob, whatever makes it, but for WebSockets.
-	// With workers set, it is also told of each service worker and shared worker.
+	// Screen makes the browser call Observer.RequestPaused for every request that matches one of the globs, except
+	// for WebSockets. If workers is true, it also calls Observer.WorkerStarted for service workers and shared workers.
 	Screen(ctx context.Context, globs []string, workers bool) error
 }
 
-// Lender is a browser that has tabs which the Observer has not been told of.
+// Lender is a browser with tabs that the Observer has not been told about, such as the person's own tabs.
 type Lender interface {
 	Browser
-	// Take tells it of one. A tab that is the person's is only let go of when it is closed.
-	Take(ctx context.Context, id target.ID, persons bool) error
+	// Take passes an existing tab to the Observer. If belongsToPerson is true, CloseTab later leaves the tab open and
+	// only detaches from it.
+	Take(ctx context.Context, id target.ID, belongsToPerson bool) error
 }
 
-// Partition is "" for the profile's own cookies and storage.
+// Partition names a separate set of cookies and storage, which the protocol calls a browser context.
+// The profile's own cookies and storage are the partition "".
 type Partition = protocol.BrowserContextID
 
 // Placement says where a new tab goes.
 type Placement int
 
-// The places for a new tab.
+// The placements of a new tab.
 const (
+	// InFront opens the tab in front of the other tabs of an existing window.
 	InFront Placement = iota
+	// InOwnWindow opens the tab in a new window.
 	InOwnWindow
+	// Behind opens the tab behind the other tabs of an existing window.
 	Behind
 )
 
-// Traits say what kind of browser it is.
+// Traits describe a browser.
 type Traits struct {
-	// Product is its name and version.
+	// Product is the browser's name and version.
 	Product string
-	// Headless is set when no person can see or use it.
+	// Headless is set if no person can see or use the browser.
 	Headless bool
-	// Via is how it was joined, or "" if we have launched it.
+	// Via says how the browser is attached. It is "" if the host has launched the browser.
 	Via string
-	// Remote is set if it cannot share files with the host.
+	// Remote is set if the browser cannot share files with the host.
 	Remote bool
-	// BrowserPerSession is set if every session gets a browser to itself, as a partition.
+	// BrowserPerSession is set if each partition is a browser of its own, and every session needs a partition.
 	BrowserPerSession bool
 }
 
-// Observer is told what happens in a browser. Its methods must not wait for the browser.
+// Observer receives a browser's events. Its methods run on the connection's reader, so they must not wait for the
+// browser.
 type Observer interface {
-	// TabOpened is given a tab that stays paused until it is told to run.
+	// TabOpened reports a new tab. The tab stays paused until the Observer tells it to run.
 	TabOpened(session *cdp.Session, info *target.Info)
+	// TabClosed reports that a tab or a worker has gone.
 	TabClosed(id target.ID)
-	// ExpectsTab reports whether one of its pages has just asked for a tab.
+	// ExpectsTab reports whether one of the Observer's pages has just asked for a new tab.
 	ExpectsTab() bool
-	// WorkerStarted is given a worker that stays paused until it is told to run.
+	// WorkerStarted reports a new worker. The worker stays paused until the Observer tells it to run.
 	WorkerStarted(session *cdp.Session, info *target.Info)
-	// RequestPaused says whether a request that Screen has caught may go.
+	// RequestPaused reports whether a request that matches the globs of Screener.Screen may be sent.
 	RequestPaused(fetch.EventRequestPaused) bool
+	// DownloadBegan reports the start of a download.
 	DownloadBegan(browser.EventDownloadWillBegin)
+	// DownloadProgressed reports a download's progress or end. FilePath is set only if an attached browser on this
+	// machine has saved the file.
 	DownloadProgressed(browser.EventDownloadProgress)
 }

@@ -11,33 +11,40 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
-// connected is what every browser on one connection has.
+// connected implements the methods of Browser that are the same for a launched and an attached browser.
 type connected struct {
 	conn     *cdp.Conn
 	observer Observer
 	traits   Traits
 }
 
-// greet has downloads written into a folder, unless that is "".
-func (b *connected) greet(ctx context.Context, downloads string, listener func(*cdp.Event)) error {
+// handshake subscribes listener to the browser's tabs and downloads, and reads the browser's version.
+// If downloadFolder is "", the browser keeps its own download folder.
+func (b *connected) handshake(ctx context.Context, downloadFolder string, listener func(*cdp.Event)) error {
 	b.Root().Listen(listener)
-	var version browser.GetVersionResult
-	asked := cdp.Post(b.Root(), browser.GetVersion, protocol.Empty{})
-	err := cdp.WaitAll(ctx, b.downloadInto(downloads, ""), b.attach(false))
-	if err == nil {
-		err = asked.Wait(ctx, &version)
+	versionRequest := cdp.Post(b.Root(), browser.GetVersion, protocol.Empty{})
+	if err := cdp.WaitAll(ctx, b.setDownloadFolder(downloadFolder, ""), b.autoAttach(false)); err != nil {
+		return err
 	}
-	b.traits.Product, b.traits.Headless = version.Product, b.traits.Headless ||
-		strings.Contains(version.UserAgent, "HeadlessChrome")
-	return err
+	var version browser.GetVersionResult
+	if err := versionRequest.Wait(ctx, &version); err != nil {
+		return err
+	}
+	b.traits.Product = version.Product
+	if strings.Contains(version.UserAgent, "HeadlessChrome") {
+		b.traits.Headless = true
+	}
+	return nil
 }
 
-func (b *connected) downloadInto(folder string, in Partition) *cdp.Pending {
+// setDownloadFolder turns on a partition's download events, and has each download saved in folder under its id.
+// If folder is "", the browser names and places the files itself.
+func (b *connected) setDownloadFolder(folder string, partition Partition) *cdp.Pending {
 	params := browser.SetDownloadBehaviorParams{
 		Behavior:         "allowAndName",
 		DownloadPath:     folder,
 		EventsEnabled:    new(true),
-		BrowserContextID: in,
+		BrowserContextID: partition,
 	}
 	if folder == "" {
 		params.Behavior = "default"
@@ -45,12 +52,29 @@ func (b *connected) downloadInto(folder string, in Partition) *cdp.Pending {
 	return cdp.Post(b.Root(), browser.SetDownloadBehavior, params)
 }
 
-func (b *connected) onDownload(event *cdp.Event) {
+// autoAttach has the browser attach to every tab, and pause each new tab. If workers is true, the same goes for
+// service workers and shared workers.
+func (b *connected) autoAttach(workers bool) *cdp.Pending {
+	return cdp.Post(b.Root(), target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach:             true,
+		WaitForDebuggerOnStart: true,
+		Flatten:                new(true),
+		Filter: target.Filter{
+			{Type: "page"},
+			{Type: "service_worker", Exclude: !workers},
+			{Type: "shared_worker", Exclude: !workers},
+		},
+	})
+}
+
+// onDownloadEvent passes a download's events to the Observer, and ignores any other event.
+func (b *connected) onDownloadEvent(event *cdp.Event) {
 	switch string(event.Method) {
 	case browser.DownloadWillBegin.Method:
 		b.observer.DownloadBegan(cdp.Params[browser.EventDownloadWillBegin](event))
 	case browser.DownloadProgress.Method:
 		progress := cdp.Params[browser.EventDownloadProgress](event)
+		// A remote browser's file cannot be copied, and a launched browser's file need not be.
 		if b.traits.Remote || b.traits.Via == "" {
 			progress.FilePath = ""
 		}
@@ -58,19 +82,51 @@ func (b *connected) onDownload(event *cdp.Event) {
 	}
 }
 
-func (b *connected) NewPartition(ctx context.Context, downloads string) (Partition, error) {
-	made, err := cdp.Call(
-		ctx,
-		b.Root(),
-		target.CreateBrowserContext,
-		target.CreateBrowserContextParams{DisposeOnDetach: new(true)},
-	)
+func (b *connected) NewPartition(ctx context.Context, downloadFolder string) (Partition, error) {
+	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+	created, err := cdp.Call(ctx, b.Root(), target.CreateBrowserContext, params)
 	if err != nil {
 		return "", err
-	} else if b.traits.Remote {
-		downloads = ""
 	}
-	return made.BrowserContextID, b.downloadInto(downloads, made.BrowserContextID).Wait(ctx, nil)
+	if b.traits.Remote {
+		downloadFolder = ""
+	}
+	partition := created.BrowserContextID
+	return partition, b.setDownloadFolder(downloadFolder, partition).Wait(ctx, nil)
+}
+
+func (b *connected) DropPartition(ctx context.Context, partition Partition) error {
+	params := target.DisposeBrowserContextParams{BrowserContextID: partition}
+	_, err := cdp.Call(ctx, b.Root(), target.DisposeBrowserContext, params)
+	return err
+}
+
+func (b *connected) NewTab(ctx context.Context, placement Placement, partition Partition) (target.ID, error) {
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: partition}
+	switch placement {
+	case InOwnWindow:
+		params.NewWindow = new(true)
+	case Behind:
+		params.Background = new(true)
+	}
+	created, err := cdp.Call(ctx, b.Root(), target.CreateTarget, params)
+	return created.TargetID, err
+}
+
+func (b *connected) CloseTab(ctx context.Context, id target.ID) error {
+	_, err := cdp.Call(ctx, b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: id})
+	return err
+}
+
+func (b *connected) ShowTab(ctx context.Context, id target.ID) error {
+	_, err := cdp.Call(ctx, b.Root(), target.ActivateTarget, target.ActivateTargetParams{TargetID: id})
+	return err
+}
+
+func (b *connected) Tabs(ctx context.Context) ([]*target.Info, error) {
+	params := target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}}
+	listed, err := cdp.Call(ctx, b.Root(), target.GetTargets, params)
+	return listed.TargetInfos, err
 }
 
 func (b *connected) Ping(ctx context.Context, _ Partition) error {
@@ -78,65 +134,7 @@ func (b *connected) Ping(ctx context.Context, _ Partition) error {
 	return err
 }
 
-func (b *connected) attach(workers bool) *cdp.Pending {
-	filter := target.Filter{
-		{Type: "page"},
-		{Type: "service_worker", Exclude: !workers},
-		{Type: "shared_worker", Exclude: !workers},
-	}
-	return cdp.Post(
-		b.Root(),
-		target.SetAutoAttach,
-		target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter},
-	)
-}
-
-func (b *connected) Root() *cdp.Session { return b.conn.Browser() }
-
-func (b *connected) DropPartition(ctx context.Context, id Partition) error {
-	_, err := cdp.Call(
-		ctx,
-		b.Root(),
-		target.DisposeBrowserContext,
-		target.DisposeBrowserContextParams{BrowserContextID: id},
-	)
-	return err
-}
-
-func (b *connected) NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error) {
-	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: in}
-	switch where {
-	case InOwnWindow:
-		params.NewWindow = new(true)
-	case Behind:
-		params.Background = new(true)
-	}
-	created, err := cdp.Call(ctx, b.conn.Browser(), target.CreateTarget, params)
-	return created.TargetID, err
-}
-
-func (b *connected) CloseTab(ctx context.Context, id target.ID) error {
-	_, err := cdp.Call(ctx, b.conn.Browser(), target.CloseTarget, target.CloseTargetParams{TargetID: id})
-	return err
-}
-
-func (b *connected) ShowTab(ctx context.Context, id target.ID) error {
-	_, err := cdp.Call(ctx, b.conn.Browser(), target.ActivateTarget, target.ActivateTargetParams{TargetID: id})
-	return err
-}
-
-func (b *connected) Tabs(ctx context.Context) ([]*target.Info, error) {
-	listed, err := cdp.Call(
-		ctx,
-		b.conn.Browser(),
-		target.GetTargets,
-		target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}},
-	)
-	return listed.TargetInfos, err
-}
-
-func (b *connected) Traits() Traits { return b.traits }
-
-func (b *connected) Sessions() int { return b.conn.Sessions() }
-
+func (b *connected) Root() *cdp.Session    { return b.conn.Browser() }
+func (b *connected) Traits() Traits        { return b.traits }
+func (b *connected) Sessions() int         { return b.conn.Sessions() }
 func (b *connected) Done() <-chan struct{} { return b.conn.Done() }

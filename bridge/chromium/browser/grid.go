@@ -1,19 +1,11 @@
 package browser
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"maps"
-	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -25,249 +17,242 @@ import (
 )
 
 const (
-	// The Grid queues a request until a node has room, by default for this long.
-	queueLimit   = 5 * time.Minute
-	silenceLimit = 15 * time.Second
+	// queueTimeout is how long a Grid, by default, queues a request until a node has room.
+	queueTimeout = 5 * time.Minute
+	// Each browser on a Grid is pinged every nodePingInterval, and is lost if it is silent for nodePingTimeout.
+	nodePingInterval = 5 * time.Second
+	nodePingTimeout  = 15 * time.Second
 )
 
-// grid gives each partition a browser of its own, from a Selenium Grid, which chooses the node.
+// ErrNodeLost is the error of a session whose browser has gone together with its Grid node.
+var ErrNodeLost = problem.
+	New(problem.NodeLost, "this session's browser on the Grid is lost, with its tabs and sign-ins").
+	Try("nothing is repeated; the next call gets a new browser")
+
+// grid is a Browser that gets a separate browser for each partition from a Selenium Grid.
 type grid struct {
-	hub          *url.URL
+	hub          hub
 	capabilities map[string]any
 	observer     Observer
-	ctx          context.Context
-	end          context.CancelFunc
+	// lifetime ends when the grid is closed.
+	lifetime context.Context
+	end      context.CancelFunc
 
-	mu    sync.Mutex
-	slots map[Partition]*slot
+	mu       sync.Mutex
+	browsers map[Partition]*gridBrowser
 }
 
-// slot is a WebDriver session.
-type slot struct {
+// gridBrowser is the browser of one WebDriver session.
+type gridBrowser struct {
+	// attached is nil until the DevTools connection is open.
 	*attached
-	id string
+	sessionID string
 }
 
-func joinGrid(ctx context.Context, to catalog.Attachment, observer Observer) (Browser, error) {
-	hub, err := parseAddress(to.Address, "http", "https")
+// attachGrid checks that a Grid answers at the attachment's address. It starts no browser yet.
+func attachGrid(ctx context.Context, attachment catalog.Attachment, observer Observer) (Browser, error) {
+	hubURL, err := parseAddress(attachment.Address, "http", "https")
 	if err != nil {
 		return nil, err
 	}
-	g := &grid{hub: hub, observer: observer, slots: map[Partition]*slot{}, capabilities: map[string]any{
+	capabilities := map[string]any{
 		"browserName":             "chrome",
 		"unhandledPromptBehavior": "ignore",
-		// The driver lets a page open any number of windows otherwise.
 		"goog:chromeOptions": map[string]any{
-			"args":            flags(true),
+			"args": commonFlags(true),
+			// By default the driver lets a page open any number of windows.
 			"excludeSwitches": []string{"disable-popup-blocking"},
 		},
-	}}
-	if len(to.Capabilities) > 0 {
-		if err := json.Unmarshal(to.Capabilities, &g.capabilities); err != nil {
+	}
+	if len(attachment.Capabilities) > 0 {
+		// Each of the person's capabilities replaces the default of the same name.
+		if err := json.Unmarshal(attachment.Capabilities, &capabilities); err != nil {
 			return nil, err
 		}
 	}
-	var status struct{ Ready *bool }
-	ctx, cancel := context.WithTimeout(ctx, askLimit)
+	g := &grid{hub: hub{hubURL}, capabilities: capabilities, observer: observer, browsers: map[Partition]*gridBrowser{}}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	err = g.ask(ctx, http.MethodGet, "status", nil, &status)
-	if err == nil && status.Ready == nil {
-		err = errors.New("what answers there is no Selenium Grid")
+	if err := g.hub.checkStatus(ctx); err != nil {
+		return nil, unreachableError(attachment.Address, err)
 	}
-	if err != nil {
-		return nil, unreachable(to.Address, err)
-	}
-	g.ctx, g.end = context.WithCancel(context.Background())
+	g.lifetime, g.end = context.WithCancel(context.Background())
 	return g, nil
 }
 
-// ask sends a WebDriver command.
-func (g *grid) ask(ctx context.Context, method, path string, body, value any) error {
-	var sent io.Reader
-	if body != nil {
-		data, _ := json.Marshal(body) // It has come from JSON.
-		sent = bytes.NewReader(data)
-	}
-	request, err := http.NewRequestWithContext(ctx, method, g.hub.JoinPath(path).String(), sent)
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json; charset=utf-8")
-	response, err := direct.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	var failure struct{ Message string }
-	if response.StatusCode != http.StatusOK {
-		value = &failure
-	}
-	err = json.NewDecoder(response.Body).Decode(&struct{ Value any }{value})
-	if response.StatusCode != http.StatusOK {
-		first, _, _ := strings.Cut(failure.Message, "\nHost info")
-		return fmt.Errorf("HTTP %d %s", response.StatusCode, first)
-	}
-	return err
-}
-
-func (g *grid) NewPartition(ctx context.Context, _ string) (id Partition, err error) {
-	ctx, cancel := context.WithTimeout(ctx, queueLimit)
+// NewPartition starts a browser on the Grid. The download folder is ignored, because the browser is remote.
+func (g *grid) NewPartition(ctx context.Context, _ string) (Partition, error) {
+	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
-	var made struct {
-		SessionID    string
-		Capabilities struct {
-			CDP string `json:"se:cdp"`
-		}
-	}
-	if err := g.ask(
-		ctx,
-		http.MethodPost,
-		"session",
-		map[string]any{"capabilities": map[string]any{"alwaysMatch": g.capabilities}},
-		&made,
-	); err != nil {
-		return "", unreachable(g.hub.String(), err)
-	}
-	one := &slot{id: made.SessionID}
-	header := http.Header{}
-	if password, has := g.hub.User.Password(); has {
-		header.Set(
-			"Authorization",
-			"Basic "+base64.StdEncoding.EncodeToString([]byte(g.hub.User.Username()+":"+password)),
-		)
-	}
-	var socket *cdp.Socket
-	// The hub passes it on, whereas the address that it names may be a node's, which only the hub can reach.
-	at := g.hub.JoinPath("session", made.SessionID, "se", "cdp")
-	at.User, at.Path = nil, strings.TrimPrefix(at.Path, "/wd/hub")
-	if made.Capabilities.CDP == "" {
-		err = errors.New("its session has no se:cdp address")
-	} else if socket, err = cdp.Dial(ctx, at.String(), direct, header); err == nil {
-		one.attached, err = join(ctx, socket, Traits{Via: catalog.ViaGrid, Remote: true}, g.observer)
-	}
-	if err == nil {
-		id, err = one.NewPartition(ctx, "")
-	}
-	err = cmp.Or(err, g.ctx.Err())
+	sessionID, hasCDP, err := g.hub.newSession(ctx, g.capabilities)
 	if err != nil {
-		g.quit(one)
-		return "", unreachable(g.hub.String(), err)
+		return "", unreachableError(g.hub.url.String(), err)
+	}
+	b := &gridBrowser{sessionID: sessionID}
+	partition, err := g.connect(ctx, b, hasCDP)
+	if err != nil {
+		g.quit(b)
+		return "", unreachableError(g.hub.url.String(), err)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.slots[id] = one
-	go g.watch(one)
-	return id, nil
+	g.browsers[partition] = b
+	go g.monitor(b)
+	return partition, nil
 }
 
-// watch asks a browser now and then, since the hub keeps the connection to a dead node open.
-func (g *grid) watch(one *slot) {
-	for alive := true; alive; {
+// connect opens the DevTools connection of a new browser, and creates the partition that its tabs use.
+func (g *grid) connect(ctx context.Context, b *gridBrowser, hasCDP bool) (Partition, error) {
+	if !hasCDP {
+		return "", errors.New("its session has no se:cdp address")
+	}
+	socket, err := g.hub.dialCDP(ctx, b.sessionID)
+	if err != nil {
+		return "", err
+	}
+	b.attached, err = attachOver(ctx, socket, Traits{Via: catalog.ViaGrid, Remote: true}, g.observer)
+	if err != nil {
+		return "", err
+	}
+	partition, err := b.NewPartition(ctx, "")
+	if err != nil {
+		return "", err
+	}
+	// The grid may have been closed while the request was queued.
+	return partition, g.lifetime.Err()
+}
+
+// monitor pings a browser until the browser fails to answer, and then reports its tabs as closed. Pings are needed
+// because the hub keeps the connection to a dead node open.
+func (g *grid) monitor(b *gridBrowser) {
+	for {
 		select {
-		case <-one.Done():
-		case <-time.After(askLimit):
+		case <-b.Done():
+		case <-time.After(nodePingInterval):
 		}
-		ctx, cancel := context.WithTimeout(g.ctx, silenceLimit)
-		alive = one.Ping(ctx, "") == nil
+		ctx, cancel := context.WithTimeout(g.lifetime, nodePingTimeout)
+		err := b.Ping(ctx, "")
 		cancel()
+		if err != nil {
+			break
+		}
 	}
-	_ = one.conn.Close() // That cannot fail.
-	for tab := range one.holdings() {
-		g.observer.TabClosed(tab)
+	_ = b.conn.Close() // Closing a socket cannot fail.
+	for id := range b.managedTabs() {
+		g.observer.TabClosed(id)
 	}
 }
 
-func (g *grid) quit(one *slot) {
-	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+// quit disconnects from a browser and asks the Grid to end it.
+func (g *grid) quit(b *gridBrowser) {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	if one.attached != nil {
-		_ = one.conn.Close() // That cannot fail.
+	if b.attached != nil {
+		_ = b.conn.Close() // Closing a socket cannot fail.
 	}
-	_ = g.ask(ctx, http.MethodDelete, "session/"+one.id, nil, nil) // The Grid ends a session that it hears nothing of.
+	_ = g.hub.deleteSession(ctx, b.sessionID) // The Grid ends an unused session by itself.
 }
 
-func (g *grid) all() map[Partition]*slot {
+// allBrowsers returns a copy of g.browsers.
+func (g *grid) allBrowsers() map[Partition]*gridBrowser {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return maps.Clone(g.slots)
+	return maps.Clone(g.browsers)
 }
 
-func (g *grid) DropPartition(_ context.Context, id Partition) error {
-	g.mu.Lock()
-	one := g.slots[id]
-	delete(g.slots, id)
-	g.mu.Unlock()
-	if one != nil {
-		g.quit(one)
+// browserWithTab returns the browser that has a tab, or nil.
+func (g *grid) browserWithTab(id target.ID) *gridBrowser {
+	for _, b := range g.allBrowsers() {
+		if b.isManaged(id) {
+			return b
+		}
 	}
 	return nil
 }
 
-// ErrNodeLost is the failure of a session whose browser has gone with its node.
-var ErrNodeLost = problem.New(problem.NodeLost, "this session's browser on the Grid is lost, with its tabs and sign-ins").
-	Try("nothing is repeated; the next call gets a new browser")
+// DropPartition ends the partition's browser. It never fails.
+func (g *grid) DropPartition(_ context.Context, partition Partition) error {
+	g.mu.Lock()
+	b := g.browsers[partition]
+	delete(g.browsers, partition)
+	g.mu.Unlock()
+	if b != nil {
+		g.quit(b)
+	}
+	return nil
+}
 
-func (g *grid) Ping(ctx context.Context, in Partition) error {
-	if one := g.all()[in]; in != "" && (one == nil || one.Ping(ctx, in) != nil) {
+// Ping checks the partition's browser. The partition "" has no browser, and never fails.
+func (g *grid) Ping(ctx context.Context, partition Partition) error {
+	if partition == "" {
+		return nil
+	}
+	b := g.allBrowsers()[partition]
+	if b == nil || b.Ping(ctx, partition) != nil {
 		return ErrNodeLost
 	}
 	return nil
 }
 
-func (g *grid) NewTab(ctx context.Context, where Placement, in Partition) (target.ID, error) {
-	if one := g.all()[in]; one != nil {
-		return one.NewTab(ctx, where, in)
+func (g *grid) NewTab(ctx context.Context, placement Placement, partition Partition) (target.ID, error) {
+	b := g.allBrowsers()[partition]
+	if b == nil {
+		return "", ErrNodeLost
 	}
-	return "", ErrNodeLost
-}
-
-func (g *grid) on(ctx context.Context, id target.ID, do func(*attached, context.Context, target.ID) error) error {
-	for _, one := range g.all() {
-		if _, has := one.holdings()[id]; has {
-			return do(one.attached, ctx, id)
-		}
-	}
-	return cdp.ErrDetached
+	return b.NewTab(ctx, placement, partition)
 }
 
 func (g *grid) CloseTab(ctx context.Context, id target.ID) error {
-	return g.on(ctx, id, (*attached).CloseTab)
-}
-func (g *grid) ShowTab(ctx context.Context, id target.ID) error {
-	return g.on(ctx, id, (*attached).ShowTab)
+	b := g.browserWithTab(id)
+	if b == nil {
+		return cdp.ErrDetached
+	}
+	return b.CloseTab(ctx, id)
 }
 
-// Tabs leaves out those of a node that does not answer, which must not hold up the others' sessions.
-func (g *grid) Tabs(ctx context.Context) ([]*target.Info, error) {
-	ctx, cancel := context.WithTimeout(ctx, askLimit)
-	defer cancel()
-	slots := slices.Collect(maps.Values(g.all()))
-	lists := make([][]*target.Info, len(slots))
-	var asking sync.WaitGroup
-	for i, one := range slots {
-		asking.Go(func() { lists[i], _ = one.Tabs(ctx) })
+func (g *grid) ShowTab(ctx context.Context, id target.ID) error {
+	b := g.browserWithTab(id)
+	if b == nil {
+		return cdp.ErrDetached
 	}
-	asking.Wait()
+	return b.ShowTab(ctx, id)
+}
+
+// Tabs leaves out the tabs of a node that does not answer, so that one node cannot hold up the other sessions.
+func (g *grid) Tabs(ctx context.Context) ([]*target.Info, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	browsers := slices.Collect(maps.Values(g.allBrowsers()))
+	lists := make([][]*target.Info, len(browsers))
+	var requests sync.WaitGroup
+	for i, b := range browsers {
+		requests.Go(func() { lists[i], _ = b.Tabs(ctx) })
+	}
+	requests.Wait()
 	return slices.Concat(lists...), nil
 }
 
-func (g *grid) Sessions() (count int) {
-	for _, one := range g.all() {
-		count += one.Sessions()
+func (g *grid) Sessions() int {
+	count := 0
+	for _, b := range g.allBrowsers() {
+		count += b.Sessions()
 	}
 	return count
 }
 
-func (g *grid) Root() *cdp.Session    { return nil }
-func (g *grid) Done() <-chan struct{} { return g.ctx.Done() }
+func (g *grid) Root() *cdp.Session { return nil }
+
+func (g *grid) Done() <-chan struct{} { return g.lifetime.Done() }
+
 func (g *grid) Traits() Traits {
 	return Traits{Product: "Selenium Grid", Headless: true, Via: catalog.ViaGrid, Remote: true, BrowserPerSession: true}
 }
 
+// Close ends all of the grid's browsers.
 func (g *grid) Close() {
 	var quitting sync.WaitGroup
-	for id := range g.all() {
-		quitting.Go(func() { _ = g.DropPartition(g.ctx, id) }) // That cannot fail.
+	for partition := range g.allBrowsers() {
+		quitting.Go(func() { _ = g.DropPartition(g.lifetime, partition) }) // DropPartition never fails.
 	}
 	quitting.Wait()
 	g.end()

@@ -20,19 +20,22 @@ import (
 	"gateway/libs/problem"
 )
 
-// The size of a headless tab's viewport.
+// HeadlessWidth and HeadlessHeight are the size of a headless tab's viewport, in CSS pixels.
 const (
 	HeadlessWidth  = 1280
 	HeadlessHeight = 800
 )
 
 const (
-	launchLimit = 45 * time.Second
-	closeLimit  = 5 * time.Second
-	logName     = "browser.log"
+	launchTimeout = 45 * time.Second
+	closeTimeout  = 5 * time.Second
+	logName       = "browser.log"
+	// logTailBytes is how much of the browser's log a launch error quotes.
+	logTailBytes = 400
 )
 
-// Headless reports whether the browser is to run without a window: if asked to, or where there is no display.
+// Headless reports whether the host's own browser runs without a window. GW_HEADLESS decides that. If the variable is
+// not set, the browser is headless where there is no display.
 func Headless() bool {
 	switch strings.ToLower(os.Getenv("GW_HEADLESS")) {
 	case "":
@@ -43,9 +46,10 @@ func Headless() bool {
 	return true
 }
 
-// flags leave the profile's protections alone: nothing here weakens cookie encryption or site isolation.
-func flags(headless bool) []string {
-	list := []string{
+// commonFlags returns the command-line flags of both a launched browser and a Grid's browser. None of them weakens
+// cookie encryption or site isolation.
+func commonFlags(headless bool) []string {
+	flags := []string{
 		"--no-first-run",
 		"--no-default-browser-check",
 		"--disable-search-engine-choice-screen",
@@ -54,40 +58,43 @@ func flags(headless bool) []string {
 		"--disable-background-timer-throttling",
 		"--disable-backgrounding-occluded-windows",
 		"--disable-renderer-backgrounding",
-		// Going back must load the page, as settling expects, and a key must not scroll for a while.
+		// Settling expects that going back loads the page, and that a key's scrolling ends at once.
 		"--disable-back-forward-cache",
 		"--disable-smooth-scrolling",
 		"--disable-hang-monitor",
-		// A locale, a time zone and a stuck script are a whole process's, so two tabs' frames must not share one.
+		// A locale, a time zone and a stuck script affect a whole process, so two tabs must not share a process.
 		"--enable-features=WebMCP,DisableProcessReuse",
 		"--disable-features=Translate,MediaRouter,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 	}
-	if headless {
-		// Without a mouse of its own, pages would give it their touch layout and no hover styles.
-		list = append(list, "--headless", "--mute-audio", "--window-size=1280,1000",
-			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	if !headless {
+		return flags
 	}
-	return list
+	return append(flags,
+		"--headless",
+		"--mute-audio",
+		"--window-size=1280,1000",
+		// A headless browser reports no mouse, so pages would use their touch layout and no hover styles.
+		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	)
 }
 
-func ownFlags(profile string, headless bool) []string {
-	list := append(flags(headless), "--remote-debugging-pipe", "--user-data-dir="+profile)
+// launchArgs returns the whole command line of a launched browser, without the program.
+func launchArgs(profileFolder string, headless bool, proxy Proxy) []string {
+	args := append(proxy.flags(), commonFlags(headless)...)
+	args = append(args, "--remote-debugging-pipe", "--user-data-dir="+profileFolder)
 	if os.Geteuid() == 0 {
-		// Chromium refuses to start as root otherwise. Root is usually a container, with little shared memory.
-		list = append(list, "--no-sandbox", "--disable-dev-shm-usage")
+		// Chromium refuses to start as root with its sandbox. Root is usually in a container with little shared memory.
+		args = append(args, "--no-sandbox", "--disable-dev-shm-usage")
 	}
-	return append(list, "about:blank")
+	return append(args, "about:blank")
 }
 
-// Launch starts a browser with the lasting profile in dir. It writes downloads into a folder under their ids.
-func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observer) (Browser, error) {
+// Launch starts a browser with the persistent profile in dir. The browser writes each download into downloadFolder,
+// under the download's id.
+func Launch(ctx context.Context, dir home.Dir, downloadFolder string, observer Observer) (Browser, error) {
 	program, err := chrome.Find(dir)
 	if err != nil {
 		return nil, err
-	}
-	b := &launched{
-		connected: connected{observer: observer, traits: Traits{Headless: Headless()}},
-		exited:    make(chan struct{}),
 	}
 	proxy, err := ProxySetting()
 	if err != nil {
@@ -96,72 +103,80 @@ func Launch(ctx context.Context, dir home.Dir, downloads string, observer Observ
 	if err := seedProfile(dir); err != nil {
 		return nil, err
 	}
-	if err := b.start(program, dir, proxy); err != nil {
-		return nil, notStarted(program, dir, err)
+	b := &launched{
+		connected: connected{observer: observer, traits: Traits{Headless: Headless()}},
+		exited:    make(chan struct{}),
 	}
-	ctx, cancel := context.WithTimeout(ctx, launchLimit)
+	if err := b.start(program, dir, proxy); err != nil {
+		return nil, launchError(program, dir, err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	if err := b.greet(ctx, downloads, b.onEvent); err != nil {
+	if err := b.handshake(ctx, downloadFolder, b.onEvent); err != nil {
 		b.Close()
 		if errors.Is(err, cdp.ErrClosed) {
 			err = errors.New("it exited")
 		}
-		return nil, notStarted(program, dir, err)
+		return nil, launchError(program, dir, err)
 	}
 	return b, nil
 }
 
-func notStarted(program string, dir home.Dir, cause error) error {
-	log, _ := os.ReadFile(dir.Path(logName)) // Without it there is only less to say.
-	said := strings.Join(strings.Fields(string(log[max(0, len(log)-400):])), " ")
-	return problem.New(problem.NoBrowser, "%s did not start: %v. %s", program, cause, said).
+// launchError returns the error for a browser that did not start. It quotes the end of the browser's log.
+func launchError(program string, dir home.Dir, cause error) error {
+	log, _ := os.ReadFile(dir.Path(logName)) // Without the log the message is only shorter.
+	tail := string(log[max(0, len(log)-logTailBytes):])
+	tail = strings.Join(strings.Fields(tail), " ")
+	return problem.New(problem.NoBrowser, "%s did not start: %v. %s", program, cause, tail).
 		Try("see %s; set GW_HEADLESS=1 if there is no display, or run gw-browser install", dir.Path(logName))
 }
 
+// start runs the browser's process and connects to it through two pipes.
 func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
-	clearLeftovers(dir)
-	theirCommands, commands, err := os.Pipe()
+	removeLeftovers(dir)
+	commandReader, commandWriter, err := os.Pipe()
 	if err != nil {
 		return err
 	}
-	defer theirCommands.Close()
-	answers, theirAnswers, err := os.Pipe()
+	defer commandReader.Close()
+	replyReader, replyWriter, err := os.Pipe()
 	if err != nil {
-		return errors.Join(err, commands.Close())
+		return errors.Join(err, commandWriter.Close())
 	}
-	defer theirAnswers.Close()
+	defer replyWriter.Close()
 
-	b.cmd = exec.Command(program, append(proxy.flags(), ownFlags(dir.Path("profile"), b.traits.Headless)...)...)
-	log := forgiving{logfile.Open(dir.Path(logName))}
-	// Its helpers share its output, and may outlast it.
+	log := ignoreWriteErrors{logfile.Open(dir.Path(logName))}
+	b.cmd = exec.Command(program, launchArgs(dir.Path("profile"), b.traits.Headless, proxy)...)
 	b.cmd.Stdout = log
 	b.cmd.Stderr = log
 	b.cmd.Dir = string(dir)
+	// The browser's child processes share its output and may outlast it, so Wait must not wait for the output to end.
 	b.cmd.WaitDelay = 50 * time.Millisecond
 	started := make(chan error)
 	go func() {
-		// Linux ties the browser's life to the thread that starts it, so that thread must last.
+		// Linux ties the browser's life to the thread that starts it, so this thread must last as long as the browser.
 		runtime.LockOSThread()
 		defer close(b.exited)
 		defer log.Close()
-		err := startTied(b.cmd, theirCommands, theirAnswers)
+		err := startTiedToHost(b.cmd, commandReader, replyWriter)
 		started <- err
 		if err == nil {
-			_ = b.cmd.Wait() // How it ended is in its log.
-			killFamily(b.cmd)
+			_ = b.cmd.Wait() // The log says how the browser ended.
+			killProcessTree(b.cmd)
 		}
 	}()
 	if err := <-started; err != nil {
-		return errors.Join(err, commands.Close(), answers.Close())
+		return errors.Join(err, commandWriter.Close(), replyReader.Close())
 	}
-	b.conn = cdp.Open(chromedp.NewPipeConn(answers, commands))
+	b.conn = cdp.Open(chromedp.NewPipeConn(replyReader, commandWriter))
 	return nil
 }
 
-// forgiving keeps a full disk from closing the browser's output, which would end it.
-type forgiving struct{ io.WriteCloser }
+// ignoreWriteErrors is a writer that never fails. A failed write, as on a full disk, would close the browser's output,
+// and that would end the browser.
+type ignoreWriteErrors struct{ io.WriteCloser }
 
-func (f forgiving) Write(data []byte) (int, error) {
-	_, _ = f.WriteCloser.Write(data)
+func (w ignoreWriteErrors) Write(data []byte) (int, error) {
+	_, _ = w.WriteCloser.Write(data)
 	return len(data), nil
 }

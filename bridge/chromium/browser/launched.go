@@ -13,63 +13,69 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
-// launched is a browser that is the host's own child.
+// launched is a browser that runs as the host's child process. The Observer hears about all of its tabs.
 type launched struct {
 	connected
-	cmd    *exec.Cmd
+	cmd *exec.Cmd
+	// exited is closed when the process has ended.
 	exited chan struct{}
 }
 
+// Screen implements Screener.
 func (b *launched) Screen(ctx context.Context, globs []string, workers bool) error {
 	var params fetch.EnableParams
 	for _, glob := range globs {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: glob})
 	}
-	return cdp.WaitAll(ctx, cdp.Post(b.Root(), fetch.Enable, params), b.attach(workers))
+	return cdp.WaitAll(ctx, cdp.Post(b.Root(), fetch.Enable, params), b.autoAttach(workers))
 }
 
 func (b *launched) onEvent(event *cdp.Event) {
 	switch string(event.Method) {
 	case target.AttachedToTarget.Method:
-		if attached := cdp.Params[target.EventAttachedToTarget](
-			event,
-		); attached.TargetInfo != nil &&
-			attached.TargetInfo.Type == "page" {
-			b.observer.TabOpened(b.Root().Child(attached.SessionID), attached.TargetInfo)
-		} else if attached.TargetInfo != nil {
-			b.observer.WorkerStarted(b.Root().Child(attached.SessionID), attached.TargetInfo)
-		}
-	case fetch.RequestPaused.Method:
-		if paused := cdp.Params[fetch.EventRequestPaused](
-			event,
-		); paused.Request != nil &&
-			b.observer.RequestPaused(paused) {
-			cdp.Post(b.Root(), fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
-		} else {
-			// For this reason alone, a frame keeps the page that it has.
-			cdp.Post(
-				b.Root(),
-				fetch.FailRequest,
-				fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
-			)
-		}
+		b.onTargetAttached(cdp.Params[target.EventAttachedToTarget](event))
 	case target.DetachedFromTarget.Method:
-		b.observer.TabClosed(cdp.Params[struct {
-			ID target.ID `json:"targetId"`
-		}](event).ID)
+		// The protocol's own type lacks the target's id, which the browser still sends.
+		type detached struct {
+			TargetID target.ID `json:"targetId"`
+		}
+		b.observer.TabClosed(cdp.Params[detached](event).TargetID)
+	case fetch.RequestPaused.Method:
+		b.onRequestPaused(cdp.Params[fetch.EventRequestPaused](event))
 	default:
-		b.onDownload(event)
+		b.onDownloadEvent(event)
 	}
 }
 
-// Close asks first, because a kill loses the latest cookies.
+func (b *launched) onTargetAttached(event target.EventAttachedToTarget) {
+	if event.TargetInfo == nil {
+		return
+	}
+	session := b.Root().Child(event.SessionID)
+	if event.TargetInfo.Type == "page" {
+		b.observer.TabOpened(session, event.TargetInfo)
+	} else {
+		b.observer.WorkerStarted(session, event.TargetInfo)
+	}
+}
+
+func (b *launched) onRequestPaused(paused fetch.EventRequestPaused) {
+	if paused.Request != nil && b.observer.RequestPaused(paused) {
+		cdp.Post(b.Root(), fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+		return
+	}
+	// "Aborted" is the only reason that leaves a frame's current page in place of an error page.
+	cdp.Post(b.Root(), fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+}
+
+// Close asks the browser to exit, because a kill loses the latest cookies. It kills the browser after closeTimeout.
 func (b *launched) Close() {
-	cdp.Post(b.conn.Browser(), browser.Close, protocol.Empty{})
+	cdp.Post(b.Root(), browser.Close, protocol.Empty{})
 	select {
 	case <-b.exited:
-	case <-time.After(closeLimit):
-		killFamily(b.cmd)
+	case <-time.After(closeTimeout):
+		killProcessTree(b.cmd)
 		<-b.exited
 	}
-	_ = b.conn.Close() // The other end is gone already.
+	_ = b.conn.Close() // The other end has gone already.
 }

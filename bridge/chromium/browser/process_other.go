@@ -4,5 +4,6 @@ package browser
 
 import "syscall"
 
-// Only Linux has a signal for a parent's death; elsewhere the closing pipe ends the browser.
+// dieWithParent does nothing, because only Linux has a signal for a parent's death. The browser still exits when its
+// pipe closes.
 func dieWithParent(*syscall.SysProcAttr) {}

@@ -8,15 +8,16 @@ import (
 	"syscall"
 )
 
-// startTied starts the browser so that it cannot outlive the host: it exits when its pipe closes.
-func startTied(cmd *exec.Cmd, commands, answers *os.File) error {
-	cmd.ExtraFiles = []*os.File{commands, answers}
+// startTiedToHost starts the browser so that it cannot outlive the host. The browser gets the two pipes as file
+// descriptors 3 and 4, and exits when they close.
+func startTiedToHost(cmd *exec.Cmd, commands, replies *os.File) error {
+	cmd.ExtraFiles = []*os.File{commands, replies}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	dieWithParent(cmd.SysProcAttr)
 	return cmd.Start()
 }
 
-// killFamily ends the browser and its helpers, which share its process group.
-func killFamily(cmd *exec.Cmd) {
-	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It fails when none is left.
+// killProcessTree kills the browser and its child processes, which share its process group.
+func killProcessTree(cmd *exec.Cmd) {
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // This fails if no process is left.
 }

@@ -13,7 +13,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// joinJob puts the host in a job that Windows ends with it. Processes that it starts are in the job too.
+// joinJob puts the host in a job object, whose processes Windows ends when the host exits. Every process that the
+// host starts joins the job too.
 var joinJob = sync.OnceValue(func() error {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -27,22 +28,24 @@ var joinJob = sync.OnceValue(func() error {
 		uintptr(unsafe.Pointer(&limits)),
 		uint32(unsafe.Sizeof(limits)),
 	)
-	return errors.Join(err, windows.AssignProcessToJobObject(job, windows.CurrentProcess()))
+	assignErr := windows.AssignProcessToJobObject(job, windows.CurrentProcess())
+	return errors.Join(err, assignErr)
 })
 
-// startTied starts the browser so that it cannot outlive the host. Windows has no descriptors 3 and 4, so the pipes go by handle.
-func startTied(cmd *exec.Cmd, commands, answers *os.File) error {
+// startTiedToHost starts the browser so that it cannot outlive the host. Windows has no file descriptors 3 and 4, so
+// the pipes are passed as handles.
+func startTiedToHost(cmd *exec.Cmd, commands, replies *os.File) error {
 	if err := joinJob(); err != nil {
 		return err
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{
-		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(answers.Fd())},
+		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(replies.Fd())},
 	}
-	cmd.Args = slices.Insert(cmd.Args, 1, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", commands.Fd(), answers.Fd()))
+	cmd.Args = slices.Insert(cmd.Args, 1, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", commands.Fd(), replies.Fd()))
 	return cmd.Start()
 }
 
-// killFamily ends the browser, whose helpers follow it.
-func killFamily(cmd *exec.Cmd) {
-	_ = cmd.Process.Kill() // It fails when the browser has gone already.
+// killProcessTree kills the browser. Its child processes then exit by themselves.
+func killProcessTree(cmd *exec.Cmd) {
+	_ = cmd.Process.Kill() // This fails if the browser has gone already.
 }

@@ -9,11 +9,16 @@ import (
 	"gateway/libs/home"
 )
 
-// firstPreferences turn off address and card autofill, whose popups take an agent's keys and cost time in every field;
-// the saving of passwords, which would keep a secret; and preloading, whose requests pass the domain rules by.
-const firstPreferences = `{"autofill":{"profile_enabled":false,"credit_card_enabled":false},"credentials_enable_service":false,"net":{"network_prediction_options":2}}`
+// initialPreferences turns off three features in a new profile:
+//
+//   - Address and card autofill, whose popups take an agent's keys and cost time in every field.
+//   - Saving passwords, which would keep a copy of a secret.
+//   - Preloading, whose requests bypass the domain rules.
+const initialPreferences = `{"autofill":{"profile_enabled":false,"credit_card_enabled":false},` +
+	`"credentials_enable_service":false,` +
+	`"net":{"network_prediction_options":2}}`
 
-// seedProfile gives a new profile its first settings, which are the person's to change afterwards.
+// seedProfile gives a new profile its initial preferences. An existing profile keeps what the person has chosen.
 func seedProfile(dir home.Dir) error {
 	folder, err := dir.Make("profile", "Default")
 	if err != nil {
@@ -23,24 +28,21 @@ func seedProfile(dir home.Dir) error {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return home.WriteFile(path, []byte(firstPreferences))
+	return home.WriteFile(path, []byte(initialPreferences))
 }
 
-// clearLeftovers removes the log and the locks of an earlier browser. The host's own lock says that it has gone.
-func clearLeftovers(dir home.Dir) {
+// removeLeftovers removes the log and the lock files of an earlier browser. That browser cannot still be running,
+// because this host holds the lock of the state folder.
+func removeLeftovers(dir home.Dir) {
 	leftovers := []string{dir.Path(logName)}
 	if socket, err := os.Readlink(dir.Path("profile", "SingletonSocket")); err == nil {
-		leftovers = append(
-			leftovers,
-			socket,
-			filepath.Join(filepath.Dir(socket), "SingletonCookie"),
-			filepath.Dir(socket),
-		)
+		socketFolder := filepath.Dir(socket)
+		leftovers = append(leftovers, socket, filepath.Join(socketFolder, "SingletonCookie"), socketFolder)
 	}
 	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
 		leftovers = append(leftovers, dir.Path("profile", name))
 	}
 	for _, path := range leftovers {
-		_ = os.Remove(path) // After a clean end there are none.
+		_ = os.Remove(path) // A browser that has exited cleanly leaves no lock files.
 	}
 }

@@ -9,14 +9,17 @@ import (
 	"gateway/libs/problem"
 )
 
-// Proxy is what the browser sends its requests through. If it is zero, the browser follows the system's settings.
+// Proxy is the proxy server of the host's own browser. With the zero Proxy, the browser uses the system's settings.
 type Proxy struct {
-	Server, Bypass string
-	// Account stays off the browser's command line, and is given when the proxy asks.
+	// Server is the proxy's scheme, host and port.
+	Server string
+	// Bypass lists the hosts that are reached directly, in the syntax of Chromium's --proxy-bypass-list.
+	Bypass string
+	// Account is kept off the browser's command line, and is sent when the proxy asks for it.
 	Account *url.Userinfo
 }
 
-// ProxySetting reads GW_PROXY and GW_PROXY_BYPASS.
+// ProxySetting returns the proxy that GW_PROXY and GW_PROXY_BYPASS describe.
 func ProxySetting() (Proxy, error) {
 	setting := os.Getenv("GW_PROXY")
 	if setting == "" {
@@ -25,9 +28,9 @@ func ProxySetting() (Proxy, error) {
 	if !strings.Contains(setting, "://") {
 		setting = "http://" + setting
 	}
-	// The setting is not repeated, since it may hold a password.
-	refuse := func(why string) (Proxy, error) {
-		return Proxy{}, problem.New(problem.NoBrowser, "GW_PROXY %s", why).
+	// The error does not quote the setting, which may contain a password.
+	refuse := func(reason string) (Proxy, error) {
+		return Proxy{}, problem.New(problem.NoBrowser, "GW_PROXY %s", reason).
 			Try("write http://USER:PASSWORD@HOST:PORT, percent-encoded, or socks5://HOST:PORT")
 	}
 	parsed, err := url.Parse(setting)
@@ -46,6 +49,7 @@ func ProxySetting() (Proxy, error) {
 	}, nil
 }
 
+// flags returns the command-line flags that make the browser use the proxy.
 func (p Proxy) flags() []string {
 	if p.Server == "" {
 		return nil

@@ -11,25 +11,36 @@ import (
 	"gateway/libs/problem"
 )
 
-// SetWindow minimises a tab's window or restores it, and returns once the desktop has.
+// The browser has no event for a window's state, so SetWindow polls.
+const (
+	windowPolls        = 40
+	windowPollInterval = 50 * time.Millisecond
+)
+
+// SetWindow restores or minimises the window of a tab, and returns when the desktop has made the change.
 func SetWindow(ctx context.Context, root *cdp.Session, tab target.ID, visible bool) error {
 	state := browser.WindowState("minimized")
 	if visible {
 		state = "normal"
 	}
-	for tries := range 40 {
+	for poll := range windowPolls {
 		window, err := cdp.Call(ctx, root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: tab})
-		if err != nil || (window.Bounds.WindowState != "minimized") == visible {
+		if err != nil {
 			return err
 		}
-		if tries == 0 {
+		isVisible := window.Bounds.WindowState != "minimized"
+		if isVisible == visible {
+			return nil
+		}
+		if poll == 0 {
+			bounds := &browser.Bounds{WindowState: state}
 			cdp.Post(
 				root,
 				browser.SetWindowBounds,
-				browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}},
+				browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: bounds},
 			)
 		}
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(windowPollInterval)
 	}
 	return problem.New(problem.NoEffect, "the desktop has not made the window %s", state).
 		Try("it may have no window manager")

@@ -4,87 +4,82 @@ import (
 	"context"
 	"fmt"
 
-	"gateway/libs/problem"
-
 	"github.com/chromedp/cdproto"
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
+
+	"gateway/libs/problem"
 )
 
-// Session is the way to one target: the browser, a tab, or a frame in a process of its own.
+// codeNotRelayed is the error code with which Gateway's extension refuses a command that it cannot pass on.
+const codeNotRelayed = -32099
+
+// Session is the protocol session of one target: the browser, a tab, a worker, or a frame in a process of its own.
 type Session struct {
 	conn *Conn
 	id   target.SessionID
 }
 
-// ID is the browser's name for the session.
+// ID returns the browser's id for the session. The browser's own session has the id "".
 func (s *Session) ID() target.SessionID { return s.id }
 
-// Child returns a session that the browser has attached.
+// Child returns the session with the given id, which the browser has attached on the same connection.
 func (s *Session) Child(id target.SessionID) *Session { return &Session{conn: s.conn, id: id} }
 
-// Browser returns the session of the browser that the target is in.
+// Browser returns the session of the browser that contains the target.
 func (s *Session) Browser() *Session { return s.conn.Browser() }
 
-// Listen sets who gets the session's events. They come in order on the connection's one reader,
-// so the listener may Post but must never wait.
+// Listen sets the function that receives the session's events, in place of any earlier listener. Events arrive in
+// order on the connection's one reader, so the listener may call Post but must never wait for a reply.
 func (s *Session) Listen(listener func(*Event)) {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
 	s.conn.listeners[s.id] = listener
 }
 
-// notRelayed is the code with which our extension refuses a command.
-const notRelayed = -32099
-
-// Pending is a command that has been sent.
+// Pending is a command that has been sent and whose reply can be waited for once.
 type Pending struct {
 	conn    *Conn
 	session target.SessionID
 	method  string
-	answer  chan *cdproto.Message
-	err     error
+	// reply is closed without a message if the session is detached.
+	reply chan *cdproto.Message
+	// sendErr is set if the command could not be sent.
+	sendErr error
 }
 
-// Start sends a command without waiting. Commands reach the target in the order in which they were started.
+// Start sends a command without waiting for the reply. Commands reach the target in the order of the calls to Start.
 func (s *Session) Start(method string, params any) *Pending {
 	c := s.conn
-	pending := &Pending{conn: c, session: s.id, method: method, answer: make(chan *cdproto.Message, 1)}
-	message := &cdproto.Message{SessionID: s.id, Method: cdproto.MethodType(method)}
-	message.Params, pending.err = Marshal(params)
-	if pending.err != nil {
-		return pending
+	command := &Pending{conn: c, session: s.id, method: method, reply: make(chan *cdproto.Message, 1)}
+	encoded, err := Marshal(params)
+	if err != nil {
+		command.sendErr = err
+		return command
 	}
+	message := &cdproto.Message{SessionID: s.id, Method: cdproto.MethodType(method), Params: encoded}
 	c.mu.Lock()
 	c.lastID++
 	message.ID = c.lastID
-	c.pending[message.ID] = pending
+	c.pending[message.ID] = command
 	c.mu.Unlock()
 	if c.transport.Write(context.Background(), message) != nil {
-		pending.err = ErrClosed
+		command.sendErr = ErrClosed
 	}
-	return pending
+	return command
 }
 
-// Wait decodes the command's result into result, which may be nil. If ctx ends first, its cause is returned.
+// Wait waits for the reply and decodes it into result, which may be nil. If ctx ends first, Wait returns ctx's cause.
 func (p *Pending) Wait(ctx context.Context, result any) error {
-	if p.err != nil {
-		return p.err
+	if p.sendErr != nil {
+		return p.sendErr
 	}
 	select {
-	case message, answered := <-p.answer:
-		switch {
-		case !answered:
+	case reply, ok := <-p.reply:
+		if !ok {
 			return ErrDetached
-		case message.Error != nil && message.Error.Code == notRelayed:
-			return problem.New(problem.NotSupported, "an extension cannot do that: %s", message.Error.Message).
-				Try("use gw-browser attach with remote debugging, or Gateway's own browser")
-		case message.Error != nil:
-			return fmt.Errorf("%s: %w", p.method, message.Error)
-		case result == nil:
-			return nil
 		}
-		return Unmarshal(message.Result, result)
+		return p.decode(reply, result)
 	case <-p.conn.done:
 		return ErrClosed
 	case <-ctx.Done():
@@ -92,21 +87,35 @@ func (p *Pending) Wait(ctx context.Context, result any) error {
 	}
 }
 
-// Post sends a command whose result is not needed, or not yet.
+func (p *Pending) decode(reply *cdproto.Message, result any) error {
+	switch {
+	case reply.Error != nil && reply.Error.Code == codeNotRelayed:
+		return problem.New(problem.NotSupported, "an extension cannot do that: %s", reply.Error.Message).
+			Try("use gw-browser attach with remote debugging, or Gateway's own browser")
+	case reply.Error != nil:
+		return fmt.Errorf("%s: %w", p.method, reply.Error)
+	case result == nil:
+		return nil
+	}
+	return Unmarshal(reply.Result, result)
+}
+
+// Post sends a typed command without waiting for the reply. The caller may ignore the returned Pending.
 func Post[P, R any](s *Session, command protocol.Command[P, R], params P) *Pending {
 	return s.Start(command.Method, params)
 }
 
-// Call sends a command and waits for its result. Nothing is sent once ctx has ended.
-func Call[P, R any](ctx context.Context, s *Session, command protocol.Command[P, R], params P) (result R, err error) {
+// Call sends a typed command and waits for its result. It sends nothing if ctx has already ended.
+func Call[P, R any](ctx context.Context, s *Session, command protocol.Command[P, R], params P) (R, error) {
+	var result R
 	if ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}
-	err = Post(s, command, params).Wait(ctx, &result)
+	err := Post(s, command, params).Wait(ctx, &result)
 	return result, err
 }
 
-// WaitAll waits for commands and returns the first error.
+// WaitAll waits for the commands in order, and stops at the first error.
 func WaitAll(ctx context.Context, commands ...*Pending) error {
 	for _, command := range commands {
 		if err := command.Wait(ctx, nil); err != nil {

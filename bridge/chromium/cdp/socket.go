@@ -9,72 +9,85 @@ import (
 )
 
 const (
-	// A screenshot of a long page is one message.
-	largestMessage = 256 << 20
-	queued         = 4096
+	// maxMessageBytes is large because a screenshot of a long page is one message.
+	maxMessageBytes = 256 << 20
+	// writeQueueLength is how many commands may wait to be written.
+	writeQueueLength = 4096
 )
 
-// Socket is a transport over a WebSocket, whichever side has opened that. It passes over empty messages, which keep an extension awake.
+// Socket is a chromedp.Transport over a WebSocket that either side may have opened. It skips empty messages, which
+// the extension sends to stay awake.
 type Socket struct {
-	// Ended is done once it has closed.
-	Ended   context.Context
-	end     context.CancelFunc
-	in, out chan []byte
+	// Ended is a context that ends when the socket has closed.
+	Ended context.Context
+
+	end                context.CancelFunc
+	incoming, outgoing chan []byte
 }
 
-// Over starts reading and writing.
+// NewSocket returns a transport over an open WebSocket, and starts reading and writing.
 func Over(conn *websocket.Conn) *Socket {
-	s := &Socket{in: make(chan []byte), out: make(chan []byte, queued)}
+	s := &Socket{incoming: make(chan []byte), outgoing: make(chan []byte, writeQueueLength)}
 	s.Ended, s.end = context.WithCancel(context.Background())
-	conn.SetReadLimit(largestMessage)
-	context.AfterFunc(s.Ended, func() { _ = conn.CloseNow() }) // The other side may have closed it.
-	go func() {
-		defer s.end()
-		for {
-			_, data, err := conn.Read(context.Background())
-			if err != nil || len(data) > 0 && s.pass(s.in, data) != nil {
-				return
-			}
-		}
-	}()
-	// A listener posts commands, and must not wait for a peer that is itself waiting to be read.
-	go func() {
-		defer s.end()
-		for {
-			data, err := s.next(s.out)
-			if err != nil || conn.Write(context.Background(), websocket.MessageText, data) != nil {
-				return
-			}
-		}
-	}()
+	conn.SetReadLimit(maxMessageBytes)
+	context.AfterFunc(s.Ended, func() { _ = conn.CloseNow() }) // The other side may have closed the connection.
+	go s.readLoop(conn)
+	go s.writeLoop(conn)
 	return s
 }
 
-// Dial opens one.
+// Dial opens a WebSocket to url and returns a transport over it.
 func Dial(ctx context.Context, url string, client *http.Client, header http.Header) (*Socket, error) {
-	conn, _, err := websocket.Dial(
-		ctx,
-		url,
-		&websocket.DialOptions{HTTPClient: client, HTTPHeader: header},
-	) //nolint:bodyclose // The library closes it.
+	options := &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}
+	conn, _, err := websocket.Dial(ctx, url, options) //nolint:bodyclose // The library closes the body.
 	if err != nil {
 		return nil, err
 	}
 	return Over(conn), nil
 }
 
-func (s *Socket) pass(to chan<- []byte, data []byte) error {
+func (s *Socket) readLoop(conn *websocket.Conn) {
+	defer s.end()
+	for {
+		_, data, err := conn.Read(context.Background())
+		if err != nil {
+			return
+		}
+		if len(data) > 0 && s.send(s.incoming, data) != nil {
+			return
+		}
+	}
+}
+
+// writeLoop writes the queued commands. Without the queue, a listener that posts a command could block the reader
+// while the peer is itself waiting to be read.
+func (s *Socket) writeLoop(conn *websocket.Conn) {
+	defer s.end()
+	for {
+		data, err := s.receive(s.outgoing)
+		if err != nil {
+			return
+		}
+		if conn.Write(context.Background(), websocket.MessageText, data) != nil {
+			return
+		}
+	}
+}
+
+// send puts data on a channel, unless the socket closes first.
+func (s *Socket) send(channel chan<- []byte, data []byte) error {
 	select {
-	case to <- data:
+	case channel <- data:
 		return nil
 	case <-s.Ended.Done():
 		return ErrClosed
 	}
 }
 
-func (s *Socket) next(from <-chan []byte) ([]byte, error) {
+// receive takes data from a channel, unless the socket closes first.
+func (s *Socket) receive(channel <-chan []byte) ([]byte, error) {
 	select {
-	case data := <-from:
+	case data := <-channel:
 		return data, nil
 	case <-s.Ended.Done():
 		return nil, ErrClosed
@@ -83,23 +96,23 @@ func (s *Socket) next(from <-chan []byte) ([]byte, error) {
 
 // Read implements chromedp.Transport.
 func (s *Socket) Read(_ context.Context, message *cdproto.Message) error {
-	data, err := s.next(s.in)
+	data, err := s.receive(s.incoming)
 	if err != nil {
 		return err
 	}
 	return Unmarshal(data, message)
 }
 
-// Write implements chromedp.Transport.
+// Write implements chromedp.Transport. It queues the message and does not wait for the peer.
 func (s *Socket) Write(_ context.Context, message *cdproto.Message) error {
 	data, err := Marshal(message)
 	if err != nil {
 		return err
 	}
-	return s.pass(s.out, data)
+	return s.send(s.outgoing, data)
 }
 
-// Close implements chromedp.Transport.
+// Close implements chromedp.Transport. It never fails.
 func (s *Socket) Close() error {
 	s.end()
 	return nil
