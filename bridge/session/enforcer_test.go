@@ -1,6 +1,7 @@
 package session
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"gateway/bridge/security/policy"
+	"gateway/libs/home"
 )
 
 func (h *testHost) confine(s *Session, name string) {
@@ -19,7 +21,11 @@ func (h *testHost) confine(s *Session, name string) {
 }
 
 func pageRequest(tab *Tab, url string) fetch.EventRequestPaused {
-	return fetch.EventRequestPaused{Request: &network.Request{URL: url}, FrameID: mainFrame(tab), ResourceType: "Document"}
+	return fetch.EventRequestPaused{
+		Request:      &network.Request{URL: url},
+		FrameID:      mainFrame(tab),
+		ResourceType: "Document",
+	}
 }
 
 func TestRequestScreening(t *testing.T) {
@@ -51,6 +57,9 @@ func TestRequestScreening(t *testing.T) {
 
 func TestEnforcer(t *testing.T) {
 	withHost(t, "all requests are paused only while a session is confined", func(t *testing.T, h *testHost) {
+		// With domain rules in the config file, all requests are paused anyway.
+		h.must(os.Remove(h.dir.Base().Path(home.ConfigFile)))
+		h.must(h.Enforcer.RefreshPolicy(t.Context()))
 		pausesAll := func() bool { return slices.Equal(h.Enforcer.Suspects(), []string{"*"}) }
 		s := h.session("a")
 		h.confine(s, "own.test")

@@ -211,7 +211,9 @@ func passTime(duration time.Duration) {
 	synctest.Wait()
 }
 
-func (h *testHost) session(name string) *Session { return h.Manager.Session(policy.Caller{Session: name}) }
+func (h *testHost) session(name string) *Session {
+	return h.Manager.Session(policy.Caller{Session: name})
+}
 
 func (h *testHost) isolated(name string) *Session {
 	return h.Manager.Session(policy.Caller{Session: name, Isolated: true})

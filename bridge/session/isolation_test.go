@@ -73,7 +73,12 @@ func TestIsolatedSessions(t *testing.T) {
 		h.must(s.CloseTab(t.Context(), last))
 		_, statErr := os.Stat(string(s.Outputs))
 		if len(h.browser.partitions) > 0 || !s.Recording.IsEmpty() || statErr == nil {
-			t.Errorf("left: partitions %v, steps %v, files %v", h.browser.partitions, !s.Recording.IsEmpty(), statErr == nil)
+			t.Errorf(
+				"left: partitions %v, steps %v, files %v",
+				h.browser.partitions,
+				!s.Recording.IsEmpty(),
+				statErr == nil,
+			)
 		}
 	})
 	withHost(t, "open isolated tabs count as running work only on request", func(t *testing.T, h *testHost) {

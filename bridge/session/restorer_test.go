@@ -7,6 +7,7 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/emulate"
+	"gateway/libs/catalog"
 )
 
 func (h *testHost) crashBrowser() {
@@ -53,6 +54,11 @@ func TestTabsComeBack(t *testing.T) {
 			}
 			h.session("a").SaveState()
 			h.crashBrowser()
+			return h
+		}, "*tab_1 tab_2", browserEnded},
+		{"the person attaches another browser and detaches again", func(h *testHost) *testHost {
+			h.must(h.Supervisor.Attach(h.t.Context(), catalog.Attachment{Via: catalog.ViaExtension}, false))
+			h.must(h.Supervisor.Attach(h.t.Context(), catalog.Attachment{}, false))
 			return h
 		}, "*tab_1 tab_2", browserEnded},
 		{"the host stops for being idle", func(h *testHost) *testHost {
@@ -148,4 +154,23 @@ func TestRestoring(t *testing.T) {
 			t.Errorf("OpenTab returned %v after %d launches", err, h.launches)
 		}
 	})
+}
+
+func TestWhetherTheNextHostStaysAttached(t *testing.T) {
+	tests := []struct {
+		name                    string
+		onPurpose, wantAttached bool
+	}{
+		{"the host stops for being idle", false, true},
+		{"a caller stops the host", true, false},
+	}
+	for _, test := range tests {
+		withHost(t, test.name, func(t *testing.T, h *testHost) {
+			h.must(h.Supervisor.Attach(t.Context(), catalog.Attachment{Via: catalog.ViaExtension}, false))
+			h.Close(test.onPurpose)
+			if got := startHost(t, h.dir).Supervisor.IsAttached(); got != test.wantAttached {
+				t.Errorf("attached = %v, want %v", got, test.wantAttached)
+			}
+		})
+	}
 }

@@ -68,7 +68,11 @@ func TestJournal(t *testing.T) {
 		events []*cdp.Event
 		want   string
 	}{
-		{"the latest value wins", []*cdp.Event{setItem("b", "1"), setItem("a", "2"), setItem("b", "3")}, `"a"="2" "b"="3"`},
+		{
+			"the latest value wins",
+			[]*cdp.Event{setItem("b", "1"), setItem("a", "2"), setItem("b", "3")},
+			`"a"="2" "b"="3"`,
+		},
 		{"a removal is kept", []*cdp.Event{setItem("a", "1"), removeItem("a")}, `"a"=`},
 		{"a clear drops earlier items", []*cdp.Event{setItem("a", "1"), clearAll, setItem("b", "2")}, `clear "b"="2"`},
 		{"a large value drops the older value", []*cdp.Event{setItem("a", "1"), setItem("a", tooLarge)}, ""},
