@@ -1,57 +1,113 @@
-// Drives DuckDuckGo's autoconsent, in an isolated world of its own. The host runs this, then the library's CommonJS
-// build as it is published, and then calls `consent.start` and `consent.answer` until there is an outcome.
+// Drives DuckDuckGo's autoconsent library, in an isolated world of its own. The host runs this script and then the
+// library's published CommonJS build. It then calls `consent.start` once, and `consent.answer` until there is an
+// outcome.
 
 import type * as Library from "@duckduckgo/autoconsent";
 
 interface Outcome {
+  /** The name of the rule that matched, or "" if no banner was found. */
   framework: string;
-  /** Whether the rule went through, and whether all that it does is hide the banner. */
+  /** Whether the rule succeeded. */
   done: boolean;
+  /** Set if the rule only hides the banner. */
   cosmetic: boolean;
-  /** Set if the rule only opens the next stage, as in another frame. */
+  /** Set if the rule only opens the next stage, which may be in another frame. */
   intermediate: boolean;
+  /** The text and the position of the element that the rule clicked last. */
   targetText: string;
   coordinates: { x: number; y: number } | null;
 }
 
-/** Either functions for the host to run in the page's own world, or how it ended. An outcome without a framework found nothing. */
+/** One reply to the host: functions for it to run in the page's own world, or else the final outcome. */
 interface Turn {
   asks: { id: string; source: string }[];
   outcome: Outcome | null;
 }
 
-const LONGEST_WAIT = 2000;
+const MAX_WAIT_MS = 2000;
 
-const holder = { exports: {} as typeof Library };
+const NO_LOGS = {
+  lifecycle: false,
+  rulesteps: false,
+  detectionsteps: false,
+  evals: false,
+  errors: false,
+  messages: false,
+  waits: false,
+};
+
+/** The `module` object that the library's CommonJS build assigns its exports to. */
+const libraryModule = { exports: {} as typeof Library };
 let instance: Library.default | undefined;
 let turn: Turn = { asks: [], outcome: null };
 let wake = (): void => {};
 let stopped = false;
 
+/** Waits until there is something to tell the host. */
 async function nextTurn(): Promise<Turn> {
-  if (turn.asks.length === 0 && !turn.outcome) await new Promise<void>((resolve) => (wake = resolve));
+  if (turn.asks.length === 0 && !turn.outcome) {
+    await new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+  }
   return { asks: turn.asks.splice(0), outcome: turn.outcome };
 }
 
+/** Receives the library's messages, and queues its requests to evaluate a snippet. */
 async function send(message: Library.ContentScriptMessage): Promise<void> {
   if (message.type !== "eval" || !message.snippetId) return;
-  turn.asks.push({ id: message.id, source: String(holder.exports.evalSnippets[message.snippetId]) });
+  turn.asks.push({ id: message.id, source: String(libraryModule.exports.evalSnippets[message.snippetId]) });
   wake();
 }
 
-/** A rule waits ten seconds for a button that this banner may not have, and every reading would wait with it. */
+/**
+ * Caps the library's waits. A rule waits ten seconds for a button that this banner may lack, which would delay every
+ * reading.
+ */
 function shortenWaits({ domActions }: Library.default): void {
-  const [forElement, forVisible] = [
-    domActions.waitForElement.bind(domActions),
-    domActions.waitForVisible.bind(domActions),
-  ];
-  domActions.waitForElement = (selector, timeout) => forElement(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT));
+  const forElement = domActions.waitForElement.bind(domActions);
+  const forVisible = domActions.waitForVisible.bind(domActions);
+  domActions.waitForElement = (selector, timeout) => forElement(selector, Math.min(timeout ?? Infinity, MAX_WAIT_MS));
   domActions.waitForVisible = (selector, timeout, check) =>
-    forVisible(selector, Math.min(timeout ?? Infinity, LONGEST_WAIT), check);
+    forVisible(selector, Math.min(timeout ?? Infinity, MAX_WAIT_MS), check);
 }
 
-/** `asPage` is for a frame that is a page with a banner of its own, where the rules for top pages fit. */
-async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage: boolean): Promise<Outcome> {
+function createLibrary(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage: boolean): Library.default {
+  const library = new libraryModule.exports.default(send);
+  // By default the library would keep searching for ten seconds, even after the caller's first action.
+  library.start = () => {};
+  library.initialize(
+    { enablePrehide: false, enableCosmeticRules: mayHide, heuristicMode: "reject", logs: { ...NO_LOGS } },
+    {
+      autoconsent: [],
+      compact: libraryModule.exports.filterCompactRules(rules, { url: location.href, mainFrame: asPage }),
+    },
+  );
+  shortenWaits(library);
+  if (asPage) {
+    for (const rule of library.rules) rule.checkFrameContext = rule.checkFrameContext.bind(rule, true);
+  }
+  return library;
+}
+
+/**
+ * Returns the rules that fit the page, in the order to try them: specific ones, heuristic ones, and those that only
+ * hide.
+ */
+async function findRules(library: Library.default): Promise<Library.default["rules"]> {
+  const specific = await library.findCmp(0);
+  // The library offers its heuristic rules only on even attempts and if no other rule fits, so hide the others briefly.
+  const all = library.rules.splice(0);
+  const heuristic = await library.findCmp(0);
+  library.rules.push(...all);
+  return [...specific.filter((rule) => !rule.isCosmetic), ...heuristic, ...specific.filter((rule) => rule.isCosmetic)];
+}
+
+/**
+ * Refuses consent. `mayHide` allows rules that only hide the banner. `asPage` applies the rules for top-level pages,
+ * which also fit a frame that is a whole page with its own banner.
+ */
+async function optOut(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage: boolean): Promise<Outcome> {
   const outcome: Outcome = {
     framework: "",
     done: false,
@@ -60,24 +116,8 @@ async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage
     targetText: "",
     coordinates: null,
   };
-  const library = (instance = new holder.exports.default(send));
-  // Left to itself, it would go on looking for ten seconds, also after the first action.
-  library.start = () => {};
-  const logs = {
-    lifecycle: false,
-    rulesteps: false,
-    detectionsteps: false,
-    evals: false,
-    errors: false,
-    messages: false,
-    waits: false,
-  };
-  library.initialize(
-    { enablePrehide: false, enableCosmeticRules: mayHide, heuristicMode: "reject", logs },
-    { autoconsent: [], compact: holder.exports.filterCompactRules(rules, { url: location.href, mainFrame: asPage }) },
-  );
-  shortenWaits(library);
-  if (asPage) for (const rule of library.rules) rule.checkFrameContext = rule.checkFrameContext.bind(rule, true);
+  const library = createLibrary(rules, mayHide, asPage);
+  instance = library;
   const noteClick = (event: Event): void => {
     const [el] = event.composedPath();
     if (event.isTrusted || !(el instanceof HTMLElement)) return;
@@ -85,17 +125,10 @@ async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage
     outcome.targetText = el.innerText.trim().slice(0, 100);
     outcome.coordinates = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
   };
-  // Its rules for banners that it has never seen run on even attempts, and only if no other rule fits.
-  const known = await library.findCmp(0);
-  const others = library.rules.splice(0);
-  const unknown = await library.findCmp(0);
-  library.rules.push(...others);
-  for (const rule of [
-    ...known.filter((each) => !each.isCosmetic),
-    ...unknown,
-    ...known.filter((each) => each.isCosmetic),
-  ]) {
-    if (stopped || !(await rule.detectPopup().catch(() => false))) continue;
+  for (const rule of await findRules(library)) {
+    if (stopped) break;
+    const hasPopup = await rule.detectPopup().catch(() => false);
+    if (!hasPopup) continue;
     Object.assign(outcome, { framework: rule.name, cosmetic: rule.isCosmetic, intermediate: rule.isIntermediate });
     library.foundCmp = rule;
     addEventListener("click", noteClick, true);
@@ -106,29 +139,37 @@ async function refuse(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPage
   return outcome;
 }
 
+/** Refuses consent, and stores the outcome in `result`. In a frame, it tries the rules for frames first. */
+async function run(result: Turn, rules: Library.IndexedCMPRuleset, mayHide: boolean): Promise<void> {
+  const isTop = window === top;
+  const first = await optOut(rules, mayHide, isTop);
+  result.outcome = first.framework || isTop ? first : await optOut(rules, mayHide, true);
+  wake();
+}
+
 const consent = {
   start(rules: Library.IndexedCMPRuleset, mayHide: boolean): Promise<Turn> {
-    const own: Turn = (turn = { asks: [], outcome: null });
+    turn = { asks: [], outcome: null };
     stopped = false;
-    void (async () => {
-      const first = await refuse(rules, mayHide, window === top);
-      own.outcome = first.framework || window === top ? first : await refuse(rules, mayHide, true);
-      wake();
-    })();
+    void run(turn, rules, mayHide);
     return nextTurn();
   },
 
+  /** Passes the results of the previous turn's functions to the library, by id. */
   answer(results: Record<string, boolean>): Promise<Turn> {
-    for (const [id, result] of Object.entries(results))
+    for (const [id, result] of Object.entries(results)) {
       void instance?.receiveMessageCallback({ type: "evalResp", id, result });
+    }
     return nextTurn();
   },
 
-  /** A rule that has run out of time must not click later, among the agent's own actions. */
+  /** Stops a rule that has run out of time, so that it does not click later, in the middle of the caller's actions. */
   stop(): void {
     stopped = true;
-    if (instance) instance.domActions.click = instance.domActions.clickElement = async () => false;
+    if (!instance) return;
+    instance.domActions.click = async () => false;
+    instance.domActions.clickElement = async () => false;
   },
 };
 
-Object.assign(globalThis, { module: holder, consent });
+Object.assign(globalThis, { module: libraryModule, consent });

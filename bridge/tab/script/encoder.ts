@@ -1,23 +1,27 @@
-// Draws a recording's frames, and encodes them with the browser's own VP9 encoder. It runs in a hidden page of its own.
+// Draws the frames of a video recording, and encodes them with the browser's own VP9 encoder. It runs in a hidden page
+// of its own, where the host calls `begin` and then `encode` for each frame.
 
-export interface Shot {
-  /** Base64, or "" for the same picture as before. */
+export interface FrameRequest {
+  /** The picture in Base64, or "" to repeat the previous one. */
   jpeg: string;
-  /** The viewport's width, in the CSS pixels that the clicks are given in. */
+  /** The viewport's width in CSS pixels, the unit in which the clicks are given. */
   width: number;
   clicks: { x: number; y: number }[];
+  /** The frame's timestamp in microseconds. */
   micros: number;
+  /** Whether to encode a key frame. */
   key: boolean;
 }
 
+/** How many frames the ring that marks a click stays visible for. */
 const RING_FRAMES = 4;
 
 let context: OffscreenCanvasRenderingContext2D;
 let encoder: VideoEncoder;
 let picture: ImageBitmap | undefined;
 let rings: { x: number; y: number; age: number }[] = [];
-let deliver: (chunk: EncodedVideoChunk) => void;
-let fail: (error: Error) => void;
+let resolveChunk: (chunk: EncodedVideoChunk) => void;
+let rejectChunk: (error: Error) => void;
 
 async function begin(width: number, height: number, framerate: number): Promise<void> {
   // In "quality" mode the encoder drops no frame.
@@ -35,23 +39,27 @@ async function begin(width: number, height: number, framerate: number): Promise<
     alpha: false,
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
-  encoder = new VideoEncoder({ output: (chunk) => deliver(chunk), error: (error) => fail(error) });
+  encoder = new VideoEncoder({ output: (chunk) => resolveChunk(chunk), error: (error) => rejectChunk(error) });
   encoder.configure(config);
 }
 
-function draw({ width, clicks }: Shot): void {
+/** Draws the current picture, centred and scaled to fit, with a fading ring at each recent click. */
+function draw({ width, clicks }: FrameRequest): void {
   const { canvas } = context;
   context.fillStyle = "#202428";
   context.fillRect(0, 0, canvas.width, canvas.height);
   if (!picture) return;
-  const fit = Math.min(canvas.width / picture.width, canvas.height / picture.height);
-  const [across, down] = [picture.width * fit, picture.height * fit];
-  const [left, top] = [(canvas.width - across) / 2, (canvas.height - down) / 2];
-  context.drawImage(picture, left, top, across, down);
-  rings = [
-    ...rings.filter((ring) => ++ring.age < RING_FRAMES),
-    ...clicks.map(({ x, y }) => ({ x: left + (x * across) / width, y: top + (y * across) / width, age: 0 })),
-  ];
+  const scale = Math.min(canvas.width / picture.width, canvas.height / picture.height);
+  const drawnWidth = picture.width * scale;
+  const drawnHeight = picture.height * scale;
+  const left = (canvas.width - drawnWidth) / 2;
+  const top = (canvas.height - drawnHeight) / 2;
+  context.drawImage(picture, left, top, drawnWidth, drawnHeight);
+  for (const ring of rings) ring.age++;
+  rings = rings.filter((ring) => ring.age < RING_FRAMES);
+  for (const { x, y } of clicks) {
+    rings.push({ x: left + (x * drawnWidth) / width, y: top + (y * drawnWidth) / width, age: 0 });
+  }
   for (const { x, y, age } of rings) {
     context.fillStyle = `rgb(255 64 32 / ${0.8 - age * 0.17})`;
     context.beginPath();
@@ -60,19 +68,22 @@ function draw({ width, clicks }: Shot): void {
   }
 }
 
-async function encode(shot: Shot): Promise<{ data: string; key: boolean }> {
-  if (shot.jpeg) {
-    const decoder = new ImageDecoder({ data: Uint8Array.fromBase64(shot.jpeg), type: "image/jpeg" });
+async function encode(request: FrameRequest): Promise<{ data: string; key: boolean }> {
+  if (request.jpeg) {
+    const decoder = new ImageDecoder({ data: Uint8Array.fromBase64(request.jpeg), type: "image/jpeg" });
     const { image } = await decoder.decode();
     picture?.close();
     picture = await createImageBitmap(image);
     image.close();
     decoder.close();
   }
-  draw(shot);
-  const frame = new VideoFrame(context.canvas, { timestamp: shot.micros });
-  const encoded = new Promise<EncodedVideoChunk>((resolve, reject) => ([deliver, fail] = [resolve, reject]));
-  encoder.encode(frame, { keyFrame: shot.key });
+  draw(request);
+  const frame = new VideoFrame(context.canvas, { timestamp: request.micros });
+  const encoded = new Promise<EncodedVideoChunk>((resolve, reject) => {
+    resolveChunk = resolve;
+    rejectChunk = reject;
+  });
+  encoder.encode(frame, { keyFrame: request.key });
   frame.close();
   const chunk = await encoded;
   const data = new Uint8Array(chunk.byteLength);

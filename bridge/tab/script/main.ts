@@ -1,8 +1,32 @@
-// Gateway's script in every frame. It runs in an isolated world, which the page's scripts can neither see nor patch,
-// and writes nothing into the DOM but the style that hides a secret (act/conceal.ts).
-// The host calls `gateway.call([[method, ...args], ...])`.
+// The page script. Gateway runs it in every frame, in an isolated world that the page's own scripts can neither see nor
+// patch. It writes nothing into the DOM except the style that hides a secret (act/conceal.ts).
+//
+// The host (Gateway's Go process) calls `gateway.call([[method, ...args], ...])`. `methods` below lists the methods.
+//
+// Folders, from the most basic:
+//
+//   dom/        the flat tree, styles, visibility, event listeners and text helpers
+//   semantics/  roles, names, states and values, and which elements get a mark
+//   record/     the row, card or pane that a control belongs to
+//   marks/      refs, and the check that a mark still means what the caller read
+//   view/       the page as text, and searches for elements
+//   act/        aiming, guarding and verifying input, and detecting when the page has settled
+//   extract/    the page's content, for extraction and for memory
+//   recipe/     recording the person's actions, and finding a recorded control again
+//   site/       consent banners, CAPTCHAs and age gates, web storage
+//
+// Terms used throughout:
+//
+//   pass    one call from the host, during which results are cached (dom/pass.ts)
+//   look    how an element is drawn, and whether a person can see it (dom/look.ts)
+//   item    an element that gets a mark, with its role and name (semantics/items.ts)
+//   ref     this document's number for an item, which the host turns into a mark (marks/refs.ts)
+//   fact    one text or field value in a record (record/facts.ts)
+//   press   a click or a key press
+//
+// consent.ts and encoder.ts are separate bundles. value.js and globals.js run in the page's own world.
 
-import { beginAction, endAction, nextFrame, pulse, startWatching, stopTimers } from "./act/activity";
+import { beginAction, endAction, pulse, startWatching } from "./act/activity";
 import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
 import { alerts } from "./act/alerts";
 import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./act/conceal";
@@ -25,7 +49,6 @@ import { reportMessages } from "./act/messages";
 import {
   beforeOpening,
   blur,
-  chooseNative,
   enterSearch,
   findOption,
   holdsChoice,
@@ -36,8 +59,10 @@ import {
   tookOption,
 } from "./act/options";
 import { scroll, scrollPosition } from "./act/scroll";
+import { chooseNative } from "./act/select";
 import { sending } from "./act/sending";
-import { beginSuspecting, hasSuspects, takeSuspects } from "./dom/closed";
+import { nextFrame, stopTimers } from "./act/timers";
+import { beginSuspectSearch, hasSuspects, takeSuspects } from "./dom/closed";
 import { setListeners } from "./dom/listeners";
 import { beginPass } from "./dom/pass";
 import { Refusal } from "./dom/refusal";
@@ -47,8 +72,8 @@ import { glean, parting } from "./extract/glean";
 import { rowPlaces, scrollState, stride } from "./extract/traverse";
 import { entryOf } from "./marks/refs";
 import { elementOf, resolve } from "./marks/resolve";
-import { listenForHand } from "./recipe/hand";
-import { candidateNames, candidates, frameLabels, sightOf } from "./recipe/sketch";
+import { candidateNames, candidates, frameLabels, snapshotControl } from "./recipe/candidates";
+import { listenForRecording } from "./recipe/recorder";
 import { itemAt } from "./semantics/items";
 import { watchPasswordSwitches } from "./semantics/secrecy";
 import { bannerText } from "./site/banner";
@@ -56,8 +81,8 @@ import { isGated } from "./site/gate";
 import { identity } from "./site/identity";
 import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { hasUnsentText, listenForEdits } from "./site/unsent";
-import { describe } from "./view/describe";
 import { choices } from "./view/choices";
+import { describe } from "./view/describe";
 import { details, pageHTML } from "./view/markup";
 import { facts, linesWith, measure, passage, shownFrames, validate } from "./view/measure";
 import { search } from "./view/search";
@@ -65,14 +90,18 @@ import { situation } from "./view/situation";
 import { snapshot } from "./view/snapshot";
 import { pin, view } from "./view/view";
 
-/** A reading that may show a message first tells the host of it, which would otherwise take it for one that was missed. */
-function afterMessages<Request, Reply>(reading: (request: Request) => Reply): (request: Request) => Reply {
+/**
+ * Wraps a method that reads the page so that it first reports new messages. Otherwise the host would see a message in
+ * the result before its report, and count it as missed.
+ */
+function afterMessages<Request, Reply>(read: (request: Request) => Reply): (request: Request) => Reply {
   return (request) => {
     reportMessages();
-    return reading(request);
+    return read(request);
   };
 }
 
+/** The methods that the host can run through `gateway.call`. The Go code refers to them by these names. */
 const methods = {
   view: afterMessages(view),
   snapshot: afterMessages(snapshot),
@@ -153,7 +182,7 @@ const methods = {
   sightedControl: (ref: number) => {
     const about = control(ref);
     const item = itemAt(elementOf(ref));
-    return { ...about, sight: item && sightOf(item) };
+    return { ...about, sight: item && snapshotControl(item) };
   },
   ping: () => true,
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
@@ -166,54 +195,58 @@ const methods = {
     }),
 };
 
-interface Answer {
+interface CallResult {
   value?: unknown;
   refusal?: { code: string; message: string; hint: string; passing: boolean };
-  /** Whether the host should look for closed shadow roots among `suspects()`. */
+  /** Whether `gateway.suspects()` has elements that the host should check for closed shadow roots. */
   suspects: boolean;
-  /** Whether the last call was skipped, and the browser's time. See expiry.go. */
+  /** Whether the last call was skipped because its deadline had passed. */
   expired?: boolean;
+  /** The browser's time, from which the host works out later deadlines. */
   clock?: number;
 }
 
-/** What the host says of a node that it hands over: its listeners, the frame that it holds, or that it is a closed root. */
-type Fact = number | string | null;
+/**
+ * What the host knows about a node: its listeners (bits of Events), the id of the frame that it holds, or null for a
+ * closed shadow root.
+ */
+type NodeInfo = number | string | null;
 
 const gateway = {
-  /** Runs the calls in order, and answers with the last one's value. After `expiresAt` the last one is skipped. */
-  async call(calls: [keyof typeof methods, ...unknown[]][], expiresAt = Infinity): Promise<Answer> {
+  /** Runs the calls in order and returns the last call's value. After `expiresAt`, the last call is skipped. */
+  async call(calls: [keyof typeof methods, ...unknown[]][], expiresAt = Infinity): Promise<CallResult> {
     const expired = Date.now() > expiresAt;
     if (expired) calls.pop();
     beginPass();
-    beginSuspecting();
+    beginSuspectSearch();
     try {
-      const value: unknown = await calls
-        .map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args))
-        .at(-1);
+      const results = calls.map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args));
+      const value: unknown = await results.at(-1);
       return { value: expired ? undefined : value, suspects: hasSuspects(), expired, clock: Date.now() };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const { code, message, hint, passing } = error;
-      return { refusal: { code, message, hint, passing }, suspects: hasSuspects() };
+      const { code, message, hint, retryable } = error;
+      return { refusal: { code, message, hint, passing: retryable }, suspects: hasSuspects() };
     }
   },
 
-  learn(facts: Fact[], ...nodes: Node[]): void {
+  /** Stores what only the host can find out about nodes. `infos[i]` describes `nodes[i]`. */
+  learn(infos: NodeInfo[], ...nodes: Node[]): void {
     for (const [i, node] of nodes.entries()) {
-      const fact = facts[i];
-      if (typeof fact === "number") {
-        setListeners(node, fact);
-      } else if (typeof fact === "string") {
+      const info = infos[i];
+      if (typeof info === "number") {
+        setListeners(node, info);
+      } else if (typeof info === "string") {
         setListeners(node, 0);
-        frameIds.set(node as Element, fact);
-        frameOwners.set(fact, new WeakRef(node as Element));
+        frameIds.set(node as Element, info);
+        frameOwners.set(info, new WeakRef(node as Element));
       } else if (node instanceof ShadowRoot) {
         adoptRoot(node);
       }
     }
   },
 
-  // The host calls these beside whatever else is going on, which they must not disturb.
+  // These bypass `call`, because the host runs them concurrently with other calls, which they must not disturb.
   glean: (args: Parameters<typeof glean>) => ({ value: glean(...args) }),
   parting: async (args: Parameters<typeof parting>) => ({ value: await parting(...args) }),
   startCamera: (args: Parameters<typeof startCamera>) => ({ value: startCamera(...args) }),
@@ -221,7 +254,7 @@ const gateway = {
   holdsStoredSecret: () => ({ value: holdsStoredSecret() }),
   hasUnsentText: () => ({ value: hasUnsentText() }),
 
-  // The host hands these a file input, which need not be in the document.
+  // The host passes these a file input directly, since the input may not be in the document.
   expectFiles,
   filesTaken,
 
@@ -231,10 +264,10 @@ const gateway = {
 };
 
 if (!Object.hasOwn(globalThis, "gateway")) {
-  // Defined rather than assigned, because an element with this id would otherwise hold the name.
+  // Defined rather than assigned, because an element with id="gateway" would otherwise hold the name.
   Object.defineProperty(globalThis, "gateway", { value: gateway });
   listenForInput();
-  listenForHand();
+  listenForRecording();
   listenForSecrets();
   watchPasswordSwitches();
   listenForEdits();

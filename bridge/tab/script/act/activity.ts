@@ -1,45 +1,50 @@
-// What the page is doing, told apart from what it was doing anyway.
+// Watches the page's activity, so that the host can tell when the page has settled after an action. Changes that follow
+// from the action are counted. Changes that the page was making anyway, such as a clock's, are not.
 
-import { Hears, heardAbove } from "../dom/listeners";
-import { forget } from "../dom/pass";
+import { Events, hasListenerAbove } from "../dom/listeners";
 import { tidy } from "../dom/text";
 import { focused, isElement, onRoot, seenRoots } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
-import { listenForCauses, noteCallBegun, noteCallEnded, noteChoosing } from "../marks/inputs";
+import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
 import { listenForMessages, messageIsComing, noteMutations, reportChangedMessages } from "./messages";
-import { clearTimers, pageTimers, setTimer } from "./timers";
+import { nextFrame, nextTurn, pageTimers } from "./timers";
 
+/** One sample of the page's activity. */
 export interface Pulse {
   /** How many changes have followed from the action, and how many of them came during this pulse. */
   changes: number;
   fresh: number;
   animating: boolean;
-  /** Whether the page has put up a sign that it is working. */
+  /** Whether the page shows a loading indicator. */
   busy: boolean;
-  /** Whether the page has set a timer on hearing text typed into a field, as a debounced search does. */
+  /** Whether the page set a timer in response to typing, as a debounced search does. */
   debouncing: boolean;
   /** The document's readyState, but "loading" until DOMContentLoaded. */
   state: string;
-  /** Why the browser would not send a form. */
+  /** The validation error that made the browser refuse to submit a form, or "". */
   refusedForm: string;
 }
 
-/** A node is a ticker once it has changed this often, unprompted, in a row. */
-const TICKS = 2;
-/** While a page loads, changes are expected, so it takes more. */
-const TICKS_WHILE_LOADING = 4;
+/** A node counts as ticking, and is ignored, once it has changed this many times in a row outside an action. */
+const MIN_TICKS = 2;
+/** Changes are expected while a page loads, so it takes more of them then. */
+const MIN_TICKS_WHILE_LOADING = 4;
+/** A node's count of ticks resets after this long without a change. */
 const TICK_MEMORY_MS = 5000;
-const LONGEST_FRAME_MS = 40;
-const LONGEST_FOLLOWED_ANIMATION_MS = 3000;
-const MOST_CHANGED = 500;
+
+const MAX_AWAITED_ANIMATION_MS = 3000;
+const MAX_CHANGED = 500;
+/** The properties whose transitions move nothing. */
 const PAINT_ONLY = /color|shadow|border|outline|background|fill|stroke|decoration|filter/;
-const SEARCHED_BY = "input:is(:not([type]),[type=text],[type=search],[type=number],[type=email])";
+const SEARCH_FIELD = "input:is(:not([type]),[type=text],[type=search],[type=number],[type=email])";
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
 const BUSY_WORDS = /^(?:loading|please wait)\b.{0,30}$|^\p{L}+ing\b.{0,30}(?:…|\.\.\.)$/iu;
 
 const ticks = new WeakMap<Node, { count: number; at: number }>();
+/** The nodes that the current tool call has added or changed. */
 const changed = new Set<Node>();
+/** The animations that were already running when the action began. */
 let oldAnimations = new Set<Animation>();
 let mode: "loading" | "idle" | "acting" = "loading";
 let changes = 0;
@@ -48,40 +53,42 @@ let stamp = 0;
 let movedAt = -Infinity;
 let parsed = document.readyState !== "loading";
 let refusedForm = "";
-/** Whether any script has listened to the input of this call. Until one has, nothing can follow from it. */
-let heard = false;
-/** The page's count of timers when typing began. */
+/** Whether any of the page's listeners may have run for this call's input. Until then, no script can be reacting. */
+let listenerMayHaveRun = false;
+/** How many timers the page had set when typing began. */
 let timersBeforeTyping: number | undefined;
 let typed = false;
 let debouncing = false;
 
-/** Counts a change to a node, and says whether it is news. */
-function isNews(node: Node, now: number): boolean {
+/** Updates a node's count of ticks, and reports whether this change should count as the page's reaction. */
+function countsAsChange(node: Node, now: number): boolean {
   const before = ticks.get(node);
   const count = before && now - before.at < TICK_MEMORY_MS ? before.count : 0;
-  const ticking = count >= (mode === "loading" ? TICKS_WHILE_LOADING : TICKS);
-  if ((mode !== "acting" || ticking) && before?.at !== now) ticks.set(node, { count: count + 1, at: now });
+  const ticking = count >= (mode === "loading" ? MIN_TICKS_WHILE_LOADING : MIN_TICKS);
+  // A change during an action is no evidence of ticking, but it keeps a known ticker from being forgotten.
+  const isTick = mode !== "acting" || ticking;
+  if (isTick && before?.at !== now) ticks.set(node, { count: count + 1, at: now });
   return !ticking && mode !== "idle";
 }
 
-function note(records: MutationRecord[]): void {
+function handleMutations(records: MutationRecord[]): void {
   const now = performance.now();
   if (records.length > 0) stamp++;
   noteMutations(records);
   noteTextChanges(records);
   for (const { target, addedNodes, removedNodes, attributeName, type } of records) {
     if (attributeName === "style") movedAt = now;
-    if (!isNews(target, now)) continue;
+    if (!countsAsChange(target, now)) continue;
     changes++;
     if (addedNodes.length === 0 && removedNodes[0]?.textContent?.trim()) removals++;
-    if (changed.size >= MOST_CHANGED) continue;
+    if (changed.size >= MAX_CHANGED) continue;
     for (const added of addedNodes) changed.add(added);
-    if (type === "characterData" || (type === "attributes" && (target as Element).childElementCount < 10))
-      changed.add(target);
+    const restyledSmallElement = type === "attributes" && (target as Element).childElementCount < 10;
+    if (type === "characterData" || restyledSmallElement) changed.add(target);
   }
 }
 
-const observer = new MutationObserver(note);
+const observer = new MutationObserver(handleMutations);
 
 function observe(root: Node): void {
   observer.observe(root, {
@@ -97,10 +104,13 @@ function noteEvent(event: Event): void {
   const now = performance.now();
   stamp++;
   if (event.type === "scroll") movedAt = now;
-  if (event.target instanceof Node && isNews(event.target, now)) changes++;
+  if (event.target instanceof Node && countsAsChange(event.target, now)) changes++;
 }
 
-/** Notes a submission that the browser has refused. A page's own call of checkValidity() fires the same event. */
+/**
+ * Records a form submission that the browser refused. A page's own call of checkValidity() fires the same event, and is
+ * ignored.
+ */
 function noteInvalid(event: Event): void {
   const field = event.target as HTMLInputElement;
   if (mode !== "acting" || refusedForm) return;
@@ -116,42 +126,50 @@ function noteInvalid(event: Event): void {
   });
 }
 
-/** Once a listener has run, it may have added others that the host has not reported. */
-function noteHearing(el: Element | null, kinds: number): void {
-  heard ||= !el || el.getRootNode() !== document || heardAbove(el, kinds);
+/**
+ * Records whether an event at `el` may reach a listener. A null element, or one in a shadow root, is assumed to. The
+ * flag stays set for the rest of the call, because a listener may add others that the host has not reported.
+ */
+function noteListeners(el: Element | null, kinds: number): void {
+  listenerMayHaveRun ||= !el || el.getRootNode() !== document || hasListenerAbove(el, kinds);
 }
 
-const EDITING = Hears.key | Hears.focus | Hears.edit;
+const EDITING_EVENTS = Events.key | Events.focus | Events.edit;
 
-/** Whether a field can be edited without any script knowing. */
-export function editsUnheard(field: Element): boolean {
-  noteHearing(field, EDITING);
-  return !heard;
+/** Reports whether a field can be edited without any of the page's listeners running. */
+export function editsUnobserved(field: Element): boolean {
+  noteListeners(field, EDITING_EVENTS);
+  return !listenerMayHaveRun;
 }
 
 function noteInput({ target, type }: Event): void {
   if (mode !== "acting" || !(target instanceof Element)) return;
-  noteHearing(target.shadowRoot ? null : target, type === "pointerdown" || type === "click" ? ~0 : EDITING);
-  // Editors set timers at every key, for their caret and their history.
-  if ((type !== "keydown" && type !== "input") || !heard || !focused()?.matches(SEARCHED_BY)) return;
+  const isPointer = type === "pointerdown" || type === "click";
+  const allEvents = ~0;
+  noteListeners(target.shadowRoot ? null : target, isPointer ? allEvents : EDITING_EVENTS);
+  // Only search-like fields can be debouncing. Editors set timers at every key, for their caret and undo history.
+  const isTyping = type === "keydown" || type === "input";
+  if (!isTyping || !listenerMayHaveRun || !focused()?.matches(SEARCH_FIELD)) return;
   timersBeforeTyping ??= pageTimers();
   typed ||= type === "input";
 }
 
-/** Safe to repeat, which is needed because document.open() drops every listener. */
+/** Adds the event listeners. It is called again for each action, because document.open() drops all listeners. */
 function listen(): void {
-  for (const type of ["input", "change", "scroll", "toggle"])
+  for (const type of ["input", "change", "scroll", "toggle"]) {
     addEventListener(type, noteEvent, { capture: true, passive: true });
+  }
   for (const type of ["input", "keydown", "focusin", "pointerdown", "click"]) addEventListener(type, noteInput, true);
   listenForCauses();
   addEventListener("invalid", noteInvalid, true);
 }
 
+/** Starts watching the page. It is called once, at the document's start. */
 export function startWatching(): void {
   listen();
   listenForMessages(currentStamp);
   onRoot(observe);
-  // Not sooner, since the parser would make a record of every node.
+  // Mutations are observed only after parsing, since the parser would produce a record for every node.
   const start = (): void => {
     parsed = true;
     observe(document);
@@ -160,7 +178,7 @@ export function startWatching(): void {
   else addEventListener("DOMContentLoaded", start, { capture: true, once: true });
 }
 
-function animations(): Animation[] {
+function runningAnimations(): Animation[] {
   const roots = seenRoots();
   return roots
     .slice(0, 200)
@@ -176,56 +194,59 @@ function changesLayout(animation: Animation): boolean {
   return !(animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty));
 }
 
-/** Whether anything may be on the move, so that positions are worth comparing over frames. */
+/** Reports whether anything on the page may be moving, so that it is worth comparing positions across frames. */
 export function mayBeMoving(): boolean {
-  return performance.now() - movedAt < 60 || animations().some(changesLayout);
+  return performance.now() - movedAt < 60 || runningAnimations().some(changesLayout);
 }
 
-/** Whether el is moved by an animation that never ends. */
-export function loops(el: Element): boolean {
-  return animations().some(
+/** Reports whether `el` or one of its ancestors has an animation that never ends. */
+export function isInEndlessAnimation(el: Element): boolean {
+  return runningAnimations().some(
     (animation) => isEndless(animation) && (animation.effect as KeyframeEffect).target?.contains(el),
   );
 }
 
-/** From here on, changes are taken to follow from an action. */
+/** Starts attributing changes to an action. `first` is set for the first action of a tool call. */
 export function beginAction(first: boolean): void {
-  note(observer.takeRecords());
+  handleMutations(observer.takeRecords());
   listen();
   observe(document);
   mode = "acting";
   changes = 0;
-  oldAnimations = new Set(animations());
+  oldAnimations = new Set(runningAnimations());
   refusedForm = "";
   timersBeforeTyping = undefined;
-  typed = debouncing = false;
-  heard &&= !first;
-  noteHearing(focused(), EDITING);
-  noteChoosing(null);
+  typed = false;
+  debouncing = false;
+  listenerMayHaveRun &&= !first;
+  noteListeners(focused(), EDITING_EVENTS);
+  setActiveDropdown(null);
   if (!first) return;
   noteCallBegun();
   changed.clear();
   removals = 0;
 }
 
+/** Stops attributing changes to an action. */
 export function endAction(): void {
   mode = "idle";
   noteCallEnded();
   oldAnimations.clear();
 }
 
+/** Returns the nodes that the current tool call has added or changed. */
 export function changedNodes(): Iterable<Node> {
   return changed;
 }
 
-/** Whether the action has taken anything with text out of the document. */
+/** Reports whether the current tool call has removed any text from the document. */
 export function hasRemoved(): boolean {
   return removals > 0;
 }
 
-/** Goes up whenever the page changes. */
+/** Returns a number that increases whenever the page changes. */
 export function currentStamp(): number {
-  note(observer.takeRecords());
+  handleMutations(observer.takeRecords());
   return stamp;
 }
 
@@ -233,92 +254,57 @@ function readyState(): string {
   return parsed || document.readyState === "complete" ? document.readyState : "loading";
 }
 
-/** Lets tasks and zero-delay timers that are already queued run. */
-export async function nextTurn(): Promise<void> {
-  await waitFor((resolve) => setTimer(resolve));
-  forget();
-}
-
-/** Frames stop in a frame that is off screen, so a timer stands in. */
-export async function nextFrame(): Promise<void> {
-  await waitFor((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimer(resolve, LONGEST_FRAME_MS);
-  });
-  await nextTurn();
-}
-
-function saysBusy(node: Node): boolean {
+function isBusyIndicator(node: Node): boolean {
   const el = isElement(node) ? node : node.parentElement;
   if (!node.isConnected || !el || el.childElementCount > 5) return false;
-  const sign =
+  const looksBusy =
     el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && BUSY_WORDS.test(tidy(node.textContent)));
-  return sign && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return looksBusy && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
 const SPINNER = /(?:^|[\s_-])(?:loading|loader|spinner)(?:$|[\s_-])/i;
 
-function spins(animation: Animation): boolean {
+function isSpinner(animation: Animation): boolean {
   const el = (animation.effect as KeyframeEffect | null)?.target;
   if (!el || !isEndless(animation) || !SPINNER.test(el.getAttribute("class") ?? "")) return false;
   const { top, bottom } = el.getBoundingClientRect();
   return bottom > 0 && top < innerHeight && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
-/** Whether an app's page has loaded its scripts, and they have drawn nothing yet. */
-function isBareShell(): boolean {
+/** Reports whether this is a single-page app whose scripts have not rendered anything yet. */
+function isEmptyAppShell(): boolean {
   const { body } = document;
-  if (
-    mode !== "loading" ||
-    window !== top ||
-    !body ||
-    body.getElementsByTagName("*").length > 20 ||
-    !document.querySelector("script[src]")
-  )
-    return false;
+  if (mode !== "loading" || window !== top || !body) return false;
+  if (body.getElementsByTagName("*").length > 20 || !document.querySelector("script[src]")) return false;
   return !body.innerText.trim() && !body.querySelector("img,svg,canvas,video,iframe,input,textarea,select,button");
 }
 
+function showsBusyIndicator(): boolean {
+  const containers = mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [];
+  return [...changed, ...containers].some(isBusyIndicator);
+}
+
+/** Waits for one animation frame or one turn of the event loop, and returns a sample of the page's activity. */
 export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
-  note(observer.takeRecords());
+  handleMutations(observer.takeRecords());
   const before = changes;
   debouncing ||= typed && timersBeforeTyping !== undefined && pageTimers() > timersBeforeTyping;
   timersBeforeTyping = undefined;
-  // After a key or a click the browser holds timers back until the next frame, so even a turn is slow.
+  // After a key or a click, the browser delays timers until the next frame. So even a turn is slow, and it is skipped
+  // if no listener has run.
   if (wait === "frame") await nextFrame();
-  else if (heard) await nextTurn();
+  else if (listenerMayHaveRun) await nextTurn();
   reportChangedMessages();
-  const started = animations().filter((animation) => !oldAnimations.has(animation));
-  const ending = (animation: Animation): boolean =>
-    Number(animation.effect?.getComputedTiming().endTime) <= LONGEST_FOLLOWED_ANIMATION_MS;
+  const started = runningAnimations().filter((animation) => !oldAnimations.has(animation));
+  const endsSoon = (animation: Animation): boolean =>
+    Number(animation.effect?.getComputedTiming().endTime) <= MAX_AWAITED_ANIMATION_MS;
   return {
     changes,
     fresh: changes - before,
-    animating: started.filter(changesLayout).some(ending) || (changes > 0 && messageIsComing()),
-    busy:
-      started.some(spins) ||
-      isBareShell() ||
-      [...changed, ...(mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [])].some(
-        saysBusy,
-      ),
+    animating: started.filter(changesLayout).some(endsSoon) || (changes > 0 && messageIsComing()),
+    busy: started.some(isSpinner) || isEmptyAppShell() || showsBusyIndicator(),
     debouncing,
     state: readyState(),
     refusedForm,
   };
-}
-
-/** Our own waits for a timer or a frame, which must end also if those are stopped. */
-const waits = new Set<() => void>();
-
-async function waitFor(start: (resolve: () => void) => void): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  waits.add(resolve);
-  start(() => resolve());
-  await promise;
-  waits.delete(resolve);
-}
-
-export function stopTimers(): void {
-  clearTimers();
-  for (const resolve of waits) resolve();
 }

@@ -1,29 +1,32 @@
-// Finding points at which the pointer is really on an element.
+// Finds the points at which the pointer would really hit an element, and scrolls elements into view.
 
-import { area, type Box, contentBox, intersect, onGlass, type Point, pointIn } from "../dom/box";
-import { Hears, hears } from "../dom/listeners";
-import { lookOf, portAround } from "../dom/look";
+import { area, type Box, contentBox, intersect, type Point, pointIn, toInputPoint } from "../dom/box";
+import { Events, hasListener } from "../dom/listeners";
+import { lookOf, visibleAreaAround } from "../dom/look";
 import { Refusal } from "../dom/refusal";
-import { clip } from "../dom/text";
+import { quote, truncate } from "../dom/text";
 import { childElements, closest, contains, elementAt, isPageRoot, parentOf } from "../dom/tree";
-import { briefOf, refOf } from "../marks/refs";
+import { refOf, shortMarkOf } from "../marks/refs";
 import { resolve } from "../marks/resolve";
-import { isPart } from "../semantics/customs";
+import { isSubcontrol } from "../semantics/conventions";
 import { type Item, itemAt } from "../semantics/items";
 import { labelsOf, nameOf } from "../semantics/names";
 import { CONTROLS, DIALOGS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { isDisabled } from "../semantics/states";
 import { shownText } from "../view/collect";
 import { boxOf } from "../view/describe";
-import { loops, mayBeMoving, nextFrame } from "./activity";
+import { isInEndlessAnimation, mayBeMoving } from "./activity";
+import { nextFrame } from "./timers";
 
+/** The points at which an element can be pressed, and the size of the viewport that they are in. */
 export interface Aim {
-  /** In this document's viewport, the best first. */
+  /** In this document's viewport, best first. */
   points: Point[];
   width: number;
   height: number;
 }
 
+/** The positions to try within a box, as fractions of its width and height, from the centre outwards. */
 const SPOTS = [
   [0.5, 0.5],
   [0.25, 0.5],
@@ -41,28 +44,29 @@ const SPOTS = [
   [0.02, 0.5],
   [0.98, 0.5],
 ] as const;
-const MOST_POINTS_IN_FRAME = 5;
+const MAX_POINTS_IN_FRAME = 5;
 const ALIGNMENTS = ["center", "end", "start"] as const;
 
 function isControl(el: Element): boolean {
-  return CONTROLS.has(roleOf(el)) || (hears(el, Hears.press) && el.localName !== "label") || isPart(el);
+  return CONTROLS.has(roleOf(el)) || (hasListener(el, Events.press) && el.localName !== "label") || isSubcontrol(el);
 }
 
-/** A widget's own drawing of its field, such as a tick or a placeholder, which lies over the field itself. */
-function isSkin(item: Item, hit: Element): boolean {
+/** Reports whether `hit` is a widget's own drawing of its input, such as a tick or a placeholder over the input. */
+function isFieldDecoration(item: Item, hit: Element): boolean {
   const wrapper = parentOf(item.el);
-  if (item.el.localName !== "input" || !(FIELDS.has(item.role) || TOGGLES.has(item.role)) || !wrapper) return false;
-  const shared = [wrapper, parentOf(wrapper)].find((each) => each && contains(each, hit));
-  if (!shared || isPageRoot(shared) || shared.querySelectorAll("input,button,a,select,textarea").length > 1)
-    return false;
-  const drawnInstead = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
-  return drawnInstead && shared.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
+  const isInput = item.el.localName === "input" && (FIELDS.has(item.role) || TOGGLES.has(item.role));
+  if (!isInput || !wrapper) return false;
+  const widget = [wrapper, parentOf(wrapper)].find((each) => each && contains(each, hit));
+  if (!widget || isPageRoot(widget)) return false;
+  if (widget.querySelectorAll("input,button,a,select,textarea").length > 1) return false;
+  const isInputInvisible = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
+  return isInputInvisible && widget.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
 }
 
-/** How far a press may be from the item's own part: not at all, on a part that is the item by another name, or anywhere inside. */
-export type Leeway = "none" | "alias" | "any";
+/** Which controls nested in an item count as hits on the item: none, only its aliases (see isAlias), or any. */
+export type HitTolerance = "none" | "alias" | "any";
 
-/** Whether a control inside the item only repeats it, as the link inside a menu item does. */
+/** Reports whether a control inside the item merely duplicates it, as the link inside a menu item does. */
 function isAlias(item: Item, inner: Element): boolean {
   const role = roleOf(inner);
   if (item.holder) return false;
@@ -70,48 +74,47 @@ function isAlias(item: Item, inner: Element): boolean {
   return CONTROLS.has(role) ? nameOf(inner, role) === item.name : inner.textContent === item.el.textContent;
 }
 
-/** Whether pressing `hit` presses the item, and not another control inside it. */
-export function lands(item: Item, hit: Element | null, leeway: Leeway): boolean {
+/** Reports whether pressing `hit` would press the item, rather than something over it or another control inside it. */
+export function hitsItem(item: Item, hit: Element | null, tolerance: HitTolerance): boolean {
   if (!hit) return false;
   const surface = [item.surface, item.el, ...labelsOf(item.el)].find((each) => contains(each, hit));
-  if (!surface) return isSkin(item, hit);
+  if (!surface) return isFieldDecoration(item, hit);
   const inner = closest(hit, (el) => el === surface || el === item.el || isControl(el));
-  if (!inner || inner === surface || inner === item.el || leeway === "any") return true;
+  if (!inner || inner === surface || inner === item.el || tolerance === "any") return true;
   if (surface !== item.el) return !CONTROLS.has(roleOf(inner));
-  return leeway === "alias" && isAlias(item, inner);
+  return tolerance === "alias" && isAlias(item, inner);
 }
 
+/**
+ * Returns the visible boxes in which to look for a point: the element's own, its content's and its first children's.
+ */
 function boxesOf(el: Element): Box[] {
-  const port = portAround(lookOf(el));
-  const boxes = [
-    ...el.getClientRects(),
-    contentBox(el),
-    ...childElements(el)
-      .slice(0, 5)
-      .map((child) => child.getBoundingClientRect()),
-  ];
-  return boxes.map((box) => intersect(box, port)).filter((box) => area(box) >= 1);
+  const visibleArea = visibleAreaAround(lookOf(el));
+  const boxes = [...el.getClientRects(), contentBox(el)];
+  for (const child of childElements(el).slice(0, 5)) boxes.push(child.getBoundingClientRect());
+  return boxes.map((box) => intersect(box, visibleArea)).filter((box) => area(box) >= 1);
 }
 
-export function coveredBy(subject: string, hit: Element): Refusal {
+/** Returns the refusal for a target that `hit` covers. `subject` names the target in the message. */
+export function coveredRefusal(subject: string, hit: Element): Refusal {
+  const message = `${subject} is covered by ${describeObstacle(hit)}`;
+  return new Refusal("COVERED", message, "close or answer what covers it, then try again", true);
+}
+
+/** Names the dialog, overlay or control that `hit` belongs to. */
+function describeObstacle(hit: Element): string {
   const overlay = closest(hit, (el) => DIALOGS.has(roleOf(el)) || /fixed|sticky/.test(getComputedStyle(el).position));
   const item = itemAt(overlay && DIALOGS.has(roleOf(overlay)) ? overlay : hit);
-  const text = clip(shownText(overlay ?? hit, 100), 100);
-  const what =
-    item?.name && item.role !== "generic"
-      ? briefOf(item)
-      : `a <${(overlay ?? hit).localName}>${text && ` that says ${JSON.stringify(text).replaceAll("[#", "\\[#")}`}`;
-  return new Refusal(
-    "COVERED",
-    `${subject} is covered by ${what}`,
-    "close or answer what covers it, then try again",
-    true,
-  );
+  const obstacle = overlay ?? hit;
+  const text = truncate(shownText(obstacle, 100), 100);
+  if (item?.name && item.role !== "generic") return shortMarkOf(item);
+  return text ? `a <${obstacle.localName}> that says ${quote(text)}` : `a <${obstacle.localName}>`;
 }
 
-function pointsOn(item: Item, leeway: Leeway): Point[] {
-  // Only a frame's parent may still rule a point out.
-  const wanted = window === top ? 1 : MOST_POINTS_IN_FRAME;
+/** Returns points that hit the item. Throws a Refusal that gives the reason if there are none. */
+function pointsOn(item: Item, tolerance: HitTolerance): Point[] {
+  // In a frame, the parent document may still rule points out, so several are needed.
+  const wanted = window === top ? 1 : MAX_POINTS_IN_FRAME;
   const points: Point[] = [];
   const boxes = boxesOf(item.surface);
   let obstacle: Element | null = null;
@@ -119,70 +122,97 @@ function pointsOn(item: Item, leeway: Leeway): Point[] {
     for (const [across, down] of SPOTS) {
       const point = pointIn(box, across, down);
       const hit = elementAt(point.x, point.y);
-      if (!lands(item, hit, leeway)) obstacle ??= hit;
-      else if (points.push(point) === wanted) return points;
+      if (!hitsItem(item, hit, tolerance)) {
+        obstacle ??= hit;
+        continue;
+      }
+      points.push(point);
+      if (points.length === wanted) return points;
     }
   }
   if (points.length > 0) return points;
-  if (!obstacle)
-    throw new Refusal("NOT_VISIBLE", `${briefOf(item)} cannot be scrolled into view`, "open what holds it first", true);
-  if (contains(item.surface, obstacle)) {
-    if (leeway === "none") return pointsOn(item, "alias");
-    throw new Refusal("AMBIGUOUS", `${briefOf(item)} is filled by other controls`, "act on the one that you mean");
+  if (!obstacle) {
+    throw new Refusal(
+      "NOT_VISIBLE",
+      `${shortMarkOf(item)} cannot be scrolled into view`,
+      "open what holds it first",
+      true,
+    );
   }
-  if (lookOf(item.surface)?.style.pointerEvents === "none")
-    throw new Refusal("DISABLED", `${briefOf(item)} takes no pointer input`, "do what enables it first", true);
-  throw coveredBy(briefOf(item), obstacle);
+  if (contains(item.surface, obstacle)) {
+    if (tolerance === "none") return pointsOn(item, "alias");
+    throw new Refusal("AMBIGUOUS", `${shortMarkOf(item)} is filled by other controls`, "act on the one that you mean");
+  }
+  if (lookOf(item.surface)?.style.pointerEvents === "none") {
+    throw new Refusal("DISABLED", `${shortMarkOf(item)} takes no pointer input`, "do what enables it first", true);
+  }
+  throw coveredRefusal(shortMarkOf(item), obstacle);
 }
 
+/** Throws a Refusal if an element moves between two frames. `subject` names the element in the message. */
 export async function requireStill(el: Element, subject: string): Promise<void> {
   if (!mayBeMoving()) return;
-  // The first frame may be the one already drawn.
+  // The first frame may be one that was already under way, so measure only after it.
   await nextFrame();
   const before = boxOf(el);
   await nextFrame();
   const after = boxOf(el);
-  const shift = Math.max(
-    ...(["left", "top", "right", "bottom"] as const).map((side) => Math.abs(after[side] - before[side])),
-  );
-  if (shift > (loops(el) ? Math.min(after.width, after.height) / 2 : 0.1))
+  const sides = ["left", "top", "right", "bottom"] as const;
+  const shift = Math.max(...sides.map((side) => Math.abs(after[side] - before[side])));
+  // An endless animation never comes to rest, so it is enough that the element stays under the pointer.
+  const allowedShift = isInEndlessAnimation(el) ? Math.min(after.width, after.height) / 2 : 0.1;
+  if (shift > allowedShift) {
     throw new Refusal("MOVING", `${subject} keeps moving`, "wait until it rests, then try again", true);
+  }
 }
 
-/** `passive` is for actions that press nothing, and so may be aimed at what is disabled or at any part. */
+/**
+ * Returns the points at which a ref's element can be pressed. `passive` is for actions that press nothing, such as
+ * hovering. They may aim at a disabled element, and at any part of it.
+ */
 export async function aim(ref: number, passive: boolean): Promise<Aim> {
-  if (innerWidth === 0 || innerHeight === 0)
+  if (innerWidth === 0 || innerHeight === 0) {
     throw new Refusal("NO_TARGET", "the page's viewport is 0x0", "restore the browser's window", true);
+  }
   let item = resolve(ref);
-  await requireStill(item.surface, briefOf(item));
+  await requireStill(item.surface, shortMarkOf(item));
+  // The page may have changed during the wait.
   item = resolve(ref);
-  if (!passive && isDisabled(item.el))
-    throw new Refusal("DISABLED", `${briefOf(item)} is disabled`, "do what enables it first", true);
-  return { points: pointsOn(item, passive ? "any" : "none").map(onGlass), width: innerWidth, height: innerHeight };
+  if (!passive && isDisabled(item.el)) {
+    throw new Refusal("DISABLED", `${shortMarkOf(item)} is disabled`, "do what enables it first", true);
+  }
+  return { points: pointsOn(item, passive ? "any" : "none").map(toInputPoint), width: innerWidth, height: innerHeight };
 }
 
-/** The point that `aim` would give, if that needs no waiting, no scrolling and no frame's parent. */
-export function pointAtOnce(item: Item): Point | null {
-  const box = window === top && !mayBeMoving() && !isDisabled(item.el) ? boxesOf(item.surface)[0] : undefined;
-  const point = box && pointIn(box, ...SPOTS[0]);
-  return point && lands(item, elementAt(point.x, point.y), "none") ? onGlass(point) : null;
+/** Returns the point that `aim` would, or null if finding it takes waiting, scrolling or a frame's parent. */
+export function immediatePoint(item: Item): Point | null {
+  if (window !== top || mayBeMoving() || isDisabled(item.el)) return null;
+  const [box] = boxesOf(item.surface);
+  if (!box) return null;
+  const point = pointIn(box, ...SPOTS[0]);
+  return hitsItem(item, elementAt(point.x, point.y), "none") ? toInputPoint(point) : null;
 }
 
-let scrolledFrom: [el: Element, left: number, top: number][] = [];
+let savedScroll: [el: Element, left: number, top: number][] = [];
 
-/** Notes where everything around el is scrolled to, so that a refused action can leave it so. */
+/**
+ * Saves the scroll positions of an element's ancestors, so that restoreScroll can undo a refused action's scrolling.
+ */
 export function rememberScroll(el: Element): void {
-  scrolledFrom = [];
-  for (let above = parentOf(el); above; above = parentOf(above))
-    scrolledFrom.push([above, above.scrollLeft, above.scrollTop]);
+  savedScroll = [];
+  for (let ancestor = parentOf(el); ancestor; ancestor = parentOf(ancestor)) {
+    savedScroll.push([ancestor, ancestor.scrollLeft, ancestor.scrollTop]);
+  }
 }
 
+/** Restores the scroll positions that rememberScroll saved. */
 export function restoreScroll(): void {
-  for (const [el, left, top] of scrolledFrom.splice(0))
+  for (const [el, left, top] of savedScroll.splice(0)) {
     if (el.scrollLeft !== left || el.scrollTop !== top) el.scrollTo({ left, top, behavior: "instant" });
+  }
 }
 
-/** Scrolls an element into view, each attempt to another place, to get it from under sticky bars. */
+/** Scrolls an element into view. Each attempt uses another alignment, to get the element out from under sticky bars. */
 export async function reveal(ref: number, attempt: number): Promise<void> {
   const { surface } = resolve(ref);
   if (attempt === 0) rememberScroll(surface);
@@ -195,7 +225,7 @@ export async function reveal(ref: number, attempt: number): Promise<void> {
   await nextFrame();
 }
 
-/** The ref of the control at a point, or else of the element there. */
+/** Returns the ref of the control that `hit` is part of, or else of `hit` itself. */
 export function refAt(hit: Element): number {
   const control = closest(hit, (el) => CONTROLS.has(roleOf(el)) || el.localName === "label");
   const item = itemAt((control as HTMLLabelElement | null)?.control ?? control ?? hit) ?? itemAt(hit);

@@ -1,45 +1,47 @@
-// A split field: one code that is spread over a run of small boxes.
+// Recognises a split field: a row of small inputs that together hold one value, such as a one-time code.
 
 import { isShown } from "../dom/look";
 import { parentOf } from "../dom/tree";
 import { isTextField } from "../semantics/values";
 
-const WIDEST_BOX = 72;
-const LONGEST_SEGMENT = 6;
+const MAX_BOX_WIDTH = 72;
+const MAX_SEGMENT_LENGTH = 6;
 
+/** How many ancestors of the first box are searched for the other boxes. */
+const MAX_DEPTH = 4;
+
+/** Returns how many characters an input takes as a box of a split field, or 0 if it does not look like such a box. */
 function capacity(input: HTMLInputElement): number {
-  if (input.maxLength > 0) return input.maxLength <= LONGEST_SEGMENT ? input.maxLength : 0;
-  return input.offsetWidth <= WIDEST_BOX && input.offsetWidth < input.offsetHeight * 2 ? 1 : 0;
+  if (input.maxLength > 0) return input.maxLength <= MAX_SEGMENT_LENGTH ? input.maxLength : 0;
+  return input.offsetWidth <= MAX_BOX_WIDTH && input.offsetWidth < input.offsetHeight * 2 ? 1 : 0;
 }
 
-/** The run of small boxes, from el on, that one code is spread over. */
+/** Returns the boxes of a split field from `el` onwards, or an empty list if `el` is an ordinary field. */
 export function boxesFrom(el: Element): HTMLInputElement[] {
   if (!(el instanceof HTMLInputElement) || !capacity(el)) return [];
-  let around = parentOf(el);
-  for (let level = 0; around && level < 4; level++, around = parentOf(around)) {
-    const inputs = [...around.querySelectorAll("input")].filter((input) => isTextField(input) && isShown(input));
+  const endsRun = (input: HTMLInputElement): boolean => {
+    if (!capacity(input) || input.type !== el.type) return true;
+    return Math.abs(input.getBoundingClientRect().top - el.getBoundingClientRect().top) > 10;
+  };
+  let group = parentOf(el);
+  for (let level = 1; group && level <= MAX_DEPTH; level++) {
+    const all = group.querySelectorAll("input");
+    const inputs = [...all].filter((input) => isTextField(input) && isShown(input));
     const later = inputs.slice(inputs.indexOf(el));
-    const end = later.findIndex(
-      (input) =>
-        !capacity(input) ||
-        input.type !== el.type ||
-        Math.abs(input.getBoundingClientRect().top - el.getBoundingClientRect().top) > 10,
-    );
+    const end = later.findIndex(endsRun);
     const run = end < 0 ? later : later.slice(0, end);
-    const outer = parentOf(around);
-    // Groups of three are often wrapped apart, so go on while the run keeps growing.
-    if (
-      run.length > 1 &&
-      (end >= 0 ||
-        level === 3 ||
-        !outer ||
-        outer.querySelectorAll("input").length === around.querySelectorAll("input").length)
-    )
-      return run;
+    const outer = parentOf(group);
+    if (run.length > 1) {
+      // Boxes often come in separately wrapped groups of three, so keep climbing while the run may grow.
+      const mayGrow = end < 0 && level < MAX_DEPTH && outer && outer.querySelectorAll("input").length !== all.length;
+      if (!mayGrow) return run;
+    }
+    group = outer;
   }
   return [];
 }
 
+/** Returns how many characters each box of a split field takes, from `el` onwards. */
 export function boxSizes(el: Element): number[] {
   return boxesFrom(el).map(capacity);
 }

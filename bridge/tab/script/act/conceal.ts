@@ -1,36 +1,37 @@
-// Draws secrets as dots, so that no screenshot, PDF or video has them. This is the one place that styles the page.
-// What a tool has entered is always drawn so. What the person or the page has entered is, while a picture is taken.
+// Draws secrets as dots, so that they appear in no screenshot, PDF or video. This is the only code that styles the
+// page. A secret that a tool entered is always hidden. One that the person or the page entered is hidden during a
+// capture.
 
 import { isShown } from "../dom/look";
 import { beginPass } from "../dom/pass";
 import { contains, focused, onRoot, parentOf, seenRoots } from "../dom/tree";
-import { allInputs, dotted, isSecret, keepSecret } from "../semantics/secrecy";
+import { allInputs, isSecret, markAsSecret, maskedElements } from "../semantics/secrecy";
 
 const PROPERTY = "-webkit-text-security";
-/** A shorter secret would also be found in ordinary text. */
-const SHORTEST_SOUGHT = 6;
+/** Shorter secrets are not searched for in the page, since they would also match ordinary text. */
+const MIN_SECRET_LENGTH = 6;
 
-/** A secret field that has been typed in. A "show password" switch may put another element in its place. */
-interface Filled {
+/** A secret field that has been typed into. A "show password" switch may replace it with another element. */
+interface FilledField {
   value: string;
   parent: Element | null;
-  /** The fields that were shown beside it, which may hold the same text by chance. */
+  /** The fields that were visible at the same time. They may hold the same text by chance, and are no replacements. */
   neighbours: Set<Element>;
 }
 
-const filled = new Map<HTMLInputElement, Filled>();
+const filled = new Map<HTMLInputElement, FilledField>();
 const enteredByTool = new Set<HTMLElement>();
 const storedSecrets = new Set<string>();
 let wasGivenStoredSecret = false;
 /** Text nodes that have been seen to show a stored secret. */
-const echoes = new Set<Text>();
-/** Whoever is taking pictures just now. */
-const cameras = new Set<string>();
+const secretTexts = new Set<Text>();
+/** The names of the screenshots and recordings in progress. */
+const captures = new Set<string>();
 
 const observer = new MutationObserver((records) => {
   for (const record of records) {
-    if (record.type === "characterData") findEchoes(record.target);
-    for (const node of record.addedNodes) findEchoes(node);
+    if (record.type === "characterData") findSecretTexts(record.target);
+    for (const node of record.addedNodes) findSecretTexts(node);
   }
   redraw();
 });
@@ -46,26 +47,27 @@ function startObserving(): void {
 }
 
 function showsStoredSecret(text: string | null): boolean {
-  return [...storedSecrets].some((secret) => secret.length >= SHORTEST_SOUGHT && text?.includes(secret));
+  return [...storedSecrets].some((secret) => secret.length >= MIN_SECRET_LENGTH && text?.includes(secret));
 }
 
-function findEchoes(node: Node): void {
+function findSecretTexts(node: Node): void {
   if (storedSecrets.size === 0 || !showsStoredSecret(node.textContent)) return;
-  if (node instanceof Text) echoes.add(node);
-  node.childNodes.forEach(findEchoes);
+  if (node instanceof Text) secretTexts.add(node);
+  node.childNodes.forEach(findSecretTexts);
 }
 
-function standsInFor(input: HTMLInputElement, original: HTMLInputElement, was: Filled): boolean {
+function isReplacementFor(input: HTMLInputElement, original: HTMLInputElement, was: FilledField): boolean {
   if (input === original || was.value === "" || input.value !== was.value || was.neighbours.has(input)) return false;
-  const isNamesake =
+  const hasSameName =
     (input.name !== "" && input.name === original.name) || (input.id !== "" && input.id === original.id);
-  return isNamesake || (was.parent !== null && contains(was.parent, input));
+  return hasSameName || (was.parent !== null && contains(was.parent, input));
 }
 
-function adoptStandIns(inputs: HTMLInputElement[]): void {
+/** Marks as secret the inputs that have replaced a secret field. */
+function adoptReplacements(inputs: HTMLInputElement[]): void {
   for (const [original, was] of filled) {
-    for (const input of inputs.filter((each) => standsInFor(each, original, was))) {
-      keepSecret(input);
+    for (const input of inputs.filter((each) => isReplacementFor(each, original, was))) {
+      markAsSecret(input);
       if (enteredByTool.has(original)) enteredByTool.add(input);
     }
   }
@@ -73,29 +75,31 @@ function adoptStandIns(inputs: HTMLInputElement[]): void {
 
 function elementsToConceal(): Set<HTMLElement> {
   const inputs = allInputs();
-  adoptStandIns(inputs);
-  const isPictured = (input: HTMLInputElement): boolean => cameras.size > 0 && input.value !== "" && isSecret(input);
-  const fields = inputs.filter((input) => isPictured(input) || showsStoredSecret(input.value));
-  const holders = [...echoes].flatMap((text) => (showsStoredSecret(text.data) && text.parentElement) || []);
+  adoptReplacements(inputs);
+  const isCaptured = (input: HTMLInputElement): boolean => captures.size > 0 && input.value !== "" && isSecret(input);
+  const fields = inputs.filter((input) => isCaptured(input) || showsStoredSecret(input.value));
+  const holders = [...secretTexts].flatMap((text) => (showsStoredSecret(text.data) && text.parentElement) || []);
   const isReadable = (el: HTMLElement): boolean =>
     el.isConnected && !el.matches("input[type=password i],input[type=hidden i]");
   return new Set([...enteredByTool, ...fields, ...holders].filter(isReadable));
 }
 
+/** Applies the dots to the elements that need them, and restores the page's own style on the others. */
 function redraw(): void {
   const wanted = elementsToConceal();
-  for (const [el, pagesValue] of dotted) {
+  for (const [el, originalValue] of maskedElements) {
     if (wanted.has(el)) continue;
-    el.style.setProperty(PROPERTY, pagesValue);
+    el.style.setProperty(PROPERTY, originalValue);
     if (el.getAttribute("style") === "") el.removeAttribute("style");
-    dotted.delete(el);
+    maskedElements.delete(el);
   }
   for (const el of wanted) {
-    if (!dotted.has(el)) dotted.set(el, el.style.getPropertyValue(PROPERTY));
+    if (!maskedElements.has(el)) maskedElements.set(el, el.style.getPropertyValue(PROPERTY));
     if (el.style.getPropertyPriority(PROPERTY) === "" || el.style.getPropertyValue(PROPERTY) !== "disc") {
       el.style.setProperty(PROPERTY, "disc", "important");
     }
   }
+  // Discard the mutations made here, so that they do not cause another redraw.
   observer.takeRecords();
 }
 
@@ -103,24 +107,27 @@ function noteTyping(): void {
   const el = focused();
   if (!(el instanceof HTMLInputElement) || !isSecret(el)) return;
   if (!filled.has(el)) beginPass();
-  const neighbours = filled.get(el)?.neighbours ?? new Set(allInputs().filter(isShown));
-  filled.set(el, { value: el.value, parent: parentOf(el), neighbours });
+  const siblingsAround = filled.get(el)?.neighbours ?? new Set(allInputs().filter(isShown));
+  filled.set(el, { value: el.value, parent: parentOf(el), neighbours: siblingsAround });
   startObserving();
 }
 
+/** Starts tracking the secret fields that are typed into. */
 export function listenForSecrets(): void {
   addEventListener("input", noteTyping, true);
 }
 
-/** Keeps the browser from putting a stored secret back into a text field when the page is returned to. */
+/** Stops the browser from restoring a stored secret into a text field when the person goes back to this page. */
 function keepFromHistory(): void {
-  for (const el of dotted.keys()) if (el instanceof HTMLInputElement) el.setAttribute("autocomplete", "off");
+  for (const el of maskedElements.keys()) {
+    if (el instanceof HTMLInputElement) el.setAttribute("autocomplete", "off");
+  }
 }
 
-/** Called before a tool enters a secret in some fields. `stored` is its text if it is a stored secret, or else "". */
+/** Hides fields before a tool enters a secret in them. `stored` is the secret if it is from the vault, or else "". */
 export function concealEntry(fields: Element[], stored: string): void {
   for (const field of fields) {
-    keepSecret(field);
+    markAsSecret(field);
     if (field instanceof HTMLElement) enteredByTool.add(field);
   }
   if (stored !== "") {
@@ -132,21 +139,28 @@ export function concealEntry(fields: Element[], stored: string): void {
   redraw();
 }
 
-/** Says that a camera takes pictures from now on. `sought` are the stored secrets that this site has been given. */
-export function startCamera(name: string, sought: string[]): void {
-  cameras.add(name);
-  const fresh = sought.filter((secret) => !storedSecrets.has(secret));
+/**
+ * Hides all secrets until stopCamera is called with the same name. `secrets` are the stored secrets that this site has
+ * been given.
+ */
+export function startCamera(name: string, secrets: string[]): void {
+  captures.add(name);
+  const fresh = secrets.filter((secret) => !storedSecrets.has(secret));
   for (const secret of fresh) storedSecrets.add(secret);
-  if (fresh.length > 0) for (const root of seenRoots()) root.childNodes.forEach(findEchoes);
-  if (sought.length > 0 || allInputs().some(isSecret)) startObserving();
+  if (fresh.length > 0) {
+    for (const root of seenRoots()) root.childNodes.forEach(findSecretTexts);
+  }
+  if (secrets.length > 0 || allInputs().some(isSecret)) startObserving();
   redraw();
 }
 
+/** Ends the capture that startCamera began with this name. */
 export function stopCamera(name: string): void {
-  cameras.delete(name);
+  captures.delete(name);
   redraw();
 }
 
+/** Reports whether a secret from the vault has been entered in this document. */
 export function holdsStoredSecret(): boolean {
   return wasGivenStoredSecret;
 }

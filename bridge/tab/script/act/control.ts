@@ -1,22 +1,24 @@
-// What kind of control an element is, and so how the host must work it.
+// Tells the host what kind of control an element is, so that the host can choose how to operate it.
 
 import type { Point } from "../dom/box";
-import { Hears, heardAbove, hears } from "../dom/listeners";
+import { Events, hasListener, hasListenerAbove } from "../dom/listeners";
 import { lookOf } from "../dom/look";
 import { closest, findInside, focused, frameIds, isPageRoot, parentOf } from "../dom/tree";
-import { briefOf, entryOf, refOf } from "../marks/refs";
+import { entryOf, refOf, shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { hiddenFileInput, isDropZone, type Item, itemAt } from "../semantics/items";
 import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
+import { isSecret } from "../semantics/secrecy";
 import { isDisabled } from "../semantics/states";
 import { isEditor, isTerminal } from "../semantics/surfaces";
-import { isSecret } from "../semantics/secrecy";
 import { checkedState, isTextField, takesText } from "../semantics/values";
-import { pointAtOnce } from "./aim";
+import { immediatePoint } from "./aim";
 import { boxesFrom, boxSizes } from "./boxes";
-import { type ToggleState, toggleState } from "./toggles";
+import { toggleState, type ToggleState } from "./toggles";
 
+/** Everything that the host needs to know about a control before acting on it. */
 export interface Control {
+  /** The control's mark without its states, for messages. */
   brief: string;
   role: string;
   tag: string;
@@ -30,28 +32,32 @@ export interface Control {
   disabled: boolean;
   readOnly: boolean;
   secret: boolean;
-  /** The names that a form or a script may send its value under. */
+  /** The names under which a form or a script may send its value. */
   sentAs: string[];
-  /** Whether the page listens for keys in it. */
+  /** Whether a listener of the page would get a key in it, and whether one would get a press on it. */
   hearsKeys: boolean;
   hearsPress: boolean;
-  /** Whether it is, or lies in, a place to drop files. */
+  /** Whether it is a drop zone for files, or is inside one. */
   takesDrops: boolean;
   /** "true", "false", "mixed", or "" if it has no such state. */
   checked: string;
   toggled: ToggleState;
-  /** Whether it has the browser's own list of suggestions, and whether pressing it sends a form. */
+  /** Whether it has a <datalist>. */
   suggests: boolean;
+  /** Whether pressing it submits a form. */
   submits: boolean;
-  /** The ref of the one field inside something that is no field itself, or 0. */
+  /** If the element is not a field but holds exactly one, that field's ref. Otherwise 0. */
   inner: number;
-  /** How many characters each box of a split field takes, or nothing for an ordinary field. */
+  /** For a split field (see boxes.ts), how many characters each box takes. Empty for an ordinary field. */
   boxes: number[];
-  /** Where it can be pressed right now, which saves the host asking. */
+  /** A point at which it can be pressed right now, which saves the host a call to `aim`. */
   ready: Point | null;
 }
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+
+const SUBMIT_BUTTON =
+  "form :is(button:not([type=button]),[type=submit]):not([aria-haspopup],[aria-expanded],[role=combobox])";
 
 function kindOf(item: Item): Control["kind"] {
   const { el, role } = item;
@@ -62,27 +68,28 @@ function kindOf(item: Item): Control["kind"] {
   if (isTerminal(el)) return "terminal";
   if (isTextField(el)) return isEditor(item) ? "code" : "text";
   const look = lookOf(el);
-  return isEditor(item) ||
-    !(el as HTMLElement).isContentEditable ||
-    (look?.keepsSpace && look.style.fontFamily.includes("monospace"))
-    ? "code"
-    : "rich";
+  if (isEditor(item) || !(el as HTMLElement).isContentEditable) return "code";
+  const looksLikeCode = look?.keepsSpace && look.style.fontFamily.includes("monospace");
+  return looksLikeCode ? "code" : "rich";
 }
 
-/** A switch drawn by the page often keeps its state in a real box inside it. */
+/** Returns "true", "false", "mixed", or "" for an element that has no checked state. */
 export function checkedOf(el: Element): string {
   const own = checkedState(el) ?? (roleOf(el) === "option" ? el.getAttribute("aria-selected") : null);
-  const boxes = own === null ? el.querySelectorAll("input:is([type=checkbox],[type=radio])") : [];
-  return (
-    own ?? (boxes.length === 1 && boxes[0] ? checkedState(boxes[0]) : null) ?? (TOGGLES.has(roleOf(el)) ? "false" : "")
-  );
+  if (own !== null) return own;
+  // A custom switch often keeps its state in a native checkbox inside it.
+  const boxes = el.querySelectorAll("input:is([type=checkbox],[type=radio])");
+  const inner = boxes.length === 1 && boxes[0] ? checkedState(boxes[0]) : null;
+  return inner ?? (TOGGLES.has(roleOf(el)) ? "false" : "");
 }
 
+/** Returns the ref of the only field inside an item, or 0. */
 function innerField(item: Item): number {
   const fields: Item[] = [];
   findInside(item.el, 300, (el) => {
     const inner = (takesText(el) || el.matches("input[type=file]")) && itemAt(el);
-    return inner && fields.push(inner) > 1;
+    if (inner) fields.push(inner);
+    return fields.length > 1;
   });
   return fields.length === 1 && fields[0] && !isPageRoot(item.el) ? refOf(fields[0]) : 0;
 }
@@ -92,59 +99,64 @@ function namesOfValue(el: Element): string[] {
   return [...new Set(names)].filter(Boolean);
 }
 
+function isReadOnly(el: Element): boolean {
+  if (el.getAttribute("aria-readonly") === "true") return true;
+  if (!el.hasAttribute("readonly")) return false;
+  // Some fields are read-only until they get the focus, to keep autofill out.
+  const mayUnlockOnFocus = hasListener(el, Events.focus) && focused() !== el;
+  return !mayUnlockOnFocus;
+}
+
+/** Describes a ref's control. Throws a Refusal if the ref is stale. */
 export function control(ref: number): Control {
   // A file input takes files even when it is hidden, as most are.
   const known = entryOf(ref)?.el;
-  const hiddenInput = known?.isConnected && known.matches("input[type=file]") && !itemAt(known);
-  const item = hiddenInput ? hiddenFileInput(known) : resolve(ref);
+  const isHiddenFileInput = known?.isConnected && known.matches("input[type=file]") && !itemAt(known);
+  const item = isHiddenFileInput ? hiddenFileInput(known) : resolve(ref);
   const { el, role, name } = item;
   const kind = kindOf(item);
   const input = el instanceof HTMLInputElement ? el : null;
-  const wantsField = kind === "other" && (role === "combobox" || !CONTROLS.has(role));
+  const mayWrapField = kind === "other" && (role === "combobox" || !CONTROLS.has(role));
   return {
     role,
     name,
     kind,
-    brief: briefOf(item),
+    brief: shortMarkOf(item),
     tag: el.localName,
     type: input?.type ?? "",
     multiline: !input,
     multiple: el.hasAttribute("multiple"),
     maxLength: isTextField(el) ? el.maxLength : -1,
-    // Some fields are read-only only until they get the focus, to keep autofill out.
-    readOnly:
-      el.getAttribute("aria-readonly") === "true" ||
-      (el.hasAttribute("readonly") && !(hears(el, Hears.focus) && focused() !== el)),
+    readOnly: isReadOnly(el),
     disabled: isDisabled(el),
     secret: isSecret(el),
     sentAs: kind === "text" ? namesOfValue(el) : [],
-    hearsKeys: heardAbove(el, Hears.key),
-    hearsPress: heardAbove(el, Hears.press),
+    hearsKeys: hasListenerAbove(el, Events.key),
+    hearsPress: hasListenerAbove(el, Events.press),
     takesDrops: closest(el, isDropZone) !== null,
     checked: checkedOf(el),
     toggled: toggleState(el),
     suggests: Boolean(input?.list),
-    submits: el.matches(
-      "form :is(button:not([type=button]),[type=submit]):not([aria-haspopup],[aria-expanded],[role=combobox])",
-    ),
-    inner: wantsField ? innerField(item) : 0,
+    submits: el.matches(SUBMIT_BUTTON),
+    inner: mayWrapField ? innerField(item) : 0,
     boxes: kind === "text" ? boxSizes(el) : [],
-    ready: hiddenInput ? null : pointAtOnce(item),
+    ready: isHiddenFileInput ? null : immediatePoint(item),
   };
 }
 
-/** The checked state after an action, or null if the element has gone. */
+/** Returns the checked state after an action, or null if the element has gone. */
 export function checkedNow(ref: number): string | null {
   const el = elementOf(ref);
   return el.isConnected ? checkedOf(el) : null;
 }
 
+/** Returns the toggle state after an action, or "" if the element has gone. */
 export function toggledNow(ref: number): ToggleState {
   const el = elementOf(ref);
   return el.isConnected ? toggleState(el) : "";
 }
 
-/** Where the focus is: on an element, in a frame, or nowhere in particular. */
+/** Returns the ref of the focused element, or the id of the focused frame, or neither. */
 export function focusPlace(): { ref?: number; frame?: string } {
   const el = focused();
   const frame = el && frameIds.get(el);
@@ -153,21 +165,24 @@ export function focusPlace(): { ref?: number; frame?: string } {
   return item ? { ref: refOf(item) } : {};
 }
 
-export interface Pressing {
+export interface PressRequest {
   ref: number;
-  /** Set for Enter, which in a field presses its form's first submit button. */
+  /** Set for the Enter key, which in a field presses the form's first submit button. */
   enter: boolean;
-  /** What a select is given, which may be its options' values. */
+  /** For a <select>, the labels or values of the options to be chosen. */
   choices: string[];
 }
 
-/** The names of all that input to an element may press. */
-export function pressed({ ref, enter, choices }: Pressing): { names: string[] } {
+/**
+ * Returns the names of everything that an input may activate: the element, the controls around it, its form's submit
+ * button and the chosen options.
+ */
+export function pressed({ ref, enter, choices }: PressRequest): { names: string[] } {
   const names: string[] = [];
   const el = ref ? elementOf(ref) : null;
-  for (let above = el; above; above = parentOf(above)) {
-    const item = takesText(above) ? null : itemAt(above);
-    if (item && (above === el || !item.holder)) names.push(item.name);
+  for (let ancestor = el; ancestor; ancestor = parentOf(ancestor)) {
+    const item = takesText(ancestor) ? null : itemAt(ancestor);
+    if (item && (ancestor === el || !item.holder)) names.push(item.name);
   }
   const form = enter && el instanceof HTMLInputElement ? el.form : null;
   const submit = [...(form?.elements ?? [])].find((each) =>
@@ -175,13 +190,14 @@ export function pressed({ ref, enter, choices }: Pressing): { names: string[] } 
   );
   if (submit) names.push(itemAt(submit)?.name ?? submit.textContent);
   for (const { value, label } of el instanceof HTMLSelectElement ? el.options : []) {
-    if (choices.some((choice) => choice === value || (choice && label.toLowerCase().includes(choice.toLowerCase()))))
-      names.push(label);
+    const isChosenBy = (choice: string): boolean =>
+      choice === value || (choice !== "" && label.toLowerCase().includes(choice.toLowerCase()));
+    if (choices.some(isChosenBy)) names.push(label);
   }
   return { names: names.filter(Boolean) };
 }
 
-/** Unlike the URL, this is right for a sandboxed or blank frame. */
+/** Returns the document's origin. Unlike one taken from the URL, it is right for a sandboxed or blank frame. */
 export function ownOrigin(): string {
   return origin;
 }

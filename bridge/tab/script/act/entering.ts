@@ -1,18 +1,18 @@
-// The page's side of entering text: focus, selection, and reading back what arrived.
+// The page's side of entering text: focusing a field, selecting its text, and reading back the result.
 
 import { isShown } from "../dom/look";
-import { forget } from "../dom/pass";
+import { clearPassCaches } from "../dom/pass";
 import { Refusal } from "../dom/refusal";
 import { tidy } from "../dom/text";
 import { contains, elementAt, focused } from "../dom/tree";
-import { briefOf } from "../marks/refs";
+import { shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { itemAt } from "../semantics/items";
+import { isSecret } from "../semantics/secrecy";
 import { valueOf } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
-import { isSecret } from "../semantics/secrecy";
 import { isTextField, rawValue, takesText } from "../semantics/values";
-import { editsUnheard } from "./activity";
+import { editsUnobserved } from "./activity";
 import { boxesFrom } from "./boxes";
 import { concealEntry } from "./conceal";
 import { guardKeys } from "./guard";
@@ -20,13 +20,16 @@ import { guardKeys } from "./guard";
 /** The field that text is being entered in. */
 interface ActiveField {
   ref: number;
-  /** The element that gets the keys. It may have taken over from the ref's, as a real search box does from a dummy. */
+  /**
+   * The element that gets the keys. It may have taken over from the ref's element, as a real search box does from a
+   * dummy.
+   */
   el: Element;
   /** Whether the element has been replaced since the keys were last guarded. */
   replaced: boolean;
-  /** Its text at the latest input event, which is all that is known of a field that the page empties and removes. */
+  /** The field's text at the latest input event. If the page empties and removes the field, only this is left. */
   lastText: string;
-  /** The fields that were there beside it. None of them can be its successor. */
+  /** The fields that existed when it was focused. None of them can be its replacement. */
   others: Set<Element>;
 }
 
@@ -42,7 +45,9 @@ function textOf(el: Element): string {
   return item && (isEditor(item) || !takesText(el)) ? valueOf(item) : rawValue(el);
 }
 
-/** Returns the new field that the page has handed the focus and the text to, as block editors do at the first letter. */
+/**
+ * Returns the new field to which the page has moved the focus and the text, as block editors do at the first letter.
+ */
 function successorOf({ el, others }: ActiveField): Element | undefined {
   const candidate = focused();
   if (!candidate || !takesText(candidate) || others.has(candidate)) return undefined;
@@ -50,7 +55,7 @@ function successorOf({ el, others }: ActiveField): Element | undefined {
   return text !== "" && text.startsWith(tidy(textOf(el))) ? candidate : undefined;
 }
 
-/** Returns the element that stands for a ref's field now. */
+/** Returns the element that currently stands for a ref's field, following the page if it has replaced the field. */
 function fieldOf(ref: number): Element {
   if (active?.ref !== ref) return elementOf(ref);
   if (isPresent(active.el)) return active.el;
@@ -63,7 +68,7 @@ function fieldOf(ref: number): Element {
   return active.el;
 }
 
-function isInFront(el: Element): boolean {
+function isUncovered(el: Element): boolean {
   const { x, y, width, height } = el.getBoundingClientRect();
   const hit = el.isConnected && isShown(el) ? elementAt(x + width / 2, y + height / 2) : null;
   return hit !== null && contains(el, hit);
@@ -74,13 +79,15 @@ function takeFocus(ref: number): Element {
   const item = resolve(ref);
   const el = item.el as HTMLElement;
   el.focus({ preventScroll: true });
-  forget();
+  clearPassCaches();
   const holder = focused();
   if (holder && contains(el, holder)) return el;
-  if (holder && takesText(el) && takesText(holder) && !isInFront(el)) return holder;
-  throw new Refusal("NO_EFFECT", `${briefOf(item)} does not take the focus`, "click it, and see what that opens");
+  // A dummy field may pass the focus to a real one that covers it.
+  if (holder && takesText(el) && takesText(holder) && !isUncovered(el)) return holder;
+  throw new Refusal("NO_EFFECT", `${shortMarkOf(item)} does not take the focus`, "click it, and see what that opens");
 }
 
+/** Gives a ref's element the focus. Throws a Refusal if the element does not take it. */
 export function focus(ref: number): void {
   takeFocus(ref);
 }
@@ -97,24 +104,25 @@ function activate(ref: number): void {
   addEventListener("input", noteInput, true);
 }
 
-export interface Entering {
+export interface EnterRequest {
   ref: number;
-  /** Which box of a split field, or -1. */
+  /** The index of the box to enter in a split field, or -1 for an ordinary field. */
   box: number;
   /** How many boxes the text is spread over. */
   boxes: number;
-  /** Where to put the caret, or "" to leave that to the keys that follow. */
+  /** Whether to select all text or to put the caret at the end. With "", the keys that follow do that. */
   caret: "all" | "end" | "";
   secret: boolean;
-  /** The text, if it is a stored secret. */
+  /** The text, if it is a secret from the vault. */
   stored: string;
 }
 
-export interface Entered {
-  /** What the field held, and the part of that which is not selected. */
+export interface EnterResult {
+  /** The field's text, and the part of that text which is not selected. */
   held: string;
   kept: string;
   decimalMark: string;
+  /** Set if none of the page's listeners will run for the edit. */
   unheard: boolean;
 }
 
@@ -129,13 +137,13 @@ export function moveCaretToEnd(): void {
   getSelection()?.modify("move", "forward", "documentboundary");
 }
 
-/** Begins a new line in an editor without the Enter key, which many pages take as the order to send. */
+/** Starts a new line in an editor without the Enter key, which many pages treat as "send". */
 export function breakLine(): void {
   if (active && contains(active.el, focused() ?? document.documentElement)) document.execCommand("insertParagraph");
 }
 
-/** Focuses a field, selects what is to be replaced, and guards the keys to come. */
-export function enter({ ref, box, boxes: count, caret, secret, stored }: Entering): Entered {
+/** Focuses a field, selects the text that is to be replaced, and guards the keys that follow. */
+export function enter({ ref, box, boxes: count, caret, secret, stored }: EnterRequest): EnterResult {
   if (box <= 0) active = undefined;
   const { text, completion } = readField(ref, count);
   if (box <= 0) activate(ref);
@@ -151,31 +159,33 @@ export function enter({ ref, box, boxes: count, caret, secret, stored }: Enterin
   else if (caret === "all") getSelection()?.selectAllChildren(el);
   guardKeys(() => (box < 0 ? [fieldOf(ref)] : boxes));
   const held = text + completion;
-  return { held, kept: unselectedPart(el, held), decimalMark: decimalMarkAt(el), unheard: editsUnheard(el) };
+  return { held, kept: unselectedPart(el, held), decimalMark: decimalMarkAt(el), unheard: editsUnobserved(el) };
 }
 
 function unselectedPart(el: Element, text: string): string {
-  if (isTextField(el) && el.selectionStart !== null)
+  if (isTextField(el) && el.selectionStart !== null) {
     return el.value.slice(0, el.selectionStart) + el.value.slice(el.selectionEnd ?? 0);
+  }
   const selected = getSelection()?.toString() ?? "";
   return tidy(selected) === tidy(text) ? "" : text.replace(selected, "");
 }
 
-/** Guards the keys again, for the element that has taken the field's place. */
+/** Guards the keys again, after another element has replaced the field. */
 export function resumeEntering(ref: number): void {
   if (active) active.replaced = false;
   guardKeys(() => [fieldOf(ref)]);
 }
 
-/** See `reading` in action/readback.go. */
+/** A field's content, as the host reads it back. */
 export interface Reading {
   text: string;
+  /** The selected text after the caret, which inline autocompletion has added. */
   completion: string;
   gone: boolean;
   replaced: boolean;
 }
 
-/** Reads a field, secret or not. */
+/** Reads a field, even a secret one. `boxCount` is the number of boxes of a split field, or 0. */
 export function readField(ref: number, boxCount: number): Reading {
   const el = fieldOf(ref);
   const reading = { text: "", completion: "", gone: false, replaced: active?.replaced ?? false };
@@ -187,7 +197,7 @@ export function readField(ref: number, boxCount: number): Reading {
   return { ...reading, text: textOf(el) };
 }
 
-/** The boxes that were last read. A page may take them away as soon as the code is complete. */
+/** The boxes that were last read. A page may remove them as soon as the code is complete. */
 let lastBoxes: Element[] = [];
 
 function textOfBoxes(first: Element, count: number): string {
@@ -195,12 +205,16 @@ function textOfBoxes(first: Element, count: number): string {
   return lastBoxes.map(rawValue).join("");
 }
 
+/** Dispatches a clipboard event to the focused element, and reports whether the page handled it. */
 function clipboardEvent(type: string, data: DataTransfer): boolean {
   const event = new ClipboardEvent(type, { clipboardData: data, bubbles: true, cancelable: true, composed: true });
   return focused()?.dispatchEvent(event) === false;
 }
 
-/** Offers text as a paste, which editors take as it is, and leaves the person's clipboard alone. Says whether the page took it. */
+/**
+ * Sends text as a paste event, and reports whether the page handled it. Editors insert pasted text unaltered. The
+ * person's clipboard is not touched.
+ */
 export function paste(ref: number, text: string): boolean {
   const holder = focused();
   if (!holder || !contains(fieldOf(ref), holder)) return false;
@@ -209,7 +223,10 @@ export function paste(ref: number, text: string): boolean {
   return clipboardEvent("paste", data);
 }
 
-/** Asks an editor for its selected text, of which it draws only a screenful. Null if it does not answer. */
+/**
+ * Gets an editor's selected text through a copy event, because an editor renders only a screenful. Returns null if the
+ * editor does not respond.
+ */
 export function copySelection(): string | null {
   const data = new DataTransfer();
   clipboardEvent("copy", data);

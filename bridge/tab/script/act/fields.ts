@@ -1,16 +1,17 @@
-// Fields that are set by script or by arrow keys: dates, times, colours, ranges and sliders.
+// Fields that are not typed into: dates, times, colours and ranges, which are set by script, and custom sliders.
 
 import { Refusal } from "../dom/refusal";
-import { briefOf } from "../marks/refs";
+import { shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { rawValue } from "../semantics/values";
 
-export function announce(el: Element): void {
+/** Fires the events that the browser would fire if a person had changed the field. */
+export function dispatchChange(el: Element): void {
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   el.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-const FORMATS: Record<string, string> = {
+const EXAMPLE_VALUES: Record<string, string> = {
   date: "2031-03-14",
   time: "18:30",
   "datetime-local": "2031-03-14T18:30",
@@ -19,42 +20,47 @@ const FORMATS: Record<string, string> = {
   color: "#336699",
 };
 
-/** Sets a date, time, colour or range, whose own pickers are outside the page. Returns the value in its standard form. */
+/**
+ * Sets a date, time, colour or range input, whose native picker is outside the page. Returns the value in its standard
+ * form. With `dryRun`, it only validates the value.
+ */
 export function pick(ref: number, text: string, dryRun: boolean): string {
   const item = resolve(ref);
   const input = item.el as HTMLInputElement;
+  // A detached copy shows what the browser makes of the value, without touching the page.
   const trial = document.createElement("input");
-  for (const name of ["type", "min", "max", "step", "value"])
+  for (const name of ["type", "min", "max", "step", "value"]) {
     if (input.hasAttribute(name)) trial.setAttribute(name, input.getAttribute(name) ?? "");
+  }
   trial.value = text;
-  const refuse = (why: string, hint: string): Refusal =>
-    new Refusal("VALUE_MISMATCH", `${briefOf(item)} cannot take ${JSON.stringify(text)}: ${why}`, hint);
+  const refuse = (reason: string, hint: string): Refusal =>
+    new Refusal("VALUE_MISMATCH", `${shortMarkOf(item)} cannot take ${JSON.stringify(text)}: ${reason}`, hint);
   if (input.type === "range" && (text.trim() === "" || Number(trial.value) !== Number(text))) {
-    throw refuse(
-      `it goes from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`,
-      `the nearest value is ${trial.value}`,
-    );
+    const range = `it goes from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
+    throw refuse(range, `the nearest value is ${trial.value}`);
   }
-  if (input.type === "color" ? !/^#[\da-f]{6}$/i.test(text) : trial.value === "" && text !== "") {
-    throw refuse(`that is not a ${input.type} in the standard form`, `write it like ${FORMATS[input.type]}`);
+  const isMalformed = input.type === "color" ? !/^#[\da-f]{6}$/i.test(text) : trial.value === "" && text !== "";
+  if (isMalformed) {
+    throw refuse(`that is not a ${input.type} in the standard form`, `write it like ${EXAMPLE_VALUES[input.type]}`);
   }
-  if (trial.validity.rangeOverflow || trial.validity.rangeUnderflow)
+  if (trial.validity.rangeOverflow || trial.validity.rangeUnderflow) {
     throw refuse(trial.validationMessage, "give a value in its range");
+  }
   if (!dryRun) {
     input.focus({ preventScroll: true });
     input.value = trial.value;
-    announce(input);
+    dispatchChange(input);
   }
   return trial.value;
 }
 
-/** The number that a slider drawn by the page stands at. */
+/** Returns a custom slider's aria-valuenow, or null if it has none. */
 export function sliderValue(ref: number): number | null {
   const value = elementOf(ref).getAttribute("aria-valuenow");
   return value === null ? null : Number(value);
 }
 
-/** The value of a picker or a select, or null if it has gone. */
+/** Returns the value of a picker or a select, or null if the element has gone. */
 export function assignedValue(ref: number): string | null {
   const el = elementOf(ref);
   return el.isConnected ? rawValue(el) : null;

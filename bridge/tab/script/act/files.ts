@@ -1,8 +1,8 @@
-// Follows a file input while the host gives it files. The browser lists a folder in its own time.
+// Waits for a file input to receive a folder from the host. The browser lists the folder's files asynchronously.
 
-const arrivals = new WeakMap<HTMLInputElement, Promise<number>>();
+const pendingCounts = new WeakMap<HTMLInputElement, Promise<number>>();
 
-/** Resolves with the number of files that the input is given next. It counts them before the page can clear them. */
+/** Resolves with the number of files that the input receives next, counted before the page can clear them. */
 function nextFiles(input: HTMLInputElement): Promise<number> {
   const { promise, resolve } = Promise.withResolvers<number>();
   const listening = new AbortController();
@@ -11,21 +11,23 @@ function nextFiles(input: HTMLInputElement): Promise<number> {
     listening.abort();
     resolve(input.files?.length ?? 0);
   };
-  // The window hears first, but not of an input that is outside the document or in a closed root.
+  // The window gets the event first, but not from an input outside the document or in a closed shadow root.
   for (const target of [window, input]) {
-    // "cancel" comes when the input holds the same files already.
-    for (const type of ["input", "cancel"])
+    // The browser fires "cancel" if the input already holds the same files.
+    for (const type of ["input", "cancel"]) {
       target.addEventListener(type, count, { capture: true, signal: listening.signal });
+    }
   }
   return promise;
 }
 
-/** Says what an input takes, and begins to wait for its files if that is a folder. */
+/** Returns what an input accepts. If that is a folder, it starts the wait that filesTaken ends. */
 export function expectFiles(input: HTMLInputElement): { takesFolder: boolean; multiple: boolean } {
-  if (input.webkitdirectory) arrivals.set(input, nextFiles(input));
+  if (input.webkitdirectory) pendingCounts.set(input, nextFiles(input));
   return { takesFolder: input.webkitdirectory, multiple: input.multiple };
 }
 
+/** Waits until the input has received a folder, and returns the number of files in it. */
 export async function filesTaken(input: HTMLInputElement): Promise<number> {
-  return (await arrivals.get(input)) ?? 0;
+  return (await pendingCounts.get(input)) ?? 0;
 }

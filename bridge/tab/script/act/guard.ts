@@ -1,5 +1,5 @@
-// The page can change between aiming and the input's arrival. A guard checks each event as it arrives,
-// stops it before the page sees it if it has gone astray, and records that it came.
+// The page can change between aiming and the arrival of the input. A guard checks each input event as it arrives. If
+// the event would miss its target, the guard stops it before the page sees it. The host then asks for a report.
 
 import type { Point } from "../dom/box";
 import { beginPass } from "../dom/pass";
@@ -8,136 +8,164 @@ import { entryOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { itemAt } from "../semantics/items";
 import { boxOf } from "../view/describe";
-import { lands } from "./aim";
+import { hitsItem } from "./aim";
 
+/** What a guard has seen of an action's input. */
 export interface Report {
   /** Whether input reached the target, and whether any was stopped. */
   landed: boolean;
   stopped: boolean;
-  /** How far the target has moved since it was pressed. */
+  /** How far the target's centre has moved since the press. */
   drift: Point;
-  /** Whether a native drag began, the place under it would take it, and it was dropped. */
+  /** Whether a native drag began, whether the element under it accepts drops, and whether the drop happened. */
   dragging: boolean;
   accepted: boolean;
   dropped: boolean;
 }
 
 interface Guard {
-  /** The event that decides, and the test that it must pass. */
-  decider: string;
+  /** The type of the event that is checked, or "keys" to check every key event. */
+  decidingEvent: string;
+  /** Reports whether the event is on target. */
   allows(event: Event): boolean;
   ref: number;
   landed: boolean;
   stopped: boolean;
-  pressedAt?: DOMRect;
-  /** For a click, the element that was pressed, and whether the page's own handlers of the press have left it there. */
+  pressedBox?: DOMRect;
+  /** For a click, the pressed element, and whether it was still in the document after the page's mousedown handlers. */
   clicked?: Element;
-  outlivedPress?: boolean;
+  survivedPress?: boolean;
+  /** The latest drag event of each type. */
   drags: Map<string, Event>;
 }
 
-const POINTER = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
-const KEYS = ["keydown", "keypress", "beforeinput"];
-const DRAGS = ["dragstart", "dragover", "drop"];
-/** So that a host that died in the middle of an action does not leave the page deaf. */
-const LONGEST_MS = 30_000;
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+const KEY_EVENTS = ["keydown", "keypress", "beforeinput"];
+const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
+/** A guard expires, so that a host that dies during an action does not leave the page's input blocked. */
+const GUARD_TIMEOUT_MS = 30_000;
 
 let guard: Guard | null = null;
 let expiresAt = 0;
-let pressed: unknown[] = [];
+let pressedPosition: unknown[] = [];
 
-/** Where an element is, in a way that scrolling does not change. */
-function placeOf(el: Element): unknown[] {
-  const [own, around] = [el.getBoundingClientRect(), el.parentElement?.getBoundingClientRect()];
+/** Returns an element's position in a form that scrolling does not change, for comparing part by part. */
+function positionOf(el: Element): unknown[] {
+  const installed = el.getBoundingClientRect();
+  const around = el.parentElement?.getBoundingClientRect();
   return [
     el.parentNode,
     el.previousElementSibling,
-    Math.round(own.x - (around?.x ?? 0)),
-    Math.round(own.y - (around?.y ?? 0)),
+    Math.round(installed.x - (around?.x ?? 0)),
+    Math.round(installed.y - (around?.y ?? 0)),
   ];
 }
 
-/** Whether the element that was last pressed has gone elsewhere since. */
+/** Reports whether the element that was last pressed has moved since. */
 export function hasMoved(ref: number): boolean {
   const el = entryOf(ref)?.el;
-  return !el || placeOf(el).some((part, i) => part !== pressed[i]);
+  return !el || positionOf(el).some((part, i) => part !== pressedPosition[i]);
 }
 
-let worked = false;
+let sawPress = false;
 
-/** Whether anyone, a tool or the person, has pressed anything in this document. */
-export function isWorked(): boolean {
-  return worked;
+/** Reports whether a tool or the person has clicked or pressed a key in this document. */
+export function hasBeenPressed(): boolean {
+  return sawPress;
 }
 
 /**
- * A page that draws itself anew on a timer may replace a control between its press and its release. The browser then
- * sends no click, so the release is stopped too, and the host presses the new element.
+ * Reports whether the page replaced the control between the press and the release, as a page that re-renders on a timer
+ * may. The browser then sends no click, so the guard stops the release and the host presses the new element.
  */
-function wasRedrawnUnderPress({ clicked, outlivedPress, ref }: Guard): boolean {
-  if (!outlivedPress || clicked?.isConnected) return false;
+function wasRedrawnUnderPress({ clicked, survivedPress, ref }: Guard): boolean {
+  if (!survivedPress || clicked?.isConnected) return false;
   beginPass();
   return elementOf(ref).isConnected;
 }
 
 function noteHandledPress(): void {
-  if (guard?.landed) guard.outlivedPress = guard.clicked?.isConnected ?? false;
+  if (guard?.landed) guard.survivedPress = guard.clicked?.isConnected ?? false;
 }
 
-function check(event: Event): void {
-  worked ||= event.isTrusted && (event.type === "pointerdown" || event.type === "keydown");
+function checkEvent(event: Event): void {
+  sawPress ||= event.isTrusted && (event.type === "pointerdown" || event.type === "keydown");
   if (!guard || !event.isTrusted || performance.now() > expiresAt) return;
   const { type } = event;
-  if (DRAGS.includes(type)) return void guard.drags.set(type, event);
-  const typing = guard.decider === "keys";
-  if (typing !== KEYS.includes(type)) return;
-  // A page may replace an element as the pointer enters it, and then that element never gets the move.
+  if (DRAG_EVENTS.includes(type)) {
+    guard.drags.set(type, event);
+    return;
+  }
+  // A key guard ignores the pointer, and a pointer guard ignores keys.
+  const guardsKeys = guard.decidingEvent === "keys";
+  if (guardsKeys !== KEY_EVENTS.includes(type)) return;
+  // A page may replace an element as the pointer enters it. That element gets pointerover, but never pointermove.
   const isMove = type === "pointermove" || type === "pointerover";
-  const decides = isMove ? guard.decider === "pointermove" : type === guard.decider;
-  if (typing || (decides && !guard.landed)) {
+  const decides = isMove ? guard.decidingEvent === "pointermove" : type === guard.decidingEvent;
+  if (guardsKeys || (decides && !guard.landed)) {
     beginPass();
     if (guard.allows(event)) guard.landed = true;
     else guard.stopped ||= !isMove;
   }
-  if (type === "pointerup" && (event as PointerEvent).button === 0 && wasRedrawnUnderPress(guard)) guard.stopped = true;
+  const isLeftRelease = type === "pointerup" && (event as PointerEvent).button === 0;
+  if (isLeftRelease && wasRedrawnUnderPress(guard)) guard.stopped = true;
   if (guard.stopped && !isMove) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
 }
 
-/** Called at the document's start, to be ahead of the page's listeners, and again after document.open() has dropped them. */
+/**
+ * Adds the guard's listeners. It is called at the document's start, so that they run before the page's listeners, and
+ * again for each guard, because document.open() drops all listeners.
+ */
 export function listenForInput(): void {
-  for (const type of [...POINTER, ...KEYS, ...DRAGS, "pointerover", "pointermove"]) addEventListener(type, check, true);
-  // Added anew, to come after the page's own listeners.
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...DRAG_EVENTS, "pointerover", "pointermove"]) {
+    addEventListener(type, checkEvent, true);
+  }
+  // Re-added, so that it runs after the page's own listeners.
   removeEventListener("mousedown", noteHandledPress);
   addEventListener("mousedown", noteHandledPress);
 }
 
-function install(decider: string, ref: number, allows: Guard["allows"]): Guard {
+function install(decidingEvent: string, ref: number, allows: Guard["allows"]): Guard {
   listenForInput();
-  expiresAt = performance.now() + LONGEST_MS;
-  return (guard = { decider, ref, allows, landed: false, stopped: false, drags: new Map() });
+  expiresAt = performance.now() + GUARD_TIMEOUT_MS;
+  guard = { decidingEvent, ref, allows, landed: false, stopped: false, drags: new Map() };
+  return guard;
 }
 
-/** Expects the pointer on a ref's element or, with ref 0, nowhere in this document. */
-export function guardPointer(ref: number, decider: "pointerdown" | "pointermove", anyPart: boolean): void {
-  const own = install(decider, ref, (event) => {
+/**
+ * Installs a guard that expects the pointer on a ref's element. With ref 0, it expects the pointer nowhere in this
+ * document. If `anyPart` is set, a control nested in the element counts as a hit.
+ */
+export function guardPointer(ref: number, decidingEvent: "pointerdown" | "pointermove", anyPart: boolean): void {
+  const installed = install(decidingEvent, ref, (event) => {
     const { clientX, clientY } = event as PointerEvent;
     try {
-      // The pointer's arrival may itself change the target's text. That is a reason not to press, but a hover has worked.
-      const item = (decider === "pointermove" && itemAt(elementOf(ref))) || resolve(ref);
-      own.pressedAt = boxOf(item.el);
-      if (!anyPart) own.clicked = item.el;
-      pressed = placeOf(item.el);
-      return lands(item, elementAt(clientX, clientY), anyPart ? "any" : "alias");
+      // The pointer's arrival may itself change the target's text. That makes a press unsafe, but for a hover it means
+      // success, so a hover skips the check of the mark's meaning.
+      const item = (decidingEvent === "pointermove" && itemAt(elementOf(ref))) || resolve(ref);
+      installed.pressedBox = boxOf(item.el);
+      if (!anyPart) installed.clicked = item.el;
+      pressedPosition = positionOf(item.el);
+      return hitsItem(item, elementAt(clientX, clientY), anyPart ? "any" : "alias");
     } catch {
       return false;
     }
   });
 }
 
-/** Expects keys in these fields only. */
+/** Installs a guard that lets keys through only while the focus is in one of these fields. */
 export function guardKeys(fields: () => Element[]): void {
   install("keys", 0, () => {
     const active = focused();
@@ -145,19 +173,20 @@ export function guardKeys(fields: () => Element[]): void {
   });
 }
 
+/** Returns what the current guard has seen. If `release` is set, it also removes the guard. */
 export function report(release: boolean): Report {
-  const { ref = 0, landed = false, stopped = false, pressedAt, drags } = guard ?? {};
+  const { ref = 0, landed = false, stopped = false, pressedBox, drags } = guard ?? {};
   if (release) guard = null;
   const el = entryOf(ref)?.el;
-  const now = el?.isConnected && el.checkVisibility() && pressedAt ? boxOf(el) : undefined;
+  const now = el?.isConnected && el.checkVisibility() && pressedBox ? boxOf(el) : undefined;
   const shift = (axis: "x" | "y", size: "width" | "height"): number =>
-    now && pressedAt ? now[axis] + now[size] / 2 - pressedAt[axis] - pressedAt[size] / 2 : 0;
-  const began = drags?.get("dragstart");
+    now && pressedBox ? now[axis] + now[size] / 2 - pressedBox[axis] - pressedBox[size] / 2 : 0;
+  const dragStart = drags?.get("dragstart");
   return {
     landed,
     stopped,
     drift: { x: shift("x", "width"), y: shift("y", "height") },
-    dragging: began !== undefined && !began.defaultPrevented,
+    dragging: dragStart !== undefined && !dragStart.defaultPrevented,
     accepted: drags?.get("dragover")?.defaultPrevented ?? false,
     dropped: drags?.has("drop") ?? false,
   };

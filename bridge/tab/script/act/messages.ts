@@ -1,7 +1,7 @@
-// Tells the host what the page's live regions and small fixed boxes show, whenever that changes.
-// A toast may be gone before anyone reads the page. bridge/tab/message decides what is worth reporting.
+// Reports the text of live regions and small fixed boxes to the host whenever it changes, because a toast may be gone
+// before anyone reads the page. bridge/tab/message decides which reports reach the caller.
 
-import { forget } from "../dom/pass";
+import { clearPassCaches } from "../dom/pass";
 import { hasLetter, tidy } from "../dom/text";
 import { closest, contains, findInside, isElement, isPageRoot, parentOf } from "../dom/tree";
 import { type Visit, walk } from "../view/walk";
@@ -9,57 +9,62 @@ import { setTimer } from "./timers";
 
 interface Line {
   text: string;
-  /** Set if it may have been there for long, because its box has only now been noticed. */
+  /** Set if the line may have been there for a long time, because its box has only just been noticed. */
   old: boolean;
 }
 
+/** The state of a watched element: a live region, or a fixed element that may hold toasts. */
 interface Box {
   id: number;
-  /** The lines that the host was last told of, joined, or null before the first reading. */
+  /** The text that was last reported to the host, or null before the first reading. */
   reported: string | null;
-  /** Until when it is read again and again, since it may be fading or sliding in. */
+  /** Until this time the box is polled, since it may be fading or sliding in. */
   watchUntil: number;
-  /** The count of presses when it was last reported. */
+  /** The value of `presses` when the box was last reported. */
   presses: number;
-  /** Set once a fixed box has been clicked in, which makes it a panel and no message. */
+  /** Set once someone has clicked in a fixed box, which shows that it is a panel and not a message. */
   used: boolean;
 }
 
+/** Selectors for urgent live regions, and for all live regions. */
 export const ALERT = "[role=alert],[aria-live=assertive]";
 export const LIVE = `${ALERT},[role=status],[role=log],[aria-live=polite],output`;
-/** What a fixed box is, or holds, if it is there to be worked and not to be read in passing. */
-const WORKED =
+/** A fixed box that matches or contains one of these is an interactive panel, and not a message. */
+const INTERACTIVE =
   "nav,textarea,select,input:not([type=hidden],[type=button]),dialog:modal,[aria-modal=true]," +
   "[role=dialog],[role=menu],[role=listbox],[role=tooltip],[role=navigation]";
 
 const CHECK_MS = 60;
 const WATCH_MS = 1000;
 const FADE_IN_MS = 400;
-/** A change this soon after a press may be its answer. */
-const ANSWER_MS = 5000;
-const LONGEST_TEXT = 1000;
-const MOST_ELEMENTS = 300;
-const MOST_BOXES = 60;
-const MOST_TOUCHED = 1000;
-/** How many of the latest changed elements are searched for boxes, and how many descendants of each. */
-const MOST_SEARCHED = 40;
-const SEARCH_SIZE = 30;
+/** A change this soon after a press may be the page's response to it. */
+const RESPONSE_WINDOW_MS = 5000;
+const MAX_TEXT_LENGTH = 1000;
+const MAX_ELEMENTS = 300;
+const MAX_BOXES = 60;
+const MAX_TOUCHED = 1000;
+/** How many of the most recently changed elements are searched for boxes inside them. */
+const MAX_SEARCHED = 40;
+const MAX_DESCENDANTS_SEARCHED = 30;
 
+/** The host defines this function in the isolated world. Without it, nothing is watched. */
 const binding = globalThis as { gatewayMessages?: (report: string) => void };
 const boxes = new Map<Element, Box>();
-/** The elements that have changed since the last check, and the nodes that were added or rewritten. */
+/** The elements that have changed since the last check. */
 const touched = new Set<Element>();
+/** The nodes that have been added or rewritten since the last check. */
 const written = new Set<Node>();
-/** Set if changes have gone unrecorded, so that the whole document must be searched. */
+/** Set if some changes were not recorded, so that the whole document must be searched. */
 let overflowed = false;
 let dueAt = -Infinity;
 let lastId = 0;
 let presses = 0;
 let pressedAt = -Infinity;
 
+/** Schedules a check, unless one is already due. */
 function schedule(): void {
   const now = performance.now();
-  // A timer that is overdue has been cleared with the page's own.
+  // A timer that is long overdue was cancelled by stopTimers, and must be set again.
   if (now < dueAt + WATCH_MS) return;
   dueAt = now + CHECK_MS;
   setTimer(() => {
@@ -69,14 +74,16 @@ function schedule(): void {
 }
 
 function touch(node: Node): void {
-  const el = isElement(node) ? node : node instanceof ShadowRoot ? node.host : parentOf(node);
+  const changed = node instanceof ShadowRoot ? node.host : node;
+  const el = isElement(changed) ? changed : parentOf(changed);
   if (el) touched.add(el);
 }
 
+/** Records which elements have changed, and schedules a check. */
 export function noteMutations(records: MutationRecord[]): void {
   if (!binding.gatewayMessages || records.length === 0) return;
   for (const { target, addedNodes, type } of records) {
-    overflowed ||= touched.size + written.size + addedNodes.length > MOST_TOUCHED;
+    overflowed ||= touched.size + written.size + addedNodes.length > MAX_TOUCHED;
     if (overflowed) break;
     touch(target);
     if (type === "characterData") written.add(target);
@@ -92,41 +99,49 @@ function isBox(el: Element): boolean {
   return !isPageRoot(el) && (el.matches(LIVE) || getComputedStyle(el).position === "fixed");
 }
 
+/** Starts or extends the polling of a box. If there are too many boxes, it evicts an empty one, or else the oldest. */
 function watch(el: Element): void {
   let box = boxes.get(el);
   if (!box) {
-    const spare = boxes.size >= MOST_BOXES && ([...boxes].find(([, each]) => !each.reported) ?? [...boxes][0]);
-    if (spare) boxes.delete(spare[0]);
-    boxes.set(el, (box = { id: ++lastId, reported: null, watchUntil: 0, presses: -1, used: false }));
+    const evicted = boxes.size >= MAX_BOXES && ([...boxes].find(([, each]) => !each.reported) ?? [...boxes][0]);
+    if (evicted) boxes.delete(evicted[0]);
+    lastId++;
+    box = { id: lastId, reported: null, watchUntil: 0, presses: -1, used: false };
+    boxes.set(el, box);
   }
   box.watchUntil = performance.now() + WATCH_MS;
 }
 
-/** Watches the boxes that the changed elements lie in or hold. */
+/** Watches the boxes around and inside the changed elements. */
 function findBoxes(): void {
   if (overflowed) {
     for (const el of [...boxes.keys(), ...document.querySelectorAll(LIVE)]) watch(el);
-    // Toasts are put at either end of the body.
+    // Pages insert toasts at the start or the end of the body.
     const outermost = [...(document.body?.children ?? [])];
     for (const el of [...outermost.slice(0, 3), ...outermost.slice(-5)]) touched.add(el);
   }
-  const climbed = new Set<Element>();
+  const visited = new Set<Element>();
   for (const start of touched) {
-    for (let el = start.isConnected ? start : null; el && !climbed.has(el); el = parentOf(el)) {
-      climbed.add(el);
+    for (let el = start.isConnected ? start : null; el && !visited.has(el); el = parentOf(el)) {
+      visited.add(el);
       if (isBox(el)) watch(el);
     }
   }
-  for (const el of [...touched].slice(-MOST_SEARCHED)) {
+  for (const el of [...touched].slice(-MAX_SEARCHED)) {
     if (!el.isConnected || isPageRoot(el)) continue;
-    findInside(el, SEARCH_SIZE, (inner) => isBox(inner) && watch(inner));
-    if (written.has(el)) for (const inner of el.querySelectorAll(LIVE)) watch(inner);
+    findInside(el, MAX_DESCENDANTS_SEARCHED, (inner) => {
+      if (isBox(inner)) watch(inner);
+      return false;
+    });
+    if (written.has(el)) {
+      for (const inner of el.querySelectorAll(LIVE)) watch(inner);
+    }
   }
 }
 
-/** Whether a fixed box that is no live region looks like a toast, or like the place where toasts are stacked. */
+/** Reports whether a fixed box that is not a live region looks like a toast, or like a container for toasts. */
 function mayHoldToasts(el: Element): boolean {
-  if (el.matches(WORKED) || el.querySelector(WORKED)) return false;
+  if (el.matches(INTERACTIVE) || el.querySelector(INTERACTIVE)) return false;
   const { width, height } = el.getBoundingClientRect();
   return width * height < (innerWidth * innerHeight) / 2 || getComputedStyle(el).pointerEvents === "none";
 }
@@ -135,18 +150,20 @@ function isWritten(node: Node): boolean {
   return written.has(node) || closest(parentOf(node), (el) => written.has(el)) !== null;
 }
 
-/** The lines that a person can read in a box, apart from those that only name controls. A large box has none. */
+/**
+ * Returns the visible lines of a box, leaving out those with only the names of controls. A box with much text has none.
+ */
 function linesIn(root: Element, firstReading: boolean): Line[] {
   const lines: Line[] = [];
-  let line = { text: "", hasProse: false, written: false };
+  let line = { text: "", hasProse: false, isNew: false };
   let length = 0;
   let inButtons = 0;
   let inLinks = 0;
   const endLine = (): void => {
-    if (line.hasProse) lines.push({ text: tidy(line.text).toWellFormed(), old: firstReading && !line.written });
-    line = { text: "", hasProse: false, written: false };
+    if (line.hasProse) lines.push({ text: tidy(line.text).toWellFormed(), old: firstReading && !line.isNew });
+    line = { text: "", hasProse: false, isNew: false };
   };
-  const cross = ({ look, role }: Visit, step: number): void => {
+  const crossEdge = ({ look, role }: Visit, step: number): void => {
     if (look.block) endLine();
     else if (look.display !== "inline" || look.tag === "br") line.text += " ";
     // A toast may itself be one large button.
@@ -156,38 +173,38 @@ function linesIn(root: Element, firstReading: boolean): Line[] {
   };
   walk(root, {
     get done() {
-      return length > LONGEST_TEXT;
+      return length > MAX_TEXT_LENGTH;
     },
-    repeats: true,
-    open: (visit) => cross(visit, 1),
-    close: (visit) => cross(visit, -1),
+    wantsAllText: true,
+    open: (visit) => crossEdge(visit, 1),
+    close: (visit) => crossEdge(visit, -1),
     text(piece, _, from) {
       if (inButtons > 0) return;
       length += piece.trim().length;
       line.text += piece;
       line.hasProse ||= inLinks === 0 && hasLetter(piece);
-      line.written ||= firstReading && isWritten(from);
+      line.isNew ||= firstReading && isWritten(from);
     },
   });
   endLine();
-  return length > LONGEST_TEXT ? [] : lines;
+  return length > MAX_TEXT_LENGTH ? [] : lines;
 }
 
 function isDrawn(el: Element): boolean {
   return el.isConnected && (el.checkVisibility() || getComputedStyle(el).display === "contents");
 }
 
-function read(el: Element, box: Box): void {
+/** Reads a box, and reports it to the host if its text has changed. */
+function readBox(el: Element, box: Box): void {
   const live = el.matches(LIVE);
-  const isSmall = el.getElementsByTagName("*")[MOST_ELEMENTS] === undefined;
+  const isSmall = el.getElementsByTagName("*")[MAX_ELEMENTS] === undefined;
   const readable = !box.used && isSmall && isDrawn(el) && (live || (isBox(el) && mayHoldToasts(el)));
   const lines = readable ? linesIn(el, box.reported === null) : [];
   const joined = lines.map((line) => line.text).join("\n");
   if (joined !== (box.reported ?? "")) {
-    const prompted = box.presses !== presses && performance.now() - pressedAt < ANSWER_MS;
-    binding.gatewayMessages?.(
-      JSON.stringify({ box: box.id, lines, live, alert: el.matches(ALERT), prompted, used: box.used }),
-    );
+    const prompted = box.presses !== presses && performance.now() - pressedAt < RESPONSE_WINDOW_MS;
+    const report = { box: box.id, lines, live, alert: el.matches(ALERT), prompted, used: box.used };
+    binding.gatewayMessages?.(JSON.stringify(report));
     box.presses = presses;
   }
   box.reported = joined;
@@ -196,8 +213,8 @@ function read(el: Element, box: Box): void {
   if (!isDrawn(el)) box.used = false;
 }
 
-/** Reads the boxes that have changed, or with `all` every box that shows anything. */
-function check(all: boolean): void {
+/** Reads the boxes that may have changed. If `all` is set, it also reads every box that has text. */
+function checkBoxes(all: boolean): void {
   if (!binding.gatewayMessages) return;
   findBoxes();
   const now = performance.now();
@@ -205,7 +222,7 @@ function check(all: boolean): void {
   for (const [el, box] of boxes) {
     const isWatched = now < box.watchUntil;
     watching ||= isWatched;
-    if (isWatched || !el.isConnected || (box.reported && (all || !isDrawn(el)))) read(el, box);
+    if (isWatched || !el.isConnected || (box.reported && (all || !isDrawn(el)))) readBox(el, box);
   }
   touched.clear();
   written.clear();
@@ -213,23 +230,24 @@ function check(all: boolean): void {
   if (watching) schedule();
 }
 
+/** Runs a check outside a pass. The caches are out of date before it, and must not outlive it. */
 function checkBetweenCalls(): void {
-  forget();
-  check(false);
-  forget();
+  clearPassCaches();
+  checkBoxes(false);
+  clearPassCaches();
 }
 
-/** Brings the host up to date, so that what it knows of messages agrees with what the present call reads. */
+/** Reports all pending messages, so that the host's log agrees with what the current call reads. */
 export function reportMessages(): void {
-  check(true);
+  checkBoxes(true);
 }
 
-/** Reports at once what the timer would, so that a message is put down to the step that has brought it. */
+/** Runs a pending check now, so that a message is attributed to the step that caused it. */
 export function reportChangedMessages(): void {
   if (touched.size > 0 || overflowed) checkBetweenCalls();
 }
 
-/** Whether a live region has just changed and has text, but is still transparent. Some toasts pause before they fade in. */
+/** Reports whether a live region has just got text but is still transparent. Some toasts pause before they fade in. */
 export function messageIsComing(): boolean {
   const changedSince = performance.now() - FADE_IN_MS;
   return [...boxes].some(([el, box]) => {
@@ -239,6 +257,7 @@ export function messageIsComing(): boolean {
   });
 }
 
+/** Counts a click or an Enter key, and marks a fixed box in which it happened as a panel. */
 function notePress(event: Event): void {
   if (event instanceof KeyboardEvent && event.key !== "Enter") return;
   presses++;
@@ -252,28 +271,30 @@ function notePress(event: Event): void {
   }
 }
 
-/** A box can appear by its style alone. */
+/** Handles a transition, an animation or a toggle, any of which can reveal a box without a mutation. */
 function noteAppearance({ target }: Event): void {
-  if (!binding.gatewayMessages || !(target instanceof Element) || touched.size >= MOST_TOUCHED) return;
+  if (!binding.gatewayMessages || !(target instanceof Element) || touched.size >= MAX_TOUCHED) return;
   touched.add(target);
   schedule();
 }
 
-/** `takeMutations` must pass on the mutations that have not been delivered yet. */
+/** Starts watching for messages. `takeMutations` must deliver any pending mutation records to noteMutations. */
 export function listenForMessages(takeMutations: () => void): void {
   for (const type of ["click", "keydown"]) addEventListener(type, notePress, true);
-  for (const type of ["toggle", "animationstart", "animationend", "transitionend"])
+  for (const type of ["toggle", "animationstart", "animationend", "transitionend"]) {
     addEventListener(type, noteAppearance, true);
-  // What came with the page, such as the answer to a form, was never a mutation.
+  }
+  // A message in the page's initial HTML, such as the response to a form, causes no mutation.
   const searchAll = (): void => {
     overflowed = true;
     if (binding.gatewayMessages) schedule();
   };
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", searchAll, { capture: true, once: true });
   else searchAll();
-  // A page that shows a message and leaves at once may not get to run another timer.
-  (globalThis as { navigation?: EventTarget }).navigation?.addEventListener("navigate", (event) => {
-    if ((event as Event & { destination: { sameDocument: boolean } }).destination.sameDocument) return;
+  // A page that shows a message and navigates at once may never run another timer.
+  const { navigation } = globalThis as { navigation?: Navigation };
+  navigation?.addEventListener("navigate", (event) => {
+    if (event.destination.sameDocument) return;
     takeMutations();
     checkBetweenCalls();
   });

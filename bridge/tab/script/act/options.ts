@@ -1,155 +1,108 @@
-// Choosing options, in a select or in a dropdown that the page draws.
+// Chooses options in a custom dropdown, which is one that the page draws. The host calls beforeOpening, opens the list,
+// calls findOption, clicks the option, and checks the result with tookOption. select.ts handles a native <select>.
 
 import { isShown, lookOf } from "../dom/look";
 import { Refusal } from "../dom/refusal";
-import { clip, fold, hasWords, tidy } from "../dom/text";
+import { fold, hasWords, tidy } from "../dom/text";
 import { closest, contains, focused, isPageRoot, parentOf, referenced } from "../dom/tree";
-import { isTypedText, noteChoosing } from "../marks/inputs";
-import { briefOf, refOf } from "../marks/refs";
+import { isTypedText, setActiveDropdown } from "../marks/inputs";
+import { refOf, shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { type Item, itemAt } from "../semantics/items";
 import { CHOICES, roleOf } from "../semantics/roles";
 import { isTextField, rawValue, type TextField } from "../semantics/values";
-import { boxAround, KEYED_BY_INPUT } from "../semantics/widget";
+import { boxAround, WIDGET_INPUT } from "../semantics/widget";
 import { collectItems, eachText, shownText } from "../view/collect";
-import { nextFrame } from "./activity";
-import { announce } from "./fields";
 import { guardKeys } from "./guard";
+import { firstMatching, noOption } from "./select";
+import { nextFrame } from "./timers";
 
-const MOST_NAMED = 25;
-const LONGEST_CHOICE = 300;
+const MAX_CHOICE_LENGTH = 300;
 
-function listed(labels: string[]): string {
-  const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
-  return (
-    labels
-      .slice(0, MOST_NAMED)
-      .map((label) => JSON.stringify(clip(label, 60)))
-      .join(", ") + more
-  );
+/** The page's state before a dropdown was opened, which tells its options from the same words elsewhere. */
+interface ClosedState {
+  /** The elements that showed text. */
+  shown: Set<Element>;
+  /** The texts that the control displayed, and whether its text had been typed rather than chosen. */
+  display: string[];
+  wasTyped: boolean;
+  focus: Element | null;
+  widget: Element | null;
 }
 
-function noOption(brief: string, label: string, labels: string[]): Refusal {
-  const near = labels.filter(
-    (each) => fold(each).includes(fold(label)) || fold(each).startsWith(fold(label).slice(0, 3)),
-  );
-  const hint =
-    labels.length === 0
-      ? "click it and see what it offers"
-      : `choose one of ${listed(labels.length > MOST_NAMED && near.length > 0 ? near : labels)}`;
-  return new Refusal("NO_OPTION", `${brief} has no option ${JSON.stringify(label)}`, hint);
-}
+let beforeOpen: ClosedState = { shown: new Set(), display: [], wasTyped: false, focus: null, widget: null };
+/** The names of all options seen since the dropdown was opened. */
+let offeredNames = new Set<string>();
 
-/** The first test that anything passes decides. A part of a label never does: Niger is not Nigeria. */
-function firstMatching<T>(candidates: T[], ...tests: ((candidate: T) => boolean)[]): T[] {
-  return tests.map((test) => candidates.filter(test)).find((found) => found.length > 0) ?? [];
-}
-
-/** Returns the labels that the select should then show, and whether it had just those options chosen before. */
-export function chooseNative(ref: number, labels: string[], dryRun: boolean): { shown: string; held: boolean } {
-  const item = resolve(ref);
-  const select = item.el as HTMLSelectElement;
-  const options = [...select.options].filter((option) => !option.hidden);
-  if (labels.length > 1 && !select.multiple)
-    throw new Refusal("BAD_REQUEST", `${briefOf(item)} takes one option`, "give one");
-  const chosen = labels.map((label) => {
-    const found = firstMatching(
-      options,
-      (o) => tidy(o.label) === tidy(label),
-      (o) => fold(o.label) === fold(label),
-      (o) => o.value === label,
-    );
-    const [option] = found;
-    if (!option)
-      throw noOption(
-        briefOf(item),
-        label,
-        options.map((each) => tidy(each.label)),
-      );
-    if (found.some((other) => other.value !== option.value)) {
-      throw new Refusal(
-        "AMBIGUOUS",
-        `${briefOf(item)} has ${found.length} options ${JSON.stringify(label)}`,
-        `choose by value: ${listed(found.map((each) => each.value))}`,
-      );
-    }
-    if (option.matches(":disabled"))
-      throw new Refusal("DISABLED", `the option ${JSON.stringify(label)} is disabled`, "choose another");
-    return option;
-  });
-  const held = [...select.options].every((option) => option.selected === chosen.includes(option));
-  if (!dryRun) {
-    select.focus({ preventScroll: true });
-    for (const option of select.multiple ? select.options : chosen) option.selected = chosen.includes(option);
-    announce(select);
-  }
-  const shown = options.filter((option) => chosen.includes(option)).map((option) => tidy(option.label));
-  return { shown: shown.join(", "), held };
-}
-
-/** How things stood before a dropdown was opened, so that its options can be told from the same words elsewhere. */
-let closed = {
-  shown: new Set<Element>(),
-  display: [] as string[],
-  wasTyped: false,
-  focus: null as Element | null,
-  widget: null as Element | null,
-};
-let offered = new Set<string>();
-
-/** The control's box, which often shows the choice beside a bare input. */
+/** Returns the box around a control, which often displays the choice next to a bare input. */
 function widgetOf(el: Element): Element {
-  // It may have grown since, to hold the choice.
-  if (closed.widget && contains(closed.widget, el)) return closed.widget;
+  // Reuse the box found before opening, since it may have grown to hold the choice.
+  if (beforeOpen.widget && contains(beforeOpen.widget, el)) return beforeOpen.widget;
   let widget = el;
-  for (let above = parentOf(el), level = 0; above && level < 4; above = parentOf(above), level++) {
-    if (
-      isPageRoot(above) ||
-      above.clientHeight > Math.max(64, el.clientHeight * 1.5) ||
-      above.querySelectorAll("[role=combobox],select").length > 1
-    )
-      break;
-    widget = above;
+  for (let level = 0; level < 4; level++) {
+    const parent = parentOf(widget);
+    if (!parent || isPageRoot(parent)) break;
+    const isTooTall = parent.clientHeight > Math.max(64, el.clientHeight * 1.5);
+    if (isTooTall || parent.querySelectorAll("[role=combobox],select").length > 1) break;
+    widget = parent;
   }
   return widget;
 }
 
-/** The texts that the control shows of its choice, without its list. */
-function displayOf(el: Element, option?: Element): string[] {
-  const parts = [isTextField(el) ? el.value : ""];
-  const inList = (inner: Element): boolean =>
-    closest(
-      inner,
-      (above) =>
-        above === option || (!contains(above, el) && above.matches("[role=listbox],[role=menu],[role=option]")),
-    ) !== null;
-  eachText(widgetOf(el), (text, inner) => inList(inner) || parts.push(text));
-  return parts.map(fold).filter((part) => part !== "");
+/** Returns the folded texts that a control displays, leaving out its list of options. */
+function displayedTexts(el: Element, option?: Element): string[] {
+  const texts = [isTextField(el) ? el.value : ""];
+  const isList = (ancestor: Element): boolean =>
+    ancestor === option || (!contains(ancestor, el) && ancestor.matches("[role=listbox],[role=menu],[role=option]"));
+  eachText(widgetOf(el), (text, holder) => {
+    if (!closest(holder, isList)) texts.push(text);
+  });
+  return texts.map(fold).filter((text) => text !== "");
 }
 
-/** `again` is for a further option of the same list, which may still be open. */
+/**
+ * Saves the page's state before a dropdown opens. `again` is set for a further option of a list that may still be open.
+ */
 export function beforeOpening(ref: number, again: boolean): void {
-  const shown = again ? closed.shown : new Set<Element>();
+  const shown = again ? beforeOpen.shown : new Set<Element>();
   if (!again) eachText(document.documentElement, (_, el) => shown.add(el));
   const { el } = resolve(ref);
-  noteChoosing(el);
-  if (!again) closed.widget = null;
-  closed = { shown, display: displayOf(el), wasTyped: isTypedText(el), focus: focused(), widget: widgetOf(el) };
-  offered = new Set();
+  setActiveDropdown(el);
+  if (!again) beforeOpen.widget = null;
+  beforeOpen = {
+    shown,
+    display: displayedTexts(el),
+    wasTyped: isTypedText(el),
+    focus: focused(),
+    widget: widgetOf(el),
+  };
+  offeredNames = new Set();
 }
 
-/** The options on show: those in the control's own list, or else whatever has appeared since it was closed. */
-function optionsOf(el: Element): { item: Item; texts: string[] }[] {
+interface VisibleOption {
+  item: Item;
+  /** The option's pieces of text, such as a label and a description. */
+  texts: string[];
+}
+
+/**
+ * Returns the visible options: those in the control's own list, or else everything that has appeared since it opened.
+ */
+function optionsOf(el: Element): VisibleOption[] {
   const lists = [el, ...referenced(el, "aria-controls"), ...referenced(el, "aria-owns")];
   const byElement = new Map(collectItems().map((item) => [item.el, item]));
-  const [own, appeared] = [new Map<Element, string[]>(), new Map<Element, string[]>()];
+  const own = new Map<Element, string[]>();
+  const appeared = new Map<Element, string[]>();
   eachText(document.documentElement, (text, holder) => {
-    const owner = closest(holder, (above) => byElement.has(above));
+    const owner = closest(holder, (ancestor) => byElement.has(ancestor));
     const item = owner && byElement.get(owner);
-    const option = item && item.el !== el && (!item.holder || item.caption) ? item.el : holder;
-    const belongs = item && CHOICES.has(item.role) && lists.some((list) => list !== option && contains(list, option));
-    const group = belongs ? own : closed.shown.has(holder) ? null : appeared;
-    group?.set(option, [...(group.get(option) ?? []), tidy(text)]);
+    const itemIsOption = item && item.el !== el && (!item.holder || item.caption);
+    const option = itemIsOption ? item.el : holder;
+    const isInOwnList =
+      item && CHOICES.has(item.role) && lists.some((list) => list !== option && contains(list, option));
+    if (!isInOwnList && beforeOpen.shown.has(holder)) return;
+    const group = isInOwnList ? own : appeared;
+    group.set(option, [...(group.get(option) ?? []), tidy(text)]);
   });
   return [...(own.size > 0 ? own : appeared)].flatMap(([option, texts]) => {
     const item = byElement.get(option) ?? itemAt(option);
@@ -157,11 +110,12 @@ function optionsOf(el: Element): { item: Item; texts: string[] }[] {
   });
 }
 
+/** The result of looking for an option. */
 export interface Offer {
-  /** The option's ref, or 0 if it is not on show. */
+  /** The option's ref, or 0 if it is not visible. */
   ref: number;
   chosen: boolean;
-  /** How many options are on show. */
+  /** How many options are visible. */
   count: number;
 }
 
@@ -169,86 +123,98 @@ function isChosen(option: Element): boolean {
   return option.getAttribute("aria-selected") === "true" || option.getAttribute("aria-checked") === "true";
 }
 
-/** Pressing such an option again would take it out. */
+/** Reports whether an option has a tick. Pressing it again would deselect it. */
 function isTicked(option: Element): boolean {
   return option.matches(".checked,[aria-checked=true],:has([type=checkbox]:checked)");
 }
 
-/** The box in which a control that is typed into shows its choices. */
+/** Returns the box around a control's text input, in which a multi-select shows its choices as chips. */
 function chipBox(el: Element): Element | null {
-  const input = el.matches(KEYED_BY_INPUT) ? el : el.querySelector(KEYED_BY_INPUT);
+  const input = el.matches(WIDGET_INPUT) ? el : el.querySelector(WIDGET_INPUT);
   return input?.checkVisibility({ visibilityProperty: true }) ? boxAround(input) : null;
 }
 
-/** Whether the control shows the label as one of its choices, rather than in a list that hangs from it. */
+/** Reports whether the control shows the label as a chip, rather than in its popup list. */
 function holdsChip(control: Element, label: string): boolean {
   const box = chipBox(control);
-  const hangs = (el: Element): boolean =>
-    closest(el, (above) => above === box || lookOf(above)?.position === "absolute") !== box;
-  let held = false;
-  eachText(box, (text, holder) => (held ||= fold(text) === fold(label) && !hangs(holder)));
-  return held;
+  const isInPopup = (el: Element): boolean =>
+    closest(el, (ancestor) => ancestor === box || lookOf(ancestor)?.position === "absolute") !== box;
+  let found = false;
+  eachText(box, (text, holder) => {
+    found ||= fold(text) === fold(label) && !isInPopup(holder);
+  });
+  return found;
 }
 
-/** Returns the text that a dropdown shows as its value. A button's own name is no value. */
+/** Returns the text that a dropdown displays as its value. A button's own name does not count as a value. */
 function shownValue(item: Item): string {
   const { el, role, name } = item;
   if (isTextField(el)) return isTypedText(el) ? "" : el.value;
   if (role === "listbox") return "";
-  const text = shownText(el, LONGEST_CHOICE);
+  const text = shownText(el, MAX_CHOICE_LENGTH);
   return role === "combobox" || el.matches("[aria-haspopup=listbox]") || fold(text) !== fold(name) ? text : "";
 }
 
-/** Whether the control already has the option chosen. Choosing it again would take it out in many widgets. */
+/** Reports whether the option is already chosen. In many widgets, choosing it again would deselect it. */
 export function holdsChoice(ref: number, label: string): boolean {
   const el = elementOf(ref);
   const item = itemAt(el);
-  return (item !== null && label.trim() !== "" && tidy(shownValue(item)) === tidy(label)) || holdsChip(el, label);
+  const showsAsValue = item !== null && label.trim() !== "" && tidy(shownValue(item)) === tidy(label);
+  return showsAsValue || holdsChip(el, label);
 }
 
-/** In a combobox aria-selected also marks the option that is merely highlighted, so there it is not enough. */
+/**
+ * Reports whether an option is chosen. In a combobox, aria-selected also marks the option that is merely highlighted,
+ * so the control must have displayed the label too.
+ */
 function isChosenIn(control: Element, option: Element, label: string): boolean {
   if (isTicked(option)) return true;
-  const wasShownAsChoice = closed.display.includes(fold(label)) && !closed.wasTyped;
+  const wasShownAsChoice = beforeOpen.display.includes(fold(label)) && !beforeOpen.wasTyped;
   const isPlainList =
     roleOf(control) === "listbox" || (!chipBox(control) && option.closest("[aria-multiselectable=true]") !== null);
   return isChosen(option) && (wasShownAsChoice || isPlainList);
 }
 
+/**
+ * Reports whether an option has the label followed by a description. A highlighted part of a longer label does not
+ * count.
+ */
+function hasLabelFirst({ item, texts }: VisibleOption, label: string): boolean {
+  const startsWithLabel = fold(texts[0] ?? "") === fold(label) && hasWords(fold(item.name), fold(label));
+  return startsWithLabel && !item.el.querySelector("mark,b,strong,em");
+}
+
+/** Looks for a label among the visible options. Throws a Refusal if several options match. */
 export function findOption(ref: number, label: string): Offer {
   const el = elementOf(ref);
   const options = optionsOf(el);
-  for (const { item } of options) offered.add(item.name);
+  for (const { item } of options) offeredNames.add(item.name);
   const found = firstMatching(
     options,
     ({ item }) => item.name === tidy(label),
     ({ item, texts }) => fold(item.name) === fold(label) || fold(texts.join(" ")) === fold(label),
-    // An option may add a description below or beside its label, but a highlighted part of a label is no label.
-    ({ item, texts }) =>
-      fold(texts[0] ?? "") === fold(label) &&
-      hasWords(fold(item.name), fold(label)) &&
-      !item.el.querySelector("mark,b,strong,em"),
+    (option) => hasLabelFirst(option, label),
   );
   if (found.length > 1) {
-    throw new Refusal(
-      "AMBIGUOUS",
-      `${found.length} options match ${JSON.stringify(label)}: ${found
-        .slice(0, 8)
-        .map(({ item }) => briefOf(item))
-        .join(" ")}`,
-      "click the one that you mean",
-    );
+    const marks = found.slice(0, 8).map(({ item }) => shortMarkOf(item));
+    const message = `${found.length} options match ${JSON.stringify(label)}: ${marks.join(" ")}`;
+    throw new Refusal("AMBIGUOUS", message, "click the one that you mean");
   }
   const item = found[0]?.item;
   const chosen = item !== undefined && isChosenIn(el, item.el, label);
   return { ref: item ? refOf(item) : 0, chosen, count: options.length };
 }
 
-/** Scrolls the open list a screenful on, or to its top, for lists that render only what shows. Says whether it moved. */
+/**
+ * Scrolls the open list down by a screenful, or to its top, and reports whether it moved. A virtual list renders only
+ * the options in view.
+ */
 export async function scrollOptions(ref: number, toTop: boolean): Promise<boolean> {
   const first = optionsOf(elementOf(ref))[0]?.item.el ?? null;
   const list = closest(first, (el) => !isPageRoot(el) && lookOf(el)?.scrolls);
-  if (!list || (first && contains(list, elementOf(ref)) && list !== elementOf(ref))) return false;
+  if (!list) return false;
+  // An area that scrolls the control too is part of the page, and not the control's list.
+  if (contains(list, elementOf(ref)) && list !== elementOf(ref)) return false;
   const before = list.scrollTop;
   list.scrollTo({ top: toTop ? 0 : before + list.clientHeight * 0.9, behavior: "instant" });
   await nextFrame();
@@ -257,72 +223,86 @@ export async function scrollOptions(ref: number, toTop: boolean): Promise<boolea
 
 let searchField: { el: TextField; old: string } | undefined;
 
-/** Selects the text of the field that filters the list: the control itself, one inside it, or one that opened with the list. */
+/**
+ * Selects the text in the field that filters the list, and reports whether there is such a field. It is the control
+ * itself, a field inside it, or a field that got the focus when the list opened.
+ */
 export function enterSearch(ref: number): boolean {
-  const [control, el] = [elementOf(ref), focused()];
-  if (!el || !isTextField(el) || el.readOnly || (!contains(widgetOf(control), el) && el === closed.focus)) return false;
+  const control = elementOf(ref);
+  const el = focused();
+  if (!el || !isTextField(el) || el.readOnly) return false;
+  const isUnrelated = !contains(widgetOf(control), el) && el === beforeOpen.focus;
+  if (isUnrelated) return false;
   searchField = { el, old: el.value };
   el.select();
   guardKeys(() => [el]);
   return true;
 }
 
-/** Selects what was typed to search, and returns what the field held before. */
+/** Selects the text that was typed into the filter field, and returns the field's earlier text. */
 export function leaveSearch(): string {
   searchField?.el.select();
   return searchField?.old ?? "";
 }
 
+/** Throws the refusal for a missing option, listing the options that were seen. */
 export function refuseOption(brief: string, label: string): never {
-  throw noOption(brief, label, [...offered].filter(Boolean));
+  throw noOption(brief, label, [...offeredNames].filter(Boolean));
 }
 
+/** Reports whether a dropdown's list is still open. */
 export function isOpen(ref: number): boolean {
   const el = elementOf(ref);
-  const stated = el.getAttribute("aria-expanded");
-  return (
-    el.isConnected &&
-    (stated ? stated === "true" : optionsOf(el).filter(({ item }) => offered.has(item.name)).length > 1)
-  );
+  if (!el.isConnected) return false;
+  const expanded = el.getAttribute("aria-expanded");
+  if (expanded) return expanded === "true";
+  return optionsOf(el).filter(({ item }) => offeredNames.has(item.name)).length > 1;
 }
 
+/** Removes the focus from the focused element. */
 export function blur(): void {
   (focused() as HTMLElement | null)?.blur();
 }
 
-/** Whether the control has come to show one of the other options that were on offer. */
+/** Reports whether the control now displays an option other than `label`. */
 function showsAnotherOption(display: string[], label: string): boolean {
-  const isNewlyShown = (text: string): boolean => display.includes(text) && !closed.display.includes(text);
-  return [...offered].map(fold).some((other) => other !== "" && !hasWords(fold(label), other) && isNewlyShown(other));
+  const isNewlyShown = (text: string): boolean => display.includes(text) && !beforeOpen.display.includes(text);
+  return [...offeredNames]
+    .map(fold)
+    .some((other) => other !== "" && !hasWords(fold(label), other) && isNewlyShown(other));
 }
 
-/** "Guinea-Bissau" does not show that "Guinea" has been chosen. */
+/** Reports whether the label is displayed only as part of a longer option, as "Guinea" is in "Guinea-Bissau". */
 function isPartOfAnotherOption(display: string, label: string): boolean {
-  return [...offered]
+  return [...offeredNames]
     .map(fold)
     .some((other) => other !== fold(label) && other.includes(fold(label)) && display.includes(other));
 }
 
-/** Whether the control shows that the option has been taken. Null if it has gone. */
+/**
+ * Reports whether the control shows that the option has been chosen, or returns null if the control has gone. `typed`
+ * says that the label was typed to filter the list.
+ */
 export function tookOption(ref: number, option: number, label: string, typed: boolean): boolean | null {
   const el = elementOf(ref);
   if (!el.isConnected || !isShown(widgetOf(el))) return null;
   const picked = elementOf(option);
   const open = picked.isConnected && isShown(picked);
   if (open && (isChosen(picked) || picked.matches(".checked,:has(:checked)"))) return true;
-  // The label may only be what was typed to find it.
+  // The field may hold the label only because it was typed there.
   if (open && typed && isTextField(el) && rawValue(el) === label) return false;
-  const display = displayOf(el, picked);
+  const display = displayedTexts(el, picked);
   if (display.includes(fold(label))) return true;
-  if (showsAnotherOption(display, label) || closed.display.includes(fold(label))) return false;
-  const [now, before] = [display.join(" "), closed.display.join(" ")];
-  // A control may show its choice in short, as "+44" for "United Kingdom", or with other words, as in "Sort by: Price".
+  if (showsAnotherOption(display, label) || beforeOpen.display.includes(fold(label))) return false;
+  const now = display.join(" ");
+  const before = beforeOpen.display.join(" ");
+  // A control may abbreviate its choice, as in "+44" for "United Kingdom", or add words, as in "Sort by: Price".
   if (now !== before && now !== "" && !open) return true;
   if (hasWords(now, fold(label)) && !isPartOfAnotherOption(now, label)) return true;
-  // Some show their choices as chips beside the control.
+  // Some controls show their choices as chips elsewhere on the page.
   let chip = false;
   eachText(document.documentElement, (text, holder) => {
-    chip ||= fold(text) === fold(label) && !closed.shown.has(holder) && !contains(picked, holder);
+    chip ||= fold(text) === fold(label) && !beforeOpen.shown.has(holder) && !contains(picked, holder);
   });
   return chip && !open;
 }

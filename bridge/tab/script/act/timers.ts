@@ -1,25 +1,60 @@
-// A document numbers its timers and its frame callbacks in order, whichever world has set them.
-// That is all that an isolated world can learn of the page's.
+// This script's timers and waits. A document numbers its timers and its frame callbacks in sequence, whichever world
+// sets them. These ids are all that an isolated world can learn about the page's timers.
 
-let own = 0;
+import { clearPassCaches } from "../dom/pass";
 
+const MAX_CLEARED = 100_000;
+const FRAME_TIMEOUT_MS = 40;
+
+/** The functions that end the waits in progress. stopTimers calls them, because it cancels their timers too. */
+const pendingWaits = new Set<() => void>();
+
+let ownTimers = 0;
+
+/** Sets a timer. Use it instead of setTimeout, so that pageTimers does not count the timer as the page's. */
 export function setTimer(call: () => void, ms = 0): number {
-  own++;
+  ownTimers++;
   return Number(setTimeout(call, ms));
 }
 
-/** How many timers the page has set so far. */
+/** Returns how many timers the page has set so far. */
 export function pageTimers(): number {
   const last = setTimer(() => {});
   clearTimeout(last);
-  return last - own;
+  return last - ownTimers;
 }
 
-export function clearTimers(): void {
-  const MOST = 100_000;
-  const [timer, frame] = [setTimer(() => {}), requestAnimationFrame(() => {})];
-  for (let back = 0; back < Math.min(MOST, Math.max(timer, frame)); back++) {
-    clearInterval(timer - back);
-    if (back < frame) cancelAnimationFrame(frame - back);
+async function waitFor(start: (resolve: () => void) => void): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  pendingWaits.add(resolve);
+  start(() => resolve());
+  await promise;
+  pendingWaits.delete(resolve);
+}
+
+/** Waits until the tasks and zero-delay timers that are already queued have run. */
+export async function nextTurn(): Promise<void> {
+  await waitFor((resolve) => setTimer(resolve));
+  clearPassCaches();
+}
+
+/** Waits for the next animation frame. An off-screen iframe gets none, so a timer ends the wait too. */
+export async function nextFrame(): Promise<void> {
+  await waitFor((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimer(resolve, FRAME_TIMEOUT_MS);
+  });
+  await nextTurn();
+}
+
+/** Cancels the latest timers and frame callbacks of every world, by counting down from fresh ids. */
+export function stopTimers(): void {
+  const lastTimer = setTimer(() => {});
+  const lastFrame = requestAnimationFrame(() => {});
+  const count = Math.min(MAX_CLEARED, Math.max(lastTimer, lastFrame));
+  for (let back = 0; back < count; back++) {
+    clearInterval(lastTimer - back);
+    if (back < lastFrame) cancelAnimationFrame(lastFrame - back);
   }
+  for (const resolve of pendingWaits) resolve();
 }

@@ -1,3 +1,5 @@
+// Rectangles and points, in the CSS pixels of this document's viewport.
+
 import { perPass } from "./pass";
 
 export interface Box {
@@ -12,13 +14,16 @@ export interface Point {
   y: number;
 }
 
-/** How far the screen is panned across the viewport, as a phone's is on a page too wide for it. */
-export function pan(): Point {
+/**
+ * Returns the visual viewport's offset in the layout viewport. A phone pans in this way on a page that is too wide for
+ * it.
+ */
+export function panOffset(): Point {
   return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
 }
 
 const viewportOf = perPass(({ scrollingElement: page }: Document): Box => {
-  const { x, y } = pan();
+  const { x, y } = panOffset();
   return {
     left: x,
     top: y,
@@ -27,14 +32,16 @@ const viewportOf = perPass(({ scrollingElement: page }: Document): Box => {
   };
 });
 
-/** Without its scroll bars, which hide what slides in from the edge. */
+/**
+ * Returns the visible part of the viewport. Scroll bars are left out, since they hide whatever slides in from the edge.
+ */
 export function viewport(): Box {
   return viewportOf(document);
 }
 
-/** Where input must be sent to arrive at a point of the viewport. */
-export function onGlass(point: Point): Point {
-  const { x, y } = pan();
+/** Converts a point in the layout viewport to the coordinates at which input must be sent to hit it. */
+export function toInputPoint(point: Point): Point {
+  const { x, y } = panOffset();
   return { x: point.x - x, y: point.y - y };
 }
 
@@ -47,7 +54,7 @@ export function intersect(a: Box, b: Box): Box {
   };
 }
 
-/** Too narrow or too low for a person to make anything out in. */
+/** Reports whether a box is too narrow or too low for a person to see anything in it. */
 export function isSliver(box: Box): boolean {
   return box.right - box.left < 2 || box.bottom - box.top < 2;
 }
@@ -56,6 +63,7 @@ export function overlaps(a: Box, b: Box): boolean {
   return !isSliver(intersect(a, b));
 }
 
+/** Reports whether `inner` lies inside `outer`, give or take a pixel. */
 export function within(inner: Box, outer: Box): boolean {
   return (
     inner.left >= outer.left - 1 &&
@@ -65,6 +73,7 @@ export function within(inner: Box, outer: Box): boolean {
   );
 }
 
+/** Returns the point at the given fractions of a box's width and height. */
 export function pointIn(box: Box, across: number, down: number): Point {
   return { x: box.left + (box.right - box.left) * across, y: box.top + (box.bottom - box.top) * down };
 }
@@ -73,7 +82,7 @@ export function area(box: Box): number {
   return Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
 }
 
-/** The box of a node's content, also where the node has no box of its own. */
+/** Returns the box around a node's content, even if the node has no box of its own. */
 export function contentBox(node: Node): DOMRect {
   const range = new Range();
   range.selectNodeContents(node);

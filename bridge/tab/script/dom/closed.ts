@@ -1,58 +1,77 @@
-// Only the host can tell whether an element has a closed shadow root, at about 0.1 ms an element.
-// So it is asked about every possible host on a small page, and elsewhere about those that give a sign.
+// Collects "suspects": elements that may have a closed shadow root. Only the host can check, at about 0.1 ms an
+// element. So on a small page every possible shadow host is a suspect, and on a larger page only those with evidence of
+// a root.
 
-import { canHost, isLarge, shadowOf } from "./tree";
+import { canHostShadow, isLarge, shadowOf } from "./tree";
 
-const SMALL_PAGE = 200;
-const MOST_AT_ONCE = 1000;
+const MAX_SMALL_PAGE_ELEMENTS = 200;
+const MAX_SUSPECTS = 1000;
 /** The smallest box, in pixels, that could show a few words. Icons are smaller. */
-const ROOMY = { width: 48, height: 12 };
-const MOST_ASKED_AGAIN = 30;
+const MIN_TEXT_BOX = { width: 48, height: 12 };
+const MAX_RECHECKS = 30;
 
-/** What each element looked like when it was asked about. It is asked about again if that changes. */
-const asked = new WeakMap<Element, string>();
+/** Each element's state when it was last checked. It becomes a suspect again if that changes. */
+const checkedStates = new WeakMap<Element, string>();
 const suspects = new Set<Element>();
-let askAll = false;
-/** The empty boxes that this pass has asked about again. */
-const askedAgain = new Set<Element>();
+let suspectAll = false;
+/** The unchanged empty boxes that have become suspects again in this pass. */
+const rechecked = new Set<Element>();
 
-export function beginSuspecting(): void {
-  askAll = !isLarge(SMALL_PAGE);
-  askedAgain.clear();
+/** Resets the per-pass state. */
+export function beginSuspectSearch(): void {
+  suspectAll = !isLarge(MAX_SMALL_PAGE_ELEMENTS);
+  rechecked.clear();
 }
 
-/** A sign of a root, or "" if there is none. */
-function sign(el: Element, tag: string): string {
-  const custom = tag.includes("-");
-  if (!custom && el.firstChild && (tag !== "div" || el.firstElementChild || (el.textContent ?? "").trim())) return "";
-  if (custom && !el.matches(":defined")) return "";
+/** Returns a string that describes the evidence for a shadow root, or "" if there is none. */
+function evidenceOf(el: Element, tag: string): string {
+  const isCustom = tag.includes("-");
+  const isCandidate = isCustom ? el.matches(":defined") : isEmpty(el, tag);
+  if (!isCandidate) return "";
   // An empty element that takes up room is showing something.
   const { offsetWidth, offsetHeight } = el as HTMLElement;
-  const shows = offsetWidth > 0 && offsetHeight > 0;
-  return custom || shows ? String(shows) : "";
+  const takesRoom = offsetWidth > 0 && offsetHeight > 0;
+  return isCustom || takesRoom ? String(takesRoom) : "";
 }
 
-/** A root can be attached at any time, and in an empty box of a fixed size that changes nothing that a script can see. */
-function isRoomyAndEmpty(el: Element): boolean {
+/** Reports whether an element has no children, or is a div with nothing but white space. */
+function isEmpty(el: Element, tag: string): boolean {
+  if (!el.firstChild) return true;
+  return tag === "div" && !el.firstElementChild && !(el.textContent ?? "").trim();
+}
+
+/**
+ * Reports whether an element must be rechecked even though it looks unchanged. Attaching a root to an empty box of a
+ * fixed size changes nothing that a script can observe.
+ */
+function isLargeEmptyBox(el: Element): boolean {
   const { offsetWidth, offsetHeight } = el as HTMLElement;
-  return !el.firstElementChild && offsetWidth >= ROOMY.width && offsetHeight >= ROOMY.height && !el.textContent.trim();
+  return (
+    !el.firstElementChild &&
+    offsetWidth >= MIN_TEXT_BOX.width &&
+    offsetHeight >= MIN_TEXT_BOX.height &&
+    !el.textContent.trim()
+  );
 }
 
-/** `unslotted` says that a child of el is not rendered at all, which only a shadow root causes. */
+/**
+ * Adds an element to the suspects if it may have a closed shadow root. `unslotted` says that one of its children is not
+ * rendered at all, which only a shadow root causes.
+ */
 export function suspectRoot(el: Element, tag: string, unslotted = false): void {
-  if (!canHost(tag)) return;
-  const ownSign = unslotted ? "unslotted" : sign(el, tag);
-  if (!ownSign && !askAll) return;
-  if (suspects.size >= MOST_AT_ONCE || shadowOf(el)) return;
+  if (!canHostShadow(tag)) return;
+  const evidence = unslotted ? "unslotted" : evidenceOf(el, tag);
+  if (!evidence && !suspectAll) return;
+  if (suspects.size >= MAX_SUSPECTS || shadowOf(el)) return;
   // The content of a new root nearly always changes its host's height.
-  const state = `${ownSign} ${(el as HTMLElement).offsetHeight}`;
-  const before = asked.get(el);
+  const state = `${evidence} ${(el as HTMLElement).offsetHeight}`;
+  const before = checkedStates.get(el);
   if (before?.startsWith("unslotted")) return;
   if (before === state) {
-    if (!ownSign || askedAgain.has(el) || askedAgain.size >= MOST_ASKED_AGAIN || !isRoomyAndEmpty(el)) return;
-    askedAgain.add(el);
+    if (!evidence || rechecked.has(el) || rechecked.size >= MAX_RECHECKS || !isLargeEmptyBox(el)) return;
+    rechecked.add(el);
   }
-  asked.set(el, state);
+  checkedStates.set(el, state);
   suspects.add(el);
 }
 
@@ -60,6 +79,7 @@ export function hasSuspects(): boolean {
   return suspects.size > 0;
 }
 
+/** Returns the suspects and clears the list. */
 export function takeSuspects(): Element[] {
   const taken = [...suspects];
   suspects.clear();

@@ -1,32 +1,38 @@
-// The page's event listeners, which only the host can see. It reports them before each reading.
+// Records which nodes have event listeners. Only the host can see the page's listeners, and it reports them before each
+// reading.
 
 import { adoptRoot, closest, isElement } from "./tree";
 
-/** Kinds of listener, as bits. The host's brief.go has the same values. */
-export const Hears = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32, edit: 64 } as const;
+/** The kinds of listener, as bit flags. bridge/tab/page has the same values. */
+export const Events = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32, edit: 64 } as const;
 
-const heard = new WeakMap<Node, number>();
-let anyHeard = false;
+const listeners = new WeakMap<Node, number>();
+let hasAnyListeners = false;
 
+/** Records the kinds of listener that the host has found on a node. */
 export function setListeners(node: Node, kinds: number): void {
   if (node !== document && node.ownerDocument !== document) return;
-  // Listeners are seen inside closed roots, so each gives its roots away.
+  // The host sees listeners inside closed shadow roots too, so each such node reveals the roots around it.
   for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) adoptRoot(root);
-  if (isElement(node) || node === document) heard.set(node, kinds);
-  anyHeard = true;
+  if (isElement(node) || node === document) listeners.set(node, kinds);
+  hasAnyListeners = true;
 }
 
-export function hears(node: Node, kinds: number = ~Hears.edit): boolean {
-  return anyHeard && ((heard.get(node) ?? 0) & kinds) !== 0;
+/** Reports whether a node has a listener of one of these kinds. The default is any kind but `edit`. */
+export function hasListener(node: Node, kinds: number = ~Events.edit): boolean {
+  return hasAnyListeners && ((listeners.get(node) ?? 0) & kinds) !== 0;
 }
 
-/** Frameworks listen for every event on their root, which says nothing about it. */
-export function hearsEverything(el: Element): boolean {
-  const most = Hears.press | Hears.key | Hears.drop | Hears.wheel;
-  return ((heard.get(el) ?? 0) & most) === most;
+/**
+ * Reports whether an element listens for nearly every event, as a framework's root does. That does not make it a
+ * control.
+ */
+export function isFrameworkRoot(el: Element): boolean {
+  const typical = Events.press | Events.key | Events.drop | Events.wheel;
+  return ((listeners.get(el) ?? 0) & typical) === typical;
 }
 
-/** Whether an event of these kinds at el would reach a listener. */
-export function heardAbove(el: Element, kinds: number): boolean {
-  return hears(document, kinds) || closest(el, (above) => hears(above, kinds)) !== null;
+/** Reports whether an event of these kinds at `el` would reach a listener on it, on an ancestor or on the document. */
+export function hasListenerAbove(el: Element, kinds: number): boolean {
+  return hasListener(document, kinds) || closest(el, (ancestor) => hasListener(ancestor, kinds)) !== null;
 }

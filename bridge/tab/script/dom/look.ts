@@ -1,10 +1,10 @@
-// Whether a person can see an element, scrolling if need be.
+// Decides whether a person can see an element, after scrolling to it if necessary.
 
 import { attributesOf } from "./attributes";
 import { type Box, contentBox, intersect, isSliver, overlaps, viewport, within } from "./box";
 import { suspectRoot } from "./closed";
 import { blendsIn } from "./contrast";
-import { Hears, hears } from "./listeners";
+import { Events, hasListener } from "./listeners";
 import { passCache, perPass } from "./pass";
 import { type Style, styleUnder } from "./style";
 import { childrenOf, isElement, isPageRoot, isText, parentOf } from "./tree";
@@ -18,36 +18,40 @@ const pageArea = perPass((root: Element): Box => {
   const body = getComputedStyle(document.body ?? root);
   const scroller = document.scrollingElement ?? root;
   const overflow = style.overflowX === "visible" ? body.overflowX : style.overflowX;
-  // Only sideways: a page that is locked while a dialog is open still has its content below.
+  // Only horizontal overflow is checked. A page that is locked while a dialog is open still has its content below.
   const screen = viewport().right - viewport().left;
   const width = overflow === "hidden" || overflow === "clip" ? screen : Math.max(screen, scroller.scrollWidth);
-  const leftward = body.direction === "rtl" || body.writingMode === "vertical-rl";
-  const left = (leftward ? screen - width : 0) - scrollX;
+  const extendsLeft = body.direction === "rtl" || body.writingMode === "vertical-rl";
+  const left = (extendsLeft ? screen - width : 0) - scrollX;
   return { left, top: -scrollY, right: left + width, bottom: Infinity };
 });
 
-/** An element as it is drawn. */
+/**
+ * How an element is drawn, and how its ancestors hide or clip it. A Look is derived from its parent's, and is valid for
+ * one pass. Measuring is slow, so an element is measured only if it might be out of view.
+ */
 export class Look {
-  /** Whether it starts a line of its own. */
+  /** Whether the element starts a new line. */
   readonly block: boolean;
   readonly display: string;
   readonly position: string;
   readonly cursor: string;
-  /** The nearest of it and its ancestors that is transparent. */
-  faded: Element | null;
-  /** Whether it is clipped to nothing, with all that it holds. */
-  erased: boolean;
+  /** The nearest transparent element among this one and its ancestors. */
+  fadedBy: Element | null;
+  /** Whether the element is clipped to nothing, together with all of its content. */
+  clippedAway: boolean;
   /** Whether its box lies where nobody can scroll to. */
-  outside: boolean;
-  /** Where its content can show. */
+  outOfReach: boolean;
+  /** The area in which its content can be seen, after scrolling if necessary. */
   clip: Box;
-  /** Where content that is positioned absolutely can show. */
+  /** The same for absolutely positioned content, which escapes the clipping of static ancestors. */
   absoluteClip: Box;
-  /** Whether some of its content may be cut off, so that each piece must be measured. */
-  cut: boolean;
+  /** Whether some of its content may be clipped, so that each piece of text must be measured. */
+  mayBeClipped: boolean;
+  /** Whether a person can scroll its content. */
   scrolls = false;
-  /** Whether what flows inside it may end up out of reach, so that each block must be measured. */
-  tight: boolean;
+  /** Whether blocks inside it may end up out of reach, so that each must be measured. */
+  mustMeasureBlocks: boolean;
   #rect?: DOMRect;
   #style?: CSSStyleDeclaration;
   #legible?: boolean;
@@ -55,7 +59,7 @@ export class Look {
   constructor(
     readonly el: Element,
     readonly tag: string,
-    /** What its attributes may mean, as bits of Has. */
+    /** Its attributes, as Has flags. */
     readonly has: number,
     readonly parent: Look | null,
     readonly css: Style,
@@ -64,118 +68,127 @@ export class Look {
     this.display = css.display;
     this.position = css.position;
     this.cursor = css.cursor;
-    this.faded = css.transparent ? el : (parent?.faded ?? null);
-    this.erased = parent?.erased ?? false;
-    this.outside = parent?.outside ?? false;
-    this.cut = parent?.cut ?? false;
+    this.fadedBy = css.transparent ? el : (parent?.fadedBy ?? null);
+    this.clippedAway = parent?.clippedAway ?? false;
+    this.outOfReach = parent?.outOfReach ?? false;
+    this.mayBeClipped = parent?.mayBeClipped ?? false;
     this.clip = parent?.clip ?? pageArea(el);
     this.absoluteClip = parent?.absoluteClip ?? this.clip;
-    this.tight =
-      parent?.tight ?? this.clip.right - this.clip.left < Math.max(el.scrollWidth, document.body?.scrollWidth ?? 0);
+    this.mustMeasureBlocks = parent?.mustMeasureBlocks ?? overflowsSideways(el, this.clip);
     if (css.inline) {
-      if (this.position !== "static") this.cut = this.tight = true;
-    } else if (!this.tight && css.staysInFlow) {
-      this.cut = false;
+      if (this.position !== "static") {
+        this.mayBeClipped = true;
+        this.mustMeasureBlocks = true;
+      }
+    } else if (!this.mustMeasureBlocks && css.staysInFlow) {
+      this.mayBeClipped = false;
     } else {
-      this.#place();
+      this.#measure();
     }
     if (this.position !== "static") this.absoluteClip = this.clip;
   }
 
   get rect(): DOMRect {
-    return (this.#rect ??= this.el.getBoundingClientRect());
+    this.#rect ??= this.el.getBoundingClientRect();
+    return this.#rect;
   }
 
-  /** The element's own computed style, for what `css` cannot share. */
+  /** The element's own computed style, for properties that the possibly shared `css` cannot provide. */
   get style(): CSSStyleDeclaration {
-    return (this.#style ??= getComputedStyle(this.el));
+    this.#style ??= getComputedStyle(this.el);
+    return this.#style;
   }
 
-  #place(): void {
+  /** Measures the element, and updates the fields that it inherited from its parent. */
+  #measure(): void {
     const { css, rect, position } = this;
     if (position === "fixed" || position === "absolute") {
-      if (this.el.matches(":modal,:popover-open"))
-        [this.faded, this.erased] = [this.faded === this.el ? this.el : null, false];
-      // A fixed element has an offset parent only where an ancestor, say a transformed one, holds it.
-      this.clip = position === "fixed" && !(this.el as HTMLElement).offsetParent ? viewport() : this.absoluteClip;
-      const [top = 0, right = 9, bottom = 9, left = 0] =
-        css
-          .get("clip")
-          .match(/-?[\d.]+(?=px)/g)
-          ?.map(Number) ?? [];
-      this.erased ||= isSliver({ top, right, bottom, left });
+      // An element in the top layer escapes its ancestors' opacity and clipping.
+      if (this.el.matches(":modal,:popover-open")) {
+        if (this.fadedBy !== this.el) this.fadedBy = null;
+        this.clippedAway = false;
+      }
+      // A fixed element has an offset parent only if an ancestor, such as a transformed one, is its containing block.
+      const isFixedToViewport = position === "fixed" && !(this.el as HTMLElement).offsetParent;
+      this.clip = isFixedToViewport ? viewport() : this.absoluteClip;
+      this.clippedAway ||= isEmptyClip(css.get("clip"));
     }
-    this.erased ||=
-      EMPTY_CLIP_PATH.test(css.get("clip-path")) || (css.get("backface-visibility") === "hidden" && this.#facesAway());
+    this.clippedAway ||= EMPTY_CLIP_PATH.test(css.get("clip-path"));
+    this.clippedAway ||= css.get("backface-visibility") === "hidden" && this.#facesAway();
     const sliver = isSliver(rect);
-    this.outside = !sliver && !overlaps(rect, this.clip);
-    this.cut = sliver || !within(rect, this.clip) || css.get("text-indent") !== "0px";
-    this.tight ||= position === "fixed" || (sliver ? !css.staysInFlow && rect.width < 2 : this.cut);
+    this.outOfReach = !sliver && !overlaps(rect, this.clip);
+    this.mayBeClipped = sliver || !within(rect, this.clip) || css.get("text-indent") !== "0px";
+    this.mustMeasureBlocks ||= position === "fixed";
+    this.mustMeasureBlocks ||= sliver ? !css.staysInFlow && rect.width < 2 : this.mayBeClipped;
     const overflow = css.get("overflow");
-    if (overflow !== "visible" && !this.#givesOverflowToPage()) this.#clipContent(overflow);
+    if (overflow !== "visible" && !this.#propagatesOverflow()) this.#clipContent(overflow);
   }
 
   #facesAway(): boolean {
-    let turn = new DOMMatrix(this.style.transform);
-    for (let above = this.parent; above?.style.transformStyle === "preserve-3d"; above = above.parent)
-      turn = new DOMMatrix(above.style.transform).multiply(turn);
-    return turn.m33 < 0;
+    let transform = new DOMMatrix(this.style.transform);
+    for (let ancestor = this.parent; ancestor?.style.transformStyle === "preserve-3d"; ancestor = ancestor.parent) {
+      transform = new DOMMatrix(ancestor.style.transform).multiply(transform);
+    }
+    return transform.m33 < 0;
   }
 
-  #givesOverflowToPage(): boolean {
+  /** Reports whether this is the root or the body, and its `overflow` applies to the viewport rather than to itself. */
+  #propagatesOverflow(): boolean {
     return isPageRoot(this.el) && (this.parent?.style.overflow ?? "visible") === "visible";
   }
 
+  /** Narrows `clip` to the element's box, then widens it again by as much as the content can be scrolled. */
   #clipContent(overflow: string): void {
     const { el, rect, style } = this;
     const [across = "", down = across] = overflow.split(" ");
-    const seen = intersect(this.clip, {
+    const visible = intersect(this.clip, {
       left: across === "visible" ? -Infinity : rect.left,
       right: across === "visible" ? Infinity : rect.right,
       top: down === "visible" ? -Infinity : rect.top,
       bottom: down === "visible" ? Infinity : rect.bottom,
     });
-    const [extraWidth, extraHeight] = [el.scrollWidth - el.clientWidth, el.scrollHeight - el.clientHeight];
-    this.cut ||= extraWidth > 1 || extraHeight > 1;
-    if (!isSliver(seen)) {
-      // A hidden overflow that listens to the wheel draws its own scroll bars.
-      const moves = (value: string): boolean =>
-        value === "auto" || value === "scroll" || (value === "hidden" && hears(el, Hears.wheel));
+    const extraWidth = el.scrollWidth - el.clientWidth;
+    const extraHeight = el.scrollHeight - el.clientHeight;
+    this.mayBeClipped ||= extraWidth > 1 || extraHeight > 1;
+    if (!isSliver(visible)) {
+      // An element with hidden overflow and a wheel listener is scrolled by script.
+      const canScroll = (value: string): boolean =>
+        value === "auto" || value === "scroll" || (value === "hidden" && hasListener(el, Events.wheel));
       const scale = rect.height / ((el as HTMLElement).offsetHeight || rect.height);
-      if (extraWidth > 1 && moves(across)) {
-        seen.left = rect.left - (el.scrollLeft + (style.direction === "rtl" ? extraWidth : 0)) * scale;
-        seen.right = seen.left + rect.width + extraWidth * scale;
+      if (extraWidth > 1 && canScroll(across)) {
+        visible.left = rect.left - (el.scrollLeft + (style.direction === "rtl" ? extraWidth : 0)) * scale;
+        visible.right = visible.left + rect.width + extraWidth * scale;
         this.scrolls = true;
       }
-      if (extraHeight > 1 && moves(down)) {
-        seen.top = rect.top - (el.scrollTop + (style.flexDirection === "column-reverse" ? extraHeight : 0)) * scale;
-        seen.bottom = seen.top + rect.height + extraHeight * scale;
+      if (extraHeight > 1 && canScroll(down)) {
+        visible.top = rect.top - (el.scrollTop + (style.flexDirection === "column-reverse" ? extraHeight : 0)) * scale;
+        visible.bottom = visible.top + rect.height + extraHeight * scale;
         this.scrolls = true;
       }
     }
     const hides = (value: string, extra: number): boolean =>
       value !== "visible" && value !== "auto" && value !== "scroll" && extra > 1;
-    this.tight ||= isSliver(seen) || hides(across, extraWidth) || hides(down, extraHeight);
-    this.clip = seen;
+    this.mustMeasureBlocks ||= isSliver(visible) || hides(across, extraWidth) || hides(down, extraHeight);
+    this.clip = visible;
   }
 
-  /** Whether it is drawn somewhere that a person can get to, however faintly. */
+  /** Whether the element is drawn somewhere that a person can scroll to, even if it is transparent. */
   get reachable(): boolean {
-    return !this.erased && !this.outside && this.css.get("visibility") === "visible";
+    return !this.clippedAway && !this.outOfReach && this.css.get("visibility") === "visible";
   }
 
-  /** Whether it has a box, or content, of some size inside its clip. */
+  /** Whether the element, or some of its content, has a visible size inside its clip. */
   get hasSize(): boolean {
     if (isSliver(this.clip)) return false;
-    const first = this.el.firstChild;
-    if (
-      !this.cut &&
-      first &&
-      this.css.hasLegibleFont &&
-      (isText(first) ? first.data.trim() : !this.tight && this.#childHasSize())
-    )
-      return true;
+    if (this.#hasUnclippedContent()) return true;
     return overlaps(this.rect, this.clip) || overlaps(contentBox(this.el), this.clip) || this.#childHasSize();
+  }
+
+  /** The fast path of hasSize, which avoids measuring this element. */
+  #hasUnclippedContent(): boolean {
+    const first = this.el.firstChild;
+    if (this.mayBeClipped || !first || !this.css.hasLegibleFont) return false;
+    return isText(first) ? first.data.trim() !== "" : !this.mustMeasureBlocks && this.#childHasSize();
   }
 
   #childHasSize(): boolean {
@@ -184,19 +197,22 @@ export class Look {
     );
   }
 
+  /** Whether a person can see the element. */
   get shown(): boolean {
-    return !this.faded && this.reachable && this.hasSize;
+    return !this.fadedBy && this.reachable && this.hasSize;
   }
 
-  /** Whether its own text can be made out, where that is not cut off. */
+  /** Whether the element's own text can be read, wherever it is not clipped. */
   get legible(): boolean {
-    return (this.#legible ??=
-      !this.faded && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && !blendsIn(this));
+    this.#legible ??=
+      !this.fadedBy && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && !blendsIn(this);
+    return this.#legible;
   }
 
-  /** Whether a person can read this text, which is a child of the element or generated by it. */
+  /** Reports whether a person can read a text node in this element. For generated text, pass the element itself. */
   shows(text: Node): boolean {
-    return this.legible && (!this.cut || overlaps(text === this.el ? this.rect : contentBox(text), this.clip));
+    if (!this.legible) return false;
+    return !this.mayBeClipped || overlaps(text === this.el ? this.rect : contentBox(text), this.clip);
   }
 
   /** Whether its text is struck through, as an old price or a finished task is. */
@@ -211,7 +227,7 @@ export class Look {
     return this.css.get("white-space-collapse") !== "collapse";
   }
 
-  /** The children that are rendered. */
+  /** Returns the children that are rendered. */
   children(): Node[] {
     const { el } = this;
     if (this.display !== "inline" && this.css.get("content-visibility") === "hidden") return [];
@@ -221,41 +237,59 @@ export class Look {
   }
 }
 
-/** The look of a rendered child of parent, or null if it is not displayed. */
+/** Reports whether the page's content is wider than the area that can be scrolled to. */
+function overflowsSideways(root: Element, reachable: Box): boolean {
+  return reachable.right - reachable.left < Math.max(root.scrollWidth, document.body?.scrollWidth ?? 0);
+}
+
+/** Reports whether a value of the `clip` property, such as "rect(0px, 0px, 0px, 0px)", leaves nothing to see. */
+function isEmptyClip(value: string): boolean {
+  // A side that is "auto" is given some size.
+  const [top = 0, right = 9, bottom = 9, left = 0] = value.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+  return isSliver({ top, right, bottom, left });
+}
+
+/** Returns the Look of a child of `parent`, or null if the child is not displayed. The result is not cached. */
 export function lookUnder(parent: Look | null, el: Element): Look | null {
   const tag = el.localName;
   const has = attributesOf(el);
   const css = styleUnder(parent?.css ?? null, el, tag, has);
+  // An element has no computed style if it is a shadow host's child that no slot takes.
   if (css.display === "" && parent) suspectRoot(parent.el, parent.tag, true);
   return css.display === "none" || css.display === "" ? null : new Look(el, tag, has, parent, css);
 }
 
 const looks = passCache<Element, Look | null>();
 
-/** The look of any element, or null if it is not rendered. */
+/** Returns the Look of any element, or null if it is not rendered. The result is cached for the pass. */
 export function lookOf(el: Element): Look | null {
   let look = looks.get(el);
   if (look === undefined) {
-    const above = parentOf(el);
-    const parent = above && lookOf(above);
-    const folded =
-      parent &&
-      (parent.tag === "details" || parent.css.get("content-visibility") === "hidden") &&
-      !parent.children().includes(el);
-    look = (above ? parent && !folded : el.isConnected) ? lookUnder(parent, el) : null;
+    look = computeLook(el);
     looks.set(el, look);
   }
   return look;
 }
 
-/** The part of `screen` that the scrolling areas around an element leave for it. */
-export function portAround(look: Look | null, screen = viewport()): Box {
+function computeLook(el: Element): Look | null {
+  const parentElement = parentOf(el);
+  if (!parentElement) return el.isConnected ? lookUnder(null, el) : null;
+  const parent = lookOf(parentElement);
+  if (!parent) return null;
+  const mayHideChildren = parent.tag === "details" || parent.css.get("content-visibility") === "hidden";
+  if (mayHideChildren && !parent.children().includes(el)) return null;
+  return lookUnder(parent, el);
+}
+
+/** Returns the part of `screen` in which an element can be seen, given the scrolling areas around it. */
+export function visibleAreaAround(look: Look | null, screen = viewport()): Box {
   if (!look?.parent || look.position === "fixed") return screen;
-  const outer = portAround(look.parent, screen);
+  const outer = visibleAreaAround(look.parent, screen);
   const escapes = look.position === "absolute" && look.parent.position === "static";
   return look.parent.scrolls && !escapes ? intersect(outer, look.parent.rect) : outer;
 }
 
+/** Reports whether a person can see an element, after scrolling to it if necessary. */
 export function isShown(el: Element): boolean {
   return lookOf(el)?.shown ?? false;
 }

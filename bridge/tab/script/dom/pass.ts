@@ -1,33 +1,42 @@
-// A pass is one call from the host. The page cannot change during one, so what is worked out can be kept until the next.
+// A pass is one call from the host. The page's scripts cannot run during a pass, so results can be cached until it
+// ends.
 
-let number = 0;
+let currentPass = 0;
 const caches: Map<unknown, unknown>[] = [];
 
+/** Starts a pass. An event handler that reads the page must call it too. */
 export function beginPass(): void {
-  number++;
-  forget();
+  currentPass++;
+  clearPassCaches();
 }
 
-/** Drops what was worked out, after this script has itself scrolled, focused or waited. */
-export function forget(): void {
-  for (const cache of caches) if (cache.size > 0) cache.clear();
+/** Clears all per-pass caches. Call it after scrolling, moving the focus or waiting, which can change the page. */
+export function clearPassCaches(): void {
+  for (const cache of caches) {
+    if (cache.size > 0) cache.clear();
+  }
 }
 
 export function passNumber(): number {
-  return number;
+  return currentPass;
 }
 
+/** Returns a map that is cleared with each pass. */
 export function passCache<K, V>(): Map<K, V> {
   const cache = new Map<K, V>();
   caches.push(cache);
   return cache;
 }
 
+/** Wraps a function of one argument so that its results are cached for the current pass. */
 export function perPass<K, V extends {} | null>(compute: (key: K) => V): (key: K) => V {
   const cache = passCache<K, V>();
   return (key) => {
     let value = cache.get(key);
-    if (value === undefined) cache.set(key, (value = compute(key)));
+    if (value === undefined) {
+      value = compute(key);
+      cache.set(key, value);
+    }
     return value;
   };
 }

@@ -1,23 +1,21 @@
-/** A failure with one of the host's error codes. `passing` marks one that waiting may cure. */
+/** An expected failure, with one of the host's error codes. `retryable` means that waiting may resolve it. */
 export class Refusal extends Error {
   constructor(
     readonly code: string,
     message: string,
     readonly hint: string,
-    readonly passing = false,
+    readonly retryable = false,
   ) {
     super(message);
   }
 }
 
-export function pattern(source: string, flags: string): RegExp {
+/** Compiles a caller's regular expression without the stateful flags g and y. Throws a Refusal if it is malformed. */
+export function compilePattern(source: string, flags: string): RegExp {
   try {
     return new RegExp(source, flags.replace(/[gy]/g, ""));
   } catch (error) {
-    throw new Refusal(
-      "BAD_REQUEST",
-      (error as Error).message,
-      "write a JavaScript regular expression without its slashes",
-    );
+    const { message } = error as Error;
+    throw new Refusal("BAD_REQUEST", message, "write a JavaScript regular expression without its slashes");
   }
 }

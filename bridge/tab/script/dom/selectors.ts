@@ -1,10 +1,10 @@
-// Taking CSS selectors apart, as far as sheets.ts and kinship.ts need, and matching them.
+// Parses CSS selectors, as far as sheets.ts and sharing.ts need, and matches them quickly.
 
 import { perPass } from "./pass";
 
 export const PSEUDO = /::?(?:before|after)\b/;
 
-/** Splits a selector list at its own commas, not those in brackets. */
+/** Splits a selector list at its top-level commas. */
 export function selectorsOf(list: string): string[] {
   if (!/[([]/.test(list)) return list.split(",");
   const selectors = [""];
@@ -18,45 +18,53 @@ export function selectorsOf(list: string): string[] {
   return selectors;
 }
 
-/** Adds a selector that has been cut short, if what is left is one. */
+/** Adds the remainder of a truncated selector to a list, if it is valid. A trailing combinator gets a "*". */
 export function addValid(list: string[], selector: string): void {
-  const whole = /(?:^|[\s>+~])$/.test(selector) ? selector + "*" : selector;
-  if (CSS.supports(`selector(${whole})`)) list.push(whole);
+  const completed = /(?:^|[\s>+~])$/.test(selector) ? selector + "*" : selector;
+  if (CSS.supports(`selector(${completed})`)) list.push(completed);
 }
 
-/** The part of `.menu:hover ul` that is hovered, if the selector is of that kind. */
+/** Returns `.menu` for `.menu:hover ul`, and undefined for a selector of any other form. */
 export function hoverHostOf(selector: string): string | undefined {
   return /^(.*\S):hover\s+\S/.exec(selector)?.[1];
 }
 
-/** The id, class or tag that a selector needs its subject to have, or "*". */
+/** Returns an id, class or tag that a selector requires of the elements it matches, or "*" if none can be found. */
 export function subjectOf(selector: string): string {
-  let bare = selector.replace(/"(?:[^"\\]|\\.)*"/g, "");
-  for (let before = ""; before !== bare;) [before, bare] = [bare, bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")];
-  const last = bare.split(/[\s>+~]+/).at(-1) ?? "";
-  return (
-    (selector.includes("\\")
-      ? null
-      : (/[#.][\w-]+(?![^:.#])/.exec(last)?.[0] ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(last)?.[0])) ?? "*"
-  );
+  // Escapes are not worth parsing, and "*" is always safe.
+  if (selector.includes("\\")) return "*";
+  // Remove strings, and then brackets from the innermost outwards.
+  let bare = selector.replace(/"[^"]*"/g, "");
+  let previous = "";
+  while (bare !== previous) {
+    previous = bare;
+    bare = bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "");
+  }
+  const lastCompound = bare.split(/[\s>+~]+/).at(-1) ?? "";
+  const idOrClass = /[#.][\w-]+(?![^:.#])/.exec(lastCompound)?.[0];
+  return idOrClass ?? /^[a-z][a-z\d]*(?![^:.#])/.exec(lastCompound)?.[0] ?? "*";
 }
 
-/** The browser has quick ways with a single selector that it does not use for a list. */
+/** Runs selectors one at a time. The browser has fast paths for a single selector that it does not use for a list. */
 export function queryEach(root: ParentNode, selectors: string[]): Element[] {
   return selectors.flatMap((selector) => [...root.querySelectorAll(selector)]);
 }
 
-const OFTEN = 300;
-const asked = perPass<string, { times: number; all?: Set<Element> }>(() => ({ times: 0 }));
+const BULK_MATCH_THRESHOLD = 300;
+const usageOf = perPass<string, { count: number; all?: Set<Element> }>(() => ({ count: 0 }));
 
-/** For elements outside shadow roots. Once a selector has been asked about often, finding all its matches at once is quicker. */
+/**
+ * Like el.matches, for an element outside shadow roots. Once a selector has been tested often in a pass, it finds all
+ * of its matches at once, which is faster.
+ */
 export function matchesInDocument(el: Element, selector: string): boolean {
-  const known = asked(selector);
-  if (++known.times === OFTEN) known.all = new Set(queryEach(document, selectorsOf(selector)));
-  return known.all ? known.all.has(el) : el.matches(selector);
+  const usage = usageOf(selector);
+  usage.count++;
+  if (usage.count === BULK_MATCH_THRESHOLD) usage.all = new Set(queryEach(document, selectorsOf(selector)));
+  return usage.all ? usage.all.has(el) : el.matches(selector);
 }
 
-/** The classes that selectors name, escaped as they are written, in lower case since old pages match them so. */
+/** Returns the classes that selectors name, still escaped. They are in lower case, because quirks mode ignores case. */
 export function classesIn(selectors: string): string[] {
   return selectors.toLowerCase().match(/(?<=\.)(?:\\[\da-f]{1,6} |\\.|[\w-]|\P{ASCII})+/gu) ?? [];
 }

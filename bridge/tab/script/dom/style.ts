@@ -1,47 +1,62 @@
-// The computed styles that every walk reads. Asking the browser costs about a microsecond a property, so on a
-// large page elements that must have the same styles share one answer.
+// Caches the computed styles that every walk reads. Each property read costs about a microsecond, so on a large page
+// elements that must have the same styles share one Style object. sharing.ts works out which elements those are.
 
 import { Has } from "./attributes";
-import { classesThatCount, type Distinctions, distinctionsOf, idHasRules, kinshipIsKnown, singledOut } from "./kinship";
 import { perPass } from "./pass";
 import { matchesInDocument } from "./selectors";
-import { hostsOf } from "./sheets";
-import { canHost, isLarge, shadowOf } from "./tree";
+import {
+  canShareStyles,
+  type ContextualSelectors,
+  contextualSelectorsOf,
+  elementsWithOwnState,
+  idHasRules,
+  relevantClasses,
+} from "./sharing";
+import { hostSelectorsOf } from "./sheets";
+import { canHostShadow, isLarge, shadowOf } from "./tree";
 
-const FAINTEST = 0.05;
-const SMALLEST_FONT = 3;
-const NARROWEST_SPACE = 4;
-const SHARING_FROM = 1000;
-/** Sharing begins by checking every sheet, which a pass that looks at fewer elements than this would not earn back. */
+const MIN_OPACITY = 0.05;
+const MIN_FONT_SIZE = 3;
+const MIN_SPACE_WIDTH = 4;
+const MIN_ELEMENTS_TO_SHARE = 1000;
+/**
+ * Sharing starts by scanning every style sheet, which does not pay off in a pass that visits fewer elements than this.
+ */
 const UNSHARED_AT_FIRST = 60;
 
-/** Tags that the browser's own sheet styles by their ancestors alone. */
-const PLAIN_TAGS = new Set(
-  "a abbr article b blockquote br button cite code dd div dl dt em h1 h2 h3 h4 h5 h6 i kbd li ol p pre section small span strong sub sup table tbody td th thead tr tt ul var".split(
-    " ",
-  ),
-);
+/** The tags that the browser's default style sheet styles by their ancestors alone. */
+const PLAIN_TAGS = new Set([
+  ..."a abbr b br button cite code em i kbd small span strong sub sup tt var".split(" "),
+  ..."article blockquote dd div dl dt h1 h2 h3 h4 h5 h6 li ol p pre section ul".split(" "),
+  ..."table tbody td th thead tr".split(" "),
+]);
 
-/** The styles of the elements with one tag and class under one parent style. */
-interface Kin extends Distinctions {
-  usual?: Style;
-  /** By the contextual selectors that they match. */
-  others?: Map<string, Style>;
+/** The properties that move or clip an element unless they are "none". */
+const DISPLACING = ["transform", "translate", "scale", "rotate", "clip-path"];
+const LARGE_NEGATIVE_LENGTH = /-\d{3}/;
+
+/** The styles of the elements that have the same tag, classes and parent style. */
+interface StyleGroup extends ContextualSelectors {
+  /** The style of those that match no contextual selector. */
+  base?: Style;
+  /** The styles of the others, keyed by the contextual selectors that they match. */
+  variants?: Map<string, Style>;
 }
 
+/** An element's computed style, read lazily and cached. */
 export class Style {
   readonly display: string;
   readonly position: string;
   readonly cursor: string;
   readonly inline: boolean;
-  /** Whether it starts a line of its own. */
+  /** Whether the element starts a new line. */
   readonly block: boolean;
   readonly transparent: boolean;
-  /** The styles of the children of elements that have this one, by tag and then by class. */
-  children?: Map<string, Map<string, Kin>>;
-  /** Whether its elements only dress their text, which prose.ts works out. */
+  /** The styles of the children of elements with this style, by tag and then by class. */
+  children?: Map<string, Map<string, StyleGroup>>;
+  /** Whether elements with this style are plain inline markup. Set by prose.ts. */
   prose?: boolean;
-  /** The colours of text and of what is behind it, which contrast.ts works out. */
+  /** The colour behind the text, and whether the text contrasts with it. Set by contrast.ts. */
   backdrop?: readonly [number, number, number, number];
   contrasts?: boolean;
   #values: Record<string, string> = {};
@@ -53,108 +68,136 @@ export class Style {
   constructor(
     private readonly el: Element,
     private readonly computed: CSSStyleDeclaration,
-    /** Whether children may share theirs, and whether other elements may have this one. */
+    /** Whether the element's children may share styles. */
     readonly sharing: boolean,
+    /** Whether other elements may have this same object. */
     readonly shared = false,
   ) {
-    const display = (this.display = computed.display);
+    const { display } = computed;
+    this.display = display;
     const rendered = display !== "none" && display !== "";
     this.inline = display === "inline" || display === "contents";
     this.block = !this.inline && !display.startsWith("inline") && !display.startsWith("ruby") && display !== "math";
     this.position = rendered ? computed.position : "";
     this.cursor = rendered ? computed.cursor : "";
-    this.transparent =
-      rendered && (Number(computed.opacity) < FAINTEST || (!this.inline && computed.filter.includes("opacity(0)")));
+    this.transparent = rendered && isTransparent(computed, this.inline);
   }
 
-  /** A property whose computed value does not depend on layout. */
+  /** Returns a property's computed value. The value may be shared, so the property must not depend on layout. */
   get(name: string): string {
-    return (this.#values[name] ??= this.computed.getPropertyValue(name));
+    this.#values[name] ??= this.computed.getPropertyValue(name);
+    return this.#values[name];
   }
 
   get hasLegibleFont(): boolean {
-    return (this.#legible ??= parseFloat(this.get("font-size")) >= SMALLEST_FONT);
+    this.#legible ??= parseFloat(this.get("font-size")) >= MIN_FONT_SIZE;
+    return this.#legible;
   }
 
-  /** Whether nothing moves a block from where the flow puts it, or clips it. Worth asking only if the answer is shared. */
+  /**
+   * Whether a block is known to stay where the flow puts it, unclipped, so that it need not be measured. Always false
+   * for an unshared style, where measuring is cheaper than reading all these properties.
+   */
   get staysInFlow(): boolean {
-    return (this.#inFlow ??= this.shared && this.position === "static" && this.#isUnmoved());
+    this.#inFlow ??= this.shared && this.position === "static" && this.#hasNoOffsetOrClip();
+    return this.#inFlow;
   }
 
-  #isUnmoved(): boolean {
-    const unset = ["transform", "translate", "scale", "rotate", "clip-path"].every((name) => this.get(name) === "none");
+  #hasNoOffsetOrClip(): boolean {
     return (
-      unset &&
+      DISPLACING.every((name) => this.get(name) === "none") &&
       this.get("backface-visibility") === "visible" &&
       this.get("overflow") === "visible" &&
       this.get("text-indent") === "0px" &&
       this.get("zoom") === "1" &&
-      !/-\d{3}/.test(this.get("margin"))
+      !LARGE_NEGATIVE_LENGTH.test(this.get("margin"))
     );
   }
 
-  /** Whether a margin sets it apart from the text on this side, as a space would. */
+  /** Reports whether the margin on this side separates the element from adjacent text, as a space would. */
   isApart(side: "margin-left" | "margin-right"): boolean {
-    return parseFloat(this.get(side)) >= NARROWEST_SPACE;
+    return parseFloat(this.get(side)) >= MIN_SPACE_WIDTH;
   }
 
-  /** Whether its ::before or ::after may hold text. */
+  /** Whether the element's ::before or ::after may hold text. */
   get mayGenerate(): boolean {
-    return (this.#generates ??= this.#matches("generating"));
+    this.#generates ??= this.#matches("generating");
+    return this.#generates;
   }
 
+  /** Whether hovering over the element reveals something inside it. */
   get revealsOnHover(): boolean {
-    return (this.#reveals ??= this.#matches("revealing"));
+    this.#reveals ??= this.#matches("revealing");
+    return this.#reveals;
   }
 
   #matches(kind: "generating" | "revealing"): boolean {
-    const hosts = hostsOf(this.shared ? document : this.el.getRootNode())[kind];
+    const hosts = hostSelectorsOf(this.shared ? document : this.el.getRootNode())[kind];
     return hosts !== "" && (this.shared ? matchesInDocument(this.el, hosts) : this.el.matches(hosts));
   }
 }
 
-function kinOf(parent: Style, tag: string, classes: string): Kin {
-  let byClass = (parent.children ??= new Map<string, Map<string, Kin>>()).get(tag);
-  if (!byClass) parent.children.set(tag, (byClass = new Map()));
-  let kin = byClass.get(classes);
-  if (!kin) {
-    const counting = classesThatCount(classes);
-    kin = byClass.get(counting) ?? { ...distinctionsOf(`${tag} ${counting}`) };
-    byClass.set(classes, kin).set(counting, kin);
+function isTransparent(computed: CSSStyleDeclaration, inline: boolean): boolean {
+  return Number(computed.opacity) < MIN_OPACITY || (!inline && computed.filter.includes("opacity(0)"));
+}
+
+function groupOf(parent: Style, tag: string, classes: string): StyleGroup {
+  parent.children ??= new Map();
+  let byClass = parent.children.get(tag);
+  if (!byClass) {
+    byClass = new Map();
+    parent.children.set(tag, byClass);
   }
-  return kin;
+  let group = byClass.get(classes);
+  if (!group) {
+    const relevant = relevantClasses(classes);
+    group = byClass.get(relevant) ?? { ...contextualSelectorsOf(`${tag} ${relevant}`) };
+    byClass.set(classes, group).set(relevant, group);
+  }
+  return group;
 }
 
 const styledInPass = perPass<Document, { count: number }>(() => ({ count: 0 }));
 
-/** The style that a child of a sharing parent has in common with its kin, or null if it is in a class of its own. */
+/** Reports whether nothing but its tag, classes and contextual selectors can affect an element's style. */
+function isShareable(el: Element, tag: string, has: number): boolean {
+  if (has & Has.styles || !PLAIN_TAGS.has(tag) || elementsWithOwnState(document).has(el)) return false;
+  if (canHostShadow(tag) && shadowOf(el)) return false;
+  return !(has & Has.id && idHasRules(el.id));
+}
+
+/**
+ * Returns the Style that an element shares with similar elements, or null if it needs its own. `parent.sharing` must be
+ * set.
+ */
 export function sharedStyle(parent: Style, el: Element, tag: string, has: number): Style | null {
-  if (styledInPass(document).count++ < UNSHARED_AT_FIRST || !kinshipIsKnown(document)) return null;
-  if (
-    has & Has.styles ||
-    !PLAIN_TAGS.has(tag) ||
-    singledOut(document).has(el) ||
-    (canHost(tag) && shadowOf(el)) ||
-    (has & Has.id && idHasRules(el.id))
-  )
-    return null;
-  const kin = kinOf(parent, tag, has & Has.class ? el.className : "");
-  const matched =
-    kin.any !== "" && matchesInDocument(el, kin.any) ? kin.each.filter((selector) => el.matches(selector)).join() : "";
-  // The browser's own sheet tells links from bare anchors.
+  const styled = styledInPass(document);
+  styled.count++;
+  if (styled.count <= UNSHARED_AT_FIRST || !canShareStyles(document) || !isShareable(el, tag, has)) return null;
+  const group = groupOf(parent, tag, has & Has.class ? el.className : "");
+  const matchesAny = group.any !== "" && matchesInDocument(el, group.any);
+  const matched = matchesAny ? group.each.filter((selector) => el.matches(selector)).join() : "";
+  // The browser's default sheet styles an <a> without href differently, so that gets a key of its own.
   const key = tag === "a" && !(has & Has.href) ? `${matched} ` : matched;
-  if (key === "") return (kin.usual ??= new Style(el, getComputedStyle(el), true, true));
-  let style = (kin.others ??= new Map<string, Style>()).get(key);
-  if (!style) kin.others.set(key, (style = new Style(el, getComputedStyle(el), true, true)));
+  if (key === "") {
+    group.base ??= new Style(el, getComputedStyle(el), true, true);
+    return group.base;
+  }
+  group.variants ??= new Map();
+  let style = group.variants.get(key);
+  if (!style) {
+    style = new Style(el, getComputedStyle(el), true, true);
+    group.variants.set(key, style);
+  }
   return style;
 }
 
-/** The style of a rendered child of an element whose style is `parent`. */
+/** Returns an element's Style, shared if possible. `parent` is its parent's Style, or null for the root element. */
 export function styleUnder(parent: Style | null, el: Element, tag: string, has: number): Style {
-  if (!parent) return new Style(el, getComputedStyle(el), isLarge(SHARING_FROM));
-  // What is inside a shadow root is styled by other sheets.
-  return (
-    (parent.sharing && sharedStyle(parent, el, tag, has)) ||
-    new Style(el, getComputedStyle(el), parent.sharing && tag !== "svg" && !tag.includes("-") && !shadowOf(el))
-  );
+  if (!parent) return new Style(el, getComputedStyle(el), isLarge(MIN_ELEMENTS_TO_SHARE));
+  const shared = parent.sharing ? sharedStyle(parent, el, tag, has) : null;
+  if (shared) return shared;
+  // The content of a shadow root is styled by other sheets, so sharing stops there.
+  const childrenMayShare = parent.sharing && tag !== "svg" && !tag.includes("-") && !shadowOf(el);
+  return new Style(el, getComputedStyle(el), childrenMayShare);
 }

@@ -1,5 +1,6 @@
-// The flat tree: what is rendered, through shadow roots and slots.
-// A form's fields shadow its properties (<input name="children">), so generic code reads attributes and siblings instead.
+// Traverses the flat tree, which is the tree that is rendered: it passes through shadow roots and slots. A form's
+// fields can shadow its properties, as <input name="children"> does, so generic code reads attributes and siblings
+// instead.
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const knownRoots = new Set<ShadowRoot>();
@@ -13,26 +14,27 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
-const HOSTS = new Set(
+const SHADOW_HOST_TAGS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
-/** Whether a page can give an element with this tag a shadow root. */
-export function canHost(tag: string): boolean {
-  return HOSTS.has(tag) || tag.includes("-");
+/** Reports whether a page can attach a shadow root to an element with this tag. */
+export function canHostShadow(tag: string): boolean {
+  return SHADOW_HOST_TAGS.has(tag) || tag.includes("-");
 }
 
-/** Calls back for each shadow root as it is first seen. */
+/** Registers a callback that runs for each shadow root when it is first seen. */
 export function onRoot(watcher: (root: ShadowRoot) => void): void {
   rootWatchers.push(watcher);
 }
 
-/** Records a root that only the host could reach. */
+/** Records a shadow root that the host has found. Scripts cannot reach a closed root by themselves. */
 export function adoptRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
   shadowOf(root.host);
 }
 
+/** Returns an element's shadow root, whether it is open or has been adopted. */
 export function shadowOf(el: Element): ShadowRoot | undefined {
   const root = el.shadowRoot ?? closedRoots.get(el);
   if (root && !knownRoots.has(root)) {
@@ -42,33 +44,36 @@ export function shadowOf(el: Element): ShadowRoot | undefined {
   return root;
 }
 
-/** The document and the shadow roots seen so far. */
+/** Returns the document and the shadow roots seen so far. */
 export function seenRoots(): (Document | ShadowRoot)[] {
-  for (const root of knownRoots) if (!root.isConnected) knownRoots.delete(root);
+  for (const root of knownRoots) {
+    if (!root.isConnected) knownRoots.delete(root);
+  }
   return [document, ...knownRoots];
 }
 
+/** Returns a node's parent in the flat tree. */
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
   if (!parent) return null;
   if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : null;
   const root = knownRoots.size > 0 || parent.shadowRoot ? shadowOf(parent) : undefined;
   if (!root) return parent;
-  // assignedSlot is null under a closed root.
-  const slot =
-    (node as Element).assignedSlot ??
-    [...root.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node));
-  return slot ?? parent;
+  // assignedSlot is null under a closed root, so the slots must then be searched.
+  const { assignedSlot } = node as Element;
+  if (assignedSlot) return assignedSlot;
+  return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
 
+/** Returns an element's children in the flat tree. Passing `tag` saves a DOM read. */
 export function childrenOf(el: Element, tag = el.localName): Node[] {
   if (tag === "slot" && el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child = ((canHost(tag) && shadowOf(el)) || el).firstChild; child; child = child.nextSibling)
-    children.push(child);
+  const shadow = canHostShadow(tag) ? shadowOf(el) : undefined;
+  for (let child = (shadow ?? el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }
 
@@ -76,17 +81,23 @@ export function childElements(el: Element): Element[] {
   return childrenOf(el).filter(isElement);
 }
 
-/** The nearest of el and its ancestors that passes the test. */
+/** Returns the nearest of `el` and its ancestors that passes the test. */
 export function closest(el: Element | null, test: (el: Element) => unknown): Element | null {
   while (el && !test(el)) el = parentOf(el);
   return el;
 }
 
+/** Reports whether `node` is `outer` or is inside it, in either the DOM or the flat tree. */
 export function contains(outer: Element, node: Node): boolean {
   return outer.contains(node) || closest(parentOf(node), (el) => el === outer) !== null;
 }
 
-/** The elements under root, in order, into shadow roots too. */
+/** Reports whether `a` comes before `b` in document order. */
+export function precedes(a: Node, b: Node): boolean {
+  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
+/** Yields the elements under `root` in order, including those in shadow roots. */
 export function* descendants(root: Element | Document | ShadowRoot): Generator<Element> {
   const own = root instanceof Element && shadowOf(root);
   if (own) yield* descendants(own);
@@ -99,16 +110,23 @@ export function* descendants(root: Element | Document | ShadowRoot): Generator<E
   }
 }
 
-/** The first of at most `most` descendants that passes the test. */
-export function findInside(root: Element, most: number, test: (el: Element) => unknown): Element | null {
+/** Returns the first descendant that passes the test, giving up after `maxVisited` elements. */
+export function findInside(root: Element, maxVisited: number, test: (el: Element) => unknown): Element | null {
+  let visited = 0;
   for (const el of descendants(root)) {
     if (test(el)) return el;
-    if (--most === 0) break;
+    visited++;
+    if (visited === maxVisited) break;
   }
   return null;
 }
 
-/** The elements that an attribute such as aria-labelledby refers to. */
+/** Reports whether an element is displayed. Unlike isShown, it ignores size, clipping and opacity, and so is cheap. */
+export function isRendered(el: Element): boolean {
+  return el.checkVisibility({ visibilityProperty: true }) || getComputedStyle(el).display === "contents";
+}
+
+/** Returns the elements that an attribute such as aria-labelledby refers to. */
 export function referenced(el: Element, attribute: string): Element[] {
   const ids = el.getAttribute(attribute);
   if (!ids) return [];
@@ -116,6 +134,7 @@ export function referenced(el: Element, attribute: string): Element[] {
   return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
 }
 
+/** Returns the topmost element at a point of the viewport, looking into shadow roots. */
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
   for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
@@ -126,6 +145,7 @@ export function elementAt(x: number, y: number): Element | null {
   return hit;
 }
 
+/** Returns the focused element, looking into shadow roots. */
 export function focused(): Element | null {
   let el = document.activeElement;
   for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
@@ -136,13 +156,14 @@ export function isFrame(el: Element): boolean {
   return el.localName === "iframe" || el.localName === "frame" || frameIds.has(el);
 }
 
-/** The browser's id for the frame that each frame element holds. */
+/** The browser's id for the frame that each frame element holds. The host supplies these. */
 export const frameIds = new WeakMap<Element, string>();
+/** The reverse of frameIds. */
 export const frameOwners = new Map<string, WeakRef<Element>>();
 
-/** Whether the document has more elements than this, without counting further. */
-export function isLarge(elements: number): boolean {
-  return document.getElementsByTagName("*")[elements] !== undefined;
+/** Reports whether the document has more than `count` elements, without counting further. */
+export function isLarge(count: number): boolean {
+  return document.getElementsByTagName("*")[count] !== undefined;
 }
 
 export function isPageRoot(el: Element): boolean {

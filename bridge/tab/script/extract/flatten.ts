@@ -1,4 +1,4 @@
-// What shows of a document as one plain tree, through shadow roots, for the host to find articles and rows in.
+// Serialises the visible document, shadow roots included, as one plain tree in which the host finds articles and rows.
 
 import type { Look } from "../dom/look";
 import { queryAll } from "../dom/query";
@@ -11,39 +11,49 @@ import { valueOf } from "../semantics/states";
 import { checkedState, hasPassword, isTextField } from "../semantics/values";
 import { type Sink, type Visit, walk } from "../view/walk";
 
-/** The host's tree/live.go reads these: OPEN tag (PART name PART value)* TEXT text, and CLOSE text. */
-const [OPEN, PART, TEXT, CLOSE] = ["\u0001", "\u0002", "\u0003", "\u0004"];
-const ABOUT_THE_PAGE = "head > title, meta[content], link[rel], script[type='application/ld+json']";
-const LEFT_OUT = /^(?:style|value|d|points|srcdoc|on.*|gw-.*)$/;
-const LONGEST_ATTRIBUTE = 4000;
+// The tokens that bridge/extract/dom parses. An element is: OPEN tag (PART name PART value)* TEXT content CLOSE.
+const OPEN = "\u0001";
+const PART = "\u0002";
+const TEXT = "\u0003";
+const CLOSE = "\u0004";
+const METADATA = "head > title, meta[content], link[rel], script[type='application/ld+json']";
+const OMITTED_ATTRIBUTES = /^(?:style|value|d|points|srcdoc|on.*|gw-.*)$/;
+const MAX_ATTRIBUTE_LENGTH = 4000;
 
-/** The elements of the latest tree, in the order in which they were opened. */
+/** The elements of the latest tree, in document order. The host refers to them by index. */
 let flattened: Element[] = [];
 
+/** Returns the element with this index in the latest tree. */
 export function flattenedAt(index: number): Element | undefined {
   return flattened[index];
 }
 
+function attribute(name: string, value = ""): string {
+  return PART + name + PART + value;
+}
+
 class Writer implements Sink {
   readonly done = false;
-  readonly repeats = true;
+  readonly wantsAllText = true;
   out = "";
 
   constructor(private readonly matches: Set<Element>) {}
 
+  /** Writes an element's start tag. `extra` holds Gateway's own gw-* attributes. */
   begin(el: Element, extra = ""): void {
     flattened.push(el);
-    this.out += OPEN + el.localName + extra + (this.matches.has(el) ? `${PART}gw-match${PART}` : "");
+    this.out += OPEN + el.localName + extra + (this.matches.has(el) ? attribute("gw-match") : "");
     for (const name of el.hasAttributes() ? el.getAttributeNames() : []) {
-      const value = LEFT_OUT.test(name) ? null : el.getAttribute(name);
-      if (value !== null && value.length <= LONGEST_ATTRIBUTE)
-        this.out += PART + withoutControls(name) + PART + withoutControls(value);
+      const value = OMITTED_ATTRIBUTES.test(name) ? null : el.getAttribute(name);
+      if (value !== null && value.length <= MAX_ATTRIBUTE_LENGTH) {
+        this.out += attribute(withoutControls(name), withoutControls(value));
+      }
     }
     this.out += TEXT;
   }
 
-  /** Styles may set apart what the tags do not. */
-  #edge(look: Look, side: "margin-left" | "margin-right"): void {
+  /** Adds a space where an element's style sets it apart, since the host sees only tags. */
+  #separate(look: Look, side: "margin-left" | "margin-right"): void {
     if ((!look.css.inline || look.css.isApart(side)) && !look.parent?.keepsSpace) this.out += " ";
   }
 
@@ -51,20 +61,19 @@ class Writer implements Sink {
     const { el } = look;
     const frame = item?.holder ? frameIds.get(el) : undefined;
     const checked = item && checkedState(item.el);
-    this.#edge(look, "margin-left");
-    this.begin(
-      el,
-      (frame ? `${PART}gw-frame${PART}${frame}` : "") +
-        (checked ? `${PART}gw-checked${PART}${checked}` : "") +
-        (item && !item.holder ? `${PART}gw-control${PART}` : "") +
-        (look.tag === "span" && look.struck ? `${PART}gw-struck${PART}` : ""),
-    );
+    this.#separate(look, "margin-left");
+    let extra = "";
+    if (frame) extra += attribute("gw-frame", frame);
+    if (checked) extra += attribute("gw-checked", checked);
+    if (item && !item.holder) extra += attribute("gw-control");
+    if (look.tag === "span" && look.struck) extra += attribute("gw-struck");
+    this.begin(el, extra);
     if (item?.el === el) this.text(fieldText(item));
   }
 
   close({ look }: Visit): void {
     this.out += CLOSE;
-    this.#edge(look, "margin-right");
+    this.#separate(look, "margin-right");
   }
 
   text(text: string): void {
@@ -78,59 +87,70 @@ function fieldText(item: Item): string {
 }
 
 export interface FlattenRequest {
-  /** Its matches get the attribute gw-match, as does the ref's element. */
+  /** The selector's matches get the attribute gw-match, and so does the ref's element. */
   selector: string;
   ref: number;
-  /** The id of the one element to take, inside its bare ancestors, or 0 for all. */
+  /** An id from `hold`, to serialise only that element inside its otherwise empty ancestors. 0 means the whole page. */
   only: number;
 }
 
 const ids = new WeakMap<Element, number>();
-const held = new Map<number, WeakRef<Element>>();
+const heldElements = new Map<number, WeakRef<Element>>();
 let lastId = 0;
 
-/** A number that stays with an element. */
+/** Returns a number that identifies an element across trees. */
 export function idOf(el: Element): number {
-  if (!ids.has(el)) ids.set(el, ++lastId);
+  if (!ids.has(el)) {
+    lastId++;
+    ids.set(el, lastId);
+  }
   return ids.get(el) ?? 0;
 }
 
-/** Returns the id under which a later tree can be kept to an element of this one. */
+/**
+ * Returns an id for an element of the latest tree, for use as FlattenRequest.only. Only the latest such id is valid.
+ */
 export function hold(index: number): number {
   const el = flattened[index];
   if (!el) return 0;
-  held.clear();
-  held.set(idOf(el), new WeakRef(el));
+  heldElements.clear();
+  heldElements.set(idOf(el), new WeakRef(el));
   return idOf(el);
 }
 
-/** The tokens are "" if the one element to take has gone. */
-export function flatten({ selector, ref, only }: FlattenRequest): {
+export interface FlatTree {
+  /** The serialised tree, or "" if the element that `only` names has gone. */
   tokens: string;
+  /** The URL that relative links resolve against. */
   base: string;
   hasPassword?: boolean;
-} {
+}
+
+/** Serialises the page, or one element of it, and makes the result the latest tree. */
+export function flatten({ selector, ref, only }: FlattenRequest): FlatTree {
   flattened = [];
-  const part = only ? held.get(only)?.deref() : document.body;
-  if (only && !part?.isConnected) return { tokens: "", base: "" };
-  const writer = new Writer(new Set([...(selector ? queryAll(selector) : []), ...(ref ? [resolve(ref).el] : [])]));
-  const above: Element[] = [];
-  for (let el = part ? parentOf(part) : document.documentElement; el; el = parentOf(el)) above.unshift(el);
-  for (const el of above) writer.begin(el);
+  const root = only ? heldElements.get(only)?.deref() : document.body;
+  if (only && !root?.isConnected) return { tokens: "", base: "" };
+  const matches = new Set(selector ? queryAll(selector) : []);
+  if (ref) matches.add(resolve(ref).el);
+  const writer = new Writer(matches);
+  const ancestors: Element[] = [];
+  for (let el = root ? parentOf(root) : document.documentElement; el; el = parentOf(el)) ancestors.unshift(el);
+  for (const el of ancestors) writer.begin(el);
   if (!only && document.head) {
     writer.begin(document.head);
-    for (const el of document.querySelectorAll(ABOUT_THE_PAGE)) {
+    for (const el of document.querySelectorAll(METADATA)) {
       writer.begin(el);
       writer.text(el.textContent);
       writer.out += CLOSE;
     }
     writer.out += CLOSE;
   }
-  walk(part ?? null, writer);
+  walk(root ?? null, writer);
   return { tokens: writer.out, base: document.baseURI, hasPassword: hasPassword() };
 }
 
-/** The refs of elements of the latest tree, or 0 for one that no longer shows. */
+/** Returns the refs of elements of the latest tree, with 0 for an element that is no longer visible. */
 export function flattenedRefs(indexes: number[]): number[] {
   return withRefs(() =>
     indexes.map((index) => {

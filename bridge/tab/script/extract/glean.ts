@@ -1,4 +1,5 @@
-// The text that shows, for the host's memory, taken a few milliseconds at a time so that no call waits for it.
+// Reads the page's visible text for the host's memory. It works in slices of a few milliseconds, so that no other call
+// has to wait for it.
 
 import { currentStamp } from "../act/activity";
 import { beginPass } from "../dom/pass";
@@ -6,53 +7,65 @@ import { collapse, tidy } from "../dom/text";
 import { hasPassword } from "../semantics/values";
 import { type Sink, type Visit, walk } from "../view/walk";
 
-export interface Gleaning {
+export interface PageText {
   url: string;
   title: string;
-  /** All so far, but "" from a later slice that is not the last. */
+  /** The text so far. It is "" for a "more" slice that is not the last. */
   text: string;
   done: boolean;
-  /** Set if time ran out, and the text is all of the browser's own, which has no shadow roots and knows less of what is hidden. */
+  /**
+   * Set if the walk could not finish, so that the text is the body's innerText. That has no shadow roots, and includes
+   * some hidden text.
+   */
   rough: boolean;
   hasPassword: boolean;
 }
 
-const LONGEST = 2 << 20;
+const MAX_TEXT_LENGTH = 2 << 20;
 
-/** Where the present reading goes on, or null if it has ended. */
-let next: Element | null = null;
-let began = { url: "", stamp: -1 };
+/** The element at which the next slice starts, or null if the reading has finished. */
+let resumeAt: Element | null = null;
+/** The URL and the change stamp that the page had when the reading began. */
+let source = { url: "", stamp: -1 };
 let gathered = "";
 
-class Gleaner implements Sink {
-  readonly repeats = true;
+/** Collects text until a deadline, leaving out navigation menus. */
+class TextCollector implements Sink {
+  readonly wantsAllText = true;
   done = false;
   out = "";
   stoppedAt: Element | null = null;
-  #menus = 0;
+  #navigationDepth = 0;
   #opened = 0;
 
-  constructor(private readonly until: number) {}
+  constructor(private readonly deadline: number) {}
 
-  #edge({ look }: Visit): void {
+  #separate({ look }: Visit): void {
     if (!look.css.inline || look.tag === "br") this.out += look.display === "table-cell" ? " " : "\n";
     else if (look.css.isApart("margin-left") || look.css.isApart("margin-right")) this.out += " ";
   }
 
   open(visit: Visit): void {
-    if (!this.done && !visit.resumed && ++this.#opened % 32 === 0 && performance.now() > this.until)
-      [this.done, this.stoppedAt] = [true, visit.look.el];
-    if (visit.role === "navigation") this.#menus++;
-    if (!this.done && !visit.resumed) this.#edge(visit);
+    if (!this.done && !visit.resumed) this.#checkDeadline(visit.look.el);
+    if (visit.role === "navigation") this.#navigationDepth++;
+    if (!this.done && !visit.resumed) this.#separate(visit);
+  }
+
+  /** Stops the walk at `el` if time is up. The clock is read only for every 32nd element. */
+  #checkDeadline(el: Element): void {
+    this.#opened++;
+    if (this.#opened % 32 !== 0 || performance.now() <= this.deadline) return;
+    this.done = true;
+    this.stoppedAt = el;
   }
 
   close(visit: Visit): void {
-    if (visit.role === "navigation") this.#menus--;
-    if (!this.done) this.#edge(visit);
+    if (visit.role === "navigation") this.#navigationDepth--;
+    if (!this.done) this.#separate(visit);
   }
 
   text(text: string): void {
-    if (!this.done && this.#menus === 0) this.out += collapse(text);
+    if (!this.done && this.#navigationDepth === 0) this.out += collapse(text);
   }
 
   joins(): boolean {
@@ -61,51 +74,60 @@ class Gleaner implements Sink {
 }
 
 /**
- * Reads for so many milliseconds. The mode "begin" starts again unless the page is unchanged, "more" goes on,
- * and "last" is "begin" for a page that is being left, and so cannot be read further.
+ * Reads one slice, for about `millis` milliseconds. The mode "begin" starts over unless the page is unchanged, and
+ * "more" continues. "last" is like "begin", for a page that is being left and so gets no further slice.
  */
-export function glean(mode: "begin" | "more" | "last", millis: number): Gleaning {
+export function glean(mode: "begin" | "more" | "last", millis: number): PageText {
   beginPass();
-  const [url, stamp] = [location.href, currentStamp()];
-  if (url !== began.url || (mode !== "more" && stamp !== began.stamp))
-    [next, began, gathered] = [document.body, { url, stamp }, ""];
-  const lost = next !== null && !next.isConnected;
-  if (next && !lost) {
-    const gleaner = new Gleaner(performance.now() + millis);
-    walk(document.body, gleaner, { from: next });
-    gathered += gleaner.out;
-    next = gathered.length < LONGEST ? gleaner.stoppedAt : null;
+  const url = location.href;
+  const stamp = currentStamp();
+  if (url !== source.url || (mode !== "more" && stamp !== source.stamp)) {
+    resumeAt = document.body;
+    source = { url, stamp };
+    gathered = "";
   }
-  const rough = lost || (next !== null && mode === "last");
-  const text = rough ? document.body.innerText : next && mode === "more" ? "" : gathered;
-  const done = rough || next === null;
+  const lostPlace = resumeAt !== null && !resumeAt.isConnected;
+  if (resumeAt && !lostPlace) {
+    const collector = new TextCollector(performance.now() + millis);
+    walk(document.body, collector, { from: resumeAt });
+    gathered += collector.out;
+    resumeAt = gathered.length < MAX_TEXT_LENGTH ? collector.stoppedAt : null;
+  }
+  const rough = lostPlace || (resumeAt !== null && mode === "last");
+  let text = gathered;
+  if (rough) text = document.body.innerText;
+  else if (resumeAt && mode === "more") text = "";
+  const done = rough || resumeAt === null;
   return {
     url,
     title: tidy(document.title),
-    text: text.slice(0, LONGEST).toWellFormed(),
+    text: text.slice(0, MAX_TEXT_LENGTH).toWellFormed(),
     done,
     rough,
     hasPassword: (done || mode !== "more") && hasPassword(),
   };
 }
 
-let release: ((last: Gleaning | null) => void) | null = null;
+let finishParting: ((last: PageText | null) => void) | null = null;
 
-/** Answers with the page's text as it leaves for another document, or with null once it is asked again. */
-export function parting(wanted: boolean, millis: number): Promise<Gleaning | null> | null {
-  release?.(null);
+/**
+ * Resolves with the page's text when the page navigates to another document. Calling it again resolves the earlier
+ * promise with null, and with `wanted` unset that is all it does.
+ */
+export function parting(wanted: boolean, millis: number): Promise<PageText | null> | null {
+  finishParting?.(null);
   if (!wanted) return null;
   return new Promise((resolve) => {
     const listening = new AbortController();
-    release = (last) => {
+    finishParting = (last) => {
       listening.abort();
-      release = null;
+      finishParting = null;
       resolve(last);
     };
-    // An app may draw its next page before it changes the URL, so only a new document counts.
-    const leave = (event: NavigateEvent): void => {
-      if (!event.destination.sameDocument) release?.(glean("last", millis));
+    // A single-page app may render its next page before it changes the URL, so only a new document counts.
+    const onNavigate = (event: NavigateEvent): void => {
+      if (!event.destination.sameDocument) finishParting?.(glean("last", millis));
     };
-    navigation.addEventListener("navigate", leave, { signal: listening.signal });
+    navigation.addEventListener("navigate", onNavigate, { signal: listening.signal });
   });
 }

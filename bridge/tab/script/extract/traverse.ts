@@ -1,12 +1,13 @@
-// Scrolling through a list whose rows come and go. Rows are given by their places in the latest flattened tree.
+// Scrolls through a virtual or infinite list. The host identifies rows by their indexes in the latest flattened tree.
 
-import { nextFrame } from "../act/activity";
+import { nextFrame } from "../act/timers";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
 import { flattenedAt, idOf } from "./flatten";
 
-const STRIDE = 0.8;
+/** The fraction of an area's size that one step scrolls. */
+const STEP_RATIO = 0.8;
 
-function page(): Element {
+function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement;
 }
 
@@ -17,62 +18,73 @@ function scrollerOf(row: Element, sideways: boolean): Element {
       range > 1 && !isPageRoot(el) && /auto|scroll/.test(getComputedStyle(el)[sideways ? "overflowX" : "overflowY"])
     );
   };
-  return closest(parentOf(row), scrolls) ?? page();
+  return closest(parentOf(row), scrolls) ?? pageScroller();
 }
 
 function topOf(scroller: Element): number {
-  return scroller === page() ? 0 : scroller.getBoundingClientRect().top;
+  return scroller === pageScroller() ? 0 : scroller.getBoundingClientRect().top;
 }
 
-/** For each row, its element's id, and how far down the scrolled content it is. */
+/** Returns each row's element id and its offset from the top of the scrolled content. */
 export function rowPlaces(indexes: number[]): [id: number, top: number][] {
   const rows = indexes.map(flattenedAt);
-  const scroller = rows[0] ? scrollerOf(rows[0], false) : page();
+  const scroller = rows[0] ? scrollerOf(rows[0], false) : pageScroller();
   const origin = topOf(scroller) - scroller.scrollTop;
   return rows.map((row) => (row ? [idOf(row), Math.round(row.getBoundingClientRect().top - origin)] : [0, 0]));
 }
 
+/** Scrolls, and reports whether the position changed. If it did, it waits a frame for the page to render new rows. */
 async function move(scroller: Element, to: ScrollToOptions): Promise<boolean> {
-  const [left, top] = [scroller.scrollLeft, scroller.scrollTop];
+  const left = scroller.scrollLeft;
+  const top = scroller.scrollTop;
   scroller.scrollTo({ ...to, behavior: "instant" });
   const moved = Math.abs(scroller.scrollLeft - left) + Math.abs(scroller.scrollTop - top) >= 1;
   if (moved) await nextFrame();
   return moved;
 }
 
-export interface Stride {
+export interface StrideRequest {
   row: number;
   way: "top" | "down" | "left" | "right";
-  /** Scroll the page, whatever area the row is in. */
+  /** Whether to scroll the page, even if the row is in a scrolling area. */
   window: boolean;
-  /** The most pixels, or 0. */
+  /** The maximum distance down in pixels, or 0 for no limit. */
   most: number;
 }
 
-/** Says whether anything moved. Going down, the row ends up near the top, so that the next rows to be drawn begin with it. */
-export async function stride({ row: index, way, window: wholePage, most }: Stride): Promise<boolean> {
+/**
+ * Scrolls one step, and reports whether anything moved. Going down, it brings the row near the top, so that the next
+ * rendered rows overlap with the ones already read.
+ */
+export async function stride({
+  row: index,
+  way: direction,
+  window: wholePage,
+  most: maxPixels,
+}: StrideRequest): Promise<boolean> {
   const row = flattenedAt(index);
   if (!row?.isConnected) return false;
-  const sideways = way === "left" || way === "right";
-  const scroller = wholePage && !sideways ? page() : scrollerOf(row, sideways);
-  if (way === "top") {
-    // An area off the screen may draw nothing.
-    if (scroller !== page()) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const sideways = direction === "left" || direction === "right";
+  const scroller = wholePage && !sideways ? pageScroller() : scrollerOf(row, sideways);
+  if (direction === "top") {
+    // An area that is off screen may render nothing.
+    if (scroller !== pageScroller()) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
     return move(scroller, { top: 0, left: 0 });
   }
-  if (sideways)
-    return move(scroller, { left: scroller.scrollLeft + scroller.clientWidth * STRIDE * (way === "left" ? -1 : 1) });
+  if (sideways) {
+    const sign = direction === "left" ? -1 : 1;
+    return move(scroller, { left: scroller.scrollLeft + scroller.clientWidth * STEP_RATIO * sign });
+  }
   const { top, height } = row.getBoundingClientRect();
   const toRow = top - topOf(scroller) - Math.min(height * 2, scroller.clientHeight / 3);
-  return move(scroller, {
-    top: scroller.scrollTop + Math.min(toRow >= 1 ? toRow : scroller.clientHeight * STRIDE, most || Infinity),
-  });
+  const distance = toRow >= 1 ? toRow : scroller.clientHeight * STEP_RATIO;
+  return move(scroller, { top: scroller.scrollTop + Math.min(distance, maxPixels || Infinity) });
 }
 
-/** Where a row's area is scrolled to, for telling why a list ended. */
+/** Returns diagnostics about a row's scrolling area, to explain why a list ended. */
 export function scrollState(index: number): Record<string, unknown> {
   const row = flattenedAt(index);
-  const { scrollTop, scrollHeight, clientHeight } = row ? scrollerOf(row, false) : page();
+  const { scrollTop, scrollHeight, clientHeight } = row ? scrollerOf(row, false) : pageScroller();
   return {
     scrollTop,
     scrollHeight,

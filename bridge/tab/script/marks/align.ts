@@ -1,9 +1,9 @@
-// Pairs the facts that a record had with those that it has now.
+// Pairs a record's old facts with its current ones, as a diff does.
 
 import type { Fact } from "../record/facts";
 import { skeletonOf } from "./numbers";
 
-/** One place in a record. A fact that came has no `was`, and one that went has no `now`. */
+/** One position in a record. An added fact has no `was`, and a removed fact has no `now`. */
 export interface Pair {
   was?: Fact | undefined;
   now?: Fact | undefined;
@@ -11,7 +11,7 @@ export interface Pair {
 
 type Test = (was: Fact, now: Fact) => boolean;
 
-/** The reasons to take two facts for one, the strongest first. */
+/** The tests for two facts being the same one, strongest first. */
 const TESTS: Test[] = [
   (was, now) => was.el === now.el && was.text === now.text,
   (was, now) => was.el === now.el,
@@ -19,7 +19,7 @@ const TESTS: Test[] = [
   (was, now) => skeletonOf(was.text) === skeletonOf(now.text),
 ];
 
-/** Returns the positions of the longest run of pairs that pass a test and keep their order. */
+/** Returns the index pairs of the longest order-preserving sequence of facts that pass `test`. */
 function longestCommonSubsequence(before: Fact[], after: Fact[], test: Test): [number, number][] {
   const width = after.length + 1;
   const lengths = new Uint16Array((before.length + 1) * width);
@@ -34,9 +34,15 @@ function longestCommonSubsequence(before: Fact[], after: Fact[], test: Test): [n
   }
   const positions: [number, number][] = [];
   for (let i = 0, j = 0; i < before.length && j < after.length;) {
-    if (passes(i, j)) positions.push([i++, j++]);
-    else if (lengthFrom(i + 1, j) >= lengthFrom(i, j + 1)) i++;
-    else j++;
+    if (passes(i, j)) {
+      positions.push([i, j]);
+      i++;
+      j++;
+    } else if (lengthFrom(i + 1, j) >= lengthFrom(i, j + 1)) {
+      i++;
+    } else {
+      j++;
+    }
   }
   return positions;
 }
@@ -48,33 +54,37 @@ function pairInOrder(before: Fact[], after: Fact[]): Pair[] {
   }));
 }
 
-/** Reports whether two lists of facts come from one template, so that each place has kept its purpose. */
-function haveOneShape(before: Fact[], after: Fact[]): boolean {
+/** Reports whether two lists of facts were rendered from the same template, so that they can be paired by position. */
+function haveSameLayout(before: Fact[], after: Fact[]): boolean {
   const sameSlot = (was: Fact, index: number): boolean => {
     const now = after[index]?.el;
-    return (
-      now === was.el ||
-      (!was.el.isConnected && now?.localName === was.el.localName && now.className === was.el.className)
-    );
+    if (now === was.el) return true;
+    return !was.el.isConnected && now?.localName === was.el.localName && now.className === was.el.className;
   };
   return before.length === after.length && before.every(sameSlot);
 }
 
+/** Pairs the facts that pass the first test, then aligns the gaps between them with the weaker tests. */
 function alignBy(tests: Test[], before: Fact[], after: Fact[]): Pair[] {
   const [test, ...weaker] = tests;
-  if (!test || before.length === 0 || after.length === 0 || haveOneShape(before, after))
+  if (!test || before.length === 0 || after.length === 0 || haveSameLayout(before, after)) {
     return pairInOrder(before, after);
-  const pairs: Pair[] = [];
-  let from = 0;
-  let to = 0;
-  for (const [i, j] of longestCommonSubsequence(before, after, test)) {
-    pairs.push(...alignBy(weaker, before.slice(from, i), after.slice(to, j)), { was: before[i], now: after[j] });
-    from = i + 1;
-    to = j + 1;
   }
-  return [...pairs, ...alignBy(weaker, before.slice(from), after.slice(to))];
+  const pairs: Pair[] = [];
+  let beforeIndex = 0;
+  let afterIndex = 0;
+  for (const [i, j] of longestCommonSubsequence(before, after, test)) {
+    pairs.push(...alignBy(weaker, before.slice(beforeIndex, i), after.slice(afterIndex, j)), {
+      was: before[i],
+      now: after[j],
+    });
+    beforeIndex = i + 1;
+    afterIndex = j + 1;
+  }
+  return [...pairs, ...alignBy(weaker, before.slice(beforeIndex), after.slice(afterIndex))];
 }
 
+/** Pairs old facts with current ones. Every fact appears in exactly one pair, in order. */
 export function align(before: Fact[], after: Fact[]): Pair[] {
   return alignBy(TESTS, before, after);
 }

@@ -1,4 +1,4 @@
-// A change is one text of a record that another has replaced, with what is known of how that came about.
+// A change is one text of a record that has been replaced by another, with the evidence for why it changed.
 
 import { tidy } from "../dom/text";
 import { isText } from "../dom/tree";
@@ -10,55 +10,60 @@ import { changesSince, type TextHistory } from "./history";
 import { type Input, latestInput } from "./inputs";
 import { type Difference, differenceOf } from "./numbers";
 
-/** A fact that another has replaced. */
+/** A fact that has been replaced by another fact. */
 export interface Change {
   was: Fact;
   now: Fact;
   difference: Difference;
-  /** What was seen of the text as it changed. Values, and texts that were only shown or hidden, have no history. */
+  /**
+   * The observed changes of the text's nodes. Empty for a field value, and for a text that was only shown or hidden.
+   */
   histories: TextHistory[];
   cause: Input | undefined;
-  /** Whether it is the record's first fact, which says what the record is about. */
+  /** Whether the old fact is part of the record's title, which identifies the record. */
   isTitle: boolean;
-  /** Whether the old fact was the page's answer to an earlier input. */
-  wasAnswer: boolean;
+  /** Whether the old fact was feedback to an earlier input, such as an error message. */
+  wasFeedback: boolean;
 }
 
-/** The record that the changes are in. */
-export interface Setting {
+/** The two versions of a record that are being compared. */
+export interface Comparison {
   control: Element;
   before: Subject;
   now: Subject;
+  /** When `before` was read, in performance.now() time. */
   readAt: number;
 }
 
 /**
- * Returns what was seen of a fact's text since it was read, and the input that changed it. A change that has left no
- * history is put down to the latest input, unless the fact is in another element, which may always have had that text.
+ * Returns the changes observed in a fact's text since the record was read, and the input that caused them.
+ *
+ * A change with no history is attributed to the latest input, unless the record's root has been replaced: the new
+ * element may always have had this text.
  */
-export function causeOf(
-  fact: Fact,
-  { before, now, readAt }: Setting,
-): { histories: TextHistory[]; cause: Input | undefined } {
+export function causeOf(fact: Fact, { before, now, readAt }: Comparison): Pick<Change, "histories" | "cause"> {
   const histories = fact.kind === "value" ? [] : changesSince(fact.el, readAt, fact.kind === "heading");
+  if (histories.length > 0) return { histories, cause: histories.at(-1)?.cause };
   const input = latestInput();
-  const inputSinceReading =
-    input && input.at >= readAt && (before.root === now.root || fact.kind === "value") ? input : undefined;
-  return { histories, cause: histories.length > 0 ? histories.at(-1)?.cause : inputSinceReading };
+  const isSinceReading = input !== undefined && input.at >= readAt;
+  const canAttribute = before.root === now.root || fact.kind === "value";
+  return { histories, cause: isSinceReading && canAttribute ? input : undefined };
 }
 
-export function describeChange(was: Fact, now: Fact, setting: Setting): Omit<Change, "isTitle" | "wasAnswer"> {
-  const lead = now.el.previousSibling;
-  const difference = differenceOf(was.text, now.text, lead && isText(lead) ? lead.data : "");
-  return { was, now, difference, ...causeOf(now, setting) };
+/** Classifies the difference between two facts and finds its cause. */
+export function describeChange(was: Fact, now: Fact, comparison: Comparison): Omit<Change, "isTitle" | "wasFeedback"> {
+  const previous = now.el.previousSibling;
+  const difference = differenceOf(was.text, now.text, previous && isText(previous) ? previous.data : "");
+  return { was, now, difference, ...causeOf(now, comparison) };
 }
 
-export function isInside(input: Input | undefined, { before, now }: Setting): boolean {
+/** Reports whether an input went to an element inside either version of the record. */
+export function isInRecord(input: Input | undefined, { before, now }: Comparison): boolean {
   return [before.root, now.root].some((root) => root && input?.path.has(root));
 }
 
-/** Reports whether a record is one row of a list in which the others have the same control. A lone card is not. */
-export function isOneOfMany({ control, now }: Setting): boolean {
+/** Reports whether the record is a row in a list whose other rows have the same control. A lone card is not. */
+export function isRepeatedRow({ control, now }: Comparison): boolean {
   const name = tidy(control.textContent);
   const hasSameControl = (peer: Element): boolean =>
     leavesOf(peer).list.some((leaf) => leaf.el.localName === control.localName && tidy(leaf.el.textContent) === name);

@@ -1,5 +1,5 @@
-// What each piece of text has been seen to do: when it last changed, whether an input caused that, and whether it
-// ticks by itself. A page that draws a part anew replaces the nodes, so a new node inherits from the one in its place.
+// Keeps a history for each text node: when it last changed, which input caused that, and whether it changes by itself.
+// When a page re-renders a part, each new node inherits the history of the node that it replaces.
 
 import { tidy } from "../dom/text";
 import { isElement, isText } from "../dom/tree";
@@ -9,44 +9,45 @@ import { isSmallStep, skeletonOf } from "./numbers";
 export interface TextHistory {
   changedAt: number;
   cause: Input | undefined;
-  /** The latest entry that it has changed for, also if it has changed again since. */
-  answeredEntry?: Input | undefined;
-  /** The evidence that its numbers change by themselves. It starts again whenever its words change. */
+  /** The latest edit that made the text change, even if the text has changed again since. */
+  lastEdit?: Input | undefined;
+  /** A weighted count of the times that its numbers changed by themselves. It resets when its words change. */
   ticks: number;
   /** When its numbers began to tick, and when the latest tick was counted. */
   tickingSince: number;
   countedAt: number;
   /** How often its words have changed by themselves. */
   rotations: number;
-  /** Whether its latest text stood elsewhere before, as when the rows of a list move up. */
+  /** Whether its current text was in another node before, as when the rows of a list move up. */
   moved: boolean;
 }
 
-const TICKS_OF_A_TICKER = 2;
-/** A jump may be another record's number, so it takes more jumps than small steps to make a ticker. */
-const WEIGHT_OF_A_JUMP = 0.5;
-const ROTATIONS_OF_A_TICKER = 3;
-/** Changes that follow each other faster than this are one change in several steps. */
-const SHORTEST_TICK_MS = 90;
-/** A number that counts up to its new value is done within this time. A ticker goes on. */
-const LONGEST_ANIMATION_MS = 1500;
-/** A text that changes again within this time may turn out to be a clock. */
-const LONGEST_AWAITED_TICK_MS = 2600;
-const ADDITIONS_OF_A_FEED = 2;
-/** Pages that redraw thousands of nodes at once must not be slowed down. */
-const MOST_NODES_PER_BATCH = 4000;
+const MIN_TICKS = 2;
+/** A large jump may be another record's number, so it counts as less of a tick than a small step does. */
+const JUMP_WEIGHT = 0.5;
+const MIN_ROTATIONS = 3;
+/** Changes closer together than this count as one change. */
+const MIN_TICK_INTERVAL_MS = 90;
+/** A number that is animated up to its new value stops within this time. A number that ticks goes on. */
+const MAX_ANIMATION_MS = 1500;
+/** How long to wait for a second change before concluding that a text does not tick. */
+const MAX_TICK_INTERVAL_MS = 2600;
+const MIN_FEED_ADDITIONS = 2;
+/** Limits the work done for a page that re-renders thousands of nodes at once. */
+const MAX_NODES_PER_BATCH = 4000;
 
 const histories = new WeakMap<Node, TextHistory>();
-/** How often each element has gained an item by itself. */
+/** How often each element has gained a list item with no input to cause it. */
 const additions = new WeakMap<Node, number>();
 
+/** A text node with new text, together with the text and the history that were in its place. */
 interface Replacement {
   node: Text;
   before: string;
   history: TextHistory | undefined;
 }
 
-/** A change that follows no input is the page's own. So is a second change after one input. */
+/** Reports whether the page made a change by itself: no input caused it, or it is the second since the last input. */
 function isUnprompted(old: TextHistory | undefined, cause: Input | undefined): boolean {
   return !cause || (old !== undefined && old.changedAt > (latestInput()?.at ?? 0));
 }
@@ -55,39 +56,38 @@ function newHistory(now: number, cause: Input | undefined): TextHistory {
   return { changedAt: now, cause, ticks: 0, tickingSince: now, countedAt: -Infinity, rotations: 0, moved: false };
 }
 
-function noteReplacement(
-  { node, before, history: old }: Replacement,
-  now: number,
-  cause: Input | undefined,
-  moved: boolean,
-): void {
+/** Updates a node's history for one change of its text. */
+function noteReplacement(replacement: Replacement, now: number, cause: Input | undefined, moved: boolean): void {
+  const { node, before, history: old } = replacement;
   const history = { ...(old ?? newHistory(now, cause)), changedAt: now, cause, moved };
-  if (cause?.kind === "entry") history.answeredEntry = cause;
-  const counts = isUnprompted(old, cause) && now - history.countedAt >= SHORTEST_TICK_MS;
-  const keepsItsWords = skeletonOf(before) === skeletonOf(node.data);
-  if (!keepsItsWords) history.ticks = 0;
+  if (cause?.kind === "edit") history.lastEdit = cause;
+  const isSpontaneous = isUnprompted(old, cause) && now - history.countedAt >= MIN_TICK_INTERVAL_MS;
+  const hasSameWords = skeletonOf(before) === skeletonOf(node.data);
+  if (!hasSameWords) history.ticks = 0;
   if (history.ticks === 0) history.tickingSince = now;
-  if (counts) {
+  if (isSpontaneous) {
     history.countedAt = now;
-    if (keepsItsWords) history.ticks += isSmallStep(before, node.data) ? 1 : WEIGHT_OF_A_JUMP;
+    if (hasSameWords) history.ticks += isSmallStep(before, node.data) ? 1 : JUMP_WEIGHT;
     else history.rotations++;
   }
   histories.set(node, history);
 }
 
-/** One batch of mutations. */
+/** Collects the text changes in one batch of mutations. `finish` writes them to the histories. */
 class Batch {
   readonly #now = performance.now();
   readonly #cause = currentCause();
   readonly #replacements: Replacement[] = [];
-  /** The texts that have left their places. */
-  readonly #departed = new Set<string>();
-  #nodesLeft = MOST_NODES_PER_BATCH;
+  /** The texts that were removed with nothing added in their place. */
+  readonly #removedTexts = new Set<string>();
+  #nodesLeft = MAX_NODES_PER_BATCH;
 
+  /** Returns the non-blank text nodes in `nodes`, as far as the batch's budget allows. */
   #textsIn(nodes: Iterable<Node>): Text[] {
     const texts: Text[] = [];
     const visit = (node: Node): void => {
-      if (--this.#nodesLeft < 0) return;
+      this.#nodesLeft--;
+      if (this.#nodesLeft < 0) return;
       if (isText(node) && node.data.trim()) texts.push(node);
       for (let child = node.firstChild; child && this.#nodesLeft > 0; child = child.nextSibling) visit(child);
     };
@@ -99,21 +99,24 @@ class Batch {
     if (before !== node.data) this.#replacements.push({ node, before, history: histories.get(node) });
   }
 
+  /** Pairs the texts of removed children with those of added ones, and tracks whether `parent` is a feed. */
   replaceChildren(parent: Node, removed: Set<Node>, added: Set<Node>): void {
     const arrived = [...added].filter((node) => !removed.has(node) && node.parentNode === parent);
     const oldTexts = this.#textsIn([...removed].filter((node) => !added.has(node)));
     if (arrived.length === 0) {
-      for (const old of oldTexts) this.#departed.add(tidy(old.data));
+      for (const old of oldTexts) this.#removedTexts.add(tidy(old.data));
       return;
     }
     const newTexts = this.#textsIn(arrived);
     if (oldTexts.length === newTexts.length) this.#pairByPosition(oldTexts, newTexts);
     else this.#pairByText(oldTexts, newTexts);
-    if (!this.#cause && newTexts.length > 0 && hasGainedAnItem(parent, arrived))
+    if (!this.#cause && newTexts.length > 0 && hasGainedAnItem(parent, arrived)) {
       additions.set(parent, (additions.get(parent) ?? 0) + 1);
+    }
     const keepsSomeChildren = arrived.length < parent.childNodes.length;
     const keepsSomeTexts = (): boolean =>
       newTexts.some((text) => oldTexts.slice(0, 3).some((old) => old.data === text.data));
+    // A list whose whole content has been replaced is no longer known to be a feed.
     if (additions.has(parent) && !keepsSomeChildren && !keepsSomeTexts()) additions.delete(parent);
   }
 
@@ -135,7 +138,10 @@ class Batch {
     }
   }
 
-  /** Texts that have only moved to each other's places do not tick. They show that the list around them is a feed. */
+  /**
+   * Writes the histories. Texts that have only shifted into each other's places do not count as ticks. A shift with no
+   * input shows that the list around them is a feed.
+   */
   finish(): void {
     const oldTexts = new Set(this.#replacements.map(({ before }) => tidy(before)));
     const moved = new Set(
@@ -143,16 +149,16 @@ class Batch {
     );
     const isShift = moved.size > 2 || (moved.size === 2 && this.#replacements.length > 2);
     for (const replacement of this.#replacements) {
-      const hasMoved = moved.has(replacement) || this.#departed.has(tidy(replacement.node.data));
+      const hasMoved = moved.has(replacement) || this.#removedTexts.has(tidy(replacement.node.data));
       if (isShift && hasMoved) histories.set(replacement.node, { ...newHistory(this.#now, this.#cause), moved: true });
       else noteReplacement(replacement, this.#now, this.#cause, hasMoved);
     }
     const list = isShift && !this.#cause ? commonAncestor([...moved].map(({ node }) => node)) : null;
-    if (list) additions.set(list, ADDITIONS_OF_A_FEED);
+    if (list) additions.set(list, MIN_FEED_ADDITIONS);
   }
 }
 
-/** Reports whether a new element has joined others of its kind at either end of its parent. */
+/** Reports whether a new element has been added next to an existing sibling with the same tag and class. */
 function hasGainedAnItem(parent: Node, arrived: Node[]): boolean {
   const item = arrived.find(isElement);
   if (!item || !isElement(parent) || parent === document.body) return false;
@@ -173,6 +179,7 @@ function commonAncestor(nodes: Node[]): Element | null {
   return ancestor;
 }
 
+/** Updates the histories from a MutationObserver's records. */
 export function noteTextChanges(records: MutationRecord[]): void {
   const edits = new Map<Text, string>();
   const children = new Map<Node, { removed: Set<Node>; added: Set<Node> }>();
@@ -189,46 +196,50 @@ export function noteTextChanges(records: MutationRecord[]): void {
   for (const [node, before] of edits) batch.edit(node, before);
   const arrivals = new Set([...children.values()].flatMap(({ added }) => [...added]));
   for (const [parent, { removed, added }] of children) {
-    // What is put into a new element is already counted with that element.
-    if (!isInside(parent, arrivals)) batch.replaceChildren(parent, removed, added);
+    // Children added to a new element are already counted with that element.
+    if (!hasAncestorIn(parent, arrivals)) batch.replaceChildren(parent, removed, added);
   }
   batch.finish();
 }
 
-function isInside(node: Node, ancestors: Set<Node>): boolean {
-  for (let above: Node | null = node; above; above = above.parentNode) {
-    if (ancestors.has(above)) return true;
+function hasAncestorIn(node: Node, ancestors: Set<Node>): boolean {
+  for (let ancestor: Node | null = node; ancestor; ancestor = ancestor.parentNode) {
+    if (ancestors.has(ancestor)) return true;
   }
   return false;
 }
 
-/** Returns the histories of the texts in `el` that have changed since a moment. With `deep`, its descendants' texts count too. */
-export function changesSince(el: Element, moment: number, deep: boolean): TextHistory[] {
+/**
+ * Returns the histories of the text nodes in `el` that changed at or after `since`. If `deep` is set, the text nodes of
+ * its descendants are included.
+ */
+export function changesSince(el: Element, since: number, deep: boolean): TextHistory[] {
   return [...el.childNodes].flatMap((child) => {
-    if (isElement(child)) return deep ? changesSince(child, moment, deep) : [];
+    if (isElement(child)) return deep ? changesSince(child, since, deep) : [];
     const history = histories.get(child);
-    return history && history.changedAt >= moment ? [history] : [];
+    return history && history.changedAt >= since ? [history] : [];
   });
 }
 
-/** Reports whether a text's numbers have been seen to change by themselves again and again. */
+/** Reports whether a text's numbers have repeatedly changed by themselves. */
 export function isTicking({ ticks, tickingSince, changedAt }: TextHistory): boolean {
   const span = changedAt - tickingSince;
-  const isStillGoing = performance.now() - changedAt < (2 * span) / Math.max(1, ticks - 1);
-  return ticks >= TICKS_OF_A_TICKER && (span > LONGEST_ANIMATION_MS || isStillGoing);
+  const twoIntervals = (2 * span) / Math.max(1, ticks - 1);
+  const isStillGoing = performance.now() - changedAt < twoIntervals;
+  return ticks >= MIN_TICKS && (span > MAX_ANIMATION_MS || isStillGoing);
 }
 
-/** Reports whether a text has changed so recently that its next tick, if it is a ticker, is still to come. */
+/** Reports whether a text changed so recently that its next tick, if it ticks, is still to come. */
 export function mayBeginToTick({ changedAt }: TextHistory): boolean {
-  return performance.now() - changedAt < LONGEST_AWAITED_TICK_MS;
+  return performance.now() - changedAt < MAX_TICK_INTERVAL_MS;
 }
 
-/** Reports whether a text's words have been seen to change by themselves again and again. */
+/** Reports whether a text's words have repeatedly changed by themselves. */
 export function isRotating({ rotations }: TextHistory): boolean {
-  return rotations >= ROTATIONS_OF_A_TICKER;
+  return rotations >= MIN_ROTATIONS;
 }
 
-/** Reports whether `el` is a list that has been seen to gain items by itself. */
+/** Reports whether `el` is a feed: a list that has repeatedly gained items by itself. */
 export function isFeed(el: Element): boolean {
-  return (additions.get(el) ?? 0) >= ADDITIONS_OF_A_FEED;
+  return (additions.get(el) ?? 0) >= MIN_FEED_ADDITIONS;
 }

@@ -1,25 +1,27 @@
-// A mark's meaning is its control's role, name and record, as they were when the mark was last read.
+// A mark's meaning is its control's role, name and record, as they were when the caller last read the mark. A mark
+// whose meaning has changed is stale, and actions on it are refused.
 
 import { perPass } from "../dom/pass";
 import { mayGenerate } from "../dom/sheets";
 import { hasLetter, tidy } from "../dom/text";
 import { type ControlRecord, isPlainLink, recordOf } from "../record/record";
 import type { Item } from "../semantics/items";
-import { compareRecords, isMismatch, type Mismatch, sameFacts, tellingFacts } from "./compare";
+import { compareRecords, identifyingFacts, isMismatch, type Mismatch, sameFacts } from "./compare";
 import { changesSince, isTicking, mayBeginToTick } from "./history";
 import { differenceOf, followsTheClock } from "./numbers";
 
 export interface Meaning {
   role: string;
   name: string;
-  /** The control's text, if that is hidden and its title names it. */
+  /** The control's text content, if the control is named by its title attribute. Hovering may reveal that text. */
   hiddenText: string | undefined;
-  /** Where a link goes, if it is in no row that says what it is for. */
+  /** A link's href, if the link is in no row that identifies it. */
   address: string | undefined;
   record: ControlRecord;
   readAt: number;
 }
 
+/** The time of the current pass. All meanings read in one pass share it. */
 const passTime = perPass((clock: Performance) => clock.now());
 
 /** Reads a control's meaning. `known` is the meaning that was last read for the same mark, if any. */
@@ -36,28 +38,33 @@ export function meaningOf(item: Item, known?: Meaning): Meaning {
   };
 }
 
-/** Returns a key for finding the mark that a rebuilt control may have had. It leaves out the numbers that may tick. */
+/** Numbers that may tick: decimals, times, and short numbers that do not follow a word or a hash. */
+const VOLATILE_NUMBERS = /\d+(?:[.,:]\d+)+|(?<![\p{L}#\d] ?)\d{1,2}(?!\d)/gu;
+
+/** Returns the key under which a re-rendered control looks up its earlier ref. It leaves out numbers that may tick. */
 export function keyOf({ role, name, record }: Meaning): string {
-  const subject = record.subject.kind === "row" ? tellingFacts(record.subject.list, record.control) : [];
+  const subject = record.subject.kind === "row" ? identifyingFacts(record.subject.list, record.control) : [];
   const texts = [name, ...[...record.context, ...subject].map((fact) => fact.text)];
-  return [role, ...texts.map((text) => text.replace(/\d+(?:[.,:]\d+)+|(?<![\p{L}#\d] ?)\d{1,2}(?!\d)/gu, ""))].join(
-    "\n",
-  );
+  return [role, ...texts.map((text) => text.replace(VOLATILE_NUMBERS, ""))].join("\n");
 }
 
-/** A style may add a hint to a name, or show a label, while the pointer is on the control. */
+/** Reports whether a name has changed only because a hover style revealed a label or appended a hint. */
 function differsOnlyByHover(before: Meaning, now: Meaning, el: Element): boolean {
-  if ((before.hiddenText && before.hiddenText === now.name) || (now.hiddenText && now.hiddenText === before.name))
-    return true;
+  if (before.hiddenText && before.hiddenText === now.name) return true;
+  if (now.hiddenText && now.hiddenText === before.name) return true;
   const [short, long] = before.name.length < now.name.length ? [before.name, now.name] : [now.name, before.name];
   return short !== "" && long.startsWith(short) && mayGenerate(el) && short === tidy(el.textContent);
 }
 
-/** Says whether a name has changed only by a clock or a counter in it, as "Resend in 0:29" does, or may yet be seen to. */
+/**
+ * Returns whether a name has changed only by a clock or a counter in it, as in "Resend in 0:29". "maybe" means that it
+ * is too early to tell.
+ */
 function nameTicks(before: Meaning, now: Meaning, el: Element): "yes" | "maybe" | "no" {
   if (followsTheClock(before.name, now.name, (now.readAt - before.readAt) / 1000)) return "yes";
   const difference = differenceOf(before.name, now.name);
-  if ((difference !== "time" && difference !== "quantity") || !hasLetter(now.name)) return "no";
+  const mayTick = difference === "time" || difference === "quantity";
+  if (!mayTick || !hasLetter(now.name)) return "no";
   const histories = changesSince(el, before.readAt, true);
   if (histories.length > 0 && histories.every(isTicking)) return "yes";
   return histories.some(mayBeginToTick) ? "maybe" : "no";
@@ -65,14 +72,17 @@ function nameTicks(before: Meaning, now: Meaning, el: Element): "yes" | "maybe" 
 
 function sameAddress(before: Meaning, now: Meaning, el: Element): boolean {
   if (before.address === undefined || now.address === undefined || before.address === now.address) return true;
-  // Pages add tracking to an address as the pointer reaches its link.
+  // Some pages wrap a link's address in a tracking URL when the pointer reaches the link.
   return (
     el.matches(":hover") &&
     [before.address, encodeURIComponent(before.address)].some((address) => now.address?.includes(address))
   );
 }
 
-/** Returns why `el`, which has the meaning `now`, no longer means what it did, or else the meaning to remember from here on. */
+/**
+ * Compares an earlier meaning with `now`, the current meaning of `el`. Returns the mismatch, or else the meaning to
+ * compare with next time.
+ */
 export function compareMeanings(before: Meaning, now: Meaning, el: Element): Meaning | Mismatch {
   if (before.role !== now.role || !sameAddress(before, now, el)) return { pairs: [], undecided: false };
   if (before.name !== now.name && !differsOnlyByHover(before, now, el)) {
@@ -88,7 +98,7 @@ export function isMeaning(result: Meaning | Mismatch): result is Meaning {
   return "record" in result;
 }
 
-/** Reports whether nothing at all tells two meanings apart. */
+/** Reports whether two meanings are identical, with no allowance for ticking or for the caller's input. */
 export function indistinguishable(a: Meaning, b: Meaning): boolean {
   return a.role === b.role && a.name === b.name && a.address === b.address && sameFacts(a.record, b.record);
 }

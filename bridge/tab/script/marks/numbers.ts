@@ -1,8 +1,8 @@
-// How one text differs from another that has taken its place. These functions read no DOM.
+// Classifies how a text differs from the text that it replaced. These functions read no DOM.
 
 /**
- * What differs: words, or only numbers, which name something, tell a date or a time, or measure something.
- * A serial is a long number with nothing to say what it is, so it may be an identifier or a counter.
+ * What differs between two texts: the words, or only numbers of one kind. A serial is a long number without a label,
+ * which may be either an identifier or a counter.
  */
 export type Difference = "words" | "identifier" | "serial" | "date" | "time" | "quantity";
 
@@ -16,9 +16,9 @@ const COUNT_IN_BRACKETS = /\(\d{1,3}\)/g;
 const AGE = /\b(\d+|an?|one) ?(s|m|h)(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r)?s? ago\b|\bjust now\b/i;
 const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600 };
 const MINUTES_IN_HALF_A_DAY = 720;
-const LARGEST_COUNT = 100;
-/** A price or a counter that moves by no more than this share of itself has made a small step. */
-const SMALL_STEP = 0.25;
+const MAX_COUNT = 100;
+/** A number that moves by no more than this fraction of its value has made a small step. */
+const SMALL_STEP_RATIO = 0.25;
 
 let monthPattern: RegExp | undefined;
 
@@ -39,22 +39,24 @@ function monthNames(language: string): string[] {
 }
 
 /**
- * Returns a text's letters, with a 0 for each run of numbers. Signs, arrows, a plural's s and the scale of a unit change
- * with a number, so they are left out: "900 MB" becomes "1.04 GB", and "1:00:00" becomes "59:59".
+ * Returns a text's letters, with a 0 for each run of numbers, so that texts that differ only in numbers compare equal.
+ * Signs, arrows, a plural's s and a unit's scale change along with a number, so they are left out: "900 MB" matches
+ * "1.04 GB", and "1:00:00" matches "59:59".
  */
 export function skeletonOf(text: string): string {
   const withoutNumbers = text.replace(NUMBER, "0").replace(SCALE, "0");
   return withoutNumbers.replace(/(?<=\p{L}{3})s\b|[^\p{L}0]/gu, "").replace(/0+/g, "0");
 }
 
-function valueOf(number: string): number {
+/** Parses a number. A point or a comma before exactly three digits is taken as a thousands separator. */
+function parseNumber(number: string): number {
   return Number(number.replace(/[.,](?=\d{3}(?!\d))/g, "").replace(",", "."));
 }
 
 interface NumberChange {
   was: string;
   now: string;
-  /** The text on both sides of the number. */
+  /** The text before the number, and the text after it. */
   lead: string;
   tail: string;
 }
@@ -71,7 +73,7 @@ function hasUnit({ tail }: NumberChange): boolean {
   return /^\s?(?:%|\p{Sc}|[smh]\b|\p{L}{2,}s\b)/u.test(tail);
 }
 
-/** A number names something if it follows a word, as in "Invoice 301", and measures something if a word follows it, as in "3 items". */
+/** Reports whether a number names something, as in "Invoice 301", rather than measuring it, as in "3 items". */
 function isIdentifier(change: NumberChange, textBefore: string): boolean {
   const { now, lead } = change;
   if (/[.,]/.test(now) || hasUnit(change)) return false;
@@ -82,7 +84,7 @@ function isSerial({ now }: NumberChange): boolean {
   return /^(?:0\d+|\d{5,})$/.test(now);
 }
 
-/** Says how two texts differ. `textBefore` is what stands before them on their line. */
+/** Classifies the difference between two texts. `textBefore` is the text that precedes them on their line. */
 export function differenceOf(before: string, after: string, textBefore = ""): Difference {
   const changes = changedNumbers(before, after);
   if (skeletonOf(before) !== skeletonOf(after) || changes.length === 0) return "words";
@@ -96,7 +98,7 @@ export function differenceOf(before: string, after: string, textBefore = ""): Di
 /** Reports whether every number has moved only a little, as those of clocks, counters and live prices do. */
 export function isSmallStep(before: string, after: string): boolean {
   return changedNumbers(before, after).every(({ was, now }) => {
-    return Math.abs(valueOf(now) - valueOf(was)) <= Math.max(2, valueOf(was) * SMALL_STEP);
+    return Math.abs(parseNumber(now) - parseNumber(was)) <= Math.max(2, parseNumber(was) * SMALL_STEP_RATIO);
   });
 }
 
@@ -104,9 +106,10 @@ export function isSmallStep(before: string, after: string): boolean {
 export function isCountStep(before: string, after: string): boolean {
   const [change, ...others] = changedNumbers(before, after);
   if (!change || others.length > 0 || skeletonOf(before) !== skeletonOf(after) || isMoney(after)) return false;
-  return Math.abs(Number(change.now) - Number(change.was)) === 1 && Number(change.now) < LARGEST_COUNT;
+  return Math.abs(Number(change.now) - Number(change.was)) === 1 && Number(change.now) < MAX_COUNT;
 }
 
+/** Reports whether a text looks like a price: a number with a currency or with two decimals. */
 export function isMoney(text: string): boolean {
   return /\d/.test(text) && MONEY.test(text);
 }
@@ -117,11 +120,14 @@ export function differOnlyInBadge(before: string, after: string): boolean {
   return name === after.replace(COUNT_IN_BRACKETS, "").trim();
 }
 
+/** Parses an age such as "5 minutes ago". `unit` is the length of its unit in seconds. */
 function ageIn(text: string): { seconds: number; unit: number } | undefined {
   const match = AGE.exec(text);
   if (!match) return undefined;
   const unit = SECONDS_IN[match[2]?.toLowerCase() ?? "s"] ?? 1;
-  const count = match[1] === undefined ? 0 : Number(match[1]) || Number(match[1] !== "0");
+  // "Just now" has no amount, and "a", "an" and "one" mean 1.
+  const amount = match[1] ?? "0";
+  const count = amount === "0" ? 0 : Number(amount) || 1;
   return { seconds: count * unit, unit };
 }
 
@@ -140,13 +146,15 @@ function minutesBehind(text: string, moment: Date): number {
   return (behind + 2 * MINUTES_IN_HALF_A_DAY) % MINUTES_IN_HALF_A_DAY;
 }
 
-function showsTheTime(before: string, after: string, elapsedSeconds: number, now: Date): boolean {
+function showsTimeOfDay(before: string, after: string, elapsedSeconds: number, now: Date): boolean {
   if (before.replace(TIME, "") !== after.replace(TIME, "")) return false;
   const readAt = new Date(now.getTime() - elapsedSeconds * 1000);
   return minutesBehind(before, readAt) <= 1 && minutesBehind(after, now) <= 1;
 }
 
-/** Reports whether the time that has passed explains a change: an age has grown by that much, or both texts told the time of day. */
+/**
+ * Reports whether elapsed time explains a change: an age has grown by that much, or both texts showed the time of day.
+ */
 export function followsTheClock(before: string, after: string, elapsedSeconds: number, now = new Date()): boolean {
-  return hasAged(before, after, elapsedSeconds) || showsTheTime(before, after, elapsedSeconds, now);
+  return hasAged(before, after, elapsedSeconds) || showsTimeOfDay(before, after, elapsedSeconds, now);
 }

@@ -1,140 +1,150 @@
-// A ref stands for one element with one meaning in this document. The host gives a ref its mark number
-// when it first shows it. In text a ref is written between two REF characters.
+// A ref is a number that stands for one element with one meaning (see meaning.ts) in this document. The host turns a
+// ref into a mark number when it first shows it. In text, a ref is written between two REF_DELIMITER characters.
 
-import { passNumber, perPass } from "../dom/pass";
 import type { Look } from "../dom/look";
+import { passNumber, perPass } from "../dom/pass";
 import type { Item } from "../semantics/items";
 import { statesOf } from "../semantics/states";
 import { compareMeanings, indistinguishable, isMeaning, keyOf, type Meaning, meaningOf } from "./meaning";
 
+/** The state of one ref. */
 export interface Entry {
   ref: number;
   el: Element;
   meaning: Meaning;
   url: string;
-  /** The first and the latest pass in which it was seen. */
-  born: number;
-  seen: number;
+  /** The first and the latest pass in which the element was seen. */
+  firstPass: number;
+  lastPass: number;
   /**
-   * An entry is retired for good once its element has meant something else. It is doubted if the changed text may yet
-   * turn out to be a clock: its element then gets a new entry, and the old one works again if it does.
+   * An entry is retired for good once its element has had another meaning. It is only doubted while the changed text
+   * may turn out to be a clock. The element then gets a new entry, but the old ref works again if the text does tick.
    */
-  standing: "current" | "doubted" | "retired";
-  /** Whether another element with the same key has been seen beside it. */
-  crowded: boolean;
-  /** Whether it was taken over by a rebuilt element that has yet to be shown to be the only such one. */
-  presumed: boolean;
+  status: "current" | "doubted" | "retired";
+  /** Whether another element with the same key has been on the page at the same time. */
+  sharesKey: boolean;
+  /** Set if a re-rendered element has inherited the entry, but is not yet known to be the only candidate. */
+  provisional: boolean;
 }
 
-const REF = "\u0001";
-const GONE_KEPT = 2000;
+const REF_DELIMITER = "\u0001";
+/** How many entries of removed elements survive pruning, in case the page renders those elements again. */
+const MAX_GONE_ENTRIES = 2000;
 
 const entries = new Map<number, Entry>();
 const byElement = new WeakMap<Element, Entry>();
 const byKey = new Map<string, Entry>();
-/** Keys are needed only once an element has gone, which on most pages is never. */
+/** The entries not yet in byKey. Keys are needed only once an element has gone, so they are computed lazily. */
 const unkeyed: Entry[] = [];
 let lastRef = 0;
-let pruneAt = GONE_KEPT * 2;
-let mistaken = false;
+let pruneAt = MAX_GONE_ENTRIES * 2;
+let assignedWrongRef = false;
 
+/** Returns a ref's entry, unless it has been pruned. */
 export function entryOf(ref: number): Entry | undefined {
   return entries.get(ref);
 }
 
+/** Returns the entry that was last made for an element. */
 export function entryAt(el: Element): Entry | undefined {
   return byElement.get(el);
 }
 
-export function takeOver(entry: Entry, el: Element): void {
+/** Points an entry at the element that has replaced its own. */
+export function moveEntry(entry: Entry, el: Element): void {
   entry.el = el;
   if (!byElement.has(el)) byElement.set(el, entry);
 }
 
-/** Whether the entry ever stood beside one that nothing tells it from. */
-export function hadTwin(entry: Entry): boolean {
-  addKeys();
-  if (!entry.crowded) return false;
+/** Reports whether an indistinguishable control was ever on the page at the same time as the entry's. */
+export function hadDuplicate(entry: Entry): boolean {
+  indexByKey();
+  if (!entry.sharesKey) return false;
   for (const other of entries.values()) {
-    if (
-      other !== entry &&
-      other.born <= entry.seen &&
-      other.seen >= entry.born &&
-      indistinguishable(other.meaning, entry.meaning)
-    )
-      return true;
+    const coexisted = other !== entry && other.firstPass <= entry.lastPass && other.lastPass >= entry.firstPass;
+    if (coexisted && indistinguishable(other.meaning, entry.meaning)) return true;
   }
   return false;
 }
 
 function isLive(entry: Entry): boolean {
-  return entry.standing === "current" && entry.el.isConnected;
+  return entry.status === "current" && entry.el.isConnected;
 }
 
-function addKeys(): void {
+function indexByKey(): void {
   for (const entry of unkeyed.splice(0)) {
     const key = keyOf(entry.meaning);
-    const like = byKey.get(key);
-    if (like && (like.seen >= entry.born || isLive(like))) like.crowded = entry.crowded = true;
+    const previous = byKey.get(key);
+    if (previous && (previous.lastPass >= entry.firstPass || isLive(previous))) {
+      previous.sharesKey = true;
+      entry.sharesKey = true;
+    }
     byKey.set(key, entry);
   }
 }
 
-const address = perPass((page: Document) => page.URL);
+const documentUrl = perPass((page: Document) => page.URL);
 const anyGone = perPass((all: Map<number, Entry>) =>
-  [...all.values()].some((entry) => entry.standing === "current" && !entry.el.isConnected),
+  [...all.values()].some((entry) => entry.status === "current" && !entry.el.isConnected),
 );
 
-/** Hands the entry of an element that has gone to the element that replaces it, and returns that entry. */
+/** If `el` replaces a removed element with the same meaning, moves that element's entry to `el` and returns it. */
 function inheritEntry(el: Element, meaning: Meaning, url: string): Entry | undefined {
-  addKeys();
-  const like = byKey.get(keyOf(meaning));
-  if (like?.standing !== "current") return undefined;
-  if (like.el.isConnected) {
-    // Two have come where one was, so the first was no more its successor than this one.
-    const wasMistaken = like.presumed && like.seen === passNumber();
-    if (wasMistaken) like.standing = "retired";
-    mistaken ||= wasMistaken;
+  indexByKey();
+  const previous = byKey.get(keyOf(meaning));
+  if (previous?.status !== "current") return undefined;
+  if (previous.el.isConnected) {
+    // If another element inherited the entry in this pass, there are two candidates, and neither may have it.
+    const wasMistaken = previous.provisional && previous.lastPass === passNumber();
+    if (wasMistaken) previous.status = "retired";
+    assignedWrongRef ||= wasMistaken;
     return undefined;
   }
-  const result = like.crowded || like.url !== url ? undefined : compareMeanings(like.meaning, meaning, el);
-  if (!result || !isMeaning(result)) return undefined;
-  byElement.set(el, Object.assign(like, { el, meaning: result, seen: passNumber(), presumed: true }));
-  return like;
+  if (previous.sharesKey || previous.url !== url) return undefined;
+  const result = compareMeanings(previous.meaning, meaning, el);
+  if (!isMeaning(result)) return undefined;
+  previous.el = el;
+  previous.meaning = result;
+  previous.lastPass = passNumber();
+  previous.provisional = true;
+  byElement.set(el, previous);
+  return previous;
 }
 
-/** Reports whether an element still has the meaning of its entry, and brings the entry up to date either way. */
-function confirm(entry: Entry, item: Item): boolean {
+/** Reports whether an element still has its entry's meaning, and updates the entry either way. */
+function refresh(entry: Entry, item: Item): boolean {
   const result = compareMeanings(entry.meaning, meaningOf(item, entry.meaning), item.el);
   if (!isMeaning(result)) {
-    entry.standing = result.undecided ? "doubted" : "retired";
+    entry.status = result.undecided ? "doubted" : "retired";
     return false;
   }
   entry.meaning = result;
-  entry.seen = passNumber();
-  entry.url = address(document);
+  entry.lastPass = passNumber();
+  entry.url = documentUrl(document);
   return true;
 }
 
+/** Returns an item's ref: its existing one, one inherited from an element that it replaces, or a new one. */
 export function refOf(item: Item): number {
   const { el } = item;
   const own = byElement.get(el);
-  if (own?.standing === "current" && own.el === el && confirm(own, item)) return own.ref;
+  if (own?.status === "current" && own.el === el && refresh(own, item)) return own.ref;
   const meaning = meaningOf(item);
-  const url = address(document);
+  const url = documentUrl(document);
   const inherited = anyGone(entries) ? inheritEntry(el, meaning, url) : undefined;
   if (inherited) return inherited.ref;
   const pass = passNumber();
+  lastRef++;
   const entry: Entry = {
-    ref: ++lastRef,
+    ref: lastRef,
     el,
     meaning,
     url,
-    born: pass,
-    seen: pass,
-    standing: "current",
-    crowded: false,
-    presumed: false,
+    firstPass: pass,
+    lastPass: pass,
+    status: "current",
+    sharesKey: false,
+    provisional: false,
   };
   entries.set(entry.ref, entry);
   byElement.set(el, entry);
@@ -142,36 +152,40 @@ export function refOf(item: Item): number {
   return entry.ref;
 }
 
-/** Runs a reading, and again if it handed a ref to the wrong element. */
+/** Runs a function that hands out refs. If a ref went to the wrong element, it runs the function a second time. */
 export function withRefs<T>(read: () => T): T {
   if (entries.size > pruneAt && anyGone(entries)) prune();
-  mistaken = false;
+  assignedWrongRef = false;
   const first = read();
-  return mistaken ? read() : first;
+  return assignedWrongRef ? read() : first;
 }
 
+/** Drops the oldest entries whose elements have gone or changed their meaning. */
 function prune(): void {
-  addKeys();
+  indexByKey();
   const gone = [...entries.values()].filter((entry) => !isLive(entry));
-  for (const entry of gone.slice(0, -GONE_KEPT)) {
-    entry.standing = "retired";
+  for (const entry of gone.slice(0, -MAX_GONE_ENTRIES)) {
+    entry.status = "retired";
     entries.delete(entry.ref);
   }
-  for (const [key, entry] of byKey) if (!entries.has(entry.ref)) byKey.delete(key);
-  pruneAt = Math.max(GONE_KEPT, entries.size) * 2;
+  for (const [key, entry] of byKey) {
+    if (!entries.has(entry.ref)) byKey.delete(key);
+  }
+  pruneAt = Math.max(MAX_GONE_ENTRIES, entries.size) * 2;
 }
 
+/** Formats a mark. The role of a link is left out. */
 export function markText(ref: number, { role, name }: { role: string; name: string }, states: string[] = []): string {
   const rest = states.length > 0 ? ` ${states.join(" ")}` : "";
-  return `[${REF}${ref}${REF}${role === "link" ? "" : `${role} `}${JSON.stringify(name)}${rest}]`;
+  return `[${REF_DELIMITER}${ref}${REF_DELIMITER}${role === "link" ? "" : `${role} `}${JSON.stringify(name)}${rest}]`;
 }
 
-/** The item as the view shows it. */
+/** Formats an item's mark with its states, as the view shows it. */
 export function markOf(item: Item, look?: Look | null): string {
   return markText(refOf(item), item, statesOf(item, look));
 }
 
-/** The item as a sentence names it. */
-export function briefOf(item: Item): string {
+/** Formats an item's mark without its states, for use in a sentence. */
+export function shortMarkOf(item: Item): string {
   return markText(refOf(item), item);
 }

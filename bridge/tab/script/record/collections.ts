@@ -1,5 +1,5 @@
-// A collection is a list or table of records. What comes and goes in it says nothing about the record around it,
-// except for the rows that are selected, which are what a toolbar acts on.
+// Recognises collections: lists and tables of records. Rows that come and go in a collection do not change the record
+// around it. Its selected rows do, because a toolbar acts on them.
 
 import { tidy } from "../dom/text";
 
@@ -10,13 +10,13 @@ const ROW_ACTION = "button,[role=button],input[type=checkbox]";
 export const SELECTABLE_ROW = "tr,li,[role=row],[role=treeitem]";
 export const SELECTED = "[aria-selected=true]:is(tr,li,[role=row],[role=treeitem]),input[type=checkbox]:checked";
 /** A table with a header and up to two rows is more likely the details of one record. */
-const LONGEST_DETAIL_TABLE = 3;
-const MOST_SELECTED = 10;
+const MAX_DETAIL_TABLE_ROWS = 3;
+const MAX_SELECTED = 10;
 
 function isTableOfRecords(table: HTMLTableElement): boolean {
   const columnHeaders = table.rows[0]?.querySelectorAll("th").length ?? 0;
   if (columnHeaders < 2 && !table.tHead) return false;
-  return table.rows.length > LONGEST_DETAIL_TABLE || table.querySelector(`td :is(${ROW_ACTION})`) !== null;
+  return table.rows.length > MAX_DETAIL_TABLE_ROWS || table.querySelector(`td :is(${ROW_ACTION})`) !== null;
 }
 
 function itemsHoldControls(list: Element): boolean {
@@ -27,8 +27,8 @@ function itemsHoldControls(list: Element): boolean {
 function childrenRepeatAnAction(el: Element): boolean {
   const last = el.lastElementChild;
   const previous = last?.previousElementSibling;
-  if (!last || !previous || last.localName !== previous.localName || last.classList[0] !== previous.classList[0])
-    return false;
+  if (!last || !previous) return false;
+  if (last.localName !== previous.localName || last.classList[0] !== previous.classList[0]) return false;
   const action = last.querySelector(ROW_ACTION);
   const other = action && previous.querySelector(ROW_ACTION);
   return other !== null && tidy(other.textContent) === tidy(action?.textContent);
@@ -41,15 +41,17 @@ export function isCollection(el: Element, role: string): boolean {
   return role !== "row" && childrenRepeatAnAction(el);
 }
 
-/** Returns the first rows of a collection that are selected or ticked. */
+/** Returns the first few selected or ticked rows of a collection. */
 export function selectedRowsIn(collection: Element): Element[] {
   if (CHOICE_LISTS.has(collection.getAttribute("role") ?? "")) return [];
   const rows = new Set<Element>();
   for (const selected of collection.querySelectorAll(SELECTED)) {
     let row = selected;
-    while (row.parentElement && row.parentElement !== collection && !row.matches(SELECTABLE_ROW))
+    while (row.parentElement && row.parentElement !== collection && !row.matches(SELECTABLE_ROW)) {
       row = row.parentElement;
-    if (rows.add(row).size === MOST_SELECTED) break;
+    }
+    rows.add(row);
+    if (rows.size === MAX_SELECTED) break;
   }
   return [...rows];
 }

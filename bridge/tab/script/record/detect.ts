@@ -1,27 +1,27 @@
-// The row detector. Marks, find, recipes and drive all learn from here which rows and cards a control is in.
+// Detects the rows and cards that a control is in. Marks, find, recipes and drive all use this one detector.
 
 import { perPass } from "../dom/pass";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { CELLS, DIALOGS, roleOf } from "../semantics/roles";
-import { isControl, type Leaf, leavesOf, neighbours, REGIONS } from "./leaves";
+import { isControl, leavesOf, REGIONS, siblingsAround } from "./leaves";
 
 export const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem", "option"]);
 
 const NEIGHBOURS_COMPARED = 2;
-const LEAST_SHARED_SHAPE = 0.6;
+const MIN_SHARED_RATIO = 0.6;
 const CARD_CLASS = /(?:^|[\s_-])(?:card|tile|item|entry)(?:\s|$)/i;
 
 /** Returns the outermost element that holds nothing but `el`. */
 export function wrapperOf(el: Element): Element {
   const parent = el.parentElement;
-  // Counting the children of a long list would take a time that grows with its length, for each of its rows.
+  // This checks siblings rather than childElementCount, which takes linear time and would run for each row of a list.
   if (!parent || el.previousElementSibling || el.nextElementSibling || isPageRoot(parent)) return el;
   return leavesOf(parent).list.length === leavesOf(el).list.length ? wrapperOf(parent) : el;
 }
 
-/** Reports whether two elements have the same kinds of parts, as the cards of a list do, even if one lacks a part. */
-export function builtAlike(a: Element, b: Element): boolean {
+/** Reports whether two elements have mostly the same kinds of leaves, as the cards of a list do. */
+export function haveSimilarLeaves(a: Element, b: Element): boolean {
   const own = leavesOf(a).list;
   const unmatched = leavesOf(b).list.map((leaf) => leaf.kind);
   const total = Math.max(own.length, unmatched.length);
@@ -32,16 +32,17 @@ export function builtAlike(a: Element, b: Element): boolean {
     unmatched.splice(at, 1);
     shared++;
   }
-  return own.length > 1 && shared / total >= LEAST_SHARED_SHAPE;
+  return own.length > 1 && shared / total >= MIN_SHARED_RATIO;
 }
 
-/** Reports whether `el` holds a control with the item's name, or for a nameless item one with its tag. */
+/** Reports whether `el` holds a control with the item's name. For a nameless item, the tag must match too. */
 export function hasLookAlike(el: Element, item: Item): boolean {
-  const hasSameTag = (leaf: Leaf): boolean => isControl(leaf) && leaf.el.localName === item.el.localName;
-  // The word "Delete" in a question is no second Delete button.
-  const mayBeAlike = (leaf: Leaf): boolean =>
-    item.name === "" ? hasSameTag(leaf) : item.role !== "button" || isControl(leaf);
-  return leavesOf(el).list.some((leaf) => leaf.text === item.name && mayBeAlike(leaf));
+  return leavesOf(el).list.some((leaf) => {
+    if (leaf.text !== item.name) return false;
+    if (item.name === "") return isControl(leaf) && leaf.el.localName === item.el.localName;
+    // The word "Delete" in a question is not a second Delete button.
+    return item.role !== "button" || isControl(leaf);
+  });
 }
 
 /** Reports whether the page itself says that `el` is a row or a card, by its role or its class. */
@@ -49,10 +50,10 @@ export function isDeclaredRow(el: Element): boolean {
   return ROW_ROLES.has(roleOf(el)) || CARD_CLASS.test(el.getAttribute("class") ?? "");
 }
 
-/** Returns the elements beside a row that it is compared with. */
-export const peersOf = perPass((row: Element): Element[] => neighbours(wrapperOf(row), NEIGHBOURS_COMPARED));
+/** The nearest siblings of a row, which it is compared with. */
+export const peersOf = perPass((row: Element): Element[] => siblingsAround(wrapperOf(row), NEIGHBOURS_COMPARED));
 
-/** Reports whether a neighbour of `row` has the same control, which makes the two items of one list. */
+/** Reports whether a sibling of `row` has the same control, which makes both of them items of one list. */
 export function repeatsControl(row: Element, item: Item): boolean {
   return peersOf(row).some((peer) => hasLookAlike(peer, item));
 }
@@ -64,7 +65,7 @@ function isRow(el: Element, item: Item): boolean {
   const { list, large } = leavesOf(el);
   if (list.length < 2) return false;
   if (isDeclaredRow(el) || repeatsControl(el, item)) return true;
-  return !large && peersOf(el).some((peer) => builtAlike(wrapperOf(el), peer));
+  return !large && peersOf(el).some((peer) => haveSimilarLeaves(wrapperOf(el), peer));
 }
 
 function isBoundary(el: Element): boolean {
@@ -77,7 +78,7 @@ export function boundaryAround(el: Element): Element | null {
   return closest(parentOf(el), isBoundary);
 }
 
-/** Yields the rows and cards around a control, the innermost first, beginning at the element `from`. */
+/** Yields the rows and cards around a control, innermost first, starting at the element `from`. */
 export function* rowsAround(item: Item, from = parentOf(item.el)): Generator<Element> {
   for (let el = from; el && !isBoundary(el); el = parentOf(el)) {
     if (!isRow(el, item)) continue;
@@ -86,7 +87,10 @@ export function* rowsAround(item: Item, from = parentOf(item.el)): Generator<Ele
   }
 }
 
-/** Returns the nearest of `el` and its ancestors that has a row's role. It reads no content, so it suits pages with thousands of links. */
+/**
+ * Returns the nearest of `el` and its ancestors that has a row's role. It reads no content, so it is fast enough for
+ * pages with thousands of links.
+ */
 export const roleRowAt: (el: Element) => Element | null = perPass((el: Element) => {
   const role = roleOf(el);
   if (ROW_ROLES.has(role)) return el;

@@ -1,4 +1,4 @@
-// The headings and captions that a control stands under.
+// Finds the headings and captions that a control is under.
 
 import { perPass } from "../dom/pass";
 import { hasLetter, tidy } from "../dom/text";
@@ -10,58 +10,68 @@ import { REGIONS } from "./leaves";
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const WITHOUT_HEADINGS = new Set(["ul", "ol", "dl", "tbody", "tr", "select", "p", "pre", "a", "dt", "span", "code"]);
 const HEADING_WRAPPERS = new Set(["header", "hgroup", "div"]);
+/** A <caption> or a <legend> ranks below every heading. */
 const CAPTION_LEVEL = 7;
-const TALLEST_TITLE_BAR = 120;
-const FARTHEST_CAPTION = 6;
+const MAX_TITLE_BAR_HEIGHT = 120;
+const MAX_CAPTION_DEPTH = 6;
 const SIBLINGS_SEARCHED = 3;
-const LONGEST_CAPTION = 80;
-/** A strip of seven weekdays is passed over on the way to a calendar's month, which has fewer parts than this. */
-const SMALLEST_STRIP = 5;
-const LARGEST_STRIP = 12;
+const MAX_CAPTION_LENGTH = 80;
+/**
+ * A strip of this many facts, such as a calendar's weekdays, does not end the search for a caption. The month comes
+ * before it.
+ */
+const MIN_STRIP_FACTS = 5;
+const MAX_STRIP_FACTS = 12;
 const BOLD = 600;
 
 const NONE: Fact[] = [];
 
-/** Reports whether a div holds a heading for what follows it, rather than being one of several cards with a heading each. */
+/**
+ * Reports whether a div holds a heading for what follows, rather than being one of several cards with a heading each.
+ */
 function isTitleBar(div: Element): boolean {
   const next = div.nextElementSibling;
   const isOneOfSeveral =
     next?.className === div.className && next.firstElementChild?.localName === div.firstElementChild?.localName;
-  return !isOneOfSeveral && div.childElementCount <= 2 && div.clientHeight < TALLEST_TITLE_BAR;
+  return !isOneOfSeveral && div.childElementCount <= 2 && div.clientHeight < MAX_TITLE_BAR_HEIGHT;
 }
 
 /** Returns the heading, caption or legend that `el` is, or that it only wraps. */
 function headingIn(el: Element): Element | null {
   const tag = el.localName;
-  if (tag === "caption" || tag === "legend" || roleOf(el) === "heading")
+  if (tag === "caption" || tag === "legend" || roleOf(el) === "heading") {
     return el.checkVisibility() && !el.hasAttribute("aria-live") ? el : null;
+  }
   if (!HEADING_WRAPPERS.has(tag) || el.childElementCount > 4) return null;
   const heading = el.querySelector(`:scope > :is(${HEADING})`);
   return heading && (tag !== "div" || isTitleBar(el)) ? headingIn(heading) : null;
 }
 
-/** For each child of an element, the headings among its earlier siblings that it stands under. */
+/** For each child of an element, the headings among its earlier siblings that apply to it. */
 const headingsOfChildren = perPass((parent: Element) => {
   const byChild = new Map<Element, Fact[]>();
-  let open = NONE;
+  let inEffect = NONE;
   let levels: number[] = [];
   for (const child of childrenOf(parent).filter(isElement)) {
     const heading = headingIn(child);
     const level = heading && roleOf(heading) === "heading" ? headingLevel(heading) : CAPTION_LEVEL;
     if (heading) {
       levels = levels.filter((outer) => outer < level);
-      open = open.slice(0, levels.length);
+      inEffect = inEffect.slice(0, levels.length);
     }
-    if (open.length > 0) byChild.set(child, open);
+    if (inEffect.length > 0) byChild.set(child, inEffect);
     if (heading) {
       levels = [...levels, level];
-      open = [...open, { text: tidy(heading.textContent), el: heading, kind: "heading", owner: null }];
+      inEffect = [...inEffect, { text: tidy(heading.textContent), el: heading, kind: "heading", owner: null }];
     }
   }
   return byChild;
 });
 
-/** Returns the headings that `el` stands under, the outermost first. Those outside a dialog or a landmark say nothing about its content. */
+/**
+ * Returns the headings that `el` is under, outermost first. Headings outside a dialog or a landmark do not apply inside
+ * it.
+ */
 export function headingsOver(el: Element): Fact[] {
   const parent = parentOf(el);
   if (!parent || REGIONS.has(roleOf(el))) return NONE;
@@ -76,41 +86,45 @@ const headingsOverContent = perPass(headingsOver);
 /** Returns the facts of `el` if they are short enough for a caption. */
 function asCaption(el: Element): Fact[] {
   const { list } = captionFactsIn(el);
-  const isShort = list.length <= LARGEST_STRIP && list.every((fact) => fact.text.length <= LONGEST_CAPTION);
+  const isShort = list.length <= MAX_STRIP_FACTS && list.every((fact) => fact.text.length <= MAX_CAPTION_LENGTH);
   const namesSomething = list.some((fact) => hasLetter(fact.text) || /\d{4}|\d[/.]\d/.test(fact.text));
   return isShort && namesSomething ? list : NONE;
 }
 
-/** The short text that stands right before a container or one of its ancestors, as the month does before a calendar's days. */
+/** Returns the first element to examine for a caption of `el`. */
+function captionCandidate(el: Element): Element | null {
+  // The rows before a table row are its peers. Only a header that spans columns can be its caption.
+  const isTableRow = el.localName === "tr" || roleOf(el) === "row";
+  if (isTableRow) return el.parentElement?.querySelector(":scope > :has(th[colspan])") ?? null;
+  return el.previousElementSibling;
+}
+
+/** The short text right before a container or one of its ancestors, such as the month before a calendar's days. */
 export const captionBefore = perPass((container: Element): Fact[] => {
   const found: Fact[] = [];
   let el: Element | null = container;
-  for (
-    let level = 0;
-    el && level < FARTHEST_CAPTION && !isPageRoot(el) && !REGIONS.has(roleOf(el));
-    level++, el = parentOf(el)
-  ) {
-    // The rows before a row are its peers, and no caption of it.
-    const isTableRow = el.localName === "tr" || roleOf(el) === "row";
-    let sibling = isTableRow
-      ? el.parentElement?.querySelector(":scope > :has(th[colspan])")
-      : el.previousElementSibling;
-    for (let count = 0; sibling && count < SIBLINGS_SEARCHED; count++, sibling = sibling.previousElementSibling) {
+  for (let level = 0; el && level < MAX_CAPTION_DEPTH; level++) {
+    if (isPageRoot(el) || REGIONS.has(roleOf(el))) break;
+    let sibling = captionCandidate(el);
+    for (let count = 0; sibling && count < SIBLINGS_SEARCHED; count++) {
       const facts = asCaption(sibling);
       found.unshift(...facts);
-      if (facts.length > 0 && facts.length < SMALLEST_STRIP) return found;
+      if (facts.length > 0 && facts.length < MIN_STRIP_FACTS) return found;
+      sibling = sibling.previousElementSibling;
     }
+    el = parentOf(el);
   }
   return found;
 });
 
+/** Reports whether a fact is bold, or larger than the page's body text. */
 export function isStyledAsTitle({ el }: Fact): boolean {
   const style = getComputedStyle(el);
   const usualSize = parseFloat(getComputedStyle(document.body ?? el).fontSize);
   return Number(style.fontWeight) >= BOLD || parseFloat(style.fontSize) > usualSize * 1.1;
 }
 
-/** The part of a container's caption that the page draws as a heading without declaring it as one. */
+/** The part of a container's caption that is styled as a heading without being marked up as one. */
 export const titleBefore = perPass((container: Element): Fact[] => {
   return captionBefore(container).filter(
     (fact) => fact.kind === "text" && !fact.el.closest("th") && isStyledAsTitle(fact),

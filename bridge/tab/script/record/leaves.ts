@@ -1,12 +1,15 @@
-// The texts and controls under an element, in order. Wrappers, ids and classes make no difference to them.
+// Lists the leaves of an element: its texts and controls in order, regardless of wrappers, ids and classes. Leaves
+// describe structure, for detecting rows and for describing a control's surroundings. facts.ts explains how they differ
+// from facts.
 
 import { perPass } from "../dom/pass";
 import { tidy } from "../dom/text";
-import { childrenOf, contains, isElement, isText } from "../dom/tree";
+import { childrenOf, contains, isElement, isRendered, isText } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { labelsOf } from "../semantics/names";
 import { CONTROLS, DIALOGS, FIELDS, LINKS, LIVE, roleOf, TOGGLES } from "../semantics/roles";
 
+/** One text or control. */
 export interface Leaf {
   /** The control, or the element that has the text. */
   el: Element;
@@ -16,16 +19,19 @@ export interface Leaf {
 
 export interface Leaves {
   list: Leaf[];
-  /** Set if there were too many to list. */
+  /** Set if the element has too many nodes, so that the list is incomplete. */
   large: boolean;
 }
 
-export const LONGEST_TEXT = 120;
-export const MOST_TEXTS = 16;
-export const SHORT_QUESTION = 6;
+export const MAX_TEXT_LENGTH = 120;
+export const MAX_TEXTS = 16;
+/** A dialog or a banner with no more leaves than this is a short question with its buttons. */
+export const MAX_QUESTION_LEAVES = 6;
+/** The roles of the parts of a page that are separate from its main content. */
 export const REGIONS = new Set(["banner", "navigation", "complementary", "contentinfo", ...DIALOGS]);
-const MOST_NODES = 160;
-const SILENT = new Set([
+const MAX_NODES = 160;
+/** The tags and roles whose content is skipped. */
+const SKIPPED = new Set([
   "script",
   "style",
   "template",
@@ -37,6 +43,7 @@ const SILENT = new Set([
   "menu",
   ...LIVE,
 ]);
+/** Text is split at these, as in "Ann · 3 comments". */
 const SEPARATORS = / [·|•] /;
 
 export function isControl({ kind }: Leaf): boolean {
@@ -47,60 +54,82 @@ export function isHeading(el: Element, role = roleOf(el)): boolean {
   return role === "heading" || el.localName === "legend" || el.localName === "caption";
 }
 
-function shows(el: Element): boolean {
-  return el.checkVisibility({ visibilityProperty: true }) || getComputedStyle(el).display === "contents";
-}
-
 function controlLeaf(el: Element, role: string): Leaf {
-  const stated = el.getAttribute("aria-label");
-  if (FIELDS.has(role) || TOGGLES.has(role))
-    return { el, kind: "field", text: tidy(stated ?? el.getAttribute("placeholder")) };
+  const label = el.getAttribute("aria-label");
+  if (FIELDS.has(role) || TOGGLES.has(role)) {
+    return { el, kind: "field", text: tidy(label ?? el.getAttribute("placeholder")) };
+  }
   return {
     el,
     kind: LINKS.has(role) ? "link" : "button",
-    text: tidy(stated ?? el.textContent) || tidy(el.getAttribute("value") ?? el.getAttribute("title")),
+    text: tidy(label ?? el.textContent) || tidy(el.getAttribute("value") ?? el.getAttribute("title")),
   };
 }
 
+/** Reports whether an element is listed as one control. A link that wraps a whole card, or is in a heading, is not. */
+function isControlLeaf(el: Element, role: string, kind: Leaf["kind"]): boolean {
+  if (LINKS.has(role)) return kind !== "heading" && el.childElementCount <= 2;
+  return CONTROLS.has(role);
+}
+
+function kindOfText(el: Element, role: string, inherited: Leaf["kind"]): Leaf["kind"] {
+  if (isHeading(el, role)) return "heading";
+  return el instanceof HTMLLabelElement && el.control ? "label" : inherited;
+}
+
+/** The leaves of an element. */
 export const leavesOf = perPass((root: Element): Leaves => {
   const list: Leaf[] = [];
-  let budget = MOST_NODES;
-  const visit = (el: Element, outer: Leaf["kind"]): void => {
+  let nodesLeft = MAX_NODES;
+
+  const addText = (run: string, el: Element, kind: Leaf["kind"]): void => {
+    if (!run) return;
+    for (const text of tidy(run).split(SEPARATORS)) {
+      if (text) list.push({ el, kind, text });
+    }
+  };
+
+  const visit = (el: Element, inherited: Leaf["kind"]): void => {
     const role = roleOf(el);
-    if (SILENT.has(el.localName) || SILENT.has(role) || !shows(el)) return;
-    const kind = isHeading(el, role) ? "heading" : el instanceof HTMLLabelElement && el.control ? "label" : outer;
-    // A card that is all one link is read as a card, and a heading's link as the heading.
-    if (CONTROLS.has(role) && !(LINKS.has(role) && (kind === "heading" || el.childElementCount > 2)))
-      return void list.push(controlLeaf(el, role));
+    if (SKIPPED.has(el.localName) || SKIPPED.has(role) || !isRendered(el)) return;
+    const kind = kindOfText(el, role, inherited);
+    if (isControlLeaf(el, role, kind)) {
+      list.push(controlLeaf(el, role));
+      return;
+    }
     let run = role === "img" ? (el.getAttribute("alt") ?? "") : "";
-    const flush = (): void => {
-      for (const text of run ? tidy(run).split(SEPARATORS) : []) if (text) list.push({ el, kind, text });
-      run = "";
-    };
     for (const child of childrenOf(el)) {
-      if (--budget < 0) break;
+      nodesLeft--;
+      if (nodesLeft < 0) break;
+      // A search highlight does not split a text.
       if (isText(child) || child.nodeName === "MARK") {
         run += child.textContent ?? "";
       } else if (isElement(child)) {
-        flush();
+        addText(run, el, kind);
+        run = "";
         visit(child, kind);
       }
     }
-    flush();
+    addText(run, el, kind);
   };
+
   visit(root, "text");
-  return { list, large: budget < 0 };
+  return { list, large: nodesLeft < 0 };
 });
 
-export function ownedBy({ el, name }: Item): (leaf: Leaf) => boolean {
+/** Returns a test for the leaves that are an item's own name or label. */
+export function isOwnLeafOf({ el, name }: Item): (leaf: Leaf) => boolean {
   const parts = [el, ...labelsOf(el)];
   return (leaf) => leaf.text === name || parts.some((part) => contains(part, leaf.el));
 }
 
-export function neighbours(el: Element, most: number): Element[] {
+/** Returns an element's previous siblings and then its next siblings, each nearest first. */
+export function siblingsAround(el: Element, maxPerSide: number): Element[] {
   const found: Element[] = [];
-  for (const way of ["previousElementSibling", "nextElementSibling"] as const) {
-    for (let next = el[way], count = 0; next && count < most; next = next[way], count++) found.push(next);
+  for (const direction of ["previousElementSibling", "nextElementSibling"] as const) {
+    for (let next = el[direction], count = 0; next && count < maxPerSide; next = next[direction], count++) {
+      found.push(next);
+    }
   }
   return found;
 }

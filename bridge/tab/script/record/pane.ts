@@ -1,4 +1,5 @@
-// The record of a control that is in no row: the pane around it or, on a page without panes, the content beside it.
+// Finds the record of a control that is in no row. That is the pane around it: a form, a dialog or a box with content.
+// On a page without panes, it is a flow: the run of sibling nodes next to the control.
 
 import { perPass } from "../dom/pass";
 import { childrenOf, closest, contains, isElement, isPageRoot, isText, parentOf } from "../dom/tree";
@@ -15,13 +16,13 @@ const FIELD =
   "input:not([type=hidden],[type=submit],[type=button],[type=checkbox],[type=radio]),select,textarea,[role=textbox]";
 const LANDMARK = "main,nav,aside,[role=main],[role=navigation],[role=complementary]";
 const SECTION = "section,article,aside,details,[role=region],[role=tabpanel],[role=complementary]";
-/** The controls in these serve the site, whatever the page shows. */
+/** The controls in these landmarks act on the site, whichever record the page shows. */
 const SITE_ROLES = new Set(["navigation", "banner", "search"]);
-const FARTHEST_BOX = 3;
-const MOST_SIBLINGS = 16;
+const MAX_BOX_DEPTH = 3;
+const MAX_SIBLINGS = 16;
 
 export interface Pane {
-  /** A flow is a stretch of the children of its root. */
+  /** A pane is all of `root`. A flow is a run of its children. */
   kind: "pane" | "flow";
   root: Element;
 }
@@ -47,11 +48,11 @@ const isPageLike = perPass((el: Element): boolean => {
 const isForm = perPass((el: Element): boolean => el.querySelectorAll(FIELD).length > 1);
 
 function isInToolbar({ el }: Item): boolean {
-  return closest(el, (above) => roleOf(above) === "toolbar") !== null;
+  return closest(el, (ancestor) => roleOf(ancestor) === "toolbar") !== null;
 }
 
-/** Reports whether an element shows enough to say what a control in it is for. */
-function tellsItsRecord(el: Element, item: Item): boolean {
+/** Reports whether an element has enough content to show what a control in it acts on. */
+function identifiesRecord(el: Element, item: Item): boolean {
   if (roleOf(el) === "toolbar") return false;
   const content = factsIn(el).list.filter((fact) => isContent(fact) && !isOwnFact(fact, item.el));
   if (content.length > 1 || content[0]?.kind === "heading") return true;
@@ -59,17 +60,17 @@ function tellsItsRecord(el: Element, item: Item): boolean {
   return isForm(el) || (only !== undefined && (isBox(el) || isStyledAsTitle(only)));
 }
 
-/** Widens a pane to the box that is drawn around it, which may have its title. */
+/** Widens a pane to the box that is drawn around it, which may hold the pane's title. */
 function widenToBox(pane: Element, item: Item): Element {
   let el: Element | null = pane;
-  for (let level = 0; el && level <= FARTHEST_BOX && !isPageLike(el); level++, el = parentOf(el)) {
+  for (let level = 0; el && level <= MAX_BOX_DEPTH && !isPageLike(el); level++, el = parentOf(el)) {
     if (isBox(el) || DIALOGS.has(roleOf(el))) return el;
     if (hasOtherPane(parentOf(el), el, item)) break;
   }
   return pane;
 }
 
-/** Reports whether `parent` has the same control again outside `branch`, and so holds several records. */
+/** Reports whether a sibling of `branch` has the same control, so that `parent` holds several records. */
 function hasOtherPane(parent: Element | null, branch: Element, item: Item): boolean {
   const siblings = [branch.previousElementSibling, branch.nextElementSibling];
   return parent !== null && siblings.some((sibling) => sibling && hasLookAlike(sibling, item));
@@ -81,32 +82,33 @@ function repeatsAmongChildren(el: Element, item: Item): boolean {
   );
 }
 
-/** Returns where a control's record is, or null if the control serves none. */
+/** Returns the pane or flow that holds a control's record, or null if the control has no record. */
 export function paneOf(item: Item): Pane | null {
   for (let el = parentOf(item.el); el; el = parentOf(el)) {
     const role = roleOf(el);
     if (SITE_ROLES.has(role) && !isInToolbar(item)) return null;
     if (DIALOGS.has(role)) return { kind: "pane", root: el };
     const isFlow = isPageLike(el) || repeatsAmongChildren(el, item);
-    if (!isFlow && tellsItsRecord(el, item)) return { kind: "pane", root: widenToBox(el, item) };
+    if (!isFlow && identifiesRecord(el, item)) return { kind: "pane", root: widenToBox(el, item) };
     if (role === "complementary") return null;
-    if (isFlow && (isPageRoot(el) || role === "main" || tellsItsRecord(el, item))) return { kind: "flow", root: el };
+    if (isFlow && (isPageRoot(el) || role === "main" || identifiesRecord(el, item))) return { kind: "flow", root: el };
   }
   return null;
 }
 
 const selectionIn = perPass((el: Element): Fact[] => (el.querySelector(SELECTED) ? factsOfNode(el).selected : []));
 
-/** Returns the selected rows of a list that stands right before or after the bar that a control is in. */
+/** Returns the selected rows of a list that comes right before or after the toolbar that a control is in. */
 export function selectionBeside(control: Element): Fact[] {
   let bar: Element | null = control;
-  for (let level = 0; bar && level <= FARTHEST_BOX && !isPageLike(bar); level++, bar = parentOf(bar)) {
+  for (let level = 0; bar && level <= MAX_BOX_DEPTH && !isPageLike(bar); level++, bar = parentOf(bar)) {
     const selected = [bar.nextElementSibling, bar.previousElementSibling].flatMap((el) => (el ? selectionIn(el) : []));
     if (selected.length > 0) return selected;
   }
   return [];
 }
 
+/** Counts a selector's matches among a node and its descendants. */
 function countOf(selector: string, node: Node): number {
   return isElement(node) ? Number(node.matches(selector)) + node.querySelectorAll(selector).length : 0;
 }
@@ -115,8 +117,8 @@ function isBlank(node: Node): boolean {
   return isText(node) ? node.data.trim() === "" : !isElement(node) || node.matches("br,script,style,template");
 }
 
-/** Reports whether a sibling stands apart from the flow: it floats above the page, or is the site's own header or footer. */
-function standsApart(node: Node): boolean {
+/** Reports whether a node floats above the page, or is the site's header or footer. */
+function isOutsideFlow(node: Node): boolean {
   if (!isElement(node)) return false;
   const role = roleOf(node);
   return role === "banner" || role === "contentinfo" || getComputedStyle(node).position === "fixed";
@@ -139,12 +141,12 @@ const flowOf = perPass((root: Element) => {
   return { nodes, indexes: new Map(nodes.map((node, index) => [node, index])) };
 });
 
-/** Takes the siblings before a control's group, back to a heading, a rule, or the buttons of something else. */
+/** Returns the siblings before a control's group, back to a heading, an <hr>, or another record's buttons. */
 function contentBefore(siblings: Node[], item: Item): Node[] {
   const taken: Node[] = [];
   let fields = 0;
   for (const node of siblings.toReversed()) {
-    if (standsApart(node)) continue;
+    if (isOutsideFlow(node)) continue;
     const isAdjacent = taken.length === 0;
     const hasOwnButtons = countOf(BUTTON, node) > 0 && (!isAdjacent || hasLookAlike(node as Element, item));
     if (hasOwnButtons || (isRule(node) && !isAdjacent)) break;
@@ -158,14 +160,14 @@ function contentBefore(siblings: Node[], item: Item): Node[] {
   return taken;
 }
 
-/** Takes the siblings after a control's group, up to the next heading, a rule, or the buttons of something else. */
+/** Returns the siblings after a control's group, up to a heading, an <hr>, or another record's buttons. */
 function contentAfter(siblings: Node[], isToolbar: boolean): Node[] {
   const taken: Node[] = [];
   for (const node of siblings) {
-    if (standsApart(node)) continue;
+    if (isOutsideFlow(node)) continue;
     const isAdjacent = taken.length === 0;
     if (!isAdjacent && (isHeading(node) || isRule(node))) break;
-    // A toolbar serves the content next to it also if that has buttons, and a lone button does not.
+    // A toolbar acts on the content next to it even if that has buttons. A lone button does not.
     if (countOf(BUTTON, node) > 0 && !isToolbar) break;
     if (isButton(node)) break;
     if (!isRule(node) && factsOfNode(node).list.length > 0) taken.push(node);
@@ -173,18 +175,23 @@ function contentAfter(siblings: Node[], isToolbar: boolean): Node[] {
   return taken;
 }
 
-/** Reads the stretch of a page that a control serves, which is the content before it or else the content after it. */
+/**
+ * Reads the flow that a control acts on: the content before it and, if there is none or the control is in a toolbar,
+ * the content after it.
+ */
 export function factsOfFlow(root: Element, item: Item): Facts {
   const { nodes, indexes } = flowOf(root);
   const branch = closest(item.el, (el) => indexes.has(el));
   let start = (branch && indexes.get(branch)) ?? 0;
   let end = start + 1;
-  // Buttons side by side are one group.
-  while (isButton(branch ?? undefined) && isButton(nodes[start - 1]) && end - start < MOST_SIBLINGS) start--;
-  while (isButton(branch ?? undefined) && isButton(nodes[end]) && end - start < MOST_SIBLINGS) end++;
+  // Adjacent buttons form one group.
+  if (branch && isButton(branch)) {
+    while (isButton(nodes[start - 1]) && end - start < MAX_SIBLINGS) start--;
+    while (isButton(nodes[end]) && end - start < MAX_SIBLINGS) end++;
+  }
   const group = nodes.slice(start, end);
-  const before = contentBefore(nodes.slice(Math.max(0, start - MOST_SIBLINGS), start), item);
-  const following = nodes.slice(end, end + MOST_SIBLINGS);
+  const before = contentBefore(nodes.slice(Math.max(0, start - MAX_SIBLINGS), start), item);
+  const following = nodes.slice(end, end + MAX_SIBLINGS);
 
   const isDeclaredToolbar = isInToolbar(item);
   const isToolbar = isDeclaredToolbar || group.reduce((count, node) => count + countOf(BUTTON, node), 0) > 1;
@@ -196,10 +203,13 @@ export function factsOfFlow(root: Element, item: Item): Facts {
   return joinFacts([...before, ...group, ...after].map(factsOfNode));
 }
 
-/** Reports whether what follows a control is its result rather than its record, as it is for a field and for the button that sends one. */
+/**
+ * Reports whether the content after a control is its output rather than its record, as it is for a search field and for
+ * the button right after one.
+ */
 export function isFollowedByResults({ el, role }: Item, root: Element): boolean {
   if (FIELDS.has(role) || TOGGLES.has(role)) return true;
-  const group = closest(parentOf(el), (above) => above === root || leavesOf(above).list.length > 1) ?? root;
+  const group = closest(parentOf(el), (ancestor) => ancestor === root || leavesOf(ancestor).list.length > 1) ?? root;
   const { list } = leavesOf(group);
   const at = list.findIndex((leaf) => contains(el, leaf.el));
   return at > 0 && list[at - 1]?.kind === "field" && list[at - 1]?.el.matches(FIELD) === true;

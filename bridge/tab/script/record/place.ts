@@ -1,4 +1,5 @@
-// What says where in an app a control is: the trail of breadcrumbs, and for a button in the header the page's title.
+// Finds the texts that say where in an app a control is: the breadcrumbs and, for a button in the header, the page's
+// title.
 
 import { perPass } from "../dom/pass";
 import { tidy } from "../dom/text";
@@ -18,16 +19,16 @@ const headingFor = perPass((selector: string): Fact | null => {
 
 /** Returns the header, navigation, side bar, footer or dialog that an element is in. */
 export const regionAround: (el: Element) => Element | null = perPass((el: Element) => {
-  return closest(el, (above) => REGIONS.has(roleOf(above)));
+  return closest(el, (ancestor) => REGIONS.has(roleOf(ancestor)));
 });
 
 /** Returns the texts that say which part of an app a control acts on. */
 export function placeOf({ el, role }: Item): Fact[] {
-  const trail = headingFor(BREADCRUMBS);
+  const breadcrumbs = headingFor(BREADCRUMBS);
   const title = role === "button" ? headingFor(PAGE_TITLE) : null;
-  if (!trail && !title) return [];
+  if (!breadcrumbs && !title) return [];
   const region = regionAround(el);
   const isInHeader = region !== null && roleOf(region) === "banner";
   if (region && !isInHeader) return [];
-  return [trail, isInHeader ? title : null].flatMap((fact) => (fact && !contains(fact.el, el) ? [fact] : []));
+  return [breadcrumbs, isInHeader ? title : null].flatMap((fact) => (fact && !contains(fact.el, el) ? [fact] : []));
 }

@@ -1,6 +1,7 @@
-// A control's record is what the page shows that the control is for: its row, card or pane, under its headings.
+// Finds a control's record: the content that shows what the control acts on. A Delete button's record is its row, and a
+// Save button's is its form. A record has a subject (a row, a pane or a flow) and the headings above that.
 
-import { Hears, hears } from "../dom/listeners";
+import { Events, hasListener } from "../dom/listeners";
 import { perPass } from "../dom/pass";
 import { hasLetter } from "../dom/text";
 import { closest, contains, parentOf } from "../dom/tree";
@@ -11,12 +12,13 @@ import { type Fact, type Facts, factsIn, factsOfNode, isOwnFact, joinFacts, NO_F
 import { captionBefore, headingsOver, titleBefore } from "./headings";
 import { leavesOf } from "./leaves";
 import { openerOf } from "./opener";
-import { placeOf } from "./place";
 import { factsOfFlow, isFollowedByResults, paneOf, selectionBeside } from "./pane";
+import { placeOf } from "./place";
 import { cellsLevelWith, partsBesideControls, partsOfRow } from "./split";
 
-/** The part of the page that says what a control is for. */
+/** The part of the page that a control acts on, and its facts. */
 export interface Subject extends Facts {
+  /** A row is an item of a list. For a pane and a flow, see pane.ts. */
   kind: "row" | "pane" | "flow" | "none";
   /** The element that holds the control and all or part of the subject. */
   root: Element | null;
@@ -26,17 +28,17 @@ export interface ControlRecord {
   /** The control that the record was read for. For an item of a menu, that is the button that opened the menu. */
   control: Element;
   subject: Subject;
-  /** The text over a control whose name and row are only numbers, such as a calendar's day or a time slot. */
+  /** The text above a control whose name and row are only numbers, such as a calendar's day or a time slot. */
   caption: Fact[];
-  /** The headings over the subject, and the titles of the rows around it. */
+  /** The headings above the subject, and the titles of the rows around it. */
   context: Fact[];
 }
 
 const NO_SUBJECT: Subject = { kind: "none", root: null, ...NO_FACTS };
 const NONE: Fact[] = [];
-/** A chip or a tab is the record of the cross inside it. */
+/** A control with one of these roles is the record of a control inside it, as a tab is for its close button. */
 const HOLDING_ROLES = new Set(["button", "tab", "link", "menuitem"]);
-/** These choose what the page shows, and do nothing to it. */
+/** Controls with these roles select what the page shows, and change no data. */
 const CHOOSING_ROLES = new Set(["tab", "option", "treeitem"]);
 const TIME_OF_DAY = /\d ?[ap]\.?m\b/gi;
 
@@ -51,7 +53,8 @@ function rowOfParts(parts: Element[], item: Item): Subject {
   return parts.length === 1 ? wholeRow(own) : subjectOf("row", own, joinFacts(parts.map(factsIn)));
 }
 
-function namesARecord({ list }: Facts, item: Item): boolean {
+/** Reports whether facts include more than button names and the control's own text. */
+function identifiesRecord({ list }: Facts, item: Item): boolean {
   return list.some((fact) => fact.kind !== "button" && !isOwnFact(fact, item.el));
 }
 
@@ -62,94 +65,98 @@ function isListItem(row: Element, item: Item): boolean {
   return !FIELDS.has(item.role) && peersOf(row).some(hasButton);
 }
 
-function findRow(item: Item): Subject | undefined {
+/** Returns the chip, tab or button around a control as its row, if that has text of its own. */
+function rowFromOuterControl(item: Item): Subject | undefined {
+  const outer = closest(parentOf(item.el), (el) => HOLDING_ROLES.has(roleOf(el)));
+  const hasText = outer && factsIn(outer).list.some((fact) => !isOwnFact(fact, item.el));
+  return hasText ? wholeRow(outer) : undefined;
+}
+
+/** Returns a control's row if no single element holds it (see split.ts). */
+function rowFromLayout(item: Item): Subject | undefined {
   const parent = parentOf(item.el);
-  const holder = closest(parent, (el) => HOLDING_ROLES.has(roleOf(el)));
-  if (
-    holder &&
-    namesARecord({ ...NO_FACTS, list: factsIn(holder).list.map((fact) => ({ ...fact, kind: "text" })) }, item)
-  )
-    return wholeRow(holder);
-  if (!parent || !roleRowAt(parent)) {
-    const cells = cellsLevelWith(item);
-    const parts = cells.length > 0 ? cells : partsBesideControls(item);
-    const row =
-      parts[0] &&
-      subjectOf("row", parts.find((part) => contains(part, item.el)) ?? item.el, joinFacts(parts.map(factsOfNode)));
-    if (row && namesARecord(row, item)) return row;
-  }
+  if (parent && roleRowAt(parent)) return undefined;
+  const cells = cellsLevelWith(item);
+  const parts = cells.length > 0 ? cells : partsBesideControls(item);
+  if (parts.length === 0) return undefined;
+  const root = parts.find((part) => contains(part, item.el)) ?? item.el;
+  const row = subjectOf("row", root, joinFacts(parts.map(factsOfNode)));
+  return identifiesRecord(row, item) ? row : undefined;
+}
+
+/** Returns the innermost list item around a control that identifies a record. */
+function rowFromAncestors(item: Item): Subject | undefined {
   for (const el of rowsAround(item)) {
     if (!isListItem(el, item)) continue;
     const row = rowOfParts(partsOfRow(el, item), item);
     // A row of nothing but buttons is named by its first one, if the others are the same in every row.
     const isNamedByButton = row.list.some((fact) => !isOwnFact(fact, item.el)) && repeatsControl(el, item);
-    if (namesARecord(row, item) || isNamedByButton) return row;
+    if (identifiesRecord(row, item) || isNamedByButton) return row;
   }
   return undefined;
+}
+
+function findRow(item: Item): Subject | undefined {
+  return rowFromOuterControl(item) ?? rowFromLayout(item) ?? rowFromAncestors(item);
 }
 
 function readPane(kind: "pane" | "flow", root: Element, item: Item): Subject {
   const facts = kind === "pane" ? factsIn(root) : factsOfFlow(root, item);
   if (isFollowedByResults(item, root)) {
-    return {
-      kind,
-      root,
-      list: facts.list.slice(0, facts.positions.get(item.el)),
-      positions: facts.positions,
-      selected: NONE,
-    };
+    const factsBefore = facts.list.slice(0, facts.positions.get(item.el));
+    return { kind, root, list: factsBefore, positions: facts.positions, selected: NONE };
   }
-  return {
-    ...subjectOf(kind, root, facts),
-    selected: facts.selected.length > 0 ? facts.selected : selectionBeside(item.el),
-  };
+  const selected = facts.selected.length > 0 ? facts.selected : selectionBeside(item.el);
+  return { ...subjectOf(kind, root, facts), selected };
 }
 
-/** Reports whether a control only changes what is shown, so that nothing but its row can make it another control. */
-function onlyShows({ el, role, holder }: Item): boolean {
+/** Reports whether a control only changes what is shown. Such a control may have a row, but never a pane. */
+function onlyChangesView({ el, role, holder }: Item): boolean {
   if (CHOOSING_ROLES.has(role) || (holder && role !== "clickable")) return true;
   return el.localName === "summary" || el.hasAttribute("aria-expanded") || el.hasAttribute("aria-haspopup");
 }
 
 function findPane(item: Item): Subject {
   const pane = paneOf(item);
-  // Nothing but its place ties a field to the loose text before it.
+  // Loose text before a field is tied to the field only by position, which is too weak to make it the record.
   if (!pane || (pane.kind === "flow" && FIELDS.has(item.role))) return NO_SUBJECT;
   return readPane(pane.kind, pane.root, item);
 }
 
-/** Reads the subject again from the same element, so that text which comes and goes cannot move its edges. */
+/** Reads a known subject again from the same root, so that text which comes and goes cannot move its boundaries. */
 function rereadSubject({ kind, root }: Subject, item: Item): Subject | undefined {
-  if (!root?.isConnected || root === item.el || !contains(root, item.el) || kind === "none" || kind === "flow")
-    return undefined;
+  if (kind === "none" || kind === "flow") return undefined;
+  if (!root?.isConnected || root === item.el || !contains(root, item.el)) return undefined;
   if (kind === "pane") return readPane(kind, root, item);
   const row = findRow(item);
   return row?.root === root ? row : rowOfParts(partsOfRow(root, item), item);
 }
 
-/** Reports whether a link says by its address where it goes. Other links are buttons that a script works. */
+/** Reports whether a link's href says where it goes. Any other link is in effect a button that a script handles. */
 export function isPlainLink({ el, role }: Item): boolean {
   const address = LINKS.has(role) ? el.getAttribute("href") : null;
-  if (!address || address.startsWith("javascript:") || hears(el, Hears.press)) return false;
+  if (!address || address.startsWith("javascript:") || hasListener(el, Events.press)) return false;
   return address[0] !== "#" || address.includes("/") || document.getElementById(address.slice(1)) !== null;
 }
 
+/** Returns a row's heading or else its first text, unless that is a field's value or lies in `inner`. */
 function titleOfRow(row: Element, inner: Element): Fact[] {
   const { list } = factsIn(row);
   const title = list.find((fact) => fact.kind === "heading") ?? list[0];
   return title && title.kind !== "value" && !inner.contains(title.el) ? [title] : NONE;
 }
 
-/** The titles of the rows with a row's role around a list, the outermost first. */
+/** The titles of the ancestors of a list that have a row's role, outermost first. */
 const roleRowTitlesOver: (list: Element) => Fact[] = perPass((list: Element) => {
   const row = roleRowAt(list);
   const outerList = row && parentOf(row);
   return row && outerList && row !== list ? [...roleRowTitlesOver(outerList), ...titleOfRow(row, list)] : NONE;
 });
 
-/** Rows of one list have the same rows around them, so these are looked for once a list. */
+/** Caches titlesOver by list and role. All rows of a list have the same rows around them. */
 const titlesByList = perPass<Element, Map<string, Fact[]>>(() => new Map());
 
+/** Returns the titles of the rows around a list, outermost first, and then the list's own caption. */
 function titlesOver(list: Element, item: Item): Fact[] {
   let titles = titlesByList(list).get(item.role);
   if (!titles) {
@@ -162,35 +169,39 @@ function titlesOver(list: Element, item: Item): Fact[] {
   return titles;
 }
 
-/** Reports whether a row has words that its neighbours do not have too. */
+/** Whether a row has words, or a long number, that the adjacent rows lack. */
 const hasOwnWords = perPass((row: Subject): boolean => {
   const siblings = [row.root?.previousElementSibling, row.root?.nextElementSibling];
   const shared = siblings.flatMap((sibling) => (sibling ? factsIn(sibling).list : []));
   const isOwnWords = ({ text, kind }: Fact): boolean =>
-    kind !== "button" && hasWords(text) && !shared.some((fact) => fact.text === text);
+    kind !== "button" && hasWordsBesidesTime(text) && !shared.some((fact) => fact.text === text);
   return row.list.some((fact) => isOwnWords(fact) || /^#?\d{3,}$/.test(fact.text));
 });
 
-function hasWords(text: string): boolean {
+function hasWordsBesidesTime(text: string): boolean {
   return hasLetter(text.replace(TIME_OF_DAY, ""));
 }
 
+/** Returns the caption above a control or row that nothing but numbers identify. */
 function captionOf(item: Item, subject: Subject): Fact[] {
-  const isNumber = /\d/.test(item.name) && !hasWords(item.name);
-  const needsCaption = subject.kind === "row" ? !hasOwnWords(subject) : isNumber;
-  const container = needsCaption && parentOf(subject.kind === "row" && subject.root ? subject.root : item.el);
+  const isNumber = /\d/.test(item.name) && !hasWordsBesidesTime(item.name);
+  const isRow = subject.kind === "row";
+  const needsCaption = isRow ? !hasOwnWords(subject) : isNumber;
+  if (!needsCaption) return NONE;
+  const container = parentOf(isRow && subject.root ? subject.root : item.el);
   return container ? captionBefore(container) : NONE;
 }
 
-function joined(outer: Fact[], inner: Fact[]): Fact[] {
+function concat(outer: Fact[], inner: Fact[]): Fact[] {
   return inner.length === 0 ? outer : [...outer, ...inner];
 }
 
+/** Returns a plain link's record. A page may have thousands of links, so only rows with a row's role count. */
 function recordOfLink({ el }: Item): ControlRecord {
   const parent = parentOf(el);
   const row = parent && roleRowAt(parent);
   const list = row && parentOf(row);
-  const context = joined(headingsOver(el), list ? roleRowTitlesOver(list) : NONE);
+  const context = concat(headingsOver(el), list ? roleRowTitlesOver(list) : NONE);
   return { control: el, subject: row ? wholeRow(row) : NO_SUBJECT, caption: NONE, context };
 }
 
@@ -199,11 +210,11 @@ export function recordOf(item: Item, known?: ControlRecord): ControlRecord {
   if (isPlainLink(item)) return recordOfLink(item);
   const opener = openerOf(item);
   const anchor = opener ?? item;
-  const hasPane = opener !== null || !onlyShows(item);
-  const subject =
-    (known && rereadSubject(known.subject, anchor)) ?? findRow(anchor) ?? (hasPane ? findPane(anchor) : NO_SUBJECT);
+  const hasPane = opener !== null || !onlyChangesView(item);
+  const knownSubject = known && rereadSubject(known.subject, anchor);
+  const subject = knownSubject ?? findRow(anchor) ?? (hasPane ? findPane(anchor) : NO_SUBJECT);
   const list = subject.kind === "row" && subject.root ? parentOf(subject.root) : null;
-  const headings = joined(headingsOver(anchor.el), list ? titlesOver(list, anchor) : NONE);
-  const context = hasPane ? joined(placeOf(anchor), headings) : headings;
+  const headings = concat(headingsOver(anchor.el), list ? titlesOver(list, anchor) : NONE);
+  const context = hasPane ? concat(placeOf(anchor), headings) : headings;
   return { control: anchor.el, subject, caption: captionOf(anchor, subject), context };
 }

@@ -1,25 +1,26 @@
-// What a control belongs to: its headings, its part of the page and the text beside it.
+// Describes a control's surroundings for matching: its headings, its part of the page, and the text and controls near
+// it.
 
 import { perPass } from "../dom/pass";
-import { clip, tidy } from "../dom/text";
-import { childrenOf, closest, contains, isElement, isPageRoot, isText, parentOf } from "../dom/tree";
+import { tidy, truncate } from "../dom/text";
+import { childrenOf, closest, contains, isElement, isPageRoot, isText, parentOf, precedes } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { labelsOf, nameOf } from "../semantics/names";
 import { DIALOGS, FIELDS, headingLevel, roleOf, TOGGLES } from "../semantics/roles";
 import {
   isControl,
   isHeading,
+  isOwnLeafOf,
   type Leaf,
   leavesOf,
-  LONGEST_TEXT,
-  MOST_TEXTS,
-  neighbours,
-  ownedBy,
+  MAX_QUESTION_LEAVES,
+  MAX_TEXT_LENGTH,
+  MAX_TEXTS,
   REGIONS,
-  SHORT_QUESTION,
+  siblingsAround,
 } from "./leaves";
 
-const FARTHEST_LABEL = 5;
+const MAX_LABEL_DEPTH = 5;
 const NAMED_GROUPS = new Set([
   "group",
   "radiogroup",
@@ -35,18 +36,18 @@ const NAMED_GROUPS = new Set([
 ]);
 const WITHOUT_HEADINGS = new Set(["ul", "ol", "tbody", "tr", "p", "select"]);
 
-/** The page's one main heading, which says nothing about where on it a control is. */
-const titleOf = perPass((page: Document) => {
+/** The page's only <h1>, or null. It says nothing about where on the page a control is. */
+const pageTitleOf = perPass((page: Document) => {
   const titles = [...page.querySelectorAll("h1")].filter((el) => el.checkVisibility());
   return titles.length === 1 ? (titles[0] ?? null) : null;
 });
 
-/** The heading that el is, or is only a wrapper or a title bar for. */
+/** The heading that an element is, or for which it is only a wrapper or a title bar. */
 const headingIn = perPass((el: Element): Element | null => {
   if (isHeading(el)) return el.checkVisibility() ? el : null;
   if (!el.matches("div,span,header,hgroup,summary") || el.childElementCount > 4) return null;
   const { list } = leavesOf(el);
-  const heading = closest(list.find((leaf) => leaf.kind === "heading")?.el ?? null, (above) => isHeading(above));
+  const heading = closest(list.find((leaf) => leaf.kind === "heading")?.el ?? null, (ancestor) => isHeading(ancestor));
   const isBar = el.matches("header,hgroup,[class*=head],[class*=title]") && list.length <= 4;
   return heading && (isBar || list.every((leaf) => contains(heading, leaf.el))) ? heading : null;
 });
@@ -55,124 +56,143 @@ const headingsAmong = perPass((parent: Element) =>
   WITHOUT_HEADINGS.has(parent.localName) ? [] : childrenOf(parent).filter(isElement).filter(headingIn),
 );
 
-function precedes(a: Element, b: Element): boolean {
-  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+/** Returns the children of `parent` that hold a heading for `child`, nearest first. */
+function headingsFor(child: Element, parent: Element): Element[] {
+  const all = headingsAmong(parent).filter((other) => other !== child);
+  const [only] = all;
+  if (only && all.length === 1) {
+    // A section's or a card's only heading applies to all of it, even to the content before the heading.
+    const isNearEnd = parent.lastElementChild === (only.nextElementSibling ?? only);
+    const isCard = isNearEnd && !isPageRoot(parent) && roleOf(parent) !== "main";
+    if (isCard || parent.matches("section,fieldset,article")) return all;
+  }
+  return all.filter((other) => precedes(other, child)).toReversed();
 }
 
-/** The headings and the names of groups that a control stands under, the nearest first. */
+function textOfHeading(heading: Element): string {
+  const texts = leavesOf(heading).list.filter((leaf) => !isControl(leaf));
+  return texts.map((leaf) => leaf.text).join(" ");
+}
+
+function isInDialog(el: Element): boolean {
+  return closest(el, (ancestor) => DIALOGS.has(roleOf(ancestor))) !== null;
+}
+
+/** Returns the headings and the names of the groups that a control is under, nearest first. */
 export function sectionsOf(item: Item): string[] {
   const sections: string[] = [];
+  // Each further heading must outrank the last one.
   let level = Infinity;
   for (let el = item.el, parent = parentOf(el); parent; el = parent, parent = parentOf(el)) {
-    const role = roleOf(parent);
-    const all = headingsAmong(parent).filter((other) => other !== el);
-    const ownsSole =
-      all.length === 1 &&
-      !isPageRoot(parent) &&
-      role !== "main" &&
-      parent.lastElementChild === (all[0]?.nextElementSibling ?? all[0]);
-    for (const holder of ownsSole || (all.length === 1 && parent.matches("section,fieldset,article"))
-      ? all
-      : all.filter((other) => precedes(other, el)).toReversed()) {
+    for (const holder of headingsFor(el, parent)) {
       const heading = headingIn(holder) ?? holder;
-      const isCaption = roleOf(heading) !== "heading";
-      if (
-        (!isCaption && headingLevel(heading) >= level) ||
-        (heading === titleOf(document) && !closest(parent, (above) => DIALOGS.has(roleOf(above))))
-      )
-        continue;
-      if (!isCaption) level = headingLevel(heading);
-      sections.push(
-        leavesOf(heading)
-          .list.filter((leaf) => !isControl(leaf))
-          .map((leaf) => leaf.text)
-          .join(" "),
-      );
+      const hasLevel = roleOf(heading) === "heading";
+      if (hasLevel && headingLevel(heading) >= level) continue;
+      if (heading === pageTitleOf(document) && !isInDialog(parent)) continue;
+      if (hasLevel) level = headingLevel(heading);
+      sections.push(textOfHeading(heading));
     }
-    if (NAMED_GROUPS.has(role) && (parent.hasAttribute("aria-label") || parent.hasAttribute("aria-labelledby")))
+    const role = roleOf(parent);
+    if (NAMED_GROUPS.has(role) && (parent.hasAttribute("aria-label") || parent.hasAttribute("aria-labelledby"))) {
       sections.push(nameOf(parent, "region"));
+    }
     if (REGIONS.has(role)) break;
   }
-  return [...new Set(sections.map((text) => clip(tidy(text), LONGEST_TEXT)))].filter(Boolean);
+  return [...new Set(sections.map((text) => truncate(tidy(text), MAX_TEXT_LENGTH)))].filter(Boolean);
 }
 
+/**
+ * Returns the role of the landmark around a control, or "dialog". Without a landmark, it returns "top" before the
+ * page's title and "main" after it.
+ */
 export function regionOf({ el }: Item): string {
-  const landmark = closest(parentOf(el), (above) => REGIONS.has(roleOf(above)) || roleOf(above) === "main");
+  const landmark = closest(parentOf(el), (ancestor) => REGIONS.has(roleOf(ancestor)) || roleOf(ancestor) === "main");
   if (landmark) return DIALOGS.has(roleOf(landmark)) ? "dialog" : roleOf(landmark);
-  const title = titleOf(document);
+  const title = pageTitleOf(document);
   return title && precedes(el, title) ? "top" : "main";
 }
 
-/** The text that labels a control in all but markup: before a field, after a box. */
-export function nearOf(item: Item): string {
-  const own = ownedBy(item);
-  const look = (from: Element, way: "previousSibling" | "nextSibling"): string | undefined => {
-    for (let node = from[way], count = 0; node && count < MOST_TEXTS; node = node[way], count++) {
-      if (isText(node) && tidy(node.data) && !own({ el: parentOf(node) ?? from, kind: "text", text: tidy(node.data) }))
-        return tidy(node.data);
-      const { list, large } = isElement(node) ? leavesOf(node) : { list: [], large: false };
-      if (large) return undefined;
-      for (const leaf of way === "nextSibling" ? list : list.toReversed()) {
-        if (isControl(leaf) && (leaf.kind === "field" || leaf.text === item.name)) return undefined;
-        if (!isControl(leaf) && !own(leaf)) return leaf.text;
-      }
+type Direction = "previousSibling" | "nextSibling";
+
+/**
+ * Returns the first text beside `from` that is not the item's own. It returns "" if there is none, and null if another
+ * field, a look-alike or a large element comes first.
+ */
+function textBeside(from: Element, direction: Direction, item: Item): string | null {
+  const isOwn = isOwnLeafOf(item);
+  for (let node = from[direction], count = 0; node && count < MAX_TEXTS; node = node[direction], count++) {
+    const text = isText(node) ? tidy(node.data) : "";
+    if (text && !isOwn({ el: parentOf(node) ?? from, kind: "text", text })) return text;
+    if (!isElement(node)) continue;
+    const { list, large } = leavesOf(node);
+    if (large) return null;
+    for (const leaf of direction === "nextSibling" ? list : list.toReversed()) {
+      if (isControl(leaf) && (leaf.kind === "field" || leaf.text === item.name)) return null;
+      if (!isControl(leaf) && !isOwn(leaf)) return leaf.text;
     }
-    return "";
-  };
-  const ways = TOGGLES.has(item.role)
-    ? (["nextSibling", "previousSibling"] as const)
-    : (["previousSibling", "nextSibling"] as const);
-  for (
-    let el: Element | null = item.surface, count = 0;
-    el && !isPageRoot(el) && count < FARTHEST_LABEL;
-    el = parentOf(el), count++
-  ) {
-    const from = el;
-    const found = ways.map((way) => look(from, way));
-    const text = found.find(Boolean);
-    if (text || found.includes(undefined)) return clip(text ?? "", LONGEST_TEXT);
   }
   return "";
 }
 
-/** What the controls of its kind around a control are called. */
-export function namesAround(item: Item, most: number): string[] {
+/** Returns the text that a person would take for a control's label: usually before a field, and after a checkbox. */
+export function nearbyLabelOf(item: Item): string {
+  const directions: Direction[] = ["previousSibling", "nextSibling"];
+  if (TOGGLES.has(item.role)) directions.reverse();
+  let el: Element | null = item.surface;
+  for (let level = 0; el && !isPageRoot(el) && level < MAX_LABEL_DEPTH; level++) {
+    const from = el;
+    const found = directions.map((direction) => textBeside(from, direction, item));
+    const text = found.find(Boolean);
+    if (text) return truncate(text, MAX_TEXT_LENGTH);
+    if (found.includes(null)) break;
+    el = parentOf(el);
+  }
+  return "";
+}
+
+/**
+ * Returns about `maxNames` names of nearby controls of the same kind: fields for a field, and otherwise links and
+ * buttons.
+ */
+export function namesAround(item: Item, maxNames: number): string[] {
   const { el, name, role } = item;
-  const [names, labels] = [new Set<string>(), labelsOf(el)];
+  const names = new Set<string>();
+  const labels = labelsOf(el);
   const kinds = FIELDS.has(role) || TOGGLES.has(role) ? ["field", "label"] : ["link", "button"];
-  const isKin = (leaf: Leaf): boolean => kinds.includes(leaf.kind) && !labels.some((label) => contains(label, leaf.el));
-  for (let at: Element | null = el; at && !isPageRoot(at) && names.size < most; at = parentOf(at)) {
-    for (const other of neighbours(at, 12)) {
-      for (const leaf of names.size < most ? leavesOf(other).list : [])
-        if (isKin(leaf)) names.add(clip(leaf.text, LONGEST_TEXT));
+  const isSameKind = (leaf: Leaf): boolean =>
+    kinds.includes(leaf.kind) && !labels.some((label) => contains(label, leaf.el));
+  for (let at: Element | null = el; at && !isPageRoot(at) && names.size < maxNames; at = parentOf(at)) {
+    for (const other of siblingsAround(at, 12)) {
+      if (names.size >= maxNames) break;
+      for (const leaf of leavesOf(other).list) {
+        if (isSameKind(leaf)) names.add(truncate(leaf.text, MAX_TEXT_LENGTH));
+      }
     }
   }
   return [...names].filter((other) => other && other !== name);
 }
 
-export interface Company {
+/** The content of the smallest group that a control shares with anything else. */
+export interface Neighbours {
+  /** The names of the group's other controls. */
   controls: string[];
-  /** Whether it has a text of its own, as a banner does. */
+  /** Whether the group has a text of its own, as a banner does. */
   speaks: boolean;
 }
 
-/** The smallest part of the page that has anything besides a control, or null if that is the whole page. */
-export function companyOf(item: Item): Company | null {
-  const own = ownedBy(item);
+/** Describes the smallest ancestor that holds more than the control. Returns null if that is most of the page. */
+export function neighboursOf(item: Item): Neighbours | null {
+  const own = isOwnLeafOf(item);
   for (let el = parentOf(item.el); el && !isPageRoot(el) && roleOf(el) !== "main"; el = parentOf(el)) {
     const { list, large } = leavesOf(el);
     const others = list.filter((leaf) => !own(leaf));
-    if (large || el.contains(titleOf(document))) break;
-    const named = others.filter((leaf) => isControl(leaf) || leaf.kind === "label");
-    const controls = named
-      .map((leaf) => clip(leaf.text, LONGEST_TEXT))
-      .filter(Boolean)
-      .slice(0, MOST_TEXTS);
-    if (others.length > 0)
-      return {
-        controls,
-        speaks: named.length < others.length && (named.length === 0 || others.length <= SHORT_QUESTION),
-      };
+    if (large || el.contains(pageTitleOf(document))) break;
+    if (others.length === 0) continue;
+    const controls = others.filter((leaf) => isControl(leaf) || leaf.kind === "label");
+    const names = controls.map((leaf) => truncate(leaf.text, MAX_TEXT_LENGTH)).filter(Boolean);
+    const hasText = controls.length < others.length;
+    const isShort = controls.length === 0 || others.length <= MAX_QUESTION_LEAVES;
+    return { controls: names.slice(0, MAX_TEXTS), speaks: hasText && isShort };
   }
   return null;
 }

@@ -1,37 +1,39 @@
-// Which elements get a mark.
+// Decides which elements get a mark: controls, other elements that the page has made clickable, and containers that can
+// be addressed, such as dialogs, frames and scrolling areas.
 
 import { Has } from "../dom/attributes";
-import { Hears, hears, hearsEverything } from "../dom/listeners";
+import { Events, hasListener, isFrameworkRoot } from "../dom/listeners";
 import { type Look, lookOf, lookUnder } from "../dom/look";
 import { holdsProse, proseStyle } from "../dom/prose";
 import type { Style } from "../dom/style";
-import { clip, tidy } from "../dom/text";
+import { tidy, truncate } from "../dom/text";
 import { isElement, isFrame, isPageRoot, isText } from "../dom/tree";
-import { isBackdrop, isPart } from "./customs";
+import { isBackdrop, isSubcontrol } from "./conventions";
 import { contentName, labelsOf, nameOf } from "./names";
 import { CELLS, CONTROLS, DIALOGS, GROUPS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
 
+/** An element that gets a mark. */
 export interface Item {
   el: Element;
   role: string;
   name: string;
-  /** What a person sees and presses for it. */
+  /** The element that a person sees and presses to operate it (see surfaces.ts). */
   surface: Element;
-  /** Whether it holds other content, rather than being one control. */
+  /** Set for a container, whose content is listed separately, as opposed to a single control. */
   holder: boolean;
-  /** The text inside a holder that serves as its name. */
+  /** The text node inside a container that serves as its name. */
   caption?: Node | undefined;
-  /** Set if there is nothing inside it but its name. */
-  allSaid?: true;
+  /** Set if its name is its only content, so that a walk need not enter it. */
+  onlyName?: true;
 }
 
-const LONGEST_NAME = 500;
-const LONGEST_CAPTION = 80;
-const LONGEST_CLICKABLE = 160;
-const LOWEST_CARD = 64;
-const MOST_SURVEYED = 200;
-const NAMED_HOLDERS = new Set([
+const MAX_NAME_LENGTH = 500;
+const MAX_CAPTION_LENGTH = 80;
+const MAX_CLICKABLE_LENGTH = 160;
+const MIN_CARD_HEIGHT = 64;
+const MAX_SURVEYED = 200;
+const NAMED_CONTAINERS = new Set([
   "region",
   "group",
   "form",
@@ -46,94 +48,84 @@ const PLAIN_ROLES = new Set(["", "paragraph", "listitem", "cell", "row", "term",
 const EMBEDDING = new Set(["iframe", "frame", "object", "embed"]);
 const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
 
+/** Reports whether an element has this cursor and its parent does not. */
 function startsCursor(look: Look, cursor: string): boolean {
   return look.cursor === cursor && look.parent?.cursor !== cursor;
 }
 
 export function isDraggable(look: Look): boolean {
-  return (
-    (look.has & Has.speaks && look.el.getAttribute("draggable") === "true") ||
-    startsCursor(look, "grab") ||
-    startsCursor(look, "move")
-  );
+  if (look.has & Has.semantics && look.el.getAttribute("draggable") === "true") return true;
+  return startsCursor(look, "grab") || startsCursor(look, "move");
 }
 
+/** Reports whether an element itself listens for drops. */
 export function isDropZone(el: Element): boolean {
-  return hears(el, Hears.drop) && !isPageRoot(el) && !hearsEverything(el);
+  return hasListener(el, Events.drop) && !isPageRoot(el) && !isFrameworkRoot(el);
 }
 
-/** An empty element of another kind than the first, such as the handle between two column headers. */
+/**
+ * Reports whether an element is an empty separator among its siblings, such as the handle between two column headers.
+ */
 function isDivider(el: Element): boolean {
   return (
     !el.firstChild && el.localName !== "img" && el.classList[0] !== el.parentElement?.firstElementChild?.classList[0]
   );
 }
 
-/** Whether a listener on this element is likely meant for each of its children. */
-function delegates(el: Element): boolean {
+/** Reports whether an element's click listener is probably meant for each of its children, as in event delegation. */
+function delegatesClicks(el: Element): boolean {
   const first = el.firstElementChild;
   const next = first?.nextElementSibling;
   const second = next && isDivider(next) ? next.nextElementSibling : next;
-  if (
-    !first ||
-    !second ||
-    first.localName !== second.localName ||
-    !hears(el, Hears.press) ||
-    isPageRoot(el) ||
-    hearsEverything(el)
-  )
-    return false;
-  const shared = first
+  if (!first || !second || first.localName !== second.localName) return false;
+  if (!hasListener(el, Events.press) || isPageRoot(el) || isFrameworkRoot(el)) return false;
+  const differInData = first
     .getAttributeNames()
     .some((name) => name.startsWith("data-") && second.getAttribute(name) !== first.getAttribute(name));
-  return (
-    shared ||
-    first.matches("li,tr") ||
-    (first.classList.length > 0 && second.classList.contains(first.classList[0] ?? ""))
-  );
+  if (differInData || first.matches("li,tr")) return true;
+  const firstClass = first.classList[0];
+  return firstClass !== undefined && second.classList.contains(firstClass);
 }
 
-function isDelegatedTo(look: Look): boolean {
-  const { parent, el } = look;
-  const table = el.localName === "tr" ? parent?.parent?.el : undefined;
-  if (table && hears(table, Hears.press) && parent?.el.localName === "tbody") return !el.querySelector("th");
-  return (
-    parent !== null &&
-    hears(parent.el, Hears.press) &&
-    parent.cursor !== "pointer" &&
-    el.localName === parent.el.firstElementChild?.localName &&
-    !isDivider(el) &&
-    delegates(parent.el)
-  );
+/** Reports whether a listener on an element's parent, or on a row's table, handles clicks for the element. */
+function isDelegatedTo({ parent, el }: Look): boolean {
+  if (!parent) return false;
+  const table = el.localName === "tr" ? parent.parent?.el : undefined;
+  if (table && hasListener(table, Events.press) && parent.el.localName === "tbody") return !el.querySelector("th");
+  // A parent with a pointer cursor is itself the control.
+  if (!hasListener(parent.el, Events.press) || parent.cursor === "pointer") return false;
+  return el.localName === parent.el.firstElementChild?.localName && !isDivider(el) && delegatesClicks(parent.el);
 }
 
-function invites(look: Look): boolean {
+function looksInteractive(look: Look): boolean {
   return startsCursor(look, "pointer") || isDraggable(look);
 }
 
 interface Survey {
-  /** Whether there is something inside that gets a mark of its own. */
+  /** Whether anything inside gets a mark of its own. */
   controls: boolean;
   textLength: number;
-  /** The first text, if it comes before any control. */
+  /** The first text node, if it comes before any control. */
   first?: Text;
 }
 
-/** Looks into an element until it is clear whether it is one control. */
+/** Examines an element's content until it is clear whether the element is a single control. */
 function survey(root: Look): Survey {
   const found: Survey = { controls: false, textLength: 0 };
-  let budget = MOST_SURVEYED;
+  let budget = MAX_SURVEYED;
   const visit = (look: Look): void => {
     for (const child of look.children()) {
-      if (found.controls || found.textLength > LONGEST_CLICKABLE) return;
+      if (found.controls || found.textLength > MAX_CLICKABLE_LENGTH) return;
       if (isText(child) && child.data.trim() && look.shows(child)) {
         found.first ??= child;
         found.textLength += tidy(child.data).length;
       } else if (isElement(child)) {
         const inner = lookUnder(look, child);
         if (!inner) continue;
-        const control = CONTROLS.has(roleOf(child)) || isFrame(child) || invites(inner) || hears(child, Hears.press);
-        if (--budget === 0 || (control && surfaceOf(child, inner))) found.controls = true;
+        const control =
+          CONTROLS.has(roleOf(child)) || isFrame(child) || looksInteractive(inner) || hasListener(child, Events.press);
+        budget--;
+        if (budget === 0 || (control && surfaceOf(child, inner))) found.controls = true;
         else visit(inner);
       }
     }
@@ -142,53 +134,72 @@ function survey(root: Look): Survey {
   return found;
 }
 
-function holder(look: Look, role: string, captioned: boolean): Item {
+/** Returns a container's item. If `captioned` is set, a container without a name is named by its first text. */
+function containerItem(look: Look, role: string, captioned: boolean): Item {
   const { el } = look;
-  const item: Item = { el, role, name: clip(nameOf(el, "region"), LONGEST_NAME), surface: el, holder: true };
+  const item: Item = { el, role, name: truncate(nameOf(el, "region"), MAX_NAME_LENGTH), surface: el, holder: true };
   const first = captioned && !item.name ? survey(look).first : undefined;
   const caption = tidy(first?.data);
-  return caption && caption.length <= LONGEST_CAPTION ? { ...item, name: caption, caption: first } : item;
+  return caption && caption.length <= MAX_CAPTION_LENGTH ? { ...item, name: caption, caption: first } : item;
 }
 
-/** An element that is no control by its role, but that the page has made to respond. */
-function clickable(look: Look, role: string): Item | null {
+/** Returns the item for an element that has no control's role, but that responds to clicks, drags or hovering. */
+function clickableItem(look: Look, role: string): Item | null {
   const { el } = look;
-  const pressed = hears(el, Hears.press) && (look.cursor === "pointer" || !(delegates(el) || el.localName === "table"));
-  const invited = invites(look);
-  const delegated = isDelegatedTo(look);
-  const hovered = hears(el, Hears.hover) || (HOVER_HOSTS.has(look.tag) && look.css.revealsOnHover);
-  if (!(pressed || invited || delegated || hovered) || isPageRoot(el) || hearsEverything(el)) return null;
+  const handlesClicks = hasOwnClickListener(look);
+  const looksClickable = looksInteractive(look);
+  const isClickable = handlesClicks || looksClickable || isDelegatedTo(look);
+  if (!isClickable && !respondsToHover(look)) return null;
+  if (isPageRoot(el) || isFrameworkRoot(el)) return null;
   if ((el instanceof HTMLLabelElement && el.control) || !surfaceOf(el, look)) return null;
-  const shownRole =
-    GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row")) ? role : "clickable";
+
+  const keepsRole = GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row"));
+  const shownRole = keepsRole ? role : "clickable";
   const inside = survey(look);
-  const small = inside.textLength <= LONGEST_CLICKABLE;
-  if (!pressed && !invited && !delegated) {
-    // Named by its first text, so that what it reveals does not rename it.
-    return inside.first &&
-      !el.querySelector("pre") &&
-      tidy(inside.first.data).length <= LONGEST_CAPTION &&
-      !look.scrolls
-      ? holder(look, shownRole, true)
-      : null;
+  if (look.scrolls) return null;
+  if (!isClickable) {
+    // A hover target is named by its first text, so that the content it reveals does not rename it.
+    const hasCaption = inside.first && tidy(inside.first.data).length <= MAX_CAPTION_LENGTH;
+    return hasCaption && !el.querySelector("pre") ? containerItem(look, shownRole, true) : null;
   }
-  if (!inside.controls && small && !look.scrolls) {
-    return { el, role: shownRole, name: clip(nameOf(el, "button"), LONGEST_NAME), surface: el, holder: false };
+  if (!inside.controls && inside.textLength <= MAX_CLICKABLE_LENGTH) {
+    return { el, role: shownRole, name: truncate(nameOf(el, "button"), MAX_NAME_LENGTH), surface: el, holder: false };
   }
-  // A listener on something large, or on a list, is far more often delegation than a control.
-  const cardLike =
-    pressed && inside.first !== undefined && look.rect.height < innerHeight / 3 && !el.querySelector("li,tr");
-  // With no text of its own before them, it only groups its controls, unless it is a row or a card.
-  const onlyGroups =
-    !inside.first &&
-    inside.controls &&
-    !isDraggable(look) &&
-    !el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])") &&
-    look.rect.height < LOWEST_CARD;
-  return (invited || cardLike) && !onlyGroups && !look.scrolls ? holder(look, shownRole, true) : null;
+  const isClickableContainer = looksClickable || (handlesClicks && isCardLike(look, inside));
+  return isClickableContainer && !onlyGroupsControls(look, inside) ? containerItem(look, shownRole, true) : null;
 }
 
-/** The count of rows or items that a list declares, which a virtual list renders only some of. */
+/** Reports whether an element has a click listener that is meant for itself, rather than for its children. */
+function hasOwnClickListener({ el, cursor }: Look): boolean {
+  if (!hasListener(el, Events.press)) return false;
+  return cursor === "pointer" || (!delegatesClicks(el) && el.localName !== "table");
+}
+
+function respondsToHover(look: Look): boolean {
+  return hasListener(look.el, Events.hover) || (HOVER_HOSTS.has(look.tag) && look.css.revealsOnHover);
+}
+
+/**
+ * Reports whether an element could be a card. A listener on something large, or on a list, is far more often
+ * delegation.
+ */
+function isCardLike(look: Look, inside: Survey): boolean {
+  return inside.first !== undefined && look.rect.height < innerHeight / 3 && !look.el.querySelector("li,tr");
+}
+
+/**
+ * Reports whether an element is only a wrapper for controls: it has no text before them, and is not a row or a card.
+ */
+function onlyGroupsControls(look: Look, inside: Survey): boolean {
+  if (inside.first || !inside.controls || isDraggable(look)) return false;
+  const hasOwnRole = look.el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])");
+  return !hasOwnRole && look.rect.height < MIN_CARD_HEIGHT;
+}
+
+/**
+ * Returns the size that a list declares, as a state such as "rows=500", or "". A virtual list renders only some of its
+ * rows.
+ */
 export function declaredSize(el: Element): string {
   const rows = el.getAttribute("aria-rowcount");
   if (rows) return `rows=${Number(rows) < 0 ? "unknown" : Number(rows)}`;
@@ -200,97 +211,102 @@ export function declaredSize(el: Element): string {
   return size > el.childElementCount ? `items=${size}` : "";
 }
 
-function area(look: Look, role: string): Item | null {
+/**
+ * Returns the item for a container that a caller may need to address, such as a dialog, a frame, a drop zone or a
+ * scrolling area.
+ */
+function areaItem(look: Look, role: string): Item | null {
   const { el } = look;
   const drops = isDropZone(el);
   const named =
-    NAMED_HOLDERS.has(role) &&
+    NAMED_CONTAINERS.has(role) &&
     (el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || role === "region");
   const always = DIALOGS.has(role) || role === "listbox" || role === "progressbar" || role === "meter" || isFrame(el);
-  if (!(drops || named || always || look.scrolls || (look.block && declaredSize(el))) || !look.shown) return null;
-  return holder(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
+  const isAddressable = drops || named || always || look.scrolls || (look.block && declaredSize(el) !== "");
+  if (!isAddressable || !look.shown) return null;
+  return containerItem(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
 }
 
-/** Most links and buttons have only an address and one piece of text, which is then their name and all that they say. */
-function plainControl(look: Look, role: string): Item | null {
+/**
+ * The fast path of controlItem, for the many links and buttons that have only an href and one piece of text. Returns
+ * null for any other control.
+ */
+function plainControlItem(look: Look, role: string): Item | null {
   const { el, tag } = look;
-  if (
-    look.has & Has.speaks ||
-    (tag !== "a" && (tag !== "button" || labelsOf(el).length > 0)) ||
-    look.css.mayGenerate ||
-    !holdsProse(look)
-  )
-    return null;
+  if (look.has & Has.semantics) return null;
+  const isLinkOrButton = tag === "a" || (tag === "button" && labelsOf(el).length === 0);
+  if (!isLinkOrButton || look.css.mayGenerate || !holdsProse(look)) return null;
+  // Descend through plain inline wrappers to a single text node.
   let only = el.firstChild;
   for (let style: Style | null = look.css; style && only && !only.nextSibling; only = only.firstChild) {
     if (isText(only)) {
       const name = tidy(only.data);
-      return name && name.length <= LONGEST_NAME ? { el, role, name, surface: el, holder: false, allSaid: true } : null;
+      return name && name.length <= MAX_NAME_LENGTH
+        ? { el, role, name, surface: el, holder: false, onlyName: true }
+        : null;
     }
     style = isElement(only) ? proseStyle(style, only) : null;
   }
   return null;
 }
 
+/** Returns the item for an element with a control's role, or null if a person cannot operate it. */
 export function controlItem(el: Element, look: Look | null, role: string): Item | null {
-  const plain = look && plainControl(look, role);
+  const plain = look && plainControlItem(look, role);
   if (plain) return plain;
   const surface = surfaceOf(el, look);
-  return surface && { el, role, name: clip(nameOf(el, role), LONGEST_NAME), surface, holder: false };
+  return surface && { el, role, name: truncate(nameOf(el, role), MAX_NAME_LENGTH), surface, holder: false };
 }
 
+/** Returns an item for an invisible file input, which can still be given files. */
 export function hiddenFileInput(el: Element): Item {
   return { el, role: "button", name: nameOf(el, "button"), surface: el, holder: false };
 }
 
-/** A quick test that most elements pass, of there being nothing about them that could earn a mark. */
-function isInert(look: Look, role: string): boolean {
+/** A quick test that rules out a mark for most elements. */
+function cannotHaveMark(look: Look, role: string): boolean {
   const { el, parent, tag } = look;
-  if (
-    !PLAIN_ROLES.has(role) ||
-    look.scrolls ||
-    look.cursor !== parent?.cursor ||
-    EMBEDDING.has(tag) ||
-    hears(el) ||
-    hears(parent.el, Hears.press)
-  )
-    return false;
-  if (look.css.revealsOnHover || (look.has & Has.speaks && el.hasAttribute("draggable"))) return false;
-  if (tag === "tr" && parent.parent && hears(parent.parent.el, Hears.press)) return false;
+  if (!PLAIN_ROLES.has(role) || look.scrolls || look.cursor !== parent?.cursor || EMBEDDING.has(tag)) return false;
+  if (hasListener(el) || hasListener(parent.el, Events.press)) return false;
+  if (look.css.revealsOnHover || (look.has & Has.semantics && el.hasAttribute("draggable"))) return false;
+  if (tag === "tr" && parent.parent && hasListener(parent.parent.el, Events.press)) return false;
   return look.css.inline || role !== "" || !el.firstElementChild?.hasAttribute("aria-setsize");
 }
 
-function partItem({ el, shown }: Look): Item | null {
+function subcontrolItem({ el, shown }: Look): Item | null {
   return shown ? { el, role: "clickable", name: nameOf(el, "button"), surface: el, holder: false } : null;
 }
 
-/** The item for an element, if it gets a mark. Inside a control, only what is a control in its own right does. */
+/** Returns an element's item, or null if it gets no mark. Inside a control, only a separate control gets one. */
 export function itemFor(look: Look, role: string, inControl: boolean): Item | null {
   if (CONTROLS.has(role)) return controlItem(look.el, look, role);
-  if (inControl && isPart(look.el)) return partItem(look);
-  if (!role && isBackdrop(look)) return area(look, "dialog");
-  if (isInert(look, role)) return null;
-  if (inControl)
-    return hears(look.el, Hears.press) && tidy(look.parent?.el.textContent) !== tidy(look.el.textContent)
-      ? clickable(look, role)
-      : null;
-  if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return area(look, role);
-  return clickable(look, role) ?? area(look, role);
+  if (inControl && isSubcontrol(look.el)) return subcontrolItem(look);
+  if (!role && isBackdrop(look)) return areaItem(look, "dialog");
+  if (cannotHaveMark(look, role)) return null;
+  if (inControl) {
+    const isSeparate =
+      hasListener(look.el, Events.press) && tidy(look.parent?.el.textContent) !== tidy(look.el.textContent);
+    return isSeparate ? clickableItem(look, role) : null;
+  }
+  if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return areaItem(look, role);
+  return clickableItem(look, role) ?? areaItem(look, role);
 }
 
-/** The item for any element that shows, also one that the view would not mark. */
+/**
+ * Returns an item for any visible element, even one that the view would not mark. Returns null for a hidden element.
+ */
 export function itemAt(el: Element): Item | null {
   const look = lookOf(el);
   const role = roleOf(el);
   if (CONTROLS.has(role)) return controlItem(el, look, role);
-  const item = look && itemFor(look, role, isPart(el));
+  const item = look && itemFor(look, role, isSubcontrol(el));
   if (item || !look?.shown) return item;
   const inside = survey(look);
-  if (inside.controls || inside.textLength > LONGEST_CLICKABLE) return holder(look, role || "generic", true);
+  if (inside.controls || inside.textLength > MAX_CLICKABLE_LENGTH) return containerItem(look, role || "generic", true);
   return {
     el,
     role: role || "generic",
-    name: clip(nameOf(el, role) || contentName(el), LONGEST_NAME),
+    name: truncate(nameOf(el, role) || contentName(el), MAX_NAME_LENGTH),
     surface: el,
     holder: false,
   };

@@ -1,11 +1,13 @@
-// Roles, after https://www.w3.org/TR/html-aam/. Where HTML has none (a date field, a summary), the nearest stands in.
+// Computes roles, following https://www.w3.org/TR/html-aam/. Where HTML defines none, as for a date field or a
+// <summary>, the closest role is used.
 
 import { Has } from "../dom/attributes";
-import { Hears, hears } from "../dom/listeners";
+import { Events, hasListener } from "../dom/listeners";
 import type { Look } from "../dom/look";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 
+/** Groups of roles that are handled alike. */
 export const LINKS = words("link doc-backlink doc-biblioref doc-glossref doc-noteref");
 export const TOGGLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
 export const FIELDS = words("textbox searchbox combobox spinbutton slider");
@@ -15,14 +17,14 @@ export const DIALOGS = words("dialog alertdialog");
 export const LANDMARKS = words(
   "banner complementary contentinfo form main navigation region search dialog alertdialog",
 );
-/** Roles that hold controls and are not part of an ancestor's name. */
+/** The roles that hold controls, and whose content is not part of an ancestor's name. */
 export const GROUPS = words("listbox menu menubar tree treegrid grid tablist radiogroup toolbar dialog alertdialog");
 export const CELLS = words("cell gridcell columnheader rowheader");
 export const LIVE = words("alert status log");
 
 const OTHERS = words(
-  "application article blockquote caption code definition document feed figure group heading img list listitem marquee math meter " +
-    "note paragraph progressbar row rowgroup scrollbar separator table tabpanel term timer tooltip",
+  "application article blockquote caption code definition document feed figure group heading img list listitem " +
+    "marquee math meter note paragraph progressbar row rowgroup scrollbar separator table tabpanel term timer tooltip",
 );
 const KNOWN = new Set([...CONTROLS, ...LANDMARKS, ...GROUPS, ...CELLS, ...LIVE, ...OTHERS]);
 
@@ -81,6 +83,7 @@ const BY_INPUT_TYPE = new Map(
   }),
 );
 
+/** Reports whether an element is the root of an editable region. */
 export function isEditingHost(el: Element): boolean {
   const editable = el.hasAttribute("contenteditable") || (el.localName === "body" && document.designMode === "on");
   return (
@@ -90,11 +93,19 @@ export function isEditingHost(el: Element): boolean {
   );
 }
 
-function nativeRole(el: Element, attributed = true, tag = el.localName): string {
+/** Reports whether an <li> opens a submenu. Some menus leave the role off such an item. */
+function isSubmenuItem(el: Element): boolean {
+  return el.hasAttribute("aria-haspopup") && Boolean(el.parentElement?.matches("[role=menu],[role=menubar]"));
+}
+
+/**
+ * Returns the role that an element has without a role attribute. Passing false for `mayHaveAttributes` saves DOM reads.
+ */
+function nativeRole(el: Element, mayHaveAttributes = true, tag = el.localName): string {
   switch (tag) {
     case "a":
     case "area":
-      return el.hasAttribute("href") || el.hasAttribute("xlink:href") || hears(el, Hears.press) ? "link" : "";
+      return el.hasAttribute("href") || el.hasAttribute("xlink:href") || hasListener(el, Events.press) ? "link" : "";
     case "input": {
       const input = el as HTMLInputElement;
       const role = BY_INPUT_TYPE.get(input.type) ?? "textbox";
@@ -114,16 +125,14 @@ function nativeRole(el: Element, attributed = true, tag = el.localName): string 
       if (el.closest("article,aside,main,nav,section")) return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "li":
-      // Some menus leave the role off an item that opens a submenu.
-      if (attributed && el.hasAttribute("aria-haspopup") && el.parentElement?.matches("[role=menu],[role=menubar]"))
-        return "menuitem";
-      return attributed && isEditingHost(el) ? "textbox" : "listitem";
+      if (mayHaveAttributes && isSubmenuItem(el)) return "menuitem";
+      return mayHaveAttributes && isEditingHost(el) ? "textbox" : "listitem";
     default:
-      return (attributed || tag === "body") && isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");
+      return (mayHaveAttributes || tag === "body") && isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");
   }
 }
 
-/** The element's role, or "" for a generic one. */
+/** Returns an element's role, or "" for a generic element. */
 export function roleOf(el: Element): string {
   if (!el.hasAttributes()) return nativeRole(el, false);
   const stated = el.getAttribute("role");
@@ -134,15 +143,17 @@ export function roleOf(el: Element): string {
   const native = nativeRole(el);
   if (tokens.includes("image")) return "img";
   // A control cannot be declared presentational.
-  return (tokens.includes("none") || tokens.includes("presentation")) && !CONTROLS.has(native) ? "" : native;
+  const isPresentational = tokens.includes("none") || tokens.includes("presentation");
+  return isPresentational && !CONTROLS.has(native) ? "" : native;
 }
 
-/** Like roleOf, with fewer questions to the browser. */
-export function roleAs({ el, tag, has }: Look): string {
-  if (has & Has.speaks) return roleOf(el);
+/** Like roleOf, but uses a Look's cached attributes to save DOM reads. */
+export function roleOfLook({ el, tag, has }: Look): string {
+  if (has & Has.semantics) return roleOf(el);
   return tag === "a" && has & Has.href ? "link" : nativeRole(el, false, tag);
 }
 
+/** Returns a heading's level, from 1 to 6. */
 export function headingLevel(el: Element): number {
   return Math.min(6, Number(el.getAttribute("aria-level")) || Number(el.localName[1]) || 2);
 }

@@ -1,21 +1,25 @@
-// Which fields hold a secret: a password, a card's details or a one-time code.
+// Decides which fields hold a secret: a password, a card's details or a one-time code.
 
 import { onRoot, seenRoots } from "../dom/tree";
 
-/** Fields stay secret once they have been, so that a "show password" switch does not put one in the view. */
+/** A field stays secret once it has been, so that a "show password" switch does not put its value in the view. */
 const secrets = new WeakSet<Element>();
 
-/** Autofill tokens that only a secret's field has. See https://html.spec.whatwg.org/#autofill-field. */
+/** The autofill tokens that only secret fields have. See https://html.spec.whatwg.org/#autofill-field. */
 const SECRET_TOKEN = /(?:^|\s)(?:current-password|one-time-code|cc-[a-z-]+)(?:\s|$)/i;
 const NEW_PASSWORD_TOKEN = /(?:^|\s)new-password(?:\s|$)/i;
 const PASSWORD_WORD =
   /pass|pwd?\b|secret|kennwort|contrase|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호/i;
 
-export function keepSecret(el: Element): void {
+/** Makes an element count as secret from now on. */
+export function markAsSecret(el: Element): void {
   secrets.add(el);
 }
 
-/** Pages put "new-password" on ordinary fields to keep autofill out, so the token alone proves nothing. */
+/**
+ * Reports whether a text input is for a new password. Pages put "new-password" on ordinary fields to keep autofill out,
+ * so the field's name or label must mention a password too.
+ */
 function asksForNewPassword(input: HTMLInputElement): boolean {
   if (!NEW_PASSWORD_TOKEN.test(input.getAttribute("autocomplete") ?? "")) return false;
   if (input.matches("[role=combobox],[aria-autocomplete],[list]")) return false;
@@ -28,22 +32,24 @@ function isDrawnAsDots(el: Element): boolean {
   return /^(?:disc|circle|square)$/.test(getComputedStyle(el).getPropertyValue("-webkit-text-security"));
 }
 
+/** Reports whether a field's value must be left out of everything that the caller sees. */
 export function isSecret(el: Element): boolean {
   if (el instanceof HTMLInputElement && !secrets.has(el)) {
     const isDeclared = el.type === "password" || SECRET_TOKEN.test(el.getAttribute("autocomplete") ?? "");
-    if (isDeclared || asksForNewPassword(el) || (!dotted.has(el) && isDrawnAsDots(el))) secrets.add(el);
+    if (isDeclared || asksForNewPassword(el) || (!maskedElements.has(el) && isDrawnAsDots(el))) secrets.add(el);
   }
   return secrets.has(el);
 }
 
-/** The elements that Gateway itself draws as dots, each with the inline value that the page had given it. */
-export const dotted = new Map<HTMLElement, string>();
+/** The elements that Gateway itself draws as dots (see act/conceal.ts), each with the page's original inline value. */
+export const maskedElements = new Map<HTMLElement, string>();
 
+/** Returns the <input> elements of the document and of the known shadow roots. */
 export function allInputs(): HTMLInputElement[] {
   return seenRoots().flatMap((root) => [...root.querySelectorAll("input")]);
 }
 
-/** Notices password fields that are switched to plain text before any reading has seen them. */
+/** Marks as secret the password fields that are switched to plain text before any reading has seen them. */
 export function watchPasswordSwitches(): void {
   const observer = new MutationObserver((records) => {
     for (const { target, oldValue } of records) {

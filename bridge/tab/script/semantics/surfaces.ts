@@ -1,22 +1,25 @@
-// A control's surface is what a person sees and presses for it: itself, its label, or the widget or editor that it takes keys for.
+// Finds a control's surface: the element that a person sees and presses to operate it. That is the control itself, its
+// label, or the widget or code editor for which it receives keys.
 
 import { area, intersect, isSliver, pointIn } from "../dom/box";
-import { isShown, type Look, lookOf, portAround } from "../dom/look";
+import { isShown, type Look, lookOf, visibleAreaAround } from "../dom/look";
 import { contains, elementAt, findInside, isPageRoot, parentOf } from "../dom/tree";
 import { labelsOf } from "./names";
 import { takesText } from "./values";
-import { boxAround, drawnFor, KEYED_BY_INPUT } from "./widget";
+import { boxAround, customDropdownFor, WIDGET_INPUT } from "./widget";
 
-/** Pressing the label works these even when they are not displayed at all. */
-const WORKED_BY_LABEL = "input:is([type=checkbox],[type=radio],[type=file])";
-const NEAR = 3;
+/** Pressing the label operates these inputs even when they are not displayed at all. */
+const OPERATED_BY_LABEL = "input:is([type=checkbox],[type=radio],[type=file])";
+const MAX_EDITOR_DEPTH = 3;
 
-function takesHits(look: Look): boolean {
+/** Reports whether a transparent control would receive a click, as one that lies over a drawn button does. */
+function receivesClicks(look: Look): boolean {
   if (!look.reachable || look.style.pointerEvents === "none" || !look.hasSize) return false;
-  const onScreen = intersect(look.rect, portAround(look));
-  // What is off screen cannot be tested, and a transparent panel is more likely shut than waiting for the pointer.
-  if (isSliver(onScreen)) return [look, look.parent, look.parent?.parent].some((near) => near?.el === look.faded);
-  // An oversized one may be cut down to the button that it lies over.
+  const onScreen = intersect(look.rect, visibleAreaAround(look));
+  // An off-screen control cannot be hit-tested. Accept it only if the transparency is its own or a close ancestor's: a
+  // whole transparent panel is more likely closed.
+  if (isSliver(onScreen)) return [look, look.parent, look.parent?.parent].some((near) => near?.el === look.fadedBy);
+  // An oversized control may be clipped to the button that it lies over.
   return [onScreen, intersect(onScreen, look.parent?.rect ?? onScreen)].some((part) => {
     const { x, y } = pointIn(part, 0.5, 0.5);
     const hit = isSliver(part) ? null : elementAt(x, y);
@@ -24,69 +27,80 @@ function takesHits(look: Look): boolean {
   });
 }
 
-/** The part of a code editor that shows its text. */
+/** Returns the part of a code editor that shows its text. */
 export function textAreaOf(editor: Element): Element | null {
-  const shownText = (el: Element): boolean => !takesText(el) && lookOf(el)?.cursor === "text" && isShown(el);
+  const showsText = (el: Element): boolean => !takesText(el) && lookOf(el)?.cursor === "text" && isShown(el);
   const holdsLines = (el: Element): boolean =>
-    shownText(el) && el.firstElementChild !== null && area(el.getBoundingClientRect()) > 1000;
+    showsText(el) && el.firstElementChild !== null && area(el.getBoundingClientRect()) > 1000;
   return findInside(editor, 400, holdsLines);
 }
 
-/** Code editors and terminals take keys through a tiny field and draw the text themselves. */
+/**
+ * Returns the code editor or terminal around a field. These receive keys through a tiny field, and draw the text
+ * themselves.
+ */
 function editorOf(el: Element): Element | null {
   if (el.localName === "input" || !takesText(el) || el.matches("[aria-hidden=true],[role=spinbutton]")) return null;
-  let above = parentOf(el);
-  for (let level = 0; above && level < NEAR && !isPageRoot(above); level++, above = parentOf(above)) {
-    if (isShown(above) && textAreaOf(above)) return above;
+  let ancestor = parentOf(el);
+  for (
+    let level = 0;
+    ancestor && level < MAX_EDITOR_DEPTH && !isPageRoot(ancestor);
+    level++, ancestor = parentOf(ancestor)
+  ) {
+    if (isShown(ancestor) && textAreaOf(ancestor)) return ancestor;
   }
   return null;
 }
 
+/** Reports whether a text field is too narrow, or too far back, to be what the person sees. */
 function isCaretSized(look: Look): boolean {
-  return (
-    look.tag !== "input" &&
-    look.tag !== "a" &&
-    look.tag !== "button" &&
-    takesText(look.el) &&
-    (look.rect.width < 24 || look.style.zIndex.startsWith("-"))
-  );
+  if (look.tag === "input" || look.tag === "a" || look.tag === "button" || !takesText(look.el)) return false;
+  return look.rect.width < 24 || look.style.zIndex.startsWith("-");
 }
 
-/** The dropdown or slider that the page draws for an input that is out of sight or too small to press. */
+/** Returns the custom dropdown or slider around an input that is hidden or too small to press. */
 function widgetOf({ el, tag }: Look): Element | null {
   if ((tag !== "input" && tag !== "textarea") || el.getAttribute("aria-hidden") === "true") return null;
-  const widget = el.matches("[type=range]") ? parentOf(el) : el.matches(KEYED_BY_INPUT) ? boxAround(el) : null;
+  let widget: Element | null = null;
+  if (el.matches("[type=range]")) widget = parentOf(el);
+  else if (el.matches(WIDGET_INPUT)) widget = boxAround(el);
   return widget && !isPageRoot(widget) && isShown(widget) ? widget : null;
 }
 
-/** The control's surface, or null if a person cannot get at it. */
+/** Returns the widget or code editor for which a field receives keys, or null. */
+function ownerOfField(look: Look): Element | null {
+  return widgetOf(look) ?? editorOf(look.el);
+}
+
+/** Returns a control's surface, or null if a person cannot operate the control. */
 export function surfaceOf(el: Element, look: Look | null): Element | null {
-  if (look?.shown) return (isCaretSized(look) && (widgetOf(look) ?? editorOf(el))) || el;
-  if (look?.css.get("visibility") === "visible" || (el.localName === "input" && el.matches(WORKED_BY_LABEL))) {
-    const standIn = (look && (widgetOf(look) ?? editorOf(el))) ?? (drawnFor(el) ? null : labelsOf(el).find(isShown));
-    if (standIn) return standIn;
+  if (look?.shown) return isCaretSized(look) ? (ownerOfField(look) ?? el) : el;
+  const isDisplayed = look?.css.get("visibility") === "visible";
+  if (isDisplayed || (el.localName === "input" && el.matches(OPERATED_BY_LABEL))) {
+    const owner = look && ownerOfField(look);
+    if (owner) return owner;
+    const label = customDropdownFor(el) ? undefined : labelsOf(el).find(isShown);
+    if (label) return label;
   }
-  return look?.faded && takesHits(look) ? el : null;
+  return look?.fadedBy && receivesClicks(look) ? el : null;
 }
 
-/** Whether a control takes keys for a code editor. */
+/** Reports whether a control receives keys for a code editor. */
 export function isEditor({ el, surface }: { el: Element; surface: Element }): boolean {
-  return (
-    surface !== el &&
-    surface.localName !== "label" &&
-    el.localName !== "input" &&
-    surface !== (el.matches(KEYED_BY_INPUT) && boxAround(el))
-  );
+  if (surface === el || surface.localName === "label" || el.localName === "input") return false;
+  const isDropdown = el.matches(WIDGET_INPUT) && surface === boxAround(el);
+  return !isDropdown;
 }
 
-/** A terminal passes each key on and keeps none, so nothing can be read back, replaced or sent again. */
+/**
+ * Reports whether a field receives keys for a terminal. A terminal passes each key on and stores none, so its text
+ * cannot be read back, replaced or sent again.
+ */
 export function isTerminal(el: Element): boolean {
   const look = el.localName === "textarea" ? lookOf(el) : null;
   if (!look || (look.shown && !isCaretSized(look))) return false;
   const screen = el.parentElement?.parentElement;
   const fills = (canvas: Element): boolean => canvas.clientWidth > (screen?.clientWidth ?? 0) * 0.7;
-  return (
-    /\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`) ||
-    (!editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills))
-  );
+  if (/\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`)) return true;
+  return !editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills);
 }

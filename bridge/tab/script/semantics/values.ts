@@ -1,14 +1,15 @@
-// What a field holds.
+// Reads the values of fields and editors.
 
-import { isEditingHost } from "./roles";
-import { allInputs, isSecret } from "./secrecy";
 import { tidy } from "../dom/text";
 import { childrenOf, isElement, isText } from "../dom/tree";
+import { isEditingHost } from "./roles";
+import { allInputs, isSecret } from "./secrecy";
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 const NOT_TYPED = new Set(["button", "submit", "reset", "image", "file", "checkbox", "radio", "hidden"]);
 
+/** Reports whether the page has a secret text field. */
 export function hasPassword(): boolean {
   return allInputs().some((input) => isTextField(input) && isSecret(input));
 }
@@ -17,39 +18,52 @@ export function isTextField(el: Element): el is TextField {
   return el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && !NOT_TYPED.has(el.type));
 }
 
+/** Reports whether text can be typed into an element: a text field, an editable region or an EditContext's host. */
 export function takesText(el: Element): boolean {
   return isTextField(el) || isEditingHost(el) || Boolean((el as { editContext?: object }).editContext);
 }
 
-/** An editor's text, a line for each block. Unlike innerText it doubles no line break and leaves placeholders out. */
+/** The elements in an editor that are not part of its text: its hidden input and its placeholder. */
+const NOT_EDITOR_TEXT = "textarea,[contenteditable=false]:is([aria-hidden=true],[data-slate-placeholder])";
+
+/**
+ * Returns an editor's text, with one line for each block. Unlike innerText, it doubles no line breaks and omits
+ * placeholders.
+ */
 export function editorText(root: Element): string {
   const lines = [""];
-  const endLine = (): unknown => lines.at(-1) === "" || lines.push("");
-  const visit = (el: Element, style: CSSStyleDeclaration): void => {
+  const endLine = (): void => {
+    if (lines.at(-1) !== "") lines.push("");
+  };
+
+  const visitChildren = (el: Element, style: CSSStyleDeclaration): void => {
     const keepsSpace = style.getPropertyValue("white-space-collapse") !== "collapse";
     for (const child of inReadingOrder(childrenOf(el))) {
       if (isText(child)) {
         const text = keepsSpace ? child.data : child.data.replace(/[ \t\r\n]+/g, " ");
         lines[lines.length - 1] += keepsSpace || lines.at(-1) ? text : text.replace(/^ /, "");
-      } else if (
-        isElement(child) &&
-        !child.matches("textarea,[contenteditable=false]:is([aria-hidden=true],[data-slate-placeholder])")
-      ) {
-        const inner = getComputedStyle(child);
-        if (inner.display === "none" || inner.visibility !== "visible") continue;
-        const block = !inner.display.startsWith("inline") && inner.display !== "contents";
-        if (block) endLine();
-        const count = lines.length;
-        if (child.localName === "br") lines.push("");
-        else visit(child, inner);
-        // A line that is positioned by script may be empty and still take its place.
-        if (block && inner.position === "absolute" && count === lines.length && child.firstChild && !lines.at(-1))
-          lines.push("");
-        else if (block) endLine();
+      } else if (isElement(child) && !child.matches(NOT_EDITOR_TEXT)) {
+        visitElement(child);
       }
     }
   };
-  visit(root, getComputedStyle(root));
+
+  const visitElement = (el: Element): void => {
+    const style = getComputedStyle(el);
+    if (style.display === "none" || style.visibility !== "visible") return;
+    const isBlock = !style.display.startsWith("inline") && style.display !== "contents";
+    if (isBlock) endLine();
+    const linesBefore = lines.length;
+    if (el.localName === "br") lines.push("");
+    else visitChildren(el, style);
+    if (!isBlock) return;
+    // A line that is positioned by script takes up its place even when it is empty.
+    const addedNothing = lines.length === linesBefore && !lines.at(-1);
+    if (addedNothing && style.position === "absolute" && el.firstChild) lines.push("");
+    else endLine();
+  };
+
+  visitChildren(root, getComputedStyle(root));
   return lines
     .join("\n")
     .replaceAll("\u00a0", " ")
@@ -57,12 +71,14 @@ export function editorText(root: Element): string {
     .replace(/\n+$/, "");
 }
 
-/** Virtual lists and editors place rows by script and leave them in any order. */
+/**
+ * Sorts absolutely positioned siblings by position. Virtual lists and editors place rows by script, in any DOM order.
+ */
 export function inReadingOrder(nodes: Node[]): Node[] {
-  const placed = (node: Node): boolean =>
+  const isPositioned = (node: Node): boolean =>
     isElement(node) && /\b(?:top|transform|translate):/.test(node.getAttribute("style") ?? "");
   const first = nodes[0];
-  if (nodes.length < 2 || !first || !placed(first) || !nodes.every(placed)) return nodes;
+  if (nodes.length < 2 || !first || !isPositioned(first) || !nodes.every(isPositioned)) return nodes;
   if (getComputedStyle(first as Element).position !== "absolute") return nodes;
   const boxes = nodes.map((node) => ({ node, box: (node as Element).getBoundingClientRect() }));
   return boxes.sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left).map(({ node }) => node);
@@ -72,13 +88,14 @@ export function chosenLabels(select: HTMLSelectElement): string {
   return [...select.selectedOptions].map((option) => tidy(option.label)).join(", ");
 }
 
-/** The value of a native field or an editor, secret or not. */
+/** Returns the value of a native field or an editor, even if it is secret. */
 export function rawValue(el: Element): string {
   if (isTextField(el)) return el.value;
   if (el instanceof HTMLSelectElement) return chosenLabels(el);
   return editorText(el);
 }
 
+/** Returns an element's checked or pressed state, or null if it has none. */
 export function checkedState(el: Element): "true" | "false" | "mixed" | null {
   if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
     if (el.type === "checkbox" && el.indeterminate) return "mixed";

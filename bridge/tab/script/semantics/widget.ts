@@ -1,34 +1,43 @@
-// Dropdowns and sliders that a page draws keep a bare input inside, for the keys. The box around that is what a
-// person takes for the control, and the text in the box is its value.
+// Custom dropdowns and sliders keep a bare input inside them to receive keys. A person takes the box around that input
+// for the control, and the text in the box for its value.
 
 import { isPageRoot, parentOf } from "../dom/tree";
 
-export const KEYED_BY_INPUT = "input:is([role=combobox],[aria-autocomplete]),textarea[aria-autocomplete]";
-const DEEPEST = 4;
+/** Matches the input that receives keys for a custom dropdown. */
+export const WIDGET_INPUT = "input:is([role=combobox],[aria-autocomplete]),textarea[aria-autocomplete]";
+const MAX_DEPTH = 4;
 
 function isOutlined(style: CSSStyleDeclaration): boolean {
   return parseFloat(style.borderBottomWidth) > 0;
 }
 
-/** The box that is drawn around such an input, or null if it has its own. */
+/**
+ * Returns the box that is drawn around a widget's input, or null if the input has a border of its own or no box is
+ * found.
+ */
 export function boxAround(input: Element): Element | null {
   const own = getComputedStyle(input);
   if (isOutlined(own) && own.opacity !== "0") return null;
-  let above = parentOf(input);
-  for (let level = 0; above && level < DEEPEST && !isPageRoot(above); level++, above = parentOf(above)) {
-    if (above.matches("td,tr,li:not([class]),form,label") || above.querySelectorAll(KEYED_BY_INPUT).length > 1) break;
-    const style = getComputedStyle(above);
-    if (isOutlined(style) || (style.cursor === "text" && above.childElementCount > 1)) return above;
+  let ancestor = parentOf(input);
+  for (let level = 0; ancestor && level < MAX_DEPTH && !isPageRoot(ancestor); level++, ancestor = parentOf(ancestor)) {
+    if (ancestor.matches("td,tr,li:not([class]),form,label") || ancestor.querySelectorAll(WIDGET_INPUT).length > 1) {
+      break;
+    }
+    const style = getComputedStyle(ancestor);
+    if (isOutlined(style) || (style.cursor === "text" && ancestor.childElementCount > 1)) return ancestor;
   }
   return null;
 }
 
-/** The dropdown that a library has drawn around or after a select that it hid, and that does not follow what is done to the select. */
-export function drawnFor(el: Element): Element | null {
+/**
+ * Returns the custom dropdown that a library has put around or after a hidden <select>. Such a dropdown does not follow
+ * changes to the select, so actions must go to the dropdown.
+ */
+export function customDropdownFor(el: Element): Element | null {
   if (el.localName !== "select" || el.getAttribute("tabindex") !== "-1") return null;
+  const wrapper = el.closest("[role=combobox]");
+  if (wrapper) return wrapper;
   const next = el.nextElementSibling;
-  return (
-    el.closest("[role=combobox]") ??
-    (next?.matches("[role=combobox]") ? next : (next?.querySelector("[role=combobox]") ?? null))
-  );
+  if (!next) return null;
+  return next.matches("[role=combobox]") ? next : next.querySelector("[role=combobox]");
 }

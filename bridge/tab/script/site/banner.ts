@@ -1,57 +1,70 @@
-// A quick look for what may be a consent banner, so that only pages that have one pay for autoconsent.
+// A quick check for a possible consent banner, so that autoconsent, which is slow to load, runs only where it is
+// needed.
 
-import { isWorked } from "../act/guard";
+import { hasBeenPressed } from "../act/guard";
 import { isShown } from "../dom/look";
+import { anyOf } from "../dom/text";
 import { childElements, contains, findInside, isFrame, isLarge } from "../dom/tree";
 import { shownText } from "../view/collect";
 import { findFloats } from "../view/screen";
 
-const WORDS =
-  /cookie|consent|consenti|gdpr|privacy|personal (?:data|information)|tracking|datenschutz|einwillig|confidentialité|privacidad|kakor|eväste|ciasteczk|informasjonskapsl|slapuk|süti|çerez|kolačić|куки|クッキー|쿠키/i;
-const MAKER = /onetrust|didomi|usercentrics|iubenda|osano|klaro|tarteaucitron/i;
-const HINT = new RegExp(`cookie|consent|gdpr|truste|sp_message|cmp|${MAKER.source}`, "i");
+const CONSENT_WORDS = anyOf(
+  /cookie|consent|consenti|gdpr|privacy|personal (?:data|information)|tracking/,
+  /datenschutz|einwillig|confidentialité|privacidad|kakor|eväste|ciasteczk|informasjonskapsl|slapuk|süti|çerez/,
+  /kolačić|куки|クッキー|쿠키/,
+);
+const VENDOR = /onetrust|didomi|usercentrics|iubenda|osano|klaro|tarteaucitron/i;
+const CONSENT_NAME = anyOf(/cookie|consent|gdpr|truste|sp_message|cmp/, VENDOR);
 const PRESSABLE = "button,a,input,[role=button],[onclick],[class*=button i],[class*=btn i]";
-const MOST_LOOKED_AT = 300;
-const LARGEST_BANNER = 3000;
+const MAX_EXAMINED = 300;
+const MAX_BANNER_ELEMENTS = 3000;
 
-function standsApart(el: Element): boolean {
+function isOverlay(el: Element): boolean {
   const { position } = getComputedStyle(el);
   return position === "fixed" || position === "sticky" || el.matches("dialog,[role$=dialog]");
 }
 
-function isHinted(el: Element, hint = HINT): boolean {
-  return hint.test(`${el.localName} ${el.getAttribute("id")} ${el.getAttribute("class")}`);
+/** Reports whether an element's tag, id or class matches `names`. */
+function isNamedLike(el: Element, names = CONSENT_NAME): boolean {
+  return names.test(`${el.localName} ${el.getAttribute("id")} ${el.getAttribute("class")}`);
 }
 
-/** Banners are put in near the start or the end of what holds them, and not deep. */
+/** Returns the children near the start and the end of an element, which is where pages insert banners. */
+function outerChildren(el: Element): Element[] {
+  if (el.childElementCount > 200) return [el.firstElementChild, el.lastElementChild].filter((child) => child !== null);
+  const children = childElements(el);
+  return children.length > 40 ? [...children.slice(0, 10), ...children.slice(-30)] : children;
+}
+
+/** Returns the elements that may be banners. The search is breadth first, because banners are not deeply nested. */
 function candidates(): Element[] {
-  const found = isLarge(LARGEST_BANNER) ? [] : findFloats();
+  const found = isLarge(MAX_BANNER_ELEMENTS) ? [] : findFloats();
   const queue: Element[] = document.body ? [document.body] : [];
   for (const [index, el] of queue.entries()) {
-    if (index === MOST_LOOKED_AT) break;
-    const children =
-      el.childElementCount > 200
-        ? [el.firstElementChild, el.lastElementChild].filter((child) => child !== null)
-        : childElements(el);
-    queue.push(...(children.length > 40 ? [...children.slice(0, 10), ...children.slice(-30)] : children));
-    // A frame may be nothing but the banner.
-    if (index === 0 ? window !== top && innerWidth > 0 : isHinted(el) || standsApart(el)) found.push(el);
+    if (index === MAX_EXAMINED) break;
+    queue.push(...outerChildren(el));
+    // A frame's body may be nothing but the banner.
+    const mayBeBanner = index === 0 ? window !== top && innerWidth > 0 : isNamedLike(el) || isOverlay(el);
+    if (mayBeBanner) found.push(el);
   }
-  return found.filter((el) => !el.getElementsByTagName("*")[LARGEST_BANNER]);
+  return found.filter((el) => !el.getElementsByTagName("*")[MAX_BANNER_ELEMENTS]);
 }
 
+/**
+ * Returns an element's text if it looks like a consent banner, or else "". A banner in a frame has the text "consent".
+ */
 function textOf(el: Element): string {
-  const framed = isHinted(el) && findInside(el, 20, (inner) => isFrame(inner) && isShown(inner));
-  const text = framed ? "consent" : shownText(el, 1500);
-  return (WORDS.test(text) || isHinted(el, MAKER)) &&
-    (framed || findInside(el, LARGEST_BANNER, (inner) => inner.matches(PRESSABLE) && isShown(inner)))
-    ? text
-    : "";
+  const holdsFrame = isNamedLike(el) && findInside(el, 20, (inner) => isFrame(inner) && isShown(inner));
+  if (holdsFrame) return "consent";
+  const text = shownText(el, 1500);
+  if (!CONSENT_WORDS.test(text) && !isNamedLike(el, VENDOR)) return "";
+  const button = findInside(el, MAX_BANNER_ELEMENTS, (inner) => inner.matches(PRESSABLE) && isShown(inner));
+  return button ? text : "";
 }
 
-/** The text of whatever may be a banner, or "". `unasked` leaves alone a page that anyone has begun to work. */
-export function bannerText(unasked: boolean): string {
-  if (unasked && isWorked()) return "";
+/** Returns the text of all possible banners, or "". An `automatic` check skips a page that has already had input. */
+export function bannerText(automatic: boolean): string {
+  if (automatic && hasBeenPressed()) return "";
   const all = [...new Set(candidates())];
   return all
     .filter((el) => !all.some((other) => other !== el && contains(other, el) && isShown(other)))

@@ -1,6 +1,6 @@
-// How the browser looks to a page.
+// Reports the browser's fingerprint: the properties by which a page can identify it.
 
-function graphics(): string {
+function webglRenderer(): string {
   const gl = new OffscreenCanvas(1, 1).getContext("webgl");
   const info = gl?.getExtension("WEBGL_debug_renderer_info");
   const renderer = gl && info ? String(gl.getParameter(info.UNMASKED_RENDERER_WEBGL)) : "none";
@@ -27,6 +27,6 @@ export function identity(): Record<string, unknown> {
     screen: { width: screen.width, height: screen.height, colorDepth: screen.colorDepth },
     viewport: { width: innerWidth, height: innerHeight },
     colorScheme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
-    webglRenderer: graphics(),
+    webglRenderer: webglRenderer(),
   };
 }

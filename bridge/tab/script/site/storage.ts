@@ -1,4 +1,4 @@
-// Web storage and the clipboard. Items cross as JSON text, which keeps half of a surrogate pair as it is.
+// Reads and writes web storage and the clipboard. Items travel as JSON text, which preserves lone surrogates.
 
 import { Refusal } from "../dom/refusal";
 
@@ -12,6 +12,7 @@ function storageOf(area: Area): Storage {
   }
 }
 
+/** Returns all items, sorted by name, as a JSON array of {name, value}. */
 export function readStorage(area: Area): string {
   const storage = storageOf(area);
   // An item may be called "length" or "getItem", which Object.keys would leave out.
@@ -19,6 +20,7 @@ export function readStorage(area: Area): string {
   return JSON.stringify(names.map((name) => ({ name, value: storage.getItem(name) })));
 }
 
+/** Sets items from a JSON array of {name, value}. A null value removes the item. */
 export function writeStorage(area: Area, items: string): void {
   const storage = storageOf(area);
   for (const { name, value } of JSON.parse(items) as { name: string; value: string | null }[]) {
@@ -26,16 +28,13 @@ export function writeStorage(area: Area, items: string): void {
       if (value === null) storage.removeItem(name);
       else storage.setItem(name, value);
     } catch {
-      throw new Refusal(
-        "VALUE_MISMATCH",
-        `the storage of ${origin} has no room for ${JSON.stringify(name)}`,
-        "clear some of it first",
-      );
+      const message = `the storage of ${origin} has no room for ${JSON.stringify(name)}`;
+      throw new Refusal("VALUE_MISMATCH", message, "clear some of it first");
     }
   }
 }
 
-/** Removes one item, or for "" all, and says how many went. */
+/** Removes one item, or all items if `name` is "". Returns how many were removed. */
 export function clearStorage(area: Area, name: string): number {
   const storage = storageOf(area);
   const before = storage.length;
@@ -44,7 +43,10 @@ export function clearStorage(area: Area, name: string): number {
   return before - storage.length;
 }
 
-/** Only for a page of the host's own, which it has given leave. */
+/**
+ * Writes `text` to the clipboard unless it is null, and returns the clipboard's text. It works only in the host's own
+ * page, which has been granted the permission.
+ */
 export async function clipboard(text: string | null): Promise<string> {
   if (text !== null) await navigator.clipboard.writeText(text);
   return navigator.clipboard.readText();

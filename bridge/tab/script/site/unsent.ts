@@ -1,9 +1,9 @@
-// Whether the page holds text that someone has entered, which would be lost if the browser ended.
+// Detects text that someone has entered and not yet sent, which would be lost if the browser closed.
 
 import { focused } from "../dom/tree";
 import { isTextField, rawValue, takesText } from "../semantics/values";
 
-const MOST_KEPT = 1000;
+const PRUNE_THRESHOLD = 1000;
 
 /** The fields and editors that have been edited. */
 const edited = new Set<Element>();
@@ -12,18 +12,23 @@ function noteEdit(event: Event): void {
   // An event from a closed shadow root names only its host, but the focus is on the field.
   const field = [event.composedPath()[0], focused()].find((el) => el instanceof Element && takesText(el));
   if (!(field instanceof Element)) return;
-  if (edited.size >= MOST_KEPT) {
-    for (const old of edited) if (!old.isConnected) edited.delete(old);
+  if (edited.size >= PRUNE_THRESHOLD) {
+    for (const old of edited) {
+      if (!old.isConnected) edited.delete(old);
+    }
   }
   edited.add(field);
 }
 
-/** Editors that draw their own text cancel `beforeinput` or `paste`, and then no `input` follows. */
+/**
+ * Starts tracking edited fields. Editors that draw their own text cancel `beforeinput` or `paste`, so that no `input`
+ * follows.
+ */
 export function listenForEdits(): void {
   for (const type of ["beforeinput", "input", "paste"]) addEventListener(type, noteEdit, true);
 }
 
-/** Code editors take keys in an invisible field or an EditContext, and keep their text elsewhere. */
+/** Reports whether a field only takes keys for a code editor, as an invisible textarea or an EditContext does. */
 function keepsTextElsewhere(field: Element): boolean {
   if (!isTextField(field)) return Boolean((field as { editContext?: object }).editContext);
   if (!(field instanceof HTMLTextAreaElement) || !field.checkVisibility()) return false;
@@ -32,7 +37,10 @@ function keepsTextElsewhere(field: Element): boolean {
   return isTiny(field) || isTiny(field.parentElement) || !field.checkVisibility({ opacityProperty: true });
 }
 
-/** A page that has sent a field's text empties the field, removes it, or gives way to another page. */
+/**
+ * Reports whether an edited field still holds text. A page that has sent the text empties the field, removes it, or
+ * navigates away.
+ */
 export function hasUnsentText(): boolean {
   return [...edited].some((field) => field.isConnected && (rawValue(field).trim() !== "" || keepsTextElsewhere(field)));
 }

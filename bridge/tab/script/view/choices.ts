@@ -1,21 +1,22 @@
-// Lists the controls that a description may mean. The host does the judging.
+// Lists the controls that a description in plain words may refer to. The host ranks them.
 
-import { clip, fold, tidy } from "../dom/text";
+import { fold, tidy, truncate } from "../dom/text";
 import { closest, frameIds } from "../dom/tree";
 import { withRefs } from "../marks/refs";
 import { type Item, itemAt } from "../semantics/items";
 import { collectItems } from "./collect";
 import { type MarkedControl, markedControlOf } from "./control";
 import { isOnScreen } from "./describe";
-import { holdersOf } from "./search";
+import { holdersOf } from "./scope";
 
-/** What the host has read in a description. */
-export interface Sought {
+/** A description, and what the host has parsed from it. */
+export interface ChoicesRequest {
   description: string;
-  /** Its words, by which the likeliest of too many controls are kept. */
+  /** The description's words, used to pick the likeliest controls when there are too many. */
   clues: string[];
-  /** The texts that may be meant although they are no controls. */
+  /** The quoted texts in the description, which may refer to plain text rather than to a control. */
   quotations: string[];
+  /** The maximum number of controls to list. */
   most: number;
 }
 
@@ -26,62 +27,66 @@ export interface Choices {
   frames: string[];
   heading: string;
   title: string;
-  /** Whether a date field here has the month before the day. */
+  /** Whether the browser's date fields put the month before the day. */
   monthFirst: boolean;
+  /** Whether the page continues below the screen. */
   scrolls: boolean;
 }
 
-const LONGEST_ROW = 300;
-const LONGEST_HEADING = 200;
-const MOST_PLAIN = 5;
+const MAX_ROW_LENGTH = 300;
+const MAX_HEADING_LENGTH = 200;
+const MAX_PLAIN = 5;
 
-/** Keeps the controls that have a clue in their name or beside them, and then those on screen, in reading order. */
-function likeliest(items: Item[], { clues, most }: Sought): Item[] {
-  const worth = ({ el, name, surface }: Item): number => {
+/**
+ * Returns the best controls, in reading order. A clue in the name counts most, then a clue in the row, then being on
+ * screen.
+ */
+function likeliest(items: Item[], { clues, most: max }: ChoicesRequest): Item[] {
+  const scoreOf = ({ el, name, surface }: Item): number => {
     const own = name.toLowerCase();
     const row = el.closest("tr,li,article,[role=row]") ?? el.parentElement;
-    const around = row?.textContent.slice(0, LONGEST_ROW).toLowerCase() ?? "";
+    const around = row?.textContent.slice(0, MAX_ROW_LENGTH).toLowerCase() ?? "";
     const byClues = clues.reduce((sum, clue) => sum + (own.includes(clue) ? 2 : Number(around.includes(clue))), 0);
     return byClues + (isOnScreen(surface) ? 0.5 : 0);
   };
-  const ranked = items.map((item) => ({ item, worth: worth(item) })).sort((a, b) => b.worth - a.worth);
-  const kept = new Set(ranked.slice(0, most).map(({ item }) => item));
-  return items.filter((item) => kept.has(item));
+  const ranked = items.map((item) => ({ item, score: scoreOf(item) })).sort((a, b) => b.score - a.score);
+  const best = new Set(ranked.slice(0, max).map(({ item }) => item));
+  return items.filter((item) => best.has(item));
 }
 
-/** The texts outside all controls that are exactly one of the quotations. */
-function plainTexts(items: Item[], { description, quotations }: Sought): Item[] {
+/** Returns the elements outside all controls whose text is exactly one of the quotations. */
+function plainTexts(items: Item[], { description, quotations }: ChoicesRequest): Item[] {
   // A page may repeat the description, as a tutorial does.
-  const isEcho = (el: Element): boolean => fold(el.parentElement?.textContent ?? "").startsWith(fold(description));
+  const repeatsDescription = (el: Element): boolean =>
+    fold(el.parentElement?.textContent ?? "").startsWith(fold(description));
   const isControl = (el: Element): boolean => items.some((item) => item.el === el && !item.holder);
-  const isLoose = (el: Element): boolean => !closest(el, isControl) && !isEcho(el);
+  const isPlainText = (el: Element): boolean => !closest(el, isControl) && !repeatsDescription(el);
+  const holdersOfExactly = (text: string): Element[] =>
+    holdersOf(text).filter((el) => fold(el.textContent) === fold(text) && isPlainText(el));
   return quotations
-    .flatMap((text) =>
-      holdersOf(text)
-        .filter((el) => fold(el.textContent) === fold(text) && isLoose(el))
-        .slice(0, MOST_PLAIN),
-    )
+    .flatMap((text) => holdersOfExactly(text).slice(0, MAX_PLAIN))
     .flatMap((el) => itemAt(el) ?? [])
     .filter(({ el }) => !items.some((item) => item.el === el));
 }
 
-export function choices(sought: Sought): Choices {
+/** Lists this document's controls, and the plain texts that the description quotes. */
+export function choices(request: ChoicesRequest): Choices {
   return withRefs(() => {
     const all = collectItems();
     const controls = all.filter(({ el }) => !(el instanceof HTMLOptionElement) && !frameIds.has(el));
-    const partial = controls.length > sought.most;
-    const items = partial ? likeliest(controls, sought) : controls;
+    const partial = controls.length > request.most;
+    const items = partial ? likeliest(controls, request) : controls;
     const dateParts = new Intl.DateTimeFormat().formatToParts(0).map((part) => part.type);
     const heading = [...document.querySelectorAll("h1")].find((el) => el.checkVisibility());
     return {
       found: [
         ...items.map((item) => markedControlOf(item, false)),
-        ...plainTexts(items, sought).map((item) => markedControlOf(item, true)),
+        ...plainTexts(items, request).map((item) => markedControlOf(item, true)),
       ],
       partial,
       frames: all.flatMap((item) => frameIds.get(item.el) ?? []),
-      heading: clip(tidy(heading?.textContent), LONGEST_HEADING),
-      title: clip(tidy(document.title), LONGEST_HEADING),
+      heading: truncate(tidy(heading?.textContent), MAX_HEADING_LENGTH),
+      title: truncate(tidy(document.title), MAX_HEADING_LENGTH),
       monthFirst: dateParts.indexOf("month") < dateParts.indexOf("day"),
       scrolls: scrollY + innerHeight < document.documentElement.scrollHeight - 1,
     };

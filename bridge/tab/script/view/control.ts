@@ -1,51 +1,57 @@
-// The one description of a control and its record, for find, recipes and drive. The host's match.Control reads it,
-// and the host does the judging.
+// Describes a control and its record for find, recipes and drive. The host decodes the description as a match.Control,
+// and does all the matching.
 
 import { pointIn } from "../dom/box";
 import { lookOf } from "../dom/look";
 import { perPass } from "../dom/pass";
-import { clip, tidy } from "../dom/text";
+import { tidy, truncate } from "../dom/text";
 import { childElements, closest, contains, elementAt, parentOf } from "../dom/tree";
 import { wrapperOf } from "../record/detect";
 import { type Row, rowsOf } from "../record/rows";
-import { type Company, companyOf, nearOf, regionOf, sectionsOf } from "../record/surroundings";
-import { isBackdrop } from "../semantics/customs";
+import { nearbyLabelOf, type Neighbours, neighboursOf, regionOf, sectionsOf } from "../record/surroundings";
+import { isBackdrop } from "../semantics/conventions";
 import type { Item } from "../semantics/items";
 import { describe, type Description } from "./describe";
 
-/** What a control is and what it belongs to. Making one gives the control no mark. */
+/** A control and its surroundings. Building one does not give the control a mark. */
 export interface Control {
   role: string;
   name: string;
+  /** The rows and cards around it, innermost first. */
   rows: Row[];
+  /** The headings and named groups that it is under, nearest first. */
   sections: string[];
+  /** Its part of the page: a landmark's role, "dialog" or "top". */
   area: string;
+  /** The text beside it that serves as a label. */
   near: string;
-  company: Company | null;
+  company: Neighbours | null;
+  /** Attributes that may identify it when its name does not, by kind. */
   fallback: Record<string, string>;
 }
 
-/** A Control with its mark, and with what only a description in plain words can refer to. */
+/** A Control with its mark, and with the details that only a description in plain words can refer to. */
 export interface MarkedControl extends Control, Description {
-  /** What its author has called it, and its icon. */
+  /** The names that the page's author gave to it and its icon, such as ids and classes. */
   hints: string[];
   options: string[];
-  /** The same for the controls that a list repeats. */
+  /** A key that is equal for the copies of a control in the rows of a list. */
   family: string;
-  /** The place of its row among rowCount rows, from 1. Both are 0 outside a list. */
+  /** Its row's position among `rowCount` rows, from 1. Both are 0 outside a list. */
   rowNumber: number;
   rowCount: number;
-  /** Its form's number, from 1, or 0. */
+  /** Its form's position in the document, from 1, or 0 if it is in no form. */
   form: number;
   submits: boolean;
+  /** Whether a modal dialog covers it. */
   behind: boolean;
   holder: boolean;
-  /** Set for a text that is no control. */
+  /** Set for plain text, which is not a control. */
   plain: boolean;
 }
 
-const LONGEST_HINT = 80;
-const LONGEST_FALLBACK = 300;
+const MAX_HINT_LENGTH = 80;
+const MAX_FALLBACK_LENGTH = 300;
 const GEOMETRY = ["d", "points", "cx", "cy", "r", "x", "y", "x1", "y1", "x2", "y2", "width", "height"];
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const HINT_ATTRIBUTES = ["name", "id", "autocomplete", "placeholder", "title", "data-testid"];
@@ -60,12 +66,13 @@ function pictureIn(el: Element): Element | null {
   return el.querySelector("use,img") ?? el.querySelector("svg,i,span:empty");
 }
 
-/** A name for the control's icon: a hash of its drawing, or else its file or class. */
+/** Returns an identifier for a control's icon: a hash of its SVG shapes, or else its file name or class. */
 function iconOf(el: Element): string {
   const shapes = [...el.querySelectorAll("svg :is(path,circle,ellipse,rect,line,polyline,polygon)")];
   if (shapes.length > 0) {
     const drawing = shapes.flatMap((shape) => GEOMETRY.map((attribute) => shape.getAttribute(attribute))).join();
-    return `svg-${[...drawing].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) >>> 0, 0).toString(36)}`;
+    const hash = [...drawing].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) >>> 0, 0);
+    return `svg-${hash.toString(36)}`;
   }
   const icon = pictureIn(el);
   const source = icon?.getAttribute("href") ?? icon?.getAttribute("src") ?? icon?.getAttribute("class") ?? "";
@@ -84,7 +91,7 @@ function fallbackOf({ el, name }: Item): Record<string, string> {
   };
   const usable: Record<string, string> = {};
   for (const [kind, text] of Object.entries(all)) {
-    if (text && text.length <= LONGEST_FALLBACK) usable[kind] = text;
+    if (text && text.length <= MAX_FALLBACK_LENGTH) usable[kind] = text;
   }
   return usable;
 }
@@ -96,43 +103,43 @@ function hintsOf({ el, name }: Item): string[] {
     const file = (part?.getAttribute("src") ?? part?.getAttribute("href"))?.split("/").at(-1);
     hints.push(part?.getAttribute("class") ?? null, file?.replace(/\.\w+$/, "") ?? null);
   }
-  return hints.map((hint) => clip(tidy(hint), LONGEST_HINT)).filter(Boolean);
+  return hints.map((hint) => truncate(tidy(hint), MAX_HINT_LENGTH)).filter(Boolean);
 }
 
-const modalIn = perPass((root: Element) =>
-  closest(elementAt(root.clientWidth / 2, innerHeight / 2), (above) => {
-    const look = lookOf(above);
-    return above.matches(":modal,[aria-modal=true]") || (look && isBackdrop(look));
+const modalAtCentre = perPass((root: Element) =>
+  closest(elementAt(root.clientWidth / 2, innerHeight / 2), (ancestor) => {
+    const look = lookOf(ancestor);
+    return ancestor.matches(":modal,[aria-modal=true]") || (look && isBackdrop(look));
   }),
 );
 
-/** Whether a dialog or its backdrop keeps the pointer from the element. */
+/** Reports whether a modal dialog or its backdrop blocks the pointer from reaching an element. */
 export function isBehindDialog(el: Element): boolean {
-  const dialog = modalIn(document.documentElement);
+  const dialog = modalAtCentre(document.documentElement);
   if (!dialog || contains(dialog, el)) return false;
-  // A list that one of its controls has opened may be outside it, and on top.
+  // A popup list opened from the dialog may be outside the dialog's element, and still on top.
   const { x, y } = pointIn(el.getBoundingClientRect(), 0.5, 0.5);
   const hit = elementAt(x, y);
   return !hit || !contains(el, hit);
 }
 
-function styleOf(el: Element | null): string {
+function tagAndClassOf(el: Element | null): string {
   return `${el?.localName}.${el?.classList[0] ?? ""}`;
 }
 
-/** The children of a list that show, apart from a table's row of headers. */
+/** The visible children of a list, without a table's header row. */
 const shownChildren = perPass((list: Element) =>
   childElements(list).filter(
     (el) => el.checkVisibility() && (el.localName !== "tr" || el.querySelector(":scope > td")),
   ),
 );
 
-function placeOfRow(found: Element | undefined): { rowNumber: number; rowCount: number } {
+function positionOfRow(found: Element | undefined): { rowNumber: number; rowCount: number } {
   const row = found && wrapperOf(found);
   const list = row && parentOf(row);
   if (!row || !list) return { rowNumber: 0, rowCount: 0 };
   const isPeer = (el: Element): boolean =>
-    row.matches("tr,li") ? el.localName === row.localName : styleOf(el) === styleOf(row);
+    row.matches("tr,li") ? el.localName === row.localName : tagAndClassOf(el) === tagAndClassOf(row);
   const peers = shownChildren(list).filter(isPeer);
   return { rowNumber: peers.indexOf(row) + 1, rowCount: peers.length };
 }
@@ -142,6 +149,7 @@ function optionsOf(el: Element): string[] {
   return [...el.options].filter((option) => !option.disabled).map((option) => tidy(option.label));
 }
 
+/** Describes an item. Pass `rows` if they have already been computed. */
 export function controlOf(item: Item, rows = rowsOf(item)): Control {
   return {
     role: item.role,
@@ -149,13 +157,13 @@ export function controlOf(item: Item, rows = rowsOf(item)): Control {
     rows: rows.map(([row]) => row),
     sections: sectionsOf(item),
     area: regionOf(item),
-    near: nearOf(item),
-    company: companyOf(item),
+    near: nearbyLabelOf(item),
+    company: neighboursOf(item),
     fallback: fallbackOf(item),
   };
 }
 
-/** It gives the control a mark, so call it within withRefs. */
+/** Describes an item and gives it a ref, so it must be called inside withRefs. */
 export function markedControlOf(item: Item, plain: boolean): MarkedControl {
   const { el } = item;
   const rows = rowsOf(item);
@@ -163,10 +171,10 @@ export function markedControlOf(item: Item, plain: boolean): MarkedControl {
   return {
     ...describe(item, false),
     ...controlOf(item, rows),
-    ...placeOfRow(rows[0]?.[1]),
+    ...positionOfRow(rows[0]?.[1]),
     hints: hintsOf(item),
     options: optionsOf(el),
-    family: [item.role, styleOf(el), styleOf(el.parentElement)].join(" "),
+    family: [item.role, tagAndClassOf(el), tagAndClassOf(el.parentElement)].join(" "),
     form: form ? [...document.forms].indexOf(form) + 1 : 0,
     submits: form !== null && el.matches("[type=submit],[type=image],button:not([type])"),
     behind: isBehindDialog(el),

@@ -1,10 +1,10 @@
-// A mark's details, for find, the som and components forms, and screenshots.
+// Describes a mark in detail, for find, screenshots, and the som and components forms.
 
 import { contentBox, isSliver, overlaps } from "../dom/box";
-import { lookOf, portAround } from "../dom/look";
-import { clip, tidy } from "../dom/text";
+import { lookOf, visibleAreaAround } from "../dom/look";
+import { quote, tidy, truncate } from "../dom/text";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
-import { briefOf, markText, refOf } from "../marks/refs";
+import { markText, refOf, shortMarkOf } from "../marks/refs";
 import { recordOf } from "../record/record";
 import { isDraggable, isDropZone, type Item } from "../semantics/items";
 import { nameOf } from "../semantics/names";
@@ -23,18 +23,23 @@ export interface Description {
   href: string;
   state: string[];
   actions: string[];
+  /** The role and the name of the landmark around it. */
   region: string;
   regionName: string;
+  /** The text of its row or heading, which tells it from similar controls. */
   within: string;
   rect: { x: number; y: number; width: number; height: number };
+  /** Its mark, as the view shows it. */
   line: string;
-  /** Whether a part of it shows in this document's viewport, and whether an area around it is scrolled past it. */
+  /** Whether any part of it is in this document's viewport. */
   onScreen: boolean;
+  /** Whether a scrolling area around it hides it. */
   scrolledOut: boolean;
 }
 
-const LONGEST_CONTEXT = 60;
+const MAX_CONTEXT_LENGTH = 60;
 
+/** Returns the actions that an item supports. */
 export function actionsOf(item: Item): string[] {
   const { el, role } = item;
   if (isDisabled(el)) return [];
@@ -53,36 +58,38 @@ export function actionsOf(item: Item): string[] {
   return actions.length > 0 ? actions : ["hover"];
 }
 
-/** The visible text of the row, or else the heading, that tells the item from its look-alikes. */
+/** Returns the visible text of the item's row, or else its nearest heading, to tell it from similar controls. */
 function contextOf(item: Item): string {
   const { subject, context } = recordOf(item);
-  const row =
-    subject.kind === "row"
-      ? tidy(shownText(subject.root, LONGEST_CONTEXT + item.name.length).replace(item.name, ""))
-      : "";
-  return clip(row || (context.at(-1)?.text ?? ""), LONGEST_CONTEXT);
+  const rowText = subject.kind === "row" ? shownText(subject.root, MAX_CONTEXT_LENGTH + item.name.length) : "";
+  const otherText = tidy(rowText.replace(item.name, ""));
+  return truncate(otherText || (context.at(-1)?.text ?? ""), MAX_CONTEXT_LENGTH);
 }
 
-/** The item as a sentence names it, with where it is. */
-export function located(item: Item): string {
+/** Formats an item's mark for a sentence, followed by its row or heading. */
+export function markWithContext(item: Item): string {
   const context = contextOf(item);
-  return briefOf(item) + (context ? ` in ${JSON.stringify(context).replaceAll("[#", "\\[#")}` : "");
+  return context ? `${shortMarkOf(item)} in ${quote(context)}` : shortMarkOf(item);
 }
 
+/** Returns an element's bounding box, or its content's if the element itself has no size. */
 export function boxOf(el: Element): DOMRect {
   const rect = el.getBoundingClientRect();
   return isSliver(rect) && el.firstChild ? contentBox(el) : rect;
 }
 
+/** Reports whether any part of an element is in view, without scrolling. */
 export function isOnScreen(el: Element): boolean {
-  return overlaps(boxOf(el), portAround(lookOf(el)));
+  return overlaps(boxOf(el), visibleAreaAround(lookOf(el)));
 }
 
+/** Describes an item and gives it a ref. `withContext` fills in `within`, which takes reading the item's record. */
 export function describe(item: Item, withContext: boolean): Description {
   const { el, role, name } = item;
-  const landmark = closest(parentOf(el), (above) => !isPageRoot(above) && LANDMARKS.has(roleOf(above)));
+  const landmark = closest(parentOf(el), (ancestor) => !isPageRoot(ancestor) && LANDMARKS.has(roleOf(ancestor)));
   const { x, y, width, height } = boxOf(item.surface);
-  const [ref, state] = [refOf(item), statesOf(item)];
+  const ref = refOf(item);
+  const state = statesOf(item);
   return {
     ref,
     role,
@@ -90,8 +97,8 @@ export function describe(item: Item, withContext: boolean): Description {
     state,
     tag: el.localName,
     type: el instanceof HTMLInputElement ? el.type : "",
-    value: clip(valueOf(item), 2000),
-    href: el instanceof HTMLAnchorElement ? clip(el.href, 2000) : "",
+    value: truncate(valueOf(item), 2000),
+    href: el instanceof HTMLAnchorElement ? truncate(el.href, 2000) : "",
     actions: actionsOf(item),
     region: landmark ? roleOf(landmark) : "",
     regionName: landmark ? nameOf(landmark, "region") : "",
@@ -99,6 +106,6 @@ export function describe(item: Item, withContext: boolean): Description {
     rect: { x, y, width, height },
     line: markText(ref, item, state),
     onScreen: isOnScreen(item.surface),
-    scrolledOut: !overlaps(boxOf(item.surface), portAround(lookOf(item.surface), boxOf(item.surface))),
+    scrolledOut: !overlaps(boxOf(item.surface), visibleAreaAround(lookOf(item.surface), boxOf(item.surface))),
   };
 }

@@ -1,4 +1,4 @@
-// The markdown and text forms.
+// Writes the markdown and text forms of a view.
 
 import type { Look } from "../dom/look";
 import { perPass } from "../dom/pass";
@@ -11,83 +11,87 @@ import { takesText } from "../semantics/values";
 import type { Lines } from "./lines";
 import type { Sink, Visit } from "./walk";
 
-const TALLEST_TABLE_ROW = 240;
-const TALLEST_FLEX_ROW = 72;
+const MAX_TABLE_ROW_HEIGHT = 240;
+const MAX_FLEX_ROW_HEIGHT = 72;
 
+/** The number of each item of an ordered list. */
 const ordinalsIn = perPass((list: Element) => {
   const ordinals = new Map<Element, number>();
   let next = Number(list.getAttribute("start") ?? 1);
   for (const item of list.querySelectorAll(":scope > li")) {
     next = Number(item.getAttribute("value") ?? next);
-    ordinals.set(item, next++);
+    ordinals.set(item, next);
+    next++;
   }
   return ordinals;
 });
 
 const isRow = ({ look, role }: Visit) => role === "row" || look.display === "table-row";
 
-/** Tables are also used for layout, with whole articles in their cells. */
-function isLowRow({ el }: Look): boolean {
+/**
+ * Reports whether a table row fits on one line. Tables are also used for layout, with whole articles in their cells.
+ */
+function isDataRow({ el }: Look): boolean {
   const blocks = el.querySelector("table,pre,li,div,p,br,dl");
-  return !blocks || (el.getBoundingClientRect().height < TALLEST_TABLE_ROW && !el.querySelector("table,pre,li"));
+  return !blocks || (el.getBoundingClientRect().height < MAX_TABLE_ROW_HEIGHT && !el.querySelector("table,pre,li"));
 }
 
-/** Whether an element's blocks stand side by side, and so belong on one line. */
+/**
+ * Reports whether an element's content belongs on one line, because its blocks stand side by side or form one control.
+ */
 function isOneLine(visit: Visit): boolean {
   const { look, role, item } = visit;
   const { display } = look;
-  if (
-    role === "heading" ||
-    (item && !item.holder && look.el.firstElementChild && (look.css.inline || look.rect.height < TALLEST_TABLE_ROW))
-  )
-    return true;
-  if (isRow(visit)) return isLowRow(look);
-  if (
-    display === "inline" ||
-    display === "block" ||
-    display === "list-item" ||
-    display === "contents" ||
-    !look.el.firstElementChild
-  )
-    return false;
-  const sideways = display.endsWith("flex")
-    ? look.css.get("flex-direction").startsWith("row")
-    : display.endsWith("grid") || display === "inline-block";
-  return (
-    sideways &&
-    look.rect.height < TALLEST_FLEX_ROW &&
-    !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]")
-  );
+  if (role === "heading") return true;
+  const isCompoundControl = item && !item.holder && look.el.firstElementChild;
+  if (isCompoundControl && (look.css.inline || look.rect.height < MAX_TABLE_ROW_HEIGHT)) return true;
+  if (isRow(visit)) return isDataRow(look);
+  const isNormalFlow = display === "inline" || display === "block" || display === "list-item" || display === "contents";
+  if (isNormalFlow || !look.el.firstElementChild) return false;
+  if (!laysOutSideways(look) || look.rect.height >= MAX_FLEX_ROW_HEIGHT) return false;
+  return !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]");
 }
 
-export class FlowWriter implements Sink {
-  readonly repeats: boolean;
-  /** The outermost element whose content is being kept on one line. */
-  #joined: Element | null = null;
-  /** Whether that is a control, whose cells are only layout. */
-  #inControl = false;
-  /** A menu that hangs from such a line, and has lines of its own. */
-  #popup: { el: Element; interrupts: Element } | null = null;
-  #pre: Element | null = null;
-  #lists = 0;
-  #cells = 0;
+function laysOutSideways({ display, css }: Look): boolean {
+  if (display.endsWith("flex")) return css.get("flex-direction").startsWith("row");
+  return display.endsWith("grid") || display === "inline-block";
+}
 
-  /** `plain` leaves out marks and Markdown. */
+/** Reports whether an element is positioned outside the flow and is too tall to be part of a line. */
+function isPopup(look: Look): boolean {
+  return (look.position === "absolute" || look.position === "fixed") && look.rect.height > MAX_FLEX_ROW_HEIGHT;
+}
+
+/** A Sink that writes flowing text into Lines. */
+export class FlowWriter implements Sink {
+  readonly wantsAllText: boolean;
+  /** The outermost element whose content is being kept on one line. */
+  #oneLineRoot: Element | null = null;
+  /** Whether #oneLineRoot is a control. Table cells inside a control are only layout. */
+  #inControl = false;
+  /** A popup inside #oneLineRoot, which gets lines of its own. `outerRoot` is restored after it. */
+  #popup: { el: Element; outerRoot: Element } | null = null;
+  #pre: Element | null = null;
+  #listDepth = 0;
+  #cellCount = 0;
+
+  /** `plain` selects the text form, which has no marks and no Markdown. */
   constructor(
     private readonly lines: Lines,
     private readonly plain: boolean,
   ) {
-    this.repeats = plain;
+    this.wantsAllText = plain;
   }
 
   get done(): boolean {
     return this.lines.full;
   }
 
-  #edge(look: Look, margin: "margin-left" | "margin-right"): void {
+  /** Adds the line break or the space that sets an element apart on one side. */
+  #separate(look: Look, margin: "margin-left" | "margin-right"): void {
     if (look.block || look.tag === "br") {
       if (this.#pre) this.lines.gap("\n");
-      else if (this.#joined) this.lines.gap(" ");
+      else if (this.#oneLineRoot) this.lines.gap(" ");
       else this.lines.end();
     } else if (!this.#pre && (!look.css.inline || (!this.lines.empty && look.css.isApart(margin)))) {
       this.lines.gap(" ");
@@ -97,38 +101,45 @@ export class FlowWriter implements Sink {
   open(visit: Visit): void {
     const { look, role, item, resumed } = visit;
     const { el } = look;
-    const { lines } = this;
-    if (
-      this.#joined &&
-      !this.#popup &&
-      (look.position === "absolute" || look.position === "fixed") &&
-      look.rect.height > TALLEST_FLEX_ROW
-    ) {
-      [this.#popup, this.#joined] = [{ el, interrupts: this.#joined }, null];
+    if (this.#oneLineRoot && !this.#popup && isPopup(look)) {
+      this.#popup = { el, outerRoot: this.#oneLineRoot };
+      this.#oneLineRoot = null;
     }
-    this.#edge(look, "margin-left");
-    // 19 with a raised 99 is not 1999.
-    if ((look.tag === "sup" || look.tag === "sub") && lines.endsInDigit && /^\d/.test(el.textContent))
-      lines.gap(look.tag === "sup" ? "^" : "_");
-    if (!resumed) lines.reach(el);
-    if (role === "list") this.#lists++;
-    if (isRow(visit)) this.#cells = 0;
-    if (this.#joined && (CELLS.has(role) || (look.display === "table-cell" && !this.#inControl)) && !resumed)
-      this.#cell();
-    else if (!resumed && !this.plain && !this.#pre && lines.empty) this.#begin(visit);
-    if (item && !resumed) this.#item(item, look);
-    if (look.tag === "pre" && !this.#pre && !this.#joined) {
-      lines.end();
-      if (!resumed) lines.reach(el);
-      lines.prefix = "";
+    this.#separate(look, "margin-left");
+    if (look.tag === "sup" || look.tag === "sub") this.#separateDigits(look);
+    if (role === "list") this.#listDepth++;
+    if (isRow(visit)) this.#cellCount = 0;
+    if (!resumed) {
+      this.lines.noteStart(el);
+      if (this.#oneLineRoot && this.#isCell(visit)) this.#startCell();
+      else if (!this.plain && !this.#pre && this.lines.empty) this.#setPrefix(visit);
+      if (item) this.#writeItem(item, look);
+    }
+    if (this.#oneLineRoot || this.#pre) return;
+    if (look.tag === "pre") {
+      this.lines.end();
+      if (!resumed) this.lines.noteStart(el);
+      this.lines.prefix = "";
       this.#pre = el;
+    } else if (isOneLine(visit)) {
+      this.#oneLineRoot = el;
+      this.#inControl = CONTROLS.has(role);
     }
-    if (!this.#joined && !this.#pre && isOneLine(visit)) [this.#joined, this.#inControl] = [el, CONTROLS.has(role)];
   }
 
-  /** An empty cell keeps its place, so that the columns line up. */
-  #cell(): void {
-    if (this.#cells++ === 0) return;
+  /** Keeps a superscript or subscript apart from a number before it: 19 with a raised 99 is not 1999. */
+  #separateDigits({ el, tag }: Look): void {
+    if (this.lines.endsInDigit && /^\d/.test(el.textContent)) this.lines.gap(tag === "sup" ? "^" : "_");
+  }
+
+  #isCell({ look, role }: Visit): boolean {
+    return CELLS.has(role) || (look.display === "table-cell" && !this.#inControl);
+  }
+
+  /** Writes the bar before a cell. An empty cell gets one too, so that the columns line up. */
+  #startCell(): void {
+    this.#cellCount++;
+    if (this.#cellCount === 1) return;
     if (this.lines.empty) {
       this.lines.prefix += "| ";
     } else {
@@ -138,20 +149,21 @@ export class FlowWriter implements Sink {
     }
   }
 
-  #begin({ look, role }: Visit): void {
+  /** Sets the prefix for a line that starts a heading, a list item or a live region. */
+  #setPrefix({ look, role }: Visit): void {
     const { el } = look;
     if (role === "heading") {
       this.lines.prefix = `${"#".repeat(headingLevel(el))} `;
     } else if (look.display === "list-item" && role === "listitem" && look.css.get("list-style-type") !== "none") {
       const list = el.parentElement;
       const bullet = list?.localName === "ol" ? `${ordinalsIn(list).get(el)}. ` : "- ";
-      this.lines.prefix = "  ".repeat(Math.max(0, this.#lists - 1)) + bullet;
+      this.lines.prefix = "  ".repeat(Math.max(0, this.#listDepth - 1)) + bullet;
     } else if (LIVE.has(role) && role !== "log") {
       this.lines.prefix = `${role}: `;
     }
   }
 
-  #item(item: Item, look: Look): void {
+  #writeItem(item: Item, look: Look): void {
     const { lines } = this;
     const frame = item.holder && frameIds.get(item.el);
     if (frame) {
@@ -160,29 +172,33 @@ export class FlowWriter implements Sink {
       lines.addMark(markOf(item, item.el === look.el ? look : undefined));
       if (item.holder) lines.gap(this.#pre ? "" : " ");
     } else if (item.el.localName === "input" || item.el.localName === "select" || item.el.localName === "textarea") {
-      lines.addText(` ${valueOf(item) || (item.role === "button" && !takesText(item.el) ? item.name : "")} `);
+      const buttonLabel = item.role === "button" && !takesText(item.el) ? item.name : "";
+      lines.addText(` ${valueOf(item) || buttonLabel} `);
     }
   }
 
   close(visit: Visit): void {
     const { look, role } = visit;
     const { el } = look;
-    if (role === "list") this.#lists--;
-    if (el === this.#joined) this.#joined = null;
+    if (role === "list") this.#listDepth--;
+    if (el === this.#oneLineRoot) this.#oneLineRoot = null;
     if (el === this.#pre) {
       this.#pre = null;
       this.lines.end(this.plain ? "" : "```");
     }
-    if (look.tag !== "br") this.#edge(look, "margin-right");
-    if (el === this.#popup?.el) [this.#joined, this.#popup] = [this.#popup.interrupts, null];
+    if (look.tag !== "br") this.#separate(look, "margin-right");
+    if (el === this.#popup?.el) {
+      this.#oneLineRoot = this.#popup.outerRoot;
+      this.#popup = null;
+    }
     if (role === "heading" || role === "listitem" || isRow(visit) || LIVE.has(role)) this.lines.prefix = "";
   }
 
   text(text: string, look: Look, from: Node): void {
-    const spaced = this.#pre !== null || (/\n|\s\s|\t/.test(text) && look.keepsSpace);
-    if (!spaced && this.lines.empty && !text.trim()) return;
-    this.lines.reach(from);
-    if (spaced) this.lines.addVerbatim(this.#joined ? text.replaceAll("\n", " ") : text);
+    const keepsSpace = this.#pre !== null || (/\n|\s\s|\t/.test(text) && look.keepsSpace);
+    if (!keepsSpace && this.lines.empty && !text.trim()) return;
+    this.lines.noteStart(from);
+    if (keepsSpace) this.lines.addVerbatim(this.#oneLineRoot ? text.replaceAll("\n", " ") : text);
     else this.lines.addText(!this.plain && look.struck ? text.replace(/\S(?:.*\S)?/s, "~~$&~~") : text);
   }
 
@@ -192,7 +208,7 @@ export class FlowWriter implements Sink {
 
   image(name: string, from: Node): void {
     if (this.plain) return;
-    this.lines.reach(from);
+    this.lines.noteStart(from);
     this.lines.addText(` ![${name}] `);
   }
 }

@@ -1,15 +1,15 @@
-// Elements as HTML, without what is secret.
+// Returns elements' HTML and attributes, with the values of secret fields removed.
 
 import { suspectRoot } from "../dom/closed";
 import { lookOf } from "../dom/look";
 import { queryAll } from "../dom/query";
 import { Refusal } from "../dom/refusal";
-import { clip } from "../dom/text";
+import { truncate } from "../dom/text";
 import { descendants, seenRoots } from "../dom/tree";
 import { resolve } from "../marks/resolve";
 import { itemAt } from "../semantics/items";
-import { valueOf } from "../semantics/states";
 import { isSecret } from "../semantics/secrecy";
+import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
 import { shownText } from "./collect";
 import { boxOf } from "./describe";
@@ -20,44 +20,42 @@ function attributesOf(el: Element): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, el.getAttribute(name) ?? ""]));
 }
 
-/** Shadow roots are written as declarative ones. */
+/** Returns an element's outer HTML. If `shadows` is set, shadow roots are included as declarative shadow DOM. */
 function htmlOf(el: Element, shadows: boolean): string {
   const inside = [el, ...descendants(el)];
   for (const each of inside) suspectRoot(each, each.localName);
-  // In a document of its own, a copy runs no constructor and loads nothing.
-  const shell = document.implementation.createHTMLDocument().importNode(el).outerHTML;
-  const end = shell.endsWith(`</${el.localName}>`) ? shell.lastIndexOf("</") : shell.length;
+  // In an inert document, the copy runs no custom element constructor and loads nothing.
+  const emptyCopy = document.implementation.createHTMLDocument().importNode(el).outerHTML;
+  const end = emptyCopy.endsWith(`</${el.localName}>`) ? emptyCopy.lastIndexOf("</") : emptyCopy.length;
   const shadowRoots = shadows ? seenRoots().filter((root) => root instanceof ShadowRoot) : [];
-  let html = shell.slice(0, end) + el.getHTML({ shadowRoots }) + shell.slice(end);
-  for (const secret of inside.filter(
-    (each) => each.localName === "input" && each.hasAttribute("value") && isSecret(each),
-  )) {
+  let html = emptyCopy.slice(0, end) + el.getHTML({ shadowRoots }) + emptyCopy.slice(end);
+  const secrets = inside.filter((each) => each.localName === "input" && each.hasAttribute("value") && isSecret(each));
+  for (const secret of secrets) {
     html = html.replaceAll(secret.outerHTML, () => secret.outerHTML.replace(/ value="[^"]*"/, ""));
   }
   return html;
 }
 
+/** Returns the whole document's HTML. */
 export function pageHTML(shadows: boolean): string {
   const doctype = document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : "";
   return doctype + htmlOf(document.documentElement, shadows);
 }
 
-/** A selector may also name what does not show, such as a meta tag. */
+/**
+ * Returns a selector's match even if it is invisible, such as a meta tag. `nth` counts from 1, and 0 demands a single
+ * match.
+ */
 function hiddenMatch(selector: string, nth: number): Element {
   const all = queryAll(selector);
   const el = all[Math.max(nth, 1) - 1];
-  if (!el)
-    throw new Refusal(
-      "NO_TARGET",
-      `only ${all.length} elements match ${JSON.stringify(selector)} outside frames`,
-      "nth counts from 1",
-    );
-  if (nth === 0 && all.length > 1)
-    throw new Refusal(
-      "AMBIGUOUS",
-      `${all.length} hidden elements match ${JSON.stringify(selector)}`,
-      "narrow it down, or give nth",
-    );
+  const quoted = JSON.stringify(selector);
+  if (!el) {
+    throw new Refusal("NO_TARGET", `only ${all.length} elements match ${quoted} outside frames`, "nth counts from 1");
+  }
+  if (nth === 0 && all.length > 1) {
+    throw new Refusal("AMBIGUOUS", `${all.length} hidden elements match ${quoted}`, "narrow it down, or give nth");
+  }
   return el;
 }
 
@@ -76,10 +74,10 @@ function textOf(el: Element, visible: boolean): string {
   return visible ? shownText(el) : "";
 }
 
-/** `most` is the most characters of each part, or 0 for all. */
-export function details(target: number | string, nth: number, most: number): Details {
+/** Describes the element with a ref or a selector. Each string is cut to `maxLength`, unless that is 0. */
+export function details(target: number | string, nth: number, maxLength: number): Details {
   const el = typeof target === "number" ? resolve(target).el : hiddenMatch(target, nth);
-  const cut = (text: string): string => clip(text, most || Infinity);
+  const cut = (text: string): string => truncate(text, maxLength || Infinity);
   const { x, y, width, height } = boxOf(el);
   const visible = lookOf(el)?.shown ?? false;
   const attributes = Object.fromEntries(Object.entries(attributesOf(el)).map(([name, value]) => [name, cut(value)]));

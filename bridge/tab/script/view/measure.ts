@@ -1,17 +1,18 @@
-// One document's evidence for a condition.
+// Measures this document for the host's waits and expectations: matches of a selector or a text, and the page's size.
 
 import { currentStamp } from "../act/activity";
 import { isShown, lookOf } from "../dom/look";
 import { checkSelector, queryAll } from "../dom/query";
-import { pattern } from "../dom/refusal";
+import { compilePattern } from "../dom/refusal";
 import { fold, tidy } from "../dom/text";
 import { closest, frameOwners } from "../dom/tree";
 import { refOf } from "../marks/refs";
 import { itemAt } from "../semantics/items";
 import { surfaceOf } from "../semantics/surfaces";
 import { eachText, shownText } from "./collect";
-import { mayShow, toward } from "./prune";
+import { boundsForText, mayShow } from "./prune";
 
+/** What to look for. */
 export interface Probe {
   selector?: string;
   visible?: boolean;
@@ -24,29 +25,30 @@ export interface Finding {
   count: number;
   /** The text around the first match. */
   excerpt: string;
-  /** The one match of the selector that has the text, if that singles one out. */
+  /** The ref of the selector's match that has the text, if there is exactly one. */
   ref?: number;
 }
 
-const CONTEXT = 30;
-const MOST_LINES = 200;
+const EXCERPT_MARGIN = 30;
+const MAX_LINES = 200;
 
-/** Finds the probe's text in a longer one, and returns the passage. */
+/** Returns an excerpt of `within` around the probe's text or regular expression, or null if that is not found. */
 export function passage({ text, regex, flags }: Probe, within: string): string | null {
   const wanted = tidy(text).normalize();
-  const match = regex ? pattern(regex, flags ?? "i").exec(within) : null;
+  const match = regex ? compilePattern(regex, flags ?? "i").exec(within) : null;
   const at = regex ? (match?.index ?? -1) : within.indexOf(wanted);
   if (at < 0 || !within.includes(wanted)) return null;
-  return within
-    .slice(Math.max(0, at - CONTEXT), at + Math.min(200, (match?.[0] ?? wanted).length) + CONTEXT)
-    .toWellFormed();
+  const matchLength = Math.min(200, (match?.[0] ?? wanted).length);
+  return within.slice(Math.max(0, at - EXCERPT_MARGIN), at + matchLength + EXCERPT_MARGIN).toWellFormed();
 }
 
+/** Throws a Refusal if the probe's regular expression or selector is malformed. */
 export function validate(probe: Probe): void {
-  if (probe.regex) pattern(probe.regex, probe.flags ?? "i");
+  if (probe.regex) compilePattern(probe.regex, probe.flags ?? "i");
   if (probe.selector) checkSelector(probe.selector);
 }
 
+/** Counts the probe's matches. */
 export function measure(probe: Probe): Finding {
   validate(probe);
   let matches: Element[] = probe.selector ? queryAll(probe.selector) : [document.documentElement];
@@ -62,27 +64,29 @@ export function measure(probe: Probe): Finding {
 
 const linesSeen = new WeakSet<Node>();
 
-/** The text of each block that has a word in it, and whether that may have been written anew since the last call. */
+/**
+ * Returns the text of each block that contains `clue`. `renewed` is set if the page may have rewritten the text since
+ * the last call.
+ */
 export function linesWith(clue: string): { text: string; renewed: boolean }[] {
+  // Maps each block to the element in it that has the clue.
   const blocks = new Map<Element, Element>();
-  eachText(
-    document.documentElement,
-    (text, el) => {
-      if (blocks.size < MOST_LINES && fold(text).includes(clue))
-        blocks.set(closest(el, (above) => lookOf(above)?.display !== "inline") ?? el, el);
-    },
-    toward(clue),
-  );
+  const addBlock = (text: string, el: Element): void => {
+    if (blocks.size >= MAX_LINES || !fold(text).includes(clue)) return;
+    const block = closest(el, (ancestor) => lookOf(ancestor)?.display !== "inline") ?? el;
+    blocks.set(block, el);
+  };
+  eachText(document.documentElement, addBlock, boundsForText(clue));
   return [...blocks].map(([block, el]) => {
     const node = el.firstChild ?? el;
-    const renewed =
-      el.closest("[role=status],[role=alert],[aria-live],output") !== null ||
-      (!linesSeen.has(node) && !el.closest("a,button,label,nav,th,h1,h2,h3,h4,h5,h6"));
+    const isLive = el.closest("[role=status],[role=alert],[aria-live],output") !== null;
+    const isNewContent = !linesSeen.has(node) && !el.closest("a,button,label,nav,th,h1,h2,h3,h4,h5,h6");
     linesSeen.add(node);
-    return { text: shownText(block, 400), renewed };
+    return { text: shownText(block, 400), renewed: isLive || isNewContent };
   });
 }
 
+/** Returns the ids of the visible frames. */
 export function shownFrames(): string[] {
   return [...frameOwners].flatMap(([frame, owner]) => {
     const el = owner.deref();
@@ -91,9 +95,10 @@ export function shownFrames(): string[] {
   });
 }
 
-export interface Facts {
+export interface PageFacts {
   url: string;
   title: string;
+  /** A number that increases whenever the page changes. */
   stamp: number;
   nodes: number;
   width: number;
@@ -105,7 +110,8 @@ export interface Facts {
   pageHeight: number;
 }
 
-export function facts(): Facts {
+/** Returns the document's URL, title, size and scroll position. */
+export function facts(): PageFacts {
   const scroller = document.scrollingElement ?? document.documentElement;
   return {
     url: location.href,

@@ -1,21 +1,22 @@
-// Finds the elements that have the letters of a name or of a scope. The host's match.Named says which of them are meant.
+// Finds the elements that match a query. If the matches differ, the host ranks them (see match.Named) and repeats the
+// query with its choice in `wanted`.
 
 import { queryAll } from "../dom/query";
-import { pattern } from "../dom/refusal";
+import { compilePattern } from "../dom/refusal";
 import { fold, hasWords } from "../dom/text";
-import { childElements, closest, contains, frameIds, isPageRoot, isText } from "../dom/tree";
+import { closest, frameIds } from "../dom/tree";
 import { withRefs } from "../marks/refs";
-import { isDeclaredRow } from "../record/detect";
 import { afterCaption } from "../semantics/captions";
 import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
-import { CONTROLS, FIELDS, headingLevel, LANDMARKS, roleOf, TOGGLES } from "../semantics/roles";
+import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
-import { drawnFor } from "../semantics/widget";
-import { toward, towardElements } from "./prune";
-import { collectItems, eachText, shownText } from "./collect";
+import { customDropdownFor } from "../semantics/widget";
+import { collectItems } from "./collect";
 import { isBehindDialog } from "./control";
 import { describe, type Description, isOnScreen } from "./describe";
+import { boundsForElements, boundsForText } from "./prune";
+import { inScope, textsWith } from "./scope";
 
 export interface Query {
   role?: string;
@@ -27,39 +28,41 @@ export interface Query {
   tag?: string;
   selector?: string;
   onScreen?: boolean;
-  /** Set when one element is wanted for this action, rather than every match. */
+  /** The action, if one element is wanted for an action rather than every match. */
   verb?: string;
   limit: number;
-  /** The leads that the host has chosen from an earlier answer. */
+  /** The leads that the host has chosen from an earlier reply. */
   wanted?: Lead[];
-  /** Set to look for plain text, once the host has turned down every control. */
+  /** Set to look for plain text, after the host has rejected every control. */
   plain?: boolean;
 }
 
-/** All that the host needs to rank an element. Many elements may have the same lead. */
+/** The properties by which the host ranks an element. Many elements may have the same lead. */
 export interface Lead {
   name: string;
-  /** The texts around it that were found for Query.within. */
+  /** The texts around the element that matched Query.within. */
   scopes: string[];
+  /** Whether a modal dialog covers it. */
   behind: boolean;
+  /** Whether it is a container, and whether it is plain text, rather than a control. */
   holder: boolean;
   plain: boolean;
+  /** Set if it does not support Query.verb. */
   unsuited: boolean;
 }
 
 export interface Matches {
-  /** The different leads. With more than one and no Query.wanted, no element is described, and so none gets a mark. */
+  /** The distinct leads. If there are several and the query has no `wanted`, no element is described or gets a mark. */
   leads: Lead[];
-  /** The first matches and the frames that show, in reading order. */
+  /** The first matches and the visible frames, in reading order. */
   found: (Description | { frame: string })[];
   total: number;
-  /** How many elements match the selector but do not show. */
+  /** How many elements match the selector, if none of them is visible. */
   hidden: number;
 }
 
-const LONGEST_LINE = 400;
-
-export function suits({ el, role }: Item, verb: string): boolean {
+/** Reports whether an action can be applied to an item. */
+export function supportsVerb({ el, role }: Item, verb: string): boolean {
   switch (verb) {
     case "fill":
     case "type":
@@ -76,148 +79,49 @@ export function suits({ el, role }: Item, verb: string): boolean {
   }
 }
 
-/** A label, a custom element or an editor's container stands for its control. */
+/**
+ * Returns the item to act on for an element. A label, a custom element or an editor's container stands for its control.
+ */
 export function controlFor(el: Element, verb: string): Item | null {
   const control = el instanceof HTMLLabelElement ? el.control : null;
-  const own = (control && itemAt(drawnFor(control) ?? control)) ?? itemAt(el);
+  const own = (control && itemAt(customDropdownFor(control) ?? control)) ?? itemAt(el);
   if (!own) return verb === "upload" && el.matches("input[type=file]") ? hiddenFileInput(el) : null;
-  if (
-    suits(own, verb) &&
-    (CONTROLS.has(own.role) || !el.localName.includes("-") || verb === "read" || verb === "scroll")
-  )
-    return own;
+  const isCustomWrapper = !CONTROLS.has(own.role) && el.localName.includes("-");
+  const wantsWrapper = verb === "read" || verb === "scroll";
+  if (supportsVerb(own, verb) && (!isCustomWrapper || wantsWrapper)) return own;
   return onlyControlIn(el, verb) ?? own;
 }
 
 function onlyControlIn(el: Element, verb: string): Item | undefined {
-  const inside = collectItems(el).filter((item) => CONTROLS.has(item.role) && suits(item, verb));
+  const inside = collectItems(el).filter((item) => CONTROLS.has(item.role) && supportsVerb(item, verb));
   return inside.length === 1 ? inside[0] : undefined;
 }
 
-/** For an action that only a field takes, plain text stands for the unlabelled field after it. */
+/** Returns the unlabelled field that follows a plain text, if the action needs a field. Otherwise returns `item`. */
 function fieldOrSelf(item: Item | null, verb: string): Item | null {
-  const place = item && !suits(item, verb) && !CONTROLS.has(item.role) ? afterCaption(item.el) : null;
-  const field = place && onlyControlIn(place, verb);
-  const unlabelled =
-    field && !TOGGLES.has(field.role) && (!field.name || field.name === field.el.getAttribute("placeholder"));
-  return unlabelled && !place.querySelector("label") ? field : item;
-}
-
-function innermost(elements: Set<Element>): Element[] {
-  return [...elements].filter((el) => ![...elements].some((other) => other !== el && contains(el, other)));
-}
-
-/** A piece of text with the rest of any identifier that its element cuts, as a search's highlight does. */
-function withCutEnds(piece: string, el: Element): string {
-  if (el.childNodes.length > 1 || getComputedStyle(el).display !== "inline") return piece;
-  const textOf = (node: Node | null): string => (node && isText(node) ? node.data : "");
-  const [before, after] = [textOf(el.previousSibling), textOf(el.nextSibling)];
-  const isHighlight = el.localName === "mark";
-  const start = before.match(isHighlight ? /\S+$/ : /\S+[-_.@/]$/)?.[0] ?? "";
-  const end = after.match(isHighlight ? /^\S+/ : /^[-_.@/]\S+/)?.[0] ?? "";
-  return start + piece + end;
-}
-
-/** The elements whose own text, or whose line, has these words, each with that text. */
-function textsWith(text: string): Map<Element, string> {
-  const wanted = fold(text);
-  const [whole, partly] = [new Map<Element, string>(), new Map<Element, string>()];
-  const starts = new Set<Element>();
-  eachText(
-    document.documentElement,
-    (piece, el) => {
-      const folded = fold(piece);
-      if (hasWords(folded, wanted)) {
-        const uncut = fold(withCutEnds(piece, el));
-        if (uncut === wanted) whole.set(el, uncut);
-        else partly.set(el, `${partly.get(el) ?? ""}\n${uncut}`.trim());
-      } else if (folded.endsWith(wanted.split(" ")[0] ?? "") || wanted.startsWith(folded)) {
-        starts.add(el);
-      }
-    },
-    toward(text),
-  );
-  if (whole.size > 0) return whole;
-  if (partly.size > 0) return partly;
-  // The words may be spread over several elements.
-  const spread = new Set<Element>();
-  for (const el of starts) {
-    const around = [el, el.parentElement, el.parentElement?.parentElement];
-    const near = around.find((each) => each && hasWords(fold(shownText(each, LONGEST_LINE)), wanted));
-    if (near) spread.add(near);
-  }
-  return new Map(innermost(spread).map((el) => [el, shownText(el, LONGEST_LINE)]));
-}
-
-/** The elements whose own text, or whose line, has these words. */
-export function holdersOf(text: string): Element[] {
-  return [...textsWith(text).keys()];
-}
-
-/** Lines of a card look alike too, but a control is never in one of them. */
-function isOnlyText(el: Element): boolean {
-  const like = [el, el.previousElementSibling, el.nextElementSibling].filter(
-    (each) => each?.localName === el.localName,
-  );
-  return (
-    !roleOf(el).match(/^(?:row|listitem|article)$/) &&
-    !like.some((each) => each?.querySelector("a,button,input,select,textarea,[role]"))
-  );
-}
-
-/** The part of the page that a piece of text is about. */
-function scopeOf(holder: Element, items: Item[]): Element[] {
-  const heading = closest(holder, (el) => roleOf(el) === "heading");
-  const peers = heading?.parentElement
-    ? childElements(heading.parentElement).filter((el) => roleOf(el) === "heading")
-    : [];
-  const section = heading ? [heading] : [];
-  for (let next = heading?.nextElementSibling; next; next = next.nextElementSibling) {
-    if (heading && peers.includes(next) && headingLevel(next) <= headingLevel(heading)) break;
-    section.push(next);
-  }
-  if (peers.length > 1) return section;
-  const bounded = (el: Element): boolean =>
-    (isDeclaredRow(el) || LANDMARKS.has(roleOf(el))) && !el.matches("span,td") && !isOnlyText(el);
-  const around = closest(
-    holder,
-    (el) => isPageRoot(el) || bounded(el) || items.some((item) => el !== item.el && contains(el, item.el)),
-  );
-  return around && !isPageRoot(around) ? [around] : section;
-}
-
-/** The items that are in a part of the page with some words, each with the texts that have them. */
-export function inScope(items: Item[], text: string): Map<Item, string[]> {
-  const named = collectItems(document.documentElement, toward(text))
-    .filter((item) => item.holder && fold(item.name) === fold(text))
-    .map((item) => item.el);
-  const scopes = [
-    ...named.map((el) => ({ parts: [el], text })),
-    ...[...textsWith(text)].map(([holder, own]) => ({ parts: scopeOf(holder, items), text: own })),
-  ];
-  const inside = new Map<Item, string[]>();
-  for (const item of items) {
-    const around = scopes.filter(({ parts }) => parts.some((part) => contains(part, item.el)));
-    if (around.length > 0 && !named.includes(item.el))
-      inside.set(item, [...new Set(around.map((scope) => scope.text))]);
-  }
-  return inside;
+  if (!item || supportsVerb(item, verb) || CONTROLS.has(item.role)) return item;
+  const next = afterCaption(item.el);
+  const field = next && onlyControlIn(next, verb);
+  if (!field || TOGGLES.has(field.role)) return item;
+  const isUnlabelled = !field.name || field.name === field.el.getAttribute("placeholder");
+  return isUnlabelled && !next.querySelector("label") ? field : item;
 }
 
 function filterFor(query: Query): (item: Item) => boolean {
-  const regex = query.regex ? pattern(query.regex, "i") : null;
-  const [name, part] = [fold(query.name ?? ""), fold(query.contains ?? "")];
-  const says = (item: Item, test: (text: string) => boolean): boolean => test(item.name) || test(valueOf(item));
-  const named = (item: Item): boolean => {
+  const regex = query.regex ? compilePattern(query.regex, "i") : null;
+  const name = fold(query.name ?? "");
+  const part = fold(query.contains ?? "");
+  const nameOrValue = (item: Item, test: (text: string) => boolean): boolean => test(item.name) || test(valueOf(item));
+  const hasName = (item: Item): boolean => {
     if (query.exact) return fold(item.name) === name;
-    return query.verb ? hasWords(fold(item.name), name) : says(item, (text) => fold(text).includes(name));
+    return query.verb ? hasWords(fold(item.name), name) : nameOrValue(item, (text) => fold(text).includes(name));
   };
   return (item) =>
     (!query.role || item.role === query.role.toLowerCase()) &&
     (!query.tag || item.el.localName === query.tag.toLowerCase()) &&
-    (!name || named(item)) &&
-    (!part || says(item, (text) => fold(text).includes(part))) &&
-    (!regex || says(item, (text) => regex.test(text))) &&
+    (!name || hasName(item)) &&
+    (!part || nameOrValue(item, (text) => fold(text).includes(part))) &&
+    (!regex || nameOrValue(item, (text) => regex.test(text))) &&
     (!query.onScreen || isOnScreen(item.surface));
 }
 
@@ -225,7 +129,10 @@ function unique(items: (Item | null)[]): Item[] {
   return [...new Map(items.flatMap((item) => (item ? [[item.el, item] as const] : []))).values()];
 }
 
-/** Plain text can be clicked or hovered too, and a heading can be asked for by its role. Each item has its text. */
+/**
+ * Returns the items that show `name` as plain text, each with its matching text. Plain text can be clicked or hovered
+ * too, and a heading can be requested by its role.
+ */
 function plainItems(name: string, query: Query): Map<Item, string> {
   const verb = query.verb ?? "read";
   const passes = filterFor(query);
@@ -248,16 +155,16 @@ function leadOf(item: Item, query: Query, plainText: string | undefined, scopes:
     behind: isBehindDialog(item.el),
     holder: item.holder && verb !== "scroll",
     plain: plainText !== undefined,
-    unsuited: !suits(item, verb),
+    unsuited: !supportsVerb(item, verb),
   };
 }
 
 function keyOf({ name, scopes, behind, holder, plain, unsuited }: Lead): string {
-  // The host replaces half of a surrogate pair.
+  // Leads come back from the host with lone surrogates replaced, so keys replace them too.
   return [name, ...scopes, behind, holder, plain, unsuited].join("\0").replace(/\p{Cs}/gu, "\ufffd");
 }
 
-/** Describes some items, with each frame at its place among them. all has the page's items in reading order. */
+/** Describes items, and inserts each frame at its place among them. `all` has the page's items in reading order. */
 function withFrames(items: Item[], all: Item[]): Matches["found"] {
   const order = new Map(all.map((item, index) => [item.el, index]));
   const found: { at: number; entry: Matches["found"][number] }[] = items.map((item) => ({
@@ -275,7 +182,7 @@ function withFrames(items: Item[], all: Item[]): Matches["found"] {
 
 function run(query: Query): Matches {
   const selected = query.selector ? queryAll(query.selector) : null;
-  const bounds = selected ? towardElements(selected) : toward(query.name || query.contains || "");
+  const bounds = selected ? boundsForElements(selected) : boundsForText(query.name || query.contains || "");
   const all = collectItems(document.documentElement, bounds);
   const shown = selected && unique(selected.map((el) => controlFor(el, query.verb ?? "read")));
   let items = query.plain ? [] : (shown ?? all).filter(filterFor(query));
@@ -295,15 +202,16 @@ function run(query: Query): Matches {
     leads.set(key, lead);
     matching.push(item);
   }
-  const isSettled = wanted !== undefined || leads.size <= 1;
+  const isDecided = wanted !== undefined || leads.size <= 1;
   return {
     leads: [...leads.values()],
-    found: withFrames(isSettled ? matching.slice(0, query.limit || undefined) : [], all),
+    found: withFrames(isDecided ? matching.slice(0, query.limit || undefined) : [], all),
     total: matching.length,
     hidden: selected && shown?.length === 0 ? selected.length : 0,
   };
 }
 
+/** Runs a query in this document. */
 export function search(query: Query): Matches {
   return withRefs(() => run(query));
 }

@@ -1,4 +1,4 @@
-// What a drive needs to know of the page as a whole.
+// Summarises the state of the whole page for drive: its alerts, its status messages and whether it is loading.
 
 import { alerts } from "../act/alerts";
 import { LIVE } from "../act/messages";
@@ -7,7 +7,7 @@ import { queryAll } from "../dom/query";
 import { shownText } from "./collect";
 
 export interface Situation {
-  /** The texts that the page marks as alerts or errors, and those of them that it styles as errors. */
+  /** The texts that the page marks as alerts or errors, and the subset that it styles as errors. */
   alerts: string[];
   errors: string[];
   /** The texts of its live regions. */
@@ -16,20 +16,20 @@ export interface Situation {
   busy: boolean;
 }
 
-const MOST_REGIONS = 20;
-const LONGEST_MESSAGE = 200;
+const MAX_REGIONS = 20;
+const MAX_MESSAGE_LENGTH = 200;
 const LOADING = "[aria-busy=true],progress:not([value]),[role=progressbar]:not([aria-valuenow])";
 
 export function situation(): Situation {
-  const raised = alerts();
-  const regions = queryAll(LIVE).filter(isShown).slice(0, MOST_REGIONS);
+  const found = alerts();
+  const regions = queryAll(LIVE).filter(isShown).slice(0, MAX_REGIONS);
   return {
-    alerts: raised.map((alert) => alert.text),
-    errors: raised.filter((alert) => alert.error).map((alert) => alert.text),
+    alerts: found.map((alert) => alert.text),
+    errors: found.filter((alert) => alert.error).map((alert) => alert.text),
     // A longer text is content that happens to be live, such as a list of results.
     statuses: regions
-      .map((el) => shownText(el, LONGEST_MESSAGE))
-      .filter((text) => text && text.length < LONGEST_MESSAGE),
+      .map((el) => shownText(el, MAX_MESSAGE_LENGTH))
+      .filter((text) => text && text.length < MAX_MESSAGE_LENGTH),
     busy: queryAll(LOADING).some(isShown),
   };
 }

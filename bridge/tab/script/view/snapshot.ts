@@ -1,40 +1,42 @@
-// The view before and after an action. On a large page that is the screen and whatever else changed.
+// Takes the pair of views, before and after an action, that the host compares to report what changed. On a large page,
+// a snapshot covers only the screen and the other places that the action changed.
 
 import { changedNodes, hasRemoved } from "../act/activity";
 import { lookOf } from "../dom/look";
 import { closest, contains, isElement, isLarge, isPageRoot, parentOf } from "../dom/tree";
 import { withRefs } from "../marks/refs";
-import { moreToScroll } from "../semantics/states";
 import { findGate } from "../site/gate";
 import { FlowWriter } from "./flow";
 import { Lines } from "./lines";
 import { findFloats, Screenful } from "./screen";
-import { joinUnits, type ViewReply } from "./view";
+import { frameScrollDirections, joinUnits, type ViewReply } from "./view";
 import { type Visit, walk } from "./walk";
 
 export interface SnapshotRequest {
-  /** Whether this is the second of a pair. */
+  /** Whether this is the second snapshot of a pair. */
   after: boolean;
-  /** Whether to keep to the screen whatever the page's size. */
+  /** Whether to cover only the screen, whatever the page's size. */
   screen: boolean;
 }
 
 export interface SnapshotReply extends ViewReply {
-  /** Units from outside the screen that changed. */
+  /** The units outside the screen that changed. */
   elsewhere: string;
-  /** Whether a large page has scrolled so far that the pair shows different parts. */
+  /** Whether a large page has scrolled so far that the two snapshots show different parts. */
   jumped: boolean;
-  /** Whether something has gone from a large page, perhaps outside the screen. */
+  /** Whether text has been removed from a large page, perhaps outside the screen. */
   removed: boolean;
 }
 
-const LARGEST_WHOLE = 1500;
-const MOST_ELSEWHERE = 40;
+const MAX_WHOLE_PAGE_ELEMENTS = 1500;
+const MAX_ELSEWHERE = 40;
 const ELSEWHERE_LIMIT = 4000;
 
-let before: { screenful: Screenful | null; scrollY: number } | undefined;
+/** The extent of the pair's first snapshot. A null `screenful` means the whole page. */
+let baseline: { screenful: Screenful | null; scrollY: number } | undefined;
 
-class RecordingWriter extends FlowWriter {
+/** A FlowWriter that also records which elements it has visited. */
+class TrackingWriter extends FlowWriter {
   readonly visited = new Set<Element>();
 
   override open(visit: Visit): void {
@@ -43,38 +45,44 @@ class RecordingWriter extends FlowWriter {
   }
 }
 
-/** The line or row that a changed node is part of. */
+/** Returns the block or table row that a changed node is part of. */
 function lineOf(node: Node): Element | null {
   const block = closest(isElement(node) ? node : parentOf(node), (el) => lookOf(el)?.block);
   const row = block?.closest("tr,[role=row]");
   return row && row.clientHeight < 240 ? row : block;
 }
 
+/** Returns the units for the changed nodes that the snapshot's walk did not visit. */
 function changedElsewhere(visited: Set<Element>): string[] {
   const roots: Element[] = [];
   for (const node of changedNodes()) {
-    if (roots.length === MOST_ELSEWHERE) break;
-    const root =
-      node.isConnected && !visited.has(node as Element) && (!isElement(node) || lookOf(node)) ? lineOf(node) : null;
-    if (root && !visited.has(root) && !isPageRoot(root) && !roots.some((other) => contains(other, root)))
+    if (roots.length === MAX_ELSEWHERE) break;
+    if (!node.isConnected || visited.has(node as Element)) continue;
+    if (isElement(node) && !lookOf(node)) continue;
+    const root = lineOf(node);
+    if (root && !visited.has(root) && !isPageRoot(root) && !roots.some((other) => contains(other, root))) {
       roots.push(root);
+    }
   }
   const lines = new Lines(ELSEWHERE_LIMIT);
-  for (const root of roots.filter((el) => !roots.some((other) => other !== el && contains(other, el)))) {
+  const outermost = roots.filter((el) => !roots.some((other) => other !== el && contains(other, el)));
+  for (const root of outermost) {
     if (!lines.full) walk(root, new FlowWriter(lines, false));
     lines.end();
   }
   return lines.units;
 }
 
-function take({ after, screen }: SnapshotRequest): SnapshotReply {
-  const large = screen || isLarge(LARGEST_WHOLE);
-  if (!after || screen || !before || (large && !before.screenful && isLarge(LARGEST_WHOLE * 4))) {
-    before = { screenful: large ? new Screenful() : null, scrollY };
+function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
+  const large = screen || isLarge(MAX_WHOLE_PAGE_ELEMENTS);
+  // The second snapshot covers what the first did, unless the page has grown far too large for that.
+  const hasOutgrown = (): boolean => large && !baseline?.screenful && isLarge(MAX_WHOLE_PAGE_ELEMENTS * 4);
+  if (!after || screen || !baseline || hasOutgrown()) {
+    baseline = { screenful: large ? new Screenful() : null, scrollY };
   }
-  const { screenful } = before;
+  const { screenful } = baseline;
   const lines = new Lines(0);
-  const writer = new RecordingWriter(lines, false);
+  const writer = new TrackingWriter(lines, false);
   const floats = findFloats();
   for (const el of floats) {
     walk(el, writer);
@@ -82,19 +90,20 @@ function take({ after, screen }: SnapshotRequest): SnapshotReply {
   }
   walk(document.documentElement, writer, { narrow: screenful?.narrow, skip: new Set(floats) });
   lines.end();
-  const scroller = document.scrollingElement;
+
   return {
     units: joinUnits(lines.units),
     partial: screenful !== null,
     rotated: false,
-    more: scroller && window !== top ? moreToScroll(scroller).join() : "",
+    more: frameScrollDirections(),
     gate: after ? findGate(floats) : "",
     elsewhere: after && screenful && !screen ? joinUnits(changedElsewhere(writer.visited)) : "",
     removed: after && screenful !== null && hasRemoved(),
-    jumped: screenful !== null && Math.abs(scrollY - before.scrollY) > innerHeight / 2,
+    jumped: screenful !== null && Math.abs(scrollY - baseline.scrollY) > innerHeight / 2,
   };
 }
 
+/** Takes one snapshot of a pair. */
 export function snapshot(request: SnapshotRequest): SnapshotReply {
-  return withRefs(() => take(request));
+  return withRefs(() => takeSnapshot(request));
 }

@@ -1,4 +1,5 @@
-// Walks what a person can see, in reading order, and tells a sink.
+// Walks the visible content of the page in reading order, and passes it to a Sink. Every view is built on this walk, so
+// it is the hottest code in the script: avoid allocations and DOM reads per node.
 
 import { Has } from "../dom/attributes";
 import { suspectRoot } from "../dom/closed";
@@ -10,72 +11,68 @@ import { hasWord, tidy } from "../dom/text";
 import { isFrame, parentOf, referenced } from "../dom/tree";
 import { controlItem, type Item, itemFor } from "../semantics/items";
 import { nameOf } from "../semantics/names";
-import { CONTROLS, FIELDS, GROUPS, roleAs, roleOf, TOGGLES } from "../semantics/roles";
+import { CONTROLS, FIELDS, GROUPS, roleOf, roleOfLook, TOGGLES } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
 import { inReadingOrder, takesText } from "../semantics/values";
 
+/** One element, as a sink sees it. */
 export interface Visit {
   look: Look;
   role: string;
+  /** Set if the element gets a mark. */
   item: Item | null;
-  /** Set for the ancestors of where a walk starts, whose beginnings have been told before. */
+  /** Set for the ancestors of the node at which the walk starts. An earlier walk has already opened them. */
   resumed: boolean;
 }
 
+/** Receives the elements and the text of a walk. */
 export interface Sink {
   /** Set by the sink to end the walk. */
   readonly done: boolean;
-  /** Set by a sink that wants text again that a mark's name already says. */
-  readonly repeats?: boolean;
+  /** Set by a sink that also wants text that is already part of a mark's name or value. */
+  readonly wantsAllText?: boolean;
   open(visit: Visit): void;
   close?(visit: Visit): void;
   /** `from` is the text's node, or the element that generates it. */
   text?(text: string, look: Look, from: Node): void;
-  /** Whether it takes the text of several of this element's children in one piece, without being told of their elements. */
+  /**
+   * Reports whether the sink accepts the text of several of this element's children in one piece, without visits to the
+   * plain inline elements among them. That is much faster (see dom/prose.ts).
+   */
   joins?(look: Look): boolean;
   image?(name: string, from: Node): void;
 }
 
+/** Limits a walk to a part of the tree. */
 export interface Bounds {
+  /** The node to start at, and the node to stop before. */
   from?: Node | null;
   until?: Node | null;
-  /** Elements that are told elsewhere. */
+  /** Elements to leave out, because another walk covers them. */
   skip?: ReadonlySet<Node>;
-  /** Narrows an element's children to those worth visiting. */
+  /** Returns those of an element's children that are worth visiting. */
   narrow?(look: Look, children: Node[]): Node[];
 }
 
-/** What the marks around a node have said of it. */
+/** The marks around a node. The walk uses this to avoid repeating text that a mark already shows. */
 interface Context {
-  said: string;
+  /** The name, and for a field the value, of the enclosing control. */
+  markText: string;
+  /** The text node that names the enclosing container. */
   caption?: Node | undefined;
   inControl: boolean;
-  /** Inside an editor, whose text is its value. */
-  silent: boolean;
+  /** Set inside an editor, whose text is shown as its value. */
+  inEditor: boolean;
 }
 
-const OUTSIDE: Context = { said: "", inControl: false, silent: false };
-const OPAQUE = new Set([
-  "input",
-  "textarea",
-  "img",
-  "video",
-  "audio",
-  "canvas",
-  "progress",
-  "meter",
-  "option",
-  "br",
-  "defs",
-  "symbol",
-  "title",
-  "desc",
-  "noscript",
-  "iframe",
-]);
+const OUTSIDE_MARKS: Context = { markText: "", inControl: false, inEditor: false };
+/** The tags whose children are not walked. */
+const LEAF_TAGS = new Set(
+  "input textarea img video audio canvas progress meter option br defs symbol title desc noscript iframe".split(" "),
+);
 
-/** The field that each element with an id is the only label of. */
+/** Maps each element that comes first in a field's aria-labelledby to that field. */
 const fieldsLabelledIn = perPass((root: Node) => {
   const fields = new Map<Element, Element>();
   for (const el of (root as ParentNode).querySelectorAll("[aria-labelledby]")) {
@@ -86,18 +83,24 @@ const fieldsLabelledIn = perPass((root: Node) => {
   return fields;
 });
 
-/** The control that el is the label of, if that is listed. */
-function labelled({ el, tag, has }: Look, role: string): Item | null {
+/** Returns the control that an element labels, if that control gets a mark. */
+function controlLabelledBy({ el, tag, has }: Look, role: string): Item | null {
   let control: Element | null | undefined = tag === "label" ? (el as HTMLLabelElement).control : null;
   if (!control && role !== "heading" && has & Has.id) control = fieldsLabelledIn(el.getRootNode()).get(el);
   return control ? controlItem(control, lookOf(control), roleOf(control) || "clickable") : null;
 }
 
+/** Returns a child's text if it can join a run of plain text, or null if the child must be visited. */
+function joinableText(parent: Look, child: Node, nodeType: number): string | null {
+  if (nodeType === Node.TEXT_NODE) return (child as Text).data;
+  return nodeType === Node.ELEMENT_NODE ? proseOf(parent.css, child as Element) : "";
+}
+
 class Walker {
-  /** The start and its ancestors, until the start is reached. */
+  /** The start node and its ancestors. It is null once the walk has reached the start. */
   #path: Set<Node> | null = null;
   #ended = false;
-  /** The code editors whose fields have been told, with their text as the value. */
+  /** The surfaces of the code editors seen so far. Their text has already been shown as a field's value. */
   readonly #editors = new Set<Node | null>();
 
   constructor(
@@ -110,60 +113,56 @@ class Walker {
     }
   }
 
-  element(look: Look, outer: Context): void {
+  visit(look: Look, outer: Context): void {
     const { el, tag } = look;
     if (el === this.bounds.from) this.#path = null;
-    const role = roleAs(look);
+    const role = roleOfLook(look);
     learnProse(look);
-    if (GROUPS.has(role)) outer = OUTSIDE;
-    else if (this.#editors.size > 0 && this.#editors.has(look.parent?.el ?? null)) outer = { ...outer, silent: true };
-    let item = outer.silent && !CONTROLS.has(role) ? null : itemFor(look, role, outer.inControl);
-    // A control that its label stands for is told at the label.
+    if (GROUPS.has(role)) outer = OUTSIDE_MARKS;
+    else if (this.#editors.size > 0 && this.#editors.has(look.parent?.el ?? null)) outer = { ...outer, inEditor: true };
+    let item = outer.inEditor && !CONTROLS.has(role) ? null : itemFor(look, role, outer.inControl);
+    // A control whose surface is its label gets its mark at the label.
     if (item && item.surface !== el && item.surface.localName === "label") item = null;
-    const control = item && !item.holder ? null : labelled(look, role);
+    const control = item && !item.holder ? null : controlLabelledBy(look, role);
     if (control?.surface === el) item = control;
     const visit: Visit = { look, role, item, resumed: this.#path !== null };
-    if (item?.allSaid && !this.sink.repeats && !visit.resumed) {
+    if (item?.onlyName && !this.sink.wantsAllText && !visit.resumed) {
       this.sink.open(visit);
       this.sink.close?.(visit);
       return;
     }
-    const inner = this.#inside(item, control, outer, el);
+    const inner = this.#innerContext(item, control, outer, el);
     suspectRoot(el, tag);
     this.sink.open(visit);
-    if (!visit.resumed) this.#picture(look, role, inner);
-    if (!OPAQUE.has(tag) && !(item && isFrame(el)) && !(tag === "select" && role === "combobox")) {
-      if (!visit.resumed) this.#generated(look, "::before", inner);
-      this.#children(look, inner);
-      if (!this.#ended) this.#generated(look, "::after", inner);
+    if (!visit.resumed) this.#emitImage(look, role, inner);
+    const isLeaf = LEAF_TAGS.has(tag) || (item && isFrame(el)) || (tag === "select" && role === "combobox");
+    if (!isLeaf) {
+      if (!visit.resumed) this.#emitGenerated(look, "::before", inner);
+      this.#visitChildren(look, inner);
+      if (!this.#ended) this.#emitGenerated(look, "::after", inner);
     }
     this.sink.close?.(visit);
   }
 
-  #inside(item: Item | null, control: Item | null, outer: Context, el: Element): Context {
-    if (control) return { ...outer, said: control.name, inControl: true };
+  /** Returns the context for an element's children. `control` is the control that the element labels, if any. */
+  #innerContext(item: Item | null, control: Item | null, outer: Context, el: Element): Context {
+    if (control) return { ...outer, markText: control.name, inControl: true };
     if (!item) return outer;
     if (item.holder) return { ...outer, caption: item.caption };
     if (isEditor(item)) this.#editors.add(item.surface);
-    const silent = item.role !== "link" && takesText(el);
+    const inEditor = item.role !== "link" && takesText(el);
     return {
-      said: FIELDS.has(item.role) && !silent ? `${item.name} ${valueOf(item)}` : item.name,
+      markText: FIELDS.has(item.role) && !inEditor ? `${item.name} ${valueOf(item)}` : item.name,
       inControl: true,
-      silent: silent || outer.silent,
+      inEditor: inEditor || outer.inEditor,
     };
   }
 
-  #children(look: Look, context: Context): void {
+  #visitChildren(look: Look, context: Context): void {
     const { skip, until, from } = this.bounds;
     const all = look.css.inline ? look.children() : inReadingOrder(look.children());
-    const joining =
-      !context.inControl &&
-      !context.silent &&
-      !context.caption &&
-      this.#editors.size === 0 &&
-      all.length > 1 &&
-      this.sink.joins?.(look) &&
-      holdsProse(look);
+    const isOutsideMarks = !context.inControl && !context.inEditor && !context.caption && this.#editors.size === 0;
+    const joining = isOutsideMarks && all.length > 1 && this.sink.joins?.(look) && holdsProse(look);
     let run = "";
     let runStart: Node | null = null;
     for (const child of this.bounds.narrow?.(look, all) ?? all) {
@@ -172,14 +171,7 @@ class Walker {
       if (this.#ended) break;
       if (child === from) this.#path = null;
       const type = child.nodeType;
-      const prose =
-        !joining || this.#path
-          ? null
-          : type === Node.TEXT_NODE
-            ? (child as Text).data
-            : type === Node.ELEMENT_NODE
-              ? proseOf(look.css, child as Element)
-              : "";
+      const prose = joining && !this.#path ? joinableText(look, child, type) : null;
       if (prose !== null) {
         run += prose;
         runStart ??= child;
@@ -189,50 +181,49 @@ class Walker {
       run = "";
       runStart = null;
       if (type === Node.TEXT_NODE) {
-        this.#text((child as Text).data, look, child, context);
+        this.#emitText((child as Text).data, look, child, context);
       } else if (type === Node.ELEMENT_NODE && !skip?.has(child)) {
         const inner = lookUnder(look, child as Element);
-        if (inner) this.element(inner, context);
+        if (inner) this.visit(inner, context);
       }
       this.#path = null;
     }
     if (runStart) this.sink.text?.(run, look, runStart);
   }
 
+  /** Reports whether a text should go to the sink, which it should not if an enclosing mark already shows it. */
   #isNew(text: string, from: Node, context: Context): boolean {
-    if (this.sink.repeats) return true;
-    if (context.silent || from === context.caption) return false;
-    // A symbol inside a control is its icon.
-    return (
-      !context.inControl ||
-      context.said === "" ||
-      (text !== context.said && hasWord(text) && !context.said.includes(tidy(text)))
-    );
+    if (this.sink.wantsAllText) return true;
+    if (context.inEditor || from === context.caption) return false;
+    if (!context.inControl || context.markText === "") return true;
+    // A text without letters or digits inside a control is its icon.
+    return text !== context.markText && hasWord(text) && !context.markText.includes(tidy(text));
   }
 
-  #text(text: string, look: Look, from: Node, context: Context): void {
+  #emitText(text: string, look: Look, from: Node, context: Context): void {
     if (!this.sink.text) return;
     if (!text.trim()) {
-      if (!context.silent || this.sink.repeats) this.sink.text(text, look, from);
+      if (!context.inEditor || this.sink.wantsAllText) this.sink.text(text, look, from);
     } else if (this.#isNew(text, from, context) && look.shows(from)) {
       this.sink.text(text, look, from);
     }
   }
 
-  #generated(look: Look, which: "::before" | "::after", context: Context): void {
+  #emitGenerated(look: Look, which: "::before" | "::after", context: Context): void {
     const text = this.sink.text && look.css.mayGenerate ? generatedText(look.el, which) : "";
-    if (text) this.#text(text, look, look.el, context);
+    if (text) this.#emitText(text, look, look.el, context);
   }
 
-  #picture(look: Look, role: string, context: Context): void {
-    // A picture in a control is its icon.
-    if (role !== "img" || !this.sink.image || (context.inControl && context.said)) return;
+  #emitImage(look: Look, role: string, context: Context): void {
+    // An image inside a named control is its icon.
+    if (role !== "img" || !this.sink.image || (context.inControl && context.markText)) return;
     const name = nameOf(look.el, role);
     if (name && this.#isNew(name, look.el, context) && look.shown) this.sink.image(name, look.el);
   }
 }
 
+/** Walks the visible content of `root`, which may be null or hidden. */
 export function walk(root: Element | null, sink: Sink, bounds: Bounds = {}): void {
   const look = root && lookOf(root);
-  if (look) new Walker(sink, bounds).element(look, OUTSIDE);
+  if (look) new Walker(sink, bounds).visit(look, OUTSIDE_MARKS);
 }
