@@ -10,32 +10,35 @@ import (
 	"gateway/libs/problem"
 )
 
-// Patience is how long the caller of an action has asked to wait, and so how long a busy page is waited for.
+// BusyTimeout returns how long an action waits for a page that a script keeps busy. That is the longest wait that the
+// caller has asked for, whether for the conditions or for a step.
 func Patience(args catalog.ActArgs) time.Duration {
-	patience := wait.Millis(args.TimeoutMs, 0)
+	timeout := wait.Millis(args.TimeoutMs, 0)
 	if args.TimeoutMs == nil && len(args.AwaitConditions) > 0 {
-		patience = wait.DefaultTimeout
+		timeout = wait.DefaultTimeout
 	}
 	for _, step := range args.Steps {
-		patience = max(patience, stepPatience(step))
+		timeout = max(timeout, stepBusyTimeout(step))
 	}
-	return patience
+	return timeout
 }
 
-// stepPatience is how long a step waits for its target, or for what must follow from it.
-func stepPatience(step catalog.Step) time.Duration {
+// stepBusyTimeout returns how long a step has asked to wait for its target or its outcome.
+func stepBusyTimeout(step catalog.Step) time.Duration {
 	if step.ByMeaning() || step.Then != nil {
-		return wait.Millis(step.WaitMs, keptLimit)
+		return wait.Millis(step.WaitMs, recipeTimeout)
 	}
 	return wait.Millis(step.WaitMs, 0)
 }
 
-// withLimit is context.WithTimeout, but does not cut short the caller's wait for a busy page.
-func withLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, limit+page.PatienceLeft(ctx))
+// withExtendedTimeout is context.WithTimeout, extended by the time that the caller is still willing to wait for a busy
+// page.
+func withExtendedTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, timeout+page.PatienceLeft(ctx))
 }
 
-// explainBusy adds to a PAGE_BUSY failure how much of the step's input was sent. Other errors pass unchanged.
+// explainBusy adds to a PAGE_BUSY failure how much of the step's input was sent, so that the caller knows whether to
+// repeat the step. Other errors pass unchanged.
 func (r *run) explainBusy(s *step, err error) error {
 	if !problem.Is(err, problem.PageBusy) {
 		return err
@@ -43,7 +46,7 @@ func (r *run) explainBusy(s *step, err error) error {
 	busy := problem.From(err)
 	switch {
 	case s.sent:
-		return problem.New(busy.Code, "the input was sent (%s), but %s", s.done.Summary, busy.Message).
+		return problem.New(busy.Code, "the input was sent (%s), but %s", s.result.Summary, busy.Message).
 			Try("do not repeat it: %s", busy.Hint)
 	case r.touched:
 		return problem.New(busy.Code, "part of the input may have been sent, but %s", busy.Message).
@@ -52,7 +55,8 @@ func (r *run) explainBusy(s *step, err error) error {
 	return problem.New(busy.Code, "the input was not sent: %s", busy.Message).Try("%s", busy.Hint)
 }
 
-// busyAfterwards returns the failure for a call that did its work and then met a busy page, or nil.
+// busyAfterwards returns the failure of a call that has done its work and then met a busy page, or nil if the page was
+// not busy. done says what the call has done.
 func busyAfterwards(ctx context.Context, done string) error {
 	cause := page.GaveUp(ctx)
 	if cause == nil {

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -9,68 +10,86 @@ import (
 	"gateway/libs/problem"
 )
 
-// A page may set a box's state from a timer.
-const checkLimit = time.Second
+// checkedTimeout is how long a box has to reach its new state, which a page may set from a timer.
+const checkedTimeout = time.Second
 
-func (r *run) check(ctx context.Context, s *step) error {
-	t, err := r.locate(ctx, s, s.Target)
-	if err != nil {
-		return err
-	}
-	return r.setChecked(ctx, s, t, s.Action == "check")
+// checkboxClick is the gesture of check and uncheck.
+type checkboxClick struct {
+	onTarget
+	// want is the state to reach, "true" or "false", and verb is "check" or "uncheck".
+	want, verb string
 }
 
-func (r *run) setChecked(ctx context.Context, s *step, t *target, on bool) error {
-	want, verb := "false", "uncheck"
-	if on {
-		want, verb = "true", "check"
+func (r *run) resolveCheck(ctx context.Context, s *step) (gesture, error) {
+	t, err := r.locate(ctx, s, s.Target)
+	if err != nil {
+		return nil, err
 	}
+	return r.gestureToCheck(s, t, s.Action == "check")
+}
+
+// gestureToCheck returns the gesture that checks or unchecks a target, or nil if the target is in that state already.
+func (r *run) gestureToCheck(s *step, t *target, checked bool) (gesture, error) {
+	want := strconv.FormatBool(checked)
+	verb := checkVerb(checked)
 	switch {
 	case t.Checked == "":
-		return problem.New(problem.NotEditable, "%s has no checked state", t).Try("click it instead")
+		return nil, problem.New(problem.NotEditable, "%s has no checked state", t).Try("click it instead")
 	case t.Checked == want:
-		s.done.Summary = t.String() + " is already " + verb + "ed"
-		return nil
-	case !on && strings.HasSuffix(t.Role, "radio"):
-		return problem.New(problem.NotEditable, "%s is a radio button, which cannot be unchecked", t).
+		s.result.Summary = t.String() + " is already " + verb + "ed"
+		return nil, nil
+	case !checked && strings.HasSuffix(t.Role, "radio"):
+		return nil, problem.New(problem.NotEditable, "%s is a radio button, which cannot be unchecked", t).
 			Try("check another of its group")
 	}
-	if err := r.aim(ctx, s, t, pressing); err != nil {
+	r.summarize(s, verb+"ed", verb, "%s", t)
+	return checkboxClick{onTarget{r, s, t}, want, verb}, nil
+}
+
+func checkVerb(checked bool) string {
+	if checked {
+		return "check"
+	}
+	return "uncheck"
+}
+
+func (g checkboxClick) send(ctx context.Context) error {
+	g.step.verify = g.verify
+	if err := g.clickOn(ctx, g.step, g.target); err != nil || g.target.Checked != "mixed" {
 		return err
 	}
-	r.say(s, verb+"ed", verb, "%s", t)
-	if r.dry {
-		return nil
+	// The first click takes a mixed box to one of the two states, which may be the wrong one.
+	state, err := g.readState(ctx)
+	if err != nil || state == g.want || state == "mixed" {
+		return err
 	}
-	state := func(ctx context.Context) (string, error) {
-		now, err := page.Call[*string](ctx, t.Doc, "checkedNow", t.ID)
-		if now == nil {
-			// A row may go once it is ticked. Its state can no longer be read, so the answer claims only the click.
-			s.done.Summary = "clicked " + t.String() + ", which has since gone from the page"
-			return want, err
+	return g.clickOn(ctx, g.step, g.target)
+}
+
+func (g checkboxClick) verify(ctx context.Context) error {
+	deadline := time.Now().Add(checkedTimeout)
+	for {
+		state, err := g.readState(ctx)
+		if err != nil || state == g.want {
+			return err
 		}
-		return *now, err
-	}
-	s.verify = func(ctx context.Context) error {
-		for deadline := time.Now().Add(checkLimit); ; {
-			if now, err := state(ctx); now == want || err != nil {
-				return err
-			}
-			if time.Now().After(deadline) {
-				return problem.New(problem.NoEffect, "%s was clicked but is not %sed", t, verb).
-					Try("the page may not allow it: read what changed")
-			}
-			if err := page.Sleep(ctx, retryDelay); err != nil {
-				return err
-			}
+		if time.Now().After(deadline) {
+			return problem.New(problem.NoEffect, "%s was clicked but is not %sed", g.target, g.verb).
+				Try("the page may not allow it: read what changed")
+		}
+		if err := page.Sleep(ctx, retryDelay); err != nil {
+			return err
 		}
 	}
-	if err := r.clickOn(ctx, s, t); err != nil || t.Checked != "mixed" {
-		return err
+}
+
+// readState returns the box's state. A box may go once it is ticked, as in a to-do list. That counts as the wanted
+// state, but the summary then claims only the click.
+func (g checkboxClick) readState(ctx context.Context) (string, error) {
+	state, err := page.Call[*string](ctx, g.target.Doc, "checkedNow", g.target.ID)
+	if state == nil {
+		g.step.result.Summary = "clicked " + g.target.String() + ", which has since gone from the page"
+		return g.want, err
 	}
-	// A mixed box goes to one state first, which may be the other one.
-	if now, err := state(ctx); err != nil || now == want || now == "mixed" {
-		return err
-	}
-	return r.clickOn(ctx, s, t)
+	return *state, err
 }

@@ -7,43 +7,57 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
-const dialogCloseLimit = 2 * time.Second
+// dialogCloseTimeout is how long the browser has to report that an answered dialog has closed.
+const dialogCloseTimeout = 2 * time.Second
 
-// answer closes the open dialog, which goes on with the action that raised it.
-func (r *run) answer(ctx context.Context, s *step) error {
+// dialogAnswer is the gesture that closes the open JavaScript dialog, which resumes the action that raised it.
+type dialogAnswer struct {
+	*run
+	step   *step
+	dialog *catalog.Dialog
+}
+
+func (r *run) resolveDialog(_ context.Context, s *step) (gesture, error) {
 	dialog := r.tab.Dialog()
 	if dialog == nil {
-		return problem.New(problem.NoDialog, "no dialog is open in %s", r.tab.ID()).
+		return nil, problem.New(problem.NoDialog, "no dialog is open in %s", r.tab.ID()).
 			Try("a dialog that the page draws itself is answered by clicking its buttons")
 	}
-	params := pagedomain.HandleJavaScriptDialogParams{Accept: *s.Accept, PromptText: dialog.Default}
+	if s.text() != "" && dialog.Type != "prompt" {
+		return nil, problem.New(problem.BadRequest, "%s takes no text", dialog).Try("leave the text out")
+	}
+	if *s.Accept {
+		r.summarize(s, "accepted", "accept", "%s", dialog)
+	} else {
+		r.summarize(s, "dismissed", "dismiss", "%s", dialog)
+	}
+	return dialogAnswer{r, s, dialog}, nil
+}
+
+// aim has nothing to do: the dialog is the browser's, not the page's.
+func (g dialogAnswer) aim(context.Context) error { return nil }
+
+// send cannot use sendTo, because the page answers no call while the dialog is open.
+func (g dialogAnswer) send(ctx context.Context) error {
+	s := g.step
+	params := pagedomain.HandleJavaScriptDialogParams{Accept: *s.Accept, PromptText: g.dialog.Default}
 	if s.Text != nil {
 		params.PromptText = *s.Text
-		if dialog.Type != "prompt" && *s.Text != "" {
-			return problem.New(problem.BadRequest, "%s takes no text", dialog).Try("leave the text out")
-		}
 	}
-	r.say(s, "dismissed", "dismiss", "%s", dialog)
-	if *s.Accept {
-		r.say(s, "accepted", "accept", "%s", dialog)
+	if g.before == nil {
+		g.before = g.interrupted
 	}
-	if r.dry {
-		return nil
-	}
-	if r.before == nil {
-		r.before = r.interrupted
-	}
-	r.inheritStanding(s)
-	r.activity.Sending()
-	r.touched = true
-	r.sending = true
+	g.inheritAlerts(s)
+	g.activity.Sending()
+	g.noteSending()
 	s.sent = true
-	_, err := cdp.Call(ctx, r.tab.Session, pagedomain.HandleJavaScriptDialog, params)
-	if err == nil {
-		r.tab.Await(ctx, dialogCloseLimit, func() bool { return r.tab.Dialog() != dialog })
+	if _, err := cdp.Call(ctx, g.tab.Session, pagedomain.HandleJavaScriptDialog, params); err != nil {
+		return err
 	}
-	return err
+	g.tab.Await(ctx, dialogCloseTimeout, func() bool { return g.tab.Dialog() != g.dialog })
+	return nil
 }

@@ -2,170 +2,113 @@ package act
 
 import (
 	"context"
-	"strconv"
-	"strings"
 
 	"gateway/bridge/tab/page"
 	"gateway/libs/problem"
-	"gateway/libs/textfmt"
 )
 
-// set gives a field a value in whichever way suits it.
-func (r *run) set(ctx context.Context, s *step) error {
-	t, err := r.locate(ctx, s, s.Target)
+// resolveFill resolves fill, which replaces a field's text, and type, which adds to it.
+func (r *run) resolveFill(ctx context.Context, s *step) (gesture, error) {
+	t, err := r.locateField(ctx, s)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	switch {
-	case t.Checked != "":
-		on, err := strconv.ParseBool(
-			strings.NewReplacer("on", "true", "yes", "true", "off", "false", "no", "false").
-				Replace(strings.ToLower(s.text())),
-		)
-		if err != nil {
-			return problem.New(problem.BadRequest, "%s takes true or false, not %.40q", t, s.text()).
-				Try("for a radio button, select the one to check and give true")
-		}
-		s.done.Action = map[bool]string{true: "check", false: "uncheck"}[on]
-		return r.setChecked(ctx, s, t, on)
-	case t.Kind == "select" || t.Kind == "other" && (t.Role == "combobox" || t.Role == "listbox"):
-		s.done.Action = "select"
-		return r.chooseIn(ctx, s, t)
-	}
-	s.done.Action = "fill"
-	return r.fillIn(ctx, s, t)
+	return r.gestureToFill(ctx, s, t)
 }
 
-func (r *run) fill(ctx context.Context, s *step) error {
+// locateField finds the step's target or, if the step names none, the element that has the focus.
+func (r *run) locateField(ctx context.Context, s *step) (*target, error) {
 	if s.Given() {
-		t, err := r.locate(ctx, s, s.Target)
-		if err != nil {
-			return err
-		}
-		return r.fillIn(ctx, s, t)
+		return r.locate(ctx, s, s.Target)
 	}
-	ref, err := r.focused(ctx)
+	focused, err := r.focusedElement(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if ref.ID == 0 {
-		return problem.New(problem.NoTarget, "no field has the focus").Try("give the field's mark")
+	if focused.ID == 0 {
+		return nil, problem.New(problem.NoTarget, "no field has the focus").Try("give the field's mark")
 	}
-	t, err := inspect(ctx, ref)
-	if err != nil {
-		return err
-	}
-	return r.fillIn(ctx, s, t)
+	return inspect(ctx, focused)
 }
 
-func (r *run) fillIn(ctx context.Context, s *step, t *target) (err error) {
+// gestureToFill returns the gesture that suits a target's kind of field. The field is the target itself, or the input
+// that the target wraps.
+func (r *run) gestureToFill(ctx context.Context, s *step, t *target) (gesture, error) {
 	field := t
 	if t.Inner != 0 {
-		field, err = inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner})
+		inner, err := inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner})
 		if err != nil {
-			return err
+			return nil, err
 		}
+		field = inner
 	}
+	if field.Kind == "select" {
+		return r.gestureToSelect(ctx, s, t)
+	}
+	if err := checkTakesText(t, field); err != nil {
+		return nil, err
+	}
+	text, isSecret, err := r.textToEnter(ctx, s, field)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case isSecret:
+	case r.dryRun:
+		s.result.WouldType = &text
+	default:
+		s.result.Typed = &text
+	}
+
+	r.summarize(s, "filled", "fill", "%s", field)
 	switch field.Kind {
-	case "select":
-		return r.chooseIn(ctx, s, t)
-	case "file":
+	case "picker":
+		return r.gestureToPick(ctx, s, field, text)
+	case "slider":
+		return r.gestureToSlide(s, field, text)
+	case "terminal":
+		r.summarize(s, "typed into", "type into", "%s", field)
+		return terminalEntry{onTarget{r, s, field}, text}, nil
+	}
+	entry := &textEntry{
+		onTarget:  onTarget{r, s, t},
+		field:     field,
+		text:      text,
+		isSecret:  isSecret,
+		appending: s.Action == "type" && !s.ClearFirst,
+	}
+	if entry.appending {
+		r.summarize(s, "typed into", "type into", "%s", field)
+	}
+	return entry, entry.checkFits()
+}
+
+// checkTakesText refuses a field that cannot be given text. t is the field, or the element that wraps it.
+func checkTakesText(t, field *target) error {
+	switch {
+	case field.Kind == "file":
 		return problem.New(problem.NotEditable, "%s takes files, not text", t).Try("use upload")
-	case "other":
+	case field.Kind == "other":
 		return problem.New(problem.NotEditable, "%s takes no text", t).
 			Try("click it, or use select or check; a grid's cell may take dblclick, and then type")
-	}
-	if field.ReadOnly {
+	case field.ReadOnly:
 		return problem.New(problem.NotEditable, "%s is read-only", field).
 			Try("if it opens a picker, click it and choose there")
 	}
-	text, secret, err := r.textFor(ctx, s, field)
+	return nil
+}
+
+// gestureToPick returns the gesture for a field whose picker is the browser's own, such as a date or a colour.
+func (r *run) gestureToPick(ctx context.Context, s *step, field *target, text string) (gesture, error) {
+	want, err := page.Call[string](ctx, field.Doc, "pick", field.ID, text, previewOnly)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !secret && r.dry {
-		s.done.WouldType = &text
-	} else if !secret {
-		s.done.Typed = &text
-	}
-	r.say(s, "filled", "fill", "%s", field)
-	switch field.Kind {
-	case "picker":
-		return r.pick(ctx, s, field, text)
-	case "slider":
-		return r.slide(ctx, s, field, text)
-	case "terminal":
-		return r.relay(ctx, s, field, text)
-	}
-	e := &entry{
-		run:       r,
-		step:      s,
-		field:     field,
-		text:      text,
-		secret:    secret,
-		appending: s.Action == "type" && !s.ClearFirst,
-	}
-	if e.appending {
-		r.say(s, "typed into", "type into", "%s", field)
-	}
-	if err := e.plan(); err != nil {
-		return err
-	}
-	if err := r.aim(ctx, s, t, pressing); err != nil || r.dry {
-		return err
-	}
-	return r.send(ctx, field.Doc, func(ctx context.Context) error {
-		if s.Given() {
-			if err := r.pace.Glide(ctx, r.gesture(0), t.point); err != nil {
-				return err
-			}
-		}
-		return e.enter(ctx)
-	})
+	return assignment{onTarget: onTarget{r, s, field}, method: "pick", value: text, want: want}, nil
 }
 
-func quoted(value string) string {
-	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(value, 300)))
-}
-
-func quotedList(values []string) string {
-	list := make([]string, len(values))
-	for i, value := range values {
-		list[i] = quoted(value)
-	}
-	return strings.Join(list, ", ")
-}
-
-func mismatch(t *target, value string) error {
-	return problem.New(problem.ValueMismatch, "%s holds %s, not what it was given", t, quoted(value)).
+// mismatchError returns the failure for a field that holds another value than it was given.
+func mismatchError(field *target, value string) error {
+	return problem.New(problem.ValueMismatch, "%s holds %s, not what it was given", field, quoted(value)).
 		Try("the page limits what it takes: read what changed, and give a value that fits")
-}
-
-// pick sets a field whose picker is the browser's own.
-func (r *run) pick(ctx context.Context, s *step, t *target, text string) error {
-	want, err := page.Call[string](ctx, t.Doc, "pick", t.ID, text, true)
-	if err != nil {
-		return err
-	}
-	return r.assign(ctx, s, t, want, "pick", text)
-}
-
-// assign has the script set a native control, and checks later that the page has let the value stand.
-func (r *run) assign(ctx context.Context, s *step, t *target, want, method string, value any) error {
-	if err := r.aim(ctx, s, t, pressing); err != nil || r.dry {
-		return err
-	}
-	s.verify = func(ctx context.Context) error {
-		held, err := page.Call[*string](ctx, t.Doc, "assignedValue", t.ID)
-		s.done.Value = held
-		if err == nil && held != nil && *held != want {
-			return problem.New(problem.ValueMismatch, "%s was given %s, and the page then set it to %s", t, quoted(want), quoted(*held)).
-				Try("the page has refused the value, or has acted on it as a menu does: read what changed before repeating it")
-		}
-		return err
-	}
-	return r.send(ctx, t.Doc, func(ctx context.Context) error {
-		s.sent = true
-		return t.Doc.Do(ctx, method, t.ID, value, false)
-	})
 }

@@ -5,88 +5,116 @@ import (
 	"context"
 
 	"gateway/bridge/tab/input"
-	"gateway/bridge/tab/page"
-	"gateway/bridge/tab/view"
 )
 
-func keyOf(s *step) string { return cmp.Or(s.text(), "Enter") }
+// focus is the gesture that gives an element the keyboard focus.
+type focus struct{ onTarget }
 
-// focused finds the element that has the focus. The ref's ID is 0 if none has.
-func (r *run) focused(ctx context.Context) (page.Ref, error) {
-	return r.Reader.Descend(ctx, func(doc *page.Doc, _ view.Place) (view.Place, error) {
-		return page.Read[view.Place](ctx, doc, "focusPlace")
+func (r *run) resolveFocus(ctx context.Context, s *step) (gesture, error) {
+	t, err := r.locate(ctx, s, s.Target)
+	if err != nil {
+		return nil, err
+	}
+	r.summarize(s, "focused", "focus", "%s", t)
+	return focus{onTarget{r, s, t}}, nil
+}
+
+func (g focus) send(ctx context.Context) error {
+	g.step.sent = true
+	return g.sendTo(ctx, g.target.Doc, func(ctx context.Context) error {
+		return g.target.Doc.Do(ctx, "focus", g.target.ID)
 	})
 }
 
-func (r *run) focus(ctx context.Context, s *step) error {
-	t, err := r.ready(ctx, s, pressing)
-	if err != nil {
-		return err
-	}
-	r.say(s, "focused", "focus", "%s", t)
-	if r.dry {
-		return nil
-	}
-	s.sent = true
-	return r.send(ctx, t.Doc, func(ctx context.Context) error { return t.Doc.Do(ctx, "focus", t.ID) })
+// keyPress is the gesture of press. Its target is nil if the key goes to whichever element has the focus.
+type keyPress struct{ onTarget }
+
+// key returns the key that a press step names.
+func (s *step) key() string { return cmp.Or(s.text(), "Enter") }
+
+func parseKey(s *step) (err error) {
+	s.chord, err = input.ParseChord(s.key())
+	return err
 }
 
-func (r *run) press(ctx context.Context, s *step) error {
-	var at page.Ref
+func (r *run) resolvePress(ctx context.Context, s *step) (gesture, error) {
+	s.chord = s.chord.With(input.ModifiersNamed(s.Modifiers))
 	if s.Given() {
-		t, err := r.ready(ctx, s, pressing)
+		t, err := r.locate(ctx, s, s.Target)
 		if err != nil {
+			return nil, err
+		}
+		r.summarize(s, "pressed", "press", "%s in %s", s.key(), t)
+		return keyPress{onTarget{r, s, t}}, nil
+	}
+	focused, err := r.focusedElement(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.element = focused
+	r.summarize(s, "pressed", "press", "%s", s.key())
+	return keyPress{onTarget{r, s, nil}}, nil
+}
+
+func (g keyPress) aim(ctx context.Context) error {
+	if g.target != nil {
+		if err := g.onTarget.aim(ctx); err != nil {
 			return err
 		}
-		at = t.Ref
-		r.say(s, "pressed", "press", "%s in %s", keyOf(s), t)
-	} else {
-		var err error
-		at, err = r.focused(ctx)
-		if err != nil {
-			return err
-		}
-		r.say(s, "pressed", "press", "%s", keyOf(s))
 	}
-	s.aimedAt, s.chord = at, s.chord.With(input.ModifiersNamed(s.Modifiers))
-	if r.keyIsNeedless(ctx, s) || r.dry {
-		return nil
+	g.inspectReceiver(ctx)
+	return nil
+}
+
+// inspectReceiver looks at the element that will receive the key, if that bears on the step's outcome. It notes a key
+// that only moves the caret of a field, and the state of a toggle that the key would flip.
+func (g keyPress) inspectReceiver(ctx context.Context) {
+	s := g.step
+	isCheckedCaretKey := s.Then != nil && s.chord.MovesCaret()
+	matters := isCheckedCaretKey || s.chord.Activates()
+	if s.element.ID == 0 || !matters {
+		return
 	}
-	s.verify = func(ctx context.Context) error {
-		now, err := r.focused(ctx)
-		if err != nil || now == at || now.ID == 0 {
-			return err
-		}
-		if t, hidden := inspect(ctx, now); hidden == nil {
-			r.notes = append(r.notes, "the focus is on "+t.String())
-		}
-		return nil
+	receiver, err := inspect(ctx, s.element)
+	if err != nil {
+		return
 	}
-	return r.send(ctx, at.Doc, func(ctx context.Context) error {
-		first := map[bool]string{true: "focus", false: "ping"}[s.Given()]
-		if err := at.Doc.Do(ctx, first, at.ID); err != nil {
+	if isCheckedCaretKey {
+		s.onlyMovesCaret = receiver.Kind == "text" || receiver.Kind == "rich" || receiver.Kind == "code"
+		return
+	}
+	// In a field or a combobox, Enter submits or chooses rather than toggles.
+	if receiver.Kind == "other" && receiver.Role != "combobox" {
+		s.noteToggle(receiver)
+	}
+}
+
+func (g keyPress) send(ctx context.Context) error {
+	s := g.step
+	s.verify = g.noteFocus
+	// Some call must come before the key: see sendTo.
+	firstCall := "ping"
+	if g.target != nil {
+		firstCall = "focus"
+	}
+	return g.sendTo(ctx, s.element.Doc, func(ctx context.Context) error {
+		if err := s.element.Doc.Do(ctx, firstCall, s.element.ID); err != nil {
 			return err
 		}
 		s.sent = true
-		return input.Press(ctx, r.tab.Session, s.chord)
+		return input.Press(ctx, g.tab.Session, s.chord)
 	})
 }
 
-// keyIsNeedless looks at the element that a key goes to, and reports whether that is a toggle in the wanted state.
-// It also notes a key that only moves the caret of a field.
-func (r *run) keyIsNeedless(ctx context.Context, s *step) bool {
-	checksCaretKey := s.Then != nil && s.chord.MovesCaret()
-	if s.aimedAt.ID == 0 || !checksCaretKey && !s.chord.Activates() {
-		return false
+// noteFocus tells the caller where the focus is, if the key has moved it.
+func (g keyPress) noteFocus(ctx context.Context) error {
+	focused, err := g.focusedElement(ctx)
+	if err != nil || focused == g.step.element || focused.ID == 0 {
+		return err
 	}
-	t, hidden := inspect(ctx, s.aimedAt)
-	if hidden != nil {
-		return false
+	// An element that a view would not show is not mentioned.
+	if t, err := inspect(ctx, focused); err == nil {
+		g.addNote("the focus is on " + t.String())
 	}
-	if checksCaretKey {
-		s.movesCaret = t.Kind == "text" || t.Kind == "rich" || t.Kind == "code"
-		return false
-	}
-	// In a field or a combobox, Enter sends or chooses.
-	return t.Kind == "other" && t.Role != "combobox" && r.stateHolds(s, t)
+	return nil
 }

@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	"slices"
 
 	"gateway/libs/catalog"
 )
@@ -133,7 +132,7 @@ func (a *Actor) observeAction() StepObserver {
 	return a.Observers.Actions.ObserveAction()
 }
 
-// NoteWorked tells the observers that the current page is being acted on. The Actor calls it for its own input. Code
+// NotifyTouched tells the observers that the current page is being acted on. The Actor calls it for its own input. Code
 // that changes the page by other means, such as a script, must call it too.
 func (a *Actor) NoteWorked() {
 	if a.Observers.Page != nil {
@@ -141,74 +140,9 @@ func (a *Actor) NoteWorked() {
 	}
 }
 
+// notifyArrival tells the observers that the run has come to a new page.
 func (r *run) notifyArrival(ctx context.Context) {
 	if r.Observers.Page != nil {
 		r.Observers.Page.PageArrived(ctx, &Operation{run: r})
 	}
-}
-
-// notifyFailure reports a failed step, unless none of its input was sent.
-func (r *run) notifyFailure(ctx context.Context, s *step, err error) {
-	if r.touched {
-		r.observer.StepFailed(r.stepReport(ctx, s), err)
-	}
-}
-
-func (r *run) stepReport(ctx context.Context, s *step) StepReport {
-	report := StepReport{
-		Step:          s.Step,
-		Targets:       s.kept,
-		IsPress:       slices.Contains(pressingActions, s.Action),
-		TypedSecret:   s.secret,
-		Sent:          s.sent,
-		TabID:         r.tab.ID(),
-		URLBefore:     s.from.url,
-		URL:           r.tab.URL(),
-		Dialog:        r.tab.Dialog(),
-		Downloaded:    r.happened(s, catalog.DownloadEvent),
-		TabClosed:     r.tab.Closed(),
-		Changed:       r.happened(s, catalog.ChangeEvent),
-		FormRefused:   r.formWasRefused(s),
-		SiteRefused:   r.rebuff(s) != "",
-		SettledBefore: !s.from.unsettled,
-		Settled:       len(r.pending) == 0,
-		LinesBefore:   r.linesBefore(),
-		ToggledTo:     func() string { return r.toggledTo(ctx, s) },
-		Feedback:      func() Feedback { return r.feedback(ctx, s) },
-	}
-	report.Step.Action = s.done.Action
-	if s.Action == "press" {
-		report.Key = keyOf(s)
-		report.IsCaretKey = s.chord.MovesCaret()
-	}
-	for _, opened := range r.activity.News().Tabs[len(s.from.news.Tabs):] {
-		report.OpenedTabs = append(report.OpenedTabs, opened.ID())
-	}
-	return report
-}
-
-// linesBefore returns a function that lists the lines of the baseline, or nil if there is no baseline.
-func (r *run) linesBefore() func() []string {
-	if r.before == nil {
-		return nil
-	}
-	return r.before.texts
-}
-
-// toggledTo returns the new state of the toggle that a step has flipped without leaving the page, or "".
-func (r *run) toggledTo(ctx context.Context, s *step) string {
-	state := r.toggleNow(ctx, s)
-	if state == s.toggleBefore || r.tab.URL() != s.from.url {
-		return ""
-	}
-	return state
-}
-
-func (r *run) feedback(ctx context.Context, s *step) Feedback {
-	feedback := Feedback{Alerts: r.newAlerts(ctx, s)}
-	if said := r.announcements(s); len(said) > 0 {
-		feedback.Announced = true
-		feedback.Announcement = said[len(said)-1].Text
-	}
-	return feedback
 }

@@ -35,12 +35,12 @@ func (o *Operation) Change(ctx context.Context, change func() (changed bool)) {
 	changed := change()
 	r.activity.Sent()
 	if changed {
-		r.settle(ctx, thoroughly)
+		r.settle(ctx, settleFully)
 	}
 }
 
 // Note adds a remark to the operation's effect.
-func (o *Operation) Note(text string) { o.run.notes = append(o.run.notes, text) }
+func (o *Operation) Note(text string) { o.run.addNote(text) }
 
 // Effect describes what has changed since the baseline, in at most budget characters.
 func (o *Operation) Effect(ctx context.Context, budget int) catalog.Effect {

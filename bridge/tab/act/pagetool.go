@@ -1,7 +1,6 @@
 package act
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,13 +11,14 @@ import (
 	"gateway/libs/problem"
 )
 
-// CallPageTool runs a tool that the page offers, as an action: it waits for the effect, and says what changed.
+// CallPageTool calls a tool that the page offers through WebMCP. As for an action, it lets the page settle and
+// describes what has changed. The result is nil if the call failed before it touched the page.
 func (a *Actor) CallPageTool(
 	ctx context.Context,
 	tools *webmcp.Tools,
 	tool webmcp.Tool,
 	args catalog.Object,
-	limit time.Duration,
+	timeout time.Duration,
 ) (*catalog.PageToolCalled, error) {
 	r := a.begin()
 	defer r.end()
@@ -27,19 +27,20 @@ func (a *Actor) CallPageTool(
 	if err := r.tab.AwaitAnswer(responsive); err != nil {
 		return nil, err
 	}
-	page.ExtendPatience(ctx, limit)
-	limited, cancel := context.WithTimeout(responsive, limit)
+	page.ExtendPatience(ctx, timeout)
+	callCtx, cancel := context.WithTimeout(responsive, timeout)
 	defer cancel()
-	doc, err := r.tab.Doc(limited, tool.Frame)
+	doc, err := r.tab.Doc(callCtx, tool.Frame)
 	if err != nil {
 		return nil, err
 	}
+
 	result := &catalog.PageToolCalled{}
-	err = r.send(limited, doc, func(ctx context.Context) (err error) {
-		err = doc.Do(ctx, "ping")
-		if err == nil {
-			result.Output, err = tools.Call(ctx, tool, args)
+	err = r.sendTo(callCtx, doc, func(ctx context.Context) (err error) {
+		if err := doc.Do(ctx, "ping"); err != nil {
+			return err
 		}
+		result.Output, err = tools.Call(ctx, tool, args)
 		return err
 	})
 	r.stopSending()
@@ -47,13 +48,18 @@ func (a *Actor) CallPageTool(
 		return nil, err
 	}
 	switch {
-	case r.overtaken(err):
+	case r.pageMovedOn(err):
 		err = nil
 	case errors.Is(err, context.DeadlineExceeded):
-		err = problem.New(problem.Timeout, "the page's tool did not answer within %d ms", limit.Milliseconds()).
+		err = problem.New(problem.Timeout, "the page's tool did not answer within %d ms", timeout.Milliseconds()).
 			Try("read what changed: it may have filled in a form that is still to be sent")
 	}
-	r.settle(responsive, thoroughly)
+
+	r.settle(responsive, settleFully)
+	// The other half of the reply is for the tool's output.
 	result.Effect, _ = r.effect(ctx, catalog.DefaultBudget/2)
-	return result, cmp.Or(busyAfterwards(ctx, "the page's tool was called"), err)
+	if busy := busyAfterwards(ctx, "the page's tool was called"); busy != nil {
+		return result, busy
+	}
+	return result, err
 }

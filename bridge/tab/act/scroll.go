@@ -11,20 +11,13 @@ import (
 	"gateway/libs/problem"
 )
 
+// These are turns of the mouse wheel, in pixels.
 const (
 	defaultWheel = 400
 	wheelToEnd   = 1e6
 )
 
-// scroller is what script/act/scroll.ts says of the area that it scrolled.
-type scroller struct {
-	view.Place
-	Wheel    int    `json:"wheel"`
-	Brief    string `json:"brief"`
-	Position int    `json:"position"`
-	Max      int    `json:"max"`
-}
-
+// scrollEnds names the end that each direction leads to.
 var scrollEnds = map[string]string{
 	"down":   "bottom",
 	"bottom": "bottom",
@@ -34,74 +27,117 @@ var scrollEnds = map[string]string{
 	"right":  "right edge",
 }
 
-func (r *run) scroll(ctx context.Context, s *step) (err error) {
-	direction := cmp.Or(s.Direction, "down")
-	at := page.Ref{}
+// scrollArea is the page script's description of the area that a scroll applies to. See script/act/scroll.ts.
+type scrollArea struct {
+	// Place names a frame, if that frame is the one to scroll.
+	view.Place
+	// Wheel is the ref of an area that draws its own scrolling, and so has to be scrolled with the mouse wheel.
+	Wheel    int    `json:"wheel"`
+	Brief    string `json:"brief"`
+	Position int    `json:"position"`
+	Max      int    `json:"max"`
+}
+
+// scroll is the gesture that scrolls the page, or the area around an element.
+type scroll struct {
+	*run
+	step      *step
+	direction string
+	// at is the element to scroll. Its ID is 0 for the document's main area.
+	at page.Ref
+	// area is the scrolled area, as it was before.
+	area scrollArea
+}
+
+func (r *run) resolveScroll(ctx context.Context, s *step) (gesture, error) {
+	g := &scroll{run: r, step: s, direction: cmp.Or(s.Direction, "down")}
 	subject := "the page"
 	if s.Given() {
 		t, err := r.locate(ctx, s, s.Target)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		at, subject = t.Ref, t.String()
-	} else if at.Doc, err = r.tab.Top(ctx); err != nil {
-		return err
-	}
-	r.say(s, "scrolled", "scroll", "%s %s", subject, direction)
-	if r.dry {
-		return nil
-	}
-	if err := r.takeBaseline(ctx, true); err != nil {
-		return err
-	}
-	var before scroller
-	err = r.send(ctx, at.Doc, func(ctx context.Context) (err error) {
-		// Briefed rather than read, since a reading may be run twice.
-		for err = at.Doc.Brief(ctx); err == nil; err = at.Doc.Brief(ctx) {
-			before, err = page.Call[scroller](
-				ctx,
-				at.Doc,
-				"scroll",
-				map[string]any{"ref": at.ID, "direction": direction, "amount": s.Amount},
-			)
-			if err != nil || before.Frame == "" {
-				return err
-			}
-			at.Doc, err = r.tab.Doc(ctx, before.Frame)
-			if err != nil {
-				return err
-			}
-			at.ID, r.focusDoc = 0, at.Doc
+		g.at = t.Ref
+		subject = t.String()
+	} else {
+		top, err := r.tab.Top(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return err
-	})
-	if err != nil {
-		return err
+		g.at = page.Ref{Doc: top}
 	}
-	if before.Wheel != 0 {
-		return r.wheel(ctx, s, page.Ref{Doc: at.Doc, ID: before.Wheel}, direction)
-	}
-	s.sent, r.scrolled = true, true
-	s.verify = func(ctx context.Context) error {
-		now, err := page.Call[scroller](ctx, at.Doc, "scrollPosition")
-		s.done.Scrolled = &catalog.Scrolled{
-			Moved:    max(now.Position-before.Position, before.Position-now.Position),
-			Position: now.Position,
-			Max:      now.Max,
-		}
-		s.done.Summary = scrollSummary(at.Doc.Show(before.Brief), direction, before, *s.done.Scrolled)
+	r.summarize(s, "scrolled", "scroll", "%s %s", subject, g.direction)
+	return g, nil
+}
+
+// aim has nothing to do: the page script scrolls without the pointer.
+func (g *scroll) aim(context.Context) error { return nil }
+
+func (g *scroll) send(ctx context.Context) error {
+	if err := g.takeBaseline(ctx, true); err != nil {
 		return err
 	}
+	if err := g.sendTo(ctx, g.at.Doc, g.scrollByScript); err != nil {
+		return err
+	}
+	if g.area.Wheel != 0 {
+		return g.scrollByWheel(ctx, page.Ref{Doc: g.at.Doc, ID: g.area.Wheel})
+	}
+	g.step.sent = true
+	g.step.verify = g.verify
+	g.scrolled = true
 	return nil
 }
 
-func scrollSummary(subject, direction string, before scroller, now catalog.Scrolled) string {
+// scrollByScript has the page script scroll. If the area to scroll turns out to be a frame, it goes on in that frame.
+func (g *scroll) scrollByScript(ctx context.Context) error {
+	for {
+		// page.Read would do this first call by itself, but it may run its method twice, and so scroll twice.
+		err := g.at.Doc.Brief(ctx)
+		if err != nil {
+			return err
+		}
+		args := map[string]any{"ref": g.at.ID, "direction": g.direction, "amount": g.step.Amount}
+		g.area, err = page.Call[scrollArea](ctx, g.at.Doc, "scroll", args)
+		if err != nil || g.area.Frame == "" {
+			return err
+		}
+		frame, err := g.tab.Doc(ctx, g.area.Frame)
+		if err != nil {
+			return err
+		}
+		g.at = page.Ref{Doc: frame}
+		g.inputDoc = frame
+	}
+}
+
+// verify reads how far the area has moved, and says so in the step's result.
+func (g *scroll) verify(ctx context.Context) error {
+	now, err := page.Call[scrollArea](ctx, g.at.Doc, "scrollPosition")
+	moved := now.Position - g.area.Position
+	scrolled := catalog.Scrolled{Moved: max(moved, -moved), Position: now.Position, Max: now.Max}
+	g.step.result.Scrolled = &scrolled
+	g.step.result.Summary = scrollSummary(g.at.Doc.Show(g.area.Brief), g.direction, g.area.Max, scrolled)
+	return err
+}
+
+// scrollSummary says how far an area has moved, or why it has not. maxBefore is its range before the scroll.
+func scrollSummary(subject, direction string, maxBefore int, now catalog.Scrolled) string {
 	end := scrollEnds[direction]
-	way := cmp.Or(map[string]string{"top": "up", "bottom": "down"}[direction], direction)
-	forward := way == "down" || way == "right"
-	atEnd := forward && now.Position >= now.Max-1 || !forward && now.Position <= 0
+	way := direction
+	switch direction {
+	case "top":
+		way = "up"
+	case "bottom":
+		way = "down"
+	}
+	atEnd := now.Position <= 0
+	if way == "down" || way == "right" {
+		// Positions are rounded, so the last pixel may be out of reach.
+		atEnd = now.Position >= now.Max-1
+	}
 	switch {
-	case now.Moved == 0 && before.Max == 0:
+	case now.Moved == 0 && maxBefore == 0:
 		return subject + " did not move: it does not scroll " + way
 	case now.Moved == 0 && atEnd:
 		return fmt.Sprintf("%s did not move: it is at the %s", subject, end)
@@ -113,37 +149,54 @@ func scrollSummary(subject, direction string, before scroller, now catalog.Scrol
 	return fmt.Sprintf("scrolled %s %s %d px, to %d of %d", subject, way, now.Moved, now.Position, now.Max)
 }
 
-// wheel scrolls an area that draws its own scrolling, of which only what it shows can be known.
-func (r *run) wheel(ctx context.Context, s *step, area page.Ref, direction string) error {
+// scrollByWheel scrolls an area that draws its own scrolling. Such an area has no position to read, so the step fails
+// if the view does not change.
+func (g *scroll) scrollByWheel(ctx context.Context, area page.Ref) error {
+	s := g.step
 	t, err := inspect(ctx, area)
-	if err == nil {
-		err = r.aim(ctx, s, t, pointing)
-	}
 	if err != nil {
 		return err
 	}
-	pixels := float64(defaultWheel)
-	if direction == "top" || direction == "bottom" {
-		pixels = wheelToEnd
-	} else if s.Amount != nil {
-		pixels = *s.Amount
+	if err := g.aimAt(ctx, s, t, toPoint); err != nil {
+		return err
 	}
-	by := map[string]catalog.Point{
-		"down": {Y: pixels}, "bottom": {Y: pixels}, "up": {Y: -pixels}, "top": {Y: -pixels}, "right": {X: pixels}, "left": {X: -pixels},
-	}[direction]
-	s.done.Summary = fmt.Sprintf("turned the wheel %s %.0f px over %s", direction, pixels, t)
-	s.needsEffect = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).
-		Try("it may be at its %s", scrollEnds[direction])
-	return r.send(ctx, t.Doc, func(ctx context.Context) error {
+	pixels, delta := wheelTurn(g.direction, s.Amount)
+	s.result.Summary = fmt.Sprintf("turned the wheel %s %.0f px over %s", g.direction, pixels, t)
+	s.errIfUnchanged = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).
+		Try("it may be at its %s", scrollEnds[g.direction])
+	return g.sendTo(ctx, t.Doc, func(ctx context.Context) error {
 		if err := t.Doc.Do(ctx, "ping"); err != nil {
 			return err
 		}
-		mouse := r.gesture(0)
+		mouse := g.newMouse(0)
 		defer mouse.End()
 		if err := mouse.Move(t.point).Wait(ctx, nil); err != nil {
 			return err
 		}
 		s.sent = true
-		return mouse.Wheel(ctx, by)
+		return mouse.Wheel(ctx, delta)
 	})
+}
+
+// wheelTurn returns how far to turn the wheel for a direction and an optional amount, as a distance and as a vector.
+func wheelTurn(direction string, amount *float64) (pixels float64, delta catalog.Point) {
+	switch {
+	case direction == "top" || direction == "bottom":
+		pixels = wheelToEnd
+	case amount != nil:
+		pixels = *amount
+	default:
+		pixels = defaultWheel
+	}
+	switch direction {
+	case "down", "bottom":
+		delta.Y = pixels
+	case "up", "top":
+		delta.Y = -pixels
+	case "right":
+		delta.X = pixels
+	case "left":
+		delta.X = -pixels
+	}
+	return pixels, delta
 }

@@ -2,10 +2,7 @@ package act
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/input"
@@ -16,188 +13,169 @@ import (
 )
 
 const (
-	chooserLimit = 2 * time.Second
-	dropCopy     = 1
+	// chooserTimeout is how long a clicked button has to open a file chooser.
+	chooserTimeout = 2 * time.Second
+	// dragOperationCopy is the protocol's bit for a drag that copies its data.
+	dragOperationCopy = 1
 )
 
-// checkFiles is needed since the browser would take a missing file for an empty one.
-func checkFiles(paths []string) error {
-	if len(paths) == 0 {
-		return problem.New(problem.BadRequest, "upload needs a file").Try("give its path")
-	}
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return problem.New(problem.BadRequest, "cannot upload: %v", err).Try("check the path")
-		}
-		if !info.Mode().IsRegular() && !info.IsDir() {
-			return problem.New(problem.BadRequest, "cannot upload %s, which is neither a file nor a folder", path).
-				Try("give each file's own path")
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return problem.New(problem.BadRequest, "cannot upload: %v", err).Try("check its permissions")
-		}
-		_ = file.Close() // It was only opened to see that it can be.
-	}
-	return nil
-}
+func prepareUpload(s *step) error { return checkReadable(s.Files) }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// countFiles counts the files in a folder and below it, apart from links, which the browser leaves out.
-func countFiles(folder string) (count int, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return problem.New(problem.BadRequest, "cannot upload %s: %v", folder, err).Try("check its permissions")
-		}
-		if !entry.Type().IsRegular() {
-			return nil
-		}
-		count++
-		return checkFiles([]string{filepath.Join(folder, name)})
-	})
-	return count, err
-}
-
-func (r *run) upload(ctx context.Context, s *step) error {
+func (r *run) resolveUpload(ctx context.Context, s *step) (gesture, error) {
 	t, err := r.locate(ctx, s, s.Target)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	names := make([]string, len(s.files))
-	for i, file := range s.files {
-		names[i] = filepath.Base(file)
+	names := make([]string, len(s.Files))
+	for i, path := range s.Files {
+		names[i] = filepath.Base(path)
 	}
-	r.say(s, "gave", "give", "%s to %s", quotedList(names), t)
-	// A button that is drawn under its file input stands for that.
+	r.summarize(s, "gave", "give", "%s to %s", quotedList(names), t)
+
+	// A button that is drawn under its file input stands for that input.
 	if t.Inner != 0 && !t.TakesDrops {
-		if inner, err := inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner}); err != nil {
-			return err
-		} else if inner.Kind == "file" {
+		inner, err := inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner})
+		if err != nil {
+			return nil, err
+		}
+		if inner.Kind == "file" {
 			t = inner
 		}
 	}
-	if t.Kind == "file" {
-		if t.Disabled {
-			return problem.New(problem.Disabled, "%s is disabled", t).Try("do what enables it first")
-		}
-		input, err := t.Doc.FileInput(ctx, t.ID)
-		if err != nil {
-			return err
-		}
-		return r.giveToInput(ctx, s, t, input)
+	if t.Kind != "file" {
+		return pointerUpload{onTarget{r, s, t}}, nil
 	}
-	if err := r.aim(ctx, s, t, pointing); err != nil || r.dry {
-		return err
+	if t.Disabled {
+		return nil, disabledError(t)
 	}
-	if t.TakesDrops && t.Role != "button" && t.Role != "link" {
-		if dropped, err := r.dropFiles(ctx, s, t); dropped || err != nil {
-			return err
-		}
-	}
-	if t.Submits && !t.HearsPress || t.Role == "link" && !t.HearsPress || t.Checked != "" {
-		return problem.New(problem.NotEditable, "%s takes no files", t).
-			Try("upload to a file input, a drop zone, or the button that opens a file chooser")
-	}
-	return r.uploadByChooser(ctx, s, t)
-}
-
-// checkSuits refuses paths that an input does not take, and returns how many files they come to.
-// The browser would drop them without a word, or hand the page a folder as an empty file.
-func checkSuits(t *target, input *page.FileInput, paths []string) (count int, err error) {
-	folderAt := slices.IndexFunc(paths, isFolder)
-	switch {
-	case !input.TakesFolder && folderAt >= 0:
-		return 0, problem.New(problem.BadRequest, "%s takes files, and %s is a folder", t, paths[folderAt]).
-			Try("give each file's own path")
-	case !input.TakesFolder && !input.Multiple && len(paths) > 1:
-		return 0, problem.New(problem.ValueMismatch, "%s takes one file, not %d", t, len(paths)).
-			Try("upload them one at a time")
-	case !input.TakesFolder:
-		return len(paths), nil
-	case len(paths) > 1 || folderAt < 0:
-		return 0, problem.New(problem.ValueMismatch, "%s takes one folder, and no single files", t).
-			Try("give the path of a folder that holds only what is to be sent")
-	}
-	count, err = countFiles(paths[0])
-	if err == nil && count == 0 {
-		err = problem.New(problem.BadRequest, "cannot upload %s, which has no files", paths[0]).Try("check the path")
-	}
-	return count, err
-}
-
-func (r *run) giveToInput(ctx context.Context, s *step, t *target, input *page.FileInput) error {
-	defer input.Release()
-	count, err := checkSuits(t, input, s.files)
+	input, err := t.Doc.FileInput(ctx, t.ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if input.TakesFolder {
-		name := quoted(filepath.Base(s.files[0]))
-		r.say(s, "gave", "give", "the folder %s, with %s, to %s", name, textfmt.Count(count, "file"), t)
+	return &inputUpload{onTarget: onTarget{r, s, t}, input: input}, nil
+}
+
+// inputUpload is the gesture that gives files directly to a file input.
+type inputUpload struct {
+	onTarget
+	// input is a handle in the browser. send releases it, or aim does if send will not be called.
+	input *page.FileInput
+	// count is the number of files that the input is to receive.
+	count int
+}
+
+// aim checks that the input takes the step's paths. It needs no point, because a file input is often hidden.
+func (g *inputUpload) aim(context.Context) (err error) {
+	g.count, err = countAccepted(g.target, g.input, g.step.Files)
+	if err == nil && g.input.TakesFolder {
+		name := quoted(filepath.Base(g.step.Files[0]))
+		files := textfmt.Count(g.count, "file")
+		g.summarize(g.step, "gave", "give", "the folder %s, with %s, to %s", name, files, g.target)
 	}
-	if r.dry {
-		return nil
+	if err != nil || g.dryRun {
+		g.input.Release()
 	}
-	return r.send(ctx, t.Doc, func(ctx context.Context) error {
-		s.sent = true
-		if err := input.Set(ctx, s.files); err != nil || !input.TakesFolder {
+	return err
+}
+
+func (g *inputUpload) send(ctx context.Context) error {
+	defer g.input.Release()
+	return g.sendTo(ctx, g.target.Doc, func(ctx context.Context) error {
+		g.step.sent = true
+		if err := g.input.Set(ctx, g.step.Files); err != nil || !g.input.TakesFolder {
 			return err
 		}
-		taken, err := input.AwaitFolder(ctx)
-		if err == nil && taken < count {
-			return problem.New(problem.ValueMismatch, "%s got %d of the folder's %d files", t, taken, count).
+		received, err := g.input.AwaitFolder(ctx)
+		if err == nil && received < g.count {
+			const format = "%s got %d of the folder's %d files"
+			return problem.New(problem.ValueMismatch, format, g.target, received, g.count).
 				Try("read what the page has made of them")
 		}
 		return err
 	})
 }
 
-func (r *run) uploadByChooser(ctx context.Context, s *step, t *target) error {
-	if err := r.aim(ctx, s, t, pressing); err != nil {
-		return err
-	}
-	err := r.clickOn(ctx, s, t)
-	s.sent = false
-	if err != nil {
-		return err
-	}
-	var chooser *page.Chooser
-	if !r.tab.Await(ctx, chooserLimit, func() bool { chooser = r.activity.TakeChooser(); return chooser != nil }) {
-		if t.TakesDrops {
-			if dropped, err := r.dropFiles(ctx, s, t); dropped || err != nil {
-				return err
-			}
-		}
-		return problem.New(problem.NoEffect, "%s was clicked, but opened no file chooser", t).
-			Try("read what changed: the control that takes files may have appeared")
-	}
-	if chooser.Input == 0 {
-		return problem.New(problem.NotSupported, "%s opens a file system picker, which only a person can answer", t).
-			Try("look for a drop zone or a file input")
-	}
-	input, err := r.tab.ChooserInput(ctx, chooser)
-	if err != nil {
-		return err
-	}
-	return r.giveToInput(ctx, s, t, input)
+// pointerUpload is the gesture for a target that is no file input. It drops the files on the target, or clicks the
+// target and answers the file chooser that opens.
+type pointerUpload struct{ onTarget }
+
+func (g pointerUpload) aim(ctx context.Context) error {
+	return g.aimAt(ctx, g.step, g.target, toPoint)
 }
 
-func (r *run) dropFiles(ctx context.Context, s *step, t *target) (dropped bool, err error) {
-	err = r.send(ctx, t.Doc, func(ctx context.Context) error {
-		mouse := r.gesture(0)
+func (g pointerUpload) send(ctx context.Context) error {
+	t := g.target
+	if t.TakesDrops && t.Role != "button" && t.Role != "link" {
+		if dropped, err := g.dropFiles(ctx); dropped || err != nil {
+			return err
+		}
+	}
+	// A click on such a control would submit a form, follow a link or tick a box, and not open a chooser.
+	onlyNavigates := (t.Submits || t.Role == "link") && !t.HearsPress
+	if onlyNavigates || t.Checked != "" {
+		return problem.New(problem.NotEditable, "%s takes no files", t).
+			Try("upload to a file input, a drop zone, or the button that opens a file chooser")
+	}
+
+	if err := g.aimAt(ctx, g.step, t, toPress); err != nil {
+		return err
+	}
+	err := g.clickOn(ctx, g.step, t)
+	// The click is not the upload.
+	g.step.sent = false
+	if err != nil {
+		return err
+	}
+	if chooser := g.awaitChooser(ctx); chooser != nil {
+		return g.answerChooser(ctx, chooser)
+	}
+	if t.TakesDrops {
+		if dropped, err := g.dropFiles(ctx); dropped || err != nil {
+			return err
+		}
+	}
+	return problem.New(problem.NoEffect, "%s was clicked, but opened no file chooser", t).
+		Try("read what changed: the control that takes files may have appeared")
+}
+
+// awaitChooser returns the file chooser that the page opens, or nil if none opens in time.
+func (g pointerUpload) awaitChooser(ctx context.Context) *page.Chooser {
+	var chooser *page.Chooser
+	g.tab.Await(ctx, chooserTimeout, func() bool {
+		chooser = g.activity.TakeChooser()
+		return chooser != nil
+	})
+	return chooser
+}
+
+// answerChooser gives the files to the input that has opened a chooser.
+func (g pointerUpload) answerChooser(ctx context.Context, chooser *page.Chooser) error {
+	if chooser.Input == 0 {
+		const format = "%s opens a file system picker, which only a person can answer"
+		return problem.New(problem.NotSupported, format, g.target).Try("look for a drop zone or a file input")
+	}
+	input, err := g.tab.ChooserInput(ctx, chooser)
+	if err != nil {
+		return err
+	}
+	upload := &inputUpload{onTarget: g.onTarget, input: input}
+	if err := upload.aim(ctx); err != nil {
+		return err
+	}
+	return upload.send(ctx)
+}
+
+// dropFiles drags the files onto the target, and reports whether the target has accepted them.
+func (g pointerUpload) dropFiles(ctx context.Context) (dropped bool, err error) {
+	data := &protocol.DragData{
+		Items:              []*protocol.DragDataItem{},
+		Files:              g.step.Files,
+		DragOperationsMask: dragOperationCopy,
+	}
+	err = g.sendTo(ctx, g.target.Doc, func(ctx context.Context) (err error) {
+		mouse := g.newMouse(0)
 		defer mouse.End()
-		dropped, err = r.drop(
-			ctx,
-			s,
-			t,
-			mouse,
-			&protocol.DragData{Items: []*protocol.DragDataItem{}, Files: s.files, DragOperationsMask: dropCopy},
-		)
+		dropped, err = g.drop(ctx, g.step, g.target, mouse, data)
 		return err
 	})
 	return dropped, err

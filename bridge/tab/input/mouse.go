@@ -9,25 +9,85 @@ import (
 	"gateway/libs/catalog"
 )
 
+const (
+	noButton input.MouseButton = "none"
+	// pressedForce is the pressure that the Pointer Events standard gives a mouse with a button down.
+	pressedForce = 0.5
+)
+
+// buttonBits has each button's bit in an event's set of held buttons.
 var buttonBits = map[input.MouseButton]int64{"left": 1, "right": 2, "middle": 4}
 
-// Mouse is one gesture's use of a tab's pointer. End it to let go of everything.
+// Mouse is the tab's pointer for the length of one gesture. Move, Down and Up return before the page has seen their
+// event, so that several events can travel together. Wait for the command that they return.
 type Mouse struct {
-	session *cdp.Session
-	// Watch, if set, is told of each move and press.
-	Watch   func(at catalog.Point, pressed bool)
-	held    Modifiers
-	release func() []*cdp.Pending
-	at      catalog.Point
-	button  input.MouseButton
-	clicks  int64
+	// OnEvent, if set, is told of each move, press and release.
+	OnEvent func(at catalog.Point, pressed bool)
+
+	session          *cdp.Session
+	held             Modifiers
+	releaseModifiers func() []*cdp.Pending
+	at               catalog.Point
+	// button is the button that is down, and clicks the number of presses so far.
+	button input.MouseButton
+	clicks int64
 }
 
-// Gesture begins one, with the given keys held.
-func Gesture(session *cdp.Session, held Modifiers) *Mouse {
-	return &Mouse{session: session, held: held, release: hold(session, held), button: "none"}
+// NewMouse begins a gesture, and holds the modifier keys down until End.
+func NewMouse(session *cdp.Session, held Modifiers) *Mouse {
+	return &Mouse{session: session, held: held, releaseModifiers: holdModifiers(session, held), button: noButton}
 }
 
+// Move moves the pointer to a point.
+func (m *Mouse) Move(to catalog.Point) *cdp.Pending {
+	m.at = to
+	return m.post("mouseMoved", buttonBits[m.button])
+}
+
+// Down presses the "left", "right" or "middle" button. A second press in one gesture makes a double click.
+func (m *Mouse) Down(button string) *cdp.Pending {
+	m.button = input.MouseButton(button)
+	m.clicks++
+	return m.post("mousePressed", buttonBits[m.button])
+}
+
+// Up releases the button at a point. It sends no move to that point, because a move could begin a drag.
+func (m *Mouse) Up(at catalog.Point) *cdp.Pending {
+	m.at = at
+	released := m.post("mouseReleased", 0)
+	m.button = noButton
+	return released
+}
+
+// End releases any button that is still down, and the modifier keys.
+func (m *Mouse) End() {
+	if m.button != noButton {
+		m.Up(m.at)
+	}
+	m.releaseModifiers()
+}
+
+// Wheel turns the wheel at the pointer's position.
+func (m *Mouse) Wheel(ctx context.Context, delta catalog.Point) error {
+	// The protocol wants both deltas, and the typed parameters would leave out one that is zero.
+	params := map[string]any{"type": "mouseWheel", "x": m.at.X, "y": m.at.Y, "deltaX": delta.X, "deltaY": delta.Y}
+	return m.session.Start(input.DispatchMouseEvent.Method, params).Wait(ctx, nil)
+}
+
+// Drag sends one event of a native drag: "dragEnter", "dragOver", "drop" or "dragCancel".
+func (m *Mouse) Drag(ctx context.Context, event string, at catalog.Point, data *input.DragData) error {
+	m.at = at
+	_, err := cdp.Call(ctx, m.session, input.DispatchDragEvent, input.DispatchDragEventParams{
+		Type:      input.DispatchDragEventType(event),
+		X:         at.X,
+		Y:         at.Y,
+		Data:      data,
+		Modifiers: int64(m.held),
+	})
+	return err
+}
+
+// post sends a mouse event at the pointer's position. buttons is the set of buttons that are down after the event.
 func (m *Mouse) post(kind input.DispatchMouseEventType, buttons int64) *cdp.Pending {
 	event := input.DispatchMouseEventParams{
 		Type:      kind,
@@ -41,56 +101,10 @@ func (m *Mouse) post(kind input.DispatchMouseEventType, buttons int64) *cdp.Pend
 		event.ClickCount = m.clicks
 	}
 	if buttons != 0 {
-		event.Force = 0.5
+		event.Force = pressedForce
 	}
-	if m.Watch != nil {
-		m.Watch(m.at, kind == "mousePressed")
+	if m.OnEvent != nil {
+		m.OnEvent(m.at, kind == "mousePressed")
 	}
 	return cdp.Post(m.session, input.DispatchMouseEvent, event)
-}
-
-// Move sends the pointer to a point. It returns before the page has seen that.
-func (m *Mouse) Move(to catalog.Point) *cdp.Pending {
-	m.at = to
-	return m.post("mouseMoved", buttonBits[m.button])
-}
-
-// Down presses a button: left, right or middle. A second press in one gesture is a double click.
-func (m *Mouse) Down(button string) *cdp.Pending {
-	m.button = input.MouseButton(button)
-	m.clicks++
-	return m.post("mousePressed", buttonBits[m.button])
-}
-
-// Up releases the button at a point, without a move that could begin a drag.
-func (m *Mouse) Up(at catalog.Point) *cdp.Pending {
-	m.at = at
-	released := m.post("mouseReleased", 0)
-	m.button = "none"
-	return released
-}
-
-// End releases whatever is still held.
-func (m *Mouse) End() {
-	if m.button != "none" {
-		m.Up(m.at)
-	}
-	m.release()
-}
-
-// Wheel turns the wheel where the pointer is.
-func (m *Mouse) Wheel(ctx context.Context, by catalog.Point) error {
-	// The protocol wants both deltas, even if one is zero.
-	return m.session.Start(input.DispatchMouseEvent.Method, map[string]any{
-		"type": "mouseWheel", "x": m.at.X, "y": m.at.Y, "deltaX": by.X, "deltaY": by.Y,
-	}).Wait(ctx, nil)
-}
-
-// Carry sends a step of a native drag: dragEnter, dragOver, drop or dragCancel.
-func (m *Mouse) Carry(ctx context.Context, step string, at catalog.Point, data *input.DragData) error {
-	m.at = at
-	_, err := cdp.Call(ctx, m.session, input.DispatchDragEvent, input.DispatchDragEventParams{
-		Type: input.DispatchDragEventType(step), X: at.X, Y: at.Y, Data: data, Modifiers: int64(m.held),
-	})
-	return err
 }

@@ -17,7 +17,7 @@ func TestPathsCurveAndEndOnTheTarget(t *testing.T) {
 		from := catalog.Point{X: 100, Y: 400}
 		to := catalog.Point{X: 200 + p.random.Float64()*5000, Y: 400}
 		path := p.path(from, to)
-		if path[len(path)-1] != to || len(path) < 10 || time.Duration(len(path)-1)*moveInterval > longestGlide {
+		if path[len(path)-1] != to || len(path) < 10 || time.Duration(len(path)-1)*moveInterval > maxGlideTime {
 			t.Fatalf("to %v: %v", to, path)
 		}
 		if middle := len(path) / 2; path[1].X-path[0].X >= path[middle].X-path[middle-1].X {

@@ -15,7 +15,7 @@ func TestWhatAMaskMayDo(t *testing.T) {
 		{"1234", "1,234"}, {"1,234", "1234"}, {"1234567", "1.234.567"}, {"1234567", "₹12,34,567"}, {"$5", "5.00"}, {"5", "R$ 5,00"},
 		{"-5", "-5.00"}, {"-5", "-$5"}, {"-5", "$-5"}, {"50", "50 kg"}, {"50", "50%"}, {".5", "0.50"}, {"7", "07"}, {"12.5", "12.5_"},
 	} {
-		if !reformats(pair[0], pair[1], '.') {
+		if !isReformatting(pair[0], pair[1], '.') {
 			t.Errorf("%q is not taken for %q", pair[1], pair[0])
 		}
 	}
@@ -33,7 +33,7 @@ func TestWhatAMaskMayNotDo(t *testing.T) {
 		{"O'Brien", "OBrien"}, {"Smith-Jones", "SmithJones"}, {"shop-db-1", "shopdb1"}, {"my_name", "my-name"}, {"C++", "C"},
 		{"300 ml.", "300 m.l"}, {"Done.", "Done"}, {"", "old"}, {"...", ""},
 	} {
-		if reformats(pair[0], pair[1], '.') {
+		if isReformatting(pair[0], pair[1], '.') {
 			t.Errorf("%q is taken for %q", pair[1], pair[0])
 		}
 	}
@@ -51,7 +51,7 @@ func TestThePagesDecimalMarkDecidesWhatIsAmbiguous(t *testing.T) {
 		{"1,234", "1234", ',', false},
 		{"1234.5", "1,234.50", ',', true},
 	} {
-		if reformats(c.text, c.value, c.mark) != c.taken {
+		if isReformatting(c.text, c.value, c.mark) != c.taken {
 			t.Errorf("%+v does not hold", c)
 		}
 	}

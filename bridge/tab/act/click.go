@@ -1,0 +1,124 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/tab/input"
+	"gateway/libs/catalog"
+)
+
+// click is the gesture of click and dblclick.
+type click struct{ onTarget }
+
+func (r *run) resolveClick(ctx context.Context, s *step) (gesture, error) {
+	t, err := r.locate(ctx, s, s.Target)
+	if err != nil {
+		return nil, err
+	}
+	s.noteToggle(t)
+	if s.alreadyToggled {
+		return nil, nil
+	}
+	manner := clickManner(s.Step)
+	r.summarize(s, manner+"clicked", manner+"click", "%s", t)
+	return click{onTarget{r, s, t}}, nil
+}
+
+// clickManner returns the prefix of a click's verb, such as "Shift-right-", or "" for a plain click.
+func clickManner(step catalog.Step) string {
+	manner := ""
+	if len(step.Modifiers) > 0 {
+		manner = strings.Join(step.Modifiers, "+") + "-"
+	}
+	if step.Button != "" && step.Button != "left" {
+		manner += step.Button + "-"
+	}
+	if step.Action == "dblclick" {
+		manner += "double-"
+	}
+	return manner
+}
+
+func (g click) send(ctx context.Context) error {
+	if g.target.Kind == "select" {
+		g.addNote("its list is the browser's own and not in the view: use select")
+	}
+	return g.clickOn(ctx, g.step, g.target)
+}
+
+// clickOn clicks a target that has been aimed at. Other gestures use it too.
+func (r *run) clickOn(ctx context.Context, s *step, t *target) error {
+	return r.sendUntilLanded(ctx, s, t, toPress, func(ctx context.Context, mouse *input.Mouse) error {
+		return r.pressAndRelease(ctx, s, t, mouse)
+	})
+}
+
+// aimAndClick clicks a target that has not been aimed at for pressing.
+func (r *run) aimAndClick(ctx context.Context, s *step, t *target) error {
+	if err := r.aimAt(ctx, s, t, toPress); err != nil {
+		return err
+	}
+	return r.clickOn(ctx, s, t)
+}
+
+// pressAndRelease sends the events of one click or double click. It returns errMissed if the guard has stopped them.
+func (r *run) pressAndRelease(ctx context.Context, s *step, t *target, mouse *input.Mouse) error {
+	button := cmp.Or(s.Button, "left")
+	pressed, err := r.pressButton(ctx, s, t, mouse, button)
+	if err != nil {
+		return err
+	}
+	// Pressing often shifts the page, as when a field that loses the focus shows its error. The release follows.
+	at := catalog.Point{X: t.point.X + pressed.Drift.X, Y: t.point.Y + pressed.Drift.Y}
+	hasDriftedInFrame := t.Doc.Parent() != nil && at != t.point
+	if hasDriftedInFrame && t.findPoint(ctx, toPress) == nil {
+		at = t.point
+	}
+	released := mouse.Up(at)
+	if s.Action == "dblclick" {
+		mouse.Down(button)
+		released = mouse.Up(at)
+	}
+	if err := released.Wait(ctx, nil); err != nil || button != "left" {
+		return err
+	}
+	// A page that no longer answers has taken the click, and settling will find out what became of the page.
+	if seen, err := askGuard(ctx, t.Doc); err == nil && seen.Stopped {
+		s.sent = false
+		return errMissed
+	}
+	return nil
+}
+
+// pressButton puts a mouse button down on the target, under guard. It returns errMissed if the press did not land.
+func (r *run) pressButton(
+	ctx context.Context,
+	s *step,
+	t *target,
+	mouse *input.Mouse,
+	button string,
+) (guardReport, error) {
+	anyPart := t.pointGiven || s.Action == "drag"
+	if err := r.guardPointer(ctx, t.Ref, "pointerdown", anyPart); err != nil {
+		return guardReport{}, err
+	}
+	s.sent = true
+	moved := mouse.Move(t.point)
+	pressed := mouse.Down(button)
+	if err := cdp.WaitAll(ctx, moved, pressed); err != nil {
+		return guardReport{}, err
+	}
+	seen, err := askGuard(ctx, t.Doc)
+	if err != nil || seen.Landed {
+		return seen, err
+	}
+	s.sent = false
+	// The button is released while the guards are still up, so that the page sees neither half of the click.
+	if err := mouse.Up(t.point).Wait(ctx, nil); err != nil {
+		return seen, err
+	}
+	return seen, errMissed
+}

@@ -1,0 +1,207 @@
+package act
+
+import (
+	"context"
+	"time"
+
+	"gateway/bridge/match"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
+	"gateway/bridge/tab/wait"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const (
+	// readyTimeout is how long a target has to appear, and then to become enabled, uncovered and still.
+	readyTimeout = 3 * time.Second
+	// recipeTimeout is how long a recipe's step waits for its target, and for its outcome. It is longer than
+	// readyTimeout because a replay, unlike an agent, does not pause to think between steps.
+	recipeTimeout = 10 * time.Second
+	// changedTargetDelay is how long a recipe's target has to appear unchanged before a changed one is accepted.
+	changedTargetDelay = 300 * time.Millisecond
+	// retryDelay is the pause between two looks at a page that is not ready.
+	retryDelay = 25 * time.Millisecond
+)
+
+// control is the page script's description of an element. Its fields are documented in script/act/control.ts.
+type control struct {
+	Brief      string         `json:"brief"`
+	Role       string         `json:"role"`
+	Tag        string         `json:"tag"`
+	Name       string         `json:"name"`
+	Kind       string         `json:"kind"`
+	Type       string         `json:"type"`
+	Multiline  bool           `json:"multiline"`
+	Multiple   bool           `json:"multiple"`
+	MaxLength  int            `json:"maxLength"`
+	Disabled   bool           `json:"disabled"`
+	ReadOnly   bool           `json:"readOnly"`
+	Secret     bool           `json:"secret"`
+	SentAs     []string       `json:"sentAs"`
+	HearsKeys  bool           `json:"hearsKeys"`
+	HearsPress bool           `json:"hearsPress"`
+	TakesDrops bool           `json:"takesDrops"`
+	Checked    string         `json:"checked"`
+	Toggled    string         `json:"toggled"`
+	Suggests   bool           `json:"suggests"`
+	Submits    bool           `json:"submits"`
+	Inner      int            `json:"inner"`
+	Boxes      []int          `json:"boxes"`
+	Ready      *catalog.Point `json:"ready"`
+}
+
+// target is an element that has been found.
+type target struct {
+	page.Ref
+	control
+	// point is a point on the element, in the tab's viewport. Aiming sets it.
+	point catalog.Point
+	// pointGiven is set if the caller named the target by its position, so that aiming must not move the point.
+	pointGiven bool
+}
+
+// String returns the target as a view shows it, with its mark.
+func (t *target) String() string { return t.Doc.Show(t.Brief) }
+
+// locate waits for the one element that named describes. The first element that a step locates is its target.
+func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (*target, error) {
+	find := r.findAsNamed
+	if named.ByMeaning() {
+		find = r.findByMeaning
+	}
+	t, err := find(ctx, s, named)
+	if err != nil {
+		return nil, err
+	}
+	r.justLocated = t
+	t.pointGiven = named.MarkID == nil && !named.Searches()
+	if t.pointGiven {
+		t.point = catalog.Point{X: *named.X, Y: *named.Y}
+	}
+	if s.result.Target == nil {
+		mark := t.Number()
+		s.element = t.Ref
+		s.result.MarkID = mark
+		s.result.Target = &catalog.Aimed{ID: mark, Role: t.Role, Tag: t.Tag, Name: t.Name, Selector: named.Selector}
+	}
+	return t, nil
+}
+
+// findAsNamed waits for the element that an agent has named by a mark, a selector, a name or a position.
+func (r *run) findAsNamed(ctx context.Context, s *step, named catalog.Target) (*target, error) {
+	var t *target
+	var meaning catalog.Target
+	err := retryTransient(ctx, wait.Millis(s.WaitMs, readyTimeout), func() error {
+		ref, err := r.Reader.Locate(ctx, named, s.Action)
+		if err != nil {
+			return err
+		}
+		t, meaning, err = inspectWithMeaning(ctx, ref, named)
+		return err
+	})
+	s.byMeaning = append(s.byMeaning, meaning)
+	return t, err
+}
+
+// findByMeaning waits for the one control that a recipe's target describes. If the control has changed since the recipe
+// was made, the step's result says how.
+func (r *run) findByMeaning(ctx context.Context, s *step, named catalog.Target) (*target, error) {
+	deadline := time.Now().Add(wait.Millis(s.WaitMs, recipeTimeout))
+	var t *target
+	var firstSeen time.Time
+	for {
+		began := time.Now()
+		ref, changed, err := r.Reader.Recognise(ctx, named, s.Action)
+		if err == nil {
+			if t == nil || t.Ref != ref {
+				firstSeen = began
+			}
+			t, err = inspect(ctx, ref)
+		}
+		switch {
+		case err != nil:
+			isTransient := view.MayPass(err) || problem.Is(err, problem.StaleRef)
+			if !isTransient || time.Now().After(deadline) {
+				return nil, r.Reader.WithNearest(ctx, err, named, s.Action)
+			}
+		case changed == nil:
+			s.byMeaning = append(s.byMeaning, named)
+			return t, nil
+		case time.Since(firstSeen) >= changedTargetDelay:
+			moved := catalog.Moved{Destination: len(s.byMeaning) > 0, Was: named, Now: *changed}
+			s.result.Moved = append(s.result.Moved, moved)
+			s.byMeaning = append(s.byMeaning, *changed)
+			return t, nil
+		}
+		// A large page gets as much time for its own work as the search has taken.
+		if err := page.Sleep(ctx, max(2*retryDelay, time.Since(began))); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// retryTransient repeats an attempt, until the timeout, for as long as it fails in a way that waiting may cure.
+func retryTransient(ctx context.Context, timeout time.Duration, attempt func() error) error {
+	deadline := time.Now().Add(timeout)
+	for {
+		err := attempt()
+		if !view.MayPass(err) || time.Now().After(deadline) {
+			return err
+		}
+		if err := page.Sleep(ctx, retryDelay); err != nil {
+			return err
+		}
+	}
+}
+
+// focusedElement finds the element that has the focus, in any frame. The ref's ID is 0 if there is none.
+func (r *run) focusedElement(ctx context.Context) (page.Ref, error) {
+	return r.Reader.Descend(ctx, func(doc *page.Doc, _ view.Place) (view.Place, error) {
+		return page.Read[view.Place](ctx, doc, "focusPlace")
+	})
+}
+
+// inspect asks the page to describe an element.
+func inspect(ctx context.Context, ref page.Ref) (*target, error) {
+	about, err := page.Call[control](ctx, ref.Doc, "control", ref.ID)
+	return &target{Ref: ref, control: about}, err
+}
+
+// inspectWithMeaning is inspect, and also returns the element's description for a recipe. That description is the
+// caller's own, named, where the element's role, name and surroundings do not identify it.
+func inspectWithMeaning(ctx context.Context, ref page.Ref, named catalog.Target) (*target, catalog.Target, error) {
+	type sightedControl struct {
+		control
+		Sight *match.Sight `json:"sight"`
+	}
+	about, err := page.Call[sightedControl](ctx, ref.Doc, "sightedControl", ref.ID)
+	t := &target{Ref: ref, control: about.control}
+	// On a drawing or a map, the point is the meaning.
+	isSurface := t.Tag == "canvas" || (t.Name == "" && t.Role == "generic")
+	if err != nil || about.Sight == nil || (named.X != nil && isSurface) {
+		return t, named, err
+	}
+	labels, err := view.FrameLabels(ctx, ref.Doc)
+	frameLabel := ""
+	if len(labels) > 0 {
+		frameLabel = labels[0]
+	}
+	meaning := about.Sight.Keep(frameLabel)
+	hasLookAlike := meaning.Twin && meaning.Fallback == nil
+	isNameless := meaning.Name == "" && meaning.Role == "generic"
+	if named.Searches() && (hasLookAlike || isNameless) {
+		return t, named, err
+	}
+	return t, meaning, err
+}
+
+// DescribeMark returns the target by which a recipe would name a mark's element.
+func Keep(ctx context.Context, reader *view.Reader, mark int) (catalog.Target, error) {
+	ref, err := reader.Marker(mark)
+	if err != nil {
+		return catalog.Target{}, err
+	}
+	_, meaning, err := inspectWithMeaning(ctx, ref, catalog.Target{})
+	return meaning, err
+}

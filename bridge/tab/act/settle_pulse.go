@@ -1,0 +1,92 @@
+package act
+
+import (
+	"context"
+	"time"
+
+	"gateway/bridge/tab/page"
+)
+
+// otherFrameTimeout is how long a pulse waits for a frame that the input did not go to.
+const otherFrameTimeout = 500 * time.Millisecond
+
+// pulse is a sample of what a document, or all of a tab's documents, are doing. script/act/activity.ts takes it.
+type pulse struct {
+	// Changes counts the DOM changes since the input, and Fresh those that came during this pulse.
+	Changes   int  `json:"changes"`
+	Fresh     int  `json:"fresh"`
+	Animating bool `json:"animating"`
+	// Busy is set while the page shows a sign that it is working, such as a spinner.
+	Busy bool `json:"busy"`
+	// Debouncing is set if the page has set a timer in response to typing, as a debounced search does.
+	Debouncing bool `json:"debouncing"`
+	// State is document.readyState, but stays "loading" until DOMContentLoaded.
+	State string `json:"state"`
+	// RefusedForm is the browser's message about a form that has failed validation.
+	RefusedForm string `json:"refusedForm"`
+}
+
+// add merges one document's pulse into a tab's. The tab is "loading" only while a document that the input has loaded
+// is. Otherwise it has the state of its top document.
+func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
+	p.Changes += doc.Changes
+	p.Fresh += doc.Fresh
+	p.Animating = p.Animating || doc.Animating
+	p.Busy = p.Busy || doc.Busy
+	p.Debouncing = p.Debouncing || doc.Debouncing
+	p.RefusedForm += doc.RefusedForm
+	switch {
+	case doc.State == "loading":
+		if loadedByInput {
+			p.State = doc.State
+		}
+	case isTop && p.State == "":
+		p.State = doc.State
+	}
+}
+
+// liveTab is the tabActivity of a real tab, during a run.
+type liveTab struct{ run *run }
+
+func (t liveTab) changed() <-chan struct{}      { return t.run.tab.Changed() }
+func (t liveTab) outstanding() page.Outstanding { return t.run.activity.Outstanding() }
+func (t liveTab) events() page.News             { return t.run.activity.News() }
+func (t liveTab) followRequests()               { t.run.activity.Prompt() }
+
+func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
+	r := t.run
+	ctx, cancel := r.tab.Staying(ctx)
+	defer cancel()
+	ctx, cancel = withExtendedTimeout(ctx, settleTimeout)
+	defer cancel()
+	top, err := r.tab.Top(ctx)
+	if err != nil {
+		return pulse{}, err
+	}
+	waitFor := "frame"
+	if brief {
+		waitFor = "turn"
+	}
+	docs := r.docs()
+	replies := make([]page.Reply, len(docs))
+	for i, doc := range docs {
+		replies[i] = doc.Start("pulse", waitFor)
+	}
+
+	otherFrameCtx, cancel := context.WithTimeout(ctx, otherFrameTimeout)
+	defer cancel()
+	var total pulse
+	for i, doc := range docs {
+		docCtx := otherFrameCtx
+		if doc == top || doc == r.inputDoc {
+			docCtx = ctx
+		}
+		sample, err := page.Receive[pulse](docCtx, replies[i])
+		// A frame that has gone, or is slow, is left out.
+		if err != nil && (doc == top || ctx.Err() != nil) {
+			return total, err
+		}
+		total.add(sample, doc == top, r.activity.Loaded(doc))
+	}
+	return total, nil
+}

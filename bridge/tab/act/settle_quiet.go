@@ -1,0 +1,221 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"gateway/bridge/tab/page"
+)
+
+const (
+	// settleTimeout is how long a page has to become quiet.
+	settleTimeout = 3 * time.Second
+	// parseTimeout replaces settleTimeout while a new page is being parsed, because half a page is of little use.
+	parseTimeout = 7 * time.Second
+	// noEffectDelay is how long to wait when nothing has followed from the input. A short timer or a message from
+	// another frame may still bring an effect.
+	noEffectDelay = 120 * time.Millisecond
+	// waveGap is how long to wait after DOM changes that have come in several waves, since those are likely to go on.
+	waveGap = 120 * time.Millisecond
+	// busySignTimeout is how long to wait for the page's own sign that it is working, such as a spinner, to go.
+	busySignTimeout = 1500 * time.Millisecond
+	// loadEventTimeout is how long to wait for a load event that is late.
+	loadEventTimeout = 400 * time.Millisecond
+	// debounceTimeout is how long a timer that typing has set gets to fire. Few pages debounce for more than 500 ms.
+	debounceTimeout = 600 * time.Millisecond
+	// minDebounce is the shortest debounce. An earlier effect comes from the typing itself, not from the timer.
+	minDebounce = 80 * time.Millisecond
+	// longScript is the delay of a pulse from which the page counts as having run a long script. The effects of that
+	// script are still to come.
+	longScript = 2 * time.Second
+)
+
+// settleMode says how long to wait for an effect that has shown no sign of itself.
+type settleMode int
+
+const (
+	// settleFully waits for noEffectDelay.
+	settleFully settleMode = iota
+	// settleBriefly does not wait. It is for a step that reads its own result back, and is not the last.
+	settleBriefly
+	// settleFinally also waits for a debounce timer. It is for the last step, because no later step's reply would show
+	// that timer's effect.
+	settleFinally
+)
+
+// clock is the time as settling sees it. Tests give it one that they advance themselves.
+type clock interface {
+	now() time.Time
+	after(time.Duration) <-chan time.Time
+}
+
+type systemClock struct{}
+
+func (systemClock) now() time.Time                         { return time.Now() }
+func (systemClock) after(d time.Duration) <-chan time.Time { return time.After(d) }
+
+// tabActivity is all that settling knows about a tab.
+type tabActivity interface {
+	// changed returns a channel that is closed at the tab's next browser event.
+	changed() <-chan struct{}
+	// outstanding returns the navigations and requests that followed from the input and have not ended.
+	outstanding() page.Outstanding
+	// events returns the events that have followed from the input.
+	events() page.News
+	// pulse gives the page time to run, and returns what its documents did. It waits for an animation frame or, if
+	// brief is set, only for one turn of the event loop.
+	pulse(ctx context.Context, brief bool) (pulse, error)
+	// followRequests makes a request that begins about now count as following from the input.
+	followRequests()
+}
+
+// settleOutcome is the result of awaitQuiet.
+type settleOutcome struct {
+	// pending describes the work that was still going on when the wait ended.
+	pending []string
+	// lastPulse is the latest pulse that no request or navigation overlapped, or nil if there was none.
+	lastPulse *pulse
+}
+
+// settler is the state of one wait for a page to become quiet.
+type settler struct {
+	tab   tabActivity
+	clock clock
+
+	began, deadline time.Time
+	// brief is set in settleBriefly mode, until the page shows any sign of work.
+	brief bool
+	// extended is set once the deadline has been moved because of a long script.
+	extended bool
+	// pages is the count of new pages at the latest poll.
+	pages int
+	// networkAt is when the network was last seen at work, and changedAt when the DOM last changed.
+	networkAt, changedAt time.Time
+	// waves counts the pulses that have found new DOM changes.
+	waves int
+	// awaitsDebounce is set in settleFinally mode. wasQuiet is set once the page has been quiet with a timer pending.
+	awaitsDebounce, wasQuiet bool
+	lastPulse                *pulse
+}
+
+// awaitQuiet polls a tab until the work that followed from the input has ended, or the time is up.
+func awaitQuiet(ctx context.Context, tab tabActivity, clock clock, mode settleMode) settleOutcome {
+	now := clock.now()
+	s := &settler{
+		tab:            tab,
+		clock:          clock,
+		began:          now,
+		deadline:       now.Add(settleTimeout),
+		brief:          mode == settleBriefly,
+		pages:          tab.events().NewPages,
+		networkAt:      now,
+		awaitsDebounce: mode == settleFinally,
+	}
+	for ctx.Err() == nil {
+		pending, done := s.poll(ctx)
+		if done || clock.now().After(s.deadline) {
+			return settleOutcome{pending: pending, lastPulse: s.lastPulse}
+		}
+	}
+	return settleOutcome{lastPulse: s.lastPulse}
+}
+
+func (s *settler) since(t time.Time) time.Duration { return s.clock.now().Sub(t) }
+
+// poll waits a moment, first for the network and then for the documents. It returns the work that is going on, and
+// whether the wait can end.
+func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
+	nextEvent := s.tab.changed()
+	network := s.tab.outstanding()
+	events := s.tab.events()
+	if events.NewPages != s.pages || network.Parsing {
+		s.pages = events.NewPages
+		s.deadline = earlier(s.clock.now().Add(settleTimeout), s.began.Add(parseTimeout))
+	}
+	if network.Parsing && len(network.Awaited) == 0 {
+		network.Awaited = []string{"the rest of the page"}
+	}
+	if len(network.Awaited) > 0 {
+		select {
+		case <-nextEvent:
+		case <-ctx.Done():
+		case <-s.clock.after(retryDelay):
+		}
+		s.networkAt = s.clock.now()
+		s.brief = false
+		return network.Awaited, false
+	}
+
+	askedAt := s.clock.now()
+	latest, err := s.tab.pulse(ctx, s.brief)
+	if err == nil && s.since(askedAt) > longScript && !s.extended {
+		s.deadline = s.clock.now().Add(settleTimeout)
+		s.extended = true
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return []string{"a script that keeps the page busy"}, true
+	}
+	after := s.tab.outstanding()
+	networkWasActive := len(after.Awaited) > 0 || after.Answered != network.Answered || after.Parsing
+	if err != nil || networkWasActive {
+		return after.Awaited, false
+	}
+	s.lastPulse = &latest
+	if latest.Fresh > 0 {
+		s.changedAt = s.clock.now()
+		s.brief = false
+		s.waves++
+	}
+	return s.judge(latest, after, events)
+}
+
+// judge decides from a pulse, taken while the network was idle, whether the wait can end.
+func (s *settler) judge(latest pulse, network page.Outstanding, events page.News) (pending []string, done bool) {
+	idle := s.since(s.networkAt)
+	nextWaveIsLikely := s.waves > 1 && s.since(s.changedAt) < waveGap
+	awaitsLoadEvent := latest.State == "interactive" && events.NewPages > 0 && idle < loadEventTimeout
+	switch {
+	case latest.State == "loading":
+		return []string{"a frame's loading"}, false
+	case latest.Animating:
+		return []string{"an animation"}, false
+	case latest.Fresh > 0 || nextWaveIsLikely:
+		return []string{"changes to the page"}, false
+	case latest.Busy:
+		return append(network.Abandoned, "the page says that it is working"), idle > busySignTimeout
+	case awaitsLoadEvent:
+		return nil, false
+	case s.debounceMayFire(latest):
+		s.wasQuiet = true
+		s.tab.followRequests()
+		return nil, false
+	}
+	hadEvent := events.Moves > 0 || len(events.Tabs) > 0 || len(events.Downloads) > 0 || events.Chooser
+	hadEffect := latest.Changes > 0 || network.Answered > 0 || hadEvent
+	return network.Abandoned, hadEffect || s.brief || idle > noEffectDelay
+}
+
+// debounceMayFire reports whether the page, which is quiet now, may yet act on the text that was typed.
+func (s *settler) debounceMayFire(latest pulse) bool {
+	if !s.awaitsDebounce || !latest.Debouncing || s.since(s.began) > debounceTimeout {
+		return false
+	}
+	activeAt := later(s.changedAt, s.networkAt)
+	hasFired := s.wasQuiet && activeAt.Sub(s.began) > minDebounce
+	return !hasFired
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,221 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"gateway/bridge/tab/input"
+	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+const (
+	// stepTimeout bounds the resolve, aim and send phases of one step.
+	stepTimeout = 30 * time.Second
+	// maxAttempts limits how often a step starts over because the record of its target keeps changing.
+	maxAttempts = 4
+)
+
+// runStep takes one step through its phases.
+func (r *run) runStep(ctx context.Context, s *step) error {
+	r.beginStep(ctx, s)
+	err := r.attempt(ctx, s, func(ctx context.Context) error {
+		gesture, err := s.action.resolve(r, ctx, s)
+		if err != nil || gesture == nil {
+			return err
+		}
+		if err := gesture.aim(ctx); err != nil || r.dryRun || s.alreadyToggled {
+			return err
+		}
+		return gesture.send(ctx)
+	})
+
+	responsive, cancel := r.tab.Responsive(ctx)
+	defer cancel()
+	err = r.settleStep(responsive, s, err)
+	if err == nil {
+		err = r.verifyValue(responsive, s)
+	}
+	if err == nil {
+		err = r.verifyOutcome(ctx, s)
+	}
+	return r.reportStep(ctx, s, err)
+}
+
+// step is one step of an action, with everything that its phases learn.
+type step struct {
+	catalog.Step
+	action action
+	// chord is the parsed key of a press.
+	chord input.Chord
+	// isLast is set for the last step of the call.
+	isLast bool
+	// nextTakesFocus is set if the next step will take the focus from this step's target.
+	nextTakesFocus bool
+
+	// start is the state of the tab before the step.
+	start startState
+	// result is the step's part of the reply.
+	result catalog.Done
+
+	// element is the step's target or, for a key without a target, the element that has the focus.
+	element page.Ref
+	// byMeaning describes the target, and then a drag's destination, as a recipe would name them.
+	byMeaning []catalog.Target
+	// toggleBefore is the state that the target had, if the target is a toggle.
+	toggleBefore string
+	// alreadyToggled is set if toggleBefore is the state that the step is to reach, so that no input is needed.
+	alreadyToggled bool
+	// onlyMovesCaret is set for a key that moves the caret of a field, and so need not change the page.
+	onlyMovesCaret bool
+
+	// authorized is set once the person's policy has allowed the step.
+	authorized bool
+	// typedSecret is set if the step's own text is a password.
+	typedSecret bool
+	// sent is set once the input that performs the action has gone out. From then on, a page that goes away is the
+	// action's effect rather than a failure.
+	sent bool
+	// hasNoListeners is set if no script listens to the input, so that nothing can follow from it.
+	hasNoListeners bool
+
+	// verify, if set, reads the result back once the page has settled.
+	verify func(context.Context) error
+	// errIfUnchanged, if set, is the step's failure if the page turns out not to have changed at all.
+	errIfUnchanged error
+}
+
+// startState is the state of the tab before a step. The step's outcome is judged against it.
+type startState struct {
+	url    string
+	events page.News
+	// pagesAtInput counts the run's new pages just before the step looks for its target.
+	pagesAtInput int
+	// unsettled is set if the page was still busy with the previous step.
+	unsettled bool
+	// phraseLines are the lines that already had the words that the step's Then looks for.
+	phraseLines []view.Saying
+	// lastMessage is the number of the last message before the step's input.
+	lastMessage int
+	// alertReplies are the outstanding answers about the alerts before the input, and alerts those received so far.
+	// alertReplies is nil only if the page has not been asked.
+	alertReplies []page.Reply
+	alerts       []Alert
+}
+
+// text returns the step's text, or "" if it has none.
+func (s *step) text() string {
+	if s.Text == nil {
+		return ""
+	}
+	return *s.Text
+}
+
+// Validate returns the error that Act would return for the steps before it looks at the page.
+func Check(steps ...catalog.Step) error {
+	_, err := prepareSteps(steps)
+	return err
+}
+
+// prepareSteps validates the arguments of every step, so that a mistake in a late step stops the call before the first
+// step acts.
+func prepareSteps(given []catalog.Step) ([]*step, error) {
+	steps := make([]*step, len(given))
+	for i, args := range given {
+		s := &step{
+			Step:   args,
+			action: actions[args.Action],
+			isLast: i == len(given)-1,
+			result: catalog.Done{Action: args.Action},
+		}
+		if !s.isLast {
+			next := given[i+1]
+			s.nextTakesFocus = actions[next.Action].takesFocus && next.Given()
+		}
+		if s.action.prepare != nil {
+			if err := s.action.prepare(s); err != nil {
+				return nil, catalog.InStep(err, i, len(given))
+			}
+		}
+		steps[i] = s
+	}
+	return steps, nil
+}
+
+// beginStep makes a step the current one, and notes the state of the tab.
+func (r *run) beginStep(ctx context.Context, s *step) {
+	s.start = startState{
+		url:         r.tab.URL(),
+		events:      r.activity.News(),
+		lastMessage: r.tab.Messages.Count(),
+		unsettled:   len(r.pending) > 0,
+	}
+	expectsWordsInPage := s.Then != nil && s.Then.Says != "" && s.Then.Event != catalog.DialogEvent
+	if expectsWordsInPage && r.tab.Dialog() == nil {
+		ctx, cancel := r.tab.Responsive(ctx)
+		defer cancel()
+		// If the page cannot be read, the step itself will meet the same problem.
+		s.start.phraseLines, _ = r.Reader.Sayings(ctx, s.Then.Says, nil)
+	}
+	s.start.pagesAtInput = r.activity.News().NewPages
+	r.current = s
+	r.touched = false
+	r.changes = 0
+	r.refusedForm = ""
+}
+
+// attempt runs a step's resolve, aim and send phases within the step's timeout. It starts them over if the target
+// changes before the page has received any input.
+func (r *run) attempt(ctx context.Context, s *step, phases func(context.Context) error) error {
+	defer r.stopSending()
+	page.ExtendPatience(ctx, stepBusyTimeout(s.Step))
+	ctx, cancel := withExtendedTimeout(ctx, stepTimeout)
+	defer cancel()
+	if s.Action != "dialog" {
+		ctx, cancel = r.tab.Responsive(ctx)
+		defer cancel()
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	fresh := *s
+	for attempts := 1; ; attempts++ {
+		err := phases(ctx)
+		if attempts == maxAttempts || !s.mayStartOver(err, r.touched) {
+			return err
+		}
+		*s = fresh
+	}
+}
+
+// mayStartOver reports whether a step may look for its target again after an error. That is so if the target changed
+// after it was found, the page has received no input, and the caller gave a name or a selector. Such a caller has read
+// no particular record, so the element that has the name now is the target. A caller who gave a mark meant the record
+// that it saw.
+func (s *step) mayStartOver(err error, touched bool) bool {
+	wasSearchedFor := s.MarkID == nil && s.Searches()
+	if !problem.Is(err, problem.StaleRef) || s.sent || !wasSearchedFor || s.Action == "drag" {
+		return false
+	}
+	return !touched || s.action.onlyPoints
+}
+
+// pageMovedOn reports whether an error only says that the page has raised a dialog, navigated away or closed.
+func (r *run) pageMovedOn(err error) bool {
+	hasLeft := errors.Is(err, page.ErrLeaving) || errors.Is(err, page.ErrGone)
+	return hasLeft || problem.Is(err, problem.DialogOpen) || r.tab.Closed()
+}
+
+// summarize writes a step's summary, such as "clicked [#3 button]". The verb is past, or "would" and the infinitive in
+// a dry run.
+func (r *run) summarize(s *step, past, infinitive, format string, args ...any) {
+	verb := past
+	if r.dryRun {
+		verb = "would " + infinitive
+	}
+	s.result.Summary = verb + " " + fmt.Sprintf(format, args...)
+}
