@@ -1,4 +1,3 @@
-// Package wait checks and waits for the conditions of wait_for, expect and await_conditions.
 package wait
 
 import (
@@ -18,98 +17,96 @@ import (
 )
 
 const (
-	defaultQuiet = 800 * time.Millisecond
-	defaultHold  = 400 * time.Millisecond
+	// defaultQuietTime is how long no request may start for "network_idle" to hold.
+	defaultQuietTime = 800 * time.Millisecond
+	// defaultHoldTime is how long a measurement must stay the same for "stable" to hold.
+	defaultHoldTime = 400 * time.Millisecond
+	// maxQuoted is the length at which a text or a URL is cut off in a verdict's evidence.
+	maxQuoted = 300
 )
 
-// check is one condition, with what it remembers between polls.
+// check is one condition, with the state that it keeps between polls.
 type check struct {
 	catalog.Condition
 	reader *view.Reader
-	// measure is the last value of a stable condition, and since when it has been that.
-	measure string
-	since   time.Time
-	// single is the one element that the condition's selector and text match together.
-	single page.Ref
-	// found is how many matches the latest poll has seen.
-	found int
+	// measurement is the latest value of a "stable" condition, and measuredAt is when that value was first seen.
+	measurement string
+	measuredAt  time.Time
+	// matches is the number of matches in the latest poll.
+	matches int
+	// onlyMatch is the element that the condition's selector and text match together, if there is exactly one.
+	onlyMatch page.Ref
 }
 
+// verdict checks the condition once. The verdict is negative if a frame that did not answer could have changed it.
 func (c *check) verdict(ctx context.Context) (catalog.Verdict, error) {
 	ctx, skipped := view.CountSkippedFrames(ctx)
 	holds, evidence, err := c.evaluate(ctx)
 	verdict := catalog.Verdict{Type: c.Type, OK: holds != c.Not, Evidence: evidence}
-	if skipped.Count() > 0 && moreCouldChange(c.Condition, c.found) {
+	if skipped.Count() > 0 && moreMatchesCouldChange(c.Condition, c.matches) {
 		verdict.OK = false
 		verdict.Evidence += ", but " + textfmt.Count(skipped.Count(), "frame") + " did not answer"
 	}
 	return verdict, err
 }
 
-// holdsWith reports whether a condition on the page's content holds with so many matches. It ignores Not.
-func holdsWith(c catalog.Condition, found int) bool {
-	switch {
-	case c.Type == "gone":
-		return found == 0
-	case c.Type != "count":
-		return found > 0
-	case c.Equals != nil && found != *c.Equals, c.Min != nil && found < *c.Min, c.Max != nil && found > *c.Max:
-		return false
-	}
-	return found > 0 || c.Equals != nil || c.Min != nil
-}
-
-// moreCouldChange reports whether matches besides those found, in a frame that did not answer, could change a verdict.
-func moreCouldChange(c catalog.Condition, found int) bool {
-	if c.Type == "stable" {
-		return false
-	}
-	// A verdict changes only at the first match, or at a bound.
-	counts := []int{1}
-	for _, bound := range []*int{c.Equals, c.Min, c.Max} {
-		if bound != nil {
-			counts = append(counts, *bound, *bound+1)
-		}
-	}
-	return slices.ContainsFunc(counts, func(count int) bool {
-		return count > found && holdsWith(c, count) != holdsWith(c, found)
-	})
-}
-
+// evaluate reports whether the condition holds, ignoring Not, and says what the page shows.
 func (c *check) evaluate(ctx context.Context) (holds bool, evidence string, err error) {
 	switch c.Type {
 	case "url":
-		return c.url(ctx)
+		return c.evaluateURL(ctx)
 	case "role_name":
-		return c.roleName(ctx)
+		return c.evaluateRoleName(ctx)
 	case "network_idle":
-		quiet := c.reader.Tab.SinceLastRequest()
-		return quiet >= Millis(
-				c.QuietMs,
-				defaultQuiet,
-			), fmt.Sprintf(
-				"no request has started for %d ms",
-				min(quiet, time.Hour).Milliseconds(),
-			), nil
+		quietTime := c.reader.Tab.SinceLastRequest()
+		evidence = fmt.Sprintf("no request has started for %d ms", min(quietTime, time.Hour).Milliseconds())
+		return quietTime >= Millis(c.QuietMs, defaultQuietTime), evidence, nil
 	case "stable":
-		return c.stable(ctx)
+		return c.evaluateStable(ctx)
 	case "revision":
 		about, _, err := c.reader.Page(ctx)
 		return about.Revision >= *c.Version, fmt.Sprintf("the revision is %d", about.Revision), err
 	}
-	return c.content(ctx)
+	return c.evaluateContent(ctx)
 }
 
-// Millis returns an optional argument in milliseconds, or its default.
-func Millis(given *int, otherwise time.Duration) time.Duration {
-	if given == nil {
-		return otherwise
+// holdsWith reports whether a condition on the page's content holds with a number of matches. It ignores Not.
+func holdsWith(c catalog.Condition, matches int) bool {
+	if c.Type == "gone" {
+		return matches == 0
 	}
-	return time.Duration(*given) * time.Millisecond
+	if c.Type != "count" {
+		return matches > 0
+	}
+	differs := c.Equals != nil && matches != *c.Equals
+	tooFew := c.Min != nil && matches < *c.Min
+	tooMany := c.Max != nil && matches > *c.Max
+	if differs || tooFew || tooMany {
+		return false
+	}
+	// Unless the caller has given a lower bound, a count needs at least one match.
+	return matches > 0 || c.Equals != nil || c.Min != nil
 }
 
-// probe is what script/view/measure.ts looks for.
-type probe struct {
+// moreMatchesCouldChange reports whether further matches, in a frame that did not answer, could change a verdict.
+func moreMatchesCouldChange(c catalog.Condition, matches int) bool {
+	if c.Type == "stable" {
+		return false
+	}
+	// A verdict changes only at the first match, or at a bound.
+	turningPoints := []int{1}
+	for _, bound := range []*int{c.Equals, c.Min, c.Max} {
+		if bound != nil {
+			turningPoints = append(turningPoints, *bound, *bound+1)
+		}
+	}
+	return slices.ContainsFunc(turningPoints, func(count int) bool {
+		return count > matches && holdsWith(c, count) != holdsWith(c, matches)
+	})
+}
+
+// query is what the page script is to look for. See script/view/measure.ts.
+type query struct {
 	Selector string  `json:"selector,omitempty"`
 	Visible  bool    `json:"visible"`
 	Text     string  `json:"text,omitempty"`
@@ -117,51 +114,48 @@ type probe struct {
 	Flags    *string `json:"flags,omitzero"`
 }
 
-type finding struct {
+// queryResult is the page script's answer to a query: the number of matches, and the text and ref of the first.
+type queryResult struct {
 	Count   int    `json:"count"`
 	Excerpt string `json:"excerpt"`
 	Ref     int    `json:"ref"`
 }
 
-func (c *check) content(ctx context.Context) (bool, string, error) {
-	var total finding
+// evaluateContent counts the matches of the condition's selector and text in every shown frame.
+func (c *check) evaluateContent(ctx context.Context) (bool, string, error) {
+	wanted := query{Selector: c.Selector, Visible: c.Visible, Text: c.Text, Regex: c.Regex, Flags: c.Flags}
+	var total queryResult
 	err := c.reader.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
-		own, err := page.Read[finding](ctx, doc, "measure", probe{c.Selector, c.Visible, c.Text, c.Regex, c.Flags})
+		inDoc, err := page.Read[queryResult](ctx, doc, "measure", wanted)
 		if err != nil {
 			return nil, err
 		}
-		if own.Count > 0 && total.Count == 0 {
-			total.Excerpt = own.Excerpt
-			c.single = page.Ref{Doc: doc, ID: own.Ref}
+		if inDoc.Count > 0 && total.Count == 0 {
+			total.Excerpt = inDoc.Excerpt
+			c.onlyMatch = page.Ref{Doc: doc, ID: inDoc.Ref}
 		}
-		total.Count += own.Count
+		total.Count += inDoc.Count
 		return page.Call[[]protocol.FrameID](ctx, doc, "shownFrames")
 	})
 	if err != nil {
 		return false, "", err
 	}
-	if total.Count != 1 || c.single.ID == 0 {
-		c.single = page.Ref{}
+	if total.Count != 1 || c.onlyMatch.ID == 0 {
+		c.onlyMatch = page.Ref{}
 	}
-	c.found = total.Count
-	return holdsWith(c.Condition, total.Count), c.describe(total), nil
+	c.matches = total.Count
+	return holdsWith(c.Condition, total.Count), contentEvidence(c.Condition, total), nil
 }
 
-func quote(text string) string {
-	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 300)))
-}
-
-func (c *check) wanted(plain string) string {
+// contentEvidence says what a condition on the page's content has found.
+func contentEvidence(c catalog.Condition, found queryResult) string {
+	wantedText := quote(c.Text)
 	if c.Regex != "" {
-		return "/" + textfmt.EscapeMarks(textfmt.Truncate(c.Regex, 300)) + "/"
+		wantedText = "/" + textfmt.EscapeMarks(textfmt.Truncate(c.Regex, maxQuoted)) + "/"
 	}
-	return quote(plain)
-}
-
-func (c *check) describe(found finding) string {
 	if c.Selector == "" {
 		if found.Count == 0 {
-			return "the page does not show " + c.wanted(c.Text)
+			return "the page does not show " + wantedText
 		}
 		return "the page shows " + quote(found.Excerpt)
 	}
@@ -170,61 +164,82 @@ func (c *check) describe(found finding) string {
 		subject = "visible " + subject
 	}
 	if c.Text != "" || c.Regex != "" {
-		subject += " with " + c.wanted(c.Text)
+		subject += " with " + wantedText
 	}
 	return fmt.Sprintf("%s matches %d", subject, found.Count)
 }
 
-func (c *check) url(ctx context.Context) (bool, string, error) {
+// quote quotes a text for a verdict's evidence, so that no part of the text can pass for a mark.
+func quote(text string) string {
+	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, maxQuoted)))
+}
+
+func (c *check) evaluateURL(ctx context.Context) (bool, string, error) {
 	top, err := c.reader.Tab.Top(ctx)
 	if err != nil {
 		return false, "", err
 	}
 	facts, err := top.Facts(ctx)
+	if err != nil {
+		return false, "", err
+	}
 	holds := strings.Contains(facts.URL, c.Pattern)
-	if err == nil && c.Regex != "" {
-		// In the page, so that every pattern is JavaScript's.
-		var passage *string
-		passage, err = page.Call[*string](ctx, top, "passage", probe{Regex: c.Regex, Flags: c.Flags}, facts.URL)
+	if c.Regex != "" {
+		// The page does the matching, so that every regular expression has JavaScript's syntax.
+		passage, err := page.Call[*string](ctx, top, "passage", query{Regex: c.Regex, Flags: c.Flags}, facts.URL)
+		if err != nil {
+			return false, "", err
+		}
 		holds = holds && passage != nil
 	}
-	return holds, "the URL is " + textfmt.Truncate(facts.URL, 300), err
+	return holds, "the URL is " + textfmt.Truncate(facts.URL, maxQuoted), nil
 }
 
-func (c *check) roleName(ctx context.Context) (bool, string, error) {
-	matches, err := c.reader.Search(ctx, view.Query{Role: c.Role, Name: c.Name, Limit: 1})
-	c.found = 0
-	if err != nil || matches.Total == 0 {
-		return false, strings.Join(strings.Fields("no "+c.Role+" control"), " ") + " is named " + quote(c.Name), err
+func (c *check) evaluateRoleName(ctx context.Context) (bool, string, error) {
+	found, err := c.reader.Search(ctx, view.Query{Role: c.Role, Name: c.Name, Limit: 1})
+	if err != nil || found.Total == 0 {
+		c.matches = 0
+		// The role is optional.
+		subject := strings.Join(strings.Fields("no "+c.Role+" control"), " ")
+		return false, subject + " is named " + quote(c.Name), err
 	}
-	c.found = matches.Total
-	first := matches.Elements[0]
+	c.matches = found.Total
+	first := found.Elements[0]
 	return true, first.Doc.Show(first.Line), nil
 }
 
-func (c *check) stable(ctx context.Context) (bool, string, error) {
+// evaluateStable measures the page, and reports whether the measurement has stayed the same for long enough.
+func (c *check) evaluateStable(ctx context.Context) (bool, string, error) {
 	state, err := c.reader.Measure(ctx)
-	target := "marks"
-	measure := strconv.Itoa(state.Marks)
-	switch c.Target {
+	if err != nil {
+		return false, "", err
+	}
+	subject := c.Target
+	var measurement string
+	switch subject {
 	case "height":
-		target, measure = c.Target, strconv.Itoa(state.Height)
+		measurement = strconv.Itoa(state.Height)
 	case "nodes":
-		target, measure = c.Target, strconv.Itoa(state.NodeCount)
+		measurement = strconv.Itoa(state.NodeCount)
 	case "text":
-		target, measure = c.Target, state.TextHash
+		measurement = state.TextHash
+	default:
+		subject = "marks"
+		measurement = strconv.Itoa(state.Marks)
 	}
-	if err == nil && measure != c.measure {
-		c.measure, c.since = measure, time.Now()
+	if measurement != c.measurement {
+		c.measurement = measurement
+		c.measuredAt = time.Now()
 	}
-	held := time.Since(c.since)
-	return held >= c.hold(), fmt.Sprintf("%s unchanged for %d ms", target, held.Milliseconds()), err
+	unchanged := time.Since(c.measuredAt)
+	evidence := fmt.Sprintf("%s unchanged for %d ms", subject, unchanged.Milliseconds())
+	return unchanged >= holdTime(c.Condition), evidence, nil
 }
 
-// hold is how long the condition must be watched before it can be true.
-func (c *check) hold() time.Duration {
+// holdTime returns how long a condition must be watched before it can hold.
+func holdTime(c catalog.Condition) time.Duration {
 	if c.Type != "stable" {
 		return 0
 	}
-	return Millis(c.HoldMs, defaultHold)
+	return Millis(c.HoldMs, defaultHoldTime)
 }

@@ -25,7 +25,7 @@ func TestWhichVerdictsAnUnreadFrameCouldChange(t *testing.T) {
 		"too many":          {catalog.Condition{Type: "count", Equals: new(3)}, 4, false, false},
 	} {
 		holds := holdsWith(c.condition, c.found)
-		inDoubt := moreCouldChange(c.condition, c.found)
+		inDoubt := moreMatchesCouldChange(c.condition, c.found)
 		if holds != c.holds || inDoubt != c.inDoubt {
 			t.Errorf("%s: holds %v, in doubt %v", name, holds, inDoubt)
 		}

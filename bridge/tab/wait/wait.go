@@ -1,3 +1,5 @@
+// Package wait checks conditions on a page, such as "this text is shown", and polls until they hold. It serves the
+// wait_for and expect tools, and an action's await_conditions.
 package wait
 
 import (
@@ -15,80 +17,112 @@ import (
 const (
 	// DefaultTimeout is how long a wait lasts unless the caller says otherwise.
 	DefaultTimeout = 15 * time.Second
-	defaultPoll    = 30 * time.Millisecond
-	// A poll that is under way when the time is up gets this long to finish, and the first one longer.
-	lastPollLimit  = time.Second
-	firstPollLimit = 10 * time.Second
+	// minPollInterval is the shortest pause between two polls.
+	minPollInterval = 30 * time.Millisecond
+	// lastPollTimeout is the extra time for a poll that is under way when the wait's time is up.
+	lastPollTimeout = time.Second
+	// firstPollTimeout is the time that even the shortest wait allows for its polls, so that it gets one verdict.
+	firstPollTimeout = 10 * time.Second
 )
 
-// Wait says what to wait for.
+// errOverdue is the cause with which a poll is cut off.
+var errOverdue = problem.From(context.DeadlineExceeded)
+
+// Wait says what to wait for, and for how long.
 type Wait struct {
-	Conditions    []catalog.Condition
-	All           bool
-	Timeout, Poll time.Duration
-	// Enqueue takes the tab's queue for one poll, so that a wait holds nobody up. It is nil if the caller holds it.
+	Conditions []catalog.Condition
+	// All is set if every condition must hold. Otherwise any one is enough.
+	All bool
+	// Timeout is how long to poll. With 0, the conditions are checked once.
+	Timeout time.Duration
+	// Poll is the pause between polls, if that is to be longer than the default.
+	Poll time.Duration
+	// Enqueue takes the tab's queue for one poll, so that other calls can run between polls. It is nil if the caller
+	// holds the queue throughout.
 	Enqueue func(context.Context) (release func(), err error)
 }
 
-// Once is the wait that checks every condition one time, watching for as long as a stable condition needs.
+// Once returns the wait that checks all the conditions one time. It lasts only as long as a "stable" condition has to be
+// watched.
 func Once(conditions []catalog.Condition) Wait {
 	wait := Wait{Conditions: conditions, All: true}
 	for _, condition := range conditions {
-		if hold := (&check{Condition: condition}).hold(); hold > 0 {
-			wait.Timeout = max(wait.Timeout, hold+defaultPoll)
+		if hold := holdTime(condition); hold > 0 {
+			wait.Timeout = max(wait.Timeout, hold+minPollInterval)
 		}
 	}
 	return wait
 }
 
-// Run polls until the conditions hold or the time is up, and reports which.
-func (w Wait) Run(ctx context.Context, reader *view.Reader) (record catalog.Checks, met bool, err error) {
-	began := time.Now()
-	record.Require = "any"
-	if w.All {
-		record.Require = "all"
+// Millis converts an optional argument in milliseconds to a duration. It returns otherwise if the argument is nil.
+func Millis(given *int, otherwise time.Duration) time.Duration {
+	if given == nil {
+		return otherwise
 	}
+	return time.Duration(*given) * time.Millisecond
+}
+
+// Run polls until the conditions hold or the time is up. It returns the latest verdicts, and whether they meet the wait.
+// Running out of time is not an error.
+func (w Wait) Run(ctx context.Context, reader *view.Reader) (report catalog.Checks, met bool, err error) {
 	checks := make([]*check, len(w.Conditions))
 	for i, condition := range w.Conditions {
 		checks[i] = &check{Condition: condition, reader: reader}
 	}
+	return w.pollUntilMet(ctx, func(ctx context.Context) ([]catalog.Verdict, error) {
+		return w.poll(ctx, reader, checks)
+	})
+}
+
+// pollFunc checks every condition once.
+type pollFunc func(context.Context) ([]catalog.Verdict, error)
+
+// pollUntilMet is the loop of Run.
+func (w Wait) pollUntilMet(ctx context.Context, poll pollFunc) (report catalog.Checks, met bool, err error) {
+	began := time.Now()
+	report.Require = "any"
+	if w.All {
+		report.Require = "all"
+	}
 	page.ExtendPatience(ctx, w.Timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, max(w.Timeout+lastPollLimit, firstPollLimit), errOverdue)
+	ctx, cancel := context.WithTimeoutCause(ctx, max(w.Timeout+lastPollTimeout, firstPollTimeout), errOverdue)
 	defer cancel()
 	for {
-		polled := time.Now()
-		verdicts, err := w.poll(ctx, checks)
-		record.Attempts++
-		record.WaitedMs = int(time.Since(began).Milliseconds())
-		switch {
-		case errors.Is(err, errOverdue) && record.Results != nil:
-			return record, false, nil
-		case err != nil:
-			return record, false, err
+		pollBegan := time.Now()
+		verdicts, err := poll(ctx)
+		report.Attempts++
+		report.WaitedMs = int(time.Since(began).Milliseconds())
+		if errors.Is(err, errOverdue) && report.Results != nil {
+			// The verdicts of the previous poll stand.
+			return report, false, nil
 		}
-		record.Results = verdicts
-		met = w.satisfied(verdicts)
-		if met || polled.Sub(began) >= w.Timeout {
-			return record, met, nil
+		if err != nil {
+			return report, false, err
 		}
-		// A large page is slow to read, and needs time for its own work in between.
-		pause := max(w.Poll, defaultPoll, time.Since(polled))
-		if err := page.Sleep(ctx, min(pause, w.Timeout-time.Since(began))); err != nil {
-			return record, false, err
+		report.Results = verdicts
+		met = w.isMetBy(verdicts)
+		if met || pollBegan.Sub(began) >= w.Timeout {
+			return report, met, nil
+		}
+		// A large page is slow to read, and gets as much time again for its own work.
+		pause := max(w.Poll, minPollInterval, time.Since(pollBegan))
+		timeLeft := w.Timeout - time.Since(began)
+		if err := page.Sleep(ctx, min(pause, timeLeft)); err != nil {
+			return report, false, err
 		}
 	}
 }
 
-var errOverdue = problem.From(context.DeadlineExceeded)
-
-func (w Wait) satisfied(verdicts []catalog.Verdict) bool {
+func (w Wait) isMetBy(verdicts []catalog.Verdict) bool {
 	if w.All {
 		return !slices.ContainsFunc(verdicts, func(v catalog.Verdict) bool { return !v.OK })
 	}
 	return slices.ContainsFunc(verdicts, func(v catalog.Verdict) bool { return v.OK })
 }
 
-func (w Wait) poll(ctx context.Context, checks []*check) ([]catalog.Verdict, error) {
+// poll checks every condition once. If a condition's selector and text match exactly one element, it tells the reader,
+// so that an action with the same selector goes to that element.
+func (w Wait) poll(ctx context.Context, reader *view.Reader, checks []*check) ([]catalog.Verdict, error) {
 	if w.Enqueue != nil {
 		release, err := w.Enqueue(ctx)
 		if err != nil {
@@ -96,31 +130,32 @@ func (w Wait) poll(ctx context.Context, checks []*check) ([]catalog.Verdict, err
 		}
 		defer release()
 	}
+	reader.SingleOut("", page.Ref{})
 	verdicts := make([]catalog.Verdict, len(checks))
-	checks[0].reader.SingleOut("", page.Ref{})
 	for i, c := range checks {
-		var err error
-		verdicts[i], err = view.Steadily(func() (catalog.Verdict, error) { return c.verdict(ctx) })
+		verdict, err := view.Steadily(func() (catalog.Verdict, error) { return c.verdict(ctx) })
 		if err != nil {
 			return nil, err
 		}
-		if c.single.Doc != nil {
-			c.reader.SingleOut(c.Selector, c.single)
+		verdicts[i] = verdict
+		if c.onlyMatch.Doc != nil {
+			reader.SingleOut(c.Selector, c.onlyMatch)
 		}
 	}
 	return verdicts, nil
 }
 
-// Validate has the page refuse a bad selector or pattern, before any input is sent.
+// Validate has the page check the conditions' selectors and regular expressions, so that an action can refuse a bad one
+// before it sends any input.
 func Validate(ctx context.Context, reader *view.Reader, conditions []catalog.Condition) error {
 	ctx, cancel := reader.Tab.Responsive(ctx)
 	defer cancel()
 	for _, c := range conditions {
 		top, err := reader.Tab.Top(ctx)
-		if err == nil {
-			err = top.Do(ctx, "validate", probe{Selector: c.Selector, Regex: c.Regex, Flags: c.Flags})
-		}
 		if err != nil {
+			return err
+		}
+		if err := top.Do(ctx, "validate", query{Selector: c.Selector, Regex: c.Regex, Flags: c.Flags}); err != nil {
 			return err
 		}
 	}
