@@ -11,9 +11,12 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// maxKeyLength is the length at which a key is cut off in the title of an omission.
+const maxKeyLength = 300
+
 // ObserveAction implements act.ActionObserver. The action's steps join the recording together, when the action ends.
-func (t *Recording) ObserveAction() act.StepObserver {
-	return &actionRecorder{recording: t}
+func (r *Recording) ObserveAction() act.StepObserver {
+	return &actionRecorder{recording: r}
 }
 
 // actionRecorder turns the steps of one action into recipe steps, each with a check that a replay can use.
@@ -69,7 +72,7 @@ func (r *actionRecorder) ActionEnded(report act.ActionReport) {
 func title(report act.StepReport) string {
 	text := report.Step.Action
 	if report.Key != "" {
-		text += " " + textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(report.Key, 300)))
+		text += " " + textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(report.Key, maxKeyLength)))
 	}
 	if len(report.Targets) > 0 && report.Targets[0].Phrase() != "" {
 		text += " on " + report.Targets[0].Phrase()
@@ -110,7 +113,7 @@ func (r *actionRecorder) inferCheck(report act.StepReport) *catalog.Then {
 	path := match.PathOf(report.URL)
 	switch {
 	case report.Dialog != nil:
-		question := r.recording.dialogPhrase(report.Dialog.Message, r.steps)
+		question := dialogPhrase(report.Dialog.Message, r.EnteredData())
 		return &catalog.Then{Event: catalog.DialogEvent, Says: question}
 	case report.SiteRefused:
 		return nil
@@ -138,7 +141,7 @@ func (r *actionRecorder) changeCheck(report act.StepReport) *catalog.Then {
 	isAttributable := report.Settled && report.SettledBefore && report.LinesBefore != nil
 	if feedback.Announced && isAttributable {
 		lines := []string{"status: " + feedback.Announcement}
-		if phrase := r.recording.replyPhrase(lines, report.LinesBefore, r.steps); phrase != "" {
+		if phrase := replyPhrase(lines, report.LinesBefore, r.EnteredData()); phrase != "" {
 			return &catalog.Then{Says: phrase}
 		}
 	}
@@ -152,8 +155,7 @@ func (r *actionRecorder) changeCheck(report act.StepReport) *catalog.Then {
 // addReplyCheck makes the last step check for the words with which the page replied, such as "Order placed".
 // It does nothing if an earlier step may have caused the reply.
 func (r *actionRecorder) addReplyCheck(report act.ActionReport) {
-	isOmission := func(step *Step) bool { return step.Act == nil }
-	if len(r.steps) == 0 || slices.ContainsFunc(r.steps, isOmission) {
+	if len(r.steps) == 0 || slices.ContainsFunc(r.steps, (*Step).isOmission) {
 		return
 	}
 	if report.LinesBefore == nil || len(report.Effect.Pending) > 0 {
@@ -165,7 +167,7 @@ func (r *actionRecorder) addReplyCheck(report act.ActionReport) {
 	if !canTakeReply(last.Then) || slices.ContainsFunc(earlier, hasCheck) {
 		return
 	}
-	if phrase := r.recording.replyPhrase(newLines(report.Effect), report.LinesBefore, r.steps); phrase != "" {
+	if phrase := replyPhrase(newLines(report.Effect), report.LinesBefore, r.EnteredData()); phrase != "" {
 		last.Then = &catalog.Then{Path: last.Then.Path, Says: phrase}
 	}
 }

@@ -2,7 +2,6 @@ package record
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -28,22 +27,13 @@ func (Listener) NewTabRecorder() session.TabRecorder { return new(tabRecorder) }
 func Of(s *session.Session) *Recording { return s.Recording.(*Recording) }
 
 // tabRecorder records both the actions of a tab's Actor and the person's own input in the tab.
-type tabRecorder struct{ PersonRecorder }
+type tabRecorder struct{ personRecorder }
 
 // Start implements session.TabRecorder.
 func (r *tabRecorder) Start(sessionRecording session.Recording, tab *session.Tab) {
 	recording := sessionRecording.(*Recording)
 	tab.Actor.Observers.Actions = recording
-	r.Follow(recording, tab.Tab)
-}
-
-// RecordsPerson implements session.Recording.
-func (t *Recording) RecordsPerson() bool { return t.IncludesPerson.Load() }
-
-// HasEnteredText implements session.Recording.
-func (t *Recording) HasEnteredText(tabID string) bool {
-	steps, _ := t.Steps()
-	return slices.ContainsFunc(steps, func(step Step) bool { return step.Tab == tabID && len(step.Entered()) > 0 })
+	r.follow(recording, tab.Tab)
 }
 
 // SetRecordsPerson starts or stops recording the person's own input in a session's tabs. It returns when the pages
@@ -54,10 +44,10 @@ func SetRecordsPerson(ctx context.Context, s *session.Session, on bool) {
 		return
 	}
 	flushEvents(ctx, s)
-	recording.IncludesPerson.Store(on)
+	recording.recordsPerson.Store(on)
 	s.Touch() // The session may have been released as dormant meanwhile.
 	for _, tab := range s.Tabs() {
-		tab.Recorder.(*tabRecorder).Follow(recording, tab.Tab)
+		tab.Recorder.(*tabRecorder).follow(recording, tab.Tab)
 	}
 	flushEvents(ctx, s)
 }

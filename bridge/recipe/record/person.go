@@ -2,7 +2,6 @@ package record
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,29 +17,45 @@ import (
 )
 
 const (
-	binding = "gatewayHand"
-	// A page that comes this soon after the person's step has come of it.
-	followLimit = 10 * time.Second
+	// bindingName is the function through which the page script reports the person's input.
+	bindingName = "gatewayHand"
+	// outcomeWindow is how long after the person's input a new page, tab or dialog counts as the outcome of that input.
+	outcomeWindow = 10 * time.Second
+	// routeChangeWindow is how long after the person's input a navigation within the document counts as the page's doing.
+	routeChangeWindow = time.Second
 )
 
-// PersonRecorder is a page.Watcher that adds what the person does in a tab to a trail, while that asks for it.
-type PersonRecorder struct {
-	trail atomic.Pointer[Recording]
-	tab   atomic.Pointer[page.Tab]
+// personRecorder is a page.Watcher that records the person's own input in one tab, while the recording asks for that.
+type personRecorder struct {
+	recording atomic.Pointer[Recording]
+	tab       atomic.Pointer[page.Tab]
 
-	// These belong to the connection's reader.
-	last      *Step
-	lastAt    time.Time
-	lastOn    [2]int64
-	requested bool
-	dialog    string
+	// Only the goroutine that delivers the browser's events uses the remaining fields.
+
+	// last is the latest action, or nil if the latest step was no action. lastAt is the time of the latest step.
+	last   *Step
+	lastAt time.Time
+	// lastElement is the target of the latest action.
+	lastElement elementID
+	// pageRequestedNavigation is set between a page's request to navigate and the start of that navigation.
+	pageRequestedNavigation bool
+	// dialogType is the type of the latest JavaScript dialog.
+	dialogType string
 }
 
-// deed is what script/recipe/hand.ts reports.
-type deed struct {
-	Action    string       `json:"action"`
-	Ref       int64        `json:"ref"`
-	Sight     *match.Sight `json:"sight"`
+// elementID identifies an element within a tab.
+type elementID struct {
+	context runtime.ExecutionContextID
+	ref     int64
+}
+
+// personInput is one input of the person, as the page script reports it.
+type personInput struct {
+	// Action is the name of an action, or "toggled" for the State that the previous click has led to.
+	Action string `json:"action"`
+	Ref    int64  `json:"ref"`
+	// Target describes the element, and To the destination of a drag.
+	Target    *match.Sight `json:"sight"`
 	To        *match.Sight `json:"to"`
 	Frame     string       `json:"frame"`
 	Text      *string      `json:"text"`
@@ -51,185 +66,198 @@ type deed struct {
 	State     string       `json:"state"`
 }
 
-// Follow gives it the trail of the tab's session, and starts or stops listening as that asks. It does not wait.
-func (h *PersonRecorder) Follow(trail *Recording, tab *page.Tab) {
-	again := h.trail.Swap(trail) != nil
+// follow sets the recording of the tab's session, and makes the tab's pages start or stop reporting input, as the
+// recording asks. It does not wait for the pages.
+func (p *personRecorder) follow(recording *Recording, tab *page.Tab) {
+	mayHaveBinding := p.recording.Swap(recording) != nil
 	for _, session := range tab.Sessions() {
-		h.Prepare(tab, session)
-		if again && !trail.IncludesPerson.Load() {
-			cdp.Post(session, runtime.RemoveBinding, runtime.RemoveBindingParams{Name: binding})
+		p.Prepare(tab, session)
+		if mayHaveBinding && !recording.RecordsPerson() {
+			cdp.Post(session, runtime.RemoveBinding, runtime.RemoveBindingParams{Name: bindingName})
 		}
 	}
 }
 
-// Prepare implements page.Watcher. Only Gateway's own world gets the binding, so no page can add a step.
-func (h *PersonRecorder) Prepare(tab *page.Tab, session *cdp.Session) {
-	h.tab.Store(tab)
-	if h.listening() != nil {
-		cdp.Post(
-			session,
-			runtime.AddBinding,
-			runtime.AddBindingParams{Name: binding, ExecutionContextName: page.WorldName},
-		)
+// Prepare implements page.Watcher. Only the page script's isolated world gets the binding, so no page can add a step.
+func (p *personRecorder) Prepare(tab *page.Tab, session *cdp.Session) {
+	p.tab.Store(tab)
+	if p.activeRecording() != nil {
+		params := runtime.AddBindingParams{Name: bindingName, ExecutionContextName: page.WorldName}
+		cdp.Post(session, runtime.AddBinding, params)
 	}
 }
 
-func (h *PersonRecorder) listening() *Recording {
-	if trail := h.trail.Load(); trail != nil && trail.IncludesPerson.Load() {
-		return trail
+// activeRecording returns the recording if it wants the person's input, and otherwise nil.
+func (p *personRecorder) activeRecording() *Recording {
+	if recording := p.recording.Load(); recording != nil && recording.RecordsPerson() {
+		return recording
 	}
 	return nil
 }
 
-// Event implements page.Watcher.
-func (h *PersonRecorder) Event(_ *cdp.Session, event *cdp.Event) {
-	trail := h.listening()
-	tab := h.tab.Load()
+// Event implements page.Watcher. It ignores the events during an agent's action, which is recorded as an action.
+func (p *personRecorder) Event(_ *cdp.Session, event *cdp.Event) {
+	recording := p.activeRecording()
 	method := string(event.Method)
-	if trail == nil || method != runtime.BindingCalled.Method && !strings.HasPrefix(method, "Page.") || tab.Acting() {
+	isRelevant := method == runtime.BindingCalled.Method || strings.HasPrefix(method, "Page.")
+	if recording == nil || !isRelevant || p.tab.Load().Acting() {
 		return
 	}
 	switch method {
 	case runtime.BindingCalled.Method:
-		var d deed
-		if called := cdp.Params[runtime.EventBindingCalled](
-			event,
-		); called.Name == binding &&
-			json.Unmarshal([]byte(called.Payload), &d) == nil {
-			h.note(trail, d, [2]int64{int64(called.ExecutionContextID), d.Ref})
+		called := cdp.Params[runtime.EventBindingCalled](event)
+		var input personInput
+		if called.Name == bindingName && json.Unmarshal([]byte(called.Payload), &input) == nil {
+			p.onInput(recording, input, elementID{context: called.ExecutionContextID, ref: input.Ref})
 		}
 	case pagedomain.JavascriptDialogOpening.Method:
 		opening := cdp.Params[pagedomain.EventJavascriptDialogOpening](event)
-		h.dialog = string(opening.Type)
-		h.followed(trail, catalog.Then{Event: catalog.DialogEvent, Says: trail.dialogPhrase(opening.Message, nil)})
+		p.dialogType = string(opening.Type)
+		question := dialogPhrase(opening.Message, recording.recentData(nil))
+		p.setOutcome(recording, catalog.Then{Event: catalog.DialogEvent, Says: question})
 	case pagedomain.JavascriptDialogClosed.Method:
 		closed := cdp.Params[pagedomain.EventJavascriptDialogClosed](event)
 		answer := catalog.Step{Action: "dialog", Accept: &closed.Result}
-		if h.dialog == "prompt" && closed.Result {
+		if p.dialogType == "prompt" && closed.Result {
 			answer.Text = &closed.UserInput
 		}
-		h.add(trail, &Step{Act: &answer})
+		p.add(recording, &Step{Act: &answer})
 	case pagedomain.WindowOpen.Method:
-		h.followed(trail, catalog.Then{Event: catalog.TabEvent})
+		p.setOutcome(recording, catalog.Then{Event: catalog.TabEvent})
 	default:
-		h.onNavigation(trail, tab, event)
+		p.onNavigation(recording, event)
 	}
 }
 
-func (h *PersonRecorder) onNavigation(trail *Recording, tab *page.Tab, event *cdp.Event) {
-	params := cdp.Params[struct {
-		FrameID protocol.FrameID `json:"frameId"`
-		URL     string           `json:"url"`
-		Type    string           `json:"navigationType"`
-		Frame   struct {
-			ID       protocol.FrameID `json:"id"`
-			URL      string           `json:"url"`
-			Fragment string           `json:"urlFragment"`
-		} `json:"frame"`
-	}](event)
-	if main := protocol.FrameID(tab.Target); params.FrameID != main && params.Frame.ID != main {
+// navigationParams has the fields that are needed of all the navigation events. Each event fills in only some.
+type navigationParams struct {
+	FrameID protocol.FrameID `json:"frameId"`
+	URL     string           `json:"url"`
+	Type    string           `json:"navigationType"`
+	Frame   struct {
+		ID       protocol.FrameID `json:"id"`
+		URL      string           `json:"url"`
+		Fragment string           `json:"urlFragment"`
+	} `json:"frame"`
+}
+
+// onNavigation records a navigation of the main frame, as a step of its own or as the outcome of the latest action.
+func (p *personRecorder) onNavigation(recording *Recording, event *cdp.Event) {
+	params := cdp.Params[navigationParams](event)
+	mainFrame := protocol.FrameID(p.tab.Load().Target)
+	if params.FrameID != mainFrame && params.Frame.ID != mainFrame {
 		return
 	}
 	switch string(event.Method) {
 	case pagedomain.FrameRequestedNavigation.Method:
-		h.requested = true
+		p.pageRequestedNavigation = true
 	case pagedomain.FrameStartedNavigating.Method:
-		// What no page has asked for has come from the address bar or the browser's buttons. A popup's first page is its opener's doing.
-		isWeb := slices.ContainsFunc(
-			[]string{"http:", "https:", "file:"},
-			func(scheme string) bool { return strings.HasPrefix(params.URL, scheme) },
-		)
-		if !h.requested && isWeb && tab.URL() != "" &&
-			(params.Type != "sameDocument" || time.Since(h.lastAt) > time.Second) {
+		if p.isPersonsNavigation(params) {
 			args, _ := json.Marshal(catalog.NavigateArgs{URL: params.URL}) // A struct of strings always encodes.
-			h.add(trail, &Step{Tool: catalog.NavigateTo.Entry, Args: args})
+			p.add(recording, &Step{Tool: catalog.NavigateTo.Entry, Args: args})
 		}
-		h.requested = false
+		p.pageRequestedNavigation = false
 	case pagedomain.FrameNavigated.Method, pagedomain.NavigatedWithinDocument.Method:
-		h.requested = false
-		if path := match.PathOf(
-			params.URL + params.Frame.URL + params.Frame.Fragment,
-		); h.last != nil &&
-			path != match.PathOf(h.last.URL) {
-			h.followed(trail, catalog.Then{Path: path})
+		p.pageRequestedNavigation = false
+		path := match.PathOf(params.URL + params.Frame.URL + params.Frame.Fragment)
+		if p.last != nil && path != match.PathOf(p.last.URL) {
+			p.setOutcome(recording, catalog.Then{Path: path})
 		}
 	}
 }
 
-func (h *PersonRecorder) add(trail *Recording, step *Step) {
-	tab := h.tab.Load()
-	step.Tab, step.URL = tab.ID(), tab.URL()
-	trail.Add(step)
-	if step.Act == nil {
-		step = nil
-	}
-	h.last, h.lastAt, h.lastOn = step, time.Now(), [2]int64{}
+// isPersonsNavigation reports whether a navigation that is starting comes from the address bar or the browser's
+// buttons. That is so if no page has asked for it.
+func (p *personRecorder) isPersonsNavigation(params navigationParams) bool {
+	scheme, _, _ := strings.Cut(params.URL, ":")
+	isWebPage := scheme == "http" || scheme == "https" || scheme == "file"
+	// A popup's first page is its opener's doing.
+	isFirstPage := p.tab.Load().URL() == ""
+	isRouteChange := params.Type == "sameDocument" && time.Since(p.lastAt) <= routeChangeWindow
+	return isWebPage && !p.pageRequestedNavigation && !isFirstPage && !isRouteChange
 }
 
-func (h *PersonRecorder) followed(trail *Recording, then catalog.Then) {
-	if time.Since(h.lastAt) < followLimit {
-		trail.amend(h.last, func(act *catalog.Step) { act.Then = &then })
-	}
-}
-
-func (h *PersonRecorder) note(trail *Recording, d deed, on [2]int64) {
-	act := catalog.Step{Action: d.Action, Options: d.Options, Button: d.Button, Modifiers: d.Modifiers, Text: d.Text}
-	if d.Secret {
-		act.Text = nil
-	}
-	if d.Sight != nil {
-		act.Target = d.Sight.Keep(d.Frame)
-	}
-	if d.To != nil {
-		act.To = new(d.To.Keep(d.Frame))
-	}
+// onInput records an input of the person, as a new step or as a change to the latest one.
+func (p *personRecorder) onInput(recording *Recording, input personInput, element elementID) {
+	action := input.action()
 	previous := ""
-	if h.last != nil {
-		previous = h.last.Act.Action
+	if p.last != nil {
+		previous = p.last.Act.Action
 	}
-	switch {
-	case d.Action == "toggled":
-		if previous == "click" && on == h.lastOn && h.last.Act.Then == nil {
-			h.followed(trail, catalog.Then{State: d.State})
+	isSameElement := element == p.lastElement
+	switch input.Action {
+	case "toggled":
+		if previous == "click" && isSameElement && p.last.Act.Then == nil {
+			p.setOutcome(recording, catalog.Then{State: input.State})
 		}
 		return
-	case d.Action == "dblclick":
+	case "dblclick":
 		if previous == "click" {
-			trail.mergeClicks(h.last)
+			recording.mergeClicks(p.last)
 		}
 		return
-	// Each key, and each turn of a select, replaces the last.
-	case (d.Action == "fill" || d.Action == "select") && previous == d.Action && on == h.lastOn &&
-		trail.amend(h.last, func(last *catalog.Step) { last.Text, last.Options = act.Text, act.Options }):
-		return
-	// A hidden file input is reached through the button that has just been pressed.
-	case d.Action == "upload" && d.Sight == nil:
-		if previous != "click" ||
-			!trail.amend(
-				h.last,
-				func(last *catalog.Step) { *last = catalog.Step{Action: "upload", Target: last.Target} },
-			) {
-			h.add(
-				trail,
-				&Step{Act: &catalog.Step{Action: "upload", Target: catalog.Target{Selector: "input[type=file]"}}},
-			)
+	case "fill", "select":
+		// The page reports the whole value after each key or choice, so the new value replaces the previous one.
+		replaceValue := func(last *catalog.Step) {
+			last.Text = action.Text
+			last.Options = action.Options
 		}
-		return
+		if previous == input.Action && isSameElement && recording.amend(p.last, replaceValue) {
+			return
+		}
+	case "upload":
+		if input.Target == nil {
+			p.onHiddenUpload(recording, previous == "click")
+			return
+		}
 	}
-	h.add(trail, &Step{Act: &act, Secret: d.Secret})
-	h.lastOn = on
+	p.add(recording, &Step{Act: &action, Secret: input.Secret})
+	p.lastElement = element
 }
 
-// mergeClicks makes one double click of the last two steps, if they are clicks.
-func (t *Recording) mergeClicks(second *Step) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if n := len(
-		t.steps,
-	); n > 1 && t.steps[n-1] == second && t.steps[n-2].Act != nil &&
-		t.steps[n-2].Act.Action == "click" {
-		second.Act = new(*t.steps[n-2].Act)
-		second.Act.Action = "dblclick"
-		t.steps = append(t.steps[:n-2], second)
+// onHiddenUpload records an upload to a hidden file input. Such an input is reached through a button, so a click just
+// before becomes the upload.
+func (p *personRecorder) onHiddenUpload(recording *Recording, followsClick bool) {
+	turnIntoUpload := func(click *catalog.Step) { *click = catalog.Step{Action: "upload", Target: click.Target} }
+	if followsClick && recording.amend(p.last, turnIntoUpload) {
+		return
+	}
+	anyFileInput := catalog.Target{Selector: "input[type=file]"}
+	p.add(recording, &Step{Act: &catalog.Step{Action: "upload", Target: anyFileInput}})
+}
+
+// action returns the input as a recipe's action, without the text of a password.
+func (in personInput) action() catalog.Step {
+	action := catalog.Step{Action: in.Action, Options: in.Options, Button: in.Button, Modifiers: in.Modifiers}
+	if !in.Secret {
+		action.Text = in.Text
+	}
+	if in.Target != nil {
+		action.Target = in.Target.Keep(in.Frame)
+	}
+	if in.To != nil {
+		action.To = new(in.To.Keep(in.Frame))
+	}
+	return action
+}
+
+// add appends a step that happens now, in this tab.
+func (p *personRecorder) add(recording *Recording, step *Step) {
+	tab := p.tab.Load()
+	step.Tab = tab.ID()
+	step.URL = tab.URL()
+	recording.Add(step)
+	p.last = nil
+	if step.Act != nil {
+		p.last = step
+	}
+	p.lastAt = time.Now()
+	p.lastElement = elementID{}
+}
+
+// setOutcome gives the latest action a check, if that action is recent enough to have caused the outcome.
+func (p *personRecorder) setOutcome(recording *Recording, then catalog.Then) {
+	if time.Since(p.lastAt) < outcomeWindow {
+		recording.amend(p.last, func(action *catalog.Step) { action.Then = &then })
 	}
 }

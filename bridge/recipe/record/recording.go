@@ -1,8 +1,6 @@
-// Package record keeps a session's successful steps, with their targets by meaning, until they are saved as a recipe.
 package record
 
 import (
-	"encoding/json"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -10,52 +8,88 @@ import (
 	"gateway/libs/catalog"
 )
 
-// MaxSteps is how many of the latest steps are kept.
-const MaxSteps = 1000
+const (
+	// MaxSteps is the number of steps that a recording keeps. Older steps are dropped.
+	MaxSteps = 1000
+	// recentSteps is the number of steps whose data a page's message is expected to echo.
+	recentSteps = 100
+)
 
-// Step is an action, or a call of another tool.
-type Step struct {
-	// Act is set for an action. Its Then has the path as it was.
-	Act *catalog.Step
-	// Secret is set if it has typed a password, which is then not in it.
-	Secret bool
-	Tool   *catalog.Entry
-	Args   json.RawMessage
-	// At stands for the mark that was among the arguments.
-	At *catalog.Target
-	// Tab and URL are where it was done, and Opened the tabs that have come of it.
-	Tab, URL string
-	Opened   []string
-	// LeftOut is set for an omission, which has nothing else. It says what was done, and why that is no step.
-	LeftOut string
-}
-
-// Recording is safe for concurrent use. It is only in memory.
+// Recording is the list of a session's steps. It exists only in memory. The zero value is ready, and it is safe for
+// concurrent use.
 type Recording struct {
-	// IncludesPerson is set while what the person does is added too.
-	IncludesPerson atomic.Bool
+	// recordsPerson is set while the person's own input is recorded too.
+	recordsPerson atomic.Bool
 
-	mu      sync.Mutex
-	steps   []*Step
+	mu    sync.Mutex
+	steps []*Step
+	// dropped counts the steps that have fallen out of the list.
 	dropped int
 }
 
 // Add appends steps.
-func (t *Recording) Add(steps ...*Step) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.steps = append(t.steps, steps...)
-	if over := len(t.steps) - MaxSteps; over > 0 {
-		t.steps = slices.Delete(t.steps, 0, over)
-		t.dropped = t.dropped + over
+func (r *Recording) Add(steps ...*Step) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.steps = append(r.steps, steps...)
+	if excess := len(r.steps) - MaxSteps; excess > 0 {
+		r.steps = slices.Delete(r.steps, 0, excess)
+		r.dropped += excess
 	}
 }
 
-// amend changes a step if it is still the last, and reports whether it was. The change must replace what it alters.
-func (t *Recording) amend(step *Step, change func(*catalog.Step)) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if step == nil || len(t.steps) == 0 || t.steps[len(t.steps)-1] != step {
+// Steps returns a copy of the steps, and the number of older steps that have been dropped.
+func (r *Recording) Steps() (steps []Step, dropped int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, step := range r.steps {
+		steps = append(steps, *step)
+	}
+	return steps, r.dropped
+}
+
+// IsEmpty reports whether the recording has no steps.
+func (r *Recording) IsEmpty() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.steps) == 0
+}
+
+// Clear removes all steps.
+func (r *Recording) Clear() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.steps = nil
+	r.dropped = 0
+}
+
+// RecordsPerson reports whether the person's own input is being recorded.
+func (r *Recording) RecordsPerson() bool { return r.recordsPerson.Load() }
+
+// HasEnteredText reports whether any step has typed or chosen something in a tab.
+func (r *Recording) HasEnteredText(tabID string) bool {
+	steps, _ := r.Steps()
+	return slices.ContainsFunc(steps, func(step Step) bool { return step.Tab == tabID && len(step.Entered()) > 0 })
+}
+
+// recentData returns the Data of the latest steps, and of some pending steps that are not in the recording yet.
+func (r *Recording) recentData(pending []*Step) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	recent := r.steps[max(0, len(r.steps)-recentSteps):]
+	var data []string
+	for _, step := range slices.Concat(recent, pending) {
+		data = append(data, step.Data()...)
+	}
+	return data
+}
+
+// amend changes an action if it is still the last step, and reports whether it was. Callers of Steps may hold the old
+// action, so change gets a shallow copy, and must replace fields rather than write through them.
+func (r *Recording) amend(step *Step, change func(*catalog.Step)) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if step == nil || len(r.steps) == 0 || r.steps[len(r.steps)-1] != step {
 		return false
 	}
 	step.Act = new(*step.Act)
@@ -63,77 +97,19 @@ func (t *Recording) amend(step *Step, change func(*catalog.Step)) bool {
 	return true
 }
 
-// Steps returns those that are kept, and counts the older ones.
-func (t *Recording) Steps() (steps []Step, dropped int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, step := range t.steps {
-		steps = append(steps, *step)
+// mergeClicks replaces the last two steps by one double click, if second is the last step and follows a click.
+func (r *Recording) mergeClicks(second *Step) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	count := len(r.steps)
+	if count < 2 || r.steps[count-1] != second {
+		return
 	}
-	return steps, t.dropped
+	first := r.steps[count-2].Act
+	if first == nil || first.Action != "click" {
+		return
+	}
+	second.Act = new(*first)
+	second.Act.Action = "dblclick"
+	r.steps = append(r.steps[:count-2], second)
 }
-
-// Clear forgets them.
-func (t *Recording) Clear() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.steps, t.dropped = nil, 0
-}
-
-// Entered lists what a step has typed or chosen.
-func (s Step) Entered() []string {
-	if s.Act == nil || s.Act.Action == "press" {
-		return nil
-	}
-	if s.Act.Text != nil && *s.Act.Text != "" {
-		return append([]string{*s.Act.Text}, s.Act.Options...)
-	}
-	return s.Act.Options
-}
-
-// Data lists what a step has entered or picked out, which the next run may have otherwise.
-func (s Step) Data() []string {
-	if s.Act == nil {
-		return nil
-	}
-	data := slices.Concat(s.Entered(), s.Act.Row)
-	if slices.Contains([]string{"option", "radio", "checkbox"}, s.Act.Role) {
-		data = append(data, s.Act.Name)
-	}
-	return data
-}
-
-var (
-	// readers give what a recipe is for. The other tools that read only help an agent to find its way.
-	readers = []*catalog.Entry{
-		catalog.Extract.Entry,
-		catalog.CollectAll.Entry,
-		catalog.ReadDownload.Entry,
-		catalog.GetElement.Entry,
-		catalog.EvaluateJavaScript.Entry,
-		catalog.RunScript.Entry,
-		catalog.ReadURL.Entry,
-	}
-	// Cookies, storage and routes are not among these, since their arguments may be credentials.
-	doers = []*catalog.Entry{
-		catalog.NavigateTo.Entry,
-		catalog.NavigateHistory.Entry,
-		catalog.NewTab.Entry,
-		catalog.CloseTab.Entry,
-		catalog.WaitFor.Entry,
-		catalog.Expect.Entry,
-		catalog.CallPageTool.Entry,
-		catalog.DismissConsent.Entry,
-		catalog.SavePDF.Entry,
-		catalog.Emulate.Entry,
-		catalog.ContextOpen.Entry,
-		catalog.AskPerson.Entry,
-		catalog.DeepCrawl.Entry,
-	}
-)
-
-// Reads reports whether a tool's answer is an output.
-func Reads(tool *catalog.Entry) bool { return slices.Contains(readers, tool) }
-
-// Keeps reports whether a tool's calls are steps. Actions are added by the actor.
-func Keeps(tool *catalog.Entry) bool { return Reads(tool) || slices.Contains(doers, tool) }
