@@ -21,7 +21,8 @@ const (
 	bindingName = "gatewayHand"
 	// outcomeWindow is how long after the person's input a new page, tab or dialog counts as the outcome of that input.
 	outcomeWindow = 10 * time.Second
-	// routeChangeWindow is how long after the person's input a navigation within the document counts as the page's doing.
+	// routeChangeWindow is how long after the person's input a navigation within the document is put down to
+	// the page.
 	routeChangeWindow = time.Second
 )
 
@@ -32,6 +33,8 @@ type personRecorder struct {
 
 	// Only the goroutine that delivers the browser's events uses the remaining fields.
 
+	// now is the state of the tab at the event that is being handled.
+	now tabState
 	// last is the latest action, or nil if the latest step was no action. lastAt is the time of the latest step.
 	last   *Step
 	lastAt time.Time
@@ -41,6 +44,12 @@ type personRecorder struct {
 	pageRequestedNavigation bool
 	// dialogType is the type of the latest JavaScript dialog.
 	dialogType string
+}
+
+// tabState is what the recorder needs to know of its tab.
+type tabState struct {
+	id, url   string
+	mainFrame protocol.FrameID
 }
 
 // elementID identifies an element within a tab.
@@ -100,10 +109,17 @@ func (p *personRecorder) Event(_ *cdp.Session, event *cdp.Event) {
 	recording := p.activeRecording()
 	method := string(event.Method)
 	isRelevant := method == runtime.BindingCalled.Method || strings.HasPrefix(method, "Page.")
-	if recording == nil || !isRelevant || p.tab.Load().Acting() {
+	tab := p.tab.Load()
+	if recording == nil || !isRelevant || tab.Acting() {
 		return
 	}
-	switch method {
+	p.now = tabState{id: tab.ID(), url: tab.URL(), mainFrame: protocol.FrameID(tab.Target)}
+	p.handle(recording, event)
+}
+
+// handle records one browser event, as a new step or as the outcome of the latest one.
+func (p *personRecorder) handle(recording *Recording, event *cdp.Event) {
+	switch string(event.Method) {
 	case runtime.BindingCalled.Method:
 		called := cdp.Params[runtime.EventBindingCalled](event)
 		var input personInput
@@ -144,8 +160,7 @@ type navigationParams struct {
 // onNavigation records a navigation of the main frame, as a step of its own or as the outcome of the latest action.
 func (p *personRecorder) onNavigation(recording *Recording, event *cdp.Event) {
 	params := cdp.Params[navigationParams](event)
-	mainFrame := protocol.FrameID(p.tab.Load().Target)
-	if params.FrameID != mainFrame && params.Frame.ID != mainFrame {
+	if params.FrameID != p.now.mainFrame && params.Frame.ID != p.now.mainFrame {
 		return
 	}
 	switch string(event.Method) {
@@ -172,7 +187,7 @@ func (p *personRecorder) isPersonsNavigation(params navigationParams) bool {
 	scheme, _, _ := strings.Cut(params.URL, ":")
 	isWebPage := scheme == "http" || scheme == "https" || scheme == "file"
 	// A popup's first page is its opener's doing.
-	isFirstPage := p.tab.Load().URL() == ""
+	isFirstPage := p.now.url == ""
 	isRouteChange := params.Type == "sameDocument" && time.Since(p.lastAt) <= routeChangeWindow
 	return isWebPage && !p.pageRequestedNavigation && !isFirstPage && !isRouteChange
 }
@@ -243,9 +258,8 @@ func (in personInput) action() catalog.Step {
 
 // add appends a step that happens now, in this tab.
 func (p *personRecorder) add(recording *Recording, step *Step) {
-	tab := p.tab.Load()
-	step.Tab = tab.ID()
-	step.URL = tab.URL()
+	step.Tab = p.now.id
+	step.URL = p.now.url
 	recording.Add(step)
 	p.last = nil
 	if step.Act != nil {

@@ -48,7 +48,7 @@ func NewPace(pointer *Pointer) *Pace {
 	return &Pace{random: rand.New(rand.NewPCG(rand.Uint64(), 0)), pointer: pointer, budget: callBudget}
 }
 
-// Glide moves the pointer to a point along a curve. A nil Pace does nothing, so the caller must still send its own move.
+// Glide moves the pointer to a point along a curve. A nil Pace does nothing, so the caller still sends its own move.
 func (p *Pace) Glide(ctx context.Context, mouse *Mouse, to catalog.Point) error {
 	if p == nil || p.budget == 0 {
 		return nil

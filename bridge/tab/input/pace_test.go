@@ -18,10 +18,10 @@ func TestPathsCurveAndEndOnTheTarget(t *testing.T) {
 		to := catalog.Point{X: 200 + p.random.Float64()*5000, Y: 400}
 		path := p.path(from, to)
 		if path[len(path)-1] != to || len(path) < 10 || time.Duration(len(path)-1)*moveInterval > maxGlideTime {
-			t.Fatalf("to %v: %v", to, path)
+			t.Fatalf("the path to %v is too short, too long or ends elsewhere: %v", to, path)
 		}
 		if middle := len(path) / 2; path[1].X-path[0].X >= path[middle].X-path[middle-1].X {
-			t.Fatalf("it does not speed up: %v", path)
+			t.Fatalf("the pointer does not speed up toward the middle: %v", path)
 		}
 		if slices.ContainsFunc(path, func(point catalog.Point) bool { return math.Abs(point.Y-400) > 2 }) {
 			curved++
@@ -41,7 +41,7 @@ func TestKeyDelaysVaryWithinTheBudget(t *testing.T) {
 			total += delay
 		}
 		if total > textBudget || total < textBudget/3 || slices.Max(delays) < slices.Min(delays)*3/2 {
-			t.Errorf("%d keys take %v: %v", keys, total, delays)
+			t.Errorf("the pauses of %d keys are off budget or too even: they total %v in %v", keys, total, delays)
 		}
 	}
 }

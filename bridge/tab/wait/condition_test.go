@@ -27,7 +27,30 @@ func TestWhichVerdictsAnUnreadFrameCouldChange(t *testing.T) {
 		holds := holdsWith(c.condition, c.found)
 		inDoubt := moreMatchesCouldChange(c.condition, c.found)
 		if holds != c.holds || inDoubt != c.inDoubt {
-			t.Errorf("%s: holds %v, in doubt %v", name, holds, inDoubt)
+			t.Errorf("%s: holds = %v and in doubt = %v, want %v and %v", name, holds, inDoubt, c.holds, c.inDoubt)
+		}
+	}
+}
+
+func TestContentEvidence(t *testing.T) {
+	tests := []struct {
+		condition catalog.Condition
+		found     queryResult
+		want      string
+	}{
+		{catalog.Condition{Text: "Paid"}, queryResult{}, `the page does not show "Paid"`},
+		{catalog.Condition{Regex: `\d+`}, queryResult{}, `the page does not show /\d+/`},
+		{
+			catalog.Condition{Text: "Paid"},
+			queryResult{Count: 1, Excerpt: "Paid in full"},
+			`the page shows "Paid in full"`,
+		},
+		{catalog.Condition{Selector: "li"}, queryResult{Count: 3}, `"li" matches 3`},
+		{catalog.Condition{Selector: "li", Visible: true, Text: "a"}, queryResult{}, `visible "li" with "a" matches 0`},
+	}
+	for _, test := range tests {
+		if got := contentEvidence(test.condition, test.found); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
 }

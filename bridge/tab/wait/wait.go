@@ -42,8 +42,8 @@ type Wait struct {
 	Enqueue func(context.Context) (release func(), err error)
 }
 
-// Once returns the wait that checks all the conditions one time. It lasts only as long as a "stable" condition has to be
-// watched.
+// Once returns the wait that checks all the conditions one time. It lasts only as long as a "stable" condition has to
+// be watched.
 func Once(conditions []catalog.Condition) Wait {
 	wait := Wait{Conditions: conditions, All: true}
 	for _, condition := range conditions {
@@ -62,8 +62,8 @@ func Millis(given *int, otherwise time.Duration) time.Duration {
 	return time.Duration(*given) * time.Millisecond
 }
 
-// Run polls until the conditions hold or the time is up. It returns the latest verdicts, and whether they meet the wait.
-// Running out of time is not an error.
+// Run polls until the conditions hold or the time is up. It returns the latest verdicts, and whether they meet the
+// wait. Running out of time is not an error.
 func (w Wait) Run(ctx context.Context, reader *view.Reader) (report catalog.Checks, met bool, err error) {
 	checks := make([]*check, len(w.Conditions))
 	for i, condition := range w.Conditions {
