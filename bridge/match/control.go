@@ -117,7 +117,7 @@ func (c *Control) LeadsAway() bool {
 	return c.Role == "link" || c.Role == "tab" || c.Role == "treeitem"
 }
 
-// Label returns the control's name. For a field or checkbox with no name, it returns the text beside the control.
+// DisplayName returns the control's name or, for a field or checkbox with no name, the text beside the control.
 func (c *Control) Called() string {
 	if c.IsField() || c.Can("check") {
 		return cmp.Or(c.Name, c.Near)

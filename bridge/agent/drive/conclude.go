@@ -9,61 +9,64 @@ import (
 )
 
 const (
-	// patience is how long a page is given to show what a timer has delayed.
-	patience = 1500 * time.Millisecond
-	// steadiness is how long evidence must last. A page may hide a form or a row, and bring it back with an error.
-	steadiness = time.Second
-	// lookInterval is the pause between two looks at a page that is waited for.
-	lookInterval = 200 * time.Millisecond
+	// evidenceTimeout is how long a page is given to show a change that a timer has delayed.
+	evidenceTimeout = 1500 * time.Millisecond
+	// evidenceStableTime is how long evidence must last. A page may hide a form or a row, and then bring it back with
+	// an error.
+	evidenceStableTime = time.Second
+	// pollInterval is the pause between looks at a page while waiting.
+	pollInterval = 200 * time.Millisecond
 )
 
-// sortConditions finds the caller's conditions that can prove something: those that do not hold before the first
-// step, and that are about the page's content rather than its being at rest.
-func (r *Run) sortConditions(ctx context.Context, scene *Scene) error {
+// selectSuccessConditions picks the caller's conditions that can prove success. A condition proves nothing if it holds
+// before the first step, or if it only says that the page is idle.
+func (r *Run) selectSuccessConditions(ctx context.Context, page *Scene) error {
 	for _, condition := range r.AwaitConditions {
 		if condition.Type == "network_idle" || condition.Type == "stable" {
 			continue
 		}
-		// Nothing can be read behind a dialog.
-		if scene.Dialog == nil {
+		// A condition cannot be checked while a JavaScript dialog is open.
+		if page.Dialog == nil {
 			holds, err := r.Browser.Holds(ctx, condition)
 			if err != nil {
 				return err
-			} else if holds {
+			}
+			if holds {
 				continue
 			}
 		}
-		r.proofs = append(r.proofs, condition)
+		r.successConditions = append(r.successConditions, condition)
 	}
 	return nil
 }
 
-// needsCheckpoint reports whether a move would build on a decisive one that has not shown its effect. A caller who
-// has a proof for the goal as a whole needs none for its parts.
-func (r *Run) needsCheckpoint(next Move, scene *Scene) bool {
-	a := r.ledger.attempt
-	if a == nil || !a.Decisive || a.checked || len(r.proofs) > 0 {
+// needsCheckpoint reports whether the next move would build on a decisive move that has not yet been verified. If the
+// caller has given a success condition for the whole goal, the parts are not verified separately.
+func (r *Run) needsCheckpoint(next Move, page *Scene) bool {
+	a := r.verifier.attempt
+	if a == nil || !a.Decisive || a.checked || len(r.successConditions) > 0 {
 		return false
 	}
-	return !r.ledger.confirms(next, scene) && !r.ledger.ledTo(next, scene)
+	return !r.verifier.confirms(next, page) && !r.verifier.ledTo(next, page)
 }
 
-// checkpoint waits for the latest attempt's evidence, and ends the drive if none comes.
-func (r *Run) checkpoint(ctx context.Context, scene *Scene) (*Scene, error) {
-	v, scene, err := r.watch(ctx, scene, r.ledger.judgeAttempt)
+// checkpoint waits for evidence that the latest attempt worked, and stops the drive if there is none.
+func (r *Run) checkpoint(ctx context.Context, page *Scene) (*Scene, error) {
+	v, page, err := r.awaitVerdict(ctx, page, r.verifier.judgeAttempt)
 	if err != nil || v.confirmed() {
-		r.ledger.attempt.checked = true
-		return scene, err
+		r.verifier.attempt.checked = true
+		return page, err
 	}
-	end := v.ending()
+	end := v.stop()
 	end.Reasons = []string{"the rest of the goal has been left undone"}
 	return nil, end
 }
 
-// conclude ends a drive whose pilot has nothing left to do. Only this can end it as done.
-func (r *Run) conclude(ctx context.Context, scene *Scene) error {
+// conclude returns the outcome of a drive whose planner has nothing left to do. It is the only function that can end a
+// drive as done.
+func (r *Run) conclude(ctx context.Context, page *Scene) error {
 	if len(r.AwaitConditions) > 0 && !r.DryRun {
-		conditions := r.proofs
+		conditions := r.successConditions
 		if len(conditions) == 0 {
 			conditions = r.AwaitConditions
 		}
@@ -72,30 +75,31 @@ func (r *Run) conclude(ctx context.Context, scene *Scene) error {
 			return err
 		}
 		r.result.Awaited = awaited
-		scene, err = r.look(ctx)
+		page, err = r.look(ctx)
 		if err != nil {
 			return err
 		}
 		if !awaited.OK {
-			v := r.ledger.judge(scene)
-			v.doubt = "no awaited condition holds: " + findings(awaited)
-			return v.ending()
-		} else if len(r.proofs) > 0 {
-			return ending(catalog.DriveDone, "%s", findings(awaited))
+			v := r.verifier.judge(page)
+			v.doubt = "no awaited condition holds: " + decidingEvidence(awaited)
+			return v.stop()
+		}
+		if len(r.successConditions) > 0 {
+			return newStop(catalog.DriveDone, "%s", decidingEvidence(awaited))
 		}
 	}
-	v, _, err := r.watch(ctx, scene, r.ledger.judge)
+	v, _, err := r.awaitVerdict(ctx, page, r.verifier.judge)
 	if err != nil {
 		return err
 	}
 	if v.doubt != "" && r.result.Awaited != nil {
 		v.doubt += ", and what was awaited held before the first step or only says that the page is at rest"
 	}
-	return v.ending()
+	return v.stop()
 }
 
-// findings lists the conditions that decided a wait.
-func findings(awaited *catalog.Awaited) string {
+// decidingEvidence joins the evidence of the conditions that decided a wait.
+func decidingEvidence(awaited *catalog.Awaited) string {
 	var texts []string
 	for _, result := range awaited.Results {
 		if result.OK == awaited.OK {
@@ -105,43 +109,46 @@ func findings(awaited *catalog.Awaited) string {
 	return strings.Join(texts, ", and ")
 }
 
-// watch looks at the page until a verdict has settled, and returns it with the last scene.
-func (r *Run) watch(ctx context.Context, scene *Scene, judge func(*Scene) verdict) (verdict, *Scene, error) {
+// awaitVerdict polls the page until judge's verdict is final, and returns the verdict with the last page state. Success
+// is final after evidenceStableTime, doubt after evidenceTimeout, and a refusal at once.
+func (r *Run) awaitVerdict(ctx context.Context, page *Scene, judge func(*Scene) verdict) (verdict, *Scene, error) {
 	began := time.Now()
 	lastDoubted := began
 	for {
-		v := judge(scene)
+		v := judge(page)
 		if !v.confirmed() {
 			lastDoubted = time.Now()
 		}
-		isSettled := v.confirmed() && time.Since(lastDoubted) >= steadiness ||
-			!v.confirmed() && time.Since(began) >= patience
-		if isSettled || v.refusal != "" || len(r.result.Steps) == 0 {
-			return v, scene, nil
+		isStable := v.confirmed() && time.Since(lastDoubted) >= evidenceStableTime
+		timedOut := !v.confirmed() && time.Since(began) >= evidenceTimeout
+		if isStable || timedOut || v.refusal != "" || len(r.result.Steps) == 0 {
+			return v, page, nil
 		}
 		var err error
-		scene, err = r.lookLater(ctx)
+		page, err = r.lookLater(ctx)
 		if err != nil {
 			return v, nil, err
 		}
 	}
 }
 
-// awaitChange returns the scene once it differs from an earlier one, or the patience has run out.
+// awaitChange polls the page until it differs from an earlier state or evidenceTimeout has passed.
 func (r *Run) awaitChange(ctx context.Context, earlier *Scene) (*Scene, error) {
-	for began := time.Now(); ; {
-		scene, err := r.lookLater(ctx)
-		if err != nil || scene.fingerprint() != earlier.fingerprint() || time.Since(began) >= patience {
-			return scene, err
+	began := time.Now()
+	for {
+		page, err := r.lookLater(ctx)
+		if err != nil || page.fingerprint() != earlier.fingerprint() || time.Since(began) >= evidenceTimeout {
+			return page, err
 		}
 	}
 }
 
+// lookLater looks at the page after pollInterval.
 func (r *Run) lookLater(ctx context.Context) (*Scene, error) {
 	select {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
-	case <-time.After(lookInterval):
+	case <-time.After(pollInterval):
 		return r.look(ctx)
 	}
 }

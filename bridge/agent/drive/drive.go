@@ -1,7 +1,12 @@
-// Package drive works a tab towards a goal: it looks, has a pilot choose one step, takes it, and looks again.
+// Package drive works a tab towards a goal. It looks at the page, asks a Planner for one move, makes the move, and
+// looks again.
 //
-// A pilot only says when it has nothing left to do. Whether the drive is then done is decided by evidence: the
-// caller's conditions, or else what the ledger finds in the structure of the page.
+// There are two planners. LocalPlanner parses the goal with the package grammar and finds controls with the package
+// match. HostedPlanner asks a hosted model to choose each move.
+//
+// A planner cannot declare success: it can only say that it has nothing left to do. The drive is then done only if
+// there is evidence, which is either one of the caller's conditions or a change in the page's structure that the
+// verifier recognises, such as a form or a row that has gone.
 package drive
 
 import (
@@ -12,121 +17,69 @@ import (
 	"strings"
 	"time"
 
-	"gateway/bridge/match"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
 const (
-	usualSteps = 10
-	// mostMishaps limits the steps that fail without touching the page and are planned again.
-	mostMishaps = 3
+	defaultMaxSteps = 10
+	// maxFailedSteps is the number of harmless failures, such as a stale mark, at which a drive stops planning again.
+	maxFailedSteps = 3
 )
 
-// Browser is the session that is driven.
+// Browser is the session that a drive works in.
 type Browser interface {
+	// Look returns the current state of the session's tab.
 	Look(context.Context) (*Scene, error)
-	// Do takes a step within the person's limits, and goes to a tab that it has opened.
+	// Do takes a step within the person's limits. If the step opens a tab, Do switches to that tab.
 	Do(ctx context.Context, step catalog.Step, dryRun bool) (*catalog.Acted, error)
-	// Holds checks a condition once.
+	// Holds checks a condition once, without waiting.
 	Holds(context.Context, catalog.Condition) (bool, error)
-	// Await waits until any one of some conditions holds. It is no error if the time runs out.
+	// Await waits until any one of the conditions holds. A timeout is reported in the result, not as an error.
 	Await(ctx context.Context, conditions []catalog.Condition, timeoutMs *int) (*catalog.Awaited, error)
 }
 
-// Move is a pilot's choice. With no action, it is to wait for the page to change.
-type Move struct {
-	catalog.Step
-	On         *match.Control
-	Confidence float64
-	// Again is set if the move is meant to repeat an earlier one.
-	Again bool
-	// Probe is set if the move only looks for something, and so needs no evidence.
-	Probe bool
-	// Literal is set if the goal asks for this very gesture, as "click Settings" does and "sign in" does not.
-	Literal bool
-	// Decisive is set if the rest of the goal depends on the move, as it does on "add the teapot to the cart".
-	Decisive bool
-	// Then, if set, is called once the move has been made.
-	Then func(*catalog.Acted)
-}
-
-func (m Move) operation() string {
-	if m.Action == "fill" {
-		return "type_text"
-	}
-	return m.Action
-}
-
-func (m Move) String() string {
-	if m.On == nil {
-		return strings.TrimSpace(m.Action + " " + m.Direction + *cmp.Or(m.Text, new("")))
-	}
-	return m.operation() + " " + brief(m.On)
-}
-
-// Pilot chooses the next move. In place of one it may return an Ending, or errFinished.
-type Pilot interface {
-	Next(context.Context, *Scene) (Move, error)
-}
-
-var errFinished = errors.New("there is nothing left to do")
-
-// Ending is how a drive ends, also when it is done.
-type Ending struct {
-	State, Message string
-	Field          *match.Control
-	Reasons        []string
-}
-
-func (e *Ending) Error() string { return e.Message }
-
-func ending(state, format string, args ...any) *Ending {
-	return &Ending{State: state, Message: fmt.Sprintf(format, args...)}
-}
-
-func wanting(field *match.Control) *Ending {
-	return &Ending{State: catalog.NeedsInput, Message: "there is no value for " + brief(field), Field: field}
-}
-
-// Run is one drive.
+// Run is one drive. Set the exported fields, and call Do once.
 type Run struct {
 	catalog.DriveArgs
 	Browser Browser
-	Pilot   Pilot
-	// Chosen is told of each move before it is taken, and how long the choice took.
+	Pilot   Planner
+	// OnDecision is called with a summary of each move before it is made and the time that the planner took, and
+	// finally with the outcome.
 	Chosen func(summary string, took time.Duration)
 
-	result catalog.Driven
-	ledger ledger
-	// proofs are those of the AwaitConditions that can show that the goal is reached.
-	proofs []catalog.Condition
-	// taken has each move together with the scene that it was made in.
-	taken   map[string]bool
-	mishaps int
+	result   catalog.Driven
+	verifier verifier
+	// successConditions are the AwaitConditions that can prove that the goal is reached.
+	successConditions []catalog.Condition
+	// seenMoves has a key for each move and the page state that it was made in, to detect loops.
+	seenMoves   map[string]bool
+	failedSteps int
 }
 
-var hints = map[string]string{
-	catalog.DriveBlocked: "view the page, and go on by marks",
-	catalog.NeedsAgent:   "view the page, and go on by marks",
+// stopHints says what to try after each unsuccessful state.
+var stopHints = map[string]string{
+	catalog.DriveBlocked: "view the page, and continue with act, using its marks",
+	catalog.NeedsAgent:   "view the page, and continue with act, using its marks",
 	catalog.DriveFailed:  "view the page before you try again",
 	catalog.NeedsInput:   "give it in values (--value NAME=TEXT), and drive again",
-	catalog.OutOfSteps:   "raise max_steps, or drive on with what is left of the goal",
+	catalog.OutOfSteps:   "raise max_steps, or drive again with the rest of the goal",
 	catalog.Unconfirmed: "the steps may have worked, so view the page before you repeat them; " +
 		"await_conditions (--await-text TEXT) tell a drive what success looks like",
 }
 
-// Do drives until it ends. Any ending but done, or a dry run's, is also an error.
+// Do runs the drive to its end. It always returns a result. It also returns an error unless the goal was reached or a
+// dry run has shown its first step.
 func (r *Run) Do(ctx context.Context) (*catalog.Driven, error) {
 	began := time.Now()
-	r.taken = map[string]bool{}
+	r.seenMoves = map[string]bool{}
 	r.result = catalog.Driven{Goal: r.Goal, DryRun: r.DryRun, Steps: []catalog.DriveStep{}}
 	result := &r.result
 	err := r.loop(ctx)
 	result.DurationMs = int(time.Since(began).Milliseconds())
 
-	end, isEnding := errors.AsType[*Ending](err)
-	if !isEnding {
+	end, isStop := errors.AsType[*Stop](err)
+	if !isStop {
 		cause := problem.From(err)
 		result.State = stateOf(cause)
 		result.Message = cause.Message
@@ -139,13 +92,15 @@ func (r *Run) Do(ctx context.Context) (*catalog.Driven, error) {
 	if end.Field != nil {
 		result.Field = &catalog.WantedField{ID: end.Field.ID, Name: end.Field.Called(), Tag: end.Field.Tag}
 	}
-	if end.State == catalog.DriveDone || r.DryRun && len(result.Steps) > 0 {
+	showedDryRun := r.DryRun && len(result.Steps) > 0
+	if end.State == catalog.DriveDone || showedDryRun {
 		return result, nil
 	}
 	message := strings.Join(append([]string{end.Message}, end.Reasons...), "\n")
-	return result, problem.New(problem.NotDone, "%s", message).Try("%s", hints[end.State])
+	return result, problem.New(problem.NotDone, "%s", message).Try("%s", stopHints[end.State])
 }
 
+// stateOf returns the final state for an error that is not a Stop.
 func stateOf(cause *problem.Error) string {
 	switch {
 	case cause.Code.ExitStatus() == problem.HumanRequired.ExitStatus():
@@ -156,103 +111,97 @@ func stateOf(cause *problem.Error) string {
 	return catalog.DriveFailed
 }
 
-// loop always returns an error, which is an Ending unless something has gone wrong.
+// loop makes moves until the drive ends. It always returns an error, which is a *Stop unless something went wrong.
 func (r *Run) loop(ctx context.Context) error {
-	scene, err := r.look(ctx)
+	page, err := r.look(ctx)
 	if err == nil {
-		err = r.sortConditions(ctx, scene)
+		err = r.selectSuccessConditions(ctx, page)
 	}
 	for err == nil {
-		scene, err = r.advance(ctx, scene)
+		page, err = r.advance(ctx, page)
 	}
 	return err
 }
 
-// advance does what the pilot says next, and returns the scene after it.
-func (r *Run) advance(ctx context.Context, scene *Scene) (*Scene, error) {
-	if r.ledger.attempt != nil {
-		scene.Refusal = r.ledger.judgeAttempt(scene).refusal
+// advance asks the planner for one move and makes it. It returns the page state afterwards.
+func (r *Run) advance(ctx context.Context, page *Scene) (*Scene, error) {
+	if r.verifier.attempt != nil {
+		page.Refusal = r.verifier.judgeAttempt(page).refusal
 	}
 	began := time.Now()
-	move, err := r.Pilot.Next(ctx, scene)
+	move, err := r.Pilot.Next(ctx, page)
 	switch {
 	case errors.Is(err, errFinished):
-		return nil, r.conclude(ctx, scene)
+		return nil, r.conclude(ctx, page)
 	case err != nil:
-		return nil, r.withRemarks(err, scene)
+		return nil, r.withPageMessages(err, page)
 	case move.Action == "":
-		return r.awaitChange(ctx, scene)
-	case r.needsCheckpoint(move, scene):
-		return r.checkpoint(ctx, scene)
+		return r.awaitChange(ctx, page)
+	case r.needsCheckpoint(move, page):
+		return r.checkpoint(ctx, page)
 	}
 	r.Chosen(fmt.Sprintf("%s (%.2f)", move, move.Confidence), time.Since(began))
-	if err := r.admit(scene, move); err != nil {
+	if err := r.checkMove(page, move); err != nil {
 		return nil, err
 	}
-	return r.take(ctx, scene, move)
+	return r.makeMove(ctx, page, move)
 }
 
-// withRemarks adds to a pilot's ending what the page has said about the latest attempt, which may be its cause.
-func (r *Run) withRemarks(err error, scene *Scene) error {
-	end, isEnding := errors.AsType[*Ending](err)
-	if isEnding && r.ledger.attempt != nil && scene.Dialog == nil {
-		if v := r.ledger.judgeAttempt(scene); !v.confirmed() {
-			end.Message += v.remarks()
+// withPageMessages adds to a planner's Stop the messages that the page has shown since an unconfirmed attempt, since
+// they may explain why the planner is stuck.
+func (r *Run) withPageMessages(err error, page *Scene) error {
+	end, isStop := errors.AsType[*Stop](err)
+	if isStop && r.verifier.attempt != nil && page.Dialog == nil {
+		if v := r.verifier.judgeAttempt(page); !v.confirmed() {
+			end.Message += v.quoteMessages()
 		}
 	}
 	return err
 }
 
+// look reads the page, and fails if the page needs the person, as a CAPTCHA does.
 func (r *Run) look(ctx context.Context) (*Scene, error) {
-	scene, err := r.Browser.Look(ctx)
+	page, err := r.Browser.Look(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.result.URL = scene.At.URL
-	r.result.Title = scene.At.Title
-	if scene.Gate != nil {
-		r.result.Gate = scene.Gate.Code()
-		return nil, scene.Gate.Refusal()
+	r.result.URL = page.At.URL
+	r.result.Title = page.At.Title
+	if page.Gate != nil {
+		r.result.Gate = page.Gate.Code()
+		return nil, page.Gate.Refusal()
 	}
-	return scene, nil
+	return page, nil
 }
 
-// admit returns the ending for a move that must not be made.
-func (r *Run) admit(scene *Scene, move Move) error {
-	key := scene.fingerprint() + move.Action + move.Direction + *cmp.Or(move.Text, new(""))
+// checkMove returns a Stop if a move must not be made. Otherwise it records the move for loop detection.
+func (r *Run) checkMove(page *Scene, move Move) error {
+	key := page.fingerprint() + move.Action + move.Direction + move.text()
 	if move.On != nil {
 		key += fmt.Sprint(move.On.Identity(), move.On.Center)
 	}
 	threshold := *cmp.Or(r.Threshold, new(catalog.UsualThreshold))
-	maySend := move.Action == "press" || move.Action == "click" && !move.Probe
-	undone := r.ledger.undone(scene)
+	maxSteps := *cmp.Or(r.MaxSteps, new(defaultMaxSteps))
+	maySubmit := move.Action == "press" || (move.Action == "click" && !move.Probe)
+	undone := r.verifier.undone(page)
 	switch {
 	case move.Confidence < threshold:
-		return ending(
-			catalog.NeedsAgent,
-			"it is not sure enough to %s: %.2f is under %.2f",
-			move,
-			move.Confidence,
-			threshold,
-		)
-	case r.taken[key] && !move.Again:
-		return ending(catalog.DriveBlocked, "it is going in a loop: to %s has led back to the same page", move)
-	case maySend && undone != nil:
-		return ending(
-			catalog.DriveFailed,
-			"the page has undone what was set in %s, so it will not %s",
-			brief(undone),
-			move,
-		)
-	case len(r.result.Steps) >= *cmp.Or(r.MaxSteps, new(usualSteps)):
-		return ending(catalog.OutOfSteps, "it is out of steps, and would next %s", move)
+		return newStop(catalog.NeedsAgent, "the drive is not sure enough to %s: %.2f is under %.2f",
+			move, move.Confidence, threshold)
+	case r.seenMoves[key] && !move.Repeats:
+		return newStop(catalog.DriveBlocked, "the drive is going in a loop: %s has led back to the same page", move)
+	case maySubmit && undone != nil:
+		return newStop(catalog.DriveFailed, "the page has undone what was set in %s, so the drive will not %s",
+			describe(undone), move)
+	case len(r.result.Steps) >= maxSteps:
+		return newStop(catalog.OutOfSteps, "the drive is out of steps, and would next %s", move)
 	}
-	r.taken[key] = true
+	r.seenMoves[key] = true
 	return nil
 }
 
-// take makes a move, and returns the scene after it.
-func (r *Run) take(ctx context.Context, scene *Scene, move Move) (*Scene, error) {
+// makeMove makes a move, and returns the page state afterwards.
+func (r *Run) makeMove(ctx context.Context, page *Scene, move Move) (*Scene, error) {
 	if move.On != nil {
 		move.MarkID = &move.On.ID
 	}
@@ -262,42 +211,44 @@ func (r *Run) take(ctx context.Context, scene *Scene, move Move) (*Scene, error)
 		return r.recoverFrom(ctx, err)
 	}
 	if r.DryRun {
-		return nil, ending(catalog.NeedsAgent, "this is a dry run, and nothing was touched")
+		return nil, newStop(catalog.NeedsAgent, "this is a dry run, and nothing was touched")
 	}
-	if move.Then != nil {
-		move.Then(acted)
+	if move.OnDone != nil {
+		move.OnDone(acted)
 	}
 	after, err := r.look(ctx)
 	if err == nil {
-		r.ledger.add(step{Move: move, before: scene, after: after, acted: acted})
+		r.verifier.add(step{Move: move, before: page, after: after, acted: acted})
 	}
 	return after, err
 }
 
-// recoverFrom looks again after a failure that has touched nothing, since the pilot may find another way.
+// recoverFrom looks at the page again after a failure that changed nothing, so that the planner can try another way.
+// It returns any other failure as it is.
 func (r *Run) recoverFrom(ctx context.Context, failure error) (*Scene, error) {
-	r.mishaps++
+	r.failedSteps++
 	isCovered := problem.Is(failure, problem.Covered)
 	isHarmless := isCovered || problem.Is(failure, problem.StaleRef)
-	if r.DryRun || r.mishaps >= mostMishaps || !isHarmless {
+	if r.DryRun || r.failedSteps >= maxFailedSteps || !isHarmless {
 		return nil, failure
 	}
-	clear(r.taken)
-	scene, err := r.look(ctx)
+	clear(r.seenMoves)
+	page, err := r.look(ctx)
 	if err == nil {
-		scene.Covered = isCovered
+		page.Covered = isCovered
 	}
-	return scene, err
+	return page, err
 }
 
-// report adds a step to the result.
+// report adds a step to the drive's result.
 func (r *Run) report(move Move, acted *catalog.Acted, failure error) {
 	reported := catalog.DriveStep{
 		Step: len(r.result.Steps) + 1, Operation: move.operation(), Confidence: move.Confidence,
 		Note: move.String(), OK: failure == nil,
 	}
 	if move.On != nil {
-		reported.Target, reported.TargetName = move.On.ID, move.On.Called()
+		reported.Target = move.On.ID
+		reported.TargetName = move.On.Called()
 	}
 	switch {
 	case failure != nil:

@@ -10,15 +10,16 @@ import (
 	"gateway/libs/catalog"
 )
 
-// openFields lists the fields and boxes that pass a test, and have not been set since the last press.
-func (p *Planner) openFields(test func(*match.Control) bool) []*match.Control {
-	return p.usable(
-		func(c *match.Control) bool { return (c.IsField() || c.Can("check")) && !among(p.filled, c) && test(c) },
-	)
+// unsetFields lists the usable fields and checkboxes that pass a test and have not been set since the last press.
+func (p *LocalPlanner) unsetFields(test func(*match.Control) bool) []*match.Control {
+	return p.usable(func(c *match.Control) bool {
+		takesValue := c.IsField() || c.Can("check")
+		return takesValue && !containsMark(p.filled, c) && test(c)
+	})
 }
 
-// unplaced returns a value of the caller's that must be entered and has not been, or nil.
-func (p *Planner) unplaced() *value {
+// unusedValue returns a caller's value that must be entered and has not been, or nil.
+func (p *LocalPlanner) unusedValue() *value {
 	for _, v := range pending(p.values) {
 		if !v.optional {
 			return v
@@ -27,24 +28,24 @@ func (p *Planner) unplaced() *value {
 	return nil
 }
 
-// set returns the move that gives a value to a field.
-func (p *Planner) set(t *task, v *value, field *match.Control, confidence float64) *Move {
-	move := &Move{Step: v.step(field, p.scene.MonthFirst), On: field, Confidence: confidence, Literal: true}
-	return move.also(func() {
-		v.into = append(v.into, field)
+// set returns the move that puts a value in a field.
+func (p *LocalPlanner) set(t *subgoal, v *value, field *match.Control, confidence float64) *Move {
+	move := &Move{Step: v.step(field, p.page.MonthFirst), On: field, Confidence: confidence, Literal: true}
+	return move.onDone(func() {
+		v.enteredIn = append(v.enteredIn, field)
 		p.filled = append(p.filled, field)
 		t.waited = false
-		// The goal and the values may give the same text.
+		// A text from the goal also uses up a caller's value that has the same text.
 		for _, same := range pending(p.values) {
 			if same.optional && strings.EqualFold(same.Text, v.Text) && !slices.Contains(p.values, v) {
-				same.into = v.into
+				same.enteredIn = v.enteredIn
 			}
 		}
 	})
 }
 
-// sameForm prefers the fields of the form that is being filled in.
-func (p *Planner) sameForm(fields []*match.Control) []*match.Control {
+// sameForm prefers the fields that are in the form that is being filled in.
+func (p *LocalPlanner) sameForm(fields []*match.Control) []*match.Control {
 	if len(p.filled) == 0 {
 		return fields
 	}
@@ -52,38 +53,39 @@ func (p *Planner) sameForm(fields []*match.Control) []*match.Control {
 	return preferring(fields, func(c *match.Control) bool { return c.Form == form })
 }
 
-// asksAgain matches the label of a field that only repeats another.
+// asksAgain matches the label of a field that repeats another, such as "Confirm password".
 var asksAgain = regexp.MustCompile(`(?i)\b(?:confirm|repeat|again|verify|re-?(?:type|enter))`)
 
-// fillValue returns the move that enters one of the caller's values in one of some fields, or nil if none fits.
-func (p *Planner) fillValue(t *task, fields []*match.Control) (*Move, error) {
-	page := match.Page{Controls: fields}
+// fillValue returns the move that enters one of the caller's values in one of the given fields, or nil if none fits.
+func (p *LocalPlanner) fillValue(t *subgoal, fields []*match.Control) (*Move, error) {
+	scope := match.Page{Controls: fields}
 	left := pending(p.values)
 	for _, v := range left {
-		found := p.sameForm(v.fieldsFor(page))
+		found := p.sameForm(v.fieldsFor(scope))
 		if len(found) == 1 {
 			return p.set(t, v, found[0], confidenceOf(found[0], v.Field)), nil
-		} else if len(found) > 1 {
+		}
+		if len(found) > 1 {
 			return nil, ambiguous(v.Field, found)
 		}
 	}
-	empty := where(fields, isEmpty)
-	if len(left) == 1 && len(empty) == 1 && p.isOnlyPlace(left[0], empty[0]) {
-		return p.set(t, left[0], empty[0], inferred), nil
+	empty := filter(fields, isEmpty)
+	if len(left) == 1 && len(empty) == 1 && p.fitsByElimination(left[0], empty[0]) {
+		return p.set(t, left[0], empty[0], confidenceInferred), nil
 	}
 	for _, field := range empty {
 		for _, v := range p.values {
 			if p.repeats(field, v) {
-				return p.set(t, v, field, inferred), nil
+				return p.set(t, v, field, confidenceInferred), nil
 			}
 		}
 	}
 	return nil, nil
 }
 
-// isOnlyPlace reports whether the last value can go in the last empty field, although its key does not name it:
-// the field has no label, or both are the account's name in a form that has been given its password.
-func (p *Planner) isOnlyPlace(v *value, field *match.Control) bool {
+// fitsByElimination reports whether the last value may go in the last empty field although its key does not match.
+// It may if the field has no label, or if both are names for an account and the form's password has been entered.
+func (p *LocalPlanner) fitsByElimination(v *value, field *match.Control) bool {
 	if field.Called() == "" {
 		return len(p.filled) == 0 && !v.optional
 	}
@@ -93,12 +95,12 @@ func (p *Planner) isOnlyPlace(v *value, field *match.Control) bool {
 	return p.lastPassword() != 0 && namesAccount(v.Field) && namesAccount(field.Called())
 }
 
-// repeats reports whether a field only asks again for a value that its form has been given.
-func (p *Planner) repeats(field *match.Control, v *value) bool {
-	if len(v.into) == 0 || !asksAgain.MatchString(field.Called()) {
+// repeats reports whether a field asks again for a value that has already been entered in its form.
+func (p *LocalPlanner) repeats(field *match.Control, v *value) bool {
+	if len(v.enteredIn) == 0 || !asksAgain.MatchString(field.Called()) {
 		return false
 	}
-	first := v.into[0]
+	first := v.enteredIn[0]
 	if field.Form != first.Form || field.Type != first.Type {
 		return false
 	}
@@ -108,20 +110,21 @@ func (p *Planner) repeats(field *match.Control, v *value) bool {
 	return match.HasPhrase(field.Called(), first.Called())
 }
 
-// lastPassword returns the mark of the lowest password field that has been filled. A form that changes a password
-// has the new one below the old.
-func (p *Planner) lastPassword() int {
+// lastPassword returns the mark of the lowest password field that has been filled, or 0. A form that changes a password
+// has the new one below the old one.
+func (p *LocalPlanner) lastPassword() int {
 	last := 0
-	for _, c := range p.scene.Controls {
-		if c.Type == "password" && among(p.filled, c) {
+	for _, c := range p.page.Controls {
+		if c.Type == "password" && containsMark(p.filled, c) {
 			last = c.ID
 		}
 	}
 	return last
 }
 
-// enter enters the texts of a clause or, for "fill in the form", the caller's values.
-func (p *Planner) enter(t *task) (*Move, error) {
+// enter returns the next move for a subgoal that enters texts. For "fill in the form" the texts are the caller's
+// values.
+func (p *LocalPlanner) enter(t *subgoal) (*Move, error) {
 	if len(t.entries) == 0 {
 		return p.fillForm(t)
 	}
@@ -130,54 +133,56 @@ func (p *Planner) enter(t *task) (*Move, error) {
 			return move, err
 		}
 	}
-	return p.handIn(t), nil
+	return p.submitSoleAnswer(t), nil
 }
 
-// handIn is for a goal that is only to enter one answer, on a page that is only a field and a Submit button.
-// There, to enter the answer is to submit it.
-func (p *Planner) handIn(t *task) *Move {
+// submitSoleAnswer presses Submit if the whole goal is to enter one answer, and the page has only one field and a
+// Submit button. On such a page, entering the answer includes submitting it. Otherwise it returns nil.
+func (p *LocalPlanner) submitSoleAnswer(t *subgoal) *Move {
 	isWholeGoal := strings.TrimRight(p.goal, ". ") == t.Text && match.HasPhrase(strings.Fields(t.Text)[0], "enter")
 	if !isWholeGoal || len(t.entries) != 1 || t.entries[0].Field != "" {
 		return nil
 	}
 	buttons := p.usable(func(c *match.Control) bool { return c.Role == "button" })
-	if len(p.usable((*match.Control).IsField)) != 1 || len(buttons) != 1 ||
-		!strings.EqualFold(buttons[0].Name, "submit") {
+	fields := p.usable((*match.Control).IsField)
+	if len(fields) != 1 || len(buttons) != 1 || !strings.EqualFold(buttons[0].Name, "submit") {
 		return nil
 	}
-	return t.repeatable(p.press(t, buttons[0], inferred))
+	return t.countedGesture(p.press(t, buttons[0], confidenceInferred))
 }
 
-func (p *Planner) fillForm(t *task) (*Move, error) {
-	// The form's name, as in "the contact form", must stand above its fields.
+// fillForm returns the next move for "fill in the form", or nil once no more of the caller's values fit.
+func (p *LocalPlanner) fillForm(t *subgoal) (*Move, error) {
+	// The form's name, as in "the contact form", must be in the headings above its fields.
 	isInForm := func(c *match.Control) bool {
-		above := match.Terms(c.Context() + " ; " + c.RegionName + " ; " + p.scene.Heading)
+		above := match.Terms(c.Context() + " ; " + c.RegionName + " ; " + p.page.Heading)
 		return len(match.Without(match.Terms(t.Target), above)) == 0
 	}
-	fields := preferring(p.openFields(isInForm), inContent)
+	fields := preferring(p.unsetFields(isInForm), inContent)
 	if move, err := p.fillValue(t, fields); move != nil || err != nil || len(p.filled) > 0 {
 		return move, err
 	}
-	if empty := where(fields, isEmpty); len(empty) > 0 {
-		return nil, wanting(empty[0])
+	if empty := filter(fields, isEmpty); len(empty) > 0 {
+		return nil, needsInput(empty[0])
 	}
 	return nil, notFound(t, match.Answer{})
 }
 
-// enterOne returns the next move for one text of a clause, or nil once it has been entered.
-func (p *Planner) enterOne(t *task, entry *value) (*Move, error) {
+// enterOne returns the next move for one text of a subgoal, or nil once the text has been entered.
+func (p *LocalPlanner) enterOne(t *subgoal, entry *value) (*Move, error) {
 	isForEach := match.ParseDescription(entry.Field).All
-	if len(entry.into) > 0 && entry.Source == grammar.Suggested {
-		return p.takeSuggestion(t, entry)
-	} else if len(entry.into) > 0 && !isForEach {
+	if len(entry.enteredIn) > 0 && entry.Source == grammar.Suggested {
+		return p.clickSuggestion(t, entry)
+	}
+	if len(entry.enteredIn) > 0 && !isForEach {
 		return nil, nil
 	}
-	fields, confidence := p.fieldsOf(t, entry)
+	fields, confidence := p.fieldsForEntry(t, entry)
 	switch {
-	case len(fields) == 0 && len(entry.into) == 0:
-		return p.explore(t, match.FindField(entry.Field, p.scene.Page))
+	case len(fields) == 0 && len(entry.enteredIn) == 0:
+		return p.explore(t, match.FindField(entry.Field, p.page.Page))
 	case isForEach:
-		fields = where(fields, func(c *match.Control) bool { return !among(entry.into, c) })
+		fields = filter(fields, func(c *match.Control) bool { return !containsMark(entry.enteredIn, c) })
 		if len(fields) == 0 {
 			return nil, nil
 		}
@@ -186,61 +191,63 @@ func (p *Planner) enterOne(t *task, entry *value) (*Move, error) {
 	}
 	field := fields[0]
 	if field.Behind {
-		return p.uncover()
+		return p.dismissOverlay()
 	}
 	if entry.Source != grammar.FromValues {
 		return p.set(t, entry, field, confidence), nil
 	}
 	for _, v := range p.values {
-		if strings.EqualFold(v.Field, entry.Field) || among(v.fieldsFor(p.scene.Page), field) {
-			return p.set(t, v, field, confidence).also(func() { entry.into = append(entry.into, field) }), nil
+		if strings.EqualFold(v.Field, entry.Field) || containsMark(v.fieldsFor(p.page.Page), field) {
+			move := p.set(t, v, field, confidence)
+			return move.onDone(func() { entry.enteredIn = append(entry.enteredIn, field) }), nil
 		}
 	}
-	return nil, wanting(field)
+	return nil, needsInput(field)
 }
 
-// fieldsOf returns the fields that an entry may be for. One that names no field is for the page's only text field.
-func (p *Planner) fieldsOf(t *task, entry *value) (fields []*match.Control, confidence float64) {
+// fieldsForEntry returns the fields that an entry may be meant for. An entry that names no field may go in any unset
+// text field.
+func (p *LocalPlanner) fieldsForEntry(t *subgoal, entry *value) (fields []*match.Control, confidence float64) {
 	if entry.Field == "" && t.Record == "" {
-		return preferring(p.openFields(isTextField), inContent), inferred
+		return preferring(p.unsetFields(isTextField), inContent), confidenceInferred
 	}
 	described := *entry
 	described.Field = t.within(entry.Field)
 	if entry.Field == "" {
 		described.Field = t.within("the text field")
 	}
-	return p.sameForm(described.fieldsFor(p.page(t, p.scene.Controls))), accounted
+	return p.sameForm(described.fieldsFor(p.scope(t, p.page.Controls))), confidenceMatched
 }
 
-// confirmTyped clicks the suggestion that is the very text which has just been typed. A field that suggests may take
-// its value in no other way, and its list may cover the rest of the form.
-func (p *Planner) confirmTyped() *Move {
+// clickTypedSuggestion returns the move that clicks the suggestion equal to the text just typed, or nil. An
+// autocomplete field may accept its value in no other way, and its list may cover the rest of the form.
+func (p *LocalPlanner) clickTypedSuggestion() *Move {
 	if p.typed == "" {
 		return nil
 	}
-	same := where(
-		p.arrivals(),
-		func(c *match.Control) bool { return c.Role == "option" && strings.EqualFold(c.Name, p.typed) },
-	)
+	isTypedText := func(c *match.Control) bool { return c.Role == "option" && strings.EqualFold(c.Name, p.typed) }
+	same := filter(p.newControls(), isTypedText)
 	if len(same) != 1 {
 		return nil
 	}
-	return &Move{Step: catalog.Step{Action: "click"}, On: same[0], Confidence: accounted, Probe: true}
+	return &Move{Step: catalog.Step{Action: "click"}, On: same[0], Confidence: confidenceMatched, Probe: true}
 }
 
-// takeSuggestion clicks the first of a field's suggestions that begins and ends as the goal says.
-func (p *Planner) takeSuggestion(t *task, entry *value) (*Move, error) {
-	for _, c := range where(p.arrivals(), isPressable) {
+// clickSuggestion returns the move that clicks the first suggestion that begins and ends as the goal says. It waits
+// once for suggestions to appear.
+func (p *LocalPlanner) clickSuggestion(t *subgoal, entry *value) (*Move, error) {
+	for _, c := range filter(p.newControls(), isPressable) {
 		name := strings.ToLower(c.Name)
-		if strings.HasPrefix(name, strings.ToLower(entry.Text)) &&
-			strings.HasSuffix(name, strings.ToLower(entry.Ending)) {
-			move := &Move{Step: catalog.Step{Action: "click"}, On: c, Confidence: accounted, Literal: true}
-			return move.also(func() { entry.Source = grammar.Literal }), nil
+		beginsRight := strings.HasPrefix(name, strings.ToLower(entry.Text))
+		endsRight := strings.HasSuffix(name, strings.ToLower(entry.Ending))
+		if beginsRight && endsRight {
+			move := &Move{Step: catalog.Step{Action: "click"}, On: c, Confidence: confidenceMatched, Literal: true}
+			return move.onDone(func() { entry.Source = grammar.Literal }), nil
 		}
 	}
 	if !t.waited {
 		t.waited = true
 		return &Move{}, nil
 	}
-	return nil, ending(catalog.DriveBlocked, "%s suggests nothing that fits", brief(entry.into[0]))
+	return nil, newStop(catalog.DriveBlocked, "%s suggests nothing that fits", describe(entry.enteredIn[0]))
 }

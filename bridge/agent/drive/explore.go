@@ -11,19 +11,22 @@ import (
 	"gateway/libs/catalog"
 )
 
-// exploration is how far a task has looked for a control that is not on the page.
+// exploration is the progress of a subgoal's search for a control that is not on the page yet.
 type exploration struct {
-	// trail has the names and rows of the controls that have led to this page or menu.
-	trail []string
-	// passed counts the items on the earlier pages of a list.
-	passed int
-	// hovered is a menu that has been pointed at, and has not been seen to open.
+	// breadcrumbs has the names and row subjects of the controls that led to the current page or menu.
+	breadcrumbs []string
+	// skippedItems counts the items on the earlier pages of a list.
+	skippedItems int
+	// hovered is a menu that has been hovered over and has not been seen to open.
 	hovered *match.Control
-	// waited is set once the page has been given time since the last move, and atEnd once it scrolls no further.
-	waited, atEnd bool
+	// waited is set if the drive has already waited for the page since the last move.
+	waited bool
+	// atEnd is set once the page scrolls no further.
+	atEnd bool
 }
 
-// These only choose what to try while looking. None of them decides what is acted on, or whether a drive is done.
+// These patterns only choose what to try while exploring. They never decide which control the goal means, or whether
+// a drive is done.
 var (
 	closesOverlay = regexp.MustCompile(`(?i)^\W*(?:close|dismiss|no,? thanks|not now|maybe later|skip|got it|` +
 		`(?:reject|decline)(?: all)?|cancel|[x×✕✖])\W*$`)
@@ -32,6 +35,7 @@ var (
 	extendsList  = regexp.MustCompile(`(?i)^\W*(?:(?:load|show|view) more(?: \w+)?|more results)\W*$`)
 )
 
+// isClosed reports whether a control looks as if it opens something: a menu, a collapsed section or another tab.
 func isClosed(c *match.Control) bool {
 	if c.IsField() || c.Is("expanded") {
 		return false
@@ -41,65 +45,81 @@ func isClosed(c *match.Control) bool {
 }
 
 func opensOnHover(c *match.Control) bool {
-	return c.Is("hover") || c.Role == "menuitem" && c.Is("haspopup")
+	return c.Is("hover") || (c.Role == "menuitem" && c.Is("haspopup"))
 }
 
-// uncover closes what lies over the page.
-func (p *Planner) uncover() (*Move, error) {
-	ways := p.usable(func(c *match.Control) bool { return isPressable(c) && closesOverlay.MatchString(c.Name) })
-	ways = preferring(ways, inDialog)
+// dismissOverlay returns the move that closes the dialog or banner that covers the page.
+func (p *LocalPlanner) dismissOverlay() (*Move, error) {
+	buttons := p.usable(func(c *match.Control) bool { return isPressable(c) && closesOverlay.MatchString(c.Name) })
+	buttons = preferring(buttons, inDialog)
+	isInDialog := len(buttons) > 0 && inDialog(buttons[0])
 	// Outside a dialog, Cancel may belong to the page's own form.
-	isPlain := len(ways) > 0 && inDialog(ways[0]) || len(ways) == 1 && !strings.EqualFold(ways[0].Name, "cancel")
-	if !isPlain {
-		return nil, ending(catalog.DriveBlocked, "something lies over the page, and has no plain way to close it")
+	isOnlyButton := len(buttons) == 1 && !strings.EqualFold(buttons[0].Name, "cancel")
+	if !isInDialog && !isOnlyButton {
+		return nil, newStop(catalog.DriveBlocked, "something lies over the page, and has no plain way to close it")
 	}
-	return &Move{Step: catalog.Step{Action: "click"}, On: ways[0], Confidence: probing, Probe: true}, nil
+	return &Move{Step: catalog.Step{Action: "click"}, On: buttons[0], Confidence: confidenceProbe, Probe: true}, nil
 }
 
-// explore returns a move that may bring a task's control onto the page. nearest is what the page has in its place.
-func (p *Planner) explore(t *task, nearest match.Answer) (*Move, error) {
-	ways := []func(*task) (*Move, error){
-		p.openHovered, p.countOn, p.enterRecord, p.openClosed, p.waitOnce, p.turnPage, p.scrollOn,
+// explore returns a move that may reveal a subgoal's control, or a Stop once nothing is left to try. nearest has the
+// near misses on the current page.
+func (p *LocalPlanner) explore(t *subgoal, nearest match.Answer) (*Move, error) {
+	type strategy func(*subgoal) (*Move, error)
+	var strategies []strategy
+	miss := nearMiss(t, nearest)
+	switch {
+	case miss == nil:
+		strategies = []strategy{
+			p.openHovered, p.continueCounting, p.openRecord, p.openClosed, p.waitOnce, p.turnPage, p.scrollFurther,
+		}
+	case miss.InList():
+		// The control is here, but for other records. The right one can only be further down the list.
+		strategies = []strategy{p.continueCounting, p.waitOnce, p.turnPage, p.scrollFurther}
+	default:
+		strategies = []strategy{p.openHovered, p.openRecord, p.waitOnce}
 	}
-	// The control is here, but for something else. Only more of its list can have the right one.
-	if miss := nearMiss(t, nearest); miss != nil && miss.InList() {
-		ways = []func(*task) (*Move, error){p.countOn, p.waitOnce, p.turnPage, p.scrollOn}
-	} else if miss != nil {
-		ways = []func(*task) (*Move, error){p.openHovered, p.enterRecord, p.waitOnce}
-	}
-	for _, way := range ways {
-		if move, err := way(t); move != nil || err != nil {
+	for _, try := range strategies {
+		if move, err := try(t); move != nil || err != nil {
 			return move, err
 		}
 	}
 	return nil, notFound(t, nearest)
 }
 
-// untried lists the controls that pass a test, that a task has not used, and that it can do no harm to click.
-func (p *Planner) untried(t *task, test func(*match.Control) bool) []*match.Control {
+// untried lists the controls that pass a test, are harmless to click, and have not been used for the subgoal.
+func (p *LocalPlanner) untried(t *subgoal, test func(*match.Control) bool) []*match.Control {
 	return p.usable(func(c *match.Control) bool { return isHarmless(c) && !t.used[c.Identity()] && test(c) })
 }
 
+// isHarmless reports whether a control can be clicked just to see what it reveals.
 func isHarmless(c *match.Control) bool {
 	return isPressable(c) && !c.Can("check") && !c.Submits && (!c.Holder || c.Name != "") && !match.Commits(c.Name)
 }
 
-func (p *Planner) probe(t *task, c *match.Control) *Move {
-	move := &Move{Step: catalog.Step{Action: "click"}, On: p.scene.Innermost(c), Confidence: probing, Probe: true}
+// probe returns the exploring move that clicks a control, or hovers over it if it is a menu that opens that way.
+func (p *LocalPlanner) probe(t *subgoal, c *match.Control) *Move {
+	move := &Move{
+		Step:       catalog.Step{Action: "click"},
+		On:         p.page.Innermost(c),
+		Confidence: confidenceProbe,
+		Probe:      true,
+	}
 	var hovered *match.Control
 	if opensOnHover(c) && c != t.hovered {
-		move.Action, hovered = "hover", c
+		move.Action = "hover"
+		hovered = c
 	}
-	return move.also(func() {
+	return move.onDone(func() {
 		t.used[c.Identity()] = true
-		t.waited, t.hovered = false, hovered
+		t.waited = false
+		t.hovered = hovered
 	})
 }
 
-// openHovered is for a menu that opens after a delay, or only to a click.
-func (p *Planner) openHovered(t *task) (*Move, error) {
+// openHovered handles a menu that hovering has not opened. It waits once, and then clicks the menu.
+func (p *LocalPlanner) openHovered(t *subgoal) (*Move, error) {
 	switch {
-	case t.hovered == nil || len(p.arrivals()) > 0:
+	case t.hovered == nil || len(p.newControls()) > 0:
 		return nil, nil
 	case !t.waited:
 		return p.waitOnce(t)
@@ -107,7 +127,8 @@ func (p *Planner) openHovered(t *task) (*Move, error) {
 	return p.probe(t, t.hovered), nil
 }
 
-func (p *Planner) waitOnce(t *task) (*Move, error) {
+// waitOnce returns a move that waits for the page, unless the drive has already waited since the last move.
+func (p *LocalPlanner) waitOnce(t *subgoal) (*Move, error) {
 	if t.waited {
 		return nil, nil
 	}
@@ -115,35 +136,39 @@ func (p *Planner) waitOnce(t *task) (*Move, error) {
 	return &Move{}, nil
 }
 
-// countOn goes to the next page of a list that is too short for the task's ordinal.
-func (p *Planner) countOn(t *task) (*Move, error) {
+// continueCounting goes to the next page of a list that is too short for the subgoal's ordinal.
+func (p *LocalPlanner) continueCounting(t *subgoal) (*Move, error) {
+	// Measure the list by asking for its first item, its second, and so on.
 	wanted := match.ParseDescription(t.within(t.Target))
-	sought := wanted.Ordinal - t.passed
+	position := wanted.Ordinal - t.skippedItems
 	length := 0
-	for ; length+1 < sought; length++ {
+	for ; length+1 < position; length++ {
 		wanted.Ordinal = length + 1
-		answer, err := wanted.Find(p.page(t, p.targets(t)), nil)
+		answer, err := wanted.Find(p.scope(t, p.targets(t)), nil)
 		if err != nil {
 			return nil, err
-		} else if answer.One() == nil {
+		}
+		if answer.One() == nil {
 			break
 		}
 	}
-	onward := p.onward()
-	if length == 0 || onward == nil {
+	more := p.moreControl()
+	if length == 0 || more == nil {
 		return nil, nil
 	}
-	move := p.probe(t, onward)
-	if turnsPage.MatchString(onward.Name) {
-		move.also(func() { t.passed += length })
+	move := p.probe(t, more)
+	if turnsPage.MatchString(more.Name) {
+		move.onDone(func() { t.skippedItems += length })
 	}
 	return move, nil
 }
 
-// onward returns the control that brings more of a list, or nil. A Next that is a button may belong to a wizard.
-func (p *Planner) onward() *match.Control {
+// moreControl returns the control that shows more of a list, or nil. "Next" counts only as a link, since a Next button
+// may belong to a wizard.
+func (p *LocalPlanner) moreControl() *match.Control {
 	found := p.usable(func(c *match.Control) bool {
-		return isHarmless(c) && (extendsList.MatchString(c.Name) || turnsPage.MatchString(c.Name) && c.Role == "link")
+		isNextLink := c.Role == "link" && turnsPage.MatchString(c.Name)
+		return isHarmless(c) && (extendsList.MatchString(c.Name) || isNextLink)
 	})
 	if len(found) == 0 {
 		return nil
@@ -151,51 +176,55 @@ func (p *Planner) onward() *match.Control {
 	return found[0]
 }
 
-func (p *Planner) turnPage(t *task) (*Move, error) {
-	onward := p.onward()
+// turnPage shows the next page or the next batch of a list.
+func (p *LocalPlanner) turnPage(t *subgoal) (*Move, error) {
+	more := p.moreControl()
 	// An ordinal or a superlative would mean something else on another page.
-	if onward == nil || t.Verb == grammar.Enter || match.ParseDescription(t.within(t.Target)).Counts() {
+	if more == nil || t.Verb == grammar.Enter || match.ParseDescription(t.within(t.Target)).Counts() {
 		return nil, nil
 	}
-	return p.probe(t, onward).also(func() { t.waited = true }), nil
+	return p.probe(t, more).onDone(func() { t.waited = true }), nil
 }
 
-// enterRecord opens the page or the menu of what the task is about: the teapot's link, for adding it to the cart.
-func (p *Planner) enterRecord(t *task) (*Move, error) {
+// openRecord opens the menu or the page of the subgoal's record. To add the teapot to the cart, for example, it follows
+// the teapot's link.
+func (p *LocalPlanner) openRecord(t *subgoal) (*Move, error) {
 	record := cmp.Or(t.Record, t.Object)
-	if record == "" || len(t.trail) > 0 {
+	if record == "" || len(t.breadcrumbs) > 0 {
 		return nil, nil
 	}
-	for _, way := range []struct {
+	openers := []struct {
 		description string
 		test        func(*match.Control) bool
 	}{
 		{"the button in " + record, isClosed},
 		{record, func(c *match.Control) bool { return c.LeadsAway() && !match.IsVerb(firstWord(c.Name)) }},
-	} {
-		answer, err := match.ParseDescription(way.description).Find(p.page(t, p.untried(t, way.test)), nil)
+	}
+	for _, opener := range openers {
+		scope := p.scope(t, p.untried(t, opener.test))
+		answer, err := match.ParseDescription(opener.description).Find(scope, nil)
 		if err != nil {
 			return nil, err
 		}
 		if c := answer.One(); c != nil {
-			return p.probe(t, c).also(func() { t.trail = append(t.trail, c.Name, c.Subject()) }), nil
+			return p.probe(t, c).onDone(func() { t.breadcrumbs = append(t.breadcrumbs, c.Name, c.Subject()) }), nil
 		}
 	}
 	return nil, nil
 }
 
-// openClosed opens the tab, section or menu whose name is nearest to the task.
-func (p *Planner) openClosed(t *task) (*Move, error) {
-	// What is open now has been seen, and need not be come back to.
-	for _, c := range p.scene.Controls {
-		if c.Role == "tab" && c.Is("selected") || c.Is("expanded") {
+// openClosed opens the closed tab, section or menu whose name is closest to the subgoal.
+func (p *LocalPlanner) openClosed(t *subgoal) (*Move, error) {
+	// Tabs and sections that are open now have been searched, so never reopen them.
+	for _, c := range p.page.Controls {
+		if (c.Role == "tab" && c.Is("selected")) || c.Is("expanded") {
 			t.used[c.Identity()] = true
 		}
 	}
 	closed := p.untried(t, isClosed)
 	// A row's menu would offer the action for that row, and not for the one that is meant.
 	if t.Verb == grammar.Achieve || t.Record != "" {
-		closed = where(closed, func(c *match.Control) bool { return !c.InList() || c.Role == "tab" })
+		closed = filter(closed, func(c *match.Control) bool { return !c.InList() || c.Role == "tab" })
 	}
 	if len(closed) == 0 {
 		return nil, nil
@@ -204,28 +233,30 @@ func (p *Planner) openClosed(t *task) (*Move, error) {
 	for i, c := range closed {
 		names[i] = c.Name
 	}
-	shares, err := match.Options(t.Text, names, p.embed)
+	probabilities, err := match.Options(t.Text, names, p.embed)
 	if err != nil {
 		return nil, err
 	}
-	return p.probe(t, closed[slices.Index(shares, slices.Max(shares))]), nil
+	return p.probe(t, closed[slices.Index(probabilities, slices.Max(probabilities))]), nil
 }
 
-// scrollOn is for a page or a list that loads more as it is scrolled.
-func (p *Planner) scrollOn(t *task) (*Move, error) {
+// scrollFurther scrolls a page or a list that may load more as it is scrolled.
+func (p *LocalPlanner) scrollFurther(t *subgoal) (*Move, error) {
 	areas := p.usable(func(c *match.Control) bool { return c.Can("scroll") && !c.IsField() })
-	if t.atEnd || !p.scene.Scrolls && len(areas) == 0 {
+	canScroll := p.page.Scrolls || len(areas) > 0
+	if t.atEnd || !canScroll {
 		return nil, nil
 	}
 	move := &Move{
 		Step:       catalog.Step{Action: "scroll", Direction: "bottom"},
-		Confidence: probing,
+		Confidence: confidenceProbe,
 		Probe:      true,
-		Again:      true,
+		Repeats:    true,
 	}
 	if len(areas) > 0 {
-		move.On, move.Direction = areas[0], "down"
+		move.On = areas[0]
+		move.Direction = "down"
 	}
-	move.Then = func(acted *catalog.Acted) { t.atEnd = acted.Scrolled == nil || acted.Scrolled.Moved == 0 }
+	move.OnDone = func(acted *catalog.Acted) { t.atEnd = acted.Scrolled == nil || acted.Scrolled.Moved == 0 }
 	return move, nil
 }

@@ -15,12 +15,14 @@ import (
 )
 
 const (
-	mostOffered = 99
-	// guardAttempts is how often a model is asked until one of its answers passes the guard.
+	// maxOfferedControls limits the controls that a model chooses from.
+	maxOfferedControls = 99
+	// guardAttempts is the most times that a model is asked for an answer that passes the guard.
 	guardAttempts = 3
 )
 
-// operations are what a model may choose, with the action that a target must take.
+// operations are what a model may choose to do. needs is the action that the target must support, or "" for an
+// operation with no target.
 var operations = []struct{ name, help, needs string }{
 	{"click", "click a control", "click"},
 	{"type_text", "enter one of the values in a field", "fill"},
@@ -32,36 +34,42 @@ var operations = []struct{ name, help, needs string }{
 	{"blocked", "the goal cannot be reached from here", ""},
 }
 
-// Hosted is the pilot that puts each step to a model, through the guard. The model chooses, and never writes:
-// it is told only the names of the values.
-type Hosted struct {
+// HostedPlanner is the Planner that asks a hosted model to choose each move, and checks the choice with a decide.Guard.
+// The model only chooses and never writes text: it is told the names of the caller's values, but not the values.
+type HostedPlanner struct {
 	backend decide.Backend
 	args    catalog.DriveArgs
-	// read returns the page's text.
-	read    func(context.Context) (string, error)
-	values  []*value
+	// readPage returns the page's text for the model.
+	readPage func(context.Context) (string, error)
+	// values are the caller's values and secrets, and the texts in the goal.
+	values []*value
+	// history has a line for each move made so far.
 	history []string
 }
 
-// Consult returns the pilot for a hosted model.
-func Consult(args catalog.DriveArgs, backend decide.Backend, read func(context.Context) (string, error)) *Hosted {
-	h := &Hosted{backend: backend, args: args, read: read, values: valuesOf(args), history: []string{}}
+// NewHostedPlanner returns a HostedPlanner for a goal. readPage returns the text of the current page.
+func Consult(
+	args catalog.DriveArgs,
+	backend decide.Backend,
+	readPage func(context.Context) (string, error),
+) *HostedPlanner {
+	h := &HostedPlanner{backend: backend, args: args, readPage: readPage, values: valuesOf(args), history: []string{}}
 	for _, entry := range grammar.Texts(args.Goal) {
 		h.values = append(h.values, &value{Entry: entry})
 	}
 	return h
 }
 
-// Next implements Pilot.
-func (h *Hosted) Next(ctx context.Context, scene *Scene) (Move, error) {
-	if scene.Dialog != nil {
-		return Move{}, ending(catalog.NeedsAgent, "the goal does not say how to answer %s", scene.Dialog)
+// Next implements Planner.
+func (h *HostedPlanner) Next(ctx context.Context, page *Scene) (Move, error) {
+	if page.Dialog != nil {
+		return Move{}, newStop(catalog.NeedsAgent, "the goal does not say how to answer %s", page.Dialog)
 	}
-	state, err := h.state(ctx, scene)
+	state, err := h.state(ctx, page)
 	if err != nil {
 		return Move{}, err
 	}
-	controls := h.offered(scene)
+	controls := h.offered(page)
 	questions, guard := stepQuestions(controls)
 	answers, err := h.ask(ctx, state, questions, guard)
 	if err != nil {
@@ -71,65 +79,67 @@ func (h *Hosted) Next(ctx context.Context, scene *Scene) (Move, error) {
 	move := &Move{Step: catalog.Step{Action: chosen.Choice}, Confidence: *chosen.Confidence}
 	if target, has := answers[chosen.Choice+"_target"]; has {
 		// The guard has made sure that the target is one of those offered.
-		move.On = where(controls, func(c *match.Control) bool { return strconv.Itoa(c.ID) == target.Choice })[0]
+		move.On = filter(controls, func(c *match.Control) bool { return strconv.Itoa(c.ID) == target.Choice })[0]
 		move.Confidence = min(move.Confidence, *target.Confidence)
 	}
-	move.Then = func(acted *catalog.Acted) {
+	move.OnDone = func(acted *catalog.Acted) {
 		line := move.String()
 		if acted.Unchanged {
 			line += ": nothing changed"
 		}
 		h.history = append(h.history, line)
 	}
-	err = h.complete(ctx, scene, state, move)
+	err = h.complete(ctx, page, state, move)
 	return *move, err
 }
 
-// state is what the model is told.
-func (h *Hosted) state(ctx context.Context, scene *Scene) (map[string]any, error) {
-	text, err := h.read(ctx)
+// state returns what the model is told about the goal, the page and the moves so far.
+func (h *HostedPlanner) state(ctx context.Context, page *Scene) (map[string]any, error) {
+	text, err := h.readPage(ctx)
 	names := []string{}
 	for _, v := range pending(h.values) {
 		names = append(names, v.Field)
 	}
 	return map[string]any{
-		"goal": h.args.Goal, "url": scene.At.URL, "title": scene.At.Title, "page": text,
-		"history": h.history, "values": names, "trouble": scene.Refusal,
+		"goal": h.args.Goal, "url": page.At.URL, "title": page.At.Title, "page": text,
+		"history": h.history, "values": names, "trouble": page.Refusal,
 	}, err
 }
 
-// offered lists the controls that the model may choose from. Of too many, it keeps those with the goal's words.
-func (h *Hosted) offered(scene *Scene) []*match.Control {
-	controls := scene.Where(isUsable)
-	if len(controls) <= mostOffered {
+// offered lists the controls that the model may choose from. If there are too many, it prefers fields, submit buttons
+// and the controls that have the goal's words.
+func (h *HostedPlanner) offered(page *Scene) []*match.Control {
+	controls := page.Where(isUsable)
+	if len(controls) <= maxOfferedControls {
 		return controls
 	}
 	wanted := match.Terms(h.args.Goal)
-	worth := map[*match.Control]int{}
+	scores := map[*match.Control]int{}
 	for _, c := range controls {
 		inName := match.Shared(wanted, match.Terms(c.Called()))
 		inContext := match.Shared(wanted, match.Terms(c.Context()))
-		worth[c] = 2*len(inName) + len(inContext)
+		scores[c] = 2*len(inName) + len(inContext)
 		if c.IsField() || c.Submits {
-			worth[c] += 2
+			scores[c] += 2
 		}
 	}
-	slices.SortStableFunc(controls, func(a, b *match.Control) int { return worth[b] - worth[a] })
-	return controls[:mostOffered]
+	slices.SortStableFunc(controls, func(a, b *match.Control) int { return scores[b] - scores[a] })
+	return controls[:maxOfferedControls]
 }
 
-// stepQuestions asks for an operation, and for the target of each operation that takes one.
+// stepQuestions returns the questions for one move, and the guard for their answers. One question asks for the
+// operation, and one more asks for the target of each operation that needs a target.
 func stepQuestions(controls []*match.Control) (map[string]catalog.Question, catalog.Guard) {
 	questions := map[string]catalog.Question{}
 	guard := catalog.Guard{Components: []catalog.Component{}}
 	for _, c := range controls {
-		component := catalog.Component{ID: catalog.Word(strconv.Itoa(c.ID)), Actions: c.Actions, Name: brief(c)}
+		component := catalog.Component{ID: catalog.Word(strconv.Itoa(c.ID)), Actions: c.Actions, Name: describe(c)}
 		guard.Components = append(guard.Components, component)
 	}
 	var possible []catalog.Option
 	for _, operation := range operations {
 		var targets []catalog.Option
-		for _, c := range where(controls, func(c *match.Control) bool { return c.Can(operation.needs) }) {
+		for _, c := range filter(controls, func(c *match.Control) bool { return c.Can(operation.needs) }) {
 			description := strings.TrimSpace(c.Line + " " + textfmt.Truncate(c.Near+" "+c.Context(), 100))
 			targets = append(targets, catalog.Option{Key: strconv.Itoa(c.ID), Description: description})
 		}
@@ -142,47 +152,46 @@ func stepQuestions(controls []*match.Control) (map[string]catalog.Question, cata
 			guard.Operations = append(guard.Operations, operation.name)
 		}
 	}
-	questions[decide.OperationQuestion] = decide.Choice(
-		decide.JSON("What is the next operation towards the goal?"),
-		possible,
-	)
+	question := decide.JSON("What is the next operation towards the goal?")
+	questions[decide.OperationQuestion] = decide.Choice(question, possible)
 	return questions, guard
 }
 
-func (h *Hosted) ask(
+// ask puts questions to the model, and returns a Stop if the guard rejects all of its answers.
+func (h *HostedPlanner) ask(
 	ctx context.Context, state any, questions map[string]catalog.Question, guard catalog.Guard,
 ) (decide.Answers, error) {
 	guard.Threshold = h.args.Threshold
 	asking := decide.Asking{State: decide.JSON(state), Questions: questions}
 	answers, _, report, err := decide.Guard{Guard: guard, Attempts: guardAttempts}.Ask(ctx, h.backend, asking)
 	if err == nil && !report.Accepted {
-		end := ending(catalog.NeedsAgent, "none of the model's answers has passed the guard")
+		end := newStop(catalog.NeedsAgent, "none of the model's answers has passed the guard")
 		end.Reasons = report.Reasons
 		return nil, end
 	}
 	return answers, err
 }
 
-// complete turns the model's operation into a step.
-func (h *Hosted) complete(ctx context.Context, scene *Scene, state any, move *Move) error {
+// complete turns the operation that the model chose into a step that the browser can take, or into the drive's end.
+func (h *HostedPlanner) complete(ctx context.Context, page *Scene, state any, move *Move) error {
 	switch move.Action {
 	case "done":
 		return errFinished
 	case "blocked":
-		return ending(catalog.DriveBlocked, "the model sees no way on")
+		return newStop(catalog.DriveBlocked, "the model finds no way to reach the goal from this page")
 	case "click":
-		return checkRecord(h.args.Goal, move.On, scene)
+		return checkRecord(h.args.Goal, move.On, page)
 	case "press_enter":
 		move.Step = catalog.Step{Action: "press", Text: new("Enter")}
 	case "check":
 		if move.On.Is("checked") && move.On.Role != "radio" {
 			move.Action = "uncheck"
 		}
-		return checkRecord(h.args.Goal, move.On, scene)
+		return checkRecord(h.args.Goal, move.On, page)
 	case "type_text", "select":
-		if v := h.valueFor(move.On, scene); v != nil {
-			move.Step = v.step(move.On, scene.MonthFirst)
-			move.also(func() { v.into = append(v.into, move.On) })
+		if v := h.valueFor(move.On, page); v != nil {
+			move.Step = v.step(move.On, page.MonthFirst)
+			move.onDone(func() { v.enteredIn = append(v.enteredIn, move.On) })
 			return nil
 		}
 		return h.chooseOption(ctx, state, move)
@@ -190,37 +199,39 @@ func (h *Hosted) complete(ctx context.Context, scene *Scene, state any, move *Mo
 	return nil
 }
 
-// valueFor returns the value that names a field or, for a text field, the only one left if it names no other.
-func (h *Hosted) valueFor(field *match.Control, scene *Scene) *value {
+// valueFor returns the value to enter in a field, or nil. It is the value whose key matches the field. Failing that, a
+// text field gets the last pending value, if that value matches no other field.
+func (h *HostedPlanner) valueFor(field *match.Control, page *Scene) *value {
 	left := pending(h.values)
 	alone := match.Page{Controls: []*match.Control{field}}
-	for _, page := range []match.Page{scene.Page, alone} {
+	for _, scope := range []match.Page{page.Page, alone} {
 		for _, v := range slices.Concat(left, h.values) {
-			if among(v.fieldsFor(page), field) {
+			if containsMark(v.fieldsFor(scope), field) {
 				return v
 			}
 		}
 	}
-	if len(left) != 1 || !field.Can("fill") || len(left[0].fieldsFor(scene.Page)) > 0 {
+	if len(left) != 1 || !field.Can("fill") || len(left[0].fieldsFor(page.Page)) > 0 {
 		return nil
 	}
-	// On the model's word alone, a secret goes only where it is not shown.
+	// With only the model's choice to go by, a secret may go only in a field that hides it.
 	if left[0].secret != "" && field.Type != "password" {
 		return nil
 	}
 	return left[0]
 }
 
-func (h *Hosted) chooseOption(ctx context.Context, state any, move *Move) error {
+// chooseOption asks the model which option of a dropdown to select.
+func (h *HostedPlanner) chooseOption(ctx context.Context, state any, move *Move) error {
 	labels := move.On.Options
 	if len(labels) == 0 {
-		return wanting(move.On)
+		return needsInput(move.On)
 	}
 	var options []catalog.Option
 	for _, label := range labels[:min(len(labels), catalog.MostOptions)] {
 		options = append(options, catalog.Option{Key: cmp.Or(label, " "), Description: label})
 	}
-	question := decide.Choice(decide.JSON("Which option of "+brief(move.On)+"?"), options)
+	question := decide.Choice(decide.JSON("Which option of "+describe(move.On)+"?"), options)
 	answers, err := h.ask(ctx, state, map[string]catalog.Question{"option": question}, catalog.Guard{})
 	move.Step = catalog.Step{Action: "select", Text: new(answers["option"].Choice)}
 	return err

@@ -9,62 +9,89 @@ import (
 	"gateway/libs/catalog"
 )
 
-// mostRivals limits the controls that an ending lists.
-const mostRivals = 5
+// maxListedMatches limits the controls that a Stop lists for an ambiguous description.
+const maxListedMatches = 5
 
-// page returns the page as the matcher is to see it for a task, with only some of its controls.
-func (p *Planner) page(t *task, controls []*match.Control) match.Page {
-	page := p.scene.Page
-	page.Controls, page.Trail = controls, slices.Clone(t.trail)
+// scope returns the page as the matcher should see it for a subgoal: with only the given controls, and with the
+// controls that led here as breadcrumbs.
+func (p *LocalPlanner) scope(t *subgoal, controls []*match.Control) match.Page {
+	scope := p.page.Page
+	scope.Controls = controls
+	scope.Trail = slices.Clone(t.breadcrumbs)
 	if p.pressed != nil && (p.pressed.LeadsAway() || !match.Commits(p.pressed.Name)) {
-		page.Trail = append(page.Trail, p.pressed.Name)
+		scope.Trail = append(scope.Trail, p.pressed.Name)
 	}
-	return page
+	return scope
 }
 
-// find asks the matcher which of some controls a description means, within the task's record.
-func (p *Planner) find(t *task, description string, controls []*match.Control) (match.Answer, error) {
-	return p.findOn(p.page(t, controls), t, description)
+// find returns the controls among those given that match a description, within the subgoal's record.
+func (p *LocalPlanner) find(t *subgoal, description string, controls []*match.Control) (match.Answer, error) {
+	return p.findOn(p.scope(t, controls), t, description)
 }
 
-func (p *Planner) findOn(page match.Page, t *task, description string) (match.Answer, error) {
+// findOn is find for a scope that the caller has prepared. Where it does not matter which of several matches is used,
+// it keeps only the first.
+func (p *LocalPlanner) findOn(scope match.Page, t *subgoal, description string) (match.Answer, error) {
 	wanted := match.ParseDescription(t.within(description))
-	if wanted.Ordinal > t.passed {
-		wanted.Ordinal -= t.passed
+	if wanted.Ordinal > t.skippedItems {
+		wanted.Ordinal -= t.skippedItems
 	}
-	answer, err := wanted.Find(page, p.embed)
-	if len(answer.Matches) > 1 && !match.Commits(answer.Matches[0].Name) && (wanted.Any || areCopies(answer.Matches)) {
+	answer, err := wanted.Find(scope, p.embed)
+	hasSeveralHarmless := len(answer.Matches) > 1 && !match.Commits(answer.Matches[0].Name)
+	if hasSeveralHarmless && (wanted.Any || areCopies(answer.Matches)) {
 		answer.Matches = answer.Matches[:1]
 	}
 	return answer, err
 }
 
-// areCopies reports whether controls are one button that is shown several times, as Save above and below a form is.
-// They belong to no row, and nothing in the page's markup tells them apart.
-func areCopies(controls []*match.Control) bool {
-	first := controls[0]
-	return first.Role == "button" && first.Name != "" && !slices.ContainsFunc(controls, func(c *match.Control) bool {
-		isAlike := c.Identity() == first.Identity() && c.Context() == first.Context() &&
-			slices.Equal(c.Hints, first.Hints)
-		return !isAlike || len(c.Rows) > 0 || c.Form != first.Form || c.Area != first.Area
-	})
+// withOnlyMatch calls use if an answer has exactly one match and the match can be reached. With no match it explores
+// the page, with several it stops, and if a dialog covers the match it closes the dialog.
+func (p *LocalPlanner) withOnlyMatch(
+	t *subgoal, answer match.Answer, use func(*subgoal, *match.Control) (*Move, error),
+) (*Move, error) {
+	switch {
+	case len(answer.Matches) == 0:
+		return p.explore(t, answer)
+	case len(answer.Matches) > 1:
+		return nil, ambiguous(t.Target, answer.Matches)
+	case answer.One().Behind:
+		return p.dismissOverlay()
+	}
+	return use(t, answer.One())
 }
 
-// targets lists the controls that a task's target may be. In "the second search result" the ordinal counts what
-// the last press has brought, and not the search box, its button or the page numbers.
-func (p *Planner) targets(t *task) []*match.Control {
+// areCopies reports whether controls are one button shown several times, like Save above and below a form. Copies
+// belong to no row, and nothing in the page's markup tells them apart.
+func areCopies(controls []*match.Control) bool {
+	first := controls[0]
+	if first.Role != "button" || first.Name == "" {
+		return false
+	}
+	for _, c := range controls {
+		sameButton := c.Identity() == first.Identity() && slices.Equal(c.Hints, first.Hints)
+		samePlace := c.Context() == first.Context() && c.Form == first.Form && c.Area == first.Area
+		if !sameButton || !samePlace || len(c.Rows) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// targets lists the controls that a subgoal's target may be. In "the second search result", the ordinal must not count
+// the search box, its button or the page numbers.
+func (p *LocalPlanner) targets(t *subgoal) []*match.Control {
 	wanted := match.ParseDescription(t.Target)
 	if !wanted.Counts() || wanted.NamesKind() {
-		return p.scene.Controls
+		return p.page.Controls
 	}
-	pagers := pagerFamilies(p.scene.Controls)
-	return p.scene.Where(func(c *match.Control) bool {
+	pagers := pagerFamilies(p.page.Controls)
+	return p.page.Where(func(c *match.Control) bool {
 		wasPressed := p.pressed != nil && c.ID == p.pressed.ID && !c.InList()
 		return !c.IsField() && !wasPressed && !pagers[c.Family]
 	})
 }
 
-// pagerFamilies returns the families of controls whose names are only page numbers and ways back and on.
+// pagerFamilies returns the families of controls that are only page numbers and "previous" or "next" links.
 func pagerFamilies(controls []*match.Control) map[string]bool {
 	pagers := map[string]bool{}
 	for _, c := range controls {
@@ -73,24 +100,24 @@ func pagerFamilies(controls []*match.Control) map[string]bool {
 		}
 	}
 	for _, c := range controls {
-		if strings.ContainsFunc(c.Name, unicode.IsLetter) && !turnsPage.MatchString(c.Name) &&
-			!sameVerb(c.Name, "back") {
+		hasWords := strings.ContainsFunc(c.Name, unicode.IsLetter)
+		if hasWords && !turnsPage.MatchString(c.Name) && !sameVerb(c.Name, "back") {
 			delete(pagers, c.Family)
 		}
 	}
 	return pagers
 }
 
-// within adds the task's record to a description.
-func (t *task) within(description string) string {
+// within narrows a description to the subgoal's record, if it has one.
+func (t *subgoal) within(description string) string {
 	if t.Record == "" {
 		return description
 	}
 	return description + " in " + t.Record
 }
 
-// nearMiss returns the control that has a task's verb but lacks some of its other words, or nil.
-func nearMiss(t *task, answer match.Answer) *match.Near {
+// nearMiss returns the first near miss that has the subgoal's verb but lacks some of its other words, or nil.
+func nearMiss(t *subgoal, answer match.Answer) *match.Near {
 	for _, near := range answer.Candidates {
 		if sameVerb(near.Name, t.Target) && len(near.Lacks) > 0 {
 			return &near
@@ -99,11 +126,11 @@ func nearMiss(t *task, answer match.Answer) *match.Near {
 	return nil
 }
 
-// notFound is the ending for a task that no control accounts for.
-func notFound(t *task, answer match.Answer) *Ending {
-	end := ending(catalog.DriveBlocked, "nothing on the page accounts for every word of %s", quote(t.within(t.Text)))
+// notFound returns the Stop for a subgoal that no control matches. It lists the near misses.
+func notFound(t *subgoal, answer match.Answer) *Stop {
+	end := newStop(catalog.DriveBlocked, "nothing on the page accounts for every word of %s", quote(t.within(t.Text)))
 	for _, near := range answer.Candidates {
-		reason := located(near.Control)
+		reason := describeWithContext(near.Control)
 		if len(near.Lacks) > 0 {
 			reason += " lacks " + quote(strings.Join(near.Lacks, ", "))
 		} else if len(near.Unasked) > 0 {
@@ -114,31 +141,32 @@ func notFound(t *task, answer match.Answer) *Ending {
 	return end
 }
 
-// ambiguous is the ending for a description that several controls account for.
-func ambiguous(description string, controls []*match.Control) *Ending {
-	end := ending(catalog.NeedsAgent, "%s may mean any of %d controls", quote(description), len(controls))
-	for _, c := range controls[:min(len(controls), mostRivals)] {
-		end.Reasons = append(end.Reasons, located(c))
+// ambiguous returns the Stop for a description that several controls match.
+func ambiguous(description string, controls []*match.Control) *Stop {
+	end := newStop(catalog.NeedsAgent, "%s may mean any of %d controls", quote(description), len(controls))
+	for _, c := range controls[:min(len(controls), maxListedMatches)] {
+		end.Reasons = append(end.Reasons, describeWithContext(c))
 	}
 	return end
 }
 
-func located(c *match.Control) string {
+// describeWithContext is describe with the control's row and headings.
+func describeWithContext(c *match.Control) string {
 	if c.Context() == "" {
-		return brief(c)
+		return describe(c)
 	}
-	return brief(c) + " in " + quote(c.Context())
+	return describe(c) + " in " + quote(c.Context())
 }
 
-// confidenceOf is for a control that the matcher has given for a description.
+// confidenceOf returns the confidence for a control that has matched a description.
 func confidenceOf(c *match.Control, description string) float64 {
 	if strings.EqualFold(c.Called(), unquoted(description)) {
-		return certain
+		return confidenceExact
 	}
-	return accounted
+	return confidenceMatched
 }
 
-// unquoted returns a description without its quotes, if it is all one quotation.
+// unquoted removes the quotation marks from a description that is one whole quotation.
 func unquoted(description string) string {
 	if texts, spans := match.Quoted(description); len(spans) == 1 && spans[0] == [2]int{0, len(description)} {
 		return texts[0]
@@ -146,19 +174,20 @@ func unquoted(description string) string {
 	return description
 }
 
-func where(controls []*match.Control, test func(*match.Control) bool) []*match.Control {
+func filter(controls []*match.Control, test func(*match.Control) bool) []*match.Control {
 	return match.Page{Controls: controls}.Where(test)
 }
 
 // preferring returns the controls that pass a test, or all of them if none does.
 func preferring(controls []*match.Control, test func(*match.Control) bool) []*match.Control {
-	if passed := where(controls, test); len(passed) > 0 {
+	if passed := filter(controls, test); len(passed) > 0 {
 		return passed
 	}
 	return controls
 }
 
-func among(controls []*match.Control, c *match.Control) bool {
+// containsMark reports whether any of controls has the same mark as c. The controls may come from an earlier look.
+func containsMark(controls []*match.Control, c *match.Control) bool {
 	return slices.ContainsFunc(controls, func(other *match.Control) bool { return other.ID == c.ID })
 }
 

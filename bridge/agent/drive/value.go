@@ -12,18 +12,20 @@ import (
 	"gateway/libs/catalog"
 )
 
-// value is something to enter: one of the caller's values or secrets, whose key is its Field, or a text of the goal.
+// value is something to enter in a field: one of the caller's values or secrets, or a text from the goal. For the
+// caller's values and secrets, Field is the key.
 type value struct {
 	grammar.Entry
-	// secret names a stored secret, in place of Text.
+	// secret is the name of a stored secret to enter instead of Text.
 	secret string
-	// optional is set for a value that the goal itself has, and that may only be naming something.
+	// optional is set for a caller's value that also occurs in the goal. It may be there only to name something, so it
+	// is no error if no field takes it.
 	optional bool
-	// into are the fields that have been given it.
-	into []*match.Control
+	// enteredIn are the fields that the value has been entered in.
+	enteredIn []*match.Control
 }
 
-// valuesOf lists the caller's values and secrets.
+// valuesOf lists the caller's values and then the secrets, each sorted by key.
 func valuesOf(args catalog.DriveArgs) []*value {
 	var all []*value
 	for _, key := range slices.Sorted(maps.Keys(args.Values)) {
@@ -37,30 +39,31 @@ func valuesOf(args catalog.DriveArgs) []*value {
 	return all
 }
 
+// pending returns the values that have not been entered yet.
 func pending(values []*value) []*value {
-	return slices.DeleteFunc(slices.Clone(values), func(v *value) bool { return len(v.into) > 0 })
+	return slices.DeleteFunc(slices.Clone(values), func(v *value) bool { return len(v.enteredIn) > 0 })
 }
 
-// boxActions maps the values that a box can be given to the actions that set it so.
+// boxActions maps each value that a checkbox accepts to the action that sets the checkbox.
 var boxActions = map[string]string{
 	"true": "check", "yes": "check", "on": "check", "checked": "check",
 	"false": "uncheck", "no": "uncheck", "off": "uncheck", "unchecked": "uncheck",
 }
 
-// fieldsFor returns those of a page's controls that the value's Field names and that can take the value.
-func (v *value) fieldsFor(page match.Page) []*match.Control {
-	if radios := v.radiosFor(page); len(radios) > 0 {
+// fieldsFor returns the controls that match the value's Field and can take the value.
+func (v *value) fieldsFor(scope match.Page) []*match.Control {
+	if radios := v.radiosFor(scope); len(radios) > 0 {
 		return radios
 	}
-	page.Controls = page.Where(func(c *match.Control) bool {
-		return c.IsField() || c.Can("check") && boxActions[strings.ToLower(v.Text)] != ""
+	scope.Controls = scope.Where(func(c *match.Control) bool {
+		return c.IsField() || (c.Can("check") && boxActions[strings.ToLower(v.Text)] != "")
 	})
-	return preferring(match.FindField(v.Field, page).Matches, inContent)
+	return preferring(match.FindField(v.Field, scope).Matches, inContent)
 }
 
-// radiosFor returns the radio buttons that are labelled with the value's text, in a group that its Field names.
-func (v *value) radiosFor(page match.Page) []*match.Control {
-	return page.Where(func(c *match.Control) bool {
+// radiosFor returns the radio buttons whose label is the value's text, in a group that matches the value's Field.
+func (v *value) radiosFor(scope match.Page) []*match.Control {
+	return scope.Where(func(c *match.Control) bool {
 		if c.Role != "radio" || !strings.EqualFold(c.Called(), v.Text) {
 			return false
 		}
@@ -72,21 +75,20 @@ func (v *value) radiosFor(page match.Page) []*match.Control {
 	})
 }
 
-// option returns the label of a list's option that the value's text is, or "".
-func (v *value) option(list *match.Control) string {
-	if slices.Contains(list.Options, v.Text) {
+// option returns the label of the dropdown's option that equals the value's text, preferably in case too, or "".
+func (v *value) option(dropdown *match.Control) string {
+	if slices.Contains(dropdown.Options, v.Text) {
 		return v.Text
 	}
-	if at := slices.IndexFunc(
-		list.Options,
-		func(label string) bool { return strings.EqualFold(label, v.Text) },
-	); at >= 0 {
-		return list.Options[at]
+	for _, label := range dropdown.Options {
+		if strings.EqualFold(label, v.Text) {
+			return label
+		}
 	}
 	return ""
 }
 
-// step returns the action that gives the value to a field.
+// step returns the action that puts the value in a field.
 func (v *value) step(field *match.Control, monthFirst bool) catalog.Step {
 	switch {
 	case v.secret != "":
@@ -98,12 +100,13 @@ func (v *value) step(field *match.Control, monthFirst bool) catalog.Step {
 	case !field.Can("fill"):
 		return catalog.Step{Action: "select", Text: new(cmp.Or(v.option(field), v.Text))}
 	}
-	return catalog.Step{Action: "fill", Text: new(standardForm(v.Text, field.Type, monthFirst))}
+	return catalog.Step{Action: "fill", Text: new(inputFormat(v.Text, field.Type, monthFirst))}
 }
 
-// standardForm rewrites a date or a time as a field of that type takes it. It returns any other text as it is.
-func standardForm(text, fieldType string, monthFirst bool) string {
-	var layouts []string
+// inputFormat rewrites a date or a time in the format that an input of that type requires. It returns any other text
+// unchanged.
+func inputFormat(text, fieldType string, monthFirst bool) string {
+	var layouts []string // The first is the input's own format.
 	switch fieldType {
 	case "date":
 		local := "2/1/2006"

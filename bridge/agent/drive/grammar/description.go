@@ -14,7 +14,7 @@ import (
 //go:embed words.txt
 var wordsFile string
 
-// The lists are explained in words.txt.
+// The word lists. words.txt explains each list.
 var (
 	lists       = words.ParseLists(wordsFile)
 	connectives = lists.Set("connectives")
@@ -23,7 +23,7 @@ var (
 )
 
 var (
-	// category is the noun in `the file named "a.txt"`.
+	// category captures the noun in `the file named "a.txt"`.
 	category      = regexp.MustCompile(`(?i)\b(?:the|an?) (\pL+(?: or \pL+)?) (?:named|called|titled|labell?ed) \x00`)
 	quotedKind    = regexp.MustCompile(`^(an?) "([a-z]+)" (?:widget|control|element)$`)
 	severalFields = pattern(`.+ (?:fields|boxes|inputs)`)
@@ -31,13 +31,10 @@ var (
 	pronounForm   = pattern(`(\pL+) (?:it|them)`)
 )
 
-// checkDescriptions refuses a clause whose descriptions are more than names, and simplifies the others.
+// checkDescriptions resolves "it" and simplifies the descriptions in a clause. It refuses a description that needs
+// reasoning, such as a condition or a comparison.
 func checkDescriptions(clause *Clause) error {
-	if parts := groups(pronounForm, clause.Target); parts != nil && clause.Verb == Achieve && clause.Record != "" {
-		clause.Target = parts[0]
-	} else if strings.EqualFold(clause.Target, "it") && clause.Record != "" {
-		clause.Target, clause.Record = clause.Record, ""
-	}
+	resolvePronoun(clause)
 	descriptions := []*string{&clause.Target, &clause.Record, &clause.Purpose}
 	for i := range clause.Choices {
 		descriptions = append(descriptions, &clause.Choices[i])
@@ -57,8 +54,23 @@ func checkDescriptions(clause *Clause) error {
 	return nil
 }
 
-// QuotedName returns the quotation, with its quotes, of a description that only gives a control's name, such as
-// `the link "Terms"`. It is not for `the "Teapot" button`, which may be the button of that row.
+// resolvePronoun replaces an "it" that refers to the clause's record, as in "find the teapot and delete it".
+func resolvePronoun(clause *Clause) {
+	if clause.Record == "" {
+		return
+	}
+	verb := groups(pronounForm, clause.Target)
+	switch {
+	case verb != nil && clause.Verb == Achieve:
+		clause.Target = verb[0]
+	case strings.EqualFold(clause.Target, "it"):
+		clause.Target = clause.Record
+		clause.Record = ""
+	}
+}
+
+// QuotedName returns the quotation, with its marks, if a description gives a control's own name, as `the link "Terms"`
+// does. `the "Teapot" button` does not count, since it may mean the button in the teapot's row.
 func QuotedName(description string) (name string, isGiven bool) {
 	parts := groups(kindThenName, description)
 	if parts == nil || !match.ParseDescription(parts[0]).NamesKind() {
@@ -67,8 +79,8 @@ func QuotedName(description string) (name string, isGiven bool) {
 	return parts[1], true
 }
 
-// unquoteKind rewrites `a "checkbox" widget`, where the quotes are around a kind of control or the type of a field,
-// and not around a name.
+// unquoteKind rewrites a description such as `a "checkbox" widget`, where the quotes are around a kind of control or an
+// input type rather than a name.
 func unquoteKind(description string) string {
 	parts := quotedKind.FindStringSubmatch(description)
 	switch {
@@ -80,8 +92,8 @@ func unquoteKind(description string) string {
 	return parts[1] + " " + parts[2] + " field"
 }
 
-// withoutCategory shortens `the file named "a.txt"` to the name, since a page seldom says what sort of thing it
-// lists. A kind of control, such as "button", stays.
+// withoutCategory shortens `the file named "a.txt"` to the name, since a page seldom says what sort of thing it lists.
+// A kind of control, such as "button", stays.
 func withoutCategory(description string) string {
 	at := category.FindStringSubmatchIndex(masked(description))
 	if at == nil || match.ParseDescription(description[at[2]:at[3]]).NamesKind() {
@@ -90,8 +102,8 @@ func withoutCategory(description string) string {
 	return description[:at[0]] + description[at[1]-1:]
 }
 
-// checkWords refuses the words that make a description a condition, a negation or a comparison. A word with a
-// capital is part of a name, as in "click Not now", and so is a description's only word.
+// checkWords refuses the words that make a description a condition, a negation or a comparison. A capitalised word is
+// taken as part of a name, as in "click Not now", and so is a description's only word.
 func checkWords(description string) error {
 	unquoted := masked(description)
 	if strings.ContainsAny(unquoted, "“”") || strings.Contains(" "+unquoted, ` "`) {
@@ -101,8 +113,9 @@ func checkWords(description string) error {
 	for i, written := range all {
 		word := strings.Trim(strings.ReplaceAll(written, "’", "'"), ",.:;!?()")
 		isLast := i == len(all)-1
-		isRefused := reasoning[word] || strings.HasSuffix(word, "n't") || positions[word] && !isLast ||
-			words.IsStop(word) && !connectives[word]
+		needsReasoning := reasoning[word] || strings.HasSuffix(word, "n't") || (positions[word] && !isLast)
+		wouldBeIgnored := words.IsStop(word) && !connectives[word]
+		isRefused := needsReasoning || wouldBeIgnored
 		if isRefused && !isCapitalised(word) && len(all) > 1 {
 			return fmt.Errorf(
 				"the word %s is outside the grammar: if it is part of a name, quote the name",

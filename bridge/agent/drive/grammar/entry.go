@@ -9,14 +9,14 @@ import (
 	"gateway/bridge/match/words"
 )
 
-// Entry is a text to enter, and where.
+// Entry is a text to enter, and the field to enter it in.
 type Entry struct {
-	// Field describes the field. It is "" if the goal leaves that to the page.
+	// Field describes the field. It is "" if the goal names no field.
 	Field string
 	Text  string
-	// Source says how far Text can be taken at its word.
+	// Source says whether Text can be typed as it is.
 	Source Source
-	// Ending is what a Suggested entry must end with.
+	// Ending is the text that the suggestion must end with, if Source is Suggested.
 	Ending string
 }
 
@@ -32,7 +32,7 @@ const (
 	Unquoted
 	// FromValues means that the goal names only the field, and the caller's values have the text.
 	FromValues
-	// Suggested text is the beginning of one of the field's suggestions.
+	// Suggested text is typed in order to choose one of the field's autocomplete suggestions.
 	Suggested
 )
 
@@ -43,11 +43,11 @@ var (
 	fieldThenQuote = pattern(`([^\x00]+) (\x00+)(?: (?:in|into) (.+))?`)
 )
 
-// entries makes the form for a list of entries.
-func entries(read func(string) (Entry, error)) func([]string) (Clause, error) {
+// withEntries returns the read function of a form whose one group is a list of entries. read parses each entry.
+func withEntries(read func(string) (Entry, error)) func([]string) (Clause, error) {
 	return func(parts []string) (Clause, error) {
 		clause := Clause{Verb: Enter}
-		for _, item := range splitAt(listJoint, parts[0]) {
+		for _, item := range splitAt(listSeparator, parts[0]) {
 			entry, err := read(item)
 			if err != nil {
 				return clause, err
@@ -85,7 +85,7 @@ func readFieldThenText(item string) (Entry, error) {
 	return entry, nil
 }
 
-// textEntry reads words that stand where a text must be.
+// textEntry parses words that must be a text to enter. A single plain word is literal, and several are Unquoted.
 func textEntry(written string) Entry {
 	if text, isLiteral := literal(written); isLiteral {
 		return Entry{Text: text}
@@ -96,7 +96,8 @@ func textEntry(written string) Entry {
 	return Entry{Text: written, Source: Unquoted}
 }
 
-// literal returns the text of a quotation, or of words that are all names, numbers or addresses.
+// literal reports whether written can be typed as it is, and returns the text. It can if it is a quotation, or if all
+// of its words are names, numbers or email addresses.
 func literal(written string) (text string, isLiteral bool) {
 	if groups(quotation, written) != nil {
 		return unquote(written), true

@@ -1,12 +1,11 @@
-// Package grammar reads the goals of drive's local planner. A goal is a list of clauses, each in one of the forms
-// that docs/decide.md lists. Anything else is an error, so that no word of a goal is passed over.
+// Package grammar parses the goals of drive's local planner. A goal is a list of clauses, each in one of the forms
+// that docs/decide.md lists. Anything else is an error, so that no word of a goal is silently ignored.
 //
-// The grammar does not know the page. A clause's target is a description, for which the matcher must still find a
-// control that accounts for every word.
+// The grammar does not know the page. A clause's target is only a description, for which the matcher must still find
+// a control that matches every word.
 package grammar
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -21,7 +20,7 @@ import (
 // Verb is what a clause asks for.
 type Verb string
 
-// The verbs. Those up to Uncheck are also the names of act's actions.
+// The verbs. The values of those up to Uncheck are also the names of the act tool's actions.
 const (
 	Click       Verb = "click"
 	DoubleClick Verb = "dblclick"
@@ -35,112 +34,41 @@ const (
 	Open        Verb = "open"
 	Enter       Verb = "enter"
 	Search      Verb = "search"
-	// Achieve names an end, such as "sign in" or "delete the draft". Its verb is a part of its target.
+	// Achieve is for an intent: a clause that names a result, such as "sign in" or "delete the draft", rather than a
+	// gesture. The clause's own verb is part of its Target.
 	Achieve Verb = "achieve"
 )
 
-// Clause is one thing to do.
+// Clause is one instruction of a goal.
 type Clause struct {
-	// Text is the clause as the goal has it.
+	// Text is the clause as written in the goal.
 	Text string
 	Verb Verb
-	// Target describes a control, or names a key. For Select it describes the list and for Enter the form, or is "".
+	// Target describes a control, or names a key. For Select it describes the dropdown and for Enter the form, and may
+	// then be "".
 	Target string
-	// Record describes the row, card or section that the target is in, or is "".
+	// Record describes the row, card or section that contains the target, or is "".
 	Record string
-	// Object is what an end is about: the teapot of "add the teapot to the cart". It may be "".
+	// Object is the thing that an intent is about, such as "the teapot" in "add the teapot to the cart", or "".
 	Object string
-	// Purpose is what the goal says that the target does, as in "click the trash icon to delete it".
+	// Purpose is what the goal says the target does, such as "delete" in "click the trash icon to delete it".
 	Purpose string
-	// Choices describe the options or boxes of Select, Check and Uncheck.
+	// Choices describe the options or checkboxes of Select, Check and Uncheck.
 	Choices []string
-	// Entries are the texts of Enter, Search and Achieve.
+	// Entries are the texts to enter for Enter, Search and Achieve.
 	Entries []Entry
-	// Direction is that of Scroll.
+	// Direction is where Scroll goes: up, down, left, right, top or bottom.
 	Direction string
-	// Accepts is set if the clause can answer a dialog, as "confirm" and "click Cancel" can, and says how.
+	// Accepts is not nil if the clause can answer a dialog. It is true for "confirm", and false for "click Cancel".
 	Accepts *bool
-	// Times is how often a click, a key or a scroll is to be repeated, or 0 for once.
+	// Times is the number of times to click, press or scroll. 0 means once.
 	Times int
 	// OnTheWay is set for the menus of a path such as "File > Export", but not for its last item.
 	OnTheWay bool
 }
 
-// form is one way to write a clause. The pattern's groups are the arguments of read.
-type form struct {
-	pattern *regexp.Regexp
-	read    func(parts []string) (Clause, error)
-}
-
-// pattern compiles an expression that must match a whole text, in any case.
-func pattern(expression string) *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^(?:` + expression + `)$`)
-}
-
-// groups returns the groups of a pattern in a text, or nil. The pattern sees each quotation as a run of NUL bytes,
-// so that nothing in quotes is read as grammar.
-func groups(pattern *regexp.Regexp, text string) []string {
-	at := pattern.FindStringSubmatchIndex(masked(text))
-	if at == nil {
-		return nil
-	}
-	parts := []string{}
-	for i := 2; i < len(at); i += 2 {
-		parts = append(parts, text[max(at[i], 0):max(at[i+1], 0)])
-	}
-	return parts
-}
-
-// masked returns a text of the same length, with a NUL in place of each byte of a quotation.
-func masked(text string) string {
-	_, spans := match.Quoted(text)
-	bytes := []byte(text)
-	for _, span := range spans {
-		clear(bytes[span[0]:span[1]])
-	}
-	return string(bytes)
-}
-
-const (
-	clickVerbs = `(?:click|press|tap|hit)(?: on)?`
-	keyNames   = `enter|return|escape|esc|tab|space|backspace|page ?(?:up|down)|arrow ?(?:up|down|left|right)|f\d\d?|` +
-		`(?:(?:ctrl|control|alt|shift|meta|cmd)\+)+\w+`
-)
-
-// forms are tried in order, and the first that matches counts.
-var forms = []form{
-	{pattern(`(?:press|hit) (?:the )?(` + keyNames + `)(?: key)?`), readKey},
-	{pattern(`(.+) by (?:clicking|pressing|tapping)(?: on)? (.+)`), readMeans},
-	{pattern(`double[- ]?click(?: on)? (.+)`), aimed(DoubleClick)},
-	{pattern(clickVerbs + ` (.+) to (\pL+) it`), readClickWithPurpose},
-	{pattern(clickVerbs + ` (.+)`), aimed(Click)},
-	{pattern(`hover(?: over| on)? (.+)`), aimed(Hover)},
-	{pattern(`focus(?: on| in| into)? (.+)`), aimed(Focus)},
-	{pattern(`(?:open|expand|visit|follow|(?:go|navigate|switch) to) (.+)`), aimed(Open)},
-	{pattern(`scroll(?: (up|down|left|right))?(?: to the (top|bottom))?(?: (?:of|in) (.+))?`), readScroll},
-
-	{pattern(`(?:uncheck|untick|deselect|disable|(?:turn|switch) off) (.+)`), boxes(Uncheck)},
-	{pattern(`(?:turn|switch) (.+) off`), boxes(Uncheck)},
-	{pattern(`(?:make sure|ensure)(?: that)? (.+) (?:is|are) (?:off|unchecked|disabled)`), boxes(Uncheck)},
-	{pattern(`(check out\b.*)`), readEnd},
-	{pattern(`(accept|confirm|dismiss|cancel)(?: it| the (?:dialog|question))?`), readEnd},
-	{pattern(`(?:check|tick|enable|(?:turn|switch) on) (.+)`), boxes(Check)},
-	{pattern(`(?:turn|switch) (.+) on`), boxes(Check)},
-	{pattern(`(?:make sure|ensure)(?: that)? (.+) (?:is|are) (?:on|checked|enabled)`), boxes(Check)},
-	{pattern(`(?:select|choose|pick) nothing`), func([]string) (Clause, error) { return Clause{Verb: Select}, nil }},
-	{pattern(`(?:select|choose|pick) (.+?)(?: (?:from|in|as|for|with) ((?:the|my) .+))?`), readSelect},
-
-	{pattern(`(?:enter|type) an? \pL+ that starts with (\x00+)(?: and ends with (\x00+))?`), readSuggestion},
-	{pattern(`use (.+?) to (?:enter|type) (.+)`), readUse},
-	{pattern(`(?:set|change) (.+ to .+)`), entries(readFieldThenText)},
-	{pattern(`fill(?: in| out)? (.+ with .+)`), entries(readFieldThenText)},
-	{pattern(`fill (?:in|out) the (?:(.+) )?form`), aimed(Enter)},
-	{pattern(`(?:enter|type(?: in)?|fill(?: in| out)?) (.+)`), entries(readEntry)},
-	{pattern(`(?:clear|empty) (.+ (?:field|box))`), readClear},
-	{pattern(`search(?: for)? (.+)`), readSearch},
-}
-
-// Parse reads a goal. isVerb reports whether a text begins with the verb of an end, such as "sign in" or "publish".
+// Parse splits a goal into clauses. isVerb reports whether a text begins with the verb of an intent, such as "sign in"
+// or "publish". It comes from the caller, since the buttons on a page can add verbs.
 func Parse(goal string, isVerb func(text string) bool) ([]Clause, error) {
 	p := parser{isVerb: isVerb}
 	for _, text := range p.split(goal) {
@@ -157,8 +85,8 @@ func Parse(goal string, isVerb func(text string) bool) ([]Clause, error) {
 	return p.clauses, nil
 }
 
-// Texts returns the texts that a goal gives to be entered, also if the goal as a whole is outside the grammar.
-// Of a clause that cannot be read, they are its quotations.
+// Texts returns the texts that a goal gives to be entered, even if Parse would refuse the goal. For a clause that
+// cannot be parsed it returns the quotations, each with the words before it as its Field.
 func Texts(goal string) []Entry {
 	p := parser{isVerb: func(string) bool { return false }}
 	var texts []Entry
@@ -178,25 +106,27 @@ func Texts(goal string) []Entry {
 	return slices.DeleteFunc(texts, func(entry Entry) bool { return entry.Source != Literal })
 }
 
+// parser collects the clauses of one goal.
 type parser struct {
 	isVerb  func(string) bool
 	clauses []Clause
-	// record is the Record of the next clause.
+	// record is the Record for the next clause, from a phrase such as "find Ann" or "for Ann,".
 	record string
 }
 
 var (
-	// lookingOnly is advice on how to look for a control, which the planner does in any case.
+	// lookingOnly matches advice on how to look for a control. It is dropped, since the planner explores anyway.
 	lookingOnly = pattern(`(?:navigate through|switch between) the \pL+(?: \pL+)?(?: to find)?|` +
 		`expand the \pL+(?: below)?,? to find|find`)
-	recordClause  = pattern(`find (.+)`)
-	recordPrefix  = pattern(`(?:in|for|under) ([^,]+), (.+)`)
-	endOfEntering = pattern(`(\pL+) (?:it|(?:the|my) changes)`)
-	repetition    = pattern(`(.+) (?:(twice)|(\d{1,2}|two|three|four|five) times)`)
-	pathJoint     = regexp.MustCompile(`\s*(?:->|→|>|›)\s*`)
-	countWords    = map[string]int{"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5}
+	recordClause      = pattern(`find (.+)`)
+	recordPrefix      = pattern(`(?:in|for|under) ([^,]+), (.+)`)
+	verbAfterEntering = pattern(`(\pL+) (?:it|(?:the|my) changes)`)
+	repetition        = pattern(`(.+) (?:(twice)|(\d{1,2}|two|three|four|five) times)`)
+	pathSeparator     = regexp.MustCompile(`\s*(?:->|→|>|›)\s*`)
+	countWords        = map[string]int{"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 )
 
+// add parses the text of one clause, and appends the result to p.clauses.
 func (p *parser) add(text string) error {
 	if groups(lookingOnly, text) != nil {
 		return nil
@@ -205,7 +135,10 @@ func (p *parser) add(text string) error {
 		return p.addRecord(parts[0])
 	}
 	if parts := groups(recordPrefix, text); parts != nil {
-		return cmp.Or(p.addRecord(parts[0]), p.add(parts[1]))
+		if err := p.addRecord(parts[0]); err != nil {
+			return err
+		}
+		return p.add(parts[1])
 	}
 	clause, err := p.read(text)
 	if err != nil {
@@ -214,8 +147,10 @@ func (p *parser) add(text string) error {
 	clause.Text = text
 	clause.Record = p.record
 	p.record = ""
-	if parts := groups(endOfEntering, clause.Target); parts != nil && clause.Verb == Achieve && p.hasEntered(parts[0]) {
-		clause.Target, clause.Object = parts[0], ""
+	verb := groups(verbAfterEntering, clause.Target)
+	if verb != nil && clause.Verb == Achieve && p.refersToEntered(verb[0]) {
+		clause.Target = verb[0]
+		clause.Object = ""
 	}
 	clause.Accepts = answerOf(clause)
 	if err := checkDescriptions(&clause); err != nil {
@@ -225,15 +160,16 @@ func (p *parser) add(text string) error {
 	return nil
 }
 
-// hasEntered reports whether the object of a verb, as in "save it" or "save the changes", can only be what the
-// clause before has entered. After "delete" it may as well be a record.
-func (p *parser) hasEntered(verb string) bool {
+// refersToEntered reports whether the object of a verb, as in "save it" or "save the changes", can only be what the
+// previous clause entered. After a risky verb such as "delete", the object could also be a record.
+func (p *parser) refersToEntered(verb string) bool {
 	if len(p.clauses) == 0 || match.Commits(verb) {
 		return false
 	}
 	return slices.Contains([]Verb{Enter, Select, Check, Uncheck}, p.clauses[len(p.clauses)-1].Verb)
 }
 
+// addRecord sets the Record for the next clause. It fails if an earlier record has not been used.
 func (p *parser) addRecord(description string) error {
 	if p.record != "" {
 		return fmt.Errorf("it does not say what to do with %s", quote(p.record))
@@ -242,6 +178,7 @@ func (p *parser) addRecord(description string) error {
 	return nil
 }
 
+// read parses a text by the first form that matches, or else as an intent.
 func (p *parser) read(text string) (Clause, error) {
 	if parts := groups(repetition, text); parts != nil {
 		return p.readRepeated(parts[0], strings.ToLower(parts[1]+parts[2]))
@@ -253,11 +190,12 @@ func (p *parser) read(text string) (Clause, error) {
 	}
 	if !p.isVerb(text) {
 		verb, _, _ := strings.Cut(text, " ")
-		return Clause{}, fmt.Errorf("%s is no verb of the grammar or of a control on the page", quote(verb))
+		return Clause{}, fmt.Errorf("%s is not a verb of the grammar or of a control on the page", quote(verb))
 	}
-	return readEnd([]string{text})
+	return readIntent([]string{text})
 }
 
+// readRepeated parses a clause that ends in "twice" or "N times".
 func (p *parser) readRepeated(text, count string) (Clause, error) {
 	clause, err := p.read(text)
 	if err != nil {
@@ -274,7 +212,7 @@ func (p *parser) readRepeated(text, count string) (Clause, error) {
 	return clause, nil
 }
 
-// followPath turns "open File > Export" into a clause for each item.
+// followPath turns "open File > Export" into one clause for each item of the path.
 func followPath(clause Clause) []Clause {
 	path := clause.Target
 	isOneChoice := clause.Verb == Select && len(clause.Choices) == 1 && clause.Target == ""
@@ -283,7 +221,7 @@ func followPath(clause Clause) []Clause {
 	} else if clause.Verb != Open && clause.Verb != Click {
 		return []Clause{clause}
 	}
-	items := splitAt(pathJoint, path)
+	items := splitAt(pathSeparator, path)
 	if len(items) == 1 || slices.Contains(items, "") {
 		return []Clause{clause}
 	}
@@ -292,23 +230,15 @@ func followPath(clause Clause) []Clause {
 		steps = append(steps, Clause{Text: clause.Text, Verb: Open, Target: item, OnTheWay: true})
 	}
 	if isOneChoice {
-		clause.Verb, clause.Choices = Click, nil
+		clause.Verb = Click
+		clause.Choices = nil
 	}
 	clause.Target = items[len(items)-1]
 	steps = append(steps, clause)
-	// The record is where the path begins.
-	steps[0].Record, steps[len(steps)-1].Record = clause.Record, ""
+	// The record applies only to the start of the path.
+	steps[0].Record = clause.Record
+	steps[len(steps)-1].Record = ""
 	return steps
-}
-
-func aimed(verb Verb) func([]string) (Clause, error) {
-	return func(parts []string) (Clause, error) { return Clause{Verb: verb, Target: parts[0]}, nil }
-}
-
-func boxes(verb Verb) func([]string) (Clause, error) {
-	return func(parts []string) (Clause, error) {
-		return Clause{Verb: verb, Choices: splitAt(listJoint, parts[0])}, nil
-	}
 }
 
 var (
@@ -316,63 +246,13 @@ var (
 	no  = pattern(`"?(?:dismiss|cancel|no)"?`)
 )
 
-// answerOf returns whether a clause would accept a dialog, or nil if it is no answer to one.
+// answerOf returns whether a clause accepts or dismisses a dialog, or nil if the clause does not answer a dialog.
 func answerOf(clause Clause) *bool {
 	isAnswer := yes.MatchString(clause.Target) || no.MatchString(clause.Target)
-	if !isAnswer || clause.Verb != Click && clause.Verb != Achieve {
+	if !isAnswer || (clause.Verb != Click && clause.Verb != Achieve) {
 		return nil
 	}
 	return new(yes.MatchString(clause.Target))
-}
-
-func readKey(parts []string) (Clause, error) {
-	return Clause{Verb: PressKey, Target: strings.ReplaceAll(parts[0], " ", "")}, nil
-}
-
-func readMeans(parts []string) (Clause, error) {
-	return Clause{Verb: Click, Purpose: parts[0], Target: parts[1]}, nil
-}
-
-func readClickWithPurpose(parts []string) (Clause, error) {
-	return Clause{Verb: Click, Target: parts[0], Purpose: parts[1]}, nil
-}
-
-func readScroll(parts []string) (Clause, error) {
-	direction := strings.ToLower(cmp.Or(parts[1], parts[0], "down"))
-	area := parts[2]
-	if strings.EqualFold(area, "the page") {
-		area = ""
-	}
-	return Clause{Verb: Scroll, Direction: direction, Target: area}, nil
-}
-
-func readSelect(parts []string) (Clause, error) {
-	return Clause{Verb: Select, Choices: splitAt(listJoint, parts[0]), Target: parts[1]}, nil
-}
-
-var (
-	endWithEntries = pattern(`(.+?) with (.*\x00.*)`)
-	endWithObject  = pattern(`\pL+ ((?:the|my|an?) .+?|\x00+)(?: (?:to|from|in|into|for|with) .+)?`)
-	endWithAmount  = pattern(`\pL+ (two|three|four|five|six|ten|\d{1,2}) \pL.*`)
-)
-
-// readEnd reads "delete the draft", or `sign in with the email "a@example.com"`.
-func readEnd(parts []string) (Clause, error) {
-	clause := Clause{Verb: Achieve, Target: parts[0]}
-	if amount := groups(endWithAmount, clause.Target); amount != nil {
-		return clause, fmt.Errorf("%s is an amount", quote(amount[0]))
-	}
-	if object := groups(endWithObject, clause.Target); object != nil {
-		clause.Object = object[0]
-	}
-	with := groups(endWithEntries, clause.Target)
-	if with == nil {
-		return clause, nil
-	}
-	given, err := entries(readEntry)(with[1:])
-	clause.Target = with[0]
-	clause.Entries = given.Entries
-	return clause, err
 }
 
 func quote(text string) string { return textfmt.Quote(textfmt.Truncate(text, 200)) }

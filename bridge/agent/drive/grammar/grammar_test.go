@@ -9,11 +9,11 @@ import (
 )
 
 func isVerb(text string) bool {
-	gist := match.Gist(text)
-	return len(gist) > 0 && match.IsVerb(gist[0])
+	canonical := match.Gist(text)
+	return len(canonical) > 0 && match.IsVerb(canonical[0])
 }
 
-// show writes clauses as "verb target", with whatever else they have.
+// show writes each clause as "verb target", followed by its other fields in a compact notation.
 func show(clauses []Clause) string {
 	var all []string
 	for _, c := range clauses {
@@ -56,7 +56,10 @@ func TestGoalsOfTheGrammar(t *testing.T) {
 		{`Scroll`, `scroll down`},
 		{`Scroll down to the bottom of the terms`, `scroll bottom the terms`},
 		{`Close the notice by clicking the "x"`, `click the "x" for:Close the notice`},
-		{`Find the mail by Ann and click the trash icon to delete it`, `click the trash icon @the mail by Ann for:delete`},
+		{
+			`Find the mail by Ann and click the trash icon to delete it`,
+			`click the trash icon @the mail by Ann for:delete`,
+		},
 		{`Find the teapot and delete it`, `achieve delete @the teapot`},
 		{`Find and click the file named "a.txt"`, `click "a.txt"`},
 		{`Click the link named "Terms"`, `click the link named "Terms"`},
@@ -72,7 +75,10 @@ func TestGoalsOfTheGrammar(t *testing.T) {
 
 		{`Enter "a, b and then c" as the note`, `enter {the note=a, b and then c}`},
 		{`Enter "do not delete" in "Notes"`, `enter {"Notes"=do not delete}`},
-		{`Enter the user "ada" and the password "x" into the fields`, `enter {the user=ada} {the password the fields=x}`},
+		{
+			`Enter the user "ada" and the password "x" into the fields`,
+			`enter {the user=ada} {the password the fields=x}`,
+		},
 		{`Type 3/25/2027 as the date`, `enter {the date=3/25/2027}`},
 		{`Set the city to New York and the year to 1999`, `enter {the city=New York} {the year=1999}`},
 		{`Set the date to next week`, `enter {the date=next week?}`},
@@ -105,11 +111,11 @@ func TestGoalsOfTheGrammar(t *testing.T) {
 func TestGoalsOutsideTheGrammar(t *testing.T) {
 	// Each goal has the words that its refusal must name.
 	for goal, cause := range map[string]string{
-		`Do not delete the kettle`:                        `"Do" is no verb`,
-		`Drag the box to the left`:                        `"Drag" is no verb`,
-		`What does the teapot cost?`:                      `"What" is no verb`,
-		`Click Save, then celebrate`:                      `"celebrate" is no verb`,
-		`Click Save. It must be green.`:                   `"It" is no verb`,
+		`Do not delete the kettle`:                        `"Do" is not a verb`,
+		`Drag the box to the left`:                        `"Drag" is not a verb`,
+		`What does the teapot cost?`:                      `"What" is not a verb`,
+		`Click Save, then celebrate`:                      `"celebrate" is not a verb`,
+		`Click Save. It must be green.`:                   `"It" is not a verb`,
 		`Delete everything except the kettle`:             `"except"`,
 		`Click Pay if the total is 5`:                     `"if"`,
 		`Open Billing and click Pay unless it is overdue`: `"unless"`,
@@ -127,7 +133,7 @@ func TestGoalsOutsideTheGrammar(t *testing.T) {
 		`Type "ada" in all capitals`:                      `"all capitals" does not name fields`,
 		`Find the cheapest flight`:                        `what to do with "the cheapest flight"`,
 		`Click "Save`:                                     `not closed`,
-		`Scroll until the end`:                            `"Scroll" is no verb`,
+		`Scroll until the end`:                            `"Scroll" is not a verb`,
 		`.`:                                               `nothing to do`,
 	} {
 		if clauses, err := Parse(goal, isVerb); err == nil || !strings.Contains(err.Error(), cause) {
@@ -137,9 +143,8 @@ func TestGoalsOutsideTheGrammar(t *testing.T) {
 }
 
 func TestTextsOfAFreeGoal(t *testing.T) {
-	got := show(
-		[]Clause{{Entries: Texts(`Set the city to Oslo. Somehow leave the note "back at 5" for whoever is on duty`)}},
-	)
+	entries := Texts(`Set the city to Oslo. Somehow leave the note "back at 5" for whoever is on duty`)
+	got := show([]Clause{{Entries: entries}})
 	if want := `{the city=Oslo} {Somehow leave the note=back at 5}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -147,7 +152,10 @@ func TestTextsOfAFreeGoal(t *testing.T) {
 
 // FuzzParse checks that a goal is either refused or has something to do, and that no text is made up.
 func FuzzParse(f *testing.F) {
-	for _, goal := range []string{`Enter "a" as b, then click c > d twice`, "1. \n, and", `In a, in b, set "" to ''`, "\x00 to \xff"} {
+	seeds := []string{
+		`Enter "a" as b, then click c > d twice`, "1. \n, and", `In a, in b, set "" to ''`, "\x00 to \xff",
+	}
+	for _, goal := range seeds {
 		f.Add(goal)
 	}
 	f.Fuzz(func(t *testing.T, goal string) {

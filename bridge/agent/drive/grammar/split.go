@@ -9,14 +9,16 @@ import (
 )
 
 var (
-	// clauseJoint has three groups: the end of a sentence, a "then", and an "and" or a comma.
-	clauseJoint = regexp.MustCompile(`(?i)([.!;](?: +|$)| *\n\s*)|(,? (?:and )?then,? )|(,? and |, )`)
-	listJoint   = regexp.MustCompile(`,? and |, `)
-	blanks      = regexp.MustCompile(`[ \t\r]+`)
-	courtesy    = pattern(`(?:(?:please|first|then|finally|and|\d+[.)]|-),? +)*(.*?)(?:,? please)?`)
-	// suggestionEnding is the second half of `enter a city that starts with "A" and ends with "B"`.
+	// clauseSeparator has three groups: the end of a sentence, a "then", and an "and" or a comma.
+	clauseSeparator = regexp.MustCompile(`(?i)([.!;](?: +|$)| *\n\s*)|(,? (?:and )?then,? )|(,? and |, )`)
+	listSeparator   = regexp.MustCompile(`,? and |, `)
+	blanks          = regexp.MustCompile(`[ \t\r]+`)
+	// politeWrapper captures a clause without words such as "please" and "then", and without list numbering.
+	politeWrapper = pattern(`(?:(?:please|first|then|finally|and|\d+[.)]|-),? +)*(.*?)(?:,? please)?`)
+	// suggestionEnding matches the second half of `enter a city that starts with "A" and ends with "B"`.
 	suggestionEnding = pattern(`ends with \x00+`)
-	recordOnly       = pattern(`(?:in|for|under) [^,]+`)
+	// recordOnly matches a phrase such as "for Ann", which belongs to the clause after its comma.
+	recordOnly = pattern(`(?:in|for|under) [^,]+`)
 )
 
 // split cuts a goal into the texts of its clauses.
@@ -24,25 +26,24 @@ func (p *parser) split(goal string) []string {
 	goal = strings.Join(splitAt(blanks, strings.TrimSpace(goal)), " ")
 	var texts []string
 	add := func(text string) {
-		text = withoutCourtesy(text)
+		text = bareClause(text)
 		if text != "" {
 			texts = append(texts, text)
 		}
 	}
 	from := 0
-	for _, at := range clauseJoint.FindAllStringSubmatchIndex(masked(goal), -1) {
-		before, after := goal[from:at[0]], goal[at[1]:]
-		isStop := at[2] >= 0
+	for _, at := range clauseSeparator.FindAllStringSubmatchIndex(masked(goal), -1) {
+		before := goal[from:at[0]]
+		after := goal[at[1]:]
+		isSentenceEnd := at[2] >= 0
 		isThen := at[4] >= 0
-		isNumbering := isStop && before != "" && strings.Trim(before, "0123456789") == ""
+		isListNumber := isSentenceEnd && before != "" && strings.Trim(before, "0123456789") == ""
 		switch {
-		case isNumbering:
-		case isStop && (after == "" || p.beginsClause(after) || !endsInTitle(before)):
-			add(before)
-		case isThen:
-			add(before)
-		// After "and", a capital begins the next item of a list.
-		case !isStop && !isCapitalised(after) && p.beginsClause(after) && groups(recordOnly, withoutCourtesy(before)) == nil:
+		case isListNumber:
+			// Drop the "1." of a numbered list.
+		case isThen,
+			isSentenceEnd && p.fullStopEndsClause(before, after),
+			!isSentenceEnd && p.andEndsClause(before, after):
 			add(before)
 		default:
 			continue
@@ -53,24 +54,35 @@ func (p *parser) split(goal string) []string {
 	return texts
 }
 
-func withoutCourtesy(text string) string { return groups(courtesy, strings.TrimSpace(text))[0] }
+// fullStopEndsClause reports whether the full stop between two texts ends a clause, unlike the one in "Dr. Who".
+func (p *parser) fullStopEndsClause(before, after string) bool {
+	return after == "" || p.beginsClause(after) || !endsInTitle(before)
+}
+
+// andEndsClause reports whether the "and" or comma between two texts ends a clause, rather than an item of a list.
+// A capital after it always begins another item.
+func (p *parser) andEndsClause(before, after string) bool {
+	return !isCapitalised(after) && p.beginsClause(after) && groups(recordOnly, bareClause(before)) == nil
+}
+
+func bareClause(text string) string { return groups(politeWrapper, strings.TrimSpace(text))[0] }
 
 // beginsClause reports whether the rest of a goal begins with a verb.
 func (p *parser) beginsClause(rest string) bool {
-	next := withoutCourtesy(splitAt(clauseJoint, rest)[0])
+	next := bareClause(splitAt(clauseSeparator, rest)[0])
 	if groups(suggestionEnding, next) != nil {
 		return false
 	}
 	isForm := slices.ContainsFunc(forms, func(f form) bool { return groups(f.pattern, next) != nil })
 	isFinding := groups(lookingOnly, next) != nil || groups(recordClause, next) != nil
-	return isForm || isFinding || groups(repetition, next) != nil || next != "" && p.isVerb(next)
+	return isForm || isFinding || groups(repetition, next) != nil || (next != "" && p.isVerb(next))
 }
 
-// endsInTitle reports whether a text's last word is short enough for the full stop after it to be that of "Dr.".
+// endsInTitle reports whether a text's last word may be an abbreviated title, such as "Dr".
 func endsInTitle(text string) bool {
-	const longestTitle = 3
+	const maxTitleLength = 3
 	last := text[strings.LastIndex(text, " ")+1:]
-	return len(last) <= longestTitle && isCapitalised(last)
+	return len(last) <= maxTitleLength && isCapitalised(last)
 }
 
 func isCapitalised(text string) bool {
@@ -78,11 +90,11 @@ func isCapitalised(text string) bool {
 	return unicode.IsUpper(first)
 }
 
-// splitAt splits a text at the joints that are outside quotes.
-func splitAt(joint *regexp.Regexp, text string) []string {
+// splitAt splits a text at each match of a separator that is outside quotes.
+func splitAt(separator *regexp.Regexp, text string) []string {
 	var parts []string
 	from := 0
-	for _, at := range joint.FindAllStringIndex(masked(text), -1) {
+	for _, at := range separator.FindAllStringIndex(masked(text), -1) {
 		parts = append(parts, text[from:at[0]])
 		from = at[1]
 	}

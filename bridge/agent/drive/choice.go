@@ -11,32 +11,39 @@ import (
 	"gateway/libs/catalog"
 )
 
-// choice is a box, a radio button or an option.
+// choice is a checkbox, a radio button or an option.
 type choice struct {
-	// Control describes it to the matcher. For an option of a native list it is made up, and has no mark of its own.
+	// Control describes the choice to the matcher. For an option of a native select it is synthetic, and has the
+	// select's mark.
 	*match.Control
-	// list is that native list, or nil.
+	// list is the native select that has the option, or nil.
 	list *match.Control
 }
 
-// pick selects options, and ticks or unticks boxes. It finds all of a clause's choices before it sets the first.
-func (p *Planner) pick(t *task) (*Move, error) {
+// target returns the control to act on in order to set the choice.
+func (c choice) target() *match.Control { return cmp.Or(c.list, c.Control) }
+
+// pick returns the next move for a subgoal that selects options or ticks or unticks checkboxes. It finds all of the
+// subgoal's choices before it sets the first, so that a missing one leaves the page untouched.
+func (p *LocalPlanner) pick(t *subgoal) (*Move, error) {
 	if len(t.Choices) == 0 {
 		return nil, nil
 	}
 	choices := p.choices()
 	place := t.Target
 	if t.Target != "" {
-		if list := match.FindField(t.within(t.Target), p.page(t, p.usable((*match.Control).IsField))).
-			One(); list != nil {
+		fields := p.scope(t, p.usable((*match.Control).IsField))
+		list := match.FindField(t.within(t.Target), fields).One()
+		if list != nil {
 			if len(list.Options) == 0 {
-				return p.selectIn(t, list, accounted)
+				return p.selectIn(t, list, confidenceMatched)
 			}
-			choices, place = slices.DeleteFunc(choices, func(c choice) bool { return c.list != list }), ""
+			choices = slices.DeleteFunc(choices, func(c choice) bool { return c.list != list })
+			place = ""
 		}
 	}
 	var chosen []choice
-	for _, description := range rejoined(t.Choices, choices) {
+	for _, description := range rejoinLabels(t.Choices, choices) {
 		if place != "" {
 			description += " in " + place
 		}
@@ -45,7 +52,7 @@ func (p *Planner) pick(t *task) (*Move, error) {
 		case err != nil:
 			return nil, err
 		case len(answer.Matches) == 0:
-			return p.pickOtherwise(t, answer)
+			return p.pickByOtherMeans(t, answer)
 		case len(answer.Matches) > 1 && !match.ParseDescription(description).All:
 			return nil, ambiguous(description, answer.Matches)
 		}
@@ -59,13 +66,14 @@ func (p *Planner) pick(t *task) (*Move, error) {
 }
 
 // choices lists everything on the page that can be chosen.
-func (p *Planner) choices() []choice {
+func (p *LocalPlanner) choices() []choice {
 	var all []choice
 	for _, list := range p.usable((*match.Control).IsField) {
 		for _, label := range list.Options {
 			option := *list
 			option.Mark = catalog.Mark{ID: list.ID, Role: "option", Name: label, Actions: []string{"click"}}
-			option.Options, option.Hints = nil, nil
+			option.Options = nil
+			option.Hints = nil
 			option.Sections = append([]string{list.Called()}, list.Sections...)
 			all = append(all, choice{&option, list})
 		}
@@ -78,8 +86,8 @@ func (p *Planner) choices() []choice {
 	return all
 }
 
-// rejoined puts together the items of a list that are one label, as "Trinidad and Tobago" is.
-func rejoined(items []string, choices []choice) []string {
+// rejoinLabels joins items that the grammar has split but that are one label on the page, like "Trinidad and Tobago".
+func rejoinLabels(items []string, choices []choice) []string {
 	joined := []string{items[0]}
 	for _, item := range items[1:] {
 		last := &joined[len(joined)-1]
@@ -99,40 +107,42 @@ func rejoined(items []string, choices []choice) []string {
 	return joined
 }
 
-// remark is what follows the name in a label such as "Express (2 days)" or "Pro - $9".
-var remark = regexp.MustCompile(`(?: [(\p{Pd}\p{Sc}]|:).*`)
+// labelSuffix matches what follows the name in a label such as "Express (2 days)" or "Pro - $9".
+var labelSuffix = regexp.MustCompile(`(?: [(\p{Pd}\p{Sc}]|:).*`)
 
-func (p *Planner) findChoice(t *task, description string, choices []choice) (match.Answer, error) {
+// findChoice returns the choices that match a description.
+func (p *LocalPlanner) findChoice(t *subgoal, description string, choices []choice) (match.Answer, error) {
 	var controls []*match.Control
 	for _, c := range choices {
 		controls = append(controls, c.Control)
 	}
-	exact := where(controls, func(c *match.Control) bool { return c.Called() == unquoted(description) })
+	exact := filter(controls, func(c *match.Control) bool { return c.Called() == unquoted(description) })
 	if len(exact) == 1 && t.Record == "" {
 		return match.Answer{Matches: exact}, nil
 	}
 	answer, err := p.find(t, description, controls)
 	wanted := match.ParseDescription(description)
 	// One of several alternatives must be named in full: "Large" is not "Extra large".
-	answer.Matches = where(answer.Matches, func(c *match.Control) bool {
+	answer.Matches = filter(answer.Matches, func(c *match.Control) bool {
 		isAlternative := c.Role == "option" || c.Role == "radio"
-		unnamed := match.Without(match.Gist(remark.ReplaceAllString(c.Called(), "")), match.Gist(description))
+		unnamed := match.Without(match.Gist(labelSuffix.ReplaceAllString(c.Called(), "")), match.Gist(description))
 		return !isAlternative || len(unnamed) == 0 || wanted.Counts()
 	})
 	return answer, err
 }
 
-// setChoices returns the move for the first of some choices that has not been set, or nil.
-func (p *Planner) setChoices(t *task, chosen []choice) (*Move, error) {
+// setChoices returns the move that sets the first of the chosen that is not set yet, or nil. All chosen options of a
+// native select are set in one move.
+func (p *LocalPlanner) setChoices(t *subgoal, chosen []choice) (*Move, error) {
 	for _, c := range chosen {
-		target := cmp.Or(c.list, c.Control)
+		target := c.target()
 		if t.used[target.Identity()] {
 			continue
 		}
-		move := &Move{On: target, Confidence: accounted, Literal: true}
+		move := &Move{On: target, Confidence: confidenceMatched, Literal: true}
 		switch {
 		case t.Verb == grammar.Uncheck && !c.Can("check"):
-			return nil, ending(catalog.NeedsAgent, "it cannot take an option out of %s", brief(target))
+			return nil, newStop(catalog.NeedsAgent, "the drive cannot deselect an option of %s", describe(target))
 		case t.Verb == grammar.Uncheck:
 			move.Action = "uncheck"
 		case c.Can("check"):
@@ -148,21 +158,21 @@ func (p *Planner) setChoices(t *task, chosen []choice) (*Move, error) {
 			}
 		}
 		isLast := !slices.ContainsFunc(chosen, func(other choice) bool {
-			control := cmp.Or(other.list, other.Control)
-			return control != target && !t.used[control.Identity()]
+			return other.target() != target && !t.used[other.target().Identity()]
 		})
-		return move.also(func() {
-			t.used[target.Identity()], t.finished = true, isLast
+		return move.onDone(func() {
+			t.used[target.Identity()] = true
+			t.finished = isLast
 			p.filled = append(p.filled, target)
 		}), nil
 	}
 	return nil, nil
 }
 
-// selectIn is for a field that does not list its options: a custom dropdown, a slider or a date.
-func (p *Planner) selectIn(t *task, field *match.Control, confidence float64) (*Move, error) {
+// selectIn returns the move that sets a field that does not list its options: a custom dropdown, a slider or a date.
+func (p *LocalPlanner) selectIn(t *subgoal, field *match.Control, confidence float64) (*Move, error) {
 	if len(t.Choices) > 1 && !field.Can("select") {
-		return nil, ending(catalog.NeedsAgent, "%s takes one value", brief(field))
+		return nil, newStop(catalog.NeedsAgent, "%s takes one value", describe(field))
 	}
 	move := p.set(t, &value{Entry: grammar.Entry{Text: unquoted(t.Choices[0])}}, field, confidence)
 	if field.Can("select") {
@@ -171,11 +181,12 @@ func (p *Planner) selectIn(t *task, field *match.Control, confidence float64) (*
 			move.Options = append(move.Options, unquoted(label))
 		}
 	}
-	return move.also(func() { t.finished = true }), nil
+	return move.onDone(func() { t.finished = true }), nil
 }
 
-// pickOtherwise is for a choice that is no box or option on the page. It may be a button, as a plan's "Select" is.
-func (p *Planner) pickOtherwise(t *task, nearest match.Answer) (*Move, error) {
+// pickByOtherMeans handles a choice that matches no checkbox or option. The choice may be a button, like a pricing
+// plan's "Select", or be hidden in the page's only custom dropdown.
+func (p *LocalPlanner) pickByOtherMeans(t *subgoal, nearest match.Answer) (*Move, error) {
 	if t.Verb != grammar.Select || len(t.Choices) > 1 || t.Target != "" {
 		return p.explore(t, nearest)
 	}
@@ -185,11 +196,11 @@ func (p *Planner) pickOtherwise(t *task, nearest match.Answer) (*Move, error) {
 		return nil, err
 	}
 	if button := answer.One(); button != nil {
-		return t.repeatable(p.press(t, button, accounted)), nil
+		return t.countedGesture(p.press(t, button, confidenceMatched)), nil
 	}
 	dropdowns := p.usable(func(c *match.Control) bool { return c.Can("select") })
 	if len(dropdowns) == 1 && len(dropdowns[0].Options) == 0 {
-		return p.selectIn(t, dropdowns[0], inferred)
+		return p.selectIn(t, dropdowns[0], confidenceInferred)
 	}
 	return p.explore(t, nearest)
 }

@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
-// This file has the evidence that an attempt has led to another address.
+// This file has the checks for evidence that an attempt has led to another page.
 
-// linkFollowed requires the link's own address, since a redirect may lead to a sign-in form or back with an error.
+// linkFollowed checks that a link has led to its own URL. Any other URL is not evidence, since a redirect may lead to a
+// sign-in form or back to an error.
 func (a *attempt) linkFollowed(now *Scene) string {
 	if a.On == nil || a.On.Href == "" {
 		return ""
@@ -23,7 +24,7 @@ func (a *attempt) linkFollowed(now *Scene) string {
 	}
 	hasMoved := !sameAddress(a.before.At.URL, now.At.URL)
 	hasReloaded := a.acted.View != nil
-	// A link to a mere fragment often stands in for a button. One that begins with "/" or "!" is a route.
+	// A link to a fragment often serves as a button, so reaching the fragment does not show that the action worked.
 	isAnchor := pathOf(a.before.At.URL) == pathOf(now.At.URL) && target.RawQuery == base.RawQuery && !hasReloaded
 	hasArrived := hasMoved && !isAnchor
 	if a.Literal {
@@ -37,7 +38,8 @@ func (a *attempt) linkFollowed(now *Scene) string {
 
 func sameAddress(a, b string) bool { return strings.TrimRight(a, "/#") == strings.TrimRight(b, "/#") }
 
-// pathOf returns an address without its query, and without its fragment unless that is a route.
+// pathOf returns a URL without its query and its fragment. A fragment that begins with "/" or "!" is a single-page
+// app's route, and stays.
 func pathOf(address string) string {
 	address, fragment, _ := strings.Cut(address, "#")
 	address, _, _ = strings.Cut(address, "?")
@@ -48,10 +50,11 @@ func pathOf(address string) string {
 	return strings.TrimRight(address, "/") + route
 }
 
-// pageLeft is not satisfied by a page that shows the same form or button again.
+// pageLeft checks that the path has changed, and that the new page does not show the same button or fields again.
 func (a *attempt) pageLeft(now *Scene) string {
-	isSameAgain := a.On != nil && a.On.Href == "" && now.hasLike(a.On) || slices.ContainsFunc(a.fields(), now.hasLike)
-	if isSameAgain || pathOf(now.At.URL) == pathOf(a.before.At.URL) {
+	showsSameButton := a.On != nil && a.On.Href == "" && now.hasLike(a.On)
+	showsSameFields := slices.ContainsFunc(a.fields(), now.hasLike)
+	if showsSameButton || showsSameFields || pathOf(now.At.URL) == pathOf(a.before.At.URL) {
 		return ""
 	}
 	return "it has led to another page"

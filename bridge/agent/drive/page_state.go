@@ -12,33 +12,37 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// Scene is a tab as it is now. While a dialog is open, it has only Dialog and the URL.
+// PageState is what a drive sees of a tab at one moment. While a JavaScript dialog is open the page cannot be read, so
+// only Dialog and At.URL are set.
 type Scene struct {
 	match.Page
 	Situation
-	At     catalog.Page
+	// At has the page's URL and title.
+	At catalog.Page
+	// Gate is set if the page needs the person, as a CAPTCHA does.
 	Gate   *catalog.Gate
 	Dialog *catalog.Dialog
-	// Text is the view, or as much of a long one as is around the viewport.
+	// Text is the view of the page. Of a long page it has only the part around the viewport.
 	Text string
-	// Refusal is the page's sign that the last step has failed, or "".
+	// Refusal describes the page's sign that the last step failed, or is "".
 	Refusal string
-	// Covered is set if the last step's target was under something.
+	// Covered is set if the last step failed because its target was under another element.
 	Covered bool
 }
 
-// Situation is what script/view/situation.ts says of the page as a whole.
+// Situation is what the page script (view/situation.ts) reports about the page as a whole.
 type Situation struct {
-	// Alerts are the texts that the page marks as alerts or errors, and Errors those that it styles as errors.
+	// Alerts are the texts that the page marks as alerts or errors.
 	Alerts []string `json:"alerts"`
+	// Errors are the texts that the page styles as errors.
 	Errors []string `json:"errors"`
-	// Statuses are the texts of its live regions.
+	// Statuses are the texts of the page's live regions.
 	Statuses []string `json:"statuses"`
 	// Busy is set if the page marks a part of itself as loading.
 	Busy bool `json:"busy"`
 }
 
-// fingerprint differs between two scenes if anything that a pilot sees does.
+// fingerprint returns a string that changes whenever anything that a planner can see changes.
 func (s *Scene) fingerprint() string {
 	var all strings.Builder
 	fmt.Fprint(&all, s.At.URL, s.Dialog, s.Text)
@@ -48,7 +52,8 @@ func (s *Scene) fingerprint() string {
 	return all.String()
 }
 
-// counterpart returns the scene's control that is, or has been drawn in place of, one of another scene, or nil.
+// counterpart returns this state's version of a control from another state, or nil. It is the control with the same
+// mark or, if the page has rendered it again, with the same identity.
 func (s *Scene) counterpart(c *match.Control) *match.Control {
 	same := s.Where(func(other *match.Control) bool { return other.ID == c.ID })
 	if len(same) == 0 {
@@ -60,12 +65,12 @@ func (s *Scene) counterpart(c *match.Control) *match.Control {
 	return same[0]
 }
 
-// has reports whether the scene has a control of the same name in the same row.
+// has reports whether the page has a control with the same name in the same row as c.
 func (s *Scene) has(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool { return other.Identity() == c.Identity() })
 }
 
-// hasLike reports whether the scene has a control of the same kind and name in the same area, whatever its row.
+// hasLike reports whether the page has a control with the same role, name and area as c, in any row.
 func (s *Scene) hasLike(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool {
 		isAlike := other.Role == c.Role && other.Type == c.Type && other.Called() == c.Called() && other.Area == c.Area
@@ -73,12 +78,13 @@ func (s *Scene) hasLike(c *match.Control) bool {
 	})
 }
 
-// arrivals lists the controls that an earlier scene did not have.
-func (s *Scene) arrivals(earlier *Scene) []*match.Control {
+// newControls lists the controls that an earlier state did not have.
+func (s *Scene) newControls(earlier *Scene) []*match.Control {
 	marks := map[int]bool{}
 	identities := map[string]bool{}
 	for _, c := range earlier.Controls {
-		marks[c.ID], identities[c.Identity()] = true, true
+		marks[c.ID] = true
+		identities[c.Identity()] = true
 	}
 	return s.Where(func(c *match.Control) bool { return !c.Plain && !marks[c.ID] && !identities[c.Identity()] })
 }
@@ -88,7 +94,7 @@ var (
 	listSyntax = regexp.MustCompile(`^(?:#+|[-*]|\d+\.) `)
 )
 
-// prose returns the view's lines without their controls, and each table cell as a line.
+// prose returns the lines of the view without their controls and list markers. Each table cell is a line.
 func (s *Scene) prose() []string {
 	var lines []string
 	isBreak := func(r rune) bool { return r == '\n' || r == '|' }
@@ -112,15 +118,15 @@ func (s *Scene) texts() []string {
 	return texts
 }
 
-// newAlerts returns the alerts that an earlier scene did not have. A router that announces the new page's title
-// raises no alert by that.
+// newAlerts returns the alerts that an earlier state did not have. It leaves out the page's title and heading, which
+// the routers of single-page apps announce as alerts.
 func (s *Scene) newAlerts(earlier *Scene) []string {
 	return match.Without(s.Alerts, append([]string{s.At.Title, s.Heading}, earlier.Alerts...))
 }
 
-// saidSince returns what the page says and did not say in an earlier scene: its dialog or its live regions, or
-// failing those any new prose.
-func (s *Scene) saidSince(earlier *Scene) []string {
+// messagesSince returns what the page says now and did not say in an earlier state: its dialog's message, or else its
+// new alerts and statuses, or else any new prose.
+func (s *Scene) messagesSince(earlier *Scene) []string {
 	if s.Dialog != nil {
 		return []string{s.Dialog.Message}
 	}
@@ -131,8 +137,8 @@ func (s *Scene) saidSince(earlier *Scene) []string {
 	return match.Without(s.prose(), earlier.prose())
 }
 
-// recordOf returns what a control's row is about, or failing that its first text. It is "" outside a row.
-func recordOf(c *match.Control) string {
+// subjectOf returns the subject of a control's row, or else the row's first text. It returns "" outside a row.
+func subjectOf(c *match.Control) string {
 	return cmp.Or(append([]string{c.Subject()}, c.RowTexts()...)...)
 }
 
@@ -143,16 +149,39 @@ func inContent(c *match.Control) bool { return c.Area == "main" || c.Area == "to
 
 func isEmpty(c *match.Control) bool { return c.IsField() && c.Value == "" && !c.Is("filled") }
 
-// isSearchBox goes by the field's role, or by what its label or its author calls it.
+// isSearchBox reports whether a control is a search box by its role, its label or its names in the page's code.
 func isSearchBox(c *match.Control) bool {
 	return isTextField(c) && match.FindField("search", match.Page{Controls: []*match.Control{c}}).One() != nil
 }
 
-func brief(c *match.Control) string {
+// describe writes a control as a view does: [#12 button "Save"].
+func describe(c *match.Control) string {
 	return fmt.Sprintf("[#%d %s %s]", c.ID, c.Role, quote(c.Called()))
 }
 
-// quote makes a page's or a caller's text fit for a message.
+// quote shortens and quotes a text for a message, and escapes anything in it that looks like a mark.
 func quote(text string) string {
 	return textfmt.EscapeMarks(textfmt.Quote(textfmt.Truncate(text, 200)))
+}
+
+// mentions counts the page's texts that contain a phrase, apart from alerts and statuses.
+func (s *Scene) mentions(phrase string) int {
+	others := match.Without(s.texts(), slices.Concat(s.Alerts, s.Statuses))
+	return len(slices.DeleteFunc(others, func(text string) bool { return !strings.Contains(text, phrase) }))
+}
+
+// isAffirmative reports whether a button's name begins with a word for yes.
+func isAffirmative(c *match.Control) bool {
+	return slices.Contains([]string{"ok", "yes", "confirm"}, firstWord(c.Name))
+}
+
+// sameVerb reports whether two texts begin with the same word or with synonyms.
+func sameVerb(a, b string) bool { return firstWord(a) != "" && firstWord(a) == firstWord(b) }
+
+// firstWord returns the canonical form of a text's first word, or "".
+func firstWord(text string) string {
+	if canonical := match.Gist(text); len(canonical) > 0 {
+		return canonical[0]
+	}
+	return ""
 }
