@@ -1,4 +1,8 @@
-// Package decide puts typed questions to one of several back ends, and guards the answers.
+// Package decide answers typed questions about a state, such as a page. A question is a choice among options, a score
+// on a scale, or a yes-or-no question.
+//
+// A Backend gives the answers: Local compares words, and Typesafe and Chat call hosted models. Ask checks that each
+// answer has the right shape. Guard also rejects choices that are not allowed or not confident enough.
 package decide
 
 import (
@@ -12,56 +16,78 @@ import (
 	"gateway/libs/problem"
 )
 
-// Asking is what a back end is given.
+// Request is what a back end is asked.
 type Asking struct {
-	State     catalog.Value
+	// State is any JSON value that the questions are about.
+	State catalog.Value
+	// Questions are keyed by names that the caller chooses.
 	Questions map[string]catalog.Question
-	JPEG      []byte
+	// JPEG is a screenshot, or nil.
+	JPEG []byte
 }
 
-// Answers are by the questions' names.
+// Answers are keyed by the names of their questions.
 type Answers = map[string]catalog.Judgement
 
-// Backend answers, and names the model that has.
+// Backend is a source of answers.
 type Backend interface {
+	// Answer answers all of a request's questions, and returns the name of the model that answered.
 	Answer(context.Context, Asking) (answers Answers, model string, err error)
 }
 
-// Ask refuses an answer that does not have the shape of its question. Whether a choice is one of the options is for a guard to judge, if there is one.
-func Ask(ctx context.Context, backend Backend, asking Asking, guarded bool) (Answers, string, error) {
-	answers, model, err := backend.Answer(ctx, asking)
+// Ask puts a request to a back end, and returns the answers and the model's name. It fails if an answer is missing or
+// does not fit its question. If guarded is set, a choice that is not one of the options is left for a Guard to reject.
+func Ask(ctx context.Context, backend Backend, request Asking, guarded bool) (Answers, string, error) {
+	answers, model, err := backend.Answer(ctx, request)
 	if err != nil {
 		return nil, model, err
 	}
-	maps.DeleteFunc(answers, func(name string, _ catalog.Judgement) bool { return asking.Questions[name].Type == "" })
-	within := func(number *float64, most int) bool { return number != nil && *number >= 0 && *number <= float64(most) }
-	for _, name := range slices.Sorted(maps.Keys(asking.Questions)) {
-		q, got := asking.Questions[name], answers[name]
-		if share, given := got.Probabilities[got.Choice]; got.Confidence == nil && given {
-			got.Confidence = &share
-			answers[name] = got
+	wasNotAsked := func(name string, _ catalog.Judgement) bool { return request.Questions[name].Type == "" }
+	maps.DeleteFunc(answers, wasNotAsked)
+	for _, name := range slices.Sorted(maps.Keys(request.Questions)) {
+		question := request.Questions[name]
+		answer := answers[name]
+		probability, hasProbability := answer.Probabilities[answer.Choice]
+		if answer.Confidence == nil && hasProbability {
+			answer.Confidence = &probability
+			answers[name] = answer
 		}
-		if fits := map[string]bool{
-			catalog.ChoiceQuestion: within(got.Confidence, 1) && got.Choice != "" && (guarded || offers(q, got.Choice)),
-			catalog.ScoreQuestion:  within(got.Score, len(q.Choices())),
-			catalog.YesNoQuestion:  within(got.Yes, 1),
-		}[q.Type]; !fits {
-			return nil, model, malformed(fmt.Errorf("it has no valid %s for %.60q", q.Type, name))
+		if !isValid(answer, question, guarded) {
+			return nil, model, malformed(fmt.Errorf("it has no valid %s for %.60q", question.Type, name))
 		}
 	}
 	return answers, model, nil
 }
 
-func offers(q catalog.Question, key string) bool {
+// isValid reports whether an answer has the fields that its type of question needs, with values in range.
+func isValid(answer catalog.Judgement, question catalog.Question, guarded bool) bool {
+	switch question.Type {
+	case catalog.ChoiceQuestion:
+		isAllowed := guarded || hasOption(question, answer.Choice)
+		return answer.Choice != "" && isAllowed && inRange(answer.Confidence, 1)
+	case catalog.ScoreQuestion:
+		return inRange(answer.Score, len(question.Choices()))
+	case catalog.YesNoQuestion:
+		return inRange(answer.Yes, 1)
+	}
+	return false
+}
+
+// inRange reports whether a number is present and between 0 and limit.
+func inRange(number *float64, limit int) bool {
+	return number != nil && *number >= 0 && *number <= float64(limit)
+}
+
+func hasOption(q catalog.Question, key string) bool {
 	return slices.ContainsFunc(q.Choices(), func(option catalog.Option) bool { return option.Key == key })
 }
 
 func malformed(cause error) error {
 	return problem.New(problem.ModelFailed, "the model's answer is malformed: %.200v", cause).
-		Try("nothing was done on its word: try again")
+		Try("no action was taken, so it is safe to try again")
 }
 
-// Choice makes a question of some options.
+// Choice returns a question that asks for one of some options.
 func Choice(instructions catalog.Value, options []catalog.Option) catalog.Question {
 	criteria := map[string]string{}
 	for _, option := range options {
@@ -70,8 +96,27 @@ func Choice(instructions catalog.Value, options []catalog.Option) catalog.Questi
 	return catalog.Question{Type: catalog.ChoiceQuestion, Instructions: instructions, Criteria: JSON(criteria)}
 }
 
-// JSON writes a value that is made of strings, numbers and valid JSON, and so always encodes.
+// JSON encodes a value that cannot fail to encode: one made only of strings, numbers and valid JSON.
 func JSON(value any) catalog.Value {
 	data, _ := json.Marshal(value)
 	return data
+}
+
+// pageKey is the field of a state that WithPage puts the page's text in.
+const pageKey = "page"
+
+// WithPage adds a page's text to a state. A state that is not an object, or that already has a "page" field, is first
+// moved into a "state" field.
+func WithPage(state catalog.Value, page any) catalog.Value {
+	fields := map[string]catalog.Value{}
+	err := json.Unmarshal(state, &fields)
+	isOtherValue := err != nil && len(state) > 0
+	switch {
+	case isOtherValue || fields[pageKey] != nil:
+		fields = map[string]catalog.Value{"state": state}
+	case fields == nil: // The state is null.
+		fields = map[string]catalog.Value{}
+	}
+	fields[pageKey] = JSON(page)
+	return JSON(fields)
 }

@@ -11,28 +11,33 @@ import (
 	"gateway/libs/catalog"
 )
 
-// OperationQuestion is the question that says what to do. The target of click is asked by click_target, or else by target.
+// OperationQuestion is the name of the question that chooses what to do, such as "click". The target of an operation
+// is chosen by a question with a name such as "click_target" or "target_click", or by one named "target".
 const OperationQuestion = "operation"
 
 var (
-	usualOperations = []string{"click", "type_text", "done", "blocked"}
-	// actions has the other names of what an operation needs of its target.
-	actions = map[string][]string{
+	// defaultOperations are allowed if the guard lists none.
+	defaultOperations = []string{"click", "type_text", "done", "blocked"}
+	// equivalentActions maps an operation to the other actions that show that a control supports the operation.
+	equivalentActions = map[string][]string{
 		"type_text": {"type", "fill"},
 		"type":      {"type_text", "fill"},
 		"fill":      {"type_text", "type"},
 	}
+	// targetless are the operations that need no target.
 	targetless = []string{"done", "blocked", "wait"}
 )
 
-// Guard judges answers.
+// Guard rejects choices that must not be acted on: unknown options and targets, operations that are not allowed or that
+// the target does not support, and choices with low confidence.
 type Guard struct {
 	catalog.Guard
-	// Attempts is how often the questions are asked, each time without the options that were rejected.
+	// Attempts is the most times that the questions are asked. Each retry leaves out the options rejected so far.
 	Attempts int
 }
 
-// operationOf says whose target a question asks for, which is "" for any operation's.
+// operationOf reports whether a question's name marks it as choosing a target, and returns the operation that the
+// target is for: "click" for "click_target", and "" for "target".
 func operationOf(name string) (operation string, isTarget bool) {
 	operation, isTarget = strings.CutSuffix(name, "target")
 	if !isTarget {
@@ -41,116 +46,159 @@ func operationOf(name string) (operation string, isTarget bool) {
 	return strings.Trim(operation, "_"), isTarget
 }
 
-// judge looks only at the target of the operation that was chosen: the others' are guesses at what will not be done.
-func (g Guard) judge(questions map[string]catalog.Question, answers Answers) (rejections []catalog.Rejection) {
-	threshold := *cmp.Or(g.Threshold, new(catalog.UsualThreshold))
+// check returns the choices that the guard rejects. Of the targets it checks only that of the chosen operation, since
+// the others will not be used. If the operation itself is rejected, that is the only rejection.
+func (g Guard) check(questions map[string]catalog.Question, answers Answers) []catalog.Rejection {
 	chosen := answers[OperationQuestion].Choice
-	operations := g.Operations
-	if len(operations) == 0 {
-		operations = usualOperations
-	}
+	var rejections []catalog.Rejection
 	for _, name := range slices.Sorted(maps.Keys(questions)) {
-		got, why := answers[name], ""
-		operation, isTarget := operationOf(name)
-		// With no such names, a question whose options are components is a target's.
-		isTarget = isTarget ||
-			name != OperationQuestion &&
-				slices.ContainsFunc(
-					g.Components,
-					func(c catalog.Component) bool { return offers(questions[name], string(c.ID)) },
-				)
-		if !strings.Contains(name, "target") {
-			operation = ""
-		}
-		if questions[name].Type != catalog.ChoiceQuestion ||
-			isTarget && chosen != "" &&
-				(operation != "" && !strings.HasPrefix(chosen, operation) || slices.Contains(targetless, chosen)) {
+		asked := g.classify(name, questions[name])
+		if asked.Type != catalog.ChoiceQuestion || asked.isUnusedTarget(chosen) {
 			continue
 		}
-		operation = cmp.Or(chosen, operation)
-		at := slices.IndexFunc(g.Components, func(c catalog.Component) bool {
-			return strings.TrimPrefix(string(c.ID), "#") == strings.TrimPrefix(got.Choice, "#")
-		})
-		switch {
-		case isTarget && g.Components != nil && at < 0:
-			why = "it is an unknown target"
-		case !offers(questions[name], got.Choice):
-			why = "it is not one of the options"
-		case name == OperationQuestion && !slices.Contains(operations, got.Choice):
-			why = "it is not an allowed operation"
-		case isTarget && at >= 0 && operation != "" && g.Components[at].Actions != nil &&
-			!slices.ContainsFunc(g.Components[at].Actions, func(action string) bool { return action == operation || slices.Contains(actions[operation], action) }):
-			why = fmt.Sprintf("%s is impossible on %s", operation, cmp.Or(g.Components[at].Name, "it"))
-		case *got.Confidence < threshold:
-			why = fmt.Sprintf("its confidence, %.2f, is under %.2f", *got.Confidence, threshold)
-		default:
+		reason := g.reasonToReject(asked, answers[name], cmp.Or(chosen, asked.operation))
+		if reason == "" {
 			continue
 		}
-		rejections = append(rejections, catalog.Rejection{Question: name, Option: got.Choice, Reason: why})
+		rejection := catalog.Rejection{Question: name, Option: answers[name].Choice, Reason: reason}
 		if name == OperationQuestion {
-			return rejections[len(rejections)-1:]
+			return []catalog.Rejection{rejection}
 		}
+		rejections = append(rejections, rejection)
 	}
 	return rejections
 }
 
-// Ask asks until the answers pass, or the attempts or the options run out.
+// guardedQuestion is a question together with its role in choosing an action.
+type guardedQuestion struct {
+	catalog.Question
+	name string
+	// isTarget is set if the question chooses a control.
+	isTarget bool
+	// operation is the operation whose target the question chooses, or "" for any operation.
+	operation string
+}
+
+// classify works out a question's role. A question chooses a target if its name says so, or if one of its options is a
+// component.
+func (g Guard) classify(name string, question catalog.Question) guardedQuestion {
+	asked := guardedQuestion{Question: question, name: name}
+	asked.operation, asked.isTarget = operationOf(name)
+	if !strings.Contains(name, "target") {
+		asked.operation = ""
+	}
+	if !asked.isTarget && name != OperationQuestion {
+		isOption := func(c catalog.Component) bool { return hasOption(question, string(c.ID)) }
+		asked.isTarget = slices.ContainsFunc(g.Components, isOption)
+	}
+	return asked
+}
+
+// isUnusedTarget reports whether the question chooses a target that the chosen operation will not use.
+func (q guardedQuestion) isUnusedTarget(chosen string) bool {
+	if !q.isTarget || chosen == "" {
+		return false
+	}
+	return !strings.HasPrefix(chosen, q.operation) || slices.Contains(targetless, chosen)
+}
+
+// reasonToReject says why an answer is rejected, or returns "". operation is what will be done to a target, or "".
+func (g Guard) reasonToReject(asked guardedQuestion, answer catalog.Judgement, operation string) string {
+	threshold := *cmp.Or(g.Threshold, new(catalog.UsualThreshold))
+	allowed := g.Operations
+	if len(allowed) == 0 {
+		allowed = defaultOperations
+	}
+	target := g.component(answer.Choice)
+	switch {
+	case asked.isTarget && g.Components != nil && target == nil:
+		return "it is an unknown target"
+	case !hasOption(asked.Question, answer.Choice):
+		return "it is not one of the options"
+	case asked.name == OperationQuestion && !slices.Contains(allowed, answer.Choice):
+		return "it is not an allowed operation"
+	case asked.isTarget && target != nil && !supports(target, operation):
+		return fmt.Sprintf("%s is impossible on %s", operation, cmp.Or(target.Name, "it"))
+	case *answer.Confidence < threshold:
+		return fmt.Sprintf("its confidence, %.2f, is under %.2f", *answer.Confidence, threshold)
+	}
+	return ""
+}
+
+// component returns the component with an id, or nil. A leading "#" is ignored.
+func (g Guard) component(id string) *catalog.Component {
+	for i, c := range g.Components {
+		if strings.TrimPrefix(string(c.ID), "#") == strings.TrimPrefix(id, "#") {
+			return &g.Components[i]
+		}
+	}
+	return nil
+}
+
+// supports reports whether an operation is possible on a component. A component with nil Actions supports any.
+func supports(target *catalog.Component, operation string) bool {
+	if operation == "" || target.Actions == nil {
+		return true
+	}
+	return slices.ContainsFunc(target.Actions, func(action string) bool {
+		return action == operation || slices.Contains(equivalentActions[operation], action)
+	})
+}
+
+// Ask puts a request to a back end until the guard accepts the answers, or the attempts or the options run out. It
+// returns the last answers either way, so the caller must check report.Accepted.
 func (g Guard) Ask(
-	ctx context.Context,
-	backend Backend,
-	asking Asking,
+	ctx context.Context, backend Backend, request Asking,
 ) (answers Answers, model string, report *catalog.Guarded, err error) {
 	report = &catalog.Guarded{Removed: []string{}, Rejections: []catalog.Rejection{}, Reasons: []string{}}
-	asking.Questions = maps.Clone(asking.Questions)
-	for exhausted := false; !exhausted; {
-		answers, model, err = Ask(ctx, backend, asking, true)
+	request.Questions = maps.Clone(request.Questions)
+	for !report.Exhausted {
+		answers, model, err = Ask(ctx, backend, request, true)
 		if err != nil {
 			return nil, model, nil, err
 		}
 		report.Attempts++
-		rejections := g.judge(asking.Questions, answers)
-		report.Accepted = len(rejections) == 0
-		exhausted = report.Attempts >= g.Attempts
-		if report.Accepted {
+		rejections := g.check(request.Questions, answers)
+		if len(rejections) == 0 {
+			report.Accepted = true
 			return answers, model, report, nil
 		}
-		for _, one := range rejections {
-			report.Rejections, report.Reasons = append(
-				report.Rejections,
-				one,
-			), append(
-				report.Reasons,
-				fmt.Sprintf("%s %.60q: %s", one.Question, one.Option, one.Reason),
-			)
-			q := asking.Questions[one.Question]
-			left := slices.DeleteFunc(q.Choices(), func(option catalog.Option) bool { return option.Key == one.Option })
-			// The last option left would be certain only for want of another.
-			exhausted = exhausted || len(left) == 0 || len(left) == 1 && strings.Contains(one.Reason, "confidence")
-			if !exhausted {
-				asking.Questions[one.Question], report.Removed = Choice(
-					q.Instructions,
-					left,
-				), append(
-					report.Removed,
-					one.Option,
-				)
-			}
+		report.Exhausted = report.Attempts >= g.Attempts
+		for _, rejection := range rejections {
+			eliminate(rejection, request.Questions, report)
 		}
 	}
-	report.Exhausted, report.Fallback = true, "agent"
+	report.Fallback = "agent"
 	return answers, model, report, nil
 }
 
-// AsksForMarks reports whether a question is for a target, and has marks as its options.
+// eliminate adds a rejection to a report, and removes the rejected option from its question for the next attempt.
+// It sets report.Exhausted instead if too few options would remain.
+func eliminate(rejection catalog.Rejection, questions map[string]catalog.Question, report *catalog.Guarded) {
+	reason := fmt.Sprintf("%s %.60q: %s", rejection.Question, rejection.Option, rejection.Reason)
+	report.Rejections = append(report.Rejections, rejection)
+	report.Reasons = append(report.Reasons, reason)
+
+	question := questions[rejection.Question]
+	isRejected := func(option catalog.Option) bool { return option.Key == rejection.Option }
+	remaining := slices.DeleteFunc(question.Choices(), isRejected)
+	// After a choice with low confidence, a single remaining option would seem certain only because it has no rival.
+	wouldBeForced := len(remaining) == 1 && strings.Contains(rejection.Reason, "confidence")
+	if len(remaining) == 0 || wouldBeForced {
+		report.Exhausted = true
+	}
+	if !report.Exhausted {
+		questions[rejection.Question] = Choice(question.Instructions, remaining)
+		report.Removed = append(report.Removed, rejection.Option)
+	}
+}
+
+// AsksForMarks reports whether any question chooses a target among marks, such as "12" or "#12".
 func AsksForMarks(questions map[string]catalog.Question) bool {
-	for name, q := range questions {
-		if _, isTarget := operationOf(
-			name,
-		); isTarget &&
-			slices.ContainsFunc(
-				q.Choices(),
-				func(option catalog.Option) bool { return strings.Trim(option.Key, "#0123456789") == "" },
-			) {
+	isMarkOption := func(option catalog.Option) bool { return isMark(option.Key) }
+	for name, question := range questions {
+		_, isTarget := operationOf(name)
+		if isTarget && slices.ContainsFunc(question.Choices(), isMarkOption) {
 			return true
 		}
 	}

@@ -15,16 +15,18 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// LocalHint says what the answers of Local are worth.
+// LocalHint tells callers how far to trust the answers of Local.
 const LocalHint = "this back end compares wording, and does not reason"
 
-// Local ranks options by their words, and with an embedder by their meaning too.
+// Local is the Backend that needs no hosted model. It ranks options by the words that they share with the state.
 type Local struct {
+	// Embed, if it is not nil, lets the ranking use meaning as well as words.
 	Embed match.Embedder
+	// Model is the name to report with the answers.
 	Model string
 }
 
-// textOf joins the strings and numbers of a value.
+// textOf joins all strings and numbers in a decoded JSON value, one per line.
 func textOf(value any) string {
 	var parts []string
 	switch value := value.(type) {
@@ -43,139 +45,137 @@ func textOf(value any) string {
 	return strings.Join(parts, "\n")
 }
 
-// Answer implements Backend.
-func (l Local) Answer(_ context.Context, asking Asking) (Answers, string, error) {
+// Answer implements Backend. Choices and scores are compared with the state's "goal" field if it has one.
+func (l Local) Answer(_ context.Context, request Asking) (Answers, string, error) {
 	var state any
-	_ = json.Unmarshal(asking.State, &state) // It is JSON, or absent.
+	_ = json.Unmarshal(request.State, &state) // The state is either valid JSON or empty.
 	whole := textOf(state)
 	goal := ""
-	// Every option of a page is in its text, so that tells nothing about which is meant.
+	// The page's text contains every option, so it would not help to choose between them.
 	if fields, isObject := state.(map[string]any); isObject {
 		delete(fields, pageKey)
 		goal = textOf(fields["goal"])
 	}
 	subject := cmp.Or(goal, textOf(state))
 	answers := Answers{}
-	for name, q := range asking.Questions {
-		var verdict catalog.Judgement
+	for name, q := range request.Questions {
+		var answer catalog.Judgement
 		var err error
 		if q.Type == catalog.YesNoQuestion {
-			verdict.Yes, err = l.holds(q.Instructions.Text(), whole)
+			answer.Yes, err = l.yesProbability(q.Instructions.Text(), whole)
 		} else {
-			verdict, err = l.choose(name, q, subject)
+			answer, err = l.choose(name, q, subject)
 		}
 		if err != nil {
 			return nil, l.Model, err
 		}
-		verdict.Type = q.Type
-		answers[name] = verdict
+		answer.Type = q.Type
+		answers[name] = answer
 	}
 	return answers, l.Model, nil
 }
 
-// choose answers a choice or a score.
+// choose answers a choice or a score by comparing the options with subject. A choice that has the wrong identifier or
+// ignores an important word gets too low a confidence to pass a guard.
 func (l Local) choose(name string, q catalog.Question, subject string) (catalog.Judgement, error) {
 	options := q.Choices()
 	texts := make([]string, len(options))
 	for i, option := range options {
-		texts[i] = wordingOf(option)
+		texts[i] = optionText(option)
 	}
 	query := strings.TrimSpace(subject + "\n" + q.Instructions.Text())
-	shares, err := match.Options(query, texts, l.Embed)
+	probabilities, err := match.Options(query, texts, l.Embed)
 	if err != nil {
 		return catalog.Judgement{}, err
 	}
-	best := slices.Index(shares, slices.Max(shares))
-	verdict := catalog.Judgement{Confidence: new(shares[best]), Probabilities: map[string]float64{}}
+	best := slices.Index(probabilities, slices.Max(probabilities))
+	answer := catalog.Judgement{Confidence: new(probabilities[best]), Probabilities: map[string]float64{}}
 	if q.Type == catalog.ScoreQuestion {
 		score := 0.0
-		for level, share := range shares {
-			score += float64(level) * share
-			verdict.Probabilities[strconv.Itoa(level)] = share
+		for level, probability := range probabilities {
+			score += float64(level) * probability
+			answer.Probabilities[strconv.Itoa(level)] = probability
 		}
-		verdict.Score = &score
-		return verdict, nil
+		answer.Score = &score
+		return answer, nil
 	}
-	verdict.Choice = options[best].Key
-	for i, share := range shares {
-		verdict.Probabilities[options[i].Key] = share
+	answer.Choice = options[best].Key
+	for i, probability := range probabilities {
+		answer.Probabilities[options[i].Key] = probability
 	}
 	written := options[best].Key + " ; " + options[best].Description
 	if isMark(options[best].Key) {
 		written = texts[best]
 	}
-	if match.Substitutes(written, query) || asksWhatToPress(name) && forgoes(texts[best], cmp.Or(subject, query)) {
-		verdict.Confidence = new(min(shares[best], match.Doubtful))
+	missesGoal := asksWhatToPress(name) && ignoresGoalWord(texts[best], cmp.Or(subject, query))
+	if match.Substitutes(written, query) || missesGoal {
+		answer.Confidence = new(min(probabilities[best], match.Doubtful))
 	}
-	return verdict, nil
+	return answer, nil
 }
 
+// isMark reports whether an option's key is only a mark, such as "12" or "#12".
 func isMark(key string) bool { return strings.Trim(key, "#0123456789") == "" }
 
-// wordingOf returns an option's description, after its key unless that is only a mark.
-func wordingOf(option catalog.Option) string {
+// optionText returns the text to rank an option by: its key and its description, without a key that is only a mark.
+func optionText(option catalog.Option) string {
 	if isMark(option.Key) && option.Description != "" {
 		return option.Description
 	}
 	return strings.TrimSpace(strings.ReplaceAll(option.Key, "_", " ") + " " + option.Description)
 }
 
-// asksWhatToPress reports whether a question is for the target of a click. The words of a goal that a field lacks
-// may be what is to be typed there.
+// asksWhatToPress reports whether a question chooses the target of a click. Only then must the target match the goal's
+// important words: for a field, those words may be the text to type.
 func asksWhatToPress(question string) bool {
 	operation, isTarget := operationOf(question)
 	return isTarget && (operation == "" || strings.Contains(operation, "click"))
 }
 
-// forgoes reports whether pressing the control that an option describes would pass over a word of the goal.
-func forgoes(option, goal string) bool {
+// ignoresGoalWord reports whether pressing the control that an option describes would ignore an important word of the
+// goal.
+func ignoresGoalWord(option, goal string) bool {
 	control := &match.Control{Mark: catalog.Mark{Role: "button", Name: option}}
 	return len(match.Forgoes(control, goal)) > 0
 }
 
-const mostSentences = 24
-
-var (
-	sentenceEnd = regexp.MustCompile(`[.!?]\s|\n`)
-	framing     = match.ListedTerms("question framing")
+const (
+	// maxSentences limits the sentences that are embedded for a yes-or-no question.
+	maxSentences = 24
+	// maxTextLength limits the characters that are searched for a yes-or-no question.
+	maxTextLength = 50_000
 )
 
-// holds says how far one sentence of a text has what a question has, turned round if only one of them is negated.
-func (l Local) holds(question, text string) (*float64, error) {
-	wanted := match.Without(match.Terms(question), framing)
-	share := func(sentence string) float64 {
-		return float64(len(match.Shared(wanted, match.Terms(sentence)))) / float64(max(1, len(wanted)))
-	}
-	sentences := sentenceEnd.Split(textfmt.Truncate(text, 50_000), -1)
-	shares := map[string]float64{}
+var (
+	sentenceEnd     = regexp.MustCompile(`[.!?]\s|\n`)
+	questionFraming = match.ListedTerms("question framing")
+)
+
+// yesProbability answers a yes-or-no question by the sentence of a text that best matches the question. The answer
+// leans to no if only one of the two is negated. It stays between 0.1 and 0.9, since word overlap is never certain.
+func (l Local) yesProbability(question, text string) (*float64, error) {
+	wanted := match.Without(match.Terms(question), questionFraming)
+	sentences := sentenceEnd.Split(textfmt.Truncate(text, maxTextLength), -1)
+	overlap := map[string]float64{}
 	for _, sentence := range sentences {
-		shares[sentence] = share(sentence)
+		shared := match.Shared(wanted, match.Terms(sentence))
+		overlap[sentence] = float64(len(shared)) / float64(max(1, len(wanted)))
 	}
-	slices.SortStableFunc(sentences, func(a, b string) int { return cmp.Compare(shares[b], shares[a]) })
-	sentences = sentences[:min(len(sentences), mostSentences)]
+	slices.SortStableFunc(sentences, func(a, b string) int { return cmp.Compare(overlap[b], overlap[a]) })
+	sentences = sentences[:min(len(sentences), maxSentences)]
 	cosines, err := l.Embed.Likeness(question, sentences)
-	best, yes := 0.0, 0.0
+	var bestSupport, yes float64
 	for i, cosine := range cosines {
-		if support := min(1, max(shares[sentences[i]], (cosine-0.15)*2)); support > best {
-			best, yes = support, support
-			if match.Complains(sentences[i]) != match.Complains(question) {
-				yes = support / 4
-			}
+		similarity := (cosine - 0.15) * 2 // A cosine of 0.15 counts as no support, and 0.65 as full support.
+		support := min(1, max(overlap[sentences[i]], similarity))
+		if support <= bestSupport {
+			continue
+		}
+		bestSupport = support
+		yes = support
+		if match.Complains(sentences[i]) != match.Complains(question) {
+			yes = support / 4
 		}
 	}
 	return new(0.1 + 0.8*yes), err
-}
-
-const pageKey = "page"
-
-// WithPage adds a page's text to a state.
-func WithPage(state catalog.Value, page any) catalog.Value {
-	fields := map[string]catalog.Value{}
-	if json.Unmarshal(state, &fields) != nil && len(state) > 0 || fields[pageKey] != nil {
-		fields = map[string]catalog.Value{"state": state}
-	} else if fields == nil {
-		fields = map[string]catalog.Value{}
-	}
-	fields[pageKey] = JSON(page)
-	return JSON(fields)
 }

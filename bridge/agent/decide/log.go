@@ -7,34 +7,37 @@ import (
 	"gateway/libs/catalog"
 )
 
-const logged = 50
+// maxLogged limits the decisions that are kept for each caller.
+const maxLogged = 50
 
-// Log has the latest decisions, in memory.
+// Log keeps each caller's latest decisions in memory. The zero value is ready to use, and is safe for concurrent use.
 type Log struct {
-	mu  sync.Mutex
-	all map[policy.Caller][]catalog.Decision
+	mu        sync.Mutex
+	decisions map[policy.Caller][]catalog.Decision
 }
 
-// Add records one.
-func (l *Log) Add(who policy.Caller, decision catalog.Decision) {
+// Add records a decision, and drops the caller's oldest one if the log is full.
+func (l *Log) Add(caller policy.Caller, decision catalog.Decision) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.all == nil {
-		l.all = map[policy.Caller][]catalog.Decision{}
+	if l.decisions == nil {
+		l.decisions = map[policy.Caller][]catalog.Decision{}
 	}
-	l.all[who] = append(l.all[who][max(0, len(l.all[who])+1-logged):], decision)
+	earlier := l.decisions[caller]
+	excess := max(0, len(earlier)+1-maxLogged)
+	l.decisions[caller] = append(earlier[excess:], decision)
 }
 
-// Of lists a caller's.
-func (l *Log) Of(who policy.Caller) []catalog.Decision {
+// List returns a copy of a caller's decisions, the oldest first.
+func (l *Log) Of(caller policy.Caller) []catalog.Decision {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return append([]catalog.Decision{}, l.all[who]...)
+	return append([]catalog.Decision{}, l.decisions[caller]...)
 }
 
-// Drop forgets a caller's.
-func (l *Log) Drop(who policy.Caller) {
+// Drop forgets a caller's decisions.
+func (l *Log) Drop(caller policy.Caller) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delete(l.all, who)
+	delete(l.decisions, caller)
 }

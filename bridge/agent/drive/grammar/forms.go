@@ -60,7 +60,7 @@ func withTarget(verb Verb) func([]string) (Clause, error) {
 // withChoices returns the read function of a form whose one group is a list of checkboxes.
 func withChoices(verb Verb) func([]string) (Clause, error) {
 	return func(parts []string) (Clause, error) {
-		return Clause{Verb: verb, Choices: splitAt(listJoint, parts[0])}, nil
+		return Clause{Verb: verb, Choices: splitAt(listSeparator, parts[0])}, nil
 	}
 }
 
@@ -86,7 +86,7 @@ func readScroll(parts []string) (Clause, error) {
 }
 
 func readSelect(parts []string) (Clause, error) {
-	return Clause{Verb: Select, Choices: splitAt(listJoint, parts[0]), Target: parts[1]}, nil
+	return Clause{Verb: Select, Choices: splitAt(listSeparator, parts[0]), Target: parts[1]}, nil
 }
 
 var (

@@ -1,0 +1,112 @@
+package decide
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+
+	"gateway/bridge/model/llm"
+	"gateway/libs/catalog"
+)
+
+const maxResponseBytes = 4 << 20
+
+// DefaultModel is the model that Typesafe asks for if none is configured.
+const UsualModel = "jev-latest"
+
+// hostedForm rewrites questions so that their options are given as Criteria, the only form that hosted models take.
+func hostedForm(questions map[string]catalog.Question) map[string]catalog.Question {
+	rewritten := maps.Clone(questions)
+	for name, q := range rewritten {
+		hasOptions := len(q.Options) > 0
+		switch {
+		case q.Type == catalog.ChoiceQuestion && (hasOptions || q.Criteria[0] != '{'):
+			rewritten[name] = Choice(q.Instructions, q.Choices())
+		case hasOptions:
+			rewritten[name] = catalog.Question{Type: q.Type, Instructions: q.Instructions, Criteria: JSON(q.Options)}
+		}
+	}
+	return rewritten
+}
+
+// Typesafe is the Backend for a server that speaks the Typesafe protocol, which takes typed questions directly.
+type Typesafe struct {
+	llm.Client
+	// Redact removes secrets from JSON before it is sent.
+	Clean func(json []byte) []byte
+}
+
+// Answer implements Backend.
+func (t Typesafe) Answer(ctx context.Context, request Asking) (Answers, string, error) {
+	requestCtx, cancel := context.WithTimeout(ctx, t.Timeout.Duration)
+	defer cancel()
+	model := cmp.Or(t.Model, UsualModel)
+	payload := map[string]any{"model": model, "state": stateOf(request), "questions": hostedForm(request.Questions)}
+	body, err := t.post(requestCtx, t.Clean(JSON(payload)))
+	if err != nil {
+		return nil, model, t.WrapError(ctx, requestCtx, err)
+	}
+	var reply struct {
+		Model   string  `json:"model"`
+		Answers Answers `json:"answers"`
+	}
+	if err := json.Unmarshal(body, &reply); err != nil {
+		return nil, model, t.WrapError(ctx, requestCtx, malformed(err))
+	}
+	return reply.Answers, cmp.Or(reply.Model, model), nil
+}
+
+// stateOf returns a request's state as the protocol takes it: never null, and with any screenshot inside it.
+func stateOf(request Asking) any {
+	switch {
+	case request.JPEG != nil:
+		return map[string]any{
+			"state":      request.State,
+			"screenshot": "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(request.JPEG),
+		}
+	case len(request.State) == 0:
+		return ""
+	}
+	return request.State
+}
+
+// post sends a payload to the server, with retries, and returns the body of a successful response.
+func (t Typesafe) post(ctx context.Context, payload []byte) ([]byte, error) {
+	url := strings.TrimRight(t.URL, "/") + "/v1/systemone"
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(payload))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if t.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+t.Key)
+	}
+	client := retryablehttp.NewClient()
+	client.HTTPClient = llm.HTTPClient
+	client.Logger = nil
+	client.RetryMax = llm.MaxRetries
+	client.RetryWaitMin = 500 * time.Millisecond
+	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		return nil, llm.StatusError(response.StatusCode, string(body))
+	}
+	return body, nil
+}
