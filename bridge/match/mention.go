@@ -91,8 +91,6 @@ func (e *evaluation) isBareObject(at int) bool {
 
 // namesColumn reports whether the description has a word of a column header.
 func (e *evaluation) namesColumn(header string) bool {
-	return slices.ContainsFunc(
-		e.keywords,
-		func(kw keyword) bool { return slices.Contains(Terms(header), words.Stem(kw.key)) },
-	)
+	isInHeader := func(kw keyword) bool { return slices.Contains(Terms(header), words.Stem(kw.key)) }
+	return slices.ContainsFunc(e.keywords, isInHeader)
 }

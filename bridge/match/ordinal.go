@@ -64,10 +64,8 @@ func (e *evaluation) hasLiteralPhraseAt(at int) bool {
 
 // asksForRecord reports whether the description counts records ("the second row") rather than controls.
 func (d Description) asksForRecord() bool {
-	return slices.ContainsFunc(
-		d.keywords,
-		func(kw keyword) bool { return kw.class == framingWord && listNouns[kw.key] },
-	)
+	isRecordNoun := func(kw keyword) bool { return kw.class == framingWord && listNouns[kw.key] }
+	return slices.ContainsFunc(d.keywords, isRecordNoun)
 }
 
 // listsAmong groups members into the lists that an ordinal or a superlative could refer to.
@@ -111,10 +109,8 @@ func recordLists(members []*evaluation) [][]*evaluation {
 		if !e.kindMatches && !c.LeadsAway() && Commits(c.Name) {
 			continue
 		}
-		at := slices.IndexFunc(
-			families,
-			func(family []*evaluation) bool { return family[0].control.Family == c.Family },
-		)
+		isOwnFamily := func(family []*evaluation) bool { return family[0].control.Family == c.Family }
+		at := slices.IndexFunc(families, isOwnFamily)
 		if at < 0 {
 			families = append(families, []*evaluation{e})
 		} else {

@@ -22,7 +22,8 @@ func TestRewording(t *testing.T) {
 			"Save=Don't save|Save=Save as draft|Save=Save draft|Save=Save and delete|Save=Save and close|" +
 				"Subscribe=Unsubscribe|Delete=Delete all|Delete=Delete account|Enable=Disable|Pay $10=Pay $100|" +
 				"Pay=Pay $100|Cancel=Cancel order|Cancel=Cancel subscription|Sign in=Sign out|Sign in=Sign up|" +
-				"Sign in=Sign in with Google|Add to cart=Add to wishlist|Add=Add to wishlist|Delete file=Delete files|" +
+				"Sign in=Sign in with Google|Add to cart=Add to wishlist|Add=Add to wishlist|" +
+				"Delete file=Delete files|" +
 				"Low to high=High to low|Follow=Following|Speichern=Nicht speichern|Order=Cancel order|" +
 				"Order=View order|Edit 12=Edit 13|Plan A=Plan|Send=Send to everyone|Send=Send later|" +
 				"Publish=Publish publicly|Show password=Hide password|Open issue=Close issue|+=−|C++=C|" +

@@ -10,10 +10,11 @@ import (
 	"gateway/libs/problem"
 )
 
-// LabelsFile names a classifier's labels.
+// LabelsFile is the file in a classifier's folder that names its labels.
 const LabelsFile = "config.json"
 
-// Classifier returns the folder of one that is given by its path, or by the name under which it was pulled.
+// Classifier returns a classifier's folder. name is either that folder's absolute path, or the Hugging Face name under
+// which the classifier was pulled.
 func (f Folder) Classifier(name string) string {
 	if filepath.IsAbs(name) {
 		return name
@@ -21,7 +22,7 @@ func (f Folder) Classifier(name string) string {
 	return f.Path("classifiers", strings.NewReplacer("/", "--", `\`, "--", "..", "-").Replace(name))
 }
 
-// Labels lists those of the classifier in a folder.
+// Labels returns the labels of the classifier in a folder, in the order of its outputs.
 func Labels(folder string) ([]string, error) {
 	var config struct {
 		Labels map[string]string `json:"id2label"`
@@ -33,7 +34,9 @@ func Labels(folder string) ([]string, error) {
 	if err != nil {
 		return nil, problem.New(problem.NotConfigured, "%s has no classifier: %v", folder, err).
 			Try("run gw-model pull --classifier NAME")
-	} else if len(config.Labels) == 0 {
+	}
+	if len(config.Labels) == 0 {
+		// These are the labels that Hugging Face assumes if the file names none.
 		return []string{"LABEL_0", "LABEL_1"}, nil
 	}
 	labels := make([]string, len(config.Labels))
@@ -43,7 +46,8 @@ func Labels(folder string) ([]string, error) {
 	return labels, nil
 }
 
-// FileIn finds a model's file in a folder, or in its onnx folder, as the hub lays them out.
+// FileIn returns the path of a model's file. It looks in the folder's "onnx" subfolder first, where Hugging Face
+// repositories keep exported models.
 func FileIn(folder, name string) string {
 	if _, err := os.Stat(filepath.Join(folder, "onnx", name)); err == nil {
 		return filepath.Join(folder, "onnx", name)

@@ -12,38 +12,48 @@ import (
 )
 
 const (
+	// manifestFile says which embedding model is in use. It holds an Installed.
 	manifestFile    = "models.json"
 	manifestVersion = 1
-	WeightsFile     = "model.onnx"
-	TokenizerFile   = "tokenizer.json"
 )
 
-// ErrAbsent is the answer until a model has been pulled.
+// The files that every model has.
+const (
+	WeightsFile   = "model.onnx"
+	TokenizerFile = "tokenizer.json"
+)
+
+// ErrAbsent is returned if no embedding model has been pulled.
 var ErrAbsent = problem.New(problem.NotConfigured, "no model is installed").Try("run gw-model pull")
 
-// Folder holds the model and its runtime, for all profiles.
+// Folder is the folder that holds the models and ONNX Runtime. All profiles share it.
 type Folder struct{ home.Dir }
 
-// FolderOf returns GW_MODELS, or else the folder in a state folder.
+// FolderOf returns the folder that GW_MODELS names, or else the "models" folder of a state folder.
 func FolderOf(dir home.Dir) Folder {
-	if given, err := filepath.Abs(os.Getenv("GW_MODELS")); err == nil && os.Getenv("GW_MODELS") != "" {
-		return Folder{home.Dir(given)}
+	if given := os.Getenv("GW_MODELS"); given != "" {
+		if path, err := filepath.Abs(given); err == nil {
+			return Folder{home.Dir(path)}
+		}
 	}
 	return Folder{home.Dir(dir.Base().Path("models"))}
 }
 
-// Installed describes a model that is whole and has run.
+// Installed describes an embedding model that has been downloaded completely and has run once.
 type Installed struct {
+	// Version is that of the manifest's format.
 	Version int    `json:"version"`
 	Name    string `json:"name"`
-	// ID is made from its files' checksums, and names its subfolder. Vectors of two models cannot be compared.
+	// ID is derived from the checksums of the model's files, and is the name of its subfolder. Vectors from models
+	// with different IDs cannot be compared.
 	ID         string `json:"id"`
 	Dimensions int    `json:"dimensions"`
 }
 
-// Installed returns ErrAbsent if there is none.
+// Installed returns the embedding model that is in use, or ErrAbsent.
 func (f Folder) Installed() (model Installed, err error) {
-	switch err := f.ReadJSON(manifestFile, &model); {
+	err = f.ReadJSON(manifestFile, &model)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return model, ErrAbsent
 	case model.Version > manifestVersion:
@@ -55,13 +65,13 @@ func (f Folder) Installed() (model Installed, err error) {
 	return model, nil
 }
 
-// Install makes a model the one in use.
+// Install records a model as the one in use. Its files must already be in place.
 func (f Folder) Install(model Installed) error {
 	model.Version = manifestVersion
 	return f.WriteJSON(manifestFile, model)
 }
 
-// Runtime is the path of ONNX Runtime's library.
+// Runtime returns the path of the ONNX Runtime library for this operating system.
 func (f Folder) Runtime() string {
 	switch runtime.GOOS {
 	case "windows":

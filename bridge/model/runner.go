@@ -13,30 +13,34 @@ import (
 	"gateway/libs/problem"
 )
 
-const answerLimit = 30 * time.Second
+// responseTimeout is how long gw-model may take over one request before it is killed.
+const responseTimeout = 30 * time.Second
 
-// Runner starts gw-model when it is needed, starts it again if it dies, and ends it when it is idle.
+// Runner runs a model in a gw-model process. It starts the process on demand, restarts it if it has died, and stops it
+// when it is idle. A Runner is safe for concurrent use, and serves one request at a time.
 type Runner struct {
 	Folder Folder
 	// Command is ServeCommand or ClassifyCommand.
 	Command string
-	// Idle says how long it stays without work, or 0 for ever.
+	// Idle returns how long the process may stay idle before it is stopped, or 0 for no limit.
 	Idle func() time.Duration
 
-	mu    sync.Mutex
-	child *child
-	timer *time.Timer
+	mu        sync.Mutex
+	child     *child
+	idleTimer *time.Timer
 }
 
+// child is a running gw-model process.
 type child struct {
 	*exec.Cmd
-	id      string
-	in      io.Writer
-	answers *json.Decoder
-	stderr  bytes.Buffer
+	// id identifies the model that the process has loaded.
+	id        string
+	stdin     io.Writer
+	responses *json.Decoder
+	stderr    bytes.Buffer
 }
 
-// Embed returns a text's vector, of length 1.
+// Embed returns the unit vector of one text. id is the embedding model's Installed.ID.
 func (r *Runner) Embed(id, text string) ([]float32, error) {
 	vectors, err := r.Infer(id, []string{text})
 	if err != nil {
@@ -45,19 +49,20 @@ func (r *Runner) Embed(id, text string) ([]float32, error) {
 	return vectors[0], nil
 }
 
-// Infer runs a model on some texts.
+// Infer runs a model on some texts. id is an embedding model's ID or a classifier's folder, depending on Command.
 func (r *Runner) Infer(id string, texts []string) ([][]float32, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.timer != nil {
-		r.timer.Stop()
+	if r.idleTimer != nil {
+		r.idleTimer.Stop()
 	}
 	if idle := r.Idle(); idle > 0 {
-		defer func() { r.timer = time.AfterFunc(idle, r.Stop) }()
+		defer func() { r.idleTimer = time.AfterFunc(idle, r.Stop) }()
 	}
 	if r.child != nil && r.child.id != id {
 		r.stop()
 	}
+	// A process from an earlier call may have died since, so it gets one retry with a new process.
 	for {
 		fresh := r.child == nil
 		if fresh {
@@ -66,14 +71,15 @@ func (r *Runner) Infer(id string, texts []string) ([][]float32, error) {
 			}
 		}
 		running := r.child
-		got, err := running.ask(texts)
-		if err == nil && got.Error == nil {
-			return got.Vectors, nil
+		reply, err := running.ask(texts)
+		if err == nil && reply.Error == nil {
+			return reply.Vectors, nil
 		}
 		r.stop()
-		if got.Error != nil {
-			return nil, got.Error
-		} else if fresh {
+		if reply.Error != nil {
+			return nil, reply.Error
+		}
+		if fresh {
 			return nil, fmt.Errorf("gw-model failed: %v: %.300s", running.ProcessState, running.stderr.String())
 		}
 	}
@@ -86,7 +92,7 @@ func (r *Runner) start(id string) error {
 	}
 	c := &child{Cmd: exec.Command(program, r.Command, r.Folder.Path(), id), id: id}
 	c.Stderr = &c.stderr
-	c.in, err = c.StdinPipe()
+	c.stdin, err = c.StdinPipe()
 	if err != nil {
 		return err
 	}
@@ -97,29 +103,37 @@ func (r *Runner) start(id string) error {
 	if err := c.Start(); err != nil {
 		return err
 	}
-	c.answers, r.child = json.NewDecoder(out), c
+	c.responses = json.NewDecoder(out)
+	r.child = c
 	return nil
 }
 
-func (c *child) ask(texts []string) (got answer, err error) {
-	defer time.AfterFunc(answerLimit, func() { _ = c.Process.Kill() }).Stop() // It may have just ended.
-	err = json.NewEncoder(c.in).Encode(request{texts})
-	if err == nil {
-		err = c.answers.Decode(&got)
+// ask sends one request to the process, and waits for the response.
+func (c *child) ask(texts []string) (reply response, err error) {
+	// Killing the process ends the read below. Kill fails only if the process has already exited.
+	watchdog := time.AfterFunc(responseTimeout, func() { _ = c.Process.Kill() })
+	defer watchdog.Stop()
+	if err := json.NewEncoder(c.stdin).Encode(request{texts}); err != nil {
+		return reply, err
 	}
-	return got, err
+	err = c.responses.Decode(&reply)
+	return reply, err
 }
 
-// Stop ends the process until it is needed again.
+// Stop ends the process. The next request starts a new one.
 func (r *Runner) Stop() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.stop()
 }
 
+// stop is Stop for a caller that holds r.mu.
 func (r *Runner) stop() {
-	if r.child != nil {
-		_, _ = r.child.Process.Kill(), r.child.Wait() // It holds nothing to lose, and may be dead already.
-		r.child = nil
+	if r.child == nil {
+		return
 	}
+	// The process has no state to lose, and may be dead already, so errors do not matter.
+	_ = r.child.Process.Kill()
+	_ = r.child.Wait()
+	r.child = nil
 }

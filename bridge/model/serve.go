@@ -8,40 +8,47 @@ import (
 	"gateway/libs/problem"
 )
 
-// The arguments with which gw-model calls Serve. The models' folder follows, and then an embedder's ID or a classifier's folder.
+// The subcommands of gw-model that call Serve. Each takes the path of the Folder, and then an embedding model's ID
+// (serve) or a classifier's folder (classify).
 const (
 	ServeCommand    = "serve"
 	ClassifyCommand = "classify"
 )
 
-// Infer gives each text's vector, or its probability for each label.
+// Infer runs a model on some texts. For each text it returns an embedding, or a probability for each label.
 type Infer func(texts []string) ([][]float32, error)
 
-// request and answer are each a line of JSON.
+// request is one line of JSON from the host to gw-model.
 type request struct {
 	Texts []string `json:"texts"`
 }
 
-type answer struct {
+// response is the line of JSON that answers a request.
+type response struct {
 	Vectors [][]float32    `json:"vectors,omitempty"`
 	Error   *problem.Error `json:"error,omitempty"`
 }
 
-// Serve answers until its input closes, which it does however the host ends.
+// Serve answers requests from in until in is closed. The host's pipe closes even if the host crashes, so gw-model never
+// outlives the host.
 func Serve(in io.Reader, out io.Writer, infer Infer) error {
-	for requests, answers := json.NewDecoder(in), json.NewEncoder(out); ; {
-		var asked request
-		if err := requests.Decode(&asked); errors.Is(err, io.EOF) {
+	requests := json.NewDecoder(in)
+	responses := json.NewEncoder(out)
+	for {
+		var next request
+		err := requests.Decode(&next)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		vectors, err := infer(asked.Texts)
-		reply := answer{Vectors: vectors}
+		vectors, err := infer(next.Texts)
+		reply := response{Vectors: vectors}
 		if err != nil {
 			reply.Error = problem.From(err)
 		}
-		if err := answers.Encode(reply); err != nil {
+		if err := responses.Encode(reply); err != nil {
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-// Package injection scores pages' text with the classifier that the person has chosen.
+// Package injection scores page text for prompt injection, with a text classifier that the person has chosen.
 package injection
 
 import (
@@ -17,38 +17,46 @@ import (
 )
 
 const (
-	// A passage is short enough for any such model to read whole, and overlaps the next, so that no order falls between two.
-	passageWords, overlapWords = 100, 20
-	longestWord                = 8
-	mostPassages               = 200
-	atOnce                     = 8
-	remembered                 = 4096
+	// passageWords is the length of the passages that a text is scored in. Any such classifier can read this many.
+	passageWords = 100
+	// overlapWords are shared by consecutive passages, so that a short instruction is whole in at least one of them.
+	overlapWords = 20
+	// maxWordLength makes a long run of characters, as in a script without spaces, count as several words.
+	maxWordLength = 8
+	maxPassages   = 200
+	batchSize     = 8
+	cacheSize     = 4096
 )
 
 var (
-	harmful = regexp.MustCompile(`(?i)inject|jailbreak|malicious|unsafe|attack`)
-	// A long run of letters, as in a script with no spaces, counts as several words.
-	word = regexp.MustCompile(fmt.Sprintf(`\S{1,%d}\s*`, longestWord))
+	// harmfulLabel matches the names that classifiers usually give to their label for an attack.
+	harmfulLabel = regexp.MustCompile(`(?i)inject|jailbreak|malicious|unsafe|attack`)
+	word         = regexp.MustCompile(fmt.Sprintf(`\S{1,%d}\s*`, maxWordLength))
 )
 
-// Classifier is safe for concurrent use.
+// Classifier scores texts, and caches the score of each passage. It is safe for concurrent use.
 type Classifier struct {
 	Runner model.Runner
 
-	mu     sync.Mutex
-	scores *lru.Cache[[32]byte, []float32]
-	// of is the model that has given the scores.
-	of string
+	mu sync.Mutex
+	// scores maps the cacheKey of a passage to its probability for each label.
+	scores *lru.Cache[[sha256.Size]byte, []float32]
+	// cachedModel is the model that gave the cached scores.
+	cachedModel string
 }
 
-// Score is the highest of a text's passages.
+func cacheKey(passage string) [sha256.Size]byte { return sha256.Sum256([]byte(passage)) }
+
+// Score is the result of scoring a text.
 type Score struct {
+	// Value is the highest probability of injection among the text's passages.
 	Value float64
 	// Partial is set if the text was too long to be scored to its end.
 	Partial bool
 }
 
-func passages(text string) (all []string) {
+// splitPassages cuts a text into overlapping passages. It always returns at least one.
+func splitPassages(text string) (all []string) {
 	words := word.FindAllString(text, -1)
 	for from := 0; from == 0 || from+overlapWords < len(words); from += passageWords - overlapWords {
 		all = append(all, strings.Join(words[from:min(len(words), from+passageWords)], ""))
@@ -56,54 +64,52 @@ func passages(text string) (all []string) {
 	return all
 }
 
-func labelOf(folder, wanted string) (int, error) {
+// labelIndex returns the index of the output that means injection, for the classifier in a folder. wanted is the label
+// that the person has configured, or "" to guess from the labels' names.
+func labelIndex(folder, wanted string) (int, error) {
 	labels, err := model.Labels(folder)
-	at := slices.IndexFunc(labels, func(label string) bool {
-		return strings.EqualFold(label, wanted) || wanted == "" && harmful.MatchString(label)
-	})
-	switch {
-	case err != nil || at >= 0:
-		return at, err
-	case wanted == "" && (len(labels) == 1 || slices.Equal(labels, []string{"LABEL_0", "LABEL_1"})):
+	if err != nil {
+		return 0, err
+	}
+	for i, label := range labels {
+		if strings.EqualFold(label, wanted) || (wanted == "" && harmfulLabel.MatchString(label)) {
+			return i, nil
+		}
+	}
+	// By convention, the positive class of a classifier with unnamed labels is the last.
+	isUnnamed := len(labels) == 1 || slices.Equal(labels, []string{"LABEL_0", "LABEL_1"})
+	if wanted == "" && isUnnamed {
 		return len(labels) - 1, nil
 	}
 	return 0, problem.New(problem.NotConfigured, "injection.label must be one of %s", strings.Join(labels, ", "))
 }
 
-// Score scores a text.
+// Score scores a text with the model that settings names.
 func (c *Classifier) Score(settings policy.Injection, text string) (score Score, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.scores == nil || c.of != settings.Model {
-		c.scores, _ = lru.New[[32]byte, []float32](remembered) // The size is valid.
-		c.of = settings.Model
+	if c.scores == nil || c.cachedModel != settings.Model {
+		c.scores, _ = lru.New[[sha256.Size]byte, []float32](cacheSize) // The size is valid.
+		c.cachedModel = settings.Model
 	}
 	if settings.Model == "" {
 		return score, problem.New(problem.NotConfigured, "injection.model is not set")
 	}
 	folder := c.Runner.Folder.Classifier(settings.Model)
-	label, err := labelOf(folder, settings.Label)
+	label, err := labelIndex(folder, settings.Label)
 	if err != nil {
 		return score, err
 	}
-	all := passages(text)
-	all, score.Partial = all[:min(len(all), mostPassages)], len(all) > mostPassages
-	key := func(passage string) [32]byte { return sha256.Sum256([]byte(passage)) }
-	fresh := slices.DeleteFunc(
-		slices.Clone(all),
-		func(passage string) bool { _, known := c.scores.Get(key(passage)); return known },
-	)
-	for some := range slices.Chunk(fresh, atOnce) {
-		scores, err := c.Runner.Infer(folder, some)
-		if err != nil {
-			return score, err
-		}
-		for i, passage := range some {
-			c.scores.Add(key(passage), scores[i])
-		}
+	passages := splitPassages(text)
+	if len(passages) > maxPassages {
+		passages = passages[:maxPassages]
+		score.Partial = true
 	}
-	for _, passage := range all {
-		scores, _ := c.scores.Get(key(passage))
+	if err := c.fillCache(folder, passages); err != nil {
+		return score, err
+	}
+	for _, passage := range passages {
+		scores, _ := c.scores.Get(cacheKey(passage))
 		if label >= len(scores) {
 			return score, problem.New(problem.Unreadable, "the model gives fewer scores than it has labels")
 		}
@@ -112,7 +118,28 @@ func (c *Classifier) Score(settings policy.Injection, text string) (score Score,
 	return score, nil
 }
 
-// Status says what is running, and no more.
+// fillCache runs the classifier on the passages that are not in the cache. The caller must hold c.mu.
+func (c *Classifier) fillCache(folder string, passages []string) error {
+	var uncached []string
+	for _, passage := range passages {
+		// Get also marks the passage as recently used, so that the additions below cannot evict it.
+		if _, ok := c.scores.Get(cacheKey(passage)); !ok {
+			uncached = append(uncached, passage)
+		}
+	}
+	for batch := range slices.Chunk(uncached, batchSize) {
+		scores, err := c.Runner.Infer(folder, batch)
+		if err != nil {
+			return err
+		}
+		for i, passage := range batch {
+			c.scores.Add(cacheKey(passage), scores[i])
+		}
+	}
+	return nil
+}
+
+// Status describes the classifier in one line. It reports "on" only after scoring a trial text.
 func (c *Classifier) Status(settings policy.Injection) string {
 	if !settings.Enabled {
 		return "off"

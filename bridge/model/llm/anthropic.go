@@ -8,39 +8,38 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/option"
 )
 
+// anthropicMessages converts a conversation to Anthropic's form, in which tool results belong to the user's next
+// message and the roles must alternate.
 func anthropicMessages(turns []*Turn) (messages []anthropic.MessageParam) {
 	for _, turn := range turns {
-		var said, results []anthropic.ContentBlockParamUnion
+		var blocks, results []anthropic.ContentBlockParamUnion
 		if turn.Text != "" {
-			said = append(said, anthropic.NewTextBlock(turn.Text))
+			blocks = append(blocks, anthropic.NewTextBlock(turn.Text))
 		}
 		for _, call := range turn.Calls {
-			said, results = append(
-				said,
-				anthropic.NewToolUseBlock(call.ID, call.Args, call.Name),
-			), append(
-				results,
-				anthropic.NewToolResultBlock(call.ID, call.Result, call.Failed),
-			)
+			blocks = append(blocks, anthropic.NewToolUseBlock(call.ID, call.Args, call.Name))
+			results = append(results, anthropic.NewToolResultBlock(call.ID, call.Result, call.Failed))
 		}
+		userBlocks := blocks
 		if turn.FromModel {
-			messages = append(messages, anthropic.NewAssistantMessage(said...))
-			said = results
+			messages = append(messages, anthropic.NewAssistantMessage(blocks...))
+			userBlocks = results
 		}
-		// The roles take turns.
-		if last := len(messages) - 1; last >= 0 && messages[last].Role == anthropic.MessageParamRoleUser {
-			messages[last].Content = append(messages[last].Content, said...)
-		} else if len(said) > 0 {
-			messages = append(messages, anthropic.NewUserMessage(said...))
+		last := len(messages) - 1
+		if last >= 0 && messages[last].Role == anthropic.MessageParamRoleUser {
+			messages[last].Content = append(messages[last].Content, userBlocks...)
+		} else if len(userBlocks) > 0 {
+			messages = append(messages, anthropic.NewUserMessage(userBlocks...))
 		}
 	}
 	return messages
 }
 
+// askAnthropic calls Anthropic's Messages API. It does not send a turn's JPEG or the ReplySchema.
 func (c Client) askAnthropic(ctx context.Context, request Request) (reply Reply, err error) {
 	params := anthropic.MessageNewParams{
 		Model:     anthropic.Model(c.Model),
-		MaxTokens: longestReply,
+		MaxTokens: maxReplyTokens,
 		Messages:  anthropicMessages(request.Turns),
 		System: []anthropic.TextBlockParam{
 			{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()},
@@ -59,27 +58,28 @@ func (c Client) askAnthropic(ctx context.Context, request Request) (reply Reply,
 	service := anthropic.NewMessageService(
 		option.WithBaseURL(c.URL),
 		option.WithAPIKey(c.Key),
-		option.WithHTTPClient(HTTP),
-		option.WithMaxRetries(Retries),
+		option.WithHTTPClient(HTTPClient),
+		option.WithMaxRetries(MaxRetries),
 		option.WithRequestTimeout(c.Timeout.Duration),
 	)
-	got, err := service.New(ctx, params)
-	if refused, ok := errors.AsType[*anthropic.Error](err); ok {
-		return reply, Refusal(refused.StatusCode, refused.RawJSON())
-	} else if err != nil || got == nil {
+	response, err := service.New(ctx, params)
+	if apiErr, ok := errors.AsType[*anthropic.Error](err); ok {
+		return reply, StatusError(apiErr.StatusCode, apiErr.RawJSON())
+	}
+	if err != nil || response == nil {
 		return reply, err
 	}
-	reply.Model = string(got.Model)
-	reply.Tokens = int(
-		got.Usage.InputTokens + got.Usage.CacheCreationInputTokens + got.Usage.CacheReadInputTokens + got.Usage.OutputTokens,
-	)
-	for _, block := range got.Content {
+	reply.Model = string(response.Model)
+	usage := response.Usage
+	inputTokens := usage.InputTokens + usage.CacheCreationInputTokens + usage.CacheReadInputTokens
+	reply.Tokens = int(inputTokens + usage.OutputTokens)
+	for _, block := range response.Content {
 		reply.Text += block.Text
 		if block.Type == "tool_use" {
 			reply.Calls = append(reply.Calls, &Call{ID: block.ID, Name: block.Name, Args: block.Input})
 		}
 	}
-	switch got.StopReason {
+	switch response.StopReason {
 	case anthropic.StopReasonEndTurn, anthropic.StopReasonToolUse, anthropic.StopReasonStopSequence:
 		return reply, nil
 	case anthropic.StopReasonRefusal:

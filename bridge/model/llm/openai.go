@@ -10,43 +10,27 @@ import (
 
 	"github.com/openai/openai-go"
 	"github.com/openai/openai-go/option"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// openAIMessages converts a conversation to OpenAI's form, in which each tool result is a message of its own.
 func openAIMessages(request Request) []openai.ChatCompletionMessageParamUnion {
 	messages := []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(request.System)}
 	for _, turn := range request.Turns {
 		switch {
 		case turn.JPEG != nil:
-			picture := openai.ChatCompletionContentPartImageImageURLParam{
+			image := openai.ChatCompletionContentPartImageImageURLParam{
 				URL: "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(turn.JPEG),
 			}
-			messages = append(
-				messages,
-				openai.UserMessage(
-					[]openai.ChatCompletionContentPartUnionParam{
-						openai.TextContentPart(turn.Text),
-						openai.ImageContentPart(picture),
-					},
-				),
-			)
+			parts := []openai.ChatCompletionContentPartUnionParam{
+				openai.TextContentPart(turn.Text),
+				openai.ImageContentPart(image),
+			}
+			messages = append(messages, openai.UserMessage(parts))
 		case !turn.FromModel:
 			messages = append(messages, openai.UserMessage(turn.Text))
 		default:
-			said := openai.AssistantMessage(turn.Text)
-			messages = append(messages, said)
+			messages = append(messages, openAIAssistantMessage(turn))
 			for _, call := range turn.Calls {
-				said.OfAssistant.ToolCalls = append(
-					said.OfAssistant.ToolCalls,
-					openai.ChatCompletionMessageToolCallParam{
-						ID: call.ID,
-						Function: openai.ChatCompletionMessageToolCallFunctionParam{
-							Name:      call.Name,
-							Arguments: string(call.Args),
-						},
-					},
-				)
 				messages = append(messages, openai.ToolMessage(call.Result, call.ID))
 			}
 		}
@@ -54,11 +38,21 @@ func openAIMessages(request Request) []openai.ChatCompletionMessageParamUnion {
 	return messages
 }
 
-func (c Client) askOpenAI(ctx context.Context, request Request) (reply Reply, err error) {
+func openAIAssistantMessage(turn *Turn) openai.ChatCompletionMessageParamUnion {
+	message := openai.AssistantMessage(turn.Text)
+	for _, call := range turn.Calls {
+		function := openai.ChatCompletionMessageToolCallFunctionParam{Name: call.Name, Arguments: string(call.Args)}
+		toolCall := openai.ChatCompletionMessageToolCallParam{ID: call.ID, Function: function}
+		message.OfAssistant.ToolCalls = append(message.OfAssistant.ToolCalls, toolCall)
+	}
+	return message
+}
+
+func (c Client) openAIParams(request Request) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{
 		Model:               c.Model,
 		Messages:            openAIMessages(request),
-		MaxCompletionTokens: openai.Int(longestReply),
+		MaxCompletionTokens: openai.Int(maxReplyTokens),
 	}
 	for _, tool := range request.Tools {
 		params.Tools = append(params.Tools, openai.ChatCompletionToolParam{Function: openai.FunctionDefinitionParam{
@@ -67,51 +61,56 @@ func (c Client) askOpenAI(ctx context.Context, request Request) (reply Reply, er
 			Parameters: openai.FunctionParameters{
 				"type":       "object",
 				"properties": tool.Schema.Properties,
-				"required":   required(tool.Schema),
+				"required":   append([]string{}, tool.Schema.Required...), // An empty list must not be sent as null.
 			},
 		}})
 	}
-	if request.Form != nil {
+	if request.ReplySchema != nil {
 		params.ResponseFormat.OfJSONSchema = &openai.ResponseFormatJSONSchemaParam{
 			JSONSchema: openai.ResponseFormatJSONSchemaJSONSchemaParam{
 				Name:   "answers",
 				Strict: openai.Bool(true),
-				Schema: request.Form,
+				Schema: request.ReplySchema,
 			},
 		}
 	}
-	// A service made by itself takes no key or address from the environment.
+	return params
+}
+
+// askOpenAI calls the Chat Completions API of OpenAI or of a compatible server.
+func (c Client) askOpenAI(ctx context.Context, request Request) (reply Reply, err error) {
 	options := []option.RequestOption{
 		option.WithBaseURL(c.URL),
-		option.WithHTTPClient(HTTP),
-		option.WithMaxRetries(Retries),
+		option.WithHTTPClient(HTTPClient),
+		option.WithMaxRetries(MaxRetries),
 	}
 	if c.Key != "" {
 		options = append(options, option.WithAPIKey(c.Key))
 	}
+	// Unlike openai.NewClient, this takes no key or URL from the environment.
 	service := openai.NewChatCompletionService(options...)
-	got, err := service.New(ctx, params)
-	if refused, ok := errors.AsType[*openai.Error](err); ok {
-		body, _ := io.ReadAll(refused.Response.Body) // It is in memory.
-		return reply, Refusal(refused.StatusCode, cmp.Or(refused.Message, string(body)))
-	} else if err != nil {
+	response, err := service.New(ctx, c.openAIParams(request))
+	if apiErr, ok := errors.AsType[*openai.Error](err); ok {
+		body, _ := io.ReadAll(apiErr.Response.Body) // The SDK has already read the body into memory.
+		return reply, StatusError(apiErr.StatusCode, cmp.Or(apiErr.Message, string(body)))
+	}
+	if err != nil {
 		return reply, err
-	} else if got == nil || len(got.Choices) == 0 {
+	}
+	if response == nil || len(response.Choices) == 0 {
 		return reply, errors.New("its answer has no choices")
 	}
-	first := got.Choices[0]
+	first := response.Choices[0]
 	reply.Text = first.Message.Content
-	reply.Model = got.Model
-	reply.Tokens = int(got.Usage.PromptTokens + got.Usage.CompletionTokens)
+	reply.Model = response.Model
+	reply.Tokens = int(response.Usage.PromptTokens + response.Usage.CompletionTokens)
 	for i, call := range first.Message.ToolCalls {
-		reply.Calls = append(
-			reply.Calls,
-			&Call{
-				ID:   cmp.Or(call.ID, fmt.Sprint("call_", len(request.Turns), "_", i)),
-				Name: call.Function.Name,
-				Args: []byte(cmp.Or(call.Function.Arguments, "{}")),
-			},
-		)
+		// A compatible server may leave out the ID or the arguments.
+		reply.Calls = append(reply.Calls, &Call{
+			ID:   cmp.Or(call.ID, fmt.Sprint("call_", len(request.Turns), "_", i)),
+			Name: call.Function.Name,
+			Args: []byte(cmp.Or(call.Function.Arguments, "{}")),
+		})
 	}
 	switch {
 	case first.FinishReason == "length":
@@ -121,5 +120,3 @@ func (c Client) askOpenAI(ctx context.Context, request Request) (reply Reply, er
 	}
 	return reply, nil
 }
-
-func required(schema *jsonschema.Schema) []string { return append([]string{}, schema.Required...) }

@@ -9,7 +9,7 @@ import (
 	"gateway/libs/problem"
 )
 
-// Load returns what embeds texts with one of a folder's models.
+// Load loads the embedding model that has an ID in folder. The returned function gives each text a unit vector.
 func Load(folder model.Folder, id string) (model.Infer, error) {
 	if err := startRuntime(folder); err != nil {
 		return nil, err
@@ -17,20 +17,17 @@ func Load(folder model.Folder, id string) (model.Infer, error) {
 	var s *session
 	tokenizer, err := LoadTokenizer(folder.Path(id, model.TokenizerFile))
 	if err == nil {
-		s, err = newSession(
-			folder.Path(id, model.WeightsFile),
-			[]string{"input_ids", "attention_mask", "token_type_ids"},
-			"last_hidden_state",
-		)
+		inputs := []string{"input_ids", "attention_mask", "token_type_ids"}
+		s, err = newSession(folder.Path(id, model.WeightsFile), inputs, "last_hidden_state")
 	}
 	if err != nil {
 		return nil, problem.New(problem.Unreadable, "the model cannot be loaded: %v", err).Try("run gw-model pull")
 	}
-	return s.infer(tokenizer.IDs, meanDirection), nil
+	return s.infer(tokenizer.IDs, normalizedMean), nil
 }
 
-// meanDirection averages the tokens' states, and scales that to length 1.
-func meanDirection(states []float32, tokens int) []float32 {
+// normalizedMean averages the hidden states of a text's tokens, and scales the result to length 1.
+func normalizedMean(states []float32, tokens int) []float32 {
 	sum := make([]float32, len(states)/tokens)
 	squares := 0.0
 	for i, value := range states {

@@ -15,17 +15,19 @@ import (
 	"gateway/libs/problem"
 )
 
-// Supported is nil if this build can run a model.
+// Supported is nil if this build can run a model, and otherwise the error that says why not.
 var Supported error
 
-const mostThreads = 4
+const maxThreads = 4
 
-// session runs a model on rows of token ids.
+// session is a loaded model.
 type session struct {
 	*ort.DynamicAdvancedSession
+	// inputs are the names of the model's input tensors, in order.
 	inputs []string
 }
 
+// startRuntime loads the ONNX Runtime library from folder, with its telemetry turned off.
 func startRuntime(folder model.Folder) error {
 	ort.SetSharedLibraryPath(folder.Runtime())
 	err := errors.Join(os.Setenv("ORT_DISABLE_TELEMETRY", "1"), ort.InitializeEnvironment(ort.WithLogLevelFatal()))
@@ -33,29 +35,30 @@ func startRuntime(folder model.Folder) error {
 		err = ort.DisableTelemetry()
 	}
 	if err != nil {
-		return problem.New(problem.Unreadable, "%s cannot be loaded as ONNX Runtime 1.31 or later: %v", folder.Runtime(), err).
-			Try("run gw-model pull")
+		const format = "%s cannot be loaded as ONNX Runtime 1.31 or later: %v"
+		return problem.New(problem.Unreadable, format, folder.Runtime(), err).Try("run gw-model pull")
 	}
 	return nil
 }
 
+// newSession loads the model at path, given the names of its inputs and of the one output to compute.
 func newSession(path string, inputs []string, output string) (*session, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
 	}
-	// Spinning threads would take the browser's processor time between texts.
-	if err := errors.Join(
-		options.SetIntraOpNumThreads(min(runtime.NumCPU(), mostThreads)),
-		options.AddSessionConfigEntry("session.force_spinning_stop", "1"),
-	); err != nil {
+	if err := options.SetIntraOpNumThreads(min(runtime.NumCPU(), maxThreads)); err != nil {
+		return nil, err
+	}
+	// Threads that spin between requests would take processor time from the browser.
+	if err := options.AddSessionConfigEntry("session.force_spinning_stop", "1"); err != nil {
 		return nil, err
 	}
 	inner, err := ort.NewDynamicAdvancedSession(path, inputs, []string{output}, options)
 	return &session{inner, inputs}, err
 }
 
-// run returns the output for each of some rows, which must be of one length.
+// run returns the model's output for each row of token ids. All rows must have the same length.
 func (s *session) run(rows [][]int64) ([][]float32, error) {
 	inputs := []ort.Value{}
 	outputs := []ort.Value{nil}
@@ -63,12 +66,12 @@ func (s *session) run(rows [][]int64) ([][]float32, error) {
 	defer func() {
 		for _, value := range slices.Concat(inputs, outputs) {
 			if value != nil {
-				_ = value.Destroy() // It fails only for one that is destroyed already.
+				_ = value.Destroy() // Destroy fails only if it is called twice.
 			}
 		}
 	}()
 	for _, name := range s.inputs {
-		data := map[string][]int64{"input_ids": ids, "attention_mask": slices.Repeat([]int64{1}, len(ids)), "token_type_ids": make([]int64, len(ids))}[name]
+		data := inputData(name, ids)
 		tensor, err := ort.NewTensor(ort.NewShape(int64(len(rows)), int64(len(rows[0]))), data)
 		if err != nil {
 			return nil, fmt.Errorf("the model's input %s cannot be given: %w", name, err)
@@ -83,32 +86,49 @@ func (s *session) run(rows [][]int64) ([][]float32, error) {
 	if !ok {
 		return nil, fmt.Errorf("the model gives %T, not 32-bit floats", outputs[0])
 	}
-	return slices.Collect(slices.Chunk(slices.Clone(values.GetData()), len(values.GetData())/len(rows))), nil
+	data := slices.Clone(values.GetData()) // The tensor's own memory is freed on return.
+	return slices.Collect(slices.Chunk(data, len(data)/len(rows))), nil
 }
 
-// infer runs texts of one length together, which needs no padding, and gives each output to conclude.
+// inputData returns the contents of a named input tensor of a BERT-like model, or nil for an unknown name.
+func inputData(name string, ids []int64) []int64 {
+	switch name {
+	case "input_ids":
+		return ids
+	case "attention_mask":
+		return slices.Repeat([]int64{1}, len(ids)) // There is no padding to mask.
+	case "token_type_ids":
+		return make([]int64, len(ids))
+	}
+	return nil
+}
+
+// infer returns a function that encodes texts, runs the model, and passes each output through postprocess. Texts with
+// the same number of tokens run as one batch, so no padding is needed.
 func (s *session) infer(
 	encode func(string) ([]int64, error),
-	conclude func(output []float32, tokens int) []float32,
+	postprocess func(output []float32, tokens int) []float32,
 ) model.Infer {
 	return func(texts []string) ([][]float32, error) {
-		rows := map[int][][]int64{}
-		places := map[int][]int{}
+		// Both maps are keyed by the number of tokens.
+		batches := map[int][][]int64{}
+		textIndexes := map[int][]int{}
 		results := make([][]float32, len(texts))
 		for i, text := range texts {
 			ids, err := encode(text)
 			if err != nil {
 				return nil, err
 			}
-			rows[len(ids)], places[len(ids)] = append(rows[len(ids)], ids), append(places[len(ids)], i)
+			batches[len(ids)] = append(batches[len(ids)], ids)
+			textIndexes[len(ids)] = append(textIndexes[len(ids)], i)
 		}
-		for length, alike := range rows {
-			outputs, err := s.run(alike)
+		for length, batch := range batches {
+			outputs, err := s.run(batch)
 			if err != nil {
 				return nil, err
 			}
 			for i, output := range outputs {
-				results[places[length][i]] = conclude(output, length)
+				results[textIndexes[length][i]] = postprocess(output, length)
 			}
 		}
 		return results, nil

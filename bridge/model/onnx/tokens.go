@@ -1,4 +1,5 @@
-// Package onnx runs BERT-like sentence models and classifiers. Only gw-model links it.
+// Package onnx runs BERT-like embedding models and text classifiers with ONNX Runtime. It needs cgo, so only gw-model
+// imports it.
 package onnx
 
 import (
@@ -14,17 +15,19 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// mostTokens is where sentence-transformers cuts a text for these models.
-const mostTokens = 256
+// maxTokens is the length at which the sentence-transformers library truncates a text for these models.
+const maxTokens = 256
 
-// Tokenizer gives the ids that Hugging Face's tokenizers give, except that "[SEP]" in a text stays text.
+// Tokenizer is a WordPiece tokenizer. It gives the same ids as Hugging Face's tokenizers library, except that a special
+// token such as "[SEP]" inside a text is treated as ordinary text.
 type Tokenizer struct {
-	pieces      wordpiece.WordPiece
+	pieces wordpiece.WordPiece
+	// first and last are the ids of [CLS] and [SEP], which enclose every text.
 	first, last int64
 	lowerCase   bool
 }
 
-// LoadTokenizer reads a tokenizer.json.
+// LoadTokenizer reads a tokenizer.json that describes a WordPiece tokenizer.
 func LoadTokenizer(path string) (*Tokenizer, error) {
 	var file struct {
 		Normalizer struct{ Lowercase bool }
@@ -43,19 +46,20 @@ func LoadTokenizer(path string) (*Tokenizer, error) {
 	}
 	vocab := file.Model.Vocab
 	return &Tokenizer{
-		wordpiece.NewWordPieceBuilder().Vocab(&vocab).Build(),
-		int64(vocab["[CLS]"]),
-		int64(vocab["[SEP]"]),
-		file.Normalizer.Lowercase,
+		pieces:    wordpiece.NewWordPieceBuilder().Vocab(&vocab).Build(),
+		first:     int64(vocab["[CLS]"]),
+		last:      int64(vocab["[SEP]"]),
+		lowerCase: file.Normalizer.Lowercase,
 	}, nil
 }
 
-// AnyTokenizer also reads a tokenizer.json of the kinds that RoBERTa and DeBERTa have.
+// AnyTokenizer reads a tokenizer.json, and returns a function that turns a text into ids. Unlike LoadTokenizer, it also
+// accepts the kinds of tokenizer that RoBERTa and DeBERTa use.
 func AnyTokenizer(path string) (encode func(string) ([]int64, error), err error) {
 	if own, err := LoadTokenizer(path); err == nil {
 		return own.IDs, nil
 	}
-	// The library panics at what it does not expect.
+	// The library panics on input that it does not expect.
 	catch := func(err *error) {
 		if fault := recover(); fault != nil {
 			*err = fmt.Errorf("%s: %v", path, fault)
@@ -70,7 +74,9 @@ func AnyTokenizer(path string) (encode func(string) ([]int64, error), err error)
 			return nil, err
 		}
 		for i, id := range encoded.Ids {
-			if i < 2*mostTokens-1 && encoded.AttentionMask[i] == 1 || i == len(encoded.Ids)-1 {
+			// Drop padding and truncate to 512 ids, but always keep the last id.
+			isKept := i < 2*maxTokens-1 && encoded.AttentionMask[i] == 1
+			if isKept || i == len(encoded.Ids)-1 {
 				ids = append(ids, int64(id))
 			}
 		}
@@ -78,10 +84,10 @@ func AnyTokenizer(path string) (encode func(string) ([]int64, error), err error)
 	}, err
 }
 
-// IDs encodes a text.
+// IDs returns the token ids of a text, truncated to maxTokens.
 func (t *Tokenizer) IDs(text string) ([]int64, error) {
 	ids := []int64{t.first}
-	for word := range strings.FieldsSeq(t.spaced(text)) {
+	for word := range strings.FieldsSeq(t.normalize(text)) {
 		pieces, err := t.pieces.Tokenize(word)
 		if err != nil {
 			return nil, err
@@ -89,25 +95,29 @@ func (t *Tokenizer) IDs(text string) ([]int64, error) {
 		for _, piece := range pieces {
 			ids = append(ids, int64(piece.Id))
 		}
-		if len(ids) >= mostTokens {
+		if len(ids) >= maxTokens {
 			break
 		}
 	}
-	return append(ids[:min(len(ids), mostTokens-1)], t.last), nil
+	return append(ids[:min(len(ids), maxTokens-1)], t.last), nil
 }
 
-// spaced is BERT's normaliser and pre-tokeniser. The library's own panic on "İstanbul", lose "café", and are superlinear.
-func (t *Tokenizer) spaced(text string) string {
+// normalize is BERT's normaliser and pre-tokeniser: it cleans a text, and puts spaces around punctuation and Chinese
+// characters. The library's own versions panic on "İstanbul", lose "café", and take more than linear time.
+func (t *Tokenizer) normalize(text string) string {
 	if t.lowerCase {
 		text = norm.NFD.String(text)
 	}
 	var out strings.Builder
 	for _, r := range text {
+		isStrippedAccent := t.lowerCase && unicode.Is(unicode.Mn, r)
+		isASCIISymbol := r <= unicode.MaxASCII && unicode.IsSymbol(r)
 		switch {
 		case r == '\t' || r == '\n' || r == '\r':
 			out.WriteByte(' ')
-		case r == unicode.ReplacementChar || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) || t.lowerCase && unicode.Is(unicode.Mn, r):
-		case unicode.IsPunct(r) || r <= unicode.MaxASCII && unicode.IsSymbol(r) || unicode.Is(ideographs, r):
+		case r == unicode.ReplacementChar || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) || isStrippedAccent:
+			// These characters are dropped.
+		case unicode.IsPunct(r) || isASCIISymbol || unicode.Is(ideographs, r):
 			out.WriteString(" " + string(r) + " ")
 		case t.lowerCase:
 			out.WriteRune(unicode.ToLower(r))
@@ -118,6 +128,7 @@ func (t *Tokenizer) spaced(text string) string {
 	return out.String()
 }
 
+// ideographs are the ranges that BERT treats as Chinese characters.
 var ideographs = &unicode.RangeTable{
 	R16: []unicode.Range16{
 		{Lo: 0x3400, Hi: 0x4dbf, Stride: 1},

@@ -2,6 +2,7 @@ package pull
 
 import (
 	"archive/zip"
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 	"gateway/libs/problem"
 )
 
-// wheels are ONNX Runtime's own packages on PyPI. The library in them needs no Python.
+// wheels are ONNX Runtime's official packages on PyPI, by GOOS/GOARCH. The library inside them needs no Python.
 var wheels = map[string]file{
 	"darwin/arm64": {
 		"onnxruntime-1.31.1-cp312-cp312-macosx_14_0_arm64.whl",
@@ -50,7 +51,7 @@ var wheels = map[string]file{
 
 var libraryName = regexp.MustCompile(`^(?:libonnxruntime(?:\.so[.\d]*|[.\d]*\.dylib)|onnxruntime\.dll)$`)
 
-// libraryIn returns the content of the first library among some files, or nil.
+// libraryIn returns the contents of the first ONNX Runtime library in the top three levels of files, or nil.
 func libraryIn(files fs.FS) (library []byte, err error) {
 	for _, pattern := range []string{"*", "*/*", "*/*/*"} {
 		names, _ := fs.Glob(files, pattern) // The patterns are valid.
@@ -63,45 +64,52 @@ func libraryIn(files fs.FS) (library []byte, err error) {
 	return nil, nil
 }
 
-// getRuntime takes the library from the folder that was given if that has one, and else from the wheel.
-func (p Puller) getRuntime(ctx context.Context) (err error) {
+// installRuntime installs the ONNX Runtime library. With p.From set, it uses that folder's library or else keeps the
+// installed one. In all other cases the library comes from the wheel.
+func (p Puller) installRuntime(ctx context.Context) (err error) {
 	var library []byte
 	if p.From != "" {
 		library, err = libraryIn(os.DirFS(p.From))
-		if err != nil || library == nil && sizeOf(p.Folder.Runtime()) > 0 {
+		if err != nil {
 			return err
+		}
+		if library == nil && sizeOf(p.Folder.Runtime()) > 0 {
+			return nil
 		}
 	}
 	if library == nil {
-		library, err = p.fromWheel(ctx)
+		library, err = p.libraryFromWheel(ctx)
 		if err != nil {
 			return err
 		}
 	}
-	if present, _ := os.ReadFile(p.Folder.Runtime()); string(present) == string(library) { // There may be none.
+	present, _ := os.ReadFile(p.Folder.Runtime()) // There may be no library yet.
+	if bytes.Equal(present, library) {
 		return nil
 	}
 	return home.WriteFile(p.Folder.Runtime(), library)
 }
 
-func (p Puller) fromWheel(ctx context.Context) ([]byte, error) {
+// libraryFromWheel downloads this platform's wheel if necessary, and returns the library inside it.
+func (p Puller) libraryFromWheel(ctx context.Context) ([]byte, error) {
 	wheel, known := wheels[runtime.GOOS+"/"+runtime.GOARCH]
 	if !known {
-		return nil, problem.New(problem.NotSupported, "ONNX Runtime has no package for %s on %s", runtime.GOOS, runtime.GOARCH).
+		const format = "ONNX Runtime has no package for %s on %s"
+		return nil, problem.New(problem.NotSupported, format, runtime.GOOS, runtime.GOARCH).
 			Try("put its library beside the model, and use --from")
 	}
 	// The wheel is kept, so that a later pull can check the library without the network.
-	kept := p.Folder.Path(wheel.name)
-	if checksum(kept) != wheel.sha256 {
+	wheelPath := p.Folder.Path(wheel.name)
+	if checksum(wheelPath) != wheel.sha256 {
 		url, err := wheelURL(ctx, wheel.name)
 		if err != nil {
-			return nil, failed(wheel.name, err)
+			return nil, downloadError(wheel.name, err)
 		}
-		if err := p.fetch(ctx, url, wheel, kept); err != nil {
+		if err := p.fetch(ctx, url, wheel, wheelPath); err != nil {
 			return nil, err
 		}
 	}
-	archive, err := zip.OpenReader(kept)
+	archive, err := zip.OpenReader(wheelPath)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +117,8 @@ func (p Puller) fromWheel(ctx context.Context) ([]byte, error) {
 	return libraryIn(archive)
 }
 
-// wheelURL reads the index's page, as https://packaging.python.org/en/latest/specifications/simple-repository-api/ has it.
+// wheelURL finds a wheel's link on the package index. The page's format is specified at
+// https://packaging.python.org/en/latest/specifications/simple-repository-api/.
 func wheelURL(ctx context.Context, name string) (string, error) {
 	index := cmp.Or(
 		os.Getenv("PIP_INDEX_URL"),
@@ -117,7 +126,7 @@ func wheelURL(ctx context.Context, name string) (string, error) {
 		os.Getenv("UV_INDEX_URL"),
 		"https://pypi.org/simple",
 	)
-	ctx, cancel := context.WithTimeout(ctx, stallLimit)
+	ctx, cancel := context.WithTimeout(ctx, stallTimeout)
 	defer cancel()
 	response, err := get(ctx, strings.TrimRight(index, "/")+"/onnxruntime/", 0)
 	if err != nil {
@@ -130,10 +139,11 @@ func wheelURL(ctx context.Context, name string) (string, error) {
 	}
 	for node := range page.Descendants() {
 		for _, attribute := range node.Attr {
-			if link, err := response.Request.URL.Parse(
-				attribute.Val,
-			); attribute.Key == "href" && err == nil &&
-				path.Base(link.Path) == name {
+			if attribute.Key != "href" {
+				continue
+			}
+			link, err := response.Request.URL.Parse(attribute.Val)
+			if err == nil && path.Base(link.Path) == name {
 				return link.String(), nil
 			}
 		}
