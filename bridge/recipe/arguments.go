@@ -7,181 +7,207 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gateway/libs/catalog"
-	"gateway/libs/problem"
 	"gateway/libs/spelling"
 )
 
-func bad(format string, args ...any) *problem.Error {
-	return problem.New(problem.BadRequest, format, args...)
-}
+// This file reads a step's arguments. Their structure comes from the recipe alone: a variable is only ever part of a
+// scalar, so no value can turn into a list or an object.
 
-// object reads a tool's arguments, each under its own name. A lone text or list is the argument sole.
-func (p *parser) object(node *yaml.Node, params []catalog.Param, sole string) *value {
+// parseObject reads a mapping whose keys are params, and replaces synonyms with the params' names. A scalar or a list
+// is read as the value of the param that shorthand names.
+func (p *parser) parseObject(node *yaml.Node, params []catalog.Param, shorthand string) *value {
 	object := &value{kind: yaml.MappingNode, line: node.Line}
 	if isEmpty(node) {
 		return object
 	}
-	isSole := sole != "" && node.Kind != yaml.MappingNode
-	// A wait may be written as its one condition.
-	if sole == "conditions" && !isSole {
-		isSole = !slices.ContainsFunc(node.Content, func(key *yaml.Node) bool { return key.Value == sole })
+	if usesShorthand(node, shorthand) {
+		return object.with(p.parseArgument(node, paramNamed(params, shorthand)))
 	}
-	if isSole {
-		return object.with(p.value(node, paramNamed(params, sole)))
-	}
-	for _, one := range p.entries(node, "the arguments") {
-		param, err := catalog.FindParam(params, one.key.Value, "")
+	for _, given := range p.parseMapping(node, "the arguments") {
+		param, err := catalog.FindParam(params, given.key.Value, "")
 		switch {
 		case err != nil:
-			p.Add(one.key.Line, err)
-		case slices.Contains(marks, param.Name):
-			p.at(one.key, "a mark lasts only as long as its page: name the target, or for a tool that reads use at")
+			p.Add(given.key.Line, err)
+		case slices.Contains(markParams, param.Name):
+			const message = "a mark lasts only as long as its page: name the target, or for a tool that reads use at"
+			p.errorf(given.key, message)
 		case object.get(param.Name) != nil:
-			p.at(one.key, "%s is given twice", param.Name)
+			p.errorf(given.key, "%s is given twice", param.Name)
 		default:
-			object = object.with(p.value(one.value, param))
+			object = object.with(p.parseArgument(given.value, param))
 		}
 	}
 	return object
 }
 
-// value reads an argument. It has its shape from the recipe alone, so no variable can turn into a list or an object.
-func (p *parser) value(node *yaml.Node, param catalog.Param) *value {
+func usesShorthand(node *yaml.Node, shorthand string) bool {
+	if shorthand == "" {
+		return false
+	}
+	if node.Kind != yaml.MappingNode {
+		return true
+	}
+	// The mapping of a wait may be its one condition, as in "wait_for: {text: Done}".
+	isShorthandKey := func(child *yaml.Node) bool { return child.Value == shorthand }
+	return shorthand == "conditions" && !slices.ContainsFunc(node.Content, isShorthandKey)
+}
+
+// parseArgument reads the value of one param. Where the param is a list, a single item counts as a list of one.
+func (p *parser) parseArgument(node *yaml.Node, param catalog.Param) *value {
 	if !param.IsList() {
-		return p.item(node, param)
+		return p.parseItem(node, param)
+	}
+	itemNodes := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		itemNodes = node.Content
 	}
 	list := &value{kind: yaml.SequenceNode, name: param.Name, line: node.Line}
-	nodes := []*yaml.Node{node}
-	if node.Kind == yaml.SequenceNode {
-		nodes = node.Content
-	}
-	for _, item := range nodes {
-		list.items = append(list.items, p.item(item, param))
+	for _, itemNode := range itemNodes {
+		list.items = append(list.items, p.parseItem(itemNode, param))
 	}
 	return list
 }
 
-func (p *parser) item(node *yaml.Node, param catalog.Param) (v *value) {
-	isConditions := slices.ContainsFunc(
-		param.Members(),
-		func(member catalog.Param) bool { return member.Name == "quietMs" },
-	)
+// parseItem reads the value of a param that is not a list, or one item of a param that is.
+func (p *parser) parseItem(node *yaml.Node, param catalog.Param) (item *value) {
+	isCondition := takesConditions(param)
 	switch {
 	case param.ItemType() != "object":
 		if node.Kind != yaml.ScalarNode {
-			p.at(node, `%s must be %s; put quotes around a text that begins with a bracket`, param.Name, param.Kind())
+			const format = "%s must be %s; put quotes around a text that begins with a bracket"
+			p.errorf(node, format, param.Name, param.Kind())
 		}
-		v = p.text(node, param.Name)
-		v.sample = cmp.Or(
-			append(slices.Clone(param.Enum), "")[0],
-			map[string]string{"boolean": "true"}[param.ItemType()],
-			"1",
-		)
-	case isConditions && node.Kind == yaml.ScalarNode:
-		v = &value{kind: yaml.MappingNode, items: []*value{p.text(node, "text")}}
-	case param.Members() != nil && !isConditions:
-		v = p.object(node, param.Members(), map[string]string{"to": "name", "then": "says"}[param.Name])
+		item = p.parseScalar(node, param.Name)
+		item.sample = sampleOf(param)
+	case isCondition && node.Kind == yaml.ScalarNode:
+		item = &value{kind: yaml.MappingNode, items: []*value{p.parseScalar(node, "text")}}
+	case param.Members() != nil && !isCondition:
+		item = p.parseObject(node, param.Members(), memberShorthands[param.Name])
 	case node.Kind != yaml.MappingNode:
-		p.at(node, "%s must be keys with values", param.Name)
-		v = &value{kind: yaml.MappingNode}
+		p.errorf(node, "%s must be keys with values", param.Name)
+		item = &value{kind: yaml.MappingNode}
 	default:
-		v = p.free(node, isConditions, 1)
+		item = p.parseFreeForm(node, isCondition, 1)
 	}
-	v.name = param.Name
-	return v
+	item.name = param.Name
+	return item
 }
 
-// free reads an object whose keys are the caller's own, or a condition with its many short forms.
-func (p *parser) free(node *yaml.Node, isCondition bool, depth int) *value {
-	v := &value{kind: node.Kind, line: node.Line}
-	child := func(node *yaml.Node, key string) {
-		var item *value
-		if param, err := catalog.FindParam(
-			paramNamed(catalog.WaitFor.Params(), "conditions").Members(),
-			key,
-			"",
-		); isCondition &&
-			err == nil {
+// takesConditions reports whether a param's items are conditions, which it recognises by a member that only they have.
+func takesConditions(param catalog.Param) bool {
+	return slices.ContainsFunc(param.Members(), func(member catalog.Param) bool { return member.Name == "quietMs" })
+}
+
+// defaultSample is valid both as a number and as a text.
+const defaultSample = "1"
+
+// sampleOf returns a valid value for a param that takes a scalar.
+func sampleOf(param catalog.Param) string {
+	if len(param.Enum) > 0 {
+		return param.Enum[0]
+	}
+	if param.ItemType() == "boolean" {
+		return "true"
+	}
+	return defaultSample
+}
+
+// parseFreeForm reads a mapping or a list without checking its keys. It is for objects whose keys the author chooses,
+// and for conditions, whose many short forms the tool checks itself.
+func (p *parser) parseFreeForm(node *yaml.Node, isCondition bool, depth int) *value {
+	if depth > maxDepth || node.Kind == yaml.AliasNode {
+		p.errorf(node, "a recipe takes no aliases, and nothing more than %d deep", maxDepth)
+		return &value{kind: yaml.MappingNode, line: node.Line}
+	}
+	result := &value{kind: node.Kind, line: node.Line}
+	if node.Kind == yaml.SequenceNode {
+		for _, item := range node.Content {
+			result.items = append(result.items, p.parseFreeFormItem("", item, isCondition, depth))
+		}
+		return result
+	}
+	for _, given := range p.parseMapping(node, "it") {
+		if key, _ := parseTemplate(given.key.Value); key.hasReferences() {
+			p.errorf(given.key, "a key takes no variable")
+		}
+		result.items = append(result.items, p.parseFreeFormItem(given.key.Value, given.value, isCondition, depth))
+	}
+	return result
+}
+
+func (p *parser) parseFreeFormItem(key string, node *yaml.Node, isCondition bool, depth int) (item *value) {
+	if isCondition {
+		if param, err := catalog.FindParam(conditionParams(), key, ""); err == nil {
 			key = param.Name
 		}
-		if node.Kind != yaml.ScalarNode {
-			item = p.free(node, isCondition, depth+1)
-		} else if item = p.text(node, map[bool]string{true: key}[isCondition]); isCondition && key == "url" {
-			key = "pattern"
-		}
-		item.name = key
-		v.items = append(v.items, item)
 	}
 	switch {
-	case depth > deepest || node.Kind == yaml.AliasNode:
-		p.at(node, "a recipe takes no aliases, and nothing more than %d deep", deepest)
-		v.kind = yaml.MappingNode
-	case node.Kind == yaml.SequenceNode:
-		for _, item := range node.Content {
-			child(item, "")
+	case node.Kind != yaml.ScalarNode:
+		item = p.parseFreeForm(node, isCondition, depth+1)
+	case isCondition:
+		item = p.parseScalar(node, key)
+		if key == "url" {
+			key = "pattern" // A scalar that is named url would have its variables escaped.
 		}
 	default:
-		for _, one := range p.entries(node, "it") {
-			if t, _ := parseTemplate(one.key.Value); t.varies() {
-				p.at(one.key, "a key takes no variable")
-			}
-			child(one.value, one.key.Value)
-		}
+		item = p.parseScalar(node, "") // The author's key says nothing about the value, even if it is "selector".
 	}
-	return v
+	item.name = key
+	return item
 }
 
-func (p *parser) text(node *yaml.Node, name string) *value {
-	v := &value{
-		kind:   yaml.ScalarNode,
-		name:   name,
-		line:   node.Line,
-		sample: "1",
-		raw:    slices.Contains([]string{"!!int", "!!float", "!!bool"}, node.Tag),
-	}
-	var err error
-	v.text, err = parseTemplate(node.Value)
+// parseScalar reads a scalar and checks its references. The name is that of the argument, or "" for free-form data.
+func (p *parser) parseScalar(node *yaml.Node, name string) *value {
 	if isEmpty(node) {
-		p.at(
-			node,
-			`%s has no value: write "" for an empty text, and put quotes around one that begins with #`,
-			cmp.Or(name, "a key"),
-		)
+		const format = `%s has no value: write "" for an empty text, and put quotes around one that begins with #`
+		p.errorf(node, format, cmp.Or(name, "a key"))
 	}
-	// A script has its own use for the signs.
-	if isScript := name == "script" || name == "code"; isScript && !slices.ContainsFunc(v.text, p.knows) {
-		v.text = template{{text: node.Value}}
-		err = nil
+	parsed, err := parseTemplate(node.Value)
+	// JavaScript has ${...} too. A script stays as it is, unless it refers to one of the recipe's names.
+	isScript := name == "script" || name == "code"
+	if isScript && !slices.ContainsFunc(parsed, p.refersToDefinedName) {
+		parsed, err = template{{text: node.Value}}, nil
 	}
 	p.Add(node.Line, err)
-	if v.text.varies() && slices.Contains(evaluated, name) {
-		p.at(
-			node,
-			"%s takes no variable, because a value is never evaluated: use name, row or text, or run_script's args",
-			name,
-		)
+	if parsed.hasReferences() && slices.Contains(codeParams, name) {
+		const format = "%s takes no variable, because a value is never evaluated: " +
+			"use name, row or text, or run_script's args"
+		p.errorf(node, format, name)
 	}
-	for _, used := range v.text {
-		switch declared := p.recipe.Var(used.name); {
-		case used.name == "":
-		case !p.knows(used):
-			names := slices.Clone(p.known)
-			for _, v := range p.recipe.Vars {
-				names = append(names, v.Name)
-			}
-			p.at(
-				node,
-				"there is no variable %s: %s",
-				used.name,
-				map[bool]string{true: "add it under vars", false: spelling.Suggest(used.name, names)}[len(names) == 0],
-			)
-		case declared != nil && used.column != "":
-			p.at(node, "%s is a variable, which has no columns", used.name)
+	for _, part := range parsed {
+		if part.isReference() {
+			p.checkReference(node, part)
 		}
 	}
-	return v
+	return &value{
+		kind:     yaml.ScalarNode,
+		name:     name,
+		line:     node.Line,
+		template: parsed,
+		unquoted: slices.Contains([]string{"!!int", "!!float", "!!bool"}, node.Tag),
+		sample:   defaultSample,
+	}
 }
 
-func (p *parser) knows(used piece) bool {
-	return used.name != "" && (p.recipe.Var(used.name) != nil || slices.Contains(p.known, used.name))
+func (p *parser) checkReference(node *yaml.Node, reference templatePart) {
+	if !p.isDefined(reference.name) {
+		hint := "add it under vars"
+		if names := slices.Concat(p.outputNames, p.recipe.VarNames()); len(names) > 0 {
+			hint = spelling.Suggest(reference.name, names)
+		}
+		p.errorf(node, "there is no variable %s: %s", reference.name, hint)
+		return
+	}
+	if reference.column != "" && p.recipe.Var(reference.name) != nil {
+		p.errorf(node, "%s is a variable, which has no columns", reference.name)
+	}
+}
+
+// isDefined reports whether the current step can refer to a name.
+func (p *parser) isDefined(name string) bool {
+	return p.recipe.Var(name) != nil || slices.Contains(p.outputNames, name)
+}
+
+func (p *parser) refersToDefinedName(part templatePart) bool {
+	return part.isReference() && p.isDefined(part.name)
 }

@@ -1,90 +1,95 @@
 package recipe
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/recipe/record"
 	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
 )
 
-// Wishes say how steps are to be saved.
+// ComposeOptions says how recorded steps are saved as a recipe.
 type Wishes struct {
-	// Vars has the values that are to be variables, by name. With AllVars, every typed value is.
-	Vars    map[string]string
+	// Vars maps the name of each variable to create to the value that the steps have for it.
+	Vars map[string]string
+	// AllVars makes a variable of every value that was typed.
 	AllVars bool
-	// Clean takes secrets out of a text.
+	// Redact removes the known secrets from a text.
 	Clean func(string) string
-	// WasSecret, if set, reports whether a value is known as a password.
+	// WasSecret reports whether a value is known to be a password. It may be nil.
 	WasSecret func(string) bool
 }
 
+// composer builds the steps of a recipe from recorded steps.
 type composer struct {
-	*variables
-	steps   *yaml.Node
-	notes   []string
-	outputs []string
-	// tabs are the session's in the order of their coming, and active is the one that a run would be in, if that is known.
-	tabs   []string
-	active string
+	vars *variables
+	// steps are the YAML nodes of the steps so far.
+	steps []*yaml.Node
+	// notes are the notes that Compose returns.
+	notes       []string
+	outputNames []string
+	// tabIDs are the recorded session's tabs, in the order in which they appeared. The first is "" while it is unknown.
+	tabIDs []string
+	// activeTabID is the tab in which a replay would be after the steps so far, or "" if that is not known.
+	activeTabID string
 }
 
-// Compose writes steps as a recipe, with notes on what its reader must see to.
-func Compose(steps []record.Step, wishes Wishes) (text []byte, notes []string, err error) {
-	steps, omissions := splitOmissions(steps)
-	steps = withoutTypedSecrets(beginInRunsTab(steps), wishes.Clean)
-	vars, err := newVariables(steps, wishes)
+// Compose writes recorded steps as the text of a recipe. The notes tell its author what needs attention before a
+// replay. At least one of the steps must not be an omission.
+func Compose(recorded []record.Step, options Wishes) (text []byte, notes []string, err error) {
+	steps, omissions := splitOmissions(recorded)
+	steps = withoutInitialNewTab(steps)
+	steps = withoutTypedSecrets(steps, options.Clean)
+	vars, err := newVariables(steps, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	first := steps[0]
-	c := &composer{
-		variables: vars,
-		steps:     &yaml.Node{Kind: yaml.SequenceNode},
-		tabs:      []string{first.Tab},
-		active:    first.Tab,
-	}
-	if !slices.Contains([]*catalog.Entry{catalog.NavigateTo.Entry, catalog.NewTab.Entry}, first.Tool) &&
-		first.URL != "" &&
-		first.URL != "about:blank" {
-		c.add("open", scalar(c.write("url", first.URL)))
-	}
+	c := &composer{vars: vars, tabIDs: []string{steps[0].Tab}, activeTabID: steps[0].Tab}
+	c.addInitialOpen(steps[0])
 	for i, step := range steps {
 		c.noteOmissions(omissions[i])
-		c.reach(step)
+		c.addTabSwitch(step)
 		if step.Act != nil {
-			c.action(step, i+1 < len(steps) && steps[i+1].Tool == catalog.WaitFor.Entry)
+			isFollowedByWait := i+1 < len(steps) && steps[i+1].Tool == catalog.WaitFor.Entry
+			c.addAction(step, isFollowedByWait)
 		} else {
-			c.call(step)
+			c.addCall(step)
 		}
 		for _, id := range step.Opened {
-			c.tabName(id)
+			c.registerTab(id)
 		}
 	}
 	c.noteOmissions(omissions[len(steps)])
-	root := mapping(0)
-	set(root, "version", &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(Version)})
-	declared, err := c.declared()
+
+	text, err = c.encode()
 	if err != nil {
 		return nil, nil, err
 	}
-	set(root, "vars", declared)
-	set(root, "steps", c.steps)
-	text, err = encode(root)
-	return text, c.notes, err
+	return text, c.notes, nil
 }
 
-// splitOmissions sets the omissions apart, under the index of the step that follows them.
-func splitOmissions(all []record.Step) (steps []record.Step, omissions map[int][]string) {
+func (c *composer) encode() ([]byte, error) {
+	declarations, err := c.vars.declarations()
+	if err != nil {
+		return nil, err
+	}
+	root := blockMapping()
+	setKey(root, "version", unquotedNode(strconv.Itoa(Version)))
+	if len(declarations.Content) > 0 {
+		setKey(root, "vars", declarations)
+	}
+	setKey(root, "steps", &yaml.Node{Kind: yaml.SequenceNode, Content: c.steps})
+	return encodeYAML(root)
+}
+
+// splitOmissions separates the omissions from the steps. Each omission is filed under the index of the next step.
+func splitOmissions(recorded []record.Step) (steps []record.Step, omissions map[int][]string) {
 	omissions = map[int][]string{}
-	for _, step := range all {
+	for _, step := range recorded {
 		if step.LeftOut == "" {
 			steps = append(steps, step)
 		} else {
@@ -96,17 +101,17 @@ func splitOmissions(all []record.Step) (steps []record.Step, omissions map[int][
 
 func (c *composer) noteOmissions(omissions []string) {
 	place := "at the start"
-	if written := len(c.steps.Content); written > 0 {
-		place = "after step " + strconv.Itoa(written)
+	if len(c.steps) > 0 {
+		place = "after step " + strconv.Itoa(len(c.steps))
 	}
 	for _, omission := range omissions {
 		c.notes = append(c.notes, "left out "+place+": "+omission)
 	}
 }
 
-// beginInRunsTab turns a first step that opens a new tab into one that opens its page where the run begins.
-// A recipe's tab_1 is the tab that the run begins in, so its steps would otherwise go to a page of the caller's.
-func beginInRunsTab(steps []record.Step) []record.Step {
+// withoutInitialNewTab turns a first step that opens a new tab into a navigation. In a recipe, tab_1 is the tab in
+// which the replay begins, so the steps for the new tab would otherwise go to a page of the caller's.
+func withoutInitialNewTab(steps []record.Step) []record.Step {
 	if steps[0].Tool != catalog.NewTab.Entry {
 		return steps
 	}
@@ -118,206 +123,70 @@ func beginInRunsTab(steps []record.Step) []record.Step {
 	return append([]record.Step{first}, steps[1:]...)
 }
 
-func (c *composer) add(key string, args *yaml.Node) *yaml.Node {
-	step := mapping(0)
-	set(step, key, args)
-	c.steps.Content = append(c.steps.Content, step)
-	for _, name := range c.withheld {
-		c.note("has a credential, kept by name only: replay with --var %s=…", name)
+// addInitialOpen opens the page on which the recording began, unless the first step opens a page itself.
+func (c *composer) addInitialOpen(first record.Step) {
+	opensPage := first.Tool == catalog.NavigateTo.Entry || first.Tool == catalog.NewTab.Entry
+	if !opensPage && first.URL != "" && first.URL != "about:blank" {
+		c.addStep("open", stringNode(c.vars.toTemplate("url", first.URL)))
 	}
-	if c.isMasked {
-		c.note("had a secret where it now has %s: edit it before a replay", redact.Mask)
+}
+
+// addStep appends the step "name: args", and returns its node so that the caller can add options. It also adds the
+// notes on secrets that were found while args was built.
+func (c *composer) addStep(name string, args *yaml.Node) *yaml.Node {
+	step := blockMapping()
+	setKey(step, name, args)
+	c.steps = append(c.steps, step)
+
+	credentials, hasMask := c.vars.takeFindings()
+	for _, variable := range credentials {
+		c.noteOnLastStep("has a credential, kept by name only: replay with --var %s=…", variable)
 	}
-	c.withheld, c.isMasked = nil, false
+	if hasMask {
+		c.noteOnLastStep("had a secret where it now has %s: edit it before a replay", redact.Mask)
+	}
 	return step
 }
 
-func (c *composer) note(format string, args ...any) {
-	c.notes = append(c.notes, fmt.Sprintf("step %d ", len(c.steps.Content))+fmt.Sprintf(format, args...))
+func (c *composer) noteOnLastStep(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf("step %d ", len(c.steps))+fmt.Sprintf(format, args...))
 }
 
-// tabName counts the tabs as a run does: from the one that it begins in.
-func (c *composer) tabName(id string) string {
-	if c.tabs[0] == "" {
-		c.tabs[0] = id
-	} else if !slices.Contains(c.tabs, id) {
-		c.tabs = append(c.tabs, id)
+// registerTab returns the name that a recorded tab has in the recipe, and assigns one if the tab is new. Like a replay,
+// it numbers the tabs in the order in which they appear.
+func (c *composer) registerTab(id string) string {
+	if c.tabIDs[0] == "" {
+		c.tabIDs[0] = id
+	} else if !slices.Contains(c.tabIDs, id) {
+		c.tabIDs = append(c.tabIDs, id)
 	}
-	return "tab_" + strconv.Itoa(slices.Index(c.tabs, id)+1)
+	return "tab_" + strconv.Itoa(slices.Index(c.tabIDs, id)+1)
 }
 
-// reach adds the step that gets a run into the tab of the next.
-func (c *composer) reach(step record.Step) {
-	if step.Tab == "" || step.Tab == c.active || step.Tool == catalog.CloseTab.Entry ||
-		step.Tool == catalog.NewTab.Entry {
+// addTabSwitch adds the step that takes a replay to the tab of the next recorded step, if it would not be there yet.
+func (c *composer) addTabSwitch(next record.Step) {
+	choosesOwnTab := next.Tool == catalog.CloseTab.Entry || next.Tool == catalog.NewTab.Entry
+	if next.Tab == "" || next.Tab == c.activeTabID || choosesOwnTab {
 		return
 	}
-	last := c.steps.Content[max(0, len(c.steps.Content)-1):]
-	opens := len(last) > 0 && get(last[0], "then") != nil &&
-		sameNode(get(get(last[0], "then"), "event"), scalar(catalog.TabEvent))
 	switch {
-	case c.tabs[0] == "":
-	case slices.Contains(c.tabs, step.Tab) || opens:
-		c.add(catalog.SwitchTab.Name, scalar(c.tabName(step.Tab)))
-	case step.Tool == catalog.NavigateTo.Entry:
-		c.add(catalog.NewTab.Name, mapping(yaml.FlowStyle))
+	case c.tabIDs[0] == "":
+		// This is the first step that has a tab, so its tab is the one in which a replay begins.
+	case slices.Contains(c.tabIDs, next.Tab) || c.lastStepOpensTab():
+		c.addStep(catalog.SwitchTab.Name, stringNode(c.registerTab(next.Tab)))
+	case next.Tool == catalog.NavigateTo.Entry:
+		c.addStep(catalog.NewTab.Name, flowMapping())
 	default:
-		c.add(catalog.NewTab.Name, scalar(c.write("url", step.URL)))
+		c.addStep(catalog.NewTab.Name, stringNode(c.vars.toTemplate("url", next.URL)))
 	}
-	c.tabName(step.Tab)
-	c.active = step.Tab
+	c.registerTab(next.Tab)
+	c.activeTabID = next.Tab
 }
 
-// target writes the keys in the order in which a person would say them.
-func (c *composer) target(args any) *yaml.Node {
-	node := nodeOf(args, c.write)
-	order := strings.Fields(
-		"role name near row column section region frame selector within nth x y text options secret_name files to beside",
-	)
-	set(node, "action", nil)
-	set(node, "strict", nil)
-	pairs := slices.Collect(slices.Chunk(slices.Clone(node.Content), 2))
-	rank := func(pair []*yaml.Node) uint { return uint(slices.Index(order, pair[0].Value)) }
-	slices.SortStableFunc(pairs, func(a, b []*yaml.Node) int { return cmp.Compare(rank(a), rank(b)) })
-	node.Content = slices.Concat(pairs...)
-	return node
-}
-
-func (c *composer) action(step record.Step, awaited bool) {
-	act := *step.Act
-	c.reached(step)
-	then, to := act.Then, act.To
-	act.Then = nil
-	act.To = nil
-	act.WaitMs = nil
-	if len(act.Options) == 1 && act.Text == nil {
-		act.Text, act.Options = &act.Options[0], nil
+func (c *composer) lastStepOpensTab() bool {
+	if len(c.steps) == 0 {
+		return false
 	}
-	if step.Secret {
-		// It holds the place of its variable.
-		act.Text = new("")
-	}
-	c.pressing = act.Action == "press"
-	args := c.target(act)
-	c.pressing = false
-	if to != nil {
-		set(args, "to", c.target(to))
-	}
-	if act.Name != "" && !act.ByMeaning() {
-		set(args, "strict", &yaml.Node{Kind: yaml.ScalarNode, Value: "false"})
-	}
-	if len(args.Content) == 2 && !act.Given() && args.Content[0].Value == soleParam(&Step{Action: act.Action}, nil) &&
-		!step.Secret {
-		args = args.Content[1]
-	}
-	written := c.add(act.Action, args)
-	switch label := cmp.Or(act.Name, act.Near); {
-	case step.Secret:
-		name := c.require(cmp.Or(label, "password"), true)
-		set(args, "text", scalar("${"+name+"}"))
-		c.note(
-			"has a password, kept by name only: replay with --var %s=…, or store it with gw-browser secret set %s --origin %s",
-			name,
-			name,
-			urlmatch.Origin(step.URL),
-		)
-	case act.Action == "upload" && len(act.Files) == 0:
-		name := c.require("file", false)
-		set(args, "files", scalar("${"+name+"}"))
-		c.note("uploads a file whose path the browser does not tell: replay with --var %s=PATH", name)
-	case act.X != nil:
-		c.note("aims at a position, so it cannot notice if the page changes")
-	}
-	if act.Twin && act.Fallback == nil && act.Nth == nil {
-		c.note("has look-alikes that nothing tells it from, so a replay stops there: add nth, or a selector")
-	}
-	if then != nil {
-		check := catalog.Then{Event: then.Event, Says: then.Says, State: then.State, NoAlert: then.NoAlert && !awaited}
-		// What a wait follows may only say that the page is at work.
-		if awaited && check.Says != "" && check.Event != catalog.DialogEvent {
-			check.Says = ""
-			check.Event = map[bool]string{true: catalog.ChangeEvent}[then.Path == ""]
-		}
-		node := nodeOf(check, c.write)
-		if then.Path != "" {
-			node.Content = append(
-				[]*yaml.Node{scalar("path"), scalar(c.pattern(then.Path, strings.HasPrefix(step.URL, "file:")))},
-				node.Content...)
-		}
-		set(written, "then", node)
-	}
-}
-
-func (c *composer) call(step record.Step) {
-	args := nodeOf(step.Args, c.write)
-	key := step.Tool.Name
-	reads := record.Reads(step.Tool)
-	for name, tool := range shortNames {
-		if tool == step.Tool {
-			key = name
-		}
-	}
-	// These are about the reply, and not about the step.
-	for _, name := range append([]string{"budget", "cursor", "save"}, marks...) {
-		set(args, name, nil)
-	}
-	for name, usual := range map[string]string{"limit": "0", "max": "0", "auto_dismiss_consent": "true"} {
-		if given := get(args, name); given != nil && given.Value == usual {
-			set(args, name, nil)
-		}
-	}
-	if reads {
-		set(args, "format", nil)
-	}
-	switch step.Tool {
-	case catalog.CloseTab.Entry:
-		set(args, "tab_id", scalar(c.tabName(step.Tab)))
-		c.active = ""
-	case catalog.NewTab.Entry:
-		c.tabName(step.Tab)
-		c.active = step.Tab
-	case catalog.ReadDownload.Entry:
-		// The next download will have another name.
-		if name := get(args, "filename"); name != nil && !strings.ContainsAny(name.Value, `/\`) {
-			set(args, "filename", nil)
-		}
-	case catalog.WaitFor.Entry, catalog.Expect.Entry:
-		shortenConditions(args)
-	}
-	name := strings.TrimPrefix(strings.TrimPrefix(step.Tool.Name, "get_"), "read_")
-	if kind := get(args, "kind"); kind != nil {
-		name = kind.Value
-	} else if step.Tool == catalog.Extract.Entry || step.Tool == catalog.CollectAll.Entry {
-		name = "list"
-	}
-	if len(args.Content) == 2 && args.Content[0].Value == soleParam(&Step{Tool: step.Tool}, step.Tool.Params()) {
-		args = args.Content[1]
-	}
-	written := c.add(key, args)
-	if step.At != nil {
-		set(written, "at", c.target(step.At))
-	}
-	if reads {
-		name = unique(name, func(name string) bool { return slices.Contains(c.outputs, name) || c.find(name) != nil })
-		c.outputs = append(c.outputs, name)
-		set(written, "as", scalar(name))
-	}
-}
-
-func shortenConditions(args *yaml.Node) {
-	conditions := []*yaml.Node{get(args, "conditions")}
-	if conditions[0].Kind == yaml.SequenceNode {
-		conditions = conditions[0].Content
-	} else {
-		set(args, "require", nil)
-	}
-	for _, condition := range conditions {
-		if kind := get(
-			condition,
-			"type",
-		).Value; kind == "text" && get(condition, "selector") == nil || kind == "selector" ||
-			kind == "url" && get(condition, "pattern") != nil {
-			set(condition, "type", nil)
-		}
-	}
+	then := getKey(c.steps[len(c.steps)-1], "then")
+	return then != nil && equalNodes(getKey(then, "event"), stringNode(catalog.TabEvent))
 }

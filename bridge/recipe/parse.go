@@ -1,232 +1,186 @@
 package recipe
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"gateway/libs/problem"
 	"gateway/libs/spelling"
 	"gateway/libs/textfile"
-	"gateway/libs/textfmt"
 )
 
-const (
-	mostFlaws = 20
-	deepest   = 8
-)
+// maxDepth limits the nesting of steps, and of the values inside an argument.
+const maxDepth = 8
 
-// Flaws collects what is wrong with a recipe.
-type Flaws struct {
-	File string
-	list []flaw
-}
-
-type flaw struct {
-	line int
-	text string
-}
-
-// Add notes an error, if there is one, at a line.
-func (f *Flaws) Add(line int, err error) {
-	if err == nil {
-		return
-	}
-	text := err.Error()
-	if coded, ok := errors.AsType[*problem.Error](err); ok {
-		text = strings.TrimSuffix(coded.Message+": "+textfmt.Truncate(coded.Hint, 300), ": ")
-	}
-	if found := (flaw{line, text}); !slices.Contains(f.list, found) {
-		f.list = append(f.list, found)
-	}
-}
-
-func (f *Flaws) at(node *yaml.Node, format string, args ...any) {
-	f.Add(node.Line, fmt.Errorf(format, args...))
-}
-
-// Err lists them by line, or is nil.
-func (f *Flaws) Err() error {
-	if len(f.list) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(f.list, func(a, b flaw) int { return a.line - b.line })
-	var lines []string
-	for _, one := range f.list[:min(len(f.list), mostFlaws)] {
-		lines = append(lines, fmt.Sprintf("%s:%d: %s", f.File, one.line, one.text))
-	}
-	if more := len(f.list) - mostFlaws; more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
-	return problem.New(problem.BadRequest, "%s", strings.Join(lines, "\n")).
-		Try("nothing was done; docs/recipes.md has the format")
-}
-
+// parser builds a Recipe from YAML. Its methods record an error and go on, so that one pass finds all the errors.
 type parser struct {
 	Flaws
 	recipe *Recipe
-	// known has the names that a step may use besides the variables: outputs so far, and the rows of its loops.
-	known []string
+	// outputNames are the names that the current step may use besides the variables: the outputs of earlier steps, and
+	// the rows of the loops around it.
+	outputNames []string
 }
 
-var (
-	syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
-	// hardSpace matches one where YAML needs a plain one, as text copied from a page has.
-	hardSpace = regexp.MustCompile(`^[ -]*(?:\w+:)?\x{a0}`)
-)
-
-const hardSpaceFlaw = "it has a no-break space: type a plain one"
-
-func (p *parser) syntax(err error, text string) error {
-	line := 1
-	message := err.Error()
-	if match := syntaxError.FindStringSubmatch(message); match != nil {
-		line, _ = strconv.Atoi(cmp.Or(match[1], "1")) // It is digits.
-		message = match[2]
-	}
-	lines := strings.Split(text, "\n")
-	// The parser names the line before a bracket that it could not close.
-	if strings.Contains(message, "did not find expected ','") && line < len(lines) &&
-		strings.ContainsAny(lines[line], "{[") &&
-		strings.Contains(err.Error(), "line ") {
-		line++
-	}
-	if spaced := slices.IndexFunc(lines, hardSpace.MatchString); spaced >= 0 && spaced <= line {
-		line = spaced + 1
-		message = hardSpaceFlaw
-	} else if tabbed := slices.IndexFunc(lines, func(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " "), "\t") }); tabbed >= 0 && tabbed <= line {
-		line = tabbed + 1
-		message = "indent with spaces, not tabs"
-	} else if strings.Contains(lines[min(line, len(lines))-1], "${") {
-		message += `; put quotes around a text that has a variable: "${name}"`
-	}
-	p.Add(line, errors.New("this is not YAML: "+message))
-	return p.Err()
-}
-
-// Parse reads a recipe, and refuses it with every flaw that can be seen without running it.
+// Parse reads the text of a recipe. Its error lists every mistake that can be found without running the recipe. The
+// file names the recipe in errors, and the recipe's relative paths start at folder.
 func Parse(file, folder, text string) (*Recipe, error) {
-	text = textfile.Unfenced(text)
 	p := &parser{Flaws: Flaws{File: file}, recipe: &Recipe{File: file, Folder: folder, document: &yaml.Node{}}}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	r := p.recipe
-	var second yaml.Node
-	if err := decoder.Decode(r.document); errors.Is(err, io.EOF) {
-		p.Add(1, errors.New("it is empty"))
-		return nil, p.Err()
-	} else if err != nil {
-		return nil, p.syntax(err, text)
-	} else if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
-		p.at(&second, "a file holds one recipe, and a second begins here")
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return nil, p.syntax(err, text)
-	}
-	root := r.document.Content[0]
-	top := p.entries(root, "a recipe")
-	if version := top.get("version"); version == nil && root.Kind == yaml.MappingNode {
-		p.at(root, "the version is missing: begin with version: %d", Version)
-	} else if version != nil && version.Value != strconv.Itoa(Version) {
-		p.list = nil
-		p.at(version, "version %.20s is not one that this Gateway reads, which is %d", version.Value, Version)
+	if !p.decodeDocument(textfile.Unfenced(text)) {
 		return nil, p.Err()
 	}
-	p.only(top, "version", "about", "vars", "steps")
-	if about := top.get("about"); about != nil {
-		r.About = p.word(about, "about")
+	root := p.recipe.document.Content[0]
+	isMapping := root.Kind == yaml.MappingNode
+	keys := p.parseMapping(root, "a recipe")
+
+	version := keys.get("version")
+	if version != nil && version.Value != strconv.Itoa(Version) {
+		p.errors = nil // They may not be errors in that version.
+		p.errorf(version, "version %.20s is not supported: this Gateway reads version %d", version.Value, Version)
+		return nil, p.Err()
 	}
-	if vars := top.get("vars"); vars != nil && !isEmpty(vars) {
-		p.vars(vars)
+	if version == nil && isMapping {
+		p.errorf(root, "the version is missing: begin with version: %d", Version)
 	}
-	if steps := top.get("steps"); steps != nil {
-		r.Steps = p.steps(steps, "", 1)
-	} else if root.Kind == yaml.MappingNode {
-		p.at(root, "it has no steps")
+	p.allowOnly(keys, "version", "about", "vars", "steps")
+	if about := keys.get("about"); about != nil {
+		p.recipe.About = p.parseString(about, "about")
 	}
-	return r, p.Err()
+	if vars := keys.get("vars"); vars != nil && !isEmpty(vars) {
+		p.parseVars(vars)
+	}
+	if steps := keys.get("steps"); steps != nil {
+		p.recipe.Steps = p.parseSteps(steps, "", 1)
+	} else if isMapping {
+		p.errorf(root, "it has no steps")
+	}
+	return p.recipe, p.Err()
 }
 
-type entry struct{ key, value *yaml.Node }
+// decodeDocument decodes the YAML into p.recipe.document, and reports whether parsing can go on.
+func (p *parser) decodeDocument(text string) bool {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	err := decoder.Decode(p.recipe.document)
+	if errors.Is(err, io.EOF) {
+		p.Add(1, errors.New("it is empty"))
+		return false
+	}
+	if err == nil {
+		err = p.rejectSecondDocument(decoder)
+	}
+	if err != nil {
+		line, message := explainSyntaxError(err, text)
+		p.Add(line, errors.New("this is not YAML: "+message))
+		return false
+	}
+	return true
+}
 
-type entries []entry
+// rejectSecondDocument records an error if another document with content follows. It returns only syntax errors.
+func (p *parser) rejectSecondDocument(decoder *yaml.Decoder) error {
+	var second yaml.Node
+	err := decoder.Decode(&second)
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if err == nil && second.Content[0].Tag != nullTag {
+		p.errorf(&second, "a file holds one recipe, and a second begins here")
+	}
+	return err
+}
 
-func (e entries) get(key string) *yaml.Node {
-	if at := slices.IndexFunc(e, func(one entry) bool { return one.key.Value == key }); at >= 0 {
-		return e[at].value
+func (p *parser) parseVars(node *yaml.Node) {
+	for _, declaration := range p.parseMapping(node, "vars") {
+		v := Var{Name: p.parseNewName(declaration.key)}
+		if declaration.value.Kind == yaml.MappingNode {
+			options := p.parseMapping(declaration.value, v.Name)
+			p.allowOnly(options, "secret")
+			v.Secret = p.parseBool(options.get("secret"), "secret")
+		} else if !isEmpty(declaration.value) {
+			v.Default = new(p.parseString(declaration.value, "the default of "+v.Name))
+		}
+		p.recipe.Vars = append(p.recipe.Vars, v)
+	}
+}
+
+// errorf records an error at a node's line.
+func (p *parser) errorf(node *yaml.Node, format string, args ...any) {
+	p.Add(node.Line, fmt.Errorf(format, args...))
+}
+
+// pair is a key of a YAML mapping with its value.
+type pair struct{ key, value *yaml.Node }
+
+// pairs are the contents of a mapping, in order.
+type pairs []pair
+
+// get returns the value of a key, or nil.
+func (all pairs) get(key string) *yaml.Node {
+	for _, p := range all {
+		if p.key.Value == key {
+			return p.value
+		}
 	}
 	return nil
 }
 
-func isEmpty(node *yaml.Node) bool { return node.Tag == "!!null" && node.Value == "" }
-
-func (p *parser) entries(node *yaml.Node, what string) (all entries) {
+// parseMapping returns the valid pairs of a mapping. Here and below, subject names the node in errors.
+func (p *parser) parseMapping(node *yaml.Node, subject string) (valid pairs) {
 	if node.Kind != yaml.MappingNode {
-		p.at(node, "%s must be keys with values", what)
+		p.errorf(node, "%s must be keys with values", subject)
 		return nil
 	}
 	seen := map[string]bool{}
-	for pair := range slices.Chunk(node.Content, 2) {
-		switch key := pair[0]; {
+	for nodes := range slices.Chunk(node.Content, 2) {
+		key, value := nodes[0], nodes[1]
+		switch {
 		case seen[key.Value]:
-			p.at(key, "%.60s is given twice", key.Value)
-		case key.Kind != yaml.ScalarNode || pair[1].Kind == yaml.AliasNode:
-			p.at(key, "a recipe takes no aliases, and only words as keys: write it out")
+			p.errorf(key, "%.60s is given twice", key.Value)
+		case key.Kind != yaml.ScalarNode || value.Kind == yaml.AliasNode:
+			p.errorf(key, "a recipe takes no aliases, and only words as keys: write it out")
 		default:
-			seen[key.Value], all = true, append(all, entry{key, pair[1]})
+			seen[key.Value] = true
+			valid = append(valid, pair{key, value})
 		}
 	}
-	return all
+	return valid
 }
 
-func (p *parser) only(all entries, keys ...string) {
-	for _, one := range all {
-		if !slices.Contains(keys, one.key.Value) {
-			p.at(one.key, "unknown key %.60q: %s", one.key.Value, spelling.Suggest(one.key.Value, keys))
+// allowOnly records an error for each key that is not one of allowed.
+func (p *parser) allowOnly(all pairs, allowed ...string) {
+	for _, given := range all {
+		if name := given.key.Value; !slices.Contains(allowed, name) {
+			p.errorf(given.key, "unknown key %.60q: %s", name, spelling.Suggest(name, allowed))
 		}
 	}
 }
 
-func (p *parser) word(node *yaml.Node, what string) string {
+func (p *parser) parseString(node *yaml.Node, subject string) string {
 	if node.Kind != yaml.ScalarNode {
-		p.at(node, "%s must be text", what)
+		p.errorf(node, "%s must be text", subject)
 	}
 	return node.Value
 }
 
-func (p *parser) truth(node *yaml.Node, what string) (truth bool) {
-	if node != nil && node.Decode(&truth) != nil {
-		p.at(node, "%s must be true or false", what)
+// parseBool returns false for a nil node, which is a key that was left out.
+func (p *parser) parseBool(node *yaml.Node, subject string) (result bool) {
+	if node != nil && node.Decode(&result) != nil {
+		p.errorf(node, "%s must be true or false", subject)
 	}
-	return truth
+	return result
 }
 
-func (p *parser) name(node *yaml.Node) string {
+// parseNewName reads the name that a variable, an output or a loop's row is given.
+func (p *parser) parseNewName(node *yaml.Node) string {
 	switch {
 	case !validName.MatchString(node.Value):
-		p.at(node, "%.60q cannot be a name: use letters from a to z, digits and _", node.Value)
+		p.errorf(node, "%.60q cannot be a name: use letters from a to z, digits and _", node.Value)
 	case p.recipe.Var(node.Value) != nil:
-		p.at(node, "%s is the name of a variable already", node.Value)
+		p.errorf(node, "%s is already the name of a variable", node.Value)
 	}
 	return node.Value
-}
-
-func (p *parser) vars(node *yaml.Node) {
-	for _, one := range p.entries(node, "vars") {
-		v := Var{Name: p.name(one.key)}
-		given := one.value
-		if given.Kind == yaml.MappingNode {
-			about := p.entries(given, v.Name)
-			p.only(about, "secret")
-			v.Secret = p.truth(about.get("secret"), "secret")
-		} else if !isEmpty(given) {
-			v.Default = new(p.word(given, "the default of "+v.Name))
-		}
-		p.recipe.Vars = append(p.recipe.Vars, v)
-	}
 }

@@ -2,117 +2,153 @@ package recipe
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"gateway/libs/catalog"
 )
 
-type object = map[string]any
+// A recipe's arguments differ from the tools' own: any scalar may be a variable, a list may be a single item, and marks
+// are not allowed. So the schema cannot be inferred from Go types, and is built from the catalog's params instead.
 
-func ref(name string) object { return object{"$ref": "#/definitions/" + name} }
+type schema = jsonschema.Schema
 
-var anyText = []string{"string", "number", "boolean"}
+// scalarTypes are the types that YAML may give to an unquoted text.
+var scalarTypes = []string{"string", "number", "boolean"}
 
-func objectSchema(params []catalog.Param) object {
-	properties := object{}
+// Schema returns the recipe format as a JSON Schema, for editors. Parse checks more than a schema can express.
+func Schema() ([]byte, error) {
+	root := closedObject(map[string]*schema{
+		"version": {Const: new(any(Version))},
+		"about":   {Type: "string"},
+		"vars":    varsSchema(),
+		"steps":   stepsSchema(),
+	})
+	root.Schema = "http://json-schema.org/draft-07/schema#"
+	root.Title = "A Gateway recipe"
+	root.Required = []string{"version", "steps"}
+
+	// A condition has short forms, whose keys are not among its params.
+	condition := paramsSchema(conditionParams())
+	condition.AdditionalProperties = &schema{}
+	root.Definitions = map[string]*schema{
+		"variable":  {Type: "string", Pattern: `\$\{.+\}`},
+		"condition": orScalar(condition),
+		"action":    orScalar(paramsSchema(actionParams())),
+		"to":        orScalar(paramsSchema(targetParams())),
+		"then":      orScalar(paramsSchema(paramNamed(actionParams(), "then").Members())),
+		"step":      stepSchema(),
+	}
+	return json.MarshalIndent(root, "", " ")
+}
+
+func varsSchema() *schema {
+	defaultValue := &schema{
+		Types:       append([]string{"null"}, scalarTypes...),
+		Description: "the default; with none, the variable must be given",
+	}
+	options := closedObject(map[string]*schema{"secret": {Type: "boolean"}})
+	return &schema{Type: "object", PropertyNames: nameSchema(), AdditionalProperties: anyOf(defaultValue, options)}
+}
+
+func nameSchema() *schema { return &schema{Type: "string", Pattern: validName.String()} }
+
+func stepsSchema() *schema {
+	return &schema{Type: "array", MinItems: new(1), Items: definition("step")}
+}
+
+// stepSchema describes a step, which is a mapping or only the name of a tool.
+func stepSchema() *schema {
+	keys := map[string]*schema{
+		"optional": {Type: "boolean", Description: "skip it if its target is not there"},
+		"then":     definition("then"),
+		"at":       definition("to"),
+		"as":       nameSchema(),
+		"for_each": nameSchema(),
+		"steps":    stepsSchema(),
+		"first":    {Type: "integer", Minimum: new(1.0), Description: "keep so many rows"},
+		"sort":     {Type: "string", Description: "a column, with - before it for the largest first"},
+	}
+	var toolNames []string
+	tools := toolsByStepName()
+	for _, name := range slices.Sorted(maps.Keys(tools)) {
+		if slices.Contains(actionNames, name) {
+			keys[name] = definition("action")
+			continue
+		}
+		keys[name] = toolSchema(tools[name])
+		toolNames = append(toolNames, name)
+	}
+	step := closedObject(keys)
+	step.MinProperties = new(1)
+	return anyOf(step, enumOf(toolNames))
+}
+
+// toolSchema describes the value under a tool's name: its arguments, nothing, or its shorthand.
+func toolSchema(tool *catalog.Entry) *schema {
+	forms := []*schema{paramsSchema(tool.Params()), {Type: "null"}}
+	if shorthand := toolShorthand(tool); shorthand != "" {
+		forms = append(forms, paramSchema(paramNamed(tool.Params(), shorthand)))
+	}
+	return &schema{Description: tool.Help, AnyOf: forms}
+}
+
+func paramsSchema(params []catalog.Param) *schema {
+	properties := map[string]*schema{}
 	for _, param := range params {
-		if !slices.Contains(marks, param.Name) {
+		if !slices.Contains(markParams, param.Name) {
 			properties[param.Name] = paramSchema(param)
 		}
 	}
-	return object{"type": "object", "properties": properties, "additionalProperties": false}
+	return closedObject(properties)
 }
 
-func orText(schema object) object { return object{"anyOf": []any{schema, object{"type": anyText}}} }
+func paramSchema(param catalog.Param) *schema {
+	result := itemSchema(param)
+	if param.IsList() {
+		result = anyOf(result, &schema{Type: "array", Items: itemSchema(param)})
+	}
+	result.Description = param.Help
+	return result
+}
 
-func paramSchema(param catalog.Param) object {
-	var schema object
+// itemSchema describes the value of a param that is not a list, or one item of a param that is.
+func itemSchema(param catalog.Param) *schema {
 	switch {
 	case param.Name == "conditions" || param.Name == "await_conditions":
-		schema = ref("condition")
+		return definition("condition")
 	case param.Name == "to" || param.Name == "then":
-		schema = ref(param.Name)
+		return definition(param.Name)
 	case param.Members() != nil:
-		schema = objectSchema(param.Members())
+		return paramsSchema(param.Members())
 	case param.ItemType() == "object":
-		schema = object{"type": "object"}
+		return &schema{Type: "object"}
 	case len(param.Enum) > 0:
-		schema = object{"anyOf": []any{object{"enum": param.Enum}, ref("variable")}}
+		return anyOf(enumOf(param.Enum), definition("variable"))
 	case param.ItemType() == "string":
-		schema = object{"type": anyText}
-	default:
-		schema = object{"anyOf": []any{object{"type": param.ItemType()}, ref("variable")}}
+		return &schema{Types: scalarTypes}
 	}
-	if param.IsList() {
-		schema = object{"anyOf": []any{schema, object{"type": "array", "items": schema}}}
-	}
-	schema["description"] = param.Help
-	return schema
+	return anyOf(&schema{Type: param.ItemType()}, definition("variable"))
 }
 
-// Schema returns the format as a JSON Schema, for editors. Parse checks more than it can say.
-func Schema() ([]byte, error) {
-	name := object{"type": "string", "pattern": validName.String()}
-	steps := object{"type": "array", "minItems": 1, "items": ref("step")}
-	keys := object{
-		"optional": object{
-			"type":        "boolean",
-			"description": "skip it if its target is not there",
-		},
-		"then":     ref("then"),
-		"at":       ref("to"),
-		"as":       name,
-		"for_each": name,
-		"steps":    steps,
-		"first":    object{"type": "integer", "minimum": 1, "description": "keep so many rows"},
-		"sort":     object{"type": "string", "description": "a column, with - before it for the largest first"},
+// closedObject describes an object that has no properties but the given ones.
+func closedObject(properties map[string]*schema) *schema {
+	nothing := &schema{Not: &schema{}}
+	return &schema{Type: "object", Properties: properties, AdditionalProperties: nothing}
+}
+
+func definition(name string) *schema { return &schema{Ref: "#/definitions/" + name} }
+
+func anyOf(alternatives ...*schema) *schema { return &schema{AnyOf: alternatives} }
+
+func orScalar(object *schema) *schema { return anyOf(object, &schema{Types: scalarTypes}) }
+
+func enumOf(values []string) *schema {
+	result := &schema{}
+	for _, value := range values {
+		result.Enum = append(result.Enum, value)
 	}
-	var bare []string
-	for key, tool := range stepNames() {
-		if slices.Contains(actions, key) {
-			keys[key] = ref("action")
-			continue
-		}
-		forms := []any{objectSchema(tool.Params()), object{"type": "null"}}
-		if sole := soleParam(&Step{Tool: tool}, tool.Params()); sole != "" {
-			forms = append(forms, paramSchema(paramNamed(tool.Params(), sole)))
-		}
-		keys[key], bare = object{"description": tool.Help, "anyOf": forms}, append(bare, key)
-	}
-	slices.Sort(bare)
-	condition := objectSchema(paramNamed(catalog.WaitFor.Params(), "conditions").Members())
-	condition["additionalProperties"] = true
-	return json.MarshalIndent(object{
-		"$schema": "http://json-schema.org/draft-07/schema#", "title": "A Gateway recipe",
-		"type": "object", "required": []string{"version", "steps"}, "additionalProperties": false,
-		"properties": object{
-			"version": object{"const": Version}, "about": object{"type": "string"}, "steps": steps,
-			"vars": object{"type": "object", "propertyNames": name, "additionalProperties": object{"anyOf": []any{
-				object{
-					"type":        append([]string{"null"}, anyText...),
-					"description": "the default; with none, the variable must be given",
-				},
-				object{
-					"type":                 "object",
-					"properties":           object{"secret": object{"type": "boolean"}},
-					"additionalProperties": false,
-				},
-			}}},
-		},
-		"definitions": object{
-			"variable": object{"type": "string", "pattern": `\$\{.+\}`},
-			"condition": orText(
-				condition,
-			),
-			"action": orText(objectSchema(actionParams())),
-			"to":     orText(objectSchema(targetParams())),
-			"then":   orText(objectSchema(paramNamed(actionParams(), "then").Members())),
-			"step": object{
-				"anyOf": []any{
-					object{"type": "object", "properties": keys, "additionalProperties": false, "minProperties": 1},
-					object{"enum": bare},
-				},
-			},
-		},
-	}, "", " ")
+	return result
 }

@@ -14,260 +14,231 @@ import (
 	"gateway/libs/textfmt"
 )
 
-var (
-	actions = paramNamed(catalog.Act.Params(), "action").Enum
-	// shortNames are those of the tools that recipes use most.
-	shortNames = map[string]*catalog.Entry{"open": catalog.NavigateTo.Entry, "ask": catalog.AskPerson.Entry}
-	stepKeys   = []string{"optional", "then", "as", "sort", "first", "at", "for_each", "steps"}
-	// evaluated are the arguments that are code, which no value may become part of.
-	evaluated = []string{
-		"selector",
-		"to_selector",
-		"submit_selector",
-		"script",
-		"code",
-		"regex",
-		"flags",
-		"fields",
-		"match_patterns",
-		"gone",
-		"jsonpath",
-		"expression",
-	}
-	marks = []string{"mark_id", "to_mark_id", "ref"}
-)
+const maxSuggestionLength = 200
 
-func paramNamed(params []catalog.Param, name string) catalog.Param {
-	param, _ := catalog.FindParam(params, name, "") // With none, it is a text.
-	return param
-}
+// stepOptions are the keys that a step can have besides the name of its tool or action.
+var stepOptions = []string{"optional", "then", "as", "sort", "first", "at", "for_each", "steps"}
 
-// actionParams are the arguments of one action.
-func actionParams() []catalog.Param {
-	return slices.DeleteFunc(
-		slices.Clone(paramNamed(catalog.Act.Params(), "steps").Members()),
-		func(p catalog.Param) bool { return p.Name == "action" },
-	)
-}
-
-func targetParams() []catalog.Param { return paramNamed(catalog.Act.Params(), "to").Members() }
-
-func (p *parser) steps(node *yaml.Node, prefix string, depth int) (steps []*Step) {
-	if node.Kind != yaml.SequenceNode || len(node.Content) == 0 || depth > deepest {
-		p.at(node, "steps must be a list of one or more, at most %d deep", deepest)
+// parseSteps reads a list of steps. Their numbers begin with numberPrefix, such as "3.".
+func (p *parser) parseSteps(node *yaml.Node, numberPrefix string, depth int) (steps []*Step) {
+	if node.Kind != yaml.SequenceNode || len(node.Content) == 0 || depth > maxDepth {
+		p.errorf(node, "steps must be a list of one or more steps, nested at most %d deep", maxDepth)
 		return nil
 	}
 	for i, item := range node.Content {
-		step := &Step{Number: prefix + strconv.Itoa(i+1), Line: item.Line}
-		// A tool that takes no arguments is only its name.
-		keys := entries{{item, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Line: item.Line}}}
-		if item.Kind != yaml.ScalarNode {
-			keys = p.entries(item, "a step")
+		step := &Step{Number: numberPrefix + strconv.Itoa(i+1), Line: item.Line}
+		keys := p.parseStepKeys(item)
+		if keys.get("for_each") != nil {
+			p.parseLoop(step, keys, depth)
+		} else if keys.get("steps") != nil {
+			p.allowOnly(keys, "steps", "optional")
+			step.Steps = p.parseSteps(keys.get("steps"), step.Number+".", depth+1)
+		} else if item.Kind == yaml.ScalarNode || item.Kind == yaml.MappingNode {
+			p.parseCall(step, keys)
 		}
-		if keys.get("for_each") != nil || keys.get("steps") != nil {
-			p.group(step, keys, depth)
-		} else if len(keys) > 0 || item.Kind == yaml.MappingNode {
-			p.call(step, keys)
-		}
-		step.Optional = p.truth(keys.get("optional"), "optional")
+		step.Optional = p.parseBool(keys.get("optional"), "optional")
 		steps = append(steps, step)
 	}
 	return steps
 }
 
-func (p *parser) arrangement(step *Step, keys entries) {
-	if sort := keys.get("sort"); sort != nil {
-		step.Sort = p.word(sort, "sort")
+// parseStepKeys returns the keys of a step. A step that is only a tool's name counts as that key without a value.
+func (p *parser) parseStepKeys(node *yaml.Node) pairs {
+	if node.Kind == yaml.ScalarNode {
+		return pairs{{node, &yaml.Node{Kind: yaml.ScalarNode, Tag: nullTag, Line: node.Line}}}
 	}
-	if first := keys.get("first"); first != nil && (first.Decode(&step.First) != nil || step.First < 1) {
-		p.at(first, "first must be a number of rows, from 1")
-	}
+	return p.parseMapping(node, "a step")
 }
 
-func (p *parser) group(step *Step, keys entries, depth int) {
-	each := keys.get("for_each")
-	steps := keys.get("steps")
-	if each == nil {
-		p.only(keys, "steps", "optional")
+func (p *parser) parseLoop(step *Step, keys pairs, depth int) {
+	p.allowOnly(keys, "for_each", "as", "steps", "sort", "first")
+	p.parseSortAndFirst(step, keys)
+	forEach := keys.get("for_each")
+	step.ForEach = forEach.Value
+	if !slices.Contains(p.outputNames, step.ForEach) {
+		p.errorf(forEach, "no earlier step has as: %.60s", step.ForEach)
+	}
+	step.As = "row"
+	if as := keys.get("as"); as != nil {
+		step.As = p.parseNewName(as)
+	}
+	if p.isDefined(step.As) {
+		p.errorf(forEach, "%s is in use: name this loop's row with as", step.As)
+	}
+
+	// The row's name is defined only inside the loop.
+	p.outputNames = append(p.outputNames, step.As)
+	if steps := keys.get("steps"); steps != nil {
+		step.Steps = p.parseSteps(steps, step.Number+".", depth+1)
 	} else {
-		p.only(keys, "for_each", "as", "steps", "sort", "first")
-		p.arrangement(step, keys)
-		step.Each, step.As = each.Value, "row"
-		if !slices.Contains(p.known, step.Each) {
-			p.at(each, "no earlier step has as: %.60s", step.Each)
-		}
-		if as := keys.get("as"); as != nil {
-			step.As = p.name(as)
-		}
-		if slices.Contains(p.known, step.As) || p.recipe.Var(step.As) != nil {
-			p.at(each, "%s is in use: name this loop's row with as", step.As)
-		}
-		p.known = append(p.known, step.As)
-		defer func() { p.known = slices.DeleteFunc(p.known, func(name string) bool { return name == step.As }) }()
+		p.errorf(forEach, "for_each needs steps")
 	}
-	if steps == nil {
-		p.at(each, "for_each needs steps")
-		return
-	}
-	step.Steps = p.steps(steps, step.Number+".", depth+1)
+	p.outputNames = slices.DeleteFunc(p.outputNames, func(name string) bool { return name == step.As })
 }
 
-func (p *parser) call(step *Step, keys entries) {
-	named := slices.DeleteFunc(
-		slices.Clone(keys),
-		func(one entry) bool { return slices.Contains(stepKeys, one.key.Value) },
-	)
-	if len(named) == 0 {
-		p.Add(step.Line, bad("a step needs a tool or an action, such as click"))
+func (p *parser) parseSortAndFirst(step *Step, keys pairs) {
+	if sort := keys.get("sort"); sort != nil {
+		step.Sort = p.parseString(sort, "sort")
+	}
+	first := keys.get("first")
+	if first != nil && (first.Decode(&step.First) != nil || step.First < 1) {
+		p.errorf(first, "first must be a number of rows, from 1")
+	}
+}
+
+// parseCall reads a step that is a tool call or an action.
+func (p *parser) parseCall(step *Step, keys pairs) {
+	call, found := p.findCall(step, keys)
+	if !found {
 		return
 	}
-	for _, extra := range named[1:] {
-		p.at(
-			extra.key,
-			"%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s",
-			extra.key.Value,
-			named[0].key.Value,
-			spelling.Suggest(extra.key.Value, stepKeys),
-		)
-	}
-	key := named[0].key
-	flaws := len(p.list)
-	step.source = named[0].value
-	if !p.tool(step, key) {
+	errorsBefore := len(p.errors)
+	step.argsNode = call.value
+	if !p.parseToolName(step, call.key) {
 		return
 	}
-	params := step.Tool.Params()
+	then := keys.get("then")
 	if step.Action != "" {
-		params = actionParams()
+		p.parseActionArgs(step, then)
+	} else {
+		step.args = p.parseObject(step.argsNode, step.Tool.Params(), toolShorthand(step.Tool))
+		if then != nil {
+			p.errorf(then, "then is for actions: after %s, add an expect step", call.key.Value)
+		}
 	}
-	step.args = p.object(step.source, params, soleParam(step, params))
-	if then := keys.get("then"); then != nil && step.Action != "" {
-		step.args = step.args.with(p.value(then, paramNamed(params, "then")))
-	} else if then != nil {
-		p.at(then, "then is for actions: after %s, add an expect step", key.Value)
-	}
-	step.atSource = keys.get("at")
-	if step.atSource != nil && (step.Tool == catalog.Act.Entry || markParam(step.Tool) == "") {
-		p.at(step.atSource, "at is for a tool that reads one element, such as extract or get_element")
-	} else if step.atSource != nil {
-		step.at = strictly(p.object(step.atSource, targetParams(), "name"))
+	if at := keys.get("at"); at != nil {
+		p.parseAt(step, at)
 	}
 	if step.Tool == catalog.Act.Entry {
-		step.args = strictly(step.args)
+		step.args = withStrictTargets(step.args)
 	}
 	if step.Action != "" {
-		step.args = step.args.with(textValue("action", step.Action))
+		step.args = step.args.with(stringValue("action", step.Action))
 	}
-	p.checkSecrets(step)
-	if len(p.list) == flaws {
-		_, err := step.Tool.Canonical(
-			p.recipe.Sample(step, func(string, string) (string, error) { return "", ErrUnset }),
-		)
+	p.checkSecretUses(step)
+
+	// The tool's own validation would only repeat an error that has been found already.
+	if len(p.errors) == errorsBefore {
+		noValues := func(string, string) (string, error) { return "", ErrUnset }
+		_, err := step.Tool.Canonical(p.recipe.Sample(step, noValues))
 		p.Add(step.Line, err)
 	}
-	p.output(step, keys)
+	p.parseOutput(step, keys)
 }
 
-func (p *parser) tool(step *Step, key *yaml.Node) bool {
-	if slices.Contains(actions, key.Value) {
+// findCall returns the key of a step that names its tool or action. That is the only key that is not an option.
+func (p *parser) findCall(step *Step, keys pairs) (call pair, found bool) {
+	isOption := func(given pair) bool { return slices.Contains(stepOptions, given.key.Value) }
+	calls := slices.DeleteFunc(slices.Clone(keys), isOption)
+	if len(calls) == 0 {
+		p.Add(step.Line, badRequest("a step needs a tool or an action, such as click"))
+		return pair{}, false
+	}
+	for _, extra := range calls[1:] {
+		const format = "%.60s stands beside %.60s: indent an argument under it, begin a new step with -, or %s"
+		p.errorf(extra.key, format, extra.key.Value, calls[0].key.Value, spelling.Suggest(extra.key.Value, stepOptions))
+	}
+	return calls[0], true
+}
+
+// parseToolName sets a step's Tool and Action, and reports whether the name is valid.
+func (p *parser) parseToolName(step *Step, key *yaml.Node) bool {
+	name := key.Value
+	if slices.Contains(actionNames, name) {
 		step.Tool = catalog.Act.Entry
-		step.Action = key.Value
+		step.Action = name
 		return true
 	}
-	tool, _ := catalog.Lookup(key.Value) // Its hint would lack the actions.
-	step.Tool = cmp.Or(shortNames[key.Value], tool)
-	switch {
-	case step.Tool == nil:
-		p.at(
-			key,
-			"there is no step %.60q: %s",
-			key.Value,
-			textfmt.Truncate(spelling.Suggest(key.Value, slices.Sorted(maps.Keys(stepNames()))), 200),
-		)
-	case step.Tool == catalog.Recipe.Entry:
-		p.at(key, "a recipe cannot run another")
-	default:
-		return true
+	tool, _ := catalog.Lookup(name) // Its error would suggest only tools, and no actions.
+	step.Tool = cmp.Or(shortNames[name], tool)
+	switch step.Tool {
+	case nil:
+		suggestion := spelling.Suggest(name, slices.Sorted(maps.Keys(toolsByStepName())))
+		p.errorf(key, "there is no step %.60q: %s", name, textfmt.Truncate(suggestion, maxSuggestionLength))
+		return false
+	case catalog.Recipe.Entry:
+		p.errorf(key, "a recipe cannot run another")
+		return false
 	}
-	return false
+	return true
 }
 
-// stepNames has every key that says what a step does.
-func stepNames() map[string]*catalog.Entry {
-	names := maps.Clone(shortNames)
-	for _, tool := range catalog.All() {
-		names[tool.Name] = tool
+// parseActionArgs reads an action's arguments. The step's "then" key, unless it is nil, becomes one of them.
+func (p *parser) parseActionArgs(step *Step, then *yaml.Node) {
+	params := actionParams()
+	step.args = p.parseObject(step.argsNode, params, actionShorthand(step.Action))
+	if then != nil {
+		step.args = step.args.with(p.parseArgument(then, paramNamed(params, "then")))
 	}
-	for _, action := range actions {
-		names[action] = catalog.Act.Entry
-	}
-	delete(names, catalog.Recipe.Name)
-	return names
 }
 
-// soleParam is the argument that a step's value is, if that is only a text or a list.
-func soleParam(step *Step, params []catalog.Param) string {
-	if step.Action != "" {
-		return cmp.Or(
-			map[string]string{"press": "text", "type": "text", "scroll": "direction", "dialog": "accept"}[step.Action],
-			"name",
-		)
+func (p *parser) parseAt(step *Step, at *yaml.Node) {
+	if step.Tool == catalog.Act.Entry || markParam(step.Tool) == "" {
+		p.errorf(at, "at is for a tool that reads one element, such as extract or get_element")
+		return
 	}
-	if at := slices.IndexFunc(params, func(param catalog.Param) bool { return param.Required }); at >= 0 {
-		return params[at].Name
-	}
-	return map[*catalog.Entry]string{catalog.Extract.Entry: "kind", catalog.CollectAll.Entry: "kind", catalog.NewTab.Entry: "url", catalog.CloseTab.Entry: "tab_id", catalog.GetElement.Entry: "selector"}[step.Tool]
+	step.atNode = at
+	step.at = withStrictTargets(p.parseObject(at, targetParams(), "name"))
 }
 
-func (p *parser) output(step *Step, keys entries) {
-	p.arrangement(step, keys)
-	if keys.get("as") != nil {
-		step.As = p.name(keys.get("as"))
-		p.known = append(p.known, step.As)
+// parseOutput reads the keys that name and arrange a step's output.
+func (p *parser) parseOutput(step *Step, keys pairs) {
+	p.parseSortAndFirst(step, keys)
+	if as := keys.get("as"); as != nil {
+		step.As = p.parseNewName(as)
+		p.outputNames = append(p.outputNames, step.As)
 	}
-	if (step.Sort != "" || step.First > 0) && step.As == "" {
-		p.Add(step.Line, bad("sort and first arrange an output: name it with as"))
+	if step.As != "" {
+		return
 	}
-	// What is read and has no name would be lost.
-	if step.As == "" && (step.Tool == catalog.Extract.Entry || step.Tool == catalog.CollectAll.Entry) &&
-		step.args.get("save") == nil {
+	if step.Sort != "" || step.First > 0 {
+		p.Add(step.Line, badRequest("sort and first arrange an output: name it with as"))
+	}
+	// Extracted data that is neither named nor saved would be lost, so it gets a name.
+	extracts := step.Tool == catalog.Extract.Entry || step.Tool == catalog.CollectAll.Entry
+	if extracts && step.args.get("save") == nil {
 		step.As = "step_" + strings.ReplaceAll(step.Number, ".", "_")
 	}
 }
 
-// strictly has every target that is named found by its meaning, so that no name passes for a longer one.
-func strictly(args *value) *value {
-	if name := args.get("to_name"); name != nil {
-		renamed := *name
-		renamed.name = "name"
-		args = args.without("to_name").with(&value{kind: yaml.MappingNode, name: "to", items: []*value{&renamed}})
+// withStrictTargets adds strict: true to every target that has a name or a role, so that "Save" cannot match
+// "Save as". A drag's to_name becomes a target of its own for that.
+func withStrictTargets(args *value) *value {
+	if toName := args.get("to_name"); toName != nil {
+		name := *toName
+		name.name = "name"
+		args = args.without("to_name").with(&value{kind: yaml.MappingNode, name: "to", items: []*value{&name}})
 	}
 	for i, item := range args.items {
 		if item.name == "to" || item.name == "steps" {
-			args.items[i] = strictly(item)
+			args.items[i] = withStrictTargets(item)
 		}
 	}
 	if args.kind == yaml.MappingNode && (args.get("name") != nil || args.get("role") != nil) {
-		return args.with(rawValue("strict", "true"))
+		return args.with(unquotedValue("strict", "true"))
 	}
 	return args
 }
 
-func (p *parser) checkSecrets(step *Step) {
-	entered := p.recipe.secretIn(step) != nil && (step.Action == "fill" || step.Action == "type")
-	step.args.each(nil, func(path []string, leaf *value) {
-		for _, used := range leaf.text {
-			v := p.recipe.Var(used.name)
-			switch {
-			case v == nil || !v.Secret:
-			case step.Action == "" && len(path) <= 1 && leaf.name == "url":
-				v.InURL = true
-			case !entered || len(path) > 1 || leaf.name != "text":
-				p.Add(
-					leaf.line,
-					bad("%s is secret, so it can only be the whole text of a fill or a type, or part of a url", v.Name),
-				)
+// checkSecretUses allows a secret variable only where the host can keep its value out of replies and logs: as the whole
+// text of a fill or a type, or in a tool's url. It sets InURL for the latter.
+func (p *parser) checkSecretUses(step *Step) {
+	entersSecret := p.recipe.secretEnteredBy(step) != nil && (step.Action == "fill" || step.Action == "type")
+	step.args.walkScalars(func(path []string, scalar *value) {
+		isTopLevel := len(path) <= 1
+		isURL := isTopLevel && step.Action == "" && scalar.name == "url"
+		isEnteredText := isTopLevel && entersSecret && scalar.name == "text"
+		for _, part := range scalar.template {
+			v := p.recipe.Var(part.name)
+			if v == nil || !v.Secret || isEnteredText {
+				continue
 			}
+			if isURL {
+				v.InURL = true
+				continue
+			}
+			const format = "%s is secret, so it can only be the whole text of a fill or a type, or part of a url"
+			p.Add(scalar.line, badRequest(format, v.Name))
 		}
 	})
 }

@@ -3,86 +3,98 @@ package recipe
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
-
-	"gateway/libs/problem"
 )
 
-// piece is plain text, or a variable, or a column of a row.
-type piece struct{ text, name, column string }
+// template is a text that may contain references, which are written ${name} or ${row.column}. A literal "${" is
+// written "$${". No two of its literal parts are adjacent.
+type template []templatePart
 
-// template is a text with ${name} or ${row.column} in it. $${ stands for ${.
-type template []piece
+// templatePart is either literal text, or a reference to a name and perhaps a column.
+type templatePart struct{ text, name, column string }
+
+func (p templatePart) isReference() bool { return p.name != "" }
 
 var (
 	validName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-	reference = regexp.MustCompile(`\$\$\{|\$\{[^{}]*\}?`)
+	// templateSyntax matches the escape "$${", or a reference, which may lack its closing brace.
+	templateSyntax = regexp.MustCompile(`\$\$\{|\$\{[^{}]*\}?`)
 )
 
-func literal(text string) string { return strings.ReplaceAll(text, "${", "$${") }
+// escapeTemplate returns the source of a template that expands to text.
+func escapeTemplate(text string) string { return strings.ReplaceAll(text, "${", "$${") }
 
-func parseTemplate(text string) (t template, err error) {
-	at := 0
-	for _, span := range reference.FindAllStringIndex(text, -1) {
-		t = append(t, piece{text: text[at:span[0]]})
-		at = span[1]
-		found := text[span[0]:span[1]]
-		name, column, dotted := strings.Cut(strings.Trim(found, "${}"), ".")
-		switch {
-		case found == "$${":
-			t = append(t, piece{text: "${"})
-		case !strings.HasSuffix(found, "}") || !validName.MatchString(name) || dotted && column == "":
-			return nil, problem.New(
-				problem.BadRequest,
-				"%.60q is no variable: write ${name} or ${row.column}, or $${ for the signs themselves",
-				found,
-			)
-		default:
-			t = append(t, piece{name: name, column: column})
+// referenceTo returns the source of a reference to a variable.
+func referenceTo(name string) string { return "${" + name + "}" }
+
+func parseTemplate(source string) (template, error) {
+	var parsed template
+	end := 0
+	for _, span := range templateSyntax.FindAllStringIndex(source, -1) {
+		parsed = parsed.withText(source[end:span[0]])
+		end = span[1]
+		match := source[span[0]:end]
+		if match == "$${" {
+			parsed = parsed.withText("${")
+			continue
 		}
-	}
-	joined := template{}
-	for _, p := range append(t, piece{text: text[at:]}) {
-		if last := len(joined) - 1; p.name == "" && last >= 0 && joined[last].name == "" {
-			joined[last].text += p.text
-		} else if p != (piece{}) {
-			joined = append(joined, p)
+		reference, err := parseReference(match)
+		if err != nil {
+			return nil, err
 		}
+		parsed = append(parsed, reference)
 	}
-	return joined, nil
+	return parsed.withText(source[end:]), nil
 }
 
-func (t template) varies() bool { return len(t) > 1 || len(t) == 1 && t[0].name != "" }
+func parseReference(source string) (templatePart, error) {
+	name, column, hasDot := strings.Cut(strings.Trim(source, "${}"), ".")
+	if !strings.HasSuffix(source, "}") || !validName.MatchString(name) || (hasDot && column == "") {
+		const format = "%.60q is not a variable: write ${name} or ${row.column}, or $${ for a literal ${"
+		return templatePart{}, badRequest(format, source)
+	}
+	return templatePart{name: name, column: column}, nil
+}
 
-// Scope gives the value of a variable, or of a row's column.
-type Scope func(name, column string) (string, error)
+// withText appends literal text, and joins it to any literal text that precedes it.
+func (t template) withText(text string) template {
+	if text == "" {
+		return t
+	}
+	if last := len(t) - 1; last >= 0 && !t[last].isReference() {
+		t[last].text += text
+		return t
+	}
+	return append(t, templatePart{text: text})
+}
 
-// fill puts each value in once, and reads nothing in it. In a URL it is one part, unless the URL begins with it.
-func (t template) fill(scope Scope, isURL bool) (string, error) {
+func (t template) hasReferences() bool { return slices.ContainsFunc(t, templatePart.isReference) }
+
+// expand replaces each reference with its value. References inside a value are not expanded. If isURL is true, each
+// value is escaped so that it stays one component of the URL, unless the URL begins with the value.
+func (t template) expand(scope Scope, isURL bool) (string, error) {
 	var out strings.Builder
-	for i, p := range t {
-		text := p.text
-		if p.name != "" {
-			var err error
-			text, err = scope(p.name, p.column)
-			if err != nil {
-				return "", err
-			}
-			if isURL && i > 0 {
-				text = strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
-			}
+	for i, part := range t {
+		if !part.isReference() {
+			out.WriteString(part.text)
+			continue
+		}
+		text, err := scope(part.name, part.column)
+		if err != nil {
+			return "", err
+		}
+		if isURL && i > 0 {
+			text = strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
 		}
 		out.WriteString(text)
 	}
 	return out.String(), nil
 }
 
-// Key is the form in which the names of variables and columns are compared.
+// NameKey returns the form in which names of variables and columns are compared. It ignores case, spaces, "_" and "-",
+// so that the column "First name" is the variable first_name.
 func Key(name string) string {
-	return strings.ToLower(
-		strings.Join(
-			strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" \t\n\u00a0_-", r) }),
-			"",
-		),
-	)
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" \t\n\u00a0_-", r) })
+	return strings.ToLower(strings.Join(words, ""))
 }

@@ -3,7 +3,6 @@ package recipe
 import (
 	"bytes"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,73 +12,82 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// value is an argument of a step: an object, a list, or a text that may have variables.
+// value is a step's arguments, or a part of them: an object, a list, or a scalar that may refer to variables.
 type value struct {
-	kind  yaml.Kind
-	line  int
-	items []*value
-	// name is the argument's own, also for the items of a list.
+	kind yaml.Kind
+	line int
+	// name is the value's key in its object. The items of a list argument have the name of the list.
 	name string
-	text template
-	// raw is set for a number or a truth value.
-	raw bool
-	// sample stands for its variables when it is checked.
+	// items are the members of an object, in the order of the recipe, or the items of a list.
+	items []*value
+
+	// The fields below are for scalars.
+	template template
+	// unquoted is true for a number or a boolean.
+	unquoted bool
+	// sample is a value of the argument's type, which SampleArgs uses if the variables have no values.
 	sample string
 }
 
-func textValue(name, text string) *value {
-	return &value{kind: yaml.ScalarNode, name: name, text: template{{text: text}}}
+func stringValue(name, text string) *value {
+	return &value{kind: yaml.ScalarNode, name: name, template: template{{text: text}}}
 }
 
-func rawValue(name, text string) *value {
-	v := textValue(name, text)
-	v.raw = true
+func unquotedValue(name, text string) *value {
+	v := stringValue(name, text)
+	v.unquoted = true
 	return v
 }
 
+// get returns a member of an object. It returns nil if there is no such member, or if v is nil.
 func (v *value) get(name string) *value {
 	if v == nil {
 		return nil
 	}
-	if at := slices.IndexFunc(v.items, func(item *value) bool { return item.name == name }); at >= 0 {
-		return v.items[at]
+	for _, item := range v.items {
+		if item.name == name {
+			return item
+		}
 	}
 	return nil
 }
 
-// plain is its text if it has no variables, and else "".
-func (v *value) plain() string {
-	if v == nil || len(v.text) != 1 {
+// constant returns the text of a scalar that has no variables. For any other value, and for nil, it returns "".
+func (v *value) constant() string {
+	if v == nil || len(v.template) != 1 {
 		return ""
 	}
-	return v.text[0].text
+	return v.template[0].text
 }
 
-// with returns a copy of an object that has some arguments more, unless it has them already.
-func (v *value) with(more ...*value) *value {
+// with returns a copy of an object with more members. It does not replace a member that the object already has.
+func (v *value) with(members ...*value) *value {
 	object := *v
-	for _, item := range more {
-		if object.get(item.name) == nil {
-			object.items = append(slices.Clip(object.items), item)
+	for _, member := range members {
+		if object.get(member.name) == nil {
+			object.items = append(slices.Clip(object.items), member)
 		}
 	}
 	return &object
 }
 
+// without returns a copy of an object that lacks the named members.
 func (v *value) without(names ...string) *value {
+	isNamed := func(member *value) bool { return slices.Contains(names, member.name) }
 	object := *v
-	object.items = slices.DeleteFunc(
-		slices.Clone(v.items),
-		func(item *value) bool { return slices.Contains(names, item.name) },
-	)
+	object.items = slices.DeleteFunc(slices.Clone(v.items), isNamed)
 	return &object
 }
 
-// each visits every text, with the keys and indexes that lead to it.
-func (v *value) each(path []string, visit func(path []string, leaf *value)) {
-	if v == nil {
-		return
-	} else if v.kind == yaml.ScalarNode {
+// walkScalars visits every scalar in v, which may be nil. The path has the keys and indexes that lead to the scalar.
+func (v *value) walkScalars(visit func(path []string, scalar *value)) {
+	if v != nil {
+		v.walkFrom(nil, visit)
+	}
+}
+
+func (v *value) walkFrom(path []string, visit func(path []string, scalar *value)) {
+	if v.kind == yaml.ScalarNode {
 		visit(path, v)
 	}
 	for i, item := range v.items {
@@ -87,67 +95,56 @@ func (v *value) each(path []string, visit func(path []string, leaf *value)) {
 		if v.kind == yaml.SequenceNode {
 			key = strconv.Itoa(i)
 		}
-		item.each(append(slices.Clip(path), key), visit)
+		item.walkFrom(append(slices.Clip(path), key), visit)
 	}
 }
 
 func (v *value) isURL() bool { return v.name == "url" || v.name == "urls" }
 
-// isBesideRecipe reports whether it is written as the path of something to read, which starts at the recipe's folder.
-func (v *value) isBesideRecipe() bool {
-	return (v.isURL() || slices.Contains([]string{"files", "file", "filename"}, v.name)) && len(v.text) > 0 &&
-		(strings.HasPrefix(v.text[0].text, "./") || strings.HasPrefix(v.text[0].text, "../"))
+// isRelativePath reports whether a scalar is a file to read that begins with ./ or ../. Such a path starts at the
+// recipe's folder.
+func (v *value) isRelativePath() bool {
+	namesFile := v.isURL() || slices.Contains([]string{"files", "file", "filename"}, v.name)
+	if !namesFile || len(v.template) == 0 {
+		return false
+	}
+	start := v.template[0].text
+	return strings.HasPrefix(start, "./") || strings.HasPrefix(start, "../")
 }
 
-// render writes it as JSON, with the keys in their order and each text as fill gives it.
-func (v *value) render(out *bytes.Buffer, fill func(*value) (string, error)) error {
+// json encodes the value, with the members in their order. It calls textOf for the text of each scalar.
+func (v *value) json(textOf func(scalar *value) (string, error)) (json.RawMessage, error) {
+	var out bytes.Buffer
+	err := v.writeJSON(&out, textOf)
+	return out.Bytes(), err
+}
+
+func (v *value) writeJSON(out *bytes.Buffer, textOf func(*value) (string, error)) error {
 	if v.kind == yaml.ScalarNode {
-		text, err := fill(v)
-		if !v.raw || !json.Valid([]byte(text)) {
+		text, err := textOf(v)
+		// YAML has numbers that JSON lacks, such as 007. They become strings.
+		if !v.unquoted || !json.Valid([]byte(text)) {
 			text = textfmt.Quote(text)
 		}
 		out.WriteString(text)
 		return err
 	}
-	ends := map[yaml.Kind]string{yaml.MappingNode: "{}", yaml.SequenceNode: "[]"}[v.kind]
-	out.WriteByte(ends[0])
+	opening, closing := "[", "]"
+	if v.kind == yaml.MappingNode {
+		opening, closing = "{", "}"
+	}
+	out.WriteString(opening)
 	for i, item := range v.items {
 		if i > 0 {
-			out.WriteByte(',')
+			out.WriteString(",")
 		}
 		if v.kind == yaml.MappingNode {
 			out.WriteString(textfmt.Quote(item.name) + ":")
 		}
-		if err := item.render(out, fill); err != nil {
+		if err := item.writeJSON(out, textOf); err != nil {
 			return err
 		}
 	}
-	return out.WriteByte(ends[1])
-}
-
-func (v *value) json(fill func(*value) (string, error)) (json.RawMessage, error) {
-	var out bytes.Buffer
-	err := v.render(&out, fill)
-	return out.Bytes(), err
-}
-
-func (r *Recipe) filler(scope Scope) func(*value) (string, error) {
-	return func(v *value) (string, error) {
-		text, err := v.text.fill(scope, v.isURL() && !v.isBesideRecipe())
-		if v.isBesideRecipe() {
-			text = filepath.Join(r.Folder, text)
-		}
-		return text, err
-	}
-}
-
-// sampler fills in what is known, and for the rest something of the right type.
-func (r *Recipe) sampler(scope Scope) func(*value) (string, error) {
-	fill := r.filler(scope)
-	return func(v *value) (string, error) {
-		if text, err := fill(v); err == nil {
-			return text, nil
-		}
-		return v.sample, nil
-	}
+	out.WriteString(closing)
+	return nil
 }

@@ -3,280 +3,213 @@ package recipe
 import (
 	"cmp"
 	"maps"
-	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
-	"gateway/bridge/match"
 	"gateway/bridge/recipe/record"
-	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
 )
 
-// A shorter value would also be found where it only happens to be.
-const shortestPart = 3
+// maxNameWords is how many words of a field's label go into the name of its variable.
+const maxNameWords = 3
 
+// variable is a variable of a recipe that is being composed.
 type variable struct {
-	name, value string
-	// field is where it is typed, if it was made for that one.
+	name string
+	// value is the value that the variable had in the recording.
+	value string
+	// field is the action that typed the value, if the variable was created for that field. Otherwise it is nil.
 	field *catalog.Step
-	// required is set if it has no default. waiting is set until the step that types it, before which no page can have had it from the run.
-	required, secret, waiting, used bool
+	// isRequired is true if the recipe gives the variable no default.
+	isRequired bool
+	isSecret   bool
+	// isUsed is true once a step refers to the variable.
+	isUsed bool
+	// isTypedLater is true until the step that types the value. Before that step, the value's text on a page is a
+	// coincidence, and not a copy.
+	isTypedLater bool
 }
 
-// variables turns the values of a session into those of a recipe.
+// variables holds the variables of a recipe that is being composed. It follows the recorded steps in order, and
+// replaces the values in their arguments with references; see toTemplate.
 type variables struct {
-	list  []*variable
-	clean func(string) string
-	// data is what has been entered so far. pressing is set while a text is a key's name.
-	data     []string
-	pressing bool
-	// acting is the step that is being written.
-	acting *catalog.Step
-	// withheld names the variables that have been made for that step's credentials.
-	withheld []string
-	// isMasked is set if that step has a secret where no variable can stand.
-	isMasked bool
+	list   []*variable
+	redact func(string) string
+	// dataSoFar has the texts that the steps so far have entered or picked.
+	dataSoFar []string
+	// latestAction is the action that is being written, or the last one that was.
+	latestAction *catalog.Step
+
+	// newCredentials names the variables that have been created for credentials in URLs, and hasMask is true if a
+	// secret had to be masked where no variable can stand. takeFindings resets both.
+	newCredentials []string
+	hasMask        bool
 }
 
-var (
-	nonName    = regexp.MustCompile(`[^a-z0-9]+`)
-	repetition = regexp.MustCompile(`(?i)confirm|repeat|again|re-?(?:type|enter)|verify`)
-)
-
-func unique(name string, taken func(string) bool) string {
-	result := name
-	for count := 2; taken(result); count++ {
-		result = name + "_" + strconv.Itoa(count)
-	}
-	return result
-}
-
-func (v *variables) find(name string) *variable {
-	if at := slices.IndexFunc(v.list, func(one *variable) bool { return Key(one.name) == Key(name) }); at >= 0 {
-		return v.list[at]
-	}
-	return nil
-}
-
-func (v *variables) nameFor(label string) string {
-	words := strings.Fields(nonName.ReplaceAllString(strings.ToLower(label), " "))
-	name := strings.Join(words[:min(len(words), 3)], "_")
-	if !validName.MatchString(name) {
-		name = "value"
-	}
-	return unique(name, func(name string) bool { return v.find(name) != nil })
-}
-
-func newVariables(steps []record.Step, wishes Wishes) (*variables, error) {
-	v := &variables{clean: wishes.Clean}
-	holds := func(value string) bool {
-		return slices.ContainsFunc(v.list, func(one *variable) bool { return one.value == value })
-	}
-	for _, name := range slices.Sorted(maps.Keys(wishes.Vars)) {
-		switch value := wishes.Vars[name]; {
-		case !validName.MatchString(name) || v.find(name) != nil:
-			return nil, bad(
-				"%.60q cannot be a variable's name",
-				name,
-			).Try("use letters from a to z, digits and _, and each name once")
-		case value == "" || holds(value):
-			return nil, bad(
-				"the value of %s is empty, or another variable's too",
-				name,
-			).Try("give what was typed, as in email=ada@example.com")
-		default:
-			// A password has no place in the steps to be found at. It keeps only its name.
-			isEntered := slices.ContainsFunc(
-				steps,
-				func(step record.Step) bool { return slices.Contains(step.Entered(), value) },
-			)
-			isSecret := wishes.Clean(value) != value || !isEntered && wishes.WasSecret != nil && wishes.WasSecret(value)
-			v.list = append(v.list, &variable{name: name, value: value, secret: isSecret, required: isSecret})
+// newVariables creates the variables that options ask for.
+func newVariables(steps []record.Step, options Wishes) (*variables, error) {
+	v := &variables{redact: options.Clean}
+	for _, name := range slices.Sorted(maps.Keys(options.Vars)) {
+		value := options.Vars[name]
+		if !validName.MatchString(name) || v.has(name) {
+			return nil, badRequest("%.60q cannot be a variable's name", name).
+				Try("use letters from a to z, digits and _, and each name once")
 		}
+		if value == "" || v.withValue(value) != nil {
+			return nil, badRequest("the value of %s is empty, or another variable has it too", name).
+				Try("give what was typed, as in email=ada@example.com")
+		}
+		isSecret := isSecretValue(value, steps, options)
+		v.list = append(v.list, &variable{name: name, value: value, isSecret: isSecret, isRequired: isSecret})
 	}
 	for _, step := range steps {
 		for _, value := range step.Entered() {
-			// Two fields may have one value by chance, unless the second asks for it again.
-			label := cmp.Or(step.Act.Name, step.Act.Near)
-			shared := slices.ContainsFunc(v.list, func(one *variable) bool {
-				return one.value == value &&
-					(one.field == nil || one.field.Phrase() == step.Act.Phrase() || repetition.MatchString(label))
-			})
-			if wishes.AllVars && !shared && wishes.Clean(value) == value {
-				v.list = append(v.list, &variable{name: v.nameFor(label), value: value, field: step.Act})
+			if options.AllVars && !v.covers(step.Act, value) && v.redact(value) == value {
+				v.list = append(v.list, &variable{name: v.newName(labelOf(step.Act)), value: value, field: step.Act})
 			}
-			for _, one := range v.list {
-				one.waiting = one.waiting || one.value == value
+			for _, candidate := range v.list {
+				if candidate.value == value {
+					candidate.isTypedLater = true
+				}
 			}
 		}
 	}
 	return v, nil
 }
 
-// reached notes what a step enters.
-func (v *variables) reached(step record.Step) {
-	v.data = append(v.data, step.Data()...)
-	v.acting = step.Act
-	for _, one := range v.list {
-		one.waiting = one.waiting && !slices.Contains(step.Entered(), one.value)
+// isSecretValue reports whether a value that the caller wants a variable for is a password. A recording leaves
+// passwords out, so a value that a step has entered visibly is a password only if it would be redacted.
+func isSecretValue(value string, steps []record.Step, options Wishes) bool {
+	if options.Clean(value) != value {
+		return true
+	}
+	wasEntered := slices.ContainsFunc(steps, func(step record.Step) bool {
+		return slices.Contains(step.Entered(), value)
+	})
+	return !wasEntered && options.WasSecret != nil && options.WasSecret(value)
+}
+
+func labelOf(action *catalog.Step) string { return cmp.Or(action.Name, action.Near) }
+
+// asksToRepeat matches the label of a field such as "Confirm email".
+var asksToRepeat = regexp.MustCompile(`(?i)confirm|repeat|again|re-?(?:type|enter)|verify`)
+
+// covers reports whether an existing variable stands for a value that an action enters. Two fields may have the same
+// value by chance, so they share a variable only if the caller has named it, or the second field asks for a repetition.
+func (v *variables) covers(action *catalog.Step, value string) bool {
+	return slices.ContainsFunc(v.list, func(existing *variable) bool {
+		if existing.value != value {
+			return false
+		}
+		return existing.field == nil || existing.isForFieldOf(action) || asksToRepeat.MatchString(labelOf(action))
+	})
+}
+
+// isForFieldOf reports whether the variable was created for the field that an action types into.
+func (v *variable) isForFieldOf(action *catalog.Step) bool {
+	return v.field != nil && action != nil && v.field.Phrase() == action.Phrase()
+}
+
+func (v *variables) has(name string) bool {
+	return slices.ContainsFunc(v.list, func(existing *variable) bool { return Key(existing.name) == Key(name) })
+}
+
+// withValue returns the first variable that has a value, or nil.
+func (v *variables) withValue(value string) *variable {
+	for _, existing := range v.list {
+		if existing.value == value {
+			return existing
+		}
+	}
+	return nil
+}
+
+var notLetterOrDigit = regexp.MustCompile(`[^a-z0-9]+`)
+
+// newName derives an unused name from a label: "First name" gives first_name, and then first_name_2.
+func (v *variables) newName(label string) string {
+	words := strings.Fields(notLetterOrDigit.ReplaceAllString(strings.ToLower(label), " "))
+	name := strings.Join(words[:min(len(words), maxNameWords)], "_")
+	if !validName.MatchString(name) {
+		name = "value"
+	}
+	return uniqueName(name, v.has)
+}
+
+// uniqueName returns base, with a number after it if base is taken.
+func uniqueName(base string, isTaken func(string) bool) string {
+	name := base
+	for number := 2; isTaken(name); number++ {
+		name = base + "_" + strconv.Itoa(number)
+	}
+	return name
+}
+
+// beginAction must be called before an action's arguments are converted.
+func (v *variables) beginAction(step record.Step) {
+	v.dataSoFar = append(v.dataSoFar, step.Data()...)
+	v.latestAction = step.Act
+	for _, candidate := range v.list {
+		if slices.Contains(step.Entered(), candidate.value) {
+			candidate.isTypedLater = false
+		}
 	}
 }
 
-// require returns the name of a new variable that has no default. A password's may have been chosen already.
-func (v *variables) require(label string, secret bool) string {
-	if at := slices.IndexFunc(v.list, func(one *variable) bool { return secret && one.secret && !one.used }); at >= 0 {
-		v.list[at].used = true
-		return v.list[at].name
-	}
-	v.list = append(v.list, &variable{name: v.nameFor(label), required: true, secret: secret, used: true})
-	return v.list[len(v.list)-1].name
+// addRequired adds a variable without a default, for a value that the recording does not have.
+func (v *variables) addRequired(label string) *variable {
+	added := &variable{name: v.newName(label), isRequired: true, isUsed: true}
+	v.list = append(v.list, added)
+	return added
 }
 
-func joins(a, b rune) bool {
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	return inWord(a) && inWord(b)
+// addPassword returns the name of the secret variable for a password field. It prefers a secret variable that the
+// caller has named and that is still unused.
+func (v *variables) addPassword(label string) string {
+	for _, named := range v.list {
+		if named.isSecret && !named.isUsed {
+			named.isUsed = true
+			return named.name
+		}
+	}
+	added := v.addRequired(label)
+	added.isSecret = true
+	return added.name
 }
 
-// write returns an argument's text with a variable for each credential and each value in it.
-func (v *variables) write(key, text string) string {
-	switch key {
-	case "url":
-		return v.writeURL(text)
-	case "href", "frame":
-		// These only help to recognise a target, which the rest of the address does too.
-		if spans := credentialsIn(text); len(spans) > 0 {
-			text = text[:max(0, strings.LastIndexAny(text[:spans[0].from], "?&#/"))]
-		}
-	}
-	clean := v.clean(text)
-	v.isMasked = v.isMasked || redact.HasMasked(text, clean)
-	return v.writeValues(key, clean)
+// takeFindings returns and resets newCredentials and hasMask.
+func (v *variables) takeFindings() (newCredentials []string, hasMask bool) {
+	newCredentials, hasMask = v.newCredentials, v.hasMask
+	v.newCredentials = nil
+	v.hasMask = false
+	return newCredentials, hasMask
 }
 
-// writeValues returns a text with a variable for each value that stands in it as whole words.
-func (v *variables) writeValues(key, text string) string {
-	if slices.Contains(evaluated, key) {
-		return map[bool]string{true: text, false: literal(text)}[key == "script"]
-	}
-	if slices.Contains(
-		strings.Fields(
-			"action role column region event type kind button modifiers direction id test field icon unlike secret_name require",
-		),
-		key,
-	) ||
-		v.pressing && key == "text" {
-		return literal(text)
-	}
-	isURL := key == "url" || key == "href"
-	entered := key == "text" || key == "options"
-	var out strings.Builder
-	from := 0
-	for at := 0; at < len(text); {
-		var found *variable
-		length := 0
-		for _, one := range v.list {
-			forms := []string{one.value}
-			if isURL && at > 0 {
-				forms = []string{url.QueryEscape(one.value), url.PathEscape(one.value), one.value}
-			}
-			for _, form := range forms {
-				// A host is no place for a typed value, nor a button's name for one that only the next steps type.
-				inHost := key == "url" && at > 0 && strings.Count(text[:at], "/") == 2 && one.waiting
-				isOwn := entered && one.field != nil && v.acting != nil && one.field.Phrase() == v.acting.Phrase()
-				if !one.required && (len(form) > length || len(form) == length && isOwn) && standsAt(text, at, form) &&
-					(form == text && (entered || key != "name") || len(form) >= shortestPart) &&
-					!inHost &&
-					(!one.waiting || entered || isURL || key == "row") {
-					found = one
-					length = len(form)
-				}
-			}
+// declarations returns the recipe's "vars" mapping. It fails if no step uses one of the variables.
+func (v *variables) declarations() (*yaml.Node, error) {
+	vars := blockMapping()
+	for _, declared := range v.list {
+		if !declared.isUsed {
+			return nil, badRequest("no step has the value of %s", declared.name).
+				Try("give it as it was typed; a password needs no --var, since only its name is saved")
 		}
-		if found == nil {
-			at++
-			continue
-		}
-		// A dollar sign before it would turn it into the signs themselves.
-		if strings.HasSuffix(text[from:at], "$") {
-			at += length
-			continue
-		}
-		found.used = true
-		out.WriteString(literal(text[from:at]) + "${" + found.name + "}")
-		at += length
-		from = at
-	}
-	return out.String() + literal(text[from:])
-}
-
-func standsAt(text string, at int, part string) bool {
-	if !strings.HasPrefix(text[at:], part) {
-		return false
-	}
-	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	first, _ := utf8.DecodeRuneInString(part)
-	last, _ := utf8.DecodeLastRuneInString(part)
-	after, _ := utf8.DecodeRuneInString(text[at+len(part):])
-	return !joins(before, first) && !joins(last, after)
-}
-
-// pattern writes a path with a variable or a star for each part that the next run may have otherwise.
-func (v *variables) pattern(of string, isFile bool) string {
-	if isFile {
-		of = path.Base(of)
-	}
-	parts := strings.Split(v.clean(of), "/")
-	for i, part := range parts {
-		plain := match.Plain(part)
-		known := slices.IndexFunc(
-			v.list,
-			func(one *variable) bool { return !one.required && match.Plain(one.value) == plain },
-		)
-		holds := func(datum string) bool {
-			own := match.Plain(datum)
-			return own == plain || len(own) >= shortestPart && strings.Contains(plain, own)
-		}
-		switch {
-		case part == "":
-		case known >= 0 && len(plain) >= shortestPart:
-			parts[i], v.list[known].used = "${"+v.list[known].name+"}", true
-		case strings.ContainsFunc(part, unicode.IsDigit) || slices.ContainsFunc(v.data, holds):
-			parts[i] = "*"
-		default:
-			parts[i] = literal(part)
-		}
-	}
-	return strings.Join(parts, "/")
-}
-
-// declared returns the vars of the recipe, or nil if it has none.
-func (v *variables) declared() (*yaml.Node, error) {
-	if len(v.list) == 0 {
-		return nil, nil
-	}
-	vars := mapping(0)
-	for _, one := range v.list {
-		value := scalar(one.value)
-		switch {
-		case !one.used:
-			return nil, bad(
-				"no step has the value of %s",
-				one.name,
-			).Try("give it as it was typed; a password needs no --var, since only its name is saved")
-		case one.secret:
-			value = nodeOf(map[string]bool{"secret": true}, nil)
-		case one.required:
-			value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
-		}
-		set(vars, one.name, value)
+		setKey(vars, declared.name, declared.declaration())
 	}
 	return vars, nil
+}
+
+func (v *variable) declaration() *yaml.Node {
+	switch {
+	case v.isSecret:
+		options := flowMapping()
+		setKey(options, "secret", unquotedNode("true"))
+		return options
+	case v.isRequired:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: nullTag}
+	}
+	return stringNode(v.value)
 }

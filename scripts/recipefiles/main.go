@@ -1,4 +1,5 @@
-// Command recipefiles writes the recipes' schema, and each example as a shell script. It is run from the repository's root.
+// Command recipefiles writes docs/recipe.schema.json, and exports each example in recipes/ as a shell script. Run it
+// from the repository's root.
 package main
 
 import (

@@ -16,149 +16,225 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// MostRows is the limit on a data file.
-const MostRows = 10_000
+const (
+	maxRows        = 10_000
+	maxLabelLength = 60
+)
 
-// Row is the values for one run of several.
+// Row has the values for one run of a batch.
 type Row struct {
-	Vars  Vars
+	Vars Vars
+	// Label names the row in reports. It is the row's first value that is not secret.
 	Label string
 }
 
-// Data is a file's rows.
+// Data is a data file that has been matched with a recipe's variables.
 type Data struct {
 	Path string
 	Rows []Row
-	// Columns are the keys of the variables that the file gives, and Shared has the caller's values for all rows, without secrets.
+	// Columns are the keys of the variables that the file supplies, and Shared has the values that are the same for all
+	// rows. Both leave out secrets, because they go into the journal.
 	Columns []string
 	Shared  Vars
-	Notes   []string
+	// Notes tell the user how the file was read.
+	Notes []string
 }
 
-var unnamed = regexp.MustCompile(`^col[1-9]\d*$`)
+// dataFile matches the columns of a table with the variables of a recipe.
+type dataFile struct {
+	recipe *recipe.Recipe
+	path   string
+	table  format.Table
+	// given has the values that the caller has given, under the names that the caller used.
+	given map[string]string
 
-func readTable(ctx context.Context, r *recipe.Recipe, path string) (table format.Table, notes []string, err error) {
-	data, err := document.ReadFile(path)
-	if err != nil {
-		return table, nil, err
-	}
-	// Spreadsheets also save it as .txt, and a pipe gives it no ending at all.
-	name := filepath.Base(path)
-	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(name))) {
-		name += ".csv"
-	}
-	read, err := document.ReadData(ctx, name, data, func(header string) bool { return r.Var(header) != nil })
-	switch {
-	case ctx.Err() != nil:
-		return table, nil, ctx.Err()
-	case err != nil:
-		cause := problem.From(err)
-		return table, nil, bad("%s", cause.Message).Try("%s", cause.Hint)
-	case len(read.Tables) == 0:
-		return table, nil, bad(
-			"%s is not a table",
-			path,
-		).Try("give CSV or xlsx, with the variables' names as its first row")
-	}
-	return read.Tables[0], read.Notes, nil
+	// columnOf maps the name of a variable to the index of its column.
+	columnOf      map[string]int
+	unusedHeaders []string
 }
 
-// ReadRows gives each row of a data file its values, on top of those of all rows.
+// ReadRows reads a CSV, TSV or xlsx file whose headers name a recipe's variables. The caller's own values are in given,
+// and shared is the result of NewVars for them. Each row has the shared values, overlaid with the row's own.
 func ReadRows(ctx context.Context, r *recipe.Recipe, path string, given map[string]string, shared Vars) (*Data, error) {
 	table, notes, err := readTable(ctx, r, path)
 	if err != nil {
 		return nil, err
 	}
-	columns := map[string]int{}
-	unused := []string{}
-	for i, header := range table.Headers {
-		v := r.Var(header)
-		// The reader has put _2 after a header that came twice.
-		if again := r.Var(
-			strings.TrimSuffix(header, "_2"),
-		); v == nil && again != nil &&
-			slices.Contains(table.Headers, strings.TrimSuffix(header, "_2")) {
-			v = again
-		}
-		if at := slices.IndexFunc(
-			table.Rows,
-			func(row []string) bool { return row[i] != "" },
-		); v == nil && unnamed.MatchString(header) &&
-			at >= 0 {
-			return nil, bad(
-				"row %d of %s has a cell under no header: %.60q",
-				at+1,
-				path,
-				table.Rows[at][i],
-			).Try("name the column, or put quotes around a value that has the separator in it")
-		} else if v == nil {
-			unused = append(unused, header)
-			continue
-		}
-		if _, twice := columns[v.Name]; twice {
-			return nil, bad("%s has two columns for %s", path, v.Name).Try("rename one")
-		} else if slices.ContainsFunc(slices.Collect(maps.Keys(given)), func(name string) bool { return r.Var(name) == v }) {
-			return nil, bad("%s is given both as a variable and as a column of %s", v.Name, path).Try("give it once")
-		}
-		columns[v.Name] = i
+	file := &dataFile{recipe: r, path: path, table: table, given: given, columnOf: map[string]int{}}
+	if err := file.matchColumns(); err != nil {
+		return nil, err
 	}
-	switch {
-	case len(columns) == 0:
-		return nil, bad(
-			"no column of %s is a variable of %s: it has %s",
-			path,
-			r.File,
-			textfmt.Truncate(strings.Join(table.Headers, ", "), 300),
-		).Try("its first row must name them: %s", spelling.Suggest("", namesOf(r)))
-	case len(table.Rows) == 0:
-		return nil, bad("%s has a header and no rows", path).Try("add one")
-	case len(table.Rows) > MostRows:
-		return nil, bad("%s has %d rows, and the limit is %d", path, len(table.Rows), MostRows).Try("split it")
+	if err := file.checkSize(); err != nil {
+		return nil, err
 	}
-	defaulted := slices.DeleteFunc(namesOf(r), func(name string) bool {
-		_, inFile := columns[name]
-		_, isGiven := given[name]
-		return inFile || isGiven || r.Var(name).Default == nil
-	})
-	if len(unused) > 0 {
-		// A misspelt header would have every row enter the default.
-		for _, header := range unused {
-			if at := slices.IndexFunc(
-				defaulted,
-				func(name string) bool { return spelling.IsTypo(recipe.Key(header), recipe.Key(name)) },
-			); at >= 0 {
-				return nil, bad(
-					"%s has a column %q, and the recipe a variable %s",
-					path,
-					header,
-					defaulted[at],
-				).Try("rename the column if they are the same, or else give the variable with --var")
-			}
-		}
-		notes = append(notes, "columns that are no variables: "+textfmt.Truncate(strings.Join(unused, ", "), 1000))
+	defaulted := file.defaultedVars()
+	if err := file.checkForTypos(defaulted); err != nil {
+		return nil, err
+	}
+
+	data := file.toData(shared)
+	data.Notes = notes
+	if len(file.unusedHeaders) > 0 {
+		unused := textfmt.Truncate(strings.Join(file.unusedHeaders, ", "), 1000)
+		data.Notes = append(data.Notes, "columns that are no variables: "+unused)
 	}
 	if len(defaulted) > 0 {
-		notes = append(notes, "every row has the default of "+strings.Join(defaulted, ", "))
+		data.Notes = append(data.Notes, "every row has the default of "+strings.Join(defaulted, ", "))
 	}
-	data := &Data{Path: path, Notes: notes, Shared: Vars{}}
-	for _, v := range r.Vars {
-		if _, inFile := columns[v.Name]; inFile && !v.Secret {
-			data.Columns = append(data.Columns, recipe.Key(v.Name))
-		} else if value, set := shared[recipe.Key(v.Name)]; set && !v.Secret {
-			data.Shared[recipe.Key(v.Name)] = value
+	return data, rejectNonDataRows(table, slices.Sorted(maps.Values(file.columnOf)), path)
+}
+
+// readTable returns the first table of a file, and the reader's notes.
+func readTable(ctx context.Context, r *recipe.Recipe, path string) (table format.Table, notes []string, err error) {
+	content, err := document.ReadFile(path)
+	if err != nil {
+		return table, nil, err
+	}
+	// Any other file is read as CSV: spreadsheets also save that as .txt, and a pipe has no extension.
+	name := filepath.Base(path)
+	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(name))) {
+		name += ".csv"
+	}
+	isVariable := func(header string) bool { return r.Var(header) != nil }
+	parsed, err := document.ReadData(ctx, name, content, isVariable)
+	switch {
+	case ctx.Err() != nil:
+		return table, nil, ctx.Err()
+	case err != nil:
+		cause := problem.From(err)
+		return table, nil, badRequest("%s", cause.Message).Try("%s", cause.Hint)
+	case len(parsed.Tables) == 0:
+		return table, nil, badRequest("%s is not a table", path).
+			Try("give CSV or xlsx, with the variables' names as its first row")
+	}
+	return parsed.Tables[0], parsed.Notes, nil
+}
+
+// matchColumns fills in columnOf and unusedHeaders.
+func (f *dataFile) matchColumns() error {
+	for column, header := range f.table.Headers {
+		v := f.varOfHeader(header)
+		if v == nil {
+			if err := f.checkHeaderless(column); err != nil {
+				return err
+			}
+			f.unusedHeaders = append(f.unusedHeaders, header)
+			continue
 		}
-	}
-	for _, cells := range table.Rows {
-		row := Row{Vars: maps.Clone(shared)}
-		for _, v := range r.Vars {
-			if at, inFile := columns[v.Name]; inFile {
-				row.Vars[recipe.Key(v.Name)] = cells[at]
-				if row.Label == "" && !v.Secret {
-					row.Label = textfmt.Truncate(cells[at], 60)
-				}
+		if _, ok := f.columnOf[v.Name]; ok {
+			return badRequest("%s has two columns for %s", f.path, v.Name).Try("rename one")
+		}
+		for name := range f.given {
+			if f.recipe.Var(name) == v {
+				return badRequest("%s is given both as a variable and as a column of %s", v.Name, f.path).
+					Try("give it once")
 			}
 		}
-		data.Rows = append(data.Rows, row)
+		f.columnOf[v.Name] = column
 	}
-	return data, refuseNonData(table, slices.Sorted(maps.Values(columns)), path)
+	return nil
+}
+
+// varOfHeader returns the variable that a header names, or nil. It sees through the "_2" that the reader appends to a
+// repeated header.
+func (f *dataFile) varOfHeader(header string) *recipe.Var {
+	if v := f.recipe.Var(header); v != nil {
+		return v
+	}
+	original := strings.TrimSuffix(header, "_2")
+	if slices.Contains(f.table.Headers, original) {
+		return f.recipe.Var(original)
+	}
+	return nil
+}
+
+// generatedHeader matches the name that the reader gives to a column without a header.
+var generatedHeader = regexp.MustCompile(`^col[1-9]\d*$`)
+
+// checkHeaderless fails if a column has a value but no header. An unquoted separator has probably shifted a row.
+func (f *dataFile) checkHeaderless(column int) error {
+	if !generatedHeader.MatchString(f.table.Headers[column]) {
+		return nil
+	}
+	for i, row := range f.table.Rows {
+		if row[column] != "" {
+			return badRequest("row %d of %s has a cell under no header: %.60q", i+1, f.path, row[column]).
+				Try("name the column, or put quotes around a value that has the separator in it")
+		}
+	}
+	return nil
+}
+
+func (f *dataFile) checkSize() error {
+	switch {
+	case len(f.columnOf) == 0:
+		headers := textfmt.Truncate(strings.Join(f.table.Headers, ", "), 300)
+		return badRequest("no column of %s is a variable of %s: it has %s", f.path, f.recipe.File, headers).
+			Try("its first row must name them: %s", spelling.Suggest("", f.recipe.VarNames()))
+	case len(f.table.Rows) == 0:
+		return badRequest("%s has a header and no rows", f.path).Try("add one")
+	case len(f.table.Rows) > maxRows:
+		return badRequest("%s has %d rows, and the limit is %d", f.path, len(f.table.Rows), maxRows).Try("split it")
+	}
+	return nil
+}
+
+// defaultedVars returns the names of the variables for which every row will have the default.
+func (f *dataFile) defaultedVars() (names []string) {
+	for _, v := range f.recipe.Vars {
+		_, hasColumn := f.columnOf[v.Name]
+		_, isGiven := f.given[v.Name]
+		if !hasColumn && !isGiven && v.Default != nil {
+			names = append(names, v.Name)
+		}
+	}
+	return names
+}
+
+// checkForTypos fails if an unused header looks like the misspelt name of a defaulted variable. Every row would then
+// enter the default in place of its own value.
+func (f *dataFile) checkForTypos(defaulted []string) error {
+	for _, header := range f.unusedHeaders {
+		for _, name := range defaulted {
+			if spelling.IsTypo(recipe.Key(header), recipe.Key(name)) {
+				return badRequest("%s has a column %q, and the recipe a variable %s", f.path, header, name).
+					Try("rename the column if they are the same, or else give the variable with --var")
+			}
+		}
+	}
+	return nil
+}
+
+func (f *dataFile) toData(shared Vars) *Data {
+	data := &Data{Path: f.path, Shared: Vars{}}
+	for _, v := range f.recipe.Vars {
+		if v.Secret {
+			continue
+		}
+		key := recipe.Key(v.Name)
+		if _, ok := f.columnOf[v.Name]; ok {
+			data.Columns = append(data.Columns, key)
+		} else if value, ok := shared[key]; ok {
+			data.Shared[key] = value
+		}
+	}
+	for _, cells := range f.table.Rows {
+		data.Rows = append(data.Rows, f.toRow(cells, shared))
+	}
+	return data
+}
+
+func (f *dataFile) toRow(cells []string, shared Vars) Row {
+	row := Row{Vars: maps.Clone(shared)}
+	for _, v := range f.recipe.Vars {
+		column, ok := f.columnOf[v.Name]
+		if !ok {
+			continue
+		}
+		row.Vars[recipe.Key(v.Name)] = cells[column]
+		if row.Label == "" && !v.Secret {
+			row.Label = textfmt.Truncate(cells[column], maxLabelLength)
+		}
+	}
+	return row
 }

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	total = regexp.MustCompile(`(?i)^(?:(?:grand |sub-?)?totals?|sum):?$`)
-	// A hint in brackets is not a number, which accountants put in brackets when it is negative.
+	totalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub-?)?totals?|sum):?$`)
+	// bracketedHint matches "(kg)" or "[m2]", but not "(12.50)", which is how accountants write a negative number.
 	bracketedHint = regexp.MustCompile(`^(?:\(\D*\d?\)|\[\D*\d?\]|\(\pL.*\)|\[\pL.*\])$`)
 	unitSign      = regexp.MustCompile(`^(?:\p{Sc}|%|°[CF]?)$`)
 	// startsWithNumber matches amounts and dates, but not a unit such as m2.
@@ -18,66 +18,74 @@ var (
 	formulaError     = regexp.MustCompile(`^#(?:N/A|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC)!|NAME\?)$`)
 )
 
-// refuseNonData keeps what a sheet has besides its records from being entered as one: units, totals, the header again,
-// and the errors of formulas. used has the indexes of the columns that are variables.
-func refuseNonData(table format.Table, used []int, path string) error {
+// rejectNonDataRows fails if a spreadsheet has something that must not be entered as data: a row of units, a total, a
+// repeated header, or a formula's error in one of usedColumns.
+func rejectNonDataRows(table format.Table, usedColumns []int, path string) error {
 	for i, row := range table.Rows {
-		filled := slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" })
-		switch {
-		case len(filled) == 0 || len(table.Rows) == 1:
-		case i == 0 && isUnitsRow(row, table.Rows[1:]):
-			return bad("row 1 of %s looks like units or hints, and not like data: %.60q", path, filled[0]).
-				Try("take that row out; if it is data, move it down")
-		case i > 0 && isTotalsRow(filled):
-			return bad(
-				"row %d of %s looks like a total, and not like data: %.60q",
-				i+1,
-				path,
-				filled[0],
-			).Try("take that row out")
-		case len(row) > 1 && slices.Equal(row, table.Headers):
-			return bad("row %d of %s repeats the header", i+1, path).Try("take that row out")
+		if err := checkKindOfRow(table, i, path); err != nil {
+			return err
 		}
-		for _, column := range used {
+		for _, column := range usedColumns {
 			if formulaError.MatchString(row[column]) {
-				return bad("row %d of %s has the error %s under %.60q", i+1, path, row[column], table.Headers[column]).
-					Try("mend the formula, or empty the cell")
+				header := table.Headers[column]
+				return badRequest("row %d of %s has the error %s under %.60q", i+1, path, row[column], header).
+					Try("correct the formula, or empty the cell")
 			}
 		}
 	}
 	return nil
 }
 
-func isTotalsRow(filled []string) bool {
-	lacksDigits := func(cell string) bool { return !strings.ContainsAny(cell, "0123456789") }
-	return total.MatchString(filled[0]) && !slices.ContainsFunc(filled[1:], lacksDigits)
+// checkKindOfRow fails if table.Rows[i] has units, a total or the header. The only row of a table is always data.
+func checkKindOfRow(table format.Table, i int, path string) error {
+	row := table.Rows[i]
+	filled := slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" })
+	switch {
+	case len(filled) == 0 || len(table.Rows) == 1:
+		return nil
+	case i == 0 && isUnitsRow(row, table.Rows[1:]):
+		return badRequest("row 1 of %s looks like units or hints, and not like data: %.60q", path, filled[0]).
+			Try("take that row out; if it is data, move it down")
+	case i > 0 && isTotalsRow(filled):
+		return badRequest("row %d of %s looks like a total, and not like data: %.60q", i+1, path, filled[0]).
+			Try("take that row out")
+	case len(row) > 1 && slices.Equal(row, table.Headers):
+		return badRequest("row %d of %s repeats the header", i+1, path).Try("take that row out")
+	}
+	return nil
 }
 
-// isUnitsRow reports whether every cell that a row fills is a hint in brackets, or a word above a column of numbers.
-func isUnitsRow(row []string, below [][]string) bool {
-	hints := 0
-	words := 0
-	gaps := 0
+// isTotalsRow reports whether a row's non-empty cells are a label such as "Total", followed only by numbers.
+func isTotalsRow(filled []string) bool {
+	lacksDigits := func(cell string) bool { return !strings.ContainsAny(cell, "0123456789") }
+	return totalLabel.MatchString(filled[0]) && !slices.ContainsFunc(filled[1:], lacksDigits)
+}
+
+// isUnitsRow reports whether each non-empty cell of a row is a hint in brackets, or a word above a column of numbers.
+func isUnitsRow(row []string, rowsBelow [][]string) bool {
+	var hints, words, gaps int
 	for column, cell := range row {
-		filled, numbers := countColumn(below, column)
+		filled, numbers := countCells(rowsBelow, column)
+		isAboveNumbers := numbers*2 > filled
 		switch {
-		case cell == "" && filled > 0:
-			gaps++
 		case cell == "":
-		case bracketedHint.MatchString(cell) || unitSign.MatchString(cell) && numbers*2 > filled:
+			if filled > 0 {
+				gaps++
+			}
+		case bracketedHint.MatchString(cell) || (isAboveNumbers && unitSign.MatchString(cell)):
 			hints++
-		case !startsWithNumber.MatchString(cell) && numbers*2 > filled:
+		case isAboveNumbers && !startsWithNumber.MatchString(cell):
 			words++
 		default:
 			return false
 		}
 	}
-	// One word with nothing else to go by may be a value, as XL is among sizes.
-	return hints > 0 || words > 1 || words == 1 && gaps > 0
+	// A single word may be a value, as XL is among sizes. It counts only if the row also lacks data that others have.
+	return hints > 0 || words > 1 || (words == 1 && gaps > 0)
 }
 
-// countColumn counts the cells of a column that are not empty, and those of them that begin with a number.
-func countColumn(rows [][]string, column int) (filled, numbers int) {
+// countCells counts the non-empty cells of a column, and those among them that begin with a number.
+func countCells(rows [][]string, column int) (filled, numbers int) {
 	for _, row := range rows {
 		if row[column] != "" {
 			filled++

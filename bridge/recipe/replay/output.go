@@ -1,128 +1,82 @@
 package replay
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gateway/bridge/extract/format"
-	"gateway/bridge/recipe"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
-	"gateway/libs/spelling"
 	"gateway/libs/textfmt"
 )
 
-// Output is what a step has read: rows, or else one value.
+// Output is the data that a step has read: either a table or one JSON value.
 type Output struct {
 	Name  string          `json:"name"`
 	Table *format.Table   `json:"table,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
-	// grows is set once its table is its own, to add rows to.
-	grows bool
+	// ownsTable is true if Table is a private copy, to which rows may be appended.
+	ownsTable bool
 }
 
-func plain(value json.RawMessage) (text string) {
-	if json.Unmarshal(value, &text) != nil {
-		return string(value)
-	}
-	return text
-}
-
-// tableOf makes rows of a list of objects, with the columns in the order of their keys. It is nil for anything else.
-func tableOf(list json.RawMessage) *format.Table {
-	var records []json.RawMessage
-	if json.Unmarshal(list, &records) != nil || records == nil {
-		return nil
-	}
-	table := &format.Table{}
-	for _, record := range records {
-		decoder := json.NewDecoder(bytes.NewReader(record))
-		one := format.Table{Rows: [][]string{nil}}
-		if start, _ := decoder.Token(); start != json.Delim('{') {
-			return nil
-		}
-		for decoder.More() {
-			var value json.RawMessage
-			key, _ := decoder.Token() // It has been read as JSON once.
-			_ = decoder.Decode(&value)
-			one.Headers, one.Rows[0] = append(one.Headers, key.(string)), append(one.Rows[0], plain(value))
-		}
-		extend(table, one)
-	}
-	return table
-}
-
-// extend adds another table's rows, and any column that is new.
-func extend(table *format.Table, more format.Table) {
-	for _, header := range more.Headers {
-		if !slices.Contains(table.Headers, header) {
-			table.Headers = append(table.Headers, header)
-			for i := range table.Rows {
-				table.Rows[i] = append(table.Rows[i], "")
-			}
-		}
-	}
-	for _, cells := range more.Rows {
-		row := make([]string, len(table.Headers))
-		for i, cell := range cells {
-			row[slices.Index(table.Headers, more.Headers[i])] = cell
-		}
-		table.Rows = append(table.Rows, row)
-	}
-}
-
+// outputOf converts a tool's result to an output. A JSON array of objects becomes a table.
 func outputOf(name string, result catalog.Result) Output {
-	value := json.RawMessage(textfmt.Quote(result.Text()))
-	switch result := result.(type) {
-	case *catalog.Evaluated:
-		value = result.Result
-	case *catalog.ScriptRun:
-		value = result.Result
-	case *catalog.Element:
-		if result.Only == "" || result.Only == "text" {
-			value = json.RawMessage(textfmt.Quote(result.Content))
+	if recalled, ok := result.(*catalog.Recalled); ok {
+		table := &format.Table{Headers: []string{"title", "url", "snippet"}}
+		for _, hit := range recalled.Results {
+			table.Rows = append(table.Rows, []string{hit.Title, hit.URL, hit.Snippet})
 		}
-	case *catalog.Recalled:
-		found := &format.Table{Headers: []string{"title", "url", "snippet"}}
-		for _, one := range result.Results {
-			found.Rows = append(found.Rows, []string{one.Title, one.URL, one.Snippet})
-		}
-		return Output{Name: name, Table: found}
-	case interface{ Data() *catalog.Written }:
-		if data := result.Data(); data.Format == "json" && json.Valid([]byte(data.Content)) {
-			value = json.RawMessage(data.Content)
-		}
+		return Output{Name: name, Table: table}
 	}
-	if table := tableOf(value); table != nil {
+	value := valueOf(result)
+	if table := tableFromJSON(value); table != nil {
 		return Output{Name: name, Table: table}
 	}
 	return Output{Name: name, Value: value}
 }
 
-// rows returns it as a table. An object is one row, and any other value a column.
-func (o Output) rows() format.Table {
+// valueOf returns the data in a result, or for a result without data its text as a JSON string.
+func valueOf(result catalog.Result) json.RawMessage {
+	switch result := result.(type) {
+	case *catalog.Evaluated:
+		return result.Result
+	case *catalog.ScriptRun:
+		return result.Result
+	case *catalog.Element:
+		if result.Only == "" || result.Only == "text" {
+			return json.RawMessage(textfmt.Quote(result.Content))
+		}
+	case interface{ Data() *catalog.Written }:
+		data := result.Data()
+		if data.Format == "json" && json.Valid([]byte(data.Content)) {
+			return json.RawMessage(data.Content)
+		}
+	}
+	return json.RawMessage(textfmt.Quote(result.Text()))
+}
+
+// asTable returns the output as a table. An object becomes one row. Any other value becomes a single column, which has
+// the output's name and a row for each item of an array.
+func (o Output) asTable() format.Table {
 	if o.Table != nil {
 		return *o.Table
-	} else if one := tableOf(slices.Concat([]byte("["), o.Value, []byte("]"))); one != nil {
-		return *one
+	}
+	if oneRow := tableFromJSON(slices.Concat([]byte("["), o.Value, []byte("]"))); oneRow != nil {
+		return *oneRow
+	}
+	var items []json.RawMessage
+	if json.Unmarshal(o.Value, &items) != nil {
+		items = []json.RawMessage{o.Value}
 	}
 	table := format.Table{Headers: []string{o.Name}}
-	list := []json.RawMessage{}
-	if json.Unmarshal(o.Value, &list) != nil {
-		list = []json.RawMessage{o.Value}
-	}
-	for _, value := range list {
-		table.Rows = append(table.Rows, []string{plain(value)})
+	for _, item := range items {
+		table.Rows = append(table.Rows, []string{cellText(item)})
 	}
 	return table
 }
 
-// JSON returns it with each row as an object.
+// JSON returns the output's value, or its table as an array of objects.
 func (o Output) JSON() json.RawMessage {
 	if o.Table != nil {
 		return json.RawMessage(o.Table.Write("json"))
@@ -130,78 +84,38 @@ func (o Output) JSON() json.RawMessage {
 	return o.Value
 }
 
-func columnOf(table format.Table, output, name string) (int, error) {
-	at := slices.Index(table.Headers, name)
-	if at < 0 {
-		at = slices.IndexFunc(table.Headers, func(header string) bool { return recipe.Key(header) == recipe.Key(name) })
-	}
-	if at < 0 {
-		return 0, problem.New(problem.NotFound, "%s has no column %q", output, name).
-			Try("%s", spelling.Suggest(name, table.Headers))
-	}
-	return at, nil
-}
-
-// text returns one value of it: with a column, that of the first row.
-func (o Output) text(column string) (string, error) {
-	table := o.rows()
+// cell returns the value of a column in the output's first row. The column may be "" if there is only one.
+func (o Output) cell(column string) (string, error) {
+	table := o.asTable()
 	if len(table.Rows) == 0 {
 		return "", problem.New(problem.NotFound, "%s has no rows", o.Name).Try("check the step that reads it")
-	} else if column == "" && len(table.Headers) == 1 {
+	}
+	if column == "" && len(table.Headers) == 1 {
 		return table.Rows[0][0], nil
 	}
-	at, err := columnOf(table, o.Name, column)
-	return table.Rows[0][at], err
+	index, err := findColumn(table, o.Name, column)
+	if err != nil {
+		return "", err
+	}
+	return table.Rows[0][index], nil
 }
 
-var (
-	amount       = regexp.MustCompile(`^\D{0,4}?([-−]?)\p{Sc}?(\d[\d.,\x{a0}\x{202f}']*)`)
-	decimalComma = regexp.MustCompile(`,\d{1,2}$`)
-)
-
-// number reads the amount that a cell begins with, written either way.
-func number(cell string) (float64, bool) {
-	match := amount.FindStringSubmatch(cell)
-	if match == nil {
-		return 0, false
-	}
-	digits := strings.TrimRight(match[2], ".,")
-	if decimalComma.MatchString(digits) {
-		digits = strings.NewReplacer(".", "", ",", ".").Replace(digits)
-	}
-	value, err := strconv.ParseFloat(
-		strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "", "'", "").Replace(digits),
-		64,
-	)
-	if match[1] != "" {
-		value = -value
-	}
-	return value, err == nil
-}
-
-// arranged sorts its rows by a column, and keeps the first. Amounts go by their size, and before any text.
-func (o Output) arranged(by string, first int) (Output, error) {
-	if by == "" && first == 0 {
+// arranged applies a step's sort and first, and returns the result as a table. The sort is a column's name, with "-"
+// before it for descending order. With neither given, it returns the output unchanged.
+func (o Output) arranged(sort string, first int) (Output, error) {
+	if sort == "" && first == 0 {
 		return o, nil
 	}
-	table := o.rows()
+	table := o.asTable()
 	table.Rows = slices.Clone(table.Rows)
-	if column, descending := strings.CutPrefix(by, "-"); by != "" && len(table.Rows) > 0 {
-		at, err := columnOf(table, o.Name, column)
+	if sort != "" && len(table.Rows) > 0 {
+		column, descending := strings.CutPrefix(sort, "-")
+		index, err := findColumn(table, o.Name, column)
 		if err != nil {
 			return o, err
 		}
-		slices.SortStableFunc(table.Rows, func(a, b []string) int {
-			x, xIs := number(a[at])
-			y, yIs := number(b[at])
-			if xIs != yIs {
-				return map[bool]int{true: -1, false: 1}[xIs]
-			}
-			return map[bool]int{true: -1, false: 1}[descending] * cmp.Or(
-				cmp.Compare(x, y),
-				strings.Compare(strings.ToLower(a[at]), strings.ToLower(b[at])),
-			)
-		})
+		byColumn := func(a, b []string) int { return compareCells(a[index], b[index], descending) }
+		slices.SortStableFunc(table.Rows, byColumn)
 	}
 	if first > 0 {
 		table.Rows = table.Rows[:min(first, len(table.Rows))]
@@ -209,51 +123,61 @@ func (o Output) arranged(by string, first int) (Output, error) {
 	return Output{Name: o.Name, Table: &table}, nil
 }
 
-// Outputs are a run's, in the order of their coming.
+// Outputs are the outputs of a run, in the order in which they were first read.
 type Outputs []Output
 
-// add appends an output, or adds its rows to those that have its name.
-func (all *Outputs) add(o Output, asRows bool) {
-	at := slices.IndexFunc(*all, func(other Output) bool { return other.Name == o.Name })
-	if at < 0 && !asRows {
-		*all = append(*all, o)
+// add adds an output. If there is one of the same name already, the new rows are appended to it. If alwaysTable is
+// true, even a first output becomes a table, so that the shape of a loop's output does not depend on how often it ran.
+func (all *Outputs) add(output Output, alwaysTable bool) {
+	index := slices.IndexFunc(*all, func(other Output) bool { return other.Name == output.Name })
+	if index < 0 && !alwaysTable {
+		*all = append(*all, output)
 		return
 	}
-	if at < 0 {
-		at, *all = len(*all), append(*all, Output{Name: o.Name, Table: &format.Table{}})
+	if index < 0 {
+		index = len(*all)
+		*all = append(*all, Output{Name: output.Name, Table: &format.Table{}})
 	}
-	if kept := &(*all)[at]; !kept.grows {
-		table := &format.Table{}
-		extend(table, kept.rows())
-		*kept = Output{Name: o.Name, Table: table, grows: true}
+	existing := &(*all)[index]
+	if !existing.ownsTable {
+		copied := &format.Table{}
+		appendTable(copied, existing.asTable())
+		*existing = Output{Name: output.Name, Table: copied, ownsTable: true}
 	}
-	extend((*all)[at].Table, o.rows())
+	appendTable(existing.Table, output.asTable())
 }
 
-// Write returns them as json, csv or markdown. With only set it is that one alone.
+// Write formats the outputs as "json" or "csv", or as Markdown for any other format. If only is not "", it writes just
+// the output of that name.
 func (all Outputs) Write(format, only string) string {
 	if only != "" {
 		all = slices.DeleteFunc(slices.Clone(all), func(o Output) bool { return o.Name != only })
 	}
-	var parts []string
-	for _, o := range all {
-		switch {
-		case format == "csv":
-			parts = append(parts, o.rows().Write("csv"))
-		case format == "json" && only != "":
-			parts = append(parts, string(o.JSON()))
-		case format == "json":
-			parts = append(parts, textfmt.Quote(o.Name)+": "+string(o.JSON()))
-		case o.Table != nil:
-			parts = append(parts, "## "+o.Name+"\n"+o.Table.Write("markdown"))
-		default:
-			parts = append(parts, "## "+o.Name+"\n"+textfmt.EscapeMarks(plain(o.Value)))
-		}
-	}
-	if format == "json" && only == "" {
-		return "{" + strings.Join(parts, ",\n") + "}"
-	} else if format == "json" && len(parts) == 0 {
+	switch {
+	case format == "csv":
+		return all.join("\n", func(o Output) string { return o.asTable().Write("csv") })
+	case format != "json":
+		return all.join("\n", Output.markdown)
+	case only == "":
+		member := func(o Output) string { return textfmt.Quote(o.Name) + ": " + string(o.JSON()) }
+		return "{" + all.join(",\n", member) + "}"
+	case len(all) == 0:
 		return "null"
 	}
-	return strings.Join(parts, "\n")
+	return string(all[0].JSON())
+}
+
+func (all Outputs) join(separator string, write func(Output) string) string {
+	var parts []string
+	for _, output := range all {
+		parts = append(parts, write(output))
+	}
+	return strings.Join(parts, separator)
+}
+
+func (o Output) markdown() string {
+	if o.Table != nil {
+		return "## " + o.Name + "\n" + o.Table.Write("markdown")
+	}
+	return "## " + o.Name + "\n" + textfmt.EscapeMarks(cellText(o.Value))
 }

@@ -1,345 +1,215 @@
-// Package replay runs a recipe, once or for each row of a data file.
+// Package replay runs a recipe. A Run executes the steps once, as ordinary tool calls. A Batch makes one Run for each
+// row of a data file, and keeps a Journal so that an interrupted batch can resume without submitting a row twice.
 package replay
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"gateway/bridge/extract/format"
 	"gateway/bridge/recipe"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
-	"gateway/libs/textfmt"
 )
 
-// Session is where a run's calls go.
+// Session receives the tool calls of a run.
 type Session interface {
-	// Call runs a tool. fromPage is set if a page has given some of its arguments.
+	// Call runs a tool. fromPage is true if some of the arguments were read from a page, and so are not trusted.
 	Call(ctx context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error)
-	// Tabs lists the ids of its tabs, and names the active one.
+	// Tabs returns the ids of the session's tabs, and the id of the active one.
 	Tabs() (all []string, active string)
 }
 
-// Run is one run of a recipe.
+// Run is one run of a recipe. The caller sets the first group of fields, calls Do, and then reads the second group.
 type Run struct {
 	Recipe  *recipe.Recipe
 	Vars    Vars
 	Session Session
-	// From is the step to begin at, and WaitMs how long a target is waited for.
-	From     int
-	WaitMs   *int
+	// From is the number of the top-level step at which to begin. Zero means the first.
+	From int
+	// WaitMs, unless it is nil, is how long a step waits for its target.
+	WaitMs *int
+	// Progress is called with a line of text as the run advances.
 	Progress func(line string)
 
+	// Steps has a result for each step that was attempted.
 	Steps   []catalog.StepResult
 	Outputs Outputs
 	Changes []Change
-	// Stopped is the step that has failed.
+	// FailedStep is the step at which the run stopped, or nil.
 	Stopped *recipe.Step
-	// Pressed is set once it may have done something that must not be done twice.
-	Pressed bool
+	// MayHaveSubmitted is true once the run may have done something that must not be done twice, such as a click.
+	MayHaveSubmitted bool
 
-	// latest has each output as it was last read, and the row of each loop.
-	latest map[string]Output
-	loops  int
-	// tabs are the run's own in the order of their coming, and others those that were there before.
-	tabs, others []string
+	// bindings has the values that references to outputs expand to: each output as it was last read, and the current
+	// row of each loop.
+	bindings  map[string]Output
+	loopDepth int
+	// ownTabs are the run's tabs, in the order in which they appeared. A recipe calls them tab_1, tab_2 and so on.
+	ownTabs []string
+	// otherTabs are the inactive tabs that the session had when the run began.
+	otherTabs []string
 }
 
-// Change is a target that was found although it has changed.
+// Change is a target that a step has found although it differs from the recipe, for example in its name.
 type Change struct {
 	Step *recipe.Step
 	catalog.Moved
 }
 
-// Actions go to the page in batches, each of which must end within one call's time.
-const largestBatch = 25
-
-// errAbsent says that the step that an optional one begins with has no target.
-var errAbsent = errors.New("it is not there")
+// errAbsent means that the first step of an optional step or group has found no target, so the rest is skipped.
+var errAbsent = errors.New("the target is absent")
 
 // Do runs the steps, and stops at the first that fails.
 func (r *Run) Do(ctx context.Context) error {
-	all, active := r.Session.Tabs()
-	r.latest, r.others = map[string]Output{}, slices.DeleteFunc(all, func(id string) bool { return id == active })
-	return r.sequence(ctx, r.Recipe.Steps[max(0, r.From-1):], false)
+	tabs, active := r.Session.Tabs()
+	r.otherTabs = slices.DeleteFunc(tabs, func(id string) bool { return id == active })
+	r.bindings = map[string]Output{}
+	return r.runSteps(ctx, r.Recipe.Steps[max(0, r.From-1):], false)
 }
 
-func (r *Run) scope(name, column string) (string, error) {
+// lookUp is the run's recipe.Scope.
+func (r *Run) lookUp(name, column string) (string, error) {
 	if r.Recipe.Var(name) != nil {
-		return r.Vars.scope(name, column)
+		return r.Vars.lookUp(name, column)
 	}
-	if output, known := r.latest[name]; known {
-		return output.text(column)
+	if output, ok := r.bindings[name]; ok {
+		return output.cell(column)
 	}
 	return "", problem.New(problem.NotFound, "%s has not been read", name).Try("its step was skipped")
 }
 
-// sequence runs some steps. With probing set, the first one's absence is errAbsent.
-func (r *Run) sequence(ctx context.Context, steps []*recipe.Step, probing bool) (err error) {
-	for count := 0; len(steps) > 0 && err == nil; steps, probing = steps[count:], false {
+// runSteps runs steps in order. If firstMayBeAbsent is true and the first step finds no target, it returns errAbsent.
+func (r *Run) runSteps(ctx context.Context, steps []*recipe.Step, firstMayBeAbsent bool) error {
+	for len(steps) > 0 {
 		step := steps[0]
 		r.Progress(fmt.Sprintf("step %s of %d: %s", step.Number, len(r.Recipe.Steps), step.Title()))
-		count = 1
-		switch {
-		case step.Each != "":
-			err = r.loop(ctx, step)
-		case step.Tool == nil:
-			err = r.sequence(ctx, step.Steps, probing || step.Optional)
-		case step.Action == "" || step.As != "":
-			err = r.call(ctx, step, probing || step.Optional)
-		case probing || step.Optional:
-			_, err = r.act(ctx, steps[:1], true)
-		default:
-			count, err = r.act(ctx, steps, false)
+		count, err := r.runNext(ctx, steps, firstMayBeAbsent || step.Optional)
+		isSkipped := step.Optional && errors.Is(err, errAbsent)
+		if err != nil && !isSkipped {
+			return err
 		}
-		if errors.Is(err, errAbsent) && step.Optional {
-			err = nil
-		}
+		steps = steps[count:]
+		firstMayBeAbsent = false
 	}
-	return err
+	return nil
 }
 
-func (r *Run) loop(ctx context.Context, step *recipe.Step) error {
-	output, read := r.latest[step.Each]
-	if !read {
-		r.record(step, catalog.Skipped, step.Each+" has not been read", 0)
+// runNext runs the first of steps, together with any actions after it that can share its call. It returns how many
+// steps that were.
+func (r *Run) runNext(ctx context.Context, steps []*recipe.Step, mayBeAbsent bool) (count int, err error) {
+	step := steps[0]
+	switch {
+	case step.ForEach != "":
+		return 1, r.runLoop(ctx, step)
+	case step.Tool == nil:
+		return 1, r.runSteps(ctx, step.Steps, mayBeAbsent)
+	case !canShareCall(step):
+		return 1, r.runCall(ctx, step, mayBeAbsent)
+	case mayBeAbsent:
+		return r.runActions(ctx, steps[:1], true)
+	}
+	return r.runActions(ctx, steps, false)
+}
+
+func (r *Run) runLoop(ctx context.Context, step *recipe.Step) error {
+	output, ok := r.bindings[step.ForEach]
+	if !ok {
+		r.addResult(step, catalog.Skipped, step.ForEach+" has not been read", 0)
 		return nil
 	}
 	output, err := output.arranged(step.Sort, step.First)
 	if err != nil {
 		return r.fail(step, err, false)
 	}
-	table := output.rows()
-	r.loops++
-	defer func() { r.loops-- }()
+	table := output.asTable()
+	r.loopDepth++
+	defer func() { r.loopDepth-- }()
 	for _, row := range table.Rows {
-		r.latest[step.As] = Output{Name: step.As, Table: &format.Table{Headers: table.Headers, Rows: [][]string{row}}}
-		if err := r.sequence(ctx, step.Steps, false); err != nil {
+		oneRow := &format.Table{Headers: table.Headers, Rows: [][]string{row}}
+		r.bindings[step.As] = Output{Name: step.As, Table: oneRow}
+		if err := r.runSteps(ctx, step.Steps, false); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Run) record(step *recipe.Step, state, summary string, took time.Duration) *catalog.StepResult {
-	r.Steps = append(
-		r.Steps,
-		catalog.StepResult{
-			Step:       step.Number,
-			Line:       step.Line,
-			State:      state,
-			Summary:    summary,
-			DurationMs: int(took.Milliseconds()),
-		},
-	)
+// addResult appends a step's result. The returned pointer is valid until the next call.
+func (r *Run) addResult(step *recipe.Step, state, summary string, duration time.Duration) *catalog.StepResult {
+	r.Steps = append(r.Steps, catalog.StepResult{
+		Step:       step.Number,
+		Line:       step.Line,
+		State:      state,
+		Summary:    summary,
+		DurationMs: int(duration.Milliseconds()),
+	})
 	return &r.Steps[len(r.Steps)-1]
 }
 
+// addChanges notes the changed targets of a step, in the step's result and in r.Changes.
+func (r *Run) addChanges(step *recipe.Step, result *catalog.StepResult, targets []catalog.Moved) {
+	for _, target := range targets {
+		result.Changed = append(result.Changed, target.String())
+		r.Changes = append(r.Changes, Change{step, target})
+	}
+}
+
 var (
-	inBatch = regexp.MustCompile(`^step \d+ of \d+: `)
-	absent  = []problem.Code{problem.NoTarget, problem.NotVisible, problem.NoDialog, problem.NotFound}
-	// untouched are the failures that come before any input.
-	untouched = append(
-		[]problem.Code{
-			problem.Ambiguous,
-			problem.Disabled,
-			problem.BadRequest,
-			problem.HumanRequired,
-			problem.StaleRef,
-		},
-		absent...)
-	presses = []string{"click", "dblclick", "press", "drag", "dialog"}
+	// absenceCodes are the errors that mean that a step's target is not there.
+	absenceCodes = []problem.Code{problem.NoTarget, problem.NotVisible, problem.NoDialog, problem.NotFound}
+	// refusalCodes are the other errors that occur before any input is sent.
+	refusalCodes = []problem.Code{
+		problem.Ambiguous, problem.Disabled, problem.BadRequest, problem.HumanRequired, problem.StaleRef,
+	}
+	submittingActions = []string{"click", "dblclick", "press", "drag", "dialog"}
+	// actStepPrefix matches the position that the act tool puts before an error. It is not the step's number.
+	actStepPrefix = regexp.MustCompile(`^step \d+ of \d+: `)
 )
 
-func mayPress(step *recipe.Step) bool {
-	return slices.Contains(presses, step.Action) ||
-		step.Action == "" && step.Tool != nil && !step.Tool.ReadOnly && !step.Tool.SubmitsNothing
+// maySubmit reports whether a step may have an effect that must not be repeated.
+func maySubmit(step *recipe.Step) bool {
+	if step.Action != "" {
+		return slices.Contains(submittingActions, step.Action)
+	}
+	return step.Tool != nil && !step.Tool.ReadOnly && !step.Tool.SubmitsNothing
 }
 
-func (r *Run) fail(step *recipe.Step, err error, probing bool) error {
+// failsBeforeInput reports whether an error with this code means that nothing was sent to the page.
+func failsBeforeInput(code problem.Code) bool {
+	return slices.Contains(absenceCodes, code) || slices.Contains(refusalCodes, code)
+}
+
+// meansAbsence reports whether a step's error says that its target, or the condition that it checks, is not there.
+func meansAbsence(step *recipe.Step, code problem.Code) bool {
+	waitTimedOut := step.Tool == catalog.WaitFor.Entry && code == problem.Timeout
+	expectationUnmet := step.Tool == catalog.Expect.Entry && code == problem.Unmet
+	return waitTimedOut || expectationUnmet || slices.Contains(absenceCodes, code)
+}
+
+// fail handles a step's error. If the step may be absent and is, fail marks it as skipped and returns errAbsent.
+// Otherwise it marks the step as failed, and returns the error with the step's number and line.
+func (r *Run) fail(step *recipe.Step, err error, mayBeAbsent bool) error {
 	cause := problem.From(err)
-	message := inBatch.ReplaceAllString(cause.Message, "")
-	isWait := step.Tool == catalog.WaitFor.Entry && cause.Code == problem.Timeout ||
-		step.Tool == catalog.Expect.Entry && cause.Code == problem.Unmet
-	if probing && (slices.Contains(absent, cause.Code) || isWait) {
-		r.record(step, catalog.Skipped, step.Title()+" is optional, and is not there", 0)
+	if mayBeAbsent && meansAbsence(step, cause.Code) {
+		r.addResult(step, catalog.Skipped, step.Title()+" is optional, and is not there", 0)
 		return errAbsent
 	}
-	r.record(step, catalog.Failed, step.Title(), 0)
-	r.Stopped, r.Pressed = step, r.Pressed || mayPress(step) && !slices.Contains(untouched, cause.Code)
-	// The recipe has been checked, so this is no mistake in how it was called, and something may have been done.
-	if cause.Code == problem.BadRequest {
-		cause = problem.New(problem.StepRefused, "").Try("%s", cause.Hint)
+	r.addResult(step, catalog.Failed, step.Title(), 0)
+	r.Stopped = step
+	if maySubmit(step) && !failsBeforeInput(cause.Code) {
+		r.MayHaveSubmitted = true
 	}
-	return problem.New(cause.Code, "step %s (%s:%d): %s", step.Number, r.Recipe.File, step.Line, message).
+	// BAD_REQUEST would tell the caller that its own call was wrong and nothing was done, but earlier steps have run.
+	code := cause.Code
+	if code == problem.BadRequest {
+		code = problem.StepRefused
+	}
+	message := actStepPrefix.ReplaceAllString(cause.Message, "")
+	return problem.New(code, "step %s (%s:%d): %s", step.Number, r.Recipe.File, step.Line, message).
 		Try("%s", cause.Hint)
-}
-
-func (r *Run) send(ctx context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error) {
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	r.noteTabs()
-	return r.Session.Call(ctx, tool, args, fromPage)
-}
-
-func (r *Run) noteTabs() {
-	all, _ := r.Session.Tabs()
-	for _, id := range all {
-		if !slices.Contains(r.tabs, id) && !slices.Contains(r.others, id) {
-			r.tabs = append(r.tabs, id)
-		}
-	}
-}
-
-// act sends the first of some steps, and with it the actions that follow. It returns how many those are.
-func (r *Run) act(ctx context.Context, steps []*recipe.Step, probing bool) (count int, _ error) {
-	var batch []json.RawMessage
-	fromPage := false
-	for _, step := range steps[:min(len(steps), largestBatch)] {
-		if step.Action == "" || step.As != "" || step.Optional && len(batch) > 0 {
-			break
-		}
-		args, err := r.Recipe.Args(step, recipe.Call{Scope: r.scope, WaitMs: r.WaitMs, Probing: probing})
-		if err != nil && len(batch) == 0 {
-			return 1, r.fail(step, err, false)
-		} else if err != nil {
-			break
-		}
-		// A drag is checked by what its call has changed.
-		batch, fromPage = append(batch, args), fromPage || r.Recipe.UsesPage(step)
-		if step.Action == "drag" {
-			break
-		}
-	}
-	args, _ := json.Marshal(map[string]any{"steps": batch}) // Each is JSON already.
-	result, err := r.send(ctx, catalog.Act.Entry, args, fromPage)
-	acted, _ := result.(*catalog.Acted)
-	if acted == nil {
-		acted = &catalog.Acted{}
-		// With no record of how far it got, any of them may have been done.
-		r.Pressed = r.Pressed ||
-			err != nil && !slices.Contains(untouched, problem.From(err).Code) &&
-				slices.ContainsFunc(steps[:len(batch)], mayPress)
-	}
-	done := acted.Steps
-	if err != nil {
-		done = done[:min(len(done), len(batch)-1)]
-	}
-	for i, one := range done {
-		r.noteChanges(steps[i], r.record(steps[i], catalog.Passed, one.Summary, one.Took), one.Moved)
-		r.Pressed = r.Pressed || mayPress(steps[i])
-	}
-	if err != nil {
-		return len(batch), r.fail(steps[len(done)], err, probing)
-	}
-	for line := range strings.Lines(acted.MessageLines()) {
-		r.Steps[len(r.Steps)-1].Summary += "\n  " + strings.TrimSpace(line)
-	}
-	for _, path := range acted.Downloads {
-		r.Steps[len(r.Steps)-1].Summary += "\n  download: " + path
-	}
-	return len(batch), nil
-}
-
-func (r *Run) noteChanges(step *recipe.Step, result *catalog.StepResult, moved []catalog.Moved) {
-	for _, one := range moved {
-		result.Changed = append(result.Changed, one.String())
-		r.Changes = append(r.Changes, Change{step, one})
-	}
-}
-
-// ownTab turns the number of one of the run's tabs into its id in the session.
-func (r *Run) ownTab(args []byte) ([]byte, error) {
-	named, err := catalog.CloseTab.Decode(args)
-	if named.TabID == "" {
-		return args, err
-	}
-	r.noteTabs()
-	number, err := strconv.Atoi(strings.TrimPrefix(string(named.TabID), "tab_"))
-	if err != nil || number < 1 || number > len(r.tabs) {
-		return nil, problem.New(problem.NoTab, "the run has had %s, so there is no %s", textfmt.Count(len(r.tabs), "tab"), named.TabID).
-			Try("tab_1 is the one that it began in")
-	}
-	return json.Marshal(catalog.CloseTabArgs{TabID: catalog.Word(r.tabs[number-1])})
-}
-
-func (r *Run) call(ctx context.Context, step *recipe.Step, probing bool) error {
-	began := time.Now()
-	how := recipe.Call{Scope: r.scope, WaitMs: r.WaitMs, Probing: probing, Format: "json"}
-	var moved []catalog.Moved
-	if finder := step.Finder(); finder != nil {
-		args, err := r.Recipe.Args(finder, how)
-		var found catalog.Result
-		if err == nil {
-			found, err = r.send(ctx, finder.Tool, args, false)
-		}
-		if err != nil {
-			return r.fail(step, err, probing)
-		}
-		how.Mark, moved = strconv.Itoa(found.(*catalog.Acted).MarkID), found.(*catalog.Acted).Moved
-	}
-	args, err := r.Recipe.Args(step, how)
-	if err == nil && (step.Tool == catalog.SwitchTab.Entry || step.Tool == catalog.CloseTab.Entry) {
-		args, err = r.ownTab(args)
-	}
-	if err != nil {
-		return r.fail(step, err, false)
-	}
-	result, err := r.send(ctx, step.Tool, args, r.Recipe.UsesPage(step))
-	summary := step.Title()
-	if err == nil {
-		summary, err = r.take(step, result)
-	} else if result != nil && (step.Tool == catalog.WaitFor.Entry || step.Tool == catalog.Expect.Entry) {
-		cause := problem.From(err)
-		err = problem.New(cause.Code, "%s\n%s", cause.Message, textfmt.Truncate(result.Text(), 1000)).
-			Try("%s", cause.Hint)
-	}
-	if err != nil {
-		return r.fail(step, err, probing)
-	}
-	r.Pressed = r.Pressed || mayPress(step)
-	r.noteChanges(step.Finder(), r.record(step, catalog.Passed, summary, time.Since(began)), moved)
-	return nil
-}
-
-// take checks a tool's answer, keeps its output, and says in a line what it has done.
-func (r *Run) take(step *recipe.Step, result catalog.Result) (summary string, err error) {
-	summary, _, _ = strings.Cut(result.Text(), "\n")
-	switch result := result.(type) {
-	case *catalog.Navigated:
-		if result.HTTPStatus >= http.StatusBadRequest {
-			return "", problem.New(problem.NavigationFailed, "%s answers with HTTP %d", textfmt.Truncate(result.URL, 300), result.HTTPStatus).
-				Try("the page may have moved")
-		} else if step.As == "" {
-			return result.Message, nil
-		}
-	case *catalog.Collected:
-		if !result.Complete && result.StopReason != "max" && result.StopReason != "next_page" &&
-			result.StopReason != "max_scrolls" {
-			return "", problem.New(problem.Unmet, "not all rows were got: %s", result.Summary).
-				Try("run it again, or set max")
-		}
-	}
-	if step.As == "" {
-		return step.Tool.Name + ": " + textfmt.Truncate(summary, 300), nil
-	}
-	output, err := outputOf(step.As, result).arranged(step.Sort, step.First)
-	if err != nil {
-		return "", err
-	}
-	r.latest[step.As] = output
-	r.Outputs.add(output, r.loops > 0)
-	if output.Table != nil {
-		return fmt.Sprintf("read %s: %s", step.As, textfmt.Count(len(output.Table.Rows), "row")), nil
-	}
-	return "read " + step.As, nil
 }

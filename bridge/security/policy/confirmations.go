@@ -224,8 +224,8 @@ func (p *Policy) answerable(id string) (*confirmation, error) {
 	}
 	c := p.confirmations[index]
 	if c.state == withdrawn {
-		return nil, problem.New(problem.NotFound, "%s was withdrawn, and nothing is granted: %s", id, c.withdrawalReason).
-			Try(hint)
+		const format = "%s was withdrawn, and nothing is granted: %s"
+		return nil, problem.New(problem.NotFound, format, id, c.withdrawalReason).Try(hint)
 	}
 	return c, nil
 }

@@ -115,12 +115,8 @@ func TestResolvePath(t *testing.T) {
 		_, err := policy.Path(c.folders, c.path)
 		wantCode(t, c.name, err, c.want)
 	}
-	wantCode(
-		t,
-		"folder with a link that leads out",
-		policy.CheckContents(t.Context(), agent, work),
-		problem.OutsideFolders,
-	)
+	err := policy.CheckContents(t.Context(), agent, work)
+	wantCode(t, "folder with a link that leads out", err, problem.OutsideFolders)
 }
 
 func TestOnlyAnUnchangedOutputMayBeReplaced(t *testing.T) {

@@ -43,7 +43,8 @@ func TestControlsAsPeopleWriteThem(t *testing.T) {
 		for _, text := range []string{written, saved} {
 			config := configOf(t, text)
 			for name, want := range map[string]bool{
-				"Pay now": true, "Place order": true, "Payments": false, "Order history": false, "Terms and more": false,
+				"Pay now": true, "Place order": true, "Payments": false,
+				"Order history": false, "Terms and more": false,
 			} {
 				if guards(config, name) != want {
 					t.Errorf("%s\nguards %q: %v", text, name, !want)

@@ -12,7 +12,7 @@ import (
 const (
 	// wordEdge matches a character next to a whole word. In scripts without spaces, any character does.
 	wordEdge = `[^\p{Latin}\p{Cyrillic}\p{Greek}]`
-	// wordGap matches the gap between the words of a phrase, so "place order" also finds "Place-order" and "placeOrder".
+	// wordGap matches the gap between a phrase's words, so "place order" finds "Place-order" and "placeOrder".
 	wordGap = `[\s\p{Z}\p{P}]*`
 )
 

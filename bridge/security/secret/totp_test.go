@@ -51,14 +51,7 @@ func TestACodeThatIsAboutToExpireIsNotUsed(t *testing.T) {
 			got, err := freshCode(key)
 			current, _, _ := codeAt(key, time.Now())
 			if err != nil || got != want || got != current {
-				t.Errorf(
-					"code after %v = %q, %v; want %s, and the current code is %s",
-					c.askedAt,
-					got,
-					err,
-					want,
-					current,
-				)
+				t.Errorf("after %v: got %q, %v; want %s, and now it is %s", c.askedAt, got, err, want, current)
 			}
 		})
 	}

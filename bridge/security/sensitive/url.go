@@ -27,18 +27,21 @@ var (
 	// credentialName matches the name of a parameter that carries a credential.
 	credentialName = regexp.MustCompile(
 		`(?i)token|nonce|csrf|xsrf|secret|passw|signature|credential|sess(?:ion|key|id)|` +
-			`(?:api|access|auth|reset|activation)[-_]?(?:key|code)|^(?:key|code|sig|sid|jwt|otp|auth|ticket|hmac|pwd?)$`,
+			`(?:api|access|auth|reset|activation)[-_]?(?:key|code)|` +
+			`^(?:key|code|sig|sid|jwt|otp|auth|ticket|hmac|pwd?)$`,
 	)
 	// tokenIntroducer matches a path segment that is followed by a token, as in /reset/TOKEN.
 	tokenIntroducer = regexp.MustCompile(
 		`(?i)(?:^|[-_])(?:reset|recover[y]?|password|verify|verification|confirm(?:ation)?|` +
-			`activate|activation|invites?|invitations?|magic|login|signin|auth|unsubscribe|unlock|tokens?|share)(?:$|[-_])`,
+			`activate|activation|invites?|invitations?|magic|login|signin|auth|` +
+			`unsubscribe|unlock|tokens?|share)(?:$|[-_])`,
 	)
 	// publicName matches a segment or a parameter name that is followed by an identifier. An identifier may look
 	// random, but grants no access.
 	publicName = regexp.MustCompile(
 		`(?i)^(?:(?:commit|blob|blame|tree|compare|revision|version|product|item|order|post|` +
-			`article|issue|page|doc|document|video|track|album|artist|episode|playlist|list|channel|user|project|block)s?|` +
+			`article|issue|page|doc|document|video|track|album|artist|episode|playlist|` +
+			`list|channel|user|project|block)s?|` +
 			`v|q|query|search|sha|ref|id|\w+_id)$`,
 	)
 	keyCharacters = regexp.MustCompile(`^[\w./+=:~-]+$`)

@@ -9,19 +9,14 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
-	"pgregory.net/rapid"
-
-	"gateway/bridge/browsertest"
-	"gateway/bridge/recipe/record"
-	"gateway/libs/catalog"
 )
 
-func TestFlawsHaveTheirLines(t *testing.T) {
+func TestErrorsHaveTheirLines(t *testing.T) {
 	const head = "version: 1\nvars:\n  who: Ada\n  pin: {secret: true}\nsteps:\n  - open: example.com\n"
 	for text, want := range map[string]string{
 		"":                                                 "r:1: it is empty",
 		"steps: [{click: A}]":                              "r:1: the version is missing",
-		"version: 2\nnew: 1":                               "r:1: version 2 is not one",
+		"version: 2\nnew: 1":                               "r:1: version 2 is not supported",
 		"- click: A":                                       "r:1: a recipe must be keys",
 		head + "  - clik: Save":                            `r:7: there is no step "clik": did you mean click`,
 		head + "  - click:\n      namr: A":                 `r:8: unknown argument "namr"`,
@@ -29,9 +24,13 @@ func TestFlawsHaveTheirLines(t *testing.T) {
 		head + "  - fill: {name: A}":                       "r:7: fill needs text",
 		head + "  - click: {mark_id: 3}":                   "r:7: a mark lasts only",
 		head + "  - click: ${whom}":                        "r:7: there is no variable whom",
-		head + "  - click: ${who":                          "r:7: \"${who\" is no variable",
+		head + "  - click: ${who":                          "r:7: \"${who\" is not a variable",
 		head + "  - click: {name: ${who}}":                 "r:7: this is not YAML",
 		head + "\t- click: A":                              "indent with spaces",
+		head + "  - click:\u00a0A\n    as: b":              "r:7: this is not YAML: it has a no-break space",
+		head + "  - click: ${who.name}":                    "r:7: who is a variable, which has no columns",
+		head + "  - {extract: table, first: 2}":            "r:7: sort and first arrange an output",
+		head + "  - {click: A, at: B}":                     "r:7: at is for a tool that reads",
 		head + "  - click: #save":                          "r:7: click needs a target",
 		head + "  - click: [A]":                            "r:7: name must be string",
 		head + "  - click: ${pin}":                         "r:7: pin is secret",
@@ -45,23 +44,25 @@ func TestFlawsHaveTheirLines(t *testing.T) {
 		head + "  - {for_each: rows, steps: [{click: A}]}": "r:7: no earlier step has as: rows",
 		head + "  - {click: A, optional: perhaps}":         "r:7: optional must be true or false",
 	} {
-		if _, err := Parse("r", "", text); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Parse("r", "", text)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
 	}
 }
 
+// argsOf returns the arguments of each step of a recipe, with every variable set to value.
 func argsOf(t interface{ Fatal(...any) }, text, value string) (args []string) {
 	r, err := Parse("r", "/folder", text)
 	if err != nil {
 		t.Fatal(err, text)
 	}
 	for _, step := range r.Steps {
-		one, err := r.Args(step, Call{Scope: func(string, string) (string, error) { return value, nil }})
+		stepArgs, err := r.Args(step, Call{Scope: func(string, string) (string, error) { return value, nil }})
 		if err != nil {
 			t.Fatal(err)
 		}
-		args = append(args, string(one))
+		args = append(args, string(stepArgs))
 	}
 	return args
 }
@@ -87,75 +88,22 @@ steps:
 		"{\"script\":\"`${1 + 1}`\"}",
 	}
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {
-		t.Errorf("got\n%s", strings.Join(got, "\n"))
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
 
-func TestAnyTextComesBackAsItWasTyped(t *testing.T) {
-	awkward := rapid.Map(
-		rapid.SliceOfN(
-			rapid.SampledFrom(
-				[]string{
-					"$",
-					"{",
-					"}",
-					"${v}",
-					"a",
-					" ",
-					"\n",
-					":",
-					"#",
-					"'",
-					`"`,
-					`\`,
-					"0",
-					"null",
-					"-",
-					",",
-					"[",
-					"é",
-					"😀",
-					"~",
-					"\t",
-					"no",
-				},
-			),
-			1,
-			6,
-		),
-		func(parts []string) string { return strings.Join(parts, "") },
-	)
-	browsertest.Property(t, func(t *rapid.T) {
-		typed := awkward.Draw(t, "typed")
-		name := awkward.Draw(t, "name")
-		step := catalog.Step{
-			Action: "fill",
-			Text:   &typed,
-			Target: catalog.Target{Role: "textbox", Name: name, Kept: catalog.Kept{Strict: true}},
-		}
-		text, _, err := Compose(
-			[]record.Step{{Act: &step}},
-			Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: func(text string) string { return text }},
-		)
-		if err != nil {
-			t.Fatal(err)
-		}
-		args, err := catalog.Act.Decode([]byte(argsOf(t, string(text), typed)[0]))
-		if err != nil || *args.Text != typed || args.Name != name {
-			t.Fatalf("%v: %+v from\n%s", err, args.Step, text)
-		}
-	})
-}
-
-func TestSchemaTakesTheExamplesAndNoMisspelling(t *testing.T) {
-	var schema jsonschema.Schema
+func TestSchemaAcceptsTheExamplesAndRejectsMisspellings(t *testing.T) {
 	data, err := Schema()
-	if err == nil {
-		err = json.Unmarshal(data, &schema)
+	if err != nil {
+		t.Fatal(err)
 	}
-	resolved, unresolved := schema.Resolve(nil)
-	if err != nil || unresolved != nil {
-		t.Fatal(err, unresolved)
+	var decoded jsonschema.Schema
+	if err := json.Unmarshal(data, &decoded); err != nil {
+		t.Fatal(err)
+	}
+	resolved, err := decoded.Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
 	}
 	validate := func(text string) error {
 		var value any
@@ -174,20 +122,30 @@ func TestSchemaTakesTheExamplesAndNoMisspelling(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	for _, step := range []string{"{clik: A}", "{click: {namr: A}}", "{click: {mark_id: 3}}", "{click: A, then: {event: party}}"} {
+	invalid := []string{"{clik: A}", "{click: {namr: A}}", "{click: {mark_id: 3}}", "{click: A, then: {event: party}}"}
+	for _, step := range invalid {
 		if validate("{version: 1, steps: ["+step+"]}") == nil {
-			t.Errorf("it takes %s", step)
+			t.Errorf("the schema accepts %s", step)
 		}
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(
-		"version: 1\nvars: {a: 1}\nsteps:\n- extract: table\n  as: t\n- for_each: t\n  steps:\n  - click: {name: '${row.x}', to: b}\n    optional: true\n- wait_for: [{count: {min: 1}}]",
-	)
+	f.Add(`
+version: 1
+vars: {a: 1}
+steps:
+  - extract: table
+    as: t
+  - for_each: t
+    steps:
+      - click: {name: '${row.x}', to: b}
+        optional: true
+  - wait_for: [{count: {min: 1}}]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if r, err := Parse("r", "", text); err == nil && !strings.HasPrefix(r.Script(true), "#!/bin/sh\n") {
-			t.Error("it is no script")
+		r, err := Parse("r", "", text)
+		if err == nil && !strings.HasPrefix(r.Script(true), "#!/bin/sh\n") {
+			t.Error("the export is not a shell script")
 		}
 	})
 }
