@@ -16,6 +16,7 @@ import (
 	"gateway/libs/home"
 )
 
+// newSession returns a session of a real browser, which is closed when the test ends.
 func newSession(t *testing.T) *session.Session {
 	if testing.Short() {
 		t.Skip("needs a browser")
@@ -37,7 +38,7 @@ func newSession(t *testing.T) *session.Session {
 	return services.Manager.Session(policy.Caller{Session: "test"})
 }
 
-// seesGreen waits for a frame that is green in the middle.
+// seesGreen reports whether the viewer soon gets a frame that is green in the middle.
 func seesGreen(ctx context.Context, viewer *screencast.Viewer) bool {
 	ctx, cancel := context.WithTimeout(ctx, 4*time.Second)
 	defer cancel()

@@ -7,17 +7,32 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/runtime"
 	"pgregory.net/rapid"
 
 	"gateway/bridge/browsertest"
-	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/view"
 	"gateway/libs/textfmt"
 )
 
-// anyMark is the grammar of docs/view.md: whatever begins like a mark, and is not escaped, must be one.
-var anyMark = regexp.MustCompile(`\\\[#|\[#(?:\d+ button ("(?:[^"\\]|\\.)*")\])?`)
+// markStart matches an escaped "[#", a button's whole mark, or any other "[#". According to docs/view.md, the view has
+// none of the last kind.
+var markStart = regexp.MustCompile(`\\\[#|\[#(?:\d+ button ("(?:[^"\\]|\\.)*")\])?`)
+
+// buttonNames returns the names in a view's marks. It fails if anything else in the view begins like a mark.
+func buttonNames(r *rapid.T, body string) []string {
+	var names []string
+	for _, found := range markStart.FindAllStringSubmatch(body, -1) {
+		if found[0] == `\[#` {
+			continue
+		}
+		var name string
+		if err := json.Unmarshal([]byte(found[1]), &name); err != nil {
+			r.Fatalf("some text begins like a mark in:\n%s", body)
+		}
+		names = append(names, name)
+	}
+	return names
+}
 
 func TestNoTextPassesForAMarkAndPagesJoin(t *testing.T) {
 	tab := openTab(t)
@@ -31,42 +46,21 @@ func TestNoTextPassesForAMarkAndPagesJoin(t *testing.T) {
 			names = append(names, strings.Join(strings.Fields(name), " "))
 			html += "<p>" + words.Draw(r, "text") + "<i>" + words.Draw(r, "more") + "</i><button>" + name + "</button>"
 		}
-		must(
-			cdp.Call(
-				t.Context(),
-				tab.Session,
-				runtime.Evaluate,
-				runtime.EvaluateParams{Expression: "document.body.innerHTML = " + textfmt.Quote(html)},
-			),
-		)
-		whole, _, err := tab.Reader.Observe(t.Context(), view.Request{})
-		if err != nil {
-			r.Fatal(err)
+		evaluate(t, tab, "document.body.innerHTML = "+textfmt.Quote(html))
+		whole := observe(t, tab, view.Request{}).Body
+		if got := buttonNames(r, whole); !slices.Equal(got, names) {
+			r.Fatalf("got the names %q, want %q, in:\n%s", got, names, whole)
 		}
-		var got []string
-		for _, mark := range anyMark.FindAllStringSubmatch(whole.Body, -1) {
-			var name string
-			if mark[0] != `\[#` && json.Unmarshal([]byte(mark[1]), &name) != nil {
-				r.Fatal("what is no mark begins like one", whole.Body)
-			} else if name != "" {
-				got = append(got, name)
-			}
-		}
-		if !slices.Equal(got, names) {
-			r.Fatalf("%q in %s", got, whole.Body)
-		}
+
 		joined := ""
 		budget := rapid.IntRange(300, 600).Draw(r, "budget")
 		for cursor := new("0"); cursor != nil; {
-			page, _, err := tab.Reader.Observe(t.Context(), view.Request{Budget: budget, Cursor: *cursor})
-			if err != nil {
-				r.Fatal(err)
-			}
-			joined = joined + " " + page.Body
-			cursor = page.NextCursor
+			part := observe(t, tab, view.Request{Budget: budget, Cursor: *cursor})
+			joined += " " + part.Body
+			cursor = part.NextCursor
 		}
-		if !slices.Equal(strings.Fields(joined), strings.Fields(whole.Body)) {
-			r.Fatal(joined, whole.Body)
+		if !slices.Equal(strings.Fields(joined), strings.Fields(whole)) {
+			r.Fatalf("the joined pages differ:\npaged: %s\nwhole: %s", joined, whole)
 		}
 	})
 }

@@ -1,12 +1,14 @@
 package view_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +30,9 @@ import (
 	"gateway/libs/textfmt"
 )
 
-const manual = "/usr/share/doc/python3.11/html"
+// These tests run in a real browser, and check the view against Chromium's own accessibility tree.
+
+const pythonManual = "/usr/share/doc/python3.11/html"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -37,6 +41,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// openTab starts a browser for the test, and returns a blank tab.
 func openTab(t *testing.T) *session.Tab {
 	if testing.Short() {
 		t.Skip("needs a browser")
@@ -53,162 +58,157 @@ func openTab(t *testing.T) *session.Tab {
 	return must(services.Manager.Session(policy.Caller{Session: "test"}).EnsureActiveTab(t.Context()))
 }
 
-// ariaRoles has the roles of controls, under Chromium's names for them.
-var ariaRoles = func() map[string]string {
-	roles := map[string]string{
-		"Date":               "textbox",
-		"DateTime":           "textbox",
-		"InputTime":          "textbox",
-		"ColorWell":          "textbox",
-		"DisclosureTriangle": "button",
-	}
-	for role := range strings.FieldsSeq(`link button checkbox radio switch textbox searchbox combobox spinbutton slider tab menuitem
-		menuitemcheckbox menuitemradio option treeitem listbox doc-backlink doc-biblioref doc-glossref doc-noteref`) {
-		roles[role] = role
-	}
-	return roles
-}()
+// controlRoles are the ARIA roles that the view must list.
+var controlRoles = strings.Fields(`link button checkbox radio switch textbox searchbox combobox spinbutton slider tab
+	menuitem menuitemcheckbox menuitemradio option treeitem listbox doc-backlink doc-biblioref doc-glossref doc-noteref`)
 
-// A person can see an element that has a box and is not transparent. The parts of a date field and
-// the options of a closed select are the browser's own drawing of one control.
-const seenByPeople = `function () {
+// chromiumRoles maps Chromium's own names for some controls to the roles that the view gives them.
+var chromiumRoles = map[string]string{
+	"Date":               "textbox",
+	"DateTime":           "textbox",
+	"InputTime":          "textbox",
+	"ColorWell":          "textbox",
+	"DisclosureTriangle": "button",
+}
+
+// isVisibleScript reports whether a person can see an element as a control: it has a box and is not transparent. The
+// parts of a date field and the options of a closed select do not count, since the browser draws them as one control.
+const isVisibleScript = `function () {
 	const box = this.getBoundingClientRect();
-	return !this.closest("select:not([size],[multiple]) *") && !(this.getRootNode().host instanceof HTMLInputElement) &&
-		box.width > 1 && box.height > 1 && box.right + scrollX > 0 && this.checkVisibility({opacityProperty: true, visibilityProperty: true});
+	const isPart = this.closest("select:not([size],[multiple]) *") || this.getRootNode().host instanceof HTMLInputElement;
+	const hasBox = box.width > 1 && box.height > 1 && box.right + scrollX > 0;
+	return !isPart && hasBox && this.checkVisibility({opacityProperty: true, visibilityProperty: true});
 }`
 
-type tally struct {
+// roleAndName matches the start of a mark. A link has no role.
+var roleAndName = regexp.MustCompile(`\[#\d+ (?:([a-z-]+) )?("(?:[^"\\]|\\.)*")`)
+
+// axNode is a node of Chromium's accessibility tree.
+type axNode struct {
+	Ignored bool                   `json:"ignored"`
+	Role    axValue                `json:"role"`
+	Name    axValue                `json:"name"`
+	Node    protocol.BackendNodeID `json:"backendDOMNodeId"`
+}
+
+type axValue struct {
+	Value string `json:"value"`
+}
+
+func observe(t *testing.T, tab *session.Tab, request view.Request) *catalog.Reading {
+	t.Helper()
+	reading, _, err := tab.Reader.Observe(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reading
+}
+
+func evaluate(t *testing.T, tab *session.Tab, script string) {
+	must(cdp.Call(t.Context(), tab.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: script}))
+}
+
+func accessibilityTree(t *testing.T, doc *page.Doc) []axNode {
+	var tree struct {
+		Nodes []axNode `json:"nodes"`
+	}
+	params := accessibility.GetFullAXTreeParams{FrameID: doc.Frame}
+	if err := cdp.Post(doc.Session(), accessibility.GetFullAXTree, params).Wait(t.Context(), &tree); err != nil {
+		t.Fatal(err)
+	}
+	return tree.Nodes
+}
+
+func isVisible(ctx context.Context, doc *page.Doc, node protocol.BackendNodeID) bool {
+	object := must(cdp.Call(ctx, doc.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node})).Object
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: isVisibleScript, ObjectID: object.ObjectID}
+	answer := must(cdp.Call(ctx, doc.Session(), runtime.CallFunctionOn, params))
+	return string(answer.Result.Value) != "false"
+}
+
+// coverage counts how many of the accessibility tree's visible controls the view lists.
+type coverage struct {
 	listed int
 	missed []string
 }
 
-// add compares the view with Chromium's accessibility tree, in every frame.
-func (total *tally) add(ctx context.Context, tab *session.Tab) {
-	reading, _, err := tab.Reader.Observe(ctx, view.Request{})
-	must(reading, err)
+// add compares the view of the tab's current page with the accessibility trees of all its frames.
+func (c *coverage) add(t *testing.T, tab *session.Tab) {
 	inView := map[string]int{}
-	for _, mark := range regexp.MustCompile(`\[#\d+ (?:([a-z-]+) )?("(?:[^"\\]|\\.)*")`).FindAllStringSubmatch(reading.Body, -1) {
-		if mark[1] == "" {
-			mark[1] = "link"
-		}
-		inView[mark[1]+" "+mark[2]]++
+	for _, mark := range roleAndName.FindAllStringSubmatch(observe(t, tab, view.Request{}).Body, -1) {
+		inView[cmp.Or(mark[1], "link")+" "+mark[2]]++
 	}
 	for _, doc := range tab.Docs() {
-		var tree struct {
-			Nodes []struct {
-				Ignored bool `json:"ignored"`
-				Role    struct {
-					Value string `json:"value"`
-				} `json:"role"`
-				Name struct {
-					Value string `json:"value"`
-				} `json:"name"`
-				Node protocol.BackendNodeID `json:"backendDOMNodeId"`
-			} `json:"nodes"`
-		}
-		must(
-			0,
-			cdp.Post(doc.Session(), accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: doc.Frame}).
-				Wait(ctx, &tree),
-		)
-		for _, node := range tree.Nodes {
-			if role := ariaRoles[node.Role.Value]; role != "" && !node.Ignored {
-				control := role + " " + textfmt.Quote(strings.Join(strings.Fields(node.Name.Value), " "))
+		for _, node := range accessibilityTree(t, doc) {
+			role := cmp.Or(chromiumRoles[node.Role.Value], node.Role.Value)
+			if node.Ignored || !slices.Contains(controlRoles, role) {
+				continue
+			}
+			name := strings.Join(strings.Fields(node.Name.Value), " ")
+			control := role + " " + textfmt.Quote(name)
+			if inView[control] > 0 {
 				inView[control]--
-				if inView[control] >= 0 {
-					total.listed++
-				} else if visible(ctx, doc, node.Node) {
-					total.missed = append(total.missed, tab.URL()+": "+control)
-				}
+				c.listed++
+			} else if isVisible(t.Context(), doc, node.Node) {
+				c.missed = append(c.missed, tab.URL()+": "+control)
 			}
 		}
 	}
 }
 
-func visible(ctx context.Context, doc *page.Doc, node protocol.BackendNodeID) bool {
-	object := must(cdp.Call(ctx, doc.Session(), dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node})).Object
-	seen := must(
-		cdp.Call(
-			ctx,
-			doc.Session(),
-			runtime.CallFunctionOn,
-			runtime.CallFunctionOnParams{FunctionDeclaration: seenByPeople, ObjectID: object.ObjectID},
-		),
-	)
-	return string(seen.Result.Value) != "false"
-}
-
-func (total *tally) require(t *testing.T, share float64) {
-	all := total.listed + len(total.missed)
-	report := fmt.Sprintf(
-		"the view lists %d of %d controls; missing:\n%s",
-		total.listed,
-		all,
-		strings.Join(total.missed[:min(40, len(total.missed))], "\n"),
-	)
-	t.Log(report)
-	if all == 0 || float64(total.listed) < share*float64(all) {
+// require fails the test unless the view lists at least the given share of the controls.
+func (c *coverage) require(t *testing.T, share float64) {
+	all := c.listed + len(c.missed)
+	examples := strings.Join(c.missed[:min(40, len(c.missed))], "\n")
+	t.Logf("the view lists %d of %d controls; missing:\n%s", c.listed, all, examples)
+	if all == 0 || float64(c.listed) < share*float64(all) {
 		t.Errorf("want %.0f%%", share*100)
 	}
 }
 
+// checkPaging checks that the pages of a view keep to the budget, and join to give the whole view.
 func checkPaging(t *testing.T, tab *session.Tab, form string, budget int) {
 	t.Helper()
-	whole, _, err := tab.Reader.Observe(t.Context(), view.Request{Form: form})
-	must(whole, err)
-	var joined strings.Builder
-	for request := (view.Request{Form: form, Budget: budget}); ; {
-		part, _, err := tab.Reader.Observe(t.Context(), request)
-		must(part, err)
-		if size := len([]rune(part.Printed())); size > budget && len(catalog.MarksIn(part.Body)) != 1 {
-			t.Errorf(
-				"%s: a page of the %s form has %d characters, over the budget of %d",
-				tab.URL(),
-				form,
-				size,
-				budget,
-			)
+	subject := fmt.Sprintf("%s in the %s form with a budget of %d", tab.URL(), form, budget)
+	whole := observe(t, tab, view.Request{Form: form}).Body
+	joined := ""
+	request := view.Request{Form: form, Budget: budget}
+	for len(joined) <= len(whole) {
+		part := observe(t, tab, request)
+		size := len([]rune(part.Printed()))
+		// A single mark is never cut, however long it is.
+		if size > budget && len(catalog.MarksIn(part.Body)) != 1 {
+			t.Errorf("%s: a page has %d characters", subject, size)
 		}
-		joined.WriteString(part.Body)
-		if part.NextCursor == nil || joined.Len() > len(whole.Body) {
+		joined += part.Body
+		if part.NextCursor == nil {
 			break
 		}
 		request.Cursor = *part.NextCursor
 	}
-	if got := joined.String(); got != whole.Body {
-		at := 0
-		for at < min(len(got), len(whole.Body)) && got[at] == whole.Body[at] {
-			at++
+	if joined != whole {
+		common := 0
+		for common < min(len(joined), len(whole)) && joined[common] == whole[common] {
+			common++
 		}
-		at = max(0, at-80)
-		t.Errorf(
-			"%s: the %s form paged by %d differs:\npaged: %.240q\nwhole: %.240q",
-			tab.URL(),
-			form,
-			budget,
-			got[at:],
-			whole.Body[at:],
-		)
+		from := max(0, common-80)
+		t.Errorf("%s differs:\npaged: %.240q\nwhole: %.240q", subject, joined[from:], whole[from:])
 	}
 }
 
 func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
 	tab := openTab(t)
 	site := browsertest.NewSite(t)
-	var total tally
+	var total coverage
 	for _, c := range browsertest.Cases(t) {
 		must(tab.Actor.Open(t.Context(), site.URL+c.Path(), 0))
 		if tab.Dialog() != nil {
-			must(
-				tab.Actor.Act(
-					t.Context(),
-					catalog.ActArgs{Steps: []catalog.Step{{Action: "dialog", Accept: new(true)}}},
-				),
-			)
+			accept := catalog.Step{Action: "dialog", Accept: new(true)}
+			must(tab.Actor.Act(t.Context(), catalog.ActArgs{Steps: []catalog.Step{accept}}))
 		}
-		total.add(t.Context(), tab)
+		total.add(t, tab)
 		// A scrolled page is paged from where it is scrolled to, and so in another order.
-		must(cdp.Call(t.Context(), tab.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "scrollTo(0, 0)"}))
+		evaluate(t, tab, "scrollTo(0, 0)")
 		for _, form := range []string{"markdown", "text", "ax", "som", "components"} {
 			checkPaging(t, tab, form, 220)
 		}
@@ -220,18 +220,18 @@ func TestNamesAndRolesMatchTheAccessibilityTree(t *testing.T) {
 	tab := openTab(t)
 	site := browsertest.NewSite(t)
 	must(tab.Actor.Open(t.Context(), site.Page(string(must(os.ReadFile("testdata/names.html")))), 0))
-	var total tally
-	total.add(t.Context(), tab)
+	var total coverage
+	total.add(t, tab)
 	total.require(t, 1)
 }
 
 // With GW_TEST_WHOLE_MANUAL=1 this reads every page of the manual rather than a few.
 func TestPythonManual(t *testing.T) {
 	tab := openTab(t)
-	_, missing := os.Stat(manual)
+	_, missing := os.Stat(pythonManual)
 	browsertest.Need(t, "python3.11-doc", missing)
 	site := browsertest.NewSite(t)
-	site.Mux.Handle("/", http.FileServer(http.Dir(manual)))
+	site.Mux.Handle("/", http.FileServer(http.Dir(pythonManual)))
 	paths := []string{
 		"library/functions.html",
 		"tutorial/controlflow.html",
@@ -241,12 +241,13 @@ func TestPythonManual(t *testing.T) {
 		"faq/design.html",
 	}
 	if os.Getenv("GW_TEST_WHOLE_MANUAL") != "" {
-		paths = append(must(fs.Glob(os.DirFS(manual), "*.html")), must(fs.Glob(os.DirFS(manual), "*/*.html"))...)
+		files := os.DirFS(pythonManual)
+		paths = append(must(fs.Glob(files, "*.html")), must(fs.Glob(files, "*/*.html"))...)
 	}
-	var total tally
+	var total coverage
 	for _, path := range paths {
 		must(tab.Actor.Open(t.Context(), site.URL+"/"+path, catalog.DefaultBudget))
-		total.add(t.Context(), tab)
+		total.add(t, tab)
 		checkPaging(t, tab, "markdown", catalog.DefaultBudget)
 	}
 	t.Logf("%d pages", len(paths))
