@@ -30,7 +30,8 @@ import (
 //
 // In a page's source, {{OTHER}} is replaced by Other.
 type Site struct {
-	// URL is the server's origin. Other is a second origin of the same server, which the browser treats as another site.
+	// URL is the server's origin. Other is a second origin of the same server, which the browser treats as another
+	// site.
 	URL, Other string
 	// Mux lets a test add its own routes.
 	Mux *http.ServeMux

@@ -16,8 +16,8 @@ import (
 
 const (
 	maxEntries = 100
-	// minLengthForAnyName is the length below which a secret, such as a card's month, is redacted only under the name of
-	// its own field.
+	// minLengthForAnyName is the length below which a secret, such as a card's month, is redacted only under the name
+	// of its own field.
 	minLengthForAnyName = 3
 	// unloadGraceMs is how long the previous page may still send or log something after the next page has arrived.
 	unloadGraceMs = 200

@@ -107,8 +107,8 @@ func (w *Watcher) continueRequest(
 // tab then reads nothing from the cache, but still writes to it.
 //
 // Chromium does not cache a request that has If-Range, and a server must ignore that header if there is no Range
-// (RFC 9110, section 13.1.5). Where If-Range would do harm, because there is a Range or because CORS would have to allow
-// the header, the whole cache is emptied once the response has arrived.
+// (RFC 9110, section 13.1.5). Where If-Range would do harm, because there is a Range or because CORS would have to
+// allow the header, the whole cache is emptied once the response has arrived.
 func (w *Watcher) keepOutOfCache(paused fetch.EventRequestPaused, headers map[string]string) {
 	isCrossOrigin := headers["Origin"] != "" && headers["Origin"] != urlmatch.Origin(paused.Request.URL)
 	if headers["Range"] == "" && !isCrossOrigin {

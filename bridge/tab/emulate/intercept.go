@@ -121,8 +121,8 @@ func (w *Watcher) onAuthRequired(session *cdp.Session, event fetch.EventAuthRequ
 	})
 }
 
-// credentialsFor returns the proxy's account for a challenge from the proxy, and otherwise the credentials of the newest
-// matching rule. The username is "" if there are none.
+// credentialsFor returns the proxy's account for a challenge from the proxy, and otherwise the credentials of the
+// newest matching rule. The username is "" if there are none.
 func (w *Watcher) credentialsFor(event fetch.EventAuthRequired) (username, password string) {
 	if event.AuthChallenge.Source == "Proxy" {
 		if account := w.proxy.Account; account != nil {

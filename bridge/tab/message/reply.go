@@ -39,8 +39,8 @@ func (l *Log) Room(budget int) int {
 // cost returns an upper bound on the characters that a message takes in a reply.
 func cost(text string) int { return len(textfmt.EscapeMarks(textfmt.Quote(text))) + overhead }
 
-// mostImportant picks up to maxReported messages with different texts, and returns them oldest first. It prefers alerts,
-// and then the newest messages.
+// mostImportant picks up to maxReported messages with different texts, and returns them oldest first. It prefers
+// alerts, and then the newest messages.
 func mostImportant(messages []Message) []Message {
 	var picked []Message
 	pick := func(message Message) {

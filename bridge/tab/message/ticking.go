@@ -57,8 +57,8 @@ func (l *Log) detectCounter(message *Message, replacesValue, afterInput bool) {
 	}
 }
 
-// detectTicker is called when a box has replaced its text with other words. If the box keeps doing so without any input,
-// as a news ticker does, none of its past messages is worth reporting.
+// detectTicker is called when a box has replaced its text with other words. If the box keeps doing so without any
+// input, as a news ticker does, none of its past messages is worth reporting.
 func (l *Log) detectTicker(b *box, id boxID, afterInput bool, now time.Time) {
 	if now.Sub(b.rotatedAt) > maxTickInterval {
 		b.rotations = 0

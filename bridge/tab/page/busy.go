@@ -11,8 +11,8 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
-// A page is "busy" when one of its own scripts has kept it from answering for busyThreshold. A probe shows that the page
-// is not answering, and the page's performance metrics show whether a script is the reason.
+// A page is "busy" when one of its own scripts has kept it from answering for busyThreshold. A probe shows that the
+// page is not answering, and the page's performance metrics show whether a script is the reason.
 
 const (
 	// busyThreshold is short enough to give the caller a PAGE_BUSY error within 5 s.

@@ -80,7 +80,9 @@ func TestStopScripts(t *testing.T) {
 		"a long layout": {block: runEndlessLayout},
 		"an extension":  {block: runEndlessScript, unstoppable: true},
 		"a script that keeps restarting": {
-			block: runEndlessScript, want: page.Stopped{Script: true, Timers: true, KeepsRestarting: true}, wantStops: 4,
+			block:     runEndlessScript,
+			want:      page.Stopped{Script: true, Timers: true, KeepsRestarting: true},
+			wantStops: 4,
 		},
 		"a script that stops": {
 			block: func(b *pagetest.Browser) {

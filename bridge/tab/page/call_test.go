@@ -18,8 +18,9 @@ func TestCallReportsFailures(t *testing.T) {
 		want   string
 	}{
 		"the script refuses": {
-			result: `{"result": {"value": {"refusal": {"code": "COVERED", "message": "[\u00019\u0001link] is covered"}}}}`,
-			want:   "COVERED: [#1 link] is covered",
+			result: `{"result": {"value":
+				{"refusal": {"code": "COVERED", "message": "[\u00019\u0001link] is covered"}}}}`,
+			want: "COVERED: [#1 link] is covered",
 		},
 		"the script throws": {
 			result: `{"exceptionDetails": {"exception": {"description": "TypeError: no\n    at f"}}}`,

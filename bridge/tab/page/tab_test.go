@@ -100,7 +100,9 @@ func TestPendingURL(t *testing.T) {
 			[]event{startNavigating, {"Page.frameStoppedLoading", `{"frameId": "main"}`}}, "",
 		},
 		"the navigation is within the document": {
-			[]event{{"Page.frameStartedNavigating", `{"frameId": "main", "url": "x", "navigationType": "sameDocument"}`}},
+			[]event{{
+				"Page.frameStartedNavigating", `{"frameId": "main", "url": "x", "navigationType": "sameDocument"}`,
+			}},
 			"",
 		},
 		"the person chose to stay": {

@@ -107,8 +107,8 @@ func capture(ctx context.Context, tab *page.Tab, params pagedomain.CaptureScreen
 	return captured.Data, err
 }
 
-// captureParams returns the command that captures an area. A picture that will get badges is captured as PNG, so that it
-// is compressed only once.
+// captureParams returns the command that captures an area. A picture that will get badges is captured as PNG, so that
+// it is compressed only once.
 func captureParams(area catalog.Rect, facts page.Facts, enc encoding, badges bool) pagedomain.CaptureScreenshotParams {
 	scale := 1.0
 	fullWidth := area.Width * facts.PixelRatio

@@ -34,8 +34,8 @@ func Site(host string) string {
 	return site
 }
 
-// Cookies returns the cookies that the tab's browser context has for the given sites, or for all sites if none is given.
-// They are sorted by domain, name and path.
+// Cookies returns the cookies that the tab's browser context has for the given sites, or for all sites if none is
+// given. They are sorted by domain, name and path.
 func Cookies(ctx context.Context, tab *page.Tab, sites ...string) ([]catalog.Cookie, error) {
 	return readCookies(ctx, tab.Session.Browser(), tab.Partition, sites)
 }
@@ -111,8 +111,8 @@ func fromProtocol(c *network.Cookie) catalog.Cookie {
 	return cookie
 }
 
-// identityParams returns the protocol's parameters that distinguish a cookie from all others. A domain without a leading
-// dot makes the cookie host-only.
+// identityParams returns the protocol's parameters that distinguish a cookie from all others. A domain without a
+// leading dot makes the cookie host-only.
 func identityParams(c catalog.Cookie) map[string]any {
 	params := map[string]any{"name": c.Name, "domain": c.Domain, "path": c.Path}
 	if c.PartitionKey != "" {

@@ -63,8 +63,8 @@ func (c *cursorCache) add(tabID string, added cursor) string {
 	return added.name
 }
 
-// find returns the cursor with the name. It fails with STALE_REF if the cursor has expired or its document has gone, and
-// with BAD_REQUEST if the name does not have the form of a cursor.
+// find returns the cursor with the name. It fails with STALE_REF if the cursor has expired or its document has gone,
+// and with BAD_REQUEST if the name does not have the form of a cursor.
 func (c *cursorCache) find(name string) (cursor, error) {
 	for _, known := range c.cursors {
 		if known.name == name && !known.doc.Gone() {

@@ -18,7 +18,8 @@ import (
 
 const (
 	maxRevisions = 60
-	// maxHistoryText limits the total text of the saved revisions. Older revisions lose their lines but keep their state.
+	// maxHistoryText limits the total text of the saved revisions. Older revisions lose their lines but keep their
+	// state.
 	maxHistoryText = 2 << 20
 	// diffBudget is the budget for the changed lines in a reply, which leaves room for the reply's other fields.
 	diffBudget = catalog.DefaultBudget - 1500
@@ -178,8 +179,8 @@ func (r *Reader) readWhole(ctx context.Context) (page.Facts, []Line, error) {
 	return facts, g.lines(), err
 }
 
-// Diff compares the page with the revision numbered since. If since is nil, that is the oldest saved revision, and if it
-// is negative, the newest.
+// Diff compares the page with the revision numbered since. If since is nil, that is the oldest saved revision, and if
+// it is negative, the newest.
 func (r *Reader) Diff(ctx context.Context, since *int) (*catalog.Diffed, error) {
 	base, err := r.history.find(since)
 	if err != nil {

@@ -60,7 +60,8 @@ func openTab(t *testing.T) *session.Tab {
 
 // controlRoles are the ARIA roles that the view must list.
 var controlRoles = strings.Fields(`link button checkbox radio switch textbox searchbox combobox spinbutton slider tab
-	menuitem menuitemcheckbox menuitemradio option treeitem listbox doc-backlink doc-biblioref doc-glossref doc-noteref`)
+	menuitem menuitemcheckbox menuitemradio option treeitem listbox
+	doc-backlink doc-biblioref doc-glossref doc-noteref`)
 
 // chromiumRoles maps Chromium's own names for some controls to the roles that the view gives them.
 var chromiumRoles = map[string]string{
@@ -75,7 +76,8 @@ var chromiumRoles = map[string]string{
 // parts of a date field and the options of a closed select do not count, since the browser draws them as one control.
 const isVisibleScript = `function () {
 	const box = this.getBoundingClientRect();
-	const isPart = this.closest("select:not([size],[multiple]) *") || this.getRootNode().host instanceof HTMLInputElement;
+	const isPart = this.closest("select:not([size],[multiple]) *") ||
+		this.getRootNode().host instanceof HTMLInputElement;
 	const hasBox = box.width > 1 && box.height > 1 && box.right + scrollX > 0;
 	return !isPart && hasBox && this.checkVisibility({opacityProperty: true, visibilityProperty: true});
 }`

@@ -190,8 +190,8 @@ func FrameLabels(ctx context.Context, doc *page.Doc) ([]string, error) {
 	return nil, nil
 }
 
-// WithNearest adds a list of the controls most like the target to a NO_TARGET error from Recognise. It returns any other
-// error unchanged.
+// WithNearest adds a list of the controls most like the target to a NO_TARGET error from Recognise. It returns any
+// other error unchanged.
 func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.Target, verb string) error {
 	if !problem.Is(failure, problem.NoTarget) {
 		return failure

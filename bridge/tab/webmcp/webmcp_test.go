@@ -26,7 +26,9 @@ func newTools(t *testing.T) (*Tools, *pagetest.Browser) {
 
 func TestEventsChangeTheList(t *testing.T) {
 	for name, c := range map[string]struct{ method, params, want string }{
-		"registered again":  {"WebMCP.toolsAdded", `{"tools": [{"name": "order", "frameId": "main"}]}`, "help help order"},
+		"added again": {
+			"WebMCP.toolsAdded", `{"tools": [{"name": "order", "frameId": "main"}]}`, "help help order",
+		},
 		"removed":           {"WebMCP.toolsRemoved", `{"tools": [{"name": "help", "frameId": "main"}]}`, "order help"},
 		"a new page":        {"Page.frameNavigated", `{"frame": {"id": "main"}}`, ""},
 		"a frame navigates": {"Page.frameNavigated", `{"frame": {"id": "ad", "parentId": "main"}}`, "order help"},
@@ -67,8 +69,10 @@ func TestCall(t *testing.T) {
 		response, want string
 		wantCancels    int
 	}{
-		"output":              {response: `"status": "Completed", "output": {"id":7}`, want: `{"id":7}`},
-		"an error result":     {response: `"status": "Completed", "output": {"isError":true}`, want: failed + `{"isError":true}`},
+		"output": {response: `"status": "Completed", "output": {"id":7}`, want: `{"id":7}`},
+		"an error result": {
+			response: `"status": "Completed", "output": {"isError":true}`, want: failed + `{"isError":true}`,
+		},
 		"an exception":        {response: `"exception": {"description": "No stock\n at f"}`, want: failed + "No stock"},
 		"the caller gives up": {want: "context canceled", wantCancels: 1},
 	} {

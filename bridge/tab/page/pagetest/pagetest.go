@@ -40,7 +40,8 @@ type Command struct {
 // Handler returns the result of a command as JSON. An error becomes a protocol error.
 type Handler func(Command) (string, error)
 
-// Method stands in for a method of the page script. Its arguments are JSON. It returns the method's value, or an Answer.
+// Method stands in for a method of the page script. Its arguments are JSON. It returns the method's value, or an
+// Answer.
 type Method func(frame string, args []json.RawMessage) any
 
 // Answer is a whole answer of the page script, for a Method that needs to refuse or to expire.
