@@ -152,7 +152,7 @@ func (c *collector) conclude(ended stop) {
 func (c *collector) read(ctx context.Context, narrow bool) error {
 	wanted := c.Page
 	if !narrow {
-		wanted.Only = dom.Held{}
+		wanted.Only = dom.Handle{}
 	}
 	shown, err := view.Steadily(func() (*dom.Page, error) { return dom.Read(ctx, c.actor.Reader, wanted) })
 	if err != nil {
@@ -169,7 +169,7 @@ func (c *collector) read(ctx context.Context, narrow bool) error {
 	c.shown, c.set = shown, set
 	if !narrow {
 		// Rows may come in wrappers of their own, beside the first one.
-		c.Page.Only, err = shown.Hold(ctx, cmp.Or(dom.Closest(set.Container.Parent, func(n *html.Node) bool {
+		c.Page.Only, err = shown.Handle(ctx, cmp.Or(dom.Closest(set.Container.Parent, func(n *html.Node) bool {
 			return !dom.Is(n, "html") && !dom.Has(n, "gw-frame") && dom.Attr(n, "gw-was") != "html"
 		}), set.Container))
 	}

@@ -76,7 +76,7 @@ func (r *reader) readDelimited(ctx context.Context, text string) (*Document, err
 		return nil, err
 	}
 	// The parser takes a whole line into memory, so this is checked before it starts.
-	if strings.Count(text, string(separator)) > format.MostCells {
+	if strings.Count(text, string(separator)) > format.MaxCells {
 		return nil, r.tooManyCells()
 	}
 	var grid [][]string
@@ -89,7 +89,7 @@ func (r *reader) readDelimited(ctx context.Context, text string) (*Document, err
 			return nil, ctx.Err()
 		}
 		cells += len(row.cells)
-		if cells > format.MostCells {
+		if cells > format.MaxCells {
 			return nil, r.tooManyCells()
 		}
 		for i, cell := range row.cells {

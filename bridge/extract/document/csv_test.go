@@ -132,7 +132,7 @@ func TestSmallFilesCannotGrowWithoutBound(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"short rows":    strings.Join(headers, ",") + "\n" + strings.Repeat("1,2\n", 20_000),
-		"one long line": "a,b" + strings.Repeat(",", format.MostCells),
+		"one long line": "a,b" + strings.Repeat(",", format.MaxCells),
 	} {
 		if got := cellsOf(Read(t.Context(), "a.csv", []byte(text))); !strings.Contains(got, "limit of 5000000 cells") {
 			t.Errorf("%s: %.200s", name, got)

@@ -151,7 +151,7 @@ func (r *reader) readByType(ctx context.Context, data []byte) (*Document, error)
 }
 
 func readPage(ctx context.Context, name string, data []byte) (*Document, error) {
-	page, err := dom.ParseFile(ctx, data, "")
+	page, err := dom.ParseContext(ctx, data, "")
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func ReadPage(ctx context.Context, path, address string) (*dom.Page, error) {
 	} else if !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
 		return nil, unreadable(path, "is %s, not HTML", kind).Try("read_download reads documents")
 	}
-	return dom.ParseFile(ctx, data, address)
+	return dom.ParseContext(ctx, data, address)
 }
 
 // Write returns all of the document as markdown or text.

@@ -18,7 +18,7 @@ const (
 )
 
 func (r *reader) tooManyCells() *problem.Error {
-	return problem.New(problem.BadRequest, "%s is over the limit of %d cells", r.name, format.MostCells).
+	return problem.New(problem.BadRequest, "%s is over the limit of %d cells", r.name, format.MaxCells).
 		Try("save a part of it")
 }
 
@@ -137,8 +137,8 @@ func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][
 			r.textBytes += len(cell)
 		}
 	}
-	if r.textBytes > format.LargestTextMiB<<20 {
-		return problem.New(problem.BadRequest, "the cells of %s are over the limit of %d MiB of text", r.name, format.LargestTextMiB).
+	if r.textBytes > format.MaxTextMiB<<20 {
+		return problem.New(problem.BadRequest, "the cells of %s are over the limit of %d MiB of text", r.name, format.MaxTextMiB).
 			Try("save a part of it")
 	}
 	titles := titlesAboveOneColumn(grid)
@@ -157,7 +157,7 @@ func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][
 	grid = grid[header:]
 	columns := usedColumns(grid)
 	r.cells += len(grid) * len(columns)
-	if r.cells > format.MostCells {
+	if r.cells > format.MaxCells {
 		failure := r.tooManyCells()
 		failure.Message += fmt.Sprintf(": it has %d rows of %d columns", len(grid), len(columns))
 		return failure

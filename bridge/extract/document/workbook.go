@@ -174,7 +174,7 @@ func (r *reader) streamRows(ctx context.Context, w *worksheet) error {
 			return r.damaged(err)
 		}
 		cells += len(row)
-		if cells > format.MostCells {
+		if cells > format.MaxCells {
 			return r.tooManyCells()
 		}
 		w.grid = append(w.grid, row)
@@ -253,8 +253,8 @@ func (w *worksheet) repeatMerged(ctx context.Context) error {
 			}
 			missing := max(0, x-len(w.grid[y]))
 			added += missing
-			if added > format.MostCells {
-				return problem.New(problem.BadRequest, "the merged cells of %s are over the limit of %d cells", w.name, format.MostCells).
+			if added > format.MaxCells {
+				return problem.New(problem.BadRequest, "the merged cells of %s are over the limit of %d cells", w.name, format.MaxCells).
 					Try("save a part of it")
 			}
 			w.grid[y] = append(w.grid[y], make([]string, missing)...)

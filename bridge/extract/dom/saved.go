@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -20,102 +18,125 @@ import (
 	"gateway/libs/problem"
 )
 
-// Parse reads saved HTML. Nothing in it is run or fetched. address is where it came from, or "".
+// Parse parses saved HTML without running or fetching anything. address is the page's URL. If address is "", the
+// page's canonical link is used.
 func Parse(data []byte, address string) (*Page, error) {
-	return ParseFile(context.Background(), data, address)
+	return ParseContext(context.Background(), data, address)
 }
 
-// cancellable is a reader that fails once its context has ended.
-type cancellable struct {
-	ctx    context.Context
-	source io.Reader
-}
-
-func (c cancellable) Read(buffer []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.source.Read(buffer)
-}
-
-// ParseFile is Parse for a file that may be large. It gives up when ctx ends.
-func ParseFile(ctx context.Context, data []byte, address string) (*Page, error) {
-	// A page that was saved as UTF-8 often still declares what it was served as.
-	reader, err := charset.NewReader(
-		bytes.NewReader(data),
-		map[bool]string{true: "text/html; charset=utf-8"}[utf8.Valid(data)],
-	)
-	var root *html.Node
-	if err == nil {
-		root, err = html.Parse(cancellable{ctx, transform.NewReader(reader, unicode.UTF8BOM.NewDecoder())})
-	}
+// ParseContext is like Parse, but stops when ctx ends. Use it for files that may be large.
+func ParseContext(ctx context.Context, data []byte, address string) (*Page, error) {
+	root, err := parseHTML(ctx, data)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, problem.New(problem.BadRequest, "it cannot be read as HTML: %v", err).
+		return nil, problem.New(problem.BadRequest, "the content cannot be read as HTML: %v", err).
 			Try("check that the file is a saved page, and not empty")
 	}
-	p := &Page{Root: root}
-	if canonical := First(
-		root,
-		func(n *html.Node) bool { return Is(n, "link") && Attr(n, "rel") == "canonical" },
-	); canonical != nil &&
-		address == "" {
-		address = Attr(canonical, "href")
+	if address == "" {
+		if canonical := First(root, isCanonicalLink); canonical != nil {
+			address = Attr(canonical, "href")
+		}
 	}
-	p.Address = address
-	p.rebase(address)
+	p := &Page{Root: root, Address: address}
+	p.setBase(address)
 	if base := First(root, Tagged("base")); base != nil {
-		p.rebase(p.Resolve(Attr(base, "href")))
+		p.setBase(p.Resolve(Attr(base, "href")))
 	}
 	return p, nil
 }
 
-func (p *Page) rebase(address string) {
-	if parsed, err := url.Parse(address); err == nil && parsed.IsAbs() {
-		p.Base = parsed
+// parseHTML detects the encoding of data and parses it.
+func parseHTML(ctx context.Context, data []byte) (*html.Node, error) {
+	// A page that was saved as UTF-8 often still declares the encoding that it was served in.
+	contentType := ""
+	if utf8.Valid(data) {
+		contentType = "text/html; charset=utf-8"
 	}
+	decoded, err := charset.NewReader(bytes.NewReader(data), contentType)
+	if err != nil {
+		return nil, err
+	}
+	withoutBOM := transform.NewReader(decoded, unicode.UTF8BOM.NewDecoder())
+	return html.Parse(contextReader{ctx, withoutBOM})
 }
 
-// Selector reads a CSS selector.
-func Selector(selector string) (cascadia.SelectorGroup, error) {
+func isCanonicalLink(n *html.Node) bool { return Is(n, "link") && Attr(n, "rel") == "canonical" }
+
+// contextReader is a reader that fails once its context has ended.
+type contextReader struct {
+	ctx    context.Context
+	source io.Reader
+}
+
+func (r contextReader) Read(buffer []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.source.Read(buffer)
+}
+
+// ParseSelector compiles a CSS selector. An invalid selector is a BadRequest error.
+func ParseSelector(selector string) (cascadia.SelectorGroup, error) {
 	group, err := cascadia.ParseGroup(selector)
 	if err != nil {
 		return nil, problem.New(problem.BadRequest, "%.100q is not a valid CSS selector: %v", selector, err).
-			Try("correct it")
+			Try("correct the selector")
 	}
 	return group, nil
 }
 
-// Match notes the matches of a selector in a saved page, for Matched.
+// Match applies a CSS selector to a saved page, so that Matched returns the matching elements.
 func (p *Page) Match(selector string) error {
-	group, err := Selector(selector)
+	group, err := ParseSelector(selector)
+	if err != nil {
+		return err
+	}
 	for _, n := range cascadia.QueryAll(p.Root, group) {
 		n.Attr = append(n.Attr, html.Attribute{Key: "gw-match"})
 	}
-	return err
+	return nil
 }
 
-var hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
-
-// DropHidden takes out of a saved page what its markup says does not show.
+// DropHidden makes a saved page resemble a live one. It removes the elements that the markup hides, and gives each
+// checkbox and radio button a gw-checked attribute.
 func (p *Page) DropHidden() {
 	var hidden []*html.Node
 	Walk(p.Root, func(n *html.Node) bool {
-		hides := Is(n, "script", "style", "noscript") || Is(n, "template") && !Has(n, "shadowrootmode") ||
-			Has(n, "hidden") ||
-			hidingStyle.MatchString(Attr(n, "style"))
-		// A page that waits for its scripts may hide all of itself.
-		hides = hides && !Is(n, "html", "body") || Is(n, "option") && !Has(n, "selected")
-		if hides {
+		if isHidden(n) {
 			hidden = append(hidden, n)
-		} else if Is(n, "input") && slices.Contains([]string{"checkbox", "radio"}, strings.ToLower(Attr(n, "type"))) {
+			return false
+		}
+		if isCheckable(n) {
 			n.Attr = append(n.Attr, html.Attribute{Key: "gw-checked", Val: strconv.FormatBool(Has(n, "checked"))})
 		}
-		return !hides
+		return true
 	})
 	for _, n := range hidden {
 		n.Parent.RemoveChild(n)
 	}
+}
+
+var hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
+
+func isHidden(n *html.Node) bool {
+	switch {
+	case Is(n, "html", "body"):
+		// Some pages hide all of their content until their scripts have run.
+		return false
+	case Is(n, "script", "style", "noscript"),
+		Is(n, "template") && !Has(n, "shadowrootmode"),
+		Is(n, "option") && !Has(n, "selected"):
+		return true
+	}
+	return Has(n, "hidden") || hidingStyle.MatchString(Attr(n, "style"))
+}
+
+func isCheckable(n *html.Node) bool {
+	if !Is(n, "input") {
+		return false
+	}
+	inputType := strings.ToLower(Attr(n, "type"))
+	return inputType == "checkbox" || inputType == "radio"
 }

@@ -11,62 +11,85 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
-const currency = `(?:[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NOK|SEK|DKK|PLN|kr|Kč)\b\.?|zł|円|元)`
-
+// Parts of the price patterns.
 const (
-	amount = `\d+(?:[.,']\d+| \d{3}\b)*`
-	// No price with its label is longer.
-	longestPrice = 60
+	minus    = `[-−]?`
+	currency = `(?:[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NOK|SEK|DKK|PLN|kr|Kč)\b\.?|zł|円|元)`
+	amount   = `\d+(?:[.,']\d+| \d{3}\b)*`
 )
+
+// maxPriceText is the length of the longest text that can be a price with its label.
+const maxPriceText = 60
 
 var (
-	price     = regexp.MustCompile(`[-−]?` + currency + ` ?` + amount + `|[-−]?` + amount + ` ?` + currency)
-	signFirst = regexp.MustCompile(`[-−]?` + currency + amount)
-	oldClass  = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:old|was|strike\w*|compare|original)(?:[\s_-]|$)`)
-	costClass = regexp.MustCompile(`(?i)price|cost|amount`)
-	centClass = regexp.MustCompile(`(?i)fraction|cents`)
-	cents     = regexp.MustCompile(`^\d\d$`)
+	anyPrice      = regexp.MustCompile(minus + currency + ` ?` + amount + `|` + minus + amount + ` ?` + currency)
+	prefixedPrice = regexp.MustCompile(minus + currency + amount)
+	twoDigits     = regexp.MustCompile(`^\d\d$`)
+
+	priceClass    = regexp.MustCompile(`(?i)price|cost|amount`)
+	oldPriceClass = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:old|was|strike\w*|compare|original)(?:[\s_-]|$)`)
+	centsClass    = regexp.MustCompile(`(?i)fraction|cents`)
 )
 
-func isStruck(n *html.Node) bool {
-	return dom.Is(n, "del", "s", "strike") || dom.Has(n, "gw-struck") || oldClass.MatchString(dom.Attr(n, "class"))
-}
-
-// priceIn reads the price in an element. Raised cents get their point back.
-func priceIn(n *html.Node) (found, text string) {
-	text = dom.TextWithout(n, isStruck)
-	if len(text) > longestPrice {
-		return "", text
-	}
-	if small := dom.First(n, func(el *html.Node) bool {
-		return (dom.Is(el, "sup") || centClass.MatchString(dom.Attr(el, "class"))) && cents.MatchString(dom.Text(el))
-	}); small != nil {
-		text = regexp.MustCompile(`(\d)[ ^]?(`+dom.Text(small)+`)(\D*)$`).ReplaceAllString(text, "$1.$2$3")
-	}
-	// In "6 $12" the sign is the second number's.
-	return cmp.Or(signFirst.FindString(text), price.FindString(text)), text
-}
-
-// priceOf prefers an element that is named as a price, then one that is nothing else, then any mention.
-func priceOf(item *html.Node) string {
+// findPrice returns an item's current price, or "". It prefers an element that is labelled as a price, then an
+// element that contains only a price, then a price within other text.
+func findPrice(item *html.Node) string {
 	if !strings.ContainsFunc(dom.Text(item), unicode.IsDigit) {
 		return ""
 	}
-	var named, alone, mentioned string
+	var labelled, alone, withinText string
 	dom.Walk(item, func(n *html.Node) bool {
-		if named != "" || isStruck(n) {
+		if labelled != "" || isOldPrice(n) {
 			return false
 		}
-		found, text := priceIn(n)
+		price, text := readPrice(n)
 		switch {
-		case found != "" && costClass.MatchString(dom.Attr(n, "class")+dom.Attr(n, "itemprop")) && n != item && len(price.FindAllString(text, 2)) == 1:
-			named = found
-		case found == text:
-			alone = cmp.Or(alone, found)
+		case price != "" && n != item && isLabelledAsPrice(n) && len(anyPrice.FindAllString(text, 2)) == 1:
+			labelled = price
+		case price == text:
+			alone = cmp.Or(alone, price)
 		case hasOwnText(n):
-			mentioned = cmp.Or(mentioned, found, signFirst.FindString(text), price.FindString(text))
+			withinText = cmp.Or(withinText, price, firstPrice(text))
 		}
 		return true
 	})
-	return cmp.Or(named, alone, mentioned)
+	return cmp.Or(labelled, alone, withinText)
+}
+
+// readPrice returns an element's text without old prices, and the first price in that text if the text is short.
+func readPrice(n *html.Node) (price, text string) {
+	text = dom.TextWithout(n, isOldPrice)
+	if len(text) > maxPriceText {
+		return "", text
+	}
+	// Cents in an element of their own have no decimal point: "$19^99" becomes "$19.99".
+	if cents := dom.First(n, isCents); cents != nil {
+		trailingCents := regexp.MustCompile(`(\d)[ ^]?(` + dom.Text(cents) + `)(\D*)$`)
+		text = trailingCents.ReplaceAllString(text, "$1.$2$3")
+	}
+	return firstPrice(text), text
+}
+
+// firstPrice returns the first price in text, or "". It prefers a leading currency sign, so "6 $12" gives "$12".
+func firstPrice(text string) string {
+	return cmp.Or(prefixedPrice.FindString(text), anyPrice.FindString(text))
+}
+
+// hasOnlyPrices reports whether text contains a price, and no letters outside its prices.
+func hasOnlyPrices(text string) bool {
+	return anyPrice.MatchString(text) && !hasLetter(anyPrice.ReplaceAllString(text, ""))
+}
+
+func isLabelledAsPrice(n *html.Node) bool {
+	return priceClass.MatchString(dom.Attr(n, "class") + dom.Attr(n, "itemprop"))
+}
+
+// isOldPrice reports whether n is struck through or labelled as a former price.
+func isOldPrice(n *html.Node) bool {
+	return dom.Is(n, "del", "s", "strike") || dom.Has(n, "gw-struck") || oldPriceClass.MatchString(dom.Attr(n, "class"))
+}
+
+func isCents(n *html.Node) bool {
+	isSetApart := dom.Is(n, "sup") || centsClass.MatchString(dom.Attr(n, "class"))
+	return isSetApart && twoDigits.MatchString(dom.Text(n))
 }

@@ -12,14 +12,11 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
-const (
-	mostColumns = 1000
-	// Spans could make a small page into a grid of any size.
-	mostSpanned = 1_000_000
-)
-
 func isTable(n *html.Node) bool {
-	return dom.HasRole(n, "table", "grid", "treegrid") || dom.Is(n, "table") && !dom.HasRole(n, "presentation", "none")
+	if dom.HasRole(n, "table", "grid", "treegrid") {
+		return true
+	}
+	return dom.Is(n, "table") && !dom.HasRole(n, "presentation", "none")
 }
 
 func isRow(n *html.Node) bool { return dom.Is(n, "tr") || dom.HasRole(n, "row") }
@@ -28,236 +25,189 @@ func isCell(n *html.Node) bool {
 	return dom.Is(n, "td", "th") || dom.HasRole(n, "cell", "gridcell", "columnheader", "rowheader")
 }
 
-// own returns the outermost elements in a container that pass a test, but not those of a table inside it.
-func own(container *html.Node, test func(*html.Node) bool) (found []*html.Node) {
+// ownParts returns the outermost matching descendants of a table or row, without those of nested tables.
+func ownParts(container *html.Node, matches func(*html.Node) bool) (found []*html.Node) {
+	// Some ARIA grids consist of one plain table for the header and another for the body. Those are not nested tables.
+	isARIAGrid := dom.Has(container, "role") && !isRow(container)
 	dom.Walk(container, func(n *html.Node) bool {
-		if n != container && test(n) {
+		switch {
+		case n == container:
+			return true
+		case matches(n):
 			found = append(found, n)
 			return false
+		case isTable(n):
+			return isARIAGrid && !dom.Has(n, "role")
 		}
-		// Some grids are made of a plain table for the head and another for the body.
-		return n == container || !isTable(n) || dom.Has(container, "role") && !dom.Has(n, "role") && !isRow(container)
+		return true
 	})
 	return found
 }
 
-// Tables reads every table in or around the roots, nested ones too, in order.
+// Tables reads the data tables in roots, including nested tables, in document order. For a root that is a row or
+// contains no table, it reads the table around the root.
 func Tables(p *dom.Page, roots []*html.Node) (sets []*Set) {
-	var nodes []*html.Node
-	for _, root := range roots {
-		inside := dom.All(root, isTable)
-		if around := dom.Closest(root, isTable); around != nil && (len(inside) == 0 || isRow(root)) {
-			inside = []*html.Node{around}
-		}
-		nodes = slices.Compact(append(nodes, inside...))
-	}
-	var headOnly *Set
-	for _, n := range nodes {
-		if outer := dom.Closest(
-			n.Parent,
-			func(above *html.Node) bool { return isTable(above) || isCell(above) },
-		); outer != nil && isTable(outer) &&
-			!dom.Has(n, "role") {
+	// headerOnly is the previous table, if that table has no rows.
+	var headerOnly *Set
+	for _, table := range tableElements(roots) {
+		if isPartOfGrid(table) {
 			continue
 		}
-		set := readTable(p, n)
-		if headOnly != nil && len(headOnly.Columns) == len(set.Columns) && len(set.Rows) > 0 && !set.hasNames() {
-			// A head that stays put while the body scrolls is often a table of its own.
-			set.Columns = headOnly.Columns
+		set := readTable(p, table)
+		// A header that stays in place while the body scrolls is often a separate table.
+		if headerOnly != nil && len(headerOnly.Columns) == len(set.Columns) && len(set.Rows) > 0 && !set.hasHeaders() {
+			set.Columns = headerOnly.Columns
 			sets = sets[:len(sets)-1]
 		}
-		headOnly = nil
-		if len(set.Columns) == 0 || set.isLayout() {
+		headerOnly = nil
+		if len(set.Columns) == 0 || set.isLayoutTable() {
 			continue
 		}
 		sets = append(sets, set)
 		if len(set.Rows) == 0 {
-			headOnly = set
+			headerOnly = set
 		}
 	}
 	return sets
 }
 
-func (s *Set) hasNames() bool {
+func tableElements(roots []*html.Node) (tables []*html.Node) {
+	for _, root := range roots {
+		found := dom.All(root, isTable)
+		enclosing := dom.Closest(root, isTable)
+		if enclosing != nil && (len(found) == 0 || isRow(root)) {
+			found = []*html.Node{enclosing}
+		}
+		tables = slices.Compact(append(tables, found...))
+	}
+	return tables
+}
+
+// isPartOfGrid reports whether a table without a role is inside another table but not inside a cell. Its rows then
+// belong to the outer table.
+func isPartOfGrid(table *html.Node) bool {
+	outer := dom.Closest(table.Parent, func(n *html.Node) bool { return isTable(n) || isCell(n) })
+	return outer != nil && isTable(outer) && !dom.Has(table, "role")
+}
+
+func (s *Set) hasHeaders() bool {
 	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Name != "" })
 }
 
-// isLayout reports whether a table only arranges a page.
-func (s *Set) isLayout() bool {
-	if s.hasNames() || s.Caption != "" || dom.Has(s.Container, "role") {
+// isLayoutTable reports whether a table only arranges the page: it has no headers, caption or role, and is either a
+// single cell or a few rows whose text is mostly in nested tables.
+func (s *Set) isLayoutTable() bool {
+	if s.hasHeaders() || s.Caption != "" || dom.Has(s.Container, "role") {
 		return false
 	}
-	inner := 0
-	for _, table := range own(s.Container, isTable) {
-		inner += len(dom.Text(table))
+	if len(s.Rows)*len(s.Columns) <= 1 {
+		return true
 	}
-	return len(s.Rows)*len(s.Columns) <= 1 || inner*2 > s.size() && len(s.Rows) < 6
+	nestedText := 0
+	for _, table := range ownParts(s.Container, isTable) {
+		nestedText += len(dom.Text(table))
+	}
+	return len(s.Rows) < 6 && nestedText*2 > s.textSize()
 }
 
-// line is a row of the grid, which several elements may share, as when some columns are pinned.
-type line struct {
-	node  *html.Node
-	index int
-	cells map[int]string
-	// heads counts the cells that head a column, and others the rest that are not empty.
-	heads, others int
-}
-
-func number(n *html.Node, names ...string) int {
-	for _, name := range names {
-		if value, err := strconv.Atoi(strings.TrimSpace(dom.Attr(n, name))); err == nil {
-			return value
-		}
-	}
-	return -1
-}
-
-func gridOf(table *html.Node) (lines []*line) {
-	trs := own(table, isRow)
-	section := func(tr *html.Node) int { return map[string]int{"thead": -1, "tfoot": 1}[tr.Parent.Data] }
-	slices.SortStableFunc(trs, func(a, b *html.Node) int { return section(a) - section(b) })
-	byIndex := map[int]*line{}
-	of := make([]*line, len(trs))
-	for i, tr := range trs {
-		index := max(number(tr, "aria-rowindex"), 0)
-		of[i] = byIndex[index]
-		if index == 0 || of[i] == nil {
-			of[i] = &line{node: tr, index: index, cells: map[int]string{}}
-			byIndex[index], lines = of[i], append(lines, of[i])
-		}
-	}
-	spanned := 0
-	for i, tr := range trs {
-		column := 0
-		for _, cell := range own(tr, isCell) {
-			if stated := number(cell, "aria-colindex"); stated > 0 {
-				column = stated - 1
-			} else {
-				for _, taken := of[i].cells[column]; taken; _, taken = of[i].cells[column] {
-					column++
-				}
-			}
-			text := cellText(cell)
-			across := max(number(cell, "colspan", "aria-colspan"), 1)
-			down := number(cell, "rowspan", "aria-rowspan")
-			of[i].count(cell, text)
-			for below := i; below == i || below < len(trs) && trs[below].Parent == tr.Parent && (down == 0 || below < i+down) && spanned < mostSpanned; below++ {
-				for x := column; x < min(column+across, mostColumns) && (x == column || spanned < mostSpanned); x++ {
-					of[below].cells[x] = text
-					if below > i || x > column {
-						spanned++
-					}
-				}
-			}
-			column += across
-		}
-	}
-	if !slices.ContainsFunc(lines, func(l *line) bool { return l.index == 0 }) {
-		slices.SortFunc(lines, func(a, b *line) int { return a.index - b.index })
-	}
-	return lines
-}
-
-func (l *line) count(cell *html.Node, text string) {
-	switch {
-	case dom.Is(cell.Parent.Parent, "thead") || dom.HasRole(cell, "columnheader") || dom.Is(cell, "th") && !strings.HasPrefix(dom.Attr(cell, "scope"), "row"):
-		l.heads++
-	case text != "":
-		l.others++
-	}
-}
-
-// cellText falls back on what stands for text: a box's state, or a picture's or an icon's name.
-func cellText(cell *html.Node) (text string) {
-	text = dom.Text(cell)
-	if text == "" {
-		dom.First(cell, func(n *html.Node) bool {
-			text = dom.Attr(n, "gw-checked")
-			if (text == "" || dom.Is(cell, "th") || dom.HasRole(cell, "columnheader")) && n != cell {
-				text = cmp.Or(dom.Attr(n, "alt"), dom.Attr(n, "aria-label"), dom.Attr(n, "title"))
-			}
-			return text != ""
-		})
-	}
-	return text
-}
-
-func isTextInput(n *html.Node) bool { return dom.Is(n, "input") && !dom.Has(n, "gw-checked") }
-
-// isBand reports whether one cell fills a line, as a title or a section's heading does.
-func (l *line) isBand() bool {
-	return l.heads+l.others == 1 && len(l.cells) > 1 && l.cells[0] == l.cells[len(l.cells)-1]
-}
-
+// readTable reads a table element or an ARIA grid.
 func readTable(p *dom.Page, table *html.Node) *Set {
-	set := &Set{IsTable: true, Container: table, Caption: dom.Attr(table, "aria-label"), shape: shapeOf(table, "")}
-	if captions := own(table, dom.Tagged("caption")); len(captions) > 0 {
-		set.Caption = dom.Text(captions[0])
+	grid := buildGrid(table)
+	title, header, body := splitHeader(grid)
+
+	caption := dom.Attr(table, "aria-label")
+	if captions := ownParts(table, dom.Tagged("caption")); len(captions) > 0 {
+		caption = dom.Text(captions[0])
 	}
-	lines := gridOf(table)
-	var head []*line
-	for len(lines) > 0 && lines[0].heads > 0 && lines[0].others == 0 && (len(head) == 0 || !lines[0].isBand() || dom.Is(lines[0].node.Parent, "thead")) {
-		if lines[0].isBand() && len(head) == 0 && len(lines) > 1 {
-			set.Caption = cmp.Or(set.Caption, lines[0].cells[0])
-		} else {
-			head = append(head, lines[0])
-		}
-		set.Declared = set.Declared - 1
-		lines = lines[1:]
+	// aria-rowcount includes the rows above the body.
+	rowsAboveBody := len(grid) - len(body)
+	set := &Set{
+		IsTable:         true,
+		Caption:         cmp.Or(caption, title),
+		Columns:         tableColumns(header, body),
+		Declared:        max(0, intAttr(table, "aria-rowcount")-rowsAboveBody),
+		DeclaredColumns: max(0, intAttr(table, "aria-colcount")),
+		Container:       table,
+		shape:           shapeOf(table, ""),
 	}
-	// A row of filters may stand under the head.
-	if len(head) > 0 && len(lines) > 1 && dom.Text(lines[0].node) == "" &&
-		dom.First(lines[0].node, isTextInput) != nil &&
-		dom.First(lines[1].node, isTextInput) == nil {
-		set.Declared = set.Declared - 1
-		lines = lines[1:]
-	}
-	set.Declared, set.DeclaredColumns = max(
-		0,
-		set.Declared+number(table, "aria-rowcount"),
-	), max(
-		0,
-		number(table, "aria-colcount"),
-	)
-	seen := map[int]bool{}
-	for _, l := range slices.Concat(head, lines) {
-		for column := range l.cells {
-			seen[column] = true
-		}
-	}
-	columns := slices.Sorted(maps.Keys(seen))
-	for _, column := range columns {
-		var names []string
-		for _, l := range head {
-			names = append(names, l.cells[column])
-		}
-		name := strings.Join(
-			slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" })),
-			" / ",
-		)
-		set.Columns = append(set.Columns, Column{Key: strconv.Itoa(column), Name: name, Rank: column})
-	}
-	for _, l := range lines {
-		row := Row{
-			Cells: make(map[string]string, len(l.cells)),
-			Index: l.index,
-			Node:  l.node,
-			Href:  linkIn(p, l.node),
-			Aria:  dom.Attr(l.node, "aria-label"),
-		}
-		texts := []string{}
-		for _, column := range slices.Sorted(maps.Keys(l.cells)) {
-			row.Cells[strconv.Itoa(column)] = l.cells[column]
-			texts = append(texts, l.cells[column])
-		}
-		// Spacers are no rows, and neither is the head said again.
-		repeats := len(head) > 0 && l.others == 0 && maps.Equal(l.cells, head[len(head)-1].cells)
-		row.Text = strings.Join(strings.Fields(strings.Join(texts, " ")), " ")
-		if row.Text != "" && !repeats {
+	for _, source := range body {
+		row := readRow(p, source)
+		repeatsHeader := len(header) > 0 && source.dataCells == 0 &&
+			maps.Equal(source.cells, header[len(header)-1].cells)
+		if row.Text != "" && !repeatsHeader {
 			set.Rows = append(set.Rows, row)
-		} else if row.Text == "" && l.index > 0 {
+		} else if row.Text == "" && source.index > 0 {
 			set.Blank++
 		}
 	}
 	return set
+}
+
+// splitHeader separates a table's header rows from its body. title is the text of a full-width row above the header.
+// A row of filter inputs below the header is dropped.
+func splitHeader(grid []*gridRow) (title string, header, body []*gridRow) {
+	body = grid
+	for len(body) > 0 && body[0].isHeader() {
+		row := body[0]
+		isSectionHeading := len(header) > 0 && row.isFullWidth() && !dom.Is(row.node.Parent, "thead")
+		if isSectionHeading {
+			break
+		}
+		if row.isFullWidth() && len(header) == 0 && len(body) > 1 {
+			title = cmp.Or(title, row.cells[0])
+		} else {
+			header = append(header, row)
+		}
+		body = body[1:]
+	}
+	if len(header) > 0 && startsWithFilterRow(body) {
+		body = body[1:]
+	}
+	return title, header, body
+}
+
+// startsWithFilterRow reports whether the first row has only inputs, unlike the second row.
+func startsWithFilterRow(body []*gridRow) bool {
+	return len(body) > 1 && dom.Text(body[0].node) == "" && hasTextInput(body[0].node) && !hasTextInput(body[1].node)
+}
+
+func hasTextInput(row *html.Node) bool {
+	isTextInput := func(n *html.Node) bool { return dom.Is(n, "input") && !dom.Has(n, "gw-checked") }
+	return dom.First(row, isTextInput) != nil
+}
+
+// tableColumns returns the columns that have a cell in any row. Stacked headers give names such as "2024 / Q1".
+func tableColumns(header, body []*gridRow) (columns []Column) {
+	used := map[int]bool{}
+	for _, row := range slices.Concat(header, body) {
+		for number := range row.cells {
+			used[number] = true
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(used)) {
+		var names []string
+		for _, row := range header {
+			names = append(names, row.cells[number])
+		}
+		columns = append(columns, Column{Key: strconv.Itoa(number), Name: joinDistinct(names, " / "), Rank: number})
+	}
+	return columns
+}
+
+func readRow(p *dom.Page, source *gridRow) Row {
+	row := Row{
+		Cells: make(map[string]string, len(source.cells)),
+		Href:  linkURL(p, source.node),
+		Aria:  dom.Attr(source.node, "aria-label"),
+		Index: source.index,
+		Node:  source.node,
+	}
+	var words []string
+	for _, column := range source.columns() {
+		text := source.cells[column]
+		row.Cells[strconv.Itoa(column)] = text
+		words = slices.AppendSeq(words, strings.FieldsSeq(text))
+	}
+	row.Text = strings.Join(words, " ")
+	return row
 }
