@@ -101,13 +101,8 @@ func TestFindKeeps(t *testing.T) {
 
 func TestCaptionDescribesItsPicture(t *testing.T) {
 	doc := parse(t, story(`<figure><img src="data:," data-src="a.png"><figcaption>The ferry</figcaption></figure>`))
-	if got := Markdown(
-		Find(doc, address).Body,
-		nil,
-	); !strings.Contains(
-		got,
-		"![The ferry](https://www.harbour.example/news/a.png)",
-	) {
+	got := Markdown(Find(doc, address).Body, nil)
+	if !strings.Contains(got, "![The ferry](https://www.harbour.example/news/a.png)") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -133,7 +128,7 @@ func TestInputIsUnchanged(t *testing.T) {
 }
 
 func TestVeryDeepNesting(t *testing.T) {
-	for _, tag := range []atom.Atom{atom.Div, atom.P, atom.A, atom.Table, atom.Td, atom.Li, atom.Blockquote, atom.Section} {
+	for tag := range tagSet("div p a table td li blockquote section") {
 		node := textNode("Deep down.")
 		for range 5000 {
 			node = element(tag, textNode("word "), node)

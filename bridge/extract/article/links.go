@@ -7,54 +7,67 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// removeTeasers removes rows of previews of other articles, if the page has an article of its own.
+// removeTeasers removes rows of previews of other articles, provided that the page has an article of its own.
 func removeTeasers(page *html.Node) {
-	const minRow = 3
-	all := measure(page)
-	rows := map[*html.Node][]*html.Node{}
-	hasOwn := false
+	const minTeasersInRow = 3
+	measured := measure(page)
+	teasersByParent := map[*html.Node][]*html.Node{}
+	hasOwnArticle := false
 	for node := range page.Descendants() {
-		switch s := all[node]; {
-		case node.DataAtom != atom.Article:
-		case s.h1s == 0 && s.links > 0 && s.prose < 2*substantial && opensWithLink(node):
-			rows[node.Parent] = append(rows[node.Parent], node)
-		case s.prose > paragraph:
-			hasOwn = true
+		if node.DataAtom != atom.Article {
+			continue
+		}
+		s := measured[node]
+		isTeaser := s.h1s == 0 && s.links > 0 && s.prose < 2*articleLength && opensWithLink(node)
+		if isTeaser {
+			teasersByParent[node.Parent] = append(teasersByParent[node.Parent], node)
+		} else if s.prose > paragraphLength {
+			hasOwnArticle = true
 		}
 	}
-	for _, row := range rows {
-		if hasOwn && len(row) >= minRow {
-			for _, teaser := range row {
+	for _, teasers := range teasersByParent {
+		if hasOwnArticle && len(teasers) >= minTeasersInRow {
+			for _, teaser := range teasers {
 				detach(teaser)
 			}
 		}
 	}
 }
 
+// opensWithLink reports whether node has a link to another page before any text that is longer than a label.
 func opensWithLink(node *html.Node) bool {
-	opening := first(node, func(n *html.Node) bool {
-		return leadsAway(n) || n.Type == html.TextNode && textLength(n.Data) > sentence/2
+	opening := findFirst(node, func(n *html.Node) bool {
+		return linksToOtherPage(n) || (isText(n) && textLength(n.Data) > labelLength)
 	})
 	return opening != nil && opening.Type == html.ElementNode
 }
 
-// removeLinkBlocks removes lists and boxes that only lead to other pages.
+// linksToOtherPage reports whether node is a link without a fragment.
+func linksToOtherPage(node *html.Node) bool {
+	href := attr(node, "href")
+	return href != "" && !strings.Contains(href, "#")
+}
+
+// removeLinkBlocks removes the lists and boxes in body that consist mostly of links.
 func removeLinkBlocks(body *html.Node) {
-	all := measure(body)
-	if all[body].code > 1 || all[body].linkShare() > 0.6 {
-		// In a manual these are contents and cross-references, and in an index they are the text.
+	measured := measure(body)
+	total := measured[body]
+	// A manual's links are its table of contents and cross-references, and an index's links are its content.
+	isIndex := total.linkShare() > 0.6
+	if total.isManual() || isIndex {
 		return
 	}
 	walk(body, func(node *html.Node) bool {
-		s := all[node]
-		if isCode(node) || node.DataAtom == atom.Blockquote ||
-			node.DataAtom == atom.Table && 2*s.text < all[body].text {
+		s := measured[node]
+		if isCode(node) || node.DataAtom == atom.Blockquote || isDataTable(node, s, total) {
 			return false
 		}
-		isList := node.DataAtom == atom.Ul || node.DataAtom == atom.Ol
-		isBox := wrappers[node.DataAtom] && s.quotes+s.tables+s.code == 0
-		if 5*s.text < 2*all[body].text && (isList && s.linkShare() > 0.8 || isBox && s.linkShare() > 0.6) {
-			removeLabelOf(node, all)
+		isList := hasTag(node, atom.Ul, atom.Ol)
+		isLinkList := isList && s.linkShare() > 0.8
+		isLinkBox := wrapperTags[node.DataAtom] && !s.hasRichContent() && s.linkShare() > 0.6
+		isMinor := 5*s.text < 2*total.text
+		if isMinor && (isLinkList || isLinkBox) {
+			removeLabelOf(node, measured)
 			detach(node)
 			return false
 		}
@@ -62,16 +75,22 @@ func removeLinkBlocks(body *html.Node) {
 	})
 }
 
-// removeLabelOf removes the short line that introduces a box.
-func removeLabelOf(node *html.Node, all sizes) {
+// isDataTable reports whether node is a table with under half of the article's text. A larger table is probably layout.
+func isDataTable(node *html.Node, s, total stats) bool {
+	return node.DataAtom == atom.Table && 2*s.text < total.text
+}
+
+// removeLabelOf removes the short heading, or line ending in a colon, that introduces a block of several links.
+func removeLabelOf(node *html.Node, measured statsByNode) {
 	label := node.PrevSibling
 	if isBlank(label) {
 		label = label.PrevSibling
 	}
-	if label == nil || label.Type != html.ElementNode || all[label].text > sentence/2 || all[node].links < 2 {
+	if label == nil || label.Type != html.ElementNode || measured[label].text > labelLength ||
+		measured[node].links < 2 {
 		return
 	}
-	if headings[label.DataAtom] || strings.HasSuffix(oneLine(label), ":") {
+	if headingTags[label.DataAtom] || strings.HasSuffix(oneLine(label), ":") {
 		detach(label)
 	}
 }

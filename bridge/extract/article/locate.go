@@ -7,30 +7,36 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-var wrappers = set(atom.Div, atom.Section, atom.Article, atom.Header, atom.Form)
+// wrapperTags lists the elements that only group other content.
+var wrapperTags = tagSet("div section article header form")
 
-// locate takes the article out of page.
+// locate moves the article out of page into a new div, and returns that div. It starts from Readability's choice,
+// unless the page's own markup points to something better.
 func locate(page *html.Node) *html.Node {
-	all := measure(page)
+	measured := measure(page)
 	chosen := chosenText(page)
-	core := holderOf(page, chosen)
-	if marked := markedBody(page, all); marked != nil && overrules(marked, core, all, chosen) {
-		core = marked
-	} else if main := first(page, isMain); all[main].text > 0 && chosen[main] == 0 && chosen[page] < substantial {
+	core := commonAncestor(page, chosen)
+	declared := declaredBody(page, measured)
+	main := findFirst(page, isMain)
+	missedMain := measured[main].text > 0 && chosen[main] == 0 && chosen[page] < articleLength
+	switch {
+	case declared != nil && prefersDeclared(declared, core, measured, chosen):
+		core = declared
+	case missedMain:
 		core = main
-	} else {
-		dropUnchosen(core, all, chosen)
+	default:
+		dropUnchosen(core, measured, chosen)
 	}
-	dropUnchosenFurniture(core, all, chosen)
+	dropUnchosenClutter(core, measured, chosen)
 	body := element(atom.Div)
-	for _, part := range withOtherParts(wholeDocument(core, all), all) {
+	for _, part := range withOtherParts(expandToDocument(core, measured), measured) {
 		body.AppendChild(detach(part))
 	}
 	return body
 }
 
-// holderOf returns the deepest element that holds all the chosen text.
-func holderOf(page *html.Node, chosen map[*html.Node]int) *html.Node {
+// commonAncestor returns the deepest element that contains all the chosen text, or page if no text was chosen.
+func commonAncestor(page *html.Node, chosen map[*html.Node]int) *html.Node {
 	holder := page
 	walk(page, func(node *html.Node) bool {
 		holdsAll := chosen[page] > 0 && chosen[node] == chosen[page]
@@ -42,30 +48,36 @@ func holderOf(page *html.Node, chosen map[*html.Node]int) *html.Node {
 	return holder
 }
 
-// dropUnchosen removes the boxes that Readability left out, unless they hold what it is known to undervalue.
-func dropUnchosen(core *html.Node, all sizes, chosen map[*html.Node]int) {
-	if chosen[core] == 0 || all[core].code > 1 || isSection(core) && all[core].images == 0 {
+// dropUnchosen removes the boxes in core that Readability left out. It keeps the content that Readability is known to
+// undervalue: code, tables, quotations and the sections of a manual.
+func dropUnchosen(core *html.Node, measured statsByNode, chosen map[*html.Node]int) {
+	isPlainSection := isSection(core) && measured[core].images == 0
+	if chosen[core] == 0 || measured[core].isManual() || isPlainSection {
 		return
 	}
 	walk(core, func(node *html.Node) bool {
-		s := all[node]
-		if wrappers[node.DataAtom] && chosen[node] == 0 && s.text-s.linked >= sentence/2 &&
-			s.code+s.tables+s.quotes == 0 && !isSection(node) && (s.blocks > 1 || s.images > 0) {
-			detach(node)
-			return false
+		if chosen[node] > 0 {
+			return true
 		}
-		return chosen[node] > 0
+		s := measured[node]
+		isBox := wrapperTags[node.DataAtom] && (s.blocks > 1 || s.images > 0)
+		hasUnlinkedText := s.text-s.linked >= labelLength
+		if isBox && hasUnlinkedText && !s.hasRichContent() && !isSection(node) {
+			detach(node)
+		}
+		return false
 	})
 }
 
-// dropUnchosenFurniture removes a gallery or the like, however long, if its name and Readability both rule it out.
-func dropUnchosenFurniture(core *html.Node, all sizes, chosen map[*html.Node]int) {
-	if chosen[core] < substantial {
+// dropUnchosenClutter removes long elements, such as galleries, that both their class and Readability rule out.
+func dropUnchosenClutter(core *html.Node, measured statsByNode, chosen map[*html.Node]int) {
+	if chosen[core] < articleLength {
 		return
 	}
 	walk(core, func(node *html.Node) bool {
-		if s := all[node]; 10*chosen[node] < s.text && s.text > substantial && s.code+s.tables == 0 &&
-			kindOf(node) != 0 {
+		s := measured[node]
+		mostlyUnchosen := 10*chosen[node] < s.text
+		if mostlyUnchosen && s.text > articleLength && s.code+s.tables == 0 && categoryOf(node) != 0 {
 			detach(node)
 			return false
 		}
@@ -73,22 +85,28 @@ func dropUnchosenFurniture(core *html.Node, all sizes, chosen map[*html.Node]int
 	})
 }
 
-// markedBody returns the longest element that the page declares to be an article's body.
-func markedBody(page *html.Node, all sizes) (marked *html.Node) {
-	walk(page, func(node *html.Node) bool {
-		if strings.Contains(attr(node, "itemprop"), "articleBody") &&
-			all[node].prose > max(all[marked].prose, paragraph) {
-			marked = node
+// declaredBody returns the longest element that the page's microdata marks as articleBody, or nil. Elements with no
+// more than a paragraph of prose do not count.
+func declaredBody(page *html.Node, measured statsByNode) (longest *html.Node) {
+	maxProse := paragraphLength
+	for node := range page.Descendants() {
+		if strings.Contains(attr(node, "itemprop"), "articleBody") && measured[node].prose > maxProse {
+			longest = node
+			maxProse = measured[node].prose
 		}
-		return true
-	})
-	return marked
+	}
+	return longest
 }
 
-// overrules reports whether Readability missed the marked body, or took only a part of it.
-func overrules(marked, core *html.Node, all sizes, chosen map[*html.Node]int) bool {
-	if contains(core, marked) && chosen[marked] > 0 {
-		return core != marked && 2*chosen[marked] > chosen[core]
+// prefersDeclared reports whether the declared body is a better article than core, which Readability chose.
+func prefersDeclared(declared, core *html.Node, measured statsByNode, chosen map[*html.Node]int) bool {
+	if contains(core, declared) && chosen[declared] > 0 {
+		// The declared body is a tighter fit if it has most of the chosen text.
+		return core != declared && 2*chosen[declared] > chosen[core]
 	}
-	return !contains(marked, core) || 2*all[marked].prose > 3*all[core].prose
+	if contains(declared, core) {
+		// Readability may have taken only a part of the article.
+		return 2*measured[declared].prose > 3*measured[core].prose
+	}
+	return true
 }

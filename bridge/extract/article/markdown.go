@@ -15,17 +15,26 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// maxSpan keeps a wild colspan or rowspan from filling memory with empty cells.
+// maxSpan is the largest colspan or rowspan that is honoured. A huge span would fill memory with empty cells.
 const maxSpan = 50
 
-// Markdown writes a tree as CommonMark with tables and strikethrough, its addresses made absolute. It does not change node.
+// Markdown returns the visible content of node as CommonMark with tables and strikethrough. URLs are resolved against
+// address, which may be nil. It does not change node.
 func Markdown(node *html.Node, address *url.URL) string {
 	if node == nil {
 		return ""
 	}
 	root := visibleCopy(node, address)
-	walk(root, adapt)
-	text, err := converter.NewConverter(converter.WithPlugins(
+	walk(root, adaptForMarkdown)
+	text, err := newConverter().ConvertNode(root)
+	if err != nil {
+		return Text(node)
+	}
+	return string(text)
+}
+
+func newConverter() *converter.Converter {
+	return converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
 			commonmark.WithListEndComment(false),
@@ -39,15 +48,11 @@ func Markdown(node *html.Node, address *url.URL) string {
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		),
-	)).ConvertNode(root)
-	if err != nil {
-		return Text(node)
-	}
-	return string(text)
+	))
 }
 
-// adapt rewrites what Markdown has no form for.
-func adapt(node *html.Node) bool {
+// adaptForMarkdown is a visitor for walk. It rewrites the elements that Markdown cannot express.
+func adaptForMarkdown(node *html.Node) bool {
 	switch node.DataAtom {
 	case atom.Dl, atom.Dt, atom.Dd:
 		rename(node, atom.Div)
@@ -56,7 +61,7 @@ func adapt(node *html.Node) bool {
 	case atom.Table:
 		if isLayoutTable(node) {
 			rename(node, atom.Div)
-			walk(node, unmakeCell)
+			walk(node, tablePartToDiv)
 		}
 	case atom.Td, atom.Th:
 		for _, key := range []string{"colspan", "rowspan"} {
@@ -64,12 +69,12 @@ func adapt(node *html.Node) bool {
 				setAttr(node, key, "1")
 			}
 		}
-		walk(node, fitInCell)
+		walk(node, flattenForCell)
 	case atom.Pre:
 		// The library would put spaces around emphasis in code.
 		code := preformatted(node)
 		language := codeLanguage(node)
-		empty(node)
+		removeChildren(node)
 		node.AppendChild(textNode(code))
 		node.Attr = nil
 		if language != "" {
@@ -79,15 +84,17 @@ func adapt(node *html.Node) bool {
 	return true
 }
 
+// isLayoutTable reports whether a table is marked as layout, or has content that a Markdown table cannot hold.
 func isLayoutTable(node *html.Node) bool {
-	hasHeader := first(node, func(n *html.Node) bool { return n.DataAtom == atom.Th }) != nil
-	return attr(node, "role") == "presentation" || first(node, func(n *html.Node) bool {
-		return n.DataAtom == atom.Table || n.DataAtom == atom.Pre ||
-			!hasHeader && (headings[n.DataAtom] || n.DataAtom == atom.Blockquote)
-	}) != nil
+	if attr(node, "role") == "presentation" || hasDescendant(node, atom.Table, atom.Pre) {
+		return true
+	}
+	isArticlePart := func(n *html.Node) bool { return headingTags[n.DataAtom] || n.DataAtom == atom.Blockquote }
+	return !hasDescendant(node, atom.Th) && findFirst(node, isArticlePart) != nil
 }
 
-func unmakeCell(node *html.Node) bool {
+// tablePartToDiv is a visitor for walk. It turns the sections, rows and cells of a layout table into divs.
+func tablePartToDiv(node *html.Node) bool {
 	switch node.DataAtom {
 	case atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Caption:
 		rename(node, atom.Div)
@@ -96,9 +103,9 @@ func unmakeCell(node *html.Node) bool {
 	return false
 }
 
-// fitInCell turns blocks into runs of text, since a cell is one line.
-func fitInCell(node *html.Node) bool {
-	if blocks[node.DataAtom] {
+// flattenForCell is a visitor for walk. It turns blocks into inline text, since a Markdown cell is one line.
+func flattenForCell(node *html.Node) bool {
+	if blockTags[node.DataAtom] {
 		if node.DataAtom == atom.Li {
 			node.InsertBefore(textNode("• "), node.FirstChild)
 		}
@@ -108,45 +115,40 @@ func fitInCell(node *html.Node) bool {
 	return true
 }
 
-// codeLanguage reads the class that highlighters put on a block of code or on its wrappers.
+// codeLanguage returns the language in the class that a highlighter has put on a code block or its wrappers, or "".
 func codeLanguage(pre *html.Node) string {
-	innermost := cmp.Or(first(pre, isCode), pre)
-	for node, level := innermost, 0; node != nil && level < 4; node, level = node.Parent, level+1 {
+	const maxLevels = 4
+	node := cmp.Or(findFirst(pre, isCode), pre)
+	for level := 0; node != nil && level < maxLevels; level++ {
 		for class := range strings.FieldsSeq(attr(node, "class")) {
 			for _, prefix := range []string{"language-", "lang-", "highlight-source-", "highlight-"} {
-				if language, found := strings.CutPrefix(
-					class,
-					prefix,
-				); found && language != "default" &&
-					language != "none" {
+				language, found := strings.CutPrefix(class, prefix)
+				if found && language != "default" && language != "none" {
 					return language
 				}
 			}
 		}
+		node = node.Parent
 	}
 	return ""
 }
 
-// Markdown writes the article under its title and byline.
+// Markdown returns the article as Markdown, under its title, author and date. URLs are resolved against address.
 func (a Article) Markdown(address *url.URL) string {
 	head := element(atom.Div)
 	if a.Title != "" && !beginsWithHeading(a.Body, a.Title) {
 		head.AppendChild(element(atom.H1, textNode(a.Title)))
 	}
-	head.AppendChild(element(atom.P, textNode(strings.Trim(a.Author+" · "+a.Date, " ·"))))
+	byline := strings.Trim(a.Author+" · "+a.Date, " ·")
+	head.AppendChild(element(atom.P, textNode(byline)))
 	return strings.TrimSpace(Markdown(head, nil) + "\n\n" + Markdown(a.Body, address))
 }
 
+// beginsWithHeading reports whether body starts with an h1 that repeats the title.
 func beginsWithHeading(body *html.Node, title string) bool {
 	if body == nil {
 		return false
 	}
-	for n := range body.Descendants() {
-		if n.DataAtom == atom.H1 {
-			return strings.HasPrefix(Text(n), title)
-		} else if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" {
-			break
-		}
-	}
-	return false
+	opening := findFirst(body, func(n *html.Node) bool { return n.DataAtom == atom.H1 || isWords(n) })
+	return opening != nil && opening.DataAtom == atom.H1 && strings.HasPrefix(Text(opening), title)
 }

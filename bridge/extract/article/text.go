@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// Text writes a tree as plain text, with a blank line between paragraphs. It does not change node.
+// Text returns the visible content of node as plain text, with a blank line between paragraphs. It does not change node.
 func Text(node *html.Node) string {
 	if node == nil {
 		return ""
@@ -16,13 +16,14 @@ func Text(node *html.Node) string {
 	return writeText(visibleCopy(node, nil))
 }
 
+// writeText is like Text, for a tree that is known to have only visible content.
 func writeText(node *html.Node) string {
 	var w textWriter
 	w.node(node)
 	return w.out.String()
 }
 
-// gap is what separates two pieces of text. Where several meet, the widest wins.
+// gap is the white space between two pieces of text. Where several gaps meet, the widest wins.
 type gap int
 
 const (
@@ -35,6 +36,7 @@ const (
 
 var gapText = [...]string{"", " ", "\t", "\n", "\n\n"}
 
+// textWriter holds back each gap until more text follows, so the output has no leading, trailing or repeated gaps.
 type textWriter struct {
 	out     strings.Builder
 	pending gap
@@ -63,6 +65,7 @@ func (w *textWriter) node(node *html.Node) {
 	}
 }
 
+// gapAround returns the gap before and after an element with the given tag.
 func gapAround(tag atom.Atom) gap {
 	switch tag {
 	case atom.Button:
@@ -72,7 +75,7 @@ func gapAround(tag atom.Atom) gap {
 	case atom.Br, atom.Li, atom.Tr, atom.Dt, atom.Dd, atom.Thead, atom.Tbody, atom.Tfoot:
 		return lineGap
 	}
-	if blocks[tag] {
+	if blockTags[tag] {
 		return paragraphGap
 	}
 	return noGap
@@ -89,6 +92,7 @@ func (w *textWriter) words(text string) {
 	}
 }
 
+// flush writes the pending gap.
 func (w *textWriter) flush() {
 	if w.pending != noGap && w.out.Len() > 0 {
 		w.out.WriteString(gapText[w.pending])
@@ -96,13 +100,14 @@ func (w *textWriter) flush() {
 	w.pending = noGap
 }
 
+// preformatted returns the text of an element with its white space intact, and a line break for each br and block.
 func preformatted(pre *html.Node) string {
 	var code strings.Builder
 	for node := range pre.Descendants() {
 		switch {
 		case node.Type == html.TextNode:
 			code.WriteString(node.Data)
-		case node.DataAtom == atom.Br, blocks[node.DataAtom] && !strings.HasSuffix(code.String(), "\n"):
+		case node.DataAtom == atom.Br, blockTags[node.DataAtom] && !strings.HasSuffix(code.String(), "\n"):
 			code.WriteByte('\n')
 		}
 	}

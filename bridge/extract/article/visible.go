@@ -10,79 +10,44 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// maxDepth bounds the libraries, whose work grows with depth times size. Deeper elements become their text.
+// maxDepth limits the depth of a copied tree, because the libraries take time in proportion to depth times size. Deeper
+// elements are replaced by their text.
 const maxDepth = 64
 
 var (
-	unseen = set(
-		atom.Head,
-		atom.Title,
-		atom.Meta,
-		atom.Link,
-		atom.Script,
-		atom.Style,
-		atom.Noscript,
-		atom.Template,
-		atom.Svg,
-		atom.Iframe,
-		atom.Object,
-		atom.Embed,
-		atom.Canvas,
-		atom.Audio,
-		atom.Video,
-		atom.Source,
-		atom.Select,
-		atom.Datalist,
-		atom.Input,
-		atom.Textarea,
-		atom.Noframes,
-		atom.Annotation,
-	)
-	usefulAttributes = set(
-		"class",
-		"id",
-		"role",
-		"itemprop",
-		"rel",
-		"href",
-		"src",
-		"alt",
-		"title",
-		"datetime",
-		"content",
-		"colspan",
-		"rowspan",
-		"align",
-		"start",
-		"aria-hidden",
-	)
+	// invisibleTags lists the elements whose content is not text for a reader.
+	invisibleTags = tagSet(`head title meta link script style noscript template svg iframe object embed canvas audio
+		video source select datalist input textarea noframes annotation`)
+	copiedAttributes = set(strings.Fields(
+		"class id role itemprop rel href alt title datetime content colspan rowspan align start aria-hidden")...)
 	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
-// visibleCopy returns a div that holds a copy of what a reader would see of node, with absolute addresses.
+// visibleCopy returns a div with a copy of the visible content of node. URLs are resolved against base, unless it is nil.
 func visibleCopy(node *html.Node, base *url.URL) *html.Node {
 	root := element(atom.Div)
 	copyInto(root, node, base, 0)
 	return root
 }
 
+// copyInto appends a copy of the visible content of node to parent. The root, at depth 0, is copied even if hidden.
 func copyInto(parent, node *html.Node, base *url.URL, depth int) {
 	switch {
 	case node.Type == html.TextNode:
 		parent.AppendChild(textNode(node.Data))
 		return
 	case node.Type == html.DocumentNode || node.DataAtom == atom.Html || node.DataAtom == atom.Body:
-		// Pages hide these until their scripts have run, so their attributes say nothing.
-	case node.Type != html.ElementNode || unseen[node.DataAtom] || depth > 0 && isHidden(node) || isPermalink(node):
+		// Only the children are copied. Some pages hide these elements until their scripts have run.
+	case node.Type != html.ElementNode, invisibleTags[node.DataAtom], depth > 0 && isHidden(node), isPermalink(node):
 		return
 	case depth >= maxDepth:
 		parent.AppendChild(textNode(flatText(node)))
 		return
 	default:
-		twin := &html.Node{Type: html.ElementNode, DataAtom: node.DataAtom, Data: node.Data}
-		copyAttributes(twin, node, base)
-		parent.AppendChild(twin)
-		parent = twin
+		clone := &html.Node{Type: html.ElementNode, DataAtom: node.DataAtom, Data: node.Data}
+		copyAttributes(clone, node, base)
+		parent.AppendChild(clone)
+		parent = clone
 	}
 	for child := range node.ChildNodes() {
 		copyInto(parent, child, base, depth+1)
@@ -90,9 +55,8 @@ func copyInto(parent, node *html.Node, base *url.URL, depth int) {
 	joinTexts(parent)
 }
 
-// joinTexts makes one node of neighbouring texts, which the Markdown library would do in quadratic time.
+// joinTexts merges adjacent text nodes among the children of parent. The Markdown library would take quadratic time.
 func joinTexts(parent *html.Node) {
-	isText := func(node *html.Node) bool { return node != nil && node.Type == html.TextNode }
 	for node := parent.FirstChild; node != nil; node = node.NextSibling {
 		if isText(node) && isText(node.NextSibling) {
 			run := []string{node.Data}
@@ -106,51 +70,43 @@ func joinTexts(parent *html.Node) {
 
 func isHidden(node *html.Node) bool {
 	for _, a := range node.Attr {
-		if a.Key == "hidden" && a.Val != "until-found" || a.Key == "style" && hidingStyle.MatchString(a.Val) {
+		if (a.Key == "hidden" && a.Val != "until-found") || (a.Key == "style" && hidingStyle.MatchString(a.Val)) {
 			return true
 		}
 	}
 	return false
 }
 
-// isPermalink reports whether node is the mark that a manual shows beside a heading under the pointer.
+// isPermalink reports whether node is the ¶, # or § link that a manual shows beside a heading on hover.
 func isPermalink(node *html.Node) bool {
-	mark := node.FirstChild
-	return node.DataAtom == atom.A && mark != nil && mark == node.LastChild &&
-		(mark.Data == "¶" || mark.Data == "#" || mark.Data == "§")
+	symbol := node.FirstChild
+	if node.DataAtom != atom.A || symbol == nil || symbol != node.LastChild {
+		return false
+	}
+	return symbol.Data == "¶" || symbol.Data == "#" || symbol.Data == "§"
 }
 
-func copyAttributes(twin, node *html.Node, base *url.URL) {
+func copyAttributes(clone, node *html.Node, base *url.URL) {
 	for _, a := range node.Attr {
-		if !usefulAttributes[a.Key] {
-			continue
-		}
-		switch a.Key {
-		case "href":
+		if a.Key == "href" {
 			a.Val = absolute(a.Val, base)
-		case "src":
-			continue
 		}
-		twin.Attr = append(twin.Attr, a)
+		if copiedAttributes[a.Key] {
+			clone.Attr = append(clone.Attr, a)
+		}
 	}
 	if node.DataAtom == atom.Img {
-		// An image that loads late has a placeholder in src.
-		setAttr(
-			twin,
-			"src",
-			absolute(cmp.Or(attr(node, "data-src"), attr(node, "data-lazy-src"), attr(node, "src")), base),
-		)
+		// A lazy image has a placeholder in src.
+		source := cmp.Or(attr(node, "data-src"), attr(node, "data-lazy-src"), attr(node, "src"))
+		setAttr(clone, "src", absolute(source, base))
 	}
 }
 
-// absolute returns "" for an address that leads nowhere: a script, or inline data.
+// absolute resolves address against base, which may be nil. It returns "" for a data: or javascript: URL.
 func absolute(address string, base *url.URL) string {
 	address = strings.TrimSpace(address)
-	if scheme, _, found := strings.Cut(
-		address,
-		":",
-	); found &&
-		(strings.EqualFold(scheme, "data") || strings.EqualFold(scheme, "javascript")) {
+	scheme, _, hasScheme := strings.Cut(address, ":")
+	if hasScheme && (strings.EqualFold(scheme, "data") || strings.EqualFold(scheme, "javascript")) {
 		return ""
 	}
 	if base == nil || address == "" || strings.HasPrefix(address, "https://") {
@@ -162,16 +118,17 @@ func absolute(address string, base *url.URL) string {
 	return address
 }
 
+// flatText returns the visible text under root, with a space at each end and at the start of each block.
 func flatText(root *html.Node) string {
 	var text strings.Builder
 	text.WriteByte(' ')
 	walk(root, func(node *html.Node) bool {
 		if node.Type == html.TextNode {
 			text.WriteString(node.Data)
-		} else if blocks[node.DataAtom] || node.DataAtom == atom.Br {
+		} else if blockTags[node.DataAtom] || node.DataAtom == atom.Br {
 			text.WriteByte(' ')
 		}
-		return !unseen[node.DataAtom] && !isHidden(node)
+		return !invisibleTags[node.DataAtom] && !isHidden(node)
 	})
 	return text.String() + " "
 }

@@ -1,4 +1,8 @@
-// Package collect gathers all the rows of a list that shows only some at a time.
+// Package collect gathers all the rows of a list or table that shows only some at a time: a virtual list, an infinite
+// scroll, or a list with a "load more" button or a pager.
+//
+// Run scrolls through the current page (scroll.go), joins each read to the rows so far (merge.go), and then finds and
+// clicks the control that gives more rows (controls.go, pagination.go).
 package collect
 
 import (
@@ -22,191 +26,115 @@ import (
 )
 
 const (
-	// leastPatience is how long the end of a list is watched for more, and requestLimit how long while it is being fetched.
-	leastPatience = 2 * time.Second
-	requestLimit  = 20 * time.Second
-	pollDelay     = 30 * time.Millisecond
-	alikeLimit    = 500 * time.Millisecond
-	mostSweeps    = 200
+	// minIdleTimeout is the least time for which the end of a list is watched for more rows.
+	minIdleTimeout = 2 * time.Second
+	// requestTimeout replaces the idle timeout while the page has a request in flight.
+	requestTimeout = 20 * time.Second
+	// placeholderTimeout is how long after a scroll a screenful of identical rows is taken for placeholders.
+	placeholderTimeout = 500 * time.Millisecond
+	pollInterval       = 30 * time.Millisecond
 )
 
-// Options say what to gather, and how far to go.
+// Options says which rows to collect, and when to stop.
 type Options struct {
+	// Page and Rows choose the list.
 	Page dom.Wanted
 	Rows rows.Wanted
-	// MostRows, MostScrolls and Step are 0 for no limit.
-	MostRows, MostScrolls, Step int
-	Window, StayOnPage          bool
-	Patience                    time.Duration
-	Progress                    func(string)
+	// MaxRows limits the rows, and MaxScrolls the scrolls and clicks together. 0 means no limit.
+	MostRows, MostScrolls int
+	// Step limits the distance of one scroll, in pixels. 0 means no limit.
+	Step int
+	// Window scrolls the window instead of the list's own scrollable ancestor.
+	Window bool
+	// StayOnPage stops at a pager instead of following it.
+	StayOnPage bool
+	// IdleTimeout is how long to wait for more rows at the end of the list. It is raised to minIdleTimeout.
+	Patience time.Duration
+	// Progress is called with a short status after each read.
+	Progress func(string)
 }
 
-// Result is the rows, and how the gathering went.
+// Result holds the collected rows, and says whether they are complete and why collecting stopped.
 type Result struct {
 	rows.Set
 	catalog.Gathering
 }
 
+// collector holds the state of one Run.
 type collector struct {
 	Options
-	actor *act.Actor
-	pile  pile
 	catalog.Gathering
-	// shown is the latest reading, and set the rows in it.
-	shown  *dom.Page
-	set    *rows.Set
-	stated int
-	// pages holds a digest of each page's first rows, to notice a pager that leads round.
-	pages map[string]bool
-	// useless holds the controls that have brought nothing.
-	useless map[string]bool
-	// failure is a request that has failed since the last new row.
-	failure string
-	// blank is set while the latest reading has rows that are still to be filled in, unless such rows have been seen to stay.
-	blank, blanksStay bool
-	strodeAt          time.Time
-	// pagerBelow is set once the list is known to have its control after it.
+	actor  *act.Actor
+	merger merger
+
+	// snapshot is the latest read of the page, and set holds the rows in that read.
+	snapshot *dom.Page
+	set      *rows.Set
+	// statedTotal is the row count in the page's text, as in "1–20 of 345", or 0.
+	statedTotal int
+	// loading is true while the latest read has rows whose content has not arrived.
+	loading bool
+	// blanksArePermanent is true once blank rows have outlasted a wait. From then on they are not waited for.
+	blanksArePermanent bool
+	scrolledAt         time.Time
+	// failedRequest describes a request to the page's own site that has failed since the last new row.
+	failedRequest string
+
+	// seenPages holds the fingerprints of the pages that have been left, to detect a pager that loops.
+	seenPages map[string]bool
+	// failedControls holds the controlKey of each control whose click brought no rows.
+	failedControls map[string]bool
+	// pagerBelow is true if the last control that was found lies after the list's rows.
 	pagerBelow bool
 }
 
-// stop is a reason for ending that is no failure.
-type stop struct{ code, why string }
+// stopReason is an error that ends collecting without being a failure. code becomes Gathering.StopReason, and why
+// completes the sentence "stopped because".
+type stopReason struct{ code, why string }
 
-func (s stop) Error() string { return s.why }
+func (s stopReason) Error() string { return s.why }
 
-// Run gathers. Once it has any rows it returns them, also with an error. The caller must hold the tab's queue.
+// Run collects the rows. Once it has found the list, it returns a Result even if it also returns an error. Reaching
+// the deadline of ctx is not an error. The caller must hold the tab's queue.
 func Run(ctx context.Context, actor *act.Actor, options Options) (*Result, error) {
-	c := &collector{Options: options, actor: actor, pages: map[string]bool{}, useless: map[string]bool{}}
-	c.Patience = max(c.Patience, leastPatience)
+	c := &collector{Options: options, actor: actor, seenPages: map[string]bool{}, failedControls: map[string]bool{}}
+	c.Patience = max(c.Patience, minIdleTimeout)
 	if err := c.awaitFirstRows(ctx); err != nil {
 		return nil, err
 	}
 	actor.NoteWorked()
-	c.Rows.Like, c.stated = c.set, c.statedCount()
+	c.Rows.Like = c.set
+	c.statedTotal = c.readStatedTotal()
 	start := c.scrollState(ctx)
-	err := c.gather(ctx)
-	c.pile.sortPage()
-	ended, isStop := errors.AsType[stop](err)
-	switch {
-	case isStop:
-		err = nil
-	case errors.Is(err, context.DeadlineExceeded):
-		ended = stop{"timeout", "the time was up"}
-		err = nil
-	case errors.Is(err, context.Canceled):
-		ended = stop{"cancelled", "it was cancelled"}
-	default:
-		ended = stop{"error", "it failed"}
-	}
+
+	reason, err := classifyEnd(c.collectPages(ctx))
+	c.merger.sortPage()
 	c.Diag = c.scrollState(ctx)
 	if c.Diag != nil {
 		c.Diag["startTop"] = start["scrollTop"]
 	}
-	c.conclude(ended)
-	return &Result{c.pile.Set, c.Gathering}, err
+	c.summarize(reason)
+	return &Result{c.merger.Set, c.Gathering}, err
 }
 
-// awaitFirstRows allows for a grid that is still loading.
-func (c *collector) awaitFirstRows(ctx context.Context) error {
-	for deadline := time.Now().Add(c.Patience); ; {
-		if err := c.read(ctx, false); !problem.Is(err, problem.NoTarget) || time.Now().After(deadline) {
-			return err
-		}
-		if err := page.Sleep(ctx, 4*pollDelay); err != nil {
-			return err
-		}
+// classifyEnd splits the error that ended collecting into the reason to report and the error, if any, to return.
+func classifyEnd(err error) (stopReason, error) {
+	if reason, ok := errors.AsType[stopReason](err); ok {
+		return reason, nil
 	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return stopReason{"timeout", "the time was up"}, nil
+	case errors.Is(err, context.Canceled):
+		return stopReason{"cancelled", "it was cancelled"}, err
+	}
+	return stopReason{"error", "it failed"}, err
 }
 
-func (c *collector) conclude(ended stop) {
-	if c.MostRows > 0 {
-		c.pile.Rows = c.pile.Rows[:min(len(c.pile.Rows), c.MostRows)]
-	}
-	count := len(c.pile.Rows)
-	c.StopReason, c.Declared = ended.code, cmp.Or(c.stated, c.pile.Declared)
-	if c.pile.Declared >= count && c.Pages == 1 {
-		c.Declared = c.pile.Declared
-	} else if c.Declared < count && c.Pages > 1 {
-		c.Declared = 0
-	}
-	c.Complete = c.Declared > 0 && count >= c.Declared || c.Declared == 0 && ended.code == "end" && c.pile.gaps == 0
-	c.Summary = "collected " + textfmt.Count(count, "row")
-	if c.Declared > 0 {
-		c.Summary += fmt.Sprintf(" of the %d that the page declares", c.Declared)
-	}
-	c.Summary += fmt.Sprintf(
-		", in %s and %s; stopped because %s",
-		textfmt.Count(c.Scrolls, "scroll"),
-		textfmt.Count(c.Clicks, "click"),
-		ended.why,
-	)
-	if !c.Complete && ended.code != "end" {
-		c.Summary += ", so this may not be all"
-	}
-	if c.pile.gaps > 0 && !c.Complete {
-		c.Summary += fmt.Sprintf("; rows may be missing in %d places", c.pile.gaps)
-	}
-}
-
-// read takes the rows that show. With narrow set it reads only their container.
-func (c *collector) read(ctx context.Context, narrow bool) error {
-	wanted := c.Page
-	if !narrow {
-		wanted.Only = dom.Handle{}
-	}
-	shown, err := view.Steadily(func() (*dom.Page, error) { return dom.Read(ctx, c.actor.Reader, wanted) })
-	if err != nil {
-		return err
-	}
-	set, err := rows.Find(shown, c.Rows)
-	c.blank = err == nil && set.Blank > 0 && !c.blanksStay
-	if err == nil && len(set.Rows) == 0 {
-		err = rows.NoneFound(shown, "the table has no rows")
-	}
-	if err != nil {
-		return err
-	}
-	c.shown, c.set = shown, set
-	if !narrow {
-		// Rows may come in wrappers of their own, beside the first one.
-		c.Page.Only, err = shown.Handle(ctx, cmp.Or(dom.Closest(set.Container.Parent, func(n *html.Node) bool {
-			return !dom.Is(n, "html") && !dom.Has(n, "gw-frame") && dom.Attr(n, "gw-was") != "html"
-		}), set.Container))
-	}
-	return err
-}
-
-// take reads, and returns how many rows are new. A list that is being redrawn has none for a moment.
-func (c *collector) take(ctx context.Context) (int, error) {
-	if err := c.read(ctx, true); problem.Is(err, problem.NoTarget) {
-		return 0, nil
-	} else if err != nil {
-		return 0, err
-	}
-	if c.pile.hasTurnedAlike(c.set) && len(c.pile.last) > 0 && time.Since(c.strodeAt) < alikeLimit {
-		c.blank = true
-		return 0, nil
-	}
-	nodes := make([]*html.Node, len(c.set.Rows))
-	for i, row := range c.set.Rows {
-		nodes[i] = row.Node
-	}
-	doc, indexes := c.shown.Locate(nodes...)
-	places, err := page.Call[[][2]int](ctx, doc, "rowPlaces", indexes)
-	if err != nil {
-		return 0, err
-	}
-	seen := make([]sighting, len(nodes))
-	for i, row := range c.set.Rows {
-		seen[i] = sighting{row, places[i][0], places[i][1]}
-	}
-	added := c.pile.add(c.set, seen)
-	c.Progress(fmt.Sprintf("%d rows", len(c.pile.Rows)))
-	return added, nil
-}
-
-func (c *collector) gather(ctx context.Context) error {
-	for newPage := true; ; {
+// collectPages alternates between scrolling and loading more. It always ends with an error, usually a stopReason.
+func (c *collector) collectPages(ctx context.Context) (err error) {
+	newPage := true
+	for {
 		if newPage {
 			if err := c.beginPage(ctx); err != nil {
 				return err
@@ -215,14 +143,146 @@ func (c *collector) gather(ctx context.Context) error {
 		if err := c.scrollThrough(ctx); err != nil {
 			return err
 		}
-		var err error
-		newPage, err = c.goOn(ctx)
+		newPage, err = c.loadMore(ctx)
 		if err != nil {
 			return err
 		}
 	}
 }
 
+// awaitFirstRows reads the page until it has rows or the idle timeout passes, since the list may still be loading.
+func (c *collector) awaitFirstRows(ctx context.Context) error {
+	deadline := time.Now().Add(c.Patience)
+	for {
+		err := c.readPage(ctx)
+		if !problem.Is(err, problem.NoTarget) || time.Now().After(deadline) {
+			return err
+		}
+		if err := page.Sleep(ctx, 4*pollInterval); err != nil {
+			return err
+		}
+	}
+}
+
+// summarize cuts the rows to MaxRows and fills in the Gathering.
+func (c *collector) summarize(reason stopReason) {
+	if c.MostRows > 0 {
+		c.merger.Rows = c.merger.Rows[:min(len(c.merger.Rows), c.MostRows)]
+	}
+	count := len(c.merger.Rows)
+	reachedEnd := reason.code == "end"
+	c.StopReason = reason.code
+	c.Declared = c.declaredTotal(count)
+	if c.Declared > 0 {
+		c.Complete = count >= c.Declared
+	} else {
+		c.Complete = reachedEnd && c.merger.gaps == 0
+	}
+
+	c.Summary = "collected " + textfmt.Count(count, "row")
+	if c.Declared > 0 {
+		c.Summary += fmt.Sprintf(" of the %d that the page declares", c.Declared)
+	}
+	scrolls := textfmt.Count(c.Scrolls, "scroll")
+	clicks := textfmt.Count(c.Clicks, "click")
+	c.Summary += fmt.Sprintf(", in %s and %s; stopped because %s", scrolls, clicks, reason.why)
+	if !c.Complete && !reachedEnd {
+		c.Summary += ", so this may not be all"
+	}
+	if !c.Complete && c.merger.gaps > 0 {
+		c.Summary += fmt.Sprintf("; rows may be missing in %d places", c.merger.gaps)
+	}
+}
+
+// declaredTotal returns the total that the page gives in its ARIA attributes or its text, or 0 if it gives none.
+func (c *collector) declaredTotal(collected int) int {
+	ariaTotal := c.merger.Declared
+	if c.Pages == 1 && ariaTotal >= collected {
+		return ariaTotal
+	}
+	total := cmp.Or(c.statedTotal, ariaTotal)
+	if c.Pages > 1 && total < collected {
+		// The number was the size of one page.
+		return 0
+	}
+	return total
+}
+
+// readPage reads the whole page, and remembers the element around the list for readList.
+func (c *collector) readPage(ctx context.Context) error {
+	options := c.Page
+	options.Only = dom.Handle{}
+	err := c.read(ctx, options)
+	if err != nil {
+		return err
+	}
+	// Later rows may arrive in a container beside the first one, so the handle is to the container's parent.
+	around := cmp.Or(dom.Closest(c.set.Container.Parent, isWithinDocument), c.set.Container)
+	c.Page.Only, err = c.snapshot.Handle(ctx, around)
+	return err
+}
+
+// isWithinDocument reports whether n is an ordinary element, rather than a document's root or a frame.
+func isWithinDocument(n *html.Node) bool {
+	return !dom.Is(n, "html") && !dom.Has(n, "gw-frame") && dom.Attr(n, "gw-was") != "html"
+}
+
+// readList reads only the part of the page around the list, which is faster than readPage.
+func (c *collector) readList(ctx context.Context) error { return c.read(ctx, c.Page) }
+
+// read updates snapshot and set. If the page has no rows, it leaves them unchanged and returns a NoTarget error.
+func (c *collector) read(ctx context.Context, options dom.Wanted) error {
+	snapshot, err := view.Steadily(func() (*dom.Page, error) { return dom.Read(ctx, c.actor.Reader, options) })
+	if err != nil {
+		return err
+	}
+	set, err := rows.Find(snapshot, c.Rows)
+	c.loading = err == nil && set.Blank > 0 && !c.blanksArePermanent
+	if err != nil {
+		return err
+	}
+	if len(set.Rows) == 0 {
+		return rows.NoneFound(snapshot, "the table has no rows")
+	}
+	c.snapshot = snapshot
+	c.set = set
+	return nil
+}
+
+// readAndMerge reads the list, merges its rows into the result, and returns the number of new rows.
+func (c *collector) readAndMerge(ctx context.Context) (int, error) {
+	err := c.readList(ctx)
+	if problem.Is(err, problem.NoTarget) {
+		// A list that is being redrawn has no rows for a moment.
+		return 0, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	justScrolled := time.Since(c.scrolledAt) < placeholderTimeout
+	if justScrolled && len(c.merger.last) > 0 && c.merger.isAllPlaceholders(c.set) {
+		c.loading = true
+		return 0, nil
+	}
+	nodes := make([]*html.Node, len(c.set.Rows))
+	for i, row := range c.set.Rows {
+		nodes[i] = row.Node
+	}
+	doc, indexes := c.snapshot.Locate(nodes...)
+	places, err := page.Call[[][2]int](ctx, doc, "rowPlaces", indexes)
+	if err != nil {
+		return 0, err
+	}
+	current := make([]sample, len(nodes))
+	for i, row := range c.set.Rows {
+		current[i] = sample{Row: row, nodeID: places[i][0], top: places[i][1]}
+	}
+	added := c.merger.add(c.set, current)
+	c.Progress(fmt.Sprintf("%d rows", len(c.merger.Rows)))
+	return added, nil
+}
+
+// digest hashes the text and links of a set's rows, to detect that other rows are showing.
 func digest(set *rows.Set) uint64 {
 	hash := fnv.New64a()
 	for _, row := range set.Rows {

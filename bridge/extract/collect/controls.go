@@ -13,146 +13,177 @@ import (
 )
 
 var (
-	moreName = regexp.MustCompile(
-		`(?i)^\W*(?:(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|more(?: (?:results|items|posts|stories|products))?|(?:show|load) all(?: \d+)?(?: \w+)?|(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|(?:(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar) (?:más|mais))(?: [\pL']+){0,2}|加载更多|もっと見る)(?: \(.*\))?\W*$`,
-	)
-	nextName = regexp.MustCompile(
-		`(?i)^\W*(?:(?:go to )?next(?: page| \d+)?|older(?: posts| entries)?|weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxim[ao]|successiva|volgende|далее|下一页|次へ)\W*$`,
-	)
-	// Where there are both, the double arrow leads to the last page.
-	arrows       = []string{"›", ">", "→", "❯", "»"}
-	disabledWord = regexp.MustCompile(`(?i)(?:^|[\s_-])disabled(?:\s|$)`)
-	declaration  = regexp.MustCompile(
-		`(?i)\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of (\d[\d,]*)|\bshowing \d[\d,]* of (\d[\d,]*)|(?:^|[^\d,.])(\d[\d,]*) (?:results|items|products|entries|records|rows)\b(?: per page)?`,
-	)
+	loadMoreLabel = regexp.MustCompile(`(?i)^\W*(?:` +
+		`(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|` +
+		`more(?: (?:results|items|posts|stories|products))?|` +
+		`(?:show|load) all(?: \d+)?(?: \w+)?|` +
+		`(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|` +
+		`(?:(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar) (?:más|mais))(?: [\pL']+){0,2}|` +
+		`加载更多|もっと見る` +
+		`)(?: \(.*\))?\W*$`)
+	nextPageLabel = regexp.MustCompile(`(?i)^\W*(?:(?:go to )?next(?: page| \d+)?|older(?: posts| entries)?|` +
+		`weiter|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxim[ao]|successiva|volgende|далее|下一页|次へ)\W*$`)
+	// arrows lists next-page symbols, best first. In a pager that has both kinds, "»" leads to the last page.
+	arrows        = []string{"›", ">", "→", "❯", "»"}
+	disabledClass = regexp.MustCompile(`(?i)(?:^|[\s_-])disabled(?:\s|$)`)
+	// totalPattern captures the total in "1–20 of 345", "showing 20 of 345" and "345 results".
+	totalPattern = regexp.MustCompile(`(?i)\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of (\d[\d,]*)|` +
+		`\bshowing \d[\d,]* of (\d[\d,]*)|` +
+		`(?:^|[^\d,.])(\d[\d,]*) (?:results|items|products|entries|records|rows)\b(?: per page)?`)
 )
 
 func isDisabled(n *html.Node) bool {
 	return dom.Has(n, "disabled") || dom.Attr(n, "aria-disabled") == "true" ||
-		disabledWord.MatchString(dom.Attr(n, "class"))
+		disabledClass.MatchString(dom.Attr(n, "class"))
 }
 
-// rankOf says how surely a control leads to more rows: the lower the surer, and -1 if it does not.
-func rankOf(control *html.Node, following string) int {
+// The rank of a control says how surely it leads to more rows. Lower is surer.
+const (
+	rankLoadMore = iota
+	rankNextPage
+	rankPageNumber
+	// rankArrow is the rank of arrows[0]. The other arrows follow.
+	rankArrow
+	// abovePenalty is added for a control above the list, so that any control below the list wins.
+	abovePenalty = 10
+)
+
+// rankControl ranks a control by its labels. nextNumber is the label of the next page's numbered link. ok is false if
+// the control does not lead to more rows.
+func rankControl(control *html.Node, nextNumber string) (rank int, ok bool) {
 	text := dom.Text(control)
-	names := []string{text, dom.Attr(control, "aria-label"), dom.Attr(control, "title")}
+	labels := []string{text, dom.Attr(control, "aria-label"), dom.Attr(control, "title")}
+	hasRelNext := slices.Contains(strings.Fields(dom.Attr(control, "rel")), "next")
 	switch {
-	case slices.ContainsFunc(names, moreName.MatchString):
-		return 0
-	case slices.Contains(strings.Fields(dom.Attr(control, "rel")), "next") || slices.ContainsFunc(names, nextName.MatchString):
-		return 1
-	case text == following:
-		return 2
+	case slices.ContainsFunc(labels, loadMoreLabel.MatchString):
+		opensMenu := dom.Has(control, "aria-expanded") || dom.Has(control, "aria-haspopup")
+		return rankLoadMore, !opensMenu
+	case hasRelNext || slices.ContainsFunc(labels, nextPageLabel.MatchString):
+		return rankNextPage, true
+	case nextNumber != "" && text == nextNumber:
+		return rankPageNumber, true
 	case slices.Contains(arrows, text):
-		return 3 + slices.Index(arrows, text)
+		return rankArrow + slices.Index(arrows, text), true
 	}
-	return -1
+	return 0, false
 }
 
-func (c *collector) inRows() map[*html.Node]bool {
-	in := map[*html.Node]bool{}
+// rowNodes returns the elements of the latest read's rows, as a set.
+func (c *collector) rowNodes() map[*html.Node]bool {
+	nodes := map[*html.Node]bool{}
 	for _, row := range c.set.Rows {
-		in[row.Node] = true
+		nodes[row.Node] = true
 	}
-	return in
+	return nodes
 }
 
-// placeOf tells a control from the others, also in a later reading.
-func placeOf(control *html.Node) (place string) {
+// controlKey identifies a control across reads, by its ancestors and its text.
+func controlKey(control *html.Node) (place string) {
 	for n := control; n != nil; n = n.Parent {
 		place += dom.Describe(n) + "<"
 	}
 	return place + dom.Text(control)
 }
 
-// onward finds the control that loads more rows or the next page: the nearest to the list, and of those the surest, with one after
-// the list before one above it. It returns nil if there is none that has not been tried, or that one is disabled.
-func (c *collector) onward() (control *html.Node, turnsPage bool) {
-	const aboveTheList = 10
-	inRows := c.inRows()
-	for around := c.set.Container; around != nil; around = around.Parent {
-		following := "none"
-		best := -1
-		handicap := aboveTheList
-		if current := dom.First(around, isCurrentPage); current != nil {
-			number, _ := strconv.Atoi(dom.Text(current)) // The test has read it.
-			following = strconv.Itoa(number + 1)
+// findLoadControl returns the control that loads more rows, and whether that control turns the page. It searches the
+// list's ancestors from the inside out, and takes the best control of the first ancestor that has any. It returns nil
+// if there is none, or if that control is disabled.
+func (c *collector) findLoadControl() (control *html.Node, isPager bool) {
+	isRow := c.rowNodes()
+	for scope := c.set.Container; scope != nil; scope = scope.Parent {
+		control, rank := c.bestControlIn(scope, isRow)
+		if control == nil {
+			continue
 		}
-		dom.Walk(around, func(n *html.Node) bool {
-			if inRows[n] {
-				handicap = 0
-			} else if dom.Has(n, "gw-control") && (handicap == 0 || !c.pagerBelow || c.Pages == 1) {
-				rank := rankOf(n, following)
-				if rank >= 0 && (best < 0 || rank+handicap < best) &&
-					(rank > 0 || !dom.Has(n, "aria-expanded") && !dom.Has(n, "aria-haspopup")) &&
-					!c.useless[placeOf(n)] {
-					control = n
-					best = rank + handicap
-				}
-			}
-			beside := (dom.Is(n, "header", "aside") || dom.HasRole(n, "banner", "menubar", "complementary")) &&
-				!dom.Contains(n, c.set.Container)
-			return !inRows[n] && !beside
-		})
-		if control != nil && (isDisabled(control) || isDisabled(control.Parent)) {
+		if isDisabled(control) || isDisabled(control.Parent) {
 			return nil, false
-		} else if control != nil {
-			c.pagerBelow = best < aboveTheList
-			return control, best%aboveTheList > 0
 		}
+		c.pagerBelow = rank < abovePenalty
+		return control, rank%abovePenalty != rankLoadMore
 	}
 	return nil, false
 }
 
+// bestControlIn returns the best control in scope that is outside the rows and has not failed, or nil. The rank
+// includes any abovePenalty.
+func (c *collector) bestControlIn(scope *html.Node, isRow map[*html.Node]bool) (best *html.Node, bestRank int) {
+	nextNumber := ""
+	if current := dom.First(scope, isCurrentPage); current != nil {
+		number, _ := strconv.Atoi(dom.Text(current)) // isCurrentPage has checked the number.
+		nextNumber = strconv.Itoa(number + 1)
+	}
+	// When a pager below the list runs out, a similar control above the list belongs to something else.
+	allowAbove := !c.pagerBelow || c.Pages == 1
+	penalty := abovePenalty
+	dom.Walk(scope, func(n *html.Node) bool {
+		if isRow[n] {
+			penalty = 0
+			return false
+		}
+		if dom.Has(n, "gw-control") && (penalty == 0 || allowAbove) {
+			rank, ok := rankControl(n, nextNumber)
+			isBetter := ok && (best == nil || rank+penalty < bestRank)
+			if isBetter && !c.failedControls[controlKey(n)] {
+				best = n
+				bestRank = rank + penalty
+			}
+		}
+		isHeaderOrSidebar := dom.Is(n, "header", "aside") || dom.HasRole(n, "banner", "menubar", "complementary")
+		return !isHeaderOrSidebar || dom.Contains(n, c.set.Container)
+	})
+	return best, bestRank
+}
+
 var currentClass = regexp.MustCompile(`(?:^|[\s_-])(?:active|current)(?:\s|$)`)
 
+// isCurrentPage reports whether n is the highlighted page number of a pager.
 func isCurrentPage(n *html.Node) bool {
-	if stated := dom.Attr(
-		n,
-		"aria-current",
-	); stated != "page" && stated != "true" &&
-		!currentClass.MatchString(dom.Attr(n, "class")) {
+	ariaCurrent := dom.Attr(n, "aria-current")
+	isCurrent := ariaCurrent == "page" || ariaCurrent == "true" || currentClass.MatchString(dom.Attr(n, "class"))
+	if !isCurrent {
 		return false
 	}
 	_, err := strconv.Atoi(dom.Text(n))
 	return err == nil
 }
 
-// textAround is what the page says outside the rows.
-func (c *collector) textAround() string {
-	inRows := c.inRows()
-	return dom.TextWithout(c.shown.Root, func(n *html.Node) bool {
-		return inRows[n] || dom.Is(n, "nav", "button") && !strings.Contains(dom.Text(n), " of ")
+// textOutsideRows returns the page's text without the rows. It also omits buttons and navigation, whose numbers are
+// not totals, unless they contain a phrase such as "2 of 9".
+func (c *collector) textOutsideRows() string {
+	isRow := c.rowNodes()
+	return dom.TextWithout(c.snapshot.Root, func(n *html.Node) bool {
+		return isRow[n] || (dom.Is(n, "nav", "button") && !strings.Contains(dom.Text(n), " of "))
 	})
 }
 
-var pageLabel = regexp.MustCompile(
+// pagerText matches "page 2 of 9", capturing both numbers, or a range of rows such as "21–40 of 345".
+var pagerText = regexp.MustCompile(
 	`(?i)\b(?:page|seite|página) (\d+) ?(?:of|/|von|sur|de) ?(\d+)|\b\d[\d,]* ?(?:[-–]|to) ?\d[\d,]* of \d`,
 )
 
-// position is what the pager says of the page that shows, which tells apart two that read the same. left counts the pages that it says are to come.
-func (c *collector) position() (label string, left int) {
-	if current := dom.First(c.shown.Root, isCurrentPage); current != nil {
-		label = dom.Text(current)
+// pagerPosition returns the pager's label for the current page, which distinguishes pages with equal rows, and the
+// number of later pages if the label gives it.
+func (c *collector) pagerPosition() (label string, pagesLeft int) {
+	if match := pagerText.FindStringSubmatch(c.textOutsideRows()); match != nil {
+		// For a range of rows, both groups are empty and give 0.
+		current, _ := strconv.Atoi(match[1])
+		last, _ := strconv.Atoi(match[2])
+		return match[0], last - current
 	}
-	if found := pageLabel.FindStringSubmatch(c.textAround()); found != nil {
-		at, _ := strconv.Atoi(found[1]) // A range of rows has neither.
-		last, _ := strconv.Atoi(found[2])
-		return found[0], last - at
+	if current := dom.First(c.snapshot.Root, isCurrentPage); current != nil {
+		return dom.Text(current), 0
 	}
-	return label, 0
+	return "", 0
 }
 
-// statedCount reads the total that the page's own words give, as in "1–20 of 345", or returns 0.
-func (c *collector) statedCount() int {
-	text := c.textAround()
-	set := c.set
-	for _, found := range declaration.FindAllStringSubmatch(text, -1) {
-		if count, _ := strconv.Atoi(
-			strings.ReplaceAll(cmp.Or(found[1:]...), ",", ""),
-		); count >= len(set.Rows) &&
-			!strings.HasSuffix(found[0], "page") {
-			return count
+// readStatedTotal returns the total in the page's text, as in "1–20 of 345", or 0.
+func (c *collector) readStatedTotal() int {
+	for _, match := range totalPattern.FindAllStringSubmatch(c.textOutsideRows(), -1) {
+		digits := strings.ReplaceAll(cmp.Or(match[1:]...), ",", "")
+		total, _ := strconv.Atoi(digits)
+		isPageSize := strings.HasSuffix(match[0], "page")
+		if total >= len(c.set.Rows) && !isPageSize {
+			return total
 		}
 	}
 	return 0

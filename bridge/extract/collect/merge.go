@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -10,87 +9,99 @@ import (
 	"gateway/bridge/extract/rows"
 )
 
-// sighting is a row as it was on show, with its element's id and how far down the list it was.
-type sighting struct {
+// sample is a row as one read found it.
+type sample struct {
 	rows.Row
-	element, top int
+	// nodeID identifies the row's element. A virtual list reuses its elements for other rows.
+	nodeID int
+	// top is the row's offset in the scrolled content, in pixels.
+	top int
 }
 
-// pile joins the rows that show one after another into the whole list. Equal rows are told apart by their places.
-type pile struct {
+// merger joins successive, overlapping reads of a list into the whole list. It does not deduplicate by content,
+// because a list may contain equal rows. It aligns the reads by ARIA row number, or else by content and position.
+type merger struct {
 	rows.Set
-	// last is what showed last, which is the end of the rows so far.
-	last []sighting
-	// byIndex finds the present page's rows, where it numbers them.
-	byIndex   map[int]int
+	// last is the previous read. In a list without row numbers it corresponds to the end of Rows.
+	last []sample
+	// pageStart is the index in Rows of the current page's first row.
 	pageStart int
-	// gaps counts the times that what showed did not join on to what had.
+	// byIndex maps a row number of the current page to an index in Rows. It is nil if the rows have no numbers.
+	byIndex map[int]int
+	// gaps counts the places where rows may have been skipped.
 	gaps int
 }
 
-// turnPage says that whatever shows next is new, also if it reads the same.
-func (p *pile) turnPage() {
-	p.sortPage()
-	p.last = nil
-	p.byIndex = nil
-	p.pageStart = len(p.Rows)
+// startPage begins a new page, whose rows are all new even if they equal earlier rows.
+func (m *merger) startPage() {
+	m.sortPage()
+	m.last = nil
+	m.byIndex = nil
+	m.pageStart = len(m.Rows)
 }
 
-// add takes what shows now, and returns how many rows are new.
-func (p *pile) add(set *rows.Set, seen []sighting) int {
-	p.IsTable = set.IsTable
-	p.Caption = set.Caption
-	p.Declared = set.Declared
+// add merges a read, which has the columns of set and the rows current, and returns the number of new rows.
+func (m *merger) add(set *rows.Set, current []sample) int {
+	m.IsTable = set.IsTable
+	m.Caption = set.Caption
+	m.Declared = set.Declared
 	for _, column := range set.Columns {
-		p.AddColumn(column)
+		m.AddColumn(column)
 	}
-	before := len(p.Rows)
-	for i := range seen {
-		seen[i].Row = detached(seen[i].Row)
+	for i := range current {
+		current[i].Row = cloneRow(current[i].Row)
 	}
-	if isNumbered(seen) {
-		p.addNumbered(seen)
-		return len(p.Rows) - before
+	before := len(m.Rows)
+	if isNumbered(current) {
+		m.addNumbered(current)
+	} else {
+		m.addUnnumbered(current)
 	}
-	if p.allStillShow(seen) {
-		p.Rows = p.Rows[:len(p.Rows)-len(p.last)]
-		p.last = nil
+	return len(m.Rows) - before
+}
+
+// addUnnumbered overwrites the rows that current shares with the previous read, and appends the rest.
+func (m *merger) addUnnumbered(current []sample) {
+	if m.keepsAllRows(current) {
+		m.Rows = m.Rows[:len(m.Rows)-len(m.last)]
+		m.last = nil
 	}
-	start, known := p.join(seen)
-	seen = seen[known:]
-	at := len(p.Rows) - len(p.last) + start
-	for i, row := range seen {
-		if at+i < len(p.Rows) {
-			p.Rows[at+i] = row.Row
+	inLast, inCurrent := m.findOverlap(current)
+	current = current[inCurrent:]
+	at := len(m.Rows) - len(m.last) + inLast
+	for i, row := range current {
+		if at+i < len(m.Rows) {
+			m.Rows[at+i] = row.Row
 		} else {
-			p.Rows = append(p.Rows, row.Row)
+			m.Rows = append(m.Rows, row.Row)
 		}
 	}
-	if at+len(seen) == len(p.Rows) {
-		p.last = seen
+	if at+len(current) == len(m.Rows) {
+		m.last = current
 	}
-	return len(p.Rows) - before
 }
 
-// allStillShow reports whether the page's rows so far are all still there. New ones may then stand anywhere among them, as in columns.
-func (p *pile) allStillShow(seen []sighting) bool {
-	texts := make(map[int]string, len(seen))
-	for _, row := range seen {
-		texts[row.element] = row.Text
+// keepsAllRows reports whether current has every row of this page so far, and more. current can then replace those
+// rows, which matters when new rows appear among the old ones, as in a layout with several columns.
+func (m *merger) keepsAllRows(current []sample) bool {
+	texts := make(map[int]string, len(current))
+	for _, row := range current {
+		texts[row.nodeID] = row.Text
 	}
-	return len(seen) > len(p.last) && len(p.last) == len(p.Rows)-p.pageStart &&
-		!slices.ContainsFunc(p.last, func(row sighting) bool { return texts[row.element] != row.Text })
+	return len(current) > len(m.last) && len(m.last) == len(m.Rows)-m.pageStart &&
+		!slices.ContainsFunc(m.last, func(row sample) bool { return texts[row.nodeID] != row.Text })
 }
 
-// hasTurnedAlike reports whether all of a set reads the same in a list that has not, as stand-ins do while it is scrolled.
-func (p *pile) hasTurnedAlike(set *rows.Set) bool {
+// isAllPlaceholders reports whether all the rows of set have the same text, which differs from the last collected
+// row. Some virtual lists show such placeholders while they scroll.
+func (m *merger) isAllPlaceholders(set *rows.Set) bool {
 	first := set.Rows[0].Text
-	return len(set.Rows) > 3 && len(p.Rows) > 0 && first != p.Rows[len(p.Rows)-1].Text &&
+	return len(set.Rows) > 3 && len(m.Rows) > 0 && first != m.Rows[len(m.Rows)-1].Text &&
 		!slices.ContainsFunc(set.Rows, func(row rows.Row) bool { return row.Text != first })
 }
 
-// detached lets go of the tree that a row was read from, of which there is one for each step.
-func detached(row rows.Row) rows.Row {
+// cloneRow copies a row without its node or any substring of the read, so that each read's tree can be freed.
+func cloneRow(row rows.Row) rows.Row {
 	cells := make(map[string]string, len(row.Cells))
 	for key, cell := range row.Cells {
 		cells[key] = strings.Clone(cell)
@@ -104,115 +115,147 @@ func detached(row rows.Row) rows.Row {
 	}
 }
 
-func isNumbered(seen []sighting) bool {
+// isNumbered reports whether every row has a distinct ARIA row number.
+func isNumbered(current []sample) bool {
 	indexes := map[int]bool{}
-	for _, row := range seen {
+	for _, row := range current {
 		indexes[row.Index] = true
 	}
-	return len(indexes) == len(seen) && !indexes[0]
+	return len(indexes) == len(current) && !indexes[0]
 }
 
-// addNumbered also joins the cells of a row whose columns show a few at a time.
-func (p *pile) addNumbered(seen []sighting) {
-	if p.byIndex == nil {
-		p.byIndex = map[int]int{}
+// addNumbered merges rows by their numbers. The cells of a table's row accumulate, because a wide grid renders only
+// some of its columns at a time.
+func (m *merger) addNumbered(current []sample) {
+	if m.byIndex == nil {
+		m.byIndex = map[int]int{}
 	}
-	for _, row := range seen {
-		at, known := p.byIndex[row.Index]
+	for _, row := range current {
+		at, known := m.byIndex[row.Index]
 		switch {
 		case !known:
-			p.byIndex[row.Index], p.Rows = len(p.Rows), append(p.Rows, row.Row)
-		case p.IsTable:
-			maps.DeleteFunc(row.Cells, func(key, cell string) bool { return cell == "" && p.Rows[at].Cells[key] != "" })
-			maps.Copy(p.Rows[at].Cells, row.Cells)
+			m.byIndex[row.Index] = len(m.Rows)
+			m.Rows = append(m.Rows, row.Row)
+		case m.IsTable:
+			cells := m.Rows[at].Cells
+			for key, text := range row.Cells {
+				if text != "" || cells[key] == "" {
+					cells[key] = text
+				}
+			}
 		default:
-			p.Rows[at] = row.Row
+			m.Rows[at] = row.Row
 		}
 	}
-	p.last = seen
+	m.last = current
 }
 
-// sortPage orders numbered rows, and counts the numbers that are missing among them.
-func (p *pile) sortPage() {
-	if p.byIndex == nil {
+// sortPage sorts the current page's rows if they are numbered, and counts each break in the numbers as a gap.
+func (m *merger) sortPage() {
+	if m.byIndex == nil {
 		return
 	}
-	page := p.Rows[p.pageStart:]
+	page := m.Rows[m.pageStart:]
 	slices.SortFunc(page, func(a, b rows.Row) int { return a.Index - b.Index })
 	for i := 1; i < len(page); i++ {
 		if page[i].Index != page[i-1].Index+1 {
-			p.gaps++
+			m.gaps++
 		}
 	}
-	p.byIndex = nil
+	m.byIndex = nil
 }
 
-// same allows for a row that has changed where it stands, as when its picture or its text has arrived.
-func same(a, b sighting) bool {
-	return a.Text == b.Text && a.Href == b.Href || a.element == b.element && abs(a.top-b.top) <= 1 ||
-		abs(a.top-b.top) <= 1 && isPlaceholder(a)
+// sameRow reports whether two samples are of one row. A row may change in place when its image or text arrives.
+func sameRow(earlier, later sample) bool {
+	if sameContent(earlier, later) {
+		return true
+	}
+	return samePosition(earlier, later) && (earlier.nodeID == later.nodeID || isPlaceholder(earlier))
 }
 
-func isPlaceholder(row sighting) bool { return placeholder.MatchString(row.Text) }
+func sameContent(a, b sample) bool { return a.Text == b.Text && a.Href == b.Href }
 
-var placeholder = regexp.MustCompile(`(?i)^(?:loading\b.{0,20}|…|\.\.\.)$`)
+// positionTolerance allows for the rounding of offsets, in pixels.
+const positionTolerance = 1
+
+func samePosition(a, b sample) bool { return abs(a.top-b.top) <= positionTolerance }
+
+func isPlaceholder(row sample) bool { return placeholderText.MatchString(row.Text) }
+
+var placeholderText = regexp.MustCompile(`(?i)^(?:loading\b.{0,20}|…|\.\.\.)$`)
 
 func abs(n int) int { return max(n, -n) }
 
-// join finds where what shows overlaps what showed last: seen[known] is last[start]. With no overlap, start is past the end.
-// Where equal rows fit in several ways, it takes the one in which they have moved least.
-func (p *pile) join(seen []sighting) (start, known int) {
-	start = len(p.last)
-	least := math.MaxInt
-	try := func(inLast, inSeen int) {
-		count := min(len(p.last)-inLast, len(seen)-inSeen)
-		moved := abs(p.last[inLast].top - seen[inSeen].top)
-		if p.last[inLast].element == seen[inSeen].element && p.last[inLast].Text == seen[inSeen].Text && moved > 1 &&
-			isKept(p.last[inLast:], seen[inSeen:]) {
-			moved = 2
+// findOverlap aligns current with the previous read: current[inCurrent] is the same row as m.last[inLast]. If the
+// reads do not overlap, inLast is len(m.last). If equal rows allow several alignments, the one in which the rows have
+// moved least wins.
+func (m *merger) findOverlap(current []sample) (inLast, inCurrent int) {
+	if len(m.last) == 0 || len(current) == 0 {
+		return len(m.last), 0
+	}
+	leastShift := math.MaxInt
+	try := func(i, j int) {
+		earlier, later := m.last[i:], current[j:]
+		count := min(len(earlier), len(later))
+		shift := alignmentShift(earlier, later)
+		if shift < leastShift && slices.EqualFunc(earlier[:count], later[:count], sameRow) {
+			inLast, inCurrent = i, j
+			leastShift = shift
 		}
-		if moved < least && slices.EqualFunc(p.last[inLast:inLast+count], seen[inSeen:inSeen+count], same) {
-			start = inLast
-			known = inSeen
-			least = moved
-		}
 	}
-	for inLast := 0; inLast < len(p.last) && len(seen) > 0; inLast++ {
-		try(inLast, 0)
+	for i := range m.last {
+		try(i, 0)
 	}
-	// It may also begin with rows from before the last ones.
-	for inSeen := 1; inSeen < len(seen) && len(p.last) > 0; inSeen++ {
-		try(0, inSeen)
+	// current may also begin with rows from before the previous read.
+	for j := 1; j < len(current); j++ {
+		try(0, j)
 	}
-	if start == len(p.last) {
-		return p.joinLoosely(seen)
+	if leastShift == math.MaxInt {
+		return m.findLooseOverlap(current)
 	}
-	return start, known
+	return inLast, inCurrent
 }
 
-// isKept reports whether rows differ among themselves, so that an element that has moved with its text is the same row and not a reused one.
-func isKept(last, seen []sighting) bool {
-	return len(last) > 1 && len(seen) > 1 && last[0].Text != last[1].Text
+// alignmentShift returns how far the rows have moved if earlier[0] and later[0] are the same row.
+func alignmentShift(earlier, later []sample) int {
+	a, b := earlier[0], later[0]
+	shift := abs(a.top - b.top)
+	// An element that has moved with its text is the same row however far it went, so it ranks just behind a row that
+	// has stayed in place. That holds only if the rows differ: among equal rows, a reused element looks the same.
+	rowsDiffer := len(earlier) > 1 && len(later) > 1 && a.Text != earlier[1].Text
+	if rowsDiffer && a.nodeID == b.nodeID && a.Text == b.Text {
+		return min(shift, positionTolerance+1)
+	}
+	return shift
 }
 
-// joinLoosely is for a list that has changed in the middle, or lost the sign of work at its end. It goes on from the last row that is still there.
-func (p *pile) joinLoosely(seen []sighting) (start, known int) {
-	for inLast, old := range slices.Backward(p.last) {
-		for inSeen, row := range slices.Backward(seen) {
-			if old.Text == row.Text && old.Href == row.Href &&
-				(old.element == row.element || abs(old.top-row.top) <= 1) {
-				// What followed it has been replaced.
-				p.Rows = p.Rows[:len(p.Rows)-(len(p.last)-inLast-1)]
-				p.last = p.last[:inLast+1]
-				return inLast, inSeen
+// findLooseOverlap aligns the reads when the list has changed in the middle or has lost a spinner at its end. It
+// aligns them at the last earlier row that is still present, and drops the collected rows after that row, which have
+// been replaced. If there is no such row, it may count a gap.
+func (m *merger) findLooseOverlap(current []sample) (inLast, inCurrent int) {
+	for i, earlier := range slices.Backward(m.last) {
+		for j, later := range slices.Backward(current) {
+			if sameContent(earlier, later) && (earlier.nodeID == later.nodeID || samePosition(earlier, later)) {
+				replaced := len(m.last) - (i + 1)
+				m.Rows = m.Rows[:len(m.Rows)-replaced]
+				m.last = m.last[:i+1]
+				return i, j
 			}
 		}
 	}
-	if last := len(
-		p.last,
-	) - 1; last > 0 && len(seen) > 0 &&
-		seen[0].top-p.last[last].top > (p.last[last].top-p.last[0].top)*3/(2*last)+1 {
-		p.gaps++
+	if isGap(m.last, current[0]) {
+		m.gaps++
 	}
-	return len(p.last), 0
+	return len(m.last), 0
+}
+
+// isGap reports whether next starts more than one and a half average rows below the last of the earlier rows.
+func isGap(earlier []sample, next sample) bool {
+	intervals := len(earlier) - 1
+	if intervals < 1 {
+		return false
+	}
+	lastTop := earlier[intervals].top
+	maxDistance := (lastTop - earlier[0].top) * 3 / (2 * intervals)
+	return next.top-lastTop > maxDistance+positionTolerance
 }

@@ -13,80 +13,112 @@ import (
 	"gateway/libs/problem"
 )
 
-func (c *collector) stride(ctx context.Context, way string) (bool, error) {
-	c.strodeAt = time.Now()
-	doc, indexes := c.shown.Locate(c.set.Rows[len(c.set.Rows)-1].Node)
-	return page.Call[bool](
-		ctx,
-		doc,
-		"stride",
-		map[string]any{"row": indexes[0], "way": way, "window": c.Window, "most": c.Step},
-	)
+const (
+	// drawTimeout is how long a list gets to draw new rows after a scroll, and topDrawTimeout after a jump to its top.
+	drawTimeout    = 150 * time.Millisecond
+	topDrawTimeout = 300 * time.Millisecond
+	// maxSidewaysScrolls limits the scrolls across a grid in each direction.
+	maxSidewaysScrolls = 200
+)
+
+// scroll scrolls the list one step "down", "left" or "right", or to the "top". It reports whether the list moved.
+func (c *collector) scroll(ctx context.Context, direction string) (bool, error) {
+	c.scrolledAt = time.Now()
+	doc, indexes := c.snapshot.Locate(c.set.Rows[len(c.set.Rows)-1].Node)
+	request := map[string]any{"row": indexes[0], "way": direction, "window": c.Window, "most": c.Step}
+	return page.Call[bool](ctx, doc, "stride", request)
 }
 
+// scrollState describes the list's scroll position for the result's diagnostics. It returns nil on failure.
 func (c *collector) scrollState(ctx context.Context) map[string]any {
-	doc, indexes := c.shown.Locate(c.set.Rows[0].Node)
-	state, _ := page.Call[map[string]any](ctx, doc, "scrollState", indexes[0]) // It is only for diagnosis.
+	doc, indexes := c.snapshot.Locate(c.set.Rows[0].Node)
+	state, _ := page.Call[map[string]any](ctx, doc, "scrollState", indexes[0])
 	return state
 }
 
+// beginPage scrolls a new page's list to its top and merges the first rows.
 func (c *collector) beginPage(ctx context.Context) error {
 	c.Pages++
-	c.pile.turnPage()
+	c.merger.startPage()
 	before := digest(c.set)
-	moved, err := c.stride(ctx, "top")
-	// A virtual list draws its top a moment after it is scrolled there.
-	for deadline := time.Now().Add(300 * time.Millisecond); moved && err == nil && digest(c.set) == before && time.Now().Before(deadline); {
-		err = cmp.Or(page.Sleep(ctx, pollDelay), c.read(ctx, true))
-		if problem.Is(err, problem.NoTarget) {
-			err = nil
-		}
+	moved, err := c.scroll(ctx, "top")
+	if err == nil && moved {
+		err = c.awaitRedraw(ctx, before)
 	}
 	if err == nil {
-		_, err = c.take(ctx)
+		_, err = c.readAndMerge(ctx)
 	}
-	// A list of messages loads older ones at its top, and keeps its place below them.
-	for added := 1; err == nil && moved && added > 0 && c.limit() == nil; {
+	// A chat loads older messages at its top and keeps its scroll position below them, so go up until none arrive.
+	for added := 1; err == nil && moved && added > 0 && c.checkLimits() == nil; {
 		moved, added, err = c.step(ctx, "top")
 	}
-	return cmp.Or(err, c.sweep(ctx))
+	sidewaysErr := c.scrollSideways(ctx)
+	return cmp.Or(err, sidewaysErr)
 }
 
-// step scrolls the first way that moves, and takes the rows that then show.
-func (c *collector) step(ctx context.Context, ways ...string) (moved bool, added int, err error) {
+// awaitRedraw reads the list until its digest differs from before, or topDrawTimeout passes. A virtual list draws its
+// first rows a moment after it has been scrolled to the top.
+func (c *collector) awaitRedraw(ctx context.Context, before uint64) error {
+	deadline := time.Now().Add(topDrawTimeout)
+	for digest(c.set) == before && time.Now().Before(deadline) {
+		if err := page.Sleep(ctx, pollInterval); err != nil {
+			return err
+		}
+		if err := c.readList(ctx); err != nil && !problem.Is(err, problem.NoTarget) {
+			return err
+		}
+	}
+	return nil
+}
+
+// step scrolls in the first of the directions in which the list can move, and merges the rows that appear.
+func (c *collector) step(ctx context.Context, directions ...string) (moved bool, added int, err error) {
 	activity := c.actor.Reader.Tab.Follow()
 	defer activity.End()
 	activity.Sending()
-	for i := 0; i < len(ways) && !moved && err == nil; i++ {
-		moved, err = c.stride(ctx, ways[i])
+	for _, direction := range directions {
+		moved, err = c.scroll(ctx, direction)
+		if moved || err != nil {
+			break
+		}
 	}
 	activity.Sent()
 	if err != nil {
 		return false, 0, err
 	}
-	// Rows that are slow to be drawn must not be scrolled past.
-	added, err = c.await(ctx, activity, map[bool]time.Duration{true: 150 * time.Millisecond}[moved])
+	// Without this wait, the next step could scroll past rows that are slow to be drawn.
+	var timeout time.Duration
+	if moved {
+		timeout = drawTimeout
+	}
+	added, err = c.awaitRows(ctx, activity, timeout)
 	return moved, added, err
 }
 
-func (c *collector) limit() error {
+// checkLimits returns a stopReason if MaxRows or MaxScrolls has been reached.
+func (c *collector) checkLimits() error {
 	switch {
-	case c.MostRows > 0 && len(c.pile.Rows) >= c.MostRows:
-		return stop{"max", "that is the most that was asked for"}
+	case c.MostRows > 0 && len(c.merger.Rows) >= c.MostRows:
+		return stopReason{"max", "that is the most that was asked for"}
 	case c.MostScrolls > 0 && c.Scrolls+c.Clicks >= c.MostScrolls:
-		return stop{"max_scrolls", "max_scrolls was reached"}
+		return stopReason{"max_scrolls", "max_scrolls was reached"}
 	}
 	return nil
 }
 
-// scrollThrough goes down the list until it neither moves nor grows.
+// scrollThrough scrolls until the list neither moves nor grows.
 func (c *collector) scrollThrough(ctx context.Context) error {
 	for {
-		if err := c.limit(); err != nil {
+		if err := c.checkLimits(); err != nil {
 			return err
 		}
-		moved, added, err := c.step(ctx, map[bool][]string{true: {"down"}, false: {"down", "right"}}[c.set.IsTable]...)
-		if err != nil || !moved && added == 0 {
+		directions := []string{"down"}
+		if !c.set.IsTable {
+			// A list may run sideways, as a carousel does.
+			directions = append(directions, "right")
+		}
+		moved, added, err := c.step(ctx, directions...)
+		if err != nil || (!moved && added == 0) {
 			return err
 		}
 		if moved {
@@ -95,54 +127,64 @@ func (c *collector) scrollThrough(ctx context.Context) error {
 	}
 }
 
-// await takes rows until some are new and none is a placeholder, for as long as is given or the page is fetching.
-func (c *collector) await(ctx context.Context, activity *page.Activity, patience time.Duration) (total int, err error) {
-	for began, quiet := time.Now(), time.Now(); ; {
-		added, err := c.take(ctx)
+// awaitRows merges reads until there are new rows and no placeholders, or the page has been idle for timeout. The page
+// is not idle while it shows placeholders or has requests in flight. It returns the number of new rows.
+func (c *collector) awaitRows(ctx context.Context, activity *page.Activity, timeout time.Duration) (int, error) {
+	began := time.Now()
+	idleSince := began
+	total := 0
+	for {
+		added, err := c.readAndMerge(ctx)
 		total += added
 		if added > 0 {
-			c.failure = ""
+			c.failedRequest = ""
 		}
-		waiting := c.blank || slices.ContainsFunc(c.pile.last, isPlaceholder)
-		if waiting && time.Since(began) < c.Patience ||
-			len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestLimit {
-			quiet = time.Now()
-			patience = max(patience, 150*time.Millisecond)
+		hasPlaceholders := c.loading || slices.ContainsFunc(c.merger.last, isPlaceholder)
+		awaitsContent := hasPlaceholders && time.Since(began) < c.Patience
+		awaitsRequest := len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestTimeout
+		if awaitsContent || awaitsRequest {
+			idleSince = time.Now()
+			timeout = max(timeout, drawTimeout)
 		}
-		if err != nil || total > 0 && !waiting || time.Since(quiet) >= patience {
-			c.blanksStay = c.blanksStay || c.blank
+		gotRows := total > 0 && !hasPlaceholders
+		if err != nil || gotRows || time.Since(idleSince) >= timeout {
+			c.blanksArePermanent = c.blanksArePermanent || c.loading
 			c.noteFailure(activity.News().FailedRequests)
-			return total, cmp.Or(err, c.sweep(ctx))
+			sidewaysErr := c.scrollSideways(ctx)
+			return total, cmp.Or(err, sidewaysErr)
 		}
-		if err := page.Sleep(ctx, pollDelay); err != nil {
+		if err := page.Sleep(ctx, pollInterval); err != nil {
 			return total, err
 		}
 	}
 }
 
-// noteFailure passes over other sites' requests, which are mostly for advertising.
+// noteFailure remembers the last failed request to the page's own site. Other sites' requests are mostly advertising.
 func (c *collector) noteFailure(failed []string) {
 	site := storage.Site(urlmatch.Host(c.actor.Reader.Tab.URL()))
 	for _, request := range failed {
-		if _, url, _ := strings.Cut(request, " "); storage.Site(urlmatch.Host(url)) == site {
-			c.failure = request
+		_, url, _ := strings.Cut(request, " ")
+		if storage.Site(urlmatch.Host(url)) == site {
+			c.failedRequest = request
 		}
 	}
 }
 
-// sweep scrolls across a grid that draws only some of its columns.
-func (c *collector) sweep(ctx context.Context) error {
-	for _, way := range []string{"right", "left"} {
-		for range mostSweeps {
+// scrollSideways scrolls across a grid that renders only some of its columns, until the visible rows have all cells.
+func (c *collector) scrollSideways(ctx context.Context) error {
+	for _, direction := range []string{"right", "left"} {
+		for range maxSidewaysScrolls {
 			if !c.lacksCells() {
 				return nil
 			}
-			if moved, err := c.stride(ctx, way); err != nil {
+			moved, err := c.scroll(ctx, direction)
+			if err != nil {
 				return err
-			} else if !moved {
+			}
+			if !moved {
 				break
 			}
-			if _, err := c.take(ctx); err != nil {
+			if _, err := c.readAndMerge(ctx); err != nil {
 				return err
 			}
 		}
@@ -150,8 +192,9 @@ func (c *collector) sweep(ctx context.Context) error {
 	return nil
 }
 
+// lacksCells reports whether a visible, numbered row has fewer cells so far than the grid declares.
 func (c *collector) lacksCells() bool {
-	return c.pile.byIndex != nil && slices.ContainsFunc(c.pile.last, func(row sighting) bool {
-		return len(c.pile.Rows[c.pile.byIndex[row.Index]].Cells) < c.set.DeclaredColumns
+	return c.merger.byIndex != nil && slices.ContainsFunc(c.merger.last, func(row sample) bool {
+		return len(c.merger.Rows[c.merger.byIndex[row.Index]].Cells) < c.set.DeclaredColumns
 	})
 }

@@ -17,12 +17,13 @@ import (
 // record is a row of a CSV file.
 type record struct {
 	cells []string
-	// line is where the row begins, from 1, and text is the row as the file has it.
+	// line is the 1-based number of the row's first line, and text is the row's unparsed text.
 	line int
 	text string
 }
 
-// parseRecord reads the first record of a text, and says how many bytes that took.
+// parseRecord parses the first record of text, and returns its cells and its length in bytes. buffer is reused between
+// calls to save allocations.
 func parseRecord(buffer *bufio.Reader, text string, separator rune, lazyQuotes bool) ([]string, int, error) {
 	buffer.Reset(strings.NewReader(text))
 	parser := csv.NewReader(buffer)
@@ -33,17 +34,19 @@ func parseRecord(buffer *bufio.Reader, text string, separator rune, lazyQuotes b
 	return cells, int(parser.InputOffset()), err
 }
 
-// records yields a text's records, up to the first error. firstLine is the number of the text's first line in its file.
+// records yields the records of text, up to and including the first error. firstLine is the line number of the start
+// of text.
 func records(text string, separator rune, firstLine int) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		buffer := bufio.NewReaderSize(nil, 4096)
-		for line := firstLine; ; {
+		line := firstLine
+		for {
 			rest := strings.TrimLeft(text, "\n")
 			line += len(text) - len(rest)
 			cells, size, err := parseRecord(buffer, rest, separator, false)
 			if errors.Is(err, csv.ErrBareQuote) {
-				// An inch sign in a field without quotes is plain enough. Only this record is read leniently, so that an
-				// unclosed quote further on does not swallow the rest of the file.
+				// A quote in an unquoted field, such as an inch sign, is harmless. Only this record is parsed
+				// leniently, so that an unclosed quote further on does not swallow the rest of the file.
 				cells, size, err = parseRecord(buffer, rest, separator, true)
 			}
 			if errors.Is(err, io.EOF) {
@@ -52,18 +55,21 @@ func records(text string, separator rune, firstLine int) iter.Seq2[record, error
 			if failed, ok := errors.AsType[*csv.ParseError](err); ok {
 				err = fmt.Errorf("line %d: %w", line, failed.Err)
 			}
-			if !yield(record{cells, line, strings.TrimSuffix(rest[:size], "\n")}, err) || err != nil {
+			row := record{cells: cells, line: line, text: strings.TrimSuffix(rest[:size], "\n")}
+			if !yield(row, err) || err != nil {
 				return
 			}
-			line = line + strings.Count(rest[:size], "\n")
+			line += strings.Count(rest[:size], "\n")
 			text = rest[size:]
 		}
 	}
 }
 
-// separatorLine is Excel's way to name the separator. Saving such a file again may add quotes or empty cells.
+// separatorLine matches a first line such as "sep=;", with which Excel names the separator. Saving such a file again
+// may add quotes or empty cells to that line.
 var separatorLine = regexp.MustCompile(`^(?i)"?sep=([^"\n\x00\x{fffd}])"?[,;\t ]*(?:\n|$)`)
 
+// readDelimited reads a CSV or TSV file as one table.
 func (r *reader) readDelimited(ctx context.Context, text string) (*Document, error) {
 	var separator rune
 	var err error
@@ -72,8 +78,11 @@ func (r *reader) readDelimited(ctx context.Context, text string) (*Document, err
 		separator = []rune(named[1])[0]
 		text = text[len(named[0]):]
 		firstLine = 2
-	} else if separator, err = r.separatorOf(text); err != nil {
-		return nil, err
+	} else {
+		separator, err = r.separatorOf(text)
+		if err != nil {
+			return nil, err
+		}
 	}
 	// The parser takes a whole line into memory, so this is checked before it starts.
 	if strings.Count(text, string(separator)) > format.MaxCells {
@@ -93,20 +102,21 @@ func (r *reader) readDelimited(ctx context.Context, text string) (*Document, err
 			return nil, r.tooManyCells()
 		}
 		for i, cell := range row.cells {
-			row.cells[i] = format.Restore(cell)
+			row.cells[i] = format.UnescapeFormula(cell)
 		}
-		// An empty line can set a title apart.
+		// The parser skips empty lines. Near the top they are kept, since they can separate a title from the table.
 		if row.line > nextLine && len(grid) < sampledLines {
 			grid = append(grid, nil)
 		}
-		grid, nextLine = append(grid, row.cells), row.line+strings.Count(row.text, "\n")+1
+		grid = append(grid, row.cells)
+		nextLine = row.line + strings.Count(row.text, "\n") + 1
 	}
-	read := &Document{Type: "csv"}
-	if err := r.addGrid(ctx, read, "", grid); err != nil {
+	doc := &Document{Type: "csv"}
+	if err := r.addGrid(ctx, doc, "", grid); err != nil {
 		return nil, err
 	}
-	if len(read.Tables) == 0 {
+	if len(doc.Tables) == 0 {
 		return nil, unreadable(r.name, "has no rows").Try("download it again")
 	}
-	return read, nil
+	return doc, nil
 }

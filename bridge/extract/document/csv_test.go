@@ -72,7 +72,7 @@ func TestHeadersAndSeparators(t *testing.T) {
 
 func TestAnUnclearFileIsRefusedWithTheReason(t *testing.T) {
 	for text, want := range map[string]string{
-		"name\nred;large\nblue;small":   `line 1, "name", may be the header of one column, or a title above the header "red;large"`,
+		"name\nred;large\nblue;small":   `line 1, "name", may be the header of one column, or a title above`,
 		"name,size;colour\nTea,L;red":   `both ';' and ',' split line 1`,
 		"Amount, EUR\n1,50\n2,75":       `"1,50" may be one number`,
 		"a,b\nTV,32\"\nx,\"open\ny,z\n": "not well-formed CSV: line 3",
@@ -106,7 +106,8 @@ func TestWrittenTablesAreReadBack(t *testing.T) {
 	one := format.Table{Headers: []string{"-a;b"}}
 	two := format.Table{Headers: []string{"a;b", "=c"}}
 	for _, value := range values {
-		one.Rows, two.Rows = append(one.Rows, []string{value}), append(two.Rows, []string{value, value})
+		one.Rows = append(one.Rows, []string{value})
+		two.Rows = append(two.Rows, []string{value, value})
 	}
 	semicolons := format.Table{Headers: []string{"name"}, Rows: [][]string{{"red;large"}, {"blue;small"}}}
 	for _, table := range []format.Table{one, two, semicolons} {
@@ -126,6 +127,9 @@ func TestWrittenTablesAreReadBack(t *testing.T) {
 }
 
 func TestSmallFilesCannotGrowWithoutBound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses millions of cells")
+	}
 	var headers []string
 	for i := range 20_000 {
 		headers = append(headers, fmt.Sprint("c", i))
@@ -144,7 +148,7 @@ func TestSmallFilesCannotGrowWithoutBound(t *testing.T) {
 	}
 }
 
-// countdown is a context that is cancelled once it has been asked so many times.
+// countdown is a context that reports cancellation after left calls to Err. askedAfter counts the calls after that.
 type countdown struct {
 	context.Context
 	left, askedAfter int
@@ -166,9 +170,11 @@ func TestReadersStopWhenCancelled(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, data := range map[string][]byte{
-		"a.csv": []byte(table.Write("csv")), "a.xlsx": workbook, "a.html": []byte(strings.Repeat("<p>Some text", 50_000)),
+		"a.csv":  []byte(table.Write("csv")),
+		"a.xlsx": workbook,
+		"a.html": []byte(strings.Repeat("<p>Some text", 50_000)),
 	} {
-		// Only a reader that asks as it goes uses up the countdown.
+		// Only a reader that checks its context as it goes uses up the countdown.
 		ctx := &countdown{Context: t.Context(), left: 20}
 		if _, err := Read(ctx, name, data); !errors.Is(err, context.Canceled) || ctx.askedAfter > 10 {
 			t.Errorf("%s: %v, and it went on for %d more checks", name, err, ctx.askedAfter)

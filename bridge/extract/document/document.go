@@ -4,7 +4,6 @@ package document
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"gateway/bridge/extract/article"
@@ -22,23 +20,23 @@ import (
 	"gateway/libs/textfile"
 )
 
-// LargestMiB is the size past which a file is refused.
-const LargestMiB = 32
+// MaxFileMiB is the size limit of a file.
+const MaxFileMiB = 32
 
-// Document is a file's content: text, or tables, or a page.
+// Document is the content of a file. Depending on Type, one of Text, Tables and Page is set.
 type Document struct {
 	// Type is pdf, csv, xlsx, json, html or text.
 	Type   string
 	Text   string
 	Tables []format.Table
 	Page   *dom.Page
-	// Pages counts a PDF's.
+	// Pages is the number of pages of a PDF.
 	Pages int
-	// Notes say what was left out.
+	// Notes tells the caller about content that was left out or may be wrong.
 	Notes []string
 }
 
-// ReadFile returns a file's bytes, or refuses one past the limit before reading it.
+// ReadFile returns the bytes of a regular file. It refuses a file over MaxFileMiB without reading it.
 func ReadFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -46,8 +44,8 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, problem.New(problem.BadRequest, "%v", err).Try("check the path")
 	case !info.Mode().IsRegular():
 		return nil, problem.New(problem.BadRequest, "%s is not a file", path).Try("give a file's path")
-	case info.Size() > LargestMiB<<20:
-		return nil, problem.New(problem.BadRequest, "%s is over the limit of %d MiB", path, LargestMiB).Try("split it")
+	case info.Size() > MaxFileMiB<<20:
+		return nil, problem.New(problem.BadRequest, "%s is over the limit of %d MiB", path, MaxFileMiB).Try("split it")
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -56,129 +54,141 @@ func ReadFile(path string) ([]byte, error) {
 	return data, nil
 }
 
+// unreadable returns an Unreadable error whose message is the file's name followed by the formatted text.
 func unreadable(name, format string, args ...any) *problem.Error {
 	return problem.New(problem.Unreadable, "%s %s", name, fmt.Sprintf(format, args...))
 }
 
-// compoundFile begins Office's older formats, and its encrypted ones.
-var compoundFile = []byte("\xd0\xcf\x11\xe0")
+// compoundFileMagic begins Office files from before 2007, and encrypted Office files.
+var compoundFileMagic = []byte("\xd0\xcf\x11\xe0")
 
-// Read returns a file's content. It gives up when ctx ends.
+// Read parses the content of a file. name is used in messages and as a hint of the type. Read stops when ctx ends.
 func Read(ctx context.Context, name string, data []byte) (*Document, error) {
 	return (&reader{name: name}).read(ctx, data)
 }
 
-// ReadData returns a file's tables as values to be entered somewhere, where Read returns them as they are shown.
-// Of a workbook it reads the first sheet with an expected column, without hidden rows, and with its numbers unrounded.
-// isColumn reports whether a text names a column that the caller expects, which settles where the header is.
+// ReadData is like Read, but returns cells as values to enter into forms, rather than as a spreadsheet displays them.
+// From a workbook it reads only the first sheet with an expected column, skips hidden rows, and does not round numbers.
+// isColumn, which may be nil, reports whether a text names a column that the caller expects. It helps find the header.
 func ReadData(ctx context.Context, name string, data []byte, isColumn func(string) bool) (*Document, error) {
 	return (&reader{name: name, asData: true, isColumn: isColumn}).read(ctx, data)
 }
 
-// reader is the reading of one file.
+// reader holds the state for reading one file.
 type reader struct {
 	name string
 	// asData and isColumn are set by ReadData.
 	asData   bool
 	isColumn func(string) bool
-	// cells and textBytes measure the tables so far.
+	// cells and textBytes total the tables read so far, for the limits in package format.
 	cells, textBytes int
 }
 
-func (r *reader) read(ctx context.Context, data []byte) (read *Document, err error) {
-	// The parsers are given files from anywhere, also in the background, where a panic would end the host.
+// read calls readByType, and converts a panic or the end of ctx into an error.
+func (r *reader) read(ctx context.Context, data []byte) (doc *Document, err error) {
+	// The parsers get untrusted files, also in background jobs, where a panic would crash the host.
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("a file's reader failed", "fault", fault, "stack", string(debug.Stack()))
-			read, err = nil, unreadable(r.name, "is damaged: %v", fault).Try("open it and save it again")
+			doc = nil
+			err = unreadable(r.name, "is damaged: %v", fault).Try("open it and save it again")
 		}
 	}()
 	if ctx.Err() == nil {
-		read, err = r.readByType(ctx, data)
+		doc, err = r.readByType(ctx, data)
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return nil, problem.New(problem.Timeout, "%s could not be read in time", r.name).Try("split it")
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return read, err
+	return doc, err
 }
 
-// readByType tells a file's type by its content first, since names often lie.
+// readByType picks a parser by the file's content first and its extension second, since extensions are often wrong.
 func (r *reader) readByType(ctx context.Context, data []byte) (*Document, error) {
 	name := r.name
-	ending := strings.ToLower(filepath.Ext(name))
+	extension := strings.ToLower(filepath.Ext(name))
 	sniffed := http.DetectContentType(bytes.TrimPrefix(data, []byte("\ufeff")))
+	// A PDF's signature may follow some junk.
+	hasPDFSignature := bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-"))
+	// A Markdown or text file may begin with an HTML tag.
+	looksLikeHTML := strings.HasPrefix(sniffed, "text/html") && extension != ".md" && extension != ".txt"
 	switch {
 	case len(data) == 0:
 		return nil, unreadable(name, "is empty").Try("download it again")
-	case bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) && (ending == ".pdf" || sniffed == "application/pdf"):
+	case hasPDFSignature && (extension == ".pdf" || sniffed == "application/pdf"):
 		return readPDF(ctx, name, data)
 	case sniffed == "application/zip":
 		return r.readWorkbook(ctx, data)
-	case bytes.HasPrefix(data, compoundFile):
-		return nil, unreadable(
-			name,
-			"is an encrypted Office file, or one in a format from before 2007",
-		).Try("save it as xlsx or CSV, without a password")
-	case ending == ".html" || ending == ".htm" || strings.HasPrefix(sniffed, "text/html") && !slices.Contains([]string{".md", ".txt"}, ending):
-		return readPage(ctx, name, data)
-	case ending == ".pdf" || ending == ".xlsx":
-		return nil, unreadable(
-			name,
-			"is damaged: it does not begin as a %s file does",
-			ending[1:],
-		).Try("download it again")
-	case !strings.HasPrefix(sniffed, "text/") && sniffed != "application/octet-stream":
-		return nil, unreadable(
-			name,
-			"is %s, which has no text to read",
-			sniffed,
-		).Try("PDF, CSV, TSV, xlsx, JSON, HTML and text can be read")
+	case bytes.HasPrefix(data, compoundFileMagic):
+		return nil, unreadable(name, "is an encrypted Office file, or one in a format from before 2007").
+			Try("save it as xlsx or CSV, without a password")
+	case isHTMLExtension(extension) || looksLikeHTML:
+		return readHTML(ctx, extension, data)
+	case extension == ".pdf" || extension == ".xlsx":
+		return nil, unreadable(name, "is damaged: it does not begin as a %s file does", extension[1:]).
+			Try("download it again")
+	case !mayBeText(sniffed):
+		return nil, unreadable(name, "is %s, which has no text to read", sniffed).
+			Try("PDF, CSV, TSV, xlsx, JSON, HTML and text can be read")
 	}
-	text, err := textfile.Read(bytes.NewReader(data), name, 2*LargestMiB)
+	return r.readText(ctx, extension, data)
+}
+
+func isHTMLExtension(extension string) bool { return extension == ".html" || extension == ".htm" }
+
+// mayBeText reports whether a type from http.DetectContentType is text or unknown.
+func mayBeText(sniffed string) bool {
+	return strings.HasPrefix(sniffed, "text/") || sniffed == "application/octet-stream"
+}
+
+// readText decodes a text file and parses it as CSV, JSON or plain text.
+func (r *reader) readText(ctx context.Context, extension string, data []byte) (*Document, error) {
+	text, err := textfile.Read(bytes.NewReader(data), r.name, 2*MaxFileMiB)
 	switch {
 	case err != nil:
 		return nil, err
-	case ending == ".csv" || ending == ".tsv":
+	case extension == ".csv" || extension == ".tsv":
 		return r.readDelimited(ctx, textfile.Unfenced(text))
-	case ending == ".json":
+	case extension == ".json":
 		return readJSON(textfile.Unfenced(text)), nil
-	case json.Valid([]byte(text)) && strings.ContainsAny(strings.TrimSpace(text)[:1], "[{"):
+	case isJSONObjectOrArray(text):
 		return readJSON(text), nil
 	}
 	return &Document{Type: "text", Text: text}, nil
 }
 
-func readPage(ctx context.Context, name string, data []byte) (*Document, error) {
+func readHTML(ctx context.Context, extension string, data []byte) (*Document, error) {
 	page, err := dom.ParseContext(ctx, data, "")
 	if err != nil {
 		return nil, err
 	}
-	read := &Document{Type: "html", Page: page}
-	if ending := strings.ToLower(filepath.Ext(name)); ending != ".html" && ending != ".htm" && ending != "" {
-		read.Notes = []string{
-			"it is a web page, not a " + ending[1:] + " file: the site may have sent an error or a sign-in page",
-		}
+	doc := &Document{Type: "html", Page: page}
+	if extension != "" && !isHTMLExtension(extension) {
+		const note = "it is a web page, not a %s file: the site may have sent an error or a sign-in page"
+		doc.Notes = []string{fmt.Sprintf(note, extension[1:])}
 	}
-	return read, nil
+	return doc, nil
 }
 
-// ReadPage reads a saved page. address is where it came from, or "".
-func ReadPage(ctx context.Context, path, address string) (*dom.Page, error) {
+// ReadPage parses the saved web page at path. address is the page's URL, or "" if unknown.
+func ReadPage(ctx context.Context, path, emailOrURL string) (*dom.Page, error) {
 	data, err := ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if kind := http.DetectContentType(data); len(data) == 0 {
+	if len(data) == 0 {
 		return nil, unreadable(path, "is empty").Try("save the page again")
-	} else if !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
-		return nil, unreadable(path, "is %s, not HTML", kind).Try("read_download reads documents")
 	}
-	return dom.ParseContext(ctx, data, address)
+	if sniffed := http.DetectContentType(data); !mayBeText(sniffed) {
+		return nil, unreadable(path, "is %s, not HTML", sniffed).Try("read_download reads documents")
+	}
+	return dom.ParseContext(ctx, data, emailOrURL)
 }
 
-// Write returns all of the document as markdown or text.
+// Write returns the whole document in the format "markdown" or "text".
 func (d *Document) Write(formatName string) string {
 	switch {
 	case len(d.Tables) == 1:

@@ -12,14 +12,18 @@ import (
 )
 
 const (
-	// The header is looked for in this many of the first rows.
-	sampledLines = 200
-	longestTitle = 500
+	// sampledLines is the number of rows at the top of a file that are examined to find the header.
+	sampledLines   = 200
+	maxTitleLength = 500
 )
 
+// tooLarge returns the error for a file that exceeds a limit.
+func tooLarge(message string, args ...any) *problem.Error {
+	return problem.New(problem.BadRequest, message, args...).Try("save a part of it")
+}
+
 func (r *reader) tooManyCells() *problem.Error {
-	return problem.New(problem.BadRequest, "%s is over the limit of %d cells", r.name, format.MaxCells).
-		Try("save a part of it")
+	return tooLarge("%s is over the limit of %d cells", r.name, format.MaxCells)
 }
 
 func trimCells(cells []string) {
@@ -28,7 +32,7 @@ func trimCells(cells []string) {
 	}
 }
 
-func filled(cells []string) (count int) {
+func countFilled(cells []string) (count int) {
 	for _, cell := range cells {
 		if cell != "" {
 			count++
@@ -47,45 +51,48 @@ func (r *reader) expectedColumns(cells []string) (count int) {
 	return count
 }
 
-// headerIndex returns which row of a grid without empty rows is the header. The rows above it are titles.
+// headerIndex returns the index of the header row in a grid that has no empty rows. The rows above it are titles.
 func (r *reader) headerIndex(grid [][]string) int {
 	grid = grid[:min(len(grid), sampledLines)]
 	widest := 0
 	rowsOfLength := map[int]int{}
 	usualLength := 0
 	for _, row := range grid {
-		widest = max(widest, filled(row))
+		widest = max(widest, countFilled(row))
 		rowsOfLength[len(row)]++
 		if rowsOfLength[len(row)] > rowsOfLength[usualLength] {
 			usualLength = len(row)
 		}
 	}
-	// A title fills one cell, or a label and its value two, where the header fills most.
+	isTwoColumns := usualLength == 2 && rowsOfLength[2]*2 > len(grid) && len(grid[len(grid)-1]) == 2
+	// A title fills one cell, and a label with its value fills two. The header fills most of the columns.
 	at := slices.IndexFunc(grid, func(row []string) bool {
-		count := filled(row)
-		if count == widest || count > 2 || isCorner(row, widest) {
+		count := countFilled(row)
+		if count == widest || count > 2 || isHeaderOverIndex(row, widest) {
 			return true
 		}
 		// A row with a stray separator must not make the header above it look narrow.
-		fillsUsualRow := count == 2 && len(row) == 2 && usualLength == 2 && rowsOfLength[2]*2 > len(grid) &&
-			len(grid[len(grid)-1]) == 2
-		return (count*2 > widest || fillsUsualRow) && !strings.HasSuffix(row[0], ":")
+		fillsUsualRow := count == 2 && len(row) == 2 && isTwoColumns
+		isLabel := strings.HasSuffix(row[0], ":")
+		return (count*2 > widest || fillsUsualRow) && !isLabel
 	})
+	// A row with more of the expected columns wins. A later row wins only over a row with none, since it may be data.
 	for i, row := range grid {
-		if r.expectedColumns(row) > r.expectedColumns(grid[at]) && (i < at || r.expectedColumns(grid[at]) == 0) {
+		expectedSoFar := r.expectedColumns(grid[at])
+		if r.expectedColumns(row) > expectedSoFar && (i < at || expectedSoFar == 0) {
 			at = i
 		}
 	}
 	return at
 }
 
-// titlesAboveOneColumn counts the titles of a grid that has one column, where they are as wide as the header. They are
-// comments, or lines that an empty row sets apart from a word above numbers.
+// titlesAboveOneColumn counts the title lines of a grid with a single column, where width cannot tell a title from the
+// header. Titles are then comment lines, or lines that an empty row separates from a word above numbers.
 func titlesAboveOneColumn(grid [][]string) int {
 	var lines []string
 	beforeGap := 0
 	for _, row := range grid[:min(len(grid), sampledLines)] {
-		switch count := filled(row); {
+		switch count := countFilled(row); {
 		case count > 1:
 			return 0
 		case count == 1:
@@ -98,16 +105,16 @@ func titlesAboveOneColumn(grid [][]string) int {
 	if comments := slices.IndexFunc(lines, func(line string) bool { return !isComment(line) }); comments > 0 {
 		return comments
 	}
-	isNoNumber := func(line string) bool { return shapeOf(line) != numeric }
 	table := lines[beforeGap:]
-	if len(table) > 1 && shapeOf(table[0]) >= capitalised && !slices.ContainsFunc(table[1:], isNoNumber) {
+	if len(table) > 1 && isWord(table[0]) && allNumeric(table[1:]) {
 		return beforeGap
 	}
 	return 0
 }
 
-// isCorner reports whether a row is a header that names only the last columns, as one over an index does.
-func isCorner(row []string, widest int) bool {
+// isHeaderOverIndex reports whether a row has the full width, an empty first cell and a filled last cell, like the
+// header of a table whose first columns are an unnamed index.
+func isHeaderOverIndex(row []string, widest int) bool {
 	return len(row) == widest && row[0] == "" && row[widest-1] != ""
 }
 
@@ -128,21 +135,14 @@ func usedColumns(grid [][]string) (columns []int) {
 	return columns
 }
 
-// addGrid adds a table of cells as people lay them out: with titles above, and empty rows and columns around.
-// name is the sheet's, or "".
-func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][]string) error {
-	for _, row := range grid {
-		trimCells(row)
-		for _, cell := range row {
-			r.textBytes += len(cell)
-		}
-	}
-	if r.textBytes > format.MaxTextMiB<<20 {
-		return problem.New(problem.BadRequest, "the cells of %s are over the limit of %d MiB of text", r.name, format.MaxTextMiB).
-			Try("save a part of it")
+// addGrid adds a grid of cells to doc as a table. Titles above the header become notes, and empty rows and columns are
+// dropped. sheet is the name of the grid's worksheet, or "".
+func (r *reader) addGrid(ctx context.Context, doc *Document, sheet string, grid [][]string) error {
+	if err := r.trimAndCount(grid); err != nil {
+		return err
 	}
 	titles := titlesAboveOneColumn(grid)
-	grid = slices.DeleteFunc(grid, func(row []string) bool { return filled(row) == 0 })
+	grid = slices.DeleteFunc(grid, func(row []string) bool { return countFilled(row) == 0 })
 	if len(grid) == 0 {
 		return nil
 	}
@@ -151,8 +151,7 @@ func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][
 		header = max(header, titles)
 	}
 	for _, title := range grid[:header] {
-		text := textfmt.Truncate(strings.Join(strings.Fields(strings.Join(title, " ")), " "), longestTitle)
-		d.Notes = append(d.Notes, "above the header"+strings.TrimSuffix(" of "+name, " of ")+": "+text)
+		doc.Notes = append(doc.Notes, titleNote(sheet, title))
 	}
 	grid = grid[header:]
 	columns := usedColumns(grid)
@@ -173,6 +172,30 @@ func (r *reader) addGrid(ctx context.Context, d *Document, name string, grid [][
 			}
 		}
 	}
-	d.Tables = append(d.Tables, format.Table{Name: name, Headers: grid[0], Rows: grid[1:]}.Named())
+	doc.Tables = append(doc.Tables, format.Table{Name: sheet, Headers: grid[0], Rows: grid[1:]}.Named())
 	return nil
+}
+
+// trimAndCount trims the cells of a grid, and returns an error if the file's text so far is over the limit.
+func (r *reader) trimAndCount(grid [][]string) error {
+	for _, row := range grid {
+		trimCells(row)
+		for _, cell := range row {
+			r.textBytes += len(cell)
+		}
+	}
+	if r.textBytes > format.MaxTextMiB<<20 {
+		return tooLarge("the cells of %s are over the limit of %d MiB of text", r.name, format.MaxTextMiB)
+	}
+	return nil
+}
+
+// titleNote quotes a row that was above the header.
+func titleNote(sheet string, cells []string) string {
+	place := "above the header"
+	if sheet != "" {
+		place += " of " + sheet
+	}
+	words := strings.Fields(strings.Join(cells, " "))
+	return place + ": " + textfmt.Truncate(strings.Join(words, " "), maxTitleLength)
 }

@@ -6,19 +6,22 @@ import (
 	"strings"
 )
 
+func isJSONObjectOrArray(text string) bool {
+	return json.Valid([]byte(text)) && strings.ContainsAny(strings.TrimSpace(text)[:1], "[{")
+}
+
+// readJSON returns text as indented JSON, or unindented if that would be too large. Invalid JSON is returned as plain
+// text with a note.
 func readJSON(text string) *Document {
 	text = strings.TrimSpace(text)
-	if indentationSize(text) > 2*LargestMiB<<20 && json.Valid([]byte(text)) {
-		return &Document{Type: "json", Text: text}
+	// json.Indent writes as it parses, so it must not run before the text is known to be valid and small enough.
+	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
+		return &Document{Type: "text", Text: text, Notes: []string{"it is not valid JSON: " + err.Error()}}
 	}
 	var indented bytes.Buffer
-	// Indent writes as it goes, so the text is checked first.
-	err := json.Unmarshal([]byte(text), new(json.RawMessage))
-	if err == nil {
-		err = json.Indent(&indented, []byte(text), "", " ")
-	}
-	if err != nil {
-		return &Document{Type: "text", Text: text, Notes: []string{"it is not valid JSON: " + err.Error()}}
+	tooLarge := indentationSize(text) > 2*MaxFileMiB<<20
+	if tooLarge || json.Indent(&indented, []byte(text), "", " ") != nil {
+		return &Document{Type: "json", Text: text}
 	}
 	return &Document{Type: "json", Text: indented.String()}
 }

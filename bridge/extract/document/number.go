@@ -9,34 +9,39 @@ import (
 	"github.com/xuri/nfp"
 )
 
-// formatKind is what a cell's number format makes of its number.
+// formatKind classifies a cell's number format by how it affects the value that a person would type.
 type formatKind int
 
 const (
-	// A quantity's format only dresses the number, and may round it.
+	// A quantity format only decorates the number, and may round it.
 	quantity formatKind = iota
 	percentage
-	// A notation's format gives the number its meaning, as that of a date, a time or a telephone number does.
+	// A notation format gives the number its meaning, as the format of a date, a time or a telephone number does.
 	notation
 )
 
-// numberFormats has the kind of format of each style that has been looked up.
-type numberFormats map[int]formatKind
+// formatCache maps a style's ID to the kind of its number format.
+type formatCache map[int]formatKind
 
-func (known numberFormats) of(w *worksheet, cell string) formatKind {
-	id, _ := w.book.GetCellStyle(w.name, cell) // It then has the default style.
-	if _, found := known[id]; !found {
-		known[id] = quantity
-		if style, err := w.book.GetStyle(id); err == nil && style.CustomNumFmt != nil {
-			known[id] = customKind(*style.CustomNumFmt)
-		} else if err == nil {
-			known[id] = builtInKind(style.NumFmt)
-		}
+// kindOf returns the kind of a cell's number format.
+func (cache formatCache) kindOf(w *worksheet, cell string) formatKind {
+	id, _ := w.book.GetCellStyle(w.name, cell) // On failure, id is that of the default style.
+	if kind, ok := cache[id]; ok {
+		return kind
 	}
-	return known[id]
+	style, err := w.book.GetStyle(id)
+	switch {
+	case err != nil:
+		cache[id] = quantity
+	case style.CustomNumFmt != nil:
+		cache[id] = customKind(*style.CustomNumFmt)
+	default:
+		cache[id] = builtInKind(style.NumFmt)
+	}
+	return cache[id]
 }
 
-// builtInKind classifies the formats that ECMA-376 part 1, section 18.8.30, knows by number.
+// builtInKind classifies a built-in format by its number in ECMA-376 part 1, section 18.8.30.
 func builtInKind(id int) formatKind {
 	switch {
 	case id == 9, id == 10, id == 67, id == 68:
@@ -66,7 +71,7 @@ func customKind(code string) formatKind {
 			case nfp.TokenTypeLiteral:
 				afterLiteral = afterDigits
 			case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder:
-				// Text between the digits makes a telephone number, and leading zeros a code such as INV-0042.
+				// A mask has text between its digits, as a telephone number does, or leading zeros, as INV-0042 does.
 				isMask = isMask || afterLiteral || strings.HasPrefix(token.TValue, "00")
 				afterDigits = true
 			}
@@ -83,14 +88,14 @@ var (
 	integer     = regexp.MustCompile(`^-?\d+$`)
 )
 
-// significant rounds to the 15 digits that a spreadsheet keeps, so that 0.1+0.2 is 0.3.
-func significant(number float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', 14, 64), 64) // It has just been written.
+// roundToSpreadsheet rounds to the 15 significant digits that a spreadsheet keeps, so that 0.1+0.2 is 0.3.
+func roundToSpreadsheet(number float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'e', 14, 64), 64) // A formatted float always parses.
 	return rounded
 }
 
 // exactValue returns what a person would type for a cell: its number unrounded, without grouping or a currency sign.
-// shown is the cell as the sheet shows it, and stored as the file has it.
+// shown is the cell's displayed text, and stored is its raw value in the file.
 func exactValue(shown, stored string, kind formatKind) string {
 	number, err := strconv.ParseFloat(stored, 64)
 	isTruthValue := shown == "TRUE" || shown == "FALSE"
@@ -99,16 +104,17 @@ func exactValue(shown, stored string, kind formatKind) string {
 	}
 	suffix := ""
 	if kind == percentage {
-		number = number * 100
+		number *= 100
 		suffix = "%"
 	} else if integer.MatchString(stored) && !plainNumber.MatchString(shown) {
 		// A program may have stored more digits than a float has.
 		return stored
 	}
-	number = significant(number)
+	number = roundToSpreadsheet(number)
 	// Zeros that the sheet shows, as in 12.50, stay.
 	digits := strings.TrimSuffix(strings.TrimSpace(shown), suffix)
-	if value, err := strconv.ParseFloat(digits, 64); err == nil && plainNumber.MatchString(digits) && value == number {
+	value, err := strconv.ParseFloat(digits, 64)
+	if err == nil && plainNumber.MatchString(digits) && value == number {
 		return digits + suffix
 	}
 	return strconv.FormatFloat(number, 'f', -1, 64) + suffix

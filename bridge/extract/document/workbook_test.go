@@ -101,11 +101,8 @@ func TestHiddenRowsAreNoData(t *testing.T) {
 		},
 	)
 	read, err := ReadData(t.Context(), "a.xlsx", data, nil)
-	if got := cellsOf(
-		read,
-		err,
-	); got != "name / Ada / Cy / Ed" ||
-		!slices.Contains(read.Notes, "left out: 2 hidden rows of Sheet1") {
+	got := cellsOf(read, err)
+	if got != "name / Ada / Cy / Ed" || !slices.Contains(read.Notes, "left out: 2 hidden rows of Sheet1") {
 		t.Errorf("entered %s: %v", got, read)
 	}
 	if got := cellsOf(Read(t.Context(), "a.xlsx", data)); got != "name / Ada / Bo / Cy / Di / Ed" {
@@ -114,6 +111,9 @@ func TestHiddenRowsAreNoData(t *testing.T) {
 }
 
 func TestASmallWorkbookCannotGrowWithoutBound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds large workbooks")
+	}
 	wideHeader := make([]any, 3000)
 	for i := range wideHeader {
 		wideHeader[i] = fmt.Sprint("c", i)
@@ -137,9 +137,8 @@ func TestDataComesFromTheSheetThatHasTheColumns(t *testing.T) {
 		_, _ = book.NewSheet("People")
 		return book.SetSheetCol("People", "A1", &[]any{"name", "Ada"})
 	})
-	if got := cellsOf(
-		ReadData(t.Context(), "a.xlsx", data, func(name string) bool { return name == "name" }),
-	); got != "name / Ada" {
-		t.Error(got)
+	isColumn := func(name string) bool { return name == "name" }
+	if got := cellsOf(ReadData(t.Context(), "a.xlsx", data, isColumn)); got != "name / Ada" {
+		t.Errorf("got %s, want the sheet People", got)
 	}
 }

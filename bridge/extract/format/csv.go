@@ -6,11 +6,11 @@ import (
 	"unicode"
 )
 
-// signedNumber is what begins with a sign and yet can only be read as a number or an amount.
+// signedNumber matches a number or amount with a leading sign, such as "-4.5%", which is safe to leave unescaped.
 var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d+)? ?(?:%|\p{Sc})?$`)
 
-// needsApostrophe reports whether a spreadsheet would run a cell as a formula. The cell's own leading apostrophes are
-// ignored, so that '=1 is written with two, and Restore can tell it from =1.
+// needsApostrophe reports whether a spreadsheet would run a cell as a formula. It ignores the cell's own leading
+// apostrophes, so that '=1 is written with two and UnescapeFormula can tell it from =1.
 func needsApostrophe(cell string) bool {
 	cell = strings.TrimLeft(cell, "'")
 	start := strings.TrimLeft(cell, " \t\r\n")
@@ -21,33 +21,33 @@ func needsApostrophe(cell string) bool {
 	return startsFormula && !signedNumber.MatchString(cell)
 }
 
-// defuse keeps a spreadsheet from running a cell as a formula.
-func defuse(cell string) string {
+// escapeFormula puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula.
+func escapeFormula(cell string) string {
 	if needsApostrophe(cell) {
 		return "'" + cell
 	}
 	return cell
 }
 
-// Restore removes the apostrophe that keeps a cell of a CSV file from being a formula. Any other apostrophe stays.
-func Restore(cell string) string {
+// UnescapeFormula removes the apostrophe that the CSV writer puts before a formula. Other apostrophes stay.
+func UnescapeFormula(cell string) string {
 	if value, marked := strings.CutPrefix(cell, "'"); marked && needsApostrophe(value) {
 		return value
 	}
 	return cell
 }
 
-// csv quotes more than encoding/csv can be made to. Readers take the separator from the header, or with one column from
-// the values, so there the other usual separators are quoted too.
+// csv returns the table as CSV. Readers guess the separator from the header, or from the values if there is only one
+// column, so in those places the other common separators are quoted too. encoding/csv cannot be made to do that.
 func (t Table) csv() string {
 	lines := make([]string, 0, len(t.Rows)+1)
-	for i, row := range append([][]string{t.Headers}, t.Rows...) {
+	for i, row := range t.allRows() {
 		special := ",\"\r\n"
 		if i == 0 || len(row) == 1 {
 			special += ";|\t"
 		}
-		lines = append(lines, join(row, ",", func(cell string) string {
-			cell = defuse(cell)
+		lines = append(lines, joinCells(row, ",", func(cell string) string {
+			cell = escapeFormula(cell)
 			if strings.ContainsAny(cell, special) || strings.TrimLeftFunc(cell, unicode.IsSpace) != cell {
 				return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 			}

@@ -13,26 +13,23 @@ import (
 )
 
 const (
-	exactDigits = 15
-	// A spreadsheet's default format rounds a longer number, or gives it an exponent.
+	// maxExactDigits is the number of digits that a spreadsheet stores without rounding.
+	maxExactDigits = 15
+	// defaultFormatDigits is the length beyond which the default number format rounds a number or adds an exponent.
 	defaultFormatDigits = 10
 )
 
-// plainNumber has no leading zero, which would make it a code, and commas only where they can only be grouping.
+// plainNumber matches a number without a leading zero, which would make it a code. It allows commas only where they
+// cannot be decimal commas: "1,234.5" and "1,234,567" match, but "1,234" does not.
 var plainNumber = regexp.MustCompile(`^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,}))$`)
 
-// typed returns a cell as a number if it is one beyond doubt, and else as text, which is never taken for a formula.
-func typed(cell string) any {
-	signed := strings.Replace(cell, "−", "-", 1)
-	digits := strings.ReplaceAll(signed, ",", "")
-	if number, err := strconv.ParseFloat(
-		digits,
-		64,
-	); err == nil && plainNumber.MatchString(signed) &&
-		len(strings.Trim(digits, "-"))-strings.Count(digits, ".") <= exactDigits {
-		return number
-	}
-	return cell
+// parseNumber returns the value of a cell that is unambiguously a number, and that a spreadsheet can store exactly.
+func parseNumber(cell string) (number float64, ok bool) {
+	text := strings.Replace(cell, "−", "-", 1)
+	ungrouped := strings.ReplaceAll(text, ",", "")
+	number, err := strconv.ParseFloat(ungrouped, 64)
+	digits := len(strings.Trim(ungrouped, "-")) - strings.Count(ungrouped, ".")
+	return number, err == nil && plainNumber.MatchString(text) && digits <= maxExactDigits
 }
 
 // numberFormat returns the format that shows a number as the cell wrote it, or "" if the default format does.
@@ -48,12 +45,13 @@ func numberFormat(cell string) string {
 	return strings.TrimSuffix(format+"."+strings.Repeat("0", len(decimals)), ".")
 }
 
-// styles has a workbook's style for each number format that is in use.
-type styles map[string]int
+// styleCache maps a number format to the ID of the workbook's style for that format.
+type styleCache map[string]int
 
-// cell returns a value for the stream writer: text, or a number that shows as the text did.
-func (s styles) cell(book *excelize.File, text string) (any, error) {
-	number, isNumber := typed(text).(float64)
+// cell returns the stream writer's value for text. A number gets a style that displays it as text has it. Anything
+// else is written as a string, which a spreadsheet never runs as a formula.
+func (s styleCache) cell(book *excelize.File, text string) (any, error) {
+	number, isNumber := parseNumber(text)
 	if !isNumber {
 		return text, nil
 	}
@@ -68,7 +66,7 @@ func (s styles) cell(book *excelize.File, text string) (any, error) {
 	return excelize.Cell{StyleID: s[format], Value: number}, nil
 }
 
-// Workbook returns tables as an xlsx file, a sheet for each.
+// Workbook returns an xlsx file with one sheet for each table.
 func Workbook(tables ...Table) ([]byte, error) {
 	book := excelize.NewFile()
 	defer book.Close()
@@ -94,17 +92,20 @@ func writeSheet(book *excelize.File, name string, table Table) error {
 	if err != nil {
 		return err
 	}
-	numberStyles := styles{}
-	for y, row := range append([][]string{table.Headers}, table.Rows...) {
+	numberStyles := styleCache{}
+	for y, row := range table.allRows() {
 		cells := make([]any, len(row))
 		for x, cell := range row {
-			// The library would cut it short without a word.
+			// The library would silently truncate such a cell.
 			if len(cell) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell))) > excelize.TotalCellChars {
 				return fmt.Errorf("a cell of row %d has over %d characters", y+1, excelize.TotalCellChars)
 			}
 			if y == 0 {
 				cells[x] = cell
-			} else if cells[x], err = numberStyles.cell(book, cell); err != nil {
+				continue
+			}
+			cells[x], err = numberStyles.cell(book, cell)
+			if err != nil {
 				return err
 			}
 		}

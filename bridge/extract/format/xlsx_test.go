@@ -10,7 +10,8 @@ import (
 
 func TestOnlyPlainNumbersAreNumbers(t *testing.T) {
 	for cell, isNumber := range map[string]bool{
-		"-4.5": true, "0": true, "1,234,567": true, "=1+1": false, "-2+3": false, "@A1": false, "007": false, "1,234": false, "12345678901234567": false,
+		"-4.5": true, "0": true, "1,234,567": true,
+		"=1+1": false, "-2+3": false, "@A1": false, "007": false, "1,234": false, "12345678901234567": false,
 	} {
 		data, err := Workbook(Table{Headers: []string{"A"}, Rows: [][]string{{cell}}})
 		if err != nil {
@@ -23,8 +24,8 @@ func TestOnlyPlainNumbersAreNumbers(t *testing.T) {
 		kind, _ := book.GetCellType("Sheet1", "A2")
 		formula, _ := book.GetCellFormula("Sheet1", "A2")
 		value, _ := book.GetCellValue("Sheet1", "A2")
-		if isText := kind == excelize.CellTypeInlineString; isText == isNumber || formula != "" ||
-			isText && value != cell {
+		isText := kind == excelize.CellTypeInlineString
+		if isText == isNumber || formula != "" || (isText && value != cell) {
 			t.Errorf("%s became %s", cell, fmt.Sprint(kind, formula, value))
 		}
 	}

@@ -13,20 +13,22 @@ import (
 )
 
 var (
-	token = regexp.MustCompile(
-		`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[\pL_][\pL\d_]*\(?|\.\.|[!=<>]=*|\S|\s+`,
-	)
-	member    = regexp.MustCompile(`^[^.\[*]+`)
-	spellings = map[string]string{"=": "==", "===": "==", "!==": "!=", "and": "&&", "or": "||", "..": ":"}
+	// tokenPattern splits the inside of a bracket into strings, numbers, names, operators, other signs and spaces.
+	tokenPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|` +
+		`[\pL_][\pL\d_]*\(?|\.\.|[!=<>]=*|\S|\s+`)
+	memberName = regexp.MustCompile(`^[^.\[*]+`)
+	// operatorAliases maps the operators of other languages to those of JSONPath.
+	operatorAliases = map[string]string{"=": "==", "===": "==", "!==": "!=", "and": "&&", "or": "||", "..": ":"}
 )
 
-// parse reads RFC 9535 JSONPath, or the shorter way to write it: without $ and @, with any key after a dot, and with .. in a slice.
-func parse(path string) (*jsonpath.Path, error) {
+// parsePath parses an RFC 9535 JSONPath or its shorthand. The shorthand may omit $ and @, put any key after a dot, and
+// write a slice as [0..2].
+func parsePath(path string) (*jsonpath.Path, error) {
 	path = strings.TrimSpace(path)
 	if standard, err := jsonpath.Parse(path); err == nil {
 		return standard, nil
 	}
-	parsed, err := jsonpath.Parse(spellOut(path))
+	parsed, err := jsonpath.Parse(expandShorthand(path))
 	if err != nil {
 		return nil, problem.New(problem.BadRequest, "%.200q is not a path: %v", path, err).
 			Try(`write JSONPath, or such as items[0].name, items[*].id or items[?price < 300 && city == "Oslo"]`)
@@ -34,46 +36,50 @@ func parse(path string) (*jsonpath.Path, error) {
 	return parsed, nil
 }
 
-func spellOut(path string) string {
-	out, rest := "$", path
+// expandShorthand rewrites a shorthand path as standard JSONPath, such as rows.0.id as $["rows"][0]["id"].
+func expandShorthand(path string) string {
+	rest := path
 	if path == "$" || strings.HasPrefix(path, "$.") || strings.HasPrefix(path, "$[") {
 		rest = path[1:]
 	}
+	expanded := "$"
 	for rest != "" {
-		switch key := member.FindString(rest); {
-		case strings.HasPrefix(rest, ".."):
-			out = out + ".."
-			rest = rest[2:]
-		case rest[0] == '.':
-			rest = rest[1:]
-		case rest[0] == '*':
-			out = out + "[*]"
-			rest = rest[1:]
-		case key != "" && strings.Trim(key, "0123456789") == "":
-			out = out + "[" + key + "]"
-			rest = rest[len(key):]
-		case key != "":
-			out = out + "[" + textfmt.Quote(key) + "]"
-			rest = rest[len(key):]
-		default:
-			var bracket string
-			bracket, rest = spellOutBracket(rest)
-			out += bracket
-		}
+		var segment string
+		segment, rest = expandSegment(rest)
+		expanded += segment
 	}
-	return out
+	return expanded
 }
 
-// spellOutBracket rewrites the bracket that text begins with, and returns what follows it too.
-func spellOutBracket(text string) (out, rest string) {
+// expandSegment rewrites the first segment of text, and returns the text after that segment.
+func expandSegment(text string) (segment, rest string) {
+	key := memberName.FindString(text)
+	switch {
+	case strings.HasPrefix(text, ".."):
+		return "..", text[2:]
+	case text[0] == '.':
+		return "", text[1:]
+	case text[0] == '*':
+		return "[*]", text[1:]
+	case text[0] == '[':
+		return expandBracket(text)
+	case strings.Trim(key, "0123456789") == "":
+		return "[" + key + "]", text[len(key):]
+	}
+	return "[" + textfmt.Quote(key) + "]", text[len(key):]
+}
+
+// expandBracket rewrites the bracket at the start of text, and returns the text after that bracket. In a filter, a bare
+// name is a string if it follows == or !=, and otherwise a member of the current item.
+func expandBracket(text string) (out, rest string) {
 	depth, previous := 0, ""
-	for _, at := range token.FindAllStringIndex(text, -1) {
+	for _, at := range tokenPattern.FindAllStringIndex(text, -1) {
 		word := text[at[0]:at[1]]
 		isName := strings.IndexFunc(word, isLetter) == 0 && !strings.HasSuffix(word, "(") && previous != "." &&
 			!slices.Contains([]string{"true", "false", "null"}, word)
 		switch {
-		case spellings[word] != "" && previous != "." && previous != "@":
-			word = spellings[word]
+		case operatorAliases[word] != "" && previous != "." && previous != "@":
+			word = operatorAliases[word]
 		case isName && (previous == "==" || previous == "!="):
 			word = textfmt.Quote(word)
 		case isName:

@@ -1,4 +1,4 @@
-// Package jsonquery gives the part of a JSON value that a caller asks for, within a budget.
+// Package jsonquery selects part of a JSON value with a JSONPath, and fits the result into a size budget.
 package jsonquery
 
 import (
@@ -19,20 +19,29 @@ import (
 )
 
 const (
-	schemaDepth = 6
-	mostKeys    = 100
+	// schemaDepth and maxSchemaKeys limit the nesting of a schema, and the keys that it lists for one object.
+	schemaDepth   = 6
+	maxSchemaKeys = 100
+	// summaryDepth is the depth of the schema in a summary, and in the note for a path that matches nothing.
+	summaryDepth = 2
 )
 
-// Query says what is wanted of a value.
+// Query says which part of a value to return, and in which form.
 type Query struct {
-	Path, Filter, View string
-	// Limit is the most items of a list, and Budget the most characters; 0 means all.
+	// Path is a JSONPath or its shorthand. "" selects the whole value.
+	Path string
+	// Filter is a JSONPath filter expression, which is applied to the items that Path selects.
+	Filter string
+	// View is "value" (the default), "schema", "keys" or "summary".
+	View string
+	// Limit is the maximum number of list items, and Budget the maximum number of characters. 0 means no limit.
 	Limit, Budget int
-	// FromEnd keeps a list's last items rather than its first.
+	// FromEnd keeps the last items of a list that is too long, instead of the first.
 	FromEnd bool
 }
 
-// Decode reads one JSON value, or JSON Lines as a list. Numbers keep their digits.
+// Decode parses JSON. Several values in a row, as in JSON Lines, become one list. Numbers are decoded as json.Number,
+// so that large IDs keep all their digits.
 func Decode(data []byte) (any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
@@ -45,7 +54,7 @@ func Decode(data []byte) (any, error) {
 		values = append(values, value)
 	}
 	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		return nil, errors.New("it has a closing bracket too many")
+		return nil, errors.New("it has an unmatched closing bracket")
 	}
 	if len(values) == 1 {
 		return values[0], nil
@@ -53,57 +62,70 @@ func Decode(data []byte) (any, error) {
 	return values, nil
 }
 
-// Run answers a query.
+// Run applies a query to root, a value from Decode. A path that matches nothing is not an error: the result's note then
+// gives the schema of root.
 func Run(root any, q Query) (*catalog.Queried, error) {
 	result := &catalog.Queried{Path: cmp.Or(q.Path, "$"), View: cmp.Or(q.View, "value"), MatchCount: 1}
-	path, err := parse(result.Path)
+	path, err := parsePath(result.Path)
 	if err != nil {
 		return nil, err
 	}
-	matches := inOrder(path, root)
+	matches := selectSorted(path, root)
 	var value any = matches
-	if singular := path.Query().Singular() != nil; singular && len(matches) == 1 {
+	// A singular path, such as a.b[0], gives one value. Other paths give a list of their matches.
+	singular := path.Query().Singular() != nil
+	if singular && len(matches) == 1 {
 		value = matches[0]
 	} else if len(matches) == 0 {
-		result.Note = "nothing matches; the whole is " + textfmt.Truncate(string(encode(shape(root, 2))), 1000)
+		schema := string(encode(schemaOf(root, summaryDepth)))
+		result.Note = "nothing matches; the whole is " + textfmt.Truncate(schema, 1000)
 		if singular {
-			result.MatchCount, result.Data = 0, encode(nil)
+			result.MatchCount = 0
+			result.Data = encode(nil)
 			return result, nil
 		}
 	}
 	if q.Filter != "" {
-		filter, err := parse("[?" + strings.TrimPrefix(strings.TrimSpace(q.Filter), "?") + "]")
+		filter, err := parsePath("[?" + strings.TrimPrefix(strings.TrimSpace(q.Filter), "?") + "]")
 		if err != nil {
 			return nil, err
 		}
-		value = inOrder(filter, value)
+		value = selectSorted(filter, value)
 	}
 	if list, isList := value.([]any); isList {
 		result.MatchCount = len(list)
 	}
-	q.fit(result, q.project(value))
+	q.setData(result, q.applyView(value))
 	return result, nil
 }
 
-func inOrder(path *jsonpath.Path, root any) []any {
+// selectSorted returns the matches of a path in a repeatable order. Wildcards, filters and descent visit an object's
+// members in random order, so their matches are sorted by location, unless the path lists keys in an order of its own.
+func selectSorted(path *jsonpath.Path, root any) []any {
 	located := path.SelectLocated(root)
-	// An object's members come in no order of their own, unless the path lists them.
-	if text := path.String(); (strings.ContainsAny(text, "*?") || strings.Contains(text, "..")) &&
-		!strings.Contains(text, `","`) {
+	text := path.String()
+	unordered := strings.ContainsAny(text, "*?") || strings.Contains(text, "..")
+	listsKeys := strings.Contains(text, `","`)
+	if unordered && !listsKeys {
 		located.Sort()
 	}
 	return slices.AppendSeq([]any{}, located.Nodes())
 }
 
-func (q Query) project(value any) any {
+// applyView returns value in the form that q.View names.
+func (q Query) applyView(value any) any {
 	list, isList := value.([]any)
 	switch q.View {
 	case "schema":
-		return shape(value, schemaDepth)
+		return schemaOf(value, schemaDepth)
 	case "keys":
 		return keysOf(value)
 	case "summary":
-		summary := map[string]any{"type": typeOf(value), "bytes": len(encode(value)), "shape": shape(value, 2)}
+		summary := map[string]any{
+			"type":  typeOf(value),
+			"bytes": len(encode(value)),
+			"shape": schemaOf(value, summaryDepth),
+		}
 		if isList {
 			summary["length"] = len(list)
 		}
@@ -112,49 +134,57 @@ func (q Query) project(value any) any {
 	return value
 }
 
-// fit cuts a list at an item, and anything else that is over the budget in the middle.
-func (q Query) fit(result *catalog.Queried, value any) {
-	if list, isList := value.([]any); isList && result.View == "value" {
-		kept := slices.Clone(list)
-		room := q.Budget - 100
-		if q.FromEnd {
-			slices.Reverse(kept)
-		}
-		for i, item := range kept {
-			room -= utf8.RuneCount(encode(item)) + 1
-			if i > 0 && (i == q.Limit || q.Budget > 0 && room < 0) {
-				kept, result.Note = kept[:i], fmt.Sprintf(
-					"… %d of %d items: narrow the path, or raise limit and budget",
-					i,
-					len(list),
-				)
-				break
-			}
+// setData encodes value into result within the query's limits. A list loses whole items. A value that is still over
+// the budget becomes a string holding the start of its text.
+func (q Query) setData(result *catalog.Queried, value any) {
+	if list, ok := value.([]any); ok && result.View == "value" {
+		count := q.itemsThatFit(list)
+		if count < len(list) {
+			result.Note = fmt.Sprintf("… %d of %d items: narrow the path, or raise limit and budget", count, len(list))
 		}
 		if q.FromEnd {
-			slices.Reverse(kept)
+			value = list[len(list)-count:]
+		} else {
+			value = list[:count]
 		}
-		value = kept
 	}
 	result.Data = encode(value)
-	if size := utf8.RuneCount(result.Data); q.Budget > 0 && size > q.Budget {
-		text, isText := value.(string)
-		if !isText {
-			text = string(result.Data)
-		}
-		result.Data = encode(textfmt.Truncate(text, max(q.Budget*2/3, 1)))
-		result.Note = fmt.Sprintf(
-			"… the start of %d characters, as text: see its schema and give a path, or raise budget",
-			size,
-		)
+	size := utf8.RuneCount(result.Data)
+	if q.Budget <= 0 || size <= q.Budget {
+		return
 	}
+	text, isString := value.(string)
+	if !isString {
+		text = string(result.Data)
+	}
+	// The last third of the budget is left for the escapes that encoding adds.
+	result.Data = encode(textfmt.Truncate(text, max(q.Budget*2/3, 1)))
+	const note = "… the start of %d characters, as text: see its schema and give a path, or raise budget"
+	result.Note = fmt.Sprintf(note, size)
+}
+
+// itemsThatFit returns how many items at the start (or end) of list fit the limit and budget. The first always fits.
+func (q Query) itemsThatFit(list []any) int {
+	const noteSize = 100
+	room := q.Budget - noteSize
+	for count, item := range list {
+		if q.FromEnd {
+			item = list[len(list)-1-count]
+		}
+		room -= utf8.RuneCount(encode(item)) + len(",")
+		overBudget := q.Budget > 0 && room < 0
+		if count > 0 && (count == q.Limit || overBudget) {
+			return count
+		}
+	}
+	return len(list)
 }
 
 func encode(value any) json.RawMessage {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It was decoded from JSON.
+	_ = encoder.Encode(value) // A value that was decoded from JSON always encodes.
 	return bytes.TrimSpace(data.Bytes())
 }
 
@@ -174,16 +204,18 @@ func typeOf(value any) string {
 	return "number"
 }
 
-// keysOf returns an object's keys, or those of a list's objects.
+// keysOf returns the sorted keys of an object, or of all the objects in a list. The result is never nil.
 func keysOf(value any) []string {
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
 	}
-	return slices.AppendSeq([]string{}, slices.Values(slices.Sorted(maps.Keys(membersOf(items)))))
+	keys := slices.AppendSeq([]string{}, maps.Keys(membersOf(items)))
+	slices.Sort(keys)
+	return keys
 }
 
-// membersOf gathers the values that objects have under each key.
+// membersOf maps each key of the objects among items to all the values that the key has.
 func membersOf(items []any) map[string][]any {
 	members := map[string][]any{}
 	for _, item := range items {
@@ -195,29 +227,33 @@ func membersOf(items []any) map[string][]any {
 	return members
 }
 
-func shape(value any, depth int) any { return shapeOfAll([]any{value}, depth) }
+// schemaOf describes the structure of value, down to depth levels.
+func schemaOf(value any, depth int) any { return mergedSchema([]any{value}, depth) }
 
-// shapeOfAll describes values that stand in one place: an object by its keys, a list by its items, and the rest by their types.
-func shapeOfAll(values []any, depth int) any {
+// mergedSchema returns one schema for values that occupy the same position, such as the items of a list. Objects give
+// an object of schemas, lists give a list of one schema, and other values give their type names, as in "null|string".
+func mergedSchema(values []any, depth int) any {
 	types := map[string]bool{}
 	items := []any{}
 	for _, value := range values {
+		types[typeOf(value)] = true
 		list, _ := value.([]any)
-		types[typeOf(value)], items = true, append(items, list...)
+		items = append(items, list...)
 	}
-	switch members := membersOf(values); {
+	members := membersOf(values)
+	switch {
 	case depth > 0 && len(members) > 0:
 		object := map[string]any{}
 		for i, key := range slices.Sorted(maps.Keys(members)) {
-			if i == mostKeys {
+			if i == maxSchemaKeys {
 				object["…"] = fmt.Sprintf("%d more keys", len(members)-i)
 				break
 			}
-			object[key] = shapeOfAll(members[key], depth-1)
+			object[key] = mergedSchema(members[key], depth-1)
 		}
 		return object
 	case depth > 0 && len(items) > 0:
-		return []any{shapeOfAll(items, depth-1)}
+		return []any{mergedSchema(items, depth-1)}
 	}
 	return strings.Join(slices.Sorted(maps.Keys(types)), "|")
 }

@@ -4,7 +4,8 @@ import "testing"
 
 func TestQueries(t *testing.T) {
 	root, err := Decode([]byte(`{"id":12345678901234567890,"content-type":"a<b","rows":[
-		{"city":"Oslo","price":250,"to":{"code":"OSL"}},{"city":"Rome","price":300.5,"sold":true},{"city":"a..b]","price":90,"to":null}]}`))
+		{"city":"Oslo","price":250,"to":{"code":"OSL"}},{"city":"Rome","price":300.5,"sold":true},
+		{"city":"a..b]","price":90,"to":null}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,7 +26,10 @@ func TestQueries(t *testing.T) {
 		{Path: "..code"}:                                `["OSL"]`,
 		{Path: "rows", Filter: "price < 100"}:           `[{"city":"a..b]","price":90,"to":null}]`,
 		{Path: "rows", View: "keys"}:                    `["city","price","sold","to"]`,
-		{Path: "rows", View: "schema"}:                  `[{"city":"string","price":"number","sold":"boolean","to":{"code":"string"}}]`,
+		{Path: "rows[*].to", View: "schema"}:            `[{"code":"string"}]`,
+		{Path: "rows[1]", View: "schema"}:               `{"city":"string","price":"number","sold":"boolean"}`,
+		{Path: "rows[*].city", Budget: 108}:             `["Oslo"]`,
+		{Path: "id", Budget: 9}:                         `"12345…"`,
 		{Path: "rows[*].price", View: "summary"}:        `{"bytes":14,"length":3,"shape":["number"],"type":"array"}`,
 		{Path: "absent"}:                                `null`,
 	} {

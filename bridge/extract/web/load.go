@@ -81,9 +81,9 @@ func (l *load) hold(ctx context.Context, paused fetch.EventRequestPaused) {
 }
 
 func (l *load) body(ctx context.Context, paused fetch.EventRequestPaused, head Response) (body []byte, err error) {
-	tooLarge := problem.New(problem.BadRequest, "%.300s is over the limit of %d MiB", head.URL, document.LargestMiB).
+	tooLarge := problem.New(problem.BadRequest, "%.300s is over the limit of %d MiB", head.URL, document.MaxFileMiB).
 		Try("open it in a tab to download it")
-	if l.Most == 0 && head.Size() > document.LargestMiB<<20 {
+	if l.Most == 0 && head.Size() > document.MaxFileMiB<<20 {
 		return nil, tooLarge
 	}
 	stream, err := cdp.Call(
@@ -113,7 +113,7 @@ func (l *load) body(ctx context.Context, paused fetch.EventRequestPaused, head R
 			return nil, err
 		}
 		switch {
-		case len(body) > document.LargestMiB<<20:
+		case len(body) > document.MaxFileMiB<<20:
 			return nil, tooLarge
 		case read.EOF && len(body) < head.Size() && head.Header.Get("Content-Encoding") == "":
 			return nil, brokeOff(ctx, head.URL)

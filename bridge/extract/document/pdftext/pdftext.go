@@ -1,5 +1,5 @@
-// Package pdftext takes the text out of a PDF with PDFium, Chromium's own engine, built as WebAssembly.
-// It runs in a process of its own, which can be ended, and whose memory the host gets back.
+// Package pdftext extracts the text of a PDF with PDFium, Chromium's PDF engine, compiled to WebAssembly. PDFium runs
+// in a child process, so that it can be killed and its memory is returned when it ends.
 package pdftext
 
 import (
@@ -25,24 +25,27 @@ import (
 	"gateway/libs/home"
 )
 
-// Command is the argument with which the host's program calls Serve.
+// Command is the argument that makes the host's executable call Serve.
 const Command = "pdf-text"
 
 const (
-	// In pages of 64 KiB: 1 GiB.
-	mostMemory = 1 << 14
-	lifetime   = 5 * time.Minute
+	// maxMemoryPages limits PDFium to 1 GiB, in WebAssembly pages of 64 KiB.
+	maxMemoryPages = 1 << 14
+	processTimeout = 5 * time.Minute
 )
 
-// Text is what a file holds, or why it holds nothing.
+// Text is the text of a PDF, or the reason why it cannot be read.
 type Text struct {
 	Pages []string
-	// Repaired is set if the file's index was wrong, and had to be rebuilt.
-	Repaired, Encrypted bool
-	Damage              string
+	// Repaired is true if the file's cross-reference table was invalid and had to be rebuilt.
+	Repaired bool
+	// Encrypted is true if the file needs a password.
+	Encrypted bool
+	// Damage is PDFium's error message, if it could not read the file.
+	Damage string
 }
 
-// Read returns the text of each page.
+// Read extracts the text of a PDF in a child process. A damaged or encrypted file is reported in Text, not as an error.
 func Read(ctx context.Context, data []byte) (text Text, err error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -50,51 +53,62 @@ func Read(ctx context.Context, data []byte) (text Text, err error) {
 	}
 	child := exec.CommandContext(ctx, self, Command)
 	child.Stdin = bytes.NewReader(data)
-	answer, err := child.Output()
+	output, err := child.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		return text, fmt.Errorf("the PDF reader failed: %w: %.300s", err, failed.Stderr)
-	} else if err != nil {
+	}
+	if err != nil {
 		return text, err
 	}
-	err = json.Unmarshal(answer, &text)
+	err = json.Unmarshal(output, &text)
 	return text, err
 }
 
-// Serve is the other process's side of Read.
+// Serve is the main function of the child process. It reads a PDF from in, and writes a Text as JSON to out.
 func Serve(dir home.Dir, in io.Reader, out io.Writer) error {
-	// A host that was killed cannot end it.
-	time.AfterFunc(lifetime, func() { os.Exit(1) })
+	// The process ends itself, in case the host has been killed and cannot end it.
+	time.AfterFunc(processTimeout, func() { os.Exit(1) })
 	data, err := io.ReadAll(in)
 	if err != nil {
 		return err
 	}
-	// Compiling takes seconds, once.
-	cache, err := wazero.NewCompilationCacheWithDir(dir.Base().Path("cache"))
-	if err != nil {
-		return err
-	}
-	pool, err := webassembly.Init(webassembly.Config{
-		MaxIdle: 1, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard,
-		Context: experimental.WithCompilationWorkers(context.Background(), runtime.NumCPU()),
-		RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithMemoryLimitPages(mostMemory).
-			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling),
-	})
-	if err != nil {
-		return err
-	}
-	engine, err := pool.GetInstance(lifetime)
+	engine, err := startEngine(dir.Base().Path("cache"))
 	if err != nil {
 		return err
 	}
 	var text Text
-	err = text.read(engine, data)
-	if err != nil {
-		text.Encrypted, text.Damage = errors.Is(err, pdfiumerrors.ErrPassword) ||
-			errors.Is(err, pdfiumerrors.ErrSecurity), err.Error()
+	if err := text.read(engine, data); err != nil {
+		text.Encrypted = errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity)
+		text.Damage = err.Error()
 	}
 	return json.NewEncoder(out).Encode(text)
 }
 
+// startEngine starts PDFium without access to any files. Compiling it takes seconds, so the code is cached in cacheDir.
+func startEngine(cacheDir string) (pdfium.Pdfium, error) {
+	cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
+	if err != nil {
+		return nil, err
+	}
+	runtimeConfig := wazero.NewRuntimeConfig().
+		WithCompilationCache(cache).
+		WithMemoryLimitPages(maxMemoryPages).
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	pool, err := webassembly.Init(webassembly.Config{
+		MaxIdle:       1,
+		MaxTotal:      1,
+		FSConfig:      wazero.NewFSConfig(),
+		Stdout:        io.Discard,
+		Context:       experimental.WithCompilationWorkers(context.Background(), runtime.NumCPU()),
+		RuntimeConfig: runtimeConfig,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return pool.GetInstance(processTimeout)
+}
+
+// read fills in Pages and Repaired from the PDF in data.
 func (t *Text) read(engine pdfium.Pdfium, data []byte) error {
 	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
 	if err != nil {
@@ -108,16 +122,16 @@ func (t *Text) read(engine pdfium.Pdfium, data []byte) error {
 	}
 	t.Repaired = !index.DocumentHasValidCrossReferenceTable
 	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	for i := 0; err == nil && i < count.PageCount; i++ {
-		page, err := engine.GetPageText(
-			&requests.GetPageText{
-				Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}},
-			},
-		)
+	if err != nil {
+		return err
+	}
+	for i := range count.PageCount {
+		byIndex := &requests.PageByIndex{Document: opened.Document, Index: i}
+		page, err := engine.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: byIndex}})
 		if err != nil {
 			return fmt.Errorf("page %d: %w", i+1, err)
 		}
 		t.Pages = append(t.Pages, page.Text)
 	}
-	return err
+	return nil
 }

@@ -1,4 +1,5 @@
-// Package paging cuts a long text or many rows into replies that a cursor joins, losing and repeating nothing.
+// Package paging splits a long text or table into pages. Each page comes with a cursor for the next, and the pages
+// join up with nothing lost or repeated.
 package paging
 
 import (
@@ -14,58 +15,63 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// footerRoom is kept free for the line that says how to go on.
-const footerRoom = 80
+// footerSize is the part of a budget that is reserved for the line that gives the next cursor.
+const footerSize = 80
 
-// A cursor is how much has been given, and a digest of that, so that changed content is noticed.
-func cursorAfter(count int, given string) string {
-	return fmt.Sprintf("%d-%04x", count, crc32.ChecksumIEEE([]byte(given))&0xffff)
+// makeCursor returns the cursor that follows count characters or rows. It includes a checksum of delivered, the content
+// so far, so that a change to that content is detected.
+func makeCursor(count int, delivered string) string {
+	return fmt.Sprintf("%d-%04x", count, crc32.ChecksumIEEE([]byte(delivered))&0xffff)
 }
 
-// start reads a cursor. A bare number is taken on trust.
-func start(cursor catalog.Word, total int, before func(count int) string) (int, error) {
+// parseCursor returns the offset in a cursor, for content of total characters or rows. prefix returns the content
+// before an offset, to verify the checksum. A cursor that is a bare number is not verified.
+func parseCursor(cursor catalog.Word, total int, prefix func(count int) string) (int, error) {
 	if cursor == "" {
 		return 0, nil
 	}
-	number, _, signed := strings.Cut(string(cursor), "-")
+	number, _, hasChecksum := strings.Cut(string(cursor), "-")
 	count, err := strconv.Atoi(number)
 	if err != nil {
 		return 0, problem.New(problem.BadRequest, "%.40q is not a cursor", cursor).
-			Try("give the one that the last reply ended with")
+			Try("give the cursor from the end of the previous reply")
 	}
-	if count > total || signed && cursorAfter(count, before(count)) != string(cursor) {
+	if count > total || (hasChecksum && makeCursor(count, prefix(count)) != string(cursor)) {
 		return 0, problem.New(problem.StaleRef, "cursor %.40s is not for this content, or that has changed", cursor).
 			Try("repeat the call that gave it, with the cursor; or start again without one")
 	}
 	return count, nil
 }
 
-func room(budget int) int { return max(budget-footerRoom, budget/2, 1) }
+func contentBudget(budget int) int { return max(budget-footerSize, budget/2, 1) }
 
-// Text returns a page of a text, which ends with a line where it can. A budget of 0 is none.
+// Text returns the page of text that starts at cursor and has at most budget characters. The page ends after a line or
+// a word if one ends in its second half. A budget of 0 means no limit.
 func Text(text string, cursor catalog.Word, budget int) (page catalog.Written, err error) {
 	if cursor == "" && (budget == 0 || utf8.RuneCountInString(text) <= budget) {
 		return catalog.Written{Content: text}, nil
 	}
 	all := []rune(text)
-	before := func(count int) string { return string(all[:count]) }
-	from, err := start(cursor, len(all), before)
+	prefix := func(count int) string { return string(all[:count]) }
+	from, err := parseCursor(cursor, len(all), prefix)
 	if err != nil || budget == 0 || len(all)-from <= budget {
 		return catalog.Written{Content: string(all[from:])}, err
 	}
-	page.Content = string(all[from : from+room(budget)])
-	for _, sign := range []string{"\n", " "} {
-		if end := strings.LastIndex(page.Content, sign); end >= len(page.Content)/2 {
+	page.Content = string(all[from : from+contentBudget(budget)])
+	for _, separator := range []string{"\n", " "} {
+		if end := strings.LastIndex(page.Content, separator); end >= len(page.Content)/2 {
 			page.Content = page.Content[:end+1]
 			break
 		}
 	}
 	to := from + utf8.RuneCountInString(page.Content)
-	page.NextCursor, page.Rest = cursorAfter(to, before(to)), textfmt.Count(len(all)-to, "more character")
+	page.NextCursor = makeCursor(to, prefix(to))
+	page.Rest = textfmt.Count(len(all)-to, "more character")
 	return page, nil
 }
 
-// Rows returns a page of a table, with its headers, and which rows those are. A limit or budget of 0 is none.
+// Rows returns the page of table that starts at cursor, with the headers. The page holds table.Rows[from:to], which is
+// at most limit rows and, unless it is a single row, at most budget characters. A limit or budget of 0 means no limit.
 func Rows(
 	table format.Table,
 	format string,
@@ -73,8 +79,8 @@ func Rows(
 	limit, budget int,
 ) (page catalog.Written, from, to int, err error) {
 	all := table.Rows
-	before := func(count int) string { return fmt.Sprint(all[:count]) }
-	from, err = start(cursor, len(all), before)
+	prefix := func(count int) string { return fmt.Sprint(all[:count]) }
+	from, err = parseCursor(cursor, len(all), prefix)
 	if err != nil {
 		return page, 0, 0, err
 	}
@@ -83,12 +89,13 @@ func Rows(
 		table.Rows = table.Rows[:min(limit, len(table.Rows))]
 	}
 	if budget > 0 {
-		table = table.Within(format, room(budget))
+		table = table.Truncate(format, contentBudget(budget))
 	}
 	page.Content = table.Write(format)
 	to = from + len(table.Rows)
 	if to < len(all) {
-		page.NextCursor, page.Rest = cursorAfter(to, before(to)), textfmt.Count(len(all)-to, "more row")
+		page.NextCursor = makeCursor(to, prefix(to))
+		page.Rest = textfmt.Count(len(all)-to, "more row")
 	}
 	return page, from, to, nil
 }

@@ -19,10 +19,10 @@ func TestPagesOfTextJoin(t *testing.T) {
 		joined := ""
 		for cursor := "0"; cursor != ""; {
 			page, err := Text(text, catalog.Word(cursor), budget)
-			if err != nil || utf8.RuneCountInString(page.Content) > budget || page.Content == "" && text != "" {
+			if err != nil || utf8.RuneCountInString(page.Content) > budget || (page.Content == "" && text != "") {
 				t.Fatal(page, err)
 			}
-			joined = joined + page.Content
+			joined += page.Content
 			cursor = page.NextCursor
 		}
 		if joined != text {
@@ -42,7 +42,7 @@ func TestPagesOfRowsJoin(t *testing.T) {
 		var pages []string
 		for cursor := "0"; cursor != ""; {
 			page, from, to, err := Rows(table, "jsonl", catalog.Word(cursor), limit, budget)
-			if err != nil || to == from || limit > 0 && to-from > limit {
+			if err != nil || to == from || (limit > 0 && to-from > limit) {
 				t.Fatal(from, to, err)
 			}
 			pages = append(pages, page.Content)

@@ -12,31 +12,32 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// mostLoadedCells is the limit on a workbook that is taken into memory whole, at some hundred bytes a cell.
-// Formulas, merged cells and number formats need that. Plain values are streamed.
-const mostLoadedCells = 1_000_000
+// maxLoadedCells limits a workbook that is loaded into memory whole, which costs several hundred bytes a cell. Formulas,
+// merged cells and number formats require loading. Plain values are streamed, and have a higher limit.
+const maxLoadedCells = 1_000_000
 
-// survey is what must be known of a workbook before the library loads its sheets, which cannot be bounded or cancelled.
-type survey struct {
-	// cells counts each row up to its last cell, also an empty one, as the library allocates them.
+// workbookScan is the result of a streaming pass over a workbook's XML. The pass comes first because the library's
+// loading of a sheet can be neither limited nor cancelled.
+type workbookScan struct {
+	// cells counts each row up to its last cell, including empty cells, since the library allocates those too.
 	cells int
-	// largestRange is the size of the largest range that is merged, or that a formula names.
+	// largestRange is the number of cells in the largest range that is merged or used in a formula.
 	largestRange int
 	hasMerges    bool
-	// lacksValues is set if a formula has been saved without its result.
+	// lacksValues is true if a formula was saved without its result.
 	lacksValues bool
 }
 
-func (s *survey) isLoadable() bool { return s.cells <= mostLoadedCells }
+func (s *workbookScan) isLoadable() bool { return s.cells <= maxLoadedCells }
 
-func surveyWorkbook(ctx context.Context, archive *zip.Reader) (*survey, error) {
-	found := &survey{}
+func scanWorkbook(ctx context.Context, archive *zip.Reader) (*workbookScan, error) {
+	scan := &workbookScan{}
 	for _, file := range archive.File {
-		if err := found.addPart(ctx, file); err != nil {
+		if err := scan.addPart(ctx, file); err != nil {
 			return nil, err
 		}
 	}
-	return found, nil
+	return scan, nil
 }
 
 func attribute(element xml.StartElement, name string) string {
@@ -48,16 +49,17 @@ func attribute(element xml.StartElement, name string) string {
 	return ""
 }
 
-// addPart surveys a file of the archive, if it is a worksheet.
-func (s *survey) addPart(ctx context.Context, file *zip.File) error {
+// addPart scans one file of the archive. It ignores files that are not worksheets.
+func (s *workbookScan) addPart(ctx context.Context, file *zip.File) error {
 	part, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer part.Close()
 	decoder := xml.NewDecoder(part)
-	// Only ASCII names and addresses are looked at.
+	// Only ASCII names and cell addresses matter, so the declared encoding can be ignored.
 	decoder.CharsetReader = func(_ string, source io.Reader) (io.Reader, error) { return source, nil }
+	// A cell is a c element, which holds a formula in f and a value in v.
 	var inside string
 	var isSheet, awaitsValue bool
 	column := 0
@@ -80,12 +82,11 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 			case "row":
 				column = 0
 			case "c":
-				stated, _, _ := excelize.CellNameToCoordinates(
-					attribute(token, "r"),
-				) // Without an address it is the next cell.
+				// A cell without a valid address follows the previous cell.
+				stated, _, _ := excelize.CellNameToCoordinates(attribute(token, "r"))
 				step := max(stated-column, 1)
-				column = column + step
-				s.cells = s.cells + step
+				column += step
+				s.cells += step
 			case "f":
 				awaitsValue = true
 			case "mergeCell":
@@ -110,7 +111,8 @@ func (s *survey) addPart(ctx context.Context, file *zip.File) error {
 
 var cellRange = regexp.MustCompile(`(?i)([A-Z]{1,3}\d+):([A-Z]{1,3}\d+)`)
 
-func (s *survey) addRanges(text string) {
+// addRanges updates largestRange with the ranges in text, such as A1:C9.
+func (s *workbookScan) addRanges(text string) {
 	if !strings.Contains(text, ":") {
 		return
 	}
