@@ -13,59 +13,73 @@ import (
 )
 
 const (
-	embedAtOnce = 32
-	// embedTime is how long a call works on the passages that have no vector.
-	embedTime = 2 * time.Second
+	embedBatchSize = 32
+	// catchUpTimeout is how long a caller waits for pending passages to be embedded.
+	catchUpTimeout = 2 * time.Second
 )
 
-// embedSome gives a few passages their vectors, at least one, and counts those that are left.
-func (m *Memory) embedSome(ctx context.Context, enough func() bool) (left int, err error) {
+// withModel is like withStore, but first makes sure that the stored vectors are from the given model.
+func (m *Memory) withModel(modelID string, work func(*store.Store) error) error {
+	return m.withStore(func(s *store.Store) error {
+		if err := s.UseModel(modelID); err != nil {
+			return err
+		}
+		return work(s)
+	})
+}
+
+// embedBatch embeds up to embedBatchSize pending passages, and returns the number that are still pending. After the
+// first passage, it stops as soon as shouldStop returns true. The database is not locked while the model runs.
+func (m *Memory) embedBatch(ctx context.Context, shouldStop func() bool) (pending int, err error) {
 	installed, err := m.model.Folder.Installed()
 	if err != nil {
 		return 0, err
 	}
-	m.embedding.Lock()
-	defer m.embedding.Unlock()
-	var some []store.Unembedded
-	err = m.use(func(s *store.Store) (err error) {
-		err = s.UseModel(installed.ID)
-		if err == nil {
-			some, err = s.Pending(embedAtOnce)
-		}
+	m.embedMu.Lock()
+	defer m.embedMu.Unlock()
+	var batch []store.Unembedded
+	err = m.withModel(installed.ID, func(s *store.Store) (err error) {
+		batch, err = s.Pending(embedBatchSize)
 		return err
 	})
-	if len(some) == 0 {
+	if len(batch) == 0 {
 		return 0, err
 	}
 	done := 0
-	for done < len(some) && (done == 0 || !enough()) && ctx.Err() == nil && !m.closed.Load() {
-		some[done].Vector, err = m.model.Embed(installed.ID, some[done].Title+" "+some[done].Text)
+	for i, passage := range batch {
+		if (i > 0 && shouldStop()) || ctx.Err() != nil || m.closed.Load() {
+			break
+		}
+		batch[i].Vector, err = m.model.Embed(installed.ID, passage.Title+" "+passage.Text)
 		if err != nil {
 			break
 		}
 		done++
 	}
-	failed := m.use(func(s *store.Store) (err error) {
-		err = s.SetVectors(installed.ID, some[:done])
-		if err == nil {
-			left, err = s.CountPending()
+	// The vectors made so far are stored even after an error.
+	storeErr := m.withStore(func(s *store.Store) (err error) {
+		if err := s.SetVectors(installed.ID, batch[:done]); err != nil {
+			return err
 		}
+		pending, err = s.CountPending()
 		return err
 	})
-	return left, cmp.Or(err, failed, ctx.Err())
+	return pending, cmp.Or(err, storeErr, ctx.Err())
 }
 
-// catchUp embeds for a short while, and counts the passages that are left.
-func (m *Memory) catchUp(ctx context.Context) (left int, err error) {
-	began := time.Now()
-	late := func() bool { return time.Since(began) > embedTime }
-	for left = 1; left > 0 && err == nil && !late(); {
-		left, err = m.embedSome(ctx, late)
+// catchUp embeds pending passages for up to catchUpTimeout, and returns the number that are still pending.
+func (m *Memory) catchUp(ctx context.Context) (int, error) {
+	deadline := time.Now().Add(catchUpTimeout)
+	timedOut := func() bool { return time.Now().After(deadline) }
+	for {
+		pending, err := m.embedBatch(ctx, timedOut)
+		if err != nil || pending == 0 || timedOut() {
+			return pending, err
+		}
 	}
-	return left, err
 }
 
-// State says what the memory holds. With embed set, it first catches up for a short while.
+// State returns the memory's size and settings. If embed is true, it first embeds pending passages for a short while.
 func (m *Memory) State(ctx context.Context, embed bool) (*catalog.MemoryState, error) {
 	m.drain()
 	defer m.Stir()
@@ -75,31 +89,33 @@ func (m *Memory) State(ctx context.Context, embed bool) (*catalog.MemoryState, e
 	if err == nil && embed {
 		_, err = m.catchUp(ctx)
 	}
-	if err != nil && (state.Model != "" || !problem.Is(err, problem.NotConfigured)) {
+	noModel := state.Model == "" && problem.Is(err, problem.NotConfigured)
+	if err != nil && !noModel {
 		return nil, err
 	}
-	err = m.use(func(s *store.Store) (err error) {
+	err = m.withStore(func(s *store.Store) (err error) {
 		if state.Model != "" {
-			err = s.UseModel(installed.ID)
+			if err := s.UseModel(installed.ID); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			state.Pending, err = s.CountPending()
+		state.Pending, err = s.CountPending()
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			state.Pages, state.Passages, err = s.Count()
-		}
+		state.Pages, state.Passages, err = s.Count()
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, ending := range []string{"", "-wal"} {
-		if info, err := os.Stat(m.path + ending); err == nil {
+	for _, path := range []string{m.path, m.path + "-wal"} {
+		if info, err := os.Stat(path); err == nil {
 			state.Bytes += info.Size()
 		}
 	}
 	return state, nil
 }
 
-// Model is the embedder, which decisions share.
+// Model returns the runner of the embedding model, so that other features can share its process.
 func (m *Memory) Model() *model.Runner { return &m.model }

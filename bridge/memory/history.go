@@ -9,22 +9,23 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// History lists what has been read, newest first: all for a limit of 0.
+// History returns up to limit pages that have been read, newest first. A limit of 0 means no limit.
 func (m *Memory) History(span catalog.Span, limit int) (*catalog.ReadSoFar, error) {
 	m.drain()
 	result := &catalog.ReadSoFar{History: []catalog.Remembered{}}
-	err := m.use(func(s *store.Store) error {
+	err := m.withStore(func(s *store.Store) error {
 		filter, err := filterOf(s, span)
 		if err != nil {
 			return err
 		}
-		filter.Shelves = []string{store.Read}
+		filter.Sections = []string{store.HistorySection}
 		pages, err := s.Pages(filter, limit)
-		if slices.ContainsFunc(pages, m.hides) {
+		if slices.ContainsFunc(pages, m.isExcluded) {
+			// Excluded pages do not count towards the limit.
 			pages, err = s.Pages(filter, 0)
 		}
 		for _, page := range pages {
-			if !m.hides(page) && (limit == 0 || len(result.History) < limit) {
+			if !m.isExcluded(page) && (limit == 0 || len(result.History) < limit) {
 				result.History = append(result.History, describe(page))
 			}
 		}
@@ -36,29 +37,31 @@ func (m *Memory) History(span catalog.Span, limit int) (*catalog.ReadSoFar, erro
 	return result, nil
 }
 
-// Forget removes pages for good. Bookmarks were saved on purpose, and stay.
+// Forget permanently deletes the pages in span, or only the page at url if url is not "". It keeps bookmarks, which
+// were saved on purpose.
 func (m *Memory) Forget(url string, span catalog.Span) (*catalog.Forgotten, error) {
 	m.drain()
 	result := &catalog.Forgotten{}
-	err := m.use(func(s *store.Store) error {
+	err := m.withStore(func(s *store.Store) error {
 		filter, err := filterOf(s, span)
 		if err != nil {
 			return err
 		}
-		filter.Shelves = []string{store.Read}
+		filter.Sections = []string{store.HistorySection}
 		if url != "" {
-			filter.URLs = spellings(m.clean(url))
+			filter.URLs = urlVariants(m.redact(url))
 		}
 		result.Forgotten, err = s.Delete(filter)
 		if err != nil {
 			return err
 		}
 		result.Message = "forgot " + textfmt.Count(result.Forgotten, "page")
-		filter.Shelves = []string{catalog.BookmarkKind}
-		if kept, err := s.Pages(filter, 0); err == nil && len(kept) > 0 {
-			result.Message += ", and kept " + textfmt.Count(len(kept), "bookmark")
+		filter.Sections = []string{catalog.BookmarkKind}
+		bookmarks, err := s.Pages(filter, 0)
+		if err == nil && len(bookmarks) > 0 {
+			result.Message += ", and kept " + textfmt.Count(len(bookmarks), "bookmark")
 		}
-		// Also when nothing has matched: an earlier try may have been cut short.
+		// Purge even if nothing matched, since an earlier call may have been interrupted before its purge.
 		return s.Purge()
 	})
 	if err != nil {
@@ -67,8 +70,8 @@ func (m *Memory) Forget(url string, span catalog.Span) (*catalog.Forgotten, erro
 	return result, nil
 }
 
-// spellings are the URLs that an address may have been stored under.
-func spellings(url string) []string {
+// urlVariants returns the URLs under which a typed address may be stored. The address may lack its scheme.
+func urlVariants(url string) []string {
 	urls := []string{url}
 	for _, form := range []string{url, "https://" + url, "http://" + url} {
 		if urlmatch.Canonical(form) != "" {

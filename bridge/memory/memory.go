@@ -24,65 +24,71 @@ import (
 )
 
 const (
-	// LargestText is the most of a page that is stored, in bytes.
-	LargestText  = 2 << 20
-	longestTitle = 500
-	// Past this many waiting entries, they are stored without waiting for a lull.
-	mostWaiting = 32
+	// maxTextBytes is how much of a page's text is stored.
+	maxTextBytes   = 2 << 20
+	maxTitleLength = 500
+	// maxQueued is the length at which the write queue is drained without waiting for the host to be idle.
+	maxQueued = 32
 )
 
-// Memory is safe for concurrent use. It opens its database when that is first needed.
+// Memory is the memory of one profile. It is safe for concurrent use, and opens its database on first use.
 type Memory struct {
 	Notes *Notes
-	Gate  idle.Gate
+	// Gate must be told of each tool call, so that background work can wait until the host is idle.
+	Gate idle.Gate
 
 	path   string
 	policy *policy.Policy
-	clean  func(string) string
+	redact func(string) string
 	model  model.Runner
-	// hinted holds the sessions that have been told that there is no model.
-	hinted sync.Map
-	closed atomic.Bool
+	// toldNoModel holds the names of the sessions that have been told that no embedding model is installed.
+	toldNoModel sync.Map
+	closed      atomic.Bool
 
-	using sync.Mutex
-	store *store.Store
-	// refusal is why the file could not be opened, when it had the stamp refusedAt.
-	refusal   error
-	refusedAt string
+	// storeMu guards the next three fields.
+	storeMu sync.Mutex
+	store   *store.Store
+	// openErr is the last error from opening the database, and openErrStamp is the file's stamp at that time.
+	openErr      error
+	openErrStamp string
 
-	chore idle.Chore
-	// draining and embedding are each held by whoever does that work.
-	draining, embedding sync.Mutex
-	mu                  sync.Mutex
-	waiting             []func() error
-	// trouble is why work in the background last failed.
-	trouble error
+	job idle.Job
+	// drainMu is held while the queue is being drained, and embedMu while a batch is being embedded.
+	drainMu, embedMu sync.Mutex
+
+	// mu guards the next two fields.
+	mu sync.Mutex
+	// queue holds the writes that are waiting for the host to be idle.
+	queue []func() error
+	// backgroundErr is the last error from a write that no caller was waiting for.
+	backgroundErr error
 }
 
-// New returns a profile's memory. clean takes secrets out of a text.
-func New(dir home.Dir, limits *policy.Policy, clean func(string) string) *Memory {
-	m := &Memory{path: dir.Path("memory.db"), policy: limits, clean: clean, Notes: &Notes{home: dir, clean: clean}}
+// New returns the memory of the profile in dir. redact removes secrets from a text.
+func New(dir home.Dir, rules *policy.Policy, redact func(string) string) *Memory {
+	m := &Memory{path: dir.Path("memory.db"), policy: rules, redact: redact, Notes: &Notes{home: dir, redact: redact}}
 	m.model.Command = model.ServeCommand
-	m.model.Folder, m.model.Idle = model.FolderOf(
-		dir,
-	), func() time.Duration { return limits.Config().Memory.ModelIdle.Duration }
+	m.model.Folder = model.FolderOf(dir)
+	m.model.Idle = func() time.Duration { return rules.Config().Memory.ModelIdle.Duration }
 	return m
 }
 
-// use runs work on the database. One that turns out to be damaged is closed at once.
-func (m *Memory) use(work func(*store.Store) error) error {
-	m.using.Lock()
-	defer m.using.Unlock()
+// withStore runs work with exclusive use of the database. If work finds the database damaged, withStore closes it.
+func (m *Memory) withStore(work func(*store.Store) error) error {
+	m.storeMu.Lock()
+	defer m.storeMu.Unlock()
 	if m.closed.Load() {
 		return problem.New(problem.NoHost, "the host is ending").Try("try again")
 	}
 	if m.store == nil {
-		if !problem.Is(m.refusal, problem.Unreadable) || m.refusedAt != store.Stamp(m.path) {
-			m.store, m.refusal = store.Open(m.path)
-			m.refusedAt = store.Stamp(m.path)
+		// Checking a damaged file is slow, so it is not opened again until it changes.
+		knownUnreadable := problem.Is(m.openErr, problem.Unreadable) && m.openErrStamp == store.FileStamp(m.path)
+		if !knownUnreadable {
+			m.store, m.openErr = store.Open(m.path)
+			m.openErrStamp = store.FileStamp(m.path)
 		}
-		if m.refusal != nil {
-			return m.refusal
+		if m.openErr != nil {
+			return m.openErr
 		}
 	}
 	err := work(m.store)
@@ -93,28 +99,33 @@ func (m *Memory) use(work func(*store.Store) error) error {
 	return err
 }
 
-// Entry is something to remember.
+// Entry is a page or other text to store.
 type Entry struct {
 	URL, Kind, Title, Text string
 	Tags                   []string
-	// From is the address whose domain it belongs to, if URL has none.
+	// From is the URL that gives the entry its domain, if URL has none. A download without a URL has its page's.
 	From string
-	// At is now if it is zero.
+	// At is the time of the visit. The zero value means now.
 	At time.Time
-	// Verbatim is set for what someone has stored on purpose, whose card numbers and keys are then not redacted.
+	// Verbatim is true for text that a user has stored on purpose. Anything in it that only looks sensitive, such as a
+	// card number or a key, is then kept. Known secrets are always redacted.
 	Verbatim bool
 }
 
-// Admit returns why something from an address may not be stored, or nil.
-func (m *Memory) Admit(who policy.Caller, url string) error {
-	if who.Isolated {
+// CheckStorable returns an error if the caller may not store content from url. If url is "", it checks only that the
+// caller may store anything.
+func (m *Memory) Admit(caller policy.Caller, url string) error {
+	if caller.Isolated {
 		return problem.New(problem.Forbidden, "an isolated session stores nothing").
 			Try("use a session that is not isolated")
 	}
 	return m.policy.CheckMemory(url)
 }
 
-func (m *Memory) text(e Entry) store.Text {
+// prepare redacts and truncates an entry, and splits its text into passages.
+func (m *Memory) prepare(e Entry) store.Text {
+	// Redacting all of a huge page would be wasted. This margin past the cut keeps a value at the cut recognisable.
+	const redactionMargin = 20_000
 	if e.At.IsZero() {
 		e.At = time.Now()
 	}
@@ -123,128 +134,131 @@ func (m *Memory) text(e Entry) store.Text {
 	}
 	tags := make([]string, len(e.Tags))
 	for i, tag := range e.Tags {
-		tags[i] = m.clean(tag)
+		tags[i] = m.redact(tag)
 	}
-	text := m.clean(e.Text)
-	title := m.clean(e.Title)
+	text := m.redact(e.Text)
+	title := m.redact(e.Title)
 	if !e.Verbatim {
-		// A page may be far longer than what is stored of it. The margin keeps a value at the cut whole.
-		text, title = sensitive.Text(text[:min(len(text), LargestText+longestNotes)]), sensitive.Text(title)
+		text = sensitive.Text(text[:min(len(text), maxTextBytes+redactionMargin)])
+		title = sensitive.Text(title)
 	}
-	return store.Text{
-		Page: store.Page{
-			URL: m.clean(e.URL), Kind: e.Kind, Origin: urlmatch.Origin(e.From), Tags: tags, At: e.At.UnixMilli(),
-			Title: textfmt.Truncate(strings.Join(strings.Fields(title), " "), longestTitle),
-		},
-		Passages: passages(strings.ToValidUTF8(text[:min(len(text), LargestText)], "")),
+	text = strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "")
+	page := store.Page{
+		URL:    m.redact(e.URL),
+		Kind:   e.Kind,
+		Origin: urlmatch.Origin(e.From),
+		Title:  textfmt.Truncate(strings.Join(strings.Fields(title), " "), maxTitleLength),
+		Tags:   tags,
+		At:     e.At.UnixMilli(),
 	}
+	return store.Text{Page: page, Passages: splitPassages(text)}
 }
 
-// Add stores entries that have been admitted. When it returns they are on the disk, and their words can be found.
+// Add stores entries that have passed CheckStorable. When it returns, they are on disk and can be found by their words.
 func (m *Memory) Add(entries ...Entry) error {
 	m.drain()
 	return m.add(entries...)
 }
 
+// add is like Add, but does not drain the queue first, so queued writes can call it.
 func (m *Memory) add(entries ...Entry) error {
 	texts := make([]store.Text, len(entries))
 	for i, entry := range entries {
-		texts[i] = m.text(entry)
+		texts[i] = m.prepare(entry)
 		defer heap.NoteWork(4 * len(entry.Text))
 	}
 	defer m.Stir()
-	return m.use(func(s *store.Store) error { return s.Put(texts...) })
+	return m.withStore(func(s *store.Store) error { return s.Put(texts...) })
 }
 
-// remove deletes one page for good.
-func (m *Memory) remove(shelf, url string) error {
-	return m.use(func(s *store.Store) error {
-		if count, err := s.Delete(
-			store.Filter{Shelves: []string{shelf}, URLs: []string{m.clean(url)}},
-		); count == 0 ||
-			err != nil {
+// remove permanently deletes one page.
+func (m *Memory) remove(section, url string) error {
+	return m.withStore(func(s *store.Store) error {
+		count, err := s.Delete(store.Filter{Sections: []string{section}, URLs: []string{m.redact(url)}})
+		if err != nil || count == 0 {
 			return err
 		}
 		return s.Purge()
 	})
 }
 
-// enqueue has work done at the next lull, or before the memory is next asked.
+// enqueue schedules a write for when the host is next idle, or the memory is next queried.
 func (m *Memory) enqueue(work func() error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.waiting = append(m.waiting, work)
-	if len(m.waiting) == mostWaiting {
+	m.queue = append(m.queue, work)
+	if len(m.queue) == maxQueued {
 		go m.drain()
 	}
 	m.Stir()
 }
 
-// drain does all that has been put off.
+// drain runs the queued writes in order. When it returns, every write queued before the call has finished.
 func (m *Memory) drain() {
-	m.draining.Lock()
-	defer m.draining.Unlock()
+	m.drainMu.Lock()
+	defer m.drainMu.Unlock()
 	m.mu.Lock()
-	waiting := m.waiting
-	m.waiting = nil
+	queue := m.queue
+	m.queue = nil
 	m.mu.Unlock()
-	for _, work := range waiting {
+	for _, work := range queue {
 		m.Report(panics.Catch("storing a page", work))
 	}
 }
 
-// Report keeps a failure for the next caller who asks the memory, and logs the first of a run.
+// RecordError keeps the error of a background write for TakeErrorNotes, and logs it unless an earlier error is still
+// waiting there. A nil error is ignored.
 func (m *Memory) Report(err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err != nil && !m.closed.Load() {
-		if m.trouble == nil {
+		if m.backgroundErr == nil {
 			slog.Warn("the memory cannot be written", "error", err)
 		}
-		m.trouble = err
+		m.backgroundErr = err
 	}
 }
 
-// TakeTrouble returns, once, why something could not be stored in the background.
+// TakeErrorNotes returns a note for the caller if a background write has failed since the last call.
 func (m *Memory) TakeTrouble() (notes []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.trouble != nil {
-		notes = []string{"some of what was read could not be stored: " + problem.From(m.trouble).Message}
-		m.trouble = nil
+	if m.backgroundErr != nil {
+		notes = []string{"some of what was read could not be stored: " + problem.From(m.backgroundErr).Message}
+		m.backgroundErr = nil
 	}
 	return notes
 }
 
-// Stir has the background work done at the next lull: storing, and then embedding.
-func (m *Memory) Stir() {
-	m.chore.Do(&m.Gate, func() {
-		m.drain()
-		if _, err := os.Stat(m.path); errors.Is(err, os.ErrNotExist) {
-			return
-		}
-		// Recall says what is wrong with the model.
-		if left, err := m.embedSome(
-			context.Background(),
-			func() bool { return !m.Gate.Quiet() },
-		); left > 0 &&
-			err == nil {
-			m.Stir()
-		}
-	})
+// ScheduleWork schedules the background work for when the host is next idle.
+func (m *Memory) Stir() { m.job.Schedule(&m.Gate, m.backgroundWork) }
+
+// backgroundWork drains the queue, and then embeds one batch of passages. It reschedules itself while more are pending.
+func (m *Memory) backgroundWork() {
+	m.drain()
+	// Embedding would create the database, in a profile that has never stored anything.
+	if _, err := os.Stat(m.path); errors.Is(err, os.ErrNotExist) {
+		return
+	}
+	isBusy := func() bool { return !m.Gate.Idle() }
+	// An error is dropped here, because Recall reports any problem with the model.
+	pending, err := m.embedBatch(context.Background(), isBusy)
+	if err == nil && pending > 0 {
+		m.Stir()
+	}
 }
 
-// DropSession forgets what a session that is being freed has been told.
-func (m *Memory) DropSession(who policy.Caller) {
-	m.hinted.Delete(who.Session)
-	m.Notes.Restart(who)
+// DropSession discards the record of which hints and site notes a session has been shown.
+func (m *Memory) DropSession(caller policy.Caller) {
+	m.toldNoModel.Delete(caller.Session)
+	m.Notes.Restart(caller)
 }
 
-// Close stores what is waiting.
+// Close finishes the queued writes, closes the database and stops the embedding model.
 func (m *Memory) Close() {
 	m.drain()
-	m.using.Lock()
-	defer m.using.Unlock()
+	m.storeMu.Lock()
+	defer m.storeMu.Unlock()
 	m.closed.Store(true)
 	if m.store != nil {
 		m.store.Close(true)

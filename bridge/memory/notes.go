@@ -18,35 +18,40 @@ import (
 )
 
 const (
-	notesFile    = "notes.json"
-	notesVersion = 1
-	longestNote  = 2000
+	notesFile     = "notes.json"
+	notesVersion  = 1
+	maxNoteLength = 2000
 )
 
-// Notes are the playbooks for sites. They have a small file of their own, since every visit asks for them.
+// Notes holds the site notes: advice on using a site, which a session is shown on its first visit there. A domain can
+// have one note from the person and one from agents. Notes are in a small JSON file rather than the database, because
+// every visit looks them up. Notes is safe for concurrent use.
 type Notes struct {
-	home  home.Dir
-	clean func(string) string
+	home   home.Dir
+	redact func(string) string
 
-	mu    sync.Mutex
-	notes []catalog.SiteNote
-	read  bool
-	// shown holds the notes that each session has seen.
+	mu     sync.Mutex
+	notes  []catalog.SiteNote
+	loaded bool
+	// shown records which notes each session has been shown.
 	shown map[shownNote]bool
 }
 
+// shownNote is a key of Notes.shown. It includes the whole note, so that a changed note is shown again.
 type shownNote struct {
 	to policy.Caller
 	catalog.SiteNote
 }
 
+// storedNotes is the format of notesFile.
 type storedNotes struct {
 	Version int                `json:"version"`
 	Notes   []catalog.SiteNote `json:"notes"`
 }
 
+// load reads the file, unless it has been read already. The caller must hold n.mu.
 func (n *Notes) load() error {
-	if n.read {
+	if n.loaded {
 		return nil
 	}
 	var stored storedNotes
@@ -58,56 +63,61 @@ func (n *Notes) load() error {
 		return problem.New(problem.Unreadable, "%v", err).Try("it is left as it is: mend it, or move it away")
 	}
 	n.notes = stored.Notes
-	n.read = true
+	n.loaded = true
 	n.shown = map[shownNote]bool{}
 	return nil
 }
 
+// applies reports whether a note's domain covers url.
 func applies(note catalog.SiteNote, url string) bool {
-	domain, err := domainOf(note.Domain)
+	domain, err := parseDomain(note.Domain)
 	return err == nil && domain.Covers(url)
 }
 
-// List returns all notes, or those that a visit to a domain would show.
+// List returns the notes that apply to a domain or URL, or all notes if domain is "".
 func (n *Notes) List(domain string) ([]catalog.SiteNote, error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	err := n.load()
-	return slices.DeleteFunc(append([]catalog.SiteNote{}, n.notes...), func(note catalog.SiteNote) bool {
-		return domain != "" && note.Domain != domain && !applies(note, domain) && !applies(note, "https://"+domain)
-	}), err
+	notes := []catalog.SiteNote{}
+	for _, note := range n.notes {
+		if domain == "" || note.Domain == domain || applies(note, domain) || applies(note, "https://"+domain) {
+			notes = append(notes, note)
+		}
+	}
+	return notes, err
 }
 
-// Save replaces the person's or the agents' note for a domain, and with no text deletes it. For the person, that deletes the agents' too.
-func (n *Notes) Save(who policy.Caller, byPerson bool, given, text string) (string, error) {
-	domain, err := domainOf(given)
-	text = strings.TrimSpace(n.clean(text))
+// Save replaces the person's or the agents' note for a site, and returns a message that says what it did. Empty text
+// deletes the note. When the person deletes a note, the agents' note for that site is deleted too.
+func (n *Notes) Save(caller policy.Caller, byPerson bool, site, text string) (string, error) {
+	domain, err := parseDomain(site)
 	if err != nil {
 		return "", err
-	} else if utf8.RuneCountInString(text) > longestNote {
-		return "", problem.New(problem.BadRequest, "the note is over the limit of %d characters", longestNote).
+	}
+	text = strings.TrimSpace(n.redact(text))
+	if utf8.RuneCountInString(text) > maxNoteLength {
+		return "", problem.New(problem.BadRequest, "the note is over the limit of %d characters", maxNoteLength).
 			Try("shorten it")
 	}
-	note := catalog.SiteNote{
-		Domain:  domain.String(),
-		Text:    text,
-		By:      "agent",
-		Session: who.Session,
-		SavedAt: time.Now().UnixMilli(),
+	note := catalog.SiteNote{Domain: domain.String(), Text: text, By: "person", SavedAt: time.Now().UnixMilli()}
+	if !byPerson {
+		note.By = "agent"
+		note.Session = caller.Session
 	}
-	if byPerson {
-		note.By, note.Session = "person", ""
-	}
+
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if err := n.load(); err != nil {
 		return "", err
 	}
-	said, notes := "deleted the note for ", slices.DeleteFunc(slices.Clone(n.notes), func(old catalog.SiteNote) bool {
-		return old.Domain == note.Domain && (old.By == note.By || byPerson && text == "")
+	deletesBoth := byPerson && text == ""
+	notes := slices.DeleteFunc(slices.Clone(n.notes), func(old catalog.SiteNote) bool {
+		return old.Domain == note.Domain && (old.By == note.By || deletesBoth)
 	})
+	message := "deleted the note for " + note.Domain
 	if text != "" {
-		said = "saved the " + note.By + "'s note for "
+		message = "saved the " + note.By + "'s note for " + note.Domain
 		notes = append(notes, note)
 	} else if len(notes) == len(n.notes) {
 		return "", problem.New(problem.NotFound, "there is no note of yours for %s", note.Domain).
@@ -118,30 +128,32 @@ func (n *Notes) Save(who policy.Caller, byPerson bool, given, text string) (stri
 		return "", err
 	}
 	n.notes = notes
-	return said + note.Domain, nil
+	return message, nil
 }
 
-// Unseen returns the notes for a page that a session has not been shown, and counts them as shown.
-func (n *Notes) Unseen(who policy.Caller, url string) (unseen []string) {
+// Unseen returns the notes for url that the caller's session has not been shown, and records them as shown.
+func (n *Notes) Unseen(caller policy.Caller, url string) (unseen []string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if urlmatch.Origin(url) == "" || n.load() != nil {
 		return nil
 	}
 	for _, note := range n.notes {
-		if key := (shownNote{who, note}); !n.shown[key] && applies(note, url) {
-			n.shown[key], unseen = true, append(unseen, note.String())
+		key := shownNote{caller, note}
+		if !n.shown[key] && applies(note, url) {
+			n.shown[key] = true
+			unseen = append(unseen, note.String())
 		}
 	}
 	return unseen
 }
 
-// Restart has a session that has ended be shown the notes again.
-func (n *Notes) Restart(who policy.Caller) {
+// ResetShown forgets which notes the caller's session has been shown, so that Unseen returns them again.
+func (n *Notes) Restart(caller policy.Caller) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for key := range n.shown {
-		if key.to == who {
+		if key.to == caller {
 			delete(n.shown, key)
 		}
 	}

@@ -1,16 +1,18 @@
 package memory
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
 	"gateway/bridge/match/words"
 )
 
-// passageSize is about what the model reads of a text, in Latin letters.
+// passageSize is roughly how much text the embedding model reads, in Latin letters.
 const passageSize = 1400
 
-// weight is a character's share of that. The model takes each letter of an unspaced script as a word.
+// weight returns the size of a character, in the unit of passageSize. The model treats each character of a script
+// without spaces as a whole word.
 func weight(r rune) int {
 	if words.Unspaced(r) {
 		return 4
@@ -18,47 +20,56 @@ func weight(r rune) int {
 	return 1
 }
 
-// passages cuts a text into parts of about one size, at the ends of lines or sentences where it can. Joined, they are the text.
-func passages(text string) (parts []string) {
-	left := 0
+// splitPassages splits text into passages of similar size, preferably at the end of a line or sentence. The passages
+// concatenate to exactly the text.
+func splitPassages(text string) (passages []string) {
+	remaining := 0
 	for _, r := range text {
-		left += weight(r)
+		remaining += weight(r)
 	}
-	for left > passageSize {
-		target := left / ((left + passageSize - 1) / passageSize)
-		end, taken := bestCut(text, target)
-		parts = append(parts, text[:end])
+	for remaining > passageSize {
+		count := (remaining + passageSize - 1) / passageSize
+		end, size := bestCut(text, remaining/count)
+		passages = append(passages, text[:end])
 		text = text[end:]
-		left = left - taken
+		remaining -= size
 	}
-	return append(parts, text)
+	return append(passages, text)
 }
 
-// bestCut returns the offset of the strongest break near a weight, and the weight before it.
-func bestCut(text string, target int) (end, taken int) {
-	sum := 0
-	best := -1 << 30
-	last := ' '
-	beforeLast := ' '
-	for at, r := range text {
-		if sum > target+passageSize/5 {
+// bestCut returns the byte offset at which to end a passage of about the target size, and that passage's actual size.
+// It trades the strength of a break against its distance from the target.
+func bestCut(text string, target int) (end, size int) {
+	bestMerit := math.MinInt
+	sizeSoFar := 0
+	beforeLast, last := ' ', ' '
+	for offset, r := range text {
+		if sizeSoFar > target+passageSize/5 {
 			break
 		}
-		strength := 0
-		switch {
-		case last == '\n' || strings.ContainsRune("。！？", last):
-			strength = 3
-		case unicode.IsSpace(last) && strings.ContainsRune(".!?", beforeLast):
-			strength = 2
-		case unicode.IsSpace(last) || last == '、' || last == '，':
-			strength = 1
+		distance := max(sizeSoFar-target, target-sizeSoFar)
+		merit := breakStrength(beforeLast, last)*passageSize/6 - distance
+		if offset > 0 && merit > bestMerit {
+			end = offset
+			size = sizeSoFar
+			bestMerit = merit
 		}
-		if merit := strength*passageSize/6 - max(sum-target, target-sum); merit > best && at > 0 {
-			end = at
-			taken = sum
-			best = merit
-		}
-		sum, last, beforeLast = sum+weight(r), r, last
+		sizeSoFar += weight(r)
+		beforeLast, last = last, r
 	}
-	return end, taken
+	return end, size
+}
+
+// breakStrength rates the break after two characters: 3 for the end of a line or of a Chinese or Japanese sentence, 2
+// for the end of another sentence, 1 for the end of a word or clause, and 0 inside a word.
+func breakStrength(beforeLast, last rune) int {
+	switch {
+	case last == '\n' || strings.ContainsRune("。！？", last):
+		return 3
+	case unicode.IsSpace(last) && strings.ContainsRune(".!?", beforeLast):
+		return 2
+	case unicode.IsSpace(last) || last == '、' || last == '，':
+		return 1
+	}
+	return 0
 }

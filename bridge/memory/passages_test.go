@@ -14,14 +14,12 @@ func TestPassagesLoseNothing(t *testing.T) {
 	browsertest.Property(t, func(t *rapid.T) {
 		text := ""
 		for range rapid.IntRange(0, 12).Draw(t, "runs") {
-			text += strings.Repeat(
-				rapid.SampledFrom([]string{"word ", "x", "。", "潮", "\n", "It ends. ", "🍵"}).Draw(t, "piece"),
-				rapid.IntRange(1, 900).Draw(t, "count"),
-			)
+			piece := rapid.SampledFrom([]string{"word ", "x", "。", "潮", "\n", "It ends. ", "🍵"}).Draw(t, "piece")
+			text += strings.Repeat(piece, rapid.IntRange(1, 900).Draw(t, "count"))
 		}
-		parts := passages(text)
+		parts := splitPassages(text)
 		for _, part := range parts {
-			if !utf8.ValidString(part) || utf8.RuneCountInString(part) > passageSize*6/5 || part == "" && text != "" {
+			if !utf8.ValidString(part) || utf8.RuneCountInString(part) > passageSize*6/5 || (part == "" && text != "") {
 				t.Fatalf("a part is %q", part)
 			}
 		}

@@ -18,34 +18,43 @@ import (
 )
 
 const (
-	longestQuery, mostTerms = 10_000, 64
-	// So many passages are taken by their words and by their signs, and so many of the first have their vectors compared too.
-	byWords, bySigns, compared = 1500, 200, 150
-	// meaningShare is the cosine's part of a score, and the rest is BM25 over the best BM25.
-	meaningShare = 0.6
-	// Unrelated texts seldom reach this cosine.
-	leastCosine = 0.25
-	// A backlog this small is embedded before the search, so that a page just read is found by its meaning.
+	maxQueryBytes = 10_000
+	maxQueryTerms = 64
+	// wordCandidates passages are fetched by full-text search, and vectorCandidates by their vectors' sketches. The
+	// exact cosine is computed for all of the latter, and for the best comparedCandidates of the former.
+	wordCandidates     = 1500
+	vectorCandidates   = 200
+	comparedCandidates = 150
+	// cosineWeight is the share of the cosine in a hybrid score. The rest is the word score.
+	cosineWeight = 0.6
+	// minCosine is the least cosine that counts as a match. Unrelated texts seldom reach it.
+	minCosine = 0.25
+	// smallBacklog is the most pending passages that are embedded before a search. It lets a page that has just been
+	// read be found by its meaning.
 	smallBacklog = 100
 	snippetSize  = 400
 )
 
-// candidate is a passage with its BM25 over the best, and its cosine if that is known.
+// candidate is a passage that may answer a query.
 type candidate struct {
-	id            int64
-	words, cosine float64
-	compared      bool
+	id int64
+	// wordScore is the passage's BM25 score divided by the best one, or 0 if no word matches.
+	wordScore float64
+	// cosine is the similarity to the query. It is exact if compared is true, and otherwise an estimate or 0.
+	cosine   float64
+	compared bool
 }
 
-// Recall finds the pages that best answer a query. Without a model that works it goes by words, and tells each session so once.
+// Recall returns up to limit pages that best answer the query, each with its best passage. Without a working embedding
+// model it ranks by words alone and says so in a note, because a weaker answer is more useful than an error.
 func (m *Memory) Recall(
 	ctx context.Context,
 	session, query string,
 	span catalog.Span,
 	limit int,
 ) (*catalog.Recalled, error) {
-	if len(query) > longestQuery {
-		return nil, problem.New(problem.BadRequest, "the query is over the limit of %d bytes", longestQuery).
+	if len(query) > maxQueryBytes {
+		return nil, problem.New(problem.BadRequest, "the query is over the limit of %d bytes", maxQueryBytes).
 			Try("shorten it")
 	}
 	m.drain()
@@ -53,17 +62,18 @@ func (m *Memory) Recall(
 	terms := words.Terms(query)
 	var vector []float32
 	if len(terms) > 0 {
-		vector = m.meaning(ctx, session, query, result)
+		vector = m.embedQuery(ctx, session, query, result)
 	}
-	err := m.use(func(s *store.Store) error {
+	err := m.withStore(func(s *store.Store) error {
 		filter, err := filterOf(s, span)
 		if err != nil {
 			return err
 		}
-		found, err := candidates(s, terms[:min(len(terms), mostTerms)], vector, filter)
-		if err == nil {
-			result.Results, err = m.best(s, rank(found, vector != nil), query, limit)
+		found, err := findCandidates(s, terms[:min(len(terms), maxQueryTerms)], vector, filter)
+		if err != nil {
+			return err
 		}
+		result.Results, err = m.topResults(s, rankPages(found, vector != nil), query, limit)
 		return err
 	})
 	if err != nil {
@@ -72,150 +82,185 @@ func (m *Memory) Recall(
 	return result, nil
 }
 
-// meaning returns the query's vector, or nil.
-func (m *Memory) meaning(ctx context.Context, session, query string, result *catalog.Recalled) (vector []float32) {
+// embedQuery returns the query's vector, or nil if the model is missing or fails. It sets the result's mode and notes.
+// A session is told only once that no model is installed.
+func (m *Memory) embedQuery(ctx context.Context, session, query string, result *catalog.Recalled) (vector []float32) {
 	installed, err := m.model.Folder.Installed()
 	if errors.Is(err, model.ErrAbsent) {
-		if _, told := m.hinted.LoadOrStore(session, true); !told {
+		if _, told := m.toldNoModel.LoadOrStore(session, true); !told {
 			result.Note("this search is by words alone: after gw-model pull, it is by meaning too")
 		}
 		return nil
 	}
 	pending := 0
 	if err == nil {
-		err = m.use(func(s *store.Store) (err error) {
-			err = s.UseModel(installed.ID)
-			if err == nil {
-				pending, err = s.CountPending()
-			}
-			return err
-		})
-	}
-	if pending > 0 && pending <= smallBacklog {
-		pending, err = m.catchUp(ctx)
+		pending, err = m.embedSmallBacklog(ctx, installed.ID)
 	}
 	if err == nil {
 		vector, err = m.model.Embed(installed.ID, query)
 	}
 	if err != nil {
-		result.Note("this search is by words alone, since " + problem.From(err).Message + ": " + problem.From(err).Hint)
+		failure := problem.From(err)
+		result.Note("this search is by words alone, since " + failure.Message + ": " + failure.Hint)
 		return nil
 	}
 	result.Mode = "hybrid"
 	if pending > 0 {
-		result.Note(
-			"only words can find " + textfmt.Count(pending, "passage") + " so far: their vectors are being made",
-		)
+		passages := textfmt.Count(pending, "passage")
+		result.Note("only words can find " + passages + " so far: their vectors are being made")
 		m.Stir()
 	}
 	return vector
 }
 
-func candidates(s *store.Store, terms []string, vector []float32, filter store.Filter) (map[int64]candidate, error) {
-	scores, err := s.Match(terms, filter, byWords)
-	ids := slices.SortedFunc(
-		maps.Keys(scores),
-		func(a, b int64) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) },
-	)
-	found := make(map[int64]candidate, len(ids))
-	for _, id := range ids {
-		found[id] = candidate{id: id, words: scores[id] / scores[ids[0]]}
+// embedSmallBacklog embeds the pending passages if there are few. It returns the number that are still pending.
+func (m *Memory) embedSmallBacklog(ctx context.Context, modelID string) (pending int, err error) {
+	err = m.withModel(modelID, func(s *store.Store) (err error) {
+		pending, err = s.CountPending()
+		return err
+	})
+	if pending > 0 && pending <= smallBacklog {
+		return m.catchUp(ctx)
 	}
-	if vector == nil || err != nil {
-		return found, err
-	}
-	near, err := s.Near(vector, filter, bySigns)
+	return pending, err
+}
+
+// findCandidates returns, by ID, the passages that match the terms or are close to vector. vector may be nil.
+func findCandidates(
+	s *store.Store,
+	terms []string,
+	vector []float32,
+	filter store.Filter,
+) (map[int64]candidate, error) {
+	scores, err := s.Match(terms, filter, wordCandidates)
 	if err != nil {
 		return nil, err
 	}
-	read, err := s.Passages(append(near, ids[:min(len(ids), compared)]...))
-	closest := 0.0
-	for _, passage := range read {
-		one := candidate{id: passage.ID, words: found[passage.ID].words, compared: len(passage.Vector) == len(vector)}
-		for i := 0; one.compared && i < len(vector); i++ {
-			one.cosine += float64(vector[i] * passage.Vector[i])
-		}
-		closest = max(closest, one.cosine)
-		if one.words > 0 || one.cosine >= leastCosine {
-			found[passage.ID] = one
-		}
+	byScore := slices.SortedFunc(maps.Keys(scores), func(a, b int64) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
+	})
+	found := make(map[int64]candidate, len(byScore))
+	for _, id := range byScore {
+		found[id] = candidate{id: id, wordScore: scores[id] / scores[byScore[0]]}
 	}
-	// A passage that has no vector yet must not be buried for that.
-	for _, passage := range read {
-		if one := found[passage.ID]; passage.Vector == nil {
-			one.cosine = one.words * max(closest, leastCosine)
-			found[passage.ID] = one
-		}
+	if vector == nil {
+		return found, nil
 	}
-	return found, err
+	nearest, err := s.Nearest(vector, filter, vectorCandidates)
+	if err != nil {
+		return nil, err
+	}
+	bestByWords := byScore[:min(len(byScore), comparedCandidates)]
+	passages, err := s.Passages(append(nearest, bestByWords...))
+	if err != nil {
+		return nil, err
+	}
+	addCosines(found, passages, vector)
+	return found, nil
 }
 
-// ranked is a page, by its best passage.
+// addCosines compares passages with the query's vector. It updates those that are in found, and adds those that are
+// close enough in meaning.
+func addCosines(found map[int64]candidate, passages []store.Passage, vector []float32) {
+	bestCosine := minCosine
+	for _, passage := range passages {
+		c := candidate{id: passage.ID, wordScore: found[passage.ID].wordScore}
+		if len(passage.Vector) == len(vector) {
+			c.cosine = dotProduct(vector, passage.Vector) // The vectors have unit length.
+			c.compared = true
+		}
+		bestCosine = max(bestCosine, c.cosine)
+		if c.wordScore > 0 || c.cosine >= minCosine {
+			found[passage.ID] = c
+		}
+	}
+	// A passage that is not embedded yet gets an estimate from its word score, or it would rank below all the others.
+	for _, passage := range passages {
+		if passage.Vector == nil {
+			c := found[passage.ID]
+			c.cosine = c.wordScore * bestCosine
+			found[passage.ID] = c
+		}
+	}
+}
+
+func dotProduct(a, b []float32) (sum float64) {
+	for i := range a {
+		sum += float64(a[i] * b[i])
+	}
+	return sum
+}
+
+// ranked is the best passage of a page, with the score that ranks the page.
 type ranked struct {
 	candidate
 	score float64
 }
 
-func rank(found map[int64]candidate, hybrid bool) []ranked {
-	share := 0.0
+// rankPages returns each page's best passage, best first. Among equal scores, the page that was added later wins.
+func rankPages(found map[int64]candidate, hybrid bool) []ranked {
+	weight := 0.0
 	if hybrid {
-		share = meaningShare
+		weight = cosineWeight
 	}
-	pages := map[int64]ranked{}
-	for _, one := range found {
-		page, _ := store.PageOf(one.id)
-		if score, best := share*max(
-			one.cosine,
-			0,
-		)+(1-share)*one.words, pages[page]; score > best.score ||
-			score == best.score && one.id < best.id {
-			pages[page] = ranked{one, score}
+	bestByPage := map[int64]ranked{}
+	for _, c := range found {
+		page, _ := store.PageOf(c.id)
+		score := weight*max(c.cosine, 0) + (1-weight)*c.wordScore
+		best := bestByPage[page]
+		if score > best.score || (score == best.score && c.id < best.id) {
+			bestByPage[page] = ranked{c, score}
 		}
 	}
-	list := slices.Collect(maps.Values(pages))
-	// Of equals, the later page comes first.
-	slices.SortFunc(
-		list,
-		func(a, b ranked) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) },
-	)
-	return list
+	return slices.SortedFunc(maps.Values(bestByPage), func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id))
+	})
 }
 
-// best describes the first pages that may be shown, each URL once.
-func (m *Memory) best(s *store.Store, list []ranked, query string, limit int) ([]catalog.Memento, error) {
-	hits := []catalog.Memento{}
-	for _, one := range list {
-		id, place := store.PageOf(one.id)
-		pages, err := s.Pages(store.Filter{IDs: []int64{id}}, 1)
-		passages, unread := s.Passages([]int64{one.id})
-		if err != nil || unread != nil {
-			return nil, cmp.Or(err, unread)
+// topResults loads the first limit pages of a ranking. It skips excluded domains and repeated URLs.
+func (m *Memory) topResults(s *store.Store, ranking []ranked, query string, limit int) ([]catalog.Memento, error) {
+	results := []catalog.Memento{}
+	seenURLs := map[string]bool{}
+	for _, match := range ranking {
+		pageID, _ := store.PageOf(match.id)
+		pages, err := s.Pages(store.Filter{IDs: []int64{pageID}}, 1)
+		if err != nil {
+			return nil, err
 		}
-		if len(pages)*len(passages) == 0 || m.hides(pages[0]) ||
-			slices.ContainsFunc(hits, func(hit catalog.Memento) bool { return hit.URL == pages[0].URL }) {
+		passages, err := s.Passages([]int64{match.id})
+		if err != nil {
+			return nil, err
+		}
+		if len(pages) == 0 || len(passages) == 0 || m.isExcluded(pages[0]) || seenURLs[pages[0].URL] {
 			continue
 		}
-		hit := catalog.Memento{
-			Remembered: describe(pages[0]),
-			Snippet:    strings.TrimSpace(passages[0].Text),
-			ChunkIndex: place,
-			Score:      math.Round(one.score*1e4) / 1e4,
-			Matched:    "words",
-		}
-		switch {
-		case one.words == 0:
-			hit.Matched = "meaning"
-		case one.compared && one.cosine >= leastCosine:
-			hit.Matched = "both"
-		}
-		// Where no word says which part has matched, all of the passage is given.
-		if one.words > 0 {
-			hit.Snippet = words.Around(hit.Snippet, query, snippetSize)
-		}
-		hits = append(hits, hit)
-		if len(hits) == limit {
+		seenURLs[pages[0].URL] = true
+		results = append(results, match.result(pages[0], passages[0].Text, query))
+		if len(results) == limit {
 			break
 		}
 	}
-	return hits, nil
+	return results, nil
+}
+
+// result describes a match for the caller. text is the text of the matching passage.
+func (r ranked) result(page store.Page, text, query string) catalog.Memento {
+	_, position := store.PageOf(r.id)
+	result := catalog.Memento{
+		Remembered: describe(page),
+		Snippet:    strings.TrimSpace(text),
+		ChunkIndex: position,
+		Score:      math.Round(r.score*1e4) / 1e4,
+		Matched:    "meaning",
+	}
+	if r.wordScore == 0 {
+		// No word shows which part of the passage has matched, so the snippet is all of it.
+		return result
+	}
+	result.Snippet = words.Around(result.Snippet, query, snippetSize)
+	result.Matched = "words"
+	if r.compared && r.cosine >= minCosine {
+		result.Matched = "both"
+	}
+	return result
 }

@@ -15,57 +15,71 @@ import (
 	"gateway/libs/catalog"
 )
 
-const documentLimit = 20 * time.Second
+// documentTimeout limits the time spent on extracting the text of one download.
+const documentTimeout = 20 * time.Second
 
-// Address is the URL that a web page is stored under, or "" for anything else.
+// StorageURL returns the URL under which a web page is stored: its canonical form, without tokens or other sensitive
+// values. It returns "" for a URL that is not http or https.
 func Address(url string) string {
 	return sensitive.URL(redact.URLTokens(urlmatch.Canonical(url)))
 }
 
-// Download stores, later, the text of a file that a page has given.
-func (m *Memory) Download(who policy.Caller, page string, file catalog.Download) {
-	if m.Admit(who, page) != nil || m.Admit(who, file.URL) != nil {
+// AddDownload queues the text of a downloaded file for storing. page is the URL of the page that started the download.
+func (m *Memory) Download(caller policy.Caller, page string, file catalog.Download) {
+	if m.Admit(caller, page) != nil || m.Admit(caller, file.URL) != nil {
 		return
 	}
 	entry := Entry{URL: Address(file.URL), Kind: catalog.DownloadKind, Title: file.Filename, At: time.Now()}
-	// A file that a script has made has no address, and one that a form has asked for may have the page's.
+	// A file that a script made has no web URL, and a form's response may have the URL of the page itself.
 	if entry.URL == "" || entry.URL == Address(page) {
-		entry.URL = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file.Path), "/")}).String()
+		entry.URL = fileURL(file.Path)
 		entry.From = page
 	}
 	m.enqueue(func() error {
-		ctx, cancel := context.WithTimeout(context.Background(), documentLimit)
-		defer cancel()
-		// A file that has no text to read is still found by its name.
-		if data, err := document.ReadFile(file.Path); err == nil {
-			if read, err := document.Read(ctx, file.Filename, data); err == nil {
-				entry.Text = read.Write("text")
-			}
-		}
+		entry.Text = downloadText(file)
 		return m.add(entry)
 	})
 }
 
-const scriptScheme = "script:"
-
-// Script stores, later, a saved script.
-func (m *Memory) Script(who policy.Caller, script catalog.Script) {
-	if m.Admit(who, "") == nil {
-		m.enqueue(func() error {
-			return m.add(
-				Entry{
-					URL:   scriptScheme + script.Name,
-					Kind:  catalog.ScriptKind,
-					Title: script.Name,
-					Tags:  script.Tags,
-					Text:  script.Description + "\n" + script.Code,
-				},
-			)
-		})
-	}
+func fileURL(path string) string {
+	absolute := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	return (&url.URL{Scheme: "file", Path: absolute}).String()
 }
 
-// DropScript removes one that has been deleted.
+// downloadText returns the text of a file, or "" if it cannot be read. Such a file can still be found by its name.
+func downloadText(file catalog.Download) string {
+	ctx, cancel := context.WithTimeout(context.Background(), documentTimeout)
+	defer cancel()
+	data, err := document.ReadFile(file.Path)
+	if err != nil {
+		return ""
+	}
+	doc, err := document.Read(ctx, file.Filename, data)
+	if err != nil {
+		return ""
+	}
+	return doc.Write("text")
+}
+
+// scriptScheme precedes a script's name in the URL under which the script is stored.
+const scriptScheme = "script:"
+
+// AddScript queues a saved script for storing, so that Recall can find it.
+func (m *Memory) Script(caller policy.Caller, script catalog.Script) {
+	if m.Admit(caller, "") != nil {
+		return
+	}
+	entry := Entry{
+		URL:   scriptScheme + script.Name,
+		Kind:  catalog.ScriptKind,
+		Title: script.Name,
+		Tags:  script.Tags,
+		Text:  script.Description + "\n" + script.Code,
+	}
+	m.enqueue(func() error { return m.add(entry) })
+}
+
+// DropScript queues the removal of a script that has been deleted.
 func (m *Memory) DropScript(name string) {
 	m.enqueue(func() error { return m.remove(catalog.ScriptKind, scriptScheme+name) })
 }

@@ -17,22 +17,26 @@ import (
 	"gateway/bridge/memory/store"
 	"gateway/bridge/security/policy"
 	"gateway/libs/catalog"
+	"gateway/libs/jsonlines"
 	"gateway/libs/problem"
 )
 
-// record is a line of JSON Lines.
+// record is a page as a line of JSON Lines, for Import and Export.
 type record struct {
 	URL   string   `json:"url"`
 	Title string   `json:"title"`
 	Text  string   `json:"text"`
 	Kind  string   `json:"kind,omitempty"`
 	Tags  []string `json:"tags,omitempty"`
-	// Origin is given where the URL does not say it.
+	// Origin is set if the URL does not show the page's origin.
 	Origin    string          `json:"origin,omitempty"`
 	VisitedAt json.RawMessage `json:"visitedAt,omitempty"`
 }
 
-var kinds = []string{
+const maxURLBytes = 20_000
+
+// importedKinds lists the kinds that Import preserves. Any other kind becomes catalog.AddedKind.
+var importedKinds = []string{
 	catalog.PageKind,
 	catalog.DownloadKind,
 	catalog.CrawlKind,
@@ -41,15 +45,11 @@ var kinds = []string{
 	catalog.ScriptKind,
 }
 
+// parseLine converts a line of JSON Lines to an entry. Its errors are worded to follow the line's number.
 func parseLine(line string) (Entry, error) {
 	var r record
-	err := json.Unmarshal([]byte(line), &r)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		return Entry{}, fmt.Errorf("%s cannot be a JSON %s", mistyped.Field, mistyped.Value)
-	} else if ok {
-		return Entry{}, errors.New("it is not a JSON object")
-	} else if err != nil {
-		return Entry{}, fmt.Errorf("it is not JSON with an object on each line: %w", err)
+	if err := jsonlines.Unmarshal(line, &r); err != nil {
+		return Entry{}, err
 	}
 	entry := Entry{
 		URL:      strings.TrimSpace(r.URL),
@@ -60,10 +60,12 @@ func parseLine(line string) (Entry, error) {
 		From:     r.Origin,
 		Verbatim: true,
 	}
-	if slices.Contains(kinds, r.Kind) {
+	if slices.Contains(importedKinds, r.Kind) {
 		entry.Kind = r.Kind
 	}
-	at, err := Moment("visitedAt", strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null"))
+	// visitedAt may be a string, a number or null.
+	visitedAt := strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null")
+	at, err := Moment("visitedAt", visitedAt)
 	switch {
 	case err != nil:
 		return entry, fmt.Errorf(
@@ -72,21 +74,21 @@ func parseLine(line string) (Entry, error) {
 		)
 	case entry.URL == "":
 		return entry, errors.New("it has no url")
-	case len(entry.URL) > longestNotes:
-		return entry, fmt.Errorf("its url is over the limit of %d bytes", longestNotes)
+	case len(entry.URL) > maxURLBytes:
+		return entry, fmt.Errorf("its url is over the limit of %d bytes", maxURLBytes)
 	case strings.TrimSpace(r.Title+r.Text) == "":
 		return entry, errors.New("it has neither title nor text")
-	case len(r.Text) > LargestText:
-		return entry, fmt.Errorf("its text is over the limit of %d MiB", LargestText>>20)
+	case len(r.Text) > maxTextBytes:
+		return entry, fmt.Errorf("its text is over the limit of %d MiB", maxTextBytes>>20)
 	case at != 0:
 		entry.At = time.UnixMilli(at)
 	}
 	return entry, nil
 }
 
-// Import stores the good ones of some lines, and names the others.
-func (m *Memory) Import(who policy.Caller, args catalog.MemoryAddArgs) (*catalog.MemoryAdded, error) {
-	if err := m.Admit(who, ""); err != nil {
+// Import stores the valid lines of some JSON Lines, and reports each refused line with the reason.
+func (m *Memory) Import(caller policy.Caller, args catalog.MemoryAddArgs) (*catalog.MemoryAdded, error) {
+	if err := m.Admit(caller, ""); err != nil {
 		return nil, err
 	}
 	result := &catalog.MemoryAdded{Refused: []catalog.BadLine{}}
@@ -97,16 +99,14 @@ func (m *Memory) Import(who policy.Caller, args catalog.MemoryAddArgs) (*catalog
 		}
 		entry, err := parseLine(line)
 		if err == nil {
-			err = m.Admit(who, cmp.Or(entry.From, entry.URL))
+			err = m.Admit(caller, cmp.Or(entry.From, entry.URL))
 		}
 		if err != nil {
-			result.Refused = append(
-				result.Refused,
-				catalog.BadLine{Line: args.First + i, Why: problem.From(err).Message},
-			)
-		} else {
-			entries = append(entries, entry)
+			refused := catalog.BadLine{Line: args.First + i, Why: problem.From(err).Message}
+			result.Refused = append(result.Refused, refused)
+			continue
 		}
+		entries = append(entries, entry)
 	}
 	if err := m.Add(entries...); err != nil {
 		return nil, err
@@ -115,40 +115,60 @@ func (m *Memory) Import(who policy.Caller, args catalog.MemoryAddArgs) (*catalog
 	return result, nil
 }
 
-// Export writes every page, oldest first, as jsonl or parquet, and counts them.
+// Export writes every page to out, oldest first, and returns the number of pages. format is "jsonl" or "parquet".
 func (m *Memory) Export(ctx context.Context, format string, out io.Writer) (count int, err error) {
 	m.drain()
 	var pages []store.Page
-	if err := m.use(
-		func(s *store.Store) (err error) { pages, err = s.Pages(store.Filter{}, 0); return err },
-	); err != nil {
+	err = m.withStore(func(s *store.Store) (err error) {
+		pages, err = s.Pages(store.Filter{}, 0)
+		return err
+	})
+	if err != nil {
 		return 0, err
 	}
-	write, finish := map[string]func(io.Writer) (pageWriter, func() error){"jsonl": asLines, "parquet": asParquet}[format](
-		out,
-	)
+	newWriter := newJSONLinesWriter
+	if format == "parquet" {
+		newWriter = newParquetWriter
+	}
+	write, finish := newWriter(out)
 	for _, page := range slices.Backward(pages) {
-		var passages []store.Passage
-		err := m.use(func(s *store.Store) (err error) { passages, err = s.PassagesOf(page.ID); return err })
-		// A secret may have been stored since.
-		for i := range passages {
-			passages[i].Text = m.clean(passages[i].Text)
-		}
-		page.URL, page.Title = m.clean(page.URL), m.clean(page.Title)
-		if len(passages) > 0 && err == nil {
-			count, err = count+1, write(page, passages)
-		}
-		err = cmp.Or(err, ctx.Err())
+		// Everything is redacted again, since a secret may have been added after the page was stored.
+		page.URL = m.redact(page.URL)
+		page.Title = m.redact(page.Title)
+		passages, err := m.redactedPassages(page.ID)
 		if err != nil {
+			return 0, err
+		}
+		// A page that has been deleted during the export has no passages.
+		if len(passages) > 0 {
+			if err := write(page, passages); err != nil {
+				return 0, err
+			}
+			count++
+		}
+		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
 	}
 	return count, finish()
 }
 
+func (m *Memory) redactedPassages(pageID int64) (passages []store.Passage, err error) {
+	err = m.withStore(func(s *store.Store) (err error) {
+		passages, err = s.PassagesOf(pageID)
+		return err
+	})
+	for i := range passages {
+		passages[i].Text = m.redact(passages[i].Text)
+	}
+	return passages, err
+}
+
+// pageWriter writes one page of an export.
 type pageWriter func(store.Page, []store.Passage) error
 
-func asLines(out io.Writer) (pageWriter, func() error) {
+// newJSONLinesWriter returns a writer of one record for each page. finish flushes the output.
+func newJSONLinesWriter(out io.Writer) (write pageWriter, finish func() error) {
 	buffered := bufio.NewWriter(out)
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
@@ -156,7 +176,7 @@ func asLines(out io.Writer) (pageWriter, func() error) {
 		r := record{
 			URL:       page.URL,
 			Title:     page.Title,
-			Text:      joined(passages),
+			Text:      joinPassages(passages),
 			Kind:      page.Kind,
 			Tags:      page.Tags,
 			VisitedAt: fmt.Append(nil, page.At),
@@ -168,32 +188,34 @@ func asLines(out io.Writer) (pageWriter, func() error) {
 	}, buffered.Flush
 }
 
-// row is a passage, with the column names that LanceDB looks for.
+// row is a passage in a Parquet export. The column names are those that LanceDB expects.
 type row struct {
 	URL       string    `parquet:"url"`
 	Title     string    `parquet:"title"`
 	Domain    string    `parquet:"domain"`
 	Kind      string    `parquet:"kind"`
 	VisitedAt time.Time `parquet:"visited_at,timestamp(millisecond)"`
-	Place     int32     `parquet:"chunk_index"`
+	Position  int32     `parquet:"chunk_index"`
 	Text      string    `parquet:"text"`
 	Vector    []float32 `parquet:"vector,list,optional"`
 }
 
-func asParquet(out io.Writer) (pageWriter, func() error) {
-	writer := parquet.NewGenericWriter[row](out, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(4096))
+// newParquetWriter returns a writer of one row for each passage. finish completes the file.
+func newParquetWriter(out io.Writer) (write pageWriter, finish func() error) {
+	compression := parquet.Compression(&parquet.Snappy)
+	writer := parquet.NewGenericWriter[row](out, compression, parquet.MaxRowsPerRowGroup(4096))
 	return func(page store.Page, passages []store.Passage) error {
 		rows := make([]row, len(passages))
 		for i, passage := range passages {
 			rows[i] = row{
-				page.URL,
-				page.Title,
-				describe(page).Domain,
-				page.Kind,
-				time.UnixMilli(page.At),
-				int32(i),
-				passage.Text,
-				passage.Vector,
+				URL:       page.URL,
+				Title:     page.Title,
+				Domain:    describe(page).Domain,
+				Kind:      page.Kind,
+				VisitedAt: time.UnixMilli(page.At),
+				Position:  int32(i),
+				Text:      passage.Text,
+				Vector:    passage.Vector,
 			}
 		}
 		_, err := writer.Write(rows)

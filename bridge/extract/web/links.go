@@ -14,17 +14,19 @@ import (
 	"gateway/bridge/security/sensitive"
 )
 
-// Link is a web address that a page leads to, without its fragment.
+// Link is a link on a page.
 type Link struct {
+	// URL is the absolute http or https URL, without its fragment.
 	URL string
-	// MayAct is set if loading it with a sign-in may change something, as far as the link shows.
+	// MayAct is true if the link looks as though loading it while signed in could change something.
 	MayAct bool
 }
 
+// markdownLink captures the text and URL of a Markdown link that is not an image.
 var markdownLink = regexp.MustCompile(`(?:^|[^!])\[([^\]]*)\]\(<?([^)\s>]+)`)
 
-// Links lists the links under some roots of a page, or those of a text. It leaves out those that the page asks not to
-// have followed, and those that are plainly actions, since some sites act for a visitor who is not signed in.
+// Links returns the links under the given elements of a page, or the Markdown links of a text response. It omits
+// nofollow links. It also omits obvious actions, such as "unsubscribe", which some sites perform even without a sign-in.
 func (r *Response) Links(roots ...*html.Node) (links []Link) {
 	add := func(address string, mayAct bool) {
 		address = urlmatch.Canonical(address)
@@ -49,6 +51,7 @@ func (r *Response) Links(roots ...*html.Node) (links []Link) {
 }
 
 var (
+	// plainActionName and plainActionURL match the obvious actions, which are never followed.
 	plainActionName = regexp.MustCompile(
 		`(?i)^(?:(?:log|sign) ?(?:out|off)|unsubscribe|abmelden|déconnexion|cerrar sesión)$`,
 	)
@@ -57,62 +60,62 @@ var (
 			`(?:\.php|\.aspx?|\.do)?(?:/\d*)?(?:[?&]|$)|[?&]add-to-cart=`,
 	)
 
-	// actionAttribute matches the attributes by which frameworks make a link send a request, or ask first.
+	// actionAttribute matches the attributes by which frameworks make a link send a request or ask to confirm.
 	actionAttribute = regexp.MustCompile(`confirm|method$|^data-remote$|^(?:data-)?hx-(?:post|put|patch|delete)$`)
 	dangerClass     = regexp.MustCompile(`(?i)danger|destructive|delete`)
-	// operationName matches a parameter that says what the server is to do, and readingOperation its harmless values.
+	// operationName matches a parameter that names an operation, and readingOperation matches its harmless values.
 	operationName    = regexp.MustCompile(`(?i)^_?(?:action\d?|act|do|op|cmd|command|task|method)$`)
 	readingOperation = regexp.MustCompile(
 		`(?i)^(?:view|show|list|index|read|get|display|browse|search|history|detail|info|$)`,
 	)
-	// tokenName matches a parameter that guards against forged requests, which only an action needs.
+	// tokenName matches the parameter of an anti-forgery token, which only an action needs.
 	tokenName = regexp.MustCompile(`(?i)nonce|csrf|xsrf|sesskey|^(?:\w*_)?token$|^sig(?:nature)?$`)
-	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	word      = regexp.MustCompile(`\p{L}+`)
-	twoWords  = strings.NewReplacer(
-		"log out",
-		"logout",
-		"log off",
-		"logout",
-		"sign out",
-		"logout",
-		"sign off",
-		"logout",
-		"opt out",
-		"optout",
-		"move to",
-		"moveto",
+
+	camelCaseBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	word              = regexp.MustCompile(`\p{L}+`)
+	// phrasalVerbs turns each verb of two words into its entry in actionVerbs.
+	phrasalVerbs = strings.NewReplacer(
+		"log out", "logout", "log off", "logout",
+		"sign out", "logout", "sign off", "logout",
+		"opt out", "optout", "move to", "moveto",
 	)
 )
 
+// actionVerbs lists verbs that change something, in English, German, French, Spanish, Italian and Portuguese.
 var actionVerbs = strings.Fields(`
-	accept acknowledge activate add apply approve archive assign ban block buy cancel checkout clear clone close confirm
-	deactivate decline del delete deny destroy disable discard disconnect dismiss downgrade duplicate empty enable erase
-	flag follow hide impersonate join kill leave like lock logoff logout mark merge moveto mute optout pause pay publish purge
-	reboot refund regenerate reject remove renew reopen reorder resend reset restart restore resume retry revert revoke
-	rollback rotate send signout spam star stop submit subscribe suspend switch terminate toggle trash unarchive unblock
-	unfollow uninstall unlink unlock unpublish unsubscribe untrash upgrade upvote void vote wipe withdraw
-	abbrechen ablehnen abmelden bestätigen entfernen freigeben genehmigen kündigen löschen loeschen stornieren widerrufen
-	annuler approuver résilier révoquer supprimer valider aprobar borrar cancelar eliminar revocar annulla elimina excluir`)
+	accept acknowledge activate add apply approve archive assign ban block buy cancel checkout clear clone close
+	confirm deactivate decline del delete deny destroy disable discard disconnect dismiss downgrade duplicate empty
+	enable erase flag follow hide impersonate join kill leave like lock logoff logout mark merge moveto mute optout
+	pause pay publish purge reboot refund regenerate reject remove renew reopen reorder resend reset restart restore
+	resume retry revert revoke rollback rotate send signout spam star stop submit subscribe suspend switch terminate
+	toggle trash unarchive unblock unfollow uninstall unlink unlock unpublish unsubscribe untrash upgrade upvote void
+	vote wipe withdraw
+	abbrechen ablehnen abmelden bestätigen entfernen freigeben genehmigen kündigen löschen loeschen stornieren
+	widerrufen annuler approuver résilier révoquer supprimer valider aprobar borrar cancelar eliminar revocar annulla
+	elimina excluir
+`)
 
-// A longer phrase is a title, such as "Cancel culture and its critics".
-const longestCommand = 4
+// maxCommandWords is the length of the longest command. A longer phrase is a title: "Cancel culture and its critics".
+const maxCommandWords = 4
 
+// wordsOf splits a label or an identifier into lower-case words.
 func wordsOf(text string) []string {
-	words := word.FindAllString(strings.ToLower(wordStart.ReplaceAllString(text, "$1 $2")), -1)
-	return strings.Fields(twoWords.Replace(strings.Join(words, " ")))
+	spaced := camelCaseBoundary.ReplaceAllString(text, "$1 $2")
+	words := word.FindAllString(strings.ToLower(spaced), -1)
+	return strings.Fields(phrasalVerbs.Replace(strings.Join(words, " ")))
 }
 
-// isCommand reports whether a name is a short phrase that begins or ends with a verb of action.
+// isCommand reports whether name is a short phrase that begins with an action verb, or two words that end with one.
 func isCommand(name string) bool {
 	words := wordsOf(name)
-	if len(words) == 0 || len(words) > longestCommand {
+	if len(words) == 0 || len(words) > maxCommandWords {
 		return false
 	}
 	endsWithVerb := len(words) == 2 && slices.Contains(actionVerbs, words[1])
 	return slices.Contains(actionVerbs, words[0]) || endsWithVerb
 }
 
+// isActionElement reports whether a link's attributes, style or label suggest that it performs an action.
 func isActionElement(link *html.Node) bool {
 	hasActionAttribute := slices.ContainsFunc(link.Attr, func(attribute html.Attribute) bool {
 		return actionAttribute.MatchString(attribute.Key)
@@ -125,8 +128,8 @@ func isActionElement(link *html.Node) bool {
 	return hasActionAttribute || isStyledAsAction || slices.ContainsFunc(names, isCommand)
 }
 
-// MayAct reports whether an address carries a token or names an action. No such test finds every action,
-// which is why background jobs have no sign-ins unless they are asked to.
+// MayAct reports whether a URL carries a token or names an action. No heuristic finds every action, which is why
+// background jobs run without sign-ins unless the caller asks for them.
 func MayAct(address string) bool {
 	parsed, err := url.Parse(address)
 	if err != nil || sensitive.HasToken(address) {
@@ -135,7 +138,8 @@ func MayAct(address string) bool {
 	for name, values := range parsed.Query() {
 		isOperation := operationName.MatchString(name) && !readingOperation.MatchString(values[0])
 		isSearch := slices.Contains([]string{"q", "s", "query", "search"}, name)
-		if isOperation || tokenName.MatchString(name) || isCommand(name) || !isSearch && isCommand(values[0]) {
+		valueIsCommand := !isSearch && isCommand(values[0])
+		if isOperation || valueIsCommand || tokenName.MatchString(name) || isCommand(name) {
 			return true
 		}
 	}

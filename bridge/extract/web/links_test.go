@@ -31,8 +31,8 @@ func TestLinksThatMayAct(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := (&Response{Page: page}).Links(page.Root); len(got) != 1 || got[0].MayAct != want {
-			t.Errorf("%s gives %v, want one link with MayAct %v", link, got, want)
+		if response := (&Response{Page: page}).Links(page.Root); len(response) != 1 || response[0].MayAct != want {
+			t.Errorf("%s gives %v, want one link with MayAct %v", link, response, want)
 		}
 	}
 }

@@ -11,56 +11,65 @@ import (
 	"gateway/libs/problem"
 )
 
-// Response is what a URL gave: a page that has been run, or else a body.
+// Response is the result of a Visit. It has a Page if the tab rendered it, and otherwise a Body.
 type Response struct {
+	// URL is the final URL, after redirects. Type is the media type without parameters.
 	URL, Type string
 	Status    int
 	Header    http.Header
 	Page      *dom.Page
 	Body      []byte
-	// Unstorable is set if the server forbids keeping a copy, or a rule has answered in its place.
+	// Unstorable is true if the memory must not store the content: the server forbids it, or a mock supplied it.
 	Unstorable bool
 }
 
-// IsHTML reports whether it is a web page.
+// IsHTML reports whether the response's media type is that of a web page.
 func (r *Response) IsHTML() bool { return r.Type == "text/html" || r.Type == "application/xhtml+xml" }
 
-// Failure returns the error for a status that is one.
+// Failure returns an error if the response has an HTTP error status. The code is FetchBlocked for the statuses with
+// which sites turn visitors away, and NavigationFailed for the others.
 func (r *Response) Failure() error {
+	if r.Status < http.StatusBadRequest {
+		return nil
+	}
+	code, hint := problem.NavigationFailed, "check the address"
 	switch r.Status {
 	case http.StatusUnauthorized,
 		http.StatusForbidden,
 		http.StatusTooManyRequests,
 		http.StatusUnavailableForLegalReasons:
-		return problem.New(problem.FetchBlocked, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).
-			Try("open it in a tab: it may want a sign-in, or a person")
+		code, hint = problem.FetchBlocked, "open it in a tab: it may want a sign-in, or a person"
 	}
-	if r.Status >= http.StatusBadRequest {
-		return problem.New(problem.NavigationFailed, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).
-			Try("check the address")
-	}
-	return nil
+	return problem.New(code, "%.300s answered %d %s", r.URL, r.Status, http.StatusText(r.Status)).Try("%s", hint)
 }
 
-// Size is that of the whole body, as far as it is known.
+// Size returns the size of the whole body in bytes: the Content-Length, or the bytes read if those are more.
 func (r *Response) Size() int {
-	declared, _ := strconv.Atoi(r.Header.Get("Content-Length")) // It is often missing.
+	declared, _ := strconv.Atoi(r.Header.Get("Content-Length")) // A missing header gives 0.
 	return max(declared, len(r.Body))
 }
 
-// Filename is what the body would be saved as.
+// extensionByType has the file extensions of the media types that cannot reliably be detected from their content.
+var extensionByType = map[string]string{
+	"text/csv":                  ".csv",
+	"text/tab-separated-values": ".tsv",
+	"text/markdown":             ".md",
+	"text/html":                 ".html",
+}
+
+// Filename returns a file name for the body, from the Content-Disposition header or else from the URL and media type.
 func (r *Response) Filename() string {
-	if _, params, _ := mime.ParseMediaType(r.Header.Get("Content-Disposition")); params["filename"] != "" {
+	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Disposition"))
+	if params["filename"] != "" {
 		return path.Base(params["filename"])
 	}
 	name := "page"
-	if parsed, err := url.Parse(r.URL); err == nil && path.Base(parsed.Path) != "/" {
+	parsed, err := url.Parse(r.URL)
+	if err == nil && path.Base(parsed.Path) != "/" {
 		name = path.Base(parsed.Path)
 	}
-	if ending := map[string]string{"text/csv": ".csv", "text/tab-separated-values": ".tsv", "text/markdown": ".md", "text/html": ".html"}[r.Type]; path.Ext(
-		name,
-	) != ending {
-		name += ending
+	if extension := extensionByType[r.Type]; path.Ext(name) != extension {
+		name += extension
 	}
 	return name
 }

@@ -18,15 +18,28 @@ import (
 
 const (
 	acceptMarkdown = "text/markdown, text/plain;q=0.9, text/html;q=0.5, */*;q=0.1"
-	probeBytes     = 256 << 10
+	// probeBytes is how much of a body is read to check that a form exists.
+	probeBytes = 256 << 10
 )
 
-// isText reports whether a response is text for a model. Many sites answer every address with their HTML.
+// The forms in which a site can offer its content to language models. Together they are the site's "surface".
+const (
+	formMarkdown = "markdown"
+	formText     = "text"
+	formLLMsTxt  = "llms_txt"
+	formLLMsFull = "llms_full"
+	// formRendered is recommended when the site offers none of the others.
+	formRendered = "rendered"
+)
+
+// isText reports whether the response is plain text. It checks the content too, since many sites answer every URL with
+// their HTML.
 func (r *Response) isText() bool {
 	return r.Status == http.StatusOK && !r.IsHTML() && strings.TrimSpace(string(r.Body)) != "" &&
 		strings.HasPrefix(http.DetectContentType(r.Body), "text/plain")
 }
 
+// offer describes the response as a form that the site does or does not offer.
 func (r *Response) offer(available bool) catalog.Offer {
 	if !available {
 		return catalog.Offer{URL: r.URL}
@@ -34,128 +47,160 @@ func (r *Response) offer(available bool) catalog.Offer {
 	return catalog.Offer{Available: true, URL: r.URL, ContentType: r.Type, Bytes: r.Size()}
 }
 
+// linkHeader captures the URL of a Link header's entry with a Markdown type.
 var linkHeader = regexp.MustCompile(`<([^>]+)>[^,<]*type="?text/(?:x-)?markdown`)
 
-// alternates lists the Markdown forms that a page or its headers name.
+// alternates returns the URLs of the Markdown versions that the response's Link headers and link elements advertise.
 func (r *Response) alternates() []string {
-	found := []string{}
-	p := r.Page
-	for _, link := range linkHeader.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
-		found = append(found, resolve(r.URL, link[1]))
+	urls := []string{}
+	for _, match := range linkHeader.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
+		urls = append(urls, resolve(r.URL, match[1]))
 	}
+	p := r.Page
 	if p == nil && r.IsHTML() {
-		p, _ = dom.Parse(r.Body, r.URL) // What cannot be read names none.
+		p, _ = dom.Parse(r.Body, r.URL) // A page that cannot be parsed has no alternates.
 	}
 	if p != nil {
-		for _, link := range dom.All(p.Root, func(n *html.Node) bool {
-			return dom.Is(n, "link") && strings.Contains(dom.Attr(n, "rel"), "alternate") && strings.Contains(dom.Attr(n, "type"), "markdown")
-		}) {
-			found = append(found, p.Resolve(dom.Attr(link, "href")))
+		for _, link := range dom.All(p.Root, isMarkdownAlternate) {
+			urls = append(urls, p.Resolve(dom.Attr(link, "href")))
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(found), func(link string) bool { return urlmatch.Canonical(link) == "" })
+	return slices.DeleteFunc(slices.Compact(urls), func(url string) bool { return urlmatch.Canonical(url) == "" })
 }
 
-// MarkdownForm returns the request for the Markdown that a page says that it also comes in, if it says so.
-func (r *Response) MarkdownForm() (Request, bool) {
+func isMarkdownAlternate(n *html.Node) bool {
+	return dom.Is(n, "link") && strings.Contains(dom.Attr(n, "rel"), "alternate") &&
+		strings.Contains(dom.Attr(n, "type"), "markdown")
+}
+
+// MarkdownRequest returns a request for the page's Markdown version. ok is true if the page advertises such a version,
+// or if its Vary header says that the server negotiates by Accept.
+func (r *Response) MarkdownRequest() (request Request, ok bool) {
+	request = Request{URL: r.URL, Raw: true, Accept: acceptMarkdown}
 	if alternates := r.alternates(); len(alternates) > 0 {
-		return Request{URL: alternates[0], Raw: true, Accept: acceptMarkdown}, true
+		request.URL = alternates[0]
+		return request, true
 	}
-	varies := strings.FieldsFunc(
-		strings.ToLower(strings.Join(r.Header.Values("Vary"), ",")),
-		func(r rune) bool { return r == ',' || r == ' ' },
-	)
-	return Request{URL: r.URL, Raw: true, Accept: acceptMarkdown}, slices.Contains(varies, "accept")
+	vary := strings.ToLower(strings.Join(r.Header.Values("Vary"), ","))
+	return request, slices.Contains(strings.Fields(strings.ReplaceAll(vary, ",", " ")), "accept")
 }
 
-// TakeMarkdown gives a reading the text of a request from MarkdownForm, if that has any.
-func (v *Visitor) TakeMarkdown(ctx context.Context, request Request, reading *Reading) {
-	got, err := v.Visit(ctx, request)
-	if err == nil && got.isText() && !strings.Contains(got.Type, "json") && got.Text() != "" {
-		reading.Via, reading.Markdown = "markdown", got.Text()
-		reading.Unstorable = reading.Unstorable || got.Unstorable
+// ReplaceWithMarkdown loads a request from MarkdownRequest, and replaces the reading's text with the result. If the
+// result is not text, the reading stays as it is.
+func (v *Visitor) ReplaceWithMarkdown(ctx context.Context, request Request, reading *Reading) {
+	response, err := v.Visit(ctx, request)
+	if err == nil && response.isText() && !strings.Contains(response.Type, "json") && response.Text() != "" {
+		reading.Via = "markdown"
+		reading.Markdown = response.Text()
+		reading.Unstorable = reading.Unstorable || response.Unstorable
 	}
 }
 
-// Surface looks for the forms that a page and its site offer to models.
+// Surface finds the forms that a page and its site offer to language models, and recommends one.
 func (v *Visitor) Surface(ctx context.Context, url string) (*catalog.Surface, error) {
-	surface := &catalog.Surface{Origin: urlmatch.Origin(url)}
-	own, err := v.Visit(ctx, Request{URL: url, Raw: true, Accept: acceptMarkdown, Most: probeBytes})
+	page, err := v.Visit(ctx, Request{URL: url, Raw: true, Accept: acceptMarkdown, MaxBytes: probeBytes})
 	if err != nil {
 		return nil, err
 	}
-	surface.Negotiation, surface.Alternates = own.offer(
-		own.isText() && strings.HasPrefix(own.Type, "text/"),
-	), own.alternates()
-	for name, offer := range map[string]*catalog.Offer{"/llms.txt": &surface.LLMsTxt, "/llms-full.txt": &surface.LLMsFull, "/sitemap.xml": &surface.Sitemap} {
-		*offer = catalog.Offer{URL: surface.Origin + name}
-		if got, err := v.Visit(
-			ctx,
-			Request{URL: offer.URL, Raw: true, Most: probeBytes},
-		); err == nil &&
-			offer == &surface.Sitemap {
-			*offer = got.offer(got.Status == http.StatusOK && sitemapRoot.Match(got.Body))
-		} else if err == nil {
-			*offer = got.offer(got.isText())
-		}
+	origin := urlmatch.Origin(url)
+	surface := &catalog.Surface{
+		Origin:      origin,
+		Negotiation: page.offer(page.isText() && strings.HasPrefix(page.Type, "text/")),
+		Alternates:  page.alternates(),
 	}
-	// A site's llms.txt is not the text of any one of its pages.
-	forms := offered(surface)
-	isFront := urlmatch.AfterOrigin(url) == ""
-	order := map[bool][]string{true: {"llms_txt", "llms_full", "markdown", "text"}, false: {"markdown", "text", "llms_txt", "llms_full"}}[isFront]
-	surface.Recommended = cmp.Or(
-		append(slices.DeleteFunc(order, func(as string) bool { return forms[as].URL == "" }), "rendered")...)
-	if surface.Recommended == "rendered" && problem.Is(own.Failure(), problem.FetchBlocked) {
-		return nil, own.Failure()
+	surface.LLMsTxt = v.probe(ctx, origin+"/llms.txt", (*Response).isText)
+	surface.LLMsFull = v.probe(ctx, origin+"/llms-full.txt", (*Response).isText)
+	surface.Sitemap = v.probe(ctx, origin+"/sitemap.xml", (*Response).isSitemap)
+	surface.Recommended = recommend(surface, url)
+	if surface.Recommended == formRendered && problem.Is(page.Failure(), problem.FetchBlocked) {
+		return nil, page.Failure()
 	}
 	return surface, context.Cause(ctx)
 }
 
-var sitemapRoot = regexp.MustCompile(`<(?:\w+:)?(?:urlset|sitemapindex)\b`)
+// probe loads the start of a well-known file. The file is available if it loads and isValid accepts it.
+func (v *Visitor) probe(ctx context.Context, url string, isValid func(*Response) bool) catalog.Offer {
+	response, err := v.Visit(ctx, Request{URL: url, Raw: true, MaxBytes: probeBytes})
+	if err != nil {
+		return catalog.Offer{URL: url}
+	}
+	return response.offer(isValid(response))
+}
 
-// offered says where each form is, and how that is known.
-func offered(surface *catalog.Surface) map[string]catalog.Fetched {
-	forms := map[string]catalog.Fetched{}
-	for as, offer := range map[string]catalog.Offer{"llms_txt": surface.LLMsTxt, "llms_full": surface.LLMsFull} {
-		if offer.Available {
-			forms[as] = catalog.Fetched{As: as, URL: offer.URL, Via: "well_known"}
+// recommend returns the best of the offered forms for the page at url.
+func recommend(surface *catalog.Surface, url string) string {
+	// llms.txt describes the whole site, so it comes first only for the front page.
+	preference := []string{formMarkdown, formText, formLLMsTxt, formLLMsFull}
+	if urlmatch.AfterOrigin(url) == "" {
+		preference = []string{formLLMsTxt, formLLMsFull, formMarkdown, formText}
+	}
+	forms := offeredForms(surface)
+	for _, form := range preference {
+		if forms[form].URL != "" {
+			return form
 		}
 	}
-	if len(surface.Alternates) > 0 {
-		forms["markdown"] = catalog.Fetched{As: "markdown", URL: surface.Alternates[0], Via: "alternate"}
+	return formRendered
+}
+
+func (r *Response) isSitemap() bool { return r.Status == http.StatusOK && sitemapRoot.Match(r.Body) }
+
+var sitemapRoot = regexp.MustCompile(`<(?:\w+:)?(?:urlset|sitemapindex)\b`)
+
+// offeredForms maps the name of each available form to its URL and to how it was discovered.
+func offeredForms(surface *catalog.Surface) map[string]catalog.Fetched {
+	forms := map[string]catalog.Fetched{}
+	add := func(form, url, via string) { forms[form] = catalog.Fetched{As: form, URL: url, Via: via} }
+	if surface.LLMsTxt.Available {
+		add(formLLMsTxt, surface.LLMsTxt.URL, "well_known")
 	}
-	if own := surface.Negotiation; own.Available {
-		as := map[bool]string{true: "markdown", false: "text"}[strings.Contains(own.ContentType, "markdown")]
-		forms[as] = catalog.Fetched{As: as, URL: own.URL, Via: "negotiation"}
+	if surface.LLMsFull.Available {
+		add(formLLMsFull, surface.LLMsFull.URL, "well_known")
+	}
+	if len(surface.Alternates) > 0 {
+		add(formMarkdown, surface.Alternates[0], "alternate")
+	}
+	if negotiated := surface.Negotiation; negotiated.Available {
+		form := formText
+		if strings.Contains(negotiated.ContentType, "markdown") {
+			form = formMarkdown
+		}
+		add(form, negotiated.URL, "negotiation")
 	}
 	return forms
 }
 
-// Fetch returns all of one form, or with as "" of the recommended one. The reading is for the memory.
-func (v *Visitor) Fetch(ctx context.Context, url, as string) (*catalog.Fetched, *Reading, error) {
+// Fetch loads the named form of a page, or the recommended form if name is "". It also returns the content as a Reading,
+// for the memory.
+func (v *Visitor) Fetch(ctx context.Context, url, name string) (*catalog.Fetched, *Reading, error) {
 	surface, err := v.Surface(ctx, url)
 	if err != nil {
 		return nil, nil, err
 	}
-	form := offered(surface)[cmp.Or(as, surface.Recommended)]
-	missing := problem.New(problem.NoLLMSurface, "%.300s offers no %s", url, cmp.Or(as, "form for models")).
+	form := offeredForms(surface)[cmp.Or(name, surface.Recommended)]
+	missing := problem.New(problem.NoLLMSurface, "%.300s offers no %s", url, cmp.Or(name, "form for models")).
 		Try("use read_url")
-	if form.URL == "" && surface.Recommended != "rendered" {
-		return nil, nil, missing.Try("it offers %s", surface.Recommended)
-	} else if form.URL == "" {
+	if form.URL == "" {
+		if surface.Recommended != formRendered {
+			missing = missing.Try("it offers %s", surface.Recommended)
+		}
 		return nil, nil, missing
 	}
-	got, err := v.Visit(ctx, Request{URL: form.URL, Raw: true, Accept: acceptMarkdown})
-	if err == nil && !got.isText() {
-		err = cmp.Or[error](got.Failure(), missing)
-	}
+	response, err := v.Visit(ctx, Request{URL: form.URL, Raw: true, Accept: acceptMarkdown})
 	if err != nil {
 		return nil, nil, err
 	}
-	form.URL, form.ContentType, form.Bytes, form.Content = got.URL, got.Type, len(got.Body), got.Text()
-	return &form, &Reading{
-		Byline:     catalog.Byline{URL: got.URL},
+	if !response.isText() {
+		return nil, nil, cmp.Or[error](response.Failure(), missing)
+	}
+	form.URL = response.URL
+	form.ContentType = response.Type
+	form.Bytes = len(response.Body)
+	form.Content = response.Text()
+	reading := &Reading{
+		Byline:     catalog.Byline{URL: response.URL},
 		Markdown:   form.Content,
-		Unstorable: got.Unstorable,
-	}, nil
+		Unstorable: response.Unstorable,
+	}
+	return &form, reading, nil
 }

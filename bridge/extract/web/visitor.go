@@ -1,4 +1,5 @@
-// Package web reads pages and documents in background tabs. Every request goes through the browser, with its proxy and rules.
+// Package web loads URLs in background tabs, and reads the resulting pages and documents. Every request goes through
+// the browser, so it uses the browser's proxy and obeys the host's network rules.
 package web
 
 import (
@@ -18,15 +19,15 @@ import (
 )
 
 const (
-	visitLimit = 45 * time.Second
-	// A tab's process keeps much of each page that it has shown, so a long job takes new ones.
+	visitTimeout = 45 * time.Second
+	// visitsPerTab is how often a Visitor replaces its tab, because a tab's process retains memory from each page.
 	visitsPerTab = 12
 )
 
 // Opener opens a background tab.
 type Opener func(context.Context) (*session.BackgroundTab, error)
 
-// Visitor loads one URL at a time, in a tab that it opens when it needs one.
+// Visitor loads one URL at a time in a background tab, which it opens on first use. It is not safe for concurrent use.
 type Visitor struct {
 	Open Opener
 
@@ -34,7 +35,7 @@ type Visitor struct {
 	visits int
 }
 
-// Close closes its tab. It may be used again.
+// Close closes the visitor's tab. A later Visit opens a new one.
 func (v *Visitor) Close() {
 	if v.tab != nil {
 		v.tab.Close()
@@ -42,30 +43,30 @@ func (v *Visitor) Close() {
 	v.tab = nil
 }
 
-// AwaitLoaded lets the page that it shows finish loading.
-func (v *Visitor) AwaitLoaded(ctx context.Context, limit time.Duration) {
+// AwaitLoaded waits up to timeout for the last visited page to finish loading.
+func (v *Visitor) AwaitLoaded(ctx context.Context, timeout time.Duration) {
 	if v.tab != nil {
-		v.tab.Await(ctx, limit, func() bool { return !v.tab.Loading() })
+		v.tab.Await(ctx, timeout, func() bool { return !v.tab.Loading() })
 	}
 }
 
-// Request says what to load.
+// Request says which URL to load, and how.
 type Request struct {
 	URL string
-	// Accept replaces the browser's header.
+	// Accept, if set, replaces the browser's Accept header.
 	Accept string
-	// Raw takes even HTML as bytes, without running it.
+	// Raw returns HTML as bytes instead of rendering it.
 	Raw bool
-	// Most is how many bytes are enough, or 0 for all.
-	Most int
-	// Selector names the elements that the page's Matched is to return.
+	// MaxBytes, if not 0, stops reading a body once that many bytes have arrived.
+	MaxBytes int
+	// Selector chooses the elements that the page's Matched method returns.
 	Selector string
-	// Allow, if set, can refuse where a redirect leads.
+	// Allow, if set, is called with the target of each redirect. An error stops the visit, and Visit returns that error.
 	Allow func(url string) error
 }
 
-// Visit loads a URL. A status such as 404 is no error.
-func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, err error) {
+// Visit loads a URL. An HTTP error status is not an error here: see Response.Failure.
+func (v *Visitor) Visit(ctx context.Context, request Request) (response *Response, err error) {
 	v.visits++
 	if v.visits%visitsPerTab == 0 {
 		v.Close()
@@ -76,36 +77,37 @@ func (v *Visitor) Visit(ctx context.Context, request Request) (got *Response, er
 			return nil, err
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, visitLimit)
+	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
 	defer cancel()
-	// A tab that is stuck or has crashed must not fail the next page too.
 	mocksBefore := v.tab.Mocks()
-	got, err = v.visit(ctx, request)
-	if got != nil {
-		got.Unstorable = v.tab.Mocks() > mocksBefore || v.forbidsStoring(got)
+	response, err = v.visit(ctx, request)
+	if response != nil {
+		response.Unstorable = v.tab.Mocks() > mocksBefore || v.forbidsStoring(response)
 	}
+	// Close a tab that is stuck or has crashed, so that it does not fail the next visit too.
 	if problem.Is(err, problem.PageBusy) {
 		v.Close()
-		return got, problem.New(problem.PageBusy, "a script keeps the page busy, so it was not read").
+		return response, problem.New(problem.PageBusy, "a script keeps the page busy, so it was not read").
 			Try("open it in a tab, where you can wait for the script or stop it")
 	}
-	if problem.Is(err, problem.TabCrashed) || problem.Is(err, problem.NoTab) || problem.Is(err, problem.Timeout) ||
-		ctx.Err() != nil {
+	tabGone := problem.Is(err, problem.TabCrashed) || problem.Is(err, problem.NoTab)
+	if tabGone || problem.Is(err, problem.Timeout) || ctx.Err() != nil {
 		v.Close()
 	}
-	return got, err
+	return response, err
 }
 
-// forbidsStoring reports whether a response, or a frame of its page, came with no-store.
-// Without sign-ins a frame has nothing private, and those of videos and advertisements often say no-store.
-func (v *Visitor) forbidsStoring(got *Response) bool {
-	if page.ForbidsStoring(strings.Join(got.Header.Values("Cache-Control"), ",")) {
+// forbidsStoring reports whether the response or one of its frames has Cache-Control: no-store. Frames are ignored in
+// an anonymous tab, where they hold nothing private, because the frames of videos and advertisements often say no-store.
+func (v *Visitor) forbidsStoring(response *Response) bool {
+	if page.ForbidsStoring(strings.Join(response.Header.Values("Cache-Control"), ",")) {
 		return true
 	}
-	return got.Page != nil && !v.tab.IsAnonymous &&
+	return response.Page != nil && !v.tab.IsAnonymous &&
 		slices.ContainsFunc(v.tab.Docs(), func(doc *page.Doc) bool { return !doc.Storable() })
 }
 
+// visit navigates the open tab, and returns either the intercepted body or the rendered page.
 func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error) {
 	tab := v.tab
 	ctx, cancel := tab.Watch(ctx, 0)
@@ -115,25 +117,27 @@ func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error)
 		return nil, err
 	}
 	defer release()
-	l := &load{Request: request, session: tab.Session}
-	tab.HoldResponses(func(paused fetch.EventRequestPaused) { l.hold(ctx, paused) })
+	intercept := &interceptor{Request: request, session: tab.Session}
+	tab.HoldResponses(func(paused fetch.EventRequestPaused) { intercept.handle(ctx, paused) })
 	if err := tab.Prepare(ctx, request.Accept); err != nil {
 		return nil, err
 	}
 	_, err = tab.Actor.Open(ctx, request.URL, 1)
-	l.mu.Lock()
-	got := l.latest
-	taken := l.taken
-	refusal := l.refusal
-	l.mu.Unlock()
-	if taken || err != nil {
-		return &got, map[bool]error{true: refusal, false: err}[taken]
+	response, aborted, abortErr := intercept.result()
+	if aborted {
+		// The navigation has failed, but on purpose, so its error is of no interest.
+		return &response, abortErr
+	}
+	if err != nil {
+		return &response, err
 	}
 	responsive, cancel := tab.Responsive(ctx)
 	defer cancel()
-	got.Page, err = view.Steadily(func() (*dom.Page, error) {
+	response.Page, err = view.Steadily(func() (*dom.Page, error) {
 		return dom.Read(responsive, tab.Reader, dom.Wanted{Selector: request.Selector})
 	})
-	got.URL, got.Type, got.Status = tab.URL(), "text/html", cmp.Or(tab.HTTPStatus(), got.Status)
-	return &got, err
+	response.URL = tab.URL()
+	response.Type = "text/html"
+	response.Status = cmp.Or(tab.HTTPStatus(), response.Status)
+	return &response, err
 }

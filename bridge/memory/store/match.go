@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// mostScored bounds a search's time: scoring a passage costs far more than finding it.
-const mostScored = 12000
+// maxScored bounds the time of a search, since scoring a passage costs far more than finding it.
+const maxScored = 12000
 
-// Match returns the BM25 scores of the best passages that have any of some terms, which words.Terms has made. The title counts twice.
+// Match runs a full-text search, and returns the BM25 scores of the best limit passages by passage ID. A passage matches
+// if it has any of the terms, which must come from words.Terms. A match in the title counts double.
 func (s *Store) Match(terms []string, filter Filter, limit int) (map[int64]float64, error) {
 	scores := map[int64]float64{}
 	if len(terms) == 0 {
@@ -17,55 +18,55 @@ func (s *Store) Match(terms []string, filter Filter, limit int) (map[int64]float
 	}
 	query := `SELECT rowid, -bm25(words, 2, 1) AS score FROM words WHERE words MATCH ?`
 	args := []any{anyOf(terms)}
-	condition, narrowing := filter.where()
-	if len(narrowing) > 0 {
-		query = query + ` AND rowid >> 16 IN (SELECT id FROM pages WHERE ` + condition + `)`
-		args = append(args, narrowing...)
-	} else if rare, err := s.rarest(terms); err != nil {
-		return nil, err
-	} else if len(rare) < len(terms) {
-		// The plus keeps the planner from searching once for each of them.
-		query, args = query+` AND +rowid IN (SELECT rowid FROM words WHERE words MATCH ?)`, append(args, anyOf(rare))
-	}
-	var id int64
-	var score float64
-	err := s.each(
-		query+` ORDER BY score DESC LIMIT ?`,
-		append(args, limit),
-		[]any{&id, &score},
-		func() { scores[id] = score },
-	)
-	return scores, err
-}
-
-// anyOf quotes each term, so that none is an operator. Terms have no quotes of their own.
-func anyOf(terms []string) string { return `"` + strings.Join(terms, `" OR "`) + `"` }
-
-// rarest returns the terms whose passages can all be scored. One that has only commoner terms would seldom be among the best.
-func (s *Store) rarest(terms []string) ([]string, error) {
-	counts := map[string]int{}
-	for _, term := range terms {
-		var count int
-		err := s.each(
-			`SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)`,
-			[]any{anyOf([]string{term}), mostScored},
-			[]any{&count},
-			func() { counts[term] = count },
-		)
+	condition, filterArgs := filter.where()
+	if len(filterArgs) > 0 {
+		query += ` AND rowid >> 16 IN (SELECT id FROM pages WHERE ` + condition + `)`
+		args = append(args, filterArgs...)
+	} else {
+		rare, err := s.rarest(terms)
 		if err != nil {
 			return nil, err
 		}
+		if len(rare) < len(terms) {
+			// The unary plus keeps the query planner from running the outer search once for each row ID.
+			query += ` AND +rowid IN (SELECT rowid FROM words WHERE words MATCH ?)`
+			args = append(args, anyOf(rare))
+		}
 	}
-	sorted, sum := slices.SortedFunc(
-		slices.Values(terms),
-		func(a, b string) int { return cmp.Compare(counts[a], counts[b]) },
-	), 0
+	query += ` ORDER BY score DESC LIMIT ?`
+	args = append(args, limit)
+	var id int64
+	var score float64
+	err := s.forEachRow(query, args, []any{&id, &score}, func() { scores[id] = score })
+	return scores, err
+}
+
+// anyOf returns an FTS5 query that matches any of the terms. It quotes them, so that no term is read as an operator.
+// Terms never contain quotes.
+func anyOf(terms []string) string { return `"` + strings.Join(terms, `" OR "`) + `"` }
+
+// rarest returns the rarest terms, as many as together occur in about maxScored passages. A passage that has only the
+// more common terms would seldom rank among the best.
+func (s *Store) rarest(terms []string) ([]string, error) {
+	// Fewer passages than this are too few to choose from, so a common term is then included anyway.
+	const minScored = maxScored / 20
+	const query = `SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)`
+	counts := map[string]int{}
+	for _, term := range terms {
+		var count int
+		if err := s.scanRow(query, []any{anyOf([]string{term}), maxScored}, &count); err != nil {
+			return nil, err
+		}
+		counts[term] = count
+	}
+	sorted := slices.Clone(terms)
+	slices.SortFunc(sorted, func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
+	total := 0
 	for i, term := range sorted {
-		// A few passages are too few to choose from.
-		if sum >= mostScored/20 && sum+counts[term] > mostScored {
+		if total >= minScored && total+counts[term] > maxScored {
 			return sorted[:i], nil
 		}
-		sum += counts[term]
+		total += counts[term]
 	}
 	return terms, nil
 }

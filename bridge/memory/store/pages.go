@@ -11,41 +11,45 @@ import (
 	"gateway/libs/catalog"
 )
 
-const placeBits = 16
+// positionBits is the number of low bits of a passage's ID that hold its position. The other bits are its page's ID.
+const positionBits = 16
 
-// Page is anything that is remembered.
+// Page is a stored item: a web page, a download, a bookmark or a script.
 type Page struct {
 	ID                       int64
 	URL, Kind, Origin, Title string
 	Tags                     []string
-	// At is in milliseconds since 1970.
+	// At is the time of the visit, in Unix milliseconds.
 	At int64
 }
 
-// Text is a page with its passages, which joined are its text.
+// PageText is a page with its text, split into passages.
 type Text struct {
 	Page
 	Passages []string
 }
 
-// Filter picks pages. The zero value is all.
+// Filter selects pages. The zero value selects all of them.
 type Filter struct {
-	// A page must have one value of each list that is not nil.
-	Shelves, URLs, Origins []string
-	IDs                    []int64
-	Since, Before          int64
+	// Each list that is not nil must contain the page's value. An empty list therefore selects nothing.
+	Sections, URLs, Origins []string
+	IDs                     []int64
+	// Since and Before bound Page.At, unless they are 0.
+	Since, Before int64
 }
 
-// Read is the shelf of all that has been read, as against bookmarks and scripts, each of whose shelf is its kind.
-const Read = ""
+// HistorySection is the section for everything that has been read. Bookmarks and scripts each have a section named
+// after their kind. A URL is unique within its section.
+const HistorySection = ""
 
-func shelfOf(kind string) string {
+func sectionOf(kind string) string {
 	if kind == catalog.BookmarkKind || kind == catalog.ScriptKind {
 		return kind
 	}
-	return Read
+	return HistorySection
 }
 
+// where returns the filter as a SQL condition on the pages table. args is empty if the filter selects everything.
 func (f Filter) where() (condition string, args []any) {
 	parts := []string{"true"}
 	narrow := func(given bool, part string, arg any) {
@@ -55,16 +59,16 @@ func (f Filter) where() (condition string, args []any) {
 		}
 	}
 	const among = " IN (SELECT value FROM json_each(?))"
-	narrow(f.Shelves != nil, "shelf"+among, list(f.Shelves))
-	narrow(f.URLs != nil, "url"+among, list(f.URLs))
-	narrow(f.Origins != nil, "origin"+among, list(f.Origins))
-	narrow(f.IDs != nil, "id"+among, list(f.IDs))
+	narrow(f.Sections != nil, "shelf"+among, jsonArray(f.Sections))
+	narrow(f.URLs != nil, "url"+among, jsonArray(f.URLs))
+	narrow(f.Origins != nil, "origin"+among, jsonArray(f.Origins))
+	narrow(f.IDs != nil, "id"+among, jsonArray(f.IDs))
 	narrow(f.Since != 0, "at >= ?", f.Since)
 	narrow(f.Before != 0, "at < ?", f.Before)
 	return strings.Join(parts, " AND "), args
 }
 
-// Pages lists those that pass, newest first: all for a limit of 0.
+// Pages returns up to limit pages that match the filter, newest first. A limit of 0 means no limit.
 func (s *Store) Pages(filter Filter, limit int) (pages []Page, err error) {
 	condition, args := filter.where()
 	if limit == 0 {
@@ -72,149 +76,154 @@ func (s *Store) Pages(filter Filter, limit int) (pages []Page, err error) {
 	}
 	var p Page
 	var tags []byte
-	err = s.each(
-		`SELECT id, url, kind, origin, title, tags, at FROM pages WHERE `+condition+` ORDER BY at DESC, id DESC LIMIT ?`,
-		append(args, limit),
-		[]any{&p.ID, &p.URL, &p.Kind, &p.Origin, &p.Title, &tags, &p.At},
-		func() {
-			p.Tags = []string{}
-			_ = json.Unmarshal(tags, &p.Tags) // It was written by list.
-			pages = append(pages, p)
-		},
-	)
+	query := `SELECT id, url, kind, origin, title, tags, at FROM pages
+		WHERE ` + condition + ` ORDER BY at DESC, id DESC LIMIT ?`
+	targets := []any{&p.ID, &p.URL, &p.Kind, &p.Origin, &p.Title, &tags, &p.At}
+	err = s.forEachRow(query, append(args, limit), targets, func() {
+		p.Tags = []string{}
+		_ = json.Unmarshal(tags, &p.Tags) // jsonArray wrote the column.
+		pages = append(pages, p)
+	})
 	return pages, err
 }
 
-// Origins lists those of all pages.
+// Origins returns the distinct origins of all pages.
 func (s *Store) Origins() (origins []string, err error) {
 	var origin string
-	err = s.each(`SELECT DISTINCT origin FROM pages`, nil, []any{&origin}, func() { origins = append(origins, origin) })
+	const query = `SELECT DISTINCT origin FROM pages`
+	err = s.forEachRow(query, nil, []any{&origin}, func() { origins = append(origins, origin) })
 	return origins, err
 }
 
-func span(page int64) []any { return []any{page << placeBits, (page+1)<<placeBits - 1} }
+// passageRange returns the lowest and highest ID that a passage of the page can have.
+func passageRange(page int64) (first, last int64) {
+	return page << positionBits, (page+1)<<positionBits - 1
+}
 
-// Passage is part of a page. Its Vector is nil until it has been embedded.
+// Passage is a part of a page's text. Vector is nil until the passage has been embedded.
 type Passage struct {
 	ID     int64
 	Text   string
 	Vector []float32
 }
 
-// PageOf returns a passage's page, and its place in that.
-func PageOf(passage int64) (page int64, place int) {
-	return passage >> placeBits, int(passage & (1<<placeBits - 1))
+// PageOf splits a passage's ID into its page's ID and its 0-based position in that page.
+func PageOf(passage int64) (page int64, position int) {
+	return passage >> positionBits, int(passage & (1<<positionBits - 1))
 }
 
-// PassagesOf returns a page's, in order.
+// PassagesOf returns the passages of a page, in order.
 func (s *Store) PassagesOf(page int64) ([]Passage, error) {
-	return s.passages(`id BETWEEN ? AND ?`, span(page)...)
+	first, last := passageRange(page)
+	return s.passages(`id BETWEEN ? AND ?`, first, last)
 }
 
-// Passages returns some by their ids.
+// Passages returns the passages with the given IDs, in the order of their IDs.
 func (s *Store) Passages(ids []int64) ([]Passage, error) {
-	return s.passages(`id IN (SELECT value FROM json_each(?))`, list(ids))
+	return s.passages(`id IN (SELECT value FROM json_each(?))`, jsonArray(ids))
 }
 
 func (s *Store) passages(condition string, args ...any) (found []Passage, err error) {
 	var p Passage
 	var vector []byte
-	err = s.each(
-		`SELECT id, text, vector FROM passages LEFT JOIN vectors USING (id) WHERE `+condition+` ORDER BY id`,
-		args,
-		[]any{&p.ID, &p.Text, &vector},
-		func() {
-			p.Vector = decodeVector(vector)
-			found = append(found, p)
-		},
-	)
+	query := `SELECT id, text, vector FROM passages LEFT JOIN vectors USING (id) WHERE ` + condition + ` ORDER BY id`
+	err = s.forEachRow(query, args, []any{&p.ID, &p.Text, &vector}, func() {
+		p.Vector = decodeVector(vector)
+		found = append(found, p)
+	})
 	return found, err
 }
 
-// Put replaces the pages with the same URLs. A passage that is unchanged keeps its vector.
+// Put stores pages in one transaction. Each replaces the page with the same URL in its section. A passage keeps its
+// vector if neither its text nor its page's title and tags have changed.
 func (s *Store) Put(texts ...Text) error {
-	return s.change(func(b *batch) {
+	return s.transact(func(t *transaction) {
 		for _, text := range texts {
-			s.put(b, text)
+			s.put(t, text)
 		}
 	})
 }
 
-func (s *Store) put(b *batch, t Text) {
-	var id int64
-	var title, tags, passage string
-	var old []string
-	b.each(
+func (s *Store) put(t *transaction, page Text) {
+	section := sectionOf(page.Kind)
+	tags := jsonArray(page.Tags)
+	var oldTitle, oldTags string
+	t.scanRow(
 		`SELECT title, tags FROM pages WHERE url = ? AND shelf = ?`,
-		[]any{t.URL, shelfOf(t.Kind)},
-		[]any{&title, &tags},
-		func() {},
+		[]any{page.URL, section},
+		&oldTitle,
+		&oldTags,
 	)
-	b.each(`INSERT INTO pages (url, shelf, kind, origin, title, tags, at) VALUES (?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET kind = excluded.kind, title = excluded.title, tags = excluded.tags, at = excluded.at RETURNING id`,
-		[]any{t.URL, shelfOf(t.Kind), t.Kind, t.Origin, t.Title, list(t.Tags), t.At}, []any{&id}, func() {})
-	if tags != "" {
-		b.each(
-			`SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id`,
-			span(id),
-			[]any{&passage},
-			func() { old = append(old, passage) },
-		)
+	existed := oldTags != "" // Stored tags are at least "[]".
+
+	const upsert = `INSERT INTO pages (url, shelf, kind, origin, title, tags, at) VALUES (?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET kind = excluded.kind, title = excluded.title, tags = excluded.tags, at = excluded.at
+		RETURNING id`
+	var pageID int64
+	t.scanRow(upsert, []any{page.URL, section, page.Kind, page.Origin, page.Title, tags, page.At}, &pageID)
+	first, last := passageRange(pageID)
+
+	var old []string
+	if existed {
+		var text string
+		const query = `SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id`
+		t.forEachRow(query, []any{first, last}, []any{&text}, func() { old = append(old, text) })
 	}
-	heading := strings.Join(words.All(t.Title+" "+strings.Join(t.Tags, " ")), " ")
-	for place := range max(len(old), len(t.Passages)) {
-		at := id<<placeBits + int64(place)
-		had := place < len(old)
-		has := place < len(t.Passages)
-		if had && has && old[place] == t.Passages[place] && title == t.Title && tags == list(t.Tags) {
+	sameHeading := oldTitle == page.Title && oldTags == tags
+	heading := indexForm(page.Title + " " + strings.Join(page.Tags, " "))
+	for position := range max(len(old), len(page.Passages)) {
+		id := first + int64(position)
+		hasOld := position < len(old)
+		hasNew := position < len(page.Passages)
+		if hasOld && hasNew && sameHeading && old[position] == page.Passages[position] {
 			continue
 		}
-		if had {
-			s.drop(b, at, at)
+		if hasOld {
+			s.deletePassages(t, id, id)
 		}
-		if has {
-			b.do(`INSERT INTO passages VALUES (?, ?)`, at, t.Passages[place])
-			b.do(
-				`INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)`,
-				at,
-				heading,
-				strings.Join(words.All(t.Passages[place]), " "),
-			)
-			b.do(`INSERT INTO pending VALUES (?)`, at)
+		if hasNew {
+			text := page.Passages[position]
+			t.exec(`INSERT INTO passages VALUES (?, ?)`, id, text)
+			t.exec(`INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)`, id, heading, indexForm(text))
+			t.exec(`INSERT INTO pending VALUES (?)`, id)
 		}
 	}
 }
 
-// drop removes a range of one page's passages.
-func (s *Store) drop(b *batch, first, last int64) {
-	b.do(`DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE id BETWEEN ? AND ?)`, first, last)
+// indexForm separates the words of text with spaces, since SQLite's tokenizer cannot split Chinese or Japanese.
+func indexForm(text string) string { return strings.Join(words.All(text), " ") }
+
+// deletePassages deletes the passages with IDs from first to last, which must belong to one page.
+func (s *Store) deletePassages(t *transaction, first, last int64) {
+	t.exec(`DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE id BETWEEN ? AND ?)`, first, last)
 	for _, table := range []string{"passages", "pending", "vectors", "signs"} {
-		b.do(fmt.Sprintf(`DELETE FROM %s WHERE id BETWEEN ? AND ?`, table), first, last)
+		t.exec(fmt.Sprintf(`DELETE FROM %s WHERE id BETWEEN ? AND ?`, table), first, last)
 	}
-	if page, _ := PageOf(first); s.signs[page] != nil {
-		s.signs[page] = slices.DeleteFunc(
-			s.signs[page],
-			func(one sketch) bool { return one.id >= first && one.id <= last },
-		)
+	page, _ := PageOf(first)
+	if s.signs[page] != nil {
+		isDeleted := func(cached sketch) bool { return cached.id >= first && cached.id <= last }
+		s.signs[page] = slices.DeleteFunc(s.signs[page], isDeleted)
 	}
 }
 
-// Delete removes the pages that pass, and counts them. Traces stay in the file until Purge.
+// Delete deletes the pages that match the filter, and returns their number. Traces of them stay on disk until Purge.
 func (s *Store) Delete(filter Filter) (int, error) {
 	var id int64
 	var ids []int64
 	condition, args := filter.where()
-	err := s.change(func(b *batch) {
-		b.each(`DELETE FROM pages WHERE `+condition+` RETURNING id`, args, []any{&id}, func() { ids = append(ids, id) })
+	err := s.transact(func(t *transaction) {
+		statement := `DELETE FROM pages WHERE ` + condition + ` RETURNING id`
+		t.forEachRow(statement, args, []any{&id}, func() { ids = append(ids, id) })
 		for _, id := range ids {
-			s.drop(b, id<<placeBits, (id+1)<<placeBits-1)
+			first, last := passageRange(id)
+			s.deletePassages(t, first, last)
 			delete(s.signs, id)
 		}
 	})
 	return len(ids), err
 }
 
-// Purge rewrites the index, the file and its log, so that nothing that was deleted or replaced can be read from them.
+// Purge rewrites the index, the file and its log, so that deleted or replaced text cannot be recovered from them.
 func (s *Store) Purge() error {
 	ctx := context.Background()
 	busy := false
@@ -223,21 +232,16 @@ func (s *Store) Purge() error {
 		err = s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))
 	}
 	if busy {
-		return unusable(
-			s.path,
-			"is being read by another program, so its log still holds what was deleted",
-		).Try("close that program, and forget again")
+		return unusable(s.path, "is being read by another program, so its log still holds what was deleted").
+			Try("close that program, and forget again")
 	}
-	return s.explain(err)
+	return s.translateError(err)
 }
 
-// Count returns how many pages and passages there are.
+// Count returns the numbers of pages and passages.
 func (s *Store) Count() (pages, passages int, err error) {
-	err = s.each(
-		`SELECT (SELECT count(*) FROM pages), (SELECT count(*) FROM pending) + (SELECT count(*) FROM signs)`,
-		nil,
-		[]any{&pages, &passages},
-		func() {},
-	)
+	// Each passage is in either pending or signs, and those tables are far smaller than passages.
+	const query = `SELECT (SELECT count(*) FROM pages), (SELECT count(*) FROM pending) + (SELECT count(*) FROM signs)`
+	err = s.scanRow(query, nil, &pages, &passages)
 	return pages, passages, err
 }

@@ -25,14 +25,13 @@ func TestEveryVersionOpensWhole(t *testing.T) {
 		check := func(s *Store) {
 			defer s.Close(true)
 			pages := must(s.Pages(Filter{}, 0))
-			if got := fmt.Sprint(
-				pages,
-				must(s.PassagesOf(1)),
-				len(must(s.Match([]string{"tides"}, Filter{}, 9))),
-				must(s.Near([]float32{1, -1}, Filter{}, 1)),
-			); got !=
-				"[{2 https://a.test/ bookmark https://a.test Mark [sea] 2} {1 https://a.test/ page https://a.test Sea [] 1}] [{65536 The tide [0.6 -0.8]} {65537  turns. []}] 1 [65536]" {
-				t.Errorf("version %d has %s", version+1, got)
+			matches := must(s.Match([]string{"tides"}, Filter{}, 9))
+			nearest := must(s.Nearest([]float32{1, -1}, Filter{}, 1))
+			const want = "[{2 https://a.test/ bookmark https://a.test Mark [sea] 2} " +
+				"{1 https://a.test/ page https://a.test Sea [] 1}] " +
+				"[{65536 The tide [0.6 -0.8]} {65537  turns. []}] 1 [65536]"
+			if got := fmt.Sprint(pages, must(s.PassagesOf(1)), len(matches), nearest); got != want {
+				t.Errorf("version %d has\n%s, want\n%s", version+1, got, want)
 			}
 		}
 		check(must(Open(path)))
@@ -73,16 +72,20 @@ func TestOnlyWhatChangesIsEmbeddedAgain(t *testing.T) {
 }
 
 func TestCommonWordsDoNotHideRareOnes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("indexes 25,000 passages")
+	}
 	s := must(Open(filepath.Join(t.TempDir(), "memory.db")))
 	defer s.Close(true)
 	passages := slices.Concat(
-		slices.Repeat([]string{"common other"}, mostScored),
-		slices.Repeat([]string{"rare other"}, mostScored/10),
-		slices.Repeat([]string{"none"}, mostScored),
+		slices.Repeat([]string{"common other"}, maxScored),
+		slices.Repeat([]string{"rare other"}, maxScored/10),
+		slices.Repeat([]string{"none"}, maxScored),
 		[]string{"rare common"},
 	)
 	must(0, s.Put(Text{Page{URL: "u"}, passages}))
-	if best := must(s.Match([]string{"common", "rare"}, Filter{}, 1)); best[1<<placeBits+int64(len(passages)-1)] == 0 {
+	best := must(s.Match([]string{"common", "rare"}, Filter{}, 1))
+	if best[1<<positionBits+int64(len(passages)-1)] == 0 {
 		t.Errorf("the best is %v", best)
 	}
 }

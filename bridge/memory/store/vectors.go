@@ -7,12 +7,14 @@ import (
 	"slices"
 )
 
-// sketch is a bit for each dimension of a passage's vector: a thirty-second of its size, and enough to pick the vectors that are worth reading.
+// sketch holds the sign of each dimension of a passage's vector. At a thirty-second of the vector's size, all sketches
+// fit in memory, and they are accurate enough to pick the vectors that are worth reading from disk.
 type sketch struct {
 	id    int64
 	signs []byte
 }
 
+// encodeVector returns a vector as little-endian floats, and its signs as one bit for each dimension.
 func encodeVector(vector []float32) (data, signs []byte) {
 	signs = make([]byte, (len(vector)+7)/8)
 	for i, value := range vector {
@@ -34,14 +36,14 @@ func decodeVector(data []byte) (vector []float32) {
 	return vector
 }
 
-// UseModel drops the vectors that another model has made.
+// UseModel sets the embedding model. If the model changes, all vectors are deleted and their passages become pending.
 func (s *Store) UseModel(id string) error {
 	if id == s.model {
 		return nil
 	}
-	err := s.change(func(b *batch) {
-		b.do(`INSERT INTO pending SELECT id FROM signs; DELETE FROM signs; DELETE FROM vectors`)
-		b.do(`REPLACE INTO facts VALUES ('model', ?)`, id)
+	err := s.transact(func(t *transaction) {
+		t.exec(`INSERT INTO pending SELECT id FROM signs; DELETE FROM signs; DELETE FROM vectors`)
+		t.exec(`REPLACE INTO facts VALUES ('model', ?)`, id)
 	})
 	s.signs = nil
 	if err == nil {
@@ -50,65 +52,64 @@ func (s *Store) UseModel(id string) error {
 	return err
 }
 
-// Unembedded is a passage that has no vector, with its page's title.
+// PendingPassage is a passage that is waiting to be embedded, with its page's title.
 type Unembedded struct {
 	Passage
 	Title string
 }
 
-// Pending returns some of those, the latest pages' first.
+// Pending returns up to limit passages that have no vector, starting with the most recently added pages.
 func (s *Store) Pending(limit int) (found []Unembedded, err error) {
-	var one Unembedded
-	err = s.each(
-		`SELECT pending.id, text, title FROM pending JOIN passages USING (id) JOIN pages ON pages.id = pending.id >> 16 ORDER BY pending.id DESC LIMIT ?`,
-		[]any{limit},
-		[]any{&one.ID, &one.Text, &one.Title},
-		func() { found = append(found, one) },
-	)
+	const query = `SELECT pending.id, text, title FROM pending JOIN passages USING (id)
+		JOIN pages ON pages.id = pending.id >> 16 ORDER BY pending.id DESC LIMIT ?`
+	var p Unembedded
+	err = s.forEachRow(query, []any{limit}, []any{&p.ID, &p.Text, &p.Title}, func() { found = append(found, p) })
 	return found, err
 }
 
-// CountPending counts them.
+// CountPending returns the number of passages that have no vector.
 func (s *Store) CountPending() (count int, err error) {
-	err = s.each(`SELECT count(*) FROM pending`, nil, []any{&count}, func() {})
+	err = s.scanRow(`SELECT count(*) FROM pending`, nil, &count)
 	return count, err
 }
 
-// SetVectors stores a model's vectors, for the passages that have not changed meanwhile.
+// SetVectors stores the vectors that model has made for passages from Pending. It skips a passage whose text or title
+// has changed since, and stores nothing if the model has changed.
 func (s *Store) SetVectors(model string, embedded []Unembedded) error {
 	if model != s.model {
 		return nil
 	}
-	return s.change(func(b *batch) {
-		for _, one := range embedded {
-			current := false
-			page, _ := PageOf(one.ID)
-			b.each(
-				`DELETE FROM pending WHERE id = ?1 AND (SELECT text FROM passages WHERE id = ?1) = ?2 AND (SELECT title FROM pages WHERE id = ?3) = ?4 RETURNING true`,
-				[]any{one.ID, one.Text, page, one.Title},
-				[]any{&current},
-				func() {},
-			)
-			if data, signs := encodeVector(one.Vector); current {
-				b.do(`INSERT INTO vectors VALUES (?, ?)`, one.ID, data)
-				b.do(`INSERT INTO signs VALUES (?, ?)`, one.ID, signs)
-				if s.signs != nil {
-					s.signs[page] = append(s.signs[page], sketch{one.ID, signs})
-				}
+	const takeIfUnchanged = `DELETE FROM pending WHERE id = ?1
+		AND (SELECT text FROM passages WHERE id = ?1) = ?2 AND (SELECT title FROM pages WHERE id = ?3) = ?4
+		RETURNING true`
+	return s.transact(func(t *transaction) {
+		for _, passage := range embedded {
+			page, _ := PageOf(passage.ID)
+			unchanged := false
+			t.scanRow(takeIfUnchanged, []any{passage.ID, passage.Text, page, passage.Title}, &unchanged)
+			if !unchanged {
+				continue
+			}
+			data, signs := encodeVector(passage.Vector)
+			t.exec(`INSERT INTO vectors VALUES (?, ?)`, passage.ID, data)
+			t.exec(`INSERT INTO signs VALUES (?, ?)`, passage.ID, signs)
+			if s.signs != nil {
+				s.signs[page] = append(s.signs[page], sketch{passage.ID, signs})
 			}
 		}
 	})
 }
 
+// loadSigns fills the cache of sketches, unless it is filled already.
 func (s *Store) loadSigns() error {
 	if s.signs != nil {
 		return nil
 	}
-	var one sketch
+	var row sketch
 	loaded := map[int64][]sketch{}
-	err := s.each(`SELECT id, signs FROM signs`, nil, []any{&one.id, &one.signs}, func() {
-		page, _ := PageOf(one.id)
-		loaded[page] = append(loaded[page], one)
+	err := s.forEachRow(`SELECT id, signs FROM signs`, nil, []any{&row.id, &row.signs}, func() {
+		page, _ := PageOf(row.id)
+		loaded[page] = append(loaded[page], row)
 	})
 	if err == nil {
 		s.signs = loaded
@@ -116,56 +117,84 @@ func (s *Store) loadSigns() error {
 	return err
 }
 
-// Near returns the passages whose signs agree best with a vector. So that one long page cannot take every place, each gives at most a few.
-func (s *Store) Near(vector []float32, filter Filter, limit int) ([]int64, error) {
-	const perPage = 8
-	err := s.loadSigns()
-	pages := s.signs
-	if condition, args := filter.where(); len(args) > 0 && err == nil {
-		var id int64
-		pages = map[int64][]sketch{}
-		err = s.each(`SELECT id FROM pages WHERE `+condition, args, []any{&id}, func() { pages[id] = s.signs[id] })
+// Nearest returns the IDs of the limit passages whose sketches agree best with vector, best first. Each page gives only
+// a few, so that one long page cannot fill the result.
+func (s *Store) Nearest(vector []float32, filter Filter, limit int) ([]int64, error) {
+	const maxPerPage = 8
+	pages, err := s.sketchesByPage(filter)
+	if err != nil {
+		return nil, err
 	}
-	// For each byte of signs and each value that it can have, the sum of the dimensions that it has set.
-	sums := make([][256]float32, (len(vector)+7)/8)
-	for i, value := range vector {
-		for bits := range 256 {
-			sums[i/8][bits] += value * float32(bits>>(i%8)&1)
-		}
-	}
-	type scored struct {
-		id    int64
-		score float32
-	}
-	var best, own []scored
-	least := float32(math.Inf(-1))
-	top := func(list []scored, count int) []scored {
-		slices.SortFunc(
-			list,
-			func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id)) },
-		)
-		return list[:min(len(list), count)]
-	}
+	table := newScoreTable(vector)
+	var best, ofPage []scored
+	// A passage below threshold cannot be among the best.
+	threshold := float32(math.Inf(-1))
 	for _, sketches := range pages {
-		own = own[:0]
-		for _, one := range sketches {
-			var score float32
-			for i, bits := range one.signs[:min(len(one.signs), len(sums))] {
-				score += sums[i][bits]
-			}
-			if score >= least {
-				own = append(own, scored{one.id, score})
+		ofPage = ofPage[:0]
+		for _, passage := range sketches {
+			if score := table.score(passage.signs); score >= threshold {
+				ofPage = append(ofPage, scored{passage.id, score})
 			}
 		}
-		best = append(best, top(own, perPage)...)
+		best = append(best, top(ofPage, maxPerPage)...)
 		if len(best) > 2*limit {
 			best = top(best, limit)
-			least = best[limit-1].score
+			threshold = best[limit-1].score
 		}
 	}
 	var ids []int64
-	for _, one := range top(best, limit) {
-		ids = append(ids, one.id)
+	for _, passage := range top(best, limit) {
+		ids = append(ids, passage.id)
 	}
-	return ids, err
+	return ids, nil
+}
+
+// sketchesByPage returns the sketches of the pages that match the filter.
+func (s *Store) sketchesByPage(filter Filter) (map[int64][]sketch, error) {
+	if err := s.loadSigns(); err != nil {
+		return nil, err
+	}
+	condition, args := filter.where()
+	if len(args) == 0 {
+		return s.signs, nil
+	}
+	var id int64
+	pages := map[int64][]sketch{}
+	err := s.forEachRow(`SELECT id FROM pages WHERE `+condition, args, []any{&id}, func() { pages[id] = s.signs[id] })
+	return pages, err
+}
+
+// scoreTable scores sketches against one vector, a byte at a time. For each byte of a sketch and each value of that
+// byte, it holds the sum of the vector's dimensions whose bits are set.
+type scoreTable [][256]float32
+
+func newScoreTable(vector []float32) scoreTable {
+	table := make(scoreTable, (len(vector)+7)/8)
+	for i, value := range vector {
+		for bits := range 256 {
+			table[i/8][bits] += value * float32(bits>>(i%8)&1)
+		}
+	}
+	return table
+}
+
+func (table scoreTable) score(signs []byte) (sum float32) {
+	for i, bits := range signs[:min(len(signs), len(table))] {
+		sum += table[i][bits]
+	}
+	return sum
+}
+
+// scored is a passage's ID with its score.
+type scored struct {
+	id    int64
+	score float32
+}
+
+// top sorts passages by descending score, and returns the first count.
+func top(passages []scored, count int) []scored {
+	slices.SortFunc(passages, func(a, b scored) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id))
+	})
+	return passages[:min(len(passages), count)]
 }

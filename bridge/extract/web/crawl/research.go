@@ -14,35 +14,26 @@ import (
 	"gateway/libs/problem"
 )
 
-// Sources reads a search's results, and quotes from each the passages that match the query.
-func (j Job) Sources(ctx context.Context, query string, hits []catalog.Hit, excerpt int) []catalog.Source {
-	t := j.team(defaultDelay)
+// Sources reads the page of each search hit, and quotes up to quoteLength characters of its passages that match the
+// query. A page that cannot be read has an Error instead.
+func (j Job) Sources(ctx context.Context, query string, hits []catalog.Hit, quoteLength int) []catalog.Source {
+	p := j.newPool(defaultDelay)
+	defer p.close()
 	sources := make([]catalog.Source, len(hits))
-	defer t.close()
 	for i, hit := range hits {
 		sources[i] = catalog.Source{Hit: hit, Highlights: []string{}, Error: "it was not read in time"}
 	}
-	panicked := t.each(ctx, len(hits), func(visitor *web.Visitor, i int) {
-		if j.SignedIn && web.MayAct(hits[i].URL) {
-			sources[i].Error = errMayAct.Message
-			return
-		}
-		j.Progress("reading " + hits[i].URL)
-		got, err := t.load(ctx, visitor, web.Request{URL: hits[i].URL}, nil)
-		var reading *web.Reading
-		if err == nil {
-			reading, err = t.read(ctx, visitor, got)
-		}
+	panicked := p.forEach(ctx, len(hits), func(visitor *web.Visitor, i int) {
+		source := &sources[i]
+		reading, err := p.readSource(ctx, visitor, hits[i].URL)
 		if err != nil {
-			sources[i].Error = problem.From(err).Message
+			source.Error = problem.From(err).Message
 			return
 		}
-		sources[i].Indexed = reading.Remembered
-		sources[i].Error, sources[i].Via, sources[i].Highlights = "", reading.Via, highlights(
-			reading.Markdown,
-			query,
-			excerpt,
-		)
+		source.Error = ""
+		source.Indexed = reading.Remembered
+		source.Via = reading.Via
+		source.Highlights = highlights(reading.Markdown, query, quoteLength)
 	})
 	for i, err := range panicked {
 		if err != nil {
@@ -52,57 +43,73 @@ func (j Job) Sources(ctx context.Context, query string, hits []catalog.Hit, exce
 	return sources
 }
 
+func (p *pool) readSource(ctx context.Context, visitor *web.Visitor, url string) (*web.Reading, error) {
+	if p.SignedIn && web.MayAct(url) {
+		return nil, errMayAct
+	}
+	p.Progress("reading " + url)
+	response, err := p.load(ctx, visitor, web.Request{URL: url}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p.read(ctx, visitor, response)
+}
+
+// passage is a paragraph that contains terms of the query.
 type passage struct {
-	text  string
-	place int
+	text     string
+	position int
+	// terms holds the distinct query terms in the text.
 	terms []string
 	score float64
 }
 
-const shortestQuote = 80
+// minQuoteLength is the least remaining budget that is worth another quote.
+const minQuoteLength = 80
 
-// highlights picks the paragraphs with the most, and the rarest, of the query's terms that fit in room, and gives them in their order.
-func highlights(markdown, query string, room int) []string {
-	wanted := words.Stems(query)
-	holders := map[string]float64{}
-	var passages []passage
-	for place, text := range strings.Split(words.WithoutLinks(markdown), "\n\n") {
-		own := slices.Compact(
-			slices.Sorted(
-				slices.Values(
-					slices.DeleteFunc(
-						words.Stems(text),
-						func(term string) bool { return !slices.Contains(wanted, term) },
-					),
-				),
-			),
-		)
-		text = strings.TrimSpace(text)
-		if len(own) > 0 && !strings.HasPrefix(text, "#") {
-			passages = append(passages, passage{text: text, place: place, terms: own})
-			for _, term := range own {
-				holders[term]++
-			}
-		}
-	}
-	for i, p := range passages {
-		for _, term := range p.terms {
-			passages[i].score += math.Log(2 + float64(len(passages))/holders[term])
-		}
-	}
-	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
+// highlights returns the paragraphs that best match the query, cut to budget characters in all, in their original order.
+func highlights(markdown, query string, budget int) []string {
 	var chosen []passage
-	for _, p := range passages {
-		if room < shortestQuote && len(chosen) > 0 {
+	for _, p := range rankPassages(markdown, query) {
+		if budget < minQuoteLength && len(chosen) > 0 {
 			break
 		}
-		p.text = words.Around(p.text, query, room)
-		chosen, room = append(chosen, p), room-utf8.RuneCountInString(p.text)
+		p.text = words.Around(p.text, query, budget)
+		chosen = append(chosen, p)
+		budget -= utf8.RuneCountInString(p.text)
 	}
-	slices.SortFunc(chosen, func(a, b passage) int { return a.place - b.place })
+	slices.SortFunc(chosen, func(a, b passage) int { return a.position - b.position })
 	quotes := []string{}
 	for _, p := range chosen {
 		quotes = append(quotes, p.text)
 	}
 	return quotes
+}
+
+// rankPassages returns the paragraphs that contain a term of the query, best first, without headings. Each term adds
+// to a paragraph's score, and a term that few paragraphs contain adds more.
+func rankPassages(markdown, query string) (passages []passage) {
+	queryTerms := words.Stems(query)
+	notInQuery := func(term string) bool { return !slices.Contains(queryTerms, term) }
+	passagesWithTerm := map[string]float64{}
+	for position, text := range strings.Split(words.WithoutLinks(markdown), "\n\n") {
+		terms := slices.DeleteFunc(words.Stems(text), notInQuery)
+		slices.Sort(terms)
+		terms = slices.Compact(terms)
+		text = strings.TrimSpace(text)
+		if len(terms) == 0 || strings.HasPrefix(text, "#") {
+			continue
+		}
+		passages = append(passages, passage{text: text, position: position, terms: terms})
+		for _, term := range terms {
+			passagesWithTerm[term]++
+		}
+	}
+	for i, p := range passages {
+		for _, term := range p.terms {
+			passages[i].score += math.Log(2 + float64(len(passages))/passagesWithTerm[term])
+		}
+	}
+	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
+	return passages
 }

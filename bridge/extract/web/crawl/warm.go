@@ -9,28 +9,14 @@ import (
 	"gateway/libs/problem"
 )
 
-// Warm loads pages, so that the memory has their text and, with sign-ins, the browser's cache what they need.
-// rest is the most time that each gets to finish.
-func (j Job) Warm(ctx context.Context, urls []string, rest time.Duration) []catalog.Visit {
-	t := j.team(defaultDelay)
+// Warm loads pages in advance, so that the memory has their text and, if the job is signed in, the browser's cache has
+// their resources. Each page gets up to loadTimeout to finish loading.
+func (j Job) Warm(ctx context.Context, urls []string, loadTimeout time.Duration) []catalog.Visit {
+	p := j.newPool(defaultDelay)
+	defer p.close()
 	visits := make([]catalog.Visit, len(urls))
-	defer t.close()
-	panicked := t.each(ctx, len(urls), func(visitor *web.Visitor, i int) {
-		got, err := t.load(ctx, visitor, web.Request{URL: urls[i]}, nil)
-		visits[i].URL = urls[i]
-		if err == nil {
-			err = got.Failure()
-		}
-		if err != nil {
-			visits[i].Error = problem.From(err).Message
-		} else if visits[i].Via = got.Type; got.Page != nil {
-			visits[i].Title = got.Page.Title()
-			visits[i].Via = "rendered"
-			if reading, err := got.Read(ctx, false); err == nil {
-				visits[i].Indexed = j.Remember(reading)
-			}
-			visitor.AwaitLoaded(ctx, rest)
-		}
+	panicked := p.forEach(ctx, len(urls), func(visitor *web.Visitor, i int) {
+		visits[i] = p.warm(ctx, visitor, urls[i], loadTimeout)
 	})
 	for i, err := range panicked {
 		if err != nil {
@@ -38,4 +24,23 @@ func (j Job) Warm(ctx context.Context, urls []string, rest time.Duration) []cata
 		}
 	}
 	return visits
+}
+
+func (p *pool) warm(ctx context.Context, visitor *web.Visitor, url string, loadTimeout time.Duration) catalog.Visit {
+	response, err := p.load(ctx, visitor, web.Request{URL: url}, nil)
+	if err == nil {
+		err = response.Failure()
+	}
+	if err != nil {
+		return catalog.Visit{URL: url, Error: problem.From(err).Message}
+	}
+	if response.Page == nil {
+		return catalog.Visit{URL: url, Via: response.Type}
+	}
+	visit := catalog.Visit{URL: url, Via: "rendered", Title: response.Page.Title()}
+	if reading, err := response.Read(ctx, false); err == nil {
+		visit.Indexed = p.Remember(reading)
+	}
+	visitor.AwaitLoaded(ctx, loadTimeout)
+	return visit
 }

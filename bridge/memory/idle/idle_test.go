@@ -2,16 +2,16 @@ package idle
 
 import "testing"
 
-func TestAChoreRunsAgainAfterAPanic(t *testing.T) {
+func TestAJobRunsAgainAfterAPanic(t *testing.T) {
 	var gate Gate
-	var chore Chore
+	var job Job
 	runs := make(chan struct{})
 	work := func() {
 		runs <- struct{}{}
 		panic("a parser's fault")
 	}
 	for range 2 {
-		chore.Do(&gate, work)
+		job.Schedule(&gate, work)
 		<-runs
 	}
 }
