@@ -28,3 +28,18 @@ func TestPassagesLoseNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestPassagesEndAtTheStrongestBreak(t *testing.T) {
+	filler := func(words int) string { return strings.Repeat("word ", words) }
+	for _, test := range []struct{ name, text, wantEnding string }{
+		{"line beats sentence", filler(190) + "line\n" + filler(5) + "stop. " + filler(200), "line\n"},
+		{"sentence beats word", filler(190) + "stop. " + filler(200), "stop. "},
+		{"distant line loses", filler(20) + "line\n" + filler(380), "word "},
+		{"Chinese sentence", strings.Repeat("潮", 240) + "。" + strings.Repeat("潮", 260), "。"},
+	} {
+		parts := splitPassages(test.text)
+		if len(parts) != 2 || !strings.HasSuffix(parts[0], test.wantEnding) {
+			t.Errorf("%s: got %q, want two passages, the first ending in %q", test.name, parts, test.wantEnding)
+		}
+	}
+}

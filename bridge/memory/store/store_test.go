@@ -89,3 +89,37 @@ func TestCommonWordsDoNotHideRareOnes(t *testing.T) {
 		t.Errorf("the best is %v", best)
 	}
 }
+
+func TestNearestLimitsEachPage(t *testing.T) {
+	s := must(Open(filepath.Join(t.TempDir(), "memory.db")))
+	defer s.Close(true)
+	vectors := map[string][]float32{"same": {1, 1}, "near": {1, -1}, "far": {-1, -1}}
+	must(0, s.Put(
+		Text{Page{URL: "long"}, slices.Repeat([]string{"same"}, 20)},
+		Text{Page{URL: "short"}, []string{"far", "near"}},
+	))
+	pending := must(s.Pending(99))
+	for i := range pending {
+		pending[i].Vector = vectors[pending[i].Text]
+	}
+	must(0, s.SetVectors("", pending))
+
+	const near, far = 2<<positionBits + 1, 2 << positionBits
+	if got := must(s.Nearest(vectors["same"], Filter{}, 9)); len(got) != 9 || got[8] != near {
+		t.Errorf("got %v, want 8 passages of the long page and then %d", got, near)
+	}
+	must(s.Delete(Filter{URLs: []string{"long"}}))
+	if got, want := must(s.Nearest(vectors["same"], Filter{}, 9)), []int64{near, far}; !slices.Equal(got, want) {
+		t.Errorf("after deleting the long page, got %v, want %v", got, want)
+	}
+}
+
+func TestADamagedFileIsLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "memory.db")
+	content := strings.Repeat("not a database ", 20)
+	must(0, os.WriteFile(path, []byte(content), 0o600))
+	_, err := Open(path)
+	if err == nil || !strings.Contains(err.Error(), "is damaged") || string(must(os.ReadFile(path))) != content {
+		t.Errorf("got %v, want an error that says the file is damaged, and no change to the file", err)
+	}
+}
