@@ -162,7 +162,8 @@ func (d Description) nearMisses(evaluations []*evaluation, embed Embedder) ([]Ne
 	for _, i := range topIndexes(scores, maxCandidates) {
 		if scores[i] > 0 {
 			e := evaluations[i]
-			candidates = append(candidates, Near{Control: e.control, Lacks: e.missingWords(), Unasked: e.unwanted})
+			miss := Near{Control: e.control, Lacks: e.missingWords(), Unasked: e.unwanted}
+			candidates = append(candidates, miss)
 		}
 	}
 	return candidates, nil

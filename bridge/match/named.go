@@ -41,7 +41,9 @@ func (n Named) Rank(element Lead) (rank int, fits bool) {
 	// A required field's star, a label's colon and an ellipsis (which fold turns into dots) are not part of a name.
 	isPartial := name != wanted && strings.TrimRight(name, " *:.") != wanted
 	// The rank is a binary number, so each penalty outweighs all of the later ones together.
-	penalties := []bool{element.Plain, element.Unsuited, isPartial, name != wanted, element.Holder, element.Behind}
+	penalties := []bool{
+		element.Plain, element.Unsuited, isPartial, name != wanted, element.Holder, element.Behind,
+	}
 	for _, applies := range penalties {
 		rank *= 2
 		if applies {

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestElementsAreRankedByTheirWorstPenalty(t *testing.T) {
 	}
 	for i, want := range bestFirst {
 		best, _ := Named{Name: "Email"}.Best(append([]Lead{{Name: "email-2"}}, bestFirst[i:]...))
-		if len(best) != 1 || best[0].Name != want.Name || best[0].Behind != want.Behind || best[0].Plain != want.Plain {
+		if !reflect.DeepEqual(best, []Lead{want}) {
 			t.Errorf("got %+v, want %+v", best, want)
 		}
 	}

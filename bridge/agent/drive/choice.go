@@ -125,7 +125,8 @@ func (p *LocalPlanner) findChoice(t *subgoal, description string, choices []choi
 	// One of several alternatives must be named in full: "Large" is not "Extra large".
 	answer.Matches = filter(answer.Matches, func(c *match.Control) bool {
 		isAlternative := c.Role == "option" || c.Role == "radio"
-		unnamed := match.Without(match.Gist(labelSuffix.ReplaceAllString(c.Called(), "")), match.Gist(description))
+		label := labelSuffix.ReplaceAllString(c.Called(), "")
+		unnamed := match.Without(match.Gist(label), match.Gist(description))
 		return !isAlternative || len(unnamed) == 0 || wanted.Counts()
 	})
 	return answer, err

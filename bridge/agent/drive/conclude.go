@@ -111,7 +111,9 @@ func decidingEvidence(awaited *catalog.Awaited) string {
 
 // awaitVerdict polls the page until judge's verdict is final, and returns the verdict with the last page state. Success
 // is final after evidenceStableTime, doubt after evidenceTimeout, and a refusal at once.
-func (r *Run) awaitVerdict(ctx context.Context, page *Scene, judge func(*Scene) verdict) (verdict, *Scene, error) {
+func (r *Run) awaitVerdict(
+	ctx context.Context, page *Scene, judge func(*Scene) verdict,
+) (verdict, *Scene, error) {
 	began := time.Now()
 	lastDoubted := began
 	for {

@@ -93,7 +93,9 @@ func (p *LocalPlanner) untried(t *subgoal, test func(*match.Control) bool) []*ma
 
 // isHarmless reports whether a control can be clicked just to see what it reveals.
 func isHarmless(c *match.Control) bool {
-	return isPressable(c) && !c.Can("check") && !c.Submits && (!c.Holder || c.Name != "") && !match.Commits(c.Name)
+	isUnnamedContainer := c.Holder && c.Name == ""
+	mayChangeData := c.Can("check") || c.Submits || match.Commits(c.Name)
+	return isPressable(c) && !isUnnamedContainer && !mayChangeData
 }
 
 // probe returns the exploring move that clicks a control, or hovers over it if it is a menu that opens that way.

@@ -73,7 +73,8 @@ func (s *Scene) has(c *match.Control) bool {
 // hasLike reports whether the page has a control with the same role, name and area as c, in any row.
 func (s *Scene) hasLike(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool {
-		isAlike := other.Role == c.Role && other.Type == c.Type && other.Called() == c.Called() && other.Area == c.Area
+		sameKind := other.Role == c.Role && other.Type == c.Type
+		isAlike := sameKind && other.Called() == c.Called() && other.Area == c.Area
 		return other.ID == c.ID || isAlike
 	})
 }

@@ -176,7 +176,9 @@ func (p *LocalPlanner) scroll(t *subgoal) (*Move, error) {
 
 // onlySubmitButton returns a form's submit button if there is exactly one without a risky verb, or else nil.
 func (p *LocalPlanner) onlySubmitButton(form int) *match.Control {
-	buttons := p.usable(func(c *match.Control) bool { return c.Submits && c.Form == form && !match.Commits(c.Name) })
+	buttons := p.usable(func(c *match.Control) bool {
+		return c.Submits && c.Form == form && !match.Commits(c.Name)
+	})
 	if len(buttons) != 1 {
 		return nil
 	}

@@ -119,7 +119,7 @@ func (t *Task) readInbox(ctx context.Context, current *usage) error {
 }
 
 // runCalls runs a reply's tool calls in order, and skips those after the first failure. The model sees that failure in
-// its next turn, so runCalls itself fails only if the step budget runs out.
+// its next turn, so runCalls itself fails only if the step budget runs out or ctx ends.
 func (t *Task) runCalls(ctx context.Context, calls []*llm.Call, current *usage) error {
 	// The models' APIs require valid arguments and a result for every call, even one that is never run.
 	for _, call := range calls {
@@ -137,8 +137,11 @@ func (t *Task) runCalls(ctx context.Context, calls []*llm.Call, current *usage) 
 			budget := textfmt.Count(current.Limits.MaxSteps, "step")
 			return problem.New(problem.OverBudget, "the task has used its %s", budget).Try(overBudgetHint, "max_steps")
 		}
-		if ctx.Err() != nil || t.call(ctx, call) != nil {
-			break
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if failure := t.call(ctx, call); failure != nil {
+			return nil //nolint:nilerr // The failure is in the call's result, for the model to handle.
 		}
 	}
 	return nil
