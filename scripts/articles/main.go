@@ -22,14 +22,16 @@ import (
 	"gateway/bridge/security/redact"
 )
 
+// page is one line of the corpus. Body is the main text that the page is known to have.
 type page struct{ ID, URL, HTML, Body string }
 
+// result is how the article finder did on one page.
 type result struct {
 	page
 	overlap
 	text string
 	took time.Duration
-	// alarm is the words anywhere on the page that were taken for instructions to an agent.
+	// alarm has the words, anywhere on the page, that were taken for instructions to an agent.
 	alarm string
 }
 
@@ -62,38 +64,11 @@ func run(_ context.Context, command *cli.Command) error {
 	if len(results) == 0 {
 		return errors.New("no pages to score")
 	}
-	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.f1(), b.f1()) })
-	for _, r := range results[:min(max(command.Int("worst"), 0), len(results))] {
-		fmt.Printf(
-			"F1 %.3f  runs: %d shared, %d extracted, %d right  %.8s %s\n",
-			r.f1(),
-			r.shared,
-			r.extracted,
-			r.right,
-			r.ID,
-			r.URL,
-		)
-		if command.Bool("lines") {
-			printStrayLines("+", r.text, r.Body)
-			printStrayLines("-", r.Body, r.text)
-		}
-	}
+	printWorst(results, max(command.Int("worst"), 0), command.Bool("lines"))
 	precision, recall := averages(results)
-	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.took, b.took) })
-	fmt.Printf(
-		"%d pages: precision %.3f, recall %.3f, F1 %.3f\n",
-		len(results),
-		precision,
-		recall,
-		harmonicMean(precision, recall),
-	)
-	fmt.Printf(
-		"parse, Find and Markdown: median %v, longest %v\n",
-		results[len(results)/2].took.Round(
-			time.Millisecond/10,
-		),
-		results[len(results)-1].took.Round(time.Millisecond/10),
-	)
+	f1 := harmonicMean(precision, recall)
+	fmt.Printf("%d pages: precision %.3f, recall %.3f, F1 %.3f\n", len(results), precision, recall, f1)
+	printTimes(results)
 	alarms := slices.DeleteFunc(results, func(r result) bool { return r.alarm == "" })
 	fmt.Printf("flagged as giving instructions to an agent: %d\n", len(alarms))
 	for _, r := range alarms {
@@ -102,6 +77,28 @@ func run(_ context.Context, command *cli.Command) error {
 	return nil
 }
 
+// printWorst lists the pages with the lowest F1, optionally with their extra and missing lines.
+func printWorst(results []result, count int, showLines bool) {
+	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.f1(), b.f1()) })
+	for _, r := range results[:min(count, len(results))] {
+		const format = "F1 %.3f  runs: %d shared, %d extracted, %d right  %.8s %s\n"
+		fmt.Printf(format, r.f1(), r.shared, r.extracted, r.right, r.ID, r.URL)
+		if showLines {
+			printStrayLines("+", r.text, r.Body)
+			printStrayLines("-", r.Body, r.text)
+		}
+	}
+}
+
+func printTimes(results []result) {
+	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.took, b.took) })
+	median := results[len(results)/2].took.Round(time.Millisecond / 10)
+	longest := results[len(results)-1].took.Round(time.Millisecond / 10)
+	fmt.Printf("parse, Find and Markdown: median %v, longest %v\n", median, longest)
+}
+
+// scoreFile scores the pages of a corpus. If half is 1 or 2, it takes only that half, split by a hash of the pages'
+// ids.
 func scoreFile(path string, half int) ([]result, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -5,14 +5,15 @@ import (
 	"strings"
 )
 
-// The metric is that of scrapinghub/article-extraction-benchmark: shared runs of four words.
+// The metric is that of scrapinghub/article-extraction-benchmark. It compares two texts by their runs of four words.
 const runLength = 4
 
 var token = regexp.MustCompile(`[\pL\pN_]+`)
 
-// overlap counts runs of words.
+// overlap counts the runs of words in the extracted text, in the right text, and in both.
 type overlap struct{ shared, extracted, right int }
 
+// runs counts how often each run of words occurs in a text.
 func runs(text string) map[string]int {
 	words := token.FindAllString(text, -1)
 	counts := map[string]int{}
@@ -37,7 +38,7 @@ func compare(extracted, right string) (o overlap) {
 
 func (o overlap) f1() float64 { return 2 * float64(o.shared) / float64(max(o.extracted+o.right, 1)) }
 
-// averages leaves a page out of a figure whose denominator is zero there.
+// averages returns the mean precision and recall. A page for which a figure is undefined is left out of that figure.
 func averages(results []result) (precision, recall float64) {
 	var withText, withAnswer float64
 	for _, r := range results {

@@ -14,7 +14,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// editor changes a page as a redesign would. Each control has data-truth, which no edit touches and Gateway does not read.
+// editor changes a page as a redesign would. Each control has data-truth, which no edit touches and Gateway does not
+// read.
 type editor struct {
 	*rand.Rand
 	root *html.Node

@@ -142,7 +142,8 @@ func (b *bench) quality(ctx context.Context, docs, queries []judged) error {
 	return s.err
 }
 
-// fill stores passages of the corpus's sentences, ten to a page. Their vectors are random, since real ones would take an hour and be no slower to search.
+// fill stores passages of the corpus's sentences, ten to a page. Their vectors are random, since real ones would take
+// an hour and be no slower to search.
 func (b *bench) fill(folder string, docs []judged, passages int) error {
 	installed, err := model.Folder{Dir: home.Dir(b.models)}.Installed()
 	if err == nil {

@@ -152,7 +152,8 @@ func (s *stage) replay(e *editor, truths []string, label string, t *tally) {
 	}
 }
 
-// recipes replays recipes on pages that seeded edits have changed, and times a replay beside the same steps as one batch.
+// recipes replays recipes on pages that seeded edits have changed, and times a replay beside the same steps as one
+// batch.
 func (b *bench) recipes(ctx context.Context) error {
 	s := &stage{shell: b.shell(newRunner(ctx))}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -31,7 +31,8 @@ type tool interface {
 	stop()
 }
 
-// runner starts a tool's programs in a folder of their own. After its first failure it does nothing, and keeps the error.
+// runner starts a tool's programs in a folder of their own. After its first failure it does nothing, and keeps the
+// error.
 type runner struct {
 	ctx    context.Context
 	folder string

@@ -1,4 +1,5 @@
-// Command share writes the man pages and the shell completions of the commands in one folder into another, laid out as under /usr/share.
+// Command share writes man pages and shell completions for the commands in the folder BIN. It puts them into the folder
+// SHARE, which is laid out like /usr/share.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"strings"
 )
 
+// completions maps each shell to the path of its completion file, in which %s is the command's name.
 var completions = map[string]string{
 	"bash": "bash-completion/completions/%s",
 	"zsh":  "zsh/site-functions/_%s",

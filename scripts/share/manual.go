@@ -10,56 +10,48 @@ import (
 )
 
 var (
+	// escape protects the characters that roff would interpret.
 	escape = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n.", "\n\\&.").Replace
-	// column parts a flag or a command from what it is for.
+	// column matches the gap between a flag and its description.
 	column = regexp.MustCompile(`\s{2,}`)
 )
 
-// manual has the help of a program and of all its commands, so the two cannot differ.
+const footer = `.SH "EXIT STATUS"
+0 done, 1 failed, 2 wrong use, 3 no host or browser, 4 a person is needed.
+.SH "SEE ALSO"
+The manual, in share/doc/gateway.
+`
+
+// manual returns a program's man page. It is made from the output of --help, so that the two cannot differ.
 func manual(program, name string) string {
 	var page strings.Builder
-	var describe func(words ...string)
-	describe = func(words ...string) {
-		about, sections := parseHelp(output(program, append(words, "--help")...))
-		if len(words) == 0 {
-			fmt.Fprintf(
-				&page,
-				".TH %s 1 \"\" \"Gateway %s\"\n.ad l\n.nh\n.SH NAME\n%s \\- %s\n",
-				strings.ToUpper(name),
-				version.Version,
-				name,
-				escape(about[0]),
-			)
-			fmt.Fprintf(&page, ".SH SYNOPSIS\n%s.SH DESCRIPTION\n%s", verbatim(sections["Usage"]), paragraphs(about))
-			fmt.Fprintf(
-				&page,
-				".SH OPTIONS\n%s.SH EXAMPLES\n%s",
-				options(sections["Flags"]),
-				verbatim(sections["Examples"]),
-			)
-		} else {
-			fmt.Fprintf(
-				&page,
-				".SH \"%s %s\"\n%s%s",
-				name,
-				strings.Join(words, " "),
-				verbatim(sections["Usage"]),
-				paragraphs(about),
-			)
-			flags := slices.DeleteFunc(
-				sections["Flags"],
-				func(line string) bool { return strings.Contains(line, "--help") },
-			)
-			fmt.Fprintf(&page, "%s.PP\nExamples:\n.RS\n%s.RE\n", options(flags), verbatim(sections["Examples"]))
+	about, sections := parseHelp(output(program, "--help"))
+	fmt.Fprintf(&page, ".TH %s 1 \"\" \"Gateway %s\"\n.ad l\n.nh\n", strings.ToUpper(name), version.Version)
+	fmt.Fprintf(&page, ".SH NAME\n%s \\- %s\n", name, escape(about[0]))
+	page.WriteString(".SH SYNOPSIS\n" + verbatim(sections["Usage"]))
+	page.WriteString(".SH DESCRIPTION\n" + paragraphs(about))
+	page.WriteString(".SH OPTIONS\n" + options(sections["Flags"]))
+	page.WriteString(".SH EXAMPLES\n" + verbatim(sections["Examples"]))
+	writeSubcommands(&page, program, []string{name}, sections["Available Commands"])
+	return page.String() + footer
+}
+
+// writeSubcommands adds a section for each listed subcommand, and for theirs. parent is the command as it is typed.
+func writeSubcommands(page *strings.Builder, program string, parent, listing []string) {
+	isHelpFlag := func(line string) bool { return strings.Contains(line, "--help") }
+	for _, line := range listing {
+		name := strings.Fields(line)[0]
+		if name == "help" || name == "completion" {
+			continue
 		}
-		for _, line := range sections["Available Commands"] {
-			if word := strings.Fields(line)[0]; word != "help" && word != "completion" {
-				describe(append(slices.Clip(words), word)...)
-			}
-		}
+		command := slices.Concat(parent, []string{name})
+		about, sections := parseHelp(output(program, slices.Concat(command[1:], []string{"--help"})...))
+		fmt.Fprintf(page, ".SH \"%s\"\n", strings.Join(command, " "))
+		page.WriteString(verbatim(sections["Usage"]) + paragraphs(about))
+		page.WriteString(options(slices.DeleteFunc(sections["Flags"], isHelpFlag)))
+		page.WriteString(".PP\nExamples:\n.RS\n" + verbatim(sections["Examples"]) + ".RE\n")
+		writeSubcommands(page, program, command, sections["Available Commands"])
 	}
-	describe()
-	return page.String() + ".SH \"EXIT STATUS\"\n0 done, 1 failed, 2 wrong use, 3 no host or browser, 4 a person is needed.\n.SH \"SEE ALSO\"\nThe manual, in share/doc/gateway.\n"
 }
 
 // parseHelp returns the paragraphs before the usage, and the lines under each heading from there on.

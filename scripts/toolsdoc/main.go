@@ -12,9 +12,13 @@ const intro = `# Tools
 
 <!-- Made from libs/catalog by "make generate". -->
 
-Every tool is served over MCP, by ` + "`gw-browser call TOOL JSON`" + `, and at ` + "`POST /v1/tools/TOOL`" + `. Arguments may be
-written in camelCase or by a synonym, and numbers as strings. An unknown argument is an error.
-Conditions are described in [actions.md](actions.md#conditions).
+This is the reference for every tool and its arguments. You can call a tool over MCP, over
+[HTTP](architecture.md#http), or from a shell:
+
+    gw-browser call act '{"action": "fill", "name": "Email", "text": "ada@example.com"}'
+
+An argument may also be written in camelCase or by one of its synonyms, and a number may be written as a string. An
+unknown argument is an error. Conditions are described in [actions.md](actions.md#conditions).
 `
 
 func main() {

@@ -1,4 +1,5 @@
-// Command typecheck checks our code for the platforms that it is given, as GOOS/GOARCH. It takes seconds where compiling the host takes minutes.
+// Command typecheck checks our code for the platforms that it is given, as GOOS/GOARCH. It takes seconds where
+// compiling the host takes minutes.
 package main
 
 import (
@@ -19,7 +20,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	// Of other people's code, only the declarations matter.
+	// Only the declarations of third-party code matter, so its function bodies are dropped to save time.
 	parse := func(set *token.FileSet, path string, source []byte) (*ast.File, error) {
 		file, err := parser.ParseFile(set, path, source, parser.SkipObjectResolution)
 		if err == nil && !strings.HasPrefix(path, root) {
@@ -35,7 +36,8 @@ func main() {
 	for _, target := range os.Args[1:] {
 		system, processor, _ := strings.Cut(target, "/")
 		loaded, err := packages.Load(&packages.Config{
-			Mode:      packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes,
+			Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps |
+				packages.NeedSyntax | packages.NeedTypes,
 			ParseFile: parse,
 			Env:       append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"),
 		}, "./tools/...")
