@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -15,171 +14,71 @@ import (
 
 	"gateway/bridge/host/api"
 	"gateway/bridge/host/hudserver"
-	"gateway/bridge/host/tools"
 	"gateway/bridge/internal/logfile"
-	"gateway/bridge/memory"
 	"gateway/bridge/person/desktop"
-	"gateway/bridge/person/handoff"
-	"gateway/bridge/recipe/record"
-	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
-	"gateway/bridge/security/secret"
-	"gateway/bridge/session"
 	"gateway/libs/home"
 	"gateway/libs/opener"
 	"gateway/libs/version"
 )
 
 const (
-	// Clients hold the lock for an instant when they test it.
-	lockLimit   = time.Second
-	drainLimit  = 2 * time.Second
-	headerLimit = 10 * time.Second
+	// lockTimeout allows for clients, which hold the host's lock for an instant when they test it.
+	lockTimeout = time.Second
+	// drainTimeout is how long a stopping host waits for replies to be sent.
+	drainTimeout      = 2 * time.Second
+	readHeaderTimeout = 10 * time.Second
 )
 
-// Run serves until ctx ends or a caller stops the host. The browser has ended by the time it returns.
+// host is a running gw-host.
+type host struct {
+	*services
+	api *api.Server
+	hud *hudserver.Server
+	// stopRequests receives the first request to stop. Its value is false if the host stops of its own accord.
+	stopRequests chan bool
+}
+
+// Run serves until ctx ends, a caller stops the host, or the host has been idle for long enough. The browser has exited
+// by the time Run returns.
 func Run(ctx context.Context, dir home.Dir) error {
 	if _, err := dir.Make(); err != nil {
 		return err
 	}
 	lock := dir.HostLock()
 	defer lock.Close()
-	locking, cancel := context.WithTimeout(ctx, lockLimit)
+	lockCtx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	if _, err := lock.TryLockContext(locking, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	_, err := lock.TryLockContext(lockCtx, time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("a host is already running in %s", dir)
-	} else if err != nil {
-		return err
 	}
-
-	listener, port, err := listen()
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+
+	apiListener, apiPort, err := listen()
+	if err != nil {
+		return err
+	}
+	defer apiListener.Close()
 	hudListener, hudPort, err := listen()
 	if err != nil {
 		return err
 	}
 	defer hudListener.Close()
-	dir.SweepDrafts()
-	personKey := rand.Text()
-	stop := make(chan bool, 1)
-	if err := errors.Join(
-		os.RemoveAll(dir.Path(home.IsolatedFolder)),
-		home.WriteOften(dir.Path(home.PersonKeyFile), []byte(personKey)),
-	); err != nil {
-		return err
-	}
-	scrubber := &redact.Scrubber{}
-	log.SetOutput(scrubbed{logfile.Open(dir.Path("host.log")), scrubber})
-	limits := policy.New(
-		dir,
-		&policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: scrubber.Text},
-		port,
-		hudPort,
-	)
-	secrets := &secret.Store{Home: dir, Scrubber: scrubber}
-	pageMemory := memory.New(dir, limits, scrubber.Text)
-	around := &tools.Surroundings{Desk: handoff.New(), Models: tools.NewModels(dir, limits)}
-	sessions := session.New(session.Config{
-		Home:     dir,
-		Policy:   limits,
-		Secrets:  secrets,
-		Relay:    around.Extension.Claim,
-		Recorder: record.Listener{},
-		Visits:   memory.Listener{Memory: pageMemory},
-		OnRelease: func(caller policy.Caller) {
-			pageMemory.DropSession(caller)
-			around.Models.DropSession(caller)
-		},
-	})
-	base := tools.Call{
-		Home:         dir,
-		Policy:       limits,
-		Secrets:      secrets,
-		Memory:       pageMemory,
-		Manager:      sessions.Manager,
-		Supervisor:   sessions.Supervisor,
-		Enforcer:     sessions.Enforcer,
-		Restorer:     sessions.Restorer,
-		Surroundings: around,
-	}
-	routes := &api.Server{
-		Home:       dir,
-		Policy:     limits,
-		Secrets:    secrets,
-		Memory:     pageMemory,
-		Manager:    sessions.Manager,
-		Supervisor: sessions.Supervisor,
-		Base:       base,
-		Tools:      tools.All(),
-		Personal:   tools.Personal(),
-		Token:      rand.Text(),
-		PersonKey:  personKey,
-		Port:       port,
-		Around:     around,
-		Stop: func(onPurpose bool) {
-			select {
-			case stop <- onPurpose:
-			default:
-			}
-		},
-	}
-	hud := hudserver.New(base, hudPort)
-	routes.Around.HUDLink, routes.Around.Tray.Chosen = hud.Link, func(choice string) {
-		if choice == desktop.ChoseQuit {
-			routes.Stop(true)
-		} else if err := opener.Open(hud.Link()); err != nil {
-			slog.Warn("the HUD cannot be opened", "error", err)
-		}
-	}
-	extension := &routes.Around.Extension
-	remotes := &routes.Around.Remotes
-	extension.Home, extension.Policy, extension.Handler = dir, limits, hud.ForExtension()
-	remotes.Policy, remotes.Handler = limits, http.HandlerFunc(routes.ServeRemote)
-	if err := extension.Start(); err != nil {
-		slog.Warn("the extension must be paired again", "error", err)
-	}
-	hudServer := &http.Server{Handler: hud, ReadHeaderTimeout: headerLimit}
-	go func() { _ = hudServer.Serve(hudListener) }() // It ends with the host.
-	state := home.Host{
-		PID:     os.Getpid(),
-		URL:     "http://" + listener.Addr().String(),
-		Token:   routes.Token,
-		Version: version.Version,
-	}
-	if err := dir.WriteJSON(home.HostFile, state); err != nil {
-		return err
-	}
 
-	httpServer := &http.Server{Handler: routes, ReadHeaderTimeout: headerLimit}
-	failed := make(chan error, 1)
-	go func() { failed <- httpServer.Serve(listener) }()
-	routes.Rest()
-	// The call that has started this host comes first.
-	pageMemory.Gate.Enter()()
-	pageMemory.Stir()
-	onPurpose := false
-	select {
-	case onPurpose = <-stop:
-	case <-ctx.Done():
-	case err = <-failed:
+	// Remove what a host that was killed has left behind.
+	dir.SweepDrafts()
+	if err := os.RemoveAll(dir.Path(home.IsolatedFolder)); err != nil {
+		return err
 	}
-	routes.Leave()
-	err = errors.Join(err, os.Remove(dir.Path(home.HostFile)), os.Remove(dir.Path(home.PersonKeyFile)))
-	routes.Around.Desk.Dismiss()
-	routes.Around.Studio.Close()
-	routes.Around.Models.Close()
-	// Ending the browser ends the calls that are waiting on it, which can then still be answered.
-	sessions.Close(onPurpose)
-	pageMemory.Close()
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
-	defer cancel()
-	_ = httpServer.Shutdown(draining) // Whoever is still connected is cut off by the exit.
-	return err
+	redactor := &redact.Scrubber{}
+	log.SetOutput(redactingWriter{logfile.Open(dir.Path("host.log")), redactor})
+	return newHost(dir, redactor, apiPort, hudPort).serve(ctx, apiListener, hudListener)
 }
 
+// listen opens a listener on a free loopback port.
 func listen() (_ net.Listener, port int, err error) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
@@ -188,13 +87,81 @@ func listen() (_ net.Listener, port int, err error) {
 	return listener, listener.Addr().(*net.TCPAddr).Port, nil
 }
 
-// scrubbed keeps secrets out of a log.
-type scrubbed struct {
-	out      io.Writer
-	scrubber *redact.Scrubber
+// serve publishes the host's address and credentials in the state folder, answers requests until the host is to stop,
+// and then shuts down.
+func (h *host) serve(ctx context.Context, apiListener, hudListener net.Listener) error {
+	if err := home.WriteOften(h.home.Path(home.PersonKeyFile), []byte(h.api.PersonKey)); err != nil {
+		return err
+	}
+	if err := h.extension.Start(); err != nil {
+		slog.Warn("the extension must be paired again", "error", err)
+	}
+	hudServer := &http.Server{Handler: h.hud, ReadHeaderTimeout: readHeaderTimeout}
+	go func() { _ = hudServer.Serve(hudListener) }() // It serves until the host ends.
+	address := home.Host{
+		PID:     os.Getpid(),
+		URL:     "http://" + apiListener.Addr().String(),
+		Token:   h.api.Token,
+		Version: version.Version,
+	}
+	if err := h.home.WriteJSON(home.HostFile, address); err != nil {
+		return err
+	}
+	apiServer := &http.Server{Handler: h.api, ReadHeaderTimeout: readHeaderTimeout}
+	failed := make(chan error, 1)
+	go func() { failed <- apiServer.Serve(apiListener) }()
+	h.api.ResetIdleTimer()
+	// Start the memory's background jobs as if a call had just ended, so that the call that has started this host comes
+	// first.
+	resume := h.memory.Gate.Enter()
+	resume()
+	h.memory.Stir()
+
+	var requested bool
+	var serveErr error
+	select {
+	case requested = <-h.stopRequests:
+	case <-ctx.Done():
+	case serveErr = <-failed:
+	}
+
+	h.api.RefuseCalls()
+	hostFileErr := os.Remove(h.home.Path(home.HostFile))
+	keyFileErr := os.Remove(h.home.Path(home.PersonKeyFile))
+	// Closing the browser ends the calls that are waiting for it, so they can still be answered.
+	h.close(requested)
+	drainCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	_ = apiServer.Shutdown(drainCtx) // The exit cuts off any client that is still connected.
+	return errors.Join(serveErr, hostFileErr, keyFileErr)
 }
 
-func (s scrubbed) Write(line []byte) (int, error) {
-	_, err := io.WriteString(s.out, s.scrubber.Text(string(line)))
+// stop asks serve to shut down. Only the first request counts.
+func (h *host) stop(requested bool) {
+	select {
+	case h.stopRequests <- requested:
+	default:
+	}
+}
+
+// onTrayChoice acts on the person's choice in the tray icon's menu.
+func (h *host) onTrayChoice(choice string) {
+	if choice == desktop.ChoiceQuit {
+		h.stop(true)
+		return
+	}
+	if err := opener.Open(h.hud.NewLink()); err != nil {
+		slog.Warn("the HUD cannot be opened", "error", err)
+	}
+}
+
+// redactingWriter keeps secrets out of a log.
+type redactingWriter struct {
+	out      io.Writer
+	redactor *redact.Scrubber
+}
+
+func (w redactingWriter) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.out, w.redactor.Text(string(line)))
 	return len(line), err
 }

@@ -12,7 +12,7 @@ import (
 
 const progressInterval = time.Second
 
-// progress tells a caller who has asked for it how a call is going, in informational responses ahead of the answer.
+// progress reports how a call is going, in a 102 Processing response each second until the reply is ready.
 type progress struct {
 	mu      sync.Mutex
 	line    string
@@ -20,6 +20,7 @@ type progress struct {
 	stopped bool
 }
 
+// startProgress begins the reports, if the request has asked for them. They name the tool until set is called.
 func startProgress(w http.ResponseWriter, r *http.Request, tool string) *progress {
 	p := &progress{line: tool}
 	began := time.Now()
@@ -34,8 +35,8 @@ func startProgress(w http.ResponseWriter, r *http.Request, tool string) *progres
 		if p.stopped {
 			return
 		}
-		w.Header().
-			Set(catalog.ProgressHeader, url.PathEscape(fmt.Sprintf("%s (%.0f s)", p.line, time.Since(began).Seconds())))
+		report := fmt.Sprintf("%s (%.0f s)", p.line, time.Since(began).Seconds())
+		w.Header().Set(catalog.ProgressHeader, url.PathEscape(report))
 		w.WriteHeader(http.StatusProcessing)
 		w.Header().Del(catalog.ProgressHeader)
 		p.timer.Reset(progressInterval)
@@ -49,6 +50,7 @@ func (p *progress) set(line string) {
 	p.line = line
 }
 
+// stop ends the reports. Call it before writing the reply.
 func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -5,84 +5,35 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync"
 
 	"github.com/coder/websocket"
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/host/hudserver/terminal"
-	"gateway/bridge/host/tools"
 	"gateway/bridge/security/policy"
 	"gateway/hud"
 	"gateway/libs/problem"
 )
 
-// The origin has been checked, and the library would want it to be the listener's own.
-var ofExtension = &websocket.AcceptOptions{Subprotocols: []string{"gateway"}, InsecureSkipVerify: true}
+// extensionSocket accepts the extension's WebSockets. It skips the library's check of the origin, which would demand
+// the listener's own: ExtensionHandler has checked for the extension's origin already.
+var extensionSocket = &websocket.AcceptOptions{Subprotocols: []string{"gateway"}, InsecureSkipVerify: true}
 
-// credential is a socket's second subprotocol, since a browser sets no other header there, or else the bearer token.
-func credential(r *http.Request) string {
-	if _, second, has := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), ","); has {
-		return strings.TrimSpace(second)
-	}
-	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-}
-
-// ForExtension is the handler of the extension's listener.
-func (p *Panel) ForExtension() http.Handler {
-	e := &p.base.Extension
-	table := sync.OnceValue(tools.ForExtension)
+// ExtensionHandler returns the handler of the extension's listener. Every request must come from the extension's origin,
+// and all but the two that establish trust need a credential too.
+func (s *Server) ExtensionHandler() http.Handler {
 	routes := http.NewServeMux()
-	guarded := func(pattern string, ticket bool, serve http.HandlerFunc) {
-		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			lasting := e.Admit(credential(r), ticket)
-			if lasting == nil {
-				e.TurnAway(w, "extension")
-				return
-			}
-			ctx, cancel := context.WithCancel(r.Context())
-			defer cancel()
-			defer context.AfterFunc(lasting, cancel)()
-			serve(w, r.WithContext(ctx))
-		})
-	}
-	routes.HandleFunc("POST /pair", func(w http.ResponseWriter, r *http.Request) {
-		if token, err := e.Pair(credential(r)); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-		} else if token == "" {
-			e.TurnAway(w, "extension")
-		} else {
-			_, _ = io.WriteString(w, token) // An extension that has gone must pair again.
-		}
-	})
-	routes.HandleFunc("POST /hello", func(w http.ResponseWriter, r *http.Request) {
-		challenge, _ := io.ReadAll(io.LimitReader(r.Body, 100)) // A part of one gives a proof that fails.
-		_, _ = w.Write(e.Prove(challenge))
-	})
-	guarded("GET /relay", false, func(w http.ResponseWriter, r *http.Request) {
-		if conn, err := websocket.Accept(w, r, ofExtension); err == nil {
-			socket := cdp.Over(conn)
-			defer context.AfterFunc(r.Context(), func() { _ = socket.Close() })() // That cannot fail.
-			e.Offer(socket)
-			<-socket.Ended.Done()
-		}
-	})
-	guarded("GET /live", false, func(w http.ResponseWriter, r *http.Request) { p.serveLive(w, r, ofExtension) })
-	guarded(
-		"POST /api/{name}",
-		false,
-		func(w http.ResponseWriter, r *http.Request) { p.serveCall(w, r, table()[r.PathValue("name")]) },
-	)
-	guarded("GET /terminal", true, func(w http.ResponseWriter, r *http.Request) {
-		if conn, err := websocket.Accept(w, r, ofExtension); err == nil {
-			terminal.Serve(r.Context(), conn, p.base.Policy, p.base.Enforcer)
-		}
-	})
-	guarded("/", false, http.NotFound)
+	routes.HandleFunc("POST /pair", s.servePair)
+	routes.HandleFunc("POST /hello", s.serveHello)
+	routes.HandleFunc("GET /relay", s.withToken(s.serveRelay))
+	routes.HandleFunc("GET /live", s.withToken(s.liveHandler(extensionSocket)))
+	routes.HandleFunc("POST /api/{name}", s.withToken(s.callHandler(s.Registry.Extension)))
+	routes.HandleFunc("GET /terminal", s.withTicket(s.serveTerminal))
+	routes.HandleFunc("/", s.withToken(http.NotFound))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Origin") != hud.ExtensionOrigin {
 			refusal := problem.New(problem.Forbidden, "this request is not from Gateway's extension")
-			p.base.Policy.Audit.Refused(policy.Caller{}, "extension", refusal)
+			s.Policy.Audit.Refused(policy.Caller{}, "extension", refusal)
 			http.Error(w, refusal.Message, http.StatusForbidden)
 			return
 		}
@@ -92,4 +43,76 @@ func (p *Panel) ForExtension() http.Handler {
 			routes.ServeHTTP(w, r)
 		}
 	})
+}
+
+// credential returns a request's bearer token. A browser cannot set that header on a WebSocket, so there the credential
+// is the second subprotocol.
+func credential(r *http.Request) string {
+	if _, second, ok := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), ","); ok {
+		return strings.TrimSpace(second)
+	}
+	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+}
+
+func (s *Server) withToken(serve http.HandlerFunc) http.HandlerFunc {
+	return s.withCredential(false, serve)
+}
+func (s *Server) withTicket(serve http.HandlerFunc) http.HandlerFunc {
+	return s.withCredential(true, serve)
+}
+
+// withCredential requires the extension's token, or a terminal ticket. It cancels the request if the pairing ends.
+func (s *Server) withCredential(isTicket bool, serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		lifetime := s.Extension.Admit(credential(r), isTicket)
+		if lifetime == nil {
+			s.Extension.Reject(w, "extension")
+			return
+		}
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		stopWatching := context.AfterFunc(lifetime, cancel)
+		defer stopWatching()
+		serve(w, r.WithContext(ctx))
+	}
+}
+
+// servePair trades a pairing code for a token.
+func (s *Server) servePair(w http.ResponseWriter, r *http.Request) {
+	token, err := s.Extension.Pair(credential(r))
+	switch {
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	case token == "":
+		s.Extension.Reject(w, "extension")
+	default:
+		_, _ = io.WriteString(w, token) // An extension that misses the token must pair again.
+	}
+}
+
+// serveHello proves to the extension that this is the host that it was paired with, before it sends its token.
+func (s *Server) serveHello(w http.ResponseWriter, r *http.Request) {
+	challenge, _ := io.ReadAll(io.LimitReader(r.Body, 100)) // A partial challenge only gives a proof that fails.
+	_, _ = w.Write(s.Extension.Prove(challenge))
+}
+
+// serveRelay accepts the WebSocket that carries CDP to the extension's browser, and returns when that closes.
+func (s *Server) serveRelay(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, extensionSocket)
+	if err != nil {
+		return
+	}
+	relay := cdp.Over(conn)
+	stopWatching := context.AfterFunc(r.Context(), func() { _ = relay.Close() }) // Closing a socket cannot fail.
+	defer stopWatching()
+	s.Extension.SetRelay(relay)
+	<-relay.Ended.Done()
+}
+
+func (s *Server) serveTerminal(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, extensionSocket)
+	if err != nil {
+		return
+	}
+	terminal.Serve(r.Context(), conn, s.Policy, s.Enforcer.RefreshPolicy)
 }

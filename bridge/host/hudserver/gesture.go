@@ -12,7 +12,7 @@ import (
 	"gateway/libs/catalog"
 )
 
-// gesture is an event of the person's mouse or keyboard, with its place in the tab's CSS pixels.
+// gesture is an event of the person's mouse or keyboard in the HUD. Its position is in the tab's CSS pixels.
 type gesture struct {
 	catalog.Point
 	DeltaX    float64 `json:"deltaX"`
@@ -25,43 +25,76 @@ type gesture struct {
 	Code      string  `json:"code"`
 	KeyCode   int     `json:"keyCode"`
 	Text      string  `json:"text"`
-	// Command is the editing command of a shortcut that macOS leaves to its menus.
+	// Command is the editing command of a shortcut, such as selectAll, that macOS handles in its menus and not in a page.
 	Command string `json:"command"`
 }
 
-// takesOver is false for looking: moving the pointer, and scrolling.
-func (w wish) takesOver() bool { return w.Type == "down" || w.Type == "keydown" || w.Type == "insert" }
+// inputTimeout is how long an event waits for the page. A page that does not answer must not keep the person from its
+// dialog, or from another tab.
+const inputTimeout = 250 * time.Millisecond
 
-// A page that does not answer must not keep the person from its dialog, or from another tab.
-const inputLimit = 250 * time.Millisecond
+var mouseEventTypes = map[string]string{
+	"move":  "mouseMoved",
+	"down":  "mousePressed",
+	"up":    "mouseReleased",
+	"wheel": "mouseWheel",
+}
 
-func (w wish) send(ctx context.Context, tab *session.Tab) {
-	method := input.DispatchMouseEvent.Method
-	params := map[string]any{"modifiers": w.Modifiers}
-	switch w.Type {
+// takesOver reports whether the message takes the session over. Moving the pointer and scrolling only look at the page.
+func (m message) takesOver() bool {
+	return m.Type == "down" || m.Type == "keydown" || m.Type == "insert"
+}
+
+// inputCommand returns the CDP command that replays the message's gesture. The method is "" for an unknown type.
+func (m message) inputCommand() (method string, params map[string]any) {
+	switch m.Type {
 	case "move", "down", "up", "wheel":
-		params["type"] = map[string]string{"move": "mouseMoved", "down": "mousePressed", "up": "mouseReleased", "wheel": "mouseWheel"}[w.Type]
-		params["x"], params["y"], params["deltaX"], params["deltaY"] = w.X, w.Y, w.DeltaX, w.DeltaY
-		params["button"], params["buttons"], params["clickCount"] = cmp.Or(w.Button, "none"), w.Buttons, w.Clicks
-		if w.Type == "down" {
-			tab.Screencast.Point(w.Point, true)
+		return input.DispatchMouseEvent.Method, map[string]any{
+			"type":       mouseEventTypes[m.Type],
+			"modifiers":  m.Modifiers,
+			"x":          m.X,
+			"y":          m.Y,
+			"deltaX":     m.DeltaX,
+			"deltaY":     m.DeltaY,
+			"button":     cmp.Or(m.Button, "none"),
+			"buttons":    m.Buttons,
+			"clickCount": m.Clicks,
 		}
 	case "keydown", "keyup":
-		method, params["type"] = input.DispatchKeyEvent.Method, "keyUp"
-		params["key"], params["code"], params["windowsVirtualKeyCode"] = w.Key, w.Code, w.KeyCode
-		if w.Type == "keydown" {
-			params["type"], params["text"], params["commands"] = "keyDown", w.Text, strings.Fields(w.Command)
+		params = map[string]any{
+			"type":                  "keyUp",
+			"modifiers":             m.Modifiers,
+			"key":                   m.Key,
+			"code":                  m.Code,
+			"windowsVirtualKeyCode": m.KeyCode,
 		}
+		if m.Type == "keydown" {
+			params["type"] = "keyDown"
+			params["text"] = m.Text
+			params["commands"] = strings.Fields(m.Command)
+		}
+		return input.DispatchKeyEvent.Method, params
 	case "insert":
-		method = input.InsertText.Method
-		params = map[string]any{"text": w.Text}
-	default:
+		return input.InsertText.Method, map[string]any{"text": m.Text}
+	}
+	return "", nil
+}
+
+// sendTo replays the message's gesture in a tab.
+func (m message) sendTo(ctx context.Context, tab *session.Tab) {
+	method, params := m.inputCommand()
+	if method == "" {
 		return
 	}
-	// Keys, insertions and clicks take different ways through the browser, and must not overtake each other.
-	if sent := tab.Session.Start(method, params); w.Type != "move" && w.Type != "wheel" {
-		ctx, cancel := context.WithTimeout(ctx, inputLimit)
-		defer cancel()
-		_ = sent.Wait(ctx, nil) // The person sees what has come of it.
+	if m.Type == "down" {
+		tab.Screencast.Point(m.Point, true)
 	}
+	pending := tab.Session.Start(method, params)
+	if m.Type == "move" || m.Type == "wheel" {
+		return
+	}
+	// Keys, inserted text and clicks take different paths through the browser, and must not overtake each other.
+	ctx, cancel := context.WithTimeout(ctx, inputTimeout)
+	defer cancel()
+	_ = pending.Wait(ctx, nil) // The person sees on the page whether it has worked.
 }

@@ -25,155 +25,188 @@ const (
 	stateInterval = 150 * time.Millisecond
 	frameInterval = 33 * time.Millisecond
 	pingInterval  = 5 * time.Second
-	// A viewer that takes nothing for this long has gone.
-	writeLimit = 10 * time.Second
+	// writeTimeout is how long a HUD may accept no data before it counts as gone.
+	writeTimeout = 10 * time.Second
 )
 
-// wish is a message from the HUD.
-type wish struct {
-	// Type is watch, next, or a kind of input.
+// message is what the HUD sends over its WebSocket.
+type message struct {
+	// Type is "watch" to choose a tab, "next" to ask for the tab's next frame, or the type of a gesture.
 	Type string `json:"type"`
-	// Query names the session and tab to watch, or is "" for none. Its frames carry Serial.
-	Query  string `json:"query"`
+	// Query names the session and the tab to watch, as a URL's query does. It is "" to watch no tab.
+	Query string `json:"query"`
+	// Serial labels the tab's frames, so that the HUD can ignore late frames of the tab before.
 	Serial uint32 `json:"serial"`
 	gesture
 }
 
-// live is one HUD's connection. It is sent a frame only when it has drawn the last.
-type live struct {
-	*Panel
+// liveConn is one HUD's WebSocket. The HUD receives the host's state, the timeline and the frames of one tab, and it
+// sends the person's input.
+type liveConn struct {
+	*Server
 	socket *websocket.Conn
-	end    context.CancelFunc
+	// disconnect cancels the connection's context.
+	disconnect context.CancelFunc
+
+	// Only readMessages uses the fields below.
+
+	// watched names the session and the tab that the HUD shows.
+	watched tools.Call
+	// frameDrawn tells streamFrames that the HUD is ready for another frame.
+	frameDrawn chan struct{}
+	stopFrames context.CancelFunc
 }
 
-func (p *Panel) serveLive(w http.ResponseWriter, r *http.Request, options *websocket.AcceptOptions) {
-	socket, err := websocket.Accept(w, r, options)
-	if err != nil {
-		return
+// liveHandler returns the handler of GET /live, which serves a liveConn until the HUD closes.
+func (s *Server) liveHandler(options *websocket.AcceptOptions) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		socket, err := websocket.Accept(w, r, options)
+		if err != nil {
+			return
+		}
+		defer socket.CloseNow() //nolint:errcheck // There is nobody to tell.
+		removeViewer := s.Handoff.AddViewer()
+		defer removeViewer()
+		socket.SetReadLimit(maxBodyBytes)
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		c := &liveConn{Server: s, socket: socket, disconnect: cancel, stopFrames: func() {}}
+		panics.Go("updating the HUD", func() { c.streamState(ctx) })
+		go c.keepPinging(ctx)
+		c.readMessages(ctx)
 	}
-	defer socket.CloseNow() //nolint:errcheck // There is nobody to tell.
-	defer p.base.Desk.Sit()()
-	socket.SetReadLimit(largestBody)
-	ctx, end := context.WithCancel(r.Context())
-	defer end()
-	l := &live{p, socket, end}
-	panics.Go("updating the HUD", func() { l.report(ctx) })
-	go l.ping(ctx)
-	l.listen(ctx)
 }
 
-func (l *live) write(ctx context.Context, kind websocket.MessageType, data []byte) {
-	// Cancelling a write closes the connection, which the end of one tab's frames must not.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
+func (c *liveConn) write(ctx context.Context, kind websocket.MessageType, data []byte) {
+	// Cancelling a write closes the whole connection, which must not happen when only one tab's frames stop.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
-	if l.socket.Write(ctx, kind, data) != nil {
-		l.end()
+	if c.socket.Write(ctx, kind, data) != nil {
+		c.disconnect()
 	}
 }
 
-func (l *live) encode(name string, value any) []byte {
-	data, _ := json.Marshal(map[string]any{name: value}) // Its types always encode.
-	return l.base.Secrets.Scrubber.ForRecords().JSON(data)
+// encode returns the JSON object {name: value}, with its secrets redacted.
+func (c *liveConn) encode(name string, value any) []byte {
+	data, _ := json.Marshal(map[string]any{name: value}) // The types that are sent always encode.
+	return c.Redactor.ForRecords().JSON(data)
 }
 
-func (l *live) ping(ctx context.Context) {
+// keepPinging disconnects a HUD that has stopped answering.
+func (c *liveConn) keepPinging(ctx context.Context) {
 	for page.Sleep(ctx, pingInterval) == nil {
-		limited, cancel := context.WithTimeout(ctx, writeLimit)
-		if l.socket.Ping(limited) != nil {
-			l.end()
+		pingCtx, cancel := context.WithTimeout(ctx, writeTimeout)
+		if c.socket.Ping(pingCtx) != nil {
+			c.disconnect()
 		}
 		cancel()
 	}
 }
 
-// report sends the state and the timeline as they change. It asks, so that no call ever has to tell it.
-func (l *live) report(ctx context.Context) {
-	l.base.Secrets.Prepare(ctx)
-	var last []byte
-	for version := 0; ctx.Err() == nil; _ = page.Sleep(ctx, stateInterval) {
-		if now := l.encode("state", l.state(ctx)); !bytes.Equal(now, last) {
-			last = now
-			l.write(ctx, websocket.MessageText, now)
+// streamState sends the state and the timeline whenever they change. It polls, so that no tool has to notify the HUD.
+func (c *liveConn) streamState(ctx context.Context) {
+	c.Secrets.Prepare(ctx)
+	var sentState []byte
+	sentVersion := 0
+	for ctx.Err() == nil {
+		if state := c.encode("state", c.readState(ctx)); !bytes.Equal(state, sentState) {
+			sentState = state
+			c.write(ctx, websocket.MessageText, state)
 		}
-		if events, now := l.base.Desk.Timeline.Since(version); now != version {
-			version = now
-			l.write(ctx, websocket.MessageText, l.encode("events", events))
+		if events, version := c.Handoff.Timeline.Since(sentVersion); version != sentVersion {
+			sentVersion = version
+			c.write(ctx, websocket.MessageText, c.encode("events", events))
 		}
+		_ = page.Sleep(ctx, stateInterval) // It fails only if ctx ends, and so does the loop.
 	}
 }
 
-func (l *live) listen(ctx context.Context) {
-	var watched tools.Call
-	var drawn chan struct{}
-	stop := func() {}
-	defer func() { stop() }()
+// readMessages handles the HUD's messages until the connection ends.
+func (c *liveConn) readMessages(ctx context.Context) {
 	for {
-		var asked wish
-		if wsjson.Read(ctx, l.socket, &asked) != nil {
+		var m message
+		if wsjson.Read(ctx, c.socket, &m) != nil {
+			c.stopFrames()
 			return
 		}
-		switch asked.Type {
+		switch m.Type {
 		case "watch":
-			stop()
-			query, _ := url.ParseQuery(asked.Query) // What is wrong with it names no tab.
-			watched, _ = l.callFor(query)
-			if watched.Tab != nil {
-				watching, cancel := context.WithCancel(ctx)
-				drawn = make(chan struct{}, 1)
-				stop = cancel
-				go l.show(watching, watched.Tab.Screencast.Watch(), asked.Serial, drawn)
-			}
+			c.watch(ctx, m)
 		case "next":
 			select {
-			case drawn <- struct{}{}:
+			case c.frameDrawn <- struct{}{}:
 			default:
 			}
 		default:
-			if watched.Tab != nil {
-				if asked.takesOver() && l.base.Desk.Held(watched.Session) == "" {
-					l.base.Desk.Timeline.Add(
-						handoff.Decision,
-						watched.Session,
-						"took over",
-						"the session "+watched.Session.Name,
-					)
-					l.base.Desk.Hold(ctx, watched.Session, catalog.TakenOver)
-				}
-				if asked.Type == "wheel" || l.base.Desk.Held(watched.Session) != "" {
-					asked.send(ctx, watched.Tab)
-				}
-			}
+			c.forwardInput(ctx, m)
 		}
 	}
 }
 
-// show sends a tab's frames, each after its serial and the viewport's size, and where the pointer goes.
-func (l *live) show(ctx context.Context, viewer *screencast.Viewer, serial uint32, drawn <-chan struct{}) {
+// watch switches the stream of frames to the tab that a message names.
+func (c *liveConn) watch(ctx context.Context, m message) {
+	c.stopFrames()
+	// A query that is wrong names no tab.
+	query, _ := url.ParseQuery(m.Query)
+	c.watched, _ = c.newCall(query)
+	if c.watched.ViewedTab == nil {
+		return
+	}
+	ctx, c.stopFrames = context.WithCancel(ctx)
+	c.frameDrawn = make(chan struct{}, 1)
+	go c.streamFrames(ctx, c.watched.ViewedTab.Screencast.Watch(), m.Serial, c.frameDrawn)
+}
+
+// forwardInput sends the person's gesture to the watched tab. A click or a key first takes the session over. While the
+// agent has the session, only scrolling gets through.
+func (c *liveConn) forwardInput(ctx context.Context, m message) {
+	s, tab := c.watched.Session, c.watched.ViewedTab
+	if tab == nil {
+		return
+	}
+	if m.takesOver() && c.Handoff.HoldMode(s) == "" {
+		c.Handoff.Timeline.Add(handoff.Decision, s, "took over", "the session "+s.Name)
+		c.Handoff.Hold(ctx, s, catalog.TakenOver)
+	}
+	if m.Type == "wheel" || c.Handoff.HoldMode(s) != "" {
+		m.sendTo(ctx, tab)
+	}
+}
+
+// streamFrames sends a tab's frames and the pointer's positions. It sends a frame only once the HUD has drawn the last
+// one, so that a slow HUD skips frames rather than falling behind.
+func (c *liveConn) streamFrames(ctx context.Context, viewer *screencast.Viewer, serial uint32, drawn <-chan struct{}) {
 	defer panics.Log("showing a tab in the HUD")
 	defer viewer.Close()
-	for ready := true; ctx.Err() == nil; {
-		turn, cancel := context.WithTimeout(ctx, frameInterval)
-		if !ready {
+	hudReady := true
+	for ctx.Err() == nil {
+		tick, cancel := context.WithTimeout(ctx, frameInterval)
+		if !hudReady {
 			select {
 			case <-drawn:
-				ready = true
-			case <-turn.Done():
+				hudReady = true
+			case <-tick.Done():
 			}
 		}
 		if points := viewer.TakePoints(); len(points) > 0 {
-			l.write(ctx, websocket.MessageText, l.encode("points", points))
+			c.write(ctx, websocket.MessageText, c.encode("points", points))
 		}
-		if ready {
-			if frame, fresh := viewer.Next(turn); fresh {
-				head := binary.BigEndian.AppendUint32(nil, serial)
-				for _, side := range []float64{frame.Width, frame.Height} {
-					head = binary.BigEndian.AppendUint32(head, math.Float32bits(float32(side)))
-				}
-				l.write(ctx, websocket.MessageBinary, append(head, frame.JPEG...))
-				ready = false
+		if hudReady {
+			if frame, isNew := viewer.Next(tick); isNew {
+				c.write(ctx, websocket.MessageBinary, encodeFrame(serial, frame))
+				hudReady = false
 			}
 		}
-		<-turn.Done()
+		<-tick.Done()
 		cancel()
 	}
+}
+
+// encodeFrame returns a frame's message: the serial as a uint32, the viewport's width and height as float32s, all
+// big-endian, and then the JPEG.
+func encodeFrame(serial uint32, frame screencast.Frame) []byte {
+	data := binary.BigEndian.AppendUint32(nil, serial)
+	data = binary.BigEndian.AppendUint32(data, math.Float32bits(float32(frame.Width)))
+	data = binary.BigEndian.AppendUint32(data, math.Float32bits(float32(frame.Height)))
+	return append(data, frame.JPEG...)
 }

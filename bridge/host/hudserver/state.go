@@ -12,17 +12,22 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// recheckInterval is how often the page of a waiting confirmation is read, to see whether it is outdated.
-const recheckInterval = 500 * time.Millisecond
+const (
+	// recheckInterval is how often the page of a waiting confirmation is read, to see whether it has changed.
+	recheckInterval = 500 * time.Millisecond
+	stateTimeout    = 2 * time.Second
+	// maxURLChars keeps a data: URL from bloating every update.
+	maxURLChars = 4000
+)
 
-// state is hud/src/types.ts's State.
+// state is everything that the HUD shows but the timeline and the frames. It mirrors State in hud/src/types.ts.
 type state struct {
 	Headless      bool                   `json:"headless"`
 	Sessions      []sessionState         `json:"sessions"`
 	Requests      []catalog.HelpRequest  `json:"requests"`
 	Confirmations []catalog.Confirmation `json:"confirmations"`
-	// Trouble is what is wrong with the config file.
-	Trouble string `json:"trouble"`
+	// ConfigError says why config.toml cannot be read, or is "".
+	ConfigError string `json:"trouble"`
 }
 
 type sessionState struct {
@@ -42,51 +47,66 @@ type tabState struct {
 	InUse bool `json:"inUse"`
 }
 
-func (p *Panel) state(ctx context.Context) state {
-	b := p.base
-	waiting := b.Policy.Waiting(ctx, recheckInterval)
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+func (s *Server) readState(ctx context.Context) state {
+	confirmations := s.Policy.Waiting(ctx, recheckInterval)
+	ctx, cancel := context.WithTimeout(ctx, stateTimeout)
 	defer cancel()
-	now := state{
-		Headless:      b.Supervisor.Headless(),
+	current := state{
+		Headless:      s.Supervisor.Headless(),
 		Sessions:      []sessionState{},
-		Requests:      b.Desk.Requests(nil),
-		Confirmations: waiting,
+		Requests:      s.Handoff.Requests(nil),
+		Confirmations: confirmations,
 	}
-	if err := b.Enforcer.RefreshPolicy(ctx); err != nil {
-		now.Trouble = problem.From(err).Message
+	if err := s.Enforcer.RefreshPolicy(ctx); err != nil {
+		current.ConfigError = problem.From(err).Message
 	}
-	var listed, asking []*session.Session
-	for _, one := range now.Confirmations {
-		asking = append(asking, b.Manager.ExactSession(policy.Caller{Session: one.Session, Isolated: one.Isolated}))
+	for _, listed := range s.listedSessions(current) {
+		current.Sessions = append(current.Sessions, s.readSession(ctx, listed))
 	}
-	for _, one := range now.Requests {
-		asking = append(asking, b.Manager.ExactSession(policy.Caller{Session: one.Session, Isolated: one.Isolated}))
+	return current
+}
+
+// listedSessions returns the sessions that the HUD shows. A session without tabs is listed too if the person may need to
+// answer it, hand it back, or stop its video.
+func (s *Server) listedSessions(current state) (listed []*session.Session) {
+	var waiting []*session.Session
+	for _, c := range current.Confirmations {
+		waiting = append(waiting, s.Sessions.ExactSession(policy.Caller{Session: c.Session, Isolated: c.Isolated}))
 	}
-	// One that has no tabs must still be there to be answered, handed back, or stopped.
-	for _, s := range slices.Concat(b.Manager.Sessions(), b.Desk.Holding(), b.Studio.Sessions(), asking) {
-		if slices.Contains(listed, s) {
-			continue
+	for _, r := range current.Requests {
+		waiting = append(waiting, s.Sessions.ExactSession(policy.Caller{Session: r.Session, Isolated: r.Isolated}))
+	}
+	all := slices.Concat(s.Sessions.Sessions(), s.Handoff.HeldSessions(), s.Video.Sessions(), waiting)
+	for _, candidate := range all {
+		if !slices.Contains(listed, candidate) {
+			listed = append(listed, candidate)
 		}
-		one := sessionState{
-			Name:      s.Name,
-			Isolated:  s.Caller.Isolated,
-			Held:      b.Desk.Held(s),
-			Recording: b.Studio.Going(s),
-			Tabs:      []tabState{},
-		}
-		inUse := s.LastUsedTab()
-		for _, about := range s.ListTabs(ctx) {
-			if tab, err := s.FindTab(about.ID); err == nil {
-				about.URL = textfmt.Truncate(about.URL, 4000)
-				one.Tabs = append(
-					one.Tabs,
-					tabState{about, tab.Dialog(), tab.Reader.Gate(), tab.Crash() != nil, tab == inUse},
-				)
-			}
-		}
-		listed = append(listed, s)
-		now.Sessions = append(now.Sessions, one)
 	}
-	return now
+	return listed
+}
+
+func (s *Server) readSession(ctx context.Context, listed *session.Session) sessionState {
+	current := sessionState{
+		Name:      listed.Name,
+		Isolated:  listed.Caller.Isolated,
+		Held:      s.Handoff.HoldMode(listed),
+		Recording: s.Video.IsRecording(listed),
+		Tabs:      []tabState{},
+	}
+	inUse := listed.LastUsedTab()
+	for _, about := range listed.ListTabs(ctx) {
+		tab, err := listed.FindTab(about.ID)
+		if err != nil {
+			continue // The tab has just closed.
+		}
+		about.URL = textfmt.Truncate(about.URL, maxURLChars)
+		current.Tabs = append(current.Tabs, tabState{
+			Tab:     about,
+			Dialog:  tab.Dialog(),
+			Gate:    tab.Reader.Gate(),
+			Crashed: tab.Crash() != nil,
+			InUse:   tab == inUse,
+		})
+	}
+	return current
 }

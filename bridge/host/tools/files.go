@@ -1,97 +1,140 @@
 package tools
 
 import (
-	"context"
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"sync/atomic"
-	"time"
-	"unicode"
 
-	"gateway/bridge/tab/page"
+	"gateway/bridge/security/policy"
+	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
+	"gateway/libs/home"
 	"gateway/libs/problem"
 )
 
-const filesKept = 50
+const (
+	// savedFolder holds the output files for which the caller gave no path, and the backups.
+	savedFolder = "saved"
+	// backupPrefix begins the name of the backup of a file that a tool has replaced. Backups are never pruned.
+	backupPrefix = "replaced_"
+)
 
-// path makes a caller's path absolute, or refuses it.
-func (c Call) path(given string) (string, error) {
-	if err := c.Session.RefuseIfConfined("a file"); err != nil {
-		return "", err
-	}
-	return c.Policy.Path(c.Folders, given)
+// Files writes the files that tools produce, without ever losing a file of the person's.
+type Files struct {
+	Home     home.Dir
+	Access   *Access
+	Policy   *policy.Policy
+	Redactor *redact.Scrubber
 }
 
-// sharesFiles returns the failure for a browser that has other files than the host.
-func (c Call) sharesFiles(what string) error {
-	if running := c.Supervisor.Running(); running != nil && running.Traits().Remote {
-		return problem.New(problem.NotSupported, "%s needs a browser on this machine", what).
-			Try("run gw-browser detach")
+// Save is SaveUnredacted, but it first redacts the stored secrets from any format that is text.
+func (f *Files) Save(call Call, given, kind, extension string, data []byte) (*catalog.Saved, error) {
+	switch extension {
+	case ".har", ".json", ".jsonl":
+		data = call.RedactJSON(f.Redactor, data)
+	case ".pdf", ".xlsx":
+	default:
+		data = []byte(call.RedactText(f.Redactor, string(data)))
+	}
+	return f.SaveUnredacted(call, given, kind, extension, data)
+}
+
+// SaveUnredacted writes a private file at the path that the caller has given. If given is "", it writes a new file in
+// the session's output folder, named after kind and extension.
+//
+// An existing file is replaced freely if it is an unchanged earlier output of the same kind. Any other file is replaced
+// only if the person has typed its path, and is backed up first.
+func (f *Files) SaveUnredacted(call Call, given, kind, extension string, data []byte) (*catalog.Saved, error) {
+	if given == "" {
+		path, err := call.NewOutputPath(savedFolder, kind, extension)
+		if err != nil {
+			return nil, err
+		}
+		return WriteOutput(path, data)
+	}
+	path, err := f.WritablePath(call, given)
+	if err != nil {
+		return nil, err
+	}
+	if !f.Policy.MayReplace(path, kind) {
+		if !call.Folders.Typed {
+			return nil, OverwriteError(given)
+		}
+		backup, err := f.BackUp(path)
+		if err != nil {
+			return nil, err
+		}
+		call.Session.Notify("what " + path + " held is kept in " + backup)
+	}
+	saved, err := WriteOutput(path, data)
+	if err != nil {
+		return nil, err
+	}
+	return saved, f.Policy.NoteWritten(path, kind, data)
+}
+
+// CheckSave returns the error with which Save would refuse a path. It lets a long job fail before it starts.
+func (f *Files) CheckSave(call Call, given, kind string) error {
+	path, err := f.WritablePath(call, given)
+	if err != nil {
+		return err
+	}
+	if !call.Folders.Typed && !f.Policy.MayReplace(path, kind) {
+		return OverwriteError(given)
 	}
 	return nil
 }
 
-// save is saveAsIs, but first takes the secrets out of text.
-func (c Call) save(given, kind, ending string, data []byte) (*catalog.Saved, error) {
-	switch ending {
-	case ".har", ".json", ".jsonl":
-		data = c.cleanJSON(data)
-	case ".pdf", ".xlsx":
-	default:
-		data = []byte(c.cleanData(string(data)))
-	}
-	return c.saveAsIs(given, kind, ending, data)
+// OverwriteError refuses to replace a file that the tool did not write.
+func OverwriteError(given string) error {
+	return problem.New(problem.Forbidden, "%s exists, and is not an earlier output of this kind", given).
+		Try("give another path; nothing was written")
 }
 
-var lastStamp atomic.Int64
-
-// stamp is the time in milliseconds, but never the same twice.
-func stamp() int64 {
-	for {
-		last := lastStamp.Load()
-		if now := max(time.Now().UnixMilli(), last+1); lastStamp.CompareAndSwap(last, now) {
-			return now
-		}
-	}
-}
-
-// keep makes room for a file in a folder that holds only the latest ones, and returns its path.
-func (c Call) keep(name, file string) (string, error) {
-	folder, err := c.Session.Outputs.Make(name)
+// WritablePath checks a path for writing. It follows symbolic links, so that writing the result leaves a link a link.
+func (f *Files) WritablePath(call Call, given string) (string, error) {
+	path, err := f.Access.Path(call, given)
 	if err != nil {
 		return "", err
 	}
-	saved, err := os.ReadDir(folder)
-	saved = slices.DeleteFunc(
-		saved,
-		func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), replacedPrefix) },
-	)
-	// Names end with their time.
-	slices.SortFunc(saved, func(a, b os.DirEntry) int {
-		return strings.Compare(
-			strings.TrimLeftFunc(a.Name(), unicode.IsLetter),
-			strings.TrimLeftFunc(b.Name(), unicode.IsLetter),
-		)
-	})
-	for _, old := range saved[:max(0, len(saved)+1-filesKept)] {
-		_ = os.Remove(filepath.Join(folder, old.Name())) // Another session may have got there first.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return f.WritablePath(call, target)
+		}
 	}
-	return filepath.Join(folder, file), err
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", problem.New(problem.BadRequest, "cannot write %s, which is not a file", path).
+			Try("give a file's path")
+	}
+	return path, nil
 }
 
-// keptIfCancelled returns a job's failure. If its caller has cancelled it, the session's next one is told where its work is.
-func (c Call) keptIfCancelled(ctx context.Context, failure error, tool, what, path string) error {
-	if !errors.Is(ctx.Err(), context.Canceled) || page.GaveUp(ctx) != nil {
-		return failure
+// BackUp copies a file that is about to be replaced into the state folder, and returns the copy's path.
+func (f *Files) BackUp(path string) (string, error) {
+	folder, err := f.Home.Make(savedFolder)
+	if err != nil {
+		return "", err
 	}
-	cancelled := problem.New(problem.Cancelled, "%s was cancelled, with %s kept in %s", tool, what, path).
-		Try("run it again for all")
-	if !c.Listening {
-		c.Session.Notify(cancelled.Message)
+	file, err := os.Open(path)
+	if err != nil {
+		return "", problem.New(problem.BadRequest, "cannot back up the existing file: %v", err).Try("give another path")
 	}
-	return cancelled
+	defer file.Close()
+	backup := filepath.Join(folder, fmt.Sprintf("%s%d_%s", backupPrefix, uniqueTimestamp(), filepath.Base(path)))
+	return backup, home.WriteStream(backup, file)
+}
+
+// WriteOutput writes a private file at a path that has been checked already.
+func WriteOutput(path string, data []byte) (*catalog.Saved, error) {
+	err := home.WriteFile(path, data)
+	switch {
+	case err == nil:
+		return &catalog.Saved{FilePath: path, Bytes: int64(len(data))}, nil
+	case problem.From(err).Code == problem.DiskFull:
+		return nil, err
+	}
+	return nil, problem.New(problem.BadRequest, "cannot write %s: %v", path, cmp.Or(errors.Unwrap(err), err)).
+		Try("give a path in a folder that exists and can be written")
 }

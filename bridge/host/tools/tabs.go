@@ -1,174 +1,170 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"os"
-	"runtime"
-	"runtime/metrics"
+	"fmt"
 
 	"gateway/bridge/session"
+	"gateway/bridge/session/supervisor"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
-	"gateway/libs/version"
 )
 
-func navigateTo(ctx context.Context, call Call, args catalog.NavigateArgs) (*catalog.Navigated, error) {
-	url, err := call.address(args.URL)
+// Tabs provides a call with its tab. It starts the browser, and restores lost tabs, when that is needed.
+type Tabs struct {
+	Supervisor *supervisor.Supervisor
+	Restorer   *session.Restorer
+}
+
+// Ensure returns the call's tab. It opens a blank tab if the session has none.
+func (t *Tabs) Ensure(ctx context.Context, call Call) (*session.Tab, error) {
+	if _, err := t.Supervisor.Browser(ctx); err != nil {
+		return nil, err
+	}
+	tab, err := call.choice().find()
+	if tab != nil || err != nil {
+		return tab, err
+	}
+	tab, err = call.Session.EnsureActiveTab(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return navigating(ctx, call, func(ctx context.Context, tab *session.Tab) (*catalog.Navigated, error) {
-		return open(ctx, call, tab, url, args.Opening)
-	})
+	call.choice().moveTo(tab.ID())
+	return tab, nil
 }
 
-func open(
-	ctx context.Context,
-	call Call,
-	tab *session.Tab,
-	url string,
-	how catalog.Opening,
-) (*catalog.Navigated, error) {
-	if err := call.Session.Setup().Rules.Refuse(url); err != nil {
-		return nil, err
+// Restore reopens the tabs that the call's session had in a browser that has exited. The dispatcher does this for every
+// tool without the NoBrowser trait.
+func (t *Tabs) Restore(ctx context.Context, call Call) error {
+	return t.Restorer.Resume(ctx, call.Session)
+}
+
+// ReloadIfCrashed loads a tab's page again if it has crashed. The caller must hold the tab's queue.
+func (t *Tabs) ReloadIfCrashed(ctx context.Context, tab *session.Tab) error {
+	return t.Restorer.ReloadIfCrashed(ctx, tab)
+}
+
+// KeepBrowserOpen gives the call's session a tab before work starts in a temporary session. Gateway's own browser exits
+// with its last window, so it would otherwise end when the temporary session closes its tabs.
+func (t *Tabs) KeepBrowserOpen(ctx context.Context, call Call) error {
+	if err := t.Restore(ctx, call); err != nil {
+		return err
 	}
-	tab.Consent.SetAutomatic(orDefault(how.AutoDismissConsent, true))
-	return tab.Actor.Open(ctx, url, orDefault(how.Budget, catalog.DefaultBudget))
+	if t.Supervisor.Attachment().Via != "" {
+		return nil
+	}
+	_, err := call.Session.EnsureActiveTab(ctx)
+	return err
 }
 
-func navigateHistory(ctx context.Context, call Call, args catalog.HistoryArgs) (*catalog.Navigated, error) {
-	if args.Direction == catalog.StopScript {
-		tab, err := call.usedTab(ctx)
+// Choose decides which tab a page tool uses: the tab that its arguments name, or else the outer call's tab, or else
+// the active tab. It returns the call with its Choice set, and the arguments without tab_id.
+func (t *Tabs) Choose(ctx context.Context, call Call, tool *catalog.Entry, raw []byte) (Call, []byte, error) {
+	call.Choice = call.choice()
+	if !tool.OnTab {
+		return call, raw, nil
+	}
+	tabID, args, err := tool.SplitTab(raw)
+	if err != nil {
+		return call, nil, err
+	}
+	refs := tool.References(args)
+	tab, err := call.namedTab(tabID, refs)
+	if err != nil {
+		// The tab may still be waiting to be restored.
+		if err := t.Restore(ctx, call); err != nil {
+			return call, nil, err
+		}
+		tab, err = call.namedTab(tabID, refs)
+		if err != nil {
+			return call, nil, err
+		}
+	}
+	if tab == nil {
+		tab, err = call.Choice.find()
+		if err != nil || tab == nil {
+			return call, args, err
+		}
+	} else {
+		inherited, _ := call.Choice.state()
+		if len(inherited) > 0 {
+			// A tab that one step of drive or of a recipe names applies to that step alone.
+			call.Choice = NewTabChoice(call.Session)
+		}
+		call.Choice.setNamed()
+	}
+	call.Choice.moveTo(tab.ID())
+	call.Session.NoteUsed(tab)
+	return call, args, nil
+}
+
+// namedTab returns the tab that a call's tab_id, cursor and marks name, or nil if they name none. It fails if they
+// name different tabs.
+func (c Call) namedTab(tabID string, refs catalog.References) (*session.Tab, error) {
+	var agreed tabAgreement
+	if tabID != "" {
+		tab, err := c.Session.FindTab(tabID)
 		if err != nil {
 			return nil, err
 		}
-		return stopScript(ctx, tab)
+		agreed = tabAgreement{tab: tab, reason: "tab_id is " + tab.ID()}
 	}
-	return navigating(ctx, call, func(ctx context.Context, tab *session.Tab) (*catalog.Navigated, error) {
-		return tab.Actor.Traverse(ctx, args.Direction)
-	})
-}
-
-func newTab(ctx context.Context, call Call, args catalog.NewTabArgs) (*catalog.Navigated, error) {
-	url, err := call.address(cmp.Or(args.URL, "about:blank"))
-	if err != nil {
-		return nil, err
-	}
-	former := call.existingTab()
-	tab, err := call.openTab(ctx)
-	if err != nil {
-		return nil, err
-	}
-	result, err := inTurn(ctx, tab, 0, func(ctx context.Context) (*catalog.Navigated, error) {
-		if url == "about:blank" {
-			return tab.Actor.Arrive(ctx, "opened "+tab.ID()), nil
+	if cursorTabID, _ := catalog.SplitCursor(refs.Cursor); cursorTabID != "" {
+		tab, err := c.Session.FindTab(cursorTabID)
+		if err != nil {
+			return nil, problem.New(problem.StaleRef, "cursor %.40s is for a tab that is not open", refs.Cursor).
+				Try("start again without a cursor")
 		}
-		return open(ctx, call, tab, url, args.Opening)
-	})
-	if err != nil && former != nil && !problem.Is(err, problem.PageBusy) {
-		// A tab that got no page is taken back. The failure to report is the first one.
-		_ = call.goTo(ctx, former)
-		_ = call.Session.CloseTab(ctx, tab)
-	}
-	return withTab(result), err
-}
-
-func withTab(result *catalog.Navigated) *catalog.Navigated {
-	if result != nil {
-		result.Tab = &catalog.Tab{ID: result.TabID, URL: result.URL, Title: result.Title, IsActive: true}
-	}
-	return result
-}
-
-func switchTab(ctx context.Context, call Call, args catalog.SwitchTabArgs) (*catalog.Navigated, error) {
-	tab, err := call.Session.FindTab(string(args.TabID))
-	if err == nil {
-		err = call.goTo(ctx, tab)
-	}
-	if err != nil {
-		return nil, err
-	}
-	summary := "switched to " + tab.ID()
-	if blocked := tab.CheckBlocked(); blocked != nil {
-		return &catalog.Navigated{
-			Result:  summary,
-			Message: summary,
-			Effect:  catalog.Effect{Notes: []string{problem.From(blocked).Message}},
-		}, nil
-	}
-	return inTurn(ctx, tab, 0, func(ctx context.Context) (*catalog.Navigated, error) {
-		if err := call.Restorer.ReloadIfCrashed(ctx, tab); err != nil {
+		if err := agreed.add(tab, "cursor "+refs.Cursor); err != nil {
 			return nil, err
 		}
-		return withTab(tab.Actor.Arrive(ctx, summary)), nil
-	})
-}
-
-// closeTab does not wait for the tab's queue, because it is also the way out of a tab that is stuck.
-func closeTab(ctx context.Context, call Call, args catalog.CloseTabArgs) (_ *catalog.Navigated, err error) {
-	tab := call.existingTab()
-	if args.TabID != "" {
-		tab, err = call.Session.FindTab(string(args.TabID))
-	} else if tab == nil {
-		if ended, err := call.Session.CloseWithoutTabs(ctx); ended {
-			const summary = "ended the isolated session, which had no tab"
-			return &catalog.Navigated{Result: summary, Message: summary}, err
-		}
-		err = problem.New(problem.NoTab, "this session has no tab to close").Try("open a URL first")
 	}
-	if err == nil {
-		err = call.Session.CloseTab(ctx, tab)
-	}
-	if err != nil {
-		return nil, err
-	}
-	summary := map[bool]string{false: "closed ", true: "handed back "}[tab.BelongsToPerson()] + tab.ID()
-	return &catalog.Navigated{
-		Page:    catalog.Page{TabID: tab.ID(), URL: tab.URL()},
-		Result:  summary,
-		Message: summary,
-	}, nil
-}
-
-func listTabs(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Tabs, error) {
-	return &catalog.Tabs{Tabs: call.Session.ListTabs(ctx)}, nil
-}
-
-func health(ctx context.Context, call Call, _ catalog.NoArgs) (*catalog.Health, error) {
-	result := &catalog.Health{
-		State:   "ok",
-		Version: version.Version,
-		PID:     os.Getpid(),
-		Session: call.Session.Name,
-		Calls:   call.Counts(),
-	}
-	result.Input.Transport, result.Via = "cdp", call.Supervisor.Attachment().Via
-	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(heap)
-	result.Resources = catalog.Resources{HeapBytes: int(heap[0].Value.Uint64()), Goroutines: runtime.NumGoroutine()}
-	for _, entry := range catalog.All() {
-		result.Capabilities = append(result.Capabilities, entry.Name)
-	}
-	if running := call.Supervisor.Running(); running != nil {
-		result.Browser, result.Window.Visible = running.Traits().Product, !running.Traits().Headless
-		result.Resources.CDPSessions = running.Sessions()
-	}
-	if tab := call.Session.ActiveTab(); tab != nil {
-		result.Revision = tab.Reader.Revision()
-		if !tab.ActedAt().IsZero() {
-			result.LastActionAt = tab.ActedAt().UnixMilli()
-		}
-	}
-	for _, tab := range call.Session.ListTabs(ctx) {
-		if tab.IsActive {
-			result.Info = &catalog.ActiveTab{
-				URL:         tab.URL,
-				Title:       tab.Title,
-				IsLoading:   tab.IsLoading,
-				ActiveTabID: tab.ID,
+	var unknownMark error
+	for _, mark := range refs.Marks {
+		tab := c.Session.TabOfMark(mark)
+		if tab == nil {
+			if unknownMark == nil {
+				unknownMark = c.unknownMarkError(mark)
 			}
+			continue
+		}
+		if err := agreed.add(tab, fmt.Sprint("mark ", mark)); err != nil {
+			return nil, err
 		}
 	}
-	return result, nil
+	if agreed.tab == nil {
+		return nil, unknownMark
+	}
+	return agreed.tab, nil
+}
+
+// tabAgreement checks that the arguments of a call all belong to one tab.
+type tabAgreement struct {
+	tab *session.Tab
+	// reason says which argument named the tab first, for an error message.
+	reason string
+}
+
+// add records that an argument, such as "mark 12", belongs to a tab.
+func (a *tabAgreement) add(tab *session.Tab, argument string) error {
+	claim := argument + " is in " + tab.ID()
+	if a.tab == nil {
+		*a = tabAgreement{tab: tab, reason: claim}
+	}
+	if tab != a.tab {
+		return problem.New(problem.StaleRef, "%s, but %s, so nothing was done", claim, a.reason).
+			Try("a call uses one tab: give only that tab's marks, or leave tab_id out")
+	}
+	return nil
+}
+
+// unknownMarkError refuses a call whose only clue to its tab is a mark that is in no tab: the steps before the one with
+// that mark could act in the wrong tab. It returns nil if the session has one tab and the number was never a mark,
+// because there is no wrong tab then, and the step itself gives the better error.
+func (c Call) unknownMarkError(mark int) error {
+	all, _ := c.Session.TabIDs()
+	if len(all) < 2 && !c.Session.HasIssuedMark(mark) {
+		return nil
+	}
+	return c.Session.MissingMarkError(mark)
 }

@@ -31,8 +31,8 @@ func ServeTray(in io.Reader, out io.Writer) {
 		systray.SetIcon(icon())
 		systray.SetTitle("Gateway")
 		systray.SetTooltip("Gateway")
-		addItem(ChoseHUD, "Open the HUD")
-		addItem(ChoseQuit, "Stop Gateway")
+		addItem(ChoiceHUD, "Open the HUD")
+		addItem(ChoiceQuit, "Stop Gateway")
 		fmt.Fprintln(out)
 		_, _ = io.Copy(io.Discard, in) // An error ends the wait, as end of file does.
 		systray.Quit()

@@ -17,7 +17,7 @@ import (
 const desktopTimeout = 5 * time.Second
 
 // Notification is a desktop notification. Its title and message are plain text.
-type Notice struct {
+type Notification struct {
 	Title, Message string
 	// Urgency is low, normal or critical.
 	Urgency string
@@ -45,7 +45,7 @@ $manager::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotifica
 )
 
 // Show displays the notification, and returns once the desktop has accepted it.
-func (n Notice) Show(ctx context.Context) error {
+func (n Notification) Show(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, desktopTimeout)
 	defer cancel()
 	switch runtime.GOOS {
@@ -62,7 +62,7 @@ func (n Notice) Show(ctx context.Context) error {
 }
 
 // showOverDBus follows https://specifications.freedesktop.org/notification-spec/latest/.
-func (n Notice) showOverDBus(ctx context.Context) error {
+func (n Notification) showOverDBus(ctx context.Context) error {
 	bus, err := sessionBus(ctx)
 	if err != nil {
 		return err

@@ -18,14 +18,14 @@ const TrayCommand = "tray"
 
 // The choices in the icon's menu.
 const (
-	ChoseHUD  = "hud"
-	ChoseQuit = "quit"
+	ChoiceHUD  = "hud"
+	ChoiceQuit = "quit"
 )
 
 // Tray controls the tray icon. The icon disappears when the host ends.
 type Tray struct {
 	// OnChoice is called with each choice that the person makes in the menu.
-	Chosen func(choice string)
+	OnChoice func(choice string)
 
 	mu sync.Mutex
 	// stdin is the input of the icon's process, which runs until it is closed. It is nil while there is no icon.
@@ -104,7 +104,7 @@ func (t *Tray) start() error {
 	t.stdin = stdin
 	go func() {
 		for lines.Scan() {
-			t.Chosen(lines.Text())
+			t.OnChoice(lines.Text())
 		}
 		_ = child.Wait() // However the process ended, the icon has gone.
 		t.mu.Lock()

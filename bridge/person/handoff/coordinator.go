@@ -16,7 +16,7 @@ import (
 )
 
 // Coordinator knows who controls each session, and which requests for help are open. It is safe for concurrent use.
-type Desk struct {
+type Coordinator struct {
 	Timeline Timeline
 
 	// transferMu serialises Hold and Release, which both read the session's page without holding mu.
@@ -47,8 +47,8 @@ type runningCall struct {
 }
 
 // New returns a Coordinator in which the agents control all sessions.
-func New() *Desk {
-	return &Desk{holds: map[*session.Session]*hold{}, running: map[*runningCall]struct{}{}}
+func New() *Coordinator {
+	return &Coordinator{holds: map[*session.Session]*hold{}, running: map[*runningCall]struct{}{}}
 }
 
 const waitHint = "wait, and try again: the reply after they have handed it back says what they changed"
@@ -61,7 +61,7 @@ var ErrTaken = problem.New(
 
 // BeginCall admits a call that changes a session's pages, unless the person holds the session. The returned context is
 // cancelled with ErrTaken if the person takes the session before done is called.
-func (c *Desk) Begin(ctx context.Context, s *session.Session) (_ context.Context, done func(), err error) {
+func (c *Coordinator) BeginCall(ctx context.Context, s *session.Session) (_ context.Context, done func(), err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if held := c.holds[s]; held != nil {
@@ -84,7 +84,7 @@ func (c *Desk) Begin(ctx context.Context, s *session.Session) (_ context.Context
 }
 
 // HoldMode returns catalog.Paused or catalog.TakenOver if the person holds a session, and otherwise "".
-func (c *Desk) Held(s *session.Session) string {
+func (c *Coordinator) HoldMode(s *session.Session) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if held := c.holds[s]; held != nil {
@@ -95,7 +95,7 @@ func (c *Desk) Held(s *session.Session) string {
 
 // Hold gives a session to the person, and cancels its agent's running calls. A pause replaces a take-over, but a
 // take-over does not replace a pause.
-func (c *Desk) Hold(ctx context.Context, s *session.Session, mode string) {
+func (c *Coordinator) Hold(ctx context.Context, s *session.Session, mode string) {
 	c.transferMu.Lock()
 	defer c.transferMu.Unlock()
 	c.mu.Lock()
@@ -119,7 +119,7 @@ func (c *Desk) Hold(ctx context.Context, s *session.Session, mode string) {
 
 // Release hands a session back to its agent if the person holds it in one of modes, and reports whether it did.
 // If notify is set, the agent's next reply says what the person has changed.
-func (c *Desk) Release(ctx context.Context, s *session.Session, notify bool, modes ...string) bool {
+func (c *Coordinator) Release(ctx context.Context, s *session.Session, notify bool, modes ...string) bool {
 	c.transferMu.Lock()
 	defer c.transferMu.Unlock()
 	c.mu.Lock()
@@ -140,7 +140,7 @@ func (c *Desk) Release(ctx context.Context, s *session.Session, notify bool, mod
 }
 
 // HeldSessions lists the sessions that the person holds.
-func (c *Desk) Holding() []*session.Session {
+func (c *Coordinator) HeldSessions() []*session.Session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Collect(maps.Keys(c.holds))
@@ -151,7 +151,7 @@ func (c *Desk) Holding() []*session.Session {
 const releaseDelay = 5 * time.Second
 
 // AddViewer counts a HUD as open until remove is called.
-func (c *Desk) Sit() (remove func()) {
+func (c *Coordinator) AddViewer() (remove func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.viewers++
@@ -164,16 +164,16 @@ func (c *Desk) Sit() (remove func()) {
 }
 
 // releaseAbandoned hands back the taken-over sessions if no HUD is open. Paused sessions stay paused.
-func (c *Desk) releaseAbandoned() {
-	for _, s := range c.Holding() {
-		if !c.Watched() {
+func (c *Coordinator) releaseAbandoned() {
+	for _, s := range c.HeldSessions() {
+		if !c.HasViewers() {
 			c.Release(context.Background(), s, true, catalog.TakenOver)
 		}
 	}
 }
 
 // HasViewers reports whether a HUD is open.
-func (c *Desk) Watched() bool {
+func (c *Coordinator) HasViewers() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.viewers > 0

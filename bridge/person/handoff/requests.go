@@ -11,6 +11,9 @@ import (
 	"gateway/libs/problem"
 )
 
+// MaxRequestSeconds is the longest that a request for help may stay open.
+const MaxRequestSeconds = 1800
+
 // request is an agent's open request for the person's help.
 type request struct {
 	catalog.HelpRequest
@@ -21,7 +24,7 @@ type request struct {
 
 // Ask opens a request for help, and waits until it is answered, is withdrawn, times out or ctx ends. The request
 // replaces any that the session has open. onOpen is called as soon as the request can be answered.
-func (c *Desk) Ask(
+func (c *Coordinator) Ask(
 	ctx context.Context,
 	s *session.Session,
 	reason string,
@@ -66,7 +69,7 @@ func (c *Desk) Ask(
 }
 
 // addRequest gives req an ID and lists it in place of its session's open request.
-func (c *Desk) addRequest(req *request) {
+func (c *Coordinator) addRequest(req *request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	replaced := catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"}
@@ -77,7 +80,7 @@ func (c *Desk) addRequest(req *request) {
 }
 
 // endRequest ends the first open request that matches, and reports whether there was one. The caller holds c.mu.
-func (c *Desk) endRequest(matches func(*request) bool, ending catalog.Ending) bool {
+func (c *Coordinator) endRequest(matches func(*request) bool, ending catalog.Ending) bool {
 	i := slices.IndexFunc(c.requests, matches)
 	if i < 0 {
 		return false
@@ -89,7 +92,7 @@ func (c *Desk) endRequest(matches func(*request) bool, ending catalog.Ending) bo
 
 // Withdraw ends a request on an agent's behalf, and reports whether it was open. An empty id means the request of the
 // session s. If the person holds the session, they keep it.
-func (c *Desk) Withdraw(s *session.Session, id, notes string) bool {
+func (c *Coordinator) Withdraw(s *session.Session, id, notes string) bool {
 	matches := func(r *request) bool { return r.ID == id || (id == "" && r.session == s) }
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -97,7 +100,7 @@ func (c *Desk) Withdraw(s *session.Session, id, notes string) bool {
 }
 
 // Answer ends a request on the person's behalf. If they have taken its session over, the session is handed back.
-func (c *Desk) Answer(ctx context.Context, args catalog.AnswerArgs) error {
+func (c *Coordinator) Answer(ctx context.Context, args catalog.AnswerArgs) error {
 	matches := func(r *request) bool { return r.ID == args.ID }
 	var asker *session.Session
 	c.mu.Lock()
@@ -122,7 +125,7 @@ func (c *Desk) Answer(ctx context.Context, args catalog.AnswerArgs) error {
 }
 
 // Requests lists the open requests of a session, or of all sessions if s is nil.
-func (c *Desk) Requests(s *session.Session) []catalog.HelpRequest {
+func (c *Coordinator) Requests(s *session.Session) []catalog.HelpRequest {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	open := []catalog.HelpRequest{}
@@ -135,7 +138,7 @@ func (c *Desk) Requests(s *session.Session) []catalog.HelpRequest {
 }
 
 // DeclineAll ends every open request. The host calls it when it shuts down.
-func (c *Desk) Dismiss() {
+func (c *Coordinator) DeclineAll() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, r := range c.requests {

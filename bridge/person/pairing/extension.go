@@ -96,7 +96,7 @@ func (e *Extension) redeem(kind, secret string) bool {
 }
 
 // NewCode opens the listener, and returns the code that the person enters in the extension, as PORT-SECRET.
-func (e *Extension) Code() (code string, err error) {
+func (e *Extension) NewCode() (code string, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for range 10 { // A random port may be in use.
@@ -134,7 +134,7 @@ func (e *Extension) replacePairing(next savedPairing) {
 }
 
 // Unpair ends the pairing and deletes its file.
-func (e *Extension) Forget() error {
+func (e *Extension) Unpair() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.replacePairing(savedPairing{})
@@ -173,14 +173,14 @@ func (e *Extension) Admit(credential string, isTicket bool) context.Context {
 }
 
 // NewTicket returns a single-use credential that opens one terminal.
-func (e *Extension) Ticket() string {
+func (e *Extension) NewTicket() string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.issue("ticket", ticketLifetime)
 }
 
 // SetRelay stores the relay that the extension has just connected, and closes any earlier relay.
-func (e *Extension) Offer(relay *cdp.Socket) {
+func (e *Extension) SetRelay(relay *cdp.Socket) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.relay != nil {
@@ -203,7 +203,7 @@ func (e *Extension) hasRelay() bool { return e.relay != nil && e.relay.Ended.Err
 
 // ClaimRelay returns a relay that no browser connection uses yet. It is a browser.Relay. If an extension is paired but
 // not connected, ClaimRelay waits for its service worker to wake, and tool calls queue up meanwhile.
-func (e *Extension) Claim(ctx context.Context) (*cdp.Socket, error) {
+func (e *Extension) ClaimRelay(ctx context.Context) (*cdp.Socket, error) {
 	const hint = "start its browser, or pair it with gw-browser attach --extension; " +
 		"gw-browser detach goes back to Gateway's own browser"
 	ctx, cancel := context.WithTimeout(ctx, relayTimeout)

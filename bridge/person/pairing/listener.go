@@ -42,7 +42,7 @@ func (l *listener) open(port int) error {
 }
 
 // Reject answers a request that has a bad token with an empty 401, and writes that to the audit log under kind.
-func (l *listener) TurnAway(w http.ResponseWriter, kind string) {
+func (l *listener) Reject(w http.ResponseWriter, kind string) {
 	const reason = string(problem.Unauthorized) + ": the token is missing, wrong, expired or revoked"
 	l.Policy.Audit.Note(policy.Caller{}, kind, reason)
 	w.Header().Set("WWW-Authenticate", "Bearer")

@@ -24,7 +24,7 @@ func startExtension(t *testing.T, dir home.Dir) *Extension {
 
 func pair(t *testing.T, e *Extension) (code, token string) {
 	t.Helper()
-	code, err := e.Code()
+	code, err := e.NewCode()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestEachCredentialOpensOnlyItsOwnDoor(t *testing.T) {
 	if again, _ := e.Pair(code); again != "" {
 		t.Error("a code worked twice")
 	}
-	ticket := e.Ticket()
+	ticket := e.NewTicket()
 	for _, tc := range []struct {
 		name, credential string
 		isTicket, want   bool
@@ -74,13 +74,13 @@ func TestAPairingLastsUntilItIsReplacedOrEnded(t *testing.T) {
 	if startExtension(t, dir).Admit(second, false) == nil {
 		t.Error("the token did not survive a restart")
 	}
-	if err := e.Forget(); err != nil {
+	if err := e.Unpair(); err != nil {
 		t.Fatal(err)
 	}
 	if e.Admit(second, false) != nil || startExtension(t, dir).Admit(second, false) != nil {
 		t.Error("the token still works after unpairing")
 	}
-	if _, err := e.Claim(t.Context()); !problem.Is(err, problem.NoBrowser) {
+	if _, err := e.ClaimRelay(t.Context()); !problem.Is(err, problem.NoBrowser) {
 		t.Errorf("claiming the relay after unpairing: %v, want %s", err, problem.NoBrowser)
 	}
 }

@@ -28,7 +28,7 @@ type Grant struct {
 	catalog.Pairing
 	Session *session.Session
 	// Lifetime is cancelled when the token expires or is revoked. The agent's calls are cancelled with it.
-	Lasting context.Context
+	Lifetime context.Context
 
 	digest [sha256.Size]byte
 	cancel context.CancelFunc
@@ -39,7 +39,7 @@ type Grant struct {
 }
 
 // BeginCall keeps the session confined until end is called, even if the token ends first.
-func (g *Grant) Enter() (end func()) {
+func (g *Grant) BeginCall() (end func()) {
 	g.calls.RLock()
 	return g.calls.RUnlock
 }
@@ -115,11 +115,11 @@ func (r *Remotes) Issue(
 		digest:    sha256.Sum256([]byte(token)),
 		cleanedUp: make(chan struct{}),
 	}
-	grant.Lasting, grant.cancel = context.WithDeadline(context.Background(), grant.Expires)
+	grant.Lifetime, grant.cancel = context.WithDeadline(context.Background(), grant.Expires)
 	r.grants = append(r.grants, grant)
 	_, _ = r.Policy.Refresh() // Every tool call reports an error in the config file.
 	s.Confine(ctx, domains)
-	context.AfterFunc(grant.Lasting, func() { r.cleanUp(grant, args.Own) })
+	context.AfterFunc(grant.Lifetime, func() { r.cleanUp(grant, args.Own) })
 	return &catalog.Paired{Pairing: grant.Pairing, Token: token}, nil
 }
 
@@ -150,7 +150,7 @@ func (r *Remotes) validGrants() []*Grant {
 		if time.Now().After(grant.Expires.Round(0)) {
 			grant.cancel()
 		}
-		if grant.Lasting.Err() == nil {
+		if grant.Lifetime.Err() == nil {
 			valid = append(valid, grant)
 		}
 	}

@@ -30,7 +30,7 @@ const (
 )
 
 // Recorder runs at most one recording for each session. Its zero value is ready, and it is safe for concurrent use.
-type Studio struct {
+type Recorder struct {
 	// startMu serialises Start.
 	startMu sync.Mutex
 	// recordings maps a *session.Session to its *recording. A recording that has failed stays until Stop reports it.
@@ -38,17 +38,17 @@ type Studio struct {
 }
 
 // find returns a session's recording, or nil.
-func (r *Studio) find(s *session.Session) *recording {
+func (r *Recorder) find(s *session.Session) *recording {
 	value, _ := r.recordings.Load(s)
 	rec, _ := value.(*recording)
 	return rec
 }
 
 // IsRecording reports whether a session is being recorded.
-func (r *Studio) Going(s *session.Session) bool { return r.find(s).isRunning() }
+func (r *Recorder) IsRecording(s *session.Session) bool { return r.find(s).isRunning() }
 
 // Sessions lists the sessions that are being recorded.
-func (r *Studio) Sessions() (sessions []*session.Session) {
+func (r *Recorder) Sessions() (sessions []*session.Session) {
 	for s, rec := range r.recordings.Range {
 		if rec.(*recording).isRunning() {
 			sessions = append(sessions, s.(*session.Session))
@@ -59,7 +59,7 @@ func (r *Studio) Sessions() (sessions []*session.Session) {
 
 // Start begins recording a session, and returns once the first frame is in the file. checkAllowed is called before each
 // later frame, and an error from it ends the recording.
-func (r *Studio) Start(
+func (r *Recorder) Start(
 	ctx context.Context,
 	s *session.Session,
 	name string,
@@ -127,7 +127,7 @@ func startError(cause error) error {
 
 // Stop ends a session's recording. If the recording has failed earlier, Stop returns both the partial video and an
 // error.
-func (r *Studio) Stop(s *session.Session) (*catalog.Recorded, error) {
+func (r *Recorder) Stop(s *session.Session) (*catalog.Recorded, error) {
 	value, _ := r.recordings.LoadAndDelete(s)
 	rec, ok := value.(*recording)
 	if !ok {
@@ -155,14 +155,14 @@ func (r *Studio) Stop(s *session.Session) (*catalog.Recorded, error) {
 }
 
 // Close ends every recording. The host calls it when it shuts down.
-func (r *Studio) Close() {
+func (r *Recorder) Close() {
 	for _, s := range r.Sessions() {
 		_, _ = r.Stop(s) // There is no caller left to report to.
 	}
 }
 
 // List returns the videos in a session's output folder, newest first.
-func (r *Studio) List(s *session.Session) *catalog.Recordings {
+func (r *Recorder) List(s *session.Session) *catalog.Recordings {
 	folder := s.Outputs.Path(Folder)
 	entries, _ := os.ReadDir(folder) // The folder does not exist before the first video.
 	videos := []catalog.Recording{}
@@ -185,7 +185,7 @@ func (r *Studio) List(s *session.Session) *catalog.Recordings {
 }
 
 // isWriting reports whether any session is being recorded into the file at path.
-func (r *Studio) isWriting(path string) bool {
+func (r *Recorder) isWriting(path string) bool {
 	return slices.ContainsFunc(r.Sessions(), func(s *session.Session) bool {
 		rec := r.find(s)
 		return rec != nil && rec.file.Name() == path

@@ -1,4 +1,5 @@
-// Package terminal runs the person's own program on a pseudo-terminal, for the extension's side panel.
+// Package terminal runs the person's shell, or another program of their choice, on a pseudo-terminal for the extension's
+// side panel.
 package terminal
 
 import (
@@ -17,28 +18,104 @@ import (
 	"github.com/creack/pty"
 
 	"gateway/bridge/security/policy"
-	"gateway/bridge/session"
 	"gateway/bridge/tab/page"
 	"gateway/libs/textfmt"
 )
 
 const (
-	largestMessage = 1 << 20
-	longestPaste   = 2000
-	checkInterval  = time.Second
-	hangUpLimit    = 2 * time.Second
+	maxMessageBytes = 1 << 20
+	maxPasteChars   = 2000
+	// switchInterval is how often a running terminal checks that it is still switched on.
+	switchInterval = time.Second
+	// hangUpTimeout is how long the program gets to exit after SIGHUP, before it is killed.
+	hangUpTimeout = 2 * time.Second
 )
 
-// message is one of: the person's keys, a page's text, or a new size.
+// message is what the side panel sends. It holds the person's keys, or text from a page to paste, or a new size.
 type message struct {
 	Keys, Paste   string
 	Columns, Rows uint16
 }
 
-// inert makes a page's text one quoted word on one line. It has no key in it, and a shell would run none of it.
-// Quotes and backslashes are replaced rather than escaped, since shells differ in how that is done.
-func inert(text string) string {
-	return "'" + strings.Map(func(r rune) rune {
+// Serve runs the program and connects it to a WebSocket. It returns when the program exits, the side panel closes, or
+// the person switches the terminal off. refresh reloads the settings.
+func Serve(ctx context.Context, conn *websocket.Conn, limits *policy.Policy, refresh func(context.Context) error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	enabled := func() bool { return refresh(ctx) == nil && limits.Config().Terminal.Enabled }
+	command := limits.Config().Terminal.Command
+	// The reason for closing is the only way to report a failure, so an error in closing is ignored.
+	if !enabled() {
+		_ = conn.Close(websocket.StatusPolicyViolation, "The terminal is off.")
+		return
+	}
+	program := newProgram(ctx, command)
+	device, err := pty.StartWithSize(program, &pty.Winsize{Cols: 80, Rows: 24})
+	if err != nil {
+		_ = conn.Close(websocket.StatusInternalError, textfmt.Truncate(err.Error(), 40))
+		return
+	}
+	limits.Audit.Note(policy.Caller{}, "terminal", "started "+program.Args[0])
+	conn.SetReadLimit(maxMessageBytes)
+	go func() {
+		defer cancel()
+		_, _ = io.Copy(socketWriter{ctx, conn}, device) // It ends when the program does.
+	}()
+	go func() {
+		defer cancel()
+		forwardInput(ctx, conn, device)
+	}()
+	for page.Sleep(ctx, switchInterval) == nil {
+		if !enabled() {
+			break
+		}
+	}
+	cancel()
+	// The person has seen in the terminal how the program ended.
+	_ = device.Close()
+	_ = program.Wait()
+	_ = conn.CloseNow()
+}
+
+// newProgram prepares a command, or the person's shell if command is empty, to run in the person's home folder.
+func newProgram(ctx context.Context, command []string) *exec.Cmd {
+	if len(command) == 0 {
+		command = []string{cmp.Or(os.Getenv("SHELL"), "sh")}
+	}
+	program := exec.CommandContext(ctx, command[0], command[1:]...)
+	program.Dir, _ = os.UserHomeDir() // Without a home folder, it starts in the host's folder.
+	program.Env = append(os.Environ(), "TERM=xterm-256color")
+	program.Cancel = func() error { return program.Process.Signal(syscall.SIGHUP) }
+	program.WaitDelay = hangUpTimeout
+	return program
+}
+
+// forwardInput applies the side panel's messages to the terminal, until either of them fails.
+func forwardInput(ctx context.Context, conn *websocket.Conn, device *os.File) {
+	for {
+		var m message
+		err := wsjson.Read(ctx, conn, &m)
+		if err != nil {
+			return
+		}
+		switch {
+		case m.Columns > 0 && m.Rows > 0:
+			err = pty.Setsize(device, &pty.Winsize{Cols: m.Columns, Rows: m.Rows})
+		case m.Paste != "":
+			_, err = io.WriteString(device, quoteForShell(m.Paste))
+		default:
+			_, err = io.WriteString(device, m.Keys)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// quoteForShell turns a page's text into one quoted word on one line, so that it holds no control key and a shell runs
+// none of it. Quotes and backslashes become look-alikes rather than escapes, because shells differ in their escapes.
+func quoteForShell(text string) string {
+	harmless := strings.Map(func(r rune) rune {
 		switch {
 		case r == '\'':
 			return '’'
@@ -48,68 +125,16 @@ func inert(text string) string {
 			return ' '
 		}
 		return r
-	}, textfmt.Truncate(text, longestPaste)) + "' "
+	}, textfmt.Truncate(text, maxPasteChars))
+	return "'" + harmless + "' "
 }
 
-// Serve returns when the program ends, the panel closes, or the person switches the terminal off.
-func Serve(ctx context.Context, conn *websocket.Conn, limits *policy.Policy, enforcer *session.Enforcer) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	command := limits.Config().Terminal.Command
-	if enforcer.RefreshPolicy(ctx) != nil || !limits.Config().Terminal.Enabled {
-		_ = conn.Close(websocket.StatusPolicyViolation, "The terminal is off.") // There is nobody else to tell.
-		return
-	} else if len(command) == 0 {
-		command = []string{cmp.Or(os.Getenv("SHELL"), "sh")}
-	}
-	program := exec.CommandContext(ctx, command[0], command[1:]...)
-	program.Dir, _ = os.UserHomeDir() // With none, it begins where the host is.
-	program.Env = append(os.Environ(), "TERM=xterm-256color")
-	program.Cancel, program.WaitDelay = func() error { return program.Process.Signal(syscall.SIGHUP) }, hangUpLimit
-	device, err := pty.StartWithSize(program, &pty.Winsize{Cols: 80, Rows: 24})
-	if err != nil {
-		_ = conn.Close(
-			websocket.StatusInternalError,
-			textfmt.Truncate(err.Error(), 40),
-		) // There is nobody else to tell.
-		return
-	}
-	limits.Audit.Note(policy.Caller{}, "terminal", "started "+command[0])
-	conn.SetReadLimit(largestMessage)
-	go func() {
-		defer cancel()
-		_, _ = io.Copy(output{ctx, conn}, device) // It ends with the program.
-	}()
-	go func() {
-		defer cancel()
-		for {
-			var got message
-			if wsjson.Read(ctx, conn, &got) != nil || take(device, got) != nil {
-				return
-			}
-		}
-	}()
-	for page.Sleep(ctx, checkInterval) == nil && enforcer.RefreshPolicy(ctx) == nil && limits.Config().Terminal.Enabled {
-	}
-	cancel()
-	_, _, _ = device.Close(), program.Wait(), conn.CloseNow() // How it has ended was on its screen.
-}
-
-func take(device *os.File, got message) error {
-	if got.Columns > 0 && got.Rows > 0 {
-		return pty.Setsize(device, &pty.Winsize{Cols: got.Columns, Rows: got.Rows})
-	} else if got.Paste != "" {
-		got.Keys = inert(got.Paste)
-	}
-	_, err := io.WriteString(device, got.Keys)
-	return err
-}
-
-type output struct {
+// socketWriter sends each write as one binary message.
+type socketWriter struct {
 	ctx  context.Context
 	conn *websocket.Conn
 }
 
-func (o output) Write(data []byte) (int, error) {
-	return len(data), o.conn.Write(o.ctx, websocket.MessageBinary, data)
+func (w socketWriter) Write(data []byte) (int, error) {
+	return len(data), w.conn.Write(w.ctx, websocket.MessageBinary, data)
 }

@@ -1,0 +1,21 @@
+package dispatch
+
+import (
+	"context"
+
+	"gateway/libs/catalog"
+)
+
+// yieldToPerson keeps an agent from changing pages while the person has paused or taken over its session. It refuses a
+// new call, and cancels a running call with handoff.ErrTaken.
+func (d *Dispatcher) yieldToPerson(ctx context.Context, req *request, next handler) (catalog.Result, error) {
+	if req.tool.ReadOnly || req.tool.NoBrowser || req.tool.RunsDuringTakeOver {
+		return next(ctx, req)
+	}
+	ctx, done, err := d.Handoff.BeginCall(ctx, req.Session)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return next(ctx, req)
+}

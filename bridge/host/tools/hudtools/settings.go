@@ -1,0 +1,74 @@
+package hudtools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"gateway/bridge/host/tools"
+	"gateway/bridge/model"
+	"gateway/bridge/person/handoff"
+	"gateway/libs/catalog"
+	"gateway/libs/client"
+	"gateway/libs/mcpsetup"
+)
+
+type settingsArgs struct {
+	// Change has the new values, by their keys in config.toml.
+	Change catalog.Object `json:"change,omitempty"`
+	// Shown has the values that the HUD showed for those keys, so that edits made elsewhere meanwhile are not lost.
+	Shown catalog.Object `json:"shown,omitempty"`
+}
+
+type settingsResult struct {
+	catalog.Status
+	// Path is that of config.toml.
+	Path   string         `json:"path"`
+	Values map[string]any `json:"values"`
+	// Model is the name of the installed embedding model, or "".
+	Model string `json:"model"`
+	// Clients says how to add Gateway to each MCP client.
+	Clients []mcpsetup.Setup `json:"clients"`
+}
+
+// settings applies the call's changes to config.toml, if it has any, and returns what the HUD's settings page shows.
+func (t *Tools) settings(ctx context.Context, call tools.Call, args settingsArgs) (_ *settingsResult, err error) {
+	if len(args.Change) > 0 {
+		if err := t.changeSettings(ctx, call, args); err != nil {
+			return nil, err
+		}
+	}
+	installed, _ := model.FolderOf(t.Home).Installed() // Without a model, the name is "".
+	program, _ := client.Program("gw-mcp")             // If it is not found, the bare name is shown.
+	launch := mcpsetup.LaunchOf(cmp.Or(program, "gw-mcp"))
+	if profile := os.Getenv("GW_PROFILE"); profile != "" {
+		launch.Args = append(launch.Args, "--profile", profile)
+	}
+	result := &settingsResult{Model: installed.Name, Clients: mcpsetup.All(launch)}
+	result.Path, result.Values, err = t.Policy.Settings()
+	return result, err
+}
+
+func (t *Tools) changeSettings(ctx context.Context, call tools.Call, args settingsArgs) error {
+	var values, shown map[string]any
+	if err := json.Unmarshal(args.Change, &values); err != nil {
+		return err
+	}
+	if len(args.Shown) > 0 {
+		if err := json.Unmarshal(args.Shown, &shown); err != nil {
+			return err
+		}
+	}
+	changeErr := t.Policy.Change(values, shown)
+	refreshErr := t.Enforcer.RefreshPolicy(ctx)
+	if err := cmp.Or(changeErr, refreshErr); err != nil {
+		return err
+	}
+	keys := strings.Join(slices.Sorted(maps.Keys(values)), ", ")
+	t.Handoff.Timeline.Add(handoff.Decision, call.Session, "changed settings", keys)
+	return nil
+}

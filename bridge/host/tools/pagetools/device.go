@@ -1,0 +1,74 @@
+package pagetools
+
+import (
+	"context"
+	"unicode/utf8"
+
+	"gateway/bridge/host/tools"
+	"gateway/bridge/session"
+	"gateway/bridge/tab/emulate"
+	"gateway/bridge/tab/page"
+	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
+)
+
+// emulateDevice changes what all of the session's tabs emulate, such as the viewport or the colour scheme.
+func emulateDevice(
+	ctx context.Context,
+	call tools.Call,
+	tab *session.Tab,
+	args catalog.EmulateArgs,
+) (*catalog.Emulated, error) {
+	err := call.Session.ChangeSetup(ctx, tab, func(setup *emulate.Setup) (err error) {
+		setup.Emulation, err = emulate.Merge(setup.Emulation, args)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The page learns of a new size or colour scheme at its next frame.
+	if top := tab.Current(); top != nil {
+		_ = top.Do(ctx, "nextFrame") // If the tab has navigated meanwhile, the new page starts with the new settings.
+	}
+	return &catalog.Emulated{Emulation: call.Session.Setup().Emulation}, nil
+}
+
+// clipboardOrigin is an origin that no server can have, so that no site gains the permission to read the clipboard.
+const clipboardOrigin = "https://clipboard.gateway.invalid"
+
+// clipboard reads the clipboard, or writes it if the call gives a text. It uses a stub page in a background tab.
+func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs) (*catalog.Clipped, error) {
+	ctx, cancel := context.WithTimeout(ctx, tools.ReadTimeout)
+	defer cancel()
+	var content string
+	err := call.Session.WithBackgroundTab(ctx, func(tab *session.Tab) error {
+		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
+			if err := emulate.Permit(tab.Tab, clipboardOrigin, permission, "granted").Wait(ctx, nil); err != nil {
+				return err
+			}
+		}
+		doc, err := tab.OpenStub(ctx, clipboardOrigin, "")
+		if err != nil {
+			return err
+		}
+		content, err = page.Call[string](ctx, doc, "clipboard", args.Text)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := &catalog.Clipped{}
+	if args.Text == nil {
+		result.Content = content
+	} else {
+		result.Message = "the clipboard holds " + textfmt.Count(utf8.RuneCountInString(content), "character")
+	}
+	return result, nil
+}
+
+func recordClipboard(_ tools.Call, args catalog.ClipboardArgs, _ *catalog.Clipped) tools.Recorded {
+	if args.Text != nil {
+		return tools.OmittedAsCredentials
+	}
+	return tools.Recorded{}
+}

@@ -1,0 +1,71 @@
+package persontools
+
+import (
+	"context"
+	"strings"
+
+	"gateway/bridge/host/tools"
+	"gateway/bridge/person/handoff"
+	"gateway/bridge/security/policy"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+)
+
+func (t *Tools) openHUD(context.Context, tools.Call, catalog.NoArgs) (*catalog.HUDLink, error) {
+	return &catalog.HUDLink{URL: t.NewHUDLink()}, nil
+}
+
+// confirm grants or refuses a confirmation that an agent is waiting for. Without an ID, it lists the confirmations.
+func (t *Tools) confirm(ctx context.Context, _ tools.Call, args catalog.ConfirmArgs) (*catalog.Confirmations, error) {
+	if args.ID == "" {
+		return &catalog.Confirmations{Waiting: t.Policy.Waiting(ctx, 0)}, nil
+	}
+	verdict, confirmation, err := t.Policy.Answer(ctx, args.ID, !args.Refuse)
+	if err != nil {
+		return nil, err
+	}
+	asker := t.Sessions.ExactSession(policy.Caller{Session: confirmation.Session, Isolated: confirmation.Isolated})
+	t.Handoff.Timeline.Add(handoff.Decision, asker, "confirmation "+args.ID, verdict+": "+confirmation.What)
+	return &catalog.Confirmations{Said: catalog.Said{Message: verdict + ": " + confirmation.Details()}}, nil
+}
+
+// hold pauses a session or takes it over. Without a mode, it hands the session back to its agent.
+func (t *Tools) hold(ctx context.Context, call tools.Call, args catalog.HoldArgs) (*catalog.Said, error) {
+	subject := "the session " + call.Session.Name
+	if args.Mode == "" {
+		released := t.Handoff.Release(ctx, call.Session, true, catalog.Paused, catalog.TakenOver)
+		if !released {
+			return &catalog.Said{Message: subject + " was not paused"}, nil
+		}
+	} else {
+		t.Handoff.Hold(ctx, call.Session, args.Mode)
+	}
+	verbs := map[string]string{catalog.Paused: "paused", catalog.TakenOver: "took over", "": "handed back"}
+	t.Handoff.Timeline.Add(handoff.Decision, call.Session, verbs[args.Mode], subject)
+	return &catalog.Said{Message: verbs[args.Mode] + " " + subject}, nil
+}
+
+// answer finishes or cancels an agent's request for help. Without an ID, it lists the open requests.
+func (t *Tools) answer(ctx context.Context, call tools.Call, args catalog.AnswerArgs) (*catalog.Requests, error) {
+	open := t.Handoff.Requests(nil)
+	if args.ID == "" {
+		if args.Cancel || args.Note != "" {
+			return nil, problem.New(problem.BadRequest, "say which request").Try("gw-browser answer lists them")
+		}
+		return &catalog.Requests{Open: open}, nil
+	}
+	if err := t.Handoff.Answer(ctx, args); err != nil {
+		return nil, err
+	}
+	verb := "finished"
+	if args.Cancel {
+		verb = "cancelled"
+	}
+	for _, request := range open {
+		if request.ID == args.ID {
+			detail := strings.TrimSpace(request.Reason + "\n" + args.Note)
+			t.Handoff.Timeline.Add(handoff.Decision, call.Session, verb, detail)
+		}
+	}
+	return &catalog.Requests{Said: catalog.Said{Message: verb + " " + args.ID}}, nil
+}

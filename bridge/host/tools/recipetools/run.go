@@ -1,0 +1,289 @@
+package recipetools
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"gateway/bridge/host/tools"
+	"gateway/bridge/host/tools/pagetools"
+	"gateway/bridge/recipe"
+	"gateway/bridge/recipe/replay"
+	"gateway/bridge/session"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+	"gateway/libs/spelling"
+	"gateway/libs/textfmt"
+)
+
+const (
+	// maxLeftOpen is how many failed runs of a batch keep their tabs for inspection. Later failures have their tabs
+	// closed, so that a file of bad rows does not fill the machine.
+	maxLeftOpen    = 10
+	cleanUpTimeout = 10 * time.Second
+)
+
+// runner is one call that checks or runs a recipe.
+type runner struct {
+	*Tools
+	call   tools.Call
+	args   catalog.RecipeArgs
+	loaded *loadedRecipe
+	// failedRuns counts the runs that have stopped in a session of their own.
+	failedRuns atomic.Int32
+}
+
+// replaySession is the replay.Session through which a run makes its steps' calls.
+type replaySession struct {
+	dispatcher tools.Dispatcher
+	call       tools.Call
+}
+
+// Call runs a step. fromPage says that the arguments hold text from a page, which must not count as typed by the person.
+func (s replaySession) Call(
+	ctx context.Context,
+	tool *catalog.Entry,
+	args []byte,
+	fromPage bool,
+) (catalog.Result, error) {
+	call := s.call
+	if fromPage {
+		call.Folders.Typed = false
+	}
+	return s.dispatcher.Dispatch(ctx, call, tool, args)
+}
+
+// Tabs returns the IDs of the session's tabs, and of the tab that the run is using.
+func (s replaySession) Tabs() (all []string, current string) {
+	all, _ = s.call.Session.TabIDs()
+	if tab := s.call.ExistingTab(); tab != nil {
+		current = tab.ID()
+	}
+	return all, current
+}
+
+// run runs the recipe once, or once for each row of a data file.
+func (r *runner) run(ctx context.Context) (*catalog.RecipeResult, error) {
+	if err := r.prepareOptions(); err != nil {
+		return nil, err
+	}
+	vars, err := replay.Given(r.loaded.Recipe, r.args.Vars)
+	if err != nil {
+		return nil, err
+	}
+	result := &catalog.RecipeResult{Path: r.loaded.path}
+	if r.args.Data != "" {
+		batch, failure := r.runBatch(ctx, vars, result)
+		if batch == nil {
+			return nil, failure
+		}
+		result.Rows = batch.Results
+		result.Message = batch.Summary()
+		return result, r.report(result, batch.Outputs, batch.Changes, failure)
+	}
+
+	if err := r.validate(ctx, []replay.Vars{vars}); err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	run, stop, failure := r.runOnce(ctx, vars, r.args.Fresh, r.call.Progress)
+	result.Steps = run.Steps
+	result.Stop = stop
+	if failure == nil {
+		steps := textfmt.Count(len(run.Steps), "step")
+		result.Message = fmt.Sprintf("ran %s in %.1f s", steps, time.Since(began).Seconds())
+	}
+	return result, r.report(result, run.Outputs, run.Changes, failure)
+}
+
+// prepareOptions fills in the options that follow from others, and refuses those that cannot work with this recipe.
+func (r *runner) prepareOptions() error {
+	args := &r.args
+	file := r.loaded.File
+	outputs := r.loaded.Outputs()
+	if args.Output != "" && args.Format == "" {
+		args.Format = "json"
+		if strings.EqualFold(filepath.Ext(args.Output), ".csv") {
+			args.Format = "csv"
+		}
+	}
+	switch {
+	case args.From > len(r.loaded.Steps):
+		steps := textfmt.Count(len(r.loaded.Steps), "step")
+		return problem.New(problem.BadRequest, "from is %d, and %s has %s", args.From, file, steps).
+			Try("give a step that it has")
+	case args.Only != "" && !slices.Contains(outputs, args.Only):
+		return problem.New(problem.BadRequest, "%s has no output %.60q", file, args.Only).
+			Try("%s", spelling.Suggest(args.Only, outputs))
+	case args.Format == "csv" && len(outputs) == 0:
+		return problem.New(problem.BadRequest, "%s has no output to write as CSV", file).
+			Try("name what a step reads with as")
+	case args.Format == "csv" && args.Only == "":
+		args.Only = outputs[len(outputs)-1]
+	}
+	if err := r.validateOutputPath(args.Output, outputsKind); err != nil {
+		return err
+	}
+	return r.validateOutputPath(args.JUnit, reportKind)
+}
+
+// runBatch runs the recipe for each row of the data file. It returns a nil batch if it could not start.
+func (r *runner) runBatch(
+	ctx context.Context,
+	shared replay.Vars,
+	result *catalog.RecipeResult,
+) (*replay.Batch, error) {
+	path, err := r.Access.Path(r.call, r.args.Data)
+	if err != nil {
+		return nil, err
+	}
+	data, err := replay.ReadRows(ctx, r.loaded.Recipe, path, r.args.Vars, shared)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]replay.Vars, len(data.Rows))
+	for i, row := range data.Rows {
+		runs[i] = row.Vars
+	}
+	if err := r.validate(ctx, runs); err != nil {
+		return nil, err
+	}
+	journal, note, err := replay.OpenJournal(r.Home, r.loaded.path, data, r.args.Resume || r.args.Retry)
+	if err != nil {
+		return nil, err
+	}
+	defer journal.Close()
+	result.Note(slices.DeleteFunc(append(data.Notes, note), func(note string) bool { return note == "" })...)
+	batch := &replay.Batch{
+		Rows:     data.Rows,
+		Journal:  journal,
+		Parallel: r.args.Parallel,
+		Retry:    r.args.Retry,
+		Progress: r.call.Progress,
+		Clean:    r.Redactor.Text,
+		Run: func(ctx context.Context, vars replay.Vars) (*replay.Run, *catalog.Stop, error) {
+			return r.runOnce(ctx, vars, true, func(string) {})
+		},
+	}
+	return batch, batch.Do(ctx)
+}
+
+// runOnce runs the recipe in the caller's session, or with ownSession in a temporary one. The temporary session's tabs
+// are closed afterwards, unless the run has stopped at a step and someone may want to look at the page.
+func (r *runner) runOnce(
+	ctx context.Context,
+	vars replay.Vars,
+	ownSession bool,
+	progress func(string),
+) (_ *replay.Run, _ *catalog.Stop, err error) {
+	call := r.call
+	call.Progress = progress
+	for _, v := range r.loaded.Vars {
+		if value, given := vars[recipe.Key(v.Name)]; given && v.Secret {
+			call.NoteSecretArgument(r.Redactor, v.Name, value)
+		}
+	}
+	if ownSession {
+		var giveBack func()
+		call.Session, giveBack = r.call.Session.Borrow(r.args.Fresh)
+		defer giveBack()
+		err = r.Tabs.KeepBrowserOpen(ctx, r.call)
+	}
+	run := &replay.Run{
+		Recipe:   r.loaded.Recipe,
+		Vars:     vars,
+		Session:  replaySession{r.Dispatcher, call},
+		From:     r.args.From,
+		WaitMs:   r.args.WaitMs,
+		Progress: progress,
+	}
+	if err == nil {
+		err = run.Do(ctx)
+	}
+
+	cleanUpCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
+	defer cancel()
+	var stop *catalog.Stop
+	if run.Stopped != nil && ctx.Err() == nil {
+		stop = r.describeStop(cleanUpCtx, call, run.Stopped)
+		if r.maybeSignedInAlready(call.Session, run, err) {
+			err = problem.From(err).
+				Try("if the browser is signed in already, use --fresh, or make the steps of the sign-in an optional group")
+		}
+	}
+	if ownSession && (stop == nil || !r.mayLeaveOpen()) {
+		r.keepDownloads(call.Session, run)
+		call.Session.CloseAllTabs(cleanUpCtx)
+		if stop != nil {
+			stop.TabID = ""
+		}
+	}
+	return run, stop, err
+}
+
+// mayLeaveOpen counts a failed run, and reports whether its tabs may stay open. On a Grid none may, because each session
+// holds one of the Grid's slots.
+func (r *runner) mayLeaveOpen() bool {
+	count := r.failedRuns.Add(1)
+	return count <= maxLeftOpen && r.Supervisor.Attachment().Via != catalog.ViaGrid
+}
+
+// maybeSignedInAlready reports whether a run looks as if it has found no sign-in form: the recipe takes a secret, the
+// session has the profile's cookies, and one of the first steps has missed its target.
+func (r *runner) maybeSignedInAlready(s *session.Session, run *replay.Run, err error) bool {
+	missedEarly := s.ActiveTab() != nil && problem.Is(err, problem.NoTarget) && len(run.Steps) <= 2
+	takesSecret := slices.ContainsFunc(r.loaded.Vars, func(v recipe.Var) bool { return v.Secret })
+	return missedEarly && takesSecret && !s.Caller.Isolated
+}
+
+// describeStop says where a run has stopped, with a screenshot. runCall is the call as the run's steps made it.
+func (r *runner) describeStop(ctx context.Context, runCall tools.Call, step *recipe.Step) *catalog.Stop {
+	stop := &catalog.Stop{Step: step.Number, Line: step.Line, Session: runCall.Session.Name}
+	tab := runCall.ExistingTab()
+	if tab == nil {
+		return stop
+	}
+	stop.TabID = tab.ID()
+	stop.URL = tab.URL()
+	// The file goes to the caller's output folder, because the run's session may be about to end.
+	shoot := func(ctx context.Context, _ tools.Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
+		return pagetools.SaveScreenshot(ctx, r.call, tab, args)
+	}
+	if shot, err := tools.ReadingPage(
+		r.Tabs,
+		shoot,
+	)(
+		ctx,
+		runCall,
+		catalog.ScreenshotArgs{MaxWidth: new(0)},
+	); err == nil {
+		stop.Screenshot = shot.Screenshot.FilePath
+	}
+	return stop
+}
+
+// keepDownloads moves an isolated session's downloads to the caller's session, because they would be deleted with the
+// isolated session. It updates the paths in the run's report.
+func (r *runner) keepDownloads(from *session.Session, run *replay.Run) {
+	if !from.Caller.Isolated {
+		return
+	}
+	for _, file := range from.Downloads.List(from.Name) {
+		if _, err := os.Stat(file.Path); err != nil || file.State != catalog.Downloaded {
+			continue
+		}
+		newPath, err := r.call.Session.Downloads.Adopt(file.Path)
+		if err != nil {
+			r.call.Session.Notify(fmt.Sprintf("the download %s could not be kept: %v", file.Filename, err))
+			continue
+		}
+		for i := range run.Steps {
+			run.Steps[i].Summary = strings.ReplaceAll(run.Steps[i].Summary, file.Path, newPath)
+		}
+	}
+}

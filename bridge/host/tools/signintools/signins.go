@@ -1,0 +1,187 @@
+package signintools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gateway/bridge/host/tools"
+	"gateway/bridge/internal/urlmatch"
+	"gateway/bridge/security/vault"
+	"gateway/bridge/session"
+	"gateway/bridge/tab/storage"
+	"gateway/libs/catalog"
+	"gateway/libs/problem"
+	"gateway/libs/textfmt"
+)
+
+// saveSignIn saves the cookies and storage of the tab's site, or of all sites, in the vault.
+func (t *Tools) saveSignIn(
+	ctx context.Context,
+	call tools.Call,
+	tab *session.Tab,
+	args catalog.ContextSaveArgs,
+) (*catalog.Vaulted, error) {
+	domain := urlmatch.Host(tab.URL())
+	if domain == "" && (!args.All || args.Name == "") {
+		return nil, problem.New(problem.BadRequest, "the tab shows no site").
+			Try("open a page of the site first, or give a name and all")
+	}
+	name := cmp.Or(args.Name, strings.Trim(strings.ReplaceAll(domain, ":", "-"), "-"))
+	if _, err := vault.In(t.Home).Path(name); err != nil {
+		return nil, err
+	}
+	state, err := t.readSignIn(ctx, call, tab, domain, args.All)
+	if err != nil {
+		return nil, err
+	}
+	old, _ := vault.In(t.Home).Open(ctx, name) // Saving reports an old file that cannot be read.
+	if isEmpty(state) && !isEmpty(old) {
+		const message = "%s has no cookies or storage to save, so %s is kept as it was"
+		return nil, problem.New(problem.NotFound, message, domain, name).Try("sign in first, or delete that context")
+	}
+	result, err := t.storeSignIn(ctx, name, state)
+	if err == nil && old.Domain != "" && old.Domain != domain {
+		result.Message += ", in place of a sign-in to " + old.Domain
+	}
+	return result, err
+}
+
+func isEmpty(state vault.SignIn) bool { return len(state.Cookies)+len(state.Origins) == 0 }
+
+// readSignIn collects the cookies and storage of a domain's site and of the tab's frames, or with allSites of every site.
+func (t *Tools) readSignIn(
+	ctx context.Context,
+	call tools.Call,
+	tab *session.Tab,
+	domain string,
+	allSites bool,
+) (vault.SignIn, error) {
+	state := vault.SignIn{Domain: domain}
+	addStorage := func(holder storage.Holder) error {
+		saved, err := holder.Take(ctx)
+		if len(saved.Local)+len(saved.Session) > 0 {
+			state.Origins = append(state.Origins, saved)
+		}
+		return err
+	}
+	var sites []string
+	holders := storage.Holders(tab.Tab)
+	for _, holder := range holders {
+		if err := addStorage(holder); err != nil {
+			return state, err
+		}
+		sites = append(sites, storage.Site(urlmatch.Host(holder.Origin)))
+	}
+	// A sign-in often passes through another origin of the site, whose storage no open frame can read.
+	var otherOrigins []string
+	for _, origin := range call.Session.VisitedOrigins() {
+		wanted := allSites || storage.Site(urlmatch.Host(origin)) == storage.Site(domain)
+		if wanted && findHolder(holders, vault.Origin{Origin: origin}) == nil {
+			otherOrigins = append(otherOrigins, origin)
+		}
+	}
+	err := eachInBackgroundTab(ctx, call, otherOrigins, func(background *session.Tab, origin string) error {
+		doc, err := background.OpenStub(ctx, origin, "")
+		if err != nil {
+			return err
+		}
+		return addStorage(storage.Holder{Doc: doc, Origin: origin})
+	})
+	if err != nil {
+		return state, err
+	}
+	sites = append(sites, storage.Site(domain))
+	if allSites {
+		sites = nil
+	}
+	cookies, err := storage.Cookies(ctx, tab.Tab, sites...)
+	state.Cookies = slices.DeleteFunc(cookies, t.isDenied)
+	return state, err
+}
+
+// eachInBackgroundTab calls do for each item until one fails. It opens one background tab for all, if there are any.
+func eachInBackgroundTab[T any](ctx context.Context, call tools.Call, items []T, do func(*session.Tab, T) error) error {
+	if len(items) == 0 {
+		return nil
+	}
+	return call.Session.WithBackgroundTab(ctx, func(background *session.Tab) error {
+		for _, item := range items {
+			if err := do(background, item); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// findHolder returns the open frame that can read and write an origin's storage, or nil.
+func findHolder(holders []storage.Holder, origin vault.Origin) *storage.Holder {
+	i := slices.IndexFunc(holders, func(holder storage.Holder) bool { return holder.Holds(origin) })
+	if i < 0 {
+		return nil
+	}
+	return &holders[i]
+}
+
+func (t *Tools) storeSignIn(ctx context.Context, name string, state vault.SignIn) (*catalog.Vaulted, error) {
+	path, err := vault.In(t.Home).Save(ctx, name, state)
+	if err != nil {
+		return nil, err
+	}
+	result := &catalog.Vaulted{Result: state.Outcome(name, path)}
+	result.Result.Saved = true
+	result.Message = fmt.Sprintf("saved %s: %s", name, describeContents(len(state.Cookies), len(state.Origins)))
+	return result, nil
+}
+
+func describeContents(cookies, origins int) string {
+	return textfmt.Count(cookies, "cookie") + ", and the storage of " + textfmt.Count(origins, "origin")
+}
+
+func (t *Tools) listSignIns(ctx context.Context, _ tools.Call, _ catalog.NoArgs) (*catalog.Contexts, error) {
+	return &catalog.Contexts{Contexts: vault.In(t.Home).List(ctx)}, nil
+}
+
+func (t *Tools) deleteSignIn(_ context.Context, _ tools.Call, args catalog.Named) (*catalog.Deleted, error) {
+	return vault.In(t.Home).Delete(args.Name)
+}
+
+func (t *Tools) importSignIn(
+	ctx context.Context,
+	call tools.Call,
+	args catalog.ContextFileArgs,
+) (*catalog.Vaulted, error) {
+	path, err := t.Access.Path(call, args.Path)
+	if err != nil {
+		return nil, err
+	}
+	state, hasDatabases, err := vault.Import(path)
+	if err != nil {
+		return nil, err
+	}
+	result, err := t.storeSignIn(ctx, args.Name, state)
+	if err == nil && hasDatabases {
+		result.Message += "; its IndexedDB data is left out"
+	}
+	return result, err
+}
+
+func (t *Tools) exportSignIn(
+	ctx context.Context,
+	call tools.Call,
+	args catalog.ContextFileArgs,
+) (*catalog.Saved, error) {
+	state, err := vault.In(t.Home).Open(ctx, args.Name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := state.Export()
+	if err != nil {
+		return nil, err
+	}
+	// A cookie must stay whole, even if it holds a password.
+	return t.Files.SaveUnredacted(call, args.Path, "state", ".json", data)
+}
