@@ -58,7 +58,7 @@ type elementID struct {
 	ref     int64
 }
 
-// personInput is one input of the person, as the page script reports it.
+// personInput is one input of the person, as script/recipe/recorder.ts reports it.
 type personInput struct {
 	// Action is the name of an action, or "toggled" for the State that the previous click has led to.
 	Action string `json:"action"`

@@ -9,8 +9,8 @@ import (
 // settleStep lets the page settle after a step's input, and returns the error that stands afterwards. That is sendErr,
 // unless sendErr only says that the input has made the page move on, or else a failure that the input has caused.
 func (r *run) settleStep(ctx context.Context, s *step, sendErr error) error {
-	hasFailed := sendErr != nil && !(s.sent && r.pageMovedOn(sendErr))
-	if hasFailed {
+	hasWorked := sendErr == nil || (s.sent && r.pageMovedOn(sendErr))
+	if !hasWorked {
 		if r.touched {
 			// The reply must still describe what the partial input has changed.
 			r.settle(ctx, settleFully)
