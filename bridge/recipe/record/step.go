@@ -85,6 +85,3 @@ func Last(steps []Step, count int) []Step {
 
 // Reads reports whether a tool's results are a recipe's output.
 func Reads(tool *catalog.Entry) bool { return tool.InRecipes == catalog.RecordedOutput }
-
-// Keeps reports whether a tool's calls become steps.
-func Keeps(tool *catalog.Entry) bool { return tool.InRecipes != catalog.NotRecorded }
