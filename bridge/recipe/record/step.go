@@ -83,5 +83,5 @@ func Last(steps []Step, count int) []Step {
 	return steps[from:]
 }
 
-// Reads reports whether a tool's results are a recipe's output.
+// GivesOutput reports whether a tool's results are a recipe's output.
 func Reads(tool *catalog.Entry) bool { return tool.InRecipes == catalog.RecordedOutput }
