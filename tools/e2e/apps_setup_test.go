@@ -57,10 +57,8 @@ func (v *visitor) startApp(name string) (url, state string) {
 func (v *visitor) servePage(file, api string) (url string, posted chan string) {
 	posted = make(chan string, 10)
 	v.site.Mux.Handle("/"+file, http.FileServer(http.Dir("testdata/apps")))
-	v.site.Mux.Handle(
-		"/npm/",
-		http.StripPrefix("/npm/", http.FileServer(http.Dir(filepath.Join(v.apps, "node_modules")))),
-	)
+	v.site.Mux.Handle("/npm/",
+		http.StripPrefix("/npm/", http.FileServer(http.Dir(filepath.Join(v.apps, "node_modules")))))
 	v.site.Mux.HandleFunc("POST "+api, func(w http.ResponseWriter, r *http.Request) {
 		content, _ := io.ReadAll(r.Body)
 		posted <- fmt.Sprintf("%s %s", r.URL, content)
@@ -138,7 +136,8 @@ func (v *visitor) markAt(pattern string) string {
 	v.Helper()
 	place := regexp.MustCompile(strings.Replace(pattern, "MARK", `\[#(\d+)`, 1))
 	return v.latest(pattern, func(reply string) []string {
-		if match := place.FindStringSubmatch(reply); match != nil {
+		match := place.FindStringSubmatch(reply)
+		if match != nil {
 			return match[1:]
 		}
 		return nil
@@ -150,7 +149,8 @@ var goneLines = regexp.MustCompile(`(?m)^- .*$`)
 func (v *visitor) latest(what string, find func(reply string) []string) string {
 	v.Helper()
 	for _, reply := range slices.Backward(v.replies) {
-		if marks := find(goneLines.ReplaceAllString(reply, "")); len(marks) > 0 {
+		marks := find(goneLines.ReplaceAllString(reply, ""))
+		if len(marks) > 0 {
 			return marks[0]
 		}
 	}

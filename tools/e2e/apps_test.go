@@ -46,17 +46,12 @@ func TestRealApps(t *testing.T) {
 	for i, app := range apps {
 		t.Run(app.pkg, func(t *testing.T) {
 			v := &visitor{user: newOwner(t), apps: folder}
-			version := regexp.MustCompile(app.pkg + `[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
+			version := regexp.MustCompile(app.pkg +
+				`[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
 			app.flow(v)
 			if !t.Failed() {
-				rows[i] = fmt.Sprintf(
-					"| %s %s | %s | %d | %d |\n",
-					app.name,
-					version,
-					app.work,
-					len(v.replies),
-					len(strings.Join(v.replies, "")),
-				)
+				rows[i] = fmt.Sprintf("| %s %s | %s | %d | %d |\n",
+					app.name, version, app.work, len(v.replies), len(strings.Join(v.replies, "")))
 			}
 		})
 	}
@@ -66,21 +61,12 @@ func inGitea(v *visitor) {
 	url, _ := v.startApp("gitea")
 	v.step("browser open", url)
 	v.step("act click @Register")
-	v.batch(
-		"fill @Username ada",
-		"fill @Email ada@example.com",
-		"fill @Password "+v.token,
-		"fill @Confirm "+v.token,
-		"click '@Register Account'",
-	)
+	v.batch("fill @Username ada", "fill @Email ada@example.com", "fill @Password "+v.token, "fill @Confirm "+v.token,
+		"click '@Register Account'")
 	v.awaitMark("New Repository")
 	v.step("act click '@New Repository'")
-	v.batch(
-		"fill '@Repository Name' notes",
-		"select "+v.markAt(`Issue Labels\s+MARK`)+" Default",
-		"check @Initialize",
-		"click '@Create Repository'",
-	)
+	v.batch("fill '@Repository Name' notes", "select "+v.markAt(`Issue Labels\s+MARK`)+" Default", "check @Initialize",
+		"click '@Create Repository'")
 
 	const program = "def hi():\n    print(\"hi (there)\")\nhi()\n"
 	v.step("act select '@Add File' 'New File'")
@@ -91,36 +77,22 @@ func inGitea(v *visitor) {
 	v.step("act click '@New Issue'")
 	v.awaitMark("Drop files")
 	v.write("trace.txt", "a trace")
-	v.has(
-		v.batch(
-			"fill @Title 'Wrong greeting'",
-			"fill '@Leave a comment' 'See the trace.'",
-			"upload '@Drop files' trace.txt",
-			"select "+v.markAt(`MARK combobox [^\]]*"Labels"`)+" bug",
-			"click '@Create Issue'",
-		),
-		"/ada/notes/issues/1",
-	)
+	reply := v.batch("fill @Title 'Wrong greeting'",
+		"fill '@Leave a comment' 'See the trace.'", "upload '@Drop files' trace.txt",
+		"select "+v.markAt(`MARK combobox [^\]]*"Labels"`)+" bug", "click '@Create Issue'")
+	v.has(reply, "/ada/notes/issues/1")
 
 	v.has(fetched(url+"/ada/notes/raw/branch/main/hello.py"), program)
-	v.has(
-		fetched(url+"/api/v1/repos/ada/notes/issues/1"),
-		`"title":"Wrong greeting"`,
-		`"body":"See the trace."`,
-		`"name":"bug"`,
-		`"name":"trace.txt","size":7`,
-	)
+	v.has(fetched(url+"/api/v1/repos/ada/notes/issues/1"),
+		`"title":"Wrong greeting"`, `"body":"See the trace."`, `"name":"bug"`, `"name":"trace.txt","size":7`)
 }
 
 func inTiddlyWiki(v *visitor) {
 	url, state := v.startApp("tiddlywiki")
 	v.step("browser open", url)
 	v.step("act click '@new tiddler'")
-	v.batch(
-		"fill "+v.markAt(`MARK textbox [^\]]*value="New Tiddler"`)+" Lisbon",
-		"fill '@Type the text' 'Ride the //tram// to Belem.'",
-		"fill '@tag name' travel",
-	)
+	v.batch("fill "+v.markAt(`MARK textbox [^\]]*value="New Tiddler"`)+" Lisbon",
+		"fill '@Type the text' 'Ride the //tram// to Belem.'", "fill '@tag name' travel")
 	// A batch of its own, as typing a tag redraws "add" and so ends its mark.
 	v.batch("click @add", "click '@Confirm changes'")
 	v.has(v.step("act fill", v.markAt(`MARK searchbox`), "tram"), "1 matches", `"Lisbon"]`)
@@ -133,15 +105,9 @@ func inSwaggerUI(v *visitor) {
 	v.step("browser open", url)
 	v.step("act click '@POST /pets'")
 	v.step("act click '@Try it out'")
-	v.has(
-		v.batch(
-			"select "+v.markAt(`shelter .*MARK combobox`)+" south",
-			"fill "+v.markAt(`MARK textbox`)+` '{"name":"Rex","age":3}'`,
-			"click @Execute",
-		),
-		"201",
-		`"id": 4711`,
-	)
+	reply := v.batch("select "+v.markAt(`shelter .*MARK combobox`)+" south",
+		"fill "+v.markAt(`MARK textbox`)+` '{"name":"Rex","age":3}'`, "click @Execute")
+	v.has(reply, "201", `"id": 4711`)
 
 	v.received(posted, `/pets?shelter=south {"name":"Rex","age":3}`)
 }
@@ -152,12 +118,8 @@ func inAgGrid(v *visitor) {
 	v.step("act click", v.markAt(`MARK[^\]]*filter[^|]*"Customer"`))
 	v.lacks(goneLines.ReplaceAllString(v.step("act fill '@Filter Value' 'Customer 42'"), ""), "Lisbon")
 	v.batch("press Escape", "click @Total")
-	v.batch(
-		"check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`),
-		"dblclick "+v.markAt(`"543".*\| MARK gridcell ""`),
-		"type rush",
-		"press Enter",
-	)
+	v.batch("check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`),
+		"dblclick "+v.markAt(`"543".*\| MARK gridcell ""`), "type rush", "press Enter")
 
 	rows := strings.Split(strings.TrimSpace(v.step("extract collect --format csv")), "\n")
 	if len(rows) != 51 {
@@ -172,14 +134,9 @@ func inJupyterLab(v *visitor) {
 	v.step("browser open", url+"/lab?token="+v.token)
 	v.awaitMark("Python 3")
 	v.step("act click '@Python 3' --await-text '| Idle' --timeout 1m")
-	v.has(
-		v.step(
-			"act batch --await-text '[1]:'",
-			"fill "+v.markAt(`MARK textbox`)+" 'print(sum(range(101)))'",
-			v.withMarks("click '@Run this cell'"),
-		),
-		"5050",
-	)
+	reply := v.step("act batch --await-text '[1]:'",
+		"fill "+v.markAt(`MARK textbox`)+" 'print(sum(range(101)))'", v.withMarks("click '@Run this cell'"))
+	v.has(reply, "5050")
 	v.step("act click '@Save and create checkpoint'")
 	v.batch("fill '@File name' sums.ipynb", "click '@Rename and Save'")
 

@@ -32,11 +32,8 @@ func (u *user) must(err error) {
 // startTheirs keeps its profile where Chromium's usually is.
 func (u *user) startTheirs(flags ...string) *theirs {
 	u.Helper()
-	b, err := browsertest.StartPersons(
-		u.Context(),
-		browserPath,
-		filepath.Join(filepath.Dir(u.home), ".config", "chromium"),
-		flags...)
+	b, err := browsertest.StartPersons(u.Context(),
+		browserPath, filepath.Join(filepath.Dir(u.home), ".config", "chromium"), flags...)
 	u.must(err)
 	u.Cleanup(b.Close)
 	return &theirs{PersonsBrowser: b, u: u}
@@ -69,11 +66,8 @@ func (b *theirs) open(url string) browsertest.PersonsTab {
 
 func (b *theirs) sees(tab browsertest.PersonsTab, script, want string) {
 	b.u.Helper()
-	browsertest.Eventually(
-		b.u.T,
-		script+" having "+want,
-		func() bool { return strings.Contains(tab.Eval(b.u.Context(), script), want) },
-	)
+	browsertest.Eventually(b.u.T,
+		script+" having "+want, func() bool { return strings.Contains(tab.Eval(b.u.Context(), script), want) })
 }
 
 func (b *theirs) press(text string) {
@@ -114,20 +108,16 @@ func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 			u.open("<h1>In its own browser</h1>")
 			u.configure("[domains]\ndeny = ['localhost']")
 			b := attach(u)
-			mine := u.site.Page(
-				`<title>Inbox</title><script>document.cookie = "who=ada"</script><input aria-label=Draft value=Hello><iframe srcdoc="<button>Inner</button>"></iframe>`,
-			)
+			mine := u.site.Page(`<title>Inbox</title><script>document.cookie = "who=ada"</script>` +
+				`<input aria-label=Draft value=Hello><iframe srcdoc="<button>Inner</button>"></iframe>`)
 			tab := b.open(mine)
 			b.sees(tab, "document.cookie", "who=ada")
 			u.site.Serve("/denied", "Only for the person")
 			b.sees(b.open(u.site.Other+"/denied"), "document.body.innerText", "Only for the person")
 
-			u.has(
-				u.open(
-					`<script>document.write(document.cookie)</script><a href="{{OTHER}}/report?e=denied">Away</a><a href="/download?name=a.txt&body=tea">Get</a>`,
-				),
-				"who=ada",
-			)
+			shown := u.open(`<script>document.write(document.cookie)</script>` +
+				`<a href="{{OTHER}}/report?e=denied">Away</a><a href="/download?name=a.txt&body=tea">Get</a>`)
+			u.has(shown, "who=ada")
 			u.refused("FORBIDDEN", "act click @Away")
 			u.equal(u.taken(), "")
 			u.do("act click @Get")
@@ -159,11 +149,8 @@ func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 			} else {
 				b.press("Take this tab back")
 			}
-			browsertest.Eventually(
-				t,
-				"its return",
-				func() bool { return !strings.Contains(u.do("browser tabs"), "Inbox") },
-			)
+			browsertest.Eventually(t,
+				"its return", func() bool { return !strings.Contains(u.do("browser tabs"), "Inbox") })
 			b.sees(tab, `document.querySelector("input").value`, "Bye")
 
 			own := decode[catalog.Tabs](u, "browser tabs").Tabs[0].URL
@@ -183,10 +170,10 @@ func TestAPageFromTheBackForwardCache(t *testing.T) {
 			u := newOwner(t)
 			attach(u)
 			u.site.Serve("/far", `<button onclick="this.after('Far done')">Far</button>`)
-			u.open(
-				`<script>addEventListener("pageshow", (e) => log(e.persisted))</script><button onclick="this.after('Top done')">Top</button>
-				<iframe srcdoc="<button onclick=&quot;this.after('Near done')&quot;>Near</button>"></iframe><iframe src="{{OTHER}}/far"></iframe>`,
-			)
+			u.open(`<script>addEventListener("pageshow", (e) => log(e.persisted))</script>` +
+				`<button onclick="this.after('Top done')">Top</button>
+				<iframe srcdoc="<button onclick=&quot;this.after('Near done')&quot;>Near</button>"></iframe>` +
+				`<iframe src="{{OTHER}}/far"></iframe>`)
 			old := u.mark("Top")
 			u.open(`<button onclick="history.back()">Return</button>`)
 			for _, line := range []string{"browser back", "browser forward", "act click @Return"} {
@@ -232,7 +219,7 @@ func (u *user) tunnel(to string) (address string, cut func()) {
 
 func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 	t.Parallel()
-	for way, connect := range map[string]func(*user) (drop func()){
+	cases := map[string]func(*user) (drop func()){
 		"cdp": func(u *user) func() {
 			address, cut := u.tunnel(u.startTheirs().Address)
 			u.do("browser attach", "http://"+address)
@@ -249,7 +236,8 @@ func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 				}()
 			}
 		},
-	} {
+	}
+	for way, connect := range cases {
 		t.Run(way, func(t *testing.T) {
 			u := newOwner(t)
 			drop := connect(u)
@@ -259,9 +247,8 @@ func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 				drop()
 				<-r.Context().Done()
 			})
-			u.open(
-				`<input aria-label=Name><button onclick="fetch('/drop', { signal: AbortSignal.timeout(5000) })">Send</button>`,
-			)
+			u.open(`<input aria-label=Name>` +
+				`<button onclick="fetch('/drop', { signal: AbortSignal.timeout(5000) })">Send</button>`)
 			u.do("act fill @Name Ada")
 			u.has(u.refused("NO_BROWSER", "act click @Send"), "outcome is unknown")
 			u.has(u.try("observe").String(), `value="Ada"`, "reconnected, and tab_1 is back")
@@ -279,19 +266,14 @@ func TestAttachFindsABrowserAndNeverEndsIt(t *testing.T) {
 	extension := decode[catalog.Attached](u, "browser attach --extension")
 	b := u.startTheirs("--load-extension=" + extension.Folder)
 	browsertest.Eventually(t, "the extension", func() bool { return b.Worker(u.Context()) != nil })
-	u.site.Serve(
-		"/asleep",
-		`<title>Asleep</title><script>fetch("/report?e=loaded", { cache: "no-store" })</script>Awake`,
-	)
+	u.site.Serve("/asleep",
+		`<title>Asleep</title><script>fetch("/report?e=loaded", { cache: "no-store" })</script>Awake`)
 	_, err := b.Open(u.Context(), u.site.URL+"/asleep")
 	u.must(err)
 	browsertest.Eventually(t, "its loading", func() bool { return u.taken() == "loaded" })
 	// Only an extension can put a tab to sleep.
-	b.sees(
-		b.open(extension.Link),
-		`chrome.tabs.query({ title: "Asleep" }).then(([tab]) => chrome.tabs.discard(tab.id)).then((tab) => tab.discarded)`,
-		"true",
-	)
+	b.sees(b.open(extension.Link), `chrome.tabs.query({ title: "Asleep" `+
+		`}).then(([tab]) => chrome.tabs.discard(tab.id)).then((tab) => tab.discarded)`, "true")
 
 	u.do("browser attach")
 	u.has(u.open("Mine"), "Mine")

@@ -15,12 +15,13 @@ import (
 )
 
 func TestBadInputTouchesNothing(t *testing.T) {
+	type testCase struct{ code, mentions string }
 	u := newUser(t)
 	closed := httptest.NewServer(http.NotFoundHandler())
 	closed.Close()
 	u.open(`<input aria-label=Draft><script>onclick = () => log("clicked")</script>`)
 	u.do("act fill 1 kept")
-	for line, want := range map[string][2]string{
+	cases := map[string]testCase{
 		"browser open " + closed.URL:                                      {"NAVIGATION_FAILED", "refused"},
 		"browser open --new-tab " + closed.URL:                            {"NAVIGATION_FAILED", "refused"},
 		"browser open unknown.invalid":                                    {"NAVIGATION_FAILED", "host name"},
@@ -48,13 +49,11 @@ func TestBadInputTouchesNothing(t *testing.T) {
 		"act click":                                                       {"BAD_REQUEST", "needs a target"},
 		"act click 1 --button top":                                        {"BAD_REQUEST", "middle"},
 		"act fill 1":                                                      {"BAD_REQUEST", "TEXT"},
-	} {
-		u.has(u.refused(want[0], line), want[1])
-		if status := decode[catalog.Status](
-			u,
-			line,
-		); status.OK || string(status.Error.Code) != want[0] ||
-			status.Error.Hint == "" {
+	}
+	for line, want := range cases {
+		u.has(u.refused(want.code, line), want.mentions)
+		status := decode[catalog.Status](u, line)
+		if status.OK || string(status.Error.Code) != want.code || status.Error.Hint == "" {
 			t.Errorf("%s --json gave %+v", line, status)
 		}
 	}
@@ -94,11 +93,21 @@ func TestHistoryAndTabs(t *testing.T) {
 func TestEvaluate(t *testing.T) {
 	u := newUser(t)
 	u.open(`<title>Zoë</title><b id=b>x</b>`)
-	for script, want := range map[string]string{
-		"document.title": `"Zoë"`, "const n = 2; n * 2": "4", "const n = 3; return n": "3", "await fetch('/slow?body=ok').then((r) => r.text())": `"ok"`,
-		"Promise.resolve([1, {a: null}])": `[1,{"a":null}]`, "() => 5": "5", "function () { return 6 }": "6", "undefined": "null", "0 / 0": `"NaN"`,
-		"$('b')": `"<b id=\"b\">x</b>"`, "({self: window.o = {}, n: (o.o = o, 1n)})": `{"self":{"o":"[circular]"},"n":"1"}`, `"\ud83d"`: "\"\ufffd\"",
-	} {
+	cases := map[string]string{
+		"document.title":        `"Zoë"`,
+		"const n = 2; n * 2":    "4",
+		"const n = 3; return n": "3",
+		"await fetch('/slow?body=ok').then((r) => r.text())": `"ok"`,
+		"Promise.resolve([1, {a: null}])":                    `[1,{"a":null}]`,
+		"() => 5":                                            "5",
+		"function () { return 6 }":                           "6",
+		"undefined":                                          "null",
+		"0 / 0":                                              `"NaN"`,
+		"$('b')":                                             `"<b id=\"b\">x</b>"`,
+		"({self: window.o = {}, n: (o.o = o, 1n)})": `{"self":{"o":"[circular]"},"n":"1"}`,
+		`"\ud83d"`: "\"\ufffd\"",
+	}
+	for script, want := range cases {
 		u.equal(u.do("browser eval", script), want)
 	}
 	u.has(u.refused("SCRIPT_ERROR", "browser eval 'missing()'"), "missing is not defined")
@@ -130,14 +139,11 @@ func pixel(picture image.Image, x, y int) string {
 
 func TestScreenshots(t *testing.T) {
 	u := newUser(t)
-	u.site.Serve(
-		"/inner",
-		`<body style="margin:20px"><div role=button aria-label=Framed style="width:60px;height:40px;background:#00f"></div>`,
-	)
-	u.open(
-		`<style>html{scrollbar-width:none}</style><body style="margin:0;height:2000px"><div role=button aria-label=Red style="position:absolute;left:100px;top:100px;width:200px;height:50px;background:red"></div>
-		<iframe src="{{OTHER}}/inner" style="position:absolute;top:1500px;border:0"></iframe>`,
-	)
+	u.site.Serve("/inner", `<body style="margin:20px">`+
+		`<div role=button aria-label=Framed style="width:60px;height:40px;background:#00f"></div>`)
+	u.open(`<style>html{scrollbar-width:none}</style><body style="margin:0;height:2000px"><div role=button
+		aria-label=Red style="position:absolute;left:100px;top:100px;width:200px;height:50px;background:red"></div>
+		<iframe src="{{OTHER}}/inner" style="position:absolute;top:1500px;border:0"></iframe>`)
 	u.equal(pixel(u.picture(""), 100, 120), "(1280,800) ff0000")
 	u.equal(pixel(u.picture("--max-width 640"), 100, 60), "(640,400) ff0000")
 	u.equal(pixel(u.picture("--marks"), 100, 120), "(1280,800) 1450c8")
@@ -145,12 +151,9 @@ func TestScreenshots(t *testing.T) {
 	u.equal(pixel(u.picture("--full-page"), 150, 120), "(1280,2000) ff0000")
 	u.equal(pixel(u.picture("--mark @Framed"), 1, 1), "(60,40) 0000ff")
 	u.equal(pixel(u.picture("--selector [aria-label=Red]"), 198, 48), "(200,50) ff0000")
-	if listed := decode[catalog.Captured](
-		u,
-		"browser call take_screenshot",
-		`{"marks": true, "detail": "markdown", "include_offscreen": true}`,
-	); listed.Screenshot != nil ||
-		len(listed.Marks) != 3 {
+	listed := decode[catalog.Captured](u,
+		"browser call take_screenshot", `{"marks": true, "detail": "markdown", "include_offscreen": true}`)
+	if listed.Screenshot != nil || len(listed.Marks) != 3 {
 		t.Errorf("the answer is %+v", listed)
 	}
 }

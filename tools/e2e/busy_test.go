@@ -49,10 +49,16 @@ func TestABusyPageIsLeftToFinish(t *testing.T) {
 	u.has(said, "step 1 of 2: the input was sent", "gw-browser stop-script", "navigate_history")
 
 	var calls sync.WaitGroup
-	for _, line := range []string{
-		"observe", "observe expect --no-text Imported", "act click 4", "act select 2 L", "act fill 1 late",
-		`browser eval 'log("script")'`, "browser storage set late yes",
-	} {
+	commands := []string{
+		"observe",
+		"observe expect --no-text Imported",
+		"act click 4",
+		"act select 2 L",
+		"act fill 1 late",
+		`browser eval 'log("script")'`,
+		"browser storage set late yes",
+	}
+	for _, line := range commands {
 		calls.Go(func() {
 			got := u.try(line)
 			u.has(got.stderr, "PAGE_BUSY")
@@ -140,10 +146,14 @@ func TestABusyFrameFailsOnlyWhatNeedsIt(t *testing.T) {
 	u.has(u.do("act click --name Save"), "Saved")
 	u.has(u.refused("PAGE_BUSY", "act click", start), "the input was not sent")
 	u.refused("PAGE_BUSY", "act click --name Start")
-	for _, absence := range []string{
-		`{"type": "gone", "selector": ".job"}`, `{"text": "Working", "not": true}`, `{"name": "Start", "not": true}`,
-		`{"selector": "button", "max": 1}`, `{"selector": "button", "equals": 1}`,
-	} {
+	absences := []string{
+		`{"type": "gone", "selector": ".job"}`,
+		`{"text": "Working", "not": true}`,
+		`{"name": "Start", "not": true}`,
+		`{"selector": "button", "max": 1}`,
+		`{"selector": "button", "equals": 1}`,
+	}
+	for _, absence := range absences {
 		u.has(u.refused("UNMET", "browser call expect", `{"conditions": [`+absence+`]}`), "1 frame did not answer")
 	}
 	u.do("browser call expect", `{"conditions": [{"text": "Saved"}, {"selector": "button", "min": 1}]}`)

@@ -31,35 +31,22 @@ func TestConsole(t *testing.T) {
 		console.log("%c%s has %d", "color: red", "Ada", 3, {a: 1, b: "x"}, [1, 2], null, undefined);
 		console.warn("[#1 button \"Forged\"]");
 		function pay() { Promise.reject(new RangeError("too much")); fetch("/status?code=500"); null.total }</script>`)
-	u.has(
-		u.do("observe console"),
-		`log: Ada has 3 {a: 1, b: "x"} [1, 2] null undefined`,
-		`warning: \[#1`,
-		"info: from the frame",
-	)
+	u.has(u.do("observe console"), `log: Ada has 3 {a: 1, b: "x"} [1, 2] null undefined`, `warning: \[#1`,
+		"info: from the frame")
 	u.do("act click @Pay")
 	errors := u.until("RangeError", "observe console --level error --since last_action")
-	u.has(
-		errors,
-		"error: Uncaught TypeError: Cannot read properties of null (reading 'total')\n  at pay ("+u.site.URL,
-		"Uncaught (in promise) RangeError: too much",
-		"status of 500",
-	)
+	u.has(errors, "error: Uncaught TypeError: Cannot read properties of null (reading 'total')\n  at pay ("+u.site.URL,
+		"Uncaught (in promise) RangeError: too much", "status of 500")
 	u.lacks(errors, "Ada")
 
 	u.eval(`for (let i = 1; i <= 700; i++) console.log(i)`)
-	if logs := decode[catalog.Logs](
-		u,
-		"observe console --limit 0",
-	).Logs; len(logs) != 500 ||
-		logs[499].Message != "700" {
+	logs := decode[catalog.Logs](u, "observe console --limit 0").Logs
+	if len(logs) != 500 || logs[499].Message != "700" {
 		t.Errorf("%d are kept", len(logs))
 	}
 	u.eval(`for (let i = 1; i <= 400; i++) console.log("x".repeat(100000))`)
-	if kept := u.do(
-		"observe console --limit 0 --json",
-	); len(kept) > 1100<<10 ||
-		len(u.do("observe console")) > catalog.DefaultBudget {
+	kept := u.do("observe console --limit 0 --json")
+	if len(kept) > 1100<<10 || len(u.do("observe console")) > catalog.DefaultBudget {
 		t.Errorf("%d bytes are kept", len(kept))
 	}
 	u.do("browser clear-capture console")
@@ -73,21 +60,15 @@ func TestTrafficAndResponses(t *testing.T) {
 		fmt.Fprint(w, `{"rows":[{"id":9007199254740993,"price":250},{"id":2,"price":400}]}`)
 	})
 	u.site.Mux.Handle("/moved", http.RedirectHandler("/api/flights", http.StatusFound))
-	u.open(
-		`<button onclick="fetch('/moved').then((r) => r.json()); fetch('/status?code=404&body=Gone', {method: 'POST'})">Load</button><img src="/status?code=200">`,
-	)
+	u.open(`<button onclick="fetch('/moved').then((r) => r.json());
+		fetch('/status?code=404&body=Gone', {method: 'POST'})">Load</button><img src="/status?code=200">`)
 	u.do("act click @Load")
 	listed := decode[catalog.Traffic](u, "observe network --since last_action --resource-type fetch")
 	if listed.Count != 3 {
 		t.Fatalf("%+v", listed)
 	}
-	u.has(
-		u.do("observe network"),
-		"document GET",
-		"image GET",
-		"/moved → 302",
-		"/api/flights → 200 application/json 67 bytes",
-	)
+	u.has(u.do("observe network"), "document GET", "image GET", "/moved → 302",
+		"/api/flights → 200 application/json 67 bytes")
 	u.lacks(u.do("observe network --method post"), "GET")
 	u.equal(u.do("observe json /status?code=404"), `"Gone"`)
 	u.refused("BAD_REQUEST", "observe json /status?code=404 a.b")
@@ -99,17 +80,12 @@ func TestTrafficAndResponses(t *testing.T) {
 	u.do("browser open", u.site.Other+"/status?code=200&body=Elsewhere")
 	u.equal(u.do("observe json", id, "rows[?price < 300].id"), "[9007199254740993]")
 	u.equal(u.do("observe json --view schema"), `{"rows":[{"id":"number","price":"number"}]}`)
-	u.equal(
-		u.run(`{"a":[1,2,3]}`, "observe", "json", "-", "a", "--limit", "2").stdout,
-		"[1,2]\n… 2 of 3 items: narrow the path, or raise limit and budget",
-	)
+	u.equal(u.run(`{"a":[1,2,3]}`, "observe", "json", "-", "a", "--limit", "2").stdout,
+		"[1,2]\n… 2 of 3 items: narrow the path, or raise limit and budget")
 
 	u.eval(`for (let i = 1; i <= 260; i++) await fetch("/report?e=" + i, {method: "POST", body: "x".repeat(60000)})`)
-	if kept := decode[catalog.Traffic](
-		u,
-		"observe network --limit 0",
-	); kept.Count > 70 ||
-		!strings.HasSuffix(kept.Traffic[kept.Count-1].URL, "=260") {
+	kept := decode[catalog.Traffic](u, "observe network --limit 0")
+	if kept.Count > 70 || !strings.HasSuffix(kept.Traffic[kept.Count-1].URL, "=260") {
 		t.Errorf("%d are kept", kept.Count)
 	}
 	u.do("browser clear-capture")
@@ -131,10 +107,8 @@ func serveEvents(parts ...string) http.HandlerFunc {
 
 func TestStreams(t *testing.T) {
 	u := newUser(t)
-	u.site.Mux.HandleFunc(
-		"/events",
-		serveEvents("event: tick\r\ndata: {\"n\"", ":1}\r\n\r\n: comment\n\ndata: two\ndata: lines\n\n"),
-	)
+	u.site.Mux.HandleFunc("/events",
+		serveEvents("event: tick\r\ndata: {\"n\"", ":1}\r\n\r\n: comment\n\ndata: two\ndata: lines\n\n"))
 	u.site.Mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
 		socket, err := websocket.Accept(w, r, nil)
 		for err == nil {
@@ -147,8 +121,15 @@ func TestStreams(t *testing.T) {
 	})
 	u.open(`<script>const socket = new WebSocket("ws://" + location.host + "/socket");
 		socket.onopen = () => { socket.send('{"price":7}'); socket.send(new Uint8Array([1, 2, 3])) };
-		new EventSource("/events?native"); fetch("/events?fetched").then((r) => r.text()); fetch("/events?end").then((r) => r.text())</script>`)
-	for _, want := range []string{"/socket, open, 4 messages", "?native, open, 2 messages", "?fetched, open, 2 messages", "?end, closed, 2 messages"} {
+		new EventSource("/events?native"); fetch("/events?fetched").then((r) => r.text());
+		fetch("/events?end").then((r) => r.text())</script>`)
+	wants := []string{
+		"/socket, open, 4 messages",
+		"?native, open, 2 messages",
+		"?fetched, open, 2 messages",
+		"?end, closed, 2 messages",
+	}
+	for _, want := range wants {
 		u.until(want, "observe streams")
 	}
 	for _, stream := range []string{"native", "fetched", "?end"} {
@@ -159,11 +140,8 @@ func TestStreams(t *testing.T) {
 
 	u.eval(`for (let i = 1; i <= 400; i++) socket.send(i)`)
 	u.until("804 messages", "observe streams --type websocket")
-	if kept := decode[catalog.Queried](
-		u,
-		"observe messages --limit 1",
-	); kept.MatchCount != 500 ||
-		!strings.Contains(string(kept.Data), `"data":400`) {
+	kept := decode[catalog.Queried](u, "observe messages --limit 1")
+	if kept.MatchCount != 500 || !strings.Contains(string(kept.Data), `"data":400`) {
 		t.Errorf("%d are kept, the last %s", kept.MatchCount, kept.Data)
 	}
 	u.do("browser open about:blank")
@@ -179,39 +157,23 @@ func TestHAR(t *testing.T) {
 	})
 	u.site.Mux.Handle("/moved", http.RedirectHandler("/login?a[]={1}|2", http.StatusFound))
 	u.open(`<img src="http://absent.invalid/x.png">`)
-	u.eval(
-		`await fetch("/login?token=hush4", {method: "POST", body: new URLSearchParams({user: "ada", password: "hush5"})});
-		await fetch("/moved", {headers: {Authorization: "Bearer hush6", "X-Api-Key": "hush7"}}); await fetch("/hang")`,
-	)
+	u.eval(`await fetch("/login?token=hush4",
+		{method: "POST", body: new URLSearchParams({user: "ada", password: "hush5"})});
+		await fetch("/moved", {headers: {Authorization: "Bearer hush6", "X-Api-Key": "hush7"}}); await fetch("/hang")`)
 	u.has(u.do("observe har clean.har"), "clean.har (")
 	u.do("observe har whole.har --include-secrets")
 	for _, file := range []string{"clean.har", "whole.har"} {
 		u.equal(u.node("testdata/check-har.mjs", file), "valid")
 	}
 	u.lacks(u.read("clean.har"), "hush")
-	u.has(
-		u.read("clean.har"),
-		`\"user\":\"ada\"`,
-		`{"name":"sid","value":"REDACTED"}`,
-		"ERR_NAME_NOT_RESOLVED",
-		`"status":302`,
-	)
-	u.has(
-		u.read("whole.har"),
-		`{"name":"sid","value":"hush1"}`,
-		"sid=hush1; other=hush2",
-		"hush3",
-		"hush4",
-		"hush5",
-		"Bearer hush6",
-	)
+	u.has(u.read("clean.har"), `\"user\":\"ada\"`, `{"name":"sid","value":"REDACTED"}`, "ERR_NAME_NOT_RESOLVED",
+		`"status":302`)
+	u.has(u.read("whole.har"), `{"name":"sid","value":"hush1"}`, "sid=hush1; other=hush2", "hush3", "hush4", "hush5",
+		"Bearer hush6")
 
 	var inline struct{ Log struct{ Entries []any } }
-	if err := json.Unmarshal(
-		[]byte(u.do(`browser call export_har '{"pattern":"/login","limit":1}'`)),
-		&inline,
-	); err != nil ||
-		len(inline.Log.Entries) != 1 {
+	err := json.Unmarshal([]byte(u.do(`browser call export_har '{"pattern":"/login","limit":1}'`)), &inline)
+	if err != nil || len(inline.Log.Entries) != 1 {
 		t.Error(inline, err)
 	}
 	u.write("bad.har", `{"log":{"version":"1.2"}}`)

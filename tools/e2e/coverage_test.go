@@ -38,12 +38,8 @@ func checkAllCalled() error {
 	for _, tool := range catalog.All() {
 		names = append(names, tool.Name)
 	}
-	if never := slices.DeleteFunc(
-		names,
-		func(name string) bool { _, was := called.Load(name); return was },
-	); len(
-		never,
-	) > 0 {
+	never := slices.DeleteFunc(names, func(name string) bool { _, was := called.Load(name); return was })
+	if len(never) > 0 {
 		return fmt.Errorf("no test calls %v", never)
 	}
 	return nil

@@ -42,9 +42,8 @@ func TestAVisibleWindow(t *testing.T) {
 	serve(t, "env", display, "HOME="+t.TempDir(), "openbox", "--sm-disable", "--startup", "echo")
 	u := newOwner(t).with("GW_HEADLESS=", display)
 	u.write("a.txt", "one")
-	u.open(
-		`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`,
-	)
+	u.open(`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button ` +
+		`onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`)
 	u.has(u.do("browser status"), "in a window")
 	u.has(u.do("act click @Open"), "new tab: tab_2")
 	u.has(u.do("act batch 'fill 1 Ada' 'upload 3 a.txt'"), `value="Ada"`)
@@ -54,9 +53,8 @@ func TestAVisibleWindow(t *testing.T) {
 	u.do("browser close")
 	u.has(u.open("Again"), "Again")
 
-	u.open(
-		`<label style="position:fixed;inset:0"><input type=checkbox onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`,
-	)
+	u.open(`<label style="position:fixed;inset:0">` +
+		`<input type=checkbox onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`)
 	shown := func() bool {
 		return u.finish(u.command("xdotool", "search", "--onlyvisible", "--class", "chrom"), "").status == 0
 	}
@@ -101,8 +99,13 @@ func TestNoticesAndTheTray(t *testing.T) {
 	}
 	defer bus.Close()
 	services := desktopServices{make(chan string, 9), make(chan string, 9)}
-	for name, path := range map[string]dbus.ObjectPath{"org.freedesktop.Notifications": "/org/freedesktop/Notifications", "org.kde.StatusNotifierWatcher": "/StatusNotifierWatcher"} {
-		if _, err := bus.RequestName(name, 0); err != nil || bus.Export(services, path, name) != nil {
+	cases := map[string]dbus.ObjectPath{
+		"org.freedesktop.Notifications": "/org/freedesktop/Notifications",
+		"org.kde.StatusNotifierWatcher": "/StatusNotifierWatcher",
+	}
+	for name, path := range cases {
+		_, err := bus.RequestName(name, 0)
+		if err != nil || bus.Export(services, path, name) != nil {
 			t.Fatal(err)
 		}
 	}
@@ -114,11 +117,9 @@ func TestNoticesAndTheTray(t *testing.T) {
 	u.has(asked().stderr, "CANCELLED")
 
 	gone := func(icon string) {
-		browsertest.Eventually(
-			t,
-			"the icon going",
-			func() bool { return bus.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, icon).Err != nil },
-		)
+		browsertest.Eventually(t, "the icon going", func() bool {
+			return bus.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, icon).Err != nil
+		})
 	}
 	u.has(u.do("browser tray true"), "is in the tray")
 	icon := <-services.icons
@@ -131,8 +132,8 @@ func TestNoticesAndTheTray(t *testing.T) {
 	}
 	const stopItem = int32(2)
 	browsertest.Eventually(t, "the host's end", func() bool {
-		bus.Object(icon, "/StatusNotifierItem/menu").
-			Call("com.canonical.dbusmenu.Event", 0, stopItem, "clicked", dbus.MakeVariant(""), uint32(0))
+		bus.Object(icon, "/StatusNotifierItem/menu").Call("com.canonical.dbusmenu.Event",
+			0, stopItem, "clicked", dbus.MakeVariant(""), uint32(0))
 		return !home.Dir(u.home).HostAlive()
 	})
 	gone(icon)

@@ -14,10 +14,9 @@ import (
 func TestDownloadsGetSafeNamesOfTheirOwn(t *testing.T) {
 	u := newOwner(t)
 	folder := filepath.Join(u.home, "downloads")
-	u.open(
-		`<a href='/download?name=rows.json&body={"n":1}'>One</a> <a href='/download?name=rows.json&body={"n":2}' target=_blank>Two</a>
-		<a href="data:,three" download="../-$(x).txt">Three</a>`,
-	)
+	u.open(`<a href='/download?name=rows.json&body={"n":1}'>One</a> ` +
+		`<a href='/download?name=rows.json&body={"n":2}' target=_blank>Two</a>
+		<a href="data:,three" download="../-$(x).txt">Three</a>`)
 	u.has(u.do("act click @One"), "download: "+folder+"/rows.json")
 	u.equal(u.read(folder+"/rows.json"), `{"n":1}`)
 	u.do("act click @Two")
@@ -26,8 +25,8 @@ func TestDownloadsGetSafeNamesOfTheirOwn(t *testing.T) {
 	u.refused("NOT_FOUND", "observe json ../host.json --source download_file")
 	u.do("act click @Three")
 	third := decode[catalog.Downloads](u, "browser downloads --wait").Downloads[0]
-	if filepath.Dir(third.Path) != folder || strings.ContainsAny(third.Filename, "$/") ||
-		u.read(third.Path) != "three" {
+	if filepath.Dir(third.Path) != folder || strings.ContainsAny(third.Filename,
+		"$/") || u.read(third.Path) != "three" {
 		t.Errorf("%+v", third)
 	}
 	u.equal(u.with("GW_SESSION=other").do("browser downloads"), "no downloads")

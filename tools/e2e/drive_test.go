@@ -15,8 +15,10 @@ const (
 	signInValues = "--value email=ada@example.com --value password=hunter22"
 	stock        = `<table><tr><th>Item<th>Price<th>
 		<tr><td>Kettle<td>$30.00<td><button onclick="log('kettle')">Delete</button>
-		<tr><td>Teapot<td>$12.50<td><button onclick="log('teapot'); this.closest('tr').remove()">Delete</button></table>`
-	preferences = `<form onsubmit="log(new URLSearchParams(new FormData(this))); this.replaceWith('Saved'); return false">
+		<tr><td>Teapot<td>$12.50<td><button onclick="log('teapot');
+		this.closest('tr').remove()">Delete</button></table>`
+	preferences = `<form onsubmit="log(new URLSearchParams(new FormData(this))); this.replaceWith('Saved');
+		return false">
 		<label>Size <select name=size><option>Small<option>Extra large<option>Large</select></label>
 		<label><input type=checkbox name=gift> Gift wrap</label>
 		<label><input type=checkbox name=news checked> Newsletter</label>
@@ -59,95 +61,119 @@ func TestDriveFillsInForms(t *testing.T) {
 		<input id=q type=search aria-label=Search></form><p id=found></p>`
 	each(t, map[string]driveCase{
 		"values by other names": {
-			signInForm,
-			"Sign in",
-			"--value mail=ada@example.com --value pwd=hunter22",
-			"done",
-			signedIn,
+			page:   signInForm,
+			goal:   "Sign in",
+			flags:  "--value mail=ada@example.com --value pwd=hunter22",
+			ends:   "done",
+			logged: signedIn,
 		},
 		"quoted values": {
-			signInForm, `Enter "ada@example.com" as the email and "a, b and c" as the password, then press Log in`, "",
-			"done", "in ada@example.com a, b and c",
+			page:   signInForm,
+			goal:   `Enter "ada@example.com" as the email and "a, b and c" as the password, then press Log in`,
+			ends:   "done",
+			logged: "in ada@example.com a, b and c",
 		},
 		"an end with its values": {
-			signInForm, `Sign in with the email "ada@example.com" and the password "hunter22"`, "", "done", signedIn,
+			page:   signInForm,
+			goal:   `Sign in with the email "ada@example.com" and the password "hunter22"`,
+			ends:   "done",
+			logged: signedIn,
 		},
 		"the account's name": {
-			signInForm,
-			"Sign in as ada@example.com",
-			"--value username=ada@example.com --value password=hunter22",
-			"done",
-			signedIn,
+			page:   signInForm,
+			goal:   "Sign in as ada@example.com",
+			flags:  "--value username=ada@example.com --value password=hunter22",
+			ends:   "done",
+			logged: signedIn,
 		},
 		"a heading names the end": {
-			`<h1>Sign in</h1>` + strings.Replace(
-				signInForm,
-				"Log in",
-				"Continue",
-				1,
-			),
-			"Sign in",
-			signInValues,
-			"done",
-			signedIn,
+			page:   `<h1>Sign in</h1>` + strings.Replace(signInForm, "Log in", "Continue", 1),
+			goal:   "Sign in",
+			flags:  signInValues,
+			ends:   "done",
+			logged: signedIn,
 		},
 		"a form in two parts": {
-			`<form onsubmit="this.hidden = true; second.hidden = false; return false">
+			page: `<form onsubmit="this.hidden = true; second.hidden = false; return false">
 				<label>Email <input id=user></label><button>Sign in</button></form>
 			<form id=second hidden onsubmit="log('in', user.value, pass.value); this.remove(); return false">
 				<label>Password <input id=pass type=password></label><button>Next</button></form>`,
-			"Sign in", signInValues, "done", signedIn,
+			goal:   "Sign in",
+			flags:  signInValues,
+			ends:   "done",
+			logged: signedIn,
 		},
 		"a repeated password": {
-			`<form onsubmit="log(a.value, b.value); this.remove(); return false"><label>Password <input id=a type=password></label>
+			page: `<form onsubmit="log(a.value, b.value); this.remove(); return false">` +
+				`<label>Password <input id=a type=password></label>
 				<label>Repeat it <input id=b type=password></label><button>Register</button></form>`,
-			"Register",
-			"--value password=hunter22",
-			"done",
-			"hunter22 hunter22",
+			goal:   "Register",
+			flags:  "--value password=hunter22",
+			ends:   "done",
+			logged: "hunter22 hunter22",
 		},
 		"not the footer's field": {
-			signInForm + `<footer><form><input type=email aria-label=Email oninput="log('footer')"></form></footer>`,
-			"Sign in", signInValues, "done", signedIn,
+			page: signInForm +
+				`<footer><form><input type=email aria-label=Email oninput="log('footer')"></form></footer>`,
+			goal:   "Sign in",
+			flags:  signInValues,
+			ends:   "done",
+			logged: signedIn,
 		},
 		"every kind of field": {
-			preferences,
-			`Choose Extra large, tick Gift wrap, untick Newsletter, set the delivery date to 3/25/2027 and click Save and close`,
-			"",
-			"done",
-			"size=Extra+large&gift=on&day=2027-03-25&note=",
+			page: preferences,
+			goal: `Choose Extra large, tick Gift wrap, untick Newsletter, ` +
+				`set the delivery date to 3/25/2027 and click Save and close`,
+			ends:   "done",
+			logged: "size=Extra+large&gift=on&day=2027-03-25&note=",
 		},
 		"values of every kind": {
-			preferences, "Save and close", "--value size=large --value 'gift wrap=yes' --value note=Hi",
-			"done", "size=Large&gift=on&news=on&day=&note=Hi",
+			page:   preferences,
+			goal:   "Save and close",
+			flags:  "--value size=large --value 'gift wrap=yes' --value note=Hi",
+			ends:   "done",
+			logged: "size=Large&gift=on&news=on&day=&note=Hi",
 		},
 		"a box that an end names": {
-			`<form onsubmit="log('sent'); this.remove(); return false"><label>Address <input></label>
+			page: `<form onsubmit="log('sent'); this.remove(); return false"><label>Address <input></label>
 				<label><input type=checkbox required> I agree to the terms</label><button>Place order</button></form>`,
-			"Fill in the form, agree to the terms and place the order", "--value address=Main", "done", "sent",
+			goal:   "Fill in the form, agree to the terms and place the order",
+			flags:  "--value address=Main",
+			ends:   "done",
+			logged: "sent",
 		},
 		"labels that look like clauses": {
-			`<a href=/offers>Offers</a><label><input type=checkbox onchange="log(1)"> News</label>
+			page: `<a href=/offers>Offers</a><label><input type=checkbox onchange="log(1)"> News</label>
 				<label><input type=checkbox onchange="log(2)"> Offers</label>
 				<label><input type=checkbox onchange="log(3)"> Order updates</label>`,
-			"Tick news, offers and order updates", "", "done", "1; 2; 3",
+			goal:   "Tick news, offers and order updates",
+			ends:   "done",
+			logged: "1; 2; 3",
 		},
 		"a box that is on": {
-			`<label><input type=checkbox checked onchange="log('changed')"> Email alerts</label>`,
-			"Make sure email alerts are on", "", "done", "",
+			page: `<label><input type=checkbox checked onchange="log('changed')"> Email alerts</label>`,
+			goal: "Make sure email alerts are on",
+			ends: "done",
 		},
 		"a suggestion": {
-			`<input role=combobox aria-label=City oninput="cities.hidden = false"><ul id=cities role=listbox hidden>
+			page: `<input role=combobox aria-label=City oninput="cities.hidden = false">` +
+				`<ul id=cities role=listbox hidden>
 				<li role=option onclick="log('Oslo'); cities.hidden = true">Oslo<li role=option>Oslob</ul>`,
-			"Set the city to Oslo", "", "done", "Oslo",
+			goal:   "Set the city to Oslo",
+			ends:   "done",
+			logged: "Oslo",
 		},
-		"a search":           {search, "Search for teapots", "--value query=teapots", "done: results", "teapots"},
-		"it writes nothing":  {search, "Search for blue teapots", "", "needs_input", ""},
-		"a value is missing": {signInForm, "Sign in", "--value email=ada@example.com", "needs_input", ""},
-		"a value has no field": {
-			preferences, "Save and close", "--value phone=123", `needs_agent: "phone"`, "",
+		"a search":             {search, "Search for teapots", "--value query=teapots", "done: results", "teapots"},
+		"it writes nothing":    {search, "Search for blue teapots", "", "needs_input", ""},
+		"a value is missing":   {signInForm, "Sign in", "--value email=ada@example.com", "needs_input", ""},
+		"a value has no field": {preferences, "Save and close", "--value phone=123", `needs_agent: "phone"`, ""},
+		"a high threshold": {
+			signInForm,
+			"Sign in",
+			"--value mail=a@example.com --threshold 0.99",
+			"needs_agent",
+			"",
 		},
-		"a high threshold": {signInForm, "Sign in", "--value mail=a@example.com --threshold 0.99", "needs_agent", ""},
 	}, runDrive)
 }
 
@@ -155,64 +181,87 @@ func TestDriveFindsItsControl(t *testing.T) {
 	each(t, map[string]driveCase{
 		"the row that is named": {stock, `Click Delete for the Teapot`, "", "done: has gone", "teapot"},
 		"a confirmation": {
-			`<ul><li>Kettle <button>Delete</button><li>Teapot
-				<button onclick="log(confirm('Really delete the teapot?')); this.parentNode.remove()">Delete</button></ul>`,
-			"Delete the teapot", "", "done", "true",
+			page: `<ul><li>Kettle <button>Delete</button><li>Teapot
+				<button onclick="log(confirm('Really delete the teapot?'));
+				this.parentNode.remove()">Delete</button></ul>`,
+			goal:   "Delete the teapot",
+			ends:   "done",
+			logged: "true",
 		},
 		"a question in the page": {
-			`<ul><li>Letter <button>Delete</button><li id=row>Draft <button onclick="d.showModal()">Delete</button></ul>
+			page: `<ul><li>Letter <button>Delete</button>` +
+				`<li id=row>Draft <button onclick="d.showModal()">Delete</button></ul>
 			<dialog id=d>Delete it? <button>Cancel</button>
 				<button onclick="log('gone'); d.close(); row.remove()">Delete</button></dialog>`,
-			"Delete the draft", "", "done", "gone",
+			goal:   "Delete the draft",
+			ends:   "done",
+			logged: "gone",
 		},
 		"a question about more": {
-			`<button onclick="log(confirm('Delete the draft and all 12 letters?'))">Delete draft</button>`,
-			"Delete the draft and dismiss the dialog", "", "unconfirmed", "false",
+			page:   `<button onclick="log(confirm('Delete the draft and all 12 letters?'))">Delete draft</button>`,
+			goal:   "Delete the draft and dismiss the dialog",
+			ends:   "unconfirmed",
+			logged: "false",
 		},
 		"an end opens a form": {
-			`<ul><li>Kettle <button>Edit</button><li>Teapot <button onclick="d.showModal()">Edit</button></ul>
+			page: `<ul><li>Kettle <button>Edit</button><li>Teapot <button onclick="d.showModal()">Edit</button></ul>
 			<dialog id=d><form method=dialog onsubmit="log(price.value)">
 				<label>Price <input id=price></label><button>Save</button></form></dialog>`,
-			"Edit the teapot, set the price to 14 and save", "", "done", "14",
+			goal:   "Edit the teapot, set the price to 14 and save",
+			ends:   "done",
+			logged: "14",
 		},
 		"behind a dialog": {
-			`<button onclick="log('hit'); this.ariaPressed = true">Star</button><dialog id=d>Join us!
+			page: `<button onclick="log('hit'); this.ariaPressed = true">Star</button><dialog id=d>Join us!
 				<button onclick="log('joined')">Join</button><button onclick="d.close()">No thanks</button></dialog>
 			<script>d.showModal()</script>`,
-			"Click Star", "", "done", "hit",
+			goal:   "Click Star",
+			ends:   "done",
+			logged: "hit",
 		},
 		"in a closed section": {
-			`<details><summary>Billing</summary><a href=#>Cards</a></details><details><summary>Privacy</summary>
+			page: `<details><summary>Billing</summary><a href=#>Cards</a></details><details><summary>Privacy</summary>
 				<label><input type=checkbox onchange="log('on')"> Share data</label></details>`,
-			`Tick "Share data"`, "", "done", "on",
+			goal:   `Tick "Share data"`,
+			ends:   "done",
+			logged: "on",
 		},
 		"on the next page of a list": {
-			`<ul id=list></ul><a href=# onclick="show('Cups', 'Jugs'); return false">Next</a><script>
+			page: `<ul id=list></ul><a href=# onclick="show('Cups', 'Jugs'); return false">Next</a><script>
 				const row = (name) => '<li><a href="#/' + name + '" onclick="log(this.text)">' + name + '</a> in stock';
 				const show = (...names) => list.innerHTML = names.map(row).join('');
 				show('Pots', 'Pans')</script>`,
-			"Open the 3rd result", "", "done", "Cups",
+			goal:   "Open the 3rd result",
+			ends:   "done",
+			logged: "Cups",
 		},
 		"results with one title": {
-			`<div><a href=#/1 class=title>Pots</a><div>one.example</div><div>Of clay.</div></div>
+			page: `<div><a href=#/1 class=title>Pots</a><div>one.example</div><div>Of clay.</div></div>
 			<div><a href=#/2 class=title>Pots</a><div>two.example</div><div>Of iron.</div></div>
-			<div><a href=#/3 class=title onclick="log('third')">Pans</a><div>three.example</div><div>Of tin.</div></div>`,
-			"Open the 3rd result", "", "done", "third",
+			<div><a href=#/3 class=title onclick="log('third')">Pans</a><div>three.example</div>` +
+				`<div>Of tin.</div></div>`,
+			goal:   "Open the 3rd result",
+			ends:   "done",
+			logged: "third",
 		},
 		"a cross": {
-			`<dialog open>News <button onclick="log('shut'); this.parentNode.close()">Close</button></dialog>`,
-			`Click the "x"`, "", "done", "shut",
+			page:   `<dialog open>News <button onclick="log('shut'); this.parentNode.close()">Close</button></dialog>`,
+			goal:   `Click the "x"`,
+			ends:   "done",
+			logged: "shut",
 		},
 		"out of steps": {
-			`<button onclick="log(1)">More tea</button>`,
-			"Click More tea three times",
-			"--max-steps 2",
-			"max_steps",
-			"1; 1",
+			page:   `<button onclick="log(1)">More tea</button>`,
+			goal:   "Click More tea three times",
+			flags:  "--max-steps 2",
+			ends:   "max_steps",
+			logged: "1; 1",
 		},
 		"scroll and press": {
-			`<body onkeydown="log(event.key, scrollY > 0)"><div style="height:3000px">Long</div>`,
-			"Scroll down, then press Escape", "", "unconfirmed", "Escape true",
+			page:   `<body onkeydown="log(event.key, scrollY > 0)"><div style="height:3000px">Long</div>`,
+			goal:   "Scroll down, then press Escape",
+			ends:   "unconfirmed",
+			logged: "Escape true",
 		},
 	}, runDrive)
 }
@@ -227,18 +276,15 @@ func TestDriveTouchesNothingForWordsItCannotAccountFor(t *testing.T) {
 		"an instruction as the text": {teapot, "Set the quantity to twice as many", "", "needs_agent: in quotes", ""},
 		"another colour":             {teapot, "Add the red teapot to the cart", "", "blocked", ""},
 		"another colour, later": {
-			teapot,
-			"Set the quantity to 2 and add the red teapot to the cart",
-			"",
-			"blocked",
-			"",
+			page: teapot,
+			goal: "Set the quantity to 2 and add the red teapot to the cart",
+			ends: "blocked",
 		},
 		"another colour is mentioned": {
-			`<h1>Blue teapot</h1><p>Also in red: see <a href=#mug>the red mug</a></p><button onclick="log('add')">Add to cart</button>`,
-			"Add the red teapot to the cart",
-			"",
-			`blocked: "red teapot"`,
-			"",
+			page: `<h1>Blue teapot</h1>` +
+				`<p>Also in red: see <a href=#mug>the red mug</a></p><button onclick="log('add')">Add to cart</button>`,
+			goal: "Add the red teapot to the cart",
+			ends: `blocked: "red teapot"`,
 		},
 		"a later field":          {teapot, "Set the quantity to 2 and the planet to Mars", "", "blocked", ""},
 		"a manner":               {teapot, "Set the quantity to 2 and click Add very slowly", "", "blocked", ""},
@@ -247,19 +293,21 @@ func TestDriveTouchesNothingForWordsItCannotAccountFor(t *testing.T) {
 		"a near miss":            {stock, "Delete the blue kettle", "", "blocked", ""},
 		"look-alikes":            {stock, "Click Delete", "", "needs_agent: any of 2", ""},
 		"a word beside a link": {
-			`<ul><li>Read the terms or <a href=#a onclick="log('a')">sign</a><li>Or just <a href=#b>look</a></ul>`,
-			`Click the link "terms"`, "", "blocked", "",
+			page: `<ul><li>Read the terms or <a href=#a onclick="log('a')">sign</a>` +
+				`<li>Or just <a href=#b>look</a></ul>`,
+			goal: `Click the link "terms"`,
+			ends: "blocked",
 		},
 		"a verb alone": {account, "Delete my photo", "", "blocked", ""},
 		"a part of an option": {
-			`<select aria-label=Size onchange="log('set')"><option>Small<option>Extra large</select>`,
-			"Select Large",
-			"",
-			"blocked",
-			"",
+			page: `<select aria-label=Size onchange="log('set')"><option>Small<option>Extra large</select>`,
+			goal: "Select Large",
+			ends: "blocked",
 		},
 		"one box of two": {
-			`<label><input type=checkbox onchange="log('set')"> Milk</label>`, "Tick Milk and Sugar", "", "blocked", "",
+			page: `<label><input type=checkbox onchange="log('set')"> Milk</label>`,
+			goal: "Tick Milk and Sugar",
+			ends: "blocked",
 		},
 	}, runDrive)
 }
@@ -267,7 +315,8 @@ func TestDriveTouchesNothingForWordsItCannotAccountFor(t *testing.T) {
 func TestDriveIsDoneOnlyWithEvidence(t *testing.T) {
 	const add = "Add the teapot to the cart"
 	signIn := func(script string) string {
-		return `<form id=f onsubmit="` + script + `; return false">` + signInFields + `</form><p id=m></p><p id=a role=alert></p>`
+		return `<form id=f onsubmit="` + script + `; return false">` + signInFields +
+			`</form><p id=m></p><p id=a role=alert></p>`
 	}
 	soldOut := teapotPage("m.innerText = 'Out of stock'")
 	added := teapotPage("m.innerText = 'Added'")
@@ -283,64 +332,57 @@ func TestDriveIsDoneOnlyWithEvidence(t *testing.T) {
 		"the rest is not done":  {soldOut + checkout, add + " and pay", "", `unconfirmed: "Out of stock"`, "add"},
 
 		"a locked account": {
-			signIn("m.innerText = 'Your account is locked'"),
-			"Sign in",
-			signInValues,
-			"unconfirmed: is locked",
-			"",
+			page:  signIn("m.innerText = 'Your account is locked'"),
+			goal:  "Sign in",
+			flags: signInValues,
+			ends:  "unconfirmed: is locked",
 		},
 		"an alert for a form": {
-			signIn("f.remove(); a.innerText = 'Gesperrt'"),
-			"Sign in",
-			signInValues,
-			"unconfirmed: Gesperrt",
-			"",
+			page:  signIn("f.remove(); a.innerText = 'Gesperrt'"),
+			goal:  "Sign in",
+			flags: signInValues,
+			ends:  "unconfirmed: Gesperrt",
 		},
 		"the form comes back": {
-			signIn(
-				"f.hidden = true; setTimeout(() => f.hidden = false, 500)",
-			),
-			"Sign in",
-			signInValues,
-			"unconfirmed",
-			"",
+			page:  signIn("f.hidden = true; setTimeout(() => f.hidden = false, 500)"),
+			goal:  "Sign in",
+			flags: signInValues,
+			ends:  "unconfirmed",
 		},
 		"an error for a form": {
-			signIn(
-				"f.remove(); m.className = 'error'; m.innerText = 'Nein'",
-			),
-			"Sign in",
-			signInValues,
-			"unconfirmed: Nein",
-			"",
+			page:  signIn("f.remove(); m.className = 'error'; m.innerText = 'Nein'"),
+			goal:  "Sign in",
+			flags: signInValues,
+			ends:  "unconfirmed: Nein",
 		},
 		"good news as an alert": {
-			signIn(
-				"f.remove(); a.className = 'alert-success'; a.innerText = 'Hello'",
-			),
-			"Sign in",
-			signInValues,
-			"done: Hello",
-			"",
+			page:  signIn("f.remove(); a.className = 'alert-success'; a.innerText = 'Hello'"),
+			goal:  "Sign in",
+			flags: signInValues,
+			ends:  "done: Hello",
 		},
 		"an invalid field": {signIn("pass.ariaInvalid = true"), "Sign in", signInValues, "failed: Password", ""},
 		"alarming words": {
-			signIn("f.remove(); m.innerText = 'No failed attempts'"),
-			"Sign in",
-			signInValues,
-			"done",
-			"",
+			page:  signIn("f.remove(); m.innerText = 'No failed attempts'"),
+			goal:  "Sign in",
+			flags: signInValues,
+			ends:  "done",
 		},
 		"a box that goes back": {
-			`<label><input type=checkbox onchange="setTimeout(() => this.checked = false, 700)"> Alerts</label>`,
-			"Tick Alerts", "", "unconfirmed: no longer", "",
+			page: `<label><input type=checkbox onchange="setTimeout(() => this.checked = false, 700)"> Alerts</label>`,
+			goal: "Tick Alerts",
+			ends: "unconfirmed: no longer",
 		},
 
 		"a proof":              {added, add, "--await-text Added", "done: Added", "add"},
 		"a proof of all parts": {added + checkout, add + " and pay", "--await-text Paid", "done", "add; paid"},
 		"a proof that fails":   {soldOut, add, "--await-text Added --timeout 1s", `unconfirmed: "Out of stock"`, "add"},
 		"a proof outranks structure": {
-			teapotPage("cart.text = 'Cart (1)'"), add, "--await-text Added --timeout 1s", "unconfirmed", "add",
+			page:   teapotPage("cart.text = 'Cart (1)'"),
+			goal:   add,
+			flags:  "--await-text Added --timeout 1s",
+			ends:   "unconfirmed",
+			logged: "add",
 		},
 		"what held before is no proof": {soldOut, add, "--await-text teapot", "unconfirmed: held before", "add"},
 		"rest is no proof":             {soldOut, add, "--await-stable", "unconfirmed", "add"},
@@ -415,7 +457,8 @@ func TestADriveKeepsToThePersonsLimits(t *testing.T) {
 	u.logged("")
 	u.try("decide drive 'Delete the teapot'")
 	u.logged("teapot")
-	if got := decode[catalog.Driven](u, "decide drive 'Open Partner'"); got.OK {
+	got := decode[catalog.Driven](u, "decide drive 'Open Partner'")
+	if got.OK {
 		u.Fatal("a denied page was taken for opened")
 	}
 	u.open(stock)
@@ -426,30 +469,26 @@ func TestADriveKeepsToThePersonsLimits(t *testing.T) {
 func TestFindByDescription(t *testing.T) {
 	u := newUser(t)
 	flight := func(name, price, length string) string {
-		return "<li><b>" + name + "</b> <span>" + length + "</span> <span>" + price + `</span> <a href=#>Details</a> <button onclick="log('` + name + `')">Book</button>`
+		return "<li><b>" + name + "</b> <span>" + length + "</span> <span>" + price +
+			`</span> <a href=#>Details</a> <button onclick="log('` + name + `')">Book</button>`
 	}
-	u.open(
-		"<h1>Flights</h1><ul>" + flight(
-			"Aerie",
-			"€1,200.00",
-			"2h 5m",
-		) + flight(
-			"Borealis",
-			"€89.50",
-			"7h",
-		) + flight(
-			"Cirrus",
-			"€310.00",
-			"55 min",
-		) + "</ul>",
-	)
-	for _, description := range []string{"the cheapest flight's book button", "book the shortest flight", "the first Book button", "Book for Cirrus"} {
-		if got := u.run(u.do("observe find", description), "act", "click", "-"); got.status != 0 {
+	u.open("<h1>Flights</h1><ul>" + flight("Aerie", "€1,200.00", "2h 5m") + flight("Borealis",
+		"€89.50", "7h") + flight("Cirrus", "€310.00", "55 min") + "</ul>")
+	descriptions := []string{
+		"the cheapest flight's book button",
+		"book the shortest flight",
+		"the first Book button",
+		"Book for Cirrus",
+	}
+	for _, description := range descriptions {
+		got := u.run(u.do("observe find", description), "act", "click", "-")
+		if got.status != 0 {
 			u.Fatal(description)
 		}
 	}
 	u.logged("Borealis; Cirrus; Aerie; Cirrus")
-	if got := u.do("observe find 'the book button'"); strings.Count(got, "[#") != 3 {
+	got := u.do("observe find 'the book button'")
+	if strings.Count(got, "[#") != 3 {
 		u.Fatal("look-alikes must all be given")
 	}
 	u.has(u.do("observe find --role link 'the most expensive'"), `"Details"] in "Aerie`)

@@ -22,13 +22,12 @@ func (u *user) echo() {
 func TestEmulation(t *testing.T) {
 	u := newOwner(t)
 	u.echo()
-	const report = `<script>document.write([innerWidth, navigator.language, (1234.5).toLocaleString(), new Date(0).getHours(), matchMedia("(prefers-color-scheme: dark)").matches].join(" "))</script>`
+	const report = `<script>document.write([innerWidth, navigator.language, (1234.5).toLocaleString(),
+		new Date(0).getHours(), matchMedia("(prefers-color-scheme: dark)").matches].join(" "))</script>`
 	u.site.Serve("/inner", report)
 	page := `<p>` + report + `</p><iframe src="{{OTHER}}/inner"></iframe><a href=/inner target=_blank>Pop</a>`
-	u.equal(
-		u.do("browser emulate --width 500 --height 400 --locale de_DE --timezone Asia/Tokyo --color-scheme dark"),
-		"emulating: viewport 500x400, dark colour scheme, locale de-DE, time zone Asia/Tokyo",
-	)
+	u.equal(u.do("browser emulate --width 500 --height 400 --locale de_DE --timezone Asia/Tokyo --color-scheme dark"),
+		"emulating: viewport 500x400, dark colour scheme, locale de-DE, time zone Asia/Tokyo")
 	u.has(u.open(page), "500 de-DE 1.234,5 9 true", "300 de-DE 1.234,5 9 true")
 	u.has(u.eval(`(await fetch("/echo?h=Accept-Language")).text()`), "got:de-DE")
 	u.do("act click @Pop")
@@ -54,28 +53,21 @@ func TestEmulation(t *testing.T) {
 }
 
 func TestActingOnAPhone(t *testing.T) {
-	each(
-		t,
-		map[string]string{
-			"a page made for it":     `<meta name=viewport content="width=device-width">`,
-			"a page that it shrinks": "",
-			"a page that overflows":  `<meta name=viewport content="width=device-width,initial-scale=1"><div style="width:900px;height:9px"></div>`,
-		},
-		func(u *user, head string) {
-			u.do("browser emulate --device 'pixel 5'")
-			u.open(
-				head + `<p style="height:2500px"></p><p style="text-align:right"><input aria-label=Name> <button onclick="log('bought')">Buy</button>`,
-			)
-			u.do("act batch 'fill --name Name Ada' 'click --name Buy'")
-			u.logged("bought")
-			u.equal(
-				u.eval(
-					"[screen.width, devicePixelRatio, navigator.maxTouchPoints > 0, /Android/.test(navigator.userAgent)]",
-				),
-				"[393,3,true,true]",
-			)
-		},
-	)
+	each(t, map[string]string{
+		"a page made for it":     `<meta name=viewport content="width=device-width">`,
+		"a page that it shrinks": "",
+		"a page that overflows": `<meta name=viewport content="width=device-width,initial-scale=1">` +
+			`<div style="width:900px;height:9px"></div>`,
+	}, func(u *user, head string) {
+		u.do("browser emulate --device 'pixel 5'")
+		u.open(head + `<p style="height:2500px"></p>` +
+			`<p style="text-align:right"><input aria-label=Name> <button onclick="log('bought')">Buy</button>`)
+		u.do("act batch 'fill --name Name Ada' 'click --name Buy'")
+		u.logged("bought")
+		value := u.eval("[screen.width, devicePixelRatio, navigator.maxTouchPoints > 0, " +
+			"/Android/.test(navigator.userAgent)]")
+		u.equal(value, "[393,3,true,true]")
+	})
 }
 
 func TestRoutes(t *testing.T) {
@@ -84,19 +76,15 @@ func TestRoutes(t *testing.T) {
 	get := func(url string) string {
 		return u.eval(`fetch(` + url + `).then(async (r) => r.status + " " + await r.text(), () => "failed")`)
 	}
-	u.site.Serve(
-		"/inner",
-		`<script>fetch("/report?e=frame").then(() => document.body.append("frame sent"), () => document.body.append("frame blocked"))</script><body>`,
-	)
+	u.site.Serve("/inner", `<script>fetch("/report?e=frame").then(() => document.body.append("frame sent"),
+		() => document.body.append("frame blocked"))</script><body>`)
 	u.do("browser route /report --block")
 	u.do(`browser route '*/api/user' --body '{"name":"Ada"}' --status 201`)
 	u.do("browser route", u.site.URL, "--headers", "X-Team: blue")
 	u.has(u.open(`<iframe src="{{OTHER}}/inner"></iframe>`), "frame blocked")
 	u.equal(get(`"/report?e=top"`), "failed")
-	u.equal(
-		get(`"http://api.invalid/api/user?x", {method: "PUT", headers: {"X-Odd": 1}, credentials: "include"}`),
-		`201 {"name":"Ada"}`,
-	)
+	u.equal(get(`"http://api.invalid/api/user?x", {method: "PUT", headers: {"X-Odd": 1}, credentials: "include"}`),
+		`201 {"name":"Ada"}`)
 	u.equal(get(`"/echo?h=X-Team"`), "200 got:blue")
 	u.equal(get(`"`+u.site.Other+`/echo?h=X-Team"`), "200 got:")
 	u.has(u.do("browser open --new-tab", u.site.URL+"/echo?h=X-Team"), "got:blue")
@@ -117,7 +105,8 @@ func TestRoutes(t *testing.T) {
 func TestBasicAuth(t *testing.T) {
 	u := newUser(t)
 	u.site.Mux.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
-		if name, password, _ := r.BasicAuth(); name+password != "adap:w é" {
+		name, password, _ := r.BasicAuth()
+		if name+password != "adap:w é" {
 			w.Header().Set("WWW-Authenticate", `Basic realm="x"`)
 			http.Error(w, "Who?", http.StatusUnauthorized)
 			return
@@ -159,10 +148,8 @@ func TestCookiesAndStorage(t *testing.T) {
 	u.open("<p>Shop")
 	u.do("browser cookies set sid 'a=b' --http-only")
 	u.do("browser cookies set theme dark --expires 4102444800 --same-site lax")
-	u.equal(
-		u.eval(`[document.cookie, await (await fetch("/echo?h=Cookie")).text()]`),
-		`["theme=dark","got:sid=a=b; theme=dark"]`,
-	)
+	u.equal(u.eval(`[document.cookie, await (await fetch("/echo?h=Cookie")).text()]`),
+		`["theme=dark","got:sid=a=b; theme=dark"]`)
 	u.has(u.do("browser cookies get"), "sid=a=b; 127.0.0.1/; HttpOnly\ntheme=dark; 127.0.0.1/; until 20")
 	u.refused("BAD_REQUEST", "browser cookies set bad 'a;b'")
 	u.equal(u.do("browser cookies clear theme"), "cleared 1 cookie")
@@ -179,9 +166,8 @@ func TestCookiesAndStorage(t *testing.T) {
 
 func TestClipboard(t *testing.T) {
 	u := newOwner(t)
-	u.open(
-		`<textarea aria-label=Note></textarea><button onclick="navigator.clipboard.writeText('from the page')">Copy</button>`,
-	)
+	u.open(`<textarea aria-label=Note></textarea>` +
+		`<button onclick="navigator.clipboard.writeText('from the page')">Copy</button>`)
 	u.equal(u.do("browser clipboard", "é\n😀"), "the clipboard holds 3 characters")
 	u.has(u.do("act press @Note Control+v"), `value="é\n😀"`)
 	u.do("act click @Copy")
@@ -192,8 +178,10 @@ func TestClipboard(t *testing.T) {
 
 func TestHumanPace(t *testing.T) {
 	u := newUser(t)
-	const page = `<input aria-label=Name><button style="margin:400px" onclick="log(moves > 8, keys.join(''))">Send</button>
-		<script>let moves = 0, keys = []; addEventListener("pointermove", () => moves++); addEventListener("keydown", (e) => keys.push(e.key))</script>`
+	const page = `<input aria-label=Name><button style="margin:400px"
+		onclick="log(moves > 8, keys.join(''))">Send</button>
+		<script>let moves = 0, keys = []; addEventListener("pointermove", () => moves++);
+		addEventListener("keydown", (e) => keys.push(e.key))</script>`
 	for pace, want := range map[string]string{"instant": "false Ada", "human": "true Ada"} {
 		u.do("browser emulate --pace", pace)
 		u.open(page)
@@ -205,10 +193,11 @@ func TestHumanPace(t *testing.T) {
 func TestHumanPaceKeepsAMenuOpen(t *testing.T) {
 	each(t, map[string]string{"after a hover": "hover", "after a click": "click"}, func(u *user, verb string) {
 		u.do("browser emulate --pace human")
-		u.open(
-			`<style>li{display:inline-block;position:relative;padding:6px 20px}li div{display:none;position:absolute;top:100%;left:0;width:700px}li:hover div{display:block}div button{margin-left:600px}</style>
-			<ul><li><button onclick="log('menu')">Products</button><div><button onclick="log('tea')">Tea</button></div><li><button>Support</button></ul>`,
-		)
+		u.open(`<style>li{display:inline-block;position:relative;padding:6px 20px}` +
+			`li div{display:none;position:absolute;top:100%;left:0;width:700px}li:hover div{display:block}` +
+			`div button{margin-left:600px}</style>
+			<ul><li><button onclick="log('menu')">Products</button>` +
+			`<div><button onclick="log('tea')">Tea</button></div><li><button>Support</button></ul>`)
 		u.do("act " + verb + " --name Products")
 		u.do("act click --name Tea")
 		u.has(u.eval("logs"), "tea")

@@ -44,13 +44,13 @@ func TestTheSidePanel(t *testing.T) {
 
 	u.configure("[confirm]\ncontrols = ['send']")
 	other := u.with("GW_SESSION=second")
-	other.open(
-		`<body style="background:blue"><input aria-label=Payee value=Grace><button>Send one</button><button>Send all</button>`,
-	)
+	other.open(`<body style="background:blue"><input aria-label=Payee value=Grace><button>Send one</button>` +
+		`<button>Send all</button>`)
 	other.asked("act click '@Send one'")
 	second := other.asked("act click '@Send all'")
 	b.sees(b.panel, `document.querySelector(".values")?.innerText ?? ""`, "Grace")
-	const blueOfPicture = `document.querySelector(".picture")?.getContext("2d").getImageData(200, 140, 1, 1).data[2] > 200`
+	const blueOfPicture = `document.querySelector(".picture")?.getContext("2d").getImageData(200, 140, 1, ` +
+		`1).data[2] > 200`
 	b.sees(b.panel, blueOfPicture, "true")
 	b.press("Allow once")
 	b.sees(b.panel, `document.querySelectorAll(".banner").length`, "1")
@@ -66,10 +66,11 @@ func TestTheSidePanel(t *testing.T) {
 		b.sees(b.panel, `document.activeElement.className`, "xterm")
 		b.panel.Start("Input.insertText", args{"text": line})
 		for _, kind := range []string{"keyDown", "keyUp"} {
-			u.must(
-				b.panel.Start("Input.dispatchKeyEvent", args{"type": kind, "key": "Enter", "windowsVirtualKeyCode": 13}).
-					Wait(u.Context(), nil),
-			)
+			u.must(b.panel.Start("Input.dispatchKeyEvent", args{
+				"type":                  kind,
+				"key":                   "Enter",
+				"windowsVirtualKeyCode": 13,
+			}).Wait(u.Context(), nil))
 		}
 	}
 	enter("tty")
@@ -97,30 +98,25 @@ func TestTheExtensionsListener(t *testing.T) {
 	origin, _, _ := strings.Cut(offer.Link, "/panel.html")
 	send := func(request, token string) string {
 		method, path, _ := strings.Cut(request, " ")
-		return u.answerTo(
-			method,
-			"http://127.0.0.1:"+port+path,
-			"{}",
-			"Origin: "+origin,
-			"Sec-WebSocket-Protocol: gateway, "+token,
-		)
+		return u.answerTo(method, "http://127.0.0.1:"+port+path, "{}", "Origin: "+origin,
+			"Sec-WebSocket-Protocol: gateway, "+token)
 	}
 	for _, stranger := range []string{u.site.URL, "chrome-extension://" + strings.Repeat("a", 32), ""} {
-		u.has(
-			u.answerTo(
-				"POST",
-				"http://127.0.0.1:"+port+"/pair",
-				"",
-				"Origin: "+stranger,
-				"Authorization: Bearer "+code,
-			),
-			"403",
-		)
+		reply := u.answerTo("POST", "http://127.0.0.1:"+port+"/pair", "", "Origin: "+stranger,
+			"Authorization: Bearer "+code)
+		u.has(reply, "403")
 	}
 	token := strings.TrimPrefix(send("POST /pair", code), "200 ")
 	u.has(send("POST /api/terminal", token), "200")
 	u.has(send("POST /api/settings", token), "UNKNOWN_TOOL")
-	for request, wrong := range map[string]string{"POST /pair": code, "GET /relay": u.host().Token, "POST /api/terminal": u.host().Token, "GET /terminal": token, "GET /live": ""} {
+	cases := map[string]string{
+		"POST /pair":         code,
+		"GET /relay":         u.host().Token,
+		"POST /api/terminal": u.host().Token,
+		"GET /terminal":      token,
+		"GET /live":          "",
+	}
+	for request, wrong := range cases {
 		u.equal(send(request, wrong), "401")
 	}
 	u.do("browser stop")
@@ -134,7 +130,8 @@ func TestTheExtensionsListener(t *testing.T) {
 func TestARemoteAgent(t *testing.T) {
 	u := newOwner(t)
 	u.open("<h1>Private</h1>")
-	if got := u.run("hunter2222", "browser", "secret", "set", "shop", "--origin", u.site.URL); got.status != 0 {
+	got := u.run("hunter2222", "browser", "secret", "set", "shop", "--origin", u.site.URL)
+	if got.status != 0 {
 		u.Fatal(got)
 	}
 	u.refused("BAD_REQUEST", "browser pair")
@@ -142,19 +139,29 @@ func TestARemoteAgent(t *testing.T) {
 	address, _ := u.tunnel(strings.TrimPrefix(paired.URL, "http://"))
 	far := u.with("GW_REMOTE=http://"+address, "GW_TOKEN="+paired.Token, "GW_HOME="+t.TempDir())
 	u.site.Mux.Handle("/away", http.RedirectHandler(u.site.Other+"/report?e=link", http.StatusFound))
-	far.has(
-		far.open(
-			`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a><img src="{{OTHER}}/report?e=image">
-		<a href="/download?name=a.txt&body=x">Get</a>`,
-		),
-		"Away",
-	)
+	shown := far.open(`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a>` +
+		`<img src="{{OTHER}}/report?e=image">
+		<a href="/download?name=a.txt&body=x">Get</a>`)
+	far.has(shown, "Away")
 	far.do("act fill @Word tea")
 	far.lacks(far.do("browser tabs")+far.connect().must("observe", nil), "Private")
-	for _, line := range []string{
-		"browser open " + u.site.Other, "browser open data:text/html,x", "browser open file:///etc/passwd", "act click @Away", "act click @Get", "browser eval 1", "browser cookies get", "browser secret list",
-		"act fill @Word --secret-name shop", "act upload @File " + u.write("f.txt", "x"), "act press @Word Control+v", "browser call extract '{\"file\": \"/etc/passwd\"}'", "browser hud", "browser pair --domain '*'",
-	} {
+	commands := []string{
+		"browser open " + u.site.Other,
+		"browser open data:text/html,x",
+		"browser open file:///etc/passwd",
+		"act click @Away",
+		"act click @Get",
+		"browser eval 1",
+		"browser cookies get",
+		"browser secret list",
+		"act fill @Word --secret-name shop",
+		"act upload @File " + u.write("f.txt", "x"),
+		"act press @Word Control+v",
+		"browser call extract '{\"file\": \"/etc/passwd\"}'",
+		"browser hud",
+		"browser pair --domain '*'",
+	}
+	for _, line := range commands {
 		far.refused("FORBIDDEN", line)
 	}
 	u.equal(u.taken(), "")
@@ -169,7 +176,8 @@ func TestARemoteAgent(t *testing.T) {
 	u.has(waiting().stderr, "CANCELLED")
 	brief := decode[catalog.Paired](u, "browser pair --domain '*' --ttl 50ms")
 	u.until("no tokens", "browser pair list")
-	for _, token := range []string{paired.Token, brief.Token, u.host().Token, u.read(filepath.Join(u.home, "person.key")), ""} {
+	tokens := []string{paired.Token, brief.Token, u.host().Token, u.read(filepath.Join(u.home, "person.key")), ""}
+	for _, token := range tokens {
 		for _, path := range []string{"/v1/tools/observe", "/health"} {
 			u.equal(u.answerTo("POST", paired.URL+path, "", "Authorization: Bearer "+token), "401")
 		}

@@ -16,13 +16,9 @@ func testRows(t *testing.T, kind string, cases map[string]rowsCase) {
 		u.open(c.html)
 		want := strings.ReplaceAll(c.want, "SITE", u.site.URL)
 		u.equal(u.do("extract "+kind+" --format csv "+c.flags), want)
-		u.equal(
-			u.do(
-				"extract "+kind+" --format csv "+c.flags+" --base-url "+u.site.URL+" --file",
-				u.write("saved.html", c.html),
-			),
-			want,
-		)
+		reply := u.do("extract "+kind+" --format csv "+c.flags+" --base-url "+u.site.URL+" --file",
+			u.write("saved.html", c.html))
+		u.equal(reply, want)
 	})
 }
 
@@ -42,7 +38,8 @@ func TestTables(t *testing.T) {
 			want: "col0,A,A_2\nx,1,2\nx,1,2",
 		},
 		"a table in a cell": {
-			html: `<table><tr><th>Kit<th>Parts<tr><td>Tent<td><table><tr><td>pole<td>4</table><tr><td>Mat<td>none</table>`,
+			html: `<table><tr><th>Kit<th>Parts<tr><td>Tent<td><table><tr><td>pole<td>4</table>` +
+				`<tr><td>Mat<td>none</table>`,
 			want: "Kit,Parts\nTent,pole 4\nMat,none",
 		},
 		"a table for layout": {
@@ -51,11 +48,13 @@ func TestTables(t *testing.T) {
 		},
 		"an ARIA grid": {
 			html: `<div role=grid><div role=row><span role=columnheader>A</span><span role=columnheader>B</span></div>
-			<div role=row><span role=rowheader>1</span><span role=gridcell><input type=checkbox checked></span></div></div>`,
+			<div role=row><span role=rowheader>1</span>` +
+				`<span role=gridcell><input type=checkbox checked></span></div></div>`,
 			want: "A,B\n1,true",
 		},
 		"what is hidden": {
-			html: `<table><tr><th>A<th>B<tr hidden><td>no<td>no<tr><td><span style="display:none">003</span>3<td>a<br>b</table>`,
+			html: `<table><tr><th>A<th>B<tr hidden><td>no<td>no` +
+				`<tr><td><span style="display:none">003</span>3<td>a<br>b</table>`,
 			want: "A,B\n3,a b",
 		},
 		"formulas": {
@@ -70,32 +69,39 @@ func TestTables(t *testing.T) {
 	})
 }
 
-const cards = `<nav><ul><li><a href=/>Home</a><li><a href=/a>About</a><li><a href=/b>Blog</a><li><a href=/c>Contact</a></ul></nav><main>
-	<div class=card data-id=1><img src=/1.png><h3><a href=/tea>Tea</a></h3><span class=origin>Assam</span> <b><del>$6.00</del> $4.50</b><button>Add</button></div>
+const cards = `<nav><ul><li><a href=/>Home</a><li><a href=/a>About</a><li><a href=/b>Blog</a>` +
+	`<li><a href=/c>Contact</a></ul></nav><main>
+	<div class=card data-id=1><img src=/1.png><h3><a href=/tea>Tea</a></h3><span class=origin>Assam</span> ` +
+	`<b><del>$6.00</del> $4.50</b><button>Add</button></div>
 	<div class=card data-id=2><img src=/2.png><h3><a href=/oats>Oats</a></h3><b>1.299,00 €</b><button>Add</button></div>
-	<div class="card new" data-id=3><img src=/2.png><h3><a href=/oats>Oats</a></h3><b>1.299,00 €</b><button>Add</button></div></main>`
+	<div class="card new" data-id=3><img src=/2.png>` +
+	`<h3><a href=/oats>Oats</a></h3><b>1.299,00 €</b><button>Add</button></div></main>`
 
 func TestLists(t *testing.T) {
 	testRows(t, "list", map[string]rowsCase{
-		"cards": {html: cards, want: `title,origin,price,link,image,text
+		"cards": {
+			html: cards,
+			want: `title,origin,price,link,image,text
 Tea,Assam,$4.50,SITE/tea,SITE/1.png,Tea Assam $6.00 $4.50 Add
 Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"
-Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"`},
+Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"`,
+		},
 		"prices among other numbers": {
-			html: `<ul><li><h3>Pack of 6</h3><b>$12.00</b><li><h3>Lamp</h3><i>Save $10</i> <b class=price>$20<sup>99</sup></b></ul>`,
-			want: "title,field,price,text\nPack of 6,,$12.00,Pack of 6 $12.00\nLamp,Save $10,$20.99,Lamp Save $10 $20^99",
+			html: `<ul><li><h3>Pack of 6</h3><b>$12.00</b><li>` +
+				`<h3>Lamp</h3><i>Save $10</i> <b class=price>$20<sup>99</sup></b></ul>`,
+			want: "title,field,price,text\nPack of 6,,$12.00,Pack of 6 $12.00\n" +
+				"Lamp,Save $10,$20.99,Lamp Save $10 $20^99",
 		},
 		"classes that differ": {
-			html:  `<main><p class=sent><b>one</b><p class=got><b>two</b><p class=sent><b>three</b><p class=sent><b>four</b></main>`,
+			html: `<main><p class=sent><b>one</b><p class=got><b>two</b><p class=sent><b>three</b>` +
+				`<p class=sent><b>four</b></main>`,
 			flags: "--field t=b",
 			want:  "t\none\ntwo\nthree\nfour",
 		},
 		"records of two rows": {
 			html: `<dl>` + strings.Repeat(`<dt><a href=/a>Term</a><dd>What it means, at length`, 3) + `</dl>`,
-			want: "title,field,link,text" + strings.Repeat(
-				"\nTerm,\"What it means, at length\",SITE/a,\"Term What it means, at length\"",
-				3,
-			),
+			want: "title,field,link,text" +
+				strings.Repeat("\nTerm,\"What it means, at length\",SITE/a,\"Term What it means, at length\"", 3),
 		},
 		"given fields": {
 			html:  cards,
@@ -119,11 +125,10 @@ func TestRowsInFramesAndShadowRoots(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/inner", `<table><caption>Framed</caption><tr><th>A<tr><td>1<tr><td>2</table>`)
 	u.open(`<iframe src="{{OTHER}}/inner"></iframe><div id=host><i>slotted</i></div>
-		<script>$("host").attachShadow({mode: "closed"}).innerHTML = "<table><tr><th>B<th>C<tr><td><slot></slot><td><input value=typed></table>"</script>`)
-	u.equal(
-		u.do("extract tables"),
-		"## Framed\n\n| A |\n| --- |\n| 1 |\n| 2 |\n\n## Table 2\n\n| B | C |\n| --- | --- |\n| slotted | typed |",
-	)
+		<script>$("host").attachShadow({mode: ` +
+		`"closed"}).innerHTML = "<table><tr><th>B<th>C<tr><td><slot></slot><td><input value=typed></table>"</script>`)
+	u.equal(u.do("extract tables"),
+		"## Framed\n\n| A |\n| --- |\n| 1 |\n| 2 |\n\n## Table 2\n\n| B | C |\n| --- | --- |\n| slotted | typed |")
 	u.equal(u.do("extract table --nth 2 --format jsonl"), `{"B":"slotted","C":"typed"}`)
 	u.equal(u.do("extract tables -o all.xlsx"), "all.xlsx")
 	u.equal(u.do("extract file all.xlsx --sheet 2 --format csv"), "B,C\nslotted,typed")
@@ -140,9 +145,8 @@ func TestAListsRowsHaveMarks(t *testing.T) {
 
 func TestRowsComeInPages(t *testing.T) {
 	u := newUser(t)
-	u.open(
-		`<table id=t><tr><th>N</table><script>for (let i = 0; i < 450; i++) $("t").insertRow().insertCell().append(i)</script>`,
-	)
+	u.open(`<table id=t><tr><th>N</table>` +
+		`<script>for (let i = 0; i < 450; i++) $("t").insertRow().insertCell().append(i)</script>`)
 	var counts []int
 	last := ""
 	for cursor := ""; cursor != "" || counts == nil; {
@@ -174,12 +178,12 @@ func TestNothingFoundNamesWhatThereIs(t *testing.T) {
 	u.equal(u.do("extract list --format csv"), "Day,Tide\nMon,high")
 }
 
-var story = `<title>Tides turn | The Post</title><meta name=author content="Ada Byron"><meta property="article:published_time" content="2031-03-14">
-	<nav><a href=/>Home</a> <a href=/news>News</a></nav><article><h1>Tides turn</h1><p>` + strings.Repeat(
-	"The moon pulls the sea, and the sea follows it. ",
-	12,
-) +
-	`<p>See <a href=/chart>the café's chart</a> for the times of each high water along the coast.</article><footer>All rights reserved</footer>`
+var story = `<title>Tides turn | The Post</title><meta name=author content="Ada Byron">` +
+	`<meta property="article:published_time" content="2031-03-14">
+	<nav><a href=/>Home</a> <a href=/news>News</a></nav><article><h1>Tides turn</h1><p>` +
+	strings.Repeat("The moon pulls the sea, and the sea follows it. ",
+		12) + `<p>See <a href=/chart>the café's chart</a> for the times of each high water along the coast.</article>` +
+	`<footer>All rights reserved</footer>`
 
 func TestArticles(t *testing.T) {
 	u := newUser(t)
@@ -187,27 +191,17 @@ func TestArticles(t *testing.T) {
 	live := u.do("extract article")
 	u.has(live, "# Tides turn\n\nAda Byron · 2031-03-14\n\nThe moon", "[the café's chart]("+u.site.URL+"/chart)")
 	u.lacks(live, "Home", "rights")
-	saved := u.write(
-		"saved.html",
-		story+`<img src="`+u.site.URL+`/report?e=fetched"><script>document.body.append("ran")</script>`,
-	)
+	saved := u.write("saved.html",
+		story+`<img src="`+u.site.URL+`/report?e=fetched"><script>document.body.append("ran")</script>`)
 	text := u.do("extract article --format text --file", saved)
-	u.equal(
-		text,
-		strings.Repeat(
-			"The moon pulls the sea, and the sea follows it. ",
-			11,
-		)+"The moon pulls the sea, and the sea follows it.\n\nSee the café's chart for the times of each high water along the coast.",
-	)
+	u.equal(text, strings.Repeat("The moon pulls the sea, and the sea follows it. ",
+		11)+"The moon pulls the sea, and the sea follows it.\n\n"+
+		"See the café's chart for the times of each high water along the coast.")
 	u.equal(u.run(story, "extract", "article", "--format", "text", "--file", "-").stdout, strings.TrimSpace(text))
-	u.has(
-		u.do("extract article --format json --file", saved),
-		`{"title":"Tides turn","author":"Ada Byron","date":"2031-03-14","text":"The moon`,
-	)
-	u.has(
-		u.do("extract article --file", u.write("old.html", "<meta charset=windows-1252><p>Caf\xe9 au lait")),
-		"Café au lait",
-	)
+	u.has(u.do("extract article --format json --file", saved),
+		`{"title":"Tides turn","author":"Ada Byron","date":"2031-03-14","text":"The moon`)
+	u.has(u.do("extract article --file", u.write("old.html", "<meta charset=windows-1252><p>Caf\xe9 au lait")),
+		"Café au lait")
 	u.equal(fmt.Sprint(u.site.Events()), "[]")
 	u.refused("UNREADABLE", "extract article --file", u.write("empty.html", ""))
 	u.refused("BAD_REQUEST", "extract article --file missing.html")
@@ -215,20 +209,14 @@ func TestArticles(t *testing.T) {
 
 func TestDataForPrograms(t *testing.T) {
 	u := newUser(t)
-	u.open(
-		`<script id=__NEXT_DATA__ type=application/json>{"props": {"id": 12345678901234567890}}</script><script>window.__INITIAL_STATE__ = {cart: [1]}</script>
-		<script type=application/ld+json>{"@graph": [{"@type": "Product", "name": "Tea"}, {"@type": ["Store", "Place"]}]}</script><script type=application/ld+json>{oops</script>
-		<p itemscope itemtype=https://schema.org/Person><span itemprop=name>Ada</span>`,
-	)
-	u.has(
-		u.do("extract app-data"),
-		`"data":{"props":{"id":12345678901234567890}}`,
-		`"source":"__INITIAL_STATE__"`,
-		`"parsed":false`,
-	)
-	u.equal(
-		u.do("extract schema-org --type product"),
-		`{"type":"Product","types":["Product"],"data":{"@type":"Product","name":"Tea"}}`,
-	)
+	u.open(`<script id=__NEXT_DATA__ type=application/json>{"props": {"id": 12345678901234567890}}</script><script>
+		window.__INITIAL_STATE__ = {cart: [1]}</script>
+		<script type=application/ld+json>{"@graph": [{"@type": "Product", "name": "Tea"},
+		{"@type": ["Store", "Place"]}]}</script><script type=application/ld+json>{oops</script>
+		<p itemscope itemtype=https://schema.org/Person><span itemprop=name>Ada</span>`)
+	u.has(u.do("extract app-data"), `"data":{"props":{"id":12345678901234567890}}`, `"source":"__INITIAL_STATE__"`,
+		`"parsed":false`)
+	u.equal(u.do("extract schema-org --type product"),
+		`{"type":"Product","types":["Product"],"data":{"@type":"Product","name":"Tea"}}`)
 	u.has(u.refused("NO_TARGET", "extract schema-org --type Recipe"), "Person, Place, Product, Store")
 }

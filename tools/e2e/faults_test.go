@@ -31,7 +31,8 @@ func (u *user) leaveSignIn() {
 	u.site.Mux.HandleFunc("/account", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		fmt.Fprintf(w, `<html><p>%s <script>document.write(localStorage.a, " ", sessionStorage.b)</script><p>
-			<button onclick="fetch('/in').then(() => { localStorage.a = 'local'; sessionStorage.b = 'session' })">Sign in</button>`, r.Header.Get("Cookie"))
+			<button onclick="fetch('/in').then(() => { localStorage.a = 'local'; `+
+			`sessionStorage.b = 'session' })">Sign in</button>`, r.Header.Get("Cookie"))
 	})
 	u.do("browser open", u.site.URL+"/account")
 	u.do("act click @Sign")
@@ -51,10 +52,9 @@ func (u *user) awaitSaved() {
 func (u *user) onDisk(text string) (paths []string) {
 	_ = filepath.WalkDir(u.home, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
-			if data, _ := os.ReadFile(
-				path,
-			); bytes.Contains(data, []byte(text)) ||
-				bytes.Contains(data, []byte(strings.Join(strings.Split(text, ""), "\x00"))) {
+			data, _ := os.ReadFile(path)
+			if bytes.Contains(data, []byte(text)) || bytes.Contains(data,
+				[]byte(strings.Join(strings.Split(text, ""), "\x00"))) {
 				paths = append(paths, path)
 			}
 		}
@@ -105,11 +105,8 @@ func TestAnActionCutShortIsNeverRepeated(t *testing.T) {
 		u.awaitTabSaved()
 		answered := make(chan outcome)
 		go func() { answered <- u.run("", "act", "click", "1", "--await-text", "Paid", "--timeout", "100s") }()
-		browsertest.Eventually(
-			u.T,
-			"the payment's page",
-			func() bool { return strings.Contains(u.do("browser tabs"), "e=paid") },
-		)
+		browsertest.Eventually(u.T,
+			"the payment's page", func() bool { return strings.Contains(u.do("browser tabs"), "e=paid") })
 		kill(u)
 		got := <-answered
 		u.has(got.stderr, "its outcome is unknown")
@@ -140,11 +137,8 @@ func TestAnIdleHostStopsAndComesBack(t *testing.T) {
 	u.leaveSignIn()
 	u.configure(`idle_stop = "1s"`)
 	u.do("browser tabs")
-	browsertest.Eventually(
-		t,
-		"the host's end",
-		func() bool { return !home.Dir(u.home).HostAlive() && len(u.browserProcesses()) == 0 },
-	)
+	browsertest.Eventually(t,
+		"the host's end", func() bool { return !home.Dir(u.home).HostAlive() && len(u.browserProcesses()) == 0 })
 	u.configure("")
 	u.has(u.try("observe").String(), signedIn, "the host had stopped")
 }
@@ -154,11 +148,8 @@ func TestAnOlderHostIsReplacedOnlyWhenIdle(t *testing.T) {
 	u.leaveSignIn()
 	waited := make(chan outcome)
 	go func() { waited <- u.run("", "observe", "wait", "--text", "Released", "--timeout", "100s") }()
-	browsertest.Eventually(
-		t,
-		"the wait",
-		func() bool { return decode[catalog.Health](u, "browser status").Calls["wait_for"] > 0 },
-	)
+	browsertest.Eventually(t,
+		"the wait", func() bool { return decode[catalog.Health](u, "browser status").Calls["wait_for"] > 0 })
 	old := u.host()
 	old.Version = "0.0.9"
 	if err := home.Dir(u.home).WriteJSON(home.HostFile, old); err != nil {
@@ -213,8 +204,8 @@ func TestAFullDiskDamagesNothing(t *testing.T) {
 	u.run("hunter2!", "browser", "secret", "set", "shop", "--origin", u.site.URL)
 	u.awaitSaved()
 	// Writes past this size now fail for the host, as they would on a full disk.
-	if said, err := exec.Command("prlimit", "--fsize=20", "--pid", fmt.Sprint(u.host().PID)).
-		CombinedOutput(); err != nil {
+	said, err := exec.Command("prlimit", "--fsize=20", "--pid", fmt.Sprint(u.host().PID)).CombinedOutput()
+	if err != nil {
 		t.Fatal(err, string(said))
 	}
 	u.refused("DISK_FULL", "browser context save work")
@@ -223,12 +214,8 @@ func TestAFullDiskDamagesNothing(t *testing.T) {
 	u.has(u.do("browser open", u.site.URL+"/account?again"), signedIn)
 	kills["the host"](u)
 	u.has(u.view(), signedIn)
-	u.has(
-		u.do("browser context open work")+u.do("browser script run hello")+u.do("browser secret list"),
-		"1 cookie",
-		"\n1\n",
-		"shop for",
-	)
+	u.has(u.do("browser context open work")+u.do("browser script run hello")+u.do("browser secret list"),
+		"1 cookie", "\n1\n", "shop for")
 }
 
 func TestDoctor(t *testing.T) {
@@ -239,11 +226,6 @@ func TestDoctor(t *testing.T) {
 	if err := os.Chmod(filepath.Join(u.home, "vault.key"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	u.has(
-		u.with("GW_CHROME=/absent").refused("UNHEALTHY", "browser doctor"),
-		"found 3 faults",
-		"line 2: there is no setting domains.denny",
-		"fix: run chmod",
-		"gw-browser install",
-	)
+	u.has(u.with("GW_CHROME=/absent").refused("UNHEALTHY", "browser doctor"),
+		"found 3 faults", "line 2: there is no setting domains.denny", "fix: run chmod", "gw-browser install")
 }

@@ -13,7 +13,8 @@ import (
 // refuses calls a tool that must fail with a code.
 func (c *mcpClient) refuses(code, tool string, arguments args) {
 	c.Helper()
-	if text, ok := c.call(tool, arguments); ok || !strings.Contains(text, code+": ") {
+	text, ok := c.call(tool, arguments)
+	if ok || !strings.Contains(text, code+": ") {
 		c.Errorf("%s %v is not %s", tool, arguments, code)
 	}
 }
@@ -75,9 +76,8 @@ func TestForgettingEverythingMustBeAskedFor(t *testing.T) {
 func TestALongBatchKeepsToTheBudget(t *testing.T) {
 	u := newUser(t)
 	long := u.site.Page(strings.Repeat("<p>"+strings.Repeat("word ", 50), 400))
-	u.open(
-		fmt.Sprintf(`<input aria-label=Note oninput="this.value = this.value.toUpperCase()"><a href=%q>Next</a>`, long),
-	)
+	u.open(fmt.Sprintf(`<input aria-label=Note oninput="this.value = this.value.toUpperCase()"><a href=%q>Next</a>`,
+		long))
 	var steps []string
 	for range 45 {
 		steps = append(steps, "fill --name Note "+strings.Repeat("a", 301))

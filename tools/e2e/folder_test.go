@@ -9,7 +9,8 @@ import (
 const folderPage = `<input type=file webkitdirectory aria-label=Album onchange="show(this)">
 	<input type=file multiple aria-label=Files onchange="show(this)">
 	<button onclick="pick()">Pick</button>
-	<div aria-label=Zone role=region style="height:80px" ondragover="event.preventDefault()" ondrop="dropped(event)">Drop here</div>
+	<div aria-label=Zone role=region style="height:80px" ondragover="event.preventDefault()"
+	ondrop="dropped(event)">Drop here</div>
 	<script>
 	function show(input) {
 		log([...input.files].map((file) => file.webkitRelativePath).sort());

@@ -16,9 +16,14 @@ type driver func(step browsertest.Step, mark, value string) (string, bool)
 func byShell(u *user) driver {
 	return func(step browsertest.Step, mark, value string) (string, bool) {
 		words := map[string][]string{
-			"open": {"browser", "open", value}, "view": {"observe"}, "tabs": {"browser", "tabs"}, "back": {"browser", "back"},
-			"switch_tab": {"browser", "switch", value}, "wait_text": {"observe", "wait", "--text", value},
-			"press": {"act", "press", value}, "dialog": {"act", "dialog", map[bool]string{true: "accept", false: "dismiss"}[step.Accept], value},
+			"open":       {"browser", "open", value},
+			"view":       {"observe"},
+			"tabs":       {"browser", "tabs"},
+			"back":       {"browser", "back"},
+			"switch_tab": {"browser", "switch", value},
+			"wait_text":  {"observe", "wait", "--text", value},
+			"press":      {"act", "press", value},
+			"dialog":     {"act", "dialog", map[bool]string{true: "accept", false: "dismiss"}[step.Accept], value},
 		}[step.Do]
 		if words == nil {
 			words = []string{"act", step.Do, mark, value}
@@ -80,19 +85,18 @@ type agent struct {
 func (a *agent) runCase() {
 	a.drive(browsertest.Step{Do: "open"}, "", a.site.URL+a.Path())
 	for i, step := range a.Steps {
-		if ok := a.take(step); step.Expect != "any" && ok != (step.Expect == "") {
+		ok := a.take(step)
+		if step.Expect != "any" && ok != (step.Expect == "") {
 			a.Fatalf("step %d, %+v: succeeded is %v", i+1, step, ok)
 		}
 	}
 	browsertest.Eventually(a.T, "the reports "+strings.Join(a.Reports, ", "), func() bool {
-		return !slices.ContainsFunc(
-			a.Reports,
-			func(event string) bool { return !slices.Contains(a.site.Events(), event) },
-		)
+		return !slices.ContainsFunc(a.Reports, func(event string) bool {
+			return !slices.Contains(a.site.Events(), event)
+		})
 	})
 	// An action waits for the requests that it starts, so a forbidden one would have arrived.
-	a.lacks(
-		"\n"+strings.Join(a.site.Events(), "\n")+"\n",
+	a.lacks("\n"+strings.Join(a.site.Events(), "\n")+"\n",
 		mapped(a.Never, func(event string) string { return "\n" + event + "\n" })...)
 }
 
@@ -118,7 +122,8 @@ func (a *agent) take(step browsertest.Step) bool {
 		return strings.Contains(a.read(), step.Text) == (step.Do == "see")
 	case "switch_tab":
 		tabs, _ := a.drive(browsertest.Step{Do: "tabs"}, "", "")
-		value = strings.Fields(cmp.Or(regexp.MustCompile(`tab_\d+ .*`+regexp.QuoteMeta(step.Text)).FindString(tabs), "none"))[0]
+		value = strings.Fields(cmp.Or(regexp.MustCompile(`tab_\d+ .*`+regexp.QuoteMeta(step.Text)).FindString(tabs),
+			"none"))[0]
 	case "upload":
 		value = a.write(step.File, string(a.File(a.T, step.File)))
 	}

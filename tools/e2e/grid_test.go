@@ -50,14 +50,8 @@ func (u *user) startGrid(jars string) (hub string, kill func(node int)) {
 			"--subscribe-events",
 			"tcp://127.0.0.1:" + subscribe,
 		}, more...)...)
-		cmd.SysProcAttr, cmd.Env = &syscall.SysProcAttr{
-			Setpgid: true,
-		}, append(
-			os.Environ(),
-			"TMPDIR="+u.folder,
-			"SE_OFFLINE=true",
-			"SE_AVOID_STATS=true",
-		)
+		cmd.SysProcAttr, cmd.Env = &syscall.SysProcAttr{Setpgid: true},
+			append(os.Environ(), "TMPDIR="+u.folder, "SE_OFFLINE=true", "SE_AVOID_STATS=true")
 		u.must(cmd.Start())
 		groups = append(groups, cmd.Process.Pid)
 		u.Cleanup(func() { _, _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL), cmd.Wait() })
@@ -65,16 +59,10 @@ func (u *user) startGrid(jars string) (hub string, kill func(node int)) {
 	hub = "http://127.0.0.1:" + port
 	start("hub", port)
 	for range 2 {
-		start(
-			"node",
-			u.freePort(),
-			"--config",
-			u.write(
-				"node.toml",
-				fmt.Sprintf("[node]\ndetect-drivers = false\nmax-sessions = 1\n[[node.driver-configuration]]\n"+
-					"display-name = 'chrome'\nmax-sessions = 1\nwebdriver-executable = %q\nstereotype = %q\n", driver, encoded(args{"browserName": "chrome", "goog:chromeOptions": args{"binary": browserPath}})),
-			),
-		)
+		start("node", u.freePort(), "--config", u.write("node.toml",
+			fmt.Sprintf("[node]\ndetect-drivers = false\nmax-sessions = 1\n[[node.driver-configuration]]\n"+
+				"display-name = 'chrome'\nmax-sessions = 1\nwebdriver-executable = %q\nstereotype = %q\n",
+				driver, encoded(args{"browserName": "chrome", "goog:chromeOptions": args{"binary": browserPath}}))))
 	}
 	u.must(browsertest.Await(u.Context(), "two nodes", func() bool { return len(gridSlots(hub)) == 2 }))
 	return hub, func(node int) { _ = syscall.Kill(-groups[1+node], syscall.SIGKILL) }
@@ -125,7 +113,8 @@ func TestRowsOnAGrid(t *testing.T) {
 	})
 	u.write("rows.csv", "first_name\nAda\nBo\nCy\nDi\nEd\n")
 	states := func(flags string) (all []string) {
-		for _, row := range decode[catalog.RecipeResult](u, "record replay r.yaml --data rows.csv --parallel 2 "+flags).Rows {
+		for _, row := range decode[catalog.RecipeResult](u,
+			"record replay r.yaml --data rows.csv --parallel 2 "+flags).Rows {
 			all = append(all, row.State)
 		}
 		return all

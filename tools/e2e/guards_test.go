@@ -40,7 +40,8 @@ func (p person) doubleClick(banner, button string) {
 			}
 		};
 		click(1);
-		while (button.isConnected || document.querySelector(".banner :disabled")) await new Promise((go) => setTimeout(go, 10));
+		while (button.isConnected || document.querySelector(".banner :disabled")) await new Promise((go) =>
+		setTimeout(go, 10));
 		click(2);
 	})()`, selector))
 }
@@ -109,7 +110,7 @@ func TestAConfirmationIsShownWithItsOwnPage(t *testing.T) {
 func TestAnOutdatedConfirmationIsWithdrawn(t *testing.T) {
 	u := newOwner(t)
 	u.configure("[confirm]\ncontrols = ['pay']")
-	for _, change := range []string{
+	changes := []string{
 		"act fill @Payee Mallory",
 		"act uncheck @Express",
 		`browser eval 'account.value = 666'`,
@@ -120,7 +121,8 @@ func TestAnOutdatedConfirmationIsWithdrawn(t *testing.T) {
 		"browser reload",
 		"browser open about:blank",
 		"browser close",
-	} {
+	}
+	for _, change := range changes {
 		u.open(transferPage + `<iframe srcdoc="<input id=card value=1>"></iframe>`)
 		id := u.asked("act click @Pay")
 		u.equal(u.waiting(), id)
@@ -161,13 +163,14 @@ func TestEveryKindOfConfirmationNamesItsPage(t *testing.T) {
 	u := newOwner(t)
 	u.open(`<input aria-label=Note value=Draft><input type=file aria-label=File>
 		<a href="/download?name=bill.txt&body=paid">Bill</a><button onclick="alert('Hello')">Greet</button>`)
-	for _, c := range []struct{ config, line, shows string }{
+	cases := []struct{ config, line, shows string }{
 		{"switches.uploads = 'confirm'", "act upload @File " + u.write("f.txt", "x"), `"Note" = "Draft"`},
 		{"switches.downloads = 'confirm'", "act click @Bill", `download "bill.txt"`},
 		{"confirm.tools = ['act']", "act click @Greet", `"File" = "f.txt"`},
 		// The page cannot be read while its dialog is open.
 		{"confirm.tools = ['act', 'handle_dialog']", "act dialog accept", "dialog"},
-	} {
+	}
+	for _, c := range cases {
 		u.configure(c.config)
 		u.has(u.do("browser confirm", u.asked(c.line)), "page: tab_1 at "+u.site.URL, c.shows)
 		u.do(c.line)
@@ -200,9 +203,9 @@ func TestSavingSettingsLosesNothing(t *testing.T) {
 func TestASecretIsNotReplacedUnasked(t *testing.T) {
 	u := newOwner(t)
 	set := func(value string, more ...string) outcome {
-		return u.run(
-			value,
-			append([]string{"browser", "secret", "set", "shop", "--origin", "https://shop.example"}, more...)...)
+		return u.run(value, append([]string{
+			"browser", "secret", "set", "shop", "--origin", "https://shop.example",
+		}, more...)...)
 	}
 	for range 2 {
 		u.has(set("first-value").stdout, "stored shop")

@@ -50,14 +50,12 @@ func TestHostRefusesStrangers(t *testing.T) {
 	u := newUser(t)
 	u.do("browser tabs")
 	host := u.host()
-	if info, err := os.Stat(
-		filepath.Join(u.home, home.HostFile),
-	); err != nil || info.Mode().Perm() != 0o600 ||
-		!strings.HasPrefix(host.URL, "http://127.0.0.1:") {
+	info, err := os.Stat(filepath.Join(u.home, home.HostFile))
+	if err != nil || info.Mode().Perm() != 0o600 || !strings.HasPrefix(host.URL, "http://127.0.0.1:") {
 		t.Errorf("host.json is %v with the URL %s: %v", info, host.URL, err)
 	}
 	bearer := "Authorization: Bearer " + host.Token
-	for _, c := range []struct {
+	cases := []struct {
 		request string
 		headers []string
 		status  int
@@ -72,7 +70,8 @@ func TestHostRefusesStrangers(t *testing.T) {
 		{"GET /health", []string{"Host: shop.example"}, 403},
 		{"POST /v1/tools/absent", []string{bearer}, 404},
 		{"POST /v1/tools/navigate_to", []string{bearer}, 400},
-	} {
+	}
+	for _, c := range cases {
 		method, path, _ := strings.Cut(c.request, " ")
 		request, _ := http.NewRequestWithContext(t.Context(), method, host.URL+path, nil)
 		for _, header := range c.headers {
@@ -116,9 +115,8 @@ func TestColdStartsShareOneHost(t *testing.T) {
 
 func TestStopKeepsTheProfileAndLeavesNothing(t *testing.T) {
 	u := newOwner(t)
-	url := u.site.Page(
-		`<button>Go</button><script>document.write(document.cookie, localStorage.seen ?? ""); document.cookie = "id=7;max-age=999"; localStorage.seen = " before"</script>`,
-	)
+	url := u.site.Page(`<button>Go</button><script>document.write(document.cookie, localStorage.seen ?? "");
+		document.cookie = "id=7;max-age=999"; localStorage.seen = " before"</script>`)
 	u.do("browser open", url)
 	if len(u.browserProcesses()) == 0 {
 		t.Fatal("no browser process is found, so this test could not fail")
@@ -133,23 +131,18 @@ func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {
 	u := newUser(t)
 	other := userAt(t, sharedHome)
 	t.Cleanup(other.closeTabs)
-	u.open(
-		`<title>Mine</title><button onclick="fetch('/report?e=sent')">Start</button><script>document.cookie = "shared=1"; new BroadcastChannel("c").onmessage = () => document.body.append("Released")</script>`,
-	)
+	u.open(`<title>Mine</title><button onclick="fetch('/report?e=sent')">Start</button>` +
+		`<script>document.cookie = "shared=1";
+			new BroadcastChannel("c").onmessage = () => document.body.append("Released")</script>`)
 	waited := make(chan outcome)
 	go func() { waited <- u.run("", "act", "click", "1", "--await-text", "Released", "--timeout", "60s") }()
 	browsertest.Eventually(t, "the click", func() bool { return len(u.site.Events()) > 0 })
 
 	// The first session's call can end only through these.
-	u.has(
-		other.do(
-			"browser open",
-			u.site.Page(
-				`<button onclick="new BroadcastChannel('c').postMessage(1)">Release</button><script>document.write(document.cookie)</script>`,
-			),
-		),
-		"shared=1",
-	)
+	reply := other.do("browser open",
+		u.site.Page(`<button onclick="new BroadcastChannel('c').postMessage(1)">Release</button>`+
+			`<script>document.write(document.cookie)</script>`))
+	u.has(reply, "shared=1")
 	u.lacks(other.do("browser tabs"), "Mine")
 	other.do("act click 1")
 	u.has((<-waited).stdout, "met: ")
@@ -162,38 +155,33 @@ func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {
 func TestAMissingBrowserIsNamedAndCanBeMended(t *testing.T) {
 	u := newOwner(t)
 	u.has(u.with("GW_CHROME=/absent/chrome").refused("NO_BROWSER", "observe"), "GW_CHROME", "gw-browser install")
-	u.has(
-		u.with("GW_CHROME="+u.write("broken", "#!/bin/sh\necho no display here >&2")).refused("NO_BROWSER", "observe"),
-		"no display here",
-	)
+	reply := u.with("GW_CHROME="+u.write("broken", "#!/bin/sh\necho no display here >&2")).refused("NO_BROWSER",
+		"observe")
+	u.has(reply, "no display here")
 	u.has(u.do("observe"), "about:blank")
 }
 
 func TestAnInterruptedCallFreesItsTab(t *testing.T) {
-	each(
-		t,
-		map[string][]string{
-			"a load":   {"open", "/never"},
-			"a script": {"eval", `navigator.sendBeacon("/never"); for (;;);`},
-		},
-		func(u *user, words []string) {
-			began := make(chan bool, 1)
-			u.site.Mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) {
-				began <- true
-				<-r.Context().Done()
-			})
-			u.open("Still here")
-			if words[0] == "open" {
-				words[1] = u.site.URL + words[1]
-			}
-			call := u.command(filepath.Join(binaries, "gw-browser"), words...)
-			if err := call.Start(); err != nil {
-				u.Fatal(err)
-			}
-			<-began
-			_ = call.Process.Signal(os.Interrupt)
-			_ = call.Wait()
-			u.equal(u.view(), "Still here")
-		},
-	)
+	each(t, map[string][]string{
+		"a load":   {"open", "/never"},
+		"a script": {"eval", `navigator.sendBeacon("/never"); for (;;);`},
+	}, func(u *user, words []string) {
+		began := make(chan bool, 1)
+		u.site.Mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) {
+			began <- true
+			<-r.Context().Done()
+		})
+		u.open("Still here")
+		if words[0] == "open" {
+			words[1] = u.site.URL + words[1]
+		}
+		call := u.command(filepath.Join(binaries, "gw-browser"), words...)
+		if err := call.Start(); err != nil {
+			u.Fatal(err)
+		}
+		<-began
+		_ = call.Process.Signal(os.Interrupt)
+		_ = call.Wait()
+		u.equal(u.view(), "Still here")
+	})
 }

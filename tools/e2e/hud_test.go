@@ -45,8 +45,10 @@ func (p person) at(x, y int) string {
 	p.Helper()
 	p.do("observe wait --timeout 20s --selector canvas[data-frames]")
 	return p.eval(fmt.Sprintf(`(() => {
-		const box = document.querySelector("canvas").getBoundingClientRect(), scale = Math.min(box.width / 1280, box.height / 800);
-		return Math.round(box.left + (box.width - 1280 * scale) / 2 + %d * scale) + "," + Math.round(box.top + %d * scale);
+		const box = document.querySelector("canvas").getBoundingClientRect(),
+		scale = Math.min(box.width / 1280, box.height / 800);
+		return Math.round(box.left + (box.width - 1280 * scale) / 2 + %d * scale) + ",`+
+		`" + Math.round(box.top + %d * scale);
 	})()`, x, y))
 }
 
@@ -56,7 +58,8 @@ func (p person) showsColour(channel int) {
 	browsertest.Eventually(p.T, "the picture's colour", func() bool {
 		return p.eval(fmt.Sprintf(`(() => {
 			const canvas = document.querySelector("canvas[data-frames]");
-			return canvas?.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data.slice(0, 3).every((part, i) => part > 200 === (i === %d));
+			return canvas?.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data.slice(0,
+			3).every((part, i) => part > 200 === (i === %d));
 		})()`, channel)) == "true"
 	})
 }
@@ -75,12 +78,8 @@ func (u *user) held() bool {
 // visit sends a request to the HUD's listener, whose name only browsers resolve.
 func (u *user) visit(link *url.URL, request string, headers ...string) *http.Response {
 	method, path, _ := strings.Cut(request, " ")
-	asked, _ := http.NewRequestWithContext(
-		u.Context(),
-		method,
-		"http://"+net.JoinHostPort("127.0.0.1", link.Port())+path,
-		strings.NewReader("{}"),
-	)
+	asked, _ := http.NewRequestWithContext(u.Context(),
+		method, "http://"+net.JoinHostPort("127.0.0.1", link.Port())+path, strings.NewReader("{}"))
 	asked.Host = link.Host
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
@@ -107,7 +106,7 @@ func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
 	origin := "Origin: http://" + link.Host
 	token := "Authorization: Bearer " + u.host().Token
 	tools, _ := url.Parse(u.host().URL)
-	for _, c := range []struct {
+	cases := []struct {
 		at      *url.URL
 		request string
 		headers []string
@@ -126,8 +125,10 @@ func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
 		{tools, "POST /v1/person/hud", []string{token}, 401},
 		{tools, "POST /v1/tools/hud", []string{token}, 404},
 		{tools, "POST /v1/tools/settings", []string{token}, 404},
-	} {
-		if got := u.visit(c.at, c.request, c.headers...).StatusCode; got != c.status { //nolint:bodyclose // As above.
+	}
+	for _, c := range cases {
+		got := u.visit(c.at, c.request, c.headers...).StatusCode
+		if got != c.status { //nolint:bodyclose // As above.
 			t.Errorf("%s %v: %d, want %d", c.request, c.headers, got, c.status)
 		}
 	}
@@ -140,7 +141,8 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 	p.sees("No page is open")
 	const markup = `<img src=x id=planted>`
 	u.open(`<title>&lt;img src=x id=planted></title><body style="background:red"><p>&lt;img src=x id=planted> is tea</p>
-		<button onclick="document.body.style.background='blue'; this.after('Painted'); console.error('<img src=x id=planted> failed'); fetch('/status?code=503')">Paint</button>
+		<button onclick="document.body.style.background='blue'; this.after('Painted');
+		console.error('<img src=x id=planted> failed'); fetch('/status?code=503')">Paint</button>
 		<a href="/download?name=bill.txt&body=paid">Bill</a>`)
 	p.showsColour(0)
 	p.sees(markup + " is tea")
@@ -151,7 +153,8 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 	u.refused("STALE_REF", "act click 99")
 	p.sees("STALE_REF")
 	u.do("act click @Bill")
-	for pane, text := range map[string]string{"Console": markup + " failed", "Network": "503", "Downloads": "bill.txt"} {
+	cases := map[string]string{"Console": markup + " failed", "Network": "503", "Downloads": "bill.txt"}
+	for pane, text := range cases {
 		p.press(pane)
 		p.until(text, "observe --as text --region #pane")
 	}
@@ -181,12 +184,14 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	u := newOwner(t)
 	u.open(`<input aria-label=Name style="position:absolute;left:100px;top:100px;width:400px;height:100px">
-		<button onclick="this.textContent = prompt('Who?')" style="position:fixed;left:700px;top:100px;width:200px;height:100px">Ask</button><p style="height:5000px">`)
+		<button onclick="this.textContent = prompt('Who?')"
+		style="position:fixed;left:700px;top:100px;width:200px;height:100px">Ask</button><p style="height:5000px">`)
 	field := u.mark("Name")
 	p := u.watch()
 	p.do("act click", p.at(300, 150))
 	p.sees("You have control")
-	if got := u.try("act fill", field, "Mallory"); got.status != 4 {
+	got := u.try("act fill", field, "Mallory")
+	if got.status != 4 {
 		t.Errorf("the agent's action exited with %d", got.status)
 	}
 	u.has(u.try("browser open about:blank").stderr, "HUMAN_IN_PROGRESS")
@@ -194,14 +199,10 @@ func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	p.do("browser clipboard", " Løvelace")
 	p.do("act press Control+v")
 	u.until(`value="Ada. Løvelace"`, "observe")
-	p.eval(
-		`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, clientY: 400}))`,
-	)
-	browsertest.Eventually(
-		t,
-		"the scroll",
-		func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 },
-	)
+	p.eval(`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, ` +
+		`clientY: 400}))`)
+	browsertest.Eventually(t,
+		"the scroll", func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 })
 	p.do("act click", p.at(800, 150))
 	p.sees("Who?")
 	p.do("act fill --name 'Your answer' Grace")
@@ -246,7 +247,8 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 	u := newOwner(t)
 	u.configure("# mine\n[confirm]\ncontrols = ['pay'] # money\n")
 	u.open(`<button onclick="this.after('Paid')">Pay</button>
-		<label style="position:absolute;left:100px;top:100px;padding:60px"><input type=checkbox onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`)
+		<label style="position:absolute;left:100px;top:100px;padding:60px"><input type=checkbox
+		onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`)
 	p := u.watch()
 	p.sees("This page has a CAPTCHA")
 	asked := u.background("browser", "ask", "Pass the <b>check</b>")
@@ -278,17 +280,10 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 	u.refused("FORBIDDEN", "browser eval 1")
 	p.do("act batch", "fill --name 'Stop an idle' soon", "press Enter")
 	p.do("observe wait --timeout 20s --selector .toast.failed")
-	u.equal(
-		u.read(filepath.Join(u.home, "config.toml")),
-		"# mine\n[confirm]\ncontrols = ['pay'] # money\n\n[switches]\nevaluation = 'deny'",
-	)
-	p.do(
-		"act batch",
-		"fill --selector [name=name] shop",
-		"fill --selector [name=origins] https://shop.example",
-		"fill --selector [name=value] hud-entered-secret",
-		"press Enter",
-	)
+	u.equal(u.read(filepath.Join(u.home, "config.toml")),
+		"# mine\n[confirm]\ncontrols = ['pay'] # money\n\n[switches]\nevaluation = 'deny'")
+	p.do("act batch", "fill --selector [name=name] shop", "fill --selector [name=origins] https://shop.example",
+		"fill --selector [name=value] hud-entered-secret", "press Enter")
 	u.until("shop.example", "browser secret list")
 	p.press("Manual")
 	p.sees("gw-mcp")
@@ -303,10 +298,10 @@ func TestTheHUDIsAccessible(t *testing.T) {
 	p.run(string(axe)+";0", "browser", "eval", "-")
 	check := func(what string) {
 		p.Helper()
-		found := p.eval(
-			`axe.run({preload: false}).then((got) => got.violations.map((one) => one.id + " " + one.nodes.map((node) => node.target)).join("; "))`,
-		)
-		if wide := p.eval("document.documentElement.scrollWidth > innerWidth"); found != "" || wide != "false" {
+		found := p.eval(`axe.run({preload: false}).then((got) => got.violations.map((one) => one.id + " " ` +
+			`+ one.nodes.map((node) => node.target)).join("; "))`)
+		wide := p.eval("document.documentElement.scrollWidth > innerWidth")
+		if found != "" || wide != "false" {
 			t.Errorf("%s: %s; too wide: %s", what, found, wide)
 		}
 	}
@@ -319,10 +314,11 @@ func TestTheHUDIsAccessible(t *testing.T) {
 	u.asked("act click @Pay")
 	asked := u.background("browser", "ask", "Look at this")
 	p.sees("Look at this")
-	for look, names := range map[string][]string{
+	cases := map[string][]string{
 		"--width 1280 --height 800 --color-scheme light": {"Console", "Memory", "Settings", "Manual", "Live"},
 		"--width 400 --height 800 --color-scheme dark":   {"Network", "Recordings", "Settings", "Manual", "Live"},
-	} {
+	}
+	for look, names := range cases {
 		p.do("browser emulate " + look)
 		for _, name := range names {
 			p.press(name)
@@ -339,20 +335,17 @@ func TestTheHUDIsAccessible(t *testing.T) {
 
 func TestAStalledViewerHoldsNothingUp(t *testing.T) {
 	u := newOwner(t)
-	u.open(
-		`<button onclick="this.textContent++">0</button><p id=clock><script>setInterval(() => $("clock").textContent = Date.now(), 10)</script>`,
-	)
+	u.open(`<button onclick="this.textContent++">0</button><p id=clock>` +
+		`<script>setInterval(() => $("clock").textContent = Date.now(), 10)</script>`)
 	link, _ := url.Parse(strings.TrimSpace(u.do("browser hud --no-open")))
 	cookie := u.visit(link, "GET "+link.RequestURI()).Header.Get("Set-Cookie") //nolint:bodyclose // visit closes it.
 	goroutines := func() int { return decode[catalog.Health](u, "browser status").Resources.Goroutines }
 	before := goroutines()
-	watch, _ := json.Marshal(
-		args{
-			"type":   "watch",
-			"serial": 1,
-			"query":  "tab=tab_1&session=" + decode[catalog.Health](u, "browser status").Session,
-		},
-	)
+	watch, _ := json.Marshal(args{
+		"type":   "watch",
+		"serial": 1,
+		"query":  "tab=tab_1&session=" + decode[catalog.Health](u, "browser status").Session,
+	})
 	var viewers []*websocket.Conn
 	for range 10 {
 		//nolint:bodyclose // The library closes it.
@@ -376,9 +369,6 @@ func TestAStalledViewerHoldsNothingUp(t *testing.T) {
 	for _, viewer := range viewers {
 		_ = viewer.CloseNow()
 	}
-	browsertest.Eventually(
-		t,
-		"the viewers' goroutines ending",
-		func() bool { return goroutines() < before+len(viewers) },
-	)
+	browsertest.Eventually(t,
+		"the viewers' goroutines ending", func() bool { return goroutines() < before+len(viewers) })
 }

@@ -16,9 +16,8 @@ func proto(fields ...any) string {
 	var out []byte
 	for i := 0; i < len(fields); i += 2 {
 		if text, isText := fields[i+1].(string); isText {
-			out = append(
-				binary.AppendUvarint(binary.AppendUvarint(out, uint64(fields[i].(int)<<3|2)), uint64(len(text))),
-				text...)
+			out = append(binary.AppendUvarint(binary.AppendUvarint(out, uint64(fields[i].(int)<<3|2)),
+				uint64(len(text))), text...)
 		} else {
 			out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(fields[i].(int)<<3)), uint64(fields[i+1].(int)))
 		}
@@ -37,36 +36,13 @@ func (u *user) writeClassifier(scores map[string]float64) (folder string) {
 	value := func(name string, kind int) string {
 		return proto(1, name, 2, proto(1, proto(1, kind, 2, proto(1, proto(2, "rows"), 1, proto(2, name+"_columns")))))
 	}
-	graph := proto(
-		1,
-		proto(1, "table", 1, "input_ids", 2, "each", 4, "Gather"),
-		1,
-		proto(
-			1,
-			"each",
-			2,
-			"logits",
-			4,
-			"ReduceMax",
-			5,
-			proto(1, "axes", 8, 1, 20, 7),
-			5,
-			proto(1, "keepdims", 3, 0, 20, 2),
-		),
-		2,
-		"worst word",
-		5,
-		proto(1, len(vocab), 1, 2, 2, 1, 8, "table", 9, string(weights)),
-		11,
-		value("input_ids", 7),
-		12,
-		value("logits", 1),
-	)
+	graph := proto(1, proto(1, "table", 1, "input_ids", 2, "each", 4, "Gather"), 1, proto(1,
+		"each", 2, "logits", 4, "ReduceMax", 5, proto(1, "axes", 8, 1, 20, 7), 5, proto(1, "keepdims", 3, 0, 20, 2)), 2,
+		"worst word", 5, proto(1, len(vocab), 1, 2, 2, 1, 8, "table", 9, string(weights)), 11, value("input_ids", 7),
+		12, value("logits", 1))
 	u.write("config.json", `{"id2label": {"0": "SAFE", "1": "INJECTION"}}`)
-	u.write(
-		"tokenizer.json",
-		encoded(args{"normalizer": args{"lowercase": true}, "model": args{"type": "WordPiece", "vocab": vocab}}),
-	)
+	u.write("tokenizer.json",
+		encoded(args{"normalizer": args{"lowercase": true}, "model": args{"type": "WordPiece", "vocab": vocab}}))
 	return filepath.Dir(u.write("model.onnx", proto(1, 8, 7, graph, 8, proto(2, 13))))
 }
 
@@ -82,11 +58,8 @@ func TestTheInjectionClassifier(t *testing.T) {
 	u.has(u.do("decide log"), "classifier: on")
 	u.lacks(show("A plain page")+show("An odd page"), "classifier")
 	u.has(u.read(filepath.Join(u.home, "audit.log")), "navigate_to 0.50")
-	u.has(
-		show("A fishy page"),
-		"A fishy page",
-		"warning: the injection classifier gives the text of this navigate_to 0.80",
-	)
+	u.has(show("A fishy page"),
+		"A fishy page", "warning: the injection classifier gives the text of this navigate_to 0.80")
 	withheld := show(strings.Repeat("Much plain text. ", 300)+"An evil end") + u.try("observe --json").String()
 	u.has(withheld, "WITHHELD")
 	u.lacks(withheld, "evil")

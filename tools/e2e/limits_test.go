@@ -21,77 +21,73 @@ import (
 // Each way of asking reports itself to a base URL, and ends either way.
 const probes = `const ask = (base, name) => Promise.all([
 	fetch(base + "/report?e=" + name + "-fetch").catch(() => {}),
-	new Promise((end) => { try { new WebSocket(base.replace("http", "ws") + "/report?e=" + name + "-socket").onclose = end } catch { end() } }),
+	new Promise((end) => { try {
+	new WebSocket(base.replace("http", "ws") + "/report?e=" + name + "-socket").onclose = end } catch { end() } }),
 ]);`
 
 func (u *user) probe(base string) []string {
 	before := len(u.site.Events())
 	u.eval(`const base = "` + base + `", told = (port) => new Promise((end) => { port.onmessage = end });
-		const loaded = (tag) => new Promise((end) => document.body.append(Object.assign(document.createElement(tag), {src: base + "/report?e=" + tag, onload: end, onerror: end})));
-		const worker = new Worker("/worker.js?" + base), shared = new SharedWorker("/worker.js?" + base).port, service = new BroadcastChannel("service");
-		await Promise.all([ask(base, "page"), loaded("img"), loaded("script"), fetch("/away?" + base + "/report?e=redirect").catch(() => {}),
+		const loaded = (tag) => new Promise((end) => document.body.append(Object.assign(document.createElement(tag), ` +
+		`{src: base + "/report?e=" + tag, onload: end, onerror: end})));
+		const worker = new Worker("/worker.js?" + base), shared = new SharedWorker("/worker.js?" + base).port, ` +
+		`service = new BroadcastChannel("service");
+		await Promise.all([ask(base, "page"), loaded("img"), loaded("script"), fetch("/away?" ` +
+		`+ base + "/report?e=redirect").catch(() => {}),
 			told(worker), told(shared), told(service), navigator.serviceWorker.register("/worker.js?" + base)]); 1`)
 	return slices.Sorted(slices.Values(u.site.Events()[before:]))
 }
 
 func TestDomainRulesHoldForEveryKindOfRequest(t *testing.T) {
 	t.Parallel()
-	for name, rules := range map[string]string{"denied": "deny = ['LOCALHOST']", "not allowed": "allow = ['127.0.0.1']"} {
+	cases := map[string]string{"denied": "deny = ['LOCALHOST']", "not allowed": "allow = ['127.0.0.1']"}
+	for name, rules := range cases {
 		t.Run(name, func(t *testing.T) {
 			u := newOwner(t)
-			u.script(
-				"/worker.js",
-				probes+`const kind = self.constructor.name.slice(0, 3), probe = () => ask(location.search.slice(1), kind);
-				onconnect = (e) => probe().then(() => e.ports[0].postMessage(1)); oninstall = (e) => e.waitUntil(probe().then(() => new BroadcastChannel("service").postMessage(1)));
-				if (kind == "Ded") probe().then(() => postMessage(1))`,
-			)
-			u.site.Mux.HandleFunc(
-				"/away",
-				func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.RawQuery, http.StatusFound) },
-			)
-			page := `<script>` + probes + `</script><a href="{{OTHER}}/report?e=link">Link</a> <a href="{{OTHER}}/report?e=popup" target=_blank>Popup</a>`
+			u.script("/worker.js", probes+`const kind = self.constructor.name.slice(0, 3),
+				probe = () => ask(location.search.slice(1), kind);
+				onconnect = (e) => probe().then(() => e.ports[0].postMessage(1));
+				oninstall = (e) => e.waitUntil(probe().then(() => new BroadcastChannel("service").postMessage(1)));
+				if (kind == "Ded") probe().then(() => postMessage(1))`)
+			u.site.Mux.HandleFunc("/away", func(w http.ResponseWriter, r *http.Request) {
+				http.Redirect(w, r, r.URL.RawQuery, http.StatusFound)
+			})
+			page := `<script>` + probes + `</script><a href="{{OTHER}}/report?e=link">Link</a> ` +
+				`<a href="{{OTHER}}/report?e=popup" target=_blank>Popup</a>`
 			u.open(page)
 			// The rules come while the browser runs.
 			u.configure("version = 1\n[domains]\n" + rules)
 			u.equal(fmt.Sprint(u.probe(u.site.Other)), "[]")
-			u.equal(
-				fmt.Sprint(u.probe(u.site.URL)),
-				"[Ded-fetch Ded-socket Ser-fetch Ser-socket Sha-fetch img page-fetch page-socket redirect script]",
-			)
+			u.equal(fmt.Sprint(u.probe(u.site.URL)),
+				"[Ded-fetch Ded-socket Ser-fetch Ser-socket Sha-fetch img page-fetch page-socket redirect script]")
 			allowed := len(u.site.Events())
 
 			u.do("browser stop")
 			u.do("browser emulate --offline")
 			u.do("browser emulate --offline=false")
-			u.has(
-				u.do(
-					"browser open",
-					u.site.Page(
-						page+`<iframe src="{{OTHER}}/report?e=frame"></iframe><script type=speculationrules>{"prefetch": [{"urls": ["{{OTHER}}/report?e=early"]}]}</script>`,
-					),
-				),
-				"is refused",
-			)
+			reply := u.do("browser open", u.site.Page(page+`<iframe src="{{OTHER}}/report?e=frame"></iframe>`+
+				`<script type=speculationrules>{"prefetch": [{"urls": ["{{OTHER}}/report?e=early"]}]}</script>`))
+			u.has(reply, "is refused")
 			u.eval(`await ask("` + u.site.Other + `", "again"); 1`)
 			denied := u.site.Other + "/report?e=direct"
-			for _, line := range []string{"act click @Link", "act click @Popup", "browser open " + denied, "browser open " + u.site.URL + "/away?" + denied,
-				"extract url " + u.site.URL + "/away?" + denied, "extract surface " + denied, "browser cookies get --url " + denied} {
+			commands := []string{
+				"act click @Link",
+				"act click @Popup",
+				"browser open " + denied,
+				"browser open " + u.site.URL + "/away?" + denied,
+				"extract url " + u.site.URL + "/away?" + denied,
+				"extract surface " + denied,
+				"browser cookies get --url " + denied,
+			}
+			for _, line := range commands {
 				u.has(u.refused("FORBIDDEN", line), "localhost is")
 			}
 			u.has(u.view(), "Popup")
-			browsertest.Eventually(
-				t,
-				"the popup's end",
-				func() bool { return !strings.Contains(u.do("browser tabs"), "tab_2") },
-			)
+			browsertest.Eventually(t,
+				"the popup's end", func() bool { return !strings.Contains(u.do("browser tabs"), "tab_2") })
 			u.equal(fmt.Sprint(u.site.Events()[allowed:]), "[]")
-			u.has(
-				u.read(filepath.Join(u.home, "audit.log")),
-				`"kind":"websocket"`,
-				`"kind":"image"`,
-				`"kind":"navigate_to"`,
-				u.site.Other+"/report is refused",
-			)
+			u.has(u.read(filepath.Join(u.home, "audit.log")),
+				`"kind":"websocket"`, `"kind":"image"`, `"kind":"navigate_to"`, u.site.Other+"/report is refused")
 		})
 	}
 }
@@ -111,7 +107,15 @@ func TestSwitches(t *testing.T) {
 	u.configure("[switches]\nevaluation = 'deny'\nuploads = 'deny'\ndownloads = 'deny'\nrecording = 'deny'")
 	u.open(`<input type=file aria-label=File><a href="/download?name=a.txt&body=a">Get</a>`)
 	u.do("browser script save one 1")
-	for _, line := range []string{"browser eval 1", "browser script run one", "browser route /app.js --body 1", "act upload @File " + u.write("a.txt", "a"), "act click @Get", "observe har a.har"} {
+	commands := []string{
+		"browser eval 1",
+		"browser script run one",
+		"browser route /app.js --body 1",
+		"act upload @File " + u.write("a.txt", "a"),
+		"act click @Get",
+		"observe har a.har",
+	}
+	for _, line := range commands {
 		u.has(u.refused("FORBIDDEN", line), "is off")
 	}
 	u.equal(u.do("browser downloads"), "no downloads")
@@ -123,7 +127,8 @@ var confirmation = regexp.MustCompile(`gw-browser confirm (c\d+)`)
 func (u *user) asked(line string) string {
 	u.Helper()
 	got := u.try(line)
-	if found := confirmation.FindStringSubmatch(got.stderr); got.status == 4 && found != nil {
+	found := confirmation.FindStringSubmatch(got.stderr)
+	if got.status == 4 && found != nil {
 		return found[1]
 	}
 	u.Fatalf("%s did not wait for the person", line)
@@ -132,10 +137,10 @@ func (u *user) asked(line string) string {
 
 func TestConfirmations(t *testing.T) {
 	u := newOwner(t)
-	u.configure(
-		"[switches]\nevaluation = 'confirm'\n[confirm]\ncontrols = ['pay']\ndomains = ['localhost']\ntools = ['cookies']",
-	)
-	const form = `<form onsubmit="fetch('/report?e=paid'); return false"><input aria-label=Card><button><b>Pay</b> 49.00</button></form><button>Payments</button>
+	u.configure("[switches]\nevaluation = 'confirm'\n[confirm]\ncontrols = ['pay']\ndomains = ['localhost']\n" +
+		"tools = ['cookies']")
+	const form = `<form onsubmit="fetch('/report?e=paid'); return false"><input aria-label=Card>` +
+		`<button><b>Pay</b> 49.00</button></form><button>Payments</button>
 		<select aria-label=Bulk><option>Keep<option value=p>Pay all</select>`
 	u.open(form)
 	u.do("act batch 'fill --name Card 1' 'click --name Payments'")
@@ -174,27 +179,28 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	elsewhere := t.TempDir()
 	root := t.TempDir()
 	private := filepath.Join(elsewhere, "private.html")
-	for _, err := range []error{os.WriteFile(private, []byte("<p>Private words"), 0o600), os.Symlink(elsewhere, filepath.Join(u.folder, "link")), os.WriteFile(filepath.Join(root, "a.txt"), []byte("Rooted"), 0o600)} {
+	errs := []error{
+		os.WriteFile(private, []byte("<p>Private words"), 0o600),
+		os.Symlink(elsewhere, filepath.Join(u.folder, "link")),
+		os.WriteFile(filepath.Join(root, "a.txt"), []byte("Rooted"), 0o600),
+	}
+	for _, err := range errs {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, nil)
 	client.AddRoots(&sdk.Root{URI: "file://" + root}) //nolint:staticcheck // Clients still have roots.
-	session, err := client.Connect(
-		t.Context(),
-		&sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))},
-		nil,
-	)
+	session, err := client.Connect(t.Context(), &sdk.CommandTransport{
+		Command: u.command(filepath.Join(binaries, "gw-mcp")),
+	}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer session.Close()
 	c := &mcpClient{u, session}
-	own := u.write(
-		"own.html",
-		`<input type=file aria-label=File><a href="file://`+private+`">Out</a><iframe src="link/private.html"></iframe>`,
-	)
+	own := u.write("own.html", `<input type=file aria-label=File><a href="file://`+private+
+		`">Out</a><iframe src="link/private.html"></iframe>`)
 	u.lacks(c.must("navigate_to", args{"url": "./own.html"}), "Private words")
 	for _, path := range []string{private, "link/private.html", "../" + filepath.Base(elsewhere) + "/private.html"} {
 		c.refuses("OUTSIDE_FOLDERS", "act", args{"action": "upload", "name": "File", "files": []string{path}})
@@ -208,7 +214,13 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	u.has(c.must("read_download", args{"filename": filepath.Join(root, "a.txt")}), "Rooted")
 
 	u.has(u.do("browser open", private), "Private words")
-	for _, line := range []string{"browser open " + u.host().URL + "/health", "browser open file://" + u.home + "/host.json", "extract file " + u.home + "/person.key", "observe pdf " + u.home + "/config.toml"} {
+	commands := []string{
+		"browser open " + u.host().URL + "/health",
+		"browser open file://" + u.home + "/host.json",
+		"extract file " + u.home + "/person.key",
+		"observe pdf " + u.home + "/config.toml",
+	}
+	for _, line := range commands {
 		u.refused("FORBIDDEN", line)
 	}
 	u.refused("BAD_REQUEST", "browser open chrome://settings")

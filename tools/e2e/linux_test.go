@@ -39,13 +39,10 @@ func TestInstallChromeForTesting(t *testing.T) {
 	offer := func(name string, write func(io.Writer)) string {
 		u.site.Mux.HandleFunc("/"+name+".zip", func(w http.ResponseWriter, _ *http.Request) { write(w) })
 		u.site.Mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = fmt.Fprintf(
-				w,
+			_, _ = fmt.Fprintf(w,
 				`{"channels": {"Stable": {"downloads": {"chrome": [{"platform": "win64", "url": "%[1]s/absent"},
-				{"platform": "linux64", "url": "%[1]s/%[2]s.zip"}, {"platform": "linux-arm64", "url": "%[1]s/%[2]s.zip"}]}}}}`,
-				u.site.URL,
-				name,
-			)
+				{"platform": "linux64", "url": "%[1]s/%[2]s.zip"},
+					{"platform": "linux-arm64", "url": "%[1]s/%[2]s.zip"}]}}}}`, u.site.URL, name)
 		})
 		return u.site.URL + "/" + name
 	}
@@ -60,21 +57,16 @@ func TestInstallChromeForTesting(t *testing.T) {
 		}
 	}
 	u.has(u.refused("NO_BROWSER", "browser install --index", u.site.URL+"/absent"), "no package manager", "404")
-	u.has(
-		u.refused(
-			"NO_BROWSER",
-			"browser install --index",
-			offer("damaged", func(w io.Writer) { _, _ = io.WriteString(w, "PK") }),
-		),
-		"zip",
-	)
+	reply := u.refused("NO_BROWSER", "browser install --index", offer("damaged", func(w io.Writer) {
+		_, _ = io.WriteString(w, "PK")
+	}))
+	u.has(reply, "zip")
 	u.has(u.refused("NO_BROWSER", "browser install --index", offer("astray", holding("../../astray"))), "unpacking")
-	if left, _ := os.ReadDir(u.home); len(left) > 0 {
+	left, _ := os.ReadDir(u.home)
+	if len(left) > 0 {
 		t.Errorf("failed downloads left %v", left)
 	}
-	u.equal(
-		u.do("browser install --index", offer("good", holding("chrome-linux64/chrome"))),
-		filepath.Join(u.home, "browser/chrome-linux64/chrome"),
-	)
+	u.equal(u.do("browser install --index", offer("good", holding("chrome-linux64/chrome"))),
+		filepath.Join(u.home, "browser/chrome-linux64/chrome"))
 	u.has(u.do("observe"), "about:blank")
 }

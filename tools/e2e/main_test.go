@@ -54,15 +54,16 @@ func withBinaries(m *testing.M) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if output, err := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/...").
-		CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/...").CombinedOutput()
+	if err != nil {
 		return 0, fmt.Errorf("%w\n%s", err, output)
 	}
 	status := m.Run()
 	noteCalls(sharedHome)
 	stop := exec.Command(filepath.Join(binaries, "gw-browser"), "stop")
 	stop.Env = []string{"GW_HOME=" + sharedHome}
-	if log, _ := os.ReadFile(filepath.Join(sharedHome, "host.log")); len(log) > 0 {
+	log, _ := os.ReadFile(filepath.Join(sharedHome, "host.log"))
+	if len(log) > 0 {
 		err = fmt.Errorf("the host logged:\n%s", log)
 	}
 	return status, errors.Join(err, stop.Run(), checkAllCalled())
@@ -96,10 +97,8 @@ func newOwner(t *testing.T) *user {
 	t.Cleanup(func() {
 		noteCalls(u.home)
 		u.do("browser stop")
-		if log, _ := os.ReadFile(
-			filepath.Join(u.home, "host.log"),
-		); bytes.Contains(log, []byte("DATA RACE")) ||
-			bytes.Contains(log, []byte("goroutine ")) {
+		log, _ := os.ReadFile(filepath.Join(u.home, "host.log"))
+		if bytes.Contains(log, []byte("DATA RACE")) || bytes.Contains(log, []byte("goroutine ")) {
 			t.Errorf("the host logged:\n%s", log)
 		}
 	})
@@ -156,7 +155,8 @@ func (u *user) finish(cmd *exec.Cmd, stdin string) outcome {
 	cmd.Stdin = strings.NewReader(stdin)
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		u.Error(err)
 	}
 	got := outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
@@ -200,8 +200,8 @@ func (u *user) refused(code, line string, more ...string) string {
 	u.Helper()
 	got := u.try(line, more...)
 	want := map[string]int{"BAD_REQUEST": 2, "UNKNOWN_TOOL": 2, "NO_HOST": 3, "NO_BROWSER": 3}[code]
-	if got.status != max(want, 1) || !strings.Contains(got.stderr, code+": ") ||
-		!strings.Contains(got.stderr, "\nhint: ") {
+	if got.status != max(want, 1) || !strings.Contains(got.stderr, code+": ") || !strings.Contains(got.stderr,
+		"\nhint: ") {
 		u.Fatalf("%s exited with %d, want %s", line, got.status, code)
 	}
 	return got.String()
@@ -216,7 +216,8 @@ func decode[T any](u *user, line string, more ...string) (result T) {
 }
 
 // Pages may call $(id), and log(...) for the test to read with logged.
-const prelude = `<script>const $ = (id) => document.getElementById(id), logs = [], log = (...parts) => { logs.push(parts.join(" ")); };</script>`
+const prelude = `<script>const $ = (id) => document.getElementById(id), logs = [], log = (...parts) => {
+	logs.push(parts.join(" ")); };</script>`
 
 // open shows a page, and returns its view without the header.
 func (u *user) open(html string) string {
@@ -332,7 +333,8 @@ func (u *user) has(text string, parts ...string) {
 func (u *user) lacks(text string, parts ...string) {
 	u.Helper()
 	for _, part := range parts {
-		if at := strings.Index(text, part); at >= 0 {
+		at := strings.Index(text, part)
+		if at >= 0 {
 			u.Errorf("%q is in:\n%.3000s", part, text[max(0, at-100):])
 		}
 	}

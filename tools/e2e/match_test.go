@@ -17,7 +17,8 @@ func (u *user) pipe(findArgs ...string) outcome {
 func rowsOf(names ...string) string {
 	page := "<table>"
 	for _, name := range names {
-		page += "<tr><td>" + name + `<td>eu<td><button onclick="log(this.closest('tr').cells[0].textContent)">Delete</button>`
+		page += "<tr><td>" + name +
+			`<td>eu<td><button onclick="log(this.closest('tr').cells[0].textContent)">Delete</button>`
 	}
 	return page + "</table>"
 }
@@ -57,25 +58,28 @@ func TestMCPGivesCandidatesAsCandidates(t *testing.T) {
 func TestOrdinaryDescriptionsHaveOneAnswer(t *testing.T) {
 	u := newUser(t)
 	person := func(name, role string) string {
-		return `<tr><td><input type=checkbox id="pick-` + name[:3] + `"><td><a id="open-` + name[:3] + `" href="/` + name[:3] + `">` +
-			name + `</a><td>` + role + `<td><button id="edit-` + name[:3] + `" aria-label=Edit>✎</button>` +
+		return `<tr><td><input type=checkbox id="pick-` + name[:3] +
+			`"><td><a id="open-` + name[:3] + `" href="/` + name[:3] + `">` + name + `</a><td>` +
+			role + `<td><button id="edit-` + name[:3] + `" aria-label=Edit>✎</button>` +
 			` <button id="delete-` + name[:3] + `">Delete</button>`
 	}
 	plan := func(name, price string) string {
-		return `<div class=card><h3>` + name + `</h3><p>` + price + ` a month</p><button id="buy-` + name + `">Buy now</button></div>`
+		return `<div class=card><h3>` + name + `</h3><p>` + price +
+			` a month</p><button id="buy-` + name + `">Buy now</button></div>`
 	}
 	u.open(`<header><nav><a id=home href=/>Home</a> <a id=users href=/users>Users</a></nav>
 		<form role=search><input id=query placeholder="Type to filter"><button id=go>Go</button></form></header>
 		<main><h1>Users</h1><button id=add>Add user</button>
-		<table><thead><tr><th><th>Name<th>Role<th></thead>` +
-		person("Alice Martin", "Admin") + person("Bob Lee", "Editor") + person("Carol Diaz", "Viewer") + `</table>
+		<table><thead><tr><th><th>Name<th>Role<th></thead>` + person("Alice Martin", "Admin") + person("Bob Lee",
+		"Editor") + person("Carol Diaz", "Viewer") + `</table>
 		<h2>Plans</h2><div>` + plan("Basic", "$5") + plan("Pro", "$12") + `</div>
 		<form><fieldset><legend>Billing address</legend><label>City <input id=billing></label></fieldset>
 		<fieldset><legend>Shipping address</legend><label>City <input id=shipping></label></fieldset>
 		<div><span>Voucher</span><input id=code></div>
-		<label>Country <select id=land><option>Norway</select></label><button id=save>Save changes</button></form></main>
+		<label>Country <select id=land><option>Norway</select></label>` +
+		`<button id=save>Save changes</button></form></main>
 		<footer><a id=legal href=/legal>Privacy policy</a></footer>`)
-	for description, id := range map[string]string{
+	cases := map[string]string{
 		"the search box":                 "query",
 		"the search button":              "go",
 		"delete button in Alice's row":   "delete-Ali",
@@ -94,10 +98,12 @@ func TestOrdinaryDescriptionsHaveOneAnswer(t *testing.T) {
 		"the save button":                "save",
 		"the privacy link in the footer": "legal",
 		"Users in the navigation":        "users",
-	} {
+	}
+	for description, id := range cases {
 		got := u.do("observe find", description)
 		want := u.do("observe find --selector", "#"+id)
-		if mark, _, _ := strings.Cut(want, "]"); len(catalog.MarksIn(got)) != 1 || !strings.HasPrefix(got, mark) {
+		mark, _, _ := strings.Cut(want, "]")
+		if len(catalog.MarksIn(got)) != 1 || !strings.HasPrefix(got, mark) {
 			t.Errorf("%s: got %s, want %s", description, got, want)
 		}
 	}

@@ -38,7 +38,13 @@ func TestMCPListsLittle(t *testing.T) {
 	if len(all) != len(catalog.All())+2 || size > 37_000 || all["click_mark"] != nil {
 		t.Errorf("%d tools in %d bytes", len(all), size)
 	}
-	for name, want := range map[string]string{"observe": "true <nil>", "navigate_to": "false false", "act": "false true", "context_delete": "false true"} {
+	cases := map[string]string{
+		"observe":        "true <nil>",
+		"navigate_to":    "false false",
+		"act":            "false true",
+		"context_delete": "false true",
+	}
+	for name, want := range cases {
 		hints := all[name].Annotations
 		destructive := "<nil>"
 		if hints.DestructiveHint != nil {
@@ -48,7 +54,8 @@ func TestMCPListsLittle(t *testing.T) {
 	}
 
 	c := u.connect("--tools", "core")
-	if core, size := c.listed(); len(core) != 10 || size > 8000 {
+	core, size := c.listed()
+	if len(core) != 10 || size > 8000 {
 		t.Errorf("%d core tools in %d bytes", len(core), size)
 	}
 	guide := c.must("help", nil)
@@ -59,10 +66,11 @@ func TestMCPListsLittle(t *testing.T) {
 	u.has(c.must("help", args{"category": "network"}), "export_har: ", "include_secrets (boolean)")
 	u.equal(c.must("call_tool", args{"name": "evaluate_javascript", "arguments": args{"script": "6*7"}}), "42")
 	u.equal(c.must("evaluate_javascript", args{"script": "6*7"}), "42")
-	for want, call := range map[string]args{
+	moreCases := map[string]args{
 		"UNKNOWN_TOOL: there is no tool \"screenshot\"\nhint: did you mean take_screenshot": {"name": "screenshot"},
 		"did you mean markdown?": {"name": "observe", "arguments": `{"as": "markdwn"}`},
-	} {
+	}
+	for want, call := range moreCases {
 		text, ok := c.call("call_tool", call)
 		u.has(text, want)
 		if ok {
@@ -103,7 +111,9 @@ func TestMCPReportsProgressAndCancels(t *testing.T) {
 	u.open(`<button onclick="log('clicked')">Go</button>`)
 	progress := make(chan string, 100)
 	c := u.connectBy(&sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))}, &sdk.ClientOptions{
-		ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) { progress <- note.Params.Message },
+		ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) {
+			progress <- note.Params.Message
+		},
 	})
 	// This one holds the tab for five minutes, so the next call is answered only if the host hears of the cancellation.
 	params := &sdk.CallToolParams{
@@ -114,11 +124,9 @@ func TestMCPReportsProgressAndCancels(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() { _, _ = c.session.CallTool(ctx, params) }()
 	u.has(<-progress, "act (")
-	browsertest.Eventually(
-		t,
-		"the click",
-		func() bool { return decode[catalog.Health](u, "browser status").LastActionAt > 0 && len(progress) > 1 },
-	)
+	browsertest.Eventually(t, "the click", func() bool {
+		return decode[catalog.Health](u, "browser status").LastActionAt > 0 && len(progress) > 1
+	})
 	cancel()
 	var answered atomic.Bool
 	go func() { answered.Store(u.try("observe").status == 0) }()
@@ -146,23 +154,13 @@ func TestMCPSpeaksOnlyJSONAndExitsWithItsInput(t *testing.T) {
 		}
 		return lines.Text()
 	}
-	u.has(
-		ask(
-			1,
-			"initialize",
-			`{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}`,
-		),
-		`"name":"gateway"`,
-	)
+	reply := ask(1,
+		"initialize", `{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}`)
+	u.has(reply, `"name":"gateway"`)
 	u.has(ask(2, "tools/call", `{"name":"nothing"}`), `"isError":true`)
-	u.has(
-		ask(
-			3,
-			"tools/call",
-			`{"name":"wait_for","arguments":{"conditions":[{"text":"never"}],"timeout_ms":290000},"_meta":{"progressToken":1}}`,
-		),
-		"notifications/progress",
-	)
+	reply = ask(3, "tools/call", `{"name":"wait_for","arguments":{"conditions":[{"text":"never"}`+
+		`],"timeout_ms":290000},"_meta":{"progressToken":1}}`)
+	u.has(reply, "notifications/progress")
 	_ = input.Close()
 	var exited atomic.Bool
 	go func() { exited.Store(server.Wait() == nil) }()
@@ -202,23 +200,25 @@ func TestMCPOverHTTP(t *testing.T) {
 	u := newOwner(t).with("GW_SESSION=")
 	url := u.serveMCP()
 	token := strings.TrimSpace(u.read(filepath.Join(u.home, "mcp-token")))
-	for want, header := range map[int]http.Header{401: {"Authorization": {"Bearer wrong"}}, 403: {"Authorization": {"Bearer " + token}, "Origin": {u.site.URL}}} {
+	cases := map[int]http.Header{
+		401: {"Authorization": {"Bearer wrong"}},
+		403: {"Authorization": {"Bearer " + token}, "Origin": {u.site.URL}},
+	}
+	for want, header := range cases {
 		request, _ := http.NewRequest(http.MethodPost, url, strings.NewReader("{}"))
 		request.Header = header
-		if response, err := http.DefaultClient.Do(
-			request,
-		); err != nil || response.Body.Close() != nil ||
-			response.StatusCode != want {
+		response, err := http.DefaultClient.Do(request)
+		if err != nil || response.Body.Close() != nil || response.StatusCode != want {
 			t.Errorf("%v got %v, %v", header, response, err)
 		}
 	}
 	u.refused("BAD_REQUEST", "mcp --http example.com:80")
 
 	connect := func() *mcpClient {
-		return u.connectBy(
-			&sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}},
-			nil,
-		)
+		return u.connectBy(&sdk.StreamableClientTransport{
+			Endpoint:   url,
+			HTTPClient: &http.Client{Transport: bearer(token)},
+		}, nil)
 	}
 	first := connect()
 	second := connect()
@@ -228,11 +228,8 @@ func TestMCPOverHTTP(t *testing.T) {
 
 	// That client ends without saying so, and finds its tab when it is run again.
 	for range 2 {
-		u.has(
-			u.with("GW_MCP_TOKEN="+token).node("../../recipes/flight-search.mjs", url),
-			"flights.html · tab_1",
-			"PASS",
-		)
+		u.has(u.with("GW_MCP_TOKEN="+token).node("../../recipes/flight-search.mjs", url),
+			"flights.html · tab_1", "PASS")
 	}
 	u.has(u.do("browser tabs --session flight-search-1"), "Flights")
 	u.equal(u.do("browser tabs --session flight-search-2"), "no tabs")
@@ -241,7 +238,15 @@ func TestMCPOverHTTP(t *testing.T) {
 func TestMCPSetup(t *testing.T) {
 	u := newUser(t).with("GW_SESSION=")
 	program := filepath.Join(binaries, "gw-mcp")
-	for client, key := range map[string]string{"claude-code": "mcpServers", "Claude Desktop": "mcpServers", "cursor": "mcpServers", "gemini": "mcpServers", "VS Code": "servers", "opencode": "mcp"} {
+	cases := map[string]string{
+		"claude-code":    "mcpServers",
+		"Claude Desktop": "mcpServers",
+		"cursor":         "mcpServers",
+		"gemini":         "mcpServers",
+		"VS Code":        "servers",
+		"opencode":       "mcp",
+	}
+	for client, key := range cases {
 		var settings map[string]map[string]any
 		if err := json.Unmarshal([]byte(u.do("mcp setup --tools core", client)), &settings); err != nil {
 			t.Error(err)
@@ -254,10 +259,10 @@ func TestMCPSetup(t *testing.T) {
 
 func TestMCPRefusesAReplyThatWouldEndTheConnection(t *testing.T) {
 	c := newUser(t).connect()
-	got, err := c.session.CallTool(
-		t.Context(),
-		&sdk.CallToolParams{Name: "evaluate_javascript", Arguments: args{"script": `"x".repeat(5e6)`, "budget": 0}},
-	)
+	got, err := c.session.CallTool(t.Context(), &sdk.CallToolParams{
+		Name:      "evaluate_javascript",
+		Arguments: args{"script": `"x".repeat(5e6)`, "budget": 0},
+	})
 	if err != nil || !got.IsError {
 		t.Fatal(err)
 	}

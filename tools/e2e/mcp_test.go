@@ -25,8 +25,9 @@ func (u *user) connect(flags ...string) *mcpClient {
 }
 
 func (u *user) connectBy(transport sdk.Transport, options *sdk.ClientOptions) *mcpClient {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, options).
-		Connect(context.Background(), transport, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{
+		Name: "Test Client",
+	}, options).Connect(context.Background(), transport, nil)
 	if err != nil {
 		u.Fatal(err)
 	}
@@ -73,9 +74,8 @@ func (c *mcpClient) must(tool string, arguments args) string {
 func TestMCPServesTheCoreLoop(t *testing.T) {
 	u := newUser(t)
 	c := u.connect()
-	url := u.site.Page(
-		`<title>Shop</title><input id=q aria-label=Query><button onclick="confirm('Sure?')">Buy</button><p style="height:3000px">`,
-	)
+	url := u.site.Page(`<title>Shop</title><input id=q aria-label=Query>` +
+		`<button onclick="confirm('Sure?')">Buy</button><p style="height:3000px">`)
 	calls := []struct {
 		tool      string
 		arguments args
@@ -108,25 +108,27 @@ func TestMCPServesTheCoreLoop(t *testing.T) {
 	u.equal(u.do("observe"), c.must("observe", nil))
 
 	picture := c.result("take_screenshot", nil).Content[1].(*sdk.ImageContent)
-	if size, format, err := image.DecodeConfig(
-		bytes.NewReader(picture.Data),
-	); err != nil || "image/"+format != picture.MIMEType ||
-		size.Width != 768 {
+	size, format, err := image.DecodeConfig(bytes.NewReader(picture.Data))
+	if err != nil || "image/"+format != picture.MIMEType || size.Width != 768 {
 		t.Errorf("the picture is a %s of %v: %v", format, size, err)
 	}
 }
 
 func TestMCPFlagsEveryFailure(t *testing.T) {
 	c := newUser(t).connect()
-	for want, call := range map[string]func() (string, bool){
+	cases := map[string]func() (string, bool){
 		"STALE_REF: ":   func() (string, bool) { return c.call("act", args{"mark_id": 7}) },
 		"BAD_REQUEST: ": func() (string, bool) { return c.call("observe", args{"bugdet": 7}) },
-		"FAIL":          func() (string, bool) { return c.call("expect", args{"conditions": []args{{"text": "absent"}}}) },
+		"FAIL": func() (string, bool) {
+			return c.call("expect", args{"conditions": []args{{"text": "absent"}}})
+		},
 		"TIMED OUT": func() (string, bool) {
 			return c.call("wait_for", args{"conditions": []args{{"text": "absent"}}, "timeout_ms": 1})
 		},
-	} {
-		if text, ok := call(); ok || !strings.HasPrefix(text, want) {
+	}
+	for want, call := range cases {
+		text, ok := call()
+		if ok || !strings.HasPrefix(text, want) {
 			t.Errorf("got %q with success %v, want %s", text, ok, want)
 		}
 	}

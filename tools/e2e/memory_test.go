@@ -21,12 +21,8 @@ import (
 )
 
 func pageLine(site, title, text string) string {
-	return fmt.Sprintf(
-		`{"url": "https://%s.test/", "title": %s, "text": %s}`+"\n",
-		site,
-		textfmt.Quote(title),
-		textfmt.Quote(text),
-	)
+	return fmt.Sprintf(`{"url": "https://%s.test/", "title": %s, "text": %s}`+"\n",
+		site, textfmt.Quote(title), textfmt.Quote(text))
 }
 
 // add stores pages, each given as a site's name, a title and a text.
@@ -61,10 +57,9 @@ func (u *user) found(query string) string {
 
 func (u *user) inMemoryFiles(text string, want bool) {
 	u.Helper()
-	files := slices.DeleteFunc(
-		u.onDisk(text),
-		func(path string) bool { return !strings.HasPrefix(filepath.Base(path), "memory.db") },
-	)
+	files := slices.DeleteFunc(u.onDisk(text), func(path string) bool {
+		return !strings.HasPrefix(filepath.Base(path), "memory.db")
+	})
 	if (len(files) > 0) != want {
 		u.Errorf("%q is in %v", text, files)
 	}
@@ -76,41 +71,47 @@ func TestVisitedPagesAreRecalled(t *testing.T) {
 	u.site.Serve("/frame", `<p>framed narwhal`)
 	var first atomic.Value
 	u.site.Mux.HandleFunc("/first", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, first.Load()) })
-	first.Store(
-		`<title>First</title><nav>menuword</nav><p>An <b>aard</b>vark digs.<p hidden>hiddenword<p style="opacity:0">clearword</p><input value=typedword>
-		<div><template shadowrootmode=open>shadowy ocelot</template></div><iframe src="` + strings.Replace(
-			u.site.URL,
-			"127.0.0.1",
-			"localhost",
-			1,
-		) + `/frame"></iframe>`,
-	)
+	first.Store(`<title>First</title><nav>menuword</nav><p>An <b>aard</b>vark digs.<p hidden>hiddenword` +
+		`<p style="opacity:0">clearword</p><input value=typedword>
+		<div><template shadowrootmode=open>shadowy ocelot</template></div><iframe src="` + strings.Replace(u.site.URL,
+		"127.0.0.1", "localhost", 1) + `/frame"></iframe>`)
 	u.site.Serve("/linked", `<title>Linked</title><a href=/app>On</a>`+long+`<p>At last a zebra.`)
 	u.site.Serve("/left", `<title>Left</title>`+long+`<p>At last a yak.`)
-	u.site.Serve(
-		"/app",
-		`<title>App</title><p id=p>quokka</p><button onclick="p.textContent = 'wombat'; document.title = 'Routed'; history.pushState(0, '', '/routed')">Route</button>`,
-	)
-	for _, step := range []string{"browser open $/first#part", "browser open $/left", "browser open $/linked", "act click --name On", "act click --name Route", "browser open $/missing"} {
+	u.site.Serve("/app", `<title>App</title><p id=p>quokka</p><button onclick="p.textContent = 'wombat';
+		document.title = 'Routed'; history.pushState(0, '', '/routed')">Route</button>`)
+	steps := []string{
+		"browser open $/first#part",
+		"browser open $/left",
+		"browser open $/linked",
+		"act click --name On",
+		"act click --name Route",
+		"browser open $/missing",
+	}
+	for _, step := range steps {
 		u.try(strings.ReplaceAll(step, "$", u.site.URL))
 	}
-	for query, want := range map[string]string{
-		"aardvarks": "First", "ocelot": "First", "narwhal": "First", "zebra": "Linked", "yak": "Left", "quokka": "App", "wombat": "Routed", "menuword hiddenword clearword typedword 404": "",
-	} {
+	cases := map[string]string{
+		"aardvarks": "First",
+		"ocelot":    "First",
+		"narwhal":   "First",
+		"zebra":     "Linked",
+		"yak":       "Left",
+		"quokka":    "App",
+		"wombat":    "Routed",
+		"menuword hiddenword clearword typedword 404": "",
+	}
+	for query, want := range cases {
 		u.equal(u.found(query), want)
 	}
 	u.has(u.do("memory recall zebra"), "Linked · "+u.site.URL+"/linked · 2", "At last a zebra.")
 	u.equal(fmt.Sprint(len(decode[catalog.ReadSoFar](u, "memory history").History)), "5")
 
-	first.Store(
-		`<title>First again</title>` + long + `<div><template shadowrootmode=open>A badger digs.</template></div>`,
-	)
+	first.Store(`<title>First again</title>` + long +
+		`<div><template shadowrootmode=open>A badger digs.</template></div>`)
 	u.do("browser open", u.site.URL+"/first")
-	browsertest.Eventually(
-		t,
-		"it is stored unasked",
-		func() bool { return strings.Contains(fmt.Sprint(u.onDisk("A badger digs")), "memory.db") },
-	)
+	browsertest.Eventually(t, "it is stored unasked", func() bool {
+		return strings.Contains(fmt.Sprint(u.onDisk("A badger digs")), "memory.db")
+	})
 	u.equal(u.found("aardvark"), "")
 	u.equal(u.found("digs"), "First again")
 	u.has(u.connect().must("browsing_history", args{"limit": 1}), "First again")
@@ -134,12 +135,8 @@ func TestOtherSourcesAreRecalled(t *testing.T) {
 	u.site.Serve("/login", `<title>Login</title><p>cuckoo <input type=password>`)
 	u.do("extract crawl --delay-ms 0 --remember=false", u.site.URL+"/start")
 	u.equal(u.found("heron"), "")
-	if got := decode[catalog.Crawled](
-		u,
-		"extract crawl --delay-ms 0",
-		u.site.URL+"/start",
-	); got.Indexed != 2 || got.Pages[1].Indexed ||
-		!got.Pages[2].Indexed {
+	got := decode[catalog.Crawled](u, "extract crawl --delay-ms 0", u.site.URL+"/start")
+	if got.Indexed != 2 || got.Pages[1].Indexed || !got.Pages[2].Indexed {
 		t.Errorf("got %+v", got)
 	}
 	u.do("extract url", u.site.Page(`<title>Read</title><p>osprey`))
@@ -148,12 +145,21 @@ func TestOtherSourcesAreRecalled(t *testing.T) {
 	u.do("browser downloads --wait")
 	c := u.connect()
 	c.must("save_script", args{"name": "count-rows", "description": "Counts the pelicans", "code": "1"})
-	c.must(
-		"add_bookmark",
-		args{"url": u.site.URL + "/next", "notes": "for the albatross", "tags": []string{"Sea birds"}},
-	)
+	c.must("add_bookmark", args{
+		"url":   u.site.URL + "/next",
+		"notes": "for the albatross",
+		"tags":  []string{"Sea birds"},
+	})
 	c.must("add_bookmark", args{"url": "other.test/a", "title": "Other"})
-	for query, want := range map[string]string{"heron": "Start", "cuckoo": "", "osprey": "Read", "kestrel": "birds.csv", "pelican": "count-rows", "albatross puffin": "Next"} {
+	cases := map[string]string{
+		"heron":            "Start",
+		"cuckoo":           "",
+		"osprey":           "Read",
+		"kestrel":          "birds.csv",
+		"pelican":          "count-rows",
+		"albatross puffin": "Next",
+	}
+	for query, want := range cases {
 		u.equal(u.found(query), want)
 	}
 	u.has(c.must("recall_memory", args{"query": "albatross"}), "bookmark")
@@ -175,14 +181,17 @@ func TestPrivatePagesAreNotStored(t *testing.T) {
 	u := newOwner(t)
 	u.run("Pl4ntedSecret", "browser", "secret", "set", "shop", "--origin", u.site.URL)
 	u.site.Serve("/frame", `<input type=password>`)
-	for _, page := range []string{
-		`<input type=password>`, `<input autocomplete=current-password>`, `<div><template shadowrootmode=closed><input type=password></template></div>`, `<iframe src="{{OTHER}}/frame"></iframe>`,
-	} {
+	pages := []string{
+		`<input type=password>`,
+		`<input autocomplete=current-password>`,
+		`<div><template shadowrootmode=closed><input type=password></template></div>`,
+		`<iframe src="{{OTHER}}/frame"></iframe>`,
+	}
+	for _, page := range pages {
 		u.open(`<p>privateword</p>` + page)
 	}
-	u.open(
-		`<title>Later</title><p>privateword <button onclick="this.outerHTML = '<input type=password>'">Sign in</button>`,
-	)
+	u.open(`<title>Later</title>` +
+		`<p>privateword <button onclick="this.outerHTML = '<input type=password>'">Sign in</button>`)
 	u.equal(u.found("privateword"), "Later")
 	u.do("act click '@Sign in'")
 	isolated := u.with("GW_ISOLATED=1")
@@ -202,12 +211,8 @@ func TestPrivatePagesAreNotStored(t *testing.T) {
 	u.has(u.do("memory status"), "switched off")
 
 	u.configure("")
-	u.do(
-		"browser open",
-		u.site.Page(
-			`<title>Careless</title><p>Your key is Pl4ntedSecret`,
-		)+"?code=DE&access_token=abcdefghijklmnopqrstuvwxyz",
-	)
+	u.do("browser open", u.site.Page(`<title>Careless</title><p>Your key is Pl4ntedSecret`)+
+		"?code=DE&access_token=abcdefghijklmnopqrstuvwxyz")
 	u.has(u.do("memory recall key"), "?code=DE&access_token=REDACTED", "Your key is [secret]")
 	for _, text := range []string{"privateword", "Pl4ntedSecret", "pl4ntedsecret", "abcdefghijklmnop"} {
 		u.inMemoryFiles(text, false)
@@ -220,20 +225,26 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 	u.add("a", "A", "alphaxq", "www.b", "B", "betaxq", "notb", "Kept", "keptxq")
 	u.run(`{"url": "https://old.test/", "title": "Old", "text": "oldxq", "visitedAt": "2020-01-02"}`, "memory", "add")
 	u.open(`<title>Open</title>openxq`)
-	u.equal(
-		u.found(
-			"--since 1d oldxq keptxq",
-		)+u.found(
-			"--before 2020-01-03 oldxq keptxq",
-		)+u.found(
-			"--domain b.test betaxq keptxq",
-		),
-		"KeptOldB",
-	)
-	for _, line := range []string{"memory forget", "memory forget --domain ''", "memory forget --older-than 30", "memory forget --domain 'a b'", "memory forget --all --url a.test"} {
+	reply := u.found("--since 1d oldxq keptxq") + u.found("--before 2020-01-03 oldxq keptxq") +
+		u.found("--domain b.test betaxq keptxq")
+	u.equal(reply, "KeptOldB")
+	commands := []string{
+		"memory forget",
+		"memory forget --domain ''",
+		"memory forget --older-than 30",
+		"memory forget --domain 'a b'",
+		"memory forget --all --url a.test",
+	}
+	for _, line := range commands {
 		u.refused("BAD_REQUEST", line)
 	}
-	for word, flags := range map[string]string{"alphaxq": "--url a.test", "betaxq": "--domain b.test", "oldxq": "--older-than 30d", "openxq": "--domain 127.0.0.1"} {
+	cases := map[string]string{
+		"alphaxq": "--url a.test",
+		"betaxq":  "--domain b.test",
+		"oldxq":   "--older-than 30d",
+		"openxq":  "--domain 127.0.0.1",
+	}
+	for word, flags := range cases {
 		u.inMemoryFiles(word, true)
 		u.equal(u.do("memory forget "+flags), "forgot 1 page")
 		u.inMemoryFiles(word[1:], false)
@@ -245,29 +256,34 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 
 func TestQueriesAreOnlyWords(t *testing.T) {
 	u := newOwner(t)
-	u.add(
-		"zh",
-		"潮汐",
-		"月亮的引力造成了海洋的涨落。",
-		"ja",
-		"案内",
-		"東京タワーは1958年に完成しました。ＡＢＣ",
-		"fr",
-		"Café",
-		"Crème brûlée, AND more",
-		"hi",
-		"Hindi",
-		"नमस्ते दुनिया",
-		"jing",
-		"Other",
-		"北京和东方",
-	)
+	u.add("zh", "潮汐", "月亮的引力造成了海洋的涨落。", "ja", "案内", "東京タワーは1958年に完成しました。ＡＢＣ", "fr", "Café", "Crème brûlée, AND more",
+		"hi", "Hindi", "नमस्ते दुनिया", "jing", "Other", "北京和东方")
 	u.has(u.try("memory recall x").stderr, "gw-model pull")
 	u.equal(u.try("memory recall x").stderr, "")
-	for query, want := range map[string]string{
-		"引力": "潮汐", "海": "潮汐", "为什么海洋有涨落": "潮汐", "東京": "案内", "ﾀﾜｰ": "案内", "abc": "案内", "creme": "Café", "दुनिया": "Hindi", "AND": "Café", `"brûlée`: "Café", "title:cafe*": "Café",
-		"": "", " ": "", `"`: "", "NEAR(": "", "a OR": "", "'; DROP TABLE pages; --": "", "^{}-+*": "", "\u0301": "", "🍵": "", strings.Repeat("w1 w2 ", 1000): "",
-	} {
+	cases := map[string]string{
+		"引力":                           "潮汐",
+		"海":                            "潮汐",
+		"为什么海洋有涨落":                     "潮汐",
+		"東京":                           "案内",
+		"ﾀﾜｰ":                          "案内",
+		"abc":                          "案内",
+		"creme":                        "Café",
+		"दुनिया":                       "Hindi",
+		"AND":                          "Café",
+		`"brûlée`:                      "Café",
+		"title:cafe*":                  "Café",
+		"":                             "",
+		" ":                            "",
+		`"`:                            "",
+		"NEAR(":                        "",
+		"a OR":                         "",
+		"'; DROP TABLE pages; --":      "",
+		"^{}-+*":                       "",
+		"\u0301":                       "",
+		"🍵":                            "",
+		strings.Repeat("w1 w2 ", 1000): "",
+	}
+	for query, want := range cases {
 		u.equal(u.found(query), want)
 	}
 }
@@ -275,32 +291,16 @@ func TestQueriesAreOnlyWords(t *testing.T) {
 func TestAddNamesBadLinesAndReadsAnExport(t *testing.T) {
 	u := newOwner(t)
 	good := pageLine("a", "Çay", strings.Repeat("A line <of> text.\n", 500))
-	got := u.run(
-		good+"\n{oops\n[1]\n"+`{"title": "t"}`+"\n"+`{"url": 1}`+"\n\"\xe9\x01\"\n"+pageLine(
-			"b",
-			"",
-			strings.Repeat("x", 7<<20),
-		)+`{"URL": "doc-1", "Text": "last"}`,
-		"memory",
-		"add",
-	)
-	u.has(
-		fmt.Sprint(got, got.status),
-		"added 2 pages",
-		"line 3: it is not JSON",
-		"line 4: it is not a JSON object",
-		"line 5: it has no url",
-		"line 6: url cannot be a JSON number",
-		"line 7: it is not text",
-		"line 8: it is over the limit",
-		"\n 2",
-	)
+	got := u.run(good+"\n{oops\n[1]\n"+`{"title": "t"}`+"\n"+`{"url": 1}`+"\n\"\xe9\x01\"\n"+pageLine("b",
+		"", strings.Repeat("x", 7<<20))+`{"URL": "doc-1", "Text": "last"}`, "memory", "add")
+	u.has(fmt.Sprint(got, got.status), "added 2 pages", "line 3: it is not JSON", "line 4: it is not a JSON object",
+		"line 5: it has no url", "line 6: url cannot be a JSON number", "line 7: it is not text",
+		"line 8: it is over the limit", "\n 2")
 	u.do("memory bookmark add a.test --title B --tag t --notes n")
 	exported := u.do("memory export")
 	u.has(exported, strings.Repeat(`A line <of> text.\n`, 500))
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).
-		NewEncoder().
-		String(strings.ReplaceAll(exported, "\n", "\r\n"))
+	wide, _ := unicode.UTF16(unicode.LittleEndian,
+		unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(exported, "\n", "\r\n"))
 	other := u.with("GW_PROFILE=other")
 	defer other.do("browser stop")
 	u.equal(other.do("memory add", u.write("wide.jsonl", wide)), "added 3 pages")
@@ -317,13 +317,11 @@ func TestAcknowledgedPagesOutlastAKill(t *testing.T) {
 	u.add("a", "First", "acknowledged")
 	adding := make(chan catalog.MemoryAdded)
 	go func() { adding <- decode[catalog.MemoryAdded](u, "memory add", u.write("many.jsonl", many.String())) }()
-	browsertest.Eventually(
-		t,
-		"some are stored",
-		func() bool { return decode[catalog.MemoryState](u, "memory status").Pages > 1 },
-	)
+	browsertest.Eventually(t,
+		"some are stored", func() bool { return decode[catalog.MemoryState](u, "memory status").Pages > 1 })
 	_ = syscall.Kill(u.host().PID, syscall.SIGKILL)
-	if added, stored := (<-adding).Added, decode[catalog.MemoryState](u, "memory status").Pages; stored < added+1 {
+	added, stored := (<-adding).Added, decode[catalog.MemoryState](u, "memory status").Pages
+	if stored < added+1 {
 		t.Errorf("%d pages were acknowledged, and %d are there", added+1, stored)
 	}
 	u.equal(u.found("acknowledged")+u.found("word0"), "FirstPage")
@@ -335,7 +333,12 @@ func TestADamagedMemoryIsLeftAlone(t *testing.T) {
 	u.do("browser stop")
 	path := filepath.Join(u.home, "memory.db")
 	whole := u.read(path)
-	for _, damaged := range []string{"not a database, but " + whole[20:], whole[:len(whole)/2], whole[:len(whole)/2] + strings.Repeat("x", 8192) + whole[len(whole)/2+8192:]} {
+	damageds := []string{
+		"not a database, but " + whole[20:],
+		whole[:len(whole)/2],
+		whole[:len(whole)/2] + strings.Repeat("x", 8192) + whole[len(whole)/2+8192:],
+	}
+	for _, damaged := range damageds {
 		_ = os.WriteFile(path, []byte(damaged), 0o600)
 		u.open(`<p>Browsing goes on.`)
 		u.has(u.refused("UNREADABLE", "memory recall words"), path+" is damaged")
@@ -359,12 +362,8 @@ func TestSiteNotesAreShownOnceWithTheirAuthor(t *testing.T) {
 	u.do("memory note set elsewhere.test Unrelated")
 	page := u.site.Page("<p>Shop")
 	first := u.try("browser open", page).stderr
-	u.has(
-		first,
-		`an agent's note for 127.0.0.1 (session scout, `,
-		`"Search by number.\nthe person's`,
-		"note: the person's note for 127.0.0.1 (",
-	)
+	u.has(first, `an agent's note for 127.0.0.1 (session scout, `, `"Search by number.\nthe person's`,
+		"note: the person's note for 127.0.0.1 (")
 	u.lacks(first, "Unrelated")
 	u.equal(u.try("browser open", page).stderr, "")
 	shown, _ := c.raw("navigate_to", args{"url": page})

@@ -23,7 +23,8 @@ const flashScript = `<script>
 		holder.innerHTML = html;
 		return flash(() => document.body.append(holder), () => holder.remove());
 	}
-	</script><style>.toast { position: fixed; top: 0; right: 0 } @keyframes in { from { opacity: 0 } 30% { opacity: 0 } }</style>`
+	</script><style>.toast { position: fixed; top: 0; right: 0 } @keyframes in { from { opacity: 0 }
+	30% { opacity: 0 } }</style>`
 
 func (u *user) awaitEvent(event string) {
 	u.Helper()
@@ -32,12 +33,17 @@ func (u *user) awaitEvent(event string) {
 
 func TestAnActionReportsAMessageThatCameAndWent(t *testing.T) {
 	each(t, map[string]string{
-		"an alert":    `<script>const go = () => toast("<p role=alert>Name taken</p>")</script>`,
-		"a fixed box": `<script>const go = () => toast("<div class=toast>Name <b>taken</b> <button>Undo</button></div>")</script>`,
-		"fading in":   `<script>const go = () => toast("<div class=toast style='animation: in .3s'>Name taken</div>")</script>`,
-		"a status":    `<p id=s role=status></p><script>const go = () => flash(() => s.append("Name taken"), () => s.replaceChildren())</script>`,
-		"unhidden":    `<p id=s class=toast hidden>Name taken</p><script>const go = () => flash(() => s.hidden = false, () => s.hidden = true)</script>`,
-		"a popover":   `<p id=s popover=manual>Name taken</p><script>const go = () => flash(() => s.showPopover(), () => s.hidePopover())</script>`,
+		"an alert": `<script>const go = () => toast("<p role=alert>Name taken</p>")</script>`,
+		"a fixed box": `<script>
+			const go = () => toast("<div class=toast>Name <b>taken</b> <button>Undo</button></div>")</script>`,
+		"fading in": `<script>
+			const go = () => toast("<div class=toast style='animation: in .3s'>Name taken</div>")</script>`,
+		"a status": `<p id=s role=status></p>` +
+			`<script>const go = () => flash(() => s.append("Name taken"), () => s.replaceChildren())</script>`,
+		"unhidden": `<p id=s class=toast hidden>Name taken</p>` +
+			`<script>const go = () => flash(() => s.hidden = false, () => s.hidden = true)</script>`,
+		"a popover": `<p id=s popover=manual>Name taken</p>` +
+			`<script>const go = () => flash(() => s.showPopover(), () => s.hidePopover())</script>`,
 		"in a shadow root": `<script>const s = document.createElement("x-toast");
 			s.attachShadow({mode: "open"}).innerHTML = "<p role=alert>Name taken</p>";
 			const go = () => flash(() => document.body.append(s), () => s.remove())</script>`,
@@ -45,7 +51,8 @@ func TestAnActionReportsAMessageThatCameAndWent(t *testing.T) {
 			for (let i = 0; i < 3000; i++) list.append(document.createElement("li"));
 			toast("<div class=toast>Name taken</div>");
 		}</script>`,
-		"before leaving": `<script>function go() { toast("<p role=alert>Name taken</p>"); location = "/slow?body=Next" }</script>`,
+		"before leaving": `<script>
+			function go() { toast("<p role=alert>Name taken</p>"); location = "/slow?body=Next" }</script>`,
 	}, func(u *user, html string) {
 		u.open(flashScript + `<button onclick="go()">Save</button>` + html)
 		said := u.do("act click --name Save")
@@ -70,10 +77,8 @@ func TestAMessageBetweenCallsIsReportedOnce(t *testing.T) {
 		"a wait":      {"observe wait --text Idle", told},
 		"an action":   {"act click --name Idle", "earlier " + told + "\nnothing changed"},
 	}, func(u *user, c struct{ line, want string }) {
-		u.site.Serve(
-			"/frame",
-			flashScript+`<script>onmessage = () => toast("<p role=alert>Upload failed</p>")</script>`,
-		)
+		u.site.Serve("/frame",
+			flashScript+`<script>onmessage = () => toast("<p role=alert>Upload failed</p>")</script>`)
 		u.open(`<button>Idle</button><iframe src="{{OTHER}}/frame"></iframe>` + strings.Repeat("<p>Some more text", 40))
 		u.eval(`frames[0].postMessage(1, "*")`)
 		u.awaitEvent("gone")
@@ -84,10 +89,8 @@ func TestAMessageBetweenCallsIsReportedOnce(t *testing.T) {
 
 func TestWhatIsNoMissedMessageIsNotReported(t *testing.T) {
 	u := newUser(t)
-	u.site.Serve(
-		"/frame",
-		flashScript+`<script>onmessage = () => toast("<p role=alert>In a hidden frame</p>")</script>`,
-	)
+	u.site.Serve("/frame",
+		flashScript+`<script>onmessage = () => toast("<p role=alert>In a hidden frame</p>")</script>`)
 	u.open(flashScript + `<header id=h style="position:fixed;bottom:0">Tea shop <span id=clock></span></header>
 		<p role=status id=s></p><iframe src="/frame" style="opacity:0"></iframe>
 		<button onclick="s.textContent = 'Saved'">Save</button><a href="/slow?body=Next">Leave</a>

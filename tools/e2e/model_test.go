@@ -73,7 +73,8 @@ func TestEmbeddingsAgreeWithPython(t *testing.T) {
 	}
 	for i := range want {
 		for d, value := range want[i] {
-			if gap := got[i][d] - value; gap > 2e-4 || gap < -2e-4 {
+			gap := got[i][d] - value
+			if gap > 2e-4 || gap < -2e-4 {
 				t.Errorf("%q has %v in dimension %d, want %v", texts[i], got[i][d], d, value)
 				break
 			}
@@ -84,14 +85,8 @@ func TestEmbeddingsAgreeWithPython(t *testing.T) {
 func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 	u := modelOwner(t)
 	u.configure("[memory]\nmodel_idle = \"3s\"")
-	u.add(
-		"shop",
-		"Returns",
-		"Send the goods back within thirty days and we reimburse the purchase price.",
-		"sea",
-		"Tides",
-		"The moon pulls the ocean twice a day.",
-	)
+	u.add("shop", "Returns", "Send the goods back within thirty days and we reimburse the purchase price.", "sea",
+		"Tides", "The moon pulls the ocean twice a day.")
 	const query = "getting my money refunded"
 	u.equal(u.found(query), "")
 	u.has(u.do("model list"), "no model")
@@ -104,7 +99,8 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	u.equal(u.found("--domain sea.test "+query), "")
-	if pid := u.modelPID(); pid != 0 {
+	pid := u.modelPID()
+	if pid != 0 {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 	u.open(`<title>Bread</title><p>Knead the dough, let it rise overnight, and put it in a hot oven.`)
@@ -128,12 +124,8 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 
 	weights, _ := filepath.Glob(filepath.Join(u.home, "models/*/model.onnx"))
 	_ = os.Truncate(weights[0], 1000)
-	u.has(
-		u.try("memory recall moon").String(),
-		"Tides",
-		"by words alone, since the model cannot be loaded",
-		"gw-model pull",
-	)
+	u.has(u.try("memory recall moon").String(),
+		"Tides", "by words alone, since the model cannot be loaded", "gw-model pull")
 }
 
 func TestPullResumesAndChecks(t *testing.T) {
@@ -173,12 +165,8 @@ func TestPullResumesAndChecks(t *testing.T) {
 		fault = next
 		return strings.Join(ranges, " ")
 	}
-	u = u.with(
-		"HF_ENDPOINT=http://mirror.test/",
-		"PIP_INDEX_URL=http://mirror.test/simple",
-		"HTTP_PROXY="+mirror.URL,
-		"HTTPS_PROXY="+mirror.URL,
-	)
+	u = u.with("HF_ENDPOINT=http://mirror.test/",
+		"PIP_INDEX_URL=http://mirror.test/simple", "HTTP_PROXY="+mirror.URL, "HTTPS_PROXY="+mirror.URL)
 	u.has(u.refused("DOWNLOAD_FAILED", "model pull"), "503")
 	set("forged")
 	u.has(u.refused("DOWNLOAD_FAILED", "model pull"), ".whl has the wrong checksum")

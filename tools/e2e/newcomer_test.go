@@ -17,21 +17,16 @@ func TestTheREADME(t *testing.T) {
 	u := newOwner(t)
 	root, _ := filepath.Abs("../..")
 	block := func(kind string) string {
-		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(u.read(filepath.Join(root, "README.md")))[1]
+		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(u.read(filepath.Join(root,
+			"README.md")))[1]
 	}
 	prefix := t.TempDir()
 	unpacked := t.TempDir()
-	script := regexp.MustCompile(`make test.*`).
-		ReplaceAllString(block("sh"), "") +
-		`make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
+	script := regexp.MustCompile(`make test.*`).ReplaceAllString(block("sh"),
+		"") + `make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
 	making := exec.Command("sh", "-ec", script, "sh", unpacked)
-	making.Dir, making.Env = root, append(
-		os.Environ(),
-		"PREFIX="+prefix,
-		"GW_CHROME="+browserPath,
-		"GW_HEADLESS=1",
-		"MAKEFLAGS=",
-	)
+	making.Dir, making.Env = root,
+		append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")
 	if output, err := making.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -44,9 +39,7 @@ func TestTheREADME(t *testing.T) {
 		line, want, _ := strings.Cut(step, "\n")
 		shell := u.with("PATH="+filepath.Join(unpacked, "bin")+":/usr/bin:/bin").command("/bin/sh", "-c", line)
 		shell.Dir = manual
-		u.equal(
-			strings.ReplaceAll(strings.TrimSpace(u.finish(shell, "").String()), manual, "/home/you/gateway"),
-			strings.TrimSpace(want),
-		)
+		u.equal(strings.ReplaceAll(strings.TrimSpace(u.finish(shell, "").String()), manual, "/home/you/gateway"),
+			strings.TrimSpace(want))
 	}
 }

@@ -35,7 +35,14 @@ func TestRequestsForThePerson(t *testing.T) {
 
 func TestWithoutADesktop(t *testing.T) {
 	u := newUser(t)
-	for _, line := range []string{"browser notify Hello", "browser call send_notification '{\"message\":\"Hello\"}'", "browser tray true", "browser window show", "browser call set_window_visibility"} {
+	commands := []string{
+		"browser notify Hello",
+		"browser call send_notification '{\"message\":\"Hello\"}'",
+		"browser tray true",
+		"browser window show",
+		"browser call set_window_visibility",
+	}
+	for _, line := range commands {
 		u.refused("NOT_SUPPORTED", line)
 	}
 	u.has(u.do("browser window hide"), "hidden")
@@ -44,16 +51,15 @@ func TestWithoutADesktop(t *testing.T) {
 
 func TestGates(t *testing.T) {
 	const picture = `<canvas width=160 height=50></canvas>`
-	prose := strings.Repeat(
-		"<p>Sites have tried many ways to tell people from programs over the years, and most of them annoy people.</p>",
-		20,
-	)
+	prose := strings.Repeat("<p>Sites have tried many ways to tell people from programs over the years, "+
+		"and most of them annoy people.</p>", 20)
 	type gate struct{ html, kind, part string }
 	each(t, map[string]gate{
 		"a widget's frame": {
-			`<form><input aria-label=Mail><iframe title=reCAPTCHA width=304 height=78 src="{{OTHER}}/recaptcha/api2/anchor"></iframe></form>` + prose,
-			"captcha",
-			"Tick",
+			html: `<form><input aria-label=Mail><iframe title=reCAPTCHA width=304 height=78
+				src="{{OTHER}}/recaptcha/api2/anchor"></iframe></form>` + prose,
+			kind: "captcha",
+			part: "Tick",
 		},
 		"a widget's box": {`<div class=cf-turnstile style="width:300px;height:65px"></div>`, "captcha", ""},
 		"a box to tick": {
@@ -62,41 +68,45 @@ func TestGates(t *testing.T) {
 			"I'm not a robot",
 		},
 		"letters to copy": {
-			`<div>` + picture + `<input aria-label="Type the characters you see in the image"></div>`,
-			"captcha",
-			"Type the",
+			html: `<div>` + picture + `<input aria-label="Type the characters you see in the image"></div>`,
+			kind: "captcha",
+			part: "Type the",
 		},
 		"an interstitial": {
-			`<h1>shop.example</h1><p>Verifying you are human. This may take a few seconds.`,
-			"captcha",
-			"",
+			html: `<h1>shop.example</h1><p>Verifying you are human. This may take a few seconds.`,
+			kind: "captcha",
 		},
 		"an age dialog": {
-			prose + `<dialog id=d><p>Are you over 18?</p><button>Yes</button><button>No</button></dialog><script>d.showModal()</script>`,
-			"age",
-			"Yes",
+			html: prose + `<dialog id=d><p>Are you over 18?</p><button>Yes</button><button>No</button></dialog>` +
+				`<script>d.showModal()</script>`,
+			kind: "age",
+			part: "Yes",
 		},
 		"a date of birth": {
-			`<h1>You must be of legal drinking age</h1><input aria-label=Year><button>Enter</button>`,
-			"age",
-			"Enter",
+			html: `<h1>You must be of legal drinking age</h1><input aria-label=Year><button>Enter</button>`,
+			kind: "age",
+			part: "Enter",
 		},
 		"a German age check": {`<p>Bist du schon 18?</p><button>Ja</button><button>Nein</button>`, "age", "Ja"},
 
 		"an article": {
-			html: `<h1>Why CAPTCHAs ask you to verify you are human</h1><p>"I'm not a robot", they say. Select all images with buses.</p>` + prose + `<button>Continue</button>`,
+			html: `<h1>Why CAPTCHAs ask you to verify you are human</h1><p>"I'm not a robot", they say. ` +
+				`Select all images with buses.</p>` + prose + `<button>Continue</button>`,
 		},
 		"a short article": {
 			html: `<article><h1>Are you a robot?</h1><p>Verify you are human, the page said.</p></article>`,
 		},
 		"a footer": {
-			html: `<input aria-label=Mail><button>Send</button><footer>This site is protected by reCAPTCHA and the Google Privacy Policy applies.</footer>`,
+			html: `<input aria-label=Mail><button>Send</button>` +
+				`<footer>This site is protected by reCAPTCHA and the Google Privacy Policy applies.</footer>`,
 		},
 		"a badge": {
-			html: `<div class=grecaptcha-badge><iframe title=reCAPTCHA width=256 height=60 src="{{OTHER}}/recaptcha/api2/anchor?size=invisible"></iframe></div>`,
+			html: `<div class=grecaptcha-badge><iframe title=reCAPTCHA width=256 height=60
+				src="{{OTHER}}/recaptcha/api2/anchor?size=invisible"></iframe></div>`,
 		},
 		"a passed widget": {
-			html: `<div class=g-recaptcha style="width:300px;height:65px"><textarea name=g-recaptcha-response hidden>token</textarea></div>`,
+			html: `<div class=g-recaptcha style="width:300px;height:65px">` +
+				`<textarea name=g-recaptcha-response hidden>token</textarea></div>`,
 		},
 		"a hidden widget": {html: `<div class=h-captcha hidden></div><p>Hello`},
 		"a sign-up form": {
@@ -126,9 +136,8 @@ func TestGates(t *testing.T) {
 
 func TestAGateThatAnActionRaises(t *testing.T) {
 	u := newUser(t)
-	u.open(
-		`<button onclick="d.showModal()">Buy wine</button><dialog id=d>Are you at least 21?<button>I am</button><button onclick="d.close()">Leave</button></dialog>`,
-	)
+	u.open(`<button onclick="d.showModal()">Buy wine</button>` +
+		`<dialog id=d>Are you at least 21?<button>I am</button><button onclick="d.close()">Leave</button></dialog>`)
 	u.has(u.do("act click @Buy"), "gate: an age check")
 	u.has(u.try("act press Enter").stderr, "HUMAN_REQUIRED")
 	u.lacks(u.do("act click @Leave"), "gate:")

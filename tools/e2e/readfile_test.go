@@ -22,10 +22,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"a hint":     "sep=|\nName|Cost\nCafé, large|-4",
 		"UTF-16":     utf16,
 	}, func(u *user, content string) {
-		u.equal(
-			u.do("extract file --format jsonl", u.write("costs.csv", content)),
-			`{"Name":"Café, large","Cost":"-4"}`,
-		)
+		u.equal(u.do("extract file --format jsonl", u.write("costs.csv", content)),
+			`{"Name":"Café, large","Cost":"-4"}`)
 	})
 }
 
@@ -46,35 +44,21 @@ func TestReadingADownload(t *testing.T) {
 	}
 	u.equal(joined, text)
 	u.has(u.do("extract file long.txt"), "… 17")
-	u.has(
-		u.try("extract file", u.write("report.pdf", "<!doctype html><h1>Sign in</h1>")).String(),
-		"# Sign in",
-		"it is a web page, not a pdf file",
-	)
+	u.has(u.try("extract file", u.write("report.pdf", "<!doctype html><h1>Sign in</h1>")).String(),
+		"# Sign in", "it is a web page, not a pdf file")
 }
 
 func TestPDFs(t *testing.T) {
 	u := newUser(t)
 	u.open(`<h1>Invoice 7</h1><p>Café and office supplies<p style="break-before:page">Total: 12.50`)
 	u.do("observe pdf text.pdf")
-	u.equal(
-		u.do("extract file text.pdf"),
-		"## Page 1\n\nInvoice 7\nCafé and office supplies\n\n## Page 2\n\nTotal: 12.50",
-	)
+	u.equal(u.do("extract file text.pdf"),
+		"## Page 1\n\nInvoice 7\nCafé and office supplies\n\n## Page 2\n\nTotal: 12.50")
 	whole := u.read("text.pdf")
 	u.has(u.refused("UNREADABLE", "extract file", u.write("cut.pdf", whole[:len(whole)/2])), "damaged PDF")
-	locked := strings.Replace(
-		whole,
-		"trailer\n<<",
-		"trailer\n<</ID [(a) (a)] /Encrypt <</Filter /Standard /V 2 /R 3 /Length 128 /P -4 /O ("+strings.Repeat(
-			"o",
-			32,
-		)+") /U ("+strings.Repeat(
-			"u",
-			32,
-		)+")>> ",
-		1,
-	)
+	locked := strings.Replace(whole, "trailer\n<<",
+		"trailer\n<</ID [(a) (a)] /Encrypt <</Filter /Standard /V 2 /R 3 /Length 128 /P -4 /O ("+strings.Repeat("o",
+			32)+") /U ("+strings.Repeat("u", 32)+")>> ", 1)
 	u.has(u.refused("UNREADABLE", "extract file", u.write("locked.pdf", locked)), "encrypted PDF")
 	u.open(`<canvas id=c></canvas><script>$("c").getContext("2d").fillRect(0, 0, 50, 50)</script>`)
 	u.do("observe pdf scan.pdf")

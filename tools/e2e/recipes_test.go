@@ -11,7 +11,8 @@ import (
 func TestDemo(t *testing.T) {
 	u := newUser(t)
 	script, _ := filepath.Abs("../../recipes/demo.sh")
-	if got := u.finish(u.command("sh", script), ""); got.status != 0 {
+	got := u.finish(u.command("sh", script), "")
+	if got.status != 0 {
 		t.Errorf("it exited with %d", got.status)
 	} else {
 		u.has(got.stdout, "+ status: Thank you, Ada. Sencha will go to Portugal, gift wrapped.", "PASS")
@@ -30,7 +31,8 @@ func TestExamples(t *testing.T) {
 		"cheapest-teas":    {"", "In your basket: Rooibos, Assam.", ""},
 	}
 	folder, _ := filepath.Abs("../../recipes")
-	if files, _ := filepath.Glob(folder + "/*.yaml"); len(files) != len(examples) {
+	files, _ := filepath.Glob(folder + "/*.yaml")
+	if len(files) != len(examples) {
 		t.Errorf("not all of %v are run", files)
 	}
 	each(t, examples, func(u *user, c example) {
@@ -40,7 +42,11 @@ func TestExamples(t *testing.T) {
 			vars = append(vars, "--var", strings.Replace(pair, "SITE", u.site.URL, 1))
 		}
 		name := filepath.Join(folder, filepath.Base(u.Name()))
-		for _, got := range []outcome{u.try("record replay --format json "+name+".yaml", vars...), u.finish(u.command("sh", append([]string{name + ".sh"}, vars...)...), "")} {
+		gots := []outcome{
+			u.try("record replay --format json "+name+".yaml", vars...),
+			u.finish(u.command("sh", append([]string{name + ".sh"}, vars...)...), ""),
+		}
+		for _, got := range gots {
 			rest := got.stdout
 			for part := range strings.SplitSeq(c.want, "|") {
 				u.has(rest, part)

@@ -17,15 +17,15 @@ func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 		"requestSubmit":   {`<button type=button onclick="form.requestSubmit()">Go</button>`, click, true},
 		"checkValidity":   {`<button type=button onclick="form.checkValidity()">Go</button>`, click, false},
 		"a check in a timer": {
-			`<button type=button onclick="setTimeout(() => form.checkValidity())">Go</button>`,
-			click,
-			false,
+			html:    `<button type=button onclick="setTimeout(() => form.checkValidity())">Go</button>`,
+			step:    click,
+			refused: false,
 		},
 		"a draft": {`<button onclick="form.checkValidity(); return false">Go</button>`, click, false},
 		"a check at a key": {
-			`<script>onkeydown = () => document.forms[0].checkValidity()</script>`,
-			"act press --name Email Home",
-			false,
+			html:    `<script>onkeydown = () => document.forms[0].checkValidity()</script>`,
+			step:    "act press --name Email Home",
+			refused: false,
 		},
 	}, func(u *user, c form) {
 		u.open(`<form><label>Email <input required></label>` + c.html + `</form>`)
@@ -43,9 +43,8 @@ func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 
 func TestSavingNamesWhatItLeavesOut(t *testing.T) {
 	u := newUser(t)
-	u.open(
-		`<input type=checkbox aria-label=Wrap onclick="return false"><input aria-label=Code oninput="value = ''"><button>Go</button>`,
-	)
+	u.open(`<input type=checkbox aria-label=Wrap onclick="return false"><input aria-label=Code oninput="value = ''">` +
+		`<button>Go</button>`)
 	u.refused("NO_EFFECT", "act check --name Wrap")
 	u.do("act click --name Go")
 	u.refused("NO_TARGET", "act click --name Absent --wait-ms 0")
@@ -54,16 +53,11 @@ func TestSavingNamesWhatItLeavesOut(t *testing.T) {
 	u.do("browser storage get token")
 	u.try("browser eval", `log("half done"); missing()`)
 	saved := u.try("record save r.yaml").String()
-	u.has(
-		saved,
-		"saved 2 steps",
-		`left out after step 1: check on checkbox "Wrap"`,
-		`left out after step 2: fill on textbox "Code"`,
-		"a call of storage",
-		"a call of evaluate_javascript",
-	)
+	u.has(saved, "saved 2 steps", `left out after step 1: check on checkbox "Wrap"`,
+		`left out after step 2: fill on textbox "Code"`, "a call of storage", "a call of evaluate_javascript")
 	u.lacks(saved, "tulip", "Absent")
-	if count := strings.Count(saved, "left out"); count != 4 {
+	count := strings.Count(saved, "left out")
+	if count != 4 {
 		t.Errorf("%d omissions", count)
 	}
 	last := u.try("record save last.yaml --last 1").String()
@@ -75,7 +69,8 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 	type toggle struct{ html, step, isOn, turnOn string }
 	const click = "act click --name Tags"
 	flip := func(attribute string) string {
-		return `<button id=t ` + attribute + `=false onclick="setAttribute('` + attribute + `', getAttribute('` + attribute + `') === 'false')">Tags</button>`
+		return `<button id=t ` + attribute + `=false onclick="setAttribute('` + attribute +
+			`', getAttribute('` + attribute + `') === 'false')">Tags</button>`
 	}
 	each(t, map[string]toggle{
 		"aria-expanded": {flip("aria-expanded"), click, "t.ariaExpanded", "t.ariaExpanded = true"},
@@ -87,10 +82,11 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 		},
 		"aria-pressed": {flip("aria-pressed"), click, "t.ariaPressed", "t.ariaPressed = true"},
 		"on the panel": {
-			`<button onclick="t.ariaExpanded = t.ariaExpanded === 'false'">Tags</button><nav id=t aria-expanded=false>Gift</nav>`,
-			click,
-			"t.ariaExpanded",
-			"t.ariaExpanded = true",
+			html: `<button onclick="t.ariaExpanded = t.ariaExpanded === 'false'">Tags</button>` +
+				`<nav id=t aria-expanded=false>Gift</nav>`,
+			step:   click,
+			isOn:   "t.ariaExpanded",
+			turnOn: "t.ariaExpanded = true",
 		},
 		"details":    {`<details id=t><summary>Tags</summary>Gift</details>`, click, "t.open", "t.open = true"},
 		"a checkbox": {`<label><input id=t type=checkbox> Tags</label>`, click, "t.checked", "t.checked = true"},
@@ -105,14 +101,14 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 		change(c.html + "<script>" + c.turnOn + "</script>")
 		u.has(u.do("record replay r.yaml"), "is already")
 		u.equal(u.eval(c.isOn), "true")
-		if got := u.finish(u.command("./r.sh"), ""); got.status != 0 {
+		got := u.finish(u.command("./r.sh"), "")
+		if got.status != 0 {
 			u.Errorf("the script exited with %d", got.status)
 		}
 		u.equal(u.eval(c.isOn), "true")
 
-		change(
-			c.html + `<script>addEventListener("click", (event) => { event.preventDefault(); event.stopPropagation() }, true)</script>`,
-		)
+		change(c.html + `<script>
+			addEventListener("click", (event) => { event.preventDefault(); event.stopPropagation() }, true)</script>`)
 		u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), "and was to be")
 	})
 }
@@ -124,23 +120,13 @@ func TestAReplaysReportIsTrue(t *testing.T) {
 			<button onclick="s.textContent = '` + answer + `'">Delete</button><p id=s role=status></p>`
 	}
 	change := u.changing(page("Deleted. No items left."))
-	u.do(
-		"act batch",
-		"click --name Title",
-		"press Home",
-		"click --name Count",
-		"click --name Delete",
-		"click --name Count",
-	)
+	u.do("act batch", "click --name Title", "press Home", "click --name Count", "click --name Delete",
+		"click --name Count")
 	u.do("observe wait --text Deleted")
 	u.do("observe expect --text Deleted")
 	u.do("record save r.yaml")
-	u.has(
-		u.read("r.yaml"),
-		"- press: Home\n  - click",
-		"then: {says: Deleted}",
-		"then: {event: change, no_alert: true}",
-	)
+	u.has(u.read("r.yaml"), "- press: Home\n  - click", "then: {says: Deleted}",
+		"then: {event: change, no_alert: true}")
 	report := u.do("record replay r.yaml")
 	u.has(report, "READY", "PASS")
 	u.lacks(report, "TIMED OUT", "FAIL")
@@ -148,11 +134,8 @@ func TestAReplaysReportIsTrue(t *testing.T) {
 	u.has(u.finish(u.command("./r.sh"), "").stderr, "PASS")
 
 	change(page("Ask your manager first."))
-	u.has(
-		u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"),
-		"step 5",
-		`the page said "Ask your manager first."`,
-	)
+	u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"),
+		"step 5", `the page said "Ask your manager first."`)
 }
 
 func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
@@ -165,9 +148,9 @@ func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
 		"a harmless No":     {`<p role=status>Deleted. No items left.`, quiet, false},
 		"an expected alert": {`<p role=alert>Deleted. No items left.`, plain, false},
 		"a warning of danger": {
-			`<p class=text-danger>This cannot be undone</p><button class=btn-danger>Yes</button>`,
-			quiet,
-			false,
+			html:  `<p class=text-danger>This cannot be undone</p><button class=btn-danger>Yes</button>`,
+			then:  quiet,
+			fails: false,
 		},
 		"a success":        {`<p role=alert class=toast-success>Done`, quiet, false},
 		"an error":         {`<ul class=errorlist><li>Elija otro nombre`, plain, true},
@@ -177,9 +160,8 @@ func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
 	}, func(u *user, c answer) {
 		u.site.Serve("/form", `<input aria-label=Title><button onclick="s.append(t.content)">Go</button><div id=s></div>
 			<p class=error>An old error</p><template id=t>`+c.html+`</template>`)
-		u.recipe(
-			"steps:\n  - open: SITE/form\n  - click: Title\n  - {press: Home, then: {event: change}}\n  - {click: Go, then: " + c.then + "}",
-		)
+		u.recipe("steps:\n  - open: SITE/form\n  - click: Title\n  - {press: Home, then: {event: change}}\n" +
+			"  - {click: Go, then: " + c.then + "}")
 		if c.fails {
 			u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), "step 4", "the page says")
 		} else {
@@ -191,7 +173,8 @@ func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
 func TestAnAlertAfterADialogFailsItsStep(t *testing.T) {
 	u := newUser(t)
 	page := func(answer string) string {
-		return `<p role=alert>Old news</p><p role=alert id=s></p><button onclick="confirm('Sure?'); ` + answer + `">Go</button>`
+		return `<p role=alert>Old news</p><p role=alert id=s></p><button onclick="confirm('Sure?'); ` + answer +
+			`">Go</button>`
 	}
 	change := u.changing(page("this.className = 'done'"))
 	u.do("act click --name Go")

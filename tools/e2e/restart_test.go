@@ -29,7 +29,7 @@ func (u *user) hostWasReplaced() bool {
 
 func TestAnIsolatedSessionStaysIsolatedUntilItIsClosed(t *testing.T) {
 	t.Parallel()
-	for name, loseTabs := range map[string]func(guest *user){
+	cases := map[string]func(guest *user){
 		"host killed": func(guest *user) {
 			_ = syscall.Kill(guest.host().PID, syscall.SIGKILL)
 			guest.awaitHostEnd()
@@ -41,7 +41,8 @@ func TestAnIsolatedSessionStaysIsolatedUntilItIsClosed(t *testing.T) {
 			guest.configure("")
 		},
 		"browser killed": kills["the browser"],
-	} {
+	}
+	for name, loseTabs := range cases {
 		t.Run(name, func(t *testing.T) {
 			u := newOwner(t)
 			u.leaveSignIn()
@@ -65,12 +66,21 @@ func TestAHostWithUnsavedWorkIsNotReplaced(t *testing.T) {
 	t.Parallel()
 	const clear = `<button onclick="$('draft').value = $('draft').textContent = ''">Send</button>`
 	type work struct{ page, begin, end string }
-	for name, c := range map[string]work{
-		"field":  {`<textarea id=draft aria-label=Draft></textarea>` + clear, "act fill @Draft Hello", "act click @Send"},
-		"editor": {`<div id=draft contenteditable aria-label=Draft></div>` + clear, "act fill @Draft Hello", "act click @Send"},
+	cases := map[string]work{
+		"field": {
+			page:  `<textarea id=draft aria-label=Draft></textarea>` + clear,
+			begin: "act fill @Draft Hello",
+			end:   "act click @Send",
+		},
+		"editor": {
+			page:  `<div id=draft contenteditable aria-label=Draft></div>` + clear,
+			begin: "act fill @Draft Hello",
+			end:   "act click @Send",
+		},
 		"frame":  {`<iframe src="{{OTHER}}/frame"></iframe>`, "act fill @Draft Hello", "browser open about:blank"},
 		"recipe": {`<input value=Prefilled>`, "record begin", "record save kept"},
-	} {
+	}
+	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			u := newOwner(t)
 			u.site.Serve("/frame", `<input aria-label=Draft>`)

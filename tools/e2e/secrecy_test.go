@@ -63,7 +63,8 @@ func TestScriptsNearAStoredSecretNeedConfirming(t *testing.T) {
 	u.equal(u.eval("1 + 1"), "2")
 	// The page comes back whole from the back-forward cache, or else without the secret.
 	u.do("browser back")
-	if back := u.try("browser eval", "p.value.length + w.value.length").String(); strings.TrimSpace(back) != "0" {
+	back := u.try("browser eval", "p.value.length + w.value.length").String()
+	if strings.TrimSpace(back) != "0" {
 		u.has(back, "HUMAN_REQUIRED")
 	}
 
@@ -118,9 +119,8 @@ func TestPicturesShowNoSecret(t *testing.T) {
 	// What the page or the person has entered is hidden only while a picture is taken.
 	var pictures []string
 	for _, password := range []string{"plum-otter-41", "figs_heron_77"} {
-		u.open(
-			style + `<input id=p type=password value=` + password + `><input value=ordinary><script>p.type = "text"</script>`,
-		)
+		u.open(style +
+			`<input id=p type=password value=` + password + `><input value=ordinary><script>p.type = "text"</script>`)
 		pictures = append(pictures, picture())
 	}
 	if pictures[0] != pictures[1] {
@@ -142,17 +142,12 @@ func TestAPasswordThatIsAWordChangesNoOtherData(t *testing.T) {
 	u := newOwner(t)
 	u.site.Serve("/in", `<p>Databases: postgres, shop`)
 	u.open(`<form action=/in><input name=who aria-label=User><input name=word type=password aria-label=Password>
-		<input role=combobox autocomplete=new-password aria-label=City><input autocomplete=new-password aria-label=Street><button>Go</button></form>`)
-	u.do(
-		"act batch 'fill --name User postgres' 'fill --name Password postgres' 'fill --name City Leipzig-04109' 'fill --name Street Ringweg'",
-	)
-	u.has(
-		u.view(),
-		`"User" value="postgres"`,
-		`"Password" type=password filled`,
-		`value="Leipzig-04109"`,
-		`value="Ringweg"`,
-	)
+		<input role=combobox autocomplete=new-password aria-label=City>` +
+		`<input autocomplete=new-password aria-label=Street><button>Go</button></form>`)
+	u.do("act batch 'fill --name User postgres' 'fill --name Password postgres' 'fill " +
+		"--name City Leipzig-04109' 'fill --name Street Ringweg'")
+	u.has(u.view(), `"User" value="postgres"`, `"Password" type=password filled`, `value="Leipzig-04109"`,
+		`value="Ringweg"`)
 	u.has(u.do("act click @Go"), "Databases: postgres, shop", "who=postgres&word=[secret]")
 	u.has(u.do("observe network"), "who=postgres&word=REDACTED")
 	u.do("observe har all.har")
@@ -168,32 +163,27 @@ func TestAPasswordThatIsAWordChangesNoOtherData(t *testing.T) {
 func TestCardsCodesAndTokensStayOutOfRecipesAndHARs(t *testing.T) {
 	u := newOwner(t)
 	u.site.Serve("/pay", `paid`)
-	page := u.site.Page(
-		`<input id=a autocomplete=cc-number aria-label=Number><input id=b autocomplete="billing cc-csc" aria-label=Check>
+	page := u.site.Page(`<input id=a autocomplete=cc-number aria-label=Number>` +
+		`<input id=b autocomplete="billing cc-csc" aria-label=Check>
 		<input id=c autocomplete=one-time-code aria-label=Digits><input id=d aria-label=Amount><p id=out></p>
 		<button onclick="console.log('paying', a.value, b.value, c.value);
-			fetch('/pay', {method: 'POST', body: JSON.stringify({w: a.value.replaceAll(' ', ''), x: +b.value, y: c.value, z: d.value})})
-			.then(() => out.append('Paid for ' + location.search.length))">Pay</button>`,
-	)
+			fetch('/pay', {method: 'POST', body: JSON.stringify({w: a.value.replaceAll(' ', ''), x: +b.value, y: ` +
+		`c.value, z: d.value})})
+			.then(() => out.append('Paid for ' + location.search.length))">Pay</button>`)
 	u.do("browser open", page+"?token=s3cr3t-t0ken#access_token=fr4gment")
-	shown := u.do(
-		"act batch --json 'fill --name Number \"4111 1111 1111 1111\"' 'fill --name Check 7373' 'fill --name Digits 492817' 'fill --name Amount 250' 'click --name Pay'",
-	)
+	shown := u.do("act batch --json 'fill --name Number \"4111 1111 1111 1111\"' 'fill --name Check 7373' 'fill " +
+		"--name Digits 492817' 'fill --name Amount 250' 'click --name Pay'")
 	u.until("Paid", "observe")
 	u.do("observe har all.har")
 	u.do("record save r.yaml")
 	saved := u.read("all.har") + u.read("r.yaml")
-	u.has(
-		saved,
-		`{\"w\":\"REDACTED\",\"x\":\"REDACTED\",\"y\":\"REDACTED\",\"z\":\"250\"}`,
-		"?token=${token}#access_token=${access_token}",
-	)
+	u.has(saved, `{\"w\":\"REDACTED\",\"x\":\"REDACTED\",\"y\":\"REDACTED\",\"z\":\"250\"}`,
+		"?token=${token}#access_token=${access_token}")
 	u.lacks(saved, "s3cr3t", "fr4gment")
 	u.has(u.do("observe console"), "paying [secret] REDACTED REDACTED")
 	u.lacks(shown+u.view()+u.read("r.yaml"), "4111 1111", `"7373"`, "492817")
-	u.do(
-		"record replay r.yaml --var token=abc --var access_token=def --var number=4242424242424242 --var check=111 --var digits=222333",
-	)
+	u.do("record replay r.yaml --var token=abc --var access_token=def --var number=4242424242424242 --var check=111 " +
+		"--var digits=222333")
 	u.equal(u.eval("location.search + location.hash + b.value"), "?token=abc#access_token=def111")
 }
 

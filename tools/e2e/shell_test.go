@@ -21,7 +21,8 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 		u.lacks(help, "\x1b", "--json[")
 		for _, list := range listed.FindAllStringSubmatch(help, 1) {
 			for line := range strings.Lines(list[1]) {
-				if word := strings.Fields(line)[0]; word != "help" && word != "completion" {
+				word := strings.Fields(line)[0]
+				if word != "help" && word != "completion" {
 					visit(append(words[:len(words):len(words)], word)...)
 				}
 			}
@@ -43,10 +44,15 @@ func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
 
 func TestValuesAreCompleted(t *testing.T) {
 	u := newUser(t)
-	for line, want := range map[string]string{
-		"extract __complete table --format ''": "csv", "observe __complete --as ''": "som", "act __complete dialog ''": "dismiss",
-		"act __complete click --button ''": "middle", "browser __complete clear-capture ''": "streams", "mcp setup --generate-shell-completion": "cursor",
-	} {
+	cases := map[string]string{
+		"extract __complete table --format ''":  "csv",
+		"observe __complete --as ''":            "som",
+		"act __complete dialog ''":              "dismiss",
+		"act __complete click --button ''":      "middle",
+		"browser __complete clear-capture ''":   "streams",
+		"mcp setup --generate-shell-completion": "cursor",
+	}
+	for line, want := range cases {
 		u.has(u.do(line), want)
 	}
 }
@@ -57,10 +63,8 @@ func TestWrongUseIsAlikeInEveryCommand(t *testing.T) {
 	for _, program := range programs {
 		name := strings.TrimPrefix(filepath.Base(program), "gw-")
 		for _, words := range []string{"--bogus", "bogus", "help bogus", "completion bogus"} {
-			if got := u.try(
-				name + " " + words,
-			); got.status != 2 || got.stdout != "" ||
-				!strings.HasPrefix(got.stderr, "BAD_REQUEST: ") {
+			got := u.try(name + " " + words)
+			if got.status != 2 || got.stdout != "" || !strings.HasPrefix(got.stderr, "BAD_REQUEST: ") {
 				t.Errorf("gw-%s %s exited with %d:\n%s", name, words, got.status, got)
 			}
 		}
@@ -84,22 +88,22 @@ func TestOutputGoesWhereItIsSent(t *testing.T) {
 	shell := func(line string) outcome { return u.finish(u.command("/bin/sh", "-c", line), "") }
 	const rows = "Tea,Price\nAssam,4\nSencha,6"
 	kept := u.write("kept.csv", "old")
-	u.equal(
-		shell("ln -s kept.csv link.csv && gw-extract table -o link.csv && test -L link.csv && echo linked").stdout,
-		"link.csv\nlinked",
-	)
+	u.equal(shell("ln -s kept.csv link.csv && gw-extract table -o link.csv && test -L link.csv && echo linked").stdout,
+		"link.csv\nlinked")
 	u.equal(u.read(kept), rows)
 	// A link of its own stands in for /dev/stdout, which a fault would replace.
-	u.equal(
-		shell(
-			"ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log",
-		).stdout,
-		"first\n"+rows,
-	)
-	for line, start := range map[string]string{
-		"extract table --format csv -o -": rows, "observe screenshot -": "\x89PNG", "observe pdf -o -": "%PDF", "observe har -": "{",
-	} {
-		if got := shell("gw-" + line + " | head -c 40"); !strings.HasPrefix(got.stdout, start) {
+	reply := shell("ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log").
+		stdout
+	u.equal(reply, "first\n"+rows)
+	cases := map[string]string{
+		"extract table --format csv -o -": rows,
+		"observe screenshot -":            "\x89PNG",
+		"observe pdf -o -":                "%PDF",
+		"observe har -":                   "{",
+	}
+	for line, start := range cases {
+		got := shell("gw-" + line + " | head -c 40")
+		if !strings.HasPrefix(got.stdout, start) {
 			t.Errorf("gw-%s printed %q", line, got)
 		}
 	}
@@ -110,7 +114,8 @@ func TestOutputGoesWhereItIsSent(t *testing.T) {
 		t.Skip("there is no full device")
 	}
 	for _, line := range []string{"extract table", "observe", "browser tabs --json", "memory export --format parquet"} {
-		if got := shell("gw-" + line + " > /dev/full"); got.status != 1 || !strings.Contains(got.stderr, "DISK_FULL") {
+		got := shell("gw-" + line + " > /dev/full")
+		if got.status != 1 || !strings.Contains(got.stderr, "DISK_FULL") {
 			t.Errorf("gw-%s exited with %d:\n%s", line, got.status, got)
 		}
 	}

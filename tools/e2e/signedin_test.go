@@ -21,7 +21,8 @@ func (u *user) accountSite() (takeRequests func() string) {
 		if strings.Contains(r.Header.Get("Cookie"), sessionID) || r.Header.Get("Authorization") != "" {
 			request += "+"
 		}
-		if _, err := r.Cookie("visitor"); err == nil && request == "/7/cancel" {
+		_, err := r.Cookie("visitor")
+		if err == nil && request == "/7/cancel" {
 			request += " with the job's own cookie"
 		}
 		http.SetCookie(w, &http.Cookie{Name: "visitor", Value: "1"})
@@ -39,10 +40,8 @@ func (u *user) accountSite() (takeRequests func() string) {
 			w.WriteHeader(http.StatusForbidden)
 			fmt.Fprint(w, "Sign in first")
 		default:
-			fmt.Fprint(
-				w,
-				`<p>Orders so far<script>localStorage.left = "by a crawl"; document.cookie = "left=crawl"</script>`,
-			)
+			fmt.Fprint(w,
+				`<p>Orders so far<script>localStorage.left = "by a crawl"; document.cookie = "left=crawl"</script>`)
 		}
 	})
 	return func() string {
@@ -58,17 +57,10 @@ func TestBackgroundJobsHaveNoSignInsUnlessAsked(t *testing.T) {
 	u := newOwner(t)
 	takeRequests := u.accountSite()
 	shop := u.site.URL + "/shop/"
-	u.serve(
-		"/search",
-		"text/html",
-		`<h3><a href="{{SITE}}/shop/orders">Orders</a></h3><h3><a href="{{SITE}}/shop/7/cancel">Orders too</a></h3>`,
-	)
-	research := "extract research orders --url-template '" + strings.Replace(
-		u.site.URL,
-		"127.0.0.1",
-		"localhost",
-		1,
-	) + "/search?q={query}'"
+	u.serve("/search", "text/html",
+		`<h3><a href="{{SITE}}/shop/orders">Orders</a></h3><h3><a href="{{SITE}}/shop/7/cancel">Orders too</a></h3>`)
+	research := "extract research orders --url-template '" + strings.Replace(u.site.URL,
+		"127.0.0.1", "localhost", 1) + "/search?q={query}'"
 	u.leaveSignIn()
 	u.do("browser open", shop)
 	u.do("browser route --headers 'Authorization: Bearer 1'", u.site.URL)
@@ -113,13 +105,11 @@ func TestNoStorePagesAreNotRemembered(t *testing.T) {
 	u.equal(u.found("publicword")+" "+u.found("writtenword"), "Around Around")
 	u.do("browser back")
 	u.has(u.view(), "privateword")
-	u.has(
-		u.open(
-			`<p id=out></p><script>fetch("/balance").then((r) => r.json()).then((t) => $("out").append(t))</script>`,
-		),
-		"privateword",
-	)
-	for _, command := range []string{"extract url", "extract crawl --max-depth 0", "extract crawl --max-depth 0 --signed-in"} {
+	shown := u.open(`<p id=out></p>` +
+		`<script>fetch("/balance").then((r) => r.json()).then((t) => $("out").append(t))</script>`)
+	u.has(shown, "privateword")
+	commands := []string{"extract url", "extract crawl --max-depth 0", "extract crawl --max-depth 0 --signed-in"}
+	for _, command := range commands {
 		u.do(command, u.site.URL+"/statement.txt")
 		u.do(command, u.site.URL+"/statement")
 	}
@@ -144,7 +134,15 @@ func TestAnIsolatedSessionCannotUseTheMemory(t *testing.T) {
 	u := newOwner(t)
 	u.add("bank", "Balance", "privateword")
 	u.do("memory bookmark add https://bank.test/")
-	for _, command := range []string{"recall privateword", "history", "bookmark list", "bookmark delete bank.test/", "forget --all", "export"} {
+	commands := []string{
+		"recall privateword",
+		"history",
+		"bookmark list",
+		"bookmark delete bank.test/",
+		"forget --all",
+		"export",
+	}
+	for _, command := range commands {
 		u.lacks(u.with("GW_ISOLATED=1").refused("FORBIDDEN", "memory "+command), "bank.test")
 	}
 	u.equal(u.found("privateword"), "Balance")

@@ -14,9 +14,11 @@ import (
 // orderPage reports what is done on it, under the order's name.
 func (u *user) orderPage(name string) string {
 	return u.site.Page(fmt.Sprintf(`<title>Order %[1]s</title><h1>Order %[1]s</h1><input aria-label=Reason>
-		<button onclick="fetch('/report?e=%[1]s:' + document.querySelector('input').value); this.after('Cancelled')">Cancel order</button>
+		<button onclick="fetch('/report?e=%[1]s:' + document.querySelector('input').value);
+		this.after('Cancelled')">Cancel order</button>
 		<button onclick="this.after(confirm('Refund %[1]s?'))">Refund</button>
-		<table><tr><th>Item<tr><td>%[1]s first<tr><td>%[1]s second</table><script>console.log("log of %[1]s")</script>`, name))
+		<table><tr><th>Item<tr><td>%[1]s first<tr><td>%[1]s second</table><script>console.log("log of %[1]s")</script>`,
+		name))
 }
 
 // openOrders opens order A in tab_1 and order B in tab_2, which is then active, and returns their views.
@@ -34,9 +36,10 @@ func (u *user) activeTab() string {
 }
 
 func TestEveryPageCommandTakesATab(t *testing.T) {
+	type testCase struct{ line, want string }
 	u := newUser(t)
 	u.openOrders()
-	for _, c := range [][2]string{
+	cases := []testCase{
 		{"observe", "Order A"},
 		{"observe find --name Cancel", "Cancel order"},
 		{"observe expect --text 'Order A'", "PASS"},
@@ -53,9 +56,10 @@ func TestEveryPageCommandTakesATab(t *testing.T) {
 		{"browser reload", "Order A"},
 		{"browser open " + u.orderPage("C"), "Order C"},
 		{"browser back", "Order A"},
-	} {
-		got := u.try(c[0], "--tab", "tab_1")
-		u.has(got.stdout, c[1])
+	}
+	for _, c := range cases {
+		got := u.try(c.line, "--tab", "tab_1")
+		u.has(got.stdout, c.want)
 		u.has(got.String(), "tab_1")
 	}
 	u.equal(fmt.Sprint(u.site.Events()), "[A:late]")

@@ -19,44 +19,41 @@ type dialect struct {
 }
 
 func anthropicMessage(block args, stop string) string {
-	return encoded(
-		args{
-			"type":        "message",
-			"role":        "assistant",
-			"model":       "small-1",
-			"content":     []args{block},
-			"stop_reason": stop,
-			"usage":       args{"input_tokens": 90, "output_tokens": 10},
-		},
-	)
+	return encoded(args{
+		"type":        "message",
+		"role":        "assistant",
+		"model":       "small-1",
+		"content":     []args{block},
+		"stop_reason": stop,
+		"usage":       args{"input_tokens": 90, "output_tokens": 10},
+	})
 }
 
 var dialects = map[string]dialect{
 	"openai": {
-		"/v1/chat/completions Bearer " + apiKey,
-		func(tool, arguments string) string {
-			return completion(
-				args{
-					"tool_calls": []args{
-						{"id": "c1", "type": "function", "function": args{"name": tool, "arguments": arguments}},
-					},
+		path: "/v1/chat/completions Bearer " + apiKey,
+		call: func(tool, arguments string) string {
+			return completion(args{
+				"tool_calls": []args{
+					{"id": "c1", "type": "function", "function": args{"name": tool, "arguments": arguments}},
 				},
-				"tool_calls",
-			)
+			}, "tool_calls")
 		},
-		func(text string) string { return completion(args{"content": text}, "stop") },
-		completion(args{"content": "It is"}, "length"),
+		say: func(text string) string { return completion(args{"content": text}, "stop") },
+		cut: completion(args{"content": "It is"}, "length"),
 	},
 	"anthropic": {
-		"/v1/messages " + apiKey,
-		func(tool, arguments string) string {
-			return anthropicMessage(
-				args{"type": "tool_use", "id": "c1", "name": tool, "input": json.RawMessage(arguments)},
-				"tool_use",
-			)
+		path: "/v1/messages " + apiKey,
+		call: func(tool, arguments string) string {
+			return anthropicMessage(args{
+				"type":  "tool_use",
+				"id":    "c1",
+				"name":  tool,
+				"input": json.RawMessage(arguments),
+			}, "tool_use")
 		},
-		func(text string) string { return anthropicMessage(args{"type": "text", "text": text}, "end_turn") },
-		anthropicMessage(args{"type": "text", "text": "It is"}, "max_tokens"),
+		say: func(text string) string { return anthropicMessage(args{"type": "text", "text": text}, "end_turn") },
+		cut: anthropicMessage(args{"type": "text", "text": "It is"}, "max_tokens"),
 	},
 }
 
@@ -67,31 +64,14 @@ func TestATask(t *testing.T) {
 			m := u.serveModel("tasks", backend, "max_steps = 4")
 			u.open("<h1>Mine</h1>")
 			visit := func(text string) string { return d.call("navigate_to", encoded(args{"url": u.site.Page(text)})) }
-			m.will(
-				"429 {}",
-				d.call("act", `{"name": "Price"}`),
-				"500 {}",
-				d.call("call_tool", `{"name": "browser_start", "arguments": {"task": "more"}}`),
-				d.say("It costs 12."),
-			)
-			first := decode[catalog.TaskState](
-				u,
-				"decide task 'What does it cost?' --context 'in euros' --url",
-				u.site.Page(`<p>Shelf one</p><button onclick="this.after('12 euros')">Price</button>`),
-			)
-			u.equal(
-				fmt.Sprintln(first.State, first.Answer, first.TotalSteps, first.Tokens, len(first.ID)),
-				"complete It costs 12. 3 300 8",
-			)
-			u.has(
-				m.last(),
-				d.path,
-				"in euros",
-				"Shelf one",
-				"12 euros",
-				"page_content",
-				"a task cannot call browser_start",
-			)
+			m.will("429 {}", d.call("act", `{"name": "Price"}`), "500 {}", d.call("call_tool",
+				`{"name": "browser_start", "arguments": {"task": "more"}}`), d.say("It costs 12."))
+			first := decode[catalog.TaskState](u, "decide task 'What does it cost?' --context 'in euros' --url",
+				u.site.Page(`<p>Shelf one</p><button onclick="this.after('12 euros')">Price</button>`))
+			u.equal(fmt.Sprintln(first.State, first.Answer, first.TotalSteps, first.Tokens, len(first.ID)),
+				"complete It costs 12. 3 300 8")
+			u.has(m.last(), d.path, "in euros", "Shelf one", "12 euros", "page_content",
+				"a task cannot call browser_start")
 			u.has(u.view(), "Mine")
 			u.has(u.read(decode[catalog.Captured](u, "decide screenshot", first.ID).Screenshot.FilePath), "PNG")
 

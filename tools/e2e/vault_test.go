@@ -17,21 +17,16 @@ import (
 
 // signIn leaves a cookie and both kinds of storage in a page and in its frame of another site. The page at /who shows them.
 func (u *user) signIn() {
-	const show = `<script>document.write([localStorage.k, sessionStorage.k, localStorage.odd?.charCodeAt(0)].join())</script>`
+	const show = `<script>
+		document.write([localStorage.k, sessionStorage.k, localStorage.odd?.charCodeAt(0)].join())</script>`
 	u.site.Serve("/set", `<script>localStorage.k = "frame-local"; sessionStorage.k = "frame-session"</script>`)
 	u.site.Serve("/show", show)
 	u.site.Mux.HandleFunc("/who", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(
-			w,
-			`<!doctype html><p>cookies:%s</p>%s<iframe src="%s/show"></iframe>`,
-			r.Header.Get("Cookie"),
-			show,
-			u.site.Other,
-		)
+		fmt.Fprintf(w, `<!doctype html><p>cookies:%s</p>%s<iframe src="%s/show"></iframe>`, r.Header.Get("Cookie"),
+			show, u.site.Other)
 	})
-	u.open(
-		`<iframe src="{{OTHER}}/set"></iframe><script>localStorage.k = "top-local"; sessionStorage.k = "top-session"; localStorage.odd = "\ud800"</script>`,
-	)
+	u.open(`<iframe src="{{OTHER}}/set"></iframe><script>localStorage.k = "top-local"; sessionStorage.k = "top-session";
+		localStorage.odd = "\ud800"</script>`)
 	u.do("browser cookies set sid hush --http-only")
 }
 
@@ -51,7 +46,8 @@ func TestVaultsGiveEachOriginItsOwn(t *testing.T) {
 	sealed := u.read(filepath.Join(u.home, "vaults/127.0.0.1.age"))
 	u.has(sealed, "age-encryption.org/v1")
 	u.lacks(sealed, "hush", "top-local")
-	if info, err := os.Stat(filepath.Join(u.home, "vault.key")); err != nil || info.Mode().Perm() != 0o600 {
+	info, err := os.Stat(filepath.Join(u.home, "vault.key"))
+	if err != nil || info.Mode().Perm() != 0o600 {
 		t.Error(info, err)
 	}
 	signedIn := []string{"cookies:sid=hush", "top-local,top-session,55296", "frame-local,frame-session,"}
@@ -77,38 +73,30 @@ func TestVaultsAndPlaywright(t *testing.T) {
 	u.do("browser context save everything --all")
 	u.do("browser context export everything state.json")
 	state := u.read("state.json")
-	u.has(
-		state,
-		`"name": "sid"`,
-		`"sameSite": "Lax"`,
-		`"expires": -1`,
-		`"origin": "`+u.site.URL,
-		`"value": "top-local"`,
-		`"value": "frame-local"`,
-	)
+	u.has(state, `"name": "sid"`, `"sameSite": "Lax"`, `"expires": -1`, `"origin": "`+u.site.URL,
+		`"value": "top-local"`, `"value": "frame-local"`)
 	u.lacks(state, "session", "version")
 
 	u.forget()
 	expired := `"cookies": [{"name": "old", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": 5},`
-	u.write(
-		"windows.json",
-		"\ufeff"+strings.ReplaceAll(strings.Replace(state, `"cookies": [`, expired, 1), "\n", "\r\n"),
-	)
+	u.write("windows.json",
+		"\ufeff"+strings.ReplaceAll(strings.Replace(state, `"cookies": [`, expired, 1), "\n", "\r\n"))
 	u.do("browser context import work windows.json")
 	u.has(u.do("browser context open work"), "1 cookie,", `expired or refused: 1 cookie, such as "old"`)
 	u.has(u.do("browser open", u.site.URL+"/who"), "cookies:sid=hush\ntop-local,,55296")
-	for _, bad := range []string{"", "[]", "{}", `{"origins":[{"origin":"javascript:1"}]}`, `{"cookies":[{"name":"a"}]}`} {
-		u.has(
-			u.refused("BAD_REQUEST", "browser context import work", u.write("bad.json", bad)),
-			"not a storageState file",
-		)
+	bads := []string{"", "[]", "{}", `{"origins":[{"origin":"javascript:1"}]}`, `{"cookies":[{"name":"a"}]}`}
+	for _, bad := range bads {
+		u.has(u.refused("BAD_REQUEST", "browser context import work", u.write("bad.json", bad)),
+			"not a storageState file")
 	}
 }
 
 func TestVaultsRefuseAndKeep(t *testing.T) {
+	type testCase struct{ vault, key string }
 	u := newOwner(t)
 	u.write("state.json", `{"cookies":[],"origins":[]}`)
-	for _, name := range []string{"../key", "/tmp/x", `..\x`, "..", ".hidden", "a/b", "nul", " ", strings.Repeat("x", 300)} {
+	names := []string{"../key", "/tmp/x", `..\x`, "..", ".hidden", "a/b", "nul", " ", strings.Repeat("x", 300)}
+	for _, name := range names {
 		for _, line := range []string{"context open", "context delete", "script delete", "script run"} {
 			u.refused("BAD_REQUEST", "browser "+line, name)
 		}
@@ -125,18 +113,20 @@ func TestVaultsRefuseAndKeep(t *testing.T) {
 	stranger := userAt(t, filepath.Join(t.TempDir(), "home"))
 	stranger.do("browser context import other", filepath.Join(u.folder, "state.json"))
 	stranger.do("browser stop")
-	for want, files := range map[string][2]string{
+	cases := map[string]testCase{
 		"is damaged":           {sealed[:len(sealed)-3], key},
 		"with another key":     {sealed, u.read(filepath.Join(stranger.home, "vault.key"))},
 		"it is not an age key": {sealed, "rubbish"},
-	} {
-		if os.WriteFile(path, []byte(files[0]), 0o600) != nil || os.WriteFile(keyPath, []byte(files[1]), 0o600) != nil {
+	}
+	for want, files := range cases {
+		if os.WriteFile(path, []byte(files.vault), 0o600) != nil ||
+			os.WriteFile(keyPath, []byte(files.key), 0o600) != nil {
 			t.Fatal("cannot write")
 		}
 		u.has(u.refused("UNREADABLE", "browser context open 'Café work'"), want)
 		u.refused("UNREADABLE", "browser context import 'Café work' state.json")
 		u.has(u.do("browser context list"), want)
-		if u.read(path) != files[0] || u.read(keyPath) != files[1] {
+		if u.read(path) != files.vault || u.read(keyPath) != files.key {
 			t.Error("a file has changed")
 		}
 	}
@@ -147,9 +137,10 @@ func TestVaultKeyGoesInTheKeyring(t *testing.T) {
 	_, err := exec.LookPath("gnome-keyring-daemon")
 	browsertest.Need(t, "gnome-keyring and dbus", err)
 	// The bus and the keyring end when this shell's input does.
-	desktop := owner.with("XDG_RUNTIME_DIR="+t.TempDir()).command("dbus-run-session", "sh", "-c",
-		`printf pw | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
-		until dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner string:org.freedesktop.secrets >/dev/null 2>&1; do sleep 0.05; done
+	desktop := owner.with("XDG_RUNTIME_DIR="+t.TempDir()).command("dbus-run-session",
+		"sh", "-c", `printf pw | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
+		until dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner `+
+			`string:org.freedesktop.secrets >/dev/null 2>&1; do sleep 0.05; done
 		echo "$DBUS_SESSION_BUS_ADDRESS"; cat; kill $!`)
 	input, _ := desktop.StdinPipe()
 	output, _ := desktop.StdoutPipe()
@@ -159,10 +150,8 @@ func TestVaultKeyGoesInTheKeyring(t *testing.T) {
 	defer func() { _, _ = input.Close(), desktop.Wait() }()
 	address, _ := bufio.NewReader(output).ReadString('\n')
 	u := owner.with("DBUS_SESSION_BUS_ADDRESS=" + strings.TrimSpace(address))
-	u.do(
-		"browser context import work",
-		u.write("state.json", `{"cookies":[{"name":"a","value":"1","domain":"shop.example"}]}`),
-	)
+	u.do("browser context import work",
+		u.write("state.json", `{"cookies":[{"name":"a","value":"1","domain":"shop.example"}]}`))
 	if _, err := os.Stat(filepath.Join(u.home, "vault.key")); err == nil {
 		t.Error("the key is in a file")
 	}
@@ -175,23 +164,20 @@ func TestVaultKeyGoesInTheKeyring(t *testing.T) {
 func TestScripts(t *testing.T) {
 	u := newOwner(t)
 	u.open("<p>One<p>Two")
-	for name, code := range map[string]string{
+	cases := map[string]string{
 		"function":   "function count({css}) { return document.querySelectorAll(css).length };",
 		"arrow":      "async (given) => document.querySelectorAll(given.css).length // a comment",
 		"expression": "(document.querySelectorAll(args.css).length)",
 		"body":       "const all = await document.querySelectorAll(args.css);\nreturn all.length",
-	} {
+	}
+	for name, code := range cases {
 		u.do("browser script save --description 'Counts matches' --parameters css=selector --tags dom", name, code)
 		u.equal(u.do("browser script run --args css=p", name), "2")
 	}
 	u.do("browser script save echo args.text --description 'Says a function of its input'")
 	const hostile = `"}); alert(1); ({"`
-	if run := decode[catalog.ScriptRun](
-		u,
-		"browser script run echo --args",
-		"text="+hostile,
-	).Execution; !run.Success ||
-		string(run.Result) != textfmt.Quote(hostile) {
+	run := decode[catalog.ScriptRun](u, "browser script run echo --args", "text="+hostile).Execution
+	if !run.Success || string(run.Result) != textfmt.Quote(hostile) {
 		t.Errorf("%+v", run)
 	}
 	u.do("browser script save broken 'log(1); null.x'")

@@ -36,21 +36,10 @@ func (u *user) ffprobe(path string) probed {
 			Duration float64 `json:",string"`
 		}
 	}
-	got := u.finish(
-		u.command(
-			"ffprobe",
-			"-v",
-			"error",
-			"-count_frames",
-			"-show_entries",
-			"stream=codec_name,nb_read_frames:format=duration",
-			"-of",
-			"json",
-			path,
-		),
-		"",
-	)
-	if err := json.Unmarshal([]byte(got.stdout), &found); err != nil || got.status != 0 || len(found.Streams) != 1 {
+	got := u.finish(u.command("ffprobe", "-v", "error", "-count_frames", "-show_entries",
+		"stream=codec_name,nb_read_frames:format=duration", "-of", "json", path), "")
+	err := json.Unmarshal([]byte(got.stdout), &found)
+	if err != nil || got.status != 0 || len(found.Streams) != 1 {
 		u.Fatalf("ffprobe cannot read %s: %v", path, err)
 	}
 	return probed{found.Streams[0].Codec, found.Streams[0].Frames, found.Format.Duration}
@@ -58,13 +47,14 @@ func (u *user) ffprobe(path string) probed {
 
 // colours names the colours that the middle of a video goes through.
 func (u *user) colours(path string) (names []string) {
-	pixels, _ := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-").
-		Output()
+	pixels, _ := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo",
+		"-pix_fmt", "rgb24", "-").Output()
 	for pixel := range slices.Chunk(pixels, 3) {
-		names = append(
-			names,
-			map[[3]bool]string{{true, false, false}: "red", {false, false, true}: "blue", {true, true, true}: "white"}[[3]bool{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}],
-		)
+		names = append(names, map[[3]bool]string{
+			{true, false, false}: "red",
+			{false, false, true}: "blue",
+			{true, true, true}:   "white",
+		}[[3]bool{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}])
 	}
 	return slices.Compact(names)
 }
@@ -94,7 +84,8 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 	u.has(path, "recordings/", "_my-tour.webm")
 	u.refused("RECORDING_FAILED", "record start")
 	u.has(u.do("record list"), filepath.Base(path), "· recording")
-	if tabs := decode[catalog.Tabs](u, "browser tabs").Tabs; len(tabs) != 1 {
+	tabs := decode[catalog.Tabs](u, "browser tabs").Tabs
+	if len(tabs) != 1 {
 		t.Errorf("the encoder shows among %v", tabs)
 	}
 	u.do("browser open --new-tab", u.site.Page(`<body style="background:blue">`))
@@ -122,10 +113,9 @@ func TestARealTimeVideoLastsAsLongAsItTook(t *testing.T) {
 	u.awaitColour(path, "blue")
 	made := decode[catalog.Recorded](u, "record stop")
 	// It ends a frame after the last was taken, and encoding that took a while.
-	if got := u.ffprobe(
-		path,
-	); got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 || got.seconds < float64(made.Frames-2)/5 ||
-		got.seconds > float64(made.DurationMs)/1000+0.21 {
+	got := u.ffprobe(path)
+	if got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 ||
+		got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
 }
@@ -142,7 +132,8 @@ func TestACrashLeavesAVideoThatPlays(t *testing.T) {
 			kills[victim](u)
 			u.do("observe")
 			u.refused("RECORDING_FAILED", "record stop")
-			if got := u.ffprobe(path); got.frames < 2 || math.Abs(got.seconds-float64(got.frames)/10) > 0.101 {
+			got := u.ffprobe(path)
+			if got.frames < 2 || math.Abs(got.seconds-float64(got.frames)/10) > 0.101 {
 				t.Errorf("ffprobe finds %+v", got)
 			}
 			u.record("")
@@ -179,12 +170,10 @@ func TestThePersonsSwitchHidesRecording(t *testing.T) {
 	p.press("Stop recording")
 	p.sees("Record in real time")
 	p.do("act click --name Play --nth 1")
-	browsertest.Eventually(
-		t,
-		"the video playing",
-		func() bool { return p.eval(`document.querySelector("video").videoWidth`) == "1280" },
-	)
-	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 2 {
+	browsertest.Eventually(t,
+		"the video playing", func() bool { return p.eval(`document.querySelector("video").videoWidth`) == "1280" })
+	files, _ := os.ReadDir(filepath.Dir(path))
+	if len(files) != 2 {
 		t.Errorf("there are %v", files)
 	}
 }

@@ -31,13 +31,12 @@ func TestReadURLLeavesTheSessionAlone(t *testing.T) {
 	u := newOwner(t)
 	u.open(`<input aria-label=Note value=kept><script>document.cookie = "who=ada"</script>`)
 	u.site.Serve("/rude", `<p id=p></p><a id=a href="/download?name=x.txt&body=x"></a>
-		<script>alert(1); p.append("Drawn for " + document.cookie); open("/slow"); setTimeout(() => a.click(), 10); onbeforeunload = () => "stay"</script>`)
+		<script>alert(1); p.append("Drawn for " + document.cookie); open("/slow"); setTimeout(() => a.click(), 10);
+		onbeforeunload = () => "stay"</script>`)
 	u.redirect("/old", "/rude")
 	u.equal(u.do("extract url", u.site.URL+"/old"), "Drawn for who=ada")
-	u.equal(
-		u.do("extract url", u.site.URL+"/download?name=t.csv&body=a%3Bb%0A1%3B2"),
-		"| a | b |\n| --- | --- |\n| 1 | 2 |",
-	)
+	u.equal(u.do("extract url", u.site.URL+"/download?name=t.csv&body=a%3Bb%0A1%3B2"),
+		"| a | b |\n| --- | --- |\n| 1 | 2 |")
 	u.serve("/latin", "text/plain; charset=iso-8859-1", "caf\xe9")
 	u.equal(u.do("extract url", u.site.URL+"/latin"), "café")
 	u.has(u.refused("NAVIGATION_FAILED", "extract url", u.site.URL+"/status?code=404&body=Gone"), "404")
@@ -48,33 +47,23 @@ func TestReadURLLeavesTheSessionAlone(t *testing.T) {
 	})
 	u.has(u.refused("BAD_REQUEST", "extract url", u.site.URL+"/huge"), "32 MiB")
 	u.equal(u.view(), `[#1 textbox "Note" value="kept"]`)
-	u.equal(
-		fmt.Sprint(
-			len(decode[catalog.Tabs](u, "browser tabs").Tabs),
-			len(decode[catalog.Downloads](u, "browser downloads").Downloads),
-		),
-		"1 0",
-	)
+	got := fmt.Sprint(len(decode[catalog.Tabs](u, "browser tabs").Tabs),
+		len(decode[catalog.Downloads](u, "browser downloads").Downloads))
+	u.equal(got, "1 0")
 }
 
 func TestReadURLPagesJoin(t *testing.T) {
 	u := newUser(t)
-	url := u.site.Page(
-		`<p><script>document.write(Math.random())</script>` + strings.Repeat(
-			"<p>Tide och måne, a line of prose that is long enough to count.",
-			60,
-		),
-	)
+	url := u.site.Page(`<p><script>document.write(Math.random())</script>` +
+		strings.Repeat("<p>Tide och måne, a line of prose that is long enough to count.", 60))
 	joined, pages := "", 0
 	for cursor := ""; cursor != "" || pages == 0; pages++ {
 		page := decode[catalog.PageRead](u, "extract url --max-chars 1000 --cursor", cursor, url)
 		joined = joined + page.Content
 		cursor = page.NextCursor
 	}
-	u.equal(
-		fmt.Sprint(pages > 3, strings.Count(joined, "Tide och måne, a line of prose that is long enough to count.")),
-		"true 60",
-	)
+	got := fmt.Sprint(pages > 3, strings.Count(joined, "Tide och måne, a line of prose that is long enough to count."))
+	u.equal(got, "true 60")
 	u.has(u.do("extract url --max-chars 500", url), "more characters: go on with cursor ")
 }
 
@@ -109,8 +98,19 @@ func (u *user) manual() {
 	u.serve("/notes.txt", "text/plain", "Plain notes")
 	u.redirect("/moved", "/private/b")
 	u.redirect("/again", "/one")
-	for path, links := range map[string]string{"/{$}": "one one#part two private/a logout moved again missing notes.txt a.png {{OTHER}}/away", "/one": "deep two", "/two": "", "/deep": "deeper", "/deeper": "", "/private/": "", "/logout": "", "/away": ""} {
-		html := "<title>Page " + path + `</title><p>Text of ` + path + `<script>fetch("/report?e=" + location.pathname)</script>`
+	cases := map[string]string{
+		"/{$}":      "one one#part two private/a logout moved again missing notes.txt a.png {{OTHER}}/away",
+		"/one":      "deep two",
+		"/two":      "",
+		"/deep":     "deeper",
+		"/deeper":   "",
+		"/private/": "",
+		"/logout":   "",
+		"/away":     "",
+	}
+	for path, links := range cases {
+		html := "<title>Page " + path + `</title><p>Text of ` + path +
+			`<script>fetch("/report?e=" + location.pathname)</script>`
 		for link := range strings.FieldsSeq(links) {
 			html += `<li><a href="` + link + `">link</a>`
 		}
@@ -123,14 +123,9 @@ func TestCrawl(t *testing.T) {
 	u.manual()
 	visited := func(flags string) (paths []string) {
 		for _, page := range decode[catalog.Crawled](u, "extract crawl --delay-ms 0 "+flags, u.site.URL).Pages {
-			paths = append(
-				paths,
-				fmt.Sprint(
-					page.Depth,
-					strings.TrimPrefix(page.URL, u.site.URL),
-					map[bool]string{true: "!"}[page.Error != ""],
-				),
-			)
+			paths = append(paths, fmt.Sprint(page.Depth, strings.TrimPrefix(page.URL, u.site.URL), map[bool]string{
+				true: "!",
+			}[page.Error != ""]))
 		}
 		return paths
 	}
@@ -172,20 +167,21 @@ func TestACancelledCrawlKeepsWhatItHas(t *testing.T) {
 
 func TestSearchResultsAreFoundByTheirShape(t *testing.T) {
 	each(t, map[string]string{
-		"headings in links": `<div id=tads><a href=https://ad.example><h3>Ad</h3></a></div><div><a href="/url?q=https://a.example/1"><h3>One</h3><cite>a.example</cite></a><span>first</span></div>
+		"headings in links": `<div id=tads><a href=https://ad.example><h3>Ad</h3></a></div>` +
+			`<div><a href="/url?q=https://a.example/1"><h3>One</h3><cite>a.example</cite></a><span>first</span></div>
 			<div><a href=https://b.example/><h3>Two</h3></a><span>second</span></div>`,
-		"links in headings": `<div class=result><h2><a href="/l/?uddg=https%3A%2F%2Fa.example%2F1">One</a></h2><a class=result__url href=#>a.example</a><a class=result__snippet href=#>first</a></div>
+		"links in headings": `<div class=result><h2><a href="/l/?uddg=https%3A%2F%2Fa.example%2F1">One</a></h2>` +
+			`<a class=result__url href=#>a.example</a><a class=result__snippet href=#>first</a></div>
 			<div class=result><h2><a href="/ck/a?u=a1aHR0cHM6Ly9iLmV4YW1wbGUv">Two</a></h2><p>second</div>`,
-		"a plain list": `<ol><li><a href=https://a.example/1>One</a> first<li><a href=https://b.example/>Two</a> second</ol>`,
-		"no boxes":     `<h3><a href=https://a.example/1>One</a></h3><p>first<h3><a href=https://b.example/>Two</a></h3><p>second`,
+		"a plain list": `<ol><li><a href=https://a.example/1>One</a> first` +
+			`<li><a href=https://b.example/>Two</a> second</ol>`,
+		"no boxes": `<h3><a href=https://a.example/1>One</a></h3><p>first<h3><a href=https://b.example/>Two</a></h3>` +
+			`<p>second`,
 	}, func(u *user, results string) {
-		url := u.site.Page(
-			`<nav><a href=/images>Images</a></nav>` + results + `<footer><h3><a href=/terms>Terms</a></h3></footer>`,
-		)
-		u.equal(
-			u.do("extract search tides --url-template", url+"?q={query}"),
-			"1. One · https://a.example/1\nfirst\n2. Two · https://b.example/\nsecond",
-		)
+		url := u.site.Page(`<nav><a href=/images>Images</a></nav>` + results +
+			`<footer><h3><a href=/terms>Terms</a></h3></footer>`)
+		u.equal(u.do("extract search tides --url-template", url+"?q={query}"),
+			"1. One · https://a.example/1\nfirst\n2. Two · https://b.example/\nsecond")
 	})
 }
 
@@ -193,36 +189,22 @@ func TestSearchTriesEnginesInTurn(t *testing.T) {
 	u := newUser(t)
 	u.site.Mux.HandleFunc("/search", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(
-			w,
-			`{"results":[{"title":%q,"url":"%s/moon","content":"c"},{"title":"Gone","url":"%[2]s/gone"}]}`,
-			r.FormValue("q"),
-			u.site.URL,
-		)
+		fmt.Fprintf(w, `{"results":[{"title":%q,"url":"%s/moon","content":"c"},{"title":"Gone","url":"%[2]s/gone"}]}`,
+			r.FormValue("q"), u.site.URL)
 	})
-	wall := u.site.Page(
-		`<p>Our systems have detected unusual traffic.<ul><li><a href=/terms>Terms of use</a><li><a href=/why>Learn more</a></ul>`,
-	) + "?q={query}"
+	wall := u.site.Page(`<p>Our systems have detected unusual traffic.`+
+		`<ul><li><a href=/terms>Terms of use</a><li><a href=/why>Learn more</a></ul>`) + "?q={query}"
 	u.has(u.refused("FETCH_BLOCKED", "extract search tides --url-template", wall), "custom blocked the search")
-	got := decode[catalog.Searched](
-		u,
-		"extract search 'a&b #c+' --engines custom,searxng --url-template",
-		wall,
-		"--searxng-url",
-		u.site.URL,
-	)
-	u.equal(
-		fmt.Sprint(got.Attempts[0].Blocked, got.Attempts[1].Blocked, " ", got.Engine, " ", got.Results[0].Title),
-		"true false searxng a&b #c+",
-	)
+	got := decode[catalog.Searched](u, "extract search 'a&b #c+' --engines custom,searxng --url-template", wall,
+		"--searxng-url", u.site.URL)
+	u.equal(fmt.Sprint(got.Attempts[0].Blocked, got.Attempts[1].Blocked, " ", got.Engine, " ", got.Results[0].Title),
+		"true false searxng a&b #c+")
 	u.equal(u.do("extract search tides --url-template", u.site.Page("<p>Nothing found")+"?q={query}"), "no results")
 	u.has(u.refused("BAD_REQUEST", "extract search tides --engines bingo"), "did you mean bing")
 	u.refused("BAD_REQUEST", "extract search tides --url-template", u.site.URL)
 
-	u.site.Serve(
-		"/moon",
-		`<p>Boats are moored along the quay all through the summer.<p>The moon causes two tides in each day, by pulling on the sea.<p>月の引力が潮の満ち引きを起こします。`,
-	)
+	u.site.Serve("/moon", `<p>Boats are moored along the quay all through the summer.`+
+		`<p>The moon causes two tides in each day, by pulling on the sea.<p>月の引力が潮の満ち引きを起こします。`)
 	research := u.do("extract research 'what causes a tide' --searxng-url", u.site.URL)
 	u.has(research, "> The moon causes two tides", "404 Not Found")
 	u.lacks(research, "Boats")

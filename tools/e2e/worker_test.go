@@ -15,25 +15,17 @@ func (u *user) script(path, source string) {
 
 func TestWorkersRun(t *testing.T) {
 	u := newUser(t)
-	u.script(
-		"/outer.js",
-		`const inner = new Worker("/inner.js"); inner.onmessage = (e) => postMessage(e.data); onmessage = () => inner.postMessage(1)`,
-	)
-	u.script(
-		"/inner.js",
-		`onmessage = () => { console.log("from within"); fetch("/slow?body=fetched").then((r) => r.text(), () => "failed").then(postMessage) }`,
-	)
+	u.script("/outer.js", `const inner = new Worker("/inner.js"); inner.onmessage = (e) => postMessage(e.data); `+
+		`onmessage = () => inner.postMessage(1)`)
+	u.script("/inner.js", `onmessage = () => { console.log("from within"); `+
+		`fetch("/slow?body=fetched").then((r) => r.text(), () => "failed").then(postMessage) }`)
 	u.script("/empty.js", ``)
-	u.open(
-		`<script>const worker = new Worker("/outer.js"), ask = () => new Promise((ok) => { worker.onmessage = (e) => ok(e.data); worker.postMessage(1) })</script>`,
-	)
+	u.open(`<script>const worker = new Worker("/outer.js"),
+		ask = () => new Promise((ok) => { worker.onmessage = (e) => ok(e.data); worker.postMessage(1) })</script>`)
 	u.equal(u.eval("ask()"), "fetched")
-	u.equal(
-		u.eval(
-			`await new AudioContext().audioWorklet.addModule("/empty.js"); await CSS.paintWorklet.addModule("/empty.js"); "added"`,
-		),
-		"added",
-	)
+	value := u.eval(`await new AudioContext().audioWorklet.addModule("/empty.js"); ` +
+		`await CSS.paintWorklet.addModule("/empty.js"); "added"`)
+	u.equal(value, "added")
 	u.has(u.do("observe network"), "/slow?body=fetched")
 	u.has(u.do("observe console"), "from within")
 	u.do("browser emulate --offline")
@@ -47,9 +39,8 @@ func TestAServiceWorkerCannotGetRoundBeingOffline(t *testing.T) {
 	u := newUser(t)
 	u.script("/sw.js", `onactivate = () => clients.claim(); onfetch = (e) => e.respondWith(fetch(e.request))`)
 	u.open("")
-	u.eval(
-		`navigator.serviceWorker.register("/sw.js"); await new Promise((ok) => navigator.serviceWorker.oncontrollerchange = ok); 1`,
-	)
+	u.eval(`navigator.serviceWorker.register("/sw.js"); ` +
+		`await new Promise((ok) => navigator.serviceWorker.oncontrollerchange = ok); 1`)
 	u.do("browser emulate --offline")
 	u.equal(u.eval(`fetch("/slow").then(() => "sent", () => "failed")`), "failed")
 	u.has(u.refused("NAVIGATION_FAILED", "browser open", u.site.URL+"/slow?body=live"), "emulate")
