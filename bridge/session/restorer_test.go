@@ -15,17 +15,17 @@ func (h *testHost) crashBrowser() {
 	synctest.Wait()
 }
 
-// resume does what the start of a call does, and returns the session.
-func (h *testHost) resume(name string) *Session {
+// resume restores session "a", as the start of a call does, and returns that session.
+func (h *testHost) resume() *Session {
 	h.t.Helper()
-	s := h.session(name)
+	s := h.session("a")
 	h.must(h.Restorer.Resume(h.t.Context(), s))
 	return s
 }
 
 // openSavedTabs gives session "a" two tabs, of which the first is active, and lets the autosaver run.
 func (h *testHost) openSavedTabs() (first, second *Tab) {
-	s := h.resume("a")
+	s := h.resume()
 	first, second = h.open(s), h.open(s)
 	h.must(s.SwitchTo(h.t.Context(), first))
 	s.SaveState()
@@ -77,13 +77,13 @@ func TestTabsComeBack(t *testing.T) {
 		withHost(t, test.name, func(t *testing.T, h *testHost) {
 			h.openSavedTabs()
 			next := test.end(h)
-			s := next.resume("a")
+			s := next.resume()
 			wantTabs(t, s, test.wantTabs)
 			wantNotice(t, s, test.wantNotice)
 			if test.wantTabs != "" && !next.browser.wasSent("Storage.setCookies", "site.test") {
 				t.Error("the cookies were not restored")
 			}
-			wantNotice(t, next.resume("a"), "")
+			wantNotice(t, next.resume(), "")
 		})
 	}
 }
@@ -93,14 +93,14 @@ func TestRestoring(t *testing.T) {
 		first, _ := h.openSavedTabs()
 		h.must(first.session.CloseTab(t.Context(), first))
 		h.crashBrowser()
-		wantTabs(t, h.resume("a"), "*tab_2")
+		wantTabs(t, h.resume(), "*tab_2")
 	})
 	withHost(t, "a tab that the person has closed stays closed after a checkpoint", func(t *testing.T, h *testHost) {
 		_, second := h.openSavedTabs()
 		h.Manager.TabClosed(second.Target)
 		passTime(saveInterval)
 		h.crashBrowser()
-		wantTabs(t, h.resume("a"), "*tab_1")
+		wantTabs(t, h.resume(), "*tab_1")
 	})
 	withHost(t, "the emulation comes back", func(t *testing.T, h *testHost) {
 		first, _ := h.openSavedTabs()
@@ -110,7 +110,7 @@ func TestRestoring(t *testing.T) {
 		}))
 		h.Close(false)
 		next := startHost(t, h.dir)
-		next.resume("a")
+		next.resume()
 		if !next.browser.wasSent("Emulation.setTimezoneOverride", "Europe/Paris") {
 			t.Error("the restored tabs did not get the time zone")
 		}
@@ -120,7 +120,7 @@ func TestRestoring(t *testing.T) {
 		h.browser.navigate(second, "https://denied.test/")
 		second.session.SaveState()
 		h.crashBrowser()
-		wantNotice(t, h.resume("a"), "tab_1, tab_2 (blank: https://denied.test/ is refused")
+		wantNotice(t, h.resume(), "tab_1, tab_2 (blank: https://denied.test/ is refused")
 	})
 	withHost(t, "the page of an unfinished action is not saved", func(t *testing.T, h *testHost) {
 		tab, _ := h.openSavedTabs()
@@ -141,7 +141,7 @@ func TestRestoring(t *testing.T) {
 		h.open(h.isolated("a")).session.SaveState()
 		passTime(saveWindow)
 		h.crashBrowser()
-		s := h.resume("a")
+		s := h.resume()
 		wantTabs(t, s, "")
 		wantNotice(t, s, isolatedTabsLostNotice)
 		if h.saver.store.HasTabs("a") {
