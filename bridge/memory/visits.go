@@ -198,7 +198,8 @@ func requestText(docs []*page.Doc, mode string, slice int) map[*page.Doc]page.Re
 	return replies
 }
 
-// receiveText waits for the replies to requestText and updates the visit. It returns the documents that need more slices.
+// receiveText waits for the replies to requestText and updates the visit. It returns the documents that need more
+// slices.
 func (v *Visits) receiveText(
 	ctx context.Context,
 	target *visit,

@@ -38,7 +38,8 @@ var (
 		`(first|originally) published|(post|add|leave) (a )?comment|(like|enjoy(ed)?) this (story|article|post)|` +
 		`contact .{0,40}\bat\b|(email|write to).{0,40}@|click here|join (us|our)|like us|got a (news )?tip|` +
 		`let us know|support (us|our))|©|all rights reserved|` +
-		`\b(follow|like) (us|him|her|me|them) on\b|\bour (\w+ ){0,3}newsletter|can be reached at|\bon twitter( at)?:? @`)
+		`\b(follow|like) (us|him|her|me|them) on\b|\bour (\w+ ){0,3}newsletter|` +
+		`can be reached at|\bon twitter( at)?:? @`)
 )
 
 // line is a unit of text that is kept or removed as a whole, usually a block with no other block inside.

@@ -18,7 +18,7 @@ type embedded struct {
 	jsonLD jsonLDArticle
 }
 
-// linkedArticle is an article as JSON-LD describes it.
+// jsonLDArticle is an article as JSON-LD describes it.
 type jsonLDArticle struct{ headline, author, publisher, date, body string }
 
 // readEmbedded collects the metadata of doc. Where a value is given twice, the first wins.

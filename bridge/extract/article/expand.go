@@ -80,7 +80,8 @@ func withOtherParts(core *html.Node, measured statsByNode) []*html.Node {
 	return []*html.Node{core}
 }
 
-// partsAlong returns the boxes of prose that are reached from parent through elements with the tags and classes of path.
+// partsAlong returns the boxes of prose that are reached from parent through elements with the tags and classes of
+// path.
 func partsAlong(parent *html.Node, path []*html.Node, measured statsByNode) (parts []*html.Node) {
 	for child := range parent.ChildNodes() {
 		switch {

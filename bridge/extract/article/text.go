@@ -8,7 +8,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// Text returns the visible content of node as plain text, with a blank line between paragraphs. It does not change node.
+// Text returns the visible content of node as plain text, with a blank line between paragraphs. It does not change
+// node.
 func Text(node *html.Node) string {
 	if node == nil {
 		return ""

@@ -23,7 +23,8 @@ var (
 	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
-// visibleCopy returns a div with a copy of the visible content of node. URLs are resolved against base, unless it is nil.
+// visibleCopy returns a div with a copy of the visible content of node. URLs are resolved against base, unless it is
+// nil.
 func visibleCopy(node *html.Node, base *url.URL) *html.Node {
 	root := element(atom.Div)
 	copyInto(root, node, base, 0)

@@ -7,7 +7,7 @@ func TestMarkdown(t *testing.T) {
 		{"relative link", `<a href="../a?q=1">A</a>`, "[A](https://www.harbour.example/a?q=1)"},
 		{"script link and hidden text", `<del>B</del> <a href="javascript:go()">C</a><p hidden>D</p>`, "~~B~~ C"},
 		{"language on a wrapper", "<div class=highlight-go><pre>a\n\n\n  b</pre></div>", "```go\na\n\n\n  b\n```"},
-		{"emphasis in code", `<pre><code class="language-sql">f(<em><code>x</code></em>)</code></pre>`, "```sql\nf(x)\n```"},
+		{"emphasis in code", `<pre><code class=language-sql>f(<em><code>x</code></em>)`, "```sql\nf(x)\n```"},
 		{"definition list", `<dl><dt>Term</dt><dd>Meaning</dd></dl>`, "Term\n\nMeaning"},
 		{"permalink", `<h2>Title<a href="#title">¶</a></h2>`, "## Title"},
 		{

@@ -42,6 +42,7 @@ func TestFindLoadControl(t *testing.T) {
 		{"only above", `<a>Next</a>` + list, "Next", true},
 		{"nearest wins", `<div>` + list + `<a>›</a></div><a>Next</a>`, "›", true},
 		{"disabled ends the search", `<div>` + list + `<a disabled>Next</a></div><a>›</a>`, "", false},
+		{"unrelated control", list + `<a>none</a>`, "", false},
 		{"menu button", list + `<a aria-haspopup=menu>More</a>`, "", false},
 		{"sidebar", list + `<aside><a>Next</a></aside>`, "", false},
 	} {

@@ -170,7 +170,8 @@ func (c *collector) hasAdvanced(clicked click, timedOut bool) bool {
 	if digest(c.set) != digest(clicked.set) {
 		return true
 	}
-	// Two pages may have equal rows. A pager's label can change before the rows do, so it counts only after the timeout.
+	// Two pages may have equal rows. A pager's label can change before the rows do, so it counts only after the
+	// timeout.
 	return clicked.isPager && timedOut && len(clicked.failedRequests) == 0 && c.fingerprint() != clicked.fingerprint
 }
 

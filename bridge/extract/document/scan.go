@@ -12,8 +12,8 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// maxLoadedCells limits a workbook that is loaded into memory whole, which costs several hundred bytes a cell. Formulas,
-// merged cells and number formats require loading. Plain values are streamed, and have a higher limit.
+// maxLoadedCells limits a workbook that is loaded into memory whole, which costs several hundred bytes a cell.
+// Formulas, merged cells and number formats require loading. Plain values are streamed, and have a higher limit.
 const maxLoadedCells = 1_000_000
 
 // workbookScan is the result of a streaming pass over a workbook's XML. The pass comes first because the library's

@@ -83,7 +83,8 @@ func (r *reader) checkUnambiguous(candidates []*layout) error {
 	if len(candidates) == 1 && r.headerVerdict(best) == verdictUnclear {
 		const (
 			message = "is ambiguous: line %d, %.60q, may be the header of one column, or a title above the header %.60q"
-			hint    = "if it is a title, delete it or add a first line sep=%c; if it is the header, put the values in quotes"
+			hint    = "if it is a title, delete it or add a first line sep=%c; " +
+				"if it is the header, put the values in quotes"
 		)
 		first := best.titles[0]
 		return unreadable(r.name, message, first.line, first.text, best.header.text).Try(hint, best.separator)

@@ -9,7 +9,8 @@ const (
 	MaxTextMiB = 128
 )
 
-// CheckWritable returns an error if the tables would exceed MaxTextMiB in a format that repeats the headers in each row.
+// CheckWritable returns an error if the tables would exceed MaxTextMiB in a format that repeats the headers in each
+// row.
 func CheckWritable(format string, tables ...Table) error {
 	size := 0
 	for _, table := range tables {

@@ -58,7 +58,8 @@ func TestItems(t *testing.T) {
 		},
 		{
 			"nested microdata",
-			`<div itemscope itemtype=Product><p itemprop=offers itemscope itemtype=Offer><b itemprop=price>4</b></p></div>`,
+			`<div itemscope itemtype=Product>
+			<p itemprop=offers itemscope itemtype=Offer><b itemprop=price>4</b></p></div>`,
 			[]string{`[Product] {"@type":"Product","offers":{"@type":"Offer","price":"4"}}`},
 		},
 	} {

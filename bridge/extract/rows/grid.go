@@ -61,7 +61,8 @@ type gridBuilder struct {
 	spannedCells int
 }
 
-// buildGrid returns the rows of a table in display order. A cell that spans several rows or columns is repeated in each.
+// buildGrid returns the rows of a table in display order. A cell that spans several rows or columns is repeated in
+// each.
 func buildGrid(table *html.Node) (grid []*gridRow) {
 	b := gridBuilder{elements: ownParts(table, isRow)}
 	slices.SortStableFunc(b.elements, func(x, y *html.Node) int { return sectionOrder(x) - sectionOrder(y) })

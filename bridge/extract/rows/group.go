@@ -126,7 +126,8 @@ func (g *group) score(p *dom.Page, fields []Field) float64 {
 func (g *group) contentScore(p *dom.Page, fields []Field) (score float64, nonEmpty int) {
 	const (
 		maxSampled = 30
-		// An item earns nothing for text beyond maxLength bytes or maxPieces pieces. An image counts as imageLength bytes.
+		// An item earns nothing for text beyond maxLength bytes or maxPieces pieces. An image counts as imageLength
+		// bytes.
 		maxLength   = 300
 		maxPieces   = 5
 		imageLength = 10

@@ -66,7 +66,8 @@ func (s *Set) inferCells(p *dom.Page, row *Row) {
 		row.Href = cmp.Or(linkURL(p, title), row.Href)
 		add("title", "title", rankTitle, dom.Text(title))
 	}
-	// A piece of text without a name is keyed by its element's tag and classes, and by its position among such elements.
+	// A piece of text without a name is keyed by its element's tag and classes, and by its position among such
+	// elements.
 	unnamedCount := map[string]int{}
 	for _, el := range textElements(item, maxInferredCells) {
 		text := dom.Text(el)

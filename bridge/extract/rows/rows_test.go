@@ -109,7 +109,7 @@ func TestListItems(t *testing.T) {
 			<div class=odd><b>Six</b></div>`, "One; Two; Six"},
 		{"sent and received messages", `<div class=in><b>Hello</b></div><div class=out><b>Hi</b></div>
 			<div class=in><b>Goodbye</b></div>`, "Hello; Hi; Goodbye"},
-		{"terms with definitions", `<dl><dt>A<dd>first<dt>B<dd>second<dt>C<dd>third</dl>`, "A first; B second; C third"},
+		{"definitions", `<dl><dt>A<dd>first<dt>B<dd>second<dt>C<dd>third</dl>`, "A first; B second; C third"},
 		{"spacer", `<ul><li>Tea<li><li>Jam</ul>`, "Tea; Jam"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

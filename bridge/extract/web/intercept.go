@@ -62,7 +62,7 @@ func (i *interceptor) handle(ctx context.Context, paused fetch.EventRequestPause
 	case response.Status/100 == 3 && location != "":
 		err = i.checkRedirect(resolve(response.URL, location))
 		abort = err != nil
-	case isPage && i.rendering && i.Allow != nil && urlmatch.Canonical(response.URL) != urlmatch.Canonical(i.latest.URL):
+	case isPage && i.rendering && i.Allow != nil && !sameURL(response.URL, i.latest.URL):
 		// The page has navigated by a script or a meta refresh, which counts as a redirect.
 		err = i.checkRedirect(response.URL)
 		abort = err != nil
@@ -100,6 +100,8 @@ func (i *interceptor) checkRedirect(target string) error {
 	}
 	return err
 }
+
+func sameURL(a, b string) bool { return urlmatch.Canonical(a) == urlmatch.Canonical(b) }
 
 // pausedResponse returns the URL, status and headers of a paused response.
 func pausedResponse(paused fetch.EventRequestPaused) Response {

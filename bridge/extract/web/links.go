@@ -26,7 +26,8 @@ type Link struct {
 var markdownLink = regexp.MustCompile(`(?:^|[^!])\[([^\]]*)\]\(<?([^)\s>]+)`)
 
 // Links returns the links under the given elements of a page, or the Markdown links of a text response. It omits
-// nofollow links. It also omits obvious actions, such as "unsubscribe", which some sites perform even without a sign-in.
+// nofollow links. It also omits obvious actions, such as "unsubscribe", which some sites perform even without a
+// sign-in.
 func (r *Response) Links(roots ...*html.Node) (links []Link) {
 	add := func(address string, mayAct bool) {
 		address = urlmatch.Canonical(address)

@@ -30,7 +30,8 @@ func TestFilename(t *testing.T) {
 
 func TestFailure(t *testing.T) {
 	for status, want := range map[int]problem.Code{
-		401: problem.FetchBlocked, 429: problem.FetchBlocked, 404: problem.NavigationFailed, 500: problem.NavigationFailed,
+		401: problem.FetchBlocked, 429: problem.FetchBlocked,
+		404: problem.NavigationFailed, 500: problem.NavigationFailed,
 	} {
 		if err := (&Response{Status: status}).Failure(); !problem.Is(err, want) {
 			t.Errorf("status %d gave %v, want %v", status, err, want)
@@ -72,7 +73,7 @@ func TestMarkdownRequest(t *testing.T) {
 		header     http.Header
 		body, want string
 	}{
-		{"Link header", http.Header{"Link": {`</a.md>; rel=alternate; type="text/markdown"`}}, "", "https://a.test/a.md"},
+		{"Link header", http.Header{"Link": {`</a.md>; type="text/markdown"`}}, "", "https://a.test/a.md"},
 		{"link element", nil, `<link rel=alternate type="text/markdown" href=b.md>`, "https://a.test/b.md"},
 		{"negotiation", http.Header{"Vary": {"Cookie, Accept"}}, "", "https://a.test/"},
 		{"another Vary", http.Header{"Vary": {"Accept-Encoding"}}, "", ""},

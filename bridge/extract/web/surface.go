@@ -170,8 +170,8 @@ func offeredForms(surface *catalog.Surface) map[string]catalog.Fetched {
 	return forms
 }
 
-// Fetch loads the named form of a page, or the recommended form if name is "". It also returns the content as a Reading,
-// for the memory.
+// Fetch loads the named form of a page, or the recommended form if name is "". It also returns the content as a
+// Reading, for the memory.
 func (v *Visitor) Fetch(ctx context.Context, url, name string) (*catalog.Fetched, *Reading, error) {
 	surface, err := v.Surface(ctx, url)
 	if err != nil {

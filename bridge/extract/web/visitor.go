@@ -61,7 +61,8 @@ type Request struct {
 	MaxBytes int
 	// Selector chooses the elements that the page's Matched method returns.
 	Selector string
-	// Allow, if set, is called with the target of each redirect. An error stops the visit, and Visit returns that error.
+	// Allow, if set, is called with the target of each redirect. An error stops the visit, and Visit returns that
+	// error.
 	Allow func(url string) error
 }
 
@@ -98,7 +99,8 @@ func (v *Visitor) Visit(ctx context.Context, request Request) (response *Respons
 }
 
 // forbidsStoring reports whether the response or one of its frames has Cache-Control: no-store. Frames are ignored in
-// an anonymous tab, where they hold nothing private, because the frames of videos and advertisements often say no-store.
+// an anonymous tab, where they hold nothing private, because the frames of videos and advertisements often say
+// no-store.
 func (v *Visitor) forbidsStoring(response *Response) bool {
 	if page.ForbidsStoring(strings.Join(response.Header.Values("Cache-Control"), ",")) {
 		return true

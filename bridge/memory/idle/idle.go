@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// idleDelay is how long after a call the host counts as idle. A script's next call comes sooner, and an agent's later.
+	// idleDelay is how long after a call the host counts as idle. A script's next call comes sooner, and an agent's
+	// later.
 	idleDelay = 700 * time.Millisecond
 	// maxWait is the longest that work waits on a host that is never idle.
 	maxWait = 10 * time.Second

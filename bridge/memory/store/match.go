@@ -9,8 +9,8 @@ import (
 // maxScored bounds the time of a search, since scoring a passage costs far more than finding it.
 const maxScored = 12000
 
-// Match runs a full-text search, and returns the BM25 scores of the best limit passages by passage ID. A passage matches
-// if it has any of the terms, which must come from words.Terms. A match in the title counts double.
+// Match runs a full-text search, and returns the BM25 scores of the best limit passages by passage ID. A passage
+// matches if it has any of the terms, which must come from words.Terms. A match in the title counts double.
 func (s *Store) Match(terms []string, filter Filter, limit int) (map[int64]float64, error) {
 	scores := map[int64]float64{}
 	if len(terms) == 0 {

@@ -73,7 +73,7 @@ func (s *Store) transact(work func(*transaction)) error {
 	if err == nil {
 		err = tx.Commit()
 	} else {
-		_ = tx.Rollback() // The statement's error is the cached to report.
+		_ = tx.Rollback() // The statement's error is the one to report.
 	}
 	if err != nil {
 		// The cache may reflect changes that were rolled back.

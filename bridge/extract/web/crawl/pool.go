@@ -35,7 +35,8 @@ type Job struct {
 	// is nil if SignedIn is true.
 	NewGuest func() (open web.Opener, end func())
 
-	// Out receives each page's text as soon as it has been read: as Markdown if Format is "markdown", else as JSON Lines.
+	// Out receives each page's text as soon as it has been read: as Markdown if Format is "markdown", else as JSON
+	// Lines.
 	Out    io.Writer
 	Format string
 	// PreferMarkdown uses a page's Markdown version if the site offers one.
@@ -114,8 +115,8 @@ type redirectError string
 
 func (r redirectError) Error() string { return "it leads to " + string(r) }
 
-// load visits a URL and follows its redirects, checking each hop against robots.txt and the delay. checkRedirect, if not
-// nil, can refuse the target of a redirect.
+// load visits a URL and follows its redirects, checking each hop against robots.txt and the delay. checkRedirect, if
+// not nil, can refuse the target of a redirect.
 func (p *pool) load(
 	ctx context.Context,
 	visitor *web.Visitor,
@@ -128,8 +129,8 @@ func (p *pool) load(
 		if err := p.admit(ctx, visitor, request.URL); err != nil {
 			return nil, err
 		}
-		// A site may sign in an anonymous visitor by itself, based on the network or a token in the first URL. So a link
-		// that may act is loaded without even the cookies that this job has received.
+		// A site may sign in an anonymous visitor by itself, based on the network or a token in the first URL. So a
+		// link that may act is loaded without even the cookies that this job has received.
 		if p.NewGuest != nil && !isIsolated && web.MayAct(request.URL) {
 			open, end := p.NewGuest()
 			defer end()

@@ -67,7 +67,8 @@ type passage struct {
 // minQuoteLength is the least remaining budget that is worth another quote.
 const minQuoteLength = 80
 
-// highlights returns the paragraphs that best match the query, cut to budget characters in all, in their original order.
+// highlights returns the paragraphs that best match the query, cut to budget characters in all, in their original
+// order.
 func highlights(markdown, query string, budget int) []string {
 	var chosen []passage
 	for _, p := range rankPassages(markdown, query) {

@@ -121,8 +121,8 @@ func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (*robo
 // parseRobots follows RFC 9309: a server error forbids all crawling, and a missing file allows it.
 func parseRobots(response *web.Response) (*robotstxt.RobotsData, error) {
 	if response.Status >= http.StatusInternalServerError {
-		return nil, problem.New(problem.FetchBlocked, "%s answered %d, which bars crawling", response.URL, response.Status).
-			Try("try again later")
+		const message = "%s answered %d, which bars crawling"
+		return nil, problem.New(problem.FetchBlocked, message, response.URL, response.Status).Try("try again later")
 	}
 	if response.Status != http.StatusOK || response.IsHTML() {
 		return robotstxt.FromString("")

@@ -25,7 +25,8 @@ func newCrawl(t *testing.T, job Job, args catalog.CrawlArgs) *siteCrawl {
 
 func TestCrawlScope(t *testing.T) {
 	p, err := dom.Parse([]byte(`<a href="/">Home</a><a href="/docs/a">A</a><a href="/docs/a#b">A again</a>
-		<a href="/logo.png">Logo</a><a href="/7">Order</a><a href="/7">Cancel</a><a href="https://b.test/">B</a>`), origin)
+		<a href="/logo.png">Logo</a><a href="/7">Order</a><a href="/7">Cancel</a>
+		<a href="https://b.test/">B</a>`), origin)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -78,7 +78,8 @@ func TestJSONResults(t *testing.T) {
 
 func TestRankedDropsRepeatsAndOtherSchemes(t *testing.T) {
 	var hits []catalog.Hit
-	for url := range strings.FieldsSeq("https://a.test/ https://a.test/ javascript:go() https://b.test/ https://c.test/") {
+	urls := []string{"https://a.test/", "https://a.test/", "javascript:go()", "https://b.test/", "https://c.test/"}
+	for _, url := range urls {
 		hits = append(hits, catalog.Hit{URL: url})
 	}
 	results := ranked(hits, 2)
