@@ -28,12 +28,13 @@ func (p *parser) parseSteps(node *yaml.Node, numberPrefix string, depth int) (st
 	for i, item := range node.Content {
 		step := &Step{Number: numberPrefix + strconv.Itoa(i+1), Line: item.Line}
 		keys := p.parseStepKeys(item)
-		if keys.get("for_each") != nil {
+		switch {
+		case keys.get("for_each") != nil:
 			p.parseLoop(step, keys, depth)
-		} else if keys.get("steps") != nil {
+		case keys.get("steps") != nil:
 			p.allowOnly(keys, "steps", "optional")
 			step.Steps = p.parseSteps(keys.get("steps"), step.Number+".", depth+1)
-		} else if item.Kind == yaml.ScalarNode || item.Kind == yaml.MappingNode {
+		case item.Kind == yaml.ScalarNode || item.Kind == yaml.MappingNode:
 			p.parseCall(step, keys)
 		}
 		step.Optional = p.parseBool(keys.get("optional"), "optional")

@@ -23,7 +23,8 @@ func canShareCall(step *recipe.Step) bool { return step.Action != "" && step.As 
 // returns how many steps it has sent.
 func (r *Run) runActions(ctx context.Context, steps []*recipe.Step, mayBeAbsent bool) (count int, _ error) {
 	actions, err := r.leadingActions(steps, mayBeAbsent)
-	if err != nil {
+	// If a later step's arguments cannot be built, the steps before it still run. The next call reports the error.
+	if len(actions) == 0 {
 		return 1, r.fail(steps[0], err, false)
 	}
 	steps = steps[:len(actions)]
@@ -56,8 +57,8 @@ func (r *Run) runActions(ctx context.Context, steps []*recipe.Step, mayBeAbsent 
 	return len(steps), nil
 }
 
-// leadingActions returns the arguments of the steps at the start of steps that go into one call. It fails only for the
-// first step. A later step whose arguments cannot be built is left for the next call, so that those before it run.
+// leadingActions returns the arguments of the steps at the start of steps that go into one call. If it cannot build a
+// step's arguments, it returns those of the earlier steps together with the error.
 func (r *Run) leadingActions(steps []*recipe.Step, mayBeAbsent bool) (actions []json.RawMessage, _ error) {
 	options := recipe.Call{Scope: r.lookUp, WaitMs: r.WaitMs, MayBeAbsent: mayBeAbsent}
 	for i, step := range steps[:min(len(steps), maxActionsPerCall)] {
@@ -65,11 +66,8 @@ func (r *Run) leadingActions(steps []*recipe.Step, mayBeAbsent bool) (actions []
 			break
 		}
 		args, err := r.Recipe.Args(step, options)
-		if err != nil && i == 0 {
-			return nil, err
-		}
 		if err != nil {
-			break
+			return actions, err
 		}
 		actions = append(actions, args)
 		// A drag is verified by what its whole call has changed, so nothing may follow it.
