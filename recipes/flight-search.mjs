@@ -12,7 +12,9 @@ const client = new Client({ name: "flight-search", version: "1" }, { capabilitie
 client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: new URL("travel", import.meta.url).href }] }));
 await client.connect(
   url
-    ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${process.env.GW_MCP_TOKEN}` } } })
+    ? new StreamableHTTPClientTransport(new URL(url), {
+        requestInit: { headers: { Authorization: `Bearer ${process.env.GW_MCP_TOKEN}` } },
+      })
     : new StdioClientTransport({ command: "gw-mcp", args: ["--tools", "core"], env: process.env }),
 );
 await client.listTools();
@@ -32,9 +34,17 @@ try {
   await call("navigate_to", { url: new URL("travel/index.html", import.meta.url).href });
   const link = await call("find", { role: "link", name: "flights" });
   const form = await call("act", { mark_id: mark(link, "Search flights"), await_conditions: [{ selector: "#to" }] });
-  const list = await call("act", { action: "fill", mark_id: mark(form, "Destination"), text: "Li", await_conditions: [{ selector: "[role=option]", text: "Lisbon" }] });
+  const list = await call("act", {
+    action: "fill",
+    mark_id: mark(form, "Destination"),
+    text: "Li",
+    await_conditions: [{ selector: "[role=option]", text: "Lisbon" }],
+  });
   await call("act", { steps: [{ mark_id: mark(list, "Lisbon") }, { mark_id: mark(form, 'Search"') }] });
-  await call("wait_for", { conditions: [{ count: { selector: ".flight-card", min: 3 } }, { network_idle: true }], require: "all" });
+  await call("wait_for", {
+    conditions: [{ count: { selector: ".flight-card", min: 3 } }, { network_idle: true }],
+    require: "all",
+  });
   await call("expect", { conditions: [{ text: "5 flights to Lisbon (LIS)" }] });
 } finally {
   await client.close();
