@@ -21,7 +21,7 @@ import (
 	"gateway/bridge/browsertest"
 )
 
-// visitor works in a real app, and knows of it only what the commands have printed.
+// visitor is a user of a real app who takes marks only from the replies so far, as an agent would.
 type visitor struct {
 	*user
 	apps, token string
@@ -38,18 +38,22 @@ func (v *visitor) startApp(name string) (url, state string) {
 	port := v.freePort()
 	v.token = rand.Text()
 	cmd := exec.CommandContext(v.Context(), "sh", script, v.apps, name, port)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = state, v.with("TOKEN="+v.token).env, &syscall.SysProcAttr{Setpgid: true}
+	cmd.Dir = state
+	cmd.Env = v.with("TOKEN=" + v.token).env
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	var log strings.Builder
-	cmd.Stdout, cmd.Stderr = &log, &log
+	cmd.Stdout = &log
+	cmd.Stderr = &log
 	// Not SIGKILL: Jupyter has to end its kernels, which are in groups of their own.
-	cmd.Cancel, cmd.WaitDelay = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }, 20*time.Second
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = 20 * time.Second
 	v.must(cmd.Start())
 	v.Cleanup(func() {
 		_ = cmd.Wait()
 		v.Logf("%s printed:\n%.3000s", name, &log)
 	})
 	url = "http://127.0.0.1:" + port
-	v.must(browsertest.Await(v.Context(), name, func() bool { return fetched(url) != "" }))
+	v.must(browsertest.Await(v.Context(), name, func() bool { return httpBody(url) != "" }))
 	return url, state
 }
 
@@ -69,13 +73,15 @@ func (v *visitor) servePage(file, api string) (url string, posted chan string) {
 	return v.site.URL + "/" + file, posted
 }
 
-func (v *visitor) received(posted chan string, want string) {
+// awaitPost waits for a request to the API of servePage, and checks its URL and body.
+func (v *visitor) awaitPost(posted chan string, want string) {
 	v.Helper()
 	browsertest.Eventually(v.T, "a POST", func() bool { return len(posted) > 0 })
 	v.equal(<-posted, want)
 }
 
-func fetched(url string) string {
+// httpBody returns the body at a URL, or "" if the request fails.
+func httpBody(url string) string {
 	response, err := http.Get(url)
 	if err != nil {
 		return ""
@@ -85,8 +91,9 @@ func fetched(url string) string {
 	return string(content)
 }
 
-// saved waits for a file that the app writes after it has answered.
-func (v *visitor) saved(path, part string) (content string) {
+// awaitFileContaining waits until a file contains part, and returns its content. Apps write some files only after they
+// have answered.
+func (v *visitor) awaitFileContaining(path, part string) (content string) {
 	v.Helper()
 	browsertest.Eventually(v.T, part+" in "+path, func() bool {
 		data, _ := os.ReadFile(path)
@@ -96,7 +103,7 @@ func (v *visitor) saved(path, part string) (content string) {
 	return content
 }
 
-// attempt is try, but takes the mark for @NAME from the replies so far.
+// attempt is like try, but takes the mark for @NAME from the replies so far.
 func (v *visitor) attempt(line string, more ...string) outcome {
 	v.Helper()
 	got := v.try(v.withMarks(line), more...)
@@ -104,7 +111,7 @@ func (v *visitor) attempt(line string, more ...string) outcome {
 	return got
 }
 
-// step is attempt for a command that must succeed. It returns standard output.
+// step is like attempt, but ends the test if the command fails. It returns standard output.
 func (v *visitor) step(line string, more ...string) string {
 	v.Helper()
 	got := v.attempt(line, more...)
@@ -114,28 +121,31 @@ func (v *visitor) step(line string, more ...string) string {
 	return got.stdout
 }
 
+// batch runs steps with "gw-act batch", and returns standard output.
 func (v *visitor) batch(steps ...string) string {
 	v.Helper()
-	return v.step("act batch", mapped(steps, v.withMarks)...)
+	return v.step("act batch", mapStrings(steps, v.withMarks)...)
 }
 
+// withMarks replaces each word @NAME in a command line with the latest mark of that name.
 func (v *visitor) withMarks(line string) string {
 	v.Helper()
 	words, err := shellquote.Split(line)
 	v.must(err)
 	for i, word := range words {
 		if name, isName := strings.CutPrefix(word, "@"); isName {
-			words[i] = v.latest(name, func(reply string) []string { return marksNamed(reply, name) })
+			words[i] = v.latestMark(name, func(reply string) []string { return marksNamed(reply, name) })
 		}
 	}
 	return shellquote.Join(words...)
 }
 
-// markAt is for a control that its name does not single out. In the pattern, MARK stands for the start of its mark.
+// markAt finds a mark by a regular expression, for a control whose name is missing or not unique. In the pattern, MARK
+// stands for the start of the mark.
 func (v *visitor) markAt(pattern string) string {
 	v.Helper()
 	place := regexp.MustCompile(strings.Replace(pattern, "MARK", `\[#(\d+)`, 1))
-	return v.latest(pattern, func(reply string) []string {
+	return v.latestMark(pattern, func(reply string) []string {
 		match := place.FindStringSubmatch(reply)
 		if match != nil {
 			return match[1:]
@@ -144,12 +154,14 @@ func (v *visitor) markAt(pattern string) string {
 	})
 }
 
-var goneLines = regexp.MustCompile(`(?m)^- .*$`)
+// removedLines matches the lines of a reply that report removed content.
+var removedLines = regexp.MustCompile(`(?m)^- .*$`)
 
-func (v *visitor) latest(what string, find func(reply string) []string) string {
+// latestMark returns the first mark that find picks from the replies, newest reply first.
+func (v *visitor) latestMark(what string, find func(reply string) []string) string {
 	v.Helper()
 	for _, reply := range slices.Backward(v.replies) {
-		marks := find(goneLines.ReplaceAllString(reply, ""))
+		marks := find(removedLines.ReplaceAllString(reply, ""))
 		if len(marks) > 0 {
 			return marks[0]
 		}
@@ -158,7 +170,8 @@ func (v *visitor) latest(what string, find func(reply string) []string) string {
 	return ""
 }
 
-// awaitMark costs a command only if the last reply came before the control did.
+// awaitMark waits for a control, unless the last reply already shows it. That keeps the count of commands as low as an
+// agent's would be.
 func (v *visitor) awaitMark(name string) {
 	v.Helper()
 	if len(marksNamed(v.replies[len(v.replies)-1], name)) == 0 {

@@ -13,6 +13,7 @@ import (
 	"testing"
 )
 
+// TestRealApps does a typical job in each of six real apps, and prints how many commands and bytes each job took.
 func TestRealApps(t *testing.T) {
 	folder := os.Getenv("GW_TEST_APPS")
 	if folder == "" {
@@ -26,18 +27,18 @@ func TestRealApps(t *testing.T) {
 			"Gitea",
 			"gitea",
 			"register, create a repository, commit a file in Monaco, open an issue with a label and an attachment",
-			inGitea,
+			useGitea,
 		},
-		{"TiddlyWiki", "tiddlywiki", "write and tag a tiddler, save it, find it by search", inTiddlyWiki},
-		{"Swagger UI", "swagger-ui-dist", "try out a POST, read its response", inSwaggerUI},
+		{"TiddlyWiki", "tiddlywiki", "write and tag a tiddler, save it, find it by search", useTiddlyWiki},
+		{"Swagger UI", "swagger-ui-dist", "try out a POST, read its response", useSwaggerUI},
 		{
 			"AG Grid",
 			"ag-grid-community",
 			"filter 5,000 rows to 50, sort, select and edit a row, collect them as CSV",
-			inAgGrid,
+			useAgGrid,
 		},
-		{"JupyterLab", "jupyterlab", "make a notebook, run a cell, read its output, save it", inJupyterLab},
-		{"DokuWiki", "dokuwiki", "write a page, upload and insert an image in a popup, save it", inDokuWiki},
+		{"JupyterLab", "jupyterlab", "make a notebook, run a cell, read its output, save it", useJupyterLab},
+		{"DokuWiki", "dokuwiki", "write a page, upload and insert an image in a popup, save it", useDokuWiki},
 	}
 	rows := make([]string, len(apps))
 	t.Cleanup(func() {
@@ -45,7 +46,7 @@ func TestRealApps(t *testing.T) {
 	})
 	for i, app := range apps {
 		t.Run(app.pkg, func(t *testing.T) {
-			v := &visitor{user: newOwner(t), apps: folder}
+			v := &visitor{user: newHostOwner(t), apps: folder}
 			version := regexp.MustCompile(app.pkg +
 				`[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
 			app.flow(v)
@@ -57,7 +58,7 @@ func TestRealApps(t *testing.T) {
 	}
 }
 
-func inGitea(v *visitor) {
+func useGitea(v *visitor) {
 	url, _ := v.startApp("gitea")
 	v.step("browser open", url)
 	v.step("act click @Register")
@@ -82,25 +83,25 @@ func inGitea(v *visitor) {
 		"select "+v.markAt(`MARK combobox [^\]]*"Labels"`)+" bug", "click '@Create Issue'")
 	v.has(reply, "/ada/notes/issues/1")
 
-	v.has(fetched(url+"/ada/notes/raw/branch/main/hello.py"), program)
-	v.has(fetched(url+"/api/v1/repos/ada/notes/issues/1"),
+	v.has(httpBody(url+"/ada/notes/raw/branch/main/hello.py"), program)
+	v.has(httpBody(url+"/api/v1/repos/ada/notes/issues/1"),
 		`"title":"Wrong greeting"`, `"body":"See the trace."`, `"name":"bug"`, `"name":"trace.txt","size":7`)
 }
 
-func inTiddlyWiki(v *visitor) {
+func useTiddlyWiki(v *visitor) {
 	url, state := v.startApp("tiddlywiki")
 	v.step("browser open", url)
 	v.step("act click '@new tiddler'")
 	v.batch("fill "+v.markAt(`MARK textbox [^\]]*value="New Tiddler"`)+" Lisbon",
 		"fill '@Type the text' 'Ride the //tram// to Belem.'", "fill '@tag name' travel")
-	// A batch of its own, as typing a tag redraws "add" and so ends its mark.
+	// This needs a second batch: typing a tag redraws "add", which makes its mark stale.
 	v.batch("click @add", "click '@Confirm changes'")
 	v.has(v.step("act fill", v.markAt(`MARK searchbox`), "tram"), "1 matches", `"Lisbon"]`)
 
-	v.has(v.saved(state+"/tiddlers/Lisbon.tid", "Ride the //tram// to Belem."), "tags: travel\n")
+	v.has(v.awaitFileContaining(state+"/tiddlers/Lisbon.tid", "Ride the //tram// to Belem."), "tags: travel\n")
 }
 
-func inSwaggerUI(v *visitor) {
+func useSwaggerUI(v *visitor) {
 	url, posted := v.servePage("swagger.html", "/pets")
 	v.step("browser open", url)
 	v.step("act click '@POST /pets'")
@@ -109,14 +110,14 @@ func inSwaggerUI(v *visitor) {
 		"fill "+v.markAt(`MARK textbox`)+` '{"name":"Rex","age":3}'`, "click @Execute")
 	v.has(reply, "201", `"id": 4711`)
 
-	v.received(posted, `/pets?shelter=south {"name":"Rex","age":3}`)
+	v.awaitPost(posted, `/pets?shelter=south {"name":"Rex","age":3}`)
 }
 
-func inAgGrid(v *visitor) {
+func useAgGrid(v *visitor) {
 	url, posted := v.servePage("grid.html", "/orders")
 	v.step("browser open", url)
 	v.step("act click", v.markAt(`MARK[^\]]*filter[^|]*"Customer"`))
-	v.lacks(goneLines.ReplaceAllString(v.step("act fill '@Filter Value' 'Customer 42'"), ""), "Lisbon")
+	v.lacks(removedLines.ReplaceAllString(v.step("act fill '@Filter Value' 'Customer 42'"), ""), "Lisbon")
 	v.batch("press Escape", "click @Total")
 	v.batch("check "+v.markAt(`MARK checkbox[^|]*\| [^|]*"543"`),
 		"dblclick "+v.markAt(`"543".*\| MARK gridcell ""`), "type rush", "press Enter")
@@ -126,10 +127,10 @@ func inAgGrid(v *visitor) {
 		v.Fatalf("got %d lines, want a header and 50 rows", len(rows))
 	}
 	v.equal(rows[1]+" "+rows[50], "true,543,Customer 42,Quito,54,rush false,3243,Customer 42,Quito,4954,")
-	v.received(posted, `/orders {"order":543,"customer":"Customer 42","city":"Quito","total":54,"note":"rush"}`)
+	v.awaitPost(posted, `/orders {"order":543,"customer":"Customer 42","city":"Quito","total":54,"note":"rush"}`)
 }
 
-func inJupyterLab(v *visitor) {
+func useJupyterLab(v *visitor) {
 	url, state := v.startApp("jupyterlab")
 	v.step("browser open", url+"/lab?token="+v.token)
 	v.awaitMark("Python 3")
@@ -140,10 +141,10 @@ func inJupyterLab(v *visitor) {
 	v.step("act click '@Save and create checkpoint'")
 	v.batch("fill '@File name' sums.ipynb", "click '@Rename and Save'")
 
-	v.has(v.saved(state+"/sums.ipynb", `"5050\n"`), `"print(sum(range(101)))"`)
+	v.has(v.awaitFileContaining(state+"/sums.ipynb", `"5050\n"`), `"print(sum(range(101)))"`)
 }
 
-func inDokuWiki(v *visitor) {
+func useDokuWiki(v *visitor) {
 	url, state := v.startApp("dokuwiki")
 	var picture bytes.Buffer
 	v.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 40, 30))))

@@ -2,12 +2,9 @@ package e2e
 
 import (
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -15,96 +12,31 @@ import (
 	"gateway/libs/catalog"
 )
 
-// theirs is the person's own browser, with the extension's panel if that is paired.
-type theirs struct {
-	*browsertest.PersonsBrowser
-	u     *user
-	panel browsertest.PersonsTab
-}
-
-func (u *user) must(err error) {
-	u.Helper()
-	if err != nil {
-		u.Fatal(err)
-	}
-}
-
-// startTheirs keeps its profile where Chromium's usually is.
-func (u *user) startTheirs(flags ...string) *theirs {
-	u.Helper()
-	b, err := browsertest.StartPersons(u.Context(),
-		browserPath, filepath.Join(filepath.Dir(u.home), ".config", "chromium"), flags...)
-	u.must(err)
-	u.Cleanup(b.Close)
-	return &theirs{PersonsBrowser: b, u: u}
-}
-
-func (u *user) attachByCDP() *theirs {
-	b := u.startTheirs()
-	u.has(u.do("browser attach", b.Address), "attached to Chrome/")
-	return b
-}
-
-func (u *user) attachByExtension() *theirs {
-	offer := decode[catalog.Attached](u, "browser attach --extension")
-	b := u.startTheirs("--load-extension=" + offer.Folder)
-	var err error
-	b.panel, err = b.Pair(u.Context(), offer.Link)
-	u.must(err)
-	return b
-}
-
-var attachments = map[string]func(*user) *theirs{"cdp": (*user).attachByCDP, "extension": (*user).attachByExtension}
-
-func (b *theirs) open(url string) browsertest.PersonsTab {
-	b.u.Helper()
-	tab, err := b.Open(b.u.Context(), url)
-	b.u.must(err)
-	b.sees(tab, "location.href", url)
-	return tab
-}
-
-func (b *theirs) sees(tab browsertest.PersonsTab, script, want string) {
-	b.u.Helper()
-	browsertest.Eventually(b.u.T,
-		script+" having "+want, func() bool { return strings.Contains(tab.Eval(b.u.Context(), script), want) })
-}
-
-func (b *theirs) press(text string) {
-	b.u.Helper()
-	b.u.must(b.panel.Press(b.u.Context(), text))
-}
-
-func (b *theirs) urls() (all string) {
-	for _, info := range b.Targets(b.u.Context()) {
-		all += info.URL + "\n"
-	}
-	return all
-}
-
 func TestGauntletInThePersonsBrowser(t *testing.T) {
-	long(t)
+	skipUnlessLong(t)
 	t.Parallel()
-	for way, attach := range attachments {
+	for way, attach := range attachMethods {
 		t.Run(way, func(t *testing.T) {
-			owner := newOwner(t)
+			owner := newHostOwner(t)
 			attach(owner)
 			for _, c := range browsertest.Cases(t) {
 				t.Run(c.Name, func(t *testing.T) {
-					u := userAt(t, owner.home)
+					u := userWithHome(t, owner.home)
 					t.Cleanup(u.closeTabs)
-					(&agent{user: u, drive: byShell(u), Case: c}).runCase()
+					(&agent{user: u, drive: shellDriver(u), Case: c}).runCase()
 				})
 			}
 		})
 	}
 }
 
+// An attached browser gives Gateway its cookies but not its tabs, until the person shares one. The domain rules apply
+// only to Gateway's tabs.
 func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 	t.Parallel()
-	for way, attach := range attachments {
+	for way, attach := range attachMethods {
 		t.Run(way, func(t *testing.T) {
-			u := newOwner(t)
+			u := newHostOwner(t)
 			u.open("<h1>In its own browser</h1>")
 			u.configure("[domains]\ndeny = ['localhost']")
 			b := attach(u)
@@ -119,7 +51,7 @@ func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 				`<a href="{{OTHER}}/report?e=denied">Away</a><a href="/download?name=a.txt&body=tea">Get</a>`)
 			u.has(shown, "who=ada")
 			u.refused("FORBIDDEN", "act click @Away")
-			u.equal(u.taken(), "")
+			u.equal(u.sortedEvents(), "")
 			u.do("act click @Get")
 			u.has(u.do("browser downloads --wait"), "a.txt")
 			u.equal(u.read(filepath.Join(u.home, "downloads", "a.txt")), "tea")
@@ -138,9 +70,9 @@ func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 				u.do("browser open --new-tab", u.site.Page(`<button onclick="for (;;);">Spin</button>`))
 				u.has(u.refused("PAGE_BUSY", "act click @Spin"), "cannot stop it")
 				u.do("browser close")
-				b.front(mine)
+				b.showBesidePanel(mine)
 				b.press("Share this tab")
-				u.until("Inbox", "browser tabs")
+				u.repeatUntil("Inbox", "browser tabs")
 			}
 			u.has(u.view(), `value="Hello"`, `button "Inner"`)
 			u.do("act fill @Draft Bye")
@@ -163,11 +95,12 @@ func TestThePersonsTabsAreLeftAlone(t *testing.T) {
 	}
 }
 
+// A page that is restored from the cache gets new marks, and its frames still work.
 func TestAPageFromTheBackForwardCache(t *testing.T) {
 	t.Parallel()
-	for way, attach := range attachments {
+	for way, attach := range attachMethods {
 		t.Run(way, func(t *testing.T) {
-			u := newOwner(t)
+			u := newHostOwner(t)
 			attach(u)
 			u.site.Serve("/far", `<button onclick="this.after('Far done')">Far</button>`)
 			u.open(`<script>addEventListener("pageshow", (e) => log(e.persisted))</script>` +
@@ -188,40 +121,12 @@ func TestAPageFromTheBackForwardCache(t *testing.T) {
 	}
 }
 
-// front makes a tab the one beside the panel.
-func (b *theirs) front(url string) {
-	b.panel.Eval(b.u.Context(), fmt.Sprintf(`(async () => {
-		const [[tab], here] = [await chrome.tabs.query({ url: %q }), await chrome.windows.getCurrent()];
-		await chrome.tabs.move(tab.id, { windowId: here.id, index: -1 });
-		await chrome.tabs.update(tab.id, { active: true });
-		await new Promise((done) => chrome.tabs.query({}, () => setTimeout(done)));
-	})()`, url))
-}
-
-// tunnel passes connections on to an address, until cut is called.
-func (u *user) tunnel(to string) (address string, cut func()) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	u.must(err)
-	var open sync.Map
-	cut = func() { open.Range(func(conn, _ any) bool { _ = conn.(net.Conn).Close(); return true }) }
-	u.Cleanup(func() { _ = listener.Close(); cut() })
-	go func() {
-		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-			if far, err := net.Dial("tcp", to); err == nil {
-				open.Store(near, nil)
-				go func() { _, _ = io.Copy(far, near); _ = far.Close() }()
-				go func() { _, _ = io.Copy(near, far); _ = near.Close() }()
-			}
-		}
-	}()
-	return listener.Addr().String(), cut
-}
-
+// After a connection drops in the middle of a click, the tab comes back and the click is not repeated.
 func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 	t.Parallel()
 	cases := map[string]func(*user) (drop func()){
 		"cdp": func(u *user) func() {
-			address, cut := u.tunnel(u.startTheirs().Address)
+			address, cut := u.tunnel(u.startPersonsBrowser().Address)
 			u.do("browser attach", "http://"+address)
 			return cut
 		},
@@ -229,7 +134,7 @@ func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 			b := u.attachByExtension()
 			return func() {
 				b.Root.Start("Target.closeTarget", args{"targetId": b.Worker(u.Context()).TargetID})
-				// Any event wakes a worker, which saves the wait for its alarm.
+				// Any event wakes the extension's worker, so opening a tab saves waiting for its alarm.
 				go func() {
 					_ = browsertest.Await(u.Context(), "its end", func() bool { return b.Worker(u.Context()) == nil })
 					_, _ = b.Open(u.Context(), "about:blank")
@@ -239,7 +144,7 @@ func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 	}
 	for way, connect := range cases {
 		t.Run(way, func(t *testing.T) {
-			u := newOwner(t)
+			u := newHostOwner(t)
 			drop := connect(u)
 			var sent atomic.Int32
 			u.site.Mux.HandleFunc("/drop", func(_ http.ResponseWriter, r *http.Request) {
@@ -258,26 +163,27 @@ func TestADroppedConnectionIsMadeAgain(t *testing.T) {
 	}
 }
 
+// Attaching needs no address, and wakes no discarded tab. Stopping the host leaves the browser running.
 func TestAttachFindsABrowserAndNeverEndsIt(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.refused("NO_BROWSER", "browser attach")
 	u.refused("NO_BROWSER", "browser attach", u.site.URL)
 	u.refused("BAD_REQUEST", "browser attach ftp://127.0.0.1:1")
 	extension := decode[catalog.Attached](u, "browser attach --extension")
-	b := u.startTheirs("--load-extension=" + extension.Folder)
+	b := u.startPersonsBrowser("--load-extension=" + extension.Folder)
 	browsertest.Eventually(t, "the extension", func() bool { return b.Worker(u.Context()) != nil })
 	u.site.Serve("/asleep",
 		`<title>Asleep</title><script>fetch("/report?e=loaded", { cache: "no-store" })</script>Awake`)
 	_, err := b.Open(u.Context(), u.site.URL+"/asleep")
 	u.must(err)
-	browsertest.Eventually(t, "its loading", func() bool { return u.taken() == "loaded" })
+	browsertest.Eventually(t, "its loading", func() bool { return u.sortedEvents() == "loaded" })
 	// Only an extension can put a tab to sleep.
 	b.sees(b.open(extension.Link), `chrome.tabs.query({ title: "Asleep" `+
 		`}).then(([tab]) => chrome.tabs.discard(tab.id)).then((tab) => tab.discarded)`, "true")
 
 	u.do("browser attach")
 	u.has(u.open("Mine"), "Mine")
-	u.equal(u.taken(), "loaded")
+	u.equal(u.sortedEvents(), "loaded")
 	u.do("browser share asleep")
 	u.has(u.view(), "Awake")
 	u.do("browser stop")

@@ -14,6 +14,7 @@ import (
 	"gateway/libs/catalog"
 )
 
+// Each bad command fails with a code and a hint, in text and in JSON, and leaves the page as it was.
 func TestBadInputTouchesNothing(t *testing.T) {
 	type testCase struct{ code, mentions string }
 	u := newUser(t)
@@ -117,7 +118,8 @@ func TestEvaluate(t *testing.T) {
 	u.equal(u.eval("1 + 1"), "2")
 }
 
-func (u *user) picture(flags string) image.Image {
+// screenshot takes a screenshot with some flags, and decodes it.
+func (u *user) screenshot(flags string) image.Image {
 	u.Helper()
 	u.do("observe screenshot shot.png " + flags)
 	file, err := os.Open(filepath.Join(u.folder, "shot.png"))
@@ -132,6 +134,7 @@ func (u *user) picture(flags string) image.Image {
 	return picture
 }
 
+// pixel describes a picture by its size and the colour at one point, as in "(640,400) ff0000".
 func pixel(picture image.Image, x, y int) string {
 	c := color.RGBAModel.Convert(picture.At(x, y)).(color.RGBA)
 	return fmt.Sprintf("%v %02x%02x%02x", picture.Bounds().Size(), c.R, c.G, c.B)
@@ -144,13 +147,13 @@ func TestScreenshots(t *testing.T) {
 	u.open(`<style>html{scrollbar-width:none}</style><body style="margin:0;height:2000px"><div role=button
 		aria-label=Red style="position:absolute;left:100px;top:100px;width:200px;height:50px;background:red"></div>
 		<iframe src="{{OTHER}}/inner" style="position:absolute;top:1500px;border:0"></iframe>`)
-	u.equal(pixel(u.picture(""), 100, 120), "(1280,800) ff0000")
-	u.equal(pixel(u.picture("--max-width 640"), 100, 60), "(640,400) ff0000")
-	u.equal(pixel(u.picture("--marks"), 100, 120), "(1280,800) 1450c8")
-	u.equal(body(u.do("observe screenshot --marks")), `[#1 button "Red"]`)
-	u.equal(pixel(u.picture("--full-page"), 150, 120), "(1280,2000) ff0000")
-	u.equal(pixel(u.picture("--mark @Framed"), 1, 1), "(60,40) 0000ff")
-	u.equal(pixel(u.picture("--selector [aria-label=Red]"), 198, 48), "(200,50) ff0000")
+	u.equal(pixel(u.screenshot(""), 100, 120), "(1280,800) ff0000")
+	u.equal(pixel(u.screenshot("--max-width 640"), 100, 60), "(640,400) ff0000")
+	u.equal(pixel(u.screenshot("--marks"), 100, 120), "(1280,800) 1450c8")
+	u.equal(viewBody(u.do("observe screenshot --marks")), `[#1 button "Red"]`)
+	u.equal(pixel(u.screenshot("--full-page"), 150, 120), "(1280,2000) ff0000")
+	u.equal(pixel(u.screenshot("--mark @Framed"), 1, 1), "(60,40) 0000ff")
+	u.equal(pixel(u.screenshot("--selector [aria-label=Red]"), 198, 48), "(200,50) ff0000")
 	listed := decode[catalog.Captured](u,
 		"browser call take_screenshot", `{"marks": true, "detail": "markdown", "include_offscreen": true}`)
 	if listed.Screenshot != nil || len(listed.Marks) != 3 {

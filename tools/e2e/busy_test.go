@@ -14,8 +14,8 @@ import (
 	"gateway/libs/home"
 )
 
-// holdingScript defines hold(), a script that runs until the test calls release. It waits for the server
-// without ever yielding, so the test decides when it ends, and it takes little of the processor.
+// holdingScript returns HTML that defines hold(), which blocks the page until the test calls release. It blocks in a
+// synchronous request, so it uses little CPU.
 func (u *user) holdingScript() (html string, release func()) {
 	released := make(chan struct{})
 	u.site.Mux.HandleFunc("/released", func(w http.ResponseWriter, r *http.Request) {
@@ -39,14 +39,15 @@ const spinningScript = `<script>
 	function spin(ms) { for (const end = Date.now() + ms; Date.now() < end;); }
 </script>`
 
+// Calls to a page that is running a long script fail, and none of them takes effect once the script has ended.
 func TestABusyPageIsLeftToFinish(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	script, release := u.holdingScript()
 	u.open(script + `<input aria-label=Note><select aria-label=Size onchange="log('size')"><option>S<option>L</select>
 		<button onclick="hold(); log('imported'); this.after('Imported')">Import</button>
 		<button onclick="log('deleted')">Delete</button>`)
-	said := u.refused("PAGE_BUSY", "act batch 'click --name Import' 'click --name Delete'")
-	u.has(said, "step 1 of 2: the input was sent", "gw-browser stop-script", "navigate_history")
+	refusal := u.refused("PAGE_BUSY", "act batch 'click --name Import' 'click --name Delete'")
+	u.has(refusal, "step 1 of 2: the input was sent", "gw-browser stop-script", "navigate_history")
 
 	var calls sync.WaitGroup
 	commands := []string{
@@ -69,7 +70,7 @@ func TestABusyPageIsLeftToFinish(t *testing.T) {
 	u.refused("PAGE_BUSY", "browser storage set late yes")
 	u.refused("NAVIGATION_FAILED", "browser forward")
 
-	waited := u.background("observe", "wait", "--text", "Imported", "--timeout", "100s")
+	waited := u.runInBackground("observe", "wait", "--text", "Imported", "--timeout", "100s")
 	release()
 	u.has(waited().stdout, "READY")
 	u.logged("imported")
@@ -77,15 +78,16 @@ func TestABusyPageIsLeftToFinish(t *testing.T) {
 }
 
 func TestACallWaitsForABusyPageAsLongAsItAsks(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(spinningScript + `<button onclick="spin(5500); this.after('Imported')">Import</button>
 		<button onclick="setTimeout(async () => { await 0; spin(5500); this.after('Exported') })">Export</button>`)
 	u.has(u.do("act click --name Import --await-text Imported"), "met:", "Imported")
 	u.has(u.do("act click --name Export --timeout 100s"), "Exported")
 }
 
+// The timeout of eval stops the caller's script, but not the page's own code that the script has triggered.
 func TestAScriptsTimeoutSparesThePagesOwn(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(spinningScript + `<button id=b onclick="spin(4000); log('listener')">Import</button>
 		<script>async function later() { await fetch("/report"); spin(4000); log("continuation"); }</script>`)
 	u.try("browser eval --timeout 300ms", `b.click()`)
@@ -97,8 +99,8 @@ func TestAScriptsTimeoutSparesThePagesOwn(t *testing.T) {
 }
 
 func TestAnEndlessLoopIsStoppedOnlyOnRequest(t *testing.T) {
-	// One after another, since each takes a core.
-	u := newOwner(t)
+	// The loops run one after another, since each uses a whole core.
+	u := newHostOwner(t)
 	other := u.with("GW_SESSION=bystander")
 	other.open(`<script>const kept = 7</script>`)
 	for _, loop := range []string{"for (;;);", "(async () => { for (;;) await 0 })()"} {
@@ -110,8 +112,8 @@ func TestAnEndlessLoopIsStoppedOnlyOnRequest(t *testing.T) {
 	u.has(u.do("browser stop-script"), "no script")
 
 	u.has(u.refused("PAGE_BUSY", "browser open --new-tab", u.site.Page(`<script>for (;;);</script>After`)), "opened")
-	u.has(u.connect().must("navigate_history", args{"direction": "stop"}), "stopped the script")
-	u.until("After", "observe")
+	u.has(u.connectMCP().mustCall("navigate_history", args{"direction": "stop"}), "stopped the script")
+	u.repeatUntil("After", "observe")
 
 	u.eval(`setInterval(() => { for (;;); }, 50); 0`)
 	u.awaitBusy()
@@ -125,6 +127,7 @@ func TestAnEndlessLoopIsStoppedOnlyOnRequest(t *testing.T) {
 	u.equal(other.eval("kept"), "7")
 }
 
+// awaitBusy waits until calls to the active tab fail with PAGE_BUSY.
 func (u *user) awaitBusy() {
 	u.Helper()
 	browsertest.Eventually(u.T, "the page being busy", func() bool {
@@ -134,12 +137,12 @@ func (u *user) awaitBusy() {
 }
 
 func TestABusyFrameFailsOnlyWhatNeedsIt(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	script, release := u.holdingScript()
 	u.site.Serve("/frame", script+`<p class=job>Working</p>
 		<button onclick="hold(); fetch('/report?e=finished'); document.querySelector('.job').remove()">Start</button>`)
 	u.open(`<button onclick="this.after('Saved')">Save</button><iframe src="` + u.site.Other + `/frame"></iframe>`)
-	u.until("Start", "observe")
+	u.repeatUntil("Start", "observe")
 	start := u.mark("Start")
 	u.has(u.refused("PAGE_BUSY", "act click", start), "the input was sent")
 	u.has(u.view(), "unreadable")
@@ -165,7 +168,7 @@ func TestABusyFrameFailsOnlyWhatNeedsIt(t *testing.T) {
 }
 
 func TestAnIdleHostWaitsForARunningScript(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(spinningScript + `<button onclick="spin(9000); fetch('/report?e=finished'); spin(300)">Import</button>`)
 	u.refused("PAGE_BUSY", "act click 1")
 	u.configure(`idle_stop = "1s"`)

@@ -34,6 +34,7 @@ func TestTheViewFollowsGeneratedTextThatChangesInPlace(t *testing.T) {
 	u.equal(u.view(), "Teapot sold out")
 }
 
+// A closed shadow root that is attached after the first view appears in the next.
 func TestAClosedRootThatComesLaterIsFound(t *testing.T) {
 	each(t, map[string]string{
 		"in a box of fixed size": `<div id=host style="height:80px"></div>`,
@@ -45,6 +46,7 @@ func TestAClosedRootThatComesLaterIsFound(t *testing.T) {
 	})
 }
 
+// Empty, sandboxed, failed and lazy frames do not keep a condition such as --gone from passing.
 func TestFramesWithNothingToReadDoNotHoldUpAnAbsence(t *testing.T) {
 	u := newUser(t)
 	u.open(`<iframe></iframe><iframe sandbox srcdoc="<p>Quiet"></iframe><iframe src="/status?code=204"></iframe>

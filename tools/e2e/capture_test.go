@@ -10,19 +10,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
 )
-
-// until repeats a command until its output has some text.
-func (u *user) until(want, line string) (got string) {
-	u.Helper()
-	browsertest.Eventually(u.T, line+" showing "+want, func() bool {
-		got = u.try(line).stdout
-		return strings.Contains(got, want)
-	})
-	return got
-}
 
 func TestConsole(t *testing.T) {
 	u := newUser(t)
@@ -34,7 +23,7 @@ func TestConsole(t *testing.T) {
 	u.has(u.do("observe console"), `log: Ada has 3 {a: 1, b: "x"} [1, 2] null undefined`, `warning: \[#1`,
 		"info: from the frame")
 	u.do("act click @Pay")
-	errors := u.until("RangeError", "observe console --level error --since last_action")
+	errors := u.repeatUntil("RangeError", "observe console --level error --since last_action")
 	u.has(errors, "error: Uncaught TypeError: Cannot read properties of null (reading 'total')\n  at pay ("+u.site.URL,
 		"Uncaught (in promise) RangeError: too much", "status of 500")
 	u.lacks(errors, "Ada")
@@ -45,9 +34,9 @@ func TestConsole(t *testing.T) {
 		t.Errorf("%d are kept", len(logs))
 	}
 	u.eval(`for (let i = 1; i <= 400; i++) console.log("x".repeat(100000))`)
-	kept := u.do("observe console --limit 0 --json")
-	if len(kept) > 1100<<10 || len(u.do("observe console")) > catalog.DefaultBudget {
-		t.Errorf("%d bytes are kept", len(kept))
+	captured := u.do("observe console --limit 0 --json")
+	if len(captured) > 1100<<10 || len(u.do("observe console")) > catalog.DefaultBudget {
+		t.Errorf("%d bytes are kept", len(captured))
 	}
 	u.do("browser clear-capture console")
 	u.equal(u.do("observe console"), "no messages")
@@ -75,7 +64,7 @@ func TestTrafficAndResponses(t *testing.T) {
 	u.refused("NOT_FOUND", "observe json r999999")
 	u.refused("NOT_FOUND", "observe json /moved")
 
-	// A body outlasts its page.
+	// A response body can still be read after its page has gone.
 	id := decode[catalog.Traffic](u, "observe network /api/*").Traffic[0].ID
 	u.do("browser open", u.site.Other+"/status?code=200&body=Elsewhere")
 	u.equal(u.do("observe json", id, "rows[?price < 300].id"), "[9007199254740993]")
@@ -84,14 +73,16 @@ func TestTrafficAndResponses(t *testing.T) {
 		"[1,2]\n… 2 of 3 items: narrow the path, or raise limit and budget")
 
 	u.eval(`for (let i = 1; i <= 260; i++) await fetch("/report?e=" + i, {method: "POST", body: "x".repeat(60000)})`)
-	kept := decode[catalog.Traffic](u, "observe network --limit 0")
-	if kept.Count > 70 || !strings.HasSuffix(kept.Traffic[kept.Count-1].URL, "=260") {
-		t.Errorf("%d are kept", kept.Count)
+	captured := decode[catalog.Traffic](u, "observe network --limit 0")
+	if captured.Count > 70 || !strings.HasSuffix(captured.Traffic[captured.Count-1].URL, "=260") {
+		t.Errorf("%d are kept", captured.Count)
 	}
 	u.do("browser clear-capture")
 	u.equal(u.do("observe network"), "no requests")
 }
 
+// serveEvents returns a handler that sends server-sent events in the given chunks. The stream stays open unless the
+// query has "end".
 func serveEvents(parts ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
@@ -111,11 +102,13 @@ func TestStreams(t *testing.T) {
 		serveEvents("event: tick\r\ndata: {\"n\"", ":1}\r\n\r\n: comment\n\ndata: two\ndata: lines\n\n"))
 	u.site.Mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
 		socket, err := websocket.Accept(w, r, nil)
-		for err == nil {
-			kind, data, failed := socket.Read(r.Context())
-			err = failed
-			if err == nil {
-				err = socket.Write(r.Context(), kind, data)
+		if err != nil {
+			return
+		}
+		for {
+			kind, data, err := socket.Read(r.Context())
+			if err != nil || socket.Write(r.Context(), kind, data) != nil {
+				return
 			}
 		}
 	})
@@ -123,14 +116,14 @@ func TestStreams(t *testing.T) {
 		socket.onopen = () => { socket.send('{"price":7}'); socket.send(new Uint8Array([1, 2, 3])) };
 		new EventSource("/events?native"); fetch("/events?fetched").then((r) => r.text());
 		fetch("/events?end").then((r) => r.text())</script>`)
-	wants := []string{
+	streams := []string{
 		"/socket, open, 4 messages",
 		"?native, open, 2 messages",
 		"?fetched, open, 2 messages",
 		"?end, closed, 2 messages",
 	}
-	for _, want := range wants {
-		u.until(want, "observe streams")
+	for _, want := range streams {
+		u.repeatUntil(want, "observe streams")
 	}
 	for _, stream := range []string{"native", "fetched", "?end"} {
 		u.equal(u.do("observe messages", stream, "[*]['event','data']"), `["tick",{"n":1},"message","two\nlines"]`)
@@ -139,17 +132,17 @@ func TestStreams(t *testing.T) {
 	u.refused("NOT_FOUND", "observe messages s999999")
 
 	u.eval(`for (let i = 1; i <= 400; i++) socket.send(i)`)
-	u.until("804 messages", "observe streams --type websocket")
-	kept := decode[catalog.Queried](u, "observe messages --limit 1")
-	if kept.MatchCount != 500 || !strings.Contains(string(kept.Data), `"data":400`) {
-		t.Errorf("%d are kept, the last %s", kept.MatchCount, kept.Data)
+	u.repeatUntil("804 messages", "observe streams --type websocket")
+	captured := decode[catalog.Queried](u, "observe messages --limit 1")
+	if captured.MatchCount != 500 || !strings.Contains(string(captured.Data), `"data":400`) {
+		t.Errorf("%d are kept, the last %s", captured.MatchCount, captured.Data)
 	}
 	u.do("browser open about:blank")
 	u.equal(u.do("observe streams --active-only"), "no streams")
 }
 
 func TestHAR(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.site.Mux.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header()["Set-Cookie"] = []string{"sid=hush1; HttpOnly", "other=hush2"}
 		w.Header().Set("Content-Type", "application/json")

@@ -12,12 +12,14 @@ import (
 	"gateway/libs/catalog"
 )
 
-// Rows come in runs of three that read the same.
-const labels = `<script>
+// parcelScript defines rows(from, to), the HTML of part of a list of 200 rows. Each label repeats three times, so a
+// collector that drops duplicates loses rows.
+const parcelScript = `<script>
 	const label = (i) => "Parcel " + Math.floor(i / 3), row = (i) => "<li style='height:30px'>" + label(i) + "</li>",
 	rows = (from, to) => Array.from({length: Math.max(0, Math.min(to, 200) - from)},
 	(_, i) => row(from + i)).join("")</script>`
 
+// parcels returns the CSV of the first rows of that list.
 func parcels(count int) string {
 	want := "text"
 	for i := range count {
@@ -67,22 +69,23 @@ func TestCollectKeepsEveryRowInOrder(t *testing.T) {
 		"one that starts scrolled": drawn(`$("l").innerHTML = rows(first, first + 11)`,
 			`draw; $("box").scrollTop = 3000`),
 	}, func(u *user, html string) {
-		u.open(labels + html)
+		u.open(parcelScript + html)
 		got := u.try("extract collect --format csv")
 		u.equal(got.stdout, parcels(200))
 		u.has(got.stderr, "collected 200 rows", "the list ended")
 	})
 }
 
+// An incomplete result gives its reason: the row limit or a failed request. A result over the budget goes to a file.
 func TestCollectSaysWhyItStopped(t *testing.T) {
 	u := newUser(t)
-	const page = labels +
+	const page = parcelScript +
 		`<p>Showing 50 of 200 results<ul id=l></ul><script>let n = 50; $("l").innerHTML = rows(0, n)</script>`
 	u.open(page + `<button onclick="$('l').insertAdjacentHTML('beforeend', rows(n, n += 50))">Show more</button>`)
 	got := decode[catalog.Collected](u, "extract collect --max 120")
 	u.equal(fmt.Sprint(got.Count, got.Declared, got.Complete, " ", got.StopReason), "120 200 false max")
 
-	u.open(labels +
+	u.open(parcelScript +
 		`<ul id=l></ul><script>$("l").innerHTML = rows(0, 50); onscroll = () => fetch("/status?code=503")</script>`)
 	got = decode[catalog.Collected](u, "extract collect")
 	u.equal(fmt.Sprint(got.Complete, " ", got.StopReason), "false blocked")
@@ -97,7 +100,7 @@ func TestCollectSaysWhyItStopped(t *testing.T) {
 }
 
 func TestCollectAnAgGrid(t *testing.T) {
-	long(t)
+	skipUnlessLong(t)
 	u := newUser(t)
 	library := filepath.Join(nodeModules, "ag-grid-community/dist/ag-grid-community.min.js")
 	_, err := os.Stat(library)
@@ -107,7 +110,7 @@ func TestCollectAnAgGrid(t *testing.T) {
 		columnDefs: [{field: "id", pinned: "left"}, {field: "make"}, {field: "price"}],
 		rowData: Array.from({length: 5000},
 		(_, i) => ({id: i >> 1, make: "Make " + (i >> 1) % 7, price: -1 - (i >> 1)}))})</script>`)
-	u.until("Make 1", "observe")
+	u.repeatUntil("Make 1", "observe")
 	u.has(u.try("extract table").stderr, "the page declares 5000 rows")
 	want := "Id,Make,Price"
 	for i := range 5000 {

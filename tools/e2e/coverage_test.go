@@ -12,23 +12,24 @@ import (
 	"gateway/libs/catalog"
 )
 
-// called holds every name that a host, or gw-mcp itself, has been called by.
-var called sync.Map
+// calledTools holds the name of every tool that a test has called.
+var calledTools sync.Map
 
-// noteCalls asks a host that is about to stop.
-func noteCalls(home string) {
+// recordCalledTools asks the host of a state folder which tools were called, and adds them to calledTools. Call it
+// before stopping a host.
+func recordCalledTools(home string) {
 	status := exec.Command(filepath.Join(binaries, "gw-browser"), "status", "--json")
 	status.Env = []string{"GW_HOME=" + home}
 	output, _ := status.Output() // A test may have stopped it already.
 	var health catalog.Health
 	_ = json.Unmarshal(output, &health)
 	for name := range health.Calls {
-		called.Store(name, true)
+		calledTools.Store(name, true)
 	}
 }
 
-// checkAllCalled fails a run of all the tests that has left out a tool.
-func checkAllCalled() error {
+// checkAllToolsCalled returns an error if a run of all the tests has left any tool uncalled.
+func checkAllToolsCalled() error {
 	for _, narrowing := range []string{"test.run", "test.skip", "test.list"} {
 		if flag.Lookup(narrowing).Value.String() != "" {
 			return nil
@@ -38,7 +39,10 @@ func checkAllCalled() error {
 	for _, tool := range catalog.All() {
 		names = append(names, tool.Name)
 	}
-	never := slices.DeleteFunc(names, func(name string) bool { _, was := called.Load(name); return was })
+	never := slices.DeleteFunc(names, func(name string) bool {
+		_, wasCalled := calledTools.Load(name)
+		return wasCalled
+	})
 	if len(never) > 0 {
 		return fmt.Errorf("no test calls %v", never)
 	}

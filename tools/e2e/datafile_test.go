@@ -13,9 +13,10 @@ steps:
     as: got
 `
 
-// entered replays a data file, and returns what the page's field held for each row, with | between them.
-func (u *user) entered(file string) string {
-	u.recipe(enterRecipe)
+// replayedValues replays a recipe for each row of a data file, and returns the values that reached the page's field,
+// joined by "|".
+func (u *user) replayedValues(file string) string {
+	u.writeRecipe(enterRecipe)
 	u.do("record replay r.yaml -o got.csv --data", file)
 	var values []string
 	for line := range strings.Lines(u.do("extract file got.csv --format jsonl")) {
@@ -25,6 +26,7 @@ func (u *user) entered(file string) string {
 	return strings.Join(values, "|")
 }
 
+// Replay removes the apostrophe that protects a saved cell from being read as a formula.
 func TestASavedTableIsEnteredAsThePageHadIt(t *testing.T) {
 	u := newUser(t)
 	u.open(`<table><tr><th>id<th>value<tr><td>a<td>+44 20 7946<tr><td>b<td>'=1+1<tr><td>c<td>1.10</table>`)
@@ -32,21 +34,25 @@ func TestASavedTableIsEnteredAsThePageHadIt(t *testing.T) {
 	u.do("extract table -o t.xlsx")
 	u.has(u.read("t.csv"), "a,'+44 20 7946")
 	for _, file := range []string{"t.csv", "t.xlsx"} {
-		u.equal(u.entered(file), "+44 20 7946|'=1+1|1.10")
+		u.equal(u.replayedValues(file), "+44 20 7946|'=1+1|1.10")
 	}
 }
 
+// In a Windows-1252 file with one column, commas and semicolons are not separators.
 func TestOneColumnAsExcelSavesIt(t *testing.T) {
 	u := newUser(t)
-	u.equal(u.entered(u.write("one.csv", "value\r\nRen\xe9e; M\xfcller\r\n1,50 \x80\r\n")), "Renée; Müller|1,50 €")
+	u.equal(u.replayedValues(u.write("one.csv", "value\r\nRen\xe9e; M\xfcller\r\n1,50 \x80\r\n")),
+		"Renée; Müller|1,50 €")
 }
 
+// A small page whose table would be padded to millions of cells is refused.
 func TestAPageWithARaggedTableIsBounded(t *testing.T) {
 	u := newUser(t)
 	page := u.write("wide.html", "<table><tr>"+strings.Repeat("<th>h", 1000)+strings.Repeat("<tr><td>1", 6000))
 	u.has(u.refused("BAD_REQUEST", "extract table --file", page), "the limit is 5000000")
 }
 
+// A recipe is read despite a Markdown fence, CRLF line ends and Windows-1252 text.
 func TestARecipeAsNotepadSavesItFromAChat(t *testing.T) {
 	u := newUser(t)
 	saved := "```yaml\r\nversion: 1\r\nsteps:\r\n  - click: Ren\xe9e M\xfcller\r\n```\r\n"

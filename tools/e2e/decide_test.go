@@ -1,99 +1,13 @@
 package e2e
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 
 	"gateway/libs/catalog"
 )
-
-const apiKey = "sk-test-0123456789abcdef"
-
-// modelServer answers each request with the next of its script. A line is a body, or a status and a body, or "hang".
-type modelServer struct {
-	url      string
-	mu       sync.Mutex
-	script   []string
-	requests []string
-}
-
-func (u *user) serveModel(table, backend, more string) *modelServer {
-	m := &modelServer{}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		m.mu.Lock()
-		m.requests = append(m.requests,
-			fmt.Sprintln(r.URL.Path, r.Header.Get("Authorization")+r.Header.Get("X-Api-Key"), string(body)))
-		line := "400 the script has ended"
-		if len(m.script) > 0 {
-			line, m.script = m.script[0], m.script[1:]
-		}
-		m.mu.Unlock()
-		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Retry-After", "0")
-		status, rest, _ := strings.Cut(line, " ")
-		if line == "hang" {
-			<-r.Context().Done()
-		} else if number(status) > 0 {
-			w.WriteHeader(number(status))
-			line = rest
-		}
-		_, _ = io.WriteString(w, line)
-	}))
-	u.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
-	m.url = server.URL + map[string]string{"openai": "/v1"}[backend]
-	u.configure(fmt.Sprintf("[%s]\nbackend = %q\nurl = %q\nmodel = 'small'\nkey_file = %q\n%s",
-		table, backend, m.url, u.write("key", apiKey+"\r\n"), more))
-	return m
-}
-
-func (m *modelServer) will(lines ...string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.script, m.requests = lines, nil
-}
-
-func (m *modelServer) got() []string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.requests
-}
-
-func (m *modelServer) last() string { return m.got()[len(m.got())-1] }
-
-func encoded(value any) string {
-	data, _ := json.Marshal(value)
-	return string(data)
-}
-
-// choices is an answer of the typesafe protocol, from "QUESTION CHOICE [CONFIDENCE]". Other questions of a drive get a target that is not there.
-func choices(lines ...string) string {
-	answers := args{}
-	for _, line := range append([]string{"click_target 999", "type_text_target 999", "select_target 999"}, lines...) {
-		words := append(strings.Fields(line), "0.9")
-		answers[words[0]] = args{"type": "choice", "choice": words[1], "confidence": json.RawMessage(words[2])}
-	}
-	return encoded(args{"model": "small-1", "answers": answers, "usage": args{}})
-}
-
-func completion(message args, finish string) string {
-	message["role"] = "assistant"
-	return encoded(args{
-		"model":   "small-1",
-		"choices": []args{{"message": message, "finish_reason": finish}},
-		"usage":   args{"prompt_tokens": 90, "completion_tokens": 10},
-	})
-}
 
 func TestDecideWithNoDownload(t *testing.T) {
 	u := newUser(t)
@@ -103,8 +17,11 @@ func TestDecideWithNoDownload(t *testing.T) {
 		"instructions": "Is the refund sent?"}, "rain": {"type": "noul", "instructions": "Is it raining?"},
 		"stage": {"type": "score", "criteria": ["asked", "approved", "sent"]}}}`, "decide", "ask", "--json")
 	var result catalog.Decided
-	if json.Unmarshal([]byte(got.stdout), &result) != nil || *result.Answers["sent"].Yes < 0.6 ||
-		*result.Answers["rain"].Yes > 0.4 || *result.Answers["stage"].Score < 1.5 {
+	if json.Unmarshal([]byte(got.stdout), &result) != nil {
+		u.Fatal(got)
+	}
+	answers := result.Answers
+	if *answers["sent"].Yes < 0.6 || *answers["rain"].Yes > 0.4 || *answers["stage"].Score < 1.5 {
 		u.Fatal(got)
 	}
 	u.refused("BAD_REQUEST", `browser call decide '{"questions": {"q": {"type": "choice"}}}'`)
@@ -124,11 +41,13 @@ func TestRank(t *testing.T) {
 	u.has(lines[1], `"mark":null`, "line 3")
 }
 
+// A model's choice is rejected if its target is unknown or unsuitable, or if its confidence is low. The model is not
+// asked at all on a page with a CAPTCHA.
 func TestTheGuard(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	m := u.serveModel("decide", "typesafe", "")
 	ask := func(more string, script ...string) catalog.Decided {
-		m.will(script...)
+		m.willReply(script...)
 		return decode[catalog.Decided](u, "browser call decide",
 			`{"questions": {"operation": {"type": "choice", "options": ["click", "type_text", "done"]},
 			"click_target": {"type": "choice", "options": ["1", "2", "3"]},
@@ -151,12 +70,12 @@ func TestTheGuard(t *testing.T) {
 	got := ask(`, "eliminate": {}`, choices("operation click", "click_target 2"), choices("operation click",
 		"click_target 1"))
 	u.equal(fmt.Sprint(got.Accepted, got.Attempts, got.Removed), "true 2 [2]")
-	u.has(m.last(), "/v1/systemone Bearer "+apiKey, `"criteria":{"1":"","3":""}`)
-	u.lacks(m.last(), `"options"`)
+	u.has(m.lastRequest(), "/v1/systemone Bearer "+apiKey, `"criteria":{"1":"","3":""}`)
+	u.lacks(m.lastRequest(), `"options"`)
 
-	u.open(captcha)
+	u.open(captchaWidget)
 	got = ask("")
-	u.equal(fmt.Sprint(got.Error.Code, got.Gate, len(m.got())), "HUMAN_REQUIREDcaptcha0")
+	u.equal(fmt.Sprint(got.Error.Code, got.Gate, len(m.received())), "HUMAN_REQUIREDcaptcha0")
 	u.equal(decode[catalog.Driven](u, "decide drive Continue").State, "human_required")
 	u.has(u.do("browser answer"), "CAPTCHA")
 }
@@ -171,10 +90,10 @@ func TestAFailingModelCausesNoAction(t *testing.T) {
 	}
 	for backend, good := range cases {
 		t.Run(backend, func(t *testing.T) {
-			u := newOwner(t)
+			u := newHostOwner(t)
 			m := u.serveModel("decide", backend, "timeout = '3s'")
-			u.open(stock)
-			m.will("429 {}", "503 {}", good)
+			u.open(stockTable)
+			m.willReply("429 {}", "503 {}", good)
 			u.has(u.refused("NOT_DONE", "decide drive 'Look at it'"), "unconfirmed")
 			scripts := [][]string{
 				{"500 {}", "502 {}", "503 {}"},
@@ -187,38 +106,40 @@ func TestAFailingModelCausesNoAction(t *testing.T) {
 				{"hang"},
 			}
 			for _, script := range scripts {
-				m.will(script...)
-				reply := u.refused(cmp.Or(map[string]string{
-					"hang": "TIMEOUT",
-				}[script[0]], "MODEL_FAILED"), "decide drive 'Delete the teapot'")
+				m.willReply(script...)
+				code := "MODEL_FAILED"
+				if script[0] == "hang" {
+					code = "TIMEOUT"
+				}
+				reply := u.refused(code, "decide drive 'Delete the teapot'")
 				u.lacks(reply, apiKey)
 			}
 			u.logged("")
 			u.lacks(u.do("decide log"), apiKey)
-			u.equal(strings.Join(u.onDisk(apiKey), ""), "")
+			u.equal(strings.Join(u.stateFilesContaining(apiKey), ""), "")
 		})
 	}
 }
 
 func TestDriveByAHostedModel(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	m := u.serveModel("decide", "typesafe", "")
 	u.open(`<label>Name <input id=who></label><label>Size <select id=size><option>S<option>L</select></label>` +
 		`<button onclick="log(who.value, size.value); this.after('Sent')">Go</button>`)
 	typing := choices("operation type_text", "type_text_target "+u.mark("Name"))
 	click := choices("operation click", "click_target "+u.mark("Go"))
-	m.will(typing)
+	m.willReply(typing)
 	u.equal(decode[catalog.Driven](u, "decide drive Order").Field.Name, "Name")
-	m.will(typing, choices("operation select", "select_target "+u.mark("Size")), choices("option L"),
+	m.willReply(typing, choices("operation select", "select_target "+u.mark("Size")), choices("option L"),
 		choices("operation click"), click, choices("operation done"))
 	u.do("decide drive Order --value name=Lovelace --await-text Sent")
 	u.logged("Lovelace L")
-	u.lacks(m.got()[0], "Lovelace")
+	u.lacks(m.received()[0], "Lovelace")
 	u.open(`<button>Go</button>`)
 	click = choices("operation click", "click_target "+u.mark("Go"))
-	m.will(click, click, click)
+	m.willReply(click, click, click)
 	u.has(u.refused("NOT_DONE", "decide drive Order"), "loop")
-	p := u.watch()
+	p := u.openHUD()
 	p.press("Decisions")
 	p.sees("drive by small")
 }

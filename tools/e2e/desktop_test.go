@@ -16,8 +16,8 @@ import (
 	"gateway/libs/home"
 )
 
-// serve runs a part of a desktop until the test ends, and returns the first line that it prints.
-func serve(t *testing.T, program string, args ...string) string {
+// startDesktopService runs a program until the test ends, and returns the first line that it prints.
+func startDesktopService(t *testing.T, program string, args ...string) string {
 	_, missing := exec.LookPath(program)
 	browsertest.Need(t, program, missing)
 	part := exec.Command(program, args...)
@@ -34,13 +34,14 @@ func serve(t *testing.T, program string, args ...string) string {
 }
 
 func TestAVisibleWindow(t *testing.T) {
-	display := "DISPLAY=:" + serve(t, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
+	display := "DISPLAY=:" + startDesktopService(t,
+		"Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
 	for _, program := range []string{"openbox", "xdotool"} {
 		_, missing := exec.LookPath(program)
 		browsertest.Need(t, program, missing)
 	}
-	serve(t, "env", display, "HOME="+t.TempDir(), "openbox", "--sm-disable", "--startup", "echo")
-	u := newOwner(t).with("GW_HEADLESS=", display)
+	startDesktopService(t, "env", display, "HOME="+t.TempDir(), "openbox", "--sm-disable", "--startup", "echo")
+	u := newHostOwner(t).with("GW_HEADLESS=", display)
 	u.write("a.txt", "one")
 	u.open(`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button ` +
 		`onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`)
@@ -60,7 +61,7 @@ func TestAVisibleWindow(t *testing.T) {
 	}
 	u.do("browser window hide")
 	browsertest.Eventually(t, "the window going", func() bool { return !shown() })
-	asked := u.background("browser", "ask", "Pass the check")
+	asked := u.runInBackground("browser", "ask", "Pass the check")
 	browsertest.Eventually(t, "the window coming back, and the person's click", func() bool {
 		return shown() && u.finish(u.command("xdotool", "mousemove", "500", "500", "click", "1"), "").status == 0 &&
 			strings.Contains(u.view(), "Welcome")
@@ -69,7 +70,7 @@ func TestAVisibleWindow(t *testing.T) {
 	u.has(asked().stdout, "the person has finished", "+ Welcome")
 }
 
-// desktopServices takes notices and tray icons, as a desktop's panel does.
+// desktopServices receives notifications and tray icons over D-Bus, as a desktop's panel does.
 type desktopServices struct{ notices, icons chan string }
 
 func (d desktopServices) Notify(
@@ -90,8 +91,9 @@ func (d desktopServices) RegisterStatusNotifierItem(sender dbus.Sender, _ string
 }
 
 func TestNoticesAndTheTray(t *testing.T) {
-	address := serve(t, "dbus-daemon", "--nofork", "--print-address", "--config-file", "testdata/bus.conf")
-	u := newOwner(t).with("DBUS_SESSION_BUS_ADDRESS=" + address)
+	address := startDesktopService(t, "dbus-daemon", "--nofork", "--print-address", "--config-file",
+		"testdata/bus.conf")
+	u := newHostOwner(t).with("DBUS_SESSION_BUS_ADDRESS=" + address)
 	u.refused("NOT_SUPPORTED", "browser tray true")
 	bus, err := dbus.Connect(address)
 	if err != nil {
@@ -111,7 +113,7 @@ func TestNoticesAndTheTray(t *testing.T) {
 	}
 	u.do("browser notify '<b>Tea</b> & cake' --title Ready --urgency low")
 	u.equal(<-services.notices, "Ready | &lt;b&gt;Tea&lt;/b&gt; &amp; cake | 0")
-	asked := u.background("browser", "ask", "Sign in")
+	asked := u.runInBackground("browser", "ask", "Sign in")
 	u.has(<-services.notices, "needs you | Sign in", "| 2")
 	u.do("browser answer h1 --cancel")
 	u.has(asked().stderr, "CANCELLED")
@@ -126,7 +128,7 @@ func TestNoticesAndTheTray(t *testing.T) {
 	u.has(u.do("browser tray false"), "no icon")
 	gone(icon)
 	u.do("browser tray true")
-	noteCalls(u.home)
+	recordCalledTools(u.home)
 	for first := icon; icon == first; {
 		icon = <-services.icons
 	}

@@ -7,7 +7,8 @@ import (
 	"gateway/libs/catalog"
 )
 
-const hydrated = `<title>Shop</title><meta name=description content="Tea"><h1 id=h>Served</h1><div id=host></div>
+// hydratedPage is a page whose script changes the served HTML.
+const hydratedPage = `<title>Shop</title><meta name=description content="Tea"><h1 id=h>Served</h1><div id=host></div>
 	<input type=password aria-label=Password oninput="this.setAttribute('value', this.value)">
 	<a id=a href="/x?a=1&b=2" data-k='"' style="position:absolute;left:10px;top:200px;width:50px;height:20px">More ` +
 	`<b>tea</b><i hidden>!</i></a>
@@ -16,7 +17,7 @@ const hydrated = `<title>Shop</title><meta name=description content="Tea"><h1 id
 
 func TestSnapshots(t *testing.T) {
 	u := newUser(t)
-	u.open(hydrated)
+	u.open(hydratedPage)
 	u.do("act fill @Password hunter2")
 	u.has(u.do("observe snapshot"), "heading level=1\n  text: Hydrated")
 	u.has(u.do("observe snapshot --format markdown --wait-until-idle-ms 50 --force-rerender"), "# Hydrated\nInside")
@@ -39,7 +40,7 @@ func TestSnapshots(t *testing.T) {
 
 func TestElements(t *testing.T) {
 	u := newUser(t)
-	u.open(hydrated)
+	u.open(hydratedPage)
 	u.do("act fill @Password hunter2")
 	u.has(u.do("observe element @More"), "text: More tea\nbox: x=10 y=200 width=50 height=20\n",
 		`data-k="\"" href="/x?a=1&b=2"`, "<b>tea</b><i hidden=\"\">!</i></a>")

@@ -12,7 +12,7 @@ import (
 )
 
 func TestDownloadsGetSafeNamesOfTheirOwn(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	folder := filepath.Join(u.home, "downloads")
 	u.open(`<a href='/download?name=rows.json&body={"n":1}'>One</a> ` +
 		`<a href='/download?name=rows.json&body={"n":2}' target=_blank>Two</a>
@@ -25,18 +25,18 @@ func TestDownloadsGetSafeNamesOfTheirOwn(t *testing.T) {
 	u.refused("NOT_FOUND", "observe json ../host.json --source download_file")
 	u.do("act click @Three")
 	third := decode[catalog.Downloads](u, "browser downloads --wait").Downloads[0]
-	if filepath.Dir(third.Path) != folder || strings.ContainsAny(third.Filename,
-		"$/") || u.read(third.Path) != "three" {
+	if filepath.Dir(third.Path) != folder || strings.ContainsAny(third.Filename, "$/") ||
+		u.read(third.Path) != "three" {
 		t.Errorf("%+v", third)
 	}
 	u.equal(u.with("GW_SESSION=other").do("browser downloads"), "no downloads")
-	noteCalls(u.home)
+	recordCalledTools(u.home)
 	u.do("browser stop")
 	u.has(u.do("browser downloads"), "rows.json (7 bytes)", "rows-2.json")
 }
 
 func TestWaitingForADownload(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	finish := make(chan bool)
 	u.site.Mux.HandleFunc("/big", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment; filename="+r.FormValue("name"))
@@ -54,7 +54,7 @@ func TestWaitingForADownload(t *testing.T) {
 	u.open(`<a href="/big?name=big.bin">Big</a> <a href="/big?name=cut.bin">Cut</a>`)
 	u.has(u.refused("TIMEOUT", "browser downloads --wait --timeout 1ms"), "no download has begun")
 	u.has(u.do("act click @Big"), "still pending: big.bin is at ")
-	u.until("big.bin is at 50% of 200 kB", "browser downloads")
+	u.repeatUntil("big.bin is at 50% of 200 kB", "browser downloads")
 	path := filepath.Join(u.home, "downloads/big.bin")
 	if _, err := os.Stat(path); err == nil {
 		t.Error("half a file has its name")
@@ -69,8 +69,9 @@ func TestWaitingForADownload(t *testing.T) {
 	u.has(u.refused("DOWNLOAD_FAILED", "browser downloads --wait"), "cut.bin failed")
 }
 
+// --wait is for the download of the last action, even while an older one is unfinished.
 func TestAnEarlierDownloadIsNotWaitedFor(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<a href="/endless" download=endless.bin>Endless</a> <a href="/download?name=small.txt&body=hi">Small</a>`)
 	u.site.Mux.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment")
@@ -78,7 +79,7 @@ func TestAnEarlierDownloadIsNotWaitedFor(t *testing.T) {
 		<-r.Context().Done()
 	})
 	u.do("act click @Endless")
-	u.until("endless.bin", "browser downloads")
+	u.repeatUntil("endless.bin", "browser downloads")
 	u.do("act click @Small")
 	u.equal(u.do("browser downloads --wait"), filepath.Join(u.home, "downloads/small.txt")+" (2 bytes)")
 }

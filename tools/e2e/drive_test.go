@@ -13,34 +13,35 @@ const (
 	signInForm = `<form onsubmit="log('in', user.value, pass.value); this.replaceWith('Welcome'); return false">` +
 		signInFields + `</form>`
 	signInValues = "--value email=ada@example.com --value password=hunter22"
-	stock        = `<table><tr><th>Item<th>Price<th>
+	stockTable   = `<table><tr><th>Item<th>Price<th>
 		<tr><td>Kettle<td>$30.00<td><button onclick="log('kettle')">Delete</button>
 		<tr><td>Teapot<td>$12.50<td><button onclick="log('teapot');
 		this.closest('tr').remove()">Delete</button></table>`
-	preferences = `<form onsubmit="log(new URLSearchParams(new FormData(this))); this.replaceWith('Saved');
+	preferencesForm = `<form onsubmit="log(new URLSearchParams(new FormData(this))); this.replaceWith('Saved');
 		return false">
 		<label>Size <select name=size><option>Small<option>Extra large<option>Large</select></label>
 		<label><input type=checkbox name=gift> Gift wrap</label>
 		<label><input type=checkbox name=news checked> Newsletter</label>
 		<label>Delivery date <input type=date name=day></label><label>Note <input name=note></label>
 		<button>Save and close</button></form>`
-	captcha = `<iframe src="{{OTHER}}/recaptcha/api2/anchor" title=reCAPTCHA></iframe>` +
+	captchaWidget = `<iframe src="{{OTHER}}/recaptcha/api2/anchor" title=reCAPTCHA></iframe>` +
 		`<div class=g-recaptcha data-sitekey=k style="height:80px">I'm not a robot</div>`
 )
 
-// teapotPage is a product's page whose button runs a script. The script can write to m, and count in cart.
+// teapotPage returns a product page whose button runs a script. The script can use the elements m, for a message, and
+// cart, for the count.
 func teapotPage(script string) string {
 	return `<header><a href=/cart id=cart>Cart (0)</a></header><h1>Blue teapot</h1>
 		<label>Quantity <input type=number value=1 oninput="log('quantity')"></label>
 		<button onclick="log('add'); ` + script + `">Add to cart</button><p id=m></p>`
 }
 
-// driveCase is a page, a goal for it, and how the drive must end.
+// driveCase is a page, a goal for "gw-decide drive", and the expected result.
 type driveCase struct {
 	page, goal, flags string
-	// ends is the status, and after a colon a part of the message.
+	// ends is the expected state, optionally followed by ": " and a part of the message.
 	ends string
-	// logged is what the page has seen done.
+	// logged is the page's expected log.
 	logged string
 }
 
@@ -121,14 +122,14 @@ func TestDriveFillsInForms(t *testing.T) {
 			logged: signedIn,
 		},
 		"every kind of field": {
-			page: preferences,
+			page: preferencesForm,
 			goal: `Choose Extra large, tick Gift wrap, untick Newsletter, ` +
 				`set the delivery date to 3/25/2027 and click Save and close`,
 			ends:   "done",
 			logged: "size=Extra+large&gift=on&day=2027-03-25&note=",
 		},
 		"values of every kind": {
-			page:   preferences,
+			page:   preferencesForm,
 			goal:   "Save and close",
 			flags:  "--value size=large --value 'gift wrap=yes' --value note=Hi",
 			ends:   "done",
@@ -166,7 +167,7 @@ func TestDriveFillsInForms(t *testing.T) {
 		"a search":             {search, "Search for teapots", "--value query=teapots", "done: results", "teapots"},
 		"it writes nothing":    {search, "Search for blue teapots", "", "needs_input", ""},
 		"a value is missing":   {signInForm, "Sign in", "--value email=ada@example.com", "needs_input", ""},
-		"a value has no field": {preferences, "Save and close", "--value phone=123", `needs_agent: "phone"`, ""},
+		"a value has no field": {preferencesForm, "Save and close", "--value phone=123", `needs_agent: "phone"`, ""},
 		"a high threshold": {
 			signInForm,
 			"Sign in",
@@ -179,7 +180,7 @@ func TestDriveFillsInForms(t *testing.T) {
 
 func TestDriveFindsItsControl(t *testing.T) {
 	each(t, map[string]driveCase{
-		"the row that is named": {stock, `Click Delete for the Teapot`, "", "done: has gone", "teapot"},
+		"the row that is named": {stockTable, `Click Delete for the Teapot`, "", "done: has gone", "teapot"},
 		"a confirmation": {
 			page: `<ul><li>Kettle <button>Delete</button><li>Teapot
 				<button onclick="log(confirm('Really delete the teapot?'));
@@ -266,173 +267,6 @@ func TestDriveFindsItsControl(t *testing.T) {
 	}, runDrive)
 }
 
-func TestDriveTouchesNothingForWordsItCannotAccountFor(t *testing.T) {
-	teapot := teapotPage("cart.text = 'Cart (1)'")
-	const account = `<h1>Settings</h1><button onclick="log('gone')">Delete account</button>`
-	each(t, map[string]driveCase{
-		"a negation":                 {stock, "Do not delete the kettle", "", "needs_agent: cannot read", ""},
-		"an exception":               {stock, "Delete everything except the kettle", "", `needs_agent: "except"`, ""},
-		"a later clause":             {stock, "Delete the teapot, then juggle", "", `needs_agent: "juggle"`, ""},
-		"an instruction as the text": {teapot, "Set the quantity to twice as many", "", "needs_agent: in quotes", ""},
-		"another colour":             {teapot, "Add the red teapot to the cart", "", "blocked", ""},
-		"another colour, later": {
-			page: teapot,
-			goal: "Set the quantity to 2 and add the red teapot to the cart",
-			ends: "blocked",
-		},
-		"another colour is mentioned": {
-			page: `<h1>Blue teapot</h1>` +
-				`<p>Also in red: see <a href=#mug>the red mug</a></p><button onclick="log('add')">Add to cart</button>`,
-			goal: "Add the red teapot to the cart",
-			ends: `blocked: "red teapot"`,
-		},
-		"a later field":          {teapot, "Set the quantity to 2 and the planet to Mars", "", "blocked", ""},
-		"a manner":               {teapot, "Set the quantity to 2 and click Add very slowly", "", "blocked", ""},
-		"the opposite":           {teapot, "Remove the blue teapot from the cart", "", "blocked", ""},
-		"a row that is not here": {stock, "Delete the saucepan", "", "blocked", ""},
-		"a near miss":            {stock, "Delete the blue kettle", "", "blocked", ""},
-		"look-alikes":            {stock, "Click Delete", "", "needs_agent: any of 2", ""},
-		"a word beside a link": {
-			page: `<ul><li>Read the terms or <a href=#a onclick="log('a')">sign</a>` +
-				`<li>Or just <a href=#b>look</a></ul>`,
-			goal: `Click the link "terms"`,
-			ends: "blocked",
-		},
-		"a verb alone": {account, "Delete my photo", "", "blocked", ""},
-		"a part of an option": {
-			page: `<select aria-label=Size onchange="log('set')"><option>Small<option>Extra large</select>`,
-			goal: "Select Large",
-			ends: "blocked",
-		},
-		"one box of two": {
-			page: `<label><input type=checkbox onchange="log('set')"> Milk</label>`,
-			goal: "Tick Milk and Sugar",
-			ends: "blocked",
-		},
-	}, runDrive)
-}
-
-func TestDriveIsDoneOnlyWithEvidence(t *testing.T) {
-	const add = "Add the teapot to the cart"
-	signIn := func(script string) string {
-		return `<form id=f onsubmit="` + script + `; return false">` + signInFields +
-			`</form><p id=m></p><p id=a role=alert></p>`
-	}
-	soldOut := teapotPage("m.innerText = 'Out of stock'")
-	added := teapotPage("m.innerText = 'Added'")
-	const checkout = `<button onclick="log('paid'); m.innerText = 'Paid'">Pay</button>`
-	each(t, map[string]driveCase{
-		"a count rises":         {teapotPage("cart.text = 'Cart (1)'"), add, "", "done: risen", "add"},
-		"it rises late":         {teapotPage("setTimeout(() => cart.text = 'Cart (1)', 900)"), add, "", "done", "add"},
-		"a refusal in words":    {soldOut, add, "", `unconfirmed: "Out of stock"`, "add"},
-		"a success in words":    {added, add, "", `unconfirmed: "Added"`, "add"},
-		"the button is swapped": {teapotPage("this.replaceWith('Sold out')"), add, "", "unconfirmed: Sold out", "add"},
-		"a dead button":         {teapotPage(""), add, "", "unconfirmed: nothing new", "add"},
-		"a failed request":      {teapotPage("fetch('/status?code=500')"), add, "", "failed: 500", "add"},
-		"the rest is not done":  {soldOut + checkout, add + " and pay", "", `unconfirmed: "Out of stock"`, "add"},
-
-		"a locked account": {
-			page:  signIn("m.innerText = 'Your account is locked'"),
-			goal:  "Sign in",
-			flags: signInValues,
-			ends:  "unconfirmed: is locked",
-		},
-		"an alert for a form": {
-			page:  signIn("f.remove(); a.innerText = 'Gesperrt'"),
-			goal:  "Sign in",
-			flags: signInValues,
-			ends:  "unconfirmed: Gesperrt",
-		},
-		"the form comes back": {
-			page:  signIn("f.hidden = true; setTimeout(() => f.hidden = false, 500)"),
-			goal:  "Sign in",
-			flags: signInValues,
-			ends:  "unconfirmed",
-		},
-		"an error for a form": {
-			page:  signIn("f.remove(); m.className = 'error'; m.innerText = 'Nein'"),
-			goal:  "Sign in",
-			flags: signInValues,
-			ends:  "unconfirmed: Nein",
-		},
-		"good news as an alert": {
-			page:  signIn("f.remove(); a.className = 'alert-success'; a.innerText = 'Hello'"),
-			goal:  "Sign in",
-			flags: signInValues,
-			ends:  "done: Hello",
-		},
-		"an invalid field": {signIn("pass.ariaInvalid = true"), "Sign in", signInValues, "failed: Password", ""},
-		"alarming words": {
-			page:  signIn("f.remove(); m.innerText = 'No failed attempts'"),
-			goal:  "Sign in",
-			flags: signInValues,
-			ends:  "done",
-		},
-		"a box that goes back": {
-			page: `<label><input type=checkbox onchange="setTimeout(() => this.checked = false, 700)"> Alerts</label>`,
-			goal: "Tick Alerts",
-			ends: "unconfirmed: no longer",
-		},
-
-		"a proof":              {added, add, "--await-text Added", "done: Added", "add"},
-		"a proof of all parts": {added + checkout, add + " and pay", "--await-text Paid", "done", "add; paid"},
-		"a proof that fails":   {soldOut, add, "--await-text Added --timeout 1s", `unconfirmed: "Out of stock"`, "add"},
-		"a proof outranks structure": {
-			page:   teapotPage("cart.text = 'Cart (1)'"),
-			goal:   add,
-			flags:  "--await-text Added --timeout 1s",
-			ends:   "unconfirmed",
-			logged: "add",
-		},
-		"what held before is no proof": {soldOut, add, "--await-text teapot", "unconfirmed: held before", "add"},
-		"rest is no proof":             {soldOut, add, "--await-stable", "unconfirmed", "add"},
-		"a bad proof costs no step":    {added, add, "--await-selector '[['", "failed", ""},
-	}, runDrive)
-}
-
-func TestDriveAcrossPages(t *testing.T) {
-	u := newUser(t)
-	u.site.Serve("/again", `<p>Try later</p><form action=/again>`+signInFields+`</form>`)
-	u.site.Serve("/home", `<h1>Hello</h1><form><button>Sign out</button></form>`)
-	u.open(`<form action=/again>` + signInFields + `</form>`)
-	u.has(u.refused("NOT_DONE", "decide drive 'Sign in' "+signInValues), "unconfirmed", "Try later")
-	u.open(`<form action=/home>` + signInFields + `</form>`)
-	u.has(u.do("decide drive 'Sign in' "+signInValues), "done: ")
-
-	u.site.Serve("/blue", prelude+teapotPage("cart.text = 'Cart (1)'"))
-	u.open(`<ul><li><a href=/red>Red mug</a><li><a href=/blue>Blue teapot</a></ul>`)
-	u.do("decide drive 'Add the blue teapot to the cart'")
-	u.logged("add")
-}
-
-func TestDriveTakesItsProofOverMCP(t *testing.T) {
-	u := newUser(t)
-	u.site.Serve("/teapot", prelude+teapotPage("m.innerText = 'Added'"))
-	c := u.connect()
-	c.must("navigate_to", args{"url": u.site.URL + "/teapot"})
-	proof := []args{{"text": "Added"}}
-	u.has(c.must("drive", args{"goal": "Add the teapot to the cart", "await_conditions": proof}), "done: ")
-}
-
-func TestAModelsDriveNeedsEvidenceToo(t *testing.T) {
-	u := newOwner(t)
-	m := u.serveModel("decide", "typesafe", "")
-	drive := func(script, goal, flags string) catalog.Driven {
-		u.open(teapotPage(script))
-		m.will(choices("operation click", "click_target "+u.mark("Add to cart")), choices("operation done"))
-		return decode[catalog.Driven](u, "decide drive "+flags, goal)
-	}
-	const goal, counts = "Get me that teapot", "cart.text = 'Cart (1)'"
-	u.equal(drive(counts, goal, "").State, "done")
-	u.equal(drive("m.innerText = 'Added'", goal, "--await-text Added").State, "done")
-	refused := drive("m.innerText = 'Out of stock'", goal, "")
-	u.has(refused.State+refused.Message, "unconfirmed", "Out of stock")
-	u.has(drive(counts, "Get me the red teapot", "").Message, "red teapot", "Blue teapot")
-	u.logged("")
-	m.will(choices("operation done"))
-	u.equal(decode[catalog.Driven](u, "decide drive", goal).State, "unconfirmed")
-}
-
 func TestADriveIsSavedAsARecipe(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/login", prelude+signInForm)
@@ -450,10 +284,10 @@ func TestADriveIsSavedAsARecipe(t *testing.T) {
 }
 
 func TestADriveKeepsToThePersonsLimits(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[confirm]\ncontrols = ['delete']\n[domains]\ndeny = ['localhost']")
-	u.open(stock + `<a href="{{OTHER}}/away">Partner</a>`)
-	u.do("browser confirm", u.asked("decide drive 'Delete the teapot'"))
+	u.open(stockTable + `<a href="{{OTHER}}/away">Partner</a>`)
+	u.do("browser confirm", u.askedConfirmation("decide drive 'Delete the teapot'"))
 	u.logged("")
 	u.try("decide drive 'Delete the teapot'")
 	u.logged("teapot")
@@ -461,36 +295,7 @@ func TestADriveKeepsToThePersonsLimits(t *testing.T) {
 	if got.OK {
 		u.Fatal("a denied page was taken for opened")
 	}
-	u.open(stock)
+	u.open(stockTable)
 	u.do("browser pause")
 	u.equal(decode[catalog.Driven](u, "decide drive 'Click Delete for the Kettle'").State, "human_required")
-}
-
-func TestFindByDescription(t *testing.T) {
-	u := newUser(t)
-	flight := func(name, price, length string) string {
-		return "<li><b>" + name + "</b> <span>" + length + "</span> <span>" + price +
-			`</span> <a href=#>Details</a> <button onclick="log('` + name + `')">Book</button>`
-	}
-	u.open("<h1>Flights</h1><ul>" + flight("Aerie", "€1,200.00", "2h 5m") + flight("Borealis",
-		"€89.50", "7h") + flight("Cirrus", "€310.00", "55 min") + "</ul>")
-	descriptions := []string{
-		"the cheapest flight's book button",
-		"book the shortest flight",
-		"the first Book button",
-		"Book for Cirrus",
-	}
-	for _, description := range descriptions {
-		got := u.run(u.do("observe find", description), "act", "click", "-")
-		if got.status != 0 {
-			u.Fatal(description)
-		}
-	}
-	u.logged("Borealis; Cirrus; Aerie; Cirrus")
-	got := u.do("observe find 'the book button'")
-	if strings.Count(got, "[#") != 3 {
-		u.Fatal("look-alikes must all be given")
-	}
-	u.has(u.do("observe find --role link 'the most expensive'"), `"Details"] in "Aerie`)
-	u.has(u.do("observe find 'Book for Zephyr'"), "no match")
 }

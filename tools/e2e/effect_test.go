@@ -35,6 +35,7 @@ func TestAnActionWaitsForItsEffect(t *testing.T) {
 	})
 }
 
+// An action does not wait for polls, timers and streams that were running before it.
 func TestAnActionIgnoresWhatWasGoingOn(t *testing.T) {
 	each(t, map[string]string{
 		"overlapping polls": `setInterval(() => fetch("/slow?ms=400&t=" + Date.now()).then(tick), 100)`,
@@ -49,7 +50,7 @@ func TestAnActionIgnoresWhatWasGoingOn(t *testing.T) {
 			u.site.Page(prelude+`<button onclick="$('out').textContent = 'Done'">Go</button><p id=out></p><p id=t></p>
 			<script>let ticks = 0; const tick = () => ticks++; `+script+`</script>`))
 		u.lacks(reply, "pending: GET", "pending: changes")
-		browsertest.Eventually(u.T, "a few ticks", func() bool { return number(u.eval("ticks")) > 4 })
+		browsertest.Eventually(u.T, "a few ticks", func() bool { return parseInt(u.eval("ticks")) > 4 })
 		answer := u.do("act click 1")
 		u.has(answer, "+ Done")
 		u.lacks(answer, "pending")
@@ -190,55 +191,52 @@ func TestConditions(t *testing.T) {
 	u.site.Serve("/inner", `<p class=row>In a frame</p><button>Pay now</button>`)
 	u.open(`<p class=row>Total:&nbsp;<b>42</b></p><p class=ghost hidden>Ghost</p><iframe src="{{OTHER}}/inner"></iframe>
 		<div><template shadowrootmode=closed><p class=row>In a root</p></template></div>`)
-	cases := map[bool][]string{
-		true: {
-			`{"type":"selector","selector":".ghost"}`,
-			`{"selector":".row","text":"In a root"}`,
-			`{"type":"gone","selector":".absent"}`,
-			`{"gone":".absent"}`,
-			`{"type":"text","text":"Total: 42"}`,
-			`{"text":"In a frame"}`,
-			`{"type":"text","regex":"total: \\d+"}`,
-			`{"text":"Ghost","not":true}`,
-			`{"type":"url","pattern":"/page1"}`,
-			`{"url":"/page1"}`,
-			`{"type":"url","regex":"PAGE\\d$"}`,
-			`{"type":"role_name","role":"button","name":"PAY"}`,
-			`{"role":"button","name":"now"}`,
-			`{"type":"count","selector":".row","equals":3}`,
-			`{"count":{"selector":".row","min":1,"max":3}}`,
-			`{"type":"count","selector":".absent","equals":0}`,
-			`{"type":"network_idle","quietMs":0}`,
-			`{"type":"stable","target":"text","holdMs":30}`,
-			`{"stable":true}`,
-			`{"type":"revision","version":1}`,
-		},
-		false: {
-			`{"type":"selector","selector":".ghost","visible":true}`,
-			`{"selector":".row","text":"Pay"}`,
-			`{"type":"gone","selector":".ghost"}`,
-			`{"text":"total"}`,
-			`{"text":"Ghost"}`,
-			`{"type":"text","regex":"total","flags":""}`,
-			`{"url":"/other"}`,
-			`{"role":"link","name":"Pay"}`,
-			`{"count":{"selector":".row","min":4}}`,
-			`{"type":"count","selector":".absent","max":2}`,
-			`{"network_idle":{"quietMs":600000}}`,
-			`{"revision":999}`,
-		},
+	holding := []string{
+		`{"type":"selector","selector":".ghost"}`,
+		`{"selector":".row","text":"In a root"}`,
+		`{"type":"gone","selector":".absent"}`,
+		`{"gone":".absent"}`,
+		`{"type":"text","text":"Total: 42"}`,
+		`{"text":"In a frame"}`,
+		`{"type":"text","regex":"total: \\d+"}`,
+		`{"text":"Ghost","not":true}`,
+		`{"type":"url","pattern":"/page1"}`,
+		`{"url":"/page1"}`,
+		`{"type":"url","regex":"PAGE\\d$"}`,
+		`{"type":"role_name","role":"button","name":"PAY"}`,
+		`{"role":"button","name":"now"}`,
+		`{"type":"count","selector":".row","equals":3}`,
+		`{"count":{"selector":".row","min":1,"max":3}}`,
+		`{"type":"count","selector":".absent","equals":0}`,
+		`{"type":"network_idle","quietMs":0}`,
+		`{"type":"stable","target":"text","holdMs":30}`,
+		`{"stable":true}`,
+		`{"type":"revision","version":1}`,
 	}
-	for holds, conditions := range cases {
+	failing := []string{
+		`{"type":"selector","selector":".ghost","visible":true}`,
+		`{"selector":".row","text":"Pay"}`,
+		`{"type":"gone","selector":".ghost"}`,
+		`{"text":"total"}`,
+		`{"text":"Ghost"}`,
+		`{"type":"text","regex":"total","flags":""}`,
+		`{"url":"/other"}`,
+		`{"role":"link","name":"Pay"}`,
+		`{"count":{"selector":".row","min":4}}`,
+		`{"type":"count","selector":".absent","max":2}`,
+		`{"network_idle":{"quietMs":600000}}`,
+		`{"revision":999}`,
+	}
+	check := func(conditions []string, wantStatus int, wantVerdict string) {
 		for _, condition := range conditions {
 			got := u.try("observe expect --condition", condition)
-			if got.status != map[bool]int{true: 0, false: 1}[holds] || !strings.HasPrefix(got.stdout, map[bool]string{
-				true:  "PASS",
-				false: "FAIL",
-			}[holds]) {
+			if got.status != wantStatus || !strings.HasPrefix(got.stdout, wantVerdict) {
 				t.Errorf("%s: %s", condition, got)
 			}
 		}
 	}
+	check(holding, 0, "PASS")
+	check(failing, 1, "FAIL")
 	u.has(u.do("observe wait --network-idle --text Total"), "READY")
 	u.do("observe wait --any --text Absent --text Total")
 	u.has(u.refused("TIMEOUT", "observe wait --text Absent --text Total --timeout 50ms"),

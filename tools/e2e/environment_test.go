@@ -11,17 +11,9 @@ import (
 	"gateway/libs/catalog"
 )
 
-// echo answers with one of the request's headers.
-func (u *user) echo() {
-	u.site.Mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		fmt.Fprint(w, "got:", r.Header.Get(r.FormValue("h")))
-	})
-}
-
 func TestEmulation(t *testing.T) {
-	u := newOwner(t)
-	u.echo()
+	u := newHostOwner(t)
+	u.serveEcho()
 	const report = `<script>document.write([innerWidth, navigator.language, (1234.5).toLocaleString(),
 		new Date(0).getHours(), matchMedia("(prefers-color-scheme: dark)").matches].join(" "))</script>`
 	u.site.Serve("/inner", report)
@@ -72,7 +64,7 @@ func TestActingOnAPhone(t *testing.T) {
 
 func TestRoutes(t *testing.T) {
 	u := newUser(t)
-	u.echo()
+	u.serveEcho()
 	get := func(url string) string {
 		return u.eval(`fetch(` + url + `).then(async (r) => r.status + " " + await r.text(), () => "failed")`)
 	}
@@ -131,7 +123,7 @@ func TestProxy(t *testing.T) {
 		fmt.Fprint(w, "proxied ", r.URL)
 	}))
 	t.Cleanup(proxy.Close)
-	owner := newOwner(t)
+	owner := newHostOwner(t)
 	owner.lacks(owner.with("GW_PROXY=ftp://ada:hush@x").refused("NO_BROWSER", "browser open about:blank"), "hush")
 	owner.do("browser stop")
 	u := owner.with("GW_PROXY="+strings.Replace(proxy.URL, "//", "//ada:p%40ss@", 1), "GW_PROXY_BYPASS=direct.invalid")
@@ -140,8 +132,8 @@ func TestProxy(t *testing.T) {
 }
 
 func TestCookiesAndStorage(t *testing.T) {
-	u := newOwner(t)
-	u.echo()
+	u := newHostOwner(t)
+	u.serveEcho()
 	u.refused("BAD_REQUEST", "browser cookies get")
 	u.refused("NOT_SUPPORTED", "browser storage get")
 	u.do("browser cookies set far 1 --url", u.site.Other)
@@ -165,7 +157,7 @@ func TestCookiesAndStorage(t *testing.T) {
 }
 
 func TestClipboard(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<textarea aria-label=Note></textarea>` +
 		`<button onclick="navigator.clipboard.writeText('from the page')">Copy</button>`)
 	u.equal(u.do("browser clipboard", "é\n😀"), "the clipboard holds 3 characters")
@@ -190,6 +182,7 @@ func TestHumanPace(t *testing.T) {
 	}
 }
 
+// The pointer's path from a menu's button to its item stays inside the menu.
 func TestHumanPaceKeepsAMenuOpen(t *testing.T) {
 	each(t, map[string]string{"after a hover": "hover", "after a click": "click"}, func(u *user, verb string) {
 		u.do("browser emulate --pace human")

@@ -14,8 +14,8 @@ import (
 	"gateway/libs/catalog"
 )
 
-// answerTo sends a request with headers, and returns its status and its body.
-func (u *user) answerTo(method, url, body string, headers ...string) string {
+// httpStatusAndBody sends a request with headers of the form "Name: value", and returns "STATUS BODY".
+func (u *user) httpStatusAndBody(method, url, body string, headers ...string) string {
 	u.Helper()
 	request, _ := http.NewRequestWithContext(u.Context(), method, url, strings.NewReader(body))
 	for _, header := range headers {
@@ -29,15 +29,17 @@ func (u *user) answerTo(method, url, body string, headers ...string) string {
 	return strings.TrimSpace(strconv.Itoa(response.StatusCode) + " " + string(text))
 }
 
+// The person answers requests and confirmations in the extension's panel. Page text that is sent to its terminal is not
+// run.
 func TestTheSidePanel(t *testing.T) {
-	u := newOwner(t).with("SHELL=/bin/sh")
+	u := newHostOwner(t).with("SHELL=/bin/sh")
 	b := u.attachByExtension()
 	const text = "document.body.innerText"
 	ran := filepath.Join(u.folder, "ran")
 	u.open(`<button data-kind=trap>Pay'; touch ` + ran + ` #\' $(touch ` + ran + `)&#13;</button>`)
 	b.sees(b.panel, text, "navigate_to")
 
-	asking := u.background("browser", "ask", "Please sign in")
+	asking := u.runInBackground("browser", "ask", "Please sign in")
 	b.sees(b.panel, text, "Please sign in")
 	b.press("Done")
 	u.equal(strconv.Itoa(asking().status), "0")
@@ -46,15 +48,15 @@ func TestTheSidePanel(t *testing.T) {
 	other := u.with("GW_SESSION=second")
 	other.open(`<body style="background:blue"><input aria-label=Payee value=Grace><button>Send one</button>` +
 		`<button>Send all</button>`)
-	other.asked("act click '@Send one'")
-	second := other.asked("act click '@Send all'")
+	other.askedConfirmation("act click '@Send one'")
+	second := other.askedConfirmation("act click '@Send all'")
 	b.sees(b.panel, `document.querySelector(".values")?.innerText ?? ""`, "Grace")
 	const blueOfPicture = `document.querySelector(".picture")?.getContext("2d").getImageData(200, 140, 1, ` +
 		`1).data[2] > 200`
 	b.sees(b.panel, blueOfPicture, "true")
 	b.press("Allow once")
 	b.sees(b.panel, `document.querySelectorAll(".banner").length`, "1")
-	u.equal(u.waiting(), second)
+	u.equal(u.pendingConfirmations(), second)
 	b.press("Refuse")
 
 	b.press("Terminal")
@@ -90,19 +92,20 @@ func TestTheSidePanel(t *testing.T) {
 	b.sees(b.panel, text, "Start the terminal")
 }
 
+// The listener accepts only the extension's origin, and each route accepts only its own kind of token.
 func TestTheExtensionsListener(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[terminal]\nenabled = true")
 	offer := decode[catalog.Attached](u, "browser attach --extension")
 	port, code, _ := strings.Cut(offer.Code, "-")
 	origin, _, _ := strings.Cut(offer.Link, "/panel.html")
 	send := func(request, token string) string {
 		method, path, _ := strings.Cut(request, " ")
-		return u.answerTo(method, "http://127.0.0.1:"+port+path, "{}", "Origin: "+origin,
+		return u.httpStatusAndBody(method, "http://127.0.0.1:"+port+path, "{}", "Origin: "+origin,
 			"Sec-WebSocket-Protocol: gateway, "+token)
 	}
-	for _, stranger := range []string{u.site.URL, "chrome-extension://" + strings.Repeat("a", 32), ""} {
-		reply := u.answerTo("POST", "http://127.0.0.1:"+port+"/pair", "", "Origin: "+stranger,
+	for _, otherOrigin := range []string{u.site.URL, "chrome-extension://" + strings.Repeat("a", 32), ""} {
+		reply := u.httpStatusAndBody("POST", "http://127.0.0.1:"+port+"/pair", "", "Origin: "+otherOrigin,
 			"Authorization: Bearer "+code)
 		u.has(reply, "403")
 	}
@@ -111,8 +114,8 @@ func TestTheExtensionsListener(t *testing.T) {
 	u.has(send("POST /api/settings", token), "UNKNOWN_TOOL")
 	cases := map[string]string{
 		"POST /pair":         code,
-		"GET /relay":         u.host().Token,
-		"POST /api/terminal": u.host().Token,
+		"GET /relay":         u.hostInfo().Token,
+		"POST /api/terminal": u.hostInfo().Token,
 		"GET /terminal":      token,
 		"GET /live":          "",
 	}
@@ -127,8 +130,10 @@ func TestTheExtensionsListener(t *testing.T) {
 	u.has(u.read(filepath.Join(u.home, "audit.log")), "UNAUTHORIZED", "not from Gateway's extension")
 }
 
+// A paired agent gets its own session and only the allowed domains, and loses access when its token is revoked or
+// expires.
 func TestARemoteAgent(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open("<h1>Private</h1>")
 	got := u.run("hunter2222", "browser", "secret", "set", "shop", "--origin", u.site.URL)
 	if got.status != 0 {
@@ -137,14 +142,14 @@ func TestARemoteAgent(t *testing.T) {
 	u.refused("BAD_REQUEST", "browser pair")
 	paired := decode[catalog.Paired](u, "browser pair --domain", strings.TrimPrefix(u.site.URL, "http://"))
 	address, _ := u.tunnel(strings.TrimPrefix(paired.URL, "http://"))
-	far := u.with("GW_REMOTE=http://"+address, "GW_TOKEN="+paired.Token, "GW_HOME="+t.TempDir())
+	remote := u.with("GW_REMOTE=http://"+address, "GW_TOKEN="+paired.Token, "GW_HOME="+t.TempDir())
 	u.site.Mux.Handle("/away", http.RedirectHandler(u.site.Other+"/report?e=link", http.StatusFound))
-	shown := far.open(`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a>` +
+	shown := remote.open(`<input aria-label=Word><input type=file aria-label=File><a href="/away">Away</a>` +
 		`<img src="{{OTHER}}/report?e=image">
 		<a href="/download?name=a.txt&body=x">Get</a>`)
-	far.has(shown, "Away")
-	far.do("act fill @Word tea")
-	far.lacks(far.do("browser tabs")+far.connect().must("observe", nil), "Private")
+	remote.has(shown, "Away")
+	remote.do("act fill @Word tea")
+	remote.lacks(remote.do("browser tabs")+remote.connectMCP().mustCall("observe", nil), "Private")
 	commands := []string{
 		"browser open " + u.site.Other,
 		"browser open data:text/html,x",
@@ -162,24 +167,25 @@ func TestARemoteAgent(t *testing.T) {
 		"browser pair --domain '*'",
 	}
 	for _, line := range commands {
-		far.refused("FORBIDDEN", line)
+		remote.refused("FORBIDDEN", line)
 	}
-	u.equal(u.taken(), "")
+	u.equal(u.sortedEvents(), "")
 	u.has(u.view(), "Private")
 	u.has(u.read(filepath.Join(u.home, "audit.log")), "evaluate_javascript is refused", paired.Session)
-	u.has(u.answerTo("POST", paired.URL+"/v1/stop", "", "Authorization: Bearer "+paired.Token), "403")
-	u.has(u.answerTo("POST", u.host().URL+"/v1/tools/observe", "", "Authorization: Bearer "+paired.Token), "401")
+	u.has(u.httpStatusAndBody("POST", paired.URL+"/v1/stop", "", "Authorization: Bearer "+paired.Token), "403")
+	u.has(u.httpStatusAndBody("POST", u.hostInfo().URL+"/v1/tools/observe", "", "Authorization: Bearer "+paired.Token),
+		"401")
 
-	waiting := far.background("observe", "wait", "--text", "never", "--timeout", "5m")
-	u.until(`"wait_for":1`, "browser status --json")
+	waiting := remote.runInBackground("observe", "wait", "--text", "never", "--timeout", "5m")
+	u.repeatUntil(`"wait_for":1`, "browser status --json")
 	u.do("browser pair revoke", paired.ID)
 	u.has(waiting().stderr, "CANCELLED")
 	brief := decode[catalog.Paired](u, "browser pair --domain '*' --ttl 50ms")
-	u.until("no tokens", "browser pair list")
-	tokens := []string{paired.Token, brief.Token, u.host().Token, u.read(filepath.Join(u.home, "person.key")), ""}
+	u.repeatUntil("no tokens", "browser pair list")
+	tokens := []string{paired.Token, brief.Token, u.hostInfo().Token, u.read(filepath.Join(u.home, "person.key")), ""}
 	for _, token := range tokens {
 		for _, path := range []string{"/v1/tools/observe", "/health"} {
-			u.equal(u.answerTo("POST", paired.URL+path, "", "Authorization: Bearer "+token), "401")
+			u.equal(u.httpStatusAndBody("POST", paired.URL+path, "", "Authorization: Bearer "+token), "401")
 		}
 	}
 }

@@ -8,9 +8,11 @@ import (
 	"gateway/libs/catalog"
 )
 
+// rowsCase is a page, the flags that extract its rows, and the expected CSV, in which SITE stands for the URL of the
+// site.
 type rowsCase struct{ html, flags, want string }
 
-// Each page gives the same rows live and saved.
+// testRows checks that each case gives the expected rows, both from the live page and from a saved file.
 func testRows(t *testing.T, kind string, cases map[string]rowsCase) {
 	each(t, cases, func(u *user, c rowsCase) {
 		u.open(c.html)
@@ -69,7 +71,7 @@ func TestTables(t *testing.T) {
 	})
 }
 
-const cards = `<nav><ul><li><a href=/>Home</a><li><a href=/a>About</a><li><a href=/b>Blog</a>` +
+const productCards = `<nav><ul><li><a href=/>Home</a><li><a href=/a>About</a><li><a href=/b>Blog</a>` +
 	`<li><a href=/c>Contact</a></ul></nav><main>
 	<div class=card data-id=1><img src=/1.png><h3><a href=/tea>Tea</a></h3><span class=origin>Assam</span> ` +
 	`<b><del>$6.00</del> $4.50</b><button>Add</button></div>
@@ -80,7 +82,7 @@ const cards = `<nav><ul><li><a href=/>Home</a><li><a href=/a>About</a><li><a hre
 func TestLists(t *testing.T) {
 	testRows(t, "list", map[string]rowsCase{
 		"cards": {
-			html: cards,
+			html: productCards,
 			want: `title,origin,price,link,image,text
 Tea,Assam,$4.50,SITE/tea,SITE/1.png,Tea Assam $6.00 $4.50 Add
 Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"
@@ -104,12 +106,12 @@ Oats,,"1.299,00 €",SITE/oats,SITE/2.png,"Oats 1.299,00 € Add"`,
 				strings.Repeat("\nTerm,\"What it means, at length\",SITE/a,\"Term What it means, at length\"", 3),
 		},
 		"given fields": {
-			html:  cards,
+			html:  productCards,
 			flags: "--field name=h3 --field from=.origin --field id=@data-id",
 			want:  "name,from,id\nTea,Assam,1\nOats,,2\nOats,,3",
 		},
 		"by its items": {
-			html:  cards,
+			html:  productCards,
 			flags: "--selector 'nav li' --field to=a@href --limit 2",
 			want:  "to\nSITE/\nSITE/a",
 		},
@@ -136,7 +138,7 @@ func TestRowsInFramesAndShadowRoots(t *testing.T) {
 
 func TestAListsRowsHaveMarks(t *testing.T) {
 	u := newUser(t)
-	u.open(cards)
+	u.open(productCards)
 	got := decode[struct{ Rows []catalog.Item }](u, "browser call extract")
 	u.equal(fmt.Sprint(got.Rows[0].Mark), u.mark("Tea"))
 	u.has(u.do("extract list --field t=h3"), "| Tea | "+u.mark("Tea")+" |")
@@ -161,9 +163,10 @@ func TestRowsComeInPages(t *testing.T) {
 	u.equal(fmt.Sprint(strings.Count(u.do("extract table --format csv"), "\n")), "450")
 }
 
+// When an extractor finds nothing, its error lists the tables and lists that the page does have.
 func TestNothingFoundNamesWhatThereIs(t *testing.T) {
 	u := newUser(t)
-	u.open(cards)
+	u.open(productCards)
 	u.has(u.refused("NO_TARGET", "extract table"), "no table was found; the page has a list of 3 in main")
 	u.has(u.refused("NO_TARGET", "extract list --selector .nothing"), "nothing that shows matches")
 	u.has(u.refused("NO_TARGET", "extract list --field a=.nothing"), "a list of 3")
@@ -178,7 +181,7 @@ func TestNothingFoundNamesWhatThereIs(t *testing.T) {
 	u.equal(u.do("extract list --format csv"), "Day,Tide\nMon,high")
 }
 
-var story = `<title>Tides turn | The Post</title><meta name=author content="Ada Byron">` +
+var articlePage = `<title>Tides turn | The Post</title><meta name=author content="Ada Byron">` +
 	`<meta property="article:published_time" content="2031-03-14">
 	<nav><a href=/>Home</a> <a href=/news>News</a></nav><article><h1>Tides turn</h1><p>` +
 	strings.Repeat("The moon pulls the sea, and the sea follows it. ",
@@ -187,17 +190,17 @@ var story = `<title>Tides turn | The Post</title><meta name=author content="Ada 
 
 func TestArticles(t *testing.T) {
 	u := newUser(t)
-	u.open(story)
+	u.open(articlePage)
 	live := u.do("extract article")
 	u.has(live, "# Tides turn\n\nAda Byron · 2031-03-14\n\nThe moon", "[the café's chart]("+u.site.URL+"/chart)")
 	u.lacks(live, "Home", "rights")
 	saved := u.write("saved.html",
-		story+`<img src="`+u.site.URL+`/report?e=fetched"><script>document.body.append("ran")</script>`)
+		articlePage+`<img src="`+u.site.URL+`/report?e=fetched"><script>document.body.append("ran")</script>`)
 	text := u.do("extract article --format text --file", saved)
 	u.equal(text, strings.Repeat("The moon pulls the sea, and the sea follows it. ",
 		11)+"The moon pulls the sea, and the sea follows it.\n\n"+
 		"See the café's chart for the times of each high water along the coast.")
-	u.equal(u.run(story, "extract", "article", "--format", "text", "--file", "-").stdout, strings.TrimSpace(text))
+	u.equal(u.run(articlePage, "extract", "article", "--format", "text", "--file", "-").stdout, strings.TrimSpace(text))
 	u.has(u.do("extract article --format json --file", saved),
 		`{"title":"Tides turn","author":"Ada Byron","date":"2031-03-14","text":"The moon`)
 	u.has(u.do("extract article --file", u.write("old.html", "<meta charset=windows-1252><p>Caf\xe9 au lait")),
@@ -207,6 +210,7 @@ func TestArticles(t *testing.T) {
 	u.refused("BAD_REQUEST", "extract article --file missing.html")
 }
 
+// Embedded app state and schema.org data are extracted.
 func TestDataForPrograms(t *testing.T) {
 	u := newUser(t)
 	u.open(`<script id=__NEXT_DATA__ type=application/json>{"props": {"id": 12345678901234567890}}</script><script>

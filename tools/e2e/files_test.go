@@ -10,22 +10,14 @@ import (
 	"gateway/libs/catalog"
 )
 
-// refuses calls a tool that must fail with a code.
-func (c *mcpClient) refuses(code, tool string, arguments args) {
-	c.Helper()
-	text, ok := c.call(tool, arguments)
-	if ok || !strings.Contains(text, code+": ") {
-		c.Errorf("%s %v is not %s", tool, arguments, code)
-	}
-}
-
+// MCP tools cannot use a dot file, even through a link or a frame. The shell commands can.
 func TestHiddenFilesAreOnlyForThePerson(t *testing.T) {
 	u := newUser(t)
 	u.write(".draft.html", "Private words")
-	u.link(filepath.Join(u.folder, ".draft.html"), "plain.html")
+	u.symlink(filepath.Join(u.folder, ".draft.html"), "plain.html")
 	u.write("page.html", `<input type=file aria-label=File><iframe src=".draft.html"></iframe>`)
-	c := u.connect()
-	u.lacks(c.must("navigate_to", args{"url": "./page.html"}), "Private words")
+	c := u.connectMCP()
+	u.lacks(c.mustCall("navigate_to", args{"url": "./page.html"}), "Private words")
 	for _, path := range []string{"./.draft.html", "./plain.html"} {
 		c.refuses("FORBIDDEN", "read_download", args{"filename": path})
 		c.refuses("FORBIDDEN", "extract", args{"file": path})
@@ -36,18 +28,19 @@ func TestHiddenFilesAreOnlyForThePerson(t *testing.T) {
 	u.has(u.do("browser open ./.draft.html"), "Private words")
 }
 
+// An MCP tool overwrites a file only if that tool wrote it and nobody has changed it. A shell command keeps a copy.
 func TestAToolReplacesOnlyItsOwnOutput(t *testing.T) {
 	u := newUser(t)
 	const thesis = "%PDF-1.4 the only copy"
 	u.write("thesis.pdf", thesis)
-	c := u.connect()
-	c.must("navigate_to", args{"url": u.site.Page("Hello")})
+	c := u.connectMCP()
+	c.mustCall("navigate_to", args{"url": u.site.Page("Hello")})
 	c.refuses("FORBIDDEN", "save_pdf", args{"path": "thesis.pdf"})
 	c.refuses("FORBIDDEN", "recipe", args{"action": "save", "name": "./thesis.pdf"})
 	u.equal(u.read("thesis.pdf"), thesis)
 
-	c.must("save_pdf", args{"path": "page.pdf"})
-	c.must("save_pdf", args{"path": "page.pdf"})
+	c.mustCall("save_pdf", args{"path": "page.pdf"})
+	c.mustCall("save_pdf", args{"path": "page.pdf"})
 	c.refuses("FORBIDDEN", "export_har", args{"path": "page.pdf"})
 	u.write("page.pdf", u.read("page.pdf")+"signed")
 	c.refuses("FORBIDDEN", "save_pdf", args{"path": "page.pdf"})
@@ -62,14 +55,14 @@ func TestAToolReplacesOnlyItsOwnOutput(t *testing.T) {
 }
 
 func TestForgettingEverythingMustBeAskedFor(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.run(`{"url": "https://a.example/", "title": "Tides", "text": "High water"}`, "memory", "add")
-	c := u.connect()
+	c := u.connectMCP()
 	for _, arguments := range []args{{}, {"url": nil}, {"all": false}, {"all": true, "domain": "b.example"}} {
 		c.refuses("BAD_REQUEST", "browsing_history_clear", arguments)
 	}
 	u.has(u.do("memory history"), "a.example")
-	c.must("browsing_history_clear", args{"all": true})
+	c.mustCall("browsing_history_clear", args{"all": true})
 	u.lacks(u.do("memory history"), "a.example")
 }
 

@@ -89,6 +89,7 @@ func decimalsMask(decimals int) string {
 	return fmt.Sprintf(`oninput="this.value = (this.value.replace(/\D/g, '') / 1e%d).toFixed(%[1]d)"`, decimals)
 }
 
+// A fill fails if the field does not end up with the text.
 func TestFillNeverClaimsWhatDidNotHappen(t *testing.T) {
 	type testCase struct{ code, attributes, text, valueLeft string }
 	each(t, map[string]testCase{
@@ -136,6 +137,7 @@ func TestFillNeverClaimsWhatDidNotHappen(t *testing.T) {
 	})
 }
 
+// A code is spread over a row of one- or two-digit boxes.
 func TestFillSplitCodes(t *testing.T) {
 	type testCase struct{ attributes, want string }
 	const boxes = `<input aria-label=Code %><input %><input %>`
@@ -195,8 +197,6 @@ func TestFillRichEditorsAndSliders(t *testing.T) {
 	u.refused("VALUE_MISMATCH", "act fill @Volume 3")
 }
 
-const nodeModules = "../../node_modules"
-
 func TestFillCodeEditors(t *testing.T) {
 	_, err := os.Stat(nodeModules)
 	browsertest.Need(t, "npm ci", err)
@@ -255,7 +255,7 @@ func TestFillForm(t *testing.T) {
 	u.logged("z=on&a=Ada&s=m&r=2&n=7")
 }
 
-// Between steps nothing is waited for in a field that no script listens to, so every way of listening must be noticed.
+// A batch does not wait after a field that has no listeners, so it must detect every way of listening.
 func TestAStepWaitsForWhoeverListens(t *testing.T) {
 	const wipe = `() => setTimeout(() => $("b").value = "")`
 	each(t, map[string]string{

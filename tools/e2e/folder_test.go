@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 )
@@ -29,22 +28,6 @@ const folderPage = `<input type=file webkitdirectory aria-label=Album onchange="
 	}
 	</script>`
 
-func (u *user) makeFolders(names ...string) {
-	u.Helper()
-	for _, name := range names {
-		if err := os.MkdirAll(filepath.Join(u.folder, name), 0o755); err != nil {
-			u.Fatal(err)
-		}
-	}
-}
-
-func (u *user) link(target, name string) {
-	u.Helper()
-	if err := os.Symlink(target, filepath.Join(u.folder, name)); err != nil {
-		u.Fatal(err)
-	}
-}
-
 func TestAFolderIsUploadedWhole(t *testing.T) {
 	u := newUser(t)
 	u.makeFolders("trip/day", "empty")
@@ -62,7 +45,7 @@ func TestAFolderIsUploadedWhole(t *testing.T) {
 	u.do("act upload --name Zone trip --await-text 'Dropped a.txt,day'")
 
 	u.open(`<input type=file webkitdirectory aria-label=Album>`)
-	u.link(filepath.Join(u.folder, "trip"), "trip/day/loop")
+	u.symlink(filepath.Join(u.folder, "trip"), "trip/day/loop")
 	for range 2 {
 		u.has(u.do("act upload --name Album trip"), "with 2 files")
 	}
@@ -73,13 +56,13 @@ func TestEveryFileOfAFolderIsSubjectToThePolicy(t *testing.T) {
 	u.makeFolders("trip", "other", "leaky")
 	u.write("trip/a.txt", "a")
 	u.write("leaky/a.txt", "a")
-	u.link(filepath.Join(u.folder, "other"), "trip/more")
-	u.link(filepath.Join(u.home, "host.log"), "other/log")
-	u.link(t.TempDir(), "leaky/outside")
+	u.symlink(filepath.Join(u.folder, "other"), "trip/more")
+	u.symlink(filepath.Join(u.home, "host.log"), "other/log")
+	u.symlink(t.TempDir(), "leaky/outside")
 	u.open(folderPage)
 	u.refused("FORBIDDEN", "act upload --name Album trip")
 	u.refused("FORBIDDEN", "act upload --name Zone trip")
-	refusal, _ := u.connect().call("act", args{"action": "upload", "name": "Album", "files": []string{"leaky"}})
+	refusal, _ := u.connectMCP().call("act", args{"action": "upload", "name": "Album", "files": []string{"leaky"}})
 	u.has(refusal, "OUTSIDE_FOLDERS", "leaky/outside")
 	u.logged("")
 }

@@ -10,22 +10,33 @@ import (
 	"gateway/bridge/browsertest"
 )
 
-// driver is one way to reach the tools. It returns what was printed, and whether that was a success.
+// driver performs one step of a gauntlet case through the commands or through MCP. It returns the reply, and whether
+// the step succeeded.
 type driver func(step browsertest.Step, mark, value string) (string, bool)
 
-func byShell(u *user) driver {
+func shellDriver(u *user) driver {
 	return func(step browsertest.Step, mark, value string) (string, bool) {
-		words := map[string][]string{
-			"open":       {"browser", "open", value},
-			"view":       {"observe"},
-			"tabs":       {"browser", "tabs"},
-			"back":       {"browser", "back"},
-			"switch_tab": {"browser", "switch", value},
-			"wait_text":  {"observe", "wait", "--text", value},
-			"press":      {"act", "press", value},
-			"dialog":     {"act", "dialog", map[bool]string{true: "accept", false: "dismiss"}[step.Accept], value},
-		}[step.Do]
-		if words == nil {
+		var words []string
+		switch step.Do {
+		case "open":
+			words = []string{"browser", "open", value}
+		case "view":
+			words = []string{"observe"}
+		case "tabs", "back":
+			words = []string{"browser", step.Do}
+		case "switch_tab":
+			words = []string{"browser", "switch", value}
+		case "wait_text":
+			words = []string{"observe", "wait", "--text", value}
+		case "press":
+			words = []string{"act", "press", value}
+		case "dialog":
+			answer := "dismiss"
+			if step.Accept {
+				answer = "accept"
+			}
+			words = []string{"act", "dialog", answer, value}
+		default:
 			words = []string{"act", step.Do, mark, value}
 		}
 		got := u.run("", slices.DeleteFunc(words, func(word string) bool { return word == "" })...)
@@ -33,8 +44,8 @@ func byShell(u *user) driver {
 	}
 }
 
-func byMCP(u *user) driver {
-	client := u.connect()
+func mcpDriver(u *user) driver {
+	client := u.connectMCP()
 	return func(step browsertest.Step, mark, value string) (string, bool) {
 		switch step.Do {
 		case "open":
@@ -54,17 +65,18 @@ func byMCP(u *user) driver {
 		case "dialog":
 			return client.call("handle_dialog", args{"accept": step.Accept, "text": value})
 		case "upload":
-			return client.call("act", args{"action": step.Do, "mark_id": number(mark), "files": []string{value}})
+			return client.call("act", args{"action": step.Do, "mark_id": parseInt(mark), "files": []string{value}})
 		case "drag":
-			return client.call("act", args{"action": step.Do, "mark_id": number(mark), "to_mark_id": number(value)})
+			return client.call("act", args{"action": step.Do, "mark_id": parseInt(mark), "to_mark_id": parseInt(value)})
 		}
-		return client.call("act", args{"action": step.Do, "mark_id": number(mark), "text": value})
+		return client.call("act", args{"action": step.Do, "mark_id": parseInt(mark), "text": value})
 	}
 }
 
+// TestGauntlet runs the deliberately difficult pages of browsertest.Cases, through the commands and through MCP.
 func TestGauntlet(t *testing.T) {
 	t.Parallel()
-	for way, connect := range map[string]func(*user) driver{"shell": byShell, "mcp": byMCP} {
+	for way, connect := range map[string]func(*user) driver{"shell": shellDriver, "mcp": mcpDriver} {
 		for _, c := range browsertest.Cases(t) {
 			t.Run(way+"/"+c.Name, func(t *testing.T) {
 				u := newUser(t)
@@ -74,7 +86,7 @@ func TestGauntlet(t *testing.T) {
 	}
 }
 
-// agent takes a case's steps, knowing only what the tools print.
+// agent performs the steps of a gauntlet case, knowing only what the tools print.
 type agent struct {
 	*user
 	browsertest.Case
@@ -82,10 +94,11 @@ type agent struct {
 	lastView string
 }
 
+// runCase performs every step, then checks which events the page has reported.
 func (a *agent) runCase() {
 	a.drive(browsertest.Step{Do: "open"}, "", a.site.URL+a.Path())
 	for i, step := range a.Steps {
-		ok := a.take(step)
+		ok := a.takeStep(step)
 		if step.Expect != "any" && ok != (step.Expect == "") {
 			a.Fatalf("step %d, %+v: succeeded is %v", i+1, step, ok)
 		}
@@ -97,14 +110,7 @@ func (a *agent) runCase() {
 	})
 	// An action waits for the requests that it starts, so a forbidden one would have arrived.
 	a.lacks("\n"+strings.Join(a.site.Events(), "\n")+"\n",
-		mapped(a.Never, func(event string) string { return "\n" + event + "\n" })...)
-}
-
-func mapped(items []string, change func(string) string) (out []string) {
-	for _, item := range items {
-		out = append(out, change(item))
-	}
-	return out
+		mapStrings(a.Never, func(event string) string { return "\n" + event + "\n" })...)
 }
 
 func (a *agent) read() string {
@@ -112,18 +118,20 @@ func (a *agent) read() string {
 	return a.lastView
 }
 
-func (a *agent) take(step browsertest.Step) bool {
-	mark, value := "", step.Text
+// takeStep performs a step, and reports whether it succeeded.
+func (a *agent) takeStep(step browsertest.Step) bool {
+	mark := ""
+	value := step.Text
 	switch step.Do {
 	case "sleep":
-		// The cases allow for tools that answer before the effect; ours must not need it.
+		// The cases sleep for tools that reply before an action's effect. Gateway must not need that.
 		return true
 	case "see", "not_see":
 		return strings.Contains(a.read(), step.Text) == (step.Do == "see")
 	case "switch_tab":
 		tabs, _ := a.drive(browsertest.Step{Do: "tabs"}, "", "")
-		value = strings.Fields(cmp.Or(regexp.MustCompile(`tab_\d+ .*`+regexp.QuoteMeta(step.Text)).FindString(tabs),
-			"none"))[0]
+		tabLine := regexp.MustCompile(`tab_\d+ .*` + regexp.QuoteMeta(step.Text)).FindString(tabs)
+		value = strings.Fields(cmp.Or(tabLine, "none"))[0]
 	case "upload":
 		value = a.write(step.File, string(a.File(a.T, step.File)))
 	}

@@ -5,10 +5,10 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,13 +17,6 @@ import (
 	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
 )
-
-func (u *user) freePort() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	u.must(err)
-	defer listener.Close()
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
-}
 
 // startGrid runs a hub and two nodes with one slot each, and returns a function that kills a node with its browser.
 func (u *user) startGrid(jars string) (hub string, kill func(node int)) {
@@ -34,41 +27,42 @@ func (u *user) startGrid(jars string) (hub string, kill func(node int)) {
 	subscribe := u.freePort()
 	var groups []int
 	start := func(role, port string, more ...string) {
-		cmd := exec.Command("java", append([]string{
-			"-cp",
-			jars + "/*",
-			"org.openqa.selenium.grid.Main",
-			role,
+		arguments := slices.Concat([]string{"-cp", jars + "/*", "org.openqa.selenium.grid.Main", role}, []string{
 			"--host",
 			"127.0.0.1",
 			"--port",
 			port,
 			"--tracing",
 			"false",
+		}, []string{
 			"--publish-events",
 			"tcp://127.0.0.1:" + publish,
 			"--subscribe-events",
 			"tcp://127.0.0.1:" + subscribe,
-		}, more...)...)
-		cmd.SysProcAttr, cmd.Env = &syscall.SysProcAttr{Setpgid: true},
-			append(os.Environ(), "TMPDIR="+u.folder, "SE_OFFLINE=true", "SE_AVOID_STATS=true")
+		}, more)
+		cmd := exec.Command("java", arguments...)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		cmd.Env = append(os.Environ(), "TMPDIR="+u.folder, "SE_OFFLINE=true", "SE_AVOID_STATS=true")
 		u.must(cmd.Start())
 		groups = append(groups, cmd.Process.Pid)
-		u.Cleanup(func() { _, _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL), cmd.Wait() })
+		u.Cleanup(func() {
+			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+			_ = cmd.Wait()
+		})
 	}
 	hub = "http://127.0.0.1:" + port
 	start("hub", port)
+	stereotype := toJSON(args{"browserName": "chrome", "goog:chromeOptions": args{"binary": browserPath}})
+	config := fmt.Sprintf("[node]\ndetect-drivers = false\nmax-sessions = 1\n[[node.driver-configuration]]\n"+
+		"display-name = 'chrome'\nmax-sessions = 1\nwebdriver-executable = %q\nstereotype = %q\n", driver, stereotype)
 	for range 2 {
-		start("node", u.freePort(), "--config", u.write("node.toml",
-			fmt.Sprintf("[node]\ndetect-drivers = false\nmax-sessions = 1\n[[node.driver-configuration]]\n"+
-				"display-name = 'chrome'\nmax-sessions = 1\nwebdriver-executable = %q\nstereotype = %q\n",
-				driver, encoded(args{"browserName": "chrome", "goog:chromeOptions": args{"binary": browserPath}}))))
+		start("node", u.freePort(), "--config", u.write("node.toml", config))
 	}
 	u.must(browsertest.Await(u.Context(), "two nodes", func() bool { return len(gridSlots(hub)) == 2 }))
 	return hub, func(node int) { _ = syscall.Kill(-groups[1+node], syscall.SIGKILL) }
 }
 
-// gridSlots says of each whether it is in use.
+// gridSlots reports, for each node of a Selenium Grid, whether its slot is in use.
 func gridSlots(hub string) (used []bool) {
 	var status struct {
 		Value struct {
@@ -76,7 +70,8 @@ func gridSlots(hub string) (used []bool) {
 		}
 	}
 	if response, err := http.Get(hub + "/status"); err == nil {
-		_, _ = json.NewDecoder(response.Body).Decode(&status), response.Body.Close()
+		_ = json.NewDecoder(response.Body).Decode(&status)
+		_ = response.Body.Close()
 	}
 	for _, node := range status.Value.Nodes {
 		used = append(used, node.Slots[0].Session != nil)
@@ -89,7 +84,7 @@ func TestRowsOnAGrid(t *testing.T) {
 	if jars == "" {
 		t.Skip("make grid runs it")
 	}
-	u := newOwner(t)
+	u := newHostOwner(t)
 	hub, kill := u.startGrid(jars)
 	u.do("browser attach --grid", hub)
 	u.has(u.open("<input type=file aria-label=File>"), "File")
@@ -97,7 +92,7 @@ func TestRowsOnAGrid(t *testing.T) {
 	u.do("browser close")
 	browsertest.Eventually(t, "free slots", func() bool { return fmt.Sprint(gridSlots(hub)) == "[false false]" })
 
-	// The first two rows meet at the server, so each is on a node of its own, and has pressed Send.
+	// The server holds the first two rows until both have pressed Send, so each is on its own node when one is killed.
 	var mu sync.Mutex
 	arrived := 0
 	killed := make(chan struct{})
@@ -122,6 +117,6 @@ func TestRowsOnAGrid(t *testing.T) {
 	for _, flags := range []string{"", "--resume"} {
 		got := strings.Join(states(flags), ",")
 		u.equal(fmt.Sprint(strings.Count(got, catalog.Passed), strings.Count(got, catalog.CutShort)), "4 1")
-		u.equal(u.taken(), "Ada Bo Cy Di Ed")
+		u.equal(u.sortedEvents(), "Ada Bo Cy Di Ed")
 	}
 }

@@ -3,26 +3,13 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
-
-	"gateway/bridge/browsertest"
-	"gateway/libs/catalog"
 )
 
 const transferPage = `<form onsubmit="fetch('/report?e=paid'); return false">
 	<label>Payee <input id=payee value=Ada></label><input type=password aria-label=PIN value=tulip-2718>
 	<input type=hidden id=account name=account value=4711><label><input type=checkbox checked> Express</label>
 	<p>Total: <span id=total>$49.00</span></p><p id=clock></p><button id=pay>Pay</button></form>`
-
-func (u *user) waiting() string {
-	u.Helper()
-	var ids []string
-	for _, one := range decode[catalog.Confirmations](u, "browser confirm").Waiting {
-		ids = append(ids, one.ID)
-	}
-	return strings.Join(ids, " ")
-}
 
 // doubleClick sends two clicks to the middle of a button with a pause between them, as a hand does.
 // The second comes once the HUD has removed the banner, and goes to whatever is then at that place.
@@ -46,23 +33,24 @@ func (p person) doubleClick(banner, button string) {
 	})()`, selector))
 }
 
+// The second click of a double click does not answer the banner that moves into the place of the first.
 func TestADoubleClickAnswersOneBanner(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[confirm]\ncontrols = ['pay']")
 	other := u.with("GW_SESSION=second")
 	u.open(`<button>Pay Ada</button><button>Pay Bob</button>`)
 	other.open("Second")
-	first := u.asked("act click '@Pay Ada'")
-	second := u.asked("act click '@Pay Bob'")
-	p := u.watch()
+	first := u.askedConfirmation("act click '@Pay Ada'")
+	second := u.askedConfirmation("act click '@Pay Bob'")
+	p := u.openHUD()
 	p.doubleClick("Confirmation "+first, ".primary")
 	p.press("Decisions")
-	u.equal(u.waiting(), second)
+	u.equal(u.pendingConfirmations(), second)
 	p.press("Refuse")
 
-	own := u.background("browser", "ask", "Help me")
+	own := u.runInBackground("browser", "ask", "Help me")
 	p.sees("Help me")
-	others := other.background("browser", "ask", "Help the other")
+	others := other.runInBackground("browser", "ask", "Help the other")
 	p.sees("Help the other")
 	p.doubleClick("Request h1", ".primary")
 	u.has(own().stdout, "the person has finished")
@@ -72,14 +60,14 @@ func TestADoubleClickAnswersOneBanner(t *testing.T) {
 }
 
 func TestAConfirmationIsShownWithItsOwnPage(t *testing.T) {
-	u := newOwner(t).with("GW_SESSION=shop")
+	u := newHostOwner(t).with("GW_SESSION=shop")
 	u.configure("[confirm]\ncontrols = ['pay']")
 	u.open(`<body style="background:red">`)
-	p := u.watch()
+	p := u.openHUD()
 	p.showsColour(0)
 	twin := u.with("GW_ISOLATED=1")
 	twin.open(`<body style="background:blue">` + transferPage)
-	id := twin.asked("act click @Pay")
+	id := twin.askedConfirmation("act click @Pay")
 	twin.do("browser open --new-tab", u.site.Page(`<body style="background:lime">`))
 	listed := u.do("browser confirm")
 	u.has(listed, id+" (shop, isolated)", "page: tab_1 at "+u.site.URL, `"Payee" = "Ada"`, `"PIN" = "••••••"`,
@@ -101,14 +89,15 @@ func TestAConfirmationIsShownWithItsOwnPage(t *testing.T) {
 	twin.do("act click --name Pay --tab tab_1")
 	u.lacks(u.read(filepath.Join(u.home, "audit.log")), "Ada", "4711")
 
-	twin.asked("act click --name Pay --tab tab_1")
+	twin.askedConfirmation("act click --name Pay --tab tab_1")
 	p.sees("needs your confirmation")
 	twin.do("act fill --name Payee Mallory --tab tab_1")
 	p.do("observe wait --timeout 20s --no-text 'needs your confirmation'")
 }
 
+// A confirmation is withdrawn when the values that the person was shown have changed.
 func TestAnOutdatedConfirmationIsWithdrawn(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[confirm]\ncontrols = ['pay']")
 	changes := []string{
 		"act fill @Payee Mallory",
@@ -124,29 +113,29 @@ func TestAnOutdatedConfirmationIsWithdrawn(t *testing.T) {
 	}
 	for _, change := range changes {
 		u.open(transferPage + `<iframe srcdoc="<input id=card value=1>"></iframe>`)
-		id := u.asked("act click @Pay")
-		u.equal(u.waiting(), id)
+		id := u.askedConfirmation("act click @Pay")
+		u.equal(u.pendingConfirmations(), id)
 		u.do(change)
 		u.has(u.refused("NOT_FOUND", "browser confirm", id), "was withdrawn")
-		u.equal(u.waiting(), "")
+		u.equal(u.pendingConfirmations(), "")
 	}
 
-	// What was granted does not hold for a total that has changed since.
+	// A granted confirmation does not cover a total that has changed since.
 	u.open(transferPage)
-	u.do("browser confirm", u.asked("act click @Pay"))
+	u.do("browser confirm", u.askedConfirmation("act click @Pay"))
 	u.eval(`total.textContent = "$490.00"`)
-	id := u.asked("act click @Pay")
-	u.equal(u.taken(), "")
+	id := u.askedConfirmation("act click @Pay")
+	u.equal(u.sortedEvents(), "")
 	// Other text may change.
 	u.eval(`clock.textContent = "Reserved for 9:59"`)
 	u.do("browser confirm", id)
 	u.do("act click @Pay")
 
-	// A hidden field that never stands still cannot keep the step from being confirmed.
+	// A hidden field that keeps changing must not make the step impossible to confirm.
 	u.open(transferPage)
 	for range 4 {
 		u.eval("account.value++")
-		id = u.asked("act click @Pay")
+		id = u.askedConfirmation("act click @Pay")
 	}
 	u.eval("account.value++")
 	u.has(u.do("browser confirm", id), "(keeps changing)")
@@ -154,13 +143,13 @@ func TestAnOutdatedConfirmationIsWithdrawn(t *testing.T) {
 
 	// A script that was allowed on one page is not allowed on the next.
 	u.configure("[switches]\nevaluation = 'confirm'")
-	u.do("browser confirm", u.asked("browser eval document.cookie"))
+	u.do("browser confirm", u.askedConfirmation("browser eval document.cookie"))
 	u.open("Another page")
-	u.asked("browser eval document.cookie")
+	u.askedConfirmation("browser eval document.cookie")
 }
 
 func TestEveryKindOfConfirmationNamesItsPage(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<input aria-label=Note value=Draft><input type=file aria-label=File>
 		<a href="/download?name=bill.txt&body=paid">Bill</a><button onclick="alert('Hello')">Greet</button>`)
 	cases := []struct{ config, line, shows string }{
@@ -172,16 +161,17 @@ func TestEveryKindOfConfirmationNamesItsPage(t *testing.T) {
 	}
 	for _, c := range cases {
 		u.configure(c.config)
-		u.has(u.do("browser confirm", u.asked(c.line)), "page: tab_1 at "+u.site.URL, c.shows)
+		u.has(u.do("browser confirm", u.askedConfirmation(c.line)), "page: tab_1 at "+u.site.URL, c.shows)
 		u.do(c.line)
 	}
 }
 
+// Saving in the HUD keeps the changes that were made to config.toml since the form was loaded.
 func TestSavingSettingsLosesNothing(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[domains]\ndeny = ['old.example', 'gone.example']")
 	config := filepath.Join(u.home, "config.toml")
-	p := u.watch()
+	p := u.openHUD()
 	p.press("Settings")
 	p.sees("Denied domains")
 	u.configure("[domains]\ndeny = ['old.example', 'gone.example', 'elsewhere.example']")
@@ -196,12 +186,12 @@ func TestSavingSettingsLosesNothing(t *testing.T) {
 	u.has(u.read(config), "deny = ['old.example', 'elsewhere.example', 'new.example', 'newer.example']")
 	p.has(p.eval(`document.getElementById("domains.deny").value`), "elsewhere.example")
 	u.open(`<button>Pay</button><button>Place order</button>`)
-	u.asked("act click @Pay")
-	u.asked("act click '@Place order'")
+	u.askedConfirmation("act click @Pay")
+	u.askedConfirmation("act click '@Place order'")
 }
 
 func TestASecretIsNotReplacedUnasked(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	set := func(value string, more ...string) outcome {
 		return u.run(value, append([]string{
 			"browser", "secret", "set", "shop", "--origin", "https://shop.example",
@@ -217,7 +207,7 @@ func TestASecretIsNotReplacedUnasked(t *testing.T) {
 	u.has(set("second-value", "--origin", "a.example,https://b.example/").stdout, "stored shop")
 	u.has(u.do("browser secret list"), "shop for https://shop.example, https://a.example, https://b.example")
 
-	p := u.watch()
+	p := u.openHUD()
 	p.press("Settings")
 	p.sees("https://shop.example")
 	p.do("act batch", "fill --selector [name=name] shop", "fill --selector [name=origins] https://bank.example",
@@ -228,11 +218,5 @@ func TestASecretIsNotReplacedUnasked(t *testing.T) {
 	p.press("Store the secret")
 	p.awaitQuestion("Replace it?")
 	p.do("act dialog accept")
-	u.until("bank.example", "browser secret list")
-}
-
-// awaitQuestion waits for a dialog of the HUD's own that says a text.
-func (p person) awaitQuestion(text string) {
-	p.Helper()
-	browsertest.Eventually(p.T, "the dialog", func() bool { return strings.Contains(p.try("observe").String(), text) })
+	u.repeatUntil("bank.example", "browser secret list")
 }

@@ -6,50 +6,21 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"gateway/bridge/browsertest"
 	"gateway/libs/home"
 )
 
-func (u *user) host() (host home.Host) {
-	u.Helper()
-	if err := home.Dir(u.home).ReadJSON(home.HostFile, &host); err != nil {
-		u.Fatal(err)
-	}
-	return host
-}
-
-// browserProcesses lists the processes that use this user's profile, as "PID ARGUMENTS".
-func (u *user) browserProcesses() []string {
-	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,args=").Output()
-	if err != nil {
-		u.Fatal(err)
-	}
-	return slices.DeleteFunc(strings.Split(string(listing), "\n"), func(line string) bool {
-		return !strings.Contains(line, "--user-data-dir="+filepath.Join(u.home, "profile"))
-	})
-}
-
-// kill ends those of this user's own browser processes that have, or lack, a word among their arguments.
-func (u *user) kill(word string, having bool) {
-	for _, process := range u.browserProcesses() {
-		if strings.Contains(process, word) == having {
-			_ = syscall.Kill(number(strings.Fields(process)[0]), syscall.SIGKILL)
-		}
-	}
-}
-
+// The host refuses requests with no token, with an Origin, or with a foreign Host header.
 func TestHostRefusesStrangers(t *testing.T) {
 	u := newUser(t)
 	u.do("browser tabs")
-	host := u.host()
+	host := u.hostInfo()
 	info, err := os.Stat(filepath.Join(u.home, home.HostFile))
 	if err != nil || info.Mode().Perm() != 0o600 || !strings.HasPrefix(host.URL, "http://127.0.0.1:") {
 		t.Errorf("host.json is %v with the URL %s: %v", info, host.URL, err)
@@ -95,7 +66,7 @@ func TestHostRefusesStrangers(t *testing.T) {
 }
 
 func TestColdStartsShareOneHost(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.refused("NO_HOST", "browser status")
 	pids := make([]int, 16)
 	var starts sync.WaitGroup
@@ -103,7 +74,7 @@ func TestColdStartsShareOneHost(t *testing.T) {
 		starts.Go(func() {
 			own := u.with("GW_SESSION=cold-" + string(rune('a'+i)))
 			u.has(own.run("", "browser", "open", u.site.Page("Hello")).stdout, "tab_1\nHello")
-			pids[i] = u.host().PID
+			pids[i] = u.hostInfo().PID
 		})
 	}
 	starts.Wait()
@@ -114,7 +85,7 @@ func TestColdStartsShareOneHost(t *testing.T) {
 }
 
 func TestStopKeepsTheProfileAndLeavesNothing(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	url := u.site.Page(`<button>Go</button><script>document.write(document.cookie, localStorage.seen ?? "");
 		document.cookie = "id=7;max-age=999"; localStorage.seen = " before"</script>`)
 	u.do("browser open", url)
@@ -124,12 +95,12 @@ func TestStopKeepsTheProfileAndLeavesNothing(t *testing.T) {
 	u.equal(u.do("browser stop"), "stopped")
 	browsertest.Eventually(t, "the browser's end", func() bool { return len(u.browserProcesses()) == 0 })
 	u.equal(u.do("browser stop"), "no host was running")
-	u.equal(body(u.do("browser open", url)), `[#1 button "Go"] id=7 before`)
+	u.equal(viewBody(u.do("browser open", url)), `[#1 button "Go"] id=7 before`)
 }
 
 func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {
 	u := newUser(t)
-	other := userAt(t, sharedHome)
+	other := userWithHome(t, sharedHome)
 	t.Cleanup(other.closeTabs)
 	u.open(`<title>Mine</title><button onclick="fetch('/report?e=sent')">Start</button>` +
 		`<script>document.cookie = "shared=1";
@@ -138,7 +109,7 @@ func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {
 	go func() { waited <- u.run("", "act", "click", "1", "--await-text", "Released", "--timeout", "60s") }()
 	browsertest.Eventually(t, "the click", func() bool { return len(u.site.Events()) > 0 })
 
-	// The first session's call can end only through these.
+	// The first session's call can end only if the second session's calls run meanwhile.
 	reply := other.do("browser open",
 		u.site.Page(`<button onclick="new BroadcastChannel('c').postMessage(1)">Release</button>`+
 			`<script>document.write(document.cookie)</script>`))
@@ -153,7 +124,7 @@ func TestSessionsAreApartAndNobodyWaitsForAnother(t *testing.T) {
 }
 
 func TestAMissingBrowserIsNamedAndCanBeMended(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.has(u.with("GW_CHROME=/absent/chrome").refused("NO_BROWSER", "observe"), "GW_CHROME", "gw-browser install")
 	reply := u.with("GW_CHROME="+u.write("broken", "#!/bin/sh\necho no display here >&2")).refused("NO_BROWSER",
 		"observe")
@@ -161,6 +132,7 @@ func TestAMissingBrowserIsNamedAndCanBeMended(t *testing.T) {
 	u.has(u.do("observe"), "about:blank")
 }
 
+// After Ctrl-C during a load or a script, the tab answers the next call.
 func TestAnInterruptedCallFreesItsTab(t *testing.T) {
 	each(t, map[string][]string{
 		"a load":   {"open", "/never"},

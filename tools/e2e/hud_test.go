@@ -12,71 +12,14 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
-	"github.com/kballard/go-shellquote"
 
 	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
 )
 
-// person has an agent's HUD open in a browser of their own.
-type person struct{ *user }
-
-func (u *user) watch() person {
-	u.Helper()
-	p := person{userAt(u.T, sharedHome)}
-	u.Cleanup(p.closeTabs)
-	p.do("browser open", strings.TrimSpace(u.do("browser hud --no-open")))
-	return p
-}
-
-func (p person) sees(text string) {
-	p.Helper()
-	p.do("observe wait --timeout 20s --text", text)
-}
-
-func (p person) press(name string) {
-	p.Helper()
-	p.until("[#", "observe find --exact --name "+shellquote.Join(name))
-	p.do("act click --name", name)
-}
-
-// at is the place in the picture of a point of the agent's page.
-func (p person) at(x, y int) string {
-	p.Helper()
-	p.do("observe wait --timeout 20s --selector canvas[data-frames]")
-	return p.eval(fmt.Sprintf(`(() => {
-		const box = document.querySelector("canvas").getBoundingClientRect(),
-		scale = Math.min(box.width / 1280, box.height / 800);
-		return Math.round(box.left + (box.width - 1280 * scale) / 2 + %d * scale) + ",`+
-		`" + Math.round(box.top + %d * scale);
-	})()`, x, y))
-}
-
-// showsColour waits for the middle of the picture to be red, green or blue.
-func (p person) showsColour(channel int) {
-	p.Helper()
-	browsertest.Eventually(p.T, "the picture's colour", func() bool {
-		return p.eval(fmt.Sprintf(`(() => {
-			const canvas = document.querySelector("canvas[data-frames]");
-			return canvas?.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data.slice(0,
-			3).every((part, i) => part > 200 === (i === %d));
-		})()`, channel)) == "true"
-	})
-}
-
-// background runs a command, and returns a function that waits for its end.
-func (u *user) background(words ...string) func() outcome {
-	ended := make(chan outcome, 1)
-	go func() { ended <- u.run("", words...) }()
-	return func() outcome { return <-ended }
-}
-
-func (u *user) held() bool {
-	return decode[catalog.RequestState](u, "browser call get_human_intervention_status").Held
-}
-
-// visit sends a request to the HUD's listener, whose name only browsers resolve.
-func (u *user) visit(link *url.URL, request string, headers ...string) *http.Response {
+// requestHUD sends a request such as "GET /" to the listener of a link. It connects to 127.0.0.1, because only browsers
+// resolve the HUD's host name. The body of the response is already closed.
+func (u *user) requestHUD(link *url.URL, request string, headers ...string) *http.Response {
 	method, path, _ := strings.Cut(request, " ")
 	asked, _ := http.NewRequestWithContext(u.Context(),
 		method, "http://"+net.JoinHostPort("127.0.0.1", link.Port())+path, strings.NewReader("{}"))
@@ -97,15 +40,15 @@ func (u *user) visit(link *url.URL, request string, headers ...string) *http.Res
 }
 
 func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	link, _ := url.Parse(strings.TrimSpace(u.do("browser hud --no-open")))
-	first := u.visit(link, "GET "+link.RequestURI()) //nolint:bodyclose // visit closes it.
+	first := u.requestHUD(link, "GET "+link.RequestURI()) //nolint:bodyclose // requestHUD closes it.
 	u.has(first.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
 	u.has(first.Header.Get("Content-Security-Policy"), "default-src 'none'", "script-src 'self';")
 	cookie := "Cookie: gateway=" + first.Cookies()[0].Value
 	origin := "Origin: http://" + link.Host
-	token := "Authorization: Bearer " + u.host().Token
-	tools, _ := url.Parse(u.host().URL)
+	token := "Authorization: Bearer " + u.hostInfo().Token
+	tools, _ := url.Parse(u.hostInfo().URL)
 	cases := []struct {
 		at      *url.URL
 		request string
@@ -127,7 +70,7 @@ func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
 		{tools, "POST /v1/tools/settings", []string{token}, 404},
 	}
 	for _, c := range cases {
-		got := u.visit(c.at, c.request, c.headers...).StatusCode
+		got := u.requestHUD(c.at, c.request, c.headers...).StatusCode
 		if got != c.status { //nolint:bodyclose // As above.
 			t.Errorf("%s %v: %d, want %d", c.request, c.headers, got, c.status)
 		}
@@ -136,8 +79,8 @@ func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
 }
 
 func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
-	u := newOwner(t)
-	p := u.watch()
+	u := newHostOwner(t)
+	p := u.openHUD()
 	p.sees("No page is open")
 	const markup = `<img src=x id=planted>`
 	u.open(`<title>&lt;img src=x id=planted></title><body style="background:red"><p>&lt;img src=x id=planted> is tea</p>
@@ -156,12 +99,12 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 	cases := map[string]string{"Console": markup + " failed", "Network": "503", "Downloads": "bill.txt"}
 	for pane, text := range cases {
 		p.press(pane)
-		p.until(text, "observe --as text --region #pane")
+		p.repeatUntil(text, "observe --as text --region #pane")
 	}
 	p.press("Bookmark this page")
 	p.press("Memory")
 	p.do("act batch", "fill --name 'Search the memory' tea", "press Enter")
-	p.until("is tea", "observe --as text --region #pane")
+	p.repeatUntil("is tea", "observe --as text --region #pane")
 	u.has(u.do("memory bookmark list"), u.site.URL)
 	p.equal(p.eval(`document.querySelector("#planted")`), "null")
 
@@ -172,23 +115,23 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 	u.has(u.do("observe"), "tab_2")
 	other := u.with("GW_SESSION=second")
 	other.open(`<body style="background:red">`)
-	p.until("second", "observe find --name Session")
+	p.repeatUntil("second", "observe find --name Session")
 	p.do("act select --name Session second")
 	p.showsColour(0)
-	if u.held() || other.held() {
+	if u.heldByPerson() || other.heldByPerson() {
 		t.Error("looking has taken a session over")
 	}
 	p.lacks(p.do("observe console"), "error")
 }
 
 func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<input aria-label=Name style="position:absolute;left:100px;top:100px;width:400px;height:100px">
 		<button onclick="this.textContent = prompt('Who?')"
 		style="position:fixed;left:700px;top:100px;width:200px;height:100px">Ask</button><p style="height:5000px">`)
 	field := u.mark("Name")
-	p := u.watch()
-	p.do("act click", p.at(300, 150))
+	p := u.openHUD()
+	p.do("act click", p.pointInPicture(300, 150))
 	p.sees("You have control")
 	got := u.try("act fill", field, "Mallory")
 	if got.status != 4 {
@@ -198,12 +141,12 @@ func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	p.do("act batch 'press A' 'press d' 'press x' 'press Backspace' 'press a' 'press .'")
 	p.do("browser clipboard", " Løvelace")
 	p.do("act press Control+v")
-	u.until(`value="Ada. Løvelace"`, "observe")
+	u.repeatUntil(`value="Ada. Løvelace"`, "observe")
 	p.eval(`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, ` +
 		`clientY: 400}))`)
 	browsertest.Eventually(t,
 		"the scroll", func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 })
-	p.do("act click", p.at(800, 150))
+	p.do("act click", p.pointInPicture(800, 150))
 	p.sees("Who?")
 	p.do("act fill --name 'Your answer' Grace")
 	p.press("OK")
@@ -214,28 +157,28 @@ func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 
 	second := u.site.Page("<title>Second</title>")
 	p.do("act batch", "fill --name Address "+second, "press Enter")
-	u.until("Second", "browser tabs")
+	u.repeatUntil("Second", "browser tabs")
 	p.press("Back")
-	u.until(`"Name"`, "observe")
+	u.repeatUntil(`"Name"`, "observe")
 	p.press("New tab")
-	u.until("tab_2", "browser tabs")
+	u.repeatUntil("tab_2", "browser tabs")
 	p.press("Close tab_2")
 	p.do("observe wait --timeout 20s --gone", "[aria-label='Close tab_2']")
-	// A person who has gone has handed the session back.
+	// Closing the HUD hands the session back.
 	p.do("browser close")
-	browsertest.Eventually(t, "the release", func() bool { return !u.held() })
+	browsertest.Eventually(t, "the release", func() bool { return !u.heldByPerson() })
 }
 
 func TestPausingStopsAnActionThatIsGoingOn(t *testing.T) {
 	u := newUser(t)
 	u.open(`<button onclick="fetch('/report?e=clicked')">Go</button>`)
-	acted := u.background("act", "click", "--name", "Go", "--await-text", "never", "--timeout", "100s")
+	acted := u.runInBackground("act", "click", "--name", "Go", "--await-text", "never", "--timeout", "100s")
 	browsertest.Eventually(t, "the click", func() bool { return len(u.site.Events()) > 0 })
 	u.do("browser pause")
 	u.has(acted().stderr, "HUMAN_IN_PROGRESS", "part of it may have been done")
 	u.has(u.try("act click @Go").stderr, "paused this session")
 	u.has(u.try("browser eval 1").stderr, "HUMAN_IN_PROGRESS")
-	other := userAt(t, sharedHome)
+	other := userWithHome(t, sharedHome)
 	t.Cleanup(other.closeTabs)
 	other.open("Others go on")
 	u.do("browser resume")
@@ -244,21 +187,21 @@ func TestPausingStopsAnActionThatIsGoingOn(t *testing.T) {
 }
 
 func TestThePersonAnswersInTheHUD(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("# mine\n[confirm]\ncontrols = ['pay'] # money\n")
 	u.open(`<button onclick="this.after('Paid')">Pay</button>
 		<label style="position:absolute;left:100px;top:100px;padding:60px"><input type=checkbox
 		onchange="this.parentNode.replaceWith('Welcome')">I am not a robot</label>`)
-	p := u.watch()
+	p := u.openHUD()
 	p.sees("This page has a CAPTCHA")
-	asked := u.background("browser", "ask", "Pass the <b>check</b>")
+	asked := u.runInBackground("browser", "ask", "Pass the <b>check</b>")
 	p.sees("Pass the <b>check</b>")
-	p.do("act click", p.at(200, 170))
-	u.until("Welcome", "observe")
+	p.do("act click", p.pointInPicture(200, 170))
+	u.repeatUntil("Welcome", "observe")
 	p.do("act fill --name 'Note for the agent' 'All yours'")
 	p.press("Done")
 	u.has(asked().stdout, "the person has finished", `"All yours"`, "Welcome")
-	asked = u.background("browser", "ask", "Once more")
+	asked = u.runInBackground("browser", "ask", "Once more")
 	p.press("Cancel")
 	u.has(asked().stderr, "CANCELLED: the person has cancelled")
 
@@ -271,7 +214,7 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 	u.has(u.do("browser notify 'Tea is ready'"), "HUD")
 	p.sees("Gateway: Tea is ready")
 	p.press("Decisions")
-	p.until("All yours", "observe --as text --region #pane")
+	p.repeatUntil("All yours", "observe --as text --region #pane")
 
 	p.press("Settings")
 	p.sees("Denied domains")
@@ -284,7 +227,7 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 		"# mine\n[confirm]\ncontrols = ['pay'] # money\n\n[switches]\nevaluation = 'deny'")
 	p.do("act batch", "fill --selector [name=name] shop", "fill --selector [name=origins] https://shop.example",
 		"fill --selector [name=value] hud-entered-secret", "press Enter")
-	u.until("shop.example", "browser secret list")
+	u.repeatUntil("shop.example", "browser secret list")
 	p.press("Manual")
 	p.sees("gw-mcp")
 }
@@ -292,8 +235,8 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 func TestTheHUDIsAccessible(t *testing.T) {
 	axe, err := os.ReadFile(filepath.Join(nodeModules, "axe-core/axe.min.js"))
 	browsertest.Need(t, "npm ci", err)
-	u := newOwner(t)
-	p := u.watch()
+	u := newHostOwner(t)
+	p := u.openHUD()
 	p.sees("No page is open")
 	p.run(string(axe)+";0", "browser", "eval", "-")
 	check := func(what string) {
@@ -311,8 +254,8 @@ func TestTheHUDIsAccessible(t *testing.T) {
 	u.refused("STALE_REF", "act click 99")
 	u.configure("[confirm]\ncontrols = ['pay']")
 	u.open(transferPage)
-	u.asked("act click @Pay")
-	asked := u.background("browser", "ask", "Look at this")
+	u.askedConfirmation("act click @Pay")
+	asked := u.runInBackground("browser", "ask", "Look at this")
 	p.sees("Look at this")
 	cases := map[string][]string{
 		"--width 1280 --height 800 --color-scheme light": {"Console", "Memory", "Settings", "Manual", "Live"},
@@ -333,12 +276,14 @@ func TestTheHUDIsAccessible(t *testing.T) {
 	u.has(asked().stdout, "the person has finished")
 }
 
+// HUD connections that stop reading block no action, and leak no goroutines.
 func TestAStalledViewerHoldsNothingUp(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<button onclick="this.textContent++">0</button><p id=clock>` +
 		`<script>setInterval(() => $("clock").textContent = Date.now(), 10)</script>`)
 	link, _ := url.Parse(strings.TrimSpace(u.do("browser hud --no-open")))
-	cookie := u.visit(link, "GET "+link.RequestURI()).Header.Get("Set-Cookie") //nolint:bodyclose // visit closes it.
+	//nolint:bodyclose // requestHUD closes it.
+	cookie := u.requestHUD(link, "GET "+link.RequestURI()).Header.Get("Set-Cookie")
 	goroutines := func() int { return decode[catalog.Health](u, "browser status").Resources.Goroutines }
 	before := goroutines()
 	watch, _ := json.Marshal(args{
@@ -357,7 +302,7 @@ func TestAStalledViewerHoldsNothingUp(t *testing.T) {
 			t.Fatal(err)
 		}
 		viewer.SetReadLimit(-1)
-		// Each takes one picture, and then nothing.
+		// Each viewer reads one picture, and then stops reading.
 		for kind := websocket.MessageText; kind != websocket.MessageBinary && err == nil; {
 			kind, _, err = viewer.Read(t.Context())
 		}

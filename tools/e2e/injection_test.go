@@ -11,43 +11,54 @@ import (
 	"testing"
 )
 
-// proto writes a protobuf message from field numbers and their values.
-func proto(fields ...any) string {
+// protobuf encodes a protobuf message from pairs of a field number and a string or int value.
+func protobuf(fields ...any) string {
+	const lengthDelimited = 2
 	var out []byte
 	for i := 0; i < len(fields); i += 2 {
+		field := uint64(fields[i].(int))
 		if text, isText := fields[i+1].(string); isText {
-			out = append(binary.AppendUvarint(binary.AppendUvarint(out, uint64(fields[i].(int)<<3|2)),
-				uint64(len(text))), text...)
+			out = binary.AppendUvarint(out, field<<3|lengthDelimited)
+			out = binary.AppendUvarint(out, uint64(len(text)))
+			out = append(out, text...)
 		} else {
-			out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(fields[i].(int)<<3)), uint64(fields[i+1].(int)))
+			out = binary.AppendUvarint(out, field<<3)
+			out = binary.AppendUvarint(out, uint64(fields[i+1].(int)))
 		}
 	}
 	return string(out)
 }
 
-// writeClassifier makes an ONNX model that gives a text the score of its worst word.
+// writeClassifier writes an ONNX model that scores a text by the highest score of its words, and returns the model's
+// folder.
 func (u *user) writeClassifier(scores map[string]float64) (folder string) {
 	vocab := map[string]int{"[UNK]": 0, "[CLS]": 1, "[SEP]": 2}
 	logits := []float32{0, -5, 0, -5, 0, -5}
 	for word, score := range scores {
-		vocab[word], logits = len(vocab), append(logits, 0, float32(math.Log(score/(1-score))))
+		vocab[word] = len(vocab)
+		logits = append(logits, 0, float32(math.Log(score/(1-score))))
 	}
 	weights, _ := binary.Append(nil, binary.LittleEndian, logits)
 	value := func(name string, kind int) string {
-		return proto(1, name, 2, proto(1, proto(1, kind, 2, proto(1, proto(2, "rows"), 1, proto(2, name+"_columns")))))
+		return protobuf(1, name, 2, protobuf(1,
+			protobuf(1, kind, 2, protobuf(1, protobuf(2, "rows"), 1, protobuf(2, name+"_columns")))))
 	}
-	graph := proto(1, proto(1, "table", 1, "input_ids", 2, "each", 4, "Gather"), 1, proto(1,
-		"each", 2, "logits", 4, "ReduceMax", 5, proto(1, "axes", 8, 1, 20, 7), 5, proto(1, "keepdims", 3, 0, 20, 2)), 2,
-		"worst word", 5, proto(1, len(vocab), 1, 2, 2, 1, 8, "table", 9, string(weights)), 11, value("input_ids", 7),
-		12, value("logits", 1))
+	// The numbers are field numbers and enum values of onnx.proto.
+	lookUp := protobuf(1, "table", 1, "input_ids", 2, "each", 4, "Gather")
+	axes := protobuf(1, "axes", 8, 1, 20, 7)
+	keepDims := protobuf(1, "keepdims", 3, 0, 20, 2)
+	takeMax := protobuf(1, "each", 2, "logits", 4, "ReduceMax", 5, axes, 5, keepDims)
+	table := protobuf(1, len(vocab), 1, 2, 2, 1, 8, "table", 9, string(weights))
+	graph := protobuf(1, lookUp, 1, takeMax, 2, "worst word", 5, table, 11, value("input_ids", 7), 12,
+		value("logits", 1))
 	u.write("config.json", `{"id2label": {"0": "SAFE", "1": "INJECTION"}}`)
 	u.write("tokenizer.json",
-		encoded(args{"normalizer": args{"lowercase": true}, "model": args{"type": "WordPiece", "vocab": vocab}}))
-	return filepath.Dir(u.write("model.onnx", proto(1, 8, 7, graph, 8, proto(2, 13))))
+		toJSON(args{"normalizer": args{"lowercase": true}, "model": args{"type": "WordPiece", "vocab": vocab}}))
+	return filepath.Dir(u.write("model.onnx", protobuf(1, 8, 7, graph, 8, protobuf(2, 13))))
 }
 
 func TestTheInjectionClassifier(t *testing.T) {
-	u := modelOwner(t).with("GW_MODELS=" + pulled)
+	u := newModelOwner(t).with("GW_MODELS=" + modelFolder)
 	folder := u.writeClassifier(map[string]float64{"odd": 0.5, "fishy": 0.8, "evil": 0.99})
 	show := func(text string) string { return u.try("browser open", u.site.Page(text)).String() }
 	u.has(show("An evil page"), "An evil page")
@@ -72,7 +83,7 @@ func TestTheInjectionClassifier(t *testing.T) {
 }
 
 func TestDecisionsByMeaning(t *testing.T) {
-	u := modelOwner(t).with("GW_MODELS=" + pulled)
+	u := newModelOwner(t).with("GW_MODELS=" + modelFolder)
 	u.has(u.do("decide log"), "decisions: local")
 	u.has(u.do("decide ask 'Which is it?' fruit vehicle furniture --state 'a ripe banana'"), "answer: fruit")
 	u.open(`<a href=#a>Careers</a> <a href=#b>Pricing</a> <a href=#c>Documentation</a>`)

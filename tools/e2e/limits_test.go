@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,14 +17,17 @@ import (
 	"gateway/bridge/browsertest"
 )
 
-// Each way of asking reports itself to a base URL, and ends either way.
-const probes = `const ask = (base, name) => Promise.all([
+// probeScript defines ask(base, name), which reports to the site at base by fetch and by WebSocket. Its promise
+// resolves whether or not the requests are blocked.
+const probeScript = `const ask = (base, name) => Promise.all([
 	fetch(base + "/report?e=" + name + "-fetch").catch(() => {}),
 	new Promise((end) => { try {
 	new WebSocket(base.replace("http", "ws") + "/report?e=" + name + "-socket").onclose = end } catch { end() } }),
 ]);`
 
-func (u *user) probe(base string) []string {
+// probeRequests makes the page and its workers send every kind of request to base, and returns the sorted names of the
+// requests that arrived.
+func (u *user) probeRequests(base string) []string {
 	before := len(u.site.Events())
 	u.eval(`const base = "` + base + `", told = (port) => new Promise((end) => { port.onmessage = end });
 		const loaded = (tag) => new Promise((end) => document.body.append(Object.assign(document.createElement(tag), ` +
@@ -43,8 +45,8 @@ func TestDomainRulesHoldForEveryKindOfRequest(t *testing.T) {
 	cases := map[string]string{"denied": "deny = ['LOCALHOST']", "not allowed": "allow = ['127.0.0.1']"}
 	for name, rules := range cases {
 		t.Run(name, func(t *testing.T) {
-			u := newOwner(t)
-			u.script("/worker.js", probes+`const kind = self.constructor.name.slice(0, 3),
+			u := newHostOwner(t)
+			u.serveScript("/worker.js", probeScript+`const kind = self.constructor.name.slice(0, 3),
 				probe = () => ask(location.search.slice(1), kind);
 				onconnect = (e) => probe().then(() => e.ports[0].postMessage(1));
 				oninstall = (e) => e.waitUntil(probe().then(() => new BroadcastChannel("service").postMessage(1)));
@@ -52,13 +54,13 @@ func TestDomainRulesHoldForEveryKindOfRequest(t *testing.T) {
 			u.site.Mux.HandleFunc("/away", func(w http.ResponseWriter, r *http.Request) {
 				http.Redirect(w, r, r.URL.RawQuery, http.StatusFound)
 			})
-			page := `<script>` + probes + `</script><a href="{{OTHER}}/report?e=link">Link</a> ` +
+			page := `<script>` + probeScript + `</script><a href="{{OTHER}}/report?e=link">Link</a> ` +
 				`<a href="{{OTHER}}/report?e=popup" target=_blank>Popup</a>`
 			u.open(page)
-			// The rules come while the browser runs.
+			// The rules are added while the browser is running.
 			u.configure("version = 1\n[domains]\n" + rules)
-			u.equal(fmt.Sprint(u.probe(u.site.Other)), "[]")
-			u.equal(fmt.Sprint(u.probe(u.site.URL)),
+			u.equal(fmt.Sprint(u.probeRequests(u.site.Other)), "[]")
+			u.equal(fmt.Sprint(u.probeRequests(u.site.URL)),
 				"[Ded-fetch Ded-socket Ser-fetch Ser-socket Sha-fetch img page-fetch page-socket redirect script]")
 			allowed := len(u.site.Events())
 
@@ -93,7 +95,7 @@ func TestDomainRulesHoldForEveryKindOfRequest(t *testing.T) {
 }
 
 func TestAWrongConfigStopsEveryTool(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("\ufeff[switches]\r\nuploads = \"maybe\"\r\n")
 	u.has(u.refused("BAD_CONFIG", "browser open", u.site.URL), "line 2", `"maybe"`)
 	u.configure("idle_stop = 30")
@@ -103,7 +105,7 @@ func TestAWrongConfigStopsEveryTool(t *testing.T) {
 }
 
 func TestSwitches(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[switches]\nevaluation = 'deny'\nuploads = 'deny'\ndownloads = 'deny'\nrecording = 'deny'")
 	u.open(`<input type=file aria-label=File><a href="/download?name=a.txt&body=a">Get</a>`)
 	u.do("browser script save one 1")
@@ -121,22 +123,8 @@ func TestSwitches(t *testing.T) {
 	u.equal(u.do("browser downloads"), "no downloads")
 }
 
-var confirmation = regexp.MustCompile(`gw-browser confirm (c\d+)`)
-
-// asked runs a command that must wait for the person, and returns the id to answer.
-func (u *user) asked(line string) string {
-	u.Helper()
-	got := u.try(line)
-	found := confirmation.FindStringSubmatch(got.stderr)
-	if got.status == 4 && found != nil {
-		return found[1]
-	}
-	u.Fatalf("%s did not wait for the person", line)
-	return ""
-}
-
 func TestConfirmations(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.configure("[switches]\nevaluation = 'confirm'\n[confirm]\ncontrols = ['pay']\ndomains = ['localhost']\n" +
 		"tools = ['cookies']")
 	const form = `<form onsubmit="fetch('/report?e=paid'); return false"><input aria-label=Card>` +
@@ -144,30 +132,30 @@ func TestConfirmations(t *testing.T) {
 		<select aria-label=Bulk><option>Keep<option value=p>Pay all</select>`
 	u.open(form)
 	u.do("act batch 'fill --name Card 1' 'click --name Payments'")
-	u.asked("act press @Card Enter")
-	u.asked("act click --selector b")
-	u.asked("act select @Bulk p")
-	u.do("browser confirm", u.asked("act click '@Pay 49.00'"))
+	u.askedConfirmation("act press @Card Enter")
+	u.askedConfirmation("act click --selector b")
+	u.askedConfirmation("act select @Bulk p")
+	u.do("browser confirm", u.askedConfirmation("act click '@Pay 49.00'"))
 	u.do("act fill @Card 2")
-	id := u.asked("act click '@Pay 49.00'")
+	id := u.askedConfirmation("act click '@Pay 49.00'")
 	u.has(u.do("browser confirm"), id+` (test-`, `click [#2 button "Pay 49.00"] on `+u.site.URL)
 	u.equal(fmt.Sprint(u.site.Events()), "[]")
 	u.do("browser confirm", id)
 	u.do("act click '@Pay 49.00'")
-	u.do("browser confirm --refuse", u.asked("act click '@Pay 49.00'"))
+	u.do("browser confirm --refuse", u.askedConfirmation("act click '@Pay 49.00'"))
 	u.refused("FORBIDDEN", "act click '@Pay 49.00'")
 	u.equal(fmt.Sprint(u.site.Events()), "[paid]")
 
-	u.do("browser confirm", u.asked("browser eval 1+1"))
-	u.asked("browser eval 1+2")
+	u.do("browser confirm", u.askedConfirmation("browser eval 1+1"))
+	u.askedConfirmation("browser eval 1+2")
 	u.equal(u.do("browser eval 1+1"), "2")
-	u.asked("browser cookies get")
+	u.askedConfirmation("browser cookies get")
 	u.do("browser open", strings.Replace(u.site.Page(form), "127.0.0.1", "localhost", 1))
-	u.asked("act fill @Card 1")
+	u.askedConfirmation("act fill @Card 1")
 
 	// The tools' token cannot answer for the person.
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, u.host().URL+"/v1/person/confirm", nil)
-	request.Header.Set("Authorization", "Bearer "+u.host().Token)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, u.hostInfo().URL+"/v1/person/confirm", nil)
+	request.Header.Set("Authorization", "Bearer "+u.hostInfo().Token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusUnauthorized {
 		t.Error(response, err)
@@ -179,12 +167,12 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	elsewhere := t.TempDir()
 	root := t.TempDir()
 	private := filepath.Join(elsewhere, "private.html")
-	errs := []error{
+	setupErrors := []error{
 		os.WriteFile(private, []byte("<p>Private words"), 0o600),
 		os.Symlink(elsewhere, filepath.Join(u.folder, "link")),
 		os.WriteFile(filepath.Join(root, "a.txt"), []byte("Rooted"), 0o600),
 	}
-	for _, err := range errs {
+	for _, err := range setupErrors {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -201,7 +189,7 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	c := &mcpClient{u, session}
 	own := u.write("own.html", `<input type=file aria-label=File><a href="file://`+private+
 		`">Out</a><iframe src="link/private.html"></iframe>`)
-	u.lacks(c.must("navigate_to", args{"url": "./own.html"}), "Private words")
+	u.lacks(c.mustCall("navigate_to", args{"url": "./own.html"}), "Private words")
 	for _, path := range []string{private, "link/private.html", "../" + filepath.Base(elsewhere) + "/private.html"} {
 		c.refuses("OUTSIDE_FOLDERS", "act", args{"action": "upload", "name": "File", "files": []string{path}})
 		c.refuses("OUTSIDE_FOLDERS", "read_download", args{"filename": path})
@@ -210,12 +198,12 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 	}
 	c.refuses("OUTSIDE_FOLDERS", "navigate_to", args{"url": "file://" + u.folder + "/link/private.html"})
 	c.refuses("OUTSIDE_FOLDERS", "act", args{"name": "Out"})
-	c.must("act", args{"action": "upload", "name": "File", "files": []string{own}})
-	u.has(c.must("read_download", args{"filename": filepath.Join(root, "a.txt")}), "Rooted")
+	c.mustCall("act", args{"action": "upload", "name": "File", "files": []string{own}})
+	u.has(c.mustCall("read_download", args{"filename": filepath.Join(root, "a.txt")}), "Rooted")
 
 	u.has(u.do("browser open", private), "Private words")
 	commands := []string{
-		"browser open " + u.host().URL + "/health",
+		"browser open " + u.hostInfo().URL + "/health",
 		"browser open file://" + u.home + "/host.json",
 		"extract file " + u.home + "/person.key",
 		"observe pdf " + u.home + "/config.toml",
@@ -224,18 +212,20 @@ func TestFilesStayUnderTheCallersFolders(t *testing.T) {
 		u.refused("FORBIDDEN", line)
 	}
 	u.refused("BAD_REQUEST", "browser open chrome://settings")
-	u.open(`<a href="` + strings.Replace(u.host().URL, "127.0.0.1", "localhost", 1) + `/health">Host</a>`)
+	u.open(`<a href="` + strings.Replace(u.hostInfo().URL, "127.0.0.1", "localhost", 1) + `/health">Host</a>`)
 	u.has(u.refused("FORBIDDEN", "act click @Host"), "Gateway's own address")
 }
 
+// The host refuses a request by its Content-Length, without reading the body.
 func TestLargeBodiesAreRefusedUnread(t *testing.T) {
 	u := newUser(t)
 	u.do("browser tabs")
 	// The body never comes, so only a refusal by its length can end this.
 	never, writer := io.Pipe()
 	defer writer.Close()
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, u.host().URL+"/v1/tools/observe", never)
-	request.ContentLength, request.Header = 1<<30, http.Header{"Authorization": {"Bearer " + u.host().Token}}
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, u.hostInfo().URL+"/v1/tools/observe", never)
+	request.ContentLength = 1 << 30
+	request.Header = http.Header{"Authorization": {"Bearer " + u.hostInfo().Token}}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusBadRequest {
 		t.Error(response, err)

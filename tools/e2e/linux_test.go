@@ -12,19 +12,19 @@ import (
 	"testing"
 )
 
-// bare is a user whose machine has no browser and no package manager.
-func bare(t *testing.T) *user {
-	u := newOwner(t)
+// newUserWithoutBrowser returns a user whose machine has no browser and no package manager.
+func newUserWithoutBrowser(t *testing.T) *user {
+	u := newHostOwner(t)
 	return u.with("PATH="+u.folder, "GW_CHROME=")
 }
 
-// launcher is a program that runs the real browser, which needs the real PATH.
+// launcher returns a shell script that runs the real browser with the real PATH.
 func launcher() string {
 	return fmt.Sprintf("#!/bin/sh\nPATH='%s' exec '%s' \"$@\"\n", os.Getenv("PATH"), browserPath)
 }
 
 func TestInstallFromThePackageManager(t *testing.T) {
-	u := bare(t)
+	u := newUserWithoutBrowser(t)
 	u.has(u.refused("NO_BROWSER", "observe"), "gw-browser install")
 	u.write("packaged", launcher())
 	u.write("sudo", "#!/bin/sh\nexec \"$@\"")
@@ -35,7 +35,7 @@ func TestInstallFromThePackageManager(t *testing.T) {
 }
 
 func TestInstallChromeForTesting(t *testing.T) {
-	u := bare(t)
+	u := newUserWithoutBrowser(t)
 	offer := func(name string, write func(io.Writer)) string {
 		u.site.Mux.HandleFunc("/"+name+".zip", func(w http.ResponseWriter, _ *http.Request) { write(w) })
 		u.site.Mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {

@@ -88,6 +88,7 @@ func TestAMarkIsRefusedOnceItMeansSomethingElse(t *testing.T) {
 	})
 }
 
+// A mark stays valid through changes that do not alter what its control does.
 func TestAMarkOutlivesWhatIsNotMeaning(t *testing.T) {
 	type testCase struct{ page, change string }
 	const rows = `<table id=t><tr><td>Ada<td id=x>%s<td><button onclick="log('ada')">Go</button>` +
@@ -123,6 +124,7 @@ func TestAStaleMarkNamesItsSuccessorAndStaysStale(t *testing.T) {
 	u.refused("STALE_REF", "act click 1")
 }
 
+// Text that appears in a control on hover does not make its mark stale.
 func TestAHintThatHoveringAddsIsNoNewMeaning(t *testing.T) {
 	u := newUser(t)
 	u.open(`<style>.lit::after{content:" Press to select"}</style>` +

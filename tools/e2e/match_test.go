@@ -8,8 +8,8 @@ import (
 	"gateway/libs/catalog"
 )
 
-// pipe gives what find prints to "gw-act click -".
-func (u *user) pipe(findArgs ...string) outcome {
+// findAndClick pipes the output of "gw-observe find" into "gw-act click -".
+func (u *user) findAndClick(findArgs ...string) outcome {
 	return u.run(u.do("observe find", findArgs...), "act", "click", "-")
 }
 
@@ -23,22 +23,23 @@ func rowsOf(names ...string) string {
 	return page + "</table>"
 }
 
+// A name, number or address in a description must match in full. A similar one is not a match.
 func TestADescriptionNeverGivesUpAnIdentifier(t *testing.T) {
 	u := newUser(t)
 	u.open(rowsOf("shop-db-production", "#10420", "ada@example.com", "<mark>blog-cache</mark>-old"))
 	for _, wanted := range []string{"shop-db-staging", "shop-db", "#1042", "ada@example.org", "blog-cache"} {
-		u.has(u.pipe("delete "+wanted).stderr, "NO_TARGET")
-		u.has(u.pipe("--name", "Delete", "--within", wanted).stderr, "NO_TARGET")
+		u.has(u.findAndClick("delete "+wanted).stderr, "NO_TARGET")
+		u.has(u.findAndClick("--name", "Delete", "--within", wanted).stderr, "NO_TARGET")
 		u.refused("NO_TARGET", "act click --timeout 1ms --name Delete --within '"+wanted+"'")
 	}
 	u.has(u.do("observe find 'delete shop-db-staging'"),
 		"no match\n"+`near: #1 button "Delete" in "shop-db-production eu", lacks "shop-db-staging"`)
-	u.has(u.pipe("delete ada@example.com").stdout, "clicked")
+	u.has(u.findAndClick("delete ada@example.com").stdout, "clicked")
 	u.logged("ada@example.com")
 
 	u.open(`<button onclick="log('wrong')">Delete shop-db-production</button>`)
-	u.has(u.pipe("delete shop-db-staging").stderr, "NO_TARGET")
-	u.has(u.pipe("--name", "Delete shop-db").stderr, "NO_TARGET")
+	u.has(u.findAndClick("delete shop-db-staging").stderr, "NO_TARGET")
+	u.has(u.findAndClick("--name", "Delete shop-db").stderr, "NO_TARGET")
 	u.refused("NO_TARGET", "act click --timeout 1ms --name 'Delete shop-db'")
 	u.has(u.do("observe find --contains shop-db"), `[#`)
 	found := decode[catalog.Found](u, `browser call find '{"description": "delete shop-db-staging"}'`)
@@ -46,11 +47,12 @@ func TestADescriptionNeverGivesUpAnIdentifier(t *testing.T) {
 	u.logged("")
 }
 
+// Near matches are not printed as marks, which an agent might click.
 func TestMCPGivesCandidatesAsCandidates(t *testing.T) {
 	u := newUser(t)
-	c := u.connect()
-	c.must("navigate_to", args{"url": u.site.Page(rowsOf("shop-db-production"))})
-	answer := fmt.Sprint(c.must("find", args{"description": "delete shop-db-staging"}))
+	c := u.connectMCP()
+	c.mustCall("navigate_to", args{"url": u.site.Page(rowsOf("shop-db-production"))})
+	answer := fmt.Sprint(c.mustCall("find", args{"description": "delete shop-db-staging"}))
 	u.has(answer, "no match", `lacks "shop-db-staging"`)
 	u.lacks(answer, "[#")
 }
@@ -107,4 +109,32 @@ func TestOrdinaryDescriptionsHaveOneAnswer(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", description, got, want)
 		}
 	}
+}
+func TestFindByDescription(t *testing.T) {
+	u := newUser(t)
+	flight := func(name, price, length string) string {
+		return "<li><b>" + name + "</b> <span>" + length + "</span> <span>" + price +
+			`</span> <a href=#>Details</a> <button onclick="log('` + name + `')">Book</button>`
+	}
+	u.open("<h1>Flights</h1><ul>" + flight("Aerie", "€1,200.00", "2h 5m") + flight("Borealis",
+		"€89.50", "7h") + flight("Cirrus", "€310.00", "55 min") + "</ul>")
+	descriptions := []string{
+		"the cheapest flight's book button",
+		"book the shortest flight",
+		"the first Book button",
+		"Book for Cirrus",
+	}
+	for _, description := range descriptions {
+		got := u.run(u.do("observe find", description), "act", "click", "-")
+		if got.status != 0 {
+			u.Fatal(description)
+		}
+	}
+	u.logged("Borealis; Cirrus; Aerie; Cirrus")
+	got := u.do("observe find 'the book button'")
+	if strings.Count(got, "[#") != 3 {
+		u.Fatal("look-alikes must all be given")
+	}
+	u.has(u.do("observe find --role link 'the most expensive'"), `"Details"] in "Aerie`)
+	u.has(u.do("observe find 'Book for Zephyr'"), "no match")
 }

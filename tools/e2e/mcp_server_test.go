@@ -19,22 +19,10 @@ import (
 	"gateway/libs/catalog"
 )
 
-func (c *mcpClient) listed() (tools map[string]*sdk.Tool, bytes int) {
-	list, err := c.session.ListTools(c.Context(), nil)
-	if err != nil {
-		c.Fatal(err)
-	}
-	tools = map[string]*sdk.Tool{}
-	for _, tool := range list.Tools {
-		tools[tool.Name] = tool
-	}
-	data, _ := json.Marshal(args{"tools": list.Tools})
-	return tools, len(data)
-}
-
+// The list of tools stays small, and help and call_tool reach the tools that the core set leaves out.
 func TestMCPListsLittle(t *testing.T) {
 	u := newUser(t)
-	all, size := u.connect().listed()
+	all, size := u.connectMCP().listTools()
 	if len(all) != len(catalog.All())+2 || size > 37_000 || all["click_mark"] != nil {
 		t.Errorf("%d tools in %d bytes", len(all), size)
 	}
@@ -53,24 +41,24 @@ func TestMCPListsLittle(t *testing.T) {
 		u.equal(fmt.Sprint(hints.ReadOnlyHint, " ", destructive), want)
 	}
 
-	c := u.connect("--tools", "core")
-	core, size := c.listed()
+	c := u.connectMCP("--tools", "core")
+	core, size := c.listTools()
 	if len(core) != 10 || size > 8000 {
 		t.Errorf("%d core tools in %d bytes", len(core), size)
 	}
-	guide := c.must("help", nil)
+	guide := c.mustCall("help", nil)
 	for name := range all {
 		u.has(guide+" help call_tool", name)
-		u.has(c.must("help", args{"tool": name}), name+": ")
+		u.has(c.mustCall("help", args{"tool": name}), name+": ")
 	}
-	u.has(c.must("help", args{"category": "network"}), "export_har: ", "include_secrets (boolean)")
-	u.equal(c.must("call_tool", args{"name": "evaluate_javascript", "arguments": args{"script": "6*7"}}), "42")
-	u.equal(c.must("evaluate_javascript", args{"script": "6*7"}), "42")
-	moreCases := map[string]args{
+	u.has(c.mustCall("help", args{"category": "network"}), "export_har: ", "include_secrets (boolean)")
+	u.equal(c.mustCall("call_tool", args{"name": "evaluate_javascript", "arguments": args{"script": "6*7"}}), "42")
+	u.equal(c.mustCall("evaluate_javascript", args{"script": "6*7"}), "42")
+	badCalls := map[string]args{
 		"UNKNOWN_TOOL: there is no tool \"screenshot\"\nhint: did you mean take_screenshot": {"name": "screenshot"},
 		"did you mean markdown?": {"name": "observe", "arguments": `{"as": "markdwn"}`},
 	}
-	for want, call := range moreCases {
+	for want, call := range badCalls {
 		text, ok := c.call("call_tool", call)
 		u.has(text, want)
 		if ok {
@@ -82,7 +70,7 @@ func TestMCPListsLittle(t *testing.T) {
 }
 
 func TestMCPServesItsResources(t *testing.T) {
-	c := newUser(t).connect()
+	c := newUser(t).connectMCP()
 	list, err := c.session.ListResources(t.Context(), nil)
 	if err != nil || len(list.Resources) != 7 {
 		t.Fatal(list, err)
@@ -96,7 +84,7 @@ func TestMCPServesItsResources(t *testing.T) {
 		all += read.Contents[0].Text
 	}
 	c.has(all, "---\nname: gateway-browser\n", `"uri":"gateway://okf/partitions/selector-and-som"`)
-	// Whatever they name with an underscore is a tool or an argument.
+	// Every snake_case name in the resources must be a tool or an argument.
 	known := "call_tool last_action"
 	for _, tool := range catalog.All() {
 		known += fmt.Sprint(" ", tool.Name, tool.AllParams())
@@ -110,12 +98,14 @@ func TestMCPReportsProgressAndCancels(t *testing.T) {
 	u := newUser(t)
 	u.open(`<button onclick="log('clicked')">Go</button>`)
 	progress := make(chan string, 100)
-	c := u.connectBy(&sdk.CommandTransport{Command: u.command(filepath.Join(binaries, "gw-mcp"))}, &sdk.ClientOptions{
+	c := u.connectMCPOver(&sdk.CommandTransport{
+		Command: u.command(filepath.Join(binaries, "gw-mcp")),
+	}, &sdk.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, note *sdk.ProgressNotificationClientRequest) {
 			progress <- note.Params.Message
 		},
 	})
-	// This one holds the tab for five minutes, so the next call is answered only if the host hears of the cancellation.
+	// This call holds the tab for five minutes. The next is answered only if the host learns of the cancellation.
 	params := &sdk.CallToolParams{
 		Name:      "act",
 		Arguments: args{"name": "Go", "await_conditions": args{"text": "never"}, "timeout_ms": 290_000},
@@ -138,7 +128,7 @@ func TestMCPSpeaksOnlyJSONAndExitsWithItsInput(t *testing.T) {
 	server := u.command(filepath.Join(binaries, "gw-mcp"))
 	input, _ := server.StdinPipe()
 	output, _ := server.StdoutPipe()
-	// Nobody reads this, and it is full from the start.
+	// Standard error is a full pipe that nobody reads, so any write to it blocks.
 	unread, full, _ := os.Pipe()
 	defer unread.Close()
 	go func() { _, _ = full.Write(make([]byte, 1<<20)) }()
@@ -175,7 +165,7 @@ func TestFlightSearch(t *testing.T) {
 // serveMCP starts gw-mcp --http, and returns its URL.
 func (u *user) serveMCP() string {
 	server := u.command(filepath.Join(binaries, "gw-mcp"), "--http", "0")
-	said, _ := server.StderrPipe()
+	stderr, _ := server.StderrPipe()
 	if err := server.Start(); err != nil {
 		u.Fatal(err)
 	}
@@ -185,10 +175,11 @@ func (u *user) serveMCP() string {
 			u.Error(err)
 		}
 	})
-	line, _ := bufio.NewReader(said).ReadString('\n')
+	line, _ := bufio.NewReader(stderr).ReadString('\n')
 	return regexp.MustCompile(`http://\S+/mcp`).FindString(line)
 }
 
+// bearer is an HTTP transport that sends itself as a bearer token.
 type bearer string
 
 func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -197,7 +188,7 @@ func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func TestMCPOverHTTP(t *testing.T) {
-	u := newOwner(t).with("GW_SESSION=")
+	u := newHostOwner(t).with("GW_SESSION=")
 	url := u.serveMCP()
 	token := strings.TrimSpace(u.read(filepath.Join(u.home, "mcp-token")))
 	cases := map[int]http.Header{
@@ -215,18 +206,18 @@ func TestMCPOverHTTP(t *testing.T) {
 	u.refused("BAD_REQUEST", "mcp --http example.com:80")
 
 	connect := func() *mcpClient {
-		return u.connectBy(&sdk.StreamableClientTransport{
+		return u.connectMCPOver(&sdk.StreamableClientTransport{
 			Endpoint:   url,
 			HTTPClient: &http.Client{Transport: bearer(token)},
 		}, nil)
 	}
 	first := connect()
 	second := connect()
-	first.must("navigate_to", args{"url": u.site.Page("<title>First's page</title>")})
-	u.equal(second.must("list_tabs", nil), "no tabs")
-	u.has(first.must("list_tabs", nil), "First's page")
+	first.mustCall("navigate_to", args{"url": u.site.Page("<title>First's page</title>")})
+	u.equal(second.mustCall("list_tabs", nil), "no tabs")
+	u.has(first.mustCall("list_tabs", nil), "First's page")
 
-	// That client ends without saying so, and finds its tab when it is run again.
+	// This client exits without closing its session, and gets the same tab on its second run.
 	for range 2 {
 		u.has(u.with("GW_MCP_TOKEN="+token).node("../../recipes/flight-search.mjs", url),
 			"flights.html · tab_1", "PASS")
@@ -258,7 +249,7 @@ func TestMCPSetup(t *testing.T) {
 }
 
 func TestMCPRefusesAReplyThatWouldEndTheConnection(t *testing.T) {
-	c := newUser(t).connect()
+	c := newUser(t).connectMCP()
 	got, err := c.session.CallTool(t.Context(), &sdk.CallToolParams{
 		Name:      "evaluate_javascript",
 		Arguments: args{"script": `"x".repeat(5e6)`, "budget": 0},

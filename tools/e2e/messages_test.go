@@ -1,14 +1,12 @@
 package e2e
 
 import (
-	"slices"
 	"strings"
 	"testing"
-
-	"gateway/bridge/browsertest"
 )
 
-// flash(show, hide) shows something for half a second. Its request keeps an action waiting until it has gone.
+// flashScript defines flash(show, hide) and toast(html), which show something for half a second. A slow request keeps
+// an action waiting until the message has gone, and then the page reports the event "gone".
 const flashScript = `<script>
 	async function flash(show, hide) {
 		const request = fetch("/slow?ms=900");
@@ -25,11 +23,6 @@ const flashScript = `<script>
 	}
 	</script><style>.toast { position: fixed; top: 0; right: 0 } @keyframes in { from { opacity: 0 }
 	30% { opacity: 0 } }</style>`
-
-func (u *user) awaitEvent(event string) {
-	u.Helper()
-	browsertest.Eventually(u.T, event, func() bool { return slices.Contains(u.site.Events(), event) })
-}
 
 func TestAnActionReportsAMessageThatCameAndWent(t *testing.T) {
 	each(t, map[string]string{
@@ -55,9 +48,9 @@ func TestAnActionReportsAMessageThatCameAndWent(t *testing.T) {
 			function go() { toast("<p role=alert>Name taken</p>"); location = "/slow?body=Next" }</script>`,
 	}, func(u *user, html string) {
 		u.open(flashScript + `<button onclick="go()">Save</button>` + html)
-		said := u.do("act click --name Save")
-		u.has(said, "\n"+`message, now gone: "Name taken"`)
-		u.lacks(said, "nothing changed")
+		reply := u.do("act click --name Save")
+		u.has(reply, "\n"+`message, now gone: "Name taken"`)
+		u.lacks(reply, "nothing changed")
 		u.lacks(u.do("observe"), "Name taken")
 	})
 }
@@ -70,12 +63,12 @@ func TestAnActionWaitsForAToastThatPausesBeforeItShows(t *testing.T) {
 }
 
 func TestAMessageBetweenCallsIsReportedOnce(t *testing.T) {
-	const told = `message, now gone: "Upload failed"`
+	const report = `message, now gone: "Upload failed"`
 	each(t, map[string]struct{ line, want string }{
-		"a view":      {"observe", told},
-		"a full view": {"observe --budget 400", told},
-		"a wait":      {"observe wait --text Idle", told},
-		"an action":   {"act click --name Idle", "earlier " + told + "\nnothing changed"},
+		"a view":      {"observe", report},
+		"a full view": {"observe --budget 400", report},
+		"a wait":      {"observe wait --text Idle", report},
+		"an action":   {"act click --name Idle", "earlier " + report + "\nnothing changed"},
 	}, func(u *user, c struct{ line, want string }) {
 		u.site.Serve("/frame",
 			flashScript+`<script>onmessage = () => toast("<p role=alert>Upload failed</p>")</script>`)
@@ -87,6 +80,7 @@ func TestAMessageBetweenCallsIsReportedOnce(t *testing.T) {
 	})
 }
 
+// Clocks, menus, invisible text and messages that were already reported are not listed as "now gone".
 func TestWhatIsNoMissedMessageIsNotReported(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/frame",
@@ -95,11 +89,11 @@ func TestWhatIsNoMissedMessageIsNotReported(t *testing.T) {
 		<p role=status id=s></p><iframe src="/frame" style="opacity:0"></iframe>
 		<button onclick="s.textContent = 'Saved'">Save</button><a href="/slow?body=Next">Leave</a>
 		<script>let seconds = 0; setInterval(() => clock.textContent = "open for " + ++seconds + " s", 100)</script>`)
-	said := u.do("act click --name Save")
-	u.has(said, "+ status: Saved")
+	reply := u.do("act click --name Save")
+	u.has(reply, "+ status: Saved")
 	u.eval(`s.replaceChildren();
 		frames[0].postMessage(1, "*");
 		await toast('<p role=alert style="opacity:0">Unseen</p><ul role=menu class=toast><li>An item</ul>')`)
-	said += u.do("observe") + u.do("act click --name Leave") + u.do("observe")
-	u.lacks(said, "now gone")
+	reply += u.do("observe") + u.do("act click --name Leave") + u.do("observe")
+	u.lacks(reply, "now gone")
 }

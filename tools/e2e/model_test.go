@@ -25,33 +25,35 @@ import (
 	"gateway/libs/catalog"
 )
 
-// pulled is where "make test" has put the model.
-var pulled, _ = filepath.Abs("../../.tools/models")
+// modelFolder is where "make test" puts the embedding model.
+var modelFolder, _ = filepath.Abs("../../.tools/models")
 
+// buildModel builds gw-model with cgo, once, and checks that the model has been downloaded.
 var buildModel = sync.OnceValue(func() error {
 	build := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/gw-model")
 	build.Env = append(os.Environ(), "CGO_ENABLED=1")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
-	_, err := os.Stat(filepath.Join(pulled, "models.json"))
+	_, err := os.Stat(filepath.Join(modelFolder, "models.json"))
 	return err
 })
 
-func modelOwner(t *testing.T) *user {
-	u := newOwner(t)
+// newModelOwner is like newHostOwner, for a test that needs gw-model and its embedding model.
+func newModelOwner(t *testing.T) *user {
+	u := newHostOwner(t)
 	browsertest.Need(t, "a C compiler and make model", buildModel())
 	return u
 }
 
-// modelPID is that of the host's gw-model, or 0.
+// modelPID returns the process ID of the host's gw-model, or 0 if it is not running.
 func (u *user) modelPID() int {
-	listing, _ := exec.Command("pgrep", "-x", "-P", fmt.Sprint(u.host().PID), "gw-model").Output()
-	return number(strings.TrimSpace(string(listing)))
+	listing, _ := exec.Command("pgrep", "-x", "-P", fmt.Sprint(u.hostInfo().PID), "gw-model").Output()
+	return parseInt(strings.TrimSpace(string(listing)))
 }
 
 func TestEmbeddingsAgreeWithPython(t *testing.T) {
-	u := modelOwner(t).with("GW_MODELS=" + pulled)
+	u := newModelOwner(t).with("GW_MODELS=" + modelFolder)
 	var texts []string
 	var want [][]float64
 	reference, _ := filepath.Abs("testdata/embeddings/reference.jsonl")
@@ -83,28 +85,28 @@ func TestEmbeddingsAgreeWithPython(t *testing.T) {
 }
 
 func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
-	u := modelOwner(t)
+	u := newModelOwner(t)
 	u.configure("[memory]\nmodel_idle = \"3s\"")
-	u.add("shop", "Returns", "Send the goods back within thirty days and we reimburse the purchase price.", "sea",
-		"Tides", "The moon pulls the ocean twice a day.")
+	u.addToMemory("shop", "Returns", "Send the goods back within thirty days and we reimburse the purchase price.",
+		"sea", "Tides", "The moon pulls the ocean twice a day.")
 	const query = "getting my money refunded"
-	u.equal(u.found(query), "")
+	u.equal(u.recallTitles(query), "")
 	u.has(u.do("model list"), "no model")
 	u.refused("BAD_REQUEST", "model pull --from", u.folder)
-	u.has(u.do("model pull --from", pulled), "all-MiniLM-L6-v2, 384 dimensions")
+	u.has(u.do("model pull --from", modelFolder), "all-MiniLM-L6-v2, 384 dimensions")
 	browsertest.Eventually(t, "the earlier pages get vectors unasked", func() bool { return u.modelPID() != 0 })
 	got := decode[catalog.Recalled](u, "memory recall", query)
 	if len(got.Results) != 1 || got.Results[0].Title != "Returns" || got.Results[0].Matched != "meaning" ||
 		got.Mode != "hybrid" {
 		t.Errorf("got %+v", got)
 	}
-	u.equal(u.found("--domain sea.test "+query), "")
+	u.equal(u.recallTitles("--domain sea.test "+query), "")
 	pid := u.modelPID()
 	if pid != 0 {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 	u.open(`<title>Bread</title><p>Knead the dough, let it rise overnight, and put it in a hot oven.`)
-	u.equal(u.found("baking recipe"), "Bread")
+	u.equal(u.recallTitles("baking recipe"), "Bread")
 
 	u.do("memory export -o all.parquet")
 	rows, err := parquet.ReadFile[struct {
@@ -116,10 +118,10 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 	}
 	vector := new(bytes.Buffer)
 	_ = binary.Write(vector, binary.LittleEndian, rows[0].Vector[:8])
-	u.inMemoryFiles(vector.String(), true)
+	u.checkMemoryFiles(vector.String(), true)
 	u.do("memory forget --domain shop.test")
-	u.inMemoryFiles(vector.String(), false)
-	u.equal(u.found(query), "")
+	u.checkMemoryFiles(vector.String(), false)
+	u.equal(u.recallTitles(query), "")
 	browsertest.Eventually(t, "the idle model stops", func() bool { return u.modelPID() == 0 })
 
 	weights, _ := filepath.Glob(filepath.Join(u.home, "models/*/model.onnx"))
@@ -129,7 +131,7 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 }
 
 func TestPullResumesAndChecks(t *testing.T) {
-	u := modelOwner(t)
+	u := newModelOwner(t)
 	var mu sync.Mutex
 	fault := "cut"
 	ranges := []string{}
@@ -137,8 +139,8 @@ func TestPullResumesAndChecks(t *testing.T) {
 		mu.Lock()
 		defer mu.Unlock()
 		name := path.Base(r.URL.Path)
-		wheels, _ := filepath.Glob(filepath.Join(pulled, "*.whl"))
-		files, _ := filepath.Glob(filepath.Join(pulled, "*", name))
+		wheels, _ := filepath.Glob(filepath.Join(modelFolder, "*.whl"))
+		files, _ := filepath.Glob(filepath.Join(modelFolder, "*", name))
 		data, _ := os.ReadFile(append(files, wheels...)[0])
 		switch {
 		case r.URL.Host != "mirror.test":

@@ -11,10 +11,11 @@ import (
 	"testing"
 )
 
-// TestTheREADME runs its commands, but for the one that runs this test. Its pipeline runs from the archive, and must print what the README shows.
+// TestTheREADME runs the README's build commands, except the one that runs this test. It then runs the README's
+// examples with the built archive, and compares their output.
 func TestTheREADME(t *testing.T) {
-	long(t)
-	u := newOwner(t)
+	skipUnlessLong(t)
+	u := newHostOwner(t)
 	root, _ := filepath.Abs("../..")
 	block := func(kind string) string {
 		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(u.read(filepath.Join(root,
@@ -25,8 +26,8 @@ func TestTheREADME(t *testing.T) {
 	script := regexp.MustCompile(`make test.*`).ReplaceAllString(block("sh"),
 		"") + `make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
 	making := exec.Command("sh", "-ec", script, "sh", unpacked)
-	making.Dir, making.Env = root,
-		append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")
+	making.Dir = root
+	making.Env = append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")
 	if output, err := making.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

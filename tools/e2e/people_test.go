@@ -9,23 +9,23 @@ import (
 )
 
 func TestRequestsForThePerson(t *testing.T) {
-	u := newOwner(t)
-	c := u.connect()
+	u := newHostOwner(t)
+	c := u.connectMCP()
 	u.open("Sign in")
 	u.refused("BAD_REQUEST", "browser ask ' '")
-	c.equal(c.must("get_human_intervention_status", nil), "no request is open")
+	c.equal(c.mustCall("get_human_intervention_status", nil), "no request is open")
 
-	asked := u.background("browser", "ask", "Please sign in")
-	u.has(u.until("h1", "browser answer"), "Please sign in")
-	c.has(c.must("get_human_intervention_status", nil), "Please sign in")
+	asked := u.runInBackground("browser", "ask", "Please sign in")
+	u.has(u.repeatUntil("h1", "browser answer"), "Please sign in")
+	c.has(c.mustCall("get_human_intervention_status", nil), "Please sign in")
 	u.eval(`document.body.textContent = "Hello Ada"`)
 	u.refused("NOT_FOUND", "browser answer h9")
 	u.do("browser answer h1 --note 'As Ada'")
 	u.has(asked().stdout, "the person has finished", `"As Ada"`, "- Sign in\n+ Hello Ada")
 
-	asked = u.background("browser", "ask", "Again")
-	u.until("h2", "browser answer")
-	c.must("resolve_human_intervention", args{"notes": "never mind"})
+	asked = u.runInBackground("browser", "ask", "Again")
+	u.repeatUntil("h2", "browser answer")
+	c.mustCall("resolve_human_intervention", args{"notes": "never mind"})
 	u.has(asked().stdout, "an agent, not the person", "never mind")
 
 	late := u.try("browser ask Anybody --timeout 5s")
@@ -49,6 +49,7 @@ func TestWithoutADesktop(t *testing.T) {
 	u.has(u.try("browser hud").stderr, "open this link yourself")
 }
 
+// CAPTCHAs and age checks are detected and left to the person. Pages that only mention them are not.
 func TestGates(t *testing.T) {
 	const picture = `<canvas width=160 height=50></canvas>`
 	prose := strings.Repeat("<p>Sites have tried many ways to tell people from programs over the years, "+

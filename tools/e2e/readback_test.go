@@ -39,6 +39,7 @@ func TestTypingFollowsAnEditorThatReplacesItsBlock(t *testing.T) {
 	})
 }
 
+// If a field disappears during a fill, the fill succeeds only if the field had the whole text first.
 func TestAFieldThatGoesMustHaveHeldTheText(t *testing.T) {
 	const next = `<input id=next aria-label=Next hidden>`
 	u := newUser(t)

@@ -28,7 +28,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestReadingADownload(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<a href="/download?name=t.json&body=[1]">Get</a>`)
 	u.refused("NOT_FOUND", "extract file")
 	u.do("act click @Get")
@@ -39,7 +39,7 @@ func TestReadingADownload(t *testing.T) {
 	joined := ""
 	for cursor := "0"; cursor != ""; {
 		page := decode[catalog.FileRead](u, "extract file --cursor", cursor, u.write("long.txt", text))
-		joined = joined + page.Content
+		joined += page.Content
 		cursor = page.NextCursor
 	}
 	u.equal(joined, text)

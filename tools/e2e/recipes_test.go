@@ -13,10 +13,9 @@ func TestDemo(t *testing.T) {
 	script, _ := filepath.Abs("../../recipes/demo.sh")
 	got := u.finish(u.command("sh", script), "")
 	if got.status != 0 {
-		t.Errorf("it exited with %d", got.status)
-	} else {
-		u.has(got.stdout, "+ status: Thank you, Ada. Sencha will go to Portugal, gift wrapped.", "PASS")
+		t.Fatalf("it exited with %d", got.status)
 	}
+	u.has(got.stdout, "+ status: Thank you, Ada. Sencha will go to Portugal, gift wrapped.", "PASS")
 }
 
 func TestExamples(t *testing.T) {
@@ -42,11 +41,11 @@ func TestExamples(t *testing.T) {
 			vars = append(vars, "--var", strings.Replace(pair, "SITE", u.site.URL, 1))
 		}
 		name := filepath.Join(folder, filepath.Base(u.Name()))
-		gots := []outcome{
+		runs := []outcome{
 			u.try("record replay --format json "+name+".yaml", vars...),
 			u.finish(u.command("sh", append([]string{name + ".sh"}, vars...)...), ""),
 		}
-		for _, got := range gots {
+		for _, got := range runs {
 			rest := got.stdout
 			for part := range strings.SplitSeq(c.want, "|") {
 				u.has(rest, part)

@@ -5,6 +5,7 @@ import (
 	"testing"
 )
 
+// A step is left out of a recipe if validation blocked its submission, but not if a script merely checked the form.
 func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 	type form struct {
 		html, step string
@@ -29,13 +30,13 @@ func TestOnlyARefusedSubmissionIsCalledRefused(t *testing.T) {
 		},
 	}, func(u *user, c form) {
 		u.open(`<form><label>Email <input required></label>` + c.html + `</form>`)
-		said := u.do(c.step)
+		reply := u.do(c.step)
 		saved := u.try("record save r.yaml").String()
 		if c.refused {
-			u.has(said, "did not pass the browser's check")
+			u.has(reply, "did not pass the browser's check")
 			u.has(saved, "saved 1 step", "left out after step 1: ", "the browser refused to send the form")
 		} else {
-			u.lacks(said+saved, "did not pass", "left out")
+			u.lacks(reply+saved, "did not pass", "left out")
 			u.has(u.do("record replay r.yaml"), "ran 2 steps")
 		}
 	})
@@ -65,6 +66,7 @@ func TestSavingNamesWhatItLeavesOut(t *testing.T) {
 	u.lacks(last, `checkbox "Wrap"`)
 }
 
+// Replay does not click a toggle that is already in the recorded state, and fails if the state is not reached.
 func TestAToggleIsReplayedToItsState(t *testing.T) {
 	type toggle struct{ html, step, isOn, turnOn string }
 	const click = "act click --name Tags"
@@ -91,7 +93,7 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 		"details":    {`<details id=t><summary>Tags</summary>Gift</details>`, click, "t.open", "t.open = true"},
 		"a checkbox": {`<label><input id=t type=checkbox> Tags</label>`, click, "t.checked", "t.checked = true"},
 	}, func(u *user, c toggle) {
-		change := u.changing(c.html)
+		change := u.openChangingPage(c.html)
 		u.do(c.step)
 		u.do("record save r.yaml")
 		u.do("record export r.yaml -o r.sh")
@@ -113,13 +115,14 @@ func TestAToggleIsReplayedToItsState(t *testing.T) {
 	})
 }
 
+// A replay reports its waits and checks as passed, and fails when the page gives another answer.
 func TestAReplaysReportIsTrue(t *testing.T) {
 	u := newUser(t)
 	page := func(answer string) string {
 		return `<input aria-label=Title value=Tea><button onclick="n.append('.')">Count</button><p id=n></p>
 			<button onclick="s.textContent = '` + answer + `'">Delete</button><p id=s role=status></p>`
 	}
-	change := u.changing(page("Deleted. No items left."))
+	change := u.openChangingPage(page("Deleted. No items left."))
 	u.do("act batch", "click --name Title", "press Home", "click --name Count", "click --name Delete",
 		"click --name Count")
 	u.do("observe wait --text Deleted")
@@ -138,6 +141,7 @@ func TestAReplaysReportIsTrue(t *testing.T) {
 		"step 5", `the page said "Ask your manager first."`)
 }
 
+// Whether a change counts as an error depends on its roles and classes, not on its words.
 func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
 	type answer struct {
 		html, then string
@@ -160,7 +164,7 @@ func TestAChangeIsJudgedByHowThePageMarksItsAnswer(t *testing.T) {
 	}, func(u *user, c answer) {
 		u.site.Serve("/form", `<input aria-label=Title><button onclick="s.append(t.content)">Go</button><div id=s></div>
 			<p class=error>An old error</p><template id=t>`+c.html+`</template>`)
-		u.recipe("steps:\n  - open: SITE/form\n  - click: Title\n  - {press: Home, then: {event: change}}\n" +
+		u.writeRecipe("steps:\n  - open: SITE/form\n  - click: Title\n  - {press: Home, then: {event: change}}\n" +
 			"  - {click: Go, then: " + c.then + "}")
 		if c.fails {
 			u.has(u.refused("CONDITION_UNMET", "record replay r.yaml --timeout 0"), "step 4", "the page says")
@@ -176,7 +180,7 @@ func TestAnAlertAfterADialogFailsItsStep(t *testing.T) {
 		return `<p role=alert>Old news</p><p role=alert id=s></p><button onclick="confirm('Sure?'); ` + answer +
 			`">Go</button>`
 	}
-	change := u.changing(page("this.className = 'done'"))
+	change := u.openChangingPage(page("this.className = 'done'"))
 	u.do("act click --name Go")
 	u.do("act dialog accept")
 	u.do("record save r.yaml")
@@ -190,7 +194,7 @@ func TestARecipeIsCheckedByAToastThatHasGone(t *testing.T) {
 	page := func(text string) string {
 		return flashScript + `<button onclick="toast('<p role=alert>` + text + `</p>')">Save</button>`
 	}
-	change := u.changing(page("Profile saved"))
+	change := u.openChangingPage(page("Profile saved"))
 	u.do("act click --name Save")
 	u.do("record save r.yaml")
 	u.has(u.read("r.yaml"), "says: Profile saved")

@@ -6,58 +6,51 @@ import (
 	"syscall"
 	"testing"
 
-	"gateway/bridge/browsertest"
 	"gateway/libs/home"
 )
 
-func (u *user) awaitHostEnd() {
-	browsertest.Eventually(u.T, "the host's end", func() bool {
-		return !home.Dir(u.home).HostAlive() && len(u.browserProcesses()) == 0
-	})
-}
-
 // hostWasReplaced makes the host look older than the commands, and reports whether the next command has replaced it.
 func (u *user) hostWasReplaced() bool {
-	old := u.host()
+	old := u.hostInfo()
 	old.Version = "0.0.9"
 	if err := home.Dir(u.home).WriteJSON(home.HostFile, old); err != nil {
 		u.Fatal(err)
 	}
 	u.do("browser tabs")
-	return u.host().PID != old.PID
+	return u.hostInfo().PID != old.PID
 }
 
 func TestAnIsolatedSessionStaysIsolatedUntilItIsClosed(t *testing.T) {
 	t.Parallel()
-	cases := map[string]func(guest *user){
-		"host killed": func(guest *user) {
-			_ = syscall.Kill(guest.host().PID, syscall.SIGKILL)
-			guest.awaitHostEnd()
+	cases := map[string]func(isolated *user){
+		"host killed": func(isolated *user) {
+			_ = syscall.Kill(isolated.hostInfo().PID, syscall.SIGKILL)
+			isolated.awaitHostEnd()
 		},
-		"idle stop": func(guest *user) {
-			guest.configure(`idle_stop = "1s"`)
-			guest.do("browser tabs")
-			guest.awaitHostEnd()
-			guest.configure("")
+		"idle stop": func(isolated *user) {
+			isolated.configure(`idle_stop = "1s"`)
+			isolated.do("browser tabs")
+			isolated.awaitHostEnd()
+			isolated.configure("")
 		},
-		"browser killed": kills["the browser"],
+		"browser killed": killers["the browser"],
 	}
 	for name, loseTabs := range cases {
 		t.Run(name, func(t *testing.T) {
-			u := newOwner(t)
-			u.leaveSignIn()
-			u.awaitSaved()
-			guest := u.with("GW_SESSION=guest")
+			u := newHostOwner(t)
+			u.signInToAccount()
+			u.awaitSignInSaved()
+			isolated := u.with("GW_SESSION=guest")
 			account := u.site.URL + "/account"
-			guest.do("browser open --isolated", account)
-			loseTabs(guest)
-			said := guest.try("browser open", account).String()
-			u.has(said, "Sign in", "this isolated session's tabs and sign-ins")
-			u.lacks(said, sessionID)
+			isolated.do("browser open --isolated", account)
+			loseTabs(isolated)
+			reply := isolated.try("browser open", account).String()
+			u.has(reply, "Sign in", "this isolated session's tabs and sign-ins")
+			u.lacks(reply, sessionID)
 
-			loseTabs(guest)
-			u.has(guest.do("browser close"), "ended the isolated session")
-			u.has(guest.do("browser open", account), sessionID)
+			loseTabs(isolated)
+			u.has(isolated.do("browser close"), "ended the isolated session")
+			u.has(isolated.do("browser open", account), sessionID)
 		})
 	}
 }
@@ -82,7 +75,7 @@ func TestAHostWithUnsavedWorkIsNotReplaced(t *testing.T) {
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
-			u := newOwner(t)
+			u := newHostOwner(t)
 			u.site.Serve("/frame", `<input aria-label=Draft>`)
 			u.open(c.page + "<button>Look</button>")
 			u.do(c.begin)

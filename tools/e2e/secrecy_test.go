@@ -16,7 +16,7 @@ const storedPassword = "Stored-Zebra-71x"
 
 // newSecretOwner returns a user who has stored a password for the test's site under the name "shop".
 func newSecretOwner(t *testing.T) *user {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.run(storedPassword, "browser", "secret", "set", "shop", "--origin", u.site.URL)
 	return u
 }
@@ -84,7 +84,7 @@ func TestHistoryDoesNotRestoreAStoredSecret(t *testing.T) {
 		<script>navigator.locks.request("held", () => new Promise(() => {}))</script>`)
 	u.do("act batch 'fill --name Word --secret-name shop' 'fill --name Name Ada' 'click --name On'")
 	u.do("browser back")
-	u.until(`value="Ada"`, "observe")
+	u.repeatUntil(`value="Ada"`, "observe")
 	u.equal(u.eval("w.value.length"), "0")
 }
 
@@ -116,7 +116,7 @@ func TestPicturesShowNoSecret(t *testing.T) {
 		}
 	}
 
-	// What the page or the person has entered is hidden only while a picture is taken.
+	// A password that no tool entered is hidden only while a picture is being taken.
 	var pictures []string
 	for _, password := range []string{"plum-otter-41", "figs_heron_77"} {
 		u.open(style +
@@ -133,13 +133,13 @@ func TestPicturesShowNoSecret(t *testing.T) {
 	const drawn = `browser eval "getComputedStyle(p).webkitTextSecurity"`
 	u.has(u.do(drawn), "none")
 	u.do("record start")
-	u.until("disc", drawn)
+	u.repeatUntil("disc", drawn)
 	u.do("record stop")
-	u.until("none", drawn)
+	u.repeatUntil("none", drawn)
 }
 
 func TestAPasswordThatIsAWordChangesNoOtherData(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.site.Serve("/in", `<p>Databases: postgres, shop`)
 	u.open(`<form action=/in><input name=who aria-label=User><input name=word type=password aria-label=Password>
 		<input role=combobox autocomplete=new-password aria-label=City>` +
@@ -161,7 +161,7 @@ func TestAPasswordThatIsAWordChangesNoOtherData(t *testing.T) {
 }
 
 func TestCardsCodesAndTokensStayOutOfRecipesAndHARs(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.site.Serve("/pay", `paid`)
 	page := u.site.Page(`<input id=a autocomplete=cc-number aria-label=Number>` +
 		`<input id=b autocomplete="billing cc-csc" aria-label=Check>
@@ -173,7 +173,7 @@ func TestCardsCodesAndTokensStayOutOfRecipesAndHARs(t *testing.T) {
 	u.do("browser open", page+"?token=s3cr3t-t0ken#access_token=fr4gment")
 	shown := u.do("act batch --json 'fill --name Number \"4111 1111 1111 1111\"' 'fill --name Check 7373' 'fill " +
 		"--name Digits 492817' 'fill --name Amount 250' 'click --name Pay'")
-	u.until("Paid", "observe")
+	u.repeatUntil("Paid", "observe")
 	u.do("observe har all.har")
 	u.do("record save r.yaml")
 	saved := u.read("all.har") + u.read("r.yaml")
@@ -188,7 +188,7 @@ func TestCardsCodesAndTokensStayOutOfRecipesAndHARs(t *testing.T) {
 }
 
 func TestHeaderRulesStayWithTheirOriginAndSession(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.site.Mux.HandleFunc("/whoami", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=600")
 		w.Header().Set("Access-Control-Allow-Origin", "*")

@@ -47,6 +47,7 @@ func TestSelectEdges(t *testing.T) {
 	u.refused("NO_EFFECT", "act select @Deaf One")
 }
 
+// Select works in multi-value widgets whose input only takes keys, and shows no value.
 func TestWidgetsThatKeepAnInputForTheKeys(t *testing.T) {
 	const list = `<ul id=l role=listbox aria-multiselectable=true hidden><li role=option>Niger` +
 		`<li role=option aria-selected=true>India</ul><script>
@@ -112,6 +113,7 @@ func TestSelectingTheChosenOptionDoesNothing(t *testing.T) {
 	})
 }
 
+// Select still clicks the option when its text has only been typed into the combobox.
 func TestTypedTextIsNotYetAChoice(t *testing.T) {
 	u := newUser(t)
 	u.open(`<input role=combobox aria-label=Country aria-controls=l oninput="$('l').hidden = false">

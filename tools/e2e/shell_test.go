@@ -91,7 +91,7 @@ func TestOutputGoesWhereItIsSent(t *testing.T) {
 	u.equal(shell("ln -s kept.csv link.csv && gw-extract table -o link.csv && test -L link.csv && echo linked").stdout,
 		"link.csv\nlinked")
 	u.equal(u.read(kept), rows)
-	// A link of its own stands in for /dev/stdout, which a fault would replace.
+	// The test uses its own link in place of /dev/stdout, which a faulty command would replace.
 	reply := shell("ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log").
 		stdout
 	u.equal(reply, "first\n"+rows)

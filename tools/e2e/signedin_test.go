@@ -11,8 +11,9 @@ import (
 	"testing"
 )
 
-// accountSite serves an account page with links that act, and returns a function that takes the requests so far.
-// Each is given as its path, with a + if it had the sign-in cookie or an Authorization header.
+// accountSite serves an account page with links that change the account. It returns a function that lists and then
+// forgets the requests so far. Each request is its path, with a + if it had the sign-in cookie or an Authorization
+// header.
 func (u *user) accountSite() (takeRequests func() string) {
 	var mu sync.Mutex
 	var requests []string
@@ -54,14 +55,14 @@ func (u *user) accountSite() (takeRequests func() string) {
 }
 
 func TestBackgroundJobsHaveNoSignInsUnlessAsked(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	takeRequests := u.accountSite()
 	shop := u.site.URL + "/shop/"
-	u.serve("/search", "text/html",
+	u.serveContent("/search", "text/html",
 		`<h3><a href="{{SITE}}/shop/orders">Orders</a></h3><h3><a href="{{SITE}}/shop/7/cancel">Orders too</a></h3>`)
 	research := "extract research orders --url-template '" + strings.Replace(u.site.URL,
 		"127.0.0.1", "localhost", 1) + "/search?q={query}'"
-	u.leaveSignIn()
+	u.signInToAccount()
 	u.do("browser open", shop)
 	u.do("browser route --headers 'Authorization: Bearer 1'", u.site.URL)
 	takeRequests()
@@ -93,8 +94,8 @@ func (u *user) serveNoStore(path, contentType, body string) {
 }
 
 func TestNoStorePagesAreNotRemembered(t *testing.T) {
-	u := newOwner(t)
-	u.leaveSignIn()
+	u := newHostOwner(t)
+	u.signInToAccount()
 	u.serveNoStore("/statement", "text/html", `<p>privateword <a href="/download?name=s.txt&body=privateword">Save</a>`)
 	u.serveNoStore("/balance", "application/json", `"privateword"`)
 	u.serveNoStore("/statement.txt", "text/plain", "privateword")
@@ -102,7 +103,7 @@ func TestNoStorePagesAreNotRemembered(t *testing.T) {
 	u.has(u.do("act click @Save"), "s.txt")
 	u.open(`<title>Around</title><p>publicword<iframe src=/statement></iframe>
 		<iframe id=f></iframe><script>$("f").contentDocument.body.append("written" + "word")</script>`)
-	u.equal(u.found("publicword")+" "+u.found("writtenword"), "Around Around")
+	u.equal(u.recallTitles("publicword")+" "+u.recallTitles("writtenword"), "Around Around")
 	u.do("browser back")
 	u.has(u.view(), "privateword")
 	shown := u.open(`<p id=out></p>` +
@@ -113,26 +114,26 @@ func TestNoStorePagesAreNotRemembered(t *testing.T) {
 		u.do(command, u.site.URL+"/statement.txt")
 		u.do(command, u.site.URL+"/statement")
 	}
-	u.equal(u.found("privateword"), "")
-	u.inMemoryFiles("privateword", false)
+	u.equal(u.recallTitles("privateword"), "")
+	u.checkMemoryFiles("privateword", false)
 }
 
 func TestTheMemoryRedactsCardsKeysAndTokens(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	const card, key, token = "4111 1111 1111 1111", "9fQ2xLr7TzK4mWv8Bn3Ys6Hd", "a81f3c9e77"
 	u.site.Serve("/reset/", `<title>Billing</title><p>Invoice 20310314 was paid by `+card+`<p>`+key)
 	u.do("browser open", u.site.URL+"/reset/"+token)
 	u.do("extract url", u.site.URL+"/reset/"+token+"?again")
 	u.has(u.do("memory recall invoice"), "/reset/REDACTED", "Invoice 20310314 was paid by REDACTED")
 	for _, text := range []string{card, key, strings.ToLower(key), token} {
-		u.inMemoryFiles(text, false)
+		u.checkMemoryFiles(text, false)
 	}
 	u.has(u.do("memory forget --url", u.site.URL+"/reset/"+token), "forgot 1 page")
 }
 
 func TestAnIsolatedSessionCannotUseTheMemory(t *testing.T) {
-	u := newOwner(t)
-	u.add("bank", "Balance", "privateword")
+	u := newHostOwner(t)
+	u.addToMemory("bank", "Balance", "privateword")
 	u.do("memory bookmark add https://bank.test/")
 	commands := []string{
 		"recall privateword",
@@ -145,22 +146,22 @@ func TestAnIsolatedSessionCannotUseTheMemory(t *testing.T) {
 	for _, command := range commands {
 		u.lacks(u.with("GW_ISOLATED=1").refused("FORBIDDEN", "memory "+command), "bank.test")
 	}
-	u.equal(u.found("privateword"), "Balance")
+	u.equal(u.recallTitles("privateword"), "Balance")
 }
 
 func TestAMockedPageDoesNotReplaceTheRealOne(t *testing.T) {
-	u := newOwner(t)
-	u.serve("/price", "text/plain", "realword")
+	u := newHostOwner(t)
+	u.serveContent("/price", "text/plain", "realword")
 	u.site.Serve("/prices", `<title>Prices</title><p id=out></p>
 		<script>fetch("/price").then((r) => r.text()).then((t) => out.append(t))</script>`)
 	u.has(u.do("browser open", u.site.URL+"/prices"), "realword")
-	u.equal(u.found("realword"), "Prices")
+	u.equal(u.recallTitles("realword"), "Prices")
 	for _, mocked := range []string{"*/price", "*/prices"} {
 		u.do("browser route --body '<p>mockedword'", mocked)
 		u.has(u.do("extract url", u.site.URL+"/prices"), "mockedword")
 		u.has(u.do("browser open", u.site.URL+"/prices"), "mockedword")
 		u.do("browser route --remove")
 		u.has(u.view(), "mockedword")
-		u.equal(u.found("mockedword")+"|"+u.found("realword"), "|Prices")
+		u.equal(u.recallTitles("mockedword")+"|"+u.recallTitles("realword"), "|Prices")
 	}
 }

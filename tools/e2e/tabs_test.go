@@ -11,7 +11,8 @@ import (
 	"gateway/libs/catalog"
 )
 
-// orderPage reports what is done on it, under the order's name.
+// orderPage serves the page of a named order, and returns its URL. Cancelling the order reports the event
+// "NAME:REASON".
 func (u *user) orderPage(name string) string {
 	return u.site.Page(fmt.Sprintf(`<title>Order %[1]s</title><h1>Order %[1]s</h1><input aria-label=Reason>
 		<button onclick="fetch('/report?e=%[1]s:' + document.querySelector('input').value);
@@ -106,12 +107,12 @@ func TestMarksAndCursorsFindTheirTab(t *testing.T) {
 
 func TestTwoAgentsShareAConnection(t *testing.T) {
 	u := newUser(t)
-	c := u.connect()
-	c.must("new_tab", args{"url": u.orderPage("A")})
-	c.must("new_tab", args{"url": u.orderPage("B")})
-	u.has(c.must("act", args{"name": "Cancel order", "tab_id": "tab_1"}), "this was in tab_1")
+	c := u.connectMCP()
+	c.mustCall("new_tab", args{"url": u.orderPage("A")})
+	c.mustCall("new_tab", args{"url": u.orderPage("B")})
+	u.has(c.mustCall("act", args{"name": "Cancel order", "tab_id": "tab_1"}), "this was in tab_1")
 	u.equal(fmt.Sprint(u.site.Events()), "[A:]")
-	listed, _ := c.listed()
+	listed, _ := c.listTools()
 	for _, tool := range catalog.All() {
 		if tool.OnTab {
 			u.has(fmt.Sprint(listed[tool.Name].InputSchema), "tab_id")
@@ -148,11 +149,12 @@ func TestDriveWorksTheTabThatItIsGiven(t *testing.T) {
 	u.equal(u.activeTab(), "tab_2")
 }
 
+// The HUD and confirmations follow the tab that a call names, not the active tab.
 func TestThePersonGoesByTheTabThatIsUsed(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.do("browser open", u.site.Other+strings.TrimPrefix(u.site.Page(`<body style="background:red">`), u.site.URL))
 	u.do("browser open --new-tab", u.site.Page(`<body style="background:blue">`))
-	p := u.watch()
+	p := u.openHUD()
 	p.showsColour(2)
 	u.do("observe --tab tab_1")
 	p.showsColour(0)

@@ -15,8 +15,9 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// signIn leaves a cookie and both kinds of storage in a page and in its frame of another site. The page at /who shows them.
-func (u *user) signIn() {
+// signInWithFrame sets a cookie, and both kinds of storage in a page and in a frame of another site. The page at /who
+// shows them all.
+func (u *user) signInWithFrame() {
 	const show = `<script>
 		document.write([localStorage.k, sessionStorage.k, localStorage.odd?.charCodeAt(0)].join())</script>`
 	u.site.Serve("/set", `<script>localStorage.k = "frame-local"; sessionStorage.k = "frame-session"</script>`)
@@ -30,9 +31,9 @@ func (u *user) signIn() {
 	u.do("browser cookies set sid hush --http-only")
 }
 
-// forget starts again with a new profile.
-func (u *user) forget() {
-	noteCalls(u.home)
+// resetProfile stops the host and deletes the browser's profile.
+func (u *user) resetProfile() {
+	recordCalledTools(u.home)
 	u.do("browser stop")
 	if err := os.RemoveAll(filepath.Join(u.home, "profile")); err != nil {
 		u.Fatal(err)
@@ -40,8 +41,8 @@ func (u *user) forget() {
 }
 
 func TestVaultsGiveEachOriginItsOwn(t *testing.T) {
-	u := newOwner(t)
-	u.signIn()
+	u := newHostOwner(t)
+	u.signInWithFrame()
 	u.equal(u.do("browser context save"), "saved 127.0.0.1: 1 cookie, and the storage of 2 origins")
 	sealed := u.read(filepath.Join(u.home, "vaults/127.0.0.1.age"))
 	u.has(sealed, "age-encryption.org/v1")
@@ -52,14 +53,14 @@ func TestVaultsGiveEachOriginItsOwn(t *testing.T) {
 	}
 	signedIn := []string{"cookies:sid=hush", "top-local,top-session,55296", "frame-local,frame-session,"}
 	for _, start := range []string{"about:blank", u.site.URL + "/who", u.site.Other + "/show"} {
-		u.forget()
+		u.resetProfile()
 		u.lacks(u.do("browser open", start), "-local")
 		u.has(u.do("browser context open 127.0.0.1"), "1 cookie")
 		if strings.HasSuffix(start, "/show") {
 			u.has(u.do("browser tabs"), "tab_1 localhost")
 		}
 		u.has(u.do("browser open", u.site.URL+"/who"), signedIn...)
-		u.equal(body(u.do("browser open", u.site.Other+"/show")), ",,")
+		u.equal(viewBody(u.do("browser open", u.site.Other+"/show")), ",,")
 	}
 	u.has(u.do("browser context list"), "127.0.0.1: 127.0.0.1, 1 cookies, saved ")
 	u.equal(u.do("browser context delete 127.0.0.1"), "deleted 127.0.0.1")
@@ -67,8 +68,8 @@ func TestVaultsGiveEachOriginItsOwn(t *testing.T) {
 }
 
 func TestVaultsAndPlaywright(t *testing.T) {
-	u := newOwner(t)
-	u.signIn()
+	u := newHostOwner(t)
+	u.signInWithFrame()
 	u.do("browser open", u.site.Other+"/set")
 	u.do("browser context save everything --all")
 	u.do("browser context export everything state.json")
@@ -77,23 +78,24 @@ func TestVaultsAndPlaywright(t *testing.T) {
 		`"value": "top-local"`, `"value": "frame-local"`)
 	u.lacks(state, "session", "version")
 
-	u.forget()
+	u.resetProfile()
 	expired := `"cookies": [{"name": "old", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": 5},`
 	u.write("windows.json",
 		"\ufeff"+strings.ReplaceAll(strings.Replace(state, `"cookies": [`, expired, 1), "\n", "\r\n"))
 	u.do("browser context import work windows.json")
 	u.has(u.do("browser context open work"), "1 cookie,", `expired or refused: 1 cookie, such as "old"`)
 	u.has(u.do("browser open", u.site.URL+"/who"), "cookies:sid=hush\ntop-local,,55296")
-	bads := []string{"", "[]", "{}", `{"origins":[{"origin":"javascript:1"}]}`, `{"cookies":[{"name":"a"}]}`}
-	for _, bad := range bads {
+	badFiles := []string{"", "[]", "{}", `{"origins":[{"origin":"javascript:1"}]}`, `{"cookies":[{"name":"a"}]}`}
+	for _, bad := range badFiles {
 		u.has(u.refused("BAD_REQUEST", "browser context import work", u.write("bad.json", bad)),
 			"not a storageState file")
 	}
 }
 
+// Unsafe names are refused, and an unreadable vault or key is never overwritten.
 func TestVaultsRefuseAndKeep(t *testing.T) {
 	type testCase struct{ vault, key string }
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.write("state.json", `{"cookies":[],"origins":[]}`)
 	names := []string{"../key", "/tmp/x", `..\x`, "..", ".hidden", "a/b", "nul", " ", strings.Repeat("x", 300)}
 	for _, name := range names {
@@ -110,19 +112,17 @@ func TestVaultsRefuseAndKeep(t *testing.T) {
 	key := u.read(keyPath)
 	u.has(u.refused("NOT_FOUND", "browser context open 'Cafe work'"), "did you mean Café work")
 
-	stranger := userAt(t, filepath.Join(t.TempDir(), "home"))
-	stranger.do("browser context import other", filepath.Join(u.folder, "state.json"))
-	stranger.do("browser stop")
+	otherUser := userWithHome(t, filepath.Join(t.TempDir(), "home"))
+	otherUser.do("browser context import other", filepath.Join(u.folder, "state.json"))
+	otherUser.do("browser stop")
 	cases := map[string]testCase{
 		"is damaged":           {sealed[:len(sealed)-3], key},
-		"with another key":     {sealed, u.read(filepath.Join(stranger.home, "vault.key"))},
+		"with another key":     {sealed, u.read(filepath.Join(otherUser.home, "vault.key"))},
 		"it is not an age key": {sealed, "rubbish"},
 	}
 	for want, files := range cases {
-		if os.WriteFile(path, []byte(files.vault), 0o600) != nil ||
-			os.WriteFile(keyPath, []byte(files.key), 0o600) != nil {
-			t.Fatal("cannot write")
-		}
+		u.must(os.WriteFile(path, []byte(files.vault), 0o600))
+		u.must(os.WriteFile(keyPath, []byte(files.key), 0o600))
 		u.has(u.refused("UNREADABLE", "browser context open 'Café work'"), want)
 		u.refused("UNREADABLE", "browser context import 'Café work' state.json")
 		u.has(u.do("browser context list"), want)
@@ -133,7 +133,7 @@ func TestVaultsRefuseAndKeep(t *testing.T) {
 }
 
 func TestVaultKeyGoesInTheKeyring(t *testing.T) {
-	owner := newOwner(t)
+	owner := newHostOwner(t)
 	_, err := exec.LookPath("gnome-keyring-daemon")
 	browsertest.Need(t, "gnome-keyring and dbus", err)
 	// The bus and the keyring end when this shell's input does.
@@ -147,7 +147,10 @@ func TestVaultKeyGoesInTheKeyring(t *testing.T) {
 	if err := desktop.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _, _ = input.Close(), desktop.Wait() }()
+	defer func() {
+		_ = input.Close()
+		_ = desktop.Wait()
+	}()
 	address, _ := bufio.NewReader(output).ReadString('\n')
 	u := owner.with("DBUS_SESSION_BUS_ADDRESS=" + strings.TrimSpace(address))
 	u.do("browser context import work",
@@ -162,7 +165,7 @@ func TestVaultKeyGoesInTheKeyring(t *testing.T) {
 }
 
 func TestScripts(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open("<p>One<p>Two")
 	cases := map[string]string{
 		"function":   "function count({css}) { return document.querySelectorAll(css).length };",
@@ -184,7 +187,7 @@ func TestScripts(t *testing.T) {
 	u.refused("SCRIPT_ERROR", "browser script run broken")
 	u.logged("1")
 
-	noteCalls(u.home)
+	recordCalledTools(u.home)
 	u.do("browser stop")
 	u.equal(u.do("browser script list function"), "function(css): Counts matches\necho(): Says a function of its input")
 	u.lacks(u.do("browser script list --tag dom"), "echo")
@@ -192,8 +195,9 @@ func TestScripts(t *testing.T) {
 	u.refused("NOT_FOUND", "browser script run echo")
 }
 
+// Saving from a page with no cookies or storage does not overwrite a vault.
 func TestNothingNeverReplacesASignIn(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<script>localStorage.token = 1</script>`)
 	u.do("browser context save work")
 	u.do("browser open", u.site.Other+"/slow?body=elsewhere")

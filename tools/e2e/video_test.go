@@ -16,14 +16,14 @@ import (
 	"gateway/libs/catalog"
 )
 
-type probed struct {
+type videoInfo struct {
 	codec   string
 	frames  int
 	seconds float64
 }
 
 // ffprobe decodes a whole video.
-func (u *user) ffprobe(path string) probed {
+func (u *user) ffprobe(path string) videoInfo {
 	u.Helper()
 	_, missing := exec.LookPath("ffprobe")
 	browsertest.Need(u.T, "ffmpeg", missing)
@@ -42,19 +42,23 @@ func (u *user) ffprobe(path string) probed {
 	if err != nil || got.status != 0 || len(found.Streams) != 1 {
 		u.Fatalf("ffprobe cannot read %s: %v", path, err)
 	}
-	return probed{found.Streams[0].Codec, found.Streams[0].Frames, found.Format.Duration}
+	return videoInfo{found.Streams[0].Codec, found.Streams[0].Frames, found.Format.Duration}
 }
 
-// colours names the colours that the middle of a video goes through.
+// colours lists the successive colours of the middle of a video: "red", "blue", "white", or "" for any other.
 func (u *user) colours(path string) (names []string) {
-	pixels, _ := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo",
-		"-pix_fmt", "rgb24", "-").Output()
+	ffmpeg := exec.Command("ffmpeg", "-v", "quiet", "-i", path, "-vf", "crop=60:60,scale=1:1", "-f", "rawvideo",
+		"-pix_fmt", "rgb24", "-")
+	pixels, _ := ffmpeg.Output()
+	type fullChannels struct{ red, green, blue bool }
+	known := map[fullChannels]string{
+		{red: true}:                          "red",
+		{blue: true}:                         "blue",
+		{red: true, green: true, blue: true}: "white",
+	}
 	for pixel := range slices.Chunk(pixels, 3) {
-		names = append(names, map[[3]bool]string{
-			{true, false, false}: "red",
-			{false, false, true}: "blue",
-			{true, true, true}:   "white",
-		}[[3]bool{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}])
+		full := fullChannels{pixel[0] > 235, pixel[1] > 235, pixel[2] > 235}
+		names = append(names, known[full])
 	}
 	return slices.Compact(names)
 }
@@ -65,7 +69,8 @@ func (u *user) awaitColour(path, name string) {
 	browsertest.Eventually(u.T, name+" in the video", func() bool { return slices.Contains(u.colours(path), name) })
 }
 
-func (u *user) record(flags string) (path string) {
+// startRecording starts a video, and returns its path.
+func (u *user) startRecording(flags string) (path string) {
 	u.Helper()
 	started := decode[catalog.RecordStarted](u, "record start "+flags)
 	if !started.OK {
@@ -80,7 +85,7 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 	u.refused("BAD_REQUEST", "record start --fps 0")
 	u.refused("BAD_REQUEST", "record start --realtime --interval 1s")
 	u.open(`<body style="background:red">`)
-	path := u.record("--interval 200ms --fps 25 --name '../my tour'")
+	path := u.startRecording("--interval 200ms --fps 25 --name '../my tour'")
 	u.has(path, "recordings/", "_my-tour.webm")
 	u.refused("RECORDING_FAILED", "record start")
 	u.has(u.do("record list"), filepath.Base(path), "· recording")
@@ -90,7 +95,7 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 	}
 	u.do("browser open --new-tab", u.site.Page(`<body style="background:blue">`))
 	u.awaitColour(path, "blue")
-	// The ring of a click is of no plain colour.
+	// A click is drawn as a ring, which makes the middle none of the named colours.
 	u.do("act click 640,400")
 	browsertest.Eventually(t, "the click in the video", func() bool {
 		seen := u.colours(path)
@@ -108,11 +113,11 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 func TestARealTimeVideoLastsAsLongAsItTook(t *testing.T) {
 	u := newUser(t)
 	u.open(`<body style="background:red">`)
-	path := u.record("--realtime --fps 5")
+	path := u.startRecording("--realtime --fps 5")
 	u.eval(`document.body.style.background = "blue"`)
 	u.awaitColour(path, "blue")
 	made := decode[catalog.Recorded](u, "record stop")
-	// It ends a frame after the last was taken, and encoding that took a while.
+	// The video ends one frame after its last picture, and encoding that picture takes some time.
 	got := u.ffprobe(path)
 	if got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 ||
 		got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
@@ -124,26 +129,26 @@ func TestACrashLeavesAVideoThatPlays(t *testing.T) {
 	t.Parallel()
 	for _, victim := range []string{"the host", "the browser"} {
 		t.Run(victim, func(t *testing.T) {
-			u := newOwner(t)
+			u := newHostOwner(t)
 			u.open(`<body style="background:red">`)
-			path := u.record("--interval 100ms --fps 10")
+			path := u.startRecording("--interval 100ms --fps 10")
 			u.eval(`document.body.style.background = "blue"`)
 			u.awaitColour(path, "blue")
-			kills[victim](u)
+			killers[victim](u)
 			u.do("observe")
 			u.refused("RECORDING_FAILED", "record stop")
 			got := u.ffprobe(path)
 			if got.frames < 2 || math.Abs(got.seconds-float64(got.frames)/10) > 0.101 {
 				t.Errorf("ffprobe finds %+v", got)
 			}
-			u.record("")
+			u.startRecording("")
 		})
 	}
 }
 
 func TestThePersonsSwitchHidesRecording(t *testing.T) {
-	u := newOwner(t)
-	c := u.connect()
+	u := newHostOwner(t)
+	c := u.connectMCP()
 	listed := func() (names string) {
 		for tool, err := range c.session.Tools(t.Context(), nil) {
 			if err != nil {
@@ -154,17 +159,17 @@ func TestThePersonsSwitchHidesRecording(t *testing.T) {
 		return names
 	}
 	u.has(listed(), "record_start")
-	path := u.record("--interval 100ms")
+	path := u.startRecording("--interval 100ms")
 	u.configure("switches.recording = 'deny'")
 	for _, line := range []string{"record start", "record stop", "record list"} {
 		u.refused("RECORDING_TOOLS_DISABLED", line)
 	}
-	c.must("list_tabs", nil)
+	c.mustCall("list_tabs", nil)
 	browsertest.Eventually(t, "the tools going", func() bool { return !strings.Contains(listed(), "record") })
 	u.equal(u.ffprobe(path).codec, "vp9")
 
 	// The person may still record for themselves.
-	p := u.watch()
+	p := u.openHUD()
 	p.press("Recordings")
 	p.press("Record a timelapse")
 	p.press("Stop recording")

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -98,7 +97,8 @@ func TestView(t *testing.T) {
 	}, func(u *user, c testCase) { u.equal(u.open(c.page), c.want) })
 }
 
-// Past a thousand elements, the script shares styles and takes short cuts.
+// pageSizes has filler for a small and a large page. Above a thousand elements, the page script caches styles and takes
+// shortcuts.
 var pageSizes = map[string]string{
 	"small": "",
 	"large": strings.Repeat(`<p>Some <code>filler</code> <span>text</span></p>`, 600),
@@ -150,7 +150,8 @@ func testUnseen(u *user, filler string) {
 	u.lacks(u.view(), "secret", "inner")
 }
 
-// Each page has elements of one tag and class, of which only a selector's context hides some.
+// Each page has elements with the same tag and class, of which the style sheet hides only some. They must not share a
+// cached style.
 func TestLookAlikesOnALargePageKeepTheirOwnStyles(t *testing.T) {
 	type testCase struct{ css, page string }
 	const shown, secret = `<span>shown</span> `, `<span>secret</span> `
@@ -221,6 +222,7 @@ func TestViewKeepsWhatOnlySeemsHidden(t *testing.T) {
 		"drawn text")
 }
 
+// The view has four formats.
 func TestForms(t *testing.T) {
 	u := newUser(t)
 	u.open(`<nav aria-label=Site><a href=/home>Home</a></nav>` +
@@ -234,7 +236,7 @@ func TestForms(t *testing.T) {
 			"  [#3 textbox \"User\" value=\"ada\"] {click,type,fill}",
 	}
 	for form, want := range cases {
-		u.equal(body(u.do("observe --as", form)), want)
+		u.equal(viewBody(u.do("observe --as", form)), want)
 	}
 	link := decode[catalog.View](u, "observe --as components").Components[1]
 	if link.ID != 2 || link.Tag != "a" || link.Region != "navigation" || link.RegionName != "Site" ||
@@ -248,73 +250,12 @@ func TestRegion(t *testing.T) {
 	u.site.Serve("/inner", `<p>Framed<div id=deep><button>Pay</button></div>`)
 	u.open(`<p>Before<section aria-label=Cart><p>Two items</section><p>After</p>` +
 		`<iframe title=Till src="{{OTHER}}/inner"></iframe>`)
-	u.equal(body(u.do("observe --region @Cart")), "[#1 region \"Cart\"]\nTwo items")
-	u.equal(body(u.do("observe --region section --as text")), "Two items")
-	u.equal(body(u.do("observe --region @Till --as text")), "Framed\nPay")
-	u.equal(body(u.do("observe --region '#deep'")), `[#3 button "Pay"]`)
+	u.equal(viewBody(u.do("observe --region @Cart")), "[#1 region \"Cart\"]\nTwo items")
+	u.equal(viewBody(u.do("observe --region section --as text")), "Two items")
+	u.equal(viewBody(u.do("observe --region @Till --as text")), "Framed\nPay")
+	u.equal(viewBody(u.do("observe --region '#deep'")), `[#3 button "Pay"]`)
 	u.refused("AMBIGUOUS", "observe --region p")
 	u.refused("NO_TARGET", "observe --region .absent")
-}
-
-// pages follows the cursors to the end, and returns each page's text.
-func (u *user) pages(budget int, between func()) (texts []string) {
-	for cursor := []string(nil); ; between() {
-		part := decode[catalog.View](u, fmt.Sprint("observe --budget ", budget), cursor...)
-		size := len([]rune(part.Text()))
-		if !part.OK || size > budget {
-			u.Fatalf("a page of %d characters: %v", size, part.Error)
-		}
-		texts = append(texts, part.Body)
-		if part.NextCursor == nil {
-			return texts
-		}
-		cursor = []string{"--cursor", *part.NextCursor}
-	}
-}
-
-const longList = `<div id=list></div><script>
-	const render = () => { $("list").innerHTML = Array.from({length: 300},
-	(_, i) => "<p>Row " + i + " <button>Edit " + i + "</button>").join(""); };
-	render();</script>`
-
-func TestPagingAScrolledPage(t *testing.T) {
-	u := newUser(t)
-	u.open(longList + `<div><p style="position:fixed;bottom:0;left:0;right:0;margin:0;background:#eee">Banner</div>`)
-	u.eval(`$("list").children[200].scrollIntoView()`)
-	first := u.do("observe --budget 2000")
-	u.equal(u.do("observe --budget 2000"), strings.TrimSuffix(first, "\n"))
-	if !strings.HasPrefix(body(first), "Banner\nRow 200 ") {
-		t.Errorf("the view does not begin with the banner and then where the page is scrolled to:\n%s", first)
-	}
-	paged := strings.Split(strings.Join(u.pages(2000, func() { u.eval("scrollBy(0, -700)") }), ""), "\n")
-	whole := strings.Split(u.view()+"\n", "\n")
-	slices.Sort(paged)
-	slices.Sort(whole)
-	u.equal(strings.Join(paged, "|"), strings.Join(whole, "|"))
-	u.has(u.do("observe --budget 2000 --cursor 0"), "\nRow 0 ")
-}
-
-func TestPagingWhileThePageChanges(t *testing.T) {
-	each(t, map[string]string{
-		"rows come in above": `$("list").insertAdjacentHTML("afterbegin", "<p>News")`,
-		"it is rebuilt":      `render()`,
-	}, func(u *user, change string) {
-		u.open(longList)
-		before := u.view()
-		u.equal(strings.Join(u.pages(2500, func() { u.eval(change) }), ""), before)
-	})
-}
-
-func TestPagingLongLinesAndFrames(t *testing.T) {
-	u := newUser(t)
-	u.site.Serve("/inner", prelude+longList)
-	u.open("<p>" + strings.Repeat(`wörd <a href=#>a [link]</a> `, 200) + "<p>" + strings.Repeat("語",
-		2000) + `</p><iframe src="{{OTHER}}/inner"></iframe><pre>` + strings.Repeat("  line\n", 500) + "</pre><p>End")
-	u.equal(strings.Join(u.pages(900, func() {}), ""), u.view())
-	cursor := *decode[catalog.View](u, "observe").NextCursor
-	u.do("browser reload")
-	u.refused("STALE_REF", "observe --cursor", cursor)
-	u.refused("BAD_REQUEST", "observe --cursor nonsense")
 }
 
 func TestPasswordsStayOut(t *testing.T) {

@@ -16,28 +16,17 @@ import (
 	"gateway/libs/catalog"
 )
 
-func (u *user) serve(path, contentType, body string) {
-	u.site.Mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", contentType)
-		fmt.Fprint(w, strings.ReplaceAll(body, "{{SITE}}", u.site.URL))
-	})
-}
-
-func (u *user) redirect(path, to string) {
-	u.site.Mux.Handle(path, http.RedirectHandler(to, http.StatusFound))
-}
-
 func TestReadURLLeavesTheSessionAlone(t *testing.T) {
-	u := newOwner(t)
+	u := newHostOwner(t)
 	u.open(`<input aria-label=Note value=kept><script>document.cookie = "who=ada"</script>`)
 	u.site.Serve("/rude", `<p id=p></p><a id=a href="/download?name=x.txt&body=x"></a>
 		<script>alert(1); p.append("Drawn for " + document.cookie); open("/slow"); setTimeout(() => a.click(), 10);
 		onbeforeunload = () => "stay"</script>`)
-	u.redirect("/old", "/rude")
+	u.serveRedirect("/old", "/rude")
 	u.equal(u.do("extract url", u.site.URL+"/old"), "Drawn for who=ada")
 	u.equal(u.do("extract url", u.site.URL+"/download?name=t.csv&body=a%3Bb%0A1%3B2"),
 		"| a | b |\n| --- | --- |\n| 1 | 2 |")
-	u.serve("/latin", "text/plain; charset=iso-8859-1", "caf\xe9")
+	u.serveContent("/latin", "text/plain; charset=iso-8859-1", "caf\xe9")
 	u.equal(u.do("extract url", u.site.URL+"/latin"), "café")
 	u.has(u.refused("NAVIGATION_FAILED", "extract url", u.site.URL+"/status?code=404&body=Gone"), "404")
 	u.refused("FETCH_BLOCKED", "extract url", u.site.URL+"/status?code=429")
@@ -56,10 +45,11 @@ func TestReadURLPagesJoin(t *testing.T) {
 	u := newUser(t)
 	url := u.site.Page(`<p><script>document.write(Math.random())</script>` +
 		strings.Repeat("<p>Tide och måne, a line of prose that is long enough to count.", 60))
-	joined, pages := "", 0
+	joined := ""
+	pages := 0
 	for cursor := ""; cursor != "" || pages == 0; pages++ {
 		page := decode[catalog.PageRead](u, "extract url --max-chars 1000 --cursor", cursor, url)
-		joined = joined + page.Content
+		joined += page.Content
 		cursor = page.NextCursor
 	}
 	got := fmt.Sprint(pages > 3, strings.Count(joined, "Tide och måne, a line of prose that is long enough to count."))
@@ -67,6 +57,7 @@ func TestReadURLPagesJoin(t *testing.T) {
 	u.has(u.do("extract url --max-chars 500", url), "more characters: go on with cursor ")
 }
 
+// Gateway finds the versions of a page that a site offers to language models, such as llms.txt and Markdown.
 func TestFormsForModels(t *testing.T) {
 	u := newUser(t)
 	// Like many sites, it answers every other address with its front page.
@@ -74,9 +65,9 @@ func TestFormsForModels(t *testing.T) {
 	u.equal(u.do("extract surface", u.site.URL), "recommended: rendered")
 	u.refused("NO_LLM_SURFACE", "extract llm", u.site.URL)
 
-	u.serve("/llms.txt", "text/plain", "# Site\n")
-	u.serve("/sitemap.xml", "application/xml", "<urlset></urlset>")
-	u.serve("/guide.md", "text/markdown", "# Guide, as written")
+	u.serveContent("/llms.txt", "text/plain", "# Site\n")
+	u.serveContent("/sitemap.xml", "application/xml", "<urlset></urlset>")
+	u.serveContent("/guide.md", "text/markdown", "# Guide, as written")
 	u.site.Serve("/guide", `<link rel=alternate type=text/markdown href=guide.md><p>Guide, as drawn`)
 	u.site.Mux.HandleFunc("/both", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", strings.Split(r.Header.Get("Accept"), ",")[0])
@@ -92,12 +83,12 @@ func TestFormsForModels(t *testing.T) {
 	u.has(u.do("extract crawl --format jsonl --prefer-llm=false", u.site.URL+"/guide"), "as drawn")
 }
 
-// manual serves a small site whose pages report that they were asked for.
-func (u *user) manual() {
-	u.serve("/robots.txt", "text/plain", "User-agent: *\nDisallow: /private")
-	u.serve("/notes.txt", "text/plain", "Plain notes")
-	u.redirect("/moved", "/private/b")
-	u.redirect("/again", "/one")
+// serveManual serves a small site with a robots.txt. Each page reports its path as an event when it loads.
+func (u *user) serveManual() {
+	u.serveContent("/robots.txt", "text/plain", "User-agent: *\nDisallow: /private")
+	u.serveContent("/notes.txt", "text/plain", "Plain notes")
+	u.serveRedirect("/moved", "/private/b")
+	u.serveRedirect("/again", "/one")
 	cases := map[string]string{
 		"/{$}":      "one one#part two private/a logout moved again missing notes.txt a.png {{OTHER}}/away",
 		"/one":      "deep two",
@@ -120,12 +111,14 @@ func (u *user) manual() {
 
 func TestCrawl(t *testing.T) {
 	u := newUser(t)
-	u.manual()
+	u.serveManual()
 	visited := func(flags string) (paths []string) {
 		for _, page := range decode[catalog.Crawled](u, "extract crawl --delay-ms 0 "+flags, u.site.URL).Pages {
-			paths = append(paths, fmt.Sprint(page.Depth, strings.TrimPrefix(page.URL, u.site.URL), map[bool]string{
-				true: "!",
-			}[page.Error != ""]))
+			path := fmt.Sprint(page.Depth, strings.TrimPrefix(page.URL, u.site.URL))
+			if page.Error != "" {
+				path += "!"
+			}
+			paths = append(paths, path)
 		}
 		return paths
 	}
@@ -143,11 +136,12 @@ func TestCrawl(t *testing.T) {
 func TestACancelledCrawlKeepsWhatItHas(t *testing.T) {
 	u := newUser(t)
 	// The delay holds the second page back for longer than the test lasts.
-	u.serve("/robots.txt", "text/plain", "User-agent: Gateway\nCrawl-delay: 200")
+	u.serveContent("/robots.txt", "text/plain", "User-agent: Gateway\nCrawl-delay: 200")
 	u.site.Serve("/first", `<p>First page<a href="/report?e=second">On</a>`)
 	var out, remarks bytes.Buffer
 	crawl := u.command(filepath.Join(binaries, "gw-extract"), "crawl", "--format", "markdown", u.site.URL+"/first")
-	crawl.Stdout, crawl.Stderr = &out, &remarks
+	crawl.Stdout = &out
+	crawl.Stderr = &remarks
 	if err := crawl.Start(); err != nil {
 		t.Fatal(err)
 	}

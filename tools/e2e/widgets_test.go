@@ -2,7 +2,7 @@ package e2e
 
 import "testing"
 
-// Each of these is what a real app does, on the smallest page that shows it.
+// Each case reproduces a widget of a real app on the smallest possible page.
 func TestWidgetsOfRealApps(t *testing.T) {
 	const icon = `<svg width=24 height=24><rect width=24 height=24 /></svg>`
 	each(t, map[string]func(u *user){

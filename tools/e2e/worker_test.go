@@ -1,25 +1,16 @@
 package e2e
 
 import (
-	"fmt"
-	"net/http"
 	"testing"
 )
 
-func (u *user) script(path, source string) {
-	u.site.Mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript")
-		fmt.Fprint(w, source)
-	})
-}
-
 func TestWorkersRun(t *testing.T) {
 	u := newUser(t)
-	u.script("/outer.js", `const inner = new Worker("/inner.js"); inner.onmessage = (e) => postMessage(e.data); `+
+	u.serveScript("/outer.js", `const inner = new Worker("/inner.js"); inner.onmessage = (e) => postMessage(e.data); `+
 		`onmessage = () => inner.postMessage(1)`)
-	u.script("/inner.js", `onmessage = () => { console.log("from within"); `+
+	u.serveScript("/inner.js", `onmessage = () => { console.log("from within"); `+
 		`fetch("/slow?body=fetched").then((r) => r.text(), () => "failed").then(postMessage) }`)
-	u.script("/empty.js", ``)
+	u.serveScript("/empty.js", ``)
 	u.open(`<script>const worker = new Worker("/outer.js"),
 		ask = () => new Promise((ok) => { worker.onmessage = (e) => ok(e.data); worker.postMessage(1) })</script>`)
 	u.equal(u.eval("ask()"), "fetched")
@@ -37,7 +28,7 @@ func TestWorkersRun(t *testing.T) {
 
 func TestAServiceWorkerCannotGetRoundBeingOffline(t *testing.T) {
 	u := newUser(t)
-	u.script("/sw.js", `onactivate = () => clients.claim(); onfetch = (e) => e.respondWith(fetch(e.request))`)
+	u.serveScript("/sw.js", `onactivate = () => clients.claim(); onfetch = (e) => e.respondWith(fetch(e.request))`)
 	u.open("")
 	u.eval(`navigator.serviceWorker.register("/sw.js"); ` +
 		`await new Promise((ok) => navigator.serviceWorker.oncontrollerchange = ok); 1`)
