@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gateway/bridge/host/hosttest"
 	"gateway/bridge/host/tools"
 	"gateway/bridge/security/redact"
 	"gateway/libs/catalog"
@@ -14,6 +15,7 @@ import (
 
 func newTestHost(t *testing.T) *host {
 	t.Helper()
+	hosttest.UseMockKeyring()
 	h := newHost(home.Dir(t.TempDir()), &redact.Scrubber{}, 1, 2)
 	t.Cleanup(func() { h.close(true) })
 	return h

@@ -53,7 +53,8 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 		// If the caller has gone, the notices wait for the session's next reply.
 		result.Outcome().Note(call.Session.TakeNotices()...)
 	}
-	// If the browser has never started, the cure may be another GW_CHROME or GW_HEADLESS. Only a new host would see that.
+	// If the browser has never started, the cure may be another GW_CHROME or GW_HEADLESS. Only a new host would see
+	// that.
 	cannotLaunch := problem.Is(err, problem.NoBrowser) && !s.Supervisor.HasLaunched()
 	if cannotLaunch {
 		s.RefuseCalls()

@@ -19,8 +19,8 @@ import (
 // the listener's own: ExtensionHandler has checked for the extension's origin already.
 var extensionSocket = &websocket.AcceptOptions{Subprotocols: []string{"gateway"}, InsecureSkipVerify: true}
 
-// ExtensionHandler returns the handler of the extension's listener. Every request must come from the extension's origin,
-// and all but the two that establish trust need a credential too.
+// ExtensionHandler returns the handler of the extension's listener. Every request must come from the extension's
+// origin, and all but the two that establish trust need a credential too.
 func (s *Server) ExtensionHandler() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /pair", s.servePair)

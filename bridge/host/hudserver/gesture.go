@@ -25,7 +25,8 @@ type gesture struct {
 	Code      string  `json:"code"`
 	KeyCode   int     `json:"keyCode"`
 	Text      string  `json:"text"`
-	// Command is the editing command of a shortcut, such as selectAll, that macOS handles in its menus and not in a page.
+	// Command is the editing command of a shortcut, such as selectAll, that macOS handles in its menus and not in a
+	// page.
 	Command string `json:"command"`
 }
 

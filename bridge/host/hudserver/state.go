@@ -66,8 +66,8 @@ func (s *Server) readState(ctx context.Context) state {
 	return current
 }
 
-// listedSessions returns the sessions that the HUD shows. A session without tabs is listed too if the person may need to
-// answer it, hand it back, or stop its video.
+// listedSessions returns the sessions that the HUD shows. A session without tabs is listed too if the person may need
+// to answer it, hand it back, or stop its video.
 func (s *Server) listedSessions(current state) (listed []*session.Session) {
 	var waiting []*session.Session
 	for _, c := range current.Confirmations {

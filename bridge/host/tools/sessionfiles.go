@@ -28,10 +28,8 @@ func (c Call) NewOutputPath(folderName, kind, extension string) (string, error) 
 		return "", err
 	}
 	files, err := os.ReadDir(folder)
-	files = slices.DeleteFunc(
-		files,
-		func(file os.DirEntry) bool { return strings.HasPrefix(file.Name(), backupPrefix) },
-	)
+	isBackup := func(file os.DirEntry) bool { return strings.HasPrefix(file.Name(), backupPrefix) }
+	files = slices.DeleteFunc(files, isBackup)
 	timestamp := func(file os.DirEntry) string { return strings.TrimLeftFunc(file.Name(), unicode.IsLetter) }
 	slices.SortFunc(files, func(a, b os.DirEntry) int { return strings.Compare(timestamp(a), timestamp(b)) })
 	excess := max(0, len(files)+1-maxOutputFiles)

@@ -11,8 +11,8 @@ import (
 	"github.com/at-wat/ebml-go/webm"
 )
 
-// webmFile writes a WebM file that is playable after every frame, so that a crash loses nothing. Each frame is a cluster
-// of its own, and after each frame the header is rewritten with the new duration.
+// webmFile writes a WebM file that is playable after every frame, so that a crash loses nothing. Each frame is a
+// cluster of its own, and after each frame the header is rewritten with the new duration.
 type webmFile struct {
 	*os.File
 	width, height int

@@ -1,5 +1,5 @@
-// Package terminal runs the person's shell, or another program of their choice, on a pseudo-terminal for the extension's
-// side panel.
+// Package terminal runs the person's shell, or another program of their choice, on a pseudo-terminal for the
+// extension's side panel.
 package terminal
 
 import (

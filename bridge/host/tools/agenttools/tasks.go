@@ -79,7 +79,8 @@ func awaitTask(
 	waitCtx, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
 	defer cancel()
 	state, err := running.Await(waitCtx, call.Progress)
-	// An interrupt from a command means stop. Any other client has only given up waiting, and can come back to the task.
+	// An interrupt from a command means stop. Any other client has only given up waiting, and can come back to the
+	// task.
 	if ctx.Err() != nil && call.Listening {
 		running.Stop()
 		state, err = running.Await(waitCtx, call.Progress)

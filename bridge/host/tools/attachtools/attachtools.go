@@ -118,7 +118,8 @@ func (t *Tools) detach(ctx context.Context, _ tools.Call, args catalog.DetachArg
 	return &catalog.Said{Message: message}, nil
 }
 
-// share gives one of the person's own tabs to the session. Without a tab's ID or words, it lists the tabs to choose from.
+// share gives one of the person's own tabs to the session. Without a tab's ID or words, it lists the tabs to choose
+// from.
 func (t *Tools) share(ctx context.Context, call tools.Call, args catalog.ShareArgs) (*catalog.Shared, error) {
 	unshared, err := t.Sessions.UnsharedTabs(ctx)
 	if err != nil {

@@ -22,9 +22,9 @@ const (
 	maxExcerptChars     = 4000
 )
 
-// newJob prepares a job that reads many pages. Unless signedIn is set, its tabs start without the session's cookies, and
-// end discards whatever they have stored. The pages enter the memory as kind, unless index is false. The job's notices
-// go to status.
+// newJob prepares a job that reads many pages. Unless signedIn is set, its tabs start without the session's cookies,
+// and end discards whatever they have stored. The pages enter the memory as kind, unless index is false. The job's
+// notices go to status.
 func (t *Tools) newJob(
 	call tools.Call,
 	kind string,

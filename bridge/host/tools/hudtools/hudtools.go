@@ -28,18 +28,15 @@ type Tools struct {
 
 // Register adds the handlers to a registry. The side panel gets no access to the settings.
 func (t *Tools) Register(r *tools.Registry) {
-	marks := declare[catalog.NoArgs, catalog.Found]("marks")
+	inspectCall := declare[catalog.ElementArgs, catalog.Element]("inspect")
+	marksCall := declare[catalog.NoArgs, catalog.Found]("marks")
 
 	tools.Handle(r.HUD, declare[steerArgs, catalog.Status]("steer"), t.steer)
 	tools.Handle(r.HUD, declare[settingsArgs, settingsResult]("settings"), t.settings)
-	tools.Handle(r.HUD, marks, marksOnScreen)
+	tools.Handle(r.HUD, marksCall, marksOnScreen)
 
-	tools.Handle(r.Extension, marks, marksOnScreen)
-	tools.Handle(
-		r.Extension,
-		declare[catalog.ElementArgs, catalog.Element]("inspect"),
-		tools.ReadingPage(t.Tabs, inspect),
-	)
+	tools.Handle(r.Extension, marksCall, marksOnScreen)
+	tools.Handle(r.Extension, inspectCall, tools.ReadingPage(t.Tabs, inspect))
 	tools.Handle(r.Extension, declare[catalog.NoArgs, catalog.Said]("terminal"), t.terminalTicket)
 }
 

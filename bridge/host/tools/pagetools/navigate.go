@@ -82,8 +82,8 @@ func (t *Tools) leavePage(
 	})
 }
 
-// stopScript ends the script that keeps the page busy. It does not wait for the tab's queue, because the call that holds
-// the queue may be waiting for that very script.
+// stopScript ends the script that keeps the page busy. It does not wait for the tab's queue, because the call that
+// holds the queue may be waiting for that very script.
 func (t *Tools) stopScript(ctx context.Context, call tools.Call) (*catalog.Navigated, error) {
 	tab, err := t.Tabs.Ensure(ctx, call)
 	if err != nil {

@@ -63,7 +63,8 @@ func (t *Tools) snapshotPage(
 	return result, nil
 }
 
-// truncateSnapshot cuts content to a budget of characters, leaving room for the reply's notice. A budget of 0 keeps all.
+// truncateSnapshot cuts content to a budget of characters, leaving room for the reply's notice. A budget of 0 keeps
+// all.
 func truncateSnapshot(content, format string, budget int) (_ string, truncated bool) {
 	if budget <= 0 || utf8.RuneCountInString(content) <= budget {
 		return content, false

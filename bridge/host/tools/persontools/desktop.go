@@ -31,8 +31,8 @@ func (t *Tools) notify(ctx context.Context, call tools.Call, args catalog.Notice
 	case t.Handoff.HasViewers():
 		result.Message = "shown in the HUD only: there is no desktop for notices"
 	default:
-		return result, problem.New(problem.NotSupported, "no desktop has taken the notice (%v), and no HUD is open", err).
-			Try("tell the user yourself")
+		const message = "no desktop has taken the notice (%v), and no HUD is open"
+		return result, problem.New(problem.NotSupported, message, err).Try("tell the user yourself")
 	}
 	result.Sent = true
 	return result, nil

@@ -44,7 +44,8 @@ type replaySession struct {
 	call       tools.Call
 }
 
-// Call runs a step. fromPage says that the arguments hold text from a page, which must not count as typed by the person.
+// Call runs a step. fromPage says that the arguments hold text from a page, which must not count as typed by the
+// person.
 func (s replaySession) Call(
 	ctx context.Context,
 	tool *catalog.Entry,
@@ -212,8 +213,7 @@ func (r *runner) runOnce(
 	if run.Stopped != nil && ctx.Err() == nil {
 		stop = r.describeStop(cleanUpCtx, call, run.Stopped)
 		if r.maybeSignedInAlready(call.Session, run, err) {
-			err = problem.From(err).
-				Try("if the browser is signed in already, use --fresh, or make the steps of the sign-in an optional group")
+			err = problem.From(err).Try(signedInHint)
 		}
 	}
 	if ownSession && (stop == nil || !r.mayLeaveOpen()) {
@@ -226,12 +226,15 @@ func (r *runner) runOnce(
 	return run, stop, err
 }
 
-// mayLeaveOpen counts a failed run, and reports whether its tabs may stay open. On a Grid none may, because each session
-// holds one of the Grid's slots.
+// mayLeaveOpen counts a failed run, and reports whether its tabs may stay open. On a Grid none may, because each
+// session holds one of the Grid's slots.
 func (r *runner) mayLeaveOpen() bool {
 	count := r.failedRuns.Add(1)
 	return count <= maxLeftOpen && r.Supervisor.Attachment().Via != catalog.ViaGrid
 }
+
+const signedInHint = "if the browser is signed in already, use --fresh, " +
+	"or make the steps of the sign-in an optional group"
 
 // maybeSignedInAlready reports whether a run looks as if it has found no sign-in form: the recipe takes a secret, the
 // session has the profile's cookies, and one of the first steps has missed its target.
@@ -251,17 +254,10 @@ func (r *runner) describeStop(ctx context.Context, runCall tools.Call, step *rec
 	stop.TabID = tab.ID()
 	stop.URL = tab.URL()
 	// The file goes to the caller's output folder, because the run's session may be about to end.
-	shoot := func(ctx context.Context, _ tools.Call, tab *session.Tab, args catalog.ScreenshotArgs) (*catalog.Captured, error) {
-		return pagetools.SaveScreenshot(ctx, r.call, tab, args)
+	shoot := func(ctx context.Context, _ tools.Call, tab *session.Tab, _ catalog.NoArgs) (*catalog.Captured, error) {
+		return pagetools.SaveScreenshot(ctx, r.call, tab, catalog.ScreenshotArgs{MaxWidth: new(0)})
 	}
-	if shot, err := tools.ReadingPage(
-		r.Tabs,
-		shoot,
-	)(
-		ctx,
-		runCall,
-		catalog.ScreenshotArgs{MaxWidth: new(0)},
-	); err == nil {
+	if shot, err := tools.ReadingPage(r.Tabs, shoot)(ctx, runCall, catalog.NoArgs{}); err == nil {
 		stop.Screenshot = shot.Screenshot.FilePath
 	}
 	return stop

@@ -51,7 +51,8 @@ func (t *Tools) saveSignIn(
 
 func isEmpty(state vault.SignIn) bool { return len(state.Cookies)+len(state.Origins) == 0 }
 
-// readSignIn collects the cookies and storage of a domain's site and of the tab's frames, or with allSites of every site.
+// readSignIn collects the cookies and storage of a domain's site and of the tab's frames, or with allSites of every
+// site.
 func (t *Tools) readSignIn(
 	ctx context.Context,
 	call tools.Call,
