@@ -2,6 +2,8 @@ package host
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -54,7 +56,9 @@ func (c *testCaller) expect(exchanges ...exchange) {
 		if err != nil {
 			got = problem.From(err).Text()
 		} else {
-			got = strings.Join(append([]string{result.Text()}, result.Outcome().Notices...), "\n")
+			// A result without a text form is matched as JSON.
+			data, _ := json.Marshal(result)
+			got = strings.Join(append([]string{cmp.Or(result.Text(), string(data))}, result.Outcome().Notices...), "\n")
 		}
 		if !regexp.MustCompile("(?s)" + e.want).MatchString(got) {
 			c.t.Errorf("%s gave:\n%s\nwant a match of %s", e.call, got, e.want)
@@ -160,7 +164,7 @@ func TestRankingCandidates(t *testing.T) {
 	rank := func(line string) string { return catalog.Rank.Name + ` {"line": ` + strconv.Quote(line) + `}` }
 	const candidates = `[{"mark": "a", "tag": "a", "text": "Help"}, {"mark": "b", "tag": "button", "text": "Check out"}]`
 	newTestCaller(t).expect(
-		exchange{rank(`{"goal": "check out", "history": "one\ntwo", "candidates": ` + candidates + `}`), `\bb\b`},
+		exchange{rank(`{"goal": "check out", "history": "one\ntwo", "candidates": ` + candidates + `}`), `"mark":"b"`},
 		exchange{rank(`{"goal": " ", "candidates": ` + candidates + `}`), `needs a goal`},
 		exchange{rank(`{"goal": "pay", "candidates": [{"text": "Pay"}]}`), `has no mark`},
 		exchange{rank(`{"goal": 7}`), `BAD_REQUEST.*number into Goal`},

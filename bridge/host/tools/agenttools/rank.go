@@ -45,12 +45,12 @@ func (t *Tools) rank(_ context.Context, _ tools.Call, args catalog.RankArgs) (*c
 }
 
 // goJargon matches the parts of a decoding error that speak of Go's types. Its group is the field's name.
-var goJargon = regexp.MustCompile(`^json: | Go (?:struct field \w*\.?(\S+)|value) of type .*`)
+var goJargon = regexp.MustCompile(`^json: |Go (?:struct field \w*\.?(\S+)|value) of type .*`)
 
 func parseRankInput(line string) (input rankInput, err error) {
 	const hint = `write {"goal", "history", "candidates": [{"mark", "tag", "text", "context"}]}`
 	if err := json.Unmarshal([]byte(line), &input); err != nil {
-		reason := goJargon.ReplaceAllString(err.Error(), "$1")
+		reason := strings.TrimSpace(goJargon.ReplaceAllString(err.Error(), "$1"))
 		return input, problem.New(problem.BadRequest, "it is no step: %.200s", reason).Try(hint)
 	}
 	count := len(input.Candidates)
