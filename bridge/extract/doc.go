@@ -18,8 +18,8 @@
 //     files alike, and its tests need no browser: they build pages with dom.Parse.
 //  2. Its declaration is in libs/catalog/extract.go: a new value of ExtractArgs.Kind, and a field of Extracted for the
 //     result. An extractor with arguments of its own gets a new tool there instead.
-//  3. Its handler is under bridge/host/tools, beside the handler of the extract tool, which reads the page and calls
-//     the extractor for the requested kind.
+//  3. Its handler is in bridge/host/tools/extracttools. The handler of the extract tool reads the page, and calls the
+//     extractor for the requested kind.
 //
 // A new file type needs only a reader in document.
 package extract
