@@ -66,7 +66,7 @@ install: build
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/doc/gateway"
 	install bin/gw-* "$(PREFIX)/bin"
 	go run ./scripts/share bin "$(PREFIX)/share"
-	cp -R docs recipes README.md CHANGELOG.md LICENSE NOTICES.md "$(PREFIX)/share/doc/gateway"
+	cp -R docs recipes README.md CONTRIBUTING.md CHANGELOG.md LICENSE NOTICES.md "$(PREFIX)/share/doc/gateway"
 
 dist:
 	rm -rf dist
