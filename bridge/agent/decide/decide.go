@@ -66,7 +66,8 @@ func isValid(answer catalog.Judgement, question catalog.Question, guarded bool) 
 		isAllowed := guarded || hasOption(question, answer.Choice)
 		return answer.Choice != "" && isAllowed && inRange(answer.Confidence, 1)
 	case catalog.ScoreQuestion:
-		return inRange(answer.Score, len(question.Choices()))
+		highestLevel := len(question.Choices()) - 1 // Levels count from 0.
+		return inRange(answer.Score, highestLevel)
 	case catalog.YesNoQuestion:
 		return inRange(answer.Yes, 1)
 	}

@@ -45,6 +45,8 @@ func TestAskChecksTheShapeOfAnswers(t *testing.T) {
 		{"a percentage", choiceOf("a", "b"), `{"choice": "a", "confidence": 90}`, false},
 		{"an unknown option", choiceOf("a", "b"), `{"choice": "c", "confidence": 0.9}`, false},
 		{"a score", score, `{"score": 0.5}`, true},
+		{"the highest level", score, `{"score": 1}`, true},
+		{"a score equal to the number of levels", score, `{"score": 2}`, false},
 		{"a score off the scale", score, `{"score": 3}`, false},
 		{"yes", yesNo, `{"noul": 1}`, true},
 		{"a negative probability", yesNo, `{"noul": -0.1}`, false},
@@ -142,6 +144,26 @@ func TestGuardRetriesWithoutRejectedOptions(t *testing.T) {
 		}
 		if len(request.Questions["q"].Choices()) != len(c.options) {
 			t.Errorf("%s: the caller's questions were changed", c.name)
+		}
+	}
+}
+
+func TestGuardOffersTheLastOptionAfterAnImpossibleTarget(t *testing.T) {
+	// A reason quotes the control's name, which must not pass for a complaint about the confidence.
+	for _, name := range []string{"Email", "Your confidence level"} {
+		guard := Guard{Attempts: 2}
+		guard.Components = []catalog.Component{
+			{ID: "1", Name: name, Actions: []string{"fill"}},
+			{ID: "2", Name: "Save", Actions: []string{"click"}},
+		}
+		backend := &scriptedBackend{replies: []Answers{
+			{"click_target": chose("1", 0.9)},
+			{"click_target": chose("2", 0.9)},
+		}}
+		questions := map[string]catalog.Question{"click_target": choiceOf("1", "2")}
+		_, _, report, err := guard.Ask(t.Context(), backend, Asking{Questions: questions})
+		if err != nil || !report.Accepted {
+			t.Errorf("after rejecting %q: got %+v (%v), want the second choice to be accepted", name, report, err)
 		}
 	}
 }

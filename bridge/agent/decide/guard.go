@@ -46,25 +46,35 @@ func operationOf(name string) (operation string, isTarget bool) {
 	return strings.Trim(operation, "_"), isTarget
 }
 
+// rejection is a choice that the guard does not accept.
+type rejection struct {
+	catalog.Rejection
+	// lowConfidence is set if nothing but its confidence is wrong with the choice.
+	lowConfidence bool
+}
+
 // check returns the choices that the guard rejects. Of the targets it checks only that of the chosen operation, since
 // the others will not be used. If the operation itself is rejected, that is the only rejection.
-func (g Guard) check(questions map[string]catalog.Question, answers Answers) []catalog.Rejection {
+func (g Guard) check(questions map[string]catalog.Question, answers Answers) []rejection {
 	chosen := answers[OperationQuestion].Choice
-	var rejections []catalog.Rejection
+	var rejections []rejection
 	for _, name := range slices.Sorted(maps.Keys(questions)) {
 		asked := g.classify(name, questions[name])
 		if asked.Type != catalog.ChoiceQuestion || asked.isUnusedTarget(chosen) {
 			continue
 		}
-		reason := g.reasonToReject(asked, answers[name], cmp.Or(chosen, asked.operation))
+		reason, lowConfidence := g.reasonToReject(asked, answers[name], cmp.Or(chosen, asked.operation))
 		if reason == "" {
 			continue
 		}
-		rejection := catalog.Rejection{Question: name, Option: answers[name].Choice, Reason: reason}
-		if name == OperationQuestion {
-			return []catalog.Rejection{rejection}
+		rejected := rejection{
+			Rejection:     catalog.Rejection{Question: name, Option: answers[name].Choice, Reason: reason},
+			lowConfidence: lowConfidence,
 		}
-		rejections = append(rejections, rejection)
+		if name == OperationQuestion {
+			return []rejection{rejected}
+		}
+		rejections = append(rejections, rejected)
 	}
 	return rejections
 }
@@ -103,7 +113,9 @@ func (q guardedQuestion) isUnusedTarget(chosen string) bool {
 }
 
 // reasonToReject says why an answer is rejected, or returns "". operation is what will be done to a target, or "".
-func (g Guard) reasonToReject(asked guardedQuestion, answer catalog.Judgement, operation string) string {
+func (g Guard) reasonToReject(
+	asked guardedQuestion, answer catalog.Judgement, operation string,
+) (reason string, lowConfidence bool) {
 	threshold := *cmp.Or(g.Threshold, new(catalog.UsualThreshold))
 	allowed := g.Operations
 	if len(allowed) == 0 {
@@ -112,17 +124,17 @@ func (g Guard) reasonToReject(asked guardedQuestion, answer catalog.Judgement, o
 	target := g.component(answer.Choice)
 	switch {
 	case asked.isTarget && g.Components != nil && target == nil:
-		return "it is an unknown target"
+		return "it is an unknown target", false
 	case !hasOption(asked.Question, answer.Choice):
-		return "it is not one of the options"
+		return "it is not one of the options", false
 	case asked.name == OperationQuestion && !slices.Contains(allowed, answer.Choice):
-		return "it is not an allowed operation"
+		return "it is not an allowed operation", false
 	case asked.isTarget && target != nil && !supports(target, operation):
-		return fmt.Sprintf("%s is impossible on %s", operation, cmp.Or(target.Name, "it"))
+		return fmt.Sprintf("%s is impossible on %s", operation, cmp.Or(target.Name, "it")), false
 	case *answer.Confidence < threshold:
-		return fmt.Sprintf("its confidence, %.2f, is under %.2f", *answer.Confidence, threshold)
+		return fmt.Sprintf("its confidence, %.2f, is under %.2f", *answer.Confidence, threshold), true
 	}
-	return ""
+	return "", false
 }
 
 // component returns the component with an id, or nil. A leading "#" is ignored.
@@ -164,8 +176,8 @@ func (g Guard) Ask(
 			return answers, model, report, nil
 		}
 		report.Exhausted = report.Attempts >= g.Attempts
-		for _, rejection := range rejections {
-			eliminate(rejection, request.Questions, report)
+		for _, rejected := range rejections {
+			eliminate(rejected, request.Questions, report)
 		}
 	}
 	report.Fallback = "agent"
@@ -174,22 +186,22 @@ func (g Guard) Ask(
 
 // eliminate adds a rejection to a report, and removes the rejected option from its question for the next attempt.
 // It sets report.Exhausted instead if too few options would remain.
-func eliminate(rejection catalog.Rejection, questions map[string]catalog.Question, report *catalog.Guarded) {
-	reason := fmt.Sprintf("%s %.60q: %s", rejection.Question, rejection.Option, rejection.Reason)
-	report.Rejections = append(report.Rejections, rejection)
+func eliminate(rejected rejection, questions map[string]catalog.Question, report *catalog.Guarded) {
+	reason := fmt.Sprintf("%s %.60q: %s", rejected.Question, rejected.Option, rejected.Reason)
+	report.Rejections = append(report.Rejections, rejected.Rejection)
 	report.Reasons = append(report.Reasons, reason)
 
-	question := questions[rejection.Question]
-	isRejected := func(option catalog.Option) bool { return option.Key == rejection.Option }
+	question := questions[rejected.Question]
+	isRejected := func(option catalog.Option) bool { return option.Key == rejected.Option }
 	remaining := slices.DeleteFunc(question.Choices(), isRejected)
 	// After a choice with low confidence, a single remaining option would seem certain only because it has no rival.
-	wouldBeForced := len(remaining) == 1 && strings.Contains(rejection.Reason, "confidence")
+	wouldBeForced := len(remaining) == 1 && rejected.lowConfidence
 	if len(remaining) == 0 || wouldBeForced {
 		report.Exhausted = true
 	}
 	if !report.Exhausted {
-		questions[rejection.Question] = Choice(question.Instructions, remaining)
-		report.Removed = append(report.Removed, rejection.Option)
+		questions[rejected.Question] = Choice(question.Instructions, remaining)
+		report.Removed = append(report.Removed, rejected.Option)
 	}
 }
 

@@ -96,7 +96,8 @@ func (l Local) choose(name string, q catalog.Question, subject string) (catalog.
 			score += float64(level) * probability
 			answer.Probabilities[strconv.Itoa(level)] = probability
 		}
-		answer.Score = &score
+		// Rounding can put the sum just above the highest level.
+		answer.Score = new(min(score, float64(len(options)-1)))
 		return answer, nil
 	}
 	answer.Choice = options[best].Key
