@@ -34,7 +34,7 @@ func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &catalog.Said{}
+	result := &catalog.MessageResult{}
 	switch {
 	case args.Tool != "":
 		result.Message, err = toolHelp(args.Tool)
@@ -47,7 +47,7 @@ func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 			result.Message += describe(tool) + "\n"
 		}
 	}
-	result.Conclude(err)
+	result.SetError(err)
 	return result, err
 }
 

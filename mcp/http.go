@@ -84,16 +84,16 @@ func (s *server) httpHandler(port int, token, tokenSource string) http.HandlerFu
 		&sdk.StreamableHTTPOptions{SessionTimeout: sessionIdleTimeout, PropagateRequestCancellation: true},
 	)
 	return func(w http.ResponseWriter, r *http.Request) {
-		err := httpauth.Program(r, port)
+		err := httpauth.RejectBrowsers(r, port)
 		if err == nil {
-			err = httpauth.Bearer(w, r, token, tokenSource)
+			err = httpauth.RequireBearer(w, r, token, tokenSource)
 		}
 		if err != nil {
 			refusal := problem.From(err)
 			http.Error(w, refusal.Text(), refusal.Code.HTTPStatus())
 			return
 		}
-		if r.ContentLength > catalog.LargestArgs {
+		if r.ContentLength > catalog.MaxArgsBytes {
 			w.Header().Set("Connection", "close")
 			http.Error(w, catalog.ErrTooLarge.Text(), http.StatusRequestEntityTooLarge)
 			return

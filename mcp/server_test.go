@@ -130,7 +130,7 @@ func TestTheVideoToolsFollowThePersonsSwitch(t *testing.T) {
 }
 
 func TestAReplyTooLargeForClientsBecomesAnError(t *testing.T) {
-	huge := &catalog.Said{Status: catalog.Status{OK: true}, Message: strings.Repeat("a", maxReplyBytes+1)}
+	huge := &catalog.MessageResult{Status: catalog.Status{OK: true}, Message: strings.Repeat("a", maxReplyBytes+1)}
 	result := toToolResult(huge)
 	if text := result.Content[0].(*sdk.TextContent).Text; !result.IsError || !strings.Contains(text, "at most 4 MiB") {
 		t.Errorf("got %.100q, isError %v", text, result.IsError)

@@ -30,7 +30,7 @@ type PersonsBrowser struct {
 }
 
 // StartPersonsBrowser runs a browser program headless, with its profile in the given folder, and connects to it.
-func StartPersons(ctx context.Context, program, profile string, flags ...string) (*PersonsBrowser, error) {
+func StartPersonsBrowser(ctx context.Context, program, profile string, flags ...string) (*PersonsBrowser, error) {
 	flags = append(flags,
 		"--headless",
 		"--remote-debugging-port=0",

@@ -69,11 +69,11 @@ func Run(ctx context.Context, dir home.Dir) error {
 	defer hudListener.Close()
 
 	// Remove what a host that was killed has left behind.
-	dir.SweepDrafts()
+	dir.RemoveTempFiles()
 	if err := os.RemoveAll(dir.Path(home.IsolatedFolder)); err != nil {
 		return err
 	}
-	redactor := &redact.Scrubber{}
+	redactor := &redact.Redactor{}
 	log.SetOutput(redactingWriter{logfile.Open(dir.Path("host.log")), redactor})
 	return newHost(dir, redactor, apiPort, hudPort).serve(ctx, apiListener, hudListener)
 }
@@ -90,7 +90,7 @@ func listen() (_ net.Listener, port int, err error) {
 // serve publishes the host's address and credentials in the state folder, answers requests until the host is to stop,
 // and then shuts down.
 func (h *host) serve(ctx context.Context, apiListener, hudListener net.Listener) error {
-	if err := home.WriteOften(h.home.Path(home.PersonKeyFile), []byte(h.api.PersonKey)); err != nil {
+	if err := home.WriteUnsynced(h.home.Path(home.PersonKeyFile), []byte(h.api.PersonKey)); err != nil {
 		return err
 	}
 	if err := h.extension.Start(); err != nil {
@@ -115,7 +115,7 @@ func (h *host) serve(ctx context.Context, apiListener, hudListener net.Listener)
 	// first.
 	resume := h.memory.Gate.Enter()
 	resume()
-	h.memory.Stir()
+	h.memory.ScheduleWork()
 
 	var requested bool
 	var serveErr error
@@ -158,7 +158,7 @@ func (h *host) onTrayChoice(choice string) {
 // redactingWriter keeps secrets out of a log.
 type redactingWriter struct {
 	out      io.Writer
-	redactor *redact.Scrubber
+	redactor *redact.Redactor
 }
 
 func (w redactingWriter) Write(line []byte) (int, error) {

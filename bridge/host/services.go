@@ -26,7 +26,7 @@ import (
 // gives each only the parts that it uses.
 type services struct {
 	home     home.Dir
-	redactor *redact.Scrubber
+	redactor *redact.Redactor
 	policy   *policy.Policy
 	secrets  *secret.Store
 	memory   *memory.Memory
@@ -38,19 +38,19 @@ type services struct {
 	video     video.Recorder
 	tray      desktop.Tray
 
-	tasks      task.Board
+	tasks      task.Registry
 	decisions  decide.Log
 	classifier injection.Classifier
 }
 
 // newServices builds the services. It starts neither the browser nor any model. Pages are kept away from ownPorts.
-func newServices(dir home.Dir, redactor *redact.Scrubber, ownPorts ...int) *services {
-	audit := &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Clean: redactor.Text}
+func newServices(dir home.Dir, redactor *redact.Redactor, ownPorts ...int) *services {
+	audit := &policy.Audit{Out: logfile.Open(dir.Path("audit.log")), Redact: redactor.Text}
 	s := &services{
 		home:     dir,
 		redactor: redactor,
 		policy:   policy.New(dir, audit, ownPorts...),
-		secrets:  &secret.Store{Home: dir, Scrubber: redactor},
+		secrets:  &secret.Store{Home: dir, Redactor: redactor},
 		handoff:  handoff.New(),
 	}
 	s.memory = memory.New(dir, s.policy, redactor.Text)
@@ -92,7 +92,7 @@ func (s *services) inUse() bool {
 		len(s.handoff.HeldSessions()) > 0 ||
 		len(s.video.Sessions()) > 0 ||
 		s.tray.Shown() ||
-		s.tasks.Occupied() ||
+		s.tasks.HasTasks() ||
 		len(s.remotes.List()) > 0
 }
 

@@ -25,7 +25,7 @@ import (
 )
 
 // newHost builds the services, the dispatcher, the handlers and the servers, and connects them. It starts nothing.
-func newHost(dir home.Dir, redactor *redact.Scrubber, apiPort, hudPort int) *host {
+func newHost(dir home.Dir, redactor *redact.Redactor, apiPort, hudPort int) *host {
 	h := &host{services: newServices(dir, redactor, apiPort, hudPort), stopRequests: make(chan bool, 1)}
 	registry := tools.NewRegistry()
 	tabs := &tools.Tabs{Supervisor: h.sessions.Supervisor, Restorer: h.sessions.Restorer}

@@ -16,7 +16,7 @@ import (
 func newTestHost(t *testing.T) *host {
 	t.Helper()
 	hosttest.UseMockKeyring()
-	h := newHost(home.Dir(t.TempDir()), &redact.Scrubber{}, 1, 2)
+	h := newHost(home.Dir(t.TempDir()), &redact.Redactor{}, 1, 2)
 	t.Cleanup(func() { h.close(true) })
 	return h
 }

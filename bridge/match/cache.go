@@ -20,7 +20,7 @@ type Cache struct {
 }
 
 // Wrap returns an embedder that calls embed only for the texts that are not in the cache for that model.
-func (c *Cache) Around(model string, embed Embedder) Embedder {
+func (c *Cache) Wrap(model string, embed Embedder) Embedder {
 	c.once.Do(func() { c.vectors, _ = lru.New[cacheKey, []float32](cacheSize) }) // The size is valid.
 	return func(texts []string) ([][]float32, error) {
 		all := make([][]float32, len(texts))

@@ -21,7 +21,7 @@ type Control struct {
 	// Near is the text beside the control.
 	Near string `json:"near"`
 	// Group is the smallest group that contains the control, or nil if that is the whole page.
-	Company *Company `json:"company"`
+	Group *Group `json:"company"`
 	// Fallback has the control's test id, field name, href, id and icon, keyed by catalog.FallbackKinds.
 	Fallback map[string]string `json:"fallback"`
 	// Hints are the names that the page's code gives to the control and its icon, such as ids and classes.
@@ -38,21 +38,21 @@ type Control struct {
 	// Submits is set if the control submits its form.
 	Submits bool `json:"submits"`
 	// BehindDialog is set if a dialog keeps the pointer from reaching the control.
-	Behind bool `json:"behind"`
+	BehindDialog bool `json:"behind"`
 	// Container is set if the control holds other content, as a region does.
-	Holder bool `json:"holder"`
+	Container bool `json:"holder"`
 	// PlainText is set if this is a piece of text and not really a control.
-	Plain bool `json:"plain"`
+	PlainText bool `json:"plain"`
 	// Frames are the labels of the iframe that contains the control, if there is one.
 	Frames []string `json:"-"`
 }
 
 // Group is a group of neighbouring controls, such as a cookie banner.
-type Company struct {
+type Group struct {
 	// Controls are the names of the group's other controls.
 	Controls []string `json:"controls"`
 	// HasText is set if the group has text besides its controls.
-	Speaks bool `json:"speaks"`
+	HasText bool `json:"speaks"`
 }
 
 // Row is a row or card that contains a control.
@@ -62,7 +62,7 @@ type Row struct {
 	// Names are the texts that could be the row's subject, the likeliest first.
 	Names []string `json:"names"`
 	// Identifying is set if the row identifies the control even when the page has no other control like it.
-	Telling bool `json:"telling"`
+	Identifying bool `json:"telling"`
 	// Item is set if the row is an item of a list.
 	Item bool `json:"item"`
 	// Nests is set if the row contains another list.
@@ -81,7 +81,7 @@ type Page struct {
 	Heading    string
 	Title, URL string
 	// Breadcrumbs has the names and row subjects of the controls that the caller used to reach the page.
-	Trail []string
+	Breadcrumbs []string
 	// Partial is set if the page has too many controls, and only the likeliest are listed.
 	Partial bool
 	// MonthFirst is set if the page's date fields have the month before the day.
@@ -113,12 +113,12 @@ func (c *Control) Can(action string) bool { return slices.Contains(c.Actions, ac
 func (c *Control) IsField() bool { return c.Can("fill") || c.Can("select") }
 
 // Navigates reports whether the control's role is to show other content rather than to change anything.
-func (c *Control) LeadsAway() bool {
+func (c *Control) Navigates() bool {
 	return c.Role == "link" || c.Role == "tab" || c.Role == "treeitem"
 }
 
 // DisplayName returns the control's name or, for a field or checkbox with no name, the text beside the control.
-func (c *Control) Called() string {
+func (c *Control) DisplayName() string {
 	if c.IsField() || c.Can("check") {
 		return cmp.Or(c.Name, c.Near)
 	}
@@ -166,7 +166,7 @@ func (c *Control) Subject() string {
 
 // Identity returns a key that stays the same when the page renders the control again with a new mark.
 func (c *Control) Identity() string {
-	return strings.Join([]string{c.Family, c.Called(), c.Href, strings.Join(c.RowTexts(), " ")}, "\x00")
+	return strings.Join([]string{c.Family, c.DisplayName(), c.Href, strings.Join(c.RowTexts(), " ")}, "\x00")
 }
 
 // Covers reports whether another control's centre is within this one.

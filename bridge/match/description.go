@@ -7,7 +7,7 @@ import (
 )
 
 // MaxDescriptionLength is the number of characters to which callers should limit a description.
-const LongestDescription = 1000
+const MaxDescriptionLength = 1000
 
 // Description is a parsed plain-words description of a control, such as "the delete button in Alice's row".
 type Description struct {
@@ -57,7 +57,7 @@ func ordinalOf(word string) int {
 // such word stays a content word, so "the second cheapest" fails to match rather than being half understood.
 func (d *Description) markPickingWord(at int) {
 	kw := &d.keywords[at]
-	if kw.class != contentWord || d.Counts() || d.All {
+	if kw.class != contentWord || d.PicksFromList() || d.All {
 		return
 	}
 	isFollowed := at < len(d.keywords)-1
@@ -83,7 +83,7 @@ func (d Description) pickingIndex() int {
 }
 
 // PicksFromList reports whether the description has an ordinal or a superlative. Find then needs the whole list.
-func (d Description) Counts() bool { return d.Ordinal != 0 || d.superlative != nil }
+func (d Description) PicksFromList() bool { return d.Ordinal != 0 || d.superlative != nil }
 
 // NamesKind reports whether the description has a word for a kind of control, such as "button".
 func (d Description) NamesKind() bool {
@@ -91,7 +91,7 @@ func (d Description) NamesKind() bool {
 }
 
 // SearchWords returns the substrings by which the page script shortlists controls on a page that has too many.
-func (d Description) Clues() []string {
+func (d Description) SearchWords() []string {
 	searchWords := []string{}
 	for _, kw := range d.keywords {
 		if kw.class == quotedText || (kw.class == contentWord && kw.kind == nil) {

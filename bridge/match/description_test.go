@@ -23,7 +23,7 @@ func TestParseDescription(t *testing.T) {
 		`"first" class`:       {},
 	} {
 		d := ParseDescription(text)
-		if got := (traits{d.Ordinal, d.Any, d.All, d.Counts(), d.NamesKind()}); got != want {
+		if got := (traits{d.Ordinal, d.Any, d.All, d.PicksFromList(), d.NamesKind()}); got != want {
 			t.Errorf("%s: got %+v, want %+v", text, got, want)
 		}
 	}

@@ -20,7 +20,7 @@ const (
 type Embedder func(texts []string) ([][]float32, error)
 
 // Similarities returns the cosine similarity of each text to a query. It is 0 for a blank text, or if e is nil.
-func (e Embedder) Likeness(query string, texts []string) ([]float64, error) {
+func (e Embedder) Similarities(query string, texts []string) ([]float64, error) {
 	cosines := make([]float64, len(texts))
 	if e == nil || len(texts) == 0 {
 		return cosines, nil
@@ -53,7 +53,7 @@ func (e Embedder) similaritiesOfTop(
 	for at, i := range best {
 		clipped[at] = textfmt.Truncate(texts[i], maxLength)
 	}
-	cosines, err := e.Likeness(query, clipped)
+	cosines, err := e.Similarities(query, clipped)
 	byIndex := map[int]float64{}
 	for at, cosine := range cosines {
 		byIndex[best[at]] = cosine

@@ -71,7 +71,7 @@ func (e *evaluation) isMatch() bool {
 	if len(e.missing) > 0 || len(e.unwanted) > 0 {
 		return false
 	}
-	return e.nameMatches || (e.kindMatches && !e.isOtherLinkOfSentence()) || e.Counts() || e.isRecordItself()
+	return e.nameMatches || (e.kindMatches && !e.isOtherLinkOfSentence()) || e.PicksFromList() || e.isRecordItself()
 }
 
 // isOtherLinkOfSentence reports whether the control is a link that merely shares a sentence with the keyword that was
@@ -222,7 +222,7 @@ func (e *evaluation) takesGesture(verb string) bool {
 	case c.IsField():
 		return gestures["fields"][verb] || (verb == "open" && c.Can("select"))
 	}
-	return gestures["links"][verb] && (!Commits(c.Name) || c.LeadsAway())
+	return gestures["links"][verb] && (!HasRiskyVerb(c.Name) || c.Navigates())
 }
 
 // isObjectOfRiskyVerb reports whether framing word number at is the thing to be deleted, paid or the like, as in
@@ -279,9 +279,9 @@ func (e *evaluation) covers(p passage) bool { return len(e.unmatchedWords(p)) ==
 
 // checkContext adds the penalties for where the control is, and for keywords that are found only around it.
 func (e *evaluation) checkContext() {
-	e.penalizeIf(e.control.Plain, plainText)
-	e.penalizeIf(e.control.Behind, coveredByDialog)
-	e.penalizeIf(e.control.Holder, container)
+	e.penalizeIf(e.control.PlainText, plainText)
+	e.penalizeIf(e.control.BehindDialog, coveredByDialog)
+	e.penalizeIf(e.control.Container, container)
 	inRow, inSubject := false, false
 	for i, kw := range e.keywords {
 		if kw.class == framingWord || kw.kind != nil || !e.isFrom(i, fromRow, fromSurroundings, fromPage) {

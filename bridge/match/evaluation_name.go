@@ -8,7 +8,7 @@ import (
 )
 
 func (e *evaluation) name() passage {
-	return passage{tokenized: e.index.tokenize(e.control.Called())}
+	return passage{tokenized: e.index.tokenize(e.control.DisplayName())}
 }
 
 // isNamed reports whether a keyword is in the control's name or hints.
@@ -28,7 +28,7 @@ func (e *evaluation) isNamed() bool {
 
 // extraWords returns the words of the control's name that the description lacks. Bracketed notes do not count.
 func (e *evaluation) extraWords() []word {
-	canonical := Gist(e.control.Called())
+	canonical := CanonicalWords(e.control.DisplayName())
 	return filter(e.unmatchedWords(e.name()), func(w word) bool { return slices.Contains(canonical, w.key) })
 }
 
@@ -70,7 +70,7 @@ func (e *evaluation) isUnwantedDeleteIcon() bool {
 	if !isIconOnly(c) || c.IsField() || slices.ContainsFunc(e.keywords, mayMeanDelete) {
 		return false
 	}
-	hints := Gist(strings.Join(hintTexts(c), " "))
+	hints := CanonicalWords(strings.Join(hintTexts(c), " "))
 	return slices.Contains(hints, "delete") && iconAction(c.Name) == ""
 }
 
@@ -80,7 +80,7 @@ func (e *evaluation) changesMeaning(w word) bool {
 	c := e.control
 	name := e.name()
 	const maxLinkLabelWords = 5
-	isHeadline := c.LeadsAway() && len(name.words) > maxLinkLabelWords
+	isHeadline := c.Navigates() && len(name.words) > maxLinkLabelWords
 	switch {
 	case isHeadline, c.IsField():
 		return false
@@ -90,14 +90,14 @@ func (e *evaluation) changesMeaning(w word) bool {
 	case c.Can("check"):
 		return false
 	case allWords[w.key] || w.key == "everything":
-		return Commits(c.Name) && !e.All && !e.asksForSeveral()
+		return HasRiskyVerb(c.Name) && !e.All && !e.asksForSeveral()
 	}
 	isPlural := words.Singular(name.texts[w.from]) != name.texts[w.from]
-	if !IsGrave(w.key) || isPlural {
+	if !IsRiskyVerb(w.key) || isPlural {
 		return false
 	}
 	isInVerbPosition := w.from == name.words[0].from || slices.Contains([]string{"and", "to"}, name.texts[w.from-1])
-	asksForHarmlessButton := !c.LeadsAway() && e.isFrom(0, fromName) && !riskyVerbs[e.keywords[0].key]
+	asksForHarmlessButton := !c.Navigates() && e.isFrom(0, fromName) && !riskyVerbs[e.keywords[0].key]
 	return isInVerbPosition || asksForHarmlessButton
 }
 

@@ -12,16 +12,16 @@ type Answer struct {
 	Matches []*Control
 	// Candidates are the near misses, the closest first. They are listed only if there is no match, to help the caller
 	// write a better description, and must not be acted on.
-	Candidates []Near
+	Candidates []NearMiss
 }
 
 // NearMiss is a control that matches only part of a description.
-type Near struct {
+type NearMiss struct {
 	*Control
 	// Missing are the words of the description that the control does not match.
-	Lacks []string
+	Missing []string
 	// Unwanted are the words of the control's name that change its meaning, such as "all" in "Delete all".
-	Unasked []string
+	Unwanted []string
 }
 
 // One returns the only match, or nil if there is no match or more than one.
@@ -37,7 +37,7 @@ func (d Description) Find(page Page, embed Embedder) (Answer, error) {
 	index := newPageIndex(page)
 	evaluations := d.evaluateAll(index)
 	var matches []*evaluation
-	if d.Counts() || d.All {
+	if d.PicksFromList() || d.All {
 		matches = d.pickFromLists(evaluations, index)
 	} else {
 		matches = best(fullMatches(evaluations))
@@ -144,12 +144,12 @@ const (
 )
 
 // nearMisses lists the controls that come closest to a description that has no match.
-func (d Description) nearMisses(evaluations []*evaluation, embed Embedder) ([]Near, error) {
+func (d Description) nearMisses(evaluations []*evaluation, embed Embedder) ([]NearMiss, error) {
 	scores := make([]float64, len(evaluations))
 	names := make([]string, len(evaluations))
 	for i, e := range evaluations {
 		scores[i] = e.closeness()
-		names[i] = e.control.Called()
+		names[i] = e.control.DisplayName()
 	}
 	cosines, err := embed.similaritiesOfTop(d.Text, names, scores, maxEmbeddedLength)
 	if err != nil {
@@ -158,11 +158,11 @@ func (d Description) nearMisses(evaluations []*evaluation, embed Embedder) ([]Ne
 	for i, cosine := range cosines {
 		scores[i] += when(cosine >= minSimilarity, cosine)
 	}
-	var candidates []Near
+	var candidates []NearMiss
 	for _, i := range topIndexes(scores, maxCandidates) {
 		if scores[i] > 0 {
 			e := evaluations[i]
-			miss := Near{Control: e.control, Lacks: e.missingWords(), Unasked: e.unwanted}
+			miss := NearMiss{Control: e.control, Missing: e.missingWords(), Unwanted: e.unwanted}
 			candidates = append(candidates, miss)
 		}
 	}
@@ -178,15 +178,15 @@ func (e *evaluation) closeness() float64 {
 			score += when(e.isFrom(i, fromName, fromHint), 1) + when(e.isFrom(i, fromRow), 0.8)
 		}
 	}
-	texts := append(e.control.RowTexts(), e.control.Called())
+	texts := append(e.control.RowTexts(), e.control.DisplayName())
 	for _, missing := range e.missing {
 		similarity := 0.0
 		for _, text := range texts {
-			similarity = max(similarity, Nearness(missing, text))
+			similarity = max(similarity, NameSimilarity(missing, text))
 		}
 		score += when(similarity >= minSpellingSimilarity || score > 0, similarity/2)
 	}
-	return score * (1 - when(e.control.Behind, 0.5))
+	return score * (1 - when(e.control.BehindDialog, 0.5))
 }
 
 // missingWords returns the keywords to report for a near miss. A control that has every keyword missed only because of

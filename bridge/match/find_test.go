@@ -32,7 +32,7 @@ func TestNearMissesSayWhatIsWrong(t *testing.T) {
 			continue
 		}
 		first := answer.Candidates[0]
-		got := [3]string{first.Line, strings.Join(first.Lacks, " "), strings.Join(first.Unasked, " ")}
+		got := [3]string{first.Line, strings.Join(first.Missing, " "), strings.Join(first.Unwanted, " ")}
 		if want := [3]string{c.closest, c.missing, c.unwanted}; got != want {
 			t.Errorf("%s: the closest, its missing and its unwanted words are %q, want %q", c.description, got, want)
 		}
@@ -73,7 +73,7 @@ func TestIdentifiersAreWhole(t *testing.T) {
 		expect(t, page, map[string]string{"delete " + withoutCutWord(row): "button Delete @ " + row})
 		for _, description := range descriptions {
 			answer, _ := ParseDescription("delete "+description).Find(page, nil)
-			if len(answer.Matches) > 0 || len(answer.Candidates) != 1 || len(answer.Candidates[0].Lacks) == 0 {
+			if len(answer.Matches) > 0 || len(answer.Candidates) != 1 || len(answer.Candidates[0].Missing) == 0 {
 				t.Errorf("delete %s, with only %s: got %+v", description, row, answer)
 			}
 		}
@@ -321,7 +321,7 @@ func TestAFieldDoesNotMatchItsNeighboursLabel(t *testing.T) {
 }
 
 func TestADialogComesFirst(t *testing.T) {
-	behind := func(c *Control) { c.Behind = true }
+	behind := func(c *Control) { c.BehindDialog = true }
 	inDialog := func(c *Control) { c.Area, c.Line = "dialog", "the dialog's" }
 	page := pageOf("", []*Control{control("button Delete", behind), control("button Delete", inDialog)})
 	expect(t, page, map[string]string{"delete": "the dialog's", "the delete button in the popup": "the dialog's"})

@@ -118,7 +118,7 @@ func isLooseForm(kw keyword, w word, p passage, c *Control) bool {
 		endsName := w.from > 0 && token.Capital
 		startsName := w.to < len(p.tokens) && p.tokens[w.to].Capital
 		return sameSingular && len(p.tokens) > 1 && !endsName && !startsName
-	case p.source == fromName && Commits(p.text):
+	case p.source == fromName && HasRiskyVerb(p.text):
 		// Synonyms count, but "Delete files" is not "Delete file".
 		return w.key == kw.key && (!sameSingular || isOnlyVerb(kw.key))
 	}
@@ -184,7 +184,7 @@ func sameStem(kw keyword, text string, p passage, c *Control) bool {
 		return true
 	}
 	if isParticiple(text) {
-		return c.LeadsAway() && !IsVerb(kw.key)
+		return c.Navigates() && !IsVerb(kw.key)
 	}
 	return !strings.HasSuffix(kw.text, "ed")
 }

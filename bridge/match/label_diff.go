@@ -104,7 +104,7 @@ func (d labelDiff) namesNextStep() bool {
 // addsContrast reports whether an extra word is one that tells controls apart, such as "draft", or is a risky verb.
 func (d labelDiff) addsContrast() bool {
 	return slices.ContainsFunc(d.extra, func(word string) bool {
-		return (contrasts[word] && word != "account") || IsGrave(word)
+		return (contrasts[word] && word != "account") || IsRiskyVerb(word)
 	})
 }
 

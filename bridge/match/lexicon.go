@@ -151,8 +151,8 @@ func isOnlyVerb(word string) bool { return IsVerb(word) && !alsoNouns[word] }
 
 // IsRiskyVerb reports whether a canonical word is an action that may be hard to undo, such as "delete" or "pay".
 // Words that are more often nouns, such as "order", do not count.
-func IsGrave(word string) bool { return riskyVerbs[word] && !alsoNouns[word] }
+func IsRiskyVerb(word string) bool { return riskyVerbs[word] && !alsoNouns[word] }
 
 // HasRiskyVerb reports whether a name has a word for an action that may be hard to undo. Unlike IsRiskyVerb, it also
 // counts words that are more often nouns, as in "Place order".
-func Commits(name string) bool { return containsAny(Gist(name), riskyVerbs) }
+func HasRiskyVerb(name string) bool { return containsAny(CanonicalWords(name), riskyVerbs) }

@@ -41,7 +41,7 @@ func spacedLike(line, phrase string) string {
 
 // MessageMatches reports whether a line of a page has all of a phrase's words and does not negate them.
 // "Your order 12 was placed" matches "order placed", and "Order not placed" does not.
-func Says(line, phrase string) bool {
+func MessageMatches(line, phrase string) bool {
 	actual := messageWords(spacedLike(line, phrase))
 	wanted := messageWords(phrase)
 	if len(wanted) == 0 || len(Without(wanted, actual)) > 0 {
@@ -66,9 +66,9 @@ func negates(actual, wanted []string) bool {
 
 // QuestionMatches reports whether a dialog's message asks the same as a saved phrase, and adds no word that raises the
 // stakes, such as "all" or "delete".
-func Asks(message, phrase string) bool {
-	actual := Gist(spacedLike(message, phrase))
-	wanted := Gist(phrase)
+func QuestionMatches(message, phrase string) bool {
+	actual := CanonicalWords(spacedLike(message, phrase))
+	wanted := CanonicalWords(phrase)
 	missing := withoutSet(withoutSet(Without(wanted, actual), confirmationFraming), generic)
 	extra := Without(actual, wanted)
 	return len(missing) == 0 && !containsAny(extra, contrasts) && !containsAny(extra, riskyVerbs)
@@ -76,18 +76,18 @@ func Asks(message, phrase string) bool {
 
 // HasErrorWord reports whether a line has a word such as "failed" or "required". False does not show success, since
 // most error messages have none of these words.
-func Complains(line string) bool {
+func HasErrorWord(line string) bool {
 	texts := textsOf(labelTokens(line))
 	return containsAny(texts, failureWords) || containsAny(texts, errorWords)
 }
 
 // WithoutEchoedInput folds a line and removes the caller's inputs inputs that would read as a failure, such as
 // "No Frills Ltd". An input that is part of the expected phrase stays.
-func Unquoted(line, phrase string, inputs []string) string {
+func WithoutEchoedInput(line, phrase string, inputs []string) string {
 	line = fold(line)
 	for _, text := range inputs {
 		text = fold(text)
-		if len(words.All(text)) > 1 && Complains(text) && !strings.Contains(fold(phrase), text) {
+		if len(words.All(text)) > 1 && HasErrorWord(text) && !strings.Contains(fold(phrase), text) {
 			line = strings.ReplaceAll(line, text, " ")
 		}
 	}

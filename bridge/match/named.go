@@ -8,24 +8,24 @@ import (
 )
 
 // NamedTarget is the target of an action, given by its name, by a text of its row or section (Within), or by both.
-type Named struct{ Name, Within string }
+type NamedTarget struct{ Name, Within string }
 
 // FoundElement is an element that the page script's quick substring search has found for a NamedTarget.
-type Lead struct {
+type FoundElement struct {
 	// Name is the element's name or, for plain text, the text that was found.
 	Name string `json:"name"`
 	// Scopes are the texts around the element that were found for Within.
 	Scopes []string `json:"scopes"`
 	// BehindDialog, Container and PlainText mean the same as in Control.
-	Behind bool `json:"behind"`
-	Holder bool `json:"holder"`
-	Plain  bool `json:"plain"`
+	BehindDialog bool `json:"behind"`
+	Container    bool `json:"holder"`
+	PlainText    bool `json:"plain"`
 	// Unsuited is set if the element does not support the action, as a link cannot be filled in.
 	Unsuited bool `json:"unsuited"`
 }
 
 // Rank reports whether an element matches the target, and how well. A lower rank is better.
-func (n Named) Rank(element Lead) (rank int, fits bool) {
+func (n NamedTarget) Rank(element FoundElement) (rank int, fits bool) {
 	isWithin := func(scope string) bool { return HasPhrase(scope, n.Within) }
 	if n.Within != "" && !slices.ContainsFunc(element.Scopes, isWithin) {
 		return 0, false
@@ -42,7 +42,7 @@ func (n Named) Rank(element Lead) (rank int, fits bool) {
 	isPartial := name != wanted && strings.TrimRight(name, " *:.") != wanted
 	// The rank is a binary number, so each penalty outweighs all of the later ones together.
 	penalties := []bool{
-		element.Plain, element.Unsuited, isPartial, name != wanted, element.Holder, element.Behind,
+		element.PlainText, element.Unsuited, isPartial, name != wanted, element.Container, element.BehindDialog,
 	}
 	for _, applies := range penalties {
 		rank *= 2
@@ -54,13 +54,13 @@ func (n Named) Rank(element Lead) (rank int, fits bool) {
 }
 
 // Best returns the elements that match best, and their rank. It returns nil if none matches.
-func (n Named) Best(elements []Lead) (best []Lead, lowest int) {
+func (n NamedTarget) Best(elements []FoundElement) (best []FoundElement, lowest int) {
 	for _, element := range elements {
 		rank, fits := n.Rank(element)
 		switch {
 		case !fits:
 		case best == nil || rank < lowest:
-			best = []Lead{element}
+			best = []FoundElement{element}
 			lowest = rank
 		case rank == lowest:
 			best = append(best, element)
@@ -71,9 +71,9 @@ func (n Named) Best(elements []Lead) (best []Lead, lowest int) {
 
 // MissingIdentifiers returns the identifiers of a phrase that a text does not have whole. Scripts without spaces are
 // exempt, since they have no word boundaries.
-func CutIdentifiers(text, phrase string) []string {
+func MissingIdentifiers(text, phrase string) []string {
 	return slices.DeleteFunc(Without(wholeIdentifiers(phrase), wholeIdentifiers(text)), func(identifier string) bool {
-		return strings.ContainsFunc(identifier, words.Unspaced)
+		return strings.ContainsFunc(identifier, words.IsUnspaced)
 	})
 }
 
@@ -86,9 +86,9 @@ func wholeIdentifiers(text string) []string {
 // and "Delete shop-db-staging" does not.
 func HasPhrase(text, phrase string) bool {
 	wanted := textsOf(words.Tokens(phrase))
-	if len(wanted) == 0 || strings.ContainsFunc(phrase, words.Unspaced) {
+	if len(wanted) == 0 || strings.ContainsFunc(phrase, words.IsUnspaced) {
 		// Symbols and scripts without spaces have no word boundaries, but an identifier among them must be whole.
-		return strings.Contains(fold(text), fold(phrase)) && len(CutIdentifiers(text, phrase)) == 0
+		return strings.Contains(fold(text), fold(phrase)) && len(MissingIdentifiers(text, phrase)) == 0
 	}
 	return len(findRuns(textsOf(words.Tokens(text)), wanted)) > 0
 }

@@ -79,7 +79,7 @@ func (d Description) listsAmong(members []*evaluation) [][]*evaluation {
 	if members[0].nameMatches {
 		// A toolbar's "Delete selected" is not one of the rows' "Delete" buttons.
 		exact := filter(members, func(e *evaluation) bool { return !e.has(longerName) })
-		if len(exact) > 1 && slices.ContainsFunc(Gist(exact[0].control.Name), IsVerb) {
+		if len(exact) > 1 && slices.ContainsFunc(CanonicalWords(exact[0].control.Name), IsVerb) {
 			members = exact
 		}
 		return [][]*evaluation{members}
@@ -106,7 +106,7 @@ func recordLists(members []*evaluation) [][]*evaluation {
 	var families [][]*evaluation
 	for _, e := range members {
 		c := e.control
-		if !e.kindMatches && !c.LeadsAway() && Commits(c.Name) {
+		if !e.kindMatches && !c.Navigates() && HasRiskyVerb(c.Name) {
 			continue
 		}
 		isOwnFamily := func(family []*evaluation) bool { return family[0].control.Family == c.Family }
@@ -125,7 +125,7 @@ func recordLists(members []*evaluation) [][]*evaluation {
 func areTitleLinks(list []*evaluation) bool {
 	first := list[0].control
 	last := list[len(list)-1].control
-	return first.LeadsAway() && (first == last || first.Name != last.Name)
+	return first.Navigates() && (first == last || first.Name != last.Name)
 }
 
 // pickFrom applies the ordinal or superlative, which is keyword number at, to one list.

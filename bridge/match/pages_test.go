@@ -52,7 +52,7 @@ func table(headers string, specs []string, rows ...string) []*Control {
 	var all []*Control
 	for i, text := range rows {
 		cells := strings.Split(text, "|")
-		row := Row{Texts: cells, Names: cells[:1], Item: true, Telling: true}
+		row := Row{Texts: cells, Names: cells[:1], Item: true, Identifying: true}
 		if headers != "" {
 			row.Columns = strings.Split(headers, "|")
 		}

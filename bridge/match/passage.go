@@ -105,14 +105,14 @@ func (index *pageIndex) passagesOf(c *Control) []passage {
 			}
 		}
 	}
-	add(fromName, c.Called())
+	add(fromName, c.DisplayName())
 	add(fromHint, hintTexts(c)...)
 	all = append(all, index.rowPassages(c)...)
 	add(fromSurroundings, surroundingTexts(c)...)
 	if isContent(c.Area) || c.Area == "dialog" || c.Area == "" {
 		add(fromPage, index.page.Heading, index.page.Title, pathWords(index.page.URL))
 	}
-	add(fromPage, index.page.Trail...)
+	add(fromPage, index.page.Breadcrumbs...)
 	return all
 }
 
@@ -134,7 +134,7 @@ func (index *pageIndex) rowPassages(c *Control) []passage {
 			all = append(all, each)
 		}
 	}
-	if len(all) == 0 && c.Near != "" && c.Near != c.Called() {
+	if len(all) == 0 && c.Near != "" && c.Near != c.DisplayName() {
 		// The page script found no row, so the text beside the control serves as one.
 		all = append(all, passage{tokenized: index.tokenize(withoutCutWord(c.Near)), source: fromRow})
 	}
@@ -145,7 +145,7 @@ func (index *pageIndex) rowPassages(c *Control) []passage {
 // identifier, and must not match a shorter one.
 func withoutCutWord(text string) string {
 	isTruncated := strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")
-	if !isTruncated || strings.ContainsFunc(text, words.Unspaced) {
+	if !isTruncated || strings.ContainsFunc(text, words.IsUnspaced) {
 		return text
 	}
 	return text[:strings.LastIndex(text, " ")+1]
@@ -167,12 +167,12 @@ func surroundingTexts(c *Control) []string {
 }
 
 // isIconOnly reports whether a control shows an icon or a single character instead of a name.
-func isIconOnly(c *Control) bool { return utf8.RuneCountInString(c.Called()) <= 1 }
+func isIconOnly(c *Control) bool { return utf8.RuneCountInString(c.DisplayName()) <= 1 }
 
 // hintTexts lists the other names of a control: its tooltip, its names in the code, and the words for its input type.
 // Names in the code are left out for a button that has a visible name, since an id may outlive its original meaning.
 func hintTexts(c *Control) []string {
-	hints := []string{iconAction(c.Called())}
+	hints := []string{iconAction(c.DisplayName())}
 	holdsValue := c.IsField() || c.Can("check")
 	for _, hint := range c.Hints {
 		isProse := strings.Contains(hint, " ") && !isIconOnly(c)

@@ -30,6 +30,6 @@ func PathFits(path, pattern string) bool {
 		actual = actual[max(0, len(actual)-len(wanted)):]
 	}
 	return slices.EqualFunc(actual, wanted, func(part, want string) bool {
-		return want == "*" || Plain(part) == Plain(want)
+		return want == "*" || Normalize(part) == Normalize(want)
 	})
 }

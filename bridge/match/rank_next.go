@@ -43,7 +43,7 @@ func ListedTerms(name string) []string { return Terms(strings.Join(lists.Get(nam
 
 // RankNext returns, for each candidate, the probability that it is the next control to use towards a goal. history has
 // the earlier actions, in any wording. There must be at least one candidate.
-func Next(goal string, history []string, candidates []Candidate, embed Embedder) ([]float64, error) {
+func RankNext(goal string, history []string, candidates []Candidate, embed Embedder) ([]float64, error) {
 	topic := cmp.Or(strings.TrimSpace(goalFraming.ReplaceAllString(goal, "")), goal)
 	r := newNextRanker(goal, topic, history, candidates)
 	scores := make([]float64, len(candidates))

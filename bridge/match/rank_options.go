@@ -14,12 +14,12 @@ const (
 	optionsSimilarityWeight = 1.5
 	// MismatchConfidence caps the confidence of a best guess that has the wrong identifier or name. It is below the
 	// default threshold, so that a guard rejects the guess.
-	Doubtful = 0.2
+	MismatchConfidence = 0.2
 )
 
 // RankOptions returns, for each text, the probability that it is the one that a query asks for. The probabilities sum
 // to 1. There must be at least one text.
-func Options(query string, texts []string, embed Embedder) ([]float64, error) {
+func RankOptions(query string, texts []string, embed Embedder) ([]float64, error) {
 	terms := make([][]string, len(texts))
 	for i, text := range texts {
 		terms[i] = Terms(text)
@@ -49,7 +49,7 @@ func identifiersOf(text string) []string {
 
 // HasOtherIdentifier reports whether a text has a different identifier or name in place of the one in a query, as
 // "Delete shop-db-production" has for the query "delete shop-db-staging".
-func Substitutes(text, query string) bool {
+func HasOtherIdentifier(text, query string) bool {
 	had := identifiersOf(text)
 	wanted := identifiersOf(query)
 	for _, missing := range Without(wanted, had) {
@@ -60,7 +60,7 @@ func Substitutes(text, query string) bool {
 			}
 		}
 	}
-	sharesRiskyVerb := containsAny(Shared(Gist(text), Gist(query)), riskyVerbs)
+	sharesRiskyVerb := containsAny(Shared(CanonicalWords(text), CanonicalWords(query)), riskyVerbs)
 	return sharesRiskyVerb && hasOtherName(text, query) && hasOtherName(query, text)
 }
 
@@ -75,10 +75,10 @@ func hasOtherName(text, other string) bool {
 
 // IgnoredWords returns the important words of a goal that a control does not match: identifiers, names and quotations.
 // If the control has a risky verb every word is important, including the unwanted words of its own name.
-func Forgoes(c *Control, goal string) []string {
-	description := ParseDescription(textfmt.Truncate(goal, LongestDescription))
+func IgnoredWords(c *Control, goal string) []string {
+	description := ParseDescription(textfmt.Truncate(goal, MaxDescriptionLength))
 	e := description.evaluate(c, newPageIndex(Page{}))
-	if Commits(c.Name) {
+	if HasRiskyVerb(c.Name) {
 		return append(e.missing, e.unwanted...)
 	}
 	var ignored []string

@@ -41,7 +41,7 @@ func TestRankNext(t *testing.T) {
 		{"typing is followed by submitting", "blue porcelain mugs", []string{"type blue porcelain mugs"}, "Go"},
 		{"a boilerplate link that is asked for", "read about privacy", nil, "Privacy"},
 	} {
-		probabilities, err := Next(c.goal, c.history, page, nil)
+		probabilities, err := RankNext(c.goal, c.history, page, nil)
 		if got := page[likeliest(t, probabilities, err)].Text; got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
@@ -55,7 +55,7 @@ func TestRankOptions(t *testing.T) {
 		"has it shipped yet": "Shipping",
 		"restart shop-db":    "shop-db",
 	} {
-		probabilities, err := Options(query, options, nil)
+		probabilities, err := RankOptions(query, options, nil)
 		if got := options[likeliest(t, probabilities, err)]; got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
@@ -74,7 +74,7 @@ func TestHasOtherIdentifier(t *testing.T) {
 		{"Delete", "delete shop-db-staging", false},
 		{"View Bob", "view Ann", false}, // Names count only for a risky verb.
 	} {
-		if got := Substitutes(c.text, c.query); got != c.want {
+		if got := HasOtherIdentifier(c.text, c.query); got != c.want {
 			t.Errorf("%q for %q: got %v, want %v", c.text, c.query, got, c.want)
 		}
 	}
@@ -95,7 +95,7 @@ func TestCacheEmbedsEachTextOncePerModel(t *testing.T) {
 		{"small", "a bb a"}, {"small", "bb a"}, {"small", "ccc bb"}, {"large", "a"},
 	} {
 		texts := strings.Fields(call.texts)
-		vectors, err := cache.Around(call.model, embed)(texts)
+		vectors, err := cache.Wrap(call.model, embed)(texts)
 		for i, text := range texts {
 			if err != nil || vectors[i][0] != float32(len(text)) {
 				t.Fatalf("%q: got %v, %v", texts, vectors, err)
@@ -111,8 +111,8 @@ func TestAnEmbeddersErrorIsReturned(t *testing.T) {
 	failure := errors.New("no model")
 	embed := func([]string) ([][]float32, error) { return nil, failure }
 	_, findErr := ParseDescription("jobs").Find(pageOf("", controls("link Careers")), embed)
-	_, optionsErr := Options("jobs", []string{"Careers"}, embed)
-	_, nextErr := Next("jobs", nil, []Candidate{{Text: "Careers"}}, embed)
+	_, optionsErr := RankOptions("jobs", []string{"Careers"}, embed)
+	_, nextErr := RankNext("jobs", nil, []Candidate{{Text: "Careers"}}, embed)
 	for name, err := range map[string]error{"Find": findErr, "RankOptions": optionsErr, "RankNext": nextErr} {
 		if !errors.Is(err, failure) {
 			t.Errorf("%s returned %v", name, err)

@@ -40,8 +40,8 @@ func (c labelComparer) same(was, now string) bool {
 	if sameNormalized(was, now) {
 		return true
 	}
-	before := Gist(was)
-	after := Gist(now)
+	before := CanonicalWords(was)
+	after := CanonicalWords(now)
 	shared := Shared(before, after)
 	sharesOnlyPrepositions := len(withoutSet(withoutSet(shared, joiners), directions)) == 0
 	if sharesOnlyPrepositions {
@@ -99,8 +99,8 @@ func changesName(label, other string) bool {
 // reorders reports whether two labels have their shared words in a different order that changes the meaning.
 // "Date of birth" may become "Birth date", but "Low to high" may not become "High to low".
 func reorders(was, now string) bool {
-	before := Gist(was)
-	after := Gist(now)
+	before := CanonicalWords(was)
+	after := CanonicalWords(now)
 	shared := Shared(before, after)
 	if slices.Equal(shared, Shared(after, before)) {
 		return false

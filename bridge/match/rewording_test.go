@@ -88,7 +88,7 @@ func TestQuestionMatches(t *testing.T) {
 		"Delete the draft and close the account?":   false,
 		"Publish this draft?":                       false,
 	} {
-		if Asks(message, "Delete the draft") != want {
+		if QuestionMatches(message, "Delete the draft") != want {
 			t.Errorf("%q: want %v", message, want)
 		}
 	}
@@ -96,10 +96,10 @@ func TestQuestionMatches(t *testing.T) {
 
 func TestAnEchoedInputIsNotAFailure(t *testing.T) {
 	const line = "No Frills Ltd saved"
-	if Says(line, "saved") {
+	if MessageMatches(line, "saved") {
 		t.Fatal(`"No" should negate the message when it is not known to be an input`)
 	}
-	if stripped := Unquoted(line, "saved", []string{"No Frills Ltd"}); !Says(stripped, "saved") {
+	if stripped := WithoutEchoedInput(line, "saved", []string{"No Frills Ltd"}); !MessageMatches(stripped, "saved") {
 		t.Errorf("%q does not match after the input is removed", stripped)
 	}
 }
@@ -112,7 +112,7 @@ func TestMessageMatches(t *testing.T) {
 		"Error: no order placed":           false,
 		"Order":                            false,
 	} {
-		if Says(line, "order placed") != want {
+		if MessageMatches(line, "order placed") != want {
 			t.Errorf("%q: want %v", line, want)
 		}
 	}

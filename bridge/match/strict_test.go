@@ -34,18 +34,18 @@ func TestHasPhrase(t *testing.T) {
 }
 
 func TestElementsAreRankedByTheirWorstPenalty(t *testing.T) {
-	bestFirst := []Lead{
+	bestFirst := []FoundElement{
 		{Name: "email"},
-		{Name: "Email", Behind: true},
-		{Name: "Email", Holder: true},
+		{Name: "Email", BehindDialog: true},
+		{Name: "Email", Container: true},
 		{Name: "Email *"},
 		{Name: "Confirm email"},
 		{Name: "Email", Unsuited: true},
-		{Name: "Email", Plain: true},
+		{Name: "Email", PlainText: true},
 	}
 	for i, want := range bestFirst {
-		best, _ := Named{Name: "Email"}.Best(append([]Lead{{Name: "email-2"}}, bestFirst[i:]...))
-		if !reflect.DeepEqual(best, []Lead{want}) {
+		best, _ := NamedTarget{Name: "Email"}.Best(append([]FoundElement{{Name: "email-2"}}, bestFirst[i:]...))
+		if !reflect.DeepEqual(best, []FoundElement{want}) {
 			t.Errorf("got %+v, want %+v", best, want)
 		}
 	}
@@ -61,11 +61,11 @@ func TestASavedTargetIsFoundOnlyInItsOwnRow(t *testing.T) {
 		"Old report.pdf":  {"Old report-pdf", "Old report.doc"},
 	} {
 		recorded := table("", deleteButton, saved, "Something else")
-		target := Sight{Own: recorded[0], Twins: recorded[1:]}.Keep("")
-		if verdict := Choose(target, table("", deleteButton, others...)); len(verdict.Best) > 0 {
+		target := Snapshot{Own: recorded[0], Twins: recorded[1:]}.ToTarget("")
+		if verdict := FindTarget(target, table("", deleteButton, others...)); len(verdict.Best) > 0 {
 			t.Errorf("%s was taken for %s", others[verdict.Best[0]], saved)
 		}
-		verdict := Choose(target, table("", []string{"link Remove"}, append(others, saved)...))
+		verdict := FindTarget(target, table("", []string{"link Remove"}, append(others, saved)...))
 		if len(verdict.Best) != 1 || verdict.Best[0] != len(others) {
 			t.Errorf("%s was not found again: %+v", saved, verdict)
 		}
@@ -73,26 +73,26 @@ func TestASavedTargetIsFoundOnlyInItsOwnRow(t *testing.T) {
 }
 
 func TestASavedPhraseHasNoHyphens(t *testing.T) {
-	if !Says("Two-factor sign-in is auto-enabled", "Two factor sign in") {
+	if !MessageMatches("Two-factor sign-in is auto-enabled", "Two factor sign in") {
 		t.Error("the message is not recognised")
 	}
-	if !Asks("Delete the non-empty folder?", "Delete the non empty folder") {
+	if !QuestionMatches("Delete the non-empty folder?", "Delete the non empty folder") {
 		t.Error("the question is not recognised")
 	}
-	if Says("Deleted shop-db-production", "Deleted shop-db") {
+	if MessageMatches("Deleted shop-db-production", "Deleted shop-db") {
 		t.Error("a part of an identifier has passed")
 	}
 }
 
 func TestARewordedTargetIsReported(t *testing.T) {
-	verdict := Choose(catalog.Target{Role: "button", Name: "Sign in"}, controls("button Sign up", "button Log in"))
-	if len(verdict.Best) != 1 || verdict.Sure || verdict.Now == nil || verdict.Now.Name != "Log in" {
+	verdict := FindTarget(catalog.Target{Role: "button", Name: "Sign in"}, controls("button Sign up", "button Log in"))
+	if len(verdict.Best) != 1 || verdict.Unchanged || verdict.Updated == nil || verdict.Updated.Name != "Log in" {
 		t.Fatalf("got %+v", verdict)
 	}
 }
 
 func TestFindTargetOnAChangedPage(t *testing.T) {
-	behindDialog := func(c *Control) { c.Behind = true }
+	behindDialog := func(c *Control) { c.BehindDialog = true }
 	inFooter := func(c *Control) { c.Area = "contentinfo" }
 	inFrame := func(c *Control) { c.Frames = []string{"Payment"} }
 	withTestID := func(c *Control) { c.Fallback = map[string]string{catalog.FallbackKinds[0]: "save"} }
@@ -132,16 +132,16 @@ func TestFindTargetOnAChangedPage(t *testing.T) {
 			nil, false,
 		},
 	} {
-		got := Choose(Sight{Own: c.recorded}.Keep(""), c.page)
-		if !slices.Equal(got.Best, c.best) || got.Sure != c.unchanged {
-			t.Errorf("%s: got %v, unchanged %v; want %v, %v", c.name, got.Best, got.Sure, c.best, c.unchanged)
+		got := FindTarget(Snapshot{Own: c.recorded}.ToTarget(""), c.page)
+		if !slices.Equal(got.Best, c.best) || got.Unchanged != c.unchanged {
+			t.Errorf("%s: got %v, unchanged %v; want %v, %v", c.name, got.Best, got.Unchanged, c.best, c.unchanged)
 		}
 	}
 }
 
 func TestANeighbourIsNotTakenForARewording(t *testing.T) {
-	target := Sight{Own: control("button Save"), Others: []string{"Save changes"}}.Keep("")
-	if got := Choose(target, controls("button Save changes")); len(got.Best) > 0 {
+	target := Snapshot{Own: control("button Save"), Others: []string{"Save changes"}}.ToTarget("")
+	if got := FindTarget(target, controls("button Save changes")); len(got.Best) > 0 {
 		t.Errorf("the neighbour was taken for the target %+v", target)
 	}
 }
@@ -149,7 +149,7 @@ func TestANeighbourIsNotTakenForARewording(t *testing.T) {
 func TestGeneratedIDsAreNotSaved(t *testing.T) {
 	for id, wantSaved := range map[string]bool{"save-button": true, ":r1:": false, "ember482": false, "btn_3": false} {
 		button := control("button Save", func(c *Control) { c.Fallback = map[string]string{"id": id} })
-		target := Sight{Own: button}.Keep("")
+		target := Snapshot{Own: button}.ToTarget("")
 		if saved := target.Fallback["id"] == id; saved != wantSaved {
 			t.Errorf("the id %q is saved: %v, want %v", id, saved, wantSaved)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // Snapshot is what the page script reports about a control that is being recorded for a recipe.
-type Sight struct {
+type Snapshot struct {
 	// Own is the control itself.
 	Own *Control `json:"own"`
 	// Twins are the other controls that look like it, such as the same button in other rows.
@@ -31,8 +31,8 @@ var (
 // ToTarget describes the control for a recipe. It starts with the few words that say what the control is for, and adds
 // more until every twin is ruled out, so that no twin is taken for the control even after the control has gone.
 // frame is the label of the control's iframe, or "".
-func (s Sight) Keep(frame string) catalog.Target {
-	b := &targetBuilder{Sight: s, target: catalog.Target{Role: s.Own.Role, Name: s.Own.Name}}
+func (s Snapshot) ToTarget(frame string) catalog.Target {
+	b := &targetBuilder{Snapshot: s, target: catalog.Target{Role: s.Own.Role, Name: s.Own.Name}}
 	b.ambiguous = filter(s.Twins, func(twin *Control) bool { return !interchangeable(s.Own, twin) })
 	b.add(func(*catalog.Target) {}) // The role and the name alone may rule out some twins.
 	b.addSubject()
@@ -47,7 +47,7 @@ func (s Sight) Keep(frame string) catalog.Target {
 
 // targetBuilder builds a recipe's target one detail at a time.
 type targetBuilder struct {
-	Sight
+	Snapshot
 	target catalog.Target
 	// ambiguous are the twins that would still match the target.
 	ambiguous []*Control
@@ -115,9 +115,9 @@ func (b *targetBuilder) addSubject() {
 // also a heading is saved as a section instead, which may be reworded, unless it names one card of several.
 func (b *targetBuilder) needsRow(row Row) bool {
 	if slices.Contains(b.Own.Sections, row.Names[0]) {
-		return row.Telling && row.Item
+		return row.Identifying && row.Item
 	}
-	return row.Telling || (len(b.ambiguous) > 0 && slices.ContainsFunc(b.Twins, b.sharesSection))
+	return row.Identifying || (len(b.ambiguous) > 0 && slices.ContainsFunc(b.Twins, b.sharesSection))
 }
 
 // sharesSection reports whether a twin is in the same area as the control and under its nearest heading, if any.
@@ -130,15 +130,15 @@ func (b *targetBuilder) sharesSection(twin *Control) bool {
 func (b *targetBuilder) addPlace() {
 	own := b.Own
 	for _, section := range own.Sections {
-		if len(b.target.Row) == 0 || Plain(section) != Plain(b.target.Row[0]) {
+		if len(b.target.Row) == 0 || Normalize(section) != Normalize(b.target.Row[0]) {
 			b.add(func(t *catalog.Target) { t.Section = []string{section} })
 			break
 		}
 	}
 	hasNoPlace := len(b.target.Row)+len(b.target.Section) == 0
 	b.try(func(t *catalog.Target) { t.Region = own.Area }, hasNoPlace)
-	if hasNoPlace && b.target.Near == "" && own.Company != nil && firstFallback(own, nil) == nil {
-		neighbours := own.Company.Controls
+	if hasNoPlace && b.target.Near == "" && own.Group != nil && firstFallback(own, nil) == nil {
+		neighbours := own.Group.Controls
 		b.add(func(t *catalog.Target) { t.Beside = neighbours[:min(len(neighbours), maxNeighbours)] })
 	}
 }
@@ -197,8 +197,8 @@ func (b *targetBuilder) addSimilarNeighbours() {
 	lenient := labelComparer{
 		kind:         labelKindOf(own.Role),
 		sameFallback: true,
-		row:          Gist(own.Near),
-		section:      Gist(nearestSection),
+		row:          CanonicalWords(own.Near),
+		section:      CanonicalWords(nearestSection),
 	}
 	for _, other := range b.Others {
 		if own.Name != "" && !sameFolded(other, own.Name) && lenient.same(own.Name, other) {

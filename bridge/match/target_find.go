@@ -9,17 +9,17 @@ import (
 )
 
 // TargetMatch is the result of looking for a recipe's target among some controls.
-type Verdict struct {
+type TargetMatch struct {
 	// Best are the indexes of the controls that fit best. More than one means that the target is ambiguous.
 	Best []int
 	// Unchanged is set if the one best control is as it was saved, so controls with other names need not be searched.
-	Sure bool
+	Unchanged bool
 	// Updated is the target as it would be saved now, if the one best control has changed. Otherwise it is nil.
-	Now *catalog.Target
+	Updated *catalog.Target
 }
 
 // FindTarget looks for a recipe's target among controls, which must be in reading order.
-func Choose(target catalog.Target, controls []*Control) Verdict {
+func FindTarget(target catalog.Target, controls []*Control) TargetMatch {
 	var fits []*targetFit
 	for i, control := range controls {
 		if fit, ok := fitTarget(target, control); ok {
@@ -28,18 +28,18 @@ func Choose(target catalog.Target, controls []*Control) Verdict {
 		}
 	}
 	if len(fits) == 0 {
-		return Verdict{}
+		return TargetMatch{}
 	}
 	best, tied := bestFits(target, fits)
-	var result Verdict
+	var result TargetMatch
 	for _, fit := range best {
 		result.Best = append(result.Best, fit.index)
 	}
 	if len(best) == 1 {
 		only := best[0]
 		keepsFallback := only.sameFallback || len(target.Fallback) == 0
-		result.Sure = only.penalties&^outerSection == 0 && keepsFallback
-		result.Now = only.updated(tied)
+		result.Unchanged = only.penalties&^outerSection == 0 && keepsFallback
+		result.Updated = only.updated(tied)
 	}
 	return result
 }
@@ -50,7 +50,7 @@ func bestFits(target catalog.Target, fits []*targetFit) (best []*targetFit, tied
 	best = filter(fits, func(f *targetFit) bool { return f.penalties == lowest })
 	tied = len(best) > 1
 	bestByFallback := filter(best, func(f *targetFit) bool { return f.sameFallback })
-	anyByFallback := filter(fits, func(f *targetFit) bool { return f.sameFallback && !f.control.Behind })
+	anyByFallback := filter(fits, func(f *targetFit) bool { return f.sameFallback && !f.control.BehindDialog })
 	switch {
 	case target.Nth != nil:
 		return best[min(*target.Nth-1, len(best)):min(*target.Nth, len(best))], false
@@ -93,12 +93,12 @@ func interchangeable(a, b *Control) bool {
 
 // NameCouldMatch is a quick test of whether a control with a given name could be the target. It lets a caller skip
 // describing controls that FindTarget would reject.
-func MayBeCalled(target catalog.Target, name string) bool {
+func NameCouldMatch(target catalog.Target, name string) bool {
 	if target.Name == "" && (name == "" || target.Near == "") {
 		return true
 	}
-	wanted := Gist(cmp.Or(target.Name, target.Near))
-	return Plain(name) == Plain(target.Name) || len(Shared(wanted, Gist(name))) > 0
+	wanted := CanonicalWords(cmp.Or(target.Name, target.Near))
+	return Normalize(name) == Normalize(target.Name) || len(Shared(wanted, CanonicalWords(name))) > 0
 }
 
 // Each family has the roles that a redesign may give to the same control.
@@ -114,7 +114,7 @@ var (
 
 // CompatibleRoles lists the roles that a control saved with a role may have now. It returns nil, meaning any role,
 // if role is "".
-func Kin(role string) []string {
+func CompatibleRoles(role string) []string {
 	if role == "" {
 		return nil
 	}
@@ -128,7 +128,7 @@ func Kin(role string) []string {
 }
 
 func labelKindOf(role string) labelKind {
-	holdsValue := len(Kin(role)) > 1 && !slices.Contains(buttonRoles, role)
+	holdsValue := len(CompatibleRoles(role)) > 1 && !slices.Contains(buttonRoles, role)
 	if holdsValue || role == "slider" || role == "listbox" {
 		return fieldLabel
 	}

@@ -47,7 +47,7 @@ func fitTarget(target catalog.Target, control *Control) (f *targetFit, ok bool) 
 	if needsFallback && !f.sameFallback {
 		return f, false
 	}
-	f.penalizeIf(control.Behind, behindDialog)
+	f.penalizeIf(control.BehindDialog, behindDialog)
 	inPlace := f.fitsRole() && f.fitsFrame() && f.fitsRows() && f.fitsSections() && f.fitsArea() && f.fitsGroup()
 	return f, inPlace && f.fitsName()
 }
@@ -83,7 +83,7 @@ func (f *targetFit) fitsRole() bool {
 	}
 	f.penalties |= otherRole
 	f.current.Role = f.control.Role
-	return slices.Contains(Kin(f.target.Role), f.control.Role)
+	return slices.Contains(CompatibleRoles(f.target.Role), f.control.Role)
 }
 
 func (f *targetFit) fitsFrame() bool {
@@ -181,7 +181,7 @@ func isContent(area string) bool { return area == "main" || area == "top" }
 // since that control may belong to a banner.
 func (f *targetFit) fitsGroup() bool {
 	target := f.target
-	group := f.control.Company
+	group := f.control.Group
 	if target.Region == "" || len(target.Section)+len(target.Row) > 0 {
 		return true
 	}
@@ -191,13 +191,13 @@ func (f *targetFit) fitsGroup() bool {
 	}
 	for _, was := range target.Beside {
 		for _, now := range group.Controls {
-			if Nearness(was, now) > minNeighbourSimilarity {
+			if NameSimilarity(was, now) > minNeighbourSimilarity {
 				return true
 			}
 		}
 	}
 	hasMoved := f.penalties&(outerSection|otherArea) != 0
-	mayBeBanner := len(target.Beside) > 0 && group.Speaks
+	mayBeBanner := len(target.Beside) > 0 && group.HasText
 	return !hasMoved && !mayBeBanner
 }
 
@@ -211,8 +211,8 @@ func (f *targetFit) fitsName() bool {
 	label := labelComparer{
 		kind:         labelKindOf(control.Role),
 		sameFallback: f.sameFallback,
-		row:          Gist(strings.Join(target.Row, " ")),
-		section:      Gist(strings.Join(control.Sections, " ")),
+		row:          CanonicalWords(strings.Join(target.Row, " ")),
+		section:      CanonicalWords(strings.Join(control.Sections, " ")),
 	}
 	if target.Name == "" && target.Near != "" && control.Name != "" {
 		// The control had only a caption when it was saved, and now has a name.

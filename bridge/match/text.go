@@ -79,7 +79,7 @@ func isProperName(token words.Token) bool {
 
 // Normalize returns a text without its case, spacing, punctuation and bracketed notes. Numbers keep their punctuation
 // and stay apart, so "1.5" and "1 5" differ from "15".
-func Plain(text string) string {
+func Normalize(text string) string {
 	var normalized []rune
 	for _, token := range labelTokens(text) {
 		runes := []rune(token.Text)
@@ -104,7 +104,7 @@ func Plain(text string) string {
 // sameNormalized reports whether two texts differ only in case, spacing and the punctuation between words.
 // Punctuation inside an email address or a file name must be the same.
 func sameNormalized(a, b string) bool {
-	return Plain(a) == Plain(b) && slices.Equal(punctuatedNames(a), punctuatedNames(b))
+	return Normalize(a) == Normalize(b) && slices.Equal(punctuatedNames(a), punctuatedNames(b))
 }
 
 // punctuatedNames lists the tokens that look like email addresses or file names.
@@ -189,7 +189,7 @@ var phraseStarts = func() map[string]bool {
 
 // CanonicalWords lists the words of a label, each in the form that it shares with its plural and its synonyms.
 // Other endings stay, since "Follow" and "Following" are different buttons, and identifiers stay whole.
-func Gist(label string) []string {
+func CanonicalWords(label string) []string {
 	var keys []string
 	for _, word := range groupWords(labelTokens(numberSign.ReplaceAllString(label, "$1 number"))) {
 		last := len(keys) - 1
@@ -243,14 +243,14 @@ func SplitCode(name string) string {
 
 // SearchWords lists words that occur in any text with the same Normalize form, unless that text is spaced differently.
 // The page script uses them to skip elements that cannot match.
-func Clues(text string) []string {
+func SearchWords(text string) []string {
 	return Without(words.All(withoutAnnotations(text)), []string{"not", "and", "can", "cannot"})
 }
 
 // SearchWord returns the one substring that a rewording of a text is likeliest to contain: its longest word.
-func Clue(text string) string {
+func SearchWord(text string) string {
 	longest := ""
-	for _, word := range Clues(text) {
+	for _, word := range SearchWords(text) {
 		prefix := commonPrefixOfForms(word)
 		if len(prefix) > len(longest) {
 			longest = prefix
@@ -263,7 +263,7 @@ func Clue(text string) string {
 func commonPrefixOfForms(word string) string { return strings.TrimSuffix(words.Singular(word), "y") }
 
 // NameSimilarity measures how alike two names are, from 0 to 1, by their shared pairs of letters (Dice's coefficient).
-func Nearness(a, b string) float64 {
+func NameSimilarity(a, b string) float64 {
 	x := letterPairs(a)
 	y := letterPairs(b)
 	return 1 - float64(len(Without(x, y))+len(Without(y, x)))/float64(len(x)+len(y))
@@ -274,7 +274,7 @@ func isIdentifier(word string) bool { return words.Token{Text: word}.IsIdentifie
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 func letterPairs(text string) []string {
-	runes := []rune(" " + strings.Join(Gist(text), " ") + " ")
+	runes := []rune(" " + strings.Join(CanonicalWords(text), " ") + " ")
 	pairs := make([]string, len(runes)-1)
 	for i := range pairs {
 		pairs[i] = string(runes[i : i+2])

@@ -49,7 +49,7 @@ func (m *Memory) Bookmark(args catalog.BookmarkArgs) (saved catalog.Bookmark, er
 			Try("shorten its notes")
 	}
 	m.drain()
-	defer m.Stir()
+	defer m.ScheduleWork()
 	err = m.withStore(func(s *store.Store) (err error) {
 		saved, err = m.saveBookmark(s, args)
 		return err

@@ -37,7 +37,7 @@ func (m *Memory) embedBatch(ctx context.Context, shouldStop func() bool) (pendin
 	}
 	m.embedMu.Lock()
 	defer m.embedMu.Unlock()
-	var batch []store.Unembedded
+	var batch []store.PendingPassage
 	err = m.withModel(installed.ID, func(s *store.Store) (err error) {
 		batch, err = s.Pending(embedBatchSize)
 		return err
@@ -82,7 +82,7 @@ func (m *Memory) catchUp(ctx context.Context) (int, error) {
 // State returns the memory's size and settings. If embed is true, it first embeds pending passages for a short while.
 func (m *Memory) State(ctx context.Context, embed bool) (*catalog.MemoryState, error) {
 	m.drain()
-	defer m.Stir()
+	defer m.ScheduleWork()
 	state := &catalog.MemoryState{Enabled: m.policy.Config().Memory.Enabled, Path: m.path}
 	installed, err := m.model.Folder.Installed()
 	state.Model = installed.Name

@@ -34,7 +34,7 @@ var (
 
 // ParseTime converts an argument to Unix milliseconds, or to 0 if it is empty. The argument is an age such as "7d", a
 // date or time (local unless it has a zone), or Unix milliseconds. name is the argument's name, for the error.
-func Moment(name, value string) (int64, error) {
+func ParseTime(name, value string) (int64, error) {
 	// A smaller number is more likely to be a year, or seconds, than a time before 1973.
 	const minMillis = 1e11
 	text := strings.TrimSpace(value)
@@ -85,12 +85,12 @@ func parseDomain(given string) (domain policy.Domain, err error) {
 }
 
 // filterOf converts a caller's span of time and domain into a filter for the store.
-func filterOf(s *store.Store, span catalog.Span) (filter store.Filter, err error) {
-	filter.Since, err = Moment("since", string(span.Since))
+func filterOf(s *store.Store, span catalog.MemoryFilter) (filter store.Filter, err error) {
+	filter.Since, err = ParseTime("since", string(span.Since))
 	if err != nil {
 		return filter, err
 	}
-	filter.Before, err = Moment("before", string(span.Before))
+	filter.Before, err = ParseTime("before", string(span.Before))
 	if err != nil || span.Domain == "" {
 		return filter, err
 	}
@@ -110,11 +110,13 @@ func filterOf(s *store.Store, span catalog.Span) (filter store.Filter, err error
 }
 
 // isExcluded reports whether the policy has excluded or denied a page's domain since the page was stored.
-func (m *Memory) isExcluded(page store.Page) bool { return m.policy.Config().Withholds(page.Origin) }
+func (m *Memory) isExcluded(page store.Page) bool {
+	return m.policy.Config().ExcludesFromMemory(page.Origin)
+}
 
 // describe converts a stored page to its form in replies.
-func describe(page store.Page) catalog.Remembered {
-	return catalog.Remembered{
+func describe(page store.Page) catalog.MemoryEntry {
+	return catalog.MemoryEntry{
 		URL:       page.URL,
 		Title:     page.Title,
 		Domain:    urlmatch.Host(page.Origin),

@@ -10,9 +10,9 @@ import (
 )
 
 // History returns up to limit pages that have been read, newest first. A limit of 0 means no limit.
-func (m *Memory) History(span catalog.Span, limit int) (*catalog.ReadSoFar, error) {
+func (m *Memory) History(span catalog.MemoryFilter, limit int) (*catalog.History, error) {
 	m.drain()
-	result := &catalog.ReadSoFar{History: []catalog.Remembered{}}
+	result := &catalog.History{History: []catalog.MemoryEntry{}}
 	err := m.withStore(func(s *store.Store) error {
 		filter, err := filterOf(s, span)
 		if err != nil {
@@ -39,7 +39,7 @@ func (m *Memory) History(span catalog.Span, limit int) (*catalog.ReadSoFar, erro
 
 // Forget permanently deletes the pages in span, or only the page at url if url is not "". It keeps bookmarks, which
 // were saved on purpose.
-func (m *Memory) Forget(url string, span catalog.Span) (*catalog.Forgotten, error) {
+func (m *Memory) Forget(url string, span catalog.MemoryFilter) (*catalog.Forgotten, error) {
 	m.drain()
 	result := &catalog.Forgotten{}
 	err := m.withStore(func(s *store.Store) error {
@@ -75,7 +75,7 @@ func urlVariants(url string) []string {
 	urls := []string{url}
 	for _, form := range []string{url, "https://" + url, "http://" + url} {
 		if urlmatch.Canonical(form) != "" {
-			urls = append(urls, form, Address(form))
+			urls = append(urls, form, StorageURL(form))
 		}
 	}
 	return urls

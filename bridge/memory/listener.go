@@ -12,16 +12,16 @@ type Listener struct{ Memory *Memory }
 
 // TabAdded implements session.VisitListener.
 func (l Listener) TabAdded(owner *session.Session, tab *session.Tab) session.TabVisits {
-	visits := &Visits{Memory: l.Memory, Tab: tab.Tab, Who: owner.Caller}
+	visits := &Visits{Memory: l.Memory, Tab: tab.Tab, Caller: owner.Caller}
 	return tabListener{Visits: visits, owner: owner}
 }
 
 // LastTabClosed implements session.VisitListener. The session is shown the site notes again in its next tab.
-func (l Listener) LastTabClosed(caller policy.Caller) { l.Memory.Notes.Restart(caller) }
+func (l Listener) LastTabClosed(caller policy.Caller) { l.Memory.Notes.ResetShown(caller) }
 
 // Downloaded implements session.VisitListener.
 func (l Listener) Downloaded(caller policy.Caller, pageURL string, file catalog.Download) {
-	l.Memory.Download(caller, pageURL, file)
+	l.Memory.AddDownload(caller, pageURL, file)
 }
 
 // tabListener implements session.TabVisits for one tab.

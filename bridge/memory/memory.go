@@ -114,7 +114,7 @@ type Entry struct {
 
 // CheckStorable returns an error if the caller may not store content from url. If url is "", it checks only that the
 // caller may store anything.
-func (m *Memory) Admit(caller policy.Caller, url string) error {
+func (m *Memory) CheckStorable(caller policy.Caller, url string) error {
 	if caller.Isolated {
 		return problem.New(problem.Forbidden, "an isolated session stores nothing").
 			Try("use a session that is not isolated")
@@ -123,7 +123,7 @@ func (m *Memory) Admit(caller policy.Caller, url string) error {
 }
 
 // prepare redacts and truncates an entry, and splits its text into passages.
-func (m *Memory) prepare(e Entry) store.Text {
+func (m *Memory) prepare(e Entry) store.PageText {
 	// Redacting all of a huge page would be wasted. This margin past the cut keeps a value at the cut recognisable.
 	const redactionMargin = 20_000
 	if e.At.IsZero() {
@@ -151,7 +151,7 @@ func (m *Memory) prepare(e Entry) store.Text {
 		Tags:   tags,
 		At:     e.At.UnixMilli(),
 	}
-	return store.Text{Page: page, Passages: splitPassages(text)}
+	return store.PageText{Page: page, Passages: splitPassages(text)}
 }
 
 // Add stores entries that have passed CheckStorable. When it returns, they are on disk and can be found by their words.
@@ -162,12 +162,12 @@ func (m *Memory) Add(entries ...Entry) error {
 
 // add is like Add, but does not drain the queue first, so queued writes can call it.
 func (m *Memory) add(entries ...Entry) error {
-	texts := make([]store.Text, len(entries))
+	texts := make([]store.PageText, len(entries))
 	for i, entry := range entries {
 		texts[i] = m.prepare(entry)
 		defer heap.NoteWork(4 * len(entry.Text))
 	}
-	defer m.Stir()
+	defer m.ScheduleWork()
 	return m.withStore(func(s *store.Store) error { return s.Put(texts...) })
 }
 
@@ -190,7 +190,7 @@ func (m *Memory) enqueue(work func() error) {
 	if len(m.queue) == maxQueued {
 		go m.drain()
 	}
-	m.Stir()
+	m.ScheduleWork()
 }
 
 // drain runs the queued writes in order. When it returns, every write queued before the call has finished.
@@ -202,13 +202,13 @@ func (m *Memory) drain() {
 	m.queue = nil
 	m.mu.Unlock()
 	for _, work := range queue {
-		m.Report(panics.Catch("storing a page", work))
+		m.RecordError(panics.Catch("storing a page", work))
 	}
 }
 
 // RecordError keeps the error of a background write for TakeErrorNotes, and logs it unless an earlier error is still
 // waiting there. A nil error is ignored.
-func (m *Memory) Report(err error) {
+func (m *Memory) RecordError(err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err != nil && !m.closed.Load() {
@@ -220,7 +220,7 @@ func (m *Memory) Report(err error) {
 }
 
 // TakeErrorNotes returns a note for the caller if a background write has failed since the last call.
-func (m *Memory) TakeTrouble() (notes []string) {
+func (m *Memory) TakeErrorNotes() (notes []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.backgroundErr != nil {
@@ -231,7 +231,7 @@ func (m *Memory) TakeTrouble() (notes []string) {
 }
 
 // ScheduleWork schedules the background work for when the host is next idle.
-func (m *Memory) Stir() { m.job.Schedule(&m.Gate, m.backgroundWork) }
+func (m *Memory) ScheduleWork() { m.job.Schedule(&m.Gate, m.backgroundWork) }
 
 // backgroundWork drains the queue, and then embeds one batch of passages. It reschedules itself while more are pending.
 func (m *Memory) backgroundWork() {
@@ -244,14 +244,14 @@ func (m *Memory) backgroundWork() {
 	// An error is dropped here, because Recall reports any problem with the model.
 	pending, err := m.embedBatch(context.Background(), isBusy)
 	if err == nil && pending > 0 {
-		m.Stir()
+		m.ScheduleWork()
 	}
 }
 
 // DropSession discards the record of which hints and site notes a session has been shown.
 func (m *Memory) DropSession(caller policy.Caller) {
 	m.toldNoModel.Delete(caller.Session)
-	m.Notes.Restart(caller)
+	m.Notes.ResetShown(caller)
 }
 
 // Close finishes the queued writes, closes the database and stops the embedding model.

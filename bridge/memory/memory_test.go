@@ -61,7 +61,7 @@ func withPages(t *testing.T) *Memory {
 
 func historyTitles(m *Memory) string {
 	var titles []string
-	for _, page := range must(m.History(catalog.Span{}, 0)).History {
+	for _, page := range must(m.History(catalog.MemoryFilter{}, 0)).History {
 		titles = append(titles, page.Title)
 	}
 	return strings.Join(titles, " ")
@@ -71,16 +71,16 @@ func TestRecallByWords(t *testing.T) {
 	m := withPages(t)
 	for i, test := range []struct {
 		name, query string
-		span        catalog.Span
+		span        catalog.MemoryFilter
 		want        string
 	}{
-		{"stemmed, title first", "tide", catalog.Span{}, "Tides Ferry"},
-		{"operators are plain words", `soup NOT "noon`, catalog.Span{}, "Lunch"},
-		{"no match", "volcano", catalog.Span{}, ""},
-		{"domain with subdomains", "tide soup", catalog.Span{Domain: "a.test"}, "Tides Ferry"},
-		{"unknown domain", "tide", catalog.Span{Domain: "c.test"}, ""},
-		{"since", "tide", catalog.Span{Since: "60h"}, "Ferry"},
-		{"before", "tide", catalog.Span{Before: "60h"}, "Tides"},
+		{"stemmed, title first", "tide", catalog.MemoryFilter{}, "Tides Ferry"},
+		{"operators are plain words", `soup NOT "noon`, catalog.MemoryFilter{}, "Lunch"},
+		{"no match", "volcano", catalog.MemoryFilter{}, ""},
+		{"domain with subdomains", "tide soup", catalog.MemoryFilter{Domain: "a.test"}, "Tides Ferry"},
+		{"unknown domain", "tide", catalog.MemoryFilter{Domain: "c.test"}, ""},
+		{"since", "tide", catalog.MemoryFilter{Since: "60h"}, "Ferry"},
+		{"before", "tide", catalog.MemoryFilter{Before: "60h"}, "Tides"},
 	} {
 		result := must(m.Recall(t.Context(), "agent", test.query, test.span, 9))
 		var titles []string
@@ -104,7 +104,10 @@ func TestBookmarksKeepTheirFieldsAndSurviveForget(t *testing.T) {
 		t.Errorf("got %+v, want the ID and tags of %+v and the page's title", second, first)
 	}
 	const want = "forgot 1 page, and kept 1 bookmark"
-	if got := must(m.Forget("b.test", catalog.Span{})).Message; got != want || historyTitles(m) != "Ferry Tides" {
+	if got := must(
+		m.Forget("b.test", catalog.MemoryFilter{}),
+	).Message; got != want ||
+		historyTitles(m) != "Ferry Tides" {
 		t.Errorf("got %q and the history %q, want %q and Ferry Tides", got, historyTitles(m), want)
 	}
 	for _, test := range []struct {
@@ -212,12 +215,12 @@ func TestTimeArguments(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]int64{"": 0, "1931212800000": 1931212800000, "1970-01-02T01:00:00+01:00": day} {
-		if got, err := Moment("since", text); err != nil || got != want {
+		if got, err := ParseTime("since", text); err != nil || got != want {
 			t.Errorf("the time %q is %d, %v; want %d", text, got, err, want)
 		}
 	}
 	for _, text := range []string{"500ms", "2031", "soon"} {
-		if _, err := Moment("since", text); !problem.Is(err, problem.BadRequest) {
+		if _, err := ParseTime("since", text); !problem.Is(err, problem.BadRequest) {
 			t.Errorf("%q gave %v, want a BadRequest", text, err)
 		}
 	}
@@ -230,7 +233,7 @@ func TestAPanicWhileStoringLosesOnlyThatEntry(t *testing.T) {
 		func() error { laterStored = true; return nil },
 	}}
 	m.drain()
-	notes := strings.Join(m.TakeTrouble(), "")
+	notes := strings.Join(m.TakeErrorNotes(), "")
 	if !laterStored || !strings.Contains(notes, "a parser's fault") {
 		t.Errorf("the later entry was stored: %v; the notes are %q", laterStored, notes)
 	}

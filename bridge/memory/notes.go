@@ -149,7 +149,7 @@ func (n *Notes) Unseen(caller policy.Caller, url string) (unseen []string) {
 }
 
 // ResetShown forgets which notes the caller's session has been shown, so that Unseen returns them again.
-func (n *Notes) Restart(caller policy.Caller) {
+func (n *Notes) ResetShown(caller policy.Caller) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for key := range n.shown {

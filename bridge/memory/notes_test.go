@@ -55,7 +55,7 @@ func TestASessionIsShownANoteOnce(t *testing.T) {
 	check("in another session", policy.Caller{Session: "other"}, "https://a.test/", 1)
 	must(notes.Save(agent, false, "a.test", "changed"))
 	check("after a change", agent, "https://a.test/", 1)
-	notes.Restart(agent)
+	notes.ResetShown(agent)
 	check("after a reset", agent, "https://a.test/", 1)
 }
 

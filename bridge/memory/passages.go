@@ -14,7 +14,7 @@ const passageSize = 1400
 // weight returns the size of a character, in the unit of passageSize. The model treats each character of a script
 // without spaces as a whole word.
 func weight(r rune) int {
-	if words.Unspaced(r) {
+	if words.IsUnspaced(r) {
 		return 4
 	}
 	return 1

@@ -50,7 +50,7 @@ type candidate struct {
 func (m *Memory) Recall(
 	ctx context.Context,
 	session, query string,
-	span catalog.Span,
+	span catalog.MemoryFilter,
 	limit int,
 ) (*catalog.Recalled, error) {
 	if len(query) > maxQueryBytes {
@@ -58,7 +58,7 @@ func (m *Memory) Recall(
 			Try("shorten it")
 	}
 	m.drain()
-	result := &catalog.Recalled{Results: []catalog.Memento{}, Mode: "words"}
+	result := &catalog.Recalled{Results: []catalog.MemoryHit{}, Mode: "words"}
 	terms := words.Terms(query)
 	var vector []float32
 	if len(terms) > 0 {
@@ -108,7 +108,7 @@ func (m *Memory) embedQuery(ctx context.Context, session, query string, result *
 	if pending > 0 {
 		passages := textfmt.Count(pending, "passage")
 		result.Note("only words can find " + passages + " so far: their vectors are being made")
-		m.Stir()
+		m.ScheduleWork()
 	}
 	return vector
 }
@@ -218,8 +218,8 @@ func rankPages(found map[int64]candidate, hybrid bool) []ranked {
 }
 
 // topResults loads the first limit pages of a ranking. It skips excluded domains and repeated URLs.
-func (m *Memory) topResults(s *store.Store, ranking []ranked, query string, limit int) ([]catalog.Memento, error) {
-	results := []catalog.Memento{}
+func (m *Memory) topResults(s *store.Store, ranking []ranked, query string, limit int) ([]catalog.MemoryHit, error) {
+	results := []catalog.MemoryHit{}
 	seenURLs := map[string]bool{}
 	for _, match := range ranking {
 		pageID, _ := store.PageOf(match.id)
@@ -244,20 +244,20 @@ func (m *Memory) topResults(s *store.Store, ranking []ranked, query string, limi
 }
 
 // result describes a match for the caller. text is the text of the matching passage.
-func (r ranked) result(page store.Page, text, query string) catalog.Memento {
+func (r ranked) result(page store.Page, text, query string) catalog.MemoryHit {
 	_, position := store.PageOf(r.id)
-	result := catalog.Memento{
-		Remembered: describe(page),
-		Snippet:    strings.TrimSpace(text),
-		ChunkIndex: position,
-		Score:      math.Round(r.score*1e4) / 1e4,
-		Matched:    "meaning",
+	result := catalog.MemoryHit{
+		MemoryEntry: describe(page),
+		Snippet:     strings.TrimSpace(text),
+		ChunkIndex:  position,
+		Score:       math.Round(r.score*1e4) / 1e4,
+		Matched:     "meaning",
 	}
 	if r.wordScore == 0 {
 		// No word shows which part of the passage has matched, so the snippet is all of it.
 		return result
 	}
-	result.Snippet = words.Around(result.Snippet, query, snippetSize)
+	result.Snippet = words.Excerpt(result.Snippet, query, snippetSize)
 	result.Matched = "words"
 	if r.compared && r.cosine >= minCosine {
 		result.Matched = "both"

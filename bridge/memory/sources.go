@@ -20,18 +20,18 @@ const documentTimeout = 20 * time.Second
 
 // StorageURL returns the URL under which a web page is stored: its canonical form, without tokens or other sensitive
 // values. It returns "" for a URL that is not http or https.
-func Address(url string) string {
+func StorageURL(url string) string {
 	return sensitive.URL(redact.URLTokens(urlmatch.Canonical(url)))
 }
 
 // AddDownload queues the text of a downloaded file for storing. page is the URL of the page that started the download.
-func (m *Memory) Download(caller policy.Caller, page string, file catalog.Download) {
-	if m.Admit(caller, page) != nil || m.Admit(caller, file.URL) != nil {
+func (m *Memory) AddDownload(caller policy.Caller, page string, file catalog.Download) {
+	if m.CheckStorable(caller, page) != nil || m.CheckStorable(caller, file.URL) != nil {
 		return
 	}
-	entry := Entry{URL: Address(file.URL), Kind: catalog.DownloadKind, Title: file.Filename, At: time.Now()}
+	entry := Entry{URL: StorageURL(file.URL), Kind: catalog.DownloadKind, Title: file.Filename, At: time.Now()}
 	// A file that a script made has no web URL, and a form's response may have the URL of the page itself.
-	if entry.URL == "" || entry.URL == Address(page) {
+	if entry.URL == "" || entry.URL == StorageURL(page) {
 		entry.URL = fileURL(file.Path)
 		entry.From = page
 	}
@@ -65,8 +65,8 @@ func downloadText(file catalog.Download) string {
 const scriptScheme = "script:"
 
 // AddScript queues a saved script for storing, so that Recall can find it.
-func (m *Memory) Script(caller policy.Caller, script catalog.Script) {
-	if m.Admit(caller, "") != nil {
+func (m *Memory) AddScript(caller policy.Caller, script catalog.Script) {
+	if m.CheckStorable(caller, "") != nil {
 		return
 	}
 	entry := Entry{

@@ -65,7 +65,7 @@ func parseLine(line string) (Entry, error) {
 	}
 	// visitedAt may be a string, a number or null.
 	visitedAt := strings.TrimPrefix(strings.Trim(string(r.VisitedAt), `"`), "null")
-	at, err := Moment("visitedAt", visitedAt)
+	at, err := ParseTime("visitedAt", visitedAt)
 	switch {
 	case err != nil:
 		return entry, fmt.Errorf(
@@ -88,7 +88,7 @@ func parseLine(line string) (Entry, error) {
 
 // Import stores the valid lines of some JSON Lines, and reports each refused line with the reason.
 func (m *Memory) Import(caller policy.Caller, args catalog.MemoryAddArgs) (*catalog.MemoryAdded, error) {
-	if err := m.Admit(caller, ""); err != nil {
+	if err := m.CheckStorable(caller, ""); err != nil {
 		return nil, err
 	}
 	result := &catalog.MemoryAdded{Refused: []catalog.BadLine{}}
@@ -99,7 +99,7 @@ func (m *Memory) Import(caller policy.Caller, args catalog.MemoryAddArgs) (*cata
 		}
 		entry, err := parseLine(line)
 		if err == nil {
-			err = m.Admit(caller, cmp.Or(entry.From, entry.URL))
+			err = m.CheckStorable(caller, cmp.Or(entry.From, entry.URL))
 		}
 		if err != nil {
 			refused := catalog.BadLine{Line: args.First + i, Why: problem.From(err).Message}

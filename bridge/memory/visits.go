@@ -57,7 +57,7 @@ type textReply struct {
 type Visits struct {
 	Memory *Memory
 	Tab    *page.Tab
-	Who    policy.Caller
+	Caller policy.Caller
 
 	job idle.Job
 	// mu guards current, and the mutable fields of every visit.
@@ -91,11 +91,11 @@ type part struct {
 // Seen records that a tool has just worked on the tab's page, and schedules the page to be read. It does not block.
 func (v *Visits) Seen() {
 	top := v.Tab.Current()
-	url := Address(v.Tab.URL())
+	url := StorageURL(v.Tab.URL())
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	isWebPage := top != nil && url != "" && v.Tab.HTTPStatus() < http.StatusBadRequest
-	if !isWebPage || !top.Storable() || v.Memory.Admit(v.Who, url) != nil {
+	if !isWebPage || !top.Storable() || v.Memory.CheckStorable(v.Caller, url) != nil {
 		v.current = nil
 		return
 	}
@@ -109,7 +109,7 @@ func (v *Visits) Seen() {
 	current.seenAt = time.Now()
 	if !current.watched {
 		current.watched = true
-		reply := top.Aside("parting", true, leaveSlice)
+		reply := top.StartUnqueued("parting", true, leaveSlice)
 		go v.awaitUnload(current, reply)
 	}
 	gate := &v.Memory.Gate
@@ -175,7 +175,7 @@ func (v *Visits) read(ctx context.Context, mode string, slice int, pause func())
 	// No tool has touched the page since this read began, so later changes are the person's and must not be stored.
 	if target.watched && began.After(target.seenAt) {
 		target.watched = false
-		target.top.Aside("parting", false, 0)
+		target.top.StartUnqueued("parting", false, 0)
 	}
 }
 
@@ -193,7 +193,7 @@ func (v *Visits) needsRead(target *visit) bool {
 func requestText(docs []*page.Doc, mode string, slice int) map[*page.Doc]page.Reply {
 	replies := map[*page.Doc]page.Reply{}
 	for _, doc := range docs {
-		replies[doc] = doc.Aside("glean", mode, slice)
+		replies[doc] = doc.StartUnqueued("glean", mode, slice)
 	}
 	return replies
 }
@@ -216,7 +216,7 @@ func (v *Visits) receiveText(
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if top, ok := texts[target.top]; ok && Address(top.URL) != target.url {
+	if top, ok := texts[target.top]; ok && StorageURL(top.URL) != target.url {
 		// The page has moved to another URL, so these texts belong to another visit.
 		return nil
 	}
@@ -239,7 +239,7 @@ func (v *Visits) receiveText(
 // update records a document's text, and reports whether it did. It ignores text from another URL, and text that may
 // not be stored. The caller must hold the lock of Visits.
 func (v *visit) update(doc *page.Doc, reply textReply) bool {
-	if doc == v.top && Address(reply.URL) != v.url {
+	if doc == v.top && StorageURL(reply.URL) != v.url {
 		return false
 	}
 	// Text read before the page became unstorable is kept. A password field still counts, in any frame.
@@ -300,7 +300,7 @@ func (v *Visits) write(target *visit) error {
 		return nil
 	}
 	// The policy may have changed while the write was queued.
-	if mayStore := v.Memory.Admit(v.Who, target.url) == nil; !mayStore {
+	if mayStore := v.Memory.CheckStorable(v.Caller, target.url) == nil; !mayStore {
 		return nil
 	}
 	return v.Memory.add(entry)

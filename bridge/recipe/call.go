@@ -21,7 +21,7 @@ type Scope func(name, column string) (string, error)
 var ErrUnset = errors.New("it is not set")
 
 // CallOptions has what a run adds to a step's arguments.
-type Call struct {
+type CallOptions struct {
 	Scope Scope
 	// WaitMs, unless it is nil, is how long a step waits for its target or condition.
 	WaitMs *int
@@ -34,7 +34,7 @@ type Call struct {
 }
 
 // Args returns the arguments of a step's tool call, with the variables filled in.
-func (r *Recipe) Args(step *Step, options Call) (json.RawMessage, error) {
+func (r *Recipe) Args(step *Step, options CallOptions) (json.RawMessage, error) {
 	return r.callArgs(step, options).json(func(scalar *value) (string, error) {
 		return r.expand(scalar, options.Scope)
 	})
@@ -42,14 +42,14 @@ func (r *Recipe) Args(step *Step, options Call) (json.RawMessage, error) {
 
 // SampleArgs is like Args, but uses a sample of the right type for each value that scope does not have. It lets a step
 // be validated before the run.
-func (r *Recipe) Sample(step *Step, scope Scope) json.RawMessage {
+func (r *Recipe) SampleArgs(step *Step, scope Scope) json.RawMessage {
 	expandOrSample := func(scalar *value) (string, error) {
 		if text, err := r.expand(scalar, scope); err == nil {
 			return text, nil
 		}
 		return scalar.sample, nil
 	}
-	args := r.callArgs(step, Call{Scope: scope, Format: "json", Mark: "1"})
+	args := r.callArgs(step, CallOptions{Scope: scope, Format: "json", Mark: "1"})
 	encoded, _ := args.json(expandOrSample) // expandOrSample never fails.
 	return encoded
 }
@@ -65,7 +65,7 @@ func (r *Recipe) expand(scalar *value, scope Scope) (string, error) {
 
 // callArgs returns a step's arguments together with those that a run adds. An argument that the recipe gives takes
 // precedence, except for the format of an output.
-func (r *Recipe) callArgs(step *Step, options Call) *value {
+func (r *Recipe) callArgs(step *Step, options CallOptions) *value {
 	args := step.args
 	if secret := r.secretEnteredBy(step); secret != nil {
 		if _, err := options.Scope(secret.Name, ""); err != nil {
@@ -88,7 +88,7 @@ func (r *Recipe) callArgs(step *Step, options Call) *value {
 	return args
 }
 
-func (s *Step) withWait(args *value, options Call) *value {
+func (s *Step) withWait(args *value, options CallOptions) *value {
 	waitMs := options.WaitMs
 	if options.MayBeAbsent {
 		waitMs = new(optionalWaitMs)

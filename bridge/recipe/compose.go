@@ -13,13 +13,13 @@ import (
 )
 
 // ComposeOptions says how recorded steps are saved as a recipe.
-type Wishes struct {
+type ComposeOptions struct {
 	// Vars maps the name of each variable to create to the value that the steps have for it.
 	Vars map[string]string
 	// AllVars makes a variable of every value that was typed.
 	AllVars bool
 	// Redact removes the known secrets from a text.
-	Clean func(string) string
+	Redact func(string) string
 	// WasSecret reports whether a value is known to be a password. It may be nil.
 	WasSecret func(string) bool
 }
@@ -40,10 +40,10 @@ type composer struct {
 
 // Compose writes recorded steps as the text of a recipe. The notes tell its author what needs attention before a
 // replay. At least one of the steps must not be an omission.
-func Compose(recorded []record.Step, options Wishes) (text []byte, notes []string, err error) {
+func Compose(recorded []record.Step, options ComposeOptions) (text []byte, notes []string, err error) {
 	steps, omissions := splitOmissions(recorded)
 	steps = withoutInitialNewTab(steps)
-	steps = withoutTypedSecrets(steps, options.Clean)
+	steps = withoutTypedSecrets(steps, options.Redact)
 	vars, err := newVariables(steps, options)
 	if err != nil {
 		return nil, nil, err

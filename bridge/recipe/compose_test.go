@@ -37,7 +37,7 @@ func TestCompose(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		steps   []record.Step
-		options Wishes
+		options ComposeOptions
 		// want is the recipe after its version, and wantNote is part of its notes.
 		want, wantNote string
 	}{
@@ -47,7 +47,7 @@ func TestCompose(t *testing.T) {
 				fill("City", "Rome"),
 				recordedAction(t, `{"action": "click", "name": "Romeo in Rome", "then": {"path": "/to/rome/17"}}`),
 			},
-			options: Wishes{Vars: map[string]string{"city": "Rome"}},
+			options: ComposeOptions{Vars: map[string]string{"city": "Rome"}},
 			want: `vars:
   city: Rome
 steps:
@@ -60,7 +60,7 @@ steps:
 			steps: []record.Step{
 				fill("Adults", "2"), fill("Rooms", "2"), fill("Mail", "a@b"), fill("Mail again", "a@b"),
 			},
-			options: Wishes{AllVars: true},
+			options: ComposeOptions{AllVars: true},
 			want: `vars:
   adults: "2"
   rooms: "2"
@@ -106,7 +106,7 @@ steps:
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			c.options.Clean = strings.NewReplacer("hunter22", "[secret]").Replace
+			c.options.Redact = strings.NewReplacer("hunter22", "[secret]").Replace
 			text, notes, err := Compose(c.steps, c.options)
 			if err != nil {
 				t.Fatal(err)
@@ -158,7 +158,7 @@ func TestAnyTextComesBackAsItWasTyped(t *testing.T) {
 		action.Role = "textbox"
 		action.Name = awkwardText.Draw(t, "name")
 		action.Strict = true
-		options := Wishes{AllVars: rapid.Bool().Draw(t, "vars"), Clean: strings.Clone}
+		options := ComposeOptions{AllVars: rapid.Bool().Draw(t, "vars"), Redact: strings.Clone}
 		text, _, err := Compose([]record.Step{{Act: &action}}, options)
 		if err != nil {
 			t.Fatal(err)

@@ -139,7 +139,7 @@ func (c *composer) addCall(step record.Step) {
 	if step.At != nil {
 		setKey(node, "at", targetNode(step.At, c.vars.toTemplate))
 	}
-	if record.Reads(step.Tool) {
+	if record.GivesOutput(step.Tool) {
 		isTaken := func(name string) bool { return slices.Contains(c.outputNames, name) || c.vars.has(name) }
 		name := uniqueName(outputNameOf(step.Tool, args), isTaken)
 		c.outputNames = append(c.outputNames, name)
@@ -159,7 +159,7 @@ func deleteNeedlessArgs(tool *catalog.Entry, args *yaml.Node) {
 			deleteKeys(args, key)
 		}
 	}
-	if record.Reads(tool) {
+	if record.GivesOutput(tool) {
 		deleteKeys(args, "format")
 	}
 	// The next download will have another name. A path stays, since it need not be a download's.

@@ -20,7 +20,7 @@ func badRequest(format string, args ...any) *problem.Error {
 }
 
 // ErrorList collects the errors in a recipe, so that its author can correct them all at once.
-type Flaws struct {
+type ErrorList struct {
 	// File is the recipe's name, with which each error begins.
 	File   string
 	errors []lineError
@@ -32,7 +32,7 @@ type lineError struct {
 }
 
 // Add records an error at a line. It ignores nil, and an error that the list already has.
-func (l *Flaws) Add(line int, err error) {
+func (l *ErrorList) Add(line int, err error) {
 	if err == nil {
 		return
 	}
@@ -46,7 +46,7 @@ func (l *Flaws) Add(line int, err error) {
 }
 
 // Err returns one BAD_REQUEST that lists the errors by line, or nil if there are none.
-func (l *Flaws) Err() error {
+func (l *ErrorList) Err() error {
 	if len(l.errors) == 0 {
 		return nil
 	}

@@ -33,7 +33,7 @@ var tabNumber = regexp.MustCompile(`^(?:tab_)?(\d+)$`)
 // "gw-browser call".
 func (e *exporter) command(step *Step, mayBeAbsent bool) string {
 	everythingIsSet := func(string, string) (string, error) { return "", nil }
-	args := e.recipe.callArgs(step, Call{Scope: everythingIsSet, MayBeAbsent: mayBeAbsent, Format: "text"})
+	args := e.recipe.callArgs(step, CallOptions{Scope: everythingIsSet, MayBeAbsent: mayBeAbsent, Format: "text"})
 
 	fitsFlags := args.get("to") == nil && args.get("dry_run") == nil && args.get("clear_first") == nil
 	if step.Action != "" && fitsFlags {

@@ -19,7 +19,7 @@ const maxDepth = 8
 
 // parser builds a Recipe from YAML. Its methods record an error and go on, so that one pass finds all the errors.
 type parser struct {
-	Flaws
+	ErrorList
 	recipe *Recipe
 	// outputNames are the names that the current step may use besides the variables: the outputs of earlier steps, and
 	// the rows of the loops around it.
@@ -29,7 +29,7 @@ type parser struct {
 // Parse reads the text of a recipe. Its error lists every mistake that can be found without running the recipe. The
 // file names the recipe in errors, and the recipe's relative paths start at folder.
 func Parse(file, folder, text string) (*Recipe, error) {
-	p := &parser{Flaws: Flaws{File: file}, recipe: &Recipe{File: file, Folder: folder, document: &yaml.Node{}}}
+	p := &parser{ErrorList: ErrorList{File: file}, recipe: &Recipe{File: file, Folder: folder, document: &yaml.Node{}}}
 	if !p.decodeDocument(textfile.Unfenced(text)) {
 		return nil, p.Err()
 	}

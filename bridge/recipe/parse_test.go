@@ -58,7 +58,7 @@ func argsOf(t interface{ Fatal(...any) }, text, value string) (args []string) {
 		t.Fatal(err, text)
 	}
 	for _, step := range r.Steps {
-		stepArgs, err := r.Args(step, Call{Scope: func(string, string) (string, error) { return value, nil }})
+		stepArgs, err := r.Args(step, CallOptions{Scope: func(string, string) (string, error) { return value, nil }})
 		if err != nil {
 			t.Fatal(err)
 		}

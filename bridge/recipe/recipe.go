@@ -13,7 +13,7 @@ const (
 	// Version is the version of the recipe format.
 	Version = 1
 	// MaxMiB is the size of the largest recipe that is read.
-	LargestMiB = 1
+	MaxMiB = 1
 )
 
 // Recipe is a parsed and validated recipe.
@@ -94,7 +94,7 @@ func (r *Recipe) Outputs() (names []string) {
 // Var returns the variable with a name, or nil. Names are compared by NameKey.
 func (r *Recipe) Var(name string) *Var {
 	for i := range r.Vars {
-		if Key(r.Vars[i].Name) == Key(name) {
+		if NameKey(r.Vars[i].Name) == NameKey(name) {
 			return &r.Vars[i]
 		}
 	}

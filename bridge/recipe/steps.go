@@ -121,7 +121,7 @@ func (p *parser) parseCall(step *Step, keys pairs) {
 	// The tool's own validation would only repeat an error that has been found already.
 	if len(p.errors) == errorsBefore {
 		noValues := func(string, string) (string, error) { return "", ErrUnset }
-		_, err := step.Tool.Canonical(p.recipe.Sample(step, noValues))
+		_, err := step.Tool.Canonical(p.recipe.SampleArgs(step, noValues))
 		p.Add(step.Line, err)
 	}
 	p.parseOutput(step, keys)

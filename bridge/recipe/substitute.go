@@ -150,15 +150,15 @@ func (v *variables) pathPattern(urlPath string, isFile bool) string {
 }
 
 func (v *variables) segmentPattern(segment string) string {
-	normalized := match.Plain(segment)
+	normalized := match.Normalize(segment)
 	for _, candidate := range v.list {
-		if len(normalized) >= minPartLength && !candidate.isRequired && match.Plain(candidate.value) == normalized {
+		if len(normalized) >= minPartLength && !candidate.isRequired && match.Normalize(candidate.value) == normalized {
 			candidate.isUsed = true
 			return referenceTo(candidate.name)
 		}
 	}
 	isInSegment := func(data string) bool {
-		data = match.Plain(data)
+		data = match.Normalize(data)
 		return data == normalized || (len(data) >= minPartLength && strings.Contains(normalized, data))
 	}
 	// A segment with a digit is probably an id, and one with entered data is probably a slug.

@@ -94,7 +94,7 @@ func (t template) expand(scope Scope, isURL bool) (string, error) {
 
 // NameKey returns the form in which names of variables and columns are compared. It ignores case, spaces, "_" and "-",
 // so that the column "First name" is the variable first_name.
-func Key(name string) string {
+func NameKey(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" \t\n\u00a0_-", r) })
 	return strings.ToLower(strings.Join(words, ""))
 }

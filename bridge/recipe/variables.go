@@ -51,8 +51,8 @@ type variables struct {
 }
 
 // newVariables creates the variables that options ask for.
-func newVariables(steps []record.Step, options Wishes) (*variables, error) {
-	v := &variables{redact: options.Clean}
+func newVariables(steps []record.Step, options ComposeOptions) (*variables, error) {
+	v := &variables{redact: options.Redact}
 	for _, name := range slices.Sorted(maps.Keys(options.Vars)) {
 		value := options.Vars[name]
 		if !validName.MatchString(name) || v.has(name) {
@@ -83,8 +83,8 @@ func newVariables(steps []record.Step, options Wishes) (*variables, error) {
 
 // isSecretValue reports whether a value that the caller wants a variable for is a password. A recording leaves
 // passwords out, so a value that a step has entered visibly is a password only if it would be redacted.
-func isSecretValue(value string, steps []record.Step, options Wishes) bool {
-	if options.Clean(value) != value {
+func isSecretValue(value string, steps []record.Step, options ComposeOptions) bool {
+	if options.Redact(value) != value {
 		return true
 	}
 	wasEntered := slices.ContainsFunc(steps, func(step record.Step) bool {
@@ -115,7 +115,7 @@ func (v *variable) isForFieldOf(action *catalog.Step) bool {
 }
 
 func (v *variables) has(name string) bool {
-	return slices.ContainsFunc(v.list, func(existing *variable) bool { return Key(existing.name) == Key(name) })
+	return slices.ContainsFunc(v.list, func(existing *variable) bool { return NameKey(existing.name) == NameKey(name) })
 }
 
 // withValue returns the first variable that has a value, or nil.

@@ -35,7 +35,7 @@ func (b *BackgroundTab) Prepare(ctx context.Context, accept string) error {
 		setup.Rules = withoutCredentials(setup.Rules)
 	}
 	if accept != "" {
-		rules, err := setup.Rules.Accepting(accept)
+		rules, err := setup.Rules.WithAccept(accept)
 		if err != nil {
 			return err
 		}
@@ -74,10 +74,10 @@ func (s *Session) openReadingTab(
 	tab.DismissDialogs()
 	tab.Reader = &view.Reader{Tab: tab.Tab}
 	tab.Actor = &act.Actor{
-		Reader:   tab.Reader,
-		Describe: s.describeTabs,
-		Notify:   s.Notify,
-		Paced:    func() bool { return false },
+		Reader:       tab.Reader,
+		DescribeTabs: s.describeTabs,
+		Notify:       s.Notify,
+		Paced:        func() bool { return false },
 	}
 	return &BackgroundTab{Tab: tab, Close: closeTab, IsAnonymous: isAnonymous}, nil
 }
@@ -95,7 +95,10 @@ func (s *Session) openUnlistedTab(
 		s.mu.Unlock()
 		return nil, nil, err
 	}
-	tab.Assign("a background tab", page.Owner{Numbers: new(memoryCounter), Notify: s.Notify, Admit: m.policy.CheckURL})
+	tab.Assign(
+		"a background tab",
+		page.Owner{Numbers: new(memoryCounter), Notify: s.Notify, CheckURL: m.policy.CheckURL},
+	)
 	tab.session = s
 	m.tabs.background[tab.Target] = tab
 	m.touchLocked(s)

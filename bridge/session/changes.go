@@ -31,9 +31,9 @@ type observation struct {
 // TrackChanges observes the session now, and returns a function that describes what has changed since. The page that
 // is compared is the page of tab. If tab is nil or has closed, it is the page of the active tab.
 func (s *Session) TrackChanges(ctx context.Context, tab *Tab) (describe func(context.Context) string) {
-	before := s.observe(ctx, tab, view.Moment{})
+	before := s.observe(ctx, tab, view.SnapshotOptions{})
 	return func(ctx context.Context) string {
-		after := s.observe(ctx, tab, view.Moment{After: true})
+		after := s.observe(ctx, tab, view.SnapshotOptions{After: true})
 		lines := tabChanges(before.tabs, after.tabs, after.page.TabID)
 		if after.tab != nil {
 			lines = append(lines, pageChanges(before, after)...)
@@ -45,7 +45,7 @@ func (s *Session) TrackChanges(ctx context.Context, tab *Tab) (describe func(con
 	}
 }
 
-func (s *Session) observe(ctx context.Context, tab *Tab, moment view.Moment) observation {
+func (s *Session) observe(ctx context.Context, tab *Tab, moment view.SnapshotOptions) observation {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), observeTimeout)
 	defer cancel()
 	seen := observation{tabs: s.ListTabs(ctx)}
@@ -59,7 +59,7 @@ func (s *Session) observe(ctx context.Context, tab *Tab, moment view.Moment) obs
 	seen.tab = tab
 	seen.page = catalog.Page{URL: tab.URL(), TabID: tab.ID()}
 
-	ctx, stopWatching := tab.Responsive(ctx)
+	ctx, stopWatching := tab.WhileResponsive(ctx)
 	defer stopWatching()
 	release, err := tab.Enqueue(ctx)
 	if err != nil {
@@ -114,7 +114,7 @@ func pageChanges(before, after observation) []string {
 	if before.page.Header() != after.page.Header() {
 		lines = append(lines, "now: "+after.page.Header())
 	}
-	lines = append(lines, view.Compare(before.snapshot.Lines, after.snapshot.Lines).Show(changesBudget)...)
+	lines = append(lines, view.Compare(before.snapshot.Lines, after.snapshot.Lines).Render(changesBudget)...)
 	if !after.snapshot.Whole {
 		lines = append(lines, "the page is large, and only one screen of it was compared")
 	}

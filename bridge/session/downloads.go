@@ -79,11 +79,11 @@ func (r *downloadRouter) check(event browserdomain.EventDownloadWillBegin, owner
 	summary := fmt.Sprintf("download %q from %s", event.SuggestedFilename, origin)
 	// The confirmation names the tab, but is not bound to the state of its page: many downloads start in a popup
 	// that closes at once.
-	var readPageState policy.SceneReader
+	var readPageState policy.PageStateReader
 	if source != nil {
-		readPageState = func() (policy.Scene, error) { return policy.Scene{TabID: source.ID(), URL: source.URL()}, nil }
+		readPageState = func() (policy.PageState, error) { return policy.PageState{TabID: source.ID(), URL: source.URL()}, nil }
 	}
-	return r.policy.Switched(owner.Caller, policy.Downloads, summary, readPageState)
+	return r.policy.CheckSwitch(owner.Caller, policy.Downloads, summary, readPageState)
 }
 
 // cancelDownloadLocked asks the browser to cancel a download, without waiting. source may be nil.
@@ -120,7 +120,7 @@ func (r *downloadRouter) acceptLocked(event browserdomain.EventDownloadWillBegin
 // usedByToolLocked reports whether a tool is using the tab, or has sent input to the tab or to its opener.
 func (t *Tab) usedByToolLocked() bool {
 	openerHadInput := t.opener != nil && !t.opener.ActedAt().IsZero()
-	return !t.ActedAt().IsZero() || t.Busy() || openerHadInput
+	return !t.ActedAt().IsZero() || t.InUse() || openerHadInput
 }
 
 // mayStoreDownloadLocked reports whether the memory may keep the text of a file from this tab. A file from a page

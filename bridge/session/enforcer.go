@@ -82,7 +82,7 @@ func (e *Enforcer) applyTo(ctx context.Context, running browser.Browser) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
 	defer cancel()
-	return screener.Screen(ctx, e.Suspects(), e.policy.Config().Domains.Listed())
+	return screener.Screen(ctx, e.Suspects(), e.policy.Config().Domains.HasLists())
 }
 
 // Suspects implements emulate.Screener. It returns globs that match at least every request that could be refused.
@@ -90,7 +90,7 @@ func (e *Enforcer) Suspects() []string {
 	if e.confinedSessions.Load() > 0 {
 		return []string{"*"}
 	}
-	return e.policy.Config().Domains.Suspects()
+	return e.policy.Config().Domains.InterceptPatterns()
 }
 
 // RequestPaused implements browser.Observer and emulate.Screener. It reports whether the request may be sent.
@@ -137,10 +137,10 @@ type refusal struct {
 func (r refusal) reportLocked(audit *policy.Audit) {
 	tab := r.tab
 	if tab == nil || tab.session == nil {
-		audit.Refused(policy.Caller{}, r.kind, r.err)
+		audit.LogRefusal(policy.Caller{}, r.kind, r.err)
 		return
 	}
-	audit.Refused(tab.session.Caller, r.kind, r.err)
+	audit.LogRefusal(tab.session.Caller, r.kind, r.err)
 	tab.NoteRefused(r.frame, r.failsAction, r.err)
 	if r.failsAction && tab.opener != nil && isBlankURL(tab.URL()) {
 		// The popup was opened only for the refused request, so its opener gets the error.

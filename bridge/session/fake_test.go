@@ -182,11 +182,11 @@ func withHost(t *testing.T, name string, test func(*testing.T, *testHost)) {
 
 func startHost(t *testing.T, dir home.Dir) *testHost {
 	h := &testHost{t: t, dir: dir}
-	redactor := &redact.Scrubber{}
+	redactor := &redact.Redactor{}
 	h.Services = New(Config{
 		Home:      dir,
-		Policy:    policy.New(dir, &policy.Audit{Out: &h.audit, Clean: redactor.Text}),
-		Secrets:   &secret.Store{Home: dir, Scrubber: redactor},
+		Policy:    policy.New(dir, &policy.Audit{Out: &h.audit, Redact: redactor.Text}),
+		Secrets:   &secret.Store{Home: dir, Redactor: redactor},
 		Recorder:  &fakeRecording{},
 		OnRelease: func(caller policy.Caller) { h.released = append(h.released, caller) },
 		Launch: func(_ context.Context, _ home.Dir, _ string, observer browser.Observer) (browser.Browser, error) {

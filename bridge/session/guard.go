@@ -28,7 +28,7 @@ func (g inputGuard) Secret(ctx context.Context, name, origin string) (string, er
 	}
 	if g.tab.environment.RunsMockedCode() {
 		summary := "enter the secret " + name + " in a page whose HTML or scripts have come from a mock"
-		if err := g.policy.NearSecret(s.Caller, summary, act.PageScene(g.tab.Tab)); err != nil {
+		if err := g.policy.CheckSecretAccess(s.Caller, summary, act.PageState(g.tab.Tab)); err != nil {
 			return "", err
 		}
 	}
@@ -39,24 +39,24 @@ func (g inputGuard) Secret(ctx context.Context, name, origin string) (string, er
 func (g inputGuard) Entering(entry redact.Entry) {
 	entry.Session = g.tab.session.Caller
 	entry.Tab = g.tab.ID()
-	g.secrets.Scrubber.Note(entry)
+	g.secrets.Redactor.AddEntry(entry)
 	g.tab.Capture.NoteEntry(entry)
 }
 
 // Watches reports whether the person has any rule under which Permit could refuse an action.
-func (g inputGuard) Watches() bool { return g.policy.Watches() }
+func (g inputGuard) Watches() bool { return g.policy.ConfirmsActions() }
 
 // Permit returns an error if the person's rules refuse the action or ask for a confirmation first.
-func (g inputGuard) Permit(action policy.Deed) error {
+func (g inputGuard) Permit(action policy.Action) error {
 	action.TabID = g.tab.ID()
-	return g.policy.Deed(g.tab.session.Caller, action)
+	return g.policy.CheckAction(g.tab.session.Caller, action)
 }
 
 // ReachesStoredSecret reports whether a script in the tab could reach a document in which a stored secret has been
 // entered. That may be a document of the tab itself, of a popup, or of an opener.
 func (t *Tab) ReachesStoredSecret(ctx context.Context) (bool, error) {
 	for _, other := range t.session.Tabs() {
-		reachable := other == t || t.Scriptable || other.Scriptable
+		reachable := other == t || t.CanAccessOpener || other.CanAccessOpener
 		if !reachable {
 			continue
 		}

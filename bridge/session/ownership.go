@@ -207,18 +207,18 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	if id == "" {
 		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
 	}
-	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, Admit: s.checkURL})
+	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, CheckURL: s.checkURL})
 	tab.session = s
 	tab.opener = opener
 	tab.Visits = m.visits.TabAdded(s, tab)
-	tab.Reader = &view.Reader{Tab: tab.Tab, Marker: tab.resolveMark, PageTools: tab.PageTools.List}
+	tab.Reader = &view.Reader{Tab: tab.Tab, ResolveMark: tab.resolveMark, PageTools: tab.PageTools.List}
 	tab.Actor = &act.Actor{
-		Reader:   tab.Reader,
-		Describe: s.describeTabs,
-		Notify:   s.Notify,
-		Paced:    s.hasHumanPace,
-		Keeper:   inputGuard{policy: m.policy, secrets: m.secrets, tab: tab},
-		Pointed:  tab.Screencast.Point,
+		Reader:       tab.Reader,
+		DescribeTabs: s.describeTabs,
+		Notify:       s.Notify,
+		Paced:        s.hasHumanPace,
+		Authorizer:   inputGuard{policy: m.policy, secrets: m.secrets, tab: tab},
+		OnPointer:    tab.Screencast.AddPoint,
 	}
 	tab.Actor.Observers.Leave = tab.Visits
 	tab.Consent = consent.Observe(tab.Actor)

@@ -121,7 +121,7 @@ func (s *Session) snapshotLocked(previous []restore.Tab) restore.Session {
 			Storage: tab.storage.Session.Changes(0),
 		}
 		// The earlier URL stays, because loading the page that an unfinished action led to could repeat the action.
-		if tab.Busy() || tab.Crash() != nil {
+		if tab.InUse() || tab.Crash() != nil {
 			earlier, _ := restore.FindTab(previous, saved.ID)
 			saved.URL = earlier.URL
 		}

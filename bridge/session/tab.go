@@ -25,7 +25,7 @@ type Tab struct {
 	Consent    *consent.Refuser
 	Capture    *capture.Log
 	PageTools  *webmcp.Tools
-	Screencast screencast.Cast
+	Screencast screencast.Screencast
 	Recorder   TabRecorder
 	// Visits, like Consent, is nil in a background tab.
 	Visits TabVisits
@@ -96,7 +96,7 @@ func (t *Tab) CheckBlocked() error {
 			continue
 		}
 		sameHost := urlmatch.Host(other.URL()) == urlmatch.Host(t.URL())
-		if sameHost && (t.Scriptable || other.Scriptable) {
+		if sameHost && (t.CanAccessOpener || other.CanAccessOpener) {
 			return problem.From(page.DialogError(dialog, other.ID())).
 				Try("with tab_id %s (--tab), %s", other.ID(), catalog.DialogHint)
 		}

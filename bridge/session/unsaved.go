@@ -66,7 +66,7 @@ func hasUnsentText(ctx context.Context, tabs []*Tab) bool {
 	pending := map[*Tab][]page.Reply{}
 	for _, tab := range tabs {
 		for _, doc := range tab.Docs() {
-			pending[tab] = append(pending[tab], doc.Aside("hasUnsentText"))
+			pending[tab] = append(pending[tab], doc.StartUnqueued("hasUnsentText"))
 		}
 	}
 	for tab, replies := range pending {

@@ -62,7 +62,7 @@ type Target struct {
 	Nth      *int     `json:"nth,omitempty" help:"which match, from 1"`
 	X        *float64 `json:"x,omitempty" doc:"the target by its position in the viewport"`
 	Y        *float64 `json:"y,omitempty" doc:"the position's other coordinate"`
-	Kept
+	TargetContext
 }
 
 // Searches reports whether the target is described, for example by a selector or a name, and so must be searched for.
@@ -87,7 +87,7 @@ func (t Target) check() error {
 		return bad("a target that is found by its meaning needs a name or a role").
 			Try("add one, and give no mark or position")
 	}
-	return t.Kept.check()
+	return t.TargetContext.check()
 }
 
 // Step is one action on one target.

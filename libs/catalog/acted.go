@@ -7,10 +7,10 @@ import (
 )
 
 // StepOutcome describes one step of act that has been performed.
-type Done struct {
-	Action string `json:"action"`
-	MarkID int    `json:"markId,omitempty"`
-	Target *Aimed `json:"target,omitempty"`
+type StepOutcome struct {
+	Action string      `json:"action"`
+	MarkID int         `json:"markId,omitempty"`
+	Target *StepTarget `json:"target,omitempty"`
 	// Summary says in a line what was done.
 	Summary string `json:"summary"`
 	// Typed is the text that was entered, unless it is secret.
@@ -26,7 +26,7 @@ type Done struct {
 }
 
 // StepTarget is the element that a step acted on.
-type Aimed struct {
+type StepTarget struct {
 	ID       int    `json:"id,omitempty"`
 	Role     string `json:"role"`
 	Tag      string `json:"tag"`
@@ -96,18 +96,18 @@ type Awaited struct {
 
 // FormFilled is the result field of fill_form.
 type FormFilled struct {
-	Success      bool   `json:"success"`
-	FieldsFilled int    `json:"fieldsFilled"`
-	Submitted    bool   `json:"submitted"`
-	Details      []Done `json:"details"`
+	Success      bool          `json:"success"`
+	FieldsFilled int           `json:"fieldsFilled"`
+	Submitted    bool          `json:"submitted"`
+	Details      []StepOutcome `json:"details"`
 }
 
 // Acted is the result of every tool that sends input. The embedded step is the last that was performed.
 type Acted struct {
 	Status
-	Done
-	Steps  []Done `json:"steps,omitempty"`
-	DryRun bool   `json:"dryRun,omitempty"`
+	StepOutcome
+	Steps  []StepOutcome `json:"steps,omitempty"`
+	DryRun bool          `json:"dryRun,omitempty"`
 	Effect
 	Delta      Delta    `json:"delta"`
 	Awaited    *Awaited `json:"awaited"`

@@ -11,7 +11,7 @@ import (
 // The calls with which the person chooses the browser, and who else may use it.
 var (
 	Attach = personal[Attachment, Attached]("attach")
-	Detach = personal[DetachArgs, Said]("detach")
+	Detach = personal[DetachArgs, MessageResult]("detach")
 	Share  = personal[ShareArgs, Shared]("share")
 	Pair   = personal[PairArgs, Paired]("pair")
 	Unpair = personal[UnpairArgs, Pairings]("unpair")
@@ -35,11 +35,11 @@ type Attachment struct {
 var credentials = regexp.MustCompile(`[^/]*@|\?.*`)
 
 // RedactedAddress returns the address without any password or query string, for messages.
-func (a Attachment) Place() string { return credentials.ReplaceAllString(a.Address, "") }
+func (a Attachment) RedactedAddress() string { return credentials.ReplaceAllString(a.Address, "") }
 
 // Attached is the result of attach.
 type Attached struct {
-	Said
+	MessageResult
 	// Code is the extension's pairing code, and Folder holds the extension.
 	// Link opens the extension's panel with the code filled in.
 	Code   string `json:"code,omitempty"`
@@ -59,7 +59,7 @@ type ShareArgs struct {
 
 // Shared is the result of share.
 type Shared struct {
-	Said
+	MessageResult
 	Tabs []Tab `json:"tabs"`
 }
 
@@ -115,7 +115,7 @@ type UnpairArgs struct {
 
 // Pairings is the result of unpair.
 type Pairings struct {
-	Said
+	MessageResult
 	Pairings []Pairing `json:"pairings"`
 }
 

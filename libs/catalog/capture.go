@@ -220,7 +220,7 @@ func (a *ClearArgs) check() error {
 
 // Cleared is the result of clear_capture.
 type Cleared struct {
-	Said
+	MessageResult
 	Cleared []string `json:"cleared"`
 }
 

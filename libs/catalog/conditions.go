@@ -198,7 +198,7 @@ type Waited struct {
 	Checks
 	// Changes are the lines of the view that differ from when the session last read it.
 	Changes []string `json:"changes,omitempty"`
-	Missed
+	MissedMessages
 }
 
 // Text implements Result.

@@ -40,14 +40,14 @@ const (
 
 const (
 	maxQuestions = 20
-	// MostOptions is the limit on a question's options, and on a step's candidates.
-	MostOptions   = 2000
+	// MaxOptions is the limit on a question's options, and on a step's candidates.
+	MaxOptions    = 2000
 	maxAttempts   = 5
 	maxStateBytes = 1 << 20
 )
 
 // DefaultThreshold is the lowest confidence that is accepted, unless the caller sets another.
-const UsualThreshold = 0.45
+const DefaultThreshold = 0.45
 
 // Question is one thing to decide.
 type Question struct {
@@ -178,14 +178,14 @@ func (q Question) check(name string) error {
 			return bad("the question %.60q has no instructions", name).Try("write the statement that is to be judged")
 		}
 	case ChoiceQuestion:
-		if count == 0 || count > MostOptions {
+		if count == 0 || count > MaxOptions {
 			return bad("the question %.60q has %d options", name, count).
-				Try(`give 1 to %d as criteria: {"option": "description"}`, MostOptions)
+				Try(`give 1 to %d as criteria: {"option": "description"}`, MaxOptions)
 		}
 	case ScoreQuestion:
 		// Levels need an order, which the keys of an object do not have.
 		isOrdered := len(q.Options) > 0 || bytes.HasPrefix(q.Criteria, []byte("["))
-		if count < 2 || count > MostOptions || !isOrdered {
+		if count < 2 || count > MaxOptions || !isOrdered {
 			return bad("the question %.60q has no list of levels", name).
 				Try(`give at least two as criteria: ["low", "high"]`)
 		}
@@ -220,7 +220,7 @@ type Rejection struct {
 }
 
 // GuardOutcome holds the fields that a Guard adds to the result of decide.
-type Guarded struct {
+type GuardOutcome struct {
 	Accepted   bool        `json:"accepted"`
 	Attempts   int         `json:"attempts"`
 	Removed    []string    `json:"removed"`
@@ -241,7 +241,7 @@ type Decided struct {
 	// Screenshot says whether one was sent.
 	Screenshot string `json:"screenshot,omitempty"`
 	Gate       string `json:"gate,omitempty"`
-	*Guarded
+	*GuardOutcome
 }
 
 // Text implements Result.
@@ -250,7 +250,7 @@ func (d *Decided) Text() string {
 	for _, name := range slices.Sorted(maps.Keys(d.Answers)) {
 		parts = append(parts, textfmt.EscapeMarks(name)+": "+d.Answers[name].String())
 	}
-	if d.Guarded != nil {
+	if d.GuardOutcome != nil {
 		for _, reason := range d.Reasons {
 			parts = append(parts, "rejected: "+textfmt.EscapeMarks(reason))
 		}

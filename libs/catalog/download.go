@@ -22,9 +22,9 @@ type DownloadsArgs struct {
 
 // The states of a Download.
 const (
-	Downloading = "in_progress"
-	Downloaded  = "completed"
-	Broken      = "failed"
+	Downloading    = "in_progress"
+	Downloaded     = "completed"
+	DownloadFailed = "failed"
 )
 
 // Download is a file that the browser has fetched or is fetching. Nothing is at Path until it is complete.
@@ -43,7 +43,7 @@ func (d Download) String() string {
 	switch {
 	case d.State == Downloaded:
 		return fmt.Sprintf("%s (%s)", d.Path, textfmt.Size(d.Received))
-	case d.State == Broken:
+	case d.State == DownloadFailed:
 		return fmt.Sprintf("%s failed after %s", d.Filename, textfmt.Size(d.Received))
 	case d.Total > 0:
 		return fmt.Sprintf("%s is at %d%% of %s", d.Filename, d.Received*100/d.Total, textfmt.Size(d.Total))

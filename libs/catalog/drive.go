@@ -6,7 +6,7 @@ import (
 )
 
 // Drive works towards a goal with the decision model.
-var Drive = declare[DriveArgs, Driven](Entry{
+var Drive = declare[DriveArgs, DriveResult](Entry{
 	Name:   "drive",
 	Topic:  macros,
 	Help:   "Work towards a short goal, typing only values (field: text).",
@@ -80,8 +80,8 @@ type WantedField struct {
 	Tag  string `json:"tag"`
 }
 
-// Driven is the result of drive.
-type Driven struct {
+// DriveResult is the result of drive.
+type DriveResult struct {
 	Status
 	State      string       `json:"status"`
 	Goal       string       `json:"goal"`
@@ -101,7 +101,7 @@ type Driven struct {
 }
 
 // Text implements Result.
-func (d *Driven) Text() string {
+func (d *DriveResult) Text() string {
 	var parts []string
 	for _, step := range d.Steps {
 		line := fmt.Sprintf("%d %s (%.2f)", step.Step, step.Note, step.Confidence)

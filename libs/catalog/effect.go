@@ -37,18 +37,18 @@ type Effect struct {
 	// Unchanged is set when the view was compared and nothing at all followed.
 	Unchanged bool `json:"unchanged,omitempty"`
 	// View is given instead of Changes when there is a new page.
-	View           *Reading `json:"view,omitempty"`
-	Dialog         *Dialog  `json:"dialog,omitempty"`
-	NewTabs        []Tab    `json:"new_tabs,omitempty"`
-	Downloads      []string `json:"downloads,omitempty"`
-	PageErrors     []string `json:"page_errors,omitempty"`
-	FailedRequests []string `json:"failed_requests,omitempty"`
+	View           *ViewPart `json:"view,omitempty"`
+	Dialog         *Dialog   `json:"dialog,omitempty"`
+	NewTabs        []Tab     `json:"new_tabs,omitempty"`
+	Downloads      []string  `json:"downloads,omitempty"`
+	PageErrors     []string  `json:"page_errors,omitempty"`
+	FailedRequests []string  `json:"failed_requests,omitempty"`
 	// Pending lists the activity, such as requests, that had not finished when settling stopped waiting.
 	Pending []string `json:"pending,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	// Gate is set if a CAPTCHA or an age check has appeared without a navigation.
 	Gate *Gate `json:"gate,omitempty"`
-	Missed
+	MissedMessages
 }
 
 // Events writes everything except the view and its changes: notes, dialogs, new tabs, downloads and errors.

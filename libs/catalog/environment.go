@@ -111,7 +111,7 @@ type Route struct {
 func (r Route) Mocks() bool { return r.Body != nil || r.HTTPStatus != 0 }
 
 // Summary describes the rule's effects, without any value that may be secret. It is empty if the rule has none.
-func (r Route) Does() string {
+func (r Route) Summary() string {
 	var parts []string
 	if r.Block {
 		parts = append(parts, "block")
@@ -135,7 +135,7 @@ type RouteArgs struct {
 }
 
 func (a *RouteArgs) check() error {
-	hasEffect := a.Does() != ""
+	hasEffect := a.Summary() != ""
 	changesRequest := len(a.Headers) > 0 || a.Username != ""
 	stopsRequest := a.Block || a.Mocks()
 	switch {

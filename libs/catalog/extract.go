@@ -53,7 +53,7 @@ type Output struct {
 func (o Output) ToFile() bool { return o.Save || o.Format == "xlsx" }
 
 // Formatted is extracted data in the format that the caller asked for.
-type Written struct {
+type Formatted struct {
 	Format  string `json:"format"`
 	Content string `json:"content"`
 	// NextCursor continues content that was cut, and Rest says in words how much is left.
@@ -64,13 +64,13 @@ type Written struct {
 }
 
 // IsProse reports whether a remark can follow the content without spoiling it for a program.
-func (w *Written) IsProse() bool { return w.Format == "markdown" }
+func (w *Formatted) IsProse() bool { return w.Format == "markdown" }
 
 // Data lets callers reach the embedded struct through an interface, whatever the result's type.
-func (w *Written) Data() *Written { return w }
+func (w *Formatted) Data() *Formatted { return w }
 
 // Footer says how to get the rest.
-func (w *Written) Footer() string {
+func (w *Formatted) Footer() string {
 	switch {
 	case w.Rest == "":
 		return ""
@@ -80,7 +80,7 @@ func (w *Written) Footer() string {
 	return fmt.Sprintf("… %s: go on with cursor %s", w.Rest, w.NextCursor)
 }
 
-func (w *Written) text() string {
+func (w *Formatted) text() string {
 	switch {
 	case w.Content == "":
 		return w.FilePath
@@ -91,7 +91,7 @@ func (w *Written) text() string {
 }
 
 // RowSelection holds the arguments that select a table or a list, and a list's columns.
-type Rows struct {
+type RowSelection struct {
 	Ref      *int     `json:"ref,omitempty" also:"markid mark id" help:"a mark in or around it"`
 	Selector string   `json:"selector,omitempty" also:"element target css query" help:"its container or its items"`
 	Fields   []string `json:"fields,omitempty" also:"field columns" help:"list columns: NAME=SELECTOR[@ATTRIBUTE]"`
@@ -99,9 +99,9 @@ type Rows struct {
 }
 
 // Narrowed reports whether the caller has said where to look.
-func (r Rows) Narrowed() bool { return r.Ref != nil || r.Selector != "" }
+func (r RowSelection) Narrowed() bool { return r.Ref != nil || r.Selector != "" }
 
-func (r Rows) check() error {
+func (r RowSelection) check() error {
 	if r.Ref != nil && r.Selector != "" {
 		return bad("both ref and selector are given").Try("give one")
 	}
@@ -111,7 +111,7 @@ func (r Rows) check() error {
 // ExtractArgs are the arguments of extract.
 type ExtractArgs struct {
 	Kind string `json:"kind,omitempty" enum:"list table tables article app_data schema_org" help:"default list"`
-	Rows
+	RowSelection
 	Type  string `json:"type,omitempty" doc:"schema_org: only items of this type"`
 	Limit *int   `json:"limit,omitempty" also:"max" help:"max rows; default 200, 0 for all"`
 	File  string `json:"file,omitempty" doc:"read this saved HTML instead of the tab; nothing in it is run or fetched"`
@@ -129,7 +129,7 @@ func (a *ExtractArgs) check() error {
 	case a.Nth > 0 && a.Kind != "table":
 		return bad("nth picks among tables").Try("use kind table, or a selector")
 	}
-	return a.Rows.check()
+	return a.RowSelection.check()
 }
 
 // Item is a row of a list, apart from its columns.
@@ -188,7 +188,7 @@ type Extracted struct {
 	Sources []DataSource `json:"sources,omitempty"`
 	Types   []string     `json:"types,omitempty"`
 	Items   []SchemaItem `json:"items,omitempty"`
-	Written
+	Formatted
 }
 
 // Text implements Result.
@@ -197,7 +197,7 @@ func (e *Extracted) Text() string { return e.text() }
 // CollectArgs are the arguments of collect_all.
 type CollectArgs struct {
 	Kind string `json:"kind,omitempty" enum:"list table" doc:"default whichever has more rows on the page"`
-	Rows
+	RowSelection
 	Max        *int   `json:"max,omitempty" also:"limit" help:"max rows; default 300, 0 for all"`
 	MaxScrolls *int   `json:"max_scrolls,omitempty" doc:"the maximum number of scrolls and clicks; default 30, or no limit if max is given"`
 	Scroll     string `json:"scroll,omitempty" enum:"container window" doc:"what to scroll; default the rows' own area"`
@@ -207,10 +207,10 @@ type CollectArgs struct {
 	Output
 }
 
-func (a *CollectArgs) check() error { return a.Rows.check() }
+func (a *CollectArgs) check() error { return a.RowSelection.check() }
 
 // CollectSummary says how far collect_all got, and why it stopped.
-type Gathering struct {
+type CollectSummary struct {
 	// StopReason is end, max, max_scrolls, next_page, stalled, blocked, timeout, cancelled or error.
 	StopReason string `json:"stopReason"`
 	// Declared is the total number of rows that the page states, or 0.
@@ -228,8 +228,8 @@ type Collected struct {
 	Status
 	Kind string `json:"kind"`
 	Grid
-	Gathering
-	Written
+	CollectSummary
+	Formatted
 }
 
 // Text implements Result.
@@ -258,7 +258,7 @@ type Document struct {
 type FileRead struct {
 	Status
 	Document Document `json:"document"`
-	Written
+	Formatted
 }
 
 // Text implements Result.

@@ -10,7 +10,7 @@ import (
 
 // The tools that reach the person.
 var (
-	AskPerson = declare[AskArgs, Asking](Entry{
+	AskPerson = declare[AskArgs, HelpAnswered](Entry{
 		Name:   "request_human_intervention",
 		Topic:  system,
 		Help:   "Ask the person to do something, such as a CAPTCHA or a sign-in, and wait.",
@@ -47,7 +47,7 @@ var (
 	})
 
 	OpenHUD = personal[NoArgs, HUDLink]("hud")
-	Hold    = personal[HoldArgs, Said]("hold")
+	Hold    = personal[HoldArgs, MessageResult]("hold")
 	Answer  = personal[AnswerArgs, Requests]("answer")
 )
 
@@ -93,7 +93,7 @@ func (r HelpRequest) String() string {
 }
 
 // HelpOutcome says how a HelpRequest has ended.
-type Ending struct {
+type HelpOutcome struct {
 	State          string `json:"status"`
 	ElapsedSeconds int    `json:"elapsedSeconds"`
 	Notes          string `json:"notes"`
@@ -101,16 +101,16 @@ type Ending struct {
 	By string `json:"by,omitempty"`
 }
 
-// Asking is the result of request_human_intervention.
-type Asking struct {
+// HelpAnswered is the result of request_human_intervention.
+type HelpAnswered struct {
 	Status
-	Result Ending `json:"result"`
+	Result HelpOutcome `json:"result"`
 	// Changes say how the page differs from when the person was asked.
 	Changes string `json:"changes,omitempty"`
 }
 
 // Text implements Result.
-func (a *Asking) Text() string {
+func (a *HelpAnswered) Text() string {
 	var parts []string
 	if a.Result.State == Resolved {
 		ending := "the person has finished"
@@ -133,7 +133,7 @@ type EndRequestArgs struct {
 
 // RequestEnded is the result of resolve_human_intervention.
 type RequestEnded struct {
-	Said
+	MessageResult
 	Resolved bool `json:"resolved"`
 }
 
@@ -169,7 +169,7 @@ func (a *NoticeArgs) check() error { return checkNotice("message", a.Message) }
 
 // NoticeSent is the result of send_notification.
 type NoticeSent struct {
-	Said
+	MessageResult
 	Sent bool `json:"sent"`
 }
 
@@ -181,7 +181,7 @@ type WindowArgs struct {
 
 // WindowSet is the result of set_window_visibility.
 type WindowSet struct {
-	Said
+	MessageResult
 	Visible bool `json:"visible"`
 	// Focused says that the window has been raised. The desktop may still keep the keyboard elsewhere.
 	Focused bool `json:"focused"`
@@ -194,7 +194,7 @@ type TrayArgs struct {
 
 // TraySet is the result of configure_system_tray.
 type TraySet struct {
-	Said
+	MessageResult
 	CloseToTray bool `json:"closeToTray"`
 }
 
@@ -227,7 +227,7 @@ type AnswerArgs struct {
 
 // Requests is the result of answer.
 type Requests struct {
-	Said
+	MessageResult
 	Open []HelpRequest `json:"open"`
 }
 

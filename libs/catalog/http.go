@@ -54,11 +54,11 @@ func SessionNameRune(r rune) bool {
 	return isAlphanumeric || strings.ContainsRune(".-_", r)
 }
 
-// LargestArgs is the limit on a call's arguments, in bytes.
-const LargestArgs = 8 << 20
+// MaxArgsBytes is the limit on a call's arguments, in bytes.
+const MaxArgsBytes = 8 << 20
 
 // ErrTooLarge is the error for arguments over that limit.
-var ErrTooLarge = bad("the arguments are over the limit of %d MiB", LargestArgs>>20).Try("send less at a time")
+var ErrTooLarge = bad("the arguments are over the limit of %d MiB", MaxArgsBytes>>20).Try("send less at a time")
 
 // Retired is the answer of RetireRoute.
 type Retired struct {

@@ -10,7 +10,7 @@ import (
 )
 
 // PageState measures the page.
-var PageState = declare[NoArgs, Stated](Entry{
+var PageState = declare[NoArgs, PageStateResult](Entry{
 	Name:   "page_state",
 	Topic:  primitives,
 	Help:   "Get the page's revision (for diff), URL, title and size.",
@@ -64,14 +64,14 @@ type State struct {
 	Time int64 `json:"ts"`
 }
 
-// Stated is the result of page_state.
-type Stated struct {
+// PageStateResult is the result of page_state.
+type PageStateResult struct {
 	Status
 	State State `json:"state"`
 }
 
 // Text implements Result.
-func (s *Stated) Text() string {
+func (s *PageStateResult) Text() string {
 	state := s.State
 	text := fmt.Sprintf(
 		"revision %d · %s · %s\n%d marks, %d elements, %d characters, %d px high, scrolled to %d",

@@ -11,7 +11,7 @@ import (
 
 // TargetContext is what a recipe records about a target besides its role and name. If any field is set, the target is
 // matched by its meaning: a slightly reworded name still matches, but a name that merely contains it does not.
-type Kept struct {
+type TargetContext struct {
 	Strict   bool              `json:"strict,omitempty" is:"unlisted" doc:"find the target as a recipe does"`
 	Row      []string          `json:"row,omitempty" is:"unlisted" doc:"texts in the target's row or card, each in full"`
 	Column   string            `json:"column,omitempty" is:"unlisted" doc:"the header above the first text of row"`
@@ -29,13 +29,13 @@ type Kept struct {
 var FallbackKinds = []string{"test", "field", "href", "id", "icon"}
 
 // ByMeaning reports whether any field is set, so that the target is matched by its meaning.
-func (k Kept) ByMeaning() bool {
+func (k TargetContext) ByMeaning() bool {
 	hasText := k.Column != "" || k.Region != "" || k.Near != "" || k.Frame != ""
 	listed := len(k.Row) + len(k.Section) + len(k.Beside) + len(k.Fallback) + len(k.Unlike)
 	return k.Strict || k.Twin || hasText || listed > 0
 }
 
-func (k Kept) check() error {
+func (k TargetContext) check() error {
 	for _, kind := range slices.Sorted(maps.Keys(k.Fallback)) {
 		if !slices.Contains(FallbackKinds, kind) {
 			return bad("there is no fallback %.40q", kind).Try("%s", spelling.Suggest(kind, FallbackKinds))

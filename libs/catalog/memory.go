@@ -15,7 +15,7 @@ var (
 		Help:   "Search all that was read so far, by words and meaning.",
 		Traits: Traits{ReadOnly: true, NoBrowser: true, HUD: true, QuotesPages: true, ReturnsData: true},
 	})
-	BrowsingLog = declare[ReadSoFarArgs, ReadSoFar](Entry{
+	BrowsingHistory = declare[BrowsingHistoryArgs, History](Entry{
 		Name:   "browsing_history",
 		Topic:  memory,
 		Help:   "List what has been read, newest first.",
@@ -59,7 +59,7 @@ var (
 )
 
 // MemoryFilter holds the arguments that limit a search of the memory to a domain and a period.
-type Span struct {
+type MemoryFilter struct {
 	Domain string `json:"domain,omitempty" also:"site host" doc:"a domain, with its subdomains"`
 	Since  Word   `json:"since,omitempty" also:"after" help:"an age such as 7d, or a date"`
 	Before Word   `json:"before,omitempty" also:"until" doc:"an age such as 7d, or a date"`
@@ -69,7 +69,7 @@ type Span struct {
 type RecallArgs struct {
 	Query Word `json:"query" is:"required" also:"q text search" doc:"plain words; nothing in it is an operator"`
 	Limit int  `json:"limit,omitempty" also:"max max_results" doc:"the maximum number of results; default 5, at most 100"`
-	Span
+	MemoryFilter
 }
 
 // The kinds of MemoryEntry.
@@ -84,7 +84,7 @@ const (
 )
 
 // MemoryEntry is a page, file, bookmark or script in the memory.
-type Remembered struct {
+type MemoryEntry struct {
 	URL    string `json:"url"`
 	Title  string `json:"title"`
 	Domain string `json:"domain"`
@@ -93,7 +93,7 @@ type Remembered struct {
 	VisitedAt int64 `json:"visitedAt"`
 }
 
-func (r Remembered) String() string {
+func (r MemoryEntry) String() string {
 	parts := []string{
 		textfmt.Truncate(r.Title, 150),
 		textfmt.Truncate(r.URL, 500),
@@ -106,8 +106,8 @@ func (r Remembered) String() string {
 }
 
 // MemoryHit is an entry that a query has found, with its best passage.
-type Memento struct {
-	Remembered
+type MemoryHit struct {
+	MemoryEntry
 	Snippet    string  `json:"snippet"`
 	ChunkIndex int     `json:"chunkIndex"`
 	Score      float64 `json:"score"`
@@ -118,14 +118,14 @@ type Memento struct {
 // Recalled is the result of recall_memory, best first.
 type Recalled struct {
 	Status
-	Results []Memento `json:"results"`
+	Results []MemoryHit `json:"results"`
 	// Mode is words or hybrid.
 	Mode string `json:"mode"`
 }
 
 // Text implements Result.
 func (r *Recalled) Text() string {
-	return listKeepingFirst(r.Results, "nothing matches", func(hit Memento) string {
+	return listKeepingFirst(r.Results, "nothing matches", func(hit MemoryHit) string {
 		text := hit.String()
 		if hit.Matched == "meaning" {
 			text += " · by meaning only"
@@ -137,20 +137,20 @@ func (r *Recalled) Text() string {
 	})
 }
 
-// ReadSoFarArgs are the arguments of browsing_history.
-type ReadSoFarArgs struct {
+// BrowsingHistoryArgs are the arguments of browsing_history.
+type BrowsingHistoryArgs struct {
 	Limit *int `json:"limit,omitempty" also:"max" doc:"the maximum number of results; default 20; 0 for all"`
-	Span
+	MemoryFilter
 }
 
-// ReadSoFar is the result of browsing_history.
-type ReadSoFar struct {
+// History is the result of browsing_history.
+type History struct {
 	Status
-	History []Remembered `json:"history"`
+	History []MemoryEntry `json:"history"`
 }
 
 // Text implements Result.
-func (h *ReadSoFar) Text() string { return listKeepingFirst(h.History, "no pages", Remembered.String) }
+func (h *History) Text() string { return listKeepingFirst(h.History, "no pages", MemoryEntry.String) }
 
 // ForgetArgs are the arguments of browsing_history_clear.
 type ForgetArgs struct {
@@ -176,7 +176,7 @@ func (a *ForgetArgs) check() error {
 
 // Forgotten is the result of browsing_history_clear.
 type Forgotten struct {
-	Said
+	MessageResult
 	Forgotten int `json:"forgotten"`
 }
 

@@ -12,14 +12,14 @@ type PastMessage struct {
 }
 
 // MissedMessages are the messages that appeared and disappeared before any reply showed them.
-type Missed struct {
+type MissedMessages struct {
 	Messages []PastMessage `json:"messages,omitempty"`
 	// MoreMessages counts the messages that did not fit.
 	MoreMessages int `json:"more_messages,omitempty"`
 }
 
 // MessageLines writes one line for each message.
-func (m Missed) MessageLines() string {
+func (m MissedMessages) MessageLines() string {
 	var parts []string
 	for _, message := range m.Messages {
 		label := "message, now gone: "

@@ -57,7 +57,7 @@ var ListTabs = declare[NoArgs, Tabs](Entry{
 // NavigateArgs are the arguments of navigate_to.
 type NavigateArgs struct {
 	URL string `json:"url" is:"required" also:"destination target link href address uri" doc:"https:// is added if it has no scheme"`
-	Opening
+	OpenOptions
 }
 
 // HistoryArgs are the arguments of navigate_history.
@@ -71,11 +71,11 @@ const StopScript = "stop"
 // NewTabArgs are the arguments of new_tab.
 type NewTabArgs struct {
 	URL string `json:"url,omitempty" also:"destination target link href address uri" doc:"default about:blank"`
-	Opening
+	OpenOptions
 }
 
 // OpenOptions are the arguments that navigate_to and new_tab share.
-type Opening struct {
+type OpenOptions struct {
 	Budget             *int  `json:"budget,omitempty" doc:"the view's maximum number of characters; default 12000, 0 for all"`
 	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false keeps cookie banners"`
 }

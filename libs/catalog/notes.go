@@ -37,7 +37,7 @@ func (n SiteNote) String() string {
 
 // NotesListed is the result of site_notes.
 type NotesListed struct {
-	Said
+	MessageResult
 	Notes []SiteNote `json:"notes"`
 }
 

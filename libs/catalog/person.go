@@ -18,8 +18,8 @@ var ListSecrets = declare[NoArgs, Secrets](Entry{
 
 // The person's calls for secrets, confirmations and gw-browser doctor. Agents cannot make them.
 var (
-	SetSecret    = personal[SetSecretArgs, Said]("set_secret")
-	DeleteSecret = personal[Named, Said]("delete_secret")
+	SetSecret    = personal[SetSecretArgs, MessageResult]("set_secret")
+	DeleteSecret = personal[NameArgs, MessageResult]("delete_secret")
 	Confirm      = personal[ConfirmArgs, Confirmations]("confirm")
 	Check        = personal[NoArgs, Checkup]("check")
 )
@@ -107,7 +107,7 @@ func sessionLabel(name string, isolated bool) string {
 
 // Confirmations is the result of confirm.
 type Confirmations struct {
-	Said
+	MessageResult
 	Waiting []Confirmation `json:"waiting"`
 }
 

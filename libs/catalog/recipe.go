@@ -39,7 +39,7 @@ type RecipeArgs struct {
 }
 
 // MaxParallel is the maximum number of rows that run at a time.
-const MostParallel = 16
+const MaxParallel = 16
 
 // fieldsOfRecipeAction says which arguments each action of the recipe tool takes. An absent action takes none.
 var fieldsOfRecipeAction = map[string]fieldRule{
@@ -71,8 +71,8 @@ func (a *RecipeArgs) check() error {
 		return bad("%s needs a name", a.Action).Try("give a recipe's name, or a path that ends in .yaml")
 	case a.Data == "" && (a.Parallel > 0 || a.Resume || a.Retry):
 		return bad("parallel, resume and retry are for the rows of a data file").Try("add data")
-	case a.Parallel > MostParallel:
-		return bad("parallel is %d, and the limit is %d", a.Parallel, MostParallel).Try("give a smaller number")
+	case a.Parallel > MaxParallel:
+		return bad("parallel is %d, and the limit is %d", a.Parallel, MaxParallel).Try("give a smaller number")
 	case a.Fresh && a.From > 1:
 		return bad("a fresh session has no page to go on from").Try("leave out fresh or from")
 	}

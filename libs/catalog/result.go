@@ -47,7 +47,7 @@ func (s *Status) Remarks() []string {
 func (s *Status) Note(notes ...string) { s.Notices = append(s.Notices, notes...) }
 
 // SetError marks the call as successful if err is nil, and else as failed.
-func (s *Status) Conclude(err error) {
+func (s *Status) SetError(err error) {
 	s.OK = err == nil
 	s.Success = err == nil
 	if err != nil {
@@ -56,16 +56,16 @@ func (s *Status) Conclude(err error) {
 }
 
 // MessageResult is a result that consists of one sentence.
-type Said struct {
+type MessageResult struct {
 	Status
 	Message string `json:"message"`
 }
 
 // Text implements Result.
-func (s *Said) Text() string { return s.Message }
+func (s *MessageResult) Text() string { return s.Message }
 
 // Deleted is the result of a tool that removes something stored.
 type Deleted struct {
-	Said
+	MessageResult
 	Deleted bool `json:"deleted"`
 }

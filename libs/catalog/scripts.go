@@ -37,7 +37,7 @@ var (
 		Help:   "List saved scripts, the best for a query first.",
 		Traits: Traits{ReadOnly: true, NoBrowser: true},
 	})
-	DeleteScript = declare[Named, Deleted](Entry{
+	DeleteScript = declare[NameArgs, Deleted](Entry{
 		Name:   "delete_script",
 		Topic:  macros,
 		Help:   "Delete a saved script.",
@@ -56,13 +56,13 @@ type Script struct {
 
 // ScriptSaved is the result of save_script.
 type ScriptSaved struct {
-	Said
+	MessageResult
 	Script Script `json:"script"`
 }
 
 // RunScriptArgs are the arguments of run_script.
 type RunScriptArgs struct {
-	Named
+	NameArgs
 	Args      Object `json:"args,omitempty" also:"arguments parameters" doc:"what the script gets as args"`
 	TimeoutMs *int   `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait, in milliseconds; default 15000"`
 	Budget    *int   `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`

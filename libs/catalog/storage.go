@@ -19,7 +19,7 @@ var Cookies = declare[CookiesArgs, CookieList](Entry{
 })
 
 // Storage gets, sets and clears web storage.
-var Storage = declare[StorageArgs, Stored](Entry{
+var Storage = declare[StorageArgs, StorageResult](Entry{
 	Name:   "storage",
 	Topic:  memory,
 	Help:   "Get, set or clear the page's localStorage or sessionStorage.",
@@ -27,7 +27,7 @@ var Storage = declare[StorageArgs, Stored](Entry{
 })
 
 // Clipboard reads or writes the clipboard.
-var Clipboard = declare[ClipboardArgs, Clipped](Entry{
+var Clipboard = declare[ClipboardArgs, ClipboardResult](Entry{
 	Name:   "clipboard",
 	Topic:  interaction,
 	Help:   "Read the clipboard's text, or replace it.",
@@ -35,13 +35,13 @@ var Clipboard = declare[ClipboardArgs, Clipped](Entry{
 })
 
 // KeyValueArgs are the arguments that the tools cookies and storage share.
-type Entrywise struct {
+type KeyValueArgs struct {
 	Action string    `json:"action,omitempty" enum:"get set clear" doc:"default get, or set if there is a value"`
 	Name   string    `json:"name,omitempty" also:"key" doc:"the cookie's or item's name; default all"`
 	Value  *JSONText `json:"value,omitempty" doc:"the value to set"`
 }
 
-func (e *Entrywise) check() error {
+func (e *KeyValueArgs) check() error {
 	if e.Action == "" && e.Value != nil {
 		e.Action = "set"
 	}
@@ -57,7 +57,7 @@ func (e *Entrywise) check() error {
 
 // CookiesArgs are the arguments of cookies.
 type CookiesArgs struct {
-	Entrywise
+	KeyValueArgs
 	URL string `json:"url,omitempty" doc:"the site whose cookies are meant; default the page's"`
 	All bool   `json:"all,omitempty" help:"every site's"`
 	CookieOptions
@@ -74,7 +74,7 @@ type CookieOptions struct {
 }
 
 func (a *CookiesArgs) check() error {
-	if err := a.Entrywise.check(); err != nil {
+	if err := a.KeyValueArgs.check(); err != nil {
 		return err
 	}
 	if given := givenFields(a.CookieOptions); a.Action != "set" && len(given) > 0 {
@@ -118,7 +118,7 @@ func (c Cookie) String() string {
 
 // CookieList is the result of cookies. Message says what was set or cleared.
 type CookieList struct {
-	Said
+	MessageResult
 	Cookies []Cookie `json:"cookies,omitzero"`
 }
 
@@ -129,19 +129,19 @@ func (c *CookieList) Text() string {
 
 // StorageArgs are the arguments of storage.
 type StorageArgs struct {
-	Entrywise
+	KeyValueArgs
 	Area string `json:"area,omitempty" also:"kind type" enum:"local session" doc:"default local"`
 }
 
-// Stored is the result of storage. Message says what was set or cleared.
-type Stored struct {
-	Said
+// StorageResult is the result of storage. Message says what was set or cleared.
+type StorageResult struct {
+	MessageResult
 	Origin string            `json:"origin"`
 	Items  map[string]string `json:"items,omitzero"`
 }
 
 // Text implements Result.
-func (s *Stored) Text() string {
+func (s *StorageResult) Text() string {
 	longest := max(200, (DefaultBudget-1000)/max(1, len(s.Items)))
 	line := func(name string) string {
 		return textfmt.Truncate(name, 200) + "=" + textfmt.Truncate(s.Items[name], longest)
@@ -154,13 +154,13 @@ type ClipboardArgs struct {
 	Text *string `json:"text,omitempty" also:"value content input" doc:"the text to write; without it, the clipboard is read"`
 }
 
-// Clipped is the result of clipboard. Message says what was written.
-type Clipped struct {
-	Said
+// ClipboardResult is the result of clipboard. Message says what was written.
+type ClipboardResult struct {
+	MessageResult
 	Content string `json:"text"`
 }
 
 // Text implements Result.
-func (c *Clipped) Text() string {
+func (c *ClipboardResult) Text() string {
 	return cmp.Or(c.Message, textfmt.EscapeMarks(textfmt.Truncate(c.Content, DefaultBudget)))
 }

@@ -51,7 +51,7 @@ const (
 )
 
 // MaxTaskWaitSeconds is the longest that a call waits for a task.
-const LongestTaskWait = 300
+const MaxTaskWaitSeconds = 300
 
 const maxTaskBytes = 100_000
 
@@ -64,9 +64,9 @@ func (w TaskWait) checkWith(text, more string) error {
 	switch {
 	case strings.TrimSpace(text) == "" || len(text+more) > maxTaskBytes:
 		return bad("the text is empty, or over the limit of %d bytes", maxTaskBytes).Try("say what is to be done")
-	case w.TimeoutSeconds != nil && *w.TimeoutSeconds > LongestTaskWait:
+	case w.TimeoutSeconds != nil && *w.TimeoutSeconds > MaxTaskWaitSeconds:
 		return bad("timeout_seconds is %d", *w.TimeoutSeconds).
-			Try("give up to %d: the task goes on after it", LongestTaskWait)
+			Try("give up to %d: the task goes on after it", MaxTaskWaitSeconds)
 	}
 	return nil
 }

@@ -15,12 +15,12 @@ func TestResultsAsText(t *testing.T) {
 	}{
 		{
 			"a view has a header and says how to continue",
-			&View{Reading: Reading{Page: page, Body: "Hello\n", NextCursor: new("c1-5")}},
+			&View{ViewPart: ViewPart{Page: page, Body: "Hello\n", NextCursor: new("c1-5")}},
 			"Shop \\[#1] · https://shop.example/ · tab_1 · HTTP 404\nHello\n… more: observe with cursor c1-5",
 		},
 		{
 			"an action without effect says so",
-			&Acted{Steps: []Done{{Summary: "clicked"}}, Effect: Effect{Unchanged: true}},
+			&Acted{Steps: []StepOutcome{{Summary: "clicked"}}, Effect: Effect{Unchanged: true}},
 			"clicked\nnothing changed",
 		},
 		{

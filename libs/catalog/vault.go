@@ -6,13 +6,13 @@ import (
 
 // The tools for saved sign-ins.
 var (
-	ContextSave = declare[ContextSaveArgs, Vaulted](Entry{
+	ContextSave = declare[ContextSaveArgs, SignInResult](Entry{
 		Name:   "context_save",
 		Topic:  memory,
 		Help:   "Save the page's sign-in: its cookies and storage, encrypted.",
 		Traits: Traits{Destructive: true, OnTab: true},
 	})
-	ContextOpen = declare[Named, Vaulted](Entry{
+	ContextOpen = declare[NameArgs, SignInResult](Entry{
 		Name:   "context_open",
 		Topic:  memory,
 		Help:   "Restore a saved sign-in.",
@@ -24,13 +24,13 @@ var (
 		Help:   "List the saved sign-ins.",
 		Traits: Traits{ReadOnly: true, NoBrowser: true},
 	})
-	ContextDelete = declare[Named, Deleted](Entry{
+	ContextDelete = declare[NameArgs, Deleted](Entry{
 		Name:   "context_delete",
 		Topic:  memory,
 		Help:   "Delete a saved sign-in.",
 		Traits: Traits{Destructive: true, NoBrowser: true},
 	})
-	ContextImport = declare[ContextFileArgs, Vaulted](Entry{
+	ContextImport = declare[ContextFileArgs, SignInResult](Entry{
 		Name:   "context_import",
 		Topic:  memory,
 		Help:   "Save a Playwright storageState file as a sign-in.",
@@ -45,7 +45,7 @@ var (
 )
 
 // NameArgs are the arguments of a tool that takes a saved sign-in or script by name.
-type Named struct {
+type NameArgs struct {
 	Name string `json:"name" is:"required" doc:"the name that it is saved under"`
 }
 
@@ -57,13 +57,13 @@ type ContextSaveArgs struct {
 
 // ContextFileArgs are the arguments of context_import and context_export.
 type ContextFileArgs struct {
-	Named
+	NameArgs
 	Path string `json:"path" is:"required" also:"file" doc:"the file's path"`
 }
 
-// Vaulted is the result of saving, importing or restoring a sign-in.
-type Vaulted struct {
-	Said
+// SignInResult is the result of saving, importing or restoring a sign-in.
+type SignInResult struct {
+	MessageResult
 	Result VaultOutcome `json:"result"`
 }
 

@@ -54,7 +54,7 @@ func (p Page) Header() string {
 }
 
 // ViewPart is as much of a view as fits in one reply. Joining the Body of every part gives the whole view.
-type Reading struct {
+type ViewPart struct {
 	Page
 	As   string `json:"as"`
 	Body string `json:"text"`
@@ -70,11 +70,11 @@ type Reading struct {
 	Gate *Gate `json:"gate,omitempty"`
 	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
 	MoreAbove bool `json:"more_above,omitempty"`
-	Missed
+	MissedMessages
 }
 
 // Footer says how to get the rest, if there is any.
-func (r *Reading) Footer() string {
+func (r *ViewPart) Footer() string {
 	switch {
 	case r.NextCursor == nil:
 		return ""
@@ -85,7 +85,7 @@ func (r *Reading) Footer() string {
 }
 
 // Printed returns the part with its header and footer, as commands print it.
-func (r *Reading) Printed() string {
+func (r *ViewPart) Printed() string {
 	return lines(
 		r.Header(),
 		r.Gate.Line(),
@@ -99,7 +99,7 @@ func (r *Reading) Printed() string {
 // View is the result of observe.
 type View struct {
 	Status
-	Reading
+	ViewPart
 	Count      int    `json:"count,omitempty"`
 	NodeCount  int    `json:"nodeCount,omitempty"`
 	Marks      []Mark `json:"marks,omitzero"`
@@ -135,7 +135,7 @@ type Mark struct {
 }
 
 // WithContext returns the mark's line followed by the text of its row, which tells it from similar controls.
-func (m Mark) Located() string {
+func (m Mark) WithContext() string {
 	if m.Within == "" {
 		return m.Line
 	}
@@ -204,7 +204,7 @@ type Candidate struct {
 // String leaves out the mark's brackets, so that no command which reads a mark from a pipe acts on a candidate.
 func (c Candidate) String() string {
 	c.Line = strings.TrimSuffix(strings.TrimPrefix(c.Line, "["), "]")
-	text := "near: " + c.Located()
+	text := "near: " + c.WithContext()
 	if len(c.Lacks) > 0 {
 		text += ", lacks " + quotePageText(strings.Join(c.Lacks, ", "))
 	}
@@ -243,7 +243,7 @@ func MarksIn(text string) []int {
 }
 
 // HasContent reports whether a result carries the text of a page or a file.
-func IsReading(result Result) bool {
+func HasContent(result Result) bool {
 	switch result := result.(type) {
 	case *View, *Extracted, *PageRead, *FileRead, *Fetched:
 		return true

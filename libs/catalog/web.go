@@ -68,7 +68,7 @@ type PageRead struct {
 	Byline
 	// Via is rendered, markdown, or a document's type.
 	Via string `json:"via"`
-	Written
+	Formatted
 }
 
 // Text implements Result.
@@ -135,7 +135,7 @@ type Fetched struct {
 	Bytes       int    `json:"bytes"`
 	// Via is well_known, alternate or negotiation.
 	Via string `json:"via"`
-	Written
+	Formatted
 }
 
 // Text implements Result.
@@ -174,7 +174,7 @@ type Attempt struct {
 }
 
 // SearchTrace lists the engines that were tried. Engine is the one that answered.
-type Asked struct {
+type SearchTrace struct {
 	Query    string    `json:"query"`
 	Engine   string    `json:"engine"`
 	Attempts []Attempt `json:"attempts"`
@@ -184,7 +184,7 @@ type Asked struct {
 // Searched is the result of search_web.
 type Searched struct {
 	Status
-	Asked
+	SearchTrace
 	Results []Hit `json:"results"`
 }
 
@@ -201,7 +201,7 @@ func (s *Searched) Text() string {
 }
 
 // BackgroundOptions are the arguments of the tools that read many pages in background tabs.
-type Harvest struct {
+type BackgroundOptions struct {
 	PreferLLM *bool `json:"prefer_llm,omitempty" doc:"take a page's Markdown form if it offers one; default true"`
 	Index     *bool `json:"harvest_to_cortex,omitempty" doc:"store the pages in memory; default true"`
 	SignedIn  bool  `json:"signed_in,omitempty" doc:"use the session's sign-ins, and skip links that have a token or look like an action"`
@@ -216,7 +216,7 @@ type CrawlArgs struct {
 	SameOrigin *bool    `json:"same_origin,omitempty" doc:"keep to the first page's origin; default true"`
 	Selector   string   `json:"selector,omitempty" also:"element css" doc:"follow only the links in this part of each page"`
 	DelayMs    *int     `json:"delay_ms,omitempty" doc:"milliseconds between requests to one host; default 300"`
-	Harvest
+	BackgroundOptions
 	Format string `json:"format,omitempty" enum:"jsonl markdown" doc:"the format of the pages' text; default jsonl"`
 }
 
@@ -260,7 +260,7 @@ type ResearchArgs struct {
 	Search
 	MaxSources   int `json:"max_sources,omitempty" also:"limit" doc:"the maximum number of results; default 5, at most 8"`
 	ExcerptChars int `json:"excerpt_chars,omitempty" doc:"characters to quote from each source; default 1200, at most 4000"`
-	Harvest
+	BackgroundOptions
 }
 
 // Source is a search's result that has been read.
@@ -275,7 +275,7 @@ type Source struct {
 // Researched is the result of research_topic.
 type Researched struct {
 	Status
-	Asked
+	SearchTrace
 	// SourceCount counts the sources that were read successfully.
 	SourceCount int      `json:"sourceCount"`
 	Indexed     int      `json:"cortexIndexed"`

@@ -53,7 +53,7 @@ func (e *Env) Print(reply client.Reply) error {
 // PrintResult prints a result that the command made or changed itself.
 func (e *Env) PrintResult(result catalog.Result) error {
 	if result.Outcome().Error == nil {
-		result.Outcome().Conclude(nil)
+		result.Outcome().SetError(nil)
 	}
 	data, err := json.Marshal(result)
 	if err != nil {

@@ -59,7 +59,7 @@ type Reply struct {
 // Failure is the reply for an error that arose before any tool ran.
 func Failure(err error) Reply {
 	status := &catalog.Status{}
-	status.Conclude(err)
+	status.SetError(err)
 	data, _ := json.Marshal(status) // A struct of strings and booleans always encodes.
 	return Reply{JSON: data, Result: status}
 }
@@ -96,7 +96,7 @@ func encodeArgs(args any) ([]byte, error) {
 				Try("check the numbers among them")
 		}
 	}
-	if len(body) > catalog.LargestArgs {
+	if len(body) > catalog.MaxArgsBytes {
 		return nil, catalog.ErrTooLarge
 	}
 	return body, nil

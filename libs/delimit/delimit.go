@@ -53,7 +53,7 @@ func Reply(result catalog.Result) string {
 		}
 	}
 	body := joinLines(result.Text(), joinLines(notes...))
-	_, isHostMessage := result.(*catalog.Said)
+	_, isHostMessage := result.(*catalog.MessageResult)
 	if !isHostMessage || len(notes) > 0 {
 		body = enclose(body)
 	}

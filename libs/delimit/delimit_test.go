@@ -18,7 +18,7 @@ func TestReply(t *testing.T) {
 		want   string
 	}{
 		{"page text is enclosed", page(catalog.Status{}), "<page_content>\ntext\n</page_content>"},
-		{"the host's own sentence is not", &catalog.Said{Message: "saved"}, "saved"},
+		{"the host's own sentence is not", &catalog.MessageResult{Message: "saved"}, "saved"},
 		{
 			"a note may quote a page, but a warning follows the tags",
 			page(catalog.Status{Notices: []string{"warning: careful", "a tab closed"}}),

@@ -13,10 +13,12 @@ import (
 func WriteFile(path string, data []byte) error { return replace(path, bytes.NewReader(data), true) }
 
 // WriteUnsynced is WriteFile without the wait for the disk. It suits a file that may be lost in a power cut.
-func WriteOften(path string, data []byte) error { return replace(path, bytes.NewReader(data), false) }
+func WriteUnsynced(path string, data []byte) error {
+	return replace(path, bytes.NewReader(data), false)
+}
 
 // RemoveTempFiles deletes the temporary files of interrupted writes. The caller must hold the host's lock.
-func (d Dir) SweepDrafts() {
+func (d Dir) RemoveTempFiles() {
 	for _, pattern := range []string{tempFilePattern, "*/" + tempFilePattern} {
 		drafts, _ := fs.Glob(os.DirFS(string(d)), pattern) // The patterns are valid.
 		for _, draft := range drafts {
@@ -28,7 +30,7 @@ func (d Dir) SweepDrafts() {
 const tempFilePattern = ".draft-*"
 
 // CreateTemp creates a private temporary file. The next host deletes it at its start, if it is still there.
-func (d Dir) Draft() (*os.File, error) { return os.CreateTemp(string(d), tempFilePattern) }
+func (d Dir) CreateTemp() (*os.File, error) { return os.CreateTemp(string(d), tempFilePattern) }
 
 // WriteStream is WriteFile for data that is too large to hold in memory.
 func WriteStream(path string, data io.Reader) error { return replace(path, data, true) }

@@ -11,7 +11,7 @@ import (
 
 // RejectBrowsers refuses requests that web pages make. Browsers mark those with Origin or Sec-Fetch-Site, and a page
 // that has pointed its own name at loopback (DNS rebinding) still sends that name as the Host.
-func Program(r *http.Request, port int) error {
+func RejectBrowsers(r *http.Request, port int) error {
 	if r.Host != fmt.Sprintf("127.0.0.1:%d", port) && r.Host != fmt.Sprintf("localhost:%d", port) {
 		return problem.New(problem.Forbidden, "the Host header names another host").Try("use http://127.0.0.1:%d", port)
 	}
@@ -23,7 +23,7 @@ func Program(r *http.Request, port int) error {
 }
 
 // RequireBearer refuses a request that lacks the token. The hint names keptIn, the place where the token is stored.
-func Bearer(w http.ResponseWriter, r *http.Request, token, keptIn string) error {
+func RequireBearer(w http.ResponseWriter, r *http.Request, token, keptIn string) error {
 	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) == 1 {
 		return nil
 	}

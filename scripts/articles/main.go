@@ -141,7 +141,7 @@ func score(p page) (result, error) {
 	article.Markdown(body, address)
 	took := time.Since(start)
 	text := article.Text(body)
-	return result{p, compare(text, p.Body), text, took, redact.Instruction(article.Text(doc))}, nil
+	return result{p, compare(text, p.Body), text, took, redact.FindInstruction(article.Text(doc))}, nil
 }
 
 // printStrayLines prints the first lines of text that are mostly absent from other.

@@ -41,7 +41,7 @@ func (b *bench) clickBy(s *shell, way string, times samples) error {
 		flags = []string{"--load-extension=" + offer.Folder}
 	}
 	if way != "pipe" {
-		theirs, err := browsertest.StartPersons(s.ctx, b.browser, filepath.Join(s.folder, "theirs"), flags...)
+		theirs, err := browsertest.StartPersonsBrowser(s.ctx, b.browser, filepath.Join(s.folder, "theirs"), flags...)
 		if err != nil {
 			return err
 		}

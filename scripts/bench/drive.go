@@ -115,7 +115,7 @@ func (b *bench) driveTask(ctx context.Context, site, task string) (episodeCounts
 	return counts, s.err
 }
 
-func (s *shell) episode(url string, seed int) (driven catalog.Driven, rewarded bool) {
+func (s *shell) episode(url string, seed int) (driven catalog.DriveResult, rewarded bool) {
 	const start = `Math.seedrandom("%d"); core.EPISODE_MAX_TIME = 1e6; core.startEpisodeReal();
 		document.querySelector("#query").innerText`
 	evaluate := func(script string) string { return strings.TrimSpace(s.gw("browser", "eval", script)) }

@@ -160,7 +160,7 @@ func (b *bench) fill(folder string, docs []judged, passages int) error {
 	random := rand.New(rand.NewPCG(1, 1))
 	err = db.UseModel(installed.ID)
 	for first := 0; first < passages/10 && err == nil; first += 100 {
-		texts := make([]store.Text, 100)
+		texts := make([]store.PageText, 100)
 		for i := range texts {
 			texts[i].Page = store.Page{
 				URL:   fmt.Sprint(corpusSite, first+i),
@@ -176,7 +176,7 @@ func (b *bench) fill(folder string, docs []judged, passages int) error {
 				texts[i].Passages = append(texts[i].Passages, text)
 			}
 		}
-		var some []store.Unembedded
+		var some []store.PendingPassage
 		err = db.Put(texts...)
 		if err == nil {
 			some, err = db.Pending(1000)

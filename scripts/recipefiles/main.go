@@ -26,7 +26,7 @@ func main() {
 }
 
 func export(path string) error {
-	text, err := textfile.Open(path, recipe.LargestMiB)
+	text, err := textfile.Open(path, recipe.MaxMiB)
 	if err != nil {
 		return err
 	}

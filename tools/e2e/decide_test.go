@@ -64,7 +64,7 @@ func TestTheGuard(t *testing.T) {
 		got := ask("", answer)
 		u.has(strings.Join(got.Reasons, ""), want)
 		if got.Accepted != (want == "") {
-			u.Fatalf("%s: %+v", want, got.Guarded)
+			u.Fatalf("%s: %+v", want, got.GuardOutcome)
 		}
 	}
 	got := ask(`, "eliminate": {}`, choices("operation click", "click_target 2"), choices("operation click",
@@ -76,7 +76,7 @@ func TestTheGuard(t *testing.T) {
 	u.open(captchaWidget)
 	got = ask("")
 	u.equal(fmt.Sprint(got.Error.Code, got.Gate, len(m.received())), "HUMAN_REQUIREDcaptcha0")
-	u.equal(decode[catalog.Driven](u, "decide drive Continue").State, "human_required")
+	u.equal(decode[catalog.DriveResult](u, "decide drive Continue").State, "human_required")
 	u.has(u.do("browser answer"), "CAPTCHA")
 }
 
@@ -129,7 +129,7 @@ func TestDriveByAHostedModel(t *testing.T) {
 	typing := choices("operation type_text", "type_text_target "+u.mark("Name"))
 	click := choices("operation click", "click_target "+u.mark("Go"))
 	m.willReply(typing)
-	u.equal(decode[catalog.Driven](u, "decide drive Order").Field.Name, "Name")
+	u.equal(decode[catalog.DriveResult](u, "decide drive Order").Field.Name, "Name")
 	m.willReply(typing, choices("operation select", "select_target "+u.mark("Size")), choices("option L"),
 		choices("operation click"), click, choices("operation done"))
 	u.do("decide drive Order --value name=Lovelace --await-text Sent")

@@ -167,10 +167,10 @@ func TestDriveTakesItsProofOverMCP(t *testing.T) {
 func TestAModelsDriveNeedsEvidenceToo(t *testing.T) {
 	u := newHostOwner(t)
 	m := u.serveModel("decide", "typesafe", "")
-	drive := func(script, goal, flags string) catalog.Driven {
+	drive := func(script, goal, flags string) catalog.DriveResult {
 		u.open(teapotPage(script))
 		m.willReply(choices("operation click", "click_target "+u.mark("Add to cart")), choices("operation done"))
-		return decode[catalog.Driven](u, "decide drive "+flags, goal)
+		return decode[catalog.DriveResult](u, "decide drive "+flags, goal)
 	}
 	const goal, counts = "Get me that teapot", "cart.text = 'Cart (1)'"
 	u.equal(drive(counts, goal, "").State, "done")
@@ -180,5 +180,5 @@ func TestAModelsDriveNeedsEvidenceToo(t *testing.T) {
 	u.has(drive(counts, "Get me the red teapot", "").Message, "red teapot", "Blue teapot")
 	u.logged("")
 	m.willReply(choices("operation done"))
-	u.equal(decode[catalog.Driven](u, "decide drive", goal).State, "unconfirmed")
+	u.equal(decode[catalog.DriveResult](u, "decide drive", goal).State, "unconfirmed")
 }

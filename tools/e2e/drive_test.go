@@ -47,7 +47,7 @@ type driveCase struct {
 
 func runDrive(u *user, c driveCase) {
 	u.open(c.page)
-	got := decode[catalog.Driven](u, "decide drive "+c.flags, c.goal)
+	got := decode[catalog.DriveResult](u, "decide drive "+c.flags, c.goal)
 	state, part, _ := strings.Cut(c.ends, ": ")
 	if got.State != state || got.OK != (state == "done") {
 		u.Fatalf("want %s, got ok=%v and:\n%s\n%s\n%s", state, got.OK, got.Text(), got.Message, got.Reasons)
@@ -291,11 +291,11 @@ func TestADriveKeepsToThePersonsLimits(t *testing.T) {
 	u.logged("")
 	u.try("decide drive 'Delete the teapot'")
 	u.logged("teapot")
-	got := decode[catalog.Driven](u, "decide drive 'Open Partner'")
+	got := decode[catalog.DriveResult](u, "decide drive 'Open Partner'")
 	if got.OK {
 		u.Fatal("a denied page was taken for opened")
 	}
 	u.open(stockTable)
 	u.do("browser pause")
-	u.equal(decode[catalog.Driven](u, "decide drive 'Click Delete for the Kettle'").State, "human_required")
+	u.equal(decode[catalog.DriveResult](u, "decide drive 'Click Delete for the Kettle'").State, "human_required")
 }

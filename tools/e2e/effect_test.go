@@ -250,8 +250,8 @@ func TestConditions(t *testing.T) {
 func TestStateAndDiff(t *testing.T) {
 	u := newUser(t)
 	u.open(`<p id=p>One</p><nav><button>Go</button></nav>`)
-	first := decode[catalog.Stated](u, "observe state").State
-	again := decode[catalog.Stated](u, "observe state").State
+	first := decode[catalog.PageStateResult](u, "observe state").State
+	again := decode[catalog.PageStateResult](u, "observe state").State
 	if again.Revision != first.Revision || first.Marks != 1 || again.TextHash != first.TextHash {
 		t.Errorf("the states are %+v and %+v", first, again)
 	}

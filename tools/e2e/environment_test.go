@@ -151,7 +151,7 @@ func TestCookiesAndStorage(t *testing.T) {
 	u.do("browser storage set length", `"); alert(1); ("`)
 	u.do("browser storage set step 2 --area session")
 	u.equal(u.eval(`localStorage.getItem("length") + sessionStorage.step`), `"); alert(1); ("2`)
-	u.equal(fmt.Sprint(decode[catalog.Stored](u, "browser storage get").Items), `map[length:"); alert(1); ("]`)
+	u.equal(fmt.Sprint(decode[catalog.StorageResult](u, "browser storage get").Items), `map[length:"); alert(1); ("]`)
 	u.equal(u.do("browser storage clear"), "cleared 1 item from localStorage")
 	u.equal(u.do("browser storage get step --area session"), "step=2")
 }

@@ -19,7 +19,7 @@ type personsBrowser struct {
 // startPersonsBrowser starts a browser with its profile in Chromium's default place, where "gw-browser attach" looks.
 func (u *user) startPersonsBrowser(flags ...string) *personsBrowser {
 	u.Helper()
-	b, err := browsertest.StartPersons(u.Context(),
+	b, err := browsertest.StartPersonsBrowser(u.Context(),
 		browserPath, filepath.Join(filepath.Dir(u.home), ".config", "chromium"), flags...)
 	u.must(err)
 	u.Cleanup(b.Close)

@@ -145,7 +145,7 @@ func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	p.eval(`document.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", {deltaY: 30, clientX: 400, ` +
 		`clientY: 400}))`)
 	browsertest.Eventually(t,
-		"the scroll", func() bool { return decode[catalog.Stated](u, "observe state").State.ScrollY == 30 })
+		"the scroll", func() bool { return decode[catalog.PageStateResult](u, "observe state").State.ScrollY == 30 })
 	p.do("act click", p.pointInPicture(800, 150))
 	p.sees("Who?")
 	p.do("act fill --name 'Your answer' Grace")

@@ -57,7 +57,7 @@ func TestVisitedPagesAreRecalled(t *testing.T) {
 		u.equal(u.recallTitles(query), want)
 	}
 	u.has(u.do("memory recall zebra"), "Linked · "+u.site.URL+"/linked · 2", "At last a zebra.")
-	u.equal(fmt.Sprint(len(decode[catalog.ReadSoFar](u, "memory history").History)), "5")
+	u.equal(fmt.Sprint(len(decode[catalog.History](u, "memory history").History)), "5")
 
 	first.Store(`<title>First again</title>` + long +
 		`<div><template shadowrootmode=open>A badger digs.</template></div>`)

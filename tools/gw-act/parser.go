@@ -62,7 +62,7 @@ func addTargetFlags(flags *pflag.FlagSet, target *catalog.Target) {
 	target.Nth = flags.Int("nth", 0, "which of several matches, from 1")
 	addNumberFlag(flags, &target.X, "x", "the target by its position, in `PIXELS` from the left")
 	addNumberFlag(flags, &target.Y, "y", "the target by its position, in `PIXELS` from the top")
-	addTargetContextFlags(flags, &target.Kept)
+	addTargetContextFlags(flags, &target.TargetContext)
 }
 
 // addNumberFlag declares a flag for an optional number, which stays nil unless the flag is given.

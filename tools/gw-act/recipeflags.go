@@ -13,7 +13,7 @@ import (
 // The flags in this file let a step do all that a recipe's step can. Scripts that gw-record exports use them.
 
 // addTargetContextFlags declares the flags that describe a target as a recipe does.
-func addTargetContextFlags(flags *pflag.FlagSet, target *catalog.Kept) {
+func addTargetContextFlags(flags *pflag.FlagSet, target *catalog.TargetContext) {
 	flags.BoolVar(&target.Strict, "strict", false, "find the target as a recipe does; --row and the like imply this")
 	flags.StringArrayVar(&target.Row, "row", nil, "a whole `TEXT` of the target's row or card")
 	flags.StringVar(&target.Column, "column", "", "the `HEADER` above the first --row")

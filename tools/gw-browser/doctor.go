@@ -64,7 +64,7 @@ func runChecks(ctx context.Context, host *client.Client) *catalog.Checkup {
 	}
 	if faults > 0 {
 		failure := problem.New(problem.Unhealthy, "found %s", textfmt.Count(faults, "fault"))
-		result.Conclude(failure.Try("each has its fix above"))
+		result.SetError(failure.Try("each has its fix above"))
 		result.Evidence = true
 	}
 	return result

@@ -56,9 +56,9 @@ func stop(env *cli.Env) *cobra.Command {
 				return err
 			}
 			if !wasRunning {
-				return env.PrintResult(&catalog.Said{Message: "no host was running"})
+				return env.PrintResult(&catalog.MessageResult{Message: "no host was running"})
 			}
-			return env.PrintResult(&catalog.Said{Message: "stopped"})
+			return env.PrintResult(&catalog.MessageResult{Message: "stopped"})
 		},
 	}
 }

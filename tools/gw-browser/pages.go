@@ -20,8 +20,11 @@ func open(env *cli.Env) *cobra.Command {
 	dismiss := cmd.Flags().Bool("auto-dismiss-consent", true, "refuse cookie banners; =false leaves them alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		page := catalog.NavigateArgs{
-			URL:     args[0],
-			Opening: catalog.Opening{Budget: cli.IfSet(cmd.Flags(), "budget", *budget), AutoDismissConsent: dismiss},
+			URL: args[0],
+			OpenOptions: catalog.OpenOptions{
+				Budget:             cli.IfSet(cmd.Flags(), "budget", *budget),
+				AutoDismissConsent: dismiss,
+			},
 		}
 		if *newTab {
 			return cli.Run(cmd.Context(), env, catalog.NewTab, catalog.NewTabArgs(page))

@@ -46,7 +46,7 @@ func rankAll(ctx context.Context, env *cli.Env) error {
 	out := json.NewEncoder(env.Stdout)
 	for line, err := range jsonlines.Read(env.Stdin, maxLineMiB) {
 		if err != nil {
-			result.Conclude(err)
+			result.SetError(err)
 			break
 		}
 		if line.Text == "" && line.Problem == nil {
@@ -59,7 +59,7 @@ func rankAll(ctx context.Context, env *cli.Env) error {
 			}
 			answer.Error = fmt.Sprintf("line %d: %s", line.Number, failure.Message)
 			if result.Error == nil {
-				result.Conclude(cli.Usage("%s", answer.Error).Try("%s", failure.Hint))
+				result.SetError(cli.Usage("%s", answer.Error).Try("%s", failure.Hint))
 			}
 		}
 		if env.JSON {

@@ -175,7 +175,7 @@ func savedPath(result catalog.Result) *string {
 	switch result := result.(type) {
 	case *catalog.Crawled:
 		return &result.FilePath
-	case interface{ Data() *catalog.Written }:
+	case interface{ Data() *catalog.Formatted }:
 		return &result.Data().FilePath
 	}
 	return nil

@@ -123,7 +123,7 @@ func (a *adder) report(failure *problem.Error) error {
 			Try("any other line has been stored; --json names every such line")
 	}
 	if failure != nil {
-		a.total.Conclude(failure)
+		a.total.SetError(failure)
 		a.total.Evidence = true
 	}
 	return a.env.PrintResult(&a.total)

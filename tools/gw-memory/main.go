@@ -26,7 +26,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 		Example:    "gw-memory recall 'refund policy'\ngw-memory recall tides --domain example.com --since 7d --json",
 	})
 	history := env.Command(cli.ToolCommand{
-		Tool:    catalog.BrowsingLog.Entry,
+		Tool:    catalog.BrowsingHistory.Entry,
 		Use:     "history",
 		Short:   "List what has been read, newest first",
 		Example: "gw-memory history --since 2h",

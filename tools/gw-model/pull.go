@@ -108,5 +108,5 @@ func pullClassifier(ctx context.Context, puller pull.Puller, name string) (catal
 		return nil, err
 	}
 	const message = "it runs, with the labels %s. To use it, add to %s:\n[injection]\nenabled = true\nmodel = %q"
-	return &catalog.Said{Message: fmt.Sprintf(message, strings.Join(labels, ", "), home.ConfigFile, name)}, nil
+	return &catalog.MessageResult{Message: fmt.Sprintf(message, strings.Join(labels, ", "), home.ConfigFile, name)}, nil
 }

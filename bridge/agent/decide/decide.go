@@ -17,7 +17,7 @@ import (
 )
 
 // Request is what a back end is asked.
-type Asking struct {
+type Request struct {
 	// State is any JSON value that the questions are about.
 	State catalog.Value
 	// Questions are keyed by names that the caller chooses.
@@ -32,12 +32,12 @@ type Answers = map[string]catalog.Judgement
 // Backend is a source of answers.
 type Backend interface {
 	// Answer answers all of a request's questions, and returns the name of the model that answered.
-	Answer(context.Context, Asking) (answers Answers, model string, err error)
+	Answer(context.Context, Request) (answers Answers, model string, err error)
 }
 
 // Ask puts a request to a back end, and returns the answers and the model's name. It fails if an answer is missing or
 // does not fit its question. If guarded is set, a choice that is not one of the options is left for a Guard to reject.
-func Ask(ctx context.Context, backend Backend, request Asking, guarded bool) (Answers, string, error) {
+func Ask(ctx context.Context, backend Backend, request Request, guarded bool) (Answers, string, error) {
 	answers, model, err := backend.Answer(ctx, request)
 	if err != nil {
 		return nil, model, err

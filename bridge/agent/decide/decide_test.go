@@ -17,7 +17,7 @@ type scriptedBackend struct {
 	asked   []catalog.Value
 }
 
-func (b *scriptedBackend) Answer(_ context.Context, request Asking) (Answers, string, error) {
+func (b *scriptedBackend) Answer(_ context.Context, request Request) (Answers, string, error) {
 	b.asked = append(b.asked, JSON(request.Questions))
 	return b.replies[len(b.asked)-1], "scripted", nil
 }
@@ -57,7 +57,7 @@ func TestAskChecksTheShapeOfAnswers(t *testing.T) {
 			t.Fatal(err)
 		}
 		backend := &scriptedBackend{replies: []Answers{{"q": answer, "unasked": answer}}}
-		request := Asking{Questions: map[string]catalog.Question{"q": c.question}}
+		request := Request{Questions: map[string]catalog.Question{"q": c.question}}
 		answers, _, err := Ask(t.Context(), backend, request, false)
 		if c.valid && (err != nil || len(answers) != 1) {
 			t.Errorf("%s: got %v (%v), want only the answer that was asked for", c.name, answers, err)
@@ -100,7 +100,7 @@ func TestGuardRejections(t *testing.T) {
 			"click_target":     chose(c.click, 0.9),
 			"type_text_target": chose(c.typing, 0.9),
 		}}}
-		_, _, report, err := guard.Ask(t.Context(), backend, Asking{Questions: questions})
+		_, _, report, err := guard.Ask(t.Context(), backend, Request{Questions: questions})
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
@@ -127,7 +127,7 @@ func TestGuardRetriesWithoutRejectedOptions(t *testing.T) {
 		},
 	} {
 		backend := &scriptedBackend{replies: c.replies}
-		request := Asking{Questions: map[string]catalog.Question{"q": choiceOf(c.options...)}}
+		request := Request{Questions: map[string]catalog.Question{"q": choiceOf(c.options...)}}
 		_, _, report, err := Guard{Attempts: 3}.Ask(t.Context(), backend, request)
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
@@ -161,7 +161,7 @@ func TestGuardOffersTheLastOptionAfterAnImpossibleTarget(t *testing.T) {
 			{"click_target": chose("2", 0.9)},
 		}}
 		questions := map[string]catalog.Question{"click_target": choiceOf("1", "2")}
-		_, _, report, err := guard.Ask(t.Context(), backend, Asking{Questions: questions})
+		_, _, report, err := guard.Ask(t.Context(), backend, Request{Questions: questions})
 		if err != nil || !report.Accepted {
 			t.Errorf("after rejecting %q: got %+v (%v), want the second choice to be accepted", name, report, err)
 		}

@@ -116,7 +116,7 @@ func (q guardedQuestion) isUnusedTarget(chosen string) bool {
 func (g Guard) reasonToReject(
 	asked guardedQuestion, answer catalog.Judgement, operation string,
 ) (reason string, lowConfidence bool) {
-	threshold := *cmp.Or(g.Threshold, new(catalog.UsualThreshold))
+	threshold := *cmp.Or(g.Threshold, new(catalog.DefaultThreshold))
 	allowed := g.Operations
 	if len(allowed) == 0 {
 		allowed = defaultOperations
@@ -160,9 +160,9 @@ func supports(target *catalog.Component, operation string) bool {
 // Ask puts a request to a back end until the guard accepts the answers, or the attempts or the options run out. It
 // returns the last answers either way, so the caller must check report.Accepted.
 func (g Guard) Ask(
-	ctx context.Context, backend Backend, request Asking,
-) (answers Answers, model string, report *catalog.Guarded, err error) {
-	report = &catalog.Guarded{Removed: []string{}, Rejections: []catalog.Rejection{}, Reasons: []string{}}
+	ctx context.Context, backend Backend, request Request,
+) (answers Answers, model string, report *catalog.GuardOutcome, err error) {
+	report = &catalog.GuardOutcome{Removed: []string{}, Rejections: []catalog.Rejection{}, Reasons: []string{}}
 	request.Questions = maps.Clone(request.Questions)
 	for !report.Exhausted {
 		answers, model, err = Ask(ctx, backend, request, true)
@@ -186,7 +186,7 @@ func (g Guard) Ask(
 
 // eliminate adds a rejection to a report, and removes the rejected option from its question for the next attempt.
 // It sets report.Exhausted instead if too few options would remain.
-func eliminate(rejected rejection, questions map[string]catalog.Question, report *catalog.Guarded) {
+func eliminate(rejected rejection, questions map[string]catalog.Question, report *catalog.GuardOutcome) {
 	reason := fmt.Sprintf("%s %.60q: %s", rejected.Question, rejected.Option, rejected.Reason)
 	report.Rejections = append(report.Rejections, rejected.Rejection)
 	report.Reasons = append(report.Reasons, reason)

@@ -46,7 +46,7 @@ func textOf(value any) string {
 }
 
 // Answer implements Backend. Choices and scores are compared with the state's "goal" field if it has one.
-func (l Local) Answer(_ context.Context, request Asking) (Answers, string, error) {
+func (l Local) Answer(_ context.Context, request Request) (Answers, string, error) {
 	var state any
 	_ = json.Unmarshal(request.State, &state) // The state is either valid JSON or empty.
 	whole := textOf(state)
@@ -84,7 +84,7 @@ func (l Local) choose(name string, q catalog.Question, subject string) (catalog.
 		texts[i] = optionText(option)
 	}
 	query := strings.TrimSpace(subject + "\n" + q.Instructions.Text())
-	probabilities, err := match.Options(query, texts, l.Embed)
+	probabilities, err := match.RankOptions(query, texts, l.Embed)
 	if err != nil {
 		return catalog.Judgement{}, err
 	}
@@ -109,8 +109,8 @@ func (l Local) choose(name string, q catalog.Question, subject string) (catalog.
 		written = texts[best]
 	}
 	missesGoal := asksWhatToPress(name) && ignoresGoalWord(texts[best], cmp.Or(subject, query))
-	if match.Substitutes(written, query) || missesGoal {
-		answer.Confidence = new(min(probabilities[best], match.Doubtful))
+	if match.HasOtherIdentifier(written, query) || missesGoal {
+		answer.Confidence = new(min(probabilities[best], match.MismatchConfidence))
 	}
 	return answer, nil
 }
@@ -137,7 +137,7 @@ func asksWhatToPress(question string) bool {
 // goal.
 func ignoresGoalWord(option, goal string) bool {
 	control := &match.Control{Mark: catalog.Mark{Role: "button", Name: option}}
-	return len(match.Forgoes(control, goal)) > 0
+	return len(match.IgnoredWords(control, goal)) > 0
 }
 
 const (
@@ -164,7 +164,7 @@ func (l Local) yesProbability(question, text string) (*float64, error) {
 	}
 	slices.SortStableFunc(sentences, func(a, b string) int { return cmp.Compare(overlap[b], overlap[a]) })
 	sentences = sentences[:min(len(sentences), maxSentences)]
-	cosines, err := l.Embed.Likeness(question, sentences)
+	cosines, err := l.Embed.Similarities(question, sentences)
 	var bestSupport, yes float64
 	for i, cosine := range cosines {
 		similarity := (cosine - 0.15) * 2 // A cosine of 0.15 counts as no support, and 0.65 as full support.
@@ -174,7 +174,7 @@ func (l Local) yesProbability(question, text string) (*float64, error) {
 		}
 		bestSupport = support
 		yes = support
-		if match.Complains(sentences[i]) != match.Complains(question) {
+		if match.HasErrorWord(sentences[i]) != match.HasErrorWord(question) {
 			yes = support / 4
 		}
 	}

@@ -23,7 +23,7 @@ func TestALocalChoiceWithTheWrongIdentifierIsRejected(t *testing.T) {
 		{"answer", "Parcel 1042 has not been shipped", "shipping", true},
 	} {
 		options := []catalog.Option{{Key: "1", Description: "Help"}, {Key: "2", Description: c.option}}
-		request := Asking{
+		request := Request{
 			State:     JSON(map[string]string{"goal": c.goal}),
 			Questions: map[string]catalog.Question{c.question: Choice(nil, options)},
 		}
@@ -41,7 +41,7 @@ func TestLocalAnswersYesOrNo(t *testing.T) {
 		"Sorry. Your order was not placed.":      false,
 		"Welcome to the shop.":                   false,
 	} {
-		request := Asking{State: JSON(text), Questions: map[string]catalog.Question{"placed": question}}
+		request := Request{State: JSON(text), Questions: map[string]catalog.Question{"placed": question}}
 		answers, _, err := Ask(t.Context(), Local{}, request, false)
 		if err != nil || (*answers["placed"].Yes > 0.5) != wantYes {
 			t.Errorf("%q: got %v (%v), want yes: %v", text, answers["placed"], err, wantYes)

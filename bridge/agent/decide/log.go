@@ -29,7 +29,7 @@ func (l *Log) Add(caller policy.Caller, decision catalog.Decision) {
 }
 
 // List returns a copy of a caller's decisions, the oldest first.
-func (l *Log) Of(caller policy.Caller) []catalog.Decision {
+func (l *Log) List(caller policy.Caller) []catalog.Decision {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return append([]catalog.Decision{}, l.decisions[caller]...)

@@ -21,7 +21,7 @@ import (
 const maxResponseBytes = 4 << 20
 
 // DefaultModel is the model that Typesafe asks for if none is configured.
-const UsualModel = "jev-latest"
+const DefaultModel = "jev-latest"
 
 // hostedForm rewrites questions so that their options are given as Criteria, the only form that hosted models take.
 func hostedForm(questions map[string]catalog.Question) map[string]catalog.Question {
@@ -42,16 +42,16 @@ func hostedForm(questions map[string]catalog.Question) map[string]catalog.Questi
 type Typesafe struct {
 	llm.Client
 	// Redact removes secrets from JSON before it is sent.
-	Clean func(json []byte) []byte
+	Redact func(json []byte) []byte
 }
 
 // Answer implements Backend.
-func (t Typesafe) Answer(ctx context.Context, request Asking) (Answers, string, error) {
+func (t Typesafe) Answer(ctx context.Context, request Request) (Answers, string, error) {
 	requestCtx, cancel := context.WithTimeout(ctx, t.Timeout.Duration)
 	defer cancel()
-	model := cmp.Or(t.Model, UsualModel)
+	model := cmp.Or(t.Model, DefaultModel)
 	payload := map[string]any{"model": model, "state": stateOf(request), "questions": hostedForm(request.Questions)}
-	body, err := t.post(requestCtx, t.Clean(JSON(payload)))
+	body, err := t.post(requestCtx, t.Redact(JSON(payload)))
 	if err != nil {
 		return nil, model, t.WrapError(ctx, requestCtx, err)
 	}
@@ -66,7 +66,7 @@ func (t Typesafe) Answer(ctx context.Context, request Asking) (Answers, string, 
 }
 
 // stateOf returns a request's state as the protocol takes it: never null, and with any screenshot inside it.
-func stateOf(request Asking) any {
+func stateOf(request Request) any {
 	switch {
 	case request.JPEG != nil:
 		return map[string]any{

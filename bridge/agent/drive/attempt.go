@@ -28,7 +28,7 @@ func (a *attempt) steps() []step { return append([]step{a.step}, a.confirmations
 
 // evidence returns a description of what shows that the attempt worked, or "". The strongest kinds are tried first, and
 // each sign of trouble rules out the kinds after it.
-func (a *attempt) evidence(now *Scene) string {
+func (a *attempt) evidence(now *PageState) string {
 	if now.Dialog != nil {
 		return ""
 	}
@@ -60,7 +60,7 @@ func (a *attempt) evidence(now *Scene) string {
 }
 
 // refusal describes the page's sign that the attempt failed, an HTTP error or an invalid field, or returns "".
-func (a *attempt) refusal(now *Scene) string {
+func (a *attempt) refusal(now *PageState) string {
 	for _, s := range a.steps() {
 		if view := s.acted.View; view != nil && view.HTTPStatus >= 400 {
 			return fmt.Sprintf("the page has answered with HTTP %d", view.HTTPStatus)
@@ -103,7 +103,7 @@ func (a *attempt) fields() []*match.Control {
 }
 
 // raisedAlert reports whether the attempt has caused an alert, on the page or as a JavaScript dialog.
-func (a *attempt) raisedAlert(now *Scene) bool {
+func (a *attempt) raisedAlert(now *PageState) bool {
 	hadDialog := slices.ContainsFunc(a.confirmations, func(s step) bool {
 		return s.before.Dialog != nil && s.before.Dialog.Type == "alert"
 	})
@@ -112,7 +112,7 @@ func (a *attempt) raisedAlert(now *Scene) bool {
 
 // asksForMore reports whether the attempt has led to a confirmation or to the next part of a form, so that its work is
 // not finished.
-func (a *attempt) asksForMore(now *Scene) bool {
+func (a *attempt) asksForMore(now *PageState) bool {
 	// On a page with more other controls than this, a new form is not the main thing.
 	const maxBesideForm = 3
 	return slices.ContainsFunc(now.newControls(a.before), func(c *match.Control) bool {
@@ -121,7 +121,7 @@ func (a *attempt) asksForMore(now *Scene) bool {
 			return true
 		case !inContent(c):
 			return false
-		case a.Decisive && a.On.LeadsAway() && c.Role == "button":
+		case a.Decisive && a.On.Navigates() && c.Role == "button":
 			// A link that names an intent, such as "Delete", usually leads to the button that carries it out.
 			return true
 		case isEmpty(c) && !isSearchBox(c):

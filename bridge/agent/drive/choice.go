@@ -74,7 +74,7 @@ func (p *LocalPlanner) choices() []choice {
 			option.Mark = catalog.Mark{ID: list.ID, Role: "option", Name: label, Actions: []string{"click"}}
 			option.Options = nil
 			option.Hints = nil
-			option.Sections = append([]string{list.Called()}, list.Sections...)
+			option.Sections = append([]string{list.DisplayName()}, list.Sections...)
 			all = append(all, choice{&option, list})
 		}
 	}
@@ -92,13 +92,13 @@ func rejoinLabels(items []string, choices []choice) []string {
 	for _, item := range items[1:] {
 		last := &joined[len(joined)-1]
 		at := slices.IndexFunc(choices, func(c choice) bool {
-			label := c.Called()
+			label := c.DisplayName()
 			return match.HasPhrase(label, *last+" and "+item) || strings.HasPrefix(label, *last+", "+item)
 		})
 		switch {
 		case at < 0:
 			joined = append(joined, item)
-		case strings.HasPrefix(choices[at].Called(), *last+", "):
+		case strings.HasPrefix(choices[at].DisplayName(), *last+", "):
 			*last += ", " + item
 		default:
 			*last += " and " + item
@@ -116,7 +116,7 @@ func (p *LocalPlanner) findChoice(t *subgoal, description string, choices []choi
 	for _, c := range choices {
 		controls = append(controls, c.Control)
 	}
-	exact := filter(controls, func(c *match.Control) bool { return c.Called() == unquoted(description) })
+	exact := filter(controls, func(c *match.Control) bool { return c.DisplayName() == unquoted(description) })
 	if len(exact) == 1 && t.Record == "" {
 		return match.Answer{Matches: exact}, nil
 	}
@@ -125,9 +125,9 @@ func (p *LocalPlanner) findChoice(t *subgoal, description string, choices []choi
 	// One of several alternatives must be named in full: "Large" is not "Extra large".
 	answer.Matches = filter(answer.Matches, func(c *match.Control) bool {
 		isAlternative := c.Role == "option" || c.Role == "radio"
-		label := labelSuffix.ReplaceAllString(c.Called(), "")
-		unnamed := match.Without(match.Gist(label), match.Gist(description))
-		return !isAlternative || len(unnamed) == 0 || wanted.Counts()
+		label := labelSuffix.ReplaceAllString(c.DisplayName(), "")
+		unnamed := match.Without(match.CanonicalWords(label), match.CanonicalWords(description))
+		return !isAlternative || len(unnamed) == 0 || wanted.PicksFromList()
 	})
 	return answer, err
 }

@@ -20,7 +20,7 @@ const (
 
 // selectSuccessConditions picks the caller's conditions that can prove success. A condition proves nothing if it holds
 // before the first step, or if it only says that the page is idle.
-func (r *Run) selectSuccessConditions(ctx context.Context, page *Scene) error {
+func (r *Run) selectSuccessConditions(ctx context.Context, page *PageState) error {
 	for _, condition := range r.AwaitConditions {
 		if condition.Type == "network_idle" || condition.Type == "stable" {
 			continue
@@ -42,7 +42,7 @@ func (r *Run) selectSuccessConditions(ctx context.Context, page *Scene) error {
 
 // needsCheckpoint reports whether the next move would build on a decisive move that has not yet been verified. If the
 // caller has given a success condition for the whole goal, the parts are not verified separately.
-func (r *Run) needsCheckpoint(next Move, page *Scene) bool {
+func (r *Run) needsCheckpoint(next Move, page *PageState) bool {
 	a := r.verifier.attempt
 	if a == nil || !a.Decisive || a.checked || len(r.successConditions) > 0 {
 		return false
@@ -51,7 +51,7 @@ func (r *Run) needsCheckpoint(next Move, page *Scene) bool {
 }
 
 // checkpoint waits for evidence that the latest attempt worked, and stops the drive if there is none.
-func (r *Run) checkpoint(ctx context.Context, page *Scene) (*Scene, error) {
+func (r *Run) checkpoint(ctx context.Context, page *PageState) (*PageState, error) {
 	v, page, err := r.awaitVerdict(ctx, page, r.verifier.judgeAttempt)
 	if err != nil || v.confirmed() {
 		r.verifier.attempt.checked = true
@@ -64,7 +64,7 @@ func (r *Run) checkpoint(ctx context.Context, page *Scene) (*Scene, error) {
 
 // conclude returns the outcome of a drive whose planner has nothing left to do. It is the only function that can end a
 // drive as done.
-func (r *Run) conclude(ctx context.Context, page *Scene) error {
+func (r *Run) conclude(ctx context.Context, page *PageState) error {
 	if len(r.AwaitConditions) > 0 && !r.DryRun {
 		conditions := r.successConditions
 		if len(conditions) == 0 {
@@ -112,8 +112,8 @@ func decidingEvidence(awaited *catalog.Awaited) string {
 // awaitVerdict polls the page until judge's verdict is final, and returns the verdict with the last page state. Success
 // is final after evidenceStableTime, doubt after evidenceTimeout, and a refusal at once.
 func (r *Run) awaitVerdict(
-	ctx context.Context, page *Scene, judge func(*Scene) verdict,
-) (verdict, *Scene, error) {
+	ctx context.Context, page *PageState, judge func(*PageState) verdict,
+) (verdict, *PageState, error) {
 	began := time.Now()
 	lastDoubted := began
 	for {
@@ -135,7 +135,7 @@ func (r *Run) awaitVerdict(
 }
 
 // awaitChange polls the page until it differs from an earlier state or evidenceTimeout has passed.
-func (r *Run) awaitChange(ctx context.Context, earlier *Scene) (*Scene, error) {
+func (r *Run) awaitChange(ctx context.Context, earlier *PageState) (*PageState, error) {
 	began := time.Now()
 	for {
 		page, err := r.lookLater(ctx)
@@ -146,7 +146,7 @@ func (r *Run) awaitChange(ctx context.Context, earlier *Scene) (*Scene, error) {
 }
 
 // lookLater looks at the page after pollInterval.
-func (r *Run) lookLater(ctx context.Context) (*Scene, error) {
+func (r *Run) lookLater(ctx context.Context) (*PageState, error) {
 	select {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)

@@ -38,9 +38,9 @@ func (p *LocalPlanner) onlyAsksToConfirm(t *subgoal, question string) bool {
 	if p.pressed != nil {
 		known += " " + p.pressed.Name + " " + p.pressed.Context()
 	}
-	asked := match.Gist(question)
-	unknown := match.Without(asked, match.Gist(known))
-	raisesStakes := func(word string) bool { return match.IsGrave(word) || word == "all" || isIdentifier(word) }
+	asked := match.CanonicalWords(question)
+	unknown := match.Without(asked, match.CanonicalWords(known))
+	raisesStakes := func(word string) bool { return match.IsRiskyVerb(word) || word == "all" || isIdentifier(word) }
 	repeatsVerb := slices.ContainsFunc(asked, func(word string) bool { return sameVerb(word, t.Target) })
 	isBare := match.HasPhrase(question, "are you sure") || len(asked) <= 1
 	return (repeatsVerb || isBare) && !slices.ContainsFunc(unknown, raisesStakes)

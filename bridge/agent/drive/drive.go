@@ -30,7 +30,7 @@ const (
 // Browser is the session that a drive works in.
 type Browser interface {
 	// Look returns the current state of the session's tab.
-	Look(context.Context) (*Scene, error)
+	Look(context.Context) (*PageState, error)
 	// Do takes a step within the person's limits. If the step opens a tab, Do switches to that tab.
 	Do(ctx context.Context, step catalog.Step, dryRun bool) (*catalog.Acted, error)
 	// Holds checks a condition once, without waiting.
@@ -43,12 +43,12 @@ type Browser interface {
 type Run struct {
 	catalog.DriveArgs
 	Browser Browser
-	Pilot   Planner
+	Planner Planner
 	// OnDecision is called with a summary of each move before it is made and the time that the planner took, and
 	// finally with the outcome.
-	Chosen func(summary string, took time.Duration)
+	OnDecision func(summary string, took time.Duration)
 
-	result   catalog.Driven
+	result   catalog.DriveResult
 	verifier verifier
 	// successConditions are the AwaitConditions that can prove that the goal is reached.
 	successConditions []catalog.Condition
@@ -70,10 +70,10 @@ var stopHints = map[string]string{
 
 // Do runs the drive to its end. It always returns a result. It also returns an error unless the goal was reached or a
 // dry run has shown its first step.
-func (r *Run) Do(ctx context.Context) (*catalog.Driven, error) {
+func (r *Run) Do(ctx context.Context) (*catalog.DriveResult, error) {
 	began := time.Now()
 	r.seenMoves = map[string]bool{}
-	r.result = catalog.Driven{Goal: r.Goal, DryRun: r.DryRun, Steps: []catalog.DriveStep{}}
+	r.result = catalog.DriveResult{Goal: r.Goal, DryRun: r.DryRun, Steps: []catalog.DriveStep{}}
 	result := &r.result
 	err := r.loop(ctx)
 	result.DurationMs = int(time.Since(began).Milliseconds())
@@ -85,12 +85,12 @@ func (r *Run) Do(ctx context.Context) (*catalog.Driven, error) {
 		result.Message = cause.Message
 		return result, err
 	}
-	r.Chosen(end.State+": "+end.Message, 0)
+	r.OnDecision(end.State+": "+end.Message, 0)
 	result.State = end.State
 	result.Message = end.Message
 	result.Reasons = end.Reasons
 	if end.Field != nil {
-		result.Field = &catalog.WantedField{ID: end.Field.ID, Name: end.Field.Called(), Tag: end.Field.Tag}
+		result.Field = &catalog.WantedField{ID: end.Field.ID, Name: end.Field.DisplayName(), Tag: end.Field.Tag}
 	}
 	showedDryRun := r.DryRun && len(result.Steps) > 0
 	if end.State == catalog.DriveDone || showedDryRun {
@@ -124,12 +124,12 @@ func (r *Run) loop(ctx context.Context) error {
 }
 
 // advance asks the planner for one move and makes it. It returns the page state afterwards.
-func (r *Run) advance(ctx context.Context, page *Scene) (*Scene, error) {
+func (r *Run) advance(ctx context.Context, page *PageState) (*PageState, error) {
 	if r.verifier.attempt != nil {
 		page.Refusal = r.verifier.judgeAttempt(page).refusal
 	}
 	began := time.Now()
-	move, err := r.Pilot.Next(ctx, page)
+	move, err := r.Planner.Next(ctx, page)
 	switch {
 	case errors.Is(err, errFinished):
 		return nil, r.conclude(ctx, page)
@@ -140,7 +140,7 @@ func (r *Run) advance(ctx context.Context, page *Scene) (*Scene, error) {
 	case r.needsCheckpoint(move, page):
 		return r.checkpoint(ctx, page)
 	}
-	r.Chosen(fmt.Sprintf("%s (%.2f)", move, move.Confidence), time.Since(began))
+	r.OnDecision(fmt.Sprintf("%s (%.2f)", move, move.Confidence), time.Since(began))
 	if err := r.checkMove(page, move); err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func (r *Run) advance(ctx context.Context, page *Scene) (*Scene, error) {
 
 // withPageMessages adds to a planner's Stop the messages that the page has shown since an unconfirmed attempt, since
 // they may explain why the planner is stuck.
-func (r *Run) withPageMessages(err error, page *Scene) error {
+func (r *Run) withPageMessages(err error, page *PageState) error {
 	end, isStop := errors.AsType[*Stop](err)
 	if isStop && r.verifier.attempt != nil && page.Dialog == nil {
 		if v := r.verifier.judgeAttempt(page); !v.confirmed() {
@@ -160,7 +160,7 @@ func (r *Run) withPageMessages(err error, page *Scene) error {
 }
 
 // look reads the page, and fails if the page needs the person, as a CAPTCHA does.
-func (r *Run) look(ctx context.Context) (*Scene, error) {
+func (r *Run) look(ctx context.Context) (*PageState, error) {
 	page, err := r.Browser.Look(ctx)
 	if err != nil {
 		return nil, err
@@ -175,12 +175,12 @@ func (r *Run) look(ctx context.Context) (*Scene, error) {
 }
 
 // checkMove returns a Stop if a move must not be made. Otherwise it records the move for loop detection.
-func (r *Run) checkMove(page *Scene, move Move) error {
+func (r *Run) checkMove(page *PageState, move Move) error {
 	key := page.fingerprint() + move.Action + move.Direction + move.text()
 	if move.On != nil {
 		key += fmt.Sprint(move.On.Identity(), move.On.Center)
 	}
-	threshold := *cmp.Or(r.Threshold, new(catalog.UsualThreshold))
+	threshold := *cmp.Or(r.Threshold, new(catalog.DefaultThreshold))
 	maxSteps := *cmp.Or(r.MaxSteps, new(defaultMaxSteps))
 	maySubmit := move.Action == "press" || (move.Action == "click" && !move.Probe)
 	undone := r.verifier.undone(page)
@@ -201,7 +201,7 @@ func (r *Run) checkMove(page *Scene, move Move) error {
 }
 
 // makeMove makes a move, and returns the page state afterwards.
-func (r *Run) makeMove(ctx context.Context, page *Scene, move Move) (*Scene, error) {
+func (r *Run) makeMove(ctx context.Context, page *PageState, move Move) (*PageState, error) {
 	if move.On != nil {
 		move.MarkID = &move.On.ID
 	}
@@ -225,7 +225,7 @@ func (r *Run) makeMove(ctx context.Context, page *Scene, move Move) (*Scene, err
 
 // recoverFrom looks at the page again after a failure that changed nothing, so that the planner can try another way.
 // It returns any other failure as it is.
-func (r *Run) recoverFrom(ctx context.Context, failure error) (*Scene, error) {
+func (r *Run) recoverFrom(ctx context.Context, failure error) (*PageState, error) {
 	r.failedSteps++
 	isCovered := problem.Is(failure, problem.Covered)
 	isHarmless := isCovered || problem.Is(failure, problem.StaleRef)
@@ -248,7 +248,7 @@ func (r *Run) report(move Move, acted *catalog.Acted, failure error) {
 	}
 	if move.On != nil {
 		reported.Target = move.On.ID
-		reported.TargetName = move.On.Called()
+		reported.TargetName = move.On.DisplayName()
 	}
 	switch {
 	case failure != nil:

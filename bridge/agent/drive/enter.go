@@ -86,18 +86,18 @@ func (p *LocalPlanner) fillValue(t *subgoal, fields []*match.Control) (*Move, er
 // fitsByElimination reports whether the last value may go in the last empty field although its key does not match.
 // It may if the field has no label, or if both are names for an account and the form's password has been entered.
 func (p *LocalPlanner) fitsByElimination(v *value, field *match.Control) bool {
-	if field.Called() == "" {
+	if field.DisplayName() == "" {
 		return len(p.filled) == 0 && !v.optional
 	}
 	namesAccount := func(text string) bool {
 		return slices.Contains([]string{"username", "user", "login", "email"}, firstWord(text))
 	}
-	return p.lastPassword() != 0 && namesAccount(v.Field) && namesAccount(field.Called())
+	return p.lastPassword() != 0 && namesAccount(v.Field) && namesAccount(field.DisplayName())
 }
 
 // repeats reports whether a field asks again for a value that has already been entered in its form.
 func (p *LocalPlanner) repeats(field *match.Control, v *value) bool {
-	if len(v.enteredIn) == 0 || !asksAgain.MatchString(field.Called()) {
+	if len(v.enteredIn) == 0 || !asksAgain.MatchString(field.DisplayName()) {
 		return false
 	}
 	first := v.enteredIn[0]
@@ -107,7 +107,7 @@ func (p *LocalPlanner) repeats(field *match.Control, v *value) bool {
 	if field.Type == "password" {
 		return first.ID == p.lastPassword()
 	}
-	return match.HasPhrase(field.Called(), first.Called())
+	return match.HasPhrase(field.DisplayName(), first.DisplayName())
 }
 
 // lastPassword returns the mark of the lowest password field that has been filled, or 0. A form that changes a password
@@ -190,7 +190,7 @@ func (p *LocalPlanner) enterOne(t *subgoal, entry *value) (*Move, error) {
 		return nil, ambiguous(entry.Field, fields)
 	}
 	field := fields[0]
-	if field.Behind {
+	if field.BehindDialog {
 		return p.dismissOverlay()
 	}
 	if entry.Source != grammar.FromValues {

@@ -24,7 +24,7 @@ func (a *attempt) download() string {
 
 // reversed checks whether the pressed control has been replaced by its opposite, such as Unfollow for Follow, or
 // Sign in for Sign out.
-func (a *attempt) reversed(now *Scene) string {
+func (a *attempt) reversed(now *PageState) string {
 	if a.On == nil {
 		return ""
 	}
@@ -42,7 +42,7 @@ func (a *attempt) reversed(now *Scene) string {
 var opposites = map[string]string{"logout": "login", "enable": "disable", "disable": "enable"}
 
 // formGone checks that the submitted fields and their button have all gone.
-func (a *attempt) formGone(now *Scene) string {
+func (a *attempt) formGone(now *PageState) string {
 	fields := a.fields()
 	buttonRemains := a.On != nil && now.hasLike(a.On)
 	if len(fields) == 0 || slices.ContainsFunc(fields, now.hasLike) || buttonRemains {
@@ -52,7 +52,7 @@ func (a *attempt) formGone(now *Scene) string {
 }
 
 // dialogGone checks that the dialog that contained the pressed control has closed.
-func (a *attempt) dialogGone(now *Scene) string {
+func (a *attempt) dialogGone(now *PageState) string {
 	if a.On == nil || !inDialog(a.On) || slices.ContainsFunc(now.Controls, inDialog) {
 		return ""
 	}
@@ -60,7 +60,7 @@ func (a *attempt) dialogGone(now *Scene) string {
 }
 
 // recordGone checks that the subject of the pressed control's row has gone, while the other rows have stayed.
-func (a *attempt) recordGone(now *Scene) string {
+func (a *attempt) recordGone(now *PageState) string {
 	if a.On == nil || subjectOf(a.On) == "" || pathOf(now.At.URL) != pathOf(a.before.At.URL) {
 		return ""
 	}
@@ -72,7 +72,7 @@ func (a *attempt) recordGone(now *Scene) string {
 		return ""
 	}
 	// If the control is not one that removes things, a new text may be an error that has replaced the row.
-	removes := match.Commits(a.On.Name + " " + strings.Join(a.On.Hints, " "))
+	removes := match.HasRiskyVerb(a.On.Name + " " + strings.Join(a.On.Hints, " "))
 	if !removes && len(now.messagesSince(a.before)) > 0 {
 		return ""
 	}
@@ -80,7 +80,7 @@ func (a *attempt) recordGone(now *Scene) string {
 }
 
 // recordAdded checks that an entered text has left its field and now appears on the page as a text of its own.
-func (a *attempt) recordAdded(now *Scene) string {
+func (a *attempt) recordAdded(now *PageState) string {
 	for _, s := range a.entered {
 		field := now.counterpart(s.On)
 		if s.Action != "fill" || s.Text == nil || field == nil || !isEmpty(field) {
@@ -99,11 +99,11 @@ func count(texts []string, text string) int { return len(match.Shared(texts, []s
 var counter = regexp.MustCompile(`^(\D{0,20}?)(\d{1,6})(\D{0,20})$`)
 
 // countRisen checks whether a counter of the pressed control's object has risen, such as the cart of "Add to cart".
-func (a *attempt) countRisen(now *Scene) string {
+func (a *attempt) countRisen(now *PageState) string {
 	if a.On == nil {
 		return ""
 	}
-	name := match.Gist(a.On.Name)
+	name := match.CanonicalWords(a.On.Name)
 	if len(name) < 2 {
 		return ""
 	}
@@ -118,14 +118,14 @@ func (a *attempt) countRisen(now *Scene) string {
 }
 
 // countersOf returns the values of the counters whose label has a word, keyed by label.
-func countersOf(page *Scene, word string) map[string]int {
+func countersOf(page *PageState, word string) map[string]int {
 	numbers := map[string]int{}
 	for _, text := range page.texts() {
 		parts := counter.FindStringSubmatch(text)
 		if parts == nil {
 			continue
 		}
-		if label := match.Gist(parts[1] + " " + parts[3]); slices.Contains(label, word) {
+		if label := match.CanonicalWords(parts[1] + " " + parts[3]); slices.Contains(label, word) {
 			numbers[strings.Join(label, " ")], _ = strconv.Atoi(parts[2]) // The pattern has only digits there.
 		}
 	}
@@ -133,7 +133,7 @@ func countersOf(page *Scene, word string) map[string]int {
 }
 
 // stateChanged checks whether the pressed control has taken the state that a click should give it, such as selected.
-func (a *attempt) stateChanged(now *Scene) string {
+func (a *attempt) stateChanged(now *PageState) string {
 	if a.On == nil {
 		return ""
 	}
@@ -166,7 +166,7 @@ func (a *attempt) stateChanged(now *Scene) string {
 func isTabOf(tab, c *match.Control) bool { return tab.Role == "tab" && tab.Name == c.Name }
 
 // optionTaken checks whether a field has taken the pressed control's name as its value, as a custom dropdown does.
-func (a *attempt) optionTaken(now *Scene) string {
+func (a *attempt) optionTaken(now *PageState) string {
 	for _, field := range now.Where((*match.Control).IsField) {
 		was := a.before.counterpart(field)
 		if a.On.Name != "" && field.Value == a.On.Name && was != nil && was.Value != field.Value {
@@ -178,7 +178,7 @@ func (a *attempt) optionTaken(now *Scene) string {
 
 // opened checks whether a heading or a dialog with the pressed control's name has appeared. That is evidence only if
 // the goal was just to click or open the control.
-func (a *attempt) opened(now *Scene) string {
+func (a *attempt) opened(now *PageState) string {
 	if !a.Literal || a.On == nil || a.On.Name == "" || a.On.Submits {
 		return ""
 	}
@@ -193,7 +193,7 @@ func (a *attempt) opened(now *Scene) string {
 
 // resultsShown checks whether a search has run. The search form usually stays, so the evidence is that the URL has the
 // query or that new controls mention it.
-func (a *attempt) resultsShown(now *Scene) string {
+func (a *attempt) resultsShown(now *PageState) string {
 	if len(a.entered) != 1 || a.entered[0].Text == nil || !isSearchBox(a.entered[0].On) {
 		return ""
 	}

@@ -10,7 +10,7 @@ import (
 
 // linkFollowed checks that a link has led to its own URL. Any other URL is not evidence, since a redirect may lead to a
 // sign-in form or back to an error.
-func (a *attempt) linkFollowed(now *Scene) string {
+func (a *attempt) linkFollowed(now *PageState) string {
 	if a.On == nil || a.On.Href == "" {
 		return ""
 	}
@@ -51,7 +51,7 @@ func pathOf(address string) string {
 }
 
 // pageLeft checks that the path has changed, and that the new page does not show the same button or fields again.
-func (a *attempt) pageLeft(now *Scene) string {
+func (a *attempt) pageLeft(now *PageState) string {
 	showsSameButton := a.On != nil && a.On.Href == "" && now.hasLike(a.On)
 	showsSameFields := slices.ContainsFunc(a.fields(), now.hasLike)
 	if showsSameButton || showsSameFields || pathOf(now.At.URL) == pathOf(a.before.At.URL) {

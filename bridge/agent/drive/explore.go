@@ -93,8 +93,8 @@ func (p *LocalPlanner) untried(t *subgoal, test func(*match.Control) bool) []*ma
 
 // isHarmless reports whether a control can be clicked just to see what it reveals.
 func isHarmless(c *match.Control) bool {
-	isUnnamedContainer := c.Holder && c.Name == ""
-	mayChangeData := c.Can("check") || c.Submits || match.Commits(c.Name)
+	isUnnamedContainer := c.Container && c.Name == ""
+	mayChangeData := c.Can("check") || c.Submits || match.HasRiskyVerb(c.Name)
 	return isPressable(c) && !isUnnamedContainer && !mayChangeData
 }
 
@@ -182,7 +182,7 @@ func (p *LocalPlanner) moreControl() *match.Control {
 func (p *LocalPlanner) turnPage(t *subgoal) (*Move, error) {
 	more := p.moreControl()
 	// An ordinal or a superlative would mean something else on another page.
-	if more == nil || t.Verb == grammar.Enter || match.ParseDescription(t.within(t.Target)).Counts() {
+	if more == nil || t.Verb == grammar.Enter || match.ParseDescription(t.within(t.Target)).PicksFromList() {
 		return nil, nil
 	}
 	return p.probe(t, more).onDone(func() { t.waited = true }), nil
@@ -200,7 +200,7 @@ func (p *LocalPlanner) openRecord(t *subgoal) (*Move, error) {
 		test        func(*match.Control) bool
 	}{
 		{"the button in " + record, isClosed},
-		{record, func(c *match.Control) bool { return c.LeadsAway() && !match.IsVerb(firstWord(c.Name)) }},
+		{record, func(c *match.Control) bool { return c.Navigates() && !match.IsVerb(firstWord(c.Name)) }},
 	}
 	for _, opener := range openers {
 		scope := p.scope(t, p.untried(t, opener.test))
@@ -235,7 +235,7 @@ func (p *LocalPlanner) openClosed(t *subgoal) (*Move, error) {
 	for i, c := range closed {
 		names[i] = c.Name
 	}
-	probabilities, err := match.Options(t.Text, names, p.embed)
+	probabilities, err := match.RankOptions(t.Text, names, p.embed)
 	if err != nil {
 		return nil, err
 	}

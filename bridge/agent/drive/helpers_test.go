@@ -54,22 +54,26 @@ func inRow(subject string) change {
 }
 
 // pageAt makes a page state from a URL path, the view's text and some controls.
-func pageAt(path, text string, controls ...*match.Control) *Scene {
-	return &Scene{At: catalog.Page{URL: "http://shop.test" + path}, Text: text, Page: match.Page{Controls: controls}}
+func pageAt(path, text string, controls ...*match.Control) *PageState {
+	return &PageState{
+		At:   catalog.Page{URL: "http://shop.test" + path},
+		Text: text,
+		Page: match.Page{Controls: controls},
+	}
 }
 
-func withAlert(s *Scene, text string) *Scene {
+func withAlert(s *PageState, text string) *PageState {
 	s.Alerts = []string{text}
 	s.Text += "\n" + text
 	return s
 }
 
-func withError(s *Scene, text string) *Scene {
+func withError(s *PageState, text string) *PageState {
 	s.Errors = []string{text}
 	return withAlert(s, text)
 }
 
-func busy(s *Scene) *Scene {
+func busy(s *PageState) *PageState {
 	s.Busy = true
 	return s
 }

@@ -48,7 +48,7 @@ type HostedPlanner struct {
 }
 
 // NewHostedPlanner returns a HostedPlanner for a goal. readPage returns the text of the current page.
-func Consult(
+func NewHostedPlanner(
 	args catalog.DriveArgs,
 	backend decide.Backend,
 	readPage func(context.Context) (string, error),
@@ -61,7 +61,7 @@ func Consult(
 }
 
 // Next implements Planner.
-func (h *HostedPlanner) Next(ctx context.Context, page *Scene) (Move, error) {
+func (h *HostedPlanner) Next(ctx context.Context, page *PageState) (Move, error) {
 	if page.Dialog != nil {
 		return Move{}, newStop(catalog.NeedsAgent, "the goal does not say how to answer %s", page.Dialog)
 	}
@@ -94,7 +94,7 @@ func (h *HostedPlanner) Next(ctx context.Context, page *Scene) (Move, error) {
 }
 
 // state returns what the model is told about the goal, the page and the moves so far.
-func (h *HostedPlanner) state(ctx context.Context, page *Scene) (map[string]any, error) {
+func (h *HostedPlanner) state(ctx context.Context, page *PageState) (map[string]any, error) {
 	text, err := h.readPage(ctx)
 	names := []string{}
 	for _, v := range pending(h.values) {
@@ -108,7 +108,7 @@ func (h *HostedPlanner) state(ctx context.Context, page *Scene) (map[string]any,
 
 // offered lists the controls that the model may choose from. If there are too many, it prefers fields, submit buttons
 // and the controls that have the goal's words.
-func (h *HostedPlanner) offered(page *Scene) []*match.Control {
+func (h *HostedPlanner) offered(page *PageState) []*match.Control {
 	controls := page.Where(isUsable)
 	if len(controls) <= maxOfferedControls {
 		return controls
@@ -116,7 +116,7 @@ func (h *HostedPlanner) offered(page *Scene) []*match.Control {
 	wanted := match.Terms(h.args.Goal)
 	scores := map[*match.Control]int{}
 	for _, c := range controls {
-		inName := match.Shared(wanted, match.Terms(c.Called()))
+		inName := match.Shared(wanted, match.Terms(c.DisplayName()))
 		inContext := match.Shared(wanted, match.Terms(c.Context()))
 		scores[c] = 2*len(inName) + len(inContext)
 		if c.IsField() || c.Submits {
@@ -162,7 +162,7 @@ func (h *HostedPlanner) ask(
 	ctx context.Context, state any, questions map[string]catalog.Question, guard catalog.Guard,
 ) (decide.Answers, error) {
 	guard.Threshold = h.args.Threshold
-	asking := decide.Asking{State: decide.JSON(state), Questions: questions}
+	asking := decide.Request{State: decide.JSON(state), Questions: questions}
 	answers, _, report, err := decide.Guard{Guard: guard, Attempts: guardAttempts}.Ask(ctx, h.backend, asking)
 	if err == nil && !report.Accepted {
 		end := newStop(catalog.NeedsAgent, "none of the model's answers has passed the guard")
@@ -173,7 +173,7 @@ func (h *HostedPlanner) ask(
 }
 
 // complete turns the operation that the model chose into a step that the browser can take, or into the drive's end.
-func (h *HostedPlanner) complete(ctx context.Context, page *Scene, state any, move *Move) error {
+func (h *HostedPlanner) complete(ctx context.Context, page *PageState, state any, move *Move) error {
 	switch move.Action {
 	case "done":
 		return errFinished
@@ -201,7 +201,7 @@ func (h *HostedPlanner) complete(ctx context.Context, page *Scene, state any, mo
 
 // valueFor returns the value to enter in a field, or nil. It is the value whose key matches the field. Failing that, a
 // text field gets the last pending value, if that value matches no other field.
-func (h *HostedPlanner) valueFor(field *match.Control, page *Scene) *value {
+func (h *HostedPlanner) valueFor(field *match.Control, page *PageState) *value {
 	left := pending(h.values)
 	alone := match.Page{Controls: []*match.Control{field}}
 	for _, scope := range []match.Page{page.Page, alone} {
@@ -228,7 +228,7 @@ func (h *HostedPlanner) chooseOption(ctx context.Context, state any, move *Move)
 		return needsInput(move.On)
 	}
 	var options []catalog.Option
-	for _, label := range labels[:min(len(labels), catalog.MostOptions)] {
+	for _, label := range labels[:min(len(labels), catalog.MaxOptions)] {
 		options = append(options, catalog.Option{Key: cmp.Or(label, " "), Description: label})
 	}
 	question := decide.Choice(decide.JSON("Which option of "+describe(move.On)+"?"), options)

@@ -61,12 +61,12 @@ func (p *LocalPlanner) findIntentControls(t *subgoal) (match.Answer, error) {
 		if err != nil {
 			return answer, err
 		}
-		hasOnlyLinks := len(filter(answer.Matches, (*match.Control).LeadsAway)) == len(answer.Matches)
+		hasOnlyLinks := len(filter(answer.Matches, (*match.Control).Navigates)) == len(answer.Matches)
 		if len(buttons) > 0 && hasOnlyLinks {
 			answer = match.Answer{Matches: buttons}
 		}
 	}
-	answer.Matches = preferring(answer.Matches, func(c *match.Control) bool { return !c.LeadsAway() })
+	answer.Matches = preferring(answer.Matches, func(c *match.Control) bool { return !c.Navigates() })
 	return answer, nil
 }
 
@@ -81,7 +81,7 @@ func (p *LocalPlanner) findSubmitButtons(t *subgoal, controls []*match.Control) 
 		}
 		scope := p.scope(t, []*match.Control{button})
 		for _, field := range fields {
-			scope.Trail = append(scope.Trail, field.Called())
+			scope.Breadcrumbs = append(scope.Breadcrumbs, field.DisplayName())
 		}
 		if inContent(button) && p.onlySubmitButton(button.Form) == button {
 			namedByHeading := *button
@@ -127,7 +127,7 @@ func (p *LocalPlanner) followUp(t *subgoal) (*Move, error) {
 	if confirm := p.confirmButton(t); confirm != nil {
 		return p.pressForIntent(t, confirm, confidenceInferred)
 	}
-	if !p.pressed.LeadsAway() {
+	if !p.pressed.Navigates() {
 		return nil, nil
 	}
 	answer, err := p.find(t, t.Target, filter(p.newControls(), func(c *match.Control) bool { return c.Submits }))
@@ -157,7 +157,7 @@ func (p *LocalPlanner) nextSubgoalTakesOver() bool {
 
 // submitForm submits a form that an intent has led to, with the button that names the intent or else the only one.
 func (p *LocalPlanner) submitForm(t *subgoal, form int) (*Move, error) {
-	buttons := p.usable(func(c *match.Control) bool { return isPressable(c) && c.Form == form && !c.LeadsAway() })
+	buttons := p.usable(func(c *match.Control) bool { return isPressable(c) && c.Form == form && !c.Navigates() })
 	// The button that opened a form does not submit it.
 	buttons = filter(buttons, func(c *match.Control) bool { return c.Submits || !t.used[c.Identity()] })
 	answer, err := p.find(t, t.Target, buttons)

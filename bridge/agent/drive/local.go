@@ -35,9 +35,9 @@ type LocalPlanner struct {
 	subgoals []*subgoal
 
 	// page is the current state of the page.
-	page *Scene
+	page *PageState
 	// previous is the state before the last move. Answering a JavaScript dialog does not count as a move here.
-	previous *Scene
+	previous *PageState
 	// filled are the fields that have been set since the last press.
 	filled []*match.Control
 	// typed is the text that the last move typed, or "".
@@ -61,12 +61,12 @@ type subgoal struct {
 }
 
 // NewLocalPlanner returns a LocalPlanner for a goal. embed may be nil.
-func Plan(args catalog.DriveArgs, embed match.Embedder) *LocalPlanner {
+func NewLocalPlanner(args catalog.DriveArgs, embed match.Embedder) *LocalPlanner {
 	return &LocalPlanner{goal: args.Goal, embed: embed, values: valuesOf(args)}
 }
 
 // Next implements Planner. The goal is parsed on the first call, since the page's buttons extend the grammar's verbs.
-func (p *LocalPlanner) Next(_ context.Context, page *Scene) (Move, error) {
+func (p *LocalPlanner) Next(_ context.Context, page *PageState) (Move, error) {
 	p.page = page
 	if p.subgoals == nil {
 		if err := p.parseGoal(); err != nil {
@@ -195,7 +195,7 @@ func (p *LocalPlanner) rejoinSplitName(t *subgoal) {
 		return
 	}
 	// In "tick news and order updates", what looks like a clause is the label of another checkbox.
-	isLabel := func(c choice) bool { return strings.EqualFold(c.Called(), next.Text) }
+	isLabel := func(c choice) bool { return strings.EqualFold(c.DisplayName(), next.Text) }
 	if len(t.Choices) > 0 && next.Verb == grammar.Achieve && slices.ContainsFunc(p.choices(), isLabel) {
 		t.Choices = append(t.Choices, next.Text)
 		p.subgoals = slices.Delete(p.subgoals, 1, 2)

@@ -15,9 +15,9 @@ import (
 
 // plan runs a LocalPlanner over a sequence of page states, of which the last repeats. It returns each move, and then
 // "finished" or the state that the planner stopped in.
-func plan(t *testing.T, args catalog.DriveArgs, pages []*Scene) string {
+func plan(t *testing.T, args catalog.DriveArgs, pages []*PageState) string {
 	t.Helper()
-	planner := Plan(args, nil)
+	planner := NewLocalPlanner(args, nil)
 	var log []string
 	for i := range defaultMaxSteps {
 		page := *pages[min(i, len(pages)-1)]
@@ -45,11 +45,11 @@ func plan(t *testing.T, args catalog.DriveArgs, pages []*Scene) string {
 }
 
 func TestLocalPlanner(t *testing.T) {
-	pageWith := func(controls ...*match.Control) *Scene { return pageAt("/", "", controls...) }
-	only := func(controls ...*match.Control) []*Scene { return []*Scene{pageWith(controls...)} }
-	covered := func(c *match.Control) { c.Behind = true }
-	asking := func(message string) *Scene {
-		return &Scene{Dialog: &catalog.Dialog{Type: "confirm", Message: message}}
+	pageWith := func(controls ...*match.Control) *PageState { return pageAt("/", "", controls...) }
+	only := func(controls ...*match.Control) []*PageState { return []*PageState{pageWith(controls...)} }
+	covered := func(c *match.Control) { c.BehindDialog = true }
+	asking := func(message string) *PageState {
+		return &PageState{Dialog: &catalog.Dialog{Type: "confirm", Message: message}}
 	}
 
 	signIn := only(
@@ -59,27 +59,27 @@ func TestLocalPlanner(t *testing.T) {
 	)
 	list := pageWith(control(1, "button", "Delete", inRow("Kettle")), control(2, "button", "Delete", inRow("Teapot")))
 	save := control(1, "button", "Save")
-	overlaid := []*Scene{pageWith(changed(save, covered), control(2, "button", "Close", asDialog)), pageWith(save)}
+	overlaid := []*PageState{pageWith(changed(save, covered), control(2, "button", "Close", asDialog)), pageWith(save)}
 	menu := control(2, "button", "More", withState("collapsed"))
 	account := map[string]string{"email": "a@example.com", "password": "x"}
 
 	for _, c := range []struct {
 		name, goal string
 		values     map[string]string
-		pages      []*Scene
+		pages      []*PageState
 		want       string
 	}{
 		{"a click", "Click Save twice", nil, only(save), "click Save, click Save, finished"},
 		{"an unparsed goal", "Click Save if it is green", nil, only(save), catalog.NeedsAgent},
 		{"a click with no match", "Click Export", nil, only(save), "wait, " + catalog.DriveBlocked},
 		{"an intent with no match", "Export", nil, only(save), "wait, " + catalog.DriveBlocked},
-		{"a click with two matches", "Click Delete", nil, []*Scene{list}, catalog.NeedsAgent},
-		{"an intent with two matches", "Delete", nil, []*Scene{list}, catalog.NeedsAgent},
+		{"a click with two matches", "Click Delete", nil, []*PageState{list}, catalog.NeedsAgent},
+		{"an intent with two matches", "Delete", nil, []*PageState{list}, catalog.NeedsAgent},
 		{"a covered click", "Click Save", nil, overlaid, "click Close, click Save, finished"},
 		{"a covered intent", "Save", nil, overlaid, "click Close, click Save, finished"},
 		{
 			"a control in a closed menu", "Click Save", nil,
-			[]*Scene{pageWith(menu), pageWith(menu, save)},
+			[]*PageState{pageWith(menu), pageWith(menu, save)},
 			"click More, click Save, finished",
 		},
 		{
@@ -102,12 +102,12 @@ func TestLocalPlanner(t *testing.T) {
 		},
 		{
 			"a confirmation of the intent", "Delete the teapot", nil,
-			[]*Scene{list, asking("Delete Teapot?"), list},
+			[]*PageState{list, asking("Delete Teapot?"), list},
 			"click Delete Teapot, dialog, finished",
 		},
 		{
 			"a confirmation of something more", "Delete the teapot", nil,
-			[]*Scene{list, asking("Delete all 12 products?")},
+			[]*PageState{list, asking("Delete all 12 products?")},
 			"click Delete Teapot, " + catalog.NeedsAgent,
 		},
 		{
@@ -133,7 +133,7 @@ type staticBrowser struct {
 	steps int
 }
 
-func (b *staticBrowser) Look(context.Context) (*Scene, error) { return pageAt("/", ""), nil }
+func (b *staticBrowser) Look(context.Context) (*PageState, error) { return pageAt("/", ""), nil }
 
 func (b *staticBrowser) Do(context.Context, catalog.Step, bool) (*catalog.Acted, error) {
 	b.steps++
@@ -143,7 +143,7 @@ func (b *staticBrowser) Do(context.Context, catalog.Step, bool) (*catalog.Acted,
 // repeatingPlanner always chooses the same move.
 type repeatingPlanner Move
 
-func (p repeatingPlanner) Next(context.Context, *Scene) (Move, error) { return Move(p), nil }
+func (p repeatingPlanner) Next(context.Context, *PageState) (Move, error) { return Move(p), nil }
 
 func TestRunStopsAPlannerThatMakesNoProgress(t *testing.T) {
 	scroll := catalog.Step{Action: "scroll"}
@@ -162,7 +162,7 @@ func TestRunStopsAPlannerThatMakesNoProgress(t *testing.T) {
 		{"a forbidden step", sure, problem.New(problem.Forbidden, "forbidden"), catalog.DriveBlocked, 1},
 	} {
 		browser := &staticBrowser{err: c.stepError}
-		run := Run{Browser: browser, Pilot: repeatingPlanner(c.move), Chosen: func(string, time.Duration) {}}
+		run := Run{Browser: browser, Planner: repeatingPlanner(c.move), OnDecision: func(string, time.Duration) {}}
 		result, err := run.Do(t.Context())
 		if err == nil || result.State != c.wantState || browser.steps != c.wantSteps {
 			t.Errorf("%s: got %s after %d steps (%v), want %s after %d",

@@ -57,7 +57,7 @@ func (m Move) text() string {
 type Planner interface {
 	// Next returns the move to make on a page. It returns errFinished when it has nothing left to do, and a *Stop when
 	// it cannot go on.
-	Next(context.Context, *Scene) (Move, error)
+	Next(context.Context, *PageState) (Move, error)
 }
 
 var errFinished = errors.New("there is nothing left to do")

@@ -14,7 +14,7 @@ import (
 
 // PageState is what a drive sees of a tab at one moment. While a JavaScript dialog is open the page cannot be read, so
 // only Dialog and At.URL are set.
-type Scene struct {
+type PageState struct {
 	match.Page
 	Situation
 	// At has the page's URL and title.
@@ -43,7 +43,7 @@ type Situation struct {
 }
 
 // fingerprint returns a string that changes whenever anything that a planner can see changes.
-func (s *Scene) fingerprint() string {
+func (s *PageState) fingerprint() string {
 	var all strings.Builder
 	fmt.Fprint(&all, s.At.URL, s.Dialog, s.Text)
 	for _, c := range s.Controls {
@@ -54,7 +54,7 @@ func (s *Scene) fingerprint() string {
 
 // counterpart returns this state's version of a control from another state, or nil. It is the control with the same
 // mark or, if the page has rendered it again, with the same identity.
-func (s *Scene) counterpart(c *match.Control) *match.Control {
+func (s *PageState) counterpart(c *match.Control) *match.Control {
 	same := s.Where(func(other *match.Control) bool { return other.ID == c.ID })
 	if len(same) == 0 {
 		same = s.Where(func(other *match.Control) bool { return other.Identity() == c.Identity() })
@@ -66,28 +66,28 @@ func (s *Scene) counterpart(c *match.Control) *match.Control {
 }
 
 // has reports whether the page has a control with the same name in the same row as c.
-func (s *Scene) has(c *match.Control) bool {
+func (s *PageState) has(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool { return other.Identity() == c.Identity() })
 }
 
 // hasLike reports whether the page has a control with the same role, name and area as c, in any row.
-func (s *Scene) hasLike(c *match.Control) bool {
+func (s *PageState) hasLike(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool {
 		sameKind := other.Role == c.Role && other.Type == c.Type
-		isAlike := sameKind && other.Called() == c.Called() && other.Area == c.Area
+		isAlike := sameKind && other.DisplayName() == c.DisplayName() && other.Area == c.Area
 		return other.ID == c.ID || isAlike
 	})
 }
 
 // newControls lists the controls that an earlier state did not have.
-func (s *Scene) newControls(earlier *Scene) []*match.Control {
+func (s *PageState) newControls(earlier *PageState) []*match.Control {
 	marks := map[int]bool{}
 	identities := map[string]bool{}
 	for _, c := range earlier.Controls {
 		marks[c.ID] = true
 		identities[c.Identity()] = true
 	}
-	return s.Where(func(c *match.Control) bool { return !c.Plain && !marks[c.ID] && !identities[c.Identity()] })
+	return s.Where(func(c *match.Control) bool { return !c.PlainText && !marks[c.ID] && !identities[c.Identity()] })
 }
 
 var (
@@ -96,7 +96,7 @@ var (
 )
 
 // prose returns the lines of the view without their controls and list markers. Each table cell is a line.
-func (s *Scene) prose() []string {
+func (s *PageState) prose() []string {
 	var lines []string
 	isBreak := func(r rune) bool { return r == '\n' || r == '|' }
 	for line := range strings.FieldsFuncSeq(markInView.ReplaceAllString(s.Text, "\n"), isBreak) {
@@ -109,10 +109,10 @@ func (s *Scene) prose() []string {
 }
 
 // texts returns the prose and the names of the controls.
-func (s *Scene) texts() []string {
+func (s *PageState) texts() []string {
 	texts := s.prose()
 	for _, c := range s.Controls {
-		if c.Name != "" && !c.Plain {
+		if c.Name != "" && !c.PlainText {
 			texts = append(texts, c.Name)
 		}
 	}
@@ -121,13 +121,13 @@ func (s *Scene) texts() []string {
 
 // newAlerts returns the alerts that an earlier state did not have. It leaves out the page's title and heading, which
 // the routers of single-page apps announce as alerts.
-func (s *Scene) newAlerts(earlier *Scene) []string {
+func (s *PageState) newAlerts(earlier *PageState) []string {
 	return match.Without(s.Alerts, append([]string{s.At.Title, s.Heading}, earlier.Alerts...))
 }
 
 // messagesSince returns what the page says now and did not say in an earlier state: its dialog's message, or else its
 // new alerts and statuses, or else any new prose.
-func (s *Scene) messagesSince(earlier *Scene) []string {
+func (s *PageState) messagesSince(earlier *PageState) []string {
 	if s.Dialog != nil {
 		return []string{s.Dialog.Message}
 	}
@@ -157,7 +157,7 @@ func isSearchBox(c *match.Control) bool {
 
 // describe writes a control as a view does: [#12 button "Save"].
 func describe(c *match.Control) string {
-	return fmt.Sprintf("[#%d %s %s]", c.ID, c.Role, quote(c.Called()))
+	return fmt.Sprintf("[#%d %s %s]", c.ID, c.Role, quote(c.DisplayName()))
 }
 
 // quote shortens and quotes a text for a message, and escapes anything in it that looks like a mark.
@@ -166,7 +166,7 @@ func quote(text string) string {
 }
 
 // mentions counts the page's texts that contain a phrase, apart from alerts and statuses.
-func (s *Scene) mentions(phrase string) int {
+func (s *PageState) mentions(phrase string) int {
 	others := match.Without(s.texts(), slices.Concat(s.Alerts, s.Statuses))
 	return len(slices.DeleteFunc(others, func(text string) bool { return !strings.Contains(text, phrase) }))
 }
@@ -181,7 +181,7 @@ func sameVerb(a, b string) bool { return firstWord(a) != "" && firstWord(a) == f
 
 // firstWord returns the canonical form of a text's first word, or "".
 func firstWord(text string) string {
-	if canonical := match.Gist(text); len(canonical) > 0 {
+	if canonical := match.CanonicalWords(text); len(canonical) > 0 {
 		return canonical[0]
 	}
 	return ""

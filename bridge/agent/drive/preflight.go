@@ -20,7 +20,7 @@ func (p *LocalPlanner) checkUnquoted() error {
 				continue
 			}
 			hasSameText := func(v *value) bool { return strings.EqualFold(v.Text, entry.Text) }
-			hasSameLabel := func(c choice) bool { return strings.EqualFold(c.Called(), entry.Text) }
+			hasSameLabel := func(c choice) bool { return strings.EqualFold(c.DisplayName(), entry.Text) }
 			isOption := t.Verb == grammar.Enter && slices.ContainsFunc(p.choices(), hasSameLabel)
 			switch {
 			case isOption || slices.ContainsFunc(p.values, hasSameText):
@@ -86,7 +86,7 @@ func (p *LocalPlanner) checkPress(t *subgoal) error {
 	// An earlier clause may still put the missing words on the page, as "set the colour to red" does.
 	earlierText, _, _ := strings.Cut(p.goal, t.Text)
 	isUnknown := func(word string) bool { return !match.HasPhrase(earlierText+"\n"+p.page.Text, word) }
-	if slices.ContainsFunc(miss.Lacks, isUnknown) {
+	if slices.ContainsFunc(miss.Missing, isUnknown) {
 		return notFound(t, answer)
 	}
 	return nil

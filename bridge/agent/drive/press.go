@@ -53,7 +53,7 @@ func (p *LocalPlanner) findTarget(t *subgoal) (match.Answer, error) {
 		return p.find(t, t.Purpose, answer.Matches)
 	}
 	// "Expand the section" has no words to search for, so it means any closed part of the page.
-	isUnnamed := len(match.ParseDescription(t.within(t.Target)).Clues()) == 0
+	isUnnamed := len(match.ParseDescription(t.within(t.Target)).SearchWords()) == 0
 	if t.Verb == grammar.Open && isUnnamed && len(answer.Matches) == 0 {
 		answer.Matches = preferring(p.usable(isClosed), func(c *match.Control) bool {
 			return len(match.Shared(match.Terms(c.Name), match.Terms(t.Target))) > 0
@@ -66,7 +66,7 @@ func (p *LocalPlanner) findTarget(t *subgoal) (match.Answer, error) {
 // a paragraph would match any of the paragraph's words.
 func hasOwnName(c *match.Control, name string) bool {
 	alone := match.Control{Mark: c.Mark, Hints: c.Hints}
-	alone.Name = c.Called()
+	alone.Name = c.DisplayName()
 	scope := match.Page{Controls: []*match.Control{&alone}}
 	answer, _ := match.ParseDescription(name).Find(scope, nil) // Only an embedder fails.
 	return answer.One() != nil
@@ -101,7 +101,7 @@ func (p *LocalPlanner) beforePress(t *subgoal, target *match.Control) (*Move, er
 	if err := checkRecord(t.within(t.Text), target, p.page); err != nil {
 		return nil, err
 	}
-	if target.LeadsAway() {
+	if target.Navigates() {
 		return nil, nil
 	}
 	fields := p.unsetFields(func(c *match.Control) bool { return target.Form == 0 || c.Form == target.Form })
@@ -134,7 +134,9 @@ func (p *LocalPlanner) beforePress(t *subgoal, target *match.Control) (*Move, er
 // pressKey returns the move for a subgoal that presses a key. The caller's values are entered first.
 func (p *LocalPlanner) pressKey(t *subgoal) (*Move, error) {
 	// "Press Enter" may mean a button of that name.
-	isNamed := func(c *match.Control) bool { return isPressable(c) && match.Plain(c.Name) == match.Plain(t.Target) }
+	isNamed := func(c *match.Control) bool {
+		return isPressable(c) && match.Normalize(c.Name) == match.Normalize(t.Target)
+	}
 	if slices.ContainsFunc(p.page.Controls, isNamed) {
 		t.Verb = grammar.Click
 		return p.point(t)
@@ -177,7 +179,7 @@ func (p *LocalPlanner) scroll(t *subgoal) (*Move, error) {
 // onlySubmitButton returns a form's submit button if there is exactly one without a risky verb, or else nil.
 func (p *LocalPlanner) onlySubmitButton(form int) *match.Control {
 	buttons := p.usable(func(c *match.Control) bool {
-		return c.Submits && c.Form == form && !match.Commits(c.Name)
+		return c.Submits && c.Form == form && !match.HasRiskyVerb(c.Name)
 	})
 	if len(buttons) != 1 {
 		return nil

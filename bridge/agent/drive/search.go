@@ -14,7 +14,7 @@ func (p *LocalPlanner) search(t *subgoal) (*Move, error) {
 	}
 	// The goal may submit the search itself, as in `search for "tea" and press Enter`.
 	if next := p.nextSubgoal(); next != nil {
-		clicksSearch := next.Verb == grammar.Click && match.Plain(unquoted(next.Target)) == "search"
+		clicksSearch := next.Verb == grammar.Click && match.Normalize(unquoted(next.Target)) == "search"
 		if clicksSearch || next.Verb == grammar.PressKey {
 			return nil, nil
 		}
@@ -36,7 +36,7 @@ func (p *LocalPlanner) enterQuery(t *subgoal, query *value) (*Move, error) {
 		return p.explore(t, match.Answer{})
 	}
 	box := boxes[0]
-	isOtherField := !isSearchBox(box) && box.Called() != ""
+	isOtherField := !isSearchBox(box) && box.DisplayName() != ""
 	if len(boxes) > 1 || isOtherField {
 		return nil, newStop(catalog.NeedsAgent, "the page has no search box, or more than one")
 	}

@@ -17,9 +17,9 @@ const maxListedMatches = 5
 func (p *LocalPlanner) scope(t *subgoal, controls []*match.Control) match.Page {
 	scope := p.page.Page
 	scope.Controls = controls
-	scope.Trail = slices.Clone(t.breadcrumbs)
-	if p.pressed != nil && (p.pressed.LeadsAway() || !match.Commits(p.pressed.Name)) {
-		scope.Trail = append(scope.Trail, p.pressed.Name)
+	scope.Breadcrumbs = slices.Clone(t.breadcrumbs)
+	if p.pressed != nil && (p.pressed.Navigates() || !match.HasRiskyVerb(p.pressed.Name)) {
+		scope.Breadcrumbs = append(scope.Breadcrumbs, p.pressed.Name)
 	}
 	return scope
 }
@@ -37,7 +37,7 @@ func (p *LocalPlanner) findOn(scope match.Page, t *subgoal, description string) 
 		wanted.Ordinal -= t.skippedItems
 	}
 	answer, err := wanted.Find(scope, p.embed)
-	hasSeveralHarmless := len(answer.Matches) > 1 && !match.Commits(answer.Matches[0].Name)
+	hasSeveralHarmless := len(answer.Matches) > 1 && !match.HasRiskyVerb(answer.Matches[0].Name)
 	if hasSeveralHarmless && (wanted.Any || areCopies(answer.Matches)) {
 		answer.Matches = answer.Matches[:1]
 	}
@@ -54,7 +54,7 @@ func (p *LocalPlanner) withOnlyMatch(
 		return p.explore(t, answer)
 	case len(answer.Matches) > 1:
 		return nil, ambiguous(t.Target, answer.Matches)
-	case answer.One().Behind:
+	case answer.One().BehindDialog:
 		return p.dismissOverlay()
 	}
 	return use(t, answer.One())
@@ -81,7 +81,7 @@ func areCopies(controls []*match.Control) bool {
 // the search box, its button or the page numbers.
 func (p *LocalPlanner) targets(t *subgoal) []*match.Control {
 	wanted := match.ParseDescription(t.Target)
-	if !wanted.Counts() || wanted.NamesKind() {
+	if !wanted.PicksFromList() || wanted.NamesKind() {
 		return p.page.Controls
 	}
 	pagers := pagerFamilies(p.page.Controls)
@@ -117,9 +117,9 @@ func (t *subgoal) within(description string) string {
 }
 
 // nearMiss returns the first near miss that has the subgoal's verb but lacks some of its other words, or nil.
-func nearMiss(t *subgoal, answer match.Answer) *match.Near {
+func nearMiss(t *subgoal, answer match.Answer) *match.NearMiss {
 	for _, near := range answer.Candidates {
-		if sameVerb(near.Name, t.Target) && len(near.Lacks) > 0 {
+		if sameVerb(near.Name, t.Target) && len(near.Missing) > 0 {
 			return &near
 		}
 	}
@@ -131,10 +131,10 @@ func notFound(t *subgoal, answer match.Answer) *Stop {
 	end := newStop(catalog.DriveBlocked, "nothing on the page accounts for every word of %s", quote(t.within(t.Text)))
 	for _, near := range answer.Candidates {
 		reason := describeWithContext(near.Control)
-		if len(near.Lacks) > 0 {
-			reason += " lacks " + quote(strings.Join(near.Lacks, ", "))
-		} else if len(near.Unasked) > 0 {
-			reason += " also says " + quote(strings.Join(near.Unasked, ", "))
+		if len(near.Missing) > 0 {
+			reason += " lacks " + quote(strings.Join(near.Missing, ", "))
+		} else if len(near.Unwanted) > 0 {
+			reason += " also says " + quote(strings.Join(near.Unwanted, ", "))
 		}
 		end.Reasons = append(end.Reasons, reason)
 	}
@@ -160,7 +160,7 @@ func describeWithContext(c *match.Control) string {
 
 // confidenceOf returns the confidence for a control that has matched a description.
 func confidenceOf(c *match.Control, description string) float64 {
-	if strings.EqualFold(c.Called(), unquoted(description)) {
+	if strings.EqualFold(c.DisplayName(), unquoted(description)) {
 		return confidenceExact
 	}
 	return confidenceMatched
@@ -191,8 +191,8 @@ func containsMark(controls []*match.Control, c *match.Control) bool {
 	return slices.ContainsFunc(controls, func(other *match.Control) bool { return other.ID == c.ID })
 }
 
-func isUsable(c *match.Control) bool { return !c.Behind && !c.Plain && !c.Is("disabled") }
+func isUsable(c *match.Control) bool { return !c.BehindDialog && !c.PlainText && !c.Is("disabled") }
 
-func isPressable(c *match.Control) bool { return c.Can("click") && !c.IsField() && !c.Plain }
+func isPressable(c *match.Control) bool { return c.Can("click") && !c.IsField() && !c.PlainText }
 
 func isTextField(c *match.Control) bool { return c.Can("fill") && c.Can("type") }

@@ -64,7 +64,7 @@ func (v *value) fieldsFor(scope match.Page) []*match.Control {
 // radiosFor returns the radio buttons whose label is the value's text, in a group that matches the value's Field.
 func (v *value) radiosFor(scope match.Page) []*match.Control {
 	return scope.Where(func(c *match.Control) bool {
-		if c.Role != "radio" || !strings.EqualFold(c.Called(), v.Text) {
+		if c.Role != "radio" || !strings.EqualFold(c.DisplayName(), v.Text) {
 			return false
 		}
 		group := *c
@@ -93,7 +93,7 @@ func (v *value) step(field *match.Control, monthFirst bool) catalog.Step {
 	switch {
 	case v.secret != "":
 		return catalog.Step{Action: "fill", SecretName: v.secret}
-	case field.Can("check") && strings.EqualFold(field.Called(), v.Text):
+	case field.Can("check") && strings.EqualFold(field.DisplayName(), v.Text):
 		return catalog.Step{Action: "check"}
 	case field.Can("check"):
 		return catalog.Step{Action: boxActions[strings.ToLower(v.Text)]}

@@ -14,7 +14,7 @@ import (
 // step is a move that has been made, with the page states before and after it.
 type step struct {
 	Move
-	before, after *Scene
+	before, after *PageState
 	acted         *catalog.Acted
 }
 
@@ -130,7 +130,7 @@ func (s step) overrides(earlier step) bool {
 
 // confirms reports whether a move answers a dialog that the latest attempt opened. The closing of that dialog is not
 // evidence of anything, so the answer is judged as part of the attempt.
-func (v *verifier) confirms(move Move, now *Scene) bool {
+func (v *verifier) confirms(move Move, now *PageState) bool {
 	if v.attempt == nil || move.Probe {
 		return false
 	}
@@ -161,14 +161,14 @@ func (v *verifier) closeAttempt(next step) {
 
 // ledTo reports whether the latest attempt revealed the target of the next move without any sign of trouble, as opening
 // a menu or a wizard's next page does. Such an attempt needs no other evidence.
-func (v *verifier) ledTo(next Move, now *Scene) bool {
+func (v *verifier) ledTo(next Move, now *PageState) bool {
 	a := v.attempt
 	isNew := next.On != nil && slices.Contains(now.newControls(a.before), next.On)
 	return isNew && !a.raisedAlert(now) && a.refusal(now) == "" && a.failedRequest() == ""
 }
 
 // collectMessages adds to v.messages what the page has said since the latest attempt.
-func (v *verifier) collectMessages(now *Scene) {
+func (v *verifier) collectMessages(now *PageState) {
 	var messages []string
 	for _, s := range v.attempt.steps() {
 		messages = append(messages, s.transientMessages()...)
@@ -187,7 +187,7 @@ func withoutDigits(text string) string {
 }
 
 // judgeAttempt returns the verdict on the latest attempt, which must exist.
-func (v *verifier) judgeAttempt(now *Scene) verdict {
+func (v *verifier) judgeAttempt(now *PageState) verdict {
 	a := v.attempt
 	v.collectMessages(now)
 	result := verdict{evidence: a.evidence(now), refusal: a.refusal(now), messages: v.messages}
@@ -208,7 +208,7 @@ func (v *verifier) judgeAttempt(now *Scene) verdict {
 }
 
 // judge returns the verdict on all steps so far.
-func (v *verifier) judge(now *Scene) verdict {
+func (v *verifier) judge(now *PageState) verdict {
 	result := verdict{evidence: v.evidence}
 	if v.attempt != nil {
 		result = v.judgeAttempt(now)
@@ -226,7 +226,7 @@ func (v *verifier) judge(now *Scene) verdict {
 }
 
 // undone returns a field or checkbox that the drive has set and the page has since reset, or nil.
-func (v *verifier) undone(now *Scene) *match.Control {
+func (v *verifier) undone(now *PageState) *match.Control {
 	for _, s := range v.entered {
 		if field := now.counterpart(s.On); field != nil && s.isUndone(field) {
 			return field
@@ -248,7 +248,7 @@ func (s step) isUndone(field *match.Control) bool {
 
 // judgeSetting returns the verdict on a step that set a field or a checkbox and that no attempt has followed. The
 // action checked the value when it entered it, so the only question is whether the page has kept the value.
-func (s step) judgeSetting(now *Scene) verdict {
+func (s step) judgeSetting(now *PageState) verdict {
 	result := verdict{messages: append(s.transientMessages(), now.messagesSince(s.before)...)}
 	field := now.counterpart(s.On)
 	set := s.after.counterpart(s.On)

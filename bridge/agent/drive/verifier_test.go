@@ -12,17 +12,17 @@ import (
 // testStep is a move, the page state after it, and its other effects.
 type testStep struct {
 	move   Move
-	after  *Scene
+	after  *PageState
 	effect catalog.Effect
 }
 
-func do(action string, c *match.Control, after *Scene) testStep {
+func do(action string, c *match.Control, after *PageState) testStep {
 	return testStep{move: Move{Step: catalog.Step{Action: action}, On: c}, after: after}
 }
 
-func click(c *match.Control, after *Scene) testStep { return do("click", c, after) }
+func click(c *match.Control, after *PageState) testStep { return do("click", c, after) }
 
-func fill(c *match.Control, text string, after *Scene) testStep {
+func fill(c *match.Control, text string, after *PageState) testStep {
 	t := do("fill", c, after)
 	t.move.Text = &text
 	return t
@@ -45,7 +45,7 @@ func (t testStep) decisively() testStep {
 
 // scenario is a starting page, some steps, and the expected outcome.
 type scenario struct {
-	start *Scene
+	start *PageState
 	steps []testStep
 	// want is "STATE: PART", where PART must occur in the outcome's message.
 	want string
@@ -76,13 +76,13 @@ func TestEvidenceOfAForm(t *testing.T) {
 	email := control(1, "textbox", "Email", inForm)
 	send := control(2, "button", "Sign in", inForm)
 	given := changed(email, withValue("a@example.com"))
-	sending := func(after *Scene, effect catalog.Effect, want string) scenario {
+	sending := func(after *PageState, effect catalog.Effect, want string) scenario {
 		filled := fill(email, "a@example.com", pageAt("/login", "", given, send))
 		return scenario{pageAt("/login", "", email, send), []testStep{filled, click(send, after).causing(effect)}, want}
 	}
 	var none catalog.Effect
 	status := func(code int) catalog.Effect {
-		return catalog.Effect{View: &catalog.Reading{Page: catalog.Page{HTTPStatus: code}}}
+		return catalog.Effect{View: &catalog.ViewPart{Page: catalog.Page{HTTPStatus: code}}}
 	}
 	failure := catalog.Effect{FailedRequests: []string{"500 POST /login"}}
 	password := control(3, "textbox", "Password", inForm, ofType("password"))
@@ -146,7 +146,7 @@ func TestEvidenceOfAForm(t *testing.T) {
 func TestEvidenceOfAPress(t *testing.T) {
 	add := control(1, "button", "Add to cart")
 	product := pageAt("/teapot", "Cart: 0 items", add)
-	adding := func(after *Scene, want string) scenario {
+	adding := func(after *PageState, want string) scenario {
 		return scenario{product, []testStep{click(add, after)}, want}
 	}
 
@@ -155,12 +155,12 @@ func TestEvidenceOfAPress(t *testing.T) {
 	list := pageAt("/", "Kettle\nTeapot", kettle, teapot)
 	yes := control(3, "button", "Yes", asDialog)
 	asked := pageAt("/", "Kettle\nTeapot\nReally?", kettle, teapot, yes)
-	deleting := func(after *Scene, want string) scenario {
+	deleting := func(after *PageState, want string) scenario {
 		return scenario{list, []testStep{click(teapot, after)}, want}
 	}
 
 	link := control(1, "link", "Orders", withHref("/orders"))
-	following := func(after *Scene, want string) scenario {
+	following := func(after *PageState, want string) scenario {
 		return scenario{pageAt("/", "", link), []testStep{click(link, after)}, want}
 	}
 
@@ -169,7 +169,7 @@ func TestEvidenceOfAPress(t *testing.T) {
 	menu := control(1, "button", "Menu")
 	item := control(2, "link", "Orders", withHref("/orders"))
 	checkout := control(2, "link", "Checkout", withHref("/checkout"))
-	toast := catalog.Effect{Missed: catalog.Missed{Messages: []catalog.PastMessage{{Text: "Sold out"}}}}
+	toast := catalog.Effect{MissedMessages: catalog.MissedMessages{Messages: []catalog.PastMessage{{Text: "Sold out"}}}}
 	download := catalog.Effect{Downloads: []string{"a.csv"}}
 
 	runScenarios(t, map[string]scenario{
@@ -273,7 +273,7 @@ func TestEvidenceOfWhatIsEntered(t *testing.T) {
 	written := changed(note, withValue("Buy tea"))
 	start := pageAt("/", "", box, note)
 	add := control(3, "button", "Add")
-	adding := func(field *match.Control, after *Scene, want string) scenario {
+	adding := func(field *match.Control, after *PageState, want string) scenario {
 		filled := fill(field, "Buy tea", pageAt("/", "", changed(field, withValue("Buy tea")), add))
 		return scenario{pageAt("/", "", field, add), []testStep{filled, click(add, after)}, want}
 	}

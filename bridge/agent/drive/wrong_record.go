@@ -14,8 +14,8 @@ import (
 //
 // The check looks only for a contradiction, so it also works for the free-form goals of a hosted model. For the local
 // planner it catches a word that the page has in another sense, as in "also in red".
-func checkRecord(goal string, c *match.Control, page *Scene) error {
-	onlyNavigates := c.LeadsAway() && !match.Commits(c.Name)
+func checkRecord(goal string, c *match.Control, page *PageState) error {
+	onlyNavigates := c.Navigates() && !match.HasRiskyVerb(c.Name)
 	if onlyNavigates || c.IsField() {
 		return nil
 	}
@@ -35,7 +35,7 @@ func checkRecord(goal string, c *match.Control, page *Scene) error {
 
 // attributesOf joins the texts that say which variant of a record a control acts on: the control's name, the short
 // cells and headings around it, and the choices made in the fields beside it.
-func attributesOf(c *match.Control, page *Scene) string {
+func attributesOf(c *match.Control, page *PageState) string {
 	const maxAttributeWords = 2
 	texts := []string{c.Name}
 	for _, text := range slices.Concat(c.RowTexts(), c.Sections) {
@@ -46,7 +46,7 @@ func attributesOf(c *match.Control, page *Scene) string {
 	isBeside := func(other *match.Control) bool { return !c.InList() || subjectOf(other) == subjectOf(c) }
 	for _, other := range page.Where(isBeside) {
 		if isChecked(other) {
-			texts = append(texts, other.Called())
+			texts = append(texts, other.DisplayName())
 		} else if other.Can("select") {
 			texts = append(texts, other.Value)
 		}
@@ -62,7 +62,7 @@ func otherRecord(goal, subject, attributes string) string {
 	}
 	own := subject + " ; " + attributes
 	sharesWord := len(match.Shared(match.Terms(subject), match.Terms(goal))) > 0
-	if sharesWord && match.Substitutes(subject, goal) && match.Substitutes(own, goal) {
+	if sharesWord && match.HasOtherIdentifier(subject, goal) && match.HasOtherIdentifier(own, goal) {
 		return goal
 	}
 	wanted := words.Tokens(goal)
@@ -86,5 +86,6 @@ func otherRecord(goal, subject, attributes string) string {
 // isQualifier reports whether a word can be part of a record's name. Ordinals and superlatives cannot: a model may have
 // worked out correctly which record is the second or the cheapest.
 func isQualifier(word string) bool {
-	return !words.IsStop(word) && !match.IsVerb(firstWord(word)) && !match.ParseDescription(word+" item").Counts()
+	return !words.IsStop(word) && !match.IsVerb(firstWord(word)) &&
+		!match.ParseDescription(word+" item").PicksFromList()
 }

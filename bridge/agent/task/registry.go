@@ -12,13 +12,13 @@ import (
 )
 
 // Registry holds all tasks. The zero value is ready to use, and is safe for concurrent use.
-type Board struct {
+type Registry struct {
 	mu    sync.Mutex
 	tasks []*Task
 }
 
 // checkCapacity returns an error if no more tasks may run. The registry must be locked.
-func (r *Board) checkCapacity() error {
+func (r *Registry) checkCapacity() error {
 	running := 0
 	for _, t := range r.tasks {
 		if t.running() {
@@ -33,7 +33,7 @@ func (r *Board) checkCapacity() error {
 }
 
 // Start begins a new task in the background. It calls open for the task's session only if there is room for the task.
-func (r *Board) Start(owner policy.Caller, title string, message Order, open func() Workplace) (*Task, error) {
+func (r *Registry) Start(owner policy.Caller, title string, message Message, open func() Session) (*Task, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := r.checkCapacity(); err != nil {
@@ -44,23 +44,23 @@ func (r *Board) Start(owner policy.Caller, title string, message Order, open fun
 		oldest := slices.MinFunc(idle, func(a, b *Task) int { return a.idleSince.Compare(b.idleSince) })
 		go oldest.expire(oldest.idleSince)
 	}
-	t := &Task{Place: open(), registry: r, owner: owner, changed: make(chan struct{})}
-	t.state = catalog.Task{ID: strings.ToLower(rand.Text()[:idLength]), Task: title, Session: t.Place.Name()}
+	t := &Task{Session: open(), registry: r, owner: owner, changed: make(chan struct{})}
+	t.state = catalog.Task{ID: strings.ToLower(rand.Text()[:idLength]), Task: title, Session: t.Session.Name()}
 	r.tasks = append(r.tasks, t)
 	t.enqueue(message)
 	return t, nil
 }
 
 // List returns a caller's tasks, the oldest first.
-func (r *Board) Of(owner policy.Caller) []*Task {
+func (r *Registry) List(owner policy.Caller) []*Task {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(r.tasks), func(t *Task) bool { return t.owner != owner })
 }
 
 // Find returns one of a caller's tasks. Another caller's task gives the same error as one that does not exist.
-func (r *Board) Find(owner policy.Caller, id string) (*Task, error) {
-	for _, t := range r.Of(owner) {
+func (r *Registry) Find(owner policy.Caller, id string) (*Task, error) {
+	for _, t := range r.List(owner) {
 		if t.State().ID == id {
 			return t, nil
 		}
@@ -69,14 +69,14 @@ func (r *Board) Find(owner policy.Caller, id string) (*Task, error) {
 }
 
 // HasTasks reports whether there is any task, running or idle.
-func (r *Board) Occupied() bool {
+func (r *Registry) HasTasks() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return len(r.tasks) > 0
 }
 
 // Close removes every task.
-func (r *Board) Close() {
+func (r *Registry) Close() {
 	r.mu.Lock()
 	all := slices.Clone(r.tasks)
 	r.mu.Unlock()

@@ -18,7 +18,7 @@ import (
 
 // usage is the latest message to a task, and how much of that message's budgets has been spent.
 type usage struct {
-	Order
+	Message
 	steps, tokens int
 }
 
@@ -57,7 +57,7 @@ func (t *Task) finish(answer string, err error, idleTimeout time.Duration) {
 		t.state.State = catalog.TaskComplete
 		t.state.Answer = answer
 	}
-	t.Place.Report("task "+t.state.ID+": "+t.state.State, t.state.Answer+t.state.Failure)
+	t.Session.Report("task "+t.state.ID+": "+t.state.State, t.state.Answer+t.state.Failure)
 	if idleTimeout > 0 {
 		since := t.idleSince
 		t.expiry = time.AfterFunc(idleTimeout, func() { t.expire(since) })
@@ -100,15 +100,15 @@ func (t *Task) turn(ctx context.Context, current *usage) (answer string, err err
 
 // readInbox adds the waiting messages to the conversation. Each message resets the budgets.
 func (t *Task) readInbox(ctx context.Context, current *usage) error {
-	var messages []Order
+	var messages []Message
 	t.update(func() {
 		messages = t.inbox
 		t.inbox = nil
 	})
 	for _, message := range messages {
-		*current = usage{Order: message}
+		*current = usage{Message: message}
 		t.turns = append(t.turns, &llm.Turn{Text: message.Text})
-		t.Place.Report("task "+t.State().ID, textfmt.Truncate(t.State().Task, 500))
+		t.Session.Report("task "+t.State().ID, textfmt.Truncate(t.State().Task, 500))
 		if message.URL != "" {
 			if err := t.open(ctx, message.URL); err != nil {
 				return err
@@ -164,15 +164,15 @@ func (t *Task) call(ctx context.Context, call *llm.Call) *problem.Error {
 	var result catalog.Result = &catalog.Status{}
 	name := textfmt.Truncate(call.Name, 60)
 	if err != nil {
-		result.Outcome().Conclude(err)
+		result.Outcome().SetError(err)
 	} else {
 		name = tool.Name
-		result = t.Place.Call(ctx, tool, args)
+		result = t.Session.Call(ctx, tool, args)
 	}
 	failure := result.Outcome().Error
 	call.Result = textfmt.Truncate(delimit.Reply(result), maxResultLength)
 	call.Failed = failure != nil
-	call.View = catalog.IsReading(result)
+	call.View = catalog.HasContent(result)
 
 	summary, _, _ := strings.Cut(result.Text(), "\n")
 	if failure != nil {

@@ -23,7 +23,7 @@ const (
 )
 
 // Session is the browser session that a task works in.
-type Workplace interface {
+type Session interface {
 	// Name returns the session's name.
 	Name() string
 	// Call runs a tool within the person's limits. Secrets are redacted from the result.
@@ -38,7 +38,7 @@ type Workplace interface {
 type Model func(context.Context, llm.Request) (llm.Reply, error)
 
 // Message is an instruction to a task, with the model and the budgets to use from then on.
-type Order struct {
+type Message struct {
 	Text string
 	// URL, if set, is opened before the model is asked.
 	URL    string
@@ -48,9 +48,9 @@ type Order struct {
 
 // Task is one conversation with a model, and the session that the model works in.
 type Task struct {
-	Place Workplace
+	Session Session
 
-	registry *Board
+	registry *Registry
 	owner    policy.Caller
 	// turns is the conversation. Only the goroutine in run uses it, so it needs no lock.
 	turns []*llm.Turn
@@ -60,7 +60,7 @@ type Task struct {
 	state   catalog.Task
 	failure error
 	// inbox has the messages that the model has not seen yet.
-	inbox []Order
+	inbox []Message
 	// cancel interrupts the current run.
 	cancel context.CancelCauseFunc
 	// changed is closed and replaced at each update, to wake Await.
@@ -85,7 +85,7 @@ func (t *Task) update(do func()) {
 func (t *Task) running() bool { return t.state.State == catalog.TaskRunning }
 
 // enqueue adds a message to the inbox, and starts a run unless the task is running. The registry must be locked.
-func (t *Task) enqueue(message Order) {
+func (t *Task) enqueue(message Message) {
 	t.inbox = append(t.inbox, message)
 	if t.running() {
 		return
@@ -107,7 +107,7 @@ var errUnknown = problem.New(problem.NotFound, "this session has no such task").
 	Try("browser_status lists its tasks; idle tasks expire, and all tasks end when the host stops")
 
 // Send gives the task another message. An idle task resumes, and a running task reads it before its next model call.
-func (t *Task) Tell(message Order) error {
+func (t *Task) Send(message Message) error {
 	t.registry.mu.Lock()
 	defer t.registry.mu.Unlock()
 	if !slices.Contains(t.registry.tasks, t) {
@@ -183,6 +183,6 @@ func (t *Task) removeIf(shouldRemove func() bool) {
 	t.registry.mu.Unlock()
 	if removed {
 		t.Stop()
-		t.Place.Close()
+		t.Session.Close()
 	}
 }

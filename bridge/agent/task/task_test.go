@@ -91,13 +91,13 @@ func (s *fakeSession) Call(context.Context, *catalog.Entry, []byte) catalog.Resu
 var testLimits = policy.Tasks{MaxSteps: 2, MaxTokens: 100}
 
 // scripted returns a message whose model gives the replies in order.
-func scripted(replies ...llm.Reply) Order {
+func scripted(replies ...llm.Reply) Message {
 	model := func(context.Context, llm.Request) (llm.Reply, error) {
 		reply := replies[0]
 		replies = replies[1:]
 		return reply, nil
 	}
-	return Order{Text: "do it", Model: model, Limits: testLimits}
+	return Message{Text: "do it", Model: model, Limits: testLimits}
 }
 
 func TestARunEndsWithAnAnswerOrAtItsBudget(t *testing.T) {
@@ -108,7 +108,7 @@ func TestARunEndsWithAnAnswerOrAtItsBudget(t *testing.T) {
 	}
 	for _, c := range []struct {
 		name      string
-		message   Order
+		message   Message
 		wantCalls int
 		// wantFailure is part of the failure, or "" if the task should complete.
 		wantFailure string
@@ -120,10 +120,10 @@ func TestARunEndsWithAnAnswerOrAtItsBudget(t *testing.T) {
 		{"too many tokens", scripted(calling(100, observe())), 1, "100 tokens"},
 		{"a panic in the model", scripted(), 0, "the task failed"},
 	} {
-		var registry Board
+		var registry Registry
 		var owner policy.Caller
 		session := &fakeSession{}
-		task, err := registry.Start(owner, c.name, c.message, func() Workplace { return session })
+		task, err := registry.Start(owner, c.name, c.message, func() Session { return session })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -140,15 +140,15 @@ func TestARunEndsWithAnAnswerOrAtItsBudget(t *testing.T) {
 }
 
 func TestAStoppedTaskMakesRoomAndCanBeResumed(t *testing.T) {
-	var registry Board
+	var registry Registry
 	defer registry.Close()
 	var owner policy.Caller
-	blocked := Order{Limits: testLimits, Model: func(ctx context.Context, _ llm.Request) (llm.Reply, error) {
+	blocked := Message{Limits: testLimits, Model: func(ctx context.Context, _ llm.Request) (llm.Reply, error) {
 		<-ctx.Done()
 		return llm.Reply{}, ctx.Err()
 	}}
 	start := func() error {
-		_, err := registry.Start(owner, "wait", blocked, func() Workplace { return &fakeSession{} })
+		_, err := registry.Start(owner, "wait", blocked, func() Session { return &fakeSession{} })
 		return err
 	}
 	for range maxRunning {
@@ -160,12 +160,12 @@ func TestAStoppedTaskMakesRoomAndCanBeResumed(t *testing.T) {
 		t.Fatalf("a task over the limit got the error %v", err)
 	}
 
-	first := registry.Of(owner)[0]
+	first := registry.List(owner)[0]
 	first.Stop()
 	if state := first.State().State; state != catalog.TaskStopped {
 		t.Fatalf("after Stop the task is %s", state)
 	}
-	if err := first.Tell(scripted(llm.Reply{Turn: llm.Turn{Text: "resumed"}})); err != nil {
+	if err := first.Send(scripted(llm.Reply{Turn: llm.Turn{Text: "resumed"}})); err != nil {
 		t.Fatal(err)
 	}
 	if state, err := first.Await(t.Context(), func(string) {}); err != nil || state.Answer != "resumed" {

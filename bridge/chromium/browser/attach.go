@@ -61,7 +61,7 @@ func unreachableError(address string, cause error) error {
 	if urlErr, ok := errors.AsType[*url.Error](cause); ok {
 		cause = urlErr.Err
 	}
-	redacted := catalog.Attachment{Address: address}.Place()
+	redacted := catalog.Attachment{Address: address}.RedactedAddress()
 	return problem.New(problem.NoBrowser, "the browser at %s cannot be reached: %.300v", redacted, cause).
 		Try("start it and try again; gw-browser detach goes back to Gateway's own browser")
 }

@@ -26,7 +26,7 @@ type Socket struct {
 }
 
 // NewSocket returns a transport over an open WebSocket, and starts reading and writing.
-func Over(conn *websocket.Conn) *Socket {
+func NewSocket(conn *websocket.Conn) *Socket {
 	s := &Socket{incoming: make(chan []byte), outgoing: make(chan []byte, writeQueueLength)}
 	s.Ended, s.end = context.WithCancel(context.Background())
 	conn.SetReadLimit(maxMessageBytes)
@@ -43,7 +43,7 @@ func Dial(ctx context.Context, url string, client *http.Client, header http.Head
 	if err != nil {
 		return nil, err
 	}
-	return Over(conn), nil
+	return NewSocket(conn), nil
 }
 
 func (s *Socket) readLoop(conn *websocket.Conn) {

@@ -70,7 +70,7 @@ func (d *Folder) Restart() (string, error) {
 	defer d.mu.Unlock()
 	for _, f := range d.files {
 		if f.inProgress() {
-			f.state.State = catalog.Broken
+			f.state.State = catalog.DownloadFailed
 		}
 	}
 	partial := filepath.Join(d.path, partialFolder)
@@ -152,7 +152,7 @@ func (d *Folder) Progress(id, state string, received, total int64) {
 	// Another file may have taken the reserved name meanwhile.
 	d.assignNameLocked(f, f.state.Filename)
 	if state != browserCompleted || os.Rename(d.partialPath(id), f.state.Path) != nil {
-		f.state.State = catalog.Broken
+		f.state.State = catalog.DownloadFailed
 		return
 	}
 	f.state.State = catalog.Downloaded

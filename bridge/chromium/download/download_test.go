@@ -70,8 +70,8 @@ func TestProgress(t *testing.T) {
 		{"still going", "inProgress", true, false, catalog.Downloading, "a.txt"},
 		{"completed", "completed", true, false, catalog.Downloaded, "a.txt"},
 		{"name taken meanwhile", "completed", true, true, catalog.Downloaded, "a-2.txt"},
-		{"completed without a file", "completed", false, false, catalog.Broken, "a.txt"},
-		{"cancelled", "canceled", true, false, catalog.Broken, "a.txt"},
+		{"completed without a file", "completed", false, false, catalog.DownloadFailed, "a.txt"},
+		{"cancelled", "canceled", true, false, catalog.DownloadFailed, "a.txt"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -116,8 +116,8 @@ func TestCompleteFromCopiesOnlyTheDownload(t *testing.T) {
 		want string
 	}{
 		{"a fresh file of the right size", 4, 0, catalog.Downloaded},
-		{"a file of another size", 5, 0, catalog.Broken},
-		{"an old file", 4, time.Hour, catalog.Broken},
+		{"a file of another size", 5, 0, catalog.DownloadFailed},
+		{"an old file", 4, time.Hour, catalog.DownloadFailed},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -145,7 +145,7 @@ func TestRestartFailsUnfinishedDownloads(t *testing.T) {
 	if _, err := folder.Restart(); err != nil {
 		t.Fatal(err)
 	}
-	if state := file.State().State; state != catalog.Broken || folder.InProgress() {
+	if state := file.State().State; state != catalog.DownloadFailed || folder.InProgress() {
 		t.Errorf("after a restart the download is %s", state)
 	}
 }

@@ -36,7 +36,7 @@ func safeName(suggested string) string {
 	}, suggested)
 	name = strings.TrimLeft(name, ".-~ ")
 	name = strings.TrimRight(name, ". ")
-	if filestore.Device.MatchString(name) {
+	if filestore.DeviceName.MatchString(name) {
 		name = "_" + name
 	}
 	stem, extension := splitExtension(name)

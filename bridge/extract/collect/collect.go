@@ -38,10 +38,10 @@ const (
 // Options says which rows to collect, and when to stop.
 type Options struct {
 	// Page and Rows choose the list.
-	Page dom.Wanted
-	Rows rows.Wanted
+	Page dom.ReadOptions
+	Rows rows.Query
 	// MaxRows limits the rows, and MaxScrolls the scrolls and clicks together. 0 means no limit.
-	MostRows, MostScrolls int
+	MaxRows, MaxScrolls int
 	// Step limits the distance of one scroll, in pixels. 0 means no limit.
 	Step int
 	// Window scrolls the window instead of the list's own scrollable ancestor.
@@ -49,7 +49,7 @@ type Options struct {
 	// StayOnPage stops at a pager instead of following it.
 	StayOnPage bool
 	// IdleTimeout is how long to wait for more rows at the end of the list. It is raised to minIdleTimeout.
-	Patience time.Duration
+	IdleTimeout time.Duration
 	// Progress is called with a short status after each read.
 	Progress func(string)
 }
@@ -57,13 +57,13 @@ type Options struct {
 // Result holds the collected rows, and says whether they are complete and why collecting stopped.
 type Result struct {
 	rows.Set
-	catalog.Gathering
+	catalog.CollectSummary
 }
 
 // collector holds the state of one Run.
 type collector struct {
 	Options
-	catalog.Gathering
+	catalog.CollectSummary
 	actor  *act.Actor
 	merger merger
 
@@ -98,11 +98,11 @@ func (s stopReason) Error() string { return s.why }
 // the deadline of ctx is not an error. The caller must hold the tab's queue.
 func Run(ctx context.Context, actor *act.Actor, options Options) (*Result, error) {
 	c := &collector{Options: options, actor: actor, seenPages: map[string]bool{}, failedControls: map[string]bool{}}
-	c.Patience = max(c.Patience, minIdleTimeout)
+	c.IdleTimeout = max(c.IdleTimeout, minIdleTimeout)
 	if err := c.awaitFirstRows(ctx); err != nil {
 		return nil, err
 	}
-	actor.NoteWorked()
+	actor.NotifyTouched()
 	c.Rows.Like = c.set
 	c.statedTotal = c.readStatedTotal()
 	start := c.scrollState(ctx)
@@ -114,7 +114,7 @@ func Run(ctx context.Context, actor *act.Actor, options Options) (*Result, error
 		c.Diag["startTop"] = start["scrollTop"]
 	}
 	c.summarize(reason)
-	return &Result{c.merger.Set, c.Gathering}, err
+	return &Result{c.merger.Set, c.CollectSummary}, err
 }
 
 // classifyEnd splits the error that ended collecting into the reason to report and the error, if any, to return.
@@ -152,7 +152,7 @@ func (c *collector) collectPages(ctx context.Context) (err error) {
 
 // awaitFirstRows reads the page until it has rows or the idle timeout passes, since the list may still be loading.
 func (c *collector) awaitFirstRows(ctx context.Context) error {
-	deadline := time.Now().Add(c.Patience)
+	deadline := time.Now().Add(c.IdleTimeout)
 	for {
 		err := c.readPage(ctx)
 		if !problem.Is(err, problem.NoTarget) || time.Now().After(deadline) {
@@ -166,8 +166,8 @@ func (c *collector) awaitFirstRows(ctx context.Context) error {
 
 // summarize cuts the rows to MaxRows and fills in the Gathering.
 func (c *collector) summarize(reason stopReason) {
-	if c.MostRows > 0 {
-		c.merger.Rows = c.merger.Rows[:min(len(c.merger.Rows), c.MostRows)]
+	if c.MaxRows > 0 {
+		c.merger.Rows = c.merger.Rows[:min(len(c.merger.Rows), c.MaxRows)]
 	}
 	count := len(c.merger.Rows)
 	reachedEnd := reason.code == "end"
@@ -231,8 +231,8 @@ func isWithinDocument(n *html.Node) bool {
 func (c *collector) readList(ctx context.Context) error { return c.read(ctx, c.Page) }
 
 // read updates snapshot and set. If the page has no rows, it leaves them unchanged and returns a NoTarget error.
-func (c *collector) read(ctx context.Context, options dom.Wanted) error {
-	snapshot, err := view.Steadily(func() (*dom.Page, error) { return dom.Read(ctx, c.actor.Reader, options) })
+func (c *collector) read(ctx context.Context, options dom.ReadOptions) error {
+	snapshot, err := view.RetryIfGone(func() (*dom.Page, error) { return dom.Read(ctx, c.actor.Reader, options) })
 	if err != nil {
 		return err
 	}
@@ -242,7 +242,7 @@ func (c *collector) read(ctx context.Context, options dom.Wanted) error {
 		return err
 	}
 	if len(set.Rows) == 0 {
-		return rows.NoneFound(snapshot, "the table has no rows")
+		return rows.NotFound(snapshot, "the table has no rows")
 	}
 	c.snapshot = snapshot
 	c.set = set

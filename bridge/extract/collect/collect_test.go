@@ -20,7 +20,7 @@ func collectorOn(t *testing.T, markup string) *collector {
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := rows.Find(p, rows.Wanted{})
+	set, err := rows.Find(p, rows.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +107,7 @@ func TestCompleteness(t *testing.T) {
 			t.Errorf(
 				"%s: got %+v, want Complete %v and Declared %d",
 				test.name,
-				c.Gathering,
+				c.CollectSummary,
 				test.complete,
 				test.declared,
 			)

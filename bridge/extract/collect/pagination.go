@@ -33,7 +33,7 @@ func (c *collector) loadMore(ctx context.Context) (newPage bool, err error) {
 		return false, errEnd
 	}
 	var firstStall error
-	deadline := time.Now().Add(c.Patience)
+	deadline := time.Now().Add(c.IdleTimeout)
 	for {
 		err := c.readPage(ctx)
 		if problem.Is(err, problem.NoTarget) {
@@ -61,9 +61,9 @@ func (c *collector) loadMore(ctx context.Context) (newPage bool, err error) {
 		case time.Now().After(deadline), c.hasStatedTotal(), c.Pages > 1: // A paginated list does not grow by itself.
 			return false, c.endReason()
 		}
-		activity := c.actor.Reader.Tab.Follow()
-		activity.Sending()
-		added, err := c.awaitRows(ctx, activity, c.Patience/4)
+		activity := c.actor.Reader.Tab.StartActivity()
+		activity.BeginInput()
+		added, err := c.awaitRows(ctx, activity, c.IdleTimeout/4)
 		activity.End()
 		if err != nil || added > 0 {
 			return false, err
@@ -136,7 +136,7 @@ func (c *collector) clickForMore(ctx context.Context, control *html.Node, isPage
 		c.Page.Ref = page.Ref{}
 		c.Rows.Narrowed = false
 	}
-	timeout := c.Patience
+	timeout := c.IdleTimeout
 	if len(acted.Pending) > 0 {
 		timeout = requestTimeout
 	}

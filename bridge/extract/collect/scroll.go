@@ -73,16 +73,16 @@ func (c *collector) awaitRedraw(ctx context.Context, before uint64) error {
 
 // step scrolls in the first of the directions in which the list can move, and merges the rows that appear.
 func (c *collector) step(ctx context.Context, directions ...string) (moved bool, added int, err error) {
-	activity := c.actor.Reader.Tab.Follow()
+	activity := c.actor.Reader.Tab.StartActivity()
 	defer activity.End()
-	activity.Sending()
+	activity.BeginInput()
 	for _, direction := range directions {
 		moved, err = c.scroll(ctx, direction)
 		if moved || err != nil {
 			break
 		}
 	}
-	activity.Sent()
+	activity.EndInput()
 	if err != nil {
 		return false, 0, err
 	}
@@ -98,9 +98,9 @@ func (c *collector) step(ctx context.Context, directions ...string) (moved bool,
 // checkLimits returns a stopReason if MaxRows or MaxScrolls has been reached.
 func (c *collector) checkLimits() error {
 	switch {
-	case c.MostRows > 0 && len(c.merger.Rows) >= c.MostRows:
+	case c.MaxRows > 0 && len(c.merger.Rows) >= c.MaxRows:
 		return stopReason{"max", "that is the most that was asked for"}
-	case c.MostScrolls > 0 && c.Scrolls+c.Clicks >= c.MostScrolls:
+	case c.MaxScrolls > 0 && c.Scrolls+c.Clicks >= c.MaxScrolls:
 		return stopReason{"max_scrolls", "max_scrolls was reached"}
 	}
 	return nil
@@ -140,7 +140,7 @@ func (c *collector) awaitRows(ctx context.Context, activity *page.Activity, time
 			c.failedRequest = ""
 		}
 		hasPlaceholders := c.loading || slices.ContainsFunc(c.merger.last, isPlaceholder)
-		awaitsContent := hasPlaceholders && time.Since(began) < c.Patience
+		awaitsContent := hasPlaceholders && time.Since(began) < c.IdleTimeout
 		awaitsRequest := len(activity.Outstanding().Awaited) > 0 && time.Since(began) < requestTimeout
 		if awaitsContent || awaitsRequest {
 			idleSince = time.Now()
@@ -149,7 +149,7 @@ func (c *collector) awaitRows(ctx context.Context, activity *page.Activity, time
 		gotRows := total > 0 && !hasPlaceholders
 		if err != nil || gotRows || time.Since(idleSince) >= timeout {
 			c.blanksArePermanent = c.blanksArePermanent || c.loading
-			c.noteFailure(activity.News().FailedRequests)
+			c.noteFailure(activity.Summary().FailedRequests)
 			sidewaysErr := c.scrollSideways(ctx)
 			return total, cmp.Or(err, sidewaysErr)
 		}

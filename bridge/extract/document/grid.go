@@ -172,7 +172,7 @@ func (r *reader) addGrid(ctx context.Context, doc *Document, sheet string, grid 
 			}
 		}
 	}
-	doc.Tables = append(doc.Tables, format.Table{Name: sheet, Headers: grid[0], Rows: grid[1:]}.Named())
+	doc.Tables = append(doc.Tables, format.Table{Name: sheet, Headers: grid[0], Rows: grid[1:]}.WithUniqueHeaders())
 	return nil
 }
 

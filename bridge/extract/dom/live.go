@@ -14,7 +14,7 @@ import (
 )
 
 // ReadOptions says which part of a tab to read. The zero value reads the whole page.
-type Wanted struct {
+type ReadOptions struct {
 	// Selector and Ref choose the elements that Page.Matched returns.
 	Selector string
 	Ref      page.Ref
@@ -44,7 +44,7 @@ type flattened struct {
 }
 
 // Read returns the visible content of a tab. The tree of each frame is nested inside the frame's element.
-func Read(ctx context.Context, reader *view.Reader, options Wanted) (*Page, error) {
+func Read(ctx context.Context, reader *view.Reader, options ReadOptions) (*Page, error) {
 	p := &Page{}
 	if doc := options.Only.Doc; doc != nil && !doc.Gone() {
 		err := p.readDoc(ctx, reader, doc, options, nil)
@@ -68,7 +68,7 @@ func (p *Page) readDoc(
 	ctx context.Context,
 	reader *view.Reader,
 	doc *page.Doc,
-	options Wanted,
+	options ReadOptions,
 	frame *html.Node,
 ) error {
 	request := map[string]any{"selector": options.Selector, "ref": 0, "only": 0}

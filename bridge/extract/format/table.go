@@ -25,7 +25,7 @@ func (t Table) allRows() [][]string { return append([][]string{t.Headers}, t.Row
 
 // WithUniqueHeaders returns the table with distinct, non-empty headers. An empty header becomes "col" plus its index,
 // and a repeated header gets a suffix, as in "name_2".
-func (t Table) Named() Table {
+func (t Table) WithUniqueHeaders() Table {
 	headers := make([]string, len(t.Headers))
 	taken := map[string]bool{}
 	repeats := map[string]int{}

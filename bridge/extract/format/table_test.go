@@ -21,7 +21,7 @@ func TestWrite(t *testing.T) {
 }
 
 func TestHeadersBecomeUnique(t *testing.T) {
-	got := Table{Headers: []string{"a", "a_2", "a", "", "a"}}.Named().Headers
+	got := Table{Headers: []string{"a", "a_2", "a", "", "a"}}.WithUniqueHeaders().Headers
 	if want := []string{"a", "a_2", "a_3", "col3", "a_4"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -20,7 +20,7 @@ const (
 )
 
 // Query says which table or list to find. The zero value finds the one with the most content.
-type Wanted struct {
+type Query struct {
 	// Kind is "table", "list", or "" for either.
 	Kind string
 	// Narrowed limits the search to the page's Matched elements, which are the rows' container or the rows themselves.
@@ -43,11 +43,11 @@ func Roots(p *dom.Page, narrowed bool) ([]*html.Node, error) {
 	if matched := p.Matched(); len(matched) > 0 {
 		return matched, nil
 	}
-	return nil, NoneFound(p, "nothing that shows matches the selector")
+	return nil, NotFound(p, "nothing that shows matches the selector")
 }
 
 // Find returns the table or list that best fits the query. It may restructure the page's tree: see mergeRecordParts.
-func Find(p *dom.Page, query Wanted) (*Set, error) {
+func Find(p *dom.Page, query Query) (*Set, error) {
 	roots, err := Roots(p, query.Narrowed)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func Find(p *dom.Page, query Wanted) (*Set, error) {
 	if query.Kind != kindList {
 		tables := Tables(p, roots)
 		if query.Nth > len(tables) {
-			return nil, NoneFound(p, fmt.Sprintf("there is no table %d", query.Nth))
+			return nil, NotFound(p, fmt.Sprintf("there is no table %d", query.Nth))
 		}
 		table = chooseTable(tables, query)
 	}
@@ -75,13 +75,13 @@ func Find(p *dom.Page, query Wanted) (*Set, error) {
 	}
 	set := better(table, list)
 	if set == nil {
-		return nil, NoneFound(p, "no "+cmp.Or(query.Kind, "table or list")+" was found")
+		return nil, NotFound(p, "no "+cmp.Or(query.Kind, "table or list")+" was found")
 	}
 	return set, CheckSize(set)
 }
 
 // chooseTable returns the table that the query asks for, or nil.
-func chooseTable(tables []*Set, query Wanted) (best *Set) {
+func chooseTable(tables []*Set, query Query) (best *Set) {
 	if query.Like != nil {
 		tables = slices.DeleteFunc(tables, func(table *Set) bool { return table.shape != query.Like.shape })
 	} else if query.Nth > 0 {
@@ -97,7 +97,7 @@ func chooseTable(tables []*Set, query Wanted) (best *Set) {
 
 // chooseList returns the list that the query asks for, or nil. If the list's items are the rows of a table with
 // headers, it may return that table instead.
-func chooseList(p *dom.Page, roots []*html.Node, query Wanted) *Set {
+func chooseList(p *dom.Page, roots []*html.Node, query Query) *Set {
 	list := findList(p, roots, query)
 	if list == nil || query.Like != nil || len(query.Fields) > 0 {
 		return list
@@ -129,7 +129,7 @@ func better(table, list *Set) *Set {
 }
 
 // NotFound returns a NoTarget error with the given message, followed by a summary of what the page does contain.
-func NoneFound(p *dom.Page, message string) error {
+func NotFound(p *dom.Page, message string) error {
 	const maxTablesListed = 5
 	roots := []*html.Node{p.Root}
 	var contents []string
@@ -137,7 +137,7 @@ func NoneFound(p *dom.Page, message string) error {
 	for _, table := range tables[:min(len(tables), maxTablesListed)] {
 		contents = append(contents, table.String())
 	}
-	if list := findList(p, roots, Wanted{}); list != nil {
+	if list := findList(p, roots, Query{}); list != nil {
 		contents = append(contents, list.String())
 	}
 	words := strings.Fields(dom.Text(p.Root))

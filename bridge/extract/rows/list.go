@@ -30,7 +30,7 @@ func shapeOf(n *html.Node, class string) shape {
 }
 
 // findList finds and reads the best list in roots. It returns nil if there is no list with content.
-func findList(p *dom.Page, roots []*html.Node, query Wanted) *Set {
+func findList(p *dom.Page, roots []*html.Node, query Query) *Set {
 	items, class := findItems(p, roots, query)
 	if len(items) == 0 {
 		return nil
@@ -60,7 +60,7 @@ func findList(p *dom.Page, roots []*html.Node, query Wanted) *Set {
 
 // findItems returns the items of the best list in roots, and the class by which they were grouped. If there are
 // several roots, the roots themselves are the items.
-func findItems(p *dom.Page, roots []*html.Node, query Wanted) (items []*html.Node, class string) {
+func findItems(p *dom.Page, roots []*html.Node, query Query) (items []*html.Node, class string) {
 	if like := query.Like; like != nil {
 		rootsAreItems := query.Narrowed && (len(roots) > 1 || shapeOf(roots[0], "") == like.shape)
 		if rootsAreItems {
@@ -131,7 +131,7 @@ func containerAround(p *dom.Page, control *html.Node) *html.Node {
 		if isTable(n) {
 			return true
 		}
-		items, _ := findItems(p, []*html.Node{n}, Wanted{})
+		items, _ := findItems(p, []*html.Node{n}, Query{})
 		if n == control {
 			return len(items) > 0
 		}

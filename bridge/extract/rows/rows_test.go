@@ -19,7 +19,7 @@ func mustParse(t *testing.T, markup string) *dom.Page {
 	return p
 }
 
-func mustFind(t *testing.T, markup string, query Wanted) *Set {
+func mustFind(t *testing.T, markup string, query Query) *Set {
 	t.Helper()
 	set, err := Find(mustParse(t, markup), query)
 	if err != nil {
@@ -70,7 +70,7 @@ func TestTables(t *testing.T) {
 			"Name; Ada Lovelace"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := flatten(mustFind(t, "<table>"+test.rows+"</table>", Wanted{Kind: kindTable})); got != test.want {
+			if got := flatten(mustFind(t, "<table>"+test.rows+"</table>", Query{Kind: kindTable})); got != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})
@@ -83,7 +83,7 @@ func TestAVirtualGridWithPinnedColumns(t *testing.T) {
 		<p role=row aria-rowindex=3><i role=gridcell aria-colindex=1>y</i>
 		<p role=row aria-rowindex=2><i role=gridcell aria-colindex=1>x</i>
 		<p role=row aria-rowindex=2><i role=gridcell aria-colindex=2>1</i>
-		<p role=row aria-rowindex=4><i role=gridcell></i></div>`, Wanted{})
+		<p role=row aria-rowindex=4><i role=gridcell></i></div>`, Query{})
 	if got, want := flatten(set), "A|B; x|1; y|"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -93,7 +93,7 @@ func TestAVirtualGridWithPinnedColumns(t *testing.T) {
 }
 
 func TestAHugeSpanIsLimited(t *testing.T) {
-	set := mustFind(t, `<table><tr><td colspan=999999999>x<tr><td>y</table>`, Wanted{Kind: kindTable})
+	set := mustFind(t, `<table><tr><td colspan=999999999>x<tr><td>y</table>`, Query{Kind: kindTable})
 	if len(set.Columns) != maxColumns {
 		t.Errorf("got %d columns, want %d", len(set.Columns), maxColumns)
 	}
@@ -113,7 +113,7 @@ func TestListItems(t *testing.T) {
 		{"spacer", `<ul><li>Tea<li><li>Jam</ul>`, "Tea; Jam"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := texts(mustFind(t, test.markup, Wanted{})); got != test.want {
+			if got := texts(mustFind(t, test.markup, Query{})); got != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})
@@ -127,7 +127,7 @@ const products = `<ul>
 func TestInferredColumns(t *testing.T) {
 	const want = "title|brand|price|link|image|text; " +
 		"Tea|Leaf|$4|https://a.test/tea|https://a.test/t.png|Tea Leaf $4; Jam||$5|https://a.test/jam||Jam $5 Buy"
-	if got := flatten(mustFind(t, products, Wanted{})); got != want {
+	if got := flatten(mustFind(t, products, Query{})); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 }
@@ -138,7 +138,7 @@ func TestFields(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = "id|name|url|absent; 1|Tea|https://a.test/tea|; 2|Jam|https://a.test/jam|"
-	if got := flatten(mustFind(t, products, Wanted{Fields: fields})); got != want {
+	if got := flatten(mustFind(t, products, Query{Fields: fields})); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 	for _, invalid := range [][]string{{"h3"}, {"=h3"}, {"a[rel=next]"}, {"a=b", "a=c"}, {"a=["}, {"a="}} {
@@ -171,17 +171,17 @@ func TestQueries(t *testing.T) {
 		<ol><li>one<li>two<li><a gw-control href=x>six</a></ol><ul><li>a longer item<li>another longer item</ul>`
 	for _, test := range []struct {
 		name, selector string
-		query          Wanted
+		query          Query
 		want           string
 	}{
-		{"most text", "", Wanted{}, "a longer item; another longer item"},
-		{"largest table", "", Wanted{Kind: kindTable}, "2; 3"},
-		{"nth table", "", Wanted{Kind: kindTable, Nth: 1}, "1"},
-		{"table around a cell", "#small td", Wanted{Narrowed: true}, "1"},
-		{"container", "ol", Wanted{Narrowed: true}, "one; two; six"},
-		{"items", "li:first-child", Wanted{Narrowed: true}, "one; a longer item"},
-		{"only item", "ol li:first-child", Wanted{Narrowed: true}, "one"},
-		{"list around a control", "a", Wanted{Narrowed: true, Around: true}, "one; two; six"},
+		{"most text", "", Query{}, "a longer item; another longer item"},
+		{"largest table", "", Query{Kind: kindTable}, "2; 3"},
+		{"nth table", "", Query{Kind: kindTable, Nth: 1}, "1"},
+		{"table around a cell", "#small td", Query{Narrowed: true}, "1"},
+		{"container", "ol", Query{Narrowed: true}, "one; two; six"},
+		{"items", "li:first-child", Query{Narrowed: true}, "one; a longer item"},
+		{"only item", "ol li:first-child", Query{Narrowed: true}, "one"},
+		{"list around a control", "a", Query{Narrowed: true, Around: true}, "one; two; six"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			p := mustParse(t, markup)
@@ -203,8 +203,8 @@ func TestQueries(t *testing.T) {
 
 func TestLikeFindsALastPageOfOneItem(t *testing.T) {
 	const other = `<ul class=tags><li>red<li>blue</ul>`
-	first := mustFind(t, other+`<ul class=results><li>first result<li>second result</ul>`, Wanted{})
-	last := mustFind(t, other+`<ul class=results><li>last</ul>`, Wanted{Like: first})
+	first := mustFind(t, other+`<ul class=results><li>first result<li>second result</ul>`, Query{})
+	last := mustFind(t, other+`<ul class=results><li>last</ul>`, Query{Like: first})
 	if got := texts(last); got != "last" {
 		t.Errorf("got %s, want last", got)
 	}
@@ -212,7 +212,7 @@ func TestLikeFindsALastPageOfOneItem(t *testing.T) {
 
 func TestAPageWithoutRowsSaysWhatItHas(t *testing.T) {
 	p := mustParse(t, `<nav><ul id=top><li><a href=a>Home</a><li><a href=b>Shop</a></ul></nav><p>No results.<p>Sorry.`)
-	_, err := Find(p, Wanted{})
+	_, err := Find(p, Query{})
 	const want = "no table or list was found; the page has a menu of 2 in ul#top, 5 words of text, 2 links"
 	if !problem.Is(err, problem.NoTarget) || problem.From(err).Message != want {
 		t.Errorf("got %v, want NoTarget: %s", err, want)
@@ -228,7 +228,7 @@ func FuzzRows(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if set, err := Find(p, Wanted{}); err == nil {
+		if set, err := Find(p, Query{}); err == nil {
 			table := set.Table()
 			names := map[string]bool{"": true}
 			for _, name := range table.Headers {

@@ -80,7 +80,7 @@ func (s *Set) Table() format.Table {
 			table.Rows[i][j] = row.Cells[column.Key]
 		}
 	}
-	return table.Named()
+	return table.WithUniqueHeaders()
 }
 
 // isSparse reports whether column is an inferred column of a list, and has a value in under a tenth of the rows.

@@ -80,10 +80,10 @@ func (v *Visitor) Visit(ctx context.Context, request Request) (response *Respons
 	}
 	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
 	defer cancel()
-	mocksBefore := v.tab.Mocks()
+	mocksBefore := v.tab.MockCount()
 	response, err = v.visit(ctx, request)
 	if response != nil {
-		response.Unstorable = v.tab.Mocks() > mocksBefore || v.forbidsStoring(response)
+		response.Unstorable = v.tab.MockCount() > mocksBefore || v.forbidsStoring(response)
 	}
 	// Close a tab that is stuck or has crashed, so that it does not fail the next visit too.
 	if problem.Is(err, problem.PageBusy) {
@@ -133,10 +133,10 @@ func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error)
 	if err != nil {
 		return &response, err
 	}
-	responsive, cancel := tab.Responsive(ctx)
+	responsive, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
-	response.Page, err = view.Steadily(func() (*dom.Page, error) {
-		return dom.Read(responsive, tab.Reader, dom.Wanted{Selector: request.Selector})
+	response.Page, err = view.RetryIfGone(func() (*dom.Page, error) {
+		return dom.Read(responsive, tab.Reader, dom.ReadOptions{Selector: request.Selector})
 	})
 	response.URL = tab.URL()
 	response.Type = "text/html"

@@ -121,8 +121,8 @@ func readFolders(header http.Header) (_ policy.Folders, err error) {
 
 // readBody reads a request's body, up to the limit for arguments. It does not read a body that is declared too large.
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if r.ContentLength <= catalog.LargestArgs {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, catalog.LargestArgs))
+	if r.ContentLength <= catalog.MaxArgsBytes {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, catalog.MaxArgsBytes))
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); !tooLarge {
 			return body, err
 		}

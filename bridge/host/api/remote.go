@@ -28,7 +28,7 @@ func (s *Server) ServeRemote(w http.ResponseWriter, r *http.Request) {
 	name, allowed := remoteTool(r)
 	if !allowed {
 		refusal := grant.Session.RefuseIfConfined(describeRequest(r))
-		s.Policy.Audit.Refused(grant.Session.Caller, "remote", refusal)
+		s.Policy.Audit.LogRefusal(grant.Session.Caller, "remote", refusal)
 		s.reply(w, nil, refusal)
 		return
 	}

@@ -24,7 +24,7 @@ func WriteReply(w http.ResponseWriter, result catalog.Result, err error, filter 
 		result = &catalog.Status{}
 	}
 	status := result.Outcome()
-	status.Conclude(err)
+	status.SetError(err)
 	w.Header().Set("Content-Type", "application/json")
 	if status.Error != nil && !isEndedWait(status) {
 		w.WriteHeader(status.Error.Code.HTTPStatus())

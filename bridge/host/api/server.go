@@ -37,7 +37,7 @@ type Server struct {
 	Sessions   *session.Manager
 	Supervisor *supervisor.Supervisor
 	Policy     *policy.Policy
-	Redactor   *redact.Scrubber
+	Redactor   *redact.Redactor
 	Remotes    *pairing.Remotes
 	// PauseBackgroundJobs keeps the memory's background jobs from competing with a call, until resume is called.
 	PauseBackgroundJobs func() (resume func())
@@ -58,7 +58,7 @@ type Server struct {
 
 // ServeHTTP checks a request's origin and credentials, and routes it.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := httpauth.Program(r, s.Port); err != nil {
+	if err := httpauth.RejectBrowsers(r, s.Port); err != nil {
 		s.reject(w, err)
 		return
 	}
@@ -72,7 +72,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if isPersonal {
 		key, keyFile = s.PersonKey, home.PersonKeyFile
 	}
-	if err := httpauth.Bearer(w, r, key, keyFile); err != nil {
+	if err := httpauth.RequireBearer(w, r, key, keyFile); err != nil {
 		s.reject(w, err)
 		return
 	}
@@ -104,7 +104,7 @@ type healthReply struct {
 
 // reject answers a request that has failed a check, and writes that to the audit log.
 func (s *Server) reject(w http.ResponseWriter, err error) {
-	s.Policy.Audit.Refused(policy.Caller{}, "host", err)
+	s.Policy.Audit.LogRefusal(policy.Caller{}, "host", err)
 	s.reply(w, nil, err)
 }
 

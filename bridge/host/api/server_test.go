@@ -36,7 +36,7 @@ func (f *fixture) Dispatch(_ context.Context, call tools.Call, _ *catalog.Entry,
 	if f.handle != nil {
 		return f.handle()
 	}
-	return &catalog.Said{Message: "done"}, nil
+	return &catalog.MessageResult{Message: "done"}, nil
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -136,15 +136,15 @@ func TestGuards(t *testing.T) {
 
 func TestBodyLimit(t *testing.T) {
 	f := newFixture(t)
-	body := make([]byte, catalog.LargestArgs+1)
+	body := make([]byte, catalog.MaxArgsBytes+1)
 	for _, tc := range []struct {
 		name           string
 		size, declared int64
 		want           int
 	}{
-		{"at the limit", catalog.LargestArgs, catalog.LargestArgs, 200},
-		{"over it, undeclared", catalog.LargestArgs + 1, -1, 400},
-		{"declared to be over it", 2, catalog.LargestArgs + 1, 400},
+		{"at the limit", catalog.MaxArgsBytes, catalog.MaxArgsBytes, 200},
+		{"over it, undeclared", catalog.MaxArgsBytes + 1, -1, 400},
+		{"declared to be over it", 2, catalog.MaxArgsBytes + 1, 400},
 	} {
 		r := newRequest(callTool, "agent-token", nil)
 		r.Body = io.NopCloser(bytes.NewReader(body[:tc.size]))
@@ -231,7 +231,7 @@ func TestRemoteAgents(t *testing.T) {
 func TestReplies(t *testing.T) {
 	f := newFixture(t)
 	f.Redactor.AddKey("sk-0123456789abcdef")
-	leaky := &catalog.Said{Message: "sk-0123456789abcdef"}
+	leaky := &catalog.MessageResult{Message: "sk-0123456789abcdef"}
 	timedOut := problem.New(problem.Timeout, "too slow")
 	for _, tc := range []struct {
 		name     string
@@ -240,7 +240,7 @@ func TestReplies(t *testing.T) {
 		contains string
 	}{
 		{"a failure", func() (catalog.Result, error) { return nil, timedOut }, 400, "TIMEOUT"},
-		{"an ended wait", func() (catalog.Result, error) { return &catalog.Said{}, timedOut }, 200, `"evidence":true`},
+		{"an ended wait", func() (catalog.Result, error) { return &catalog.MessageResult{}, timedOut }, 200, `"evidence":true`},
 		{"a panic", func() (catalog.Result, error) { panic("on purpose") }, 500, "list_tabs failed: on purpose"},
 		{"a secret", func() (catalog.Result, error) { return leaky, nil }, 200, `"ok":true`},
 	} {

@@ -60,7 +60,7 @@ func (f *fixture) call(tool *catalog.Entry, args string, handler tools.Handler) 
 
 func replyWith(text string) tools.Handler {
 	return func(context.Context, tools.Call, []byte) (catalog.Result, error) {
-		return &catalog.Said{Message: text}, nil
+		return &catalog.MessageResult{Message: text}, nil
 	}
 }
 
@@ -161,7 +161,7 @@ func TestTheHandlerGetsTheChosenTab(t *testing.T) {
 		{`{"tab_id":"tab_1","selector":"p"}`, "tab_1", `{"selector":"p"}`},
 	} {
 		report := func(_ context.Context, call tools.Call, args []byte) (catalog.Result, error) {
-			return &catalog.Said{Message: call.ExistingTab().ID() + " " + string(args)}, nil
+			return &catalog.MessageResult{Message: call.ExistingTab().ID() + " " + string(args)}, nil
 		}
 		result, err := f.call(toolWith(catalog.Traits{OnTab: true}), tc.args, report)
 		if err != nil {

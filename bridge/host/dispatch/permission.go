@@ -14,7 +14,7 @@ import (
 // auditRefusal writes the call to the audit log if any later step, or the handler, refuses it.
 func (d *Dispatcher) auditRefusal(ctx context.Context, req *request, next handler) (catalog.Result, error) {
 	result, err := next(ctx, req)
-	d.Policy.Audit.Refused(req.Session.Caller, req.tool.Name, err)
+	d.Policy.Audit.LogRefusal(req.Session.Caller, req.tool.Name, err)
 	return result, err
 }
 
@@ -26,24 +26,24 @@ func (d *Dispatcher) checkPermission(ctx context.Context, req *request, next han
 	}
 	tab := req.ExistingTab()
 	var tabID string
-	var readState policy.SceneReader
+	var readState policy.PageStateReader
 	if tab != nil && tool.OnTab {
 		tabID = tab.ID()
 		readState = pageStateReader(ctx, tool, tab)
 	}
-	if err := d.Policy.Tool(req.Session.Caller, tool.Name, tool.Switch, req.args, tabID, readState); err != nil {
+	if err := d.Policy.CheckTool(req.Session.Caller, tool.Name, tool.Switch, req.args, tabID, readState); err != nil {
 		return nil, err
 	}
 	// A script can do whatever input can, so the rules for input apply to it too. But if the person has just confirmed
 	// the tool itself, they are not asked twice.
-	if tab != nil && tool.RunsScripts() && !d.Policy.Asks(tool.Name, tool.Switch) {
-		action := policy.Deed{
-			TabID:   tabID,
-			URLs:    []string{tab.URL()},
-			Summary: tool.Name + " " + string(req.args),
-			Scene:   readState,
+	if tab != nil && tool.RunsScripts() && !d.Policy.ConfirmsTool(tool.Name, tool.Switch) {
+		action := policy.Action{
+			TabID:    tabID,
+			URLs:     []string{tab.URL()},
+			Summary:  tool.Name + " " + string(req.args),
+			ReadPage: readState,
 		}
-		if err := d.Policy.Deed(req.Session.Caller, action); err != nil {
+		if err := d.Policy.CheckAction(req.Session.Caller, action); err != nil {
 			return nil, err
 		}
 	}
@@ -52,14 +52,14 @@ func (d *Dispatcher) checkPermission(ctx context.Context, req *request, next han
 
 // pageStateReader returns a function that reads the state of the page that a confirmation is about. The state includes
 // the page's fields if the tool could send them. The caller must not hold the tab's queue.
-func pageStateReader(ctx context.Context, tool *catalog.Entry, tab *session.Tab) policy.SceneReader {
-	return func() (policy.Scene, error) {
+func pageStateReader(ctx context.Context, tool *catalog.Entry, tab *session.Tab) policy.PageStateReader {
+	return func() (policy.PageState, error) {
 		if !tool.RunsScripts() && !tool.SubmitsFields {
-			return act.PageScene(tab.Tab), nil
+			return act.PageState(tab.Tab), nil
 		}
 		release, err := tab.Enqueue(ctx)
 		if err != nil {
-			return policy.Scene{}, err
+			return policy.PageState{}, err
 		}
 		defer release()
 		return tools.FormStateReader(ctx, tab)()

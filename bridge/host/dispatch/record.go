@@ -87,7 +87,7 @@ func (d *Dispatcher) recordSuccess(
 // describeMark returns a target by which a later run can find a mark's element again, or nil if the element has gone.
 func describeMark(ctx context.Context, tab *session.Tab, mark int) *catalog.Target {
 	target, err := tools.WithQueue(ctx, tab, 0, func(ctx context.Context) (*catalog.Target, error) {
-		target, err := act.Keep(ctx, tab.Reader, mark)
+		target, err := act.DescribeMark(ctx, tab.Reader, mark)
 		return &target, err
 	})
 	if err != nil {

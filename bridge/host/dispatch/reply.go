@@ -40,7 +40,7 @@ func (d *Dispatcher) screenReply(ctx context.Context, req *request, next handler
 	if withheld := d.classify(req, result.Outcome()); withheld != nil {
 		return nil, withheld
 	}
-	if phrase := redact.Instruction(req.replyText); phrase != "" {
+	if phrase := redact.FindInstruction(req.replyText); phrase != "" {
 		const warning = "warning: the page's text seems to give instructions to an agent (%s)" + notInstructions
 		result.Outcome().Note(fmt.Sprintf(warning, textfmt.Quote(phrase)))
 	}
@@ -65,7 +65,7 @@ func (d *Dispatcher) classify(req *request, status *catalog.Status) error {
 	}
 	verdict := fmt.Sprintf("the injection classifier gives the text of this %s %.2f", req.tool.Name, score.Value)
 	if score.Value >= min(settings.Log, settings.Warn, settings.Withhold) {
-		d.Policy.Audit.Note(req.Session.Caller, "injection", verdict)
+		d.Policy.Audit.Log(req.Session.Caller, "injection", verdict)
 		d.Handoff.Timeline.Add(handoff.Decision, req.Session, "injection", verdict)
 	}
 	if score.Value >= settings.Withhold {

@@ -32,7 +32,7 @@ type Env struct {
 	Home     home.Dir
 	Policy   *policy.Policy
 	Secrets  *secret.Store
-	Redactor *redact.Scrubber
+	Redactor *redact.Redactor
 	// Audit holds the audit log.
 	Audit *strings.Builder
 
@@ -46,7 +46,7 @@ var UseMockKeyring = sync.OnceFunc(keyring.MockInit)
 func New(t *testing.T, config string) *Env {
 	t.Helper()
 	UseMockKeyring()
-	e := &Env{Home: home.Dir(t.TempDir()), Redactor: &redact.Scrubber{}, Audit: &strings.Builder{}, t: t}
+	e := &Env{Home: home.Dir(t.TempDir()), Redactor: &redact.Redactor{}, Audit: &strings.Builder{}, t: t}
 	if err := os.WriteFile(e.Home.Path(home.ConfigFile), []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -54,8 +54,8 @@ func New(t *testing.T, config string) *Env {
 	if _, err := vault.NewSealer(t.Context(), e.Home); err != nil {
 		t.Fatal(err)
 	}
-	e.Policy = policy.New(e.Home, &policy.Audit{Out: e.Audit, Clean: e.Redactor.Text})
-	e.Secrets = &secret.Store{Home: e.Home, Scrubber: e.Redactor}
+	e.Policy = policy.New(e.Home, &policy.Audit{Out: e.Audit, Redact: e.Redactor.Text})
+	e.Secrets = &secret.Store{Home: e.Home, Redactor: e.Redactor}
 	e.Services = session.New(session.Config{
 		Home:     e.Home,
 		Policy:   e.Policy,

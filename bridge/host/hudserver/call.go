@@ -36,7 +36,7 @@ func (s *Server) newCall(query url.Values) (call tools.Call, err error) {
 func (s *Server) callHandler(table tools.Table) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := s.runCall(w, r, table[r.PathValue("name")])
-		api.WriteReply(w, result, err, s.Redactor.ForRecords())
+		api.WriteReply(w, result, err, s.Redactor.ForLogs())
 	}
 }
 

@@ -33,7 +33,7 @@ func (s *Server) ExtensionHandler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Origin") != hud.ExtensionOrigin {
 			refusal := problem.New(problem.Forbidden, "this request is not from Gateway's extension")
-			s.Policy.Audit.Refused(policy.Caller{}, "extension", refusal)
+			s.Policy.Audit.LogRefusal(policy.Caller{}, "extension", refusal)
 			http.Error(w, refusal.Message, http.StatusForbidden)
 			return
 		}
@@ -102,7 +102,7 @@ func (s *Server) serveRelay(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	relay := cdp.Over(conn)
+	relay := cdp.NewSocket(conn)
 	stopWatching := context.AfterFunc(r.Context(), func() { _ = relay.Close() }) // Closing a socket cannot fail.
 	defer stopWatching()
 	s.Extension.SetRelay(relay)

@@ -88,7 +88,7 @@ func (m message) sendTo(ctx context.Context, tab *session.Tab) {
 		return
 	}
 	if m.Type == "down" {
-		tab.Screencast.Point(m.Point, true)
+		tab.Screencast.AddPoint(m.Point, true)
 	}
 	pending := tab.Session.Start(method, params)
 	if m.Type == "move" || m.Type == "wheel" {

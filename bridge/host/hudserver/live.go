@@ -89,7 +89,7 @@ func (c *liveConn) write(ctx context.Context, kind websocket.MessageType, data [
 // encode returns the JSON object {name: value}, with its secrets redacted.
 func (c *liveConn) encode(name string, value any) []byte {
 	data, _ := json.Marshal(map[string]any{name: value}) // The types that are sent always encode.
-	return c.Redactor.ForRecords().JSON(data)
+	return c.Redactor.ForLogs().JSON(data)
 }
 
 // keepPinging disconnects a HUD that has stopped answering.

@@ -53,7 +53,7 @@ type Config struct {
 	Enforcer   *session.Enforcer
 	Policy     *policy.Policy
 	Secrets    *secret.Store
-	Redactor   *redact.Scrubber
+	Redactor   *redact.Redactor
 	Handoff    *handoff.Coordinator
 	Video      *video.Recorder
 	Extension  *pairing.Extension
@@ -102,7 +102,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(name, value)
 	}
 	if err := s.authenticate(w, r); err != nil {
-		s.Policy.Audit.Refused(policy.Caller{}, "hud", err)
+		s.Policy.Audit.LogRefusal(policy.Caller{}, "hud", err)
 		refusal := problem.From(err)
 		http.Error(w, refusal.Message+". Run gw-browser hud for a new link.", refusal.Code.HTTPStatus())
 		return

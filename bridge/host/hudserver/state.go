@@ -48,7 +48,7 @@ type tabState struct {
 }
 
 func (s *Server) readState(ctx context.Context) state {
-	confirmations := s.Policy.Waiting(ctx, recheckInterval)
+	confirmations := s.Policy.PendingConfirmations(ctx, recheckInterval)
 	ctx, cancel := context.WithTimeout(ctx, stateTimeout)
 	defer cancel()
 	current := state{

@@ -22,7 +22,7 @@ func (a *Access) Path(call Call, given string) (string, error) {
 	if err := call.Session.RefuseIfConfined("a file"); err != nil {
 		return "", err
 	}
-	return a.Policy.Path(call.Folders, given)
+	return a.Policy.ResolvePath(call.Folders, given)
 }
 
 // URL turns a caller's address into a URL, or returns an error if the caller may not open it. For a local file, it also

@@ -26,7 +26,7 @@ type Files struct {
 	Home     home.Dir
 	Access   *Access
 	Policy   *policy.Policy
-	Redactor *redact.Scrubber
+	Redactor *redact.Redactor
 }
 
 // Save is SaveUnredacted, but it first redacts the stored secrets from any format that is text.
@@ -72,7 +72,7 @@ func (f *Files) SaveUnredacted(call Call, given, kind, extension string, data []
 	if err != nil {
 		return nil, err
 	}
-	return saved, f.Policy.NoteWritten(path, kind, data)
+	return saved, f.Policy.AddReceipt(path, kind, data)
 }
 
 // CheckSave returns the error with which Save would refuse a path. It lets a long job fail before it starts.

@@ -33,7 +33,7 @@ func OnPageWithWait[A, R any](tabs *Tabs, maxWait func(A) time.Duration, run Tab
 			return nil, err
 		}
 		return WithQueue(ctx, tab, maxWait(args), func(ctx context.Context) (*R, error) {
-			refusal := tab.Admitted()
+			refusal := tab.CheckAllowed()
 			reloadErr := tabs.ReloadIfCrashed(ctx, tab)
 			if err := cmp.Or(refusal, reloadErr); err != nil {
 				return nil, err
@@ -47,7 +47,7 @@ func OnPageWithWait[A, R any](tabs *Tabs, maxWait func(A) time.Duration, run Tab
 // ReadTimeout.
 func OnResponsivePage[A, R any](tabs *Tabs, run TabFunc[A, R]) Func[A, R] {
 	return OnPage(tabs, func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
-		ctx, cancel := tab.Responsive(ctx)
+		ctx, cancel := tab.WhileResponsive(ctx)
 		defer cancel()
 		ctx, cancel = context.WithTimeout(ctx, ReadTimeout)
 		defer cancel()
@@ -63,7 +63,7 @@ func OnResponsivePage[A, R any](tabs *Tabs, run TabFunc[A, R]) Func[A, R] {
 func ReadingPage[A, R any](tabs *Tabs, run TabFunc[A, R]) Func[A, R] {
 	return OnResponsivePage(tabs, func(ctx context.Context, call Call, tab *session.Tab, args A) (*R, error) {
 		tab.Consent.Sweep(ctx)
-		return view.Steadily(func() (*R, error) { return run(ctx, call, tab, args) })
+		return view.RetryIfGone(func() (*R, error) { return run(ctx, call, tab, args) })
 	})
 }
 
@@ -91,7 +91,7 @@ func WithQueue[R any](
 	if problem.Is(err, problem.NoTarget) && skippedFrames.Count() > 0 && tab.BusyFor() > 0 {
 		return result, busyFrameError(tab, err)
 	}
-	return result, cmp.Or(err, page.GaveUp(ctx))
+	return result, cmp.Or(err, page.BusyCause(ctx))
 }
 
 // busyFrameError replaces a NO_TARGET error when a frame that might hold the target was too busy to be searched.

@@ -6,7 +6,7 @@ import (
 )
 
 // ReplyFilter returns the filter that redacts secrets from a tool's reply.
-func (c Call) ReplyFilter(redactor *redact.Scrubber, tool *catalog.Entry) redact.Filter {
+func (c Call) ReplyFilter(redactor *redact.Redactor, tool *catalog.Entry) redact.Filter {
 	if tool.ReturnsData {
 		return redactor.Stored()
 	}
@@ -18,12 +18,12 @@ func (c Call) ReplyFilter(redactor *redact.Scrubber, tool *catalog.Entry) redact
 }
 
 // RedactText redacts the stored secrets from extracted text, and tells the caller if there were any.
-func (c Call) RedactText(redactor *redact.Scrubber, text string) string {
+func (c Call) RedactText(redactor *redact.Redactor, text string) string {
 	return c.RedactWith(redactor.Stored(), text)
 }
 
 // RedactJSON is RedactText for a JSON document.
-func (c Call) RedactJSON(redactor *redact.Scrubber, data []byte) []byte {
+func (c Call) RedactJSON(redactor *redact.Redactor, data []byte) []byte {
 	redacted := redactor.Stored().JSON(data)
 	c.notifyIfMasked(string(data), string(redacted))
 	return redacted
@@ -44,6 +44,6 @@ func (c Call) notifyIfMasked(original, redacted string) {
 
 // NoteSecretArgument tells the redactor of a secret that the caller has passed as an argument, rather than typed into a
 // password field.
-func (c Call) NoteSecretArgument(redactor *redact.Scrubber, name, value string) {
-	redactor.Note(redact.Entry{Value: value, Secret: true, Names: []string{name}, Session: c.Session.Caller})
+func (c Call) NoteSecretArgument(redactor *redact.Redactor, name, value string) {
+	redactor.AddEntry(redact.Entry{Value: value, Secret: true, Names: []string{name}, Session: c.Session.Caller})
 }

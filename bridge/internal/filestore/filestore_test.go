@@ -11,8 +11,8 @@ import (
 	"gateway/libs/problem"
 )
 
-func newStore(t *testing.T) Shelf {
-	return Shelf{Home: home.Dir(t.TempDir()), Kind: "note", Folder: "notes", Ending: ".txt"}
+func newStore(t *testing.T) Store {
+	return Store{Home: home.Dir(t.TempDir()), Kind: "note", Folder: "notes", Extension: ".txt"}
 }
 
 func TestNames(t *testing.T) {

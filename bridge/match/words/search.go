@@ -50,7 +50,7 @@ func Terms(text string) []string {
 
 // pairUnspaced replaces each run of characters from a script without spaces by its overlapping pairs (bigrams).
 func pairUnspaced(parts []string) []string {
-	isUnspaced := func(i int) bool { return i >= 0 && i < len(parts) && Unspaced([]rune(parts[i])[0]) }
+	isUnspaced := func(i int) bool { return i >= 0 && i < len(parts) && IsUnspaced([]rune(parts[i])[0]) }
 	var terms []string
 	for i, part := range parts {
 		switch {
@@ -75,7 +75,7 @@ func Stems(text string) []string {
 // unaccented returns a text in lower case and without accents. Each character keeps its position.
 func unaccented(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r >= utf8.RuneSelf && !Unspaced(r) {
+		if r >= utf8.RuneSelf && !IsUnspaced(r) {
 			r, _ = utf8.DecodeRuneInString(norm.NFKD.String(string(r)))
 		}
 		return unicode.ToLower(r)
@@ -112,7 +112,7 @@ func occurrences(text, query string) []occurrence {
 
 // Excerpt shortens a text to at most maxLength characters, keeping the part that has the most distinct terms of a
 // query. An ellipsis marks each cut.
-func Around(text, query string, maxLength int) string {
+func Excerpt(text, query string, maxLength int) string {
 	runes := []rune(text)
 	if len(runes) <= maxLength {
 		return text

@@ -135,7 +135,7 @@ func joinsNeighbours(r rune) bool {
 
 // IsUnspaced reports whether a character belongs to a script that puts no spaces between words, or between words and
 // their particles.
-func Unspaced(r rune) bool {
+func IsUnspaced(r rune) bool {
 	const firstThai = 0xe00
 	return r >= firstThai && (r == 'ー' || unicode.In(r, unspacedScripts...))
 }
@@ -165,7 +165,7 @@ func (t Token) Parts() []string {
 		switch {
 		case !isWordChar(r):
 			spaced.WriteByte(' ')
-		case Unspaced(r):
+		case IsUnspaced(r):
 			spaced.WriteString(" " + string(r) + " ")
 		default:
 			spaced.WriteRune(r)

@@ -51,7 +51,7 @@ func TestAllKeepsTheFormOfStoredIndexes(t *testing.T) {
 		var stored strings.Builder
 		for _, r := range strings.ToLower(norm.NFKC.String(text)) {
 			switch {
-			case Unspaced(r) && isWordChar(r):
+			case IsUnspaced(r) && isWordChar(r):
 				stored.WriteString(" " + string(r) + " ")
 			case isWordChar(r):
 				stored.WriteRune(r)
@@ -67,7 +67,7 @@ func TestAllKeepsTheFormOfStoredIndexes(t *testing.T) {
 
 func TestAroundFindsOtherFormsOfAWord(t *testing.T) {
 	text := strings.Repeat("Nothing here. ", 40) + "The city is old. " + strings.Repeat("Nothing here. ", 40)
-	if got := Around(text, "cities", 60); !strings.Contains(got, "city") {
+	if got := Excerpt(text, "cities", 60); !strings.Contains(got, "city") {
 		t.Errorf("Around = %q", got)
 	}
 }

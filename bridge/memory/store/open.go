@@ -183,6 +183,6 @@ func (s *Store) translateError(err error) error {
 // Close closes the database. If healthy is true, the next Open may skip the integrity check.
 func (s *Store) Close(healthy bool) {
 	if s.db.Close() == nil && healthy {
-		_ = home.WriteOften(s.path+checkedSuffix, []byte(FileStamp(s.path))) // Failing only costs a check.
+		_ = home.WriteUnsynced(s.path+checkedSuffix, []byte(FileStamp(s.path))) // Failing only costs a check.
 	}
 }

@@ -24,7 +24,7 @@ type Page struct {
 }
 
 // PageText is a page with its text, split into passages.
-type Text struct {
+type PageText struct {
 	Page
 	Passages []string
 }
@@ -136,7 +136,7 @@ func (s *Store) passages(condition string, args ...any) (found []Passage, err er
 
 // Put stores pages in one transaction. Each replaces the page with the same URL in its section. A passage keeps its
 // vector if neither its text nor its page's title and tags have changed.
-func (s *Store) Put(texts ...Text) error {
+func (s *Store) Put(texts ...PageText) error {
 	return s.transact(func(t *transaction) {
 		for _, text := range texts {
 			s.put(t, text)
@@ -144,7 +144,7 @@ func (s *Store) Put(texts ...Text) error {
 	})
 }
 
-func (s *Store) put(t *transaction, page Text) {
+func (s *Store) put(t *transaction, page PageText) {
 	section := sectionOf(page.Kind)
 	tags := jsonArray(page.Tags)
 	var oldTitle, oldTags string

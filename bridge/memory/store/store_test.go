@@ -49,7 +49,7 @@ func TestEveryVersionOpensWhole(t *testing.T) {
 func TestOnlyWhatChangesIsEmbeddedAgain(t *testing.T) {
 	s := must(Open(filepath.Join(t.TempDir(), "memory.db")))
 	defer s.Close(true)
-	put := func(passages ...string) { must(0, s.Put(Text{Page{URL: "u", Title: "t"}, passages})) }
+	put := func(passages ...string) { must(0, s.Put(PageText{Page{URL: "u", Title: "t"}, passages})) }
 	pending := func(want int) {
 		t.Helper()
 		if got := must(s.CountPending()); got != want {
@@ -83,7 +83,7 @@ func TestCommonWordsDoNotHideRareOnes(t *testing.T) {
 		slices.Repeat([]string{"none"}, maxScored),
 		[]string{"rare common"},
 	)
-	must(0, s.Put(Text{Page{URL: "u"}, passages}))
+	must(0, s.Put(PageText{Page{URL: "u"}, passages}))
 	best := must(s.Match([]string{"common", "rare"}, Filter{}, 1))
 	if best[1<<positionBits+int64(len(passages)-1)] == 0 {
 		t.Errorf("the best is %v", best)
@@ -95,8 +95,8 @@ func TestNearestLimitsEachPage(t *testing.T) {
 	defer s.Close(true)
 	vectors := map[string][]float32{"same": {1, 1}, "near": {1, -1}, "far": {-1, -1}}
 	must(0, s.Put(
-		Text{Page{URL: "long"}, slices.Repeat([]string{"same"}, 20)},
-		Text{Page{URL: "short"}, []string{"far", "near"}},
+		PageText{Page{URL: "long"}, slices.Repeat([]string{"same"}, 20)},
+		PageText{Page{URL: "short"}, []string{"far", "near"}},
 	))
 	pending := must(s.Pending(99))
 	for i := range pending {

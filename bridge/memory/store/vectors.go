@@ -53,16 +53,16 @@ func (s *Store) UseModel(id string) error {
 }
 
 // PendingPassage is a passage that is waiting to be embedded, with its page's title.
-type Unembedded struct {
+type PendingPassage struct {
 	Passage
 	Title string
 }
 
 // Pending returns up to limit passages that have no vector, starting with the most recently added pages.
-func (s *Store) Pending(limit int) (found []Unembedded, err error) {
+func (s *Store) Pending(limit int) (found []PendingPassage, err error) {
 	const query = `SELECT pending.id, text, title FROM pending JOIN passages USING (id)
 		JOIN pages ON pages.id = pending.id >> 16 ORDER BY pending.id DESC LIMIT ?`
-	var p Unembedded
+	var p PendingPassage
 	err = s.forEachRow(query, []any{limit}, []any{&p.ID, &p.Text, &p.Title}, func() { found = append(found, p) })
 	return found, err
 }
@@ -75,7 +75,7 @@ func (s *Store) CountPending() (count int, err error) {
 
 // SetVectors stores the vectors that model has made for passages from Pending. It skips a passage whose text or title
 // has changed since, and stores nothing if the model has changed.
-func (s *Store) SetVectors(model string, embedded []Unembedded) error {
+func (s *Store) SetVectors(model string, embedded []PendingPassage) error {
 	if model != s.model {
 		return nil
 	}

@@ -19,7 +19,7 @@ type request struct {
 	catalog.HelpRequest
 	session *session.Session
 	// ended receives the request's one ending.
-	ended chan catalog.Ending
+	ended chan catalog.HelpOutcome
 }
 
 // Ask opens a request for help, and waits until it is answered, is withdrawn, times out or ctx ends. The request
@@ -30,7 +30,7 @@ func (c *Coordinator) Ask(
 	reason string,
 	timeout time.Duration,
 	onOpen func(catalog.HelpRequest),
-) catalog.Ending {
+) catalog.HelpOutcome {
 	began := time.Now()
 	req := &request{
 		HelpRequest: catalog.HelpRequest{
@@ -42,7 +42,7 @@ func (c *Coordinator) Ask(
 			State:          catalog.Pending,
 		},
 		session: s,
-		ended:   make(chan catalog.Ending, 1),
+		ended:   make(chan catalog.HelpOutcome, 1),
 	}
 	if tab := s.LastUsedTab(); tab != nil {
 		req.URL = tab.URL()
@@ -50,7 +50,7 @@ func (c *Coordinator) Ask(
 	c.addRequest(req)
 	onOpen(req.HelpRequest)
 
-	ending := catalog.Ending{State: catalog.Declined}
+	ending := catalog.HelpOutcome{State: catalog.Declined}
 	select {
 	case ending = <-req.ended:
 	case <-time.After(timeout):
@@ -72,7 +72,7 @@ func (c *Coordinator) Ask(
 func (c *Coordinator) addRequest(req *request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	replaced := catalog.Ending{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"}
+	replaced := catalog.HelpOutcome{State: catalog.Declined, By: "agent", Notes: "a new request has taken its place"}
 	c.endRequest(func(old *request) bool { return old.session == req.session }, replaced)
 	c.lastRequestID++
 	req.ID = fmt.Sprint("h", c.lastRequestID)
@@ -80,7 +80,7 @@ func (c *Coordinator) addRequest(req *request) {
 }
 
 // endRequest ends the first open request that matches, and reports whether there was one. The caller holds c.mu.
-func (c *Coordinator) endRequest(matches func(*request) bool, ending catalog.Ending) bool {
+func (c *Coordinator) endRequest(matches func(*request) bool, ending catalog.HelpOutcome) bool {
 	i := slices.IndexFunc(c.requests, matches)
 	if i < 0 {
 		return false
@@ -96,7 +96,7 @@ func (c *Coordinator) Withdraw(s *session.Session, id, notes string) bool {
 	matches := func(r *request) bool { return r.ID == id || (id == "" && r.session == s) }
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.endRequest(matches, catalog.Ending{State: catalog.Resolved, By: "agent", Notes: notes})
+	return c.endRequest(matches, catalog.HelpOutcome{State: catalog.Resolved, By: "agent", Notes: notes})
 }
 
 // Answer ends a request on the person's behalf. If they have taken its session over, the session is handed back.
@@ -111,7 +111,7 @@ func (c *Coordinator) Answer(ctx context.Context, args catalog.AnswerArgs) error
 	// The agent needs no notice, because the reply to its request says what has changed.
 	c.Release(ctx, asker, false, catalog.TakenOver)
 
-	ending := catalog.Ending{State: catalog.Resolved, By: "person", Notes: args.Note}
+	ending := catalog.HelpOutcome{State: catalog.Resolved, By: "person", Notes: args.Note}
 	if args.Cancel {
 		ending.State = catalog.Declined
 	}
@@ -142,7 +142,7 @@ func (c *Coordinator) DeclineAll() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, r := range c.requests {
-		r.ended <- catalog.Ending{State: catalog.Declined}
+		r.ended <- catalog.HelpOutcome{State: catalog.Declined}
 	}
 	c.requests = nil
 }

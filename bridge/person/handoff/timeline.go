@@ -122,7 +122,7 @@ func (t *Timeline) EndCall(event *Event, result catalog.Result, text string, fai
 		event.Millis = new(time.Now().UnixMilli() - event.At)
 		// Clone lets the rest of a long reply be freed.
 		event.Text = strings.Clone(text[:min(len(text), maxTextBytes)])
-		event.QuotesPage = catalog.IsReading(result)
+		event.QuotesPage = catalog.HasContent(result)
 		if failure != nil {
 			event.Error = problem.From(failure)
 		}
@@ -143,8 +143,8 @@ func thumbnail(tab *session.Tab) []byte {
 	viewer := tab.Screencast.Watch()
 	defer viewer.Close()
 	// Skip the first frame, which may have been drawn before the call ended.
-	viewer.Now(frameTimeout)
-	frame, err := jpeg.Decode(bytes.NewReader(viewer.Now(frameTimeout).JPEG))
+	viewer.Current(frameTimeout)
+	frame, err := jpeg.Decode(bytes.NewReader(viewer.Current(frameTimeout).JPEG))
 	if err != nil {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (l *listener) open(port int) error {
 	server := &http.Server{Handler: l.Handler, ReadHeaderTimeout: readHeaderTimeout}
 	l.server = server
 	l.port = socket.Addr().(*net.TCPAddr).Port
-	l.Policy.Shield(l.port)
+	l.Policy.BlockPort(l.port)
 	go func() { _ = server.Serve(socket) }() // It serves until the host ends.
 	return nil
 }
@@ -44,7 +44,7 @@ func (l *listener) open(port int) error {
 // Reject answers a request that has a bad token with an empty 401, and writes that to the audit log under kind.
 func (l *listener) Reject(w http.ResponseWriter, kind string) {
 	const reason = string(problem.Unauthorized) + ": the token is missing, wrong, expired or revoked"
-	l.Policy.Audit.Note(policy.Caller{}, kind, reason)
+	l.Policy.Audit.Log(policy.Caller{}, kind, reason)
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	w.WriteHeader(http.StatusUnauthorized)
 }

@@ -118,7 +118,7 @@ func (r *recording) capture() (frame screencast.Frame, clicks []catalog.Point) {
 			clicks = append(clicks, point.Point)
 		}
 	}
-	return r.viewer.Now(timeout), clicks
+	return r.viewer.Current(timeout), clicks
 }
 
 // watch moves the recording to a tab, and waits for the tab's first picture.

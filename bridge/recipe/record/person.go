@@ -64,15 +64,15 @@ type personInput struct {
 	Action string `json:"action"`
 	Ref    int64  `json:"ref"`
 	// Target describes the element, and To the destination of a drag.
-	Target    *match.Sight `json:"sight"`
-	To        *match.Sight `json:"to"`
-	Frame     string       `json:"frame"`
-	Text      *string      `json:"text"`
-	Options   []string     `json:"options"`
-	Button    string       `json:"button"`
-	Modifiers []string     `json:"modifiers"`
-	Secret    bool         `json:"secret"`
-	State     string       `json:"state"`
+	Target    *match.Snapshot `json:"sight"`
+	To        *match.Snapshot `json:"to"`
+	Frame     string          `json:"frame"`
+	Text      *string         `json:"text"`
+	Options   []string        `json:"options"`
+	Button    string          `json:"button"`
+	Modifiers []string        `json:"modifiers"`
+	Secret    bool            `json:"secret"`
+	State     string          `json:"state"`
 }
 
 // follow sets the recording of the tab's session, and makes the tab's pages start or stop reporting input, as the
@@ -248,10 +248,10 @@ func (in personInput) action() catalog.Step {
 		action.Text = in.Text
 	}
 	if in.Target != nil {
-		action.Target = in.Target.Keep(in.Frame)
+		action.Target = in.Target.ToTarget(in.Frame)
 	}
 	if in.To != nil {
-		action.To = new(in.To.Keep(in.Frame))
+		action.To = new(in.To.ToTarget(in.Frame))
 	}
 	return action
 }

@@ -51,7 +51,7 @@ func replyPhrase(newLines []string, linesBefore func() []string, data []string) 
 		return ""
 	}
 	// Words that the page showed before, as a basket's summary does, would prove nothing.
-	if slices.ContainsFunc(linesBefore(), func(line string) bool { return match.Says(line, phrase) }) {
+	if slices.ContainsFunc(linesBefore(), func(line string) bool { return match.MessageMatches(line, phrase) }) {
 		return ""
 	}
 	return phrase

@@ -56,7 +56,7 @@ func TestLastCountsNoOmissions(t *testing.T) {
 }
 
 func TestAStepsData(t *testing.T) {
-	inRow := catalog.Target{Role: "checkbox", Name: "Gift", Kept: catalog.Kept{Row: []string{"Tea"}}}
+	inRow := catalog.Target{Role: "checkbox", Name: "Gift", TargetContext: catalog.TargetContext{Row: []string{"Tea"}}}
 	tests := map[string]struct {
 		action *catalog.Step
 		want   []string

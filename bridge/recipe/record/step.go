@@ -84,4 +84,4 @@ func Last(steps []Step, count int) []Step {
 }
 
 // GivesOutput reports whether a tool's results are a recipe's output.
-func Reads(tool *catalog.Entry) bool { return tool.InRecipes == catalog.RecordedOutput }
+func GivesOutput(tool *catalog.Entry) bool { return tool.InRecipes == catalog.RecordedOutput }

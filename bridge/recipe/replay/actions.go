@@ -60,7 +60,7 @@ func (r *Run) runActions(ctx context.Context, steps []*recipe.Step, mayBeAbsent 
 // leadingActions returns the arguments of the steps at the start of steps that go into one call. If it cannot build a
 // step's arguments, it returns those of the earlier steps together with the error.
 func (r *Run) leadingActions(steps []*recipe.Step, mayBeAbsent bool) (actions []json.RawMessage, _ error) {
-	options := recipe.Call{Scope: r.lookUp, WaitMs: r.WaitMs, MayBeAbsent: mayBeAbsent}
+	options := recipe.CallOptions{Scope: r.lookUp, WaitMs: r.WaitMs, MayBeAbsent: mayBeAbsent}
 	for i, step := range steps[:min(len(steps), maxActionsPerCall)] {
 		if i > 0 && (!canShareCall(step) || step.Optional) {
 			break

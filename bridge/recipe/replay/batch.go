@@ -32,7 +32,7 @@ type Batch struct {
 	// Run runs one row in a session of its own. It returns a Run even with an error.
 	Run func(context.Context, Vars) (*Run, *catalog.Stop, error)
 	// Redact removes secrets from a text.
-	Clean func(string) string
+	Redact func(string) string
 
 	// Results has one result for each row.
 	Results []catalog.RowResult
@@ -94,7 +94,7 @@ func (b *Batch) plan() (entries []journalEntry, queue chan int) {
 		}
 		// The row may have moved in the file since the earlier run.
 		entry.Result.Row = i + 1
-		entry.Result.Label = b.Clean(b.Rows[i].Label)
+		entry.Result.Label = b.Redact(b.Rows[i].Label)
 		entries = append(entries, entry)
 		b.Results = append(b.Results, entry.Result)
 	}
@@ -160,7 +160,7 @@ func (b *Batch) setState(ctx context.Context, entry *journalEntry, run *Run, run
 		entry.Outputs = run.Outputs
 		return
 	}
-	message := b.Clean(problem.From(runErr).Error())
+	message := b.Redact(problem.From(runErr).Error())
 	lostAfterSubmitting := problem.Is(runErr, problem.NodeLost) && run.MayHaveSubmitted
 	batchIsStopping := ctx.Err() != nil || problem.Is(runErr, problem.NoBrowser)
 	switch {
@@ -228,7 +228,7 @@ func (b *Batch) Summary() string {
 // withRowNumber returns an output as a table whose first column has the number of the data row that produced it.
 func withRowNumber(output Output, row int) Output {
 	original := output.asTable()
-	table := format.Table{Headers: append([]string{"row"}, original.Headers...)}.Named()
+	table := format.Table{Headers: append([]string{"row"}, original.Headers...)}.WithUniqueHeaders()
 	for _, cells := range original.Rows {
 		table.Rows = append(table.Rows, append([]string{strconv.Itoa(row)}, cells...))
 	}

@@ -72,7 +72,7 @@ func (b *batchTest) run(rows, wantRan, wantSummary string) (*Batch, error) {
 		Retry:    b.retry,
 		Run:      b.runRow,
 		Progress: func(string) {},
-		Clean:    strings.Clone,
+		Redact:   strings.Clone,
 	}
 	b.ran = nil
 	err = batch.Do(b.Context())

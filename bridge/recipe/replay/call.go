@@ -24,7 +24,7 @@ const (
 // runCall runs a step that needs a tool call of its own.
 func (r *Run) runCall(ctx context.Context, step *recipe.Step, mayBeAbsent bool) error {
 	start := time.Now()
-	options := recipe.Call{Scope: r.lookUp, WaitMs: r.WaitMs, MayBeAbsent: mayBeAbsent, Format: "json"}
+	options := recipe.CallOptions{Scope: r.lookUp, WaitMs: r.WaitMs, MayBeAbsent: mayBeAbsent, Format: "json"}
 	locator := step.Locator()
 	var changedTargets []catalog.Moved
 	if locator != nil {
@@ -60,7 +60,7 @@ func (r *Run) runCall(ctx context.Context, step *recipe.Step, mayBeAbsent bool) 
 	return nil
 }
 
-func (r *Run) locate(ctx context.Context, locator *recipe.Step, options recipe.Call) (*catalog.Acted, error) {
+func (r *Run) locate(ctx context.Context, locator *recipe.Step, options recipe.CallOptions) (*catalog.Acted, error) {
 	args, err := r.Recipe.Args(locator, options)
 	if err != nil {
 		return nil, err

@@ -196,7 +196,7 @@ func (f *dataFile) defaultedVars() (names []string) {
 func (f *dataFile) checkForTypos(defaulted []string) error {
 	for _, header := range f.unusedHeaders {
 		for _, name := range defaulted {
-			if spelling.IsTypo(recipe.Key(header), recipe.Key(name)) {
+			if spelling.IsTypo(recipe.NameKey(header), recipe.NameKey(name)) {
 				return badRequest("%s has a column %q, and the recipe a variable %s", f.path, header, name).
 					Try("rename the column if they are the same, or else give the variable with --var")
 			}
@@ -211,7 +211,7 @@ func (f *dataFile) toData(shared Vars) *Data {
 		if v.Secret {
 			continue
 		}
-		key := recipe.Key(v.Name)
+		key := recipe.NameKey(v.Name)
 		if _, ok := f.columnOf[v.Name]; ok {
 			data.Columns = append(data.Columns, key)
 		} else if value, ok := shared[key]; ok {
@@ -231,7 +231,7 @@ func (f *dataFile) toRow(cells []string, shared Vars) Row {
 		if !ok {
 			continue
 		}
-		row.Vars[recipe.Key(v.Name)] = cells[column]
+		row.Vars[recipe.NameKey(v.Name)] = cells[column]
 		if row.Label == "" && !v.Secret {
 			row.Label = textfmt.Truncate(cells[column], maxLabelLength)
 		}

@@ -18,7 +18,7 @@ func readCSV(t *testing.T, text string, given map[string]string) (*Data, error) 
 		t.Fatal(err)
 	}
 	r := parseRecipe(t, "click: A")
-	shared, err := Given(r, given)
+	shared, err := NewVars(r, given)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func valueOf(result catalog.Result) json.RawMessage {
 		if result.Only == "" || result.Only == "text" {
 			return json.RawMessage(textfmt.Quote(result.Content))
 		}
-	case interface{ Data() *catalog.Written }:
+	case interface{ Data() *catalog.Formatted }:
 		data := result.Data()
 		if data.Format == "json" && json.Valid([]byte(data.Content)) {
 			return json.RawMessage(data.Content)

@@ -41,7 +41,7 @@ type Run struct {
 	Outputs Outputs
 	Changes []Change
 	// FailedStep is the step at which the run stopped, or nil.
-	Stopped *recipe.Step
+	FailedStep *recipe.Step
 	// MayHaveSubmitted is true once the run may have done something that must not be done twice, such as a click.
 	MayHaveSubmitted bool
 
@@ -200,7 +200,7 @@ func (r *Run) fail(step *recipe.Step, err error, mayBeAbsent bool) error {
 		return errAbsent
 	}
 	r.addResult(step, catalog.Failed, step.Title(), 0)
-	r.Stopped = step
+	r.FailedStep = step
 	if maySubmit(step) && !failsBeforeInput(cause.Code) {
 		r.MayHaveSubmitted = true
 	}

@@ -69,7 +69,7 @@ func (s *fakeSession) act(args []byte) (call string, _ *catalog.Acted, _ error) 
 			err = s.failure(step.Name)
 		}
 		if err == nil {
-			acted.Steps = append(acted.Steps, catalog.Done{Summary: description})
+			acted.Steps = append(acted.Steps, catalog.StepOutcome{Summary: description})
 		}
 	}
 	return strings.Join(descriptions, ", "), acted, err
@@ -96,7 +96,7 @@ func parseRecipe(t *testing.T, steps ...string) *recipe.Recipe {
 func newRun(t *testing.T, session *fakeSession, steps ...string) *Run {
 	t.Helper()
 	r := parseRecipe(t, steps...)
-	vars, err := Given(r, map[string]string{"City": "Rome"})
+	vars, err := NewVars(r, map[string]string{"City": "Rome"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -265,7 +265,7 @@ func TestAnErrorNamesTheStepAndItsLine(t *testing.T) {
 	if got, want := problem.From(err).Message, "step 3 (r.yaml:6): C went wrong"; got != want {
 		t.Errorf("message = %q, want %q", got, want)
 	}
-	if got, want := statesOf(run), "2 ok, 3 failed"; got != want || run.Stopped != run.Recipe.Steps[2] {
+	if got, want := statesOf(run), "2 ok, 3 failed"; got != want || run.FailedStep != run.Recipe.Steps[2] {
 		t.Errorf("steps = %q, want %q with the last as the failed step", got, want)
 	}
 }
@@ -324,9 +324,9 @@ func TestVariables(t *testing.T) {
 		{"unknown name", map[string]string{"town": "x"}, nil, `has no variable "town"`},
 		{"two spellings", map[string]string{"first_name": "x", "First name": "y"}, nil, "given twice"},
 	} {
-		vars, err := Given(r, c.given)
+		vars, err := NewVars(r, c.given)
 		if err == nil {
-			err = vars.Complete(r, c.stored)
+			err = vars.CheckComplete(r, c.stored)
 		}
 		wantError(t, c.name, err, c.want)
 	}

@@ -77,7 +77,7 @@ func findColumn(table format.Table, outputName, column string) (int, error) {
 		return index, nil
 	}
 	for index, header := range table.Headers {
-		if recipe.Key(header) == recipe.Key(column) {
+		if recipe.NameKey(header) == recipe.NameKey(column) {
 			return index, nil
 		}
 	}

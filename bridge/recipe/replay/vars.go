@@ -14,7 +14,7 @@ import (
 type Vars map[string]string
 
 // NewVars checks the values that a caller has given for a recipe's variables, and adds the defaults of the others.
-func Given(r *recipe.Recipe, given map[string]string) (Vars, error) {
+func NewVars(r *recipe.Recipe, given map[string]string) (Vars, error) {
 	vars := Vars{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if vars.has(name) {
@@ -24,11 +24,11 @@ func Given(r *recipe.Recipe, given map[string]string) (Vars, error) {
 			return nil, badRequest("%s has no variable %.60q", r.File, name).
 				Try("%s", spelling.Suggest(name, r.VarNames()))
 		}
-		vars[recipe.Key(name)] = given[name]
+		vars[recipe.NameKey(name)] = given[name]
 	}
 	for _, declared := range r.Vars {
 		if !vars.has(declared.Name) && declared.Default != nil {
-			vars[recipe.Key(declared.Name)] = *declared.Default
+			vars[recipe.NameKey(declared.Name)] = *declared.Default
 		}
 	}
 	return vars, nil
@@ -36,7 +36,7 @@ func Given(r *recipe.Recipe, given map[string]string) (Vars, error) {
 
 // CheckComplete fails if one of the recipe's variables has no value. A secret variable needs none if its name is among
 // storedSecrets.
-func (v Vars) Complete(r *recipe.Recipe, storedSecrets []string) error {
+func (v Vars) CheckComplete(r *recipe.Recipe, storedSecrets []string) error {
 	var missing, flags []string
 	for _, declared := range r.Vars {
 		isStored := declared.MayBeStored() && slices.Contains(storedSecrets, declared.Name)
@@ -61,14 +61,14 @@ func (v Vars) Complete(r *recipe.Recipe, storedSecrets []string) error {
 func (v Vars) Scope() recipe.Scope { return v.lookUp }
 
 func (v Vars) lookUp(name, _ string) (string, error) {
-	if value, ok := v[recipe.Key(name)]; ok {
+	if value, ok := v[recipe.NameKey(name)]; ok {
 		return value, nil
 	}
 	return "", recipe.ErrUnset
 }
 
 func (v Vars) has(name string) bool {
-	_, ok := v[recipe.Key(name)]
+	_, ok := v[recipe.NameKey(name)]
 	return ok
 }
 

@@ -22,7 +22,7 @@ var refusalCodes = []problem.Code{
 type Audit struct {
 	Out io.Writer
 	// Redact removes secrets from a text before it is logged.
-	Clean func(string) string
+	Redact func(string) string
 }
 
 // Caller identifies the session on whose behalf something is checked or logged.
@@ -40,7 +40,7 @@ type auditEntry struct {
 }
 
 // Log adds an entry. The kind is a tool's name, a kind of request, or the person's answer.
-func (a *Audit) Note(caller Caller, kind, description string) {
+func (a *Audit) Log(caller Caller, kind, description string) {
 	// A call's JSON arguments are cut off. They may hold a password that has not been typed yet, which Redact
 	// therefore does not know.
 	description, _, _ = strings.Cut(description, " {")
@@ -52,7 +52,7 @@ func (a *Audit) Note(caller Caller, kind, description string) {
 		Time:    time.Now().Format(time.RFC3339),
 		Session: caller.Session,
 		Kind:    kind,
-		What:    textfmt.Truncate(a.Clean(description), maxAuditTextLength),
+		What:    textfmt.Truncate(a.Redact(description), maxAuditTextLength),
 	}
 	line, _ := json.Marshal(entry) // Strings always encode.
 	if _, err := a.Out.Write(append(line, '\n')); err != nil {
@@ -61,10 +61,10 @@ func (a *Audit) Note(caller Caller, kind, description string) {
 }
 
 // LogRefusal adds an entry if err is a refusal. It ignores other errors, and nil.
-func (a *Audit) Refused(caller Caller, kind string, err error) {
+func (a *Audit) LogRefusal(caller Caller, kind string, err error) {
 	for _, code := range refusalCodes {
 		if problem.Is(err, code) {
-			a.Note(caller, kind, problem.From(err).Error())
+			a.Log(caller, kind, problem.From(err).Error())
 		}
 	}
 }

@@ -48,7 +48,7 @@ func (p *Policy) CheckMemory(url string) error {
 	if !config.Memory.Enabled {
 		return problem.New(problem.Forbidden, "the memory is switched off").Try(onlyThePersonHint)
 	}
-	if config.Withholds(url) {
+	if config.ExcludesFromMemory(url) {
 		return problem.New(problem.Forbidden, "its domain is excluded from the memory").Try(onlyThePersonHint)
 	}
 	return nil
@@ -64,7 +64,7 @@ func (p *Policy) CheckVideo() error {
 
 // CheckSwitch checks one use of a feature that has a switch, such as Uploads. If the switch is set to "confirm", the
 // person is shown the description.
-func (p *Policy) Switched(caller Caller, switchName, description string, readPage SceneReader) error {
+func (p *Policy) CheckSwitch(caller Caller, switchName, description string, readPage PageStateReader) error {
 	switch p.Config().switchFor(switchName) {
 	case switchDeny:
 		return problem.New(problem.Forbidden, "the switch for %s is off", switchName).Try(onlyThePersonHint)
@@ -76,20 +76,26 @@ func (p *Policy) Switched(caller Caller, switchName, description string, readPag
 
 // CheckTool checks a tool call against confirm.tools and the tool's switch. The switchName is "" for a tool without a
 // switch, and tabID is "" for a call that uses no tab.
-func (p *Policy) Tool(caller Caller, tool, switchName string, args []byte, tabID string, readPage SceneReader) error {
+func (p *Policy) CheckTool(
+	caller Caller,
+	tool, switchName string,
+	args []byte,
+	tabID string,
+	readPage PageStateReader,
+) error {
 	description := fmt.Sprintf("%s %s", tool, args)
 	if tabID != "" {
 		description += " in " + tabID
 	}
-	if p.Asks(tool, switchName) {
+	if p.ConfirmsTool(tool, switchName) {
 		return p.requireConfirmation(caller, description, description, readPage)
 	}
-	return p.Switched(caller, switchName, description, readPage)
+	return p.CheckSwitch(caller, switchName, description, readPage)
 }
 
 // ConfirmsTool reports whether every call of a tool needs the person's confirmation. A tool whose switch is off does
 // not, since it is refused anyway.
-func (p *Policy) Asks(tool, switchName string) bool {
+func (p *Policy) ConfirmsTool(tool, switchName string) bool {
 	config := p.Config()
 	switch config.switchFor(switchName) {
 	case switchConfirm:
@@ -101,7 +107,7 @@ func (p *Policy) Asks(tool, switchName string) bool {
 }
 
 // Action describes input that is about to be sent to a page.
-type Deed struct {
+type Action struct {
 	// TabID is the tab that receives the input. A confirmation is valid for that tab only.
 	TabID string
 	// URLs are the URL of the page and, after it, that of the frame that receives the input.
@@ -113,18 +119,18 @@ type Deed struct {
 	// Summary describes the action to the person.
 	Summary string
 	// ReadPage reads the values of the page's fields. A confirmation is valid for those values only.
-	Scene SceneReader
+	ReadPage PageStateReader
 }
 
 // ConfirmsActions reports whether any action can need confirmation. If none can, a caller need not build an Action.
-func (p *Policy) Watches() bool {
+func (p *Policy) ConfirmsActions() bool {
 	confirm := p.Config().Confirm
 	return len(confirm.Controls)+len(confirm.Domains) > 0
 }
 
 // CheckAction requires confirmation for an action on one of confirm.domains, or on a control whose name matches one of
 // confirm.controls.
-func (p *Policy) Deed(caller Caller, action Deed) error {
+func (p *Policy) CheckAction(caller Caller, action Action) error {
 	confirm := p.Config().Confirm
 	onListedDomain := slices.ContainsFunc(action.URLs, func(url string) bool {
 		return anyCoversURL(confirm.Domains, url)
@@ -137,7 +143,7 @@ func (p *Policy) Deed(caller Caller, action Deed) error {
 	}
 	description := action.Summary + " on " + withoutCredentials(action.URLs[0])
 	key := fmt.Sprintf("%q", []any{action.TabID, action.URLs, action.Presses, action.Entered, action.Summary})
-	return p.requireConfirmation(caller, description, key, action.Scene)
+	return p.requireConfirmation(caller, description, key, action.ReadPage)
 }
 
 // ConfirmsInputAt reports whether all input and all scripts at a URL need confirmation.
@@ -147,8 +153,8 @@ func (p *Policy) ConfirmsInputAt(url string) bool {
 
 // CheckSecretAccess requires confirmation, whatever the settings, for an operation that could read a stored secret out
 // of a page, such as running a script there.
-func (p *Policy) NearSecret(caller Caller, operation string, page Scene) error {
+func (p *Policy) CheckSecretAccess(caller Caller, operation string, page PageState) error {
 	description := "where it could read a stored secret, " + operation
-	readPage := func() (Scene, error) { return page, nil }
+	readPage := func() (PageState, error) { return page, nil }
 	return p.requireConfirmation(caller, description, page.TabID+" "+description, readPage)
 }

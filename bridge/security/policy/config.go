@@ -70,7 +70,7 @@ type Config struct {
 func (c *Config) IdleStop() time.Duration { return c.Idle.Duration }
 
 // ExcludesFromMemory reports whether the memory may neither store nor show pages from a URL.
-func (c *Config) Withholds(url string) bool {
+func (c *Config) ExcludesFromMemory(url string) bool {
 	target, isNetwork := parseEndpoint(url)
 	return isNetwork && (anyCovers(c.Memory.Exclude, target) || c.Domains.Refusal(url) != "")
 }

@@ -34,7 +34,7 @@ const (
 
 // PageState is the state of a page at the time when the person was asked to confirm a step on it. It is zero for a
 // step that uses no page.
-type Scene struct {
+type PageState struct {
 	TabID, URL string
 	// Values are the values of the fields that the step may send. They are shown to the person.
 	Values []catalog.FieldValue
@@ -46,13 +46,13 @@ type Scene struct {
 
 // PageStateReader reads a page's current state. Since that takes time, it is called only if a step needs confirmation.
 // It may be nil for a step that uses no page.
-type SceneReader func() (Scene, error)
+type PageStateReader func() (PageState, error)
 
 // confirmation is a request to the person that is pending, or whose answer has not been used yet.
 type confirmation struct {
 	catalog.Confirmation
 	caller Caller
-	page   Scene
+	page   PageState
 	// key identifies the step. A repeated step must have the same key.
 	key string
 
@@ -71,8 +71,8 @@ func (c *confirmation) isPending() bool { return c.state == pending && !c.isExpi
 
 // requireConfirmation returns nil if the person has confirmed the step with this key, and FORBIDDEN if they have
 // refused it. Either answer counts once. Without an answer it requests one, and returns HUMAN_REQUIRED.
-func (p *Policy) requireConfirmation(caller Caller, description, key string, readPage SceneReader) error {
-	var page Scene
+func (p *Policy) requireConfirmation(caller Caller, description, key string, readPage PageStateReader) error {
+	var page PageState
 	if readPage != nil {
 		var err error
 		page, err = readPage()
@@ -105,7 +105,7 @@ func (p *Policy) requireConfirmation(caller Caller, description, key string, rea
 
 // findConfirmation returns the confirmation of a step for this state of the page, or nil. It withdraws confirmations
 // of the same step for other states of the same tab. The caller holds p.mu.
-func (p *Policy) findConfirmation(caller Caller, key string, page Scene) (found *confirmation) {
+func (p *Policy) findConfirmation(caller Caller, key string, page PageState) (found *confirmation) {
 	for _, c := range p.confirmations {
 		if c.caller != caller || c.key != key || c.state == withdrawn {
 			continue
@@ -120,7 +120,7 @@ func (p *Policy) findConfirmation(caller Caller, key string, page Scene) (found 
 }
 
 // addConfirmation adds a pending confirmation, and drops the oldest if there are too many. The caller holds p.mu.
-func (p *Policy) addConfirmation(caller Caller, description, key string, page Scene) *confirmation {
+func (p *Policy) addConfirmation(caller Caller, description, key string, page PageState) *confirmation {
 	p.lastConfirmationID++
 	added := &confirmation{
 		Confirmation: catalog.Confirmation{
@@ -147,7 +147,7 @@ func (p *Policy) addConfirmation(caller Caller, description, key string, page Sc
 func (p *Policy) withdraw(c *confirmation, reason string) {
 	c.state = withdrawn
 	c.withdrawalReason = reason
-	p.Audit.Note(c.caller, withdrawn, c.What)
+	p.Audit.Log(c.caller, withdrawn, c.What)
 }
 
 // withdrawOutdated checks the pages of the pending confirmations that shouldCheck accepts, and withdraws those whose
@@ -181,7 +181,7 @@ func (p *Policy) withdrawOutdated(ctx context.Context, shouldCheck func(*confirm
 
 // PendingConfirmations lists the confirmations that the person has not answered. It first withdraws those whose page
 // has changed, but does not check a page again that was checked less than maxAge ago.
-func (p *Policy) Waiting(ctx context.Context, maxAge time.Duration) []catalog.Confirmation {
+func (p *Policy) PendingConfirmations(ctx context.Context, maxAge time.Duration) []catalog.Confirmation {
 	p.withdrawOutdated(ctx, func(c *confirmation) bool { return time.Since(c.checkedAt) >= maxAge })
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -211,7 +211,7 @@ func (p *Policy) Answer(ctx context.Context, id string, grant bool) (state strin
 		c.state = granted
 	}
 	c.updatedAt = time.Now()
-	p.Audit.Note(c.caller, c.state, c.What)
+	p.Audit.Log(c.caller, c.state, c.What)
 	return c.state, c.Confirmation, nil
 }
 

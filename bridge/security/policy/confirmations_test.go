@@ -15,13 +15,13 @@ const confirmPay = "confirm.controls = ['pay']\nconfirm.domains = ['bank.example
 var agent = Caller{Session: "agent"}
 
 // payAction returns a click on a Pay button, on a page whose fields have the given fingerprint.
-func payAction(fingerprint string) Deed {
-	return Deed{
-		TabID:   "tab_1",
-		URLs:    []string{"https://shop.example/cart"},
-		Presses: []string{"Pay now"},
-		Summary: "click Pay now",
-		Scene:   func() (Scene, error) { return Scene{TabID: "tab_1", Fingerprint: fingerprint}, nil },
+func payAction(fingerprint string) Action {
+	return Action{
+		TabID:    "tab_1",
+		URLs:     []string{"https://shop.example/cart"},
+		Presses:  []string{"Pay now"},
+		Summary:  "click Pay now",
+		ReadPage: func() (PageState, error) { return PageState{TabID: "tab_1", Fingerprint: fingerprint}, nil },
 	}
 }
 
@@ -29,7 +29,7 @@ func payAction(fingerprint string) Deed {
 func answeredPolicy(t *testing.T, grant bool) *Policy {
 	t.Helper()
 	policy, _ := newPolicy(t, confirmPay)
-	wantCode(t, "first attempt", policy.Deed(agent, payAction("10")), problem.HumanRequired)
+	wantCode(t, "first attempt", policy.CheckAction(agent, payAction("10")), problem.HumanRequired)
 	_, _, err := policy.Answer(t.Context(), "c1", grant)
 	wantCode(t, "answer", err, allowed)
 	return policy
@@ -40,14 +40,14 @@ func TestWhichActionsNeedConfirmation(t *testing.T) {
 	const shop, bank = "https://shop.example", "https://www.bank.example"
 	for _, c := range []struct {
 		name   string
-		action Deed
+		action Action
 		want   problem.Code
 	}{
-		{"other control", Deed{URLs: []string{shop}, Presses: []string{"Payments"}}, allowed},
-		{"listed control", Deed{URLs: []string{shop}, Presses: []string{"Amount", "Pay"}}, problem.HumanRequired},
-		{"frame of a listed domain", Deed{URLs: []string{shop, bank}}, problem.HumanRequired},
+		{"other control", Action{URLs: []string{shop}, Presses: []string{"Payments"}}, allowed},
+		{"listed control", Action{URLs: []string{shop}, Presses: []string{"Amount", "Pay"}}, problem.HumanRequired},
+		{"frame of a listed domain", Action{URLs: []string{shop, bank}}, problem.HumanRequired},
 	} {
-		wantCode(t, c.name, policy.Deed(agent, c.action), c.want)
+		wantCode(t, c.name, policy.CheckAction(agent, c.action), c.want)
 	}
 }
 
@@ -60,15 +60,15 @@ func TestWhichToolCallsNeedConfirmation(t *testing.T) {
 		"confirm.tools = ['act']\nswitches.uploads = false": problem.Forbidden,
 	} {
 		policy, _ := newPolicy(t, config)
-		wantCode(t, config, policy.Tool(agent, "act", Uploads, []byte("{}"), "", nil), want)
+		wantCode(t, config, policy.CheckTool(agent, "act", Uploads, []byte("{}"), "", nil), want)
 	}
 }
 
 func TestAnAnswerCountsOnce(t *testing.T) {
 	for grant, want := range map[bool]problem.Code{true: allowed, false: problem.Forbidden} {
 		policy := answeredPolicy(t, grant)
-		wantCode(t, "second attempt", policy.Deed(agent, payAction("10")), want)
-		wantCode(t, "third attempt", policy.Deed(agent, payAction("10")), problem.HumanRequired)
+		wantCode(t, "second attempt", policy.CheckAction(agent, payAction("10")), want)
+		wantCode(t, "third attempt", policy.CheckAction(agent, payAction("10")), problem.HumanRequired)
 	}
 }
 
@@ -79,14 +79,14 @@ func TestAGrantIsOnlyForTheSameStep(t *testing.T) {
 	for _, c := range []struct {
 		name   string
 		caller Caller
-		action Deed
+		action Action
 	}{
 		{"other session", Caller{Session: "other"}, payAction("10")},
 		{"other tab", agent, otherTab},
 		{"other input", agent, otherText},
 		{"other values in the fields", agent, payAction("1000")},
 	} {
-		wantCode(t, c.name, answeredPolicy(t, true).Deed(c.caller, c.action), problem.HumanRequired)
+		wantCode(t, c.name, answeredPolicy(t, true).CheckAction(c.caller, c.action), problem.HumanRequired)
 	}
 }
 
@@ -94,18 +94,18 @@ func TestAGrantExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		policy := answeredPolicy(t, true)
 		time.Sleep(confirmationLifetime + time.Second) // The clock is simulated.
-		wantCode(t, "late attempt", policy.Deed(agent, payAction("10")), problem.HumanRequired)
+		wantCode(t, "late attempt", policy.CheckAction(agent, payAction("10")), problem.HumanRequired)
 	})
 }
 
 func TestAConfirmationIsWithdrawnWhenItsPageChanges(t *testing.T) {
 	policy, log := newPolicy(t, "")
 	change := ""
-	page := Scene{TabID: "tab_1", Outdated: func(context.Context) string { return change }}
+	page := PageState{TabID: "tab_1", Outdated: func(context.Context) string { return change }}
 	for range 2 {
-		wantCode(t, "script near a secret", policy.NearSecret(agent, "a script", page), problem.HumanRequired)
+		wantCode(t, "script near a secret", policy.CheckSecretAccess(agent, "a script", page), problem.HumanRequired)
 	}
-	if list := policy.Waiting(t.Context(), 0); len(list) != 1 {
+	if list := policy.PendingConfirmations(t.Context(), 0); len(list) != 1 {
 		t.Fatalf("after a repeated request, pending = %+v, want one", list)
 	}
 
@@ -114,7 +114,7 @@ func TestAConfirmationIsWithdrawnWhenItsPageChanges(t *testing.T) {
 	if !problem.Is(err, problem.NotFound) || !strings.Contains(err.Error(), change) {
 		t.Errorf("granting gives %v, want NOT_FOUND with the reason", err)
 	}
-	if list := policy.Waiting(t.Context(), 0); len(list) != 0 {
+	if list := policy.PendingConfirmations(t.Context(), 0); len(list) != 0 {
 		t.Errorf("pending = %+v, want none", list)
 	}
 	if !strings.Contains(log.String(), `"kind":"withdrawn"`) {

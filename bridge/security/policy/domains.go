@@ -110,7 +110,7 @@ type Domains struct {
 }
 
 // HasLists reports whether the person has allowed or denied any domain.
-func (d *Domains) Listed() bool { return len(d.Allow)+len(d.Deny) > 0 }
+func (d *Domains) HasLists() bool { return len(d.Allow)+len(d.Deny) > 0 }
 
 // These are the reasons for a refusal that no setting can change.
 const (
@@ -144,7 +144,7 @@ func (d *Domains) Refusal(url string) string {
 
 // BlocksCookieDomain reports whether a cookie's domain is denied on every port, or is outside the allow list. A cookie
 // is also sent to subdomains, so an allowed subdomain puts the cookie's domain inside the list.
-func (d *Domains) Shuns(cookieDomain string) bool {
+func (d *Domains) BlocksCookieDomain(cookieDomain string) bool {
 	host := canonicalHost(strings.Trim(cookieDomain, ".[]"))
 	if anyCovers(d.Deny, endpoint{host: host}) {
 		return true

@@ -90,7 +90,7 @@ func TestCookieDomains(t *testing.T) {
 		{"allow = ['a.example:8080']", "www.a.example", false},
 		{"allow = ['a.example']", "b.example", true},
 	} {
-		if got := rules(t, c.rules).Shuns(c.cookieDomain); got != c.blocked {
+		if got := rules(t, c.rules).BlocksCookieDomain(c.cookieDomain); got != c.blocked {
 			t.Errorf("with %s, cookies of %s are blocked = %v, want %v", c.rules, c.cookieDomain, got, c.blocked)
 		}
 	}
@@ -98,7 +98,10 @@ func TestCookieDomains(t *testing.T) {
 
 func TestSocketRulesDenyFirstThenAllowThenDenyTheRest(t *testing.T) {
 	domains := rules(t, "allow_link_local = true\nallow = ['*.a.example:81']\ndeny = ['127.0.0.2']")
-	got := slices.DeleteFunc(domains.Sockets(), func(r SocketRule) bool { return strings.HasPrefix(r.Pattern, "wss") })
+	got := slices.DeleteFunc(
+		domains.SocketRules(),
+		func(r SocketRule) bool { return strings.HasPrefix(r.Pattern, "wss") },
+	)
 	want := []SocketRule{
 		{"ws://127.0.0.2:*/*", true},
 		{`ws://[\:\:ffff\:7f00\:2]:*/*`, true},
@@ -159,7 +162,7 @@ func FuzzConfig(f *testing.F) {
 		"[confirm]\ncontrols = ['pay*']")
 	f.Fuzz(func(t *testing.T, text string) {
 		config, err := parseConfig(text)
-		if err == nil && len(config.Domains.Deny) > 0 && len(config.Domains.Sockets()) == 0 {
+		if err == nil && len(config.Domains.Deny) > 0 && len(config.Domains.SocketRules()) == 0 {
 			t.Errorf("%q has no rule for sockets", text)
 		}
 	})

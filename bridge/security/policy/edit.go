@@ -49,7 +49,7 @@ func (p *Policy) Settings() (path string, values map[string]any, err error) {
 // UpdateSettings writes edited values into the config file, unless the result would be invalid. The rest of the file,
 // comments included, stays as the person wrote it. The values in shown are those that the person saw while editing;
 // see mergeEdit.
-func (p *Policy) Change(edited, shown map[string]any) error {
+func (p *Policy) UpdateSettings(edited, shown map[string]any) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	path, text, err := p.readConfigText()

@@ -50,7 +50,7 @@ func containsUserHome(folder string) bool {
 var outputFolders = []string{"downloads", "saved", "screenshots", "recordings"}
 
 // ResolvePath returns the absolute form of a path that a caller has given, or an error if the caller may not use it.
-func (p *Policy) Path(folders Folders, given string) (string, error) {
+func (p *Policy) ResolvePath(folders Folders, given string) (string, error) {
 	return p.resolvePath(folders, given, outputFolders)
 }
 
@@ -88,7 +88,7 @@ func (p *Policy) CheckContents(ctx context.Context, folders Folders, path string
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			child, err := p.Path(folders, filepath.Join(folder, entry.Name()))
+			child, err := p.ResolvePath(folders, filepath.Join(folder, entry.Name()))
 			if err != nil {
 				return err
 			}

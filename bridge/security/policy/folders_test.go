@@ -112,7 +112,7 @@ func TestResolvePath(t *testing.T) {
 		{"download of a profile", agent, policy.base.Path(home.ProfilesFolder, "p", "downloads", "a.pdf"), allowed},
 		{"state file, even if typed", typed, policy.base.Path(home.ConfigFile), problem.Forbidden},
 	} {
-		_, err := policy.Path(c.folders, c.path)
+		_, err := policy.ResolvePath(c.folders, c.path)
 		wantCode(t, c.name, err, c.want)
 	}
 	err := policy.CheckContents(t.Context(), agent, work)
@@ -124,7 +124,7 @@ func TestOnlyAnUnchangedOutputMayBeReplaced(t *testing.T) {
 	folder := t.TempDir()
 	writeFiles(t, folder, map[string]string{"empty": "", "theirs": "x", "ours": "x", "edited": "x, edited"})
 	for _, name := range []string{"ours", "edited"} {
-		if err := policy.NoteWritten(filepath.Join(folder, name), "report", []byte("x")); err != nil {
+		if err := policy.AddReceipt(filepath.Join(folder, name), "report", []byte("x")); err != nil {
 			t.Fatal(err)
 		}
 	}

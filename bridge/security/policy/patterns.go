@@ -12,8 +12,8 @@ import (
 
 // InterceptPatterns returns globs for the requests that the browser must pause so that the host can check them. They
 // match all files, and at least every URL that Refusal would refuse, as a browser writes that URL.
-func (d *Domains) Suspects() []string {
-	if d.Listed() {
+func (d *Domains) InterceptPatterns() []string {
+	if d.HasLists() {
 		return []string{"*"}
 	}
 	globs := []string{"file:*", "*169.254.*", "*://[*", "*@[*"} // The last two match any IPv6 address.
@@ -38,7 +38,7 @@ var linkLocalPatterns = []string{`169.254.*`, `[fe*]`, `[\:\:ffff\:a9fe\:*]`}
 
 // SocketRules returns the rules of Refusal for WebSockets. The first rule that matches decides. The host's own ports
 // need no rule, because the host rejects every WebSocket from a page.
-func (d *Domains) Sockets() (rules []SocketRule) {
+func (d *Domains) SocketRules() (rules []SocketRule) {
 	add := func(denied bool, domains ...Domain) {
 		for _, domain := range domains {
 			for _, pattern := range domain.socketPatterns() {

@@ -61,7 +61,7 @@ func New(dir home.Dir, audit *Audit, hostPorts ...int) *Policy {
 
 // BlockPort adds a port on which the host listens, so that the browser may not connect to it. It takes effect at the
 // next Refresh.
-func (p *Policy) Shield(port int) {
+func (p *Policy) BlockPort(port int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.hostPorts = append(slices.Clip(p.hostPorts), strconv.Itoa(port))

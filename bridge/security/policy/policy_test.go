@@ -20,7 +20,7 @@ func newPolicy(t *testing.T, config string) (*Policy, *strings.Builder) {
 	writeFiles(t, string(dir), map[string]string{home.ConfigFile: config})
 	log := &strings.Builder{}
 	redact := strings.NewReplacer("hunter22", "[secret]").Replace
-	return New(dir, &Audit{Out: log, Clean: redact}), log
+	return New(dir, &Audit{Out: log, Redact: redact}), log
 }
 
 func wantCode(t *testing.T, name string, err error, want problem.Code) {
@@ -97,7 +97,7 @@ func TestCheckMemory(t *testing.T) {
 func TestAnInvalidEditIsNotSaved(t *testing.T) {
 	const config = "pace = 'human'\n"
 	policy, _ := newPolicy(t, config)
-	wantCode(t, "invalid pace", policy.Change(map[string]any{"pace": "fast"}, nil), problem.BadRequest)
+	wantCode(t, "invalid pace", policy.UpdateSettings(map[string]any{"pace": "fast"}, nil), problem.BadRequest)
 	if text, _ := os.ReadFile(policy.base.Path(home.ConfigFile)); string(text) != config {
 		t.Errorf("the file now has %q", text)
 	}
@@ -116,7 +116,7 @@ func TestAuditEntries(t *testing.T) {
 		{"other error", Caller{Session: "a"}, problem.New(problem.Timeout, "slow"), auditEntry{}},
 	} {
 		policy, log := newPolicy(t, "")
-		policy.Audit.Refused(c.caller, "act", c.err)
+		policy.Audit.LogRefusal(c.caller, "act", c.err)
 		var got auditEntry
 		_ = json.Unmarshal([]byte(log.String()), &got) // An empty log leaves it zero.
 		got.Time = ""

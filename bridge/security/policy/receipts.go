@@ -34,14 +34,14 @@ func digestOf(kind string, content io.Reader) ([]byte, error) {
 }
 
 // AddReceipt records that a tool has written an output of some kind, such as "report", to a path.
-func (p *Policy) NoteWritten(path, kind string, content []byte) error {
+func (p *Policy) AddReceipt(path, kind string, content []byte) error {
 	receipt := p.receiptPath(path)
 	if err := os.MkdirAll(filepath.Dir(receipt), 0o700); err != nil {
 		return err
 	}
 	dropOldReceipts(filepath.Dir(receipt))
 	digest, _ := digestOf(kind, bytes.NewReader(content)) // Reading from memory cannot fail.
-	return home.WriteOften(receipt, digest)
+	return home.WriteUnsynced(receipt, digest)
 }
 
 // MayReplace reports whether an output of some kind can be written to a path without losing anything. That is so if

@@ -55,10 +55,10 @@ func NewFilter(secrets ...string) Filter {
 
 // Text redacts the secrets, and makes the text valid UTF-8 that is safe to print on a terminal. JSON and JSON Lines
 // stay valid.
-func (f Filter) Text(text string) string { return f.Hide(stripControls(text)) }
+func (f Filter) Text(text string) string { return f.SecretsOnly(stripControls(text)) }
 
 // SecretsOnly is like Text, but changes nothing except the secrets.
-func (f Filter) Hide(text string) string {
+func (f Filter) SecretsOnly(text string) string {
 	if !slices.ContainsFunc(f.rules, func(r rule) bool { return strings.Contains(text, r.literal) }) {
 		return text
 	}

@@ -79,7 +79,7 @@ var instructionRules = []instructionRule{
 
 // FindInstruction returns a phrase of text that seems to give orders to an agent (a prompt injection), in lower case,
 // or "" if it finds none. It knows only English and is easy to evade.
-func Instruction(text string) string {
+func FindInstruction(text string) string {
 	text = strings.ToLower(text)
 	for _, rule := range instructionRules {
 		for keyword := range strings.FieldsSeq(rule.keywords) {

@@ -55,7 +55,7 @@ func compileEntry(entry Entry) compiledEntry {
 
 // Redactor collects the secrets that the host knows, and makes the Filter for each destination of text. It is safe for
 // concurrent use, and the zero value knows no secrets.
-type Scrubber struct {
+type Redactor struct {
 	mu sync.Mutex
 	// stored are the secrets that the person has stored, and apiKeys the keys of hosted models.
 	stored, apiKeys []string
@@ -66,7 +66,7 @@ type Scrubber struct {
 }
 
 // SetStored replaces the list of the person's stored secrets.
-func (r *Scrubber) SetStored(values []string) {
+func (r *Redactor) SetStored(values []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.stored = values
@@ -74,7 +74,7 @@ func (r *Scrubber) SetStored(values []string) {
 }
 
 // AddKey adds the API key of a hosted model, which is then redacted like a stored secret.
-func (r *Scrubber) AddKey(key string) {
+func (r *Redactor) AddKey(key string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.Contains(r.apiKeys, key) {
@@ -84,7 +84,7 @@ func (r *Scrubber) AddKey(key string) {
 }
 
 // AddEntry remembers a text that a tool has entered. It replaces an earlier entry of the same text in the same field.
-func (r *Scrubber) Note(entry Entry) {
+func (r *Redactor) AddEntry(entry Entry) {
 	if entry.Value == "" || len(entry.Value) > maxEntryBytes {
 		return
 	}
@@ -113,14 +113,14 @@ func hasEntry(list []compiledEntry, session any, value string) bool {
 }
 
 // WasSecret reports whether value is a stored secret, or a text that session has entered as a secret.
-func (r *Scrubber) WasSecret(session any, value string) bool {
+func (r *Redactor) WasSecret(session any, value string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Contains(r.stored, value) || hasEntry(r.secretEntries, session, value)
 }
 
 // Stored returns the filter for the stored secrets and the API keys, which no caller may learn.
-func (r *Scrubber) Stored() Filter {
+func (r *Redactor) Stored() Filter {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.storedFilter
@@ -129,7 +129,7 @@ func (r *Scrubber) Stored() Filter {
 // ForReply returns the filter for a reply to a session about one tab, or about any of its tabs if tab is "". Besides
 // the stored secrets, it redacts the secrets that this session has typed: always as URL parameters, and in any text
 // while the tab still shows the document that they were typed into.
-func (r *Scrubber) ForReply(session any, tab string) Filter {
+func (r *Redactor) ForReply(session any, tab string) Filter {
 	isOwn := func(entry Entry) bool { return entry.Session == session }
 	isOnPage := func(entry Entry) bool { return entry.Gone != nil && (tab == "" || tab == entry.Tab) && !entry.Gone() }
 	return r.withEntries(r.Stored(), isOwn, isOnPage)
@@ -137,17 +137,17 @@ func (r *Scrubber) ForReply(session any, tab string) Filter {
 
 // ForLogs returns the filter for text that is stored or passed on: logs, the memory, the HUD and requests to models.
 // It redacts the stored secrets, and the typed secrets of all sessions.
-func (r *Scrubber) ForRecords() Filter {
+func (r *Redactor) ForLogs() Filter {
 	always := func(Entry) bool { return true }
 	return r.withEntries(r.Stored(), always, always)
 }
 
 // Text redacts a text with the filter of ForLogs.
-func (r *Scrubber) Text(text string) string { return r.ForRecords().Text(text) }
+func (r *Redactor) Text(text string) string { return r.ForLogs().Text(text) }
 
 // ForRecipe returns the filter for saving a session's steps as a recipe. The steps must still work afterwards, so the
 // filter ignores stored secrets that are not distinctive, such as ordinary words.
-func (r *Scrubber) ForRecipe(session any) Filter {
+func (r *Redactor) ForRecipe(session any) Filter {
 	r.mu.Lock()
 	stored := slices.Concat(r.stored, r.apiKeys)
 	r.mu.Unlock()
@@ -159,7 +159,7 @@ func (r *Scrubber) ForRecipe(session any) Filter {
 // withEntries returns base extended by typed secrets. The entries that inURLs accepts are redacted as URL parameters.
 // Those that anywhere also accepts are redacted in any text, unless the same text went into an ordinary field too.
 // Both functions are called without the lock.
-func (r *Scrubber) withEntries(base Filter, inURLs, anywhere func(Entry) bool) Filter {
+func (r *Redactor) withEntries(base Filter, inURLs, anywhere func(Entry) bool) Filter {
 	r.mu.Lock()
 	secretEntries, ordinaryEntries := r.secretEntries, r.ordinaryEntries
 	r.mu.Unlock()

@@ -36,7 +36,7 @@ type secretsFile struct {
 type Store struct {
 	Home home.Dir
 	// Redactor is given every secret that is loaded or set, so that it can remove them from replies and logs.
-	Scrubber *redact.Scrubber
+	Redactor *redact.Redactor
 
 	mu sync.Mutex
 	// secrets is nil until the file has been loaded.
@@ -192,5 +192,5 @@ func (s *Store) updateRedactor() {
 	for _, secret := range s.secrets {
 		values = append(values, secret.textToRedact())
 	}
-	s.Scrubber.SetStored(values)
+	s.Redactor.SetStored(values)
 }

@@ -20,7 +20,7 @@ import (
 
 const shop, password = "https://shop.test", "plum-otter-41"
 
-func openStore(dir home.Dir) *Store { return &Store{Home: dir, Scrubber: &redact.Scrubber{}} }
+func openStore(dir home.Dir) *Store { return &Store{Home: dir, Redactor: &redact.Redactor{}} }
 
 func setArgs(name, value string, origins ...string) catalog.SetSecretArgs {
 	return catalog.SetSecretArgs{Name: name, Value: value, Origins: origins}
@@ -114,7 +114,7 @@ func TestListAndDelete(t *testing.T) {
 func TestSecretsAreRedactedBeforeTheirFirstUse(t *testing.T) {
 	store := openStore(storeWithPassword(t).Home)
 	store.Prepare(t.Context())
-	if got := store.Scrubber.Text("it is " + password); got != "it is "+redact.Mask {
+	if got := store.Redactor.Text("it is " + password); got != "it is "+redact.Mask {
 		t.Errorf("redacted text = %q", got)
 	}
 }
@@ -133,7 +133,7 @@ func TestATOTPKeyRevealsItsCodeAndBothAreRedacted(t *testing.T) {
 		if err != nil || code != want {
 			t.Errorf("Reveal() = %q, %v; want %s", code, err, want)
 		}
-		if got := store.Scrubber.Text(key + " " + code); got != redact.Mask+" "+redact.Mask {
+		if got := store.Redactor.Text(key + " " + code); got != redact.Mask+" "+redact.Mask {
 			t.Errorf("redacted key and code = %q", got)
 		}
 	})

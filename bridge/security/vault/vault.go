@@ -46,11 +46,11 @@ type Item struct {
 }
 
 // Vaults is the store of a state folder's vaults.
-type Vaults struct{ filestore.Shelf }
+type Vaults struct{ filestore.Store }
 
 // In returns the vaults of a state folder.
 func In(dir home.Dir) Vaults {
-	return Vaults{filestore.Shelf{Home: dir, Kind: "saved sign-in", Folder: "vaults", Ending: ".age"}}
+	return Vaults{filestore.Store{Home: dir, Kind: "saved sign-in", Folder: "vaults", Extension: ".age"}}
 }
 
 // Save writes a vault and returns its path. It refuses to replace a vault that it cannot read, because the person may
@@ -107,7 +107,7 @@ func (v Vaults) List(ctx context.Context) []catalog.Context {
 }
 
 // Summary describes the sign-in for a tool's reply: the number of its cookies and the names of its origins.
-func (s SignIn) Outcome(name, path string) catalog.VaultOutcome {
+func (s SignIn) Summary(name, path string) catalog.VaultOutcome {
 	summary := catalog.VaultOutcome{Name: name, FilePath: path, CookiesCount: len(s.Cookies), Origins: []string{}}
 	for _, origin := range s.Origins {
 		summary.Origins = append(summary.Origins, origin.Origin)

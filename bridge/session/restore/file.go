@@ -121,7 +121,7 @@ func (f *File) Write(current func() State) error {
 	if err != nil {
 		return err
 	}
-	if err := home.WriteOften(f.Home.Path(home.ResumeFile), sealed); err != nil {
+	if err := home.WriteUnsynced(f.Home.Path(home.ResumeFile), sealed); err != nil {
 		return err
 	}
 	f.lastWritten = plain

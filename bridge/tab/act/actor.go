@@ -17,15 +17,15 @@ type Actor struct {
 	// Reader reads the tab, and finds the elements that steps name.
 	Reader *view.Reader
 	// DescribeTabs returns the titles and URLs of tabs that an action has opened.
-	Describe func(context.Context, []*page.Tab) []catalog.Tab
+	DescribeTabs func(context.Context, []*page.Tab) []catalog.Tab
 	// Notify leaves a notice for the session's next reply, about something that no call asked for.
 	Notify func(string)
 	// Paced reports whether input is to be slowed to a person's pace.
 	Paced func() bool
 	// OnPointer, if set, is told of each move and press of the pointer.
-	Pointed func(at catalog.Point, pressed bool)
+	OnPointer func(at catalog.Point, pressed bool)
 	// Authorizer is needed only by Act and FillForm.
-	Keeper Keeper
+	Authorizer Authorizer
 	// Observers follow the actor's work.
 	Observers Observers
 
@@ -82,7 +82,7 @@ func (r *run) runSteps(ctx context.Context, steps []*step, result *catalog.Acted
 			return catalog.InStep(err, i, len(steps))
 		}
 		s.result.Took = time.Since(began)
-		result.Done = s.result
+		result.StepOutcome = s.result
 		result.Steps = append(result.Steps, s.result)
 		result.Result = s.result.Summary
 	}
@@ -91,7 +91,7 @@ func (r *run) runSteps(ctx context.Context, steps []*step, result *catalog.Acted
 
 // awaitConditions waits until one of the caller's conditions holds.
 func (r *run) awaitConditions(ctx context.Context, args catalog.ActArgs) (*catalog.Awaited, error) {
-	ctx, cancel := r.tab.Responsive(ctx)
+	ctx, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
 	timeout := wait.Millis(args.TimeoutMs, wait.DefaultTimeout)
 	checks, met, err := wait.Wait{Conditions: args.AwaitConditions, Timeout: timeout}.Run(ctx, r.Reader)

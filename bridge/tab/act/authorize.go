@@ -15,7 +15,7 @@ import (
 )
 
 // Authorizer applies the person's policy to an Actor's input, and gives it the person's stored secrets.
-type Keeper interface {
+type Authorizer interface {
 	// Secret returns the stored secret of a name, if it may be entered in a document of the origin.
 	Secret(ctx context.Context, name, origin string) (string, error)
 	// Entering is told of each text that is about to go into a field, so that sensitive values can be redacted later.
@@ -23,7 +23,7 @@ type Keeper interface {
 	// Watches reports whether Permit can refuse anything. If not, the Actor saves the calls that describe a step.
 	Watches() bool
 	// Permit returns an error if the policy forbids the action, or if the person has yet to confirm it.
-	Permit(policy.Deed) error
+	Permit(policy.Action) error
 }
 
 // authorize checks that the current step may send input to a document. It refuses input to a human check such as a
@@ -37,10 +37,10 @@ func (r *run) authorize(ctx context.Context, doc *page.Doc) error {
 	if element.Doc == nil {
 		element.Doc = doc
 	}
-	if err := r.Reader.RefuseGate(ctx, element); err != nil {
+	if err := r.Reader.CheckGate(ctx, element); err != nil {
 		return err
 	}
-	if !r.Keeper.Watches() {
+	if !r.Authorizer.Watches() {
 		return nil
 	}
 
@@ -49,12 +49,12 @@ func (r *run) authorize(ctx context.Context, doc *page.Doc) error {
 	if err != nil {
 		return err
 	}
-	err = r.Keeper.Permit(policy.Deed{
-		URLs:    urls,
-		Summary: s.confirmationSummary(presses),
-		Presses: presses,
-		Entered: slices.Concat([]string{s.text()}, s.Options, s.Files),
-		Scene:   func() (policy.Scene, error) { return FormScene(ctx, r.tab, element) },
+	err = r.Authorizer.Permit(policy.Action{
+		URLs:     urls,
+		Summary:  s.confirmationSummary(presses),
+		Presses:  presses,
+		Entered:  slices.Concat([]string{s.text()}, s.Options, s.Files),
+		ReadPage: func() (policy.PageState, error) { return FormState(ctx, r.tab, element) },
 	})
 	s.authorized = err == nil
 	return err
@@ -131,7 +131,7 @@ func (r *run) textToEnter(ctx context.Context, s *step, field *target) (text str
 		isSecret = true
 	}
 	if isSecret || !field.Multiline {
-		r.Keeper.Entering(redactionEntry(field, text, isSecret))
+		r.Authorizer.Entering(redactionEntry(field, text, isSecret))
 	}
 	return text, isSecret, nil
 }
@@ -161,7 +161,7 @@ func (r *run) storedSecret(ctx context.Context, name string, field *target) (str
 	if err != nil {
 		return "", err
 	}
-	text, err := r.Keeper.Secret(ctx, name, origin)
+	text, err := r.Authorizer.Secret(ctx, name, origin)
 	if err == nil && !r.dryRun {
 		field.Doc.NoteStoredSecret(origin, text)
 	}

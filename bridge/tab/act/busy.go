@@ -12,7 +12,7 @@ import (
 
 // BusyTimeout returns how long an action waits for a page that a script keeps busy. That is the longest wait that the
 // caller has asked for, whether for the conditions or for a step.
-func Patience(args catalog.ActArgs) time.Duration {
+func BusyTimeout(args catalog.ActArgs) time.Duration {
 	timeout := wait.Millis(args.TimeoutMs, 0)
 	if args.TimeoutMs == nil && len(args.AwaitConditions) > 0 {
 		timeout = wait.DefaultTimeout
@@ -34,7 +34,7 @@ func stepBusyTimeout(step catalog.Step) time.Duration {
 // withExtendedTimeout is context.WithTimeout, extended by the time that the caller is still willing to wait for a busy
 // page.
 func withExtendedTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, timeout+page.PatienceLeft(ctx))
+	return context.WithTimeout(ctx, timeout+page.BusyTimeLeft(ctx))
 }
 
 // explainBusy adds to a PAGE_BUSY failure how much of the step's input was sent, so that the caller knows whether to
@@ -58,7 +58,7 @@ func (r *run) explainBusy(s *step, err error) error {
 // busyAfterwards returns the failure of a call that has done its work and then met a busy page, or nil if the page was
 // not busy. done says what the call has done.
 func busyAfterwards(ctx context.Context, done string) error {
-	cause := page.GaveUp(ctx)
+	cause := page.BusyCause(ctx)
 	if cause == nil {
 		return nil
 	}

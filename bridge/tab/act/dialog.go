@@ -52,7 +52,7 @@ func (g dialogAnswer) send(ctx context.Context) error {
 		g.before = g.interrupted
 	}
 	g.inheritAlerts(s)
-	g.activity.Sending()
+	g.activity.BeginInput()
 	g.noteSending()
 	s.sent = true
 	if _, err := cdp.Call(ctx, g.tab.Session, pagedomain.HandleJavaScriptDialog, params); err != nil {

@@ -14,7 +14,7 @@ func testEntry(field control, text string) *textEntry {
 	t := testTarget(field)
 	s := &step{
 		Step:   catalog.Step{Target: catalog.Target{Name: "Field"}},
-		result: catalog.Done{Summary: "filled [it]", Typing: &catalog.Typing{Attempted: []string{byKeys}}},
+		result: catalog.StepOutcome{Summary: "filled [it]", Typing: &catalog.Typing{Attempted: []string{byKeys}}},
 	}
 	return &textEntry{onTarget: onTarget{&run{}, s, t}, field: t, text: text, decimalMark: '.'}
 }

@@ -31,13 +31,13 @@ func (r *run) traverse(ctx context.Context, direction string) error {
 	if err := StartTraversal(ctx, r.tab, direction); err != nil {
 		return err
 	}
-	wasRefused := func() bool { return r.activity.News().Refused != nil }
-	hasBegun := func() bool { return r.hasNavigated() || r.tab.Leaving() != "" || wasRefused() }
-	hasEnded := func() bool { return r.hasNavigated() || r.tab.Leaving() == "" }
+	wasRefused := func() bool { return r.activity.Summary().Refused != nil }
+	hasBegun := func() bool { return r.hasNavigated() || r.tab.PendingURL() != "" || wasRefused() }
+	hasEnded := func() bool { return r.hasNavigated() || r.tab.PendingURL() == "" }
 	r.tab.Await(ctx, eventTimeout, hasBegun)
 	r.tab.Await(ctx, responseTimeout, hasEnded)
 	// The browser reports a page from the back/forward cache only after it has reported that loading has stopped.
-	if r.tab.Late && !wasRefused() {
+	if r.tab.AttachedLate && !wasRefused() {
 		r.tab.Await(ctx, eventTimeout, r.hasNavigated)
 	}
 	if ctx.Err() == nil && !r.hasNavigated() {

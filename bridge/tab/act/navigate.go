@@ -63,7 +63,7 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, nav na
 		return nil, err
 	}
 	tab.ForgetCrash()
-	responsive, cancel := tab.Responsive(ctx)
+	responsive, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	if responsive.Err() != nil {
 		return nil, context.Cause(responsive)
@@ -74,7 +74,7 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, nav na
 		return nil, err
 	}
 	r.settle(responsive, settleFully)
-	if failure := r.activity.News().LoadFailure; failure != "" {
+	if failure := r.activity.Summary().LoadFailure; failure != "" {
 		return nil, loadFailure(tab.URL(), failure)
 	}
 	r.notifyArrival(ctx)
@@ -83,7 +83,7 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, nav na
 	if err := tab.Crash(); err != nil {
 		return nil, err
 	}
-	if refused := r.activity.News().Refused; refused != nil {
+	if refused := r.activity.Summary().Refused; refused != nil {
 		result.Notes = append(result.Notes, problem.From(refused).Message)
 	}
 	return result, busyAfterwards(ctx, summary)
@@ -92,14 +92,14 @@ func (a *Actor) navigate(ctx context.Context, summary string, budget int, nav na
 // prepareToLeave stops a script that would hold the navigation back, and tells the observer that the page is going.
 func (a *Actor) prepareToLeave(ctx context.Context) error {
 	tab := a.Reader.Tab
-	ctx, cancel := tab.Responsive(ctx)
+	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
-	stopped, err := tab.ClearWay(ctx)
+	stopped, err := tab.UnblockNavigation(ctx)
 	if err != nil {
 		return err
 	}
 	if stopped.Script {
-		a.Notify(StoppedToLeave(tab.ID()))
+		a.Notify(ScriptStoppedNotice(tab.ID()))
 	}
 	if a.Observers.Leave != nil {
 		a.Observers.Leave.Leave(ctx)
@@ -108,7 +108,7 @@ func (a *Actor) prepareToLeave(ctx context.Context) error {
 }
 
 // ScriptStoppedNotice returns the notice that a page's script was stopped to let a navigation go ahead.
-func StoppedToLeave(tabID string) string {
+func ScriptStoppedNotice(tabID string) string {
 	return "a script that kept the page in " + tabID + " busy was stopped, to leave the page"
 }
 
@@ -118,11 +118,11 @@ func (r *run) sendNavigation(ctx context.Context, nav navigation) error {
 	for _, doc := range r.docs() {
 		doc.Start("beginAction", true)
 	}
-	r.activity.Sending()
+	r.activity.BeginInput()
 	ctx, cancel := context.WithTimeout(ctx, responseTimeout)
 	defer cancel()
 	err := nav(ctx, r)
-	r.activity.Sent()
+	r.activity.EndInput()
 
 	timedOut := errors.Is(err, context.DeadlineExceeded)
 	if timedOut || errors.Is(err, context.Canceled) {
@@ -133,7 +133,7 @@ func (r *run) sendNavigation(ctx context.Context, nav navigation) error {
 		return problem.New(problem.Timeout, "the site did not answer within %s", responseTimeout).
 			Try("try again later; the tab is unchanged")
 	}
-	if refused := r.activity.News().Refused; refused != nil {
+	if refused := r.activity.Summary().Refused; refused != nil {
 		return refused
 	}
 	// A dialog that the new page raises is part of its opening. The old page's warning against leaving is a failure.
@@ -157,11 +157,11 @@ func (r *run) load(ctx context.Context, url string) error {
 	case failure != "":
 		return loadFailure(url, failure)
 	case loaded.IsDownload:
-		r.tab.Await(ctx, eventTimeout, func() bool { return len(r.activity.News().Downloads) > 0 })
+		r.tab.Await(ctx, eventTimeout, func() bool { return len(r.activity.Summary().Downloads) > 0 })
 	case loaded.ErrorText == "net::ERR_ABORTED":
 		return problem.New(problem.NavigationFailed, "%s gave no page to show", textfmt.Truncate(url, maxQuoted)).
 			Try("it may answer with no content; the tab is unchanged")
-	case loaded.ErrorText != "" && !page.IsBareStatus(loaded.ErrorText):
+	case loaded.ErrorText != "" && !page.IsEmptyErrorResponse(loaded.ErrorText):
 		return loadFailure(url, loaded.ErrorText)
 	case err == nil:
 		r.tab.Await(ctx, eventTimeout, r.hasNavigated)
@@ -170,7 +170,7 @@ func (r *run) load(ctx context.Context, url string) error {
 }
 
 // hasNavigated reports whether any frame has navigated during the run.
-func (r *run) hasNavigated() bool { return r.activity.News().Moves > 0 }
+func (r *run) hasNavigated() bool { return r.activity.Summary().Navigations > 0 }
 
 // diagnose finds the cause of a failure that the browser has reported only as "Failed", by requesting the URL again.
 func (r *run) diagnose(ctx context.Context, url string) string {

@@ -134,7 +134,7 @@ func (a *Actor) observeAction() StepObserver {
 
 // NotifyTouched tells the observers that the current page is being acted on. The Actor calls it for its own input. Code
 // that changes the page by other means, such as a script, must call it too.
-func (a *Actor) NoteWorked() {
+func (a *Actor) NotifyTouched() {
 	if a.Observers.Page != nil {
 		a.Observers.Page.PageTouched()
 	}

@@ -31,9 +31,9 @@ func (o *Operation) Change(ctx context.Context, change func() (changed bool)) {
 	for _, doc := range r.docs() {
 		doc.Start("beginAction", r.before == nil)
 	}
-	r.activity.Following()
+	r.activity.BeginAutomaticInput()
 	changed := change()
-	r.activity.Sent()
+	r.activity.EndInput()
 	if changed {
 		r.settle(ctx, settleFully)
 	}

@@ -36,10 +36,10 @@ type formField struct {
 
 // PageState captures which page a tab shows, without the page's fields. The state is outdated once the tab has left
 // that page.
-func PageScene(tab *page.Tab) policy.Scene {
+func PageState(tab *page.Tab) policy.PageState {
 	top := tab.Current()
 	url := tab.URL()
-	return policy.Scene{
+	return policy.PageState{
 		TabID: tab.ID(),
 		URL:   url,
 		// The document's memory address tells a reloaded page from the one before.
@@ -58,8 +58,8 @@ func PageScene(tab *page.Tab) policy.Scene {
 
 // FormState is PageState with the values of the page's fields. target is the element that is to get input, or zero for
 // none. The state is also outdated once a field or the target has changed. The caller must hold the tab's queue.
-func FormScene(ctx context.Context, tab *page.Tab, target page.Ref) (policy.Scene, error) {
-	state := PageScene(tab)
+func FormState(ctx context.Context, tab *page.Tab, target page.Ref) (policy.PageState, error) {
+	state := PageState(tab)
 	fields, _, err := readFields(ctx, tab, target)
 	if err != nil {
 		return state, err
@@ -143,7 +143,7 @@ func (w *formWatch) outdated(ctx context.Context) string {
 		return ""
 	}
 	defer release()
-	ctx, cancel := w.tab.Responsive(ctx)
+	ctx, cancel := w.tab.WhileResponsive(ctx)
 	defer cancel()
 	fields, complete, err := readFields(ctx, w.tab, w.target)
 	if _, refused := errors.AsType[*page.Refusal](err); refused {

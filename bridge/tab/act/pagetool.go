@@ -22,12 +22,12 @@ func (a *Actor) CallPageTool(
 ) (*catalog.PageToolCalled, error) {
 	r := a.begin()
 	defer r.end()
-	responsive, cancel := r.tab.Responsive(ctx)
+	responsive, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
-	if err := r.tab.AwaitAnswer(responsive); err != nil {
+	if err := r.tab.AwaitResponsive(responsive); err != nil {
 		return nil, err
 	}
-	page.ExtendPatience(ctx, timeout)
+	page.ExtendBusyTimeout(ctx, timeout)
 	callCtx, cancel := context.WithTimeout(responsive, timeout)
 	defer cancel()
 	doc, err := r.tab.Doc(callCtx, tool.Frame)

@@ -49,7 +49,7 @@ func (r *run) reportAction(ctx context.Context, last *step, result *catalog.Acte
 	if crash := r.tab.Crash(); crash != nil {
 		return crash
 	}
-	if refused := r.activity.News().Refused; refused != nil {
+	if refused := r.activity.Summary().Refused; refused != nil {
 		return refused
 	}
 	if r.acted {
@@ -93,7 +93,7 @@ func (r *run) stepReport(ctx context.Context, s *step) StepReport {
 		report.Key = s.key()
 		report.IsCaretKey = s.chord.MovesCaret()
 	}
-	for _, opened := range r.activity.News().Tabs[len(s.start.events.Tabs):] {
+	for _, opened := range r.activity.Summary().Tabs[len(s.start.events.Tabs):] {
 		report.OpenedTabs = append(report.OpenedTabs, opened.ID())
 	}
 	return report

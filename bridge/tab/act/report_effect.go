@@ -31,16 +31,16 @@ const (
 // effect describes what has followed from the run's input, in at most budget characters. A budget of 0 is unlimited.
 func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.Delta) {
 	effect := r.events(ctx)
-	if effect.Dialog == nil && !r.tab.Closed() && r.tab.Leaving() == "" {
+	if effect.Dialog == nil && !r.tab.Closed() && r.tab.PendingURL() == "" {
 		if err := r.readChanges(ctx, &effect, budget); err != nil {
 			// A dialog may have opened, or the tab closed, during the reading.
 			effect = r.events(ctx)
-			if effect.Dialog == nil && !r.tab.Closed() && page.GaveUp(ctx) == nil {
+			if effect.Dialog == nil && !r.tab.Closed() && page.BusyCause(ctx) == nil {
 				effect.Notes = append(effect.Notes, "the page could not be read: "+problem.From(err).Error())
 			}
 		}
 	}
-	effect.Missed = r.tab.Messages.Take(effect.Text(), budget, r.earlierMessages)
+	effect.MissedMessages = r.tab.Messages.Take(effect.Text(), budget, r.earlierMessages)
 	cameAfterInput := func(message catalog.PastMessage) bool { return !message.Earlier }
 	if slices.ContainsFunc(effect.Messages, cameAfterInput) {
 		effect.Unchanged = false
@@ -61,7 +61,7 @@ func (r *run) delta() catalog.Delta {
 
 // events returns the part of the effect that needs no reading of the page: dialogs, downloads, tabs, errors and notes.
 func (r *run) events(ctx context.Context) catalog.Effect {
-	events := r.activity.News()
+	events := r.activity.Summary()
 	effect := catalog.Effect{
 		Dialog:         r.tab.Dialog(),
 		PageErrors:     events.PageErrors,
@@ -70,7 +70,7 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 		Notes:          r.notes,
 	}
 	for _, file := range events.Downloads {
-		if state := file.State(); state.State == catalog.Broken {
+		if state := file.State(); state.State == catalog.DownloadFailed {
 			effect.FailedRequests = append(effect.FailedRequests, "the download of "+state.String())
 		} else {
 			effect.Downloads = append(effect.Downloads, state.Path)
@@ -80,9 +80,9 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 		opened.AwaitFirstPage(ctx, newTabTimeout)
 	}
 	if len(events.Tabs) > 0 {
-		effect.NewTabs = r.Describe(ctx, events.Tabs)
+		effect.NewTabs = r.DescribeTabs(ctx, events.Tabs)
 	}
-	if events.Chooser {
+	if events.ChooserOpen {
 		effect.Notes = append(effect.Notes, "it opens a file chooser: use upload on it")
 	}
 	if r.refusedForm != "" {
@@ -96,11 +96,11 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 
 // readChanges calls describeChanges within readTimeout, and again if the page is replaced meanwhile.
 func (r *run) readChanges(ctx context.Context, effect *catalog.Effect, budget int) error {
-	ctx, cancel := r.tab.Responsive(ctx)
+	ctx, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
 	ctx, cancel = withExtendedTimeout(ctx, readTimeout)
 	defer cancel()
-	_, err := view.Steadily(func() (any, error) {
+	_, err := view.RetryIfGone(func() (any, error) {
 		return nil, r.describeChanges(ctx, effect, budget-r.tab.Messages.Room(budget))
 	})
 	return err
@@ -116,7 +116,7 @@ func (r *run) describeChanges(ctx context.Context, effect *catalog.Effect, budge
 		return err
 	}
 	knownGate := r.Reader.Gate()
-	unseen := r.Reader.Unseen(r.before.Snapshot)
+	unseen := r.Reader.NewControls(r.before.Snapshot)
 	changes, err := r.compareWithBaseline(ctx, facts, effect)
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (r *run) describeChanges(ctx context.Context, effect *catalog.Effect, budge
 	hasNewURL := about.URL != r.before.about.URL
 	hasScrolled := math.Abs(facts.ScrollY-r.before.facts.ScrollY) >= 1
 	switch {
-	case hasNewURL && len(changes.Gone) > maxReplacedLines:
+	case hasNewURL && len(changes.Removed) > maxReplacedLines:
 		return r.addWholeView(ctx, effect, budget)
 	case hasNewURL || about.Title != r.before.about.Title:
 		effect.Notes = append(effect.Notes, "now: "+about.Header())
@@ -134,11 +134,11 @@ func (r *run) describeChanges(ctx context.Context, effect *catalog.Effect, budge
 	if knownGate == nil {
 		effect.Gate = r.Reader.Gate()
 	}
-	effect.Changes = changes.Show(viewBudget(effect, budget))
+	effect.Changes = changes.Render(viewBudget(effect, budget))
 	effect.Unchanged = changes.Empty() && effect.Events() == "" && !r.scrolled
 
 	// Lines that came before the action are no effect of it, but the caller has no marks for their controls yet.
-	earlierLines := unseen.Without(changes).Show(unseenBudget)
+	earlierLines := unseen.Without(changes).Render(unseenBudget)
 	if len(earlierLines) > 0 && len(effect.Text())+unseenBudget < budget {
 		effect.Earlier = earlierLines
 	}
@@ -161,27 +161,27 @@ func viewBudget(effect *catalog.Effect, budget int) int {
 
 // compareWithBaseline reads the page again, and returns the lines that have changed. It may add a note to the effect.
 func (r *run) compareWithBaseline(ctx context.Context, facts page.Facts, effect *catalog.Effect) (view.Changes, error) {
-	after, err := r.Reader.Snapshot(ctx, view.Moment{After: true, Screen: r.before.screenOnly})
+	after, err := r.Reader.Snapshot(ctx, view.SnapshotOptions{After: true, Screen: r.before.screenOnly})
 	if err != nil {
 		return view.Changes{}, err
 	}
-	r.Reader.Remember(facts, after)
+	r.Reader.SaveSnapshot(facts, after)
 	changes := view.Compare(r.before.Lines, after.Lines)
 	// If the two snapshots cover different parts of the page, a missing line need not have been removed.
 	if r.before.screenOnly || after.Whole != r.before.Whole {
-		return changes.Arrivals(), nil
+		return changes.UpdatedOnly(), nil
 	}
 	if after.Removed && changes.Empty() && len(after.Elsewhere) == 0 {
 		effect.Notes = append(effect.Notes, "the screen is the same, but something was removed elsewhere on the page")
 	}
 	if !after.Jumped {
-		return changes.Also(after.Elsewhere), nil
+		return changes.WithChanged(after.Elsewhere), nil
 	}
 	// The page has jumped to another place, so the caller needs the lines that are on screen there.
-	screen, err := r.Reader.Snapshot(ctx, view.Moment{Screen: true})
+	screen, err := r.Reader.Snapshot(ctx, view.SnapshotOptions{Screen: true})
 	if err != nil {
 		return changes, err
 	}
-	changes.Now = append(changes.Now, view.Compare(after.Lines, screen.Lines).Now...)
+	changes.Updated = append(changes.Updated, view.Compare(after.Lines, screen.Lines).Updated...)
 	return changes, nil
 }

@@ -62,7 +62,7 @@ type target struct {
 }
 
 // String returns the target as a view shows it, with its mark.
-func (t *target) String() string { return t.Doc.Show(t.Brief) }
+func (t *target) String() string { return t.Doc.Render(t.Brief) }
 
 // locate waits for the one element that named describes. The first element that a step locates is its target.
 func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (*target, error) {
@@ -83,7 +83,13 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (*targe
 		mark := t.Number()
 		s.element = t.Ref
 		s.result.MarkID = mark
-		s.result.Target = &catalog.Aimed{ID: mark, Role: t.Role, Tag: t.Tag, Name: t.Name, Selector: named.Selector}
+		s.result.Target = &catalog.StepTarget{
+			ID:       mark,
+			Role:     t.Role,
+			Tag:      t.Tag,
+			Name:     t.Name,
+			Selector: named.Selector,
+		}
 	}
 	return t, nil
 }
@@ -121,7 +127,7 @@ func (r *run) findByMeaning(ctx context.Context, s *step, named catalog.Target) 
 		}
 		switch {
 		case err != nil:
-			isTransient := view.MayPass(err) || problem.Is(err, problem.StaleRef)
+			isTransient := view.IsRetryable(err) || problem.Is(err, problem.StaleRef)
 			if !isTransient || time.Now().After(deadline) {
 				return nil, r.Reader.WithNearest(ctx, err, named, s.Action)
 			}
@@ -146,7 +152,7 @@ func retryTransient(ctx context.Context, timeout time.Duration, attempt func() e
 	deadline := time.Now().Add(timeout)
 	for {
 		err := attempt()
-		if !view.MayPass(err) || time.Now().After(deadline) {
+		if !view.IsRetryable(err) || time.Now().After(deadline) {
 			return err
 		}
 		if err := page.Sleep(ctx, retryDelay); err != nil {
@@ -173,7 +179,7 @@ func inspect(ctx context.Context, ref page.Ref) (*target, error) {
 func inspectWithMeaning(ctx context.Context, ref page.Ref, named catalog.Target) (*target, catalog.Target, error) {
 	type sightedControl struct {
 		control
-		Sight *match.Sight `json:"sight"`
+		Sight *match.Snapshot `json:"sight"`
 	}
 	about, err := page.Call[sightedControl](ctx, ref.Doc, "sightedControl", ref.ID)
 	t := &target{Ref: ref, control: about.control}
@@ -187,7 +193,7 @@ func inspectWithMeaning(ctx context.Context, ref page.Ref, named catalog.Target)
 	if len(labels) > 0 {
 		frameLabel = labels[0]
 	}
-	meaning := about.Sight.Keep(frameLabel)
+	meaning := about.Sight.ToTarget(frameLabel)
 	hasLookAlike := meaning.Twin && meaning.Fallback == nil
 	isNameless := meaning.Name == "" && meaning.Role == "generic"
 	if named.Searches() && (hasLookAlike || isNameless) {
@@ -197,8 +203,8 @@ func inspectWithMeaning(ctx context.Context, ref page.Ref, named catalog.Target)
 }
 
 // DescribeMark returns the target by which a recipe would name a mark's element.
-func Keep(ctx context.Context, reader *view.Reader, mark int) (catalog.Target, error) {
-	ref, err := reader.Marker(mark)
+func DescribeMark(ctx context.Context, reader *view.Reader, mark int) (catalog.Target, error) {
+	ref, err := reader.ResolveMark(mark)
 	if err != nil {
 		return catalog.Target{}, err
 	}

@@ -74,7 +74,7 @@ func (b *baseline) texts() []string {
 // begin starts a run. The caller must end it.
 func (a *Actor) begin() *run {
 	tab := a.Reader.Tab
-	r := &run{Actor: a, tab: tab, activity: tab.Follow()}
+	r := &run{Actor: a, tab: tab, activity: tab.StartActivity()}
 	r.earlierMessages = tab.Messages.Count()
 	if a.Paced() {
 		r.pace = input.NewPace(&a.pointer)
@@ -112,7 +112,7 @@ func (r *run) takeBaseline(ctx context.Context, screenOnly bool) error {
 	if err != nil {
 		return err
 	}
-	snapshot, err := r.Reader.Snapshot(ctx, view.Moment{Screen: screenOnly})
+	snapshot, err := r.Reader.Snapshot(ctx, view.SnapshotOptions{Screen: screenOnly})
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (r *run) takeBaseline(ctx context.Context, screenOnly bool) error {
 func (r *run) docs() []*page.Doc {
 	return slices.DeleteFunc(r.tab.Docs(), func(doc *page.Doc) bool {
 		wasShown := r.before != nil && slices.Contains(r.before.Docs, doc)
-		mayChange := wasShown || doc == r.inputDoc || doc.Parent() == nil || r.activity.Loaded(doc)
+		mayChange := wasShown || doc == r.inputDoc || doc.Parent() == nil || r.activity.Navigated(doc)
 		return !mayChange
 	})
 }

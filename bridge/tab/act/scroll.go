@@ -93,7 +93,7 @@ func (g *scroll) send(ctx context.Context) error {
 func (g *scroll) scrollByScript(ctx context.Context) error {
 	for {
 		// page.Read would do this first call by itself, but it may run its method twice, and so scroll twice.
-		err := g.at.Doc.Brief(ctx)
+		err := g.at.Doc.SyncNodes(ctx)
 		if err != nil {
 			return err
 		}
@@ -117,7 +117,7 @@ func (g *scroll) verify(ctx context.Context) error {
 	moved := now.Position - g.area.Position
 	scrolled := catalog.Scrolled{Moved: max(moved, -moved), Position: now.Position, Max: now.Max}
 	g.step.result.Scrolled = &scrolled
-	g.step.result.Summary = scrollSummary(g.at.Doc.Show(g.area.Brief), g.direction, g.area.Max, scrolled)
+	g.step.result.Summary = scrollSummary(g.at.Doc.Render(g.area.Brief), g.direction, g.area.Max, scrolled)
 	return err
 }
 

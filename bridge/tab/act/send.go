@@ -24,7 +24,7 @@ func (r *run) sendTo(ctx context.Context, doc *page.Doc, sendInput func(context.
 	if err := r.authorize(ctx, doc); err != nil {
 		return err
 	}
-	page.Need(ctx, doc)
+	page.DependOn(ctx, doc)
 	isFirstInput := r.before == nil
 	if err := r.takeBaseline(ctx, false); err != nil {
 		return err
@@ -36,11 +36,11 @@ func (r *run) sendTo(ctx context.Context, doc *page.Doc, sendInput func(context.
 		for _, each := range r.docs() {
 			r.post(each, "beginAction", isFirstInput)
 		}
-		r.activity.Sending()
+		r.activity.BeginInput()
 	}
 	r.noteSending()
-	r.NoteWorked()
-	ctx, cancel := r.tab.Staying(ctx)
+	r.NotifyTouched()
+	ctx, cancel := r.tab.UntilNavigation(ctx)
 	defer cancel()
 	return sendInput(ctx)
 }
@@ -57,7 +57,7 @@ func (r *run) stopSending() {
 	r.lowerGuards()
 	if r.sending {
 		r.sending = false
-		r.activity.Sent()
+		r.activity.EndInput()
 	}
 }
 
@@ -74,7 +74,7 @@ func (r *run) post(doc *page.Doc, method string, args ...any) {
 // newMouse begins a use of the pointer, with some modifier keys held.
 func (r *run) newMouse(held input.Modifiers) *input.Mouse {
 	mouse := input.NewMouse(r.tab.Session, held)
-	mouse.OnEvent = r.Pointed
+	mouse.OnEvent = r.OnPointer
 	return mouse
 }
 

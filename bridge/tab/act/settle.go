@@ -27,10 +27,10 @@ func (r *run) settleStep(ctx context.Context, s *step, sendErr error) error {
 	if !s.hasNoListeners {
 		r.settle(ctx, mode)
 	}
-	if busy := page.GaveUp(ctx); busy != nil {
+	if busy := page.BusyCause(ctx); busy != nil {
 		return busy
 	}
-	events := r.activity.News()
+	events := r.activity.Summary()
 	if events.Refused != nil {
 		return events.Refused
 	}

@@ -50,12 +50,12 @@ type liveTab struct{ run *run }
 
 func (t liveTab) changed() <-chan struct{}      { return t.run.tab.Changed() }
 func (t liveTab) outstanding() page.Outstanding { return t.run.activity.Outstanding() }
-func (t liveTab) events() page.News             { return t.run.activity.News() }
-func (t liveTab) followRequests()               { t.run.activity.Prompt() }
+func (t liveTab) events() page.Summary          { return t.run.activity.Summary() }
+func (t liveTab) followRequests()               { t.run.activity.ExtendWindow() }
 
 func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
 	r := t.run
-	ctx, cancel := r.tab.Staying(ctx)
+	ctx, cancel := r.tab.UntilNavigation(ctx)
 	defer cancel()
 	ctx, cancel = withExtendedTimeout(ctx, settleTimeout)
 	defer cancel()
@@ -86,7 +86,7 @@ func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
 		if err != nil && (doc == top || ctx.Err() != nil) {
 			return total, err
 		}
-		total.add(sample, doc == top, r.activity.Loaded(doc))
+		total.add(sample, doc == top, r.activity.Navigated(doc))
 	}
 	return total, nil
 }

@@ -62,7 +62,7 @@ type tabActivity interface {
 	// outstanding returns the navigations and requests that followed from the input and have not ended.
 	outstanding() page.Outstanding
 	// events returns the events that have followed from the input.
-	events() page.News
+	events() page.Summary
 	// pulse gives the page time to run, and returns what its documents did. It waits for an animation frame or, if
 	// brief is set, only for one turn of the event loop.
 	pulse(ctx context.Context, brief bool) (pulse, error)
@@ -157,7 +157,7 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 		return []string{"a script that keeps the page busy"}, true
 	}
 	after := s.tab.outstanding()
-	networkWasActive := len(after.Awaited) > 0 || after.Answered != network.Answered || after.Parsing
+	networkWasActive := len(after.Awaited) > 0 || after.Finished != network.Finished || after.Parsing
 	if err != nil || networkWasActive {
 		return after.Awaited, false
 	}
@@ -171,7 +171,7 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 }
 
 // judge decides from a pulse, taken while the network was idle, whether the wait can end.
-func (s *settler) judge(latest pulse, network page.Outstanding, events page.News) (pending []string, done bool) {
+func (s *settler) judge(latest pulse, network page.Outstanding, events page.Summary) (pending []string, done bool) {
 	idle := s.since(s.networkAt)
 	nextWaveIsLikely := s.waves > 1 && s.since(s.changedAt) < waveGap
 	awaitsLoadEvent := latest.State == "interactive" && events.NewPages > 0 && idle < loadEventTimeout
@@ -191,8 +191,8 @@ func (s *settler) judge(latest pulse, network page.Outstanding, events page.News
 		s.tab.followRequests()
 		return nil, false
 	}
-	hadEvent := events.Moves > 0 || len(events.Tabs) > 0 || len(events.Downloads) > 0 || events.Chooser
-	hadEffect := latest.Changes > 0 || network.Answered > 0 || hadEvent
+	hadEvent := events.Navigations > 0 || len(events.Tabs) > 0 || len(events.Downloads) > 0 || events.ChooserOpen
+	hadEffect := latest.Changes > 0 || network.Finished > 0 || hadEvent
 	return network.Abandoned, hadEffect || s.brief || idle > noEffectDelay
 }
 

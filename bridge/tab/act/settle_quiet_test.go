@@ -33,7 +33,7 @@ type fakeTab struct {
 	// silentBody is a response that has fallen silent.
 	silentBody string
 	// initial has the events that followed from the input at once.
-	initial page.News
+	initial page.Summary
 
 	elapsed     time.Duration
 	changesSeen int
@@ -61,7 +61,7 @@ func (f *fakeTab) outstanding() page.Outstanding {
 		network.Awaited = []string{"GET /data"}
 	}
 	if f.request.to > 0 && f.elapsed >= f.request.to {
-		network.Answered = 1
+		network.Finished = 1
 	}
 	if f.silentBody != "" {
 		network.Abandoned = []string{f.silentBody}
@@ -69,11 +69,11 @@ func (f *fakeTab) outstanding() page.Outstanding {
 	return network
 }
 
-func (f *fakeTab) events() page.News {
+func (f *fakeTab) events() page.Summary {
 	events := f.initial
 	if f.parsing.to > 0 && f.elapsed >= f.parsing.from {
 		events.NewPages++
-		events.Moves++
+		events.Navigations++
 	}
 	return events
 }
@@ -156,7 +156,7 @@ func TestAwaitQuiet(t *testing.T) {
 		},
 		{
 			name: "a request that begins during a pulse is awaited",
-			tab:  fakeTab{request: span{5 * ms, 400 * ms}, initial: page.News{Moves: 1}},
+			tab:  fakeTab{request: span{5 * ms, 400 * ms}, initial: page.Summary{Navigations: 1}},
 			want: 400 * ms,
 		},
 		{
@@ -169,8 +169,8 @@ func TestAwaitQuiet(t *testing.T) {
 			tab:  fakeTab{silentBody: "the body of GET /feed", changesAt: at(0)},
 			want: frameTime, wantPending: "the body of GET /feed", wantChanges: 1,
 		},
-		{name: "a route change is an effect", tab: fakeTab{initial: page.News{Moves: 1}}, want: 0},
-		{name: "a file chooser is an effect", tab: fakeTab{initial: page.News{Chooser: true}}, want: 0},
+		{name: "a route change is an effect", tab: fakeTab{initial: page.Summary{Navigations: 1}}, want: 0},
+		{name: "a file chooser is an effect", tab: fakeTab{initial: page.Summary{ChooserOpen: true}}, want: 0},
 		{name: "a new page is awaited", tab: fakeTab{parsing: span{50 * ms, time.Second}}, want: time.Second},
 		{name: "parsing gets longer than the timeout", tab: fakeTab{parsing: span{0, 5000 * ms}}, want: 5000 * ms},
 		{

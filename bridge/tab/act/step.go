@@ -34,7 +34,7 @@ func (r *run) runStep(ctx context.Context, s *step) error {
 		return gesture.send(ctx)
 	})
 
-	responsive, cancel := r.tab.Responsive(ctx)
+	responsive, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
 	err = r.settleStep(responsive, s, err)
 	if err == nil {
@@ -60,7 +60,7 @@ type step struct {
 	// start is the state of the tab before the step.
 	start startState
 	// result is the step's part of the reply.
-	result catalog.Done
+	result catalog.StepOutcome
 
 	// element is the step's target or, for a key without a target, the element that has the focus.
 	element page.Ref
@@ -92,13 +92,13 @@ type step struct {
 // startState is the state of the tab before a step. The step's outcome is judged against it.
 type startState struct {
 	url    string
-	events page.News
+	events page.Summary
 	// pagesAtInput counts the run's new pages just before the step looks for its target.
 	pagesAtInput int
 	// unsettled is set if the page was still busy with the previous step.
 	unsettled bool
 	// phraseLines are the lines that already had the words that the step's Then looks for.
-	phraseLines []view.Saying
+	phraseLines []view.PhraseLine
 	// lastMessage is the number of the last message before the step's input.
 	lastMessage int
 	// alertReplies are the outstanding answers about the alerts before the input, and alerts those received so far.
@@ -116,7 +116,7 @@ func (s *step) text() string {
 }
 
 // Validate returns the error that Act would return for the steps before it looks at the page.
-func Check(steps ...catalog.Step) error {
+func Validate(steps ...catalog.Step) error {
 	_, err := prepareSteps(steps)
 	return err
 }
@@ -130,7 +130,7 @@ func prepareSteps(given []catalog.Step) ([]*step, error) {
 			Step:   args,
 			action: actions[args.Action],
 			isLast: i == len(given)-1,
-			result: catalog.Done{Action: args.Action},
+			result: catalog.StepOutcome{Action: args.Action},
 		}
 		if !s.isLast {
 			next := given[i+1]
@@ -150,18 +150,18 @@ func prepareSteps(given []catalog.Step) ([]*step, error) {
 func (r *run) beginStep(ctx context.Context, s *step) {
 	s.start = startState{
 		url:         r.tab.URL(),
-		events:      r.activity.News(),
+		events:      r.activity.Summary(),
 		lastMessage: r.tab.Messages.Count(),
 		unsettled:   len(r.pending) > 0,
 	}
 	expectsWordsInPage := s.Then != nil && s.Then.Says != "" && s.Then.Event != catalog.DialogEvent
 	if expectsWordsInPage && r.tab.Dialog() == nil {
-		ctx, cancel := r.tab.Responsive(ctx)
+		ctx, cancel := r.tab.WhileResponsive(ctx)
 		defer cancel()
 		// If the page cannot be read, the step itself will meet the same problem.
-		s.start.phraseLines, _ = r.Reader.Sayings(ctx, s.Then.Says, nil)
+		s.start.phraseLines, _ = r.Reader.LinesWithPhrase(ctx, s.Then.Says, nil)
 	}
-	s.start.pagesAtInput = r.activity.News().NewPages
+	s.start.pagesAtInput = r.activity.Summary().NewPages
 	r.current = s
 	r.touched = false
 	r.changes = 0
@@ -172,11 +172,11 @@ func (r *run) beginStep(ctx context.Context, s *step) {
 // changes before the page has received any input.
 func (r *run) attempt(ctx context.Context, s *step, phases func(context.Context) error) error {
 	defer r.stopSending()
-	page.ExtendPatience(ctx, stepBusyTimeout(s.Step))
+	page.ExtendBusyTimeout(ctx, stepBusyTimeout(s.Step))
 	ctx, cancel := withExtendedTimeout(ctx, stepTimeout)
 	defer cancel()
 	if s.Action != "dialog" {
-		ctx, cancel = r.tab.Responsive(ctx)
+		ctx, cancel = r.tab.WhileResponsive(ctx)
 		defer cancel()
 	}
 	if ctx.Err() != nil {
@@ -206,7 +206,7 @@ func (s *step) mayStartOver(err error, touched bool) bool {
 
 // pageMovedOn reports whether an error only says that the page has raised a dialog, navigated away or closed.
 func (r *run) pageMovedOn(err error) bool {
-	hasLeft := errors.Is(err, page.ErrLeaving) || errors.Is(err, page.ErrGone)
+	hasLeft := errors.Is(err, page.ErrNavigating) || errors.Is(err, page.ErrGone)
 	return hasLeft || problem.Is(err, problem.DialogOpen) || r.tab.Closed()
 }
 

@@ -54,7 +54,7 @@ func TestABadStepIsRefusedBeforeAnyStepActs(t *testing.T) {
 		"no file":        {catalog.Step{Action: "upload"}, "upload needs a file"},
 	}
 	for name, test := range tests {
-		t.Run(name, func(t *testing.T) { checkError(t, Check(click, test.step), test.want) })
+		t.Run(name, func(t *testing.T) { checkError(t, Validate(click, test.step), test.want) })
 	}
 }
 
@@ -152,7 +152,7 @@ func TestHowLongABusyPageIsWaitedFor(t *testing.T) {
 		"conditions with timeout": {catalog.ActArgs{AwaitConditions: awaited, TimeoutMs: new(500)}, 500 * ms},
 	}
 	for name, test := range tests {
-		if got := Patience(test.args); got != test.want {
+		if got := BusyTimeout(test.args); got != test.want {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}
 	}
@@ -173,7 +173,7 @@ func TestABusyFailureSaysHowMuchInputWasSent(t *testing.T) {
 	}
 	for _, test := range tests {
 		r := &run{touched: test.touched}
-		s := &step{sent: test.sent, result: catalog.Done{Summary: "clicked it"}}
+		s := &step{sent: test.sent, result: catalog.StepOutcome{Summary: "clicked it"}}
 		if got := problem.From(r.explainBusy(s, test.err)).Message; got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
@@ -181,42 +181,42 @@ func TestABusyFailureSaysHowMuchInputWasSent(t *testing.T) {
 }
 
 func TestTheSummaryThatThePersonConfirms(t *testing.T) {
-	field := &catalog.Aimed{ID: 4, Role: "textbox", Name: "Card"}
-	button := &catalog.Aimed{ID: 7, Role: "button", Name: "Pay"}
+	field := &catalog.StepTarget{ID: 4, Role: "textbox", Name: "Card"}
+	button := &catalog.StepTarget{ID: 7, Role: "button", Name: "Pay"}
 	tests := []struct {
 		step    catalog.Step
-		result  catalog.Done
+		result  catalog.StepOutcome
 		presses []string
 		want    string
 	}{
 		{
-			result:  catalog.Done{Action: "click", Target: button},
+			result:  catalog.StepOutcome{Action: "click", Target: button},
 			presses: []string{"Pay"},
 			want:    `click [#7 button "Pay"]`,
 		},
 		{
-			result: catalog.Done{Action: "fill", Target: field, Typed: new("Ada")},
+			result: catalog.StepOutcome{Action: "fill", Target: field, Typed: new("Ada")},
 			want:   `fill "Ada" into [#4 textbox "Card"]`,
 		},
 		{
 			step:   catalog.Step{Text: new("hunter2"), Secret: true},
-			result: catalog.Done{Action: "fill", Target: field},
+			result: catalog.StepOutcome{Action: "fill", Target: field},
 			want:   `fill [#4 textbox "Card"]`,
 		},
 		{
 			step:   catalog.Step{SecretName: "visa"},
-			result: catalog.Done{Action: "fill", Target: field},
+			result: catalog.StepOutcome{Action: "fill", Target: field},
 			want:   `fill the secret visa into [#4 textbox "Card"]`,
 		},
 		{
 			step:    catalog.Step{Action: "press", Text: new("Enter")},
-			result:  catalog.Done{Action: "press", Target: field},
+			result:  catalog.StepOutcome{Action: "press", Target: field},
 			presses: []string{"Card", "", "Pay", "Pay"},
 			want:    `press Enter in [#4 textbox "Card"] ("Pay")`,
 		},
 		{
 			step:   catalog.Step{Action: "press", Text: new("Tab")},
-			result: catalog.Done{Action: "press"},
+			result: catalog.StepOutcome{Action: "press"},
 			want:   "press Tab",
 		},
 	}

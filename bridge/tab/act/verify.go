@@ -34,7 +34,7 @@ func (r *run) verifyValue(ctx context.Context, s *step) error {
 	if !r.touched || s.verify == nil {
 		return nil
 	}
-	ctx, cancel := r.tab.Staying(ctx)
+	ctx, cancel := r.tab.UntilNavigation(ctx)
 	defer cancel()
 	if err := s.verify(ctx); err != nil && !r.pageMovedOn(err) {
 		return err
@@ -62,7 +62,7 @@ func (r *run) verifyOutcome(ctx context.Context, s *step) error {
 
 // awaitOutcome polls until the step's Then holds. It gives up early if the outcome can no longer come.
 func (r *run) awaitOutcome(ctx context.Context, s *step) error {
-	responsive, cancel := r.tab.Responsive(ctx)
+	responsive, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
 	deadline := time.Now().Add(wait.Millis(s.WaitMs, recipeTimeout))
 	for polls := 0; ; polls++ {
@@ -113,7 +113,7 @@ func (r *run) missingOutcome(ctx context.Context, s *step) (string, error) {
 		return r.httpRefusal(s), nil
 	}
 	if dialog := r.tab.Dialog(); dialog != nil && then.Event == catalog.DialogEvent {
-		if match.Asks(dialog.Message, then.Says) {
+		if match.QuestionMatches(dialog.Message, then.Says) {
 			return "", nil
 		}
 		return "it was to say " + quoted(then.Says), nil
@@ -140,9 +140,9 @@ func missingPath(wanted, urlBefore, url string) string {
 func (r *run) missingWords(ctx context.Context, s *step) (string, error) {
 	words := s.Then.Says
 	entered := r.observer.EnteredData()
-	phraseLines, err := r.Reader.Sayings(ctx, words, entered)
+	phraseLines, err := r.Reader.LinesWithPhrase(ctx, words, entered)
 	for _, past := range r.tab.Messages.Since(s.start.lastMessage) {
-		if past.Gone() && match.Says(match.Unquoted(past.Text, words, entered), words) {
+		if past.Gone() && match.MessageMatches(match.WithoutEchoedInput(past.Text, words, entered), words) {
 			return "", nil
 		}
 	}
@@ -158,9 +158,9 @@ func (r *run) missingWords(ctx context.Context, s *step) (string, error) {
 }
 
 // hasNewLine reports whether any line of now has a text that is not in before, or has been drawn again.
-func hasNewLine(before, now []view.Saying) bool {
+func hasNewLine(before, now []view.PhraseLine) bool {
 	for _, line := range now {
-		hasSameText := func(old view.Saying) bool { return old.Text == line.Text }
+		hasSameText := func(old view.PhraseLine) bool { return old.Text == line.Text }
 		if line.Renewed || !slices.ContainsFunc(before, hasSameText) {
 			return true
 		}
@@ -170,7 +170,7 @@ func hasNewLine(before, now []view.Saying) bool {
 
 // happened reports whether one of catalog's events has followed from a step. Any effect at all is a ChangeEvent.
 func (r *run) happened(s *step, event string) bool {
-	events := r.activity.News()
+	events := r.activity.Summary()
 	hasDialog := r.tab.Dialog() != nil
 	hasDownload := len(events.Downloads) > len(s.start.events.Downloads)
 	hasTab := len(events.Tabs) > len(s.start.events.Tabs)
@@ -182,7 +182,7 @@ func (r *run) happened(s *step, event string) bool {
 	case catalog.TabEvent:
 		return hasTab
 	case catalog.ChangeEvent:
-		hasNavigated := events.Moves > s.start.events.Moves
+		hasNavigated := events.Navigations > s.start.events.Navigations
 		return r.changes > 0 || hasNavigated || r.tab.Closed() || hasDialog || hasDownload || hasTab
 	}
 	return false
@@ -190,12 +190,12 @@ func (r *run) happened(s *step, event string) bool {
 
 // httpRefusal describes the HTTP error with which the site has answered a step, or returns "".
 func (r *run) httpRefusal(s *step) string {
-	events := r.activity.News()
+	events := r.activity.Summary()
 	if events.NewPages > s.start.events.NewPages && r.tab.HTTPStatus() >= http.StatusBadRequest {
 		return fmt.Sprintf("the site has answered with HTTP %d", r.tab.HTTPStatus())
 	}
-	if len(events.RefusedWrites) > len(s.start.events.RefusedWrites) {
-		return textfmt.EscapeMarks(events.RefusedWrites[len(events.RefusedWrites)-1])
+	if len(events.FailedWrites) > len(s.start.events.FailedWrites) {
+		return textfmt.EscapeMarks(events.FailedWrites[len(events.FailedWrites)-1])
 	}
 	return ""
 }
@@ -217,7 +217,7 @@ func (s *step) unmet(why string) error {
 
 // awaitDownloads waits for the downloads that a step has started, and fails if one does not finish.
 func (r *run) awaitDownloads(ctx context.Context, s *step) error {
-	for _, file := range r.activity.News().Downloads[len(s.start.events.Downloads):] {
+	for _, file := range r.activity.Summary().Downloads[len(s.start.events.Downloads):] {
 		deadline := time.Now().Add(downloadTimeout)
 		for file.State().State == catalog.Downloading && time.Now().Before(deadline) {
 			if err := page.Sleep(ctx, retryDelay); err != nil {

@@ -50,7 +50,7 @@ func (r *run) inheritAlerts(s *step) {
 // newAlerts lists the alerts that have appeared since a step's input, including those that have gone again.
 // A page that cannot be asked has none.
 func (r *run) newAlerts(ctx context.Context, s *step) []Alert {
-	ctx, cancel := r.tab.Staying(ctx)
+	ctx, cancel := r.tab.UntilNavigation(ctx)
 	defer cancel()
 	if ctx.Err() != nil || s.start.alertReplies == nil {
 		return nil

@@ -29,15 +29,15 @@ func TestWhetherAStepHasReachedItsPath(t *testing.T) {
 }
 
 func TestOnlyANewLineProvesAnOutcome(t *testing.T) {
-	before := []view.Saying{{Text: "Saved 1 item"}}
+	before := []view.PhraseLine{{Text: "Saved 1 item"}}
 	tests := map[string]struct {
-		now  []view.Saying
+		now  []view.PhraseLine
 		want bool
 	}{
 		"no line":               {nil, false},
 		"the old line":          {before, false},
-		"another text":          {[]view.Saying{{Text: "Saved 1 item"}, {Text: "Saved 2 items"}}, true},
-		"the old text, redrawn": {[]view.Saying{{Text: "Saved 1 item", Renewed: true}}, true},
+		"another text":          {[]view.PhraseLine{{Text: "Saved 1 item"}, {Text: "Saved 2 items"}}, true},
+		"the old text, redrawn": {[]view.PhraseLine{{Text: "Saved 1 item", Renewed: true}}, true},
 	}
 	for name, test := range tests {
 		if got := hasNewLine(before, test.now); got != test.want {

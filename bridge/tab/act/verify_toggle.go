@@ -25,7 +25,7 @@ func (r *run) toggleState(ctx context.Context, s *step) string {
 	if s.toggleBefore == "" {
 		return ""
 	}
-	ctx, cancel := r.tab.Staying(ctx)
+	ctx, cancel := r.tab.UntilNavigation(ctx)
 	defer cancel()
 	// A page that has moved on has no state.
 	state, _ := page.Call[string](ctx, s.element.Doc, "toggledNow", s.element.ID)

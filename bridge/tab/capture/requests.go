@@ -249,7 +249,7 @@ func (l *Log) copyExchanges() ([]Exchange, []secretEntry) {
 }
 
 // PageSource returns the current page's HTML as its server sent it.
-func (l *Log) Served(ctx context.Context) ([]byte, error) {
+func (l *Log) PageSource(ctx context.Context) ([]byte, error) {
 	var exchange Exchange
 	l.mu.Lock()
 	if l.document != nil && l.document.lastHop() != nil {

@@ -133,7 +133,7 @@ func (e secretEntry) redact(text string, anyName bool) (redacted string, found b
 		redacted = redact.Values(redacted, e.isUnderAnyName)
 	}
 	if len(e.duplicates) == 0 {
-		redacted = e.filter.Hide(redacted)
+		redacted = e.filter.SecretsOnly(redacted)
 	}
 	return redacted, redacted != text
 }

@@ -94,7 +94,7 @@ func runAutoconsent(ctx context.Context, doc *page.Doc, mayHide bool) (outcome, 
 
 // loadDriver loads the driver and the library into an isolated world of a document.
 func loadDriver(ctx context.Context, doc *page.Doc) (driver, error) {
-	if err := doc.Brief(ctx); err != nil {
+	if err := doc.SyncNodes(ctx); err != nil {
 		return driver{}, err
 	}
 	params := pagedomain.CreateIsolatedWorldParams{FrameID: doc.Frame, WorldName: worldName}

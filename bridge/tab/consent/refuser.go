@@ -96,7 +96,7 @@ func (r *Refuser) Sweep(ctx context.Context) {
 func (r *Refuser) Dismiss(ctx context.Context) (*catalog.Dismissed, error) {
 	operation := r.actor.Begin()
 	defer operation.End()
-	readCtx, cancel := r.tab.Responsive(ctx)
+	readCtx, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
 	readCtx, cancel = context.WithTimeout(readCtx, readTimeout)
 	defer cancel()
@@ -124,7 +124,7 @@ func (r *Refuser) Dismiss(ctx context.Context) (*catalog.Dismissed, error) {
 // The first call for a page also starts polling that page.
 func (r *Refuser) newBanners(ctx context.Context) []banner {
 	top := r.tab.Current()
-	if !r.automatic.Load() || top == nil || top == r.touched || r.tab.Leaving() != "" {
+	if !r.automatic.Load() || top == nil || top == r.touched || r.tab.PendingURL() != "" {
 		return nil
 	}
 	if top != r.polled {
@@ -132,7 +132,7 @@ func (r *Refuser) newBanners(ctx context.Context) []banner {
 		r.tried = nil
 		go r.poll(top)
 	}
-	ctx, cancel := r.tab.Staying(ctx)
+	ctx, cancel := r.tab.UntilNavigation(ctx)
 	defer cancel()
 	ctx, cancel = context.WithTimeout(ctx, readTimeout)
 	defer cancel()
@@ -173,7 +173,7 @@ func (r *Refuser) sweepIfIdle() {
 
 // refuse refuses one of the banners and lets the page settle. The result has no Framework if nothing was touched.
 func (r *Refuser) refuse(ctx context.Context, during *act.Operation, banners []banner, mayHide bool) catalog.Consent {
-	ctx, cancel := r.tab.Responsive(ctx)
+	ctx, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
 	var result catalog.Consent
 	during.Change(ctx, func() bool {

@@ -171,7 +171,7 @@ func (w *Watcher) updateGeolocationPermission(url string) []*cdp.Pending {
 	if w.setup.Emulation.Latitude == nil {
 		var sent []*cdp.Pending
 		for origin := range w.geolocationOrigins {
-			sent = append(sent, Permit(w.tab, origin, "geolocation", "prompt"))
+			sent = append(sent, SetPermission(w.tab, origin, "geolocation", "prompt"))
 		}
 		clear(w.geolocationOrigins)
 		return sent
@@ -181,11 +181,11 @@ func (w *Watcher) updateGeolocationPermission(url string) []*cdp.Pending {
 		return nil
 	}
 	w.geolocationOrigins[origin] = true
-	return []*cdp.Pending{Permit(w.tab, origin, "geolocation", "granted")}
+	return []*cdp.Pending{SetPermission(w.tab, origin, "geolocation", "granted")}
 }
 
 // SetPermission sets a permission for one origin. It applies to every tab in the tab's browser context.
-func Permit(tab *page.Tab, origin, name string, setting browserdomain.PermissionSetting) *cdp.Pending {
+func SetPermission(tab *page.Tab, origin, name string, setting browserdomain.PermissionSetting) *cdp.Pending {
 	params := object{"permission": object{"name": name}, "setting": setting, "origin": origin}
 	if tab.Partition != "" {
 		params["browserContextId"] = tab.Partition

@@ -50,7 +50,7 @@ func (rules Rules) bindOrigin(pageURL string) {
 
 // WithAccept returns the rules plus a rule that sends an Accept header to every server. That header is no credential,
 // so the responses may be cached.
-func (rules Rules) Accepting(accept string) (Rules, error) {
+func (rules Rules) WithAccept(accept string) (Rules, error) {
 	extended, err := rules.With(catalog.Route{URL: "http*", Headers: map[string]string{"Accept": accept}})
 	if err != nil {
 		return nil, err

@@ -107,7 +107,7 @@ func detectContentType(body []byte) string {
 
 // replaces reports whether adding r removes the old rule. Blocking and mocking count as the same kind of rule.
 func (r rule) replaces(old rule) bool {
-	sameKind := (old.blocksOrMocks() && r.blocksOrMocks()) || old.Does() == r.Does()
+	sameKind := (old.blocksOrMocks() && r.blocksOrMocks()) || old.Summary() == r.Summary()
 	return sameKind && old.pattern() == r.URL
 }
 
@@ -149,7 +149,7 @@ func (rules Rules) List() []catalog.Rule {
 	listed := []catalog.Rule{}
 	for _, r := range rules {
 		url := cmp.Or(r.pattern(), "the next page's origin")
-		listed = append(listed, catalog.Rule{URL: url, Does: r.Does(), Hits: int(r.hits.Load())})
+		listed = append(listed, catalog.Rule{URL: url, Does: r.Summary(), Hits: int(r.hits.Load())})
 	}
 	return listed
 }
@@ -172,7 +172,7 @@ func (rules Rules) Mocks(url string) bool {
 
 // CheckNavigation returns an error if a rule blocks the web page at url. Checking before navigating lets the tab keep
 // its current page.
-func (rules Rules) Refuse(url string) error {
+func (rules Rules) CheckNavigation(url string) error {
 	r := rules.findBlockOrMock(url)
 	if r == nil || !r.Block || urlmatch.Origin(url) == "" {
 		return nil

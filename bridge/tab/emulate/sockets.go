@@ -11,7 +11,7 @@ import (
 // intercepted like requests, so the denied hosts are emulated as offline.
 func LimitSockets(session *cdp.Session, limits *policy.Policy) *cdp.Pending {
 	conditions := []*network.Conditions{}
-	for _, rule := range limits.Config().Domains.Sockets() {
+	for _, rule := range limits.Config().Domains.SocketRules() {
 		conditions = append(conditions, &network.Conditions{
 			URLPattern:         rule.Pattern,
 			Offline:            rule.Denied,
@@ -27,7 +27,7 @@ func LimitSockets(session *cdp.Session, limits *policy.Policy) *cdp.Pending {
 func (w *Watcher) RenewLimits() {
 	if w.Screener != nil {
 		for _, session := range w.tab.Sessions() {
-			w.tab.Screen(session, w.Screener.Suspects())
+			w.tab.InterceptMatching(session, w.Screener.Suspects())
 		}
 	}
 	if !w.currentSetup().Emulation.IsOffline() {

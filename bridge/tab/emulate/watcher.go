@@ -83,7 +83,7 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 	}
 	w.apply(session, nil, w.currentSetup())
 	if w.Screener != nil {
-		tab.Screen(session, w.Screener.Suspects())
+		tab.InterceptMatching(session, w.Screener.Suspects())
 	}
 }
 
@@ -105,7 +105,7 @@ func (w *Watcher) apply(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pe
 	wasIntercepting := !isNewSession && w.needsInterception(*old)
 	intercept := w.needsInterception(setup)
 	if intercept != wasIntercepting {
-		sent = append(sent, w.tab.Route(session, intercept))
+		sent = append(sent, w.tab.InterceptAll(session, intercept))
 	}
 
 	bypass := setup.bypassesCache()

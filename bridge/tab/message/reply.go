@@ -64,10 +64,10 @@ func mostImportant(messages []Message) []Message {
 // Take returns the missed messages to append to a reply, and marks them as reported. budget limits the reply and the
 // messages together, unless it is 0. If no message fits, all are left for the next reply. Messages whose Number is at
 // most lastBeforeInput are flagged as having appeared before the call's own input.
-func (l *Log) Take(reply string, budget, lastBeforeInput int) catalog.Missed {
+func (l *Log) Take(reply string, budget, lastBeforeInput int) catalog.MissedMessages {
 	l.NoteReply(reply)
 	pending := l.readable(isMissed)
-	var missed catalog.Missed
+	var missed catalog.MissedMessages
 	room := budget - utf8.RuneCountInString(reply)
 	reported := map[string]bool{}
 	for _, message := range mostImportant(pending) {

@@ -51,17 +51,17 @@ type Activity struct {
 	tabExpectedAt time.Time
 	// loadError is the network error of the main frame's latest failed request, such as "net::ERR_NAME_NOT_RESOLVED".
 	loadError string
-	summary   News
+	summary   Summary
 	chooser   *Chooser
 	drag      *input.DragData
 }
 
 // Summary lists the events of an Activity that an action's reply reports besides the view.
-type News struct {
+type Summary struct {
 	// NewPages counts the documents that have replaced the tab's page.
 	NewPages int
 	// Navigations counts the navigations of all frames, including those within a document.
-	Moves int
+	Navigations int
 	// LoadFailure is the network error if the latest new page is the browser's error page.
 	LoadFailure string
 	// Refused is the error with which the person's limits stopped a page, a popup or a download.
@@ -74,9 +74,9 @@ type News struct {
 	// FailedRequests describes the followed requests that failed or got an error status.
 	FailedRequests []string
 	// FailedWrites describes the followed requests other than GET that the page's own origin answered with an error.
-	RefusedWrites []string
+	FailedWrites []string
 	// ChooserOpen is true if the page opened a file chooser that has been given no files.
-	Chooser bool
+	ChooserOpen bool
 }
 
 // Chooser identifies the file input that has opened a file chooser.
@@ -86,7 +86,7 @@ type Chooser struct {
 }
 
 // StartActivity starts collecting the consequences of a tool call's input. The caller must call End on the result.
-func (t *Tab) Follow() *Activity {
+func (t *Tab) StartActivity() *Activity {
 	a := &Activity{tab: t, repeats: map[string]int{}, followedFrames: map[protocol.FrameID]bool{}}
 	t.update(func() { t.activity = a })
 	a.interceptChoosers(true)
@@ -116,7 +116,7 @@ func (a *Activity) interceptChoosers(on bool) {
 }
 
 // BeginInput records that input is about to be sent. Every request is followed from now until EndInput.
-func (a *Activity) Sending() {
+func (a *Activity) BeginInput() {
 	a.tab.update(func() {
 		now := time.Now()
 		if a.sentAt.IsZero() {
@@ -132,10 +132,10 @@ func (a *Activity) Sending() {
 
 // BeginAutomaticInput is like BeginInput for input that Gateway sends on its own initiative, such as refusing a cookie
 // banner. That input does not count as the tab's latest action.
-func (a *Activity) Following() { a.tab.update(func() { a.sending = true }) }
+func (a *Activity) BeginAutomaticInput() { a.tab.update(func() { a.sending = true }) }
 
 // EndInput records that the input has reached the page.
-func (a *Activity) Sent() {
+func (a *Activity) EndInput() {
 	a.tab.update(func() {
 		a.sending = false
 		a.sentAt = time.Now()
@@ -144,19 +144,19 @@ func (a *Activity) Sent() {
 }
 
 // ExtendWindow makes the requests that begin in the next moment count as consequences of the input.
-func (a *Activity) Prompt() { a.tab.update(func() { a.windowOpenedAt = time.Now() }) }
+func (a *Activity) ExtendWindow() { a.tab.update(func() { a.windowOpenedAt = time.Now() }) }
 
 // Navigated reports whether the input has made the document's frame navigate.
-func (a *Activity) Loaded(doc *Doc) bool {
+func (a *Activity) Navigated(doc *Doc) bool {
 	return locked(a.tab, func() bool { return a.followedFrames[doc.Frame] })
 }
 
 // Summary returns the events collected so far.
-func (a *Activity) News() News {
+func (a *Activity) Summary() Summary {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
 	summary := a.summary
-	summary.Chooser = a.chooser != nil
+	summary.ChooserOpen = a.chooser != nil
 	return summary
 }
 
@@ -216,7 +216,7 @@ func (a *Activity) noteFinished(r *request) {
 
 func (a *Activity) noteNavigation() {
 	if a != nil {
-		a.summary.Moves++
+		a.summary.Navigations++
 	}
 }
 
@@ -229,7 +229,7 @@ func (a *Activity) noteNewPage(isErrorPage bool) {
 	a.summary.LoadFailure = ""
 	a.loadedPage = true
 	a.parsing = true
-	if isErrorPage && !IsBareStatus(a.loadError) {
+	if isErrorPage && !IsEmptyErrorResponse(a.loadError) {
 		a.summary.LoadFailure = a.loadError
 	}
 }
@@ -264,7 +264,7 @@ func addSummaryItem(list []string, item string) []string {
 
 // IsEmptyErrorResponse reports whether a network error only means that the server sent an error status with no body.
 // The browser shows its own error page for such a response, although the server was reached.
-func IsBareStatus(netError string) bool {
+func IsEmptyErrorResponse(netError string) bool {
 	return netError == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || netError == "net::ERR_INVALID_AUTH_CREDENTIALS"
 }
 

@@ -34,9 +34,9 @@ func failed(id, errorText string) event {
 
 // act starts an activity whose input has just been sent.
 func act(b *pagetest.Browser) *page.Activity {
-	activity := b.Tab.Follow()
-	activity.Sending()
-	activity.Sent()
+	activity := b.Tab.StartActivity()
+	activity.BeginInput()
+	activity.EndInput()
 	return activity
 }
 
@@ -109,7 +109,7 @@ func TestWhenARequestIsNoLongerAwaited(t *testing.T) {
 				counts := map[string]int{
 					"awaited":   len(out.Awaited),
 					"abandoned": len(out.Abandoned),
-					"ended":     out.Answered,
+					"ended":     out.Finished,
 				}
 				if counts[c.want] != 1 {
 					t.Errorf("outstanding = %+v, want the request %s", out, c.want)
@@ -161,12 +161,12 @@ func TestSummaryListsFailedRequests(t *testing.T) {
 			"POST https://ads.example/ answered 500",
 			"GET https://shop.example/cart failed with net::ERR_FAILED",
 		}
-		summary := activity.News()
+		summary := activity.Summary()
 		if !slices.Equal(summary.FailedRequests, want) {
 			t.Errorf("failed requests = %q, want %q", summary.FailedRequests, want)
 		}
-		if !slices.Equal(summary.RefusedWrites, want[:1]) {
-			t.Errorf("failed writes = %q, want %q", summary.RefusedWrites, want[:1])
+		if !slices.Equal(summary.FailedWrites, want[:1]) {
+			t.Errorf("failed writes = %q, want %q", summary.FailedWrites, want[:1])
 		}
 	})
 }
@@ -185,7 +185,7 @@ func TestErrorPage(t *testing.T) {
 				`{"frame": {"id": "main", "url": "chrome-error:", "unreachableUrl": %q}}`,
 				shop,
 			)
-			if got := activity.News(); got.LoadFailure != want || got.NewPages != 1 {
+			if got := activity.Summary(); got.LoadFailure != want || got.NewPages != 1 {
 				t.Errorf("summary = %+v, want one new page with the failure %q", got, want)
 			}
 			if got := b.Tab.URL(); got != shop {

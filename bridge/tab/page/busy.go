@@ -131,7 +131,9 @@ func (t *Tab) isBusy(ctx context.Context, session *cdp.Session) bool {
 }
 
 // isSuspended reports whether the browser itself is holding back commands. Silence is then no sign of a running script.
-func (t *Tab) isSuspended() bool { return t.Dialog() != nil || t.Leaving() != "" || t.Crash() != nil }
+func (t *Tab) isSuspended() bool {
+	return t.Dialog() != nil || t.PendingURL() != "" || t.Crash() != nil
+}
 
 // hasXHRInFlight reports whether an XMLHttpRequest is in flight. A synchronous request blocks its page although no
 // script is running.
@@ -198,7 +200,7 @@ func (t *Tab) isPageScript(work threadWork) bool {
 }
 
 // AwaitResponsive waits until the main frame is between scripts, so that the next command does not queue behind one.
-func (t *Tab) AwaitAnswer(ctx context.Context) error {
+func (t *Tab) AwaitResponsive(ctx context.Context) error {
 	select {
 	case <-t.ensureProbe(t.Session).answered:
 		return nil

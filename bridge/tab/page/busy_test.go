@@ -57,11 +57,11 @@ func TestWatchGivesUpOnlyOnABusyPage(t *testing.T) {
 				ctx, cancel := b.Tab.Watch(t.Context(), c.busyTimeout)
 				defer cancel()
 				time.Sleep(3 * time.Second)
-				if err := page.GaveUp(ctx); err != nil {
+				if err := page.BusyCause(ctx); err != nil {
 					t.Errorf("gave up within 3 s: %v", err)
 				}
 				time.Sleep(2 * time.Second)
-				if got := codeOf(page.GaveUp(ctx)); got != c.want {
+				if got := codeOf(page.BusyCause(ctx)); got != c.want {
 					t.Errorf("after 5 s the cause is %q, want %q", got, c.want)
 				}
 			})

@@ -31,7 +31,7 @@ type Refusal struct {
 	Message string       `json:"message"`
 	Hint    string       `json:"hint"`
 	// Retryable is true if the obstacle may go away by itself.
-	Passing bool `json:"passing"`
+	Retryable bool `json:"passing"`
 }
 
 func (r *Refusal) Error() string { return r.Unwrap().Error() }
@@ -39,7 +39,7 @@ func (r *Refusal) Error() string { return r.Unwrap().Error() }
 // Unwrap returns the refusal as a *problem.Error. The marks in its text get their numbers only now, so a refusal that
 // is retried and never shown uses up no numbers.
 func (r *Refusal) Unwrap() error {
-	return &problem.Error{Code: r.Code, Message: r.doc.Show(r.Message), Hint: r.doc.Show(r.Hint)}
+	return &problem.Error{Code: r.Code, Message: r.doc.Render(r.Message), Hint: r.doc.Render(r.Hint)}
 }
 
 // answer is the page script's response to a call: Answer in script/main.ts.
@@ -79,7 +79,7 @@ func (d *Doc) Do(ctx context.Context, method string, args ...any) error {
 func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value T, err error) {
 	ctx, cancel := d.watch(ctx)
 	defer cancel()
-	if err := d.Brief(ctx); err != nil {
+	if err := d.SyncNodes(ctx); err != nil {
 		return value, err
 	}
 	d.Tab.readsInProgress.Add(1)
@@ -103,7 +103,7 @@ func (d *Doc) Start(method string, args ...any) Reply {
 
 // StartUnqueued calls a member of the script's global object without waiting for the result. The caller need not hold
 // the tab's queue, so the member must not disturb a call that is in progress.
-func (d *Doc) Aside(member string, args ...any) Reply {
+func (d *Doc) StartUnqueued(member string, args ...any) Reply {
 	return d.invoke(member, returnByValue(), Arguments(args))
 }
 

@@ -93,7 +93,7 @@ func TestOnlyChangedListenersAreSentToTheScript(t *testing.T) {
 		{"only irrelevant listeners", `{"type": "load", "backendNodeId": 7}`, "[0]"},
 	} {
 		b.Reply("DOMDebugger.getEventListeners", `{"listeners": [`+step.listeners+`]}`)
-		if err := doc.Brief(t.Context()); err != nil {
+		if err := doc.SyncNodes(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 		calls := b.TakeCommands("Runtime.callFunctionOn")
@@ -119,7 +119,7 @@ func TestMarksGetNumbersWhenFirstRendered(t *testing.T) {
 		t.Errorf("removed text = %q, want marks without numbers", got)
 	}
 	for range 2 {
-		if got := doc.Show(text); got != want {
+		if got := doc.Render(text); got != want {
 			t.Errorf("rendered text = %q, want %q", got, want)
 		}
 	}

@@ -121,7 +121,7 @@ func (t *Tab) Current() *Doc { return locked(t, func() *Doc { return t.mainFrame
 func (t *Tab) Top(ctx context.Context) (*Doc, error) {
 	for {
 		doc, err := t.Doc(ctx, t.mainFrameID())
-		if refused := t.Admitted(); refused != nil {
+		if refused := t.CheckAllowed(); refused != nil {
 			return nil, refused
 		}
 		if !errors.Is(err, ErrGone) {

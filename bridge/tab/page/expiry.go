@@ -20,9 +20,9 @@ func callUntilRun[T any](ctx context.Context, d *Doc, method string, args ...any
 		if ctx.Err() != nil {
 			return answer[T]{}, context.Cause(ctx)
 		}
-		hadTimeLeft := PatienceLeft(ctx) > 0
+		hadTimeLeft := BusyTimeLeft(ctx) > 0
 		// The watchdog must not give up while this attempt can still run.
-		ExtendPatience(ctx, callLifetime)
+		ExtendBusyTimeout(ctx, callLifetime)
 		got, err := receiveAnswer[T](ctx, d.startExpiring(method, args...))
 		if got.Clock != 0 {
 			d.Tab.clockOffset.Store(got.Clock - time.Now().UnixMilli())

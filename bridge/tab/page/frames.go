@@ -219,7 +219,9 @@ func (t *Tab) URL() string { return locked(t, func() string { return t.mainFrame
 func (t *Tab) Loading() bool { return locked(t, func() bool { return t.mainFrame().loading }) }
 
 // PendingURL returns the destination of the tab's navigation in progress, or "" if there is none.
-func (t *Tab) Leaving() string { return locked(t, func() string { return t.mainFrame().pendingURL }) }
+func (t *Tab) PendingURL() string {
+	return locked(t, func() string { return t.mainFrame().pendingURL })
+}
 
 // HasFrame reports whether the frame belongs to this tab.
 func (t *Tab) HasFrame(id protocol.FrameID) bool {

@@ -53,13 +53,13 @@ func (t *Tab) applyInterception(session *cdp.Session) *cdp.Pending {
 
 // InterceptAll sets whether all the session's requests are paused before they are sent. A Watcher must then continue,
 // fulfil or fail each request.
-func (t *Tab) Route(session *cdp.Session, on bool) *cdp.Pending {
+func (t *Tab) InterceptAll(session *cdp.Session, on bool) *cdp.Pending {
 	t.update(func() { t.interception.all = on })
 	return t.applyInterception(session)
 }
 
 // InterceptMatching is like InterceptAll for the requests whose URL matches one of the globs.
-func (t *Tab) Screen(session *cdp.Session, globs []string) *cdp.Pending {
+func (t *Tab) InterceptMatching(session *cdp.Session, globs []string) *cdp.Pending {
 	t.update(func() { t.interception.globs = globs })
 	return t.applyInterception(session)
 }

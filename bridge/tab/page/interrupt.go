@@ -10,7 +10,7 @@ import (
 )
 
 // ErrNavigating is the cause of a context from UntilNavigation that a navigation has ended.
-var ErrLeaving = errors.New("the page is being left")
+var ErrNavigating = errors.New("the page is being left")
 
 // interrupt is a context to cancel as soon as the page can no longer answer commands.
 type interrupt struct {
@@ -26,13 +26,13 @@ func DialogError(dialog *catalog.Dialog, tabID string) error {
 
 // WhileResponsive returns a context that ends once the page cannot answer: a dialog is open, or the tab has closed or
 // crashed. The context's cause is the error to give the caller.
-func (t *Tab) Responsive(ctx context.Context) (context.Context, context.CancelFunc) {
+func (t *Tab) WhileResponsive(ctx context.Context) (context.Context, context.CancelFunc) {
 	return t.interruptible(ctx, false)
 }
 
 // UntilNavigation is like WhileResponsive, but the context also ends when a navigation begins, because the browser
 // holds back every command from then until the new page arrives.
-func (t *Tab) Staying(ctx context.Context) (context.Context, context.CancelFunc) {
+func (t *Tab) UntilNavigation(ctx context.Context) (context.Context, context.CancelFunc) {
 	return t.interruptible(ctx, true)
 }
 
@@ -61,7 +61,7 @@ func (t *Tab) checkInterrupt(waiting *interrupt) {
 	case t.dialog != nil:
 		waiting.cancel(DialogError(t.dialog, t.id))
 	case waiting.onNavigation && t.mainFrame().pendingURL != "":
-		waiting.cancel(ErrLeaving)
+		waiting.cancel(ErrNavigating)
 	}
 }
 

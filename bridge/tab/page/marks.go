@@ -72,7 +72,7 @@ func replaceRefs(text string, numberOf func(ref int) int) string {
 }
 
 // Render turns script text into text for the caller, and allocates numbers for the marks that have none.
-func (d *Doc) Show(text string) string {
+func (d *Doc) Render(text string) string {
 	return locked(d.Tab, func() string { return replaceRefs(text, d.ensureNumber) })
 }
 

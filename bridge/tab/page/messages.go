@@ -29,7 +29,7 @@ type messageSource struct {
 func (s *messageSource) Readable() bool {
 	owner := locked(s.tab, func() Owner { return s.tab.owner })
 	url := locked(s.tab, func() string { return s.topURL })
-	return s.shown.Load() && owner.Admit != nil && owner.Admit(url) == nil
+	return s.shown.Load() && owner.CheckURL != nil && owner.CheckURL(url) == nil
 }
 
 // NoteShown records that the document's frame is visible, so its messages may be reported.

@@ -221,7 +221,7 @@ func (t *Tab) noteErrorStatus(r *request, status int) {
 	t.activity.noteFailedRequest(description)
 	isSameOrigin := urlmatch.Origin(r.url) == urlmatch.Origin(t.mainFrame().url)
 	if r.method != http.MethodGet && isSameOrigin {
-		t.activity.summary.RefusedWrites = append(t.activity.summary.RefusedWrites, description)
+		t.activity.summary.FailedWrites = append(t.activity.summary.FailedWrites, description)
 	}
 }
 

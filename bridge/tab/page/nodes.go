@@ -28,7 +28,7 @@ type syncedNodes struct {
 }
 
 // SyncNodes tells the page script which nodes have event listeners, and which frame each frame element holds.
-func (d *Doc) Brief(ctx context.Context) error {
+func (d *Doc) SyncNodes(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

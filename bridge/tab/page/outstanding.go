@@ -27,7 +27,7 @@ type Outstanding struct {
 	// Abandoned describes the silent response bodies and slow downloads that are no longer worth waiting for.
 	Abandoned []string
 	// Finished counts the followed requests that have ended.
-	Answered int
+	Finished int
 	// Parsing is true while a new page has yet to run its scripts.
 	Parsing bool
 }
@@ -36,7 +36,7 @@ type Outstanding struct {
 func (a *Activity) Outstanding() Outstanding {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
-	out := Outstanding{Answered: a.finished, Parsing: a.parsing}
+	out := Outstanding{Finished: a.finished, Parsing: a.parsing}
 	out.addNavigations(a)
 	out.addRequests(a)
 	out.addDownloads(a)

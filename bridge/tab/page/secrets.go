@@ -63,7 +63,7 @@ func (t *Tab) HoldsStoredSecret(ctx context.Context) (bool, error) {
 			continue
 		}
 		// A page restored from the back/forward cache has a new Doc, so only its script knows whether it got a secret.
-		holds, err := Receive[bool](ctx, doc.Aside("holdsStoredSecret"))
+		holds, err := Receive[bool](ctx, doc.StartUnqueued("holdsStoredSecret"))
 		failed := err != nil && !errors.Is(err, ErrGone)
 		if holds || failed {
 			return holds, err
@@ -84,14 +84,14 @@ func (t *Tab) ConcealSecrets(ctx context.Context, camera string) (reveal func())
 	for _, doc := range docs {
 		// The script searches the text for these too, since a later page of the same origin may display them.
 		secrets := append([]string{}, secretsByOrigin[urlmatch.Origin(doc.URL())]...)
-		replies = append(replies, doc.Aside("startCamera", camera, secrets))
+		replies = append(replies, doc.StartUnqueued("startCamera", camera, secrets))
 	}
 	for _, reply := range replies {
 		_, _ = Receive[any](ctx, reply) // See concealTimeout.
 	}
 	return func() {
 		for _, doc := range docs {
-			doc.Aside("stopCamera", camera)
+			doc.StartUnqueued("stopCamera", camera)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 		watcher.Prepare(t, session)
 	}
 	cdp.Post(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
-	if t.Late {
+	if t.AttachedLate {
 		return t.loadFrameTree(session)
 	}
 	return cdp.Post(session, page.GetFrameTree, protocol.Empty{})

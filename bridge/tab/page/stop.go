@@ -67,7 +67,7 @@ func (t *Tab) stopScriptsIn(ctx context.Context, session *cdp.Session) (stopped 
 			stopped.Timers = true
 		}
 		// The watchdog must not end the call that is stopping the script.
-		ExtendPatience(ctx, busyThreshold)
+		ExtendBusyTimeout(ctx, busyThreshold)
 		cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
 		stopped.Script = true
 		_ = Sleep(ctx, restartWindow) // If the context has ended, the loop's condition is false.
@@ -98,16 +98,16 @@ func (t *Tab) isBlockedByScript(ctx context.Context, session *cdp.Session) bool 
 func (t *Tab) stopTimers(session *cdp.Session) {
 	for _, doc := range t.Docs() {
 		if doc.session == session {
-			doc.Aside("call", scriptCall{"stopTimers"})
+			doc.StartUnqueued("call", scriptCall{"stopTimers"})
 		}
 	}
 }
 
 // UnblockNavigation terminates the scripts that would block a navigation. Call it first, because a script cannot be
 // terminated once the navigation has begun. In a tab whose scripts cannot be terminated, it waits for them instead.
-func (t *Tab) ClearWay(ctx context.Context) (Stopped, error) {
+func (t *Tab) UnblockNavigation(ctx context.Context) (Stopped, error) {
 	if t.Unstoppable && !t.isSuspended() {
-		return Stopped{}, t.AwaitAnswer(ctx)
+		return Stopped{}, t.AwaitResponsive(ctx)
 	}
 	stopped := t.StopScripts(ctx)
 	if stopped.KeepsRestarting {

@@ -59,7 +59,7 @@ func (d *Doc) Storable() bool {
 }
 
 // MockCount returns how many of the tab's requests for documents, scripts and data a mock has answered.
-func (t *Tab) Mocks() int { return locked(t, func() int { return t.loads.mockCount }) }
+func (t *Tab) MockCount() int { return locked(t, func() int { return t.loads.mockCount }) }
 
 // CameWithNoStore reports whether url is that of the tab's latest document response with Cache-Control: no-store.
 func (t *Tab) CameWithNoStore(url string) bool {

@@ -34,7 +34,7 @@ type Owner struct {
 	// Notify queues a notice for the session's next reply.
 	Notify func(string)
 	// CheckURL returns an error if tools are not allowed to see the page at url.
-	Admit func(url string) error
+	CheckURL func(url string) error
 }
 
 // Watcher extends a tab with a feature that needs DevTools events, such as network capture. Its methods run on the
@@ -54,13 +54,13 @@ type Tab struct {
 	Session  *cdp.Session
 	Headless bool
 	// AttachedLate is true in a browser that Gateway did not launch, where a page may start before its tab is set up.
-	Late bool
+	AttachedLate bool
 	// Unstoppable is true if the browser does not allow Gateway to terminate the page's scripts.
 	Unstoppable bool
 	// Partition is the tab's browser context. It is empty if the tab uses the profile's cookies.
 	Partition protocol.BrowserContextID
 	// CanAccessOpener is true if scripts in this tab and in the tab that opened it can reach each other's windows.
-	Scriptable bool
+	CanAccessOpener bool
 	// Messages logs the text of the page's toasts and live regions.
 	Messages message.Log
 
@@ -115,22 +115,22 @@ func Attach(
 	watchers ...Watcher,
 ) *Tab {
 	t := &Tab{
-		Target:      info.TargetID,
-		Session:     session,
-		Headless:    headless,
-		Late:        via != "",
-		Unstoppable: via == catalog.ViaExtension,
-		Partition:   partition,
-		Scriptable:  info.CanAccessOpener,
-		watchers:    watchers,
-		queue:       make(chan struct{}, 1),
-		changed:     make(chan struct{}),
-		frames:      map[protocol.FrameID]*frame{},
-		workers:     map[target.SessionID]*cdp.Session{},
-		marks:       map[int]Ref{},
-		interrupts:  map[*interrupt]bool{},
-		probes:      map[*cdp.Session]*probe{},
-		network:     newNetwork(),
+		Target:          info.TargetID,
+		Session:         session,
+		Headless:        headless,
+		AttachedLate:    via != "",
+		Unstoppable:     via == catalog.ViaExtension,
+		Partition:       partition,
+		CanAccessOpener: info.CanAccessOpener,
+		watchers:        watchers,
+		queue:           make(chan struct{}, 1),
+		changed:         make(chan struct{}),
+		frames:          map[protocol.FrameID]*frame{},
+		workers:         map[target.SessionID]*cdp.Session{},
+		marks:           map[int]Ref{},
+		interrupts:      map[*interrupt]bool{},
+		probes:          map[*cdp.Session]*probe{},
+		network:         newNetwork(),
 	}
 	main := t.mainFrame()
 	if info.URL == "about:blank" {
@@ -159,9 +159,9 @@ func (t *Tab) Assign(id string, owner Owner) {
 }
 
 // CheckAllowed returns an error if tools are not allowed to see the tab's current page.
-func (t *Tab) Admitted() error {
+func (t *Tab) CheckAllowed() error {
 	owner := locked(t, func() Owner { return t.owner })
-	return owner.Admit(t.URL())
+	return owner.CheckURL(t.URL())
 }
 
 // ID returns the tab's name in its session, such as "tab_1".
@@ -190,7 +190,7 @@ func (t *Tab) TryEnqueue() (release func(), ok bool) {
 func (t *Tab) leaveQueue() { <-t.queue }
 
 // InUse reports whether a call holds the tab's queue.
-func (t *Tab) Busy() bool { return len(t.queue) > 0 }
+func (t *Tab) InUse() bool { return len(t.queue) > 0 }
 
 // locked calls read with the tab locked, and returns its result.
 func locked[T any](t *Tab, read func() T) T {

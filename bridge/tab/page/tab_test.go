@@ -116,7 +116,7 @@ func TestPendingURL(t *testing.T) {
 			b := pagetest.New(t)
 			b.Navigate(shop)
 			emit(b, c.events...)
-			if got := b.Tab.Leaving(); got != c.want {
+			if got := b.Tab.PendingURL(); got != c.want {
 				t.Errorf("pending URL = %q, want %q", got, c.want)
 			}
 		})
@@ -134,9 +134,9 @@ func TestContextsEndWhenThePageCannotAnswer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := pagetest.New(t)
-			responsive, cancelResponsive := b.Tab.Responsive(t.Context())
+			responsive, cancelResponsive := b.Tab.WhileResponsive(t.Context())
 			defer cancelResponsive()
-			untilNavigation, cancelUntilNavigation := b.Tab.Staying(t.Context())
+			untilNavigation, cancelUntilNavigation := b.Tab.UntilNavigation(t.Context())
 			defer cancelUntilNavigation()
 			emit(b, c.event)
 			if got := codeOf(context.Cause(responsive)); got != c.want {
@@ -180,7 +180,7 @@ func TestQueueAdmitsOneCallAtATime(t *testing.T) {
 func TestTopRefusesAForbiddenPage(t *testing.T) {
 	b := pagetest.New(t)
 	forbidden := errors.New("forbidden")
-	b.Tab.Assign("tab_1", page.Owner{Admit: func(string) error { return forbidden }})
+	b.Tab.Assign("tab_1", page.Owner{CheckURL: func(string) error { return forbidden }})
 	b.Navigate(shop)
 	if doc, err := b.Tab.Top(t.Context()); doc != nil || !errors.Is(err, forbidden) {
 		t.Errorf("Top = %v, %v, want no document and the owner's error", doc, err)

@@ -107,7 +107,7 @@ func (t *Tab) cancelWhen(
 }
 
 // ExtendBusyTimeout makes the watched call wait for a busy page for at least the duration from now.
-func ExtendPatience(ctx context.Context, duration time.Duration) {
+func ExtendBusyTimeout(ctx context.Context, duration time.Duration) {
 	w := watchdogOf(ctx)
 	if w == nil {
 		return
@@ -122,7 +122,7 @@ func ExtendPatience(ctx context.Context, duration time.Duration) {
 
 // BusyTimeLeft returns how much longer the watched call will wait for a busy page. Other timeouts inside the call must
 // allow for this time.
-func PatienceLeft(ctx context.Context) time.Duration {
+func BusyTimeLeft(ctx context.Context) time.Duration {
 	w := watchdogOf(ctx)
 	if w == nil {
 		return 0
@@ -131,7 +131,7 @@ func PatienceLeft(ctx context.Context) time.Duration {
 }
 
 // DependOn makes the rest of the watched call treat the page as busy whenever the document's frame is busy.
-func Need(ctx context.Context, doc *Doc) {
+func DependOn(ctx context.Context, doc *Doc) {
 	w := watchdogOf(ctx)
 	if w == nil {
 		return
@@ -144,7 +144,7 @@ func Need(ctx context.Context, doc *Doc) {
 }
 
 // BusyCause returns the PAGE_BUSY error that ended the context, or nil if the context did not end that way.
-func GaveUp(ctx context.Context) error {
+func BusyCause(ctx context.Context) error {
 	if cause := context.Cause(ctx); problem.Is(cause, problem.PageBusy) {
 		return cause
 	}

@@ -32,7 +32,7 @@ func newSession(t *testing.T) *session.Session {
 	services := session.New(session.Config{
 		Home:    dir,
 		Policy:  policy.New(dir, nil),
-		Secrets: &secret.Store{Scrubber: &redact.Scrubber{}},
+		Secrets: &secret.Store{Redactor: &redact.Redactor{}},
 	})
 	t.Cleanup(func() { services.Close(true) })
 	return services.Manager.Session(policy.Caller{Session: "test"})

@@ -49,7 +49,7 @@ type Point struct {
 //
 // The browser encodes a frame only after the previous frame has been acknowledged, and that happens only when a viewer
 // asks for a frame. So a slow viewer lowers the frame rate instead of building a backlog.
-type Cast struct {
+type Screencast struct {
 	mu      sync.Mutex
 	session *cdp.Session
 	viewers []*Viewer
@@ -64,14 +64,14 @@ type Cast struct {
 
 // Viewer receives a screencast's frames and pointer positions.
 type Viewer struct {
-	screencast *Cast
+	screencast *Screencast
 	// lastFrame is the Number of the last frame that Next returned.
 	lastFrame int
 	points    []Point
 }
 
 // Prepare implements page.Watcher.
-func (s *Cast) Prepare(tab *page.Tab, session *cdp.Session) {
+func (s *Screencast) Prepare(tab *page.Tab, session *cdp.Session) {
 	if session == tab.Session {
 		s.session = session
 		s.frameArrived = make(chan struct{})
@@ -79,7 +79,7 @@ func (s *Cast) Prepare(tab *page.Tab, session *cdp.Session) {
 }
 
 // Event implements page.Watcher.
-func (s *Cast) Event(_ *cdp.Session, event *cdp.Event) {
+func (s *Screencast) Event(_ *cdp.Session, event *cdp.Event) {
 	if string(event.Method) != pagedomain.ScreencastFrame.Method {
 		return
 	}
@@ -102,7 +102,7 @@ func (s *Cast) Event(_ *cdp.Session, event *cdp.Event) {
 }
 
 // Watch adds a viewer, and starts the screencast if that is the first. The caller must close the viewer.
-func (s *Cast) Watch() *Viewer {
+func (s *Screencast) Watch() *Viewer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.viewers) == 0 {
@@ -116,7 +116,7 @@ func (s *Cast) Watch() *Viewer {
 	return viewer
 }
 
-func (s *Cast) start() *cdp.Pending {
+func (s *Screencast) start() *cdp.Pending {
 	return cdp.Post(s.session, pagedomain.StartScreencast, pagedomain.StartScreencastParams{
 		Format:            "jpeg",
 		Quality:           new(jpegQuality),
@@ -129,7 +129,7 @@ func (s *Cast) start() *cdp.Pending {
 
 // retryStart repeats the start command, with backoff, until the browser accepts it or ctx ends. The browser rejects the
 // command while a navigation is replacing the tab's page.
-func (s *Cast) retryStart(ctx context.Context, attempt *cdp.Pending) {
+func (s *Screencast) retryStart(ctx context.Context, attempt *cdp.Pending) {
 	for delay := firstRetryDelay; ; delay = min(2*delay, maxRetryDelay) {
 		err := attempt.Wait(ctx, nil)
 		if _, rejected := errors.AsType[*cdproto.Error](err); !rejected {
@@ -148,7 +148,7 @@ func (s *Cast) retryStart(ctx context.Context, attempt *cdp.Pending) {
 }
 
 // AddPoint gives every viewer a new position of the mouse pointer, which the frames themselves do not show.
-func (s *Cast) Point(at catalog.Point, pressed bool) {
+func (s *Screencast) AddPoint(at catalog.Point, pressed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, v := range s.viewers {
@@ -173,7 +173,7 @@ func (v *Viewer) Close() {
 
 // requestFrame lets the browser send another frame. It returns the latest frame, and a channel that is closed when the
 // next frame arrives.
-func (s *Cast) requestFrame() (Frame, <-chan struct{}) {
+func (s *Screencast) requestFrame() (Frame, <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.unacknowledged != nil {
@@ -202,7 +202,7 @@ func (v *Viewer) Next(ctx context.Context) (Frame, bool) {
 
 // Current returns the newest frame, after waiting up to timeout for one that the browser may have been holding back.
 // The frame's JPEG is nil if no frame has arrived yet.
-func (v *Viewer) Now(timeout time.Duration) Frame {
+func (v *Viewer) Current(timeout time.Duration) Frame {
 	_, arrived := v.screencast.requestFrame()
 	select {
 	case <-arrived:

@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheBrowserWorksOnlyForViewers(t *testing.T) {
-	stream := &screencast.Cast{}
+	stream := &screencast.Screencast{}
 	b := pagetest.New(t, stream)
 	b.TakeCommands("")
 	expect := func(step, want string) {
@@ -45,7 +45,7 @@ func TestTheBrowserWorksOnlyForViewers(t *testing.T) {
 
 func TestARejectedStartIsRetriedUntilTheViewerLeaves(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		stream := &screencast.Cast{}
+		stream := &screencast.Screencast{}
 		b := pagetest.New(t, stream)
 		b.Handle("Page.startScreencast", func(pagetest.Command) (string, error) { return "", errors.New("navigating") })
 		viewer := stream.Watch()

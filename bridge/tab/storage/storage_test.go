@@ -104,7 +104,7 @@ func TestStoresOfNestedFrames(t *testing.T) {
 				parent = string(b.AddFrame(fmt.Sprint("frame", i), parent, url).Frame)
 			}
 			var got []string
-			for _, store := range Holders(b.Tab) {
+			for _, store := range Stores(b.Tab) {
 				got = append(got, store.Origin+" under "+store.Under)
 			}
 			if want := append([]string{top + " under "}, c.want...); !slices.Equal(got, want) {

@@ -43,7 +43,7 @@ func Write(ctx context.Context, doc *page.Doc, area string, items []vault.Item) 
 
 // Store is the web storage of one origin, and a document through which it can be reached. The browser partitions
 // storage: an origin in a frame of another site has a different store than the same origin in its own tab.
-type Holder struct {
+type Store struct {
 	Doc    *page.Doc
 	Origin string
 	// Under is the origin of the tab's page if the store is partitioned under it, and "" otherwise.
@@ -51,14 +51,14 @@ type Holder struct {
 }
 
 // Stores returns the distinct stores that the tab's documents can reach, with the unpartitioned stores first.
-func Holders(tab *page.Tab) []Holder {
+func Stores(tab *page.Tab) []Store {
 	top := urlmatch.Origin(tab.URL())
 	if top == "" {
 		return nil
 	}
-	var stores []Holder
+	var stores []Store
 	for _, doc := range tab.Docs() {
-		store := Holder{Doc: doc, Origin: urlmatch.Origin(doc.URL())}
+		store := Store{Doc: doc, Origin: urlmatch.Origin(doc.URL())}
 		if store.Origin == "" {
 			continue
 		}
@@ -73,7 +73,7 @@ func Holders(tab *page.Tab) []Holder {
 			stores = append(stores, store)
 		}
 	}
-	slices.SortFunc(stores, func(a, b Holder) int {
+	slices.SortFunc(stores, func(a, b Store) int {
 		return cmp.Or(cmp.Compare(a.Under, b.Under), cmp.Compare(a.Origin, b.Origin))
 	})
 	return stores
@@ -92,15 +92,15 @@ func isInCrossSiteFrame(doc *page.Doc, top string) bool {
 
 func sameSite(a, b string) bool { return Site(urlmatch.Host(a)) == Site(urlmatch.Host(b)) }
 
-func (s Holder) isSame(other Holder) bool { return s.Origin == other.Origin && s.Under == other.Under }
+func (s Store) isSame(other Store) bool { return s.Origin == other.Origin && s.Under == other.Under }
 
 // Matches reports whether saved storage belongs in this store.
-func (s Holder) Holds(saved vault.Origin) bool {
-	return s.isSame(Holder{Origin: saved.Origin, Under: saved.Under})
+func (s Store) Matches(saved vault.Origin) bool {
+	return s.isSame(Store{Origin: saved.Origin, Under: saved.Under})
 }
 
 // Export reads both areas of the store. A document without access to storage, such as a sandboxed frame, has no items.
-func (s Holder) Take(ctx context.Context) (saved vault.Origin, err error) {
+func (s Store) Export(ctx context.Context) (saved vault.Origin, err error) {
 	saved = vault.Origin{Origin: s.Origin, Under: s.Under}
 	saved.Local, err = Read(ctx, s.Doc, Local)
 	if err == nil {
@@ -113,7 +113,7 @@ func (s Holder) Take(ctx context.Context) (saved vault.Origin, err error) {
 }
 
 // Import writes saved items into both areas of the store.
-func (s Holder) Put(ctx context.Context, saved vault.Origin) error {
+func (s Store) Import(ctx context.Context, saved vault.Origin) error {
 	if err := Write(ctx, s.Doc, Local, saved.Local); err != nil {
 		return err
 	}

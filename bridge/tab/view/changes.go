@@ -27,9 +27,9 @@ const (
 // Changes is the difference between two views.
 type Changes struct {
 	// Removed holds the lines that only the earlier view has.
-	Gone []Line
+	Removed []Line
 	// Updated holds the lines that were added, changed or moved, in the later view's order.
-	Now []Change
+	Updated []Change
 }
 
 // Change is a line of the later view that differs from the earlier view.
@@ -40,7 +40,7 @@ type Change struct {
 }
 
 // Empty reports whether the two views are the same.
-func (c Changes) Empty() bool { return len(c.Gone) == 0 && len(c.Now) == 0 }
+func (c Changes) Empty() bool { return len(c.Removed) == 0 && len(c.Updated) == 0 }
 
 // Compare returns the difference between two views. A line that is removed in one place and added in another counts as
 // moved. A line that is replaced by a line with the same marks counts as changed.
@@ -60,14 +60,14 @@ func Compare(before, after []Line) Changes {
 			unpaired[id]--
 			paired[id]++
 		}
-		changes.Now = append(changes.Now, Change{Line: line, Sign: sign})
+		changes.Updated = append(changes.Updated, Change{Line: line, Sign: sign})
 	}
 	for _, line := range removed {
 		id := identity(line)
 		if paired[id] > 0 {
 			paired[id]--
 		} else {
-			changes.Gone = append(changes.Gone, line)
+			changes.Removed = append(changes.Removed, line)
 		}
 	}
 	return changes
@@ -150,9 +150,9 @@ func (s *diffSide) differingLines() []Line {
 }
 
 // WithChanged returns c plus some lines that are known to have changed, although their earlier text is unknown.
-func (c Changes) Also(lines []Line) Changes {
+func (c Changes) WithChanged(lines []Line) Changes {
 	for _, line := range lines {
-		c.Now = append(c.Now, Change{Line: line, Sign: signChanged})
+		c.Updated = append(c.Updated, Change{Line: line, Sign: signChanged})
 	}
 	return c
 }
@@ -165,13 +165,13 @@ func (c Changes) Without(later Changes) Changes {
 			touched[page.Ref{Doc: line.Doc, ID: id}] = true
 		}
 	}
-	for _, line := range later.Gone {
+	for _, line := range later.Removed {
 		addRefs(line)
 	}
-	for _, change := range later.Now {
+	for _, change := range later.Updated {
 		addRefs(change.Line)
 	}
-	c.Now = slices.DeleteFunc(c.Now, func(change Change) bool {
+	c.Updated = slices.DeleteFunc(c.Updated, func(change Change) bool {
 		isTouched := func(id int) bool { return touched[page.Ref{Doc: change.Doc, ID: id}] }
 		return slices.ContainsFunc(page.Refs(change.Text), isTouched)
 	})
@@ -179,26 +179,26 @@ func (c Changes) Without(later Changes) Changes {
 }
 
 // UpdatedOnly returns c without its removed lines. Use it when those lines have only scrolled out of the screen.
-func (c Changes) Arrivals() Changes { return Changes{Now: c.Now} }
+func (c Changes) UpdatedOnly() Changes { return Changes{Updated: c.Updated} }
 
 // Render returns the changes as lines for the caller, within a budget of characters. The marks in the updated lines
 // get their numbers.
-func (c Changes) Show(budget int) []string {
+func (c Changes) Render(budget int) []string {
 	var out []string
-	for _, line := range c.Gone[:min(len(c.Gone), maxRemovedLines)] {
+	for _, line := range c.Removed[:min(len(c.Removed), maxRemovedLines)] {
 		out = append(out, "- "+line.Doc.RenderRemoved(shorten(line.Text, maxRemovedLineLength)))
 	}
-	if omitted := len(c.Gone) - maxRemovedLines; omitted > 0 {
+	if omitted := len(c.Removed) - maxRemovedLines; omitted > 0 {
 		out = append(out, fmt.Sprintf("- … and %d more lines", omitted))
 	}
 	budget -= len(strings.Join(out, "\n")) + footerRoom
-	for i, change := range c.Now {
+	for i, change := range c.Updated {
 		text := shorten(change.Text, maxUpdatedLineLength)
 		budget -= change.Doc.Tab.Ruler().Width(change.Doc, text) + len("+ \n")
 		if budget < 0 {
-			return append(out, fmt.Sprintf("… and %d more lines: observe shows them", len(c.Now)-i))
+			return append(out, fmt.Sprintf("… and %d more lines: observe shows them", len(c.Updated)-i))
 		}
-		out = append(out, change.Sign+" "+change.Doc.Show(text))
+		out = append(out, change.Sign+" "+change.Doc.Render(text))
 	}
 	return slices.Clip(out)
 }

@@ -28,7 +28,7 @@ func TestCompare(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := newFakePage(t)
 			changes := Compare(p.lines(c.before), p.lines(c.after))
-			if got := strings.Join(changes.Show(200), "|"); got != c.want {
+			if got := strings.Join(changes.Render(200), "|"); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
@@ -39,7 +39,7 @@ func TestWithoutDropsLinesWhoseMarksChangedLater(t *testing.T) {
 	p := newFakePage(t)
 	earlier := Compare(nil, p.lines("text|[@1 a]|[@2 b]|[@3 c]"))
 	later := Compare(p.lines("text|[@1 a]|[@2 b]"), p.lines("[@1 a checked]"))
-	if got, want := earlier.Without(later).Show(1000), []string{"+ text", "+ [#1 c]"}; !slices.Equal(got, want) {
+	if got, want := earlier.Without(later).Render(1000), []string{"+ text", "+ [#1 c]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -99,11 +99,18 @@ func TestNewControlsAreThoseThatNoReplyHasShown(t *testing.T) {
 	p := newFakePage(t, `[@1 button "Old"]`)
 	p.observe(t, Request{})
 	p.units[mainFrame] = []string{`[@1 button "Old" disabled]`, "New text", `[@2 button "New"]`}
-	snapshot, err := p.reader.Snapshot(t.Context(), Moment{})
+	snapshot, err := p.reader.Snapshot(t.Context(), SnapshotOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := p.reader.Unseen(snapshot).Show(1000), []string{`+ [#2 button "New"]`}; !slices.Equal(got, want) {
+	if got, want := p.reader.NewControls(snapshot).
+		Render(1000),
+		[]string{
+			`+ [#2 button "New"]`,
+		}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -50,11 +50,11 @@ func (r *Reader) Choices(ctx context.Context, description string) (match.Page, e
 	parsed := match.ParseDescription(description)
 	request := choicesRequest{
 		Description: description,
-		Clues:       parsed.Clues(),
+		Clues:       parsed.SearchWords(),
 		Quotations:  parsed.Quotations(),
 		Limit:       maxChoices,
 	}
-	if parsed.Counts() {
+	if parsed.PicksFromList() {
 		request.Limit = maxCountedChoices
 	}
 	all := match.Page{URL: r.Tab.URL()}

@@ -34,7 +34,7 @@ func (r *Reader) Gate() *catalog.Gate {
 
 // CheckGate returns a HUMAN_REQUIRED error if the element, or a frame around it, is part of the page's gate.
 // If the ref's ID is 0, only the frames around the ref's document are checked.
-func (r *Reader) RefuseGate(ctx context.Context, ref page.Ref) error {
+func (r *Reader) CheckGate(ctx context.Context, ref page.Ref) error {
 	gate := r.Gate()
 	if gate == nil {
 		return nil

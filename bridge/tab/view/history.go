@@ -126,7 +126,7 @@ func (r *Reader) stateOf(facts page.Facts, lines []Line) catalog.State {
 }
 
 // SaveSnapshot saves a snapshot as the revision that was last read, provided that it covers the whole page.
-func (r *Reader) Remember(facts page.Facts, snapshot *Snapshot) {
+func (r *Reader) SaveSnapshot(facts page.Facts, snapshot *Snapshot) {
 	if snapshot.Whole {
 		r.saveRevision(facts, snapshot.Lines)
 	}
@@ -134,7 +134,7 @@ func (r *Reader) Remember(facts page.Facts, snapshot *Snapshot) {
 
 // NewControls returns the lines that the page has gained between its last reading and a snapshot, and that have a mark
 // which no reply has shown. It returns nothing for a large page, or if the last reading was of another document.
-func (r *Reader) Unseen(now *Snapshot) Changes {
+func (r *Reader) NewControls(now *Snapshot) Changes {
 	last := r.history.latest()
 	if last == nil || !now.Whole || slices.Equal(last.lines, now.Lines) {
 		return Changes{}
@@ -144,9 +144,9 @@ func (r *Reader) Unseen(now *Snapshot) Changes {
 		return Changes{}
 	}
 	var added Changes
-	for _, change := range Compare(last.lines, now.Lines).Now {
+	for _, change := range Compare(last.lines, now.Lines).Updated {
 		if change.Sign == signAdded && change.Doc.HasUnnumbered(change.Text) {
-			added.Now = append(added.Now, change)
+			added.Updated = append(added.Updated, change)
 		}
 	}
 	return added
@@ -202,7 +202,7 @@ func (r *Reader) Diff(ctx context.Context, since *int) (*catalog.Diffed, error) 
 	if base.lines == nil && base.state.TextLen > 0 {
 		diff.Note = "that revision's lines are no longer kept"
 	} else if base.state.TextHash != state.TextHash {
-		diff.Lines = Compare(base.lines, r.history.latest().lines).Show(diffBudget)
+		diff.Lines = Compare(base.lines, r.history.latest().lines).Render(diffBudget)
 	}
 	return diff, nil
 }
@@ -240,12 +240,12 @@ func (r *Reader) SinceLastRead(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	now, err := r.Snapshot(ctx, Moment{})
+	now, err := r.Snapshot(ctx, SnapshotOptions{})
 	if err != nil || !now.Whole {
 		return nil, err
 	}
-	r.Remember(facts, now)
-	return Compare(before, now.Lines).Show(diffBudget), nil
+	r.SaveSnapshot(facts, now)
+	return Compare(before, now.Lines).Render(diffBudget), nil
 }
 
 // stateChanges returns the measurements that differ between two states, by their JSON names.

@@ -17,7 +17,7 @@ import (
 const maxListedMatches = 10
 
 // MarkResolver returns the element that has a mark number in a tab, or an error that says why there is none.
-type Marker func(number int) (page.Ref, error)
+type MarkResolver func(number int) (page.Ref, error)
 
 // retryableError wraps the failure to find an element that may still appear.
 type retryableError struct{ error }
@@ -25,9 +25,9 @@ type retryableError struct{ error }
 func (e retryableError) Unwrap() error { return e.error }
 
 // IsRetryable reports whether the obstacle behind an error may go away by itself, so that a later attempt may succeed.
-func MayPass(err error) bool {
+func IsRetryable(err error) bool {
 	if refusal, ok := errors.AsType[*page.Refusal](err); ok {
-		return refusal.Passing
+		return refusal.Retryable
 	}
 	_, ok := errors.AsType[retryableError](err)
 	return ok
@@ -37,7 +37,7 @@ func MayPass(err error) bool {
 // verb is the action that the element is wanted for, or "read".
 func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string) (page.Ref, error) {
 	if target.MarkID != nil {
-		return r.Marker(*target.MarkID)
+		return r.ResolveMark(*target.MarkID)
 	}
 	if !target.Searches() {
 		return r.elementAt(ctx, catalog.Point{X: *target.X, Y: *target.Y})
@@ -53,7 +53,7 @@ func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string)
 	if target.Nth != nil {
 		query.Limit = max(query.Limit, *target.Nth)
 	}
-	matches, err := Steadily(func() (Matches, error) { return r.Search(ctx, query) })
+	matches, err := RetryIfGone(func() (Matches, error) { return r.Search(ctx, query) })
 	if err != nil {
 		return page.Ref{}, err
 	}
@@ -80,7 +80,7 @@ func (r *Reader) pickMatch(target catalog.Target, matches Matches) (page.Ref, er
 	}
 	var list strings.Builder
 	for _, element := range matches.Elements {
-		list.WriteString("\n" + element.Doc.Show(element.Located()))
+		list.WriteString("\n" + element.Doc.Render(element.WithContext()))
 	}
 	described := describeTarget(target)
 	return page.Ref{}, problem.New(problem.Ambiguous, "%d elements match %s:%s", matches.Total, described, &list).
@@ -132,7 +132,7 @@ func (p preferredMatch) appliesTo(selector string) bool {
 
 // PreferMatch makes Locate choose ref whenever the selector matches several elements, of which ref is one. It replaces
 // the previous preference, and a zero ref clears that.
-func (r *Reader) SingleOut(selector string, ref page.Ref) {
+func (r *Reader) PreferMatch(selector string, ref page.Ref) {
 	r.preferred = preferredMatch{}
 	if ref.Doc != nil {
 		r.preferred = preferredMatch{selector: selector, ref: ref}

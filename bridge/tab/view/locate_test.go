@@ -38,13 +38,13 @@ func TestLocate(t *testing.T) {
 			answers := map[string]string{mainFrame: c.matches, "f": `{"found": [{"ref": 2}], "total": 1}`}
 			p.Script("search", func(frame string, _ []json.RawMessage) any { return json.RawMessage(answers[frame]) })
 			if c.preferred != 0 {
-				p.reader.SingleOut(".pay", page.Ref{Doc: p.top, ID: c.preferred})
+				p.reader.PreferMatch(".pay", page.Ref{Doc: p.top, ID: c.preferred})
 			}
 			ref, err := p.reader.Locate(t.Context(), catalog.Target{Selector: ".pay", Nth: c.nth}, "click")
 			if ref.ID != c.wantRef || codeOf(err) != c.wantCode {
 				t.Errorf("got ref %d and %v, want ref %d and %q", ref.ID, err, c.wantRef, c.wantCode)
 			}
-			if got := MayPass(err); got != c.wantRetryable {
+			if got := IsRetryable(err); got != c.wantRetryable {
 				t.Errorf("retryable = %v, want %v", got, c.wantRetryable)
 			}
 		})

@@ -40,7 +40,7 @@ type Request struct {
 
 // Observe returns as much of the view as the request allows, with a cursor to the rest. It also returns the lines that
 // the reading was rendered from.
-func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading, []Line, error) {
+func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.ViewPart, []Line, error) {
 	header, facts, err := r.Page(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -51,7 +51,7 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.Reading
 	}
 	isFirstPage := request.Cursor == ""
 	opensWholeView := isFirstPage && request.Region.Doc == nil
-	reading := &catalog.Reading{Page: header, As: start.form}
+	reading := &catalog.ViewPart{Page: header, As: start.form}
 	if opensWholeView && start.form != "text" {
 		reading.PageTools = r.pageToolsWithin(request.Budget)
 	}
@@ -195,7 +195,7 @@ func (r *Reader) gather(ctx context.Context, start cursor, size int, fromScroll 
 // fillPartialReading gives the reading the part of g that fits, and a cursor to the rest. It returns the units shown.
 func (r *Reader) fillPartialReading(
 	ctx context.Context,
-	reading *catalog.Reading,
+	reading *catalog.ViewPart,
 	p pager,
 	g *gatherer,
 	start cursor,
@@ -203,7 +203,7 @@ func (r *Reader) fillPartialReading(
 	p.room = max(p.room-footerRoom, minRoom)
 	split := p.split(g.units)
 	shown := split.shown()
-	reading.Body = render(split.whole) + split.next.Doc.Show(split.fragment)
+	reading.Body = render(split.whole) + split.next.Doc.Render(split.fragment)
 
 	// A single mark that is too long for a page cannot be cut, so its fragment is the entire unit.
 	fragmentIsWhole := split.fragment != "" && split.fragment == split.next.Text

@@ -14,7 +14,7 @@ import (
 	"gateway/libs/problem"
 )
 
-func (p *fakePage) observe(t *testing.T, request Request) *catalog.Reading {
+func (p *fakePage) observe(t *testing.T, request Request) *catalog.ViewPart {
 	t.Helper()
 	reading, _, err := p.reader.Observe(t.Context(), request)
 	if err != nil {
@@ -24,9 +24,9 @@ func (p *fakePage) observe(t *testing.T, request Request) *catalog.Reading {
 }
 
 // readAll follows the cursors to the end of the view.
-func (p *fakePage) readAll(t *testing.T, request Request) []*catalog.Reading {
+func (p *fakePage) readAll(t *testing.T, request Request) []*catalog.ViewPart {
 	t.Helper()
-	var readings []*catalog.Reading
+	var readings []*catalog.ViewPart
 	for range 100 {
 		reading := p.observe(t, request)
 		readings = append(readings, reading)
@@ -39,7 +39,7 @@ func (p *fakePage) readAll(t *testing.T, request Request) []*catalog.Reading {
 	return nil
 }
 
-func joinBodies(readings []*catalog.Reading) string {
+func joinBodies(readings []*catalog.ViewPart) string {
 	var joined strings.Builder
 	for _, reading := range readings {
 		joined.WriteString(reading.Body)
@@ -180,7 +180,7 @@ func TestAnElementInAGatedFrameIsRefused(t *testing.T) {
 		"the frame itself":        {page.Ref{Doc: frame}, problem.HumanRequired},
 		"an element outside":      {page.Ref{Doc: p.top, ID: 1}, ""},
 	} {
-		if err := p.reader.RefuseGate(t.Context(), c.ref); codeOf(err) != c.want {
+		if err := p.reader.CheckGate(t.Context(), c.ref); codeOf(err) != c.want {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 	}

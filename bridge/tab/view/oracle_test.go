@@ -52,7 +52,7 @@ func openTab(t *testing.T) *session.Tab {
 	services := session.New(session.Config{
 		Home:    home.Dir(folder),
 		Policy:  policy.New(home.Dir(folder), nil),
-		Secrets: &secret.Store{Scrubber: &redact.Scrubber{}},
+		Secrets: &secret.Store{Redactor: &redact.Redactor{}},
 	})
 	t.Cleanup(func() { services.Close(true) })
 	return must(services.Manager.Session(policy.Caller{Session: "test"}).EnsureActiveTab(t.Context()))
@@ -97,7 +97,7 @@ type axValue struct {
 	Value string `json:"value"`
 }
 
-func observe(t *testing.T, tab *session.Tab, request view.Request) *catalog.Reading {
+func observe(t *testing.T, tab *session.Tab, request view.Request) *catalog.ViewPart {
 	t.Helper()
 	reading, _, err := tab.Reader.Observe(t.Context(), request)
 	if err != nil {

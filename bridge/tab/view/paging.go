@@ -181,7 +181,7 @@ func render(units []unit) string {
 	var body strings.Builder
 	for _, u := range units {
 		if u.Text != wrapUnit {
-			body.WriteString(u.Doc.Show(u.Text))
+			body.WriteString(u.Doc.Render(u.Text))
 			body.WriteByte('\n')
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // PhraseLine is a line of the page that contains a phrase.
-type Saying struct {
+type PhraseLine struct {
 	Text string `json:"text"`
 	// Renewed is true if the page may have written the line again since the previous search, even with the same text.
 	Renewed bool `json:"renewed"`
@@ -16,12 +16,12 @@ type Saying struct {
 
 // LinesWithPhrase returns the lines of all frames that contain a phrase. entered holds the texts that the caller has
 // typed into the page. A line that echoes such a text, for example "No Frills Ltd", is not mistaken for a denial.
-func (r *Reader) Sayings(ctx context.Context, phrase string, entered []string) ([]Saying, error) {
-	var found []Saying
+func (r *Reader) LinesWithPhrase(ctx context.Context, phrase string, entered []string) ([]PhraseLine, error) {
+	var found []PhraseLine
 	search := func(ctx context.Context, doc *page.Doc) error {
-		lines, err := page.Read[[]Saying](ctx, doc, "linesWith", match.Clue(phrase))
+		lines, err := page.Read[[]PhraseLine](ctx, doc, "linesWith", match.SearchWord(phrase))
 		for _, line := range lines {
-			if match.Says(match.Unquoted(line.Text, phrase, entered), phrase) {
+			if match.MessageMatches(match.WithoutEchoedInput(line.Text, phrase, entered), phrase) {
 				found = append(found, line)
 			}
 		}

@@ -21,7 +21,7 @@ const maxReadAttempts = 5
 type Reader struct {
 	Tab *page.Tab
 	// ResolveMark returns the element that has a mark number, or an error that says why there is none.
-	Marker Marker
+	ResolveMark MarkResolver
 	// PageTools lists the tools that the page offers through WebMCP. It may be nil.
 	PageTools func() []catalog.PageTool
 
@@ -59,7 +59,7 @@ func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 }
 
 // RetryIfGone calls read, and calls it again a few times if the document was replaced in the middle of the reading.
-func Steadily[T any](read func() (T, error)) (value T, err error) {
+func RetryIfGone[T any](read func() (T, error)) (value T, err error) {
 	for range maxReadAttempts {
 		value, err = read()
 		if !errors.Is(err, page.ErrGone) {

@@ -29,7 +29,7 @@ const (
 	candidateNamesMethod = "candidateNames"
 )
 
-// candidateQuery is the argument of both methods, in script/recipe/sketch.ts.
+// candidateQuery is the argument of both methods, in script/recipe/candidates.ts.
 type candidateQuery struct {
 	Names    []string `json:"names,omitempty"`
 	Roles    []string `json:"roles,omitempty"`
@@ -71,7 +71,7 @@ func (r *Reader) Recognise(ctx context.Context, target catalog.Target, verb stri
 	}
 	if len(verdict.Best) == 1 && !all.Truncated {
 		found := all.Found[verdict.Best[0]]
-		return page.Ref{Doc: found.doc, ID: found.Ref}, verdict.Now, nil
+		return page.Ref{Doc: found.doc, ID: found.Ref}, verdict.Updated, nil
 	}
 	hasLookAlikes := all.Truncated || (target.Twin && len(all.Found) > 1)
 	if len(verdict.Best) == 0 && !hasLookAlikes {
@@ -98,12 +98,12 @@ func (r *Reader) judgeCandidates(
 	ctx context.Context,
 	target catalog.Target,
 	verb string,
-) (candidates, match.Verdict, error) {
+) (candidates, match.TargetMatch, error) {
 	query := candidateQueryFor(target, verb)
 	query.Names = []string{target.Name}
 	all, err := r.findCandidates(ctx, candidatesMethod, query)
 	verdict := all.judge(target)
-	if err != nil || verdict.Sure {
+	if err != nil || verdict.Unchanged {
 		return all, verdict, err
 	}
 
@@ -112,7 +112,7 @@ func (r *Reader) judgeCandidates(
 	if err != nil {
 		return all, verdict, err
 	}
-	query.Names = slices.DeleteFunc(named.Names, func(name string) bool { return !match.MayBeCalled(target, name) })
+	query.Names = slices.DeleteFunc(named.Names, func(name string) bool { return !match.NameCouldMatch(target, name) })
 	hasOtherNames := slices.ContainsFunc(query.Names, func(name string) bool { return name != target.Name })
 	if !hasOtherNames {
 		return all, verdict, nil
@@ -123,21 +123,21 @@ func (r *Reader) judgeCandidates(
 
 func candidateQueryFor(target catalog.Target, verb string) candidateQuery {
 	query := candidateQuery{
-		Roles:        match.Kin(target.Role),
+		Roles:        match.CompatibleRoles(target.Role),
 		Selector:     target.Selector,
 		Within:       target.Within,
 		Verb:         verb,
 		SearchFrames: target.Frame != "",
 	}
 	if len(target.Row) > 0 {
-		query.Clues = match.Clues(target.Row[0])
+		query.Clues = match.SearchWords(target.Row[0])
 	}
 	return query
 }
 
 // findCandidates calls one of the script's two methods in each document that the query covers, and joins the answers.
 func (r *Reader) findCandidates(ctx context.Context, method string, query candidateQuery) (candidates, error) {
-	return Steadily(func() (candidates, error) {
+	return RetryIfGone(func() (candidates, error) {
 		var all candidates
 		err := r.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
 			return all.addDoc(ctx, doc, method, query)
@@ -158,11 +158,11 @@ func (c *candidates) addDoc(
 	if err == nil && len(reply.Found) > 0 {
 		frameLabels, err = FrameLabels(ctx, doc)
 	}
-	scope := match.Named{Within: query.Within}
+	scope := match.NamedTarget{Within: query.Within}
 	for _, found := range reply.Found {
 		found.doc = doc
 		found.Frames = frameLabels
-		if _, isWithin := scope.Rank(match.Lead{Scopes: found.Scopes}); isWithin {
+		if _, isWithin := scope.Rank(match.FoundElement{Scopes: found.Scopes}); isWithin {
 			c.Found = append(c.Found, found)
 		}
 	}
@@ -174,12 +174,12 @@ func (c *candidates) addDoc(
 	return reply.Frames, err
 }
 
-func (c *candidates) judge(target catalog.Target) match.Verdict {
+func (c *candidates) judge(target catalog.Target) match.TargetMatch {
 	controls := make([]*match.Control, len(c.Found))
 	for i, found := range c.Found {
 		controls[i] = found.Control
 	}
-	return match.Choose(target, controls)
+	return match.FindTarget(target, controls)
 }
 
 // FrameLabels returns the texts by which a target can name the document's frame. The top document has none.
@@ -207,7 +207,7 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 	wantedName := cmp.Or(target.Name, target.Near)
 	nameScores := map[string]float64{}
 	for _, name := range named.Names {
-		nameScores[name] = match.Nearness(wantedName, name)
+		nameScores[name] = match.NameSimilarity(wantedName, name)
 	}
 	slices.SortStableFunc(named.Names, func(a, b string) int { return cmp.Compare(nameScores[b], nameScores[a]) })
 
@@ -215,7 +215,7 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 	all, _ := r.findCandidates(ctx, candidatesMethod, query) // After an error, the list is only shorter.
 	wantedSurroundings := surroundingsOf(target)
 	score := func(c candidate) float64 {
-		return 2*nameScores[c.Name] + match.Nearness(wantedSurroundings, surroundingsOf(c.location()))
+		return 2*nameScores[c.Name] + match.NameSimilarity(wantedSurroundings, surroundingsOf(c.location()))
 	}
 	slices.SortStableFunc(all.Found, func(a, b candidate) int { return cmp.Compare(score(b), score(a)) })
 
@@ -252,7 +252,7 @@ func surroundingsOf(target catalog.Target) string {
 func listCandidates(list []candidate, limit int) string {
 	var text strings.Builder
 	for _, c := range list[:min(len(list), limit)] {
-		line := c.doc.Show(c.ShortMark) + " " + c.location().Phrase()
+		line := c.doc.Render(c.ShortMark) + " " + c.location().Phrase()
 		text.WriteString("\n" + strings.TrimSpace(line))
 	}
 	return text.String()

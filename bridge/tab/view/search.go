@@ -125,7 +125,7 @@ func (s *search) best() Matches {
 type scriptQuery struct {
 	Query
 	// Wanted holds the leads whose elements the script should describe.
-	Wanted []match.Lead `json:"wanted,omitempty"`
+	Wanted []match.FoundElement `json:"wanted,omitempty"`
 	// Plain makes the script search plain text instead of controls.
 	Plain bool `json:"plain,omitzero"`
 }
@@ -134,7 +134,7 @@ type scriptQuery struct {
 // Elements holds only frame placeholders.
 type scriptMatches struct {
 	Matches
-	Leads []match.Lead `json:"leads"`
+	Leads []match.FoundElement `json:"leads"`
 }
 
 // bestIn returns the elements of one document that fit a query best, with their rank, and the document's frame
@@ -144,12 +144,12 @@ func bestIn(ctx context.Context, doc *page.Doc, query scriptQuery) (Matches, int
 	if err != nil || len(answer.Leads) == 0 {
 		return answer.Matches, 0, err
 	}
-	target := match.Named{Within: query.Within}
+	target := match.NamedTarget{Within: query.Within}
 	if query.Verb != "" {
 		target.Name = query.Name
 	}
 	best, rank := target.Best(answer.Leads)
-	mayBePlainText := target.Name != "" && query.Selector == "" && !answer.Leads[0].Plain
+	mayBePlainText := target.Name != "" && query.Selector == "" && !answer.Leads[0].PlainText
 	switch {
 	case len(best) == 0 && mayBePlainText:
 		query.Plain = true
@@ -201,7 +201,7 @@ func Marks(ctx context.Context, elements []Element) ([]catalog.Mark, error) {
 		}
 		mark := element.Mark
 		mark.ID = element.ref().Number()
-		mark.Line = element.Doc.Show(mark.Line)
+		mark.Line = element.Doc.Render(mark.Line)
 		mark.Label = mark.Name
 		mark.Rect = placements[element.Doc].Rect(mark.Rect)
 		mark.Center = catalog.Point{X: mark.Rect.X + mark.Rect.Width/2, Y: mark.Rect.Y + mark.Rect.Height/2}

@@ -24,7 +24,7 @@ type Snapshot struct {
 }
 
 // SnapshotOptions says which part of the page a snapshot covers.
-type Moment struct {
+type SnapshotOptions struct {
 	// After marks the second snapshot of a pair, which covers the same part of the page as the first.
 	After bool `json:"after"`
 	// Screen restricts the snapshot to the screen, however small the page is.
@@ -32,7 +32,7 @@ type Moment struct {
 }
 
 // Snapshot takes the whole view of a small page, or the on-screen part of a large page.
-func (r *Reader) Snapshot(ctx context.Context, options Moment) (*Snapshot, error) {
+func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot, error) {
 	top, err := r.Tab.Top(ctx)
 	if err != nil {
 		return nil, err

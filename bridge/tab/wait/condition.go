@@ -205,7 +205,7 @@ func (c *check) evaluateRoleName(ctx context.Context) (bool, string, error) {
 	}
 	c.matches = found.Total
 	first := found.Elements[0]
-	return true, first.Doc.Show(first.Line), nil
+	return true, first.Doc.Render(first.Line), nil
 }
 
 // evaluateStable measures the page, and reports whether the measurement has stayed the same for long enough.

@@ -84,7 +84,7 @@ func (w Wait) pollUntilMet(ctx context.Context, poll pollFunc) (report catalog.C
 	if w.All {
 		report.Require = "all"
 	}
-	page.ExtendPatience(ctx, w.Timeout)
+	page.ExtendBusyTimeout(ctx, w.Timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, max(w.Timeout+lastPollTimeout, firstPollTimeout), errOverdue)
 	defer cancel()
 	for {
@@ -130,16 +130,16 @@ func (w Wait) poll(ctx context.Context, reader *view.Reader, checks []*check) ([
 		}
 		defer release()
 	}
-	reader.SingleOut("", page.Ref{})
+	reader.PreferMatch("", page.Ref{})
 	verdicts := make([]catalog.Verdict, len(checks))
 	for i, c := range checks {
-		verdict, err := view.Steadily(func() (catalog.Verdict, error) { return c.verdict(ctx) })
+		verdict, err := view.RetryIfGone(func() (catalog.Verdict, error) { return c.verdict(ctx) })
 		if err != nil {
 			return nil, err
 		}
 		verdicts[i] = verdict
 		if c.onlyMatch.Doc != nil {
-			reader.SingleOut(c.Selector, c.onlyMatch)
+			reader.PreferMatch(c.Selector, c.onlyMatch)
 		}
 	}
 	return verdicts, nil
@@ -148,7 +148,7 @@ func (w Wait) poll(ctx context.Context, reader *view.Reader, checks []*check) ([
 // Validate has the page check the conditions' selectors and regular expressions, so that an action can refuse a bad one
 // before it sends any input.
 func Validate(ctx context.Context, reader *view.Reader, conditions []catalog.Condition) error {
-	ctx, cancel := reader.Tab.Responsive(ctx)
+	ctx, cancel := reader.Tab.WhileResponsive(ctx)
 	defer cancel()
 	for _, c := range conditions {
 		top, err := reader.Tab.Top(ctx)

@@ -163,7 +163,7 @@ func (p *parser) add(text string) error {
 // refersToEntered reports whether the object of a verb, as in "save it" or "save the changes", can only be what the
 // previous clause entered. After a risky verb such as "delete", the object could also be a record.
 func (p *parser) refersToEntered(verb string) bool {
-	if len(p.clauses) == 0 || match.Commits(verb) {
+	if len(p.clauses) == 0 || match.HasRiskyVerb(verb) {
 		return false
 	}
 	return slices.Contains([]Verb{Enter, Select, Check, Uncheck}, p.clauses[len(p.clauses)-1].Verb)

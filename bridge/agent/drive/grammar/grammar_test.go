@@ -9,7 +9,7 @@ import (
 )
 
 func isVerb(text string) bool {
-	canonical := match.Gist(text)
+	canonical := match.CanonicalWords(text)
 	return len(canonical) > 0 && match.IsVerb(canonical[0])
 }
 

@@ -47,15 +47,15 @@ func contentBudget(budget int) int { return max(budget-footerSize, budget/2, 1) 
 
 // Text returns the page of text that starts at cursor and has at most budget characters. The page ends after a line or
 // a word if one ends in its second half. A budget of 0 means no limit.
-func Text(text string, cursor catalog.Word, budget int) (page catalog.Written, err error) {
+func Text(text string, cursor catalog.Word, budget int) (page catalog.Formatted, err error) {
 	if cursor == "" && (budget == 0 || utf8.RuneCountInString(text) <= budget) {
-		return catalog.Written{Content: text}, nil
+		return catalog.Formatted{Content: text}, nil
 	}
 	all := []rune(text)
 	prefix := func(count int) string { return string(all[:count]) }
 	from, err := parseCursor(cursor, len(all), prefix)
 	if err != nil || budget == 0 || len(all)-from <= budget {
-		return catalog.Written{Content: string(all[from:])}, err
+		return catalog.Formatted{Content: string(all[from:])}, err
 	}
 	page.Content = string(all[from : from+contentBudget(budget)])
 	for _, separator := range []string{"\n", " "} {
@@ -77,7 +77,7 @@ func Rows(
 	format string,
 	cursor catalog.Word,
 	limit, budget int,
-) (page catalog.Written, from, to int, err error) {
+) (page catalog.Formatted, from, to int, err error) {
 	all := table.Rows
 	prefix := func(count int) string { return fmt.Sprint(all[:count]) }
 	from, err = parseCursor(cursor, len(all), prefix)

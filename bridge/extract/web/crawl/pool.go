@@ -33,7 +33,7 @@ type Job struct {
 	SignedIn bool
 	// NewAnonymous returns an opener of tabs with empty cookies and storage, and a function that closes those tabs. It
 	// is nil if SignedIn is true.
-	NewGuest func() (open web.Opener, end func())
+	NewAnonymous func() (open web.Opener, end func())
 
 	// Out receives each page's text as soon as it has been read: as Markdown if Format is "markdown", else as JSON
 	// Lines.
@@ -42,7 +42,7 @@ type Job struct {
 	// PreferMarkdown uses a page's Markdown version if the site offers one.
 	PreferMarkdown bool
 	// Redact removes secrets from a text.
-	Clean func(string) string
+	Redact func(string) string
 	// Remember offers a page to the memory, and reports whether the page was stored.
 	Remember func(*web.Reading) bool
 
@@ -131,8 +131,8 @@ func (p *pool) load(
 		}
 		// A site may sign in an anonymous visitor by itself, based on the network or a token in the first URL. So a
 		// link that may act is loaded without even the cookies that this job has received.
-		if p.NewGuest != nil && !isIsolated && web.MayAct(request.URL) {
-			open, end := p.NewGuest()
+		if p.NewAnonymous != nil && !isIsolated && web.MayAct(request.URL) {
+			open, end := p.NewAnonymous()
 			defer end()
 			visitor = &web.Visitor{Open: open}
 			isIsolated = true
@@ -179,7 +179,7 @@ func (p *pool) read(ctx context.Context, visitor *web.Visitor, response *web.Res
 		visitor.ReplaceWithMarkdown(ctx, markdown, reading)
 	}
 	for _, text := range []*string{&reading.URL, &reading.Title, &reading.Author, &reading.Markdown} {
-		*text = p.Clean(*text)
+		*text = p.Redact(*text)
 	}
 	reading.Remembered = p.Remember(reading)
 	return reading, p.write(reading)

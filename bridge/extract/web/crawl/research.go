@@ -75,7 +75,7 @@ func highlights(markdown, query string, budget int) []string {
 		if budget < minQuoteLength && len(chosen) > 0 {
 			break
 		}
-		p.text = words.Around(p.text, query, budget)
+		p.text = words.Excerpt(p.text, query, budget)
 		chosen = append(chosen, p)
 		budget -= utf8.RuneCountInString(p.text)
 	}

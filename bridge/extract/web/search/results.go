@@ -83,7 +83,7 @@ func headingLinks(p *dom.Page, public bool) (links []*html.Node) {
 
 // plainLinks is the fallback for results without headings. It returns the first link of each item of the page's list.
 func plainLinks(p *dom.Page, public bool) (links []*html.Node) {
-	list, err := rows.Find(p, rows.Wanted{Kind: "list"})
+	list, err := rows.Find(p, rows.Query{Kind: "list"})
 	if err != nil {
 		return nil
 	}

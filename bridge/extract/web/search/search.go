@@ -106,7 +106,10 @@ func Run(
 	if err != nil {
 		return nil, err
 	}
-	result := &catalog.Searched{Asked: catalog.Asked{Query: args.Query, Notes: []string{}}, Results: []catalog.Hit{}}
+	result := &catalog.Searched{
+		SearchTrace: catalog.SearchTrace{Query: args.Query, Notes: []string{}},
+		Results:     []catalog.Hit{},
+	}
 	code := problem.NavigationFailed
 	for _, e := range list {
 		progress("asking " + e.name)

@@ -55,7 +55,7 @@ func Serve(ctx context.Context, conn *websocket.Conn, limits *policy.Policy, ref
 		_ = conn.Close(websocket.StatusInternalError, textfmt.Truncate(err.Error(), 40))
 		return
 	}
-	limits.Audit.Note(policy.Caller{}, "terminal", "started "+program.Args[0])
+	limits.Audit.Log(policy.Caller{}, "terminal", "started "+program.Args[0])
 	conn.SetReadLimit(maxMessageBytes)
 	go func() {
 		defer cancel()

@@ -18,16 +18,16 @@ import (
 type Tools struct {
 	Tabs       *tools.Tabs
 	Policy     *policy.Policy
-	Redactor   *redact.Scrubber
+	Redactor   *redact.Redactor
 	Handoff    *handoff.Coordinator
 	Access     *tools.Access
 	Dispatcher tools.Dispatcher
 	Refresh    tools.RefreshFunc
 	// AskPerson is the handler that asks the person for help, and waits for the answer.
-	AskPerson tools.Func[catalog.AskArgs, catalog.Asking]
+	AskPerson tools.Func[catalog.AskArgs, catalog.HelpAnswered]
 
 	Backends  *Backends
-	Tasks     *task.Board
+	Tasks     *task.Registry
 	Decisions *decide.Log
 	// Classifier is the injection classifier, whose status is listed with that of the other models.
 	Classifier *injection.Classifier

@@ -17,7 +17,7 @@ import (
 type Backends struct {
 	Home     home.Dir
 	Policy   *policy.Policy
-	Redactor *redact.Scrubber
+	Redactor *redact.Redactor
 	// Embedding runs the local embedding model, which the memory uses too.
 	Embedding *model.Runner
 
@@ -47,7 +47,7 @@ func (b *Backends) local() (decide.Local, error) {
 		}
 		return vectors, nil
 	}
-	return decide.Local{Model: installed.Name, Embed: b.vectors.Around(installed.ID, embed)}, err
+	return decide.Local{Model: installed.Name, Embed: b.vectors.Wrap(installed.ID, embed)}, err
 }
 
 // decider is the back end for decide and drive, with the names by which replies refer to it.
@@ -70,11 +70,11 @@ func (b *Backends) decider(modelName string) (decider, error) {
 	}
 	service.Model = cmp.Or(modelName, service.Model)
 	client, err := llm.Connect(service, "decide", b.Redactor.AddKey)
-	hosted := decide.Typesafe{Client: client, Clean: b.Redactor.ForRecords().JSON}
+	hosted := decide.Typesafe{Client: client, Redact: b.Redactor.ForLogs().JSON}
 	if service.Backend == policy.OpenAI {
 		return decider{decide.Chat(hosted), service.Backend, service.Model}, err
 	}
-	return decider{hosted, service.Backend, cmp.Or(service.Model, decide.UsualModel)}, err
+	return decider{hosted, service.Backend, cmp.Or(service.Model, decide.DefaultModel)}, err
 }
 
 // taskModel returns the client of the language model that runs tasks.

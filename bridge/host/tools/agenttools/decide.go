@@ -49,7 +49,7 @@ func (t *Tools) decide(ctx context.Context, call tools.Call, args catalog.Decide
 
 	began := time.Now()
 	if d.guarded {
-		result.Answers, result.Model, result.Guarded, err = d.guard.Ask(ctx, chosen.backend, d.request)
+		result.Answers, result.Model, result.GuardOutcome, err = d.guard.Ask(ctx, chosen.backend, d.request)
 	} else {
 		result.Answers, result.Model, err = decide.Ask(ctx, chosen.backend, d.request, false)
 	}
@@ -68,7 +68,7 @@ func (t *Tools) decide(ctx context.Context, call tools.Call, args catalog.Decide
 
 // decision is what one call of decide puts to the model.
 type decision struct {
-	request decide.Asking
+	request decide.Request
 	// guard checks the answers against the page's controls, if guarded is set.
 	guard   decide.Guard
 	guarded bool
@@ -80,7 +80,7 @@ type decision struct {
 func newDecision(args catalog.DecideArgs) *decision {
 	guarded := args.Guard != nil || args.Eliminate != nil
 	d := &decision{
-		request:        decide.Asking{State: args.State, Questions: args.Questions},
+		request:        decide.Request{State: args.State, Questions: args.Questions},
 		guard:          decide.Guard{Guard: tools.OrDefault(args.Guard, catalog.Guard{}), Attempts: 1},
 		guarded:        guarded,
 		withText:       tools.OrDefault(args.IncludePageText, guarded),
@@ -129,11 +129,11 @@ func (t *Tools) addPage(ctx context.Context, call tools.Call, d *decision) (*cat
 
 // readViewStart returns the start of the page's view, for a model. It goes through the dispatcher, so that the text is
 // screened for prompt injection.
-func (t *Tools) readViewStart(ctx context.Context, call tools.Call) (*catalog.Reading, error) {
+func (t *Tools) readViewStart(ctx context.Context, call tools.Call) (*catalog.ViewPart, error) {
 	args := decide.JSON(catalog.ObserveArgs{Budget: new(pageTextBudget)})
 	result, err := t.Dispatcher.Dispatch(ctx, call, catalog.Observe.Entry, args)
 	if err != nil {
 		return nil, err
 	}
-	return &result.(*catalog.View).Reading, nil
+	return &result.(*catalog.View).ViewPart, nil
 }

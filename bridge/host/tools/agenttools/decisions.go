@@ -37,7 +37,7 @@ func (t *Tools) listDecisions(_ context.Context, call tools.Call, _ catalog.NoAr
 		Decider:   describeBackend(chosen.protocol, chosen.model, deciderErr),
 		Tasks:     describeBackend(client.Backend, client.Model, taskErr),
 		Injection: t.Classifier.Status(t.Policy.Config().Injection),
-		Decisions: t.Decisions.Of(call.Session.Caller),
+		Decisions: t.Decisions.List(call.Session.Caller),
 	}, nil
 }
 

@@ -21,7 +21,7 @@ import (
 const comparedViewBudget = 40_000
 
 // drive takes steps on the call's page until a goal is reached. A model chooses each step.
-func (t *Tools) drive(ctx context.Context, call tools.Call, args catalog.DriveArgs) (*catalog.Driven, error) {
+func (t *Tools) drive(ctx context.Context, call tools.Call, args catalog.DriveArgs) (*catalog.DriveResult, error) {
 	chosen, err := t.Backends.decider("")
 	if err != nil {
 		return nil, err
@@ -29,15 +29,15 @@ func (t *Tools) drive(ctx context.Context, call tools.Call, args catalog.DriveAr
 	run := &drive.Run{
 		DriveArgs: args,
 		Browser:   driveBrowser{Tools: t, call: call, goal: args.Goal},
-		Chosen: func(summary string, latency time.Duration) {
+		OnDecision: func(summary string, latency time.Duration) {
 			call.Progress(summary)
 			t.logDecision(call, "drive", chosen.model, summary, latency)
 		},
 	}
 	if local, isLocal := chosen.backend.(decide.Local); isLocal {
-		run.Pilot = drive.Plan(args, local.Embed)
+		run.Planner = drive.NewLocalPlanner(args, local.Embed)
 	} else {
-		run.Pilot = drive.Consult(args, chosen.backend, func(ctx context.Context) (string, error) {
+		run.Planner = drive.NewHostedPlanner(args, chosen.backend, func(ctx context.Context) (string, error) {
 			start, err := t.readViewStart(ctx, call)
 			if err != nil {
 				return "", err
@@ -56,12 +56,12 @@ type driveBrowser struct {
 }
 
 // Look reads the page. If the page has a gate, it also asks the person for help.
-func (b driveBrowser) Look(ctx context.Context) (*drive.Scene, error) {
+func (b driveBrowser) Look(ctx context.Context) (*drive.PageState, error) {
 	if err := b.Tabs.Restore(ctx, b.call); err != nil {
 		return nil, err
 	}
 	if tab := b.call.ExistingTab(); tab != nil && tab.Dialog() != nil {
-		return &drive.Scene{Dialog: tab.Dialog(), At: catalog.Page{URL: tab.URL()}}, nil
+		return &drive.PageState{Dialog: tab.Dialog(), At: catalog.Page{URL: tab.URL()}}, nil
 	}
 	state, err := tools.ReadingPage(b.Tabs, readPageState)(ctx, b.call, b.goal)
 	if err == nil && state.Gate != nil {
@@ -70,12 +70,12 @@ func (b driveBrowser) Look(ctx context.Context) (*drive.Scene, error) {
 	return state, err
 }
 
-func readPageState(ctx context.Context, _ tools.Call, tab *session.Tab, goal string) (*drive.Scene, error) {
+func readPageState(ctx context.Context, _ tools.Call, tab *session.Tab, goal string) (*drive.PageState, error) {
 	reading, _, err := tab.Reader.Observe(ctx, view.Request{Budget: comparedViewBudget})
 	if err != nil {
 		return nil, err
 	}
-	state := &drive.Scene{At: reading.Page, Gate: reading.Gate, Text: reading.Body}
+	state := &drive.PageState{At: reading.Page, Gate: reading.Gate, Text: reading.Body}
 	state.Page, err = tab.Reader.Choices(ctx, goal)
 	if err != nil {
 		return nil, err

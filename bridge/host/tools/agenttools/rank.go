@@ -32,14 +32,14 @@ func (t *Tools) rank(_ context.Context, _ tools.Call, args catalog.RankArgs) (*c
 	if err != nil {
 		return nil, err
 	}
-	probabilities, err := match.Next(input.Goal, input.history(), input.Candidates, embed)
+	probabilities, err := match.RankNext(input.Goal, input.history(), input.Candidates, embed)
 	if err != nil {
 		return nil, err
 	}
 	confidence := slices.Max(probabilities)
 	best := input.Candidates[slices.Index(probabilities, confidence)]
-	if match.Substitutes(best.Text+" ; "+best.Context, input.Goal) {
-		confidence = min(confidence, match.Doubtful)
+	if match.HasOtherIdentifier(best.Text+" ; "+best.Context, input.Goal) {
+		confidence = min(confidence, match.MismatchConfidence)
 	}
 	return &catalog.Ranked{Mark: best.Mark, Confidence: math.Round(confidence*1000) / 1000}, nil
 }
@@ -54,8 +54,8 @@ func parseRankInput(line string) (input rankInput, err error) {
 		return input, problem.New(problem.BadRequest, "it is no step: %.200s", reason).Try(hint)
 	}
 	count := len(input.Candidates)
-	if count == 0 || count > catalog.MostOptions || strings.TrimSpace(input.Goal) == "" {
-		return input, problem.New(problem.BadRequest, "it needs a goal, and 1 to %d candidates", catalog.MostOptions).
+	if count == 0 || count > catalog.MaxOptions || strings.TrimSpace(input.Goal) == "" {
+		return input, problem.New(problem.BadRequest, "it needs a goal, and 1 to %d candidates", catalog.MaxOptions).
 			Try(hint)
 	}
 	if slices.ContainsFunc(input.Candidates, func(c match.Candidate) bool { return c.Mark.Text() == "" }) {

@@ -14,12 +14,12 @@ import (
 const taskScreenshotTimeout = 5 * time.Second
 
 // newOrder prepares an instruction for a task's model, with the current model and limits, and without stored secrets.
-func (t *Tools) newOrder(text string) (task.Order, error) {
+func (t *Tools) newOrder(text string) (task.Message, error) {
 	client, err := t.Backends.taskModel()
 	if err != nil {
-		return task.Order{}, err
+		return task.Message{}, err
 	}
-	return task.Order{Text: t.Redactor.Stored().Text(text), Limits: t.Policy.Config().Tasks, Model: client.Ask}, nil
+	return task.Message{Text: t.Redactor.Stored().Text(text), Limits: t.Policy.Config().Tasks, Model: client.Ask}, nil
 }
 
 func (t *Tools) startTask(ctx context.Context, call tools.Call, args catalog.TaskArgs) (*catalog.TaskState, error) {
@@ -40,7 +40,7 @@ func (t *Tools) startTask(ctx context.Context, call tools.Call, args catalog.Tas
 	if err := t.Tabs.KeepBrowserOpen(ctx, call); err != nil {
 		return nil, err
 	}
-	openSession := func() task.Workplace { return t.newTaskSession(call) }
+	openSession := func() task.Session { return t.newTaskSession(call) }
 	started, err := t.Tasks.Start(call.Session.Caller, args.Task, order, openSession)
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func (t *Tools) messageTask(
 	if err != nil {
 		return nil, err
 	}
-	if err := found.Tell(order); err != nil {
+	if err := found.Send(order); err != nil {
 		return nil, err
 	}
 	return awaitTask(ctx, call, found, args.TaskWait)
@@ -75,7 +75,7 @@ func awaitTask(
 	running *task.Task,
 	args catalog.TaskWait,
 ) (*catalog.TaskState, error) {
-	seconds := tools.OrDefault(args.TimeoutSeconds, catalog.LongestTaskWait)
+	seconds := tools.OrDefault(args.TimeoutSeconds, catalog.MaxTaskWaitSeconds)
 	waitCtx, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
 	defer cancel()
 	state, err := running.Await(waitCtx, call.Progress)
@@ -103,7 +103,7 @@ func (t *Tools) taskStatus(_ context.Context, call tools.Call, args catalog.Task
 		return &catalog.TaskStates{Task: found.State()}, nil
 	}
 	result := &catalog.TaskStates{Tasks: []catalog.Task{}}
-	for _, found := range t.Tasks.Of(call.Session.Caller) {
+	for _, found := range t.Tasks.List(call.Session.Caller) {
 		result.Tasks = append(result.Tasks, found.State())
 	}
 	if _, err := t.Backends.taskModel(); err != nil {
@@ -131,7 +131,7 @@ func (t *Tools) taskScreenshot(ctx context.Context, call tools.Call, args catalo
 		if err != nil {
 			return nil, err
 		}
-		call.Session = found.Place.(taskSession).call.Session
+		call.Session = found.Session.(taskSession).call.Session
 	}
 	if err := t.Tabs.Restore(ctx, call); err != nil {
 		return nil, err

@@ -48,11 +48,11 @@ func (s taskSession) Call(ctx context.Context, tool *catalog.Entry, args []byte)
 		result = &catalog.Status{}
 		redacted = &catalog.Status{}
 	}
-	result.Outcome().Conclude(err)
+	result.Outcome().SetError(err)
 	result.Outcome().Note(s.call.Session.TakeNotices()...)
 	data := s.Redactor.ForReply(s.call.Session.Caller, "").JSON(decide.JSON(result))
 	if err := json.Unmarshal(data, redacted); err != nil {
-		redacted.Outcome().Conclude(err)
+		redacted.Outcome().SetError(err)
 	}
 	return redacted
 }

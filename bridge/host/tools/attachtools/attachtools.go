@@ -63,11 +63,11 @@ func (t *Tools) attach(ctx context.Context, call tools.Call, to catalog.Attachme
 		return nil, err
 	}
 	message := fmt.Sprintf("attached to %s, by %s", running.Traits().Product, to.Via)
-	if place := to.Place(); place != "" {
+	if place := to.RedactedAddress(); place != "" {
 		message += " at " + place
 	}
 	t.Timeline.Add(handoff.Decision, call.Session, "attached", message)
-	return &catalog.Attached{Said: catalog.Said{Message: message}}, nil
+	return &catalog.Attached{MessageResult: catalog.MessageResult{Message: message}}, nil
 }
 
 const pairingInstructions = `the extension is not connected. If it is paired, start its browser. Otherwise:
@@ -93,15 +93,15 @@ func (t *Tools) offerPairing(ctx context.Context, to catalog.Attachment) (*catal
 		}
 	}
 	return &catalog.Attached{
-		Said:   catalog.Said{Message: fmt.Sprintf(pairingInstructions, folder, code)},
-		Folder: folder,
-		Code:   code,
-		Link:   hud.ExtensionOrigin + "/panel.html?code=" + code,
+		MessageResult: catalog.MessageResult{Message: fmt.Sprintf(pairingInstructions, folder, code)},
+		Folder:        folder,
+		Code:          code,
+		Link:          hud.ExtensionOrigin + "/panel.html?code=" + code,
 	}, nil
 }
 
 // detach goes back to Gateway's own browser, and on request ends the extension's pairing too.
-func (t *Tools) detach(ctx context.Context, _ tools.Call, args catalog.DetachArgs) (*catalog.Said, error) {
+func (t *Tools) detach(ctx context.Context, _ tools.Call, args catalog.DetachArgs) (*catalog.MessageResult, error) {
 	message := "nothing was attached"
 	if t.Supervisor.Attachment().Via != "" {
 		if err := t.Supervisor.Attach(ctx, catalog.Attachment{}, false); err != nil {
@@ -115,7 +115,7 @@ func (t *Tools) detach(ctx context.Context, _ tools.Call, args catalog.DetachArg
 		}
 		message += ", and no extension is paired"
 	}
-	return &catalog.Said{Message: message}, nil
+	return &catalog.MessageResult{Message: message}, nil
 }
 
 // share gives one of the person's own tabs to the session. Without a tab's ID or words, it lists the tabs to choose
@@ -164,7 +164,7 @@ func matchingTabs(infos []*target.Info, query string) []catalog.Tab {
 func (t *Tools) pair(ctx context.Context, call tools.Call, args catalog.PairArgs) (*catalog.Paired, error) {
 	paired, err := t.Remotes.Issue(ctx, t.Sessions, call.Session, args)
 	if err == nil {
-		t.Audit.Note(call.Session.Caller, "pair", paired.String())
+		t.Audit.Log(call.Session.Caller, "pair", paired.String())
 	}
 	return paired, err
 }

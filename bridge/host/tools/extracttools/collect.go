@@ -28,7 +28,7 @@ func (t *Tools) collectAll(
 		return nil, err
 	}
 	options.Progress = call.Progress
-	jobCtx, cancel := tab.Responsive(ctx)
+	jobCtx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	jobCtx, cancel = withTimeToReply(jobCtx)
 	defer cancel()
@@ -38,7 +38,7 @@ func (t *Tools) collectAll(
 		return nil, failure
 	}
 
-	result := &catalog.Collected{Kind: "list", Gathering: collected.Gathering}
+	result := &catalog.Collected{Kind: "list", CollectSummary: collected.CollectSummary}
 	if collected.IsTable {
 		result.Kind = "table"
 	}
@@ -61,27 +61,27 @@ func (t *Tools) collectAll(
 		written.FilePath = saved.FilePath
 	}
 	out.status = &result.Status
-	result.Written = out.finish(written)
+	result.Formatted = out.finish(written)
 	return result, jobError(ctx, call, failure, "collect_all", textfmt.Count(len(table.Rows), "row"), written.FilePath)
 }
 
 func collectOptions(tab *session.Tab, args catalog.CollectArgs) (options collect.Options, err error) {
 	options = collect.Options{
-		MostRows:    limitFor(args.Max, defaultCollectLimit, args.Output),
-		MostScrolls: limitFor(args.MaxScrolls, defaultScrollLimit, args.Output),
+		MaxRows:     limitFor(args.Max, defaultCollectLimit, args.Output),
+		MaxScrolls:  limitFor(args.MaxScrolls, defaultScrollLimit, args.Output),
 		Step:        args.Step,
 		Window:      args.Scroll == "window",
 		StayOnPage:  args.OnePage,
-		Patience:    time.Duration(args.DelayMs) * time.Millisecond,
+		IdleTimeout: time.Duration(args.DelayMs) * time.Millisecond,
 	}
 	if args.Max != nil && args.MaxScrolls == nil {
 		// Scroll as often as the requested number of rows needs.
-		options.MostScrolls = 0
+		options.MaxScrolls = 0
 	}
-	options.Page, err = wantedPart(tab, args.Rows)
+	options.Page, err = wantedPart(tab, args.RowSelection)
 	if err != nil {
 		return options, err
 	}
-	options.Rows, err = WantedRows(args.Kind, args.Rows)
+	options.Rows, err = WantedRows(args.Kind, args.RowSelection)
 	return options, err
 }

@@ -37,7 +37,7 @@ func (t *Tools) newJob(
 		SignedIn: signedIn,
 		Progress: call.Progress,
 		Note:     status.Note,
-		Clean:    func(text string) string { return call.RedactText(t.Redactor, text) },
+		Redact:   func(text string) string { return call.RedactText(t.Redactor, text) },
 		Remember: func(reading *web.Reading) bool {
 			return tools.OrDefault(index, true) && t.remember(call, kind, reading)
 		},
@@ -45,11 +45,11 @@ func (t *Tools) newJob(
 	if signedIn {
 		return job, func() {}
 	}
-	job.NewGuest = func() (web.Opener, func()) {
+	job.NewAnonymous = func() (web.Opener, func()) {
 		anonymous := call.Session.NewAnonymousProfile()
 		return anonymous.OpenBackgroundTab, anonymous.Close
 	}
-	job.Open, end = job.NewGuest()
+	job.Open, end = job.NewAnonymous()
 	return job, end
 }
 
@@ -120,7 +120,7 @@ func (t *Tools) researchTopic(
 	if found == nil {
 		return nil, err
 	}
-	result := &catalog.Researched{Status: found.Status, Asked: found.Asked, Sources: []catalog.Source{}}
+	result := &catalog.Researched{Status: found.Status, SearchTrace: found.SearchTrace, Sources: []catalog.Source{}}
 	if err != nil || len(found.Results) == 0 {
 		return result, err
 	}

@@ -96,7 +96,7 @@ func (t *Tools) extractFromTab(
 	tab *session.Tab,
 	args catalog.ExtractArgs,
 ) (*catalog.Extracted, error) {
-	part, err := wantedPart(tab, args.Rows)
+	part, err := wantedPart(tab, args.RowSelection)
 	if err != nil {
 		return nil, err
 	}
@@ -113,10 +113,10 @@ func (t *Tools) extractFromTab(
 }
 
 // wantedPart returns the part of the page that a call's selector or mark names.
-func wantedPart(tab *session.Tab, args catalog.Rows) (part dom.Wanted, err error) {
+func wantedPart(tab *session.Tab, args catalog.RowSelection) (part dom.ReadOptions, err error) {
 	part.Selector = args.Selector
 	if args.Ref != nil {
-		part.Ref, err = tab.Reader.Marker(*args.Ref)
+		part.Ref, err = tab.Reader.ResolveMark(*args.Ref)
 	}
 	return part, err
 }
@@ -128,18 +128,18 @@ func (e extraction) article() error {
 	}
 	e.result.Count = 1
 	e.result.Byline = catalog.Byline{Title: found.Title, Author: found.Author, Date: found.Date, URL: e.page.Address}
-	e.result.Written, err = e.out.article(e.page, found, e.result.Byline)
+	e.result.Formatted, err = e.out.article(e.page, found, e.result.Byline)
 	return err
 }
 
 func (e extraction) appData() (err error) {
 	sources := pagedata.Sources(e.page, e.globals)
 	if len(sources) == 0 {
-		return rows.NoneFound(e.page, "no app data was found")
+		return rows.NotFound(e.page, "no app data was found")
 	}
 	e.result.Sources = sources
 	e.result.Count = len(sources)
-	e.result.Written, err = writeValues(e.out, "app data", sources)
+	e.result.Formatted, err = writeValues(e.out, "app data", sources)
 	return err
 }
 
@@ -155,7 +155,7 @@ func (e extraction) schemaOrg() (err error) {
 	}
 	result.Types = slices.Compact(slices.Sorted(slices.Values(result.Types)))
 	if len(all) == 0 {
-		return rows.NoneFound(e.page, "no schema.org item was found")
+		return rows.NotFound(e.page, "no schema.org item was found")
 	}
 	if len(result.Items) == 0 {
 		types := strings.Join(result.Types, ", ")
@@ -168,6 +168,6 @@ func (e extraction) schemaOrg() (err error) {
 	}
 	result.Total = len(all)
 	result.Count = len(result.Items)
-	result.Written, err = writeValues(e.out, "schema.org items", result.Items)
+	result.Formatted, err = writeValues(e.out, "schema.org items", result.Items)
 	return err
 }

@@ -14,7 +14,7 @@ import (
 // Tools holds the services that the handlers use.
 type Tools struct {
 	Tabs     *tools.Tabs
-	Redactor *redact.Scrubber
+	Redactor *redact.Redactor
 	Access   *tools.Access
 	Files    *tools.Files
 	// Memory stores the pages that are read in the background.

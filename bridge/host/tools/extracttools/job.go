@@ -24,7 +24,7 @@ func withTimeToReply(ctx context.Context) (context.Context, context.CancelFunc) 
 // jobError returns the error for a long job that has written its work to a file. That is failure, unless the caller has
 // cancelled the job. The error then says where the partial work is, and amount says how much there is, as in "3 pages".
 func jobError(ctx context.Context, call tools.Call, failure error, tool, amount, path string) error {
-	cancelledByCaller := errors.Is(ctx.Err(), context.Canceled) && page.GaveUp(ctx) == nil
+	cancelledByCaller := errors.Is(ctx.Err(), context.Canceled) && page.BusyCause(ctx) == nil
 	if !cancelledByCaller {
 		return failure
 	}

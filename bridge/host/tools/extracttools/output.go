@@ -32,7 +32,7 @@ type output struct {
 	catalog.Output
 	call     tools.Call
 	files    *tools.Files
-	redactor *redact.Scrubber
+	redactor *redact.Redactor
 	// cursor is where the page starts.
 	cursor catalog.Word
 	// status receives the notice that more pages follow.
@@ -47,17 +47,17 @@ func (t *Tools) newOutput(call tools.Call, options catalog.Output, cursor catalo
 }
 
 // file saves data as a new file in the session's output folder.
-func (o output) file(data []byte) (catalog.Written, error) {
+func (o output) file(data []byte) (catalog.Formatted, error) {
 	saved, err := o.files.Save(o.call, "", "data", extensionOfFormat[o.Format], data)
 	if err != nil {
-		return catalog.Written{}, err
+		return catalog.Formatted{}, err
 	}
-	return catalog.Written{Format: o.Format, FilePath: saved.FilePath}, nil
+	return catalog.Formatted{Format: o.Format, FilePath: saved.FilePath}, nil
 }
 
 // finish completes a page for the reply. Prose ends with its own line about further pages. Data must stay parseable, so
 // that line becomes a notice.
-func (o output) finish(written catalog.Written) catalog.Written {
+func (o output) finish(written catalog.Formatted) catalog.Formatted {
 	if written.NextCursor != "" && o.tabID != "" {
 		written.NextCursor = catalog.TabCursor(o.tabID, written.NextCursor)
 	}
@@ -83,7 +83,7 @@ func (o output) redact(text string) string { return o.call.RedactText(o.redactor
 var markLookalike = regexp.MustCompile(`\[(#\d+ )`)
 
 // text delivers text that is in the requested format already.
-func (o output) text(text string) (catalog.Written, error) {
+func (o output) text(text string) (catalog.Formatted, error) {
 	if o.ToFile() {
 		return o.file([]byte(text + "\n"))
 	}
@@ -101,7 +101,10 @@ func (o output) text(text string) (catalog.Written, error) {
 }
 
 // rows delivers a table, and returns the range of rows that it has delivered. A limit or budget of 0 means none.
-func (o output) rows(table format.Table, limit, defaultBudget int) (written catalog.Written, from, to int, err error) {
+func (o output) rows(
+	table format.Table,
+	limit, defaultBudget int,
+) (written catalog.Formatted, from, to int, err error) {
 	if !o.ToFile() {
 		written, from, to, err = paging.Rows(table, o.Format, o.cursor, limit, tools.OrDefault(o.Budget, defaultBudget))
 		return o.finish(written), from, to, err
@@ -118,7 +121,7 @@ func (o output) rows(table format.Table, limit, defaultBudget int) (written cata
 }
 
 // tables delivers several tables, each under its name.
-func (o output) tables(tables ...format.Table) (catalog.Written, error) {
+func (o output) tables(tables ...format.Table) (catalog.Formatted, error) {
 	if o.Format != "xlsx" {
 		return o.text(format.WriteAll(o.Format, tables...))
 	}
@@ -128,15 +131,15 @@ func (o output) tables(tables ...format.Table) (catalog.Written, error) {
 	}
 	data, err := format.Workbook(tables...)
 	if err != nil {
-		return catalog.Written{}, err
+		return catalog.Formatted{}, err
 	}
 	return o.file(data)
 }
 
 // article delivers an article. The plain text format has only the body.
-func (o output) article(p *dom.Page, found article.Article, byline catalog.Byline) (catalog.Written, error) {
+func (o output) article(p *dom.Page, found article.Article, byline catalog.Byline) (catalog.Formatted, error) {
 	if err := o.requireFormat("an article", "markdown", "text", "json", "jsonl"); err != nil {
-		return catalog.Written{}, err
+		return catalog.Formatted{}, err
 	}
 	switch o.Format {
 	case "text":
@@ -152,9 +155,9 @@ func (o output) article(p *dom.Page, found article.Article, byline catalog.Bylin
 }
 
 // writeValues delivers values that only JSON can represent: as an array for the json format, and otherwise one a line.
-func writeValues[T any](o output, subject string, values []T) (catalog.Written, error) {
+func writeValues[T any](o output, subject string, values []T) (catalog.Formatted, error) {
 	if err := o.requireFormat(subject, "markdown", "text", "json", "jsonl"); err != nil {
-		return catalog.Written{}, err
+		return catalog.Formatted{}, err
 	}
 	lines := make([]string, len(values))
 	for i, value := range values {

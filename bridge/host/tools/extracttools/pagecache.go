@@ -54,7 +54,7 @@ func (c *pageCache) get(key string) any {
 }
 
 // update keeps a whole result if pages remain after the one just delivered, and otherwise drops it.
-func (c *pageCache) update(key string, delivered catalog.Written, whole any) {
+func (c *pageCache) update(key string, delivered catalog.Formatted, whole any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries = slices.DeleteFunc(c.entries, func(entry cacheEntry) bool { return entry.key == key })

@@ -12,7 +12,7 @@ import (
 func TestOnlyACursorContinuesACachedResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // The clock is simulated.
 		var cache pageCache
-		morePages := catalog.Written{NextCursor: "10"}
+		morePages := catalog.Formatted{NextCursor: "10"}
 		store := func(key string) { cache.update(key, morePages, new("cached")) }
 		expect := func(when string, cursor catalog.Word, want string) {
 			t.Helper()
@@ -25,7 +25,7 @@ func TestOnlyACursorContinuesACachedResult(t *testing.T) {
 		store("key")
 		expect("with a cursor", "10", "cached")
 		expect("without a cursor", "", "loaded")
-		cache.update("key", catalog.Written{}, new("cached"))
+		cache.update("key", catalog.Formatted{}, new("cached"))
 		expect("after the last page", "10", "loaded")
 
 		store("key")

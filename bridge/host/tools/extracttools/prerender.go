@@ -66,7 +66,7 @@ func (t *Tools) prerenderLinks(
 // It leaves out links that look like actions: the page may be signed in, and a link with a token in it acts even
 // without cookies.
 func linksToPrerender(ctx context.Context, _ tools.Call, tab *session.Tab, selector string) (*[]string, error) {
-	p, err := dom.Read(ctx, tab.Reader, dom.Wanted{Selector: selector})
+	p, err := dom.Read(ctx, tab.Reader, dom.ReadOptions{Selector: selector})
 	if err != nil {
 		return nil, err
 	}

@@ -50,11 +50,11 @@ func (t *Tools) readDownload(
 		result.Note(doc.Notes...)
 	}
 	out := t.newOutput(call, args.Output, args.Cursor, &result.Status)
-	result.Written, err = writeDocument(out, doc, string(args.Sheet), about.Sheets)
+	result.Formatted, err = writeDocument(out, doc, string(args.Sheet), about.Sheets)
 	if err != nil {
 		return nil, err
 	}
-	t.cache.update(key, result.Written, doc)
+	t.cache.update(key, result.Formatted, doc)
 	return result, nil
 }
 
@@ -75,12 +75,12 @@ func (t *Tools) findFile(call tools.Call, name string) (string, error) {
 }
 
 // writeDocument delivers one sheet of a document, or all its tables if sheet is "", or its text if it has no tables.
-func writeDocument(out output, doc *document.Document, sheet string, sheetNames []string) (catalog.Written, error) {
+func writeDocument(out output, doc *document.Document, sheet string, sheetNames []string) (catalog.Formatted, error) {
 	tables := doc.Tables
 	if sheet != "" {
 		i := sheetIndex(sheet, sheetNames)
 		if i < 0 || i >= len(tables) {
-			return catalog.Written{}, problem.New(problem.NotFound, "there is no sheet %.60q", sheet).
+			return catalog.Formatted{}, problem.New(problem.NotFound, "there is no sheet %.60q", sheet).
 				Try("the file has %s", cmp.Or(strings.Join(sheetNames, ", "), "none"))
 		}
 		tables = []format.Table{tables[i]}
@@ -88,7 +88,7 @@ func writeDocument(out output, doc *document.Document, sheet string, sheetNames 
 	writtenWhole := out.ToFile() || len(tables) > 1 || tools.OrDefault(out.Budget, catalog.DefaultBudget) == 0
 	if writtenWhole {
 		if err := format.CheckWritable(out.Format, tables...); err != nil {
-			return catalog.Written{}, err
+			return catalog.Formatted{}, err
 		}
 	}
 	switch {
@@ -97,7 +97,7 @@ func writeDocument(out output, doc *document.Document, sheet string, sheetNames 
 		return written, err
 	case len(tables) > 1 && out.Format == "csv":
 		names := strings.Join(sheetNames, ", ")
-		return catalog.Written{}, problem.New(problem.BadRequest, "CSV holds one sheet, and the file has %s", names).
+		return catalog.Formatted{}, problem.New(problem.BadRequest, "CSV holds one sheet, and the file has %s", names).
 			Try("name one with sheet")
 	case len(tables) > 1:
 		return out.tables(tables...)
@@ -105,7 +105,7 @@ func writeDocument(out output, doc *document.Document, sheet string, sheetNames 
 		return out.text(doc.Text)
 	}
 	if err := out.requireFormat("a "+doc.Type+" file", "markdown", "text"); err != nil {
-		return catalog.Written{}, err
+		return catalog.Formatted{}, err
 	}
 	return out.text(doc.Write(out.Format))
 }

@@ -45,9 +45,9 @@ func budgetFor(limit *int) int {
 }
 
 // WantedRows turns a call's arguments into a request to the rows extractor. It fails if the fields do not parse.
-func WantedRows(kind string, args catalog.Rows) (rows.Wanted, error) {
+func WantedRows(kind string, args catalog.RowSelection) (rows.Query, error) {
 	fields, err := rows.ParseFields(args.Fields)
-	wanted := rows.Wanted{Kind: kind, Narrowed: args.Narrowed(), Around: args.Ref != nil, Fields: fields, Nth: args.Nth}
+	wanted := rows.Query{Kind: kind, Narrowed: args.Narrowed(), Around: args.Ref != nil, Fields: fields, Nth: args.Nth}
 	return wanted, err
 }
 
@@ -62,7 +62,7 @@ func (e extraction) tables() error {
 		return err
 	}
 	if len(sets) == 0 {
-		return rows.NoneFound(e.page, "no table was found")
+		return rows.NotFound(e.page, "no table was found")
 	}
 	limit := e.rowLimit()
 	var tables []format.Table
@@ -82,14 +82,14 @@ func (e extraction) tables() error {
 	}
 	e.result.Count = len(tables)
 	e.out.Budget = new(tools.OrDefault(e.out.Budget, budgetFor(e.args.Limit)))
-	e.result.Written, err = e.out.tables(tables...)
+	e.result.Formatted, err = e.out.tables(tables...)
 	return err
 }
 
 // rows extracts one list or table.
 func (e extraction) rows(ctx context.Context) error {
 	args, result := e.args, e.result
-	wanted, err := WantedRows(args.Kind, args.Rows)
+	wanted, err := WantedRows(args.Kind, args.RowSelection)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (e extraction) rows(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result.Written = written
+	result.Formatted = written
 	result.Total = len(set.Rows)
 	result.Container = dom.Describe(set.Container)
 	if len(args.Fields) > 0 {
@@ -150,7 +150,7 @@ func withMarkColumn(table format.Table, marks []int) format.Table {
 		}
 		table.Rows[i] = append(slices.Clip(table.Rows[i]), cell)
 	}
-	return table.Named()
+	return table.WithUniqueHeaders()
 }
 
 // mainControls returns the element that a click on each row should go to: its first control, or else the row itself.

@@ -31,7 +31,7 @@ func (t *Tools) webURL(call tools.Call, given string) (url string, err error) {
 		return "", problem.New(problem.BadRequest, "%.100q is not a web address", url).
 			Try("give an http or https URL; read_download reads files")
 	}
-	return url, call.Session.Setup().Rules.Refuse(url)
+	return url, call.Session.Setup().Rules.CheckNavigation(url)
 }
 
 // newVisitor returns a visitor that loads pages in a background tab of the call's session. The caller must close it.
@@ -42,16 +42,16 @@ func newVisitor(call tools.Call) *web.Visitor {
 // remember stores a page that was read in the background in the memory, unless the page is private or the person's
 // settings exclude it. It reports whether the page was stored.
 func (t *Tools) remember(call tools.Call, kind string, reading *web.Reading) bool {
-	if reading.HasPassword || reading.Unstorable || t.Memory.Admit(call.Session.Caller, reading.URL) != nil {
+	if reading.HasPassword || reading.Unstorable || t.Memory.CheckStorable(call.Session.Caller, reading.URL) != nil {
 		return false
 	}
 	err := t.Memory.Add(memory.Entry{
-		URL:   memory.Address(reading.URL),
+		URL:   memory.StorageURL(reading.URL),
 		Kind:  kind,
 		Title: reading.Title,
 		Text:  words.WithoutLinks(reading.Markdown),
 	})
-	t.Memory.Report(err)
+	t.Memory.RecordError(err)
 	return err == nil
 }
 
@@ -61,7 +61,7 @@ func (t *Tools) pageOfMarkdown(
 	text string,
 	cursor catalog.Word,
 	budget *int,
-) (catalog.Written, error) {
+) (catalog.Formatted, error) {
 	return t.newOutput(call, catalog.Output{Budget: budget}, cursor, nil).text(text)
 }
 
@@ -78,11 +78,11 @@ func (t *Tools) readURL(ctx context.Context, call tools.Call, args catalog.ReadU
 		return nil, err
 	}
 	result := *whole
-	result.Written, err = t.pageOfMarkdown(call, whole.Content, args.Cursor, args.MaxChars)
+	result.Formatted, err = t.pageOfMarkdown(call, whole.Content, args.Cursor, args.MaxChars)
 	if err != nil {
 		return nil, err
 	}
-	t.cache.update(key, result.Written, whole)
+	t.cache.update(key, result.Formatted, whole)
 	return &result, nil
 }
 
@@ -102,10 +102,10 @@ func (t *Tools) readWholeURL(ctx context.Context, call tools.Call, url, selector
 	}
 	return &catalog.PageRead{
 		// Clip, because each page's reply appends its own notices to this cached slice.
-		Status:  catalog.Status{Notices: slices.Clip(reading.Notes)},
-		Byline:  reading.Byline,
-		Via:     reading.Via,
-		Written: catalog.Written{Content: reading.Markdown},
+		Status:    catalog.Status{Notices: slices.Clip(reading.Notes)},
+		Byline:    reading.Byline,
+		Via:       reading.Via,
+		Formatted: catalog.Formatted{Content: reading.Markdown},
 	}, nil
 }
 
@@ -140,11 +140,11 @@ func (t *Tools) llmFetch(ctx context.Context, call tools.Call, args catalog.LLMF
 		return nil, err
 	}
 	result := *whole
-	result.Written, err = t.pageOfMarkdown(call, whole.Content, args.Cursor, args.MaxChars)
+	result.Formatted, err = t.pageOfMarkdown(call, whole.Content, args.Cursor, args.MaxChars)
 	if err != nil {
 		return nil, err
 	}
-	t.cache.update(key, result.Written, whole)
+	t.cache.update(key, result.Formatted, whole)
 	return &result, nil
 }
 

@@ -37,7 +37,7 @@ func (t *Tools) Register(r *tools.Registry) {
 
 	tools.Handle(r.Extension, marksCall, marksOnScreen)
 	tools.Handle(r.Extension, inspectCall, tools.ReadingPage(t.Tabs, inspect))
-	tools.Handle(r.Extension, declare[catalog.NoArgs, catalog.Said]("terminal"), t.terminalTicket)
+	tools.Handle(r.Extension, declare[catalog.NoArgs, catalog.MessageResult]("terminal"), t.terminalTicket)
 }
 
 // declare describes a call that is not in the catalog.
@@ -46,11 +46,11 @@ func declare[A, R any](name string) catalog.Tool[A, R] {
 }
 
 // terminalTicket returns, as the message, the credential with which the side panel opens one terminal.
-func (t *Tools) terminalTicket(context.Context, tools.Call, catalog.NoArgs) (*catalog.Said, error) {
+func (t *Tools) terminalTicket(context.Context, tools.Call, catalog.NoArgs) (*catalog.MessageResult, error) {
 	if !t.Policy.Config().Terminal.Enabled {
 		const message = "The terminal is off. " +
 			"Switch it on in the HUD's settings, or with enabled = true under [terminal] in config.toml."
 		return nil, problem.New(problem.Forbidden, message)
 	}
-	return &catalog.Said{Message: t.Extension.NewTicket()}, nil
+	return &catalog.MessageResult{Message: t.Extension.NewTicket()}, nil
 }

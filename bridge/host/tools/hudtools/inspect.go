@@ -27,7 +27,7 @@ func marksOnScreen(ctx context.Context, call tools.Call, _ catalog.NoArgs) (*cat
 		return nil, problem.New(problem.PageBusy, "the agent is working on this tab")
 	}
 	defer release()
-	ctx, cancel := tab.Responsive(ctx)
+	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	ctx, cancel = context.WithTimeout(ctx, time.Second)
 	defer cancel()

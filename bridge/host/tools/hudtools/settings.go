@@ -63,7 +63,7 @@ func (t *Tools) changeSettings(ctx context.Context, call tools.Call, args settin
 			return err
 		}
 	}
-	changeErr := t.Policy.Change(values, shown)
+	changeErr := t.Policy.UpdateSettings(values, shown)
 	refreshErr := t.Enforcer.RefreshPolicy(ctx)
 	if err := cmp.Or(changeErr, refreshErr); err != nil {
 		return err

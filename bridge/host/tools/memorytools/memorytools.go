@@ -25,7 +25,7 @@ type Tools struct {
 // Register adds the handlers to a registry.
 func (t *Tools) Register(r *tools.Registry) {
 	tools.Handle(r.Agent, catalog.Recall, notIsolated(upToDate(t, t.recall)))
-	tools.Handle(r.Agent, catalog.BrowsingLog, notIsolated(upToDate(t, t.browsingHistory)))
+	tools.Handle(r.Agent, catalog.BrowsingHistory, notIsolated(upToDate(t, t.browsingHistory)))
 	tools.Handle(r.Agent, catalog.Forget, notIsolated(upToDate(t, t.forgetPages)))
 	tools.Handle(r.Agent, catalog.AddBookmark, upToDate(t, t.addBookmark))
 	tools.Handle(r.Agent, catalog.ListBookmarks, notIsolated(t.listBookmarks))
@@ -39,7 +39,7 @@ func (t *Tools) Register(r *tools.Registry) {
 
 	for _, tool := range []*catalog.Entry{
 		catalog.Recall.Entry,
-		catalog.BrowsingLog.Entry,
+		catalog.BrowsingHistory.Entry,
 		catalog.Forget.Entry,
 		catalog.ListBookmarks.Entry,
 		catalog.DeleteBookmark.Entry,
@@ -57,7 +57,7 @@ func upToDate[A, R any, P interface {
 	return func(ctx context.Context, call tools.Call, args A) (*R, error) {
 		t.Sessions.FinishVisits(ctx)
 		result, err := run(ctx, call, args)
-		backgroundErrors := t.Memory.TakeTrouble()
+		backgroundErrors := t.Memory.TakeErrorNotes()
 		if result != nil {
 			P(result).Outcome().Note(backgroundErrors...)
 		}

@@ -18,7 +18,7 @@ func (t *Tools) addBookmark(
 	if err != nil {
 		return nil, err
 	}
-	if err := t.Memory.Admit(call.Session.Caller, args.URL); err != nil {
+	if err := t.Memory.CheckStorable(call.Session.Caller, args.URL); err != nil {
 		return nil, err
 	}
 	saved, err := t.Memory.Bookmark(args)
@@ -44,7 +44,10 @@ func (t *Tools) deleteBookmark(
 	if err := t.Memory.DeleteBookmark(strings.TrimSpace(string(args.Which))); err != nil {
 		return nil, err
 	}
-	return &catalog.Deleted{Deleted: true, Said: catalog.Said{Message: "deleted " + string(args.Which)}}, nil
+	return &catalog.Deleted{
+		Deleted:       true,
+		MessageResult: catalog.MessageResult{Message: "deleted " + string(args.Which)},
+	}, nil
 }
 
 func (t *Tools) siteNotesOfAgent(
@@ -75,7 +78,7 @@ func (t *Tools) siteNotes(
 			return nil, problem.New(problem.BadRequest, "a note needs a domain").Try("give one such as example.com")
 		}
 		if !byPerson {
-			if err := t.Memory.Admit(call.Session.Caller, ""); err != nil {
+			if err := t.Memory.CheckStorable(call.Session.Caller, ""); err != nil {
 				return nil, err
 			}
 		}

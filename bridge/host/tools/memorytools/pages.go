@@ -19,20 +19,20 @@ const (
 
 func (t *Tools) recall(ctx context.Context, call tools.Call, args catalog.RecallArgs) (*catalog.Recalled, error) {
 	limit := min(cmp.Or(args.Limit, defaultRecallLimit), maxRecallLimit)
-	return t.Memory.Recall(ctx, call.Session.Name, string(args.Query), args.Span, limit)
+	return t.Memory.Recall(ctx, call.Session.Name, string(args.Query), args.MemoryFilter, limit)
 }
 
 func (t *Tools) browsingHistory(
 	_ context.Context,
 	_ tools.Call,
-	args catalog.ReadSoFarArgs,
-) (*catalog.ReadSoFar, error) {
-	return t.Memory.History(args.Span, tools.OrDefault(args.Limit, defaultListLimit))
+	args catalog.BrowsingHistoryArgs,
+) (*catalog.History, error) {
+	return t.Memory.History(args.MemoryFilter, tools.OrDefault(args.Limit, defaultListLimit))
 }
 
 func (t *Tools) forgetPages(_ context.Context, _ tools.Call, args catalog.ForgetArgs) (*catalog.Forgotten, error) {
 	url := strings.TrimSpace(tools.OrDefault(args.URL, ""))
-	span := catalog.Span{Domain: tools.OrDefault(args.Domain, ""), Before: tools.OrDefault(args.OlderThan, "")}
+	span := catalog.MemoryFilter{Domain: tools.OrDefault(args.Domain, ""), Before: tools.OrDefault(args.OlderThan, "")}
 	return t.Memory.Forget(url, span)
 }
 
@@ -51,7 +51,7 @@ func (t *Tools) exportPages(
 	_ tools.Call,
 	args catalog.MemoryExportArgs,
 ) (*catalog.MemoryExported, error) {
-	file, err := t.Home.Draft()
+	file, err := t.Home.CreateTemp()
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func parseSince(call tools.Call, since string) (int64, error) {
 	if millis, err := strconv.ParseFloat(cmp.Or(since, "0"), 64); err == nil {
 		return int64(millis), nil
 	}
-	millis, err := memory.Moment("since", since)
+	millis, err := memory.ParseTime("since", since)
 	if err != nil {
 		return 0, problem.From(err).Try("give last_action, an age such as 90s, or milliseconds since 1970")
 	}

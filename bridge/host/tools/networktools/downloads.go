@@ -35,7 +35,10 @@ func awaitDownloads(ctx context.Context, call tools.Call, timeout time.Duration)
 		downloads := watch.selectFrom(call.Session.Downloads.List(call.Session.Name))
 		result := &catalog.Downloads{Downloads: downloads}
 		running := slices.IndexFunc(downloads, func(d catalog.Download) bool { return d.State == catalog.Downloading })
-		broken := slices.IndexFunc(downloads, func(d catalog.Download) bool { return d.State == catalog.Broken })
+		broken := slices.IndexFunc(
+			downloads,
+			func(d catalog.Download) bool { return d.State == catalog.DownloadFailed },
+		)
 		status := "no download has begun"
 		switch {
 		case running >= 0:

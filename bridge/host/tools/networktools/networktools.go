@@ -13,7 +13,7 @@ import (
 type Tools struct {
 	Tabs     *tools.Tabs
 	Policy   *policy.Policy
-	Redactor *redact.Scrubber
+	Redactor *redact.Redactor
 	Files    *tools.Files
 }
 

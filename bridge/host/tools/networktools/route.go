@@ -32,7 +32,7 @@ func (t *Tools) routeRequests(
 	err := call.Session.ChangeSetup(ctx, tab, func(setup *emulate.Setup) (err error) {
 		if args.Remove {
 			setup.Rules, err = setup.Rules.Without(args.URL)
-		} else if args.Does() != "" {
+		} else if args.Summary() != "" {
 			setup.Rules, err = setup.Rules.With(args.Route)
 		}
 		return err
@@ -46,10 +46,10 @@ func (t *Tools) routeRequests(
 // confirmMock applies the person's rules for scripts to a mock response. Its body can be a script, which would then run
 // as the site's own in any of the session's tabs.
 func (t *Tools) confirmMock(ctx context.Context, call tools.Call, action string) error {
-	if err := t.Policy.Switched(call.Session.Caller, policy.Evaluation, action, nil); err != nil {
+	if err := t.Policy.CheckSwitch(call.Session.Caller, policy.Evaluation, action, nil); err != nil {
 		return err
 	}
-	if t.Policy.Asks(catalog.RouteRequests.Name, policy.Evaluation) {
+	if t.Policy.ConfirmsTool(catalog.RouteRequests.Name, policy.Evaluation) {
 		// The person has just confirmed this call.
 		return nil
 	}
@@ -61,7 +61,7 @@ func (t *Tools) confirmMock(ctx context.Context, call tools.Call, action string)
 }
 
 func recordRoute(_ tools.Call, args catalog.RouteArgs, _ *catalog.Routes) tools.Recorded {
-	if args.Remove || args.Does() != "" {
+	if args.Remove || args.Summary() != "" {
 		return tools.OmittedAsCredentials
 	}
 	return tools.Recorded{}

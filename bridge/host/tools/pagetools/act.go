@@ -38,7 +38,7 @@ func (t *Tools) act(
 		}
 		if len(step.Files) > 0 && !args.DryRun {
 			action := fmt.Sprintf("upload %q to %s", step.Files, urlmatch.Origin(tab.URL()))
-			err := t.Policy.Switched(call.Session.Caller, policy.Uploads, action, tools.FormStateReader(ctx, tab))
+			err := t.Policy.CheckSwitch(call.Session.Caller, policy.Uploads, action, tools.FormStateReader(ctx, tab))
 			if err != nil {
 				return nil, err
 			}
@@ -146,14 +146,14 @@ func (t *Tools) callPageTool(
 		return nil, err
 	}
 	// The person's rules treat the call like a press of a button with the tool's name.
-	action := policy.Deed{
-		TabID:   tab.ID(),
-		URLs:    []string{tab.URL()},
-		Presses: []string{args.Name},
-		Summary: fmt.Sprintf("call the page's tool %s %s", args.Name, args.Args),
-		Scene:   tools.FormStateReader(ctx, tab),
+	action := policy.Action{
+		TabID:    tab.ID(),
+		URLs:     []string{tab.URL()},
+		Presses:  []string{args.Name},
+		Summary:  fmt.Sprintf("call the page's tool %s %s", args.Name, args.Args),
+		ReadPage: tools.FormStateReader(ctx, tab),
 	}
-	if err := t.Policy.Deed(call.Session.Caller, action); err != nil {
+	if err := t.Policy.CheckAction(call.Session.Caller, action); err != nil {
 		return nil, err
 	}
 	return tab.Actor.CallPageTool(ctx, tab.PageTools, tool, args.Args, wait.Millis(args.TimeoutMs, wait.DefaultTimeout))

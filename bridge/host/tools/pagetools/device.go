@@ -37,13 +37,14 @@ func emulateDevice(
 const clipboardOrigin = "https://clipboard.gateway.invalid"
 
 // clipboard reads the clipboard, or writes it if the call gives a text. It uses a stub page in a background tab.
-func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs) (*catalog.Clipped, error) {
+func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs) (*catalog.ClipboardResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, tools.ReadTimeout)
 	defer cancel()
 	var content string
 	err := call.Session.WithBackgroundTab(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
-			if err := emulate.Permit(tab.Tab, clipboardOrigin, permission, "granted").Wait(ctx, nil); err != nil {
+			if err := emulate.SetPermission(tab.Tab, clipboardOrigin, permission, "granted").
+				Wait(ctx, nil); err != nil {
 				return err
 			}
 		}
@@ -57,7 +58,7 @@ func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs)
 	if err != nil {
 		return nil, err
 	}
-	result := &catalog.Clipped{}
+	result := &catalog.ClipboardResult{}
 	if args.Text == nil {
 		result.Content = content
 	} else {
@@ -66,7 +67,7 @@ func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs)
 	return result, nil
 }
 
-func recordClipboard(_ tools.Call, args catalog.ClipboardArgs, _ *catalog.Clipped) tools.Recorded {
+func recordClipboard(_ tools.Call, args catalog.ClipboardArgs, _ *catalog.ClipboardResult) tools.Recorded {
 	if args.Text != nil {
 		return tools.OmittedAsCredentials
 	}

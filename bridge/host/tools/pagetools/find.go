@@ -64,7 +64,7 @@ func (t *Tools) find(
 func listMarks(marks []catalog.Mark, total int) *catalog.Found {
 	lines := make([]string, len(marks))
 	for i, mark := range marks {
-		lines[i] = mark.Located()
+		lines[i] = mark.WithContext()
 	}
 	return &catalog.Found{Count: len(marks), Total: total, Marks: marks, Body: strings.Join(lines, "\n")}
 }
@@ -74,7 +74,7 @@ func withinBudget(elements []view.Element) []view.Element {
 	const replyOverhead, lineOverhead = 200, 8
 	room := catalog.DefaultBudget - replyOverhead
 	for i, element := range elements {
-		room -= len(element.Located()) + lineOverhead
+		room -= len(element.WithContext()) + lineOverhead
 		if room < 0 {
 			return elements[:i]
 		}
@@ -88,7 +88,7 @@ func partialIdentifierMatch(marks []catalog.Mark, name string) *catalog.Candidat
 	if len(marks) != 1 {
 		return nil
 	}
-	partial := match.CutIdentifiers(marks[0].Name+" ; "+marks[0].Value, name)
+	partial := match.MissingIdentifiers(marks[0].Name+" ; "+marks[0].Value, name)
 	if len(partial) == 0 {
 		return nil
 	}
@@ -103,9 +103,9 @@ func (t *Tools) findByDescription(
 	description string,
 	query view.Query,
 ) (*catalog.Found, error) {
-	if length := utf8.RuneCountInString(description); length > match.LongestDescription {
+	if length := utf8.RuneCountInString(description); length > match.MaxDescriptionLength {
 		const message = "the description has %d characters, over the limit of %d"
-		return nil, problem.New(problem.BadRequest, message, length, match.LongestDescription).
+		return nil, problem.New(problem.BadRequest, message, length, match.MaxDescriptionLength).
 			Try("give the control's name and a few words of its row")
 	}
 	embed, err := t.Embedder()
@@ -164,7 +164,7 @@ func listAnswer(answer match.Answer, limit int) *catalog.Found {
 		result.Confidence = math.Round(100/float64(result.Total)) / 100
 	}
 	for _, near := range answer.Candidates {
-		candidate := catalog.Candidate{Mark: markWithContext(near.Control), Lacks: near.Lacks, Unasked: near.Unasked}
+		candidate := catalog.Candidate{Mark: markWithContext(near.Control), Lacks: near.Missing, Unasked: near.Unwanted}
 		result.Candidates = append(result.Candidates, candidate)
 	}
 	return result

@@ -21,7 +21,7 @@ func (t *Tools) navigateTo(
 		return nil, err
 	}
 	return t.leavePage(ctx, call, func(ctx context.Context, tab *session.Tab) (*catalog.Navigated, error) {
-		return OpenURL(ctx, call, tab, url, args.Opening)
+		return OpenURL(ctx, call, tab, url, args.OpenOptions)
 	})
 }
 
@@ -41,9 +41,9 @@ func OpenURL(
 	call tools.Call,
 	tab *session.Tab,
 	url string,
-	options catalog.Opening,
+	options catalog.OpenOptions,
 ) (*catalog.Navigated, error) {
-	if err := call.Session.Setup().Rules.Refuse(url); err != nil {
+	if err := call.Session.Setup().Rules.CheckNavigation(url); err != nil {
 		return nil, err
 	}
 	tab.Consent.SetAutomatic(tools.OrDefault(options.AutoDismissConsent, true))
@@ -74,8 +74,8 @@ func (t *Tools) leavePage(
 	if err != nil {
 		return nil, err
 	}
-	if tab.Busy() && tab.StopScripts(ctx).Script {
-		call.Session.Notify(act.StoppedToLeave(tab.ID()))
+	if tab.InUse() && tab.StopScripts(ctx).Script {
+		call.Session.Notify(act.ScriptStoppedNotice(tab.ID()))
 	}
 	return tools.WithQueue(ctx, tab, 0, func(ctx context.Context) (*catalog.Navigated, error) {
 		return navigate(ctx, tab)
@@ -110,7 +110,7 @@ func (t *Tools) stopScript(ctx context.Context, call tools.Call) (*catalog.Navig
 	}
 	ctx, cancel := tab.Watch(ctx, 0)
 	defer cancel()
-	if err := tab.AwaitAnswer(ctx); err != nil {
+	if err := tab.AwaitResponsive(ctx); err != nil {
 		return nil, err
 	}
 	about := catalog.Page{URL: tab.URL(), TabID: tab.ID()}

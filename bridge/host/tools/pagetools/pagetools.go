@@ -17,7 +17,7 @@ import (
 type Tools struct {
 	Tabs     *tools.Tabs
 	Policy   *policy.Policy
-	Redactor *redact.Scrubber
+	Redactor *redact.Redactor
 	Access   *tools.Access
 	Files    *tools.Files
 	// Embedder returns the model with which find matches a description, or nil to match by words alone.
@@ -45,7 +45,7 @@ func (t *Tools) Register(r *tools.Registry) {
 	tools.Handle(r.Agent, catalog.WaitFor, t.waitFor)
 	tools.Handle(r.Agent, catalog.Expect, t.expect)
 
-	tools.Handle(r.Agent, catalog.Act, tools.OnPageWithWait(t.Tabs, act.Patience, t.act))
+	tools.Handle(r.Agent, catalog.Act, tools.OnPageWithWait(t.Tabs, act.BusyTimeout, t.act))
 	tools.Handle(r.Agent, catalog.PressKey, tools.OnPage(t.Tabs, t.pressKey))
 	tools.Handle(r.Agent, catalog.ScrollPage, tools.OnPage(t.Tabs, t.scrollPage))
 	tools.Handle(r.Agent, catalog.HandleDialog, tools.OnPage(t.Tabs, t.handleDialog))

@@ -37,8 +37,8 @@ func observe(
 	if err != nil {
 		return nil, err
 	}
-	reading.Missed = tab.Messages.Take(reading.Printed(), budget, 0)
-	result := &catalog.View{Reading: *reading}
+	reading.MissedMessages = tab.Messages.Take(reading.Printed(), budget, 0)
+	result := &catalog.View{ViewPart: *reading}
 	if reading.As == "ax" {
 		result.NodeCount = len(lines)
 	}
@@ -60,12 +60,17 @@ func observe(
 	return result, err
 }
 
-func pageState(ctx context.Context, _ tools.Call, tab *session.Tab, _ catalog.NoArgs) (*catalog.Stated, error) {
+func pageState(
+	ctx context.Context,
+	_ tools.Call,
+	tab *session.Tab,
+	_ catalog.NoArgs,
+) (*catalog.PageStateResult, error) {
 	state, err := tab.Reader.State(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &catalog.Stated{State: state}, nil
+	return &catalog.PageStateResult{State: state}, nil
 }
 
 func diff(ctx context.Context, _ tools.Call, tab *session.Tab, args catalog.DiffArgs) (*catalog.Diffed, error) {

@@ -113,10 +113,10 @@ func serialisePage(
 		result.Content, err = page.Read[string](ctx, top, "pageHTML", tools.OrDefault(args.PierceShadow, true))
 	case "unrendered_html":
 		var served []byte
-		served, err = tab.Capture.Served(ctx)
+		served, err = tab.Capture.PageSource(ctx)
 		result.Content = string(served)
 	default:
-		var reading *catalog.Reading
+		var reading *catalog.ViewPart
 		reading, _, err = tab.Reader.Observe(ctx, view.Request{Form: strings.TrimSuffix(result.Format, "_tree")})
 		if err == nil {
 			result.Content = reading.Body

@@ -23,7 +23,7 @@ func (t *Tools) newTab(ctx context.Context, call tools.Call, args catalog.NewTab
 		if url == "about:blank" {
 			return tab.Actor.Arrive(ctx, "opened "+tab.ID()), nil
 		}
-		return OpenURL(ctx, call, tab, url, args.Opening)
+		return OpenURL(ctx, call, tab, url, args.OpenOptions)
 	})
 	if err != nil && previous != nil && !problem.Is(err, problem.PageBusy) {
 		// Close a tab that got no page. The navigation's error is the one to report.

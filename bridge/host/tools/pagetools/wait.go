@@ -38,7 +38,7 @@ func awaitOnTab(
 			return nil, checks, false, err
 		}
 	}
-	ctx, cancel := tab.Responsive(ctx)
+	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	ctx, cancel = tab.Watch(ctx, w.Timeout)
 	defer cancel()
@@ -61,7 +61,7 @@ func (t *Tools) waitFor(ctx context.Context, call tools.Call, args catalog.WaitA
 	}
 	defer tab.Visits.Seen()
 	result := &catalog.Waited{Checks: checks}
-	ctx, cancel := tab.Responsive(ctx)
+	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	ctx, cancel = context.WithTimeout(ctx, time.Second)
 	defer cancel()
@@ -70,7 +70,7 @@ func (t *Tools) waitFor(ctx context.Context, call tools.Call, args catalog.WaitA
 		result.Changes, _ = tab.Reader.SinceLastRead(ctx)
 		release()
 	}
-	result.Missed = tab.Messages.Take(result.Text(), catalog.DefaultBudget, 0)
+	result.MissedMessages = tab.Messages.Take(result.Text(), catalog.DefaultBudget, 0)
 	if !met {
 		return result, problem.New(problem.Timeout, "the conditions did not hold within %d ms", timeout.Milliseconds()).
 			Try("view the page to see where it stands")

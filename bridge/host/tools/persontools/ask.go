@@ -18,7 +18,7 @@ const (
 
 // AskPerson asks the person for help, and waits until the request ends. The reply says what has changed on the page
 // meanwhile. It reports progress once, when the request has opened.
-func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.AskArgs) (*catalog.Asking, error) {
+func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.AskArgs) (*catalog.HelpAnswered, error) {
 	if err := t.Tabs.Restore(ctx, call); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.Ask
 		}
 	}
 	ending := t.Handoff.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, announce)
-	result := &catalog.Asking{Result: ending}
+	result := &catalog.HelpAnswered{Result: ending}
 	if call.Session.ActiveTab() != nil && ctx.Err() == nil {
 		result.Changes = describeChanges(ctx)
 	}
@@ -49,7 +49,7 @@ func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.Ask
 
 // endingError returns the error for a request that was not resolved. reachable says whether the person could have seen
 // the request at all.
-func endingError(ending catalog.Ending, seconds int, reachable bool) error {
+func endingError(ending catalog.HelpOutcome, seconds int, reachable bool) error {
 	switch {
 	case ending.State == catalog.Resolved:
 		return nil
@@ -75,7 +75,10 @@ func (t *Tools) endRequest(
 		return &catalog.RequestEnded{}, problem.New(problem.NotFound, "no such request is open").
 			Try("get_human_intervention_status gives this session's request; only the person can grant a confirmation")
 	}
-	return &catalog.RequestEnded{Resolved: true, Said: catalog.Said{Message: "ended the request"}}, nil
+	return &catalog.RequestEnded{
+		Resolved:      true,
+		MessageResult: catalog.MessageResult{Message: "ended the request"},
+	}, nil
 }
 
 func (t *Tools) requestStatus(_ context.Context, call tools.Call, _ catalog.NoArgs) (*catalog.RequestState, error) {

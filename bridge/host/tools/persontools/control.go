@@ -18,7 +18,7 @@ func (t *Tools) openHUD(context.Context, tools.Call, catalog.NoArgs) (*catalog.H
 // confirm grants or refuses a confirmation that an agent is waiting for. Without an ID, it lists the confirmations.
 func (t *Tools) confirm(ctx context.Context, _ tools.Call, args catalog.ConfirmArgs) (*catalog.Confirmations, error) {
 	if args.ID == "" {
-		return &catalog.Confirmations{Waiting: t.Policy.Waiting(ctx, 0)}, nil
+		return &catalog.Confirmations{Waiting: t.Policy.PendingConfirmations(ctx, 0)}, nil
 	}
 	verdict, confirmation, err := t.Policy.Answer(ctx, args.ID, !args.Refuse)
 	if err != nil {
@@ -26,23 +26,25 @@ func (t *Tools) confirm(ctx context.Context, _ tools.Call, args catalog.ConfirmA
 	}
 	asker := t.Sessions.ExactSession(policy.Caller{Session: confirmation.Session, Isolated: confirmation.Isolated})
 	t.Handoff.Timeline.Add(handoff.Decision, asker, "confirmation "+args.ID, verdict+": "+confirmation.What)
-	return &catalog.Confirmations{Said: catalog.Said{Message: verdict + ": " + confirmation.Details()}}, nil
+	return &catalog.Confirmations{
+		MessageResult: catalog.MessageResult{Message: verdict + ": " + confirmation.Details()},
+	}, nil
 }
 
 // hold pauses a session or takes it over. Without a mode, it hands the session back to its agent.
-func (t *Tools) hold(ctx context.Context, call tools.Call, args catalog.HoldArgs) (*catalog.Said, error) {
+func (t *Tools) hold(ctx context.Context, call tools.Call, args catalog.HoldArgs) (*catalog.MessageResult, error) {
 	subject := "the session " + call.Session.Name
 	if args.Mode == "" {
 		released := t.Handoff.Release(ctx, call.Session, true, catalog.Paused, catalog.TakenOver)
 		if !released {
-			return &catalog.Said{Message: subject + " was not paused"}, nil
+			return &catalog.MessageResult{Message: subject + " was not paused"}, nil
 		}
 	} else {
 		t.Handoff.Hold(ctx, call.Session, args.Mode)
 	}
 	verbs := map[string]string{catalog.Paused: "paused", catalog.TakenOver: "took over", "": "handed back"}
 	t.Handoff.Timeline.Add(handoff.Decision, call.Session, verbs[args.Mode], subject)
-	return &catalog.Said{Message: verbs[args.Mode] + " " + subject}, nil
+	return &catalog.MessageResult{Message: verbs[args.Mode] + " " + subject}, nil
 }
 
 // answer finishes or cancels an agent's request for help. Without an ID, it lists the open requests.
@@ -67,5 +69,5 @@ func (t *Tools) answer(ctx context.Context, call tools.Call, args catalog.Answer
 			t.Handoff.Timeline.Add(handoff.Decision, call.Session, verb, detail)
 		}
 	}
-	return &catalog.Requests{Said: catalog.Said{Message: verb + " " + args.ID}}, nil
+	return &catalog.Requests{MessageResult: catalog.MessageResult{Message: verb + " " + args.ID}}, nil
 }

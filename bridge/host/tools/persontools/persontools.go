@@ -21,7 +21,7 @@ type Tools struct {
 	Supervisor *supervisor.Supervisor
 	Enforcer   *session.Enforcer
 	Policy     *policy.Policy
-	Redactor   *redact.Scrubber
+	Redactor   *redact.Redactor
 	Handoff    *handoff.Coordinator
 	Video      *video.Recorder
 	Tray       *desktop.Tray

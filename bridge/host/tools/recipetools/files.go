@@ -24,8 +24,8 @@ type loadedRecipe struct {
 }
 
 // store holds the recipes that are saved by name, in the state folder.
-func (t *Tools) store() filestore.Shelf {
-	return filestore.Shelf{Home: t.Home, Kind: "recipe", Folder: "recipes", Ending: ".yaml"}
+func (t *Tools) store() filestore.Store {
+	return filestore.Store{Home: t.Home, Kind: "recipe", Folder: "recipes", Extension: ".yaml"}
 }
 
 // looksLikePath matches a recipe's name that is a file's path, rather than a name in the store.
@@ -55,7 +55,7 @@ func (t *Tools) load(call tools.Call, name string) (*loadedRecipe, error) {
 		}
 		folder = call.Folders.Work
 	}
-	source, err := textfile.Open(path, recipe.LargestMiB)
+	source, err := textfile.Open(path, recipe.MaxMiB)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (t *Tools) write(call tools.Call, name string, text []byte) (path, backup s
 		// Keep the file's permissions and line ends: it may be in a repository, which would show any other change.
 		defer os.Chmod(path, info.Mode().Perm()) //nolint:errcheck // The file then stays private.
 		mustBeRecipe := info.Size() > 0 && !inStore && !call.Folders.Typed
-		if mustBeRecipe && info.Size() > recipe.LargestMiB<<20 {
+		if mustBeRecipe && info.Size() > recipe.MaxMiB<<20 {
 			return "", "", tools.OverwriteError(name)
 		}
 		old, _ := os.ReadFile(path) // An unreadable file is no recipe, and cannot be backed up either.
@@ -106,7 +106,7 @@ var stepsKey = regexp.MustCompile(`(?m)^\x{feff}?steps *:|"steps" *:`)
 
 // isRecipe reports whether a file's content is a recipe, even one that has a mistake.
 func isRecipe(content []byte) bool {
-	text, _ := textfile.Read(bytes.NewReader(content), "", recipe.LargestMiB) // Binary content gives no text.
+	text, _ := textfile.Read(bytes.NewReader(content), "", recipe.MaxMiB) // Binary content gives no text.
 	return stepsKey.MatchString(text)
 }
 

@@ -20,7 +20,7 @@ type Tools struct {
 	Tabs       *tools.Tabs
 	Supervisor *supervisor.Supervisor
 	Secrets    *secret.Store
-	Redactor   *redact.Scrubber
+	Redactor   *redact.Redactor
 	Access     *tools.Access
 	Files      *tools.Files
 	Dispatcher tools.Dispatcher

@@ -105,7 +105,7 @@ func (r *runner) updateRecipe(result *catalog.RecipeResult, changes []replay.Cha
 			updatedSteps = append(updatedSteps, change.Step.Number)
 		}
 	}
-	current, _ := textfile.Open(loaded.path, recipe.LargestMiB) // A file that cannot be read counts as edited.
+	current, _ := textfile.Open(loaded.path, recipe.MaxMiB) // A file that cannot be read counts as edited.
 	if current != loaded.source {
 		result.Note(loaded.File + " was edited during the run, so it is not updated")
 		return nil

@@ -73,7 +73,7 @@ func (r *runner) run(ctx context.Context) (*catalog.RecipeResult, error) {
 	if err := r.prepareOptions(); err != nil {
 		return nil, err
 	}
-	vars, err := replay.Given(r.loaded.Recipe, r.args.Vars)
+	vars, err := replay.NewVars(r.loaded.Recipe, r.args.Vars)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +166,7 @@ func (r *runner) runBatch(
 		Parallel: r.args.Parallel,
 		Retry:    r.args.Retry,
 		Progress: r.call.Progress,
-		Clean:    r.Redactor.Text,
+		Redact:   r.Redactor.Text,
 		Run: func(ctx context.Context, vars replay.Vars) (*replay.Run, *catalog.Stop, error) {
 			return r.runOnce(ctx, vars, true, func(string) {})
 		},
@@ -185,7 +185,7 @@ func (r *runner) runOnce(
 	call := r.call
 	call.Progress = progress
 	for _, v := range r.loaded.Vars {
-		if value, given := vars[recipe.Key(v.Name)]; given && v.Secret {
+		if value, given := vars[recipe.NameKey(v.Name)]; given && v.Secret {
 			call.NoteSecretArgument(r.Redactor, v.Name, value)
 		}
 	}
@@ -210,8 +210,8 @@ func (r *runner) runOnce(
 	cleanUpCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 	defer cancel()
 	var stop *catalog.Stop
-	if run.Stopped != nil && ctx.Err() == nil {
-		stop = r.describeStop(cleanUpCtx, call, run.Stopped)
+	if run.FailedStep != nil && ctx.Err() == nil {
+		stop = r.describeStop(cleanUpCtx, call, run.FailedStep)
 		if r.maybeSignedInAlready(call.Session, run, err) {
 			err = problem.From(err).Try(signedInHint)
 		}

@@ -53,10 +53,10 @@ func (t *Tools) saveSteps(call tools.Call, args catalog.RecipeArgs) (*catalog.Re
 			Try("do them first; for steps by hand, start with begin")
 	}
 	caller := call.Session.Caller
-	text, notes, err := recipe.Compose(steps, recipe.Wishes{
+	text, notes, err := recipe.Compose(steps, recipe.ComposeOptions{
 		Vars:      args.Vars,
 		AllVars:   args.AllVars,
-		Clean:     t.Redactor.ForRecipe(caller).Text,
+		Redact:    t.Redactor.ForRecipe(caller).Text,
 		WasSecret: func(value string) bool { return t.Redactor.WasSecret(caller, value) },
 	})
 	if err != nil {

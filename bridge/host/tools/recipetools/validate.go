@@ -45,10 +45,10 @@ func (r *runner) validate(ctx context.Context, runs []replay.Vars) error {
 	if !v.willRun {
 		runs = []replay.Vars{{}}
 	}
-	mistakes := &recipe.Flaws{File: r.loaded.File}
+	mistakes := &recipe.ErrorList{File: r.loaded.File}
 	conditionsOf := map[*recipe.Step][]catalog.Condition{}
 	for i, vars := range runs {
-		if err := vars.Complete(r.loaded.Recipe, v.secrets); err != nil && v.willRun {
+		if err := vars.CheckComplete(r.loaded.Recipe, v.secrets); err != nil && v.willRun {
 			return err
 		}
 		recipe.Walk(r.loaded.Steps, func(step *recipe.Step) {
@@ -100,9 +100,9 @@ func (r *runner) validateInBrowser(ctx context.Context, conditions []catalog.Con
 // validateInBrowser.
 func (v validation) step(step *recipe.Step, vars replay.Vars) ([]catalog.Condition, error) {
 	// A value that only the run will know, such as an earlier step's output, has a placeholder in args.
-	_, err := v.loaded.Args(step, recipe.Call{Scope: vars.Scope()})
+	_, err := v.loaded.Args(step, recipe.CallOptions{Scope: vars.Scope()})
 	allKnown := err == nil
-	args := v.loaded.Sample(step, vars.Scope())
+	args := v.loaded.SampleArgs(step, vars.Scope())
 	switch step.Tool {
 	case catalog.Act.Entry:
 		return v.actStep(args, allKnown)
@@ -120,7 +120,7 @@ func (v validation) step(step *recipe.Step, vars replay.Vars) ([]catalog.Conditi
 		if err != nil {
 			return nil, err
 		}
-		_, err = extracttools.WantedRows(extract.Kind, extract.Rows)
+		_, err = extracttools.WantedRows(extract.Kind, extract.RowSelection)
 		return []catalog.Condition{{Selector: extract.Selector}}, err
 	default:
 		_, err := step.Tool.Canonical(args)
@@ -154,7 +154,7 @@ func (v validation) action(action catalog.Step, allKnown bool) (err error) {
 			return err
 		}
 	}
-	return act.Check(action)
+	return act.Validate(action)
 }
 
 // validateOutputPath refuses a path that the run could not write to at its end. An empty path is fine.

@@ -41,18 +41,18 @@ func evaluate(
 	args catalog.EvaluateArgs,
 	scriptArgs catalog.Object,
 ) (*catalog.Evaluated, error) {
-	tab.Actor.NoteWorked()
-	ctx, cancel := tab.Responsive(ctx)
+	tab.Actor.NotifyTouched()
+	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	// Wait until the page is free: a script that is queued behind the page's own cannot be withdrawn.
-	if err := tab.AwaitAnswer(ctx); err != nil {
+	if err := tab.AwaitResponsive(ctx); err != nil {
 		return nil, err
 	}
 	timeout := wait.Millis(args.TimeoutMs, wait.DefaultTimeout)
-	page.ExtendPatience(ctx, timeout+time.Second)
+	page.ExtendBusyTimeout(ctx, timeout+time.Second)
 	ctx, cancel = context.WithTimeout(ctx, timeout)
 	defer cancel()
 	defer cdp.Post(tab.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})

@@ -28,8 +28,8 @@ type scriptFile struct {
 	catalog.Script
 }
 
-func (t *Tools) store() filestore.Shelf {
-	return filestore.Shelf{Home: t.Home, Kind: "script", Folder: "scripts", Ending: ".json"}
+func (t *Tools) store() filestore.Store {
+	return filestore.Store{Home: t.Home, Kind: "script", Folder: "scripts", Extension: ".json"}
 }
 
 func (t *Tools) loadScript(name string) (catalog.Script, error) {
@@ -60,8 +60,11 @@ func (t *Tools) saveScript(_ context.Context, call tools.Call, saved catalog.Scr
 	if _, err := t.store().Write(saved.Name, data); err != nil {
 		return nil, err
 	}
-	t.Memory.Script(call.Session.Caller, saved)
-	return &catalog.ScriptSaved{Script: saved, Said: catalog.Said{Message: "saved " + saved.Name}}, nil
+	t.Memory.AddScript(call.Session.Caller, saved)
+	return &catalog.ScriptSaved{
+		Script:        saved,
+		MessageResult: catalog.MessageResult{Message: "saved " + saved.Name},
+	}, nil
 }
 
 func (t *Tools) runScript(
@@ -148,7 +151,7 @@ func scoreScript(name string, saved catalog.Script, query string) float64 {
 	return total / float64(len(terms))
 }
 
-func (t *Tools) deleteScript(_ context.Context, _ tools.Call, args catalog.Named) (*catalog.Deleted, error) {
+func (t *Tools) deleteScript(_ context.Context, _ tools.Call, args catalog.NameArgs) (*catalog.Deleted, error) {
 	deleted, err := t.store().Delete(args.Name)
 	if err == nil {
 		t.Memory.DropScript(args.Name)

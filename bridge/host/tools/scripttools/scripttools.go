@@ -45,7 +45,7 @@ func (t *Tools) confirmScript(
 	tool *catalog.Entry,
 	action string,
 ) error {
-	if t.Policy.Asks(tool.Name, tool.Switch) || t.Policy.ConfirmsInputAt(tab.URL()) {
+	if t.Policy.ConfirmsTool(tool.Name, tool.Switch) || t.Policy.ConfirmsInputAt(tab.URL()) {
 		return nil
 	}
 	return call.ConfirmNearSecret(ctx, t.Policy, tab, action)

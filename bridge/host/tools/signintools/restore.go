@@ -20,14 +20,14 @@ func (t *Tools) restoreSignIn(
 	ctx context.Context,
 	call tools.Call,
 	tab *session.Tab,
-	args catalog.Named,
-) (*catalog.Vaulted, error) {
+	args catalog.NameArgs,
+) (*catalog.SignInResult, error) {
 	vaults := vault.In(t.Home)
 	state, err := vaults.Open(ctx, args.Name)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := tab.Responsive(ctx)
+	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	refused, err := storage.SetCookies(ctx, tab.Tab, state.Cookies)
 	if err != nil {
@@ -38,7 +38,7 @@ func (t *Tools) restoreSignIn(
 		return nil, err
 	}
 	path, _ := vaults.Path(args.Name) // The name is valid, since its file has just been read.
-	result := &catalog.Vaulted{Result: state.Outcome(args.Name, path)}
+	result := &catalog.SignInResult{Result: state.Summary(args.Name, path)}
 	result.Result.Restored = true
 	result.Result.CookiesRestored = len(state.Cookies) - len(refused)
 	contents := describeContents(result.Result.CookiesRestored, len(state.Origins))
@@ -57,7 +57,7 @@ func restoreStorage(
 	tab *session.Tab,
 	origins []vault.Origin,
 ) (advice string, err error) {
-	holders := storage.Holders(tab.Tab)
+	holders := storage.Stores(tab.Tab)
 	isOpen := func(origin vault.Origin) bool { return findHolder(holders, origin) != nil }
 	notOpen := slices.DeleteFunc(slices.Clone(origins), isOpen)
 	hasSessionStorage := func(origin vault.Origin) bool { return len(origin.Session) > 0 }
@@ -68,7 +68,7 @@ func restoreStorage(
 	var openErr error
 	for _, origin := range origins {
 		if holder := findHolder(holders, origin); holder != nil && openErr == nil {
-			openErr = holder.Put(ctx, origin)
+			openErr = holder.Import(ctx, origin)
 		}
 	}
 	// All tabs share localStorage, so a background tab can write the rest.
@@ -105,7 +105,7 @@ func restoreByVisiting(
 		if err := cmp.Or(writeErr, unstubErr); err != nil || !reopen {
 			return nil, err
 		}
-		return pagetools.OpenURL(queueCtx, call, target, pageURL, catalog.Opening{Budget: new(1)})
+		return pagetools.OpenURL(queueCtx, call, target, pageURL, catalog.OpenOptions{Budget: new(1)})
 	}
 	if target == tab {
 		// The call holds this tab's queue already.
@@ -126,5 +126,5 @@ func writeThroughStub(ctx context.Context, tab *session.Tab, origin vault.Origin
 	if err != nil {
 		return err
 	}
-	return storage.Holder{Doc: doc}.Put(ctx, origin)
+	return storage.Store{Doc: doc}.Import(ctx, origin)
 }

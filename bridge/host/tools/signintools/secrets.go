@@ -15,16 +15,20 @@ func (t *Tools) listSecrets(ctx context.Context, _ tools.Call, _ catalog.NoArgs)
 	return &catalog.Secrets{Secrets: secrets}, nil
 }
 
-func (t *Tools) setSecret(ctx context.Context, _ tools.Call, args catalog.SetSecretArgs) (*catalog.Said, error) {
+func (t *Tools) setSecret(
+	ctx context.Context,
+	_ tools.Call,
+	args catalog.SetSecretArgs,
+) (*catalog.MessageResult, error) {
 	if err := t.Secrets.Set(ctx, args); err != nil {
 		return nil, err
 	}
-	return &catalog.Said{Message: "stored " + args.Name}, nil
+	return &catalog.MessageResult{Message: "stored " + args.Name}, nil
 }
 
-func (t *Tools) deleteSecret(ctx context.Context, _ tools.Call, args catalog.Named) (*catalog.Said, error) {
+func (t *Tools) deleteSecret(ctx context.Context, _ tools.Call, args catalog.NameArgs) (*catalog.MessageResult, error) {
 	if err := t.Secrets.Delete(ctx, args.Name); err != nil {
 		return nil, err
 	}
-	return &catalog.Said{Message: "deleted " + args.Name}, nil
+	return &catalog.MessageResult{Message: "deleted " + args.Name}, nil
 }

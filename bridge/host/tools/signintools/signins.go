@@ -23,7 +23,7 @@ func (t *Tools) saveSignIn(
 	call tools.Call,
 	tab *session.Tab,
 	args catalog.ContextSaveArgs,
-) (*catalog.Vaulted, error) {
+) (*catalog.SignInResult, error) {
 	domain := urlmatch.Host(tab.URL())
 	if domain == "" && (!args.All || args.Name == "") {
 		return nil, problem.New(problem.BadRequest, "the tab shows no site").
@@ -61,15 +61,15 @@ func (t *Tools) readSignIn(
 	allSites bool,
 ) (vault.SignIn, error) {
 	state := vault.SignIn{Domain: domain}
-	addStorage := func(holder storage.Holder) error {
-		saved, err := holder.Take(ctx)
+	addStorage := func(holder storage.Store) error {
+		saved, err := holder.Export(ctx)
 		if len(saved.Local)+len(saved.Session) > 0 {
 			state.Origins = append(state.Origins, saved)
 		}
 		return err
 	}
 	var sites []string
-	holders := storage.Holders(tab.Tab)
+	holders := storage.Stores(tab.Tab)
 	for _, holder := range holders {
 		if err := addStorage(holder); err != nil {
 			return state, err
@@ -89,7 +89,7 @@ func (t *Tools) readSignIn(
 		if err != nil {
 			return err
 		}
-		return addStorage(storage.Holder{Doc: doc, Origin: origin})
+		return addStorage(storage.Store{Doc: doc, Origin: origin})
 	})
 	if err != nil {
 		return state, err
@@ -119,20 +119,20 @@ func eachInBackgroundTab[T any](ctx context.Context, call tools.Call, items []T,
 }
 
 // findHolder returns the open frame that can read and write an origin's storage, or nil.
-func findHolder(holders []storage.Holder, origin vault.Origin) *storage.Holder {
-	i := slices.IndexFunc(holders, func(holder storage.Holder) bool { return holder.Holds(origin) })
+func findHolder(holders []storage.Store, origin vault.Origin) *storage.Store {
+	i := slices.IndexFunc(holders, func(holder storage.Store) bool { return holder.Matches(origin) })
 	if i < 0 {
 		return nil
 	}
 	return &holders[i]
 }
 
-func (t *Tools) storeSignIn(ctx context.Context, name string, state vault.SignIn) (*catalog.Vaulted, error) {
+func (t *Tools) storeSignIn(ctx context.Context, name string, state vault.SignIn) (*catalog.SignInResult, error) {
 	path, err := vault.In(t.Home).Save(ctx, name, state)
 	if err != nil {
 		return nil, err
 	}
-	result := &catalog.Vaulted{Result: state.Outcome(name, path)}
+	result := &catalog.SignInResult{Result: state.Summary(name, path)}
 	result.Result.Saved = true
 	result.Message = fmt.Sprintf("saved %s: %s", name, describeContents(len(state.Cookies), len(state.Origins)))
 	return result, nil
@@ -146,7 +146,7 @@ func (t *Tools) listSignIns(ctx context.Context, _ tools.Call, _ catalog.NoArgs)
 	return &catalog.Contexts{Contexts: vault.In(t.Home).List(ctx)}, nil
 }
 
-func (t *Tools) deleteSignIn(_ context.Context, _ tools.Call, args catalog.Named) (*catalog.Deleted, error) {
+func (t *Tools) deleteSignIn(_ context.Context, _ tools.Call, args catalog.NameArgs) (*catalog.Deleted, error) {
 	return vault.In(t.Home).Delete(args.Name)
 }
 
@@ -154,7 +154,7 @@ func (t *Tools) importSignIn(
 	ctx context.Context,
 	call tools.Call,
 	args catalog.ContextFileArgs,
-) (*catalog.Vaulted, error) {
+) (*catalog.SignInResult, error) {
 	path, err := t.Access.Path(call, args.Path)
 	if err != nil {
 		return nil, err

@@ -56,12 +56,14 @@ func (t *Tools) cookies(
 	if err := storage.DeleteCookies(ctx, tab.Tab, found); err != nil {
 		return nil, err
 	}
-	return &catalog.CookieList{Said: catalog.Said{Message: "cleared " + textfmt.Count(len(found), "cookie")}}, nil
+	return &catalog.CookieList{
+		MessageResult: catalog.MessageResult{Message: "cleared " + textfmt.Count(len(found), "cookie")},
+	}, nil
 }
 
 // isDenied reports whether a cookie belongs to a site that the person's domain rules keep tools away from.
 func (t *Tools) isDenied(cookie catalog.Cookie) bool {
-	return t.Policy.Config().Domains.Shuns(cookie.Domain)
+	return t.Policy.Config().Domains.BlocksCookieDomain(cookie.Domain)
 }
 
 func setCookie(
@@ -89,7 +91,9 @@ func setCookie(
 			"and needs secure for same_site None or a name that begins __Secure- or __Host-"
 		return nil, problem.New(problem.BadRequest, "the browser does not take the cookie %.60q", args.Name).Try(hint)
 	}
-	return &catalog.CookieList{Said: catalog.Said{Message: fmt.Sprintf("set %s for %s", args.Name, cookie.Domain)}}, nil
+	return &catalog.CookieList{
+		MessageResult: catalog.MessageResult{Message: fmt.Sprintf("set %s for %s", args.Name, cookie.Domain)},
+	}, nil
 }
 
 // webStorage gets, sets or clears items in the page's localStorage or sessionStorage.
@@ -98,13 +102,13 @@ func webStorage(
 	_ tools.Call,
 	tab *session.Tab,
 	args catalog.StorageArgs,
-) (*catalog.Stored, error) {
+) (*catalog.StorageResult, error) {
 	top, err := tab.Top(ctx)
 	if err != nil {
 		return nil, err
 	}
 	area := cmp.Or(args.Area, storage.Local)
-	result := &catalog.Stored{Origin: urlmatch.Origin(tab.URL())}
+	result := &catalog.StorageResult{Origin: urlmatch.Origin(tab.URL())}
 	switch args.Action {
 	case "set":
 		item := vault.Item{
@@ -144,15 +148,15 @@ func decodeItems(items []vault.Item, onlyName string) map[string]string {
 }
 
 func recordCookies(_ tools.Call, args catalog.CookiesArgs, _ *catalog.CookieList) tools.Recorded {
-	return omitChange(args.Entrywise)
+	return omitChange(args.KeyValueArgs)
 }
 
-func recordStorage(_ tools.Call, args catalog.StorageArgs, _ *catalog.Stored) tools.Recorded {
-	return omitChange(args.Entrywise)
+func recordStorage(_ tools.Call, args catalog.StorageArgs, _ *catalog.StorageResult) tools.Recorded {
+	return omitChange(args.KeyValueArgs)
 }
 
 // omitChange makes a recipe mention a call that has set or cleared entries.
-func omitChange(args catalog.Entrywise) tools.Recorded {
+func omitChange(args catalog.KeyValueArgs) tools.Recorded {
 	if args.Value != nil || args.Action == "clear" {
 		return tools.OmittedAsCredentials
 	}

@@ -79,7 +79,7 @@ func New(t *testing.T, watchers ...page.Watcher) *Browser {
 	b.root = cdp.Open(transport{b}).Browser()
 	info := &target.Info{TargetID: MainFrame, URL: "about:blank"}
 	b.Tab = page.Attach(b.root.Child(MainFrame), info, true, "", "", watchers...)
-	b.Tab.Assign("tab_1", page.Owner{Numbers: new(Numbers), Admit: func(string) error { return nil }})
+	b.Tab.Assign("tab_1", page.Owner{Numbers: new(Numbers), CheckURL: func(string) error { return nil }})
 	return b
 }
 
