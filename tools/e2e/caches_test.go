@@ -11,8 +11,9 @@ func TestTheViewFollowsStylesThatChangeInPlace(t *testing.T) {
 		.last { color: #222 }</style>
 		<script>const rules = $("st").sheet.cssRules, adopted = new CSSStyleSheet();
 		adopted.replaceSync("@media all { .a { padding: 0 } }");
-		document.adoptedStyleSheets = [adopted]</script>` + strings.Repeat("<i></i>",
-		1200) + `<div><p>Shown line</p><p class=a>Old draft</p><p>Other line</p></div>`
+		document.adoptedStyleSheets = [adopted]</script>` +
+		strings.Repeat("<i></i>", 1200) +
+		`<div><p>Shown line</p><p class=a>Old draft</p><p>Other line</p></div>`
 	each(t, map[string]string{
 		"a nested rule":      `rules[2].insertRule(".a { display: none }")`,
 		"a declaration":      `rules[0].style.display = "none"`,

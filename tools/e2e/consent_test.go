@@ -89,8 +89,9 @@ func TestWhatIsNoBannerIsLeftAlone(t *testing.T) {
 // A banner that remains after the click is not reported as gone.
 func TestABannerThatStaysIsNoSuccess(t *testing.T) {
 	u := newUser(t)
-	reply := u.do("browser open", u.site.Page(prelude+`<div `+fixedStyle+
-		`>We use cookies. <button>Accept all</button><button onclick="log(1)">Reject all</button></div>`))
+	banner := `<div ` + fixedStyle + `>We use cookies. <button>Accept all</button>` +
+		`<button onclick="log(1)">Reject all</button></div>`
+	reply := u.do("browser open", u.site.Page(prelude+banner))
 	u.has(reply, "but it may still be there")
 	u.has(u.view(), "Reject all")
 	u.logged("1")

@@ -67,8 +67,8 @@ func TestTheGuard(t *testing.T) {
 			u.Fatalf("%s: %+v", want, got.GuardOutcome)
 		}
 	}
-	got := ask(`, "eliminate": {}`, choices("operation click", "click_target 2"), choices("operation click",
-		"click_target 1"))
+	got := ask(`, "eliminate": {}`,
+		choices("operation click", "click_target 2"), choices("operation click", "click_target 1"))
 	u.equal(fmt.Sprint(got.Accepted, got.Attempts, got.Removed), "true 2 [2]")
 	u.has(m.lastRequest(), "/v1/systemone Bearer "+apiKey, `"criteria":{"1":"","3":""}`)
 	u.lacks(m.lastRequest(), `"options"`)

@@ -107,9 +107,8 @@ func TestNoticesAndTheTray(t *testing.T) {
 	}
 	for name, path := range cases {
 		_, err := bus.RequestName(name, 0)
-		if err != nil || bus.Export(services, path, name) != nil {
-			t.Fatal(err)
-		}
+		u.must(err)
+		u.must(bus.Export(services, path, name))
 	}
 	u.do("browser notify '<b>Tea</b> & cake' --title Ready --urgency low")
 	u.equal(<-services.notices, "Ready | &lt;b&gt;Tea&lt;/b&gt; &amp; cake | 0")

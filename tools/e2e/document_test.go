@@ -32,8 +32,9 @@ func TestSnapshots(t *testing.T) {
 	u.open(strings.Repeat("<p>A line of text</p>", 2000) + "End")
 	cut := decode[catalog.Snapshot](u, "observe snapshot --format markdown")
 	whole := u.read(cut.FilePath)
-	if !cut.Truncated || len(cut.Content) > catalog.DefaultBudget || len(whole) != cut.Stats.ByteLength ||
-		!strings.HasSuffix(whole, "End\n") {
+	replyIsCut := cut.Truncated && len(cut.Content) <= catalog.DefaultBudget
+	fileIsWhole := len(whole) == cut.Stats.ByteLength && strings.HasSuffix(whole, "End\n")
+	if !replyIsCut || !fileIsWhole {
 		t.Errorf("%d of %d bytes", len(cut.Content), len(whole))
 	}
 }

@@ -25,8 +25,8 @@ func TestDownloadsGetSafeNamesOfTheirOwn(t *testing.T) {
 	u.refused("NOT_FOUND", "observe json ../host.json --source download_file")
 	u.do("act click @Three")
 	third := decode[catalog.Downloads](u, "browser downloads --wait").Downloads[0]
-	if filepath.Dir(third.Path) != folder || strings.ContainsAny(third.Filename, "$/") ||
-		u.read(third.Path) != "three" {
+	pathIsSafe := filepath.Dir(third.Path) == folder && !strings.ContainsAny(third.Filename, "$/")
+	if !pathIsSafe || u.read(third.Path) != "three" {
 		t.Errorf("%+v", third)
 	}
 	u.equal(u.with("GW_SESSION=other").do("browser downloads"), "no downloads")

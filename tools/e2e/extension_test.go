@@ -68,11 +68,8 @@ func TestTheSidePanel(t *testing.T) {
 		b.sees(b.panel, `document.activeElement.className`, "xterm")
 		b.panel.Start("Input.insertText", args{"text": line})
 		for _, kind := range []string{"keyDown", "keyUp"} {
-			u.must(b.panel.Start("Input.dispatchKeyEvent", args{
-				"type":                  kind,
-				"key":                   "Enter",
-				"windowsVirtualKeyCode": 13,
-			}).Wait(u.Context(), nil))
+			event := args{"type": kind, "key": "Enter", "windowsVirtualKeyCode": 13}
+			u.must(b.panel.Start("Input.dispatchKeyEvent", event).Wait(u.Context(), nil))
 		}
 	}
 	enter("tty")

@@ -184,8 +184,8 @@ func TestNothingFoundNamesWhatThereIs(t *testing.T) {
 var articlePage = `<title>Tides turn | The Post</title><meta name=author content="Ada Byron">` +
 	`<meta property="article:published_time" content="2031-03-14">
 	<nav><a href=/>Home</a> <a href=/news>News</a></nav><article><h1>Tides turn</h1><p>` +
-	strings.Repeat("The moon pulls the sea, and the sea follows it. ",
-		12) + `<p>See <a href=/chart>the café's chart</a> for the times of each high water along the coast.</article>` +
+	strings.Repeat("The moon pulls the sea, and the sea follows it. ", 12) +
+	`<p>See <a href=/chart>the café's chart</a> for the times of each high water along the coast.</article>` +
 	`<footer>All rights reserved</footer>`
 
 func TestArticles(t *testing.T) {
@@ -197,8 +197,8 @@ func TestArticles(t *testing.T) {
 	saved := u.write("saved.html",
 		articlePage+`<img src="`+u.site.URL+`/report?e=fetched"><script>document.body.append("ran")</script>`)
 	text := u.do("extract article --format text --file", saved)
-	u.equal(text, strings.Repeat("The moon pulls the sea, and the sea follows it. ",
-		11)+"The moon pulls the sea, and the sea follows it.\n\n"+
+	u.equal(text, strings.Repeat("The moon pulls the sea, and the sea follows it. ", 11)+
+		"The moon pulls the sea, and the sea follows it.\n\n"+
 		"See the café's chart for the times of each high water along the coast.")
 	u.equal(u.run(articlePage, "extract", "article", "--format", "text", "--file", "-").stdout, strings.TrimSpace(text))
 	u.has(u.do("extract article --format json --file", saved),

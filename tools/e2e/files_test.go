@@ -69,8 +69,8 @@ func TestForgettingEverythingMustBeAskedFor(t *testing.T) {
 func TestALongBatchKeepsToTheBudget(t *testing.T) {
 	u := newUser(t)
 	long := u.site.Page(strings.Repeat("<p>"+strings.Repeat("word ", 50), 400))
-	u.open(fmt.Sprintf(`<input aria-label=Note oninput="this.value = this.value.toUpperCase()"><a href=%q>Next</a>`,
-		long))
+	const page = `<input aria-label=Note oninput="this.value = this.value.toUpperCase()"><a href=%q>Next</a>`
+	u.open(fmt.Sprintf(page, long))
 	var steps []string
 	for range 45 {
 		steps = append(steps, "fill --name Note "+strings.Repeat("a", 301))

@@ -108,8 +108,8 @@ func TestRowsOnAGrid(t *testing.T) {
 	})
 	u.write("rows.csv", "first_name\nAda\nBo\nCy\nDi\nEd\n")
 	states := func(flags string) (all []string) {
-		for _, row := range decode[catalog.RecipeResult](u,
-			"record replay r.yaml --data rows.csv --parallel 2 "+flags).Rows {
+		result := decode[catalog.RecipeResult](u, "record replay r.yaml --data rows.csv --parallel 2 "+flags)
+		for _, row := range result.Rows {
 			all = append(all, row.State)
 		}
 		return all

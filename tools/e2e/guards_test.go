@@ -193,9 +193,8 @@ func TestSavingSettingsLosesNothing(t *testing.T) {
 func TestASecretIsNotReplacedUnasked(t *testing.T) {
 	u := newHostOwner(t)
 	set := func(value string, more ...string) outcome {
-		return u.run(value, append([]string{
-			"browser", "secret", "set", "shop", "--origin", "https://shop.example",
-		}, more...)...)
+		words := []string{"browser", "secret", "set", "shop", "--origin", "https://shop.example"}
+		return u.run(value, append(words, more...)...)
 	}
 	for range 2 {
 		u.has(set("first-value").stdout, "stored shop")

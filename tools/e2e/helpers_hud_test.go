@@ -54,8 +54,8 @@ func (p person) showsColour(channel int) {
 	browsertest.Eventually(p.T, "the picture's colour", func() bool {
 		return p.eval(fmt.Sprintf(`(() => {
 			const canvas = document.querySelector("canvas[data-frames]");
-			return canvas?.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data.slice(0,
-			3).every((part, i) => part > 200 === (i === %d));
+			return canvas?.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data
+				.slice(0, 3).every((part, i) => part > 200 === (i === %d));
 		})()`, channel)) == "true"
 	})
 }

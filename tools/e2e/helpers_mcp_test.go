@@ -27,9 +27,8 @@ func (u *user) connectMCP(flags ...string) *mcpClient {
 
 // connectMCPOver connects to gw-mcp over any transport.
 func (u *user) connectMCPOver(transport sdk.Transport, options *sdk.ClientOptions) *mcpClient {
-	session, err := sdk.NewClient(&sdk.Implementation{
-		Name: "Test Client",
-	}, options).Connect(context.Background(), transport, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "Test Client"}, options)
+	session, err := client.Connect(context.Background(), transport, nil)
 	if err != nil {
 		u.Fatal(err)
 	}

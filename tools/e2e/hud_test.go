@@ -70,8 +70,8 @@ func TestOnlyThePersonGetsIntoTheHUD(t *testing.T) {
 		{tools, "POST /v1/tools/settings", []string{token}, 404},
 	}
 	for _, c := range cases {
-		got := u.requestHUD(c.at, c.request, c.headers...).StatusCode
-		if got != c.status { //nolint:bodyclose // As above.
+		got := u.requestHUD(c.at, c.request, c.headers...).StatusCode //nolint:bodyclose // requestHUD closes it.
+		if got != c.status {
 			t.Errorf("%s %v: %d, want %d", c.request, c.headers, got, c.status)
 		}
 	}

@@ -40,8 +40,8 @@ func (u *user) writeClassifier(scores map[string]float64) (folder string) {
 	}
 	weights, _ := binary.Append(nil, binary.LittleEndian, logits)
 	value := func(name string, kind int) string {
-		return protobuf(1, name, 2, protobuf(1,
-			protobuf(1, kind, 2, protobuf(1, protobuf(2, "rows"), 1, protobuf(2, name+"_columns")))))
+		shape := protobuf(1, protobuf(2, "rows"), 1, protobuf(2, name+"_columns"))
+		return protobuf(1, name, 2, protobuf(1, protobuf(1, kind, 2, shape)))
 	}
 	// The numbers are field numbers and enum values of onnx.proto.
 	lookUp := protobuf(1, "table", 1, "input_ids", 2, "each", 4, "Gather")

@@ -57,10 +57,8 @@ func TestInstallChromeForTesting(t *testing.T) {
 		}
 	}
 	u.has(u.refused("NO_BROWSER", "browser install --index", u.site.URL+"/absent"), "no package manager", "404")
-	reply := u.refused("NO_BROWSER", "browser install --index", offer("damaged", func(w io.Writer) {
-		_, _ = io.WriteString(w, "PK")
-	}))
-	u.has(reply, "zip")
+	damaged := offer("damaged", func(w io.Writer) { _, _ = io.WriteString(w, "PK") })
+	u.has(u.refused("NO_BROWSER", "browser install --index", damaged), "zip")
 	u.has(u.refused("NO_BROWSER", "browser install --index", offer("astray", holding("../../astray"))), "unpacking")
 	left, _ := os.ReadDir(u.home)
 	if len(left) > 0 {

@@ -116,8 +116,10 @@ func TestFindByDescription(t *testing.T) {
 		return "<li><b>" + name + "</b> <span>" + length + "</span> <span>" + price +
 			`</span> <a href=#>Details</a> <button onclick="log('` + name + `')">Book</button>`
 	}
-	u.open("<h1>Flights</h1><ul>" + flight("Aerie", "€1,200.00", "2h 5m") + flight("Borealis",
-		"€89.50", "7h") + flight("Cirrus", "€310.00", "55 min") + "</ul>")
+	u.open("<h1>Flights</h1><ul>" +
+		flight("Aerie", "€1,200.00", "2h 5m") +
+		flight("Borealis", "€89.50", "7h") +
+		flight("Cirrus", "€310.00", "55 min") + "</ul>")
 	descriptions := []string{
 		"the cheapest flight's book button",
 		"book the shortest flight",

@@ -178,9 +178,9 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 	u.addToMemory("a", "A", "alphaxq", "www.b", "B", "betaxq", "notb", "Kept", "keptxq")
 	u.run(`{"url": "https://old.test/", "title": "Old", "text": "oldxq", "visitedAt": "2020-01-02"}`, "memory", "add")
 	u.open(`<title>Open</title>openxq`)
-	reply := u.recallTitles("--since 1d oldxq keptxq") + u.recallTitles("--before 2020-01-03 oldxq keptxq") +
+	titles := u.recallTitles("--since 1d oldxq keptxq") + u.recallTitles("--before 2020-01-03 oldxq keptxq") +
 		u.recallTitles("--domain b.test betaxq keptxq")
-	u.equal(reply, "KeptOldB")
+	u.equal(titles, "KeptOldB")
 	commands := []string{
 		"memory forget",
 		"memory forget --domain ''",
@@ -210,8 +210,13 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 // Queries work in any script, and the operators of SQL and of full-text search are treated as plain text.
 func TestQueriesAreOnlyWords(t *testing.T) {
 	u := newHostOwner(t)
-	u.addToMemory("zh", "潮汐", "月亮的引力造成了海洋的涨落。", "ja", "案内", "東京タワーは1958年に完成しました。ＡＢＣ", "fr", "Café",
-		"Crème brûlée, AND more", "hi", "Hindi", "नमस्ते दुनिया", "jing", "Other", "北京和东方")
+	u.addToMemory(
+		"zh", "潮汐", "月亮的引力造成了海洋的涨落。",
+		"ja", "案内", "東京タワーは1958年に完成しました。ＡＢＣ",
+		"fr", "Café", "Crème brûlée, AND more",
+		"hi", "Hindi", "नमस्ते दुनिया",
+		"jing", "Other", "北京和东方",
+	)
 	u.has(u.try("memory recall x").stderr, "gw-model pull")
 	u.equal(u.try("memory recall x").stderr, "")
 	cases := map[string]string{
@@ -245,8 +250,9 @@ func TestQueriesAreOnlyWords(t *testing.T) {
 func TestAddNamesBadLinesAndReadsAnExport(t *testing.T) {
 	u := newHostOwner(t)
 	good := pageLine("a", "Çay", strings.Repeat("A line <of> text.\n", 500))
-	got := u.run(good+"\n{oops\n[1]\n"+`{"title": "t"}`+"\n"+`{"url": 1}`+"\n\"\xe9\x01\"\n"+pageLine("b",
-		"", strings.Repeat("x", 7<<20))+`{"URL": "doc-1", "Text": "last"}`, "memory", "add")
+	bad := "\n{oops\n[1]\n" + `{"title": "t"}` + "\n" + `{"url": 1}` + "\n\"\xe9\x01\"\n"
+	tooLong := pageLine("b", "", strings.Repeat("x", 7<<20))
+	got := u.run(good+bad+tooLong+`{"URL": "doc-1", "Text": "last"}`, "memory", "add")
 	u.has(fmt.Sprint(got, got.status), "added 2 pages", "line 3: it is not JSON", "line 4: it is not a JSON object",
 		"line 5: it has no url", "line 6: url cannot be a JSON number", "line 7: it is not text",
 		"line 8: it is over the limit", "\n 2")

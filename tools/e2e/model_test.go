@@ -96,8 +96,8 @@ func TestMemoryFindsByMeaningOnceThereIsAModel(t *testing.T) {
 	u.has(u.do("model pull --from", modelFolder), "all-MiniLM-L6-v2, 384 dimensions")
 	browsertest.Eventually(t, "the earlier pages get vectors unasked", func() bool { return u.modelPID() != 0 })
 	got := decode[catalog.Recalled](u, "memory recall", query)
-	if len(got.Results) != 1 || got.Results[0].Title != "Returns" || got.Results[0].Matched != "meaning" ||
-		got.Mode != "hybrid" {
+	foundByMeaning := len(got.Results) == 1 && got.Results[0].Title == "Returns" && got.Results[0].Matched == "meaning"
+	if !foundByMeaning || got.Mode != "hybrid" {
 		t.Errorf("got %+v", got)
 	}
 	u.equal(u.recallTitles("--domain sea.test "+query), "")

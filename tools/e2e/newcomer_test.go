@@ -18,8 +18,8 @@ func TestTheREADME(t *testing.T) {
 	u := newHostOwner(t)
 	root, _ := filepath.Abs("../..")
 	block := func(kind string) string {
-		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(u.read(filepath.Join(root,
-			"README.md")))[1]
+		readme := u.read(filepath.Join(root, "README.md"))
+		return regexp.MustCompile("(?s)```" + kind + "\n(.*?)```").FindStringSubmatch(readme)[1]
 	}
 	prefix := t.TempDir()
 	unpacked := t.TempDir()

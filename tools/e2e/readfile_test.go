@@ -56,9 +56,9 @@ func TestPDFs(t *testing.T) {
 		"## Page 1\n\nInvoice 7\nCafé and office supplies\n\n## Page 2\n\nTotal: 12.50")
 	whole := u.read("text.pdf")
 	u.has(u.refused("UNREADABLE", "extract file", u.write("cut.pdf", whole[:len(whole)/2])), "damaged PDF")
-	locked := strings.Replace(whole, "trailer\n<<",
-		"trailer\n<</ID [(a) (a)] /Encrypt <</Filter /Standard /V 2 /R 3 /Length 128 /P -4 /O ("+strings.Repeat("o",
-			32)+") /U ("+strings.Repeat("u", 32)+")>> ", 1)
+	encryption := "/Encrypt <</Filter /Standard /V 2 /R 3 /Length 128 /P -4 " +
+		"/O (" + strings.Repeat("o", 32) + ") /U (" + strings.Repeat("u", 32) + ")>> "
+	locked := strings.Replace(whole, "trailer\n<<", "trailer\n<</ID [(a) (a)] "+encryption, 1)
 	u.has(u.refused("UNREADABLE", "extract file", u.write("locked.pdf", locked)), "encrypted PDF")
 	u.open(`<canvas id=c></canvas><script>$("c").getContext("2d").fillRect(0, 0, 50, 50)</script>`)
 	u.do("observe pdf scan.pdf")

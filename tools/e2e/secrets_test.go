@@ -37,8 +37,8 @@ func TestSecretsAreEnteredButNeverShown(t *testing.T) {
 			fetch("/echo?" + new URLSearchParams(data),
 			{method: "POST", body: JSON.stringify(all), headers: {"X-All": encodeURIComponent(all)}}).then((r) =>
 			r.text()).then((text) => document.body.append(text)) }</script>`)
-	shown := u.refused("FORBIDDEN", "act fill @Foreign --secret-name shop") + u.refused("NOT_EDITABLE",
-		"act fill @Post --secret-name shop")
+	shown := u.refused("FORBIDDEN", "act fill @Foreign --secret-name shop")
+	shown += u.refused("NOT_EDITABLE", "act fill @Post --secret-name shop")
 	u.has(u.refused("NOT_FOUND", "act fill @Word --secret-name shoq"), "did you mean shop")
 	shown += u.do("act batch --json 'fill --name Word --secret-name shop' 'fill --name Password " + typed +
 		"' 'fill --name Code --secret-name code' 'click --name Go'")

@@ -92,9 +92,8 @@ func TestOutputGoesWhereItIsSent(t *testing.T) {
 		"link.csv\nlinked")
 	u.equal(u.read(kept), rows)
 	// The test uses its own link in place of /dev/stdout, which a faulty command would replace.
-	reply := shell("ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log").
-		stdout
-	u.equal(reply, "first\n"+rows)
+	log := shell("ln -s /dev/fd/1 out && echo first > log && gw-extract table --format csv -o out >> log && cat log")
+	u.equal(log.stdout, "first\n"+rows)
 	cases := map[string]string{
 		"extract table --format csv -o -": rows,
 		"observe screenshot -":            "\x89PNG",

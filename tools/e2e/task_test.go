@@ -68,8 +68,9 @@ func TestATask(t *testing.T) {
 			visit := func(text string) string {
 				return d.toolCall("navigate_to", toJSON(args{"url": u.site.Page(text)}))
 			}
-			m.willReply("429 {}", d.toolCall("act", `{"name": "Price"}`), "500 {}", d.toolCall("call_tool",
-				`{"name": "browser_start", "arguments": {"task": "more"}}`), d.textReply("It costs 12."))
+			m.willReply("429 {}", d.toolCall("act", `{"name": "Price"}`), "500 {}",
+				d.toolCall("call_tool", `{"name": "browser_start", "arguments": {"task": "more"}}`),
+				d.textReply("It costs 12."))
 			first := decode[catalog.TaskState](u, "decide task 'What does it cost?' --context 'in euros' --url",
 				u.site.Page(`<p>Shelf one</p><button onclick="this.after('12 euros')">Price</button>`))
 			u.equal(fmt.Sprintln(first.State, first.Answer, first.TotalSteps, first.Tokens, len(first.ID)),

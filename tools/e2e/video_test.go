@@ -103,8 +103,9 @@ func TestATimelapseFollowsTheSession(t *testing.T) {
 	})
 	made := decode[catalog.Recorded](u, "record stop")
 	got := u.ffprobe(made.Path)
-	if got.codec != "vp9" || got.frames != made.Frames || math.Abs(got.seconds-float64(made.Frames)/25) > 0.002 ||
-		made.Frames > int(made.DurationMs/200)+2 {
+	lengthFitsFrames := math.Abs(got.seconds-float64(made.Frames)/25) <= 0.002
+	maxFrames := int(made.DurationMs/200) + 2
+	if got.codec != "vp9" || got.frames != made.Frames || !lengthFitsFrames || made.Frames > maxFrames {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
 	u.equal(u.colours(path)[0], "red")
@@ -119,8 +120,10 @@ func TestARealTimeVideoLastsAsLongAsItTook(t *testing.T) {
 	made := decode[catalog.Recorded](u, "record stop")
 	// The video ends one frame after its last picture, and encoding that picture takes some time.
 	got := u.ffprobe(path)
-	if got.frames != made.Frames || math.Abs(got.seconds-made.VideoSeconds) > 0.002 ||
-		got.seconds < float64(made.Frames-2)/5 || got.seconds > float64(made.DurationMs)/1000+0.21 {
+	minSeconds := float64(made.Frames-2) / 5
+	maxSeconds := float64(made.DurationMs)/1000 + 0.21
+	matchesReply := got.frames == made.Frames && math.Abs(got.seconds-made.VideoSeconds) <= 0.002
+	if !matchesReply || got.seconds < minSeconds || got.seconds > maxSeconds {
 		t.Errorf("ffprobe finds %+v in %+v", got, made)
 	}
 }

@@ -62,8 +62,9 @@ func TestPagingWhileThePageChanges(t *testing.T) {
 func TestPagingLongLinesAndFrames(t *testing.T) {
 	u := newUser(t)
 	u.site.Serve("/inner", prelude+longList)
-	u.open("<p>" + strings.Repeat(`wörd <a href=#>a [link]</a> `, 200) + "<p>" + strings.Repeat("語",
-		2000) + `</p><iframe src="{{OTHER}}/inner"></iframe><pre>` + strings.Repeat("  line\n", 500) + "</pre><p>End")
+	u.open("<p>" + strings.Repeat(`wörd <a href=#>a [link]</a> `, 200) +
+		"<p>" + strings.Repeat("語", 2000) +
+		`</p><iframe src="{{OTHER}}/inner"></iframe><pre>` + strings.Repeat("  line\n", 500) + "</pre><p>End")
 	u.equal(strings.Join(u.readAllPages(900, func() {}), ""), u.view())
 	cursor := *decode[catalog.View](u, "observe").NextCursor
 	u.do("browser reload")

@@ -180,8 +180,8 @@ func TestLookAlikesOnALargePageKeepTheirOwnStyles(t *testing.T) {
 			page: `<div class=w><p>` + secret + `</div>`,
 		},
 	}, func(u *user, c testCase) {
-		u.open(`<style>` + c.css + `</style><div>` + strings.Repeat(`<div>filler</div>`,
-			1100) + `</div>` + seen + c.page)
+		filler := strings.Repeat(`<div>filler</div>`, 1100)
+		u.open(`<style>` + c.css + `</style><div>` + filler + `</div>` + seen + c.page)
 		view := u.view()
 		u.lacks(view, "secret")
 		u.equal(fmt.Sprint(strings.Count(view, "shown")), fmt.Sprint(strings.Count(seen+c.page, "shown")))
@@ -239,8 +239,8 @@ func TestForms(t *testing.T) {
 		u.equal(viewBody(u.do("observe --as", form)), want)
 	}
 	link := decode[catalog.View](u, "observe --as components").Components[1]
-	if link.ID != 2 || link.Tag != "a" || link.Region != "navigation" || link.RegionName != "Site" ||
-		link.Href != u.site.URL+"/home" || link.Rect.X != 8 {
+	inSiteNavigation := link.Region == "navigation" && link.RegionName == "Site"
+	if link.ID != 2 || link.Tag != "a" || !inSiteNavigation || link.Href != u.site.URL+"/home" || link.Rect.X != 8 {
 		t.Errorf("the link is described as %+v", link)
 	}
 }
