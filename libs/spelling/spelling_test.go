@@ -27,7 +27,7 @@ func TestIsTypo(t *testing.T) {
 		name, a, b string
 		want       bool
 	}{
-		{"swapped letters", "name", "nmae", true},
+		{"swapped letters", "role", "rloe", true},
 		{"one edit in four letters", "name", "nane", true},
 		{"one edit in three letters", "url", "uri", false},
 		{"two edits in five letters", "email", "emoji", false},
