@@ -1,6 +1,7 @@
 // Package dispatch runs each tool call through the middleware that all calls share, and then through its handler.
 //
-// The list of middleware is below. What a step does for a tool depends only on the traits in the tool's catalog entry.
+// The list of middleware is below. No step names a particular tool. A step goes by the traits in the tool's catalog
+// entry, and recordStep also by any rule that the tool's area has set with tools.RecordAs.
 package dispatch
 
 import (

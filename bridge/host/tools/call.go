@@ -17,6 +17,9 @@
 // Each area has a struct named Tools, whose fields are the services that it uses, and whose Register method lists its
 // tools. Package host fills the fields in. To add a tool, declare it in libs/catalog, write its handler in an area, and
 // add a line to that area's Register.
+//
+// Three services in this package are used by several areas: Tabs provides a call with its tab, Access checks the URLs
+// and paths in its arguments, and Files writes its output files.
 package tools
 
 import (
