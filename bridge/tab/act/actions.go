@@ -40,7 +40,7 @@ type action struct {
 	maySubmit bool
 	// takesFocus is set if the action moves the focus to its target, and so out of the previous step's field.
 	takesFocus bool
-	// isHarmless is set if the action needs no permission from the person's policy.
+	// isHarmless is set if the action needs no permission from the person's policy, and may go to a CAPTCHA too.
 	isHarmless bool
 	// onlyPoints is set if all of the action's input is guarded pointer input. An attempt that the guard has stopped
 	// has then not reached the page, and can be repeated.

@@ -13,7 +13,7 @@ import (
 // wholeField stands in for the index of a box when the field is not split into boxes.
 const wholeField = -1
 
-// sendText sends the text by one channel, and reports whether the page was open to that channel.
+// sendText sends the text by one channel. delivered is false for a paste that the page does not handle.
 // A retry by keys empties the field first and gives the page a frame after each key, as masks that move the caret need.
 func (e *textEntry) sendText(ctx context.Context, channel string, isRetry bool) (delivered bool, err error) {
 	e.step.sent = false

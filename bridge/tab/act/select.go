@@ -35,7 +35,8 @@ func (r *run) gestureToSelect(ctx context.Context, s *step, t *target) (gesture,
 	return &dropdown{run: r, step: s, box: t, labels: labels}, nil
 }
 
-// mayOpenList reports whether a click on the control may open a list, and is sure to do nothing drastic instead.
+// mayOpenList reports whether a click on the control may open a list. It is false for a link, a checkbox and a submit
+// button, where the click would act on the page instead.
 func (c control) mayOpenList() bool {
 	if c.Role == "link" || c.Checked != "" || c.Submits {
 		return false
