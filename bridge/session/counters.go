@@ -13,7 +13,7 @@ import (
 
 const (
 	countersVersion = 1
-	// These many mark numbers and tab numbers are reserved with one write to disk.
+	// One write to disk reserves a block of this many mark numbers or tab numbers.
 	markBlockSize = 2000
 	tabBlockSize  = 10
 )
@@ -48,7 +48,7 @@ func loadCounters(dir home.Dir) *counters {
 	return c
 }
 
-// counter is one named sequence of counters. It implements page.Numbers.
+// counter is one named sequence of numbers. It implements page.Numbers.
 type counter struct {
 	all       *counters
 	name      string

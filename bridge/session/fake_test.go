@@ -45,6 +45,9 @@ type fakeBrowser struct {
 	// duringNewTab, if set, is called inside the next NewTab, before the requested tab appears.
 	duringNewTab func()
 	frozen       bool
+	// perSession makes the browser act like a Grid. Its partition lostPartition then fails every ping.
+	perSession    bool
+	lostPartition browser.Partition
 
 	mu         sync.Mutex
 	lastID     int
@@ -127,17 +130,23 @@ func (b *fakeBrowser) DropPartition(_ context.Context, partition browser.Partiti
 	return nil
 }
 
-func (b *fakeBrowser) Ping(ctx context.Context, _ browser.Partition) error {
+func (b *fakeBrowser) Ping(ctx context.Context, partition browser.Partition) error {
+	if partition != "" && partition == b.lostPartition {
+		return browser.ErrNodeLost
+	}
 	if b.frozen {
 		<-ctx.Done()
 	}
 	return ctx.Err()
 }
 
+func (b *fakeBrowser) Traits() browser.Traits {
+	return browser.Traits{Headless: true, BrowserPerSession: b.perSession}
+}
+
 func (b *fakeBrowser) ShowTab(context.Context, target.ID) error     { return nil }
 func (b *fakeBrowser) Tabs(context.Context) ([]*target.Info, error) { return nil, nil }
 func (b *fakeBrowser) Root() *cdp.Session                           { return b.conn.Browser() }
-func (b *fakeBrowser) Traits() browser.Traits                       { return browser.Traits{Headless: true} }
 func (b *fakeBrowser) Sessions() int                                { return b.conn.Sessions() }
 func (b *fakeBrowser) Done() <-chan struct{}                        { return b.conn.Done() }
 func (b *fakeBrowser) Close()                                       { _ = b.conn.Close() }

@@ -45,8 +45,8 @@ func newSaver(mu *sync.Mutex, store *restore.Store, browsers *supervisor.Supervi
 
 // checkpoint saves all sessions and the cookies. isLast marks the state as that of an orderly exit.
 //
-// The sessions count only if the browser still answers afterwards. A browser that is exiting closes its tabs, and
-// that must not be saved as if the person had closed them.
+// The snapshots of the sessions are kept only if the browser still answers afterwards. A browser that is exiting
+// closes its tabs, and that must not be saved as if the person had closed them.
 func (v *saver) checkpoint(isLast bool) {
 	running := v.supervisor.Running()
 	if running == nil || v.supervisor.IsAttached() {

@@ -240,12 +240,8 @@ func answersSoon(ctx context.Context, session *cdp.Session) bool {
 // CloseTab closes a tab that Gateway has opened, and only detaches from a tab of the person's.
 func (b *attached) CloseTab(ctx context.Context, id target.ID) error {
 	if tab := b.managedTabs()[id]; tab.belongsToPerson {
-		_, err := cdp.Call(
-			ctx,
-			b.Root(),
-			target.DetachFromTarget,
-			target.DetachFromTargetParams{SessionID: tab.session},
-		)
+		params := target.DetachFromTargetParams{SessionID: tab.session}
+		_, err := cdp.Call(ctx, b.Root(), target.DetachFromTarget, params)
 		return err
 	}
 	// A browser exits with its last window, so a blank tab replaces the last tab. The extension does that itself.

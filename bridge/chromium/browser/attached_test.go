@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -10,6 +11,7 @@ import (
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/chromium/cdp/cdptest"
 	"gateway/libs/catalog"
+	"gateway/libs/problem"
 )
 
 // tabLog is an Observer that lists the tabs that it is told about. Its other methods must not be called.
@@ -146,6 +148,52 @@ func TestCloseTabInAnAttachedBrowser(t *testing.T) {
 			if sent := methodsOf(peer.Commands()); err != nil || !slices.Equal(sent, test.want) {
 				t.Errorf("CloseTab returned %v after sending %q, want %q", err, sent, test.want)
 			}
+		})
+	}
+}
+
+func TestTake(t *testing.T) {
+	tests := []struct {
+		name string
+		// missing makes the browser refuse to attach. wakesAfter is the command that the tab needs before it answers.
+		missing    bool
+		wakesAfter string
+		wantCode   problem.Code
+	}{
+		{name: "an awake tab", wakesAfter: "Inspector.enable"},
+		{name: "a frozen tab", wakesAfter: "Page.bringToFront"},
+		{name: "a tab that never answers", wakesAfter: "nothing", wantCode: problem.PageBusy},
+		{name: "a tab that has closed", missing: true, wantCode: problem.NoTab},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				peer := cdptest.NewPeer(func(peer *cdptest.Peer, command *cdptest.Command) {
+					switch {
+					case test.missing:
+						peer.Fail(command, -32602, "No target with given id found")
+					case string(command.Method) == target.AttachToTarget.Method:
+						emitTab(peer, "theirs", "", false)
+						peer.Reply(command, target.AttachToTargetResult{SessionID: "theirs-session"})
+					case len(peer.Commands(test.wakesAfter)) > 0:
+						cdptest.ReplyEmpty(peer, command)
+					}
+				})
+				ctx, cancel := context.WithTimeout(t.Context(), 4*wakeInterval)
+				defer cancel()
+				log := &tabLog{}
+				err := attachTo(t, peer, catalog.ViaCDP, log).Take(ctx, "theirs", true)
+
+				if test.wantCode == "" {
+					if err != nil || !slices.Equal(log.opened, []target.ID{"theirs"}) {
+						t.Errorf("Take returned %v, and the Observer was told of %q", err, log.opened)
+					}
+					return
+				}
+				if !problem.Is(err, test.wantCode) || len(log.opened) > 0 {
+					t.Errorf("Take returned %v, want %s; the Observer was told of %q", err, test.wantCode, log.opened)
+				}
+			})
 		})
 	}
 }

@@ -93,8 +93,8 @@ type Traits struct {
 	BrowserPerSession bool
 }
 
-// Observer receives a browser's events. Its methods run on the connection's reader, so they must not wait for the
-// browser.
+// Observer receives a browser's events. Its methods usually run on the connection's reader, so they must not wait for
+// the browser.
 type Observer interface {
 	// TabOpened reports a new tab. The tab stays paused until the Observer tells it to run.
 	TabOpened(session *cdp.Session, info *target.Info)

@@ -34,11 +34,8 @@ func SetWindow(ctx context.Context, root *cdp.Session, tab target.ID, visible bo
 		}
 		if poll == 0 {
 			bounds := &browser.Bounds{WindowState: state}
-			cdp.Post(
-				root,
-				browser.SetWindowBounds,
-				browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: bounds},
-			)
+			params := browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: bounds}
+			cdp.Post(root, browser.SetWindowBounds, params)
 		}
 		time.Sleep(windowPollInterval)
 	}

@@ -86,7 +86,8 @@ func New(config Config) *Supervisor {
 	return s
 }
 
-// Running returns the current browser, or nil if there is none. It never waits.
+// Running returns the current browser, or nil if there is none. It never waits. Unless the caller holds StateLock,
+// the result may be a browser whose exit is just being cleaned up.
 func (s *Supervisor) Running() browser.Browser {
 	if running := s.running.Load(); running != nil {
 		return *running
