@@ -1,4 +1,5 @@
-// Package hud holds the HUD's page, built by scripts/bundle from src.
+// Package hud embeds the built files of the HUD, the web page in which the person watches and takes over sessions,
+// and of the Chrome extension. scripts/bundle builds both from the TypeScript in src.
 package hud
 
 import (
@@ -6,23 +7,24 @@ import (
 	"io/fs"
 )
 
-//go:embed dist
-var built embed.FS
-
-// Assets are the files that the host serves.
-func Assets() fs.FS {
-	assets, _ := fs.Sub(built, "dist") // The name is valid.
-	return assets
-}
-
-// ExtensionOrigin follows from the public key in the extension's manifest, wherever that is unpacked.
+// ExtensionOrigin is the origin of the extension's pages. Chrome derives it from the public key in the manifest, so
+// it does not depend on the folder that the extension is loaded from.
 const ExtensionOrigin = "chrome-extension://nalkbblcfgfdnpdlffgjehbagbniljmf"
+
+//go:embed dist
+var dist embed.FS
 
 //go:embed extension
 var extension embed.FS
 
-// Extension has the files that Chrome loads.
+// Assets returns the files of the HUD's page, for the host to serve.
+func Assets() fs.FS {
+	assets, _ := fs.Sub(dist, "dist") // Sub fails only for an invalid path.
+	return assets
+}
+
+// Extension returns the files of the unpacked extension, for Chrome to load.
 func Extension() fs.FS {
-	files, _ := fs.Sub(extension, "extension") // The name is valid.
+	files, _ := fs.Sub(extension, "extension") // Sub fails only for an invalid path.
 	return files
 }

@@ -1,50 +1,38 @@
-// What waits for the person.
+// The banners above the page: requests for help, confirmations, and problems that need the person.
 
 import type { VNode } from "preact";
-import { ignoreRepeats, useSteady } from "./clicks";
-import { scopeOf } from "./host";
-import { attempt, clock, onSubmit } from "./parts";
+import { tryCall } from "./calls";
+import { ignoreDoubleClick, useStablePosition } from "./clicks";
+import { formatTime } from "./format";
+import { isFrom, sessionLabelOf, sessionScopeOf, type SessionItem } from "./sessions";
 import type { Confirmation, HelpRequest, Session, State, Tab } from "./types";
+import { onSubmit } from "./widgets";
 
-/** A request, a confirmation, or anything else that comes from a session. */
-export interface Asker {
-  id?: string | number;
-  session: string;
-  isolated?: boolean;
-  tab?: string;
-}
-
-/** An isolated session may have the same name as a lasting one. */
-export function isFrom(asker: Asker, session: Session | undefined): boolean {
-  return asker.session === session?.name && Boolean(asker.isolated) === session.isolated;
-}
-
-const labelOf = (asker: Asker): string => asker.session + (asker.isolated ? " (isolated)" : "");
-const scopeOfAsker = (asker: Asker): string => scopeOf({ name: asker.session, isolated: Boolean(asker.isolated) });
-
-function Request({ request, show }: { request: HelpRequest; show: (() => void) | undefined }): VNode {
-  const [buttons, isSteady] = useSteady<HTMLSpanElement>();
+/** An agent's request for help. `onShow` is undefined if the request's session is already displayed. */
+function RequestBanner({ request, onShow }: { request: HelpRequest; onShow: (() => void) | undefined }): VNode {
+  const [buttons, isStable] = useStablePosition<HTMLSpanElement>();
   const answer = onSubmit(({ note, verdict }) =>
-    attempt("answer", scopeOfAsker(request), { id: request.id, note, cancel: verdict === "cancel" }),
+    tryCall("answer", sessionScopeOf(request), { id: request.id, note, cancel: verdict === "cancel" }),
   );
+  const deadline = request.requestedAt + request.timeoutSeconds * 1000;
   return (
-    <form class="banner" aria-label={`Request ${request.id}`} onSubmit={answer} onClick={ignoreRepeats}>
+    <form class="banner" aria-label={`Request ${request.id}`} onSubmit={answer} onClick={ignoreDoubleClick}>
       <div>
-        <strong>{labelOf(request)} asks for your help</strong>{" "}
-        <span class="quiet">and waits until {clock(request.requestedAt + request.timeoutSeconds * 1000)}</span>
+        <strong>{sessionLabelOf(request)} asks for your help</strong>{" "}
+        <span class="quiet">and waits until {formatTime(deadline)}</span>
         <p>{request.reason}</p>
       </div>
-      {show && (
-        <button type="button" onClick={show}>
+      {onShow && (
+        <button type="button" onClick={onShow}>
           Show its page
         </button>
       )}
       <input name="note" aria-label="Note for the agent" placeholder="A note for the agent" autocomplete="off" />
       <span class="controls" ref={buttons}>
-        <button class="primary" disabled={!isSteady}>
+        <button class="primary" disabled={!isStable}>
           Done
         </button>
-        <button name="verdict" value="cancel" disabled={!isSteady}>
+        <button name="verdict" value="cancel" disabled={!isStable}>
           Cancel
         </button>
       </span>
@@ -52,20 +40,28 @@ function Request({ request, show }: { request: HelpRequest; show: (() => void) |
   );
 }
 
-/** A confirmation whose own page is in view. Only this can be allowed. */
-function Confirm({ asked, picture }: { asked: Confirmation; picture: VNode | undefined }): VNode {
-  const [buttons, isSteady] = useSteady<HTMLSpanElement>();
-  const answer = (refuse: boolean) => () => void attempt("confirm", scopeOfAsker(asked), { id: asked.id, refuse });
+/** A confirmation whose page is displayed. The person can allow an action only here, where they can see the page. */
+function ConfirmationBanner({
+  confirmation,
+  picture,
+}: {
+  confirmation: Confirmation;
+  picture: VNode | undefined;
+}): VNode {
+  const [buttons, isStable] = useStablePosition<HTMLSpanElement>();
+  const answer = (refuse: boolean) => () =>
+    void tryCall("confirm", sessionScopeOf(confirmation), { id: confirmation.id, refuse });
+  const needsURL = confirmation.url && !confirmation.what.includes(confirmation.url);
   return (
-    <div class="banner" role="group" aria-label={`Confirmation ${asked.id}`} onClick={ignoreRepeats}>
+    <div class="banner" role="group" aria-label={`Confirmation ${confirmation.id}`} onClick={ignoreDoubleClick}>
       <div>
-        <strong>{labelOf(asked)} needs your confirmation</strong>{" "}
-        {asked.tab && <span class="quiet">in {asked.tab}</span>}
-        <p class="mono">{asked.what}</p>
-        {asked.url && !asked.what.includes(asked.url) && <p class="quiet">{asked.url}</p>}
-        {asked.values && (
+        <strong>{sessionLabelOf(confirmation)} needs your confirmation</strong>{" "}
+        {confirmation.tab && <span class="quiet">in {confirmation.tab}</span>}
+        <p class="mono">{confirmation.what}</p>
+        {needsURL && <p class="quiet">{confirmation.url}</p>}
+        {confirmation.values && (
           <dl class="values" tabindex={0} aria-label="What it may send">
-            {asked.values.map(({ name, value }, i) => (
+            {confirmation.values.map(({ name, value }, i) => (
               <div key={i}>
                 <dt>{name}</dt>
                 <dd class="mono">{value}</dd>
@@ -76,10 +72,10 @@ function Confirm({ asked, picture }: { asked: Confirmation; picture: VNode | und
         {picture}
       </div>
       <span class="controls" ref={buttons}>
-        <button type="button" class="primary" disabled={!isSteady} onClick={answer(false)}>
+        <button type="button" class="primary" disabled={!isStable} onClick={answer(false)}>
           Allow once
         </button>
-        <button type="button" disabled={!isSteady} onClick={answer(true)}>
+        <button type="button" disabled={!isStable} onClick={answer(true)}>
           Refuse
         </button>
       </span>
@@ -87,16 +83,21 @@ function Confirm({ asked, picture }: { asked: Confirmation; picture: VNode | und
   );
 }
 
-/** A confirmation whose page is not in view. */
-function ConfirmElsewhere({ asked, show }: { asked: Confirmation; show: () => void }): VNode {
+/** A confirmation whose page is not displayed. The banner only offers to show that page. */
+function OtherPageBanner({ confirmation, onShow }: { confirmation: Confirmation; onShow: () => void }): VNode {
   return (
-    <div class="banner elsewhere" role="group" aria-label={`Confirmation ${asked.id}`} onClick={ignoreRepeats}>
+    <div
+      class="banner elsewhere"
+      role="group"
+      aria-label={`Confirmation ${confirmation.id}`}
+      onClick={ignoreDoubleClick}
+    >
       <div>
-        <strong>{labelOf(asked)} needs your confirmation</strong>{" "}
+        <strong>{sessionLabelOf(confirmation)} needs your confirmation</strong>{" "}
         <span class="quiet">for a page that is not shown</span>
-        <p class="mono">{asked.what}</p>
+        <p class="mono">{confirmation.what}</p>
       </div>
-      <button type="button" onClick={show}>
+      <button type="button" onClick={onShow}>
         Show its page
       </button>
     </div>
@@ -114,24 +115,31 @@ function Notice({ title, text }: { title: string; text: string }): VNode {
   );
 }
 
-interface Props {
-  /** Undefined until the host has first answered, and null once it has gone. */
+interface BannersProps {
+  /** Undefined until the host's first message, and null while the connection is lost. */
   state: State | null | undefined;
-  /** The session that is in view, if any, and its tab. */
+  /** The displayed session, if any. */
   session: Session | undefined;
+  /** The displayed tab, if any. */
   tab: Tab | undefined;
-  show: (asker: Asker) => void;
-  /** For where no page is shown below the banners: the one confirmation that is shown with a picture of its own. */
-  pictured?: { confirmation: Confirmation; picture: VNode } | undefined;
+  /** Called when the person asks to see the page of a request or a confirmation. */
+  onShow: (item: SessionItem) => void;
+  /** For the side panel, which shows no page below the banners: the one confirmation that gets a live picture. */
+  preview?: { confirmation: Confirmation; picture: VNode } | undefined;
 }
 
-export function Banners({ state, session, tab, show, pictured }: Props): VNode {
-  const isInView = (asked: Confirmation): boolean => {
-    if (pictured) return asked === pictured.confirmation;
-    const hasTab = session?.tabs.some((one) => one.id === asked.tab);
-    return isFrom(asked, session) && (!hasTab || asked.tab === tab?.id);
+/** All the banners, for every session. */
+export function Banners({ state, session, tab, onShow, preview }: BannersProps): VNode {
+  const isPageDisplayed = (confirmation: Confirmation): boolean => {
+    if (preview) return confirmation === preview.confirmation;
+    if (!isFrom(confirmation, session)) return false;
+    const isAboutOpenTab = session?.tabs.some(({ id }) => id === confirmation.tab);
+    return !isAboutOpenTab || confirmation.tab === tab?.id;
   };
   const confirmations = state?.confirmations ?? [];
+  const forThisPage = confirmations.filter(isPageDisplayed);
+  const forOtherPages = confirmations.filter((confirmation) => !isPageDisplayed(confirmation));
+  const hasAskedForHelp = state?.requests.some((request) => isFrom(request, session));
   return (
     <div class="banners" aria-live="polite">
       {state === null && (
@@ -139,17 +147,19 @@ export function Banners({ state, session, tab, show, pictured }: Props): VNode {
       )}
       {state?.trouble && <Notice title="No tool runs until the settings are corrected" text={state.trouble} />}
       {state?.requests.map((request) => (
-        <Request key={request.id} request={request} show={isFrom(request, session) ? undefined : () => show(request)} />
+        <RequestBanner
+          key={request.id}
+          request={request}
+          onShow={isFrom(request, session) ? undefined : () => onShow(request)}
+        />
       ))}
-      {confirmations.filter(isInView).map((asked) => (
-        <Confirm key={asked.id} asked={asked} picture={pictured?.picture} />
+      {forThisPage.map((confirmation) => (
+        <ConfirmationBanner key={confirmation.id} confirmation={confirmation} picture={preview?.picture} />
       ))}
-      {confirmations
-        .filter((asked) => !isInView(asked))
-        .map((asked) => (
-          <ConfirmElsewhere key={asked.id} asked={asked} show={() => show(asked)} />
-        ))}
-      {tab?.gate && !state?.requests.some((request) => isFrom(request, session)) && (
+      {forOtherPages.map((confirmation) => (
+        <OtherPageBanner key={confirmation.id} confirmation={confirmation} onShow={() => onShow(confirmation)} />
+      ))}
+      {tab?.gate && !hasAskedForHelp && (
         <Notice
           title={`This page has ${tab.gate.kind === "age" ? "an age check" : "a CAPTCHA"}`}
           text="The agent may not pass it. Work it in the picture, and then hand the session back."

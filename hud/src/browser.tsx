@@ -1,47 +1,58 @@
-// A session's tabs, as a browser shows them.
+// The card that shows a session as a browser window: a tab strip, a toolbar, and the displayed tab's page.
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ignoreRepeats } from "./clicks";
-import { scopeOf } from "./host";
-import { attempt, Empty, IconButton, onSubmit, toast } from "./parts";
+import { tryCall } from "./calls";
+import { ignoreDoubleClick } from "./clicks";
 import { Screen } from "./screen";
-import type { Session, Tab } from "./types";
+import { scopeOf } from "./sessions";
+import { showToast } from "./toast";
+import type { PageDialog, Session, Tab } from "./types";
+import { Empty, IconButton, onSubmit } from "./widgets";
 
-function Address({ url, open }: { url: string; open: (url: string) => Promise<boolean> }): VNode {
-  // What is being typed must outlast the page's own changes of address.
-  const [typed, setTyped] = useState<string | null>(null);
+const NAVIGATION_BUTTONS = [
+  { action: "back", label: "Back" },
+  { action: "forward", label: "Forward" },
+  { action: "reload", label: "Reload" },
+] as const;
+
+/**
+ * Has the host perform a browser action, such as "back" or "close", on the tab in `scope`, and reports success.
+ * `text` is the address to open or the answer to a prompt.
+ */
+function steer(scope: string, action: string, text?: string): Promise<boolean> {
+  return tryCall("steer", scope, { action, text });
+}
+
+function AddressBar({ scope, url }: { scope: string; url: string }): VNode {
+  // While the person is typing, their draft is shown, so that a navigation in the page cannot overwrite it.
+  const [draft, setDraft] = useState<string | null>(null);
+  const open = onSubmit(async ({ url: typed = "" }) => {
+    if (await steer(scope, "open", typed)) setDraft(null);
+  });
+  const displayedURL = url === "about:blank" ? "" : url;
   return (
-    <form class="address" onSubmit={onSubmit(async ({ url: given = "" }) => (await open(given)) && setTyped(null))}>
+    <form class="address" onSubmit={open}>
       <input
         name="url"
         aria-label="Address"
         placeholder="Enter an address"
         autocomplete="off"
         spellcheck={false}
-        value={typed ?? (url === "about:blank" ? "" : url)}
+        value={draft ?? displayedURL}
         onFocus={(event) => event.currentTarget.select()}
-        onInput={(event) => setTyped(event.currentTarget.value)}
-        onBlur={() => setTyped(null)}
+        onInput={(event) => setDraft(event.currentTarget.value)}
+        onBlur={() => setDraft(null)}
       />
     </form>
   );
 }
 
-function Dialog({
-  dialog,
-  steer,
-}: {
-  dialog: NonNullable<Tab["dialog"]>;
-  steer: (action: string, text?: string) => unknown;
-}): VNode {
+/** Stands in for the page's JavaScript dialog, which a screencast does not show. */
+function Dialog({ scope, dialog }: { scope: string; dialog: PageDialog }): VNode {
+  const answer = onSubmit(({ action = "accept", text }) => steer(scope, action, text));
   return (
-    <form
-      class="dialog"
-      aria-label="The page's dialog"
-      onClick={ignoreRepeats}
-      onSubmit={onSubmit(({ action = "accept", text }) => steer(action, text))}
-    >
+    <form class="dialog" aria-label="The page's dialog" onClick={ignoreDoubleClick} onSubmit={answer}>
       <strong>{dialog.type === "beforeunload" ? "Leave this page?" : "The page says"}</strong>
       <p>{dialog.message}</p>
       {dialog.type === "prompt" && <input name="text" aria-label="Your answer" defaultValue={dialog.default} />}
@@ -57,58 +68,89 @@ function Dialog({
   );
 }
 
-export function Browser({
-  session,
-  tab,
-  view,
-}: {
+function dotClassOf(tab: Tab): string {
+  if (tab.isLoading) return "dot loading";
+  return tab.inUse ? "dot active" : "dot";
+}
+
+function titleOf(tab: Tab): string {
+  if (tab.url === "about:blank") return "New tab";
+  return tab.title || tab.url || "New tab";
+}
+
+interface BrowserProps {
   session: Session;
+  /** The displayed tab, or undefined if the session has no tabs. */
   tab: Tab | undefined;
-  view: (id: string) => void;
-}): VNode {
-  const [marks, setMarks] = useState(false);
-  const scope = scopeOf(session, tab);
-  const steer = (action: string, text?: string): Promise<boolean> => attempt("steer", scope, { action, text });
-  const bookmark = async (): Promise<unknown> =>
-    (await attempt("add_bookmark", scope, { url: tab?.url, title: tab?.title })) && toast("Bookmarked.");
-  const close = (one: Tab) => (event: MouseEvent) => {
-    ignoreRepeats(event);
-    void attempt("steer", scopeOf(session, one), { action: "close" });
+  /** Called when the person picks a tab to display. That does not change the session's active tab. */
+  onSelectTab: (id: string) => void;
+}
+
+function TabStrip({ session, tab: displayed, onSelectTab }: BrowserProps): VNode {
+  const close = (tab: Tab, click: MouseEvent): void => {
+    ignoreDoubleClick(click);
+    void steer(scopeOf(session, tab), "close");
   };
-  useEffect(() => document.querySelector(".tab.shown")?.scrollIntoView({ block: "nearest" }), [tab?.id]);
+  useEffect(() => document.querySelector(".tab.shown")?.scrollIntoView({ block: "nearest" }), [displayed?.id]);
+  return (
+    <div class="strip">
+      {session.tabs.map((tab) => (
+        <div key={tab.id} class={tab === displayed ? "tab shown" : "tab"}>
+          <button
+            type="button"
+            class="plain"
+            aria-current={tab === displayed}
+            title={tab.inUse ? `${tab.id}, which the agent is on` : tab.id}
+            onClick={() => onSelectTab(tab.id)}
+          >
+            <i class={dotClassOf(tab)} />
+            <span>{titleOf(tab)}</span>
+          </button>
+          <IconButton icon="close" label={`Close ${tab.id}`} onClick={(click) => close(tab, click)} />
+        </div>
+      ))}
+      <IconButton icon="plus" label="New tab" onClick={() => void steer(scopeOf(session, displayed), "new")} />
+    </div>
+  );
+}
+
+/** The tab's live picture, or the reason why there is none. */
+function Page({ scope, tab, showMarks }: { scope: string; tab: Tab | undefined; showMarks: boolean }): VNode {
+  if (!tab) {
+    return (
+      <Empty title="No page is open">
+        Pages show here as an agent opens them. Enter an address above, or <a href="#manual">connect an agent</a>.
+      </Empty>
+    );
+  }
+  if (tab.crashed) return <Empty title="This page has crashed">Reload it to go on.</Empty>;
+  return <Screen key={scope} scope={scope} showMarks={showMarks} />;
+}
+
+/** The browser card of the Live page. */
+export function Browser({ session, tab, onSelectTab }: BrowserProps): VNode {
+  const [showMarks, setShowMarks] = useState(false);
+  const scope = scopeOf(session, tab);
+  const bookmark = async (): Promise<void> => {
+    const added = await tryCall("add_bookmark", scope, { url: tab?.url, title: tab?.title });
+    if (added) showToast("Bookmarked.");
+  };
   return (
     <section class={session.held ? "card browser held" : "card browser"} aria-label="Browser">
-      <div class="strip">
-        {session.tabs.map((one) => (
-          <div key={one.id} class={one === tab ? "tab shown" : "tab"}>
-            <button
-              type="button"
-              class="plain"
-              aria-current={one === tab}
-              title={one.inUse ? `${one.id}, which the agent is on` : one.id}
-              onClick={() => view(one.id)}
-            >
-              <i class={one.isLoading ? "dot loading" : one.inUse ? "dot active" : "dot"} />
-              <span>{one.url === "about:blank" ? "New tab" : one.title || one.url || "New tab"}</span>
-            </button>
-            <IconButton icon="close" label={`Close ${one.id}`} onClick={close(one)} />
-          </div>
-        ))}
-        <IconButton icon="plus" label="New tab" onClick={() => void steer("new")} />
-      </div>
+      <TabStrip session={session} tab={tab} onSelectTab={onSelectTab} />
       <div class="toolbar">
-        {(["back", "forward", "reload"] as const).map((action) => (
+        {NAVIGATION_BUTTONS.map(({ action, label }) => (
           <IconButton
             key={action}
             icon={action}
-            label={action.replace(/^./, (first) => first.toUpperCase())}
+            label={label}
             disabled={!tab}
-            onClick={() => void steer(action)}
+            onClick={() => void steer(scope, action)}
           />
         ))}
-        <Address url={tab?.url ?? ""} open={(url) => steer("open", url)} />
+        <AddressBar scope={scope} url={tab?.url ?? ""} />
         {tab && !tab.isActive && (
-          <button type="button" onClick={() => void steer("switch")}>
+          <button type="button" onClick={() => void steer(scope, "switch")}>
             Make active
           </button>
         )}
@@ -116,22 +158,14 @@ export function Browser({
         <IconButton
           icon="marks"
           label="Show the marks"
-          pressed={marks}
+          pressed={showMarks}
           disabled={!tab}
-          onClick={() => setMarks(!marks)}
+          onClick={() => setShowMarks(!showMarks)}
         />
       </div>
       <div class="stage">
-        {!tab ? (
-          <Empty title="No page is open">
-            Pages show here as an agent opens them. Enter an address above, or <a href="#manual">connect an agent</a>.
-          </Empty>
-        ) : tab.crashed ? (
-          <Empty title="This page has crashed">Reload it to go on.</Empty>
-        ) : (
-          <Screen key={scope} scope={scope} marks={marks} />
-        )}
-        {tab?.dialog && <Dialog key={tab.dialog.message} dialog={tab.dialog} steer={steer} />}
+        <Page scope={scope} tab={tab} showMarks={showMarks} />
+        {tab?.dialog && <Dialog key={tab.dialog.message} scope={scope} dialog={tab.dialog} />}
       </div>
     </section>
   );

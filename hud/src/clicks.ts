@@ -1,51 +1,58 @@
-// Keeps a click from landing on something that the person has not seen.
+// Guards against a click landing on a button that has just appeared or moved, before the person could read it.
 
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** The usual longest pause in a double click. The browser's own count covers systems that are set to a longer one. */
+/** The usual maximum pause in a double click. On systems set to a longer pause, the event's click count is used. */
 const DOUBLE_CLICK_MS = 500;
-const SAME_PLACE_PIXELS = 12;
-/** How long a button must have stood still before it answers. */
-const STEADY_MS = 700;
+/** The maximum distance between the two clicks of a double click. */
+const DOUBLE_CLICK_PIXELS = 12;
+/** How long an element must stay in one place to count as stable. */
+const STABLE_MS = 700;
 
-let lastAnswer: MouseEvent | undefined;
+/** The click whose repeats are being blocked, if any. */
+let guardedClick: MouseEvent | undefined;
 
-/** Call it for a click that removes its button: the rest of a double click then reaches nothing that takes the place. */
-export function ignoreRepeats(click: MouseEvent): void {
+/**
+ * Blocks the rest of a double click that starts with `click`. Call it when a click removes its own button, so that
+ * the second click cannot hit the button that moves into the same place.
+ */
+export function ignoreDoubleClick(click: MouseEvent): void {
   const isByPointer = click.detail > 0;
-  if (isByPointer && (click.target as Element).closest("button")) lastAnswer = click;
+  if (isByPointer && (click.target as Element).closest("button")) guardedClick = click;
 }
 
-function stopRepeat(event: MouseEvent): void {
-  if (!lastAnswer) return;
-  const distance = Math.hypot(event.clientX - lastAnswer.clientX, event.clientY - lastAnswer.clientY);
-  const isRepeat = event.detail > 1 || event.timeStamp - lastAnswer.timeStamp < DOUBLE_CLICK_MS;
-  if (isRepeat && distance <= SAME_PLACE_PIXELS) {
+function blockRepeatedClick(event: MouseEvent): void {
+  if (!guardedClick) return;
+  const distance = Math.hypot(event.clientX - guardedClick.clientX, event.clientY - guardedClick.clientY);
+  const isRepeat = event.detail > 1 || event.timeStamp - guardedClick.timeStamp < DOUBLE_CLICK_MS;
+  if (isRepeat && distance <= DOUBLE_CLICK_PIXELS) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else if (event.type === "mousedown") {
-    lastAnswer = undefined;
+    guardedClick = undefined;
   }
 }
 
-for (const type of ["mousedown", "mouseup", "click"] as const) addEventListener(type, stopRepeat, { capture: true });
+for (const type of ["mousedown", "mouseup", "click"] as const) {
+  addEventListener(type, blockRepeatedClick, { capture: true });
+}
 
-/** Reports whether an element has been in its place for long enough to be read. Give the element the ref. */
-export function useSteady<T extends HTMLElement>(): [ref: RefObject<T | null>, isSteady: boolean] {
+/** Returns a ref to put on an element, and whether that element has stayed in place long enough to be read. */
+export function useStablePosition<T extends HTMLElement>(): [ref: RefObject<T | null>, isStable: boolean] {
   const ref = useRef<T>(null);
-  const [place, setPlace] = useState("");
-  const [steadyPlace, setSteadyPlace] = useState<string>();
+  const [position, setPosition] = useState("");
+  const [stablePosition, setStablePosition] = useState<string>();
   useLayoutEffect(() => {
-    // Unlike its place on the screen, an element's offset does not change as the person scrolls.
-    const now = `${ref.current?.offsetLeft} ${ref.current?.offsetTop}`;
-    if (now === place) return;
-    setPlace(now);
-    setSteadyPlace(undefined);
+    // Unlike its position on the screen, an element's offset does not change as the person scrolls.
+    const current = `${ref.current?.offsetLeft} ${ref.current?.offsetTop}`;
+    if (current === position) return;
+    setPosition(current);
+    setStablePosition(undefined);
   });
   useEffect(() => {
-    const timer = setTimeout(() => setSteadyPlace(place), STEADY_MS);
+    const timer = setTimeout(() => setStablePosition(position), STABLE_MS);
     return () => clearTimeout(timer);
-  }, [place]);
-  return [ref, steadyPlace === place];
+  }, [position]);
+  return [ref, stablePosition === position];
 }

@@ -1,97 +1,141 @@
-// Turns the person's mouse and keyboard events into the messages of bridge/host/hudserver/gesture.go.
+// Forwards the person's mouse and keyboard events to the host, as the messages of bridge/host/hudserver/gesture.go.
 
 import { live } from "./host";
 import type { Point } from "./types";
 
-const BUTTONS = ["left", "middle", "right"];
+/** The names of the mouse buttons, indexed by `MouseEvent.button`. */
+const BUTTON_NAMES = ["left", "middle", "right"];
+/** The left button's bit in `MouseEvent.buttons`. */
+const LEFT_BUTTON_BIT = 1;
+/** The pixels in one unit of scrolling, indexed by `WheelEvent.deltaMode`: a pixel, a line and a page. */
+const WHEEL_UNIT_PIXELS = [1, 40, 800];
+/** The editing commands for Command+key. On macOS, a synthetic key event does not trigger them by itself. */
 const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cut", z: "undo" };
+/** The `KeyboardEvent.key` values of dead keys, input methods and virtual keyboards. */
+const COMPOSITION_KEYS = ["Dead", "Process", "Unidentified"];
+const MODIFIER_KEYS = ["Shift", "Control", "Alt", "Meta"];
 
+/** Returns the pressed modifier keys as the DevTools protocol's bit mask. */
 function modifiersOf(event: MouseEvent | KeyboardEvent): number {
   return Number(event.altKey) + 2 * Number(event.ctrlKey) + 4 * Number(event.metaKey) + 8 * Number(event.shiftKey);
 }
 
+/** Reports whether Control or Command is down. AltGr does not count, though Windows reports it as Control+Alt. */
+function isShortcut(event: KeyboardEvent): boolean {
+  return (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+}
+
+function isPaste(event: KeyboardEvent): boolean {
+  return (isShortcut(event) && event.key.toLowerCase() === "v") || (event.shiftKey && event.key === "Insert");
+}
+
+/** Returns the text that a key types, or "" if it types nothing. */
+function textOf(event: KeyboardEvent): string {
+  if (event.key === "Enter") return "\r";
+  const isCharacter = [...event.key].length === 1;
+  return isCharacter && !isShortcut(event) ? event.key : "";
+}
+
 function sendKey(event: KeyboardEvent): void {
-  const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  const pastes = (shortcut && event.key.toLowerCase() === "v") || (event.shiftKey && event.key === "Insert");
-  // These come back as a paste or a composition. A modifier alone must not take the session over.
-  if (
-    pastes ||
-    event.isComposing ||
-    ["Dead", "Process", "Unidentified", "Shift", "Control", "Alt", "Meta"].includes(event.key)
-  )
-    return;
+  // Pasted and composed text lands in the text area, and is sent from there.
+  if (isPaste(event) || event.isComposing || COMPOSITION_KEYS.includes(event.key)) return;
+  // Any forwarded key takes the session over, which a modifier alone must not do.
+  if (MODIFIER_KEYS.includes(event.key)) return;
   event.preventDefault();
-  const text = event.key === "Enter" ? "\r" : [...event.key].length === 1 && !shortcut ? event.key : "";
-  const command = event.metaKey ? MAC_COMMANDS[event.key] : undefined;
   live.send({
     type: event.type,
     key: event.key,
     code: event.code,
     keyCode: event.keyCode,
     modifiers: modifiersOf(event),
-    text,
-    command,
+    text: textOf(event),
+    command: event.metaKey ? MAC_COMMANDS[event.key] : undefined,
   });
 }
 
-/** `surface` takes the mouse, and `keys` the keyboard. `place` maps an event into the page, or gives null while there is no picture. */
-export function forwardInput(
-  surface: HTMLElement,
-  keys: HTMLTextAreaElement,
-  place: (event: MouseEvent) => Point | null,
-  signal: AbortSignal,
-): void {
-  let pressed = false;
-  const mouse = (type: string, event: MouseEvent, more: object = {}): void => {
-    const at = place(event);
-    const button = type === "down" || type === "up" ? BUTTONS[event.button] : event.buttons & 1 ? "left" : "none";
-    if (at)
-      live.send({
-        type,
-        ...at,
-        button,
-        buttons: event.buttons,
-        clicks: event.detail,
-        modifiers: modifiersOf(event),
-        ...more,
-      });
-  };
-  const on = <K extends keyof HTMLElementEventMap>(
-    target: EventTarget,
-    type: K,
-    handle: (event: HTMLElementEventMap[K]) => void,
-  ): void => target.addEventListener(type, handle as EventListener, { signal, passive: false });
+type MouseAction = "down" | "up" | "move" | "wheel";
 
-  on(surface, "mousedown", (event) => {
-    event.preventDefault();
-    keys.focus({ preventScroll: true });
-    pressed = true;
-    mouse("down", event);
-  });
-  // A drag may leave the picture.
-  on(window, "mousemove", (event) => (pressed || event.target === surface) && mouse("move", event));
-  on(window, "mouseup", (event) => {
-    if (pressed) mouse("up", event);
-    pressed = event.buttons !== 0 && pressed;
-  });
-  on(surface, "contextmenu", (event) => event.preventDefault());
-  on(surface, "wheel", (event) => {
-    event.preventDefault();
-    const unit = [1, 40, 800][event.deltaMode] ?? 1;
-    mouse("wheel", event, { deltaX: event.deltaX * unit, deltaY: event.deltaY * unit });
-  });
-  on(keys, "keydown", (event) => (event.key === "Escape" && event.shiftKey ? surface.focus() : sendKey(event)));
-  on(keys, "keyup", sendKey);
-  const insert = (event: Event): void => {
-    if ((event as InputEvent).isComposing || !keys.value) return;
-    live.send({ type: "insert", text: keys.value });
-    keys.value = "";
+/** Returns the button that was pressed or released, or for other actions the button that is dragging. */
+function buttonOf(action: MouseAction, event: MouseEvent): string | undefined {
+  if (action === "down" || action === "up") return BUTTON_NAMES[event.button];
+  return event.buttons & LEFT_BUTTON_BIT ? "left" : "none";
+}
+
+/** The elements that receive the person's input for a page. */
+export interface InputSource {
+  /** Shows the page, and receives mouse events. */
+  canvas: HTMLElement;
+  /** An invisible text area that receives keys, pasted text and composed text. */
+  textArea: HTMLTextAreaElement;
+  /** Converts a mouse event's position to page coordinates. It returns null until there is a frame. */
+  toPagePoint: (event: MouseEvent) => Point | null;
+  /** Removes all listeners when aborted. */
+  signal: AbortSignal;
+}
+
+/** Forwards clicks, moves and scrolling on the canvas. A click also moves the keyboard focus into the page. */
+export function forwardMouse({ canvas, textArea, toPagePoint, signal }: InputSource): void {
+  const send = (action: MouseAction, event: MouseEvent, extra: object = {}): void => {
+    const point = toPagePoint(event);
+    if (!point) return;
+    live.send({
+      type: action,
+      ...point,
+      button: buttonOf(action, event),
+      buttons: event.buttons,
+      clicks: event.detail,
+      modifiers: modifiersOf(event),
+      ...extra,
+    });
   };
-  on(keys, "input", insert);
-  on(keys, "compositionend", insert);
-  on(surface, "keydown", (event) => {
+  let dragging = false;
+  const onDown = (event: MouseEvent): void => {
+    event.preventDefault();
+    textArea.focus({ preventScroll: true });
+    dragging = true;
+    send("down", event);
+  };
+  const onMove = (event: MouseEvent): void => {
+    if (dragging || event.target === canvas) send("move", event);
+  };
+  const onUp = (event: MouseEvent): void => {
+    if (dragging) send("up", event);
+    if (event.buttons === 0) dragging = false;
+  };
+  const onWheel = (event: WheelEvent): void => {
+    event.preventDefault();
+    const unit = WHEEL_UNIT_PIXELS[event.deltaMode] ?? 1;
+    send("wheel", event, { deltaX: event.deltaX * unit, deltaY: event.deltaY * unit });
+  };
+
+  canvas.addEventListener("mousedown", onDown, { signal });
+  // These two listen on the window, because a drag may leave the canvas.
+  window.addEventListener("mousemove", onMove, { signal });
+  window.addEventListener("mouseup", onUp, { signal });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+  canvas.addEventListener("wheel", onWheel, { signal, passive: false });
+}
+
+/** Forwards keys and text. Enter on the canvas moves the focus into the page, and Shift+Escape moves it back. */
+export function forwardKeyboard({ canvas, textArea, signal }: InputSource): void {
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === "Escape" && event.shiftKey) canvas.focus();
+    else sendKey(event);
+  };
+  const sendText = (event: Event): void => {
+    if ((event as InputEvent).isComposing || !textArea.value) return;
+    live.send({ type: "insert", text: textArea.value });
+    textArea.value = "";
+  };
+  const onCanvasKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    keys.focus({ preventScroll: true });
-  });
+    textArea.focus({ preventScroll: true });
+  };
+
+  textArea.addEventListener("keydown", onKeyDown, { signal });
+  textArea.addEventListener("keyup", sendKey, { signal });
+  textArea.addEventListener("input", sendText, { signal });
+  textArea.addEventListener("compositionend", sendText, { signal });
+  canvas.addEventListener("keydown", onCanvasKeyDown, { signal });
 }

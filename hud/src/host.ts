@@ -1,24 +1,27 @@
-// The two ways to the host: calls, and the live connection.
+// The connection to the host: HTTP calls, and a WebSocket for live updates and the person's input.
 
-import type { Failure, Frame, Session, State, Tab, TimelineEvent, Trace } from "./types";
+import type { Failure, Frame, PointerSample, State, TimelineEvent } from "./types";
 
-/** The query that says which session and tab something is about. */
-export function scopeOf(session: Pick<Session, "name" | "isolated">, tab?: Tab): string {
-  return new URLSearchParams({
-    session: session.name,
-    isolated: String(session.isolated),
-    ...(tab && { tab: tab.id }),
-  }).toString();
+/**
+ * The host's address and the bearer token for it. The HUD keeps these defaults, since the host serves it and
+ * authenticates it by a cookie. The extension sets both from its pairing.
+ */
+export const endpoint = { host: location.host, token: "" };
+
+/** Opens a WebSocket to the host. A WebSocket cannot have custom headers, so the credential goes as a subprotocol. */
+export function openSocket(path: string, credential: string): WebSocket {
+  const protocols = credential ? ["gateway", credential] : [];
+  return new WebSocket(`ws://${endpoint.host}${path}`, protocols);
 }
 
-/** Where the host is. The HUD is served by it, and has a cookie; the extension's panel sets these. */
-export const way = { host: location.host, token: "" };
-
-export function socketTo(path: string, credential: string): WebSocket {
-  return new WebSocket(`ws://${way.host}${path}`, credential ? ["gateway", credential] : []);
+/** Sends a message as JSON, and reports whether it was sent. The message is dropped unless the socket is open. */
+export function sendJSON(socket: WebSocket | undefined, message: object): boolean {
+  if (socket?.readyState !== WebSocket.OPEN) return false;
+  socket.send(JSON.stringify(message));
+  return true;
 }
 
-/** A failure that the host has answered with. */
+/** An error that the host has returned for a call. */
 export class CallError extends Error {
   readonly code: string;
 
@@ -28,43 +31,57 @@ export class CallError extends Error {
   }
 }
 
+/** Calls a tool or a HUD command, and returns its reply. `scope` is from `scopeOf`, or "" if no session is needed. */
 export async function call<T = object>(name: string, scope = "", args: object = {}): Promise<T> {
-  const headers: HeadersInit = way.token ? { Authorization: `Bearer ${way.token}` } : {};
-  const response = await fetch(`http://${way.host}/api/${name}?${scope}`, {
-    method: "POST",
-    body: JSON.stringify(args),
-    headers,
-  }).catch(() => {
-    throw new Error("Gateway is not running.");
-  });
-  if (response.status === 401 && way.token) throw new Error("Gateway does not know this pairing.");
-  const answer = (await response.json()) as T & { error?: Failure };
-  if (answer.error) throw new CallError(answer.error);
-  return answer;
+  const headers: HeadersInit = endpoint.token ? { Authorization: `Bearer ${endpoint.token}` } : {};
+  const request = { method: "POST", body: JSON.stringify(args), headers };
+  const response = await fetch(`http://${endpoint.host}/api/${name}?${scope}`, request).catch(() => null);
+  if (!response) throw new Error("Gateway is not running.");
+  if (response.status === 401 && endpoint.token) throw new Error("Gateway does not know this pairing.");
+  const reply = (await response.json()) as T & { error?: Failure };
+  if (reply.error) throw new CallError(reply.error);
+  return reply;
 }
 
-const RETRY_MS = 1000;
-const HEAD_BYTES = 12;
+const RECONNECT_MS = 1000;
 
-export class Live {
+// A binary message is a frame: a header of three 4-byte numbers at these offsets, and then the image.
+const SERIAL_OFFSET = 0;
+const WIDTH_OFFSET = 4;
+const HEIGHT_OFFSET = 8;
+const IMAGE_OFFSET = 12;
+
+/** A text message from the host. It has only the parts that have changed. */
+interface Update {
+  state?: State;
+  events?: TimelineEvent[];
+  points?: PointerSample[];
+}
+
+/** The WebSocket on which the host pushes state, timeline events and frames. Set the callbacks, and then connect. */
+class LiveConnection {
+  /** Receives each new state, and null when the connection is lost. */
   onState: (state: State | null) => void = () => {};
+  /** Receives new and changed timeline events. */
   onEvents: (events: TimelineEvent[]) => void = () => {};
-  onPoints: (points: Trace[]) => void = () => {};
+  /** Receives the pointer's latest positions in the watched tab. */
+  onPoints: (points: PointerSample[]) => void = () => {};
+  /** Receives each frame of the watched tab, and must close the frame's bitmap when done with it. */
   onFrame: (frame: Frame) => void = () => {};
-  onClose: () => void = () => void setTimeout(() => this.connect(), RETRY_MS);
+  /** Runs when the connection is lost. The default reconnects after a delay. */
+  onClose: () => void = () => void setTimeout(() => this.connect(), RECONNECT_MS);
   #socket: WebSocket | undefined;
-  #watched = { type: "watch", query: "", serial: 0 };
+  /** The latest watch message, which is sent again after reconnecting. The host puts its serial in every frame. */
+  #watchMessage = { type: "watch", query: "", serial: 0 };
 
   connect(): void {
-    const socket = (this.#socket = socketTo("/live", way.token));
+    const socket = openSocket("/live", endpoint.token);
+    this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.addEventListener("open", () => this.send(this.#watched));
+    socket.addEventListener("open", () => this.send(this.#watchMessage));
     socket.addEventListener("message", ({ data }: MessageEvent<string | ArrayBuffer>) => {
-      if (typeof data !== "string") return void this.#draw(data);
-      const message = JSON.parse(data) as { state?: State; events?: TimelineEvent[]; points?: Trace[] };
-      if (message.state) this.onState(message.state);
-      if (message.events) this.onEvents(message.events);
-      if (message.points) this.onPoints(message.points);
+      if (typeof data === "string") this.#receiveUpdate(JSON.parse(data) as Update);
+      else void this.#receiveFrame(data);
     });
     socket.addEventListener("close", () => {
       this.onState(null);
@@ -72,23 +89,36 @@ export class Live {
     });
   }
 
+  /** Sends a message to the host, or drops the message if there is no connection. */
   send(message: object): void {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    sendJSON(this.#socket, message);
   }
 
-  watch(query: string): void {
-    this.send((this.#watched = { type: "watch", query, serial: this.#watched.serial + 1 }));
+  /** Asks for the frames of the tab in `scope`, in place of the previous tab's. An empty scope stops the frames. */
+  watch(scope: string): void {
+    this.#watchMessage = { type: "watch", query: scope, serial: this.#watchMessage.serial + 1 };
+    this.send(this.#watchMessage);
   }
 
-  async #draw(data: ArrayBuffer): Promise<void> {
-    const head = new DataView(data);
-    const picture = await createImageBitmap(new Blob([data.slice(HEAD_BYTES)])).catch(() => null);
-    // A frame of the tab that was watched before must not be taken for this one's.
-    if (head.getUint32(0) !== this.#watched.serial) return;
-    if (picture) this.onFrame({ picture, width: head.getFloat32(4), height: head.getFloat32(8) });
-    // A hidden page gets no animation frames, and so asks for no pictures.
+  #receiveUpdate({ state, events, points }: Update): void {
+    if (state) this.onState(state);
+    if (events) this.onEvents(events);
+    if (points) this.onPoints(points);
+  }
+
+  async #receiveFrame(data: ArrayBuffer): Promise<void> {
+    const header = new DataView(data);
+    const image = new Blob([data.slice(IMAGE_OFFSET)]);
+    const picture = await createImageBitmap(image).catch(() => null);
+    const isFromEarlierWatch = header.getUint32(SERIAL_OFFSET) !== this.#watchMessage.serial;
+    if (isFromEarlierWatch) return;
+    if (picture) {
+      this.onFrame({ picture, width: header.getFloat32(WIDTH_OFFSET), height: header.getFloat32(HEIGHT_OFFSET) });
+    }
+    // The host sends one frame per request. A hidden page gets no animation frames, and so requests none.
     requestAnimationFrame(() => this.send({ type: "next" }));
   }
 }
 
-export const live = new Live();
+/** The page's only live connection. */
+export const live = new LiveConnection();

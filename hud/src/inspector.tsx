@@ -1,42 +1,52 @@
-// The panes below the picture.
+// The tabbed panes below the live picture: the last read, console, network, downloads and more.
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { scopeOf } from "./host";
+import { useCall } from "./calls";
+import { formatDuration, formatSize, formatTime } from "./format";
 import { Memory } from "./memory";
-import { clock, duration, Empty, size, useCall } from "./parts";
 import { Recordings } from "./recordings";
+import { scopeOf } from "./sessions";
 import type { Session, Tab, TimelineEvent } from "./types";
+import { Empty } from "./widgets";
 
 const REFRESH_MS = 1000;
+const MAX_ROWS = 200;
+const MAX_URL_CHARS = 300;
 
-/** The column `wide` takes the room that is left. */
-function Table({
-  heads,
-  wide,
-  rows,
-  none,
-}: {
-  heads: string[];
-  wide: number;
-  rows: [failed: boolean, ...cells: ComponentChildren[]][] | undefined;
-  none: VNode;
-}): VNode | null {
-  if (!rows?.length) return rows ? none : null;
+interface Row {
+  failed: boolean;
+  cells: ComponentChildren[];
+}
+
+interface TableProps {
+  headings: string[];
+  /** The index of the column that takes the remaining width. */
+  wideColumn: number;
+  /** The rows, oldest first, or undefined while they are loading. */
+  rows: Row[] | undefined;
+  /** Shown instead of a table without rows. */
+  placeholder: VNode;
+}
+
+/** A table that shows its newest row first. */
+function Table({ headings, wideColumn, rows, placeholder }: TableProps): VNode | null {
+  if (!rows) return null;
+  if (rows.length === 0) return placeholder;
   return (
     <table>
       <thead>
         <tr>
-          {heads.map((head) => (
-            <th key={head}>{head}</th>
+          {headings.map((heading) => (
+            <th key={heading}>{heading}</th>
           ))}
         </tr>
       </thead>
       <tbody>
-        {rows.toReversed().map(([failed, ...cells], row) => (
-          <tr key={rows.length - row} class={failed ? "failed" : undefined}>
-            {cells.map((cell, i) => (
-              <td key={i} class={i === wide ? "wide" : undefined}>
+        {rows.toReversed().map(({ failed, cells }, index) => (
+          <tr key={rows.length - index} class={failed ? "failed" : undefined}>
+            {cells.map((cell, column) => (
+              <td key={column} class={column === wideColumn ? "wide" : undefined}>
                 {cell}
               </td>
             ))}
@@ -47,144 +57,171 @@ function Table({
   );
 }
 
+interface ConsoleLog {
+  timestamp: number;
+  level: string;
+  message: string;
+  stack?: string;
+}
+
 function Console({ scope }: { scope: string }): VNode {
-  const [got] = useCall<{ logs: { timestamp: number; level: string; message: string; stack?: string }[] }>(
-    "get_console_logs",
-    scope,
-    { limit: 200 },
-    REFRESH_MS,
-  );
+  const { reply } = useCall<{ logs: ConsoleLog[] }>("get_console_logs", scope, { limit: MAX_ROWS }, REFRESH_MS);
+  const rows = reply?.logs.map((log) => {
+    const text = [log.message, log.stack].filter(Boolean).join("\n");
+    return { failed: log.level === "error", cells: [formatTime(log.timestamp), log.level, text] };
+  });
   return (
     <Table
-      heads={["Time", "Level", "Message"]}
-      wide={2}
-      rows={got?.logs.map((log) => [
-        log.level === "error",
-        clock(log.timestamp),
-        log.level,
-        [log.message, log.stack].filter(Boolean).join("\n"),
-      ])}
-      none={<Empty title="The console is empty">The page's messages and errors show here.</Empty>}
+      headings={["Time", "Level", "Message"]}
+      wideColumn={2}
+      rows={rows}
+      placeholder={<Empty title="The console is empty">The page's messages and errors show here.</Empty>}
     />
   );
+}
+
+interface NetworkRequest {
+  method: string;
+  url: string;
+  /** The HTTP status, or 0 if there is no response. */
+  status: number;
+  resourceType: string;
+  responseDurationMs: number;
+  bytes: number;
+  error?: string;
 }
 
 function Network({ scope }: { scope: string }): VNode {
-  type Request = {
-    method: string;
-    url: string;
-    status: number;
-    resourceType: string;
-    responseDurationMs: number;
-    bytes: number;
-    error?: string;
-  };
-  const [got] = useCall<{ traffic: Request[] }>("get_network_traffic", scope, { limit: 200 }, REFRESH_MS);
+  const { reply } = useCall<{ traffic: NetworkRequest[] }>(
+    "get_network_traffic",
+    scope,
+    { limit: MAX_ROWS },
+    REFRESH_MS,
+  );
+  const rows = reply?.traffic.map((request) => ({
+    failed: request.status >= 400 || Boolean(request.error),
+    cells: [
+      request.status || request.error || "pending",
+      request.method,
+      request.url.slice(0, MAX_URL_CHARS),
+      request.resourceType,
+      formatSize(request.bytes),
+      formatDuration(request.responseDurationMs),
+    ],
+  }));
   return (
     <Table
-      heads={["Status", "Method", "Address", "Kind", "Size", "Time"]}
-      wide={2}
-      rows={got?.traffic.map((one) => [
-        one.status >= 400 || Boolean(one.error),
-        one.status || one.error || "pending",
-        one.method,
-        one.url.slice(0, 300),
-        one.resourceType,
-        size(one.bytes),
-        duration(one.responseDurationMs),
-      ])}
-      none={<Empty title="No requests">What this tab fetches shows here.</Empty>}
+      headings={["Status", "Method", "Address", "Kind", "Size", "Time"]}
+      wideColumn={2}
+      rows={rows}
+      placeholder={<Empty title="No requests">What this tab fetches shows here.</Empty>}
     />
   );
+}
+
+interface Download {
+  filename: string;
+  path: string;
+  state: string;
+  receivedBytes: number;
 }
 
 function Downloads({ scope }: { scope: string }): VNode {
-  const [got] = useCall<{ downloads: { filename: string; path: string; state: string; receivedBytes: number }[] }>(
-    "list_downloads",
-    scope,
-    {},
-    REFRESH_MS,
-  );
+  const { reply } = useCall<{ downloads: Download[] }>("list_downloads", scope, {}, REFRESH_MS);
+  const rows = reply?.downloads.map(({ filename, path, state, receivedBytes }) => ({
+    failed: state === "failed",
+    cells: [filename, path, formatSize(receivedBytes), state.replace("_", " ")],
+  }));
   return (
     <Table
-      heads={["Name", "Where", "Size", "State"]}
-      wide={1}
-      rows={got?.downloads.map((one) => [
-        one.state === "failed",
-        one.filename,
-        one.path,
-        size(one.receivedBytes),
-        one.state.replace("_", " "),
-      ])}
-      none={<Empty title="No downloads">Files that pages give are listed here.</Empty>}
+      headings={["Name", "Where", "Size", "State"]}
+      wideColumn={1}
+      rows={rows}
+      placeholder={<Empty title="No downloads">Files that pages give are listed here.</Empty>}
     />
   );
 }
 
-interface Props {
+function Decisions({ decisions }: { decisions: TimelineEvent[] }): VNode {
+  const rows = decisions.map(({ at, name, asked }) => ({ failed: false, cells: [formatTime(at), name, asked] }));
+  return (
+    <Table
+      headings={["Time", "Decision", "About"]}
+      wideColumn={2}
+      rows={rows}
+      placeholder={
+        <Empty title="No decisions">
+          Models' choices, tasks, confirmations, hand-offs and changes of settings are listed here.
+        </Empty>
+      }
+    />
+  );
+}
+
+function LastRead({ event }: { event: TimelineEvent | undefined }): VNode {
+  if (event) return <pre>{event.text}</pre>;
+  return (
+    <Empty title="Nothing has been read">
+      This is where you see a page as the agent does: as text, with a number on each control.
+    </Empty>
+  );
+}
+
+interface InspectorProps {
   session: Session;
   tab: Tab | undefined;
-  read: TimelineEvent | undefined;
+  /** The session's latest call that returned a page's content. */
+  lastRead: TimelineEvent | undefined;
+  /** The decision events of all sessions. */
   decisions: TimelineEvent[];
 }
 
-export function Inspector({ session, tab, read, decisions }: Props): VNode {
+/** The tab list and the selected pane. Only the selected pane is mounted, so the others do not poll the host. */
+export function Inspector({ session, tab, lastRead, decisions }: InspectorProps): VNode {
   const scope = scopeOf(session, tab);
-  const panes: Record<string, VNode> = {
-    "Last read": read ? (
-      <pre>{read.text}</pre>
-    ) : (
-      <Empty title="Nothing has been read">
-        This is where you see a page as the agent does: as text, with a number on each control.
-      </Empty>
-    ),
-    Console: <Console scope={scope} />,
-    Network: <Network scope={scope} />,
-    Downloads: <Downloads scope={scope} />,
-    Memory: <Memory />,
-    Decisions: (
-      <Table
-        heads={["Time", "Decision", "About"]}
-        wide={2}
-        rows={decisions.map((one) => [false, clock(one.at), one.name, one.asked])}
-        none={
-          <Empty title="No decisions">
-            Models' choices, tasks, confirmations, hand-offs and changes of settings are listed here.
-          </Empty>
-        }
-      />
-    ),
-    Recordings: <Recordings session={session} />,
-  };
-  const names = Object.keys(panes);
-  const [shown, show] = useState(0);
+  const panes = [
+    { name: "Last read", content: <LastRead event={lastRead} /> },
+    { name: "Console", content: <Console scope={scope} /> },
+    { name: "Network", content: <Network scope={scope} /> },
+    { name: "Downloads", content: <Downloads scope={scope} /> },
+    { name: "Memory", content: <Memory /> },
+    { name: "Decisions", content: <Decisions decisions={decisions} /> },
+    { name: "Recordings", content: <Recordings session={session} /> },
+  ];
+  const [selected, setSelected] = useState(0);
   const onKeyDown = (event: KeyboardEvent): void => {
-    const next = { ArrowRight: shown + 1, ArrowLeft: shown - 1, Home: 0, End: -1 }[event.key];
+    const indexByKey: Record<string, number> = {
+      ArrowRight: (selected + 1) % panes.length,
+      ArrowLeft: (selected + panes.length - 1) % panes.length,
+      Home: 0,
+      End: panes.length - 1,
+    };
+    const next = indexByKey[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    show((next + names.length) % names.length);
-    document.getElementById(`pane-${(next + names.length) % names.length}`)?.focus();
+    setSelected(next);
+    document.getElementById(`pane-${next}`)?.focus();
   };
   return (
     <section class="card inspector" aria-label="Details">
       <div role="tablist" aria-label="Details" onKeyDown={onKeyDown}>
-        {names.map((name, i) => (
+        {panes.map(({ name }, i) => (
           <button
             key={name}
             id={`pane-${i}`}
             type="button"
             role="tab"
-            aria-selected={i === shown}
+            aria-selected={i === selected}
             aria-controls="pane"
-            tabindex={i === shown ? 0 : -1}
-            onClick={() => show(i)}
+            tabindex={i === selected ? 0 : -1}
+            onClick={() => setSelected(i)}
           >
             {name}
           </button>
         ))}
       </div>
-      <div id="pane" role="tabpanel" tabindex={0} aria-labelledby={`pane-${shown}`}>
-        {panes[names[shown] ?? ""]}
+      <div id="pane" role="tabpanel" tabindex={0} aria-labelledby={`pane-${selected}`}>
+        {panes[selected]?.content}
       </div>
     </section>
   );

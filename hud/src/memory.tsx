@@ -1,9 +1,16 @@
-// Searching what has been read, and the bookmarks.
+// The Memory pane: a search over the pages that agents have read, beside the bookmarks.
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { attempt, day, Empty, IconButton, onSubmit, useCall } from "./parts";
+import { tryCall, useCall } from "./calls";
+import { formatDateTime } from "./format";
+import { Empty, IconButton, onSubmit } from "./widgets";
 
+const MAX_RESULTS = 20;
+const MAX_BOOKMARKS = 100;
+const BOOKMARKS_REFRESH_MS = 2000;
+
+/** A search result or a history entry. */
 interface Page {
   url: string;
   title: string;
@@ -20,44 +27,46 @@ interface Bookmark {
   tags: string[];
 }
 
-function Item({
-  title,
-  about,
-  text,
-  remove,
-  label,
-}: {
+interface ItemProps {
   title: string;
-  about: string;
+  subtitle: string;
   text: string | undefined;
-  label: string;
-  remove: (() => void) | undefined;
-}): VNode {
+  /** The verb in the label of the remove button. */
+  removeLabel: string;
+  /** Undefined for an item that cannot be removed. */
+  onRemove: (() => void) | undefined;
+}
+
+function Item({ title, subtitle, text, removeLabel, onRemove }: ItemProps): VNode {
   return (
     <li>
       <div>
         <strong>{title}</strong>
-        <span class="quiet">{about}</span>
+        <span class="quiet">{subtitle}</span>
         {text && <p>{text}</p>}
       </div>
-      {remove && <IconButton icon="trash" label={`${label} ${title}`} onClick={remove} />}
+      {onRemove && <IconButton icon="trash" label={`${removeLabel} ${title}`} onClick={onRemove} />}
     </li>
   );
 }
 
+/** The Memory pane. Without a query it lists the recent history. */
 export function Memory(): VNode {
   const [query, setQuery] = useState("");
-  const [found, failure, again] = useCall<{ results?: Page[]; history?: Page[] }>(
-    query ? "recall_memory" : "browsing_history",
-    "",
-    query ? { query, limit: 20 } : {},
-  );
-  const [saved, , relist] = useCall<{ bookmarks: Bookmark[] }>("list_bookmarks", "", { query, limit: 100 }, 2000);
-  const pages = (found?.results ?? found?.history)?.filter((page) => page.kind !== "bookmark");
-  const forget = (page: Page) => () => void attempt("browsing_history_clear", "", { url: page.url }).then(again);
+  const tool = query ? "recall_memory" : "browsing_history";
+  const args = query ? { query, limit: MAX_RESULTS } : {};
+  const found = useCall<{ results?: Page[]; history?: Page[] }>(tool, "", args);
+  const bookmarkArgs = { query, limit: MAX_BOOKMARKS };
+  const saved = useCall<{ bookmarks: Bookmark[] }>("list_bookmarks", "", bookmarkArgs, BOOKMARKS_REFRESH_MS);
+  const results = found.reply?.results ?? found.reply?.history;
+  const pages = results?.filter((page) => page.kind !== "bookmark");
+  const bookmarks = saved.reply?.bookmarks;
+
+  const forgetPage = ({ url }: Page): void => void tryCall("browsing_history_clear", "", { url }).then(found.reload);
+  const deleteBookmark = ({ id }: Bookmark): void => void tryCall("delete_bookmark", "", { id }).then(saved.reload);
   const search = onSubmit(({ query: typed = "" }) => {
     setQuery(typed.trim());
-    again();
+    found.reload();
   });
   return (
     <div class="padded">
@@ -65,7 +74,7 @@ export function Memory(): VNode {
         <input name="query" type="search" aria-label="Search the memory" placeholder="Search what has been read" />
         <button>Search</button>
       </form>
-      {failure && <p class="failed">{failure}</p>}
+      {found.error && <p class="failed">{found.error}</p>}
       <div class="columns">
         <div>
           <h3>{query ? "Found" : "Read lately"}</h3>
@@ -75,26 +84,26 @@ export function Memory(): VNode {
               <Item
                 key={page.url}
                 title={page.title || page.url}
-                about={`${page.url} · ${day(page.visitedAt)}`}
+                subtitle={`${page.url} · ${formatDateTime(page.visitedAt)}`}
                 text={page.snippet}
-                label="Forget"
-                remove={page.kind === "script" ? undefined : forget(page)}
+                removeLabel="Forget"
+                onRemove={page.kind === "script" ? undefined : () => forgetPage(page)}
               />
             ))}
           </ul>
         </div>
         <div>
           <h3>Bookmarks</h3>
-          {saved?.bookmarks.length === 0 && <Empty title="No bookmarks" />}
+          {bookmarks?.length === 0 && <Empty title="No bookmarks" />}
           <ul class="items">
-            {saved?.bookmarks.map((one) => (
+            {bookmarks?.map((bookmark) => (
               <Item
-                key={one.id}
-                title={one.title}
-                about={[one.url, ...one.tags].join(" · ")}
-                text={one.notes}
-                label="Delete the bookmark"
-                remove={() => void attempt("delete_bookmark", "", { id: one.id }).then(relist)}
+                key={bookmark.id}
+                title={bookmark.title}
+                subtitle={[bookmark.url, ...bookmark.tags].join(" · ")}
+                text={bookmark.notes}
+                removeLabel="Delete the bookmark"
+                onRemove={() => deleteBookmark(bookmark)}
               />
             ))}
           </ul>

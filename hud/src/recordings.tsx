@@ -1,48 +1,65 @@
+// The Recordings pane: buttons that start and stop a video of the session, and the list of videos.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { scopeOf } from "./host";
-import { attempt, day, Empty, size, useCall } from "./parts";
+import { tryCall, useCall } from "./calls";
+import { formatDateTime, formatSize } from "./format";
+import { scopeOf } from "./sessions";
 import type { Session } from "./types";
+import { Empty } from "./widgets";
 
+const MAX_RECORDINGS = 100;
+const REFRESH_MS = 1000;
+
+interface Recording {
+  filename: string;
+  bytes: number;
+  modified: number;
+  /** True while the video is still being recorded. */
+  active?: boolean;
+}
+
+/** The Recordings pane. At most one video plays at a time. */
 export function Recordings({ session }: { session: Session }): VNode {
   const scope = scopeOf(session);
-  const [got, , again] = useCall<{
-    recordings: { filename: string; bytes: number; modified: number; active?: boolean }[];
-  }>("list_recordings", scope, { limit: 100 }, 1000);
-  const [playing, play] = useState("");
-  const button = (label: string, tool: string, args: object = {}): VNode => (
-    <button type="button" onClick={() => void attempt(tool, scope, args).then(again)}>
+  const listArgs = { limit: MAX_RECORDINGS };
+  const { reply, reload } = useCall<{ recordings: Recording[] }>("list_recordings", scope, listArgs, REFRESH_MS);
+  const [playing, setPlaying] = useState("");
+  const callButton = (label: string, tool: string, args: object = {}): VNode => (
+    <button type="button" onClick={() => void tryCall(tool, scope, args).then(reload)}>
       {label}
     </button>
   );
-  const address = (name: string): string => `/recordings/${encodeURIComponent(name)}?${scope}`;
+  const urlOf = (filename: string): string => `/recordings/${encodeURIComponent(filename)}?${scope}`;
   return (
     <div class="padded">
       <div class="row">
-        {session.recording ? button("Stop recording", "record_stop") : button("Record a timelapse", "record_start")}
-        {!session.recording && button("Record in real time", "record_start", { realtime: true })}
+        {session.recording
+          ? callButton("Stop recording", "record_stop")
+          : callButton("Record a timelapse", "record_start")}
+        {!session.recording && callButton("Record in real time", "record_start", { realtime: true })}
       </div>
-      {got?.recordings.length === 0 && (
+      {reply?.recordings.length === 0 && (
         <Empty title="No recordings">A timelapse turns an hour of an agent's work into four minutes.</Empty>
       )}
       <ul class="items">
-        {got?.recordings.map(({ filename, bytes, modified, active }) => (
+        {reply?.recordings.map(({ filename, bytes, modified, active }) => (
           <li key={filename}>
             <div>
               <strong>{filename}</strong>
               <span class="quiet">
-                {size(bytes)} · {active ? "recording" : day(modified)}
+                {formatSize(bytes)} · {active ? "recording" : formatDateTime(modified)}
               </span>
-              {playing === filename && <video src={address(filename)} aria-label={filename} controls autoplay muted />}
+              {playing === filename && <video src={urlOf(filename)} aria-label={filename} controls autoplay muted />}
             </div>
             <button
               type="button"
               aria-expanded={playing === filename}
-              onClick={() => play(playing === filename ? "" : filename)}
+              onClick={() => setPlaying(playing === filename ? "" : filename)}
             >
               {playing === filename ? "Close" : "Play"}
             </button>
-            <a href={address(filename)} download={filename}>
+            <a href={urlOf(filename)} download={filename}>
               Save
             </a>
           </li>

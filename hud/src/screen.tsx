@@ -1,157 +1,77 @@
-// The live picture, with the pointer's trail and the marks drawn over it.
+// The live picture of one tab, through which the person can also operate the page.
 
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { forwardInput } from "./gestures";
+import { forwardKeyboard, forwardMouse, type InputSource } from "./gestures";
 import { call, live } from "./host";
-import type { Frame, Point, Trace } from "./types";
+import { type Mark, Painter } from "./painter";
 
-interface Mark {
-  id: number;
-  rect: Point & { width: number; height: number };
+const MARKS_REFRESH_MS = 500;
+
+/** Paints the frames of the tab in `scope`, and forwards input to that tab. It returns a function that stops both. */
+function watchTab(scope: string, painter: Painter, canvas: HTMLElement, textArea: HTMLTextAreaElement): () => void {
+  const listeners = new AbortController();
+  const source: InputSource = {
+    canvas,
+    textArea,
+    toPagePoint: (event) => painter.toPagePoint(event),
+    signal: listeners.signal,
+  };
+  forwardMouse(source);
+  forwardKeyboard(source);
+  live.onFrame = (frame) => painter.showFrame(frame);
+  live.onPoints = (points) => painter.extendTrail(points);
+  live.watch(scope);
+  const resizeObserver = new ResizeObserver(() => painter.paint());
+  resizeObserver.observe(canvas);
+  return () => {
+    resizeObserver.disconnect();
+    listeners.abort();
+    live.watch("");
+  };
 }
 
-const TRAIL_MS = 1500;
-const MARKS_MS = 500;
-const BADGE_PIXELS = 13;
-
-class Painter {
-  frame: Frame | undefined;
-  marks: Mark[] = [];
-  /** Counts the frames that have come. */
-  frames = 0;
-  #trail: (Trace & { at: number })[] = [];
-  #due = 0;
-
-  constructor(private readonly canvas: HTMLCanvasElement) {}
-
-  show(frame: Frame): void {
-    this.frame?.picture.close();
-    this.frame = frame;
-    this.canvas.dataset["frames"] = String(++this.frames);
-    this.paint();
-  }
-
-  trace(points: Trace[]): void {
-    this.#trail.push(...points.map((point) => ({ ...point, at: performance.now() })));
-    this.paint();
-  }
-
-  /** The canvas is drawn whole inside its box, at the top. */
-  place({ clientX, clientY }: MouseEvent): Point | null {
-    if (!this.frame) return null;
-    const [box, scale] = [this.canvas.getBoundingClientRect(), this.#scale(this.frame)];
-    return {
-      x: (clientX - box.left - (box.width - this.frame.width * scale) / 2) / scale,
-      y: (clientY - box.top) / scale,
-    };
-  }
-
-  paint(): void {
-    const context = this.canvas.getContext("2d");
-    if (!this.frame || !context) return;
-    const { picture, width, height } = this.frame;
-    // Drawn at the size that it shows at, since the browser's own scaling of a canvas is coarse.
-    const scale = this.#scale(this.frame);
-    [this.canvas.width, this.canvas.height] = [
-      Math.ceil(width * scale * devicePixelRatio),
-      Math.ceil(height * scale * devicePixelRatio),
-    ];
-    context.scale(this.canvas.width / width, this.canvas.height / height);
-    context.imageSmoothingQuality = "medium";
-    context.drawImage(picture, 0, 0, width, height);
-    this.#paintMarks(context, BADGE_PIXELS / Math.max(scale, 0.6));
-    this.#paintTrail(context);
-  }
-
-  #scale({ width, height }: Frame): number {
-    const box = this.canvas.getBoundingClientRect();
-    return Math.min(box.width / width, box.height / height);
-  }
-
-  /** A number stands beside its control, on the side where a label is least likely to be. */
-  #paintMarks(context: CanvasRenderingContext2D, tall: number): void {
-    context.font = `600 ${0.8 * tall}px system-ui, sans-serif`;
-    for (const { id, rect } of this.marks) {
-      const wide = context.measureText(String(id)).width + 0.4 * tall;
-      const beside = rect.width < 2 * tall ? rect.x - wide : rect.x + rect.width;
-      const [left, top] = [Math.max(0, Math.min(beside, (this.frame?.width ?? 0) - wide)), Math.max(0, rect.y)];
-      context.fillStyle = context.strokeStyle = "#6d28d9";
-      context.strokeRect(rect.x, rect.y, rect.width, rect.height);
-      context.fillRect(left, top, wide, tall);
-      context.fillStyle = "#fff";
-      context.fillText(String(id), left + 0.2 * tall, top + 0.8 * tall);
+/** Keeps the painter's marks current, fetching them only after a new frame. It returns a function that clears them. */
+function pollMarks(scope: string, painter: Painter): () => void {
+  let stopped = false;
+  let fetchedAtFrame = -1;
+  const refresh = async (): Promise<void> => {
+    const { frameCount } = painter;
+    const isOutdated = frameCount !== fetchedAtFrame;
+    // The call fails while the agent is working on the tab. The next refresh retries.
+    const reply = isOutdated ? await call<{ marks: Mark[] | null }>("marks", scope).catch(() => null) : null;
+    if (stopped) return;
+    if (reply) {
+      painter.marks = reply.marks ?? [];
+      fetchedAtFrame = frameCount;
     }
-  }
-
-  #paintTrail(context: CanvasRenderingContext2D): void {
-    const now = performance.now();
-    this.#trail = this.#trail.filter((point, i, all) => now - point.at < TRAIL_MS || i === all.length - 1);
-    context.fillStyle = context.strokeStyle = "#f0532d";
-    context.lineWidth = 3;
-    for (const [i, { x, y, at, pressed }] of this.#trail.entries()) {
-      const [age, from] = [Math.min(1, (now - at) / TRAIL_MS), this.#trail[i - 1] ?? { x, y }];
-      context.globalAlpha = 1 - age;
-      context.beginPath();
-      context.moveTo(from.x, from.y);
-      context.lineTo(x, y);
-      context.stroke();
-      context.beginPath();
-      context.arc(x, y, pressed ? 12 + 18 * age : 0, 0, 2 * Math.PI);
-      context.stroke();
-    }
-    const last = this.#trail.at(-1);
-    if (!last) return;
-    context.globalAlpha = 0.85;
-    context.beginPath();
-    context.arc(last.x, last.y, 5, 0, 2 * Math.PI);
-    context.fill();
-    cancelAnimationFrame(this.#due);
-    if (now - last.at < TRAIL_MS) this.#due = requestAnimationFrame(() => this.paint());
-  }
+    painter.paint();
+    setTimeout(() => void refresh(), MARKS_REFRESH_MS);
+  };
+  void refresh();
+  return () => {
+    stopped = true;
+    painter.marks = [];
+    painter.paint();
+  };
 }
 
-export function Screen({ scope, marks }: { scope: string; marks: boolean }): VNode {
+/** The live picture of the tab in `scope`. The scope is read only on mounting, so also pass it as the key. */
+export function Screen({ scope, showMarks }: { scope: string; showMarks: boolean }): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const keys = useRef<HTMLTextAreaElement>(null);
+  const textArea = useRef<HTMLTextAreaElement>(null);
   const painter = useRef<Painter | null>(null);
 
   useEffect(() => {
-    if (!canvas.current || !keys.current) return undefined;
-    const own = (painter.current = new Painter(canvas.current));
-    const listening = new AbortController();
-    forwardInput(canvas.current, keys.current, (event) => own.place(event), listening.signal);
-    live.onFrame = (frame) => own.show(frame);
-    live.onPoints = (points) => own.trace(points);
-    live.watch(scope);
-    const sizes = new ResizeObserver(() => own.paint());
-    sizes.observe(canvas.current);
-    return () => {
-      sizes.disconnect();
-      listening.abort();
-      live.watch("");
-    };
+    if (!canvas.current || !textArea.current) return undefined;
+    painter.current = new Painter(canvas.current);
+    return watchTab(scope, painter.current, canvas.current, textArea.current);
   }, []);
 
   useEffect(() => {
-    const own = painter.current;
-    if (!own || !marks) return undefined;
-    let [wanted, markedAt] = [true, -1];
-    const refresh = async (): Promise<void> => {
-      const { frames } = own;
-      // It fails while the agent is working on the tab, and is tried again.
-      const got = frames === markedAt ? null : await call<{ marks: Mark[] | null }>("marks", scope).catch(() => null);
-      if (!wanted) return;
-      if (got) [own.marks, markedAt] = [got.marks ?? [], frames];
-      own.paint();
-      setTimeout(() => void refresh(), MARKS_MS);
-    };
-    void refresh();
-    return () => {
-      [wanted, own.marks] = [false, []];
-      own.paint();
-    };
-  }, [marks]);
+    if (!painter.current || !showMarks) return undefined;
+    return pollMarks(scope, painter.current);
+  }, [showMarks]);
 
   return (
     <div class="screen">
@@ -162,7 +82,7 @@ export function Screen({ scope, marks }: { scope: string; marks: boolean }): VNo
         aria-label="The page. Click it, or press Enter, to work it."
       />
       <textarea
-        ref={keys}
+        ref={textArea}
         class="keys"
         tabindex={-1}
         aria-label="Typing goes to the page. Shift+Escape leaves it."

@@ -1,29 +1,57 @@
-// The session's calls, newest first.
+// The timeline: a session's calls and notices, newest first.
 
 import type { VNode } from "preact";
-import { clock, duration, Empty } from "./parts";
+import { formatDuration, formatTime } from "./format";
 import type { TimelineEvent } from "./types";
+import { Empty } from "./widgets";
 
-const EVENTS_KEPT = 200;
+const MAX_EVENTS = 200;
+/** How many of a reply's change lines a collapsed entry shows. */
+const MAX_CHANGES_SHOWN = 3;
+/** Matches a line in an action's reply that reports an added, removed or changed part of the page. */
+const CHANGE_LINE = /^[-+~] /;
+const CHANGE_CLASSES: Record<string, string> = { "+": "came", "-": "went" };
 
-export function merged(old: TimelineEvent[], fresh: TimelineEvent[]): TimelineEvent[] {
-  return [...new Map([...old, ...fresh].map((event) => [event.id, event])).values()].slice(-EVENTS_KEPT);
+/** Returns `events` with `updates` applied: an update replaces the event with its ID, or else is appended. */
+export function mergeEvents(events: TimelineEvent[], updates: TimelineEvent[]): TimelineEvent[] {
+  const byID = new Map([...events, ...updates].map((event) => [event.id, event]));
+  return [...byID.values()].slice(-MAX_EVENTS);
 }
 
-/** A call's arguments, one on each line. */
-function listed(json: string): string {
-  const given = Object.entries(JSON.parse(json || "{}") ?? {});
-  return given
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-    .join("\n");
+/** Reports whether an event is a call that has not finished. */
+export function isRunning(event: TimelineEvent): boolean {
+  return event.kind === "call" && event.millis === null;
 }
 
+/** Formats a call's JSON arguments as one "name: value" line each. */
+function formatArguments(json: string): string {
+  const args = JSON.parse(json || "{}") ?? {};
+  const lines = Object.entries(args).map(([name, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return `${name}: ${text}`;
+  });
+  return lines.join("\n");
+}
+
+/** Returns the error if the event has one, or else the reply. */
+function outcomeOf(event: TimelineEvent): string {
+  return event.error ? `${event.error.code}: ${event.error.message}` : event.text;
+}
+
+/** Returns the reply, followed by the error and its hint if the call failed. */
+function fullAnswerOf(event: TimelineEvent): string {
+  const error = event.error && `${outcomeOf(event)}\nhint: ${event.error.hint}`;
+  return [event.text, error].filter(Boolean).join("\n");
+}
+
+/** One event. Collapsed, it shows the reply's first line and the page's changes; expanded, the whole call. */
 function Entry({ event }: { event: TimelineEvent }): VNode {
-  const running = event.kind === "call" && event.millis === null;
-  const asked = event.kind === "call" ? listed(event.asked) : event.asked;
-  const outcome = event.error ? `${event.error.code}: ${event.error.message}` : event.text;
-  const [first = "", ...rest] = (outcome || asked).split("\n");
-  const changes = event.read ? [] : rest.filter((line) => /^[-+~] /.test(line));
+  const running = isRunning(event);
+  const request = event.kind === "call" ? formatArguments(event.asked) : event.asked;
+  const [firstLine = "", ...otherLines] = (outcomeOf(event) || request).split("\n");
+  // A page's own content may have lines that only look like changes.
+  const changes = event.read ? [] : otherLines.filter((line) => CHANGE_LINE.test(line));
+  const hiddenChanges = changes.length - MAX_CHANGES_SHOWN;
   return (
     <li class={event.error ? "entry failed" : "entry"}>
       <details>
@@ -32,38 +60,34 @@ function Entry({ event }: { event: TimelineEvent }): VNode {
             <span class="head">
               <strong>{event.name}</strong>
               <span class="quiet">
-                {clock(event.at)}
+                {formatTime(event.at)}
                 {event.tab && ` · ${event.tab}`}
-                {event.millis !== null && ` · ${duration(event.millis)}`}
+                {event.millis !== null && ` · ${formatDuration(event.millis)}`}
               </span>
               {running && <span class="pill busy">Running</span>}
             </span>
-            <span class="first">{first}</span>
-            {changes.slice(0, 3).map((line, i) => (
-              <span key={i} class={`change ${line[0] === "+" ? "came" : line[0] === "-" ? "went" : ""}`}>
+            <span class="first">{firstLine}</span>
+            {changes.slice(0, MAX_CHANGES_SHOWN).map((line, i) => (
+              <span key={i} class={`change ${CHANGE_CLASSES[line.charAt(0)] ?? ""}`}>
                 {line}
               </span>
             ))}
-            {changes.length > 3 && <span class="quiet">and {changes.length - 3} more</span>}
+            {hiddenChanges > 0 && <span class="quiet">and {hiddenChanges} more</span>}
           </span>
           {event.thumbnail && <img src={`data:image/jpeg;base64,${event.thumbnail}`} alt="" />}
         </summary>
         <dl>
           <dt>Asked</dt>
-          <dd class="mono">{asked || "with no arguments"}</dd>
+          <dd class="mono">{request || "with no arguments"}</dd>
           {!running && <dt>Answer</dt>}
-          {!running && (
-            <dd class="mono">
-              {[event.text, event.error && `${outcome}\nhint: ${event.error.hint}`].filter(Boolean).join("\n") ||
-                "none"}
-            </dd>
-          )}
+          {!running && <dd class="mono">{fullAnswerOf(event) || "none"}</dd>}
         </dl>
       </details>
     </li>
   );
 }
 
+/** The timeline card. `events` are in the order in which they happened. */
 export function Timeline({ events }: { events: TimelineEvent[] }): VNode {
   return (
     <section class="card timeline" aria-labelledby="timeline">

@@ -1,32 +1,48 @@
-// What the host sends: see bridge/host/hudserver/state.go and bridge/person/handoff/timeline.go.
+// The messages that the host sends. Their Go types are in bridge/host/hudserver/state.go and
+// bridge/person/handoff/timeline.go. Times are in Unix milliseconds.
 
+/** The error of a failed call. */
 export interface Failure {
   code: string;
   message: string;
   hint: string;
 }
 
+/** An open alert, confirm, prompt or beforeunload dialog. */
+export interface PageDialog {
+  type: string;
+  message: string;
+  /** The initial text of a prompt. */
+  default?: string;
+}
+
+/** One tab of a session. */
 export interface Tab {
   id: string;
   url: string;
   title: string;
   isActive: boolean;
-  /** Whether the session's latest call has used it. */
+  /** True for the tab of the session's latest call, which need not be the active tab. */
   inUse: boolean;
   isLoading: boolean;
-  dialog: { type: string; message: string; default?: string } | null;
+  dialog: PageDialog | null;
+  /** A check on the page that only the person may pass. */
   gate: { kind: "captcha" | "age" } | null;
   crashed: boolean;
 }
 
+/** One agent's set of tabs. The name and `isolated` together identify a session. */
 export interface Session {
   name: string;
   isolated: boolean;
+  /** How the person is holding the session: by pausing it, by taking it over, or not at all. */
   held: "" | "paused" | "taken";
+  /** True while a video of the session is being recorded. */
   recording: boolean;
   tabs: Tab[];
 }
 
+/** An agent's request that the person do something, such as signing in. */
 export interface HelpRequest {
   id: string;
   session: string;
@@ -37,50 +53,65 @@ export interface HelpRequest {
   timeoutSeconds: number;
 }
 
+/** An action that waits for the person to allow or refuse it. */
 export interface Confirmation {
   id: string;
   session: string;
   isolated?: boolean;
+  /** A description of the action. */
   what: string;
-  /** The tab that it is about, if any, and that tab's address. */
+  /** The ID of the tab in which the action would happen, if any. */
   tab?: string;
   url?: string;
+  /** The form values that the action may send. */
   values?: { name: string; value: string }[];
 }
 
+/** Everything that the HUD shows, except the timeline and the frames. */
 export interface State {
   headless: boolean;
   sessions: Session[];
   requests: HelpRequest[];
   confirmations: Confirmation[];
+  /** Why config.toml cannot be read, or "". */
   trouble: string;
 }
 
+/** One timeline entry. The host sends an event again, with the same ID, whenever it changes. */
 export interface TimelineEvent {
   id: number;
   kind: "call" | "decision" | "notice";
   session: string;
   isolated: boolean;
+  /** The tool's name for a call, and a short title for other events. */
   name: string;
   tab?: string;
+  /** The JSON arguments for a call, and a description for other events. */
   asked: string;
+  /** The start of a call's reply. */
   text: string;
   at: number;
+  /** A call's duration, or null while the call is running. */
   millis: number | null;
   error?: Failure;
+  /** True if `text` is a page's content. */
   read: boolean;
+  /** A small JPEG of the page, in base64. */
   thumbnail?: string;
 }
 
+/** A position in the page's viewport, in CSS pixels. */
 export interface Point {
   x: number;
   y: number;
 }
 
-export interface Trace extends Point {
+/** A position of the page's mouse pointer. */
+export interface PointerSample extends Point {
   pressed: boolean;
 }
 
+/** One screencast frame. */
 export interface Frame {
   picture: ImageBitmap;
   /** The viewport's size in CSS pixels. */

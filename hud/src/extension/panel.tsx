@@ -1,28 +1,35 @@
-// The side panel.
+// The entry point of the extension's side panel: the pairing form, or once paired, a small version of the HUD.
 
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Asker, Banners } from "../banners";
-import { live, scopeOf, way } from "../host";
-import { attempt, onSubmit, Toast, toast } from "../parts";
-import { merged, Timeline } from "../timeline";
+import { Banners } from "../banners";
+import { tryCall } from "../calls";
+import { endpoint, live } from "../host";
+import { activeTabOf, scopeOf, type SessionItem } from "../sessions";
+import { mergeEvents, Timeline } from "../timeline";
+import { showError, Toast } from "../toast";
 import type { State, TimelineEvent } from "../types";
-import { type Grant, grant, grantedTargets, grants, revoke } from "./grants";
+import { onSubmit } from "../widgets";
 import { Marks } from "./marks";
-import { isGenuine, pair, type Pairing, stored } from "./pairing";
+import { loadPairing, pair, type Pairing, verifyHost } from "./pairing";
 import { Picture } from "./picture";
-import { Shell } from "./terminal";
+import { ShareButton } from "./share";
+import { TerminalPane } from "./terminal";
 
 const PANES = ["Activity", "Marks", "Terminal"];
-const RETRY_MS = 1000;
+const RECONNECT_MS = 1000;
 
-function Pair(): VNode {
-  const submit = onSubmit(({ code = "" }) =>
-    pair(code).then(
-      () => location.replace(location.pathname),
-      (error: Error) => toast(error.message, true),
-    ),
-  );
+function PairingForm(): VNode {
+  const submit = onSubmit(async ({ code = "" }) => {
+    try {
+      await pair(code);
+      // Reload without the code in the query, which would bring this form back.
+      location.replace(location.pathname);
+    } catch (error) {
+      showError((error as Error).message);
+    }
+  });
+  const codeFromLink = new URLSearchParams(location.search).get("code") ?? "";
   return (
     <form class="card padded" onSubmit={submit}>
       <h2>Pair with Gateway</h2>
@@ -30,153 +37,133 @@ function Pair(): VNode {
         Run <code>gw-browser attach --extension</code>, and enter its code. Agents then work with your sign-ins, in a
         window of their own and in tabs that you share.
       </p>
-      <input
-        name="code"
-        aria-label="Code"
-        required
-        autocomplete="off"
-        defaultValue={new URLSearchParams(location.search).get("code") ?? ""}
-      />
+      <input name="code" aria-label="Code" required autocomplete="off" defaultValue={codeFromLink} />
       <button class="primary">Pair</button>
     </form>
   );
 }
 
-/** Shares the tab beside the panel, or takes it back. */
-function Sharing({ scope }: { scope: string }): VNode {
-  const [front, setFront] = useState<{ id: number; granted: Grant | undefined }>();
-  useEffect(() => {
-    const look = async (): Promise<void> => {
-      const [[tab], all] = await Promise.all([chrome.tabs.query({ active: true, currentWindow: true }), grants()]);
-      setFront(tab?.id === undefined ? undefined : { id: tab.id, granted: all.get(tab.id) });
-    };
-    for (const event of [chrome.tabs.onActivated, chrome.storage.session.onChanged])
-      event.addListener(() => void look());
-    void look();
-  }, []);
-  const share = async (tabId: number): Promise<void> => {
-    await grant(tabId, "shared");
-    const tab = (await grantedTargets()).find((target) => target.tabId === tabId)?.id ?? "none";
-    if (!(await attempt("share", scope, { tab }))) await revoke(tabId);
-  };
+function Disconnected(): VNode {
   return (
-    <button
-      type="button"
-      class="primary"
-      disabled={!front}
-      onClick={() => front && void (front.granted ? revoke(front.id) : share(front.id))}
-    >
-      {front?.granted ? "Take this tab back" : "Share this tab"}
-    </button>
+    <>
+      <p class="card padded">Gateway is not running, or no longer knows this browser. Any of its commands starts it.</p>
+      <PairingForm />
+    </>
   );
 }
 
-function Paired({ pairing }: { pairing: Pairing }): VNode {
+/**
+ * Keeps the panel connected to the paired host, and returns the host's state and timeline. The state is undefined
+ * until the host's first message, and null while the connection is lost. The token is set only while the host is
+ * verified, so that no call can send it to another program on the host's port.
+ */
+function useHost(pairing: Pairing): { state: State | null | undefined; events: TimelineEvent[] } {
   const [state, setState] = useState<State | null>();
   const [events, setEvents] = useState<TimelineEvent[]>([]);
-  const [chosen, choose] = useState("");
-  const [confirmationId, setConfirmationId] = useState("");
-  const [pane, setPane] = useState(PANES[0]);
   useEffect(() => {
+    const reconnectLater = (): void => {
+      endpoint.token = "";
+      setTimeout(connect, RECONNECT_MS);
+    };
     const connect = async (): Promise<void> => {
-      Object.assign(way, (await isGenuine(pairing)) ? pairing : { token: "" });
-      if (way.token) return live.connect();
-      setState(null);
-      live.onClose();
+      const isVerified = await verifyHost(pairing);
+      if (!isVerified) {
+        setState(null);
+        reconnectLater();
+        return;
+      }
+      endpoint.host = pairing.host;
+      endpoint.token = pairing.token;
+      live.connect();
     };
     live.onState = setState;
-    live.onEvents = (fresh) => setEvents((old) => merged(old, fresh));
-    live.onClose = () => {
-      way.token = "";
-      setTimeout(connect, RETRY_MS);
-    };
+    live.onEvents = (updates) => setEvents((old) => mergeEvents(old, updates));
+    live.onClose = reconnectLater;
     void connect();
   }, []);
-  // The choice stays, so that a new session cannot take the place of the one under the person's pointer.
-  const firstSession = state?.sessions.find((one) => !one.isolated)?.name;
-  useEffect(() => choose((last) => last || (firstSession ?? "")), [firstSession]);
-  if (!state) return state === null ? <Away /> : <></>;
-  const names = [
-    ...new Set([
-      ...state.sessions.filter((one) => !one.isolated).map((one) => one.name),
-      ...events.filter((one) => !one.isolated).map((one) => one.session),
-      "default",
-    ]),
-  ];
-  const name = names.includes(chosen) ? chosen : (names[0] ?? "default");
-  const [session, scope] = [
-    state.sessions.find((one) => one.name === name && !one.isolated),
-    scopeOf({ name, isolated: false }),
-  ];
-  const tab = session?.tabs.find((one) => one.isActive);
-  // The tab beside the panel may be any, so one confirmation at a time is shown with a picture of its own page.
-  const confirmation = state.confirmations.find((one) => one.id === confirmationId) ?? state.confirmations[0];
-  const show = (asker: Asker): void => {
-    setConfirmationId(String(asker.id));
-    if (!asker.isolated) choose(asker.session);
+  return { state, events };
+}
+
+/** The panel of a paired extension. Its session picker offers only persistent sessions, not isolated ones. */
+function Panel({ pairing }: { pairing: Pairing }): VNode | null {
+  const { state, events: allEvents } = useHost(pairing);
+  const [selectedName, setSelectedName] = useState("");
+  const [confirmationId, setConfirmationId] = useState("");
+  const [pane, setPane] = useState(PANES[0]);
+  const sessions = state?.sessions.filter(({ isolated }) => !isolated) ?? [];
+  // Pin the first session, so that a new session cannot replace it under the person's pointer.
+  const firstName = sessions[0]?.name ?? "";
+  useEffect(() => setSelectedName((selected) => selected || firstName), [firstName]);
+  if (state === undefined) return null;
+  if (state === null) return <Disconnected />;
+
+  const events = allEvents.filter(({ isolated }) => !isolated);
+  const names = [...new Set([...sessions.map(({ name }) => name), ...events.map(({ session }) => session), "default"])];
+  const name = names.includes(selectedName) ? selectedName : (names[0] ?? "default");
+  const session = sessions.find((listed) => listed.name === name);
+  const scope = scopeOf({ name, isolated: false });
+  const tab = activeTabOf(session);
+  const togglePause = (): void => void tryCall("hold", scope, session?.held ? {} : { mode: "paused" });
+
+  // The tab beside the panel may be unrelated, so one confirmation at a time is shown with a picture of its page.
+  const confirmation = state.confirmations.find(({ id }) => id === confirmationId) ?? state.confirmations[0];
+  const preview = confirmation && { confirmation, picture: <Picture state={state} confirmation={confirmation} /> };
+  const showPageOf = (item: SessionItem): void => {
+    setConfirmationId(String(item.id));
+    if (!item.isolated) setSelectedName(item.session);
   };
+
   return (
     <>
       <div class="row">
-        <select aria-label="Session" value={name} onChange={(event) => choose(event.currentTarget.value)}>
-          {names.map((one) => (
-            <option key={one}>{one}</option>
+        <select aria-label="Session" value={name} onChange={(event) => setSelectedName(event.currentTarget.value)}>
+          {names.map((option) => (
+            <option key={option}>{option}</option>
           ))}
         </select>
-        <button type="button" onClick={() => void attempt("hold", scope, session?.held ? {} : { mode: "paused" })}>
+        <button type="button" onClick={togglePause}>
           {session?.held ? "Resume" : "Pause"}
         </button>
-        <Sharing scope={scope} />
+        <ShareButton scope={scope} />
       </div>
-      <Banners
-        state={state}
-        session={session}
-        tab={tab}
-        show={show}
-        pictured={confirmation && { confirmation, picture: <Picture state={state} asked={confirmation} /> }}
-      />
+      <Banners state={state} session={session} tab={tab} onShow={showPageOf} preview={preview} />
       <div class="row" role="tablist">
-        {PANES.map((one) => (
-          <button key={one} type="button" role="tab" aria-selected={one === pane} onClick={() => setPane(one)}>
-            {one}
+        {PANES.map((title) => (
+          <button key={title} type="button" role="tab" aria-selected={title === pane} onClick={() => setPane(title)}>
+            {title}
           </button>
         ))}
       </div>
       <div class="pane" role="tabpanel" hidden={pane === "Terminal"}>
-        {pane === "Activity" && (
-          <Timeline events={events.filter((event) => event.session === name && !event.isolated)} />
-        )}
+        {pane === "Activity" && <Timeline events={events.filter((event) => event.session === name)} />}
         {pane === "Marks" && (
           <Marks
             key={tab?.url}
             scope={scope}
-            place={`session ${name}, ${tab?.id} at ${tab?.url}`}
+            tabDescription={`session ${name}, ${tab?.id} at ${tab?.url}`}
             onSent={() => setPane("Terminal")}
           />
         )}
       </div>
+      {/* The terminal is hidden rather than unmounted, so that it survives a switch of panes. */}
       <div class="pane" role="tabpanel" hidden={pane !== "Terminal"}>
-        <Shell />
+        <TerminalPane />
       </div>
     </>
   );
 }
 
-function Away(): VNode {
-  return (
-    <>
-      <p class="card padded">Gateway is not running, or no longer knows this browser. Any of its commands starts it.</p>
-      <Pair />
-    </>
-  );
-}
-
-void stored().then((pairing) =>
+async function main(): Promise<void> {
+  const pairing = await loadPairing();
+  // A pairing link has its code in the query, and may replace an existing pairing.
+  const isPairingLink = location.search !== "";
   render(
     <>
-      {pairing && !location.search ? <Paired pairing={pairing} /> : <Pair />}
+      {pairing && !isPairingLink ? <Panel pairing={pairing} /> : <PairingForm />}
       <Toast />
     </>,
     document.body,
-  ),
-);
+  );
+}
+
+void main();

@@ -1,18 +1,20 @@
-// The live picture of a confirmation's page. It takes no input.
+// The live picture that the side panel shows inside a confirmation. Unlike the HUD's picture, it takes no input.
 
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { isFrom } from "../banners";
-import { live, scopeOf } from "../host";
+import { live } from "../host";
+import { findSession, findTab, scopeOf } from "../sessions";
 import type { Confirmation, State } from "../types";
 
-function Canvas({ scope }: { scope: string }): VNode {
+/** Draws the frames of the tab in `scope`. The scope is read only on mounting, so also pass it as the key. */
+function LiveCanvas({ scope }: { scope: string }): VNode {
   const ref = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     live.onFrame = ({ picture }) => {
       const canvas = ref.current;
       if (canvas) {
-        [canvas.width, canvas.height] = [picture.width, picture.height];
+        canvas.width = picture.width;
+        canvas.height = picture.height;
         canvas.getContext("2d")?.drawImage(picture, 0, 0);
       }
       picture.close();
@@ -23,10 +25,11 @@ function Canvas({ scope }: { scope: string }): VNode {
   return <canvas ref={ref} class="picture" role="img" aria-label="The page that this is about" />;
 }
 
-export function Picture({ state, asked }: { state: State; asked: Confirmation }): VNode | null {
-  const session = state.sessions.find((one) => isFrom(asked, one));
-  const tab = session?.tabs.find((one) => one.id === asked.tab);
+/** Shows the tab that a confirmation is about, or nothing if there is no such tab. */
+export function Picture({ state, confirmation }: { state: State; confirmation: Confirmation }): VNode | null {
+  const session = findSession(state.sessions, confirmation);
+  const tab = findTab(session, confirmation.tab);
   if (!session || !tab) return null;
   const scope = scopeOf(session, tab);
-  return <Canvas key={scope} scope={scope} />;
+  return <LiveCanvas key={scope} scope={scope} />;
 }

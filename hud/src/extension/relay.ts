@@ -1,8 +1,11 @@
-// One connection to the host. It passes a tab's commands to chrome.debugger, and stands in for the browser's own.
+// Makes the extension look to the host like a browser's DevTools endpoint. Commands for a tab go to chrome.debugger,
+// and commands for the whole browser are emulated in commands.ts.
 
-import { browserCommands, Unsupported } from "./browser";
-import { grant, grants, revoke } from "./grants";
+import { sendJSON } from "../host";
+import { browserCommands, UnsupportedError } from "./commands";
+import { grant, loadGrants, revoke } from "./grants";
 
+/** A DevTools command from the host. Without a session ID it is for the whole browser. */
 interface Command {
   id: number;
   method: string;
@@ -10,67 +13,84 @@ interface Command {
   sessionId?: string;
 }
 
-/** See bridge/chromium/cdp/session.go. */
-const NOT_RELAYED = -32099;
-const FAILED = -32000;
+interface ProtocolError {
+  code: number;
+  message: string;
+}
 
+const PROTOCOL_VERSION = "1.3";
+
+// The standard error codes of the DevTools protocol.
+const SERVER_ERROR = -32000;
+const METHOD_NOT_FOUND = -32601;
+/** Gateway's error code for a command that an extension cannot perform. See bridge/chromium/cdp/session.go. */
+const NOT_RELAYED = -32099;
+
+/** Converts the exception of a failed command to the error in its reply. */
+function toProtocolError(method: string, thrown: Error): ProtocolError {
+  // chrome.debugger puts the protocol's own errors in the message, as JSON.
+  const isJSON = thrown.message.startsWith("{");
+  const error: ProtocolError = isJSON ? JSON.parse(thrown.message) : { code: SERVER_ERROR, message: thrown.message };
+  const isUnavailable =
+    thrown instanceof UnsupportedError || error.code === METHOD_NOT_FOUND || error.message === "Not allowed";
+  if (!isUnavailable) return error;
+  return { ...error, code: NOT_RELAYED, message: `${method}: ${error.message}` };
+}
+
+/** Serves one WebSocket connection to the host. */
 export class Relay {
   readonly #socket: WebSocket;
-  /** A tab's session has its target's id, and a frame's or a worker's the one that Chrome gave it. */
+  /** The DevTools sessions by ID. A tab's session ID is its target ID; Chrome assigns those of frames and workers. */
   readonly #sessions = new Map<string, chrome.debugger.DebuggerSession>();
-  readonly #targets = new Map<number, string>();
+  /** The target ID of each attached tab, by tab ID. */
+  readonly #targetIds = new Map<number, string>();
 
   constructor(socket: WebSocket) {
     this.#socket = socket;
-    socket.addEventListener(
-      "message",
-      ({ data }: MessageEvent<string>) => void this.#answer(JSON.parse(data) as Command),
-    );
+    socket.addEventListener("message", ({ data }: MessageEvent<string>) => {
+      void this.#handleCommand(JSON.parse(data) as Command);
+    });
   }
 
+  /** Sends a DevTools event to the host. Without a session ID, the event comes from the whole browser. */
   emit(method: string, params: object | undefined, sessionId?: string): void {
-    this.#send({ method, params, sessionId });
+    sendJSON(this.#socket, { method, params, sessionId });
   }
 
-  #send(message: object): void {
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
-  }
-
-  async #answer({ id, method, params = {}, sessionId }: Command): Promise<void> {
+  async #handleCommand(command: Command): Promise<void> {
+    const { id, method, sessionId } = command;
     try {
-      this.#send({ id, sessionId, result: (await this.#run(method, params, sessionId)) ?? {} });
+      const result = await this.#run(command);
+      sendJSON(this.#socket, { id, sessionId, result: result ?? {} });
     } catch (thrown) {
-      const { message } = thrown as Error;
-      // Chrome gives the protocol's own errors as JSON.
-      const error = message.startsWith("{")
-        ? (JSON.parse(message) as { code: number; message: string })
-        : { code: FAILED, message };
-      if (thrown instanceof Unsupported || error.code === -32601 || error.message === "Not allowed")
-        [error.code, error.message] = [NOT_RELAYED, `${method}: ${error.message}`];
-      this.#send({ id, sessionId, error });
+      sendJSON(this.#socket, { id, sessionId, error: toProtocolError(method, thrown as Error) });
     }
   }
 
-  #run(method: string, params: Record<string, unknown>, sessionId: string | undefined): Promise<object | void> {
-    const [session, own] = [this.#sessions.get(sessionId ?? ""), browserCommands[method]];
-    if (session) return chrome.debugger.sendCommand(session, method, params);
-    if (sessionId) throw new Error("Session with given id not found.");
-    if (!own) throw new Unsupported("it is a command for the whole browser");
-    return own(params as never, this);
+  #run({ method, params = {}, sessionId }: Command): Promise<object | void> {
+    if (sessionId) {
+      const session = this.#sessions.get(sessionId);
+      if (!session) throw new Error("Session with given id not found.");
+      return chrome.debugger.sendCommand(session, method, params);
+    }
+    const emulate = browserCommands[method];
+    if (!emulate) throw new UnsupportedError("it is a command for the whole browser");
+    return emulate(params as never, this);
   }
 
-  anyTab(): chrome.debugger.DebuggerSession | undefined {
+  /** Returns an attached session, for a command that gives the same result in every tab. */
+  anySession(): chrome.debugger.DebuggerSession | undefined {
     return this.#sessions.values().next().value;
   }
 
+  /** Attaches the debugger to a tab, announces the tab to the host, and returns its session ID. */
   async attach(tabId: number, openerId?: string): Promise<string> {
-    await chrome.debugger.attach({ tabId }, "1.3");
-    const { targetInfo } = (await chrome.debugger.sendCommand({ tabId }, "Target.getTargetInfo")) as {
-      targetInfo: { targetId: string };
-    };
+    await chrome.debugger.attach({ tabId }, PROTOCOL_VERSION);
+    const reply = await chrome.debugger.sendCommand({ tabId }, "Target.getTargetInfo");
+    const { targetInfo } = reply as { targetInfo: { targetId: string } };
     const sessionId = targetInfo.targetId;
     this.#sessions.set(sessionId, { tabId });
-    this.#targets.set(tabId, sessionId);
+    this.#targetIds.set(tabId, sessionId);
     this.emit("Target.attachedToTarget", {
       sessionId,
       targetInfo: { ...targetInfo, openerId },
@@ -79,35 +99,44 @@ export class Relay {
     return sessionId;
   }
 
-  /** Tells the host that a tab is no longer its own. */
+  /** Detaches from a tab, revokes its grant, and tells the host that the tab is gone. */
   async release(tabId: number): Promise<void> {
-    const sessionId = this.#targets.get(tabId);
-    this.#targets.delete(tabId);
-    for (const [id, session] of this.#sessions) if (session.tabId === tabId) this.#sessions.delete(id);
+    const targetId = this.#targetIds.get(tabId);
+    this.#targetIds.delete(tabId);
+    for (const [id, session] of this.#sessions) {
+      if (session.tabId === tabId) this.#sessions.delete(id);
+    }
+    // Detaching fails if the tab has closed or is already detached.
     await Promise.all([revoke(tabId), chrome.debugger.detach({ tabId }).catch(() => {})]);
-    if (sessionId) this.emit("Target.detachedFromTarget", { sessionId, targetId: sessionId });
+    if (targetId) this.emit("Target.detachedFromTarget", { sessionId: targetId, targetId });
   }
 
-  async onPopup(source: number, tabId: number): Promise<void> {
-    const opener = this.#targets.get(source);
-    // One that closes at once, or shows one of Chrome's own pages, cannot be attached.
-    if (opener) await Promise.all([this.attach(tabId, opener), grant(tabId, "own")]).catch(() => revoke(tabId));
+  /** Gives a new tab to the host if one of the host's tabs has opened it. */
+  async onPopup(openerTabId: number, tabId: number): Promise<void> {
+    const openerId = this.#targetIds.get(openerTabId);
+    if (!openerId) return;
+    // Attaching fails if the popup closes at once, or shows one of Chrome's own pages.
+    await Promise.all([this.attach(tabId, openerId), grant(tabId, "own")]).catch(() => revoke(tabId));
   }
 
+  /** Forwards an attached tab's DevTools event to the host, and tracks the sessions of the tab's frames and workers. */
   onEvent(source: chrome.debugger.DebuggerSession, method: string, params: object | undefined): void {
-    const [tab, child] = [
-      this.#targets.get(source.tabId ?? -1),
-      (params as { sessionId?: string } | undefined)?.sessionId,
-    ];
-    if (!tab) return;
-    if (method === "Target.attachedToTarget" && child)
-      this.#sessions.set(child, { tabId: source.tabId, sessionId: child });
-    if (method === "Target.detachedFromTarget" && child) this.#sessions.delete(child);
-    this.emit(method, params, source.sessionId ?? tab);
+    const targetId = this.#targetIds.get(source.tabId ?? chrome.tabs.TAB_ID_NONE);
+    if (!targetId) return;
+    const childId = (params as { sessionId?: string } | undefined)?.sessionId;
+    if (childId && method === "Target.attachedToTarget") {
+      this.#sessions.set(childId, { tabId: source.tabId, sessionId: childId });
+    }
+    if (childId && method === "Target.detachedFromTarget") this.#sessions.delete(childId);
+    this.emit(method, params, source.sessionId ?? targetId);
   }
 }
 
-/** Lets go of what an earlier connection, or an earlier worker, was attached to. The grants stay, so that the host can take them again. */
+/**
+ * Detaches from every tab that an earlier connection or an earlier service worker may have left attached. The grants
+ * stay, so that the host can attach again.
+ */
 export async function detachAll(): Promise<void> {
-  await Promise.allSettled([...(await grants()).keys()].map((tabId) => chrome.debugger.detach({ tabId })));
+  const grants = await loadGrants();
+  await Promise.allSettled([...grants.keys()].map((tabId) => chrome.debugger.detach({ tabId })));
 }
