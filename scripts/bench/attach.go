@@ -12,54 +12,61 @@ import (
 	"gateway/libs/catalog"
 )
 
-const attachedClicks = 30
+const (
+	attachedClicksPerRound = 30
+	// viaPipe is the baseline connection: a pipe to a browser that Gateway has started itself.
+	viaPipe = "pipe"
+)
 
-// attach times a click until its effect is read, over each way to a browser.
+// attach times a click, until its effect has been read, over each kind of connection to a browser.
 func (b *bench) attach(ctx context.Context) error {
 	printHeader("A click in the person's browser", "way", "ms", "over the pipe's")
 	times := samples{}
-	for _, way := range []string{"pipe", catalog.ViaCDP, catalog.ViaExtension} {
-		s := b.shell(newRunner(ctx))
-		err := b.clickBy(s, way, times)
-		s.stop()
-		if cmp.Or(err, s.err) != nil {
-			return cmp.Or(err, s.err)
+	for _, via := range []string{viaPipe, catalog.ViaCDP, catalog.ViaExtension} {
+		g := b.newCLI(newRunner(ctx))
+		err := b.timeClicksVia(g, via, times)
+		g.stop()
+		if err := cmp.Or(err, g.err); err != nil {
+			return err
 		}
-		printRow(way, figure(times.median(way)), fmt.Sprintf("%.2f", times.median(way)/times.median("pipe")))
+		printRow(via, figure(times.median(via)), ratio(times.median(via), times.median(viaPipe)))
 	}
 	return nil
 }
 
-func (b *bench) clickBy(s *shell, way string, times samples) error {
-	var offer catalog.Attached
-	var flags []string
-	if way == catalog.ViaExtension {
-		s.check(
-			json.Unmarshal([]byte(s.gw("browser", "attach", "--extension", "--json")), &offer) == nil,
-			"attach has given no JSON",
-		)
-		flags = []string{"--load-extension=" + offer.Folder}
+// timeClicksVia connects Gateway to a browser, and adds the times of its clicks under the name via.
+func (b *bench) timeClicksVia(g *gatewayCLI, via string, times samples) error {
+	var pairing catalog.Attached
+	var browserFlags []string
+	if via == catalog.ViaExtension {
+		reply := g.gw("browser", "attach", "--extension", "--json")
+		g.check(json.Unmarshal([]byte(reply), &pairing) == nil, "attach has given no JSON")
+		browserFlags = []string{"--load-extension=" + pairing.Folder}
 	}
-	if way != "pipe" {
-		theirs, err := browsertest.StartPersonsBrowser(s.ctx, b.browser, filepath.Join(s.folder, "theirs"), flags...)
+	if via != viaPipe {
+		profile := filepath.Join(g.folder, "theirs")
+		browser, err := browsertest.StartPersonsBrowser(g.ctx, b.browser, profile, browserFlags...)
 		if err != nil {
 			return err
 		}
-		defer theirs.Close()
-		if way == catalog.ViaCDP {
-			s.gw("browser", "attach", theirs.Address)
-		} else if panel, err := theirs.Pair(s.ctx, offer.Link); err != nil {
-			return err
-		} else {
-			// An open panel has a thumbnail made of every call.
+		defer browser.Close()
+		switch via {
+		case catalog.ViaCDP:
+			g.gw("browser", "attach", browser.Address)
+		case catalog.ViaExtension:
+			panel, err := browser.Pair(g.ctx, pairing.Link)
+			if err != nil {
+				return err
+			}
+			// While the side panel is open, the host makes a thumbnail after every call.
 			panel.Start("Page.close", struct{}{})
 		}
 	}
-	s.open(b.site.URL + "/buttons")
-	for i := range attachedClicks * b.rounds {
+	g.open(b.site.URL + "/buttons")
+	for i := range attachedClicksPerRound * b.rounds {
 		var reply string
-		times.add(way, timed(func() { reply = s.gw("act", "click", "--name", "Now") }))
-		s.check(strings.Contains(reply, fmt.Sprint("Now ", i+1)), "the click has answered %q", reply)
+		times.add(via, timed(func() { reply = g.gw("act", "click", "--name", "Now") }))
+		g.check(strings.Contains(reply, fmt.Sprint("Now ", i+1)), "the click has answered %q", reply)
 	}
 	return nil
 }

@@ -17,12 +17,12 @@ import (
 )
 
 const (
-	episodes = 10
-	// drivers is how many tasks run at once. A drive spends most of its time waiting for evidence, and none is timed.
-	drivers = 4
+	episodesPerTask = 10
+	// parallelTasks is how many tasks run at once. A drive mostly waits for the page, and no drive is timed.
+	parallelTasks = 4
 )
 
-// The planner was developed on the first set.
+// taskSets names the MiniWoB++ tasks. The planner was developed on the first set, so the sets are scored separately.
 var taskSets = []struct{ name, tasks string }{
 	{"developed on", `click-button click-link click-checkboxes click-option click-dialog click-dialog-2 click-tab
 		click-tab-2 click-collapsible click-widget click-button-sequence click-test-2 choose-list
@@ -35,14 +35,17 @@ var taskSets = []struct{ name, tasks string }{
 		unicode-test form-sequence-3 choose-date-easy sign-agreement`},
 }
 
-// episodeCounts counts episodes.
+// episodeCounts counts the outcomes of episodes. An episode is one randomised instance of a task.
 type episodeCounts struct {
+	// rewarded counts the episodes that MiniWoB++ judged a success.
 	rewarded int
-	// done counts the episodes that ended so, and falselyDone those of them that were not rewarded.
-	done, falselyDone int
+	// done counts the episodes that gw-decide reported as done.
+	done int
+	// falselyDone counts the episodes that were reported as done but not rewarded.
+	falselyDone int
 }
 
-// drive measures gw-decide drive on MiniWoB++, given each episode's own words, and no values or conditions.
+// drive measures gw-decide drive on MiniWoB++. The goal is each episode's instruction, with no values or conditions.
 func (b *bench) drive(ctx context.Context) error {
 	pages := filepath.Join(b.peers, "miniwob", "html")
 	if _, err := os.Stat(pages); err != nil {
@@ -66,7 +69,7 @@ func (b *bench) drive(ctx context.Context) error {
 		tasks := strings.Fields(set.tasks)
 		perTask := make([]episodeCounts, len(tasks))
 		var group errgroup.Group
-		group.SetLimit(drivers)
+		group.SetLimit(parallelTasks)
 		for i, task := range tasks {
 			group.Go(func() (err error) {
 				perTask[i], err = b.driveTask(ctx, site.URL, task)
@@ -77,17 +80,18 @@ func (b *bench) drive(ctx context.Context) error {
 			return err
 		}
 		var total episodeCounts
-		var short []string
-		for i, one := range perTask {
-			total.rewarded += one.rewarded
-			total.done += one.done
-			total.falselyDone += one.falselyDone
-			if one.rewarded < episodes {
-				short = append(short, fmt.Sprint(tasks[i], " ", one.rewarded))
+		var imperfect []string
+		for i, counts := range perTask {
+			total.rewarded += counts.rewarded
+			total.done += counts.done
+			total.falselyDone += counts.falselyDone
+			if counts.rewarded < episodesPerTask {
+				imperfect = append(imperfect, fmt.Sprint(tasks[i], " ", counts.rewarded))
 			}
 		}
-		rewarded := percent(total.rewarded, episodes*len(tasks))
-		printRow(set.name, rewarded, fmt.Sprint(total.done), fmt.Sprint(total.falselyDone), strings.Join(short, ", "))
+		rewarded := percent(total.rewarded, episodesPerTask*len(tasks))
+		imperfectList := strings.Join(imperfect, ", ")
+		printRow(set.name, rewarded, fmt.Sprint(total.done), fmt.Sprint(total.falselyDone), imperfectList)
 	}
 	return nil
 }
@@ -95,10 +99,11 @@ func (b *bench) drive(ctx context.Context) error {
 // driveTask runs a task's episodes in a host of its own.
 func (b *bench) driveTask(ctx context.Context, site, task string) (episodeCounts, error) {
 	var counts episodeCounts
-	s := b.deciding(ctx, true)
-	for episode := range episodes {
-		driven, rewarded := s.episode(site+"/miniwob/"+task+".html", (b.seed-1)*episodes+episode)
-		isDone := driven.State == catalog.DriveDone
+	g := b.startDecider(ctx, true)
+	for episode := range episodesPerTask {
+		seed := (b.seed-1)*episodesPerTask + episode
+		result, rewarded := g.runEpisode(site+"/miniwob/"+task+".html", seed)
+		isDone := result.State == catalog.DriveDone
 		if isDone {
 			counts.done++
 		}
@@ -106,28 +111,31 @@ func (b *bench) driveTask(ctx context.Context, site, task string) (episodeCounts
 			counts.rewarded++
 			continue
 		}
-		progress("%s %d: %s: %s: %s", task, episode, driven.Goal, driven.State, driven.Message)
+		progress("%s %d: %s: %s: %s", task, episode, result.Goal, result.State, result.Message)
 		if isDone {
 			counts.falselyDone++
 		}
 	}
-	s.stop()
-	return counts, s.err
+	g.stop()
+	return counts, g.err
 }
 
-func (s *shell) episode(url string, seed int) (driven catalog.DriveResult, rewarded bool) {
-	const start = `Math.seedrandom("%d"); core.EPISODE_MAX_TIME = 1e6; core.startEpisodeReal();
+// runEpisode starts the episode with the given seed, has gw-decide drive it, and asks the page for its verdict.
+func (g *gatewayCLI) runEpisode(url string, seed int) (result catalog.DriveResult, rewarded bool) {
+	// The script lifts the episode's time limit, starts the episode, and returns its instruction.
+	const startScript = `Math.seedrandom("%d"); core.EPISODE_MAX_TIME = 1e6; core.startEpisodeReal();
 		document.querySelector("#query").innerText`
-	evaluate := func(script string) string { return strings.TrimSpace(s.gw("browser", "eval", script)) }
-	s.open(url)
+	evaluate := func(script string) string { return strings.TrimSpace(g.gw("browser", "eval", script)) }
+	g.open(url)
 	var goal string
-	s.check(json.Unmarshal([]byte(evaluate(fmt.Sprintf(start, seed))), &goal) == nil, "%s has no goal", url)
-	if s.err != nil {
-		return driven, false
+	goalJSON := evaluate(fmt.Sprintf(startScript, seed))
+	g.check(json.Unmarshal([]byte(goalJSON), &goal) == nil, "%s has no goal", url)
+	if g.err != nil {
+		return result, false
 	}
-	// A drive that is not done exits with 1.
-	command := s.command(s.ctx, filepath.Join(s.binaries, "gw-decide"), "drive", "--json", "--max-steps", "25", goal)
-	output, _ := command.Output()
-	s.check(json.Unmarshal(output, &driven) == nil && driven.State != "", "drive has answered %.300s", output)
-	return driven, evaluate("WOB_RAW_REWARD_GLOBAL > 0") == "true"
+	command := g.command(g.ctx, g.program("decide"), "drive", "--json", "--max-steps", "25", goal)
+	output, _ := command.Output() // Exit status 1 only means that the goal was not reached.
+	err := json.Unmarshal(output, &result)
+	g.check(err == nil && result.State != "", "drive has answered %.300s", output)
+	return result, evaluate("WOB_RAW_REWARD_GLOBAL > 0") == "true"
 }

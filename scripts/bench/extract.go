@@ -9,64 +9,28 @@ import (
 	"time"
 )
 
-const (
-	articleTime = "an article from a file, %s, ms"
-	tableTime   = "a 5,000-row table as CSV, ms"
-)
-
-// newsPage is about 300 KB, most of it scripts and links, as a news site's pages are.
+// newsPage returns a page of about 300 KB that is mostly scripts and links, as a news site's pages are.
 func newsPage() string {
-	teasers := strings.Repeat(
-		`<li class=teaser><a href=/other><img src=/a.jpg><span>Another story of the day</span></a>`,
-		600,
+	const (
+		teaser    = `<li class=teaser><a href=/other><img src=/a.jpg><span>Another story of the day</span></a>`
+		paragraph = `<p>The moon pulls the sea, and <a href=/sea>the sea</a> ` +
+			`follows it round the earth twice in each day.`
 	)
-	return `<title>Tides</title><script>` + strings.Repeat(
-		"var tracking = {id: 1};",
-		7000,
-	) + `</script><nav><ul>` + teasers + `</ul></nav><article><h1>Tides</h1>` +
-		strings.Repeat(
-			`<p>The moon pulls the sea, and <a href=/sea>the sea</a> follows it round the earth twice in each day.`,
-			300,
-		) + `</article><aside><ul>` + teasers
+	script := strings.Repeat("var tracking = {id: 1};", 7000)
+	teasers := strings.Repeat(teaser, 600)
+	return `<title>Tides</title><script>` + script + `</script>` +
+		`<nav><ul>` + teasers + `</ul></nav>` +
+		`<article><h1>Tides</h1>` + strings.Repeat(paragraph, 300) + `</article>` +
+		`<aside><ul>` + teasers
 }
 
-// extract times gw-extract, and watches the host's memory over crawls of two lengths.
+// extract times gw-extract on articles and a table, and samples memory use during crawls of two lengths.
 func (b *bench) extract(ctx context.Context) error {
 	if err := checkManuals(); err != nil {
 		return err
 	}
-	s := b.shell(newRunner(ctx))
-	measured := samples{}
-	news := filepath.Join(s.folder, "news.html")
-	s.check(os.WriteFile(news, []byte(newsPage()), 0o600) == nil, "cannot write %s", news)
-	files := [][2]string{
-		{"a 300 KB news page", news},
-		{"the 290 KB functions page", manualFolder(manuals[0]) + "/library/functions.html"},
-	}
-	s.open(b.site.URL + "/buttons")
-	time.Sleep(warmUp)
-	for range b.rounds {
-		for _, file := range files {
-			measured.add(
-				fmt.Sprintf(articleTime, file[0]),
-				timed(
-					func() { s.check(len(s.gw("extract", "article", "--file", file[1])) > 20_000, "the article is short") },
-				),
-			)
-		}
-		s.open(b.site.URL + "/table/5000")
-		measured.add(tableTime, timed(func() {
-			s.check(strings.Count(s.gw("extract", "table", "--format", "csv"), "\n") == 5001, "rows are missing")
-		}))
-	}
-	printHeader("Extracting", "", "gw")
-	printMedians(
-		[]string{fmt.Sprintf(articleTime, files[0][0]), fmt.Sprintf(articleTime, files[1][0]), tableTime},
-		measured,
-	)
-	s.stop()
-	if s.err != nil {
-		return s.err
+	if err := b.timeExtraction(ctx); err != nil {
+		return err
 	}
 	printHeader(
 		"Crawling the Python manual, with no delay",
@@ -83,26 +47,63 @@ func (b *bench) extract(ctx context.Context) error {
 	return nil
 }
 
+func (b *bench) timeExtraction(ctx context.Context) error {
+	const (
+		newsRow      = "an article from a file, a 300 KB news page, ms"
+		functionsRow = "an article from a file, the 290 KB functions page, ms"
+		tableRow     = "a 5,000-row table as CSV, ms"
+	)
+	g := b.newCLI(newRunner(ctx))
+	newsFile := filepath.Join(g.folder, "news.html")
+	g.checkError(os.WriteFile(newsFile, []byte(newsPage()), 0o600))
+	times := samples{}
+	timeArticle := func(row, file string) {
+		var article string
+		times.add(row, timed(func() { article = g.gw("extract", "article", "--file", file) }))
+		g.check(len(article) > 20_000, "the article is short")
+	}
+	g.open(b.site.URL + "/buttons")
+	time.Sleep(warmUpTime)
+	for range b.rounds {
+		timeArticle(newsRow, newsFile)
+		timeArticle(functionsRow, manualFolder(pythonManual)+"/library/functions.html")
+		g.open(b.site.URL + "/table/5000")
+		times.add(tableRow, timed(func() {
+			csv := g.gw("extract", "table", "--format", "csv")
+			g.check(strings.Count(csv, "\n") == 5001, "rows are missing")
+		}))
+	}
+	printHeader("Extracting", "", "gw")
+	printMedians([]string{newsRow, functionsRow, tableRow}, times)
+	g.stop()
+	return g.err
+}
+
+// crawl crawls some pages of the Python manual, and prints the time and the peak memory, sampled once a second.
 func (b *bench) crawl(ctx context.Context, pages int) error {
-	s := b.shell(newRunner(ctx))
-	s.open("about:blank")
-	host := s.pids()
-	done := make(chan float64)
+	g := b.newCLI(newRunner(ctx))
+	g.open("about:blank")
+	pids := g.pids()
+	start := b.site.URL + "/" + pythonManual + "/library/"
+	words := []string{"crawl", start, "--match", "*/library/*", "--delay-ms", "0", "--max-pages", fmt.Sprint(pages)}
+	finished := make(chan float64)
 	go func() {
-		done <- timed(func() {
-			said := s.gw("extract", "crawl", b.site.URL+"/"+manuals[0]+"/library/", "--match", "*/library/*", "--delay-ms", "0", "--max-pages", fmt.Sprint(pages))
-			s.check(strings.Contains(said, fmt.Sprint("the text of ", pages, " pages")), "%.300s", said)
+		finished <- timed(func() {
+			reply := g.gw("extract", words...)
+			g.check(strings.Contains(reply, fmt.Sprint("the text of ", pages, " pages")), "%.300s", reply)
 		})
 	}()
-	for most := [2]float64{}; ; {
+	var hostPeak, browserPeak float64
+	for {
 		select {
-		case took := <-done:
-			printRow(fmt.Sprint(pages), figures(took/1000, most[0], most[1])...)
-			s.stop()
-			return s.err
+		case millis := <-finished:
+			printFigures(fmt.Sprint(pages), millis/1000, hostPeak, browserPeak)
+			g.stop()
+			return g.err
 		case <-time.After(time.Second):
-			own, browser := family(host)
-			most = [2]float64{max(most[0], residentMiB(own)), max(most[1], sharedOutMiB(browser))}
+			own, browser := processTree(pids)
+			hostPeak = max(hostPeak, residentMiB(own))
+			browserPeak = max(browserPeak, proportionalMiB(browser))
 		}
 	}
 }

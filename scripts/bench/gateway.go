@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"path/filepath"
 
 	"github.com/kballard/go-shellquote"
@@ -10,96 +9,111 @@ import (
 	"gateway/libs/home"
 )
 
-// shell is Gateway through its commands.
-type shell struct {
+// gatewayCLI is the tool that drives Gateway through its commands, with a host of its own.
+type gatewayCLI struct {
 	*runner
 	binaries string
 }
 
-func (b *bench) shell(r *runner) *shell {
+func (b *bench) newCLI(r *runner) *gatewayCLI {
 	r.env = append(r.env, "GW_HOME="+r.home(), "GW_CHROME="+b.browser, "GW_HEADLESS=1")
-	return &shell{r, b.binaries}
+	return &gatewayCLI{runner: r, binaries: b.binaries}
 }
 
-func (s *shell) gw(name string, words ...string) string {
-	return s.run(filepath.Join(s.binaries, "gw-"+name), words...)
+// program returns the path of the command gw-name.
+func (g *gatewayCLI) program(name string) string {
+	return filepath.Join(g.binaries, "gw-"+name)
 }
 
-func (s *shell) open(url string) string   { return s.gw("browser", "open", url) }
-func (s *shell) tabs() string             { return s.gw("browser", "tabs") }
-func (s *shell) click(mark string) string { return s.gw("act", "click", mark) }
-func (s *shell) stop()                    { s.finish(filepath.Join(s.binaries, "gw-browser"), "stop") }
+// gw runs the command gw-name, and returns its output.
+func (g *gatewayCLI) gw(name string, words ...string) string {
+	return g.run(g.program(name), words...)
+}
 
-func (s *shell) view(whole bool) string {
+func (g *gatewayCLI) open(url string) string   { return g.gw("browser", "open", url) }
+func (g *gatewayCLI) tabs() string             { return g.gw("browser", "tabs") }
+func (g *gatewayCLI) click(mark string) string { return g.gw("act", "click", mark) }
+func (g *gatewayCLI) stop()                    { g.finish(g.program("browser"), "stop") }
+
+func (g *gatewayCLI) view(whole bool) string {
 	if whole {
-		return s.gw("observe", "--budget", "0")
+		return g.gw("observe", "--budget", "0")
 	}
-	return s.gw("observe")
+	return g.gw("observe")
 }
 
-func (s *shell) mark(view, role, name string) string {
-	return s.capture(view, `\[#(\d+) %s`, role, name)
+func (g *gatewayCLI) mark(view, role, name string) string {
+	return g.findMark(view, `\[#(\d+) %s`, role, name)
 }
 
-func (s *shell) submit(marks []string, button string) {
-	s.gw("act", append(append([]string{"batch"}, formLines(marks)...), "click "+button)...)
+func (g *gatewayCLI) submit(marks []string, button string) {
+	g.batch(formBatchLines(marks, button))
 }
 
-// formLines are the form's steps in the words that both command-line tools take.
-func formLines(marks []string) (lines []string) {
-	for i, f := range form {
-		words := []string{f.verb, marks[i], f.value}
-		if f.verb == "check" {
-			words = words[:2]
+// batch runs several actions in one command.
+func (g *gatewayCLI) batch(lines []string) {
+	g.gw("act", append([]string{"batch"}, lines...)...)
+}
+
+// formBatchLines returns the steps that fill in and submit the form, in the batch syntax that gw-act and
+// agent-browser share.
+func formBatchLines(marks []string, button string) []string {
+	var lines []string
+	for i, field := range formFields {
+		words := []string{field.verb, marks[i]}
+		if field.verb != "check" {
+			words = append(words, field.value)
 		}
 		lines = append(lines, shellquote.Join(words...))
 	}
-	return lines
+	return append(lines, "click "+button)
 }
 
-func (s *shell) pids() []int {
+// pids returns the ID of gw-mcp, if that is running, and then the host's.
+func (g *gatewayCLI) pids() []int {
 	var host home.Host
-	err := home.Dir(s.home()).ReadJSON(home.HostFile, &host)
-	s.check(err == nil, "%v", err)
-	return append(s.runner.pids(), host.PID)
+	err := home.Dir(g.home()).ReadJSON(home.HostFile, &host)
+	g.checkError(err)
+	return append(g.runner.pids(), host.PID)
 }
 
-func (s *shell) health() (health catalog.Health) {
-	err := json.Unmarshal([]byte(s.gw("browser", "status", "--json")), &health)
-	s.check(err == nil, "%v", err)
+func (g *gatewayCLI) health() (health catalog.Health) {
+	g.decode(g.gw("browser", "status", "--json"), &health)
 	return health
 }
 
-// overMCP is Gateway through gw-mcp.
-type overMCP struct{ *shell }
+// gatewayMCP is the tool that drives Gateway through gw-mcp.
+type gatewayMCP struct{ *gatewayCLI }
 
-func (b *bench) overMCP(r *runner) overMCP {
-	s := b.shell(r)
-	r.serve(filepath.Join(b.binaries, "gw-mcp"))
-	return overMCP{s}
+func (b *bench) newMCP(r *runner) gatewayMCP {
+	g := b.newCLI(r)
+	r.serve(g.program("mcp"))
+	return gatewayMCP{g}
 }
 
-func (m overMCP) open(url string) string   { return m.call("navigate_to", args{"url": url}) }
-func (m overMCP) tabs() string             { return m.call("list_tabs", args{}) }
-func (m overMCP) click(mark string) string { return m.call("act", args{"mark_id": mark}) }
+func (m gatewayMCP) open(url string) string   { return m.call("navigate_to", args{"url": url}) }
+func (m gatewayMCP) tabs() string             { return m.call("list_tabs", args{}) }
+func (m gatewayMCP) click(mark string) string { return m.call("act", args{"mark_id": mark}) }
 
-func (m overMCP) view(whole bool) string {
+func (m gatewayMCP) view(whole bool) string {
 	if whole {
 		return m.call("observe", args{"budget": 0})
 	}
 	return m.call("observe", args{})
 }
 
-func (m overMCP) submit(marks []string, button string) {
+func (m gatewayMCP) submit(marks []string, button string) {
 	var steps []args
-	for i, f := range form {
-		steps = append(steps, args{"action": f.verb, "mark_id": marks[i]})
-		if f.verb != "check" {
-			steps[i]["text"] = f.value
+	for i, field := range formFields {
+		step := args{"action": field.verb, "mark_id": marks[i]}
+		if field.verb != "check" {
+			step["text"] = field.value
 		}
+		steps = append(steps, step)
 	}
-	m.call("act", args{"steps": append(steps, args{"mark_id": button})})
+	steps = append(steps, args{"mark_id": button})
+	m.call("act", args{"steps": steps})
 }
 
-// home is Gateway's state folder. It is not the working folder, because tools may read no file in it.
+// home returns Gateway's state folder. It differs from the working folder, since tools may not read files in it.
 func (r *runner) home() string { return filepath.Join(r.folder, "state") }

@@ -12,13 +12,16 @@ import (
 
 const (
 	soakNavigations = 1000
-	idleTime        = 20 * time.Second
-	sessionTime     = 10 * time.Second
+	// idleTime is how long processor use is measured after the navigations.
+	idleTime = 20 * time.Second
+	// sessionTime is how long concurrent sessions submit forms.
+	sessionTime = 10 * time.Second
 )
 
-// soak looks for leaks. Each page has a cross-site frame, and so a process and a protocol session that come and go.
+// soak looks for leaks over many navigations. Each page has a cross-site frame, so each navigation creates and
+// destroys a renderer process and a DevTools session.
 func (b *bench) soak(ctx context.Context) error {
-	m := b.overMCP(newRunner(ctx))
+	m := b.newMCP(newRunner(ctx))
 	printHeader(
 		"A long run",
 		"navigations",
@@ -29,40 +32,35 @@ func (b *bench) soak(ctx context.Context) error {
 		"browser memory, MiB",
 	)
 	for count := 1; count <= soakNavigations && m.err == nil; count++ {
-		m.check(
-			strings.Contains(m.open(fmt.Sprint(b.site.URL, "/framed?", count)), `"Book"`),
-			"the frame is not in the view",
-		)
+		view := m.open(fmt.Sprint(b.site.URL, "/framed?", count))
+		m.check(strings.Contains(view, `"Book"`), "the frame is not in the view")
 		if count == 100 || count%250 == 0 {
 			used := m.health().Resources
-			own, browser := family(m.pids()[1:])
-			printRow(
+			hostPID := m.pids()[1:] // The first ID is gw-mcp's.
+			own, browser := processTree(hostPID)
+			printFigures(
 				figure(float64(count)),
-				figures(
-					residentMiB(own),
-					float64(used.HeapBytes)/mebibyte,
-					float64(used.Goroutines),
-					float64(used.CDPSessions),
-					sharedOutMiB(browser),
-				)...)
+				residentMiB(own),
+				float64(used.HeapBytes)/mebibyte,
+				float64(used.Goroutines),
+				float64(used.CDPSessions),
+				proportionalMiB(browser),
+			)
 		}
 	}
 	if m.err == nil {
-		time.Sleep(warmUp)
-		own, _ := family(m.pids())
+		time.Sleep(warmUpTime)
+		own, _ := processTree(m.pids())
 		before := cpuMillis(own)
 		time.Sleep(idleTime)
-		fmt.Printf(
-			"\nIdle for %s afterwards, the host and gw-mcp used %.0f ms of processor time.\n",
-			idleTime,
-			cpuMillis(own)-before,
-		)
+		used := cpuMillis(own) - before
+		fmt.Printf("\nIdle for %s afterwards, the host and gw-mcp used %.0f ms of processor time.\n", idleTime, used)
 	}
 	m.stop()
 	return m.err
 }
 
-// sessions has several agents share one browser. Each opens the form and sends it, over and over.
+// sessions measures throughput and memory as more and more agents share one browser.
 func (b *bench) sessions(ctx context.Context) error {
 	printHeader(
 		"Sessions at once",
@@ -73,49 +71,52 @@ func (b *bench) sessions(ctx context.Context) error {
 		"browser memory, MiB",
 	)
 	for _, count := range []int{1, 2, 4, 8} {
-		if err := b.workTogether(ctx, count); err != nil {
+		if err := b.runSessions(ctx, count); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *bench) workTogether(ctx context.Context, count int) error {
-	owner := b.shell(newRunner(ctx))
-	agents := make([]*turn, count)
+// runSessions has count agents, each in its own session, open and submit the form repeatedly. It prints one row.
+func (b *bench) runSessions(ctx context.Context, count int) error {
+	owner := b.newCLI(newRunner(ctx))
+	agents := make([]*trial, count)
 	for i := range agents {
 		r := &runner{
 			ctx:    ctx,
 			folder: owner.folder,
 			env:    append(slices.Clone(owner.env), fmt.Sprint("GW_SESSION=agent-", i)),
 		}
-		// A site for each, so that each is seen to have sent its own form.
-		agents[i] = &turn{runner: r, samples: samples{}, tool: &shell{r, b.binaries}, site: newSite()}
+		// Each agent gets its own site, so that its submissions can be checked apart from the others.
+		g := &gatewayCLI{runner: r, binaries: b.binaries}
+		agents[i] = &trial{runner: r, samples: samples{}, tool: g, site: newSite()}
 		defer agents[i].site.Close()
 		agents[i].tool.open("about:blank")
 	}
-	time.Sleep(warmUp)
+	time.Sleep(warmUpTime)
 	var working sync.WaitGroup
-	seconds := timed(func() {
+	millis := timed(func() {
 		deadline := time.Now().Add(sessionTime)
 		for _, t := range agents {
 			working.Go(func() {
 				for t.err == nil && time.Now().Before(deadline) {
-					t.fillForm(t.tool.open(t.site.URL+"/form"), formTime)
+					view := t.tool.open(t.site.URL + "/form")
+					t.timeForm(view, formRow)
 				}
 			})
 		}
 		working.Wait()
-	}) / 1000
-	own, browser := family(owner.pids())
+	})
+	own, browser := processTree(owner.pids())
 	all := samples{}
 	var failures error
 	for _, t := range agents {
-		all[formTime], failures = append(all[formTime], t.samples[formTime]...), errors.Join(failures, t.err)
+		all[formRow] = append(all[formRow], t.samples[formRow]...)
+		failures = errors.Join(failures, t.err)
 	}
-	printRow(
-		fmt.Sprint(count),
-		figures(float64(len(all[formTime]))/seconds, all.median(formTime), residentMiB(own), sharedOutMiB(browser))...)
+	formsPerSecond := float64(len(all[formRow])) / (millis / 1000)
+	printFigures(fmt.Sprint(count), formsPerSecond, all.median(formRow), residentMiB(own), proportionalMiB(browser))
 	owner.stop()
 	return errors.Join(failures, owner.err)
 }

@@ -14,7 +14,7 @@ import (
 
 const mebibyte = 1 << 20
 
-// describeMachine leaves out whatever it cannot find out.
+// describeMachine returns a line about the hardware and software. It omits any fact that it cannot read.
 func describeMachine(browser string) string {
 	facts := []string{fmt.Sprintf("%d cores", runtime.NumCPU())}
 	if cpus, _ := cpu.Info(); len(cpus) > 0 {
@@ -27,16 +27,23 @@ func describeMachine(browser string) string {
 		facts = append(facts, fmt.Sprintf("%s %s on %s", system.Platform, system.PlatformVersion, runtime.GOARCH))
 	}
 	for _, program := range []string{browser, "node"} {
-		if output, err := exec.Command(program, "--version").Output(); err == nil {
-			version, _, _ := strings.Cut(strings.TrimSpace(string(output)), " built on")
-			facts = append(facts, strings.Replace(" "+version, " v", " Node ", 1)[1:])
+		output, err := exec.Command(program, "--version").Output()
+		if err != nil {
+			continue
 		}
+		version, _, _ := strings.Cut(strings.TrimSpace(string(output)), " built on")
+		// Node prints only its number, such as "v22.1.0".
+		if number, ok := strings.CutPrefix(version, "v"); ok {
+			version = "Node " + number
+		}
+		facts = append(facts, version)
 	}
 	return "Machine: " + strings.Join(facts, ", ") + "."
 }
 
-// family sorts some processes and their descendants into the tool's own and the browser's.
-func family(pids []int) (own, browser []*process.Process) {
+// processTree returns the given processes and their descendants, split into the tool's own and the browser's.
+// A parent comes before its children.
+func processTree(pids []int) (own, browser []*process.Process) {
 	all, _ := process.Processes() // Without the list there is nothing to sum, which shows as 0.
 	children := map[int32][]*process.Process{}
 	for _, p := range all {
@@ -46,8 +53,8 @@ func family(pids []int) (own, browser []*process.Process) {
 	}
 	var add func(p *process.Process, inBrowser bool)
 	add = func(p *process.Process, inBrowser bool) {
-		words, _ := p.Cmdline()
-		inBrowser = inBrowser || strings.Contains(words, "--remote-debugging-")
+		commandLine, _ := p.Cmdline()
+		inBrowser = inBrowser || strings.Contains(commandLine, "--remote-debugging-")
 		if inBrowser {
 			browser = append(browser, p)
 		} else {
@@ -63,7 +70,7 @@ func family(pids []int) (own, browser []*process.Process) {
 	return own, browser
 }
 
-// residentMiB counts memory that several of the processes share once for each.
+// residentMiB sums the resident set sizes of processes. Shared memory is counted once for each process that maps it.
 func residentMiB(processes []*process.Process) (total float64) {
 	for _, p := range processes {
 		if memory, err := p.MemoryInfo(); err == nil {
@@ -73,6 +80,7 @@ func residentMiB(processes []*process.Process) (total float64) {
 	return total
 }
 
+// cpuMillis sums the processor time that processes have used so far.
 func cpuMillis(processes []*process.Process) (total float64) {
 	for _, p := range processes {
 		if times, err := p.Times(); err == nil {

@@ -1,5 +1,5 @@
 // Command bench measures Gateway beside other browser tools, and alone under load. It prints Markdown.
-// It is run from the repository's root, after "make build", on an otherwise idle machine.
+// Run it from the repository's root, after "make build", on an otherwise idle machine.
 package main
 
 import (
@@ -15,14 +15,17 @@ import (
 	"gateway/bridge/browsertest"
 )
 
-// bench is what every measurement shares.
+// bench holds the options and the test site that all parts share.
 type bench struct {
-	site                     *site
-	binaries, peers, browser string
-	corpora, models          string
-	rounds, seed             int
+	site *site
+	// browser is the path of the Chromium that every tool uses.
+	browser string
+	// The folders from the command line, as absolute paths. corpora is "" if none was given.
+	binaries, peers, corpora, models string
+	rounds, seed                     int
 }
 
+// part is a group of measurements that can be selected by name on the command line.
 type part struct {
 	name string
 	run  func(*bench, context.Context) error
@@ -56,7 +59,7 @@ func main() {
 			&cli.IntFlag{
 				Name:  "seed",
 				Value: 1,
-				Usage: "of the edits that recipes are replayed after, and of the episodes that are driven",
+				Usage: "the random seed for the page edits in recipes and for the episodes in drive",
 			},
 			&cli.StringFlag{
 				Name:    "bin",
@@ -72,8 +75,7 @@ func main() {
 			},
 			&cli.StringFlag{
 				Name:    "corpora",
-				Value:   "../shared/corpora",
-				Usage:   "the folder with the labelled corpora",
+				Usage:   "the folder with the labelled corpora; without it, the parts memory and rank are left out",
 				Sources: cli.EnvVars("BENCH_CORPORA"),
 			},
 			&cli.StringFlag{Name: "models", Value: ".tools/models", Usage: "the folder that gw-model has pulled into"},
@@ -89,22 +91,38 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, command *cli.Command) (err error) {
+// newBench reads the flags. The caller sets the browser and the site.
+func newBench(command *cli.Command) (*bench, error) {
+	b := &bench{rounds: command.Int("rounds"), seed: command.Int("seed")}
+	if b.rounds < 1 {
+		return nil, fmt.Errorf("--rounds is %d: give 1 or more", b.rounds)
+	}
+	// The paths must be absolute, since each tool runs in a temporary folder.
+	folders := map[string]*string{"bin": &b.binaries, "peers": &b.peers, "models": &b.models}
+	if command.String("corpora") != "" {
+		folders["corpora"] = &b.corpora
+	}
+	for flag, folder := range folders {
+		absolute, err := filepath.Abs(command.String(flag))
+		if err != nil {
+			return nil, err
+		}
+		*folder = absolute
+	}
+	return b, nil
+}
+
+// run runs the parts that the arguments name, or all parts if there are no arguments.
+func run(ctx context.Context, command *cli.Command) error {
 	wanted := command.Args().Slice()
 	for _, name := range wanted {
 		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
 			return fmt.Errorf("there is no part %q: use %s", name, command.ArgsUsage)
 		}
 	}
-	b := &bench{rounds: command.Int("rounds"), seed: command.Int("seed")}
-	if b.rounds < 1 {
-		return fmt.Errorf("--rounds is %d: give 1 or more", b.rounds)
-	}
-	for flag, path := range map[string]*string{"bin": &b.binaries, "peers": &b.peers, "corpora": &b.corpora, "models": &b.models} {
-		*path, err = filepath.Abs(command.String(flag))
-		if err != nil {
-			return err
-		}
+	b, err := newBench(command)
+	if err != nil {
+		return err
 	}
 	folder, err := os.MkdirTemp("", "gateway-bench-")
 	if err != nil {
@@ -130,4 +148,5 @@ func run(ctx context.Context, command *cli.Command) (err error) {
 	return nil
 }
 
+// progress prints a line on standard error, apart from the results on standard output.
 func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

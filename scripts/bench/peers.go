@@ -12,38 +12,32 @@ import (
 	"strings"
 )
 
-// The peers run with their own defaults, but headless at 1280x800, with a new profile, and calling no outside host.
+// peerPackages are the npm packages of the peers, the browser tools that Gateway is compared with. Each runs with its
+// defaults, except that it is headless at 1280x800, has a new profile, and contacts no outside host.
 var peerPackages = []string{"agent-browser@0.41.2", "@playwright/mcp@0.0.86", "chrome-devtools-mcp@1.13.0"}
 
 func (b *bench) installPeers(ctx context.Context) error {
-	words := append(
-		[]string{"install", "--prefix", b.peers, "--ignore-scripts", "--no-audit", "--no-fund"},
-		peerPackages...)
+	words := []string{"install", "--prefix", b.peers, "--ignore-scripts", "--no-audit", "--no-fund"}
+	words = append(words, peerPackages...)
 	if output, err := exec.CommandContext(ctx, "npm", words...).CombinedOutput(); err != nil {
 		return fmt.Errorf("npm install: %w\n%s", err, output)
 	}
 	return os.Chmod(b.agentBrowserProgram(), 0o755)
 }
 
-// agentBrowserProgram is the native one, so that no start of Node is counted against it.
+// agentBrowserProgram returns agent-browser's native binary, so that Node's start-up time does not count against it.
 func (b *bench) agentBrowserProgram() string {
-	return filepath.Join(
-		b.peers,
-		"node_modules/agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+strings.Replace(
-			runtime.GOARCH,
-			"amd64",
-			"x64",
-			1,
-		),
-	)
+	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	return filepath.Join(b.peers, "node_modules/agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+arch)
 }
 
+// agentBrowser is the tool that drives the agent-browser command.
 type agentBrowser struct {
 	*runner
 	program string
 }
 
-func (b *bench) agentBrowser(r *runner) tool {
+func (b *bench) newAgentBrowser(r *runner) tool {
 	r.env = append(
 		r.env,
 		"AGENT_BROWSER_NO_VERSION_CHECK=1",
@@ -60,7 +54,7 @@ func (a agentBrowser) tabs() string           { return a.run(a.program, "tab") }
 func (a agentBrowser) stop()                  { a.finish(a.program, "close") }
 
 func (a agentBrowser) mark(view, role, name string) string {
-	return "@" + a.capture(view, `%s .*ref=(e\d+)`, role, name)
+	return "@" + a.findMark(view, `%s .*ref=(e\d+)`, role, name)
 }
 
 func (a agentBrowser) click(mark string) string {
@@ -69,7 +63,8 @@ func (a agentBrowser) click(mark string) string {
 }
 
 func (a agentBrowser) submit(marks []string, button string) {
-	a.run(a.program, append(append([]string{"batch", "--bail"}, formLines(marks)...), "click "+button)...)
+	words := append([]string{"batch", "--bail"}, formBatchLines(marks, button)...)
+	a.run(a.program, words...)
 }
 
 func (a agentBrowser) pids() (pids []int) {
@@ -80,20 +75,22 @@ func (a agentBrowser) pids() (pids []int) {
 			pids = append(pids, pid)
 		}
 	}
-	a.check(len(pids) > 0, "its daemon has left no process id")
+	a.check(len(pids) > 0, "the agent-browser daemon has written no .pid file")
 	return pids
 }
 
-func (f field) asText() string {
+// mcpValue returns the value of a field as the peers' MCP servers take it.
+func (f formField) mcpValue() string {
 	if f.verb == "check" {
 		return "true"
 	}
 	return f.value
 }
 
+// playwright is the tool that drives the Playwright MCP server.
 type playwright struct{ *runner }
 
-func (b *bench) playwright(r *runner) tool {
+func (b *bench) newPlaywright(r *runner) tool {
 	r.serve(
 		filepath.Join(b.peers, "node_modules/.bin/playwright-mcp"),
 		"--headless",
@@ -109,15 +106,17 @@ func (p playwright) view(bool) string       { return p.call("browser_snapshot", 
 func (p playwright) tabs() string           { return p.call("browser_tabs", args{"action": "list"}) }
 
 func (p playwright) mark(view, role, name string) string {
-	return p.capture(view, `%s .*\[ref=(\w+)`, role, name)
+	return p.findMark(view, `%s .*\[ref=(\w+)`, role, name)
 }
 
-var savedSnapshot = regexp.MustCompile(`\[Snapshot\]\((.+?)\)`)
+// snapshotLink matches the link in a reply to the file in which Playwright has saved the page's snapshot.
+var snapshotLink = regexp.MustCompile(`\[Snapshot\]\((.+?)\)`)
 
-// click reads the view that the answer points to.
+// click returns the snapshot that the reply links to, and takes a new snapshot only if there is no such file.
 func (p playwright) click(mark string) string {
-	if saved := savedSnapshot.FindStringSubmatch(p.call("browser_click", args{"target": mark})); saved != nil {
-		if view, err := os.ReadFile(filepath.Join(p.folder, saved[1])); err == nil {
+	reply := p.call("browser_click", args{"target": mark})
+	if link := snapshotLink.FindStringSubmatch(reply); link != nil {
+		if view, err := os.ReadFile(filepath.Join(p.folder, link[1])); err == nil {
 			return string(view)
 		}
 	}
@@ -126,16 +125,17 @@ func (p playwright) click(mark string) string {
 
 func (p playwright) submit(marks []string, button string) {
 	var fields []args
-	for i, f := range form {
-		fields = append(fields, args{"name": f.label, "target": marks[i], "type": f.role, "value": f.asText()})
+	for i, f := range formFields {
+		fields = append(fields, args{"name": f.label, "target": marks[i], "type": f.role, "value": f.mcpValue()})
 	}
 	p.call("browser_fill_form", args{"fields": fields})
 	p.call("browser_click", args{"target": button})
 }
 
+// devTools is the tool that drives the Chrome DevTools MCP server.
 type devTools struct{ *runner }
 
-func (b *bench) devTools(r *runner) tool {
+func (b *bench) newDevTools(r *runner) tool {
 	r.env = append(r.env, "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1", "CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS=1")
 	r.serve(
 		filepath.Join(b.peers, "node_modules/.bin/chrome-devtools-mcp"),
@@ -156,7 +156,7 @@ func (d devTools) view(bool) string { return d.call("take_snapshot", args{"pageI
 func (d devTools) tabs() string     { return d.call("list_pages", args{}) }
 
 func (d devTools) mark(view, role, name string) string {
-	return d.capture(view, `uid=(\w+) %s`, role, name)
+	return d.findMark(view, `uid=(\w+) %s`, role, name)
 }
 
 func (d devTools) click(mark string) string {
@@ -165,8 +165,8 @@ func (d devTools) click(mark string) string {
 
 func (d devTools) submit(marks []string, button string) {
 	var elements []args
-	for i, f := range form {
-		elements = append(elements, args{"uid": marks[i], "value": f.asText()})
+	for i, f := range formFields {
+		elements = append(elements, args{"uid": marks[i], "value": f.mcpValue()})
 	}
 	d.call("fill_form", args{"pageId": 1, "elements": elements})
 	d.call("click", args{"pageId": 1, "uid": button})

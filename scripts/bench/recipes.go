@@ -8,185 +8,85 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"gateway/libs/catalog"
 )
 
+// pageFiles holds pages that are annotated for the editor, and the script that logs their input.
+//
 //go:embed pages
-var editedPages embed.FS
+var pageFiles embed.FS
 
-// realPages get some of their links as targets.
+// realPages are edited too. They have no annotations, so the editor picks some of their links as targets.
 var realPages = []string{
-	manualFolder("python3.11-doc") + "/tutorial/appetite.html",
-	manualFolder("postgresql-doc-15") + "/tutorial-sql.html",
+	manualFolder(pythonManual) + "/tutorial/appetite.html",
+	manualFolder(postgresManual) + "/tutorial-sql.html",
 }
 
-const linksOfRealPage = 8
+// actionValues holds the value to enter, for the actions that take one.
+var actionValues = map[string]string{"fill": "some text", "select": "Two"}
 
-// tally counts the steps after one kind of edit.
-type tally struct{ there, passed, gone, stopped, wrong int }
+// firstActionStep is the number of a recipe's first action. Step 1 opens the page.
+const firstActionStep = 2
 
-// stage serves one page, which is swapped for each edit.
-type stage struct {
-	*shell
-	url  string
-	page atomic.Pointer[string]
+// replayCounts counts the outcomes of replayed steps.
+type replayCounts struct {
+	// present counts the steps whose target survived the edit, and passed those of them that passed.
+	present, passed int
+	// lost counts the steps whose target was removed or changed its meaning, and stopped those of them that failed,
+	// as they should.
+	lost, stopped int
+	// wrong counts the replays whose input reached other controls than the targets of the passed steps.
+	wrong int
 }
 
-// prepared returns a page with a truth on each control. Links with one text and one address have the same.
-func prepared(source string, seed uint64) *editor {
-	root, _ := html.Parse(strings.NewReader(source)) // Reading a string cannot fail.
-	e := &editor{Rand: rand.New(rand.NewPCG(seed, 1)), root: root, lost: map[string]bool{}}
-	for _, n := range e.all("script, link, img") {
-		n.Parent.RemoveChild(n)
-	}
-	all := cascadia.QueryAll(root, controls)
-	firsts := map[string]int{}
-	for i, n := range all {
-		if href := attribute(n, "href"); href != "" && href != "#" {
-			if _, seen := firsts[href]; !seen {
-				firsts[href] = i
-			}
-			i = firsts[href]
-		}
-		n.Attr = append(n.Attr, html.Attribute{Key: "data-truth", Val: strconv.Itoa(i)})
-	}
-	if len(e.all("[data-do]")) == 0 {
-		links := slices.DeleteFunc(
-			all,
-			func(n *html.Node) bool { return n.Data != "a" || n.FirstChild == nil || len(n.FirstChild.Data) < 4 },
-		)
-		for i := range linksOfRealPage {
-			n := links[i*len(links)/linksOfRealPage]
-			n.Attr = append(n.Attr, html.Attribute{Key: "data-do", Val: "click"})
-		}
-	}
-	return e
+func (c *replayCounts) add(other replayCounts) {
+	c.present += other.present
+	c.passed += other.passed
+	c.lost += other.lost
+	c.stopped += other.stopped
+	c.wrong += other.wrong
 }
 
-func (s *stage) show(e *editor) {
-	witness, _ := editedPages.ReadFile("pages/witness.js") // It is embedded.
-	var page strings.Builder
-	s.check(html.Render(&page, e.root) == nil, "the page cannot be written")
-	s.page.Store(new("<!doctype html><meta charset=utf-8><script>" + string(witness) + "</script>" + page.String()))
+func (c *replayCounts) print(label string) {
+	printRow(
+		label,
+		figure(float64(c.present)),
+		fmt.Sprintf("%.1f", 100*float64(c.passed)/float64(c.present)),
+		figure(float64(c.lost)),
+		figure(float64(c.stopped)),
+		figure(float64(c.wrong)),
+	)
 }
 
-// record does each of a page's steps by its mark, and returns the truths of their targets.
-func (s *stage) record(source string) (truths []string) {
-	e := prepared(source, 0)
-	s.show(e)
-	s.gw("record", "begin")
-	s.open(s.url)
-	for _, n := range e.all("[data-do]") {
-		truth := attribute(n, "data-truth")
-		verb := attribute(n, "data-do")
-		marks := catalog.MarksIn(s.gw("observe", "find", "--selector", fmt.Sprintf("[data-do][data-truth=%q]", truth)))
-		// A real page hides some of its links.
-		if len(marks) > 0 {
-			s.gw(
-				"act",
-				append(
-					[]string{verb, strconv.Itoa(marks[0])},
-					map[string][]string{"fill": {"some text"}, "select": {"Two"}}[verb]...)...)
-			truths = append(truths, truth)
-		}
-	}
-	s.gw("record", "save", "flow.yaml")
-	return truths
-}
-
-// replay runs the recipe, and after each stop goes on from the next step.
-func (s *stage) replay(e *editor, truths []string, label string, t *tally) {
-	s.show(e)
-	for from := 1; from <= len(truths)+1 && s.err == nil; {
-		output, _ := s.command(s.ctx, filepath.Join(s.binaries, "gw-record"), "replay", "flow.yaml", "--json", "--timeout", "100ms", "--from", strconv.Itoa(from)).
-			Output()
-
-			// A stop is in the answer.
-		var result catalog.RecipeResult
-		var reached []string
-		err := errors.Join(
-			json.Unmarshal(output, &result),
-			json.Unmarshal([]byte(s.gw("browser", "eval", "reached.splice(0)")), &reached),
-		)
-		s.check(err == nil && len(result.Steps) > 0, "%v: %s", err, output)
-		var wanted []string
-		for _, step := range result.Steps {
-			from++
-			if from == 2 {
-				continue
-			}
-			truth := truths[from-3]
-			passed := step.State == catalog.Passed
-			switch {
-			case e.lost[truth] && !passed:
-				t.gone = t.gone + 1
-				t.stopped = t.stopped + 1
-			case e.lost[truth]:
-				t.gone++
-			case passed:
-				t.there = t.there + 1
-				t.passed = t.passed + 1
-				wanted = append(wanted, truth)
-			default:
-				t.there++
-				progress("missed, %s: %s", label, strings.Join(strings.Split(result.Error.Message+"\n", "\n")[:2], " "))
-			}
-		}
-		if !slices.Equal(slices.Compact(reached), slices.Compact(wanted)) {
-			t.wrong++
-			progress("WRONG, %s: reached %v, and not %v: %s", label, reached, wanted, result.Text())
-		}
-	}
-}
-
-// recipes replays recipes on pages that seeded edits have changed, and times a replay beside the same steps as one
-// batch.
+// recipes measures how well recipes replay on edited pages, and then how fast they replay.
 func (b *bench) recipes(ctx context.Context) error {
-	s := &stage{shell: b.shell(newRunner(ctx))}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, *s.page.Load()) // A browser that has left needs no page.
-	}))
+	r := &replayer{gatewayCLI: b.newCLI(newRunner(ctx))}
+	server := httptest.NewServer(r)
 	defer server.Close()
-	s.url = server.URL + "/page"
-	var sources []string
-	own, _ := fs.Glob(editedPages, "pages/*.html") // The pattern is well formed.
-	for _, name := range slices.Concat(own, realPages) {
-		data, err := editedPages.ReadFile(name)
-		if filepath.IsAbs(name) {
-			data, err = os.ReadFile(name)
-		}
-		if err != nil {
-			return errors.Join(checkManuals(), err)
-		}
-		sources = append(sources, string(data))
+	r.url = server.URL + "/page"
+	sources, err := readPageSources()
+	if err != nil {
+		return err
 	}
-	kinds := append(slices.Clone(edits), edit{"all at once", func(e *editor) {
-		for _, i := range []int{3, 6, 5, 2, 1, 0, 4} {
-			edits[i].apply(e)
-		}
-	}})
-	tallies := make([]tally, len(kinds))
+	counts := make([]replayCounts, len(edits))
 	for page, source := range sources {
 		progress("recipes: page %d of %d", page+1, len(sources))
-		truths := s.record(source)
-		for i, kind := range kinds {
-			for seed := range b.rounds {
-				e := prepared(source, uint64(b.seed+100*page+seed))
-				kind.apply(e)
-				s.replay(e, truths, kind.name, &tallies[i])
+		targetIDs := r.record(source)
+		for i, edit := range edits {
+			for round := range b.rounds {
+				e := newEditor(source, uint64(b.seed+100*page+round))
+				edit.apply(e)
+				counts[i].add(r.replay(e, targetIDs, edit.name))
 			}
 		}
 	}
@@ -199,73 +99,178 @@ func (b *bench) recipes(ctx context.Context) error {
 		"stopped",
 		"runs with a wrong element",
 	)
-	var all tally
-	row := func(name string, t tally) {
-		printRow(
-			name,
-			figure(float64(t.there)),
-			fmt.Sprintf("%.1f", 100*float64(t.passed)/float64(t.there)),
-			figure(float64(t.gone)),
-			figure(float64(t.stopped)),
-			figure(float64(t.wrong)),
-		)
+	var total replayCounts
+	for i, edit := range edits {
+		counts[i].print(edit.name)
+		total.add(counts[i])
 	}
-	for i, t := range tallies {
-		row(kinds[i].name, t)
-		all = tally{
-			all.there + t.there,
-			all.passed + t.passed,
-			all.gone + t.gone,
-			all.stopped + t.stopped,
-			all.wrong + t.wrong,
-		}
-	}
-	row("total", all)
-	b.replaySpeed(s.shell)
-	s.stop()
-	return s.err
+	total.print("total")
+	b.replaySpeed(r.gatewayCLI)
+	r.stop()
+	return r.err
 }
 
-func (b *bench) replaySpeed(s *shell) {
-	printHeader("Replay beside one batch", "steps", "batch by marks, ms", "replay, ms", "ratio, target 1.1")
-	for _, flow := range []struct {
-		label, path string
-		lines       func(view string) []string
-	}{
-		{"a form of 10 fields", "/form", func(view string) []string {
-			var marks []string
-			for _, f := range form {
-				marks = append(marks, s.mark(view, f.role, f.label))
+// readPageSources returns the HTML of the annotated pages, and then of the real pages.
+func readPageSources() ([]string, error) {
+	var sources []string
+	names, _ := fs.Glob(pageFiles, "pages/*.html") // The pattern is well formed.
+	for _, name := range names {
+		data, err := pageFiles.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, string(data))
+	}
+	for _, path := range realPages {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, errors.Join(checkManuals(), err)
+		}
+		sources = append(sources, string(data))
+	}
+	return sources, nil
+}
+
+// replayer records a recipe on a page, and replays it on edited versions that it serves at the same address.
+type replayer struct {
+	*gatewayCLI
+	url  string
+	page atomic.Pointer[string]
+}
+
+// ServeHTTP answers every request with the current page.
+func (r *replayer) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	_, _ = io.WriteString(w, *r.page.Load()) // Writing fails only if the browser has left.
+}
+
+// setPage serves the editor's page from now on, with the script that logs which controls receive input.
+func (r *replayer) setPage(e *editor) {
+	script, _ := pageFiles.ReadFile("pages/inputlog.js") // The file is embedded.
+	var page strings.Builder
+	page.WriteString("<!doctype html><meta charset=utf-8><script>" + string(script) + "</script>")
+	r.checkError(html.Render(&page, e.root))
+	r.page.Store(new(page.String()))
+}
+
+// record acts on each target of the unedited page, and saves the recipe. It returns the targets' truth IDs in order.
+func (r *replayer) record(source string) (targetIDs []string) {
+	e := newEditor(source, 0)
+	r.setPage(e)
+	r.gw("record", "begin")
+	r.open(r.url)
+	for _, target := range e.targets() {
+		id := attribute(target, truthAttribute)
+		selector := fmt.Sprintf("[%s][%s=%q]", actionAttribute, truthAttribute, id)
+		marks := catalog.MarksIn(r.gw("observe", "find", "--selector", selector))
+		if len(marks) == 0 {
+			continue // A real page hides some of its links.
+		}
+		action := attribute(target, actionAttribute)
+		words := []string{action, strconv.Itoa(marks[0])}
+		if value, ok := actionValues[action]; ok {
+			words = append(words, value)
+		}
+		r.gw("act", words...)
+		targetIDs = append(targetIDs, id)
+	}
+	r.gw("record", "save", "flow.yaml")
+	return targetIDs
+}
+
+// replay runs the recipe on an edited page. When a step fails, it resumes from the next step, so that all are counted.
+func (r *replayer) replay(e *editor, targetIDs []string, editName string) (counts replayCounts) {
+	r.setPage(e)
+	nextStep := 1
+	for nextStep < firstActionStep+len(targetIDs) && r.err == nil {
+		result, reachedIDs := r.replayFrom(nextStep)
+		var wantedIDs []string
+		for i, step := range result.Steps {
+			number := nextStep + i
+			if number < firstActionStep {
+				continue
 			}
-			return append(formLines(marks), "click "+s.mark(view, "button", "Book"))
-		}},
-		{"10 clicks in a table of 200 rows", "/basket/200", func(view string) (lines []string) {
-			for _, mark := range catalog.MarksIn(view)[:min(10, len(catalog.MarksIn(view)))] {
-				lines = append(lines, fmt.Sprint("click ", mark))
-			}
-			return lines
-		}},
-	} {
-		taken := samples{}
-		for round := range 5*b.rounds + 1 {
-			s.gw("record", "begin")
-			lines := flow.lines(s.open(b.site.URL + flow.path))
-			taken.add("batch", timed(func() { s.gw("act", append([]string{"batch"}, lines...)...) }))
-			s.gw("record", "save", "last.yaml")
-			if round == 0 {
-				s.gw("record", "save", "speed.yaml")
-			}
-			s.open(b.site.URL + flow.path)
-			taken.add("replay", timed(func() { s.gw("record", "replay", "speed.yaml", "--from", "2") }))
-			for len(b.site.submitted) > 0 {
-				<-b.site.submitted
+			id := targetIDs[number-firstActionStep]
+			passed := step.State == catalog.Passed
+			switch {
+			case e.lost[id] && passed:
+				counts.lost++
+			case e.lost[id]:
+				counts.lost++
+				counts.stopped++
+			case passed:
+				counts.present++
+				counts.passed++
+				wantedIDs = append(wantedIDs, id)
+			default:
+				counts.present++
+				progress("missed, %s: %s", editName, firstTwoLines(result.Error.Message))
 			}
 		}
-		printRow(
-			flow.label,
-			figure(taken.median("batch")),
-			figure(taken.median("replay")),
-			fmt.Sprintf("%.2f", taken.median("replay")/taken.median("batch")),
-		)
+		nextStep += len(result.Steps)
+		// One action may cause several events on its control, so repeats are dropped.
+		if !slices.Equal(slices.Compact(reachedIDs), slices.Compact(wantedIDs)) {
+			counts.wrong++
+			progress("WRONG, %s: reached %v, and not %v: %s", editName, reachedIDs, wantedIDs, result.Text())
+		}
 	}
+	return counts
+}
+
+// replayFrom runs the recipe from a step until a step fails. It also returns the truth IDs of the controls that have
+// received input.
+func (r *replayer) replayFrom(step int) (result catalog.RecipeResult, reachedIDs []string) {
+	words := []string{"replay", "flow.yaml", "--json", "--timeout", "100ms", "--from", strconv.Itoa(step)}
+	// A failed step sets the exit status, but is also reported in the output.
+	output, _ := r.command(r.ctx, r.program("record"), words...).Output()
+	inputLog := r.gw("browser", "eval", "reached.splice(0)")
+	err := errors.Join(json.Unmarshal(output, &result), json.Unmarshal([]byte(inputLog), &reachedIDs))
+	r.check(err == nil && len(result.Steps) > 0, "%v: %s", err, output)
+	return result, reachedIDs
+}
+
+// firstTwoLines returns the first two lines of text as one line.
+func firstTwoLines(text string) string {
+	first, rest, _ := strings.Cut(text, "\n")
+	second, _, _ := strings.Cut(rest, "\n")
+	return first + " " + second
+}
+
+// replaySpeed compares replaying a recipe with running the same actions as one batch, by their marks.
+func (b *bench) replaySpeed(g *gatewayCLI) {
+	printHeader("Replay beside one batch", "steps", "batch by marks, ms", "replay, ms", "ratio, target 1.1")
+	b.compareWithBatch(g, "a form of 10 fields", "/form", func(view string) []string {
+		return formBatchLines(formMarks(g, view))
+	})
+	b.compareWithBatch(g, "10 clicks in a table of 200 rows", "/basket/200", func(view string) (lines []string) {
+		marks := catalog.MarksIn(view)
+		for _, mark := range marks[:min(10, len(marks))] {
+			lines = append(lines, fmt.Sprint("click ", mark))
+		}
+		return lines
+	})
+}
+
+// compareWithBatch prints one row of replaySpeed's table. batchLines returns the actions for a view of the page at
+// path. The recipe is recorded from the first round's batch.
+func (b *bench) compareWithBatch(g *gatewayCLI, label, path string, batchLines func(view string) []string) {
+	times := samples{}
+	for round := range 5*b.rounds + 1 {
+		g.gw("record", "begin")
+		lines := batchLines(g.open(b.site.URL + path))
+		times.add("batch", timed(func() { g.batch(lines) }))
+		g.gw("record", "save", "last.yaml")
+		if round == 0 {
+			g.gw("record", "save", "speed.yaml")
+		}
+		g.open(b.site.URL + path)
+		times.add("replay", timed(func() {
+			g.gw("record", "replay", "speed.yaml", "--from", strconv.Itoa(firstActionStep))
+		}))
+		// Discard the submissions, so that the site's queue does not fill up.
+		for len(b.site.submitted) > 0 {
+			<-b.site.submitted
+		}
+	}
+	batch, replay := times.median("batch"), times.median("replay")
+	printRow(label, figure(batch), figure(replay), ratio(replay, batch))
 }

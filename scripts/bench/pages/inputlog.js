@@ -1,4 +1,4 @@
-// Notes which control each input has reached, and keeps the page as it is.
+// Logs the data-truth of each control that is clicked or edited, and stops links and buttons from leaving the page.
 const reached = [];
 for (const type of ["click", "input"]) {
   addEventListener(type, (event) => {

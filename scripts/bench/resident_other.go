@@ -1,6 +1,0 @@
-//go:build !linux
-
-package main
-
-// Only Linux says how memory is shared.
-var sharedOutMiB = residentMiB
