@@ -12,7 +12,7 @@ const goalForms = `Without a hosted model, a goal is a list of these clauses, jo
   click|double-click|hover|focus|open THING     press KEY     scroll down|up|to the top|to the bottom
   enter "TEXT" as FIELD     set FIELD to TEXT     fill in the form     search for "TEXT"
   select OPTION [from the LIST]     tick|untick BOX
-  an aim that matches a control's name, such as "sign in" or "delete the draft"
+  an intent that matches a control's name, such as "sign in" or "delete the draft"
 
 The status is "done" if an --await condition became true. Without one, it is "done" if the page's structure shows that
 every step worked. Otherwise the status is "unconfirmed", the exit status is 1, and the page's response is quoted.`
