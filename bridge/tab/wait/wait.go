@@ -40,6 +40,10 @@ type Wait struct {
 	// Enqueue takes the tab's queue for one poll, so that other calls can run between polls. It is nil if the caller
 	// holds the queue throughout.
 	Enqueue func(context.Context) (release func(), err error)
+
+	// timeoutFollowsFirstPoll starts the Timeout when the first poll has ended. A "stable" condition is watched from
+	// its first measurement, however long the page takes to give that.
+	timeoutFollowsFirstPoll bool
 }
 
 // Once returns the wait that checks all the conditions one time. It lasts only as long as a "stable" condition has to
@@ -49,6 +53,7 @@ func Once(conditions []catalog.Condition) Wait {
 	for _, condition := range conditions {
 		if hold := holdTime(condition); hold > 0 {
 			wait.Timeout = max(wait.Timeout, hold+minPollInterval)
+			wait.timeoutFollowsFirstPoll = true
 		}
 	}
 	return wait
@@ -87,6 +92,7 @@ func (w Wait) pollUntilMet(ctx context.Context, poll pollFunc) (report catalog.C
 	page.ExtendBusyTimeout(ctx, w.Timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, max(w.Timeout+lastPollTimeout, firstPollTimeout), errOverdue)
 	defer cancel()
+	deadline := began.Add(w.Timeout)
 	for {
 		pollBegan := time.Now()
 		verdicts, err := poll(ctx)
@@ -101,13 +107,15 @@ func (w Wait) pollUntilMet(ctx context.Context, poll pollFunc) (report catalog.C
 		}
 		report.Results = verdicts
 		met = w.isMetBy(verdicts)
-		if met || pollBegan.Sub(began) >= w.Timeout {
+		if report.Attempts == 1 && w.timeoutFollowsFirstPoll {
+			deadline = time.Now().Add(w.Timeout)
+		}
+		if met || !pollBegan.Before(deadline) {
 			return report, met, nil
 		}
 		// A large page is slow to read, and gets as much time again for its own work.
 		pause := max(w.Poll, minPollInterval, time.Since(pollBegan))
-		timeLeft := w.Timeout - time.Since(began)
-		if err := page.Sleep(ctx, min(pause, timeLeft)); err != nil {
+		if err := page.Sleep(ctx, min(pause, time.Until(deadline))); err != nil {
 			return report, false, err
 		}
 	}

@@ -120,3 +120,21 @@ func TestOnceLastsOnlyForStableConditions(t *testing.T) {
 		}
 	}
 }
+
+func TestOnceWatchesAStableConditionInFullOnASlowPage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stable := catalog.Condition{Type: "stable"}
+		var firstMeasured time.Time
+		slowAtFirst := func(context.Context) ([]catalog.Verdict, error) {
+			if firstMeasured.IsZero() {
+				time.Sleep(300 * time.Millisecond)
+				firstMeasured = time.Now()
+			}
+			return []catalog.Verdict{{OK: time.Since(firstMeasured) >= holdTime(stable)}}, nil
+		}
+		report, met, err := Once([]catalog.Condition{stable}).pollUntilMet(t.Context(), slowAtFirst)
+		if !met || err != nil {
+			t.Errorf("a page that never changed was not stable after %d ms: %v", report.WaitedMs, err)
+		}
+	})
+}
