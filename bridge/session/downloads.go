@@ -81,7 +81,9 @@ func (r *downloadRouter) check(event browserdomain.EventDownloadWillBegin, owner
 	// that closes at once.
 	var readPageState policy.PageStateReader
 	if source != nil {
-		readPageState = func() (policy.PageState, error) { return policy.PageState{TabID: source.ID(), URL: source.URL()}, nil }
+		readPageState = func() (policy.PageState, error) {
+			return policy.PageState{TabID: source.ID(), URL: source.URL()}, nil
+		}
 	}
 	return r.policy.CheckSwitch(owner.Caller, policy.Downloads, summary, readPageState)
 }

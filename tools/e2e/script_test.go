@@ -14,8 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestCommandsAsTyped runs the commands as a user types them. Each file in testdata/script is one script, followed by its
-// files. Those under site/ are served at $SITE. Each script has a session of its own.
+// TestCommandsAsTyped runs the commands as a user types them. Each file in testdata/script is one script, followed by
+// its files. Those under site/ are served at $SITE. Each script has a session of its own.
 func TestCommandsAsTyped(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{

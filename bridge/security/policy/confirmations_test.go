@@ -65,9 +65,13 @@ func TestWhichToolCallsNeedConfirmation(t *testing.T) {
 }
 
 func TestAnAnswerCountsOnce(t *testing.T) {
-	for grant, want := range map[bool]problem.Code{true: allowed, false: problem.Forbidden} {
-		policy := answeredPolicy(t, grant)
-		wantCode(t, "second attempt", policy.CheckAction(agent, payAction("10")), want)
+	answers := []struct {
+		granted bool
+		want    problem.Code
+	}{{true, allowed}, {false, problem.Forbidden}}
+	for _, answer := range answers {
+		policy := answeredPolicy(t, answer.granted)
+		wantCode(t, "second attempt", policy.CheckAction(agent, payAction("10")), answer.want)
 		wantCode(t, "third attempt", policy.CheckAction(agent, payAction("10")), problem.HumanRequired)
 	}
 }
