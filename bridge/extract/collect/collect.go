@@ -88,8 +88,8 @@ type collector struct {
 	pagerBelow bool
 }
 
-// stopReason is an error that ends collecting without being a failure. code becomes Gathering.StopReason, and why
-// completes the sentence "stopped because".
+// stopReason is an error that ends collecting without being a failure. code becomes CollectSummary.StopReason,
+// and why completes the sentence "stopped because".
 type stopReason struct{ code, why string }
 
 func (s stopReason) Error() string { return s.why }
@@ -164,7 +164,7 @@ func (c *collector) awaitFirstRows(ctx context.Context) error {
 	}
 }
 
-// summarize cuts the rows to MaxRows and fills in the Gathering.
+// summarize cuts the rows to MaxRows and fills in the CollectSummary.
 func (c *collector) summarize(reason stopReason) {
 	if c.MaxRows > 0 {
 		c.merger.Rows = c.merger.Rows[:min(len(c.merger.Rows), c.MaxRows)]

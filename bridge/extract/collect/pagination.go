@@ -58,7 +58,9 @@ func (c *collector) loadMore(ctx context.Context) (newPage bool, err error) {
 			continue
 		case firstStall != nil:
 			return false, firstStall
-		case time.Now().After(deadline), c.hasStatedTotal(), c.Pages > 1: // A paginated list does not grow by itself.
+		case time.Now().After(deadline),
+			c.reachedStatedTotal(),
+			c.Pages > 1: // A paginated list does not grow by itself.
 			return false, c.endReason()
 		}
 		activity := c.actor.Reader.Tab.StartActivity()
@@ -71,14 +73,14 @@ func (c *collector) loadMore(ctx context.Context) (newPage bool, err error) {
 	}
 }
 
-// hasStatedTotal reports whether the page's text gives a total, and that many rows have been collected.
-func (c *collector) hasStatedTotal() bool {
+// reachedStatedTotal reports whether the page's text gives a total, and that many rows have been collected.
+func (c *collector) reachedStatedTotal() bool {
 	return c.statedTotal > 0 && len(c.merger.Rows) >= c.statedTotal
 }
 
 // endReason returns the stopReason for a list that gives no more rows and has no control to click.
 func (c *collector) endReason() error {
-	if c.failedRequest != "" && !c.hasStatedTotal() {
+	if c.failedRequest != "" && !c.reachedStatedTotal() {
 		return stopReason{"blocked", c.failedRequest}
 	}
 	_, pagesLeft := c.pagerPosition()

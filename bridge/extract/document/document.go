@@ -174,7 +174,7 @@ func readHTML(ctx context.Context, extension string, data []byte) (*Document, er
 }
 
 // ReadPage parses the saved web page at path. address is the page's URL, or "" if unknown.
-func ReadPage(ctx context.Context, path, emailOrURL string) (*dom.Page, error) {
+func ReadPage(ctx context.Context, path, address string) (*dom.Page, error) {
 	data, err := ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -185,7 +185,7 @@ func ReadPage(ctx context.Context, path, emailOrURL string) (*dom.Page, error) {
 	if sniffed := http.DetectContentType(data); !mayBeText(sniffed) {
 		return nil, unreadable(path, "is %s, not HTML", sniffed).Try("read_download reads documents")
 	}
-	return dom.ParseContext(ctx, data, emailOrURL)
+	return dom.ParseContext(ctx, data, address)
 }
 
 // Write returns the whole document in the format "markdown" or "text".

@@ -93,8 +93,9 @@ func (c *Coordinator) HoldMode(s *session.Session) string {
 	return ""
 }
 
-// Hold gives a session to the person, and cancels its agent's running calls. A pause replaces a take-over, but a
-// take-over does not replace a pause.
+// Hold gives a session to the person, and cancels its agent's running calls. It then reads the session's page, which
+// waits for a cancelled call on that page to stop. A pause replaces a take-over, but a take-over does not replace a
+// pause.
 func (c *Coordinator) Hold(ctx context.Context, s *session.Session, mode string) {
 	c.transferMu.Lock()
 	defer c.transferMu.Unlock()
