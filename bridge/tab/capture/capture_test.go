@@ -234,3 +234,28 @@ func TestAsURI(t *testing.T) {
 		}
 	}
 }
+
+func TestExceptionsAndTheBrowsersOwnMessages(t *testing.T) {
+	const thrown, logged = "Runtime.exceptionThrown", "Log.entryAdded"
+	for name, c := range map[string]struct{ method, params, want string }{
+		"an exception without a value": {thrown, `{"exceptionDetails": {"text": "Uncaught"}}`, "error: Uncaught"},
+		"a text that repeats the value": {
+			thrown,
+			`{"exceptionDetails": {"text": "Uncaught Error: no", "exception": {"description": "Error: no"}}}`,
+			"error: Uncaught Error: no",
+		},
+		"a message with a URL":    {logged, `{"entry": {"level": "error", "text": "404", "url": "/a"}}`, "error: 404 · /a"},
+		"a message without a URL": {logged, `{"entry": {"level": "verbose", "text": "slow"}}`, "debug: slow"},
+		"a missing favicon":       {logged, `{"entry": {"level": "error", "text": "404", "url": "/favicon.ico"}}`, ""},
+	} {
+		log, b := newLog(t)
+		b.Emit(c.method, "%s", c.params)
+		got := ""
+		for _, entry := range log.Console() {
+			got += entry.Level + ": " + entry.Message
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
