@@ -45,15 +45,17 @@ func TestWhichResponseAVisitReturns(t *testing.T) {
 		path, body, failure string
 		aborted             bool
 	}{
-		"a page":                 {events: events{page("/a")}, path: "/a"},
-		"a raw page":             {raw: true, events: events{page("/a")}, path: "/a", body: "a,b", aborted: true},
-		"a file":                 {events: events{file}, path: "/file", body: "a,b", aborted: true},
-		"an HTML attachment":     {events: events{attachment}, path: "/file", body: "a,b", aborted: true},
-		"a compressed file":      {events: events{compressed}, path: "/file", body: "a,b", aborted: true},
-		"a truncated file":       {events: events{truncated}, path: "/file", failure: "broke off", aborted: true},
-		"a huge file":            {events: events{huge}, path: "/file", failure: "over the limit", aborted: true},
-		"an allowed redirect":    {events: events{redirect("/b"), page("/b")}, path: "/b"},
-		"a refused redirect":     {events: events{redirect("/private")}, path: "/old", failure: "refused", aborted: true},
+		"a page":              {events: events{page("/a")}, path: "/a"},
+		"a raw page":          {raw: true, events: events{page("/a")}, path: "/a", body: "a,b", aborted: true},
+		"a file":              {events: events{file}, path: "/file", body: "a,b", aborted: true},
+		"an HTML attachment":  {events: events{attachment}, path: "/file", body: "a,b", aborted: true},
+		"a compressed file":   {events: events{compressed}, path: "/file", body: "a,b", aborted: true},
+		"a truncated file":    {events: events{truncated}, path: "/file", failure: "broke off", aborted: true},
+		"a huge file":         {events: events{huge}, path: "/file", failure: "over the limit", aborted: true},
+		"an allowed redirect": {events: events{redirect("/b"), page("/b")}, path: "/b"},
+		"a refused redirect": {
+			events: events{redirect("/private")}, path: "/old", failure: "refused", aborted: true,
+		},
 		"a download by the page": {events: events{page("/a"), file}, path: "/a"},
 		"a refused navigation by the page": {
 			events: events{page("/a"), page("/private")}, path: "/private", failure: "refused", aborted: true,

@@ -244,7 +244,9 @@ func TestExceptionsAndTheBrowsersOwnMessages(t *testing.T) {
 			`{"exceptionDetails": {"text": "Uncaught Error: no", "exception": {"description": "Error: no"}}}`,
 			"error: Uncaught Error: no",
 		},
-		"a message with a URL":    {logged, `{"entry": {"level": "error", "text": "404", "url": "/a"}}`, "error: 404 · /a"},
+		"a message with a URL": {
+			logged, `{"entry": {"level": "error", "text": "404", "url": "/a"}}`, "error: 404 · /a",
+		},
 		"a message without a URL": {logged, `{"entry": {"level": "verbose", "text": "slow"}}`, "debug: slow"},
 		"a missing favicon":       {logged, `{"entry": {"level": "error", "text": "404", "url": "/favicon.ico"}}`, ""},
 	} {
