@@ -2,6 +2,7 @@ package hudserver
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -42,7 +43,7 @@ func (s *Server) callHandler(table tools.Table) http.HandlerFunc {
 
 func (s *Server) runCall(w http.ResponseWriter, r *http.Request, handler tools.Handler) (catalog.Result, error) {
 	call, queryErr := s.newCall(r.URL.Query())
-	args, bodyErr := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	args, bodyErr := readBody(w, r)
 	if handler == nil {
 		return nil, problem.New(problem.UnknownTool, "the HUD has no such call")
 	}
@@ -52,6 +53,16 @@ func (s *Server) runCall(w http.ResponseWriter, r *http.Request, handler tools.H
 	_ = s.Enforcer.RefreshPolicy(r.Context()) // The person must be able to repair broken settings from the HUD.
 	s.Secrets.Prepare(r.Context())
 	return handler(r.Context(), call, args)
+}
+
+// readBody reads a call's JSON arguments, and refuses more than maxBodyBytes of them.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, problem.New(problem.BadRequest, "the arguments are over the limit of %d MiB", maxBodyBytes>>20).
+			Try("send less at a time")
+	}
+	return body, err
 }
 
 // serveVideo serves one of a session's videos by its file name.

@@ -110,7 +110,8 @@ func TestGuardsOfTheHUD(t *testing.T) {
 		{"the socket without Origin", request{line: "GET /live", host: host, cookie: s.cookie}, 403},
 		{"an agent's tool", own("POST /api/act", ""), 404},
 		{"a closed tab", own(call+"?tab=tab_7", ""), 400},
-		{"a body over the limit", own(call, strings.Repeat(" ", maxBodyBytes+1)), 500},
+		{"a body at the limit", own(call, strings.Repeat(" ", maxBodyBytes)), 200},
+		{"a body over the limit", own(call, strings.Repeat(" ", maxBodyBytes+1)), 400},
 		{"a file that is no video", own("GET /recordings/notes.txt", ""), 404},
 	} {
 		w := tc.request.send(s)
@@ -136,12 +137,15 @@ func TestGuardsOfTheExtension(t *testing.T) {
 		return request{line: line, origin: hud.ExtensionOrigin, bearer: bearer}
 	}
 	token := own("POST /pair", code).send(handler).Body.String()
+	oversized := own("POST /api/marks", token)
+	oversized.body = strings.Repeat(" ", maxBodyBytes+1)
 	for _, tc := range []struct {
 		name    string
 		request request
 		want    int
 	}{
 		{"a call", own("POST /api/marks", token), 200},
+		{"a body over the limit", oversized, 400},
 		{"a preflight", own("OPTIONS /api/marks", ""), 200},
 		{"no token", own("POST /api/marks", ""), 401},
 		{"the code again", own("POST /pair", code), 401},
