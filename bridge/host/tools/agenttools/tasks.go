@@ -13,8 +13,8 @@ import (
 
 const taskScreenshotTimeout = 5 * time.Second
 
-// newOrder prepares an instruction for a task's model, with the current model and limits, and without stored secrets.
-func (t *Tools) newOrder(text string) (task.Message, error) {
+// newMessage prepares an instruction for a task's model, with the current model and limits, and without stored secrets.
+func (t *Tools) newMessage(text string) (task.Message, error) {
 	client, err := t.Backends.taskModel()
 	if err != nil {
 		return task.Message{}, err
@@ -27,12 +27,12 @@ func (t *Tools) startTask(ctx context.Context, call tools.Call, args catalog.Tas
 	if args.Context != "" {
 		text += "\n\nValues and preferences to use:\n" + args.Context
 	}
-	order, err := t.newOrder(text)
+	message, err := t.newMessage(text)
 	if err != nil {
 		return nil, err
 	}
 	if args.URL != "" {
-		order.URL, err = t.Access.URL(call, args.URL)
+		message.URL, err = t.Access.URL(call, args.URL)
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +41,7 @@ func (t *Tools) startTask(ctx context.Context, call tools.Call, args catalog.Tas
 		return nil, err
 	}
 	openSession := func() task.Session { return t.newTaskSession(call) }
-	started, err := t.Tasks.Start(call.Session.Caller, args.Task, order, openSession)
+	started, err := t.Tasks.Start(call.Session.Caller, args.Task, message, openSession)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (t *Tools) messageTask(
 	call tools.Call,
 	args catalog.TaskMessageArgs,
 ) (*catalog.TaskState, error) {
-	order, err := t.newOrder(args.Message)
+	message, err := t.newMessage(args.Message)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (t *Tools) messageTask(
 	if err != nil {
 		return nil, err
 	}
-	if err := found.Send(order); err != nil {
+	if err := found.Send(message); err != nil {
 		return nil, err
 	}
 	return awaitTask(ctx, call, found, args.TaskWait)

@@ -17,7 +17,7 @@ const (
 	cleanUpTimeout   = 10 * time.Second
 )
 
-// taskSession is the temporary session in which a task's language model calls tools. It is a task.Workplace.
+// taskSession is the temporary session in which a task's language model calls tools. It is a task.Session.
 type taskSession struct {
 	*Tools
 	call     tools.Call

@@ -78,10 +78,10 @@ func collectOptions(tab *session.Tab, args catalog.CollectArgs) (options collect
 		// Scroll as often as the requested number of rows needs.
 		options.MaxScrolls = 0
 	}
-	options.Page, err = wantedPart(tab, args.RowSelection)
+	options.Page, err = selectedPart(tab, args.RowSelection)
 	if err != nil {
 		return options, err
 	}
-	options.Rows, err = WantedRows(args.Kind, args.RowSelection)
+	options.Rows, err = RowsQuery(args.Kind, args.RowSelection)
 	return options, err
 }

@@ -96,7 +96,7 @@ func (t *Tools) extractFromTab(
 	tab *session.Tab,
 	args catalog.ExtractArgs,
 ) (*catalog.Extracted, error) {
-	part, err := wantedPart(tab, args.RowSelection)
+	part, err := selectedPart(tab, args.RowSelection)
 	if err != nil {
 		return nil, err
 	}
@@ -112,8 +112,8 @@ func (t *Tools) extractFromTab(
 	return t.extractFrom(ctx, call, e)
 }
 
-// wantedPart returns the part of the page that a call's selector or mark names.
-func wantedPart(tab *session.Tab, args catalog.RowSelection) (part dom.ReadOptions, err error) {
+// selectedPart returns the part of the page that a call's selector or mark names.
+func selectedPart(tab *session.Tab, args catalog.RowSelection) (part dom.ReadOptions, err error) {
 	part.Selector = args.Selector
 	if args.Ref != nil {
 		part.Ref, err = tab.Reader.ResolveMark(*args.Ref)

@@ -44,11 +44,11 @@ func budgetFor(limit *int) int {
 	return RowsBudget
 }
 
-// WantedRows turns a call's arguments into a request to the rows extractor. It fails if the fields do not parse.
-func WantedRows(kind string, args catalog.RowSelection) (rows.Query, error) {
+// RowsQuery turns a call's arguments into a query for the rows extractor. It fails if the fields do not parse.
+func RowsQuery(kind string, args catalog.RowSelection) (rows.Query, error) {
 	fields, err := rows.ParseFields(args.Fields)
-	wanted := rows.Query{Kind: kind, Narrowed: args.Narrowed(), Around: args.Ref != nil, Fields: fields, Nth: args.Nth}
-	return wanted, err
+	query := rows.Query{Kind: kind, Narrowed: args.Narrowed(), Around: args.Ref != nil, Fields: fields, Nth: args.Nth}
+	return query, err
 }
 
 // tables extracts every table of the page.
@@ -89,11 +89,11 @@ func (e extraction) tables() error {
 // rows extracts one list or table.
 func (e extraction) rows(ctx context.Context) error {
 	args, result := e.args, e.result
-	wanted, err := WantedRows(args.Kind, args.RowSelection)
+	query, err := RowsQuery(args.Kind, args.RowSelection)
 	if err != nil {
 		return err
 	}
-	set, err := rows.Find(e.page, wanted)
+	set, err := rows.Find(e.page, query)
 	if err != nil {
 		return err
 	}

@@ -32,8 +32,11 @@ func (t *Tools) browsingHistory(
 
 func (t *Tools) forgetPages(_ context.Context, _ tools.Call, args catalog.ForgetArgs) (*catalog.Forgotten, error) {
 	url := strings.TrimSpace(tools.OrDefault(args.URL, ""))
-	span := catalog.MemoryFilter{Domain: tools.OrDefault(args.Domain, ""), Before: tools.OrDefault(args.OlderThan, "")}
-	return t.Memory.Forget(url, span)
+	filter := catalog.MemoryFilter{
+		Domain: tools.OrDefault(args.Domain, ""),
+		Before: tools.OrDefault(args.OlderThan, ""),
+	}
+	return t.Memory.Forget(url, filter)
 }
 
 func (t *Tools) importPages(

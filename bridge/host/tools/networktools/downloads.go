@@ -34,17 +34,14 @@ func awaitDownloads(ctx context.Context, call tools.Call, timeout time.Duration)
 	for {
 		downloads := watch.selectFrom(call.Session.Downloads.List(call.Session.Name))
 		result := &catalog.Downloads{Downloads: downloads}
-		running := slices.IndexFunc(downloads, func(d catalog.Download) bool { return d.State == catalog.Downloading })
-		broken := slices.IndexFunc(
-			downloads,
-			func(d catalog.Download) bool { return d.State == catalog.DownloadFailed },
-		)
+		running := indexOfState(downloads, catalog.Downloading)
+		failed := indexOfState(downloads, catalog.DownloadFailed)
 		status := "no download has begun"
 		switch {
 		case running >= 0:
 			status = downloads[running].String()
-		case broken >= 0:
-			return result, problem.New(problem.DownloadFailed, "%s", downloads[broken]).Try("start it again")
+		case failed >= 0:
+			return result, problem.New(problem.DownloadFailed, "%s", downloads[failed]).Try("start it again")
 		case len(downloads) > 0:
 			return result, nil
 		}
@@ -57,6 +54,11 @@ func awaitDownloads(ctx context.Context, call tools.Call, timeout time.Duration)
 			return nil, err
 		}
 	}
+}
+
+// indexOfState returns the index of the first download in a state, or -1.
+func indexOfState(downloads []catalog.Download, state string) int {
+	return slices.IndexFunc(downloads, func(d catalog.Download) bool { return d.State == state })
 }
 
 // downloadWatch decides which downloads a wait is about.

@@ -43,8 +43,8 @@ func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs)
 	var content string
 	err := call.Session.WithBackgroundTab(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
-			if err := emulate.SetPermission(tab.Tab, clipboardOrigin, permission, "granted").
-				Wait(ctx, nil); err != nil {
+			pending := emulate.SetPermission(tab.Tab, clipboardOrigin, permission, "granted")
+			if err := pending.Wait(ctx, nil); err != nil {
 				return err
 			}
 		}

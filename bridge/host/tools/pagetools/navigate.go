@@ -63,8 +63,8 @@ func (t *Tools) navigateHistory(
 	})
 }
 
-// leavePage runs a navigation with the queue of the call's tab held. If the page is busy, it first stops the page's
-// script, because another call may be holding the queue while it waits for that script.
+// leavePage runs a navigation with the queue of the call's tab held. If another call holds the queue, it first
+// stops any script that keeps the page busy, because that call may be waiting for the script.
 func (t *Tools) leavePage(
 	ctx context.Context,
 	call tools.Call,

@@ -39,27 +39,27 @@ func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.Ask
 			_, _ = t.setWindow(ctx, call, catalog.WindowArgs{}) // Without a window, the person uses the HUD.
 		}
 	}
-	ending := t.Handoff.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, announce)
-	result := &catalog.HelpAnswered{Result: ending}
+	outcome := t.Handoff.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, announce)
+	result := &catalog.HelpAnswered{Result: outcome}
 	if call.Session.ActiveTab() != nil && ctx.Err() == nil {
 		result.Changes = describeChanges(ctx)
 	}
-	return result, endingError(ending, seconds, notified || t.Handoff.HasViewers())
+	return result, outcomeError(outcome, seconds, notified || t.Handoff.HasViewers())
 }
 
-// endingError returns the error for a request that was not resolved. reachable says whether the person could have seen
+// outcomeError returns the error for a request that was not resolved. reachable says whether the person could have seen
 // the request at all.
-func endingError(ending catalog.HelpOutcome, seconds int, reachable bool) error {
+func outcomeError(outcome catalog.HelpOutcome, seconds int, reachable bool) error {
 	switch {
-	case ending.State == catalog.Resolved:
+	case outcome.State == catalog.Resolved:
 		return nil
-	case ending.State == catalog.TimedOut && !reachable:
+	case outcome.State == catalog.TimedOut && !reachable:
 		const message = "nobody has answered in %d s, and there is neither an open HUD nor a desktop for notices"
 		return problem.New(problem.Timeout, message, seconds).Try("tell the user to run gw-browser hud, and ask again")
-	case ending.State == catalog.TimedOut:
+	case outcome.State == catalog.TimedOut:
 		return problem.New(problem.Timeout, "the person has not answered in %d s", seconds).
 			Try("ask again, or tell the user")
-	case ending.By == "person":
+	case outcome.By == "person":
 		return problem.New(problem.Cancelled, "the person has cancelled the request").Try("ask them what to do instead")
 	default:
 		return problem.New(problem.Cancelled, "the request has ended unanswered").Try("ask again if it is still needed")

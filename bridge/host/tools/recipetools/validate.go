@@ -120,7 +120,7 @@ func (v validation) step(step *recipe.Step, vars replay.Vars) ([]catalog.Conditi
 		if err != nil {
 			return nil, err
 		}
-		_, err = extracttools.WantedRows(extract.Kind, extract.RowSelection)
+		_, err = extracttools.RowsQuery(extract.Kind, extract.RowSelection)
 		return []catalog.Condition{{Selector: extract.Selector}}, err
 	default:
 		_, err := step.Tool.Canonical(args)

@@ -57,8 +57,8 @@ func restoreStorage(
 	tab *session.Tab,
 	origins []vault.Origin,
 ) (advice string, err error) {
-	holders := storage.Stores(tab.Tab)
-	isOpen := func(origin vault.Origin) bool { return findHolder(holders, origin) != nil }
+	stores := storage.Stores(tab.Tab)
+	isOpen := func(origin vault.Origin) bool { return findStore(stores, origin) != nil }
 	notOpen := slices.DeleteFunc(slices.Clone(origins), isOpen)
 	hasSessionStorage := func(origin vault.Origin) bool { return len(origin.Session) > 0 }
 	if slices.ContainsFunc(notOpen, hasSessionStorage) {
@@ -67,8 +67,8 @@ func restoreStorage(
 	}
 	var openErr error
 	for _, origin := range origins {
-		if holder := findHolder(holders, origin); holder != nil && openErr == nil {
-			openErr = holder.Import(ctx, origin)
+		if store := findStore(stores, origin); store != nil && openErr == nil {
+			openErr = store.Import(ctx, origin)
 		}
 	}
 	// All tabs share localStorage, so a background tab can write the rest.

@@ -61,26 +61,26 @@ func (t *Tools) readSignIn(
 	allSites bool,
 ) (vault.SignIn, error) {
 	state := vault.SignIn{Domain: domain}
-	addStorage := func(holder storage.Store) error {
-		saved, err := holder.Export(ctx)
+	addStorage := func(store storage.Store) error {
+		saved, err := store.Export(ctx)
 		if len(saved.Local)+len(saved.Session) > 0 {
 			state.Origins = append(state.Origins, saved)
 		}
 		return err
 	}
 	var sites []string
-	holders := storage.Stores(tab.Tab)
-	for _, holder := range holders {
-		if err := addStorage(holder); err != nil {
+	stores := storage.Stores(tab.Tab)
+	for _, store := range stores {
+		if err := addStorage(store); err != nil {
 			return state, err
 		}
-		sites = append(sites, storage.Site(urlmatch.Host(holder.Origin)))
+		sites = append(sites, storage.Site(urlmatch.Host(store.Origin)))
 	}
 	// A sign-in often passes through another origin of the site, whose storage no open frame can read.
 	var otherOrigins []string
 	for _, origin := range call.Session.VisitedOrigins() {
 		wanted := allSites || storage.Site(urlmatch.Host(origin)) == storage.Site(domain)
-		if wanted && findHolder(holders, vault.Origin{Origin: origin}) == nil {
+		if wanted && findStore(stores, vault.Origin{Origin: origin}) == nil {
 			otherOrigins = append(otherOrigins, origin)
 		}
 	}
@@ -118,13 +118,13 @@ func eachInBackgroundTab[T any](ctx context.Context, call tools.Call, items []T,
 	})
 }
 
-// findHolder returns the open frame that can read and write an origin's storage, or nil.
-func findHolder(holders []storage.Store, origin vault.Origin) *storage.Store {
-	i := slices.IndexFunc(holders, func(holder storage.Store) bool { return holder.Matches(origin) })
+// findStore returns the store through which an open frame reaches an origin's storage, or nil.
+func findStore(stores []storage.Store, origin vault.Origin) *storage.Store {
+	i := slices.IndexFunc(stores, func(store storage.Store) bool { return store.Matches(origin) })
 	if i < 0 {
 		return nil
 	}
-	return &holders[i]
+	return &stores[i]
 }
 
 func (t *Tools) storeSignIn(ctx context.Context, name string, state vault.SignIn) (*catalog.SignInResult, error) {
