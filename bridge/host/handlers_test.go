@@ -162,7 +162,8 @@ func TestPausingASession(t *testing.T) {
 
 func TestRankingCandidates(t *testing.T) {
 	rank := func(line string) string { return catalog.Rank.Name + ` {"line": ` + strconv.Quote(line) + `}` }
-	const candidates = `[{"mark": "a", "tag": "a", "text": "Help"}, {"mark": "b", "tag": "button", "text": "Check out"}]`
+	const candidates = `[{"mark": "a", "tag": "a", "text": "Help"}, ` +
+		`{"mark": "b", "tag": "button", "text": "Check out"}]`
 	newTestCaller(t).expect(
 		exchange{rank(`{"goal": "check out", "history": "one\ntwo", "candidates": ` + candidates + `}`), `"mark":"b"`},
 		exchange{rank(`{"goal": " ", "candidates": ` + candidates + `}`), `needs a goal`},

@@ -240,7 +240,12 @@ func TestReplies(t *testing.T) {
 		contains string
 	}{
 		{"a failure", func() (catalog.Result, error) { return nil, timedOut }, 400, "TIMEOUT"},
-		{"an ended wait", func() (catalog.Result, error) { return &catalog.MessageResult{}, timedOut }, 200, `"evidence":true`},
+		{
+			"an ended wait",
+			func() (catalog.Result, error) { return &catalog.MessageResult{}, timedOut },
+			200,
+			`"evidence":true`,
+		},
 		{"a panic", func() (catalog.Result, error) { panic("on purpose") }, 500, "list_tabs failed: on purpose"},
 		{"a secret", func() (catalog.Result, error) { return leaky, nil }, 200, `"ok":true`},
 	} {
