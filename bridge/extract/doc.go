@@ -12,12 +12,12 @@
 //
 // # Adding an extractor
 //
-// An extractor has three parts. pagedata is a small example to follow.
+// An extractor has these parts, besides a subcommand in tools/gw-extract. article and rows are examples.
 //
 //  1. Its logic is a new package here, with a function that takes a *dom.Page. It then works on live tabs and saved
 //     files alike, and its tests need no browser: they build pages with dom.Parse.
 //  2. Its declaration is in libs/catalog/extract.go: a new value of ExtractArgs.Kind, and a field of Extracted for the
-//     result. An extractor with arguments of its own gets a new tool there instead.
+//     result. One that needs many arguments of its own gets a new tool there instead.
 //  3. Its handler is in bridge/host/tools/extracttools. The handler of the extract tool reads the page, and calls the
 //     extractor for the requested kind.
 //

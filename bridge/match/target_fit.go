@@ -11,7 +11,7 @@ import (
 // The penalties of a control that could be a recipe's target. Each outweighs all of the earlier ones together, so sums
 // of them can be compared as numbers.
 const (
-	outerSection    = 1 << iota // The saved heading is no longer the control's nearest.
+	outerSection    = 1 << iota // The control's nearest heading is not the saved one, or none was saved.
 	otherRole                   // The role is a compatible one, such as link for button.
 	otherArea                   // The control is in another part of the page.
 	respelled                   // A text differs in spacing or punctuation.
@@ -43,6 +43,7 @@ func fitTarget(target catalog.Target, control *Control) (f *targetFit, ok bool) 
 	for kind, value := range target.Fallback {
 		f.sameFallback = f.sameFallback || control.Fallback[kind] == value
 	}
+	// A twin had an identical neighbour when it was saved. Unless nth or a selector picks it, only its fallback can.
 	needsFallback := target.Twin && target.Nth == nil && target.Selector == ""
 	if needsFallback && !f.sameFallback {
 		return f, false
@@ -174,7 +175,8 @@ func (f *targetFit) fitsArea() bool {
 	return f.sameFallback || (isContent(was) && isContent(now))
 }
 
-// isContent reports whether an area is the page's own content, rather than a header, sidebar, footer or dialog.
+// isContent reports whether an area is the page's own content, rather than the site's banner, a sidebar, a footer
+// or a dialog. "top" is the part of the content above the page's title.
 func isContent(area string) bool { return area == "main" || area == "top" }
 
 // fitsGroup checks a target that has no row or heading. It rejects a same-named control whose neighbours differ,

@@ -75,7 +75,7 @@ func deleteKeys(mapping *yaml.Node, keys ...string) {
 	}
 }
 
-// shorten returns the value of a mapping whose only key is shorthand. Any other mapping is returned as it is.
+// shorten replaces a mapping with its value, if its only key is the one given. Any other mapping is returned as it is.
 func shorten(mapping *yaml.Node, shorthand string) *yaml.Node {
 	if len(mapping.Content) == 2 && mapping.Content[0].Value == shorthand {
 		return mapping.Content[1]

@@ -51,7 +51,7 @@ type Effect struct {
 	MissedMessages
 }
 
-// Events writes everything except the view and its changes: notes, dialogs, new tabs, downloads and errors.
+// Events writes every field except the view and its changes, such as dialogs, new tabs, errors and missed messages.
 func (e *Effect) Events() string {
 	parts := append([]string{e.Gate.Line()}, e.Notes...)
 	if e.Dialog != nil {

@@ -184,7 +184,7 @@ func (c *Captured) Text() string {
 	for i, mark := range c.Marks {
 		room -= len(mark.Line) + 1
 		if room < 0 {
-			parts = append(parts, fmt.Sprintf("… %d more: observe as som lists them", len(c.Marks)-i))
+			parts = append(parts, fmt.Sprintf("… %d more: observe with as=som lists every mark", len(c.Marks)-i))
 			break
 		}
 		parts = append(parts, mark.Line)

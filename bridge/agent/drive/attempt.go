@@ -10,9 +10,9 @@ import (
 
 // attempt is a click or a key press, together with the confirmations that followed it.
 //
-// Most of its methods check for one kind of evidence that the attempt worked. Each returns a description of the
-// evidence, or "" if there is none. They look at the page's structure and never at the wording of a message, which may
-// be in any language.
+// Its methods in the evidence files each check for one kind of evidence that the attempt worked. Each returns a
+// description of the evidence, or "" if there is none. They look at the page's structure and never at the wording of a
+// message, which may be in any language.
 type attempt struct {
 	// step is the click or the key press.
 	step

@@ -49,7 +49,7 @@ type LocalPlanner struct {
 // subgoal is one clause of the goal, and the progress made on it.
 type subgoal struct {
 	grammar.Clause
-	// entries are the texts that the clause asks to enter.
+	// entries are the Clause's Entries as values, which also track whether they have been entered.
 	entries []*value
 	// presses counts the clicks and key presses made for the subgoal, apart from probes.
 	presses int

@@ -45,7 +45,8 @@ func startTiedToHost(cmd *exec.Cmd, commands, replies *os.File) error {
 	return cmd.Start()
 }
 
-// killProcessTree kills the browser. Its child processes then exit by themselves.
+// killProcessTree kills only the browser's main process, if that still runs. On Windows its children then exit by
+// themselves, and at the latest with the host's job object.
 func killProcessTree(cmd *exec.Cmd) {
 	_ = cmd.Process.Kill() // This fails if the browser has gone already.
 }

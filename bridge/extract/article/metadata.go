@@ -102,6 +102,7 @@ func isMainPartOf(title, heading string) bool {
 		suffix = strings.TrimSpace(suffix)
 		// A colon introduces a subtitle, not a site's name.
 		isSeparated := strings.TrimLeft(suffix, separators) != suffix && !strings.HasPrefix(suffix, ":")
+		// A heading under a quarter of the length of the rest is too small a part to be the title's main one.
 		return suffix == "" || (isSeparated && 4*len(heading) > len(suffix))
 	}
 	prefix, found := strings.CutSuffix(title, heading)

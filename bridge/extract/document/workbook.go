@@ -72,9 +72,11 @@ func (r *reader) checkScan(scan *workbookScan) error {
 	case scan.lacksValues && !scan.isLoadable():
 		const message = "has formulas without values, and over %d cells, which is too many to work them out"
 		return unreadable(r.name, message, maxLoadedCells).Try(saveAgain)
+		// A formula's range may be as large as two whole columns.
 	case scan.lacksValues && scan.largestRange > 2*excelize.TotalRows:
 		const message = "has formulas without values, and a range of %d cells, which is too many to work them out"
 		return unreadable(r.name, message, scan.largestRange).Try(saveAgain)
+		// A workbook whose rows feed a recipe (ReadData) is always loaded whole.
 	case r.asData && !scan.isLoadable():
 		const message = "%s is over the limit of %d cells for a workbook of data"
 		return problem.New(problem.BadRequest, message, r.name, maxLoadedCells).Try("copy the rows to a new workbook")

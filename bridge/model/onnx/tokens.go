@@ -74,7 +74,8 @@ func AnyTokenizer(path string) (encode func(string) ([]int64, error), err error)
 			return nil, err
 		}
 		for i, id := range encoded.Ids {
-			// Drop padding and truncate to 512 ids, but always keep the last id.
+			// Drop padding and truncate to 512 ids. The last id is kept in any case, because without padding it is the
+			// token that ends the text.
 			isKept := i < 2*maxTokens-1 && encoded.AttentionMask[i] == 1
 			if isKept || i == len(encoded.Ids)-1 {
 				ids = append(ids, int64(id))

@@ -11,7 +11,7 @@ import (
 const (
 	// MaxSteps is the number of steps that a recording keeps. Older steps are dropped.
 	MaxSteps = 1000
-	// recentSteps is the number of steps whose data a page's message is expected to echo.
+	// recentSteps is how far back recentData looks. A page's message often repeats text that those steps have entered.
 	recentSteps = 100
 )
 

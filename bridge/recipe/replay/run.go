@@ -166,7 +166,9 @@ var (
 	refusalCodes = []problem.Code{
 		problem.Ambiguous, problem.Disabled, problem.BadRequest, problem.HumanRequired, problem.StaleRef,
 	}
-	submittingActions = []string{"click", "dblclick", "press", "drag", "dialog"}
+	// repeatableActions only point, scroll or set a field, so a row that fails after them can run again. Any action
+	// that is not listed, such as a click, is assumed to have submitted something.
+	repeatableActions = []string{"hover", "focus", "scroll", "type", "fill", "select", "check", "uncheck", "upload"}
 	// actStepPrefix matches the position that the act tool puts before an error. It is not the step's number.
 	actStepPrefix = regexp.MustCompile(`^step \d+ of \d+: `)
 )
@@ -174,7 +176,7 @@ var (
 // maySubmit reports whether a step may have an effect that must not be repeated.
 func maySubmit(step *recipe.Step) bool {
 	if step.Action != "" {
-		return slices.Contains(submittingActions, step.Action)
+		return !slices.Contains(repeatableActions, step.Action)
 	}
 	return step.Tool != nil && !step.Tool.ReadOnly && !step.Tool.SubmitsNothing
 }

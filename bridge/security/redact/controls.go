@@ -22,7 +22,8 @@ var unsafeSequence = regexp.MustCompile(strings.Join([]string{
 	`\r\n?`,
 }, "|"))
 
-// isUnsafeRune reports whether r can be part of a match of unsafeSequence. It is much faster than the pattern.
+// isUnsafeRune reports whether r is one of the characters of which every match of unsafeSequence has at least one.
+// Looking for them is much faster than the pattern.
 func isUnsafeRune(r rune) bool {
 	isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
 	isDirectionOverride := r == 0x202d || r == 0x202e
@@ -30,7 +31,8 @@ func isUnsafeRune(r rune) bool {
 	return isControl || isDirectionOverride || isTag
 }
 
-// stripControls returns valid UTF-8 without terminal escapes, control characters and invisible text.
+// stripControls returns valid UTF-8 without terminal escapes, control characters, direction overrides and tag
+// characters. Zero-width joiners and spaces stay, because ordinary text uses them.
 func stripControls(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	if !strings.ContainsFunc(text, isUnsafeRune) {

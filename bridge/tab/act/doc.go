@@ -16,7 +16,8 @@
 // # Adding an action
 //
 // Add a row to the table in actions.go, and a file with the row's resolve function and the gesture that it returns.
-// hover.go is the shortest example. The action's name and arguments are declared in libs/catalog/act.go.
+// Start from the row of click, which the person's policy guards. hover.go is the shortest gesture. CONTRIBUTING.md has
+// the steps outside this package.
 //
 // # The other files
 //

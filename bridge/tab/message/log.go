@@ -15,7 +15,7 @@ import (
 const (
 	maxMessages = 200
 	// maxLifetime is how long a line can be shown and still count as a message. A line that stays longer is part of the
-	// page, unless it is an alert.
+	// page. An alert is exempt when the page removes it, but not when the whole document goes.
 	maxLifetime = time.Minute
 )
 

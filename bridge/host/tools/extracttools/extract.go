@@ -58,8 +58,10 @@ func (t *Tools) extractFrom(ctx context.Context, call tools.Call, e extraction) 
 		err = e.appData()
 	case "schema_org":
 		err = e.schemaOrg()
-	default: // A list, or one table.
+	case "list", "table":
 		err = e.rows(ctx)
+	default:
+		err = fmt.Errorf("the catalog has the kind %q, but no extractor handles it", e.args.Kind)
 	}
 	if err != nil {
 		return nil, err

@@ -59,6 +59,7 @@ function isFieldDecoration(item: Item, hit: Element): boolean {
   const widget = [wrapper, parentOf(wrapper)].find((each) => each && contains(each, hit));
   if (!widget || isPageRoot(widget)) return false;
   if (widget.querySelectorAll("input,button,a,select,textarea").length > 1) return false;
+  // An input under 12 px wide is hidden behind its decoration. A wrapper under 80 px high is a widget, not a panel.
   const isInputInvisible = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
   return isInputInvisible && widget.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
 }
