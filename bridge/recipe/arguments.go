@@ -112,8 +112,8 @@ func sampleOf(param catalog.Param) string {
 	return defaultSample
 }
 
-// parseFreeForm reads a mapping or a list without checking its keys. It is for objects whose keys the author chooses,
-// and for conditions, whose many short forms the tool checks itself.
+// parseFreeForm reads a mapping or a list whose keys need not be params. It is for objects whose keys the author
+// chooses, and for conditions, whose many short forms the tool checks itself. The outermost node has depth 1.
 func (p *parser) parseFreeForm(node *yaml.Node, isCondition bool, depth int) *value {
 	if depth > maxDepth || node.Kind == yaml.AliasNode {
 		p.errorf(node, "a recipe takes no aliases, and nothing more than %d deep", maxDepth)

@@ -57,6 +57,7 @@ func (r *Recipe) SampleArgs(step *Step, scope Scope) json.RawMessage {
 // expand returns the text of a scalar, with its variables filled in and a relative path resolved.
 func (r *Recipe) expand(scalar *value, scope Scope) (string, error) {
 	if scalar.isRelativePath() {
+		// A path is not escaped, even in an argument named url.
 		path, err := scalar.template.expand(scope, false)
 		return filepath.Join(r.Folder, path), err
 	}
@@ -64,7 +65,8 @@ func (r *Recipe) expand(scalar *value, scope Scope) (string, error) {
 }
 
 // callArgs returns a step's arguments together with those that a run adds. An argument that the recipe gives takes
-// precedence, except for the format of an output.
+// precedence, with two exceptions. A secret variable without a value gives way to the stored secret of that name, and
+// an output whose format the run chooses loses the recipe's "format" and "save".
 func (r *Recipe) callArgs(step *Step, options CallOptions) *value {
 	args := step.args
 	if secret := r.secretEnteredBy(step); secret != nil {

@@ -64,10 +64,12 @@ func (c *composer) actionArgs(step record.Step) *yaml.Node {
 	if step.Act.To != nil {
 		setKey(args, "to", targetNode(step.Act.To, c.vars.toTemplate))
 	}
-	// Parse makes every named target strict, unless the recipe says otherwise.
+	// Parse makes every named target strict, unless the recipe says otherwise. This target was not recorded as one that
+	// is matched by meaning (see catalog.TargetContext), so a replay must not match it that way either.
 	if action.Name != "" && !action.ByMeaning() {
 		setKey(args, "strict", unquotedNode("false"))
 	}
+	// The arguments stay a mapping if they have a target, or if addAction has yet to insert the password's variable.
 	if action.Given() || step.Secret {
 		return args
 	}
@@ -101,7 +103,7 @@ func (c *composer) thenNode(step record.Step, isFollowedByWait bool) *yaml.Node 
 	then := *step.Act.Then
 	path := then.Path
 	then.Path = ""
-	// If a wait followed, the action's own message may have been a passing one, such as "Loading".
+	// If a wait followed, the action's own message may have been temporary, such as "Loading", so it is not checked.
 	if isFollowedByWait {
 		then.NoAlert = false
 		if then.Says != "" && then.Event != catalog.DialogEvent {

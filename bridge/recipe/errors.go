@@ -45,7 +45,8 @@ func (l *ErrorList) Add(line int, err error) {
 	}
 }
 
-// Err returns one BAD_REQUEST that lists the errors by line, or nil if there are none.
+// Err returns one BAD_REQUEST that lists the first maxListedErrors errors by line and counts the rest, or nil if there
+// are none.
 func (l *ErrorList) Err() error {
 	if len(l.errors) == 0 {
 		return nil

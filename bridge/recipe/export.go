@@ -80,6 +80,7 @@ func (e *exporter) writeSetup(out *strings.Builder) {
 	if slices.Contains(e.needs, "here") {
 		out.WriteString(`here=$(cd "$(dirname "$0")" && pwd)` + "\n")
 	}
+	// Every need but these three reads or writes files in $work.
 	usesWorkFolder := func(name string) bool { return name != "here" && name != "escaped" && name != "enter" }
 	if slices.ContainsFunc(e.needs, usesWorkFolder) {
 		out.WriteString("work=$(mktemp -d)\n")

@@ -17,7 +17,8 @@ import (
 // This file turns one step into a shell command. Its methods return text, but may also write lines that must run
 // before the command, such as one that fetches a value.
 
-// redirectedCommand returns a step's command. What it prints goes to the file of the step's output, or else to stderr.
+// redirectedCommand returns a step's command. What the command prints goes to the file of the step's output, or else to
+// stderr. If mayBeAbsent is true, the command waits only briefly for its target.
 func (e *exporter) redirectedCommand(step *Step, mayBeAbsent bool) string {
 	command := e.command(step, mayBeAbsent)
 	if step.As == "" {
@@ -32,6 +33,8 @@ var tabNumber = regexp.MustCompile(`^(?:tab_)?(\d+)$`)
 // command returns a step as a gw-act or "gw-browser open" command if one of those can express it, and otherwise as
 // "gw-browser call".
 func (e *exporter) command(step *Step, mayBeAbsent bool) string {
+	// With this scope, callArgs keeps a secret variable as text. The script decides at run time whether to use the
+	// stored secret instead; see "enter" in helpers.sh.
 	everythingIsSet := func(string, string) (string, error) { return "", nil }
 	args := e.recipe.callArgs(step, CallOptions{Scope: everythingIsSet, MayBeAbsent: mayBeAbsent, Format: "text"})
 
@@ -156,6 +159,7 @@ func (e *exporter) shellWord(scalar *value) string {
 			continue
 		}
 		expansion := `"${` + e.shellVariable(part) + `}"`
+		// As in template.expand, a value is escaped unless the URL begins with it.
 		if isURL && i > 0 {
 			e.need("escaped")
 			expansion = `"$(escaped ` + expansion + `)"`

@@ -26,8 +26,8 @@ type parser struct {
 	outputNames []string
 }
 
-// Parse reads the text of a recipe. Its error lists every mistake that can be found without running the recipe. The
-// file names the recipe in errors, and the recipe's relative paths start at folder.
+// Parse reads the text of a recipe. Its error reports together the mistakes that it finds without running the recipe;
+// see ErrorList. The file names the recipe in errors, and the recipe's relative paths start at folder.
 func Parse(file, folder, text string) (*Recipe, error) {
 	p := &parser{ErrorList: ErrorList{File: file}, recipe: &Recipe{File: file, Folder: folder, document: &yaml.Node{}}}
 	if !p.decodeDocument(textfile.Unfenced(text)) {

@@ -202,8 +202,8 @@ func (p *parser) parseOutput(step *Step, keys pairs) {
 	}
 }
 
-// withStrictTargets adds strict: true to every target that has a name or a role, so that "Save" cannot match
-// "Save as". A drag's to_name becomes a target of its own for that.
+// withStrictTargets adds strict: true to every target that has a name or a role and does not set strict itself, so that
+// "Save" cannot match "Save as". A drag's to_name becomes to: {name: …}, so that it can be strict too.
 func withStrictTargets(args *value) *value {
 	if toName := args.get("to_name"); toName != nil {
 		name := *toName

@@ -91,6 +91,7 @@ func (v *variables) variableAt(key, text string, offset int) (best *variable, be
 			continue
 		}
 		spellings := []string{candidate.value}
+		// Inside a URL the value may be escaped. At the start it is not, since template.expand would not escape it.
 		if isURLParam(key) && offset > 0 {
 			spellings = []string{url.QueryEscape(candidate.value), url.PathEscape(candidate.value), candidate.value}
 		}
@@ -114,8 +115,10 @@ func isURLParam(key string) bool { return key == "url" || key == "href" }
 func isEnteredParam(key string) bool { return key == "text" || key == "options" }
 
 // mayPrecedeTyping reports whether a value that only a later step types is still replaced in the argument named key,
-// after the text before. It is not in the name of a control or in a URL's host, where it must be a coincidence.
+// whose text up to the value is before. That is so in entered text, in a row and in a URL, except for the host of a
+// url. Anywhere else, such as in the name of a control, the value is taken for a coincidence.
 func mayPrecedeTyping(key, before string) bool {
+	// The host comes after the two slashes of "https://" and before any third.
 	isInHost := key == "url" && strings.Count(before, "/") == 2
 	return !isInHost && (isEnteredParam(key) || isURLParam(key) || key == "row")
 }

@@ -43,8 +43,8 @@ func (p *AnonymousProfile) OpenBackgroundTab(ctx context.Context) (*BackgroundTa
 	return p.session.openReadingTab(ctx, running, partition, true)
 }
 
-// ensurePartition returns the browser and the profile's partition. It creates the partition on first use, and again
-// after the browser has been replaced.
+// ensurePartition returns the browser and the profile's partition, which is its own set of cookies and storage. It
+// creates the partition on first use, and again after the browser has been replaced.
 func (p *AnonymousProfile) ensurePartition(ctx context.Context) (browser.Browser, browser.Partition, error) {
 	m := p.session.manager
 	running, err := m.supervisor.Browser(ctx)

@@ -130,8 +130,8 @@ func (s *Session) reconnect(ctx context.Context) error {
 	return nil
 }
 
-// CheckOwnBrowser returns an error if the session had a browser to itself, as on a Grid, and has lost that browser.
-// The error is returned once. The session then has no tabs, and its next call gets a new browser.
+// CheckOwnBrowser returns an error if the session had a browser to itself, as on a Selenium Grid, and has lost that
+// browser. The error is returned once. The session then has no tabs, and its next call gets a new browser.
 func (s *Session) CheckOwnBrowser(ctx context.Context) error {
 	s.mu.Lock()
 	running := s.manager.supervisor.Running()

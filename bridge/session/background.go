@@ -60,7 +60,8 @@ func (s *Session) WithBackgroundTab(ctx context.Context, work func(*Tab) error) 
 	return work(tab)
 }
 
-// openReadingTab opens a background tab and gives the tab a Reader and an Actor.
+// openReadingTab opens a background tab and gives the tab a Reader and an Actor. isAnonymous is true for a tab of an
+// AnonymousProfile.
 func (s *Session) openReadingTab(
 	ctx context.Context,
 	running browser.Browser,

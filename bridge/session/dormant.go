@@ -64,7 +64,8 @@ func (m *Manager) releaseLocked(s *Session) {
 	})
 }
 
-// isDormantLocked reports whether the session has no tab, expects no tab back, and has no work in progress.
+// isDormantLocked reports whether the session has no tab, expects no tab back, has no work in progress, and is not held
+// by a remote agent.
 func (s *Session) isDormantLocked() bool {
 	expectsTabs := len(s.disconnected) > 0 || s.lossCause != ""
 	if len(s.tabs) > 0 || expectsTabs || s.borrowed || s.Recording.RecordsPerson() || s.isConfined() {

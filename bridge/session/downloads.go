@@ -49,6 +49,7 @@ func (r *downloadRouter) DownloadBegan(event browserdomain.EventDownloadWillBegi
 			return
 		}
 	}
+	// A download without a likely source in the profile (the partition "") goes to the default session.
 	owner := r.ownerLocked("")
 	if source == nil {
 		source = r.tabs.likelyOpenerLocked("")
@@ -148,6 +149,7 @@ func (r *downloadRouter) DownloadProgressed(event browserdomain.EventDownloadPro
 		folders[s.Downloads] = true
 	}
 	received := int64(event.ReceivedBytes)
+	// An attached browser saves the file at a path of its own, from which it must be copied.
 	savedElsewhere := event.State == "completed" && event.FilePath != ""
 	for folder := range folders {
 		if savedElsewhere {

@@ -82,6 +82,7 @@ func (e *Enforcer) applyTo(ctx context.Context, running browser.Browser) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
 	defer cancel()
+	// Service workers and shared workers are watched only if the person has listed domains.
 	return screener.Screen(ctx, e.Suspects(), e.policy.Config().Domains.HasLists())
 }
 

@@ -142,7 +142,8 @@ func (m *Manager) touchLocked(s *Session) {
 func (s *Session) Touch() { s.manager.ExactSession(s.Caller) }
 
 // Borrow returns a spare session, in which a recipe or a task can run without disturbing s. The spare session has no
-// tabs, is named after s, and has the setup of s. It is not lent again until giveBack has been called.
+// tabs, is named after s, and has the setup of s. It is isolated if isolated is true or if s is isolated. It is not
+// lent again until giveBack has been called.
 func (s *Session) Borrow(isolated bool) (spare *Session, giveBack func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -164,6 +165,7 @@ func (m *Manager) freeNameLocked(base string) string {
 		return s != nil && (s.borrowed || len(s.tabs) > 0 || s.lossCause != "")
 	}
 	for number := 1; ; number++ {
+		// The base is cut to leave room for the number: a session's name has at most 64 characters.
 		name := fmt.Sprintf("%.50s.%d", base, number)
 		ordinary := m.sessions[policy.Caller{Session: name}]
 		isolated := m.sessions[policy.Caller{Session: name, Isolated: true}]

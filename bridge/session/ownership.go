@@ -21,8 +21,9 @@ import (
 	"gateway/libs/problem"
 )
 
-// TabOpened implements browser.Observer. It prepares the new tab and gives the tab to the session of its opener.
-// A tab without a known opener waits among the unclaimed tabs, because a session may be creating it.
+// TabOpened implements browser.Observer. It prepares the new tab and gives the tab to the session of its opener. A tab
+// without a known opener waits among the unclaimed tabs, because a session may be creating it. The first tab of a
+// browser that is still starting becomes the spare tab; see tabTable.
 func (m *Manager) TabOpened(connection *cdp.Session, info *target.Info) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -134,7 +134,8 @@ func (r *Restorer) replayLocalStorage(ctx context.Context, s *Session) error {
 	})
 }
 
-// replayStorage writes changes to a storage area through stub pages. An origin that fails becomes a notice.
+// replayStorage writes changes to a storage area through empty pages of their origins; see OpenStub. It skips the
+// origins that the person's rules refuse. An origin that fails becomes a notice.
 func (r *Restorer) replayStorage(ctx context.Context, tab *Tab, origins []restore.Changes, area string) {
 	for _, changes := range origins {
 		if r.policy.CheckURL(changes.Origin) != nil {
@@ -236,6 +237,7 @@ func (r *Restorer) reopenTabs(ctx context.Context, s *Session, savedTabs []resto
 func (r *Restorer) reloadTab(ctx context.Context, tab *Tab, saved restore.Tab) error {
 	ctx, cancel := context.WithTimeout(ctx, reloadTimeout)
 	defer cancel()
+	// With no busy timeout, the wait ends as soon as the page is found to be busy.
 	ctx, stopWatching := tab.Watch(ctx, 0)
 	defer stopWatching()
 	release, err := tab.Enqueue(ctx)
@@ -256,6 +258,7 @@ func (r *Restorer) reloadTab(ctx context.Context, tab *Tab, saved restore.Tab) e
 		return err
 	}
 	tab.Consent.SetAutomatic(true)
+	// The view is not used, so its budget is one character.
 	_, err = tab.Actor.Open(ctx, saved.URL, 1)
 	if problem.Is(err, problem.PageBusy) {
 		// The page is back. The next call on the page reports that it is busy.
@@ -275,6 +278,7 @@ func (r *Restorer) ReloadIfCrashed(ctx context.Context, tab *Tab) error {
 	if saved.URL != "" {
 		url = saved.URL
 	}
+	// The view is not used, so its budget is one character.
 	_, err := tab.Actor.Open(ctx, url, 1)
 	if err != nil && !problem.Is(err, problem.PageBusy) {
 		const format = "the page in %s has crashed, and cannot be loaded again: %s"

@@ -115,9 +115,10 @@ func (s *Session) snapshotLocked(previous []restore.Tab) restore.Session {
 	snapshot := restore.Session{Emulation: s.setup.Emulation, Routes: s.setup.Rules.Routes(), Folders: s.fileFolders}
 	for _, tab := range s.tabs {
 		saved := restore.Tab{
-			ID:      tab.ID(),
-			URL:     tab.URL(),
-			Active:  tab == s.active,
+			ID:     tab.ID(),
+			URL:    tab.URL(),
+			Active: tab == s.active,
+			// With 0, changes of any age are kept.
 			Storage: tab.storage.Session.Changes(0),
 		}
 		// The earlier URL stays, because loading the page that an unfinished action led to could repeat the action.

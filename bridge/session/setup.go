@@ -30,8 +30,8 @@ func (s *Session) hasHumanPace() bool {
 	return cmp.Or(s.Setup().Emulation.Pace, os.Getenv("GW_PACE"), s.manager.policy.Config().Pace) == "human"
 }
 
-// ChangeSetup lets change edit the setup, and applies the result to the session's current and future tabs.
-// If the browser refuses the new setup in callTab, the old setup stays.
+// ChangeSetup lets change edit the setup, and applies the result to the session's current and future tabs. callTab is
+// the tab that the call is using. If the new setup fails in that tab, the old setup stays.
 func (s *Session) ChangeSetup(ctx context.Context, callTab *Tab, change func(*emulate.Setup) error) error {
 	s.setupMu.Lock()
 	defer s.setupMu.Unlock()

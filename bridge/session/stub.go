@@ -65,6 +65,7 @@ func (t *Tab) OpenStub(ctx context.Context, origin, topOrigin string) (*page.Doc
 func (t *Tab) LeaveStub(ctx context.Context) error {
 	waitForSetup := t.environment.Set(t.session.Setup())
 	setupErr := waitForSetup(ctx)
+	// The view is not used, so its budget is one character.
 	_, openErr := t.Actor.Open(ctx, "about:blank", 1)
 	cdp.Post(t.Session, pagedomain.ResetNavigationHistory, protocol.Empty{})
 	return cmp.Or(setupErr, openErr)

@@ -37,8 +37,8 @@ func (m *Manager) HasRunningWork(countIsolated bool) bool {
 	return false
 }
 
-// HasUnsavedWork reports whether ending the host would lose an isolated session's downloads, a recipe that the person
-// is recording, or text that a page still holds in a field.
+// HasUnsavedWork reports whether ending the host would lose the downloads of an isolated session that has tabs, a
+// recipe that the person is recording, or text that a page still holds in a field.
 func (m *Manager) HasUnsavedWork(ctx context.Context) bool {
 	m.mu.Lock()
 	sessions := slices.Collect(maps.Values(m.sessions))

@@ -13,7 +13,7 @@ type StepOutcome struct {
 	Target *StepTarget `json:"target,omitempty"`
 	// Summary says in a line what was done.
 	Summary string `json:"summary"`
-	// Typed is the text that was entered, unless it is secret.
+	// Typed is the text that was entered, unless it is secret. A dry run sets WouldType instead.
 	Typed     *string `json:"typed,omitempty"`
 	WouldType *string `json:"wouldType,omitempty"`
 	// Value is what the field holds afterwards, unless it is secret.

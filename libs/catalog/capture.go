@@ -71,7 +71,7 @@ type Recent struct {
 
 // LogEntry is a console message, a page error, or a warning from the browser.
 type LogEntry struct {
-	// Timestamp is in milliseconds since 1970, like every time in a result.
+	// Timestamp is in milliseconds since 1970.
 	Timestamp int64  `json:"timestamp"`
 	Level     string `json:"level"`
 	Message   string `json:"message"`

@@ -28,7 +28,7 @@ var ListDecisions = declare[NoArgs, Decisions](Entry{
 	Traits: Traits{ReadOnly: true, NoBrowser: true},
 })
 
-// Rank picks the next control for a goal.
+// Rank picks, from a list of controls, the one that the next step towards a goal should use.
 var Rank = personal[RankArgs, Ranked]("rank")
 
 // The types of Question.
@@ -58,7 +58,7 @@ type Question struct {
 	Descriptions Value    `json:"descriptions,omitempty" doc:"the options' descriptions, by option or in their order"`
 }
 
-// Option is an option or a level.
+// Option is one possible answer to a choice question, or one level of a score question.
 type Option struct{ Key, Description string }
 
 // Value is an argument that is any JSON value.
@@ -120,7 +120,7 @@ type Component struct {
 	Name    string   `json:"name,omitempty" doc:"the control's name, for messages"`
 }
 
-// Guard says which answers may pass.
+// Guard sets the conditions under which decide accepts an answer: its confidence, its operation and its control.
 type Guard struct {
 	Threshold  *float64    `json:"threshold,omitempty" doc:"the minimum confidence; default 0.45"`
 	Operations []string    `json:"operations,omitempty" doc:"default click, type_text, done, blocked"`
@@ -238,7 +238,7 @@ type Decided struct {
 	LatencyMs int                  `json:"latencyMs"`
 	Answers   map[string]Judgement `json:"answers,omitempty"`
 	Hint      string               `json:"hint,omitempty"`
-	// Screenshot says whether one was sent.
+	// Screenshot says whether a screenshot was sent to the model.
 	Screenshot string `json:"screenshot,omitempty"`
 	Gate       string `json:"gate,omitempty"`
 	*GuardOutcome
@@ -263,7 +263,7 @@ func (d *Decided) Text() string {
 	return lines(append(parts, d.Hint)...)
 }
 
-// Decision is a line of the log.
+// Decision is an entry of the log that list_decisions returns.
 type Decision struct {
 	At        int64  `json:"at"`
 	Tool      string `json:"tool"`
@@ -290,7 +290,7 @@ func (d *Decisions) Text() string {
 	return lines("decisions: "+d.Decider, "tasks: "+d.Tasks, "injection classifier: "+d.Injection, log)
 }
 
-// RankArgs has one step, as a line of JSON.
+// RankArgs are the arguments of rank. Line is a JSON object with a goal, the actions so far and the candidates.
 type RankArgs struct {
 	Line string `json:"line"`
 }

@@ -9,6 +9,7 @@
 //   - result.go has Status, which every result embeds.
 //   - http.go has the host's routes and headers.
 //
-// Each other file declares the tools of one area, with their argument and result types. An argument type may have a
-// check method, which Decode calls to validate the arguments as a whole and to fill in defaults.
+// Most other files declare the tools of one area, with their argument and result types. The rest hold what several
+// tools share, such as effect.go, fields.go, listing.go and tabid.go. An argument type may have a check method, which
+// Decode calls to validate the arguments as a whole and to fill in defaults.
 package catalog

@@ -69,7 +69,7 @@ func (w *Formatted) IsProse() bool { return w.Format == "markdown" }
 // Data lets callers reach the embedded struct through an interface, whatever the result's type.
 func (w *Formatted) Data() *Formatted { return w }
 
-// Footer says how to get the rest.
+// Footer says how to get the rest of content that was cut. It is "" if nothing was cut.
 func (w *Formatted) Footer() string {
 	switch {
 	case w.Rest == "":
@@ -132,7 +132,7 @@ func (a *ExtractArgs) check() error {
 	return a.RowSelection.check()
 }
 
-// Item is a row of a list, apart from its columns.
+// Item is a row of a list as a whole: its text, link, ARIA label and mark, without the values of its columns.
 type Item struct {
 	Text string `json:"text"`
 	Href string `json:"href,omitempty"`

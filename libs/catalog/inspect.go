@@ -180,6 +180,7 @@ func (c *Captured) Text() string {
 		parts = append(parts, fmt.Sprintf("%s (%dx%d)", shot.FilePath, shot.Width, shot.Height))
 	}
 	parts = append(parts, c.Note)
+	// 500 characters are left for the path, the note and the line that counts the marks that do not fit.
 	room := DefaultBudget - 500
 	for i, mark := range c.Marks {
 		room -= len(mark.Line) + 1

@@ -160,7 +160,8 @@ type ForgetArgs struct {
 	All       bool    `json:"all,omitempty" doc:"every page"`
 }
 
-// check refuses a call without a filter or with an empty one, so that an unset shell variable cannot forget everything.
+// check requires either filters or all, but not both. It also refuses an empty filter, so that an unset shell variable
+// cannot forget everything.
 func (a *ForgetArgs) check() error {
 	hasFilter := a.URL != nil || a.Domain != nil || a.OlderThan != nil
 	if hasFilter == a.All {

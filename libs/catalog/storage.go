@@ -142,6 +142,7 @@ type StorageResult struct {
 
 // Text implements Result.
 func (s *StorageResult) Text() string {
+	// The values share the budget equally, less 1000 characters for the rest of the text. Each may have at least 200.
 	longest := max(200, (DefaultBudget-1000)/max(1, len(s.Items)))
 	line := func(name string) string {
 		return textfmt.Truncate(name, 200) + "=" + textfmt.Truncate(s.Items[name], longest)

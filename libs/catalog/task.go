@@ -60,6 +60,7 @@ type TaskWait struct {
 	TimeoutSeconds *int `json:"timeout_seconds,omitempty" is:"unlisted" doc:"how long to wait; up to 300, the default"`
 }
 
+// checkWith validates the wait and a task's text. more is further text that counts towards the size limit.
 func (w TaskWait) checkWith(text, more string) error {
 	switch {
 	case strings.TrimSpace(text) == "" || len(text+more) > maxTaskBytes:

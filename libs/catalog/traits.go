@@ -9,7 +9,8 @@ type Traits struct {
 	Destructive bool
 	// OnTab tools read or act on one tab, and so take the argument tab_id.
 	OnTab bool
-	// NoBrowser tools neither start the browser nor restore tabs. Some of them call other tools that do.
+	// NoBrowser tools neither start the browser nor restore tabs, and they run while the person controls the session.
+	// Some of them call other tools that do need the browser.
 	NoBrowser bool
 
 	// Personal calls are not tools for agents: they need the person's key, and have routes of their own.
@@ -29,7 +30,8 @@ type Traits struct {
 
 	// QuotesPages marks a NoBrowser tool whose reply has text from pages all the same. See MayQuotePages.
 	QuotesPages bool
-	// ReturnsData tools answer with extracted data. Only stored secrets are redacted from it, not typed passwords.
+	// ReturnsData tools answer with extracted data. Only stored secrets and API keys are redacted from that data, and
+	// not typed passwords.
 	ReturnsData bool
 	// ShowsMessages tools may show one of the page's toasts or alerts, which later replies then need not repeat.
 	ShowsMessages bool

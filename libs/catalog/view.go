@@ -232,6 +232,8 @@ func (f *Found) Text() string {
 // MarksIn returns the numbers of the marks in a view's text, in order.
 func MarksIn(text string) []int {
 	const quoted = `"(?:[^"\\]|\\.)*"`
+	// The first alternative consumes an escaped bracket, so that a page's own text cannot pass for a mark. The second
+	// matches [#ID role "name" states], and its group is the ID.
 	mark := regexp.MustCompile(`\\\[|\[#(\d+)(?: [a-z][a-z-]*)? ` + quoted + `(?:` + quoted + `|[^\]"\n])*\]`)
 	var numbers []int
 	for _, match := range mark.FindAllStringSubmatch(text, -1) {

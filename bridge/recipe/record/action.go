@@ -44,10 +44,11 @@ func (r *actionRecorder) StepDone(report act.StepReport) {
 	}
 }
 
-// StepFailed implements act.StepObserver. The step becomes an omission, because its input may have changed the page.
+// StepFailed implements act.StepObserver. The step becomes an omission (see Omission), because its input may have
+// changed the page. The exception is a press that has only left the page busy.
 func (r *actionRecorder) StepFailed(report act.StepReport, err error) {
 	if report.Sent && report.IsPress && problem.Is(err, problem.PageBusy) {
-		// The press has worked, and the page is still handling it.
+		// The input has arrived, and the page is still handling it, so the step is recorded after all.
 		r.steps = append(r.steps, recipeStep(report))
 		return
 	}

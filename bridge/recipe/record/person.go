@@ -21,8 +21,8 @@ const (
 	bindingName = "gatewayHand"
 	// outcomeWindow is how long after the person's input a new page, tab or dialog counts as the outcome of that input.
 	outcomeWindow = 10 * time.Second
-	// routeChangeWindow is how long after the person's input a navigation within the document is put down to
-	// the page.
+	// routeChangeWindow is how long after the person's input a navigation within the document counts as the page's
+	// response to that input, and not as a step of its own.
 	routeChangeWindow = time.Second
 )
 
@@ -78,6 +78,7 @@ type personInput struct {
 // follow sets the recording of the tab's session, and makes the tab's pages start or stop reporting input, as the
 // recording asks. It does not wait for the pages.
 func (p *personRecorder) follow(recording *Recording, tab *page.Tab) {
+	// On the tab's first call there is no binding to remove yet.
 	mayHaveBinding := p.recording.Swap(recording) != nil
 	for _, session := range tab.Sessions() {
 		p.Prepare(tab, session)
@@ -174,6 +175,7 @@ func (p *personRecorder) onNavigation(recording *Recording, event *cdp.Event) {
 		p.pageRequestedNavigation = false
 	case pagedomain.FrameNavigated.Method, pagedomain.NavigatedWithinDocument.Method:
 		p.pageRequestedNavigation = false
+		// A navigation within the document fills in URL, and any other fills in Frame.
 		path := match.PathOf(params.URL + params.Frame.URL + params.Frame.Fragment)
 		if p.last != nil && path != match.PathOf(p.last.URL) {
 			p.setOutcome(recording, catalog.Then{Path: path})

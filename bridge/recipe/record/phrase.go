@@ -47,6 +47,7 @@ func replyPhrase(newLines []string, linesBefore func() []string, data []string) 
 		return ""
 	}
 	phrase := stableWords(message, data, maxReplyWords)
+	// No words are left, or only a single ASCII letter.
 	if len(phrase) < 2 {
 		return ""
 	}
@@ -96,7 +97,8 @@ func dialogPhrase(message string, data []string) string {
 }
 
 // stableWords returns up to maxWords words of a line's first clause. It leaves out quotations, identifiers, capitalised
-// words after the first, and the words of the data.
+// words after the first, and the words of the data. A colon always ends the clause, whereas the marks in clauseEnds do
+// so only once a word has been kept.
 func stableWords(line string, data []string, maxWords int) string {
 	isData := map[string]bool{}
 	for _, text := range data {

@@ -36,7 +36,7 @@ func Omission(what, why string) *Step {
 
 func (s Step) isOmission() bool { return s.LeftOut != "" }
 
-// Entered returns the texts that the step has typed and the options that it has chosen.
+// Entered returns the texts that the step has typed and the options that it has chosen. A pressed key does not count.
 func (s Step) Entered() []string {
 	if s.Act == nil || s.Act.Action == "press" {
 		return nil

@@ -62,6 +62,7 @@ func (b *Batch) Do(ctx context.Context) error {
 
 	for _, entry := range entries {
 		for _, output := range entry.Outputs {
+			// With true, the outputs of one name always form one table, however few rows have passed.
 			b.Outputs.add(withRowNumber(output, entry.Result.Row), true)
 		}
 	}
@@ -150,8 +151,8 @@ func (b *Batch) runRow(ctx context.Context, entry *journalEntry, vars Vars) erro
 	return journalErr
 }
 
-// setState updates an entry, which is CutShort, with how its run has ended. The entry stays CutShort if the run was
-// interrupted after it may have submitted something, since nobody knows whether the site has received that.
+// setState updates an entry, which is CutShort, with how its run has ended. The entry stays CutShort after a panic, or
+// if the run was interrupted after it may have submitted something, since nobody knows what the site has received.
 func (b *Batch) setState(ctx context.Context, entry *journalEntry, run *Run, runErr error) {
 	result := &entry.Result
 	if runErr == nil {

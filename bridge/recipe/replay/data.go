@@ -24,7 +24,8 @@ const (
 // Row has the values for one run of a batch.
 type Row struct {
 	Vars Vars
-	// Label names the row in reports. It is the row's first value that is not secret.
+	// Label names the row in reports. It is the first of the row's own values, in the order of the recipe's variables,
+	// that is neither empty nor secret.
 	Label string
 }
 

@@ -61,7 +61,8 @@ func isTotalsRow(filled []string) bool {
 	return totalLabel.MatchString(filled[0]) && !slices.ContainsFunc(filled[1:], lacksDigits)
 }
 
-// isUnitsRow reports whether each non-empty cell of a row is a hint in brackets, or a word above a column of numbers.
+// isUnitsRow reports whether a row looks like units or hints. Each of its non-empty cells must be a hint in brackets,
+// or else a unit's sign or a word above a column that is mostly numbers.
 func isUnitsRow(row []string, rowsBelow [][]string) bool {
 	var hints, words, gaps int
 	for column, cell := range row {

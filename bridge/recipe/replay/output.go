@@ -84,7 +84,7 @@ func (o Output) JSON() json.RawMessage {
 	return o.Value
 }
 
-// cell returns the value of a column in the output's first row. The column may be "" if there is only one.
+// cell returns the value of a column in the output's first row. The column may be "" if the output has only one column.
 func (o Output) cell(column string) (string, error) {
 	table := o.asTable()
 	if len(table.Rows) == 0 {

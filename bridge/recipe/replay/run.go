@@ -99,8 +99,8 @@ func (r *Run) runSteps(ctx context.Context, steps []*recipe.Step, firstMayBeAbse
 	return nil
 }
 
-// runNext runs the first of steps, together with any actions after it that can share its call. It returns how many
-// steps that were.
+// runNext runs the first of steps, together with any actions after it that can share its call. It returns the number of
+// steps that it has handled. If mayBeAbsent is true, an action runs alone, so that only it can be skipped.
 func (r *Run) runNext(ctx context.Context, steps []*recipe.Step, mayBeAbsent bool) (count int, err error) {
 	step := steps[0]
 	switch {

@@ -34,8 +34,8 @@ func NewVars(r *recipe.Recipe, given map[string]string) (Vars, error) {
 	return vars, nil
 }
 
-// CheckComplete fails if one of the recipe's variables has no value. A secret variable needs none if its name is among
-// storedSecrets.
+// CheckComplete fails if one of the recipe's variables has no value. A secret variable needs no value if its name is
+// among storedSecrets, unless the variable is part of a URL.
 func (v Vars) CheckComplete(r *recipe.Recipe, storedSecrets []string) error {
 	var missing, flags []string
 	for _, declared := range r.Vars {

@@ -69,7 +69,8 @@ type Config struct {
 // IdleStop returns how long a headless host waits for a call before it stops. Zero means that it never stops.
 func (c *Config) IdleStop() time.Duration { return c.Idle.Duration }
 
-// ExcludesFromMemory reports whether the memory may neither store nor show pages from a URL.
+// ExcludesFromMemory reports whether the memory may neither store nor show pages from a URL. That is so for the domains
+// under memory.exclude, and for any network address that the browser may not visit.
 func (c *Config) ExcludesFromMemory(url string) bool {
 	target, isNetwork := parseEndpoint(url)
 	return isNetwork && (anyCovers(c.Memory.Exclude, target) || c.Domains.Refusal(url) != "")

@@ -106,6 +106,7 @@ type Domains struct {
 	AllowEntries []domainEntry `toml:"allow"`
 	DenyEntries  []domainEntry `toml:"deny"`
 
+	// hostPorts are the ports on which the host itself listens.
 	hostPorts []string
 }
 

@@ -139,7 +139,8 @@ func isInStateFolder(names, stateFolders []string) bool {
 }
 
 // checkInFolders refuses a resolved path unless it is in one of the caller's own folders, or in one that the person has
-// listed. Even there it refuses hidden files and key files, unless the file or its hidden folder is itself listed.
+// listed. Even there it refuses hidden files and key files, unless the path is itself in own or listed, or is inside a
+// listed folder that is hidden.
 func checkInFolders(given, resolved string, own, listed []string) error {
 	folders := slices.Concat(own, listed)
 	reason := ""

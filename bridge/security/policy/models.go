@@ -41,16 +41,18 @@ type Service struct {
 // Tasks configures the language model that runs tasks. The budgets apply to each message that a task is sent.
 type Tasks struct {
 	Service
-	MaxSteps  int      `toml:"max_steps"`
-	MaxTokens int      `toml:"max_tokens"`
-	Idle      duration `toml:"idle"`
+	MaxSteps  int `toml:"max_steps"`
+	MaxTokens int `toml:"max_tokens"`
+	// Idle is how long a task that has ended is kept.
+	Idle duration `toml:"idle"`
 }
 
 // Injection configures the classifier that scores the text of pages for prompt injection.
 type Injection struct {
 	Enabled bool   `toml:"enabled"`
 	Model   string `toml:"model"`
-	Label   string `toml:"label"`
+	// Label is the model's label for harmful text. It is needed only if the labels' names do not tell.
+	Label string `toml:"label"`
 	// Log, Warn and Withhold are the scores, between 0 and 1, from which a text is logged, gets a warning, or is
 	// withheld.
 	Log      float64 `toml:"log"`

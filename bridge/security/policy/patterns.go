@@ -74,12 +74,14 @@ func (d Domain) socketPatterns() (patterns []string) {
 
 // hostPatterns returns the hostname parts of the URLPatterns that cover the domain.
 func (d Domain) hostPatterns() []string {
+	// A name with a dot at its end, such as "example.com.", is the same host.
 	const anyFinalDots = "{.}*"
 	address, _ := netip.ParseAddr(d.host) // A name gives the zero Addr.
 	switch {
 	case d.host == "":
 		return []string{"*"}
 	case address.Is4():
+		// The second pattern is the same address written as IPv6, such as [::ffff:7f00:1].
 		octets := address.As4()
 		high, low := binary.BigEndian.Uint16(octets[:2]), binary.BigEndian.Uint16(octets[2:])
 		return []string{d.host, fmt.Sprintf(`[\:\:ffff\:%x\:%x]`, high, low)}

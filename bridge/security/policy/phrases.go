@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// wordEdge matches a character next to a whole word. In scripts without spaces, any character does.
+	// wordEdge matches a character next to a whole word: anything but a Latin, Cyrillic or Greek letter. In other
+	// scripts, some of which have no spaces, a phrase therefore also matches inside a word.
 	wordEdge = `[^\p{Latin}\p{Cyrillic}\p{Greek}]`
 	// wordGap matches the gap between a phrase's words, so "place order" finds "Place-order" and "placeOrder".
 	wordGap = `[\s\p{Z}\p{P}]*`
@@ -37,8 +38,8 @@ func hasPhrase(name, phrase string) bool {
 	return regexp.MustCompile(pattern).MatchString(normalized(name))
 }
 
-// normalized applies Unicode NFKC and drops invisible characters such as soft hyphens, so that texts that look the
-// same compare equal.
+// normalized applies Unicode NFKC and drops format characters (category Cf) such as soft hyphens, so that more texts
+// that look the same compare equal.
 func normalized(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {

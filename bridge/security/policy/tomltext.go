@@ -138,7 +138,8 @@ func commentStart(prefix, text, suffix string) int {
 }
 
 // encodeListWithComments writes items as an array of several lines that has the comments of the array in oldAssignment.
-// A comment beside an item is dropped only if the item is. It returns "" if there are no comments to keep.
+// A comment beside items is dropped only if all the items of its line are. It returns "" if the old array has no
+// comments, or has a line that is not valid on its own.
 func encodeListWithComments(items []string, oldAssignment string) string {
 	oldLines := strings.Split(strings.TrimRight(oldAssignment, "\r\n"), "\n")
 	_, oldLines[0], _ = strings.Cut(oldLines[0], "[")

@@ -32,7 +32,8 @@ func isUnsafeRune(r rune) bool {
 }
 
 // stripControls returns valid UTF-8 without terminal escapes, control characters, direction overrides and tag
-// characters. Zero-width joiners and spaces stay, because ordinary text uses them.
+// characters. Tabs, line breaks and the tags of a flag stay, and a lone carriage return becomes a line break.
+// Zero-width joiners and spaces stay too, because ordinary text uses them.
 func stripControls(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	if !strings.ContainsFunc(text, isUnsafeRune) {

@@ -52,7 +52,8 @@ var (
 	}
 	// credentialMember matches a JSON member's name and the first byte of its value.
 	credentialMember = regexp.MustCompile(`(?i)"` + credentialName + `"\s*:\s*["\d{\[-]`)
-	tokenParameter   = regexp.MustCompile(`(?i)([?&#]` + credentialName + `=)[^&#]{16,}`)
+	// tokenParameter matches a URL parameter with a credential's name and a value of at least minTokenLength.
+	tokenParameter = regexp.MustCompile(`(?i)([?&#]` + credentialName + `=)[^&#]{16,}`)
 
 	// jsonString and escapedValue match values that may hold JSON, a form or a URL of their own.
 	jsonString   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)

@@ -1,5 +1,5 @@
-// Package redact removes from text what must not leave the host: secrets, credentials, terminal escapes and invisible
-// characters. It works in two ways.
+// Package redact removes from text what must not leave the host: secrets, credentials, terminal escapes and some
+// invisible characters (see stripControls). It finds secrets and credentials in two ways.
 //
 //   - By value. A Redactor knows the stored secrets and the passwords that tools have typed. It makes a Filter, which
 //     replaces those values with Mask however they are encoded.

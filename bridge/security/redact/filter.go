@@ -57,7 +57,8 @@ func NewFilter(secrets ...string) Filter {
 // stay valid.
 func (f Filter) Text(text string) string { return f.SecretsOnly(stripControls(text)) }
 
-// SecretsOnly is like Text, but changes nothing except the secrets.
+// SecretsOnly is like Text, but leaves control characters in place. The exception is JSON that may hold a secret: its
+// strings go through Text.
 func (f Filter) SecretsOnly(text string) string {
 	if !slices.ContainsFunc(f.rules, func(r rule) bool { return strings.Contains(text, r.literal) }) {
 		return text
@@ -94,7 +95,8 @@ func isJSON(text string) bool {
 // fieldName matches a quoted name such as our own replies use for their members.
 var fieldName = regexp.MustCompile(`^"[a-z][a-zA-Z_]{0,19}"$`)
 
-// JSON applies Text to each string in data, which must be valid JSON. All other bytes stay as they are.
+// JSON applies Text to each string in data, which must be valid JSON, except for member names that match fieldName. All
+// other bytes stay as they are.
 func (f Filter) JSON(data []byte) []byte {
 	if !f.mayChange(data) {
 		return data
@@ -139,6 +141,7 @@ func (f Filter) mayChange(data []byte) bool {
 	if slices.ContainsFunc(f.rules, func(r rule) bool { return bytes.Contains(data, []byte(r.literal)) }) {
 		return true
 	}
+	// These escapes may stand for characters that stripControls changes.
 	for _, escape := range []string{`\u`, `\b`, `\f`, `\r`} {
 		if bytes.Contains(data, []byte(escape)) {
 			return true

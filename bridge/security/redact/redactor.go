@@ -127,16 +127,18 @@ func (r *Redactor) Stored() Filter {
 }
 
 // ForReply returns the filter for a reply to a session about one tab, or about any of its tabs if tab is "". Besides
-// the stored secrets, it redacts the secrets that this session has typed: always as URL parameters, and in any text
-// while the tab still shows the document that they were typed into.
+// the stored secrets, it redacts the secrets that this session has typed, as URL parameters. While the tab still shows
+// the document that a secret was typed into, that secret is also redacted in any text, within the limits of
+// withEntries.
 func (r *Redactor) ForReply(session any, tab string) Filter {
 	isOwn := func(entry Entry) bool { return entry.Session == session }
 	isOnPage := func(entry Entry) bool { return entry.Gone != nil && (tab == "" || tab == entry.Tab) && !entry.Gone() }
 	return r.withEntries(r.Stored(), isOwn, isOnPage)
 }
 
-// ForLogs returns the filter for text that is stored or passed on: logs, the memory, the HUD and requests to models.
-// It redacts the stored secrets, and the typed secrets of all sessions.
+// ForLogs returns the filter for text that is stored or passed on, such as logs, the HUD and requests to a hosted
+// decision model. It redacts the stored secrets and, within the limits of withEntries, the typed secrets of all
+// sessions.
 func (r *Redactor) ForLogs() Filter {
 	always := func(Entry) bool { return true }
 	return r.withEntries(r.Stored(), always, always)
@@ -157,8 +159,8 @@ func (r *Redactor) ForRecipe(session any) Filter {
 }
 
 // withEntries returns base extended by typed secrets. The entries that inURLs accepts are redacted as URL parameters.
-// Those that anywhere also accepts are redacted in any text, unless the same text went into an ordinary field too.
-// Both functions are called without the lock.
+// Those that anywhere also accepts are redacted in any text, provided that they are distinctive (see IsDistinctive) and
+// that the session has not entered the same text into an ordinary field. Both functions are called without the lock.
 func (r *Redactor) withEntries(base Filter, inURLs, anywhere func(Entry) bool) Filter {
 	r.mu.Lock()
 	secretEntries, ordinaryEntries := r.secretEntries, r.ordinaryEntries

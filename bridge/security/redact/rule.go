@@ -35,6 +35,7 @@ func ruleForText(text string) rule {
 	digits := Digits(text)
 	if len(digits) >= minDistinctiveDigits {
 		anyGrouping := strings.Join(strings.Split(digits, ""), `(?:[ +-]|%20)?`)
+		// The literal is only three digits, since a separator may follow the first group.
 		return newRule(digits[:3], `\b`+anyGrouping+`\b`, Mask)
 	}
 	if digits == text {
@@ -55,6 +56,7 @@ func ruleForParameter(name, value string) rule {
 // characters that also depend on the bytes before or after the secret.
 func withBase64Forms(secret string) []string {
 	forms := []string{secret}
+	// 0, 1 or 2 bytes before the secret affect the first 0, 2 or 3 characters. Each byte fills 4/3 of a character.
 	for offset, start := range []int{0, 2, 3} {
 		encoded := base64.RawStdEncoding.EncodeToString([]byte(strings.Repeat(" ", offset) + secret))
 		end := (offset + len(secret)) * 4 / 3

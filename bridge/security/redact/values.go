@@ -63,6 +63,7 @@ func redactJSONValues(text string, isSecret func(name, value string) bool) strin
 		name, colon, token := groups[1], groups[2], groups[3]
 		prefix := name + colon
 		value := unquoted(token)
+		// The other tokens begin an object or an array, or are null, true or false.
 		isStringOrNumber := !strings.ContainsAny(token[:1], "{[ntf")
 		if isSecret(unquoted(name), value) && isStringOrNumber {
 			return prefix + textfmt.Quote(Placeholder)

@@ -19,6 +19,7 @@ var (
 // redactCards returns the replacement for a match of groupedDigits. A card's number may be only some of the groups, as
 // when its expiry date follows.
 func redactCards(before, text string) string {
+	// Digits after a decimal point are a fraction, and not a card's number.
 	if len(text) < minCardDigits || endsInDecimalPoint(before) {
 		return text
 	}

@@ -79,11 +79,13 @@ func isGibberish(text string) bool {
 	var totalLength, lengthInWords int
 	for _, piece := range pieces {
 		totalLength += len(piece)
+		// A piece of one or two letters does not count as a word.
 		if len(piece) >= 3 && isWord(piece) {
 			lengthInWords += len(piece)
 		}
 	}
-	// A new piece that begins after a separator is no sign of randomness.
+	// changes counts the boundaries between pieces, except those at a separator, which are no sign of randomness. A
+	// string without separators has changes+1 pieces.
 	changes := len(pieces) - len(strings.FieldsFunc(text, isSeparator))
 	return changes+1 >= minRandomPieces && float64(lengthInWords) <= maxWordShare*float64(totalLength)
 }
