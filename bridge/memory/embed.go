@@ -12,6 +12,8 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file gives passages their vectors. A passage is "pending" from when it is stored until it has a vector.
+
 const (
 	embedBatchSize = 32
 	// catchUpTimeout is how long a caller waits for pending passages to be embedded.

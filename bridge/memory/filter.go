@@ -13,6 +13,8 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file turns a caller's times and domain into a filter on the stored pages.
+
 var (
 	agePattern = regexp.MustCompile(
 		`^(\d{1,5}(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?$`,

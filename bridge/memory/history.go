@@ -37,8 +37,8 @@ func (m *Memory) History(span catalog.MemoryFilter, limit int) (*catalog.History
 	return result, nil
 }
 
-// Forget permanently deletes the pages in span, or only the page at url if url is not "". It keeps bookmarks, which
-// were saved on purpose.
+// Forget permanently deletes the pages in span. If url is not "", it deletes only the page at url, provided that the
+// page is in span. It keeps bookmarks and scripts, which were saved on purpose.
 func (m *Memory) Forget(url string, span catalog.MemoryFilter) (*catalog.Forgotten, error) {
 	m.drain()
 	result := &catalog.Forgotten{}

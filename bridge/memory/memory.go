@@ -48,7 +48,7 @@ type Memory struct {
 	// storeMu guards the next three fields.
 	storeMu sync.Mutex
 	store   *store.Store
-	// openErr is the last error from opening the database, and openErrStamp is the file's stamp at that time.
+	// openErr is the last error from opening the database, and openErrStamp is the store.FileStamp at that time.
 	openErr      error
 	openErrStamp string
 
@@ -93,6 +93,7 @@ func (m *Memory) withStore(work func(*store.Store) error) error {
 	}
 	err := work(m.store)
 	if problem.Is(err, problem.Unreadable) {
+		// false marks the database as not healthy, so the next Open checks its integrity.
 		m.store.Close(false)
 		m.store = nil
 	}
@@ -165,6 +166,7 @@ func (m *Memory) add(entries ...Entry) error {
 	texts := make([]store.PageText, len(entries))
 	for i, entry := range entries {
 		texts[i] = m.prepare(entry)
+		// Have unused memory returned to the system after a large text. The work counts as four times the text's size.
 		defer heap.NoteWork(4 * len(entry.Text))
 	}
 	defer m.ScheduleWork()
@@ -182,7 +184,8 @@ func (m *Memory) remove(section, url string) error {
 	})
 }
 
-// enqueue schedules a write for when the host is next idle, or the memory is next queried.
+// enqueue schedules a write for when the host is next idle, the memory is next queried, or maxQueued writes are
+// waiting.
 func (m *Memory) enqueue(work func() error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -261,6 +264,7 @@ func (m *Memory) Close() {
 	defer m.storeMu.Unlock()
 	m.closed.Store(true)
 	if m.store != nil {
+		// true marks the database as healthy, so the next Open can skip the integrity check.
 		m.store.Close(true)
 	}
 	m.model.Stop()

@@ -44,10 +44,12 @@ func bestCut(text string, target int) (end, size int) {
 	sizeSoFar := 0
 	beforeLast, last := ' ', ' '
 	for offset, r := range text {
+		// A passage may exceed the target by at most a fifth of passageSize.
 		if sizeSoFar > target+passageSize/5 {
 			break
 		}
 		distance := max(sizeSoFar-target, target-sizeSoFar)
+		// Each step of strength is worth a distance of a sixth of passageSize.
 		merit := breakStrength(beforeLast, last)*passageSize/6 - distance
 		if offset > 0 && merit > bestMerit {
 			end = offset

@@ -17,11 +17,15 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// This file searches the memory. It finds passages by their words and by their vectors, and ranks each page by its best
+// passage. A "hybrid" search uses both kinds of match.
+
 const (
 	maxQueryBytes = 10_000
 	maxQueryTerms = 64
-	// wordCandidates passages are fetched by full-text search, and vectorCandidates by their vectors' sketches. The
-	// exact cosine is computed for all of the latter, and for the best comparedCandidates of the former.
+	// wordCandidates passages are fetched by full-text search, and vectorCandidates by an approximate comparison of
+	// vectors (see store.Nearest). The exact cosine is computed for all the passages found by vector, and for the best
+	// comparedCandidates of those found by words.
 	wordCandidates     = 1500
 	vectorCandidates   = 200
 	comparedCandidates = 150

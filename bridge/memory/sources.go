@@ -15,6 +15,8 @@ import (
 	"gateway/libs/catalog"
 )
 
+// This file stores downloads and saved scripts, and decides the URL under which a page is stored.
+
 // documentTimeout limits the time spent on extracting the text of one download.
 const documentTimeout = 20 * time.Second
 

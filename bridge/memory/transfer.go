@@ -21,6 +21,8 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file imports pages from JSON Lines, and exports the memory as JSON Lines or Parquet.
+
 // record is a page as a line of JSON Lines, for Import and Export.
 type record struct {
 	URL   string   `json:"url"`
@@ -132,7 +134,8 @@ func (m *Memory) Export(ctx context.Context, format string, out io.Writer) (coun
 	}
 	write, finish := newWriter(out)
 	for _, page := range slices.Backward(pages) {
-		// Everything is redacted again, since a secret may have been added after the page was stored.
+		// The URL, the title and each passage are redacted again, since a secret may have been added after the page was
+		// stored.
 		page.URL = m.redact(page.URL)
 		page.Title = m.redact(page.Title)
 		passages, err := m.redactedPassages(page.ID)

@@ -18,6 +18,8 @@ import (
 	"gateway/libs/catalog"
 )
 
+// This file stores the text of the pages that tools work on in a tab.
+
 // The page script extracts text in time slices, so that it never blocks the page for long. These are the lengths of a
 // slice in milliseconds.
 const (
@@ -77,7 +79,8 @@ type visit struct {
 	seenAt, readAt time.Time
 	// watched is true while the page script is set to send the text when the page unloads.
 	watched bool
-	// queued is true while a write of the visit is in the memory's queue, and stored is true once one has run.
+	// queued is true while a write of the visit is in the memory's queue. stored is true if the last write found no
+	// password field, so the database may hold the visit's text.
 	queued, stored bool
 }
 
@@ -109,6 +112,7 @@ func (v *Visits) Seen() {
 	current.seenAt = time.Now()
 	if !current.watched {
 		current.watched = true
+		// "parting" with true has the page script reply with the page's text when the page navigates away.
 		reply := top.StartUnqueued("parting", true, leaveSlice)
 		go v.awaitUnload(current, reply)
 	}
@@ -175,6 +179,7 @@ func (v *Visits) read(ctx context.Context, mode string, slice int, pause func())
 	// No tool has touched the page since this read began, so later changes are the person's and must not be stored.
 	if target.watched && began.After(target.seenAt) {
 		target.watched = false
+		// "parting" with false cancels the watch that Seen has set.
 		target.top.StartUnqueued("parting", false, 0)
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file removes single lines, such as bylines and calls to action, from the article that locate.go has found. The
+// lengths that it compares with, such as sentenceLength, are in stats.go.
+
 // These patterns recognise boilerplate in the lower-case text of a line.
 var (
 	// widgetLabel matches the label of an advertisement, a share button or a similar widget.
@@ -51,7 +54,8 @@ type line struct {
 }
 
 // removeBoilerplate removes interruptions between paragraphs, the title and byline at the top, and closing lines at the
-// bottom. In case the rules misfire, it removes at most a third of the text.
+// bottom. From a manual (see stats.isManual) it removes only the lines at the top. In case the rules misfire, it
+// removes at most a third of the text.
 func removeBoilerplate(body *html.Node, meta Article) {
 	measured := measure(body)
 	total := measured[body]
@@ -76,10 +80,12 @@ func removeBoilerplate(body *html.Node, meta Article) {
 	title := strings.ToLower(meta.Title)
 	for i, l := range lines {
 		repeatsTitle := l.words != "" && l.words == title
+		// An opening h1 is the title, unless there are so many h1s that they are the headings of sections.
 		isMainHeading := i == 0 && l.node.DataAtom == atom.H1 && total.h1s <= 2
 		if repeatsTitle || isMainHeading || l.isFrontMatter(meta) {
 			remove(l)
 		} else if l.text > 2*sentenceLength {
+			// A line of more than two sentences is the start of the article's own text.
 			break
 		}
 	}
@@ -87,6 +93,7 @@ func removeBoilerplate(body *html.Node, meta Article) {
 	if total.isManual() {
 		return
 	}
+	// From the end, remove an appendix that starts in the last quarter of the text, and the back matter before it.
 	appendix := appendixStart(lines, total.text/4)
 	for i, l := range slices.Backward(lines) {
 		alreadyRemoved := l.node.Parent == nil
@@ -155,7 +162,9 @@ func standsAlone(node *html.Node) bool {
 	return (before == nil || blockTags[before.DataAtom]) && (after == nil || blockTags[after.DataAtom])
 }
 
-// isHeadlineLink reports whether the line is a link in capital letters, as news sites use to promote other stories.
+// isHeadlineLink reports whether the line is a link in capital letters, as news sites use to promote other stories. At
+// least 95% of the text must be linked, and over three quarters must be capitals. Headings and very short lines do not
+// count.
 func (l line) isHeadlineLink() bool {
 	if l.linkShare() < 0.95 || l.text < sentenceLength/3 || headingTags[l.node.DataAtom] {
 		return false

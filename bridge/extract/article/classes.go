@@ -8,6 +8,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file recognises clutter (see clutter.go) by the words in an element's classes and ID.
+
 // category is a bit set of the kinds of clutter that an element's class and ID suggest.
 type category int
 

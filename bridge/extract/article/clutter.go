@@ -19,7 +19,8 @@ var (
 func isCode(node *html.Node) bool { return node.DataAtom == atom.Pre || node.DataAtom == atom.Code }
 
 // removePageClutter removes the clutter that Readability could mistake for the article. Since classes can mislead, it
-// keeps an element that has an h1 or much of the page's prose, except for comments that follow an article.
+// keeps any element that has an h1. It also keeps an element with two fifths or more of the page's prose, unless that
+// element is readers' comments after an article.
 func removePageClutter(page *html.Node) {
 	measured := measure(page)
 	proseSoFar := 0
@@ -57,8 +58,9 @@ func isClutterLandmark(node *html.Node) bool {
 	return clutterTags[node.DataAtom] || clutterRoles[role]
 }
 
-// removeArticleClutter removes the clutter and captions inside the article. It keeps images, code, tables and
-// quotations.
+// removeArticleClutter removes the clutter and the captions of images inside the article. It never removes an element
+// that contains a code block, or over two fifths of the text. It keeps a figure's images, tables that are not mostly
+// links, and quotations that are not within comments or promotions.
 func removeArticleClutter(body *html.Node) {
 	measured := measure(body)
 	walk(body, func(node *html.Node) bool {
@@ -113,6 +115,7 @@ func belongsToImage(node *html.Node, measured statsByNode) bool {
 // isInSentence reports whether node is a few words within running text, which would be broken without them.
 func isInSentence(node *html.Node, s stats) bool {
 	isInline := !blockTags[node.DataAtom] && s.blocks == 0 && s.images == 0
+	// A single character is not counted as a word.
 	isFewWords := s.text >= 2 && s.text <= sentenceLength
 	hasText := func(n *html.Node) bool { return isText(n) && textLength(n.Data) > 0 }
 	return isInline && isFewWords && (hasText(node.PrevSibling) || hasText(node.NextSibling))

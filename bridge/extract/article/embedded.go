@@ -135,7 +135,8 @@ func namesIn(value any, nameByID map[string]string) string {
 	return ""
 }
 
-// cleanText removes the entities, markup and extra white space that pages leave in their metadata.
+// cleanText decodes the entities and collapses the white space that pages leave in their metadata. If the text has a
+// closing tag, it is parsed as HTML and loses its markup too.
 func cleanText(text string) string {
 	if strings.Contains(text, "</") {
 		if doc, err := html.Parse(strings.NewReader(text)); err == nil {

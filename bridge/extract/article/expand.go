@@ -8,11 +8,14 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file widens the element that locate.go has picked, which is called the core, to the whole article.
+
 // fragmentTags lists the elements that are always part of a larger text.
 var fragmentTags = tagSet("p pre code blockquote ul ol li dl dd table tbody tr")
 
-// expandToDocument returns the ancestor of core that holds the whole text. In a manual, Readability often picks only a
-// list, a table or one section. The search stops at an article or main element, or where an ancestor adds mostly links.
+// expandToDocument returns core, or the ancestor of core that holds the whole text. In a manual, Readability often
+// picks only a list, a table or one section. The search stops at an article or main element, or where an ancestor adds
+// mostly links and no code block.
 func expandToDocument(core *html.Node, measured statsByNode) *html.Node {
 	whole := core
 	for node := core; node.Parent != nil && node.DataAtom != atom.Article && !isMain(node); node = node.Parent {
@@ -24,6 +27,7 @@ func expandToDocument(core *html.Node, measured statsByNode) *html.Node {
 			break
 		}
 		isFragment := node == whole && fragmentTags[node.DataAtom]
+		// A core with a table or code, or with little text, is taken for a part of the section around it.
 		isReference := inner.tables+inner.code > 0 || inner.text < articleLength
 		if isFragment || addsCode || isAmongSections(node) || (isReference && isSection(node.Parent)) {
 			whole = node.Parent
@@ -62,8 +66,8 @@ func sameTagAndClass(a, b *html.Node) bool {
 	return a.Data == b.Data && attr(a, "class") == attr(b, "class")
 }
 
-// withOtherParts returns core and its lookalikes, for an article that advertisements or pictures have split into
-// several boxes with the same markup. Markup without any class is too common to count.
+// withOtherParts returns core and the boxes with the same markup, for an article that advertisements or pictures have
+// split into several boxes. It searches up to maxLevels ancestors. Markup without any class is too common to count.
 func withOtherParts(core *html.Node, measured statsByNode) []*html.Node {
 	const maxLevels = 4
 	// path leads from a child of the current ancestor down to core.
@@ -95,6 +99,8 @@ func partsAlong(parent *html.Node, path []*html.Node, measured statsByNode) (par
 	return parts
 }
 
+// isProseBox reports whether node can be a part of an article: it has a paragraph with at least a sentence of prose,
+// under 30% link text, and no h1.
 func isProseBox(node *html.Node, s stats) bool {
 	return s.prose >= sentenceLength && s.linkShare() < 0.3 && s.h1s == 0 && hasParagraph(node)
 }

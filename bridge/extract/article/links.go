@@ -7,6 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file removes the content that mainly leads to other pages: teasers, and lists and boxes of links.
+
 // removeTeasers removes rows of previews of other articles, provided that the page has an article of its own.
 func removeTeasers(page *html.Node) {
 	const minTeasersInRow = 3
@@ -48,7 +50,8 @@ func linksToOtherPage(node *html.Node) bool {
 	return href != "" && !strings.Contains(href, "#")
 }
 
-// removeLinkBlocks removes the lists and boxes in body that consist mostly of links.
+// removeLinkBlocks removes the lists and boxes in body that consist mostly of links, if each has under two fifths of
+// the text. It leaves a manual or an index unchanged.
 func removeLinkBlocks(body *html.Node) {
 	measured := measure(body)
 	total := measured[body]

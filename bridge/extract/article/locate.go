@@ -7,6 +7,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file decides which elements hold the article. Readability is the algorithm of Firefox's reader view, and
+// "chosen" maps each element to the length of the text under it that Readability has picked (see readability.go).
+
 // wrapperTags lists the elements that only group other content.
 var wrapperTags = tagSet("div section article header form")
 
@@ -18,6 +21,7 @@ func locate(page *html.Node) *html.Node {
 	core := commonAncestor(page, chosen)
 	declared := declaredBody(page, measured)
 	main := findFirst(page, isMain)
+	// Readability has picked less than an article, and none of it from the page's main element.
 	missedMain := measured[main].text > 0 && chosen[main] == 0 && chosen[page] < articleLength
 	switch {
 	case declared != nil && prefersDeclared(declared, core, measured, chosen):
@@ -60,6 +64,7 @@ func dropUnchosen(core *html.Node, measured statsByNode, chosen map[*html.Node]i
 			return true
 		}
 		s := measured[node]
+		// A box groups several blocks, or has an image.
 		isBox := wrapperTags[node.DataAtom] && (s.blocks > 1 || s.images > 0)
 		hasUnlinkedText := s.text-s.linked >= labelLength
 		if isBox && hasUnlinkedText && !s.hasRichContent() && !isSection(node) {
@@ -69,7 +74,9 @@ func dropUnchosen(core *html.Node, measured statsByNode, chosen map[*html.Node]i
 	})
 }
 
-// dropUnchosenClutter removes long elements, such as galleries, that both their class and Readability rule out.
+// dropUnchosenClutter removes long elements, such as galleries, whose class suggests clutter and of whose text
+// Readability has picked under a tenth. It keeps code and tables, and does nothing if Readability has picked less than
+// an article.
 func dropUnchosenClutter(core *html.Node, measured statsByNode, chosen map[*html.Node]int) {
 	if chosen[core] < articleLength {
 		return
@@ -105,7 +112,7 @@ func prefersDeclared(declared, core *html.Node, measured statsByNode, chosen map
 		return core != declared && 2*chosen[declared] > chosen[core]
 	}
 	if contains(declared, core) {
-		// Readability may have taken only a part of the article.
+		// Assume that Readability has missed a part of the article if the declared body has over 1.5 times the prose.
 		return 2*measured[declared].prose > 3*measured[core].prose
 	}
 	return true

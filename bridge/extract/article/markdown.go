@@ -84,7 +84,8 @@ func adaptForMarkdown(node *html.Node) bool {
 	return true
 }
 
-// isLayoutTable reports whether a table is marked as layout, or has content that a Markdown table cannot hold.
+// isLayoutTable reports whether a table is marked as layout, or contains a table or code block, which a Markdown table
+// cannot hold. A table without header cells is also layout if it contains a heading or quotation.
 func isLayoutTable(node *html.Node) bool {
 	if attr(node, "role") == "presentation" || hasDescendant(node, atom.Table, atom.Pre) {
 		return true

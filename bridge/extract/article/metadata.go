@@ -13,6 +13,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file works out an article's title, author and date, from the page's metadata (embedded.go) and visible text.
+
 var (
 	titleSeparator = regexp.MustCompile(`\s+(?:[-–—·•»/]|::)\s+|\s*[|｜]\s*`)
 	// bylinePrefix and bylineSuffix match the text before and after the name in "By Ann Lee on March 14".
@@ -102,12 +104,13 @@ func isMainPartOf(title, heading string) bool {
 		suffix = strings.TrimSpace(suffix)
 		// A colon introduces a subtitle, not a site's name.
 		isSeparated := strings.TrimLeft(suffix, separators) != suffix && !strings.HasPrefix(suffix, ":")
-		// A heading under a quarter of the length of the rest is too small a part to be the title's main one.
+		// The heading is not the main part if the rest of the title is four or more times as long.
 		return suffix == "" || (isSeparated && 4*len(heading) > len(suffix))
 	}
 	prefix, found := strings.CutSuffix(title, heading)
 	prefix = strings.TrimSpace(prefix)
 	isSeparated := strings.TrimRight(prefix, separators) != prefix
+	// At the end of the title, the heading must be the longer part.
 	return found && isSeparated && len(heading) > len(prefix)
 }
 

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file has the package's helpers for building, searching and changing HTML trees.
+
 // set returns its arguments as the keys of a map.
 func set[T comparable](members ...T) map[T]bool {
 	isMember := make(map[T]bool, len(members))

@@ -25,6 +25,7 @@ func chosenText(page *html.Node) (chosen map[*html.Node]int) {
 	doc.AppendChild(element(atom.Html, element(atom.Head), body))
 
 	parser := readability.NewParser()
+	// If its result is shorter than this, Readability tries again with looser rules.
 	parser.CharThresholds = paragraphLength
 	parser.KeepClasses = true
 	result, err := parser.ParseAndMutate(doc, nil)

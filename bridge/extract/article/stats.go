@@ -49,7 +49,8 @@ func (s stats) linkShare() float64 { return float64(s.linked) / float64(max(s.te
 // hasRichContent reports whether the element contains a code block, a table or a quotation.
 func (s stats) hasRichContent() bool { return s.code+s.tables+s.quotes > 0 }
 
-// isManual reports whether the element has several code blocks. The rules for news articles do not suit such a text.
+// isManual reports whether the element is taken for a technical manual, because it has several code blocks. The rules
+// for news articles do not suit such a text.
 func (s stats) isManual() bool { return s.code > 1 }
 
 func (s *stats) include(child stats) {

@@ -23,8 +23,8 @@ var (
 	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
-// visibleCopy returns a div with a copy of the visible content of node. URLs are resolved against base, unless it is
-// nil.
+// visibleCopy returns a div with a copy of the visible content of node. Visibility is judged by the markup alone: tags,
+// the hidden attribute and inline styles. URLs are resolved against base, unless base is nil.
 func visibleCopy(node *html.Node, base *url.URL) *html.Node {
 	root := element(atom.Div)
 	copyInto(root, node, base, 0)
@@ -56,7 +56,8 @@ func copyInto(parent, node *html.Node, base *url.URL, depth int) {
 	joinTexts(parent)
 }
 
-// joinTexts merges adjacent text nodes among the children of parent. The Markdown library would take quadratic time.
+// joinTexts merges adjacent text nodes among the children of parent. Left to merge them itself, the Markdown library
+// would take quadratic time.
 func joinTexts(parent *html.Node) {
 	for node := parent.FirstChild; node != nil; node = node.NextSibling {
 		if isText(node) && isText(node.NextSibling) {

@@ -50,7 +50,7 @@ type Options struct {
 	StayOnPage bool
 	// IdleTimeout is how long to wait for more rows at the end of the list. It is raised to minIdleTimeout.
 	IdleTimeout time.Duration
-	// Progress is called with a short status after each read.
+	// Progress is called with the number of rows so far, as text, each time that a read has been merged.
 	Progress func(string)
 }
 
@@ -74,7 +74,8 @@ type collector struct {
 	statedTotal int
 	// loading is true while the latest read has rows whose content has not arrived.
 	loading bool
-	// blanksArePermanent is true once blank rows have outlasted a wait. From then on they are not waited for.
+	// blanksArePermanent is true once blank rows (see rows.Set.Blank) have outlasted a wait. From then on they are not
+	// waited for.
 	blanksArePermanent bool
 	scrolledAt         time.Time
 	// failedRequest describes a request to the page's own site that has failed since the last new row.
@@ -194,7 +195,8 @@ func (c *collector) summarize(reason stopReason) {
 	}
 }
 
-// declaredTotal returns the total that the page gives in its ARIA attributes or its text, or 0 if it gives none.
+// declaredTotal returns the total that the page gives in its ARIA attributes or its text. It returns 0 if the page
+// gives none, or if several pages have yielded more rows than that total.
 func (c *collector) declaredTotal(collected int) int {
 	ariaTotal := c.merger.Declared
 	if c.Pages == 1 && ariaTotal >= collected {
@@ -222,7 +224,8 @@ func (c *collector) readPage(ctx context.Context) error {
 	return err
 }
 
-// isWithinDocument reports whether n is an ordinary element, rather than a document's root or a frame.
+// isWithinDocument reports whether n is an ordinary element, rather than a document's root or a frame. The gw-
+// attributes are described in package dom.
 func isWithinDocument(n *html.Node) bool {
 	return !dom.Is(n, "html") && !dom.Has(n, "gw-frame") && dom.Attr(n, "gw-was") != "html"
 }
@@ -269,6 +272,7 @@ func (c *collector) readAndMerge(ctx context.Context) (int, error) {
 		nodes[i] = row.Node
 	}
 	doc, indexes := c.snapshot.Locate(nodes...)
+	// The page script gives each row's element ID and its offset in the scrolled content.
 	places, err := page.Call[[][2]int](ctx, doc, "rowPlaces", indexes)
 	if err != nil {
 		return 0, err

@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file finds the control that gives more rows, and reads the page numbers and totals in the page's text.
+
 var (
 	loadMoreLabel = regexp.MustCompile(`(?i)^\W*(?:` +
 		`(?:load|show|view|see|get) (?:\d+ )?(?:more|older|next)(?: \w+){0,2}|` +
@@ -99,13 +101,14 @@ func (c *collector) findLoadControl() (control *html.Node, isPager bool) {
 			return nil, false
 		}
 		c.pagerBelow = rank < abovePenalty
+		// The remainder is the rank without abovePenalty. Every control but "load more" is a pager.
 		return control, rank%abovePenalty != rankLoadMore
 	}
 	return nil, false
 }
 
-// bestControlIn returns the best control in scope that is outside the rows and has not failed, or nil. The rank
-// includes any abovePenalty.
+// bestControlIn returns the best control in scope that is outside the rows and has not failed, or nil. It skips headers
+// and sidebars, unless the list is in one. The rank includes any abovePenalty.
 func (c *collector) bestControlIn(scope *html.Node, isRow map[*html.Node]bool) (best *html.Node, bestRank int) {
 	nextNumber := ""
 	if current := dom.First(scope, isCurrentPage); current != nil {
@@ -114,6 +117,7 @@ func (c *collector) bestControlIn(scope *html.Node, isRow map[*html.Node]bool) (
 	}
 	// When a pager below the list runs out, a similar control above the list belongs to something else.
 	allowAbove := !c.pagerBelow || c.Pages == 1
+	// The walk is in document order, so the penalty applies until the first row.
 	penalty := abovePenalty
 	dom.Walk(scope, func(n *html.Node) bool {
 		if isRow[n] {
@@ -176,7 +180,8 @@ func (c *collector) pagerPosition() (label string, pagesLeft int) {
 	return "", 0
 }
 
-// readStatedTotal returns the total in the page's text, as in "1–20 of 345", or 0.
+// readStatedTotal returns the total in the page's text, as in "1–20 of 345", or 0. It ignores a page size, such as "50
+// items per page", and a number below that of the rows showing.
 func (c *collector) readStatedTotal() int {
 	for _, match := range totalPattern.FindAllStringSubmatch(c.textOutsideRows(), -1) {
 		digits := strings.ReplaceAll(cmp.Or(match[1:]...), ",", "")

@@ -92,8 +92,8 @@ func (m *merger) keepsAllRows(current []sample) bool {
 		!slices.ContainsFunc(m.last, func(row sample) bool { return texts[row.nodeID] != row.Text })
 }
 
-// isAllPlaceholders reports whether all the rows of set have the same text, which differs from the last collected
-// row. Some virtual lists show such placeholders while they scroll.
+// isAllPlaceholders reports whether set has more than three rows, all with the same text, which differs from that of
+// the last collected row. Some virtual lists show such placeholders while they scroll.
 func (m *merger) isAllPlaceholders(set *rows.Set) bool {
 	first := set.Rows[0].Text
 	return len(set.Rows) > 3 && len(m.Rows) > 0 && first != m.Rows[len(m.Rows)-1].Text &&
@@ -186,9 +186,9 @@ var placeholderText = regexp.MustCompile(`(?i)^(?:loading\b.{0,20}|…|\.\.\.)$`
 
 func abs(n int) int { return max(n, -n) }
 
-// findOverlap aligns current with the previous read: current[inCurrent] is the same row as m.last[inLast]. If the
-// reads do not overlap, inLast is len(m.last). If equal rows allow several alignments, the one in which the rows have
-// moved least wins.
+// findOverlap aligns current with the previous read: current[inCurrent] is the same row as m.last[inLast]. If the reads
+// do not overlap, inLast is len(m.last). If equal rows allow several alignments, it picks the alignment in which the
+// rows have moved least. If no alignment fits, it calls findLooseOverlap, which may drop collected rows.
 func (m *merger) findOverlap(current []sample) (inLast, inCurrent int) {
 	if len(m.last) == 0 || len(current) == 0 {
 		return len(m.last), 0

@@ -20,6 +20,8 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// This file gets more rows once scrolling gives none: it clicks a control, and works out what the click has done.
+
 // maxFailedControls is how many controls may bring no rows before the next such control ends collecting.
 const maxFailedControls = 3
 
@@ -65,6 +67,7 @@ func (c *collector) loadMore(ctx context.Context) (newPage bool, err error) {
 		}
 		activity := c.actor.Reader.Tab.StartActivity()
 		activity.BeginInput()
+		// Wait for only a part of the idle timeout, and then look again for a control, which may appear late.
 		added, err := c.awaitRows(ctx, activity, c.IdleTimeout/4)
 		activity.End()
 		if err != nil || added > 0 {
@@ -133,7 +136,8 @@ func (c *collector) clickForMore(ctx context.Context, control *html.Node, isPage
 		return false, stopReason{"blocked", clicked.name + " could not be pressed: " + problem.From(err).Message}
 	}
 	clicked.failedRequests = acted.FailedRequests
-	// The caller's mark does not survive a page change, so from now on the rows are found by their shape.
+	// The caller's mark does not survive a page change, so from now on the rows are found by their position in the
+	// markup (see rows.Query.Like).
 	if c.Page.Ref.Doc != nil {
 		c.Page.Ref = page.Ref{}
 		c.Rows.Narrowed = false

@@ -13,6 +13,8 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file scrolls through one page of a list, and waits for the rows that each scroll brings.
+
 const (
 	// drawTimeout is how long a list gets to draw new rows after a scroll, and topDrawTimeout after a jump to its top.
 	drawTimeout    = 150 * time.Millisecond
@@ -128,7 +130,8 @@ func (c *collector) scrollThrough(ctx context.Context) error {
 }
 
 // awaitRows merges reads until there are new rows and no placeholders, or the page has been idle for timeout. The page
-// is not idle while it shows placeholders or has requests in flight. It returns the number of new rows.
+// is not idle while it shows placeholders (for up to IdleTimeout) or has requests in flight (for up to requestTimeout).
+// awaitRows then calls scrollSideways, and returns the number of new rows.
 func (c *collector) awaitRows(ctx context.Context, activity *page.Activity, timeout time.Duration) (int, error) {
 	began := time.Now()
 	idleSince := began

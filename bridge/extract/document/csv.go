@@ -43,6 +43,7 @@ func records(text string, separator rune, firstLine int) iter.Seq2[record, error
 		for {
 			rest := strings.TrimLeft(text, "\n")
 			line += len(text) - len(rest)
+			// The first attempt is strict about quotes: lazyQuotes is false.
 			cells, size, err := parseRecord(buffer, rest, separator, false)
 			if errors.Is(err, csv.ErrBareQuote) {
 				// A quote in an unquoted field, such as an inch sign, is harmless. Only this record is parsed

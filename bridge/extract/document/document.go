@@ -68,8 +68,9 @@ func Read(ctx context.Context, name string, data []byte) (*Document, error) {
 }
 
 // ReadData is like Read, but returns cells as values to enter into forms, rather than as a spreadsheet displays them.
-// From a workbook it reads only the first sheet with an expected column, skips hidden rows, and does not round numbers.
-// isColumn, which may be nil, reports whether a text names a column that the caller expects. It helps find the header.
+// From a workbook it returns one sheet: the first with an expected column, or else the first with any rows. It skips
+// hidden rows, and does not round numbers as their formats would. isColumn, which may be nil, reports whether a text
+// names a column that the caller expects, which helps to find the header.
 func ReadData(ctx context.Context, name string, data []byte, isColumn func(string) bool) (*Document, error) {
 	return (&reader{name: name, asData: true, isColumn: isColumn}).read(ctx, data)
 }

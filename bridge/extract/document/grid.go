@@ -11,6 +11,8 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// This file turns a grid of cells, from a CSV file or a worksheet, into a table. Its main job is to find the header.
+
 const (
 	// sampledLines is the number of rows at the top of a file that are examined to find the header.
 	sampledLines   = 200
@@ -64,8 +66,10 @@ func (r *reader) headerIndex(grid [][]string) int {
 			usualLength = len(row)
 		}
 	}
+	// The table has two columns if most rows, including the last, have two cells.
 	isTwoColumns := usualLength == 2 && rowsOfLength[2]*2 > len(grid) && len(grid[len(grid)-1]) == 2
-	// A title fills one cell, and a label with its value fills two. The header fills most of the columns.
+	// A title fills one cell, and a label with its value fills two. So the header is the first row that fills more than
+	// two cells, or as many as any row. A narrower row counts if it fills most columns and is not a label.
 	at := slices.IndexFunc(grid, func(row []string) bool {
 		count := countFilled(row)
 		if count == widest || count > 2 || isHeaderOverIndex(row, widest) {
@@ -76,7 +80,8 @@ func (r *reader) headerIndex(grid [][]string) int {
 		isLabel := strings.HasSuffix(row[0], ":")
 		return (count*2 > widest || fillsUsualRow) && !isLabel
 	})
-	// A row with more of the expected columns wins. A later row wins only over a row with none, since it may be data.
+	// A row with more of the expected columns replaces that choice. A row further down may be data, so it replaces only
+	// a choice that has no expected column.
 	for i, row := range grid {
 		expectedSoFar := r.expectedColumns(grid[at])
 		if r.expectedColumns(row) > expectedSoFar && (i < at || expectedSoFar == 0) {
@@ -87,7 +92,8 @@ func (r *reader) headerIndex(grid [][]string) int {
 }
 
 // titlesAboveOneColumn counts the title lines of a grid with a single column, where width cannot tell a title from the
-// header. Titles are then comment lines, or lines that an empty row separates from a word above numbers.
+// header. Titles are then leading comments such as "# Source: x", or the lines above an empty row, if a header without
+// digits and then only numbers follow that row. It returns 0 for a wider grid.
 func titlesAboveOneColumn(grid [][]string) int {
 	var lines []string
 	beforeGap := 0

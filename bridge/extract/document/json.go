@@ -26,7 +26,7 @@ func readJSON(text string) *Document {
 	return &Document{Type: "json", Text: indented.String()}
 }
 
-// indentationSize returns how many spaces indenting would add. Deep nesting turns 200 kB into a gigabyte.
+// indentationSize estimates how many spaces indenting would add. With deep nesting, 200 kB would grow to a gigabyte.
 func indentationSize(text string) (size int) {
 	depth, inString := 0, false
 	for i := 0; i < len(text); i++ {

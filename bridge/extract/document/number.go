@@ -9,6 +9,8 @@ import (
 	"github.com/xuri/nfp"
 )
 
+// This file recovers the exact value of a worksheet's cell, which the cell's number format may round or decorate.
+
 // formatKind classifies a cell's number format by how it affects the value that a person would type.
 type formatKind int
 

@@ -21,6 +21,7 @@ func readPDF(ctx context.Context, name string, data []byte) (*Document, error) {
 	ctx, cancel := context.WithTimeout(ctx, pdfTimeout)
 	defer cancel()
 	text, err := pdftext.Read(ctx, data)
+	// A complete PDF has %%EOF within its last 1024 bytes.
 	hasEndMarker := bytes.Contains(data[max(0, len(data)-1024):], []byte("%%EOF"))
 	switch {
 	case ctx.Err() != nil:

@@ -9,6 +9,9 @@ import (
 	"unicode/utf8"
 )
 
+// This file detects the separator of a CSV file. It splits the file's start by each candidate, and compares the
+// results.
+
 const (
 	separators = "\t;|,"
 	// oneColumn stands for the separator of a file that has none. It is a Unicode noncharacter, so text never has it.
@@ -89,6 +92,7 @@ func (r *reader) checkUnambiguous(candidates []*layout) error {
 		first := best.titles[0]
 		return unreadable(r.name, message, first.line, first.text, best.header.text).Try(hint, best.separator)
 	}
+	// Under a header such as "Price, EUR", the row "1,5" may be one number. Two expected columns settle the doubt.
 	mayBeDecimals := best.isPunctuation() && best.isDecimalComma(best.rows...)
 	if mayBeDecimals && r.expectedColumns(best.header.cells) < 2 {
 		const message = "is ambiguous: %.60q may be one number under the header %.60q, or two cells"
@@ -279,7 +283,8 @@ func (l *layout) headerRecurs() bool {
 
 var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
 
-// looksLikeTitle reports whether a line is a comment, a label, a dated line or a sentence, rather than a column's name.
+// looksLikeTitle reports whether a line is a comment, a label, a line with a year, or a phrase of over three words,
+// rather than a column's name.
 func looksLikeTitle(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.Contains(line, ":") || year.MatchString(line) ||
 		len(strings.Fields(line)) > 3

@@ -14,6 +14,8 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// This file reads xlsx workbooks.
+
 const maxUnzippedMiB = 128
 
 func (r *reader) damaged(cause error) error {
@@ -65,7 +67,8 @@ func (r *reader) checkArchive(archive *zip.Reader) error {
 	return nil
 }
 
-// checkScan returns an error if the workbook has to be loaded whole, and is too large for that.
+// checkScan returns an error if the workbook has to be loaded whole and is too large for that, or if its formulas have
+// to be calculated and a range is too large for that.
 func (r *reader) checkScan(scan *workbookScan) error {
 	const saveAgain = "open it in a spreadsheet and save it again"
 	switch {
@@ -246,8 +249,10 @@ func (w *worksheet) calculate(cell string) string {
 	return result
 }
 
-// repeatMerged repeats a merged cell in the rows that it spans.
+// repeatMerged repeats a merged cell's text down its first column, in the rows that it spans. Its other columns stay
+// blank.
 func (w *worksheet) repeatMerged(ctx context.Context) error {
+	// true asks for the ranges only, without their values.
 	merged, _ := w.book.GetMergeCells(w.name, true) // On failure the cells stay blank.
 	added := 0
 	for _, area := range merged {

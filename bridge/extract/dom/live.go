@@ -13,6 +13,8 @@ import (
 	"gateway/bridge/tab/view"
 )
 
+// This file builds a Page from a live tab, and maps the tree's elements back to the elements in the browser.
+
 // ReadOptions says which part of a tab to read. The zero value reads the whole page.
 type ReadOptions struct {
 	// Selector and Ref choose the elements that Page.Matched returns.

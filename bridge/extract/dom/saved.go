@@ -99,8 +99,9 @@ func (p *Page) Match(selector string) error {
 	return nil
 }
 
-// DropHidden makes a saved page resemble a live one. It removes the elements that the markup hides, and gives each
-// checkbox and radio button a gw-checked attribute.
+// DropHidden makes a saved page resemble a live one. It removes the elements that the markup hides, as well as scripts,
+// styles, noscript elements, unselected options, and templates other than shadow roots. It gives each checkbox and
+// radio button a gw-checked attribute.
 func (p *Page) DropHidden() {
 	var hidden []*html.Node
 	Walk(p.Root, func(n *html.Node) bool {

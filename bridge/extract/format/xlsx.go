@@ -48,8 +48,8 @@ func numberFormat(cell string) string {
 // styleCache maps a number format to the ID of the workbook's style for that format.
 type styleCache map[string]int
 
-// cell returns the stream writer's value for text. A number gets a style that displays it as text has it. Anything
-// else is written as a string, which a spreadsheet never runs as a formula.
+// cell returns the stream writer's value for text. A number gets a style that displays the same digits and commas as
+// text. Anything else is written as a string, which a spreadsheet never runs as a formula.
 func (s styleCache) cell(book *excelize.File, text string) (any, error) {
 	number, isNumber := parseNumber(text)
 	if !isNumber {

@@ -89,6 +89,7 @@ func expandBracket(text string) (out, rest string) {
 		case word == "]":
 			depth--
 			if depth == 0 {
+				// Empty brackets mean every item, as in jq.
 				return strings.Replace(out+word, "[]", "[*]", 1), text[at[1]:]
 			}
 		}

@@ -165,6 +165,7 @@ func (q Query) setData(result *catalog.Queried, value any) {
 
 // itemsThatFit returns how many items at the start (or end) of list fit the limit and budget. The first always fits.
 func (q Query) itemsThatFit(list []any) int {
+	// noteSize is reserved for the note that says how many items were returned.
 	const noteSize = 100
 	room := q.Budget - noteSize
 	for count, item := range list {

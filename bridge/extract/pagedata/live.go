@@ -15,6 +15,7 @@ func Read(ctx context.Context, tab *page.Tab, withGlobals bool) (*dom.Page, map[
 	if err != nil {
 		return nil, nil, err
 	}
+	// true includes the content of shadow roots.
 	source, err := page.Read[string](ctx, top, "pageHTML", true)
 	if err != nil {
 		return nil, nil, err

@@ -113,5 +113,6 @@ func fieldFit(item *html.Node, fields []Field) float64 {
 		}
 	}
 	sharePresent := float64(present) / float64(len(fields))
+	// Squaring makes missing fields count for more. If no field is present, the result is 0.
 	return sharePresent * sharePresent / float64(fewestMatches)
 }

@@ -21,7 +21,7 @@ const (
 
 // Query says which table or list to find. The zero value finds the one with the most content.
 type Query struct {
-	// Kind is "table", "list", or "" for either.
+	// Kind is "table", "list", or "" for either. Like overrides Kind, and so do Fields, which imply "list".
 	Kind string
 	// Narrowed limits the search to the page's Matched elements, which are the rows' container or the rows themselves.
 	Narrowed bool

@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file lays out a table's cells as a grid, expanding colspan and rowspan. table.go turns that grid into a Set.
+
 // Without these limits, colspan and rowspan could turn a small page into a grid of any size.
 const (
 	maxColumns      = 1000
@@ -81,6 +83,7 @@ func buildGrid(table *html.Node) (grid []*gridRow) {
 	for i := range b.elements {
 		b.placeCells(i)
 	}
+	// A row without an aria-rowindex has the index 0.
 	allNumbered := byIndex[0] == nil
 	if allNumbered {
 		slices.SortFunc(grid, func(x, y *gridRow) int { return x.index - y.index })

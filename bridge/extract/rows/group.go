@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file sorts a page's elements into groups of similar elements, and scores each group as the page's main list.
+
 // group is a candidate for a list: the elements that are reached from the root by the same path of tags and classes.
 // They may have different parents, as the cards in the rows of a grid do.
 type group struct {
@@ -64,8 +66,9 @@ var variantClass = regexp.MustCompile(
 	`(?i)(?:^|[-_])(?:odd|even|first|last|active|selected)$|(?-i:[a-z](?:Odd|Even))$|[-_]\d+$`,
 )
 
-// groupingClass returns the class by which n is grouped: the class that it shares with the most siblings, or "".
-// classCounts counts the siblings by "tag.class".
+// groupingClass returns the class by which n is grouped: the class that n shares with the most siblings, other than a
+// variantClass. It returns "" if there is none, or if n is an item by its tag or role. classCounts counts the siblings
+// by "tag.class".
 func groupingClass(n *html.Node, classCounts map[string]int) (best string) {
 	if isSemanticItem(n) {
 		return ""
@@ -114,8 +117,10 @@ func (g *group) score(p *dom.Page, fields []Field) float64 {
 	case !isSemanticItem(first) && !isRow(first) && g.class == "" && !startAlike(g.items):
 		return 0
 	case dom.Closest(first, isSiteChrome) != nil:
+		// A list in a menu, header, footer or sidebar wins only if it is far richer than the others.
 		score /= 8
 	case isSemanticItem(first):
+		// Markup that declares its items wins a close contest.
 		score *= 1.2
 	}
 	return score

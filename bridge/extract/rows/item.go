@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file reads one item of a list as a row. Without fields, it infers the columns from the item's markup.
+
 // The ranks of the columns of a list without fields. They are negative so that they differ from the ranks of a
 // table's columns, which count from 0.
 const (
@@ -142,7 +144,8 @@ func isSimpleLink(n *html.Node) bool { return isLink(n) && len(textElements(n, 2
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
-// findTitle returns the element that holds an item's title, or nil.
+// findTitle returns the element that holds an item's title, or nil. It prefers a heading, then an element that is
+// labelled as a title, then a simple link.
 func findTitle(item *html.Node) *html.Node {
 	for _, isTitle := range []func(*html.Node) bool{isHeading, isLabelledAsTitle, isSimpleLink} {
 		title := dom.First(item, func(n *html.Node) bool { return isTitle(n) && hasLetter(dom.Text(n)) })

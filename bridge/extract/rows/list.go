@@ -10,6 +10,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file finds the items of a list, by the scores in group.go or by their likeness to a list that was found earlier.
+
 // shape identifies an element by its position in the markup. A list's items have the same shape on all its pages.
 type shape struct {
 	// path lists the tags from the element up to its own document's body, as in "li<ul<main<body".
@@ -123,8 +125,9 @@ func (s *Set) resemblesContainer(n *html.Node) bool {
 		inSiteChrome(n) == inSiteChrome(s.Container)
 }
 
-// containerAround returns the closest table or list container that a control belongs to. It returns the control itself
-// if the control contains a list, as a listbox does, or belongs to none.
+// containerAround returns the closest table around a control, or the closest container of a list of three or more items
+// of which one holds the control. It returns the control itself if the control contains a list, as a listbox does, or
+// if there is no such table or list.
 func containerAround(p *dom.Page, control *html.Node) *html.Node {
 	containsControl := func(item *html.Node) bool { return dom.Contains(item, control) }
 	container := dom.Closest(control, func(n *html.Node) bool {

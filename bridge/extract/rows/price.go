@@ -11,6 +11,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file finds the price in an item of a list.
+
 // Parts of the price patterns.
 const (
 	minus    = `[-−]?`

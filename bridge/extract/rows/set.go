@@ -97,7 +97,7 @@ func (s *Set) isSparse(column Column) bool {
 	return filled*10 < len(s.Rows)
 }
 
-// isMenu reports whether the set is part of the site's navigation, header or footer.
+// isMenu reports whether the set is inside site chrome (see isSiteChrome) other than an aside element.
 func (s *Set) isMenu() bool {
 	isNavigation := func(n *html.Node) bool { return isSiteChrome(n) && !dom.Is(n, "aside") }
 	return dom.Closest(s.Container, isNavigation) != nil

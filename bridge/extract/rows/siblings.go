@@ -9,6 +9,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file completes a list's items with their siblings: items that the grouping missed, and further parts of an item.
+
 // tagAndClass returns an element's tag and first class, as in "div.card".
 func tagAndClass(n *html.Node) string {
 	class, _, _ := strings.Cut(strings.TrimSpace(dom.Attr(n, "class")), " ")
@@ -54,8 +56,9 @@ func withSimilarSiblings(items []*html.Node) (all []*html.Node) {
 const maxRecordParts = 4
 
 // mergeRecordParts handles lists in which a record is several consecutive siblings, such as a dt and its dd, or a
-// headline's row and its byline's row. If the items recur at a fixed interval among their siblings, it moves the parts
-// of each record into the record's first part, and returns those first parts. Otherwise it returns items unchanged.
+// headline's row and its byline's row. If three or more items recur at a fixed interval of 2 to maxRecordParts
+// siblings, it moves the parts of each record into the record's first part, and returns those first parts. Otherwise it
+// returns items unchanged.
 func mergeRecordParts(items []*html.Node) []*html.Node {
 	if len(items) < 3 || items[len(items)-1].Parent != items[0].Parent {
 		return items

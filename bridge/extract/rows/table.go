@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/extract/dom"
 )
 
+// This file finds a page's tables and ARIA grids, and reads each as a Set.
+
 func isTable(n *html.Node) bool {
 	if dom.HasRole(n, "table", "grid", "treegrid") {
 		return true
@@ -95,7 +97,7 @@ func (s *Set) hasHeaders() bool {
 }
 
 // isLayoutTable reports whether a table only arranges the page: it has no headers, caption or role, and is either a
-// single cell or a few rows whose text is mostly in nested tables.
+// single cell, or up to five rows with over half of their text in nested tables.
 func (s *Set) isLayoutTable() bool {
 	if s.hasHeaders() || s.Caption != "" || dom.Has(s.Container, "role") {
 		return false
@@ -166,7 +168,7 @@ func splitHeader(grid []*gridRow) (title string, header, body []*gridRow) {
 	return title, header, body
 }
 
-// startsWithFilterRow reports whether the first row has only inputs, unlike the second row.
+// startsWithFilterRow reports whether the first row has a text input and no text, and the second row has no text input.
 func startsWithFilterRow(body []*gridRow) bool {
 	return len(body) > 1 && dom.Text(body[0].node) == "" && hasTextInput(body[0].node) && !hasTextInput(body[1].node)
 }

@@ -24,8 +24,9 @@ const (
 	maxBodyBytes = document.MaxFileMiB << 20
 )
 
-// interceptor decides what happens to each main-frame response during one Visit. It lets the tab render an HTML page.
-// For any other response it reads the body and aborts the navigation, so that no visit starts a download.
+// interceptor decides what happens to each main-frame response during one Visit. It lets the tab follow the redirects
+// that Request.Allow permits, and render an HTML page unless the request is Raw. It aborts any other response, so that
+// no visit starts a download. If no page has been rendered yet, it reads that response's body first.
 type interceptor struct {
 	Request
 	session *cdp.Session

@@ -14,6 +14,9 @@ import (
 	"gateway/bridge/security/sensitive"
 )
 
+// This file lists a response's links, and guesses which links perform an action, such as "delete", when they are
+// loaded.
+
 // Link is a link on a page.
 type Link struct {
 	// URL is the absolute http or https URL, without its fragment.
@@ -26,8 +29,8 @@ type Link struct {
 var markdownLink = regexp.MustCompile(`(?:^|[^!])\[([^\]]*)\]\(<?([^)\s>]+)`)
 
 // Links returns the links under the given elements of a page, or the Markdown links of a text response. It omits
-// nofollow links. It also omits obvious actions, such as "unsubscribe", which some sites perform even without a
-// sign-in.
+// nofollow links, and links with data-method, which a script turns into another kind of request. It also omits obvious
+// actions, such as "unsubscribe", which some sites perform even without a sign-in.
 func (r *Response) Links(roots ...*html.Node) (links []Link) {
 	add := func(address string, mayAct bool) {
 		address = urlmatch.Canonical(address)
@@ -129,8 +132,8 @@ func isActionElement(link *html.Node) bool {
 	return hasActionAttribute || isStyledAsAction || slices.ContainsFunc(names, isCommand)
 }
 
-// MayAct reports whether a URL carries a token or names an action. No heuristic finds every action, which is why
-// background jobs run without sign-ins unless the caller asks for them.
+// MayAct reports whether a URL carries a token, names an action or cannot be parsed. No heuristic finds every action,
+// which is why background jobs run without sign-ins unless the caller asks for them.
 func MayAct(address string) bool {
 	parsed, err := url.Parse(address)
 	if err != nil || sensitive.HasToken(address) {

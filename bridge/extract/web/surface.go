@@ -16,6 +16,8 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file finds and loads the versions of a page that a site offers to language models, such as Markdown or llms.txt.
+
 const (
 	acceptMarkdown = "text/markdown, text/plain;q=0.9, text/html;q=0.5, */*;q=0.1"
 	// probeBytes is how much of a body is read to check that a form exists.
@@ -86,7 +88,7 @@ func (r *Response) MarkdownRequest() (request Request, ok bool) {
 }
 
 // ReplaceWithMarkdown loads a request from MarkdownRequest, and replaces the reading's text with the result. If the
-// result is not text, the reading stays as it is.
+// load fails, or the result is JSON or is not plain text, the reading stays as it is.
 func (v *Visitor) ReplaceWithMarkdown(ctx context.Context, request Request, reading *Reading) {
 	response, err := v.Visit(ctx, request)
 	if err == nil && response.isText() && !strings.Contains(response.Type, "json") && response.Text() != "" {

@@ -20,7 +20,8 @@ import (
 
 const (
 	visitTimeout = 45 * time.Second
-	// visitsPerTab is how often a Visitor replaces its tab, because a tab's process retains memory from each page.
+	// visitsPerTab is the number of visits after which a Visitor replaces its tab, because a tab's process retains
+	// memory from each page.
 	visitsPerTab = 12
 )
 
@@ -112,6 +113,7 @@ func (v *Visitor) forbidsStoring(response *Response) bool {
 // visit navigates the open tab, and returns either the intercepted body or the rendered page.
 func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error) {
 	tab := v.tab
+	// 0 asks for the shortest busy timeout, so that the visit does not wait for a script that keeps the page busy.
 	ctx, cancel := tab.Watch(ctx, 0)
 	defer cancel()
 	release, err := tab.Enqueue(ctx)
@@ -124,6 +126,7 @@ func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error)
 	if err := tab.Prepare(ctx, request.Accept); err != nil {
 		return nil, err
 	}
+	// The view that Open returns is not used, so its budget is one character.
 	_, err = tab.Actor.Open(ctx, request.URL, 1)
 	response, aborted, abortErr := intercept.result()
 	if aborted {

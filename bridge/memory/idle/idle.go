@@ -46,7 +46,7 @@ func (g *Gate) untilIdle() time.Duration {
 	return idleDelay - time.Since(g.lastCallEnd)
 }
 
-// Idle reports whether no call has been running for idleDelay.
+// Idle reports whether no call is running, and the last call ended at least idleDelay ago.
 func (g *Gate) Idle() bool { return g.untilIdle() <= 0 }
 
 // Wait blocks until the host is idle, or for about maxWait.

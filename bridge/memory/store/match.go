@@ -6,20 +6,24 @@ import (
 	"strings"
 )
 
-// maxScored bounds the time of a search, since scoring a passage costs far more than finding it.
+// maxScored is roughly how many passages a search without a filter scores. It bounds the time of a search, since
+// scoring a passage costs far more than finding it.
 const maxScored = 12000
 
 // Match runs a full-text search, and returns the BM25 scores of the best limit passages by passage ID. A passage
-// matches if it has any of the terms, which must come from words.Terms. A match in the title counts double.
+// matches if it has any of the terms, which must come from words.Terms. Without a filter, a passage that has only very
+// common terms may be left out (see rarest). A match in the title or tags counts double.
 func (s *Store) Match(terms []string, filter Filter, limit int) (map[int64]float64, error) {
 	scores := map[int64]float64{}
 	if len(terms) == 0 {
 		return scores, nil
 	}
+	// SQLite's bm25 is lower for a better match, hence the minus. 2 and 1 are the weights of the title and the text.
 	query := `SELECT rowid, -bm25(words, 2, 1) AS score FROM words WHERE words MATCH ?`
 	args := []any{anyOf(terms)}
 	condition, filterArgs := filter.where()
 	if len(filterArgs) > 0 {
+		// Shifting a passage's ID by positionBits gives its page's ID.
 		query += ` AND rowid >> 16 IN (SELECT id FROM pages WHERE ` + condition + `)`
 		args = append(args, filterArgs...)
 	} else {

@@ -59,7 +59,8 @@ func dataSourceName(path, options string) string {
 	return (&url.URL{Scheme: "file", Path: absolute, RawQuery: options}).String()
 }
 
-// FileStamp returns a string that changes whenever the file at path does, or "" if there is no such file.
+// FileStamp returns the size and modification time of the file at path, to detect a change. It returns "" if the file
+// cannot be found.
 func FileStamp(path string) string {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -168,6 +169,7 @@ func (s *Store) translateError(err error) error {
 	if !ok {
 		return err
 	}
+	// The low byte of an extended result code is the primary code.
 	switch failure.Code() & 0xff {
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
 		return unusable(s.path, "is damaged")

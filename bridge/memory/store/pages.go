@@ -49,7 +49,8 @@ func sectionOf(kind string) string {
 	return HistorySection
 }
 
-// where returns the filter as a SQL condition on the pages table. args is empty if the filter selects everything.
+// where returns the filter as a SQL condition on the pages table, whose column "shelf" holds the section. args is empty
+// if the filter selects everything.
 func (f Filter) where() (condition string, args []any) {
 	parts := []string{"true"}
 	narrow := func(given bool, part string, arg any) {
@@ -72,6 +73,7 @@ func (f Filter) where() (condition string, args []any) {
 func (s *Store) Pages(filter Filter, limit int) (pages []Page, err error) {
 	condition, args := filter.where()
 	if limit == 0 {
+		// SQLite takes a negative LIMIT as no limit.
 		limit = -1
 	}
 	var p Page

@@ -60,6 +60,7 @@ type PendingPassage struct {
 
 // Pending returns up to limit passages that have no vector, starting with the most recently added pages.
 func (s *Store) Pending(limit int) (found []PendingPassage, err error) {
+	// Shifting a passage's ID by positionBits gives its page's ID.
 	const query = `SELECT pending.id, text, title FROM pending JOIN passages USING (id)
 		JOIN pages ON pages.id = pending.id >> 16 ORDER BY pending.id DESC LIMIT ?`
 	var p PendingPassage
@@ -137,6 +138,7 @@ func (s *Store) Nearest(vector []float32, filter Filter, limit int) ([]int64, er
 			}
 		}
 		best = append(best, top(ofPage, maxPerPage)...)
+		// Trim the list only when it has doubled, to avoid sorting it for every page.
 		if len(best) > 2*limit {
 			best = top(best, limit)
 			threshold = best[limit-1].score

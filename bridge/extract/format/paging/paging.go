@@ -43,6 +43,7 @@ func parseCursor(cursor catalog.Word, total int, prefix func(count int) string) 
 	return count, nil
 }
 
+// contentBudget returns the part of budget that is left after the footer, but at least half of a small budget.
 func contentBudget(budget int) int { return max(budget-footerSize, budget/2, 1) }
 
 // Text returns the page of text that starts at cursor and has at most budget characters. The page ends after a line or

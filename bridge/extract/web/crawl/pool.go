@@ -29,7 +29,8 @@ const (
 type Job struct {
 	// Open opens the job's tabs.
 	Open web.Opener
-	// SignedIn is true if those tabs have the person's sign-ins. The job then skips links that may act.
+	// SignedIn is true if those tabs have the person's sign-ins. The job then skips links that may act, that is, whose
+	// loading may change something on the site (see web.MayAct).
 	SignedIn bool
 	// NewAnonymous returns an opener of tabs with empty cookies and storage, and a function that closes those tabs. It
 	// is nil if SignedIn is true.
@@ -169,6 +170,7 @@ func asksForSignIn(response *web.Response) bool {
 
 // read extracts a response's text, redacts it, offers it to the memory and writes it to Out.
 func (p *pool) read(ctx context.Context, visitor *web.Visitor, response *web.Response) (*web.Reading, error) {
+	// false asks for the page's main text. A crawl's selector only chooses the links to follow.
 	reading, err := response.Read(ctx, false)
 	if err != nil {
 		return nil, err

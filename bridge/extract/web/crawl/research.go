@@ -108,6 +108,7 @@ func rankPassages(markdown, query string) (passages []passage) {
 	}
 	for i, p := range passages {
 		for _, term := range p.terms {
+			// This is an inverse document frequency. The 2 gives some weight even to a term that every passage has.
 			passages[i].score += math.Log(2 + float64(len(passages))/passagesWithTerm[term])
 		}
 	}

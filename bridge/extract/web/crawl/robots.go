@@ -118,7 +118,8 @@ func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (*robo
 	return parseRobots(response)
 }
 
-// parseRobots follows RFC 9309: a server error forbids all crawling, and a missing file allows it.
+// parseRobots follows RFC 9309: a server error forbids all crawling, and a missing file allows it. Any other status but
+// 200 counts as a missing file, and so does an HTML page.
 func parseRobots(response *web.Response) (*robotstxt.RobotsData, error) {
 	if response.Status >= http.StatusInternalServerError {
 		const message = "%s answered %d, which bars crawling"

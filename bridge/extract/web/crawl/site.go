@@ -50,7 +50,7 @@ type siteCrawl struct {
 	origin string
 	// seen holds every URL that has been queued or reached by a redirect.
 	seen map[string]bool
-	// skippedActions holds the links that were skipped because they may act.
+	// skippedActions holds the links that were skipped because loading them may change something (see web.MayAct).
 	skippedActions map[string]bool
 	// disallowedCount counts the URLs that robots.txt disallowed, and visitedCount those that were read or failed.
 	disallowedCount, visitedCount int
@@ -120,7 +120,7 @@ func (s *siteCrawl) note(text string) { s.result.Notes = append(s.result.Notes, 
 
 // crawlLevel reads the pages of one depth, and returns the new links on those pages, in order.
 func (s *siteCrawl) crawlLevel(ctx context.Context, depth int, urls []string) (next []string, startErr error) {
-	// A batch is as many pages as may still be read. Some may turn out to be skipped, which leaves room for another.
+	// A batch is as many pages as may still be read. Skipped pages do not count, so another batch may follow.
 	for len(urls) > 0 {
 		batch := urls[:min(len(urls), s.args.MaxPages-len(s.result.Pages))]
 		s.result.Truncated = len(batch) == 0 || ctx.Err() != nil

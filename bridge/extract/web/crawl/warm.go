@@ -38,6 +38,7 @@ func (p *pool) warm(ctx context.Context, visitor *web.Visitor, url string, loadT
 		return catalog.Visit{URL: url, Via: response.Type}
 	}
 	visit := catalog.Visit{URL: url, Via: "rendered", Title: response.Page.Title()}
+	// false asks for the page's main text, rather than the matches of a selector.
 	if reading, err := response.Read(ctx, false); err == nil {
 		visit.Indexed = p.Remember(reading)
 	}

@@ -18,6 +18,8 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file reads the results on a search engine's HTML page.
+
 var (
 	// challenge matches the text of a CAPTCHA, a rate limit or a consent wall.
 	challenge = regexp.MustCompile(`(?i)captcha|unusual traffic|not a (?:ro)?bot|` +
@@ -40,8 +42,8 @@ func isTitle(n *html.Node) bool {
 }
 
 // parseResultsPage reads the results on a search page. It does not depend on one engine's markup, which changes often:
-// a result is a link that is also a heading. If public is true, links to the engine's own site are not results. A
-// challenge page is a FetchBlocked error.
+// a result is a link that is also a title, or failing that, the first link of a list's item. If public is true, links
+// to the engine's own site are not results. A challenge page is a FetchBlocked error.
 func parseResultsPage(p *dom.Page, query string, public bool) (hits []catalog.Hit, err error) {
 	links := headingLinks(p, public)
 	if phrase := challengePhrase(p, query, len(links)); phrase != "" {
@@ -60,7 +62,8 @@ func parseResultsPage(p *dom.Page, query string, public bool) (hits []catalog.Hi
 
 // challengePhrase returns the words that show the page to be a challenge, or "". results counts the page's results.
 func challengePhrase(p *dom.Page, query string, results int) string {
-	// If the query itself is about challenges, a single result may well mention one.
+	// A page with several results is no challenge. If the query is about challenges, a single result may well mention a
+	// challenge too.
 	if results >= 2 || (results == 1 && challenge.MatchString(query)) {
 		return ""
 	}
@@ -69,7 +72,8 @@ func challengePhrase(p *dom.Page, query string, results int) string {
 	return challenge.FindString(withoutQuery)
 }
 
-// headingLinks returns the result links that contain a heading or are directly inside one.
+// headingLinks returns the result links that are a title (see isTitle), contain a title or are directly inside one. It
+// skips the content of advertisements and navigation.
 func headingLinks(p *dom.Page, public bool) (links []*html.Node) {
 	dom.Walk(p.Root, func(n *html.Node) bool {
 		isHeadingLink := dom.Is(n, "a") && (dom.First(n, isTitle) != nil || isTitle(n.Parent))
@@ -122,6 +126,7 @@ func destination(p *dom.Page, link *html.Node) string {
 	if err != nil || !isOnSite(p, parsed.Hostname()) {
 		return address
 	}
+	// These are the parameters in which engines put the target. uddg is DuckDuckGo's.
 	for _, name := range []string{"uddg", "url", "q", "u"} {
 		value := parsed.Query().Get(name)
 		// Bing writes the target as "a1" followed by base64.
