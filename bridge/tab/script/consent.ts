@@ -96,7 +96,8 @@ function createLibrary(rules: Library.IndexedCMPRuleset, mayHide: boolean, asPag
  */
 async function findRules(library: Library.default): Promise<Library.default["rules"]> {
   const specific = await library.findCmp(0);
-  // The library offers its heuristic rules only on even attempts and if no other rule fits, so hide the others briefly.
+  // The argument of findCmp is a number of retries. The library offers its heuristic rules only on even attempts and if
+  // no other rule fits, so remove the other rules briefly.
   const all = library.rules.splice(0);
   const heuristic = await library.findCmp(0);
   library.rules.push(...all);

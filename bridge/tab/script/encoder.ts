@@ -26,6 +26,7 @@ let rejectChunk: (error: Error) => void;
 async function begin(width: number, height: number, framerate: number): Promise<void> {
   // In "quality" mode the encoder drops no frame.
   const config: VideoEncoderConfig = {
+    // VP9, profile 0, level 4.0, 8 bits a channel.
     codec: "vp09.00.40.08",
     width,
     height,

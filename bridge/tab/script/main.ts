@@ -1,5 +1,5 @@
 // The page script. Gateway runs it in every frame, in an isolated world that the page's own scripts can neither see nor
-// patch. It writes nothing into the DOM except the style that hides a secret (act/conceal.ts).
+// patch. Apart from the actions that a caller requests, it changes the DOM only to hide secrets (act/conceal.ts).
 //
 // The host (Gateway's Go process) calls `gateway.call([[method, ...args], ...])`. `methods` below lists the methods.
 //

@@ -15,8 +15,9 @@ export interface Pulse {
   /** How many changes have followed from the action, and how many of them came during this pulse. */
   changes: number;
   fresh: number;
+  /** Whether a short animation that the action started is still running, or a message is about to fade in. */
   animating: boolean;
-  /** Whether the page shows a loading indicator. */
+  /** Whether the page shows a loading indicator, or is an app that has not rendered anything yet. */
   busy: boolean;
   /** Whether the page set a timer in response to typing, as a debounced search does. */
   debouncing: boolean;
@@ -26,13 +27,14 @@ export interface Pulse {
   refusedForm: string;
 }
 
-/** A node counts as ticking, and is ignored, once it has changed this many times in a row outside an action. */
+/** A node that has changed this many times outside an action is ticking, as a clock is. Its changes are ignored. */
 const MIN_TICKS = 2;
-/** Changes are expected while a page loads, so it takes more of them then. */
+/** Replaces MIN_TICKS while the page loads, when changes are expected. */
 const MIN_TICKS_WHILE_LOADING = 4;
 /** A node's count of ticks resets after this long without a change. */
 const TICK_MEMORY_MS = 5000;
 
+/** An animation that lasts longer than this is not waited for. */
 const MAX_AWAITED_ANIMATION_MS = 3000;
 const MAX_CHANGED = 500;
 /** The properties whose transitions move nothing. */
@@ -42,7 +44,7 @@ const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:
 const BUSY_WORDS = /^(?:loading|please wait)\b.{0,30}$|^\p{L}+ing\b.{0,30}(?:…|\.\.\.)$/iu;
 
 const ticks = new WeakMap<Node, { count: number; at: number }>();
-/** The nodes that the current tool call has added or changed. */
+/** The nodes that the current tool call has added or changed. No more are added once there are MAX_CHANGED. */
 const changed = new Set<Node>();
 /** The animations that were already running when the action began. */
 let oldAnimations = new Set<Animation>();
@@ -50,6 +52,7 @@ let mode: "loading" | "idle" | "acting" = "loading";
 let changes = 0;
 let removals = 0;
 let stamp = 0;
+/** When the page last scrolled or changed an inline style, either of which may move an element. */
 let movedAt = -Infinity;
 let parsed = document.readyState !== "loading";
 let refusedForm = "";
@@ -83,6 +86,7 @@ function handleMutations(records: MutationRecord[]): void {
     if (addedNodes.length === 0 && removedNodes[0]?.textContent?.trim()) removals++;
     if (changed.size >= MAX_CHANGED) continue;
     for (const added of addedNodes) changed.add(added);
+    // An attribute change counts for an element with under 10 children, but not for a large container.
     const restyledSmallElement = type === "attributes" && (target as Element).childElementCount < 10;
     if (type === "characterData" || restyledSmallElement) changed.add(target);
   }
@@ -180,6 +184,7 @@ export function startWatching(): void {
 
 function runningAnimations(): Animation[] {
   const roots = seenRoots();
+  // Only the first 200 roots are examined, which bounds the cost on a page with many shadow roots.
   return roots
     .slice(0, 200)
     .flatMap((root) => root.getAnimations())
@@ -196,6 +201,7 @@ function changesLayout(animation: Animation): boolean {
 
 /** Reports whether anything on the page may be moving, so that it is worth comparing positions across frames. */
 export function mayBeMoving(): boolean {
+  // A script that moves an element does so in every frame, and 60 ms covers the last few frames.
   return performance.now() - movedAt < 60 || runningAnimations().some(changesLayout);
 }
 
@@ -244,7 +250,7 @@ export function hasRemoved(): boolean {
   return removals > 0;
 }
 
-/** Returns a number that increases whenever the page changes. */
+/** Returns a number that increases with each DOM mutation and each input, change, scroll or toggle event. */
 export function currentStamp(): number {
   handleMutations(observer.takeRecords());
   return stamp;
@@ -254,6 +260,10 @@ function readyState(): string {
   return parsed || document.readyState === "complete" ? document.readyState : "loading";
 }
 
+/**
+ * Reports whether a node is a visible loading indicator, by its markup or its words. An indicator is small: it has at
+ * most 5 children and, if only its words identify it, under 10 descendants.
+ */
 function isBusyIndicator(node: Node): boolean {
   const el = isElement(node) ? node : node.parentElement;
   if (!node.isConnected || !el || el.childElementCount > 5) return false;
@@ -271,7 +281,10 @@ function isSpinner(animation: Animation): boolean {
   return bottom > 0 && top < innerHeight && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
-/** Reports whether this is a single-page app whose scripts have not rendered anything yet. */
+/**
+ * Reports whether this is a single-page app whose scripts have not rendered anything yet. Such a page has an external
+ * script, at most 20 elements in its body, and no text, picture or control.
+ */
 function isEmptyAppShell(): boolean {
   const { body } = document;
   if (mode !== "loading" || window !== top || !body) return false;
@@ -290,8 +303,8 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
   const before = changes;
   debouncing ||= typed && timersBeforeTyping !== undefined && pageTimers() > timersBeforeTyping;
   timersBeforeTyping = undefined;
-  // After a key or a click, the browser delays timers until the next frame. So even a turn is slow, and it is skipped
-  // if no listener has run.
+  // After a key or a click, the browser delays timers until the next frame. That makes even a turn slow, so the turn is
+  // skipped if none of the page's listeners can have run.
   if (wait === "frame") await nextFrame();
   else if (listenerMayHaveRun) await nextTurn();
   reportChangedMessages();

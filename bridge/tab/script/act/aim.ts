@@ -59,7 +59,8 @@ function isFieldDecoration(item: Item, hit: Element): boolean {
   const widget = [wrapper, parentOf(wrapper)].find((each) => each && contains(each, hit));
   if (!widget || isPageRoot(widget)) return false;
   if (widget.querySelectorAll("input,button,a,select,textarea").length > 1) return false;
-  // An input under 12 px wide is hidden behind its decoration. A wrapper under 80 px high is a widget, not a panel.
+  // An input under 12 px wide is too small to press, so the person presses its decoration. A wrapper that is 80 px high
+  // or more is taken for a panel, and not for the input's own widget.
   const isInputInvisible = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
   return isInputInvisible && widget.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
 }
@@ -67,7 +68,10 @@ function isFieldDecoration(item: Item, hit: Element): boolean {
 /** Which controls nested in an item count as hits on the item: none, only its aliases (see isAlias), or any. */
 export type HitTolerance = "none" | "alias" | "any";
 
-/** Reports whether a control inside the item merely duplicates it, as the link inside a menu item does. */
+/**
+ * Reports whether a control inside the item stands for the item itself. Inside a field, anything but a button or an
+ * option does. Elsewhere it must have the same name or text, as the link inside a menu item does.
+ */
 function isAlias(item: Item, inner: Element): boolean {
   const role = roleOf(inner);
   if (item.holder) return false;
@@ -82,13 +86,12 @@ export function hitsItem(item: Item, hit: Element | null, tolerance: HitToleranc
   if (!surface) return isFieldDecoration(item, hit);
   const inner = closest(hit, (el) => el === surface || el === item.el || isControl(el));
   if (!inner || inner === surface || inner === item.el || tolerance === "any") return true;
+  // The hit is in the item's label or widget, where only an element with a control's role takes the press for itself.
   if (surface !== item.el) return !CONTROLS.has(roleOf(inner));
   return tolerance === "alias" && isAlias(item, inner);
 }
 
-/**
- * Returns the visible boxes in which to look for a point: the element's own, its content's and its first children's.
- */
+/** Returns the visible boxes in which to look for a point: the element's, its content's and its first 5 children's. */
 function boxesOf(el: Element): Box[] {
   const visibleArea = visibleAreaAround(lookOf(el));
   const boxes = [...el.getClientRects(), contentBox(el)];
@@ -150,7 +153,7 @@ function pointsOn(item: Item, tolerance: HitTolerance): Point[] {
   throw coveredRefusal(shortMarkOf(item), obstacle);
 }
 
-/** Throws a Refusal if an element moves between two frames. `subject` names the element in the message. */
+/** Throws a Refusal if an element moves between two animation frames. `subject` names the element in the message. */
 export async function requireStill(el: Element, subject: string): Promise<void> {
   if (!mayBeMoving()) return;
   // The first frame may be one that was already under way, so measure only after it.
@@ -160,7 +163,8 @@ export async function requireStill(el: Element, subject: string): Promise<void> 
   const after = boxOf(el);
   const sides = ["left", "top", "right", "bottom"] as const;
   const shift = Math.max(...sides.map((side) => Math.abs(after[side] - before[side])));
-  // An endless animation never comes to rest, so it is enough that the element stays under the pointer.
+  // An endless animation never comes to rest, so it is enough that the element stays under the pointer. Any other
+  // element may shift by no more than a tenth of a pixel.
   const allowedShift = isInEndlessAnimation(el) ? Math.min(after.width, after.height) / 2 : 0.1;
   if (shift > allowedShift) {
     throw new Refusal("MOVING", `${subject} keeps moving`, "wait until it rests, then try again", true);
@@ -185,7 +189,10 @@ export async function aim(ref: number, passive: boolean): Promise<Aim> {
   return { points: pointsOn(item, passive ? "any" : "none").map(toInputPoint), width: innerWidth, height: innerHeight };
 }
 
-/** Returns the point that `aim` would, or null if finding it takes waiting, scrolling or a frame's parent. */
+/**
+ * Returns the centre of an item if it can be pressed there at once. Returns null if the item is in a frame, may be
+ * moving, is disabled, is off screen or is covered at its centre. The host must then call `aim`.
+ */
 export function immediatePoint(item: Item): Point | null {
   if (window !== top || mayBeMoving() || isDisabled(item.el)) return null;
   const [box] = boxesOf(item.surface);

@@ -1,4 +1,5 @@
-// Finds the texts that the page marks as alerts or errors, by their roles and classes. Their wording is not examined.
+// Finds the texts that the page marks as alerts or errors, by their roles, classes and attributes, and the fields that
+// it marks as invalid. The wording of a text is not examined.
 
 import { isShown } from "../dom/look";
 import { hasLetter } from "../dom/text";
@@ -16,6 +17,7 @@ export interface Alert {
 
 const MAX_ALERTS = 100;
 const MAX_TEXT_LENGTH = 200;
+/** An element with more descendants than this is a part of the page, and not a message. */
 const MAX_ELEMENTS = 30;
 const CANDIDATES = `${ALERT},[class*=error i],[class*=danger],[class*=invalid],[data-type=error],[aria-invalid=true]`;
 const FIELDS = "input,select,textarea,[contenteditable]";

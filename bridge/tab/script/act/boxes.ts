@@ -5,6 +5,7 @@ import { parentOf } from "../dom/tree";
 import { isTextField } from "../semantics/values";
 
 const MAX_BOX_WIDTH = 72;
+/** An input whose maxlength is greater than this is an ordinary field. */
 const MAX_SEGMENT_LENGTH = 6;
 
 /** How many ancestors of the first box are searched for the other boxes. */
@@ -13,6 +14,7 @@ const MAX_DEPTH = 4;
 /** Returns how many characters an input takes as a box of a split field, or 0 if it does not look like such a box. */
 function capacity(input: HTMLInputElement): number {
   if (input.maxLength > 0) return input.maxLength <= MAX_SEGMENT_LENGTH ? input.maxLength : 0;
+  // Without a maxlength, a narrow input that is less than twice as wide as it is high takes one character.
   return input.offsetWidth <= MAX_BOX_WIDTH && input.offsetWidth < input.offsetHeight * 2 ? 1 : 0;
 }
 
@@ -21,6 +23,7 @@ export function boxesFrom(el: Element): HTMLInputElement[] {
   if (!(el instanceof HTMLInputElement) || !capacity(el)) return [];
   const endsRun = (input: HTMLInputElement): boolean => {
     if (!capacity(input) || input.type !== el.type) return true;
+    // An input more than 10 px higher or lower is on another line.
     return Math.abs(input.getBoundingClientRect().top - el.getBoundingClientRect().top) > 10;
   };
   let group = parentOf(el);

@@ -1,6 +1,6 @@
 // Draws secrets as dots, so that they appear in no screenshot, PDF or video. This is the only code that styles the
-// page. A secret that a tool entered is always hidden. One that the person or the page entered is hidden during a
-// capture.
+// page. A secret that a tool entered is always hidden. A secret field that the person or the page filled is hidden only
+// during a capture.
 
 import { isShown } from "../dom/look";
 import { beginPass } from "../dom/pass";
@@ -21,6 +21,7 @@ interface FilledField {
 
 const filled = new Map<HTMLInputElement, FilledField>();
 const enteredByTool = new Set<HTMLElement>();
+/** The secrets from the vault that this document has been told about. */
 const storedSecrets = new Set<string>();
 let wasGivenStoredSecret = false;
 /** Text nodes that have been seen to show a stored secret. */
@@ -117,7 +118,7 @@ export function listenForSecrets(): void {
   addEventListener("input", noteTyping, true);
 }
 
-/** Stops the browser from restoring a stored secret into a text field when the person goes back to this page. */
+/** Stops the browser from restoring the concealed inputs' values when the person goes back to this page. */
 function keepFromHistory(): void {
   for (const el of maskedElements.keys()) {
     if (el instanceof HTMLInputElement) el.setAttribute("autocomplete", "off");

@@ -34,7 +34,7 @@ export interface Control {
   secret: boolean;
   /** The names under which a form or a script may send its value. */
   sentAs: string[];
-  /** Whether a listener of the page would get a key in it, and whether one would get a press on it. */
+  /** Whether a key in the control would reach one of the page's listeners. hearsPress is the same for a click. */
   hearsKeys: boolean;
   hearsPress: boolean;
   /** Whether it is a drop zone for files, or is inside one. */
@@ -46,7 +46,7 @@ export interface Control {
   suggests: boolean;
   /** Whether pressing it submits a form. */
   submits: boolean;
-  /** If the element is not a field but holds exactly one, that field's ref. Otherwise 0. */
+  /** The ref of the only field inside a custom combobox, or inside an element that is no control. Otherwise 0. */
   inner: number;
   /** For a split field (see boxes.ts), how many characters each box takes. Empty for an ordinary field. */
   boxes: number[];
@@ -83,7 +83,7 @@ export function checkedOf(el: Element): string {
   return inner ?? (TOGGLES.has(roleOf(el)) ? "false" : "");
 }
 
-/** Returns the ref of the only field inside an item, or 0. */
+/** Returns the ref of the only text or file field among an item's first 300 descendants, or 0. */
 function innerField(item: Item): number {
   const fields: Item[] = [];
   findInside(item.el, 300, (el) => {

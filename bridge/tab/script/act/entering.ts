@@ -118,7 +118,7 @@ export interface EnterRequest {
 }
 
 export interface EnterResult {
-  /** The field's text, and the part of that text which is not selected. */
+  /** `held` is the field's text before the entry, and `kept` is the part of that text which is not selected. */
   held: string;
   kept: string;
   decimalMark: string;
@@ -144,6 +144,7 @@ export function breakLine(): void {
 
 /** Focuses a field, selects the text that is to be replaced, and guards the keys that follow. */
 export function enter({ ref, box, boxes: count, caret, secret, stored }: EnterRequest): EnterResult {
+  // An ordinary field (-1) or the first box (0) starts a new entry. Later boxes continue the entry.
   if (box <= 0) active = undefined;
   const { text, completion } = readField(ref, count);
   if (box <= 0) activate(ref);
@@ -191,6 +192,7 @@ export function readField(ref: number, boxCount: number): Reading {
   const reading = { text: "", completion: "", gone: false, replaced: active?.replaced ?? false };
   if (boxCount > 0) return { ...reading, text: textOfBoxes(el, boxCount), gone: !el.isConnected };
   if (!el.isConnected) return { ...reading, text: textOf(el) || (active?.lastText ?? ""), gone: true };
+  // A selection from inside the text to its end is taken for an inline completion.
   if (el instanceof HTMLInputElement && el.selectionStart && el.selectionEnd === el.value.length && focused() === el) {
     return { ...reading, text: el.value.slice(0, el.selectionStart), completion: el.value.slice(el.selectionStart) };
   }

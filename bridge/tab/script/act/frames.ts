@@ -36,7 +36,7 @@ function frameTransformOf(owner: Element): DOMMatrix {
   const top = parseFloat(style.paddingTop);
   const right = parseFloat(style.paddingRight);
   const bottom = parseFloat(style.paddingBottom);
-  // Under any linear transform, the centre of the element is the centre of its bounding box.
+  // Under a two-dimensional transform, the centre of the element is the centre of its bounding box.
   const box = owner.getBoundingClientRect();
   return new DOMMatrix()
     .translate(box.x + box.width / 2, box.y + box.height / 2)

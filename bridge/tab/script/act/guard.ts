@@ -70,7 +70,7 @@ function positionOf(el: Element): unknown[] {
   ];
 }
 
-/** Reports whether the element that was last pressed has moved since. */
+/** Reports whether a ref's element is gone, or is no longer where a pointer guard last saw its target. */
 export function hasMoved(ref: number): boolean {
   const el = entryOf(ref)?.el;
   return !el || positionOf(el).some((part, i) => part !== pressedPosition[i]);
@@ -93,6 +93,7 @@ function wasRedrawnUnderPress({ clicked, survivedPress, ref }: Guard): boolean {
   return elementOf(ref).isConnected;
 }
 
+/** Records whether the pressed element is still in the document after the page's mousedown handlers have run. */
 function noteHandledPress(): void {
   if (guard?.landed) guard.survivedPress = guard.clicked?.isConnected ?? false;
 }
@@ -132,7 +133,7 @@ export function listenForInput(): void {
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...DRAG_EVENTS, "pointerover", "pointermove"]) {
     addEventListener(type, checkEvent, true);
   }
-  // Re-added, so that it runs after the page's own listeners.
+  // Re-added, so that it runs after the page's own mousedown listeners on the window.
   removeEventListener("mousedown", noteHandledPress);
   addEventListener("mousedown", noteHandledPress);
 }

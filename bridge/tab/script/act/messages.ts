@@ -34,12 +34,15 @@ const INTERACTIVE =
   "nav,textarea,select,input:not([type=hidden],[type=button]),dialog:modal,[aria-modal=true]," +
   "[role=dialog],[role=menu],[role=listbox],[role=tooltip],[role=navigation]";
 
+/** A changed box is read every CHECK_MS for WATCH_MS. */
 const CHECK_MS = 60;
 const WATCH_MS = 1000;
+/** How long after a change a transparent live region is still expected to fade in. */
 const FADE_IN_MS = 400;
 /** A change this soon after a press may be the page's response to it. */
 const RESPONSE_WINDOW_MS = 5000;
 const MAX_TEXT_LENGTH = 1000;
+/** A box with more descendants than this is not read. */
 const MAX_ELEMENTS = 300;
 const MAX_BOXES = 60;
 const MAX_TOUCHED = 1000;
@@ -54,10 +57,11 @@ const boxes = new Map<Element, Box>();
 const touched = new Set<Element>();
 /** The nodes that have been added or rewritten since the last check. */
 const written = new Set<Node>();
-/** Set if some changes were not recorded, so that the whole document must be searched. */
+/** Set if some changes were not recorded. The next check then searches the likely places (see findBoxes). */
 let overflowed = false;
 let dueAt = -Infinity;
 let lastId = 0;
+/** How many clicks and Enter keys the document has had. */
 let presses = 0;
 let pressedAt = -Infinity;
 
@@ -139,7 +143,10 @@ function findBoxes(): void {
   }
 }
 
-/** Reports whether a fixed box that is not a live region looks like a toast, or like a container for toasts. */
+/**
+ * Reports whether a fixed box that is not a live region looks like a toast, or like a container for toasts. It must not
+ * be interactive, and must either cover under half of the viewport or let clicks pass through.
+ */
 function mayHoldToasts(el: Element): boolean {
   if (el.matches(INTERACTIVE) || el.querySelector(INTERACTIVE)) return false;
   const { width, height } = el.getBoundingClientRect();
@@ -151,7 +158,8 @@ function isWritten(node: Node): boolean {
 }
 
 /**
- * Returns the visible lines of a box, leaving out those with only the names of controls. A box with much text has none.
+ * Returns the visible lines of a box, without the text of buttons and without lines whose only words are in links.
+ * Returns no lines if the box has more than MAX_TEXT_LENGTH characters.
  */
 function linesIn(root: Element, firstReading: boolean): Line[] {
   const lines: Line[] = [];
@@ -230,7 +238,7 @@ function checkBoxes(all: boolean): void {
   if (watching) schedule();
 }
 
-/** Runs a check outside a pass. The caches are out of date before it, and must not outlive it. */
+/** Runs a check outside a pass (see dom/pass.ts), clearing the per-pass caches before and after. */
 function checkBetweenCalls(): void {
   clearPassCaches();
   checkBoxes(false);

@@ -42,6 +42,7 @@ function widgetOf(el: Element): Element {
   for (let level = 0; level < 4; level++) {
     const parent = parentOf(widget);
     if (!parent || isPageRoot(parent)) break;
+    // The box is about one line high: at most 64 px, or half as high again as the control.
     const isTooTall = parent.clientHeight > Math.max(64, el.clientHeight * 1.5);
     if (isTooTall || parent.querySelectorAll("[role=combobox],select").length > 1) break;
     widget = parent;
@@ -176,8 +177,8 @@ function isChosenIn(control: Element, option: Element, label: string): boolean {
 }
 
 /**
- * Reports whether an option has the label followed by a description. A highlighted part of a longer label does not
- * count.
+ * Reports whether an option's first piece of text is the label, as when a description follows. An option with bold or
+ * highlighted text does not count, since its first piece may be only the matching part of a longer label.
  */
 function hasLabelFirst({ item, texts }: VisibleOption, label: string): boolean {
   const startsWithLabel = fold(texts[0] ?? "") === fold(label) && hasWords(fold(item.name), fold(label));
@@ -206,8 +207,8 @@ export function findOption(ref: number, label: string): Offer {
 }
 
 /**
- * Scrolls the open list down by a screenful, or to its top, and reports whether it moved. A virtual list renders only
- * the options in view.
+ * Scrolls the open list down by 90% of its height, or to its top, and reports whether it moved. A virtual list renders
+ * only the options in view.
  */
 export async function scrollOptions(ref: number, toTop: boolean): Promise<boolean> {
   const first = optionsOf(elementOf(ref))[0]?.item.el ?? null;
@@ -256,6 +257,7 @@ export function isOpen(ref: number): boolean {
   if (!el.isConnected) return false;
   const expanded = el.getAttribute("aria-expanded");
   if (expanded) return expanded === "true";
+  // Without aria-expanded, at least two of the options must be visible: a closed control may show the chosen option.
   return optionsOf(el).filter(({ item }) => offeredNames.has(item.name)).length > 1;
 }
 

@@ -28,6 +28,7 @@ export interface Scroller {
   max?: number;
 }
 
+/** The default distance, as a fraction of the area's visible size. */
 const DEFAULT_SCROLL_RATIO = 0.85;
 
 let lastScrolled: { el: Element; sideways: boolean } | undefined;
@@ -59,8 +60,8 @@ function scrollsByScript(el: Element): boolean {
 }
 
 /**
- * Returns the area to scroll by default: one in an open dialog, or else the page (as null) if it scrolls, or else the
- * largest area on screen.
+ * Returns the area to scroll by default: an area of the dialog at the viewport's centre, or else the page (as null) if
+ * it scrolls, or else the largest scrolling area or frame on screen.
  */
 function mainArea(sideways: boolean): Element | null {
   const canScroll = (el: Element): boolean => scrolls(el, sideways);
@@ -79,7 +80,8 @@ function mainArea(sideways: boolean): Element | null {
 function areaOf(el: Element, sideways: boolean): Element | null {
   const canScroll = (each: Element): boolean => scrolls(each, sideways) || scrollsByScript(each);
   if (canScroll(el) || frameIds.has(el)) return el;
-  // The mark of a grid or a dialog is on a container around the part that scrolls.
+  // The mark of a grid or a dialog is on a container around the part that scrolls. The numbers limit how many
+  // descendants are searched.
   return (
     findInside(el, 2000, (each) => scrolls(each, sideways)) ??
     findInside(el, 200, scrollsByScript) ??

@@ -22,6 +22,7 @@ export function noOption(control: string, label: string, labels: string[]): Refu
   const message = `${control} has no option ${JSON.stringify(label)}`;
   if (labels.length === 0) return new Refusal("NO_OPTION", message, "click it and see what it offers");
   const wanted = fold(label);
+  // A similar label contains the wanted label, or starts with the same three characters.
   const similar = labels.filter((each) => fold(each).includes(wanted) || fold(each).startsWith(wanted.slice(0, 3)));
   const suggestions = labels.length > MAX_LISTED && similar.length > 0 ? similar : labels;
   return new Refusal("NO_OPTION", message, `choose one of ${quoteList(suggestions)}`);

@@ -49,7 +49,10 @@ function keepsChanging(holder: Element, value: string): boolean {
   return ownChanges >= MIN_TICKS;
 }
 
-/** Returns the Field for a value that only the page can set. A value that keeps changing is shown but not enforced. */
+/**
+ * Returns the Field for a value that only the page can set. A value that keeps changing is shown, but a confirmation
+ * does not depend on it.
+ */
 function pageControlledField(holder: Element, name: string, value: string, shown: string): Field {
   return keepsChanging(holder, value)
     ? { name, shown: `${shown} (keeps changing)`, exact: "" }
@@ -129,6 +132,7 @@ export function sending(ref: number): Field[] {
   });
   if (!control) return fields;
   const isPresent = control.isConnected && control.checkVisibility();
+  // This entry is not shown. It ends the confirmation if the control is renamed or disappears.
   const self = { name: "", shown: "", exact: isPresent ? (itemAt(control)?.name ?? "") : "(gone)" };
   return [...amountsAround(control), ...fields, ...(form ? [destinationOf(control, form)] : []), self];
 }

@@ -16,6 +16,7 @@ for (const ignored of "title name target rel type tabindex lang colspan rowspan 
   FLAGS_BY_NAME.set(ignored, 0);
 }
 
+/** Returns the flags for an attribute that is not in FLAGS_BY_NAME. An unknown attribute may affect anything. */
 function flagsOf(name: string): number {
   if (name.startsWith("data-") || name.startsWith("on")) return 0;
   return name.startsWith("aria-") ? Has.semantics : Has.semantics | Has.styles;

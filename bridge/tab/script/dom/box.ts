@@ -15,8 +15,8 @@ export interface Point {
 }
 
 /**
- * Returns the visual viewport's offset in the layout viewport. A phone pans in this way on a page that is too wide for
- * it.
+ * Returns the visual viewport's offset in the layout viewport. It is not zero when a phone has panned across a page
+ * that is wider than its screen.
  */
 export function panOffset(): Point {
   return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
@@ -54,7 +54,7 @@ export function intersect(a: Box, b: Box): Box {
   };
 }
 
-/** Reports whether a box is too narrow or too low for a person to see anything in it. */
+/** Reports whether a box is under 2 px wide or high, which is too small for a person to see anything in it. */
 export function isSliver(box: Box): boolean {
   return box.right - box.left < 2 || box.bottom - box.top < 2;
 }

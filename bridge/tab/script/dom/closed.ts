@@ -31,6 +31,7 @@ function evidenceOf(el: Element, tag: string): string {
   // An empty element that takes up room is showing something.
   const { offsetWidth, offsetHeight } = el as HTMLElement;
   const takesRoom = offsetWidth > 0 && offsetHeight > 0;
+  // A custom element is always a suspect. Its evidence is "true" or "false", so that gaining a size is a change.
   return isCustom || takesRoom ? String(takesRoom) : "";
 }
 

@@ -7,6 +7,7 @@ import { childElements, contains, findInside } from "./tree";
 
 type Colour = readonly [red: number, green: number, blue: number, alpha: number];
 
+/** Text is visible if its red, green or blue differs from the background's by this much, out of 255. */
 const MIN_CHANNEL_DIFFERENCE = 12;
 const PICTURES = new Set(["img", "video", "canvas", "svg", "iframe", "object", "embed"]);
 const MAX_NEIGHBOURS = 40;
@@ -48,6 +49,7 @@ function composite(top: Colour, under: Colour): Colour {
   return [mix(0), mix(1), mix(2), 1];
 }
 
+/** Returns the colour that the browser paints behind a page without a background: near black or white. */
 function pageColour(root: Look): Colour {
   const meta = document.querySelector("meta[name=color-scheme]");
   const scheme = `${root.style.colorScheme} ${meta?.getAttribute("content")}`;

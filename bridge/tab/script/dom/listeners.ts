@@ -24,8 +24,8 @@ export function hasListener(node: Node, kinds: number = ~Events.edit): boolean {
 }
 
 /**
- * Reports whether an element listens for nearly every event, as a framework's root does. That does not make it a
- * control.
+ * Reports whether an element listens for presses, keys, drops and the wheel all at once, as a framework's root does.
+ * Those listeners do not make the element a control.
  */
 export function isFrameworkRoot(el: Element): boolean {
   const typical = Events.press | Events.key | Events.drop | Events.wheel;

@@ -119,6 +119,7 @@ export class Look {
     this.outOfReach = !sliver && !overlaps(rect, this.clip);
     this.mayBeClipped = sliver || !within(rect, this.clip) || css.get("text-indent") !== "0px";
     this.mustMeasureBlocks ||= position === "fixed";
+    // Blocks must be measured inside a box that may be clipped. A box that merely has no height does not count.
     this.mustMeasureBlocks ||= sliver ? !css.staysInFlow && rect.width < 2 : this.mayBeClipped;
     const overflow = css.get("overflow");
     if (overflow !== "visible" && !this.#propagatesOverflow()) this.#clipContent(overflow);
@@ -129,6 +130,7 @@ export class Look {
     for (let ancestor = this.parent; ancestor?.style.transformStyle === "preserve-3d"; ancestor = ancestor.parent) {
       transform = new DOMMatrix(ancestor.style.transform).multiply(transform);
     }
+    // m33 is negative if the transform has turned the element's back to the viewer.
     return transform.m33 < 0;
   }
 
@@ -244,7 +246,8 @@ function overflowsSideways(root: Element, reachable: Box): boolean {
 
 /** Reports whether a value of the `clip` property, such as "rect(0px, 0px, 0px, 0px)", leaves nothing to see. */
 function isEmptyClip(value: string): boolean {
-  // A side that is "auto" is given some size.
+  // Only lengths in px are read. The defaults describe a 9 px box, so that a value with no lengths, such as "auto", is
+  // not empty.
   const [top = 0, right = 9, bottom = 9, left = 0] = value.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
   return isSliver({ top, right, bottom, left });
 }
@@ -254,7 +257,8 @@ export function lookUnder(parent: Look | null, el: Element): Look | null {
   const tag = el.localName;
   const has = attributesOf(el);
   const css = styleUnder(parent?.css ?? null, el, tag, has);
-  // An element has no computed style if it is a shadow host's child that no slot takes.
+  // An element has no computed style if it is a shadow host's child that no slot takes. The parent may then have a
+  // closed shadow root (see closed.ts).
   if (css.display === "" && parent) suspectRoot(parent.el, parent.tag, true);
   return css.display === "none" || css.display === "" ? null : new Look(el, tag, has, parent, css);
 }

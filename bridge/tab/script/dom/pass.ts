@@ -1,5 +1,5 @@
-// A pass is one call from the host. The page's scripts cannot run during a pass, so results can be cached until it
-// ends.
+// A pass is one call from the host. The page's scripts do not run during a pass, unless the call waits or acts on the
+// page. So results can be cached until the pass ends, or until clearPassCaches is called.
 
 let currentPass = 0;
 const caches: Map<unknown, unknown>[] = [];

@@ -18,7 +18,10 @@ export function selectorsOf(list: string): string[] {
   return selectors;
 }
 
-/** Adds the remainder of a truncated selector to a list, if it is valid. A trailing combinator gets a "*". */
+/**
+ * Adds a selector whose end has been cut off to a list, if it is still valid. An empty selector or a trailing
+ * combinator gets a "*".
+ */
 export function addValid(list: string[], selector: string): void {
   const completed = /(?:^|[\s>+~])$/.test(selector) ? selector + "*" : selector;
   if (CSS.supports(`selector(${completed})`)) list.push(completed);

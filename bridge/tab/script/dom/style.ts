@@ -33,6 +33,7 @@ const PLAIN_TAGS = new Set([
 
 /** The properties that move or clip an element unless they are "none". */
 const DISPLACING = ["transform", "translate", "scale", "rotate", "clip-path"];
+/** Matches a length of -100 or less. Such a margin may push an element out of view. */
 const LARGE_NEGATIVE_LENGTH = /-\d{3}/;
 
 /** The styles of the elements that have the same tag, classes and parent style. */

@@ -12,7 +12,7 @@ export function collapse(text: string): string {
   return UNTIDY.test(text) ? text.replace(BLANKS, " ") : text;
 }
 
-/** Collapses white space and trims the text. */
+/** Applies `collapse` and trims the text. A missing text becomes "". */
 export function tidy(text: string | null | undefined): string {
   return text ? collapse(text).trim() : "";
 }
@@ -56,7 +56,8 @@ export function fold(text: string): string {
 
 /** Reports whether `part` occurs in `text` as whole words. Both must already be folded. */
 export function hasWords(text: string, part: string): boolean {
-  // Only cased letters and digits join into words. Scripts written without spaces have no boundaries to check.
+  // Only lower-case letters and digits join into words. Scripts without case, which include those written without
+  // spaces, are not checked for boundaries.
   const areInOneWord = (a = "", b = ""): boolean => /^[\p{N}\p{Ll}]{2}$/u.test(a + b);
   for (let at = text.indexOf(part); at >= 0 && at < text.length; at = text.indexOf(part, at + 1)) {
     if (!areInOneWord(text[at - 1], part[0]) && !areInOneWord(part.at(-1), text[at + part.length])) return true;

@@ -28,7 +28,7 @@ export function onRoot(watcher: (root: ShadowRoot) => void): void {
   rootWatchers.push(watcher);
 }
 
-/** Records a shadow root that the host has found. Scripts cannot reach a closed root by themselves. */
+/** Records a shadow root that the host process has found. Scripts cannot reach a closed root by themselves. */
 export function adoptRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
   shadowOf(root.host);
@@ -121,7 +121,10 @@ export function findInside(root: Element, maxVisited: number, test: (el: Element
   return null;
 }
 
-/** Reports whether an element is displayed. Unlike isShown, it ignores size, clipping and opacity, and so is cheap. */
+/**
+ * Reports whether an element is displayed and not `visibility: hidden`. Unlike isShown in look.ts, it ignores size,
+ * clipping and opacity, and so is cheap.
+ */
 export function isRendered(el: Element): boolean {
   return el.checkVisibility({ visibilityProperty: true }) || getComputedStyle(el).display === "contents";
 }

@@ -1,5 +1,5 @@
-// Reads the page's visible text for the host's memory. It works in slices of a few milliseconds, so that no other call
-// has to wait for it.
+// Reads the page's visible text for the host's memory of visited pages. It works in slices of a few milliseconds, so
+// that other calls are not held up for long.
 
 import { currentStamp } from "../act/activity";
 import { beginPass } from "../dom/pass";
@@ -10,7 +10,7 @@ import { type Sink, type Visit, walk } from "../view/walk";
 export interface PageText {
   url: string;
   title: string;
-  /** The text so far. It is "" for a "more" slice that is not the last. */
+  /** The text so far. It is "" for a slice in the mode "more" that does not finish the reading. */
   text: string;
   done: boolean;
   /**

@@ -1,4 +1,5 @@
-// Scrolls through a virtual or infinite list. The host identifies rows by their indexes in the latest flattened tree.
+// Scrolls through a virtual or infinite list. The host identifies rows by their indexes in the latest tree that
+// flatten.ts has serialised.
 
 import { nextFrame } from "../act/timers";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
@@ -76,6 +77,7 @@ export async function stride({
     return move(scroller, { left: scroller.scrollLeft + scroller.clientWidth * STEP_RATIO * sign });
   }
   const { top, height } = row.getBoundingClientRect();
+  // Leave room for two rows above the row, but no more than a third of the area.
   const toRow = top - topOf(scroller) - Math.min(height * 2, scroller.clientHeight / 3);
   const distance = toRow >= 1 ? toRow : scroller.clientHeight * STEP_RATIO;
   return move(scroller, { top: scroller.scrollTop + Math.min(distance, maxPixels || Infinity) });

@@ -1,4 +1,4 @@
-// Pairs a record's old facts with its current ones, as a diff does.
+// Pairs a record's old facts (its texts and field values, see record/facts.ts) with its current facts, as a diff does.
 
 import type { Fact } from "../record/facts";
 import { skeletonOf } from "./numbers";

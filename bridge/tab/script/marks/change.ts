@@ -1,4 +1,5 @@
-// A change is one text of a record that has been replaced by another, with the evidence for why it changed.
+// Defines a Change: one text of a record that has been replaced by another, with the evidence for why it changed. For
+// facts, see record/facts.ts.
 
 import { tidy } from "../dom/text";
 import { isText } from "../dom/tree";
@@ -36,10 +37,9 @@ export interface Comparison {
 }
 
 /**
- * Returns the changes observed in a fact's text since the record was read, and the input that caused them.
- *
- * A change with no history is attributed to the latest input, unless the record's root has been replaced: the new
- * element may always have had this text.
+ * Returns the changes observed in a fact's text since the record was read, and the input that caused them. A change
+ * with no history is attributed to the latest input since that reading. The exception is a text, as opposed to a field
+ * value, in a record whose root has been replaced: the new element may always have had this text.
  */
 export function causeOf(fact: Fact, { before, now, readAt }: Comparison): Pick<Change, "histories" | "cause"> {
   const histories = fact.kind === "value" ? [] : changesSince(fact.el, readAt, fact.kind === "heading");
@@ -62,7 +62,7 @@ export function isInRecord(input: Input | undefined, { before, now }: Comparison
   return [before.root, now.root].some((root) => root && input?.path.has(root));
 }
 
-/** Reports whether the record is a row in a list whose other rows have the same control. A lone card is not. */
+/** Reports whether the record is a row that the page declares as such, or whose neighbours have the same control. */
 export function isRepeatedRow({ control, now }: Comparison): boolean {
   const name = tidy(control.textContent);
   const hasSameControl = (peer: Element): boolean =>

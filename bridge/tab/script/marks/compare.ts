@@ -1,5 +1,6 @@
-// Decides whether a control's record is still the one that the caller read. compareRecords is the entry point: it
-// aligns the old facts with the new ones, and fails on any change that exemptions.ts cannot explain.
+// Decides whether a control's record is still the one that the caller read. compareRecords is the entry point. It
+// aligns the old facts (see record/facts.ts) with the new facts. It fails on a change that is not explained here or in
+// exemptions.ts, on an emptied record, on a row that shows another row's data, and on an unexpected selection.
 
 import { hasLetter } from "../dom/text";
 import { closest } from "../dom/tree";
@@ -19,7 +20,7 @@ import { mayYetTick, ticksByItself } from "./ticking";
 /** The differences that make a record a different one. */
 export interface Mismatch {
   pairs: Pair[];
-  /** Set if the changed texts may still turn out to tick, so that waiting could clear the mismatch. */
+  /** Set if the changed texts may still turn out to be clocks or counters, so that waiting could clear the mismatch. */
   undecided: boolean;
 }
 
@@ -68,8 +69,8 @@ function rowsBeside({ root }: Subject): Element[] {
 }
 
 /**
- * Returns the old facts that make up a record's title. For a row, these are all facts up to the first name or long
- * number that no nearby row shares. For other records, the title is the first fact.
+ * Returns the old facts that make up a record's title. For a row, these run up to and including the first fact that has
+ * letters or is a number of 3 or more digits, and that no nearby row shares. Otherwise the title is the first fact.
  */
 function titleFacts(pairs: Pair[], subject: Subject): Set<Fact> {
   const read = pairs.flatMap(({ was }) => (was && !isFeedback(was) ? [was] : []));
@@ -118,8 +119,8 @@ function compareContext(before: Fact[], now: Fact[], comparison: Comparison): Mi
 function compareCaption(before: Fact[], now: Fact[], comparison: Comparison): Mismatch | undefined {
   if (sameTexts(before, now)) return undefined;
   const changes = changesIn(align(before, now), comparison);
-  // In a pane, a press may set a field. But a field in a caption names a calendar's month, so a press that sets it has
-  // turned the page.
+  // unexplainedChanges lets a press set a field. In a caption, however, a field with letters is taken for a calendar's
+  // month, so a press that sets the field has turned to another month.
   const turnsPage = ({ now: fact, cause }: Change): boolean =>
     fact.kind === "value" && cause?.kind === "press" && hasLetter(fact.text);
   return mismatchOf([...new Set([...unexplainedChanges(changes, comparison), ...changes.filter(turnsPage)])]);
@@ -137,7 +138,10 @@ function matchesNeighbourExceptChanges(pairs: Pair[], row: Subject): boolean {
   });
 }
 
-/** Reports whether the page has removed most of a record's texts, as it does while it loads the next record. */
+/**
+ * Reports whether the page has removed a record's texts, as it does while it loads the next record. All texts of a row
+ * or of a rebuilt record must have gone with no field being edited, or else most texts with no input to the record.
+ */
 function isEmptied(pairs: Pair[], comparison: Comparison): boolean {
   const read = pairs.filter(({ was }) => was && was.kind !== "value" && !isFeedback(was));
   const lost = read.filter(({ now }) => !now).length;
@@ -155,8 +159,9 @@ function isBeingEdited({ now }: Comparison): boolean {
 }
 
 /**
- * Returns the facts to compare with next time, for a record that is still the same. A fact that has gone is retained,
- * so that a different fact in its place is noticed. Also notes which new texts are feedback.
+ * Returns the facts to compare with next time, for a record that is still the same. A text that has gone is retained,
+ * so that a different text in its place is noticed, unless it was feedback or the caller has just edited the record.
+ * Also notes which new texts are feedback.
  */
 function factsToRemember(pairs: Pair[], comparison: Comparison): Fact[] {
   const added = pairs.filter(({ was }) => !was);
@@ -182,6 +187,7 @@ function isMessageLike(added: Pair[], { now }: Comparison): boolean {
   return added.length === 1 || now.list.some((fact) => fact.kind === "label");
 }
 
+/** Leaves out the facts in feeds (lists that gain items by themselves), except in a feed that holds the control. */
 function withoutFeeds(facts: Fact[], control: Element): Fact[] {
   const isInFeed = (fact: Fact): boolean => closest(fact.el, (el) => isFeed(el) && !el.contains(control)) !== null;
   return facts.filter((fact) => !isInFeed(fact));

@@ -19,6 +19,7 @@ export function repeatsEdit(fact: Fact, edit: Input): boolean {
   const shown = fold(fact.text);
   if (edit.kind !== "edit" || entered === "") return false;
   if (shown === entered) return true;
+  // One or two characters could occur in any text by chance.
   if (entered.length > 2 && shown.includes(entered)) return true;
   return !hasLetter(entered) && sameDigits(entered, shown);
 }
@@ -64,8 +65,9 @@ function isBesideSwitch(fact: Fact, { target }: Input): boolean {
 }
 
 /**
- * Reports whether `edit` explains `change`. An edit may update totals, other fields, and the hints after the field. It
- * may not change the text before the field, which says what the field is for.
+ * Reports whether `edit` explains `change`. In a row, an edit may change anything but the title, in which only a price
+ * may change. Elsewhere it may update totals, fields, labels and the text after the field. It may not change other text
+ * before the field, which says what the field is for, except for a switch's state.
  */
 export function followsFromEdit(change: Change, edit: Input, comparison: Comparison): boolean {
   const { now, difference } = change;
@@ -91,8 +93,8 @@ export function isDraftStatus({ now, histories, isTitle }: Change, comparison: C
 }
 
 /**
- * Reports whether an editor's text has only had text inserted at one place, as a toolbar or a picker in another window
- * does. It is then still the same draft.
+ * Reports whether an editor's value differs only by one insertion at a word boundary, such as a toolbar or a picker in
+ * another window makes. The value is then still the same draft.
  */
 export function isExtendedDraft({ was, now }: Change): boolean {
   if (now.kind !== "value" || now.el !== was.el || !isMultilineEditor(now.el)) return false;

@@ -47,7 +47,10 @@ interface Replacement {
   history: TextHistory | undefined;
 }
 
-/** Reports whether the page made a change by itself: no input caused it, or it is the second since the last input. */
+/**
+ * Reports whether the page changed a text by itself: either no input caused the change, or the text has already changed
+ * once since the latest input.
+ */
 function isUnprompted(old: TextHistory | undefined, cause: Input | undefined): boolean {
   return !cause || (old !== undefined && old.changedAt > (latestInput()?.at ?? 0));
 }
@@ -114,6 +117,7 @@ class Batch {
       additions.set(parent, (additions.get(parent) ?? 0) + 1);
     }
     const keepsSomeChildren = arrived.length < parent.childNodes.length;
+    // Only the first three old texts are looked for among the new texts.
     const keepsSomeTexts = (): boolean =>
       newTexts.some((text) => oldTexts.slice(0, 3).some((old) => old.data === text.data));
     // A list whose whole content has been replaced is no longer known to be a feed.
@@ -145,8 +149,10 @@ class Batch {
   finish(): void {
     const oldTexts = new Set(this.#replacements.map(({ before }) => tidy(before)));
     const moved = new Set(
+      // A text of one or two characters may equal another's old text by chance, so it does not count as moved.
       this.#replacements.filter(({ node }) => node.data.trim().length > 2 && oldTexts.has(tidy(node.data))),
     );
+    // A shift takes three moved texts, or two together with another change. Two texts that only swap are no shift.
     const isShift = moved.size > 2 || (moved.size === 2 && this.#replacements.length > 2);
     for (const replacement of this.#replacements) {
       const hasMoved = moved.has(replacement) || this.#removedTexts.has(tidy(replacement.node.data));
@@ -221,9 +227,13 @@ export function changesSince(el: Element, since: number, deep: boolean): TextHis
   });
 }
 
-/** Reports whether a text's numbers have repeatedly changed by themselves. */
+/**
+ * Reports whether a text's numbers have repeatedly changed by themselves. To rule out a number that was only animated
+ * to a new value, the changes must have outlasted MAX_ANIMATION_MS or still be going on.
+ */
 export function isTicking({ ticks, tickingSince, changedAt }: TextHistory): boolean {
   const span = changedAt - tickingSince;
+  // Twice the average time between ticks.
   const twoIntervals = (2 * span) / Math.max(1, ticks - 1);
   const isStillGoing = performance.now() - changedAt < twoIntervals;
   return ticks >= MIN_TICKS && (span > MAX_ANIMATION_MS || isStillGoing);

@@ -33,7 +33,7 @@ let callBeganAt: number | undefined;
 /** The dropdown that the running step is choosing from. Every press in that step counts as an edit of it. */
 let activeDropdown: Element | null = null;
 
-/** Each field's value after it was last typed into. */
+/** Each text field's value after it was last typed into. Choosing an option for the field removes its entry. */
 const typedTexts = new WeakMap<Element, string>();
 
 /** Returns the attributes with which pages mark the selected control of a group, joined into one string. */
@@ -82,14 +82,19 @@ function targetOf(event: Event): Element | null {
   return target instanceof Element ? target : null;
 }
 
-/** Returns the dropdown that an option belongs to, taken to be the field that got the latest input. */
+/**
+ * Returns the dropdown that an option belongs to, taken to be the field that got the latest input outside the option.
+ */
 function dropdownOf(option: Element): Element | null {
   const latest = inputs.findLast((input) => !input.path.has(option))?.target ?? null;
   const field = closest(latest, (el) => FIELDS.has(roleOf(el)) || el.hasAttribute("aria-haspopup"));
   return field ?? latest?.querySelector("[role=combobox]") ?? null;
 }
 
-/** Logs a click or a key. Custom dropdowns and switches fire no input event, so a press on one is logged as an edit. */
+/**
+ * Logs a click or a key. Custom dropdowns, switches and checkboxes fire no input event, so a press on such a control is
+ * logged as an edit.
+ */
 function notePress(target: Element): void {
   const option = closest(target, (el) => roleOf(el) === "option");
   const dropdown = option && dropdownOf(option);

@@ -38,10 +38,13 @@ export function meaningOf(item: Item, known?: Meaning): Meaning {
   };
 }
 
-/** Numbers that may tick: decimals, times, and short numbers that do not follow a word or a hash. */
+/** Numbers that may change by themselves: decimals, times, and numbers of 1 or 2 digits that follow no word or "#". */
 const VOLATILE_NUMBERS = /\d+(?:[.,:]\d+)+|(?<![\p{L}#\d] ?)\d{1,2}(?!\d)/gu;
 
-/** Returns the key under which a re-rendered control looks up its earlier ref. It leaves out numbers that may tick. */
+/**
+ * Returns the key under which a re-rendered control looks up its earlier ref: its role, name, headings and row, without
+ * VOLATILE_NUMBERS.
+ */
 export function keyOf({ role, name, record }: Meaning): string {
   const subject = record.subject.kind === "row" ? identifyingFacts(record.subject.list, record.control) : [];
   const texts = [name, ...[...record.context, ...subject].map((fact) => fact.text)];

@@ -7,6 +7,7 @@
 export type Difference = "words" | "identifier" | "serial" | "date" | "time" | "quantity";
 
 const NUMBER = /\d+(?:[.,]\d+)*/g;
+/** A number, already replaced by 0, with a unit of size, magnitude or time. */
 const SCALE = /0 ?(?:[kKMGT]i?B|[kMB]|ms|[smh])(?!\p{L})/gu;
 const TIME = /(\d{1,2}):(\d\d)(?::\d\d)?/;
 const NUMERIC_DATE = /\d{1,4}([/.-])\d{1,2}\1\d{1,4}|\b\d{1,2}\/\d{4}\b/;
@@ -16,6 +17,7 @@ const COUNT_IN_BRACKETS = /\(\d{1,3}\)/g;
 const AGE = /\b(\d+|an?|one) ?(s|m|h)(?:ec(?:ond)?|in(?:ute)?|(?:ou)?r)?s? ago\b|\bjust now\b/i;
 const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600 };
 const MINUTES_IN_HALF_A_DAY = 720;
+/** isCountStep accepts only numbers below this. */
 const MAX_COUNT = 100;
 /** A number that moves by no more than this fraction of its value has made a small step. */
 const SMALL_STEP_RATIO = 0.25;
@@ -69,6 +71,7 @@ function changedNumbers(before: string, after: string): NumberChange[] {
   return all.filter(({ was, now }) => was !== now);
 }
 
+/** Reports whether a number is followed by %, a currency sign, s, m, h, or a word that looks like a plural. */
 function hasUnit({ tail }: NumberChange): boolean {
   return /^\s?(?:%|\p{Sc}|[smh]\b|\p{L}{2,}s\b)/u.test(tail);
 }
@@ -80,6 +83,7 @@ function isIdentifier(change: NumberChange, textBefore: string): boolean {
   return /(?:[#№]|\p{L}\.?[ _-]?)$/u.test(lead || textBefore);
 }
 
+/** Reports whether a number has a leading zero or at least five digits. */
 function isSerial({ now }: NumberChange): boolean {
   return /^(?:0\d+|\d{5,})$/.test(now);
 }
@@ -95,7 +99,10 @@ export function differenceOf(before: string, after: string, textBefore = ""): Di
   return changes.some((change) => isSerial(change) && !hasUnit(change)) ? "serial" : "quantity";
 }
 
-/** Reports whether every number has moved only a little, as those of clocks, counters and live prices do. */
+/**
+ * Reports whether every number has moved by at most 2 or by at most SMALL_STEP_RATIO of its value, as the numbers of
+ * clocks, counters and live prices do.
+ */
 export function isSmallStep(before: string, after: string): boolean {
   return changedNumbers(before, after).every(({ was, now }) => {
     return Math.abs(parseNumber(now) - parseNumber(was)) <= Math.max(2, parseNumber(was) * SMALL_STEP_RATIO);
@@ -109,7 +116,10 @@ export function isCountStep(before: string, after: string): boolean {
   return Math.abs(Number(change.now) - Number(change.was)) === 1 && Number(change.now) < MAX_COUNT;
 }
 
-/** Reports whether a text looks like a price: a number with a currency or with two decimals. */
+/**
+ * Reports whether a text looks like a price: it has a number, and a currency sign, a word of three capitals or two
+ * decimals.
+ */
 export function isMoney(text: string): boolean {
   return /\d/.test(text) && MONEY.test(text);
 }
@@ -136,6 +146,7 @@ function hasAged(before: string, after: string, elapsedSeconds: number): boolean
   const now = ageIn(after);
   if (!was || !now || before.replace(AGE, "") !== after.replace(AGE, "")) return false;
   const grown = now.seconds - was.seconds;
+  // A displayed age is rounded, so it may run ahead by one of its units, or by a minute if that is more.
   return grown > 0 && grown <= elapsedSeconds + Math.max(now.unit, 60);
 }
 
@@ -146,6 +157,7 @@ function minutesBehind(text: string, moment: Date): number {
   return (behind + 2 * MINUTES_IN_HALF_A_DAY) % MINUTES_IN_HALF_A_DAY;
 }
 
+/** Reports whether each text showed the time at which it was read, or the minute before, and nothing else differs. */
 function showsTimeOfDay(before: string, after: string, elapsedSeconds: number, now: Date): boolean {
   if (before.replace(TIME, "") !== after.replace(TIME, "")) return false;
   const readAt = new Date(now.getTime() - elapsedSeconds * 1000);

@@ -36,7 +36,8 @@ export function followsFromPress(change: Change, press: Input, all: Change[], co
   const mayHaveTotals = pressedInRecord || !isRepeatedRow(comparison);
   if (difference === "quantity" && mayHaveTotals && changedAdjacentCount(press)) return true;
 
-  // A stepper's own buttons stay valid whatever it shows. Other controls stay valid if only quantities changed.
+  // A stepper is a text between two buttons, as in "− 2 +". The pressed button stays valid whatever the stepper shows.
+  // For other controls, a stepper that shows a bare number explains changed quantities.
   const stepped = pressedInRecord ? all.find((other) => isStepperText(other.now, press)) : undefined;
   const isCounter = stepped?.difference === "quantity" && !hasLetter(stepped.now.text);
   if (stepped && pressedOwnControl) return true;
@@ -116,8 +117,8 @@ function switchedTabs({ siblingStyles: stylesBefore, path }: Input, control: Ele
 }
 
 /**
- * Reports whether a fact is placed like a message: after the control. The only text after a row of buttons is no
- * message, but the content that the buttons act on.
+ * Reports whether a fact is placed like a message: after the control, and not a heading. If the record has other
+ * buttons and no earlier text, the fact is instead taken for the content that the buttons act on.
  */
 function isMessageAfterControl(fact: Fact, { control, now: { list } }: Comparison): boolean {
   const earlierFacts = list.filter((_, index) => index < list.indexOf(fact));
@@ -145,7 +146,7 @@ function appliesEditedField(press: Input, comparison: Comparison): boolean {
   return index >= 0 && controls[index + 1] === press.target;
 }
 
-/** Reports whether a small number right beside the pressed button has changed since the press, as in "− 2 +". */
+/** Reports whether a number of 1 or 2 digits beside the pressed button has changed since the press, as in "− 2 +". */
 function changedAdjacentCount({ target, at: pressedAt }: Input): boolean {
   const group = closest(parentOf(target), (el) => leavesOf(el).list.length > 1);
   const leaves = group ? leavesOf(group).list : [];

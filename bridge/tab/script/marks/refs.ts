@@ -13,15 +13,16 @@ export interface Entry {
   el: Element;
   meaning: Meaning;
   url: string;
-  /** The first and the latest pass in which the element was seen. */
+  /** The first and the latest pass (see dom/pass.ts) in which the element was seen. */
   firstPass: number;
   lastPass: number;
   /**
-   * An entry is retired for good once its element has had another meaning. It is only doubted while the changed text
-   * may turn out to be a clock. The element then gets a new entry, but the old ref works again if the text does tick.
+   * An entry is "retired" for good once its element has had another meaning. It is "doubted" while the changed text may
+   * still turn out to be a clock or a counter. The element then gets a new entry, but the old ref works again if the
+   * text keeps changing by itself.
    */
   status: "current" | "doubted" | "retired";
-  /** Whether another element with the same key has been on the page at the same time. */
+  /** Whether another element with the same key (see keyOf) has been on the page at the same time. */
   sharesKey: boolean;
   /** Set if a re-rendered element has inherited the entry, but is not yet known to be the only candidate. */
   provisional: boolean;
@@ -94,7 +95,7 @@ function inheritEntry(el: Element, meaning: Meaning, url: string): Entry | undef
   const previous = byKey.get(keyOf(meaning));
   if (previous?.status !== "current") return undefined;
   if (previous.el.isConnected) {
-    // If another element inherited the entry in this pass, there are two candidates, and neither may have it.
+    // If another element inherited the entry in this pass, there are two candidates, and neither may keep the entry.
     const wasMistaken = previous.provisional && previous.lastPass === passNumber();
     if (wasMistaken) previous.status = "retired";
     assignedWrongRef ||= wasMistaken;

@@ -61,7 +61,10 @@ function replacementAmong(candidates: Candidate[], entry: Entry): Replacement | 
   return isMeaning(result) ? undefined : { item: nearest.item, mismatch: result };
 }
 
-/** Moves the entry to the control that has replaced its element. Throws a Refusal if there is no such control. */
+/**
+ * Moves the entry to the control that has replaced its element. Throws a Refusal if there is no such control. Does
+ * nothing if the element is only hidden.
+ */
 function followRebuild(entry: Entry): void {
   if (entry.el.isConnected && !itemAt(entry.el)) return;
   const candidates = lookAlikesOf(entry);

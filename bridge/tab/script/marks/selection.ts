@@ -13,12 +13,12 @@ function isInRow({ path, target }: Input, { owner, text }: Fact): boolean {
   return row !== null && !row.isConnected && row.textContent.includes(text);
 }
 
-/** Returns the rows that have become selected since `readAt` without the caller selecting them. */
+/** Returns the rows that have become selected since `readAt` and that no input explains. */
 export function unexplainedSelection(before: Fact[], now: Fact[], readAt: number): Pair[] {
   const lacks = (list: Fact[], fact: Fact): boolean => !list.some((other) => other.text === fact.text);
   const dropped = before.filter((fact) => lacks(now, fact));
   const inputs = recentInputs().filter((input) => input.at >= readAt);
-  // "Select all" adds rows, and drops none.
+  // If no row was deselected, any input explains the new selection, since the input may have been "Select all".
   if (dropped.length === 0 && inputs.length > 0) return [];
   const added = now.filter((fact) => lacks(before, fact));
   const unexpected = added.filter((fact) => !inputs.some((input) => isInRow(input, fact)));

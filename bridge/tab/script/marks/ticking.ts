@@ -6,7 +6,7 @@ import type { Change } from "./change";
 import { isRotating, isTicking, mayBeginToTick } from "./history";
 import { differOnlyInBadge, followsTheClock, isMoney } from "./numbers";
 
-/** Reports whether a change comes from a clock, a counter or a live price. */
+/** Reports whether a change comes from a clock, a counter, a live price or a count in brackets, as in "Inbox (3)". */
 export function ticksByItself(change: Change, readAt: number): boolean {
   const { was, now, histories, isTitle } = change;
   const elapsedSeconds = (performance.now() - readAt) / 1000;

@@ -41,6 +41,7 @@ function possibleLookAlikes({ el, role, name }: Item): Element[] {
     if (other.localName === "input") return true;
     if (other.hasAttribute("aria-label") || other.hasAttribute("aria-labelledby")) return true;
     if (isField) return other.matches("select,textarea") || roleOf(other) === role;
+    // Rule out an element that is much larger: one with over 2 more children, or whose text length differs by 200.
     const text = other.childElementCount <= el.childElementCount + 2 ? other.textContent : "";
     if (Math.abs(text.trim().length - foldedText.length) >= 200) return false;
     // Short, tidy text can skip the cost of fold.
@@ -102,8 +103,8 @@ export interface CandidateQuery {
 }
 
 /**
- * Returns the parts of the page that have a text with all of the clues. Each part is a row of a long list, or else the
- * whole page.
+ * Returns the parts of the page that have a text node with all of the clues. Each part is a row of a list with more
+ * than MAX_LOOK_ALIKES rows, or else the whole page.
  */
 function partsWith(clues: string[]): Element[] {
   const parts = new Set<Element>();
@@ -157,6 +158,10 @@ function itemsFor(query: CandidateQuery, parts: Element[] = [document.documentEl
   };
 }
 
+/**
+ * Reports whether an ancestor of the item has the clue in its text. The search ends at an ancestor with 50 or more
+ * children, which is taken for the list rather than a row.
+ */
 function mayBeInRow({ el }: Item, clue: string): boolean {
   for (
     let ancestor = parentOf(el);
@@ -185,6 +190,7 @@ export function candidates(query: CandidateQuery): Candidates {
     const { items, scopes, frames } = narrowed?.items.length ? narrowed : itemsFor(query);
     const hasClues = (item: Item): boolean => clues?.every((clue) => mayBeInRow(item, clue)) ?? true;
     const likely = items.length > MAX_LOOK_ALIKES ? items.filter(hasClues) : items;
+    // If no item has the clues, the first five are still described.
     const found = (likely.length > 0 ? likely : items.slice(0, 5)).slice(0, MAX_CANDIDATES);
     const described = found.map((item) => ({
       ...controlOf(item),

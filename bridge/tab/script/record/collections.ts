@@ -34,6 +34,7 @@ function childrenRepeatAnAction(el: Element): boolean {
   return other !== null && tidy(other.textContent) === tidy(action?.textContent);
 }
 
+/** Reports whether an element is a list of choices, a grid, or a list or table whose items are records. */
 export function isCollection(el: Element, role: string): boolean {
   if (CHOICE_LISTS.has(role) || GRIDS.has(role)) return true;
   if (role === "list") return itemsHoldControls(el);

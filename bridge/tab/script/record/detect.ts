@@ -1,4 +1,5 @@
-// Detects the rows and cards that a control is in. Marks, find, recipes and drive all use this one detector.
+// Detects the rows and cards that a control is in, largely by comparing their leaves (texts and controls, see
+// leaves.ts). Marks, find, recipes and drive all use this one detector.
 
 import { perPass } from "../dom/pass";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
@@ -8,6 +9,7 @@ import { isControl, leavesOf, REGIONS, siblingsAround } from "./leaves";
 
 export const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem", "option"]);
 
+/** How many siblings on each side a row is compared with. */
 const NEIGHBOURS_COMPARED = 2;
 const MIN_SHARED_RATIO = 0.6;
 const CARD_CLASS = /(?:^|[\s_-])(?:card|tile|item|entry)(?:\s|$)/i;
@@ -35,7 +37,10 @@ export function haveSimilarLeaves(a: Element, b: Element): boolean {
   return own.length > 1 && shared / total >= MIN_SHARED_RATIO;
 }
 
-/** Reports whether `el` holds a control with the item's name. For a nameless item, the tag must match too. */
+/**
+ * Reports whether `el` holds a leaf with the item's name. For a button, the leaf must be a control. For a nameless
+ * item, it must be a control with the same tag.
+ */
 export function hasLookAlike(el: Element, item: Item): boolean {
   return leavesOf(el).list.some((leaf) => {
     if (leaf.text !== item.name) return false;
@@ -73,7 +78,7 @@ function isBoundary(el: Element): boolean {
   return isPageRoot(el) || role === "main" || REGIONS.has(role);
 }
 
-/** Returns the dialog, landmark or page root around `el`. No row reaches beyond it. */
+/** Returns the nearest page root, main landmark or region (see REGIONS) around `el`. No row reaches beyond it. */
 export function boundaryAround(el: Element): Element | null {
   return closest(parentOf(el), isBoundary);
 }
@@ -88,8 +93,8 @@ export function* rowsAround(item: Item, from = parentOf(item.el)): Generator<Ele
 }
 
 /**
- * Returns the nearest of `el` and its ancestors that has a row's role. It reads no content, so it is fast enough for
- * pages with thousands of links.
+ * Returns the nearest of `el` and its ancestors that has a row's role, without leaving a dialog. It reads no content,
+ * so it is fast enough for pages with thousands of links.
  */
 export const roleRowAt: (el: Element) => Element | null = perPass((el: Element) => {
   const role = roleOf(el);

@@ -50,7 +50,10 @@ const UNRELATED_ROLES = new Set([
   ...DIALOGS,
 ]);
 
-/** Reports whether `el` is a live region that holds a message. A live region with several parts is content. */
+/**
+ * Reports whether `el` is a live region that holds a message. An alert, a status or a log always does. Any other live
+ * region is content if it, or its only child, has several child elements.
+ */
 function isMessage(el: Element, role: string): boolean {
   if (LIVE.has(role)) return true;
   const politeness = el.getAttribute("aria-live");

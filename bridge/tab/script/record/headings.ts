@@ -8,6 +8,7 @@ import { captionFactsIn, type Fact } from "./facts";
 import { REGIONS } from "./leaves";
 
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
+/** The children of these tags are not searched for headings. */
 const WITHOUT_HEADINGS = new Set(["ul", "ol", "dl", "tbody", "tr", "select", "p", "pre", "a", "dt", "span", "code"]);
 const HEADING_WRAPPERS = new Set(["header", "hgroup", "div"]);
 /** A <caption> or a <legend> ranks below every heading. */
@@ -17,8 +18,8 @@ const MAX_CAPTION_DEPTH = 6;
 const SIBLINGS_SEARCHED = 3;
 const MAX_CAPTION_LENGTH = 80;
 /**
- * A strip of this many facts, such as a calendar's weekdays, does not end the search for a caption. The month comes
- * before it.
+ * An element with MIN_STRIP_FACTS to MAX_STRIP_FACTS facts is a strip, such as a calendar's weekdays. A strip does not
+ * end the search for a caption, because the month comes before it.
  */
 const MIN_STRIP_FACTS = 5;
 const MAX_STRIP_FACTS = 12;
@@ -42,6 +43,7 @@ function headingIn(el: Element): Element | null {
   if (tag === "caption" || tag === "legend" || roleOf(el) === "heading") {
     return el.checkVisibility() && !el.hasAttribute("aria-live") ? el : null;
   }
+  // An element with more than 4 children is content, and not a heading's wrapper.
   if (!HEADING_WRAPPERS.has(tag) || el.childElementCount > 4) return null;
   const heading = el.querySelector(`:scope > :is(${HEADING})`);
   return heading && (tag !== "div" || isTitleBar(el)) ? headingIn(heading) : null;
@@ -69,8 +71,8 @@ const headingsOfChildren = perPass((parent: Element) => {
 });
 
 /**
- * Returns the headings that `el` is under, outermost first. Headings outside a dialog or a landmark do not apply inside
- * it.
+ * Returns the headings that `el` is under, outermost first. Headings outside a region, such as a dialog or a side bar
+ * (see REGIONS), do not apply inside the region.
  */
 export function headingsOver(el: Element): Fact[] {
   const parent = parentOf(el);
@@ -83,7 +85,7 @@ export function headingsOver(el: Element): Fact[] {
 
 const headingsOverContent = perPass(headingsOver);
 
-/** Returns the facts of `el` if they are short enough for a caption. */
+/** Returns the facts of `el` if they are short enough for a caption, and include a letter, a year or a date. */
 function asCaption(el: Element): Fact[] {
   const { list } = captionFactsIn(el);
   const isShort = list.length <= MAX_STRIP_FACTS && list.every((fact) => fact.text.length <= MAX_CAPTION_LENGTH);
@@ -117,7 +119,7 @@ export const captionBefore = perPass((container: Element): Fact[] => {
   return found;
 });
 
-/** Reports whether a fact is bold, or larger than the page's body text. */
+/** Reports whether a fact is bold, or over 10% larger than the page's body text. */
 export function isStyledAsTitle({ el }: Fact): boolean {
   const style = getComputedStyle(el);
   const usualSize = parseFloat(getComputedStyle(document.body ?? el).fontSize);

@@ -68,6 +68,7 @@ function controlLeaf(el: Element, role: string): Leaf {
 
 /** Reports whether an element is listed as one control. A link that wraps a whole card, or is in a heading, is not. */
 function isControlLeaf(el: Element, role: string, kind: Leaf["kind"]): boolean {
+  // A link with more than two child elements is taken for a card.
   if (LINKS.has(role)) return kind !== "heading" && el.childElementCount <= 2;
   return CONTROLS.has(role);
 }

@@ -31,7 +31,7 @@ const STATE = new RegExp(String.raw`^\P{L}*(?:(?:status|state): ?)?(?:not )?(?:$
 /** Other likely states, such as "Queued" or "Uploading". A few names have these endings too. */
 const LIKELY_STATE = /^\P{L}*(?:(?:status|state): ?)?(?:not )?\p{L}{4,}(?:ed|ing)(?: \p{Ll}+)*\P{L}*$/u;
 
-/** Replaces the times, prices and counts in a text with "…". */
+/** Replaces the times, durations, prices, percentages and counts in a text with "…". */
 export function maskVolatile(text: string): string {
   return /\d|ago|now/.test(text) ? text.replace(VOLATILE, "…") : text;
 }

@@ -13,8 +13,8 @@ function isFloating(menu: Element): boolean {
 }
 
 /**
- * Returns the opener that was pressed last. One floating menu often serves all rows of a list, and then only the latest
- * press shows which row it is open for.
+ * Returns the control that was pressed last outside a menu, if it has a popup or is in a row. One floating menu often
+ * serves all rows of a list, and then only the latest press shows which row the menu is open for.
  */
 function latestPressedOpener(): Element | undefined {
   const pressed = recentInputs().findLast(({ kind, target }) => kind === "press" && !target.closest(MENU))?.target;

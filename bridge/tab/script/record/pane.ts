@@ -76,6 +76,7 @@ function hasOtherPane(parent: Element | null, branch: Element, item: Item): bool
   return parent !== null && siblings.some((sibling) => sibling && hasLookAlike(sibling, item));
 }
 
+/** Reports whether `el` holds several buttons with the item's name, and so several records. */
 function repeatsAmongChildren(el: Element, item: Item): boolean {
   return (
     item.name !== "" && leavesOf(el).list.filter((leaf) => leaf.kind === "button" && leaf.text === item.name).length > 1
@@ -141,7 +142,10 @@ const flowOf = perPass((root: Element) => {
   return { nodes, indexes: new Map(nodes.map((node, index) => [node, index])) };
 });
 
-/** Returns the siblings before a control's group, back to a heading, an <hr>, or another record's buttons. */
+/**
+ * Returns the siblings before a control's group, back to a heading, an <hr>, another record's buttons, or the start of
+ * a form with several fields.
+ */
 function contentBefore(siblings: Node[], item: Item): Node[] {
   const taken: Node[] = [];
   let fields = 0;
@@ -176,8 +180,9 @@ function contentAfter(siblings: Node[], isToolbar: boolean): Node[] {
 }
 
 /**
- * Reads the flow that a control acts on: the content before it and, if there is none or the control is in a toolbar,
- * the content after it.
+ * Reads the flow that a control acts on: its group of buttons and the content before it. The content after it is added
+ * if there is none before, if the control is in a declared toolbar, or if the group has several buttons and an article
+ * follows.
  */
 export function factsOfFlow(root: Element, item: Item): Facts {
   const { nodes, indexes } = flowOf(root);
@@ -204,8 +209,8 @@ export function factsOfFlow(root: Element, item: Item): Facts {
 }
 
 /**
- * Reports whether the content after a control is its output rather than its record, as it is for a search field and for
- * the button right after one.
+ * Reports whether the content after a control may be its output rather than its record, as search results are. That is
+ * assumed for every field and toggle, and for a control right after a field.
  */
 export function isFollowedByResults({ el, role }: Item, root: Element): boolean {
   if (FIELDS.has(role) || TOGGLES.has(role)) return true;

@@ -89,7 +89,8 @@ function rowFromAncestors(item: Item): Subject | undefined {
   for (const el of rowsAround(item)) {
     if (!isListItem(el, item)) continue;
     const row = rowOfParts(partsOfRow(el, item), item);
-    // A row of nothing but buttons is named by its first one, if the others are the same in every row.
+    // A row of nothing but buttons also counts, if it has a text besides the control's and its neighbours repeat the
+    // control. identifyingFacts in marks/compare.ts then uses the first other button as the row's name.
     const isNamedByButton = row.list.some((fact) => !isOwnFact(fact, item.el)) && repeatsControl(el, item);
     if (identifiesRecord(row, item) || isNamedByButton) return row;
   }
@@ -139,7 +140,7 @@ export function isPlainLink({ el, role }: Item): boolean {
   return address[0] !== "#" || address.includes("/") || document.getElementById(address.slice(1)) !== null;
 }
 
-/** Returns a row's heading or else its first text, unless that is a field's value or lies in `inner`. */
+/** Returns a row's heading or else its first fact. Returns none if that fact is a field's value or lies in `inner`. */
 function titleOfRow(row: Element, inner: Element): Fact[] {
   const { list } = factsIn(row);
   const title = list.find((fact) => fact.kind === "heading") ?? list[0];
@@ -169,7 +170,7 @@ function titlesOver(list: Element, item: Item): Fact[] {
   return titles;
 }
 
-/** Whether a row has words, or a long number, that the adjacent rows lack. */
+/** Whether a row has words that the adjacent rows lack, or any number of three or more digits. */
 const hasOwnWords = perPass((row: Subject): boolean => {
   const siblings = [row.root?.previousElementSibling, row.root?.nextElementSibling];
   const shared = siblings.flatMap((sibling) => (sibling ? factsIn(sibling).list : []));

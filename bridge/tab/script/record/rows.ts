@@ -34,7 +34,9 @@ export interface Row {
   texts: string[];
   /** The texts that can identify it, likeliest first, with times, prices and counts masked. */
   names: string[];
-  /** Whether the row says what the control acts on, so that it must match even if the control has no look-alike. */
+  /**
+   * Whether the row says what the control acts on. If so, the row must match even when no other control looks the same.
+   */
   telling: boolean;
   /** Whether it is an item of a list, rather than a section of the page. */
   item: boolean;
@@ -114,8 +116,8 @@ function contentOf(row: Element, inner: Element | null, item: Item): Leaf[] {
 }
 
 /**
- * Reports whether a row's texts say what its control acts on. Beside a labelled field, or after a link, they are only
- * remarks.
+ * Reports whether a row's texts say what its control acts on. They do not if the row is very large or has a <label>, if
+ * the control is a named field outside a table row, or if the control is a link that comes before the row's name.
  */
 function identifiesControl(row: Element, subjects: Leaf[], item: Item): boolean {
   const { list, large } = leavesOf(row);
@@ -137,7 +139,10 @@ function textsOfParts(parts: Element[], item: Item): Leaf[] {
     .filter((leaf) => (!isControl(leaf) || leaf.kind === "link") && !isOwn(leaf));
 }
 
-/** Returns the row of a control in a CSS grid or a grid with pinned columns (see split.ts), or null. */
+/**
+ * Returns the row of a control in a CSS grid or a grid with pinned columns (see split.ts), with the part that holds the
+ * control, or null.
+ */
 function splitRow(item: Item): [Row, Element] | null {
   for (const findParts of [cellsLevelWith, partsBesideControls]) {
     const parts = findParts(item);

@@ -14,7 +14,7 @@ const MAX_CONTAINERS = 6;
 const MAX_SEARCHED = 12;
 const TOLERANCE_PIXELS = 3;
 
-/** Reports whether two boxes overlap vertically. */
+/** Reports whether two boxes overlap vertically by more than a pixel. */
 function areLevel(a: DOMRect, b: DOMRect): boolean {
   return a.top < b.bottom - 1 && a.bottom > b.top + 1;
 }
@@ -25,7 +25,8 @@ function standSideBySide(a: DOMRect, b: DOMRect): boolean {
 }
 
 /**
- * Returns the cells in the same row of a CSS grid as a control's cell, left to right. Returns none outside such a grid.
+ * Returns the cells in the same row of a CSS grid as a control's cell, left to right. Returns none outside such a grid,
+ * for a field, if the cell holds more than controls, or if another cell of the row has the same control.
  */
 export function cellsLevelWith(item: Item): Element[] {
   const cell = closest(item.el, (el) => el.parentElement?.children[MIN_GRID_CELLS - 1] !== undefined);
@@ -60,7 +61,9 @@ function childLevelWith(list: Element, row: Element): Element | undefined {
   return undefined;
 }
 
-/** Searches `container` for a list that has as many rows as `list`, at the same heights. */
+/**
+ * Searches `container` for a list that has as many rows as `list`, with its first and last rows at the same heights.
+ */
 function matchingList(container: Element, list: Element): Element | undefined {
   const ends = [list.firstElementChild, list.lastElementChild];
   const queue = [container];

@@ -45,6 +45,7 @@ const pageTitleOf = perPass((page: Document) => {
 /** The heading that an element is, or for which it is only a wrapper or a title bar. */
 const headingIn = perPass((el: Element): Element | null => {
   if (isHeading(el)) return el.checkVisibility() ? el : null;
+  // A wrapper or a title bar is small: it has at most 4 children, and a title bar has at most 4 leaves.
   if (!el.matches("div,span,header,hgroup,summary") || el.childElementCount > 4) return null;
   const { list } = leavesOf(el);
   const heading = closest(list.find((leaf) => leaf.kind === "heading")?.el ?? null, (ancestor) => isHeading(ancestor));
@@ -61,7 +62,8 @@ function headingsFor(child: Element, parent: Element): Element[] {
   const all = headingsAmong(parent).filter((other) => other !== child);
   const [only] = all;
   if (only && all.length === 1) {
-    // A section's or a card's only heading applies to all of it, even to the content before the heading.
+    // A section's or a card's only heading applies to all of it, even to the content before the heading. An element
+    // counts as a card here if the heading is its last or second-last child.
     const isNearEnd = parent.lastElementChild === (only.nextElementSibling ?? only);
     const isCard = isNearEnd && !isPageRoot(parent) && roleOf(parent) !== "main";
     if (isCard || parent.matches("section,fieldset,article")) return all;
@@ -102,8 +104,8 @@ export function sectionsOf(item: Item): string[] {
 }
 
 /**
- * Returns the role of the landmark around a control, or "dialog". Without a landmark, it returns "top" before the
- * page's title and "main" after it.
+ * Returns the role of the main landmark or the region (see REGIONS) around a control, with "dialog" for any dialog.
+ * Outside these, it returns "top" before the page's only <h1>, and otherwise "main".
  */
 export function regionOf({ el }: Item): string {
   const landmark = closest(parentOf(el), (ancestor) => REGIONS.has(roleOf(ancestor)) || roleOf(ancestor) === "main");
@@ -176,7 +178,7 @@ export function namesAround(item: Item, maxNames: number): string[] {
 export interface Neighbours {
   /** The names of the group's other controls. */
   controls: string[];
-  /** Whether the group has a text of its own, as a banner does. */
+  /** Whether the group has a text of its own and is short (or has no other controls), as a banner is. */
   speaks: boolean;
 }
 

@@ -10,8 +10,8 @@ function holdsField(el: Element): boolean {
 }
 
 /**
- * Reports whether `parent` starts with text. If it starts with a field, each label follows its field, and the field
- * after a label belongs to the next label.
+ * Reports whether `parent` starts with text rather than with a field. If a field comes first, each label follows its
+ * own field, so the field after a label is not that label's.
  */
 function labelsComeFirst(parent: Element): boolean {
   const first = [...parent.childNodes].find(

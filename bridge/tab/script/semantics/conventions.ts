@@ -13,6 +13,7 @@ const HAS_SUBCONTROLS = "[role=tab],[role=treeitem]";
  */
 export function isSubcontrol(el: Element): boolean {
   const name = el.getAttribute("title") ?? el.getAttribute("aria-label") ?? el.getAttribute("alt");
+  // The element shows an icon or a single character, such as "×", while its owner (below) has a longer text.
   if (!name || !SUBCONTROL_NAME.test(name) || tidy(el.textContent).length > 1) return false;
   const owner = el.parentElement?.closest(`${HAS_SUBCONTROLS},button,a[href],[role=button]`);
   return (
@@ -24,6 +25,7 @@ export function isSubcontrol(el: Element): boolean {
 
 const TRANSLUCENT_COLOUR = /(?:rgba\(.*,|\/) 0\.\d+\)$/;
 
+/** Reports whether an element is fixed and spans at least 95% of the window's width and height. */
 function fillsWindow({ position, el }: Look): boolean {
   return position === "fixed" && el.clientWidth >= innerWidth * 0.95 && el.clientHeight >= innerHeight * 0.95;
 }

@@ -30,6 +30,7 @@ export interface Item {
 
 const MAX_NAME_LENGTH = 500;
 const MAX_CAPTION_LENGTH = 80;
+/** A clickable element with more text than this is a container, and not a single control. */
 const MAX_CLICKABLE_LENGTH = 160;
 const MIN_CARD_HEIGHT = 64;
 const MAX_SURVEYED = 200;
@@ -72,7 +73,10 @@ function isDivider(el: Element): boolean {
   );
 }
 
-/** Reports whether an element's click listener is probably meant for each of its children, as in event delegation. */
+/**
+ * Reports whether an element's click listener is probably meant for each of its children, as in event delegation. The
+ * first two children must have the same tag, and must differ in a data attribute, be <li> or <tr>, or share a class.
+ */
 function delegatesClicks(el: Element): boolean {
   const first = el.firstElementChild;
   const next = first?.nextElementSibling;
@@ -102,7 +106,7 @@ function looksInteractive(look: Look): boolean {
 }
 
 interface Survey {
-  /** Whether anything inside gets a mark of its own. */
+  /** Whether anything inside gets a mark of its own, or there are too many elements (MAX_SURVEYED) to tell. */
   controls: boolean;
   textLength: number;
   /** The first text node, if it comes before any control. */
@@ -180,8 +184,8 @@ function respondsToHover(look: Look): boolean {
 }
 
 /**
- * Reports whether an element could be a card. A listener on something large, or on a list, is far more often
- * delegation.
+ * Reports whether an element could be a card: it starts with text, is under a third of the window high, and holds no
+ * list items or table rows. A listener on anything else is far more often meant for the children.
  */
 function isCardLike(look: Look, inside: Survey): boolean {
   return inside.first !== undefined && look.rect.height < innerHeight / 3 && !look.el.querySelector("li,tr");
@@ -228,8 +232,8 @@ function areaItem(look: Look, role: string): Item | null {
 }
 
 /**
- * The fast path of controlItem, for the many links and buttons that have only an href and one piece of text. Returns
- * null for any other control.
+ * The fast path of controlItem, for the many links and buttons that have one piece of text and no attribute that
+ * affects their role, name or state. Returns null for any other control.
  */
 function plainControlItem(look: Look, role: string): Item | null {
   const { el, tag } = look;

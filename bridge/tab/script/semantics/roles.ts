@@ -155,5 +155,6 @@ export function roleOfLook({ el, tag, has }: Look): string {
 
 /** Returns a heading's level, from 1 to 6. */
 export function headingLevel(el: Element): number {
+  // The level comes from aria-level, or else from the digit in h1 to h6. ARIA's default is 2.
   return Math.min(6, Number(el.getAttribute("aria-level")) || Number(el.localName[1]) || 2);
 }

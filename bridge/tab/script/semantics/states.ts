@@ -23,7 +23,7 @@ const FLAGS = ["selected", "required", "readonly", "busy", "modal", "multiselect
 
 const quoted = (key: string, text: string): string => `${key}=${JSON.stringify(text)}`;
 
-/** Reports whether an element, or one of its ancestors, is disabled or inert. */
+/** Reports whether an element is disabled, or whether it or an ancestor is aria-disabled or inert. */
 export function isDisabled(el: Element): boolean {
   const disables = (above: Element): boolean =>
     above.getAttribute("aria-disabled") === "true" || above.hasAttribute("inert");
@@ -77,7 +77,7 @@ function addFieldStates(item: Item, states: string[]): void {
   }
 }
 
-/** Reports whether an ARIA attribute has any value other than "false". */
+/** Reports whether an ARIA attribute is present, and is neither empty nor "false". */
 function isSet(el: Element, attribute: string): boolean {
   return (el.getAttribute(attribute) || "false") !== "false";
 }
@@ -133,7 +133,7 @@ function addAreaStates(item: Item, look: Look, states: string[]): void {
   if (more) states.push(`more=${more}`);
 }
 
-/** Returns a clue to a nameless control's purpose, from its tooltip, id, icon or class. */
+/** Returns a clue to a nameless control's purpose, from its tooltip, name, test id, id, icon, href or class. */
 function hintOf(el: Element): string {
   const icon = el.localName === "img" ? el : el.querySelector("svg,i,img,[class*=icon]");
   const iconName =

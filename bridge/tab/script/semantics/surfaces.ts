@@ -27,7 +27,10 @@ function receivesClicks(look: Look): boolean {
   });
 }
 
-/** Returns the part of a code editor that shows its text. */
+/**
+ * Returns the part of a code editor that shows its text: the first of its first 400 descendants that has a text cursor,
+ * child elements and an area of over 1000 square pixels.
+ */
 export function textAreaOf(editor: Element): Element | null {
   const showsText = (el: Element): boolean => !takesText(el) && lookOf(el)?.cursor === "text" && isShown(el);
   const holdsLines = (el: Element): boolean =>
@@ -52,7 +55,10 @@ function editorOf(el: Element): Element | null {
   return null;
 }
 
-/** Reports whether a text field is too narrow, or too far back, to be what the person sees. */
+/**
+ * Reports whether a textarea or an editable region is under 24 px wide or has a negative z-index. Such a field only
+ * receives keys, and is not what the person sees.
+ */
 function isCaretSized(look: Look): boolean {
   if (look.tag === "input" || look.tag === "a" || look.tag === "button" || !takesText(look.el)) return false;
   return look.rect.width < 24 || look.style.zIndex.startsWith("-");
@@ -100,6 +106,8 @@ export function isTerminal(el: Element): boolean {
   const look = el.localName === "textarea" ? lookOf(el) : null;
   if (!look || (look.shown && !isCaretSized(look))) return false;
   const screen = el.parentElement?.parentElement;
+  // A terminal that is not named as such draws on a canvas, which takes over 70% of the width of the field's
+  // grandparent.
   const fills = (canvas: Element): boolean => canvas.clientWidth > (screen?.clientWidth ?? 0) * 0.7;
   if (/\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`)) return true;
   return !editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills);

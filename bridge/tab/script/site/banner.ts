@@ -29,7 +29,10 @@ function isNamedLike(el: Element, names = CONSENT_NAME): boolean {
   return names.test(`${el.localName} ${el.getAttribute("id")} ${el.getAttribute("class")}`);
 }
 
-/** Returns the children near the start and the end of an element, which is where pages insert banners. */
+/**
+ * Returns the children near the start and the end of an element, which is where pages insert banners: all of up to 40,
+ * the first 10 and last 30 of up to 200, and otherwise only the first and the last.
+ */
 function outerChildren(el: Element): Element[] {
   if (el.childElementCount > 200) return [el.firstElementChild, el.lastElementChild].filter((child) => child !== null);
   const children = childElements(el);

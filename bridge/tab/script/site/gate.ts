@@ -42,6 +42,7 @@ interface Gate {
 /** The controls of the gate that findGate last found. */
 let gateElements: Element[] = [];
 
+/** Reports whether a widget is shown, is at least 100 by 30 px, and has not been moved off the page's top or left. */
 function isVisibleWidget(el: Element): boolean {
   const { width, height, bottom, right } = el.getBoundingClientRect();
   return width >= 100 && height >= 30 && bottom + scrollY > 0 && right + scrollX > 0 && isShown(el);
@@ -58,7 +59,9 @@ function isChallenge(frame: HTMLIFrameElement): boolean {
   return CHALLENGE_URL.test(frame.src) || CHALLENGE_TITLE.test(frame.title);
 }
 
-/** Returns the largest of an element's nearest ancestors that is still small, or the element itself. */
+/**
+ * Returns the outermost of an element's three nearest ancestors that has at most 40 descendants, or else the element.
+ */
 function smallGroupAround(el: Element): Element {
   let group = el;
   for (let level = 0; level < 3; level++) {
@@ -79,6 +82,7 @@ function isCustomCaptcha(input: HTMLInputElement): boolean {
   const group = smallGroupAround(input);
   if (!group.querySelector(PICTURE)) return false;
   if (!TRANSCRIBE_PROMPT.test(`${input.name} ${input.id} ${input.placeholder} ${label()}`)) return false;
+  // A picture under 60 px wide is taken for an icon.
   const isWidePicture = (el: Element): boolean => el.matches(PICTURE) && el.getBoundingClientRect().width >= 60;
   return isShown(input) && findInside(group, 40, isWidePicture) !== null;
 }

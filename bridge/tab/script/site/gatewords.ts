@@ -46,6 +46,7 @@ export const CAPTCHA_DEMAND = anyOf(
   /(?:complete|solve) the (?:security check|captcha)/,
 );
 
+/** The minimum ages that are recognised: 16, 18, 19, 20, 21 and 25. */
 const YEARS = String.raw`(?:1[689]|2[015])\b`;
 
 /** A page's question about the visitor's age. */

@@ -28,7 +28,10 @@ export function listenForEdits(): void {
   for (const type of ["beforeinput", "input", "paste"]) addEventListener(type, noteEdit, true);
 }
 
-/** Reports whether a field only takes keys for a code editor, as an invisible textarea or an EditContext does. */
+/**
+ * Reports whether a field only takes keys for a code editor: it has an EditContext, or is a textarea that is
+ * transparent, under 10 px wide or in a parent that narrow.
+ */
 function keepsTextElsewhere(field: Element): boolean {
   if (!isTextField(field)) return Boolean((field as { editContext?: object }).editContext);
   if (!(field instanceof HTMLTextAreaElement) || !field.checkVisibility()) return false;
@@ -39,7 +42,7 @@ function keepsTextElsewhere(field: Element): boolean {
 
 /**
  * Reports whether an edited field still holds text. A page that has sent the text empties the field, removes it, or
- * navigates away.
+ * navigates away. An edited code editor always counts, since its text cannot be read from its field.
  */
 export function hasUnsentText(): boolean {
   return [...edited].some((field) => field.isConnected && (rawValue(field).trim() !== "" || keepsTextElsewhere(field)));

@@ -38,8 +38,8 @@ const MAX_HEADING_LENGTH = 200;
 const MAX_PLAIN = 5;
 
 /**
- * Returns the best controls, in reading order. A clue in the name counts most, then a clue in the row, then being on
- * screen.
+ * Returns the `most` best controls, in reading order. Each clue scores 2 in the name or else 1 in the row, and being on
+ * screen breaks ties.
  */
 function likeliest(items: Item[], { clues, most: max }: ChoicesRequest): Item[] {
   const scoreOf = ({ el, name, surface }: Item): number => {

@@ -42,6 +42,7 @@ export function shownText(root: Element | null, minLength = Infinity): string {
   };
   const sink: Sink = {
     get done() {
+      // The raw length is tested first, which avoids tidying the text at every node.
       return text.length > minLength * 4 && tidy(text).length > minLength;
     },
     wantsAllText: true,

@@ -35,7 +35,7 @@ export interface MarkedControl extends Control, Description {
   /** The names that the page's author gave to it and its icon, such as ids and classes. */
   hints: string[];
   options: string[];
-  /** A key that is equal for the copies of a control in the rows of a list. */
+  /** The role, and the tag and first class of the element and its parent. A control's copies in other rows share it. */
   family: string;
   /** Its row's position among `rowCount` rows, from 1. Both are 0 outside a list. */
   rowNumber: number;
@@ -98,6 +98,7 @@ function fallbackOf({ el, name }: Item): Record<string, string> {
 
 function hintsOf({ el, name }: Item): string[] {
   const hints = HINT_ATTRIBUTES.map((attribute) => el.getAttribute(attribute));
+  // A control with a name of at most two characters, such as "×", is taken for an icon.
   const showsPicture = name.length <= 2;
   for (const part of showsPicture ? [el, pictureIn(el)] : []) {
     const file = (part?.getAttribute("src") ?? part?.getAttribute("href"))?.split("/").at(-1);

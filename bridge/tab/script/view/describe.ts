@@ -1,4 +1,4 @@
-// Describes a mark in detail, for find, screenshots, and the som and components forms.
+// Describes a mark in detail, for find, for screenshots, and for the view forms that list marks (see outline.ts).
 
 import { contentBox, isSliver, overlaps } from "../dom/box";
 import { lookOf, visibleAreaAround } from "../dom/look";

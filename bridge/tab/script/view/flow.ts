@@ -29,7 +29,8 @@ const ordinalsIn = perPass((list: Element) => {
 const isRow = ({ look, role }: Visit) => role === "row" || look.display === "table-row";
 
 /**
- * Reports whether a table row fits on one line. Tables are also used for layout, with whole articles in their cells.
+ * Reports whether a table row fits on one line: it holds no blocks, or it is low and holds no table, <pre> or list.
+ * Tables are also used for layout, with whole articles in their cells.
  */
 function isDataRow({ el }: Look): boolean {
   const blocks = el.querySelector("table,pre,li,div,p,br,dl");
@@ -75,7 +76,7 @@ export class FlowWriter implements Sink {
   #listDepth = 0;
   #cellCount = 0;
 
-  /** `plain` selects the text form, which has no marks and no Markdown. */
+  /** `plain` selects the text form, which has no marks and no Markdown syntax other than the bars between cells. */
   constructor(
     private readonly lines: Lines,
     private readonly plain: boolean,

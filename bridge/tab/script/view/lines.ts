@@ -113,7 +113,7 @@ export class Lines {
     this.starts.push(this.#start ?? document.documentElement);
     this.#start = null;
     this.#size += unit.length;
-    // The margin allows for refs, which are longer than most of the mark numbers that the host replaces them with.
+    // The 25% margin allows for refs, which are longer than most of the mark numbers that the host replaces them with.
     if (this.limit > 0 && this.#size > this.limit * 1.25) this.#unitsOverLimit++;
   }
 }

@@ -1,4 +1,4 @@
-// Returns elements' HTML and attributes, with the values of secret fields removed.
+// Returns elements' HTML and attributes, with the `value` attribute of secret inputs removed.
 
 import { suspectRoot } from "../dom/closed";
 import { lookOf } from "../dom/look";

@@ -32,7 +32,10 @@ export interface Finding {
 const EXCERPT_MARGIN = 30;
 const MAX_LINES = 200;
 
-/** Returns an excerpt of `within` around the probe's text or regular expression, or null if that is not found. */
+/**
+ * Returns an excerpt of `within` around the probe's regular expression, or else around its text. Returns null if either
+ * is given and not found.
+ */
 export function passage({ text, regex, flags }: Probe, within: string): string | null {
   const wanted = tidy(text).normalize();
   const match = regex ? compilePattern(regex, flags ?? "i").exec(within) : null;
@@ -65,8 +68,8 @@ export function measure(probe: Probe): Finding {
 const linesSeen = new WeakSet<Node>();
 
 /**
- * Returns the text of each block that contains `clue`. `renewed` is set if the page may have rewritten the text since
- * the last call.
+ * Returns the text of up to MAX_LINES blocks that contain `clue`. `renewed` is set if the page may have rewritten the
+ * text since the last call: it is in a live region, or is a new node outside controls, navigation and headers.
  */
 export function linesWith(clue: string): { text: string; renewed: boolean }[] {
   // Maps each block to the element in it that has the clue.
@@ -98,7 +101,7 @@ export function shownFrames(): string[] {
 export interface PageFacts {
   url: string;
   title: string;
-  /** A number that increases whenever the page changes. */
+  /** A number that increases when the page changes (see currentStamp in act/activity.ts). */
   stamp: number;
   nodes: number;
   width: number;

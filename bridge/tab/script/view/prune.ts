@@ -28,7 +28,7 @@ const shadowHosts = perPass((page: Document) => {
   return seenRoots().flatMap((root) => (root instanceof ShadowRoot ? [root.host] : []));
 });
 
-/** Returns the two longest words of a text. Any match must contain them. */
+/** Returns the two longest runs of ASCII letters and digits in a text, in lower case. Any match must contain them. */
 function cluesOf(text: string): string[] {
   return (fold(text).match(/[a-z\d]+/g) ?? []).sort((a, b) => b.length - a.length).slice(0, 2);
 }
@@ -64,7 +64,7 @@ export function boundsForText(text: string): Bounds {
     isElement(child) ? required.has(child) || hasClues(child) : Boolean(child.nodeValue?.trim());
   return {
     narrow(look, children) {
-      // Within a paragraph or a short run of children, the words may be spread over several nodes.
+      // Within a paragraph, or among fewer than 8 children, the words may be spread over several nodes.
       if (children.length < 8 || look.tag === "p") return children;
       const involvesShadowRoot = look.el.getRootNode() !== document || look.el.shadowRoot !== null;
       return involvesShadowRoot ? children : children.filter(mayMatch);

@@ -14,7 +14,10 @@ function innermost(elements: Set<Element>): Element[] {
   return [...elements].filter((el) => ![...elements].some((other) => other !== el && contains(el, other)));
 }
 
-/** Extends a piece of text to the whole identifier, if its inline element splits one, as a search highlight does. */
+/**
+ * Extends a piece of text to the whole word if its inline element holds only part of the word. That is so for a <mark>,
+ * and for a piece that is joined to its neighbour by one of - _ . @ /.
+ */
 function withWholeWords(piece: string, el: Element): string {
   if (el.childNodes.length > 1 || getComputedStyle(el).display !== "inline") return piece;
   const textOf = (node: Node | null): string => (node && isText(node) ? node.data : "");

@@ -61,7 +61,7 @@ function bisect(children: Node[], visible: Box, minSide: number): number {
       found = sideOf(children[probe], visible);
       if (found !== null) break;
     }
-    // In a long run of children with no side, err towards a wider range.
+    // If sideOf is null for a long run of children, err towards a wider range.
     const isFurtherDown = found === null ? minSide === BELOW && probe < high : found < minSide;
     if (isFurtherDown) low = Math.min(probe + 1, high);
     else high = middle;
@@ -109,6 +109,7 @@ export class Screenful {
       const start = before ? children.indexOf(before) : -1;
       const end = after ? children.indexOf(after) : children.length;
       const edgesRemain = (start >= 0 || !before) && end > start;
+      // Reuse the first walk's range, unless it has grown to hundreds of children.
       if (edgesRemain && end - start < MANY_CHILDREN * 10) return children.slice(start + 1, end);
     }
     const visible = visibleAreaOf(look);
@@ -177,9 +178,11 @@ function isFloating(el: Element): boolean {
 function floatCandidates(): Element[] {
   const candidates = new Set<Element>(seenRoots().flatMap((root) => queryEach(root, ["dialog[open]", "[popover]"])));
   const topLevel = document.body ? childElements(document.body) : [];
+  // Of a long body, only the start and the end are examined, since pages insert overlays there.
   const sample = topLevel.length > MANY_CHILDREN ? [...topLevel.slice(0, 10), ...topLevel.slice(-20)] : topLevel;
   for (const el of sample) candidates.add(el);
-  // Hit tests find a fixed banner however deeply it is nested in off-screen content.
+  // Hit tests at the viewport's centre and near its edges find a fixed banner, however deeply it is nested in
+  // off-screen content. The numbers are fractions of the viewport's height and width.
   for (const down of [0.5, 0.02, 0.1, 0.9, 0.98]) {
     for (const across of down === 0.5 ? [0.5, 0.03, 0.97] : [0.5, 0.05, 0.95]) {
       const { x, y } = pointIn(viewport(), across, down);

@@ -31,7 +31,7 @@ export interface Query {
   /** The action, if one element is wanted for an action rather than every match. */
   verb?: string;
   limit: number;
-  /** The leads that the host has chosen from an earlier reply. */
+  /** The leads (see Lead) that the host has chosen from an earlier reply. */
   wanted?: Lead[];
   /** Set to look for plain text, after the host has rejected every control. */
   plain?: boolean;

@@ -22,7 +22,7 @@ export interface SnapshotRequest {
 export interface SnapshotReply extends ViewReply {
   /** The units outside the screen that changed. */
   elsewhere: string;
-  /** Whether a large page has scrolled so far that the two snapshots show different parts. */
+  /** Whether a large page has scrolled by over half a screen, so that the two snapshots show different parts. */
   jumped: boolean;
   /** Whether text has been removed from a large page, perhaps outside the screen. */
   removed: boolean;
@@ -45,7 +45,7 @@ class TrackingWriter extends FlowWriter {
   }
 }
 
-/** Returns the block or table row that a changed node is part of. */
+/** Returns the block that a changed node is part of, or the table row around it if that is under 240 px high. */
 function lineOf(node: Node): Element | null {
   const block = closest(isElement(node) ? node : parentOf(node), (el) => lookOf(el)?.block);
   const row = block?.closest("tr,[role=row]");
@@ -75,7 +75,7 @@ function changedElsewhere(visited: Set<Element>): string[] {
 
 function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
   const large = screen || isLarge(MAX_WHOLE_PAGE_ELEMENTS);
-  // The second snapshot covers what the first did, unless the page has grown far too large for that.
+  // The second snapshot covers what the first did, unless a small page has since grown to four times the limit.
   const hasOutgrown = (): boolean => large && !baseline?.screenful && isLarge(MAX_WHOLE_PAGE_ELEMENTS * 4);
   if (!after || screen || !baseline || hasOutgrown()) {
     baseline = { screenful: large ? new Screenful() : null, scrollY };

@@ -222,7 +222,7 @@ class Walker {
   }
 }
 
-/** Walks the visible content of `root`, which may be null or hidden. */
+/** Walks the visible content of `root`. It does nothing if `root` is null or is not rendered. */
 export function walk(root: Element | null, sink: Sink, bounds: Bounds = {}): void {
   const look = root && lookOf(root);
   if (look) new Walker(sink, bounds).visit(look, OUTSIDE_MARKS);
