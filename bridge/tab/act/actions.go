@@ -34,11 +34,13 @@ type action struct {
 	// It returns a nil gesture if the page is in the wanted state already.
 	resolve func(*run, context.Context, *step) (gesture, error)
 
-	// isPress is set if the action has no value to read back, so that the page's alerts are the evidence of failure.
+	// isPress is set for a click, a key, a drag and the answer to a dialog. These have no value to read back, so the
+	// page's alerts are the evidence of failure.
 	isPress bool
 	// maySubmit is set if the action can submit a form.
 	maySubmit bool
-	// takesFocus is set if the action moves the focus to its target, and so out of the previous step's field.
+	// takesFocus is set if the previous step may count on the action to take the focus from that step's field. See
+	// mayBeRewrittenOnBlur in fill_text.go.
 	takesFocus bool
 	// isHarmless is set if the action needs no permission from the person's policy, and may go to a CAPTCHA too.
 	isHarmless bool

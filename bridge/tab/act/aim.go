@@ -25,8 +25,8 @@ const (
 	toPoint purpose = true
 )
 
-// aimAt waits until the pointer can reach a target, scrolling if necessary, and sets the target's point.
-// After a failure, and in a dry run, it scrolls back.
+// aimAt waits until the pointer can reach a target, scrolling if necessary, and sets the target's point. After a
+// failure, and in a dry run, it scrolls back. A point that the caller gave is used as it is, without waiting.
 func (r *run) aimAt(ctx context.Context, s *step, t *target, why purpose) error {
 	isFresh := r.justLocated == t
 	r.justLocated = nil

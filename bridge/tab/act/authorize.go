@@ -18,7 +18,8 @@ import (
 type Authorizer interface {
 	// Secret returns the stored secret of a name, if it may be entered in a document of the origin.
 	Secret(ctx context.Context, name, origin string) (string, error)
-	// Entering is told of each text that is about to go into a field, so that sensitive values can be redacted later.
+	// Entering is told of each secret, and of each text for a one-line field, before it is entered, so that sensitive
+	// values can be redacted later.
 	Entering(redact.Entry)
 	// Watches reports whether Permit can refuse anything. If not, the Actor saves the calls that describe a step.
 	Watches() bool
@@ -27,7 +28,8 @@ type Authorizer interface {
 }
 
 // authorize checks that the current step may send input to a document. It refuses input to a human check such as a
-// CAPTCHA, and then asks the person's policy, once a step.
+// CAPTCHA, and then asks the person's policy, once a step. A harmless action (see actions.go), and input that belongs
+// to no step, pass unchecked.
 func (r *run) authorize(ctx context.Context, doc *page.Doc) error {
 	s := r.current
 	if s == nil || s.authorized || s.action.isHarmless {

@@ -71,7 +71,8 @@ func (r *run) pressAndRelease(ctx context.Context, s *step, t *target, mouse *in
 	if err != nil {
 		return err
 	}
-	// Pressing often shifts the page, as when a field that loses the focus shows its error. The release follows.
+	// Pressing often shifts the page, as when a field that loses the focus shows its error. So the button is released
+	// where the target has moved to.
 	at := catalog.Point{X: t.point.X + pressed.Drift.X, Y: t.point.Y + pressed.Drift.Y}
 	hasDriftedInFrame := t.Doc.Parent() != nil && at != t.point
 	if hasDriftedInFrame && t.findPoint(ctx, toPress) == nil {

@@ -48,6 +48,7 @@ func (g dialogAnswer) send(ctx context.Context) error {
 	if s.Text != nil {
 		params.PromptText = *s.Text
 	}
+	// The page cannot be read now, so the reply compares with the baseline of the action that raised the dialog.
 	if g.before == nil {
 		g.before = g.interrupted
 	}

@@ -63,7 +63,8 @@ func (g *drag) send(ctx context.Context) error {
 }
 
 // verify looks for evidence that the drag has worked: the source has moved, or the page has sent a request. Without
-// either, the step fails unless the view has changed. A stroke on a canvas leaves no such evidence, and is not judged.
+// either, it sets errIfUnchanged, so that the call's last step fails unless the view has changed. A stroke on a canvas
+// leaves no such evidence, and is not judged.
 func (g *drag) verify(ctx context.Context) error {
 	moved, err := page.Call[bool](ctx, g.from.Doc, "hasMoved", g.from.ID)
 	if err != nil {
@@ -152,8 +153,8 @@ func (g *drag) aimAtDestinationAgain(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// pastMiddle returns a small offset in the direction of travel. Sortable lists take the exact middle of an item for
-// neither before nor after the item.
+// pastMiddle returns an offset of 2 pixels in the direction of travel along one axis. Travel of up to a pixel counts as
+// backwards. Sortable lists take the exact middle of an item for neither before nor after the item.
 func pastMiddle(travelled float64) float64 {
 	if travelled > 1 {
 		return 2
@@ -212,6 +213,7 @@ func (r *run) drop(ctx context.Context, s *step, t *target, mouse *input.Mouse, 
 
 // dragOver holds a native drag over a target, under guard, and reports whether the target would accept a drop.
 func (r *run) dragOver(ctx context.Context, t *target, mouse *input.Mouse, data *protocol.DragData) (bool, error) {
+	// With true, a control inside the target counts as the target.
 	if err := r.guardPointer(ctx, t.Ref, "drop", true); err != nil {
 		return false, err
 	}

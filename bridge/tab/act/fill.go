@@ -53,6 +53,7 @@ func (r *run) gestureToFill(ctx context.Context, s *step, t *target) (gesture, e
 		return nil, err
 	}
 	switch {
+	// A secret stays out of the result.
 	case isSecret:
 	case r.dryRun:
 		s.result.WouldType = &text

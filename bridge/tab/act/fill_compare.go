@@ -24,8 +24,9 @@ const (
 // dialPrefix matches the country code of a telephone number.
 var dialPrefix = regexp.MustCompile(`^\+ ?\d{1,3}`)
 
-// holds reports whether a field of some kind, which now shows value, has taken the text in place of its old text.
-// A code editor must keep the text exactly, and a rich text editor may change only white space.
+// holds reports whether a field of some kind, which now shows value, has taken the text in place of its old text. A
+// code editor must keep the text exactly, apart from the style of line breaks and those at the end, and a rich text
+// editor may change only white space. Any other field may reformat the text as a mask does.
 func holds(kind, text, value string, decimalMark rune) bool {
 	switch kind {
 	case "code":
@@ -55,7 +56,8 @@ func holdsAddition(kind, kept, added, value string, decimalMark rune) bool {
 	return isReformatting(kept+added, value, decimalMark)
 }
 
-// isReformatting reports whether value is the text, apart from changes that a mask makes without altering its meaning.
+// isReformatting reports whether value is the text, apart from case, white space, and other changes that a mask makes
+// without altering its meaning.
 func isReformatting(text, value string, decimalMark rune) bool {
 	if strings.EqualFold(collapseSpace(text), collapseSpace(value)) || addsDialPrefix(text, value) {
 		return true

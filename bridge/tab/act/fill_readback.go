@@ -45,7 +45,7 @@ func (e *textEntry) awaitText(ctx context.Context) (fieldValue, error) {
 	}
 	for frame := 0; ; frame++ {
 		value, err := e.readField(ctx)
-		// Copying sends keys, so it is tried only twice.
+		// Copying sends keys, so it is tried only twice: halfway, and at the last frame.
 		mayCopy := e.field.Kind == "code" && (frame == lastFrame/2 || frame == lastFrame)
 		if err == nil && mayCopy && !value.Gone && !e.accepted(value) {
 			value, err = e.readByCopying(ctx, value)
@@ -59,7 +59,8 @@ func (e *textEntry) awaitText(ctx context.Context) (fieldValue, error) {
 	}
 }
 
-// readByCopying completes a reading with a code editor's whole text, of which the editor draws only a screenful.
+// readByCopying completes a reading with a code editor's whole text, of which the editor draws only a screenful. It
+// selects all, copies, and ends the selection with an arrow key.
 func (e *textEntry) readByCopying(ctx context.Context, value fieldValue) (fieldValue, error) {
 	if err := input.Press(ctx, e.tab.Session, input.SelectAll()); err != nil {
 		return value, err

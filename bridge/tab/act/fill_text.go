@@ -17,7 +17,7 @@ const (
 )
 
 // maxTypedLength is the longest text that is typed key by key. A longer text is inserted even where the page listens
-// for keys, and only its last character is typed.
+// for keys, and at most its last character is typed.
 const maxTypedLength = 300
 
 // textEntry is the gesture that puts text into a text field or an editor. Pages differ in which input they accept, so
@@ -39,7 +39,7 @@ type textEntry struct {
 	focused bool
 	// oldText is the text that the field had, and keptText the part of that text which was not selected.
 	oldText, keptText string
-	// decimalMark is that of the page's language, until the field shows that it has none.
+	// decimalMark is that of the page's language. It becomes noDecimalMark if the field is seen to add no decimals.
 	decimalMark rune
 	// value is the latest reading of the field.
 	value fieldValue
@@ -57,6 +57,7 @@ func (e *textEntry) checkFits() error {
 			Try("leave it out; to send the form, press Enter")
 	}
 	capacity := field.MaxLength
+	// Boxes holds the size of each box. A text that fits the first box is not divided.
 	if len(field.Boxes) > 0 && runeCount(e.text) > field.Boxes[0] {
 		e.pieces, capacity = splitAmongBoxes(e.text, field.Boxes)
 		e.appending = false
@@ -70,7 +71,8 @@ func (e *textEntry) checkFits() error {
 	return nil
 }
 
-// splitAmongBoxes divides a text, without its separators, among boxes of the given sizes. It also returns their total.
+// splitAmongBoxes divides a text, without its spaces, hyphens and slashes, among boxes of the given sizes. It also
+// returns the sum of the sizes.
 func splitAmongBoxes(text string, sizes []int) (pieces []string, capacity int) {
 	rest := []rune(strings.NewReplacer(" ", "", "-", "", "/", "").Replace(text))
 	for _, size := range sizes {
@@ -84,7 +86,7 @@ func splitAmongBoxes(text string, sizes []int) (pieces []string, capacity int) {
 	return pieces, capacity
 }
 
-// channels lists the channels to try, in order. A second byKeys is a slower, careful attempt.
+// channels lists the channels to try, in order. byKeys after an earlier attempt types slowly (see sendText).
 func (e *textEntry) channels() []string {
 	kind := e.field.Kind
 	isShort := runeCount(e.text) <= maxTypedLength
@@ -221,8 +223,8 @@ func (e *textEntry) mayBeRewrittenOnBlur() bool {
 	return isAmount && isPlainField && e.step.nextTakesFocus && !e.step.hasNoListeners
 }
 
-// conclude fails unless the field has accepted the text. If the field shows the text in another form, the step's
-// summary says so.
+// conclude fails unless the field has accepted the text. If the page has completed the text, or a plain field shows it
+// in another form, the step's summary says so, unless the text is a secret.
 func (e *textEntry) conclude(value fieldValue) error {
 	result := &e.step.result
 	shown := value.Text + value.Completion

@@ -13,8 +13,9 @@ import (
 // wholeField stands in for the index of a box when the field is not split into boxes.
 const wholeField = -1
 
-// sendText sends the text by one channel. delivered is false for a paste that the page does not handle.
-// A retry by keys empties the field first and gives the page a frame after each key, as masks that move the caret need.
+// sendText sends the text by one channel: keys, insertion or paste (see fill_text.go). delivered is false for a paste
+// that the page does not handle. A retry by keys first empties the field, unless appending, and gives the page an
+// animation frame before each key, as masks that move the caret need.
 func (e *textEntry) sendText(ctx context.Context, channel string, isRetry bool) (delivered bool, err error) {
 	e.step.sent = false
 	if e.pieces != nil && channel == byKeys {
@@ -59,8 +60,8 @@ type focusedField struct {
 	Unheard bool `json:"unheard"`
 }
 
-// focusAndSelect focuses the field, or one of its boxes, under guard. It selects the text that is to be replaced, or
-// puts the caret where text is to be added.
+// focusAndSelect focuses the field, or one of its boxes, and raises the guard that stops keys once the focus has left
+// (see send.go). It selects the text that is to be replaced, or puts the caret where text is to be added.
 func (e *textEntry) focusAndSelect(ctx context.Context, box int) error {
 	caret, byKeyboard := e.caretPlacement()
 	storedSecret := ""
@@ -112,7 +113,8 @@ func (e *textEntry) caretPlacement() (caret string, byKeyboard bool) {
 	return "", true
 }
 
-// typeSlowly gives the page a frame before each key.
+// typeSlowly gives the page an animation frame before each key. After the first key, it checks how the field formats
+// numbers.
 func (e *textEntry) typeSlowly(ctx context.Context) error {
 	for i, char := range []rune(e.text) {
 		if err := e.field.Doc.Do(ctx, "nextFrame"); err != nil {
@@ -138,7 +140,8 @@ func (e *textEntry) typeIntoReplacement(ctx context.Context, rest string) error 
 	return e.pace.Type(ctx, e.tab.Session, rest)
 }
 
-// insert enters the text in one piece. It types the last character, for a page that looks at the field only on a key.
+// insert enters the text in one piece. It usually types the last character instead, for a page that looks at the field
+// only on a key.
 func (e *textEntry) insert(ctx context.Context) error {
 	if e.isMultilineRichText() {
 		return e.insertLines(ctx)
@@ -148,7 +151,8 @@ func (e *textEntry) insert(ctx context.Context) error {
 }
 
 // splitOffLastKey returns the part of the text to insert, and the last character if that is to be typed. Only an ASCII
-// letter, a digit or a full stop is typed.
+// letter, a digit or a full stop is typed, and never into a code editor, a number input, or a field that no script
+// listens to.
 func (e *textEntry) splitOffLastKey() (inserted, typed string) {
 	last, size := utf8.DecodeLastRuneInString(e.text)
 	isPlainKey := last < utf8.RuneSelf && (unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.')

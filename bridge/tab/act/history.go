@@ -36,7 +36,8 @@ func (r *run) traverse(ctx context.Context, direction string) error {
 	hasEnded := func() bool { return r.hasNavigated() || r.tab.PendingURL() == "" }
 	r.tab.Await(ctx, eventTimeout, hasBegun)
 	r.tab.Await(ctx, responseTimeout, hasEnded)
-	// The browser reports a page from the back/forward cache only after it has reported that loading has stopped.
+	// A browser that Gateway did not launch may restore the page from its back/forward cache, and reports such a page
+	// only after it has reported that loading has stopped.
 	if r.tab.AttachedLate && !wasRefused() {
 		r.tab.Await(ctx, eventTimeout, r.hasNavigated)
 	}

@@ -27,6 +27,7 @@ func (g hover) send(ctx context.Context) error {
 }
 
 func (g hover) move(ctx context.Context, mouse *input.Mouse) error {
+	// With true, a control inside the target counts as the target.
 	if err := g.guardPointer(ctx, g.target.Ref, "pointermove", true); err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func (g keyPress) inspectReceiver(ctx context.Context) {
 func (g keyPress) send(ctx context.Context) error {
 	s := g.step
 	s.verify = g.noteFocus
-	// Some call must come before the key: see sendTo.
+	// The key must not overtake the calls that prepare for it, so wait for one call first. See sendTo in send.go.
 	firstCall := "ping"
 	if g.target != nil {
 		firstCall = "focus"

@@ -114,7 +114,8 @@ func ScriptStoppedNotice(tabID string) string {
 
 // sendNavigation runs a navigation within responseTimeout.
 func (r *run) sendNavigation(ctx context.Context, nav navigation) error {
-	// The current documents may stay, and only change their route.
+	// The current documents may stay, and only change their route. The argument says that this is the call's first
+	// action.
 	for _, doc := range r.docs() {
 		doc.Start("beginAction", true)
 	}

@@ -38,8 +38,8 @@ type StepObserver interface {
 	EnteredData() []string
 }
 
-// PageObserver is told of the moments at which a page may need tidying, and of the moment after which it must be left
-// alone.
+// PageObserver is told when it may change a page, for example to refuse a cookie banner, and when the caller's own
+// input begins, after which it must leave the page alone.
 type PageObserver interface {
 	// BeforeAction is called before an action looks at the page. It is not called for a dry run.
 	BeforeAction(ctx context.Context)
@@ -63,9 +63,9 @@ type StepReport struct {
 	// Key is the key of a "press" step, and IsCaretKey is set for a key such as ArrowLeft or Home.
 	Key        string
 	IsCaretKey bool
-	// IsPress is set for an action that has no value to read back, such as a click.
+	// IsPress is set for a click, a key, a drag and the answer to a dialog, which have no value to read back.
 	IsPress bool
-	// TypedSecret is set if Step.Text is a password.
+	// TypedSecret is set if Step.Text is a secret: the step says so, or the field is secret, as for a password.
 	TypedSecret bool
 	// Sent is set if the input that performs the action has gone out.
 	Sent bool

@@ -29,6 +29,7 @@ func (o *Operation) TakeBaseline(ctx context.Context) (*page.Doc, error) {
 func (o *Operation) Change(ctx context.Context, change func() (changed bool)) {
 	r := o.run
 	for _, doc := range r.docs() {
+		// The argument says whether this is the call's first action.
 		doc.Start("beginAction", r.before == nil)
 	}
 	r.activity.BeginAutomaticInput()

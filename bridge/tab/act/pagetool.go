@@ -37,6 +37,7 @@ func (a *Actor) CallPageTool(
 
 	result := &catalog.PageToolCalled{}
 	err = r.sendTo(callCtx, doc, func(ctx context.Context) (err error) {
+		// The tool must not start before the calls that prepare for it have run. See sendTo in send.go.
 		if err := doc.Do(ctx, "ping"); err != nil {
 			return err
 		}

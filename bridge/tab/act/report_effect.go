@@ -13,6 +13,9 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file describes an action's effect for the reply: its events, and how the view differs from the baseline, which
+// is the view from before the first input (see run.go).
+
 const (
 	// readTimeout is how long a settled page has to be read. After that it is reported as unreadable.
 	readTimeout = 10 * time.Second
@@ -20,7 +23,7 @@ const (
 	newTabTimeout = time.Second
 	// minViewBudget is the room that the view keeps in a reply, however long the rest is.
 	minViewBudget = 1000
-	// unseenBudget is the room for changes that came before the action, and that no reply has shown.
+	// unseenBudget is the room for lines with controls that appeared before the action, and that no reply has shown.
 	unseenBudget = 1500
 	// maxReplacedLines is how many lines a route change may remove. Beyond that, the new view is clearer than a diff.
 	maxReplacedLines = 8

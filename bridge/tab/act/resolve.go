@@ -12,13 +12,17 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file is the resolve phase: it finds the element that a step names, and has the page script describe that
+// element.
+
 const (
 	// readyTimeout is how long a target has to appear, and then to become enabled, uncovered and still.
 	readyTimeout = 3 * time.Second
 	// recipeTimeout is how long a recipe's step waits for its target, and for its outcome. It is longer than
 	// readyTimeout because a replay, unlike an agent, does not pause to think between steps.
 	recipeTimeout = 10 * time.Second
-	// changedTargetDelay is how long a recipe's target has to appear unchanged before a changed one is accepted.
+	// changedTargetDelay is how long a control that differs from a recipe's target must have been the best match before
+	// it is accepted. The exact control may still appear in that time.
 	changedTargetDelay = 300 * time.Millisecond
 	// retryDelay is the pause between two looks at a page that is not ready.
 	retryDelay = 25 * time.Millisecond
@@ -174,8 +178,9 @@ func inspect(ctx context.Context, ref page.Ref) (*target, error) {
 	return &target{Ref: ref, control: about}, err
 }
 
-// inspectWithMeaning is inspect, and also returns the element's description for a recipe. That description is the
-// caller's own, named, where the element's role, name and surroundings do not identify it.
+// inspectWithMeaning is inspect, and also returns the element's description for a recipe. The caller's own target,
+// named, serves as the description if it is a point on a drawing, if it is a search for an element that role, name and
+// surroundings would not identify, or if the script cannot describe the element.
 func inspectWithMeaning(ctx context.Context, ref page.Ref, named catalog.Target) (*target, catalog.Target, error) {
 	type sightedControl struct {
 		control
@@ -183,7 +188,7 @@ func inspectWithMeaning(ctx context.Context, ref page.Ref, named catalog.Target)
 	}
 	about, err := page.Call[sightedControl](ctx, ref.Doc, "sightedControl", ref.ID)
 	t := &target{Ref: ref, control: about.control}
-	// On a drawing or a map, the point is the meaning.
+	// On a drawing or a map, only the caller's coordinates say which part of the element is meant.
 	isSurface := t.Tag == "canvas" || (t.Name == "" && t.Role == "generic")
 	if err != nil || about.Sight == nil || (named.X != nil && isSurface) {
 		return t, named, err

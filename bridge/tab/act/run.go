@@ -32,7 +32,8 @@ type run struct {
 
 	// inputDoc is the document that the latest input went to.
 	inputDoc *page.Doc
-	// guarded are the documents whose guards are up.
+	// guarded are the documents whose guards are up. A guard stops input that would reach the wrong element (see
+	// send.go).
 	guarded []*page.Doc
 	// sending is set while input is going out.
 	sending bool
@@ -95,7 +96,8 @@ func (r *run) end() {
 		return
 	}
 	if r.inputDoc != nil {
-		// This call carries the queued order to lower the guard, which the person must find down if they answer.
+		// lowerGuards has only queued its call to this document, and the ping sends that call. If the person answers
+		// the dialog, the guard must not stop their further input.
 		r.inputDoc.Start("ping")
 	}
 	if r.before != nil {

@@ -74,6 +74,7 @@ func (r *run) resolveScroll(ctx context.Context, s *step) (gesture, error) {
 func (g *scroll) aim(context.Context) error { return nil }
 
 func (g *scroll) send(ctx context.Context) error {
+	// The baseline covers only the screen, so that the reply lists the lines that scrolling brings into view.
 	if err := g.takeBaseline(ctx, true); err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (g *scroll) send(ctx context.Context) error {
 // scrollByScript has the page script scroll. If the area to scroll turns out to be a frame, it goes on in that frame.
 func (g *scroll) scrollByScript(ctx context.Context) error {
 	for {
-		// page.Read would do this first call by itself, but it may run its method twice, and so scroll twice.
+		// page.Read would call SyncNodes by itself, but Read may run its method twice, and so scroll twice.
 		err := g.at.Doc.SyncNodes(ctx)
 		if err != nil {
 			return err
@@ -149,8 +150,8 @@ func scrollSummary(subject, direction string, maxBefore int, now catalog.Scrolle
 	return fmt.Sprintf("scrolled %s %s %d px, to %d of %d", subject, way, now.Moved, now.Position, now.Max)
 }
 
-// scrollByWheel scrolls an area that draws its own scrolling. Such an area has no position to read, so the step fails
-// if the view does not change.
+// scrollByWheel scrolls an area that draws its own scrolling. Such an area has no position to read, so the step sets
+// errIfUnchanged: if it is the call's last step, it fails if the view has not changed.
 func (g *scroll) scrollByWheel(ctx context.Context, area page.Ref) error {
 	s := g.step
 	t, err := inspect(ctx, area)
@@ -165,6 +166,7 @@ func (g *scroll) scrollByWheel(ctx context.Context, area page.Ref) error {
 	s.errIfUnchanged = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).
 		Try("it may be at its %s", scrollEnds[g.direction])
 	return g.sendTo(ctx, t.Doc, func(ctx context.Context) error {
+		// The input must not overtake the calls that prepare for it. See sendTo in send.go.
 		if err := t.Doc.Do(ctx, "ping"); err != nil {
 			return err
 		}

@@ -12,6 +12,9 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file is the send phase. It sends input under a "guard": a listener in the page script that stops any event which
+// would reach another element than the target.
+
 // errMissed says that a guard has stopped pointer input that would have reached the wrong element.
 var errMissed = errors.New("the input missed")
 
@@ -62,7 +65,7 @@ func (r *run) stopSending() {
 }
 
 // post calls a method of the page script without waiting for its answer. The document that gets the input is always
-// called again, so its call is queued to travel with that next one.
+// called again, so a call to that document is held back and sent along with the next call.
 func (r *run) post(doc *page.Doc, method string, args ...any) {
 	if doc == r.inputDoc {
 		doc.Prepend(method, args...)
@@ -140,6 +143,7 @@ func (r *run) guardPointer(ctx context.Context, target page.Ref, event string, a
 		if doc == target.Doc {
 			targetReply = doc.Start("guardPointer", target.ID, event, anyPart)
 		} else {
+			// With ref 0, the guard expects the pointer nowhere in this document.
 			doc.Start("guardPointer", 0, event, false)
 		}
 	}
@@ -157,6 +161,7 @@ func (r *run) noteKeyGuard(doc *page.Doc) { r.guarded = []*page.Doc{doc} }
 // lowerGuards lets all input through again, without waiting for the page.
 func (r *run) lowerGuards() {
 	for _, doc := range r.guarded {
+		// With true, the script's report method also removes the guard.
 		r.post(doc, "report", true)
 	}
 	r.guarded = nil

@@ -6,8 +6,9 @@ import (
 	"gateway/bridge/tab/page"
 )
 
-// settleStep lets the page settle after a step's input, and returns the error that stands afterwards. That is sendErr,
-// unless sendErr only says that the input has made the page move on, or else a failure that the input has caused.
+// settleStep lets the page settle after a step's input, and returns the step's error so far. sendErr is returned,
+// unless it only says that the input has made the page navigate, close or open a dialog. Otherwise the error is a
+// failure that the input has caused: a busy page, a page that the person's limits refuse, or a page that did not load.
 func (r *run) settleStep(ctx context.Context, s *step, sendErr error) error {
 	hasWorked := sendErr == nil || (s.sent && r.pageMovedOn(sendErr))
 	if !hasWorked {
@@ -22,7 +23,7 @@ func (r *run) settleStep(ctx context.Context, s *step, sendErr error) error {
 	}
 
 	mode := s.settleMode()
-	// Settling is skipped only where it would have been brief.
+	// If no script listens to the input, settling is skipped, but only where it would have been brief.
 	s.hasNoListeners = s.hasNoListeners && mode == settleBriefly
 	if !s.hasNoListeners {
 		r.settle(ctx, mode)

@@ -8,10 +8,14 @@ import (
 	"gateway/bridge/tab/page"
 )
 
+// This file decides when a page has finished responding to input. It polls the tab's requests, and takes "pulses":
+// samples of what the documents are doing (see settle_pulse.go).
+
 const (
 	// settleTimeout is how long a page has to become quiet.
 	settleTimeout = 3 * time.Second
-	// parseTimeout replaces settleTimeout while a new page is being parsed, because half a page is of little use.
+	// parseTimeout limits the whole wait if a new page arrives. settleTimeout then starts again for as long as that
+	// page is being parsed, because half a page is of little use.
 	parseTimeout = 7 * time.Second
 	// noEffectDelay is how long to wait when nothing has followed from the input. A short timer or a message from
 	// another frame may still bring an effect.
@@ -26,8 +30,8 @@ const (
 	debounceTimeout = 600 * time.Millisecond
 	// minDebounce is the shortest debounce. An earlier effect comes from the typing itself, not from the timer.
 	minDebounce = 80 * time.Millisecond
-	// longScript is the delay of a pulse from which the page counts as having run a long script. The effects of that
-	// script are still to come.
+	// longScript is how long a pulse must take for the page to count as having run a long script. The effects of that
+	// script are still to come, so settleTimeout starts again, once.
 	longScript = 2 * time.Second
 )
 
@@ -44,7 +48,7 @@ const (
 	settleFinally
 )
 
-// clock is the time as settling sees it. Tests give it one that they advance themselves.
+// clock is the time as settling sees it. Tests supply a clock that they advance themselves.
 type clock interface {
 	now() time.Time
 	after(time.Duration) <-chan time.Time

@@ -75,7 +75,7 @@ type step struct {
 
 	// authorized is set once the person's policy has allowed the step.
 	authorized bool
-	// typedSecret is set if the step's own text is a password.
+	// typedSecret is set if the step's own text, rather than a stored secret, is entered as a secret.
 	typedSecret bool
 	// sent is set once the input that performs the action has gone out. From then on, a page that goes away is the
 	// action's effect rather than a failure.
@@ -85,7 +85,8 @@ type step struct {
 
 	// verify, if set, reads the result back once the page has settled.
 	verify func(context.Context) error
-	// errIfUnchanged, if set, is the step's failure if the page turns out not to have changed at all.
+	// errIfUnchanged, if set, is the step's failure if the whole call turns out not to have changed the page. It is
+	// checked only for the call's last step.
 	errIfUnchanged error
 }
 
@@ -168,8 +169,8 @@ func (r *run) beginStep(ctx context.Context, s *step) {
 	r.refusedForm = ""
 }
 
-// attempt runs a step's resolve, aim and send phases within the step's timeout. It starts them over if the target
-// changes before the page has received any input.
+// attempt runs a step's resolve, aim and send phases within the step's timeout. It starts them over, up to maxAttempts
+// in all, if the target changes and mayStartOver allows that.
 func (r *run) attempt(ctx context.Context, s *step, phases func(context.Context) error) error {
 	defer r.stopSending()
 	page.ExtendBusyTimeout(ctx, stepBusyTimeout(s.Step))
@@ -193,9 +194,9 @@ func (r *run) attempt(ctx context.Context, s *step, phases func(context.Context)
 }
 
 // mayStartOver reports whether a step may look for its target again after an error. That is so if the target changed
-// after it was found, the page has received no input, and the caller gave a name or a selector. Such a caller has read
-// no particular record, so the element that has the name now is the target. A caller who gave a mark meant the record
-// that it saw.
+// after it was found, the page has received no input (pointer input that the guard has stopped does not count), the
+// step is not a drag, and the caller gave a name or a selector. Such a caller has read no particular record, so the
+// element that has the name now is the target. A caller who gave a mark meant the record that it saw.
 func (s *step) mayStartOver(err error, touched bool) bool {
 	wasSearchedFor := s.MarkID == nil && s.Searches()
 	if !problem.Is(err, problem.StaleRef) || s.sent || !wasSearchedFor || s.Action == "drag" {

@@ -105,6 +105,7 @@ func (g pointerUpload) aim(ctx context.Context) error {
 
 func (g pointerUpload) send(ctx context.Context) error {
 	t := g.target
+	// A drop zone gets the drop first. A button or a link is clicked first, and gets a drop only if no chooser opens.
 	if t.TakesDrops && t.Role != "button" && t.Role != "link" {
 		if dropped, err := g.dropFiles(ctx); dropped || err != nil {
 			return err

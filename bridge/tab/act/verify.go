@@ -17,6 +17,9 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// This file is the verify phase: it reads a step's value back, and checks the step's Then, which is the outcome that a
+// recipe expects.
+
 // downloadTimeout is how long a recipe's step waits for a download that it has started.
 const downloadTimeout = 2 * time.Minute
 
@@ -42,7 +45,8 @@ func (r *run) verifyValue(ctx context.Context, s *step) error {
 	return nil
 }
 
-// verifyOutcome waits for the outcome that a recipe expects of a step, which is the step's Then.
+// verifyOutcome waits for a step's Then, and for the downloads of a step that has a Then. It also fails a recipe's step
+// whose form has not passed the browser's validation.
 func (r *run) verifyOutcome(ctx context.Context, s *step) error {
 	isRecipeStep := s.ByMeaning() || s.Then != nil
 	if r.formWasRefused(s) && isRecipeStep {
@@ -84,6 +88,7 @@ func (r *run) awaitOutcome(ctx context.Context, s *step) error {
 		if err != nil {
 			return err
 		}
+		// If the missing part is an HTTP error from the site, more waiting cannot help.
 		if time.Now().After(deadline) || r.tab.Closed() || missing == r.httpRefusal(s) {
 			return s.unmet(missing)
 		}
@@ -94,7 +99,8 @@ func (r *run) awaitOutcome(ctx context.Context, s *step) error {
 	}
 }
 
-// missingOutcome says which part of a step's Then does not hold just now. It returns "" if all of it holds.
+// missingOutcome says which part of a step's Then does not hold just now. It returns "" if all of it holds. A Then
+// without words to look for also needs the site not to have answered with an HTTP error.
 func (r *run) missingOutcome(ctx context.Context, s *step) (string, error) {
 	then := s.Then
 	changeIsOptional := then.Event == catalog.ChangeEvent && s.onlyMovesCaret

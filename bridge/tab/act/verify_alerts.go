@@ -10,7 +10,8 @@ import (
 )
 
 // A page's response to a press is judged by what the page marks as an alert or an error, and by what it said when the
-// step was recorded. The wording of a message alone decides nothing.
+// step was recorded. The wording of a message alone decides nothing. A step's Then is the outcome that a recipe expects
+// of that step.
 
 // Alert is a message that the page marks as an alert or an error. script/act/alerts.ts finds them.
 type Alert struct {
@@ -19,8 +20,9 @@ type Alert struct {
 	Error bool `json:"error"`
 }
 
-// askForAlerts asks a document and its ancestors which alerts they have before a step's input. It does not wait for the
-// answers, which few steps need. The step is nil for input that belongs to no step.
+// askForAlerts notes the tab's latest message before a step's input. For a press (see action.isPress), it also asks a
+// document and its ancestors, once, which alerts they have. It does not wait for the answers, which few steps need. The
+// step is nil for input that belongs to no step.
 func (r *run) askForAlerts(s *step, doc *page.Doc) {
 	if s == nil {
 		return
@@ -118,8 +120,8 @@ func dependsOnAlerts(then catalog.Then) bool {
 	return then.Says == "" && (then.Event == catalog.ChangeEvent || then.State != "" || then.NoAlert)
 }
 
-// forbids reports whether a new alert fails a Then. A panel may hold anything, errors too, so the step that opens one
-// is judged by the toggle's state alone.
+// forbids reports whether a new alert fails a Then. With NoAlert, every alert does. Otherwise only an error does, and
+// not if the Then names a toggle's state: the panel that the toggle opens may hold anything, errors too.
 func forbids(then catalog.Then, alert Alert) bool {
 	return then.NoAlert || (alert.Error && then.State == "")
 }

@@ -1,5 +1,6 @@
 // Package capture logs a tab's console output, requests, WebSocket frames and server-sent events, and exports requests
-// as HAR. Each log keeps only its newest items, and whatever was typed into a secret field is redacted on reading.
+// as HAR. Each log keeps only its newest items, and text that a tool has typed into a secret field is redacted when
+// requests, console messages or stream messages are read. Exchange.Body, PageSource and Streams do not redact.
 package capture
 
 import (
@@ -107,6 +108,7 @@ func nextRequestID() string { return fmt.Sprint("r", lastRequestID.Add(1)) }
 func nextStreamID() string { return fmt.Sprint("s", lastStreamID.Add(1)) }
 
 // IsID reports whether a name has the form of a request's or a stream's ID, such as "r12", rather than part of a URL.
+// The test is loose: any letters r and s followed by any digits pass, even if either part is missing.
 func IsID(name string) bool {
 	number := strings.TrimLeft(name, "rs")
 	return strings.Trim(number, "0123456789") == ""

@@ -28,7 +28,8 @@ const (
 type object = map[string]any
 
 // HAR returns the exchanges as a HAR 1.2 document that is ready to encode as JSON. It includes the start of each text
-// body. Credentials and card numbers are redacted unless withSecrets is true, and typed secrets always are.
+// body. Unless withSecrets is true, credentials are redacted, and so are card numbers in a request's URL and body. Text
+// that a tool has typed into a secret field is redacted in either case.
 func HAR(ctx context.Context, exchanges []Exchange, withSecrets bool) any {
 	w := harWriter{withSecrets: withSecrets, bodyBytesLeft: maxTotalBodyBytes}
 	entries := []object{}
@@ -95,6 +96,7 @@ func (w *harWriter) request(e Exchange) object {
 
 func (w *harWriter) postData(e Exchange) object {
 	posted := object{"mimeType": headerValue(e.requestHeaders, "Content-Type")}
+	// A NUL character is taken as the sign of a binary body.
 	if e.postData == "" || strings.ContainsRune(e.postData, 0) {
 		posted["text"] = ""
 		posted["comment"] = "the body is left out: it is binary, a file, a blob, or over 64 KiB"
@@ -143,7 +145,7 @@ func (w *harWriter) content(ctx context.Context, e Exchange) object {
 	return content
 }
 
-// commonFields returns the fields that a HAR request and a HAR response both have.
+// commonFields returns the fields that a HAR request and a HAR response both have. In HAR, a size of -1 means unknown.
 func (w *harWriter) commonFields(e Exchange, all headers, cookies []*http.Cookie) object {
 	headerList := []object{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {

@@ -151,7 +151,8 @@ func (l *Log) onRequestEvent(session *cdp.Session, method string, params network
 	}
 }
 
-// isInternalURL reports whether the browser answers a URL itself, without using the network.
+// isInternalURL reports whether a URL is a data: URL, or has one of the browser's own schemes, such as chrome: or
+// chrome-extension:. Requests for these URLs are not logged.
 func isInternalURL(url string) bool {
 	return strings.HasPrefix(url, "data:") || strings.HasPrefix(url, "chrome")
 }

@@ -17,7 +17,7 @@ import (
 const (
 	maxEntries = 100
 	// minLengthForAnyName is the length below which a secret, such as a card's month, is redacted only under the name
-	// of its own field.
+	// of its own field or the name of a credential.
 	minLengthForAnyName = 3
 	// unloadGraceMs is how long the previous page may still send or log something after the next page has arrived.
 	unloadGraceMs = 200
@@ -53,7 +53,7 @@ func (l *Log) NoteEntry(entered redact.Entry) {
 	}
 }
 
-// endEntries records that the tab has left the page into which the entries were made.
+// endEntries records that the tab has left the page into which the entries were made. The time includes unloadGraceMs.
 func (l *Log) endEntries() {
 	for i, e := range l.entries {
 		if e.pageLeftAt == 0 {
@@ -124,7 +124,9 @@ func (e secretEntry) isRecognisableAlone() bool {
 }
 
 // redact removes the secret from a URL, a form or JSON, and reports whether the secret was there. It is always redacted
-// under its own name. With anyName it is redacted under other names too, since a script may choose any name for it.
+// under its own name. With anyName it may be redacted under other names too, since a script can choose any name for it.
+// A secret that cannot occur by chance is also removed from the rest of the text, unless an ordinary field was given
+// the same text.
 func (e secretEntry) redact(text string, anyName bool) (redacted string, found bool) {
 	redacted = redact.Values(text, e.isUnderOwnName)
 	// If the secret was found under its own name, then the same text under another name is the ordinary field's.
@@ -138,7 +140,7 @@ func (e secretEntry) redact(text string, anyName bool) (redacted string, found b
 	return redacted, redacted != text
 }
 
-// redactRequests removes the secret from the requests made after it was entered. They must be oldest first.
+// redactRequests removes the secret from the requests made after it was entered. The exchanges must be oldest first.
 func (e secretEntry) redactRequests(exchanges []Exchange) {
 	isDistinctive := redact.IsDistinctive(e.Value)
 	wasSent := false
@@ -161,7 +163,7 @@ func (e secretEntry) redactRequests(exchanges []Exchange) {
 }
 
 // redactHeaders returns a copy of the headers without the secret. With anyName, it also redacts any header whose entire
-// value is the secret.
+// value is the secret, provided that isRecognisableAlone holds.
 func (e secretEntry) redactHeaders(all headers, anyName bool) headers {
 	redacted := headers{}
 	for name, value := range all {
@@ -175,7 +177,8 @@ func (e secretEntry) redactHeaders(all headers, anyName bool) headers {
 }
 
 // redactConsole removes the secret from the console messages logged after it was entered. The field's own page may log
-// the secret inside any sentence, so in that page's messages it is also redacted as a word.
+// the secret inside any sentence, so in that page's messages the secret is also redacted as a word, provided that
+// isRecognisableAlone holds.
 func (e secretEntry) redactConsole(messages []catalog.LogEntry) {
 	asWord := regexp.MustCompile(`(^|[^\pL\pN_.])` + regexp.QuoteMeta(e.Value) + `($|[^\pL\pN_])`)
 	for i := range messages {

@@ -20,7 +20,7 @@ import (
 	"gateway/libs/spelling"
 )
 
-// The range of chromedp's list of devices.
+// These are the first and last devices in chromedp's list. The entry before them, device.Reset, is not a device.
 const (
 	firstDevice = device.Reset + 1
 	lastDevice  = device.MotoG4landscape
@@ -145,13 +145,16 @@ func applyEmulation(tab *page.Tab, session *cdp.Session, old, e catalog.Emulatio
 		send("Emulation.setEmulatedMedia", object{"features": []object{feature}})
 	}
 	if old.Offline != e.Offline {
+		// A throughput of -1 means no throttling.
 		conditions := object{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 		send("Network.emulateNetworkConditions", conditions)
 	}
+	// This compares pointers. Latitude and longitude are always given together, so a new position has a new pointer.
 	if isMainFrame && old.Latitude != e.Latitude {
 		if e.Latitude == nil {
 			send("Emulation.clearGeolocationOverride", object{})
 		} else {
+			// The accuracy is in metres.
 			position := object{"latitude": e.Latitude, "longitude": e.Longitude, "accuracy": 10}
 			send("Emulation.setGeolocationOverride", position)
 		}

@@ -21,8 +21,8 @@ import (
 // maxPrivateRequests limits Watcher.privateRequests, since some requests never get a response.
 const maxPrivateRequests = 500
 
-// lateOrigin is the origin of a rule that was added without a URL while no page was open. The next page that is opened
-// supplies the origin.
+// lateOrigin is the origin of a rule that adds headers and was given no URL. The next page that is opened supplies the
+// origin.
 type lateOrigin struct{ origin atomic.Pointer[string] }
 
 // get returns the origin, or "" if no page has been opened yet.
@@ -60,7 +60,7 @@ func (rules Rules) WithAccept(accept string) (Rules, error) {
 }
 
 // addsHeadersTo reports whether the rule has headers for a URL. The URL's query is ignored unless the pattern refers to
-// a query, because requests to other hosts often quote the page's URL in their query.
+// a query (it has a "?" or an "="), because requests to other hosts often quote the page's URL in their query.
 func (r rule) addsHeadersTo(url string) bool {
 	if !strings.ContainsAny(r.URL, "?=") {
 		url, _, _ = strings.Cut(url, "?")

@@ -14,6 +14,8 @@ import (
 	"gateway/bridge/tab/page"
 )
 
+// This file answers the requests and the authentication challenges that the browser has paused.
+
 const maxAnsweredChallenges = 100
 
 // onRequestPaused handles a request that has yet to be sent: first the person's limits apply, and then the rules.

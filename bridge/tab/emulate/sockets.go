@@ -8,7 +8,7 @@ import (
 )
 
 // LimitSockets applies the person's domain rules to the WebSockets of a page or a worker. WebSockets cannot be
-// intercepted like requests, so the denied hosts are emulated as offline.
+// intercepted like requests, so the denied hosts are emulated as offline. A throughput of -1 means no throttling.
 func LimitSockets(session *cdp.Session, limits *policy.Policy) *cdp.Pending {
 	conditions := []*network.Conditions{}
 	for _, rule := range limits.Config().Domains.SocketRules() {

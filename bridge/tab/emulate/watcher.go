@@ -87,8 +87,8 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 	}
 }
 
-// apply sends the commands that take a DevTools session from the old setup to the new one, and returns them. old is nil
-// for a session that has just been attached.
+// apply sends the commands that take a DevTools session from the old setup to the new one, and returns those that are
+// worth waiting for. old is nil for a session that has just been attached.
 func (w *Watcher) apply(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pending {
 	isNewSession := old == nil
 	if isNewSession {

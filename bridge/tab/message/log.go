@@ -214,7 +214,7 @@ func (l *Log) Since(number int) []Message {
 	})
 }
 
-// ForgetBanner keeps the messages that are part of a cookie banner's text from being reported as missed.
+// ForgetBanner keeps a message from being reported as missed if its words occur, in order, in a cookie banner's text.
 func (l *Log) ForgetBanner(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

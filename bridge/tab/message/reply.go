@@ -12,6 +12,8 @@ import (
 	"gateway/libs/textfmt"
 )
 
+// This file chooses the missed messages for a reply, and notes which messages a reply has shown.
+
 const (
 	// maxReported limits the missed messages in one reply.
 	maxReported = 5
@@ -27,7 +29,7 @@ const (
 func isMissed(message *Message) bool { return message.gone && !message.done }
 
 // Room returns how many characters of a reply's budget to reserve for the missed messages. That is at most half of the
-// budget, and so 0 for an unlimited budget of 0.
+// budget. For a budget of 0, which means no limit, the result is 0.
 func (l *Log) Room(budget int) int {
 	room := 0
 	for _, message := range mostImportant(l.readable(isMissed)) {
@@ -62,8 +64,9 @@ func mostImportant(messages []Message) []Message {
 }
 
 // Take returns the missed messages to append to a reply, and marks them as reported. budget limits the reply and the
-// messages together, unless it is 0. If no message fits, all are left for the next reply. Messages whose Number is at
-// most lastBeforeInput are flagged as having appeared before the call's own input.
+// messages together, unless it is 0. If no message fits, all are left for the next reply. Otherwise the messages that
+// are left out are only counted, and are not offered again. Messages whose Number is at most lastBeforeInput are
+// flagged as having appeared before the call's own input.
 func (l *Log) Take(reply string, budget, lastBeforeInput int) catalog.MissedMessages {
 	l.NoteReply(reply)
 	pending := l.readable(isMissed)
@@ -138,12 +141,14 @@ func (l *Log) NoteReply(reply string) {
 	l.addReply(reply)
 }
 
-// addReply stores the start of a reply, and evicts the oldest replies to stay within maxReplyBytes.
+// addReply stores the start of a reply, up to half of maxReplyBytes, and evicts the oldest replies to stay within
+// maxReplyBytes.
 func (l *Log) addReply(reply string) {
 	start := reply[:min(len(reply), maxReplyBytes/2)]
 	l.replies = append(l.replies, strings.Clone(start))
 	size := 0
 	for i, stored := range slices.Backward(l.replies) {
+		// The fixed amount for each reply limits the number of short replies.
 		size += len(stored) + overhead
 		if size > maxReplyBytes {
 			l.replies = slices.Delete(l.replies, 0, i+1)

@@ -2,6 +2,8 @@ package message
 
 import "time"
 
+// This file detects "ticking" text, which changes by itself: the values of a clock or a counter, and a news ticker.
+
 const (
 	// maxTickInterval is the longest time between two changes of a ticking text. It allows for a clock without seconds.
 	maxTickInterval = 90 * time.Second

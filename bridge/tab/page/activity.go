@@ -28,8 +28,9 @@ const (
 
 // Activity collects the consequences of one tool call's input: navigations, requests, new tabs, downloads and errors.
 //
-// The browser does not say what caused a request or a navigation, so timing decides. One that begins in a short window
-// after the input is "followed": it counts as a consequence, settling waits for it, and its end opens the window again.
+// The browser does not say what caused a request or a navigation, so timing decides. A request or navigation that
+// begins in a short window after the input is "followed": it counts as a consequence, settling waits for it, and its
+// end opens the window again.
 //
 // The tab's lock guards the fields. The unexported methods need that lock, and accept a nil Activity, which means that
 // no tool is acting on the tab.
@@ -71,7 +72,8 @@ type Summary struct {
 	Downloads []*download.File
 	// PageErrors are the page's uncaught exceptions.
 	PageErrors []string
-	// FailedRequests describes the followed requests that failed or got an error status.
+	// FailedRequests describes the followed requests, other than for the page itself, that failed or got an error
+	// status. It also has the requests that the person's limits stopped without failing the action.
 	FailedRequests []string
 	// FailedWrites describes the followed requests other than GET that the page's own origin answered with an error.
 	FailedWrites []string
@@ -115,7 +117,8 @@ func (a *Activity) interceptChoosers(on bool) {
 	}
 }
 
-// BeginInput records that input is about to be sent. Every request is followed from now until EndInput.
+// BeginInput records that input is about to be sent. The window in which requests are followed stays open from now
+// until EndInput.
 func (a *Activity) BeginInput() {
 	a.tab.update(func() {
 		now := time.Now()
@@ -143,7 +146,7 @@ func (a *Activity) EndInput() {
 	})
 }
 
-// ExtendWindow makes the requests that begin in the next moment count as consequences of the input.
+// ExtendWindow makes the requests that begin within the next followWindow count as consequences of the input.
 func (a *Activity) ExtendWindow() { a.tab.update(func() { a.windowOpenedAt = time.Now() }) }
 
 // Navigated reports whether the input has made the document's frame navigate.

@@ -101,7 +101,8 @@ func (t *Tab) BusyFor() time.Duration {
 	return longest
 }
 
-// isBusy reports whether a script of the page has kept the session from answering for busyThreshold.
+// isBusy reports whether a script of the page has kept the session from answering for busyThreshold. If no script is
+// running but an XMLHttpRequest is in flight, that request is assumed to be synchronous and counts too.
 func (t *Tab) isBusy(ctx context.Context, session *cdp.Session) bool {
 	p := t.ensureProbe(session)
 	if t.isSuspended() {

@@ -14,8 +14,9 @@ import (
 	"gateway/libs/problem"
 )
 
-// The page script (script/main.ts) defines a global object, gateway. Its member "call" runs the script's methods,
-// which may rely on having the page to themselves. Its other members are called directly.
+// The page script (script/main.ts) defines a global object, gateway. Its member "call" runs the script's methods, which
+// may assume that the caller holds the tab's queue, so that no other tool call is using the page. The object's other
+// members are called directly.
 
 // objectGroup is the DevTools object group of the remote objects that Release frees.
 const objectGroup = "gateway"
@@ -42,7 +43,7 @@ func (r *Refusal) Unwrap() error {
 	return &problem.Error{Code: r.Code, Message: r.doc.Render(r.Message), Hint: r.doc.Render(r.Hint)}
 }
 
-// answer is the page script's response to a call: Answer in script/main.ts.
+// answer is the page script's response to a call: CallResult in script/main.ts.
 type answer[T any] struct {
 	Value   T        `json:"value"`
 	Refusal *Refusal `json:"refusal"`

@@ -13,7 +13,7 @@ import (
 )
 
 // loadFrameTree asks for the session's existing frames, for which no events will come, and adds them to the tab in the
-// background. It returns a command that the browser answers after those questions.
+// background. It returns one more command, whose answer shows that the browser has answered the earlier commands too.
 func (t *Tab) loadFrameTree(session *cdp.Session) *cdp.Pending {
 	pendingTree := cdp.Post(session, page.GetFrameTree, protocol.Empty{})
 	pendingState := cdp.Post(session, runtime.Evaluate, runtime.EvaluateParams{

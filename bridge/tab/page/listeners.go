@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/chromium/cdp"
 )
 
+// This file finds out which nodes have event listeners. nodes.go passes the result to the page script.
+
 // The kinds of event listener, as bits. script/dom/listeners.ts has the same values.
 const (
 	pressListener = 1 << iota
@@ -20,7 +22,7 @@ const (
 	dropListener
 	wheelListener
 	focusListener
-	// editListener covers every other event that is sent when a field is pointed at or edited.
+	// editListener covers further events that are sent when a field is pointed at or edited.
 	editListener
 )
 
@@ -71,6 +73,7 @@ func (d *Doc) findListeners(ctx context.Context) (map[protocol.BackendNodeID]int
 			return nil, goneIfRejected(err)
 		}
 	}
+	// A depth of -1 covers the whole tree, and Pierce includes shadow roots and frames.
 	onNodes := cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
 		ObjectID: d.pageWorld.document,
 		Depth:    new(int64(-1)),

@@ -54,7 +54,7 @@ type request struct {
 	signature         string
 	frame             protocol.FrameID
 	isDocument, isXHR bool
-	// followed is true if the request counts as a consequence of the current Activity's input.
+	// followed is true if the request counts as a consequence of the current Activity's input. See activity.go.
 	followed bool
 	// lastDataAt is when the response's headers or data last arrived. It is zero before the headers.
 	lastDataAt                   time.Time
@@ -101,13 +101,14 @@ type networkParams struct {
 // isFromScript reports whether the request was made with fetch or XMLHttpRequest.
 func (p networkParams) isFromScript() bool { return p.Type == "Fetch" || p.Type == "XHR" }
 
-// trackedTypes are the resource types that can change what the page does. Images, fonts and media are not tracked.
+// trackedTypes are the resource types that can change what the page does. All others, such as images, fonts and media,
+// are not tracked.
 var trackedTypes = map[string]bool{"Document": true, "XHR": true, "Fetch": true, "Script": true, "Stylesheet": true}
 
 var digits = regexp.MustCompile(`\d+`)
 
-// signature identifies the code that made a request, by the URL and the call stack. Numbers in the query are ignored,
-// because a poll often sends a counter or a timestamp.
+// signature identifies the code that made a request, by the call stack and the first 300 characters of both the URL's
+// path and its query. Numbers in the query are ignored, because a poll often sends a counter or a timestamp.
 func (p networkParams) signature() string {
 	path, query, _ := strings.Cut(p.Request.URL, "?")
 	return fmt.Sprintf("%.300s?%.300s%v", path, digits.ReplaceAllString(query, "0"), p.Initiator.Stack.Frames)

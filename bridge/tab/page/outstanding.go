@@ -26,7 +26,7 @@ type Outstanding struct {
 	Awaited []string
 	// Abandoned describes the silent response bodies and slow downloads that are no longer worth waiting for.
 	Abandoned []string
-	// Finished counts the followed requests that have ended.
+	// Finished counts the followed requests (see Activity) that have ended since the latest input.
 	Finished int
 	// Parsing is true while a new page has yet to run its scripts.
 	Parsing bool

@@ -11,7 +11,7 @@ import (
 )
 
 // concealTimeout is how long ConcealSecrets waits for a busy frame, which is then captured as it is. The secrets that
-// tools have entered there are drawn as dots in any case.
+// tools have entered into that frame's fields are drawn as dots in any case.
 const concealTimeout = time.Second
 
 // secretHolders records which documents and origins were given stored secrets. It is guarded by the tab's lock.

@@ -17,6 +17,8 @@ import (
 	"gateway/bridge/tab/script"
 )
 
+// This file sets up the DevTools sessions of a tab, of its out-of-process frames and of its workers.
+
 // WorldName is the name of the isolated world in which the page script runs.
 const WorldName = "gateway"
 
@@ -53,7 +55,9 @@ func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 		WorldName:      WorldName,
 		RunImmediately: new(true),
 	})
+	// The page behaves as if it had the focus, even in a tab or a window that does not.
 	cdp.Post(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	// busy.go reads these metrics. With "threadTicks", durations are CPU time of the page's thread.
 	cdp.Post(session, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	if t.Headless {
 		cdp.Post(session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})

@@ -19,7 +19,8 @@ const (
 	restartWindow = 300 * time.Millisecond
 	// maxStops is how many times a restarting script is terminated.
 	maxStops = 4
-	// maxSamples limits the wait for a page that does not answer although no script is running.
+	// maxSamples limits the calls of sampleWork (see busy.go) for a page that does not answer although no script is
+	// running.
 	maxSamples = 4
 )
 
@@ -75,8 +76,9 @@ func (t *Tab) stopScriptsIn(ctx context.Context, session *cdp.Session) (stopped 
 	return stopped
 }
 
-// isBlockedByScript reports whether a script of the page is running, and has been for stopGracePeriod. It must be true
-// before Runtime.terminateExecution is sent: on an idle page, that command would terminate the next script to run.
+// isBlockedByScript reports whether a script of the page is running, and has been for stopGracePeriod.
+// Runtime.terminateExecution must be sent only if this is true: on an idle page, that command would terminate the next
+// script to run.
 func (t *Tab) isBlockedByScript(ctx context.Context, session *cdp.Session) bool {
 	p := t.ensureProbe(session)
 	if p.answeredWithin(ctx, stopGracePeriod) {

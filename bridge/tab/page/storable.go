@@ -12,6 +12,8 @@ import (
 	"gateway/bridge/internal/urlmatch"
 )
 
+// This file tracks whether a copy of a document's text may be stored, which depends on how the document was loaded.
+
 const maxLoads = 500
 
 // contentTypes are the resource types whose responses can end up in a page's text.
@@ -118,7 +120,8 @@ func headerValue(headers map[string]string, wanted string) string {
 }
 
 // noteCacheControl makes a document unstorable if a response has no-store. An app's page may be a cacheable shell whose
-// private content arrives as fetched data. So data counts too, if it was fetched with credentials from the same site.
+// private content arrives as fetched data. So besides the document's own response, only JSON or HTML counts, which a
+// script has fetched from the same site with credentials and status 200.
 func (t *Tab) noteCacheControl(r *request, params networkParams) {
 	response := params.Response
 	if !ForbidsStoring(headerValue(response.Headers, "Cache-Control")) {

@@ -98,7 +98,7 @@ type Tab struct {
 	activity *Activity
 	// The times that ActedAt, CalledAt and AskedForTabAt return.
 	actedAt, calledAt, askedForTabAt time.Time
-	// probes holds the latest probe of each DevTools session.
+	// probes holds the latest probe (see busy.go) of each DevTools session.
 	probes        map[*cdp.Session]*probe
 	interrupts    map[*interrupt]bool
 	secretHolders secretHolders
@@ -146,6 +146,7 @@ func (t *Tab) AwaitPrepared(ctx context.Context) error {
 	if err := t.prepared.Wait(ctx, nil); err != nil {
 		return err
 	}
+	// The blank page gets up to a second to finish loading. Taking longer is not an error.
 	t.Await(ctx, time.Second, func() bool { return !t.Loading() })
 	return nil
 }

@@ -45,8 +45,8 @@ func (w *watchdog) watchedSessions() []*cdp.Session {
 	return slices.Clone(w.sessions)
 }
 
-// Watch returns the context for one tool call. If a script keeps the page busy once busyTimeout has passed, the context
-// ends with a PAGE_BUSY error as its cause. The script keeps running.
+// Watch returns the context for one tool call. If a script keeps the page busy (see busy.go) once both busyTimeout and
+// busyThreshold have passed, the context ends with a PAGE_BUSY error as its cause. The script keeps running.
 func (t *Tab) Watch(ctx context.Context, busyTimeout time.Duration) (context.Context, context.CancelFunc) {
 	w := &watchdog{
 		deadline: time.Now().Add(max(busyTimeout, busyThreshold)),

@@ -89,6 +89,7 @@ func (s *Screencast) Event(_ *cdp.Session, event *cdp.Event) {
 	if frame.Metadata == nil || len(s.viewers) == 0 {
 		return
 	}
+	// The lower bound prevents a division by zero.
 	scale := max(frame.Metadata.PageScaleFactor, 0.01)
 	s.latest = Frame{
 		Number: s.latest.Number + 1,
@@ -200,8 +201,8 @@ func (v *Viewer) Next(ctx context.Context) (Frame, bool) {
 	}
 }
 
-// Current returns the newest frame, after waiting up to timeout for one that the browser may have been holding back.
-// The frame's JPEG is nil if no frame has arrived yet.
+// Current returns the newest frame, after waiting up to timeout for a frame that the browser may have been holding back
+// until the previous frame was acknowledged. The frame's JPEG is nil if no frame has arrived yet.
 func (v *Viewer) Current(timeout time.Duration) Frame {
 	_, arrived := v.screencast.requestFrame()
 	select {

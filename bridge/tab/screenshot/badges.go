@@ -64,6 +64,7 @@ func drawBadge(canvas *image.RGBA, box image.Rectangle, number int) {
 
 	face := basicfont.Face7x13
 	label := strconv.Itoa(number)
+	// The digits get 2 pixels of padding on the left, and 1 on the right.
 	width := len(label)*face.Advance + 3
 	// The label stays inside the picture, and mostly above the box, where it covers the least of the control's text.
 	x := min(max(box.Min.X, 0), canvas.Rect.Dx()-width)

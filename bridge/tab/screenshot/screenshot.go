@@ -196,6 +196,7 @@ func marksIn(
 	args catalog.ScreenshotArgs,
 ) (listed, pictured []catalog.Mark, err error) {
 	onScreenOnly := !args.FullPage && !args.IncludeOffscreen
+	// "som" (set of marks) is the form of the view that lists only marks.
 	_, lines, err := reader.Observe(ctx, view.Request{Form: "som", OnScreen: onScreenOnly})
 	if err != nil {
 		return nil, nil, err

@@ -181,8 +181,9 @@ func (c Changes) Without(later Changes) Changes {
 // UpdatedOnly returns c without its removed lines. Use it when those lines have only scrolled out of the screen.
 func (c Changes) UpdatedOnly() Changes { return Changes{Updated: c.Updated} }
 
-// Render returns the changes as lines for the caller, within a budget of characters. The marks in the updated lines
-// get their numbers.
+// Render returns the changes as lines for the caller, and gives the marks in the updated lines their numbers. The first
+// maxRemovedLines removed lines always come first. The updated lines get the rest of the budget, which is in
+// characters. A budget of 0 leaves no room for them.
 func (c Changes) Render(budget int) []string {
 	var out []string
 	for _, line := range c.Removed[:min(len(c.Removed), maxRemovedLines)] {

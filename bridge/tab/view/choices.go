@@ -18,7 +18,8 @@ const (
 	maxChoices = 400
 	// maxCountedChoices is the limit for a description such as "the last" or "the cheapest", which needs a whole list.
 	maxCountedChoices = 2000
-	// A text must have more bytes and spaces than this before its presence in a description is more than chance.
+	// dropEchoes takes a text for a copy of the description only if the text has more bytes and spaces than this. A
+	// shorter text could match by chance.
 	echoLength = 20
 	echoSpaces = 2
 )
@@ -99,7 +100,8 @@ func decodeControls(ctx context.Context, doc *page.Doc, found json.RawMessage) (
 }
 
 // dropEchoes blanks the texts around a control that merely repeat the description, as the instructions of a tutorial
-// do. Such a text contains every word of the description, so any control beside it would seem to match.
+// do. Such a text contains every word of the description, so any control beside it would seem to match. The texts of a
+// list item are kept, and so is the text near a control that has no name.
 func dropEchoes(control *match.Control, description string) {
 	isEcho := func(text string) bool {
 		text = strings.TrimSuffix(text, "…")

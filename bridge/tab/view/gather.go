@@ -69,7 +69,8 @@ type gatherer struct {
 	tab *page.Tab
 	// read asks the script for the view of one document.
 	read func(context.Context, *page.Doc, nesting) (docView, error)
-	// cursorLevel is the nesting level of the document that the starting cursor points into.
+	// cursorLevel is the nesting level of the document that the starting cursor points into. It is at most 0 if there
+	// is no cursor.
 	cursorLevel int
 	// targetSize is about how much text is wanted, or 0 for all.
 	targetSize int
@@ -136,10 +137,12 @@ func (g *gatherer) addUnit(text string, at *position) {
 	g.size += len(text)
 }
 
-// addFrame appends a frame's mark and then its content. A frame that has gone or does not answer is marked unreadable.
+// addFrame appends a frame's mark and then its content. A frame that has gone or does not answer is marked unreadable,
+// unless the reading resumes inside that frame, which is an error.
 func (g *gatherer) addFrame(ctx context.Context, frame frameUnit, at *position, level int) error {
 	if g.targetSize > 0 && g.size > g.targetSize*2 {
-		// The frame cannot be part of this reply. Its mark is added only so that a cursor can point at it.
+		// More than twice the wanted text has been gathered, so the frame is not read for this reply. Its mark is added
+		// only so that a cursor can point at it.
 		g.addUnit(frame.mark, at)
 		g.incomplete = true
 		return nil

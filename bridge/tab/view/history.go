@@ -18,8 +18,8 @@ import (
 
 const (
 	maxRevisions = 60
-	// maxHistoryText limits the total text of the saved revisions. Older revisions lose their lines but keep their
-	// state.
+	// maxHistoryText limits the total characters of the saved revisions, not counting the newest. Older revisions lose
+	// their lines but keep their state.
 	maxHistoryText = 2 << 20
 	// diffBudget is the budget for the changed lines in a reply, which leaves room for the reply's other fields.
 	diffBudget = catalog.DefaultBudget - 1500
@@ -34,7 +34,7 @@ type history struct {
 	saved []revision
 }
 
-// pageVersion changes whenever the top document does.
+// pageVersion differs whenever the top document has been replaced, has been modified, or has a new URL.
 type pageVersion struct {
 	doc   *page.Doc
 	stamp int

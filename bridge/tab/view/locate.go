@@ -130,8 +130,8 @@ func (p preferredMatch) appliesTo(selector string) bool {
 	return selector != "" && selector == p.selector && !p.ref.Doc.Gone()
 }
 
-// PreferMatch makes Locate choose ref whenever the selector matches several elements, of which ref is one. It replaces
-// the previous preference, and a zero ref clears that.
+// PreferMatch makes Locate choose ref whenever the selector matches several elements, of which ref is one. Only the
+// latest preference is kept, and a zero ref clears the preference.
 func (r *Reader) PreferMatch(selector string, ref page.Ref) {
 	r.preferred = preferredMatch{}
 	if ref.Doc != nil {
@@ -144,7 +144,7 @@ func (r *Reader) PreferMatch(selector string, ref page.Ref) {
 type Place struct {
 	Ref   int              `json:"ref"`
 	Frame protocol.FrameID `json:"frame"`
-	// Point is the position within Frame's viewport.
+	// Point is the position within Frame's viewport, as fractions of that viewport's width and height.
 	Point catalog.Point `json:"point"`
 }
 
@@ -170,6 +170,7 @@ func (r *Reader) elementAt(ctx context.Context, point catalog.Point) (page.Ref, 
 		if isInFrame {
 			point = outer.Point
 		}
+		// Inside a frame, the point is in fractions of the frame's size. The last argument tells the script so.
 		return page.Read[Place](ctx, doc, "probePoint", point, isInFrame)
 	})
 }

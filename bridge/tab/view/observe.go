@@ -12,10 +12,14 @@ import (
 	"gateway/libs/problem"
 )
 
+// This file answers the observe tool. gather.go collects the view's units (lines or blocks) from all frames, and
+// paging.go decides how many of them fit. "Room" is a number of characters that a reply still has for the view.
+
 const (
 	// footerRoom is the part of a budget that is reserved for the last line, which says that there is more.
 	footerRoom = 56
-	// minRoom is how many characters a page may have however small the budget is. Paging would otherwise never end.
+	// minRoom is how many characters of the view a reply may have however small the budget is. Paging would otherwise
+	// never end.
 	minRoom = 40
 	// unlimitedRoom is the room of a request without a budget.
 	unlimitedRoom = math.MaxInt
@@ -39,7 +43,7 @@ type Request struct {
 }
 
 // Observe returns as much of the view as the request allows, with a cursor to the rest. It also returns the lines that
-// the reading was rendered from.
+// the reading was rendered from. If one reply holds the whole page as markdown, that is saved as a revision.
 func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.ViewPart, []Line, error) {
 	header, facts, err := r.Page(ctx)
 	if err != nil {
@@ -151,7 +155,8 @@ func sizeToGather(request Request, room, skipped int) int {
 	case request.Budget != 0:
 		return max(room, minRoom) + skipped
 	case request.Limit > 0:
-		// This is also everything, but only a limited reading lets the script make a cursor afterwards.
+		// This size covers the whole view, as 0 would. But the script can make a cursor only after a reading that was
+		// given a size.
 		return math.MaxInt32
 	default:
 		return 0
@@ -225,7 +230,7 @@ func (r *Reader) fillPartialReading(
 		moreAbove:  start.moreAbove && !split.wrapped,
 	}
 	if len(split.whole) == 0 {
-		// The page ends in the same unit in which it began.
+		// This reply ends in the same unit in which it began.
 		next.unitOffset += start.unitOffset
 	}
 	reading.NextCursor = new(r.cursors.add(reading.TabID, next))

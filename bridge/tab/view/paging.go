@@ -107,11 +107,13 @@ func (p pager) split(units []unit) pageBreak {
 }
 
 // fragment returns the beginning of a line that fits into room when it is rendered after the preceding units. It ends
-// at a line break or a space where possible, and never inside a mark. It is empty only if there are preceding units.
+// at a line break or a space if its second half has one, and never inside a mark. It is empty only if there are
+// preceding units.
 func (p pager) fragment(line Line, room int, preceding []unit) string {
 	text := line.Text
 	end := safeCut(text, byteOffset(text, room))
-	// A mark's number may be longer than its ref, so the rendered text can still be too long.
+	// A mark's number may be longer than the ref that stands for it in script text, so the rendered text can still be
+	// too long.
 	for end > 0 {
 		ruler := p.tab.Ruler()
 		for _, u := range preceding {

@@ -15,7 +15,8 @@ type PhraseLine struct {
 }
 
 // LinesWithPhrase returns the lines of all frames that contain a phrase. entered holds the texts that the caller has
-// typed into the page. A line that echoes such a text, for example "No Frills Ltd", is not mistaken for a denial.
+// typed into the page. They are left out of a line before it is matched, so that the "No" of a typed "No Frills Ltd" is
+// not read as negating the phrase.
 func (r *Reader) LinesWithPhrase(ctx context.Context, phrase string, entered []string) ([]PhraseLine, error) {
 	var found []PhraseLine
 	search := func(ctx context.Context, doc *page.Doc) error {

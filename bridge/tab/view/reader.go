@@ -2,7 +2,8 @@
 // finds elements, and reports what changed between two readings.
 //
 // The page script writes the text of one document at a time. This package joins the documents of all frames, and
-// decides which part the caller gets. Text stays in the script's form (see page.Doc.Render) until it is returned.
+// decides which part the caller gets. Text stays in the script's form, "script text", until it is returned. In script
+// text a mark has its element's ID, the "ref", in place of a number (see page/marks.go).
 package view
 
 import (

@@ -92,8 +92,9 @@ func (r *Reader) Recognise(ctx context.Context, target catalog.Target, verb stri
 	return page.Ref{}, nil, ambiguous
 }
 
-// judgeCandidates first has the matcher judge the controls with exactly the target's name. Only if its verdict is not
-// sure does it add the controls whose names may be rewordings of that name.
+// judgeCandidates first has the matcher judge the controls with exactly the target's name. Unless exactly one of them
+// is the control as it was recorded, the matcher judges again, with the controls whose names may be rewordings of that
+// name.
 func (r *Reader) judgeCandidates(
 	ctx context.Context,
 	target catalog.Target,
@@ -215,6 +216,7 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 	all, _ := r.findCandidates(ctx, candidatesMethod, query) // After an error, the list is only shorter.
 	wantedSurroundings := surroundingsOf(target)
 	score := func(c candidate) float64 {
+		// A similar name counts twice as much as a similar row and section.
 		return 2*nameScores[c.Name] + match.NameSimilarity(wantedSurroundings, surroundingsOf(c.location()))
 	}
 	slices.SortStableFunc(all.Found, func(a, b candidate) int { return cmp.Compare(score(b), score(a)) })
@@ -224,7 +226,8 @@ func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.
 	return problem.New(cause.Code, "%s; the nearest are:%s", cause.Message, list).Try("%s", cause.Hint)
 }
 
-// location returns a target with only the fields that say where the candidate is: its row, section and frame.
+// location returns a target with only the fields that say where the candidate is: its row, section and frame and, if
+// the candidate has no name, the text near it.
 func (c candidate) location() catalog.Target {
 	var where catalog.Target
 	if len(c.Rows) > 0 {

@@ -121,7 +121,8 @@ func (s *search) best() Matches {
 }
 
 // scriptQuery is a Query plus the matcher's decision on the script's previous answer. The script finds the elements
-// that may match, and sums them up as leads. Package match ranks the leads.
+// that may match, and sums them up as "leads": the names and surrounding texts by which package match ranks the
+// elements.
 type scriptQuery struct {
 	Query
 	// Wanted holds the leads whose elements the script should describe.

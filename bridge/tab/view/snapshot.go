@@ -17,9 +17,9 @@ type Snapshot struct {
 	Whole bool
 	// Elsewhere holds the lines outside the screen that have changed since the previous snapshot.
 	Elsewhere []Line
-	// Jumped is true if the page has scrolled away from the part that the previous snapshot covered.
+	// Jumped is true if the page has scrolled by more than half a screen since the first snapshot of the pair.
 	Jumped bool
-	// Removed is true if a node has been removed from the page, perhaps outside the screen.
+	// Removed is true if the current action has removed text from the page, perhaps outside the screen.
 	Removed bool
 }
 

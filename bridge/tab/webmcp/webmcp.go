@@ -68,7 +68,7 @@ func (t *Tools) Event(session *cdp.Session, event *cdp.Event) {
 	case webmcp.ToolResponded.Method:
 		select {
 		case t.responses <- cdp.Params[webmcp.EventToolResponded](event):
-		default: // No call is waiting.
+		default: // No call has been made yet, or the latest call's queue is full.
 		}
 	case pagedomain.FrameNavigated.Method:
 		t.onNavigated(cdp.Params[pagedomain.EventFrameNavigated](event).Frame)
