@@ -7,6 +7,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
+// cacheSize is the number of vectors that a Cache keeps.
 const cacheSize = 2048
 
 // cacheKey includes the model, since the vectors of different models cannot be compared.

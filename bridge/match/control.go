@@ -59,7 +59,8 @@ type Group struct {
 type Row struct {
 	// Texts are all of the row's texts, such as its cells.
 	Texts []string `json:"texts"`
-	// Names are the texts that could be the row's subject, the likeliest first.
+	// Names are the texts that could be the row's subject, the likeliest first. The subject is the text that says which
+	// record the row is, such as a user's name.
 	Names []string `json:"names"`
 	// Identifying is set if the row identifies the control even when the page has no other control like it.
 	Identifying bool `json:"telling"`
@@ -80,7 +81,8 @@ type Page struct {
 	// Heading is the page's main heading.
 	Heading    string
 	Title, URL string
-	// Breadcrumbs has the names and row subjects of the controls that the caller used to reach the page.
+	// Breadcrumbs are further texts that the caller knows to describe the page, such as the names and row subjects of
+	// the controls that led to the page.
 	Breadcrumbs []string
 	// Partial is set if the page has too many controls, and only the likeliest are listed.
 	Partial bool

@@ -28,7 +28,7 @@ func ParseDescription(text string) Description {
 	all := splitKeywords(text)
 	promoteLinkingWords(all)
 	if len(all) > 1 && (isGesture(all[0].key) || IsVerb(all[0].key)) {
-		// "Select Alice" begins with a verb, and "the country select" ends with a kind.
+		// The first word is a verb here ("select Alice"), and not a kind of control ("the country select").
 		all[0].kind = nil
 	}
 	d.Any = len(all) > 1 && all[0].class == linkingWord && anyWords[all[0].text]
@@ -53,8 +53,9 @@ func ordinalOf(word string) int {
 	return slices.Index(lists.Get("ordinals"), word) + 1
 }
 
-// markPickingWord records keyword number at if it is the description's first ordinal, superlative or "all". A second
-// such word stays a content word, so "the second cheapest" fails to match rather than being half understood.
+// markPickingWord makes keyword number at the picking word, which chooses from a list, if the keyword is the
+// description's first ordinal, superlative or "all". A second such word stays a content word, so "the second cheapest"
+// fails to match rather than being half understood. keyword.go defines the classes of words.
 func (d *Description) markPickingWord(at int) {
 	kw := &d.keywords[at]
 	if kw.class != contentWord || d.PicksFromList() || d.All {
@@ -67,8 +68,10 @@ func (d *Description) markPickingWord(at int) {
 		d.superlative = superlatives[kw.key]
 	case ordinalOf(kw.text) != 0:
 		d.Ordinal = ordinalOf(kw.text)
+	// "The top result" is the first result.
 	case isTopItem:
 		d.Ordinal = 1
+	// "All links" means every link, but in "the All tab" and "select all" the word is part of a name.
 	case allWords[kw.text] && isFollowed && !slices.Contains(kw.before, "the"):
 		d.All = true
 	default:

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxEmbeddedTexts limits the texts that are embedded in one call, to bound the model's time.
+	// maxEmbeddedTexts limits the texts that similaritiesOfTop embeds, to bound the model's time.
 	maxEmbeddedTexts = 48
 	// maxEmbeddedLength limits the characters of a name that are embedded.
 	maxEmbeddedLength = 80

@@ -7,8 +7,9 @@ import (
 	"gateway/bridge/match/words"
 )
 
-// evaluation is the result of comparing one control with a description. Its methods refer to a keyword by its index,
-// at.
+// evaluation is the result of comparing one control with a description. The description is a list of keywords
+// (keyword.go), and each text in or around the control is a passage (passage.go). A hit is an occurrence of a keyword
+// in a passage. The methods refer to a keyword by its index, at.
 type evaluation struct {
 	Description
 	control *Control
@@ -32,7 +33,7 @@ type evaluation struct {
 type penalty int
 
 const (
-	// These three are applied first, in this order.
+	// The function best (find.go) applies these three first, in this order.
 	plainText       penalty = 1 << iota // The control is only text.
 	coveredByDialog                     // A dialog covers the control.
 	notNamed                            // No keyword is in the control's name.
@@ -44,11 +45,11 @@ const (
 	byPage         // A keyword is found only in the page's heading, title, URL or breadcrumbs.
 	notSubject     // The keywords found in the row are not in its subject.
 	similarKind    // The control is only similar to the kind that was asked for.
-	otherVerb      // A synonym stands in for a risky verb, or a hint for the name.
+	otherVerb      // A risky verb is found in another form, or a keyword is in a named control's hints.
 	droppedGesture // The description's first verb, such as "open", is not in the name.
 
 	// These three break the remaining ties, in this order.
-	otherForm // A keyword is found as a plural, a synonym or a hint.
+	otherForm // A keyword is found in another form, such as a plural or a synonym, or as a hint.
 	otherCase // A quotation differs in case.
 	container // The control holds other content.
 )
@@ -65,8 +66,9 @@ func (e *evaluation) penalizeIf(holds bool, reason penalty) {
 
 func (e *evaluation) has(p penalty) bool { return e.penalties&p != 0 }
 
-// isMatch reports whether the control may be returned as a match. Besides having every keyword, the control must be
-// singled out by its name, its kind or its position, and not only by its surroundings.
+// isMatch reports whether the control may be returned as a match. The control must have every keyword and no unwanted
+// word. It must also be singled out by its name, its kind or its position, or be the described row itself: matching
+// surroundings are not enough.
 func (e *evaluation) isMatch() bool {
 	if len(e.missing) > 0 || len(e.unwanted) > 0 {
 		return false
@@ -88,6 +90,7 @@ func (e *evaluation) isOtherLinkOfSentence() bool {
 			continue
 		}
 		text := e.hits[i][0].passage
+		// A text with a stop word, such as "the", is taken to be a sentence.
 		if slices.ContainsFunc(text.texts, words.IsStop) && !e.covers(text) {
 			return true
 		}
@@ -140,7 +143,8 @@ func (e *evaluation) isFrom(at int, sources ...source) bool {
 	return len(e.hits[at]) > 0 && slices.Contains(sources, e.hits[at][0].source)
 }
 
-// picksRow reports whether a keyword singles out the control's row.
+// picksRow reports whether a keyword singles out the control's row. A picking word does, and so does a keyword that is
+// found in the row, or found in the control's name and is neither a verb nor a kind.
 func (e *evaluation) picksRow() bool {
 	for i, kw := range e.keywords {
 		inOwnName := e.isFrom(i, fromName) && !IsVerb(kw.key) && kw.kind == nil
@@ -161,6 +165,7 @@ func (e *evaluation) dropListWideHits() {
 	for i, kw := range e.keywords {
 		namesSomeRow := e.index.subjectWords[words.Singular(kw.text)] && kw.class != framingWord
 		e.hits[i] = slices.DeleteFunc(e.hits[i], func(h hit) bool {
+			// A text of the whole page counts only if another keyword picks the row, and no row is named by this word.
 			if h.source == fromPage {
 				return !picksRow || namesSomeRow
 			}
@@ -181,13 +186,14 @@ func (e *evaluation) checkKeywords() {
 			e.kindMatches = true
 			e.penalizeIf(!kw.kind.includes(e.control) && !e.isFrom(i, fromName), similarKind)
 		case e.isFrom(i, fromName, fromHint):
-			// The control itself has the keyword.
+			// The control's name or hints have the keyword.
 		case i == 0 && len(e.keywords) > 1 && e.takesGesture(kw.key):
 			// "Select Bob" more likely means a checkbox than a link.
 			isBoxGesture := gestures["boxes"][kw.key]
 			e.ticksBox = isBoxGesture && e.control.Can("check")
 			e.kindMatches = e.kindMatches || e.ticksBox
 			e.penalizeIf(isBoxGesture && !e.ticksBox, similarKind)
+			// With byContext too, the link "Alice" loses to the button "Open" in her row for "open Alice".
 			e.penalties |= droppedGesture | byContext
 		case kw.kind != nil && len(e.hits[i]) == 0:
 			unmatchedKinds = append(unmatchedKinds, kw.text)
@@ -226,7 +232,8 @@ func (e *evaluation) takesGesture(verb string) bool {
 }
 
 // isObjectOfRiskyVerb reports whether framing word number at is the thing to be deleted, paid or the like, as in
-// "delete the page". The word must then be found, unless it means a row and the control is in one.
+// "delete the page". The word must then be found. There are three exceptions: the word means a row and the control is
+// in one, the word only labels the next keyword ("delete row 12"), or the word means any control ("element").
 func (e *evaluation) isObjectOfRiskyVerb(at int) bool {
 	kw := e.keywords[at]
 	followsVerb := at > 0 && riskyVerbs[e.keywords[at-1].key] && !slices.ContainsFunc(kw.before, words.IsPreposition)
@@ -288,6 +295,7 @@ func (e *evaluation) checkContext() {
 			continue
 		}
 		e.penalties |= byContext
+		// With longerText too, a keyword in the page's title loses even to a keyword in part of a nearer text.
 		e.penalizeIf(e.isFrom(i, fromPage), byPage|longerText)
 		e.penalizeIf(e.hits[i][0].loose, otherForm)
 		coversSomePassage := slices.ContainsFunc(e.hits[i], func(h hit) bool { return e.covers(h.passage) })

@@ -26,7 +26,8 @@ func (e *evaluation) isNamed() bool {
 	return false
 }
 
-// extraWords returns the words of the control's name that the description lacks. Bracketed notes do not count.
+// extraWords returns the words of the control's name that the description lacks. Notes such as "(2)" and "(required)"
+// do not count.
 func (e *evaluation) extraWords() []word {
 	canonical := CanonicalWords(e.control.DisplayName())
 	return filter(e.unmatchedWords(e.name()), func(w word) bool { return slices.Contains(canonical, w.key) })
@@ -63,7 +64,8 @@ func (e *evaluation) checkName() {
 }
 
 // isUnwantedDeleteIcon reports whether the control is an icon that the page's code calls "delete", while the
-// description neither says "delete" nor names an icon.
+// description neither says "delete" nor names an icon. A field, or a control that shows a known icon character such as
+// "×", does not count.
 func (e *evaluation) isUnwantedDeleteIcon() bool {
 	c := e.control
 	mayMeanDelete := func(kw keyword) bool { return kw.key == "delete" || icons[kw.text] != "" }
@@ -79,6 +81,7 @@ func (e *evaluation) isUnwantedDeleteIcon() bool {
 func (e *evaluation) changesMeaning(w word) bool {
 	c := e.control
 	name := e.name()
+	// A link with a longer name is a headline, whose words do not say what a click does.
 	const maxLinkLabelWords = 5
 	isHeadline := c.Navigates() && len(name.words) > maxLinkLabelWords
 	switch {
@@ -92,6 +95,7 @@ func (e *evaluation) changesMeaning(w word) bool {
 	case allWords[w.key] || w.key == "everything":
 		return HasRiskyVerb(c.Name) && !e.All && !e.asksForSeveral()
 	}
+	// What remains is an extra risky verb. A plural, such as "Transfers", is a noun.
 	isPlural := words.Singular(name.texts[w.from]) != name.texts[w.from]
 	if !IsRiskyVerb(w.key) || isPlural {
 		return false
@@ -101,7 +105,8 @@ func (e *evaluation) changesMeaning(w word) bool {
 	return isInVerbPosition || asksForHarmlessButton
 }
 
-// asksForSeveral reports whether the description is a verb and a plural, as in "accept cookies", outside a list.
+// asksForSeveral reports whether the description has two keywords of which the second is a plural, as in "accept
+// cookies", and the control is not in a list.
 func (e *evaluation) asksForSeveral() bool {
 	if len(e.keywords) != 2 || e.control.InList() {
 		return false

@@ -8,7 +8,8 @@ import (
 
 // Answer is the result of looking for a description on a page.
 type Answer struct {
-	// Matches are the best of the controls that match every word of the description, in reading order.
+	// Matches are the best of the controls that match every word of the description. They are in reading order, unless
+	// the description has an ordinal or a superlative.
 	Matches []*Control
 	// Candidates are the near misses, the closest first. They are listed only if there is no match, to help the caller
 	// write a better description, and must not be acted on.
@@ -93,8 +94,9 @@ func avoiding(evaluations []*evaluation, penalties ...penalty) []*evaluation {
 	return evaluations
 }
 
-// best returns the evaluations that no other clearly beats. The unordered penalties are not weighed against each
-// other: one control beats another only if the other has all of the same penalties and more.
+// best returns the evaluations that no other clearly beats. The unordered penalties are not weighed against each other:
+// one control beats another only if the other has all of the same penalties and more. See the constants of penalty in
+// evaluation.go.
 func best(evaluations []*evaluation) []*evaluation {
 	evaluations = avoiding(evaluations, plainText, coveredByDialog, notNamed)
 	penaltySets := map[penalty]bool{}
@@ -114,6 +116,7 @@ func best(evaluations []*evaluation) []*evaluation {
 	differsFromFirst := func(e *evaluation) bool {
 		return e.penalties&unorderedPenalties != unbeaten[0].penalties&unorderedPenalties
 	}
+	// Controls with different penalties are a real ambiguity, which the last three penalties must not hide.
 	if slices.ContainsFunc(unbeaten, differsFromFirst) {
 		return unbeaten
 	}
@@ -169,8 +172,9 @@ func (d Description) nearMisses(evaluations []*evaluation, embed Embedder) ([]Ne
 	return candidates, nil
 }
 
-// closeness scores a near miss. It is 0 for a control that has nothing in common with the description, and grows with
-// each keyword that the control has or nearly has.
+// closeness scores a near miss. A keyword adds 1 if it is in the control's name or hints and 0.8 if it is in the row,
+// and the right kind adds 0.2. A missing keyword adds up to 0.5 for a similar spelling. The score is halved if a dialog
+// covers the control, and is 0 if the control has nothing in common with the description.
 func (e *evaluation) closeness() float64 {
 	score := when(e.kindMatches, 0.2)
 	for i, kw := range e.keywords {

@@ -7,11 +7,13 @@ import (
 	"gateway/bridge/match/words"
 )
 
-// hit is an occurrence of a keyword in a passage.
+// hit is an occurrence of a description's keyword (keyword.go) in a passage, which is a text in or around a control
+// (passage.go).
 type hit struct {
 	passage
 	span
-	// loose is set if the passage has another form of the keyword: a plural, a synonym or a word with the same stem.
+	// loose is set if the passage has another form of the keyword: another spelling, an icon's action, a plural, a
+	// synonym or a word with the same stem.
 	loose bool
 }
 
@@ -43,8 +45,8 @@ func (d Description) findHits(at int, p passage, c *Control) []hit {
 	if loose {
 		spans = d.looseSpans(at, p, c)
 	}
-	// "Not paid" does not match "paid", unless the description says "not" too. A negation in the control's name is
-	// left to checkName.
+	// "Not paid" does not match "paid", unless the description says "not" too. An identifier cannot be negated, and a
+	// negation in the control's name is left to checkName.
 	asksForNegation := at > 0 && negations[d.keywords[at-1].text]
 	allowsNegation := asksForNegation || kw.isIdentifier() || p.source == fromName
 	var hits []hit
@@ -65,6 +67,7 @@ func exactSpans(kw keyword, p passage) []span {
 		}
 		return nil
 	}
+	// An icon character is not a token, so the ">" of "Next >" is checked separately.
 	if kw.class == quotedText && !strings.Contains(fold(p.text), trailingIcon(kw.text)) {
 		return nil
 	}
@@ -86,6 +89,7 @@ func (d Description) looseSpans(at int, p passage, c *Control) []span {
 	if spans := d.respelledSpans(at, p); len(spans) > 0 {
 		return spans
 	}
+	// In the control's name or hints, an icon's action stands for the icon: "Delete" matches "the trash icon".
 	if p.source <= fromHint && len(p.words) > 0 {
 		action := d.actionOfIcon(at)
 		if action != "" && (p.words[0].key == action || iconAction(p.text) == action) {
@@ -186,5 +190,6 @@ func sameStem(kw keyword, text string, p passage, c *Control) bool {
 	if isParticiple(text) {
 		return c.Navigates() && !IsVerb(kw.key)
 	}
+	// Nor does the keyword "deleted" match the button "Delete".
 	return !strings.HasSuffix(kw.text, "ed")
 }

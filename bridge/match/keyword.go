@@ -20,7 +20,8 @@ type keyword struct {
 	kind *kind
 	// before has the linking words between the previous keyword and this one, such as "in the".
 	before []string
-	// adjacent is set if no word or punctuation separates this keyword from the previous one.
+	// adjacent is set if no word or punctuation separates this keyword from the previous one. Punctuation before a
+	// number, as in "order #12", does not separate.
 	adjacent bool
 }
 
@@ -114,6 +115,7 @@ func leadingKeyword(tokens []words.Token) keyword {
 	first := tokens[0].Text
 	next := keyword{key: first, tokens: tokens[:1]}
 	if !isFiller(first) {
+		// A phrase may have fillers such as "the" between its words, so allow twice as many tokens as words.
 		leading := groupWords(tokens[:min(len(tokens), 2*maxPhraseWords)])[0]
 		next.key = leading.key
 		next.tokens = tokens[:leading.to]
@@ -143,7 +145,7 @@ func promoteLinkingWords(all []keyword) {
 }
 
 // isName reports whether linking word number at is used as a name: it has a possessive "s", is a final single letter,
-// or has a capital in mid-sentence.
+// or has a capital in mid-sentence. "It's", "that's", "I" and the possessive "s" itself are not names.
 func isName(all []keyword, at int) bool {
 	token := all[at].tokens[0]
 	isLast := at == len(all)-1
@@ -160,6 +162,7 @@ func linksNothing(all []keyword, at int) bool {
 	if isFiller(word) || completesGesture {
 		return false
 	}
+	// lookAhead limits the keywords that are searched for the next two that are not padding, such as "please".
 	const lookAhead = 6
 	following := all[at+1 : min(len(all), at+1+lookAhead)]
 	rest := filter(following, func(kw keyword) bool { return !padding[kw.text] })
@@ -170,6 +173,7 @@ func linksNothing(all []keyword, at int) bool {
 	switch {
 	case words.IsPreposition(word):
 		precedesBareKind := next.kind != nil && (len(rest) == 1 || rest[1].class == linkingWord) // "The from field".
+		// The "in" of "zoom in on the map" links nothing, but the "to" of "the link to about" does.
 		precedesPreposition := words.IsPreposition(next.text) && next.text != "about"
 		return precedesBareKind || precedesPreposition
 	case comparisons[word]:

@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// maxAddedWords limits the words that a label may gain and still mean the same.
+// maxAddedWords limits the words that a label may gain and still mean the same, unless they all repeat its row.
 const maxAddedWords = 3
 
-// labelDiff compares one of two labels with the other. All of its words are canonical.
+// labelDiff has the words by which one of two labels differs from the other, for labelComparer.same (rewording.go). The
+// words are as CanonicalWords returns them. data/words.txt explains the word lists, such as joiners and leadIns.
 type labelDiff struct {
 	labelComparer
 	// label has all of this label's words, shared has those that the other label has too, and extra has the rest.
@@ -32,6 +33,7 @@ func (d labelDiff) reversesMeaning() bool {
 		if !directions[word] || !slices.Contains(d.extra, word) {
 			continue
 		}
+		// The "to" of an opening such as "Go to" changes nothing.
 		endsLeadIn := word == "to" && at > 0 && d.leads(word) && leadIns[d.kind][d.label[0]]
 		if !endsLeadIn && (at == len(d.label)-1 || d.precedesShared(at)) {
 			return true
@@ -54,6 +56,7 @@ func (d labelDiff) isRedundant(word string) bool {
 	case directions[word]:
 		return true
 	case word == "as":
+		// "Export as PDF" is "Export PDF", but "Save as" is not "Save".
 		return d.precedesShared(slices.Index(d.label, word))
 	case head == "cancel":
 		// A bare "Cancel" leaves a form, and "Cancel item" does something else.
@@ -61,6 +64,7 @@ func (d labelDiff) isRedundant(word string) bool {
 	case riskyVerbs[head]:
 		return recordNouns[word]
 	}
+	// A field or a heading may gain or lose the word "name", but a button may not.
 	return generic[word] && (word != "name" || d.kind != buttonLabel)
 }
 
@@ -92,6 +96,7 @@ func (d labelDiff) onlyClarifies() bool {
 	case isAction:
 		return d.namesObject()
 	}
+	// Other trailing words are accepted in a heading, or if an attribute such as the id shows the control is the same.
 	return d.sameFallback || d.kind == headingLabel
 }
 
@@ -102,6 +107,7 @@ func (d labelDiff) namesNextStep() bool {
 }
 
 // addsContrast reports whether an extra word is one that tells controls apart, such as "draft", or is a risky verb.
+// "Account" does not count, so that "Log in" may become "Log in to your account".
 func (d labelDiff) addsContrast() bool {
 	return slices.ContainsFunc(d.extra, func(word string) bool {
 		return (contrasts[word] && word != "account") || IsRiskyVerb(word)
@@ -109,7 +115,8 @@ func (d labelDiff) addsContrast() bool {
 }
 
 // namesObject reports whether a harmless verb has only gained its object. "Send" may become "Send message", but not
-// "Send to everyone", since a destination is new information.
+// "Send to everyone", since a destination is new information. The usual destinations are allowed: the cart, the account
+// after "Log in", and any destination of a verb such as "continue".
 func (d labelDiff) namesObject() bool {
 	verb := d.shared[0]
 	firstExtra := slices.Index(d.label, d.extra[0])

@@ -26,7 +26,8 @@ func (e *evaluation) isOnlyMentioned(at int) bool {
 func (h hit) isInSubject() bool { return h.subject }
 
 // isLikeSubject reports whether a hit is the same sort of thing as the row's subject, and so probably another record:
-// both are full names, both are email addresses, or both are identifiers with the same first part.
+// the hit is in a column that names other rows' subjects, or both are full names, both are email addresses, or both are
+// identifiers with the same first part.
 func (e *evaluation) isLikeSubject(at int, h hit) bool {
 	subject := e.index.tokenize(e.control.Subject())
 	if e.index.referenceColumns[h.column] {
@@ -45,6 +46,7 @@ func (e *evaluation) isLikeSubject(at int, h hit) bool {
 	return bothAddresses || sameFirstPart
 }
 
+// isFullName reports whether a text is exactly two proper names, like "Ann Lee".
 func isFullName(t *tokenized) bool {
 	isNamePart := func(token words.Token) bool { return isProperName(token) && !token.IsIdentifier() }
 	return len(t.tokens) == 2 && isNamePart(t.tokens[0]) && isNamePart(t.tokens[1])

@@ -39,8 +39,9 @@ func spacedLike(line, phrase string) string {
 	return line
 }
 
-// MessageMatches reports whether a line of a page has all of a phrase's words and does not negate them.
-// "Your order 12 was placed" matches "order placed", and "Order not placed" does not.
+// MessageMatches reports whether a line of a page has all of a phrase's words and does not negate them. "Your order 12
+// was placed" matches "order placed", and "Order not placed" does not. If the phrase itself has a word of failure, such
+// as "not", negation is not checked.
 func MessageMatches(line, phrase string) bool {
 	actual := messageWords(spacedLike(line, phrase))
 	wanted := messageWords(phrase)
@@ -50,8 +51,8 @@ func MessageMatches(line, phrase string) bool {
 	return containsAny(wanted, failureWords) || !negates(actual, wanted)
 }
 
-// negates reports whether a message has a word of failure just before, within or just after the wanted words. It looks
-// no further, since the rest of the message may quote any text.
+// negates reports whether a message has a word of failure, such as "not", just before or among the wanted words, or a
+// form of "fail" just after them. It looks no further, since the rest of the message may quote any text.
 func negates(actual, wanted []string) bool {
 	first := len(actual)
 	last := 0
@@ -81,8 +82,8 @@ func HasErrorWord(line string) bool {
 	return containsAny(texts, failureWords) || containsAny(texts, errorWords)
 }
 
-// WithoutEchoedInput folds a line and removes the caller's inputs inputs that would read as a failure, such as
-// "No Frills Ltd". An input that is part of the expected phrase stays.
+// WithoutEchoedInput returns a line in lower case, without those of the caller's inputs that would read as a failure,
+// such as "No Frills Ltd". An input stays if it is a single word, or is part of the expected phrase.
 func WithoutEchoedInput(line, phrase string, inputs []string) string {
 	line = fold(line)
 	for _, text := range inputs {

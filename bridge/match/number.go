@@ -20,6 +20,7 @@ func (e *evaluation) isUnrelatedNumber(at int) bool {
 	if !kw.isNumber() || strings.ContainsAny(kw.text, ".,") || hasUnit || e.isLabelled(at) || !e.isBareObject(at) {
 		return false
 	}
+	// The description gives no label, so use one that matches no word of the row.
 	noLabel := keyword{text: "#", key: "#"}
 	identifiesRecord := func(h hit) bool { return h.source != fromRow || e.isNumberOf(noLabel, h) }
 	return !slices.ContainsFunc(e.hits[at], identifiesRecord)
@@ -32,8 +33,9 @@ func (e *evaluation) labelsNumber(at int) bool {
 	return isWord && kw.kind == nil && !isOnlyVerb(kw.key) && !kw.isIdentifier()
 }
 
-// isNumberOf reports whether the number at a hit is the one that a label refers to. It is if the label is beside it or
-// heads its column. Otherwise it must look like the row's id, and not be an amount of money.
+// isNumberOf reports whether the number at a hit is the one that a label refers to, as "order" does in "order 12". It
+// is if the label is beside the number or heads its column. Otherwise the number must not be an amount of money. In a
+// row it must also look like the row's id, and the label must not belong to another number there.
 func (e *evaluation) isNumberOf(label keyword, h hit) bool {
 	isLabel := func(text string) bool { return keyOf(text) == label.key || text == label.text }
 	before := withoutSet(h.texts[:h.from], numberWords)
@@ -47,6 +49,7 @@ func (e *evaluation) isNumberOf(label keyword, h hit) bool {
 	case isCurrency(h.wordBefore()) || isCurrency(h.wordAfter()):
 		return false
 	case h.source != fromRow:
+		// Outside a row, as in a heading, the number must be the first identifier of its text.
 		return !slices.ContainsFunc(h.texts[:h.from], isIdentifier)
 	}
 	for _, p := range e.index.rowPassages(e.control) {
@@ -62,6 +65,7 @@ func (e *evaluation) isNumberOf(label keyword, h hit) bool {
 
 // looksLikeRowID reports whether the number at a hit in a row is probably the row's id.
 func (e *evaluation) looksLikeRowID(h hit) bool {
+	// A number that is a whole cell with no header counts as an id only if it has this many characters.
 	const minIDLength = 4
 	hasHash := strings.Contains(h.text, "#"+h.texts[h.from])
 	isLongAndAlone := h.isWhole() && h.column == "" && len(h.text) >= minIDLength

@@ -50,6 +50,7 @@ func (e *evaluation) hasLiteralPhraseAt(at int) bool {
 		return e.isFrom(at, fromName) && !e.has(longerName)
 	}
 	for _, own := range e.hits[at] {
+		// A phrase in the page's own title, heading or URL does not count.
 		isBeside := func(other hit) bool { return areNeighbours(own, other) && own.source <= fromSurroundings }
 		if at+1 < len(e.keywords) && slices.ContainsFunc(e.hits[at+1], isBeside) {
 			return true
@@ -84,6 +85,7 @@ func (d Description) listsAmong(members []*evaluation) [][]*evaluation {
 		}
 		return [][]*evaluation{members}
 	}
+	// The description does not name the controls, so leave out the site's menus and footer if possible.
 	members = preferring(members, func(e *evaluation) bool { return e.control.Area == "main" })
 	if members[0].kindMatches && !d.asksForRecord() && d.superlative == nil {
 		return [][]*evaluation{members}
@@ -121,7 +123,8 @@ func recordLists(members []*evaluation) [][]*evaluation {
 	return preferring(lists, areTitleLinks)
 }
 
-// areTitleLinks reports whether a list's controls are links whose names differ from row to row.
+// areTitleLinks reports whether a list's controls are links whose names differ from row to row. It compares only the
+// first and the last, and accepts a list of one link.
 func areTitleLinks(list []*evaluation) bool {
 	first := list[0].control
 	last := list[len(list)-1].control
@@ -145,7 +148,8 @@ func (d Description) pickFrom(list []*evaluation, at int) []*evaluation {
 }
 
 // miscountsRows reports whether the ordinal counts rows, and the control is not in the row with that number. This
-// happens when some rows lack the control, so that the third Delete button is in the fourth row.
+// happens when some rows lack the control, so that the third Delete button is in the fourth row. at is the ordinal's
+// index among the keywords, and counted is the number of controls in the list.
 func (e *evaluation) miscountsRows(at, counted int) bool {
 	countsControls := at+1 < len(e.keywords) && (e.keywords[at+1].kind != nil || e.isFrom(at+1, fromName, fromHint))
 	isFiltered := false
@@ -153,6 +157,7 @@ func (e *evaluation) miscountsRows(at, counted int) bool {
 		isFiltered = isFiltered || (kw.class != framingWord && e.isFrom(i, fromRow))
 	}
 	c := e.control
+	// Row numbers say nothing for "the third button" or "the third paid row", or if there are fewer rows than controls.
 	if countsControls || isFiltered || c.RowCount < counted {
 		return false
 	}

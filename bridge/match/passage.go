@@ -17,7 +17,8 @@ const (
 	// fromHint is the control's names in the page's code, and the usual words for its input type.
 	fromHint
 	fromRow
-	// fromSurroundings is the control's headings, column headers, value, options, state and part of the page.
+	// fromSurroundings is the control's headings, region name, column headers, value, options, state and part of the
+	// page, and the subjects of its outer rows.
 	fromSurroundings
 	// fromPage is the page's heading, title, URL path and breadcrumbs.
 	fromPage
@@ -34,7 +35,7 @@ type passage struct {
 	position int
 	// column is the text's column header, or "".
 	column string
-	// subject is set if the text is the row's subject.
+	// subject is set if the text contains the row's subject.
 	subject bool
 }
 
@@ -65,6 +66,8 @@ func newPageIndex(page Page) *pageIndex {
 		subjectWords:     map[string]bool{},
 		referenceColumns: map[string]bool{},
 	}
+	// Note the column that each subject is in, from the controls that are not links. A column that has one of these
+	// subjects under another header is then a reference column.
 	listed := page.Where((*Control).InList)
 	subjectColumns := map[string]string{}
 	for _, c := range listed {
@@ -109,6 +112,7 @@ func (index *pageIndex) passagesOf(c *Control) []passage {
 	add(fromHint, hintTexts(c)...)
 	all = append(all, index.rowPassages(c)...)
 	add(fromSurroundings, surroundingTexts(c)...)
+	// The page's heading, title and URL do not describe the site's banner, navigation, sidebar or footer.
 	if isContent(c.Area) || c.Area == "dialog" || c.Area == "" {
 		add(fromPage, index.page.Heading, index.page.Title, pathWords(index.page.URL))
 	}
@@ -127,6 +131,7 @@ func (index *pageIndex) rowPassages(c *Control) []passage {
 	for _, row := range c.ownRows() {
 		for i, text := range row.Texts {
 			each := passage{tokenized: index.tokenize(withoutCutWord(text)), source: fromRow, position: len(all)}
+			// The subject may have been shortened with an ellipsis, so compare only the part before that.
 			each.subject = len(row.Names) > 0 && strings.Contains(text, strings.Split(row.Names[0], "…")[0])
 			if i < len(row.Columns) {
 				each.column = row.Columns[i]
@@ -142,7 +147,7 @@ func (index *pageIndex) rowPassages(c *Control) []passage {
 }
 
 // withoutCutWord removes the last word of a text that ends in an ellipsis. The word may be only the start of an
-// identifier, and must not match a shorter one.
+// identifier, and must not match a shorter one. A text in a script without spaces stays whole.
 func withoutCutWord(text string) string {
 	isTruncated := strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")
 	if !isTruncated || strings.ContainsFunc(text, words.IsUnspaced) {

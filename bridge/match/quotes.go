@@ -7,6 +7,7 @@ var quotation = regexp.MustCompile(`"([^"]*)"|“([^”]*)”|«([^»]*)»|(?:^|
 // Quoted returns the quoted parts of a text, and the byte range of each including its quotation marks.
 func Quoted(text string) (texts []string, spans [][2]int) {
 	for _, match := range quotation.FindAllStringSubmatchIndex(text, -1) {
+		// The pattern has one group for each style of quotation mark. The groups that did not match have offset -1.
 		for group := 2; group < len(match); group += 2 {
 			from := match[group]
 			to := match[group+1]

@@ -19,6 +19,7 @@ type Candidate struct {
 }
 
 const (
+	// nextTemperature is the Softmax temperature of RankNext.
 	nextTemperature = 0.25
 	// menuLength is how many controls after the last one used may belong to a menu that it opened.
 	menuLength = 8
@@ -64,7 +65,8 @@ func RankNext(goal string, history []string, candidates []Candidate, embed Embed
 	return Softmax(scores, nextTemperature), nil
 }
 
-// nextRanker scores the candidates for one step towards a goal. Its methods refer to a candidate by its index, i.
+// nextRanker scores the candidates for one step towards a goal. Its methods refer to a candidate by its index, i. The
+// numbers in the scoring methods are weights that were chosen by hand.
 type nextRanker struct {
 	actionHistory
 	candidates []Candidate
@@ -137,7 +139,8 @@ func parseHistory(history []string) actionHistory {
 	return h
 }
 
-// actedOn reports whether the terms of an action show that it was on a control with the given terms.
+// actedOn reports whether the terms of an action show that it was on a control with the given terms. The action must
+// have all of the control's terms, and they must be at least half of the action's terms.
 func actedOn(action, terms []string) bool {
 	return len(terms) > 0 && len(Without(terms, action)) == 0 && len(action) <= 2*len(terms)
 }
@@ -154,7 +157,8 @@ func (r *nextRanker) wasPressed(i int) bool {
 }
 
 // goalOverlap sums the weights of the terms that are also in the goal. A goal names its steps in order, so the first
-// remaining term counts most, and a term that has been used counts least.
+// remaining term counts most, and a term that has been used counts least. The factor is 0.25 for a used term, 1.1 for
+// the first remaining term, and falls towards 0.8 for later ones.
 func (r *nextRanker) goalOverlap(terms []string) float64 {
 	sum := 0.0
 	for _, term := range Shared(terms, r.wanted) {
@@ -174,6 +178,7 @@ func (r *nextRanker) scoreByWords(i int) float64 {
 	})
 	hasIdentifier := len(Shared(identifiersOf(r.texts[i]+" ; "+context), r.identifiers)) > 0
 	isBoilerplate := len(Without(Shared(terms, boilerplateTerms), r.wanted)) > 0
+	// Dividing by the root of the length keeps a long text from winning by its number of words alone.
 	own := r.goalOverlap(terms) / math.Sqrt(float64(max(1, len(terms))))
 	nearby := 0.25 * r.goalOverlap(around) / math.Sqrt(float64(max(maxLabelWords, len(around))))
 	return own + nearby + when(isQuoted && !r.wasPressed(i), 0.5) + when(hasIdentifier, 0.1) - when(isBoilerplate, 0.2)
@@ -184,9 +189,11 @@ func (r *nextRanker) scoreByHistory(i int) float64 {
 	terms := r.terms[i]
 	if r.isField(i) {
 		searches := slices.Contains(Terms(r.texts[i]+" ; "+r.candidates[i].Context), "search")
+		// A search is likely if nothing has been typed yet and at least two of the goal's terms remain.
 		startsSearch := searches && !r.typed && len(r.remaining) > 1
 		return when(startsSearch, 0.3) + when(r.inField, 0.6+when(actedOn(r.last, terms), 0.3))
 	}
+	// A submit button has a name of one or two terms, such as "Search" or "Apply filters".
 	submits := len(r.actions) > 0 && len(terms) <= 2 && len(Shared(terms, submitTerms)) > 0
 	return when(submits, 0.1+when(r.justTyped, 0.5)) - when(r.wasPressed(i), 0.5)
 }
@@ -197,6 +204,7 @@ func (r *nextRanker) scoreByPosition(i int) float64 {
 	// A click lands on the element inside a link, rather than on the link.
 	repeatsPrevious := i > 0 && len(r.terms[i]) > 0 && slices.Equal(r.terms[i-1], r.terms[i])
 	isInsideLink := repeatsPrevious && r.tag(i-1) == "a" && tag != "a"
+	// The first link of a page is usually the site's logo, unless the list is short enough to be only a menu.
 	isLogo := i == 0 && tag == "a" && len(r.candidates) > menuLength
 	isInOpenedMenu := r.opener >= 0 && i > r.opener && i <= r.opener+menuLength && !r.wasPressed(i)
 	depth := float64(i) / float64(len(r.candidates))

@@ -9,11 +9,12 @@ import (
 )
 
 const (
+	// optionsTemperature is the Softmax temperature of RankOptions.
 	optionsTemperature = 0.15
 	// optionsSimilarityWeight is the weight of the embedder's cosine against that of the shared words.
 	optionsSimilarityWeight = 1.5
 	// MismatchConfidence caps the confidence of a best guess that has the wrong identifier or name. It is below the
-	// default threshold, so that a guard rejects the guess.
+	// default threshold (catalog.DefaultThreshold), so that a decide.Guard rejects the guess.
 	MismatchConfidence = 0.2
 )
 
@@ -35,6 +36,7 @@ func RankOptions(query string, texts []string, embed Embedder) ([]float64, error
 		// Terms splits identifiers into parts, and a whole identifier is worth more than any part.
 		scores[i] += float64(len(Shared(identifiersOf(texts[i]), identifiers)))
 	}
+	// An option may be any text, so four times as much of it is embedded as of a control's name.
 	cosines, err := embed.similaritiesOfTop(query, texts, scores, 4*maxEmbeddedLength)
 	for i, cosine := range cosines {
 		scores[i] += optionsSimilarityWeight * cosine
@@ -48,7 +50,8 @@ func identifiersOf(text string) []string {
 }
 
 // HasOtherIdentifier reports whether a text has a different identifier or name in place of the one in a query, as
-// "Delete shop-db-production" has for the query "delete shop-db-staging".
+// "Delete shop-db-production" has for the query "delete shop-db-staging". One identifier replaces another if they share
+// a part or both have digits. Names count only if the text and the query share a risky verb.
 func HasOtherIdentifier(text, query string) bool {
 	had := identifiersOf(text)
 	wanted := identifiersOf(query)

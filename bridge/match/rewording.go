@@ -24,7 +24,8 @@ type labelComparer struct {
 	kind labelKind
 	// row and section have the canonical words of the control's row and of its headings.
 	row, section []string
-	// sameFallback is set if the control's id, field name or href is unchanged.
+	// sameFallback is set if the control still has an attribute that was saved to identify it: its test id, field name,
+	// href, id or icon.
 	sameFallback bool
 }
 

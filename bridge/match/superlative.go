@@ -17,8 +17,10 @@ type superlative struct {
 }
 
 var (
+	// pricePattern matches a number beside a currency, or a number by itself that has two decimals.
 	pricePattern = regexp.MustCompile(`(?i)\p{Sc} ?(\d[\d.,]*)|(\d[\d.,]*) ?(?:\p{Sc}|usd|eur|gbp|kr\b)|` +
 		`(?:^|\s)(\d[\d,]*[.,]\d\d)(?:$|\s)`)
+	// ratingPattern matches "4.5 stars", "4/5", "4 out of 5", "rated 4", or a number such as "4.5" by itself.
 	ratingPattern = regexp.MustCompile(`(?i)(\d(?:[.,]\d)?) ?(?:stars?|★|/ ?(?:5|10)|out of)|` +
 		`(?:rating|rated|★):? ?(\d(?:[.,]\d)?)|(?:^|\s)(\d[.,]\d)(?:$|\s)`)
 	numberPattern   = regexp.MustCompile(`(?:^|[^\w.,])(-?\d[\d.,]*)`)
@@ -26,6 +28,7 @@ var (
 		`(\d+) ?(?:m|mins?|minutes))\b`)
 	timePattern = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\d(?: \d\d:\d\d)?|\d{1,2}:\d\d(?: ?[ap]m)?|` +
 		`\d{1,2} \pL{3} \d{4}|\pL{3} \d{1,2}, \d{4}`)
+	// decimalPart matches a final "." or "," and one or two digits. Before three digits, either separates thousands.
 	decimalPart = regexp.MustCompile(`[.,](\d{1,2})$`)
 )
 
@@ -126,8 +129,9 @@ func (s *superlative) among(controls []*Control) []*Control {
 	})
 }
 
-// winners measures one part of each control's row, and returns the controls with the extreme value. It returns nil if
-// any row of the list cannot be measured, since a row that says "Free" or "Yesterday" could be the real winner.
+// winners returns the controls with the extreme value. part chooses the text to measure from a control's name and row.
+// winners returns nil if only some controls of a Family can be measured, since a row that says "Free" or "Yesterday"
+// could be the real winner. It also returns nil if there are several controls and only one can be measured.
 func (s *superlative) winners(controls []*Control, part func(row string) string) []*Control {
 	var best []*Control
 	var unmeasured, measured []string // The families of the controls.

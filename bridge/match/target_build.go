@@ -29,8 +29,8 @@ var (
 )
 
 // ToTarget describes the control for a recipe. It starts with the few words that say what the control is for, and adds
-// more until every twin is ruled out, so that no twin is taken for the control even after the control has gone.
-// frame is the label of the control's iframe, or "".
+// more until every twin is ruled out, so that no twin is taken for the control even after the control has gone. frame
+// is the label of the control's iframe, or "". If the texts cannot rule out every twin, the target has Twin set.
 func (s Snapshot) ToTarget(frame string) catalog.Target {
 	b := &targetBuilder{Snapshot: s, target: catalog.Target{Role: s.Own.Role, Name: s.Own.Name}}
 	b.ambiguous = filter(s.Twins, func(twin *Control) bool { return !interchangeable(s.Own, twin) })
@@ -59,8 +59,8 @@ func (b *targetBuilder) add(change func(*catalog.Target)) { b.try(change, true) 
 // addIfDistinguishing is like add, but applies the change only if it rules out a twin.
 func (b *targetBuilder) addIfDistinguishing(change func(*catalog.Target)) { b.try(change, false) }
 
-// try tests a change on a copy of the target. It keeps the change if the control still matches, and either always is
-// set or a twin is ruled out.
+// try tests a change on a copy of the target. It keeps the change if the control still matches and a twin is ruled out.
+// If the parameter always is true, no twin need be ruled out.
 func (b *targetBuilder) try(change func(*catalog.Target), always bool) {
 	changed := b.target
 	changed.Row = slices.Clone(changed.Row)
@@ -100,6 +100,7 @@ func (b *targetBuilder) addSubject() {
 	}
 	row := own.Rows[at]
 	b.add(withRow(row.Names[0]))
+	// If several cells could be the subject, save the header of the subject's column too.
 	if len(row.Columns) > 0 && len(row.Names) > 1 && len(b.target.Row) > 0 {
 		b.add(func(t *catalog.Target) { t.Column = row.Columns[max(0, slices.Index(row.Texts, row.Names[0]))] })
 	}
@@ -126,7 +127,9 @@ func (b *targetBuilder) sharesSection(twin *Control) bool {
 	return twin.Area == own.Area && (len(own.Sections) == 0 || slices.Contains(twin.Sections, own.Sections[0]))
 }
 
-// addPlace adds the nearest heading. For a control with no row or heading, it adds the area and the neighbours.
+// addPlace adds the nearest heading that is not the row's subject. It adds the area if the target has no row or
+// heading, or if the area rules out a twin. It adds the neighbours only if the target has no row, heading or caption,
+// and the control has no fallback.
 func (b *targetBuilder) addPlace() {
 	own := b.Own
 	for _, section := range own.Sections {
@@ -167,7 +170,8 @@ func (b *targetBuilder) ruleOutTwins() {
 	b.addIfDistinguishing(func(t *catalog.Target) { t.Near = own.Near })
 }
 
-// addFallback adds an attribute, such as a test id, that identifies the control if its texts do not.
+// addFallback adds a fallback: an attribute, such as a test id, that can identify the control when its texts do not. It
+// also sets Twin if some twins have not been ruled out. Otherwise it saves the icon as a second fallback.
 func (b *targetBuilder) addFallback() {
 	b.target.Fallback = firstFallback(b.Own, b.ambiguous)
 	b.target.Twin = len(b.ambiguous) > 0

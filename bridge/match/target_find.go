@@ -44,7 +44,9 @@ func FindTarget(target catalog.Target, controls []*Control) TargetMatch {
 	return result
 }
 
-// bestFits returns the fits with the lowest penalties. tied is set if the texts alone did not single out one control.
+// bestFits chooses among the controls that fit a target: by the lowest penalties, and then by the target's Nth or
+// fallback. tied is set if the texts alone did not single out one control, unless Nth chose the control or the rivals
+// are interchangeable.
 func bestFits(target catalog.Target, fits []*targetFit) (best []*targetFit, tied bool) {
 	lowest := slices.MinFunc(fits, func(a, b *targetFit) int { return cmp.Compare(a.penalties, b.penalties) }).penalties
 	best = filter(fits, func(f *targetFit) bool { return f.penalties == lowest })
@@ -53,6 +55,7 @@ func bestFits(target catalog.Target, fits []*targetFit) (best []*targetFit, tied
 	anyByFallback := filter(fits, func(f *targetFit) bool { return f.sameFallback && !f.control.BehindDialog })
 	switch {
 	case target.Nth != nil:
+		// Nth counts from 1. The result is empty if there are fewer fits.
 		return best[min(*target.Nth-1, len(best)):min(*target.Nth, len(best))], false
 	case len(bestByFallback) > 0:
 		best = bestByFallback
@@ -60,7 +63,8 @@ func bestFits(target catalog.Target, fits []*targetFit) (best []*targetFit, tied
 		// The texts point to one control and the fallback to another, so the target is ambiguous.
 		return append(best, anyByFallback...), true
 	case lowest&rewordedName != 0:
-		// If no control has the saved name, a slightly better position is not enough to choose between them.
+		// If no control has the saved name, a slightly better position is not enough to choose between them. Keep every
+		// fit, but drop those behind a dialog unless all of them are.
 		best = filter(fits, func(f *targetFit) bool { return f.penalties < behindDialog || lowest >= behindDialog })
 	}
 	differs := func(f *targetFit) bool { return !interchangeable(f.control, best[0].control) }
@@ -127,6 +131,7 @@ func CompatibleRoles(role string) []string {
 	return []string{role}
 }
 
+// labelKindOf returns fieldLabel for a role that holds a value, such as textbox or checkbox, and otherwise buttonLabel.
 func labelKindOf(role string) labelKind {
 	holdsValue := len(CompatibleRoles(role)) > 1 && !slices.Contains(buttonRoles, role)
 	if holdsValue || role == "slider" || role == "listbox" {

@@ -43,7 +43,8 @@ func fitTarget(target catalog.Target, control *Control) (f *targetFit, ok bool) 
 	for kind, value := range target.Fallback {
 		f.sameFallback = f.sameFallback || control.Fallback[kind] == value
 	}
-	// A twin had an identical neighbour when it was saved. Unless nth or a selector picks it, only its fallback can.
+	// Twin means that an identical control existed when the target was saved. Unless Nth or a selector chooses between
+	// the two, only the fallback can.
 	needsFallback := target.Twin && target.Nth == nil && target.Selector == ""
 	if needsFallback && !f.sameFallback {
 		return f, false
@@ -179,8 +180,9 @@ func (f *targetFit) fitsArea() bool {
 // or a dialog. "top" is the part of the content above the page's title.
 func isContent(area string) bool { return area == "main" || area == "top" }
 
-// fitsGroup checks a target that has no row or heading. It rejects a same-named control whose neighbours differ,
-// since that control may belong to a banner.
+// fitsGroup checks a target that has an area but no row, heading or caption, so that a same-named control in a banner
+// is not taken for it. A control with the saved fallback or a saved neighbour passes. Any other control in a group is
+// rejected if it has moved, or if neighbours were saved and its group has text besides its controls.
 func (f *targetFit) fitsGroup() bool {
 	target := f.target
 	group := f.control.Group
@@ -235,6 +237,7 @@ func (f *targetFit) fitsName() bool {
 		return f.accept(label, &f.current.Name, control.Name, rewordedName)
 	}
 	f.penalizeIf(control.Name != "", rewordedName)
+	// The target was saved without a name. If it had an icon, only a fallback can show that the control is the same.
 	stillNameless := control.Name == "" && target.Fallback["icon"] == ""
 	anyNameWillDo := len(target.Fallback)+len(target.Section)+len(target.Row) == 0 && target.Region == ""
 	return stillNameless || f.sameFallback || anyNameWillDo

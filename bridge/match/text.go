@@ -15,8 +15,9 @@ import (
 var (
 	// annotations matches the counts, keyboard shortcuts and "(required)" notes that labels carry in brackets.
 	annotations = regexp.MustCompile(`(?i)\((?:\d{1,3}|required|optional|(?:ctrl|alt|cmd|shift)\+\S+)\)`)
-	numberSign  = regexp.MustCompile(`(?i)(\pL) no\.\s*$`)
-	camelCase   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	// numberSign matches the "no." that ends a label such as "Order no.", where it means "number".
+	numberSign = regexp.MustCompile(`(?i)(\pL) no\.\s*$`)
+	camelCase  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
 
 // fold returns a text in lower case and Unicode form NFKC, with single spaces.
@@ -54,7 +55,8 @@ func isKnownPhrase(parts []string) bool {
 	return synonyms[key] != "" || kinds[key] != nil || superlatives[key] != nil
 }
 
-// withoutAnnotations removes the bracketed notes of a label, such as the count in "Cart (2)".
+// withoutAnnotations removes the notes that annotations matches, such as the count in "Cart (2)". Other text in
+// brackets stays.
 func withoutAnnotations(label string) string {
 	if !strings.ContainsAny(label, "(（") {
 		return label
@@ -77,8 +79,8 @@ func isProperName(token words.Token) bool {
 	return token.Capital && !words.IsStop(token.Text) && !vocabulary[words.Singular(token.Text)]
 }
 
-// Normalize returns a text without its case, spacing, punctuation and bracketed notes. Numbers keep their punctuation
-// and stay apart, so "1.5" and "1 5" differ from "15".
+// Normalize returns a text without its case, spacing and punctuation, and without notes such as "(2)" and "(required)".
+// Numbers keep their punctuation and stay apart, so "1.5" and "1 5" differ from "15".
 func Normalize(text string) string {
 	var normalized []rune
 	for _, token := range labelTokens(text) {
@@ -187,8 +189,9 @@ var phraseStarts = func() map[string]bool {
 	return starts
 }()
 
-// CanonicalWords lists the words of a label, each in the form that it shares with its plural and its synonyms.
-// Other endings stay, since "Follow" and "Following" are different buttons, and identifiers stay whole.
+// CanonicalWords lists the words of a label, each in the form that it shares with its plural and its synonyms. Other
+// endings stay, since "Follow" and "Following" are different buttons, and identifiers stay whole. Fillers such as
+// "the", notes such as "(2)" and immediate repeats are left out.
 func CanonicalWords(label string) []string {
 	var keys []string
 	for _, word := range groupWords(labelTokens(numberSign.ReplaceAllString(label, "$1 number"))) {
@@ -205,7 +208,8 @@ func CanonicalWords(label string) []string {
 }
 
 // Terms lists the stems of a text's words, once each and without stop words. It splits identifiers into parts, so use
-// it to rank controls and never to identify one.
+// it to rank controls and never to identify one. A stop word that is the only word stays, and an icon character such as
+// "×" gives the stem of its action.
 func Terms(text string) []string {
 	if action := iconAction(text); action != "" {
 		return []string{words.Stem(action)}
@@ -244,6 +248,7 @@ func SplitCode(name string) string {
 // SearchWords lists words that occur in any text with the same Normalize form, unless that text is spaced differently.
 // The page script uses them to skip elements that cannot match.
 func SearchWords(text string) []string {
+	// These words may be written in other ways that have the same Normalize form: "&", "n't" and "cannot".
 	return Without(words.All(withoutAnnotations(text)), []string{"not", "and", "can", "cannot"})
 }
 

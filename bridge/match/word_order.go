@@ -60,6 +60,7 @@ func (e *evaluation) agreesWithPrevious(at int) bool {
 			return true
 		}
 	}
+	// If the previous keyword was not found at all, there is nothing to disagree with.
 	return len(e.hits[at-1]) == 0
 }
 
@@ -114,6 +115,7 @@ func (h hit) followsName() bool {
 // areOneThing reports whether an adjective x and a noun y describe the same thing. "Blue teapot" matches neither a
 // "Red teapot" whose row says "also in blue", nor a "Blue kettle" under the heading "Teapots and kettles".
 func areOneThing(x, y hit) bool {
+	// Hits always agree if they are in one text, or if either is in the control's name or hints.
 	if x.tokenized == y.tokenized || x.source <= fromHint || y.source <= fromHint {
 		return true
 	}

@@ -13,9 +13,10 @@ import (
 )
 
 // Chat is the Backend for a general language model. A JSON Schema restricts the reply to the options. The confidences
-// are the model's own estimates, not probabilities.
+// are the model's own estimates, not probabilities. Chat has the same fields as Typesafe.
 type Chat Typesafe
 
+// chatPrompt is the system prompt. "noul" is the Typesafe protocol's name for a yes-or-no question and its answer.
 const chatPrompt = `Answer each of the questions about the state, as one JSON object with a key for each question. ` +
 	`A "choice" is answered by {"choice": one key of its criteria, "confidence": 0 to 1}, ` +
 	`a "score" by {"score": the index of a level, from 0}, ` +

@@ -37,6 +37,7 @@ type Backend interface {
 
 // Ask puts a request to a back end, and returns the answers and the model's name. It fails if an answer is missing or
 // does not fit its question. If guarded is set, a choice that is not one of the options is left for a Guard to reject.
+// Ask drops answers to questions that were not asked. A choice with no confidence gets its probability as one.
 func Ask(ctx context.Context, backend Backend, request Request, guarded bool) (Answers, string, error) {
 	answers, model, err := backend.Answer(ctx, request)
 	if err != nil {

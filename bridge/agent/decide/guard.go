@@ -89,11 +89,12 @@ type guardedQuestion struct {
 	operation string
 }
 
-// classify works out a question's role. A question chooses a target if its name says so, or if one of its options is a
-// component.
+// classify works out a question's role. A question chooses a target if its name says so, or if one of its options is
+// the id of one of the guard's Components, which are the controls that may be chosen.
 func (g Guard) classify(name string, question catalog.Question) guardedQuestion {
 	asked := guardedQuestion{Question: question, name: name}
 	asked.operation, asked.isTarget = operationOf(name)
+	// operationOf returns any other name whole, and such a name is not an operation.
 	if !strings.Contains(name, "target") {
 		asked.operation = ""
 	}
@@ -109,6 +110,7 @@ func (q guardedQuestion) isUnusedTarget(chosen string) bool {
 	if !q.isTarget || chosen == "" {
 		return false
 	}
+	// A prefix is enough, so that "type_target" serves the operation "type_text", and "target" serves any.
 	return !strings.HasPrefix(chosen, q.operation) || slices.Contains(targetless, chosen)
 }
 
@@ -165,6 +167,7 @@ func (g Guard) Ask(
 	report = &catalog.GuardOutcome{Removed: []string{}, Rejections: []catalog.Rejection{}, Reasons: []string{}}
 	request.Questions = maps.Clone(request.Questions)
 	for !report.Exhausted {
+		// With guarded set to true, a choice that is not an option reaches check, and so leads to a retry.
 		answers, model, err = Ask(ctx, backend, request, true)
 		if err != nil {
 			return nil, model, nil, err
@@ -180,12 +183,13 @@ func (g Guard) Ask(
 			eliminate(rejected, request.Questions, report)
 		}
 	}
+	// No answer was accepted, so the calling agent must decide for itself.
 	report.Fallback = "agent"
 	return answers, model, report, nil
 }
 
 // eliminate adds a rejection to a report, and removes the rejected option from its question for the next attempt.
-// It sets report.Exhausted instead if too few options would remain.
+// It sets report.Exhausted if too few options would remain. Once that is set, no option is removed.
 func eliminate(rejected rejection, questions map[string]catalog.Question, report *catalog.GuardOutcome) {
 	reason := fmt.Sprintf("%s %.60q: %s", rejected.Question, rejected.Option, rejected.Reason)
 	report.Rejections = append(report.Rejections, rejected.Rejection)

@@ -26,7 +26,7 @@ type Local struct {
 	Model string
 }
 
-// textOf joins all strings and numbers in a decoded JSON value, one per line.
+// textOf joins all strings, numbers and booleans in a decoded JSON value, one per line. Keys are left out.
 func textOf(value any) string {
 	var parts []string
 	switch value := value.(type) {
@@ -75,8 +75,8 @@ func (l Local) Answer(_ context.Context, request Request) (Answers, string, erro
 	return answers, l.Model, nil
 }
 
-// choose answers a choice or a score by comparing the options with subject. A choice that has the wrong identifier or
-// ignores an important word gets too low a confidence to pass a guard.
+// choose answers a choice or a score by comparing the options with subject. A choice gets too low a confidence for a
+// guard's default threshold if it has the wrong identifier, or is a click's target and ignores an important word.
 func (l Local) choose(name string, q catalog.Question, subject string) (catalog.Judgement, error) {
 	options := q.Choices()
 	texts := make([]string, len(options))
@@ -104,6 +104,7 @@ func (l Local) choose(name string, q catalog.Question, subject string) (catalog.
 	for i, probability := range probabilities {
 		answer.Probabilities[options[i].Key] = probability
 	}
+	// Identifiers are checked in the option as written, since optionText splits a key at its underscores.
 	written := options[best].Key + " ; " + options[best].Description
 	if isMark(options[best].Key) {
 		written = texts[best]
@@ -153,7 +154,8 @@ var (
 )
 
 // yesProbability answers a yes-or-no question by the sentence of a text that best matches the question. The answer
-// leans to no if only one of the two is negated. It stays between 0.1 and 0.9, since word overlap is never certain.
+// leans to no if only one of the two has a negation or an error word, such as "not" or "required". It stays between 0.1
+// and 0.9, since word overlap is never certain.
 func (l Local) yesProbability(question, text string) (*float64, error) {
 	wanted := match.Without(match.Terms(question), questionFraming)
 	sentences := sentenceEnd.Split(textfmt.Truncate(text, maxTextLength), -1)

@@ -29,6 +29,7 @@ func hostedForm(questions map[string]catalog.Question) map[string]catalog.Questi
 	for name, q := range rewritten {
 		hasOptions := len(q.Options) > 0
 		switch {
+		// The criteria of a choice must be a JSON object, which maps each option's key to its description.
 		case q.Type == catalog.ChoiceQuestion && (hasOptions || q.Criteria[0] != '{'):
 			rewritten[name] = Choice(q.Instructions, q.Choices())
 		case hasOptions:

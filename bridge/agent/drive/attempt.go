@@ -10,9 +10,9 @@ import (
 
 // attempt is a click or a key press, together with the confirmations that followed it.
 //
-// Its methods in the evidence files each check for one kind of evidence that the attempt worked. Each returns a
-// description of the evidence, or "" if there is none. They look at the page's structure and never at the wording of a
-// message, which may be in any language.
+// Its methods in evidence.go and evidence_navigation.go each check for one kind of evidence that the attempt worked.
+// Each returns a description of the evidence, or "" if there is none. They look at the page's structure and never at
+// the wording of a message, which may be in any language.
 type attempt struct {
 	// step is the click or the key press.
 	step
@@ -66,6 +66,7 @@ func (a *attempt) refusal(now *PageState) string {
 			return fmt.Sprintf("the page has answered with HTTP %d", view.HTTPStatus)
 		}
 	}
+	// An invalid field counts only after a key press or a click on a submit button.
 	if a.On != nil && !a.On.Submits {
 		return ""
 	}

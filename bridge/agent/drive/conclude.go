@@ -25,7 +25,7 @@ func (r *Run) selectSuccessConditions(ctx context.Context, page *PageState) erro
 		if condition.Type == "network_idle" || condition.Type == "stable" {
 			continue
 		}
-		// A condition cannot be checked while a JavaScript dialog is open.
+		// A condition cannot be checked while a JavaScript dialog is open, and is then assumed not to hold yet.
 		if page.Dialog == nil {
 			holds, err := r.Browser.Holds(ctx, condition)
 			if err != nil {
@@ -41,7 +41,8 @@ func (r *Run) selectSuccessConditions(ctx context.Context, page *PageState) erro
 }
 
 // needsCheckpoint reports whether the next move would build on a decisive move that has not yet been verified. If the
-// caller has given a success condition for the whole goal, the parts are not verified separately.
+// caller has given a success condition for the whole goal, the parts are not verified separately. Nor is a checkpoint
+// needed if the next move answers a dialog that the decisive move opened, or uses a control that it revealed.
 func (r *Run) needsCheckpoint(next Move, page *PageState) bool {
 	a := r.verifier.attempt
 	if a == nil || !a.Decisive || a.checked || len(r.successConditions) > 0 {
@@ -110,7 +111,8 @@ func decidingEvidence(awaited *catalog.Awaited) string {
 }
 
 // awaitVerdict polls the page until judge's verdict is final, and returns the verdict with the last page state. Success
-// is final after evidenceStableTime, doubt after evidenceTimeout, and a refusal at once.
+// is final after evidenceStableTime, doubt after evidenceTimeout, and a refusal at once. If no step has been taken, the
+// first verdict is final.
 func (r *Run) awaitVerdict(
 	ctx context.Context, page *PageState, judge func(*PageState) verdict,
 ) (verdict, *PageState, error) {

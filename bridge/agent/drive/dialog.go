@@ -10,7 +10,8 @@ import (
 )
 
 // answerDialog returns the move that answers a JavaScript dialog as the goal says. An intent such as "delete the draft"
-// includes confirming it when the page asks.
+// includes confirming it when the page asks. An alert that appears during the drive is accepted. For any other dialog,
+// answerDialog returns a Stop.
 func (p *LocalPlanner) answerDialog() (*Move, error) {
 	dialog := p.page.Dialog
 	move := &Move{Step: catalog.Step{Action: "dialog", Accept: new(true)}, Confidence: confidenceMatched}
@@ -31,8 +32,8 @@ func (p *LocalPlanner) answerDialog() (*Move, error) {
 }
 
 // onlyAsksToConfirm reports whether a question merely asks to confirm a subgoal. The question must repeat the subgoal's
-// verb or be a bare "Are you sure?". It must add no risky verb, "all" or identifier to the words of the goal and of the
-// pressed control.
+// verb, contain "are you sure", or have at most one word. It must add no risky verb, "all" or identifier to the words
+// of the subgoal and of the pressed control.
 func (p *LocalPlanner) onlyAsksToConfirm(t *subgoal, question string) bool {
 	known := t.Text + " " + t.Record
 	if p.pressed != nil {

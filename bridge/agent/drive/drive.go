@@ -23,7 +23,8 @@ import (
 
 const (
 	defaultMaxSteps = 10
-	// maxFailedSteps is the number of harmless failures, such as a stale mark, at which a drive stops planning again.
+	// maxFailedSteps is the number of harmless failures, such as a stale mark, that ends a drive. After fewer, the
+	// drive looks at the page and plans again.
 	maxFailedSteps = 3
 )
 
@@ -44,8 +45,8 @@ type Run struct {
 	catalog.DriveArgs
 	Browser Browser
 	Planner Planner
-	// OnDecision is called with a summary of each move before it is made and the time that the planner took, and
-	// finally with the outcome.
+	// OnDecision is called before each move, with a summary of the move and the time that the planner took. If the
+	// drive ends with a Stop, OnDecision is also called with that outcome.
 	OnDecision func(summary string, took time.Duration)
 
 	result   catalog.DriveResult
@@ -103,6 +104,7 @@ func (r *Run) Do(ctx context.Context) (*catalog.DriveResult, error) {
 // stateOf returns the final state for an error that is not a Stop.
 func stateOf(cause *problem.Error) string {
 	switch {
+	// The exit status is compared, so that every code that means "the person is needed" counts.
 	case cause.Code.ExitStatus() == problem.HumanRequired.ExitStatus():
 		return catalog.HumanRequired
 	case cause.Code == problem.Forbidden:
@@ -135,6 +137,7 @@ func (r *Run) advance(ctx context.Context, page *PageState) (*PageState, error) 
 		return nil, r.conclude(ctx, page)
 	case err != nil:
 		return nil, r.withPageMessages(err, page)
+	// A move with no action asks to wait for the page.
 	case move.Action == "":
 		return r.awaitChange(ctx, page)
 	case r.needsCheckpoint(move, page):
@@ -224,7 +227,7 @@ func (r *Run) makeMove(ctx context.Context, page *PageState, move Move) (*PageSt
 }
 
 // recoverFrom looks at the page again after a failure that changed nothing, so that the planner can try another way.
-// It returns any other failure as it is.
+// It returns the failure itself if it is of any other kind, in a dry run, or once maxFailedSteps is reached.
 func (r *Run) recoverFrom(ctx context.Context, failure error) (*PageState, error) {
 	r.failedSteps++
 	isCovered := problem.Is(failure, problem.Covered)

@@ -56,7 +56,9 @@ func (p *LocalPlanner) sameForm(fields []*match.Control) []*match.Control {
 // asksAgain matches the label of a field that repeats another, such as "Confirm password".
 var asksAgain = regexp.MustCompile(`(?i)\b(?:confirm|repeat|again|verify|re-?(?:type|enter))`)
 
-// fillValue returns the move that enters one of the caller's values in one of the given fields, or nil if none fits.
+// fillValue returns the move that enters one of the caller's values in one of the given fields, or nil if none fits. It
+// tries a field that matches a value's key, then the only field that is left, and then a field that asks for a value
+// again.
 func (p *LocalPlanner) fillValue(t *subgoal, fields []*match.Control) (*Move, error) {
 	scope := match.Page{Controls: fields}
 	left := pending(p.values)
@@ -83,8 +85,9 @@ func (p *LocalPlanner) fillValue(t *subgoal, fields []*match.Control) (*Move, er
 	return nil, nil
 }
 
-// fitsByElimination reports whether the last value may go in the last empty field although its key does not match.
-// It may if the field has no label, or if both are names for an account and the form's password has been entered.
+// fitsByElimination reports whether the last value may go in the last empty field although its key does not match. A
+// field with no label may take a value that is not optional, if no field has been filled since the last press. A
+// labelled field may take the value if both are names for an account and a password has been entered.
 func (p *LocalPlanner) fitsByElimination(v *value, field *match.Control) bool {
 	if field.DisplayName() == "" {
 		return len(p.filled) == 0 && !v.optional
@@ -110,8 +113,8 @@ func (p *LocalPlanner) repeats(field *match.Control, v *value) bool {
 	return match.HasPhrase(field.DisplayName(), first.DisplayName())
 }
 
-// lastPassword returns the mark of the lowest password field that has been filled, or 0. A form that changes a password
-// has the new one below the old one.
+// lastPassword returns the mark of the filled password field that comes last on the page, or 0. A form that changes a
+// password has the new one below the old one.
 func (p *LocalPlanner) lastPassword() int {
 	last := 0
 	for _, c := range p.page.Controls {
@@ -206,7 +209,7 @@ func (p *LocalPlanner) enterOne(t *subgoal, entry *value) (*Move, error) {
 }
 
 // fieldsForEntry returns the fields that an entry may be meant for. An entry that names no field may go in any unset
-// text field.
+// text field or, if the subgoal has a record, in that record's text field.
 func (p *LocalPlanner) fieldsForEntry(t *subgoal, entry *value) (fields []*match.Control, confidence float64) {
 	if entry.Field == "" && t.Record == "" {
 		return preferring(p.unsetFields(isTextField), inContent), confidenceInferred
@@ -242,6 +245,7 @@ func (p *LocalPlanner) clickSuggestion(t *subgoal, entry *value) (*Move, error) 
 		endsRight := strings.HasSuffix(name, strings.ToLower(entry.Ending))
 		if beginsRight && endsRight {
 			move := &Move{Step: catalog.Step{Action: "click"}, On: c, Confidence: confidenceMatched, Literal: true}
+			// Once its source is Literal, enterOne treats the entry as complete.
 			return move.onDone(func() { entry.Source = grammar.Literal }), nil
 		}
 	}

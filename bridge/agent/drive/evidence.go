@@ -59,7 +59,8 @@ func (a *attempt) dialogGone(now *PageState) string {
 	return "the dialog has closed"
 }
 
-// recordGone checks that the subject of the pressed control's row has gone, while the other rows have stayed.
+// recordGone checks that the page has the same path, and mentions the subject of the pressed control's row less often
+// than before. If the list had other rows, at least one of them must still be there.
 func (a *attempt) recordGone(now *PageState) string {
 	if a.On == nil || subjectOf(a.On) == "" || pathOf(now.At.URL) != pathOf(a.before.At.URL) {
 		return ""
@@ -103,6 +104,7 @@ func (a *attempt) countRisen(now *PageState) string {
 	if a.On == nil {
 		return ""
 	}
+	// The object is the last word of the name. A name of one word is only a verb.
 	name := match.CanonicalWords(a.On.Name)
 	if len(name) < 2 {
 		return ""
@@ -137,6 +139,7 @@ func (a *attempt) stateChanged(now *PageState) string {
 	if a.On == nil {
 		return ""
 	}
+	// If the goal was only to click a text field, there is no further effect to look for.
 	if a.Literal && a.On.Can("type") {
 		return describe(a.On) + " has been given the focus"
 	}
@@ -147,6 +150,7 @@ func (a *attempt) stateChanged(now *PageState) string {
 			continue
 		}
 		for _, state := range []string{"selected", "current"} {
+			// A tab counts even if it was selected already.
 			if control.Is(state) && (!was.Is(state) || was.Role == "tab") {
 				return describe(control) + " is " + state
 			}

@@ -19,14 +19,14 @@ type exploration struct {
 	skippedItems int
 	// hovered is a menu that has been hovered over and has not been seen to open.
 	hovered *match.Control
-	// waited is set if the drive has already waited for the page since the last move.
+	// waited is set if the drive has already waited for the page since the last probe or entered value.
 	waited bool
 	// atEnd is set once the page scrolls no further.
 	atEnd bool
 }
 
-// These patterns only choose what to try while exploring. They never decide which control the goal means, or whether
-// a drive is done.
+// These patterns recognise the controls that close an overlay, open a section, turn a page or extend a list. They help
+// to find a subgoal's control, and never decide whether a drive is done.
 var (
 	closesOverlay = regexp.MustCompile(`(?i)^\W*(?:close|dismiss|no,? thanks|not now|maybe later|skip|got it|` +
 		`(?:reject|decline)(?: all)?|cancel|[x×✕✖])\W*$`)
@@ -98,7 +98,8 @@ func isHarmless(c *match.Control) bool {
 	return isPressable(c) && !isUnnamedContainer && !mayChangeData
 }
 
-// probe returns the exploring move that clicks a control, or hovers over it if it is a menu that opens that way.
+// probe returns the exploring move that clicks a control, or hovers over it if it is a menu that opens that way. A menu
+// that has just been hovered over is clicked instead.
 func (p *LocalPlanner) probe(t *subgoal, c *match.Control) *Move {
 	move := &Move{
 		Step:       catalog.Step{Action: "click"},
@@ -129,7 +130,7 @@ func (p *LocalPlanner) openHovered(t *subgoal) (*Move, error) {
 	return p.probe(t, t.hovered), nil
 }
 
-// waitOnce returns a move that waits for the page, unless the drive has already waited since the last move.
+// waitOnce returns a move that waits for the page, or nil if t.waited shows that the drive has waited already.
 func (p *LocalPlanner) waitOnce(t *subgoal) (*Move, error) {
 	if t.waited {
 		return nil, nil
@@ -159,6 +160,7 @@ func (p *LocalPlanner) continueCounting(t *subgoal) (*Move, error) {
 		return nil, nil
 	}
 	move := p.probe(t, more)
+	// "Next" replaces the items, so they must be counted as skipped. "Load more" leaves them on the page.
 	if turnsPage.MatchString(more.Name) {
 		move.onDone(func() { t.skippedItems += length })
 	}
@@ -192,6 +194,7 @@ func (p *LocalPlanner) turnPage(t *subgoal) (*Move, error) {
 // the teapot's link.
 func (p *LocalPlanner) openRecord(t *subgoal) (*Move, error) {
 	record := cmp.Or(t.Record, t.Object)
+	// Breadcrumbs show that a control has already been followed for this subgoal, and only one record is opened.
 	if record == "" || len(t.breadcrumbs) > 0 {
 		return nil, nil
 	}

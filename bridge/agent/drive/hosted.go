@@ -35,7 +35,8 @@ var operations = []struct{ name, help, needs string }{
 }
 
 // HostedPlanner is the Planner that asks a hosted model to choose each move, and checks the choice with a decide.Guard.
-// The model only chooses and never writes text: it is told the names of the caller's values, but not the values.
+// The model only chooses and never writes text. It is given the keys of the caller's values, and sees a value itself
+// only if the goal or the page has it.
 type HostedPlanner struct {
 	backend decide.Backend
 	args    catalog.DriveArgs
@@ -200,10 +201,11 @@ func (h *HostedPlanner) complete(ctx context.Context, page *PageState, state any
 }
 
 // valueFor returns the value to enter in a field, or nil. It is the value whose key matches the field. Failing that, a
-// text field gets the last pending value, if that value matches no other field.
+// text field gets the only value that has not been entered yet, if that value matches no other field.
 func (h *HostedPlanner) valueFor(field *match.Control, page *PageState) *value {
 	left := pending(h.values)
 	alone := match.Page{Controls: []*match.Control{field}}
+	// Prefer a value whose key matches this field best on the whole page to one whose key merely matches the field.
 	for _, scope := range []match.Page{page.Page, alone} {
 		for _, v := range slices.Concat(left, h.values) {
 			if containsMark(v.fieldsFor(scope), field) {
@@ -229,6 +231,7 @@ func (h *HostedPlanner) chooseOption(ctx context.Context, state any, move *Move)
 	}
 	var options []catalog.Option
 	for _, label := range labels[:min(len(labels), catalog.MaxOptions)] {
+		// An empty choice is not a valid answer, so a blank option gets a space as its key.
 		options = append(options, catalog.Option{Key: cmp.Or(label, " "), Description: label})
 	}
 	question := decide.Choice(decide.JSON("Which option of "+describe(move.On)+"?"), options)

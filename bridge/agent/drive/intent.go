@@ -12,6 +12,7 @@ import (
 // It enters the caller's values in the form of the control that names the intent, and presses that control. If the
 // press leads to another form or to a confirmation, it continues there.
 func (p *LocalPlanner) achieve(t *subgoal) (*Move, error) {
+	// The intent's own texts, as in `sign in with the email "a@example.com"`, are entered like the caller's values.
 	p.values = append(p.values, t.entries...)
 	t.entries = nil
 	for _, v := range p.values {
@@ -175,6 +176,7 @@ func (p *LocalPlanner) submitForm(t *subgoal, form int) (*Move, error) {
 
 // confirmButton returns the button that says yes in a dialog that has just opened to confirm an intent, or nil.
 func (p *LocalPlanner) confirmButton(t *subgoal) *match.Control {
+	// If the subgoal is itself an answer, such as "confirm", the dialog's question need not be checked.
 	isAnswer := t.Accepts != nil && t.presses == 0
 	question := ""
 	for _, line := range match.Without(p.page.prose(), p.previous.prose()) {

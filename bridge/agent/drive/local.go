@@ -138,6 +138,7 @@ func (p *LocalPlanner) choose() (*Move, error) {
 		return p.answerDialog()
 	case p.page.Covered:
 		return p.dismissOverlay()
+	// Later subgoals must not build on a refused step. With only one left, the final verdict reports the refusal.
 	case p.page.Refusal != "" && len(p.subgoals) > 1:
 		return nil, newStop(catalog.DriveFailed, "%s", p.page.Refusal)
 	}
@@ -204,6 +205,7 @@ func (p *LocalPlanner) rejoinSplitName(t *subgoal) {
 		return
 	}
 	joined := t.Target + " and " + next.Text
+	// The split has cut a control's name if the joined text has the name and neither clause alone does.
 	isCut := func(c *match.Control) bool {
 		return match.HasPhrase(joined, c.Name) && !match.HasPhrase(t.Target, c.Name) &&
 			!match.HasPhrase(next.Text, c.Name)

@@ -34,7 +34,7 @@ type PageState struct {
 type Situation struct {
 	// Alerts are the texts that the page marks as alerts or errors.
 	Alerts []string `json:"alerts"`
-	// Errors are the texts that the page styles as errors.
+	// Errors are those Alerts that the page styles as errors.
 	Errors []string `json:"errors"`
 	// Statuses are the texts of the page's live regions.
 	Statuses []string `json:"statuses"`
@@ -42,7 +42,8 @@ type Situation struct {
 	Busy bool `json:"busy"`
 }
 
-// fingerprint returns a string that changes whenever anything that a planner can see changes.
+// fingerprint returns a string that changes if the URL, the dialog or the view changes, or a control's identity, state,
+// value or vertical position.
 func (s *PageState) fingerprint() string {
 	var all strings.Builder
 	fmt.Fprint(&all, s.At.URL, s.Dialog, s.Text)
@@ -65,12 +66,12 @@ func (s *PageState) counterpart(c *match.Control) *match.Control {
 	return same[0]
 }
 
-// has reports whether the page has a control with the same name in the same row as c.
+// has reports whether the page has a control with the same Identity as c: the same family, name, link and row.
 func (s *PageState) has(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool { return other.Identity() == c.Identity() })
 }
 
-// hasLike reports whether the page has a control with the same role, name and area as c, in any row.
+// hasLike reports whether the page has a control with c's mark, or with c's role, type, name and area in any row.
 func (s *PageState) hasLike(c *match.Control) bool {
 	return slices.ContainsFunc(s.Controls, func(other *match.Control) bool {
 		sameKind := other.Role == c.Role && other.Type == c.Type
@@ -91,6 +92,7 @@ func (s *PageState) newControls(earlier *PageState) []*match.Control {
 }
 
 var (
+	// markInView matches a control as a view shows it, such as [#12 button "Save"].
 	markInView = regexp.MustCompile(`\[#\d+ (?:"(?:[^"\\]|\\.)*"|[^\]"])*\]`)
 	listSyntax = regexp.MustCompile(`^(?:#+|[-*]|\d+\.) `)
 )
@@ -145,9 +147,12 @@ func subjectOf(c *match.Control) string {
 
 func inDialog(c *match.Control) bool { return c.Area == "dialog" }
 
-// inContent reports whether a control is in the page's own content, rather than its header, footer or sidebar.
+// inContent reports whether a control is in the page's own content or in a dialog, rather than in the page's header,
+// navigation, footer or sidebar.
 func inContent(c *match.Control) bool { return c.Area == "main" || c.Area == "top" || inDialog(c) }
 
+// isEmpty reports whether a control is a field with no value. A password's value is never read, so a password field has
+// the state "filled" instead.
 func isEmpty(c *match.Control) bool { return c.IsField() && c.Value == "" && !c.Is("filled") }
 
 // isSearchBox reports whether a control is a search box by its role, its label or its names in the page's code.

@@ -44,6 +44,7 @@ func (p *LocalPlanner) checkFirstPage() error {
 	mayHaveMore := p.page.Dialog != nil || slices.ContainsFunc(p.page.Controls, func(c *match.Control) bool {
 		return isClosed(c) || inDialog(c)
 	})
+	// The first step needs no check here, since nothing has been filled in yet if that step fails.
 	hasEarlierStep := false
 	for _, t := range p.subgoals {
 		switch t.Verb {
@@ -80,6 +81,7 @@ func (p *LocalPlanner) checkPress(t *subgoal) error {
 	}
 	answer, err := find(t)
 	miss := nearMiss(t, answer)
+	// If the near miss is in a list, the right control may still be further down that list.
 	if err != nil || miss == nil || miss.InList() {
 		return err
 	}

@@ -73,7 +73,7 @@ func hasOwnName(c *match.Control, name string) bool {
 }
 
 // countedGesture marks a move as the very gesture that the subgoal asks for. The subgoal is finished once the move has
-// been made Times times.
+// been made t.Times times, or once if t.Times is 0.
 func (t *subgoal) countedGesture(move *Move) *Move {
 	move.Literal = true
 	move.Repeats = true
@@ -110,6 +110,7 @@ func (p *LocalPlanner) beforePress(t *subgoal, target *match.Control) (*Move, er
 	}
 	empty := filter(fields, isEmpty)
 	isIntent := t.Verb == grammar.Achieve
+	// Cancel and Back may be submit buttons too, but need no complete form.
 	if target.Submits && !sameVerb(target.Name, "cancel") && !sameVerb(target.Name, "back") {
 		// An intent such as "sign in" never means submitting a blank form or an empty password.
 		isBlank := len(p.filled) == 0 && len(empty) == len(fields)

@@ -29,10 +29,11 @@ func (p *LocalPlanner) find(t *subgoal, description string, controls []*match.Co
 	return p.findOn(p.scope(t, controls), t, description)
 }
 
-// findOn is find for a scope that the caller has prepared. Where it does not matter which of several matches is used,
-// it keeps only the first.
+// findOn is find for a scope that the caller has prepared. It keeps only the first of several matches if the
+// description accepts any ("a link") or the matches are copies, unless the first has a risky verb.
 func (p *LocalPlanner) findOn(scope match.Page, t *subgoal, description string) (match.Answer, error) {
 	wanted := match.ParseDescription(t.within(description))
+	// On a later page of a list, the ordinal must not count the items of the earlier pages again.
 	if wanted.Ordinal > t.skippedItems {
 		wanted.Ordinal -= t.skippedItems
 	}
@@ -95,6 +96,7 @@ func (p *LocalPlanner) targets(t *subgoal) []*match.Control {
 func pagerFamilies(controls []*match.Control) map[string]bool {
 	pagers := map[string]bool{}
 	for _, c := range controls {
+		// A family may be a pager if it has a control for page 1 or 2. The next loop drops those that have other words.
 		if c.Name == "1" || c.Name == "2" {
 			pagers[c.Family] = true
 		}
@@ -116,7 +118,8 @@ func (t *subgoal) within(description string) string {
 	return description + " in " + t.Record
 }
 
-// nearMiss returns the first near miss that has the subgoal's verb but lacks some of its other words, or nil.
+// nearMiss returns the first near miss whose name begins with the same word as the subgoal's target, usually its verb,
+// but that lacks some of the other words. It returns nil if there is none.
 func nearMiss(t *subgoal, answer match.Answer) *match.NearMiss {
 	for _, near := range answer.Candidates {
 		if sameVerb(near.Name, t.Target) && len(near.Missing) > 0 {

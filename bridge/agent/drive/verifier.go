@@ -67,7 +67,8 @@ func (v verdict) stop() *Stop {
 
 // verifier follows a drive's steps, whichever planner chose them, and judges whether each one had its effect.
 type verifier struct {
-	// attempt is the latest click or key press, or nil if another kind of step has followed it.
+	// attempt is the latest click or key press (see attempt.go). It is nil once another kind of step has followed,
+	// apart from an answer to the attempt's own dialog.
 	attempt *attempt
 	// messages are what the page has said since that attempt, including messages that have since disappeared.
 	messages []string
@@ -75,7 +76,7 @@ type verifier struct {
 	entered []step
 	// unconfirmed are the earlier attempts that showed no effect.
 	unconfirmed []unconfirmedAttempt
-	// evidence is that of the latest step that has been judged for good.
+	// evidence describes the success of the latest step whose judgement is final, or is "".
 	evidence string
 }
 
@@ -207,7 +208,8 @@ func (v *verifier) judgeAttempt(now *PageState) verdict {
 	return result
 }
 
-// judge returns the verdict on all steps so far.
+// judge returns the verdict on all steps so far. Fields that were set after the latest attempt are judged in its place.
+// An earlier attempt that showed no effect overrules any verdict but a refusal.
 func (v *verifier) judge(now *PageState) verdict {
 	result := verdict{evidence: v.evidence}
 	if v.attempt != nil {
@@ -260,10 +262,12 @@ func (s step) judgeSetting(now *PageState) verdict {
 		result.refusal = "the page has refused " + describe(field)
 	case s.isUndone(field) || (set != nil && currentValue(set) != currentValue(field)):
 		result.doubt = describe(field) + " no longer holds what it was given"
+	// A View means that the step loaded a new page, whose failed images and scripts do not count.
 	case s.acted.View == nil && len(s.acted.FailedRequests) > 0:
 		result.doubt = "a request has failed: " + textfmt.EscapeMarks(s.acted.FailedRequests[0])
 	case len(now.newAlerts(s.before)) > 0:
 		result.doubt = describe(field) + " is set, but the page has raised an alert"
+	// Unless the goal asked only to set the field, a button in the field's form may still have to be pressed.
 	case !s.Literal && slices.ContainsFunc(now.Controls, maySubmit):
 		result.doubt = describe(field) + " is set, but its form has not been sent"
 	default:

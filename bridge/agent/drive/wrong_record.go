@@ -55,7 +55,8 @@ func attributesOf(c *match.Control, page *PageState) string {
 }
 
 // otherRecord returns the words by which a goal names a record other than subject, or "". The other record has a
-// different identifier, or the same noun with a different qualifier, as "red teapot" has for "Blue teapot".
+// different identifier, or the same noun with a different qualifier, as "red teapot" has for "Blue teapot". For a
+// different identifier, the result is the whole goal. attributes is the result of attributesOf.
 func otherRecord(goal, subject, attributes string) string {
 	if subject == "" || match.HasPhrase(goal, subject) {
 		return ""
@@ -67,7 +68,7 @@ func otherRecord(goal, subject, attributes string) string {
 	}
 	wanted := words.Tokens(goal)
 	had := words.Tokens(subject)
-	// The goal's first word is its verb.
+	// Look at each pair of a qualifier and a noun. The goal's first word is its verb, so the first noun is word 2.
 	for i := 2; i < len(wanted); i++ {
 		qualifier := wanted[i-1].Text
 		noun := wanted[i].Text

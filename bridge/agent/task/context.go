@@ -103,8 +103,9 @@ func resolve(call *llm.Call) (tool *catalog.Entry, args []byte, err error) {
 	return tool, args, err
 }
 
-// dropOldResults replaces old tool results with droppedResult, keeping the latest maxViews views and as many recent
-// results as fit in maxTotalResultLength. The last turn's results always stay, since the model has not read them yet.
+// dropOldResults replaces old tool results with droppedResult. It keeps as many recent results as fit in
+// maxTotalResultLength, with at most maxViews views among them. The last turn's results always stay, since the model
+// has not read them yet.
 func dropOldResults(turns []*llm.Turn) {
 	var views, totalLength int
 	for i, turn := range slices.Backward(turns) {

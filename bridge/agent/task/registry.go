@@ -39,6 +39,7 @@ func (r *Registry) Start(owner policy.Caller, title string, message Message, ope
 	if err := r.checkCapacity(); err != nil {
 		return nil, err
 	}
+	// Remove the task that has been idle longest. That needs the lock, so it runs in another goroutine.
 	if len(r.tasks) >= maxTasks {
 		idle := slices.DeleteFunc(slices.Clone(r.tasks), (*Task).running)
 		oldest := slices.MinFunc(idle, func(a, b *Task) int { return a.idleSince.Compare(b.idleSince) })

@@ -14,6 +14,7 @@ import (
 )
 
 const (
+	// maxRunning limits the tasks that run at once, for all callers together.
 	maxRunning = 5
 	// maxTasks limits all tasks, running or not, since each keeps a window open. Beyond it, the task that has been idle
 	// longest is removed.
@@ -81,7 +82,7 @@ func (t *Task) update(do func()) {
 	t.changed = make(chan struct{})
 }
 
-// running requires the registry to be locked.
+// running reports whether the task is running. The registry must be locked.
 func (t *Task) running() bool { return t.state.State == catalog.TaskRunning }
 
 // enqueue adds a message to the inbox, and starts a run unless the task is running. The registry must be locked.

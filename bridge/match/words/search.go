@@ -88,13 +88,15 @@ type occurrence struct {
 	at, term int
 }
 
-// occurrences lists the places in a text that have the stem of a query's term, in order.
+// occurrences lists the places in a text that have the stem of a query's term, in order. It lists only the first
+// maxPerTerm places for each term.
 func occurrences(text, query string) []occurrence {
 	const maxPerTerm = 20
 	searched := unaccented(text)
 	var found []occurrence
 	for term, stem := range Stems(query) {
-		// The stem of "city" and "cities" is "citi", which only the plural contains.
+		// The stem of "city" and "cities" is "citi", which only the plural contains. So drop a final "i", unless the
+		// stem is as short as "ski".
 		if len(stem) > len("ski") {
 			stem = strings.TrimSuffix(stem, "i")
 		}
@@ -120,6 +122,8 @@ func Excerpt(text, query string, maxLength int) string {
 	found := occurrences(text, query)
 	from := 0
 	bestCount := 0
+	// Count the terms within two thirds of maxLength after each occurrence. The excerpt starts a quarter of maxLength
+	// before the best occurrence, but no later than is needed to reach the end of the text.
 	for i, first := range found {
 		near := map[int]bool{}
 		for j := i; j < len(found) && found[j].at < first.at+maxLength*2/3; j++ {

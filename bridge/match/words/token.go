@@ -59,6 +59,7 @@ func tokenEnd(runes []rune, start int) int {
 		return wordEnd(runes, start)
 	case isSign && unicode.IsDigit(next):
 		return wordEnd(runes, start+1)
+	// A sign is a token of its own only at the end of the text, or before a currency, as in "-$5".
 	case isSign && (next == 0 || unicode.Is(unicode.Sc, next)):
 		return start + 1
 	case isWordChar(first), unicode.Is(unicode.Sc, first), first == '%', first == '&':
@@ -88,6 +89,7 @@ func connects(runes []rune, start, at int) bool {
 	before := runes[at-1]
 	mark := runes[at]
 	after := runeAt(runes, at+1)
+	// A doubled "_" or "-" joins too, as in "menu__item".
 	if mark == after && (mark == '_' || mark == '-') {
 		return joinsNeighbours(runeAt(runes, at+2))
 	}
@@ -136,6 +138,7 @@ func joinsNeighbours(r rune) bool {
 // IsUnspaced reports whether a character belongs to a script that puts no spaces between words, or between words and
 // their particles.
 func IsUnspaced(r rune) bool {
+	// Thai has the lowest code points of these scripts, so most characters need no table lookup.
 	const firstThai = 0xe00
 	return r >= firstThai && (r == 'ー' || unicode.In(r, unspacedScripts...))
 }

@@ -17,15 +17,19 @@ import (
 )
 
 const (
-	// passageWords is the length of the passages that a text is scored in. Any such classifier can read this many.
+	// passageWords is the length of the passages that a text is scored in. The classifier reads only the start of a
+	// passage that has more tokens than its tokenizer allows (see onnx/tokens.go).
 	passageWords = 100
 	// overlapWords are shared by consecutive passages, so that a short instruction is whole in at least one of them.
 	overlapWords = 20
 	// maxWordLength makes a long run of characters, as in a script without spaces, count as several words.
 	maxWordLength = 8
-	maxPassages   = 200
-	batchSize     = 8
-	cacheSize     = 4096
+	// maxPassages limits the passages of one text that are scored.
+	maxPassages = 200
+	// batchSize is the number of passages in one request to gw-model.
+	batchSize = 8
+	// cacheSize is the number of passages whose scores are kept.
+	cacheSize = 4096
 )
 
 var (

@@ -18,7 +18,8 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// MaxRetries is the most times that a request is repeated after a 429, a 5xx or a lost connection.
+// MaxRetries is the most times that a request is repeated after a temporary failure, such as a 429, a 5xx or a lost
+// connection.
 const MaxRetries = 2
 
 const maxReplyTokens = 4096
@@ -102,6 +103,7 @@ func Connect(service policy.Service, table string, redact func(key string)) (c C
 	}
 	c = Client{service, os.Getenv(service.KeyEnv)}
 	if service.KeyFile != "" {
+		// A file over 1 MiB is refused.
 		c.Key, err = textfile.Open(service.KeyFile, 1)
 		if err != nil {
 			return c, problem.New(problem.NotConfigured, "%s.key_file: %s", table, problem.From(err).Message).

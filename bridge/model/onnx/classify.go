@@ -34,6 +34,7 @@ func loadClassifier(folder string) (model.Infer, error) {
 	if err := errors.Join(tokenizerErr, weightsErr); err != nil {
 		return nil, err
 	}
+	// A classifier's output has two dimensions: the texts and the labels.
 	if len(outputs) == 0 || len(outputs[0].Dimensions) != 2 {
 		return nil, errors.New("it does not give one score for each label")
 	}

@@ -9,7 +9,7 @@ import (
 	"gateway/libs/problem"
 )
 
-// Load loads the embedding model that has an ID in folder. The returned function gives each text a unit vector.
+// Load loads the embedding model with the given id from folder. The returned function gives each text a unit vector.
 func Load(folder model.Folder, id string) (model.Infer, error) {
 	if err := startRuntime(folder); err != nil {
 		return nil, err

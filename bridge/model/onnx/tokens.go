@@ -41,6 +41,7 @@ func LoadTokenizer(path string) (*Tokenizer, error) {
 		return nil, err
 	}
 	err = json.Unmarshal(data, &file)
+	// The two ids are equal if the vocabulary has neither token, since both lookups then give 0.
 	if file.Model.Type != "WordPiece" || file.Model.Vocab["[CLS]"] == file.Model.Vocab["[SEP]"] || err != nil {
 		return nil, fmt.Errorf("%s is not a WordPiece tokenizer, as BERT's is", path)
 	}
@@ -69,6 +70,7 @@ func AnyTokenizer(path string) (encode func(string) ([]int64, error), err error)
 	other, err := pretrained.FromFile(path)
 	return func(text string) (ids []int64, err error) {
 		defer catch(&err)
+		// The argument true adds the special tokens that begin and end a text.
 		encoded, err := other.EncodeSingle(strings.Join(strings.Fields(norm.NFKC.String(text)), " "), true)
 		if err != nil {
 			return nil, err

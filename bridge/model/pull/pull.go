@@ -38,7 +38,7 @@ var (
 	defaultID = idOf(weights.sha256, tokenizer.sha256)
 )
 
-// idOf derives a model's ID from the checksums of its two files.
+// idOf derives a model's ID from the checksums of its two files. The ID is the first 6 bytes of a hash, in hexadecimal.
 func idOf(weights, tokenizer string) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(weights+tokenizer)))
 }
@@ -63,6 +63,7 @@ func (p Puller) Pull(ctx context.Context) (installed model.Installed, err error)
 	}
 	lock := flock.New(p.Folder.Path("pull.lock"))
 	defer lock.Close()
+	// Try for the lock every 100 ms, until ctx ends.
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return installed, err
 	}
@@ -75,6 +76,7 @@ func (p Puller) Pull(ctx context.Context) (installed model.Installed, err error)
 		return installed, err
 	}
 	vectors, err := p.Try(installed.ID)
+	// One of the two models is left unused: the new model if its trial fails, and otherwise the former model.
 	unusedID := installed.ID
 	if err == nil {
 		installed.Dimensions = len(vectors[0])

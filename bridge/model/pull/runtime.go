@@ -49,6 +49,7 @@ var wheels = map[string]file{
 	},
 }
 
+// libraryName matches the file name of the ONNX Runtime library on Linux, macOS and Windows.
 var libraryName = regexp.MustCompile(`^(?:libonnxruntime(?:\.so[.\d]*|[.\d]*\.dylib)|onnxruntime\.dll)$`)
 
 // libraryIn returns the contents of the first ONNX Runtime library in the top three levels of files, or nil.

@@ -23,7 +23,8 @@ var (
 )
 
 var (
-	// category captures the noun in `the file named "a.txt"`.
+	// category captures the noun in `the file named "a.txt"`. In these patterns, \x00 stands for a quotation (see
+	// groups in pattern.go).
 	category      = regexp.MustCompile(`(?i)\b(?:the|an?) (\pL+(?: or \pL+)?) (?:named|called|titled|labell?ed) \x00`)
 	quotedKind    = regexp.MustCompile(`^(an?) "([a-z]+)" (?:widget|control|element)$`)
 	severalFields = pattern(`.+ (?:fields|boxes|inputs)`)
@@ -99,11 +100,13 @@ func withoutCategory(description string) string {
 	if at == nil || match.ParseDescription(description[at[2]:at[3]]).NamesKind() {
 		return description
 	}
+	// The match ends with the first byte of the quotation, which must stay.
 	return description[:at[0]] + description[at[1]-1:]
 }
 
-// checkWords refuses the words that make a description a condition, a negation or a comparison. A capitalised word is
-// taken as part of a name, as in "click Not now", and so is a description's only word.
+// checkWords refuses an unclosed quotation, the words that make a description a condition, a negation or a comparison,
+// and stop words that the matcher would ignore, apart from connectives such as "in". A capitalised word is taken as
+// part of a name, as in "click Not now", and so is a description's only word.
 func checkWords(description string) error {
 	unquoted := masked(description)
 	if strings.ContainsAny(unquoted, "“”") || strings.Contains(" "+unquoted, ` "`) {

@@ -37,6 +37,7 @@ const (
 )
 
 var (
+	// In these patterns, \x00+ matches a quotation (see groups in pattern.go).
 	quotation      = pattern(`\x00+`)
 	textThenField  = pattern(`(.+?) (?:in|into|as|for) (.+)`)
 	fieldThenText  = pattern(`(.+) (?:to|with) (.+)`)
@@ -96,8 +97,8 @@ func textEntry(written string) Entry {
 	return Entry{Text: written, Source: Unquoted}
 }
 
-// literal reports whether written can be typed as it is, and returns the text. It can if it is a quotation, or if all
-// of its words are names, numbers or email addresses.
+// literal reports whether the words in written can be typed as they are, and returns the text to type. They can if they
+// are a quotation, or if each word is capitalised or has a digit or an "@".
 func literal(written string) (text string, isLiteral bool) {
 	if groups(quotation, written) != nil {
 		return unquote(written), true
@@ -111,17 +112,20 @@ func unquote(quoted string) string {
 	return strings.Join(texts, "")
 }
 
+// readSuggestion reads `enter a city that starts with "A" and ends with "B"`. parts has the two quotations.
 func readSuggestion(parts []string) (Clause, error) {
 	entry := Entry{Text: unquote(parts[0]), Ending: unquote(parts[1]), Source: Suggested}
 	return Clause{Verb: Enter, Entries: []Entry{entry}}, nil
 }
 
+// readUse reads "use the city field to enter Oslo". parts has the field and the text.
 func readUse(parts []string) (Clause, error) {
 	entry := textEntry(parts[1])
 	entry.Field = parts[0]
 	return Clause{Verb: Enter, Entries: []Entry{entry}}, nil
 }
 
+// readClear reads "clear the city field" as entering an empty text.
 func readClear(parts []string) (Clause, error) {
 	return Clause{Verb: Enter, Entries: []Entry{{Field: parts[0]}}}, nil
 }

@@ -19,7 +19,8 @@ const (
 		`(?:(?:ctrl|control|alt|shift|meta|cmd)\+)+\w+`
 )
 
-// forms are tried in order, and the first that matches is used.
+// forms are tried in order, and the first that matches is used. In the patterns, \x00+ matches a quotation (see groups
+// in pattern.go).
 var forms = []form{
 	{pattern(`(?:press|hit) (?:the )?(` + keyNames + `)(?: key)?`), readKey},
 	{pattern(`(.+) by (?:clicking|pressing|tapping)(?: on)? (.+)`), readPurposeByClicking},
@@ -34,6 +35,7 @@ var forms = []form{
 	{pattern(`(?:uncheck|untick|deselect|disable|(?:turn|switch) off) (.+)`), withChoices(Uncheck)},
 	{pattern(`(?:turn|switch) (.+) off`), withChoices(Uncheck)},
 	{pattern(`(?:make sure|ensure)(?: that)? (.+) (?:is|are) (?:off|unchecked|disabled)`), withChoices(Uncheck)},
+	// "Check out" is an intent, so it must come before the form for ticking a checkbox.
 	{pattern(`(check out\b.*)`), readIntent},
 	{pattern(`(accept|confirm|dismiss|cancel)(?: it| the (?:dialog|question))?`), readIntent},
 	{pattern(`(?:check|tick|enable|(?:turn|switch) on) (.+)`), withChoices(Check)},

@@ -85,8 +85,8 @@ func Parse(goal string, isVerb func(text string) bool) ([]Clause, error) {
 	return p.clauses, nil
 }
 
-// Texts returns the texts that a goal gives to be entered, even if Parse would refuse the goal. For a clause that
-// cannot be parsed it returns the quotations, each with the words before it as its Field.
+// Texts returns the Literal texts that a goal gives to be entered, even if Parse would refuse the goal. For a clause
+// that cannot be parsed it returns the quotations, each with the words before it as its Field.
 func Texts(goal string) []Entry {
 	p := parser{isVerb: func(string) bool { return false }}
 	var texts []Entry
@@ -212,7 +212,8 @@ func (p *parser) readRepeated(text, count string) (Clause, error) {
 	return clause, nil
 }
 
-// followPath turns "open File > Export" into one clause for each item of the path.
+// followPath turns "open File > Export" into one clause for each item of the path. It does the same for a click and for
+// selecting one choice, and returns any other clause unchanged.
 func followPath(clause Clause) []Clause {
 	path := clause.Target
 	isOneChoice := clause.Verb == Select && len(clause.Choices) == 1 && clause.Target == ""

@@ -59,8 +59,8 @@ func (p *parser) fullStopEndsClause(before, after string) bool {
 	return after == "" || p.beginsClause(after) || !endsInTitle(before)
 }
 
-// andEndsClause reports whether the "and" or comma between two texts ends a clause, rather than an item of a list.
-// A capital after it always begins another item.
+// andEndsClause reports whether the "and" or comma between two texts ends a clause, rather than an item of a list. A
+// capital after it always begins another item. A phrase such as "for Ann" before it is not a clause of its own.
 func (p *parser) andEndsClause(before, after string) bool {
 	return !isCapitalised(after) && p.beginsClause(after) && groups(recordOnly, bareClause(before)) == nil
 }
