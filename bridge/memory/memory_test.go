@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -236,5 +237,32 @@ func TestAPanicWhileStoringLosesOnlyThatEntry(t *testing.T) {
 	notes := strings.Join(m.TakeErrorNotes(), "")
 	if !laterStored || !strings.Contains(notes, "a parser's fault") {
 		t.Errorf("the later entry was stored: %v; the notes are %q", laterStored, notes)
+	}
+}
+
+func TestAnExportHidesASecretThatWasAddedLater(t *testing.T) {
+	const phrase = "correct horse. Battery staple"
+	var isSecret atomic.Bool
+	dir := home.Dir(t.TempDir())
+	m := New(dir, policy.New(dir, nil), func(text string) string {
+		if isSecret.Load() {
+			return strings.ReplaceAll(text, phrase, "[secret]")
+		}
+		return text
+	})
+	t.Cleanup(m.Close)
+	// The only sentence breaks are inside the phrase, so the passages are cut there.
+	text := strings.Repeat(strings.Repeat("word ", 50)+phrase+" ", 20)
+	entry := Entry{URL: "https://a.test/", Kind: catalog.AddedKind, Text: text, Tags: []string{phrase}}
+	if err := m.Add(entry); err != nil {
+		t.Fatal(err)
+	}
+	isSecret.Store(true)
+	var export strings.Builder
+	if count, err := m.Export(t.Context(), "jsonl", &export); count != 1 || err != nil {
+		t.Fatalf("exported %d pages: %v", count, err)
+	}
+	if leaks := strings.Count(export.String(), phrase); leaks > 0 {
+		t.Errorf("the export has the secret %d times", leaks)
 	}
 }

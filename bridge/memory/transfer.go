@@ -134,10 +134,12 @@ func (m *Memory) Export(ctx context.Context, format string, out io.Writer) (coun
 	}
 	write, finish := newWriter(out)
 	for _, page := range slices.Backward(pages) {
-		// The URL, the title and each passage are redacted again, since a secret may have been added after the page was
-		// stored.
+		// Everything is redacted again, since a secret may have been added after the page was stored.
 		page.URL = m.redact(page.URL)
 		page.Title = m.redact(page.Title)
+		for i, tag := range page.Tags {
+			page.Tags[i] = m.redact(tag)
+		}
 		passages, err := m.redactedPassages(page.ID)
 		if err != nil {
 			return 0, err
@@ -156,6 +158,8 @@ func (m *Memory) Export(ctx context.Context, format string, out io.Writer) (coun
 	return count, finish()
 }
 
+// redactedPassages returns a page's passages without secrets. If a secret spans two passages, the page becomes a single
+// passage, which has no vector.
 func (m *Memory) redactedPassages(pageID int64) (passages []store.Passage, err error) {
 	err = m.withStore(func(s *store.Store) (err error) {
 		passages, err = s.PassagesOf(pageID)
@@ -163,6 +167,10 @@ func (m *Memory) redactedPassages(pageID int64) (passages []store.Passage, err e
 	})
 	for i := range passages {
 		passages[i].Text = m.redact(passages[i].Text)
+	}
+	whole := joinPassages(passages)
+	if redacted := m.redact(whole); redacted != whole {
+		return []store.Passage{{Text: redacted}}, err
 	}
 	return passages, err
 }
