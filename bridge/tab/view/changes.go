@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -183,8 +184,11 @@ func (c Changes) UpdatedOnly() Changes { return Changes{Updated: c.Updated} }
 
 // Render returns the changes as lines for the caller, and gives the marks in the updated lines their numbers. The first
 // maxRemovedLines removed lines always come first. The updated lines get the rest of the budget, which is in
-// characters. A budget of 0 leaves no room for them.
+// characters. A budget of 0 means no limit.
 func (c Changes) Render(budget int) []string {
+	if budget == 0 {
+		budget = math.MaxInt
+	}
 	var out []string
 	for _, line := range c.Removed[:min(len(c.Removed), maxRemovedLines)] {
 		out = append(out, "- "+line.Doc.RenderRemoved(shorten(line.Text, maxRemovedLineLength)))

@@ -103,14 +103,15 @@ func TestNewControlsAreThoseThatNoReplyHasShown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := p.reader.NewControls(snapshot).
-		Render(1000),
-		[]string{
-			`+ [#2 button "New"]`,
-		}; !slices.Equal(
-		got,
-		want,
-	) {
+	got := p.reader.NewControls(snapshot).Render(1000)
+	if want := []string{`+ [#2 button "New"]`}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestABudgetOfZeroShowsEveryChange(t *testing.T) {
+	p := newFakePage(t)
+	if got, want := Compare(nil, p.lines("a|b")).Render(0), []string{"+ a", "+ b"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
