@@ -214,12 +214,13 @@ func TestViewKeepsWhatOnlySeemsHidden(t *testing.T) {
 		`<div style="visibility:hidden"><span style="visibility:visible">shown again</span></div>
 		<div style="height:0">overflowing</div><br><div style="display:contents">no box</div><p class=new>Lamp
 		<div style="height:0;overflow:hidden"><p style="position:absolute">escapes its clip</div>
+		<p style="position:absolute;left:400px;clip:rect(auto,300px,50px,auto)">clipped on two sides</p>
 		<div style="position:absolute;left:-9999px"><p style="position:fixed;left:0;bottom:0">fixed banner</div>
 		<div style="margin-top:3000px;content-visibility:auto">` +
 		`<p>far and lazy</div><svg><text y=20>drawn text</text></svg>`)
 	u.has(view, "over a picture", "on a gradient", "on a shadow", "painted letters", "hidden from readers only",
 		"shown again", "overflowing", "no box", "Lamp on sale", "escapes its clip", "fixed banner", "far and lazy",
-		"drawn text")
+		"drawn text", "clipped on two sides")
 }
 
 // The view has four formats.

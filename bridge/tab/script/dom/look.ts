@@ -246,9 +246,9 @@ function overflowsSideways(root: Element, reachable: Box): boolean {
 
 /** Reports whether a value of the `clip` property, such as "rect(0px, 0px, 0px, 0px)", leaves nothing to see. */
 function isEmptyClip(value: string): boolean {
-  // Only lengths in px are read. The defaults describe a 9 px box, so that a value with no lengths, such as "auto", is
-  // not empty.
-  const [top = 0, right = 9, bottom = 9, left = 0] = value.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+  // A side that is "auto", or missing, is the element's own edge, and so cuts nothing off.
+  const sides = value.match(/-?[\d.]+(?=px)|auto/g)?.map((side) => (side === "auto" ? undefined : Number(side)));
+  const [top = 0, right = Infinity, bottom = Infinity, left = 0] = sides ?? [];
   return isSliver({ top, right, bottom, left });
 }
 
