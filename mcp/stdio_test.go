@@ -54,10 +54,8 @@ func TestABadMessageGetsAnErrorAndTheServerGoesOn(t *testing.T) {
 
 			var refusal, pong reply
 			decoder := json.NewDecoder(answers)
-			if err := decoder.Decode(
-				&refusal,
-			); err != nil || refusal.Error == nil || refusal.Error.Code != c.code ||
-				string(refusal.ID) != c.id {
+			err := decoder.Decode(&refusal)
+			if err != nil || refusal.Error == nil || refusal.Error.Code != c.code || string(refusal.ID) != c.id {
 				t.Fatalf("the answer has the id %s and the error %v (%v)", refusal.ID, refusal.Error, err)
 			}
 			if err := decoder.Decode(&pong); err != nil || pong.Error != nil || string(pong.ID) != "8" {
