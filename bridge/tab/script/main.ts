@@ -1,7 +1,7 @@
 // The page script. Gateway runs it in every frame, in an isolated world that the page's own scripts can neither see nor
 // patch. Apart from the actions that a caller requests, it changes the DOM only to hide secrets (act/conceal.ts).
 //
-// The host (Gateway's Go process) calls `gateway.call([[method, ...args], ...])`. `methods` below lists the methods.
+// The host (Gateway's Go process) calls `gateway.call([[method, ...args], ...])`. The files in methods/ list them.
 //
 // Folders, from the most basic:
 //
@@ -14,6 +14,7 @@
 //   extract/    the page's content, for extraction and for memory
 //   recipe/     recording the person's actions, and finding a recorded control again
 //   site/       consent banners, CAPTCHAs and age gates, web storage
+//   methods/    the lists of what the host can call
 //
 // Terms used throughout:
 //
@@ -26,174 +27,27 @@
 //
 // consent.ts and encoder.ts are separate bundles. value.js and globals.js run in the page's own world.
 
-import { beginAction, endAction, pulse, startWatching } from "./act/activity";
-import { aim, rememberScroll, restoreScroll, reveal } from "./act/aim";
-import { alerts } from "./act/alerts";
+import { startWatching } from "./act/activity";
 import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./act/conceal";
-import { checkedNow, control, focusPlace, ownOrigin, pressed, toggledNow } from "./act/control";
-import {
-  breakLine,
-  copySelection,
-  enter,
-  focus,
-  moveCaretToEnd,
-  paste,
-  readField,
-  resumeEntering,
-} from "./act/entering";
-import { assignedValue, pick, sliderValue } from "./act/fields";
 import { expectFiles, filesTaken } from "./act/files";
-import { aimThrough, outOf, ownerOf, probePoint } from "./act/frames";
-import { guardPointer, hasMoved, listenForInput, report } from "./act/guard";
-import { reportMessages } from "./act/messages";
-import {
-  beforeOpening,
-  blur,
-  enterSearch,
-  findOption,
-  holdsChoice,
-  isOpen,
-  leaveSearch,
-  refuseOption,
-  scrollOptions,
-  tookOption,
-} from "./act/options";
-import { scroll, scrollPosition } from "./act/scroll";
-import { chooseNative } from "./act/select";
-import { sending } from "./act/sending";
-import { nextFrame, stopTimers } from "./act/timers";
+import { listenForInput } from "./act/guard";
 import { beginSuspectSearch, hasSuspects, takeSuspects } from "./dom/closed";
 import { setListeners } from "./dom/listeners";
 import { beginPass } from "./dom/pass";
 import { Refusal } from "./dom/refusal";
 import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
-import { flatten, flattenedRefs, hold } from "./extract/flatten";
 import { glean, parting } from "./extract/glean";
-import { rowPlaces, scrollState, stride } from "./extract/traverse";
-import { entryOf } from "./marks/refs";
-import { elementOf, resolve } from "./marks/resolve";
-import { candidateNames, candidates, frameLabels, snapshotControl } from "./recipe/candidates";
+import { elementOf } from "./marks/resolve";
+import { fieldMethods } from "./methods/fields";
+import { inputMethods } from "./methods/input";
+import { readingMethods } from "./methods/reading";
+import { siteMethods } from "./methods/site";
 import { listenForRecording } from "./recipe/recorder";
-import { itemAt } from "./semantics/items";
 import { watchPasswordSwitches } from "./semantics/secrecy";
-import { bannerText } from "./site/banner";
-import { isGated } from "./site/gate";
-import { identity } from "./site/identity";
-import { clearStorage, clipboard, readStorage, writeStorage } from "./site/storage";
 import { hasUnsentText, listenForEdits } from "./site/unsent";
-import { choices } from "./view/choices";
-import { describe } from "./view/describe";
-import { details, pageHTML } from "./view/markup";
-import { facts, linesWith, measure, passage, shownFrames, validate } from "./view/measure";
-import { search } from "./view/search";
-import { situation } from "./view/situation";
-import { snapshot } from "./view/snapshot";
-import { pin, view } from "./view/view";
-
-/**
- * Wraps a method that reads the page so that it first reports new messages. Otherwise the host would see a message in
- * the result before its report, and count it as missed.
- */
-function afterMessages<Request, Reply>(read: (request: Request) => Reply): (request: Request) => Reply {
-  return (request) => {
-    reportMessages();
-    return read(request);
-  };
-}
 
 /** The methods that the host can run through `gateway.call`. The Go code refers to them by these names. */
-const methods = {
-  view: afterMessages(view),
-  snapshot: afterMessages(snapshot),
-  linesWith: afterMessages(linesWith),
-  pin,
-  search,
-  measure,
-  passage,
-  validate,
-  shownFrames,
-  facts,
-  beginAction,
-  endAction,
-  pulse,
-  nextFrame,
-  stopTimers,
-  aim,
-  aimThrough,
-  outOf,
-  probePoint,
-  reveal,
-  restoreScroll,
-  guardPointer,
-  report,
-  hasMoved,
-  control,
-  checkedNow,
-  focusPlace,
-  ownOrigin,
-  pressed,
-  focus,
-  enter,
-  resumeEntering,
-  moveCaretToEnd,
-  breakLine,
-  readField,
-  paste,
-  copySelection,
-  pick,
-  assignedValue,
-  sliderValue,
-  chooseNative,
-  beforeOpening,
-  blur,
-  holdsChoice,
-  findOption,
-  scrollOptions,
-  enterSearch,
-  leaveSearch,
-  refuseOption,
-  isOpen,
-  tookOption,
-  sending,
-  scroll,
-  scrollPosition,
-  situation,
-  alerts,
-  toggledNow,
-  details,
-  pageHTML,
-  identity,
-  bannerText,
-  isGated,
-  readStorage,
-  writeStorage,
-  clearStorage,
-  clipboard,
-  flatten,
-  flattenedRefs,
-  hold,
-  rowPlaces,
-  stride,
-  scrollState,
-  candidates,
-  candidateNames,
-  choices,
-  frameLabels: (frame: string) => frameLabels(ownerOf(frame)),
-  sightedControl: (ref: number) => {
-    const about = control(ref);
-    const item = itemAt(elementOf(ref));
-    return { ...about, sight: item && snapshotControl(item) };
-  },
-  ping: () => true,
-  rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
-  describeOne: (ref: number) => describe(resolve(ref), false),
-  describeShown: (refs: number[]) =>
-    refs.flatMap((ref) => {
-      const el = entryOf(ref)?.el;
-      const item = el && itemAt(el);
-      return item ? [describe(item, false)] : [];
-    }),
-};
+const methods = { ...readingMethods, ...inputMethods, ...fieldMethods, ...siteMethods, ping: () => true };
 
 interface CallResult {
   value?: unknown;
