@@ -15,14 +15,16 @@ import (
 // and the top of the screen, and back to the middle.
 const maxReveals = 4
 
-// purpose says what a gesture needs from the point that it aims at. The page script takes it as a boolean.
-type purpose bool
+// purpose says what a gesture needs from the point that it aims at.
+type purpose string
 
 const (
 	// toPress needs an enabled target, and a point that is on no other control inside the target.
-	toPress purpose = false
+	toPress purpose = "press"
 	// toPoint needs only a point anywhere on the target.
-	toPoint purpose = true
+	toPoint purpose = "point"
+	// toDrop is toPoint for the destination of a drag, which is a container's body rather than its label.
+	toDrop purpose = "drop"
 )
 
 // aimAt waits until the pointer can reach a target, scrolling if necessary, and sets the target's point. After a

@@ -50,7 +50,7 @@ func (r *run) resolveDrag(ctx context.Context, s *step) (gesture, error) {
 
 // aim takes the source last, so that the source is on screen when the drag begins.
 func (g *drag) aim(ctx context.Context) error {
-	if err := g.aimAt(ctx, g.step, g.to, toPoint); err != nil {
+	if err := g.aimAt(ctx, g.step, g.to, toDrop); err != nil {
 		return err
 	}
 	return g.aimAt(ctx, g.step, g.from, toPress)
@@ -144,9 +144,9 @@ func (g *drag) aimAtDestinationAgain(ctx context.Context) error {
 	if to.pointGiven {
 		return nil
 	}
-	err := to.findPoint(ctx, toPoint)
+	err := to.findPoint(ctx, toDrop)
 	if problem.Is(err, problem.NotVisible) && to.reveal(ctx, 0) == nil {
-		_ = to.findPoint(ctx, toPoint)
+		_ = to.findPoint(ctx, toDrop)
 	}
 	to.point.X += pastMiddle(to.point.X - g.from.point.X)
 	to.point.Y += pastMiddle(to.point.Y - g.from.point.Y)

@@ -1,21 +1,21 @@
-// Finds the points at which the pointer would really hit an element, and scrolls elements into view.
+// Finds the points at which the pointer would really hit an element.
 
-import { area, type Box, contentBox, intersect, type Point, pointIn, toInputPoint } from "../dom/box";
-import { Events, hasListener } from "../dom/listeners";
+import { area, type Box, contentBox, intersect, type Point, pointIn, toInputPoint, within } from "../dom/box";
 import { lookOf, visibleAreaAround } from "../dom/look";
 import { Refusal } from "../dom/refusal";
 import { quote, truncate } from "../dom/text";
-import { childElements, closest, contains, elementAt, isPageRoot, parentOf } from "../dom/tree";
+import { childElements, closest, contains, elementAt, parentOf } from "../dom/tree";
 import { refOf, shortMarkOf } from "../marks/refs";
 import { resolve } from "../marks/resolve";
-import { isSubcontrol } from "../semantics/conventions";
 import { type Item, itemAt } from "../semantics/items";
-import { labelsOf, nameOf } from "../semantics/names";
-import { CONTROLS, DIALOGS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
+import { CHOICES, CONTROLS, DIALOGS, roleOf } from "../semantics/roles";
 import { isDisabled } from "../semantics/states";
 import { shownText } from "../view/collect";
 import { boxOf } from "../view/describe";
 import { isInEndlessAnimation, mayBeMoving } from "./activity";
+import { hitsItem, type HitTolerance } from "./hits";
+import { rowLabelOf } from "./rowlabel";
+import { drawnAs, isInside, isOutline, outerBox, pointAtOffset, pointsOnShape } from "./shapes";
 import { nextFrame } from "./timers";
 
 /** The points at which an element can be pressed, and the size of the viewport that they are in. */
@@ -25,6 +25,9 @@ export interface Aim {
   width: number;
   height: number;
 }
+
+/** What the pointer is to do. Only a press needs an enabled element, and a point that is on no control inside it. */
+type Purpose = "press" | "point" | "drop";
 
 /** The positions to try within a box, as fractions of its width and height, from the centre outwards. */
 const SPOTS = [
@@ -45,58 +48,50 @@ const SPOTS = [
   [0.98, 0.5],
 ] as const;
 const MAX_POINTS_IN_FRAME = 5;
-const ALIGNMENTS = ["center", "end", "start"] as const;
 
-function isControl(el: Element): boolean {
-  return CONTROLS.has(roleOf(el)) || (hasListener(el, Events.press) && el.localName !== "label") || isSubcontrol(el);
-}
-
-/** Reports whether `hit` is a widget's own drawing of its input, such as a tick or a placeholder over the input. */
-function isFieldDecoration(item: Item, hit: Element): boolean {
-  const wrapper = parentOf(item.el);
-  const isInput = item.el.localName === "input" && (FIELDS.has(item.role) || TOGGLES.has(item.role));
-  if (!isInput || !wrapper) return false;
-  const widget = [wrapper, parentOf(wrapper)].find((each) => each && contains(each, hit));
-  if (!widget || isPageRoot(widget)) return false;
-  if (widget.querySelectorAll("input,button,a,select,textarea").length > 1) return false;
-  // An input under 12 px wide is too small to press, so the person presses its decoration. A wrapper that is 80 px high
-  // or more is taken for a panel, and not for the input's own widget.
-  const isInputInvisible = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
-  return isInputInvisible && widget.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
-}
-
-/** Which controls nested in an item count as hits on the item: none, only its aliases (see isAlias), or any. */
-export type HitTolerance = "none" | "alias" | "any";
-
-/**
- * Reports whether a control inside the item stands for the item itself. Inside a field, anything but a button or an
- * option does. Elsewhere it must have the same name or text, as the link inside a menu item does.
- */
-function isAlias(item: Item, inner: Element): boolean {
-  const role = roleOf(inner);
-  if (item.holder) return false;
-  if (FIELDS.has(item.role)) return role !== "button" && role !== "option";
-  return CONTROLS.has(role) ? nameOf(inner, role) === item.name : inner.textContent === item.el.textContent;
-}
-
-/** Reports whether pressing `hit` would press the item, rather than something over it or another control inside it. */
-export function hitsItem(item: Item, hit: Element | null, tolerance: HitTolerance): boolean {
-  if (!hit) return false;
-  const surface = [item.surface, item.el, ...labelsOf(item.el)].find((each) => contains(each, hit));
-  if (!surface) return isFieldDecoration(item, hit);
-  const inner = closest(hit, (el) => el === surface || el === item.el || isControl(el));
-  if (!inner || inner === surface || inner === item.el || tolerance === "any") return true;
-  // The hit is in the item's label or widget, where only an element with a control's role takes the press for itself.
-  if (surface !== item.el) return !CONTROLS.has(roleOf(inner));
-  return tolerance === "alias" && isAlias(item, inner);
-}
-
-/** Returns the visible boxes in which to look for a point: the element's, its content's and its first 5 children's. */
+/** Returns the boxes in which to look for a point: the element's, its content's and its first 5 children's. */
 function boxesOf(el: Element): Box[] {
-  const visibleArea = visibleAreaAround(lookOf(el));
-  const boxes = [...el.getClientRects(), contentBox(el)];
-  for (const child of childElements(el).slice(0, 5)) boxes.push(child.getBoundingClientRect());
-  return boxes.map((box) => intersect(box, visibleArea)).filter((box) => area(box) >= 1);
+  if (el instanceof HTMLAreaElement) return [outerBox(el)];
+  const children = childElements(el).slice(0, 5);
+  return [...el.getClientRects(), contentBox(el), ...children.map((child) => child.getBoundingClientRect())];
+}
+
+/** A point to try, and which hits there count as hits on the item. */
+type Candidate = [point: Point, tolerance: HitTolerance];
+
+/** Yields the visible points at which an item may be hit, best first. */
+function* candidatesFor(item: Item, tolerance: HitTolerance, purpose: Purpose): Generator<Candidate> {
+  const { surface } = item;
+  const visibleArea = visibleAreaAround(lookOf(drawnAs(surface)));
+  function* spotsIn(boxes: Box[], allowed: HitTolerance): Generator<Candidate> {
+    for (const box of boxes.map((whole) => intersect(whole, visibleArea))) {
+      if (area(box) < 1) continue;
+      for (const [across, down] of SPOTS) yield [pointIn(box, across, down), allowed];
+    }
+  }
+
+  // A drop goes into a column's body, and not on its heading.
+  const label = purpose !== "drop" || CHOICES.has(item.role) ? rowLabelOf(item) : null;
+  if (label) {
+    const range = new Range();
+    range.selectNodeContents(label.text);
+    const lines = [...range.getClientRects()];
+    const { left, right } = surface.getBoundingClientRect();
+    const bands = lines.map(({ top, bottom }) => ({ left, right, top, bottom }));
+    // A row that listens may hold a link of the same name that does something else, so the row itself is preferred.
+    const prefersRow = label.rowListens && !CHOICES.has(item.role);
+    if (prefersRow) yield* spotsIn([...lines, ...bands], tolerance);
+    yield* spotsIn(lines, tolerance === "none" ? "alias" : tolerance);
+    yield* spotsIn(bands, tolerance);
+    // If the label is out of view, the host scrolls to it. The rest of a row is pressed only if the row listens there.
+    const isLabelInView = lines.some((line) => area(intersect(line, visibleArea)) >= 1);
+    if (lines.length > 0 && !(isLabelInView && prefersRow)) return;
+  }
+  // An outline's box may touch its stroke only at the very edge, where a press is easily lost.
+  if (!isOutline(surface)) yield* spotsIn(boxesOf(surface), tolerance);
+  for (const point of pointsOnShape(surface)) {
+    if (isInside(visibleArea, point)) yield [point, tolerance];
+  }
 }
 
 /** Returns the refusal for a target that `hit` covers. `subject` names the target in the message. */
@@ -115,36 +110,56 @@ function describeObstacle(hit: Element): string {
   return text ? `a <${obstacle.localName}> that says ${quote(text)}` : `a <${obstacle.localName}>`;
 }
 
+function outOfViewRefusal(subject: string): Refusal {
+  return new Refusal("NOT_VISIBLE", `${subject} cannot be scrolled into view`, "open what holds it first", true);
+}
+
+/** Returns the point at an offset in an item. Throws a Refusal if that point is outside it, out of view or covered. */
+function checkedPointAt(item: Item, offset: Point): Point {
+  const box = outerBox(item.surface);
+  const point = pointAtOffset(item.surface, offset);
+  const subject = `the point ${offset.x},${offset.y} of ${shortMarkOf(item)}`;
+  if (point.x > box.right || point.y > box.bottom) {
+    const size = `${Math.round(box.right - box.left)}x${Math.round(box.bottom - box.top)}`;
+    throw new Refusal("BAD_REQUEST", `${subject} is outside its ${size} px`, "count from its top left corner");
+  }
+  const isInView = isInside(visibleAreaAround(lookOf(drawnAs(item.surface))), point);
+  const hit = isInView ? elementAt(point.x, point.y) : null;
+  if (!hit) throw outOfViewRefusal(subject);
+  // A drawing often has layers, such as a second canvas, that are no descendants of the element with the mark.
+  if (!hitsItem(item, hit, "any") && !isLayerOf(item.surface, hit)) throw coveredRefusal(subject, hit);
+  return point;
+}
+
+/** Reports whether `hit` is in an element that lies exactly over `surface`, as part of the same drawing. */
+function isLayerOf(surface: Element, hit: Element): boolean {
+  const layer = surface.matches("svg,canvas") && closest(hit, (el) => parentOf(el) === parentOf(surface));
+  if (!layer || closest(hit, (el) => DIALOGS.has(roleOf(el)))) return false;
+  const [own, other] = [surface.getBoundingClientRect(), layer.getBoundingClientRect()];
+  return layer.matches("svg,canvas") && within(own, other) && within(other, own);
+}
+
 /** Returns points that hit the item. Throws a Refusal that gives the reason if there are none. */
-function pointsOn(item: Item, tolerance: HitTolerance): Point[] {
+function pointsOn(item: Item, tolerance: HitTolerance, purpose: Purpose): Point[] {
   // In a frame, the parent document may still rule points out, so several are needed.
   const wanted = window === top ? 1 : MAX_POINTS_IN_FRAME;
   const points: Point[] = [];
-  const boxes = boxesOf(item.surface);
   let obstacle: Element | null = null;
-  for (const box of boxes) {
-    for (const [across, down] of SPOTS) {
-      const point = pointIn(box, across, down);
-      const hit = elementAt(point.x, point.y);
-      if (!hitsItem(item, hit, tolerance)) {
-        obstacle ??= hit;
-        continue;
-      }
-      points.push(point);
-      if (points.length === wanted) return points;
+  let hasAliasHit = false;
+  for (const [point, allowed] of candidatesFor(item, tolerance, purpose)) {
+    const hit = elementAt(point.x, point.y);
+    if (!hitsItem(item, hit, allowed)) {
+      obstacle ??= hit;
+      hasAliasHit ||= allowed === "none" && hitsItem(item, hit, "alias");
+      continue;
     }
+    points.push(point);
+    if (points.length === wanted) return points;
   }
   if (points.length > 0) return points;
-  if (!obstacle) {
-    throw new Refusal(
-      "NOT_VISIBLE",
-      `${shortMarkOf(item)} cannot be scrolled into view`,
-      "open what holds it first",
-      true,
-    );
-  }
+  if (hasAliasHit) return pointsOn(item, "alias", purpose);
+  if (!obstacle) throw outOfViewRefusal(shortMarkOf(item));
   if (contains(item.surface, obstacle)) {
-    if (tolerance === "none") return pointsOn(item, "alias");
     throw new Refusal("AMBIGUOUS", `${shortMarkOf(item)} is filled by other controls`, "act on the one that you mean");
   }
   if (lookOf(item.surface)?.style.pointerEvents === "none") {
@@ -172,70 +187,45 @@ export async function requireStill(el: Element, subject: string): Promise<void> 
 }
 
 /**
- * Returns the points at which a ref's element can be pressed. `passive` is for actions that press nothing, such as
- * hovering. They may aim at a disabled element, and at any part of it.
+ * Returns the points at which the pointer can reach a ref's element. With an offset from the element's top left corner,
+ * only that point is considered.
  */
-export async function aim(ref: number, passive: boolean): Promise<Aim> {
+export async function aim(ref: number, purpose: Purpose, offset?: Point | null): Promise<Aim> {
   if (innerWidth === 0 || innerHeight === 0) {
     throw new Refusal("NO_TARGET", "the page's viewport is 0x0", "restore the browser's window", true);
   }
   let item = resolve(ref);
-  await requireStill(item.surface, shortMarkOf(item));
+  await requireStill(drawnAs(item.surface), shortMarkOf(item));
   // The page may have changed during the wait.
   item = resolve(ref);
-  if (!passive && isDisabled(item.el)) {
+  if (purpose === "press" && isDisabled(item.el)) {
     throw new Refusal("DISABLED", `${shortMarkOf(item)} is disabled`, "do what enables it first", true);
   }
-  return { points: pointsOn(item, passive ? "any" : "none").map(toInputPoint), width: innerWidth, height: innerHeight };
+  const points = offset
+    ? [checkedPointAt(item, offset)]
+    : pointsOn(item, purpose === "press" ? "none" : "any", purpose);
+  return { points: points.map(toInputPoint), width: innerWidth, height: innerHeight };
 }
 
 /**
- * Returns the centre of an item if it can be pressed there at once. Returns null if the item is in a frame, may be
- * moving, is disabled, is off screen or is covered at its centre. The host must then call `aim`.
+ * Returns the best point of an item if it can be pressed there at once. Returns null if the item is in a frame, may be
+ * moving, is disabled, is off screen or is covered at that point. The host must then call `aim`.
  */
 export function immediatePoint(item: Item): Point | null {
   if (window !== top || mayBeMoving() || isDisabled(item.el)) return null;
-  const [box] = boxesOf(item.surface);
-  if (!box) return null;
-  const point = pointIn(box, ...SPOTS[0]);
-  return hitsItem(item, elementAt(point.x, point.y), "none") ? toInputPoint(point) : null;
+  const [best] = candidatesFor(item, "none", "press");
+  if (!best) return null;
+  const [point, tolerance] = best;
+  return hitsItem(item, elementAt(point.x, point.y), tolerance) ? toInputPoint(point) : null;
 }
-
-let savedScroll: [el: Element, left: number, top: number][] = [];
 
 /**
- * Saves the scroll positions of an element's ancestors, so that restoreScroll can undo a refused action's scrolling.
+ * Returns the ref of the control that `hit` is part of, or else of `hit` itself. A hit that no view would show, such as
+ * a hairline or a transparent layer, counts as the nearest element around it that a view would show.
  */
-export function rememberScroll(el: Element): void {
-  savedScroll = [];
-  for (let ancestor = parentOf(el); ancestor; ancestor = parentOf(ancestor)) {
-    savedScroll.push([ancestor, ancestor.scrollLeft, ancestor.scrollTop]);
-  }
-}
-
-/** Restores the scroll positions that rememberScroll saved. */
-export function restoreScroll(): void {
-  for (const [el, left, top] of savedScroll.splice(0)) {
-    if (el.scrollLeft !== left || el.scrollTop !== top) el.scrollTo({ left, top, behavior: "instant" });
-  }
-}
-
-/** Scrolls an element into view. Each attempt uses another alignment, to get the element out from under sticky bars. */
-export async function reveal(ref: number, attempt: number): Promise<void> {
-  const { surface } = resolve(ref);
-  if (attempt === 0) rememberScroll(surface);
-  const boxed = surface.getClientRects().length > 0 ? surface : (childElements(surface)[0] ?? surface);
-  boxed.scrollIntoView({
-    block: ALIGNMENTS[attempt % ALIGNMENTS.length] ?? "center",
-    inline: attempt === 0 ? "nearest" : "center",
-    behavior: "instant",
-  });
-  await nextFrame();
-}
-
-/** Returns the ref of the control that `hit` is part of, or else of `hit` itself. */
 export function refAt(hit: Element): number {
   const control = closest(hit, (el) => CONTROLS.has(roleOf(el)) || el.localName === "label");
-  const item = itemAt((control as HTMLLabelElement | null)?.control ?? control ?? hit) ?? itemAt(hit);
-  return refOf(item ?? { el: hit, role: "generic", name: "", surface: hit, holder: true });
+  const item = itemAt((control as HTMLLabelElement | null)?.control ?? control ?? hit);
+  const shown = closest(hit, itemAt) ?? hit;
+  return refOf(item ?? itemAt(shown) ?? { el: hit, role: "generic", name: "", surface: hit, holder: true });
 }

@@ -8,7 +8,7 @@ import { entryOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { itemAt } from "../semantics/items";
 import { boxOf } from "../view/describe";
-import { hitsItem } from "./aim";
+import { hitsItem } from "./hits";
 
 /** What a guard has seen of an action's input. */
 export interface Report {

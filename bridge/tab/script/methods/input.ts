@@ -1,10 +1,11 @@
 // The methods that every action needs: aiming, guarding the input, and waiting for the page to settle.
 
 import { beginAction, endAction, pulse } from "../act/activity";
-import { aim, rememberScroll, restoreScroll, reveal } from "../act/aim";
+import { aim } from "../act/aim";
 import { alerts } from "../act/alerts";
 import { aimThrough, outOf, ownerOf, probePoint } from "../act/frames";
 import { guardPointer, hasMoved, report } from "../act/guard";
+import { rememberScroll, restoreScroll, reveal } from "../act/reveal";
 import { scroll, scrollPosition } from "../act/scroll";
 import { sending } from "../act/sending";
 import { nextFrame, stopTimers } from "../act/timers";
