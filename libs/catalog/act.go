@@ -109,6 +109,7 @@ type Step struct {
 	Accept     *bool    `json:"accept,omitempty" doc:"dialog: true for OK, false for Cancel"`
 	ClearFirst bool     `json:"clear_first,omitempty" doc:"type: replace the text"`
 	Secret     bool     `json:"secret,omitempty" doc:"keep the text out of replies and views"`
+	DelayMs    *int     `json:"delay_ms,omitempty" also:"delay keydelayms" doc:"fill, type: press a key for each character, and pause so long between keys"`
 	SecretName string   `json:"secret_name,omitempty" also:"secretref" help:"fill: a stored secret, in place of text"`
 	To         *Target  `json:"to,omitempty" is:"unlisted" doc:"drag: where to, with the arguments of a target"`
 	Then       *Then    `json:"then,omitempty" is:"unlisted" doc:"what must follow: path, says, event, state or no_alert"`
@@ -128,8 +129,8 @@ var actionFields = map[string]fieldRule{
 	"click":    {optional: []string{"button", "modifiers"}},
 	"dblclick": {optional: []string{"button", "modifiers"}},
 	"hover":    {optional: []string{"modifiers"}},
-	"type":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret"}},
-	"fill":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret"}},
+	"type":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret", "delay_ms"}},
+	"fill":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret", "delay_ms"}},
 	"select":   {needsOneOf: []string{"text", "options"}},
 	"press":    {optional: []string{"text", "modifiers"}},
 	"scroll":   {optional: []string{"direction", "amount"}},
