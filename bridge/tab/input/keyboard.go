@@ -4,12 +4,14 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"time"
 	"unicode"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/tab/page"
 )
 
 // maxKeyChar is the last character that a key event can carry, which is one UTF-16 code unit.
@@ -49,6 +51,21 @@ func Type(ctx context.Context, session *cdp.Session, text string) error {
 		}
 	}
 	return cdp.WaitAll(ctx, sent...)
+}
+
+// TypeWithDelay is Type, but the page handles each key before the next is sent, and there is a pause between keys.
+func TypeWithDelay(ctx context.Context, session *cdp.Session, text string, delay time.Duration) error {
+	for i, char := range text {
+		if i > 0 {
+			if err := page.Sleep(ctx, delay); err != nil {
+				return err
+			}
+		}
+		if err := Type(ctx, session, string(char)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Insert enters text in one piece and without key events, as an input method does.
