@@ -1,6 +1,4 @@
-// Traverses the flat tree, which is the tree that is rendered: it passes through shadow roots and slots. A form's
-// fields can shadow its properties, as <input name="children"> does, so generic code reads attributes and siblings
-// instead.
+// Traverses the flat tree, which is the tree that is rendered: it passes through shadow roots and slots.
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const knownRoots = new Set<ShadowRoot>();
@@ -60,8 +58,8 @@ export function parentOf(node: Node): Element | null {
   const root = knownRoots.size > 0 || parent.shadowRoot ? shadowOf(parent) : undefined;
   if (!root) return parent;
   // assignedSlot is null under a closed root, so the slots must then be searched.
-  const { assignedSlot } = node as Element;
-  if (assignedSlot) return assignedSlot;
+  const assigned = (node as Element).assignedSlot;
+  if (assigned) return assigned;
   return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
 
@@ -75,6 +73,19 @@ export function childrenOf(el: Element, tag = el.localName): Node[] {
   const shadow = canHostShadow(tag) ? shadowOf(el) : undefined;
   for (let child = (shadow ?? el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
+}
+
+/** The two directions in which to step among siblings. */
+export type Direction = "previous" | "next";
+
+/** Returns the node right before or after a node in the DOM. */
+export function siblingOf(node: Node, direction: Direction): Node | null {
+  return direction === "next" ? node.nextSibling : node.previousSibling;
+}
+
+/** Returns the element right before or after an element in the DOM. */
+export function siblingElementOf(el: Element, direction: Direction): Element | null {
+  return direction === "next" ? el.nextElementSibling : el.previousElementSibling;
 }
 
 export function childElements(el: Element): Element[] {

@@ -86,11 +86,11 @@ export async function stride({
 /** Returns diagnostics about a row's scrolling area, to explain why a list ended. */
 export function scrollState(index: number): Record<string, unknown> {
   const row = flattenedAt(index);
-  const { scrollTop, scrollHeight, clientHeight } = row ? scrollerOf(row, false) : pageScroller();
+  const scroller = row ? scrollerOf(row, false) : pageScroller();
   return {
-    scrollTop,
-    scrollHeight,
-    clientHeight,
+    scrollTop: scroller.scrollTop,
+    scrollHeight: scroller.scrollHeight,
+    clientHeight: scroller.clientHeight,
     children: row?.parentElement?.childElementCount ?? 0,
     visibility: document.visibilityState,
     hasFocus: document.hasFocus(),

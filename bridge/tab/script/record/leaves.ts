@@ -4,7 +4,7 @@
 
 import { perPass } from "../dom/pass";
 import { tidy } from "../dom/text";
-import { childrenOf, contains, isElement, isRendered, isText } from "../dom/tree";
+import { childrenOf, contains, isElement, isRendered, isText, siblingElementOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { labelsOf } from "../semantics/names";
 import { CONTROLS, DIALOGS, FIELDS, LINKS, LIVE, roleOf, TOGGLES } from "../semantics/roles";
@@ -127,8 +127,9 @@ export function isOwnLeafOf({ el, name }: Item): (leaf: Leaf) => boolean {
 /** Returns an element's previous siblings and then its next siblings, each nearest first. */
 export function siblingsAround(el: Element, maxPerSide: number): Element[] {
   const found: Element[] = [];
-  for (const direction of ["previousElementSibling", "nextElementSibling"] as const) {
-    for (let next = el[direction], count = 0; next && count < maxPerSide; next = next[direction], count++) {
+  for (const direction of ["previous", "next"] as const) {
+    let next = siblingElementOf(el, direction);
+    for (let count = 0; next && count < maxPerSide; next = siblingElementOf(next, direction), count++) {
       found.push(next);
     }
   }

@@ -3,7 +3,18 @@
 
 import { perPass } from "../dom/pass";
 import { tidy, truncate } from "../dom/text";
-import { childrenOf, closest, contains, isElement, isPageRoot, isText, parentOf, precedes } from "../dom/tree";
+import {
+  childrenOf,
+  closest,
+  contains,
+  type Direction,
+  isElement,
+  isPageRoot,
+  isText,
+  parentOf,
+  precedes,
+  siblingOf,
+} from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { labelsOf, nameOf } from "../semantics/names";
 import { DIALOGS, FIELDS, headingLevel, roleOf, TOGGLES } from "../semantics/roles";
@@ -114,21 +125,20 @@ export function regionOf({ el }: Item): string {
   return title && precedes(el, title) ? "top" : "main";
 }
 
-type Direction = "previousSibling" | "nextSibling";
-
 /**
  * Returns the first text beside `from` that is not the item's own. It returns "" if there is none, and null if another
  * field, a look-alike or a large element comes first.
  */
 function textBeside(from: Element, direction: Direction, item: Item): string | null {
   const isOwn = isOwnLeafOf(item);
-  for (let node = from[direction], count = 0; node && count < MAX_TEXTS; node = node[direction], count++) {
+  let node = siblingOf(from, direction);
+  for (let count = 0; node && count < MAX_TEXTS; node = siblingOf(node, direction), count++) {
     const text = isText(node) ? tidy(node.data) : "";
     if (text && !isOwn({ el: parentOf(node) ?? from, kind: "text", text })) return text;
     if (!isElement(node)) continue;
     const { list, large } = leavesOf(node);
     if (large) return null;
-    for (const leaf of direction === "nextSibling" ? list : list.toReversed()) {
+    for (const leaf of direction === "next" ? list : list.toReversed()) {
       if (isControl(leaf) && (leaf.kind === "field" || leaf.text === item.name)) return null;
       if (!isControl(leaf) && !isOwn(leaf)) return leaf.text;
     }
@@ -138,7 +148,7 @@ function textBeside(from: Element, direction: Direction, item: Item): string | n
 
 /** Returns the text that a person would take for a control's label: usually before a field, and after a checkbox. */
 export function nearbyLabelOf(item: Item): string {
-  const directions: Direction[] = ["previousSibling", "nextSibling"];
+  const directions: Direction[] = ["previous", "next"];
   if (TOGGLES.has(item.role)) directions.reverse();
   let el: Element | null = item.surface;
   for (let level = 0; el && !isPageRoot(el) && level < MAX_LABEL_DEPTH; level++) {
