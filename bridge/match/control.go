@@ -12,6 +12,8 @@ import (
 // When controls are listed for a recipe, only the Role and Name of the Mark are set.
 type Control struct {
 	catalog.Mark
+	// AccessibleName is the name that the browser computes, if the mark shows another, such as the text beside a field.
+	AccessibleName *string `json:"accessibleName"`
 	// Rows are the rows and cards that contain the control, the innermost first.
 	Rows []Row `json:"rows"`
 	// Sections are the headings and group names above the control, the nearest first.

@@ -38,6 +38,12 @@ type targetFit struct {
 
 // fitTarget compares a control with a target. ok is false if the control cannot be the target.
 func fitTarget(target catalog.Target, control *Control) (f *targetFit, ok bool) {
+	if control.AccessibleName != nil && fold(*control.AccessibleName) == fold(target.Name) {
+		// The target goes by the control's other name.
+		renamed := *control
+		renamed.Name = *control.AccessibleName
+		control = &renamed
+	}
 	f = &targetFit{target: target, control: control, current: target}
 	f.current.Section = slices.Clone(target.Section)
 	for kind, value := range target.Fallback {

@@ -169,7 +169,7 @@ func (r *run) compareWithBaseline(ctx context.Context, facts page.Facts, effect 
 		return view.Changes{}, err
 	}
 	r.Reader.SaveSnapshot(facts, after)
-	changes := view.Compare(r.before.Lines, after.Lines)
+	changes := view.Compare(r.before.Lines, after.Lines).WithRemarks(after)
 	// If the two snapshots cover different parts of the page, a missing line need not have been removed.
 	if r.before.screenOnly || after.Whole != r.before.Whole {
 		return changes.UpdatedOnly(), nil

@@ -131,8 +131,10 @@ func (d *Doc) openClosedRoots(ctx context.Context) (bool, error) {
 		if err := pending.Wait(ctx, &described); err != nil {
 			return false, goneIfRejected(err)
 		}
+		// A player's controls are in the browser's own shadow root.
+		isPlayer := described.Node.LocalName == "video" || described.Node.LocalName == "audio"
 		for _, root := range described.Node.ShadowRoots {
-			if root.ShadowRootType == "closed" {
+			if root.ShadowRootType == "closed" || isPlayer {
 				roots[root.BackendNodeID] = nil
 			}
 		}

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,7 +47,7 @@ func (c Changes) Empty() bool { return len(c.Removed) == 0 && len(c.Updated) == 
 // Compare returns the difference between two views. A line that is removed in one place and added in another counts as
 // moved. A line that is replaced by a line with the same marks counts as changed.
 func Compare(before, after []Line) Changes {
-	removed, added := difference(before, after)
+	removed, added := difference(withBoxesOf(after, before), after)
 	unpaired := map[Line]int{}
 	for _, line := range removed {
 		unpaired[identity(line)]++
@@ -72,6 +73,34 @@ func Compare(before, after []Line) Changes {
 		}
 	}
 	return changes
+}
+
+// boxCorner matches the position in a drawing's state, such as "box=10,-20,".
+var boxCorner = regexp.MustCompile(` box=-?\d+,-?\d+,`)
+
+// withBoxesOf returns before with the positions that its drawings have in after. A drawing's position changes whenever
+// the page scrolls, and that is no effect of an action.
+func withBoxesOf(after, before []Line) []Line {
+	withoutCorners := func(line Line) Line {
+		line.Text = boxCorner.ReplaceAllString(line.Text, "")
+		return line
+	}
+	current := map[Line]Line{}
+	for _, line := range after {
+		if strings.Contains(line.Text, " box=") {
+			current[withoutCorners(line)] = line
+		}
+	}
+	if len(current) == 0 {
+		return before
+	}
+	before = slices.Clone(before)
+	for i, line := range before {
+		if moved, found := current[withoutCorners(line)]; found {
+			before[i] = moved
+		}
+	}
+	return before
 }
 
 // identity returns a key that is equal for two versions of the same line: the line's refs, or its text if it has none.

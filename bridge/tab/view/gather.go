@@ -49,9 +49,10 @@ type docView struct {
 	Gate string `json:"gate"`
 
 	// Only a snapshot has these fields. Snapshot describes them.
-	Elsewhere string `json:"elsewhere"`
-	Jumped    bool   `json:"jumped"`
-	Removed   bool   `json:"removed"`
+	Elsewhere string   `json:"elsewhere"`
+	Jumped    bool     `json:"jumped"`
+	Removed   bool     `json:"removed"`
+	Remarks   []Remark `json:"remarks"`
 }
 
 // nesting describes where a document lies in the view.
@@ -79,6 +80,7 @@ type gatherer struct {
 	units     []unit
 	size      int
 	elsewhere []Line
+	remarks   []Remark
 	docs      []*page.Doc
 	gate      *catalog.Gate
 	// incomplete is true if the units stop before the end of the view because targetSize was reached.
@@ -111,6 +113,10 @@ func (g *gatherer) addDoc(ctx context.Context, doc *page.Doc, view docView, oute
 		if !isFrameUnit(text) {
 			g.elsewhere = append(g.elsewhere, Line{Doc: doc, Text: text})
 		}
+	}
+	for _, remark := range view.Remarks {
+		remark.Doc = doc
+		g.remarks = append(g.remarks, remark)
 	}
 	texts := splitUnits(view.Units)
 	positions := make([]position, len(texts))

@@ -13,6 +13,8 @@ type Snapshot struct {
 	// Docs are the top document and the documents of the visible frames.
 	Docs  []*page.Doc
 	Lines []Line
+	// Remarks holds what has happened to some marks since the previous snapshot, and that their lines do not show.
+	Remarks []Remark
 	// Whole is true if Lines covers the whole page. The remaining fields are set only if Whole is false.
 	Whole bool
 	// Elsewhere holds the lines outside the screen that have changed since the previous snapshot.
@@ -51,6 +53,7 @@ func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapsh
 		Top:       top,
 		Docs:      g.docs,
 		Lines:     g.lines(),
+		Remarks:   g.remarks,
 		Whole:     !g.partial,
 		Elsewhere: g.elsewhere,
 		Jumped:    g.jumped,

@@ -2,7 +2,7 @@
 // element. So on a small page every possible shadow host is a suspect, and on a larger page only those with evidence of
 // a root.
 
-import { canHostShadow, isLarge, shadowOf } from "./tree";
+import { canHostShadow, isLarge, isPlayerTag, shadowOf } from "./tree";
 
 const MAX_SMALL_PAGE_ELEMENTS = 200;
 const MAX_SUSPECTS = 1000;
@@ -55,11 +55,19 @@ function isLargeEmptyBox(el: Element): boolean {
   );
 }
 
+/** Adds a video or an audio player to the suspects, once, if the browser draws controls for it. */
+function suspectPlayer(player: Element): void {
+  if (!player.hasAttribute("controls") || checkedStates.has(player)) return;
+  checkedStates.set(player, "controls");
+  suspects.add(player);
+}
+
 /**
  * Adds an element to the suspects if it may have a closed shadow root. `unslotted` says that one of its children is not
  * rendered at all, which only a shadow root causes.
  */
 export function suspectRoot(el: Element, tag: string, unslotted = false): void {
+  if (isPlayerTag(tag)) suspectPlayer(el);
   if (!canHostShadow(tag)) return;
   const evidence = unslotted ? "unslotted" : evidenceOf(el, tag);
   if (!evidence && !suspectAll) return;

@@ -93,7 +93,7 @@ function mayStandOut(look: Look): boolean {
   };
   const holdsBackground = (sibling: Element, index: number): boolean =>
     paintsBehind(sibling) || (index < MAX_NEIGHBOURS && findInside(sibling, MAX_NEIGHBOURS, paintsBehind) !== null);
-  const isTransparent = parse(style.webkitTextFillColor)[3] === 0;
+  const isTransparent = hasTransparentText(look);
   for (let ancestor: Look | null = look; ancestor; ancestor = ancestor.parent) {
     // Transparent text shows only if a background is clipped to it.
     if (ancestor.style.backgroundClip === "text") return true;
@@ -107,17 +107,22 @@ function mayStandOut(look: Look): boolean {
   return !isTransparent && window !== top;
 }
 
-function contrasts(look: Look): boolean {
+export function hasTransparentText(look: Look): boolean {
+  return parse(look.css.get("-webkit-text-fill-color"))[3] === 0;
+}
+
+/** Returns by how much an element's text differs from its background in red, green or blue, out of 255. */
+export function textStrength(look: Look): number {
   const behind = backdrop(look);
   const textColour = composite(parse(look.css.get("-webkit-text-fill-color")), behind);
   const red = Math.abs(textColour[0] - behind[0]);
   const green = Math.abs(textColour[1] - behind[1]);
   const blue = Math.abs(textColour[2] - behind[2]);
-  return Math.max(red, green, blue) >= MIN_CHANNEL_DIFFERENCE;
+  return Math.max(red, green, blue);
 }
 
 /** Reports whether an element's text cannot be told from its background. */
 export function blendsIn(look: Look): boolean {
-  look.css.contrasts ??= contrasts(look);
+  look.css.contrasts ??= textStrength(look) >= MIN_CHANNEL_DIFFERENCE;
   return !look.css.contrasts && !(look.el instanceof SVGElement) && !mayStandOut(look);
 }

@@ -2,10 +2,12 @@
 
 import { attributesOf } from "./attributes";
 import { type Box, contentBox, intersect, isSliver, overlaps, viewport, within } from "./box";
+import { fallbackContentOf, isLayerOverCanvas, isPaintedOnCanvas } from "./canvas";
 import { suspectRoot } from "./closed";
 import { blendsIn } from "./contrast";
 import { Events, hasListener } from "./listeners";
 import { passCache, perPass } from "./pass";
+import { rectOf } from "./rect";
 import { type Style, styleUnder } from "./style";
 import { childrenOf, isElement, isPageRoot, isText, parentOf } from "./tree";
 
@@ -38,6 +40,10 @@ export class Look {
   readonly cursor: string;
   /** The nearest transparent element among this one and its ancestors. */
   fadedBy: Element | null;
+  /** The transparent layer over a canvas that the element is or is in (see canvas.ts). It does not count as faded. */
+  readonly canvasLayer: Look | null;
+  /** The canvas whose fallback content the element is in. */
+  readonly canvas: Look | null;
   /** Whether the element is clipped to nothing, together with all of its content. */
   clippedAway: boolean;
   /** Whether its box lies where nobody can scroll to. */
@@ -68,14 +74,20 @@ export class Look {
     this.display = css.display;
     this.position = css.position;
     this.cursor = css.cursor;
-    this.fadedBy = css.transparent ? el : (parent?.fadedBy ?? null);
+    const isLayer = css.transparent && !parent?.fadedBy && isLayerOverCanvas(this);
+    this.canvasLayer = isLayer ? this : (parent?.canvasLayer ?? null);
+    this.canvas = parent?.tag === "canvas" ? parent : (parent?.canvas ?? null);
+    this.fadedBy = css.transparent && !isLayer ? el : (parent?.fadedBy ?? null);
     this.clippedAway = parent?.clippedAway ?? false;
     this.outOfReach = parent?.outOfReach ?? false;
     this.mayBeClipped = parent?.mayBeClipped ?? false;
     this.clip = parent?.clip ?? pageArea(el);
     this.absoluteClip = parent?.absoluteClip ?? this.clip;
     this.mustMeasureBlocks = parent?.mustMeasureBlocks ?? overflowsSideways(el, this.clip);
-    if (css.inline) {
+    if (this.canvas) {
+      // Fallback content has no layout.
+      this.mayBeClipped = false;
+    } else if (css.inline) {
       if (this.position !== "static") {
         this.mayBeClipped = true;
         this.mustMeasureBlocks = true;
@@ -89,7 +101,7 @@ export class Look {
   }
 
   get rect(): DOMRect {
-    this.#rect ??= this.el.getBoundingClientRect();
+    this.#rect ??= rectOf(this.el);
     return this.#rect;
   }
 
@@ -181,6 +193,7 @@ export class Look {
 
   /** Whether the element, or some of its content, has a visible size inside its clip. */
   get hasSize(): boolean {
+    if (this.canvas) return overlaps(this.canvas.rect, this.clip);
     if (isSliver(this.clip)) return false;
     if (this.#hasUnclippedContent()) return true;
     return overlaps(this.rect, this.clip) || overlaps(contentBox(this.el), this.clip) || this.#childHasSize();
@@ -207,8 +220,14 @@ export class Look {
   /** Whether the element's own text can be read, wherever it is not clipped. */
   get legible(): boolean {
     this.#legible ??=
-      !this.fadedBy && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && !blendsIn(this);
+      !this.fadedBy && this.reachable && !isSliver(this.clip) && this.css.hasLegibleFont && this.#isPainted();
     return this.#legible;
+  }
+
+  /** Reports whether the text stands out from its background, or else whether a canvas shows it in its place. */
+  #isPainted(): boolean {
+    if (this.canvas) return true;
+    return (!this.canvasLayer && !blendsIn(this)) || isPaintedOnCanvas(this);
   }
 
   /** Reports whether a person can read a text node in this element. For generated text, pass the element itself. */
@@ -233,6 +252,7 @@ export class Look {
   children(): Node[] {
     const { el } = this;
     if (this.display !== "inline" && this.css.get("content-visibility") === "hidden") return [];
+    if (this.tag === "canvas") return fallbackContentOf(this);
     if (this.tag !== "details" || el.hasAttribute("open")) return childrenOf(el, this.tag);
     const summary = el.querySelector(":scope > summary");
     return summary ? [summary] : [];
@@ -256,6 +276,8 @@ function isEmptyClip(value: string): boolean {
 export function lookUnder(parent: Look | null, el: Element): Look | null {
   const tag = el.localName;
   const has = attributesOf(el);
+  // An area is part of its image (see parentOf), whatever its own style says.
+  if (tag === "area") return parent?.tag === "img" ? new Look(el, tag, has, parent, parent.css) : null;
   const css = styleUnder(parent?.css ?? null, el, tag, has);
   // An element has no computed style if it is a shadow host's child that no slot takes. The parent may then have a
   // closed shadow root (see closed.ts).
@@ -280,7 +302,8 @@ function computeLook(el: Element): Look | null {
   if (!parentElement) return el.isConnected ? lookUnder(null, el) : null;
   const parent = lookOf(parentElement);
   if (!parent) return null;
-  const mayHideChildren = parent.tag === "details" || parent.css.get("content-visibility") === "hidden";
+  const mayHideChildren =
+    parent.tag === "details" || parent.tag === "canvas" || parent.css.get("content-visibility") === "hidden";
   if (mayHideChildren && !parent.children().includes(el)) return null;
   return lookUnder(parent, el);
 }

@@ -1,4 +1,7 @@
-// Traverses the flat tree, which is the tree that is rendered: it passes through shadow roots and slots.
+// Traverses the flat tree, which is the tree that is rendered: it passes through shadow roots and slots. The areas
+// of an image map count as children of their image.
+
+import { areasOf, imageOf } from "./imagemap";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const knownRoots = new Set<ShadowRoot>();
@@ -21,6 +24,17 @@ export function canHostShadow(tag: string): boolean {
   return SHADOW_HOST_TAGS.has(tag) || tag.includes("-");
 }
 
+/** Reports whether the browser draws controls for an element with this tag, in a shadow root of its own. */
+export function isPlayerTag(tag: string): boolean {
+  return tag === "video" || tag === "audio";
+}
+
+/** Reports whether an element is one of the controls that the browser draws for a video or an audio player. */
+export function isInPlayer(el: Element): boolean {
+  const root = el.getRootNode();
+  return root instanceof ShadowRoot && root.host instanceof HTMLMediaElement;
+}
+
 /** Registers a callback that runs for each shadow root when it is first seen. */
 export function onRoot(watcher: (root: ShadowRoot) => void): void {
   rootWatchers.push(watcher);
@@ -35,7 +49,8 @@ export function adoptRoot(root: ShadowRoot): void {
 /** Returns an element's shadow root, whether it is open or has been adopted. */
 export function shadowOf(el: Element): ShadowRoot | undefined {
   const root = el.shadowRoot ?? closedRoots.get(el);
-  if (root && !knownRoots.has(root)) {
+  // A player's root is not watched for changes, since its clock changes all the time.
+  if (root && !knownRoots.has(root) && !isPlayerTag(el.localName)) {
     knownRoots.add(root);
     for (const watcher of rootWatchers) watcher(root);
   }
@@ -54,6 +69,7 @@ export function seenRoots(): (Document | ShadowRoot)[] {
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
   if (!parent) return null;
+  if (node instanceof HTMLAreaElement) return imageOf(node) ?? node.parentElement;
   if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : null;
   const root = knownRoots.size > 0 || parent.shadowRoot ? shadowOf(parent) : undefined;
   if (!root) return parent;
@@ -69,8 +85,9 @@ export function childrenOf(el: Element, tag = el.localName): Node[] {
     const assigned = el.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
+  if (tag === "img") return areasOf(el);
   const children: Node[] = [];
-  const shadow = canHostShadow(tag) ? shadowOf(el) : undefined;
+  const shadow = canHostShadow(tag) || isPlayerTag(tag) ? shadowOf(el) : undefined;
   for (let child = (shadow ?? el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }

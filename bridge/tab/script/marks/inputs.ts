@@ -2,6 +2,7 @@
 // tell changes that the caller caused from changes that the page made by itself.
 
 import { closest, elementAt, focused, parentOf } from "../dom/tree";
+import { notePointerDown } from "../semantics/highlight";
 import { FIELDS, roleOf } from "../semantics/roles";
 import { isSecret } from "../semantics/secrecy";
 import { checkedState, isTextField, rawValue, takesText } from "../semantics/values";
@@ -115,6 +116,7 @@ function noteEvent(event: Event): void {
   const target = targetOf(event);
   // Gateway sets native selects and pickers by script, so untrusted events count during a tool call.
   if (!target || (!event.isTrusted && callBeganAt === undefined)) return;
+  if (event.type === "pointerdown") notePointerDown(target);
   if (event.type === "input" && event.isTrusted && isTextField(target)) typedTexts.set(target, target.value);
   const setsField = event.type === "input" || event.type === "change";
   if (setsField || (event.type === "keydown" && takesText(target))) noteEdit(target, textOf(target));

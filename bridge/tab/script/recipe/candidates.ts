@@ -8,6 +8,7 @@ import { refOf, shortMarkOf, withRefs } from "../marks/refs";
 import { rowsOf } from "../record/rows";
 import { namesAround } from "../record/surroundings";
 import { type Item, itemAt } from "../semantics/items";
+import { namesOf } from "../semantics/naming";
 import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { collectItems } from "../view/collect";
 import { type Control, controlOf, isBehindDialog } from "../view/control";
@@ -136,7 +137,7 @@ function itemsFor(query: CandidateQuery, parts: Element[] = [document.documentEl
   const all = parts.flatMap((part) => collectItems(part, boundsFor(part)));
   const foldedNames = names && new Set(names.map(fold));
   const fits = (item: Item | null): item is Item => {
-    if (!item || (foldedNames && !foldedNames.has(fold(item.name)))) return false;
+    if (!item || (foldedNames && !namesOf(item).some((name) => foldedNames.has(fold(name))))) return false;
     return roles ? roles.includes(item.role) : supportsVerb(item, verb);
   };
   const selected = selector ? queryAll(selector).map((el) => controlFor(el, verb)) : all;

@@ -119,9 +119,9 @@ export const leavesOf = perPass((root: Element): Leaves => {
 });
 
 /** Returns a test for the leaves that are an item's own name or label. */
-export function isOwnLeafOf({ el, name }: Item): (leaf: Leaf) => boolean {
+export function isOwnLeafOf({ el, name, accessibleName = name }: Item): (leaf: Leaf) => boolean {
   const parts = [el, ...labelsOf(el)];
-  return (leaf) => leaf.text === name || parts.some((part) => contains(part, leaf.el));
+  return (leaf) => leaf.text === accessibleName || parts.some((part) => contains(part, leaf.el));
 }
 
 /** Returns an element's previous siblings and then its next siblings, each nearest first. */

@@ -4,7 +4,7 @@
 import { Events, hasListener } from "../dom/listeners";
 import { perPass } from "../dom/pass";
 import { hasLetter } from "../dom/text";
-import { closest, contains, parentOf } from "../dom/tree";
+import { closest, contains, isInPlayer, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { FIELDS, LINKS, roleOf } from "../semantics/roles";
 import { isDeclaredRow, peersOf, repeatsControl, roleRowAt, rowsAround } from "./detect";
@@ -209,6 +209,9 @@ function recordOfLink({ el }: Item): ControlRecord {
 /** Reads a control's record. `known` is the record that was last read for the same control, if any. */
 export function recordOf(item: Item, known?: ControlRecord): ControlRecord {
   if (isPlainLink(item)) return recordOfLink(item);
+  // The only text around a player's controls is its clock.
+  const isOfPlayer = item.el.localName === "input" && isInPlayer(item.el);
+  if (isOfPlayer) return { control: item.el, subject: NO_SUBJECT, caption: NONE, context: NONE };
   const opener = openerOf(item);
   const anchor = opener ?? item;
   const hasPane = opener !== null || !onlyChangesView(item);

@@ -7,17 +7,21 @@ import { type Look, lookOf, lookUnder } from "../dom/look";
 import { holdsProse, proseStyle } from "../dom/prose";
 import type { Style } from "../dom/style";
 import { tidy, truncate } from "../dom/text";
-import { isElement, isFrame, isPageRoot, isText } from "../dom/tree";
+import { isElement, isFrame, isInPlayer, isPageRoot, isText } from "../dom/tree";
+import { contentItem, isDrawing } from "./content";
 import { isBackdrop, isSubcontrol } from "./conventions";
+import { isFieldLabel } from "./fieldlabels";
 import { contentName, labelsOf, nameOf } from "./names";
-import { CELLS, CONTROLS, DIALOGS, GROUPS, roleOf } from "./roles";
+import { MAX_NAME_LENGTH, type Naming, namingOf } from "./naming";
+import { CELLS, CONTROLS, DIALOGS, FIELDS, GROUPS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
+import { takesText } from "./values";
+import { boxAround, WIDGET_INPUT } from "./widget";
 
 /** An element that gets a mark. */
-export interface Item {
+export interface Item extends Naming {
   el: Element;
   role: string;
-  name: string;
   /** The element that a person sees and presses to operate it (see surfaces.ts). */
   surface: Element;
   /** Set for a container, whose content is listed separately, as opposed to a single control. */
@@ -28,7 +32,6 @@ export interface Item {
   onlyName?: true;
 }
 
-const MAX_NAME_LENGTH = 500;
 const MAX_CAPTION_LENGTH = 80;
 /** A clickable element with more text than this is a container, and not a single control. */
 const MAX_CLICKABLE_LENGTH = 160;
@@ -45,8 +48,8 @@ const NAMED_CONTAINERS = new Set([
   "application",
   ...GROUPS,
 ]);
-const PLAIN_ROLES = new Set(["", "paragraph", "listitem", "cell", "row", "term", "definition", "heading"]);
-const EMBEDDING = new Set(["iframe", "frame", "object", "embed"]);
+const PLAIN_ROLES = new Set(["", "paragraph", "listitem", "cell", "term", "definition", "heading"]);
+const EMBEDDING = new Set(["iframe", "frame", "object", "embed", "svg", "canvas", "video", "audio"]);
 const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
 
 /** Reports whether an element has this cursor and its parent does not. */
@@ -129,7 +132,8 @@ function survey(root: Look): Survey {
         const control =
           CONTROLS.has(roleOf(child)) || isFrame(child) || looksInteractive(inner) || hasListener(child, Events.press);
         budget--;
-        if (budget === 0 || (control && surfaceOf(child, inner))) found.controls = true;
+        if (isFieldLabel(inner)) continue;
+        if (budget <= 0 || (control && surfaceOf(child, inner)) || isDrawing(child)) found.controls = true;
         else visit(inner);
       }
     }
@@ -155,22 +159,38 @@ function clickableItem(look: Look, role: string): Item | null {
   const isClickable = handlesClicks || looksClickable || isDelegatedTo(look);
   if (!isClickable && !respondsToHover(look)) return null;
   if (isPageRoot(el) || isFrameworkRoot(el)) return null;
-  if ((el instanceof HTMLLabelElement && el.control) || !surfaceOf(el, look)) return null;
+  if ((el instanceof HTMLLabelElement && el.control) || isFieldLabel(look) || !surfaceOf(el, look)) return null;
+  if (isSeparator(el)) return null;
 
   const keepsRole = GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row"));
   const shownRole = keepsRole ? role : "clickable";
   const inside = survey(look);
-  if (look.scrolls) return null;
+  if (look.scrolls || isFloatingLabel(look, inside)) return null;
   if (!isClickable) {
     // A hover target is named by its first text, so that the content it reveals does not rename it.
     const hasCaption = inside.first && tidy(inside.first.data).length <= MAX_CAPTION_LENGTH;
     return hasCaption && !el.querySelector("pre") ? containerItem(look, shownRole, true) : null;
   }
   if (!inside.controls && inside.textLength <= MAX_CLICKABLE_LENGTH) {
-    return { el, role: shownRole, name: truncate(nameOf(el, "button"), MAX_NAME_LENGTH), surface: el, holder: false };
+    return { el, role: shownRole, ...namingOf(el, "button"), surface: el, holder: false };
   }
   const isClickableContainer = looksClickable || (handlesClicks && isCardLike(look, inside));
   return isClickableContainer && !onlyGroupsControls(look, inside) ? containerItem(look, shownRole, true) : null;
+}
+
+/** Reports whether an element lies over the field beside it, and gives that field its name. */
+function isFloatingLabel({ el, position }: Look, { first }: Survey): boolean {
+  const field = position === "absolute" && first ? el.parentElement?.querySelector("input,textarea") : null;
+  if (!field || !first || el.contains(field)) return false;
+  return FIELDS.has(roleOf(field)) && Boolean(namingOf(field, roleOf(field)).labelNodes?.includes(first));
+}
+
+/** Reports whether an element is the punctuation between the segments of a date or a time. */
+function isSeparator(el: Element): boolean {
+  const isBesideSegment = [el.previousElementSibling, el.nextElementSibling].some((other) =>
+    other?.matches("[role=spinbutton]"),
+  );
+  return isBesideSegment && !el.firstElementChild && /^[\s\p{Cf}/.:,-]+$/u.test(el.textContent);
 }
 
 /** Reports whether an element has a click listener that is meant for itself, rather than for its children. */
@@ -191,11 +211,20 @@ function isCardLike(look: Look, inside: Survey): boolean {
   return inside.first !== undefined && look.rect.height < innerHeight / 3 && !look.el.querySelector("li,tr");
 }
 
+/** Reports whether a text is in the box that is drawn around a dropdown's input, where that input is in `wrapper`. */
+function isValueOfDropdown(text: Text, wrapper: Element): boolean {
+  const input = wrapper.querySelector(WIDGET_INPUT);
+  return Boolean(input && boxAround(input)?.contains(text));
+}
+
 /**
  * Reports whether an element is only a wrapper for controls: it has no text before them, and is not a row or a card.
  */
 function onlyGroupsControls(look: Look, inside: Survey): boolean {
-  if (inside.first || !inside.controls || isDraggable(look)) return false;
+  if (!inside.controls || isDraggable(look)) return false;
+  if (inside.first) return isValueOfDropdown(inside.first, look.el);
+  const only = look.el.childElementCount === 1 ? look.el.firstElementChild : null;
+  if (only && CONTROLS.has(roleOf(only))) return true;
   const hasOwnRole = look.el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])");
   return !hasOwnRole && look.rect.height < MIN_CARD_HEIGHT;
 }
@@ -207,6 +236,8 @@ function onlyGroupsControls(look: Look, inside: Survey): boolean {
 export function declaredSize(el: Element): string {
   const rows = el.getAttribute("aria-rowcount");
   if (rows) return `rows=${Number(rows) < 0 ? "unknown" : Number(rows)}`;
+  // Such an element only wraps one member of a list.
+  if (el.childElementCount === 1 && !el.hasAttribute("role") && el.parentElement?.childElementCount !== 1) return "";
   const member = el.firstElementChild?.hasAttribute("aria-setsize")
     ? el.firstElementChild
     : el.firstElementChild?.nextElementSibling;
@@ -227,7 +258,7 @@ function areaItem(look: Look, role: string): Item | null {
     (el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || role === "region");
   const always = DIALOGS.has(role) || role === "listbox" || role === "progressbar" || role === "meter" || isFrame(el);
   const isAddressable = drops || named || always || look.scrolls || (look.block && declaredSize(el) !== "");
-  if (!isAddressable || !look.shown) return null;
+  if (!isAddressable || !look.shown || isInPlayer(el)) return null;
   return containerItem(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
 }
 
@@ -259,7 +290,7 @@ export function controlItem(el: Element, look: Look | null, role: string): Item 
   const plain = look && plainControlItem(look, role);
   if (plain) return plain;
   const surface = surfaceOf(el, look);
-  return surface && { el, role, name: truncate(nameOf(el, role), MAX_NAME_LENGTH), surface, holder: false };
+  return surface && { el, role, ...namingOf(el, role, surface), surface, holder: false };
 }
 
 /** Returns an item for an invisible file input, which can still be given files. */
@@ -270,7 +301,10 @@ export function hiddenFileInput(el: Element): Item {
 /** A quick test that rules out a mark for most elements. */
 function cannotHaveMark(look: Look, role: string): boolean {
   const { el, parent, tag } = look;
-  if (!PLAIN_ROLES.has(role) || look.scrolls || look.cursor !== parent?.cursor || EMBEDDING.has(tag)) return false;
+  const isPlain =
+    PLAIN_ROLES.has(role) ||
+    (role === "row" && !(look.has & Has.semantics) && !el.firstElementChild?.hasAttribute("aria-expanded"));
+  if (!isPlain || look.scrolls || look.cursor !== parent?.cursor || EMBEDDING.has(tag)) return false;
   if (hasListener(el) || hasListener(parent.el, Events.press)) return false;
   if (look.css.revealsOnHover || (look.has & Has.semantics && el.hasAttribute("draggable"))) return false;
   if (tag === "tr" && parent.parent && hasListener(parent.parent.el, Events.press)) return false;
@@ -281,9 +315,14 @@ function subcontrolItem({ el, shown }: Look): Item | null {
   return shown ? { el, role: "clickable", name: nameOf(el, "button"), surface: el, holder: false } : null;
 }
 
+/** Reports whether an element is the part of a dropdown that shows the choice, which some pages call a textbox. */
+function onlyShowsValue(el: Element, role: string): boolean {
+  return role === "textbox" && !takesText(el) && Boolean(el.parentElement?.closest("[role=combobox]"));
+}
+
 /** Returns an element's item, or null if it gets no mark. Inside a control, only a separate control gets one. */
 export function itemFor(look: Look, role: string, inControl: boolean): Item | null {
-  if (CONTROLS.has(role)) return controlItem(look.el, look, role);
+  if (CONTROLS.has(role)) return inControl && onlyShowsValue(look.el, role) ? null : controlItem(look.el, look, role);
   if (inControl && isSubcontrol(look.el)) return subcontrolItem(look);
   if (!role && isBackdrop(look)) return areaItem(look, "dialog");
   if (cannotHaveMark(look, role)) return null;
@@ -293,7 +332,11 @@ export function itemFor(look: Look, role: string, inControl: boolean): Item | nu
     return isSeparate ? clickableItem(look, role) : null;
   }
   if (isFrame(look.el) || DIALOGS.has(role) || role === "listbox") return areaItem(look, role);
-  return clickableItem(look, role) ?? areaItem(look, role);
+  const clickable = clickableItem(look, role);
+  const content = contentItem(look, role);
+  if (!clickable || !content) return clickable ?? content ?? areaItem(look, role);
+  // A drawing that listens for clicks is still a container, whose shapes and text are listed one by one.
+  return isDrawing(look.el) ? { ...content, role: clickable.role, accessibleName: clickable.name } : clickable;
 }
 
 /**

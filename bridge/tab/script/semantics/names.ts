@@ -63,7 +63,9 @@ function fromHTML(el: Element, context: NameContext): string {
   const tag = el.localName;
   if (el === context.subject) {
     const labelled = labelsOf(el).map((label) =>
-      label.checkVisibility() ? tidy(label.getAttribute("aria-label")) || contentText(label, context) : "",
+      label.checkVisibility() || label.closest("canvas")
+        ? tidy(label.getAttribute("aria-label")) || contentText(label, context)
+        : "",
     );
     if (labelled.join("").trim()) return labelled.join(" ");
   }

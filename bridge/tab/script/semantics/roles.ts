@@ -125,16 +125,23 @@ function nativeRole(el: Element, mayHaveAttributes = true, tag = el.localName): 
       if (el.closest("article,aside,main,nav,section")) return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "li":
-      if (mayHaveAttributes && isSubmenuItem(el)) return "menuitem";
-      return mayHaveAttributes && isEditingHost(el) ? "textbox" : "listitem";
+      return mayHaveAttributes && isSubmenuItem(el) ? "menuitem" : "listitem";
+    case "body":
+      return isEditingHost(el) ? "textbox" : "";
     default:
-      return (mayHaveAttributes || tag === "body") && isEditingHost(el) ? "textbox" : (BY_TAG.get(tag) ?? "");
+      return BY_TAG.get(tag) ?? "";
   }
 }
 
-/** Returns an element's role, or "" for a generic element. */
+/** Returns an element's role, or "" for a generic element. An editable block is a textbox, whatever else it is. */
 export function roleOf(el: Element): string {
   if (!el.hasAttributes()) return nativeRole(el, false);
+  const role = declaredRole(el);
+  return !CONTROLS.has(role) && isEditingHost(el) ? "textbox" : role;
+}
+
+/** Returns the role that an element's role attribute or its tag gives it. */
+function declaredRole(el: Element): string {
   const stated = el.getAttribute("role");
   if (!stated) return nativeRole(el);
   const tokens = stated.toLowerCase().split(/\s+/);

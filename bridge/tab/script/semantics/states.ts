@@ -7,7 +7,10 @@ import { perPass } from "../dom/pass";
 import { queryEach } from "../dom/selectors";
 import { tidy, truncate } from "../dom/text";
 import { closest, isFrame, referenced } from "../dom/tree";
+import { contentStatesOf } from "./content";
 import { isBackdrop } from "./conventions";
+import { drawnValueOf } from "./drawnvalue";
+import { isHighlighted, mayBeHighlighted } from "./highlight";
 import { declaredSize, isDraggable, isDropZone, type Item } from "./items";
 import { contentName } from "./names";
 import { CELLS, CHOICES, FIELDS, TOGGLES } from "./roles";
@@ -20,6 +23,10 @@ const MAX_OPTIONS_LENGTH = 200;
 const SHOWN_INPUT_TYPES = new Set(["password", "file", "date", "time", "datetime-local", "month", "week", "color"]);
 /** The ARIA states that are shown by their bare name when true. */
 const FLAGS = ["selected", "required", "readonly", "busy", "modal", "multiselectable"];
+
+const STYLED_CHOICES = new Set(["clickable", "button", "link", "tab", "option", "gridcell", "cell", "row", "radio"]);
+const DECLARES_CHOICE =
+  "option,[type=radio],[aria-selected],[aria-checked],[aria-pressed],[aria-expanded],[aria-current]:not([aria-current=false],[aria-current=date])";
 
 const quoted = (key: string, text: string): string => `${key}=${JSON.stringify(text)}`;
 
@@ -44,22 +51,27 @@ export function valueOf(item: Item): string {
   if (isSecret(el)) return "";
   if (isEditor(item)) return editorText(textAreaOf(item.surface) ?? el);
   if (takesText(el)) return rawValue(el);
+  if (drawnValueOf(item)?.placeholder) return "";
   const declared = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow");
   if (declared !== null) return declared;
   return item.holder ? "" : contentName(el).replaceAll("\u200b", "");
 }
 
+/** Like valueOf, but for a dropdown whose input is empty it returns the choice that is drawn around the input. */
+export function shownValueOf(item: Item): string {
+  return valueOf(item) || (isSecret(item.el) ? "" : (drawnValueOf(item)?.value ?? ""));
+}
+
 function addFieldStates(item: Item, states: string[]): void {
   const { el } = item;
   if (el instanceof HTMLInputElement && SHOWN_INPUT_TYPES.has(el.type)) states.push(`type=${el.type}`);
-  const value = valueOf(item);
+  const value = shownValueOf(item);
   if (value) states.push(quoted("value", truncate(value, MAX_VALUE_LENGTH)));
   if (value.length > MAX_VALUE_LENGTH) states.push(`length=${value.length}`);
   if (isSecret(el) && rawValue(el)) states.push("filled");
-  const placeholder = tidy(el.getAttribute("placeholder"));
-  if (placeholder && placeholder !== item.name && isTextField(el) && !el.value) {
-    states.push(quoted("placeholder", truncate(placeholder, 80)));
-  }
+  const ownPlaceholder = isTextField(el) && !el.value ? tidy(el.getAttribute("placeholder")) : "";
+  const placeholder = value ? "" : ownPlaceholder || drawnValueOf(item)?.placeholder;
+  if (placeholder && placeholder !== item.name) states.push(quoted("placeholder", truncate(placeholder, 80)));
   if (el instanceof HTMLSelectElement && item.role === "combobox") {
     const labels = [...el.options]
       .filter((option) => !option.hidden && !option.disabled)
@@ -70,6 +82,8 @@ function addFieldStates(item: Item, states: string[]): void {
   if (item.role === "slider") {
     const min = el.getAttribute("min") ?? el.getAttribute("aria-valuemin") ?? 0;
     const max = el.getAttribute("max") ?? el.getAttribute("aria-valuemax") ?? 100;
+    const valueText = tidy(el.getAttribute("aria-valuetext"));
+    if (valueText && valueText !== value) states.push(quoted("valuetext", truncate(valueText, 80)));
     states.push(`min=${Number(min)}`, `max=${Number(max)}`);
   }
   for (const flag of ["required", "readonly", "multiple"]) {
@@ -135,6 +149,11 @@ function addAreaStates(item: Item, look: Look, states: string[]): void {
 
 /** Returns a clue to a nameless control's purpose, from its tooltip, name, test id, id, icon, href or class. */
 function hintOf(el: Element): string {
+  const file =
+    el instanceof HTMLImageElement && /^(?:https?|file):/.test(el.currentSrc)
+      ? new URL(el.currentSrc).pathname.split("/").at(-1)
+      : "";
+  if (file) return truncate(file, 40);
   const icon = el.localName === "img" ? el : el.querySelector("svg,i,img,[class*=icon]");
   const iconName =
     icon?.querySelector("use")?.getAttribute("href") ??
@@ -167,6 +186,7 @@ function hasNoStates(item: Item, look: Look): boolean {
   if (!item.name || look.has & Has.semantics || hasListener(item.el) || isDraggable(look) || isStyledDisabled(look)) {
     return false;
   }
+  if (item.el instanceof SVGElement || (mayBeHighlighted(look) && isHighlighted(look))) return false;
   return !mayBeDisabled(look.css.sharing ? document : item.el.getRootNode());
 }
 
@@ -181,9 +201,14 @@ function addSelectionStates({ el, role }: Item, states: string[]): void {
   if (el instanceof HTMLOptionElement && el.selected) states.push("selected");
 }
 
+/** Reports whether a control can be chosen, and has no attribute that says whether it is. */
+function mayBeChosenByStyle({ el, role }: Item): boolean {
+  return STYLED_CHOICES.has(role) && !el.matches(DECLARES_CHOICE);
+}
+
 /** Reports whether a mark would otherwise give no clue to its control's purpose. */
 function needsHint({ el, role, name, holder }: Item, states: string[]): boolean {
-  if (name || holder) return false;
+  if (name || (holder && role !== "img")) return false;
   const isEmptyCell = CELLS.has(role) && !el.querySelector("svg,i,img");
   return !isEmptyCell && !states.some((state) => state.startsWith("value="));
 }
@@ -206,7 +231,12 @@ export function statesOf(item: Item, look = lookOf(item.el)): string[] {
   if (el.matches(":disabled") || el.closest("[aria-disabled=true],[inert]") || isStyledDisabled(look)) {
     states.push("disabled");
   }
-  if (look) addAreaStates(item, look, states);
+  if (look) {
+    const mayBeChosen = mayBeChosenByStyle(item) && !states.includes("disabled") && !states.includes("checked");
+    if (mayBeChosen && isHighlighted(look)) states.push("highlighted");
+    addAreaStates(item, look, states);
+    states.push(...contentStatesOf(item, look));
+  }
   const clue = needsHint(item, states) ? hintOf(el) : "";
   if (clue) states.push(quoted("hint", clue));
   return states;

@@ -64,11 +64,18 @@ function isCaretSized(look: Look): boolean {
   return look.rect.width < 24 || look.style.zIndex.startsWith("-");
 }
 
+/** Returns the drawn thumb that holds a range input, perhaps inside a wrapper that hides the input. */
+function thumbAround(input: Element): Element | null {
+  const wrapper = parentOf(input);
+  const hidesOnlyInput = wrapper?.childElementCount === 1 && !isShown(wrapper);
+  return hidesOnlyInput ? parentOf(wrapper) : wrapper;
+}
+
 /** Returns the custom dropdown or slider around an input that is hidden or too small to press. */
 function widgetOf({ el, tag }: Look): Element | null {
   if ((tag !== "input" && tag !== "textarea") || el.getAttribute("aria-hidden") === "true") return null;
   let widget: Element | null = null;
-  if (el.matches("[type=range]")) widget = parentOf(el);
+  if (el.matches("[type=range]")) widget = thumbAround(el);
   else if (el.matches(WIDGET_INPUT)) widget = boxAround(el);
   return widget && !isPageRoot(widget) && isShown(widget) ? widget : null;
 }
@@ -85,7 +92,9 @@ export function surfaceOf(el: Element, look: Look | null): Element | null {
   if (isDisplayed || (el.localName === "input" && el.matches(OPERATED_BY_LABEL))) {
     const owner = look && ownerOfField(look);
     if (owner) return owner;
-    const label = customDropdownFor(el) ? undefined : labelsOf(el).find(isShown);
+    // Some widgets keep an input only to hold their value for the form. Their label is not for that input.
+    const onlyHoldsValue = el.matches("[aria-hidden=true][tabindex='-1']") && !el.matches(OPERATED_BY_LABEL);
+    const label = onlyHoldsValue || customDropdownFor(el) ? undefined : labelsOf(el).find(isShown);
     if (label) return label;
   }
   return look?.fadedBy && receivesClicks(look) ? el : null;

@@ -51,6 +51,8 @@ export function editorText(root: Element): string {
   const visitElement = (el: Element): void => {
     const style = getComputedStyle(el);
     if (style.display === "none" || style.visibility !== "visible") return;
+    // A line number can be neither selected nor pointed at as text.
+    if (style.userSelect === "none" && style.cursor === "default" && /^\d+$/.test(el.textContent)) return;
     const isBlock = !style.display.startsWith("inline") && style.display !== "contents";
     if (isBlock) endLine();
     const linesBefore = lines.length;

@@ -4,11 +4,12 @@
 import { isPageRoot, parentOf } from "../dom/tree";
 
 /** Matches the input that receives keys for a custom dropdown. */
-export const WIDGET_INPUT = "input:is([role=combobox],[aria-autocomplete]),textarea[aria-autocomplete]";
+export const WIDGET_INPUT =
+  "input:is([role=combobox],[aria-autocomplete]),textarea[aria-autocomplete]:not([role=textbox],[aria-multiline=true])";
 const MAX_DEPTH = 4;
 
 function isOutlined(style: CSSStyleDeclaration): boolean {
-  return parseFloat(style.borderBottomWidth) > 0;
+  return parseFloat(style.borderBottomWidth) > 0 || style.boxShadow.includes("inset");
 }
 
 /**

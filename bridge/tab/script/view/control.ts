@@ -17,6 +17,8 @@ import { describe, type Description } from "./describe";
 export interface Control {
   role: string;
   name: string;
+  /** See Naming.accessibleName. */
+  accessibleName: string | undefined;
   /** The rows and cards around it, innermost first. */
   rows: Row[];
   /** The headings and named groups that it is under, nearest first. */
@@ -155,6 +157,7 @@ export function controlOf(item: Item, rows = rowsOf(item)): Control {
   return {
     role: item.role,
     name: item.name,
+    accessibleName: item.accessibleName,
     rows: rows.map(([row]) => row),
     sections: sectionsOf(item),
     area: regionOf(item),

@@ -2,6 +2,7 @@
 
 import { contentBox, isSliver, overlaps } from "../dom/box";
 import { lookOf, visibleAreaAround } from "../dom/look";
+import { rectOf } from "../dom/rect";
 import { quote, tidy, truncate } from "../dom/text";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
 import { markText, refOf, shortMarkOf } from "../marks/refs";
@@ -9,7 +10,7 @@ import { recordOf } from "../record/record";
 import { isDraggable, isDropZone, type Item } from "../semantics/items";
 import { nameOf } from "../semantics/names";
 import { LANDMARKS, roleOf, TOGGLES } from "../semantics/roles";
-import { isDisabled, statesOf, valueOf } from "../semantics/states";
+import { isDisabled, shownValueOf, statesOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
 import { shownText } from "./collect";
 
@@ -72,10 +73,11 @@ export function markWithContext(item: Item): string {
   return context ? `${shortMarkOf(item)} in ${quote(context)}` : shortMarkOf(item);
 }
 
-/** Returns an element's bounding box, or its content's if the element itself has no size. */
+/** Returns an element's bounding box. For an element without a size, that is its canvas's or its content's box. */
 export function boxOf(el: Element): DOMRect {
-  const rect = el.getBoundingClientRect();
-  return isSliver(rect) && el.firstChild ? contentBox(el) : rect;
+  const rect = rectOf(el);
+  if (!isSliver(rect)) return rect;
+  return el.closest("canvas")?.getBoundingClientRect() ?? (el.firstChild ? contentBox(el) : rect);
 }
 
 /** Reports whether any part of an element is in view, without scrolling. */
@@ -97,7 +99,7 @@ export function describe(item: Item, withContext: boolean): Description {
     state,
     tag: el.localName,
     type: el instanceof HTMLInputElement ? el.type : "",
-    value: truncate(valueOf(item), 2000),
+    value: truncate(shownValueOf(item), 2000),
     href: el instanceof HTMLAnchorElement ? truncate(el.href, 2000) : "",
     actions: actionsOf(item),
     region: landmark ? roleOf(landmark) : "",

@@ -1,5 +1,6 @@
 // Writes the markdown and text forms of a view.
 
+import { hasTransparentText } from "../dom/contrast";
 import type { Look } from "../dom/look";
 import { perPass } from "../dom/pass";
 import { frameIds } from "../dom/tree";
@@ -13,6 +14,8 @@ import type { Sink, Visit } from "./walk";
 
 const MAX_TABLE_ROW_HEIGHT = 240;
 const MAX_FLEX_ROW_HEIGHT = 72;
+/** A gap between two pieces of a text layer is a space if it is wider than this fraction of their height. */
+const MIN_SPACE_IN_TEXT_LAYER = 0.12;
 
 /** The number of each item of an ordered list. */
 const ordinalsIn = perPass((list: Element) => {
@@ -63,6 +66,11 @@ function isPopup(look: Look): boolean {
   return (look.position === "absolute" || look.position === "fixed") && look.rect.height > MAX_FLEX_ROW_HEIGHT;
 }
 
+/** Reports whether an element is one of the separately placed pieces into which a PDF viewer cuts a line of text. */
+function isPieceOfTextLayer(look: Look): boolean {
+  return look.position === "absolute" && look.tag === "span" && !look.el.firstElementChild && hasTransparentText(look);
+}
+
 /** A Sink that writes flowing text into Lines. */
 export class FlowWriter implements Sink {
   readonly wantsAllText: boolean;
@@ -70,8 +78,10 @@ export class FlowWriter implements Sink {
   #oneLineRoot: Element | null = null;
   /** Whether #oneLineRoot is a control. Table cells inside a control are only layout. */
   #inControl = false;
-  /** A popup inside #oneLineRoot, which gets lines of its own. `outerRoot` is restored after it. */
-  #popup: { el: Element; outerRoot: Element } | null = null;
+  /** The open popups and child items inside #oneLineRoot, which get lines of their own. `outerRoot` is restored after each. */
+  readonly #popups: { el: Element; outerRoot: Element }[] = [];
+  /** The box of the latest piece of a text layer. */
+  #lastPiece: DOMRect | null = null;
   #pre: Element | null = null;
   #listDepth = 0;
   #cellCount = 0;
@@ -90,7 +100,9 @@ export class FlowWriter implements Sink {
 
   /** Adds the line break or the space that sets an element apart on one side. */
   #separate(look: Look, margin: "margin-left" | "margin-right"): void {
-    if (look.block || look.tag === "br") {
+    if (isPieceOfTextLayer(look)) {
+      if (margin === "margin-left") this.#separatePiece(look.rect);
+    } else if (look.block || look.tag === "br") {
       if (this.#pre) this.lines.gap("\n");
       else if (this.#oneLineRoot) this.lines.gap(" ");
       else this.lines.end();
@@ -99,11 +111,21 @@ export class FlowWriter implements Sink {
     }
   }
 
+  /** Continues the line with a piece of a text layer if the piece follows the last one, and else ends the line. */
+  #separatePiece(piece: DOMRect): void {
+    const last = this.#lastPiece;
+    this.#lastPiece = piece;
+    const isOnSameLine = last && piece.left > last.left && Math.abs(piece.bottom - last.bottom) < piece.height / 2;
+    if (!isOnSameLine) this.lines.end();
+    else if (piece.left - last.right > piece.height * MIN_SPACE_IN_TEXT_LAYER) this.lines.gap(" ");
+  }
+
   open(visit: Visit): void {
     const { look, role, item, resumed } = visit;
     const { el } = look;
-    if (this.#oneLineRoot && !this.#popup && isPopup(look)) {
-      this.#popup = { el, outerRoot: this.#oneLineRoot };
+    const holdsChildItems = role === "group" && this.#oneLineRoot?.getAttribute("role") === "treeitem";
+    if (this.#oneLineRoot && (holdsChildItems || (this.#popups.length === 0 && isPopup(look)))) {
+      this.#popups.push({ el, outerRoot: this.#oneLineRoot });
       this.#oneLineRoot = null;
     }
     this.#separate(look, "margin-left");
@@ -188,10 +210,7 @@ export class FlowWriter implements Sink {
       this.lines.end(this.plain ? "" : "```");
     }
     if (look.tag !== "br") this.#separate(look, "margin-right");
-    if (el === this.#popup?.el) {
-      this.#oneLineRoot = this.#popup.outerRoot;
-      this.#popup = null;
-    }
+    if (el === this.#popups.at(-1)?.el) this.#oneLineRoot = this.#popups.pop()?.outerRoot ?? null;
     if (role === "heading" || role === "listitem" || isRow(visit) || LIVE.has(role)) this.lines.prefix = "";
   }
 

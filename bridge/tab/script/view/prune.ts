@@ -11,7 +11,8 @@ const MIN_ELEMENTS_TO_PRUNE = 1500;
 /** The elements whose name or value may not be in their textContent. */
 const HAS_INDIRECT_TEXT =
   "input,select,textarea,label,iframe,frame,object,embed," +
-  "[aria-labelledby],[aria-label],[title],[alt],[aria-valuetext],[aria-valuenow],[role=textbox]";
+  "[aria-labelledby],[aria-label],[title],[alt],[aria-valuetext],[aria-valuenow]," +
+  "[contenteditable],[role=textbox],[role=combobox],[role=checkbox],[role=radio],[role=switch]";
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt"];
 
 function withAncestors(elements: Iterable<Element>): Set<Node> {
@@ -66,6 +67,8 @@ export function boundsForText(text: string): Bounds {
     narrow(look, children) {
       // Within a paragraph, or among fewer than 8 children, the words may be spread over several nodes.
       if (children.length < 8 || look.tag === "p") return children;
+      // A shape is named by a text beside it.
+      if (look.el instanceof SVGElement) return children;
       const involvesShadowRoot = look.el.getRootNode() !== document || look.el.shadowRoot !== null;
       return involvesShadowRoot ? children : children.filter(mayMatch);
     },

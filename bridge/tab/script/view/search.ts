@@ -7,9 +7,11 @@ import { fold, hasWords } from "../dom/text";
 import { closest, frameIds } from "../dom/tree";
 import { withRefs } from "../marks/refs";
 import { afterCaption } from "../semantics/captions";
+import { isSegmentedField } from "../semantics/fieldlabels";
 import { hiddenFileInput, type Item, itemAt } from "../semantics/items";
+import { namesOf } from "../semantics/naming";
 import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
-import { valueOf } from "../semantics/states";
+import { shownValueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
 import { customDropdownFor } from "../semantics/widget";
 import { collectItems } from "./collect";
@@ -61,19 +63,23 @@ export interface Matches {
   hidden: number;
 }
 
+const LISTS_OF_CHOICES = new Set(["combobox", "listbox", "menu", "menubar", "tree"]);
+/** The actions that press their target, rather than set it. */
+const PRESSES = new Set(["click", "dblclick", "hover", "drag"]);
+
 /** Reports whether an action can be applied to an item. */
 export function supportsVerb({ el, role }: Item, verb: string): boolean {
   switch (verb) {
     case "fill":
     case "type":
-      return takesText(el) || FIELDS.has(role);
+      return takesText(el) || FIELDS.has(role) || isSegmentedField(el, role);
     case "select":
-      return role === "combobox" || role === "listbox";
+      return LISTS_OF_CHOICES.has(role) || el.matches("[aria-haspopup]:not([aria-haspopup=false])");
     case "check":
     case "uncheck":
-      return TOGGLES.has(role);
+      return TOGGLES.has(role) || (role === "treeitem" && !el.querySelector("[role=checkbox],[type=checkbox]"));
     case "set":
-      return takesText(el) || FIELDS.has(role) || TOGGLES.has(role) || role === "listbox";
+      return takesText(el) || FIELDS.has(role) || TOGGLES.has(role) || role === "listbox" || isSegmentedField(el, role);
     default:
       return true;
   }
@@ -103,18 +109,31 @@ function fieldOrSelf(item: Item | null, verb: string): Item | null {
   const next = afterCaption(item.el);
   const field = next && onlyControlIn(next, verb);
   if (!field || TOGGLES.has(field.role)) return item;
-  const isUnlabelled = !field.name || field.name === field.el.getAttribute("placeholder");
+  const ownName = field.accessibleName ?? field.name;
+  const isUnlabelled = !ownName || ownName === field.el.getAttribute("placeholder");
   return isUnlabelled && !next.querySelector("label") ? field : item;
+}
+
+/** Returns the name of an item that best matches the name of an action's target. */
+function matchingNameOf(item: Item, { name = "", verb = "", role, within }: Query): string | undefined {
+  // A click on a column's name is meant for its header, unless the caller says which row or kind of control it means.
+  const meansHeader = item.isNamedByColumn && PRESSES.has(verb) && !role && !within;
+  const names = meansHeader ? [item.accessibleName ?? ""] : namesOf(item);
+  const wanted = fold(name);
+  return names.find((text) => fold(text) === wanted) ?? names.find((text) => hasWords(fold(text), wanted));
 }
 
 function filterFor(query: Query): (item: Item) => boolean {
   const regex = query.regex ? compilePattern(query.regex, "i") : null;
   const name = fold(query.name ?? "");
   const part = fold(query.contains ?? "");
-  const nameOrValue = (item: Item, test: (text: string) => boolean): boolean => test(item.name) || test(valueOf(item));
+  const nameOrValue = (item: Item, test: (text: string) => boolean): boolean =>
+    namesOf(item).some(test) || test(shownValueOf(item));
   const hasName = (item: Item): boolean => {
-    if (query.exact) return fold(item.name) === name;
-    return query.verb ? hasWords(fold(item.name), name) : nameOrValue(item, (text) => fold(text).includes(name));
+    if (query.exact) return namesOf(item).some((text) => fold(text) === name);
+    return query.verb
+      ? matchingNameOf(item, query) !== undefined
+      : nameOrValue(item, (text) => fold(text).includes(name));
   };
   return (item) =>
     (!query.role || item.role === query.role.toLowerCase()) &&
@@ -150,7 +169,7 @@ function leadOf(item: Item, query: Query, plainText: string | undefined, scopes:
   const { verb, name } = query;
   if (!verb || !name) return { name: "", scopes, behind: false, holder: false, plain: false, unsuited: false };
   return {
-    name: plainText ?? item.name,
+    name: plainText ?? matchingNameOf(item, query) ?? item.name,
     scopes,
     behind: isBehindDialog(item.el),
     holder: item.holder && verb !== "scroll",
@@ -187,9 +206,11 @@ function run(query: Query): Matches {
   const shown = selected && unique(selected.map((el) => controlFor(el, query.verb ?? "read")));
   let items = query.plain ? [] : (shown ?? all).filter(filterFor(query));
   let plainTexts = new Map<Item, string>();
-  if (items.length === 0 && !selected && query.name && (query.verb || query.role)) {
+  // A text is a better target than the picture that illustrates it.
+  const hasOnlyPictures = !query.role && items.every((item) => item.role === "img");
+  if ((items.length === 0 || hasOnlyPictures) && !selected && query.name && (query.verb || query.role)) {
     plainTexts = plainItems(query.name, query);
-    items = [...plainTexts.keys()];
+    if (plainTexts.size > 0) items = [...plainTexts.keys()];
   }
   const scopes = query.within ? inScope(items, query.within) : null;
   const wanted = query.wanted && new Set(query.wanted.map(keyOf));

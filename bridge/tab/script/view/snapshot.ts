@@ -4,10 +4,13 @@
 import { changedNodes, hasRemoved } from "../act/activity";
 import { lookOf } from "../dom/look";
 import { closest, contains, isElement, isLarge, isPageRoot, parentOf } from "../dom/tree";
-import { withRefs } from "../marks/refs";
+import { refOf, withRefs } from "../marks/refs";
+import { takeUnhighlighted } from "../semantics/highlight";
+import { itemAt } from "../semantics/items";
 import { findGate } from "../site/gate";
 import { FlowWriter } from "./flow";
 import { Lines } from "./lines";
+import { Places, type Remark } from "./places";
 import { findFloats, Screenful } from "./screen";
 import { frameScrollDirections, joinUnits, type ViewReply } from "./view";
 import { type Visit, walk } from "./walk";
@@ -26,6 +29,8 @@ export interface SnapshotReply extends ViewReply {
   jumped: boolean;
   /** Whether text has been removed from a large page, perhaps outside the screen. */
   removed: boolean;
+  /** What the action has done to some marks that their lines do not show. */
+  remarks: Remark[];
 }
 
 const MAX_WHOLE_PAGE_ELEMENTS = 1500;
@@ -34,14 +39,23 @@ const ELSEWHERE_LIMIT = 4000;
 
 /** The extent of the pair's first snapshot. A null `screenful` means the whole page. */
 let baseline: { screenful: Screenful | null; scrollY: number } | undefined;
+/** Where the controls were in the pair's first snapshot. */
+let placesBefore: Places | undefined;
 
-/** A FlowWriter that also records which elements it has visited. */
+/** A FlowWriter that also records which elements it has visited, and where the controls are. */
 class TrackingWriter extends FlowWriter {
   readonly visited = new Set<Element>();
+  readonly places = new Places();
 
   override open(visit: Visit): void {
     this.visited.add(visit.look.el);
+    this.places.open(visit);
     super.open(visit);
+  }
+
+  override close(visit: Visit): void {
+    this.places.close(visit);
+    super.close(visit);
   }
 }
 
@@ -73,6 +87,14 @@ function changedElsewhere(visited: Set<Element>): string[] {
   return lines.units;
 }
 
+/** Returns the remarks for a pair's second snapshot. */
+function remarksAfter(places: Places): Remark[] {
+  const remarks = placesBefore ? places.movesSince(placesBefore) : [];
+  const unhighlighted = takeUnhighlighted();
+  const item = unhighlighted?.isConnected ? itemAt(unhighlighted) : null;
+  return item ? [...remarks, { ref: refOf(item), text: "no longer highlighted" }] : remarks;
+}
+
 function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
   const large = screen || isLarge(MAX_WHOLE_PAGE_ELEMENTS);
   // The second snapshot covers what the first did, unless a small page has since grown to four times the limit.
@@ -90,6 +112,7 @@ function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
   }
   walk(document.documentElement, writer, { narrow: screenful?.narrow, skip: new Set(floats) });
   lines.end();
+  if (!after) placesBefore = writer.places;
 
   return {
     units: joinUnits(lines.units),
@@ -99,6 +122,7 @@ function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
     gate: after ? findGate(floats) : "",
     elsewhere: after && screenful && !screen ? joinUnits(changedElsewhere(writer.visited)) : "",
     removed: after && screenful !== null && hasRemoved(),
+    remarks: after ? remarksAfter(writer.places) : [],
     jumped: screenful !== null && Math.abs(scrollY - baseline.scrollY) > innerHeight / 2,
   };
 }

@@ -4,17 +4,18 @@
 import { Has } from "../dom/attributes";
 import { suspectRoot } from "../dom/closed";
 import { type Look, lookOf, lookUnder } from "../dom/look";
-import { perPass } from "../dom/pass";
 import { holdsProse, learnProse, proseOf } from "../dom/prose";
 import { generatedText } from "../dom/sheets";
 import { hasWord, tidy } from "../dom/text";
-import { isFrame, parentOf, referenced } from "../dom/tree";
+import { canHostShadow, isFrame, isPlayerTag, parentOf, shadowOf } from "../dom/tree";
+import { fieldsLabelledIn } from "../semantics/fieldlabels";
 import { controlItem, type Item, itemFor } from "../semantics/items";
 import { nameOf } from "../semantics/names";
-import { CONTROLS, FIELDS, GROUPS, roleOf, roleOfLook, TOGGLES } from "../semantics/roles";
+import { CONTROLS, FIELDS, GROUPS, roleOf, roleOfLook } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
 import { inReadingOrder, takesText } from "../semantics/values";
+import { type AbsorbedText, absorbedTextIn } from "./absorbed";
 
 /** One element, as a sink sees it. */
 export interface Visit {
@@ -68,25 +69,16 @@ interface Context {
 
 const OUTSIDE_MARKS: Context = { markText: "", inControl: false, inEditor: false };
 /** The tags whose children are not walked. */
-const LEAF_TAGS = new Set(
-  "input textarea img video audio canvas progress meter option br defs symbol title desc noscript iframe".split(" "),
-);
-
-/** Maps each element that comes first in a field's aria-labelledby to that field. */
-const fieldsLabelledIn = perPass((root: Node) => {
-  const fields = new Map<Element, Element>();
-  for (const el of (root as ParentNode).querySelectorAll("[aria-labelledby]")) {
-    const role = roleOf(el);
-    const [label] = referenced(el, "aria-labelledby");
-    if (label && label !== el && (FIELDS.has(role) || TOGGLES.has(role))) fields.set(label, el);
-  }
-  return fields;
-});
+const LEAF_TAGS = new Set("input textarea progress meter option br defs symbol title desc noscript iframe".split(" "));
 
 /** Returns the control that an element labels, if that control gets a mark. */
 function controlLabelledBy({ el, tag, has }: Look, role: string): Item | null {
-  let control: Element | null | undefined = tag === "label" ? (el as HTMLLabelElement).control : null;
-  if (!control && role !== "heading" && has & Has.id) control = fieldsLabelledIn(el.getRootNode()).get(el);
+  const linked = tag === "label" ? itemOfControl((el as HTMLLabelElement).control) : null;
+  if (linked || role === "heading" || !(has & Has.id)) return linked;
+  return itemOfControl(fieldsLabelledIn(el.getRootNode()).get(el));
+}
+
+function itemOfControl(control: Element | null | undefined): Item | null {
   return control ? controlItem(control, lookOf(control), roleOf(control) || "clickable") : null;
 }
 
@@ -96,17 +88,29 @@ function joinableText(parent: Look, child: Node, nodeType: number): string | nul
   return nodeType === Node.ELEMENT_NODE ? proseOf(parent.css, child as Element) : "";
 }
 
+/** Reports whether a walk leaves out an element's children. */
+function isLeaf({ look: { el, tag }, role, item }: Visit): boolean {
+  // A player's own children are a message for browsers that cannot play it.
+  if (isPlayerTag(tag)) return !shadowOf(el);
+  return LEAF_TAGS.has(tag) || (item !== null && isFrame(el)) || (tag === "select" && role === "combobox");
+}
+
 class Walker {
   /** The start node and its ancestors. It is null once the walk has reached the start. */
   #path: Set<Node> | null = null;
   #ended = false;
   /** The surfaces of the code editors seen so far. Their text has already been shown as a field's value. */
   readonly #editors = new Set<Node | null>();
+  /** The text that marks show, or null if the sink wants that text too, or no text at all. */
+  readonly #absorbed: AbsorbedText | null;
 
   constructor(
     private readonly sink: Sink,
     private readonly bounds: Bounds,
+    root: Element,
   ) {
+    this.#absorbed = sink.text && !sink.wantsAllText ? absorbedTextIn(document) : null;
+    this.#absorbed?.scanFields(root.getRootNode());
     if (bounds.from) {
       this.#path = new Set();
       for (let node: Node | null = bounds.from; node; node = parentOf(node)) this.#path.add(node);
@@ -134,14 +138,21 @@ class Walker {
     const inner = this.#innerContext(item, control, outer, el);
     suspectRoot(el, tag);
     this.sink.open(visit);
-    if (!visit.resumed) this.#emitImage(look, role, inner);
-    const isLeaf = LEAF_TAGS.has(tag) || (item && isFrame(el)) || (tag === "select" && role === "combobox");
-    if (!isLeaf) {
+    if (!visit.resumed) this.#emitImage(visit, inner);
+    if (!isLeaf(visit)) {
+      this.#scanForAbsorbedText(look);
       if (!visit.resumed) this.#emitGenerated(look, "::before", inner);
       this.#visitChildren(look, inner);
       if (!this.#ended) this.#emitGenerated(look, "::after", inner);
     }
     this.sink.close?.(visit);
+  }
+
+  #scanForAbsorbedText({ el, tag }: Look): void {
+    if (!this.#absorbed) return;
+    if (tag === "svg") this.#absorbed.scanShapes(el);
+    const shadow = canHostShadow(tag) ? shadowOf(el) : undefined;
+    if (shadow) this.#absorbed.scanFields(shadow);
   }
 
   /** Returns the context for an element's children. `control` is the control that the element labels, if any. */
@@ -171,7 +182,7 @@ class Walker {
       if (this.#ended) break;
       if (child === from) this.#path = null;
       const type = child.nodeType;
-      const prose = joining && !this.#path ? joinableText(look, child, type) : null;
+      const prose = joining && !this.#path && !this.#absorbed?.has(child) ? joinableText(look, child, type) : null;
       if (prose !== null) {
         run += prose;
         runStart ??= child;
@@ -194,7 +205,7 @@ class Walker {
   /** Reports whether a text should go to the sink, which it should not if an enclosing mark already shows it. */
   #isNew(text: string, from: Node, context: Context): boolean {
     if (this.sink.wantsAllText) return true;
-    if (context.inEditor || from === context.caption) return false;
+    if (context.inEditor || from === context.caption || this.#absorbed?.has(from)) return false;
     if (!context.inControl || context.markText === "") return true;
     // A text without letters or digits inside a control is its icon.
     return text !== context.markText && hasWord(text) && !context.markText.includes(tidy(text));
@@ -214,9 +225,9 @@ class Walker {
     if (text) this.#emitText(text, look, look.el, context);
   }
 
-  #emitImage(look: Look, role: string, context: Context): void {
+  #emitImage({ look, role, item }: Visit, context: Context): void {
     // An image inside a named control is its icon.
-    if (role !== "img" || !this.sink.image || (context.inControl && context.markText)) return;
+    if (role !== "img" || item || !this.sink.image || (context.inControl && context.markText)) return;
     const name = nameOf(look.el, role);
     if (name && this.#isNew(name, look.el, context) && look.shown) this.sink.image(name, look.el);
   }
@@ -225,5 +236,5 @@ class Walker {
 /** Walks the visible content of `root`. It does nothing if `root` is null or is not rendered. */
 export function walk(root: Element | null, sink: Sink, bounds: Bounds = {}): void {
   const look = root && lookOf(root);
-  if (look) new Walker(sink, bounds).visit(look, OUTSIDE_MARKS);
+  if (look) new Walker(sink, bounds, look.el).visit(look, OUTSIDE_MARKS);
 }

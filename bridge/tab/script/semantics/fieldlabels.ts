@@ -1,0 +1,40 @@
+// Relates the elements that label a field, other than through <label for>, to that field.
+
+import { Has } from "../dom/attributes";
+import type { Look } from "../dom/look";
+import { perPass } from "../dom/pass";
+import { referenced } from "../dom/tree";
+import { FIELDS, roleOf, TOGGLES } from "./roles";
+
+/** Reports whether an element is the group around a date's or a time's segments. */
+export function isSegmentedField(el: Element, role: string): boolean {
+  return role === "group" && el.querySelector("[role=spinbutton]") !== null;
+}
+
+/** Maps each element that comes first in a field's aria-labelledby to that field. */
+export const fieldsLabelledIn = perPass((root: Node) => {
+  const fields = new Map<Element, Element>();
+  for (const el of (root as ParentNode).querySelectorAll("[aria-labelledby]")) {
+    const role = roleOf(el);
+    const [label] = referenced(el, "aria-labelledby");
+    const isField = FIELDS.has(role) || TOGGLES.has(role) || isSegmentedField(el, role);
+    if (label && label !== el && isField) fields.set(label, el);
+  }
+  return fields;
+});
+
+/** Reports whether an element is only a field's label. A click on it goes to the field, so it is no control itself. */
+export function isFieldLabel({ el, tag, has, cursor }: Look): boolean {
+  if (tag === "label" && (el as HTMLLabelElement).control) {
+    const { control } = el as HTMLLabelElement;
+    return control !== null && !el.contains(control) && FIELDS.has(roleOf(control));
+  }
+  const field = has & Has.id ? fieldsLabelledIn(el.getRootNode()).get(el) : undefined;
+  if (field && !TOGGLES.has(roleOf(field)) && !el.contains(field)) return tag === "label" || cursor !== "pointer";
+  return (
+    tag === "label" &&
+    cursor !== "pointer" &&
+    !el.firstElementChild &&
+    el.parentElement?.querySelector("input,textarea") !== null
+  );
+}
