@@ -104,6 +104,9 @@ func pageChanges(before, after observation) []string {
 	if dialog := after.tab.Dialog(); dialog != nil {
 		lines = append(lines, "dialog open: "+dialog.String())
 	}
+	if prompts := after.tab.ReportPrompts(); len(prompts) > 0 {
+		lines = append(lines, prompts.Lines())
+	}
 	if line := after.tab.Reader.Gate().Line(); line != "" {
 		lines = append(lines, line)
 	}

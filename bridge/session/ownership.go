@@ -133,6 +133,7 @@ func (m *Manager) assignUnclaimedLocked() {
 		} else {
 			// The person has opened the tab.
 			m.partitionOwnerLocked(tab.Partition).addTabLocked(tab, nil, "")
+			tab.LeaveToPerson()
 		}
 	}
 	m.tabs.unclaimed = nil
@@ -208,7 +209,7 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	if id == "" {
 		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
 	}
-	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, CheckURL: s.checkURL})
+	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, CheckURL: s.checkURL, Unattended: s.isUnattended})
 	tab.session = s
 	tab.opener = opener
 	tab.Visits = m.visits.TabAdded(s, tab)
@@ -220,6 +221,8 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 		Paced:        s.hasHumanPace,
 		Authorizer:   inputGuard{policy: m.policy, secrets: m.secrets, tab: tab},
 		OnPointer:    tab.Screencast.AddPoint,
+		ConfirmGrant: tab.confirmGrant,
+		SavePrintout: tab.savePrintout,
 	}
 	tab.Actor.Observers.Leave = tab.Visits
 	tab.Consent = consent.Observe(tab.Actor)
@@ -233,6 +236,9 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	if opener != nil {
 		tab.Consent.SetAutomatic(opener.Consent.IsAutomatic())
 		opener.NoteOpened(tab.Tab)
+	}
+	if tab.belongsToPerson || (opener != nil && opener.IsLeftToPerson()) {
+		tab.LeaveToPerson()
 	}
 }
 

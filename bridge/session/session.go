@@ -33,6 +33,9 @@ type Session struct {
 	// Recording holds the steps that can be saved as a recipe.
 	Recording Recording
 
+	// unattendedRuns counts the calls of RunUnattended that have not ended.
+	unattendedRuns atomic.Int32
+
 	manager       *Manager
 	marks, tabIDs page.Numbers
 	// scope holds the only domains that a confined session may visit. It is nil for any other session.

@@ -1,9 +1,6 @@
 package session
 
 import (
-	"slices"
-
-	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/session/restore"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/capture"
@@ -13,7 +10,6 @@ import (
 	"gateway/bridge/tab/screencast"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/webmcp"
-	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
@@ -81,25 +77,4 @@ func (s *Session) MissingMarkError(number int) error {
 	}
 	return problem.New(problem.StaleRef, "mark %d was on a page that has gone", number).
 		Try("view the page again for fresh marks")
-}
-
-// CheckBlocked returns an error if a dialog in the tab's opener or popup has frozen the tab. That happens when the
-// two pages share one script thread.
-func (t *Tab) CheckBlocked() error {
-	tabs := t.session.Tabs()
-	t.session.mu.Lock()
-	related := slices.DeleteFunc(tabs, func(other *Tab) bool { return other.opener != t && t.opener != other })
-	t.session.mu.Unlock()
-	for _, other := range related {
-		dialog := other.Dialog()
-		if dialog == nil {
-			continue
-		}
-		sameHost := urlmatch.Host(other.URL()) == urlmatch.Host(t.URL())
-		if sameHost && (t.CanAccessOpener || other.CanAccessOpener) {
-			return problem.From(page.DialogError(dialog, other.ID())).
-				Try("with tab_id %s (--tab), %s", other.ID(), catalog.DialogHint)
-		}
-	}
-	return nil
 }

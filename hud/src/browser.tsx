@@ -7,7 +7,7 @@ import { ignoreDoubleClick } from "./clicks";
 import { Screen } from "./screen";
 import { scopeOf } from "./sessions";
 import { showToast } from "./toast";
-import type { PageDialog, Session, Tab } from "./types";
+import type { BrowserPrompt, PageDialog, Session, Tab } from "./types";
 import { Empty, IconButton, onSubmit } from "./widgets";
 
 const NAVIGATION_BUTTONS = [
@@ -48,12 +48,38 @@ function AddressBar({ scope, url }: { scope: string; url: string }): VNode {
   );
 }
 
+const DIALOG_TITLES: Record<string, string> = {
+  beforeunload: "Leave this page?",
+  print: "The page wants to print. Download it as a PDF?",
+};
+
+/** Stands in for one of the browser's own prompts, which Gateway is holding back. */
+function Prompt({ scope, prompt }: { scope: string; prompt: BrowserPrompt }): VNode {
+  const answer = onSubmit(({ action = "dismiss" }) => steer(scope, action));
+  return (
+    <form class="dialog" aria-label="The browser's prompt" onClick={ignoreDoubleClick} onSubmit={answer}>
+      <strong>The page is waiting for an answer to</strong>
+      <p>{prompt.message}</p>
+      <div class="controls">
+        {prompt.canAccept && (
+          <button name="action" value="accept">
+            Allow
+          </button>
+        )}
+        <button name="action" value="dismiss">
+          Dismiss
+        </button>
+      </div>
+    </form>
+  );
+}
+
 /** Stands in for the page's JavaScript dialog, which a screencast does not show. */
 function Dialog({ scope, dialog }: { scope: string; dialog: PageDialog }): VNode {
   const answer = onSubmit(({ action = "accept", text }) => steer(scope, action, text));
   return (
     <form class="dialog" aria-label="The page's dialog" onClick={ignoreDoubleClick} onSubmit={answer}>
-      <strong>{dialog.type === "beforeunload" ? "Leave this page?" : "The page says"}</strong>
+      <strong>{DIALOG_TITLES[dialog.type] ?? "The page says"}</strong>
       <p>{dialog.message}</p>
       {dialog.type === "prompt" && <input name="text" aria-label="Your answer" defaultValue={dialog.default} />}
       <div class="controls">
@@ -165,7 +191,10 @@ export function Browser({ session, tab, onSelectTab }: BrowserProps): VNode {
       </div>
       <div class="stage">
         <Page scope={scope} tab={tab} showMarks={showMarks} />
-        {tab?.dialog && <Dialog key={tab.dialog.message} scope={scope} dialog={tab.dialog} />}
+        {tab?.dialog && tab.dialog.type !== "print-preview" && (
+          <Dialog key={tab.dialog.message} scope={scope} dialog={tab.dialog} />
+        )}
+        {tab?.prompt && !tab.dialog && <Prompt key={tab.prompt.message} scope={scope} prompt={tab.prompt} />}
       </div>
     </section>
   );

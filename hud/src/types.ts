@@ -8,12 +8,18 @@ export interface Failure {
   hint: string;
 }
 
-/** An open alert, confirm, prompt or beforeunload dialog. */
+/** An open alert, confirm, prompt, beforeunload or print dialog. */
 export interface PageDialog {
   type: string;
   message: string;
   /** The initial text of a prompt. */
   default?: string;
+}
+
+/** One of the browser's own prompts, such as a request for a permission, that is waiting for an answer. */
+export interface BrowserPrompt {
+  message: string;
+  canAccept: boolean;
 }
 
 /** One tab of a session. */
@@ -26,6 +32,7 @@ export interface Tab {
   inUse: boolean;
   isLoading: boolean;
   dialog: PageDialog | null;
+  prompt: BrowserPrompt | null;
   /** A check on the page that only the person may pass. */
   gate: { kind: "captcha" | "age" } | null;
   crashed: boolean;

@@ -48,7 +48,7 @@ var FillForm = declare[FillFormArgs, Acted](Entry{
 var HandleDialog = declare[DialogArgs, Acted](Entry{
 	Name:   "handle_dialog",
 	Topic:  interaction,
-	Help:   "Answer the open alert, confirm, prompt or leave-page warning.",
+	Help:   "Answer the open alert, confirm, prompt, leave-page warning, print dialog or browser prompt.",
 	Traits: Traits{Destructive: true, OnTab: true, Remote: true},
 })
 
@@ -143,7 +143,7 @@ var actionFields = map[string]fieldRule{
 }
 
 // actionsWithoutTarget need no target. They go to the focused element, the page or its dialog.
-var actionsWithoutTarget = []string{"dialog", "press", "scroll", "type"}
+var actionsWithoutTarget = []string{"dialog", "press", "scroll", "type", "upload"}
 
 func (s *Step) check() error {
 	if s.Action == "" {

@@ -7,7 +7,14 @@ import (
 	"gateway/libs/textfmt"
 )
 
-// Dialog is an alert, confirm, prompt or beforeunload warning that waits for an answer.
+// The types of Dialog that are no JavaScript dialogs.
+const (
+	PrintDialog = "print"
+	// PersonsPrintDialog is the browser's own print dialog, which the person has opened and only they can close.
+	PersonsPrintDialog = "print-preview"
+)
+
+// Dialog is an alert, confirm, prompt, beforeunload warning or print dialog. It stops the page until it is answered.
 type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
@@ -15,8 +22,13 @@ type Dialog struct {
 }
 
 func (d *Dialog) String() string {
-	if d.Type == "beforeunload" {
+	switch d.Type {
+	case "beforeunload":
 		return "a leave-page warning"
+	case PrintDialog:
+		return "the print dialog"
+	case PersonsPrintDialog:
+		return "the person's print dialog"
 	}
 	text := d.Type + " " + quotePageText(textfmt.Truncate(d.Message, 1000))
 	if d.Default != "" {
@@ -25,8 +37,16 @@ func (d *Dialog) String() string {
 	return text
 }
 
-// DialogHint says how to answer a dialog.
-const DialogHint = "answer it with handle_dialog (gw-act dialog accept [TEXT], or gw-act dialog dismiss)"
+// Hint says how to answer the dialog.
+func (d *Dialog) Hint() string {
+	switch d.Type {
+	case PrintDialog:
+		return "answer it with handle_dialog (gw-act dialog accept to download a PDF, or gw-act dialog dismiss)"
+	case PersonsPrintDialog:
+		return "wait until they have closed it in the browser's window"
+	}
+	return "answer it with handle_dialog (gw-act dialog accept [TEXT], or gw-act dialog dismiss)"
+}
 
 // Effect describes how the page responded to an action or a navigation.
 type Effect struct {
@@ -37,12 +57,14 @@ type Effect struct {
 	// Unchanged is set when the view was compared and nothing at all followed.
 	Unchanged bool `json:"unchanged,omitempty"`
 	// View is given instead of Changes when there is a new page.
-	View           *ViewPart `json:"view,omitempty"`
-	Dialog         *Dialog   `json:"dialog,omitempty"`
-	NewTabs        []Tab     `json:"new_tabs,omitempty"`
-	Downloads      []string  `json:"downloads,omitempty"`
-	PageErrors     []string  `json:"page_errors,omitempty"`
-	FailedRequests []string  `json:"failed_requests,omitempty"`
+	View   *ViewPart `json:"view,omitempty"`
+	Dialog *Dialog   `json:"dialog,omitempty"`
+	// Prompts are the browser's own prompts that have opened.
+	Prompts        Prompts  `json:"prompts,omitempty"`
+	NewTabs        []Tab    `json:"new_tabs,omitempty"`
+	Downloads      []string `json:"downloads,omitempty"`
+	PageErrors     []string `json:"page_errors,omitempty"`
+	FailedRequests []string `json:"failed_requests,omitempty"`
 	// Pending lists the activity, such as requests, that had not finished when settling stopped waiting.
 	Pending []string `json:"pending,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -55,8 +77,9 @@ type Effect struct {
 func (e *Effect) Events() string {
 	parts := append([]string{e.Gate.Line()}, e.Notes...)
 	if e.Dialog != nil {
-		parts = append(parts, fmt.Sprintf("dialog open: %s; %s", e.Dialog, DialogHint))
+		parts = append(parts, fmt.Sprintf("dialog open: %s; %s", e.Dialog, e.Dialog.Hint()))
 	}
+	parts = append(parts, e.Prompts.Lines())
 	for _, tab := range e.NewTabs {
 		parts = append(parts, "new tab: "+tab.String())
 	}

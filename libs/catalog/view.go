@@ -68,6 +68,8 @@ type ViewPart struct {
 	PageTools []PageTool `json:"page_tools,omitempty"`
 	// Gate is set, in a view's first part, if the page has a CAPTCHA or an age check.
 	Gate *Gate `json:"gate,omitempty"`
+	// Prompts are the browser's own prompts that are open. Only observe lists them here.
+	Prompts Prompts `json:"prompts,omitempty"`
 	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
 	MoreAbove bool `json:"more_above,omitempty"`
 	MissedMessages
@@ -89,6 +91,7 @@ func (r *ViewPart) Printed() string {
 	return lines(
 		r.Header(),
 		r.Gate.Line(),
+		r.Prompts.Lines(),
 		r.MessageLines(),
 		ListPageTools(r.PageTools),
 		strings.TrimSuffix(r.Body, "\n"),

@@ -13,6 +13,7 @@ func main() {
 	if err := bundlePageScript(); err != nil {
 		log.Fatal(err)
 	}
+	build(scriptOptions("bridge/tab/script/prompts/hooks/main.ts", "bridge/tab/script/dist/hooks.js"))
 	build(scriptOptions("bridge/tab/script/consent.ts", "bridge/tab/consent/dist/driver.js"))
 	build(scriptOptions("bridge/tab/script/encoder.ts", "bridge/person/video/dist/encoder.js"))
 	build(api.BuildOptions{

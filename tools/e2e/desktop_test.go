@@ -34,14 +34,7 @@ func startDesktopService(t *testing.T, program string, args ...string) string {
 }
 
 func TestAVisibleWindow(t *testing.T) {
-	display := "DISPLAY=:" + startDesktopService(t,
-		"Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp")
-	for _, program := range []string{"openbox", "xdotool"} {
-		_, missing := exec.LookPath(program)
-		browsertest.Need(t, program, missing)
-	}
-	startDesktopService(t, "env", display, "HOME="+t.TempDir(), "openbox", "--sm-disable", "--startup", "echo")
-	u := newHostOwner(t).with("GW_HEADLESS=", display)
+	u := newHostOwner(t).with("GW_HEADLESS=", startDesktop(t))
 	u.write("a.txt", "one")
 	u.open(`<input aria-label=Name><a href="/slow?body=Second" target=_blank>Open</a><button ` +
 		`onclick="$('f').click()">Attach</button><input type=file id=f hidden onchange="log(this.files[0].name)">`)

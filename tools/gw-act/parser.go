@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,6 +79,9 @@ func (p *parser) usageError(format string, args ...any) error {
 	return cli.Usage(format, args...).Try("gw-act %s %s; quote text that has spaces", p.action.name, p.action.usage)
 }
 
+// targetWord matches a mark, a point or "-", as opposed to a file's name.
+var targetWord = regexp.MustCompile(`^(?:-|#?\d+|-?[\d.]+,-?[\d.]+)$`)
+
 // startsWithTarget reports whether the first positional argument is the target.
 func (p *parser) startsWithTarget(words []string) bool {
 	switch {
@@ -85,6 +89,8 @@ func (p *parser) startsWithTarget(words []string) bool {
 		return false
 	case p.action.name == "press" || p.action.name == "type":
 		return len(words) > 1 || p.textFile != "" || p.step.SecretName != ""
+	case p.action.name == "upload":
+		return targetWord.MatchString(words[0])
 	case p.action.name == "scroll":
 		return !slices.Contains(directions, words[0])
 	}

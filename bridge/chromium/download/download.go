@@ -2,7 +2,9 @@
 package download
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
@@ -200,6 +202,18 @@ func (d *Folder) Adopt(path string) (string, error) {
 		return f.state.Path, err
 	}
 	return f.state.Path, os.Rename(path, f.state.Path)
+}
+
+// Save adds a file that Gateway has made itself to a session's downloads. url is the page that it came from.
+func (d *Folder) Save(session, url, suggestedName string, content []byte) (*File, error) {
+	id := rand.Text()
+	if err := home.WriteStream(d.partialPath(id), bytes.NewReader(content)); err != nil {
+		return nil, err
+	}
+	f := d.Begin(id, session, url, suggestedName, func(catalog.Download) {})
+	size := int64(len(content))
+	d.Progress(id, browserCompleted, size, size)
+	return f, nil
 }
 
 // InProgress reports whether any download is unfinished.

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"gateway/bridge/person/handoff"
 	"gateway/bridge/security/redact"
@@ -23,6 +24,28 @@ func (d *Dispatcher) renderReply(ctx context.Context, req *request, next handler
 	req.replyText = result.Text()
 	if tab := req.ExistingTab(); tab != nil && req.tool.ShowsMessages {
 		tab.Messages.NoteReply(req.replyText)
+	}
+	return result, err
+}
+
+// promptSymptoms are the errors that a page can cause by waiting for the answer to one of the browser's own prompts.
+var promptSymptoms = []problem.Code{
+	problem.NoTarget, problem.NotVisible, problem.Disabled, problem.Covered, problem.Unmet, problem.Timeout,
+}
+
+// mentionPrompts adds the tab's open prompts to the hint of such an error.
+func (d *Dispatcher) mentionPrompts(ctx context.Context, req *request, next handler) (catalog.Result, error) {
+	result, err := next(ctx, req)
+	if err == nil || !req.tool.OnTab {
+		return result, err
+	}
+	failure := problem.From(err)
+	tab := req.ExistingTab()
+	if tab == nil || !slices.Contains(promptSymptoms, failure.Code) {
+		return result, err
+	}
+	if open := tab.ReportPrompts(); len(open) > 0 {
+		return result, failure.Try("%s\n%s", failure.Hint, open.Lines())
 	}
 	return result, err
 }

@@ -17,5 +17,8 @@ func (d *Dispatcher) yieldToPerson(ctx context.Context, req *request, next handl
 		return nil, err
 	}
 	defer done()
+	if tab := req.ExistingTab(); tab != nil && req.tool.OnTab {
+		tab.NoteAgentCall()
+	}
 	return next(ctx, req)
 }

@@ -7,6 +7,7 @@ import (
 
 	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfmt"
@@ -40,9 +41,11 @@ type sessionState struct {
 
 type tabState struct {
 	catalog.Tab
-	Dialog  *catalog.Dialog `json:"dialog"`
-	Gate    *catalog.Gate   `json:"gate"`
-	Crashed bool            `json:"crashed"`
+	Dialog *catalog.Dialog `json:"dialog"`
+	// Prompt is the newest prompt that Gateway is holding back from the browser.
+	Prompt  *promptState  `json:"prompt"`
+	Gate    *catalog.Gate `json:"gate"`
+	Crashed bool          `json:"crashed"`
 	// InUse is set for the tab of the session's latest call, which need not be the active one.
 	InUse bool `json:"inUse"`
 }
@@ -103,10 +106,27 @@ func (s *Server) readSession(ctx context.Context, listed *session.Session) sessi
 		current.Tabs = append(current.Tabs, tabState{
 			Tab:     about,
 			Dialog:  tab.Dialog(),
+			Prompt:  promptStateOf(tab),
 			Gate:    tab.Reader.Gate(),
 			Crashed: tab.Crash() != nil,
 			InUse:   tab == inUse,
 		})
 	}
 	return current
+}
+
+// promptState is one of the browser's own prompts, as the HUD shows it.
+type promptState struct {
+	Message string `json:"message"`
+	// CanAccept is false for a prompt that needs a file, or the browser's window.
+	CanAccept bool `json:"canAccept"`
+}
+
+func promptStateOf(tab *session.Tab) *promptState {
+	prompt, isOpen := tab.NewestPrompt(page.Prompt.IsHeld)
+	if !isOpen {
+		return nil
+	}
+	canAccept := prompt.Class != page.OpenPicker && tab.CheckAcceptable(prompt) == nil
+	return &promptState{Message: prompt.Text, CanAccept: canAccept}
 }

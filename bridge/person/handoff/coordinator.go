@@ -113,6 +113,7 @@ func (c *Coordinator) Hold(ctx context.Context, s *session.Session, mode string)
 		}
 	}
 	c.mu.Unlock()
+	s.LeaveToPerson()
 	if held.describeChanges == nil {
 		held.describeChanges = s.TrackChanges(ctx, nil)
 	}

@@ -48,6 +48,7 @@ func (c *Coordinator) Ask(
 		req.URL = tab.URL()
 	}
 	c.addRequest(req)
+	s.LeaveToPerson()
 	onOpen(req.HelpRequest)
 
 	ending := catalog.HelpOutcome{State: catalog.Declined}

@@ -158,3 +158,9 @@ func (p *Policy) CheckSecretAccess(caller Caller, operation string, page PageSta
 	readPage := func() (PageState, error) { return page, nil }
 	return p.requireConfirmation(caller, description, page.TabID+" "+description, readPage)
 }
+
+// CheckGrant requires confirmation, whatever the settings, for granting a page a permission.
+func (p *Policy) CheckGrant(caller Caller, request string, page PageState) error {
+	readPage := func() (PageState, error) { return page, nil }
+	return p.requireConfirmation(caller, request, page.TabID+" "+request, readPage)
+}

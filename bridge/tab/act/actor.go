@@ -26,6 +26,10 @@ type Actor struct {
 	OnPointer func(at catalog.Point, pressed bool)
 	// Authorizer is needed only by Act and FillForm.
 	Authorizer Authorizer
+	// ConfirmGrant returns an error unless the person has confirmed a request to grant the page a permission.
+	ConfirmGrant func(request string) error
+	// SavePrintout downloads a PDF of what the open print dialog would print.
+	SavePrintout func(context.Context) error
 	// Observers follow the actor's work.
 	Observers Observers
 
@@ -54,7 +58,7 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	r.dryRun = args.DryRun
 	r.observer = a.observeAction()
 	// While a dialog is open, the page cannot be asked to validate anything.
-	if steps[0].Action != "dialog" {
+	if steps[0].Action != "dialog" && r.tab.Dialog() == nil {
 		if err := wait.Validate(ctx, a.Reader, args.AwaitConditions); err != nil {
 			return nil, r.explainBusy(steps[0], err)
 		}

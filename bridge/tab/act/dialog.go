@@ -7,6 +7,7 @@ import (
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -14,7 +15,7 @@ import (
 // dialogCloseTimeout is how long the browser has to report that an answered dialog has closed.
 const dialogCloseTimeout = 2 * time.Second
 
-// dialogAnswer is the gesture that closes the open JavaScript dialog, which resumes the action that raised it.
+// dialogAnswer is the gesture that closes the open dialog, which resumes the action that raised it.
 type dialogAnswer struct {
 	*run
 	step   *step
@@ -24,18 +25,25 @@ type dialogAnswer struct {
 func (r *run) resolveDialog(_ context.Context, s *step) (gesture, error) {
 	dialog := r.tab.Dialog()
 	if dialog == nil {
-		return nil, problem.New(problem.NoDialog, "no dialog is open in %s", r.tab.ID()).
-			Try("a dialog that the page draws itself is answered by clicking its buttons")
+		return r.resolvePrompt(s)
+	}
+	if dialog.Type == catalog.PersonsPrintDialog {
+		return nil, page.DialogError(dialog, r.tab.ID())
 	}
 	if s.text() != "" && dialog.Type != "prompt" {
 		return nil, problem.New(problem.BadRequest, "%s takes no text", dialog).Try("leave the text out")
 	}
-	if *s.Accept {
-		r.summarize(s, "accepted", "accept", "%s", dialog)
-	} else {
-		r.summarize(s, "dismissed", "dismiss", "%s", dialog)
-	}
+	r.summarizeAnswer(s, dialog.String())
 	return dialogAnswer{r, s, dialog}, nil
+}
+
+// summarizeAnswer writes the summary of a step that answers the named dialog or prompt.
+func (r *run) summarizeAnswer(s *step, name string) {
+	if *s.Accept {
+		r.summarize(s, "accepted", "accept", "%s", name)
+	} else {
+		r.summarize(s, "dismissed", "dismiss", "%s", name)
+	}
 }
 
 // aim has nothing to do: the dialog is the browser's, not the page's.
@@ -47,6 +55,13 @@ func (g dialogAnswer) send(ctx context.Context) error {
 	params := pagedomain.HandleJavaScriptDialogParams{Accept: *s.Accept, PromptText: g.dialog.Default}
 	if s.Text != nil {
 		params.PromptText = *s.Text
+	}
+	if g.dialog.Type == catalog.PrintDialog && *s.Accept {
+		if err := g.SavePrintout(ctx); err != nil {
+			return err
+		}
+		// OK would open the browser's own print dialog. After Cancel, the page goes on as it does after printing.
+		params.Accept = false
 	}
 	// The page cannot be read now, so the reply compares with the baseline of the action that raised the dialog.
 	if g.before == nil {

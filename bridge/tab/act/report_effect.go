@@ -37,8 +37,11 @@ func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.D
 	if effect.Dialog == nil && !r.tab.Closed() && r.tab.PendingURL() == "" {
 		if err := r.readChanges(ctx, &effect, budget); err != nil {
 			// A dialog may have opened, or the tab closed, during the reading.
+			prompts := effect.Prompts
 			effect = r.events(ctx)
-			if effect.Dialog == nil && !r.tab.Closed() && page.BusyCause(ctx) == nil {
+			effect.Prompts = append(prompts, effect.Prompts...)
+			isExplained := effect.Dialog != nil || r.tab.Closed() || r.tab.CheckBlocked() != nil
+			if !isExplained && page.BusyCause(ctx) == nil {
 				effect.Notes = append(effect.Notes, "the page could not be read: "+problem.From(err).Error())
 			}
 		}
@@ -64,8 +67,10 @@ func (r *run) delta() catalog.Delta {
 
 // events returns the part of the effect that needs no reading of the page: dialogs, downloads, tabs, errors and notes.
 func (r *run) events(ctx context.Context) catalog.Effect {
+	prompts := r.newPrompts(ctx)
 	events := r.activity.Summary()
 	effect := catalog.Effect{
+		Prompts:        prompts,
 		Dialog:         r.tab.Dialog(),
 		PageErrors:     events.PageErrors,
 		FailedRequests: events.FailedRequests,
@@ -81,12 +86,19 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 	}
 	for _, opened := range events.Tabs {
 		opened.AwaitFirstPage(ctx, newTabTimeout)
+		effect.Notes = append(effect.Notes, questionsIn(ctx, opened)...)
+	}
+	if frozen := r.tab.CheckBlocked(); frozen != nil && len(events.Tabs) == 0 {
+		effect.Notes = append(effect.Notes, problem.From(frozen).Message+"; "+problem.From(frozen).Hint)
 	}
 	if len(events.Tabs) > 0 {
 		effect.NewTabs = r.DescribeTabs(ctx, events.Tabs)
 	}
 	if events.ChooserOpen {
 		effect.Notes = append(effect.Notes, "it opens a file chooser: use upload on it")
+	}
+	if events.AppLink != "" {
+		effect.Notes = append(effect.Notes, fmt.Sprintf(appLinkNote, events.AppLink))
 	}
 	if r.refusedForm != "" {
 		effect.Notes = append(effect.Notes, refusedFormNote(r.refusedForm))
@@ -95,6 +107,29 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 		effect.Notes = append(effect.Notes, r.tab.ID()+" has closed")
 	}
 	return effect
+}
+
+const appLinkNote = "the page has asked to open %s in another application; " +
+	"if the browser asks about that, the tab takes no input until the person answers or it opens another site"
+
+// questionsIn names the dialog and the prompts that are open in a new tab. Many pages raise them once they have loaded.
+func questionsIn(ctx context.Context, opened *page.Tab) []string {
+	opened.AwaitFirstLoad(ctx, loadEventTimeout)
+	opened.AwaitPromptOutcomes(ctx)
+	var notes []string
+	add := func(label, name, hint string) {
+		notes = append(
+			notes,
+			fmt.Sprintf("%s open in %s: %s; with tab_id %[2]s (--tab), %[4]s", label, opened.ID(), name, hint),
+		)
+	}
+	if dialog := opened.Dialog(); dialog != nil {
+		add("dialog", dialog.String(), dialog.Hint())
+	}
+	for _, prompt := range opened.Prompts() {
+		add("prompt", prompt.Text, prompt.Hint())
+	}
+	return notes
 }
 
 // readChanges calls describeChanges within readTimeout, and again if the page is replaced meanwhile.

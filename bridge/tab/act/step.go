@@ -22,6 +22,7 @@ const (
 
 // runStep takes one step through its phases.
 func (r *run) runStep(ctx context.Context, s *step) error {
+	r.redirectToPrompt(s)
 	r.beginStep(ctx, s)
 	err := r.attempt(ctx, s, func(ctx context.Context) error {
 		gesture, err := s.action.resolve(r, ctx, s)

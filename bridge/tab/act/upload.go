@@ -22,15 +22,18 @@ const (
 func prepareUpload(s *step) error { return checkReadable(s.Files) }
 
 func (r *run) resolveUpload(ctx context.Context, s *step) (gesture, error) {
+	if !s.Given() {
+		return r.resolvePickerUpload(s)
+	}
 	t, err := r.locate(ctx, s, s.Target)
 	if err != nil {
 		return nil, err
 	}
-	names := make([]string, len(s.Files))
-	for i, path := range s.Files {
-		names[i] = filepath.Base(path)
+	r.summarize(s, "gave", "give", "%s to %s", fileNames(s.Files), t)
+	// The page may have disabled the button while its picker is open.
+	if picker, isOpen := r.openPicker(); isOpen && picker.Opener == t.Ref {
+		return pickerUpload{r, s, picker}, nil
 	}
-	r.summarize(s, "gave", "give", "%s to %s", quotedList(names), t)
 
 	// A button that is drawn under its file input stands for that input.
 	if t.Inner != 0 && !t.TakesDrops {
@@ -53,6 +56,15 @@ func (r *run) resolveUpload(ctx context.Context, s *step) (gesture, error) {
 		return nil, err
 	}
 	return &inputUpload{onTarget: onTarget{r, s, t}, input: input}, nil
+}
+
+// fileNames lists the quoted names of files, without their folders.
+func fileNames(paths []string) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = filepath.Base(path)
+	}
+	return quotedList(names)
 }
 
 // inputUpload is the gesture that gives files directly to a file input.
@@ -121,14 +133,15 @@ func (g pointerUpload) send(ctx context.Context) error {
 	if err := g.aimAt(ctx, g.step, t, toPress); err != nil {
 		return err
 	}
+	earlierPicker, _ := g.openPicker()
 	err := g.clickOn(ctx, g.step, t)
 	// The click is not the upload.
 	g.step.sent = false
 	if err != nil {
 		return err
 	}
-	if chooser := g.awaitChooser(ctx); chooser != nil {
-		return g.answerChooser(ctx, chooser)
+	if answer := g.awaitChooser(ctx, earlierPicker); answer != nil {
+		return answer(ctx)
 	}
 	if t.TakesDrops {
 		if dropped, err := g.dropFiles(ctx); dropped || err != nil {
@@ -139,21 +152,34 @@ func (g pointerUpload) send(ctx context.Context) error {
 		Try("read what changed: the control that takes files may have appeared")
 }
 
-// awaitChooser returns the file chooser that the page opens, or nil if none opens in time.
-func (g pointerUpload) awaitChooser(ctx context.Context) *page.Chooser {
-	var chooser *page.Chooser
+// awaitChooser waits for the page to open a file chooser, or a picker other than the earlier one. It returns the
+// function that answers it, or nil if none opens in time.
+func (g pointerUpload) awaitChooser(ctx context.Context, earlier page.Prompt) (answer func(context.Context) error) {
 	g.tab.Await(ctx, chooserTimeout, func() bool {
-		chooser = g.activity.TakeChooser()
-		return chooser != nil
+		if chooser := g.activity.TakeChooser(); chooser != nil {
+			answer = func(ctx context.Context) error { return g.answerChooser(ctx, chooser) }
+		} else if picker, isOpen := g.openPicker(); isOpen && !picker.Is(earlier) {
+			answer = func(ctx context.Context) error { return g.answerPicker(ctx, picker) }
+		}
+		return answer != nil
 	})
-	return chooser
+	return answer
+}
+
+// answerPicker gives the files to a picker that the click has opened.
+func (g pointerUpload) answerPicker(ctx context.Context, picker page.Prompt) error {
+	upload := pickerUpload{g.run, g.step, picker}
+	if err := upload.aim(ctx); err != nil {
+		return err
+	}
+	return upload.send(ctx)
 }
 
 // answerChooser gives the files to the input that has opened a chooser.
 func (g pointerUpload) answerChooser(ctx context.Context, chooser *page.Chooser) error {
 	if chooser.Input == 0 {
-		const format = "%s opens a file system picker, which only a person can answer"
-		return problem.New(problem.NotSupported, format, g.target).Try("look for a drop zone or a file input")
+		const format = "%s opens a picker that Gateway could not hold back"
+		return problem.New(problem.NotSupported, format, g.target).Try("reload the page, or look for a file input")
 	}
 	input, err := g.tab.ChooserInput(ctx, chooser)
 	if err != nil {

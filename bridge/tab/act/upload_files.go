@@ -44,7 +44,8 @@ func countAccepted(name fmt.Stringer, input *page.FileInput, paths []string) (in
 			return 0, problem.New(problem.ValueMismatch, "%s takes one folder, and no single files", name).
 				Try("give the path of a folder that holds only what is to be sent")
 		}
-		return countFiles(paths[0])
+		names, err := listFiles(paths[0])
+		return len(names), err
 	}
 	if firstFolder >= 0 {
 		return 0, problem.New(problem.BadRequest, "%s takes files, and %s is a folder", name, paths[firstFolder]).
@@ -62,10 +63,10 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// countFiles counts the files in a folder and below it, and fails if there is none or one is unreadable. It leaves out
-// symbolic links, as the browser does.
-func countFiles(folder string) (int, error) {
-	count := 0
+// listFiles returns the slash-separated paths, within a folder, of the files in it and below it. It fails if there is
+// none or one is unreadable. It leaves out symbolic links, as the browser does.
+func listFiles(folder string) ([]string, error) {
+	var names []string
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return problem.New(problem.BadRequest, "cannot upload %s: %v", folder, err).Try("check its permissions")
@@ -73,11 +74,12 @@ func countFiles(folder string) (int, error) {
 		if !entry.Type().IsRegular() {
 			return nil
 		}
-		count++
+		names = append(names, name)
 		return checkReadable([]string{filepath.Join(folder, name)})
 	})
-	if err == nil && count == 0 {
-		return 0, problem.New(problem.BadRequest, "cannot upload %s, which has no files", folder).Try("check the path")
+	if err == nil && len(names) == 0 {
+		return nil, problem.New(problem.BadRequest, "cannot upload %s, which has no files", folder).
+			Try("check the path")
 	}
-	return count, err
+	return names, err
 }

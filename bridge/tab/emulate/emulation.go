@@ -6,7 +6,6 @@ import (
 	"time"
 	_ "time/tzdata" // Not every system has a time zone database.
 
-	browserdomain "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp/device"
 	"golang.org/x/text/language"
@@ -174,7 +173,7 @@ func (w *Watcher) updateGeolocationPermission(url string) []*cdp.Pending {
 	if w.setup.Emulation.Latitude == nil {
 		var sent []*cdp.Pending
 		for origin := range w.geolocationOrigins {
-			sent = append(sent, SetPermission(w.tab, origin, "geolocation", "prompt"))
+			sent = append(sent, w.tab.SetPermission(origin, "geolocation", "prompt"))
 		}
 		clear(w.geolocationOrigins)
 		return sent
@@ -184,14 +183,5 @@ func (w *Watcher) updateGeolocationPermission(url string) []*cdp.Pending {
 		return nil
 	}
 	w.geolocationOrigins[origin] = true
-	return []*cdp.Pending{SetPermission(w.tab, origin, "geolocation", "granted")}
-}
-
-// SetPermission sets a permission for one origin. It applies to every tab in the tab's browser context.
-func SetPermission(tab *page.Tab, origin, name string, setting browserdomain.PermissionSetting) *cdp.Pending {
-	params := object{"permission": object{"name": name}, "setting": setting, "origin": origin}
-	if tab.Partition != "" {
-		params["browserContextId"] = tab.Partition
-	}
-	return tab.Session.Browser().Start(browserdomain.SetPermission.Method, params)
+	return []*cdp.Pending{w.tab.SetPermission(origin, "geolocation", "granted")}
 }

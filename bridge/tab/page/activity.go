@@ -79,6 +79,8 @@ type Summary struct {
 	FailedWrites []string
 	// ChooserOpen is true if the page opened a file chooser that has been given no files.
 	ChooserOpen bool
+	// AppLink is the quoted URL of a link to another application that has reached the browser, or "".
+	AppLink string
 }
 
 // Chooser identifies the file input that has opened a file chooser.
@@ -126,6 +128,7 @@ func (a *Activity) BeginInput() {
 			a.tab.calledAt = now
 		}
 		a.tab.actedAt = now
+		a.tab.prompts.personInCharge = false
 		a.sending = true
 		a.loadedPage = false
 		a.finished = 0
@@ -269,15 +272,6 @@ func addSummaryItem(list []string, item string) []string {
 // The browser shows its own error page for such a response, although the server was reached.
 func IsEmptyErrorResponse(netError string) bool {
 	return netError == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || netError == "net::ERR_INVALID_AUTH_CREDENTIALS"
-}
-
-// NoteOpened records that the tab has opened another tab.
-func (t *Tab) NoteOpened(opened *Tab) {
-	t.update(func() {
-		if t.activity != nil {
-			t.activity.summary.Tabs = append(t.activity.summary.Tabs, opened)
-		}
-	})
 }
 
 // NoteRefused records that the person's limits have stopped a request of a frame. If failsAction is true, the request

@@ -133,7 +133,7 @@ func (t *Tab) isBusy(ctx context.Context, session *cdp.Session) bool {
 
 // isSuspended reports whether the browser itself is holding back commands. Silence is then no sign of a running script.
 func (t *Tab) isSuspended() bool {
-	return t.Dialog() != nil || t.PendingURL() != "" || t.Crash() != nil
+	return t.Dialog() != nil || t.CheckBlocked() != nil || t.PendingURL() != "" || t.Crash() != nil
 }
 
 // hasXHRInFlight reports whether an XMLHttpRequest is in flight. A synchronous request blocks its page although no

@@ -68,6 +68,10 @@ func (t *Tab) onDialogOpening(session *cdp.Session, opened page.EventJavascriptD
 		cdp.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept})
 		return
 	}
+	if opened.Type == "confirm" && opened.Message == printQuestion {
+		t.onPrintQuestion(session)
+		return
+	}
 	t.dialog = &catalog.Dialog{Type: string(opened.Type), Message: opened.Message, Default: opened.DefaultPrompt}
 }
 
@@ -76,7 +80,23 @@ func (t *Tab) onDialogClosed(closed page.EventJavascriptDialogClosed) {
 	if choseToStay {
 		t.mainFrame().endNavigation()
 	}
-	t.dialog = nil
+	// The browser's own print dialog may be reported before the question that led to it is reported as closed.
+	if t.dialog != nil && t.dialog.Type != catalog.PersonsPrintDialog {
+		t.dialog = nil
+	}
+}
+
+// onBindingCalled passes a report from the page script to the part of the tab that it is for.
+func (t *Tab) onBindingCalled(session *cdp.Session, called runtime.EventBindingCalled) {
+	for _, f := range t.frames {
+		isSender := f.doc != nil && f.doc.session == session && f.doc.contextID == called.ExecutionContextID
+		switch {
+		case isSender && called.Name == messagesBinding:
+			t.onMessages(f.doc, called.Payload)
+		case isSender && called.Name == promptsBinding:
+			t.onPromptNotice(f.doc, called.Payload)
+		}
+	}
 }
 
 // expectTab records that the page has asked for a new tab, which the browser has yet to report.

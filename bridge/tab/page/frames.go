@@ -122,6 +122,7 @@ func (t *Tab) onNavigationProgress(method string, params frameParams) {
 		f.loading = false
 		f.pendingURL = ""
 		if params.FrameID == t.mainFrameID() {
+			t.firstPageLoaded = t.firstPageParsed
 			t.activity.noteParsed()
 		}
 	case page.NavigatedWithinDocument.Method:
@@ -151,6 +152,7 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 	if info.ID == t.mainFrameID() {
 		t.crashed = false
 		t.httpStatus = t.network.startPage(string(info.LoaderID))
+		t.updateSignInPrompt(string(info.LoaderID))
 		t.activity.noteNewPage(isErrorPage)
 	}
 }
@@ -196,7 +198,7 @@ func (t *Tab) removeChildFrames(parent protocol.FrameID) {
 	}
 }
 
-// dropDocs marks the documents for which isGone is true as gone, and ends their marks and messages.
+// dropDocs marks the documents for which isGone is true as gone, and ends their marks, messages and prompts.
 func (t *Tab) dropDocs(isGone func(*Doc) bool) {
 	for _, f := range t.frames {
 		if f.doc == nil || !isGone(f.doc) {
@@ -206,6 +208,7 @@ func (t *Tab) dropDocs(isGone func(*Doc) bool) {
 			delete(t.marks, number)
 		}
 		t.Messages.End(&f.doc.messageSource, time.Now())
+		t.dropPromptsOf(f.doc)
 		f.doc.markNumbers = nil
 		f.doc.gone = true
 		f.doc = nil
@@ -237,6 +240,15 @@ func (t *Tab) AwaitFirstPage(ctx context.Context, timeout time.Duration) {
 		main := t.mainFrame()
 		staysBlank := main.doc != nil && main.url == "about:blank" && main.pendingURL == "" && !main.loading
 		return t.firstPageParsed || t.closed || t.dialog != nil || staysBlank
+	})
+}
+
+// AwaitFirstLoad waits until a tab whose first page has been parsed has also loaded it, or cannot go on.
+func (t *Tab) AwaitFirstLoad(ctx context.Context, timeout time.Duration) {
+	t.Await(ctx, timeout, func() bool {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		return !t.firstPageParsed || t.firstPageLoaded || t.closed || t.dialog != nil
 	})
 }
 

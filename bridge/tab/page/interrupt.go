@@ -21,7 +21,7 @@ type interrupt struct {
 
 // DialogError returns the DIALOG_OPEN error for a call that an open dialog blocks.
 func DialogError(dialog *catalog.Dialog, tabID string) error {
-	return problem.New(problem.DialogOpen, "%s is open in %s", dialog, tabID).Try(catalog.DialogHint)
+	return problem.New(problem.DialogOpen, "%s is open in %s", dialog, tabID).Try("%s", dialog.Hint())
 }
 
 // WhileResponsive returns a context that ends once the page cannot answer: a dialog is open, or the tab has closed or
@@ -60,6 +60,8 @@ func (t *Tab) checkInterrupt(waiting *interrupt) {
 		waiting.cancel(t.crashError())
 	case t.dialog != nil:
 		waiting.cancel(DialogError(t.dialog, t.id))
+	case t.frozenBy.dialog != nil:
+		waiting.cancel(t.frozenError())
 	case waiting.onNavigation && t.mainFrame().pendingURL != "":
 		waiting.cancel(ErrNavigating)
 	}

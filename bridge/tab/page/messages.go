@@ -5,9 +5,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/chromedp/cdproto/runtime"
-
-	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/message"
 )
 
@@ -35,28 +32,19 @@ func (s *messageSource) Readable() bool {
 // NoteShown records that the document's frame is visible, so its messages may be reported.
 func (d *Doc) NoteShown() { d.messageSource.shown.Store(true) }
 
-// onBindingCalled adds a report from the page script to the tab's message log.
-func (t *Tab) onBindingCalled(session *cdp.Session, called runtime.EventBindingCalled) {
-	if called.Name != messagesBinding {
-		return
-	}
+// onMessages adds a document's report to the tab's message log.
+func (t *Tab) onMessages(doc *Doc, payload string) {
 	var report message.Report
-	if err := json.Unmarshal([]byte(called.Payload), &report); err != nil {
+	if err := json.Unmarshal([]byte(payload), &report); err != nil {
 		return
 	}
-	for id, f := range t.frames {
-		isSender := f.doc != nil && f.doc.session == session && f.doc.contextID == called.ExecutionContextID
-		if !isSender {
-			continue
-		}
-		source := &f.doc.messageSource
-		if source.tab == nil {
-			source.tab = t
-			source.topURL = t.mainFrame().url
-		}
-		if id == t.mainFrameID() {
-			f.doc.NoteShown()
-		}
-		t.Messages.Note(source, report, time.Now())
+	source := &doc.messageSource
+	if source.tab == nil {
+		source.tab = t
+		source.topURL = t.mainFrame().url
 	}
+	if doc.Frame == t.mainFrameID() {
+		doc.NoteShown()
+	}
+	t.Messages.Note(source, report, time.Now())
 }

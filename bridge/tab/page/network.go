@@ -119,6 +119,7 @@ func (t *Tab) onNetworkEvent(event *cdp.Event) {
 	case networkdomain.RequestWillBeSent.Method:
 		params := cdp.Params[networkParams](event)
 		t.onRequest(params)
+		t.noteAppLink(params)
 		t.noteCredentials(params.ID, params.Request.Headers)
 	case networkdomain.RequestWillBeSentExtraInfo.Method:
 		params := cdp.Params[networkParams](event)
@@ -180,6 +181,7 @@ func (t *Tab) onResponse(params networkParams) {
 	response := params.Response
 	if t.isForMainDocument(r) {
 		t.network.statusByLoader = map[string]int{params.LoaderID: response.Status}
+		t.noteChallenge(params)
 	} else if r.followed && response.Status >= http.StatusBadRequest {
 		t.noteErrorStatus(r, response.Status)
 	}

@@ -44,15 +44,20 @@ var childTargets = target.Filter{
 func (t *Tab) prepare(session *cdp.Session) *cdp.Pending {
 	t.listen(session, func(event *cdp.Event) {
 		t.update(func() { t.onEvent(session, event) })
+		t.tellRelatives()
 	})
 	cdp.Post(session, page.Enable, page.EnableParams{})
-	cdp.Post(session, runtime.AddBinding, runtime.AddBindingParams{
-		Name:                 messagesBinding,
-		ExecutionContextName: WorldName,
-	})
+	for _, name := range []string{messagesBinding, promptsBinding} {
+		cdp.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: name, ExecutionContextName: WorldName})
+	}
 	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source:         script.Bundle,
 		WorldName:      WorldName,
+		RunImmediately: new(true),
+	})
+	// The hooks must come second, because they connect to the page script.
+	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source:         script.PromptHooks,
 		RunImmediately: new(true),
 	})
 	// The page behaves as if it had the focus, even in a tab or a window that does not.

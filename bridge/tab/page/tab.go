@@ -35,6 +35,8 @@ type Owner struct {
 	Notify func(string)
 	// CheckURL returns an error if tools are not allowed to see the page at url.
 	CheckURL func(url string) error
+	// Unattended, if set, reports whether nobody is going to answer print dialogs and prompts. It must take no lock.
+	Unattended func() bool
 }
 
 // Watcher extends a tab with a feature that needs DevTools events, such as network capture. Its methods run on the
@@ -86,10 +88,13 @@ type Tab struct {
 	marks          map[int]Ref
 	dialog         *catalog.Dialog
 	dismissDialogs bool
+	prompts        prompts
 	closed         bool
 	crashed        bool
 	// firstPageParsed is true once a document with a URL has been parsed in the main frame.
 	firstPageParsed bool
+	// firstPageLoaded is true once that document has also stopped loading.
+	firstPageLoaded bool
 	httpStatus      int
 	loads           loads
 	network         network
@@ -102,6 +107,10 @@ type Tab struct {
 	probes        map[*cdp.Session]*probe
 	interrupts    map[*interrupt]bool
 	secretHolders secretHolders
+	// relatives are the tab's opener and popups, if their scripts can reach the tab. See frozen.go.
+	relatives    []*Tab
+	dialogToldOf *catalog.Dialog
+	frozenBy     freeze
 }
 
 // Attach starts tracking a tab, sets it up, and lets its page run. via names the way in which Gateway is attached to
@@ -131,6 +140,7 @@ func Attach(
 		interrupts:      map[*interrupt]bool{},
 		probes:          map[*cdp.Session]*probe{},
 		network:         newNetwork(),
+		prompts:         prompts{expected: map[promptKey]time.Time{}},
 	}
 	main := t.mainFrame()
 	if info.URL == "about:blank" {
@@ -239,6 +249,7 @@ func (t *Tab) MarkClosed() {
 		t.dialog = nil
 		t.dropDocs(func(*Doc) bool { return true })
 	})
+	t.tellRelatives()
 }
 
 // Closed reports whether the tab has been closed.
@@ -257,10 +268,10 @@ func (t *Tab) crashError() error {
 // ForgetCrash clears the crashed state so that the tab can be navigated, which gives it a new process.
 func (t *Tab) ForgetCrash() { t.update(func() { t.crashed = false }) }
 
-// Dialog returns the JavaScript dialog that is open, or nil.
+// Dialog returns the JavaScript dialog or the print dialog that is open, or nil.
 func (t *Tab) Dialog() *catalog.Dialog { return locked(t, func() *catalog.Dialog { return t.dialog }) }
 
-// DismissDialogs makes the tab close every later dialog as soon as it opens.
+// DismissDialogs makes the tab close every later dialog and prompt as soon as it opens.
 func (t *Tab) DismissDialogs() { t.update(func() { t.dismissDialogs = true }) }
 
 // HTTPStatus returns the status of the response that delivered the current page, or 0 if it is unknown.

@@ -14,6 +14,7 @@
 //   extract/    the page's content, for extraction and for memory
 //   recipe/     recording the person's actions, and finding a recorded control again
 //   site/       consent banners, CAPTCHAs and age gates, web storage
+//   prompts/    the browser's own prompts: printing, permissions, passkeys and file pickers
 //   methods/    the lists of what the host can call
 //
 // Terms used throughout:
@@ -25,7 +26,7 @@
 //   fact    one text or field value in a record (record/facts.ts)
 //   press   a click or a key press
 //
-// consent.ts and encoder.ts are separate bundles. value.js and globals.js run in the page's own world.
+// consent.ts and encoder.ts are separate bundles. prompts/hooks, value.js and globals.js run in the page's own world.
 
 import { startWatching } from "./act/activity";
 import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./act/conceal";
@@ -42,6 +43,8 @@ import { fieldMethods } from "./methods/fields";
 import { inputMethods } from "./methods/input";
 import { readingMethods } from "./methods/reading";
 import { siteMethods } from "./methods/site";
+import { askToPrint } from "./prompts/print";
+import { answerPrompt, listenForPrompts, pickerInput } from "./prompts/relay";
 import { listenForRecording } from "./recipe/recorder";
 import { watchPasswordSwitches } from "./semantics/secrecy";
 import { hasUnsentText, listenForEdits } from "./site/unsent";
@@ -112,6 +115,11 @@ const gateway = {
   expectFiles,
   filesTaken,
 
+  // The host calls these whenever a prompt needs them, even during another call.
+  answerPrompt,
+  pickerInput,
+  askToPrint,
+
   document: () => document,
   suspects: takeSuspects,
   element: elementOf,
@@ -125,5 +133,6 @@ if (!Object.hasOwn(globalThis, "gateway")) {
   listenForSecrets();
   watchPasswordSwitches();
   listenForEdits();
+  listenForPrompts();
   startWatching();
 }

@@ -9,6 +9,11 @@ import _ "embed"
 //go:embed dist/page.js
 var Bundle string
 
+// PromptHooks holds back the browser's own prompts. It runs in the page's own world of each frame, after Bundle.
+//
+//go:embed dist/hooks.js
+var PromptHooks string
+
 // ToPlainValue is a JavaScript function that converts the object it is called on into plain data.
 //
 //go:embed value.js

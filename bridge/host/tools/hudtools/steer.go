@@ -7,7 +7,9 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/host/tools"
+	"gateway/bridge/session"
 	"gateway/bridge/tab/act"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 
@@ -27,7 +29,12 @@ func (t *Tools) steer(ctx context.Context, call tools.Call, args steerArgs) (_ *
 			return nil, err
 		}
 	}
-	t.Handoff.Hold(ctx, call.Session, catalog.TakenOver)
+	// A take-over passes the waiting prompts to the browser's window, so it comes after an answer to one of them.
+	if args.Action == "accept" || args.Action == "dismiss" {
+		defer t.Handoff.Hold(ctx, call.Session, catalog.TakenOver)
+	} else {
+		t.Handoff.Hold(ctx, call.Session, catalog.TakenOver)
+	}
 	if err := t.Tabs.Restore(ctx, call); err != nil {
 		return nil, err
 	}
@@ -54,8 +61,28 @@ func (t *Tools) steer(ctx context.Context, call tools.Call, args steerArgs) (_ *
 	case "switch":
 		err = call.Session.SwitchTo(ctx, tab)
 	case "accept", "dismiss":
-		answer := pagedomain.HandleJavaScriptDialogParams{Accept: args.Action == "accept", PromptText: args.Text}
-		_, err = cdp.Call(ctx, tab.Session, pagedomain.HandleJavaScriptDialog, answer)
+		err = answer(ctx, tab, args.Action == "accept", args.Text)
 	}
 	return &catalog.Status{}, err
+}
+
+// answer gives the person's answer to the tab's dialog, or else to its newest prompt.
+func answer(ctx context.Context, tab *session.Tab, accept bool, text string) error {
+	dialog := tab.Dialog()
+	prompt, hasPrompt := tab.NewestPrompt(page.Prompt.IsHeld)
+	switch {
+	case dialog == nil && hasPrompt && accept:
+		return tab.AcceptPrompt(ctx, prompt)
+	case dialog == nil && hasPrompt:
+		return tab.DismissPrompt(ctx, prompt)
+	case dialog != nil && dialog.Type == catalog.PrintDialog && accept:
+		// The person may be far from the browser's window, so they get a PDF as an agent does.
+		if err := tab.Actor.SavePrintout(ctx); err != nil {
+			return err
+		}
+		accept = false
+	}
+	params := pagedomain.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
+	_, err := cdp.Call(ctx, tab.Session, pagedomain.HandleJavaScriptDialog, params)
+	return err
 }

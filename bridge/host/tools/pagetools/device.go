@@ -43,7 +43,7 @@ func clipboard(ctx context.Context, call tools.Call, args catalog.ClipboardArgs)
 	var content string
 	err := call.Session.WithBackgroundTab(ctx, func(tab *session.Tab) error {
 		for _, permission := range []string{"clipboard-read", "clipboard-write"} {
-			pending := emulate.SetPermission(tab.Tab, clipboardOrigin, permission, "granted")
+			pending := tab.SetPermission(clipboardOrigin, permission, "granted")
 			if err := pending.Wait(ctx, nil); err != nil {
 				return err
 			}

@@ -33,10 +33,15 @@ func observe(
 		}
 	}
 	request.Budget = budget - tab.Messages.Room(budget)
+	prompts := tab.ReportPrompts()
+	if budget > 0 {
+		request.Budget = max(request.Budget-len(prompts.Lines()), request.Budget/2)
+	}
 	reading, lines, err := tab.Reader.Observe(ctx, request)
 	if err != nil {
 		return nil, err
 	}
+	reading.Prompts = prompts
 	reading.MissedMessages = tab.Messages.Take(reading.Printed(), budget, 0)
 	result := &catalog.View{ViewPart: *reading}
 	if reading.As == "ax" {

@@ -195,6 +195,9 @@ func (r *runner) runOnce(
 		defer giveBack()
 		err = r.Tabs.KeepBrowserOpen(ctx, r.call)
 	}
+	if !answersDialogs(r.loaded.Steps) {
+		defer call.Session.RunUnattended()()
+	}
 	run := &replay.Run{
 		Recipe:   r.loaded.Recipe,
 		Vars:     vars,
@@ -224,6 +227,13 @@ func (r *runner) runOnce(
 		}
 	}
 	return run, stop, err
+}
+
+// answersDialogs reports whether any of the steps, or of the steps inside them, answers a dialog or a prompt.
+func answersDialogs(steps []*recipe.Step) bool {
+	return slices.ContainsFunc(steps, func(step *recipe.Step) bool {
+		return step.Action == "dialog" || step.Tool == catalog.HandleDialog.Entry || answersDialogs(step.Steps)
+	})
 }
 
 // mayLeaveOpen counts a failed run, and reports whether its tabs may stay open. On a Grid none may, because each

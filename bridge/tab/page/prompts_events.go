@@ -1,0 +1,177 @@
+package page
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"gateway/bridge/internal/urlmatch"
+)
+
+// This file keeps a tab's prompts up to date. Its functions run with the tab locked.
+
+const (
+	// promptsBinding is the function that script/prompts/host.ts calls. It exists only in Gateway's isolated world.
+	promptsBinding = "gatewayPrompts"
+	// maxOpenPrompts limits the calls that a tab holds back. Further calls are dismissed.
+	maxOpenPrompts = 100
+	// maxDistinctPrompts limits the prompts that a reply can list.
+	maxDistinctPrompts = 8
+)
+
+// promptNotice is a message from script/prompts.
+type promptNotice struct {
+	// Event is "expect", "open" or "close" for a prompt; "input" for a click or a key; "shortcut" for a print shortcut
+	// that the page has not handled; "copy" just before the question whether to print; or "printing" and "printed"
+	// around the browser's own print dialog.
+	Event string `json:"event"`
+	// ID, Kind and Details describe a prompt. They come from the page's own world, and so cannot be trusted.
+	ID      int      `json:"id"`
+	Kind    string   `json:"kind"`
+	Details []string `json:"details"`
+	Printout
+}
+
+func (t *Tab) onPromptNotice(doc *Doc, payload string) {
+	var notice promptNotice
+	if err := json.Unmarshal([]byte(payload), &notice); err != nil {
+		return
+	}
+	key := promptKey{doc: doc, id: notice.ID}
+	switch notice.Event {
+	case "input":
+		if t.activity == nil {
+			t.leaveToPerson()
+		}
+	case "expect":
+		if len(t.prompts.expected) < maxOpenPrompts {
+			t.prompts.expected[key] = time.Now()
+		}
+	case "open":
+		delete(t.prompts.expected, key)
+		t.onPromptOpened(key, notice)
+	case "close":
+		delete(t.prompts.expected, key)
+		t.dropPrompts(func(prompt *Prompt) bool { return prompt.promptKey == key })
+	case "shortcut":
+		// The browser acts on the person's shortcuts, but not on those that are sent over the protocol.
+		if top := t.mainFrame().doc; top != nil && !t.goesToBrowser() {
+			top.invoke("askToPrint", runtime.CallFunctionOnParams{}, nil)
+		}
+	default:
+		t.onPrintNotice(doc, notice)
+	}
+}
+
+// onPromptOpened holds a prompt, or answers it at once. The script reports a prompt again after each click or key.
+func (t *Tab) onPromptOpened(key promptKey, notice promptNotice) {
+	if known := t.findPrompt(key); known != nil {
+		if !known.Shown {
+			key.answer(answerHold, false)
+		}
+		return
+	}
+	prompt, isValid := newPrompt(notice.Kind, notice.Details)
+	prompt.promptKey = key
+	prompt.Origin = urlmatch.Origin(t.mainFrame().url)
+	prompt.hasWindow = !t.Headless
+	prompt.Shown = t.goesToBrowser()
+	twin := slices.IndexFunc(t.prompts.open, func(other *Prompt) bool { return other.Text == prompt.Text })
+	isTooMany := len(t.prompts.open) >= maxOpenPrompts || (twin < 0 && len(t.distinctPrompts()) >= maxDistinctPrompts)
+	if !isValid || isTooMany || (!prompt.Shown && t.skipsPrompt(prompt)) {
+		key.answer(answerDismiss, false)
+		return
+	}
+	if prompt.Shown {
+		key.answer(answerBrowser, false)
+	} else {
+		key.answer(answerHold, false)
+		t.dismissReplacedBy(prompt)
+	}
+	t.prompts.open = append(t.prompts.open, &prompt)
+}
+
+// skipsPrompt reports whether nobody is going to answer a prompt. A recipe's upload does answer a picker.
+func (t *Tab) skipsPrompt(prompt Prompt) bool {
+	takesUpload := prompt.Class == OpenPicker || prompt.Class == FolderPicker
+	return t.dismissDialogs || (t.isUnattended() && !takesUpload)
+}
+
+func (t *Tab) isUnattended() bool { return t.owner.Unattended != nil && t.owner.Unattended() }
+
+// dismissReplacedBy dismisses the picker that a new picker replaces, so that files go only to the newest.
+func (t *Tab) dismissReplacedBy(newer Prompt) {
+	t.dropPrompts(func(older *Prompt) bool {
+		isReplaced := newer.IsPicker() && older.IsPicker() && !older.Shown
+		if isReplaced {
+			older.answer(answerDismiss, false)
+		}
+		return isReplaced
+	})
+}
+
+func (t *Tab) findPrompt(key promptKey) *Prompt {
+	for _, prompt := range t.prompts.open {
+		if prompt.promptKey == key {
+			return prompt
+		}
+	}
+	return nil
+}
+
+func (t *Tab) dropPrompts(isOver func(*Prompt) bool) {
+	t.prompts.open = slices.DeleteFunc(t.prompts.open, isOver)
+}
+
+// dropPromptsOf forgets the prompts of a document that has gone.
+func (t *Tab) dropPromptsOf(doc *Doc) {
+	t.dropPrompts(func(prompt *Prompt) bool { return prompt.doc == doc })
+	maps.DeleteFunc(t.prompts.expected, func(key promptKey, _ time.Time) bool { return key.doc == doc })
+	if t.prompts.printout.doc == doc {
+		t.endPrinting()
+	}
+}
+
+// promptingSchemes matches a WWW-Authenticate header for which the browser asks for a user name and a password.
+var promptingSchemes = regexp.MustCompile(`(?i)(?:^|[,\n])\s*(?:basic|digest|ntlm|negotiate)\b`)
+
+// noteChallenge notes whether the response for the tab's page asks for HTTP credentials.
+func (t *Tab) noteChallenge(params networkParams) {
+	if params.Response.Status != http.StatusUnauthorized {
+		return
+	}
+	for name, value := range params.Response.Headers {
+		if strings.EqualFold(name, "WWW-Authenticate") && promptingSchemes.MatchString(value) {
+			t.prompts.challengedLoader = params.LoaderID
+		}
+	}
+}
+
+// updateSignInPrompt lists the request for HTTP credentials if the tab's new page came with one.
+func (t *Tab) updateSignInPrompt(loaderID string) {
+	t.dropPrompts(func(prompt *Prompt) bool { return prompt.Class == SignInPrompt })
+	if loaderID == "" || loaderID != t.prompts.challengedLoader {
+		return
+	}
+	t.prompts.open = append(t.prompts.open, &Prompt{
+		Kind:      "sign-in",
+		Class:     SignInPrompt,
+		Text:      "a request for a user name and password (HTTP authentication)",
+		Shown:     true,
+		hasWindow: !t.Headless,
+	})
+}
+
+// noteAppLink notes a link to another application that the script could not hold back, as at the end of a redirect.
+func (t *Tab) noteAppLink(params networkParams) {
+	url := params.Request.URL
+	if t.activity != nil && params.Type == "Document" && url != "" && !ownScheme.MatchString(url) {
+		t.activity.summary.AppLink = quoteDetail(url)
+	}
+}
