@@ -44,7 +44,7 @@ func TestResolvingACheck(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			r := &run{dryRun: test.dryRun}
 			s := &step{}
-			gesture, err := r.gestureToCheck(s, testTarget(test.box), test.checked)
+			gesture, err := r.gestureToCheck(t.Context(), s, testTarget(test.box), test.checked)
 			checkError(t, err, test.wantErr)
 			if (gesture != nil) != test.wantClick || s.result.Summary != test.wantSummary {
 				t.Errorf("gesture = %T, summary = %q, want %q", gesture, s.result.Summary, test.wantSummary)

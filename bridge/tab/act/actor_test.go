@@ -163,16 +163,16 @@ func TestFilling(t *testing.T) {
 			wantInput: "l s Enter", wantSummary: "typed into [it]",
 		},
 		"a slider": {
-			element: slider, step: fill("2"), page: answers{"sliderValue": {0, 1, 2}},
-			wantInput: "ArrowUp ArrowUp", wantSummary: "filled [it]",
+			element: slider, step: fill("2"), page: slides(0, 1, 2),
+			wantInput: "ArrowRight ArrowRight", wantSummary: "filled [it]",
 		},
-		"a slider that takes only horizontal keys": {
-			element: slider, step: fill("2"), page: answers{"sliderValue": {3, 3, 3, 2}},
-			wantInput: "ArrowDown ArrowLeft", wantSummary: "filled [it]",
+		"a slider that takes only vertical keys": {
+			element: slider, step: fill("2"), page: slides(3, 3, 3, 2),
+			wantInput: "ArrowLeft ArrowDown", wantSummary: "filled [it]",
 		},
 		"a slider that steps past the value": {
-			element: slider, step: fill("2"), page: answers{"sliderValue": {0, 5}},
-			wantInput: "ArrowUp", wantError: `holds "5"`,
+			element: slider, step: fill("2"), page: slides(0, 5),
+			wantInput: "ArrowRight", wantError: `holds "5"`,
 		},
 	})
 }

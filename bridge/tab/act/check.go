@@ -16,20 +16,22 @@ const checkedTimeout = time.Second
 // checkboxClick is the gesture of check and uncheck.
 type checkboxClick struct {
 	onTarget
+	// pressed is the element to click: the target, or the checkbox in the target's row.
+	pressed *target
 	// want is the state to reach, "true" or "false", and verb is "check" or "uncheck".
 	want, verb string
 }
 
 func (r *run) resolveCheck(ctx context.Context, s *step) (gesture, error) {
-	t, err := r.locate(ctx, s, s.Target)
+	t, err := r.locateControl(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	return r.gestureToCheck(s, t, s.Action == "check")
+	return r.gestureToCheck(ctx, s, t, s.Action == "check")
 }
 
 // gestureToCheck returns the gesture that checks or unchecks a target, or nil if the target is in that state already.
-func (r *run) gestureToCheck(s *step, t *target, checked bool) (gesture, error) {
+func (r *run) gestureToCheck(ctx context.Context, s *step, t *target, checked bool) (gesture, error) {
 	want := strconv.FormatBool(checked)
 	verb := checkVerb(checked)
 	switch {
@@ -43,7 +45,17 @@ func (r *run) gestureToCheck(s *step, t *target, checked bool) (gesture, error) 
 			Try("check another of its group")
 	}
 	r.summarize(s, verb+"ed", verb, "%s", t)
-	return checkboxClick{onTarget{r, s, t}, want, verb}, nil
+	g := checkboxClick{onTarget: onTarget{r, s, t}, pressed: t, want: want, verb: verb}
+	if t.Checkbox == 0 {
+		return g, nil
+	}
+	var err error
+	g.pressed, err = inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Checkbox})
+	return g, err
+}
+
+func (g checkboxClick) aim(ctx context.Context) error {
+	return g.aimAt(ctx, g.step, g.pressed, toPress)
 }
 
 func checkVerb(checked bool) string {
@@ -55,7 +67,7 @@ func checkVerb(checked bool) string {
 
 func (g checkboxClick) send(ctx context.Context) error {
 	g.step.verify = g.verify
-	if err := g.clickOn(ctx, g.step, g.target); err != nil || g.target.Checked != "mixed" {
+	if err := g.clickOn(ctx, g.step, g.pressed); err != nil || g.target.Checked != "mixed" {
 		return err
 	}
 	// The first click takes a mixed box to one of the two states, which may be the wrong one.
@@ -63,7 +75,7 @@ func (g checkboxClick) send(ctx context.Context) error {
 	if err != nil || state == g.want || state == "mixed" {
 		return err
 	}
-	return g.clickOn(ctx, g.step, g.target)
+	return g.clickOn(ctx, g.step, g.pressed)
 }
 
 func (g checkboxClick) verify(ctx context.Context) error {

@@ -7,6 +7,25 @@ import (
 	"gateway/libs/problem"
 )
 
+// fieldFacts is the part of an element's description that only fill, select and check need. Its fields are documented
+// in script/act/control.ts.
+type fieldFacts struct {
+	Labelled   int  `json:"labelled"`
+	Checkbox   int  `json:"checkbox"`
+	HasOptions bool `json:"hasOptions"`
+	Segmented  bool `json:"segmented"`
+}
+
+// locateControl finds the step's target. If that is the label of a control, it returns the control.
+func (r *run) locateControl(ctx context.Context, s *step) (*target, error) {
+	t, err := r.locate(ctx, s, s.Target)
+	if err != nil || t.Labelled == 0 || t.Checked != "" {
+		return t, err
+	}
+	s.element = page.Ref{Doc: t.Doc, ID: t.Labelled}
+	return inspect(ctx, s.element)
+}
+
 // resolveFill resolves fill, which replaces a field's text, and type, which adds to it.
 func (r *run) resolveFill(ctx context.Context, s *step) (gesture, error) {
 	t, err := r.locateField(ctx, s)
@@ -19,7 +38,7 @@ func (r *run) resolveFill(ctx context.Context, s *step) (gesture, error) {
 // locateField finds the step's target or, if the step names none, the element that has the focus.
 func (r *run) locateField(ctx context.Context, s *step) (*target, error) {
 	if s.Given() {
-		return r.locate(ctx, s, s.Target)
+		return r.locateControl(ctx, s)
 	}
 	focused, err := r.focusedElement(ctx)
 	if err != nil {
@@ -34,6 +53,9 @@ func (r *run) locateField(ctx context.Context, s *step) (*target, error) {
 // gestureToFill returns the gesture that suits a target's kind of field. The field is the target itself, or the input
 // that the target wraps.
 func (r *run) gestureToFill(ctx context.Context, s *step, t *target) (gesture, error) {
+	if segments, err := r.gestureToFillSegments(ctx, s, t); segments != nil || err != nil {
+		return segments, err
+	}
 	field := t
 	if t.Inner != 0 {
 		inner, err := inspect(ctx, page.Ref{Doc: t.Doc, ID: t.Inner})
@@ -48,25 +70,15 @@ func (r *run) gestureToFill(ctx context.Context, s *step, t *target) (gesture, e
 	if err := checkTakesText(t, field); err != nil {
 		return nil, err
 	}
-	text, isSecret, err := r.textToEnter(ctx, s, field)
+	text, isSecret, err := r.beginEntry(ctx, s, field)
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	// A secret stays out of the result.
-	case isSecret:
-	case r.dryRun:
-		s.result.WouldType = &text
-	default:
-		s.result.Typed = &text
-	}
-
-	r.summarize(s, "filled", "fill", "%s", field)
 	switch field.Kind {
 	case "picker":
 		return r.gestureToPick(ctx, s, field, text)
 	case "slider":
-		return r.gestureToSlide(s, field, text)
+		return r.gestureToSlide(ctx, s, field, text)
 	case "terminal":
 		r.summarize(s, "typed into", "type into", "%s", field)
 		return terminalEntry{onTarget{r, s, field}, text}, nil
@@ -82,6 +94,24 @@ func (r *run) gestureToFill(ctx context.Context, s *step, t *target) (gesture, e
 		r.summarize(s, "typed into", "type into", "%s", field)
 	}
 	return entry, entry.checkFits()
+}
+
+// beginEntry returns the text that a step is to enter in a field, and writes it and the summary into the step's result.
+func (r *run) beginEntry(ctx context.Context, s *step, field *target) (text string, isSecret bool, err error) {
+	text, isSecret, err = r.textToEnter(ctx, s, field)
+	if err != nil {
+		return "", isSecret, err
+	}
+	switch {
+	// A secret stays out of the result.
+	case isSecret:
+	case r.dryRun:
+		s.result.WouldType = &text
+	default:
+		s.result.Typed = &text
+	}
+	r.summarize(s, "filled", "fill", "%s", field)
+	return text, isSecret, nil
 }
 
 // checkTakesText refuses a field that cannot be given text. t is the field, or the element that wraps it.

@@ -49,7 +49,7 @@ func formSteps(args catalog.FillFormArgs) []catalog.Step {
 
 // resolveSetField turns a step of FillForm into the action that suits its field.
 func (r *run) resolveSetField(ctx context.Context, s *step) (gesture, error) {
-	t, err := r.locate(ctx, s, s.Target)
+	t, err := r.locateControl(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (r *run) resolveSetField(ctx context.Context, s *step) (gesture, error) {
 				Try("for a radio button, select the one to check and give true")
 		}
 		s.result.Action = checkVerb(checked)
-		return r.gestureToCheck(s, t, checked)
+		return r.gestureToCheck(ctx, s, t, checked)
 	case t.Kind == "select" || isCustomList:
 		s.result.Action = "select"
 		return r.gestureToSelect(ctx, s, t)

@@ -29,7 +29,7 @@ func (g terminalEntry) typeLines(ctx context.Context) error {
 	g.step.sent = true
 	for line := range strings.Lines(g.text) {
 		keys, hasBreak := strings.CutSuffix(line, "\n")
-		if err := g.pace.Type(ctx, g.tab.Session, keys); err != nil {
+		if err := g.typeKeys(ctx, keys); err != nil {
 			return err
 		}
 		if hasBreak {

@@ -92,6 +92,8 @@ func (e *textEntry) channels() []string {
 	isShort := runeCount(e.text) <= maxTypedLength
 	needsKeys := kind == "text" && (e.field.HearsKeys || e.appending)
 	switch {
+	case e.step.DelayMs != nil:
+		return []string{byKeys}
 	case kind == "code" || e.isMultilineRichText():
 		// Editors indent and close brackets as keys arrive, but take a paste as it is.
 		return []string{byPaste, byInsertion}
@@ -131,6 +133,11 @@ func (e *textEntry) tryChannels(ctx context.Context) error {
 	e.noteKeyGuard(e.field.Doc)
 	for _, channel := range e.channels() {
 		isRetry := len(typing.Attempted) > 0
+		if isRetry {
+			if isCleared, err := e.clearFailedAttempt(ctx); err != nil || !isCleared {
+				return err
+			}
+		}
 		delivered, err := e.sendText(ctx, channel, isRetry)
 		if err != nil {
 			return err
@@ -149,6 +156,29 @@ func (e *textEntry) tryChannels(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// clearFailedAttempt deletes what the last attempt has left in an editor, and reports whether that has worked. An editor
+// may ignore the selection, and each further attempt would then add its text to the last.
+func (e *textEntry) clearFailedAttempt(ctx context.Context) (bool, error) {
+	left := e.value.Text
+	if !e.field.Multiline || e.appending || left == e.oldText || collapseSpace(left) == "" {
+		return true, nil
+	}
+	if err := e.focusAndSelect(ctx, wholeField); err != nil {
+		return false, err
+	}
+	if err := e.pressKey(ctx, "Backspace"); err != nil {
+		return false, err
+	}
+	if err := e.field.Doc.Do(ctx, "nextFrame"); err != nil {
+		return false, err
+	}
+	var err error
+	e.value, err = e.readField(ctx)
+	// Some text may stay, such as a line number or a placeholder.
+	isMostlyGone := 2*runeCount(collapseSpace(e.value.Text)) <= runeCount(collapseSpace(left))
+	return isMostlyGone, err
 }
 
 // readAfterAttempt reads what an attempt has put in the field. If the page has replaced the field in the middle of the

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -47,7 +48,15 @@ func (e *textEntry) sendText(ctx context.Context, channel string, isRetry bool) 
 	case isRetry:
 		return true, e.typeSlowly(ctx)
 	}
-	return true, e.pace.Type(ctx, e.tab.Session, e.text)
+	return true, e.typeKeys(ctx, e.text)
+}
+
+// typeKeys types a text key by key, with the delay that the step asks for, or else at the run's pace.
+func (g onTarget) typeKeys(ctx context.Context, text string) error {
+	if delay := g.step.DelayMs; delay != nil {
+		return input.TypeWithDelay(ctx, g.tab.Session, text, time.Duration(*delay)*time.Millisecond)
+	}
+	return g.pace.Type(ctx, g.tab.Session, text)
 }
 
 // focusedField is the page script's answer to "enter". See script/act/entering.ts.
@@ -76,7 +85,7 @@ func (e *textEntry) focusAndSelect(ctx context.Context, box int) error {
 		"secret": e.isSecret,
 		"stored": storedSecret,
 	})
-	e.step.hasNoListeners = field.Unheard && e.pace == nil
+	e.step.hasNoListeners = field.Unheard && e.pace == nil && e.step.DelayMs == nil
 	if !e.focused {
 		e.focused = true
 		e.oldText = field.Held
@@ -137,7 +146,7 @@ func (e *textEntry) typeIntoReplacement(ctx context.Context, rest string) error 
 	if err := e.field.Doc.Do(ctx, "resumeEntering", e.field.ID); err != nil {
 		return err
 	}
-	return e.pace.Type(ctx, e.tab.Session, rest)
+	return e.typeKeys(ctx, rest)
 }
 
 // insert enters the text in one piece. It usually types the last character instead, for a page that looks at the field
@@ -200,7 +209,7 @@ func (e *textEntry) typeIntoBoxes(ctx context.Context) error {
 		}
 		// Only the last piece completes the code, on which the page may move on.
 		e.step.sent = box == len(e.pieces)-1
-		if err := e.pace.Type(ctx, e.tab.Session, piece); err != nil {
+		if err := e.typeKeys(ctx, piece); err != nil {
 			return err
 		}
 		// The page may move the focus on by itself, a moment later.

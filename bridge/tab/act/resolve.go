@@ -30,6 +30,7 @@ const (
 
 // control is the page script's description of an element. Its fields are documented in script/act/control.ts.
 type control struct {
+	fieldFacts
 	Brief      string         `json:"brief"`
 	Role       string         `json:"role"`
 	Tag        string         `json:"tag"`

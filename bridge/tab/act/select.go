@@ -8,7 +8,7 @@ import (
 )
 
 func (r *run) resolveSelect(ctx context.Context, s *step) (gesture, error) {
-	t, err := r.locate(ctx, s, s.Target)
+	t, err := r.locateControl(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -36,9 +36,10 @@ func (r *run) gestureToSelect(ctx context.Context, s *step, t *target) (gesture,
 }
 
 // mayOpenList reports whether a click on the control may open a list. It is false for a link, a checkbox and a submit
-// button, where the click would act on the page instead.
+// button, where the click would act on the page instead, unless the control declares a popup.
 func (c control) mayOpenList() bool {
-	if c.Role == "link" || c.Checked != "" || c.Submits {
+	actsOnPage := c.Role == "link" || c.Checked != "" || c.Submits
+	if actsOnPage && !c.HasOptions {
 		return false
 	}
 	return c.Kind == "other" || c.Kind == "text"

@@ -1,10 +1,10 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"time"
 
-	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
 	"gateway/libs/problem"
 )
@@ -17,7 +17,8 @@ const (
 )
 
 // dropdown is the gesture that chooses options in a list that the page draws itself. For each option it opens the list,
-// finds the option by typing or scrolling, clicks it, and checks that the control shows it. Then it closes the list.
+// finds the option, clicks it, and checks that the control shows it. Then it closes the list. An option that is not on
+// show is found by typing (select_search.go), by scrolling, or by opening branches (select_branches.go).
 type dropdown struct {
 	*run
 	step *step
@@ -37,8 +38,15 @@ type optionSearch struct {
 	// Ref is the wanted option, or 0. Chosen is set if that option is selected already.
 	Ref    int  `json:"ref"`
 	Chosen bool `json:"chosen"`
+	// Part is the element to click, if that is not the whole option. Otherwise it is 0.
+	Part int `json:"part"`
 	// Count is the number of options on show.
 	Count int `json:"count"`
+	// HasChoices is set if any of them is more than a message, and HasBranches if any is a closed branch.
+	HasChoices  bool `json:"hasChoices"`
+	HasBranches bool `json:"hasBranches"`
+	// Sample changes when the list does.
+	Sample string `json:"sample"`
 }
 
 func (o optionSearch) found() bool { return o.Ref != 0 }
@@ -76,10 +84,13 @@ func (d *dropdown) chooseOption(ctx context.Context, isLater bool) error {
 	}
 	search, err := d.findOption(ctx)
 	switch {
+	case problem.Is(err, problem.NoOption):
+		return d.giveUp(ctx, err)
 	case err != nil:
 		return err
 	case !search.found():
-		return d.giveUp(ctx)
+		// The page script words the failure while the list is open, so that it can name the options that there are.
+		return d.giveUp(ctx, doc.Do(ctx, "refuseOption", d.box.ID, d.box.Brief, d.label))
 	case search.Chosen:
 		return d.restoreSearchField(ctx)
 	}
@@ -89,11 +100,26 @@ func (d *dropdown) chooseOption(ctx context.Context, isLater bool) error {
 	if err != nil {
 		return err
 	}
-	if err := d.aimAndClick(ctx, d.step, option); err != nil {
+	if option.Disabled {
+		return d.giveUp(ctx, disabledError(option))
+	}
+	if err := d.clickRef(ctx, cmp.Or(search.Part, search.Ref)); err != nil {
+		return err
+	}
+	return d.sendTo(ctx, doc, func(ctx context.Context) error { return d.verifyChosen(ctx, option) })
+}
+
+// clickRef clicks an element in the list, and lets the page respond.
+func (d *dropdown) clickRef(ctx context.Context, ref int) error {
+	t, err := inspect(ctx, page.Ref{Doc: d.box.Doc, ID: ref})
+	if err != nil {
+		return err
+	}
+	if err := d.aimAndClick(ctx, d.step, t); err != nil {
 		return err
 	}
 	d.settleBetweenInputs(ctx)
-	return d.sendTo(ctx, doc, func(ctx context.Context) error { return d.verifyChosen(ctx, option) })
+	return nil
 }
 
 // verifyChosen fails if the control does not show an option that has been clicked.
@@ -106,16 +132,17 @@ func (d *dropdown) verifyChosen(ctx context.Context, option *target) error {
 	// A menu's button need not show the choice, so for a menu any change to the page counts.
 	isMenu := d.box.Role != "combobox" && d.box.Role != "listbox"
 	if isMenu && d.changes != 0 {
-		return nil
+		hadNoEffect, err := page.Call[bool](ctx, d.box.Doc, "staysUnchosen", option.ID)
+		if err != nil || !hadNoEffect {
+			return err
+		}
 	}
 	return problem.New(problem.NoEffect, "%s was clicked, but %s does not show it as chosen", option, d.box).
 		Try("read what changed")
 }
 
-// giveUp puts the control back as it was, and returns the failure for an option that is not in the list.
-func (d *dropdown) giveUp(ctx context.Context) error {
-	// The page script words the failure while the list is open, so that it can name the options that there are.
-	refusal := d.box.Doc.Do(ctx, "refuseOption", d.box.Brief, d.label)
+// giveUp puts the control back as it was, and returns the refusal.
+func (d *dropdown) giveUp(ctx context.Context, refusal error) error {
 	if err := d.restoreSearchField(ctx); err != nil {
 		return err
 	}
@@ -131,7 +158,7 @@ func (d *dropdown) settleBetweenInputs(ctx context.Context) {
 	d.settle(ctx, settleFully)
 }
 
-// findOption looks for the option. Until it shows, findOption opens the list, types the label, and then scrolls.
+// findOption looks for the option, and opens the list if the option is not on show.
 func (d *dropdown) findOption(ctx context.Context) (optionSearch, error) {
 	search, err := d.search(ctx)
 	if err != nil || search.found() {
@@ -148,21 +175,38 @@ func (d *dropdown) findOption(ctx context.Context) (optionSearch, error) {
 			return search, err
 		}
 	}
-	if err := d.typeLabel(ctx); err != nil {
-		return search, err
-	}
-	if d.typed {
-		search, err = d.searchUntil(ctx, optionSearch.found)
-		if err != nil || search.found() {
+	return d.findHiddenOption(ctx, search)
+}
+
+// findHiddenOption looks for an option that the open list does not show. It follows the label if that is a path. Then
+// it types the label, scrolls, and at last searches the closed branches. onShow describes the list as it was opened.
+func (d *dropdown) findHiddenOption(ctx context.Context, onShow optionSearch) (optionSearch, error) {
+	if path := pathSeparator.Split(d.label, -1); len(path) > 1 {
+		if search, err := d.followPath(ctx, path); err != nil || search.found() {
 			return search, err
 		}
 	}
-	return d.scrollThrough(ctx)
+	if search, err := d.searchByTyping(ctx); err != nil || search.found() {
+		return search, err
+	}
+	search, err := d.scrollThrough(ctx)
+	if err != nil || search.found() || !onShow.HasBranches {
+		return search, err
+	}
+	if err := d.restoreSearchField(ctx); err != nil {
+		return search, err
+	}
+	return d.searchBranches(ctx)
 }
 
 // search looks for the option among those on show.
 func (d *dropdown) search(ctx context.Context) (optionSearch, error) {
-	return page.Read[optionSearch](ctx, d.box.Doc, "findOption", d.box.ID, d.label)
+	return d.searchBelow(ctx, atTop, d.label)
+}
+
+// searchBelow looks for a label among the options that are on show below a branch.
+func (d *dropdown) searchBelow(ctx context.Context, parent int, label string) (optionSearch, error) {
+	return page.Read[optionSearch](ctx, d.box.Doc, "findOption", d.box.ID, label, parent)
 }
 
 // searchUntil repeats the search until its result is good enough, or listTimeout has passed.
@@ -190,20 +234,12 @@ func (d *dropdown) open(ctx context.Context) (optionSearch, error) {
 	d.settleBetweenInputs(ctx)
 	// A list with a search field may show no options until something is typed.
 	isSearchable := (d.box.Kind == "text" && !d.box.ReadOnly) || d.box.Inner != 0
-	return d.searchUntil(ctx, func(search optionSearch) bool { return search.Count > 0 || isSearchable })
-}
-
-// typeLabel types the label into the list's search field, if opening the list has put the focus in one.
-func (d *dropdown) typeLabel(ctx context.Context) error {
-	return d.sendTo(ctx, d.box.Doc, func(ctx context.Context) (err error) {
-		d.typed, err = page.Call[bool](ctx, d.box.Doc, "enterSearch", d.box.ID)
-		if err != nil || !d.typed {
-			return err
-		}
-		defer d.settleBetweenInputs(ctx)
-		d.noteKeyGuard(d.box.Doc)
-		return d.pace.Type(ctx, d.tab.Session, d.label)
-	})
+	search, err := d.searchUntil(ctx, func(search optionSearch) bool { return search.Count > 0 || isSearchable })
+	if err != nil || search.HasChoices || search.found() || isSearchable || !d.isWorking(ctx) {
+		return search, err
+	}
+	// The list is still fetching its options.
+	return d.awaitResults(ctx, 0)
 }
 
 // scrollThrough searches the list from its top, a screenful at a time. A long list may draw only the options in view.
@@ -222,24 +258,6 @@ func (d *dropdown) scrollThrough(ctx context.Context) (optionSearch, error) {
 		}
 	}
 	return optionSearch{}, nil
-}
-
-// restoreSearchField puts back the text that typeLabel has replaced.
-func (d *dropdown) restoreSearchField(ctx context.Context) error {
-	if !d.typed {
-		return nil
-	}
-	defer d.settleBetweenInputs(ctx)
-	return d.sendTo(ctx, d.box.Doc, func(ctx context.Context) error {
-		oldText, err := page.Call[string](ctx, d.box.Doc, "leaveSearch")
-		if err != nil {
-			return err
-		}
-		if oldText == "" {
-			return d.pressKey(ctx, "Backspace")
-		}
-		return input.Insert(ctx, d.tab.Session, oldText)
-	})
 }
 
 func (d *dropdown) isOpen(ctx context.Context) (bool, error) {

@@ -3,17 +3,19 @@
 import type { Point } from "../dom/box";
 import { Events, hasListener, hasListenerAbove } from "../dom/listeners";
 import { lookOf } from "../dom/look";
-import { closest, findInside, focused, frameIds, isPageRoot, parentOf } from "../dom/tree";
+import { closest, contains, findInside, focused, frameIds, isPageRoot, parentOf } from "../dom/tree";
 import { entryOf, refOf, shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { hiddenFileInput, isDropZone, type Item, itemAt } from "../semantics/items";
-import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
+import { CONTROLS, FIELDS } from "../semantics/roles";
 import { isSecret } from "../semantics/secrecy";
 import { isDisabled } from "../semantics/states";
 import { isEditor, isTerminal } from "../semantics/surfaces";
-import { checkedState, isTextField, takesText } from "../semantics/values";
+import { isTextField, takesText } from "../semantics/values";
 import { immediatePoint } from "./aim";
 import { boxesFrom, boxSizes } from "./boxes";
+import { checkboxOfRow, checkedOf } from "./checkable";
+import { segmentedFieldAt } from "./segments";
 import { toggleState, type ToggleState } from "./toggles";
 
 /** Everything that the host needs to know about a control before acting on it. */
@@ -48,46 +50,70 @@ export interface Control {
   submits: boolean;
   /** The ref of the only field inside a custom combobox, or inside an element that is no control. Otherwise 0. */
   inner: number;
+  /** If it is a label by aria-labelledby, the ref of the control that it names. Otherwise 0. */
+  labelled: number;
+  /** If it is a row with a checkbox, the ref of the checkbox. Otherwise 0. */
+  checkbox: number;
+  /** Whether it declares a popup, or is itself a list, a menu or a tree. */
+  hasOptions: boolean;
+  /** Whether it is a segmented date or time field, or a part of one (see segments.ts). */
+  segmented: boolean;
   /** For a split field (see boxes.ts), how many characters each box takes. Empty for an ordinary field. */
   boxes: number[];
   /** A point at which it can be pressed right now, which saves the host a call to `aim`. */
   ready: Point | null;
 }
 
+const MAX_PROXY_SIZE = 10;
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
 
 const SUBMIT_BUTTON =
   "form :is(button:not([type=button]),[type=submit]):not([aria-haspopup],[aria-expanded],[role=combobox])";
 
+const HAS_OPTIONS = "[aria-haspopup]:not([aria-haspopup=false]),[role=listbox],[role=menu],[role=menubar],[role=tree]";
+
 function kindOf(item: Item): Control["kind"] {
   const { el, role } = item;
   if (el instanceof HTMLSelectElement) return "select";
   if (el instanceof HTMLInputElement && el.type === "file") return "file";
+  // The page draws a slider around this input, and moves it by keys.
+  if (el.matches("input[type=range]") && item.surface !== el && hasListenerAbove(el, Events.key)) return "slider";
   if (el instanceof HTMLInputElement && PICKERS.has(el.type)) return "picker";
   if (!takesText(el)) return role === "slider" || role === "spinbutton" ? "slider" : "other";
   if (isTerminal(el)) return "terminal";
-  if (isTextField(el)) return isEditor(item) ? "code" : "text";
+  if (isTextField(el)) return isEditor(item) || isEditorsProxy(el) ? "code" : "text";
   const look = lookOf(el);
   if (isEditor(item) || !(el as HTMLElement).isContentEditable) return "code";
   const looksLikeCode = look?.keepsSpace && look.style.fontFamily.includes("monospace");
   return looksLikeCode ? "code" : "rich";
 }
 
-/** Returns "true", "false", "mixed", or "" for an element that has no checked state. */
-export function checkedOf(el: Element): string {
-  const own = checkedState(el) ?? (roleOf(el) === "option" ? el.getAttribute("aria-selected") : null);
-  if (own !== null) return own;
-  // A custom switch often keeps its state in a native checkbox inside it.
-  const boxes = el.querySelectorAll("input:is([type=checkbox],[type=radio])");
-  const inner = boxes.length === 1 && boxes[0] ? checkedState(boxes[0]) : null;
-  return inner ?? (TOGGLES.has(roleOf(el)) ? "false" : "");
+/**
+ * Reports whether a textarea is too small to show its text. An editor takes keys through such a textarea, and keeps
+ * only a part of its text there.
+ */
+function isEditorsProxy(el: Element): boolean {
+  const isMultilineBox = el.matches("textarea:is([aria-multiline=true],[wrap=off]):not([role=combobox])");
+  return isMultilineBox && (el.clientWidth < MAX_PROXY_SIZE || el.clientHeight < MAX_PROXY_SIZE);
 }
 
-/** Returns the ref of the only text or file field among an item's first 300 descendants, or 0. */
+/** Returns the ref of the only control or group that takes its name from this element, or 0. */
+function labelledControl({ el, role }: Item): number {
+  if (!el.id || CONTROLS.has(role)) return 0;
+  const named = [...(el.getRootNode() as ParentNode).querySelectorAll(`[aria-labelledby~="${CSS.escape(el.id)}"]`)];
+  const items = named.flatMap((each) => itemAt(each) ?? []).filter((item) => !contains(item.el, el));
+  const controls = items.filter((item) => CONTROLS.has(item.role));
+  const fields = controls.filter((item) => FIELDS.has(item.role));
+  const groups = items.filter((item) => item.role === "group");
+  const only = [fields, controls, groups].find((candidates) => candidates.length === 1)?.[0];
+  return only ? refOf(only) : 0;
+}
+
+/** Returns the ref of the only text field, file field or slider among an item's first 300 descendants, or 0. */
 function innerField(item: Item): number {
   const fields: Item[] = [];
   findInside(item.el, 300, (el) => {
-    const inner = (takesText(el) || el.matches("input[type=file]")) && itemAt(el);
+    const inner = (takesText(el) || el.matches("input[type=file],[role=slider]")) && itemAt(el);
     if (inner) fields.push(inner);
     return fields.length > 1;
   });
@@ -117,6 +143,9 @@ export function control(ref: number): Control {
   const kind = kindOf(item);
   const input = el instanceof HTMLInputElement ? el : null;
   const mayWrapField = kind === "other" && (role === "combobox" || !CONTROLS.has(role));
+  const checked = checkedOf(el);
+  const checkbox = checked === "" ? null : checkboxOfRow(el);
+  const mayBeSegmented = kind !== "other" || !CONTROLS.has(role);
   return {
     role,
     name,
@@ -134,11 +163,15 @@ export function control(ref: number): Control {
     hearsKeys: hasListenerAbove(el, Events.key),
     hearsPress: hasListenerAbove(el, Events.press),
     takesDrops: closest(el, isDropZone) !== null,
-    checked: checkedOf(el),
+    checked,
     toggled: toggleState(el),
     suggests: Boolean(input?.list),
     submits: el.matches(SUBMIT_BUTTON),
     inner: mayWrapField ? innerField(item) : 0,
+    labelled: labelledControl(item),
+    checkbox: checkbox ? refOf(checkbox) : 0,
+    hasOptions: el.matches(HAS_OPTIONS),
+    segmented: mayBeSegmented && segmentedFieldAt(el) !== null,
     boxes: kind === "text" ? boxSizes(el) : [],
     ready: isHiddenFileInput ? null : immediatePoint(item),
   };

@@ -31,6 +31,8 @@ interface ActiveField {
   lastText: string;
   /** The fields that existed when it was focused. None of them can be its replacement. */
   others: Set<Element>;
+  /** Whether an editor has been seen to put its selected text in its hidden field. */
+  mirrorsSelection: boolean;
 }
 
 let active: ActiveField | undefined;
@@ -97,10 +99,17 @@ function noteInput(): void {
   if (active && el && el === focused()) active.lastText = isTextField(el) ? el.value : el.textContent;
 }
 
+function noteMirroredSelection(): void {
+  const el = active?.el;
+  if (active && el instanceof HTMLTextAreaElement && el.selectionEnd > el.selectionStart)
+    active.mirrorsSelection = true;
+}
+
 function activate(ref: number): void {
   const el = takeFocus(ref);
   const others = new Set((el.getRootNode() as ParentNode).querySelectorAll("input,textarea,[contenteditable]"));
-  active = { ref, el, replaced: false, lastText: "", others };
+  active = { ref, el, replaced: false, lastText: "", others, mirrorsSelection: false };
+  addEventListener("keydown", noteMirroredSelection, true);
   addEventListener("input", noteInput, true);
 }
 
@@ -235,5 +244,8 @@ export function copySelection(): string | null {
   if (data.types.includes("text/plain")) return data.getData("text/plain");
   // Older editors put the text in their hidden field, for the browser to copy from there.
   const field = focused();
-  return field instanceof HTMLTextAreaElement && field.selectionEnd > field.selectionStart ? field.value : null;
+  if (!(field instanceof HTMLTextAreaElement)) return null;
+  if (field.selectionEnd > field.selectionStart) return field.value;
+  // Such an editor leaves the field empty if it has no text.
+  return field.value === "" && active?.mirrorsSelection ? "" : null;
 }

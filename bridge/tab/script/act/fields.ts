@@ -1,4 +1,4 @@
-// Fields that are not typed into: dates, times, colours and ranges, which are set by script, and custom sliders.
+// Fields that are not typed into: dates, times, colours and ranges, which are set by script.
 
 import { Refusal } from "../dom/refusal";
 import { shortMarkOf } from "../marks/refs";
@@ -52,12 +52,6 @@ export function pick(ref: number, text: string, dryRun: boolean): string {
     dispatchChange(input);
   }
   return trial.value;
-}
-
-/** Returns a custom slider's aria-valuenow, or null if it has none. */
-export function sliderValue(ref: number): number | null {
-  const value = elementOf(ref).getAttribute("aria-valuenow");
-  return value === null ? null : Number(value);
 }
 
 /** Returns the value of a picker or a select, or null if the element has gone. */

@@ -4,25 +4,34 @@
 import { isShown, lookOf } from "../dom/look";
 import { Refusal } from "../dom/refusal";
 import { fold, hasWords, tidy } from "../dom/text";
-import { closest, contains, focused, isPageRoot, parentOf, referenced } from "../dom/tree";
+import { closest, contains, focused, isPageRoot, isRendered, parentOf } from "../dom/tree";
 import { isTypedText, setActiveDropdown } from "../marks/inputs";
 import { refOf, shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { type Item, itemAt } from "../semantics/items";
-import { CHOICES, roleOf } from "../semantics/roles";
+import { CELLS, CHOICES, GROUPS, roleOf } from "../semantics/roles";
+import { allInputs } from "../semantics/secrecy";
+import { isDisabled } from "../semantics/states";
 import { isTextField, rawValue, type TextField } from "../semantics/values";
 import { boxAround, WIDGET_INPUT } from "../semantics/widget";
-import { collectItems, eachText, shownText } from "../view/collect";
+import { eachText, shownText } from "../view/collect";
+import { checkboxOfRow, checkedOf } from "./checkable";
 import { guardKeys } from "./guard";
-import { firstMatching, noOption } from "./select";
+import { branchStateOf, labelOf, matchingOptions, optionsUnder, type VisibleOption, visibleOptions } from "./popup";
+import { expanderOf, firstTextOf, iconsOf, toggleIn, treeRowOf } from "./rows";
+import { noOption } from "./select";
 import { nextFrame } from "./timers";
 
 const MAX_CHOICE_LENGTH = 300;
+const MAX_SAMPLED = 20;
+const LIST_OR_OPTION = "[role=listbox],[role=menu],[role=tree],[role=grid],[role=option],[role=treeitem]";
 
 /** The page's state before a dropdown was opened, which tells its options from the same words elsewhere. */
 interface ClosedState {
   /** The elements that showed text. */
   shown: Set<Element>;
+  /** The text fields that were displayed. */
+  fields: Set<Element>;
   /** The texts that the control displayed, and whether its text had been typed rather than chosen. */
   display: string[];
   wasTyped: boolean;
@@ -30,9 +39,23 @@ interface ClosedState {
   widget: Element | null;
 }
 
-let beforeOpen: ClosedState = { shown: new Set(), display: [], wasTyped: false, focus: null, widget: null };
-/** The names of all options seen since the dropdown was opened. */
+let beforeOpen: ClosedState = {
+  shown: new Set(),
+  fields: new Set(),
+  display: [],
+  wasTyped: false,
+  focus: null,
+  widget: null,
+};
+/** The labels of all options seen since the dropdown was opened. */
 let offeredNames = new Set<string>();
+/** The field that filters the list, and its text before anything was typed into it. */
+let searchField: { el: TextField; old: string } | undefined;
+
+function shownTextFields(): TextField[] {
+  const inputs = allInputs().filter((input) => input.type === "text" || input.type === "search");
+  return inputs.filter((input) => !input.readOnly && !input.disabled && isRendered(input));
+}
 
 /** Returns the box around a control, which often displays the choice next to a bare input. */
 function widgetOf(el: Element): Element {
@@ -54,7 +77,7 @@ function widgetOf(el: Element): Element {
 function displayedTexts(el: Element, option?: Element): string[] {
   const texts = [isTextField(el) ? el.value : ""];
   const isList = (ancestor: Element): boolean =>
-    ancestor === option || (!contains(ancestor, el) && ancestor.matches("[role=listbox],[role=menu],[role=option]"));
+    ancestor === option || (!contains(ancestor, el) && ancestor.matches(LIST_OR_OPTION));
   eachText(widgetOf(el), (text, holder) => {
     if (!closest(holder, isList)) texts.push(text);
   });
@@ -72,43 +95,18 @@ export function beforeOpening(ref: number, again: boolean): void {
   if (!again) beforeOpen.widget = null;
   beforeOpen = {
     shown,
+    fields: again ? beforeOpen.fields : new Set(shownTextFields()),
     display: displayedTexts(el),
     wasTyped: isTypedText(el),
     focus: focused(),
     widget: widgetOf(el),
   };
   offeredNames = new Set();
+  searchField = undefined;
 }
 
-interface VisibleOption {
-  item: Item;
-  /** The option's pieces of text, such as a label and a description. */
-  texts: string[];
-}
-
-/**
- * Returns the visible options: those in the control's own list, or else everything that has appeared since it opened.
- */
 function optionsOf(el: Element): VisibleOption[] {
-  const lists = [el, ...referenced(el, "aria-controls"), ...referenced(el, "aria-owns")];
-  const byElement = new Map(collectItems().map((item) => [item.el, item]));
-  const own = new Map<Element, string[]>();
-  const appeared = new Map<Element, string[]>();
-  eachText(document.documentElement, (text, holder) => {
-    const owner = closest(holder, (ancestor) => byElement.has(ancestor));
-    const item = owner && byElement.get(owner);
-    const itemIsOption = item && item.el !== el && (!item.holder || item.caption);
-    const option = itemIsOption ? item.el : holder;
-    const isInOwnList =
-      item && CHOICES.has(item.role) && lists.some((list) => list !== option && contains(list, option));
-    if (!isInOwnList && beforeOpen.shown.has(holder)) return;
-    const group = isInOwnList ? own : appeared;
-    group.set(option, [...(group.get(option) ?? []), tidy(text)]);
-  });
-  return [...(own.size > 0 ? own : appeared)].flatMap(([option, texts]) => {
-    const item = byElement.get(option) ?? itemAt(option);
-    return item ? [{ item, texts }] : [];
-  });
+  return visibleOptions(el, beforeOpen.shown);
 }
 
 /** The result of looking for an option. */
@@ -116,8 +114,16 @@ export interface Offer {
   /** The option's ref, or 0 if it is not visible. */
   ref: number;
   chosen: boolean;
+  /** The ref to click, if that is not the whole option. Otherwise 0. */
+  part: number;
   /** How many options are visible. */
   count: number;
+  /** Whether any of them has an option's role. Without one, a list may show only a message such as "Loading". */
+  hasChoices: boolean;
+  /** Whether any of them is a closed branch, which hides further options. */
+  hasBranches: boolean;
+  /** The text of the first options, by which the host notices that the list has changed. */
+  sample: string;
 }
 
 function isChosen(option: Element): boolean {
@@ -126,7 +132,10 @@ function isChosen(option: Element): boolean {
 
 /** Reports whether an option has a tick. Pressing it again would deselect it. */
 function isTicked(option: Element): boolean {
-  return option.matches(".checked,[aria-checked=true],:has([type=checkbox]:checked)");
+  const row = treeRowOf(option) ?? option;
+  const toggle = toggleIn(row);
+  const hasTickedBox = toggle !== null && !roleOf(toggle).endsWith("radio") && checkedOf(toggle) === "true";
+  return hasTickedBox || row.matches(".checked,[aria-checked=true]");
 }
 
 /** Returns the box around a control's text input, in which a multi-select shows its choices as chips. */
@@ -151,7 +160,7 @@ function holdsChip(control: Element, label: string): boolean {
 function shownValue(item: Item): string {
   const { el, role, name } = item;
   if (isTextField(el)) return isTypedText(el) ? "" : el.value;
-  if (role === "listbox") return "";
+  if (GROUPS.has(role)) return "";
   const text = shownText(el, MAX_CHOICE_LENGTH);
   return role === "combobox" || el.matches("[aria-haspopup=listbox]") || fold(text) !== fold(name) ? text : "";
 }
@@ -172,38 +181,102 @@ function isChosenIn(control: Element, option: Element, label: string): boolean {
   if (isTicked(option)) return true;
   const wasShownAsChoice = beforeOpen.display.includes(fold(label)) && !beforeOpen.wasTyped;
   const isPlainList =
-    roleOf(control) === "listbox" || (!chipBox(control) && option.closest("[aria-multiselectable=true]") !== null);
+    GROUPS.has(roleOf(control)) || (!chipBox(control) && option.closest("[aria-multiselectable=true]") !== null);
   return isChosen(option) && (wasShownAsChoice || isPlainList);
 }
 
-/**
- * Reports whether an option's first piece of text is the label, as when a description follows. An option with bold or
- * highlighted text does not count, since its first piece may be only the matching part of a longer label.
- */
-function hasLabelFirst({ item, texts }: VisibleOption, label: string): boolean {
-  const startsWithLabel = fold(texts[0] ?? "") === fold(label) && hasWords(fold(item.name), fold(label));
-  return startsWithLabel && !item.el.querySelector("mark,b,strong,em");
+/** Returns the visible options below the option `parent`, or all of them if `parent` is 0. */
+function optionsBelow(control: Element, parent: number): VisibleOption[] {
+  const all = optionsOf(control);
+  for (const option of all) offeredNames.add(labelOf(option));
+  return parent === 0 ? all : optionsUnder(elementOf(parent), all);
 }
 
-/** Looks for a label among the visible options. Throws a Refusal if several options match. */
-export function findOption(ref: number, label: string): Offer {
+function refAt(el: Element | null): number {
+  const item = el && itemAt(el);
+  return item ? refOf(item) : 0;
+}
+
+/** Returns the ref of a tree row's checkbox or text, which may be all that listens. Returns 0 for other options. */
+function partToClick(option: Element): number {
+  const row = treeRowOf(option);
+  return row ? refAt(checkboxOfRow(row)?.el ?? firstTextOf(row)?.el ?? null) : 0;
+}
+
+function isRealChoice({ item }: VisibleOption): boolean {
+  return (CHOICES.has(item.role) || CELLS.has(item.role)) && !isDisabled(item.el);
+}
+
+/**
+ * Looks for a label among the visible options, or among those below the option `parent` if that is not 0. Throws a
+ * Refusal if several options match.
+ */
+export function findOption(ref: number, label: string, parent: number): Offer {
   const el = elementOf(ref);
-  const options = optionsOf(el);
-  for (const { item } of options) offeredNames.add(item.name);
-  const found = firstMatching(
-    options,
-    ({ item }) => item.name === tidy(label),
-    ({ item, texts }) => fold(item.name) === fold(label) || fold(texts.join(" ")) === fold(label),
-    (option) => hasLabelFirst(option, label),
-  );
+  const options = optionsBelow(el, parent);
+  const found = matchingOptions(options, label);
   if (found.length > 1) {
     const marks = found.slice(0, 8).map(({ item }) => shortMarkOf(item));
     const message = `${found.length} options match ${JSON.stringify(label)}: ${marks.join(" ")}`;
     throw new Refusal("AMBIGUOUS", message, "click the one that you mean");
   }
   const item = found[0]?.item;
-  const chosen = item !== undefined && isChosenIn(el, item.el, label);
-  return { ref: item ? refOf(item) : 0, chosen, count: options.length };
+  return {
+    ref: item ? refOf(item) : 0,
+    chosen: item !== undefined && isChosenIn(el, item.el, label),
+    part: item ? partToClick(item.el) : 0,
+    count: options.length,
+    hasChoices: options.some(isRealChoice),
+    hasBranches: options.some((option) => branchStateOf(option.item.el) === "closed"),
+    sample: options.slice(0, MAX_SAMPLED).map(labelOf).join("|"),
+  };
+}
+
+/** Returns the closed branches among the visible options, or among those below the option `parent` if that is not 0. */
+export function closedBranches(ref: number, parent: number): { ref: number; label: string }[] {
+  const isClosed = ({ item }: VisibleOption): boolean => branchStateOf(item.el) === "closed" && !isDisabled(item.el);
+  return optionsBelow(elementOf(ref), parent)
+    .filter(isClosed)
+    .map((option) => ({ ref: refOf(option.item), label: labelOf(option) }));
+}
+
+/** Reports whether an option has an icon after its text. A cascading list may mark a branch only by such an arrow. */
+function mayBeUndeclaredBranch(option: Element): boolean {
+  const isMarkedAsChosen = isChosen(option) && !roleOf(option).startsWith("menuitem");
+  return branchStateOf(option) === "" && !isMarkedAsChosen && iconsOf(option).after.some(isShown);
+}
+
+/** How the options below an option can be brought into view without choosing that option. */
+export interface Opening {
+  isOpen: boolean;
+  /** Whether resting the pointer on the option may open it. */
+  byHover: boolean;
+  /** Whether the option says that it is a branch. */
+  declares: boolean;
+  /** The ref to click, or 0 if a click might choose the option. */
+  click: number;
+  /** The ref of a tree row on which to press the right arrow key, or 0. */
+  arrow: number;
+}
+
+export function howToOpen(option: number): Opening {
+  const el = elementOf(option);
+  const state = branchStateOf(el);
+  const row = treeRowOf(el);
+  if (row) {
+    const expander = state === "closed" ? refAt(expanderOf(row)) : 0;
+    const arrow = state === "closed" && row.hasAttribute("tabindex") ? refAt(row) : 0;
+    return { isOpen: state === "open", byHover: false, declares: state !== "", click: expander, arrow };
+  }
+  const isBranch = state !== "" || mayBeUndeclaredBranch(el);
+  return { isOpen: state === "open", byHover: true, declares: state !== "", click: isBranch ? option : 0, arrow: 0 };
+}
+
+/** Reports whether an option's branch is open, and shows options. */
+export function showsBranch(ref: number, option: number): boolean {
+  const el = elementOf(option);
+  const saysClosed = (treeRowOf(el) ?? el).getAttribute("aria-expanded") === "false";
+  return !saysClosed && optionsBelow(elementOf(ref), option).length > 0;
 }
 
 /**
@@ -222,19 +295,23 @@ export async function scrollOptions(ref: number, toTop: boolean): Promise<boolea
   return list.scrollTop !== before;
 }
 
-let searchField: { el: TextField; old: string } | undefined;
+/** Returns the only text field that has appeared with the list, which not every page focuses. */
+function fieldOfPopup(): TextField | undefined {
+  const fields = shownTextFields().filter((field) => !beforeOpen.fields.has(field));
+  return fields.length === 1 ? fields[0] : undefined;
+}
 
 /**
  * Selects the text in the field that filters the list, and reports whether there is such a field. It is the control
- * itself, a field inside it, or a field that got the focus when the list opened.
+ * itself, a field inside it, or a field that appeared or got the focus when the list opened.
  */
 export function enterSearch(ref: number): boolean {
-  const control = elementOf(ref);
-  const el = focused();
-  if (!el || !isTextField(el) || el.readOnly) return false;
-  const isUnrelated = !contains(widgetOf(control), el) && el === beforeOpen.focus;
-  if (isUnrelated) return false;
-  searchField = { el, old: el.value };
+  const holder = focused();
+  const isRelated = holder && (contains(widgetOf(elementOf(ref)), holder) || holder !== beforeOpen.focus);
+  const el = isRelated && isTextField(holder) && !holder.readOnly ? holder : fieldOfPopup();
+  if (!el) return false;
+  el.focus({ preventScroll: true });
+  if (searchField?.el !== el) searchField = { el, old: el.value };
   el.select();
   guardKeys(() => [el]);
   return true;
@@ -247,8 +324,13 @@ export function leaveSearch(): string {
 }
 
 /** Throws the refusal for a missing option, listing the options that were seen. */
-export function refuseOption(brief: string, label: string): never {
-  throw noOption(brief, label, [...offeredNames].filter(Boolean));
+export function refuseOption(ref: number, brief: string, label: string): never {
+  const { code, message, hint } = noOption(brief, label, [...offeredNames].filter(Boolean));
+  const branch = optionsOf(elementOf(ref))
+    .slice(0, MAX_SAMPLED)
+    .find(({ item }) => mayBeUndeclaredBranch(item.el));
+  const path = branch && JSON.stringify(`${labelOf(branch)} > ${label}`);
+  throw new Refusal(code, message, path ? `${hint}; for an option below one of them, give a path like ${path}` : hint);
 }
 
 /** Reports whether a dropdown's list is still open. */
@@ -258,12 +340,21 @@ export function isOpen(ref: number): boolean {
   const expanded = el.getAttribute("aria-expanded");
   if (expanded) return expanded === "true";
   // Without aria-expanded, at least two of the options must be visible: a closed control may show the chosen option.
-  return optionsOf(el).filter(({ item }) => offeredNames.has(item.name)).length > 1;
+  return optionsOf(el).filter((option) => offeredNames.has(labelOf(option))).length > 1;
 }
 
 /** Removes the focus from the focused element. */
 export function blur(): void {
   (focused() as HTMLElement | null)?.blur();
+}
+
+/**
+ * Reports whether a clicked option is still on show and is evidently not chosen: it is an unchecked item of a menu, or
+ * the click has only opened its submenu.
+ */
+export function staysUnchosen(option: number): boolean {
+  const el = elementOf(option);
+  return el.isConnected && isShown(el) && el.matches("[role^=menuitem]:is([aria-checked=false],[aria-expanded=true])");
 }
 
 /** Reports whether the control now displays an option other than `label`. */
@@ -290,7 +381,8 @@ export function tookOption(ref: number, option: number, label: string, typed: bo
   if (!el.isConnected || !isShown(widgetOf(el))) return null;
   const picked = elementOf(option);
   const open = picked.isConnected && isShown(picked);
-  if (open && (isChosen(picked) || picked.matches(".checked,:has(:checked)"))) return true;
+  const hasCheckedInput = !treeRowOf(picked) && picked.matches(":has(:checked)");
+  if (open && (isChosen(picked) || isTicked(picked) || hasCheckedInput)) return true;
   // The field may hold the label only because it was typed there.
   if (open && typed && isTextField(el) && rawValue(el) === label) return false;
   const display = displayedTexts(el, picked);

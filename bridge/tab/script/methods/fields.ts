@@ -11,20 +11,26 @@ import {
   readField,
   resumeEntering,
 } from "../act/entering";
-import { assignedValue, pick, sliderValue } from "../act/fields";
+import { assignedValue, pick } from "../act/fields";
 import {
   beforeOpening,
   blur,
+  closedBranches,
   enterSearch,
   findOption,
   holdsChoice,
+  howToOpen,
   isOpen,
   leaveSearch,
   refuseOption,
   scrollOptions,
+  showsBranch,
+  staysUnchosen,
   tookOption,
 } from "../act/options";
+import { chooseInSegment, enterSegment, planSegments, readSegment, readSegments } from "../act/segmentfill";
 import { chooseNative } from "../act/select";
+import { approachInRange, measureSlider, readSlider, refocus } from "../act/sliders";
 
 export const fieldMethods = {
   control,
@@ -43,7 +49,15 @@ export const fieldMethods = {
   copySelection,
   pick,
   assignedValue,
-  sliderValue,
+  readSlider,
+  measureSlider,
+  approachInRange,
+  refocus,
+  planSegments,
+  enterSegment,
+  chooseInSegment,
+  readSegment,
+  readSegments,
   chooseNative,
   beforeOpening,
   blur,
@@ -54,5 +68,9 @@ export const fieldMethods = {
   leaveSearch,
   refuseOption,
   isOpen,
+  closedBranches,
+  howToOpen,
+  showsBranch,
   tookOption,
+  staysUnchosen,
 };

@@ -1,7 +1,7 @@
 // Reports the person's clicks, keys and edits to the host while a recipe is being recorded by hand. The host defines
 // the binding that carries the reports only during such a recording.
 
-import { checkedOf } from "../act/control";
+import { checkedOf } from "../act/checkable";
 import { setTimer } from "../act/timers";
 import { toggleState, type ToggleState } from "../act/toggles";
 import { lookOf } from "../dom/look";
