@@ -153,13 +153,13 @@ func (d *dropdown) searchBranches(ctx context.Context) (optionSearch, error) {
 	}
 	switch {
 	case len(written) > 1:
-		return optionSearch{}, problem.New(problem.Ambiguous, "%s has %d options %q", d.box, len(written), d.label).
-			Try("choose one of %s", quotedList(written))
+		refusal := problem.New(problem.Ambiguous, "%s has %d options %q", d.box, len(written), d.label)
+		return optionSearch{}, d.giveUp(ctx, refusal.Try("choose one of %s", quotedList(written)))
 	case state.isIncomplete:
 		example := append(written, "Branch > "+d.label)[0]
 		const format = "%s has branches that could not all be searched for %q"
-		return optionSearch{}, problem.New(problem.NoOption, format, d.box, d.label).
-			Try("give the option's path, such as %s", quoted(example))
+		refusal := problem.New(problem.NoOption, format, d.box, d.label)
+		return optionSearch{}, d.giveUp(ctx, refusal.Try("give the option's path, such as %s", quoted(example)))
 	case len(written) == 0:
 		return optionSearch{}, nil
 	}

@@ -84,8 +84,6 @@ func (d *dropdown) chooseOption(ctx context.Context, isLater bool) error {
 	}
 	search, err := d.findOption(ctx)
 	switch {
-	case problem.Is(err, problem.NoOption):
-		return d.giveUp(ctx, err)
 	case err != nil:
 		return err
 	case !search.found():

@@ -23,6 +23,7 @@ import { noOption } from "./select";
 import { nextFrame } from "./timers";
 
 const MAX_CHOICE_LENGTH = 300;
+const MAX_POPUP_GAP = 40;
 const MAX_SAMPLED = 20;
 const LIST_OR_OPTION = "[role=listbox],[role=menu],[role=tree],[role=grid],[role=option],[role=treeitem]";
 
@@ -84,13 +85,29 @@ function displayedTexts(el: Element, option?: Element): string[] {
   return texts.map(fold).filter((text) => text !== "");
 }
 
+/** Reports whether a text is in an option that floats over the page, and so belongs to the control that is open. */
+function isInPopupOf(control: Element, holder: Element): boolean {
+  const option = closest(holder, (el) => CHOICES.has(roleOf(el)));
+  const list = closest(option, (el) => GROUPS.has(roleOf(el))) ?? option;
+  const layer = closest(list, (el) => /absolute|fixed/.test(lookOf(el)?.position ?? ""));
+  if (!layer || contains(layer, control)) return false;
+  // A popup opens next to its control, unlike a fixed sidebar.
+  const [popup, box] = [layer.getBoundingClientRect(), widgetOf(control).getBoundingClientRect()];
+  const gap = Math.max(popup.top - box.bottom, box.top - popup.bottom);
+  return popup.left < box.right && popup.right > box.left && gap < MAX_POPUP_GAP;
+}
+
 /**
  * Saves the page's state before a dropdown opens. `again` is set for a further option of a list that may still be open.
  */
 export function beforeOpening(ref: number, again: boolean): void {
   const shown = again ? beforeOpen.shown : new Set<Element>();
-  if (!again) eachText(document.documentElement, (_, el) => shown.add(el));
   const { el } = resolve(ref);
+  const isExpanded = el.getAttribute("aria-expanded") === "true";
+  const noteShown = (_: string, holder: Element): void => {
+    if (!isExpanded || !isInPopupOf(el, holder)) shown.add(holder);
+  };
+  if (!again) eachText(document.documentElement, noteShown);
   setActiveDropdown(el);
   if (!again) beforeOpen.widget = null;
   beforeOpen = {
