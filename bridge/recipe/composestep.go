@@ -57,7 +57,7 @@ func (c *composer) actionArgs(step record.Step) *yaml.Node {
 	}
 
 	toTemplate := c.vars.toTemplate
-	if action.Action == "press" {
+	if record.IsKeyAction(action.Action) {
 		toTemplate = c.vars.toPressTemplate
 	}
 	args := targetNode(action, toTemplate)

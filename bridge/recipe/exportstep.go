@@ -129,6 +129,10 @@ func dialogAnswer(accept *value) string {
 // actFlags returns the flags of gw-act for one argument. A list or an object repeats the flag for each of its items.
 func (e *exporter) actFlags(arg *value) (words []string) {
 	flag := "--" + strings.ReplaceAll(arg.name, "_", "-")
+	if arg.name == "hold_ms" || arg.name == "delay_ms" {
+		// These flags take a duration, which is in milliseconds if it has no unit.
+		flag = strings.TrimSuffix(flag, "-ms")
+	}
 	isBoolean := arg.unquoted && slices.Contains([]string{"strict", "twin", "secret"}, arg.name)
 	if isBoolean {
 		return []string{strings.TrimSuffix(flag+"="+arg.constant(), "=true")}

@@ -60,7 +60,7 @@ func conditionParams() []catalog.Param {
 // "click: Save" is short for "click: {name: Save}".
 func actionShorthand(action string) string {
 	switch action {
-	case "press", "type":
+	case "press", "keydown", "keyup", "type", "select_text":
 		return "text"
 	case "scroll":
 		return "direction"

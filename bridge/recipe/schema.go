@@ -81,6 +81,8 @@ func stepSchema() *schema {
 		keys[name] = toolSchema(tools[name])
 		toolNames = append(toolNames, name)
 	}
+	// This is the one action that is often written without any argument.
+	toolNames = append(toolNames, "mouseup")
 	step := closedObject(keys)
 	step.MinProperties = new(1)
 	return anyOf(step, enumOf(toolNames))

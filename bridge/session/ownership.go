@@ -219,6 +219,7 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 		DescribeTabs: s.describeTabs,
 		Notify:       s.Notify,
 		Paced:        s.hasHumanPace,
+		UsesTouch:    func() bool { return emulate.HasTouch(s.Setup().Emulation) },
 		Authorizer:   inputGuard{policy: m.policy, secrets: m.secrets, tab: tab},
 		OnPointer:    tab.Screencast.AddPoint,
 		ConfirmGrant: tab.confirmGrant,

@@ -140,6 +140,10 @@ func New(config Config) *Services {
 // Close ends the browser. If onPurpose is true, a caller has asked the host to stop, and the sessions end too.
 // Otherwise the sessions are saved, and the next host restores them.
 func (s *Services) Close(onPurpose bool) {
+	// An attached browser outlives the host.
+	for _, session := range s.Manager.Sessions() {
+		session.ReleaseHeldInput("the host stopped")
+	}
 	s.Supervisor.Close(onPurpose, func() {
 		s.Manager.forEachTabVisits(func(visits TabVisits) { visits.Leave(context.Background()) })
 		if !onPurpose {

@@ -2,10 +2,13 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"gateway/libs/problem"
 )
@@ -92,13 +95,17 @@ func (t Target) check() error {
 
 // Step is one action on one target.
 type Step struct {
-	Action string `json:"action,omitempty" enum:"click dblclick hover focus type fill select check uncheck press scroll upload drag dialog" help:"default click"`
+	Action string `json:"action,omitempty" enum:"click dblclick hover focus type fill select check uncheck press scroll upload drag dialog select_text mousedown mousemove mouseup keydown keyup" help:"default click"`
 	Target
 	Text       *string  `json:"text,omitempty" also:"value content input key" help:"what to fill, type or select, or the key to press"`
 	Options    []string `json:"options,omitempty" also:"values" doc:"select: several options"`
 	Files      []string `json:"files,omitempty" also:"file paths" doc:"upload: paths"`
 	Button     string   `json:"button,omitempty" enum:"left right middle" doc:"click: default left"`
 	Modifiers  []string `json:"modifiers,omitempty" enum:"Alt Control Meta Shift" doc:"keys to hold down during the action"`
+	HoldMs     *int     `json:"hold_ms,omitempty" also:"hold" doc:"click, press: how long to keep the button or key down; drag: how long to hold before moving"`
+	Offset     JSONText `json:"offset,omitempty" help:"X,Y within the target or drag's destination"`
+	FromOffset JSONText `json:"from_offset,omitempty" is:"unlisted" doc:"drag: X,Y from the top left corner of the dragged element, at which to pick it up"`
+	Occurrence *int     `json:"occurrence,omitempty" is:"unlisted" doc:"select_text: which occurrence of the text, from 1"`
 	ToMarkID   *int     `json:"to_mark_id,omitempty" help:"drag: where to"`
 	ToSelector string   `json:"to_selector,omitempty" doc:"drag: the destination, by CSS selector"`
 	ToName     string   `json:"to_name,omitempty" doc:"drag: the destination, by name"`
@@ -126,24 +133,38 @@ func (s Step) Destination() Target {
 
 // actionFields says which arguments each action takes besides its target. An action that is absent takes none.
 var actionFields = map[string]fieldRule{
-	"click":    {optional: []string{"button", "modifiers"}},
-	"dblclick": {optional: []string{"button", "modifiers"}},
-	"hover":    {optional: []string{"modifiers"}},
-	"type":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret", "delay_ms"}},
-	"fill":     {needsOneOf: []string{"text", "secret_name"}, optional: []string{"clear_first", "secret", "delay_ms"}},
-	"select":   {needsOneOf: []string{"text", "options"}},
-	"press":    {optional: []string{"text", "modifiers"}},
-	"scroll":   {optional: []string{"direction", "amount"}},
-	"upload":   {needsOneOf: []string{"files"}},
-	"dialog":   {needsOneOf: []string{"accept"}, optional: []string{"text"}},
+	"click":       {optional: []string{"button", "modifiers", "offset", "hold_ms"}},
+	"dblclick":    {optional: []string{"button", "modifiers", "offset"}},
+	"hover":       {optional: []string{"modifiers", "offset"}},
+	"mousedown":   {optional: []string{"button", "offset"}},
+	"mousemove":   {optional: []string{"offset"}},
+	"mouseup":     {optional: []string{"offset"}},
+	"keydown":     {needsOneOf: []string{"text"}},
+	"keyup":       {needsOneOf: []string{"text"}},
+	"select_text": {needsOneOf: []string{"text"}, optional: []string{"occurrence"}},
+	"type": {
+		needsOneOf: []string{"text", "secret_name"},
+		optional:   []string{"clear_first", "secret", "delay_ms"},
+	},
+	"fill": {
+		needsOneOf: []string{"text", "secret_name"},
+		optional:   []string{"clear_first", "secret", "delay_ms"},
+	},
+	"select": {needsOneOf: []string{"text", "options"}},
+	"press":  {optional: []string{"text", "modifiers", "hold_ms"}},
+	"scroll": {optional: []string{"direction", "amount"}},
+	"upload": {needsOneOf: []string{"files"}},
+	"dialog": {needsOneOf: []string{"accept"}, optional: []string{"text"}},
 	"drag": {
 		needsOneOf: []string{"to_mark_id", "to_selector", "to_name", "to_x", "to_y", "to"},
-		optional:   []string{"modifiers"},
+		optional:   []string{"modifiers", "offset", "from_offset", "hold_ms"},
 	},
 }
 
 // actionsWithoutTarget need no target. They go to the focused element, the page or its dialog.
-var actionsWithoutTarget = []string{"dialog", "press", "scroll", "type", "upload"}
+var actionsWithoutTarget = []string{
+	"dialog", "press", "scroll", "type", "upload", "select_text", "mouseup", "keydown", "keyup",
+}
 
 func (s *Step) check() error {
 	if s.Action == "" {
@@ -162,11 +183,58 @@ func (s *Step) check() error {
 		return bad("%s needs a target", s.Action).Try("give a mark from the view, a name, a selector, or x and y")
 	case s.To != nil && !s.To.Given():
 		return bad("to names no target").Try("give it a name or a selector")
+	case s.Given() && s.Action == "keyup":
+		return bad("keyup takes no target").Try("the key comes up wherever the focus is")
+	case s.Action == "select_text" && *s.Text == "":
+		return bad("select_text needs some text to select").Try("to select everything, press ControlOrMeta+a")
+	case s.Occurrence != nil && *s.Occurrence == 0:
+		return bad("occurrence counts from 1").Try("use 1 for the first")
 	}
-	if err := s.Target.check(); err != nil {
-		return err
+	return cmp.Or(s.Target.check(), s.Destination().check(), s.checkOffsets(), s.checkDurations())
+}
+
+func (s *Step) checkOffsets() error {
+	if s.Action != "drag" {
+		return checkOffset("offset", s.Offset, s.Target)
 	}
-	return s.Destination().check()
+	return cmp.Or(checkOffset("offset", s.Offset, s.Destination()), checkOffset("from_offset", s.FromOffset, s.Target))
+}
+
+const (
+	// maxHold limits how long one step keeps a button or a key down.
+	maxHold = time.Minute
+	// maxPauses limits the total of the pauses between the keys of one text.
+	maxPauses = 5 * time.Minute
+)
+
+// Pauses returns the time that the step asks to spend holding a button or a key, or pausing between keys.
+func (s Step) Pauses() time.Duration {
+	switch {
+	case s.HoldMs != nil:
+		return time.Duration(*s.HoldMs) * time.Millisecond
+	case s.DelayMs == nil:
+		return 0
+	}
+	// The length of a stored secret is not known here.
+	keys := assumedSecretLength
+	if s.SecretName == "" {
+		keys = utf8.RuneCountInString(*s.Text)
+	}
+	// The delay is capped first, so that the product cannot overflow.
+	return min(time.Duration(*s.DelayMs)*time.Millisecond, maxPauses+1) * time.Duration(max(0, keys-1))
+}
+
+const assumedSecretLength = 100
+
+func (s *Step) checkDurations() error {
+	switch {
+	case s.HoldMs != nil && s.Pauses() > maxHold:
+		return bad("a hold can last at most %.0f s", maxHold.Seconds()).Try("shorten it")
+	case s.Pauses() > maxPauses:
+		return bad("the pauses between the keys add up to over %.0f minutes", maxPauses.Minutes()).
+			Try("shorten the delay, or type the text in parts")
+	}
+	return nil
 }
 
 // checkFields refuses a step that lacks an argument of its action, or has one that belongs to another action.

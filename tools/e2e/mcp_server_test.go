@@ -23,7 +23,7 @@ import (
 func TestMCPListsLittle(t *testing.T) {
 	u := newUser(t)
 	all, size := u.connectMCP().listTools()
-	if len(all) != len(catalog.All())+2 || size > 37_000 || all["click_mark"] != nil {
+	if len(all) != len(catalog.All())+2 || size > 37_500 || all["click_mark"] != nil {
 		t.Errorf("%d tools in %d bytes", len(all), size)
 	}
 	cases := map[string]string{

@@ -7,8 +7,11 @@ import (
 	"gateway/libs/spelling"
 )
 
-// action describes one subcommand. Its name is also the name of act's action.
+// action describes one subcommand. Its name is the name of act's action.
 type action struct{ name, usage, short, example string }
+
+// command returns the subcommand's name, which has hyphens where the action's has underscores.
+func (a action) command() string { return strings.ReplaceAll(a.name, "_", "-") }
 
 var actions = []action{
 	{"click", "TARGET", "Click", "12 --button right"},
@@ -23,6 +26,17 @@ var actions = []action{
 	{"upload", "[TARGET] FILE...", "Give files to a file input, a button, a drop zone or the open picker", "12 cv.pdf"},
 	{"drag", "TARGET TARGET", "Drag one element onto another", "12 15"},
 	{"press", "[TARGET] KEY", "Press a key or chord", "Control+a"},
+	{
+		"select_text",
+		"[TARGET] TEXT",
+		"Select a text in a field or an editor, for the next key to act on",
+		"12 'old words'",
+	},
+	{"mousedown", "TARGET", "Press a mouse button, and keep it down", "12"},
+	{"mousemove", "TARGET", "Move the pointer, with any held button", "7 --offset 300,120"},
+	{"mouseup", "[TARGET]", "Release the held mouse button, by default where the pointer is", "15"},
+	{"keydown", "[TARGET] KEY", "Press a key, and keep it down", "Shift"},
+	{"keyup", "KEY", "Release a held key", "Shift"},
 	{
 		"scroll",
 		"[TARGET] [down|up|left|right|top|bottom] [PIXELS]",
@@ -45,10 +59,10 @@ var firstWords = map[string][]string{"scroll": directions, "dialog": {"accept", 
 func lookUpAction(name string) (action, error) {
 	var names []string
 	for _, candidate := range actions {
-		if candidate.name == strings.ToLower(name) {
+		if spelling.Fold(candidate.name) == spelling.Fold(name) {
 			return candidate, nil
 		}
-		names = append(names, candidate.name)
+		names = append(names, candidate.command())
 	}
 	return action{}, cli.Usage("there is no action %.40q", name).Try("%s", spelling.Suggest(name, names))
 }

@@ -96,10 +96,13 @@ func (o *callOptions) run(ctx context.Context, env *cli.Env, steps []catalog.Ste
 // actionCommand builds the subcommand that performs one action.
 func actionCommand(env *cli.Env, action action, shared *callOptions) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     action.name + " " + action.usage,
+		Use:     action.command() + " " + action.usage,
 		Short:   action.short,
 		Long:    action.short + ".\n\n" + about,
-		Example: "  gw-act " + action.name + " " + action.example,
+		Example: "  gw-act " + action.command() + " " + action.example,
+	}
+	if action.command() != action.name {
+		cmd.Aliases = []string{action.name}
 	}
 	parser := newParser(env, action, cmd.Flags())
 	cli.CompleteFlag(cmd, "button", "left", "right", "middle")

@@ -21,30 +21,59 @@ type parser struct {
 	flags    *pflag.FlagSet
 	step     catalog.Step
 	textFile string
+	byKeys   bool
 }
 
 // newParser declares the action's flags on flags. Parsing them fills in the parser's step.
 func newParser(env *cli.Env, chosen action, flags *pflag.FlagSet) *parser {
 	p := &parser{env: env, action: chosen, flags: flags, step: catalog.Step{Action: chosen.name}}
 	step := &p.step
-	if chosen.name != "dialog" {
+	if chosen.name != "dialog" && chosen.name != "keyup" {
 		addTargetFlags(flags, &step.Target)
 	}
 	addOutcomeFlags(flags, step)
 	addModifiers := func() {
 		flags.StringSliceVar(&step.Modifiers, "modifiers", nil, "`KEYS` to hold: Alt, Control, Meta, Shift")
 	}
+	addButton := func() { flags.StringVar(&step.Button, "button", "", "left (default), right or middle") }
+	const offsetHelp = "aim at `X,Y` pixels from the target's top left corner"
 	switch chosen.name {
 	case "click", "dblclick":
-		flags.StringVar(&step.Button, "button", "", "left (default), right or middle")
+		addButton()
 		addModifiers()
+		addOffsetFlag(flags, &step.Offset, "offset", offsetHelp)
+		if chosen.name == "click" {
+			addDurationFlag(flags, &step.HoldMs, "hold", "how long to keep the button down")
+		}
 	case "hover":
 		addModifiers()
+		addOffsetFlag(flags, &step.Offset, "offset", offsetHelp)
+	case "mousedown":
+		addButton()
+		addOffsetFlag(flags, &step.Offset, "offset", offsetHelp)
+	case "mousemove", "mouseup":
+		addOffsetFlag(flags, &step.Offset, "offset", offsetHelp)
+	case "press":
+		addModifiers()
+		addDurationFlag(flags, &step.HoldMs, "hold", "how long to keep the key down")
+	case "select_text":
+		flags.Func("occurrence", "select the `N`th occurrence of the text, from 1", func(text string) error {
+			number, err := strconv.Atoi(text)
+			step.Occurrence = &number
+			return err
+		})
 	case "fill", "type":
 		flags.StringVar(&p.textFile, "text-file", "", "take the text from a `FILE`, or - for standard input")
 		flags.BoolVar(&step.Secret, "secret", false, "keep the text out of replies and views")
 		flags.StringVar(&step.SecretName, "secret-name", "", "enter the stored secret with this `NAME` as the text")
+		flags.BoolVar(&p.byKeys, "keys", false, "press a key for each character, however long the text is")
+		addDurationFlag(flags, &step.DelayMs, "delay", "the pause between keys; implies --keys")
 	case "drag":
+		addOffsetFlag(flags, &step.Offset, "offset", "drop at `X,Y` pixels from the second target's top left corner")
+		addOffsetFlag(flags, &step.FromOffset, "from-offset", "pick up at `X,Y` pixels from the first target's corner")
+		addDurationFlag(flags, &step.HoldMs, "hold", "how long to hold before moving; by default, as the item needs")
+		addNumberFlag(flags, &step.ToX, "to-x", "the second target by its position, in `PIXELS` from the left")
+		addNumberFlag(flags, &step.ToY, "to-y", "the second target by its position, in `PIXELS` from the top")
 		flags.StringVar(&step.ToName, "to-name", "", "the second target by its name")
 		flags.StringVar(&step.ToSelector, "to-selector", "", "the second target by `CSS` selector")
 		addModifiers()
@@ -75,8 +104,23 @@ func addNumberFlag(flags *pflag.FlagSet, destination **float64, name, help strin
 	})
 }
 
+func addOffsetFlag(flags *pflag.FlagSet, destination *catalog.JSONText, name, help string) {
+	flags.StringVar((*string)(destination), name, "", help)
+}
+
+// addDurationFlag declares a flag for an optional duration, which is stored in milliseconds.
+func addDurationFlag(flags *pflag.FlagSet, destination **int, name, purpose string) {
+	flags.Func(name, cli.TimeoutHelp(purpose), func(text string) error {
+		var duration cli.Timeout
+		err := duration.Set(text)
+		*destination = duration.Millis
+		return err
+	})
+}
+
 func (p *parser) usageError(format string, args ...any) error {
-	return cli.Usage(format, args...).Try("gw-act %s %s; quote text that has spaces", p.action.name, p.action.usage)
+	return cli.Usage(format, args...).
+		Try("gw-act %s %s; quote text that has spaces", p.action.command(), p.action.usage)
 }
 
 // targetWord matches a mark, a point or "-", as opposed to a file's name.
@@ -85,9 +129,9 @@ var targetWord = regexp.MustCompile(`^(?:-|#?\d+|-?[\d.]+,-?[\d.]+)$`)
 // startsWithTarget reports whether the first positional argument is the target.
 func (p *parser) startsWithTarget(words []string) bool {
 	switch {
-	case p.step.Given() || len(words) == 0 || p.action.name == "dialog":
+	case p.step.Given() || len(words) == 0 || p.action.name == "dialog" || p.action.name == "keyup":
 		return false
-	case p.action.name == "press" || p.action.name == "type":
+	case slices.Contains([]string{"press", "keydown", "type", "select_text"}, p.action.name):
 		return len(words) > 1 || p.textFile != "" || p.step.SecretName != ""
 	case p.action.name == "upload":
 		return targetWord.MatchString(words[0])
@@ -102,6 +146,9 @@ func (p *parser) parse(words []string) (_ catalog.Step, err error) {
 	step := &p.step
 	if !p.flags.Changed("nth") {
 		step.Nth = nil
+	}
+	if p.byKeys && step.DelayMs == nil {
+		step.DelayMs = new(0)
 	}
 	if p.startsWithTarget(words) {
 		step.MarkID, step.X, step.Y, err = p.parseTarget(words[0])
@@ -138,7 +185,7 @@ func (p *parser) takeValues(words []string) (rest []string, err error) {
 	case "upload":
 		step.Files = words
 		return nil, nil
-	case "fill", "type", "press":
+	case "fill", "type", "press", "keydown", "keyup", "select_text":
 		if step.SecretName != "" {
 			return words, nil
 		}

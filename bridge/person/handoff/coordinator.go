@@ -114,6 +114,7 @@ func (c *Coordinator) Hold(ctx context.Context, s *session.Session, mode string)
 	}
 	c.mu.Unlock()
 	s.LeaveToPerson()
+	s.ReleaseHeldInput("the person took the session")
 	if held.describeChanges == nil {
 		held.describeChanges = s.TrackChanges(ctx, nil)
 	}

@@ -38,7 +38,7 @@ func (s Step) isOmission() bool { return s.LeftOut != "" }
 
 // Entered returns the texts that the step has typed and the options that it has chosen. A pressed key does not count.
 func (s Step) Entered() []string {
-	if s.Act == nil || s.Act.Action == "press" {
+	if s.Act == nil || IsKeyAction(s.Act.Action) {
 		return nil
 	}
 	if s.Act.Text != nil && *s.Act.Text != "" {
@@ -85,3 +85,8 @@ func Last(steps []Step, count int) []Step {
 
 // GivesOutput reports whether a tool's results are a recipe's output.
 func GivesOutput(tool *catalog.Entry) bool { return tool.InRecipes == catalog.RecordedOutput }
+
+// IsKeyAction reports whether an action's text names a key, rather than being data.
+func IsKeyAction(action string) bool {
+	return action == "press" || action == "keydown" || action == "keyup"
+}

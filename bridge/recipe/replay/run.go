@@ -168,7 +168,9 @@ var (
 	}
 	// repeatableActions only point, scroll or set a field, so a row that fails after them can run again. Any action
 	// that is not listed, such as a click, is assumed to have submitted something.
-	repeatableActions = []string{"hover", "focus", "scroll", "type", "fill", "select", "check", "uncheck", "upload"}
+	repeatableActions = []string{
+		"hover", "mousemove", "focus", "scroll", "type", "fill", "select", "select_text", "check", "uncheck", "upload",
+	}
 	// actStepPrefix matches the position that the act tool puts before an error. It is not the step's number.
 	actStepPrefix = regexp.MustCompile(`^step \d+ of \d+: `)
 )

@@ -22,6 +22,8 @@ type Actor struct {
 	Notify func(string)
 	// Paced reports whether input is to be slowed to a person's pace.
 	Paced func() bool
+	// UsesTouch, if set, reports whether a touch device is emulated, so that presses are to be touches.
+	UsesTouch func() bool
 	// OnPointer, if set, is told of each move and press of the pointer.
 	OnPointer func(at catalog.Point, pressed bool)
 	// Authorizer is needed only by Act and FillForm.
@@ -35,6 +37,9 @@ type Actor struct {
 
 	// pointer is where paced input has left the pointer.
 	pointer input.Pointer
+	// held is the input that mousedown and keydown have left down.
+	held    heldInput
+	lastTap tap
 	// interrupted is the baseline of the action that raised the open dialog. The step that answers the dialog reports
 	// its changes against that baseline.
 	interrupted *baseline
@@ -55,6 +60,7 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	}
 	r := a.begin()
 	defer r.end()
+	defer r.reportHeld()
 	r.dryRun = args.DryRun
 	r.observer = a.observeAction()
 	// While a dialog is open, the page cannot be asked to validate anything.
@@ -70,10 +76,12 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	if err == nil && awaits && !r.dryRun {
 		result.Awaited, err = r.awaitConditions(ctx, args)
 	}
+	r.releaseAfterFailure(err)
 	if !r.acted && len(result.Steps) == 0 {
 		return nil, err
 	}
 	err = r.reportAction(ctx, steps[len(steps)-1], result, awaits, err)
+	r.releaseAfterFailure(err)
 	result.DurationMs = int(time.Since(began).Milliseconds())
 	return result, err
 }

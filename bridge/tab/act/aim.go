@@ -25,6 +25,8 @@ const (
 	toPoint purpose = "point"
 	// toDrop is toPoint for the destination of a drag, which is a container's body rather than its label.
 	toDrop purpose = "drop"
+	// toCarry is toDrop while a button is down. The target may then be covered, as by the dragged element.
+	toCarry purpose = "carry"
 )
 
 // aimAt waits until the pointer can reach a target, scrolling if necessary, and sets the target's point. After a
@@ -37,7 +39,7 @@ func (r *run) aimAt(ctx context.Context, s *step, t *target, why purpose) error 
 		if t.Disabled && why == toPress {
 			return disabledError(t)
 		}
-	case isFresh && t.Ready != nil:
+	case isFresh && t.Ready != nil && t.offset == nil && (why == toPress || why == toPoint):
 		// The page found a good point while it described the element, which saves a call.
 		t.point = *t.Ready
 	default:
@@ -49,8 +51,41 @@ func (r *run) aimAt(ctx context.Context, s *step, t *target, why purpose) error 
 			return err
 		}
 	}
+	if t.offset != nil {
+		if err := r.inspectUnderOffset(ctx, s, t, why); err != nil {
+			return err
+		}
+	}
 	if aimed := s.result.Target; aimed != nil && aimed.Center == (catalog.Point{}) {
 		aimed.Center = catalog.Point{X: math.Round(t.point.X), Y: math.Round(t.point.Y)}
+	}
+	return nil
+}
+
+// inspectUnderOffset finds the element at a target's offset. That element gets the input, and so it is the one that the
+// guard expects and that the person's policy is asked about.
+func (r *run) inspectUnderOffset(ctx context.Context, s *step, t *target, why purpose) error {
+	ref, err := r.elementAt(ctx, t.point)
+	if err != nil {
+		return err
+	}
+	previous := t.hit().Ref
+	under, err := inspect(ctx, ref)
+	if err != nil {
+		return err
+	}
+	t.under = under
+	if why != toPress {
+		return nil
+	}
+	if under.Disabled {
+		return disabledError(under)
+	}
+	s.element = ref
+	s.authorized = s.authorized && ref == previous
+	isOtherControl := ref != t.Ref && under.Name != "" && under.Role != "generic"
+	if isOtherControl && ref != previous {
+		r.addNote("at that offset is " + under.String())
 	}
 	return nil
 }
@@ -82,7 +117,7 @@ func scrollingMayHelp(err error) bool {
 
 // findPoint sets the target's point by hit-testing in the target's document, and then in each enclosing document.
 func (t *target) findPoint(ctx context.Context, why purpose) error {
-	candidates, err := page.Call[view.Points](ctx, t.Doc, "aim", t.ID, why)
+	candidates, err := page.Call[view.Points](ctx, t.Doc, "aim", t.ID, why, t.offset)
 	if err != nil {
 		return err
 	}
@@ -105,7 +140,7 @@ func (t *target) reveal(ctx context.Context, attempt int) error {
 			}
 		}
 	}
-	if err := t.Doc.Do(ctx, "reveal", t.ID, attempt); err != nil {
+	if err := t.Doc.Do(ctx, "reveal", t.ID, attempt, t.offset); err != nil {
 		return err
 	}
 	// A frame in another process asks its parent to scroll, which takes a moment.

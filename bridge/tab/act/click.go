@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/input"
+	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 )
 
@@ -14,7 +16,7 @@ import (
 type click struct{ onTarget }
 
 func (r *run) resolveClick(ctx context.Context, s *step) (gesture, error) {
-	t, err := r.locate(ctx, s, s.Target)
+	t, err := r.locateAt(ctx, s, s.Target, s.Offset)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +25,11 @@ func (r *run) resolveClick(ctx context.Context, s *step) (gesture, error) {
 		return nil, nil
 	}
 	manner := clickManner(s.Step)
-	r.summarize(s, manner+"clicked", manner+"click", "%s", t)
+	past, infinitive := "clicked", "click"
+	if r.usesFinger(s) {
+		past, infinitive = "tapped", "tap"
+	}
+	r.summarize(s, manner+past, manner+infinitive, "%s%s", t.place(), s.holdClause())
 	return click{onTarget{r, s, t}}, nil
 }
 
@@ -52,6 +58,11 @@ func (g click) send(ctx context.Context) error {
 // clickOn clicks a target that has been aimed at. Other gestures use it too.
 func (r *run) clickOn(ctx context.Context, s *step, t *target) error {
 	return r.sendUntilLanded(ctx, s, t, toPress, func(ctx context.Context, mouse *input.Mouse) error {
+		if mouse.IsFinger() {
+			if err := r.prepareTap(ctx, s, t); err != nil {
+				return err
+			}
+		}
 		return r.pressAndRelease(ctx, s, t, mouse)
 	})
 }
@@ -71,6 +82,14 @@ func (r *run) pressAndRelease(ctx context.Context, s *step, t *target, mouse *in
 	if err != nil {
 		return err
 	}
+	if s.HoldMs != nil {
+		if err := holdButton(ctx, t.hit().Doc, mouse, s.hold()); err != nil {
+			return err
+		}
+	}
+	if mouse.IsFinger() {
+		return r.finishTap(ctx, s, t, mouse)
+	}
 	// Pressing often shifts the page, as when a field that loses the focus shows its error. So the button is released
 	// where the target has moved to.
 	at := catalog.Point{X: t.point.X + pressed.Drift.X, Y: t.point.Y + pressed.Drift.Y}
@@ -87,11 +106,23 @@ func (r *run) pressAndRelease(ctx context.Context, s *step, t *target, mouse *in
 		return err
 	}
 	// A page that no longer answers has taken the click, and settling will find out what became of the page.
-	if seen, err := askGuard(ctx, t.Doc); err == nil && seen.Stopped {
+	if seen, err := askGuard(ctx, t.hit().Doc); err == nil && seen.Stopped {
 		s.sent = false
 		return errMissed
 	}
 	return nil
+}
+
+// holdButton keeps a pressed button down for a time. If the hold is cut short, the press ends without a click.
+func holdButton(ctx context.Context, doc *page.Doc, mouse *input.Mouse, duration time.Duration) error {
+	err := doc.Do(ctx, "allowRelease")
+	if err == nil {
+		err = page.Sleep(ctx, duration)
+	}
+	if err != nil {
+		cancelPress(mouse, doc, nil)
+	}
+	return err
 }
 
 // pressButton puts a mouse button down on the target, under guard. It returns errMissed if the press did not land.
@@ -102,23 +133,21 @@ func (r *run) pressButton(
 	mouse *input.Mouse,
 	button string,
 ) (guardReport, error) {
-	anyPart := t.pointGiven || s.Action == "drag"
-	if err := r.guardPointer(ctx, t.Ref, "pointerdown", anyPart); err != nil {
+	anyPart := t.pointGiven || t.offset != nil || s.Action == "drag"
+	if err := r.guardPointer(ctx, t.hit().Ref, "pointerdown", anyPart); err != nil {
 		return guardReport{}, err
 	}
 	s.sent = true
-	moved := mouse.Move(t.point)
-	pressed := mouse.Down(button)
-	if err := cdp.WaitAll(ctx, moved, pressed); err != nil {
+	if err := cdp.WaitAll(ctx, mouse.DownAt(t.point, button)...); err != nil {
 		return guardReport{}, err
 	}
-	seen, err := askGuard(ctx, t.Doc)
+	seen, err := askGuard(ctx, t.hit().Doc)
 	if err != nil || seen.Landed {
 		return seen, err
 	}
 	s.sent = false
 	// The button is released while the guards are still up, so that the page sees neither half of the click.
-	if err := mouse.Up(t.point).Wait(ctx, nil); err != nil {
+	if err := mouse.Cancel().Wait(ctx, nil); err != nil {
 		return seen, err
 	}
 	return seen, errMissed

@@ -46,7 +46,8 @@ func newFakePage(t *testing.T, element control) *fakePage {
 
 	for _, method := range []string{
 		"beginAction", "endAction", "guardPointer", "alerts", "ping", "focus", "reveal", "restoreScroll", "enter",
-		"snapshot", "paste", "focusPlace", "pressed",
+		"snapshot", "paste", "focusPlace", "pressed", "beginHover", "watchLift", "notePressHandled", "liftReport",
+		"allowRelease", "announceCancel", "disarmKeyRelease", "sending",
 	} {
 		p.answer(method, nil)
 	}

@@ -38,22 +38,24 @@ func parseKey(s *step) (err error) {
 }
 
 func (r *run) resolvePress(ctx context.Context, s *step) (gesture, error) {
+	return r.locateKeyReceiver(ctx, s, "pressed", "press")
+}
+
+// locateKeyReceiver finds the step's target or else the element that has the focus, and writes the step's summary.
+func (r *run) locateKeyReceiver(ctx context.Context, s *step, past, infinitive string) (keyPress, error) {
 	s.chord = s.chord.With(input.ModifiersNamed(s.Modifiers))
 	if s.Given() {
 		t, err := r.locate(ctx, s, s.Target)
 		if err != nil {
-			return nil, err
+			return keyPress{}, err
 		}
-		r.summarize(s, "pressed", "press", "%s in %s", s.key(), t)
+		r.summarize(s, past, infinitive, "%s in %s%s", s.key(), t, s.holdClause())
 		return keyPress{onTarget{r, s, t}}, nil
 	}
 	focused, err := r.focusedElement(ctx)
-	if err != nil {
-		return nil, err
-	}
 	s.element = focused
-	r.summarize(s, "pressed", "press", "%s", s.key())
-	return keyPress{onTarget{r, s, nil}}, nil
+	r.summarize(s, past, infinitive, "%s%s", s.key(), s.holdClause())
+	return keyPress{onTarget{r, s, nil}}, err
 }
 
 func (g keyPress) aim(ctx context.Context) error {
@@ -91,6 +93,18 @@ func (g keyPress) inspectReceiver(ctx context.Context) {
 
 func (g keyPress) send(ctx context.Context) error {
 	s := g.step
+	chord := s.chord.While(g.held.keys.Modifiers())
+	return g.sendKeys(ctx, func(ctx context.Context) error {
+		if s.HoldMs != nil {
+			return g.holdKey(ctx, s.element.Doc, chord, s.hold())
+		}
+		return input.Press(ctx, g.tab.Session, chord)
+	})
+}
+
+// sendKeys gives the step's target the focus, and calls a function that sends key events.
+func (g keyPress) sendKeys(ctx context.Context, sendInput func(context.Context) error) error {
+	s := g.step
 	s.verify = g.noteFocus
 	// The key must not overtake the calls that prepare for it, so wait for one call first. See sendTo in send.go.
 	firstCall := "ping"
@@ -102,7 +116,7 @@ func (g keyPress) send(ctx context.Context) error {
 			return err
 		}
 		s.sent = true
-		return input.Press(ctx, g.tab.Session, s.chord)
+		return sendInput(ctx)
 	})
 }
 

@@ -27,11 +27,12 @@ func (r *run) reportStep(ctx context.Context, s *step, err error) error {
 // reportAction adds the page's changes to the result, tells the observer that the action has ended, and returns the
 // action's error. That is err, or else a failure that has only shown since the last step.
 func (r *run) reportAction(ctx context.Context, last *step, result *catalog.Acted, awaited bool, err error) error {
+	hadNoEffect := err == nil && r.verifyChange(ctx, last) != nil
 	if r.acted {
 		budget := max(minViewBudget, catalog.DefaultBudget-len(result.Text()))
 		result.Effect, result.Delta = r.effect(ctx, budget)
 	}
-	if err == nil && result.Unchanged && last.errIfUnchanged != nil {
+	if hadNoEffect {
 		err = last.errIfUnchanged
 		result.Steps = result.Steps[:len(result.Steps)-1]
 		r.observer.StepRetracted()

@@ -1,7 +1,10 @@
 package act
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"gateway/bridge/match"
@@ -64,6 +67,26 @@ type target struct {
 	point catalog.Point
 	// pointGiven is set if the caller named the target by its position, so that aiming must not move the point.
 	pointGiven bool
+	// offset, if set, fixes the point at that distance from the element's top left corner. Aiming then sets under to the
+	// element at that point, which may be the target itself.
+	offset *catalog.Point
+	under  *target
+}
+
+// hit returns the element that input at the target's point reaches.
+func (t *target) hit() *target { return cmp.Or(t.under, t) }
+
+// place returns the target for a summary, together with its offset.
+func (t *target) place() string {
+	if t.offset == nil {
+		return t.String()
+	}
+	return fmt.Sprintf("%s at %g,%g", t, t.offset.X, t.offset.Y)
+}
+
+// isDrawn reports whether the target is an SVG shape or an image map's area. A point near one may be off it.
+func (t *target) isDrawn() bool {
+	return slices.Contains([]string{"path", "line", "polyline", "polygon", "circle", "ellipse", "area"}, t.Tag)
 }
 
 // String returns the target as a view shows it, with its mark.
@@ -97,6 +120,16 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (*targe
 		}
 	}
 	return t, nil
+}
+
+// locateAt is locate for a gesture that can aim at an offset inside its target.
+func (r *run) locateAt(ctx context.Context, s *step, named catalog.Target, offset catalog.JSONText) (*target, error) {
+	t, err := r.locate(ctx, s, named)
+	if err != nil {
+		return nil, err
+	}
+	t.offset, err = catalog.ParseOffset(offset)
+	return t, err
 }
 
 // findAsNamed waits for the element that an agent has named by a mark, a selector, a name or a position.

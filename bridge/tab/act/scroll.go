@@ -151,7 +151,7 @@ func scrollSummary(subject, direction string, maxBefore int, now catalog.Scrolle
 }
 
 // scrollByWheel scrolls an area that draws its own scrolling. Such an area has no position to read, so the step sets
-// errIfUnchanged: if it is the call's last step, it fails if the view has not changed.
+// errIfUnchanged, and fails if the view has not changed.
 func (g *scroll) scrollByWheel(ctx context.Context, area page.Ref) error {
 	s := g.step
 	t, err := inspect(ctx, area)
@@ -166,12 +166,18 @@ func (g *scroll) scrollByWheel(ctx context.Context, area page.Ref) error {
 	s.errIfUnchanged = problem.New(problem.NoEffect, "the wheel was turned over %s, but nothing moved", t).
 		Try("it may be at its %s", scrollEnds[g.direction])
 	return g.sendTo(ctx, t.Doc, func(ctx context.Context) error {
+		if err := g.noteViewBefore(ctx, s); err != nil {
+			return err
+		}
 		// The input must not overtake the calls that prepare for it. See sendTo in send.go.
 		if err := t.Doc.Do(ctx, "ping"); err != nil {
 			return err
 		}
 		mouse := g.newMouse(0)
 		defer mouse.End()
+		if g.held.button != nil {
+			mouse = g.held.button.mouse
+		}
 		if err := mouse.Move(t.point).Wait(ctx, nil); err != nil {
 			return err
 		}

@@ -32,6 +32,9 @@ func (r *run) sendTo(ctx context.Context, doc *page.Doc, sendInput func(context.
 	if err := r.takeBaseline(ctx, false); err != nil {
 		return err
 	}
+	if r.current != nil && !r.touched {
+		r.current.start.isFirstInput = !r.acted
+	}
 	r.inputDoc = doc
 	r.justLocated = nil
 	if !r.sending {
@@ -76,7 +79,7 @@ func (r *run) post(doc *page.Doc, method string, args ...any) {
 
 // newMouse begins a use of the pointer, with some modifier keys held.
 func (r *run) newMouse(held input.Modifiers) *input.Mouse {
-	mouse := input.NewMouse(r.tab.Session, held)
+	mouse := input.NewMouseWhile(r.tab.Session, held, r.held.keys.Modifiers())
 	mouse.OnEvent = r.OnPointer
 	return mouse
 }
@@ -92,6 +95,9 @@ func (r *run) sendUntilLanded(ctx context.Context, s *step, t *target, why purpo
 		err := r.sendTo(ctx, t.Doc, func(ctx context.Context) error {
 			mouse := r.newMouse(input.ModifiersNamed(s.Modifiers))
 			defer mouse.End()
+			if why == toPress && r.usesFinger(s) {
+				mouse.UseFinger()
+			}
 			if err := r.pace.Glide(ctx, mouse, t.point); err != nil {
 				return err
 			}
@@ -121,12 +127,14 @@ func (r *run) sendUntilLanded(ctx context.Context, s *step, t *target, why purpo
 // guard checks each event as it arrives, and stops a stray event before the page's own scripts see it. The fields are
 // documented in script/act/guard.ts.
 type guardReport struct {
-	Landed   bool          `json:"landed"`
-	Stopped  bool          `json:"stopped"`
-	Drift    catalog.Point `json:"drift"`
-	Dragging bool          `json:"dragging"`
-	Accepted bool          `json:"accepted"`
-	Dropped  bool          `json:"dropped"`
+	Landed       bool          `json:"landed"`
+	Stopped      bool          `json:"stopped"`
+	Strayed      bool          `json:"strayed"`
+	ClickMissing bool          `json:"clickMissing"`
+	Drift        catalog.Point `json:"drift"`
+	Dragging     bool          `json:"dragging"`
+	Accepted     bool          `json:"accepted"`
+	Dropped      bool          `json:"dropped"`
 }
 
 // askGuard returns what a document's guard has seen so far, and leaves the guard up.

@@ -20,6 +20,8 @@ type pulse struct {
 	Busy bool `json:"busy"`
 	// Debouncing is set if the page has set a timer in response to typing, as a debounced search does.
 	Debouncing bool `json:"debouncing"`
+	// Opening is set while a timer that the page set at a hover may still open something, such as a submenu.
+	Opening bool `json:"opening"`
 	// State is document.readyState, but stays "loading" until DOMContentLoaded.
 	State string `json:"state"`
 	// RefusedForm is the browser's message about a form that has failed validation.
@@ -34,6 +36,7 @@ func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
 	p.Animating = p.Animating || doc.Animating
 	p.Busy = p.Busy || doc.Busy
 	p.Debouncing = p.Debouncing || doc.Debouncing
+	p.Opening = p.Opening || doc.Opening
 	p.RefusedForm += doc.RefusedForm
 	switch {
 	case doc.State == "loading":

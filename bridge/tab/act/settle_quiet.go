@@ -190,6 +190,9 @@ func (s *settler) judge(latest pulse, network page.Outstanding, events page.Summ
 		return append(network.Abandoned, "the page says that it is working"), idle > busySignTimeout
 	case awaitsLoadEvent:
 		return nil, false
+	case latest.Opening:
+		s.tab.followRequests()
+		return nil, false
 	case s.debounceMayFire(latest):
 		s.wasQuiet = true
 		s.tab.followRequests()

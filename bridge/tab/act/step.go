@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
+	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -22,9 +24,13 @@ const (
 
 // runStep takes one step through its phases.
 func (r *run) runStep(ctx context.Context, s *step) error {
+	defer r.lockHeld()()
 	r.redirectToPrompt(s)
 	r.beginStep(ctx, s)
 	err := r.attempt(ctx, s, func(ctx context.Context) error {
+		if err := r.checkHeld(s); err != nil {
+			return err
+		}
 		gesture, err := s.action.resolve(r, ctx, s)
 		if err != nil || gesture == nil {
 			return err
@@ -43,6 +49,10 @@ func (r *run) runStep(ctx context.Context, s *step) error {
 	}
 	if err == nil {
 		err = r.verifyOutcome(ctx, s)
+	}
+	// The last step is judged after the conditions that the caller awaits. See reportAction.
+	if err == nil && !s.isLast {
+		err = r.verifyChange(ctx, s)
 	}
 	return r.reportStep(ctx, s, err)
 }
@@ -73,6 +83,8 @@ type step struct {
 	alreadyToggled bool
 	// onlyMovesCaret is set for a key that moves the caret of a field, and so need not change the page.
 	onlyMovesCaret bool
+	// needsMouse is set if the step must use the mouse even on a touch device.
+	needsMouse bool
 
 	// authorized is set once the person's policy has allowed the step.
 	authorized bool
@@ -86,8 +98,8 @@ type step struct {
 
 	// verify, if set, reads the result back once the page has settled.
 	verify func(context.Context) error
-	// errIfUnchanged, if set, is the step's failure if the whole call turns out not to have changed the page. It is
-	// checked only for the call's last step.
+	// errIfUnchanged, if set, is the step's failure if it turns out not to have changed the page. The gesture must call
+	// noteViewBefore.
 	errIfUnchanged error
 }
 
@@ -107,6 +119,11 @@ type startState struct {
 	// alertReplies is nil only if the page has not been asked.
 	alertReplies []page.Reply
 	alerts       []Alert
+	// isFirstInput is set if no earlier step of the call has sent input, so that the baseline shows this step's start.
+	isFirstInput bool
+	// view is the view just before the step's input, if hasView is set.
+	view    []view.Line
+	hasView bool
 }
 
 // text returns the step's text, or "" if it has none.
@@ -115,6 +132,17 @@ func (s *step) text() string {
 		return ""
 	}
 	return *s.Text
+}
+
+// hold returns how long the step keeps its button or key down.
+func (s *step) hold() time.Duration { return wait.Millis(s.HoldMs, 0) }
+
+// holdClause returns the end of a summary that says how long the step holds, or "".
+func (s *step) holdClause() string {
+	if s.HoldMs == nil {
+		return ""
+	}
+	return fmt.Sprintf(" for %d ms", *s.HoldMs)
 }
 
 // Validate returns the error that Act would return for the steps before it looks at the page.
@@ -134,6 +162,7 @@ func prepareSteps(given []catalog.Step) ([]*step, error) {
 			isLast: i == len(given)-1,
 			result: catalog.StepOutcome{Action: args.Action},
 		}
+		s.Action = cmp.Or(s.action.variantOf, s.Action)
 		if !s.isLast {
 			next := given[i+1]
 			s.nextTakesFocus = actions[next.Action].takesFocus && next.Given()
@@ -175,7 +204,7 @@ func (r *run) beginStep(ctx context.Context, s *step) {
 func (r *run) attempt(ctx context.Context, s *step, phases func(context.Context) error) error {
 	defer r.stopSending()
 	page.ExtendBusyTimeout(ctx, stepBusyTimeout(s.Step))
-	ctx, cancel := withExtendedTimeout(ctx, stepTimeout)
+	ctx, cancel := withExtendedTimeout(ctx, stepTimeout+s.Pauses())
 	defer cancel()
 	if s.Action != "dialog" {
 		ctx, cancel = r.tab.WhileResponsive(ctx)

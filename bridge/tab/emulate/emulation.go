@@ -77,6 +77,9 @@ func findDevice(name string) device.Info {
 	return device.Info{}
 }
 
+// HasTouch reports whether the emulated device has a touch screen.
+func HasTouch(e catalog.Emulation) bool { return e.Device != "" && findDevice(e.Device).Touch }
+
 func portraitDeviceNames() []string {
 	var names []string
 	for known := firstDevice; known <= lastDevice; known++ {

@@ -72,6 +72,8 @@ func ModifiersNamed(names []string) Modifiers {
 type Chord struct {
 	key  kb.Key
 	held Modifiers
+	// alreadyHeld are further modifiers, which are down before the chord is pressed and stay down after it.
+	alreadyHeld Modifiers
 }
 
 // Named returns the chord of a key with a standard name, such as "Enter", without modifiers.
@@ -81,7 +83,10 @@ func Named(name string) Chord { return Chord{key: namedKeys()[strings.ToLower(na
 func SelectAll() Chord { return Chord{key: keyFor('a'), held: shortcutModifier()} }
 
 // With returns the chord with more modifiers held.
-func (c Chord) With(held Modifiers) Chord { return Chord{key: c.key, held: c.held | held} }
+func (c Chord) With(held Modifiers) Chord {
+	c.held |= held
+	return c
+}
 
 // MovesCaret reports whether the chord leaves a text field's text alone: it only moves the caret, the selection or the
 // focus, or copies.
@@ -90,13 +95,19 @@ func (c Chord) MovesCaret() bool {
 	case "Home", "End", "PageUp", "PageDown", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Tab":
 		return true
 	case "a", "c":
-		return c.held&(control|meta) != 0
+		return c.modifiers()&(control|meta) != 0
 	}
 	return false
 }
 
 // Activates reports whether the chord presses a button that has the focus.
-func (c Chord) Activates() bool { return c.held == 0 && (c.key.Key == "Enter" || c.key.Key == " ") }
+func (c Chord) Activates() bool { return c.modifiers() == 0 && c.IsEnterOrSpace() }
+
+// IsEnterOrSpace reports whether the chord's own key is one of those two, whatever its modifiers.
+func (c Chord) IsEnterOrSpace() bool { return c.key.Key == "Enter" || c.key.Key == " " }
+
+// modifiers returns all the modifiers that are down together with the key.
+func (c Chord) modifiers() Modifiers { return c.held | c.alreadyHeld }
 
 // keyAliases maps other names that callers use to the standard ones, all in lower case.
 var keyAliases = map[string]string{

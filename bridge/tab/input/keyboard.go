@@ -29,6 +29,20 @@ func Press(ctx context.Context, session *cdp.Session, chord Chord) error {
 	return cdp.WaitAll(ctx, postChord(session, chord)...)
 }
 
+// PressRepeatedly is Press for a chord that is pressed several times, without a wait in between.
+func PressRepeatedly(ctx context.Context, session *cdp.Session, chord Chord, times int) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	releaseModifiers := holdModifiers(session, chord.held, chord.alreadyHeld)
+	keyAlone := Chord{key: chord.key, alreadyHeld: chord.modifiers()}
+	var sent []*cdp.Pending
+	for range times {
+		sent = append(sent, postChord(session, keyAlone)...)
+	}
+	return cdp.WaitAll(ctx, append(sent, releaseModifiers()...)...)
+}
+
 // Type enters text key by key. Line breaks and tabs are inserted instead, because their keys would submit a form or
 // leave the field. So are characters that no key event can carry, such as most emoji.
 func Type(ctx context.Context, session *cdp.Session, text string) error {
@@ -89,16 +103,16 @@ func InsertAndType(ctx context.Context, session *cdp.Session, inserted, typed st
 
 // postChord sends the events of a chord without waiting, and returns the commands to wait for.
 func postChord(session *cdp.Session, chord Chord) []*cdp.Pending {
-	releaseModifiers := holdModifiers(session, chord.held)
+	releaseModifiers := holdModifiers(session, chord.held, chord.alreadyHeld)
 	down := cdp.Post(session, input.DispatchKeyEvent, keyDownEvent(chord, runtime.GOOS))
-	up := cdp.Post(session, input.DispatchKeyEvent, keyEvent(kb.KeyUp, chord.key, chord.held))
+	up := cdp.Post(session, input.DispatchKeyEvent, keyEvent(kb.KeyUp, chord.key, chord.modifiers()))
 	return append([]*cdp.Pending{down, up}, releaseModifiers()...)
 }
 
 // keyDownEvent returns the event that presses a chord's key on an operating system. A shortcut types no text.
 func keyDownEvent(chord Chord, goos string) input.DispatchKeyEventParams {
-	event := keyEvent(kb.KeyRawDown, chord.key, chord.held)
-	heldBesidesShift := chord.held &^ shift
+	event := keyEvent(kb.KeyRawDown, chord.key, chord.modifiers())
+	heldBesidesShift := chord.modifiers() &^ shift
 	if chord.key.Print && heldBesidesShift == 0 {
 		event.Type = kb.KeyDown
 		event.Text = chord.key.Text
@@ -124,9 +138,11 @@ func keyEvent(kind input.DispatchKeyEventType, key kb.Key, held Modifiers) input
 	}
 }
 
-// holdModifiers presses the modifier keys, and returns the function that releases them in reverse order.
-func holdModifiers(session *cdp.Session, held Modifiers) (release func() []*cdp.Pending) {
-	var down Modifiers
+// holdModifiers presses the modifier keys, and returns the function that releases them in reverse order. The
+// modifiers in alreadyHeld are down throughout.
+func holdModifiers(session *cdp.Session, held, alreadyHeld Modifiers) (release func() []*cdp.Pending) {
+	held &^= alreadyHeld
+	down := alreadyHeld
 	for _, modifier := range modifierKeys {
 		if held&modifier.bit != 0 {
 			down |= modifier.bit

@@ -24,18 +24,52 @@ type Mouse struct {
 	// OnEvent, if set, is told of each move, press and release.
 	OnEvent func(at catalog.Point, pressed bool)
 
-	session          *cdp.Session
-	held             Modifiers
-	releaseModifiers func() []*cdp.Pending
-	at               catalog.Point
+	session *cdp.Session
+	// held are the modifiers that the gesture holds, and alreadyHeld those that are down apart from it.
+	held, alreadyHeld Modifiers
+	releaseModifiers  func() []*cdp.Pending
+	isFinger          bool
+	at, pressedAt     catalog.Point
 	// button is the button that is down, and clicks the number of presses so far.
 	button input.MouseButton
 	clicks int64
 }
 
 // NewMouse begins a gesture, and holds the modifier keys down until End.
-func NewMouse(session *cdp.Session, held Modifiers) *Mouse {
-	return &Mouse{session: session, held: held, releaseModifiers: holdModifiers(session, held), button: noButton}
+func NewMouse(session *cdp.Session, held Modifiers) *Mouse { return NewMouseWhile(session, held, 0) }
+
+// NewMouseWhile is NewMouse for a gesture during which some modifiers are down already. It leaves those down.
+func NewMouseWhile(session *cdp.Session, held, alreadyHeld Modifiers) *Mouse {
+	return &Mouse{
+		session:          session,
+		held:             held,
+		alreadyHeld:      alreadyHeld,
+		releaseModifiers: holdModifiers(session, held, alreadyHeld),
+		button:           noButton,
+	}
+}
+
+// SetAlreadyHeld says which modifiers are now down apart from the gesture.
+func (m *Mouse) SetAlreadyHeld(down Modifiers) { m.alreadyHeld = down }
+
+func (m *Mouse) modifiers() int64 { return int64(m.held | m.alreadyHeld) }
+
+// At returns the pointer's position.
+func (m *Mouse) At() catalog.Point { return m.at }
+
+// PressedAt returns the position of the latest press.
+func (m *Mouse) PressedAt() catalog.Point { return m.pressedAt }
+
+// IsDown reports whether a button is down.
+func (m *Mouse) IsDown() bool { return m.button != noButton }
+
+// Detach hands the pressed button over to a new gesture, so that End leaves the button down.
+func (m *Mouse) Detach() *Mouse {
+	detached := *m
+	detached.held = 0
+	detached.releaseModifiers = func() []*cdp.Pending { return nil }
+	m.button = noButton
+	return &detached
 }
 
 // Move moves the pointer to a point.
@@ -48,7 +82,27 @@ func (m *Mouse) Move(to catalog.Point) *cdp.Pending {
 func (m *Mouse) Down(button string) *cdp.Pending {
 	m.button = input.MouseButton(button)
 	m.clicks++
+	m.pressedAt = m.at
 	return m.post("mousePressed", buttonBits[m.button])
+}
+
+// DownAt takes the pointer to a point, and presses a button there.
+func (m *Mouse) DownAt(at catalog.Point, button string) []*cdp.Pending {
+	if m.isFinger {
+		m.at = at
+		return []*cdp.Pending{m.Down(button)}
+	}
+	return []*cdp.Pending{m.Move(at), m.Down(button)}
+}
+
+// Cancel takes a finger off the screen without a tap. A mouse has no such event, so its button is released where the
+// pointer is, and the page script has to stop the click.
+func (m *Mouse) Cancel() *cdp.Pending {
+	if m.isFinger {
+		m.button = noButton
+		return m.postTouch("touchCancel")
+	}
+	return m.Up(m.at)
 }
 
 // Up releases the button at a point. It sends no move to that point, because a move could begin a drag.
@@ -61,7 +115,7 @@ func (m *Mouse) Up(at catalog.Point) *cdp.Pending {
 
 // End releases any button that is still down, and the modifier keys.
 func (m *Mouse) End() {
-	if m.button != noButton {
+	if m.IsDown() {
 		m.Up(m.at)
 	}
 	m.releaseModifiers()
@@ -71,6 +125,7 @@ func (m *Mouse) End() {
 func (m *Mouse) Wheel(ctx context.Context, delta catalog.Point) error {
 	// The protocol wants both deltas, and the typed parameters would leave out one that is zero.
 	params := map[string]any{"type": "mouseWheel", "x": m.at.X, "y": m.at.Y, "deltaX": delta.X, "deltaY": delta.Y}
+	params["modifiers"] = m.modifiers()
 	return m.session.Start(input.DispatchMouseEvent.Method, params).Wait(ctx, nil)
 }
 
@@ -82,7 +137,7 @@ func (m *Mouse) Drag(ctx context.Context, event string, at catalog.Point, data *
 		X:         at.X,
 		Y:         at.Y,
 		Data:      data,
-		Modifiers: int64(m.held),
+		Modifiers: m.modifiers(),
 	})
 	return err
 }
@@ -93,7 +148,7 @@ func (m *Mouse) post(kind input.DispatchMouseEventType, buttons int64) *cdp.Pend
 		Type:      kind,
 		X:         m.at.X,
 		Y:         m.at.Y,
-		Modifiers: int64(m.held),
+		Modifiers: m.modifiers(),
 		Button:    m.button,
 		Buttons:   buttons,
 	}
@@ -105,6 +160,9 @@ func (m *Mouse) post(kind input.DispatchMouseEventType, buttons int64) *cdp.Pend
 	}
 	if m.OnEvent != nil {
 		m.OnEvent(m.at, kind == "mousePressed")
+	}
+	if m.isFinger {
+		return m.postTouch(touchEvents[kind])
 	}
 	return cdp.Post(m.session, input.DispatchMouseEvent, event)
 }

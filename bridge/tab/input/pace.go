@@ -50,8 +50,12 @@ func NewPace(pointer *Pointer) *Pace {
 
 // Glide moves the pointer to a point along a curve. A nil Pace does nothing, so the caller still sends its own move.
 func (p *Pace) Glide(ctx context.Context, mouse *Mouse, to catalog.Point) error {
-	if p == nil || p.budget == 0 {
+	isOffScreen := mouse.IsFinger() && !mouse.IsDown()
+	if p == nil || p.budget == 0 || isOffScreen {
 		return nil
+	}
+	if mouse.IsDown() {
+		p.pointer.at = mouse.At()
 	}
 	points := []catalog.Point{to}
 	if !p.pointer.holdsMenu {

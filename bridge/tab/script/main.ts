@@ -29,9 +29,11 @@
 // consent.ts and encoder.ts are separate bundles. prompts/hooks, value.js and globals.js run in the page's own world.
 
 import { startWatching } from "./act/activity";
+import { announceCancel, disarmKeyRelease } from "./act/cancel";
 import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./act/conceal";
 import { expectFiles, filesTaken } from "./act/files";
 import { listenForInput } from "./act/guard";
+import { listenForLift } from "./act/lift";
 import { beginSuspectSearch, hasSuspects, takeSuspects } from "./dom/closed";
 import { setListeners } from "./dom/listeners";
 import { beginPass } from "./dom/pass";
@@ -109,6 +111,8 @@ const gateway = {
   startCamera: (args: Parameters<typeof startCamera>) => ({ value: startCamera(...args) }),
   stopCamera: (args: Parameters<typeof stopCamera>) => ({ value: stopCamera(...args) }),
   holdsStoredSecret: () => ({ value: holdsStoredSecret() }),
+  announceCancel: () => ({ value: announceCancel() }),
+  disarmKeyRelease: () => ({ value: disarmKeyRelease() }),
   hasUnsentText: () => ({ value: hasUnsentText() }),
 
   // The host passes these a file input directly, since the input may not be in the document.
@@ -129,6 +133,7 @@ if (!Object.hasOwn(globalThis, "gateway")) {
   // Defined rather than assigned, because an element with id="gateway" would otherwise hold the name.
   Object.defineProperty(globalThis, "gateway", { value: gateway });
   listenForInput();
+  listenForLift();
   listenForRecording();
   listenForSecrets();
   watchPasswordSwitches();

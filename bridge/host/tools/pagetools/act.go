@@ -26,12 +26,16 @@ func (t *Tools) act(
 	tab *session.Tab,
 	args catalog.ActArgs,
 ) (*catalog.Acted, error) {
+	heldKeys := tab.Actor.HeldKeys()
 	for _, step := range args.Steps {
-		if mayPaste(step) {
+		if mayPaste(step) || mayPasteWithHeldKeys(step, heldKeys) {
 			// A remote agent must not see what the person has copied.
 			if err := call.Session.RefuseIfConfined("pasting from the clipboard"); err != nil {
 				return nil, err
 			}
+		}
+		if step.Action == "keydown" {
+			heldKeys = append(heldKeys, *step.Text)
 		}
 		if err := t.resolveUploads(ctx, call, step.Files); err != nil {
 			return nil, err
@@ -55,11 +59,17 @@ func mayPaste(step catalog.Step) bool {
 	if step.Button == "middle" {
 		return true
 	}
-	if step.Action != "press" {
+	if step.Action != "press" && step.Action != "keydown" {
 		return false
 	}
 	keys := append(slices.Clone(step.Modifiers), tools.OrDefault(step.Text, ""))
 	return pasteShortcut.MatchString(strings.Join(keys, "+"))
+}
+
+// mayPasteWithHeldKeys reports whether a step's key may complete a paste shortcut that keydown has begun.
+func mayPasteWithHeldKeys(step catalog.Step, heldKeys []string) bool {
+	step.Modifiers = heldKeys
+	return len(heldKeys) > 0 && mayPaste(step)
 }
 
 // resolveUploads checks that the caller may upload the files, and makes their paths absolute in place.

@@ -7,6 +7,7 @@ import { focused, isElement, onRoot, seenRoots } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
 import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
+import { endHover, hoverMayOpen, noteAddedForHover } from "./hover";
 import { listenForMessages, messageIsComing, noteMutations, reportChangedMessages } from "./messages";
 import { nextFrame, nextTurn, pageTimers } from "./timers";
 
@@ -21,6 +22,8 @@ export interface Pulse {
   busy: boolean;
   /** Whether the page set a timer in response to typing, as a debounced search does. */
   debouncing: boolean;
+  /** Whether a timer that the page set at a hover may still open something. */
+  opening: boolean;
   /** The document's readyState, but "loading" until DOMContentLoaded. */
   state: string;
   /** The validation error that made the browser refuse to submit a form, or "". */
@@ -74,6 +77,12 @@ function countsAsChange(node: Node, now: number): boolean {
   return !ticking && mode !== "idle";
 }
 
+/** Reports whether a node has recently kept changing by itself, as a clock does. */
+export function isTicking(node: Node): boolean {
+  const seen = ticks.get(node);
+  return seen !== undefined && seen.count >= MIN_TICKS && performance.now() - seen.at < TICK_MEMORY_MS;
+}
+
 function handleMutations(records: MutationRecord[]): void {
   const now = performance.now();
   if (records.length > 0) stamp++;
@@ -83,6 +92,7 @@ function handleMutations(records: MutationRecord[]): void {
     if (attributeName === "style") movedAt = now;
     if (!countsAsChange(target, now)) continue;
     changes++;
+    noteAddedForHover(addedNodes);
     if (addedNodes.length === 0 && removedNodes[0]?.textContent?.trim()) removals++;
     if (changed.size >= MAX_CHANGED) continue;
     for (const added of addedNodes) changed.add(added);
@@ -237,6 +247,7 @@ export function beginAction(first: boolean): void {
 export function endAction(): void {
   mode = "idle";
   noteCallEnded();
+  endHover();
   oldAnimations.clear();
 }
 
@@ -317,6 +328,7 @@ export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
     animating: started.filter(changesLayout).some(endsSoon) || (changes > 0 && messageIsComing()),
     busy: started.some(isSpinner) || isEmptyAppShell() || showsBusyIndicator(),
     debouncing,
+    opening: hoverMayOpen(),
     state: readyState(),
     refusedForm,
   };

@@ -26,8 +26,11 @@ export interface Aim {
   height: number;
 }
 
-/** What the pointer is to do. Only a press needs an enabled element, and a point that is on no control inside it. */
-type Purpose = "press" | "point" | "drop";
+/**
+ * What the pointer is to do. Only a press needs an enabled element, and a point that is on no control inside it. "carry"
+ * is a move with the button down, during which pages cover or disable their elements, so any point in view will do.
+ */
+type Purpose = "press" | "point" | "drop" | "carry";
 
 /** The positions to try within a box, as fractions of its width and height, from the centre outwards. */
 const SPOTS = [
@@ -71,7 +74,7 @@ function* candidatesFor(item: Item, tolerance: HitTolerance, purpose: Purpose): 
   }
 
   // A drop goes into a column's body, and not on its heading.
-  const label = purpose !== "drop" || CHOICES.has(item.role) ? rowLabelOf(item) : null;
+  const label = purpose === "press" || purpose === "point" || CHOICES.has(item.role) ? rowLabelOf(item) : null;
   if (label) {
     const range = new Range();
     range.selectNodeContents(label.text);
@@ -115,7 +118,7 @@ function outOfViewRefusal(subject: string): Refusal {
 }
 
 /** Returns the point at an offset in an item. Throws a Refusal if that point is outside it, out of view or covered. */
-function checkedPointAt(item: Item, offset: Point): Point {
+function checkedPointAt(item: Item, offset: Point, purpose: Purpose): Point {
   const box = outerBox(item.surface);
   const point = pointAtOffset(item.surface, offset);
   const subject = `the point ${offset.x},${offset.y} of ${shortMarkOf(item)}`;
@@ -126,6 +129,7 @@ function checkedPointAt(item: Item, offset: Point): Point {
   const isInView = isInside(visibleAreaAround(lookOf(drawnAs(item.surface))), point);
   const hit = isInView ? elementAt(point.x, point.y) : null;
   if (!hit) throw outOfViewRefusal(subject);
+  if (purpose === "carry") return point;
   // A drawing often has layers, such as a second canvas, that are no descendants of the element with the mark.
   if (!hitsItem(item, hit, "any") && !isLayerOf(item.surface, hit)) throw coveredRefusal(subject, hit);
   return point;
@@ -157,6 +161,8 @@ function pointsOn(item: Item, tolerance: HitTolerance, purpose: Purpose): Point[
     if (points.length === wanted) return points;
   }
   if (points.length > 0) return points;
+  const [covered] = purpose === "carry" ? candidatesFor(item, tolerance, purpose) : [];
+  if (covered) return [covered[0]];
   if (hasAliasHit) return pointsOn(item, "alias", purpose);
   if (!obstacle) throw outOfViewRefusal(shortMarkOf(item));
   if (contains(item.surface, obstacle)) {
@@ -202,7 +208,7 @@ export async function aim(ref: number, purpose: Purpose, offset?: Point | null):
     throw new Refusal("DISABLED", `${shortMarkOf(item)} is disabled`, "do what enables it first", true);
   }
   const points = offset
-    ? [checkedPointAt(item, offset)]
+    ? [checkedPointAt(item, offset, purpose)]
     : pointsOn(item, purpose === "press" ? "none" : "any", purpose);
   return { points: points.map(toInputPoint), width: innerWidth, height: innerHeight };
 }

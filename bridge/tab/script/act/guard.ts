@@ -9,12 +9,17 @@ import { elementOf, resolve } from "../marks/resolve";
 import { itemAt } from "../semantics/items";
 import { boxOf } from "../view/describe";
 import { hitsItem } from "./hits";
+import { nextFrame } from "./timers";
 
 /** What a guard has seen of an action's input. */
 export interface Report {
   /** Whether input reached the target, and whether any was stopped. */
   landed: boolean;
   stopped: boolean;
+  /** Whether a tap's click was stopped, because the browser was about to give it to another element. */
+  strayed: boolean;
+  /** Whether a touch has led to no click so far, although the page has not asked for that. */
+  clickMissing: boolean;
   /** How far the target's centre has moved since the press. */
   drift: Point;
   /** Whether a native drag began, whether the element under it accepts drops, and whether the drop happened. */
@@ -35,6 +40,11 @@ interface Guard {
   /** For a click, the pressed element, and whether it was still in the document after the page's mousedown handlers. */
   clicked?: Element;
   survivedPress?: boolean;
+  /** Set if the press is a touch. The browser then sends the mouse events and the click after the release. */
+  isTouch?: boolean;
+  strayed?: boolean;
+  /** The events of the touch, from its start to its click. */
+  touchEvents: Event[];
   /** The latest drag event of each type. */
   drags: Map<string, Event>;
 }
@@ -49,10 +59,13 @@ const POINTER_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
+const TOUCH_EVENTS = ["touchstart", "touchend", "touchcancel"];
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput"];
 const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
 /** A guard expires, so that a host that dies during an action does not leave the page's input blocked. */
 const GUARD_TIMEOUT_MS = 30_000;
+/** The browser holds the click of a tap back for up to 300 ms, in case a second tap follows. */
+const TAP_TIMEOUT_MS = 450;
 
 let guard: Guard | null = null;
 let expiresAt = 0;
@@ -77,6 +90,19 @@ export function hasMoved(ref: number): boolean {
 }
 
 let sawPress = false;
+let isClickWithheld = false;
+let lastPressed: WeakRef<Element> | undefined;
+let lastPressedAt: Point = { x: 0, y: 0 };
+
+/** Returns the point at which the pointer last went down. */
+export function pressedPoint(): Point {
+  return lastPressedAt;
+}
+
+/** Returns the element on which the pointer last went down. */
+export function pressedElement(): Element | undefined {
+  return lastPressed?.deref();
+}
 
 /** Reports whether a tool or the person has clicked or pressed a key in this document. */
 export function hasBeenPressed(): boolean {
@@ -98,10 +124,47 @@ function noteHandledPress(): void {
   if (guard?.landed) guard.survivedPress = guard.clicked?.isConnected ?? false;
 }
 
-function checkEvent(event: Event): void {
-  sawPress ||= event.isTrusted && (event.type === "pointerdown" || event.type === "keydown");
-  if (!guard || !event.isTrusted || performance.now() > expiresAt) return;
+/** Stops the click of the current press, whether or not a guard is up. The next press or key ends this. */
+export function withholdClick(): void {
+  isClickWithheld = true;
+}
+
+function notePress(event: PointerEvent): void {
+  const [target] = event.composedPath();
+  lastPressed = target instanceof Element ? new WeakRef(target) : undefined;
+  lastPressedAt = { x: event.clientX, y: event.clientY };
+}
+
+/** Follows a touch that has landed, and reports whether the event is part of a tap that has gone astray. */
+function followTouch(current: Guard, event: Event): boolean {
   const { type } = event;
+  if (type === "mousedown") {
+    beginPass();
+    current.strayed = !current.allows(event);
+  }
+  if (type === "click" || TOUCH_EVENTS.includes(type)) current.touchEvents.push(event);
+  return current.strayed === true;
+}
+
+function stop(event: Event): void {
+  // The listeners for touch events are passive.
+  if (!TOUCH_EVENTS.includes(event.type)) event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function checkEvent(event: Event): void {
+  if (!event.isTrusted) return;
+  const { type } = event;
+  if (type === "pointerdown") notePress(event as PointerEvent);
+  if (type === "pointerdown" || type === "keydown") {
+    sawPress = true;
+    isClickWithheld = false;
+  }
+  if (isClickWithheld && (type === "click" || type === "auxclick")) {
+    isClickWithheld = false;
+    stop(event);
+  }
+  if (!guard || performance.now() > expiresAt) return;
   if (DRAG_EVENTS.includes(type)) {
     guard.drags.set(type, event);
     return;
@@ -114,15 +177,14 @@ function checkEvent(event: Event): void {
   const decides = isMove ? guard.decidingEvent === "pointermove" : type === guard.decidingEvent;
   if (guardsKeys || (decides && !guard.landed)) {
     beginPass();
+    guard.isTouch = (event as PointerEvent).pointerType === "touch";
     if (guard.allows(event)) guard.landed = true;
     else guard.stopped ||= !isMove;
   }
   const isLeftRelease = type === "pointerup" && (event as PointerEvent).button === 0;
   if (isLeftRelease && wasRedrawnUnderPress(guard)) guard.stopped = true;
-  if (guard.stopped && !isMove) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
+  const isStrayTap = guard.isTouch && guard.landed && followTouch(guard, event);
+  if ((guard.stopped || isStrayTap) && !isMove) stop(event);
 }
 
 /**
@@ -133,6 +195,8 @@ export function listenForInput(): void {
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...DRAG_EVENTS, "pointerover", "pointermove"]) {
     addEventListener(type, checkEvent, true);
   }
+  // These are passive, so that they do not delay scrolling. The host cancels a touch that the guard has stopped.
+  for (const type of TOUCH_EVENTS) addEventListener(type, checkEvent, { capture: true, passive: true });
   // Re-added, so that it runs after the page's own mousedown listeners on the window.
   removeEventListener("mousedown", noteHandledPress);
   addEventListener("mousedown", noteHandledPress);
@@ -141,8 +205,16 @@ export function listenForInput(): void {
 function install(decidingEvent: string, ref: number, allows: Guard["allows"]): Guard {
   listenForInput();
   expiresAt = performance.now() + GUARD_TIMEOUT_MS;
-  guard = { decidingEvent, ref, allows, landed: false, stopped: false, drags: new Map() };
+  guard = { decidingEvent, ref, allows, landed: false, stopped: false, touchEvents: [], drags: new Map() };
   return guard;
+}
+
+/** Returns the element that gets a touch's event. The browser moves a touch to a nearby element that listens for it. */
+function touchedElement(event: Event, atPoint: Element | null): Element | null {
+  const [target] = event.composedPath();
+  if (!(target instanceof Element)) return null;
+  // The event does not reveal a target inside a closed shadow root.
+  return atPoint && contains(target, atPoint) ? atPoint : target;
 }
 
 /**
@@ -154,16 +226,43 @@ export function guardPointer(ref: number, decidingEvent: "pointerdown" | "pointe
     const { clientX, clientY } = event as PointerEvent;
     try {
       // The pointer's arrival may itself change the target's text. That makes a press unsafe, but for a hover it means
-      // success, so a hover skips the check of the mark's meaning.
-      const item = (decidingEvent === "pointermove" && itemAt(elementOf(ref))) || resolve(ref);
+      // success, so a hover skips the check of the mark's meaning. So does the click of a touch that has landed.
+      const skipsMeaning = decidingEvent === "pointermove" || installed.landed;
+      const item = (skipsMeaning && itemAt(elementOf(ref))) || resolve(ref);
       installed.pressedBox = boxOf(item.el);
       if (!anyPart) installed.clicked = item.el;
       pressedPosition = positionOf(item.el);
-      return hitsItem(item, elementAt(clientX, clientY), anyPart ? "any" : "alias");
+      const atPoint = elementAt(clientX, clientY);
+      const hit = installed.isTouch ? touchedElement(event, atPoint) : atPoint;
+      return hitsItem(item, hit, anyPart ? "any" : "alias");
     } catch {
       return false;
     }
   });
+}
+
+/** Lets the release through even if the page replaces the pressed element, as it may in answer to a long press. */
+export function allowRelease(): void {
+  if (guard) guard.survivedPress = false;
+}
+
+/** Keeps the release of the current press from the page. */
+export function withholdRelease(): void {
+  if (guard) guard.stopped = true;
+}
+
+function isClickMissing(): boolean {
+  const endsTap = (event: Event): boolean => event.type === "click" || event.defaultPrevented;
+  return guard?.isTouch === true && !guard.touchEvents.some(endsTap);
+}
+
+/** Waits until the browser has turned a finger's release into a click, or will send none, and returns the report. */
+export async function awaitTap(): Promise<Report> {
+  const deadline = performance.now() + TAP_TIMEOUT_MS;
+  const mayClick = (): boolean => isClickMissing() && performance.now() < deadline;
+  // oxlint-disable-next-line no-await-in-loop
+  while (mayClick()) await nextFrame();
+  return report(false);
 }
 
 /** Installs a guard that lets keys through only while the focus is in one of these fields. */
@@ -176,7 +275,7 @@ export function guardKeys(fields: () => Element[]): void {
 
 /** Returns what the current guard has seen. If `release` is set, it also removes the guard. */
 export function report(release: boolean): Report {
-  const { ref = 0, landed = false, stopped = false, pressedBox, drags } = guard ?? {};
+  const { ref = 0, landed = false, stopped = false, strayed = false, pressedBox, drags } = guard ?? {};
   if (release) guard = null;
   const el = entryOf(ref)?.el;
   const now = el?.isConnected && el.checkVisibility() && pressedBox ? boxOf(el) : undefined;
@@ -186,6 +285,8 @@ export function report(release: boolean): Report {
   return {
     landed,
     stopped,
+    strayed,
+    clickMissing: isClickMissing(),
     drift: { x: shift("x", "width"), y: shift("y", "height") },
     dragging: dragStart !== undefined && !dragStart.defaultPrevented,
     accepted: drags?.get("dragover")?.defaultPrevented ?? false,

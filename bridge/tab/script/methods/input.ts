@@ -4,15 +4,21 @@ import { beginAction, endAction, pulse } from "../act/activity";
 import { aim } from "../act/aim";
 import { alerts } from "../act/alerts";
 import { aimThrough, outOf, ownerOf, probePoint } from "../act/frames";
-import { guardPointer, hasMoved, report } from "../act/guard";
+import { allowRelease, awaitTap, guardPointer, hasMoved, report, withholdRelease } from "../act/guard";
+import { beginHover } from "../act/hover";
+import { dragsNatively, liftReport, notePressHandled, stopWatchingLift, watchLift } from "../act/lift";
 import { rememberScroll, restoreScroll, reveal } from "../act/reveal";
 import { scroll, scrollPosition } from "../act/scroll";
 import { sending } from "../act/sending";
+import { countText, focusForKeys, selectedText, selectText } from "../act/textselection";
 import { nextFrame, stopTimers } from "../act/timers";
 
 export const inputMethods = {
   beginAction,
-  endAction,
+  endAction: (): void => {
+    endAction();
+    stopWatchingLift();
+  },
   pulse,
   nextFrame,
   stopTimers,
@@ -25,7 +31,19 @@ export const inputMethods = {
   rememberScrollAround: (frame: string) => rememberScroll(ownerOf(frame)),
   guardPointer,
   report,
+  allowRelease,
+  withholdRelease,
+  awaitTap,
+  beginHover,
   hasMoved,
+  watchLift,
+  notePressHandled,
+  liftReport,
+  dragsNatively,
+  countText,
+  selectText,
+  selectedText,
+  focusForKeys,
   sending,
   scroll,
   scrollPosition,
