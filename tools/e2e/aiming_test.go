@@ -45,3 +45,37 @@ func TestAimingUnderAFloatingLabel(t *testing.T) {
 	u.equal(u.eval("city.value"), "Oslo")
 	u.refused("COVERED", "act fill --name Street Main --dry-run")
 }
+
+// Thin SVG shapes and an image map's areas are hit where they are, and not at the centre of their box.
+func TestAimingAtShapes(t *testing.T) {
+	u := newUser(t)
+	u.open(`<body onclick="event.preventDefault(); log(event.target.id || event.target.tagName)">
+		<svg width=400 height=200 fill=none stroke=black><defs><path id=bow d="M10 150 Q 60 60 110 150" /></defs>
+			<g transform="translate(200 0) scale(2)"><circle id=ring role=button aria-label=Ring cx=40 cy=40 r=30 /></g>
+			<g role=button aria-label=Wire><path id=wire d="M10 10 H100 V80" stroke-dasharray="4 4" /></g>
+			<use id=copy role=button aria-label=Copy href=#bow stroke-width=4 /></svg>
+		<div style="height:900px"></div>
+		<img usemap=#m alt=Plan width=200 height=200 style="scale:1.5"
+			src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+		<map name=m><area id=pond alt=Pond href=#a shape=circle coords=100,100,60>
+			<area id=wing alt=Wing href=#b shape=poly coords=0,0,200,0,200,10,10,10,10,200,0,200>
+			<area id=lawn alt=Lawn href=#c shape=default></map>`)
+	u.do(`act batch 'click --name Ring' 'click --name Wire' 'click --name Copy'
+		'click --name Wing' 'click --name Pond' 'click --name Lawn'`)
+	u.logged("ring; wire; copy; wing; pond; lawn")
+}
+
+// A canvas's fallback controls are operated by keys, and a player's own controls are pressed once.
+func TestAimingAtControlsThatThePageDoesNotDraw(t *testing.T) {
+	u := newUser(t)
+	u.open(`<canvas onclick="event.target == this && log('canvas')"><button onclick="log('zoom')">Zoom</button>
+			<input type=checkbox aria-label=Grid onchange="log('grid')"></canvas>
+		<audio id=player controls onplay="log('play')" onpause="log('pause')" loop></audio>
+		<script>const text = (letters) => new TextEncoder().encode(letters), words = (...all) => new Uint32Array(all);
+		player.src = URL.createObjectURL(new Blob([text("RIFF"), words(80036), text("WAVEfmt "),
+			words(16, 0x10001, 8000, 8000, 0x80001), text("data"), words(80000), new Uint8Array(80000).fill(128)]));
+		</script>`)
+	u.do("act batch 'click --name Zoom' 'check --name Grid' 'click --name play'")
+	u.logged("zoom; grid; play")
+	u.refused("NOT_SUPPORTED", "act hover --name Zoom")
+}

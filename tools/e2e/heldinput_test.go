@@ -78,16 +78,21 @@ func TestTouchInput(t *testing.T) {
 	u := newUser(t)
 	u.open("")
 	u.do(`browser call emulate '{"device": "iPhone X"}'`)
-	u.open(logInput("pointerdown touchstart touchend click") + `<meta name=viewport content="width=device-width">
+	u.open(
+		logInput(
+			"pointerdown touchstart touchend contextmenu click",
+		) + `<meta name=viewport content="width=device-width">
 		<button id=a>A</button>
 		<p id=row ontouchstart="t = setTimeout(() => this.append(' menu'), 100)" ontouchend="clearTimeout(t)">Row</p>
 		<p id=slides style="height:80px; touch-action:none" ontouchstart="x = event.touches[0].clientX"
 			ontouchend="if (event.changedTouches[0].clientX < x - 100) this.append(' swiped')">Slide</p>
 		<p style="position:relative"><button onpointerup="pay.hidden = false">Shy</button>
-			<b id=pay hidden style="position:absolute; inset:0" onclick="log('wrong')"></b></p>`)
+			<b id=pay hidden style="position:absolute; inset:0" onclick="log('wrong')"></b></p>`,
+	)
 	u.has(u.do("act click --name A"), "tapped")
 	u.loggedAndCleared("pointerdown a touch; touchstart a; touchend a; click a touch")
-	u.has(u.do("act click --selector #row --hold 400ms"), "Row menu")
+	u.has(u.do("act click --selector #row --hold 500ms"), "Row menu")
+	u.loggedAndCleared("pointerdown row touch; touchstart row; contextmenu row touch; touchend row")
 	u.has(u.do("act drag --selector #slides --from-offset 300,40 --to-selector #slides --offset 20,40"), "swiped")
 	u.eval("logs.length = 0")
 	u.has(u.try("act click --name Shy").String(), "would have reached another element")

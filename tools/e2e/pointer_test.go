@@ -163,7 +163,7 @@ func TestDrag(t *testing.T) {
 		`<div style="cursor:grab">Glued</div>
 		<section aria-label=Wall style="height:50px">Wall</section>
 		<div style="margin-top:2000px;height:50px" ondragover="event.preventDefault()"
-			ondrop="event.preventDefault(); log(event.dataTransfer.getData('text'))">Bin</div>`)
+			ondrop="event.preventDefault(); log(event.dataTransfer.getData('text')); this.append(': 1')">Bin</div>`)
 	u.refused("NO_EFFECT", "act drag @Card @Wall")
 	u.refused("NO_EFFECT", "act drag @Glued @Wall")
 	u.do("act drag @Card @Bin")

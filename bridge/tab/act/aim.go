@@ -117,10 +117,20 @@ func scrollingMayHelp(err error) bool {
 
 // findPoint sets the target's point by hit-testing in the target's document, and then in each enclosing document.
 func (t *target) findPoint(ctx context.Context, why purpose) error {
-	candidates, err := page.Call[view.Points](ctx, t.Doc, "aim", t.ID, why, t.offset)
+	type aimed struct {
+		view.Points
+		KeysOnly bool `json:"keysOnly"`
+	}
+	found, err := page.Call[aimed](ctx, t.Doc, "aim", t.ID, why, t.offset)
 	if err != nil {
 		return err
 	}
+	t.keysOnly = found.KeysOnly
+	needsPlace := why == toDrop || why == toCarry || t.offset != nil
+	if t.keysOnly && needsPlace {
+		return noPlaceError(t)
+	}
+	candidates := found.Points
 	for doc, parent := t.Doc, t.Doc.Parent(); parent != nil; doc, parent = parent, parent.Parent() {
 		candidates, err = page.Call[view.Points](ctx, parent, "aimThrough", doc.Frame, candidates)
 		if err != nil {

@@ -57,6 +57,9 @@ func (g click) send(ctx context.Context) error {
 
 // clickOn clicks a target that has been aimed at. Other gestures use it too.
 func (r *run) clickOn(ctx context.Context, s *step, t *target) error {
+	if t.keysOnly {
+		return r.activateByKey(ctx, s, t)
+	}
 	return r.sendUntilLanded(ctx, s, t, toPress, func(ctx context.Context, mouse *input.Mouse) error {
 		if mouse.IsFinger() {
 			if err := r.prepareTap(ctx, s, t); err != nil {
@@ -116,6 +119,10 @@ func (r *run) pressAndRelease(ctx context.Context, s *step, t *target, mouse *in
 // holdButton keeps a pressed button down for a time. If the hold is cut short, the press ends without a click.
 func holdButton(ctx context.Context, doc *page.Doc, mouse *input.Mouse, duration time.Duration) error {
 	err := doc.Do(ctx, "allowRelease")
+	if err == nil && mouse.IsFinger() && duration >= longPressTime {
+		duration -= longPressTime
+		err = awaitLongPress(ctx, doc)
+	}
 	if err == nil {
 		err = page.Sleep(ctx, duration)
 	}

@@ -71,6 +71,8 @@ type target struct {
 	// element at that point, which may be the target itself.
 	offset *catalog.Point
 	under  *target
+	// keysOnly is set by aiming if the element is in a canvas's fallback content, where the pointer cannot reach it.
+	keysOnly bool
 }
 
 // hit returns the element that input at the target's point reaches.

@@ -90,6 +90,9 @@ type pointerInput func(context.Context, *input.Mouse) error
 // sendUntilLanded sends pointer input to a target that has been aimed at. While the page keeps changing under the
 // pointer, it aims and sends again, for up to readyTimeout.
 func (r *run) sendUntilLanded(ctx context.Context, s *step, t *target, why purpose, sendInput pointerInput) error {
+	if t.keysOnly {
+		return noPlaceError(t)
+	}
 	deadline := time.Now().Add(readyTimeout)
 	for {
 		err := r.sendTo(ctx, t.Doc, func(ctx context.Context) error {

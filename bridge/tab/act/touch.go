@@ -25,8 +25,8 @@ const (
 	// swipeRest is how long a finger rests before it is lifted. After a shorter rest the browser keeps scrolling, and
 	// takes the next tap only as the order to stop.
 	swipeRest = 90 * time.Millisecond
-	// longPressTime is the hold from which a touch need not end in a click.
-	longPressTime = 400 * time.Millisecond
+	// longPressTime is the hold from which a touch is a long press, and no tap.
+	longPressTime = 500 * time.Millisecond
 )
 
 // tap says where and when a finger has left the screen.
@@ -52,6 +52,14 @@ func (r *run) prepareTap(ctx context.Context, s *step, t *target) error {
 		return nil
 	}
 	return page.Sleep(ctx, max(0, doubleTapTime-time.Since(r.lastTap.at)))
+}
+
+// awaitLongPress keeps a finger down for longPressTime, and then has the page script make the touch a long press.
+func awaitLongPress(ctx context.Context, doc *page.Doc) error {
+	if err := page.Sleep(ctx, longPressTime); err != nil {
+		return err
+	}
+	return doc.Do(ctx, "beginLongPress")
 }
 
 // finishTap lifts the finger, and waits for the click that the browser makes of the tap. If no click arrives, the page

@@ -24,6 +24,8 @@ export interface Aim {
   points: Point[];
   width: number;
   height: number;
+  /** Set for a control in a canvas's fallback content. Only keys reach it, and the points are merely on its canvas. */
+  keysOnly?: boolean;
 }
 
 /**
@@ -57,6 +59,10 @@ function boxesOf(el: Element): Box[] {
   if (el instanceof HTMLAreaElement) return [outerBox(el)];
   const children = childElements(el).slice(0, 5);
   return [...el.getClientRects(), contentBox(el), ...children.map((child) => child.getBoundingClientRect())];
+}
+
+function isInCanvas({ surface }: Item): boolean {
+  return drawnAs(surface) !== surface && drawnAs(surface).localName === "canvas";
 }
 
 /** A point to try, and which hits there count as hits on the item. */
@@ -207,6 +213,11 @@ export async function aim(ref: number, purpose: Purpose, offset?: Point | null):
   if (purpose === "press" && isDisabled(item.el)) {
     throw new Refusal("DISABLED", `${shortMarkOf(item)} is disabled`, "do what enables it first", true);
   }
+  if (isInCanvas(item)) {
+    const canvas = drawnAs(item.surface);
+    const onCanvas = pointsOn({ ...item, el: canvas, surface: canvas, holder: true }, "any", "drop");
+    return { points: onCanvas.map(toInputPoint), width: innerWidth, height: innerHeight, keysOnly: true };
+  }
   const points = offset
     ? [checkedPointAt(item, offset, purpose)]
     : pointsOn(item, purpose === "press" ? "none" : "any", purpose);
@@ -218,7 +229,7 @@ export async function aim(ref: number, purpose: Purpose, offset?: Point | null):
  * moving, is disabled, is off screen or is covered at that point. The host must then call `aim`.
  */
 export function immediatePoint(item: Item): Point | null {
-  if (window !== top || mayBeMoving() || isDisabled(item.el)) return null;
+  if (window !== top || mayBeMoving() || isDisabled(item.el) || isInCanvas(item)) return null;
   const [best] = candidatesFor(item, "none", "press");
   if (!best) return null;
   const [point, tolerance] = best;

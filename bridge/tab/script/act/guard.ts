@@ -3,7 +3,7 @@
 
 import type { Point } from "../dom/box";
 import { beginPass } from "../dom/pass";
-import { contains, elementAt, focused } from "../dom/tree";
+import { contains, elementAt, focused, isInPlayer } from "../dom/tree";
 import { entryOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { itemAt } from "../semantics/items";
@@ -43,6 +43,7 @@ interface Guard {
   /** Set if the press is a touch. The browser then sends the mouse events and the click after the release. */
   isTouch?: boolean;
   strayed?: boolean;
+  isLongPress?: boolean;
   /** The events of the touch, from its start to its click. */
   touchEvents: Event[];
   /** The latest drag event of each type. */
@@ -135,15 +136,16 @@ function notePress(event: PointerEvent): void {
   lastPressedAt = { x: event.clientX, y: event.clientY };
 }
 
-/** Follows a touch that has landed, and reports whether the event is part of a tap that has gone astray. */
+/** Follows a touch that has landed, and reports whether the event is part of a tap that must not take place. */
 function followTouch(current: Guard, event: Event): boolean {
   const { type } = event;
-  if (type === "mousedown") {
+  if (type === "mousedown" && !current.isLongPress) {
     beginPass();
     current.strayed = !current.allows(event);
   }
   if (type === "click" || TOUCH_EVENTS.includes(type)) current.touchEvents.push(event);
-  return current.strayed === true;
+  const isTapEvent = type === "mousedown" || type === "mouseup" || type === "click";
+  return isTapEvent && Boolean(current.strayed || current.isLongPress);
 }
 
 function stop(event: Event): void {
@@ -183,8 +185,8 @@ function checkEvent(event: Event): void {
   }
   const isLeftRelease = type === "pointerup" && (event as PointerEvent).button === 0;
   if (isLeftRelease && wasRedrawnUnderPress(guard)) guard.stopped = true;
-  const isStrayTap = guard.isTouch && guard.landed && followTouch(guard, event);
-  if ((guard.stopped || isStrayTap) && !isMove) stop(event);
+  const isUnwantedTap = guard.isTouch && guard.landed && followTouch(guard, event);
+  if ((guard.stopped || isUnwantedTap) && !isMove) stop(event);
 }
 
 /**
@@ -200,6 +202,14 @@ export function listenForInput(): void {
   // Re-added, so that it runs after the page's own mousedown listeners on the window.
   removeEventListener("mousedown", noteHandledPress);
   addEventListener("mousedown", noteHandledPress);
+}
+
+/** A media player keeps the events of its own controls from the window, so the guard must listen on the control. */
+function listenInPlayer(el: Element | undefined): void {
+  if (!el || !isInPlayer(el)) return;
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, "pointerover", "pointermove"]) {
+    el.addEventListener(type, checkEvent, true);
+  }
 }
 
 function install(decidingEvent: string, ref: number, allows: Guard["allows"]): Guard {
@@ -222,6 +232,7 @@ function touchedElement(event: Event, atPoint: Element | null): Element | null {
  * document. If `anyPart` is set, a control nested in the element counts as a hit.
  */
 export function guardPointer(ref: number, decidingEvent: "pointerdown" | "pointermove", anyPart: boolean): void {
+  listenInPlayer(entryOf(ref)?.el);
   const installed = install(decidingEvent, ref, (event) => {
     const { clientX, clientY } = event as PointerEvent;
     try {
@@ -246,6 +257,18 @@ export function allowRelease(): void {
   if (guard) guard.survivedPress = false;
 }
 
+/**
+ * Makes the current touch a long press, as a phone does: the page gets a contextmenu event now, and no click later. The
+ * browser's emulation does neither by itself.
+ */
+export function beginLongPress(): void {
+  if (!guard) return;
+  guard.isLongPress = true;
+  const position = { clientX: lastPressedAt.x, clientY: lastPressedAt.y };
+  const options = { ...position, bubbles: true, cancelable: true, composed: true, pointerType: "touch", button: -1 };
+  pressedElement()?.dispatchEvent(new PointerEvent("contextmenu", options));
+}
+
 /** Keeps the release of the current press from the page. */
 export function withholdRelease(): void {
   if (guard) guard.stopped = true;
@@ -267,6 +290,7 @@ export async function awaitTap(): Promise<Report> {
 
 /** Installs a guard that lets keys through only while the focus is in one of these fields. */
 export function guardKeys(fields: () => Element[]): void {
+  listenInPlayer(focused() ?? undefined);
   install("keys", 0, () => {
     const active = focused();
     return active !== null && fields().some((field) => contains(field, active));

@@ -2,7 +2,9 @@
 // hit-tests each point, so a proposal may miss.
 
 import { type Box, type Point, pointIn } from "../dom/box";
+import { isCanvasFallback } from "../dom/canvas";
 import { boxOfArea, imageOf } from "../dom/imagemap";
+import { closest, parentOf } from "../dom/tree";
 import { boxOf } from "../view/describe";
 
 /** How often a stroke or a range is halved. Six halvings give 63 points. */
@@ -62,8 +64,9 @@ export function* pointsOnShape(el: Element): Generator<Point> {
   yield* acrossBox(el.getBoundingClientRect());
 }
 
-/** Returns the element that is drawn for `el`. For an image map's area, that is the image. */
+/** Returns the element that is drawn for `el`. That is the image of an area, or the canvas of fallback content. */
 export function drawnAs(el: Element): Element {
+  if (isCanvasFallback(el)) return closest(parentOf(el), (ancestor) => ancestor.localName === "canvas") ?? el;
   return (el instanceof HTMLAreaElement && imageOf(el)) || el;
 }
 

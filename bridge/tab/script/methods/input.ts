@@ -4,7 +4,7 @@ import { beginAction, endAction, pulse } from "../act/activity";
 import { aim } from "../act/aim";
 import { alerts } from "../act/alerts";
 import { aimThrough, outOf, ownerOf, probePoint } from "../act/frames";
-import { allowRelease, awaitTap, guardPointer, hasMoved, report, withholdRelease } from "../act/guard";
+import { allowRelease, awaitTap, beginLongPress, guardPointer, hasMoved, report, withholdRelease } from "../act/guard";
 import { beginHover } from "../act/hover";
 import { dragsNatively, liftReport, notePressHandled, stopWatchingLift, watchLift } from "../act/lift";
 import { rememberScroll, restoreScroll, reveal } from "../act/reveal";
@@ -34,6 +34,7 @@ export const inputMethods = {
   allowRelease,
   withholdRelease,
   awaitTap,
+  beginLongPress,
   beginHover,
   hasMoved,
   watchLift,
