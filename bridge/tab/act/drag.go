@@ -21,8 +21,10 @@ type drag struct {
 	step     *step
 	from, to *target
 	began    time.Time
-	// holdsUntilLifted is set for the second press, after the first has lifted nothing.
-	holdsUntilLifted bool
+	// takenBack counts the presses that have been taken back. Any press after the first holds until the item lifts.
+	takenBack int
+	// firstPressSetTimer is set if the page set a timer at the first press.
+	firstPressSetTimer bool
 	// scrolledForDestination is set if an area has been scrolled in order to reach the destination.
 	scrolledForDestination bool
 }
@@ -54,15 +56,16 @@ func (g *drag) send(ctx context.Context) error {
 	if err := g.preferMouseForNativeDrag(ctx); err != nil {
 		return err
 	}
-	err := g.sendUntilLanded(ctx, g.step, g.from, toPress, g.pressAndDrag)
-	if !errors.Is(err, errNotLifted) {
-		return err
+	for {
+		err := g.sendUntilLanded(ctx, g.step, g.from, toPress, g.pressAndDrag)
+		if !errors.Is(err, errTakenBack) {
+			return err
+		}
+		g.takenBack++
+		if err := g.aim(ctx); err != nil {
+			return err
+		}
 	}
-	g.holdsUntilLifted = true
-	if err := g.aim(ctx); err != nil {
-		return err
-	}
-	return g.sendUntilLanded(ctx, g.step, g.from, toPress, g.pressAndDrag)
 }
 
 // preferMouseForNativeDrag keeps the mouse for an element that uses HTML drag and drop, even on a touch device. The
@@ -116,7 +119,6 @@ func (g *drag) pressAndDrag(ctx context.Context, mouse *input.Mouse) error {
 	var nativeData *protocol.DragData
 	defer func() {
 		if !g.step.sent {
-			g.lowerGuards()
 			cancelPress(mouse, g.from.Doc, nativeData)
 		}
 	}()

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -24,8 +25,8 @@ const (
 	liftPollInterval = 50 * time.Millisecond
 )
 
-// errNotLifted says that a press has been taken back, because the item seems to need a hold.
-var errNotLifted = errors.New("the item did not lift")
+// errTakenBack says that a press has lifted nothing and has been taken back, so that another can follow.
+var errTakenBack = errors.New("the press was taken back")
 
 // liftReport is what a page has done during a drag. The fields are documented in script/act/lift.ts.
 type liftReport struct {
@@ -46,7 +47,7 @@ func (g *drag) lift(ctx context.Context, mouse *input.Mouse) (*protocol.DragData
 	switch {
 	case g.step.HoldMs != nil:
 		err = page.Sleep(ctx, g.step.hold())
-	case g.holdsUntilLifted:
+	case g.takenBack > 0:
 		err = g.awaitLift(ctx)
 	default:
 		err = g.from.Doc.Do(ctx, "notePressHandled")
@@ -55,7 +56,7 @@ func (g *drag) lift(ctx context.Context, mouse *input.Mouse) (*protocol.DragData
 		return nil, err
 	}
 	nativeData, err := g.pickUp(ctx, mouse, g.from.Doc, g.to.point)
-	hasHeld := g.step.HoldMs != nil || g.holdsUntilLifted
+	hasHeld := g.step.HoldMs != nil || g.takenBack > 0
 	// What a canvas does cannot be seen, so a second press might draw on it twice.
 	if err != nil || nativeData != nil || hasHeld || g.from.hit().Tag == "canvas" {
 		return nativeData, err
@@ -68,8 +69,7 @@ func (g *drag) lift(ctx context.Context, mouse *input.Mouse) (*protocol.DragData
 	if err := g.from.Doc.Do(ctx, "withholdRelease"); err != nil {
 		return nil, err
 	}
-	cancelPress(mouse, g.from.Doc, nil)
-	return nil, errNotLifted
+	return nil, errTakenBack
 }
 
 // needsHold reports whether nothing has followed the pointer's first moves, although the source seems to be an item
@@ -79,6 +79,7 @@ func (g *drag) needsHold(ctx context.Context, mouse *input.Mouse) (bool, error) 
 	if err != nil || seen.Reactions > 0 {
 		return false, err
 	}
+	g.firstPressSetTimer = seen.SetTimer
 	// A finger that goes to a bare position is more likely to swipe than to drop something.
 	isSwipe := mouse.IsFinger() && (g.to.pointGiven || g.to.offset != nil)
 	hasPanned := seen.Scrolled && !mouse.IsFinger()
@@ -94,6 +95,10 @@ func (g *drag) awaitLift(ctx context.Context) error {
 	if err := g.from.Doc.Do(ctx, "notePressHandled"); err != nil {
 		return err
 	}
+	if isIgnored, err := g.ignoresSecondPress(ctx); err != nil || isIgnored {
+		// This time the page sees the release, which is where the press began.
+		return cmp.Or(err, errTakenBack)
+	}
 	for reactions := 0; time.Now().Before(deadline); {
 		if err := page.Sleep(ctx, liftPollInterval); err != nil {
 			return err
@@ -106,4 +111,14 @@ func (g *drag) awaitLift(ctx context.Context) error {
 		reactions = seen.Reactions
 	}
 	return nil
+}
+
+// ignoresSecondPress reports whether the page has set no timer at the second press, as it did at the first. Such a page
+// does not handle a cancellation, and is still waiting for the first press to be released.
+func (g *drag) ignoresSecondPress(ctx context.Context) (bool, error) {
+	if g.takenBack != 1 || !g.firstPressSetTimer {
+		return false, nil
+	}
+	seen, err := g.askLift(ctx)
+	return !seen.SetTimer, err
 }

@@ -112,7 +112,9 @@ func (r *run) sendUntilLanded(ctx context.Context, s *step, t *target, why purpo
 		}
 		if time.Now().After(deadline) || t.pointGiven {
 			const format = "something else comes between the pointer and %s, so nothing was pressed"
-			return problem.New(problem.Covered, format, t).Try("view the page to see what appears there")
+			return problem.New(problem.Covered, format, t).
+				Try("view the page to see what appears there; if nothing does, the browser may be asking for HTTP " +
+					"credentials: reload, or give them with the route tool")
 		}
 		if err := r.pace.Retreat(ctx, r.newMouse(0)); err != nil {
 			return err

@@ -8,19 +8,16 @@ const KEY_RELEASE_TIMEOUT_MS = 1000;
 const MOUSE_POINTER_ID = 1;
 
 /**
- * Tells the page that the mouse's press is cancelled, and stops the click that the release would make. The browser has
- * cancel events only for a finger, but pages handle them for any pointer. Some pages listen for just one of the two.
+ * Tells the page that the mouse's press is cancelled, and stops the click that the release would make. The browser
+ * cancels only a finger by itself, but pages handle the event for any pointer.
  */
 export function announceCancel(): void {
   withholdClick();
   const at = pressedPoint();
   const pressed = pressedElement();
   const target = pressed?.isConnected ? pressed : document.documentElement;
-  const shared = { bubbles: true, composed: true, clientX: at.x, clientY: at.y };
-  const mouse = { pointerId: MOUSE_POINTER_ID, pointerType: "mouse", isPrimary: true };
-  target.dispatchEvent(new PointerEvent("pointercancel", { ...shared, ...mouse }));
-  const touch = new Touch({ ...shared, identifier: 0, target, pageX: at.x + scrollX, pageY: at.y + scrollY });
-  target.dispatchEvent(new TouchEvent("touchcancel", { ...shared, changedTouches: [touch] }));
+  const mouse = { pointerId: MOUSE_POINTER_ID, pointerType: "mouse", isPrimary: true, clientX: at.x, clientY: at.y };
+  target.dispatchEvent(new PointerEvent("pointercancel", { ...mouse, bubbles: true, composed: true }));
 }
 
 /** Keeps the coming release of Space from clicking the control that has the focus. */
