@@ -58,10 +58,14 @@ func TestFillSegmentedDates(t *testing.T) {
 func TestASegmentedDateIsReadBack(t *testing.T) {
 	const date = `<span data-max=12>01</span>/<span data-max=31>05</span>/<span data-max=9999>2030</span>`
 	u := newUser(t)
-	u.open(`<div role=group aria-label=Start onkeyup="const year = this.children[2];
+	u.open(`<div role=group aria-label=Start onfocusout="const year = this.children[2];
 		if (year.textContent > 2040) year.textContent = 2040">` + date + `</div>
 		<div role=group aria-label=Thai onkeyup="stored.value = this.children[2].textContent - 543 + '-01-05'">` +
-		date + `<input type=hidden id=stored></div>` + segmentScript)
+		date + `<input type=hidden id=stored></div>
+		<div role=group aria-label=Deaf onkeydown="event.preventDefault()">` +
+		`<span role=spinbutton contenteditable aria-label=Hour>01</span>:` +
+		`<span role=spinbutton contenteditable aria-label=Minute>05</span></div>` + segmentScript)
+	u.has(u.refused("VALUE_MISMATCH", "act fill @Deaf 01:30"), `holds "01:05"`)
 	u.has(u.refused("VALUE_MISMATCH", "act fill @Start 2041-03-14"), `holds "03/14/2040"`)
 	u.has(u.refused("VALUE_MISMATCH", "act fill @Thai 2031-01-05"), "another calendar")
 	u.do("act fill @Thai 1/5/2574")

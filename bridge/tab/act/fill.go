@@ -10,10 +10,10 @@ import (
 // fieldFacts is the part of an element's description that only fill, select and check need. Its fields are documented
 // in script/act/control.ts.
 type fieldFacts struct {
-	Labelled   int  `json:"labelled"`
-	Checkbox   int  `json:"checkbox"`
-	HasOptions bool `json:"hasOptions"`
-	Segmented  bool `json:"segmented"`
+	Labelled    int    `json:"labelled"`
+	Checkbox    int    `json:"checkbox"`
+	HasOptions  bool   `json:"hasOptions"`
+	SegmentRole string `json:"segmentRole"`
 }
 
 // locateControl finds the step's target. If that is the label of a control, it returns the control.

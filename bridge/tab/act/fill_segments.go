@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"gateway/bridge/tab/input"
@@ -18,6 +19,9 @@ const (
 	// maxSegmentDigits is the length of the longest segment, a year.
 	maxSegmentDigits = 4
 )
+
+// severalNumbers matches a text that may be a whole date or time, rather than the value of one segment.
+var severalNumbers = regexp.MustCompile(`\p{Nd}\P{Nd}+\p{Nd}`)
 
 // segmentGoal is one segment that is to be set. Its fields are documented in script/act/segmentfill.ts.
 type segmentGoal struct {
@@ -66,7 +70,9 @@ type segmentEntry struct {
 // field.
 func (r *run) gestureToFillSegments(ctx context.Context, s *step, t *target) (gesture, error) {
 	// The segments cannot be concealed, so they take no secret.
-	if !t.Segmented || s.SecretName != "" || s.Secret || t.Secret {
+	isSecret := s.SecretName != "" || s.Secret || t.Secret
+	isForOneInput := t.SegmentRole == "input" && !severalNumbers.MatchString(s.text())
+	if t.SegmentRole == "" || isSecret || isForOneInput {
 		return nil, nil
 	}
 	type segmentPlan struct {
@@ -163,7 +169,12 @@ func (e *segmentEntry) inputsFor(goal segmentGoal) []segmentInput {
 		// The letter works only in some languages. The first arrow key may only fill an empty segment.
 		return append(inputs, press("ArrowUp"), press("ArrowUp"), press("ArrowDown"))
 	}
-	insert := func(ctx context.Context) error { return input.Insert(ctx, e.tab.Session, goal.Spellings[0]) }
+	insert := func(ctx context.Context) error {
+		if err := e.target.Doc.Do(ctx, "leaveInsertionToPage", goal.Index); err != nil {
+			return err
+		}
+		return input.Insert(ctx, e.tab.Session, goal.Spellings[0])
+	}
 	return append(inputs, insert, func(ctx context.Context) error { return e.stepTo(ctx, goal) })
 }
 

@@ -45,7 +45,11 @@ func (r *run) gestureToSlide(ctx context.Context, s *step, slider *target, text 
 	g.resetArrows()
 	var err error
 	g.goal, err = newSliderGoal(slider, text, g.first)
-	return g, err
+	if err != nil || !g.goal.isNumber || !g.isRangeInput() {
+		return g, err
+	}
+	// The browser knows which values a range input takes.
+	return g, slider.Doc.Do(ctx, "pick", slider.ID, formatNumber(g.goal.number), previewOnly)
 }
 
 // arrowKeys has the keys that may move a slider in one direction.

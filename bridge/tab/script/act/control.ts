@@ -15,7 +15,7 @@ import { isTextField, takesText } from "../semantics/values";
 import { immediatePoint } from "./aim";
 import { boxesFrom, boxSizes } from "./boxes";
 import { checkboxOfRow, checkedOf } from "./checkable";
-import { segmentedFieldAt } from "./segments";
+import { segmentRoleOf } from "./segments";
 import { toggleState, type ToggleState } from "./toggles";
 
 /** Everything that the host needs to know about a control before acting on it. */
@@ -56,8 +56,8 @@ export interface Control {
   checkbox: number;
   /** Whether it declares a popup, or is itself a list, a menu or a tree. */
   hasOptions: boolean;
-  /** Whether it is a segmented date or time field, or a part of one (see segments.ts). */
-  segmented: boolean;
+  /** What it may be in a segmented date or time field (see segments.ts). */
+  segmentRole: string;
   /** For a split field (see boxes.ts), how many characters each box takes. Empty for an ordinary field. */
   boxes: number[];
   /** A point at which it can be pressed right now, which saves the host a call to `aim`. */
@@ -145,7 +145,6 @@ export function control(ref: number): Control {
   const mayWrapField = kind === "other" && (role === "combobox" || !CONTROLS.has(role));
   const checked = checkedOf(el);
   const checkbox = checked === "" ? null : checkboxOfRow(el);
-  const mayBeSegmented = kind !== "other" || !CONTROLS.has(role);
   return {
     role,
     name,
@@ -171,7 +170,7 @@ export function control(ref: number): Control {
     labelled: labelledControl(item),
     checkbox: checkbox ? refOf(checkbox) : 0,
     hasOptions: el.matches(HAS_OPTIONS),
-    segmented: mayBeSegmented && segmentedFieldAt(el) !== null,
+    segmentRole: segmentRoleOf(el),
     boxes: kind === "text" ? boxSizes(el) : [],
     ready: isHiddenFileInput ? null : immediatePoint(item),
   };

@@ -283,7 +283,9 @@ export function howToOpen(option: number): Opening {
   if (row) {
     const expander = state === "closed" ? refAt(expanderOf(row)) : 0;
     const arrow = state === "closed" && row.hasAttribute("tabindex") ? refAt(row) : 0;
-    return { isOpen: state === "open", byHover: false, declares: state !== "", click: expander, arrow };
+    // A tree with its arrows after the text is a cascading list, whose branches may open under the pointer.
+    const byHover = state === "closed" && expander !== 0 && iconsOf(row).before.length === 0;
+    return { isOpen: state === "open", byHover, declares: state !== "", click: expander, arrow };
   }
   const isBranch = state !== "" || mayBeUndeclaredBranch(el);
   return { isOpen: state === "open", byHover: true, declares: state !== "", click: isBranch ? option : 0, arrow: 0 };
@@ -346,7 +348,8 @@ export function refuseOption(ref: number, brief: string, label: string): never {
   const branch = optionsOf(elementOf(ref))
     .slice(0, MAX_SAMPLED)
     .find(({ item }) => mayBeUndeclaredBranch(item.el));
-  const path = branch && JSON.stringify(`${labelOf(branch)} > ${label}`);
+  const isPath = / [>/] /.test(label);
+  const path = branch && !isPath && JSON.stringify(`${labelOf(branch)} > ${label}`);
   throw new Refusal(code, message, path ? `${hint}; for an option below one of them, give a path like ${path}` : hint);
 }
 

@@ -125,6 +125,14 @@ function rowsUnder(row: Element, later: VisibleOption[]): VisibleOption[] {
   return end < 0 ? others : others.slice(0, end);
 }
 
+/** Reports whether two options are in the same list or, where lists have no roles, in the same column. */
+function areInOneList(a: Element, b: Element): boolean {
+  if (a.closest(LIST) || b.closest(LIST)) return a.closest(LIST) === b.closest(LIST);
+  const [first, second] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
+  const overlap = Math.min(first.right, second.right) - Math.max(first.left, second.left);
+  return overlap > Math.min(first.width, second.width) / 2;
+}
+
 /** Returns those of the visible options that are below one option, in a tree, a submenu or the next column. */
 export function optionsUnder(parent: Element, options: VisibleOption[]): VisibleOption[] {
   const later = options.filter(({ item }) => item.el !== parent && precedes(parent, item.el));
@@ -133,11 +141,10 @@ export function optionsUnder(parent: Element, options: VisibleOption[]): Visible
   const holders = [parent, ...popupsOf(parent)];
   const declared = options.filter(({ item }) => item.el !== parent && holders.some((el) => contains(el, item.el)));
   if (declared.length > 0 || holders.length > 1) return declared;
-  const listOf = (el: Element): Element | null => el.closest(LIST) ?? el.parentElement;
-  // The rest of an outer menu may follow too, if the menus are nested.
   const othersPopups = options.flatMap(({ item }) => popupsOf(item.el));
-  const isInNextList = ({ item }: VisibleOption): boolean =>
-    listOf(item.el)?.contains(parent) === false && !othersPopups.some((popup) => contains(popup, item.el));
-  const first = later.find(isInNextList);
-  return first ? later.filter(({ item }) => listOf(item.el) === listOf(first.item.el)) : [];
+  const unclaimed = later.filter(({ item }) => !othersPopups.some((popup) => contains(popup, item.el)));
+  // The rest of an outer menu may follow too, if the menus are nested.
+  const isInOuterList = (el: Element): boolean => el.closest(LIST)?.contains(parent) ?? false;
+  const first = unclaimed.find(({ item }) => !areInOneList(parent, item.el) && !isInOuterList(item.el));
+  return first ? unclaimed.filter(({ item }) => areInOneList(first.item.el, item.el)) : [];
 }

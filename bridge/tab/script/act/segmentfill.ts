@@ -47,6 +47,8 @@ export interface SegmentPlan {
 
 type Wants = Map<Segment, number | null>;
 
+const INSERTION_TIMEOUT_MS = 1000;
+
 /** A unit comes after those that limit it, as the month limits the day. */
 const SETTING_ORDER: Unit[] = ["year", "month", "day", "hour", "minute", "second", "period"];
 
@@ -63,6 +65,9 @@ function numberFor(segment: Segment, parts: DateParts): number | undefined {
   if (value === undefined) return undefined;
   // Some 12-hour clocks count from 0 to 11.
   if (segment.unit === "hour" && limitOf(segment.el, "max") === 11 && "period" in parts) return value % 12;
+  if (segment.unit === "hour" && value > (limitOf(segment.el, "max") ?? 24)) {
+    throw new UnsuitableDate(`the field has no hour ${value}`);
+  }
   if (segment.unit !== "year") return value;
   if (hasShortYear(segment)) return value % 100;
   if (value < 100) throw new UnsuitableDate("the year needs all of its digits");
@@ -208,6 +213,17 @@ export function enterSegment(index: number, afresh: boolean): void {
       .slice(index, index + 1)
       .map((segment) => segment.el),
   );
+}
+
+/**
+ * Keeps the browser from inserting the next text into an editable segment by itself. If the page ignores such a text,
+ * the segment would show a value that the field does not have.
+ */
+export function leaveInsertionToPage(index: number): void {
+  const { el } = activeSegment(index);
+  if (!el.isContentEditable) return;
+  const cancel = (event: Event): void => event.preventDefault();
+  addEventListener("beforeinput", cancel, { once: true, signal: AbortSignal.timeout(INSERTION_TIMEOUT_MS) });
 }
 
 /** Chooses the option for a number in a segment that is a native select. It does nothing if there is no such option. */

@@ -3,10 +3,10 @@
 
 import { isShown } from "../dom/look";
 import { tidy } from "../dom/text";
-import { findInside, isPageRoot, isRendered, parentOf } from "../dom/tree";
+import { findInside, isPageRoot, isRendered, parentOf, shadowOf } from "../dom/tree";
 import { nameOf } from "../semantics/names";
 import { roleOf } from "../semantics/roles";
-import { isTextField, rawValue } from "../semantics/values";
+import { isTextField, rawValue, takesText } from "../semantics/values";
 import { isDateOrTime, type SegmentFacts, unitsOf } from "./dateunits";
 import { asciiDigits, dateWord, type Unit, type Vocabulary, vocabularyOf } from "./datewords";
 
@@ -40,10 +40,17 @@ export function segmentText(el: Element): string {
   return tidy(text.replace(/\p{Cf}/gu, ""));
 }
 
+/** Reports whether a button shows the period and switches it. Of a pair of buttons, each shows only its own label. */
+function isPeriodSwitch(button: Element): boolean {
+  const showsPeriod = (el: Element | null): boolean => /^[ap]m$/.test(dateWord(el?.textContent ?? ""));
+  const isOneOfPair = showsPeriod(button.previousElementSibling) || showsPeriod(button.nextElementSibling);
+  return showsPeriod(button) && !isOneOfPair && !button.matches("[aria-pressed],[aria-checked],[aria-selected]");
+}
+
 function mayBeSegment(el: Element): boolean {
   if (el.getAttribute("aria-hidden") === "true") return false;
   if (el.getAttribute("role") === "spinbutton") return isRendered(el) && el.clientWidth <= MAX_SEGMENT_WIDTH;
-  if (el.localName === "button") return /^[ap]m$/.test(dateWord(el.textContent));
+  if (el.localName === "button") return isPeriodSwitch(el);
   return el.matches(`${TYPED_INPUT},select`) && el.clientWidth <= MAX_SEGMENT_WIDTH && isShown(el);
 }
 
@@ -111,6 +118,18 @@ export function segmentedFieldAt(el: Element): SegmentedField | null {
   if (el.localName !== "input") return fieldIn(el);
   const parent = parentOf(el);
   return parent && el.getAttribute("aria-hidden") === "true" ? fieldIn(parent) : null;
+}
+
+/**
+ * Says what an element may be in a segmented field: a "segment" that the page draws, a plain "input", or the "group" or
+ * its hidden input. Only a "segment" is certain. The other tests are cheap, since every action asks.
+ */
+export function segmentRoleOf(el: Element): "segment" | "input" | "group" | "" {
+  if (el.getAttribute("role") === "spinbutton") return segmentedFieldAt(el) ? "segment" : "";
+  if (el.matches("input[aria-hidden=true]")) return "group";
+  if (el.matches("input,select")) return mayBeSegment(el) ? "input" : "";
+  const holdsSeveralFields = el.querySelectorAll("[role=spinbutton],input:not([type=hidden]),select").length > 1;
+  return !takesText(el) && (holdsSeveralFields || shadowOf(el)) ? "group" : "";
 }
 
 function periodIn(el: Element, text: string): number | null {

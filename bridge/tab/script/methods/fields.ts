@@ -28,7 +28,14 @@ import {
   staysUnchosen,
   tookOption,
 } from "../act/options";
-import { chooseInSegment, enterSegment, planSegments, readSegment, readSegments } from "../act/segmentfill";
+import {
+  chooseInSegment,
+  enterSegment,
+  leaveInsertionToPage,
+  planSegments,
+  readSegment,
+  readSegments,
+} from "../act/segmentfill";
 import { chooseNative } from "../act/select";
 import { approachInRange, measureSlider, readSlider, refocus } from "../act/sliders";
 
@@ -55,6 +62,7 @@ export const fieldMethods = {
   refocus,
   planSegments,
   enterSegment,
+  leaveInsertionToPage,
   chooseInSegment,
   readSegment,
   readSegments,
