@@ -12,7 +12,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test short long race grid e2e fuzz bench install dist generate lint format cross cross-quick tidy clean
+.PHONY: build model demo test short long race grid e2e widgets fuzz bench install dist generate lint format cross cross-quick tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -37,9 +37,9 @@ short:
 race: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)
 
-# The tests that take minutes: the README's commands, a whole ag-grid, and the gauntlet in an attached browser.
+# The tests that take minutes: the README's commands, a whole ag-grid, and the gauntlet through MCP, in an attached browser and in a window.
 long: build node_modules
-	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_LONG=1 go test -count=1 -timeout=30m -run 'TheREADME|CollectAnAgGrid|GauntletInThePersons' ./tools/e2e
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_LONG=1 go test -count=1 -timeout=30m -run 'TheREADME|CollectAnAgGrid|GauntletThroughMCP|GauntletInThePersons|GauntletInAWindow' ./tools/e2e
 
 # Replays rows on a real Selenium Grid. It needs Java, Maven and chromedriver.
 grid: build
@@ -50,6 +50,19 @@ grid: build
 e2e: build
 	sh tools/e2e/testdata/apps/install.sh .tools/apps
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_APPS="$(CURDIR)/.tools/apps" go test -C tools/e2e -count=1 -parallel=1 -run RealApps
+
+# Works the widgets of real component libraries. It needs npm.
+widgets: build .tools/widgets/node_modules
+	rm -rf .tools/widgets/libs .tools/widgets/cases
+	cp -R tools/e2e/testdata/widgets/. .tools/widgets
+	node .tools/widgets/build.js
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_WIDGETS="$(CURDIR)/.tools/widgets/cases" go test -count=1 -timeout=30m -run 'LibraryWidgets/$(ONLY)' ./tools/e2e
+
+.tools/widgets/node_modules: tools/e2e/testdata/widgets/package-lock.json
+	mkdir -p $(@D)
+	cp $(<D)/package*.json $(@D)
+	npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
+	touch $@
 
 FUZZTIME ?= 10s
 fuzz:

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"encoding/json"
 	"io/fs"
+	"path"
 	"testing"
 )
 
@@ -13,11 +14,14 @@ var gauntlet embed.FS
 // Case is a small page with one trap for browser agents, and the steps to take on the page. The case passes if every
 // step has its expected outcome, and the page reports the right events to the Site.
 type Case struct {
-	// Name is the case's folder in the gauntlet.
+	// Name is the name of the case's folder.
 	Name  string
 	Steps []Step
 	// Reports lists the events that the page must report, and Never the events that it must not report.
 	Reports, Never []string
+
+	// folder holds the case's files.
+	folder fs.FS
 }
 
 // Step is one thing that an agent does, knowing only the view.
@@ -37,13 +41,26 @@ type Step struct {
 
 // Cases returns all the cases of the gauntlet.
 func Cases(t *testing.T) []Case {
-	folders, err := fs.ReadDir(gauntlet, "gauntlet")
+	root, err := fs.Sub(gauntlet, "gauntlet")
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases := make([]Case, len(folders))
-	for i, folder := range folders {
-		cases[i].Name = folder.Name()
+	return CasesIn(t, root)
+}
+
+// CasesIn returns a case for each folder of root that has a case.json.
+func CasesIn(t *testing.T, root fs.FS) []Case {
+	files, err := fs.Glob(root, "*/case.json")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found no cases (error: %v)", err)
+	}
+	cases := make([]Case, len(files))
+	for i, file := range files {
+		cases[i].Name = path.Dir(file)
+		cases[i].folder, err = fs.Sub(root, cases[i].Name)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if err := json.Unmarshal(cases[i].File(t, "case.json"), &cases[i]); err != nil {
 			t.Fatal(err)
 		}
@@ -53,12 +70,12 @@ func Cases(t *testing.T) []Case {
 
 // File returns the content of a file in the case's folder.
 func (c Case) File(t *testing.T, name string) []byte {
-	content, err := fs.ReadFile(gauntlet, "gauntlet/"+c.Name+"/"+name)
+	content, err := fs.ReadFile(c.folder, name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return content
 }
 
-// Path returns the URL path at which a Site serves the case's page.
+// Path returns the URL path at which a Site serves the page of a case of the gauntlet.
 func (c Case) Path() string { return "/cases/" + c.Name + "/index.html" }

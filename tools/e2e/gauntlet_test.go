@@ -73,16 +73,37 @@ func mcpDriver(u *user) driver {
 	}
 }
 
-// TestGauntlet runs the deliberately difficult pages of browsertest.Cases, through the commands and through MCP.
-func TestGauntlet(t *testing.T) {
-	t.Parallel()
-	for way, connect := range map[string]func(*user) driver{"shell": shellDriver, "mcp": mcpDriver} {
-		for _, c := range browsertest.Cases(t) {
-			t.Run(way+"/"+c.Name, func(t *testing.T) {
-				u := newUser(t)
-				(&agent{user: u, drive: connect(u), Case: c}).runCase()
-			})
+// TestGauntlet runs the deliberately difficult pages of browsertest.Cases through the commands.
+func TestGauntlet(t *testing.T) { runCases(t, browsertest.Cases(t), shellDriver) }
+
+// MCP reaches the same host as the commands do, so one case for each kind of step covers what is particular to it.
+func TestEachKindOfStepThroughMCP(t *testing.T) {
+	covered := map[string]bool{}
+	var cases []browsertest.Case
+	for _, c := range browsertest.Cases(t) {
+		kindsBefore := len(covered)
+		for _, step := range c.Steps {
+			covered[step.Do+" "+step.Expect] = true
 		}
+		if len(covered) > kindsBefore {
+			cases = append(cases, c)
+		}
+	}
+	runCases(t, cases, mcpDriver)
+}
+
+func TestGauntletThroughMCP(t *testing.T) {
+	skipUnlessLong(t)
+	runCases(t, browsertest.Cases(t), mcpDriver)
+}
+
+func runCases(t *testing.T, cases []browsertest.Case, connect func(*user) driver) {
+	t.Parallel()
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			u := newUser(t)
+			(&agent{user: u, drive: connect(u), Case: c}).runCase()
+		})
 	}
 }
 
@@ -94,9 +115,12 @@ type agent struct {
 	lastView string
 }
 
-// runCase performs every step, then checks which events the page has reported.
-func (a *agent) runCase() {
-	a.drive(browsertest.Step{Do: "open"}, "", a.site.URL+a.Path())
+// runCase runs a case of the gauntlet.
+func (a *agent) runCase() { a.runCaseAt(a.Path()) }
+
+// runCaseAt opens a path of the site and performs every step, then checks which events the page has reported.
+func (a *agent) runCaseAt(path string) {
+	a.drive(browsertest.Step{Do: "open"}, "", a.site.URL+path)
 	for i, step := range a.Steps {
 		ok := a.takeStep(step)
 		if step.Expect != "any" && ok != (step.Expect == "") {
@@ -139,7 +163,7 @@ func (a *agent) takeStep(step browsertest.Step) bool {
 		if !step.Stale {
 			a.read()
 		}
-		marks := marksNamed(a.lastView, step.Name)
+		marks := marksFor(a.lastView, step)
 		if len(marks) < max(step.Nth, 1) {
 			a.Fatalf("no mark is named %q", step.Name)
 		}
@@ -150,4 +174,30 @@ func (a *agent) takeStep(step browsertest.Step) bool {
 	}
 	_, ok := a.drive(step, mark, value)
 	return ok
+}
+
+// rolesFor lists the roles that an agent would look for first, for the steps that need a certain kind of control.
+var rolesFor = map[string][]string{
+	"fill":    {"textbox", "searchbox", "combobox", "spinbutton", "slider"},
+	"select":  {"combobox", "listbox"},
+	"check":   {"checkbox", "radio", "switch"},
+	"uncheck": {"checkbox", "radio", "switch"},
+}
+
+// marksFor returns the marks that a step's name may mean, best first. A control that shows the name only as its value
+// or its placeholder comes last.
+func marksFor(view string, step browsertest.Step) []string {
+	marks := marksNamed(view, step.Name)
+	isUnsuited := func(mark string) bool {
+		hasRole := func(role string) bool { return strings.Contains(view, "[#"+mark+" "+role+" ") }
+		return !slices.ContainsFunc(rolesFor[step.Do], hasRole)
+	}
+	if suited := slices.DeleteFunc(slices.Clone(marks), isUnsuited); len(suited) > 0 {
+		return suited
+	}
+	showsName := regexp.MustCompile(`\[#(\d+) [^]]*(?:value|placeholder)="` + regexp.QuoteMeta(step.Name))
+	for _, match := range showsName.FindAllStringSubmatch(view, -1) {
+		marks = append(marks, match[1])
+	}
+	return marks
 }

@@ -4,6 +4,7 @@
 import { perPass } from "../dom/pass";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
+import { accessibleNameOf } from "../semantics/naming";
 import { CELLS, DIALOGS, roleOf } from "../semantics/roles";
 import { isControl, leavesOf, REGIONS, siblingsAround } from "./leaves";
 
@@ -42,9 +43,11 @@ export function haveSimilarLeaves(a: Element, b: Element): boolean {
  * item, it must be a control with the same tag.
  */
 export function hasLookAlike(el: Element, item: Item): boolean {
+  const name = accessibleNameOf(item);
   return leavesOf(el).list.some((leaf) => {
-    if (leaf.text !== item.name) return false;
-    if (item.name === "") return isControl(leaf) && leaf.el.localName === item.el.localName;
+    const hasName = leaf.text === name || (isControl(leaf) && leaf.text === item.name);
+    if (!hasName) return false;
+    if (leaf.text === "") return isControl(leaf) && leaf.el.localName === item.el.localName;
     // The word "Delete" in a question is not a second Delete button.
     return item.role !== "button" || isControl(leaf);
   });

@@ -7,6 +7,7 @@ import { tidy } from "../dom/text";
 import { childrenOf, contains, isElement, isRendered, isText, siblingElementOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
 import { labelsOf } from "../semantics/names";
+import { accessibleNameOf } from "../semantics/naming";
 import { CONTROLS, DIALOGS, FIELDS, LINKS, LIVE, roleOf, TOGGLES } from "../semantics/roles";
 
 /** One text or control. */
@@ -119,9 +120,9 @@ export const leavesOf = perPass((root: Element): Leaves => {
 });
 
 /** Returns a test for the leaves that are an item's own name or label. */
-export function isOwnLeafOf({ el, name, accessibleName = name }: Item): (leaf: Leaf) => boolean {
-  const parts = [el, ...labelsOf(el)];
-  return (leaf) => leaf.text === accessibleName || parts.some((part) => contains(part, leaf.el));
+export function isOwnLeafOf(item: Item): (leaf: Leaf) => boolean {
+  const parts = [item.el, ...labelsOf(item.el)];
+  return (leaf) => leaf.text === accessibleNameOf(item) || parts.some((part) => contains(part, leaf.el));
 }
 
 /** Returns an element's previous siblings and then its next siblings, each nearest first. */

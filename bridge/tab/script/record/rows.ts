@@ -3,6 +3,7 @@
 import { tidy, truncate } from "../dom/text";
 import { closest, contains, isPageRoot, parentOf } from "../dom/tree";
 import type { Item } from "../semantics/items";
+import { accessibleNameOf } from "../semantics/naming";
 import { DIALOGS, FIELDS, LINKS, roleOf, TOGGLES } from "../semantics/roles";
 import {
   boundaryAround,
@@ -123,7 +124,7 @@ function identifiesControl(row: Element, subjects: Leaf[], item: Item): boolean 
   const { list, large } = leavesOf(row);
   if (large || subjects.every((leaf) => leaf.kind === "label")) return false;
   if (list.some((leaf) => leaf.kind === "label")) return false;
-  const isNamedField = item.name !== "" && (FIELDS.has(item.role) || TOGGLES.has(item.role));
+  const isNamedField = accessibleNameOf(item) !== "" && (FIELDS.has(item.role) || TOGGLES.has(item.role));
   if (isNamedField) return roleOf(row) === "row";
   const isLinkLike = LINKS.has(item.role) || item.role === "clickable" || item.role === "generic";
   if (!isLinkLike) return true;

@@ -12,12 +12,13 @@ import type { Item } from "./items";
 import { nameOf } from "./names";
 import { MAX_NAME_LENGTH } from "./naming";
 import { CONTROLS, roleOf } from "./roles";
+import { labelOfNodeAround } from "./shapes";
 
 /** A smaller picture is an icon. These sizes are in pixels. */
 const MIN_PICTURE_SIDE = 48;
 const MIN_DRAWING = { width: 200, height: 100 };
 const MAX_SEARCHED_SHAPES = 200;
-const MAX_ROW_NAME_LENGTH = 80;
+const MAX_CAPTION_LENGTH = 80;
 
 function isPictureSized({ rect }: Look): boolean {
   return rect.width >= MIN_PICTURE_SIDE && rect.height >= MIN_PICTURE_SIDE;
@@ -67,7 +68,7 @@ function treeRowItem(look: Look): Item | null {
   if (!treeNodeOf(el) || !look.shown) return null;
   const stated = nameOf(el, "region");
   const caption = stated ? undefined : visibleTextNodes([el]).find((text) => hasWord(text.data));
-  const name = truncate(stated || tidy(caption?.data), MAX_ROW_NAME_LENGTH);
+  const name = truncate(stated || tidy(caption?.data), MAX_CAPTION_LENGTH);
   return {
     el,
     role: "row",
@@ -148,5 +149,8 @@ export function contentStatesOf(item: Item, look: Look): string[] {
   if (el instanceof HTMLMediaElement) return playerStates(el);
   if ((look.tag === "canvas" || look.tag === "svg") && isDrawing(el)) return drawingStates(look);
   const drawing = el instanceof SVGElement ? closest(parentOf(el), isDrawing) : null;
-  return drawing ? [positionIn(drawing.getBoundingClientRect(), look.rect)] : [];
+  if (!drawing) return [];
+  const position = positionIn(drawing.getBoundingClientRect(), look.rect);
+  const node = item.name ? "" : labelOfNodeAround(el);
+  return node ? [position, `on=${JSON.stringify(truncate(node, MAX_CAPTION_LENGTH))}`] : [position];
 }

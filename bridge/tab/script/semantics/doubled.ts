@@ -1,7 +1,7 @@
 // Removes the repetition from a name such as "Delete Delete", which an icon's label beside the same text produces. A
 // repetition that the page really states, as in "Bora Bora", stays.
 
-import { fold, hasLetter } from "../dom/text";
+import { fold, hasLetter, hasWords, tidy } from "../dom/text";
 import { descendants, referenced } from "../dom/tree";
 import { joinTexts, visibleTextNodes } from "../dom/visibletext";
 import { labelsOf } from "./names";
@@ -32,7 +32,17 @@ function sourcesOf(el: Element): string[] {
   ]);
 }
 
+/** Drops the last of several labels from a name if the others already say it, as in "Price from Price". */
+function withoutRepeatedLabel(el: Element, name: string): string {
+  const [, ...laterLabels] = referenced(el, "aria-labelledby");
+  const last = tidy(laterLabels.at(-1)?.textContent);
+  if (!hasLetter(last) || !name.endsWith(` ${last}`)) return name;
+  const rest = name.slice(0, -last.length - 1);
+  return hasWords(fold(rest), fold(last)) ? rest : name;
+}
+
 /** Returns an element's accessible name with each phrase said once. */
 export function undoubled(el: Element, name: string): string {
-  return name.includes(" ") ? withoutRepetitions(name, () => sourcesOf(el)) : name;
+  if (!name.includes(" ")) return name;
+  return withoutRepetitions(withoutRepeatedLabel(el, name), () => sourcesOf(el));
 }

@@ -14,6 +14,7 @@ import { isFieldLabel } from "./fieldlabels";
 import { contentName, labelsOf, nameOf } from "./names";
 import { MAX_NAME_LENGTH, type Naming, namingOf } from "./naming";
 import { CELLS, CONTROLS, DIALOGS, FIELDS, GROUPS, roleOf } from "./roles";
+import { labelledShapeIn } from "./shapes";
 import { surfaceOf } from "./surfaces";
 import { takesText } from "./values";
 import { boxAround, WIDGET_INPUT } from "./widget";
@@ -59,7 +60,9 @@ function startsCursor(look: Look, cursor: string): boolean {
 
 export function isDraggable(look: Look): boolean {
   if (look.has & Has.semantics && look.el.getAttribute("draggable") === "true") return true;
-  return startsCursor(look, "grab") || startsCursor(look, "move");
+  if (startsCursor(look, "grab") || startsCursor(look, "move")) return true;
+  // A diagram's node gets its mark at its labelled shape, and not at the group around it.
+  return look.parent?.tag === "g" && isDraggable(look.parent) && labelledShapeIn(look.parent.el) === look.el;
 }
 
 /** Reports whether an element itself listens for drops. */
@@ -211,18 +214,21 @@ function isCardLike(look: Look, inside: Survey): boolean {
   return inside.first !== undefined && look.rect.height < innerHeight / 3 && !look.el.querySelector("li,tr");
 }
 
-/** Reports whether a text is in the box that is drawn around a dropdown's input, where that input is in `wrapper`. */
-function isValueOfDropdown(text: Text, wrapper: Element): boolean {
+/** Reports whether a text is what a dropdown or a code editor in `wrapper` draws as its value. */
+function isValueOfField(text: Text, wrapper: Element): boolean {
   const input = wrapper.querySelector(WIDGET_INPUT);
-  return Boolean(input && boxAround(input)?.contains(text));
+  if (input) return Boolean(boxAround(input)?.contains(text));
+  const editor = wrapper.querySelector("textarea");
+  return Boolean(editor && surfaceOf(editor, lookOf(editor))?.contains(text));
 }
 
 /**
  * Reports whether an element is only a wrapper for controls: it has no text before them, and is not a row or a card.
  */
 function onlyGroupsControls(look: Look, inside: Survey): boolean {
+  if (inside.controls && labelledShapeIn(look.el)) return true;
   if (!inside.controls || isDraggable(look)) return false;
-  if (inside.first) return isValueOfDropdown(inside.first, look.el);
+  if (inside.first) return isValueOfField(inside.first, look.el);
   const only = look.el.childElementCount === 1 ? look.el.firstElementChild : null;
   if (only && CONTROLS.has(roleOf(only))) return true;
   const hasOwnRole = look.el.matches(":is(tr,li,article,[role]):not([role=presentation],[role=none])");

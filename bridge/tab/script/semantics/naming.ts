@@ -105,3 +105,8 @@ export function namingOf(el: Element, role: string, surface = el): Naming {
 export function namesOf({ name, accessibleName }: Naming): string[] {
   return accessibleName === undefined ? [name] : [name, accessibleName];
 }
+
+/** Returns the name that a control has by its own markup, whatever text stands around it. */
+export function accessibleNameOf({ name, accessibleName = name }: Naming): string {
+  return accessibleName;
+}

@@ -1,12 +1,12 @@
 // Names the shapes of an SVG drawing by the text that lies on them. In a diagram, a node is often a rectangle with a
 // listener, and its label a separate <text> that takes no pointer input.
 
-import { area, type Box, contentBox, type Point, pointIn } from "../dom/box";
+import { area, type Box, contentBox, type Point, pointIn, within } from "../dom/box";
 import { Events, hasListener } from "../dom/listeners";
 import { lookOf } from "../dom/look";
 import { perPass } from "../dom/pass";
 import { precedes } from "../dom/tree";
-import { visibleTextNodes } from "../dom/visibletext";
+import { joinTexts, visibleTextNodes } from "../dom/visibletext";
 import { CONTROLS, roleOf } from "./roles";
 
 const SHAPES = "rect,circle,ellipse,polygon,path,use,image";
@@ -15,6 +15,9 @@ const MAX_TEXTS_ON_SHAPE = 4;
 /** The side of the squares, in pixels, by which shapes are indexed. */
 const SQUARE = 128;
 const MAX_SQUARES_OF_SHAPE = 64;
+const MAX_PARTS_OF_NODE = 30;
+/** How far a part of a node may reach beyond the node's labelled shape, in pixels. */
+const MAX_GAP = 40;
 
 interface Shape {
   el: Element;
@@ -95,4 +98,22 @@ export function drawingAround(el: Element): SVGSVGElement | null {
 export function textsOnShape(el: Element): Text[] {
   const drawing = drawingAround(el);
   return (drawing && textsOnShapesIn(drawing).get(el)) ?? [];
+}
+
+/** Returns the only labelled shape in an SVG group, or null. Such a group is one node of a diagram. */
+export const labelledShapeIn = perPass((group: Element): Element | null => {
+  const drawing = group.localName === "g" && group.childElementCount <= MAX_PARTS_OF_NODE ? drawingAround(group) : null;
+  if (!drawing) return null;
+  const labelled = [...group.querySelectorAll(SHAPES)].filter((shape) => textsOnShapesIn(drawing).has(shape));
+  return labelled.length === 1 ? (labelled[0] ?? null) : null;
+});
+
+/** Returns the label of the node that a shape is a part of, as a port or a button is, or "". */
+export function labelOfNodeAround(part: Element): string {
+  const parent = part.parentElement;
+  const node = [parent, parent?.parentElement].map((group) => group && labelledShapeIn(group)).find(Boolean);
+  if (!node || node === part) return "";
+  const { left, top, right, bottom } = node.getBoundingClientRect();
+  const nearNode = { left: left - MAX_GAP, top: top - MAX_GAP, right: right + MAX_GAP, bottom: bottom + MAX_GAP };
+  return within(part.getBoundingClientRect(), nearNode) ? joinTexts(textsOnShape(node)) : "";
 }

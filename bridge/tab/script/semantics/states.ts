@@ -193,7 +193,8 @@ function hasNoStates(item: Item, look: Look): boolean {
 function addSelectionStates({ el, role }: Item, states: string[]): void {
   const checked = checkedState(el);
   if (checked === "mixed") states.push("mixed");
-  else if (checked === "true") states.push(TOGGLES.has(role) ? "checked" : "pressed");
+  else if (checked === "true")
+    states.push(TOGGLES.has(role) || el.hasAttribute("aria-checked") ? "checked" : "pressed");
   else if (CHOICES.has(role) && el.classList.contains("checked")) states.push("checked");
   if (el.localName === "summary" && !el.hasAttribute("aria-expanded")) {
     states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");

@@ -29,12 +29,12 @@ function receivesClicks(look: Look): boolean {
 
 /**
  * Returns the part of a code editor that shows its text: the first of its first 400 descendants that has a text cursor,
- * child elements and an area of over 1000 square pixels.
+ * content and an area of over 1000 square pixels.
  */
 export function textAreaOf(editor: Element): Element | null {
   const showsText = (el: Element): boolean => !takesText(el) && lookOf(el)?.cursor === "text" && isShown(el);
   const holdsLines = (el: Element): boolean =>
-    showsText(el) && el.firstElementChild !== null && area(el.getBoundingClientRect()) > 1000;
+    showsText(el) && el.firstChild !== null && area(el.getBoundingClientRect()) > 1000;
   return findInside(editor, 400, holdsLines);
 }
 

@@ -2,6 +2,7 @@
 
 import { tidy } from "../dom/text";
 import { childrenOf, isElement, isText } from "../dom/tree";
+import { inputState } from "./checked";
 import { isEditingHost } from "./roles";
 import { allInputs, isSecret } from "./secrecy";
 
@@ -99,10 +100,7 @@ export function rawValue(el: Element): string {
 
 /** Returns an element's checked or pressed state, or null if it has none. */
 export function checkedState(el: Element): "true" | "false" | "mixed" | null {
-  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
-    if (el.type === "checkbox" && el.indeterminate) return "mixed";
-    return el.checked ? "true" : "false";
-  }
+  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) return inputState(el);
   const state = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
   if (state === "true" || state === "mixed") return state;
   return state === null ? null : "false";

@@ -1,6 +1,7 @@
 // Custom dropdowns and sliders keep a bare input inside them to receive keys. A person takes the box around that input
 // for the control, and the text in the box for its value.
 
+import { isShown } from "../dom/look";
 import { isPageRoot, parentOf } from "../dom/tree";
 
 /** Matches the input that receives keys for a custom dropdown. */
@@ -13,12 +14,12 @@ function isOutlined(style: CSSStyleDeclaration): boolean {
 }
 
 /**
- * Returns the box that is drawn around a widget's input, or null if the input has a border of its own or no box is
+ * Returns the box that is drawn around a widget's input, or null if the input shows a border of its own or no box is
  * found.
  */
 export function boxAround(input: Element): Element | null {
   const own = getComputedStyle(input);
-  if (isOutlined(own) && own.opacity !== "0") return null;
+  if (isOutlined(own) && own.opacity !== "0" && isShown(input)) return null;
   let ancestor = parentOf(input);
   for (let level = 0; ancestor && level < MAX_DEPTH && !isPageRoot(ancestor); level++, ancestor = parentOf(ancestor)) {
     if (ancestor.matches("td,tr,li:not([class]),form,label") || ancestor.querySelectorAll(WIDGET_INPUT).length > 1) {

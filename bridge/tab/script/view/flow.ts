@@ -53,7 +53,7 @@ function isOneLine(visit: Visit): boolean {
   const isNormalFlow = display === "inline" || display === "block" || display === "list-item" || display === "contents";
   if (isNormalFlow || !look.el.firstElementChild) return false;
   if (!laysOutSideways(look) || look.rect.height >= MAX_FLEX_ROW_HEIGHT) return false;
-  return !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox]");
+  return !look.el.querySelector("h1,h2,h3,h4,h5,h6,[role=menu],[role=listbox],[role=treeitem]");
 }
 
 function laysOutSideways({ display, css }: Look): boolean {
