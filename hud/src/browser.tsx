@@ -80,7 +80,7 @@ function Dialog({ scope, dialog }: { scope: string; dialog: PageDialog }): VNode
   return (
     <form class="dialog" aria-label="The page's dialog" onClick={ignoreDoubleClick} onSubmit={answer}>
       <strong>{DIALOG_TITLES[dialog.type] ?? "The page says"}</strong>
-      <p>{dialog.message}</p>
+      {dialog.type !== "print" && <p>{dialog.message}</p>}
       {dialog.type === "prompt" && <input name="text" aria-label="Your answer" defaultValue={dialog.default} />}
       <div class="controls">
         <button class="primary">OK</button>

@@ -147,6 +147,12 @@ func TestPasskeysAndChoosersCanBeDismissed(t *testing.T) {
 		http.Error(w, "Who are you?", http.StatusUnauthorized)
 	})
 	u.has(u.do("browser open", u.site.URL+"/private"), "a user name and password", "the route tool")
+
+	u.serveRedirect("/join", "meeting://redirected")
+	u.lacks(u.openByName(`<a href=/join>Join</a>`), "prompt open")
+	u.has(u.do("act click @Join"), `a request to open "meeting://redirected"`, "open another site")
+	u.has(u.view(), "meeting://redirected")
+	u.lacks(u.do("browser open", u.site.Page("Another site")), "prompt open")
 }
 
 const pickersPage = attemptScript + `<script>let handle;
@@ -220,4 +226,45 @@ func TestAPageCannotInventPrompts(t *testing.T) {
 	reply := u.do("act click @Prize")
 	u.has(reply, "share the screen")
 	u.lacks(reply, "picker", "do as", "print")
+}
+
+func TestThePersonAnswersAPromptInTheHUD(t *testing.T) {
+	u := newHostOwner(t)
+	u.open(
+		`<button onclick="Notification.requestPermission().then((state) => fetch('/report?e=' + state))">Notify</button>`,
+	)
+	u.do("act click @Notify")
+	hud := u.openHUD()
+	hud.sees("a request for permission to show notifications")
+	hud.press("Allow")
+	u.awaitEvent("granted")
+}
+
+func TestPromptsInThePersonsBrowser(t *testing.T) {
+	t.Parallel()
+	for way, attach := range attachMethods {
+		t.Run(way, func(t *testing.T) {
+			u := newHostOwner(t)
+			b := attach(u)
+			u.open(
+				attemptScript + `<button onclick="attempt(locate)">Locate</button><button onclick="print()">Print</button>`,
+			)
+			u.has(u.do("act batch 'click --name Locate' 'dialog dismiss'"), "permission to know the location")
+			u.has(u.do("act batch 'click --name Print' 'dialog accept'"), "download: ")
+			u.logged("1")
+			if way != "cdp" {
+				return
+			}
+
+			// The hooks stay in a tab that Gateway has handed back. They must hold nothing back, nor run twice later.
+			tab := b.open(
+				u.site.Page(`<title>Inbox</title><button onclick="print(); this.after('Done')">Print</button>`),
+			)
+			u.do("browser share inbox")
+			u.do("browser close")
+			b.sees(tab, "Notification.requestPermission()", "denied")
+			u.do("browser share inbox")
+			u.has(u.do("act batch 'click --name Print' 'dialog dismiss'"), "Done")
+		})
+	}
 }

@@ -22,9 +22,17 @@ type promptAnswer struct {
 	prompt page.Prompt
 }
 
+// promptToAnswer returns the newest prompt that Gateway can dismiss, or else the newest of all.
+func (r *run) promptToAnswer() (page.Prompt, bool) {
+	if prompt, isOpen := r.tab.NewestPrompt(page.Prompt.CanDismiss); isOpen {
+		return prompt, true
+	}
+	return r.tab.NewestPrompt(func(page.Prompt) bool { return true })
+}
+
 // resolvePrompt resolves a dialog step to the newest prompt.
 func (r *run) resolvePrompt(s *step) (gesture, error) {
-	prompt, isOpen := r.tab.NewestPrompt(func(page.Prompt) bool { return true })
+	prompt, isOpen := r.promptToAnswer()
 	if !isOpen {
 		return nil, problem.New(problem.NoDialog, "no dialog is open in %s", r.tab.ID()).
 			Try("a dialog that the page draws itself is answered by clicking its buttons")
@@ -105,7 +113,7 @@ func (r *run) takesEscape() bool {
 	if dialog := r.tab.Dialog(); dialog != nil {
 		return dialog.Type == catalog.PrintDialog
 	}
-	prompt, isOpen := r.tab.NewestPrompt(func(page.Prompt) bool { return true })
+	prompt, isOpen := r.promptToAnswer()
 	return isOpen && prompt.Class != page.PermissionPrompt && prompt.CanDismiss()
 }
 

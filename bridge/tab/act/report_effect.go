@@ -97,9 +97,6 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 	if events.ChooserOpen {
 		effect.Notes = append(effect.Notes, "it opens a file chooser: use upload on it")
 	}
-	if events.AppLink != "" {
-		effect.Notes = append(effect.Notes, fmt.Sprintf(appLinkNote, events.AppLink))
-	}
 	if r.refusedForm != "" {
 		effect.Notes = append(effect.Notes, refusedFormNote(r.refusedForm))
 	}
@@ -108,9 +105,6 @@ func (r *run) events(ctx context.Context) catalog.Effect {
 	}
 	return effect
 }
-
-const appLinkNote = "the page has asked to open %s in another application; " +
-	"if the browser asks about that, the tab takes no input until the person answers or it opens another site"
 
 // questionsIn names the dialog and the prompts that are open in a new tab. Many pages raise them once they have loaded.
 func questionsIn(ctx context.Context, opened *page.Tab) []string {

@@ -79,8 +79,6 @@ type Summary struct {
 	FailedWrites []string
 	// ChooserOpen is true if the page opened a file chooser that has been given no files.
 	ChooserOpen bool
-	// AppLink is the quoted URL of a link to another application that has reached the browser, or "".
-	AppLink string
 }
 
 // Chooser identifies the file input that has opened a file chooser.

@@ -152,7 +152,7 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 	if info.ID == t.mainFrameID() {
 		t.crashed = false
 		t.httpStatus = t.network.startPage(string(info.LoaderID))
-		t.updateSignInPrompt(string(info.LoaderID))
+		t.updateUnheld(string(info.LoaderID))
 		t.activity.noteNewPage(isErrorPage)
 	}
 }

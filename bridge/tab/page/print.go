@@ -52,5 +52,5 @@ func (t *Tab) onPrintQuestion(session *cdp.Session) {
 		cdp.Post(session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: forPerson})
 		return
 	}
-	t.dialog = &catalog.Dialog{Type: catalog.PrintDialog}
+	t.dialog = &catalog.Dialog{Type: catalog.PrintDialog, Message: printQuestion}
 }

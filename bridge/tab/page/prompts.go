@@ -57,7 +57,7 @@ type promptKey struct {
 	id  int
 }
 
-// Doc returns the document that has raised the prompt. It is nil for a SignInPrompt.
+// Doc returns the document that has raised the prompt. It is nil for a SignInPrompt and an AppPrompt.
 func (p Prompt) Doc() *Doc { return p.doc }
 
 // Is reports whether two snapshots are of the same prompt.

@@ -3,10 +3,7 @@ package page
 import (
 	"encoding/json"
 	"maps"
-	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/runtime"
@@ -46,6 +43,8 @@ func (t *Tab) onPromptNotice(doc *Doc, payload string) {
 	key := promptKey{doc: doc, id: notice.ID}
 	switch notice.Event {
 	case "input":
+		// The browser lets no input through while it is asking about an application.
+		t.dropPrompts(func(prompt *Prompt) bool { return prompt.Class == AppPrompt })
 		if t.activity == nil {
 			t.leaveToPerson()
 		}
@@ -135,43 +134,5 @@ func (t *Tab) dropPromptsOf(doc *Doc) {
 	maps.DeleteFunc(t.prompts.expected, func(key promptKey, _ time.Time) bool { return key.doc == doc })
 	if t.prompts.printout.doc == doc {
 		t.endPrinting()
-	}
-}
-
-// promptingSchemes matches a WWW-Authenticate header for which the browser asks for a user name and a password.
-var promptingSchemes = regexp.MustCompile(`(?i)(?:^|[,\n])\s*(?:basic|digest|ntlm|negotiate)\b`)
-
-// noteChallenge notes whether the response for the tab's page asks for HTTP credentials.
-func (t *Tab) noteChallenge(params networkParams) {
-	if params.Response.Status != http.StatusUnauthorized {
-		return
-	}
-	for name, value := range params.Response.Headers {
-		if strings.EqualFold(name, "WWW-Authenticate") && promptingSchemes.MatchString(value) {
-			t.prompts.challengedLoader = params.LoaderID
-		}
-	}
-}
-
-// updateSignInPrompt lists the request for HTTP credentials if the tab's new page came with one.
-func (t *Tab) updateSignInPrompt(loaderID string) {
-	t.dropPrompts(func(prompt *Prompt) bool { return prompt.Class == SignInPrompt })
-	if loaderID == "" || loaderID != t.prompts.challengedLoader {
-		return
-	}
-	t.prompts.open = append(t.prompts.open, &Prompt{
-		Kind:      "sign-in",
-		Class:     SignInPrompt,
-		Text:      "a request for a user name and password (HTTP authentication)",
-		Shown:     true,
-		hasWindow: !t.Headless,
-	})
-}
-
-// noteAppLink notes a link to another application that the script could not hold back, as at the end of a redirect.
-func (t *Tab) noteAppLink(params networkParams) {
-	url := params.Request.URL
-	if t.activity != nil && params.Type == "Document" && url != "" && !ownScheme.MatchString(url) {
-		t.activity.summary.AppLink = quoteDetail(url)
 	}
 }

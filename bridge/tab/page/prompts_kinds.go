@@ -2,7 +2,6 @@ package page
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,8 +25,10 @@ const (
 	// PasskeyPrompt and PersonsPrompt can be accepted only by the person, in the browser's window.
 	PasskeyPrompt
 	PersonsPrompt
-	// SignInPrompt is the browser's request for HTTP credentials, which Gateway cannot hold back.
+	// SignInPrompt asks for HTTP credentials, and AppPrompt about a link to another application. Gateway has not been
+	// able to hold these back.
 	SignInPrompt
+	AppPrompt
 )
 
 // maxDetailLength limits a file name or a URL in a prompt's text.
@@ -69,11 +70,6 @@ var permissionPurposes = map[string]string{
 	"local-fonts":       "use the computer's fonts",
 	"idle-detection":    "know when the computer is in use",
 }
-
-// ownScheme matches the URLs that the browser handles itself. script/prompts/applinks.ts has the same list.
-var ownScheme = regexp.MustCompile(
-	`^(?:https?|file|about|blob|data|javascript|filesystem|view-source|devtools|chrome[^:]*|edge|brave):`,
-)
 
 // newPrompt describes a page's request. It reports false for a request that no hook makes.
 func newPrompt(kindName string, details []string) (Prompt, bool) {
@@ -117,6 +113,10 @@ func (p Prompt) Hint() string {
 		return "give them with the route tool and reload, or use " + askHint
 	case p.Class == SignInPrompt:
 		return "give them with the route tool, and reload"
+	case p.Class == AppPrompt && p.hasWindow:
+		return "if the tab takes no input, open another site or a new tab, or use " + askHint
+	case p.Class == AppPrompt:
+		return "if the tab takes no input, open another site or a new tab"
 	case p.Shown && p.CanDismiss():
 		return "the person has it in the browser's window: wait for them, or " + dismissHint
 	case p.Shown:

@@ -3,7 +3,7 @@
 
 import type { PromptRequest } from "./protocol";
 
-/** The schemes that the browser handles itself. page/prompts_kinds.go has the same list. */
+/** The schemes that the browser handles itself. page/prompts_unheld.go has the same list. */
 const OWN_SCHEME = /^(?:https?|file|about|blob|data|javascript|filesystem|view-source|devtools|chrome.*|edge|brave)$/;
 
 interface NavigateEvent extends Event {
