@@ -61,7 +61,7 @@ widgets: build .tools/widgets/node_modules
 .tools/widgets/node_modules: tools/e2e/testdata/widgets/package-lock.json
 	mkdir -p $(@D)
 	cp $(<D)/package*.json $(@D)
-	npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 FUZZTIME ?= 10s

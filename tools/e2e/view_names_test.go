@@ -1,7 +1,12 @@
 package e2e
 
 import (
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
+
+	"gateway/bridge/tab/script"
 )
 
 // viewCase is a page and its whole view.
@@ -95,6 +100,17 @@ func TestAControlKeepsTheNameThatTheBrowserGivesIt(t *testing.T) {
 	u.logged("deleted; sorted")
 	u.has(u.do("act fill --name Qty --within Jam 4"), `Jam | [#5 textbox "Qty" value="4"]`)
 
+	// Recipes were saved with those names too.
+	u.write("r.yaml", `version: 1
+steps:
+  - fill: {role: textbox, name: you@example.com, text: grace}
+  - fill: {role: textbox, row: Tea, text: "7"}
+  - click: {role: button, name: Delete Delete}
+`)
+	u.lacks(u.do("record replay r.yaml"), "changed")
+	u.has(u.view(), `"Email" value="grace"`, `Tea | [#4 textbox "Qty" value="7"]`)
+	u.logged("deleted; sorted; deleted")
+
 	// A message between a label and its field does not rename the field.
 	u.eval(`$("e").before(Object.assign(document.createElement("label"), {textContent: "Required"}))`)
 	u.has(u.view(), `textbox "Email"`)
@@ -171,4 +187,20 @@ func TestAFormWhoseFieldsShadowAllItsMembers(t *testing.T) {
 	u.has(u.do("extract table"), "| Tea | hot |")
 	u.has(u.do("observe --region 1 --as ax"), `button "Send"`)
 	u.has(u.do("observe find 'the send button'"), `button "Send"`)
+}
+
+func TestThePageScriptReadsNoMemberThatAFieldCanShadow(t *testing.T) {
+	u := newUser(t)
+	u.open("<form></form>")
+	// The script reads these only from other objects, such as arrays, events and its own items.
+	readElsewhere := strings.Fields(`after before DOCUMENT_POSITION_FOLLOWING ELEMENT_NODE length
+		name normalize prefix role target TEXT_NODE translate`)
+	members := u.eval(`{ const names = []; for (const name in document.forms[0]) names.push(name); names.join(" ") }`)
+	u.has(members, "parentNode")
+	for member := range strings.FieldsSeq(members) {
+		isRead := regexp.MustCompile(`[^.]\.` + member + `\b`).MatchString(script.Bundle)
+		if isRead && !slices.Contains(readElsewhere, member) {
+			t.Errorf("the page script reads %s: add it to bridge/tab/script/dom/unshadow.json", member)
+		}
+	}
 }

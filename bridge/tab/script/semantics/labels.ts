@@ -88,6 +88,8 @@ function labelFrom(run: Node[], forToggle: boolean): ImpliedLabel | null {
   const isInLabel = label !== undefined || Boolean(nodes[0]?.parentElement?.closest("label"));
   const isSentence = /\S \S.*[.!]$/.test(text) && !forToggle;
   if (!hasLetter(text) || (!isInLabel && (text.length > MAX_LABEL_LENGTH || isSentence))) return null;
+  // A row of links is a menu.
+  if (nodes.every((node) => node.parentElement?.closest("a[href]"))) return null;
   // Text in several blocks, such as a card's, is no label.
   const blocks = new Set(nodes.map(blockAround));
   if (!isInLabel && blocks.size > 1 && !forToggle) return null;
