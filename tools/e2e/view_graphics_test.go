@@ -84,14 +84,18 @@ func TestScrollingDoesNotChangeADrawing(t *testing.T) {
 func TestAPlayerShowsItsStateAndItsControls(t *testing.T) {
 	u := newUser(t)
 	// This is a WAV file with 90 seconds of silence.
-	u.open(`<audio id=a controls aria-label=Talk></audio><video muted loop></video><script>
+	u.open(`<audio id=a controls aria-label=Talk></audio><video muted loop></video><button>Next</button><script>
 		const length = 8000 * 90, words = (...values) => new Uint32Array(values);
 		const parts = ["RIFF", words(36 + length), "WAVEfmt ", words(16, 0x10001, 8000, 8000, 0x80001), "data"];
 		$("a").src = URL.createObjectURL(new Blob([...parts, words(length), new Uint8Array(length).fill(128)]));
 		$("a").onplay = $("a").onpause = (event) => log(event.type);
 	</script>`)
 	u.lacks(u.repeatUntil(`region "Talk" audio paused time=0:00 duration=1:30]`, "observe"), "video")
+	next := u.mark("Next")
 	u.has(u.do("act click @play"), `region "Talk" audio playing duration=1:30]`)
 	u.has(u.do("act click @pause"), "audio paused")
 	u.logged("play; pause")
+	u.has(u.do("act fill --name 'time scrubber' 75"), "audio paused time=1:15")
+	// The player's clock is no part of another control's record.
+	u.do("act click", next)
 }

@@ -9,7 +9,7 @@ import { Events, hasListener } from "./listeners";
 import { passCache, perPass } from "./pass";
 import { rectOf } from "./rect";
 import { type Style, styleUnder } from "./style";
-import { childrenOf, isElement, isPageRoot, isText, parentOf } from "./tree";
+import { childrenOf, isElement, isPageRoot, isPlayerTag, isText, parentOf, shadowOf } from "./tree";
 
 const EMPTY_CLIP_PATH =
   /^(?:inset\((?:[^)]*\b100%|[5-9]\d%\))|(?:circle|ellipse)\(0(?:px|%)?[ )]|polygon\((?:0(?:px|%)?[ ,]*)+\))/;
@@ -253,6 +253,8 @@ export class Look {
     const { el } = this;
     if (this.display !== "inline" && this.css.get("content-visibility") === "hidden") return [];
     if (this.tag === "canvas") return fallbackContentOf(this);
+    // A player shows the browser's controls. Its own children are a message for browsers that cannot play it.
+    if (isPlayerTag(this.tag)) return [...(shadowOf(el)?.childNodes ?? [])];
     if (this.tag !== "details" || el.hasAttribute("open")) return childrenOf(el, this.tag);
     const summary = el.querySelector(":scope > summary");
     return summary ? [summary] : [];

@@ -87,7 +87,7 @@ export function childrenOf(el: Element, tag = el.localName): Node[] {
   }
   if (tag === "img") return areasOf(el);
   const children: Node[] = [];
-  const shadow = canHostShadow(tag) || isPlayerTag(tag) ? shadowOf(el) : undefined;
+  const shadow = canHostShadow(tag) ? shadowOf(el) : undefined;
   for (let child = (shadow ?? el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
 }

@@ -3,7 +3,7 @@
 
 import { area, intersect, isSliver, pointIn } from "../dom/box";
 import { isShown, type Look, lookOf, visibleAreaAround } from "../dom/look";
-import { contains, elementAt, findInside, isPageRoot, parentOf } from "../dom/tree";
+import { contains, elementAt, findInside, isInPlayer, isPageRoot, parentOf } from "../dom/tree";
 import { labelsOf } from "./names";
 import { takesText } from "./values";
 import { boxAround, customDropdownFor, WIDGET_INPUT } from "./widget";
@@ -75,7 +75,7 @@ function thumbAround(input: Element): Element | null {
 function widgetOf({ el, tag }: Look): Element | null {
   if ((tag !== "input" && tag !== "textarea") || el.getAttribute("aria-hidden") === "true") return null;
   let widget: Element | null = null;
-  if (el.matches("[type=range]")) widget = thumbAround(el);
+  if (el.matches("[type=range]") && !isInPlayer(el)) widget = thumbAround(el);
   else if (el.matches(WIDGET_INPUT)) widget = boxAround(el);
   return widget && !isPageRoot(widget) && isShown(widget) ? widget : null;
 }

@@ -7,7 +7,7 @@ import { type Look, lookOf, lookUnder } from "../dom/look";
 import { holdsProse, learnProse, proseOf } from "../dom/prose";
 import { generatedText } from "../dom/sheets";
 import { hasWord, tidy } from "../dom/text";
-import { canHostShadow, isFrame, isPlayerTag, parentOf, shadowOf } from "../dom/tree";
+import { canHostShadow, isFrame, parentOf, shadowOf } from "../dom/tree";
 import { fieldsLabelledIn } from "../semantics/fieldlabels";
 import { controlItem, type Item, itemFor } from "../semantics/items";
 import { nameOf } from "../semantics/names";
@@ -90,8 +90,6 @@ function joinableText(parent: Look, child: Node, nodeType: number): string | nul
 
 /** Reports whether a walk leaves out an element's children. */
 function isLeaf({ look: { el, tag }, role, item }: Visit): boolean {
-  // A player's own children are a message for browsers that cannot play it.
-  if (isPlayerTag(tag)) return !shadowOf(el);
   return LEAF_TAGS.has(tag) || (item !== null && isFrame(el)) || (tag === "select" && role === "combobox");
 }
 
