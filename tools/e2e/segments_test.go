@@ -30,7 +30,7 @@ func TestFillSegmentedDates(t *testing.T) {
 	u.open(`<div role=group aria-label=Start id=start lang=de>` + date + `, <span data-max=12>--</span>:` +
 		`<span data-max=59 aria-label=Minute>--</span> <span data-max=1>--</span></div>
 		<span id=label>Stay</span><div role=group aria-labelledby=label id=stay>` + date + ` – ` + date + `</div>
-		<fieldset id=birth><legend>Born</legend><input aria-label=Day size=2> <select aria-label=Month><option>` +
+		<fieldset><legend>Born</legend><input aria-label=Day size=2> <select aria-label=Month><option>` +
 		`<option>February<option>March</select> <input aria-label=Year size=4></fieldset>` + segmentScript)
 	shows := func(id, want string) {
 		t.Helper()
@@ -43,6 +43,7 @@ func TestFillSegmentedDates(t *testing.T) {
 	u.has(u.do("act fill --selector #start 2031-03-14T18:05"), `which now holds "14.03.2031, 06:05 PM"`)
 	u.do("act fill @Minute", "1. Dezember 2032 00:30")
 	shows("start", "01.12.2032, 12:30 AM")
+	u.has(u.refused("VALUE_MISMATCH", "act fill @Minute 61"), "goes up to 59")
 	u.do("act fill @Minute 7")
 	shows("start", "01.12.2032, 12:07 AM")
 	u.do("act fill --selector #start", "")
@@ -52,7 +53,7 @@ func TestFillSegmentedDates(t *testing.T) {
 	u.do("act fill --selector #label 2031-03-14/2031-04-02")
 	shows("stay", "14.03.2031 – 02.04.2031")
 
-	u.has(u.do("act fill --selector #birth 1990-03-04"), `"04 March 1990"`)
+	u.has(u.do("act fill --name Born 1990-03-04"), `"04 March 1990"`)
 }
 
 func TestASegmentedDateIsReadBack(t *testing.T) {

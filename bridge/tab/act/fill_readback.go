@@ -30,6 +30,10 @@ func (e *textEntry) accepted(value fieldValue) bool {
 	if e.appending {
 		return holdsAddition(e.field.Kind, e.keptText, e.text, value.Text, e.decimalMark)
 	}
+	// An editable spin button formats its number as a text field does, and may show 3 as 03.
+	if e.field.Role == "spinbutton" {
+		return holds("text", e.text, value.Text, e.decimalMark)
+	}
 	return holds(e.field.Kind, e.text, value.Text, e.decimalMark)
 }
 

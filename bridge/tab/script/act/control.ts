@@ -50,7 +50,7 @@ export interface Control {
   submits: boolean;
   /** The ref of the only field inside a custom combobox, or inside an element that is no control. Otherwise 0. */
   inner: number;
-  /** If it is a label by aria-labelledby, the ref of the control that it names. Otherwise 0. */
+  /** If it is a legend, or a label by aria-labelledby, the ref of the control that it names. Otherwise 0. */
   labelled: number;
   /** If it is a row with a checkbox, the ref of the checkbox. Otherwise 0. */
   checkbox: number;
@@ -99,6 +99,8 @@ function isEditorsProxy(el: Element): boolean {
 
 /** Returns the ref of the only control or group that takes its name from this element, or 0. */
 function labelledControl({ el, role }: Item): number {
+  const fieldset = el.localName === "legend" && el.parentElement && itemAt(el.parentElement);
+  if (fieldset) return refOf(fieldset);
   if (!el.id || CONTROLS.has(role)) return 0;
   const named = [...(el.getRootNode() as ParentNode).querySelectorAll(`[aria-labelledby~="${CSS.escape(el.id)}"]`)];
   const items = named.flatMap((each) => itemAt(each) ?? []).filter((item) => !contains(item.el, el));

@@ -298,18 +298,33 @@ export function showsBranch(ref: number, option: number): boolean {
   return !saysClosed && optionsBelow(elementOf(ref), option).length > 0;
 }
 
+/** Returns how far below a list's top the last option is that has no large gap before it. */
+function renderedExtent(list: Element, options: VisibleOption[]): number {
+  const { top } = list.getBoundingClientRect();
+  const offsets = options.map(({ item }) => item.el.getBoundingClientRect().top - top).sort((a, b) => a - b);
+  let extent = 0;
+  for (const offset of offsets) {
+    // A virtual list may keep its focused option rendered, far from the others.
+    if (offset - extent > list.clientHeight / 2) break;
+    extent = Math.max(extent, offset);
+  }
+  return extent;
+}
+
 /**
- * Scrolls the open list down by 90% of its height, or to its top, and reports whether it moved. A virtual list renders
- * only the options in view.
+ * Scrolls the open list to its top, or down to the last option that it has rendered and by at least 90% of its height.
+ * Reports whether it moved. A virtual list renders only the options in view.
  */
 export async function scrollOptions(ref: number, toTop: boolean): Promise<boolean> {
-  const first = optionsOf(elementOf(ref))[0]?.item.el ?? null;
+  const options = optionsOf(elementOf(ref));
+  const first = options[0]?.item.el ?? null;
   const list = closest(first, (el) => !isPageRoot(el) && lookOf(el)?.scrolls);
   if (!list) return false;
   // An area that scrolls the control too is part of the page, and not the control's list.
   if (contains(list, elementOf(ref)) && list !== elementOf(ref)) return false;
   const before = list.scrollTop;
-  list.scrollTo({ top: toTop ? 0 : before + list.clientHeight * 0.9, behavior: "instant" });
+  const distance = Math.max(list.clientHeight * 0.9, renderedExtent(list, options));
+  list.scrollTo({ top: toTop ? 0 : before + distance, behavior: "instant" });
   await nextFrame();
   return list.scrollTop !== before;
 }

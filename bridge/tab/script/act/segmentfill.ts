@@ -59,15 +59,20 @@ function hasShortYear({ el }: Segment): boolean {
   return limitOf(el, "max") === 99 || (isTextField(el) && el.maxLength === 2);
 }
 
+/** Returns a number for a segment. Throws UnsuitableDate if it is above the segment's declared maximum. */
+function withinMax({ el, unit }: Segment, value: number): number {
+  const max = limitOf(el, "max");
+  if (unit !== "period" && max !== null && value > max) throw new UnsuitableDate(`the ${unit} goes up to ${max}`);
+  return value;
+}
+
 /** Returns the number with which a segment shows its part of a date. */
 function numberFor(segment: Segment, parts: DateParts): number | undefined {
   const value = parts[segment.unit];
   if (value === undefined) return undefined;
   // Some 12-hour clocks count from 0 to 11.
   if (segment.unit === "hour" && limitOf(segment.el, "max") === 11 && "period" in parts) return value % 12;
-  if (segment.unit === "hour" && value > (limitOf(segment.el, "max") ?? 24)) {
-    throw new UnsuitableDate(`the field has no hour ${value}`);
-  }
+  if (segment.unit === "hour") return withinMax(segment, value);
   if (segment.unit !== "year") return value;
   if (hasShortYear(segment)) return value % 100;
   if (value < 100) throw new UnsuitableDate("the year needs all of its digits");
@@ -103,7 +108,7 @@ function wantsFor(el: Element, field: SegmentedField, text: string): Wants | nul
     return isPlainInput ? null : new Map(emptied.map((segment) => [segment, null]));
   }
   const single = own ? parseSegment(text, own.unit, vocabularyAt(el)) : null;
-  if (own && single !== null) return isPlainInput ? null : new Map([[own, single]]);
+  if (own && single !== null) return isPlainInput ? null : new Map([[own, withinMax(own, single)]]);
   try {
     return wantsForDates(el, field, text);
   } catch (error) {
