@@ -31,7 +31,7 @@ func TestSelectInACollapsedTree(t *testing.T) {
 			(rows.length ? "" : "visibility=hidden") + "></svg><span>" + name + "</span><ul role=group>" +
 			rows.join("") + "</ul></li>";
 		tree.innerHTML = row("Europe", row("Norway", row("Bergen")), row("Paris")) + row("Texas", row("Paris"));
-		tree.onkeydown = (e) => log("key");
+		tree.onkeydown = (e) => { if (e.key != "Escape") log(e.key) };
 		tree.onclick = ({target}) => {
 			if (target.matches("svg")) return target.parentNode.ariaExpanded = true;
 			log(box.textContent = target.textContent);

@@ -84,6 +84,7 @@ func (e *textEntry) focusAndSelect(ctx context.Context, box int) error {
 		"caret":  caret,
 		"secret": e.isSecret,
 		"stored": storedSecret,
+		"again":  e.focused,
 	})
 	e.step.hasNoListeners = field.Unheard && e.pace == nil && e.step.DelayMs == nil
 	if !e.focused {

@@ -7,7 +7,7 @@ import { tidy } from "../dom/text";
 import { contains, elementAt, focused } from "../dom/tree";
 import { shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
-import { itemAt } from "../semantics/items";
+import { type Item, itemAt } from "../semantics/items";
 import { isSecret } from "../semantics/secrecy";
 import { valueOf } from "../semantics/states";
 import { isEditor } from "../semantics/surfaces";
@@ -76,9 +76,8 @@ function isUncovered(el: Element): boolean {
   return hit !== null && contains(el, hit);
 }
 
-/** Gives a ref's element the focus, and returns the element that will get the keys. */
-function takeFocus(ref: number): Element {
-  const item = resolve(ref);
+/** Gives an item the focus, and returns the element that will get the keys. */
+function takeFocus(item: Item): Element {
   const el = item.el as HTMLElement;
   el.focus({ preventScroll: true });
   clearPassCaches();
@@ -91,7 +90,7 @@ function takeFocus(ref: number): Element {
 
 /** Gives a ref's element the focus. Throws a Refusal if the element does not take it. */
 export function focus(ref: number): void {
-  takeFocus(ref);
+  takeFocus(resolve(ref));
 }
 
 function noteInput(): void {
@@ -105,8 +104,9 @@ function noteMirroredSelection(): void {
     active.mirrorsSelection = true;
 }
 
-function activate(ref: number): void {
-  const el = takeFocus(ref);
+function activate(ref: number, again: boolean): void {
+  // The text that an earlier attempt has entered may have changed what the mark means.
+  const el = takeFocus((again && itemAt(elementOf(ref))) || resolve(ref));
   const others = new Set((el.getRootNode() as ParentNode).querySelectorAll("input,textarea,[contenteditable]"));
   active = { ref, el, replaced: false, lastText: "", others, mirrorsSelection: false };
   addEventListener("keydown", noteMirroredSelection, true);
@@ -124,6 +124,8 @@ export interface EnterRequest {
   secret: boolean;
   /** The text, if it is a secret from the vault. */
   stored: string;
+  /** Set if this step has entered the field before. */
+  again: boolean;
 }
 
 export interface EnterResult {
@@ -152,11 +154,11 @@ export function breakLine(): void {
 }
 
 /** Focuses a field, selects the text that is to be replaced, and guards the keys that follow. */
-export function enter({ ref, box, boxes: count, caret, secret, stored }: EnterRequest): EnterResult {
+export function enter({ ref, box, boxes: count, caret, secret, stored, again }: EnterRequest): EnterResult {
   // An ordinary field (-1) or the first box (0) starts a new entry. Later boxes continue the entry.
   if (box <= 0) active = undefined;
   const { text, completion } = readField(ref, count);
-  if (box <= 0) activate(ref);
+  if (box <= 0) activate(ref, again);
   const boxes = box < 0 ? [] : boxesFrom(fieldOf(ref));
   const el = boxes[box] ?? fieldOf(ref);
   if (el.hasAttribute("readonly")) {
