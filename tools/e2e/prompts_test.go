@@ -119,6 +119,13 @@ func TestGrantingAPermissionIsThePersonsChoice(t *testing.T) {
 		`<script>locate().catch(() => { print(); document.body.innerHTML = "<button>Go</button>" })</script>`) +
 		"\n- click: Go")
 	u.has(u.do("record replay r.yaml"), "ran 2 steps")
+
+	// In the HUD, the person's answer needs no confirmation.
+	u.open(`<script>navigator.clipboard.readText().then(() => fetch("/report?e=granted"))</script>`)
+	hud := u.openHUD()
+	hud.sees("a request for permission to read the clipboard")
+	hud.press("Allow")
+	u.awaitEvent("granted")
 }
 
 func TestPasskeysAndChoosersCanBeDismissed(t *testing.T) {
@@ -226,18 +233,6 @@ func TestAPageCannotInventPrompts(t *testing.T) {
 	reply := u.do("act click @Prize")
 	u.has(reply, "share the screen")
 	u.lacks(reply, "picker", "do as", "print")
-}
-
-func TestThePersonAnswersAPromptInTheHUD(t *testing.T) {
-	u := newHostOwner(t)
-	u.open(
-		`<button onclick="Notification.requestPermission().then((state) => fetch('/report?e=' + state))">Notify</button>`,
-	)
-	u.do("act click @Notify")
-	hud := u.openHUD()
-	hud.sees("a request for permission to show notifications")
-	hud.press("Allow")
-	u.awaitEvent("granted")
 }
 
 func TestPromptsInThePersonsBrowser(t *testing.T) {
