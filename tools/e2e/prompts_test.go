@@ -114,6 +114,11 @@ func TestGrantingAPermissionIsThePersonsChoice(t *testing.T) {
 	u.lacks(u.do("act click @Notify"), "prompt open")
 	u.logged("1; NotAllowedError; granted; granted")
 
+	// An editor that looks at the clipboard during a paste is not held up.
+	u.open("")
+	const paste = `dispatchEvent(new Event("paste")); await navigator.clipboard.read().catch((error) => error.name)`
+	u.equal(u.eval(paste), "NotAllowedError")
+
 	// A recipe that answers no dialog is not held up by any.
 	u.writeRecipe("steps:\n- open: " + u.site.Page(attemptScript+
 		`<script>locate().catch(() => { print(); document.body.innerHTML = "<button>Go</button>" })</script>`) +

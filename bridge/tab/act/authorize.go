@@ -116,7 +116,7 @@ func (s *step) confirmationSummary(presses []string) string {
 		words = append(words, "("+quotedList(slices.Compact(others))+")")
 	}
 	// A key without a target leaves its "in" dangling.
-	return strings.TrimSuffix(strings.Join(words, " "), " in")
+	return strings.TrimSuffix(strings.Join(words, " "), " in") + s.holdClause()
 }
 
 // textToEnter returns the text that a step is to enter in a field, and whether that text must stay out of replies.

@@ -32,6 +32,8 @@ type promptNotice struct {
 	ID      int      `json:"id"`
 	Kind    string   `json:"kind"`
 	Details []string `json:"details"`
+	// FollowsPaste is true for a prompt that the page has raised while handling a paste.
+	FollowsPaste bool `json:"followsPaste"`
 	Printout
 }
 
@@ -83,7 +85,10 @@ func (t *Tab) onPromptOpened(key promptKey, notice promptNotice) {
 	prompt.Shown = t.goesToBrowser()
 	twin := slices.IndexFunc(t.prompts.open, func(other *Prompt) bool { return other.Text == prompt.Text })
 	isTooMany := len(t.prompts.open) >= maxOpenPrompts || (twin < 0 && len(t.distinctPrompts()) >= maxDistinctPrompts)
-	if !isValid || isTooMany || (!prompt.Shown && t.skipsPrompt(prompt)) {
+	// Some editors look at the clipboard before they apply a paste, although the paste event has brought them its text.
+	holdsUpPaste := notice.FollowsPaste && slices.Equal(prompt.permissions, []string{"clipboard-read"})
+	isSkipped := !prompt.Shown && (holdsUpPaste || t.skipsPrompt(prompt))
+	if !isValid || isTooMany || isSkipped {
 		key.answer(answerDismiss, false)
 		return
 	}

@@ -13,8 +13,11 @@ import type { Answer, HookMessage, PromptNotice, PromptRequest } from "./protoco
 const CONFIRMATION_TICKS = 8;
 const TICK = 250;
 
+/** A request that comes within this many milliseconds of a paste, with no click between them, belongs to that paste. */
+const PASTE_WINDOW = 2000;
+
 interface HeldPrompt {
-  notice: PromptNotice;
+  notice: PromptNotice & { followsPaste?: boolean };
   deliver: (answer: Answer) => void;
   timer?: number;
 }
@@ -22,6 +25,7 @@ interface HeldPrompt {
 const held = new Map<number, HeldPrompt>();
 /** The relay's own prompts have negative ids, and those of the hooks positive ones. */
 let lastOwnId = 0;
+let pastedAt = -Infinity;
 
 /** Reports a prompt, and leaves it to the browser unless the host confirms that it holds the prompt. */
 function report(prompt: HeldPrompt): void {
@@ -83,8 +87,13 @@ function onHookMessage(event: Event): void {
     askToPrint();
   } else if (message.event === "open") {
     const { id, kind, details } = message;
+    const followsPaste = performance.now() - pastedAt < PASTE_WINDOW;
     if (isRefusedPicker(kind)) tellHooks(id, "browser");
-    else report({ notice: { event: "open", id, kind, details }, deliver: (answer) => tellHooks(id, answer) });
+    else
+      report({
+        notice: { event: "open", id, kind, details, followsPaste },
+        deliver: (answer) => tellHooks(id, answer),
+      });
   } else {
     if (message.event === "close") forget(message.id);
     tellHost({ event: message.event === "close" ? "close" : "expect", id: message.id });
@@ -105,8 +114,13 @@ function holdOwn(request: PromptRequest, proceed: () => void): void {
 function onInput(event: Event): void {
   if (!event.isTrusted) return;
   tellHost({ event: "input" });
+  if (event.type === "pointerdown") pastedAt = -Infinity;
   for (const prompt of held.values()) report(prompt);
   if (event instanceof KeyboardEvent) reportPrintShortcut(event);
+}
+
+function onPaste(): void {
+  pastedAt = performance.now();
 }
 
 export function listenForPrompts(): void {
@@ -123,6 +137,7 @@ export function listenForPrompts(): void {
     for (const type of ["pointerdown", "keydown"]) {
       addEventListener(type, onInput, { capture: true, passive: true, signal });
     }
+    addEventListener("paste", onPaste, { capture: true, passive: true, signal });
     rewriting.observe(document, { childList: true });
   }
   listenForInput();
