@@ -154,7 +154,12 @@ export function findInside(root: Element, maxVisited: number, test: (el: Element
  * clipping and opacity, and so is cheap.
  */
 export function isRendered(el: Element): boolean {
-  return el.checkVisibility({ visibilityProperty: true }) || getComputedStyle(el).display === "contents";
+  if (el.checkVisibility({ visibilityProperty: true })) return true;
+  const { display } = getComputedStyle(el);
+  // A canvas's fallback content has no boxes.
+  return (
+    display === "contents" || (display !== "none" && Boolean(el.parentElement?.closest("canvas")?.checkVisibility()))
+  );
 }
 
 /** Returns the elements that an attribute such as aria-labelledby refers to. */

@@ -10,6 +10,7 @@ import { hasWord, tidy } from "../dom/text";
 import { childrenOf, isElement, isRendered, isText } from "../dom/tree";
 import { CONTROLS, DIALOGS, FIELDS, LINKS, LIVE, roleOf, TOGGLES } from "../semantics/roles";
 import { isSecret } from "../semantics/secrecy";
+import { editorsIn } from "../semantics/surfaces";
 import { isTextField, rawValue } from "../semantics/values";
 import { isCollection, selectedRowsIn } from "./collections";
 
@@ -112,7 +113,11 @@ class FactReader implements Facts {
   /** Reads an element. `kind` and `owner` are inherited by its text, unless its role overrides them. */
   readElement(el: Element, role: string, kind: Fact["kind"], owner: Element | null): void {
     if (CONTROLS.has(role)) this.positions.set(el, this.list.length);
-    if (FIELDS.has(role)) {
+    // The lines and the line numbers that a code editor draws are only its field's value.
+    const editor = editorsIn(document).get(el);
+    if (editor) {
+      this.readElement(editor, "textbox", kind, owner);
+    } else if (FIELDS.has(role)) {
       this.#add(shownValue(el), el, "value", el);
     } else if (role === "img") {
       this.#add(tidy(el.getAttribute("alt") ?? el.getAttribute("aria-label")), el, kind, owner);

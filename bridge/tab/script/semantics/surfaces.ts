@@ -3,6 +3,7 @@
 
 import { area, intersect, isSliver, pointIn } from "../dom/box";
 import { isShown, type Look, lookOf, visibleAreaAround } from "../dom/look";
+import { perPass } from "../dom/pass";
 import { contains, elementAt, findInside, isInPlayer, isPageRoot, parentOf } from "../dom/tree";
 import { labelsOf } from "./names";
 import { takesText } from "./values";
@@ -11,6 +12,7 @@ import { boxAround, customDropdownFor, WIDGET_INPUT } from "./widget";
 /** Pressing the label operates these inputs even when they are not displayed at all. */
 const OPERATED_BY_LABEL = "input:is([type=checkbox],[type=radio],[type=file])";
 const MAX_EDITOR_DEPTH = 3;
+const MAX_CARET_WIDTH = 24;
 
 /** Reports whether a transparent control would receive a click, as one that lies over a drawn button does. */
 function receivesClicks(look: Look): boolean {
@@ -56,12 +58,12 @@ function editorOf(el: Element): Element | null {
 }
 
 /**
- * Reports whether a textarea or an editable region is under 24 px wide or has a negative z-index. Such a field only
+ * Reports whether a textarea or an editable region is only as wide as a caret or has a negative z-index. Such a field only
  * receives keys, and is not what the person sees.
  */
 function isCaretSized(look: Look): boolean {
   if (look.tag === "input" || look.tag === "a" || look.tag === "button" || !takesText(look.el)) return false;
-  return look.rect.width < 24 || look.style.zIndex.startsWith("-");
+  return look.rect.width < MAX_CARET_WIDTH || look.style.zIndex.startsWith("-");
 }
 
 /** Returns the drawn thumb that holds a range input, perhaps inside a wrapper that hides the input. */
@@ -121,3 +123,13 @@ export function isTerminal(el: Element): boolean {
   if (/\b(?:terminal|xterm)\b/i.test(`${el.ariaLabel} ${el.className}`)) return true;
   return !editorOf(el) && [...(screen?.querySelectorAll("canvas") ?? [])].some(fills);
 }
+
+/** The code editors of a document: for each surface, the field that receives its keys. */
+export const editorsIn = perPass((page: Document): Map<Element, Element> => {
+  const editors = new Map<Element, Element>();
+  for (const el of page.querySelectorAll("textarea,[role=textbox]")) {
+    const surface = el.clientWidth < MAX_CARET_WIDTH ? surfaceOf(el, lookOf(el)) : null;
+    if (surface && isEditor({ el, surface })) editors.set(surface, el);
+  }
+  return editors;
+});
