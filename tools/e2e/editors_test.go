@@ -15,7 +15,9 @@ func proxyEditor(selectAll string) string {
 			keys.value = text.slice(-8);
 			isSelected = false;
 		};
-		keys.onkeydown = (e) => { if (e.key == "a" && (e.ctrlKey || e.metaKey)) { e.preventDefault(); ` + selectAll + ` } };
+		keys.onkeydown = (e) => {
+			if (e.key == "a" && (e.ctrlKey || e.metaKey)) { e.preventDefault(); ` + selectAll + ` }
+		};
 		keys.oncopy = (e) => { e.preventDefault(); e.clipboardData.setData("text/plain", text) };
 		keys.onpaste = (e) => { e.preventDefault(); put(e.clipboardData.getData("text/plain")) };
 		keys.onbeforeinput = (e) => { e.preventDefault(); put((e.data ?? "").replaceAll("\n", "\n    ")) };

@@ -158,8 +158,8 @@ func (e *textEntry) tryChannels(ctx context.Context) error {
 	return nil
 }
 
-// clearFailedAttempt deletes what the last attempt has left in an editor, and reports whether that has worked. An editor
-// may ignore the selection, and each further attempt would then add its text to the last.
+// clearFailedAttempt deletes what the last attempt has left in an editor, and reports whether that has worked. An
+// editor may ignore the selection, and each further attempt would then add its text to the last.
 func (e *textEntry) clearFailedAttempt(ctx context.Context) (bool, error) {
 	left := e.value.Text
 	if !e.field.Multiline || e.appending || left == e.oldText || collapseSpace(left) == "" {

@@ -53,7 +53,7 @@ func (d *dropdown) followPath(ctx context.Context, path []string) (optionSearch,
 	return search, err
 }
 
-// branchOpening says how a branch can be opened. Its fields are documented in script/act/options.ts.
+// branchOpening says how a branch can be opened. Its fields are documented in script/act/branches.ts.
 type branchOpening struct {
 	IsOpen   bool `json:"isOpen"`
 	ByHover  bool `json:"byHover"`

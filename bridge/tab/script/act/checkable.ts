@@ -47,7 +47,7 @@ export function checkedOf(el: Element): string {
   return TOGGLES.has(role) ? "false" : "";
 }
 
-/** Returns the checkbox of a row, which is pressed in place of the row. Returns null if the element is pressed itself. */
+/** Returns the checkbox of a row, which is pressed in place of the row. Returns null for any other element. */
 export function checkboxOfRow(row: Element): Item | null {
   const role = roleOf(row);
   if (CONTROLS.has(role) && role !== "treeitem") return null;

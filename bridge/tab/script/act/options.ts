@@ -18,7 +18,7 @@ import { eachText, shownText } from "../view/collect";
 import { checkboxOfRow, checkedOf } from "./checkable";
 import { guardKeys } from "./guard";
 import { branchStateOf, labelOf, matchingOptions, optionsUnder, type VisibleOption, visibleOptions } from "./popup";
-import { expanderOf, firstTextOf, iconsOf, toggleIn, treeRowOf } from "./rows";
+import { firstTextOf, iconsOf, toggleIn, treeRowOf } from "./rows";
 import { noOption } from "./select";
 import { nextFrame } from "./timers";
 
@@ -203,13 +203,14 @@ function isChosenIn(control: Element, option: Element, label: string): boolean {
 }
 
 /** Returns the visible options below the option `parent`, or all of them if `parent` is 0. */
-function optionsBelow(control: Element, parent: number): VisibleOption[] {
+export function optionsBelow(control: Element, parent: number): VisibleOption[] {
   const all = optionsOf(control);
   for (const option of all) offeredNames.add(labelOf(option));
   return parent === 0 ? all : optionsUnder(elementOf(parent), all);
 }
 
-function refAt(el: Element | null): number {
+/** Returns the ref of a visible element, or 0. */
+export function refIfShown(el: Element | null): number {
   const item = el && itemAt(el);
   return item ? refOf(item) : 0;
 }
@@ -217,7 +218,7 @@ function refAt(el: Element | null): number {
 /** Returns the ref of a tree row's checkbox or text, which may be all that listens. Returns 0 for other options. */
 function partToClick(option: Element): number {
   const row = treeRowOf(option);
-  return row ? refAt(checkboxOfRow(row)?.el ?? firstTextOf(row)?.el ?? null) : 0;
+  return row ? refIfShown(checkboxOfRow(row)?.el ?? firstTextOf(row)?.el ?? null) : 0;
 }
 
 function isRealChoice({ item }: VisibleOption): boolean {
@@ -247,55 +248,6 @@ export function findOption(ref: number, label: string, parent: number): Offer {
     hasBranches: options.some((option) => branchStateOf(option.item.el) === "closed"),
     sample: options.slice(0, MAX_SAMPLED).map(labelOf).join("|"),
   };
-}
-
-/** Returns the closed branches among the visible options, or among those below the option `parent` if that is not 0. */
-export function closedBranches(ref: number, parent: number): { ref: number; label: string }[] {
-  const isClosed = ({ item }: VisibleOption): boolean => branchStateOf(item.el) === "closed" && !isDisabled(item.el);
-  return optionsBelow(elementOf(ref), parent)
-    .filter(isClosed)
-    .map((option) => ({ ref: refOf(option.item), label: labelOf(option) }));
-}
-
-/** Reports whether an option has an icon after its text. A cascading list may mark a branch only by such an arrow. */
-function mayBeUndeclaredBranch(option: Element): boolean {
-  const isMarkedAsChosen = isChosen(option) && !roleOf(option).startsWith("menuitem");
-  return branchStateOf(option) === "" && !isMarkedAsChosen && iconsOf(option).after.some(isShown);
-}
-
-/** How the options below an option can be brought into view without choosing that option. */
-export interface Opening {
-  isOpen: boolean;
-  /** Whether resting the pointer on the option may open it. */
-  byHover: boolean;
-  /** Whether the option says that it is a branch. */
-  declares: boolean;
-  /** The ref to click, or 0 if a click might choose the option. */
-  click: number;
-  /** The ref of a tree row on which to press the right arrow key, or 0. */
-  arrow: number;
-}
-
-export function howToOpen(option: number): Opening {
-  const el = elementOf(option);
-  const state = branchStateOf(el);
-  const row = treeRowOf(el);
-  if (row) {
-    const expander = state === "closed" ? refAt(expanderOf(row)) : 0;
-    const arrow = state === "closed" && row.hasAttribute("tabindex") ? refAt(row) : 0;
-    // A tree with its arrows after the text is a cascading list, whose branches may open under the pointer.
-    const byHover = state === "closed" && expander !== 0 && iconsOf(row).before.length === 0;
-    return { isOpen: state === "open", byHover, declares: state !== "", click: expander, arrow };
-  }
-  const isBranch = state !== "" || mayBeUndeclaredBranch(el);
-  return { isOpen: state === "open", byHover: true, declares: state !== "", click: isBranch ? option : 0, arrow: 0 };
-}
-
-/** Reports whether an option's branch is open, and shows options. */
-export function showsBranch(ref: number, option: number): boolean {
-  const el = elementOf(option);
-  const saysClosed = (treeRowOf(el) ?? el).getAttribute("aria-expanded") === "false";
-  return !saysClosed && optionsBelow(elementOf(ref), option).length > 0;
 }
 
 /** Returns how far below a list's top the last option is that has no large gap before it. */
@@ -355,6 +307,12 @@ export function enterSearch(ref: number): boolean {
 export function leaveSearch(): string {
   searchField?.el.select();
   return searchField?.old ?? "";
+}
+
+/** Reports whether an option has an icon after its text. A cascading list may mark a branch only by such an arrow. */
+export function mayBeUndeclaredBranch(option: Element): boolean {
+  const isMarkedAsChosen = isChosen(option) && !roleOf(option).startsWith("menuitem");
+  return branchStateOf(option) === "" && !isMarkedAsChosen && iconsOf(option).after.some(isShown);
 }
 
 /** Throws the refusal for a missing option, listing the options that were seen. */

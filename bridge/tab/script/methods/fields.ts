@@ -1,5 +1,6 @@
 // The methods with which the host sets fields, dropdowns and toggles, and reads their values back.
 
+import { closedBranches, howToOpen, showsBranch } from "../act/branches";
 import { checkedNow, control, focusPlace, ownOrigin, pressed, toggledNow } from "../act/control";
 import {
   breakLine,
@@ -15,16 +16,13 @@ import { assignedValue, pick } from "../act/fields";
 import {
   beforeOpening,
   blur,
-  closedBranches,
   enterSearch,
   findOption,
   holdsChoice,
-  howToOpen,
   isOpen,
   leaveSearch,
   refuseOption,
   scrollOptions,
-  showsBranch,
   staysUnchosen,
   tookOption,
 } from "../act/options";
