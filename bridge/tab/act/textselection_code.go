@@ -7,10 +7,11 @@ import (
 
 	"gateway/bridge/tab/input"
 	"gateway/bridge/tab/page"
+	"gateway/libs/problem"
 )
 
 // A code editor follows only keys, and renders only part of its text. But it answers a copy event with whatever is
-// selected. So the selection is extended by keys, and the length of the copied text says how far it has come.
+// selected. So the caret and the selection are moved by keys, and the length of a copied text says how far they are.
 
 const (
 	// maxSelectionRounds limits how often a selection is measured and corrected.
@@ -44,15 +45,11 @@ func (g *textSelection) selectByKeys(ctx context.Context) (isEditor bool, err er
 	}
 	start := starts[index]
 	if start > 0 {
-		if err := g.extendSelection(ctx, all, start); err != nil {
-			return true, err
-		}
-		// The caret goes to the end of the selection.
-		if err := g.pressKey(ctx, "ArrowRight"); err != nil {
+		if err := g.steer(ctx, all, start, g.moveCaret); err != nil {
 			return true, err
 		}
 	}
-	return true, g.extendSelection(ctx, all[start:], len(g.text))
+	return true, g.steer(ctx, all[start:], len(g.text), g.extendSelection)
 }
 
 // occurrencesIn returns the byte offsets at which a text occurs, also where two occurrences overlap.
@@ -79,29 +76,56 @@ func (g *textSelection) copySelection(ctx context.Context) (text string, answere
 	return unixLines(*copied), true, nil
 }
 
-// extendSelection selects rest[:goal], where rest is the editor's text from the caret onwards.
-func (g *textSelection) extendSelection(ctx context.Context, rest string, goal int) error {
+// editorMove presses a key several times, and returns the text that lies between the first move's start and the caret.
+type editorMove func(ctx context.Context, key input.Chord, times int) (passed string, err error)
+
+// extendSelection is the editorMove that selects what it passes.
+func (g *textSelection) extendSelection(ctx context.Context, key input.Chord, times int) (string, error) {
 	shift := input.ModifiersNamed([]string{"Shift"})
+	if err := input.PressRepeatedly(ctx, g.tab.Session, key.With(shift), times); err != nil {
+		return "", err
+	}
+	selected, _, err := g.copySelection(ctx)
+	return selected, err
+}
+
+// moveCaret is the editorMove for a caret that began at the start of the text. It selects only to measure, because
+// editors are slow to change a long selection.
+func (g *textSelection) moveCaret(ctx context.Context, key input.Chord, times int) (string, error) {
+	if err := input.PressRepeatedly(ctx, g.tab.Session, key, times); err != nil {
+		return "", err
+	}
+	if err := input.Press(ctx, g.tab.Session, input.SelectToStart()); err != nil {
+		return "", err
+	}
+	passed, _, err := g.copySelection(ctx)
+	if err != nil {
+		return "", err
+	}
+	// The caret goes back to the end of the selection.
+	return passed, g.pressKey(ctx, "ArrowRight")
+}
+
+// steer repeats a move until it has passed exactly rest[:goal], where rest is the editor's text from the caret onwards.
+func (g *textSelection) steer(ctx context.Context, rest string, goal int, move editorMove) error {
 	planner := selectionPlanner{text: rest, goal: goal, pageLines: assumedPageLines}
-	selected := ""
+	passed := ""
 	for range maxSelectionRounds {
-		key, times := planner.next(len(selected))
-		if err := input.PressRepeatedly(ctx, g.tab.Session, input.Named(key).With(shift), times); err != nil {
-			return err
-		}
+		key, times := planner.next(len(passed))
 		var err error
-		selected, _, err = g.copySelection(ctx)
-		if err != nil || selected == rest[:goal] {
+		passed, err = move(ctx, input.Named(key), times)
+		if err != nil || passed == rest[:goal] {
 			return err
 		}
-		if !strings.HasPrefix(rest, selected) || len(selected) == planner.previous {
+		if !strings.HasPrefix(rest, passed) || len(passed) == planner.previous {
 			break
 		}
 	}
 	if err := g.pressKey(ctx, "ArrowLeft"); err != nil {
 		return err
 	}
-	return g.wrongSelectionError(selected)
+	return problem.New(problem.NoEffect, "the arrow keys do not reach %s in %s", quoted(g.text), g.field).
+		Try("unfold that part, or use fill to replace the whole text")
 }
 
 // selectionPlanner chooses the keys that move the end of a selection to a goal. Wrapped lines and characters of several

@@ -82,6 +82,14 @@ func Named(name string) Chord { return Chord{key: namedKeys()[strings.ToLower(na
 // SelectAll returns the chord that selects all text on this platform.
 func SelectAll() Chord { return Chord{key: keyFor('a'), held: shortcutModifier()} }
 
+// SelectToStart returns the chord that selects from the caret to the start of the text on this platform.
+func SelectToStart() Chord {
+	if runtime.GOOS == "darwin" {
+		return Named("ArrowUp").With(meta | shift)
+	}
+	return Named("Home").With(control | shift)
+}
+
 // With returns the chord with more modifiers held.
 func (c Chord) With(held Modifiers) Chord {
 	c.held |= held

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -29,18 +30,21 @@ func Press(ctx context.Context, session *cdp.Session, chord Chord) error {
 	return cdp.WaitAll(ctx, postChord(session, chord)...)
 }
 
-// PressRepeatedly is Press for a chord that is pressed several times, without a wait in between.
+// PressRepeatedly is Press for a chord that is pressed several times. It waits after every few presses, because a long
+// queue of keys would keep the page from answering anything else.
 func PressRepeatedly(ctx context.Context, session *cdp.Session, chord Chord, times int) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
+	const pressesAtOnce = 8
 	releaseModifiers := holdModifiers(session, chord.held, chord.alreadyHeld)
 	keyAlone := Chord{key: chord.key, alreadyHeld: chord.modifiers()}
-	var sent []*cdp.Pending
-	for range times {
-		sent = append(sent, postChord(session, keyAlone)...)
+	var err error
+	for ; times > 0 && err == nil && ctx.Err() == nil; times -= pressesAtOnce {
+		var sent []*cdp.Pending
+		for range min(times, pressesAtOnce) {
+			sent = append(sent, postChord(session, keyAlone)...)
+		}
+		err = cdp.WaitAll(ctx, sent...)
 	}
-	return cdp.WaitAll(ctx, append(sent, releaseModifiers()...)...)
+	return cmp.Or(err, cdp.WaitAll(ctx, releaseModifiers()...), context.Cause(ctx))
 }
 
 // Type enters text key by key. Line breaks and tabs are inserted instead, because their keys would submit a form or
