@@ -113,7 +113,7 @@ func (g *textSelection) steer(ctx context.Context, rest string, goal int, move e
 	for range maxSelectionRounds {
 		key, times := planner.next(len(passed))
 		var err error
-		passed, err = move(ctx, input.Named(key), times)
+		passed, err = move(ctx, key, times)
 		if err != nil || passed == rest[:goal] {
 			return err
 		}
@@ -138,12 +138,12 @@ type selectionPlanner struct {
 	pageLines, pages int
 	// turns counts how often a move along a line has passed the goal.
 	turns int
-	// wentAlongLine is set if the latest move was by single characters.
+	// wentAlongLine is set if the latest move was by words or characters.
 	wentAlongLine bool
 }
 
 // next returns the key to press, and how often, for a selection that ends at a byte offset.
-func (p *selectionPlanner) next(at int) (key string, times int) {
+func (p *selectionPlanner) next(at int) (key input.Chord, times int) {
 	between := func(a, b int) string { return p.text[min(a, b):max(a, b)] }
 	if p.pages > 0 {
 		p.pageLines = max(1, strings.Count(between(p.previous, at), "\n")/p.pages)
@@ -157,16 +157,20 @@ func (p *selectionPlanner) next(at int) (key string, times int) {
 	lines := strings.Count(gap, "\n")
 	p.pages = 0
 	p.wentAlongLine = lines == 0 || p.turns > 0
+	// The word that the goal is in must not be passed, and neither must the rest of the one that the caret is in.
+	words := len(strings.Fields(gap)) - 2
 	switch {
+	case lines == 0 && at < p.goal && words > 0 && p.turns == 0:
+		return input.NextWord(), words
 	case p.wentAlongLine && at < p.goal:
-		return "ArrowRight", max(1, utf8.RuneCountInString(gap)>>p.turns)
+		return input.Named("ArrowRight"), max(1, utf8.RuneCountInString(gap)>>p.turns)
 	case p.wentAlongLine:
-		return "ArrowLeft", max(1, utf8.RuneCountInString(gap)>>p.turns)
+		return input.Named("ArrowLeft"), max(1, utf8.RuneCountInString(gap)>>p.turns)
 	case at > p.goal:
-		return "ArrowUp", lines
+		return input.Named("ArrowUp"), lines
 	case lines > p.pageLines:
 		p.pages = lines / p.pageLines
-		return "PageDown", p.pages
+		return input.Named("PageDown"), p.pages
 	}
-	return "ArrowDown", lines
+	return input.Named("ArrowDown"), lines
 }

@@ -90,6 +90,14 @@ func SelectToStart() Chord {
 	return Named("Home").With(control | shift)
 }
 
+// NextWord returns the chord that moves the caret forward by a word on this platform.
+func NextWord() Chord {
+	if runtime.GOOS == "darwin" {
+		return Named("ArrowRight").With(alt)
+	}
+	return Named("ArrowRight").With(control)
+}
+
 // With returns the chord with more modifiers held.
 func (c Chord) With(held Modifiers) Chord {
 	c.held |= held

@@ -30,21 +30,16 @@ func Press(ctx context.Context, session *cdp.Session, chord Chord) error {
 	return cdp.WaitAll(ctx, postChord(session, chord)...)
 }
 
-// PressRepeatedly is Press for a chord that is pressed several times. It waits after every few presses, because a long
-// queue of keys would keep the page from answering anything else.
+// PressRepeatedly is Press for a chord that is pressed several times. It waits for each press, because a long queue of
+// keys would keep the page from answering anything else.
 func PressRepeatedly(ctx context.Context, session *cdp.Session, chord Chord, times int) error {
-	const pressesAtOnce = 8
 	releaseModifiers := holdModifiers(session, chord.held, chord.alreadyHeld)
 	keyAlone := Chord{key: chord.key, alreadyHeld: chord.modifiers()}
 	var err error
-	for ; times > 0 && err == nil && ctx.Err() == nil; times -= pressesAtOnce {
-		var sent []*cdp.Pending
-		for range min(times, pressesAtOnce) {
-			sent = append(sent, postChord(session, keyAlone)...)
-		}
-		err = cdp.WaitAll(ctx, sent...)
+	for ; times > 0 && err == nil; times-- {
+		err = Press(ctx, session, keyAlone)
 	}
-	return cmp.Or(err, cdp.WaitAll(ctx, releaseModifiers()...), context.Cause(ctx))
+	return cmp.Or(err, cdp.WaitAll(ctx, releaseModifiers()...))
 }
 
 // Type enters text key by key. Line breaks and tabs are inserted instead, because their keys would submit a form or
