@@ -37,6 +37,11 @@ func TestHeldButton(t *testing.T) {
 	u.has(failure, "while the left button is held", "released the left button")
 	u.loggedAndCleared("mousedown a; mouseup a")
 	u.refused("NO_EFFECT", "act mouseup")
+
+	// What has come under the pointer meanwhile does not get that release.
+	u.eval(`a.onmousedown = () => { b.style = "position:fixed; inset:0; width:300px; height:300px" }`)
+	u.refused("BAD_REQUEST", "act batch 'mousedown --name A' 'click --name B'")
+	u.loggedAndCleared("mousedown a; mouseup a")
 }
 
 func TestHeldKeys(t *testing.T) {

@@ -29,6 +29,12 @@ func TestParseLine(t *testing.T) {
 		{line: "dialog accept Ada", want: `{"action":"dialog","text":"Ada","accept":true}`},
 		{line: "click 1 --then says=Saved", want: `{"action":"click","mark_id":1,"then":{"says":"Saved"}}`},
 		{line: "click -", stdin: `[#7 button "Pay"] in "Order 3"`, want: `{"action":"click","mark_id":7}`},
+		{line: "click 1 --hold 1.5s", want: `{"action":"click","mark_id":1,"hold_ms":1500}`},
+		{line: "drag 1 2 --offset 3,4", want: `{"action":"drag","mark_id":1,"offset":"3,4","to_mark_id":2}`},
+		{line: "type abc --keys", want: `{"action":"type","text":"abc","delay_ms":0}`},
+		{line: "select-text 12", want: `{"action":"select_text","text":"12"}`},
+		{line: "mouse-up", want: `{"action":"mouseup"}`},
+		{line: "keydown 3 Shift", want: `{"action":"keydown","mark_id":3,"text":"Shift"}`},
 
 		{line: "click -", stdin: `[#7 "Pay"] [#8 "Pay"]`, want: "AMBIGUOUS: standard input has several marks"},
 		{line: "click -", stdin: "no match", want: "NO_TARGET: standard input has no mark"},

@@ -91,7 +91,7 @@ export function hasMoved(ref: number): boolean {
 }
 
 let sawPress = false;
-let isClickWithheld = false;
+let withheld = new Set<string>();
 let lastPressed: WeakRef<Element> | undefined;
 let lastPressedAt: Point = { x: 0, y: 0 };
 
@@ -125,9 +125,14 @@ function noteHandledPress(): void {
   if (guard?.landed) guard.survivedPress = guard.clicked?.isConnected ?? false;
 }
 
-/** Stops the click of the current press, whether or not a guard is up. The next press or key ends this. */
-export function withholdClick(): void {
-  isClickWithheld = true;
+/** Stops events of these types, once each, whether or not a guard is up. The next press or key ends this. */
+export function withholdOnce(types: string[]): void {
+  withheld = new Set(types);
+}
+
+/** Reports whether a guard is stopping all pointer input. */
+export function isStopping(): boolean {
+  return guard?.stopped === true;
 }
 
 function notePress(event: PointerEvent): void {
@@ -160,12 +165,9 @@ function checkEvent(event: Event): void {
   if (type === "pointerdown") notePress(event as PointerEvent);
   if (type === "pointerdown" || type === "keydown") {
     sawPress = true;
-    isClickWithheld = false;
+    withheld.clear();
   }
-  if (isClickWithheld && (type === "click" || type === "auxclick")) {
-    isClickWithheld = false;
-    stop(event);
-  }
+  if (withheld.delete(type)) stop(event);
   if (!guard || performance.now() > expiresAt) return;
   if (DRAG_EVENTS.includes(type)) {
     guard.drags.set(type, event);
