@@ -77,6 +77,12 @@ func TestHeldInputNeedsConfirmation(t *testing.T) {
 	u.do("browser confirm " + u.askedConfirmation("act mousedown --name Pay"))
 	u.do("act batch 'mousedown --name Pay' mouseup")
 	u.loggedAndCleared("mouseup pay; submit f")
+
+	u.do("act mousedown --name Other")
+	u.do("browser pause")
+	u.do("browser resume")
+	u.has(u.refused("NO_EFFECT", "act mouseup"), "because the person took the session")
+	u.loggedAndCleared("mouseup other")
 }
 
 func TestTouchInput(t *testing.T) {
