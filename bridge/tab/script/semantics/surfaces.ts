@@ -89,7 +89,9 @@ function ownerOfField(look: Look): Element | null {
 
 /** Returns a control's surface, or null if a person cannot operate the control. */
 export function surfaceOf(el: Element, look: Look | null): Element | null {
-  if (look?.shown) return isCaretSized(look) ? (ownerOfField(look) ?? el) : el;
+  if (look?.shown && !isCaretSized(look)) return el;
+  // An editor may keep a second tiny field, which it hides from screen readers, for composing text.
+  if (look?.shown) return ownerOfField(look) ?? (el.getAttribute("aria-hidden") === "true" ? null : el);
   const isDisplayed = look?.css.get("visibility") === "visible";
   if (isDisplayed || (el.localName === "input" && el.matches(OPERATED_BY_LABEL))) {
     const owner = look && ownerOfField(look);
