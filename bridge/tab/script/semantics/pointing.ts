@@ -1,0 +1,78 @@
+// Gathers the evidence that an element without a control's role responds to the pointer: its listeners, its parent's
+// listeners and its cursor.
+
+import { Has } from "../dom/attributes";
+import { Events, hasListener, isFrameworkRoot } from "../dom/listeners";
+import type { Look } from "../dom/look";
+import { isPageRoot } from "../dom/tree";
+import { labelledShapeIn } from "./shapes";
+
+const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
+
+/** Reports whether an element has this cursor and its parent does not. */
+function startsCursor(look: Look, cursor: string): boolean {
+  return look.cursor === cursor && look.parent?.cursor !== cursor;
+}
+
+export function isDraggable(look: Look): boolean {
+  if (look.has & Has.semantics && look.el.getAttribute("draggable") === "true") return true;
+  if (startsCursor(look, "grab") || startsCursor(look, "move")) return true;
+  // A diagram's node gets its mark at its labelled shape, and not at the group around it.
+  return look.parent?.tag === "g" && isDraggable(look.parent) && labelledShapeIn(look.parent.el) === look.el;
+}
+
+/** Reports whether an element itself listens for drops. */
+export function isDropZone(el: Element): boolean {
+  return hasListener(el, Events.drop) && !isPageRoot(el) && !isFrameworkRoot(el);
+}
+
+/**
+ * Reports whether an element is an empty separator among its siblings, such as the handle between two column headers.
+ */
+function isDivider(el: Element): boolean {
+  return (
+    !el.firstChild && el.localName !== "img" && el.classList[0] !== el.parentElement?.firstElementChild?.classList[0]
+  );
+}
+
+/**
+ * Reports whether an element's click listener is probably meant for each of its children, as in event delegation. The
+ * first two children must have the same tag, and must differ in a data attribute, be <li> or <tr>, or share a class.
+ */
+function delegatesClicks(el: Element): boolean {
+  const first = el.firstElementChild;
+  const next = first?.nextElementSibling;
+  const second = next && isDivider(next) ? next.nextElementSibling : next;
+  if (!first || !second || first.localName !== second.localName) return false;
+  if (!hasListener(el, Events.press) || isPageRoot(el) || isFrameworkRoot(el)) return false;
+  const differInData = first
+    .getAttributeNames()
+    .some((name) => name.startsWith("data-") && second.getAttribute(name) !== first.getAttribute(name));
+  if (differInData || first.matches("li,tr")) return true;
+  const firstClass = first.classList[0];
+  return firstClass !== undefined && second.classList.contains(firstClass);
+}
+
+/** Reports whether a listener on an element's parent, or on a row's table, handles clicks for the element. */
+export function isDelegatedTo({ parent, el }: Look): boolean {
+  if (!parent) return false;
+  const table = el.localName === "tr" ? parent.parent?.el : undefined;
+  if (table && hasListener(table, Events.press) && parent.el.localName === "tbody") return !el.querySelector("th");
+  // A parent with a pointer cursor is itself the control.
+  if (!hasListener(parent.el, Events.press) || parent.cursor === "pointer") return false;
+  return el.localName === parent.el.firstElementChild?.localName && !isDivider(el) && delegatesClicks(parent.el);
+}
+
+export function looksInteractive(look: Look): boolean {
+  return startsCursor(look, "pointer") || isDraggable(look);
+}
+
+/** Reports whether an element has a click listener that is meant for itself, rather than for its children. */
+export function hasOwnClickListener({ el, cursor }: Look): boolean {
+  if (!hasListener(el, Events.press)) return false;
+  return cursor === "pointer" || (!delegatesClicks(el) && el.localName !== "table");
+}
+
+export function respondsToHover(look: Look): boolean {
+  return hasListener(look.el, Events.hover) || (HOVER_HOSTS.has(look.tag) && look.css.revealsOnHover);
+}
