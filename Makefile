@@ -26,9 +26,9 @@ demo: build
 model: build
 	-GW_MODELS="$(CURDIR)/.tools/models" bin/gw-model pull
 
-# The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm.
+# The tests of Monaco and CodeMirror need their npm packages, so they run where there is npm. Vet is left to "make lint".
 test: build model $(if $(shell command -v npm),node_modules)
-	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go test -count=1 -vet=off -timeout=30m $(TESTFLAGS) $(PACKAGES)
 
 # The tests that need no browser.
 short:
@@ -112,10 +112,11 @@ cross:
 		GOOS=$${target%/*} GOARCH=$${target#*/} go build $(COMMANDS) || exit 1; \
 	done
 
-# The host takes minutes to compile for each platform, so here it is only type-checked.
+# The host takes minutes to compile for each platform, so here it is only type-checked, once for each other system.
+OTHER_SYSTEMS := darwin/arm64 windows/amd64
 cross-quick:
-	go run ./scripts/typecheck $(filter-out linux/amd64,$(TARGETS))
-	$(MAKE) cross TARGETS='darwin/arm64 windows/amd64' COMMANDS='$(filter-out %/gw-host %/gw-model %/gw-mcp,$(wildcard ./tools/gw-*))'
+	go run ./scripts/typecheck $(OTHER_SYSTEMS)
+	$(MAKE) cross TARGETS='$(OTHER_SYSTEMS)' COMMANDS='$(filter-out %/gw-host %/gw-model %/gw-mcp,$(wildcard ./tools/gw-*))'
 
 tidy:
 	for module in $(MODULES); do (cd $$module && GOWORK=off go mod tidy) || exit 1; done

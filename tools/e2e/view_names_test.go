@@ -116,6 +116,18 @@ steps:
 	u.has(u.view(), `textbox "Email"`)
 }
 
+func TestControlsThatLeaveThePointerToTheirWidget(t *testing.T) {
+	u := newUser(t)
+	u.equal(u.open(`<style>input{pointer-events:none}b{display:inline-block;width:30px;height:30px;border:solid}</style>
+		<div role=combobox onclick="log('opened')"><input role=combobox aria-label=Fruit style="border:0"></div>
+		<div role=tree><div role=treeitem onclick="$('c').checked = true"><input id=c type=checkbox>Fig</div></div>
+		<div onclick="$('o').focus()"><b></b><b></b><input id=o autocomplete=one-time-code aria-label=Code
+			style="position:absolute;opacity:0;width:1px" oninput="log(value); setSelectionRange(1, 2)"></div>`),
+		"[#1 combobox \"Fruit\"]\n[#2 treeitem \"Fig\"] [#3 checkbox \"Fig\"]\n"+`[#4 textbox "Code"]`)
+	u.do("act batch 'click 1' 'check 3' 'fill 4 78'")
+	u.logged("opened; 78")
+}
+
 func TestAChoiceThatOnlyStylingShowsIsAChange(t *testing.T) {
 	const style = `<style>span{cursor:pointer;padding:4px}.xy,.active{background:red}.hovered{color:blue}</style>`
 	type testCase struct{ page, want string }
@@ -197,9 +209,12 @@ func TestThePageScriptReadsNoMemberThatAFieldCanShadow(t *testing.T) {
 		name normalize prefix role target TEXT_NODE translate`)
 	members := u.eval(`{ const names = []; for (const name in document.forms[0]) names.push(name); names.join(" ") }`)
 	u.has(members, "parentNode")
+	isRead := map[string]bool{}
+	for _, access := range regexp.MustCompile(`[^.]\.(\w+)`).FindAllStringSubmatch(script.Bundle, -1) {
+		isRead[access[1]] = true
+	}
 	for member := range strings.FieldsSeq(members) {
-		isRead := regexp.MustCompile(`[^.]\.` + member + `\b`).MatchString(script.Bundle)
-		if isRead && !slices.Contains(readElsewhere, member) {
+		if isRead[member] && !slices.Contains(readElsewhere, member) {
 			t.Errorf("the page script reads %s: add it to bridge/tab/script/dom/unshadow.json", member)
 		}
 	}

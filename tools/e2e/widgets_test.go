@@ -85,8 +85,8 @@ func TestWidgetsOfRealApps(t *testing.T) {
 		"labels that follow their fields": func(u *user) {
 			u.open(`<div><input><label>Town</label></div><div><input><label>Street</label></div><p><input>` +
 				`<label>Day</label><input><label>Year</label>`)
-			u.refused("NOT_EDITABLE", "act fill --name Town Porto")
-			u.refused("NOT_EDITABLE", "act fill --name Day 4")
+			u.do("act batch", "fill --name Town Porto", "fill --name Day 4")
+			u.equal(u.eval(`[...document.querySelectorAll("input")].map((input) => input.value).join()`), "Porto,,4,")
 		},
 		"a button under its file input": func(u *user) {
 			u.open(`<div style="position:relative;overflow:hidden;width:110px;cursor:pointer"

@@ -38,7 +38,15 @@ func (e *textEntry) accepted(value fieldValue) bool {
 }
 
 func (e *textEntry) readField(ctx context.Context) (fieldValue, error) {
-	return page.Call[fieldValue](ctx, e.field.Doc, "readField", e.field.ID, len(e.pieces))
+	value, err := page.Call[fieldValue](ctx, e.field.Doc, "readField", e.field.ID, len(e.pieces))
+	// A field may select the end of the text itself, as one for a code does when it is full. That is no completion.
+	whole := value
+	whole.Text += value.Completion
+	whole.Completion = ""
+	if !e.accepted(value) && e.accepted(whole) {
+		return whole, err
+	}
+	return value, err
 }
 
 // awaitText reads the field once a frame, until it has accepted the text or has had its frames.

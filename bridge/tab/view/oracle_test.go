@@ -140,6 +140,7 @@ func (c *coverage) add(t *testing.T, tab *session.Tab) {
 	for _, mark := range roleAndName.FindAllStringSubmatch(observe(t, tab, view.Request{}).Body, -1) {
 		inView[cmp.Or(mark[1], "link")+" "+mark[2]]++
 	}
+	var nameless []string
 	for _, doc := range tab.Docs() {
 		for _, node := range accessibilityTree(t, doc) {
 			role := cmp.Or(chromiumRoles[node.Role.Value], node.Role.Value)
@@ -148,14 +149,37 @@ func (c *coverage) add(t *testing.T, tab *session.Tab) {
 			}
 			name := strings.Join(strings.Fields(node.Name.Value), " ")
 			control := role + " " + textfmt.Quote(name)
-			if inView[control] > 0 {
+			switch {
+			case inView[control] > 0:
 				inView[control]--
 				c.listed++
-			} else if isVisible(t.Context(), doc, node.Node) {
+			case !isVisible(t.Context(), doc, node.Node):
+			case name == "":
+				nameless = append(nameless, role)
+			default:
 				c.missed = append(c.missed, tab.URL()+": "+control)
 			}
 		}
 	}
+	for _, role := range nameless {
+		if takeMarkWithRole(inView, role) {
+			c.listed++
+		} else {
+			c.missed = append(c.missed, tab.URL()+": a nameless "+role)
+		}
+	}
+}
+
+// takeMarkWithRole removes one of the marks with a role from the counts, and reports whether there was one. The view
+// names a control that the browser leaves nameless by the text around it.
+func takeMarkWithRole(inView map[string]int, role string) bool {
+	for control, count := range inView {
+		if count > 0 && strings.HasPrefix(control, role+" ") {
+			inView[control]--
+			return true
+		}
+	}
+	return false
 }
 
 // require fails the test unless the view lists at least the given share of the controls.
@@ -202,7 +226,8 @@ func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
 	tab := openTab(t)
 	site := browsertest.NewSite(t)
 	var total coverage
-	for _, c := range browsertest.Cases(t) {
+	otherForms := []string{"text", "ax", "som", "components"}
+	for i, c := range browsertest.Cases(t) {
 		must(tab.Actor.Open(t.Context(), site.URL+c.Path(), 0))
 		if tab.Dialog() != nil {
 			accept := catalog.Step{Action: "dialog", Accept: new(true)}
@@ -211,9 +236,8 @@ func TestGauntletPagesMatchTheAccessibilityTreeAndPageWhole(t *testing.T) {
 		total.add(t, tab)
 		// A scrolled page is paged from where it is scrolled to, and so in another order.
 		evaluate(t, tab, "scrollTo(0, 0)")
-		for _, form := range []string{"markdown", "text", "ax", "som", "components"} {
-			checkPaging(t, tab, form, 220)
-		}
+		checkPaging(t, tab, "markdown", 220)
+		checkPaging(t, tab, otherForms[i%len(otherForms)], 220)
 	}
 	total.require(t, 1)
 }

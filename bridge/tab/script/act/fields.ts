@@ -1,9 +1,11 @@
 // Fields that are not typed into: dates, times, colours and ranges, which are set by script.
 
 import { Refusal } from "../dom/refusal";
+import { isInPlayer } from "../dom/tree";
 import { shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { rawValue } from "../semantics/values";
+import { playerSliderValue, setPlayerSlider } from "./player";
 
 /** Fires the events that the browser would fire if a person had changed the field. */
 export function dispatchChange(el: Element): void {
@@ -46,6 +48,7 @@ export function pick(ref: number, text: string, dryRun: boolean): string {
   if (trial.validity.rangeOverflow || trial.validity.rangeUnderflow) {
     throw refuse(trial.validationMessage, "give a value in its range");
   }
+  if (isInPlayer(input)) return setPlayerSlider(item, Number(trial.value), dryRun);
   if (!dryRun) {
     input.focus({ preventScroll: true });
     input.value = trial.value;
@@ -54,8 +57,9 @@ export function pick(ref: number, text: string, dryRun: boolean): string {
   return trial.value;
 }
 
-/** Returns the value of a picker or a select, or null if the element has gone. */
+/** Returns the value of a picker, a select or a player's slider, or null if the element has gone. */
 export function assignedValue(ref: number): string | null {
   const el = elementOf(ref);
-  return el.isConnected ? rawValue(el) : null;
+  if (!el.isConnected) return null;
+  return isInPlayer(el) ? playerSliderValue(el) : rawValue(el);
 }

@@ -7,7 +7,7 @@ import { closest, contains, isPageRoot, parentOf } from "../dom/tree";
 import { isSubcontrol } from "../semantics/conventions";
 import type { Item } from "../semantics/items";
 import { labelsOf, nameOf } from "../semantics/names";
-import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
+import { CHOICES, CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { isInChildRows, isRowPart } from "./rowlabel";
 
 function isControl(el: Element): boolean {
@@ -26,6 +26,14 @@ function isFieldDecoration(item: Item, hit: Element): boolean {
   // or more is taken for a panel, and not for the input's own widget.
   const isInputInvisible = !lookOf(item.el)?.shown || item.el.clientWidth < 12;
   return isInputInvisible && widget.clientHeight < 80 && !CONTROLS.has(roleOf(hit));
+}
+
+/** Reports whether `hit` is in the row of a checkbox that lets presses through, so that its row can toggle it. */
+function isRowBehindToggle(item: Item, hit: Element): boolean {
+  if (!TOGGLES.has(item.role) || lookOf(item.surface)?.style.pointerEvents !== "none") return false;
+  const rowAround = (el: Element | null): Element | null => closest(el, (each) => CHOICES.has(roleOf(each)));
+  const row = rowAround(parentOf(item.el));
+  return row !== null && row === rowAround(hit) && contains(hit, item.surface);
 }
 
 /** A floating label is at most this many levels below the wrapper that it shares with its field, and so is the field. */
@@ -74,6 +82,7 @@ function isAlias(item: Item, inner: Element): boolean {
 export function hitsItem(item: Item, hit: Element | null, tolerance: HitTolerance): boolean {
   if (!hit) return false;
   const surface = [item.surface, item.el, ...labelsOf(item.el)].find((each) => contains(each, hit));
+  if (!surface && isRowBehindToggle(item, hit)) return true;
   if (!surface) return isFieldDecoration(item, hit) || (tolerance !== "none" && isFloatingLabel(item, hit));
   if (tolerance !== "any" && isInChildRows(item, hit)) return false;
   const inner = closest(hit, (el) => el === surface || el === item.el || isControl(el));

@@ -18,6 +18,7 @@ import { CONTROLS, DIALOGS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
 import { MAX_CLICKABLE_LENGTH, survey } from "./survey";
 import { takesText } from "./values";
+import { boxAround } from "./widget";
 
 /** An element that gets a mark. */
 export interface Item extends Naming {
@@ -89,14 +90,21 @@ function subcontrolItem({ el, shown }: Look): Item | null {
   return shown ? { el, role: "clickable", name: nameOf(el, "button"), surface: el, holder: false } : null;
 }
 
-/** Reports whether an element is the part of a dropdown that shows the choice, which some pages call a textbox. */
-function onlyShowsValue(el: Element, role: string): boolean {
-  return role === "textbox" && !takesText(el) && Boolean(el.parentElement?.closest("[role=combobox]"));
+/**
+ * Reports whether an element has a control's role, but is only a part of a dropdown that has a mark already. That is a
+ * second combobox around the dropdown's input, or the text that shows the choice, which some pages call a textbox.
+ */
+function isPartOfDropdown(el: Element, role: string, inControl: boolean): boolean {
+  if (role === "combobox") {
+    const input = el.querySelector("input[role=combobox]");
+    return input !== null && boxAround(input) === el && surfaceOf(input, lookOf(input)) !== null;
+  }
+  return role === "textbox" && inControl && !takesText(el) && Boolean(el.parentElement?.closest("[role=combobox]"));
 }
 
 /** Returns an element's item, or null if it gets no mark. Inside a control, only a separate control gets one. */
 export function itemFor(look: Look, role: string, inControl: boolean): Item | null {
-  if (CONTROLS.has(role)) return inControl && onlyShowsValue(look.el, role) ? null : controlItem(look.el, look, role);
+  if (CONTROLS.has(role)) return isPartOfDropdown(look.el, role, inControl) ? null : controlItem(look.el, look, role);
   if (inControl && isSubcontrol(look.el)) return subcontrolItem(look);
   if (!role && isBackdrop(look)) return areaItem(look, "dialog");
   if (cannotHaveMark(look, role)) return null;

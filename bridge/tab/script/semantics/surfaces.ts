@@ -73,13 +73,19 @@ function thumbAround(input: Element): Element | null {
   return hidesOnlyInput ? parentOf(wrapper) : wrapper;
 }
 
-/** Returns the custom dropdown or slider around an input that is hidden or too small to press. */
+/** Returns the drawn dropdown, slider or boxes of a code around an input that is hidden or too small to press. */
 function widgetOf({ el, tag }: Look): Element | null {
   if ((tag !== "input" && tag !== "textarea") || el.getAttribute("aria-hidden") === "true") return null;
   let widget: Element | null = null;
   if (el.matches("[type=range]") && !isInPlayer(el)) widget = thumbAround(el);
   else if (el.matches(WIDGET_INPUT)) widget = boxAround(el);
+  else if (el.matches("[autocomplete=one-time-code]")) widget = parentOf(el);
   return widget && !isPageRoot(widget) && isShown(widget) ? widget : null;
+}
+
+/** Reports whether a field leaves the pointer to the widget around it. */
+function letsPressesThrough({ tag, css }: Look): boolean {
+  return tag === "input" && css.get("pointer-events") === "none";
 }
 
 /** Returns the widget or code editor for which a field receives keys, or null. */
@@ -89,7 +95,7 @@ function ownerOfField(look: Look): Element | null {
 
 /** Returns a control's surface, or null if a person cannot operate the control. */
 export function surfaceOf(el: Element, look: Look | null): Element | null {
-  if (look?.shown && !isCaretSized(look)) return el;
+  if (look?.shown && !isCaretSized(look)) return letsPressesThrough(look) ? (widgetOf(look) ?? el) : el;
   // An editor may keep a second tiny field, which it hides from screen readers, for composing text.
   if (look?.shown) return ownerOfField(look) ?? (el.getAttribute("aria-hidden") === "true" ? null : el);
   const isDisplayed = look?.css.get("visibility") === "visible";

@@ -25,6 +25,7 @@ export function boxAround(input: Element): Element | null {
     if (ancestor.matches("td,tr,li:not([class]),form,label") || ancestor.querySelectorAll(WIDGET_INPUT).length > 1) {
       break;
     }
+    if (ancestor.getAttribute("role") === "combobox") return ancestor;
     const style = getComputedStyle(ancestor);
     if (isOutlined(style) || (style.cursor === "text" && ancestor.childElementCount > 1)) return ancestor;
   }

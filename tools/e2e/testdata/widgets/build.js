@@ -34,6 +34,8 @@ function bundle(source, library) {
     logLevel: "error",
     alias: { kit: path.join(here, "kit.js") },
     loader: { ".png": "dataurl" },
+    // Some libraries read other settings from process.env than the ones below.
+    banner: { js: "globalThis.process = { env: {} };" },
     define: {
       "process.env.NODE_ENV": '"production"',
       __VUE_OPTIONS_API__: "true",

@@ -41,7 +41,7 @@ const table = (props) => (
     {...props}
   />
 );
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.twice | select "Fruit" "Grape" | select "Fruit" "Grape"
   //@ select.clicks | click "Fruit" | click "Grape"
@@ -131,4 +131,4 @@ const W = {
     </Upload>
   ),
 };
-createRoot(app).render(W[widget]());
+createRoot(app).render(widgets[widget]());

@@ -94,7 +94,7 @@ const row = (p, path) => (
     )}
   </T.NodeProvider>
 );
-const W = {
+const widgets = {
   //@ date | fill "Start date" "2031-03-14"
   date: () => date("2031-03-14"),
   //@ french | fill "Start date" "2031-03-04"
@@ -201,7 +201,7 @@ const W = {
     </T.Root>
   ),
 };
-const Widget = W[widget];
+const Widget = widgets[widget];
 createRoot(app).render(
   <>
     <style>{css}</style>

@@ -23,7 +23,7 @@ async function remoteMethod(query) {
   found.value = query.length < 3 ? [] : await search(query);
   loading.value = false;
 }
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.twice | select "Fruit" "Grape" | select "Fruit" "Grape"
   select: () => item("Fruit", E.ElSelect, (v) => only("Grape", v), {}, options(fruits)),
@@ -113,4 +113,4 @@ const W = {
       onCheck: (_, s) => only("Norway,Oslo,Bergen", s.checkedKeys),
     }),
 };
-createApp({ render: W[widget] }).mount(app);
+createApp({ render: widgets[widget] }).mount(app);

@@ -18,7 +18,7 @@ import "@mantine/core/styles.css";
 import "@mantine/dates/styles.css";
 import { widget, app, fruits, many, want, only } from "kit";
 
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.twice | select "Fruit" "Grape" | select "Fruit" "Grape"
   //@ select.clicks | click "Fruit" | click "Grape"
@@ -92,4 +92,4 @@ const W = {
   //@ upload | upload "Attachment" "note.txt"
   upload: () => <FileInput label="Attachment" placeholder="Pick file" onChange={(f) => only("note.txt", f.name)} />,
 };
-createRoot(app).render(<MantineProvider>{W[widget]()}</MantineProvider>);
+createRoot(app).render(<MantineProvider>{widgets[widget]()}</MantineProvider>);

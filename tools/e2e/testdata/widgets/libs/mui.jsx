@@ -21,7 +21,7 @@ const Select = (p) => (
   </M.FormControl>
 );
 const field = (label) => (p) => <M.TextField {...p} label={label} />;
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.twice | select "Fruit" "Grape" | select "Fruit" "Grape"
   //@ select.clicks | click "Fruit" | click "Grape"
@@ -118,7 +118,7 @@ const W = {
     </M.Button>
   ),
 };
-const Widget = W[widget];
+const Widget = widgets[widget];
 createRoot(app).render(
   <LocalizationProvider dateAdapter={AdapterDayjs}>
     <Widget />

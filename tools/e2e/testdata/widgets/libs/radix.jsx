@@ -25,7 +25,7 @@ const Select = ({ label, list, right }) => (
     </S.Portal>
   </S.Root>
 );
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.twice | select "Fruit" "Grape" | select "Fruit" "Grape"
   //@ select.clicks | click "Fruit" | click "Grape"
@@ -120,5 +120,5 @@ const W = {
     );
   },
 };
-const Widget = W[widget];
+const Widget = widgets[widget];
 createRoot(app).render(<Widget />);

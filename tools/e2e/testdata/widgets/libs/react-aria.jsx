@@ -69,7 +69,7 @@ const row = (p) => (
     {p.children?.map(row)}
   </A.TreeItem>
 );
-const W = {
+const widgets = {
   //@ date | fill "Start date" "2031-03-14"
   //@ date.shown | fill "Start date" "3/14/2031"
   //@ date.parts | fill "month" "3" | fill "day" "14" | fill "year" "2031"
@@ -209,7 +209,7 @@ const W = {
     </A.Tree>
   ),
 };
-const Widget = W[widget];
+const Widget = widgets[widget];
 createRoot(app).render(
   <>
     <style>{css}</style>

@@ -10,7 +10,7 @@ const item = (label, Control, props) => (
     <Control inputId="f" {...props} />
   </>
 );
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.twice | select "Fruit" "Grape" | select "Fruit" "Grape"
   //@ select.clicks | click "Fruit" | click "Grape"
@@ -46,4 +46,4 @@ const W = {
         ),
     }),
 };
-createRoot(app).render(W[widget]());
+createRoot(app).render(widgets[widget]());

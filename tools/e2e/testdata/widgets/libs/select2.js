@@ -13,7 +13,7 @@ function item(label, right, list, settings) {
 const transport = (p, done) => {
   search(p.data.term).then((list) => done({ results: list.map((f) => ({ id: f, text: f })) }));
 };
-const W = {
+const widgets = {
   //@ select | select "Fruit" "Grape"
   //@ select.clicks | click "Choose" | click "Grape"
   select: () => item("Fruit", "Grape", fruits),
@@ -24,4 +24,4 @@ const W = {
   //@ autocomplete | select "Choose" "Grapefruit"
   autocomplete: () => item("Fruit", "Grapefruit", [], { minimumInputLength: 1, ajax: { delay: 250, transport } }),
 };
-W[widget]();
+widgets[widget]();
