@@ -125,7 +125,7 @@ func TestControlsThatLeaveThePointerToTheirWidget(t *testing.T) {
 			style="position:absolute;opacity:0;width:1px" oninput="log(value); setSelectionRange(1, 2)"></div>`),
 		"[#1 combobox \"Fruit\"]\n[#2 treeitem \"Fig\"] [#3 checkbox \"Fig\"]\n"+`[#4 textbox "Code"]`)
 	u.do("act batch 'click 1' 'check 3' 'fill 4 78'")
-	u.logged("opened; 78")
+	u.logged("opened; 7; 78")
 }
 
 func TestAChoiceThatOnlyStylingShowsIsAChange(t *testing.T) {
@@ -144,6 +144,10 @@ func TestAChoiceThatOnlyStylingShowsIsAChange(t *testing.T) {
 			page: `<p onclick="this.innerHTML='<span>1</span> <span class=xy>2</span> <span>3</span>'">` +
 				`<span class=xy>1</span> <span>2</span> <span>3</span>`,
 			want: `clickable "2" highlighted]`,
+		},
+		"a day in a table that listens": {
+			page: `<table style="cursor:pointer" onclick="event.target.className='xy'"><tr><td>1<td>2<td>3</table>`,
+			want: `[#1 clickable "1"] | [#2 clickable "2" highlighted] | [#3 clickable "3"]`,
 		},
 		"a choice that is taken back": {
 			page: `<p onclick="event.target.className=''"><span>1</span> <span class=xy>2</span> <span>3</span>`,
@@ -170,7 +174,7 @@ func TestAChoiceThatOnlyStylingShowsIsAChange(t *testing.T) {
 func TestAMovedControlSaysWhereItIs(t *testing.T) {
 	u := newUser(t)
 	u.open(`<select multiple id=from aria-label=Available><option>Red<option>Blue</select><br>
-		<select multiple id=to aria-label=Chosen></select><br>
+		Chosen <select multiple id=to></select><br>
 		<button onclick="$('to').add(new Option('Blue')); $('from').remove(1)">Choose</button>
 		<h2>To do</h2><ul><li><button onclick="$('done').append(this.parentNode)">Paint</button></ul>
 		<h2>Done</h2><ul id=done></ul>`)

@@ -1,6 +1,6 @@
 // Gives marks to the elements that have no control's role, but that the page has made respond to the pointer.
 
-import { isFrameworkRoot } from "../dom/listeners";
+import { Events, hasListener, isFrameworkRoot } from "../dom/listeners";
 import { type Look, lookOf } from "../dom/look";
 import { tidy } from "../dom/text";
 import { isPageRoot } from "../dom/tree";
@@ -8,7 +8,14 @@ import { containerItem, MAX_CAPTION_LENGTH } from "./containers";
 import { isFieldLabel } from "./fieldlabels";
 import type { Item } from "./items";
 import { namingOf } from "./naming";
-import { hasOwnClickListener, isDelegatedTo, isDraggable, looksInteractive, respondsToHover } from "./pointing";
+import {
+  hasOwnClickListener,
+  holdsChoices,
+  isDelegatedTo,
+  isDraggable,
+  looksInteractive,
+  respondsToHover,
+} from "./pointing";
 import { CELLS, CONTROLS, FIELDS, GROUPS, roleOf } from "./roles";
 import { labelledShapeIn } from "./shapes";
 import { surfaceOf } from "./surfaces";
@@ -26,7 +33,7 @@ export function clickableItem(look: Look, role: string): Item | null {
   if (!isClickable && !respondsToHover(look)) return null;
   if (isPageRoot(el) || isFrameworkRoot(el)) return null;
   if ((el instanceof HTMLLabelElement && el.control) || isFieldLabel(look) || !surfaceOf(el, look)) return null;
-  if (isSeparator(el)) return null;
+  if (isSeparator(el) || isAroundChoices(look)) return null;
 
   const keepsRole = GROUPS.has(role) || (el.hasAttribute("role") && (CELLS.has(role) || role === "row"));
   const shownRole = keepsRole ? role : "clickable";
@@ -42,6 +49,12 @@ export function clickableItem(look: Look, role: string): Item | null {
   }
   const isClickableContainer = looksClickable || (handlesClicks && isCardLike(look, inside));
   return isClickableContainer && !onlyGroupsControls(look, inside) ? containerItem(look, shownRole, true) : null;
+}
+
+/** Reports whether an element is a table or a row whose listener is for its cells, which get the marks. */
+function isAroundChoices(look: Look): boolean {
+  const listens = [look, look.parent, look.parent?.parent].some((part) => part && hasListener(part.el, Events.press));
+  return listens && holdsChoices(look);
 }
 
 /** Reports whether an element lies over the field beside it, and gives that field its name. */

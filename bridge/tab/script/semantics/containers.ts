@@ -5,7 +5,7 @@ import { tidy, truncate } from "../dom/text";
 import { isFrame, isInPlayer } from "../dom/tree";
 import type { Item } from "./items";
 import { nameOf } from "./names";
-import { MAX_NAME_LENGTH } from "./naming";
+import { MAX_NAME_LENGTH, namingOf } from "./naming";
 import { isDropZone } from "./pointing";
 import { DIALOGS, GROUPS } from "./roles";
 import { survey } from "./survey";
@@ -49,6 +49,12 @@ export function declaredSize(el: Element): string {
   return size > el.childElementCount ? `items=${size}` : "";
 }
 
+/** Reports whether an element, or one of its nearest ancestors, is positioned outside the flow. */
+function isInPopup(look: Look): boolean {
+  const nearest = [look, look.parent, look.parent?.parent, look.parent?.parent?.parent];
+  return nearest.some((each) => each?.position === "absolute" || each?.position === "fixed");
+}
+
 /**
  * Returns the item for a container that a caller may need to address, such as a dialog, a frame, a drop zone or a
  * scrolling area.
@@ -62,5 +68,8 @@ export function areaItem(look: Look, role: string): Item | null {
   const always = DIALOGS.has(role) || role === "listbox" || role === "progressbar" || role === "meter" || isFrame(el);
   const isAddressable = drops || named || always || look.scrolls || (look.block && declaredSize(el) !== "");
   if (!isAddressable || !look.shown || isInPlayer(el)) return null;
-  return containerItem(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
+  const item = containerItem(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
+  // A list that stands in the page is labelled as a field is. The text beside a popup is not about the popup.
+  const isNamelessList = role === "listbox" && !item.name && !el.closest("[role=combobox]") && !isInPopup(look);
+  return isNamelessList ? { ...item, ...namingOf(el, role) } : item;
 }

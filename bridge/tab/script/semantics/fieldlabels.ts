@@ -25,16 +25,12 @@ export const fieldsLabelledIn = perPass((root: Node) => {
 
 /** Reports whether an element is only a field's label. A click on it goes to the field, so it is no control itself. */
 export function isFieldLabel({ el, tag, has, cursor }: Look): boolean {
-  if (tag === "label" && (el as HTMLLabelElement).control) {
-    const { control } = el as HTMLLabelElement;
-    return control !== null && !el.contains(control) && FIELDS.has(roleOf(control));
-  }
+  const linked = tag === "label" ? (el as HTMLLabelElement).control : null;
+  if (linked) return !el.contains(linked) && FIELDS.has(roleOf(linked));
+  // An element with a pointer cursor may do more than label a field.
+  const looksClickable = cursor === "pointer";
   const field = has & Has.id ? fieldsLabelledIn(el.getRootNode()).get(el) : undefined;
-  if (field && !TOGGLES.has(roleOf(field)) && !el.contains(field)) return tag === "label" || cursor !== "pointer";
-  return (
-    tag === "label" &&
-    cursor !== "pointer" &&
-    !el.firstElementChild &&
-    el.parentElement?.querySelector("input,textarea") !== null
-  );
+  if (field && !TOGGLES.has(roleOf(field)) && !el.contains(field)) return tag === "label" || !looksClickable;
+  const isUnlinkedLabel = tag === "label" && !looksClickable && !el.firstElementChild;
+  return isUnlinkedLabel && Boolean(el.parentElement?.querySelector("input,textarea"));
 }

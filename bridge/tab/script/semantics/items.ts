@@ -14,6 +14,7 @@ import { contentItem, isDrawing } from "./content";
 import { isBackdrop, isSubcontrol } from "./conventions";
 import { contentName, labelsOf, nameOf } from "./names";
 import { MAX_NAME_LENGTH, type Naming, namingOf } from "./naming";
+import { isChoiceInTable } from "./pointing";
 import { CONTROLS, DIALOGS, roleOf } from "./roles";
 import { surfaceOf } from "./surfaces";
 import { MAX_CLICKABLE_LENGTH, survey } from "./survey";
@@ -80,7 +81,7 @@ function cannotHaveMark(look: Look, role: string): boolean {
     PLAIN_ROLES.has(role) ||
     (role === "row" && !(look.has & Has.semantics) && !el.firstElementChild?.hasAttribute("aria-expanded"));
   if (!isPlain || look.scrolls || look.cursor !== parent?.cursor || EMBEDDING.has(tag)) return false;
-  if (hasListener(el) || hasListener(parent.el, Events.press)) return false;
+  if (hasListener(el) || hasListener(parent.el, Events.press) || isChoiceInTable(look)) return false;
   if (look.css.revealsOnHover || (look.has & Has.semantics && el.hasAttribute("draggable"))) return false;
   if (tag === "tr" && parent.parent && hasListener(parent.parent.el, Events.press)) return false;
   return look.css.inline || role !== "" || !el.firstElementChild?.hasAttribute("aria-setsize");

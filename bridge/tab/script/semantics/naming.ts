@@ -80,7 +80,8 @@ function withVisibleLabel(field: Element, name: string): string {
 function preferredNaming(el: Element, role: string, surface: Element, accessibleName: string): Naming {
   const treeItem = TOGGLES.has(role) && !accessibleName ? el.closest("[role=treeitem]") : null;
   if (treeItem) return { name: textOfTreeItem(treeItem) };
-  const implied = FIELDS.has(role) || TOGGLES.has(role) ? impliedNaming(el, role, surface, accessibleName) : null;
+  const isField = FIELDS.has(role) || TOGGLES.has(role) || role === "listbox";
+  const implied = isField ? impliedNaming(el, role, surface, accessibleName) : null;
   if (implied) return implied;
   if (!accessibleName) {
     const labelNodes = textsOnShape(el);

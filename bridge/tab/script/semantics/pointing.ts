@@ -4,9 +4,12 @@
 import { Has } from "../dom/attributes";
 import { Events, hasListener, isFrameworkRoot } from "../dom/listeners";
 import type { Look } from "../dom/look";
+import { perPass } from "../dom/pass";
 import { isPageRoot } from "../dom/tree";
 import { labelledShapeIn } from "./shapes";
 
+/** Matches a day, a seat or a time, such as "14", "B7" or "9:30", and an empty cell. */
+const CHOICE = /^(?:\p{L}?\d{1,2}|\d{1,2}:\d\d)?$/u;
 const HOVER_HOSTS = new Set(["div", "span", "li", "tr"]);
 
 /** Reports whether an element has this cursor and its parent does not. */
@@ -53,9 +56,30 @@ function delegatesClicks(el: Element): boolean {
   return firstClass !== undefined && second.classList.contains(firstClass);
 }
 
-/** Reports whether a listener on an element's parent, or on a row's table, handles clicks for the element. */
-export function isDelegatedTo({ parent, el }: Look): boolean {
+/** Whether a table's row is one of days or of time slots: it has at least three cells, each with a small number or none. */
+const isRowOfChoices = perPass((row: Element): boolean => {
+  const cells = row instanceof HTMLTableRowElement ? [...row.cells] : [];
+  return cells.length >= 3 && /\d/.test(row.textContent) && cells.every((cell) => CHOICE.test(cell.textContent.trim()));
+});
+
+/** Reports whether a cell is one of a row of choices, whose clicks a listener on its row or its table handles. */
+export function isChoiceInTable({ el, tag, parent: row }: Look): boolean {
+  if (tag !== "td" || !row) return false;
+  const listens = [row, row.parent, row.parent?.parent].some((part) => part && hasListener(part.el, Events.press));
+  return listens && isRowOfChoices(row.el) && el.textContent.trim() !== "" && !el.querySelector("a,button,input");
+}
+
+/** Reports whether an element is a table, or a part of one, whose cells are separate choices. */
+export function holdsChoices({ el, tag }: Look): boolean {
+  const row = tag === "table" || tag === "tbody" ? el.querySelector("tr:has(> td)") : el;
+  return row !== null && isRowOfChoices(row);
+}
+
+/** Reports whether a listener on an element's parent, or on its table, handles clicks for the element. */
+export function isDelegatedTo(look: Look): boolean {
+  const { parent, el } = look;
   if (!parent) return false;
+  if (isChoiceInTable(look)) return true;
   const table = el.localName === "tr" ? parent.parent?.el : undefined;
   if (table && hasListener(table, Events.press) && parent.el.localName === "tbody") return !el.querySelector("th");
   // A parent with a pointer cursor is itself the control.
