@@ -71,3 +71,18 @@ func TestASegmentedDateIsReadBack(t *testing.T) {
 	u.has(u.refused("VALUE_MISMATCH", "act fill @Thai 2031-01-05"), "another calendar")
 	u.do("act fill @Thai 1/5/2574")
 }
+
+func TestFillClosesTheCalendarThatItOpens(t *testing.T) {
+	type testCase struct{ onEscape, want string }
+	each(t, map[string]testCase{
+		"closing saves":   {`log(this.innerText)`, "14.03.2031"},
+		"closing cancels": {`this.firstChild.textContent = '05'; log('undone')`, "undone"},
+	}, func(u *user, c testCase) {
+		u.open(`<div role=group aria-label=Start id=start onkeyup="if (event.key == 'Escape') {
+			$('picker').hidden = true; ` + c.onEscape + ` }"><span data-max=31>05</span>.<span data-max=12>01</span>.` +
+			`<span data-max=9999>2030</span></div><div role=dialog id=picker hidden>March</div>` + segmentScript +
+			`<script>$("start").addEventListener("focusin", () => $("picker").hidden = false)</script>`)
+		u.has(u.do("act fill @Start 2031-03-14"), `which now holds "14.03.2031"`)
+		u.logged(c.want)
+	})
+}

@@ -101,22 +101,62 @@ func (e *segmentEntry) aim(ctx context.Context) error {
 
 func (e *segmentEntry) send(ctx context.Context) error {
 	e.step.verify = e.verify
-	return e.sendTo(ctx, e.target.Doc, func(ctx context.Context) error {
-		e.noteKeyGuard(e.target.Doc)
-		for range segmentRounds {
-			for i, goal := range e.goals {
-				// Only the last segment completes the value, on which the page may move on.
-				e.step.sent = i == len(e.goals)-1
-				if err := e.setSegment(ctx, goal); err != nil {
-					return err
-				}
-			}
-			reading, err := e.readField(ctx)
-			if err != nil || reading.Gone || reading.meets(e.goals) {
+	pickersBefore, err := page.Call[int](ctx, e.target.Doc, "countPickers")
+	if err != nil {
+		return err
+	}
+	if err := e.sendTo(ctx, e.target.Doc, e.setSegments); err != nil {
+		return err
+	}
+	// After one segment, the caller may go on with the next.
+	if len(e.goals) == 1 {
+		return nil
+	}
+	return e.closePicker(ctx, pickersBefore)
+}
+
+func (e *segmentEntry) setSegments(ctx context.Context) error {
+	e.noteKeyGuard(e.target.Doc)
+	for range segmentRounds {
+		for i, goal := range e.goals {
+			// Only the last segment completes the value, on which the page may move on.
+			e.step.sent = i == len(e.goals)-1
+			if err := e.setSegment(ctx, goal); err != nil {
 				return err
 			}
 		}
-		return nil
+		reading, err := e.readField(ctx)
+		if err != nil || reading.Gone || reading.meets(e.goals) {
+			return err
+		}
+	}
+	return nil
+}
+
+// closePicker closes a calendar that the field has opened. It would cover the next field, and some pages take the value
+// only when it closes. If closing it undoes the entry, the value is entered again and the calendar stays open.
+func (e *segmentEntry) closePicker(ctx context.Context, pickersBefore int) error {
+	return e.sendTo(ctx, e.target.Doc, func(ctx context.Context) error {
+		pickers, err := page.Call[int](ctx, e.target.Doc, "countPickers")
+		// With no picker open, Escape would close the dialog around the field.
+		if err != nil || pickers <= pickersBefore {
+			return err
+		}
+		reading, err := e.readField(ctx)
+		if err != nil || reading.Gone || !reading.meets(e.goals) {
+			return err
+		}
+		if err := e.pressKey(ctx, "Escape"); err != nil {
+			return err
+		}
+		if err := e.target.Doc.Do(ctx, "nextFrame"); err != nil {
+			return err
+		}
+		reading, err = e.readField(ctx)
+		if err != nil || reading.Gone || reading.meets(e.goals) {
+			return err
+		}
+		return e.setSegments(ctx)
 	})
 }
 

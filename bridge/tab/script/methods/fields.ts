@@ -1,6 +1,7 @@
 // The methods with which the host sets fields, dropdowns and toggles, and reads their values back.
 
 import { closedBranches, howToOpen, showsBranch } from "../act/branches";
+import { countPickers } from "../act/calendar";
 import { checkedNow, control, focusPlace, ownOrigin, pressed, toggledNow } from "../act/control";
 import {
   breakLine,
@@ -59,6 +60,7 @@ export const fieldMethods = {
   approachInRange,
   refocus,
   planSegments,
+  countPickers,
   enterSegment,
   leaveInsertionToPage,
   chooseInSegment,

@@ -35,7 +35,7 @@ function sourcesOf(el: Element): string[] {
 /** Drops the last of several labels from a name if the others already say it, as in "Price from Price". */
 function withoutRepeatedLabel(el: Element, name: string): string {
   const [, ...laterLabels] = referenced(el, "aria-labelledby");
-  const last = tidy(laterLabels.at(-1)?.textContent);
+  const last = tidy(laterLabels.at(-1)?.getAttribute("aria-label") ?? laterLabels.at(-1)?.textContent);
   if (!hasLetter(last) || !name.endsWith(` ${last}`)) return name;
   const rest = name.slice(0, -last.length - 1);
   return hasWords(fold(rest), fold(last)) ? rest : name;
