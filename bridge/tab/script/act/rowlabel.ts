@@ -48,7 +48,7 @@ function contentOf(item: Item): Content {
   const content: Content = { texts: [], hasChildRows: false };
   let visited = 0;
   const visit = (look: Look): void => {
-    for (const child of look.children()) {
+    for (const child of look.renderedChildren()) {
       if (isText(child) && child.data.trim() && look.shows(child)) content.texts.push(child);
       const inner = isElement(child) && visited < MAX_VISITED ? lookOf(child) : null;
       if (!inner) continue;

@@ -22,7 +22,7 @@ function flatten(root: Element): FlatText {
     if (!look) return;
     const breaksLine = el !== root && (look.block || el.localName === "br");
     if (breaksLine) flat.text += "\n";
-    for (const child of look.children()) {
+    for (const child of look.renderedChildren()) {
       if (isElement(child) && !isTextField(child)) visit(child);
       if (!isText(child) || !look.legible) continue;
       flat.parts.push({ node: child, start: flat.text.length });

@@ -207,7 +207,7 @@ export class Look {
   }
 
   #childHasSize(): boolean {
-    return this.children().some((child) =>
+    return this.renderedChildren().some((child) =>
       isElement(child) ? lookUnder(this, child)?.shown : isText(child) && overlaps(contentBox(child), this.clip),
     );
   }
@@ -249,7 +249,7 @@ export class Look {
   }
 
   /** Returns the children that are rendered. */
-  children(): Node[] {
+  renderedChildren(): Node[] {
     const { el } = this;
     if (this.display !== "inline" && this.css.get("content-visibility") === "hidden") return [];
     if (this.tag === "canvas") return fallbackContentOf(this);
@@ -306,7 +306,7 @@ function computeLook(el: Element): Look | null {
   if (!parent) return null;
   const mayHideChildren =
     parent.tag === "details" || parent.tag === "canvas" || parent.css.get("content-visibility") === "hidden";
-  if (mayHideChildren && !parent.children().includes(el)) return null;
+  if (mayHideChildren && !parent.renderedChildren().includes(el)) return null;
   return lookUnder(parent, el);
 }
 

@@ -54,7 +54,7 @@ export class Style {
   readonly block: boolean;
   readonly transparent: boolean;
   /** The styles of the children of elements with this style, by tag and then by class. */
-  children?: Map<string, Map<string, StyleGroup>>;
+  childStyles?: Map<string, Map<string, StyleGroup>>;
   /** Whether elements with this style are plain inline markup. Set by prose.ts. */
   prose?: boolean;
   /** The colour behind the text, and whether the text contrasts with it. Set by contrast.ts. */
@@ -143,11 +143,11 @@ function isTransparent(computed: CSSStyleDeclaration, inline: boolean): boolean 
 }
 
 function groupOf(parent: Style, tag: string, classes: string): StyleGroup {
-  parent.children ??= new Map();
-  let byClass = parent.children.get(tag);
+  parent.childStyles ??= new Map();
+  let byClass = parent.childStyles.get(tag);
   if (!byClass) {
     byClass = new Map();
-    parent.children.set(tag, byClass);
+    parent.childStyles.set(tag, byClass);
   }
   let group = byClass.get(classes);
   if (!group) {

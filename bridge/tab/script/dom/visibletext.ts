@@ -16,7 +16,7 @@ export function visibleTextNodes(nodes: Node[], skip: (look: Look) => boolean = 
     if (nodesLeft < 0) return;
     if (isElement(node)) {
       const look = lookOf(node);
-      if (look && !skip(look)) look.children().forEach(visit);
+      if (look && !skip(look)) look.renderedChildren().forEach(visit);
     } else if (isText(node) && tidy(node.data)) {
       const parent = parentOf(node);
       if (parent && lookOf(parent)?.shows(node)) found.push(node);

@@ -1,9 +1,11 @@
-// Relates the elements that label a field, other than through <label for>, to that field.
+// Lists a page's fields, and relates the elements that label a field, other than through <label for>, to that field.
 
 import { Has } from "../dom/attributes";
 import type { Look } from "../dom/look";
 import { perPass } from "../dom/pass";
+import { queryEach } from "../dom/selectors";
 import { referenced } from "../dom/tree";
+import { MAY_BE_FIELD } from "./labels";
 import { FIELDS, roleOf, TOGGLES } from "./roles";
 
 /** Reports whether an element is the group around a date's or a time's segments. */
@@ -34,3 +36,10 @@ export function isFieldLabel({ el, tag, has, cursor }: Look): boolean {
   const isUnlinkedLabel = tag === "label" && !looksClickable && !el.firstElementChild;
   return isUnlinkedLabel && Boolean(el.parentElement?.querySelector("input,textarea"));
 }
+
+/** The elements of a document or a shadow root that may be fields, checkboxes or radio buttons, in no special order. */
+export const possibleFieldsIn = perPass((root: Node): Element[] => {
+  // One query with all these selectors would be many times slower on a large page.
+  const found = queryEach(root as ParentNode, ["input", "select", "textarea", "[contenteditable]", "[role]"]);
+  return [...new Set(found)].filter((el) => el.matches(MAY_BE_FIELD));
+});

@@ -5,6 +5,7 @@ import { area, intersect, isSliver, pointIn } from "../dom/box";
 import { isShown, type Look, lookOf, visibleAreaAround } from "../dom/look";
 import { perPass } from "../dom/pass";
 import { contains, elementAt, findInside, isInPlayer, isPageRoot, parentOf } from "../dom/tree";
+import { possibleFieldsIn } from "./fieldlabels";
 import { labelsOf } from "./names";
 import { takesText } from "./values";
 import { boxAround, customDropdownFor, WIDGET_INPUT } from "./widget";
@@ -135,7 +136,7 @@ export function isTerminal(el: Element): boolean {
 /** The code editors of a document: for each surface, the field that receives its keys. */
 export const editorsIn = perPass((page: Document): Map<Element, Element> => {
   const editors = new Map<Element, Element>();
-  for (const el of page.querySelectorAll("textarea,[role=textbox]")) {
+  for (const el of possibleFieldsIn(page).filter((field) => field.matches("textarea,[role=textbox]"))) {
     const surface = el.clientWidth < MAX_CARET_WIDTH ? surfaceOf(el, lookOf(el)) : null;
     if (surface && isEditor({ el, surface })) editors.set(surface, el);
   }

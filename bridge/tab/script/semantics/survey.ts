@@ -27,7 +27,7 @@ export function survey(root: Look): Survey {
   const found: Survey = { controls: false, textLength: 0 };
   let budget = MAX_SURVEYED;
   const visit = (look: Look): void => {
-    for (const child of look.children()) {
+    for (const child of look.renderedChildren()) {
       if (found.controls || found.textLength > MAX_CLICKABLE_LENGTH) return;
       if (isText(child) && child.data.trim() && look.shows(child)) {
         found.first ??= child;

@@ -5,8 +5,8 @@ import { lookOf } from "../dom/look";
 import { perPass } from "../dom/pass";
 import { parentOf } from "../dom/tree";
 import { drawnValueOf } from "../semantics/drawnvalue";
+import { possibleFieldsIn } from "../semantics/fieldlabels";
 import { itemFor } from "../semantics/items";
-import { MAY_BE_FIELD } from "../semantics/labels";
 import { labelsOf } from "../semantics/names";
 import { roleOf } from "../semantics/roles";
 import { textsOnShapesIn } from "../semantics/shapes";
@@ -31,7 +31,7 @@ export class AbsorbedText {
     if (!this.#isNew(root)) return;
     const mayAbsorb = (el: Element): boolean =>
       el.matches(`${WIDGET_INPUT},[role=combobox]`) || (!el.hasAttribute("aria-label") && labelsOf(el).length === 0);
-    const fields = [...(root as ParentNode).querySelectorAll(MAY_BE_FIELD)].filter(mayAbsorb);
+    const fields = possibleFieldsIn(root).filter(mayAbsorb);
     for (const el of fields.slice(0, MAX_FIELDS)) this.#addFor(el);
   }
 

@@ -123,7 +123,7 @@ export class Screenful {
 /** Returns the element inside `look` at which a view of the screen should start. */
 function firstOnScreenIn(look: Look): Element {
   const visible = visibleAreaOf(look);
-  const children = inReadingOrder(look.children());
+  const children = inReadingOrder(look.renderedChildren());
   const blocks = children
     .slice(...rangeOnScreen(children, visible))
     .filter((child): child is Element => sideOf(child, visible) === INSIDE);

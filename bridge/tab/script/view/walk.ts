@@ -169,7 +169,7 @@ class Walker {
 
   #visitChildren(look: Look, context: Context): void {
     const { skip, until, from } = this.bounds;
-    const all = look.css.inline ? look.children() : inReadingOrder(look.children());
+    const all = look.css.inline ? look.renderedChildren() : inReadingOrder(look.renderedChildren());
     const isOutsideMarks = !context.inControl && !context.inEditor && !context.caption && this.#editors.size === 0;
     const joining = isOutsideMarks && all.length > 1 && this.sink.joins?.(look) && holdsProse(look);
     let run = "";
