@@ -66,7 +66,7 @@ func useGitea(v *visitor) {
 		"click '@Register Account'")
 	v.awaitMark("New Repository")
 	v.step("act click '@New Repository'")
-	v.batch("fill '@Repository Name' notes", "select "+v.markAt(`Issue Labels\s+MARK`)+" Default", "check @Initialize",
+	v.batch("fill '@Repository Name' notes", "select '@Issue Labels' Default", "check @Initialize",
 		"click '@Create Repository'")
 
 	const program = "def hi():\n    print(\"hi (there)\")\nhi()\n"
@@ -74,7 +74,7 @@ func useGitea(v *visitor) {
 	v.awaitMark("Editor content")
 	v.batch("fill '@Name your file' hello.py", "fill '@Editor content' '"+program+"'", "click '@Commit Changes'")
 
-	v.step("act click", v.markAt(`"Code"\] MARK "Issues"`))
+	v.step("act click", v.markAt(`"Code" highlighted\] MARK "Issues"`))
 	v.step("act click '@New Issue'")
 	v.awaitMark("Drop files")
 	v.write("trace.txt", "a trace")
