@@ -4,20 +4,14 @@
 import { isShown } from "../dom/look";
 import { tidy } from "../dom/text";
 import { closest, isPageRoot, parentOf } from "../dom/tree";
-import { inputState } from "../semantics/checked";
 import { type Item, itemAt } from "../semantics/items";
 import { CONTROLS, roleOf, TOGGLES } from "../semantics/roles";
 import { checkedState } from "../semantics/values";
 import { iconsOf, toggleIn } from "./rows";
 
-const NATIVE_TOGGLE = "input:is([type=checkbox],[type=radio])";
 /** The wrapper of a drawn toggle is at most this many levels above the drawing, and this many pixels high. */
 const MAX_WRAPPER_DEPTH = 2;
 const MAX_WRAPPER_HEIGHT = 64;
-
-function ownState(el: Element): string | null {
-  return el instanceof HTMLInputElement && el.matches(NATIVE_TOGGLE) ? inputState(el) : checkedState(el);
-}
 
 /** Returns the invisible toggle for which an element is the drawing or the unlinked label, or null. */
 function hiddenToggleBeside(el: Element): Element | null {
@@ -38,7 +32,7 @@ function hiddenToggleBeside(el: Element): Element | null {
 export function checkedOf(el: Element): string {
   const role = roleOf(el);
   // A tree row's own aria-checked may be missing, or may lag behind the row's checkbox.
-  const own = role === "treeitem" && toggleIn(el) ? null : ownState(el);
+  const own = role === "treeitem" && toggleIn(el) ? null : checkedState(el);
   const stated = own ?? (role === "option" ? el.getAttribute("aria-selected") : null);
   if (stated !== null) return stated;
   const toggle = toggleIn(el) ?? hiddenToggleBeside(el);

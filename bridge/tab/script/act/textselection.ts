@@ -38,7 +38,7 @@ function flatten(root: Element): FlatText {
  * Returns the start and end of each occurrence of `wanted`, also where two overlap. With `anySpace`, a run of white
  * space matches any other, since markup and editors add and replace such characters.
  */
-export function spansOf(text: string, wanted: string, anySpace: boolean): [start: number, end: number][] {
+function spansOf(text: string, wanted: string, anySpace: boolean): [start: number, end: number][] {
   const escaped = wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const source = anySpace ? escaped.replace(/^\s+|\s+$|(\s+)/g, (_, inner) => (inner ? "\\s+" : "\\s")) : escaped;
   const matches = text.matchAll(new RegExp(`(?=(${source}))`, "g"));

@@ -88,7 +88,7 @@ const pixelsOf = perPass((canvas: HTMLCanvasElement): ImageData | null => {
 });
 
 /** Reports whether the pixels in a box differ from each other, as they do where text has been painted. */
-export function hasInk({ data, width }: ImageData, box: Box): boolean {
+function hasInk({ data, width }: ImageData, box: Box): boolean {
   let darkest = Infinity;
   let lightest = 0;
   for (let y = Math.floor(box.top); y < box.bottom; y++) {

@@ -1,6 +1,6 @@
 // Gives marks to the elements that have no control's role, but that the page has made respond to the pointer.
 
-import { Events, hasListener, isFrameworkRoot } from "../dom/listeners";
+import { isFrameworkRoot } from "../dom/listeners";
 import { type Look, lookOf } from "../dom/look";
 import { tidy } from "../dom/text";
 import { isPageRoot } from "../dom/tree";
@@ -10,7 +10,7 @@ import type { Item } from "./items";
 import { namingOf } from "./naming";
 import {
   hasOwnClickListener,
-  holdsChoices,
+  isAroundChoices,
   isDelegatedTo,
   isDraggable,
   looksInteractive,
@@ -49,12 +49,6 @@ export function clickableItem(look: Look, role: string): Item | null {
   }
   const isClickableContainer = looksClickable || (handlesClicks && isCardLike(look, inside));
   return isClickableContainer && !onlyGroupsControls(look, inside) ? containerItem(look, shownRole, true) : null;
-}
-
-/** Reports whether an element is a table or a row whose listener is for its cells, which get the marks. */
-function isAroundChoices(look: Look): boolean {
-  const listens = [look, look.parent, look.parent?.parent].some((part) => part && hasListener(part.el, Events.press));
-  return listens && holdsChoices(look);
 }
 
 /** Reports whether an element lies over the field beside it, and gives that field its name. */

@@ -56,21 +56,29 @@ function delegatesClicks(el: Element): boolean {
   return firstClass !== undefined && second.classList.contains(firstClass);
 }
 
-/** Whether a table's row is one of days or of time slots: it has at least three cells, each with a small number or none. */
+/** Whether a table's row holds days or time slots: at least three cells, each with a small number or empty. */
 const isRowOfChoices = perPass((row: Element): boolean => {
   const cells = row instanceof HTMLTableRowElement ? [...row.cells] : [];
   return cells.length >= 3 && /\d/.test(row.textContent) && cells.every((cell) => CHOICE.test(cell.textContent.trim()));
 });
 
+/** Reports whether a part of a table, or one of the two elements around it, listens for clicks. */
+function isListenedTo(look: Look): boolean {
+  return [look, look.parent, look.parent?.parent].some((part) => part && hasListener(part.el, Events.press));
+}
+
 /** Reports whether a cell is one of a row of choices, whose clicks a listener on its row or its table handles. */
 export function isChoiceInTable({ el, tag, parent: row }: Look): boolean {
   if (tag !== "td" || !row) return false;
-  const listens = [row, row.parent, row.parent?.parent].some((part) => part && hasListener(part.el, Events.press));
-  return listens && isRowOfChoices(row.el) && el.textContent.trim() !== "" && !el.querySelector("a,button,input");
+  return (
+    isListenedTo(row) && isRowOfChoices(row.el) && el.textContent.trim() !== "" && !el.querySelector("a,button,input")
+  );
 }
 
-/** Reports whether an element is a table, or a part of one, whose cells are separate choices. */
-export function holdsChoices({ el, tag }: Look): boolean {
+/** Reports whether an element is a table or a row whose listener is for its cells, which get the marks. */
+export function isAroundChoices(look: Look): boolean {
+  const { el, tag } = look;
+  if (!isListenedTo(look)) return false;
   const row = tag === "table" || tag === "tbody" ? el.querySelector("tr:has(> td)") : el;
   return row !== null && isRowOfChoices(row);
 }

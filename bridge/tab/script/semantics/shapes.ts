@@ -88,7 +88,7 @@ export const textsOnShapesIn = perPass((drawing: Element): Map<Element, Text[]> 
 });
 
 /** Returns the outermost <svg> around an SVG element, or null for any other element. */
-export function drawingAround(el: Element): SVGSVGElement | null {
+function drawingAround(el: Element): SVGSVGElement | null {
   let drawing = el instanceof SVGElement ? el.ownerSVGElement : null;
   while (drawing?.ownerSVGElement) drawing = drawing.ownerSVGElement;
   return drawing;

@@ -59,8 +59,8 @@ function editorOf(el: Element): Element | null {
 }
 
 /**
- * Reports whether a textarea or an editable region is only as wide as a caret or has a negative z-index. Such a field only
- * receives keys, and is not what the person sees.
+ * Reports whether a textarea or an editable region is only as wide as a caret or has a negative z-index. Such a field
+ * only receives keys, and is not what the person sees.
  */
 function isCaretSized(look: Look): boolean {
   if (look.tag === "input" || look.tag === "a" || look.tag === "button" || !takesText(look.el)) return false;
