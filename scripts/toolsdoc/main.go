@@ -18,7 +18,7 @@ This is the reference for every tool and its arguments. You can call a tool over
     gw-browser call act '{"action": "fill", "name": "Email", "text": "ada@example.com"}'
 
 An argument may also be written in camelCase or by one of its synonyms, and a number may be written as a string. An
-unknown argument is an error. Conditions are described in [actions.md](actions.md#conditions).
+unknown argument is an error. Conditions are described in [waiting.md](waiting.md#conditions).
 `
 
 func main() {
