@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	_ "embed"
 	"fmt"
 	"image"
 	"image/png"
@@ -12,6 +13,11 @@ import (
 	"strings"
 	"testing"
 )
+
+// installScript has the version of each app.
+//
+//go:embed testdata/apps/install.sh
+var installScript string
 
 // TestRealApps does a typical job in each of six real apps, and prints how many commands and bytes each job took.
 func TestRealApps(t *testing.T) {
@@ -48,7 +54,7 @@ func TestRealApps(t *testing.T) {
 		t.Run(app.pkg, func(t *testing.T) {
 			v := &visitor{user: newHostOwner(t), apps: folder}
 			version := regexp.MustCompile(app.pkg +
-				`[@=]([\d.]*\d)`).FindStringSubmatch(v.read(folder + "/installed"))[1]
+				`[@=]+([\d.]*\d)`).FindStringSubmatch(installScript)[1]
 			app.flow(v)
 			if !t.Failed() {
 				rows[i] = fmt.Sprintf("| %s %s | %s | %d | %d |\n",
