@@ -38,6 +38,9 @@ func (c *composer) addAction(step record.Step, isFollowedByWait bool) {
 	if action.Twin && action.Fallback == nil && action.Nth == nil {
 		c.noteOnLastStep("has look-alikes that nothing tells it from, so a replay stops there: add nth, or a selector")
 	}
+	if action.Optional {
+		setKey(node, "optional", unquotedNode("true"))
+	}
 	if action.Then != nil {
 		setKey(node, "then", c.thenNode(step, isFollowedByWait))
 	}
@@ -45,8 +48,10 @@ func (c *composer) addAction(step record.Step, isFollowedByWait bool) {
 
 func (c *composer) actionArgs(step record.Step) *yaml.Node {
 	action := *step.Act
-	action.Then = nil // It is written beside the arguments.
-	action.To = nil   // It is written below, as a target of its own.
+	// Then and Optional are written beside the arguments.
+	action.Then = nil
+	action.Optional = false
+	action.To = nil // It is written below, as a target of its own.
 	action.WaitMs = nil
 	if len(action.Options) == 1 && action.Text == nil {
 		action.Text = &action.Options[0]

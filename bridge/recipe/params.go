@@ -42,10 +42,11 @@ func paramNamed(params []catalog.Param, name string) catalog.Param {
 	return param
 }
 
-// actionParams returns the arguments of an action step. They exclude "action", which is the step's name.
+// actionParams returns the arguments of an action step. They exclude "action", which is the step's name, and
+// "optional", which stands beside the arguments.
 func actionParams() []catalog.Param {
 	params := slices.Clone(paramNamed(catalog.Act.Params(), "steps").Members())
-	return slices.DeleteFunc(params, func(p catalog.Param) bool { return p.Name == "action" })
+	return slices.DeleteFunc(params, func(p catalog.Param) bool { return p.Name == "action" || p.Name == "optional" })
 }
 
 // targetParams returns the arguments that describe a target, such as role and name.

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"gateway/libs/problem"
+	"gateway/libs/textfmt"
 )
 
 // Act performs input on the page.
@@ -118,6 +119,7 @@ type Step struct {
 	Secret     bool     `json:"secret,omitempty" doc:"keep the text out of replies and views"`
 	DelayMs    *int     `json:"delay_ms,omitempty" also:"delay keydelayms" doc:"fill, type: press a key for each character, and pause so long between keys"`
 	SecretName string   `json:"secret_name,omitempty" also:"secretref" help:"fill: a stored secret, in place of text"`
+	Optional   bool     `json:"optional,omitempty" doc:"skip the step if its target is not there"`
 	To         *Target  `json:"to,omitempty" is:"unlisted" doc:"drag: where to, with the arguments of a target"`
 	Then       *Then    `json:"then,omitempty" is:"unlisted" doc:"what must follow: path, says, event, state or no_alert"`
 	WaitMs     *int     `json:"wait_ms,omitempty" is:"unlisted" doc:"how long to wait for a recipe's target, and for then; default 10000"`
@@ -130,6 +132,17 @@ func (s Step) Destination() Target {
 	}
 	return Target{MarkID: s.ToMarkID, Selector: s.ToSelector, Name: s.ToName, X: s.ToX, Y: s.ToY}
 }
+
+// Title describes the step in a few words, such as `click "Save"`. It never includes a text that the step enters.
+func (s Step) Title() string {
+	if target := cmp.Or(s.Name, s.Selector, s.Role); target != "" {
+		return s.Action + " " + quotePageText(textfmt.Truncate(target, 80))
+	}
+	return s.Action
+}
+
+// AbsenceCodes are the errors that mean that a step's target is not there. They make an optional step be skipped.
+var AbsenceCodes = []problem.Code{problem.NoTarget, problem.NotVisible, problem.NoDialog, problem.NotFound}
 
 // actionFields says which arguments each action takes besides its target. An action that is absent takes none.
 var actionFields = map[string]fieldRule{
@@ -244,7 +257,7 @@ func (s *Step) checkFields() error {
 	if s.Text != nil && *s.Text == "" && !rule.allows("text") {
 		s.Text = nil
 	}
-	commonFields := append(givenFields(s.Target), "action", "then", "wait_ms")
+	commonFields := append(givenFields(s.Target), "action", "optional", "then", "wait_ms")
 	given := givenFields(s, commonFields...)
 	if field := rule.firstUnexpected(given); field != "" {
 		return bad("%s takes no %s", s.Action, field).Try("leave it out, or set the action that you mean")
@@ -293,6 +306,19 @@ func InStep(err error, index, count int) error {
 	}
 	cause := problem.From(err)
 	return problem.New(cause.Code, "step %d of %d: %s", index+1, count, cause.Message).Try("%s", cause.Hint)
+}
+
+// EarlierStepsDone ends the hint of a call that has stopped at a step other than its first.
+const EarlierStepsDone = "the earlier steps are done, so send only the rest"
+
+// StoppedAt is InStep for a step that has failed during a call.
+func StoppedAt(err error, index, count int) error {
+	err = InStep(err, index, count)
+	if index == 0 {
+		return err
+	}
+	cause := problem.From(err)
+	return cause.Try("%s", lines(cause.Hint, EarlierStepsDone))
 }
 
 // PressKeyArgs are the arguments of press_key.

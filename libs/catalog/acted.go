@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"gateway/libs/textfmt"
 )
 
 // StepOutcome describes one step of act that has been performed.
@@ -13,6 +15,12 @@ type StepOutcome struct {
 	Target *StepTarget `json:"target,omitempty"`
 	// Summary says in a line what was done.
 	Summary string `json:"summary"`
+	// Skipped is set for an optional step whose target was not there.
+	Skipped bool `json:"skipped,omitempty"`
+	// LedTo names the page that the step has led to, and PageSays has the errors that the page then showed. They are
+	// set only if a later step may have left that page again.
+	LedTo    string   `json:"ledTo,omitempty"`
+	PageSays []string `json:"pageSays,omitempty"`
 	// Typed is the text that was entered, unless it is secret. A dry run sets WouldType instead.
 	Typed     *string `json:"typed,omitempty"`
 	WouldType *string `json:"wouldType,omitempty"`
@@ -23,6 +31,41 @@ type StepOutcome struct {
 	Moved    []Moved   `json:"moved,omitempty"`
 	// Took is the step's duration. It is not sent to callers.
 	Took time.Duration `json:"-"`
+}
+
+// SkippedLine is the summary of an optional step whose target was not there.
+func SkippedLine(title string) string { return "skipped " + title + ": it is not there" }
+
+// lines returns the step's part of a reply.
+func (s StepOutcome) lines() []string {
+	parts := []string{s.Summary}
+	if s.LedTo != "" {
+		parts[0] += " → " + s.LedTo
+	}
+	for _, moved := range s.Moved {
+		parts = append(parts, "changed: "+moved.String())
+	}
+	return append(parts, s.ErrorLines()...)
+}
+
+// ErrorLines quotes the errors that the page showed after the step.
+func (s StepOutcome) ErrorLines() (parts []string) {
+	for _, text := range s.PageSays {
+		parts = append(parts, "the page showed an error: "+quotePageText(text))
+	}
+	return parts
+}
+
+// Label names a page briefly: by its title, or else by its URL.
+func (p Page) Label() string {
+	label := textfmt.Truncate(p.URL, 120)
+	if p.Title != "" {
+		label = quotePageText(textfmt.Truncate(p.Title, 60))
+	}
+	if p.HTTPStatus >= 400 {
+		label += fmt.Sprintf(" · HTTP %d", p.HTTPStatus)
+	}
+	return label
 }
 
 // StepTarget is the element that a step acted on.
@@ -120,10 +163,7 @@ type Acted struct {
 func (a *Acted) Text() string {
 	var parts []string
 	for _, step := range a.Steps {
-		parts = append(parts, step.Summary)
-		for _, moved := range step.Moved {
-			parts = append(parts, "changed: "+moved.String())
-		}
+		parts = append(parts, step.lines()...)
 	}
 	parts = withoutMiddle(parts, stepsBudget)
 	if a.Awaited != nil {

@@ -2,7 +2,6 @@ package record
 
 import (
 	"slices"
-	"strings"
 
 	"gateway/bridge/match"
 	"gateway/bridge/tab/act"
@@ -54,6 +53,15 @@ func (r *actionRecorder) StepFailed(report act.StepReport, err error) {
 	}
 	why := "it failed with " + string(problem.From(err).Code) + " after its input was sent"
 	r.steps = append(r.steps, Omission(title(report), why))
+}
+
+// StepSkipped implements act.StepObserver. The step is recorded as it was given, since its target may be there in a
+// replay. A step with a mark or a text is not: a mark does not last, and nothing says whether the text is a password.
+func (r *actionRecorder) StepSkipped(report act.StepReport) {
+	step := report.Step
+	if step.MarkID == nil && step.Text == nil && step.Action != "drag" {
+		r.steps = append(r.steps, recipeStep(report))
+	}
 }
 
 // StepRetracted implements act.StepObserver.
@@ -159,7 +167,7 @@ func (r *actionRecorder) addReplyCheck(report act.ActionReport) {
 	if len(r.steps) == 0 || slices.ContainsFunc(r.steps, (*Step).isOmission) {
 		return
 	}
-	if report.LinesBefore == nil || len(report.Effect.Pending) > 0 {
+	if report.NewLines == nil || len(report.Effect.Pending) > 0 {
 		return
 	}
 	earlier := r.steps[:len(r.steps)-1]
@@ -168,7 +176,7 @@ func (r *actionRecorder) addReplyCheck(report act.ActionReport) {
 	if !canTakeReply(last.Then) || slices.ContainsFunc(earlier, hasCheck) {
 		return
 	}
-	if phrase := replyPhrase(newLines(report.Effect), report.LinesBefore, r.EnteredData()); phrase != "" {
+	if phrase := replyPhrase(report.NewLines(), report.LinesBefore, r.EnteredData()); phrase != "" {
 		last.Then = &catalog.Then{Path: last.Then.Path, Says: phrase}
 	}
 }
@@ -179,18 +187,4 @@ func canTakeReply(check *catalog.Then) bool {
 		return false
 	}
 	return check.Path != "" || check.Event == catalog.ChangeEvent
-}
-
-// newLines returns the lines that an action has added to the view. On a new page, those are all the lines.
-func newLines(effect catalog.Effect) []string {
-	if effect.View != nil {
-		return strings.Split(effect.View.Body, "\n")
-	}
-	var lines []string
-	for _, change := range effect.Changes {
-		if text, isNew := strings.CutPrefix(change, "+ "); isNew {
-			lines = append(lines, text)
-		}
-	}
-	return lines
 }

@@ -184,7 +184,7 @@ func TestThePagesReplyChecksTheLastStep(t *testing.T) {
 	for _, test := range tests {
 		end := act.ActionReport{
 			Succeeded:   true,
-			Effect:      catalog.Effect{Changes: []string{"- Empty", "+ Added milk to the list."}},
+			NewLines:    func() []string { return []string{"Added milk to the list."} },
 			LinesBefore: click.LinesBefore,
 		}
 		if test.change != nil {

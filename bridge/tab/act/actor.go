@@ -62,6 +62,11 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	defer r.end()
 	defer r.reportHeld()
 	r.dryRun = args.DryRun
+	if unread := unreadIn(ctx); unread != nil {
+		r.unread = true
+		r.before = unread.baselineIn(r.tab)
+		r.sharesBaseline = r.before != nil
+	}
 	r.observer = a.observeAction()
 	// While a dialog is open, the page cannot be asked to validate anything.
 	if steps[0].Action != "dialog" && r.tab.Dialog() == nil {
@@ -90,8 +95,13 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 func (r *run) runSteps(ctx context.Context, steps []*step, result *catalog.Acted) error {
 	for i, s := range steps {
 		began := time.Now()
-		if err := r.runStep(ctx, s); err != nil {
-			return catalog.InStep(err, i, len(steps))
+		switch err := r.runStep(ctx, s); {
+		case r.mayBeSkipped(s, err):
+			r.skip(ctx, s)
+		case err != nil:
+			return catalog.StoppedAt(err, i, len(steps))
+		default:
+			r.noteLanding(ctx, s)
 		}
 		s.result.Took = time.Since(began)
 		result.StepOutcome = s.result

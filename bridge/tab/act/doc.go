@@ -27,6 +27,8 @@
 //     textselection.go selects text.
 //   - navigate.go, history.go and pagetool.go have the operations that are not steps. They settle and report in the
 //     same way.
+//   - optional.go skips a step whose target is not there. unread.go and landing.go serve plans, whose calls share one
+//     reply.
 //   - observer.go declares how recording, consent and memory follow an action from outside.
 //   - authorize.go and pagestate.go connect an action to the person's policy and secrets.
 package act

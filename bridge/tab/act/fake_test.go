@@ -124,7 +124,9 @@ func (p *fakePage) Permit(action policy.Action) error {
 func (p *fakePage) ObserveAction() StepObserver { return p }
 func (p *fakePage) EnteredData() []string       { return nil }
 func (p *fakePage) StepDone(r StepReport)       { p.reports = append(p.reports, r.Step.Action+" done") }
-func (p *fakePage) StepRetracted()              { p.reports = append(p.reports, "retracted") }
+func (p *fakePage) StepSkipped(StepReport)      {}
+
+func (p *fakePage) StepRetracted() { p.reports = append(p.reports, "retracted") }
 
 func (p *fakePage) StepFailed(r StepReport, err error) {
 	p.reports = append(p.reports, fmt.Sprintf("%s failed with %s", r.Step.Action, problem.From(err).Code))

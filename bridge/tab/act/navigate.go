@@ -214,6 +214,8 @@ func (r *run) describeArrival(ctx context.Context, summary string, budget int) *
 	result.Page = catalog.Page{URL: r.tab.URL(), TabID: r.tab.ID(), HTTPStatus: r.tab.HTTPStatus()}
 	if result.View != nil {
 		result.Page = result.View.Page
+	} else if IsUnread(ctx) {
+		result.Title = r.title(ctx)
 	}
 	return result
 }

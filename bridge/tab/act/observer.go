@@ -29,6 +29,8 @@ type StepObserver interface {
 	StepDone(StepReport)
 	// StepFailed reports a step that has failed after it began to send input.
 	StepFailed(StepReport, error)
+	// StepSkipped reports an optional step whose target was not there. Only Step, TabID and URLBefore are set.
+	StepSkipped(StepReport)
 	// StepRetracted withdraws the latest StepDone, because the step has turned out to have had no effect.
 	StepRetracted()
 	// ActionEnded is the last call. It is left out if the action failed before it did anything.
@@ -114,6 +116,9 @@ type ActionReport struct {
 	Effect  catalog.Effect
 	// LinesBefore returns the view from before the action. It is nil if no view was taken.
 	LinesBefore func() []string
+	// NewLines returns the lines that the action has added to the view. It is nil if they are not known. It may call the
+	// page.
+	NewLines func() []string
 }
 
 // noStepObserver stands in when the Actor has no ActionObserver.
@@ -121,6 +126,7 @@ type noStepObserver struct{}
 
 func (noStepObserver) StepDone(StepReport)          {}
 func (noStepObserver) StepFailed(StepReport, error) {}
+func (noStepObserver) StepSkipped(StepReport)       {}
 func (noStepObserver) StepRetracted()               {}
 func (noStepObserver) ActionEnded(ActionReport)     {}
 func (noStepObserver) EnteredData() []string        { return nil }

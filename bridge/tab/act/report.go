@@ -43,6 +43,7 @@ func (r *run) reportAction(ctx context.Context, last *step, result *catalog.Acte
 		Awaited:     awaited,
 		Effect:      result.Effect,
 		LinesBefore: r.linesBefore(),
+		NewLines:    r.newLines(ctx, result.Effect),
 	})
 	if err != nil {
 		return err

@@ -34,7 +34,9 @@ const (
 // effect describes what has followed from the run's input, in at most budget characters. A budget of 0 is unlimited.
 func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.Delta) {
 	effect := r.events(ctx)
-	if effect.Dialog == nil && !r.tab.Closed() && r.tab.PendingURL() == "" {
+	if unread := unreadIn(ctx); unread != nil {
+		unread.keep(r)
+	} else if r.canRead() {
 		if err := r.readChanges(ctx, &effect, budget); err != nil {
 			// A dialog may have opened, or the tab closed, during the reading.
 			prompts := effect.Prompts

@@ -19,12 +19,16 @@ type run struct {
 	// pace is nil for instant input.
 	pace   *input.Pace
 	dryRun bool
+	// unread is set, by Act, if no caller will read the run's effect. See Unread.
+	unread bool
 	// observer and current are set only by Act.
 	observer StepObserver
 	current  *step
 
 	// before is nil until the first input is about to be sent.
 	before *baseline
+	// sharesBaseline is set if before comes from an earlier unread call.
+	sharesBaseline bool
 	// earlierMessages is the number of the last message that came before the run's input.
 	earlierMessages int
 	// justLocated is the latest target, as long as nothing has been aimed at, scrolled or sent since it was described.

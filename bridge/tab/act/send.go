@@ -33,7 +33,7 @@ func (r *run) sendTo(ctx context.Context, doc *page.Doc, sendInput func(context.
 		return err
 	}
 	if r.current != nil && !r.touched {
-		r.current.start.isFirstInput = !r.acted
+		r.current.start.isFirstInput = !r.acted && !r.sharesBaseline
 	}
 	r.inputDoc = doc
 	r.justLocated = nil

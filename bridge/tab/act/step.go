@@ -165,7 +165,7 @@ func prepareSteps(given []catalog.Step) ([]*step, error) {
 		s.Action = cmp.Or(s.action.variantOf, s.Action)
 		if !s.isLast {
 			next := given[i+1]
-			s.nextTakesFocus = actions[next.Action].takesFocus && next.Given()
+			s.nextTakesFocus = actions[next.Action].takesFocus && next.Given() && !next.Optional
 		}
 		if s.action.prepare != nil {
 			if err := s.action.prepare(s); err != nil {
