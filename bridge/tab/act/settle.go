@@ -2,9 +2,14 @@ package act
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"gateway/bridge/tab/page"
 )
+
+// suggestionKeys are the keys that choose among the suggestions for a text, and so must not come before those.
+var suggestionKeys = []string{"enter", "return", "tab", "arrowdown", "arrowup", "down", "up"}
 
 // settleStep lets the page settle after a step's input, and returns the step's error so far. sendErr is returned,
 // unless it only says that the input has made the page navigate, close or open a dialog. Otherwise the error is a
@@ -24,7 +29,7 @@ func (r *run) settleStep(ctx context.Context, s *step, sendErr error) error {
 
 	mode := s.settleMode()
 	// If no script listens to the input, settling is skipped, but only where it would have been brief.
-	s.hasNoListeners = s.hasNoListeners && mode == settleBriefly
+	s.hasNoListeners = s.hasNoListeners && mode.isBrief()
 	if !s.hasNoListeners {
 		r.settle(ctx, mode)
 	}
@@ -52,6 +57,8 @@ func (s *step) settleMode() settleMode {
 	switch {
 	case s.isLast:
 		return settleFinally
+	case verifiesItself && slices.Contains(suggestionKeys, strings.ToLower("")):
+		return settleBeforeChoice
 	case verifiesItself:
 		return settleBriefly
 	}
@@ -61,7 +68,9 @@ func (s *step) settleMode() settleMode {
 // settle waits for the work that the latest input has started, and records what the page has done.
 func (r *run) settle(ctx context.Context, mode settleMode) {
 	outcome := awaitQuiet(ctx, liveTab{r}, systemClock{}, mode)
+	r.activity.HoldWindow(false)
 	r.pending = outcome.pending
+	r.tab.NoteSettled(len(r.pending) == 0)
 	if outcome.lastPulse != nil {
 		r.changes = outcome.lastPulse.Changes
 		r.refusedForm = outcome.lastPulse.RefusedForm

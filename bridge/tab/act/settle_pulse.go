@@ -18,8 +18,16 @@ type pulse struct {
 	Animating bool `json:"animating"`
 	// Busy is set while the page shows a sign that it is working, such as a spinner.
 	Busy bool `json:"busy"`
-	// Debouncing is set if the page has set a timer in response to typing, as a debounced search does.
-	Debouncing bool `json:"debouncing"`
+	// Undrawn is set if a new page or route looks as if its content were still to come. DrawsInMs is then the time until
+	// its next timeout, or 0 if it has none.
+	Undrawn   bool `json:"undrawn"`
+	DrawsInMs int  `json:"drawsInMs"`
+	// ReactionIsDue is set while a short timeout that the page has set since the input has yet to fire.
+	ReactionIsDue bool `json:"reactionIsDue"`
+	// DebounceIsDue is set while a short timer that the typing itself has set has yet to fire. Debouncing is set while
+	// any timer may still be a debounce.
+	DebounceIsDue bool `json:"debounceIsDue"`
+	Debouncing    bool `json:"debouncing"`
 	// Opening is set while a timer that the page set at a hover may still open something, such as a submenu.
 	Opening bool `json:"opening"`
 	// State is document.readyState, but stays "loading" until DOMContentLoaded.
@@ -35,6 +43,12 @@ func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
 	p.Fresh += doc.Fresh
 	p.Animating = p.Animating || doc.Animating
 	p.Busy = p.Busy || doc.Busy
+	p.Undrawn = p.Undrawn || doc.Undrawn
+	if p.DrawsInMs == 0 || (doc.DrawsInMs > 0 && doc.DrawsInMs < p.DrawsInMs) {
+		p.DrawsInMs = doc.DrawsInMs
+	}
+	p.ReactionIsDue = p.ReactionIsDue || doc.ReactionIsDue
+	p.DebounceIsDue = p.DebounceIsDue || doc.DebounceIsDue
 	p.Debouncing = p.Debouncing || doc.Debouncing
 	p.Opening = p.Opening || doc.Opening
 	p.RefusedForm += doc.RefusedForm
@@ -54,7 +68,7 @@ type liveTab struct{ run *run }
 func (t liveTab) changed() <-chan struct{}      { return t.run.tab.Changed() }
 func (t liveTab) outstanding() page.Outstanding { return t.run.activity.Outstanding() }
 func (t liveTab) events() page.Summary          { return t.run.activity.Summary() }
-func (t liveTab) followRequests()               { t.run.activity.ExtendWindow() }
+func (t liveTab) followRequests()               { t.run.activity.HoldWindow(true) }
 
 func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
 	r := t.run
@@ -70,10 +84,11 @@ func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
 	if brief {
 		waitFor = "turn"
 	}
+	arrived := r.activity.Outstanding().Arrived
 	docs := r.docs()
 	replies := make([]page.Reply, len(docs))
 	for i, doc := range docs {
-		replies[i] = doc.Start("pulse", waitFor)
+		replies[i] = doc.Start("pulse", waitFor, arrived)
 	}
 
 	otherFrameCtx, cancel := context.WithTimeout(ctx, otherFrameTimeout)

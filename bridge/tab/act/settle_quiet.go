@@ -3,6 +3,8 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"gateway/bridge/tab/page"
@@ -26,13 +28,22 @@ const (
 	busySignTimeout = 1500 * time.Millisecond
 	// loadEventTimeout is how long to wait for a load event that is late.
 	loadEventTimeout = 400 * time.Millisecond
-	// debounceTimeout is how long a timer that typing has set gets to fire. Few pages debounce for more than 500 ms.
-	debounceTimeout = 600 * time.Millisecond
+	// debounceTimeout is how long the timers that typing has set get to fire. Few pages debounce for more than a second.
+	debounceTimeout = 1200 * time.Millisecond
 	// minDebounce is the shortest debounce. An earlier effect comes from the typing itself, not from the timer.
 	minDebounce = 80 * time.Millisecond
 	// longScript is how long a pulse must take for the page to count as having run a long script. The effects of that
 	// script are still to come, so settleTimeout starts again, once.
 	longScript = 2 * time.Second
+)
+
+// The kinds of unfinished work that a reply names, besides requests.
+const (
+	restOfPage      = "the rest of the page"
+	pageChanges     = "changes to the page"
+	saysItIsWorking = "the page says that it is working"
+	scriptIsRunning = "a script that keeps the page busy"
+	contentToCome   = "content that the page has yet to draw"
 )
 
 // settleMode says how long to wait for an effect that has shown no sign of itself.
@@ -46,7 +57,12 @@ const (
 	// settleFinally also waits for a debounce timer. It is for the last step, because no later step's reply would show
 	// that timer's effect.
 	settleFinally
+	// settleBeforeChoice is settleBriefly, but waits for a debounce timer. It is for typing whose next step may choose
+	// among the suggestions.
+	settleBeforeChoice
 )
+
+func (m settleMode) isBrief() bool { return m == settleBriefly || m == settleBeforeChoice }
 
 // clock is the time as settling sees it. Tests supply a clock that they advance themselves.
 type clock interface {
@@ -70,7 +86,7 @@ type tabActivity interface {
 	// pulse gives the page time to run, and returns what its documents did. It waits for an animation frame or, if
 	// brief is set, only for one turn of the event loop.
 	pulse(ctx context.Context, brief bool) (pulse, error)
-	// followRequests makes a request that begins about now count as following from the input.
+	// followRequests makes the requests that begin during the rest of the wait count as following from the input.
 	followRequests()
 }
 
@@ -86,9 +102,10 @@ type settleOutcome struct {
 type settler struct {
 	tab   tabActivity
 	clock clock
+	mode  settleMode
 
 	began, deadline time.Time
-	// brief is set in settleBriefly mode, until the page shows any sign of work.
+	// brief is set in a brief mode, until the page shows any sign of work.
 	brief bool
 	// extended is set once the deadline has been moved because of a long script.
 	extended bool
@@ -98,27 +115,30 @@ type settler struct {
 	networkAt, changedAt time.Time
 	// waves counts the pulses that have found new DOM changes.
 	waves int
-	// awaitsDebounce is set in settleFinally mode. wasQuiet is set once the page has been quiet with a timer pending.
-	awaitsDebounce, wasQuiet bool
-	lastPulse                *pulse
+	// wasQuiet is set once the page has been quiet with a timer pending.
+	wasQuiet bool
+	// progress is how far a new page's loading has got.
+	progress  loadProgress
+	lastPulse *pulse
 }
 
 // awaitQuiet polls a tab until the work that followed from the input has ended, or the time is up.
 func awaitQuiet(ctx context.Context, tab tabActivity, clock clock, mode settleMode) settleOutcome {
 	now := clock.now()
 	s := &settler{
-		tab:            tab,
-		clock:          clock,
-		began:          now,
-		deadline:       now.Add(settleTimeout),
-		brief:          mode == settleBriefly,
-		pages:          tab.events().NewPages,
-		networkAt:      now,
-		awaitsDebounce: mode == settleFinally,
+		tab:       tab,
+		clock:     clock,
+		began:     now,
+		deadline:  now.Add(settleTimeout),
+		brief:     mode.isBrief(),
+		pages:     tab.events().NewPages,
+		networkAt: now,
+		mode:      mode,
+		progress:  loadProgress{at: now},
 	}
 	for ctx.Err() == nil {
 		pending, done := s.poll(ctx)
-		if done || clock.now().After(s.deadline) {
+		if done || (clock.now().After(s.deadline) && !s.extendDeadline(ctx)) {
 			return settleOutcome{pending: pending, lastPulse: s.lastPulse}
 		}
 	}
@@ -137,8 +157,13 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 		s.pages = events.NewPages
 		s.deadline = earlier(s.clock.now().Add(settleTimeout), s.began.Add(parseTimeout))
 	}
+	s.progress.update(network, s.clock.now())
+	if events.NewPages > 0 && network.Arrived {
+		// On a slow machine, a new page's scripts may run for long before they make their requests.
+		s.tab.followRequests()
+	}
 	if network.Parsing && len(network.Awaited) == 0 {
-		network.Awaited = []string{"the rest of the page"}
+		network.Awaited = []string{restOfPage}
 	}
 	if len(network.Awaited) > 0 {
 		select {
@@ -158,7 +183,9 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 		s.extended = true
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return []string{"a script that keeps the page busy"}, true
+		// An app's scripts may need that long to start.
+		isStarting := network.Arrived && network.Scripts > 0
+		return []string{scriptIsRunning}, !isStarting
 	}
 	after := s.tab.outstanding()
 	networkWasActive := len(after.Awaited) > 0 || after.Finished != network.Finished || after.Parsing
@@ -179,38 +206,57 @@ func (s *settler) judge(latest pulse, network page.Outstanding, events page.Summ
 	idle := s.since(s.networkAt)
 	nextWaveIsLikely := s.waves > 1 && s.since(s.changedAt) < waveGap
 	awaitsLoadEvent := latest.State == "interactive" && events.NewPages > 0 && idle < loadEventTimeout
+	exchange, awaitsReply := s.awaitedExchange(latest, network.Exchanges)
+	drawsIn := time.Duration(latest.DrawsInMs) * time.Millisecond
+	drawsSoon := drawsIn > 0 && drawsIn <= drawTimerTimeout
+	awaitsDebounce := s.debounceMayFire(latest)
+	if awaitsReply || drawsSoon || awaitsDebounce || latest.Opening {
+		s.tab.followRequests()
+	}
 	switch {
 	case latest.State == "loading":
 		return []string{"a frame's loading"}, false
 	case latest.Animating:
 		return []string{"an animation"}, false
 	case latest.Fresh > 0 || nextWaveIsLikely:
-		return []string{"changes to the page"}, false
+		return []string{pageChanges}, false
+	case awaitsReply:
+		return []string{describeExchange(exchange)}, false
+	case drawsSoon:
+		return []string{contentToCome}, false
 	case latest.Busy:
-		return append(network.Abandoned, "the page says that it is working"), idle > busySignTimeout
-	case awaitsLoadEvent:
+		serverIsWorking := slices.ContainsFunc(network.Exchanges, isAnswered)
+		return append(network.Abandoned, saysItIsWorking), idle > busySignTimeout && !serverIsWorking
+	case awaitsLoadEvent, latest.Opening:
 		return nil, false
-	case latest.Opening:
-		s.tab.followRequests()
-		return nil, false
-	case s.debounceMayFire(latest):
+	case awaitsDebounce:
 		s.wasQuiet = true
-		s.tab.followRequests()
 		return nil, false
 	}
 	hadEvent := events.Navigations > 0 || len(events.Tabs) > 0 || len(events.Downloads) > 0 || events.ChooserOpen
 	hadEffect := latest.Changes > 0 || network.Finished > 0 || hadEvent
-	return network.Abandoned, hadEffect || s.brief || idle > noEffectDelay
+	pending = network.Abandoned
+	if drawsIn > 0 {
+		pending = append(
+			pending,
+			fmt.Sprintf("the page looks unfinished, and has a timer due in %.0f s", drawsIn.Seconds()),
+		)
+	}
+	if !hadEffect {
+		pending = append(pending, unanswered(network.Exchanges)...)
+	}
+	return pending, hadEffect || s.brief || idle > noEffectDelay
 }
 
 // debounceMayFire reports whether the page, which is quiet now, may yet act on the text that was typed.
 func (s *settler) debounceMayFire(latest pulse) bool {
-	if !s.awaitsDebounce || !latest.Debouncing || s.since(s.began) > debounceTimeout {
+	awaitsDebounce := s.mode == settleFinally || s.mode == settleBeforeChoice
+	if !awaitsDebounce || !latest.Debouncing || s.since(s.began) > debounceTimeout {
 		return false
 	}
 	activeAt := later(s.changedAt, s.networkAt)
 	hasFired := s.wasQuiet && activeAt.Sub(s.began) > minDebounce
-	return !hasFired
+	return latest.DebounceIsDue || !hasFired
 }
 
 func earlier(a, b time.Time) time.Time {

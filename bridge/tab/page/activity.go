@@ -41,11 +41,17 @@ type Activity struct {
 	sentAt  time.Time
 	// windowOpenedAt is the start of the latest followWindow.
 	windowOpenedAt time.Time
+	// holdsWindow is true while the window is kept open. See HoldWindow.
+	holdsWindow bool
+	// arrived is true if any frame has navigated since the latest input, also within its document.
+	arrived bool
 	// loadedPage is true if a new page has loaded since the latest input, and parsing until it has run its scripts.
 	loadedPage, parsing bool
 	// finished counts the followed requests that have ended since the latest input. repeats counts them by signature.
 	finished int
 	repeats  map[string]int
+	// scripts counts the scripts among them.
+	scripts int
 	// followedFrames holds the frames that the input has made navigate.
 	followedFrames map[protocol.FrameID]bool
 	// tabExpectedAt is when the page asked for a new tab.
@@ -103,6 +109,7 @@ func (a *Activity) End() {
 		for _, r := range a.tab.network.requests {
 			r.followed = false
 		}
+		a.tab.network.unfollowSockets()
 	})
 }
 
@@ -129,7 +136,10 @@ func (a *Activity) BeginInput() {
 		a.tab.prompts.personInCharge = false
 		a.sending = true
 		a.loadedPage = false
+		a.arrived = false
 		a.finished = 0
+		a.scripts = 0
+		a.tab.network.unfollowSockets()
 		clear(a.repeats)
 	})
 }
@@ -147,8 +157,12 @@ func (a *Activity) EndInput() {
 	})
 }
 
-// ExtendWindow makes the requests that begin within the next followWindow count as consequences of the input.
-func (a *Activity) ExtendWindow() { a.tab.update(func() { a.windowOpenedAt = time.Now() }) }
+// HoldWindow makes all requests count as consequences of the input, apart from polling, until it is called with false.
+func (a *Activity) HoldWindow(holds bool) {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	a.holdsWindow = holds
+}
 
 // Navigated reports whether the input has made the document's frame navigate.
 func (a *Activity) Navigated(doc *Doc) bool {
@@ -187,7 +201,7 @@ func (a *Activity) isWindowOpen() bool {
 	if a == nil {
 		return false
 	}
-	return a.sending || a.parsing || time.Since(a.windowOpenedAt) < followWindow
+	return a.sending || a.parsing || a.holdsWindow || time.Since(a.windowOpenedAt) < followWindow
 }
 
 // shouldFollow reports whether a request that has just begun counts as a consequence of the input.
@@ -198,6 +212,11 @@ func (a *Activity) shouldFollow(r *request, looksLikePolling bool) bool {
 	if !looksLikePolling || r.isDocument {
 		return true
 	}
+	return a.isInputFresh()
+}
+
+// isInputFresh reports whether the input is so recent that even what looks like polling is its consequence.
+func (a *Activity) isInputFresh() bool {
 	return a.sending || time.Since(a.sentAt) < pollingFollowWindow
 }
 
@@ -214,6 +233,9 @@ func (a *Activity) noteFinished(r *request) {
 	if a != nil {
 		a.repeats[r.signature]++
 		a.finished++
+		if r.isScript {
+			a.scripts++
+		}
 		a.windowOpenedAt = time.Now()
 	}
 }
@@ -221,6 +243,7 @@ func (a *Activity) noteFinished(r *request) {
 func (a *Activity) noteNavigation() {
 	if a != nil {
 		a.summary.Navigations++
+		a.arrived = true
 	}
 }
 

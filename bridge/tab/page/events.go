@@ -53,9 +53,12 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 	case runtime.ConsoleAPICalled.Method:
 		// Console output is frequent and says nothing about frames, so it is not decoded.
 	default:
-		if strings.HasPrefix(method, "Network.") {
+		switch {
+		case isSocketEvent(event):
+			t.onSocketEvent(event)
+		case strings.HasPrefix(method, "Network."):
 			t.onNetworkEvent(event)
-		} else {
+		default:
 			t.onFrameEvent(session, event)
 		}
 	}

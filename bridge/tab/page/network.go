@@ -30,9 +30,12 @@ const (
 // network tracks a tab's requests in flight. It is guarded by the tab's lock.
 type network struct {
 	requests map[string]*request
+	sockets  map[string]*socket
 	// spontaneous counts, by signature, the requests that the page has made by itself rather than in answer to input.
 	spontaneous   map[string]int
 	lastRequestAt time.Time
+	// lastAnswerAt is when a request that was no polling last ended, and unsettledAt when settling last gave up.
+	lastAnswerAt, unsettledAt time.Time
 	// statusByLoader holds the status of the main frame's latest response, which may be about to become the page.
 	statusByLoader map[string]int
 	// hasCredentials holds the IDs of recent requests that were sent with a cookie or an Authorization header.
@@ -42,6 +45,7 @@ type network struct {
 func newNetwork() network {
 	return network{
 		requests:       map[string]*request{},
+		sockets:        map[string]*socket{},
 		spontaneous:    map[string]int{},
 		hasCredentials: map[string]bool{},
 	}
@@ -51,11 +55,14 @@ func newNetwork() network {
 type request struct {
 	id, method, url string
 	// signature is equal for the requests that one piece of code makes repeatedly.
-	signature         string
-	frame             protocol.FrameID
-	isDocument, isXHR bool
+	signature                   string
+	frame                       protocol.FrameID
+	isDocument, isXHR, isScript bool
 	// followed is true if the request counts as a consequence of the current Activity's input. See activity.go.
 	followed bool
+	// wasFollowed stays true after that Activity has ended. isPolling is true if the page keeps making the request.
+	wasFollowed, isPolling bool
+	beganAt                time.Time
 	// lastDataAt is when the response's headers or data last arrived. It is zero before the headers.
 	lastDataAt                   time.Time
 	contentLength, bytesReceived int
@@ -66,6 +73,11 @@ type request struct {
 }
 
 func (r *request) String() string { return r.method + " " + textfmt.Truncate(r.url, maxURLLength) }
+
+// isAbandoned reports whether the response's body has fallen silent, and may be a stream or go unread.
+func (r *request) isAbandoned() bool {
+	return !r.lastDataAt.IsZero() && time.Since(r.lastDataAt) > silentBodyTimeout && !r.needsWholeBody
+}
 
 // networkParams holds the fields that the tab needs from the Network domain's events.
 type networkParams struct {
@@ -162,10 +174,14 @@ func (t *Tab) onRequest(params networkParams) {
 		frame:      params.FrameID,
 		isDocument: params.Type == "Document",
 		isXHR:      params.Type == "XHR",
+		isScript:   params.Type == "Script",
+		beganAt:    n.lastRequestAt,
 	}
 	n.requests[r.id] = r
 	looksLikePolling := n.spontaneous[r.signature] >= pollingThreshold
 	r.followed = t.activity.shouldFollow(r, looksLikePolling)
+	r.wasFollowed = r.followed
+	r.isPolling = looksLikePolling && !r.followed
 	// A new page makes its requests by itself, even while they are followed.
 	if !r.followed || t.activity.loadedPage {
 		n.spontaneous[r.signature]++
@@ -265,6 +281,9 @@ func (t *Tab) isForMainDocument(r *request) bool { return r.isDocument && r.fram
 
 func (t *Tab) finishRequest(r *request) {
 	delete(t.network.requests, r.id)
+	if !r.isPolling {
+		t.network.lastAnswerAt = time.Now()
+	}
 	if r.followed {
 		t.activity.noteFinished(r)
 	}
@@ -284,6 +303,7 @@ func (n *network) startPage(loaderID string) int {
 	// The request for a document has the ID of its loader.
 	n.drop(func(r *request) bool { return r.id != loaderID })
 	clear(n.spontaneous)
+	clear(n.sockets)
 	return n.statusByLoader[loaderID]
 }
 

@@ -28,6 +28,12 @@ type Outstanding struct {
 	Abandoned []string
 	// Finished counts the followed requests (see Activity) that have ended since the latest input.
 	Finished int
+	// Scripts counts the scripts among those.
+	Scripts int
+	// Exchanges describes the WebSocket messages that have followed from the latest input.
+	Exchanges []Exchange
+	// Arrived is true if any frame has come to a new page or route since the latest input.
+	Arrived bool
 	// Parsing is true while a new page has yet to run its scripts.
 	Parsing bool
 }
@@ -36,7 +42,8 @@ type Outstanding struct {
 func (a *Activity) Outstanding() Outstanding {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
-	out := Outstanding{Finished: a.finished, Parsing: a.parsing}
+	out := Outstanding{Finished: a.finished, Scripts: a.scripts, Parsing: a.parsing, Arrived: a.arrived}
+	out.Exchanges = a.tab.network.exchanges(func(s *socket) bool { return s.followed })
 	out.addNavigations(a)
 	out.addRequests(a)
 	out.addDownloads(a)
@@ -64,8 +71,7 @@ func (out *Outstanding) addRequests(a *Activity) {
 		if !r.followed || r.isDocument {
 			continue
 		}
-		isSilent := !r.lastDataAt.IsZero() && time.Since(r.lastDataAt) > silentBodyTimeout
-		if isSilent && !r.needsWholeBody {
+		if r.isAbandoned() {
 			out.Abandoned = append(out.Abandoned, "the body of "+r.String())
 		} else {
 			out.Awaited = append(out.Awaited, r.String())

@@ -133,9 +133,13 @@ func (t *Tab) onAttached(child *cdp.Session, info *target.Info) {
 	t.prepare(child)
 }
 
-// prepareWorker sets up a worker or a worklet. Only the watchers are interested in its events.
+// prepareWorker sets up a worker or a worklet. The tab itself follows only its WebSockets.
 func (t *Tab) prepareWorker(worker *cdp.Session) {
-	t.listen(worker, func(*cdp.Event) {})
+	t.listen(worker, func(event *cdp.Event) {
+		if isSocketEvent(event) {
+			t.update(func() { t.onSocketEvent(event) })
+		}
+	})
 	t.update(func() { t.workers[worker.ID()] = worker })
 	for _, watcher := range t.watchers {
 		watcher.Prepare(t, worker)

@@ -3,16 +3,21 @@
 
 import { Events, hasListenerAbove } from "../dom/listeners";
 import { tidy } from "../dom/text";
-import { focused, isElement, onRoot, seenRoots } from "../dom/tree";
+import { focused, onRoot, seenRoots } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
 import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
+import { hasBusyContainer, isBusyIndicator, isEndless, isSpinner, showsBusySign } from "./busysigns";
+import { debounceState, endTyping, forgetTyping, noteTyping } from "./debounce";
+import type { Debounce } from "./debounce";
+import { dueTimers, hasShortTimeoutSince, untilNextTimeout } from "./due";
 import { endHover, hoverMayOpen, noteAddedForHover } from "./hover";
 import { listenForMessages, messageIsComing, noteMutations, reportChangedMessages } from "./messages";
-import { nextFrame, nextTurn, pageTimers } from "./timers";
+import { nextFrame, nextTurn } from "./timers";
+import { isEmptyAppShell, looksUndrawn } from "./undrawn";
 
 /** One sample of the page's activity. */
-export interface Pulse {
+export interface Pulse extends Debounce {
   /** How many changes have followed from the action, and how many of them came during this pulse. */
   changes: number;
   fresh: number;
@@ -20,8 +25,12 @@ export interface Pulse {
   animating: boolean;
   /** Whether the page shows a loading indicator, or is an app that has not rendered anything yet. */
   busy: boolean;
-  /** Whether the page set a timer in response to typing, as a debounced search does. */
-  debouncing: boolean;
+  /** Whether a new page or route looks as if its content were still to come. */
+  undrawn: boolean;
+  /** If it does, the time until its next timeout, which may bring that content. It is 0 if none is due. */
+  drawsInMs: number;
+  /** Whether a short timeout that the page has set since the action began has yet to fire. */
+  reactionIsDue: boolean;
   /** Whether a timer that the page set at a hover may still open something. */
   opening: boolean;
   /** The document's readyState, but "loading" until DOMContentLoaded. */
@@ -42,9 +51,8 @@ const MAX_AWAITED_ANIMATION_MS = 3000;
 const MAX_CHANGED = 500;
 /** The properties whose transitions move nothing. */
 const PAINT_ONLY = /color|shadow|border|outline|background|fill|stroke|decoration|filter/;
-const SEARCH_FIELD = "input:is(:not([type]),[type=text],[type=search],[type=number],[type=email])";
-const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
-const BUSY_WORDS = /^(?:loading|please wait)\b.{0,30}$|^\p{L}+ing\b.{0,30}(?:…|\.\.\.)$/iu;
+/** A page counts as changing for this long after a change. */
+const RECENT_CHANGE_MS = 400;
 
 const ticks = new WeakMap<Node, { count: number; at: number }>();
 /** The nodes that the current tool call has added or changed. No more are added once there are MAX_CHANGED. */
@@ -61,10 +69,9 @@ let parsed = document.readyState !== "loading";
 let refusedForm = "";
 /** Whether any of the page's listeners may have run for this call's input. Until then, no script can be reacting. */
 let listenerMayHaveRun = false;
-/** How many timers the page had set when typing began. */
-let timersBeforeTyping: number | undefined;
-let typed = false;
-let debouncing = false;
+let actionBeganAt = 0;
+/** When anything but a ticker last changed, in any mode. */
+let changedAt = -Infinity;
 
 /** Updates a node's count of ticks, and reports whether this change should count as the page's reaction. */
 function countsAsChange(node: Node, now: number): boolean {
@@ -74,6 +81,7 @@ function countsAsChange(node: Node, now: number): boolean {
   // A change during an action is no evidence of ticking, but it keeps a known ticker from being forgotten.
   const isTick = mode !== "acting" || ticking;
   if (isTick && before?.at !== now) ticks.set(node, { count: count + 1, at: now });
+  if (!ticking) changedAt = now;
   return !ticking && mode !== "idle";
 }
 
@@ -156,16 +164,13 @@ export function editsUnobserved(field: Element): boolean {
   return !listenerMayHaveRun;
 }
 
-function noteInput({ target, type }: Event): void {
+function noteInput(event: Event): void {
+  const { target, type } = event;
   if (mode !== "acting" || !(target instanceof Element)) return;
   const isPointer = type === "pointerdown" || type === "click";
   const allEvents = ~0;
   noteListeners(target.shadowRoot ? null : target, isPointer ? allEvents : EDITING_EVENTS);
-  // Only search-like fields can be debouncing. Editors set timers at every key, for their caret and undo history.
-  const isTyping = type === "keydown" || type === "input";
-  if (!isTyping || !listenerMayHaveRun || !focused()?.matches(SEARCH_FIELD)) return;
-  timersBeforeTyping ??= pageTimers();
-  typed ||= type === "input";
+  if (listenerMayHaveRun && (type === "keydown" || type === "input")) noteTyping(event);
 }
 
 /** Adds the event listeners. It is called again for each action, because document.open() drops all listeners. */
@@ -201,10 +206,6 @@ function runningAnimations(): Animation[] {
     .filter((animation) => animation.playState === "running");
 }
 
-function isEndless(animation: Animation): boolean {
-  return animation.effect?.getComputedTiming().endTime === Infinity;
-}
-
 function changesLayout(animation: Animation): boolean {
   return !(animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty));
 }
@@ -231,9 +232,8 @@ export function beginAction(first: boolean): void {
   changes = 0;
   oldAnimations = new Set(runningAnimations());
   refusedForm = "";
-  timersBeforeTyping = undefined;
-  typed = false;
-  debouncing = false;
+  actionBeganAt = performance.now();
+  forgetTyping();
   listenerMayHaveRun &&= !first;
   noteListeners(focused(), EDITING_EVENTS);
   setActiveDropdown(null);
@@ -271,65 +271,68 @@ function readyState(): string {
   return parsed || document.readyState === "complete" ? document.readyState : "loading";
 }
 
-/**
- * Reports whether a node is a visible loading indicator, by its markup or its words. An indicator is small: it has at
- * most 5 children and, if only its words identify it, under 10 descendants.
- */
-function isBusyIndicator(node: Node): boolean {
-  const el = isElement(node) ? node : node.parentElement;
-  if (!node.isConnected || !el || el.childElementCount > 5) return false;
-  const looksBusy =
-    el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && BUSY_WORDS.test(tidy(node.textContent)));
-  return looksBusy && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-}
-
-const SPINNER = /(?:^|[\s_-])(?:loading|loader|spinner)(?:$|[\s_-])/i;
-
-function isSpinner(animation: Animation): boolean {
-  const el = (animation.effect as KeyframeEffect | null)?.target;
-  if (!el || !isEndless(animation) || !SPINNER.test(el.getAttribute("class") ?? "")) return false;
-  const { top, bottom } = el.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+/** Reports whether the page shows a sign of work that has come with its loading, or with the current tool call. */
+function showsNewBusySign(started: Animation[]): boolean {
+  if (started.some(isSpinner) || [...changed].some(isBusyIndicator)) return true;
+  return mode === "loading" && (isEmptyAppShell() || hasBusyContainer());
 }
 
 /**
- * Reports whether this is a single-page app whose scripts have not rendered anything yet. Such a page has an external
- * script, at most 20 elements in its body, and no text, picture or control.
+ * Waits for one animation frame or one turn of the event loop, and returns a sample of the page's activity. `arrived`
+ * says that the action has led to a new page or route.
  */
-function isEmptyAppShell(): boolean {
-  const { body } = document;
-  if (mode !== "loading" || window !== top || !body) return false;
-  if (body.getElementsByTagName("*").length > 20 || !document.querySelector("script[src]")) return false;
-  return !body.innerText.trim() && !body.querySelector("img,svg,canvas,video,iframe,input,textarea,select,button");
-}
-
-function showsBusyIndicator(): boolean {
-  const containers = mode === "loading" ? document.querySelectorAll("body,main,[aria-busy=true]") : [];
-  return [...changed, ...containers].some(isBusyIndicator);
-}
-
-/** Waits for one animation frame or one turn of the event loop, and returns a sample of the page's activity. */
-export async function pulse(wait: "frame" | "turn"): Promise<Pulse> {
+export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<Pulse> {
   handleMutations(observer.takeRecords());
   const before = changes;
-  debouncing ||= typed && timersBeforeTyping !== undefined && pageTimers() > timersBeforeTyping;
-  timersBeforeTyping = undefined;
+  const beganAt = performance.now();
+  endTyping();
   // After a key or a click, the browser delays timers until the next frame. That makes even a turn slow, so the turn is
   // skipped if none of the page's listeners can have run.
   if (wait === "frame") await nextFrame();
   else if (listenerMayHaveRun) await nextTurn();
   reportChangedMessages();
-  const started = runningAnimations().filter((animation) => !oldAnimations.has(animation));
+  const running = runningAnimations();
+  const started = running.filter((animation) => !oldAnimations.has(animation));
   const endsSoon = (animation: Animation): boolean =>
     Number(animation.effect?.getComputedTiming().endTime) <= MAX_AWAITED_ANIMATION_MS;
+  const timers = dueTimers(beganAt);
+  const undrawn = arrived && looksUndrawn(running);
   return {
     changes,
     fresh: changes - before,
     animating: started.filter(changesLayout).some(endsSoon) || (changes > 0 && messageIsComing()),
-    busy: started.some(isSpinner) || isEmptyAppShell() || showsBusyIndicator(),
-    debouncing,
+    busy: showsNewBusySign(started),
+    undrawn,
+    drawsInMs: undrawn ? untilNextTimeout(timers) : 0,
+    reactionIsDue: mode === "acting" && hasShortTimeoutSince(timers, actionBeganAt),
+    ...debounceState(timers),
     opening: hoverMayOpen(),
     state: readyState(),
     refusedForm,
+  };
+}
+
+/** What a document is doing, whichever call has started it. */
+export interface Work {
+  loading: boolean;
+  /** Whether anything but a ticker has just changed. */
+  changing: boolean;
+  busy: boolean;
+  undrawn: boolean;
+  /** Whether a timeout that does not repeat has yet to fire. */
+  timerIsDue: boolean;
+}
+
+/** Returns what the document is doing, without waiting. */
+export function work(): Work {
+  handleMutations(observer.takeRecords());
+  const now = performance.now();
+  const running = runningAnimations();
+  return {
+    loading: readyState() === "loading",
+    changing: now - changedAt < RECENT_CHANGE_MS,
+    busy: running.some(isSpinner) || [...changed].some(isBusyIndicator) || isEmptyAppShell() || showsBusySign(),
+    undrawn: looksUndrawn(running),
+    timerIsDue: untilNextTimeout(dueTimers(now - RECENT_CHANGE_MS)) > 0,
   };
 }

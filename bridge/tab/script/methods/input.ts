@@ -1,6 +1,6 @@
 // The methods that every action needs: aiming, guarding the input, and waiting for the page to settle.
 
-import { beginAction, endAction, pulse } from "../act/activity";
+import { beginAction, endAction, pulse, work } from "../act/activity";
 import { aim } from "../act/aim";
 import { alerts } from "../act/alerts";
 import { aimThrough, outOf, ownerOf, probePoint } from "../act/frames";
@@ -20,6 +20,7 @@ export const inputMethods = {
     stopWatchingLift();
   },
   pulse,
+  work,
   nextFrame,
   stopTimers,
   aim,

@@ -39,3 +39,16 @@ export interface RelayMessage {
   id: number;
   answer: Answer;
 }
+
+/** The page script asks for the page's timers with the first event, and the hooks answer at once with the second. */
+export const ASK_TIMERS = "gateway-ask-timers";
+export const TELL_TIMERS = "gateway-tell-timers";
+
+/** A timer that the page has set and not cleared. Times are those of performance.now(). */
+export interface PageTimer {
+  setAt: number;
+  delay: number;
+  isInterval: boolean;
+  /** For how long timeouts of this delay have been following one another, as those of a clock or a poll do. */
+  repeatedFor: number;
+}
