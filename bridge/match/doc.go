@@ -4,7 +4,8 @@
 // # The strict mode
 //
 // The strict mode is for callers that know a control's name. NamedTarget ranks the elements that could be the target
-// of an action. Snapshot.ToTarget describes a control for a recipe, and FindTarget finds that control again on a page
+// of an action, and Suggester those to suggest if there is none.
+// Snapshot.ToTarget describes a control for a recipe, and FindTarget finds that control again on a page
 // that has changed. MessageMatches and QuestionMatches compare a page's messages with the ones that a recipe expects.
 //
 // # The ranked mode

@@ -31,6 +31,7 @@ var (
 	movingVerbs         = lists.Set("moving verbs")
 	contrasts           = lists.Set("contrasts")
 	scopeWords          = lists.Set("scope")
+	commandExtensions   = lists.Set("extend commands")
 	failureWords        = lists.Set("failures")
 	errorWords          = lists.Set("error words")
 	confirmationFraming = lists.Set("confirmation framing")

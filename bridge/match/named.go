@@ -14,35 +14,38 @@ type NamedTarget struct{ Name, Within string }
 type FoundElement struct {
 	// Name is the element's name or, for plain text, the text that was found.
 	Name string `json:"name"`
+	// Badge is the end of Name, if that is a count which the page draws apart from the rest.
+	Badge string `json:"badge"`
 	// Scopes are the texts around the element that were found for Within.
 	Scopes []string `json:"scopes"`
 	// BehindDialog, Container and PlainText mean the same as in Control.
 	BehindDialog bool `json:"behind"`
 	Container    bool `json:"holder"`
 	PlainText    bool `json:"plain"`
+	// OpenedDialog is set if the dialog that the element is behind was opened by pressing the element.
+	OpenedDialog bool `json:"opener"`
 	// Unsuited is set if the element does not support the action, as a link cannot be filled in.
 	Unsuited bool `json:"unsuited"`
+	// Command is set if the action presses the element, and the element's name says what a press does.
+	Command bool `json:"command"`
 }
 
 // Rank reports whether an element matches the target, and how well. A lower rank is better.
 func (n NamedTarget) Rank(element FoundElement) (rank int, fits bool) {
-	isWithin := func(scope string) bool { return HasPhrase(scope, n.Within) }
-	if n.Within != "" && !slices.ContainsFunc(element.Scopes, isWithin) {
+	if !n.IsWithin(element.Scopes) {
 		return 0, false
 	}
 	if n.Name == "" {
 		return 0, true
 	}
-	name := fold(element.Name)
-	wanted := fold(n.Name)
-	if name != wanted && !HasPhrase(element.Name, n.Name) {
+	fit := n.Fit(element)
+	if fit == OtherName {
 		return 0, false
 	}
-	// A required field's star, a label's colon and an ellipsis (which fold turns into dots) are not part of a name.
-	isPartial := name != wanted && strings.TrimRight(name, " *:.") != wanted
 	// The rank is a binary number, so each penalty outweighs all of the later ones together.
 	penalties := []bool{
-		element.PlainText, element.Unsuited, isPartial, name != wanted, element.Container, element.BehindDialog,
+		element.Unsuited, element.PlainText, element.OpenedDialog, fit == LongerName, element.Container,
+		element.BehindDialog, fit == AnnotatedName,
 	}
 	for _, applies := range penalties {
 		rank *= 2
@@ -51,6 +54,26 @@ func (n NamedTarget) Rank(element FoundElement) (rank int, fits bool) {
 		}
 	}
 	return rank, true
+}
+
+// IsWithin reports whether one of the texts around an element has the target's Within. It is true without a Within.
+func (n NamedTarget) IsWithin(scopes []string) bool {
+	return n.Within == "" || slices.ContainsFunc(scopes, func(scope string) bool { return HasPhrase(scope, n.Within) })
+}
+
+// Fit says how an element's name compares with the target's.
+func (n NamedTarget) Fit(element FoundElement) NameFit {
+	fit := FitOfName(element.Name, n.Name)
+	if fit != LongerName {
+		return fit
+	}
+	if element.Badge != "" && FitOfName(strings.TrimSuffix(element.Name, element.Badge), n.Name) <= AnnotatedName {
+		return AnnotatedName
+	}
+	if negatesName(element.Name, n.Name) || (element.Command && changesCommand(element.Name, n.Name)) {
+		return OtherName
+	}
+	return LongerName
 }
 
 // Best returns the elements that match best, and their rank. It returns nil if none matches.

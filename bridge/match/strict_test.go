@@ -36,12 +36,13 @@ func TestHasPhrase(t *testing.T) {
 func TestElementsAreRankedByTheirWorstPenalty(t *testing.T) {
 	bestFirst := []FoundElement{
 		{Name: "email"},
+		{Name: "Email (2)"},
 		{Name: "Email", BehindDialog: true},
 		{Name: "Email", Container: true},
-		{Name: "Email *"},
 		{Name: "Confirm email"},
-		{Name: "Email", Unsuited: true},
+		{Name: "Email", BehindDialog: true, OpenedDialog: true},
 		{Name: "Email", PlainText: true},
+		{Name: "Email", Unsuited: true},
 	}
 	for i, want := range bestFirst {
 		best, _ := NamedTarget{Name: "Email"}.Best(append([]FoundElement{{Name: "email-2"}}, bestFirst[i:]...))

@@ -43,7 +43,7 @@ func (r *run) aimAt(ctx context.Context, s *step, t *target, why purpose) error 
 		// The page found a good point while it described the element, which saves a call.
 		t.point = *t.Ready
 	default:
-		scrolled, err := t.awaitPoint(ctx, why)
+		scrolled, err := r.awaitPoint(ctx, t, why, s.patienceToAim(t))
 		if scrolled && (err != nil || r.dryRun) {
 			t.restoreScroll()
 		}
@@ -94,10 +94,10 @@ func disabledError(t *target) error {
 	return problem.New(problem.Disabled, "%s is disabled", t).Try("do what enables it first")
 }
 
-// awaitPoint repeats findPoint until it succeeds or readyTimeout has passed. It reports whether it has scrolled.
-func (t *target) awaitPoint(ctx context.Context, why purpose) (scrolled bool, err error) {
+// awaitPoint repeats findPoint until it succeeds or the patience is over. It reports whether it has scrolled.
+func (r *run) awaitPoint(ctx context.Context, t *target, why purpose, p patience) (scrolled bool, err error) {
 	reveals := 0
-	err = retryTransient(ctx, readyTimeout, func() error {
+	err = r.retryPatiently(ctx, p, func() error {
 		for {
 			err := t.findPoint(ctx, why)
 			if !scrollingMayHelp(err) || reveals == maxReveals || t.reveal(ctx, reveals) != nil {

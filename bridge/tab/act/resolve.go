@@ -10,7 +10,6 @@ import (
 	"gateway/bridge/match"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
-	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -19,7 +18,7 @@ import (
 // element.
 
 const (
-	// readyTimeout is how long a target has to appear, and then to become enabled, uncovered and still.
+	// readyTimeout is how long a target has to appear on an idle page, and then to become enabled, uncovered and still.
 	readyTimeout = 3 * time.Second
 	// recipeTimeout is how long a recipe's step waits for its target, and for its outcome. It is longer than
 	// readyTimeout because a replay, unlike an agent, does not pause to think between steps.
@@ -73,6 +72,8 @@ type target struct {
 	under  *target
 	// keysOnly is set by aiming if the element is in a canvas's fallback content, where the pointer cannot reach it.
 	keysOnly bool
+	// soughtSince is when the step began to search for the target. It is zero for a mark or a position.
+	soughtSince time.Time
 }
 
 // hit returns the element that input at the target's point reaches.
@@ -100,9 +101,13 @@ func (r *run) locate(ctx context.Context, s *step, named catalog.Target) (*targe
 	if named.ByMeaning() {
 		find = r.findByMeaning
 	}
+	began := time.Now()
 	t, err := find(ctx, s, named)
 	if err != nil {
 		return nil, err
+	}
+	if named.Searches() {
+		t.soughtSince = began
 	}
 	r.justLocated = t
 	t.pointGiven = named.MarkID == nil && !named.Searches()
@@ -136,10 +141,11 @@ func (r *run) locateAt(ctx context.Context, s *step, named catalog.Target, offse
 
 // findAsNamed waits for the element that an agent has named by a mark, a selector, a name or a position.
 func (r *run) findAsNamed(ctx context.Context, s *step, named catalog.Target) (*target, error) {
+	search := &targetSearch{run: r, step: s, named: named, verb: s.searchVerb(), patience: s.patienceToFind(named)}
 	var t *target
 	var meaning catalog.Target
-	err := retryTransient(ctx, wait.Millis(s.WaitMs, readyTimeout), func() error {
-		ref, err := r.Reader.Locate(ctx, named, s.Action)
+	err := r.retryPatiently(ctx, search.patience, func() error {
+		ref, err := search.look(ctx)
 		if err != nil {
 			return err
 		}
@@ -147,13 +153,24 @@ func (r *run) findAsNamed(ctx context.Context, s *step, named catalog.Target) (*
 		return err
 	})
 	s.byMeaning = append(s.byMeaning, meaning)
+	if problem.Is(err, problem.NoTarget) && named.Searches() && !s.Optional {
+		err = r.Reader.WithNearest(ctx, err, named, search.verb)
+	}
 	return t, err
+}
+
+// searchVerb returns the action for which the step's next target is searched. A drag's second target is for "drop".
+func (s *step) searchVerb() string {
+	if s.Action == "drag" && len(s.byMeaning) > 0 {
+		return "drop"
+	}
+	return s.Action
 }
 
 // findByMeaning waits for the one control that a recipe's target describes. If the control has changed since the recipe
 // was made, the step's result says how.
 func (r *run) findByMeaning(ctx context.Context, s *step, named catalog.Target) (*target, error) {
-	deadline := time.Now().Add(wait.Millis(s.WaitMs, recipeTimeout))
+	patience := s.patienceToFind(named)
 	var t *target
 	var firstSeen time.Time
 	for {
@@ -168,9 +185,13 @@ func (r *run) findByMeaning(ctx context.Context, s *step, named catalog.Target) 
 		switch {
 		case err != nil:
 			isTransient := view.IsRetryable(err) || problem.Is(err, problem.StaleRef)
-			if !isTransient || time.Now().After(deadline) {
-				return nil, r.Reader.WithNearest(ctx, err, named, s.Action)
+			if isTransient && !r.isOutOfPatience(ctx, patience) {
+				break
 			}
+			if problem.Is(err, problem.NoTarget) && !s.Optional {
+				err = r.Reader.WithNearest(ctx, err, named, s.Action)
+			}
+			return nil, err
 		case changed == nil:
 			s.byMeaning = append(s.byMeaning, named)
 			return t, nil
@@ -183,20 +204,6 @@ func (r *run) findByMeaning(ctx context.Context, s *step, named catalog.Target) 
 		// A large page gets as much time for its own work as the search has taken.
 		if err := page.Sleep(ctx, max(2*retryDelay, time.Since(began))); err != nil {
 			return nil, err
-		}
-	}
-}
-
-// retryTransient repeats an attempt, until the timeout, for as long as it fails in a way that waiting may cure.
-func retryTransient(ctx context.Context, timeout time.Duration, attempt func() error) error {
-	deadline := time.Now().Add(timeout)
-	for {
-		err := attempt()
-		if !view.IsRetryable(err) || time.Now().After(deadline) {
-			return err
-		}
-		if err := page.Sleep(ctx, retryDelay); err != nil {
-			return err
 		}
 	}
 }

@@ -43,6 +43,7 @@ func (r *run) runStep(ctx context.Context, s *step) error {
 
 	responsive, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
+	err = r.withCandidates(responsive, s, err)
 	err = r.settleStep(responsive, s, err)
 	if err == nil {
 		err = r.verifyValue(responsive, s)

@@ -45,6 +45,7 @@ import { fieldMethods } from "./methods/fields";
 import { inputMethods } from "./methods/input";
 import { readingMethods } from "./methods/reading";
 import { siteMethods } from "./methods/site";
+import { targetMethods } from "./methods/targets";
 import { askToPrint } from "./prompts/print";
 import { answerPrompt, listenForPrompts, pickerInput } from "./prompts/relay";
 import { listenForRecording } from "./recipe/recorder";
@@ -52,7 +53,14 @@ import { watchPasswordSwitches } from "./semantics/secrecy";
 import { hasUnsentText, listenForEdits } from "./site/unsent";
 
 /** The methods that the host can run through `gateway.call`. The Go code refers to them by these names. */
-const methods = { ...readingMethods, ...inputMethods, ...fieldMethods, ...siteMethods, ping: () => true };
+const methods = {
+  ...readingMethods,
+  ...inputMethods,
+  ...fieldMethods,
+  ...siteMethods,
+  ...targetMethods,
+  ping: () => true,
+};
 
 interface CallResult {
   value?: unknown;

@@ -4,17 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 
+	"gateway/bridge/match"
 	"gateway/bridge/tab/page"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
 // maxListedMatches limits the elements that an AMBIGUOUS error lists.
-const maxListedMatches = 10
+const maxListedMatches = 8
 
 // MarkResolver returns the element that has a mark number in a tab, or an error that says why there is none.
 type MarkResolver func(number int) (page.Ref, error)
@@ -33,14 +35,44 @@ func IsRetryable(err error) bool {
 	return ok
 }
 
+// Located is the element that a target names, with what an action must know before it relies on that element.
+type Located struct {
+	page.Ref
+	// Inexact is set if the name is only a part of the element's, or is plain text.
+	Inexact bool
+	// Unsuited is set if the element does not seem to support the action.
+	Unsuited bool
+	// BehindDialog is set if a modal dialog covers the element.
+	BehindDialog bool
+	Disabled     bool
+	// Contested is set if the element was preferred to others with the same name.
+	Contested bool
+	// IsNew is set if the element has appeared since the last step began.
+	IsNew bool
+
+	// isPartial is set if the element's name is longer than the target's.
+	isPartial bool
+	// isInert is set for a text or a container that shows no sign of responding to a click.
+	isInert bool
+}
+
 // Locate returns the single element that a target names by mark, by coordinates, or by selector, role and name.
-// verb is the action that the element is wanted for, or "read".
+// verb is the action that the element is wanted for, "drop" for the end of a drag, or "read".
 func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string) (page.Ref, error) {
+	found, err := r.LocateWithDoubts(ctx, target, verb, "")
+	return found.Ref, err
+}
+
+// LocateWithDoubts is Locate, and also says how well the element fits. With an AMBIGUOUS error, it says that of the
+// first match. option is the option that select is to choose, or "".
+func (r *Reader) LocateWithDoubts(ctx context.Context, target catalog.Target, verb, option string) (Located, error) {
 	if target.MarkID != nil {
-		return r.ResolveMark(*target.MarkID)
+		ref, err := r.ResolveMark(*target.MarkID)
+		return Located{Ref: ref}, err
 	}
 	if !target.Searches() {
-		return r.elementAt(ctx, catalog.Point{X: *target.X, Y: *target.Y})
+		ref, err := r.elementAt(ctx, catalog.Point{X: *target.X, Y: *target.Y})
+		return Located{Ref: ref}, err
 	}
 	query := Query{
 		Selector: target.Selector,
@@ -48,6 +80,8 @@ func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string)
 		Role:     target.Role,
 		Within:   target.Within,
 		Verb:     verb,
+		Option:   option,
+		Counts:   target.Nth != nil,
 		Limit:    maxListedMatches,
 	}
 	if target.Nth != nil {
@@ -55,36 +89,59 @@ func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string)
 	}
 	matches, err := RetryIfGone(func() (Matches, error) { return r.Search(ctx, query) })
 	if err != nil {
-		return page.Ref{}, err
+		return Located{}, err
 	}
-	return r.pickMatch(target, matches)
+	if err := missingMatchError(target, matches); err != nil {
+		return Located{}, retryableError{err}
+	}
+	if element, isOnly := r.pickMatch(target, matches); isOnly {
+		return located(target, element), nil
+	}
+	first := located(target, matches.Elements[0])
+	first.Ref = page.Ref{}
+	list := listElements(ctx, matches.Elements)
+	return first, problem.New(problem.Ambiguous, "%d elements match %s:%s", matches.Total, describeTarget(target), list).
+		Try("use the mark of the element that you mean, or narrow the target with within, role or nth")
 }
 
-// pickMatch returns the match that the target means, or an error if there is no such match or there are several.
-func (r *Reader) pickMatch(target catalog.Target, matches Matches) (page.Ref, error) {
-	if err := missingMatchError(target, matches); err != nil {
-		return page.Ref{}, retryableError{err}
-	}
+// pickMatch returns the match that the target means. It reports false if there are several.
+func (r *Reader) pickMatch(target catalog.Target, matches Matches) (Element, bool) {
 	if target.Nth != nil {
-		return matches.Elements[*target.Nth-1].ref(), nil
-	}
-	if matches.Total == 1 {
-		return matches.Elements[0].ref(), nil
+		return matches.Elements[*target.Nth-1], true
 	}
 	if r.preferred.appliesTo(target.Selector) {
 		for _, element := range matches.Elements {
 			if element.ref() == r.preferred.ref {
-				return element.ref(), nil
+				return element, true
 			}
 		}
 	}
-	var list strings.Builder
-	for _, element := range matches.Elements {
-		list.WriteString("\n" + element.Doc.Render(element.WithContext()))
+	return matches.Elements[0], matches.Total == 1
+}
+
+func located(target catalog.Target, element Element) Located {
+	found := Located{
+		Ref:       element.ref(),
+		Disabled:  slices.Contains(element.State, "disabled"),
+		Contested: element.Contested,
+		IsNew:     element.IsNew,
+		isInert:   element.Inert,
 	}
-	described := describeTarget(target)
-	return page.Ref{}, problem.New(problem.Ambiguous, "%d elements match %s:%s", matches.Total, described, &list).
-		Try("use the mark of the element that you mean, or narrow the target with within, role or nth")
+	if target.Name == "" || len(element.leads) == 0 {
+		return found
+	}
+	// The best leads have one rank, and so agree in all of these.
+	lead := element.leads[0]
+	found.isPartial = match.NamedTarget{Name: target.Name}.Fit(lead) == match.LongerName
+	found.Inexact = found.isPartial || (lead.PlainText && target.Role == "")
+	found.Unsuited = lead.Unsuited
+	found.BehindDialog = lead.BehindDialog
+	return found
+}
+
+// NoMatchError returns the retryable error for a target that nothing matches.
+func NoMatchError(target catalog.Target) error {
+	return retryableError{missingMatchError(target, Matches{})}
 }
 
 // missingMatchError returns an error if the search found fewer matches than the target needs, and nil otherwise.

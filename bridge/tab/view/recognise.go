@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -16,12 +15,6 @@ import (
 
 // This file finds the control that a recipe has recorded, on a page that may have changed since. The page script lists
 // candidates, and package match chooses among them.
-
-const (
-	// maxNearest limits the controls that WithNearest lists, and maxNearestNames the names that it considers.
-	maxNearest      = 5
-	maxNearestNames = 4 * maxNearest
-)
 
 // The script's methods for listing candidates. The second is cheaper, and returns only names.
 const (
@@ -163,7 +156,7 @@ func (c *candidates) addDoc(
 	for _, found := range reply.Found {
 		found.doc = doc
 		found.Frames = frameLabels
-		if _, isWithin := scope.Rank(match.FoundElement{Scopes: found.Scopes}); isWithin {
+		if scope.IsWithin(found.Scopes) {
 			c.Found = append(c.Found, found)
 		}
 	}
@@ -191,41 +184,6 @@ func FrameLabels(ctx context.Context, doc *page.Doc) ([]string, error) {
 	return nil, nil
 }
 
-// WithNearest adds a list of the controls most like the target to a NO_TARGET error from Recognise. It returns any
-// other error unchanged.
-func (r *Reader) WithNearest(ctx context.Context, failure error, target catalog.Target, verb string) error {
-	if !problem.Is(failure, problem.NoTarget) {
-		return failure
-	}
-	query := candidateQueryFor(target, verb)
-	query.Selector = ""
-	query.Within = ""
-	query.SearchFrames = true
-	named, err := r.findCandidates(ctx, candidateNamesMethod, query)
-	if err != nil || len(named.Names) == 0 {
-		return failure
-	}
-	wantedName := cmp.Or(target.Name, target.Near)
-	nameScores := map[string]float64{}
-	for _, name := range named.Names {
-		nameScores[name] = match.NameSimilarity(wantedName, name)
-	}
-	slices.SortStableFunc(named.Names, func(a, b string) int { return cmp.Compare(nameScores[b], nameScores[a]) })
-
-	query.Names = named.Names[:min(len(named.Names), maxNearestNames)]
-	all, _ := r.findCandidates(ctx, candidatesMethod, query) // After an error, the list is only shorter.
-	wantedSurroundings := surroundingsOf(target)
-	score := func(c candidate) float64 {
-		// A similar name counts twice as much as a similar row and section.
-		return 2*nameScores[c.Name] + match.NameSimilarity(wantedSurroundings, surroundingsOf(c.location()))
-	}
-	slices.SortStableFunc(all.Found, func(a, b candidate) int { return cmp.Compare(score(b), score(a)) })
-
-	cause := problem.From(failure)
-	list := listCandidates(all.Found, maxNearest)
-	return problem.New(cause.Code, "%s; the nearest are:%s", cause.Message, list).Try("%s", cause.Hint)
-}
-
 // location returns a target with only the fields that say where the candidate is: its row, section and frame and, if
 // the candidate has no name, the text near it.
 func (c candidate) location() catalog.Target {
@@ -244,11 +202,6 @@ func (c candidate) location() catalog.Target {
 		where.Near = c.Near
 	}
 	return where
-}
-
-// surroundingsOf joins a target's row and section into one text.
-func surroundingsOf(target catalog.Target) string {
-	return strings.Join(slices.Concat(target.Row, target.Section), " ")
 }
 
 // listCandidates renders the first candidates for an error message, each on a new line.

@@ -25,6 +25,10 @@ type Query struct {
 	OnScreen bool   `json:"onScreen,omitzero"`
 	// Verb is the action for which a single element is wanted. If it is set, only the best-fitting elements match.
 	Verb string `json:"verb,omitempty"`
+	// Option is the option that the action select is to choose.
+	Option string `json:"option,omitempty"`
+	// Counts is set if the caller picks among the matches by position, so that the script must prefer none of them.
+	Counts bool `json:"counts,omitzero"`
 	// Limit is the most elements to describe, or 0 for all.
 	Limit int `json:"limit"`
 }
@@ -37,12 +41,23 @@ type Element struct {
 	OnScreen bool `json:"onScreen"`
 	// ScrolledOut is true if the element is outside the visible part of a scrolling area that contains it.
 	ScrolledOut bool `json:"scrolledOut"`
+	// Section is the nearest heading above the element. It is set only where elements must be told apart.
+	Section string `json:"section"`
+	// Behind and Scopes are as in match.FoundElement. A search sets them only for a frame's placeholder.
+	Behind bool     `json:"behind"`
+	Scopes []string `json:"scopes"`
+	// IsNew, Contested and Inert are set in a search for an action. See Standing in script/view/search.ts.
+	IsNew     bool `json:"isNew"`
+	Contested bool `json:"contested"`
+	Inert     bool `json:"inert"`
 	// Frame is set, instead of the other fields, on the placeholder that stands where a frame's matches belong.
 	Frame protocol.FrameID `json:"frame"`
 
 	Doc *page.Doc `json:"-"`
 	// rank says how well the element fits the query. Lower is better.
 	rank int
+	// leads are the best leads of the element's document. One of them is the element's own.
+	leads []match.FoundElement
 }
 
 func (e Element) ref() page.Ref { return page.Ref{Doc: e.Doc, ID: e.Ref} }
@@ -66,7 +81,11 @@ func (r *Reader) Search(ctx context.Context, query Query) (Matches, error) {
 		return Matches{}, err
 	}
 	s := search{reader: r, query: query, totalByRank: map[int]int{}}
-	if err := s.addDoc(ctx, top); err != nil {
+	first := scriptQuery{Query: query}
+	if query.Verb != "" {
+		first.PlainName = match.PlainName(query.Name)
+	}
+	if err := s.addDoc(ctx, top, first); err != nil {
 		return s.all, err
 	}
 	return s.best(), nil
@@ -81,8 +100,8 @@ type search struct {
 }
 
 // addDoc adds the matches of a document and of its frames, in reading order.
-func (s *search) addDoc(ctx context.Context, doc *page.Doc) error {
-	matches, rank, err := bestIn(ctx, doc, scriptQuery{Query: s.query})
+func (s *search) addDoc(ctx context.Context, doc *page.Doc, query scriptQuery) error {
+	matches, rank, err := bestIn(ctx, doc, query)
 	if err != nil {
 		return err
 	}
@@ -92,13 +111,17 @@ func (s *search) addDoc(ctx context.Context, doc *page.Doc) error {
 	}
 	for _, element := range matches.Elements {
 		if element.isFramePlaceholder() {
-			if err := s.reader.InFrame(ctx, element.Frame, s.addDoc); err != nil {
+			addFrame := func(ctx context.Context, frame *page.Doc) error {
+				return s.addDoc(ctx, frame, query.inFrame(element))
+			}
+			if err := s.reader.InFrame(ctx, element.Frame, addFrame); err != nil {
 				return err
 			}
 			continue
 		}
 		element.Doc = doc
 		element.rank = rank
+		element.leads = matches.Leads
 		s.all.Elements = append(s.all.Elements, element)
 	}
 	return nil
@@ -129,6 +152,20 @@ type scriptQuery struct {
 	Wanted []match.FoundElement `json:"wanted,omitempty"`
 	// Plain makes the script search plain text instead of controls.
 	Plain bool `json:"plain,omitzero"`
+	// PlainName is the name of an action's target without a label's marks.
+	PlainName string `json:"plainName,omitempty"`
+	// Behind is set in a frame that a modal dialog covers.
+	Behind bool `json:"behind,omitzero"`
+}
+
+// inFrame returns the query for the frame that a placeholder stands for. If the frame itself is within the query's
+// scope, so is everything in it.
+func (q scriptQuery) inFrame(placeholder Element) scriptQuery {
+	q.Behind = placeholder.Behind
+	if (match.NamedTarget{Within: q.Within}).IsWithin(placeholder.Scopes) {
+		q.Within = ""
+	}
+	return q
 }
 
 // scriptMatches is the script's answer to a scriptQuery. If there are several leads and the query wanted none of them,
@@ -140,10 +177,10 @@ type scriptMatches struct {
 
 // bestIn returns the elements of one document that fit a query best, with their rank, and the document's frame
 // placeholders. Most searches find a single lead, and so take a single call.
-func bestIn(ctx context.Context, doc *page.Doc, query scriptQuery) (Matches, int, error) {
+func bestIn(ctx context.Context, doc *page.Doc, query scriptQuery) (scriptMatches, int, error) {
 	answer, err := page.Read[scriptMatches](ctx, doc, "search", query)
 	if err != nil || len(answer.Leads) == 0 {
-		return answer.Matches, 0, err
+		return answer, 0, err
 	}
 	target := match.NamedTarget{Within: query.Within}
 	if query.Verb != "" {
@@ -162,7 +199,7 @@ func bestIn(ctx context.Context, doc *page.Doc, query scriptQuery) (Matches, int
 		query.Wanted = best
 		answer, err = page.Read[scriptMatches](ctx, doc, "search", query)
 	}
-	return answer.Matches, rank, err
+	return answer, rank, err
 }
 
 // Describe returns the elements of the marks in some lines of the view. It makes one call for each run of lines from

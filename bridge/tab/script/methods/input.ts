@@ -12,10 +12,15 @@ import { scroll, scrollPosition } from "../act/scroll";
 import { sending } from "../act/sending";
 import { countText, focusForKeys, selectedText, selectText } from "../act/textselection";
 import { nextFrame, stopTimers } from "../act/timers";
+import { noteStepBegun, noteStepsEnded } from "../view/revealed";
 
 export const inputMethods = {
-  beginAction,
+  beginAction: (first: boolean): void => {
+    noteStepBegun();
+    beginAction(first);
+  },
   endAction: (): void => {
+    noteStepsEnded();
     endAction();
     stopWatchingLift();
   },
