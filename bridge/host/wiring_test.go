@@ -23,13 +23,14 @@ func newTestHost(t *testing.T) *host {
 
 func TestEveryToolHasAHandler(t *testing.T) {
 	handlers := newTestHost(t).hud.Registry.Agent
-	for _, tool := range catalog.All() {
+	all := append(catalog.All(), catalog.Plan.Entry)
+	for _, tool := range all {
 		if handlers[tool.Name] == nil {
 			t.Errorf("%s has no handler", tool.Name)
 		}
 	}
-	if len(handlers) != len(catalog.All()) {
-		t.Errorf("agents can reach %d handlers, but the catalog has %d tools", len(handlers), len(catalog.All()))
+	if len(handlers) != len(all) {
+		t.Errorf("agents can reach %d handlers, but the catalog has %d tools", len(handlers), len(all))
 	}
 }
 

@@ -56,7 +56,7 @@ func (r *Recipe) SampleArgs(step *Step, scope Scope) json.RawMessage {
 
 // expand returns the text of a scalar, with its variables filled in and a relative path resolved.
 func (r *Recipe) expand(scalar *value, scope Scope) (string, error) {
-	if scalar.isRelativePath() {
+	if !r.IsPlan && scalar.isRelativePath() {
 		// A path is not escaped, even in an argument named url.
 		path, err := scalar.template.expand(scope, false)
 		return filepath.Join(r.Folder, path), err
@@ -77,7 +77,7 @@ func (r *Recipe) callArgs(step *Step, options CallOptions) *value {
 		}
 	}
 	args = step.withWait(args, options)
-	if step.As != "" || step.readsRows() {
+	if step.As != "" || (step.readsRows() && !r.IsPlan) {
 		args = step.withoutLimits(args)
 	}
 	extractsJSON := step.Tool == catalog.Extract.Entry && options.Format == "json"

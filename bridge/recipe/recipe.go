@@ -1,11 +1,14 @@
 package recipe
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 
 	"gateway/libs/catalog"
+	"gateway/libs/problem"
 	"gateway/libs/textfmt"
 )
 
@@ -25,6 +28,9 @@ type Recipe struct {
 	About  string
 	Vars   []Var
 	Steps  []*Step
+	// IsPlan is set for the steps of a call of act, which an agent has written for the pages before it. Such steps may
+	// have marks, their paths and tabs are the caller's own, and their replies keep their size limits.
+	IsPlan bool
 
 	// document is the YAML with its comments, which Update edits and Text writes.
 	document *yaml.Node
@@ -53,6 +59,8 @@ type Step struct {
 	Tool *catalog.Entry
 	// Action is set, to a word such as "click", if the step is a single action of the act tool.
 	Action string
+	// Name is what a plan calls the step, such as "open". A file's steps have none.
+	Name string
 	// Optional is true if the step is skipped when its target is absent. For a group, the first step's target counts.
 	Optional bool
 	// As names the step's output or, in a loop, the current row.
@@ -89,6 +97,19 @@ func (r *Recipe) Outputs() (names []string) {
 		}
 	})
 	return names
+}
+
+// InStep prefixes an error with the place of a step.
+func (r *Recipe) InStep(step *Step, err error) *problem.Error {
+	cause := problem.From(err)
+	place := fmt.Sprintf("step %s (%s:%d): ", step.Number, r.File, step.Line)
+	switch {
+	case r.IsPlan && len(r.Steps) == 1:
+		place = ""
+	case r.IsPlan:
+		place = fmt.Sprintf("step %s of %d: ", step.Number, len(r.Steps))
+	}
+	return problem.New(cause.Code, "%s%s", place, cause.Message).Try("%s", cause.Hint)
 }
 
 // Var returns the variable with a name, or nil. Names are compared by NameKey.
@@ -141,7 +162,7 @@ func (s *Step) Title() string {
 	case s.Tool == nil:
 		return "steps"
 	case s.Action == "":
-		return s.Tool.Name
+		return cmp.Or(s.Name, s.Tool.Name)
 	}
 	if name := s.args.get("name").constant(); name != "" {
 		return s.Action + " " + textfmt.Quote(name)

@@ -271,21 +271,19 @@ func (s *Step) checkFields() error {
 // ActArgs are the arguments of act.
 type ActArgs struct {
 	Step
-	Steps           []Step      `json:"steps,omitempty" brief:"action mark_id name text" help:"several actions; stops at the first failure"`
+	Steps           []Step      `json:"steps,omitempty" brief:"action mark_id name within text url optional" help:"a whole job; stops at the first failure. Other actions: open (url), back, switch, wait (text), expect, find, observe, extract (kind)"`
 	AwaitConditions []Condition `json:"await_conditions,omitempty" brief:"text selector" help:"afterwards wait until any one holds; as in wait_for"`
 	TimeoutMs       *int        `json:"timeout_ms,omitempty" also:"timeout" doc:"how long to wait for await_conditions (default 15000), and for a busy page"`
 	DryRun          bool        `json:"dry_run,omitempty" doc:"check the targets and touch nothing"`
+	Quiet           bool        `json:"quiet,omitempty" help:"only failures, and what steps read"`
 }
 
 // check also moves a single action into Steps, so that handlers only need to read Steps.
 func (a *ActArgs) check() error {
-	topLevel := givenFields(a.Step)
-	switch {
-	case len(a.Steps) > 0 && len(topLevel) > 0:
-		return bad("%s is given beside steps", topLevel[0]).Try("move it into a step")
-	case a.Steps != nil && len(a.Steps) == 0 && len(topLevel) == 0:
-		return bad("steps is empty").Try("give at least one step")
-	case len(a.Steps) == 0:
+	if err := checkSingleOrSteps(a.Step, a.Steps); err != nil {
+		return err
+	}
+	if len(a.Steps) == 0 {
 		a.Steps = []Step{a.Step}
 	}
 	for i := range a.Steps {
@@ -297,6 +295,18 @@ func (a *ActArgs) check() error {
 		return nil
 	}
 	return checkConditions(a.AwaitConditions)
+}
+
+// checkSingleOrSteps refuses a call of act that has both a single action and steps, or an empty list of steps.
+func checkSingleOrSteps[S any](single Step, steps []S) error {
+	topLevel := givenFields(single)
+	switch {
+	case len(steps) > 0 && len(topLevel) > 0:
+		return bad("%s is given beside steps", topLevel[0]).Try("move it into a step")
+	case steps != nil && len(steps) == 0 && len(topLevel) == 0:
+		return bad("steps is empty").Try("give at least one step")
+	}
+	return nil
 }
 
 // InStep prefixes an error with its step's number, unless there is only one step. index counts from 0.

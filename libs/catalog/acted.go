@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"gateway/libs/textfmt"
@@ -21,6 +22,8 @@ type StepOutcome struct {
 	// set only if a later step may have left that page again.
 	LedTo    string   `json:"ledTo,omitempty"`
 	PageSays []string `json:"pageSays,omitempty"`
+	// Output is what a step such as extract has read.
+	Output string `json:"output,omitempty"`
 	// Typed is the text that was entered, unless it is secret. A dry run sets WouldType instead.
 	Typed     *string `json:"typed,omitempty"`
 	WouldType *string `json:"wouldType,omitempty"`
@@ -151,6 +154,8 @@ type Acted struct {
 	StepOutcome
 	Steps  []StepOutcome `json:"steps,omitempty"`
 	DryRun bool          `json:"dryRun,omitempty"`
+	// Quiet is set if the text is to have only what the steps have read.
+	Quiet bool `json:"quiet,omitempty"`
 	Effect
 	Delta      Delta    `json:"delta"`
 	Awaited    *Awaited `json:"awaited"`
@@ -161,13 +166,50 @@ type Acted struct {
 
 // Text implements Result.
 func (a *Acted) Text() string {
-	var parts []string
+	// summaries are the lines since the latest output. Only they are shortened.
+	var parts, summaries []string
 	for _, step := range a.Steps {
-		parts = append(parts, step.lines()...)
+		if !a.Quiet {
+			summaries = append(summaries, step.lines()...)
+		}
+		if step.Output != "" {
+			parts = append(parts, withoutMiddle(summaries, stepsBudget)...)
+			parts = append(parts, strings.TrimSuffix(step.Output, "\n"))
+			summaries = nil
+		}
 	}
-	parts = withoutMiddle(parts, stepsBudget)
-	if a.Awaited != nil {
+	if a.Quiet {
+		return lines(parts...)
+	}
+	parts = append(parts, withoutMiddle(summaries, stepsBudget)...)
+	if a.Awaited != nil && a.Action != "wait" {
 		parts = append(parts, a.Awaited.report(""))
 	}
 	return lines(append(parts, a.Effect.Text())...)
+}
+
+// Silence makes the reply a quiet one. Events and the page's errors become notices, so that the text is only data.
+func (a *Acted) Silence() {
+	a.Quiet = true
+	for _, step := range a.Steps {
+		a.Note(step.ErrorLines()...)
+	}
+	for line := range strings.Lines(a.Events()) {
+		a.Note(strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// Follow makes a later call's effect the reply's. The events of the earlier calls stay.
+func (a *Acted) Follow(later Effect) {
+	earlier := a.Effect
+	a.Effect = later
+	a.Prompts = append(earlier.Prompts, later.Prompts...)
+	a.NewTabs = append(earlier.NewTabs, later.NewTabs...)
+	a.Downloads = appendNew(earlier.Downloads, later.Downloads)
+	a.PageErrors = appendNew(earlier.PageErrors, later.PageErrors)
+	a.FailedRequests = appendNew(earlier.FailedRequests, later.FailedRequests)
+	a.Notes = appendNew(earlier.Notes, later.Notes)
+	a.Messages = append(earlier.Messages, later.Messages...)
+	a.MoreMessages += earlier.MoreMessages
+	a.Unchanged = later.Unchanged && a.Events() == ""
 }

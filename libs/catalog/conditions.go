@@ -192,6 +192,17 @@ func (c *Checks) report(headline string) string {
 	return lines(parts...)
 }
 
+// Met describes, in one line, the conditions that held.
+func (c *Checks) Met() string {
+	var evidence []string
+	for _, verdict := range c.Results {
+		if verdict.OK {
+			evidence = append(evidence, verdict.Evidence)
+		}
+	}
+	return strings.Join(evidence, "; ")
+}
+
 // Waited is the result of wait_for.
 type Waited struct {
 	Status

@@ -66,7 +66,12 @@ func (e *Entry) decode(raw []byte, args any) error {
 	if err != nil {
 		return err
 	}
-	clean, err := normalizeObject(fields, e.args, "")
+	return decodeFields(fields, args)
+}
+
+// decodeFields fills in and validates the struct that args points to.
+func decodeFields(fields object, args any) error {
+	clean, err := normalizeObject(fields, reflect.TypeOf(args).Elem(), "")
 	if err != nil {
 		return err
 	}
@@ -250,12 +255,16 @@ func normalizeString(raw json.RawMessage, goType reflect.Type, param Param, path
 	return nil, bad("%s cannot be %.60q", path, text).Try("%s", spelling.Suggest(text, param.Enum))
 }
 
-// normalizeList also accepts a single item in place of a list.
-func normalizeList(raw json.RawMessage, item reflect.Type, param Param, path string) (any, error) {
-	var items []json.RawMessage
+// listItems returns the items of a list. It also accepts a single item in place of a list.
+func listItems(raw json.RawMessage) (items []json.RawMessage) {
 	if json.Unmarshal(unquote(raw), &items) != nil {
-		items = []json.RawMessage{raw}
+		return []json.RawMessage{raw}
 	}
+	return items
+}
+
+func normalizeList(raw json.RawMessage, item reflect.Type, param Param, path string) (any, error) {
+	items := listItems(raw)
 	clean := make([]any, len(items))
 	for i, raw := range items {
 		var err error

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"gateway/libs/problem"
 )
 
@@ -43,8 +45,18 @@ func (s *Status) Remarks() []string {
 	return remarks
 }
 
-// Note adds notices.
-func (s *Status) Note(notes ...string) { s.Notices = append(s.Notices, notes...) }
+// Note adds the notices that the reply does not have yet.
+func (s *Status) Note(notes ...string) { s.Notices = appendNew(s.Notices, notes) }
+
+// appendNew appends the items that a list does not have yet.
+func appendNew[T comparable](list, items []T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
 
 // SetError marks the call as successful if err is nil, and else as failed.
 func (s *Status) SetError(err error) {

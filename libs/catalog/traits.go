@@ -9,6 +9,9 @@ type Traits struct {
 	Destructive bool
 	// OnTab tools read or act on one tab, and so take the argument tab_id.
 	OnTab bool
+	// MovesBetweenTabs tools may continue in another tab. If they began in the active tab without being given a tab_id,
+	// that other tab becomes the active one.
+	MovesBetweenTabs bool
 	// NoBrowser tools neither start the browser nor restore tabs, and they run while the person controls the session.
 	// Some of them call other tools that do need the browser.
 	NoBrowser bool

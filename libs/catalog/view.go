@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -255,7 +256,8 @@ func HasContent(result Result) bool {
 	case *Navigated:
 		return result.View != nil
 	case *Acted:
-		return result.View != nil
+		hasOutput := func(step StepOutcome) bool { return step.Output != "" }
+		return result.View != nil || slices.ContainsFunc(result.Steps, hasOutput)
 	}
 	return false
 }

@@ -50,3 +50,28 @@ func (c *Conditions) AddFlags(flags *pflag.FlagSet, prefix string) {
 		return err
 	})
 }
+
+// DeclareConditions declares the flags of wait and expect. The returned function gives their conditions after parsing.
+func DeclareConditions(flags *pflag.FlagSet) func() (Conditions, error) {
+	var conditions Conditions
+	conditions.AddFlags(flags, "")
+	role := flags.String("role", "", "a control with this `ROLE` is visible")
+	name := flags.String("name", "", "a control with this text in its `NAME` is visible")
+	return func() (Conditions, error) {
+		if *role != "" || *name != "" {
+			conditions = append(conditions, conditionFields{"role": *role, "name": *name})
+		}
+		if len(conditions) == 0 {
+			return nil, Usage("there is no condition").Try("give one such as --text Saved, --url /done or --name Pay")
+		}
+		return conditions, nil
+	}
+}
+
+// Requirement returns the value of wait_for's argument "require" for the flag --any.
+func Requirement(anyOne bool) string {
+	if anyOne {
+		return "any"
+	}
+	return "all"
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,8 +33,46 @@ func setHelp(root *cobra.Command) {
 				}
 			})
 		}
+		headings, sections := takeSections(cmd.LocalFlags())
 		cobraHelp(cmd, args)
+		for _, heading := range headings {
+			fmt.Fprintf(cmd.OutOrStdout(), "\n%s:\n%s", heading, sections[heading].FlagUsages())
+		}
 	})
+}
+
+// sectionKey is the annotation of a flag that the help lists under a heading of its own.
+const sectionKey = "section"
+
+// SetApart declares flags that the help lists last, under a heading.
+func SetApart(flags *pflag.FlagSet, heading string, declare func(*pflag.FlagSet)) {
+	section := pflag.NewFlagSet(heading, pflag.ContinueOnError)
+	declare(section)
+	section.VisitAll(func(flag *pflag.Flag) {
+		flag.Annotations = map[string][]string{sectionKey: {heading}}
+		flags.AddFlag(flag)
+	})
+}
+
+// IsSetApart reports whether SetApart has declared a flag.
+func IsSetApart(flag *pflag.Flag) bool { return flag.Annotations[sectionKey] != nil }
+
+// takeSections hides the flags that are set apart, and returns copies of them by their headings.
+func takeSections(flags *pflag.FlagSet) (headings []string, sections map[string]*pflag.FlagSet) {
+	sections = map[string]*pflag.FlagSet{}
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if !IsSetApart(flag) {
+			return
+		}
+		heading := flag.Annotations[sectionKey][0]
+		if sections[heading] == nil {
+			headings = append(headings, heading)
+			sections[heading] = pflag.NewFlagSet(heading, pflag.ContinueOnError)
+		}
+		sections[heading].AddFlag(new(*flag))
+		flag.Hidden = true
+	})
+	return headings, sections
 }
 
 // noSuchCommand returns the error for arguments that name none of cmd's subcommands.

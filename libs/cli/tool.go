@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"gateway/libs/catalog"
 )
@@ -46,7 +47,8 @@ func (e *Env) Command(sub ToolCommand) *cobra.Command {
 	}
 	args := Args{}
 	maps.Copy(args, sub.Fixed)
-	sub.addFlags(cmd, args)
+	sub.DeclareFlags(cmd.Flags(), args)
+	sub.addCompletions(cmd)
 	if sub.Tool.OnTab && !slices.Contains(sub.Without, "tab_id") {
 		e.OnTab(cmd)
 	}
@@ -67,21 +69,34 @@ func (e *Env) Command(sub ToolCommand) *cobra.Command {
 	return cmd
 }
 
-// addFlags declares a flag for each argument that is not positional, fixed or left out, and sets up completion.
-func (sub ToolCommand) addFlags(cmd *cobra.Command, args Args) {
-	cmd.Flags().SetNormalizeFunc(resolveFlagAlias)
+// flagName returns the name of an argument's flag, or "" for an argument that is positional, fixed or left out.
+func (sub ToolCommand) flagName(param catalog.Param) string {
+	name := param.Name
+	if slices.Contains(sub.Positional, name) || sub.Fixed[name] != nil || slices.Contains(sub.Without, name) {
+		return ""
+	}
+	return cmp.Or(sub.Renamed[name], strings.ReplaceAll(name, "_", "-"))
+}
+
+// DeclareFlags declares the flags for the tool's arguments. Parsing them stores their values in args.
+func (sub ToolCommand) DeclareFlags(flags *pflag.FlagSet, args Args) {
+	flags.SetNormalizeFunc(resolveFlagAlias)
 	for _, param := range sub.Tool.Params() {
-		position := slices.Index(sub.Positional, param.Name)
-		if position == 0 && len(param.Enum) > 0 {
-			CompleteFirstArg(cmd, param.Enum...)
+		if name := sub.flagName(param); name != "" {
+			addFlag(flags, name, param, args)
 		}
-		if position >= 0 || sub.Fixed[param.Name] != nil || slices.Contains(sub.Without, param.Name) {
-			continue
-		}
-		name := cmp.Or(sub.Renamed[param.Name], strings.ReplaceAll(param.Name, "_", "-"))
-		addFlag(cmd.Flags(), name, param, args)
-		if len(param.Enum) > 0 {
+	}
+}
+
+// addCompletions lets a shell complete the arguments that have a fixed set of values.
+func (sub ToolCommand) addCompletions(cmd *cobra.Command) {
+	for _, param := range sub.Tool.Params() {
+		switch name := sub.flagName(param); {
+		case len(param.Enum) == 0:
+		case name != "":
 			CompleteFlag(cmd, name, param.Enum...)
+		case slices.Index(sub.Positional, param.Name) == 0:
+			CompleteFirstArg(cmd, param.Enum...)
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package delimit
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,7 +58,8 @@ func Reply(result catalog.Result) string {
 	if !isHostMessage || len(notes) > 0 {
 		body = enclose(body)
 	}
-	return joinLines(body, joinLines(trusted...), errorText(status.Error))
+	// A quiet call may have nothing to say, and some clients refuse an empty text.
+	return cmp.Or(joinLines(body, joinLines(trusted...), errorText(status.Error)), "done")
 }
 
 // errorText keeps an error's code outside the tags. It returns "" for nil.

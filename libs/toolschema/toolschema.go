@@ -5,7 +5,6 @@ package toolschema
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -73,11 +72,13 @@ func annotateParam(schema *jsonschema.Schema, param catalog.Param) {
 	if len(param.BriefMembers) == 0 {
 		return
 	}
-	for name, member := range item.Properties {
-		if slices.Contains(param.BriefMembers, name) {
-			item.Properties[name] = &jsonschema.Schema{Type: member.Type}
-		} else {
-			delete(item.Properties, name)
+	brief := map[string]*jsonschema.Schema{}
+	for _, name := range param.BriefMembers {
+		// A member that only other kinds of item have, such as the url of a step that opens a page, is text.
+		brief[name] = &jsonschema.Schema{Type: "string"}
+		if member := item.Properties[name]; member != nil {
+			brief[name].Type = member.Type
 		}
 	}
+	item.Properties = brief
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"strings"
 
-	"gateway/libs/cli"
 	"gateway/libs/spelling"
 )
 
@@ -56,13 +55,11 @@ var directions = []string{"down", "up", "left", "right", "top", "bottom"}
 // firstWords are the values that a shell offers for an action's first argument.
 var firstWords = map[string][]string{"scroll": directions, "dialog": {"accept", "dismiss"}}
 
-func lookUpAction(name string) (action, error) {
-	var names []string
+func lookUpAction(name string) (_ action, found bool) {
 	for _, candidate := range actions {
 		if spelling.Fold(candidate.name) == spelling.Fold(name) {
-			return candidate, nil
+			return candidate, true
 		}
-		names = append(names, candidate.command())
 	}
-	return action{}, cli.Usage("there is no action %.40q", name).Try("%s", spelling.Suggest(name, names))
+	return action{}, false
 }

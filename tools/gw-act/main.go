@@ -21,6 +21,7 @@ A TARGET is a mark (12), a point (300,200), - for the one mark on standard input
 // callOptions are the flags that apply to the whole call, rather than to one step.
 type callOptions struct {
 	dryRun  bool
+	quiet   bool
 	awaited cli.Conditions
 	timeout cli.Timeout
 }
@@ -34,7 +35,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 		Long:  about,
 		Example: "  gw-act click 12\n" +
 			"  gw-act fill --name Email ada@example.com\n" +
-			"  gw-act batch 'fill 3 Ada' 'check 5' 'click 9' --await-text Saved",
+			"  gw-act batch 'open example.com/join' 'fill --name Name Ada' 'click --name Join' 'expect --text Welcome'",
 	}
 	var shared callOptions
 	var commands []*cobra.Command
@@ -51,6 +52,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 
 func (o *callOptions) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "check the targets and touch nothing")
+	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures, and what steps such as extract read")
 	o.awaited.AddFlags(flags, "await-")
 	const purpose = "how long to wait until any one --await flag holds (default 15s); " +
 		"without such a flag, how long to wait for the target; also how long to wait for a busy page"
@@ -77,15 +79,27 @@ func pageTool(env *cli.Env) *cobra.Command {
 	})
 }
 
-// run sends the steps to the host as one call of act, and prints the reply.
-func (o *callOptions) run(ctx context.Context, env *cli.Env, steps []catalog.Step) error {
-	if len(o.awaited) == 0 {
-		for i := range steps {
-			steps[i].WaitMs = cmp.Or(steps[i].WaitMs, o.timeout.Millis)
-		}
+// stepTimeout returns how long each step waits by --timeout. It is nil if that flag is absent or is for --await flags.
+func (o *callOptions) stepTimeout() *int {
+	if len(o.awaited) > 0 {
+		return nil
 	}
+	return o.timeout.Millis
+}
+
+// withTimeout applies --timeout to an action of a batch. An optional action keeps its own, short wait.
+func (o *callOptions) withTimeout(step catalog.Step) catalog.Step {
+	if !step.Optional {
+		step.WaitMs = cmp.Or(step.WaitMs, o.stepTimeout())
+	}
+	return step
+}
+
+// run sends the steps to the host as one call of act, and prints the reply.
+func (o *callOptions) run(ctx context.Context, env *cli.Env, steps []any) error {
 	args := cli.Args{
 		"steps":            steps,
+		"quiet":            o.quiet,
 		"dry_run":          o.dryRun,
 		"await_conditions": o.awaited,
 		"timeout_ms":       o.timeout.Millis,
@@ -114,7 +128,8 @@ func actionCommand(env *cli.Env, action action, shared *callOptions) *cobra.Comm
 		if err != nil {
 			return err
 		}
-		return shared.run(cmd.Context(), env, []catalog.Step{step})
+		step.WaitMs = cmp.Or(step.WaitMs, shared.stepTimeout())
+		return shared.run(cmd.Context(), env, []any{step})
 	}
 	return cmd
 }

@@ -14,6 +14,8 @@ import (
 	"gateway/libs/textfmt"
 )
 
+const optionalHelp = "skip the step if its target is not there"
+
 // parser builds one step from an action's flags and positional arguments.
 type parser struct {
 	env      *cli.Env
@@ -22,16 +24,25 @@ type parser struct {
 	step     catalog.Step
 	textFile string
 	byKeys   bool
+	// destination has what narrows a drag's second target beyond a name or a selector.
+	destination catalog.Target
 }
 
 // newParser declares the action's flags on flags. Parsing them fills in the parser's step.
 func newParser(env *cli.Env, chosen action, flags *pflag.FlagSet) *parser {
 	p := &parser{env: env, action: chosen, flags: flags, step: catalog.Step{Action: chosen.name}}
 	step := &p.step
-	if chosen.name != "dialog" && chosen.name != "keyup" {
+	hasTarget := chosen.name != "dialog" && chosen.name != "keyup"
+	if hasTarget {
 		addTargetFlags(flags, &step.Target)
 	}
-	addOutcomeFlags(flags, step)
+	flags.BoolVar(&step.Optional, "optional", false, optionalHelp)
+	cli.SetApart(flags, "Flags for the scripts that gw-record exports", func(flags *pflag.FlagSet) {
+		if hasTarget {
+			addTargetContextFlags(flags, &step.TargetContext)
+		}
+		addOutcomeFlags(flags, step)
+	})
 	addModifiers := func() {
 		flags.StringSliceVar(&step.Modifiers, "modifiers", nil, "`KEYS` to hold: Alt, Control, Meta, Shift")
 	}
@@ -75,6 +86,9 @@ func newParser(env *cli.Env, chosen action, flags *pflag.FlagSet) *parser {
 		addNumberFlag(flags, &step.ToX, "to-x", "the second target by its position, in `PIXELS` from the left")
 		addNumberFlag(flags, &step.ToY, "to-y", "the second target by its position, in `PIXELS` from the top")
 		flags.StringVar(&step.ToName, "to-name", "", "the second target by its name")
+		flags.StringVar(&p.destination.Role, "to-role", "", "the second target by its role")
+		flags.StringVar(&p.destination.Within, "to-within", "", "`TEXT` of the row, card or section around it")
+		p.destination.Nth = flags.Int("to-nth", 0, "which of several second targets, from 1")
 		flags.StringVar(&step.ToSelector, "to-selector", "", "the second target by `CSS` selector")
 		addModifiers()
 	case "scroll":
@@ -92,7 +106,6 @@ func addTargetFlags(flags *pflag.FlagSet, target *catalog.Target) {
 	target.Nth = flags.Int("nth", 0, "which of several matches, from 1")
 	addNumberFlag(flags, &target.X, "x", "the target by its position, in `PIXELS` from the left")
 	addNumberFlag(flags, &target.Y, "y", "the target by its position, in `PIXELS` from the top")
-	addTargetContextFlags(flags, &target.TargetContext)
 }
 
 // addNumberFlag declares a flag for an optional number, which stays nil unless the flag is given.
@@ -147,6 +160,7 @@ func (p *parser) parse(words []string) (_ catalog.Step, err error) {
 	if !p.flags.Changed("nth") {
 		step.Nth = nil
 	}
+	p.narrowDestination()
 	if p.byKeys && step.DelayMs == nil {
 		step.DelayMs = new(0)
 	}
@@ -175,6 +189,19 @@ func (p *parser) parse(words []string) (_ catalog.Step, err error) {
 	return *step, err
 }
 
+// narrowDestination moves a drag's second target into the step's To, if flags say more than its other fields can hold.
+func (p *parser) narrowDestination() {
+	if !slices.ContainsFunc([]string{"to-role", "to-within", "to-nth"}, p.flags.Changed) {
+		return
+	}
+	if !p.flags.Changed("to-nth") {
+		p.destination.Nth = nil
+	}
+	p.destination.Name, p.step.ToName = p.step.ToName, ""
+	p.destination.Selector, p.step.ToSelector = p.step.ToSelector, ""
+	p.step.To = &p.destination
+}
+
 // takeValues stores the arguments that follow the target in the step, and returns any that are left over.
 func (p *parser) takeValues(words []string) (rest []string, err error) {
 	step := &p.step
@@ -197,6 +224,9 @@ func (p *parser) takeValues(words []string) (rest []string, err error) {
 	case "drag":
 		if len(words) == 0 {
 			return nil, nil
+		}
+		if step.To != nil {
+			return words, nil
 		}
 		step.ToMarkID, step.ToX, step.ToY, err = p.parseTarget(words[0])
 		return words[1:], err

@@ -82,7 +82,7 @@ func (d *Dispatcher) Dispatch(
 		next := run
 		run = func(ctx context.Context, req *request) (catalog.Result, error) { return step(d, ctx, req, next) }
 	}
-	return run(ctx, &request{Call: call, tool: tool, rawArgs: args})
+	return run(ctx, &request{Call: call, tool: tool.ForArguments(args), rawArgs: args})
 }
 
 func (d *Dispatcher) callHandler(ctx context.Context, req *request) (catalog.Result, error) {

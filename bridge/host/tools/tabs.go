@@ -91,7 +91,10 @@ func (t *Tabs) Choose(ctx context.Context, call Call, tool *catalog.Entry, raw [
 			// A tab that one step of drive or of a recipe names applies to that step alone.
 			call.Choice = NewTabChoice(call.Session)
 		}
-		call.Choice.setNamed()
+		followsActiveTab := tool.MovesBetweenTabs && tabID == "" && tab == call.Session.ActiveTab()
+		if !followsActiveTab {
+			call.Choice.setNamed()
+		}
 	}
 	call.Choice.moveTo(tab.ID())
 	call.Session.NoteUsed(tab)

@@ -29,10 +29,13 @@ func (r *Run) runActions(ctx context.Context, steps []*recipe.Step, mayBeAbsent 
 	}
 	steps = steps[:len(actions)]
 	args, _ := json.Marshal(map[string]any{"steps": actions}) // Each action is valid JSON.
-	result, err := r.callTool(ctx, catalog.Act.Entry, args, slices.ContainsFunc(steps, r.Recipe.UsesPageData))
+	fromPage := slices.ContainsFunc(steps, r.Recipe.UsesPageData)
+	result, err := r.callTool(ctx, Call{Tool: catalog.Act.Entry, Args: args, FromPage: fromPage, Unread: true})
 
 	acted, _ := result.(*catalog.Acted)
-	if acted == nil {
+	if acted != nil {
+		r.Reply.addActions(acted)
+	} else {
 		acted = &catalog.Acted{}
 		// Without a report of how far the call got, any of its actions may have been performed.
 		if err != nil && !failsBeforeInput(problem.From(err).Code) && slices.ContainsFunc(steps, maySubmit) {
@@ -51,6 +54,10 @@ func (r *Run) runActions(ctx context.Context, steps []*recipe.Step, mayBeAbsent 
 		}
 	}
 	if err != nil {
+		if len(acted.Steps) == len(steps) && r.Recipe.IsPlan {
+			cause := problem.From(err)
+			err = problem.New(cause.Code, "it was done, but then: %s", cause.Message).Try("%s", cause.Hint)
+		}
 		return len(steps), r.fail(steps[len(passed)], err, mayBeAbsent)
 	}
 	r.addEffects(acted)

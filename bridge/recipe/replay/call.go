@@ -43,7 +43,12 @@ func (r *Run) runCall(ctx context.Context, step *recipe.Step, mayBeAbsent bool) 
 	if err != nil {
 		return r.fail(step, err, false)
 	}
-	result, err := r.callTool(ctx, step.Tool, args, r.Recipe.UsesPageData(step))
+	result, err := r.callTool(ctx, Call{
+		Tool:     step.Tool,
+		Args:     args,
+		FromPage: r.Recipe.UsesPageData(step),
+		Unread:   r.isUnread(step),
+	})
 	if err != nil {
 		return r.fail(step, withEvidence(step, err, result), mayBeAbsent)
 	}
@@ -56,8 +61,24 @@ func (r *Run) runCall(ctx context.Context, step *recipe.Step, mayBeAbsent bool) 
 		r.MayHaveSubmitted = true
 	}
 	stepResult := r.addResult(step, catalog.Passed, summary, time.Since(start))
+	r.Reply.addCall(step, result, summary)
 	r.addChanges(locator, stepResult, changedTargets)
 	return nil
+}
+
+// viewTools answer with a view or its changes, which a run needs only as a step's output.
+var viewTools = []*catalog.Entry{
+	catalog.NavigateTo.Entry,
+	catalog.NavigateHistory.Entry,
+	catalog.NewTab.Entry,
+	catalog.SwitchTab.Entry,
+	catalog.WaitFor.Entry,
+}
+
+// isUnread reports whether nobody will see the view in the reply to a step.
+func (r *Run) isUnread(step *recipe.Step) bool {
+	givesView := slices.Contains(viewTools, step.Tool) || (step.Tool == catalog.Observe.Entry && !r.Recipe.IsPlan)
+	return givesView && step.As == ""
 }
 
 func (r *Run) locate(ctx context.Context, locator *recipe.Step, options recipe.CallOptions) (*catalog.Acted, error) {
@@ -65,19 +86,19 @@ func (r *Run) locate(ctx context.Context, locator *recipe.Step, options recipe.C
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.callTool(ctx, locator.Tool, args, false)
+	result, err := r.callTool(ctx, Call{Tool: locator.Tool, Args: args, Unread: true})
 	if err != nil {
 		return nil, err
 	}
 	return result.(*catalog.Acted), nil
 }
 
-func (r *Run) callTool(ctx context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error) {
+func (r *Run) callTool(ctx context.Context, call Call) (catalog.Result, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	r.registerNewTabs()
-	return r.Session.Call(ctx, tool, args, fromPage)
+	return r.Session.Call(ctx, call)
 }
 
 func (r *Run) registerNewTabs() {
@@ -97,6 +118,9 @@ func (r *Run) resolveTab(args []byte) ([]byte, error) {
 		return args, err
 	}
 	r.registerNewTabs()
+	if r.Recipe.IsPlan {
+		return r.resolveNewestTab(args, decoded.TabID)
+	}
 	number, err := strconv.Atoi(strings.TrimPrefix(string(decoded.TabID), "tab_"))
 	if err != nil || number < 1 || number > len(r.ownTabs) {
 		count := textfmt.Count(len(r.ownTabs), "tab")
@@ -104,6 +128,21 @@ func (r *Run) resolveTab(args []byte) ([]byte, error) {
 			Try("tab_1 is the tab in which the run began")
 	}
 	return json.Marshal(catalog.CloseTabArgs{TabID: catalog.Word(r.ownTabs[number-1])})
+}
+
+// resolveNewestTab is resolveTab for a plan, which calls tabs by their ids unless it means the one it has opened last.
+func (r *Run) resolveNewestTab(args []byte, given catalog.Word) ([]byte, error) {
+	if given != catalog.NewestTab {
+		return args, nil
+	}
+	all, _ := r.Session.Tabs()
+	for _, opened := range slices.Backward(r.Reply.NewTabs) {
+		if slices.Contains(all, opened.ID) {
+			return json.Marshal(catalog.CloseTabArgs{TabID: catalog.Word(opened.ID)})
+		}
+	}
+	return nil, problem.New(problem.NoTab, "no earlier step has opened a tab").
+		Try("name the tab; the session has %s", strings.Join(all, ", "))
 }
 
 // withEvidence adds to the error of a wait or an expectation the tool's report of what the page had instead.
@@ -119,7 +158,10 @@ func withEvidence(step *recipe.Step, err error, result catalog.Result) error {
 
 // acceptResult checks the result of a successful call, saves the step's output, and returns a summary of one line.
 func (r *Run) acceptResult(step *recipe.Step, result catalog.Result) (summary string, err error) {
-	if err := checkResult(result); err != nil {
+	// A plan's caller reads what each step has come to, and an error page may be the page that it wants.
+	_, isPage := result.(*catalog.Navigated)
+	isForCallerToJudge := r.Recipe.IsPlan && (isPage || step.As == "")
+	if err := checkResult(result); err != nil && !isForCallerToJudge {
 		return "", err
 	}
 	if step.As == "" {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"gateway/bridge/extract/format"
@@ -18,10 +19,20 @@ import (
 
 // Session receives the tool calls of a run.
 type Session interface {
-	// Call runs a tool. fromPage is true if some of the arguments were read from a page, and so are not trusted.
-	Call(ctx context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error)
+	// Call runs a tool.
+	Call(ctx context.Context, call Call) (catalog.Result, error)
 	// Tabs returns the ids of the session's tabs, and the id of the active one.
 	Tabs() (all []string, active string)
+}
+
+// Call is one call of a tool.
+type Call struct {
+	Tool *catalog.Entry
+	Args []byte
+	// FromPage is true if some of the arguments were read from a page, and so are not trusted.
+	FromPage bool
+	// Unread is true if nobody will see the page's view or its changes in the call's reply.
+	Unread bool
 }
 
 // Run is one run of a recipe. The caller sets the first group of fields, calls Do, and then reads the second group.
@@ -35,6 +46,8 @@ type Run struct {
 	WaitMs *int
 	// Progress is called with a line of text as the run advances.
 	Progress func(line string)
+	// Reply, if set, is given each step's result.
+	Reply *Reply
 
 	// Steps has a result for each step that was attempted.
 	Steps   []catalog.StepResult
@@ -49,6 +62,8 @@ type Run struct {
 	// row of each loop.
 	bindings  map[string]Output
 	loopDepth int
+	// round says which row the innermost loop is at, such as "row 2 of 5". It is "" outside loops.
+	round string
 	// ownTabs are the run's tabs, in the order in which they appeared. A recipe calls them tab_1, tab_2 and so on.
 	ownTabs []string
 	// otherTabs are the inactive tabs that the session had when the run began.
@@ -128,8 +143,13 @@ func (r *Run) runLoop(ctx context.Context, step *recipe.Step) error {
 	}
 	table := output.asTable()
 	r.loopDepth++
-	defer func() { r.loopDepth-- }()
-	for _, row := range table.Rows {
+	outerRound := r.round
+	defer func() {
+		r.loopDepth--
+		r.round = outerRound
+	}()
+	for i, row := range table.Rows {
+		r.round = fmt.Sprintf("row %d of %d", i+1, len(table.Rows))
 		oneRow := &format.Table{Headers: table.Headers, Rows: [][]string{row}}
 		r.bindings[step.As] = Output{Name: step.As, Table: oneRow}
 		if err := r.runSteps(ctx, step.Steps, false); err != nil {
@@ -160,9 +180,7 @@ func (r *Run) addChanges(step *recipe.Step, result *catalog.StepResult, targets 
 }
 
 var (
-	// absenceCodes are the errors that mean that a step's target is not there.
-	absenceCodes = []problem.Code{problem.NoTarget, problem.NotVisible, problem.NoDialog, problem.NotFound}
-	// refusalCodes are the other errors that occur before any input is sent.
+	// refusalCodes are the errors, besides those of absence, that occur before any input is sent.
 	refusalCodes = []problem.Code{
 		problem.Ambiguous, problem.Disabled, problem.BadRequest, problem.HumanRequired, problem.StaleRef,
 	}
@@ -185,14 +203,15 @@ func maySubmit(step *recipe.Step) bool {
 
 // failsBeforeInput reports whether an error with this code means that nothing was sent to the page.
 func failsBeforeInput(code problem.Code) bool {
-	return slices.Contains(absenceCodes, code) || slices.Contains(refusalCodes, code)
+	return slices.Contains(catalog.AbsenceCodes, code) || slices.Contains(refusalCodes, code)
 }
 
 // meansAbsence reports whether a step's error says that its target, or the condition that it checks, is not there.
 func meansAbsence(step *recipe.Step, code problem.Code) bool {
 	waitTimedOut := step.Tool == catalog.WaitFor.Entry && code == problem.Timeout
 	expectationUnmet := step.Tool == catalog.Expect.Entry && code == problem.Unmet
-	return waitTimedOut || expectationUnmet || slices.Contains(absenceCodes, code)
+	hasNoTab := step.Tool == catalog.SwitchTab.Entry && code == problem.NoTab
+	return waitTimedOut || expectationUnmet || hasNoTab || slices.Contains(catalog.AbsenceCodes, code)
 }
 
 // fail handles a step's error. If the step may be absent and is, fail marks it as skipped and returns errAbsent.
@@ -201,6 +220,7 @@ func (r *Run) fail(step *recipe.Step, err error, mayBeAbsent bool) error {
 	cause := problem.From(err)
 	if mayBeAbsent && meansAbsence(step, cause.Code) {
 		r.addResult(step, catalog.Skipped, step.Title()+" is optional, and is not there", 0)
+		r.Reply.addSkipped(step)
 		return errAbsent
 	}
 	r.addResult(step, catalog.Failed, step.Title(), 0)
@@ -208,12 +228,23 @@ func (r *Run) fail(step *recipe.Step, err error, mayBeAbsent bool) error {
 	if maySubmit(step) && !failsBeforeInput(cause.Code) {
 		r.MayHaveSubmitted = true
 	}
+	return r.stopError(step, cause)
+}
+
+// stopError returns the error of a run that has stopped at a step.
+func (r *Run) stopError(step *recipe.Step, cause *problem.Error) error {
 	// BAD_REQUEST would tell the caller that its own call was wrong and nothing was done, but earlier steps have run.
 	code := cause.Code
 	if code == problem.BadRequest {
 		code = problem.StepRefused
 	}
 	message := actStepPrefix.ReplaceAllString(cause.Message, "")
-	return problem.New(code, "step %s (%s:%d): %s", step.Number, r.Recipe.File, step.Line, message).
-		Try("%s", cause.Hint)
+	hint := strings.TrimSpace(strings.TrimSuffix(cause.Hint, catalog.EarlierStepsDone))
+	if r.Recipe.IsPlan && r.round != "" {
+		message = "in " + r.round + ", " + message
+	}
+	if r.Recipe.IsPlan && len(r.Steps) > 1 {
+		hint = strings.TrimSpace(hint + "\n" + catalog.EarlierStepsDone)
+	}
+	return r.Recipe.InStep(step, problem.New(code, "%s", message).Try("%s", hint))
 }

@@ -28,7 +28,8 @@ type fakeSession struct {
 
 func (s *fakeSession) Tabs() (all []string, active string) { return slices.Clone(s.tabs), "tab_7" }
 
-func (s *fakeSession) Call(_ context.Context, tool *catalog.Entry, args []byte, fromPage bool) (catalog.Result, error) {
+func (s *fakeSession) Call(_ context.Context, given Call) (catalog.Result, error) {
+	tool, args, fromPage := given.Tool, given.Args, given.FromPage
 	var result catalog.Result
 	var err error
 	call := tool.Name + " " + string(args)

@@ -6,6 +6,7 @@ import (
 
 	"gateway/bridge/host/tools"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/wait"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -61,6 +62,18 @@ func (t *Tools) waitFor(ctx context.Context, call tools.Call, args catalog.WaitA
 	}
 	defer tab.Visits.Seen()
 	result := &catalog.Waited{Checks: checks}
+	if !act.IsUnread(ctx) {
+		addNews(ctx, tab, result)
+	}
+	if !met {
+		return result, problem.New(problem.Timeout, "the conditions did not hold within %d ms", timeout.Milliseconds()).
+			Try("view the page to see where it stands")
+	}
+	return result, nil
+}
+
+// addNews adds to a wait's result the changes and the messages that the caller has not seen.
+func addNews(ctx context.Context, tab *session.Tab, result *catalog.Waited) {
 	ctx, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	ctx, cancel = context.WithTimeout(ctx, time.Second)
@@ -71,11 +84,6 @@ func (t *Tools) waitFor(ctx context.Context, call tools.Call, args catalog.WaitA
 		release()
 	}
 	result.MissedMessages = tab.Messages.Take(result.Text(), catalog.DefaultBudget, 0)
-	if !met {
-		return result, problem.New(problem.Timeout, "the conditions did not hold within %d ms", timeout.Milliseconds()).
-			Try("view the page to see where it stands")
-	}
-	return result, nil
 }
 
 // expect checks conditions once, without waiting.

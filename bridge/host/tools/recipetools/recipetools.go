@@ -1,4 +1,5 @@
-// Package recipetools has the handler of the recipe tool, which records, stores, checks and runs recipes. The format of
+// Package recipetools has the handler of the recipe tool, which records, stores, checks and runs recipes, and the
+// handler of plans, which are recipes that a call of act brings with it. The format of
 // recipes and the logic of replaying them are in the recipe group.
 package recipetools
 
@@ -14,7 +15,7 @@ import (
 	"gateway/libs/home"
 )
 
-// Tools holds the services that the handler uses.
+// Tools holds the services that the handlers use.
 type Tools struct {
 	Home       home.Dir
 	Tabs       *tools.Tabs
@@ -26,9 +27,10 @@ type Tools struct {
 	Dispatcher tools.Dispatcher
 }
 
-// Register adds the handler to a registry.
+// Register adds the handlers to a registry.
 func (t *Tools) Register(r *tools.Registry) {
 	tools.Handle(r.Agent, catalog.Recipe, t.recipe)
+	tools.Handle(r.Agent, catalog.Plan, t.plan)
 }
 
 func (t *Tools) recipe(ctx context.Context, call tools.Call, args catalog.RecipeArgs) (*catalog.RecipeResult, error) {

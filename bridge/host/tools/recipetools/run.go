@@ -38,36 +38,6 @@ type runner struct {
 	failedRuns atomic.Int32
 }
 
-// replaySession is the replay.Session through which a run makes its steps' calls.
-type replaySession struct {
-	dispatcher tools.Dispatcher
-	call       tools.Call
-}
-
-// Call runs a step. fromPage says that the arguments hold text from a page, which must not count as typed by the
-// person.
-func (s replaySession) Call(
-	ctx context.Context,
-	tool *catalog.Entry,
-	args []byte,
-	fromPage bool,
-) (catalog.Result, error) {
-	call := s.call
-	if fromPage {
-		call.Folders.Typed = false
-	}
-	return s.dispatcher.Dispatch(ctx, call, tool, args)
-}
-
-// Tabs returns the IDs of the session's tabs, and of the tab that the run is using.
-func (s replaySession) Tabs() (all []string, current string) {
-	all, _ = s.call.Session.TabIDs()
-	if tab := s.call.ExistingTab(); tab != nil {
-		current = tab.ID()
-	}
-	return all, current
-}
-
 // run runs the recipe once, or once for each row of a data file.
 func (r *runner) run(ctx context.Context) (*catalog.RecipeResult, error) {
 	if err := r.prepareOptions(); err != nil {
@@ -201,7 +171,7 @@ func (r *runner) runOnce(
 	run := &replay.Run{
 		Recipe:   r.loaded.Recipe,
 		Vars:     vars,
-		Session:  replaySession{r.Dispatcher, call},
+		Session:  newReplaySession(r.Dispatcher, call),
 		From:     r.args.From,
 		WaitMs:   r.args.WaitMs,
 		Progress: progress,

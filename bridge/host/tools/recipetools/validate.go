@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"gateway/bridge/host/tools"
 	"gateway/bridge/host/tools/extracttools"
@@ -28,27 +29,40 @@ func (r *runner) check(ctx context.Context) (*catalog.RecipeResult, error) {
 	return &catalog.RecipeResult{Message: message, Path: r.loaded.path}, nil
 }
 
-// validation is the state of one call of validate.
+// validation checks the steps of one recipe or plan.
 type validation struct {
-	*runner
+	*Tools
+	call   tools.Call
+	recipe *recipe.Recipe
 	// willRun is false if the recipe is only being checked. Its variables, files and secrets need not exist then.
 	willRun bool
-	// secrets are the names of the stored secrets.
-	secrets []string
+	// secrets returns the names of the stored secrets.
+	secrets func() []string
+}
+
+func (t *Tools) newValidation(ctx context.Context, call tools.Call, checked *recipe.Recipe, willRun bool) validation {
+	secrets := sync.OnceValue(func() (names []string) {
+		list, _ := t.Secrets.List(ctx) // Secrets that cannot be read cannot be entered either.
+		for _, stored := range list {
+			names = append(names, stored.Name)
+		}
+		return names
+	})
+	return validation{Tools: t, call: call, recipe: checked, willRun: willRun, secrets: secrets}
 }
 
 // validate finds the mistakes that would stop a run half way: a bad key, URL, selector or pattern. runs has the
 // variables of each planned run, or is nil for a check. For planned runs, a missing file, secret or variable is a
 // mistake too.
 func (r *runner) validate(ctx context.Context, runs []replay.Vars) error {
-	v := validation{runner: r, willRun: runs != nil, secrets: r.secretNames(ctx)}
+	v := r.newValidation(ctx, r.call, r.loaded.Recipe, runs != nil)
 	if !v.willRun {
 		runs = []replay.Vars{{}}
 	}
 	mistakes := &recipe.ErrorList{File: r.loaded.File}
 	conditionsOf := map[*recipe.Step][]catalog.Condition{}
 	for i, vars := range runs {
-		if err := vars.CheckComplete(r.loaded.Recipe, v.secrets); err != nil && v.willRun {
+		if err := vars.CheckComplete(r.loaded.Recipe, v.secrets()); err != nil && v.willRun {
 			return err
 		}
 		recipe.Walk(r.loaded.Steps, func(step *recipe.Step) {
@@ -68,23 +82,13 @@ func (r *runner) validate(ctx context.Context, runs []replay.Vars) error {
 		if mistakes.Err() != nil {
 			break
 		}
-		if err := r.validateInBrowser(ctx, conditions); problem.Is(err, problem.BadRequest) {
-			mistakes.Add(step.Line, err)
-		}
+		mistakes.Add(step.Line, v.inBrowser(ctx, conditions))
 	}
 	return mistakes.Err()
 }
 
-func (r *runner) secretNames(ctx context.Context) (names []string) {
-	secrets, _ := r.Secrets.List(ctx) // Secrets that cannot be read cannot be entered either.
-	for _, stored := range secrets {
-		names = append(names, stored.Name)
-	}
-	return names
-}
-
-// validateInBrowser checks the selectors and patterns of conditions. Only the browser knows which ones it accepts.
-func (r *runner) validateInBrowser(ctx context.Context, conditions []catalog.Condition) error {
+// inBrowser checks the selectors and patterns of conditions. Only the browser knows which ones it accepts.
+func (v validation) inBrowser(ctx context.Context, conditions []catalog.Condition) error {
 	conditions = slices.DeleteFunc(conditions, func(c catalog.Condition) bool { return c.Selector+c.Regex == "" })
 	if len(conditions) == 0 {
 		return nil
@@ -92,17 +96,21 @@ func (r *runner) validateInBrowser(ctx context.Context, conditions []catalog.Con
 	validate := func(ctx context.Context, _ tools.Call, tab *session.Tab, _ catalog.NoArgs) (*struct{}, error) {
 		return nil, wait.Validate(ctx, tab.Reader, conditions)
 	}
-	_, err := tools.OnResponsivePage(r.Tabs, validate)(ctx, r.call, catalog.NoArgs{})
+	_, err := tools.OnResponsivePage(v.Tabs, validate)(ctx, v.call, catalog.NoArgs{})
+	if !problem.Is(err, problem.BadRequest) {
+		// A page that cannot be asked is no mistake of the step's.
+		return nil
+	}
 	return err
 }
 
 // step validates one step with a run's variables. It returns the step's selectors and patterns, as conditions, for
-// validateInBrowser.
+// inBrowser.
 func (v validation) step(step *recipe.Step, vars replay.Vars) ([]catalog.Condition, error) {
 	// A value that only the run will know, such as an earlier step's output, has a placeholder in args.
-	_, err := v.loaded.Args(step, recipe.CallOptions{Scope: vars.Scope()})
+	_, err := v.recipe.Args(step, recipe.CallOptions{Scope: vars.Scope()})
 	allKnown := err == nil
-	args := v.loaded.SampleArgs(step, vars.Scope())
+	args := v.recipe.SampleArgs(step, vars.Scope())
 	switch step.Tool {
 	case catalog.Act.Entry:
 		return v.actStep(args, allKnown)
@@ -141,8 +149,9 @@ func (v validation) actStep(raw []byte, allKnown bool) (conditions []catalog.Con
 }
 
 func (v validation) action(action catalog.Step, allKnown bool) (err error) {
-	if v.willRun && action.SecretName != "" && !slices.Contains(v.secrets, action.SecretName) {
-		return fmt.Errorf("there is no secret %s: the person stores it with gw-browser secret set", action.SecretName)
+	if v.willRun && action.SecretName != "" && !slices.Contains(v.secrets(), action.SecretName) {
+		return problem.New(problem.NotFound, "there is no secret %s", action.SecretName).
+			Try("the person stores it with gw-browser secret set")
 	}
 	// A file may be one that the run itself downloads. Its name then comes from an earlier step, and is not known yet.
 	if !allKnown || (!v.willRun && len(action.Files) > 0) {
