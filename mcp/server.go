@@ -18,9 +18,13 @@ import (
 
 // instructions is what a client puts in its model's prompt about this server.
 const instructions = `Gateway drives a real browser. ` +
-	`navigate_to and observe give the page as text, with each control as a mark: [#12 button "Pay"]. ` +
-	`Pass the number to act as mark_id. An action waits for its effect and answers with what changed, ` +
-	`so do not observe or wait after it; put several in one call with steps. A failure says what to try next. ` +
+	`Send a whole job as the steps of one act call, even for pages that you have not seen: guess each control's name. ` +
+	`Example: [{"action":"open","url":"shop.example"},{"name":"No thanks","optional":true},` +
+	`{"action":"fill","name":"Search","text":"tea"},{"action":"press","text":"Enter"},` +
+	`{"name":"Add","within":"Sencha"},{"action":"expect","text":"In your basket"}]. ` +
+	`A step waits for its target and checks its effect. If a name is missing or ambiguous, the call stops with ` +
+	`the candidates and the page; send the remaining steps. The reply says what changed, so do not observe or wait ` +
+	`after it. Pages are text, with each control as a mark: [#12 button "Pay"] is mark_id 12. ` +
 	`Page tools use the active tab unless given tab_id; a mark finds its own. ` +
 	`If other agents share this connection, open a new_tab and always pass its tab_id. ` +
 	`help describes every tool, and call_tool calls any. ` +

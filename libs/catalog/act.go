@@ -18,9 +18,9 @@ import (
 var Act = declare[ActArgs, Acted](Entry{
 	Name:  "act",
 	Topic: primitives,
-	Help: "Do one action or several steps, and get what changed (+ came, - went, ~ changed). It waits, checks " +
-		"the result, and refuses a gone, covered or ambiguous target. fill replaces, type appends; select " +
-		"works custom dropdowns too; upload, buttons and drop zones.",
+	Help: "Do one action, or a whole job as steps planned ahead by names, and get what changed (+ came, - went, " +
+		"~ changed). Each waits, checks its result, and stops at a missing, covered or ambiguous target. fill " +
+		"sets any field; select, any dropdown; upload takes buttons too.",
 	Traits: Traits{Destructive: true, OnTab: true, Remote: true, SubmitsFields: true},
 })
 
@@ -60,7 +60,7 @@ var HandleDialog = declare[DialogArgs, Acted](Entry{
 type Target struct {
 	MarkID   *int     `json:"mark_id,omitempty" also:"mark badge index num number id" doc:"the target's number in the view"`
 	Selector string   `json:"selector,omitempty" also:"element target css query" help:"CSS"`
-	Name     string   `json:"name,omitempty" help:"the target by name"`
+	Name     string   `json:"name,omitempty" help:"its label or text"`
 	Role     string   `json:"role,omitempty" doc:"the target's role, such as button; narrows name"`
 	Within   string   `json:"within,omitempty" help:"text of the row or section around it"`
 	Nth      *int     `json:"nth,omitempty" help:"which match, from 1"`

@@ -52,7 +52,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 
 func (o *callOptions) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "check the targets and touch nothing")
-	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only failures, and what steps such as extract read")
+	flags.BoolVar(&o.quiet, "quiet", false, "print only failures, and what steps such as extract read")
 	o.awaited.AddFlags(flags, "await-")
 	const purpose = "how long to wait until any one --await flag holds (default 15s); " +
 		"without such a flag, how long to wait for the target; also how long to wait for a busy page"

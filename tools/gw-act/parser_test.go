@@ -2,9 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
+	"gateway/libs/catalog"
 	"gateway/libs/cli"
 )
 
@@ -111,6 +114,23 @@ func TestBatchOnStandardInput(t *testing.T) {
 	for _, test := range tests {
 		if got := parseBatch(test.stdin); !strings.HasPrefix(got, test.want) {
 			t.Errorf("%s: got %s, want %s", test.name, got, test.want)
+		}
+	}
+}
+
+func TestTheSkillsExamplesAreValidPlans(t *testing.T) {
+	skill, err := os.ReadFile("../../mcp/texts/skill.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := regexp.MustCompile(`(?s)<<'END'\n(.*?)\nEND`).FindAllStringSubmatch(string(skill), -1)
+	if len(examples) != 2 {
+		t.Fatalf("the skill has %d examples", len(examples))
+	}
+	for _, example := range examples {
+		steps := parseBatch(example[1])
+		if _, err := catalog.Plan.Decode([]byte(`{"steps":` + steps + `}`)); err != nil {
+			t.Errorf("%v in %s", err, steps)
 		}
 	}
 }
