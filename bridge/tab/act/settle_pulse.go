@@ -18,6 +18,8 @@ type pulse struct {
 	Animating bool `json:"animating"`
 	// Busy is set while the page shows a sign that it is working, such as a spinner.
 	Busy bool `json:"busy"`
+	// MayBeBusy is set for a sign that counts only while a server is answering: an older one, or a vague one.
+	MayBeBusy bool `json:"mayBeBusy"`
 	// Undrawn is set if a new page or route looks as if its content were still to come. DrawsInMs is then the time until
 	// its next timeout, or 0 if it has none.
 	Undrawn   bool `json:"undrawn"`
@@ -43,6 +45,7 @@ func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
 	p.Fresh += doc.Fresh
 	p.Animating = p.Animating || doc.Animating
 	p.Busy = p.Busy || doc.Busy
+	p.MayBeBusy = p.MayBeBusy || doc.MayBeBusy
 	p.Undrawn = p.Undrawn || doc.Undrawn
 	if p.DrawsInMs == 0 || (doc.DrawsInMs > 0 && doc.DrawsInMs < p.DrawsInMs) {
 		p.DrawsInMs = doc.DrawsInMs

@@ -117,6 +117,8 @@ type settler struct {
 	waves int
 	// wasQuiet is set once the page has been quiet with a timer pending.
 	wasQuiet bool
+	// wasBusy is set once the page has said that it is working while its server was answering.
+	wasBusy bool
 	// progress is how far a new page's loading has got.
 	progress  loadProgress
 	lastPulse *pulse
@@ -192,6 +194,10 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 	if err != nil || networkWasActive {
 		return after.Awaited, false
 	}
+	if slices.ContainsFunc(after.Exchanges, isAnswered) {
+		latest.Busy = latest.Busy || latest.MayBeBusy
+		s.wasBusy = s.wasBusy || latest.Busy
+	}
 	s.lastPulse = &latest
 	if latest.Fresh > 0 {
 		s.changedAt = s.clock.now()
@@ -225,7 +231,7 @@ func (s *settler) judge(latest pulse, network page.Outstanding, events page.Summ
 	case drawsSoon:
 		return []string{contentToCome}, false
 	case latest.Busy:
-		serverIsWorking := slices.ContainsFunc(network.Exchanges, isAnswered)
+		serverIsWorking := !s.mode.isBrief() && slices.ContainsFunc(network.Exchanges, isAnswered)
 		return append(network.Abandoned, saysItIsWorking), idle > busySignTimeout && !serverIsWorking
 	case awaitsLoadEvent, latest.Opening:
 		return nil, false

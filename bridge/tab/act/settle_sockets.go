@@ -61,6 +61,9 @@ func (s *settler) awaitedExchange(latest pulse, exchanges []page.Exchange) (page
 		case s.mode == settleBriefly:
 			// The step has its result, and the next step waits for its own target.
 			timeout = min(timeout, minReplyGap)
+		case s.wasBusy:
+			// A page that says when it is working also says when it has finished.
+			timeout = min(timeout, minReplyGap)
 		case exchange.Replies > 0 && latest.ReactionIsDue:
 			// Many apps show that they are working only once a reply has kept them waiting for a moment.
 			timeout = max(timeout, possibleReplyTimeout+minReplyGap)

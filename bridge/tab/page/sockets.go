@@ -53,7 +53,7 @@ type Exchange struct {
 	Replies int
 	// Silence is the time since the latest reply, or since the message if there has been none.
 	Silence time.Duration
-	// LongestGap is the longest time that has passed before a reply.
+	// LongestGap is the longest time that has passed between two replies.
 	LongestGap time.Duration
 	// AmidFeed is true if the socket also delivers a feed, whose messages may pass for further replies.
 	AmidFeed bool
@@ -205,8 +205,10 @@ func (s *socket) onReceived(message socketMessage) bool {
 		s.receivedUnasked.add(message)
 	}
 	s.replies.add(message)
+	if exchange.Replies > 0 {
+		exchange.LongestGap = max(exchange.LongestGap, message.at.Sub(s.activeAt))
+	}
 	exchange.Replies++
-	exchange.LongestGap = max(exchange.LongestGap, message.at.Sub(s.activeAt))
 	s.activeAt = message.at
 	// At loading, a greeting or two say nothing about how the server treats input.
 	if !exchange.AtLoad || (exchange.Replies >= minFeedMessages && !message.isText) {

@@ -7,7 +7,7 @@ import { focused, onRoot, seenRoots } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
 import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
-import { hasBusyContainer, isBusyIndicator, isEndless, isSpinner, showsBusySign } from "./busysigns";
+import { hasBusyContainer, holdsBusySign, holdsEmptyProgressRing, isEndless, isSpinner, showsBusySign } from "./busysigns";
 import { debounceState, endTyping, forgetTyping, noteTyping } from "./debounce";
 import type { Debounce } from "./debounce";
 import { dueTimers, hasShortTimeoutSince, untilNextTimeout } from "./due";
@@ -25,6 +25,8 @@ export interface Pulse extends Debounce {
   animating: boolean;
   /** Whether the page shows a loading indicator, or is an app that has not rendered anything yet. */
   busy: boolean;
+  /** Whether it shows a sign that counts only while a server is known to be working: an older one, or a vague one. */
+  mayBeBusy: boolean;
   /** Whether a new page or route looks as if its content were still to come. */
   undrawn: boolean;
   /** If it does, the time until its next timeout, which may bring that content. It is 0 if none is due. */
@@ -53,6 +55,7 @@ const MAX_CHANGED = 500;
 const PAINT_ONLY = /color|shadow|border|outline|background|fill|stroke|decoration|filter/;
 /** A page counts as changing for this long after a change. */
 const RECENT_CHANGE_MS = 400;
+const SIGN_MEMORY_MS = 20_000;
 
 const ticks = new WeakMap<Node, { count: number; at: number }>();
 /** The nodes that the current tool call has added or changed. No more are added once there are MAX_CHANGED. */
@@ -70,6 +73,7 @@ let refusedForm = "";
 /** Whether any of the page's listeners may have run for this call's input. Until then, no script can be reacting. */
 let listenerMayHaveRun = false;
 let actionBeganAt = 0;
+let latestSign: { node: WeakRef<Node>; at: number } | undefined;
 /** When anything but a ticker last changed, in any mode. */
 let changedAt = -Infinity;
 
@@ -271,9 +275,17 @@ function readyState(): string {
   return parsed || document.readyState === "complete" ? document.readyState : "loading";
 }
 
+/** Reports whether a sign of work that an earlier tool call has met a short while ago is still there. */
+function showsEarlierBusySign(): boolean {
+  const node = latestSign && performance.now() - latestSign.at < SIGN_MEMORY_MS && latestSign.node.deref();
+  return Boolean(node && holdsBusySign(node));
+}
+
 /** Reports whether the page shows a sign of work that has come with its loading, or with the current tool call. */
 function showsNewBusySign(started: Animation[]): boolean {
-  if (started.some(isSpinner) || [...changed].some(isBusyIndicator)) return true;
+  const sign = [...changed].find(holdsBusySign);
+  if (sign) latestSign = { node: new WeakRef(sign), at: performance.now() };
+  if (sign || started.some(isSpinner)) return true;
   return mode === "loading" && (isEmptyAppShell() || hasBusyContainer());
 }
 
@@ -302,6 +314,7 @@ export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<P
     fresh: changes - before,
     animating: started.filter(changesLayout).some(endsSoon) || (changes > 0 && messageIsComing()),
     busy: showsNewBusySign(started),
+    mayBeBusy: showsEarlierBusySign() || [...changed].some(holdsEmptyProgressRing),
     undrawn,
     drawsInMs: undrawn ? untilNextTimeout(timers) : 0,
     reactionIsDue: mode === "acting" && hasShortTimeoutSince(timers, actionBeganAt),
@@ -331,7 +344,7 @@ export function work(): Work {
   return {
     loading: readyState() === "loading",
     changing: now - changedAt < RECENT_CHANGE_MS,
-    busy: running.some(isSpinner) || [...changed].some(isBusyIndicator) || isEmptyAppShell() || showsBusySign(),
+    busy: running.some(isSpinner) || showsEarlierBusySign() || isEmptyAppShell() || showsBusySign(),
     undrawn: looksUndrawn(running),
     timerIsDue: untilNextTimeout(dueTimers(now - RECENT_CHANGE_MS)) > 0,
   };

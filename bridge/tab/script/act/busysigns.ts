@@ -6,6 +6,9 @@ import { isElement, isLarge } from "../dom/tree";
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])";
 const BUSY_WORDS = /^(?:loading|please wait)\b.{0,30}$|^\p{L}+ing\b.{0,30}(?:…|\.\.\.)$/iu;
 const SPINNER = /(?:^|[\s_-])(?:loading|loader|spinner)(?:$|[\s_-])/i;
+const NAMED_PICTURE = "img[alt],:is(svg,[role=img],[role=status])[aria-label]";
+const MAX_SIGN_ELEMENTS = 20;
+const MAX_RING_SIZE = 48;
 /** A document with more elements than this is not searched for busy words. */
 const MAX_SEARCHED_ELEMENTS = 1500;
 
@@ -40,6 +43,29 @@ export function isBusyIndicator(node: Node): boolean {
   if (!node.isConnected || !el || el.childElementCount > 5) return false;
   const looksBusy = el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && saysBusy(node.textContent));
   return looksBusy && isVisible(el);
+}
+
+/** Reports whether a picture is named like "Running…". */
+function isBusyPicture(el: Element): boolean {
+  return saysBusy(el.getAttribute("aria-label") ?? el.getAttribute("alt")) && isOnScreen(el);
+}
+
+/** Returns a small element and the elements inside it, as far as they match a selector. */
+function matchesIn(node: Node, selector: string): Element[] {
+  if (!isElement(node) || !node.isConnected || node.getElementsByTagName("*")[MAX_SIGN_ELEMENTS]) return [];
+  return [...(node.matches(selector) ? [node] : []), ...node.querySelectorAll(selector)];
+}
+
+/** Reports whether a node that the page has added or changed is a sign of work, or is a small box around one. */
+export function holdsBusySign(node: Node): boolean {
+  const isSign = (el: Element): boolean => (el.matches(BUSY) ? isBusyIndicator(el) : isBusyPicture(el));
+  return isBusyIndicator(node) || matchesIn(node, `${BUSY},${NAMED_PICTURE}`).some(isSign);
+}
+
+/** Reports whether a node holds a progress indicator that is the size of an icon, and has not begun to fill. */
+export function holdsEmptyProgressRing(node: Node): boolean {
+  const isRing = (el: Element): boolean => el.clientWidth <= MAX_RING_SIZE && isOnScreen(el);
+  return matchesIn(node, '[role=progressbar][aria-valuenow="0"]').some(isRing);
 }
 
 export function isSpinner(animation: Animation): boolean {
