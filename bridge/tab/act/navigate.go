@@ -49,6 +49,7 @@ func (a *Actor) Arrive(ctx context.Context, summary string) *catalog.Navigated {
 	r := a.begin()
 	defer r.end()
 	r.tab.AwaitFirstPage(ctx, settleTimeout)
+	r.awaitDrawing(ctx)
 	r.notifyArrival(ctx)
 	return r.describeArrival(ctx, summary, catalog.DefaultBudget)
 }

@@ -57,7 +57,7 @@ func (s *step) settleMode() settleMode {
 	switch {
 	case s.isLast:
 		return settleFinally
-	case verifiesItself && slices.Contains(suggestionKeys, strings.ToLower("")):
+	case verifiesItself && slices.Contains(suggestionKeys, strings.ToLower(s.nextKey)):
 		return settleBeforeChoice
 	case verifiesItself:
 		return settleBriefly

@@ -22,19 +22,19 @@ const (
 	overtime = 1500 * time.Millisecond
 )
 
-// loadProgress records when a page last got a response, and when it last got a script.
+// loadProgress records when a page last got a response from its own site, and when it last got a script.
 type loadProgress struct {
-	finished, scripts int
-	at, scriptAt      time.Time
+	responses, scripts int
+	at, scriptAt       time.Time
 }
 
 func (p *loadProgress) update(network page.Outstanding, now time.Time) {
-	if network.Finished != p.finished {
-		p.finished = network.Finished
+	if network.OwnResponses != p.responses {
+		p.responses = network.OwnResponses
 		p.at = now
 	}
-	if network.Scripts != p.scripts {
-		p.scripts = network.Scripts
+	if network.OwnScripts != p.scripts {
+		p.scripts = network.OwnScripts
 		p.scriptAt = now
 	}
 }

@@ -186,7 +186,7 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		// An app's scripts may need that long to start.
-		isStarting := network.Arrived && network.Scripts > 0
+		isStarting := network.Arrived && network.OwnScripts > 0
 		return []string{scriptIsRunning}, !isStarting
 	}
 	after := s.tab.outstanding()

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"slices"
+	"time"
 
 	"gateway/bridge/tab/page"
 )
@@ -15,11 +16,11 @@ const timerIsDue = "a timer that the page has set"
 
 // documentWork is what one document is doing. Its fields are documented in script/act/activity.ts.
 type documentWork struct {
-	Loading    bool `json:"loading"`
-	Changing   bool `json:"changing"`
-	Busy       bool `json:"busy"`
-	Undrawn    bool `json:"undrawn"`
-	TimerIsDue bool `json:"timerIsDue"`
+	Loading   bool `json:"loading"`
+	Changing  bool `json:"changing"`
+	Busy      bool `json:"busy"`
+	Undrawn   bool `json:"undrawn"`
+	TimerInMs int  `json:"timerInMs"`
 }
 
 // mayBeWorking reports whether work that followed from input, in this call or an earlier one, may be unfinished. It
@@ -62,17 +63,49 @@ func (r *run) working(ctx context.Context) string {
 	return weakest
 }
 
+// awaitDrawing waits for a page that no input of this run has led to, such as a new tab's, while it looks undrawn and is
+// still working. It records the work if the page does not finish within stallTimeout.
+func (r *run) awaitDrawing(ctx context.Context) {
+	ctx, cancel := r.tab.WhileResponsive(ctx)
+	defer cancel()
+	deadline := time.Now().Add(stallTimeout)
+	for top := r.tab.Current(); top != nil; top = r.tab.Current() {
+		answerCtx, cancel := context.WithTimeout(ctx, otherFrameTimeout)
+		work, err := page.Call[documentWork](answerCtx, top, "work")
+		cancel()
+		if err != nil || !work.drawsSoon(r.tab.Traffic()) {
+			return
+		}
+		if time.Now().After(deadline) {
+			r.pending = []string{contentToCome}
+			return
+		}
+		if page.Sleep(ctx, 2*retryDelay) != nil {
+			return
+		}
+	}
+}
+
+// drawsSoon reports whether a document looks undrawn, and has work under way that may draw it.
+func (w documentWork) drawsSoon(traffic page.Traffic) bool {
+	timerIsNear := w.TimerInMs > 0 && int64(w.TimerInMs) <= drawTimerTimeout.Milliseconds()
+	isRecent := func(exchange page.Exchange) bool { return exchange.Silence < expectedReplyTimeout }
+	awaitsServer := len(traffic.Requests) > 0 || traffic.JustAnswered ||
+		slices.ContainsFunc(traffic.Exchanges, isRecent)
+	return w.Undrawn && (timerIsNear || awaitsServer)
+}
+
 func (w documentWork) describe(traffic page.Traffic) string {
 	switch {
 	case w.Loading:
 		return restOfPage
 	case w.Busy:
 		return saysItIsWorking
-	case w.Undrawn && (w.TimerIsDue || len(traffic.Exchanges) > 0):
+	case w.Undrawn && (w.TimerInMs > 0 || len(traffic.Exchanges) > 0):
 		return contentToCome
 	case w.Changing || traffic.JustAnswered:
 		return pageChanges
-	case w.TimerIsDue:
+	case w.TimerInMs > 0:
 		return timerIsDue
 	}
 	return ""

@@ -68,6 +68,8 @@ type step struct {
 	isLast bool
 	// nextTakesFocus is set if the next step will take the focus from this step's target.
 	nextTakesFocus bool
+	// nextKey is the key that the next step presses, or "".
+	nextKey string
 
 	// start is the state of the tab before the step.
 	start startState
@@ -166,6 +168,9 @@ func prepareSteps(given []catalog.Step) ([]*step, error) {
 		s.Action = cmp.Or(s.action.variantOf, s.Action)
 		if !s.isLast {
 			next := given[i+1]
+			if next.Action == "press" {
+				s.nextKey = (&step{Step: next}).key()
+			}
 			s.nextTakesFocus = actions[next.Action].takesFocus && next.Given() && !next.Optional
 		}
 		if s.action.prepare != nil {

@@ -50,8 +50,8 @@ type Activity struct {
 	// finished counts the followed requests that have ended since the latest input. repeats counts them by signature.
 	finished int
 	repeats  map[string]int
-	// scripts counts the scripts among them.
-	scripts int
+	// ownResponses counts those of them that went to the page's own site, and ownScripts the scripts among those.
+	ownResponses, ownScripts int
 	// followedFrames holds the frames that the input has made navigate.
 	followedFrames map[protocol.FrameID]bool
 	// tabExpectedAt is when the page asked for a new tab.
@@ -138,7 +138,8 @@ func (a *Activity) BeginInput() {
 		a.loadedPage = false
 		a.arrived = false
 		a.finished = 0
-		a.scripts = 0
+		a.ownResponses = 0
+		a.ownScripts = 0
 		a.tab.network.unfollowSockets()
 		clear(a.repeats)
 	})
@@ -233,10 +234,19 @@ func (a *Activity) noteFinished(r *request) {
 	if a != nil {
 		a.repeats[r.signature]++
 		a.finished++
-		if r.isScript {
-			a.scripts++
-		}
+		a.noteOwnResponse(r)
 		a.windowOpenedAt = time.Now()
+	}
+}
+
+// noteOwnResponse counts a finished request if it went to the page's own site. Advertisements load without end.
+func (a *Activity) noteOwnResponse(r *request) {
+	if !sameSite(r.url, a.tab.mainFrame().url) {
+		return
+	}
+	a.ownResponses++
+	if r.isScript {
+		a.ownScripts++
 	}
 }
 

@@ -28,8 +28,8 @@ type Outstanding struct {
 	Abandoned []string
 	// Finished counts the followed requests (see Activity) that have ended since the latest input.
 	Finished int
-	// Scripts counts the scripts among those.
-	Scripts int
+	// OwnResponses counts those of them that went to the page's own site, and OwnScripts the scripts among those.
+	OwnResponses, OwnScripts int
 	// Exchanges describes the WebSocket messages that have followed from the latest input.
 	Exchanges []Exchange
 	// Arrived is true if any frame has come to a new page or route since the latest input.
@@ -42,7 +42,13 @@ type Outstanding struct {
 func (a *Activity) Outstanding() Outstanding {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
-	out := Outstanding{Finished: a.finished, Scripts: a.scripts, Parsing: a.parsing, Arrived: a.arrived}
+	out := Outstanding{
+		Finished:     a.finished,
+		OwnResponses: a.ownResponses,
+		OwnScripts:   a.ownScripts,
+		Parsing:      a.parsing,
+		Arrived:      a.arrived,
+	}
 	out.Exchanges = a.tab.network.exchanges(func(s *socket) bool { return s.followed })
 	out.addNavigations(a)
 	out.addRequests(a)

@@ -7,14 +7,21 @@ import { focused, onRoot, seenRoots } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
 import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
-import { hasBusyContainer, holdsBusySign, holdsEmptyProgressRing, isEndless, isSpinner, showsBusySign } from "./busysigns";
+import {
+  hasBusyContainer,
+  holdsBusySign,
+  holdsEmptyProgressRing,
+  isEndless,
+  isSpinner,
+  showsBusySign,
+} from "./busysigns";
 import { debounceState, endTyping, forgetTyping, noteTyping } from "./debounce";
 import type { Debounce } from "./debounce";
 import { dueTimers, hasShortTimeoutSince, untilNextTimeout } from "./due";
 import { endHover, hoverMayOpen, noteAddedForHover } from "./hover";
 import { listenForMessages, messageIsComing, noteMutations, reportChangedMessages } from "./messages";
 import { nextFrame, nextTurn } from "./timers";
-import { isEmptyAppShell, looksUndrawn } from "./undrawn";
+import { isEmptyAppShell, looksUndrawn, mayHoldApp } from "./undrawn";
 
 /** One sample of the page's activity. */
 export interface Pulse extends Debounce {
@@ -332,8 +339,8 @@ export interface Work {
   changing: boolean;
   busy: boolean;
   undrawn: boolean;
-  /** Whether a timeout that does not repeat has yet to fire. */
-  timerIsDue: boolean;
+  /** The time until the next timeout that does not repeat, or 0 if none is due. */
+  timerInMs: number;
 }
 
 /** Returns what the document is doing, without waiting. */
@@ -346,6 +353,6 @@ export function work(): Work {
     changing: now - changedAt < RECENT_CHANGE_MS,
     busy: running.some(isSpinner) || showsEarlierBusySign() || isEmptyAppShell() || showsBusySign(),
     undrawn: looksUndrawn(running),
-    timerIsDue: untilNextTimeout(dueTimers(now - RECENT_CHANGE_MS)) > 0,
+    timerInMs: mayHoldApp() ? untilNextTimeout(dueTimers(now - RECENT_CHANGE_MS)) : 0,
   };
 }

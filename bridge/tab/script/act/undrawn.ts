@@ -6,7 +6,7 @@ import { isEndless, isOnScreen, isVisible, saysBusy, showsBusySign, targetOf } f
 
 /** The parts of a page that an app's shell has before its content. */
 const SHELL = [
-  "header,nav,footer,aside,h1,h2,script,style,noscript,template",
+  "header,nav,footer,aside,script,style,noscript,template",
   "[role=banner],[role=navigation],[role=contentinfo],[role=complementary],[role=toolbar],[role=menubar]",
 ].join();
 const CONTROLS = "input,textarea,select,button,a[href],[contenteditable],[role=button]";
@@ -17,8 +17,9 @@ const APP_AREAS = "main,[role=main],#root,#app";
 const MAX_ICON_SIZE = 200;
 /** The search for content gives up, and assumes some, after this many nodes. */
 const MAX_VISITED = 600;
-/** A smaller frame is more likely an advertisement or a widget than an app. */
-const MIN_FRAME_AREA = 100_000;
+/** A smaller frame of another origin is more likely an advertisement or a widget than an app. */
+const MIN_FOREIGN_FRAME = { width: 480, height: 300 };
+const MIN_OWN_FRAME = { width: 200, height: 100 };
 const MIN_PLACEHOLDER_WIDTH = 60;
 const MAX_SPLASH_TEXT = 80;
 
@@ -27,15 +28,17 @@ function isLargePicture(el: Element): boolean {
   return Math.max(width, height) > MAX_ICON_SIZE;
 }
 
-/** Reports whether an area shows any text, control or large picture, apart from the shell and loading indicators. */
+/** Reports whether an area shows any text, control or large picture, apart from the shell, one title and busy words. */
 function hasContent(area: Element): boolean {
   let visited = 0;
+  let titles = 0;
   const isInside = (parent: Element): boolean =>
     childrenOf(parent).some((node) => {
       if (++visited > MAX_VISITED) return true;
       if (isText(node)) return node.data.trim() !== "" && !saysBusy(node.data);
       if (!isElement(node) || node.matches(SHELL)) return false;
       if (!isVisible(node) && getComputedStyle(node).display !== "contents") return false;
+      if (node.matches("h1,h2")) return ++titles > 1;
       if (node.matches(MEDIA)) return isLargePicture(node);
       return node.matches(CONTROLS) || isInside(node);
     });
@@ -73,10 +76,18 @@ function hasPlaceholders(running: Animation[]): boolean {
   return bars.length > 1 || bars.some((group) => group!.childElementCount > 1);
 }
 
+/** Reports whether this is the top document, or a frame that is large enough for an app. */
+export function mayHoldApp(): boolean {
+  if (window === top) return true;
+  // An advertisement often has a frame of the page's own origin, but without an address.
+  const isOwn = frameElement !== null && location.href !== "about:blank";
+  const { width, height } = isOwn ? MIN_OWN_FRAME : MIN_FOREIGN_FRAME;
+  return innerWidth >= width && innerHeight >= height;
+}
+
 /** Reports whether the document looks as if its scripts had yet to draw its content. */
 export function looksUndrawn(running: Animation[]): boolean {
-  const isSmallFrame = window !== top && innerWidth * innerHeight < MIN_FRAME_AREA;
-  if (!document.body || document.scripts.length === 0 || isSmallFrame) return false;
+  if (!document.body || document.scripts.length === 0 || !mayHoldApp()) return false;
   return hasEmptyArea() || hasSplash() || hasPlaceholders(running) || showsBusySign();
 }
 
