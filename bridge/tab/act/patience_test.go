@@ -21,7 +21,7 @@ func TestWaitingForANamedTarget(t *testing.T) {
 		never   = time.Hour
 	)
 	busy := documentWork{Busy: true}
-	timer := documentWork{TimerIsDue: true}
+	timer := documentWork{TimerInMs: 4000}
 	for name, c := range map[string]struct {
 		step catalog.Step
 		// The page has the matches before and does the work until finishesAt. Then it is idle, and has the exact match.

@@ -35,8 +35,14 @@ func (p *loadProgress) update(network page.Outstanding, now time.Time) {
 	}
 	if network.OwnScripts != p.scripts {
 		p.scripts = network.OwnScripts
-		p.scriptAt = now
+		p.noteScript(now)
 	}
+}
+
+// noteScript records that the page has just loaded or run one of its own scripts.
+func (p *loadProgress) noteScript(now time.Time) {
+	p.at = now
+	p.scriptAt = now
 }
 
 // extendDeadline moves the deadline if the page is worth waiting for further, and reports whether it has.

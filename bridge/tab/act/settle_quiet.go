@@ -140,11 +140,25 @@ func awaitQuiet(ctx context.Context, tab tabActivity, clock clock, mode settleMo
 	}
 	for ctx.Err() == nil {
 		pending, done := s.poll(ctx)
-		if done || (clock.now().After(s.deadline) && !s.extendDeadline(ctx)) {
+		if !done && clock.now().After(s.deadline) && !s.extendDeadline(ctx) {
+			done = true
+			pending = s.stillPending(ctx, pending)
+		}
+		if done {
 			return settleOutcome{pending: pending, lastPulse: s.lastPulse}
 		}
 	}
 	return settleOutcome{lastPulse: s.lastPulse}
+}
+
+// stillPending returns the work to report when the time is up. A new page is polled once more, because
+// extendDeadline has given it time.
+func (s *settler) stillPending(ctx context.Context, atLastPoll []string) []string {
+	if !s.tab.outstanding().Arrived || slices.Contains(atLastPoll, scriptIsRunning) {
+		return atLastPoll
+	}
+	pending, _ := s.poll(ctx)
+	return pending
 }
 
 func (s *settler) since(t time.Time) time.Duration { return s.clock.now().Sub(t) }
@@ -187,6 +201,9 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		// An app's scripts may need that long to start.
 		isStarting := network.Arrived && network.OwnScripts > 0
+		if isStarting {
+			s.progress.noteScript(s.clock.now())
+		}
 		return []string{scriptIsRunning}, !isStarting
 	}
 	after := s.tab.outstanding()
