@@ -25,7 +25,7 @@ func TestGraphicsAndTreesAreInTheView(t *testing.T) {
 			height=40 /><text x=10 y=25 fill=white pointer-events=none>Filter</text><g><rect onmousedown=0 id=out
 			cursor=crosshair x=95 y=15 width=10 height=10 /></g></g></svg>`,
 			want: `[#1 region "" svg box=0,0,400,200] [#2 clickable "Filter" draggable at=50,20]` + "\n" +
-				`[#3 clickable "" at=100,20 on="Filter" hint="out"]`,
+				`[#3 clickable "Filter (right)" at=100,20 hint="out"]`,
 		},
 		"pictures and image maps": {
 			page: `<div hidden><map name=m><area href=#w alt=West coords=0,0,50,50><area alt=Nothing></map></div>

@@ -23,6 +23,7 @@
 //
 //   - click.go, hover.go, keyboard.go, check.go, select.go, fill.go, scroll.go, drag.go, upload.go and dialog.go have
 //     the actions. The fill_*.go files enter text and read it back, and select_dropdown.go works a custom list.
+//   - leftopen.go closes a field's popup that covers the next target.
 //   - mouse.go and keyboard_held.go press and release in separate steps, and held.go keeps what is down in between.
 //     textselection.go selects text.
 //   - navigate.go, history.go and pagetool.go have the operations that are not steps. They settle and report in the

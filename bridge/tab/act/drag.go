@@ -20,7 +20,8 @@ type drag struct {
 	*run
 	step     *step
 	from, to *target
-	began    time.Time
+	// movedAt is when the pointer began to move, after the page had handled the press.
+	movedAt time.Time
 	// takenBack counts the presses that have been taken back. Any press after the first holds until the item lifts.
 	takenBack int
 	// firstPressSetTimer is set if the page set a timer at the first press.
@@ -51,7 +52,6 @@ func (g *drag) aim(ctx context.Context) error {
 }
 
 func (g *drag) send(ctx context.Context) error {
-	g.began = time.Now()
 	g.step.verify = g.verify
 	if err := g.preferMouseForNativeDrag(ctx); err != nil {
 		return err
@@ -94,14 +94,26 @@ func (g *drag) verify(ctx context.Context) error {
 		return err
 	}
 	hasPanned := seen.Scrolled && !g.scrolledForDestination
-	sentRequest := g.tab.SinceLastRequest() <= time.Since(g.began)
+	sentRequest := g.tab.SinceLastRequest() <= time.Since(g.movedAt)
 	involvesCanvas := g.from.hit().Tag == "canvas" || (g.to.hit().Tag == "canvas" && seen.Reactions > 0)
-	if !hasPanned && !seen.Drew && !sentRequest && !involvesCanvas {
-		const format = "%s was dragged to %s, but it is where it was and nothing changed"
+	hasDrawn := seen.Drew && !seen.OnlyPressed
+	if !hasPanned && !hasDrawn && !sentRequest && !involvesCanvas {
+		const format = "%s was dragged to %s, but it is where it was, and nothing changed at the drop"
 		g.step.errIfUnchanged = problem.New(problem.NoEffect, format, g.from, g.to).
 			Try("it may have a handle to drag it by, may need a longer hold, or may not go there")
+		g.step.explainsChange = g.hasOnlyPressed
 	}
 	return nil
+}
+
+// hasOnlyPressed reports whether all changes to the page are those of the press, which may select the item and show its
+// details. Only the source's document is watched, so a drag into another one gets the benefit of the doubt.
+func (g *drag) hasOnlyPressed(ctx context.Context) bool {
+	if g.to.Doc != g.from.Doc {
+		return false
+	}
+	seen, err := g.askLift(ctx)
+	return err == nil && seen.OnlyPressed
 }
 
 // pressAndDrag sends the events of the whole drag. If the drag is cut short, nothing is dropped.

@@ -35,6 +35,7 @@ type liftReport struct {
 	LooksDraggable bool `json:"looksDraggable"`
 	Scrolled       bool `json:"scrolled"`
 	Drew           bool `json:"drew"`
+	OnlyPressed    bool `json:"onlyPressed"`
 }
 
 func (g *drag) askLift(ctx context.Context) (liftReport, error) {
@@ -55,6 +56,7 @@ func (g *drag) lift(ctx context.Context, mouse *input.Mouse) (*protocol.DragData
 	if err != nil {
 		return nil, err
 	}
+	g.movedAt = time.Now()
 	nativeData, err := g.pickUp(ctx, mouse, g.from.Doc, g.to.point)
 	hasHeld := g.step.HoldMs != nil || g.takenBack > 0
 	// What a canvas does cannot be seen, so a second press might draw on it twice.

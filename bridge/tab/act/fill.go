@@ -2,18 +2,23 @@ package act
 
 import (
 	"context"
+	"time"
 
 	"gateway/bridge/tab/page"
 	"gateway/libs/problem"
 )
 
-// fieldFacts is the part of an element's description that only fill, select and check need. Its fields are documented
+// focusTimeout is how long a step without a target waits for a field to get the focus.
+const focusTimeout = time.Second
+
+// fieldFacts is the part of an element's description that only the work with fields needs. Its fields are documented
 // in script/act/control.ts.
 type fieldFacts struct {
 	Labelled    int    `json:"labelled"`
 	Checkbox    int    `json:"checkbox"`
 	HasOptions  bool   `json:"hasOptions"`
 	SegmentRole string `json:"segmentRole"`
+	UnderPopup  bool   `json:"underPopup"`
 }
 
 // locateControl finds the step's target. If that is the label of a control, it returns the control.
@@ -40,12 +45,28 @@ func (r *run) locateField(ctx context.Context, s *step) (*target, error) {
 	if s.Given() {
 		return r.locateControl(ctx, s)
 	}
+	// After a key or a click, a page may move the focus a moment later, and leave it nowhere until then.
+	deadline := time.Now().Add(focusTimeout)
+	for {
+		t, err := r.inspectFocused(ctx)
+		isField := err == nil && (t.Kind != "other" || t.Inner != 0 || t.SegmentRole != "")
+		mayBecomeField := err == nil || problem.Is(err, problem.NoTarget) || problem.Is(err, problem.StaleRef)
+		if isField || !mayBecomeField || time.Now().After(deadline) {
+			return t, err
+		}
+		if err := page.Sleep(ctx, retryDelay); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r *run) inspectFocused(ctx context.Context) (*target, error) {
 	focused, err := r.focusedElement(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if focused.ID == 0 {
-		return nil, problem.New(problem.NoTarget, "no field has the focus").Try("give the field's mark")
+		return nil, problem.New(problem.NoTarget, "no field has the focus").Try("name the field, or click it first")
 	}
 	return inspect(ctx, focused)
 }
@@ -64,7 +85,9 @@ func (r *run) gestureToFill(ctx context.Context, s *step, t *target) (gesture, e
 		}
 		field = inner
 	}
-	if field.Kind == "select" {
+	isDropdown := field.Kind == "other" && field.Role == "combobox"
+	namesOption := s.Action != "type" && s.text() != "" && !s.Secret
+	if field.Kind == "select" || (isDropdown && namesOption) {
 		return r.gestureToSelect(ctx, s, t)
 	}
 	if err := checkTakesText(t, field); err != nil {

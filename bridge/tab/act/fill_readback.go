@@ -23,10 +23,17 @@ type fieldValue struct {
 	Gone bool `json:"gone"`
 	// Replaced is set if another element has taken over the text since the keys were last guarded.
 	Replaced bool `json:"replaced"`
+	// Conversion is nil if nothing has appeared around the field.
+	Conversion *conversion `json:"conversion"`
 }
 
 // accepted reports whether a reading shows that the field has taken the text.
 func (e *textEntry) accepted(value fieldValue) bool {
+	return e.isInField(value) || e.convertedClause(value) != ""
+}
+
+// isInField reports whether the field itself holds the text.
+func (e *textEntry) isInField(value fieldValue) bool {
 	if e.appending {
 		return holdsAddition(e.field.Kind, e.keptText, e.text, value.Text, e.decimalMark)
 	}

@@ -136,6 +136,8 @@ func (e *segmentEntry) setSegments(ctx context.Context) error {
 // closePicker closes a calendar that the field has opened. It would cover the next field, and some pages take the value
 // only when it closes. If closing it undoes the entry, the value is entered again and the calendar stays open.
 func (e *segmentEntry) closePicker(ctx context.Context, pickersBefore int) error {
+	// The guard would stop Escape if the page has moved the focus on to the next segment.
+	e.lowerGuards()
 	return e.sendTo(ctx, e.target.Doc, func(ctx context.Context) error {
 		pickers, err := page.Call[int](ctx, e.target.Doc, "countPickers")
 		// With no picker open, Escape would close the dialog around the field.

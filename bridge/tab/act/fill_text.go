@@ -41,6 +41,8 @@ type textEntry struct {
 	oldText, keptText string
 	// decimalMark is that of the page's language. It becomes noDecimalMark if the field is seen to add no decimals.
 	decimalMark rune
+	// hasFollowed is set once a part of the text has arrived, and the rest is to follow it into another element.
+	hasFollowed bool
 	// value is the latest reading of the field.
 	value fieldValue
 }
@@ -109,6 +111,14 @@ func (e *textEntry) channels() []string {
 
 func (e *textEntry) isMultilineRichText() bool {
 	return e.field.Kind == "rich" && strings.Contains(e.text, "\n")
+}
+
+// aim needs no point if the text follows the focus, as keys reach a field that is covered or off screen too.
+func (e *textEntry) aim(ctx context.Context) error {
+	if !e.step.Given() {
+		return nil
+	}
+	return e.onTarget.aim(ctx)
 }
 
 func (e *textEntry) send(ctx context.Context) error {
@@ -186,12 +196,20 @@ func (e *textEntry) clearFailedAttempt(ctx context.Context) (bool, error) {
 func (e *textEntry) readAfterAttempt(ctx context.Context) (fieldValue, error) {
 	for {
 		value, err := e.awaitText(ctx)
-		if err != nil || e.accepted(value) || value.Gone {
+		if err != nil || e.accepted(value) {
 			return value, err
 		}
 		seen, err := askGuard(ctx, e.field.Doc)
 		if err != nil || !seen.Stopped {
 			return value, err
+		}
+		nothingArrived := !seen.Landed && !e.hasFollowed && len(e.step.result.Typing.Attempted) == 1
+		if nothingArrived && !e.step.Given() {
+			e.step.sent = false
+			return value, focusMovedError(e.field)
+		}
+		if value.Gone {
+			return value, nil
 		}
 		rest, hasBeginning := e.missingSuffix(value)
 		if !value.Replaced || !hasBeginning {
@@ -201,6 +219,12 @@ func (e *textEntry) readAfterAttempt(ctx context.Context) (fieldValue, error) {
 			return value, err
 		}
 	}
+}
+
+// focusMovedError says that the focus left a field before any key arrived. A step without a target then starts over.
+func focusMovedError(field *target) error {
+	return problem.New(problem.StaleRef, "the focus keeps moving on from %s, so nothing was typed", field).
+		Try("name the field")
 }
 
 func focusLostError(field *target) error {
@@ -264,6 +288,10 @@ func (e *textEntry) conclude(value fieldValue) error {
 	switch {
 	case !result.Typing.Landed:
 		return e.notAcceptedError(value)
+	case !e.isInField(value):
+		result.Summary += e.convertedClause(value)
+		result.Typing.Changed = true
+		return nil
 	case value.Gone:
 		result.Summary += ", which took the text and has since gone from the page"
 		return nil

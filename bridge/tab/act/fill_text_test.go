@@ -198,9 +198,34 @@ func TestWhereTheCaretGoes(t *testing.T) {
 
 func TestWhichLastCharacterIsTyped(t *testing.T) {
 	for text, want := range map[string]string{"Ada": "a", "A1": "1", "Hi.": ".", "Hi!": "", "José": "", "": ""} {
-		inserted, typed := testEntry(control{Kind: "text"}, text).splitOffLastKey()
+		inserted, typed := testEntry(control{Kind: "text"}, text).splitOffLastKey(text)
 		if typed != want || inserted+typed != text {
 			t.Errorf("%q is split into %q and %q, want %q typed", text, inserted, typed, want)
+		}
+	}
+}
+
+func TestTextThatThePageHasConverted(t *testing.T) {
+	tests := []struct {
+		name, kind, text, rest string
+		made                   conversion
+		want                   string
+	}{
+		{"new blocks", "rich", "a\nb", "", conversion{Blocks: "a\nb"}, "spread"},
+		{"a lost line", "rich", "a\nb", "", conversion{Blocks: "a", Formatted: true}, ""},
+		{"a list", "rich", "1. a\n2. **b**", "", conversion{Blocks: "a\nb", Formatted: true}, "formatted"},
+		{"a lost marker", "rich", "- 5 degrees", "", conversion{Blocks: "5 degrees"}, ""},
+		{"code keeps its markers", "code", "# a", "", conversion{Blocks: "a", Formatted: true}, ""},
+		{"chips", "text", "New York, Oslo,", "", conversion{Chips: []string{"New York", "Oslo"}}, `"New York", "Oslo"`},
+		{"chips at spaces", "text", "a b c", "c", conversion{Chips: []string{"a", "b"}}, `still holds "c"`},
+		{"a missing chip", "text", "a,b,", "", conversion{Chips: []string{"b"}}, ""},
+		{"a message is no chip", "text", "a,", "", conversion{Chips: []string{"a is not allowed"}}, ""},
+	}
+	for _, test := range tests {
+		entry := testEntry(control{Kind: test.kind}, test.text)
+		got := entry.convertedClause(fieldValue{Text: test.rest, Conversion: &test.made})
+		if !strings.Contains(got, test.want) || (test.want == "" && got != "") {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}
 }

@@ -43,12 +43,17 @@ func (e *textEntry) sendText(ctx context.Context, channel string, isRetry bool) 
 	switch {
 	case channel == byPaste:
 		return page.Call[bool](ctx, e.field.Doc, "paste", e.field.ID, e.text)
-	case channel == byInsertion:
-		return true, e.insert(ctx)
-	case isRetry:
+	case channel == byKeys && isRetry:
 		return true, e.typeSlowly(ctx)
 	}
-	return true, e.typeKeys(ctx, e.text)
+	rest, err := e.typeMarker(ctx)
+	switch {
+	case err != nil || (rest == "" && e.text != ""):
+		return true, err
+	case channel == byInsertion:
+		return true, e.insert(ctx, rest)
+	}
+	return true, e.typeKeys(ctx, rest)
 }
 
 // typeKeys types a text key by key, with the delay that the step asks for, or else at the run's pace.
@@ -144,33 +149,34 @@ func (e *textEntry) typeSlowly(ctx context.Context) error {
 
 // typeIntoReplacement types the rest of the text into the element that has taken the field's place.
 func (e *textEntry) typeIntoReplacement(ctx context.Context, rest string) error {
+	e.hasFollowed = true
 	if err := e.field.Doc.Do(ctx, "resumeEntering", e.field.ID); err != nil {
 		return err
 	}
 	return e.typeKeys(ctx, rest)
 }
 
-// insert enters the text in one piece. It usually types the last character instead, for a page that looks at the field
+// insert enters a text in one piece. It usually types the last character instead, for a page that looks at the field
 // only on a key.
-func (e *textEntry) insert(ctx context.Context) error {
+func (e *textEntry) insert(ctx context.Context, text string) error {
 	if e.isMultilineRichText() {
 		return e.insertLines(ctx)
 	}
-	inserted, typed := e.splitOffLastKey()
+	inserted, typed := e.splitOffLastKey(text)
 	return input.InsertAndType(ctx, e.tab.Session, inserted, typed)
 }
 
 // splitOffLastKey returns the part of the text to insert, and the last character if that is to be typed. Only an ASCII
 // letter, a digit or a full stop is typed, and never into a code editor, a number input, or a field that no script
 // listens to.
-func (e *textEntry) splitOffLastKey() (inserted, typed string) {
-	last, size := utf8.DecodeLastRuneInString(e.text)
+func (e *textEntry) splitOffLastKey(text string) (inserted, typed string) {
+	last, size := utf8.DecodeLastRuneInString(text)
 	isPlainKey := last < utf8.RuneSelf && (unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.')
 	if !isPlainKey || e.step.hasNoListeners || e.field.Kind == "code" || e.field.Type == "number" {
-		return e.text, ""
+		return text, ""
 	}
-	cut := len(e.text) - size
-	return e.text[:cut], e.text[cut:]
+	cut := len(text) - size
+	return text[:cut], text[cut:]
 }
 
 // insertLines inserts several lines into a rich text editor. After lines that came in one piece, the browser can leave

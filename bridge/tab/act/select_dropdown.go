@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"gateway/bridge/tab/page"
@@ -68,7 +69,24 @@ func (d *dropdown) send(ctx context.Context) error {
 		d.step.result.Summary = alreadySelected(d.box, d.labels)
 	}
 	// A list that takes several options stays open, and covers the controls below it.
-	return d.close(ctx)
+	err := d.close(ctx)
+	// The options are chosen, even if the page has meanwhile replaced, hidden or covered the control.
+	if _, isRefusal := errors.AsType[*page.Refusal](err); isRefusal {
+		return nil
+	}
+	if err == nil {
+		d.noteOtherChoices(ctx)
+	}
+	return err
+}
+
+// noteOtherChoices adds to the summary all that the control shows, if that is more than the step has chosen. A control
+// that takes several options keeps the ones that it had.
+func (d *dropdown) noteOtherChoices(ctx context.Context) {
+	choices, err := page.Call[[]string](ctx, d.box.Doc, "severalChoices", d.box.ID)
+	if err == nil && len(choices) > len(d.labels) {
+		d.step.result.Summary += ", which now shows " + quotedList(choices)
+	}
 }
 
 // chooseOption chooses the option with the current label, unless it is chosen already. isLater is set for every label

@@ -35,6 +35,9 @@ func (r *run) runStep(ctx context.Context, s *step) error {
 		if err != nil || gesture == nil {
 			return err
 		}
+		if err := r.closePopupOverTarget(ctx); err != nil {
+			return err
+		}
 		if err := gesture.aim(ctx); err != nil || r.dryRun || s.alreadyToggled {
 			return err
 		}
@@ -104,6 +107,8 @@ type step struct {
 	// errIfUnchanged, if set, is the step's failure if it turns out not to have changed the page. The gesture must call
 	// noteViewBefore.
 	errIfUnchanged error
+	// explainsChange, if set, reports whether a change of the view has another cause than the effect that is wanted.
+	explainsChange func(context.Context) bool
 }
 
 // startState is the state of the tab before a step. The step's outcome is judged against it.
@@ -233,7 +238,11 @@ func (r *run) attempt(ctx context.Context, s *step, phases func(context.Context)
 // after it was found, the page has received no input (pointer input that the guard has stopped does not count), the
 // step is not a drag, and the caller gave a name or a selector. Such a caller has read no particular record, so the
 // element that has the name now is the target. A caller who gave a mark meant the record that it saw.
+// Typing without a target starts over too, at the field that has the focus by then.
 func (s *step) mayStartOver(err error, touched bool) bool {
+	if s.Action == "type" && !s.Given() {
+		return problem.Is(err, problem.StaleRef) && !s.sent
+	}
 	wasSearchedFor := s.MarkID == nil && s.Searches()
 	if !problem.Is(err, problem.StaleRef) || s.sent || !wasSearchedFor || s.Action == "drag" {
 		return false

@@ -68,5 +68,9 @@ func (r *run) hasChanged(ctx context.Context, s *step) bool {
 		return true
 	}
 	now, err := r.currentLines(ctx)
-	return err != nil || !view.Compare(s.start.view, now).Empty()
+	if err != nil {
+		return true
+	}
+	isUnchanged := view.Compare(s.start.view, now).Empty()
+	return !isUnchanged && (s.explainsChange == nil || !s.explainsChange(ctx))
 }

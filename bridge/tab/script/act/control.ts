@@ -16,6 +16,7 @@ import { isTextField, takesText } from "../semantics/values";
 import { immediatePoint } from "./aim";
 import { boxesFrom, boxSizes } from "./boxes";
 import { checkboxOfRow, checkedOf } from "./checkable";
+import { isUnderPopup } from "./leftopen";
 import { segmentRoleOf } from "./segments";
 import { toggleState, type ToggleState } from "./toggles";
 
@@ -63,6 +64,8 @@ export interface Control {
   boxes: number[];
   /** A point at which it can be pressed right now, which saves the host a call to `aim`. */
   ready: Point | null;
+  /** Whether a popup that another field has left open lies over it (see leftopen.ts). */
+  underPopup: boolean;
 }
 
 const MAX_PROXY_SIZE = 10;
@@ -148,6 +151,7 @@ export function control(ref: number): Control {
   const mayWrapField = kind === "other" && (role === "combobox" || !CONTROLS.has(role));
   const checked = checkedOf(el);
   const checkbox = checked === "" ? null : checkboxOfRow(el);
+  const ready = isHiddenFileInput ? null : immediatePoint(item);
   return {
     role,
     name,
@@ -175,7 +179,8 @@ export function control(ref: number): Control {
     hasOptions: el.matches(HAS_OPTIONS),
     segmentRole: segmentRoleOf(el),
     boxes: kind === "text" ? boxSizes(el) : [],
-    ready: isHiddenFileInput ? null : immediatePoint(item),
+    ready,
+    underPopup: !ready && !isHiddenFileInput && isUnderPopup(item.surface),
   };
 }
 

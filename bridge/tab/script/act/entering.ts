@@ -15,7 +15,9 @@ import { isTextField, rawValue, takesText } from "../semantics/values";
 import { editsUnobserved } from "./activity";
 import { boxesFrom } from "./boxes";
 import { concealEntry } from "./conceal";
+import { type Conversion, conversion, watchConversion } from "./conversion";
 import { guardKeys } from "./guard";
+import { nextFrame } from "./timers";
 
 /** The field that text is being entered in. */
 interface ActiveField {
@@ -35,7 +37,15 @@ interface ActiveField {
   mirrorsSelection: boolean;
 }
 
+/** How long an editor has to put the caret in a block that it has made. */
+const CARET_TIMEOUT_MS = 1000;
+
 let active: ActiveField | undefined;
+
+/** Returns the field in which text was last entered. */
+export function enteredField(): Element | undefined {
+  return active?.el;
+}
 
 function isPresent(el: Element): boolean {
   return el.isConnected && el.checkVisibility();
@@ -109,6 +119,7 @@ function activate(ref: number, again: boolean): void {
   const el = takeFocus((again && itemAt(elementOf(ref))) || resolve(ref));
   const others = new Set((el.getRootNode() as ParentNode).querySelectorAll("input,textarea,[contenteditable]"));
   active = { ref, el, replaced: false, lastText: "", others, mirrorsSelection: false };
+  watchConversion(el);
   addEventListener("keydown", noteMirroredSelection, true);
   addEventListener("input", noteInput, true);
 }
@@ -188,6 +199,24 @@ export function resumeEntering(ref: number): void {
   guardKeys(() => [fieldOf(ref)]);
 }
 
+/**
+ * Waits until the caret is in the field or in a new one, to which the rest of the text then goes. Reports whether it is.
+ */
+export async function followCaret(ref: number): Promise<boolean> {
+  const deadline = performance.now() + CARET_TIMEOUT_MS;
+  while (active?.ref === ref && performance.now() < deadline) {
+    // oxlint-disable-next-line no-await-in-loop
+    await nextFrame();
+    const holder = focused();
+    if (!holder || !takesText(holder)) continue;
+    if (holder === active.el) return true;
+    if (active.others.has(holder)) return false;
+    Object.assign(active, { el: holder, replaced: true });
+    return true;
+  }
+  return false;
+}
+
 /** A field's content, as the host reads it back. */
 export interface Reading {
   text: string;
@@ -195,12 +224,14 @@ export interface Reading {
   completion: string;
   gone: boolean;
   replaced: boolean;
+  conversion: Conversion | null;
 }
 
 /** Reads a field, even a secret one. `boxCount` is the number of boxes of a split field, or 0. */
 export function readField(ref: number, boxCount: number): Reading {
   const el = fieldOf(ref);
-  const reading = { text: "", completion: "", gone: false, replaced: active?.replaced ?? false };
+  const replaced = active?.replaced ?? false;
+  const reading = { text: "", completion: "", gone: false, replaced, conversion: active ? conversion() : null };
   if (boxCount > 0) return { ...reading, text: textOfBoxes(el, boxCount), gone: !el.isConnected };
   if (!el.isConnected) return { ...reading, text: textOf(el) || (active?.lastText ?? ""), gone: true };
   // A selection from inside the text to its end is taken for an inline completion.

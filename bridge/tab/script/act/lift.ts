@@ -5,6 +5,7 @@ import { closest, isElement, seenRoots } from "../dom/tree";
 import { elementOf } from "../marks/resolve";
 import { isTicking } from "./activity";
 import { pressedElement } from "./guard";
+import { LastingChanges } from "./lasting";
 import { nextFrame, pageTimers } from "./timers";
 
 export interface LiftReport {
@@ -18,6 +19,8 @@ export interface LiftReport {
   scrolled: boolean;
   /** Whether an SVG shape has been added, moved or reshaped, and still is. */
   drew: boolean;
+  /** Whether the page differs in no way from how the press alone had left it, apart from that press's feedback. */
+  onlyPressed: boolean;
 }
 
 interface Watch {
@@ -26,6 +29,7 @@ interface Watch {
   added: Set<Node>;
   /** Whether the page's feedback for the press itself is over. */
   isPressHandled: boolean;
+  lasting: LastingChanges;
   reactions: number;
   timersBefore: number;
   setTimer: boolean;
@@ -56,7 +60,9 @@ function record(current: Watch, { type, target, attributeName, oldValue, addedNo
 
 function handleMutations(records: MutationRecord[]): void {
   for (const mutation of records) {
-    if (watch && !isTicking(mutation.target) && record(watch, mutation) && watch.isPressHandled) watch.reactions++;
+    if (!watch || isTicking(mutation.target)) continue;
+    if (record(watch, mutation) && watch.isPressHandled) watch.reactions++;
+    if (watch.isPressHandled) watch.lasting.note(mutation);
   }
 }
 
@@ -67,7 +73,10 @@ function noteEvent({ type }: Event): void {
   // Timers that the pointer's arrival has set, such as a tooltip's, are not the press's.
   if (type === "pointerdown") watch.timersBefore = pageTimers();
   if (type === "scroll") watch.scrolled ||= watch.isPressHandled;
-  if (type === "input" && watch.isPressHandled) watch.reactions++;
+  if (type === "input" && watch.isPressHandled) {
+    watch.reactions++;
+    watch.lasting.noteInput();
+  }
 }
 
 /** Adds the listeners. It is called at the document's start, so that they run before the page's listeners. */
@@ -85,6 +94,7 @@ export function watchLift(): void {
     originals: new Map(),
     added: new Set(),
     isPressHandled: false,
+    lasting: new LastingChanges(),
     reactions: 0,
     timersBefore: pageTimers(),
     setTimer: false,
@@ -125,6 +135,11 @@ function hasDrawn({ added, originals }: Watch): boolean {
   return [...added].some(isNewShape) || [...originals].some(isReshaped);
 }
 
+function hasOnlyPressed({ isPressHandled, lasting, originals, added }: Watch): boolean {
+  const valueBefore = (el: Element, name: string): string | null => originals.get(el)?.get(name) ?? null;
+  return isPressHandled && !lasting.remain(valueBefore, (node) => added.has(node));
+}
+
 /** Waits for an animation frame, in which many pages draw a drag, and returns what the page has done. */
 export async function liftReport(): Promise<LiftReport> {
   await nextFrame();
@@ -135,6 +150,7 @@ export async function liftReport(): Promise<LiftReport> {
     looksDraggable: looksDraggable(pressedElement()),
     scrolled: watch?.scrolled ?? false,
     drew: watch !== undefined && hasDrawn(watch),
+    onlyPressed: watch !== undefined && hasOnlyPressed(watch),
   };
 }
 

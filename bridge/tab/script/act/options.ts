@@ -5,9 +5,11 @@ import { isShown, lookOf } from "../dom/look";
 import { Refusal } from "../dom/refusal";
 import { fold, hasWords, tidy } from "../dom/text";
 import { closest, contains, focused, isPageRoot, isRendered, parentOf } from "../dom/tree";
+import { joinTexts } from "../dom/visibletext";
 import { isTypedText, setActiveDropdown } from "../marks/inputs";
 import { refOf, shortMarkOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
+import { drawnValueOf } from "../semantics/drawnvalue";
 import { type Item, itemAt } from "../semantics/items";
 import { CELLS, CHOICES, GROUPS, roleOf } from "../semantics/roles";
 import { allInputs } from "../semantics/secrecy";
@@ -323,7 +325,18 @@ export function refuseOption(ref: number, brief: string, label: string): never {
     .find(({ item }) => mayBeUndeclaredBranch(item.el));
   const isPath = / [>/] /.test(label);
   const path = branch && !isPath && JSON.stringify(`${labelOf(branch)} > ${label}`);
-  throw new Refusal(code, message, path ? `${hint}; for an option below one of them, give a path like ${path}` : hint);
+  if (path) throw new Refusal(code, message, `${hint}; for an option below one of them, give a path like ${path}`);
+  const mayTakeNewValue = isTextField(elementOf(ref)) && !elementOf(ref).hasAttribute("readonly");
+  throw new Refusal(code, message, mayTakeNewValue ? `${hint}; if it takes new values, fill it and press Enter` : hint);
+}
+
+/** Returns the choices that a dropdown shows in its box, if there are several. */
+export function severalChoices(ref: number): string[] {
+  const el = elementOf(ref);
+  const item = el.isConnected ? itemAt(el) : null;
+  const drawn = item && drawnValueOf(item);
+  const choices = drawn?.value ? [...Map.groupBy(drawn.nodes, parentOf).values()].map(joinTexts) : [];
+  return choices.length > 1 ? choices : [];
 }
 
 /** Reports whether a dropdown's list is still open. */

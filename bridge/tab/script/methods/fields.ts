@@ -8,12 +8,14 @@ import {
   copySelection,
   enter,
   focus,
+  followCaret,
   moveCaretToEnd,
   paste,
   readField,
   resumeEntering,
 } from "../act/entering";
 import { assignedValue, pick } from "../act/fields";
+import { focusPopupsField, popupState, pressOutsidePopup } from "../act/leftopen";
 import {
   beforeOpening,
   blur,
@@ -24,6 +26,7 @@ import {
   leaveSearch,
   refuseOption,
   scrollOptions,
+  severalChoices,
   staysUnchosen,
   tookOption,
 } from "../act/options";
@@ -48,6 +51,10 @@ export const fieldMethods = {
   focus,
   enter,
   resumeEntering,
+  followCaret,
+  popupState,
+  pressOutsidePopup,
+  focusPopupsField,
   moveCaretToEnd,
   breakLine,
   readField,
@@ -80,5 +87,6 @@ export const fieldMethods = {
   howToOpen,
   showsBranch,
   tookOption,
+  severalChoices,
   staysUnchosen,
 };

@@ -4,10 +4,11 @@ import type { Look } from "../dom/look";
 import { tidy, truncate } from "../dom/text";
 import { isFrame, isInPlayer } from "../dom/tree";
 import type { Item } from "./items";
+import { MAY_BE_FIELD } from "./labels";
 import { nameOf } from "./names";
 import { MAX_NAME_LENGTH, namingOf } from "./naming";
 import { isDropZone } from "./pointing";
-import { DIALOGS, GROUPS } from "./roles";
+import { DIALOGS, FIELDS, GROUPS, roleOf } from "./roles";
 import { survey } from "./survey";
 
 export const MAX_CAPTION_LENGTH = 80;
@@ -55,6 +56,12 @@ function isInPopup(look: Look): boolean {
   return nearest.some((each) => each?.position === "absolute" || each?.position === "fixed");
 }
 
+/** Reports whether a group holds one control, which is a field with the group's own name. */
+function repeatsItsField(group: Element, name: string): boolean {
+  const [only, other] = group.querySelectorAll(`${MAY_BE_FIELD},button,a[href]`);
+  return only !== undefined && !other && FIELDS.has(roleOf(only)) && nameOf(only, roleOf(only)) === name;
+}
+
 /**
  * Returns the item for a container that a caller may need to address, such as a dialog, a frame, a drop zone or a
  * scrolling area.
@@ -69,6 +76,8 @@ export function areaItem(look: Look, role: string): Item | null {
   const isAddressable = drops || named || always || look.scrolls || (look.block && declaredSize(el) !== "");
   if (!isAddressable || !look.shown || isInPlayer(el)) return null;
   const item = containerItem(look, role && role !== "paragraph" && !isFrame(el) ? role : "region", drops);
+  const isOnlyNamed = !drops && !look.scrolls && role === "group";
+  if (isOnlyNamed && repeatsItsField(el, item.name)) return null;
   // A list that stands in the page is labelled as a field is. The text beside a popup is not about the popup.
   const isNamelessList = role === "listbox" && !item.name && !el.closest("[role=combobox]") && !isInPopup(look);
   return isNamelessList ? { ...item, ...namingOf(el, role) } : item;

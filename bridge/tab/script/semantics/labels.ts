@@ -183,6 +183,19 @@ function findLabel(search: LabelSearch): ImpliedLabel | null {
   return nearest;
 }
 
+/** Returns the text of an unlinked <label> just before a field that only repeats the field's aria-label, or none. */
+export function repeatedLabelOf(field: Element): Text[] {
+  const name = field.getAttribute("aria-label");
+  let part: Element | null = name ? field : null;
+  for (let level = 0; part && level < MAX_DEPTH; level++, part = part.parentElement) {
+    const before = part.previousElementSibling;
+    if (!before || !isFreeLabel(before)) continue;
+    const nodes = visibleTextNodes([before]);
+    return joinTexts(nodes) === name ? nodes : [];
+  }
+  return [];
+}
+
 /** Each field's label as last found. It is kept while it shows, so that a new message cannot rename the field. */
 const knownLabels = new WeakMap<Element, ImpliedLabel>();
 

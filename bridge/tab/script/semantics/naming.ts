@@ -7,8 +7,9 @@ import { findInside, referenced } from "../dom/tree";
 import { joinTexts, visibleTextNodes } from "../dom/visibletext";
 import { cellAround, columnHeaderOf } from "./columns";
 import { undoubled } from "./doubled";
-import { impliedLabelOf } from "./labels";
+import { impliedLabelOf, repeatedLabelOf } from "./labels";
 import { labelsOf, nameOf } from "./names";
+import { nameOfPort } from "./ports";
 import { FIELDS, GROUPS, roleOf, TOGGLES } from "./roles";
 import { textsOnShape } from "./shapes";
 import { boxAround, WIDGET_INPUT } from "./widget";
@@ -24,6 +25,8 @@ export interface Naming {
   labelNodes?: Text[];
   /** Set if `name` is a column's header, which the other controls in that column share. */
   isNamedByColumn?: true;
+  /** Set if `name` only says where the control is (see ports.ts), and not what it is for. */
+  isNamedByPlace?: true;
 }
 
 /** Reports whether a field's name only says what is in it, or what could be: it is its placeholder or its value. */
@@ -85,9 +88,14 @@ function preferredNaming(el: Element, role: string, surface: Element, accessible
   if (implied) return implied;
   if (!accessibleName) {
     const labelNodes = textsOnShape(el);
-    return labelNodes.length > 0 ? { name: joinTexts(labelNodes), labelNodes } : { name: titleInside(el) };
+    if (labelNodes.length > 0) return { name: joinTexts(labelNodes), labelNodes };
+    const title = titleInside(el);
+    const port = title ? "" : nameOfPort(el);
+    return port ? { name: port, isNamedByPlace: true } : { name: title };
   }
-  if (FIELDS.has(role)) return { name: undoubled(el, withVisibleLabel(el, accessibleName)) };
+  if (FIELDS.has(role)) {
+    return { name: undoubled(el, withVisibleLabel(el, accessibleName)), labelNodes: repeatedLabelOf(el) };
+  }
   const named = TOGGLES.has(role) ? referenced(el, "aria-labelledby")[0] : el;
   const isOfTreeItem = named && (named === el ? role : roleOf(named)) === "treeitem";
   return { name: undoubled(el, isOfTreeItem ? withoutIconsOf(named, accessibleName) : accessibleName) };

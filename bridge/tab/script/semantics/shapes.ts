@@ -24,7 +24,7 @@ interface Shape {
   box: Box;
 }
 
-function respondsToPointer(el: Element): boolean {
+export function respondsToPointer(el: Element): boolean {
   if (hasListener(el, Events.press | Events.hover) || CONTROLS.has(roleOf(el))) return true;
   const look = lookOf(el);
   return look !== null && look.cursor !== look.parent?.cursor;
@@ -108,12 +108,19 @@ export const labelledShapeIn = perPass((group: Element): Element | null => {
   return labelled.length === 1 ? (labelled[0] ?? null) : null;
 });
 
-/** Returns the label of the node that a shape is a part of, as a port or a button is, or "". */
-export function labelOfNodeAround(part: Element): string {
+/** Returns the node that a shape is a part of, as a port or a button is: its group, and its labelled shape. */
+export function nodeAround(part: Element): { group: Element; shape: Element } | null {
   const parent = part.parentElement;
-  const node = [parent, parent?.parentElement].map((group) => group && labelledShapeIn(group)).find(Boolean);
-  if (!node || node === part) return "";
-  const { left, top, right, bottom } = node.getBoundingClientRect();
+  const group = [parent, parent?.parentElement].find((each) => each && labelledShapeIn(each));
+  const shape = group && labelledShapeIn(group);
+  if (!group || !shape || shape === part) return null;
+  const { left, top, right, bottom } = shape.getBoundingClientRect();
   const nearNode = { left: left - MAX_GAP, top: top - MAX_GAP, right: right + MAX_GAP, bottom: bottom + MAX_GAP };
-  return within(part.getBoundingClientRect(), nearNode) ? joinTexts(textsOnShape(node)) : "";
+  return within(part.getBoundingClientRect(), nearNode) ? { group, shape } : null;
+}
+
+/** Returns the label of the node that a shape is a part of, or "". */
+export function labelOfNodeAround(part: Element): string {
+  const node = nodeAround(part);
+  return node ? joinTexts(textsOnShape(node.shape)) : "";
 }

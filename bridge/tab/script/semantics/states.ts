@@ -210,8 +210,8 @@ function mayBeChosenByStyle({ el, role }: Item): boolean {
 }
 
 /** Reports whether a mark would otherwise give no clue to its control's purpose. */
-function needsHint({ el, role, name, holder }: Item, states: string[]): boolean {
-  if (name || (holder && role !== "img")) return false;
+function needsHint({ el, role, name, holder, isNamedByPlace }: Item, states: string[]): boolean {
+  if ((name && !isNamedByPlace) || (holder && role !== "img")) return false;
   const isEmptyCell = CELLS.has(role) && !el.querySelector("svg,i,img");
   return !isEmptyCell && !states.some((state) => state.startsWith("value="));
 }
