@@ -79,8 +79,9 @@ func (r *Reader) namesOnPage(ctx context.Context, query nearestQuery) pageNames 
 //   - any control at all, if a click on a command such as "Sign in" has found only a heading or a sentence.
 func (r *Reader) IsLikelyMeant(ctx context.Context, found Located, target catalog.Target, verb string) bool {
 	isIdleClick := found.isInert && verb == "click"
+	isDoubtful := found.isPartial || isIdleClick || (found.Unsuited && verb == "select")
 	isNarrowed := target.Selector != "" || target.Nth != nil || (isIdleClick && target.Role != "")
-	if target.Name == "" || isNarrowed || (!found.isPartial && !isIdleClick) {
+	if target.Name == "" || isNarrowed || !isDoubtful {
 		return true
 	}
 	if isIdleClick && match.IsCommand(target.Name) {

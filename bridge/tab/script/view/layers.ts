@@ -15,36 +15,42 @@ const PROBES = [
   [0.5, 0.97],
 ] as const;
 
+const TRANSLUCENT_COLOUR = /(?:rgba\(.*,|\/) 0\.\d+\)$/;
+
 function floats(el: Element): boolean {
   const position = lookOf(el)?.position;
   return position === "fixed" || position === "absolute";
 }
 
-/** Reports whether an element is a backdrop that stands beside its dialog: empty, and as large as the window. */
-function isEmptyBackdrop(el: Element | null): boolean {
-  const isLarge = el !== null && el.clientWidth >= innerWidth * 0.95 && el.clientHeight >= innerHeight * 0.95;
-  return isLarge && !el.firstElementChild && !el.textContent.trim() && el.localName === "div" && floats(el);
+/** Reports whether an element floats over the whole window, and is either empty or translucent. */
+function isBackdrop(el: Element): boolean {
+  const isLarge = el.clientWidth >= innerWidth * 0.95 && el.clientHeight >= innerHeight * 0.95;
+  if (!isLarge || el.localName !== "div" || !floats(el)) return false;
+  const isEmpty = !el.firstElementChild && !el.textContent.trim();
+  return isEmpty || TRANSLUCENT_COLOUR.test(getComputedStyle(el).backgroundColor);
 }
 
-const hasModalLayer = perPass(
-  (page: Document) =>
-    page.querySelector("dialog:modal") !== null ||
-    PROBES.some(([across, down]) => isEmptyBackdrop(elementAt(innerWidth * across, innerHeight * down))),
+/** The backdrop that takes the pointer, alone in a list, or an empty list. It may hold its dialog or stand beside it. */
+const backdropsIn = perPass((_page: Document): Element[] =>
+  PROBES.flatMap(([across, down]) => {
+    const hit = elementAt(innerWidth * across, innerHeight * down);
+    return closest(hit, isBackdrop) ?? [];
+  }).slice(0, 1),
 );
-
-function takesPointerAtCentre(el: Element): boolean {
-  const { x, y } = pointIn(el.getBoundingClientRect(), 0.5, 0.5);
-  const hit = elementAt(x, y);
-  return hit !== null && contains(el, hit) && !isEmptyBackdrop(hit);
-}
 
 /** Reports whether a modal dialog, a drawer or a backdrop keeps the pointer from an element. */
 export function isBlocked(el: Element): boolean {
   if (isBehindDialog(el)) return true;
-  if (!hasModalLayer(document) || closest(el, (each) => each.matches("dialog:modal"))) return false;
-  // The element may be scrolled out of view in the layer on top, so the boxes around it are tried too.
-  const isOnTop = (each: Element): boolean => (each === el || floats(each)) && takesPointerAtCentre(each);
-  return !closest(el, isOnTop);
+  const [backdrop] = backdropsIn(document);
+  const layer = document.querySelector("dialog:modal") ?? backdrop;
+  if (!layer || contains(layer, el) || closest(el, (each) => each.matches("dialog:modal"))) return false;
+  const takesPointer = (box: Element): boolean => {
+    const { x, y } = pointIn(box.getBoundingClientRect(), 0.5, 0.5);
+    const hit = elementAt(x, y);
+    return hit !== null && contains(box, hit);
+  };
+  // The element may be scrolled out of view in a box on top of the backdrop, so the boxes around it are tried too.
+  return !closest(el, (box) => (box === el || floats(box)) && !contains(box, layer) && takesPointer(box));
 }
 
 /** Returns the dialog, the popover, or the floating menu or list that an element is in. */

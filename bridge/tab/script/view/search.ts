@@ -199,12 +199,12 @@ export function shownHintOf(item: Item): string {
 }
 
 /** Returns the name of an item that best matches the name of an action's target. */
-function matchingNameOf(item: Item, { plainName = "", verb = "", role, within }: Query): string | undefined {
+function matchingNameOf(item: Item, { name = "", plainName = "", verb = "", role, within }: Query): string | undefined {
   // A click on a column's name is meant for its header, unless the caller says which row or kind of control it means.
   const meansHeader = item.isNamedByColumn && PRESSES.has(verb) && !role && !within;
   const names = meansHeader ? [item.accessibleName ?? ""] : namesOf(item);
   const matching = names.filter((text) => mayMatchName(text, plainName));
-  if (matching.length === 0 && !item.name && foldName(shownHintOf(item)) === plainName) return plainName;
+  if (matching.length === 0 && !item.name && fold(shownHintOf(item)) === fold(name)) return plainName;
   return matching.sort((a, b) => a.length - b.length)[0];
 }
 

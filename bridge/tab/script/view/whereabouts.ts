@@ -1,6 +1,6 @@
 // Says where a control is, so that an error can tell it from others with the same name.
 
-import { truncate } from "../dom/text";
+import { tidy, truncate } from "../dom/text";
 import { roleRowAt } from "../record/detect";
 import { sectionsOf } from "../record/surroundings";
 import { type Item, itemAt } from "../semantics/items";
@@ -25,9 +25,13 @@ function valueInRowOf({ el }: Item): string {
 /** Describes an item together with its row and section, and gives it a ref. */
 export function describeWithPlace(item: Item): PlacedDescription {
   const description = describe(item, true);
+  const [section = ""] = sectionsOf(item);
+  // The page's title is above every control, and so tells none from another.
+  const isPageTitle = description.within === tidy(document.querySelector("h1")?.textContent) && !section;
+  const context = isPageTitle ? "" : description.within;
   return {
     ...description,
-    within: labelOfNodeAround(item.el) || description.within || valueInRowOf(item),
-    section: truncate(sectionsOf(item)[0] ?? "", MAX_PLACE_LENGTH),
+    within: labelOfNodeAround(item.el) || context || valueInRowOf(item),
+    section: truncate(section, MAX_PLACE_LENGTH),
   };
 }
