@@ -208,6 +208,7 @@ func (a *Acted) Follow(later Effect) {
 	a.Downloads = appendNew(earlier.Downloads, later.Downloads)
 	a.PageErrors = appendNew(earlier.PageErrors, later.PageErrors)
 	a.FailedRequests = appendNew(earlier.FailedRequests, later.FailedRequests)
+	a.Repeated = appendNew(earlier.Repeated, later.Repeated)
 	a.Notes = appendNew(earlier.Notes, later.Notes)
 	a.Messages = append(earlier.Messages, later.Messages...)
 	a.MoreMessages += earlier.MoreMessages

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gateway/libs/textfmt"
@@ -57,14 +58,19 @@ type Effect struct {
 	// Unchanged is set when the view was compared and nothing at all followed.
 	Unchanged bool `json:"unchanged,omitempty"`
 	// View is given instead of Changes when there is a new page.
-	View   *ViewPart `json:"view,omitempty"`
-	Dialog *Dialog   `json:"dialog,omitempty"`
+	View *ViewPart `json:"view,omitempty"`
+	// Brief is printed in place of View or Changes, if it is set. It leaves out what is no news to the caller.
+	Brief  *string `json:"brief,omitempty"`
+	Dialog *Dialog `json:"dialog,omitempty"`
 	// Prompts are the browser's own prompts that have opened.
 	Prompts        Prompts  `json:"prompts,omitempty"`
 	NewTabs        []Tab    `json:"new_tabs,omitempty"`
 	Downloads      []string `json:"downloads,omitempty"`
 	PageErrors     []string `json:"page_errors,omitempty"`
 	FailedRequests []string `json:"failed_requests,omitempty"`
+	// Repeated are those of the page errors and failed requests that an earlier reply has listed. They are printed as a
+	// count, unless they are all that the page has answered.
+	Repeated []string `json:"repeated,omitempty"`
 	// Pending lists the activity, such as requests, that had not finished when settling stopped waiting.
 	Pending []string `json:"pending,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -89,16 +95,65 @@ func (e *Effect) Events() string {
 		}
 	}
 	add("download", e.Downloads)
-	add("page error", e.PageErrors)
-	add("failed request", e.FailedRequests)
-	add("still pending", e.Pending)
+	addNew := func(label string, items []string) {
+		hasChanged := e.View != nil || len(e.Changes) > 0
+		isRepeated := func(item string) bool { return hasChanged && slices.Contains(e.Repeated, item) }
+		fresh := slices.DeleteFunc(slices.Clone(items), isRepeated)
+		add(label, e.withOtherHostsJoined(fresh))
+		if repeated := len(items) - len(fresh); repeated > 0 {
+			parts = append(parts, fmt.Sprintf("%s: %d as before", label, repeated))
+		}
+	}
+	addNew("page error", e.PageErrors)
+	addNew("failed request", e.FailedRequests)
+	add("still pending", withRestCounted(e.Pending, maxPendingPrinted, ""))
 	return lines(append(parts, e.MessageLines())...)
+}
+
+// maxPendingPrinted is how many pieces of unfinished work are named.
+const maxPendingPrinted = 3
+
+// withRestCounted returns the first items of a list. The last of those says how many more there are.
+func withRestCounted(items []string, count int, which string) []string {
+	if len(items) <= count {
+		return items
+	}
+	kept := slices.Clone(items[:count])
+	kept[count-1] += fmt.Sprintf(", and %d more%s", len(items)-count, which)
+	return kept
+}
+
+// withOtherHostsJoined gives the failed reads of a new page from other hosts as one item. They are mostly fonts,
+// advertisements and trackers.
+func (e *Effect) withOtherHostsJoined(failures []string) []string {
+	if e.View == nil {
+		return failures
+	}
+	var own, others []string
+	for _, failure := range failures {
+		address, isRead := strings.CutPrefix(failure, "GET ")
+		if isRead && hostOf(address) != hostOf(e.View.URL) {
+			others = append(others, failure)
+		} else {
+			own = append(own, failure)
+		}
+	}
+	return append(own, withRestCounted(others, 1, " from other hosts")...)
+}
+
+// hostOf returns the host and port of the URL with which a text begins.
+func hostOf(text string) string {
+	_, rest, _ := strings.Cut(text, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
 }
 
 // Text writes the events, followed by the new view or the changes.
 func (e *Effect) Text() string {
 	changes := strings.Join(e.Changes, "\n")
 	switch {
+	case e.Brief != nil:
+		changes = *e.Brief
 	case e.View != nil:
 		return lines(e.Events(), e.View.Printed())
 	case e.Unchanged:
@@ -108,4 +163,12 @@ func (e *Effect) Text() string {
 		return lines(e.Events(), changes, "came before this action:", strings.Join(e.Earlier, "\n"))
 	}
 	return lines(e.Events(), changes)
+}
+
+// Unprinted returns the changed lines if Text prints Brief in their place. The JSON form still gives them to a caller.
+func (e *Effect) Unprinted() string {
+	if e.Brief == nil {
+		return ""
+	}
+	return strings.Join(e.Changes, "\n")
 }

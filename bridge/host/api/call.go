@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/internal/panics"
 	"gateway/bridge/person/pairing"
 	"gateway/bridge/security/policy"
+	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -38,7 +39,8 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 
 	progress := startProgress(w, r, name)
 	call.Progress = func(line string) { progress.set(s.Redactor.Text(line)) }
-	result, err := s.dispatch(r.Context(), call, tool, args)
+	ctx, receipt := view.WithReceipt(r.Context())
+	result, err := s.dispatch(ctx, call, tool, args)
 	progress.stop()
 
 	if result == nil {
@@ -52,6 +54,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 	if r.Context().Err() == nil {
 		// If the caller has gone, the notices wait for the session's next reply.
 		result.Outcome().Note(call.Session.TakeNotices()...)
+		receipt.Sent(result.Text)
 	}
 	// If the browser has never started, the cure may be another GW_CHROME or GW_HEADLESS. Only a new host would see
 	// that.

@@ -25,6 +25,10 @@ func (d *Dispatcher) renderReply(ctx context.Context, req *request, next handler
 	if tab := req.ExistingTab(); tab != nil && req.tool.ShowsMessages {
 		tab.Messages.NoteReply(req.replyText)
 	}
+	if brief, ok := result.(interface{ Unprinted() string }); ok && brief.Unprinted() != "" {
+		// The JSON form has these lines too, so they are screened as well.
+		req.replyText += "\n" + brief.Unprinted()
+	}
 	return result, err
 }
 

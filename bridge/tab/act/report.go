@@ -19,6 +19,7 @@ func (r *run) reportStep(ctx context.Context, s *step, err error) error {
 		return err
 	}
 	if !r.dryRun {
+		r.noteEntry(s)
 		r.observer.StepDone(r.stepReport(ctx, s))
 	}
 	return nil

@@ -48,6 +48,7 @@ func (r *run) effect(ctx context.Context, budget int) (catalog.Effect, catalog.D
 			}
 		}
 	}
+	r.markRepeatedErrors(ctx, &effect, budget)
 	effect.MissedMessages = r.tab.Messages.Take(effect.Text(), budget, r.earlierMessages)
 	cameAfterInput := func(message catalog.PastMessage) bool { return !message.Earlier }
 	if slices.ContainsFunc(effect.Messages, cameAfterInput) {
@@ -170,18 +171,17 @@ func (r *run) describeChanges(ctx context.Context, effect *catalog.Effect, budge
 	}
 	effect.Changes = changes.Render(viewBudget(effect, budget))
 	effect.Unchanged = changes.Empty() && effect.Events() == "" && !r.scrolled
+	if err := r.addBriefChanges(ctx, effect, changes, budget); err != nil {
+		return err
+	}
 
 	// Lines that came before the action are no effect of it, but the caller has no marks for their controls yet.
-	earlierLines := unseen.Without(changes).Render(unseenBudget)
-	if len(earlierLines) > 0 && len(effect.Text())+unseenBudget < budget {
+	earlierLines := unseen.Without(changes.Changes).Render(unseenBudget)
+	showsView := effect.Brief != nil && changes.ReplacesPage()
+	if len(earlierLines) > 0 && !showsView && len(effect.Text())+unseenBudget < budget {
 		effect.Earlier = earlierLines
 	}
 	return nil
-}
-
-func (r *run) addWholeView(ctx context.Context, effect *catalog.Effect, budget int) (err error) {
-	effect.View, _, err = r.Reader.Observe(ctx, view.Request{Budget: viewBudget(effect, budget)})
-	return err
 }
 
 // viewBudget returns the part of a reply's budget that the effect's events leave for the view or the changed lines.
@@ -194,12 +194,22 @@ func viewBudget(effect *catalog.Effect, budget int) int {
 }
 
 // compareWithBaseline reads the page again, and returns the lines that have changed. It may add a note to the effect.
-func (r *run) compareWithBaseline(ctx context.Context, facts page.Facts, effect *catalog.Effect) (view.Changes, error) {
+func (r *run) compareWithBaseline(
+	ctx context.Context,
+	facts page.Facts,
+	effect *catalog.Effect,
+) (view.Comparison, error) {
 	after, err := r.Reader.Snapshot(ctx, view.SnapshotOptions{After: true, Screen: r.before.screenOnly})
 	if err != nil {
-		return view.Changes{}, err
+		return view.Comparison{}, err
 	}
 	r.Reader.SaveSnapshot(facts, after)
+	changes, err := r.changesUpTo(ctx, after, effect)
+	return view.Comparison{Before: r.before.Snapshot, After: after, Changes: changes}, err
+}
+
+// changesUpTo returns the changes from the baseline to a later snapshot, also outside the part that both cover.
+func (r *run) changesUpTo(ctx context.Context, after *view.Snapshot, effect *catalog.Effect) (view.Changes, error) {
 	changes := view.Compare(r.before.Lines, after.Lines).WithRemarks(after)
 	// If the two snapshots cover different parts of the page, a missing line need not have been removed.
 	if r.before.screenOnly || after.Whole != r.before.Whole {
@@ -216,6 +226,5 @@ func (r *run) compareWithBaseline(ctx context.Context, facts page.Facts, effect 
 	if err != nil {
 		return changes, err
 	}
-	changes.Updated = append(changes.Updated, view.Compare(after.Lines, screen.Lines).Updated...)
-	return changes, nil
+	return changes.WithUpdatesOf(view.Compare(after.Lines, screen.Lines)), nil
 }

@@ -21,6 +21,8 @@ type run struct {
 	dryRun bool
 	// unread is set, by Act, if no caller will read the run's effect. See Unread.
 	unread bool
+	// endsSeries is set if the run only describes the net effect of a series of unread calls.
+	endsSeries bool
 	// observer and current are set only by Act.
 	observer StepObserver
 	current  *step

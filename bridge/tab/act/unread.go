@@ -66,6 +66,7 @@ func (u *Unread) keep(r *run) {
 func (a *Actor) NetEffect(ctx context.Context, unread *Unread, budget int) catalog.Effect {
 	r := a.begin()
 	defer r.end()
+	r.endsSeries = true
 	r.before = unread.baselineIn(r.tab)
 	switch {
 	case unread.isNewPage:

@@ -32,6 +32,8 @@ type Changes struct {
 	Removed []Line
 	// Updated holds the lines that were added, changed or moved, in the later view's order.
 	Updated []Change
+	// removedAt holds the index in the earlier view of each removed line.
+	removedAt []int
 }
 
 // Change is a line of the later view that differs from the earlier view.
@@ -39,7 +41,13 @@ type Change struct {
 	Line
 	// Sign is "+" for an added line, and "~" for a line that changed or moved.
 	Sign string
+	// was is the line's text in the earlier view, or "" if the line is new or that text is unknown.
+	was string
+	// at is the index of an added line in the later view, or unknownIndex.
+	at int
 }
+
+const unknownIndex = -1
 
 // Empty reports whether the two views are the same.
 func (c Changes) Empty() bool { return len(c.Removed) == 0 && len(c.Updated) == 0 }
@@ -47,29 +55,30 @@ func (c Changes) Empty() bool { return len(c.Removed) == 0 && len(c.Updated) == 
 // Compare returns the difference between two views. A line that is removed in one place and added in another counts as
 // moved. A line that is replaced by a line with the same marks counts as changed.
 func Compare(before, after []Line) Changes {
-	removed, added := difference(withBoxesOf(after, before), after)
-	unpaired := map[Line]int{}
-	for _, line := range removed {
-		unpaired[identity(line)]++
+	before = withBoxesOf(after, before)
+	removed, added := difference(before, after)
+	unpaired := map[Line][]int{}
+	for _, at := range removed {
+		id := identity(before[at])
+		unpaired[id] = append(unpaired[id], at)
 	}
 	var changes Changes
-	paired := map[Line]int{}
-	for _, line := range added {
-		sign := signAdded
-		id := identity(line)
-		if unpaired[id] > 0 {
-			sign = signChanged
-			unpaired[id]--
-			paired[id]++
+	paired := map[int]bool{}
+	for _, at := range added {
+		change := Change{Line: after[at], Sign: signAdded, at: at}
+		id := identity(after[at])
+		if earlier := unpaired[id]; len(earlier) > 0 {
+			change.Sign = signChanged
+			change.was = before[earlier[0]].Text
+			paired[earlier[0]] = true
+			unpaired[id] = earlier[1:]
 		}
-		changes.Updated = append(changes.Updated, Change{Line: line, Sign: sign})
+		changes.Updated = append(changes.Updated, change)
 	}
-	for _, line := range removed {
-		id := identity(line)
-		if paired[id] > 0 {
-			paired[id]--
-		} else {
-			changes.Removed = append(changes.Removed, line)
+	for _, at := range removed {
+		if !paired[at] {
+			changes.Removed = append(changes.Removed, before[at])
+			changes.removedAt = append(changes.removedAt, at)
 		}
 	}
 	return changes
@@ -112,10 +121,10 @@ func identity(line Line) Line {
 	return line
 }
 
-// difference returns the non-blank lines that are outside a longest common subsequence of the two views.
+// difference returns the indexes of the non-blank lines that are outside a longest common subsequence of the views.
 // Only lines that occur in both views are given to the diff algorithm. That keeps its result exact on a page that has
 // changed a great deal, where it would otherwise approximate.
-func difference(before, after []Line) (removed, added []Line) {
+func difference(before, after []Line) (removed, added []int) {
 	tokens := sharedTokens(before, after)
 	old := newDiffSide(before, tokens)
 	now := newDiffSide(after, tokens)
@@ -169,11 +178,11 @@ func (s *diffSide) markEdited(start, end int) {
 	}
 }
 
-func (s *diffSide) differingLines() []Line {
-	var differing []Line
+func (s *diffSide) differingLines() []int {
+	var differing []int
 	for i, line := range s.lines {
 		if !s.unchanged[i] && strings.TrimSpace(line.Text) != "" {
-			differing = append(differing, line)
+			differing = append(differing, i)
 		}
 	}
 	return differing
@@ -182,7 +191,7 @@ func (s *diffSide) differingLines() []Line {
 // WithChanged returns c plus some lines that are known to have changed, although their earlier text is unknown.
 func (c Changes) WithChanged(lines []Line) Changes {
 	for _, line := range lines {
-		c.Updated = append(c.Updated, Change{Line: line, Sign: signChanged})
+		c.Updated = append(c.Updated, Change{Line: line, Sign: signChanged, at: unknownIndex})
 	}
 	return c
 }
@@ -208,6 +217,15 @@ func (c Changes) Without(later Changes) Changes {
 	return c
 }
 
+// WithUpdatesOf returns c plus the updated lines of a comparison of two other views.
+func (c Changes) WithUpdatesOf(other Changes) Changes {
+	for _, change := range other.Updated {
+		change.at = unknownIndex
+		c.Updated = append(c.Updated, change)
+	}
+	return c
+}
+
 // UpdatedOnly returns c without its removed lines. Use it when those lines have only scrolled out of the screen.
 func (c Changes) UpdatedOnly() Changes { return Changes{Updated: c.Updated} }
 
@@ -215,9 +233,6 @@ func (c Changes) UpdatedOnly() Changes { return Changes{Updated: c.Updated} }
 // maxRemovedLines removed lines always come first. The updated lines get the rest of the budget, which is in
 // characters. A budget of 0 means no limit.
 func (c Changes) Render(budget int) []string {
-	if budget == 0 {
-		budget = math.MaxInt
-	}
 	var out []string
 	for _, line := range c.Removed[:min(len(c.Removed), maxRemovedLines)] {
 		out = append(out, "- "+line.Doc.RenderRemoved(shorten(line.Text, maxRemovedLineLength)))
@@ -225,12 +240,20 @@ func (c Changes) Render(budget int) []string {
 	if omitted := len(c.Removed) - maxRemovedLines; omitted > 0 {
 		out = append(out, fmt.Sprintf("- … and %d more lines", omitted))
 	}
+	return appendUpdated(out, c.Updated, budget)
+}
+
+// appendUpdated renders as many updated lines as fit into the budget, together with the lines that out has already.
+func appendUpdated(out []string, updated []Change, budget int) []string {
+	if budget == 0 {
+		budget = math.MaxInt
+	}
 	budget -= len(strings.Join(out, "\n")) + footerRoom
-	for i, change := range c.Updated {
+	for i, change := range updated {
 		text := shorten(change.Text, maxUpdatedLineLength)
 		budget -= change.Doc.Tab.Ruler().Width(change.Doc, text) + len("+ \n")
 		if budget < 0 {
-			return append(out, fmt.Sprintf("… and %d more lines: observe shows them", len(c.Updated)-i))
+			return append(out, fmt.Sprintf("… and %d more lines: observe shows them", len(updated)-i))
 		}
 		out = append(out, change.Sign+" "+change.Doc.Render(text))
 	}

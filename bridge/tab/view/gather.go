@@ -47,6 +47,8 @@ type docView struct {
 	ScrollDirections string `json:"more"`
 	// Gate is the kind of gate that the document shows, or "".
 	Gate string `json:"gate"`
+	// Parts are the blocks that the units belong to.
+	Parts []part `json:"parts"`
 
 	// Only a snapshot has these fields. Snapshot describes them.
 	Elsewhere string   `json:"elsewhere"`
@@ -81,6 +83,7 @@ type gatherer struct {
 	size      int
 	elsewhere []Line
 	remarks   []Remark
+	parts     []part
 	docs      []*page.Doc
 	gate      *catalog.Gate
 	// incomplete is true if the units stop before the end of the view because targetSize was reached.
@@ -120,7 +123,11 @@ func (g *gatherer) addDoc(ctx context.Context, doc *page.Doc, view docView, oute
 	}
 	texts := splitUnits(view.Units)
 	positions := make([]position, len(texts))
+	// Frames add units of their own, so starts holds the index in g.units of each of the document's units.
+	starts := make([]int, 0, len(texts))
+	defer func() { g.addParts(doc, view.Parts, starts) }()
 	for index, text := range texts {
+		starts = append(starts, len(g.units))
 		positions[index] = position{doc: doc, index: index, outer: outer}
 		at := &positions[index]
 		if !isFrameUnit(text) {

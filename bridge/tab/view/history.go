@@ -245,7 +245,9 @@ func (r *Reader) SinceLastRead(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	r.SaveSnapshot(facts, now)
-	return Compare(before, now.Lines).Render(diffBudget), nil
+	changes := Compare(before, now.Lines)
+	r.NoteChanged(changes, now)
+	return changes.Render(diffBudget), nil
 }
 
 // stateChanges returns the measurements that differ between two states, by their JSON names.

@@ -45,13 +45,23 @@ type Request struct {
 // Observe returns as much of the view as the request allows, with a cursor to the rest. It also returns the lines that
 // the reading was rendered from. If one reply holds the whole page as markdown, that is saved as a revision.
 func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.ViewPart, []Line, error) {
-	header, facts, err := r.Page(ctx)
+	reading, shown, err := r.observe(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
+	r.rememberOnceSent(ctx, reading, shown)
+	return reading, linesOf(shown.units), nil
+}
+
+// observe is Observe for a caller that decides itself what counts as sent.
+func (r *Reader) observe(ctx context.Context, request Request) (*catalog.ViewPart, excerpt, error) {
+	header, facts, err := r.Page(ctx)
+	if err != nil {
+		return nil, excerpt{}, err
+	}
 	start, offset, err := r.startOf(ctx, request)
 	if err != nil {
-		return nil, nil, err
+		return nil, excerpt{}, err
 	}
 	isFirstPage := request.Cursor == ""
 	opensWholeView := isFirstPage && request.Region.Doc == nil
@@ -67,7 +77,7 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.ViewPar
 	size := sizeToGather(request, p.room, start.unitOffset+offset)
 	g, err := r.gather(ctx, start, size, isFirstPage && request.Budget > 0)
 	if err != nil {
-		return nil, nil, err
+		return nil, excerpt{}, err
 	}
 	if opensWholeView {
 		reading.Gate = r.noteGate(g)
@@ -79,18 +89,22 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.ViewPar
 		// The whole page fits, so it is given in its natural order instead.
 		g, err = r.gather(ctx, start, size, false)
 		if err != nil {
-			return nil, nil, err
+			return nil, excerpt{}, err
 		}
 	}
 	if isFirstPage && g.startsMidPage {
 		start.moreAbove = true
+	}
+	if offset > 0 {
+		// The parts count their units from the top of the page.
+		g.parts = nil
 	}
 	p.trimStart(g, &start, offset)
 	reading.Offset = start.offset
 
 	if !p.fits(g) {
 		shown, err := r.fillPartialReading(ctx, reading, p, g, start)
-		return reading, linesOf(shown), err
+		return reading, g.excerpt(shown), err
 	}
 	reading.Body = render(g.units)
 	reading.Total = start.offset + utf8.RuneCountInString(reading.Body)
@@ -98,7 +112,7 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*catalog.ViewPar
 	if isFirstPage && isDefaultScope {
 		reading.Revision = r.saveRevision(facts, g.lines()).Revision
 	}
-	return reading, linesOf(g.units), nil
+	return reading, g.excerpt(g.units), nil
 }
 
 // startOf returns the position to read from. For a numeric cursor, that is the top of the page, and offset is the

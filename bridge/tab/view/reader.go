@@ -30,6 +30,8 @@ type Reader struct {
 	cursors   cursorCache
 	history   history
 	preferred preferredMatch
+	entries   entryLog
+	sent      sentLog
 }
 
 // Line is a line of the view as the page script wrote it, with refs in place of mark numbers.

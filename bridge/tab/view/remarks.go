@@ -33,7 +33,7 @@ func (c Changes) WithRemarks(after *Snapshot) Changes {
 		index := slices.IndexFunc(c.Updated, func(change Change) bool { return hasMark(change.Line) })
 		if index < 0 {
 			index = len(c.Updated)
-			c.Updated = append(c.Updated, Change{Line: line, Sign: signChanged})
+			c.Updated = append(c.Updated, Change{Line: line, Sign: signChanged, at: lineIndex})
 		}
 		c.Updated[index].Text += " (" + remark.Text + ")"
 		remarked[lineIndex] = remark.Text

@@ -13,6 +13,10 @@ type Snapshot struct {
 	// Docs are the top document and the documents of the visible frames.
 	Docs  []*page.Doc
 	Lines []Line
+	// parts are the blocks that Lines belong to, outer ones first.
+	parts []part
+	// lastEntry is the number of the last entry that steps had made before the snapshot. See entries.go.
+	lastEntry int
 	// Remarks holds what has happened to some marks since the previous snapshot, and that their lines do not show.
 	Remarks []Remark
 	// Whole is true if Lines covers the whole page. The remaining fields are set only if Whole is false.
@@ -53,6 +57,8 @@ func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapsh
 		Top:       top,
 		Docs:      g.docs,
 		Lines:     g.lines(),
+		parts:     g.partsByLine(),
+		lastEntry: r.entries.count,
 		Remarks:   g.remarks,
 		Whole:     !g.partial,
 		Elsewhere: g.elsewhere,

@@ -8,6 +8,7 @@ import (
 	"gateway/bridge/agent/decide"
 	"gateway/bridge/host/tools"
 	"gateway/bridge/person/handoff"
+	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/textfmt"
 )
@@ -42,7 +43,8 @@ func (s taskSession) Call(ctx context.Context, tool *catalog.Entry, args []byte)
 	for s.Handoff.HoldMode(s.call.Session) != "" && ctx.Err() == nil {
 		time.Sleep(holdPollInterval)
 	}
-	result, err := s.Dispatcher.Dispatch(ctx, s.call, tool, args)
+	// The model has not read what the task's caller has, and forgets its own older views.
+	result, err := s.Dispatcher.Dispatch(view.WithoutReceipt(ctx), s.call, tool, args)
 	redacted := tool.NewResult()
 	if result == nil {
 		result = &catalog.Status{}

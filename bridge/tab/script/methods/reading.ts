@@ -13,6 +13,7 @@ import { choices } from "../view/choices";
 import { describe } from "../view/describe";
 import { details, pageHTML } from "../view/markup";
 import { facts, linesWith, measure, passage, shownFrames, validate } from "../view/measure";
+import { partMarks } from "../view/parts";
 import { search } from "../view/search";
 import { situation } from "../view/situation";
 import { snapshot } from "../view/snapshot";
@@ -34,6 +35,7 @@ export const readingMethods = {
   snapshot: afterMessages(snapshot),
   linesWith: afterMessages(linesWith),
   pin,
+  partMarks,
   search,
   measure,
   passage,

@@ -10,6 +10,7 @@ import { CELLS, CONTROLS, headingLevel, LIVE } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
 import type { Lines } from "./lines";
+import type { Parts } from "./parts";
 import type { Sink, Visit } from "./walk";
 
 const MAX_TABLE_ROW_HEIGHT = 240;
@@ -90,6 +91,7 @@ export class FlowWriter implements Sink {
   constructor(
     private readonly lines: Lines,
     private readonly plain: boolean,
+    private readonly parts?: Parts,
   ) {
     this.wantsAllText = plain;
   }
@@ -129,6 +131,7 @@ export class FlowWriter implements Sink {
       this.#oneLineRoot = null;
     }
     this.#separate(look, "margin-left");
+    this.parts?.open(visit);
     if (look.tag === "sup" || look.tag === "sub") this.#separateDigits(look);
     if (role === "list") this.#listDepth++;
     if (isRow(visit)) this.#cellCount = 0;
@@ -210,6 +213,7 @@ export class FlowWriter implements Sink {
       this.lines.end(this.plain ? "" : "```");
     }
     if (look.tag !== "br") this.#separate(look, "margin-right");
+    this.parts?.close(visit);
     if (el === this.#popups.at(-1)?.el) this.#oneLineRoot = this.#popups.pop()?.outerRoot ?? null;
     if (role === "heading" || role === "listitem" || isRow(visit) || LIVE.has(role)) this.lines.prefix = "";
   }

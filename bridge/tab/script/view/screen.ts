@@ -43,7 +43,8 @@ function sideOf(node: Node | undefined, visible: Box): number | null {
   const style = getComputedStyle(node);
   if (style.display === "inline" || style.position === "fixed" || style.position === "sticky") return null;
   const bottom = style.overflowY === "visible" ? Math.max(rect.bottom, rect.top + node.scrollHeight) : rect.bottom;
-  if (bottom <= visible.top + 1) return ABOVE;
+  // A block that takes no room at the screen's top edge may hold an app that is positioned over the whole screen.
+  if (bottom <= visible.top + 1 && rect.top < visible.top) return ABOVE;
   return rect.top >= visible.bottom ? BELOW : INSIDE;
 }
 

@@ -10,6 +10,7 @@ import { itemAt } from "../semantics/items";
 import { findGate } from "../site/gate";
 import { FlowWriter } from "./flow";
 import { Lines } from "./lines";
+import { Parts } from "./parts";
 import { Places, type Remark } from "./places";
 import { findFloats, Screenful } from "./screen";
 import { frameScrollDirections, joinUnits, type ViewReply } from "./view";
@@ -104,7 +105,8 @@ function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
   }
   const { screenful } = baseline;
   const lines = new Lines(0);
-  const writer = new TrackingWriter(lines, false);
+  const parts = new Parts(lines, "snapshot");
+  const writer = new TrackingWriter(lines, false, parts);
   const floats = findFloats();
   for (const el of floats) {
     walk(el, writer);
@@ -120,6 +122,7 @@ function takeSnapshot({ after, screen }: SnapshotRequest): SnapshotReply {
     rotated: false,
     more: frameScrollDirections(),
     gate: after ? findGate(floats) : "",
+    parts: parts.list,
     elsewhere: after && screenful && !screen ? joinUnits(changedElsewhere(writer.visited)) : "",
     removed: after && screenful !== null && hasRemoved(),
     remarks: after ? remarksAfter(writer.places) : [],

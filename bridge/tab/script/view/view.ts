@@ -11,6 +11,7 @@ import { findGate } from "../site/gate";
 import { FlowWriter } from "./flow";
 import { Lines, WRAP } from "./lines";
 import { OutlineWriter } from "./outline";
+import { type Part, Parts } from "./parts";
 import { findFloats, firstOnScreen, Screenful } from "./screen";
 import { type Bounds, type Sink, walk } from "./walk";
 
@@ -42,6 +43,8 @@ export interface ViewReply {
   more: string;
   /** The kind of gate on the page (see site/gate.ts), or "". */
   gate: string;
+  /** The blocks that the units belong to. Only the first page of a whole markdown view has them. */
+  parts: Part[];
 }
 
 const UNIT_SEPARATOR = "\u0002";
@@ -132,8 +135,8 @@ function startOf({ plan, start, path }: Pin): Node {
   return node;
 }
 
-function writerFor({ form, depth }: ViewRequest, lines: Lines): Sink {
-  if (form === "markdown" || form === "text") return new FlowWriter(lines, form === "text");
+function writerFor({ form, depth }: ViewRequest, lines: Lines, parts?: Parts): Sink {
+  if (form === "markdown" || form === "text") return new FlowWriter(lines, form === "text", parts);
   return new OutlineWriter(lines, form, depth);
 }
 
@@ -146,11 +149,13 @@ function read(request: ViewRequest): ViewReply {
   const stages: number[] = [];
   const narrow = request.onScreen ? new Screenful().narrow : undefined;
   const value = wholeValue(request);
+  const isDefaultView = request.form === "markdown" && !pin && !request.region && !request.onScreen;
+  const parts = isDefaultView ? new Parts(lines, "view") : undefined;
   for (const [stage, [root, bounds]] of stagesOf(plan).entries()) {
     if (lines.full || stage < (pin?.stage ?? 0)) continue;
     const from = stage === pin?.stage ? start : bounds.from;
     if (value !== null) lines.addVerbatim(value);
-    else if (root) walk(root, writerFor(request, lines), { ...bounds, narrow, from });
+    else if (root) walk(root, writerFor(request, lines, parts), { ...bounds, narrow, from });
     else if (plan.origin) lines.push(WRAP);
     lines.end();
     while (stages.length < lines.units.length) stages.push(stage);
@@ -165,6 +170,7 @@ function read(request: ViewRequest): ViewReply {
     rotated: plan.origin !== null,
     more: frameScrollDirections(),
     gate: pin || request.region ? "" : findGate(plan.floats),
+    parts: parts?.list ?? [],
   };
 }
 
