@@ -28,6 +28,8 @@ type FoundElement struct {
 	Unsuited bool `json:"unsuited"`
 	// Command is set if the action presses the element, and the element's name says what a press does.
 	Command bool `json:"command"`
+	// Field is set if the element takes a value, so that its name says what to enter.
+	Field bool `json:"field"`
 }
 
 // Rank reports whether an element matches the target, and how well. A lower rank is better.
@@ -64,6 +66,10 @@ func (n NamedTarget) IsWithin(scopes []string) bool {
 // Fit says how an element's name compares with the target's.
 func (n NamedTarget) Fit(element FoundElement) NameFit {
 	fit := FitOfName(element.Name, n.Name)
+	// "Note" and "Notes" ask for the same value, but "Delete row" and "Delete rows" do different things.
+	if fit == OtherName && element.Field && DiffersInNumber(element.Name, n.Name) {
+		return LongerName
+	}
 	if fit != LongerName {
 		return fit
 	}

@@ -16,7 +16,7 @@ const (
 	SameName NameFit = iota
 	// AnnotatedName also has a count or an icon, or spells a common phrase in another way, as "E-mail" does "Email".
 	AnnotatedName
-	// LongerName has the caller's words, and more.
+	// LongerName has the caller's words, and more. A field's name in the singular or the plural counts as that too.
 	LongerName
 	// OtherName does not match.
 	OtherName
@@ -69,6 +69,13 @@ func FitOfName(name, wanted string) NameFit {
 func isRespelling(a, b string) bool {
 	joined := strings.NewReplacer(" ", "", "-", "")
 	return joined.Replace(a) == joined.Replace(b) && AreSynonyms(a, b)
+}
+
+// DiffersInNumber reports whether one name is the other's regular plural. Identifiers have no plurals.
+func DiffersInNumber(a, b string) bool {
+	a, b = PlainName(a), PlainName(b)
+	isPlural := a == b+"s" || b == a+"s"
+	return isPlural && len(wholeIdentifiers(a)) == 0 && AreSynonyms(a, b)
 }
 
 // AreSynonyms reports whether two names have the same words, apart from plurals, synonyms and fillers.

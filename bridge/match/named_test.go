@@ -58,6 +58,23 @@ func TestOnlyACommandIsChangedByAVerb(t *testing.T) {
 	}
 }
 
+func TestOnlyAFieldsNameMayDifferInNumber(t *testing.T) {
+	for _, c := range []struct {
+		element FoundElement
+		wanted  string
+		fit     NameFit
+	}{
+		{FoundElement{Name: "Notes:", Field: true}, "Note", LongerName},
+		{FoundElement{Name: "Comment", Field: true}, "comments", LongerName},
+		{FoundElement{Name: "Delete rows", Command: true}, "Delete row", OtherName},
+		{FoundElement{Name: "db-1s", Field: true}, "db-1", OtherName},
+	} {
+		if got := (NamedTarget{Name: c.wanted}).Fit(c.element); got != c.fit {
+			t.Errorf("%q for %q: got fit %d, want %d", c.element.Name, c.wanted, got, c.fit)
+		}
+	}
+}
+
 func TestABadgeIsNoPartOfAName(t *testing.T) {
 	if got := (NamedTarget{Name: "Issues"}).Fit(FoundElement{Name: "Issues 3", Badge: "3"}); got != AnnotatedName {
 		t.Errorf("got fit %d", got)

@@ -156,6 +156,9 @@ type Acted struct {
 	DryRun bool          `json:"dryRun,omitempty"`
 	// Quiet is set if the text is to have only what the steps have read.
 	Quiet bool `json:"quiet,omitempty"`
+	// Stopped is set if a step of a plan has failed. A quiet reply then has the effect too, since the caller needs it to
+	// go on.
+	Stopped bool `json:"stopped,omitempty"`
 	Effect
 	Delta      Delta    `json:"delta"`
 	Awaited    *Awaited `json:"awaited"`
@@ -169,7 +172,8 @@ func (a *Acted) Text() string {
 	// summaries are the lines since the latest output. Only they are shortened.
 	var parts, summaries []string
 	for _, step := range a.Steps {
-		if !a.Quiet {
+		mayExplainStop := a.Stopped && (step.Skipped || len(step.PageSays) > 0)
+		if !a.Quiet || mayExplainStop {
 			summaries = append(summaries, step.lines()...)
 		}
 		if step.Output != "" {
@@ -178,7 +182,7 @@ func (a *Acted) Text() string {
 			summaries = nil
 		}
 	}
-	if a.Quiet {
+	if a.Quiet && !a.Stopped {
 		return lines(parts...)
 	}
 	parts = append(parts, withoutMiddle(summaries, stepsBudget)...)

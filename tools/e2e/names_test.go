@@ -28,7 +28,7 @@ func TestANameMeansTheControlThatTakesTheAction(t *testing.T) {
 	u.open(logsPresses + `<nav><a id=docs href=/docs>Docs</a> <a id=issues href=/i>Issues <b>3</b></a>
 		<a href=/c>Closed issues</a> <a href=/login>Sign in</a> <a href=/t>Title</a> <a href=/f>Avatar</a></nav>
 		<form><label>Username: <input id=user></label><label>E-mail * <input id=email></label>
-		<label>Confirm email <input></label><button id=submit>Sign in</button></form>
+		<label>Notes: <input id=notes></label><label>Confirm email <input></label><button id=submit>Sign in</button></form>
 		<div><input aria-label=Search><button id=search>Search</button></div>
 		<button disabled>Export</button><button id=export>Export</button>
 		<div><p>Avatar</p><input id=file type=file hidden><button>Browse</button></div>
@@ -37,10 +37,11 @@ func TestANameMeansTheControlThatTakesTheAction(t *testing.T) {
 		<footer><a href=/docs>Docs</a> <a href=#>More</a> <a href=#>More</a></footer>`)
 	u.refused("AMBIGUOUS", "act click --name 'Sign in'")
 	u.refused("AMBIGUOUS", "act click --name More")
-	u.do("act batch", "fill --name Username ada", "fill --name Email a@b.c", "click --name 'Sign in'",
+	u.do("act batch", "fill --name Username ada", "fill --name Email a@b.c", "fill --name Note x",
+		"click --name 'Sign in'",
 		"click --name Docs", "click --name Issues", "click --name Search", "click --name Export",
 		"upload --name Avatar a.txt", "select --name Tags gift")
-	u.logged("user; email; submit; docs; issues; search; export; file; available")
+	u.logged("user; email; notes; submit; docs; issues; search; export; file; available")
 }
 
 func TestANameMeansWhatTheLastStepRevealed(t *testing.T) {

@@ -66,8 +66,11 @@ func TestAPlanStopsCheaply(t *testing.T) {
 	u := newUser(t)
 	u.serveTeaShop()
 	got := u.plan("open SITE/teas\nclick --name Add --within Assam\nclick --name Add\nopen SITE/help", "--quiet")
-	u.has(got.stdout, "clicked [#", "Basket: Assam;")
+	u.has(got.stdout, "Basket: Assam;")
+	u.lacks(got.stdout, "clicked")
 	u.has(got.stderr, "AMBIGUOUS: step 3 of 4", catalog.EarlierStepsDone)
+
+	u.has(u.plan("expect --text 'BASKET: Assam'").stderr, `case matters, and the page shows "`)
 
 	for steps, want := range map[string]string{
 		"extract table --format pdf":                 "BAD_REQUEST: step 2 of 2: format cannot be",

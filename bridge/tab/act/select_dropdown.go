@@ -80,12 +80,12 @@ func (d *dropdown) send(ctx context.Context) error {
 	return err
 }
 
-// noteOtherChoices adds to the summary all that the control shows, if that is more than the step has chosen. A control
+// noteOtherChoices tells the caller all that the control shows, if that is more than the step has chosen. A control
 // that takes several options keeps the ones that it had.
 func (d *dropdown) noteOtherChoices(ctx context.Context) {
 	choices, err := page.Call[[]string](ctx, d.box.Doc, "severalChoices", d.box.ID)
 	if err == nil && len(choices) > len(d.labels) {
-		d.step.result.Summary += ", which now shows " + quotedList(choices)
+		d.addNote(d.box.String() + " keeps its earlier choices, and now shows " + quotedList(choices))
 	}
 }
 

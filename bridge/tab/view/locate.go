@@ -54,6 +54,7 @@ type Located struct {
 	isPartial bool
 	// isInert is set for a text or a container that shows no sign of responding to a click.
 	isInert bool
+	isField bool
 }
 
 // Locate returns the single element that a target names by mark, by coordinates, or by selector, role and name.
@@ -134,6 +135,7 @@ func located(target catalog.Target, element Element) Located {
 	lead := element.leads[0]
 	found.isPartial = match.NamedTarget{Name: target.Name}.Fit(lead) == match.LongerName
 	found.Inexact = found.isPartial || (lead.PlainText && target.Role == "")
+	found.isField = lead.Field
 	found.Unsuited = lead.Unsuited
 	found.BehindDialog = lead.BehindDialog
 	return found

@@ -93,7 +93,8 @@ func (r *Reader) IsLikelyMeant(ctx context.Context, found Located, target catalo
 	names := r.namesOnPage(ctx, nearestQuery{PlainName: match.PlainName(target.Name), Verb: verb})
 	isSynonym := func(other match.Naming) bool {
 		isOtherWording := match.FitOfName(other.Name, target.Name) == match.OtherName
-		return other.Suited && isOtherWording && match.AreSynonyms(other.Name, target.Name)
+		mayBeTheMatch := found.isField && match.DiffersInNumber(other.Name, target.Name)
+		return other.Suited && isOtherWording && !mayBeTheMatch && match.AreSynonyms(other.Name, target.Name)
 	}
 	isInClosedPart := func(hidden hiddenMatch) bool { return hidden.Opener != "" && !hidden.InDialog }
 	return !slices.ContainsFunc(names.Shown, isSynonym) && !slices.ContainsFunc(names.Hidden, isInClosedPart)

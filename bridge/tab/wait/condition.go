@@ -3,6 +3,7 @@ package wait
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -145,6 +146,19 @@ func (c *check) evaluateContent(ctx context.Context) (bool, string, error) {
 	}
 	c.matches = total.Count
 	return holdsWith(c.Condition, total.Count), contentEvidence(c.Condition, total), nil
+}
+
+// otherCase returns a remark on an unmet condition whose text the page shows in another case, and otherwise "".
+func (c *check) otherCase(ctx context.Context) string {
+	if c.Type != "text" || c.Not || c.Text == "" || c.Regex != "" || c.Selector != "" {
+		return ""
+	}
+	inAnyCase := check{Condition: catalog.Condition{Type: "text", Regex: regexp.QuoteMeta(c.Text)}, reader: c.reader}
+	isShown, evidence, err := inAnyCase.evaluateContent(ctx)
+	if err != nil || !isShown {
+		return ""
+	}
+	return "; case matters, and " + evidence
 }
 
 // contentEvidence says what a condition on the page's content has found.

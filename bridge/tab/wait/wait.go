@@ -74,9 +74,31 @@ func (w Wait) Run(ctx context.Context, reader *view.Reader) (report catalog.Chec
 	for i, condition := range w.Conditions {
 		checks[i] = &check{Condition: condition, reader: reader}
 	}
-	return w.pollUntilMet(ctx, func(ctx context.Context) ([]catalog.Verdict, error) {
+	report, met, err = w.pollUntilMet(ctx, func(ctx context.Context) ([]catalog.Verdict, error) {
 		return w.poll(ctx, reader, checks)
 	})
+	if err == nil && !met {
+		w.explainUnmet(ctx, checks, report.Results)
+	}
+	return report, met, err
+}
+
+// explainUnmet adds to the verdicts of unmet conditions what the page shows instead, if it is nearly the same.
+func (w Wait) explainUnmet(ctx context.Context, checks []*check, verdicts []catalog.Verdict) {
+	ctx, cancel := context.WithTimeout(ctx, lastPollTimeout)
+	defer cancel()
+	if w.Enqueue != nil {
+		release, err := w.Enqueue(ctx)
+		if err != nil {
+			return
+		}
+		defer release()
+	}
+	for i := range verdicts {
+		if !verdicts[i].OK {
+			verdicts[i].Evidence += checks[i].otherCase(ctx)
+		}
+	}
 }
 
 // pollFunc checks every condition once.

@@ -40,6 +40,8 @@ func (t *Tools) plan(ctx context.Context, call tools.Call, args catalog.PlanArgs
 	if args.Quiet && err == nil {
 		result.Silence()
 	} else {
+		result.Quiet = args.Quiet
+		result.Stopped = err != nil
 		budget := max(minViewBudget, catalog.DefaultBudget-len(result.Text()))
 		pending := result.Pending
 		result.Follow(t.netEffect(ctx, call, steps.unread, budget))

@@ -109,10 +109,14 @@ export function coveredRefusal(subject: string, hit: Element): Refusal {
   return new Refusal("COVERED", message, "close or answer what covers it, then try again", true);
 }
 
+const DIALOG_SELECTOR = "dialog[open],[role=dialog],[role=alertdialog]";
+
 /** Names the dialog, overlay or control that `hit` belongs to. */
 function describeObstacle(hit: Element): string {
   const overlay = closest(hit, (el) => DIALOGS.has(roleOf(el)) || /fixed|sticky/.test(getComputedStyle(el).position));
-  const item = itemAt(overlay && DIALOGS.has(roleOf(overlay)) ? overlay : hit);
+  // A backdrop is known by the dialog on it.
+  const dialog = overlay && (DIALOGS.has(roleOf(overlay)) ? overlay : overlay.querySelector(DIALOG_SELECTOR));
+  const item = (dialog && itemAt(dialog)) ?? itemAt(hit);
   const obstacle = overlay ?? hit;
   const text = truncate(shownText(obstacle, 100), 100);
   if (item?.name && item.role !== "generic") return shortMarkOf(item);

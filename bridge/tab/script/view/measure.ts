@@ -42,7 +42,13 @@ export function passage({ text, regex, flags }: Probe, within: string): string |
   const at = regex ? (match?.index ?? -1) : within.indexOf(wanted);
   if (at < 0 || !within.includes(wanted)) return null;
   const matchLength = Math.min(200, (match?.[0] ?? wanted).length);
-  return within.slice(Math.max(0, at - EXCERPT_MARGIN), at + matchLength + EXCERPT_MARGIN).toWellFormed();
+  const start = Math.max(0, at - EXCERPT_MARGIN);
+  const end = at + matchLength;
+  // A word that the margin cuts in two is left out.
+  const before = start > 0 ? within.slice(start - 1, at).replace(/^\S*\s/, "") : within.slice(0, at);
+  const after = within.slice(end, end + EXCERPT_MARGIN + 1);
+  const wholeAfter = after.length > EXCERPT_MARGIN ? after.replace(/\s\S*$/, "") : after;
+  return (before + within.slice(at, end) + wholeAfter).toWellFormed();
 }
 
 /** Throws a Refusal if the probe's regular expression or selector is malformed. */

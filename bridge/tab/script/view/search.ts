@@ -73,6 +73,8 @@ export interface Lead {
   unsuited: boolean;
   /** Whether the action presses it, and its name says what a press does. */
   command: boolean;
+  /** Whether it is a field, whose name says what to enter. */
+  field: boolean;
 }
 
 /** What stands in a list of matches where a frame's own matches belong. */
@@ -192,6 +194,11 @@ export function mayMatchName(name: string, plainName: string): boolean {
   return hasWords(folded, plainName) || joined(folded).replace(/(?:\(.*\)|[*:.])+$/, "") === joined(plainName);
 }
 
+/** Returns a name with a final "s" added or removed. */
+function inOtherNumber(plainName: string): string {
+  return plainName.endsWith("s") ? plainName.slice(0, -1) : `${plainName}s`;
+}
+
 /** Returns the hint that the view shows for a nameless item, or "". */
 export function shownHintOf(item: Item): string {
   const state = item.name || item.holder ? undefined : statesOf(item).find((each) => each.startsWith("hint="));
@@ -203,7 +210,9 @@ function matchingNameOf(item: Item, { name = "", plainName = "", verb = "", role
   // A click on a column's name is meant for its header, unless the caller says which row or kind of control it means.
   const meansHeader = item.isNamedByColumn && PRESSES.has(verb) && !role && !within;
   const names = meansHeader ? [item.accessibleName ?? ""] : namesOf(item);
-  const matching = names.filter((text) => mayMatchName(text, plainName));
+  const isEntry = FIELDS.has(item.role) && !PRESSES.has(verb);
+  const spellings = isEntry ? [plainName, inOtherNumber(plainName)] : [plainName];
+  const matching = names.filter((text) => spellings.some((spelling) => mayMatchName(text, spelling)));
   if (matching.length === 0 && !item.name && fold(shownHintOf(item)) === fold(name)) return plainName;
   return matching.sort((a, b) => a.length - b.length)[0];
 }
@@ -260,7 +269,15 @@ function badgeOf({ el, name }: Item): string {
 function leadOf(item: Item, query: Query, plainText: string | undefined, scopes: string[]): Lead {
   const { el, role } = item;
   const { verb, name } = query;
-  const flags = { behind: false, opener: false, holder: false, plain: false, unsuited: false, command: false };
+  const flags = {
+    behind: false,
+    opener: false,
+    holder: false,
+    plain: false,
+    unsuited: false,
+    command: false,
+    field: false,
+  };
   if (!verb || !name) return { name: "", badge: "", scopes, ...flags };
   const behind = Boolean(query.behind) || isBlocked(item.surface);
   const steps = [latestStep(), latestStep()?.targetRevealedBy];
@@ -275,11 +292,12 @@ function leadOf(item: Item, query: Query, plainText: string | undefined, scopes:
     plain: plainText !== undefined,
     unsuited: !suitsVerb(item, verb),
     command: CLICKS.has(verb) && !item.holder && !FIELDS.has(role) && !TOGGLES.has(role) && role !== "option",
+    field: FIELDS.has(role),
   };
 }
 
-function keyOf({ name, badge, scopes, behind, opener, holder, plain, unsuited, command }: Lead): string {
-  const parts = [name, badge, ...scopes, behind, opener, holder, plain, unsuited, command];
+function keyOf({ name, badge, scopes, behind, opener, holder, plain, unsuited, command, field }: Lead): string {
+  const parts = [name, badge, ...scopes, behind, opener, holder, plain, unsuited, command, field];
   // Leads come back from the host with lone surrogates replaced, so keys replace them too.
   return parts.join("\0").replace(/\p{Cs}/gu, "\ufffd");
 }
