@@ -46,10 +46,10 @@ grid: build
 	mvn -q -B -f tools/e2e/testdata/grid/pom.xml dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/.tools/grid"
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_GRID="$(CURDIR)/.tools/grid" go test -count=1 -run OnAGrid ./tools/e2e
 
-# Works six real apps, and prints what each cost. It needs Debian 12, npm, micromamba and PHP.
+# Works ten real apps, and prints what each cost. It needs Debian 12, npm, micromamba and PHP.
 e2e: build
 	sh tools/e2e/testdata/apps/install.sh .tools/apps
-	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_APPS="$(CURDIR)/.tools/apps" go test -C tools/e2e -count=1 -parallel=1 -run RealApps
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_APPS="$(CURDIR)/.tools/apps" go test -C tools/e2e -count=1 -timeout=30m -parallel=1 -run RealApps
 
 # Works the widgets of real component libraries. It needs npm.
 widgets: build .tools/widgets/node_modules

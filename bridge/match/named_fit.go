@@ -14,7 +14,8 @@ type NameFit int
 const (
 	// SameName differs at most in case, in its kind of quotes, and in what PlainName removes.
 	SameName NameFit = iota
-	// AnnotatedName also has a count or an icon, or spells a common phrase in another way, as "E-mail" does "Email".
+	// AnnotatedName also has a count, an icon or a word for its dialog, or spells a common phrase in another way, as
+	// "E-mail" does "Email".
 	AnnotatedName
 	// LongerName has the caller's words, and more. A field's name in the singular or the plural counts as that too.
 	LongerName
@@ -56,7 +57,7 @@ func FitOfName(name, wanted string) NameFit {
 	switch {
 	case plain == wanted:
 		return SameName
-	case bare == wanted, isRespelling(bare, wanted):
+	case bare == wanted, isRespelling(bare, wanted), namesItsDialog(bare, wanted):
 		return AnnotatedName
 	case HasPhrase(straightQuotes.Replace(name), wanted):
 		return LongerName
@@ -69,6 +70,13 @@ func FitOfName(name, wanted string) NameFit {
 func isRespelling(a, b string) bool {
 	joined := strings.NewReplacer(" ", "", "-", "")
 	return joined.Replace(a) == joined.Replace(b) && AreSynonyms(a, b)
+}
+
+// namesItsDialog reports whether a name is the wanted command followed only by a word for a dialog. Screen readers
+// need "Close dialog" where others see a cross.
+func namesItsDialog(name, wanted string) bool {
+	object, hasCommand := strings.CutPrefix(name, wanted+" ")
+	return hasCommand && IsCommand(wanted) && slices.Contains(lists["area dialog"], strings.TrimPrefix(object, "this "))
 }
 
 // DiffersInNumber reports whether one name is the other's regular plural. Identifiers have no plurals.

@@ -3,8 +3,11 @@
 package e2e
 
 import (
+	"bytes"
 	"crypto/rand"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"net/http"
 	"os"
@@ -55,6 +58,27 @@ func (v *visitor) startApp(name string) (url, state string) {
 	url = "http://127.0.0.1:" + port
 	v.must(browsertest.Await(v.Context(), name, func() bool { return httpBody(url) != "" }))
 	return url, state
+}
+
+// stored returns what stored.sh finds in the data of an app that startApp has started.
+func (v *visitor) stored(name, state string) string {
+	v.Helper()
+	script, _ := filepath.Abs("testdata/apps/stored.sh")
+	cmd := exec.CommandContext(v.Context(), "sh", script, v.apps, name)
+	cmd.Dir = state
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		v.Fatalf("stored.sh: %v\n%s", err, output)
+	}
+	return strings.TrimSpace(string(output))
+}
+
+// writePicture writes a PNG file, and returns its content.
+func (v *visitor) writePicture(name string) string {
+	var picture bytes.Buffer
+	v.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 40, 30))))
+	v.write(name, picture.String())
+	return picture.String()
 }
 
 // servePage serves a page of testdata/apps with the npm packages, and an API that keeps what is posted to it.
@@ -125,6 +149,19 @@ func (v *visitor) step(line string, more ...string) string {
 func (v *visitor) batch(steps ...string) string {
 	v.Helper()
 	return v.step("act batch", mapStrings(steps, v.withMarks)...)
+}
+
+// sendPlan runs the lines of a text as one batch, and returns the reply. The plan must stop with the code stopsWith, or
+// run to its end if that is "".
+func (v *visitor) sendPlan(steps, stopsWith string) string {
+	v.Helper()
+	got := v.run(steps, "act", "batch")
+	v.replies = append(v.replies, got.String())
+	code, _, _ := strings.Cut(got.stderr, ":")
+	if (got.status != 0 || stopsWith != "") && code != stopsWith {
+		v.Fatalf("the plan exited with %d, want the code %q", got.status, stopsWith)
+	}
+	return got.String()
 }
 
 // withMarks replaces each word @NAME in a command line with the latest mark of that name.

@@ -3,11 +3,8 @@
 package e2e
 
 import (
-	"bytes"
 	_ "embed"
 	"fmt"
-	"image"
-	"image/png"
 	"os"
 	"regexp"
 	"strings"
@@ -19,7 +16,7 @@ import (
 //go:embed testdata/apps/install.sh
 var installScript string
 
-// TestRealApps does a typical job in each of six real apps, and prints how many commands and bytes each job took.
+// TestRealApps does a typical job in each of ten real apps, and prints how many commands and bytes each job took.
 func TestRealApps(t *testing.T) {
 	folder := os.Getenv("GW_TEST_APPS")
 	if folder == "" {
@@ -45,6 +42,10 @@ func TestRealApps(t *testing.T) {
 		},
 		{"JupyterLab", "jupyterlab", "make a notebook, run a cell, read its output, save it", useJupyterLab},
 		{"DokuWiki", "dokuwiki", "write a page, upload and insert an image in a popup, save it", useDokuWiki},
+		{"Django admin", "django", "add an order with tags and lines, then search, filter and mark orders", useDjango},
+		{"WordPress", "wordpress", "publish a post with four kinds of block, a category and a tag", useWordPress},
+		{"Node-RED", "node-red", "wire three nodes, write a function, deploy, read the debug message", useNodeRED},
+		{"Streamlit", "streamlit", "upload a CSV, set five widgets, read a total and a table, save", useStreamlit},
 	}
 	rows := make([]string, len(apps))
 	t.Cleanup(func() {
@@ -152,9 +153,7 @@ func useJupyterLab(v *visitor) {
 
 func useDokuWiki(v *visitor) {
 	url, state := v.startApp("dokuwiki")
-	var picture bytes.Buffer
-	v.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 40, 30))))
-	v.write("map.png", picture.String())
+	picture := v.writePicture("map.png")
 
 	v.step("browser open", url+"/doku.php")
 	v.step("act click '@Create this page'")
@@ -168,7 +167,7 @@ func useDokuWiki(v *visitor) {
 	v.has(v.step("act click @Save"), "The route:", "map.png")
 
 	v.has(v.read(state+"/data/pages/start.txt"), "The **route**: {{:map.png")
-	if v.read(state+"/data/media/map.png") != picture.String() {
+	if v.read(state+"/data/media/map.png") != picture {
 		v.Error("the wiki's image differs from the one uploaded")
 	}
 }

@@ -73,7 +73,7 @@ func TestWithinTakesWhatNamesAPlace(t *testing.T) {
 	u.open(logsPresses + `<div><section><header><h2>Billing</h2></header><p>Nothing to change</p></section>
 		<section><header><h2>Shipping</h2></header><button id=shipping>Save</button></section></div>
 		<fieldset><legend>Contact</legend><button id=contact>Save</button></fieldset>
-		<aside><button id=sidebar>Save</button></aside>
+		<div><p>Hide the sidebar</p><button>Save</button></div><aside><button id=sidebar>Save</button></aside>
 		<table aria-label=Lines><tr><td><input value=Sencha><td><button id=sencha>Save</button>
 		<tr><td><input value=Teapot><td><button>Save</button></table>
 		<iframe title=Preview srcdoc="<button onclick=parent.logFrame()>Save</button>"></iframe>
@@ -106,4 +106,19 @@ func TestADoubtfulNameStopsWithCandidates(t *testing.T) {
 	u.has(u.refused("NOT_EDITABLE", "act fill --name Title x"), `textbox "Headline"]`)
 	u.has(u.do("browser call act", `{"name": "Skip tour", "optional": true, "wait_ms": 0}`), "skipped")
 	u.logged("")
+}
+
+func TestAnUploadWithoutATargetTakesTheOnlyOfferedInput(t *testing.T) {
+	u := newUser(t)
+	u.write("a.txt", "a")
+	u.open(
+		logsPresses + `<div><input id=shown type=file hidden><button onclick="$('more').hidden = false">More</button></div>
+		<div id=more hidden><input type=file aria-label=Photo></div>
+		<dialog id=ask aria-label=Import><input id=inner type=file></dialog>`,
+	)
+	u.do("act batch", "upload a.txt", "click --name More")
+	u.has(u.refused("AMBIGUOUS", "act upload a.txt"), "Photo")
+	u.eval("document.getElementById('ask').showModal()")
+	u.do("act upload a.txt")
+	u.logged("shown; inner")
 }

@@ -22,7 +22,12 @@ var actions = []action{
 	{"fill", "TARGET TEXT", "Replace the text of a field or an editor", "12 ada@example.com"},
 	{"type", "[TARGET] TEXT", "Add text to a field, by default the one with the focus", "12 ' and more'"},
 	{"select", "TARGET OPTION...", "Choose options in a select or a custom dropdown", "12 Portugal"},
-	{"upload", "[TARGET] FILE...", "Give files to a file input, a button, a drop zone or the open picker", "12 cv.pdf"},
+	{
+		"upload",
+		"[TARGET] FILE...",
+		"Give files to a file input (by default the only one), a button or a drop zone",
+		"12 cv.pdf",
+	},
 	{"drag", "TARGET TARGET", "Drag one element onto another", "12 15"},
 	{"press", "[TARGET] KEY", "Press a key or chord", "Control+a"},
 	{

@@ -23,7 +23,7 @@ func prepareUpload(s *step) error { return checkReadable(s.Files) }
 
 func (r *run) resolveUpload(ctx context.Context, s *step) (gesture, error) {
 	if !s.Given() {
-		return r.resolvePickerUpload(s)
+		return r.resolveUntargetedUpload(ctx, s)
 	}
 	t, err := r.locate(ctx, s, s.Target)
 	if err != nil {

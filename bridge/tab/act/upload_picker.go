@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/view"
 	"gateway/libs/problem"
 )
 
@@ -23,15 +24,19 @@ func (r *run) openPicker() (page.Prompt, bool) {
 	return r.tab.NewestPrompt(func(prompt page.Prompt) bool { return prompt.IsPicker() && !prompt.Shown })
 }
 
-// resolvePickerUpload resolves an upload without a target.
-func (r *run) resolvePickerUpload(s *step) (gesture, error) {
-	picker, isOpen := r.openPicker()
-	if !isOpen {
-		return nil, problem.New(problem.NoDialog, "upload has no target, and no file picker is open in %s", r.tab.ID()).
-			Try("upload to a file input, a drop zone, or the button that opens a file chooser")
+// resolveUntargetedUpload gives the files to the open picker, or else to the only file input that the page offers.
+func (r *run) resolveUntargetedUpload(ctx context.Context, s *step) (gesture, error) {
+	if picker, isOpen := r.openPicker(); isOpen {
+		r.summarize(s, "gave", "give", "%s to %s", fileNames(s.Files), picker.Text)
+		return pickerUpload{r, s, picker}, nil
 	}
-	r.summarize(s, "gave", "give", "%s to %s", fileNames(s.Files), picker.Text)
-	return pickerUpload{r, s, picker}, nil
+	s.Selector = view.OfferedFileInput
+	upload, err := r.resolveUpload(ctx, s)
+	if problem.Is(err, problem.NoTarget) || problem.Is(err, problem.NotVisible) {
+		return nil, problem.New(problem.NoDialog, "upload has no target, and %s has no file input or open picker", r.tab.ID()).
+			Try("name the drop zone, or the button that opens a file chooser")
+	}
+	return upload, err
 }
 
 // String names the picker in an error.

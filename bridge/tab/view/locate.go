@@ -18,6 +18,10 @@ import (
 // maxListedMatches limits the elements that an AMBIGUOUS error lists.
 const maxListedMatches = 8
 
+// OfferedFileInput is the selector for an upload without a target. Unlike any other, it passes over the file inputs of
+// widgets that are hidden or behind a dialog.
+const OfferedFileInput = "input[type=file]:enabled"
+
 // MarkResolver returns the element that has a mark number in a tab, or an error that says why there is none.
 type MarkResolver func(number int) (page.Ref, error)
 
@@ -82,6 +86,7 @@ func (r *Reader) LocateWithDoubts(ctx context.Context, target catalog.Target, ve
 		Within:   target.Within,
 		Verb:     verb,
 		Option:   option,
+		Offered:  target.Selector == OfferedFileInput,
 		Counts:   target.Nth != nil,
 		Limit:    maxListedMatches,
 	}

@@ -27,6 +27,8 @@ type Query struct {
 	Verb string `json:"verb,omitempty"`
 	// Option is the option that the action select is to choose.
 	Option string `json:"option,omitempty"`
+	// Offered limits the selector's matches to those in a widget that shows, and that no dialog covers.
+	Offered bool `json:"offered,omitempty"`
 	// Counts is set if the caller picks among the matches by position, so that the script must prefer none of them.
 	Counts bool `json:"counts,omitzero"`
 	// Limit is the most elements to describe, or 0 for all.

@@ -115,7 +115,7 @@ const DIALOG_SELECTOR = "dialog[open],[role=dialog],[role=alertdialog]";
 function describeObstacle(hit: Element): string {
   const overlay = closest(hit, (el) => DIALOGS.has(roleOf(el)) || /fixed|sticky/.test(getComputedStyle(el).position));
   // A backdrop is known by the dialog on it.
-  const dialog = overlay && (DIALOGS.has(roleOf(overlay)) ? overlay : overlay.querySelector(DIALOG_SELECTOR));
+  const dialog = closest(hit, (el) => DIALOGS.has(roleOf(el))) ?? overlay?.querySelector(DIALOG_SELECTOR);
   const item = (dialog && itemAt(dialog)) ?? itemAt(hit);
   const obstacle = overlay ?? hit;
   const text = truncate(shownText(obstacle, 100), 100);

@@ -204,9 +204,10 @@ export function resumeEntering(ref: number): void {
  */
 export async function followCaret(ref: number): Promise<boolean> {
   const deadline = performance.now() + CARET_TIMEOUT_MS;
-  while (active?.ref === ref && performance.now() < deadline) {
+  while (performance.now() < deadline) {
     // oxlint-disable-next-line no-await-in-loop
     await nextFrame();
+    if (active?.ref !== ref) return false;
     const holder = focused();
     if (!holder || !takesText(holder)) continue;
     if (holder === active.el) return true;

@@ -205,7 +205,10 @@ export function inScope(items: Item[], text: string): Map<Item, string[]> {
   const namedContainers = collectItems(document.documentElement, boundsForText(text))
     .filter((item) => item.holder && fold(item.name) === fold(text))
     .map((item) => item.el);
-  const shared = [...namedContainers.map((el) => ({ parts: [el], text })), ...scopesOfText(items, text)];
+  // "dialog" means a dialog if one has a match, and not the place of a text such as "Close dialog".
+  const meansKind = AREAS.has(fold(text)) && items.some((item) => scopesAround(item, text, true).length > 0);
+  const textScopes = scopesOfText(items, text).filter((scope) => !meansKind || fold(scope.text) === fold(text));
+  const shared = [...namedContainers.map((el) => ({ parts: [el], text })), ...textScopes];
   const found = new Map<Item, string[]>();
   // A landmark's kind, a part of its label and a field's value count only if nothing else has the text.
   for (const byKind of [false, true]) {

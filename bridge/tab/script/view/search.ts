@@ -44,6 +44,8 @@ export interface Query {
   verb?: string;
   /** For select, the option that is to be chosen. */
   option?: string;
+  /** Limits the selector's matches to those in a widget that shows, and that no dialog covers. */
+  offered?: boolean;
   /** Set if the caller picks among the matches by position, so that none may be preferred. */
   counts?: boolean;
   /** Set in a frame that a modal dialog of an outer document covers. */
@@ -334,6 +336,12 @@ function hiddenFileInputs(): Item[] {
   return inputs.filter((el) => !itemAt(el) && isShown(parentOf(el) ?? el)).map(hiddenFileInput);
 }
 
+/** Reports whether the widget around a file input can be used. The input itself is usually hidden. */
+function isOffered(input: Element): boolean {
+  const widget = parentOf(input) ?? input;
+  return isShown(widget) && !isBlocked(widget);
+}
+
 /** Adds plain text to the controls that a query has found, if none of those will do. */
 function withPlainText(controls: Item[], query: Query): [items: Item[], plainTexts: Map<Item, string>] {
   const { name, plainName, verb = "", role, selector } = query;
@@ -365,7 +373,7 @@ function chosen(matching: Item[], query: Query): [entries: Map<Item, Entry>, tot
 }
 
 function run(query: Query): Matches {
-  const selected = query.selector ? queryAll(query.selector) : null;
+  const selected = query.selector ? queryAll(query.selector).filter((el) => !query.offered || isOffered(el)) : null;
   const text = query.plainName || query.name || query.contains || "";
   // A hint comes from the page's code, and so is in no text by which the walk could be narrowed.
   const mayBeHint = query.verb !== undefined && /^[a-z]\w*[-_][\w-]+$/.test(query.name ?? "");
