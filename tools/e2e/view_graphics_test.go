@@ -20,6 +20,10 @@ func TestGraphicsAndTreesAreInTheView(t *testing.T) {
 			want: `[#1 region "" svg box=0,0,400,200] [#2 clickable "Start" at=70,40] ` +
 				`[#3 clickable "Wire" at=160,40] [#4 clickable "End" at=240,40]` + "\nLegend",
 		},
+		"a figure's picture with an empty alt": {
+			page: `<figure><img src="/map.png" alt="" width=100 height=50></figure>`,
+			want: `[#1 img "" hint="map.png"]`,
+		},
 		"a diagram's node and its port": {
 			page: `<body style="margin:0"><svg width=400 height=200><g cursor=move><rect onmousedown=0 width=100
 			height=40 /><text x=10 y=25 fill=white pointer-events=none>Filter</text><g><rect onmousedown=0 id=out

@@ -127,7 +127,13 @@ func (g keyPress) noteFocus(ctx context.Context) error {
 		return err
 	}
 	// An element that a view would not show is not mentioned.
-	if t, err := inspect(ctx, focused); err == nil {
+	t, err := inspect(ctx, focused)
+	switch {
+	case err != nil:
+	case g.unread:
+		// A plan's notes come after all of its steps, where this one would be outdated.
+		g.step.result.Summary += "; the focus is on " + t.String()
+	default:
 		g.addNote("the focus is on " + t.String())
 	}
 	return nil

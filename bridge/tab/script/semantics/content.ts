@@ -54,7 +54,9 @@ function isPlayer(look: Look): boolean {
 }
 
 function isContentPicture(look: Look): boolean {
-  const isDecoration = look.el.getAttribute("alt") === "" || look.el.getAttribute("aria-hidden") === "true";
+  // Publishing tools give a picture an empty alt if its author has written none. A figure is content all the same.
+  const lacksAlt = look.el.getAttribute("alt") === "" && !look.el.closest("figure");
+  const isDecoration = lacksAlt || look.el.getAttribute("aria-hidden") === "true";
   return !isDecoration && isPictureSized(look) && look.shown;
 }
 
