@@ -100,6 +100,7 @@ func TestADoubtfulNameStopsWithCandidates(t *testing.T) {
 		"click --name Search":   `button "Find"]`,
 		"click --name Reset":    `tab "Advanced"]`,
 		"fill --name Notes x":   `button "Extras"]`,
+		"fill --name Note x":    `button "Extras"]`,
 	} {
 		u.has(u.refusedAtOnce("NO_TARGET", step), want)
 	}
@@ -121,4 +122,16 @@ func TestAnUploadWithoutATargetTakesTheOnlyOfferedInput(t *testing.T) {
 	u.eval("document.getElementById('ask').showModal()")
 	u.do("act upload a.txt")
 	u.logged("shown; inner")
+}
+
+func TestAGuessedPlaceDoesNotOverruleTheControlThatWasRevealed(t *testing.T) {
+	u := newUser(t)
+	u.open(logsPresses + `<button onclick="$('panel').hidden = false">Send…</button>
+		<div id=panel hidden><header><button>Send</button></header>
+		<section><h2>Ready</h2><button id=when>Send: tomorrow</button></section>
+		<section><h2>Ann</h2><button id=ann>Send to Ann</button></section></div>`)
+	u.do("act click --name Send")
+	u.has(u.refusedAtOnce("NO_TARGET", "click --name Send --within Ready"), `button "Send"]`)
+	u.do("act click --name Send --within Ann")
+	u.logged("ann")
 }

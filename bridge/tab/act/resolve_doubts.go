@@ -110,7 +110,8 @@ func (t *targetSearch) vettedVerb() string {
 // withCandidates adds the other controls that a name may have meant to the refusal of the one that it has matched.
 func (r *run) withCandidates(ctx context.Context, s *step, err error) error {
 	isRefusedMatch := problem.Is(err, problem.NotEditable) || problem.Is(err, problem.Covered)
-	if !isRefusedMatch || r.touched || s.Name == "" || s.MarkID != nil || s.Optional {
+	// A drag may have been refused for its destination.
+	if !isRefusedMatch || s.Action == "drag" || r.touched || s.Name == "" || s.MarkID != nil || s.Optional {
 		return err
 	}
 	return r.Reader.WithNearest(ctx, err, s.Target, s.Action)

@@ -59,6 +59,7 @@ type Located struct {
 	// isInert is set for a text or a container that shows no sign of responding to a click.
 	isInert bool
 	isField bool
+	name    string
 }
 
 // Locate returns the single element that a target names by mark, by coordinates, or by selector, role and name.
@@ -141,6 +142,7 @@ func located(target catalog.Target, element Element) Located {
 	found.isPartial = match.NamedTarget{Name: target.Name}.Fit(lead) == match.LongerName
 	found.Inexact = found.isPartial || (lead.PlainText && target.Role == "")
 	found.isField = lead.Field
+	found.name = lead.Name
 	found.Unsuited = lead.Unsuited
 	found.BehindDialog = lead.BehindDialog
 	return found

@@ -62,7 +62,9 @@ func (r *Reader) namesOnPage(ctx context.Context, query nearestQuery) pageNames 
 		all.Shown = append(all.Shown, own.Shown...)
 		for _, hidden := range own.Hidden {
 			hidden.doc = doc
-			if hidden.Suited && match.FitOfName(hidden.Name, query.PlainName) <= match.AnnotatedName {
+			hasName := match.FitOfName(hidden.Name, query.PlainName) <= match.AnnotatedName ||
+				match.DiffersInNumber(hidden.Name, query.PlainName)
+			if hidden.Suited && hasName {
 				all.Hidden = append(all.Hidden, hidden)
 			}
 		}
@@ -76,6 +78,7 @@ func (r *Reader) namesOnPage(ctx context.Context, query nearestQuery) pageNames 
 //
 //   - a control whose name is a synonym, as "Sign in" is beside "Log in with a key" for "Log in";
 //   - a control with exactly that name in a closed section or menu;
+//   - a control with exactly that name that the last step has revealed, outside the place that the caller has guessed;
 //   - any control at all, if a click on a command such as "Sign in" has found only a heading or a sentence.
 func (r *Reader) IsLikelyMeant(ctx context.Context, found Located, target catalog.Target, verb string) bool {
 	isIdleClick := found.isInert && verb == "click"
@@ -87,10 +90,17 @@ func (r *Reader) IsLikelyMeant(ctx context.Context, found Located, target catalo
 	if isIdleClick && match.IsCommand(target.Name) {
 		return false
 	}
-	if target.Within != "" || target.Role != "" {
+	// "Edit Ann Lee" is certain for "Edit" within "Ann Lee".
+	hasPlaceInName := target.Within != "" && match.HasPhrase(found.name, target.Within)
+	if hasPlaceInName || (target.Within == "" && target.Role != "") {
 		return true
 	}
 	names := r.namesOnPage(ctx, nearestQuery{PlainName: match.PlainName(target.Name), Verb: verb})
+	if target.Within != "" {
+		return !found.isPartial || !slices.ContainsFunc(names.Shown, func(other match.Naming) bool {
+			return other.Suited && other.AtHand && match.FitOfName(other.Name, target.Name) == match.SameName
+		})
+	}
 	isSynonym := func(other match.Naming) bool {
 		isOtherWording := match.FitOfName(other.Name, target.Name) == match.OtherName
 		mayBeTheMatch := found.isField && match.DiffersInNumber(other.Name, target.Name)

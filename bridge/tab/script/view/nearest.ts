@@ -14,7 +14,7 @@ import { isBlocked, popupAround } from "./layers";
 import { formOf } from "./prefer";
 import { latestStep, revealerOf } from "./revealed";
 import { inScope } from "./scope";
-import { mayMatchName, shownHintOf, suitsVerb } from "./search";
+import { inOtherNumber, mayMatchName, shownHintOf, suitsVerb } from "./search";
 import { describeWithPlace, type PlacedDescription } from "./whereabouts";
 
 export interface NearestQuery {
@@ -80,7 +80,9 @@ export function namesOnPage(query: NearestQuery): { shown: Naming[]; hidden: Hid
   const { plainName, verb } = query;
   const { items, frames } = targetsFor(verb);
   const distinct = new Map(items.map((item) => namingOf(item, verb)).map((each) => [JSON.stringify(each), each]));
-  const matches = plainName ? hiddenControls((name) => mayMatchName(name, plainName), MAX_HIDDEN) : [];
+  const mayMatch = (name: string): boolean =>
+    mayMatchName(name, plainName) || mayMatchName(name, inOtherNumber(plainName));
+  const matches = plainName ? hiddenControls(mayMatch, MAX_HIDDEN) : [];
   const hidden = withRefs(() =>
     matches.map(({ item, opener, inDialog }) => ({
       name: item.name,

@@ -197,7 +197,7 @@ export function mayMatchName(name: string, plainName: string): boolean {
 }
 
 /** Returns a name with a final "s" added or removed. */
-function inOtherNumber(plainName: string): string {
+export function inOtherNumber(plainName: string): string {
   return plainName.endsWith("s") ? plainName.slice(0, -1) : `${plainName}s`;
 }
 
