@@ -20,7 +20,7 @@ var Act = declare[ActArgs, Acted](Entry{
 	Topic: primitives,
 	Help: "Do one action, or a whole job as steps planned ahead by names, and get what changed (+ came, - went, " +
 		"~ changed). Each waits, checks its result, and stops at a missing, covered or ambiguous target. fill " +
-		"sets any field; select, any dropdown; upload takes buttons too.",
+		"sets any field; select, any dropdown.",
 	Traits: Traits{Destructive: true, OnTab: true, Remote: true, SubmitsFields: true},
 })
 

@@ -202,6 +202,7 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 	p.press("Done")
 	u.has(asked().stdout, "the person has finished", `"All yours"`, "Welcome")
 	asked = u.runInBackground("browser", "ask", "Once more")
+	p.do("observe wait --timeout 20s --name 'Request h2'")
 	p.press("Cancel")
 	u.has(asked().stderr, "CANCELLED: the person has cancelled")
 

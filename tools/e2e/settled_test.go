@@ -127,6 +127,13 @@ func TestAnActionFollowsTheRepliesToItsWebSocketMessage(t *testing.T) {
 			u.repeatUntil("Ready", "observe")
 			u.has(u.do("act click @Go"), "+ Saved")
 		},
+		"a stream that changes nothing": func(u *user, socket string) {
+			u.open(controls + `<script>` + socket + `socket.onopen = () => out.textContent = "Ready";
+				const frames = Array.from({length: 400}, (_, i) => String.fromCharCode(0x4e00 + i).repeat(3));
+				go.onclick = () => socket.send(frames.join(" 40ms "))</script>`)
+			u.repeatUntil("Ready", "observe")
+			u.lacks(u.do("act click @Go"), "still pending")
+		},
 		"no reply": func(u *user, socket string) {
 			u.open(controls + `<script>` + socket + `socket.onopen = () => out.textContent = "Ready";
 				go.onclick = () => { socket.send("1ms"); out.textContent = "Liked" }</script>`)

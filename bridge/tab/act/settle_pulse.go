@@ -32,6 +32,8 @@ type pulse struct {
 	Debouncing    bool `json:"debouncing"`
 	// Opening is set while a timer that the page set at a hover may still open something, such as a submenu.
 	Opening bool `json:"opening"`
+	// OnCanvas is set if the input went to a canvas, whose response is no change to the DOM.
+	OnCanvas bool `json:"onCanvas"`
 	// State is document.readyState, but stays "loading" until DOMContentLoaded.
 	State string `json:"state"`
 	// RefusedForm is the browser's message about a form that has failed validation.
@@ -54,6 +56,7 @@ func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
 	p.DebounceIsDue = p.DebounceIsDue || doc.DebounceIsDue
 	p.Debouncing = p.Debouncing || doc.Debouncing
 	p.Opening = p.Opening || doc.Opening
+	p.OnCanvas = p.OnCanvas || doc.OnCanvas
 	p.RefusedForm += doc.RefusedForm
 	switch {
 	case doc.State == "loading":
@@ -71,6 +74,7 @@ type liveTab struct{ run *run }
 func (t liveTab) changed() <-chan struct{}      { return t.run.tab.Changed() }
 func (t liveTab) outstanding() page.Outstanding { return t.run.activity.Outstanding() }
 func (t liveTab) events() page.Summary          { return t.run.activity.Summary() }
+func (t liveTab) ignoreStream(url string)       { t.run.activity.IgnoreStream(url) }
 func (t liveTab) followRequests()               { t.run.activity.HoldWindow(true) }
 
 func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {

@@ -88,6 +88,8 @@ type tabActivity interface {
 	pulse(ctx context.Context, brief bool) (pulse, error)
 	// followRequests makes the requests that begin during the rest of the wait count as following from the input.
 	followRequests()
+	// ignoreStream takes the exchange on a WebSocket out of the outstanding work.
+	ignoreStream(url string)
 }
 
 // settleOutcome is the result of awaitQuiet.
@@ -119,6 +121,8 @@ type settler struct {
 	wasQuiet bool
 	// wasBusy is set once the page has said that it is working while its server was answering.
 	wasBusy bool
+	// repliesAtChange holds, by a socket's URL, how many replies had come when the DOM last changed.
+	repliesAtChange map[string]int
 	// progress is how far a new page's loading has got.
 	progress  loadProgress
 	lastPulse *pulse
@@ -137,6 +141,8 @@ func awaitQuiet(ctx context.Context, tab tabActivity, clock clock, mode settleMo
 		networkAt: now,
 		mode:      mode,
 		progress:  loadProgress{at: now},
+
+		repliesAtChange: map[string]int{},
 	}
 	for ctx.Err() == nil {
 		pending, done := s.poll(ctx)

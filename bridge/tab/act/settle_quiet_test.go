@@ -53,7 +53,8 @@ func (f *fakeTab) after(d time.Duration) <-chan time.Time {
 
 func (f *fakeTab) changed() <-chan struct{} { return nil }
 
-func (f *fakeTab) followRequests() { f.followedUntil = f.elapsed }
+func (f *fakeTab) ignoreStream(string) {}
+func (f *fakeTab) followRequests()     { f.followedUntil = f.elapsed }
 
 func (f *fakeTab) outstanding() page.Outstanding {
 	network := page.Outstanding{Parsing: f.parsing.covers(f.elapsed)}

@@ -20,6 +20,10 @@ const (
 	maxReplyGap = 1200 * time.Millisecond
 	// exchangeTimeout limits the whole wait while replies keep coming, or the page says that it is working on them.
 	exchangeTimeout = 8 * time.Second
+	// Messages are a stream, such as a remote screen's frames, if minStreamMessages of them have come over streamTime
+	// without any change to the DOM.
+	minStreamMessages = 5
+	streamTime        = 400 * time.Millisecond
 )
 
 // replyTimeout returns the silence after which no further reply is expected. hasShownEffect says whether the page has
@@ -52,6 +56,10 @@ func describeExchange(exchange page.Exchange) string {
 // awaitedExchange returns an exchange that is worth waiting for, if there is one.
 func (s *settler) awaitedExchange(latest pulse, exchanges []page.Exchange) (page.Exchange, bool) {
 	for _, exchange := range exchanges {
+		if s.isStream(latest, exchange) {
+			s.tab.ignoreStream(exchange.URL)
+			continue
+		}
 		timeout := replyTimeout(exchange, latest.Changes > 0)
 		switch {
 		case exchange.AtLoad && latest.Undrawn:
@@ -60,6 +68,9 @@ func (s *settler) awaitedExchange(latest pulse, exchanges []page.Exchange) (page
 			continue
 		case s.mode == settleBriefly:
 			// The step has its result, and the next step waits for its own target.
+			timeout = min(timeout, minReplyGap)
+		case latest.OnCanvas && latest.Changes == 0:
+			// The reply would only be painted, and so would add nothing to ours.
 			timeout = min(timeout, minReplyGap)
 		case s.wasBusy:
 			// A page that says when it is working also says when it has finished.
@@ -73,6 +84,18 @@ func (s *settler) awaitedExchange(latest pulse, exchanges []page.Exchange) (page
 		}
 	}
 	return page.Exchange{}, false
+}
+
+// isStream reports whether an exchange's messages keep coming, although the page neither changes nor says that it is
+// working.
+func (s *settler) isStream(latest pulse, exchange page.Exchange) bool {
+	if latest.Fresh > 0 || latest.Busy {
+		s.repliesAtChange[exchange.URL] = exchange.Replies
+		return false
+	}
+	flowedFor := s.since(later(s.began, s.changedAt)) - exchange.Silence
+	replies := exchange.Replies - s.repliesAtChange[exchange.URL]
+	return !exchange.AtLoad && flowedFor > streamTime && replies >= minStreamMessages
 }
 
 // isAnswered reports whether the message of the input has had a reply.

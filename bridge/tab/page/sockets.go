@@ -72,6 +72,8 @@ type socket struct {
 	replies          messageLog
 	// followed is true if the exchange is a consequence of the current Activity's latest input.
 	followed bool
+	// isStreaming is true if the messages since the latest input have turned out to be a stream, and no replies.
+	isStreaming bool
 }
 
 // socketMessage is a message reduced to its shape: its beginning, with all numbers made equal.
@@ -155,7 +157,7 @@ func (t *Tab) onSocketEvent(event *cdp.Event) {
 	case method == networkdomain.WebSocketFrameSent.Method && !isPing:
 		s.onSent(params.message(), t.activity)
 	case method == networkdomain.WebSocketFrameReceived.Method && !isPing:
-		if s.onReceived(params.message()) && s.followed && !s.exchange.AtLoad {
+		if s.onReceived(params.message()) && s.followed && !s.exchange.AtLoad && !s.isStreaming {
 			// The page may react to a reply with requests.
 			t.activity.windowOpenedAt = time.Now()
 		}
@@ -179,6 +181,15 @@ func (s *socket) onSent(message socketMessage, activity *Activity) {
 	s.beginExchange(activity.loadedPage)
 }
 
+// IgnoreStream stops following the messages of the sockets at a URL, until the page next sends one in answer to input.
+func (a *Activity) IgnoreStream(url string) {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	for _, s := range a.tab.network.sockets {
+		s.isStreaming = s.isStreaming || s.url == url
+	}
+}
+
 func (s *socket) beginExchange(atLoad bool) {
 	wentUnanswered := s.exchange != nil && !s.followed && !s.exchange.AtLoad && s.exchange.Replies == 0
 	if wentUnanswered {
@@ -190,6 +201,7 @@ func (s *socket) beginExchange(atLoad bool) {
 	s.sentAt = time.Now()
 	s.activeAt = s.sentAt
 	s.replies = nil
+	s.isStreaming = false
 	s.followed = true
 }
 
@@ -233,7 +245,7 @@ func (s *socket) belongsToFeed(message socketMessage) bool {
 func (n *network) exchanges(test func(*socket) bool) []Exchange {
 	var list []Exchange
 	for _, s := range n.sockets {
-		if s.exchange != nil && time.Since(s.sentAt) < exchangeTimeout && test(s) {
+		if s.exchange != nil && !s.isStreaming && time.Since(s.sentAt) < exchangeTimeout && test(s) {
 			exchange := *s.exchange
 			exchange.Silence = time.Since(s.activeAt)
 			list = append(list, exchange)

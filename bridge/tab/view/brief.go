@@ -48,13 +48,18 @@ func (c Comparison) ReplacesPage() bool {
 func (r *Reader) Brief(ctx context.Context, c Comparison, budget int) []string {
 	c.Changes = c.withRewrittenLines()
 	entries := r.entries.since(c.Before)
+	// The line of a single field costs little, and shows the caller the value as the page has it.
+	known := entries
+	if len(entries) == 1 {
+		known = nil
+	}
 	var updated []Change
 	for _, change := range c.foldOpenedLists(ctx) {
-		isNoise := change.Sign == signChanged && !isNews(change, entries)
+		isNoise := change.Sign == signChanged && !isNews(change, known)
 		if isNoise || c.isRebuiltWrapper(change) {
 			continue
 		}
-		change.Text = changedPieces(change, entries)
+		change.Text = changedPieces(change, known)
 		updated = append(updated, change)
 	}
 	updated = append(updated, c.undoneEntries(entries)...)

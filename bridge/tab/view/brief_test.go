@@ -133,6 +133,8 @@ func TestBrief(t *testing.T) {
 				entry := *c.entry
 				entry.Ref = page.Ref{Doc: p.top, ID: 1}
 				p.reader.NoteEntry(entry)
+				// An only entry is always shown.
+				p.reader.NoteEntry(Entry{Ref: page.Ref{Doc: p.top, ID: 99}})
 			}
 			changes := Compare(before.Lines, after.Lines)
 			comparison := Comparison{Before: before, After: after, Changes: changes, EndsWithTyping: c.typed}

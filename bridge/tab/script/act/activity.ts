@@ -42,6 +42,8 @@ export interface Pulse extends Debounce {
   reactionIsDue: boolean;
   /** Whether a timer that the page set at a hover may still open something. */
   opening: boolean;
+  /** Whether the input went to a canvas, whose response is painted, and so is no change to the DOM. */
+  onCanvas: boolean;
   /** The document's readyState, but "loading" until DOMContentLoaded. */
   state: string;
   /** The validation error that made the browser refuse to submit a form, or "". */
@@ -80,6 +82,7 @@ let refusedForm = "";
 /** Whether any of the page's listeners may have run for this call's input. Until then, no script can be reacting. */
 let listenerMayHaveRun = false;
 let actionBeganAt = 0;
+let onCanvas = false;
 let latestSign: { node: WeakRef<Node>; at: number } | undefined;
 /** When anything but a ticker last changed, in any mode. */
 let changedAt = -Infinity;
@@ -179,6 +182,7 @@ function noteInput(event: Event): void {
   const { target, type } = event;
   if (mode !== "acting" || !(target instanceof Element)) return;
   const isPointer = type === "pointerdown" || type === "click";
+  if (isPointer || type === "keydown") onCanvas = target.localName === "canvas";
   const allEvents = ~0;
   noteListeners(target.shadowRoot ? null : target, isPointer ? allEvents : EDITING_EVENTS);
   if (listenerMayHaveRun && (type === "keydown" || type === "input")) noteTyping(event);
@@ -243,6 +247,7 @@ export function beginAction(first: boolean): void {
   changes = 0;
   oldAnimations = new Set(runningAnimations());
   refusedForm = "";
+  onCanvas = false;
   actionBeganAt = performance.now();
   forgetTyping();
   listenerMayHaveRun &&= !first;
@@ -327,6 +332,7 @@ export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<P
     reactionIsDue: mode === "acting" && hasShortTimeoutSince(timers, actionBeganAt),
     ...debounceState(timers),
     opening: hoverMayOpen(),
+    onCanvas,
     state: readyState(),
     refusedForm,
   };

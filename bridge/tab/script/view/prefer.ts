@@ -85,7 +85,7 @@ function effectOf({ el }: Item): string {
     const leaves = page !== location.href.split("#")[0] || /^[/!]./.test(fragment);
     const isToOwnPage = !fragment && /^(?:\/|https?:)[^#]*$/.test(el.getAttribute("href") ?? "");
     const isPlain = /^(?:https?|file):/.test(el.href) && (leaves || isToOwnPage);
-    return isPlain ? [el.href, el.getAttribute("onclick"), el.dataset["method"]].join(" ") : "";
+    return isPlain ? [el.href, el.getAttribute("onclick"), el.getAttribute("data-method")].join(" ") : "";
   }
   // A long form may have the same named submit button at its top and its bottom.
   const isButton = el instanceof HTMLButtonElement || el instanceof HTMLInputElement;
