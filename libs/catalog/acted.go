@@ -207,14 +207,14 @@ func (a *Acted) Silence() {
 func (a *Acted) Follow(later Effect) {
 	earlier := a.Effect
 	a.Effect = later
-	a.Prompts = append(earlier.Prompts, later.Prompts...)
-	a.NewTabs = append(earlier.NewTabs, later.NewTabs...)
+	a.Prompts = slices.Concat(earlier.Prompts, later.Prompts)
+	a.NewTabs = slices.Concat(earlier.NewTabs, later.NewTabs)
 	a.Downloads = appendNew(earlier.Downloads, later.Downloads)
 	a.PageErrors = appendNew(earlier.PageErrors, later.PageErrors)
 	a.FailedRequests = appendNew(earlier.FailedRequests, later.FailedRequests)
 	a.Repeated = appendNew(earlier.Repeated, later.Repeated)
 	a.Notes = appendNew(earlier.Notes, later.Notes)
-	a.Messages = append(earlier.Messages, later.Messages...)
+	a.Messages = slices.Concat(earlier.Messages, later.Messages)
 	a.MoreMessages += earlier.MoreMessages
 	a.Unchanged = later.Unchanged && a.Events() == ""
 }

@@ -57,7 +57,7 @@ func (r *Reply) addCall(step *recipe.Step, result catalog.Result, summary string
 	switch result := result.(type) {
 	case *catalog.Navigated:
 		if result.Title != "" || result.HTTPStatus >= http.StatusBadRequest {
-			outcome.LedTo = result.Page.Label()
+			outcome.LedTo = result.Label()
 		}
 		if result.HTTPStatus >= http.StatusBadRequest {
 			outcome.PageSays = []string{cmp.Or(http.StatusText(result.HTTPStatus), "an HTTP error")}

@@ -127,14 +127,17 @@ func (g keyPress) noteFocus(ctx context.Context) error {
 		return err
 	}
 	// An element that a view would not show is not mentioned.
-	t, err := inspect(ctx, focused)
-	switch {
-	case err != nil:
-	case g.unread:
-		// A plan's notes come after all of its steps, where this one would be outdated.
-		g.step.result.Summary += "; the focus is on " + t.String()
-	default:
-		g.addNote("the focus is on " + t.String())
+	if t, err := inspect(ctx, focused); err == nil {
+		g.remark("the focus is on " + t.String())
 	}
 	return nil
+}
+
+// remark adds a note to the reply. In a plan it goes on the step's line, since it would be outdated at the plan's end.
+func (g keyPress) remark(text string) {
+	if g.unread {
+		g.step.result.Summary += "; " + text
+	} else {
+		g.addNote(text)
+	}
 }

@@ -79,10 +79,10 @@ func (t *targetSearch) mayImprove(ctx context.Context, found view.Located, isAmb
 	}
 	work := t.working(ctx)
 	waited := time.Since(t.patience.began)
-	switch {
-	case work == "":
+	switch work {
+	case "":
 		return false
-	case work == timerIsDue:
+	case timerIsDue:
 		return isGuess && waited < min(timerTimeout, t.patience.working)
 	}
 	return waited < t.patience.working
