@@ -30,6 +30,7 @@ const (
 	launchTimeout = 45 * time.Second
 	closeTimeout  = 5 * time.Second
 	logName       = "browser.log"
+	traceName     = "protocol.log"
 	// logTailBytes is how much of the browser's log a launch error quotes.
 	logTailBytes = 400
 )
@@ -64,7 +65,9 @@ func commonFlags(headless bool) []string {
 		"--disable-hang-monitor",
 		// A locale, a time zone and a stuck script affect a whole process, so two tabs must not share a process.
 		"--enable-features=WebMCP,DisableProcessReuse",
-		"--disable-features=Translate,MediaRouter,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+		// DeferRendererTasksAfterInput would hold the page's response to each click and key back until the next frame.
+		"--disable-features=DeferRendererTasksAfterInput,Translate,MediaRouter," +
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 	}
 	if !headless {
 		return flags
@@ -168,8 +171,16 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	if err := <-started; err != nil {
 		return errors.Join(err, commandWriter.Close(), replyReader.Close())
 	}
-	b.conn = cdp.Open(chromedp.NewPipeConn(replyReader, commandWriter))
+	b.conn = cdp.Open(tracedIfAsked(chromedp.NewPipeConn(replyReader, commandWriter), dir))
 	return nil
+}
+
+// tracedIfAsked makes a transport log its messages in the state folder, if GW_TRACE is 1.
+func tracedIfAsked(transport chromedp.Transport, dir home.Dir) chromedp.Transport {
+	if os.Getenv("GW_TRACE") != "1" {
+		return transport
+	}
+	return cdp.Traced(transport, logfile.Open(dir.Path(traceName)))
 }
 
 // ignoreWriteErrors is a writer that never fails. A failed write, as on a full disk, would close the browser's output,

@@ -62,6 +62,7 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 	defer r.end()
 	defer r.reportHeld()
 	r.dryRun = args.DryRun
+	r.awaits = len(args.AwaitConditions) > 0
 	if unread := unreadIn(ctx); unread != nil {
 		r.unread = true
 		r.before = unread.baselineIn(r.tab)
@@ -77,15 +78,14 @@ func (a *Actor) Act(ctx context.Context, args catalog.ActArgs) (*catalog.Acted, 
 
 	result := &catalog.Acted{DryRun: args.DryRun}
 	err = r.runSteps(ctx, steps, result)
-	awaits := len(args.AwaitConditions) > 0
-	if err == nil && awaits && !r.dryRun {
+	if err == nil && r.awaits && !r.dryRun {
 		result.Awaited, err = r.awaitConditions(ctx, args)
 	}
 	r.releaseAfterFailure(err)
 	if !r.acted && len(result.Steps) == 0 {
 		return nil, err
 	}
-	err = r.reportAction(ctx, steps[len(steps)-1], result, awaits, err)
+	err = r.reportAction(ctx, steps[len(steps)-1], result, err)
 	r.releaseAfterFailure(err)
 	result.DurationMs = int(time.Since(began).Milliseconds())
 	return result, err

@@ -43,6 +43,8 @@ type textEntry struct {
 	decimalMark rune
 	// hasFollowed is set once a part of the text has arrived, and the rest is to follow it into another element.
 	hasFollowed bool
+	// inserted is the reading that came with the latest attempt, if the page script has inserted the text itself.
+	inserted *fieldValue
 	// value is the latest reading of the field.
 	value fieldValue
 }
@@ -194,6 +196,9 @@ func (e *textEntry) clearFailedAttempt(ctx context.Context) (bool, error) {
 // readAfterAttempt reads what an attempt has put in the field. If the page has replaced the field in the middle of the
 // text, as block editors do at the first letter, it types the rest into the replacement.
 func (e *textEntry) readAfterAttempt(ctx context.Context) (fieldValue, error) {
+	if e.inserted != nil && e.accepted(*e.inserted) {
+		return *e.inserted, nil
+	}
 	for {
 		value, err := e.awaitText(ctx)
 		if err != nil || e.accepted(value) {

@@ -26,8 +26,13 @@ func (e *textEntry) sendText(ctx context.Context, channel string, isRetry bool) 
 	if e.pieces != nil {
 		box = 0
 	}
-	if err := e.focusAndSelect(ctx, box); err != nil {
+	mayInsertAtOnce := channel == byInsertion && !isRetry && e.field.Kind == "text" && e.pace == nil
+	if err := e.focusAndInsert(ctx, box, mayInsertAtOnce); err != nil {
 		return false, err
+	}
+	if e.inserted != nil {
+		e.step.sent = true
+		return true, nil
 	}
 	if !e.appending && e.text == "" {
 		e.step.sent = true
@@ -72,11 +77,23 @@ type focusedField struct {
 	DecimalMark string `json:"decimalMark"`
 	// Unheard is set if no script listens to the field's events.
 	Unheard bool `json:"unheard"`
+	// Inserted is the field's reading, if the script has inserted the text itself.
+	Inserted *fieldValue `json:"inserted"`
 }
 
 // focusAndSelect focuses the field, or one of its boxes, and raises the guard that stops keys once the focus has left
 // (see send.go). It selects the text that is to be replaced, or puts the caret where text is to be added.
 func (e *textEntry) focusAndSelect(ctx context.Context, box int) error {
+	return e.focusAndInsert(ctx, box, false)
+}
+
+// focusAndInsert is focusAndSelect. With mayInsert, and if no script listens to the field, the same call also inserts
+// the text and reads the field, which saves two round trips. It then sets e.inserted.
+func (e *textEntry) focusAndInsert(ctx context.Context, box int, mayInsert bool) error {
+	insertion := ""
+	if mayInsert {
+		insertion = e.text
+	}
 	caret, byKeyboard := e.caretPlacement()
 	storedSecret := ""
 	if e.step.SecretName != "" {
@@ -90,7 +107,9 @@ func (e *textEntry) focusAndSelect(ctx context.Context, box int) error {
 		"secret": e.isSecret,
 		"stored": storedSecret,
 		"again":  e.focused,
+		"insert": insertion,
 	})
+	e.inserted = field.Inserted
 	e.step.hasNoListeners = field.Unheard && e.pace == nil && e.step.DelayMs == nil
 	if !e.focused {
 		e.focused = true

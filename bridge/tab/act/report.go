@@ -27,7 +27,7 @@ func (r *run) reportStep(ctx context.Context, s *step, err error) error {
 
 // reportAction adds the page's changes to the result, tells the observer that the action has ended, and returns the
 // action's error. That is err, or else a failure that has only shown since the last step.
-func (r *run) reportAction(ctx context.Context, last *step, result *catalog.Acted, awaited bool, err error) error {
+func (r *run) reportAction(ctx context.Context, last *step, result *catalog.Acted, err error) error {
 	hadNoEffect := err == nil && r.verifyChange(ctx, last) != nil
 	if r.acted {
 		budget := max(minViewBudget, catalog.DefaultBudget-len(result.Text()))
@@ -41,7 +41,7 @@ func (r *run) reportAction(ctx context.Context, last *step, result *catalog.Acte
 	}
 	r.observer.ActionEnded(ActionReport{
 		Succeeded:   err == nil,
-		Awaited:     awaited,
+		Awaited:     r.awaits,
 		Effect:      result.Effect,
 		LinesBefore: r.linesBefore(),
 		NewLines:    r.newLines(ctx, result.Effect),

@@ -149,6 +149,7 @@ func (r *run) findAsNamed(ctx context.Context, s *step, named catalog.Target) (*
 		if err != nil {
 			return err
 		}
+		r.readAheadOfInput(s, ref)
 		t, meaning, err = inspectWithMeaning(ctx, ref, named)
 		return err
 	})

@@ -21,6 +21,8 @@ type run struct {
 	dryRun bool
 	// unread is set, by Act, if no caller will read the run's effect. See Unread.
 	unread bool
+	// awaits is set, by Act, if the caller has given conditions to wait for after the last step.
+	awaits bool
 	// endsSeries is set if the run only describes the net effect of a series of unread calls.
 	endsSeries bool
 	// observer and current are set only by Act.
@@ -48,6 +50,8 @@ type run struct {
 
 	// changes counts the page's DOM changes since the latest input.
 	changes int
+	// changedElements is set if the call's input has added or removed elements.
+	changedElements bool
 	// refusedForm is the browser's message about a form that has failed validation, or "".
 	refusedForm string
 	// pending describes the work that the page had not finished when settling gave up.

@@ -73,6 +73,7 @@ func (r *run) settle(ctx context.Context, mode settleMode) {
 	r.tab.NoteSettled(len(r.pending) == 0)
 	if outcome.lastPulse != nil {
 		r.changes = outcome.lastPulse.Changes
+		r.changedElements = outcome.lastPulse.ChangedElements
 		r.refusedForm = outcome.lastPulse.RefusedForm
 	}
 }

@@ -16,6 +16,8 @@ type pulse struct {
 	Changes   int  `json:"changes"`
 	Fresh     int  `json:"fresh"`
 	Animating bool `json:"animating"`
+	// ChangedElements is set if the call's input has added or removed elements, and not only changed texts or attributes.
+	ChangedElements bool `json:"changedElements"`
 	// Busy is set while the page shows a sign that it is working, such as a spinner.
 	Busy bool `json:"busy"`
 	// MayBeBusy is set for a sign that counts only while a server is answering: an older one, or a vague one.
@@ -46,6 +48,7 @@ func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
 	p.Changes += doc.Changes
 	p.Fresh += doc.Fresh
 	p.Animating = p.Animating || doc.Animating
+	p.ChangedElements = p.ChangedElements || doc.ChangedElements
 	p.Busy = p.Busy || doc.Busy
 	p.MayBeBusy = p.MayBeBusy || doc.MayBeBusy
 	p.Undrawn = p.Undrawn || doc.Undrawn

@@ -58,6 +58,9 @@ func (r *run) runStep(ctx context.Context, s *step) error {
 	if err == nil && !s.isLast {
 		err = r.verifyChange(ctx, s)
 	}
+	if err == nil {
+		r.readAheadOfReply(s)
+	}
 	return r.reportStep(ctx, s, err)
 }
 

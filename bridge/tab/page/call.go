@@ -123,6 +123,7 @@ func (d *Doc) Prepend(method string, args ...any) {
 // takeCalls returns the prepended calls followed by the given call, and clears the prepended calls.
 func (d *Doc) takeCalls(method string, args ...any) []scriptCall {
 	d.Prepend(method, args...)
+	d.ahead = sentAhead{}
 	calls := d.prepended
 	d.prepended = nil
 	return calls

@@ -46,6 +46,7 @@ type Doc struct {
 	pageWorld pageWorld
 	synced    syncedNodes
 	prepended []scriptCall
+	ahead     sentAhead
 }
 
 // Session returns the DevTools session that the document's frame belongs to.

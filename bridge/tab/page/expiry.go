@@ -16,6 +16,12 @@ const (
 
 // callUntilRun sends a call with an expiry time, and sends it again each time the page reaches it too late.
 func callUntilRun[T any](ctx context.Context, d *Doc, method string, args ...any) (answer[T], error) {
+	if reply, wasSent := d.takeAhead(method, args); wasSent {
+		ExtendBusyTimeout(ctx, callLifetime)
+		if got, err := receiveAnswer[T](ctx, reply); err == nil && !got.Expired {
+			return got, nil
+		}
+	}
 	for attempt := 1; ; attempt++ {
 		if ctx.Err() != nil {
 			return answer[T]{}, context.Cause(ctx)

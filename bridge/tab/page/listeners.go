@@ -24,6 +24,7 @@ const (
 	focusListener
 	// editListener covers further events that are sent when a field is pointed at or edited.
 	editListener
+	scrollListener
 )
 
 // listenerKinds maps the event types that matter to the page script to their kind.
@@ -46,6 +47,8 @@ var listenerKinds = map[string]int{
 	"drop":            dropListener,
 	"wheel":           wheelListener,
 	"mousewheel":      wheelListener,
+	"scroll":          scrollListener,
+	"scrollend":       scrollListener,
 	"focus":           focusListener,
 	"input":           editListener,
 	"beforeinput":     editListener,
@@ -66,6 +69,24 @@ type pageWorld struct {
 	documentNode     protocol.BackendNodeID
 }
 
+// listenerQuery is a search for the listeners of a document's nodes, and of its window.
+type listenerQuery struct{ onNodes, onWindow *cdp.Pending }
+
+// queryListeners starts a search. d.pageWorld must be known.
+func (d *Doc) queryListeners() *listenerQuery {
+	// A depth of -1 covers the whole tree, and Pierce includes shadow roots and frames.
+	wholeTree := domdebugger.GetEventListenersParams{
+		ObjectID: d.pageWorld.document,
+		Depth:    new(int64(-1)),
+		Pierce:   new(true),
+	}
+	window := domdebugger.GetEventListenersParams{ObjectID: d.pageWorld.window}
+	return &listenerQuery{
+		onNodes:  cdp.Post(d.session, domdebugger.GetEventListeners, wholeTree),
+		onWindow: cdp.Post(d.session, domdebugger.GetEventListeners, window),
+	}
+}
+
 // findListeners returns the kinds of listener that each node has. The window's listeners count as the document's.
 func (d *Doc) findListeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
 	if d.pageWorld.window == "" {
@@ -73,17 +94,13 @@ func (d *Doc) findListeners(ctx context.Context) (map[protocol.BackendNodeID]int
 			return nil, goneIfRejected(err)
 		}
 	}
-	// A depth of -1 covers the whole tree, and Pierce includes shadow roots and frames.
-	onNodes := cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
-		ObjectID: d.pageWorld.document,
-		Depth:    new(int64(-1)),
-		Pierce:   new(true),
-	})
-	onWindow := cdp.Post(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
-		ObjectID: d.pageWorld.window,
-	})
+	query := d.ahead.listeners
+	d.ahead.listeners = nil
+	if query == nil {
+		query = d.queryListeners()
+	}
 	kinds := map[protocol.BackendNodeID]int{}
-	for _, pending := range []*cdp.Pending{onNodes, onWindow} {
+	for _, pending := range []*cdp.Pending{query.onNodes, query.onWindow} {
 		var found domdebugger.GetEventListenersResult
 		if err := pending.Wait(ctx, &found); err != nil {
 			return nil, goneIfRejected(err)

@@ -76,6 +76,8 @@ func changedListeners(before, now map[protocol.BackendNodeID]int) nodeFacts {
 // sendNodeFacts passes the nodes and their facts to the page script.
 func (d *Doc) sendNodeFacts(ctx context.Context, facts nodeFacts) error {
 	for nodes := range slices.Chunk(slices.Collect(maps.Keys(facts)), maxNodesPerCall) {
+		// A read that was sent ahead has not known these facts.
+		d.ahead = sentAhead{}
 		resolving := make([]*cdp.Pending, len(nodes))
 		for i, node := range nodes {
 			resolving[i] = cdp.Post(d.session, dom.ResolveNode, dom.ResolveNodeParams{

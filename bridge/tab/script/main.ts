@@ -40,6 +40,7 @@ import { beginPass } from "./dom/pass";
 import { Refusal } from "./dom/refusal";
 import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
 import { glean, parting } from "./extract/glean";
+import { addPromisedEntries } from "./marks/refs";
 import { elementOf } from "./marks/resolve";
 import { fieldMethods } from "./methods/fields";
 import { inputMethods } from "./methods/input";
@@ -79,22 +80,38 @@ interface CallResult {
  */
 type NodeInfo = number | string | null;
 
+type MethodCall = [keyof typeof methods, ...unknown[]];
+
+/** Runs the calls in order and returns the last call's value. After `expiresAt`, the last call is skipped. */
+async function runCalls(calls: MethodCall[], expiresAt: number): Promise<CallResult> {
+  const expired = Date.now() > expiresAt;
+  if (expired) calls.pop();
+  beginPass();
+  beginSuspectSearch();
+  try {
+    const results = calls.map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args));
+    const value: unknown = await results.at(-1);
+    return { value: expired ? undefined : value, suspects: hasSuspects(), expired, clock: Date.now() };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { code, message, hint, retryable } = error;
+    return { refusal: { code, message, hint, passing: retryable }, suspects: hasSuspects() };
+  }
+}
+
 const gateway = {
-  /** Runs the calls in order and returns the last call's value. After `expiresAt`, the last call is skipped. */
-  async call(calls: [keyof typeof methods, ...unknown[]][], expiresAt = Infinity): Promise<CallResult> {
-    const expired = Date.now() > expiresAt;
-    if (expired) calls.pop();
-    beginPass();
-    beginSuspectSearch();
-    try {
-      const results = calls.map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args));
-      const value: unknown = await results.at(-1);
-      return { value: expired ? undefined : value, suspects: hasSuspects(), expired, clock: Date.now() };
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const { code, message, hint, retryable } = error;
-      return { refusal: { code, message, hint, passing: retryable }, suspects: hasSuspects() };
-    }
+  /**
+   * Runs the calls, and replies before it does the work that the reply does not need. The browser sends the reply in the
+   * microtask that `reply` queues. The rest follows in the next one, so none of the page's scripts can come between.
+   */
+  call(calls: MethodCall[], expiresAt = Infinity) {
+    const result = runCalls(calls, expiresAt);
+    return {
+      // oxlint-disable-next-line no-thenable
+      then(reply: (value: CallResult) => void, fail: (error: unknown) => void): void {
+        void result.then(reply, fail).then(addPromisedEntries);
+      },
+    };
   },
 
   /** Stores what only the host can find out about nodes. `infos[i]` describes `nodes[i]`. */

@@ -3,7 +3,7 @@
 
 import { Events, hasListenerAbove } from "../dom/listeners";
 import { tidy } from "../dom/text";
-import { focused, onRoot, seenRoots } from "../dom/tree";
+import { focused, onRoot, seenRoots, isElement } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
 import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
@@ -22,12 +22,15 @@ import { endHover, hoverMayOpen, noteAddedForHover } from "./hover";
 import { listenForMessages, messageIsComing, noteMutations, reportChangedMessages } from "./messages";
 import { nextFrame, nextTurn } from "./timers";
 import { isEmptyAppShell, looksUndrawn, mayHoldApp } from "./undrawn";
+import { mayRunByNextFrame, noteRendered } from "./rendering";
 
 /** One sample of the page's activity. */
 export interface Pulse extends Debounce {
   /** How many changes have followed from the action, and how many of them came during this pulse. */
   changes: number;
   fresh: number;
+  /** Whether the tool call's input has added or removed elements. */
+  changedElements: boolean;
   /** Whether a short animation that the action started is still running, or a message is about to fade in. */
   animating: boolean;
   /** Whether the page shows a loading indicator, or is an app that has not rendered anything yet. */
@@ -74,6 +77,7 @@ let oldAnimations = new Set<Animation>();
 let mode: "loading" | "idle" | "acting" = "loading";
 let changes = 0;
 let removals = 0;
+let changedElements = false;
 let stamp = 0;
 /** When the page last scrolled or changed an inline style, either of which may move an element. */
 let movedAt = -Infinity;
@@ -114,6 +118,7 @@ function handleMutations(records: MutationRecord[]): void {
     if (attributeName === "style") movedAt = now;
     if (!countsAsChange(target, now)) continue;
     changes++;
+    changedElements ||= type === "childList" && [...addedNodes, ...removedNodes].some(isElement);
     noteAddedForHover(addedNodes);
     if (addedNodes.length === 0 && removedNodes[0]?.textContent?.trim()) removals++;
     if (changed.size >= MAX_CHANGED) continue;
@@ -249,6 +254,7 @@ export function beginAction(first: boolean): void {
   refusedForm = "";
   onCanvas = false;
   actionBeganAt = performance.now();
+  noteRendered();
   forgetTyping();
   listenerMayHaveRun &&= !first;
   noteListeners(focused(), EDITING_EVENTS);
@@ -257,6 +263,7 @@ export function beginAction(first: boolean): void {
   noteCallBegun();
   changed.clear();
   removals = 0;
+  changedElements = false;
 }
 
 /** Stops attributing changes to an action. */
@@ -302,6 +309,21 @@ function showsNewBusySign(started: Animation[]): boolean {
 }
 
 /**
+ * Waits for the next animation frame, unless the input has only changed texts and attributes, and nothing of the page's
+ * is left to run by then.
+ */
+async function awaitResponse(): Promise<void> {
+  const needsFrame = (): boolean =>
+    mode !== "acting" || changes === 0 || changedElements || window.length > 0 || window !== top || mayRunByNextFrame();
+  if (!needsFrame()) {
+    await nextTurn();
+    if (!needsFrame()) return;
+  }
+  noteRendered();
+  await nextFrame();
+}
+
+/**
  * Waits for one animation frame or one turn of the event loop, and returns a sample of the page's activity. `arrived`
  * says that the action has led to a new page or route.
  */
@@ -310,9 +332,9 @@ export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<P
   const before = changes;
   const beganAt = performance.now();
   endTyping();
-  // After a key or a click, the browser delays timers until the next frame. That makes even a turn slow, so the turn is
-  // skipped if none of the page's listeners can have run.
-  if (wait === "frame") await nextFrame();
+  // After a key or a click, an attached browser delays timers until the next frame. That makes even a turn slow, so the
+  // turn is skipped if none of the page's listeners can have run.
+  if (wait === "frame") await awaitResponse();
   else if (listenerMayHaveRun) await nextTurn();
   reportChangedMessages();
   const running = runningAnimations();
@@ -324,6 +346,7 @@ export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<P
   return {
     changes,
     fresh: changes - before,
+    changedElements,
     animating: started.filter(changesLayout).some(endsSoon) || (changes > 0 && messageIsComing()),
     busy: showsNewBusySign(started),
     mayBeBusy: showsEarlierBusySign() || [...changed].some(holdsEmptyProgressRing),

@@ -1,7 +1,7 @@
 // Tells which of the page's timers have yet to fire. The hook in prompts/hooks/timers.ts notes them. The page can
 // tamper with that hook, so its answers decide only how long to wait.
 
-import { ASK_TIMERS, channel, TELL_TIMERS } from "../prompts/protocol";
+import { ASK_OBSERVERS, ASK_TIMERS, channel, TELL_TIMERS } from "../prompts/protocol";
 import type { PageTimer } from "../prompts/protocol";
 
 /** Timeouts that have followed one another for this long are a clock or a poll. */
@@ -43,4 +43,9 @@ export function untilNextTimeout(timers: PageTimer[] = []): number {
 /** Reports whether one of the timers is a short timeout that was set after a given time. */
 export function hasShortTimeoutSince(timers: PageTimer[] | undefined, since: number): boolean {
   return timers?.some((timer) => !timer.isInterval && timer.setAt >= since && timer.delay <= SHORT_TIMEOUT_MS) ?? false;
+}
+
+/** Reports whether the page may have a ResizeObserver or an IntersectionObserver. Without the hook, it may. */
+export function observesLayout(): boolean {
+  return channel.dispatchEvent(new Event(ASK_OBSERVERS, { cancelable: true }));
 }

@@ -137,6 +137,8 @@ export interface EnterRequest {
   stored: string;
   /** Set if this step has entered the field before. */
   again: boolean;
+  /** A text to insert at once if none of the page's listeners will run for the edit, or "". */
+  insert: string;
 }
 
 export interface EnterResult {
@@ -146,12 +148,16 @@ export interface EnterResult {
   decimalMark: string;
   /** Set if none of the page's listeners will run for the edit. */
   unheard: boolean;
+  /** The field's content after EnterRequest.insert has been inserted, or null if it has not. */
+  inserted: Reading | null;
 }
 
 /** Returns the decimal mark of the language that an element is written in. */
 function decimalMarkAt(el: Element): string {
   const language = el.closest("[lang]")?.getAttribute("lang") ?? "";
   const isWellFormed = /^[a-z]{2,3}(?:-[a-z]{2})?$/i.test(language);
+  // The first use of a locale's data takes several milliseconds.
+  if (/^en(?:-US)?$/i.test(isWellFormed ? language : navigator.language)) return ".";
   return (1.5).toLocaleString(isWellFormed ? language : undefined).includes(",") ? "," : ".";
 }
 
@@ -165,7 +171,7 @@ export function breakLine(): void {
 }
 
 /** Focuses a field, selects the text that is to be replaced, and guards the keys that follow. */
-export function enter({ ref, box, boxes: count, caret, secret, stored, again }: EnterRequest): EnterResult {
+export function enter({ ref, box, boxes: count, caret, secret, stored, again, insert }: EnterRequest): EnterResult {
   // An ordinary field (-1) or the first box (0) starts a new entry. Later boxes continue the entry.
   if (box <= 0) active = undefined;
   const { text, completion } = readField(ref, count);
@@ -182,7 +188,19 @@ export function enter({ ref, box, boxes: count, caret, secret, stored, again }: 
   else if (caret === "all") getSelection()?.selectAllChildren(el);
   guardKeys(() => (box < 0 ? [fieldOf(ref)] : boxes));
   const held = text + completion;
-  return { held, kept: unselectedPart(el, held), decimalMark: decimalMarkAt(el), unheard: editsUnobserved(el) };
+  const before = { held, kept: unselectedPart(el, held), decimalMark: decimalMarkAt(el) };
+  const unheard = editsUnobserved(el);
+  return { ...before, unheard, inserted: unheard && insert ? insertText(el, ref, insert) : null };
+}
+
+/**
+ * Inserts text by the browser's own editing command, so that the field's limits, its undo history and its later change
+ * event are as after typing. Returns the field's content, or null if the browser has refused.
+ */
+function insertText(field: Element, ref: number, text: string): Reading | null {
+  if (focused() !== field || !document.execCommand("insertText", false, text)) return null;
+  clearPassCaches();
+  return readField(ref, 0);
 }
 
 function unselectedPart(el: Element, text: string): string {

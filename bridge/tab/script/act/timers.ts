@@ -10,6 +10,7 @@ const FRAME_TIMEOUT_MS = 40;
 const pendingWaits = new Set<() => void>();
 
 let ownTimers = 0;
+let ownFrames = 0;
 
 /** Sets a timer. Use it instead of setTimeout, so that pageTimers does not count the timer as the page's. */
 export function setTimer(call: () => void, ms = 0): number {
@@ -22,6 +23,18 @@ export function pageTimers(): number {
   const last = setTimer(() => {});
   clearTimeout(last);
   return last - ownTimers;
+}
+
+function requestFrame(call: () => void): number {
+  ownFrames++;
+  return requestAnimationFrame(call);
+}
+
+/** Returns how many frame callbacks the page has requested so far. */
+export function pageFrames(): number {
+  const last = requestFrame(() => {});
+  cancelAnimationFrame(last);
+  return last - ownFrames;
 }
 
 async function waitFor(start: (resolve: () => void) => void): Promise<void> {
@@ -41,7 +54,7 @@ export async function nextTurn(): Promise<void> {
 /** Waits for the next animation frame. An off-screen iframe gets none, so a timer ends the wait too. */
 export async function nextFrame(): Promise<void> {
   await waitFor((resolve) => {
-    requestAnimationFrame(resolve);
+    requestFrame(resolve);
     setTimer(resolve, FRAME_TIMEOUT_MS);
   });
   await nextTurn();
@@ -50,7 +63,7 @@ export async function nextFrame(): Promise<void> {
 /** Cancels the latest timers and frame callbacks of every world, by counting down from fresh ids. */
 export function stopTimers(): void {
   const lastTimer = setTimer(() => {});
-  const lastFrame = requestAnimationFrame(() => {});
+  const lastFrame = requestFrame(() => {});
   const count = Math.min(MAX_CLEARED, Math.max(lastTimer, lastFrame));
   for (let back = 0; back < count; back++) {
     clearInterval(lastTimer - back);

@@ -4,10 +4,11 @@
 import { adoptRoot, closest, isElement } from "./tree";
 
 /** The kinds of listener, as bit flags. bridge/tab/page has the same values. */
-export const Events = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32, edit: 64 } as const;
+export const Events = { press: 1, hover: 2, key: 4, drop: 8, wheel: 16, focus: 32, edit: 64, scroll: 128 } as const;
 
 const listeners = new WeakMap<Node, number>();
-let hasAnyListeners = false;
+/** The kinds of listener that any node has ever had. */
+let kindsSeen = 0;
 
 /** Records the kinds of listener that the host has found on a node. */
 export function setListeners(node: Node, kinds: number): void {
@@ -15,12 +16,17 @@ export function setListeners(node: Node, kinds: number): void {
   // The host sees listeners inside closed shadow roots too, so each such node reveals the roots around it.
   for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) adoptRoot(root);
   if (isElement(node) || node === document) listeners.set(node, kinds);
-  hasAnyListeners = true;
+  kindsSeen |= kinds;
 }
 
-/** Reports whether a node has a listener of one of these kinds. The default is any kind but `edit`. */
-export function hasListener(node: Node, kinds: number = ~Events.edit): boolean {
-  return hasAnyListeners && ((listeners.get(node) ?? 0) & kinds) !== 0;
+/** Reports whether any node has had a listener of one of these kinds. */
+export function hasListenerAnywhere(kinds: number): boolean {
+  return (kindsSeen & kinds) !== 0;
+}
+
+/** Reports whether a node has a listener of one of these kinds. The default is any kind but `edit` and `scroll`. */
+export function hasListener(node: Node, kinds: number = ~(Events.edit | Events.scroll)): boolean {
+  return hasListenerAnywhere(kinds) && ((listeners.get(node) ?? 0) & kinds) !== 0;
 }
 
 /**

@@ -51,6 +51,11 @@ export function keyOf({ role, name, record }: Meaning): string {
   return [role, ...texts.map((text) => text.replace(VOLATILE_NUMBERS, ""))].join("\n");
 }
 
+/** Returns the part of keyOf that needs no record. Controls that differ in it have different keys. */
+export function roughKeyOf({ role, name }: { role: string; name: string }): string {
+  return `${role}\n${name.replace(VOLATILE_NUMBERS, "")}`;
+}
+
 /** Reports whether a name has changed only because a hover style revealed a label or appended a hint. */
 function differsOnlyByHover(before: Meaning, now: Meaning, el: Element): boolean {
   if (before.hiddenText && before.hiddenText === now.name) return true;

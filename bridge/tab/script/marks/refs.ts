@@ -5,7 +5,7 @@ import type { Look } from "../dom/look";
 import { passNumber, perPass } from "../dom/pass";
 import type { Item } from "../semantics/items";
 import { statesOf } from "../semantics/states";
-import { compareMeanings, indistinguishable, isMeaning, keyOf, type Meaning, meaningOf } from "./meaning";
+import { compareMeanings, indistinguishable, isMeaning, keyOf, type Meaning, meaningOf, roughKeyOf } from "./meaning";
 
 /** The state of one ref. */
 export interface Entry {
@@ -40,6 +40,9 @@ const unkeyed: Entry[] = [];
 let lastRef = 0;
 let pruneAt = MAX_GONE_ENTRIES * 2;
 let assignedWrongRef = false;
+/** The refs that have been handed out, and have no entry yet. See withPromisedRefs. */
+const promisedRefs = new Map<Element, { ref: number; item: Item }>();
+let defersEntries = false;
 
 /** Returns a ref's entry, unless it has been pruned. */
 export function entryOf(ref: number): Entry | undefined {
@@ -85,9 +88,11 @@ function indexByKey(): void {
 }
 
 const documentUrl = perPass((page: Document) => page.URL);
-const anyGone = perPass((all: Map<number, Entry>) =>
-  [...all.values()].some((entry) => entry.status === "current" && !entry.el.isConnected),
-);
+/** The rough keys of the entries whose elements have left the page. */
+const goneControls = perPass((all: Map<number, Entry>) => {
+  const gone = [...all.values()].filter((entry) => entry.status === "current" && !entry.el.isConnected);
+  return new Set(gone.map((entry) => roughKeyOf(entry.meaning)));
+});
 
 /** If `el` replaces a removed element with the same meaning, moves that element's entry to `el` and returns it. */
 function inheritEntry(el: Element, meaning: Meaning, url: string): Entry | undefined {
@@ -130,32 +135,61 @@ export function refOf(item: Item): number {
   const { el } = item;
   const own = byElement.get(el);
   if (own?.status === "current" && own.el === el && refresh(own, item)) return own.ref;
-  const meaning = meaningOf(item);
-  const url = documentUrl(document);
-  const inherited = anyGone(entries) ? inheritEntry(el, meaning, url) : undefined;
-  if (inherited) return inherited.ref;
-  const pass = passNumber();
+  const gone = goneControls(entries);
+  const mayInherit = gone.size > 0 && gone.has(roughKeyOf(item));
+  if (mayInherit) {
+    const inherited = inheritEntry(el, meaningOf(item), documentUrl(document));
+    if (inherited) return inherited.ref;
+  }
+  const promised = promisedRefs.get(item.el);
+  if (promised) return promised.ref;
   lastRef++;
+  if (defersEntries && !mayInherit) promisedRefs.set(el, { ref: lastRef, item });
+  else addEntry(lastRef, item);
+  return lastRef;
+}
+
+function addEntry(ref: number, item: Item): void {
+  const pass = passNumber();
   const entry: Entry = {
-    ref: lastRef,
-    el,
-    meaning,
-    url,
+    ref,
+    el: item.el,
+    meaning: meaningOf(item),
+    url: documentUrl(document),
     firstPass: pass,
     lastPass: pass,
     status: "current",
     sharesKey: false,
     provisional: false,
   };
-  entries.set(entry.ref, entry);
-  byElement.set(el, entry);
+  entries.set(ref, entry);
+  byElement.set(item.el, entry);
   unkeyed.push(entry);
-  return entry.ref;
+}
+
+/**
+ * Is withRefs for the last thing that a call does. New refs get their entries only in addPromisedEntries, because reading
+ * their records takes as long as writing the view, and the reply does not need them.
+ */
+export function withPromisedRefs<T>(read: () => T): T {
+  defersEntries = true;
+  try {
+    return withRefs(read);
+  } finally {
+    defersEntries = false;
+  }
+}
+
+/** Makes the entries that withPromisedRefs has left. No script of the page may have run in between. */
+export function addPromisedEntries(): void {
+  const promised = [...promisedRefs.values()];
+  promisedRefs.clear();
+  for (const { ref, item } of promised) addEntry(ref, item);
 }
 
 /** Runs a function that hands out refs. If a ref went to the wrong element, it runs the function a second time. */
 export function withRefs<T>(read: () => T): T {
-  if (entries.size > pruneAt && anyGone(entries)) prune();
+  if (entries.size > pruneAt && goneControls(entries).size > 0) prune();
   assignedWrongRef = false;
   const first = read();
   return assignedWrongRef ? read() : first;

@@ -18,6 +18,7 @@ import { search } from "../view/search";
 import { situation } from "../view/situation";
 import { snapshot } from "../view/snapshot";
 import { pin, view } from "../view/view";
+import { Refusal } from "../dom/refusal";
 
 /**
  * Wraps a method that reads the page so that it first reports new messages. Otherwise the host would see a message in
@@ -29,6 +30,8 @@ function afterMessages<Request, Reply>(read: (request: Request) => Reply): (requ
     return read(request);
   };
 }
+
+let isTargetReady = false;
 
 export const readingMethods = {
   view: afterMessages(view),
@@ -56,9 +59,15 @@ export const readingMethods = {
   choices,
   frameLabels: (frame: string) => frameLabels(ownerOf(frame)),
   sightedControl: (ref: number) => {
+    isTargetReady = false;
     const about = control(ref);
+    isTargetReady = about.ready !== null;
     const item = itemAt(elementOf(ref));
     return { ...about, sight: item && snapshotControl(item) };
+  },
+  /** Calls off the rest of a call, unless the pointer could reach the control that was last described. */
+  requireReadyTarget: () => {
+    if (!isTargetReady) throw new Refusal("NOT_VISIBLE", "the target is not ready", "");
   },
   describeOne: (ref: number) => describe(resolve(ref), false),
   describeShown: (refs: number[]) =>

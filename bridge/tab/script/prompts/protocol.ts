@@ -44,6 +44,9 @@ export interface RelayMessage {
 export const ASK_TIMERS = "gateway-ask-timers";
 export const TELL_TIMERS = "gateway-tell-timers";
 
+/** The page script asks with this event whether the page observes layout. The hooks cancel it if the page never has. */
+export const ASK_OBSERVERS = "gateway-ask-observers";
+
 /** A timer that the page has set and not cleared. Times are those of performance.now(). */
 export interface PageTimer {
   setAt: number;

@@ -3,7 +3,7 @@
 
 import { queryAll } from "../dom/query";
 import { fold, hasWords } from "../dom/text";
-import { closest, frameIds, isPageRoot, parentOf, seenRoots } from "../dom/tree";
+import { closest, frameIds, isPageRoot, parentOf, seenRoots, isText } from "../dom/tree";
 import { refOf, shortMarkOf, withRefs } from "../marks/refs";
 import { rowsOf } from "../record/rows";
 import { namesAround } from "../record/surroundings";
@@ -15,6 +15,7 @@ import { type Control, controlOf, isBehindDialog } from "../view/control";
 import { boundsForText } from "../view/prune";
 import { holdersOf, inScope } from "../view/scope";
 import { controlFor, supportsVerb } from "../view/search";
+import { labelsOf } from "../semantics/names";
 
 /** What a recipe stores about a control. */
 export interface ControlSnapshot {
@@ -29,6 +30,13 @@ const MAX_LOOK_ALIKES = 20;
 const MAX_OTHERS = 40;
 const MAX_CANDIDATES = 400;
 
+/** Reports whether a field has one label, whose own text is no part of a name. */
+function hasOtherLabel(field: Element, foldedName: string): boolean {
+  const [label, second] = labelsOf(field);
+  const start = label && !second && label.firstChild && isText(label.firstChild) ? fold(label.firstChild.data) : "";
+  return start !== "" && !foldedName.includes(start) && label?.checkVisibility() === true;
+}
+
 /**
  * Returns the elements that may have an item's name. This runs for every action, so it compares raw text and computes
  * no accessible names.
@@ -38,9 +46,11 @@ function possibleLookAlikes({ el, role, name }: Item): Element[] {
   const selector = `${CSS.escape(el.localName)},${isField ? "input,select,textarea" : "a,button,input"},[role]`;
   const foldedName = fold(name);
   const foldedText = fold(el.textContent);
+  const isNamedByLabel = isField && !hasOtherLabel(el, foldedName);
   const mayHaveName = (other: Element): boolean => {
-    if (other.localName === "input") return true;
     if (other.hasAttribute("aria-label") || other.hasAttribute("aria-labelledby")) return true;
+    if (isNamedByLabel && hasOtherLabel(other, foldedName)) return false;
+    if (other.localName === "input") return true;
     if (isField) return other.matches("select,textarea") || roleOf(other) === role;
     // Rule out an element that is much larger: one with over 2 more children, or whose text length differs by 200.
     const text = other.childElementCount <= el.childElementCount + 2 ? other.textContent : "";

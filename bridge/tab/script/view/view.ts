@@ -3,7 +3,7 @@
 
 import { Refusal } from "../dom/refusal";
 import { childrenOf, isElement, parentOf } from "../dom/tree";
-import { withRefs } from "../marks/refs";
+import { withPromisedRefs } from "../marks/refs";
 import { resolve } from "../marks/resolve";
 import { moreToScroll, valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
@@ -182,7 +182,7 @@ export function frameScrollDirections(): string {
 
 /** Renders a view of this document, or one page of it. */
 export function view(request: ViewRequest): ViewReply {
-  return withRefs(() => read(request));
+  return withPromisedRefs(() => read(request));
 }
 
 function samePlan(a: Plan, b: Plan): boolean {

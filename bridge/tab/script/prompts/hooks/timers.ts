@@ -3,7 +3,7 @@
 // Nothing else tells when a timer is due. An isolated world sees only how many have been set, and the DevTools protocol
 // reports them only to a trace or to a debugger that pauses the page. The page's callbacks are passed on untouched.
 
-import { ASK_TIMERS, channel, TELL_TIMERS } from "../protocol";
+import { ASK_OBSERVERS, ASK_TIMERS, channel, TELL_TIMERS } from "../protocol";
 import type { PageTimer } from "../protocol";
 
 /** A shorter timer fires before the page's next frame. A longer one is never waited for. */
@@ -45,9 +45,9 @@ function noteSet(id: number, givenDelay: unknown, isInterval: boolean): void {
   if (count < MAX_TIMERS) timers[id] = timer;
 }
 
-/** Makes a global function tell `note` of each call that succeeds. */
-function observeCalls(name: string, note: (args: unknown[], result: unknown) => void): void {
-  const original = Reflect.get(globalThis, name) as (...args: unknown[]) => unknown;
+/** Makes a method tell `note` of each call that succeeds. */
+function observeCalls(owner: object, name: string, note: (args: unknown[], result: unknown) => void): void {
+  const original = Reflect.get(owner, name) as (...args: unknown[]) => unknown;
   const observed = new Proxy(original, {
     apply(target, receiver, args: unknown[]): unknown {
       const result: unknown = apply(target, receiver, args);
@@ -55,7 +55,7 @@ function observeCalls(name: string, note: (args: unknown[], result: unknown) => 
       return result;
     },
   });
-  Reflect.set(globalThis, name, observed);
+  Reflect.set(owner, name, observed);
 }
 
 function noteCleared(args: unknown[]): void {
@@ -65,9 +65,23 @@ function noteCleared(args: unknown[]): void {
 /** Starts to note the page's timers. In a page that is running already it does nothing, since it would miss some. */
 export function hookTimers(): void {
   if (document.scripts.length > 0) return;
-  observeCalls("setTimeout", (args, id) => noteSet(id as number, args[1], false));
-  observeCalls("setInterval", (args, id) => noteSet(id as number, args[1], true));
-  observeCalls("clearTimeout", noteCleared);
-  observeCalls("clearInterval", noteCleared);
+  observeCalls(globalThis, "setTimeout", (args, id) => noteSet(id as number, args[1], false));
+  observeCalls(globalThis, "setInterval", (args, id) => noteSet(id as number, args[1], true));
+  observeCalls(globalThis, "clearTimeout", noteCleared);
+  observeCalls(globalThis, "clearInterval", noteCleared);
   channel.addEventListener(ASK_TIMERS, () => dispatch(new CustomEvent(TELL_TIMERS, { detail: stringify(timers) })));
+  hookLayoutObservers();
+}
+
+/** Notes whether the page has any observer that the browser calls during a frame. */
+function hookLayoutObservers(): void {
+  let hasObserved = false;
+  for (const observer of [ResizeObserver, IntersectionObserver]) {
+    observeCalls(observer.prototype, "observe", () => {
+      hasObserved = true;
+    });
+  }
+  channel.addEventListener(ASK_OBSERVERS, (event) => {
+    if (!hasObserved) event.preventDefault();
+  });
 }
