@@ -64,7 +64,7 @@ func scriptMethodsOf(command *cdproto.Message) string {
 	if !isScriptCall {
 		return ""
 	}
-	if member != "call" || len(params.Arguments) == 0 {
+	if !strings.HasPrefix(member, "call") || len(params.Arguments) == 0 {
 		return " " + member
 	}
 	names := ""

@@ -49,6 +49,8 @@ type answer[T any] struct {
 	Refusal *Refusal `json:"refusal"`
 	// SuspectsClosedRoots is true if the script met elements that may have a closed shadow root.
 	SuspectsClosedRoots bool `json:"suspects"`
+	// MissingSheets has the URLs of the style sheets that the script cannot read.
+	MissingSheets []string `json:"sheets"`
 	// Expired is true if the script skipped the method because the call waited too long for its turn.
 	Expired bool `json:"expired"`
 	// Clock is the browser's time, in Unix milliseconds.

@@ -47,6 +47,8 @@ type Doc struct {
 	synced    syncedNodes
 	prepended []scriptCall
 	ahead     sentAhead
+	// missingSheets has the URLs of the style sheets that the script has last asked for.
+	missingSheets []string
 }
 
 // Session returns the DevTools session that the document's frame belongs to.

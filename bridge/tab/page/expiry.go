@@ -19,6 +19,7 @@ func callUntilRun[T any](ctx context.Context, d *Doc, method string, args ...any
 	if reply, wasSent := d.takeAhead(method, args); wasSent {
 		ExtendBusyTimeout(ctx, callLifetime)
 		if got, err := receiveAnswer[T](ctx, reply); err == nil && !got.Expired {
+			d.missingSheets = got.MissingSheets
 			return got, nil
 		}
 	}
@@ -30,6 +31,7 @@ func callUntilRun[T any](ctx context.Context, d *Doc, method string, args ...any
 		// The watchdog must not give up while this attempt can still run.
 		ExtendBusyTimeout(ctx, callLifetime)
 		got, err := receiveAnswer[T](ctx, d.startExpiring(method, args...))
+		d.missingSheets = got.MissingSheets
 		if got.Clock != 0 {
 			d.Tab.clockOffset.Store(got.Clock - time.Now().UnixMilli())
 		}

@@ -27,11 +27,13 @@ type syncedNodes struct {
 	frames    map[protocol.FrameID]bool
 }
 
-// SyncNodes tells the page script which nodes have event listeners, and which frame each frame element holds.
+// SyncNodes tells the page script which nodes have event listeners, and which frame each frame element holds. It also
+// supplies the style sheets that the script lacks.
 func (d *Doc) SyncNodes(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	d.supplySheets(ctx)
 	listeners, err := d.findListeners(ctx)
 	if err != nil {
 		return err

@@ -34,7 +34,8 @@ import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./
 import { expectFiles, filesTaken } from "./act/files";
 import { listenForInput } from "./act/guard";
 import { listenForLift } from "./act/lift";
-import { beginSuspectSearch, hasSuspects, takeSuspects } from "./dom/closed";
+import { beginSuspectSearch, hasSuspects, takeSuspectedHosts, takeSuspects } from "./dom/closed";
+import { learnSheet, missingSheets } from "./dom/foreignsheets";
 import { setListeners } from "./dom/listeners";
 import { beginPass } from "./dom/pass";
 import { Refusal } from "./dom/refusal";
@@ -60,6 +61,7 @@ const methods = {
   ...fieldMethods,
   ...siteMethods,
   ...targetMethods,
+  learnSheet,
   ping: () => true,
 };
 
@@ -68,6 +70,8 @@ interface CallResult {
   refusal?: { code: string; message: string; hint: string; passing: boolean };
   /** Whether `gateway.suspects()` has elements that the host should check for closed shadow roots. */
   suspects: boolean;
+  /** The URLs of the style sheets whose text the host is to supply. */
+  sheets?: string[];
   /** Whether the last call was skipped because its deadline had passed. */
   expired?: boolean;
   /** The browser's time, from which the host works out later deadlines. */
@@ -91,7 +95,8 @@ async function runCalls(calls: MethodCall[], expiresAt: number): Promise<CallRes
   try {
     const results = calls.map(([method, ...args]) => (methods[method] as (...args: unknown[]) => unknown)(...args));
     const value: unknown = await results.at(-1);
-    return { value: expired ? undefined : value, suspects: hasSuspects(), expired, clock: Date.now() };
+    const about = { suspects: hasSuspects(), sheets: missingSheets(), expired, clock: Date.now() };
+    return { value: expired ? undefined : value, ...about };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { code, message, hint, retryable } = error;
@@ -99,19 +104,32 @@ async function runCalls(calls: MethodCall[], expiresAt: number): Promise<CallRes
   }
 }
 
+/**
+ * Sends a result to the host, and then does the work that the result does not need. The browser sends the result in the
+ * microtask that `reply` queues. The rest follows in the next one, so none of the page's scripts can come between.
+ */
+function replyFirst<T>(result: Promise<T>): object {
+  return {
+    // oxlint-disable-next-line no-thenable
+    then(reply: (value: T) => void, fail: (error: unknown) => void): void {
+      void result.then(reply, fail).then(addPromisedEntries);
+    },
+  };
+}
+
 const gateway = {
+  call: (calls: MethodCall[], expiresAt = Infinity) => replyFirst(runCalls(calls, expiresAt)),
+
   /**
-   * Runs the calls, and replies before it does the work that the reply does not need. The browser sends the reply in the
-   * microtask that `reply` queues. The rest follows in the next one, so none of the page's scripts can come between.
+   * Is `call` for a reading after which the page stays busy, so that the host cannot ask for the suspects in time. The
+   * reply is a list of the result as JSON and then the suspects.
    */
-  call(calls: MethodCall[], expiresAt = Infinity) {
-    const result = runCalls(calls, expiresAt);
-    return {
-      // oxlint-disable-next-line no-thenable
-      then(reply: (value: CallResult) => void, fail: (error: unknown) => void): void {
-        void result.then(reply, fail).then(addPromisedEntries);
-      },
+  callWithSuspects(calls: MethodCall[]) {
+    const withSuspects = (result: CallResult): unknown[] => {
+      const hosts = takeSuspectedHosts();
+      return [JSON.stringify({ ...result, suspects: hasSuspects() }), ...hosts];
     };
+    return replyFirst(runCalls(calls, Infinity).then(withSuspects));
   },
 
   /** Stores what only the host can find out about nodes. `infos[i]` describes `nodes[i]`. */

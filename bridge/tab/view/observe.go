@@ -205,7 +205,7 @@ func (r *Reader) gather(ctx context.Context, start cursor, size int, fromScroll 
 		if at.resumed && at.level < len(start.pins) {
 			request.Pin = start.pins[at.level]
 		}
-		return page.Read[docView](ctx, doc, "view", request)
+		return page.ReadView[docView](ctx, doc, request)
 	}
 	g := &gatherer{tab: r.Tab, read: read, targetSize: size, cursorLevel: len(start.pins) - 1}
 	return g, g.gather(ctx, start.doc)

@@ -166,7 +166,7 @@ func (b *Browser) callFunction(command Command) (string, error) {
 	if err := json.Unmarshal([]byte(command.Params), &params); err != nil {
 		return "", err
 	}
-	if params.FunctionDeclaration != "gateway.call" {
+	if !strings.HasPrefix(params.FunctionDeclaration, "gateway.call") {
 		return `{"result": {"objectId": "object"}}`, nil
 	}
 	var calls [][]json.RawMessage
@@ -189,6 +189,10 @@ func (b *Browser) callFunction(command Command) (string, error) {
 		answer = Answer{"value": value}
 	}
 	encoded, err := json.Marshal(answer)
+	if err == nil && params.FunctionDeclaration == "gateway.callWithSuspects" {
+		text, err := json.Marshal(string(encoded))
+		return fmt.Sprintf(`{"result": {"deepSerializedValue": {"value": [{"value": %s}]}}}`, text), err
+	}
 	return fmt.Sprintf(`{"result": {"value": %s}}`, encoded), err
 }
 

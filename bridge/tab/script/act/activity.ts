@@ -3,7 +3,7 @@
 
 import { Events, hasListenerAbove } from "../dom/listeners";
 import { tidy } from "../dom/text";
-import { focused, onRoot, seenRoots, isElement } from "../dom/tree";
+import { focused, onRoot, seenRoots, isElement, shadowOf } from "../dom/tree";
 import { noteTextChanges } from "../marks/history";
 import { listenForCauses, noteCallBegun, noteCallEnded, setActiveDropdown } from "../marks/inputs";
 import { isSecret } from "../semantics/secrecy";
@@ -14,6 +14,7 @@ import {
   isEndless,
   isSpinner,
   showsBusySign,
+  targetOf,
 } from "./busysigns";
 import { debounceState, endTyping, forgetTyping, noteTyping } from "./debounce";
 import type { Debounce } from "./debounce";
@@ -226,8 +227,15 @@ function runningAnimations(): Animation[] {
     .filter((animation) => animation.playState === "running");
 }
 
+/** Reports whether an element shows nothing that a view has, and is in no pointer's way, as a button's ripple is. */
+function isDecoration(el: Element | null): boolean {
+  if (!el || el.firstElementChild || el.textContent.trim() || !el.matches("div,span")) return false;
+  return !shadowOf(el) && getComputedStyle(el).pointerEvents === "none";
+}
+
 function changesLayout(animation: Animation): boolean {
-  return !(animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty));
+  const onlyPaints = animation instanceof CSSTransition && PAINT_ONLY.test(animation.transitionProperty);
+  return !onlyPaints && !isDecoration(targetOf(animation));
 }
 
 /** Reports whether anything on the page may be moving, so that it is worth comparing positions across frames. */

@@ -94,3 +94,10 @@ export function takeSuspects(): Element[] {
   suspects.clear();
   return taken;
 }
+
+/** Is takeSuspects, but leaves the players. The browser's own shadow roots show only when a node is described singly. */
+export function takeSuspectedHosts(): Element[] {
+  const hosts = [...suspects].filter((el) => !isPlayerTag(el.localName));
+  for (const host of hosts) suspects.delete(host);
+  return hosts;
+}

@@ -61,6 +61,7 @@ export class Look {
   #rect?: DOMRect;
   #style?: CSSStyleDeclaration;
   #legible?: boolean;
+  #hasSize?: boolean;
 
   constructor(
     readonly el: Element,
@@ -193,6 +194,11 @@ export class Look {
 
   /** Whether the element, or some of its content, has a visible size inside its clip. */
   get hasSize(): boolean {
+    this.#hasSize ??= this.#findSize();
+    return this.#hasSize;
+  }
+
+  #findSize(): boolean {
     if (this.canvas) return overlaps(this.canvas.rect, this.clip);
     if (isSliver(this.clip)) return false;
     if (this.#hasUnclippedContent()) return true;
@@ -208,7 +214,7 @@ export class Look {
 
   #childHasSize(): boolean {
     return this.renderedChildren().some((child) =>
-      isElement(child) ? lookUnder(this, child)?.shown : isText(child) && overlaps(contentBox(child), this.clip),
+      isElement(child) ? keptLookUnder(this, child)?.shown : isText(child) && overlaps(contentBox(child), this.clip),
     );
   }
 
@@ -274,8 +280,25 @@ function isEmptyClip(value: string): boolean {
   return isSliver({ top, right, bottom, left });
 }
 
-/** Returns the Look of a child of `parent`, or null if the child is not displayed. The result is not cached. */
+const looks = passCache<Element, Look | null>();
+
+/**
+ * Returns the Look of a child of `parent`, or null if the child is not displayed. A new Look is not cached, since a walk
+ * meets most elements only once.
+ */
 export function lookUnder(parent: Look | null, el: Element): Look | null {
+  const known = looks.get(el);
+  return known === undefined ? newLook(parent, el) : known;
+}
+
+/** Is lookUnder for a caller that looks ahead of a walk, which will then need the same Look. */
+export function keptLookUnder(parent: Look, el: Element): Look | null {
+  const look = lookUnder(parent, el);
+  looks.set(el, look);
+  return look;
+}
+
+function newLook(parent: Look | null, el: Element): Look | null {
   const tag = el.localName;
   const has = attributesOf(el);
   // An area is part of its image (see parentOf), whatever its own style says.
@@ -286,8 +309,6 @@ export function lookUnder(parent: Look | null, el: Element): Look | null {
   if (css.display === "" && parent) suspectRoot(parent.el, parent.tag, true);
   return css.display === "none" || css.display === "" ? null : new Look(el, tag, has, parent, css);
 }
-
-const looks = passCache<Element, Look | null>();
 
 /** Returns the Look of any element, or null if it is not rendered. The result is cached for the pass. */
 export function lookOf(el: Element): Look | null {

@@ -3,6 +3,7 @@
 
 import { perPass } from "./pass";
 import { addValid, hoverHostOf, PSEUDO, selectorsOf } from "./selectors";
+import { copyOf } from "./foreignsheets";
 
 export type StyledRule = CSSStyleRule | CSSNestedDeclarations;
 
@@ -47,7 +48,7 @@ function scanRules(rules: CSSRuleList, outer: string, scan: SheetScan): void {
       scanStyleRule(rule, selectors, scan);
       if (rule.cssRules.length > 0) scanRules(rule.cssRules, selectors, scan);
     } else if (rule instanceof CSSImportRule) {
-      if (rule.styleSheet) scanRules(rule.styleSheet.cssRules, outer, scan);
+      if (rule.styleSheet) scanRules((copyOf(rule.styleSheet) ?? rule.styleSheet).cssRules, outer, scan);
     } else if (rule instanceof CSSGroupingRule) {
       scan.opaque ||= rule instanceof CSSContainerRule || rule instanceof CSSScopeRule;
       scanRules(rule.cssRules, outer, scan);
@@ -58,13 +59,20 @@ function scanRules(rules: CSSRuleList, outer: string, scan: SheetScan): void {
   }
 }
 
+/** The scans of the sheets from other origins. No script can edit those, so one scan of each is enough. */
+const foreignScans = new WeakMap<CSSStyleSheet, SheetScan>();
+
 function scanSheet(sheet: CSSStyleSheet): SheetScan {
+  const known = foreignScans.get(sheet);
+  if (known) return known;
   try {
     const scan: SheetScan = { sheet, generating: [], revealing: [], rules: [], opaque: false };
-    scanRules(sheet.cssRules, "", scan);
+    const copy = copyOf(sheet);
+    scanRules((copy ?? sheet).cssRules, "", scan);
+    if (copy) foreignScans.set(sheet, scan);
     return scan;
   } catch {
-    // A cross-origin sheet cannot be read. Names matter most, so assume that anything in a control may generate text.
+    // A cross-origin sheet cannot be read without a copy. Names matter most, so assume that anything in a control may generate text.
     const generating = [":is(a,button,label,summary,[role])", ":is(a,button,label,summary) *"];
     return { sheet, generating, revealing: [], rules: [], opaque: true };
   }

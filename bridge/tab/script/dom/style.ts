@@ -1,6 +1,7 @@
 // Caches the computed styles that every walk reads. Each property read costs about a microsecond, so on a large page
 // elements that must have the same styles share one Style object. sharing.ts works out which elements those are.
 
+import { MIN_ELEMENTS_TO_SHARE } from "./foreignsheets";
 import { Has } from "./attributes";
 import { perPass } from "./pass";
 import { matchesInDocument } from "./selectors";
@@ -18,7 +19,6 @@ import { canHostShadow, isLarge, shadowOf } from "./tree";
 const MIN_OPACITY = 0.05;
 const MIN_FONT_SIZE = 3;
 const MIN_SPACE_WIDTH = 4;
-const MIN_ELEMENTS_TO_SHARE = 1000;
 /**
  * Sharing starts by scanning every style sheet, which does not pay off in a pass that visits fewer elements than this.
  */

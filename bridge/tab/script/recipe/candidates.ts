@@ -12,7 +12,7 @@ import { namesOf } from "../semantics/naming";
 import { CONTROLS, FIELDS, roleOf, TOGGLES } from "../semantics/roles";
 import { collectItems } from "../view/collect";
 import { type Control, controlOf, isBehindDialog } from "../view/control";
-import { boundsForText } from "../view/prune";
+import { boundsForText, cannotBeNamed } from "../view/prune";
 import { holdersOf, inScope } from "../view/scope";
 import { controlFor, supportsVerb } from "../view/search";
 import { labelsOf } from "../semantics/names";
@@ -46,11 +46,12 @@ function possibleLookAlikes({ el, role, name }: Item): Element[] {
   const selector = `${CSS.escape(el.localName)},${isField ? "input,select,textarea" : "a,button,input"},[role]`;
   const foldedName = fold(name);
   const foldedText = fold(el.textContent);
+  const isUnrelated = cannotBeNamed(name);
   const isNamedByLabel = isField && !hasOtherLabel(el, foldedName);
   const mayHaveName = (other: Element): boolean => {
     if (other.hasAttribute("aria-label") || other.hasAttribute("aria-labelledby")) return true;
     if (isNamedByLabel && hasOtherLabel(other, foldedName)) return false;
-    if (other.localName === "input") return true;
+    if (other.localName === "input") return !isUnrelated(other);
     if (isField) return other.matches("select,textarea") || roleOf(other) === role;
     // Rule out an element that is much larger: one with over 2 more children, or whose text length differs by 200.
     const text = other.childElementCount <= el.childElementCount + 2 ? other.textContent : "";

@@ -1,7 +1,7 @@
 // Examines an element's content, to tell a single control from a container of several.
 
 import { Events, hasListener } from "../dom/listeners";
-import { type Look, lookUnder } from "../dom/look";
+import { type Look, keptLookUnder } from "../dom/look";
 import { tidy } from "../dom/text";
 import { isElement, isFrame, isText } from "../dom/tree";
 import { isDrawing } from "./content";
@@ -33,7 +33,7 @@ export function survey(root: Look): Survey {
         found.first ??= child;
         found.textLength += tidy(child.data).length;
       } else if (isElement(child)) {
-        const inner = lookUnder(look, child);
+        const inner = keptLookUnder(look, child);
         if (!inner) continue;
         const control =
           CONTROLS.has(roleOf(child)) || isFrame(child) || looksInteractive(inner) || hasListener(child, Events.press);

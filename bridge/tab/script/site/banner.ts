@@ -7,6 +7,7 @@ import { anyOf } from "../dom/text";
 import { childElements, contains, findInside, isFrame, isLarge } from "../dom/tree";
 import { shownText } from "../view/collect";
 import { findFloats } from "../view/screen";
+import { currentStamp } from "../act/activity";
 
 const CONSENT_WORDS = anyOf(
   /cookie|consent|consenti|gdpr|privacy|personal (?:data|information)|tracking/,
@@ -16,6 +17,7 @@ const CONSENT_WORDS = anyOf(
 const VENDOR = /onetrust|didomi|usercentrics|iubenda|osano|klaro|tarteaucitron/i;
 const CONSENT_NAME = anyOf(/cookie|consent|gdpr|truste|sp_message|cmp/, VENDOR);
 const PRESSABLE = "button,a,input,[role=button],[onclick],[class*=button i],[class*=btn i]";
+const MAX_TEXT_LENGTH = 1500;
 const MAX_EXAMINED = 300;
 const MAX_BANNER_ELEMENTS = 3000;
 
@@ -59,18 +61,30 @@ function candidates(): Element[] {
 function textOf(el: Element): string {
   const holdsFrame = isNamedLike(el) && findInside(el, 20, (inner) => isFrame(inner) && isShown(inner));
   if (holdsFrame) return "consent";
-  const text = shownText(el, 1500);
+  // Reading the visible text of a long sidebar is slow, and its raw text shows that it has none of the words.
+  const rawText = el.textContent;
+  if (rawText.length > MAX_TEXT_LENGTH && !CONSENT_WORDS.test(rawText) && !isNamedLike(el)) return "";
+  const text = shownText(el, MAX_TEXT_LENGTH);
   if (!CONSENT_WORDS.test(text) && !isNamedLike(el, VENDOR)) return "";
   const button = findInside(el, MAX_BANNER_ELEMENTS, (inner) => inner.matches(PRESSABLE) && isShown(inner));
   return button ? text : "";
 }
 
+let stateWithoutBanner = "";
+
 /** Returns the text of all possible banners, or "". An `automatic` check skips a page that has already had input. */
 export function bannerText(automatic: boolean): string {
   if (automatic && hasBeenPressed()) return "";
+  // Nothing can have appeared if the document, its style sheets and its animations are as at a search that found nothing.
+  const state = [currentStamp(), document.readyState, document.styleSheets.length].join();
+  if (automatic && state === stateWithoutBanner && document.getAnimations().length === 0) return "";
   const all = [...new Set(candidates())];
-  return all
+  const text = all
     .filter((el) => !all.some((other) => other !== el && contains(other, el) && isShown(other)))
     .map(textOf)
     .join("");
+  // A frame's content, and whether it shows, are not this document's changes.
+  const isComplete = document.readyState === "complete" && window === top && window.length === 0;
+  stateWithoutBanner = text === "" && isComplete ? state : "";
+  return text;
 }

@@ -38,11 +38,42 @@ function mayHave(text: string | null, clue: string): boolean {
   return text !== null && text.toLowerCase().includes(clue);
 }
 
+/** The text by which a table names its columns' fields. */
+const headerTextOf = perPass((table: Element): string => {
+  const header = table.querySelector("thead") ?? table.querySelector("tr");
+  // A table without a header may have one in a table before it, so that its body can scroll.
+  return (
+    (table.querySelector("th") ? header : (table.parentElement?.parentElement?.querySelector("thead") ?? header))
+      ?.textContent ?? ""
+  );
+});
+
+/**
+ * Reports whether an element is an input or a label in a table's row that certainly lacks one of the clues. Such an input
+ * is named by its attributes, its row or its column. A long table often has one in each row.
+ */
+function isUnrelatedRowField(el: Element, clues: string[]): boolean {
+  const isSelfContained = el.matches("input:not([aria-labelledby],[id]),label:not([for],[aria-labelledby])");
+  const row = isSelfContained ? el.closest("tbody > tr") : null;
+  const table = row?.closest("table");
+  if (!row || !table) return false;
+  const attributes = [...NAMING_ATTRIBUTES, "placeholder", "name"].map((name) => el.getAttribute(name));
+  const value = el instanceof HTMLInputElement ? el.value : "";
+  const texts = [...attributes, value, row.textContent, headerTextOf(table)];
+  return clues.some((clue) => !texts.some((text) => mayHave(text, clue)));
+}
+
+/** Returns a quick test that is true only for elements which cannot have a text in their name. */
+export function cannotBeNamed(text: string): (el: Element) => boolean {
+  const clues = cluesOf(text);
+  return (el) => isUnrelatedRowField(el, clues);
+}
+
 /** Returns the elements that may match the clues through something other than their textContent. */
 function elementsWithIndirectText(clues: string[]): Element[] {
   const { generating } = hostSelectorsOf(document);
   const mayMatch = (el: Element): boolean =>
-    !el.matches("a,button,img,span,abbr,td") ||
+    (!el.matches("a,button,img,span,abbr,td") && !isUnrelatedRowField(el, clues)) ||
     el.hasAttribute("aria-labelledby") ||
     NAMING_ATTRIBUTES.some((name) => clues.some((clue) => mayHave(el.getAttribute(name), clue)));
   return [
