@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// After any sign of a change, the state is saved every saveInterval until saveWindow has passed.
+	// After any sign of a change, the state is saved after saveInterval, and a few times more within saveWindow.
 	saveInterval = 300 * time.Millisecond
 	saveWindow   = 3 * time.Second
 	// cookiesTimeout bounds the reading of the browser's cookies for one checkpoint.

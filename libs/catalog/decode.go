@@ -148,6 +148,10 @@ func normalizeObject(fields object, t reflect.Type, prefix string) (map[string]a
 
 // FindParam finds an argument by its name or a synonym. An error puts prefix before the unknown name.
 func FindParam(params []Param, key, prefix string) (Param, error) {
+	// Folding every name is slow, and most callers spell names exactly.
+	if at := slices.IndexFunc(params, func(param Param) bool { return param.Name == key }); at >= 0 {
+		return params[at], nil
+	}
 	var names []string
 	for _, param := range params {
 		if spelling.Fold(param.Name) == spelling.Fold(key) {

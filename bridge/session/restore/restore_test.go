@@ -218,8 +218,8 @@ func TestAutosaverRunsOnlyAfterChanges(t *testing.T) {
 		}
 		disabled = false
 		for range 2 {
-			if got := savesAfterChanges(); got != 3 {
-				t.Errorf("%d saves after a change, want 3", got)
+			if got := savesAfterChanges(); got != 2 {
+				t.Errorf("%d saves after a change, want one after the interval and one at the end", got)
 			}
 		}
 		if got := setups.Load(); got != 1 {

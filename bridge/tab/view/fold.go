@@ -54,7 +54,7 @@ func (r *Reader) ObserveFolded(ctx context.Context, budget int) (reading, brief 
 	}
 	brief = new(*reading)
 	if reading.Truncated {
-		shown, err = r.foldLongView(ctx, brief, budget, len(shown.units))
+		shown, err = r.foldLongView(ctx, brief, budget, shown)
 	} else {
 		var folded foldedView
 		folded, err = r.foldUnits(ctx, reading.Page, shown)
@@ -67,25 +67,34 @@ func (r *Reader) ObserveFolded(ctx context.Context, budget int) (reading, brief 
 	return reading, brief, nil
 }
 
-// foldLongView reads a page that is over the budget again, and folds it into a copy of the first reading. That
-// reading showed unitsBefore units. It returns the units that the copy shows or stands for.
+// foldLongView folds a page that is over the budget into a copy of the first reading, which showed the units of first.
+// It returns the units that the copy shows or stands for.
 //
 // If the folded page fits, it is given whole, which saves the caller a turn. Otherwise the room that folding has freed
 // stays free, since more rows of a long table are seldom what the caller came for. At least half of the budget is used.
-func (r *Reader) foldLongView(ctx context.Context, brief *catalog.ViewPart, budget, unitsBefore int) (excerpt, error) {
+func (r *Reader) foldLongView(
+	ctx context.Context,
+	brief *catalog.ViewPart,
+	budget int,
+	first excerpt,
+) (excerpt, error) {
 	start, _, err := r.startOf(ctx, Request{})
 	if err != nil {
 		return excerpt{}, err
 	}
-	g, err := r.gather(ctx, start, 2*budget, true)
+	g := first.source
+	folded, err := r.foldUnits(ctx, brief.Page, g.excerpt(g.units))
+	// The first reading has gone somewhat beyond the budget, which is enough unless folding has freed more than that.
+	if err == nil && g.incomplete && folded.widthOfFirst(r.Tab.Ruler(), len(g.units)) <= budget {
+		g, err = r.gather(ctx, start, 2*budget, true)
+		if err == nil {
+			folded, err = r.foldUnits(ctx, brief.Page, g.excerpt(g.units))
+		}
+	}
 	if err != nil || len(g.units) == 0 {
 		return excerpt{}, err
 	}
 	all := g.excerpt(g.units)
-	folded, err := r.foldUnits(ctx, brief.Page, all)
-	if err != nil {
-		return excerpt{}, err
-	}
 	g.units = folded.units
 	brief.Body, brief.NextCursor, brief.Truncated, brief.MoreAbove = "", nil, false, false
 	p := pager{tab: r.Tab, room: budget - utf8.RuneCountInString(brief.Printed()) - 1}
@@ -93,7 +102,7 @@ func (r *Reader) foldLongView(ctx context.Context, brief *catalog.ViewPart, budg
 		brief.Body = render(g.units)
 		return all, nil
 	}
-	p.room = min(p.room, max(folded.widthOfFirst(r.Tab.Ruler(), unitsBefore)+footerRoom, p.room/2))
+	p.room = min(p.room, max(folded.widthOfFirst(r.Tab.Ruler(), len(first.units))+footerRoom, p.room/2))
 	start.moreAbove = g.startsMidPage
 	shown, err := r.fillPartialReading(ctx, brief, p, g, start)
 	if err != nil {

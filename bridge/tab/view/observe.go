@@ -104,7 +104,9 @@ func (r *Reader) observe(ctx context.Context, request Request) (*catalog.ViewPar
 
 	if !p.fits(g) {
 		shown, err := r.fillPartialReading(ctx, reading, p, g, start)
-		return reading, g.excerpt(shown), err
+		part := g.excerpt(shown)
+		part.source = g
+		return reading, part, err
 	}
 	reading.Body = render(g.units)
 	reading.Total = start.offset + utf8.RuneCountInString(reading.Body)

@@ -81,6 +81,8 @@ func (g *gatherer) partsByLine() []part {
 type excerpt struct {
 	units []unit
 	parts []part
+	// source is the reading that has these units and more. It is set only for a view that has been cut at its budget.
+	source *gatherer
 }
 
 // excerpt returns the first units of g with their parts.

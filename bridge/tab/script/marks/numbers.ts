@@ -22,18 +22,24 @@ const MAX_COUNT = 100;
 /** A number that moves by no more than this fraction of its value has made a small step. */
 const SMALL_STEP_RATIO = 0.25;
 
+const ENGLISH_MONTHS = "January February March April May June July August September October November December"
+  .split(" ")
+  .flatMap((name) => [name, name.slice(0, 3)]);
+
 let monthPattern: RegExp | undefined;
 
 /** Reports whether a text names a month, in English or in the browser's language. */
 export function namesMonth(text: string): boolean {
   monthPattern ??= new RegExp(
-    `(?<!\\p{L})(?:${["en", navigator.language].flatMap(monthNames).join("|")})(?!\\p{L})`,
+    `(?<!\\p{L})(?:${[...ENGLISH_MONTHS, ...monthNames(navigator.language)].join("|")})(?!\\p{L})`,
     "iu",
   );
   return monthPattern.test(text);
 }
 
 function monthNames(language: string): string[] {
+  // The first use of a locale's data takes over 10 ms.
+  if (/^en(?:-US)?$/i.test(language)) return [];
   return (["long", "short"] as const).flatMap((length) => {
     const format = new Intl.DateTimeFormat(language, { month: length });
     return Array.from({ length: 12 }, (_, month) => format.format(new Date(2000, month)).replace(/\P{L}/gu, ""));
