@@ -69,8 +69,10 @@ func (r *run) isOutOfPatience(ctx context.Context, p patience) bool {
 	if waited < p.idle || waited >= p.working {
 		return waited >= p.working
 	}
-	work := r.working(ctx)
-	return work == "" || (work == timerIsDue && p.ignoresTimers)
+	if p.ignoresTimers {
+		return !r.isWorking(ctx, 0)
+	}
+	return !r.isWorking(ctx, p.working-waited)
 }
 
 // retryPatiently repeats an attempt for as long as it fails in a way that waiting may cure, and the patience lasts.

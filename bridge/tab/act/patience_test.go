@@ -40,9 +40,12 @@ func TestWaitingForANamedTarget(t *testing.T) {
 		"an exact match at once":   {before: exact, work: busy, finishesAt: never, wantRef: 2},
 		"a partial match, idle":    {before: partial, finishesAt: never, wantRef: 1},
 		"a partial match, working": {before: partial, work: busy, finishesAt: 5 * second, wantRef: 2, wantTime: 5 * second},
-		"a partial match, a timer": {before: partial, work: timer, finishesAt: never, wantRef: 1, wantTime: timerTimeout},
-		"twins, idle":              {before: twins, finishesAt: never},
-		"twins, working":           {before: twins, work: busy, finishesAt: 2 * second, wantRef: 2, wantTime: 2 * second},
+		"a partial match, a timer": {before: partial, work: timer, finishesAt: never, wantRef: 1},
+		"a partial match, a near timer": {
+			before: partial, work: documentWork{TimerInMs: 500}, finishesAt: second, wantRef: 2, wantTime: second,
+		},
+		"twins, idle":    {before: twins, finishesAt: never},
+		"twins, working": {before: twins, work: busy, finishesAt: 2 * second, wantRef: 2, wantTime: 2 * second},
 		"a given limit": {
 			step: catalog.Step{WaitMs: new(2000)}, before: nothing, work: busy, finishesAt: never, wantTime: 2 * second,
 		},

@@ -13,7 +13,7 @@ import (
 // This file decides whether the best match for a target is good enough to act on now. The caller may have named the
 // target without having seen the page, and the page may not have caught up with the previous step.
 
-// timerTimeout is how long an inexact match is held back if the only sign of work is a timer that the page has set.
+// timerTimeout is how long an inexact match is held back for a timer of the page, if that is the only sign of work.
 const timerTimeout = 2 * time.Second
 
 // targetSearch is one step's search for one target.
@@ -77,15 +77,12 @@ func (t *targetSearch) mayImprove(ctx context.Context, found view.Located, isAmb
 	if !isDoubtful && !mayBeOutdated {
 		return false
 	}
-	work := t.working(ctx)
 	waited := time.Since(t.patience.began)
-	switch work {
-	case "":
-		return false
-	case timerIsDue:
-		return isGuess && waited < min(timerTimeout, t.patience.working)
+	var timerHorizon time.Duration
+	if isGuess {
+		timerHorizon = min(timerTimeout, t.patience.working) - waited
 	}
-	return waited < t.patience.working
+	return waited < t.patience.working && t.isWorking(ctx, timerHorizon)
 }
 
 // vet returns a retryable error if an inexact match is only one of several things that the caller may have meant.

@@ -10,10 +10,6 @@ import (
 
 // This file tells whether a page is still working, at any moment and whichever call has started that work.
 
-// timerIsDue is the weakest sign of work: the page looks finished, but has set a timeout that has yet to fire. That may
-// as well be a toast's or a tracker's.
-const timerIsDue = "a timer that the page has set"
-
 // documentWork is what one document is doing. Its fields are documented in script/act/activity.ts.
 type documentWork struct {
 	Loading   bool `json:"loading"`
@@ -30,15 +26,13 @@ func (r *run) mayBeWorking() bool {
 	return traffic.Unsettled || traffic.FromInput || slices.ContainsFunc(traffic.Exchanges, isUnderWay)
 }
 
-// working describes what the page is still doing, or returns "" if the page is idle. Polling, streams and tickers are
-// no work. It calls each document at most once, and waits for nothing else.
-func (r *run) working(ctx context.Context) string {
+// isWorking reports whether the page is still doing something. Polling, streams and tickers are no work. A timer on a
+// page that looks finished may as well be a toast's or a tracker's, and counts only if it fires within timerHorizon.
+// It calls each document at most once, and waits for nothing else.
+func (r *run) isWorking(ctx context.Context, timerHorizon time.Duration) bool {
 	traffic := r.tab.Traffic()
-	if len(traffic.Requests) > 0 {
-		return traffic.Requests[0]
-	}
-	if i := slices.IndexFunc(traffic.Exchanges, isUnderWay); i >= 0 {
-		return describeExchange(traffic.Exchanges[i])
+	if len(traffic.Requests) > 0 || traffic.JustAnswered || slices.ContainsFunc(traffic.Exchanges, isUnderWay) {
+		return true
 	}
 	docs := r.tab.Docs()
 	replies := make([]page.Reply, len(docs))
@@ -47,20 +41,20 @@ func (r *run) working(ctx context.Context) string {
 	}
 	answerCtx, cancel := context.WithTimeout(ctx, otherFrameTimeout)
 	defer cancel()
-	weakest := ""
 	for i, doc := range docs {
 		work, err := page.Receive[documentWork](answerCtx, replies[i])
-		if err != nil && ctx.Err() == nil && doc.Parent() == nil {
-			return scriptIsRunning
-		}
-		description := work.describe(traffic)
-		if description == timerIsDue {
-			weakest = description
-		} else if description != "" {
-			return description
+		isRunningScript := err != nil && ctx.Err() == nil && doc.Parent() == nil
+		awaitsContent := work.Undrawn && (work.TimerInMs > 0 || len(traffic.Exchanges) > 0)
+		if isRunningScript || work.Loading || work.Busy || work.Changing || awaitsContent ||
+			work.hasTimerWithin(timerHorizon) {
+			return true
 		}
 	}
-	return weakest
+	return false
+}
+
+func (w documentWork) hasTimerWithin(horizon time.Duration) bool {
+	return w.TimerInMs > 0 && int64(w.TimerInMs) <= horizon.Milliseconds()
 }
 
 // awaitDrawing waits for a page that no input of this run has led to, such as a new tab's, while it looks undrawn and is
@@ -88,25 +82,8 @@ func (r *run) awaitDrawing(ctx context.Context) {
 
 // drawsSoon reports whether a document looks undrawn, and has work under way that may draw it.
 func (w documentWork) drawsSoon(traffic page.Traffic) bool {
-	timerIsNear := w.TimerInMs > 0 && int64(w.TimerInMs) <= drawTimerTimeout.Milliseconds()
 	isRecent := func(exchange page.Exchange) bool { return exchange.Silence < expectedReplyTimeout }
 	awaitsServer := len(traffic.Requests) > 0 || traffic.JustAnswered ||
 		slices.ContainsFunc(traffic.Exchanges, isRecent)
-	return w.Undrawn && (timerIsNear || awaitsServer)
-}
-
-func (w documentWork) describe(traffic page.Traffic) string {
-	switch {
-	case w.Loading:
-		return restOfPage
-	case w.Busy:
-		return saysItIsWorking
-	case w.Undrawn && (w.TimerInMs > 0 || len(traffic.Exchanges) > 0):
-		return contentToCome
-	case w.Changing || traffic.JustAnswered:
-		return pageChanges
-	case w.TimerInMs > 0:
-		return timerIsDue
-	}
-	return ""
+	return w.Undrawn && (w.hasTimerWithin(drawTimerTimeout) || awaitsServer)
 }

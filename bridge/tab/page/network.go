@@ -40,6 +40,8 @@ type network struct {
 	statusByLoader map[string]int
 	// hasCredentials holds the IDs of recent requests that were sent with a cookie or an Authorization header.
 	hasCredentials map[string]bool
+	// sheetRequests holds the ID of the latest request for each style sheet, by its URL.
+	sheetRequests map[string]string
 }
 
 func newNetwork() network {
@@ -48,6 +50,7 @@ func newNetwork() network {
 		sockets:        map[string]*socket{},
 		spontaneous:    map[string]int{},
 		hasCredentials: map[string]bool{},
+		sheetRequests:  map[string]string{},
 	}
 }
 
@@ -132,6 +135,7 @@ func (t *Tab) onNetworkEvent(event *cdp.Event) {
 		params := cdp.Params[networkParams](event)
 		t.onRequest(params)
 		t.noteAppLink(params)
+		t.noteSheetRequest(params)
 		t.noteCredentials(params.ID, params.Request.Headers)
 	case networkdomain.RequestWillBeSentExtraInfo.Method:
 		params := cdp.Params[networkParams](event)

@@ -56,7 +56,10 @@ func (t *Tab) NoteSettled(hasFinished bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.network.unsettledAt = time.Time{}
-	if !hasFinished {
+	if hasFinished {
+		// The page has acted on every response so far.
+		t.network.lastAnswerAt = time.Time{}
+	} else {
 		t.network.unsettledAt = time.Now()
 	}
 }

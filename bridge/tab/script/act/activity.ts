@@ -89,8 +89,9 @@ let listenerMayHaveRun = false;
 let actionBeganAt = 0;
 let onCanvas = false;
 let latestSign: { node: WeakRef<Node>; at: number } | undefined;
-/** When anything but a ticker last changed, in any mode. */
+/** When any node but a ticker last changed, in any mode, and when a pulse last found that nothing was changing. */
 let changedAt = -Infinity;
+let quietAt = -Infinity;
 
 /** Updates a node's count of ticks, and reports whether this change should count as the page's reaction. */
 function countsAsChange(node: Node, now: number): boolean {
@@ -100,7 +101,6 @@ function countsAsChange(node: Node, now: number): boolean {
   // A change during an action is no evidence of ticking, but it keeps a known ticker from being forgotten.
   const isTick = mode !== "acting" || ticking;
   if (isTick && before?.at !== now) ticks.set(node, { count: count + 1, at: now });
-  if (!ticking) changedAt = now;
   return !ticking && mode !== "idle";
 }
 
@@ -117,6 +117,7 @@ function handleMutations(records: MutationRecord[]): void {
   noteTextChanges(records);
   for (const { target, addedNodes, removedNodes, attributeName, type } of records) {
     if (attributeName === "style") movedAt = now;
+    if (!isTicking(target)) changedAt = now;
     if (!countsAsChange(target, now)) continue;
     changes++;
     changedElements ||= type === "childList" && [...addedNodes, ...removedNodes].some(isElement);
@@ -350,6 +351,7 @@ export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<P
   const endsSoon = (animation: Animation): boolean =>
     Number(animation.effect?.getComputedTiming().endTime) <= MAX_AWAITED_ANIMATION_MS;
   const timers = dueTimers(beganAt);
+  if (changes === before) quietAt = performance.now();
   const undrawn = arrived && looksUndrawn(running);
   return {
     changes,
@@ -384,12 +386,14 @@ export interface Work {
 export function work(): Work {
   handleMutations(observer.takeRecords());
   const now = performance.now();
+  // What came before a quiet pulse has had its effect.
+  const recently = Math.max(now - RECENT_CHANGE_MS, quietAt);
   const running = runningAnimations();
   return {
     loading: readyState() === "loading",
-    changing: now - changedAt < RECENT_CHANGE_MS,
+    changing: changedAt > recently,
     busy: running.some(isSpinner) || showsEarlierBusySign() || isEmptyAppShell() || showsBusySign(),
     undrawn: looksUndrawn(running),
-    timerInMs: mayHoldApp() ? untilNextTimeout(dueTimers(now - RECENT_CHANGE_MS)) : 0,
+    timerInMs: mayHoldApp() ? untilNextTimeout(dueTimers(recently)) : 0,
   };
 }

@@ -42,7 +42,13 @@ export function isBusyIndicator(node: Node): boolean {
   const el = isElement(node) ? node : node.parentElement;
   if (!node.isConnected || !el || el.childElementCount > 5) return false;
   const looksBusy = el.matches(BUSY) || (el.getElementsByTagName("*").length < 10 && saysBusy(node.textContent));
-  return looksBusy && isVisible(el);
+  return looksBusy && isVisible(el) && !isScrolledOutOfList(el);
+}
+
+/** Reports whether an element lies beyond the end of a scrolling list, as the "Loading more…" of an endless list does. */
+function isScrolledOutOfList(el: Element): boolean {
+  const list = el.parentElement?.closest("[role=listbox],[role=menu],[role=tree]");
+  return Boolean(list && el.getBoundingClientRect().top >= list.getBoundingClientRect().bottom);
 }
 
 /** Reports whether a picture is named like "Running…". */

@@ -21,7 +21,7 @@ const SEARCH_FIELD =
   "input:is(:not([type]),[type=text],[type=search],[type=number],[type=email],[type=url],[type=tel])";
 const SUGGESTING_FIELD = "[role=combobox],[role=searchbox]";
 /** The end of a text that asks an editor for suggestions, such as "/head" or "@ada". */
-const TRIGGERED = /(?:^|\s)(?:[/@#:+]|\[\[)[^\n]{0,30}$/;
+const TRIGGERED = /(?:^|\s)(?:[/@#:+](?![\s#])|\[\[)[^\n]{0,30}$/;
 
 interface Typing {
   beganAt: number;

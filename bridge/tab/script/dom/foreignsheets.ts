@@ -1,5 +1,5 @@
 // Keeps copies of the style sheets that come from other origins, whose rules no script may read. Without their rules, a
-// large page's elements can share no styles (see sharing.ts). The host takes their text from the browser's cache.
+// large page's elements can share no styles (see sharing.ts). The host takes their text from the browser's responses.
 // The copies are never applied to the page.
 
 import { isLarge } from "./tree";
