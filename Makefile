@@ -70,7 +70,7 @@ fuzz:
 		go test -run='^$$' -fuzz="^$${target#func }$$" -fuzztime=$(FUZZTIME) "./$${file%/*}" || exit 1; \
 	done
 
-# BENCHFLAGS='--rounds 5 race' picks the samples and the parts.
+# BENCHFLAGS='--rounds 5 race' picks the samples and the parts. The part "apps" needs what "make e2e" does.
 bench: build model
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go run ./scripts/bench $(BENCHFLAGS)
 

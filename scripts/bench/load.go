@@ -90,7 +90,7 @@ func (b *bench) runSessions(ctx context.Context, count int) error {
 		}
 		// Each agent gets its own site, so that its submissions can be checked apart from the others.
 		g := &gatewayCLI{runner: r, binaries: b.binaries}
-		agents[i] = &trial{runner: r, samples: samples{}, tool: g, site: newSite()}
+		agents[i] = &trial{runner: r, samples: samples{}, tool: g, site: newSite(b.peers)}
 		defer agents[i].site.Close()
 		agents[i].tool.open("about:blank")
 	}

@@ -33,6 +33,8 @@ type part struct {
 
 var parts = []part{
 	{"race", (*bench).race},
+	{"apps", (*bench).apps},
+	{"floor", (*bench).floor},
 	{"scale", (*bench).scale},
 	{"soak", (*bench).soak},
 	{"sessions", (*bench).sessions},
@@ -47,8 +49,10 @@ var parts = []part{
 
 func main() {
 	command := &cli.Command{
-		Name: "bench", Usage: "measure Gateway beside other browser tools, and alone under load",
-		ArgsUsage: "[race] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes] [rank] [drive] [attach]",
+		Name:  "bench",
+		Usage: "measure Gateway beside other browser tools, and alone under load",
+		ArgsUsage: "[race] [apps] [floor] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes] [rank] [drive] " +
+			"[attach]",
 		Flags: []cli.Flag{
 			&cli.IntFlag{
 				Name:    "rounds",
@@ -133,7 +137,7 @@ func run(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	b.site = newSite()
+	b.site = newSite(b.peers)
 	defer b.site.Close()
 
 	fmt.Println(describeMachine(b.browser))

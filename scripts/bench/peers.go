@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,9 +17,10 @@ import (
 // defaults, except that it is headless at 1280x800, has a new profile, and contacts no outside host.
 var peerPackages = []string{"agent-browser@0.41.2", "@playwright/mcp@0.0.86", "chrome-devtools-mcp@1.13.0"}
 
+// installPeers installs the peers, and the packages of the Ant Design page.
 func (b *bench) installPeers(ctx context.Context) error {
 	words := []string{"install", "--prefix", b.peers, "--ignore-scripts", "--no-audit", "--no-fund"}
-	words = append(words, peerPackages...)
+	words = slices.Concat(words, peerPackages, antDesignPackages)
 	if output, err := exec.CommandContext(ctx, "npm", words...).CombinedOutput(); err != nil {
 		return fmt.Errorf("npm install: %w\n%s", err, output)
 	}
@@ -37,7 +39,9 @@ type agentBrowser struct {
 	program string
 }
 
-func (b *bench) newAgentBrowser(r *runner) tool {
+func (b *bench) newAgentBrowser(r *runner) tool { return b.startAgentBrowser(r) }
+
+func (b *bench) startAgentBrowser(r *runner) agentBrowser {
 	r.env = append(
 		r.env,
 		"AGENT_BROWSER_NO_VERSION_CHECK=1",
@@ -63,8 +67,11 @@ func (a agentBrowser) click(mark string) string {
 }
 
 func (a agentBrowser) submit(marks []string, button string) {
-	words := append([]string{"batch", "--bail"}, formBatchLines(marks, button)...)
-	a.run(a.program, words...)
+	a.batch(formBatchLines(marks, button))
+}
+
+func (a agentBrowser) batch(lines []string) {
+	a.run(a.program, append([]string{"batch", "--bail"}, lines...)...)
 }
 
 func (a agentBrowser) pids() (pids []int) {

@@ -76,22 +76,23 @@ func (r raceResults) print() {
 	r.printAgainstBest(coldStartRow, "1.1")
 	// The trivial call compares gw with the peer that is a command, and gw-mcp with the peers that are servers.
 	trivial := r.medians(trivialCallRow)
-	r.printAgainst(trivialCallRow, trivial[firstPeer], slices.Min(trivial[firstServerPeer:]), "1.25, 1.0")
-	r.printAgainstBest(clickRow, "1.0")
-	r.printAgainstBest(fetchClickRow, "1.15")
+	r.printAgainst(trivialCallRow, trivial[firstPeer], slices.Min(trivial[firstServerPeer:]), "1.15, 1.0")
+	r.printAgainstBest(clickRow, "0.8")
+	r.printAgainstBest(fetchClickRow, "1.0")
 	r.printAgainstBest(fetchViewsRow, "1.0")
+	r.printAgainstBest(appClickRow, "")
 	r.printAgainstBest(formRow, "0.7")
 	r.printAgainstBest(watchedFormRow, "")
 	for _, d := range documents {
 		r.printAgainstBest(d.row(navigateRow), "1.1")
 	}
 	for _, d := range documents {
-		r.printAgainstBest(d.row(wholeViewRow), "0.2")
+		r.printAgainstBest(d.row(wholeViewRow), d.target)
 	}
 	// The peers have no shortened view, so Gateway's default views are compared with one fixed whole view.
 	stdtypes := r.bestPeer(fmt.Sprintf(wholeViewRow, "stdtypes"))
 	for _, d := range documents {
-		r.printAgainst(d.row(defaultViewRow), stdtypes, stdtypes, "0.1")
+		r.printAgainst(d.row(defaultViewRow), stdtypes, stdtypes, "0.04")
 	}
 	r.printGeometricMean(viewBytesRow, "0.5")
 	r.printGeometricMean(viewTokensRow, "")

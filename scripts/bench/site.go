@@ -1,16 +1,21 @@
 package main
 
 import (
+	"embed"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 )
+
+//go:embed speed
+var speedFiles embed.FS
 
 // The Debian packages whose HTML manuals serve as real pages.
 const (
@@ -37,17 +42,31 @@ type document struct {
 	label, path string
 	// endText is near the end of the page. A whole view that lacks it has been cut short.
 	endText string
+	// target is the ratio to the best peer that a whole view is to reach.
+	target string
 }
 
 // row returns the label of this document's row, from a format such as navigateRow.
 func (d document) row(format string) string { return fmt.Sprintf(format, d.label) }
 
+// crossOrigin, before a path, gives the page a style sheet from another origin, as most sites have.
+const crossOrigin = "/cross-origin"
+
+// antDesign is an app with a form and a table of 200 rows. It is made from antDesignPackages.
+var antDesign = document{"Ant Design", "/speed/antd.html", "Edit 200", "0.3"}
+
+var antDesignPackages = []string{"antd@5.29.3", "react@18.3.1", "react-dom@18.3.1", "dayjs@1.11.23"}
+
 var documents = []document{
-	{"sql-select", "/postgresql-doc-15/sql-select.html", "SELECT INTO"},
-	{"functions", "/python3.11-doc/library/functions.html", "Found a bug"},
-	{"stdtypes", "/python3.11-doc/library/stdtypes.html", "Found a bug"},
-	{"table-5000", "/table/5000", "Edit 5000"},
-	{"genindex-all", "/python3.11-doc/genindex-all.html", "Found a bug"},
+	{"sql-select", "/postgresql-doc-15/sql-select.html", "SELECT INTO", "0.2"},
+	{"functions", "/python3.11-doc/library/functions.html", "Found a bug", "0.2"},
+	{"stdtypes", "/python3.11-doc/library/stdtypes.html", "Found a bug", "0.2"},
+	{"table-5000", "/table/5000", "Edit 5000", "0.12"},
+	{"genindex-all", "/python3.11-doc/genindex-all.html", "Found a bug", "0.12"},
+	{"stdtypes, cross-origin sheet", crossOrigin + "/python3.11-doc/library/stdtypes.html", "Found a bug", "0.3"},
+	{"table-5000, cross-origin sheet", crossOrigin + "/table/5000", "Edit 5000", "0.3"},
+	{"genindex-all, cross-origin sheet", crossOrigin + "/python3.11-doc/genindex-all.html", "Found a bug", "0.3"},
+	antDesign,
 }
 
 // formField is a control of the test form, with the action that sets it and the value that it must submit.
@@ -73,7 +92,8 @@ type site struct {
 	submitted chan []string
 }
 
-func newSite() *site {
+// newSite starts the site. It serves the npm packages that are installed in a folder.
+func newSite(npmFolder string) *site {
 	s := &site{submitted: make(chan []string, 100)}
 	mux := http.NewServeMux()
 	for _, name := range manuals {
@@ -99,6 +119,9 @@ func newSite() *site {
 		_, _ = io.WriteString(w, "ok") // Writing fails only if the browser has left.
 	})
 	mux.HandleFunc("/submit", func(_ http.ResponseWriter, r *http.Request) { s.submitted <- r.URL.Query()["v"] })
+	mux.Handle("/speed/", http.FileServerFS(speedFiles))
+	mux.Handle("/npm/", http.StripPrefix("/npm", http.FileServer(http.Dir(filepath.Join(npmFolder, "node_modules")))))
+	mux.Handle(crossOrigin+"/", http.StripPrefix(crossOrigin, withCrossOriginSheet(mux)))
 	s.Server = httptest.NewServer(mux)
 	return s
 }
@@ -163,4 +186,18 @@ func basketHTML(r *http.Request) string {
 func framedHTML(r *http.Request) string {
 	otherSite := strings.Replace(r.Host, "127.0.0.1", "localhost", 1)
 	return buttonsHTML + `<iframe src="//` + otherSite + `/form"></iframe>`
+}
+
+// withCrossOriginSheet adds a style sheet of another origin to each page of a site.
+func withCrossOriginSheet(site http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		original := httptest.NewRecorder()
+		site.ServeHTTP(original, r)
+		otherSite := strings.Replace(r.Host, "127.0.0.1", "localhost", 1)
+		link := `</title><link rel=stylesheet href="//` + otherSite + `/` + pythonManual + `/_static/pygments.css">`
+		w.Header().Set("Content-Type", original.Header().Get("Content-Type"))
+		w.WriteHeader(original.Code)
+		// Writing fails only if the browser has left.
+		_, _ = io.WriteString(w, strings.Replace(original.Body.String(), "</title>", link, 1))
+	})
 }

@@ -17,6 +17,7 @@ const (
 	watchedFormRow = "the same with listeners for keys and input, ms"
 	clickRow       = "click to its effect, ms"
 	fetchClickRow  = "the same after a 200 ms fetch, ms"
+	appClickRow    = "click to its effect in Ant Design, ms"
 	fetchViewsRow  = "views read for that"
 	ownMemoryRow   = "own memory after all pages, MiB"
 	navigateRow    = "navigate, %s, ms"
@@ -66,6 +67,8 @@ func (t *trial) measureAll(start func(*runner) tool, hasDefaultView bool) {
 	t.tool.open(t.site.URL + "/buttons")
 	t.timeClicks("Now", clickRow)
 	t.timeClicks("Fetched", fetchClickRow)
+	t.openDrawn(antDesign)
+	t.timeClicks("Now", appClickRow)
 	for _, d := range documents {
 		t.measureDocument(d, hasDefaultView)
 	}
@@ -122,11 +125,23 @@ func (t *trial) timeClicks(label, row string) {
 	}
 }
 
+// openDrawn opens a document, and waits until its scripts have drawn all of it. The peers do not wait for that.
+func (t *trial) openDrawn(d document) {
+	t.tool.open(t.site.URL + d.path)
+	for views := 0; t.err == nil && !strings.Contains(t.tool.view(true), d.endText); views++ {
+		t.check(views < maxViewsPerClick, "%s is never drawn", d.label)
+	}
+}
+
 // measureDocument measures navigating to a document, and the time and size of its views.
 func (t *trial) measureDocument(d document, hasDefaultView bool) {
 	// Unloading the previous page must not count against this document.
 	t.tool.open("about:blank")
 	t.add(d.row(navigateRow), timed(func() { t.tool.open(t.site.URL + d.path) }))
+	if d == antDesign {
+		// No tool's view is to include the app's own first rendering.
+		time.Sleep(warmUpTime)
+	}
 	var view string
 	t.add(d.row(wholeViewRow), timed(func() { view = t.tool.view(true) }))
 	lastQuarter := view[len(view)*3/4:]
