@@ -34,7 +34,7 @@ func (r *run) readAheadOfInput(s *step, target page.Ref) {
 func (r *run) readAheadOfReply(s *step) {
 	isReplyNext := s.isLast && !r.unread && !r.awaits && s.errIfUnchanged == nil
 	top := r.tab.Current()
-	if !isReplyNext || !r.touched || !r.canRead() || top != r.before.Top || top != r.inputDoc {
+	if !isReplyNext || !r.touched || r.before == nil || !r.canRead() || top != r.before.Top || top != r.inputDoc {
 		return
 	}
 	if s.toggleBefore != "" {

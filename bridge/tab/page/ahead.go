@@ -24,13 +24,15 @@ type callAhead struct {
 	reply   Reply
 }
 
-// SendAhead starts a call that only reads the page, and that is about to be made with the same arguments. If it fails,
-// that later call is sent again. So a prepended method may fail in order to call it off.
+// SendAhead starts a call that only reads the page, and that is about to be made with the same arguments. A prepended
+// method may call it off, and that later call is then sent as usual.
 func (d *Doc) SendAhead(method string, args ...any) {
 	earlier := d.ahead
-	reply := d.startExpiring(method, args...)
+	call := callAhead{encoded: encodeCall(method, args), reply: d.startExpiring(method, args...)}
+	// An unused answer to the same call, from an attempt that has failed, is out of date.
+	isSame := func(other callAhead) bool { return bytes.Equal(other.encoded, call.encoded) }
 	d.ahead = earlier
-	d.ahead.calls = append(d.ahead.calls, callAhead{encoded: encodeCall(method, args), reply: reply})
+	d.ahead.calls = append(slices.DeleteFunc(d.ahead.calls, isSame), call)
 }
 
 // SendSyncAhead starts the search for listeners with which the next Read begins. It reports whether it could, which it

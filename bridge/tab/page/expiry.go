@@ -18,9 +18,9 @@ const (
 func callUntilRun[T any](ctx context.Context, d *Doc, method string, args ...any) (answer[T], error) {
 	if reply, wasSent := d.takeAhead(method, args); wasSent {
 		ExtendBusyTimeout(ctx, callLifetime)
-		if got, err := receiveAnswer[T](ctx, reply); err == nil && !got.Expired {
+		if got, err := receiveAnswer[T](ctx, reply); !got.Expired {
 			d.missingSheets = got.MissingSheets
-			return got, nil
+			return got, err
 		}
 	}
 	for attempt := 1; ; attempt++ {

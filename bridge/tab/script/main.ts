@@ -38,7 +38,7 @@ import { beginSuspectSearch, hasSuspects, takeSuspectedHosts, takeSuspects } fro
 import { learnSheet, missingSheets } from "./dom/foreignsheets";
 import { setListeners } from "./dom/listeners";
 import { beginPass } from "./dom/pass";
-import { Refusal } from "./dom/refusal";
+import { CalledOff, Refusal } from "./dom/refusal";
 import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
 import { glean, parting } from "./extract/glean";
 import { addPromisedEntries } from "./marks/refs";
@@ -72,7 +72,7 @@ interface CallResult {
   suspects: boolean;
   /** The URLs of the style sheets whose text the host is to supply. */
   sheets?: string[];
-  /** Whether the last call was skipped because its deadline had passed. */
+  /** Whether the last call was skipped because its deadline had passed, or because it was called off. */
   expired?: boolean;
   /** The browser's time, from which the host works out later deadlines. */
   clock?: number;
@@ -98,6 +98,7 @@ async function runCalls(calls: MethodCall[], expiresAt: number): Promise<CallRes
     const about = { suspects: hasSuspects(), sheets: missingSheets(), expired, clock: Date.now() };
     return { value: expired ? undefined : value, ...about };
   } catch (error) {
+    if (error instanceof CalledOff) return { suspects: hasSuspects(), expired: true };
     if (!(error instanceof Refusal)) throw error;
     const { code, message, hint, retryable } = error;
     return { refusal: { code, message, hint, passing: retryable }, suspects: hasSuspects() };

@@ -19,3 +19,6 @@ export function compilePattern(source: string, flags: string): RegExp {
     throw new Refusal("BAD_REQUEST", message, "write a JavaScript regular expression without its slashes");
   }
 }
+
+/** Skips the rest of a call that the host has sent ahead of need (see page/ahead.go). */
+export class CalledOff extends Error {}

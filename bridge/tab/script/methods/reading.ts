@@ -18,7 +18,7 @@ import { search } from "../view/search";
 import { situation } from "../view/situation";
 import { snapshot } from "../view/snapshot";
 import { pin, view } from "../view/view";
-import { Refusal } from "../dom/refusal";
+import { CalledOff } from "../dom/refusal";
 
 /**
  * Wraps a method that reads the page so that it first reports new messages. Otherwise the host would see a message in
@@ -67,7 +67,7 @@ export const readingMethods = {
   },
   /** Calls off the rest of a call, unless the pointer could reach the control that was last described. */
   requireReadyTarget: () => {
-    if (!isTargetReady) throw new Refusal("NOT_VISIBLE", "the target is not ready", "");
+    if (!isTargetReady) throw new CalledOff();
   },
   describeOne: (ref: number) => describe(resolve(ref), false),
   describeShown: (refs: number[]) =>
