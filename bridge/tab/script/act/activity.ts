@@ -23,7 +23,7 @@ import { endHover, hoverMayOpen, noteAddedForHover } from "./hover";
 import { listenForMessages, messageIsComing, noteMutations, reportChangedMessages } from "./messages";
 import { nextFrame, nextTurn } from "./timers";
 import { isEmptyAppShell, looksUndrawn, mayHoldApp } from "./undrawn";
-import { mayRunByNextFrame, noteRendered } from "./rendering";
+import { mayRunByNextFrame, noteRequestsBeforeAction } from "./rendering";
 
 /** One sample of the page's activity. */
 export interface Pulse extends Debounce {
@@ -263,7 +263,7 @@ export function beginAction(first: boolean): void {
   refusedForm = "";
   onCanvas = false;
   actionBeganAt = performance.now();
-  noteRendered();
+  noteRequestsBeforeAction();
   forgetTyping();
   listenerMayHaveRun &&= !first;
   noteListeners(focused(), EDITING_EVENTS);
@@ -328,7 +328,6 @@ async function awaitResponse(): Promise<void> {
     await nextTurn();
     if (!needsFrame()) return;
   }
-  noteRendered();
   await nextFrame();
 }
 
