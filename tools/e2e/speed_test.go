@@ -19,7 +19,8 @@ func tripsIn(log string) int {
 	isOfAction := func(words []string) bool {
 		method := words[3]
 		isScriptCall := method == "Runtime.callFunctionOn" && len(words) > 4
-		isBackground := isScriptCall && strings.Contains("glean parting bannerText endAction", words[len(words)-1])
+		backgroundMethods := []string{"glean", "parting", "bannerText", "endAction"}
+		isBackground := isScriptCall && slices.Contains(backgroundMethods, words[len(words)-1])
 		return strings.HasPrefix(method, "Input.") || strings.HasPrefix(method, "DOM") ||
 			(isScriptCall && !isBackground)
 	}
