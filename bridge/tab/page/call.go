@@ -79,7 +79,20 @@ func (d *Doc) Do(ctx context.Context, method string, args ...any) error {
 
 // Read is like Call for a method that reads the whole document. It first updates the script with SyncNodes, and it runs
 // the method again whenever the method has led to the discovery of a closed shadow root.
-func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value T, err error) {
+func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (T, error) {
+	return readWithClosedRoots(ctx, d, func(ctx context.Context) (answer[T], nodeFacts, error) {
+		got, err := callUntilRun[T](ctx, d, method, args...)
+		return got, nil, err
+	})
+}
+
+// readWithClosedRoots repeats a read until it leads to no further closed shadow root. Besides its answer, `read` returns
+// the closed roots that it has found by itself.
+func readWithClosedRoots[T any](
+	ctx context.Context,
+	d *Doc,
+	read func(context.Context) (answer[T], nodeFacts, error),
+) (value T, err error) {
 	ctx, cancel := d.watch(ctx)
 	defer cancel()
 	if err := d.SyncNodes(ctx); err != nil {
@@ -88,12 +101,21 @@ func Read[T any](ctx context.Context, d *Doc, method string, args ...any) (value
 	d.Tab.readsInProgress.Add(1)
 	defer d.Tab.readsInProgress.Add(-1)
 	for {
-		got, err := callUntilRun[T](ctx, d, method, args...)
-		if !got.SuspectsClosedRoots {
+		got, roots, err := read(ctx)
+		foundRoots := len(roots) > 0
+		var rootsErr error
+		if foundRoots {
+			rootsErr = d.sendNodeFacts(ctx, roots)
+		}
+		if got.SuspectsClosedRoots && rootsErr == nil {
+			var foundMore bool
+			foundMore, rootsErr = d.openClosedRoots(ctx)
+			foundRoots = foundRoots || foundMore
+		}
+		if !foundRoots && rootsErr == nil {
 			return got.Value, err
 		}
-		foundRoots, rootsErr := d.openClosedRoots(ctx)
-		if !foundRoots || rootsErr != nil {
+		if rootsErr != nil {
 			return got.Value, errors.Join(err, rootsErr)
 		}
 	}

@@ -30,27 +30,10 @@ type deepNode struct {
 }
 
 // ReadView is Read for the script's method "view".
-func ReadView[T any](ctx context.Context, d *Doc, request any) (value T, err error) {
-	ctx, cancel := d.watch(ctx)
-	defer cancel()
-	if err := d.SyncNodes(ctx); err != nil {
-		return value, err
-	}
-	d.Tab.readsInProgress.Add(1)
-	defer d.Tab.readsInProgress.Add(-1)
-	for {
-		got, roots, err := callWithSuspects[T](ctx, d, "view", request)
-		foundRoots := len(roots) > 0
-		rootsErr := d.sendNodeFacts(ctx, roots)
-		if got.SuspectsClosedRoots && rootsErr == nil {
-			var foundPlayers bool
-			foundPlayers, rootsErr = d.openClosedRoots(ctx)
-			foundRoots = foundRoots || foundPlayers
-		}
-		if !foundRoots || rootsErr != nil {
-			return got.Value, errors.Join(err, rootsErr)
-		}
-	}
+func ReadView[T any](ctx context.Context, d *Doc, request any) (T, error) {
+	return readWithClosedRoots(ctx, d, func(ctx context.Context) (answer[T], nodeFacts, error) {
+		return callWithSuspects[T](ctx, d, "view", request)
+	})
 }
 
 // callWithSuspects runs a method, and also returns the closed shadow roots of the elements that the script suspects.
