@@ -63,6 +63,10 @@ type Config struct {
 		Enabled bool     `toml:"enabled"`
 		Command []string `toml:"command"`
 	} `toml:"terminal"`
+	Update struct {
+		// URL is the address of the release manifest that gw-browser update reads.
+		URL string `toml:"url"`
+	} `toml:"update"`
 	Models
 }
 
