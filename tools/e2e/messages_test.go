@@ -89,6 +89,8 @@ func TestWhatIsNoMissedMessageIsNotReported(t *testing.T) {
 		<p role=status id=s></p><iframe src="/frame" style="opacity:0"></iframe>
 		<button onclick="s.textContent = 'Saved'">Save</button><a href="/slow?body=Next">Leave</a>
 		<script>let seconds = 0; setInterval(() => clock.textContent = "open for " + ++seconds + " s", 100)</script>`)
+	// A text that has changed only once, and then again at a click, could be a message and the reply to that click.
+	u.repeatUntil("true", "browser eval seconds>6")
 	reply := u.do("act click --name Save")
 	u.has(reply, "+ status: Saved")
 	u.eval(`s.replaceChildren();

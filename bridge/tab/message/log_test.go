@@ -59,6 +59,7 @@ func TestWhichMessagesAreReportedAsMissed(t *testing.T) {
 		"shown while there":       {[]string{"See the log now", `reply alert: See [#4 link "the log"] now`, ""}, ""},
 		"passed over while there": {[]string{"Not saved", "reply clicked", ""}, "Not saved"},
 		"shown as it went":        {[]string{"Not saved", "", "reply - alert: Not saved"}, ""},
+		"shown as a removed line": {[]string{"Up 1 s", "!Up 2 s", "reply - Up 1 s\n+ Up 2 s"}, ""},
 		"its words elsewhere":     {[]string{"Deleted", "", "reply - Deleted items"}, "Deleted"},
 		"said again":              {[]string{"!Saved", "reply status: Saved", "", "!Saved", ""}, "Saved"},
 		"stacked": {

@@ -191,11 +191,13 @@ func showsText(reply, text string) bool {
 // goneLinePrefix matches the start of a reply's line that reports a removed live region, or the text that a wait saw.
 var goneLinePrefix = regexp.MustCompile(`^(?:- (?:status: |alert: |log: )|met: the page shows )`)
 
-// showsAsGone reports whether a reply shows a message that has gone. The same words elsewhere on the page do not count.
+// showsAsGone reports whether a reply shows a message that has gone. The same words elsewhere on the page do not count,
+// but a removed line that has only these words does.
 func showsAsGone(reply, text string) bool {
 	words := wordsOf(text)
 	for line := range strings.Lines(reply) {
-		if goneLinePrefix.MatchString(line) && containsInOrder(line, words) {
+		isItsRemovedLine := strings.HasPrefix(line, "- ") && slices.Equal(wordsOf(line), words)
+		if isItsRemovedLine || (goneLinePrefix.MatchString(line) && containsInOrder(line, words)) {
 			return true
 		}
 	}
