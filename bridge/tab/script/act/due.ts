@@ -6,11 +6,18 @@ import type { PageTimer } from "../prompts/protocol";
 
 /** Timeouts that have followed one another for this long are a clock or a poll. */
 const MIN_TICKING_MS = 500;
+/** A timer that is this much overdue has been cancelled without the hook's knowledge, as stopTimers does. */
+const MAX_LATENESS_MS = 1000;
 /** The longest timeout that counts as short. Few pages delay a reaction for more than 500 ms. */
 export const SHORT_TIMEOUT_MS = 600;
 
 export function dueAt(timer: PageTimer): number {
   return timer.setAt + timer.delay;
+}
+
+/** Returns when a timer has first fired, or the latest time at which it is still expected to. */
+function firesAt(timer: PageTimer): number {
+  return timer.firedAt ?? dueAt(timer) + MAX_LATENESS_MS;
 }
 
 /**
@@ -28,7 +35,7 @@ export function dueTimers(since: number): PageTimer[] | undefined {
   if (answer === undefined) return undefined;
   try {
     const timers = Object.values(JSON.parse(answer) as Record<string, PageTimer>);
-    return timers.filter((timer) => dueAt(timer) > since && timer.repeatedFor < MIN_TICKING_MS);
+    return timers.filter((timer) => firesAt(timer) > since && timer.repeatedFor < MIN_TICKING_MS);
   } catch {
     return undefined;
   }

@@ -52,6 +52,8 @@ export interface PageTimer {
   setAt: number;
   delay: number;
   isInterval: boolean;
+  /** When it first fired. It is undefined until then. */
+  firedAt?: number;
   /** For how long timeouts of this delay have been following one another, as those of a clock or a poll do. */
   repeatedFor: number;
 }

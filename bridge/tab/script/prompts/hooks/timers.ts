@@ -18,6 +18,7 @@ const { apply } = Reflect;
 const { stringify } = JSON;
 const { CustomEvent } = globalThis;
 const now = performance.now.bind(performance);
+const setUnobservedTimeout = setTimeout.bind(globalThis);
 const dispatch = channel.dispatchEvent.bind(channel);
 
 /** The timers by their ids. It is no Map, whose methods the page could replace. */
@@ -26,7 +27,7 @@ const timers = Object.create(null) as Record<string, PageTimer>;
 function noteSet(id: number, givenDelay: unknown, isInterval: boolean): void {
   const delay = typeof givenDelay === "number" || typeof givenDelay === "string" ? +givenDelay : 0;
   if (!(delay >= MIN_DELAY_MS && delay <= MAX_DELAY_MS)) return;
-  const timer = { setAt: now(), delay, isInterval, repeatedFor: 0 };
+  const timer: PageTimer = { setAt: now(), delay, isInterval, repeatedFor: 0 };
   let count = 0;
   for (const earlierId in timers) {
     const earlier = timers[earlierId]!;
@@ -42,7 +43,12 @@ function noteSet(id: number, givenDelay: unknown, isInterval: boolean): void {
       count++;
     }
   }
-  if (count < MAX_TIMERS) timers[id] = timer;
+  if (count >= MAX_TIMERS) return;
+  timers[id] = timer;
+  // A timer may fire late, and other tasks may overtake it. A second timer with the same delay always fires after it.
+  setUnobservedTimeout(() => {
+    timer.firedAt = now();
+  }, delay);
 }
 
 /** Makes a method tell `note` of each call that succeeds. */
