@@ -128,6 +128,10 @@ func TestEditingShortcutsCarryACommandOnMacOS(t *testing.T) {
 	}{
 		{"Meta+a", "darwin", []string{"selectAll"}},
 		{"Meta+Shift+z", "darwin", []string{"redo"}},
+		{"Meta+Backspace", "darwin", []string{"deleteToBeginningOfLine"}},
+		{"Meta+Left", "darwin", []string{"moveToLeftEndOfLine"}},
+		{"Meta+Shift+ArrowUp", "darwin", []string{"moveToBeginningOfDocumentAndModifySelection"}},
+		{"Meta+Alt+Left", "darwin", nil},
 		{"Control+a", "darwin", nil},
 		{"Meta+a", "linux", nil},
 	}

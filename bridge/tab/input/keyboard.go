@@ -18,10 +18,6 @@ import (
 // maxKeyChar is the last character that a key event can carry, which is one UTF-16 code unit.
 const maxKeyChar = 0xFFFF
 
-// macCommands maps the keys of Command shortcuts to editing commands. On macOS the system's menus run those commands,
-// and synthetic keys do not reach the menus.
-var macCommands = map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}
-
 // Press presses and releases a chord, and waits until the page has handled it.
 func Press(ctx context.Context, session *cdp.Session, chord Chord) error {
 	if ctx.Err() != nil {
@@ -117,9 +113,8 @@ func keyDownEvent(chord Chord, goos string) input.DispatchKeyEventParams {
 		event.Text = chord.key.Text
 		event.UnmodifiedText = chord.key.Text
 	}
-	command, isCommand := macCommands[chord.key.Key]
-	if isCommand && goos == "darwin" && heldBesidesShift == meta {
-		event.Commands = []string{command}
+	if goos == "darwin" {
+		event.Commands = macCommands(chord)
 	}
 	return event
 }
