@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,7 @@ func ParseAddress(given, folder string) (string, error) {
 		return problem.New(problem.BadRequest, "%.200q is not a URL that can be opened: %s", given, why).
 			Try("give one such as https://example.com/, or a file's path such as ./page.html")
 	}
-	if isFilePath(text) {
+	if isFilePath(text, runtime.GOOS) {
 		return fileURL(text, folder), nil
 	}
 	scheme := ""
@@ -64,9 +65,19 @@ func ParseAddress(given, folder string) (string, error) {
 	return text, nil
 }
 
-func isFilePath(text string) bool {
-	isAbsolute := filepath.IsAbs(text) && !strings.HasPrefix(text, "//")
-	return isAbsolute || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../")
+var (
+	// unixPath matches /a, ./a and ../a, but not //a, which is a URL without its scheme.
+	unixPath = regexp.MustCompile(`^(?:/(?:[^/]|$)|\.\.?/)`)
+	// windowsPath matches C:\a, C:/a, \\server\a, .\a and ../a.
+	windowsPath = regexp.MustCompile(`^(?:[a-zA-Z]:[\\/]|\\\\|\.\.?[\\/])`)
+)
+
+// isFilePath reports whether a text is the path of a file on an operating system, rather than a URL or a host name.
+func isFilePath(text, goos string) bool {
+	if goos == "windows" {
+		return windowsPath.MatchString(text)
+	}
+	return unixPath.MatchString(text)
 }
 
 func isLoopback(host string) bool {

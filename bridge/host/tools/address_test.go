@@ -29,3 +29,26 @@ func TestParseAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsAPathOnEachSystem(t *testing.T) {
+	for _, tc := range []struct {
+		text              string
+		onUnix, onWindows bool
+	}{
+		{"./page.html", true, true},
+		{"../page.html", true, true},
+		{`.\page.html`, false, true},
+		{`..\site\page.html`, false, true},
+		{`C:\site\page.html`, false, true},
+		{"c:/site/page.html", false, true},
+		{`\\server\share\page.html`, false, true},
+		{"/site/page.html", true, false},
+		{"//example.com", false, false},
+		{"example.com/a", false, false},
+	} {
+		onUnix, onWindows := isFilePath(tc.text, "linux"), isFilePath(tc.text, "windows")
+		if onUnix != tc.onUnix || onWindows != tc.onWindows {
+			t.Errorf("%s is a path on Linux: %v, and on Windows: %v", tc.text, onUnix, onWindows)
+		}
+	}
+}
