@@ -91,6 +91,7 @@ func (s *services) inUse() bool {
 	return s.handoff.HasViewers() ||
 		len(s.handoff.HeldSessions()) > 0 ||
 		len(s.video.Sessions()) > 0 ||
+		s.sessions.Supervisor.IsSigningIn() ||
 		s.tray.Shown() ||
 		s.tasks.HasTasks() ||
 		len(s.remotes.List()) > 0

@@ -146,6 +146,8 @@ func (h *host) newAreas(tabs *tools.Tabs, dispatcher tools.Dispatcher) []area {
 			Home:       h.home,
 			Sessions:   h.sessions.Manager,
 			Supervisor: h.sessions.Supervisor,
+			Restorer:   h.sessions.Restorer,
+			Access:     access,
 			Audit:      h.policy.Audit,
 			Timeline:   &h.handoff.Timeline,
 			Extension:  &h.extension,

@@ -198,9 +198,9 @@ func startHost(t *testing.T, dir home.Dir) *testHost {
 		Secrets:   &secret.Store{Home: dir, Redactor: redactor},
 		Recorder:  &fakeRecording{},
 		OnRelease: func(caller policy.Caller) { h.released = append(h.released, caller) },
-		Launch: func(_ context.Context, _ home.Dir, _ string, observer browser.Observer) (browser.Browser, error) {
+		Launch: func(_ context.Context, config browser.LaunchConfig) (browser.Browser, error) {
 			h.launches++
-			h.browser = newFakeBrowser(observer)
+			h.browser = newFakeBrowser(config.Observer)
 			return h.browser, nil
 		},
 	})

@@ -26,9 +26,10 @@ const (
 
 // The values of Session.lossCause. Each starts the notice that the restored session gets.
 const (
-	hostStopped  = "the host had stopped"
-	hostKilled   = "the host had ended unexpectedly"
-	browserEnded = "the browser had ended"
+	hostStopped    = "the host had stopped"
+	hostKilled     = "the host had ended unexpectedly"
+	browserEnded   = "the browser had ended"
+	personSignedIn = "the person has signed in, in a window of their own"
 )
 
 // notRestoredNotice names the things that no reload brings back.
@@ -86,6 +87,32 @@ func (r *Restorer) noteExitLocked(exited browser.Browser, sessions sessionMap) {
 			s.lossCause = browserEnded
 		}
 	}
+}
+
+// RestoreProfile starts the host's own browser, and gives it the cookies and the localStorage that an earlier browser
+// has lost. It restores no tabs. s lends the tab that this needs.
+func (r *Restorer) RestoreProfile(ctx context.Context, s *Session) error {
+	if err := r.Load(ctx); err != nil {
+		s.Notify(problem.From(err).Message)
+	}
+	if _, err := r.supervisor.Browser(ctx); err != nil {
+		return err
+	}
+	return r.replayLocalStorage(ctx, s)
+}
+
+// noteSignIn records that the browser has exited so that the person can sign in. The saved cookies and localStorage
+// are dropped, because restoring them would undo the sign-in.
+func (r *Restorer) noteSignIn() {
+	r.mu.Lock()
+	for name := range r.store.Sessions() {
+		if s := r.sessionLocked(policy.Caller{Session: name}); s.lossCause == browserEnded {
+			s.lossCause = personSignedIn
+		}
+	}
+	r.mu.Unlock()
+	r.store.ForgetProfileData()
+	r.store.Write(true)
 }
 
 // restoreCookies gives a newly launched browser the cookies that the previous browser had.
@@ -180,7 +207,7 @@ func (r *Restorer) restoreSession(ctx context.Context, s *Session) error {
 		return err
 	}
 	notice := fmt.Sprintf("%s; recovered the sign-ins, and reloaded %s. %s", cause, reloaded, notRestoredNotice)
-	if cause != browserEnded {
+	if cause == hostStopped || cause == hostKilled {
 		notice += ", and a recipe saved now begins here"
 	}
 	s.Notify(notice)

@@ -49,7 +49,7 @@ func newSaver(mu *sync.Mutex, store *restore.Store, browsers *supervisor.Supervi
 // closes its tabs, and that must not be saved as if the person had closed them.
 func (v *saver) checkpoint(isLast bool) {
 	running := v.supervisor.Running()
-	if running == nil || v.supervisor.IsAttached() {
+	if running == nil || !v.supervisor.SavesState() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), cookiesTimeout)
@@ -67,7 +67,7 @@ func (v *saver) checkpoint(isLast bool) {
 
 	cookies, err := storage.ProfileCookies(ctx, running.Root())
 	v.mu.Lock()
-	if err == nil && v.supervisor.Running() == running && !v.supervisor.IsAttached() {
+	if err == nil && v.supervisor.Running() == running && v.supervisor.SavesState() {
 		v.store.Commit(cookies, before, snapshots)
 	}
 	v.mu.Unlock()
@@ -82,7 +82,7 @@ func (s *Session) SaveState() { s.manager.saver.saveSession(s, nil) }
 // tell a closed tab from an exiting browser.
 func (v *saver) saveSession(s *Session, closing *Tab) {
 	v.mu.Lock()
-	if !s.isSavedLocked() || v.supervisor.Running() == nil || v.supervisor.IsAttached() {
+	if !s.isSavedLocked() || v.supervisor.Running() == nil || !v.supervisor.SavesState() {
 		v.mu.Unlock()
 		return
 	}

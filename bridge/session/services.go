@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/security/secret"
 	"gateway/bridge/session/restore"
 	"gateway/bridge/session/supervisor"
+	"gateway/libs/chrome"
 	"gateway/libs/home"
 )
 
@@ -76,6 +77,7 @@ func New(config Config) *Services {
 		Home:      config.Home,
 		Downloads: downloads,
 		Relay:     config.Relay,
+		Settings:  func() chrome.Settings { return config.Policy.Config().Browser },
 		Launch:    config.Launch,
 		StateLock: stateLock,
 	})
@@ -123,9 +125,10 @@ func New(config Config) *Services {
 			manager.dropAllTabsLocked()
 			enforcer.dropWorkersLocked()
 		},
-		LoadState: restorer.Load,
-		SaveState: func() { saver.checkpoint(true) },
-		Switched:  manager.forgetOldBrowserLocked,
+		LoadState:   restorer.Load,
+		SaveState:   func() { saver.checkpoint(true) },
+		Switched:    manager.forgetOldBrowserLocked,
+		SignInBegan: restorer.noteSignIn,
 	}
 	return &Services{
 		Manager:    manager,

@@ -12,6 +12,7 @@ import (
 var (
 	Attach = personal[Attachment, Attached]("attach")
 	Detach = personal[DetachArgs, MessageResult]("detach")
+	SignIn = personal[SignInArgs, MessageResult]("sign_in")
 	Share  = personal[ShareArgs, Shared]("share")
 	Pair   = personal[PairArgs, Paired]("pair")
 	Unpair = personal[UnpairArgs, Pairings]("unpair")
@@ -50,6 +51,18 @@ type Attached struct {
 // DetachArgs are the arguments of detach.
 type DetachArgs struct {
 	Forget bool `json:"forget,omitempty" doc:"also end the extension's pairing"`
+}
+
+// DisplayVariables are the environment variables that lead a window to the person's desktop on Linux.
+var DisplayVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY"}
+
+// SignInArgs are the arguments of sign_in.
+type SignInArgs struct {
+	URL   string `json:"url,omitempty"`
+	Done  bool   `json:"done,omitempty"  doc:"close the window, so that agents can go on"`
+	Force bool   `json:"force,omitempty" doc:"even if an isolated session or a download is lost"`
+	// Display has the caller's DisplayVariables, as NAME=VALUE.
+	Display []string `json:"display,omitempty"`
 }
 
 // ShareArgs name one of the person's tabs to share. Without a tab, share lists them.

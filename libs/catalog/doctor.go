@@ -16,6 +16,8 @@ type Finding struct {
 type Checkup struct {
 	Status
 	Findings []Finding `json:"findings"`
+	// Notes are not faults, but worth knowing.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Add records a check, and reports whether it has passed.
@@ -37,6 +39,9 @@ func (c *Checkup) Text() string {
 		} else {
 			parts = append(parts, "FAULT "+finding.Name+": "+finding.Detail, "      fix: "+finding.Fix)
 		}
+	}
+	for _, note := range c.Notes {
+		parts = append(parts, "note  "+note)
 	}
 	return lines(parts...)
 }

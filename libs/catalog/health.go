@@ -26,6 +26,8 @@ type Health struct {
 	LastActionAt int64 `json:"lastActionAt,omitempty"`
 	// Browser is the browser's name and version, or "" if none is running.
 	Browser string `json:"browser,omitempty"`
+	// BrowserNotes are what the person should know about how the browser runs, such as that it has no sandbox.
+	BrowserNotes []string `json:"browserNotes,omitempty"`
 	// Via says how the host is attached to a browser that it did not launch.
 	Via    string `json:"via,omitempty"`
 	Window struct {
@@ -75,6 +77,9 @@ func (h *Health) Text() string {
 	}
 	if h.Info != nil {
 		parts = append(parts, "active: "+Tab{ID: h.Info.ActiveTabID, Title: h.Info.Title, URL: h.Info.URL}.String())
+	}
+	for _, note := range h.BrowserNotes {
+		parts = append(parts, "note: "+note)
 	}
 	return strings.Join(parts, "\n")
 }

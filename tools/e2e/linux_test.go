@@ -31,7 +31,7 @@ func TestInstallFromThePackageManager(t *testing.T) {
 	u.write("apt-get", "#!/bin/sh\ncase \"$*\" in install*chromium*) /bin/cp packaged chromium;; esac")
 	u.equal(u.do("browser install"), filepath.Join(u.folder, "chromium"))
 	u.has(u.do("observe"), "about:blank")
-	u.equal(u.try("browser install").stderr, "")
+	u.lacks(u.try("browser install").stderr, "running")
 }
 
 func TestInstallChromeForTesting(t *testing.T) {
@@ -46,25 +46,30 @@ func TestInstallChromeForTesting(t *testing.T) {
 		})
 		return u.site.URL + "/" + name
 	}
-	holding := func(path string) func(io.Writer) {
+	holding := func(path, program string) func(io.Writer) {
 		return func(w io.Writer) {
 			archive := zip.NewWriter(w)
 			header := &zip.FileHeader{Name: path}
 			header.SetMode(0o755)
 			file, _ := archive.CreateHeader(header)
-			_, _ = io.WriteString(file, launcher())
+			_, _ = io.WriteString(file, program)
 			_ = archive.Close()
 		}
 	}
 	u.has(u.refused("NO_BROWSER", "browser install --index", u.site.URL+"/absent"), "no package manager", "404")
 	damaged := offer("damaged", func(w io.Writer) { _, _ = io.WriteString(w, "PK") })
 	u.has(u.refused("NO_BROWSER", "browser install --index", damaged), "zip")
-	u.has(u.refused("NO_BROWSER", "browser install --index", offer("astray", holding("../../astray"))), "unpacking")
+	astray := offer("astray", holding("../../astray", launcher()))
+	u.has(u.refused("NO_BROWSER", "browser install --index", astray), "unpacking")
 	left, _ := os.ReadDir(u.home)
 	if len(left) > 0 {
 		t.Errorf("failed downloads left %v", left)
 	}
-	u.equal(u.do("browser install --index", offer("good", holding("chrome-linux64/chrome"))),
+	u.equal(u.do("browser install --index", offer("good", holding("chrome-linux64/chrome", launcher()))),
 		filepath.Join(u.home, "browser/chrome-linux64/chrome"))
+
+	// A download that does not start leaves the one that does.
+	broken := offer("broken", holding("chrome-linux64/chrome", brokenLauncher))
+	u.has(u.refused("NO_BROWSER", "browser install --download --index", broken), "No usable sandbox")
 	u.has(u.do("observe"), "about:blank")
 }

@@ -10,6 +10,7 @@ import (
 // attachCommands choose which browser is used, and who else may use it.
 func attachCommands(env *cli.Env) []*cobra.Command {
 	return []*cobra.Command{
+		signIn(env),
 		attach(env),
 		pair(env),
 		env.Command(cli.ToolCommand{

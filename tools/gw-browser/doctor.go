@@ -50,8 +50,12 @@ func runChecks(ctx context.Context, host *client.Client) *catalog.Checkup {
 	}
 	hostPath, err := checkHostProgram(ctx)
 	hostFound := result.Add("gw-host", hostPath, err)
-	browserPath, err := chrome.Find(host.Home)
-	browserFound := result.Add("browser", browserPath, err)
+	candidates, err := chrome.Candidates(host.Home)
+	var programs []string
+	for _, candidate := range candidates {
+		programs = append(programs, candidate.Program)
+	}
+	browserFound := result.Add("browser", strings.Join(programs, ", or else "), err)
 	if folderWorks && hostFound {
 		checkHost(ctx, host, result, browserFound)
 	}
@@ -134,6 +138,7 @@ func checkHost(ctx context.Context, host *client.Client, result *catalog.Checkup
 		return
 	}
 	result.Add("host", "it answers", nil)
+	result.Notes = hostCheckup.Notes
 	for _, finding := range hostCheckup.Findings {
 		// A missing browser has been reported already, and its failure to launch would count it twice.
 		if browserFound || finding.Name != "launch" {

@@ -102,7 +102,7 @@ func TestProxySetting(t *testing.T) {
 			if proxy.Server != test.wantServer || (err != nil) != test.wantErr {
 				t.Errorf("got %q, %v, want %q", proxy.Server, err, test.wantServer)
 			}
-			shown := strings.Join(launchArgs("profile", true, proxy), " ")
+			shown := strings.Join(launchPlan{proxy: proxy}.agentArgs("profile", false), " ")
 			if err != nil {
 				shown = err.Error()
 			}

@@ -91,6 +91,10 @@ type Traits struct {
 	Remote bool
 	// BrowserPerSession is set if each partition is a browser of its own, and every session needs a partition.
 	BrowserPerSession bool
+	// Program is the executable of the host's own browser.
+	Program string
+	// Notes are what the person should know about how the host's own browser runs, such as that it has no sandbox.
+	Notes []string
 }
 
 // Observer receives a browser's events. Its methods usually run on the connection's reader, so they must not wait for

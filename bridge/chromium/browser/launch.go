@@ -3,10 +3,10 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"runtime"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,7 +17,6 @@ import (
 	"gateway/libs/chrome"
 	"gateway/libs/home"
 	"gateway/libs/opener"
-	"gateway/libs/problem"
 )
 
 // HeadlessWidth and HeadlessHeight are the size of a headless tab's viewport, in CSS pixels.
@@ -28,11 +27,8 @@ const (
 
 const (
 	launchTimeout = 45 * time.Second
-	closeTimeout  = 5 * time.Second
 	logName       = "browser.log"
 	traceName     = "protocol.log"
-	// logTailBytes is how much of the browser's log a launch error quotes.
-	logTailBytes = 400
 )
 
 // Headless reports whether the host's own browser runs without a window. GW_HEADLESS decides that. If the variable is
@@ -47,96 +43,158 @@ func Headless() bool {
 	return true
 }
 
-// commonFlags returns the command-line flags of both a launched browser and a Grid's browser. None of them weakens
-// cookie encryption or site isolation.
-func commonFlags(headless bool) []string {
-	flags := []string{
-		"--no-first-run",
-		"--no-default-browser-check",
-		"--disable-search-engine-choice-screen",
-		"--hide-crash-restore-bubble",
-		// An agent's tab must run at full speed when it is not in front.
-		"--disable-background-timer-throttling",
-		"--disable-backgrounding-occluded-windows",
-		"--disable-renderer-backgrounding",
-		// Settling expects that going back loads the page, and that a key's scrolling ends at once.
-		"--disable-back-forward-cache",
-		"--disable-smooth-scrolling",
-		"--disable-hang-monitor",
-		// A locale, a time zone and a stuck script affect a whole process, so two tabs must not share a process.
-		"--enable-features=WebMCP,DisableProcessReuse",
-		// DeferRendererTasksAfterInput would hold the page's response to each click and key back until the next frame.
-		"--disable-features=DeferRendererTasksAfterInput,Translate,MediaRouter," +
-			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
-	}
-	if !headless {
-		return flags
-	}
-	return append(flags,
-		"--headless",
-		"--mute-audio",
-		"--window-size=1280,1000",
-		// A headless browser reports no mouse, so pages would use their touch layout and no hover styles.
-		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-	)
+// LaunchConfig says how to launch the host's own browser.
+type LaunchConfig struct {
+	Home     home.Dir
+	Settings chrome.Settings
+	// DownloadFolder receives each download, under the download's id.
+	DownloadFolder string
+	Observer       Observer
 }
 
-// launchArgs returns the whole command line of a launched browser, without the program.
-func launchArgs(profileFolder string, headless bool, proxy Proxy) []string {
-	args := append(proxy.flags(), commonFlags(headless)...)
-	args = append(args, "--remote-debugging-pipe", "--user-data-dir="+profileFolder)
-	if os.Geteuid() == 0 {
-		// Chromium refuses to start as root with its sandbox. Root is usually in a container with little shared memory.
-		args = append(args, "--no-sandbox", "--disable-dev-shm-usage")
-	}
-	return append(args, "about:blank")
-}
-
-// Launch starts a browser with the persistent profile in dir. The browser writes each download into downloadFolder,
-// under the download's id.
-func Launch(ctx context.Context, dir home.Dir, downloadFolder string, observer Observer) (Browser, error) {
-	program, err := chrome.Find(dir)
+// Launch starts the first of the machine's browsers that can start, with its persistent profile.
+func Launch(ctx context.Context, config LaunchConfig) (Browser, error) {
+	dir := config.Home
+	candidates, err := chrome.Candidates(dir)
 	if err != nil {
 		return nil, err
 	}
-	proxy, err := ProxySetting()
+	plan, err := newLaunchPlan(dir, config.Settings, Headless())
 	if err != nil {
 		return nil, err
 	}
-	if err := seedProfile(dir); err != nil {
+	_ = os.Remove(dir.Path(logName)) // There is none before the first launch.
+	b, err := launchFirst(dir, plan, candidates, func(candidate chrome.Browser) (*launched, error) {
+		return launchOne(ctx, dir, plan, candidate, logfile.Open(dir.Path(logName)))
+	})
+	if err != nil {
 		return nil, err
 	}
-	b := &launched{
-		connected: connected{observer: observer, traits: Traits{Headless: Headless()}},
-		exited:    make(chan struct{}),
-	}
-	if err := b.start(program, dir, proxy); err != nil {
-		return nil, launchError(program, dir, err)
-	}
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
-	defer cancel()
-	if err := b.handshake(ctx, downloadFolder, b.onEvent); err != nil {
+	if err := b.prepare(ctx, config); err != nil {
 		b.Close()
-		if errors.Is(err, cdp.ErrClosed) {
-			err = errors.New("it exited")
-		}
-		return nil, launchError(program, dir, err)
+		return nil, err
 	}
 	return b, nil
 }
 
-// launchError returns the error for a browser that did not start. It quotes the end of the browser's log.
-func launchError(program string, dir home.Dir, cause error) error {
-	log, _ := os.ReadFile(dir.Path(logName)) // Without the log the message is only shorter.
-	tail := string(log[max(0, len(log)-logTailBytes):])
-	tail = strings.Join(strings.Fields(tail), " ")
-	return problem.New(problem.NoBrowser, "%s did not start: %v. %s", program, cause, tail).
-		Try("see %s; set GW_HEADLESS=1 if there is no display, or run gw-browser install", dir.Path(logName))
+// Try finds out which browser Launch would use, by starting each without a window and with an empty profile. If
+// program is not "", it tries only that one. It changes nothing that a running host uses.
+func Try(ctx context.Context, dir home.Dir, settings chrome.Settings, program string) (chrome.Trial, error) {
+	plan, err := newLaunchPlan(dir, settings, true)
+	if err != nil {
+		return chrome.Trial{}, err
+	}
+	candidates := []chrome.Browser{{Program: program, Folder: string(dir)}}
+	if program == "" {
+		candidates, err = chrome.Candidates(dir)
+		if err != nil {
+			return chrome.Trial{}, err
+		}
+	}
+	b, err := launchFirst(dir, plan, candidates, func(candidate chrome.Browser) (*launched, error) {
+		folder, err := home.Dir(candidate.Folder).Make()
+		if err != nil {
+			return nil, err
+		}
+		candidate.Profile, err = os.MkdirTemp(folder, "trial-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(candidate.Profile)
+		b, err := launchOne(ctx, dir, plan, candidate, discardedLog{io.Discard})
+		if err == nil {
+			b.Close()
+		}
+		return b, err
+	})
+	if err != nil {
+		return chrome.Trial{}, err
+	}
+	return chrome.Trial{Program: b.browser.Program, Notes: b.traits.Notes}, nil
+}
+
+type discardedLog struct{ io.Writer }
+
+func (discardedLog) Close() error { return nil }
+
+// launchFirst calls launch for each candidate, until one has started.
+func launchFirst(
+	dir home.Dir,
+	plan launchPlan,
+	candidates []chrome.Browser,
+	launch func(chrome.Browser) (*launched, error),
+) (*launched, error) {
+	var failures []*launchFailure
+	for _, candidate := range candidates {
+		b, err := launch(candidate)
+		if failure, didNotStart := errors.AsType[*launchFailure](err); didNotStart {
+			failures = append(failures, failure)
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, failure := range failures {
+			b.traits.Notes = append(b.traits.Notes, failure.Error())
+		}
+		return b, nil
+	}
+	return nil, launchError(failures, plan.settings, dir)
+}
+
+// launchOne starts a browser, and returns once it answers and has its extensions. The error is a *launchFailure if
+// another browser might do better.
+func launchOne(
+	ctx context.Context,
+	dir home.Dir,
+	plan launchPlan,
+	candidate chrome.Browser,
+	log io.WriteCloser,
+) (*launched, error) {
+	if err := prepareProfile(candidate.Profile, plan.authorities); err != nil {
+		return nil, errors.Join(err, log.Close())
+	}
+	b := &launched{browser: candidate, plan: plan}
+	b.traits = Traits{Program: candidate.Program, Headless: plan.headless, Notes: launchNotes(plan, candidate)}
+	if err := b.start(dir, log); err != nil {
+		return nil, &launchFailure{browser: candidate, cause: err}
+	}
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	if err := b.Ping(ctx, ""); err != nil {
+		b.Close()
+		cause := errors.New("it exited")
+		if ctx.Err() != nil {
+			cause = fmt.Errorf("it did not answer in %v", launchTimeout)
+		}
+		return nil, &launchFailure{browser: candidate, cause: cause, output: b.process.output.String()}
+	}
+	if err := loadExtensions(ctx, b.Root(), plan.settings.Extensions); err != nil {
+		b.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+// launchNotes returns what the person should know about how a browser runs.
+func launchNotes(plan launchPlan, candidate chrome.Browser) []string {
+	var notes []string
+	if reason := plan.system.whyNoSandbox(plan.settings); reason != "" {
+		notes = append(notes, "the browser runs without its sandbox, because "+reason)
+	}
+	if candidate.IsConfined {
+		notes = append(notes, "the browser is a snap or a Flatpak: it can open and upload only the files that its "+
+			"package allows, and its profile is in "+candidate.Folder)
+	}
+	if candidate.GetsPersonsLinks {
+		notes = append(notes, "this is also your default browser, so macOS may send your links to the agents' copy, "+
+			"which passes them back; gw-browser install --download gets a separate one")
+	}
+	return notes
 }
 
 // start runs the browser's process and connects to it through two pipes.
-func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
-	removeLeftovers(dir)
+func (b *launched) start(dir home.Dir, log io.WriteCloser) error {
 	commandReader, commandWriter, err := os.Pipe()
 	if err != nil {
 		return err
@@ -148,31 +206,37 @@ func (b *launched) start(program string, dir home.Dir, proxy Proxy) error {
 	}
 	defer replyWriter.Close()
 
-	log := ignoreWriteErrors{logfile.Open(dir.Path(logName))}
-	b.cmd = exec.Command(program, launchArgs(dir.Path("profile"), b.traits.Headless, proxy)...)
-	b.cmd.Stdout = log
-	b.cmd.Stderr = log
-	b.cmd.Dir = string(dir)
-	// The browser's child processes share its output and may outlast it, so Wait must not wait for the output to end.
-	b.cmd.WaitDelay = 50 * time.Millisecond
-	started := make(chan error)
-	go func() {
-		// Linux ties the browser's life to the thread that starts it, so this thread must last as long as the browser.
-		runtime.LockOSThread()
-		defer close(b.exited)
-		defer log.Close()
-		err := startTiedToHost(b.cmd, commandReader, replyWriter)
-		started <- err
-		if err == nil {
-			_ = b.cmd.Wait() // The log says how the browser ended.
-			killProcessTree(b.cmd)
-		}
-	}()
-	if err := <-started; err != nil {
+	keepsSessionCookies := followsSignIn(b.browser.Profile)
+	if keepsSessionCookies {
+		forgetTabs(b.browser.Profile)
+	}
+	args := b.plan.agentArgs(b.browser.Profile, keepsSessionCookies)
+	b.process, err = startProcess(b.browser, args, nil, log, commandReader, replyWriter)
+	if err != nil {
 		return errors.Join(err, commandWriter.Close(), replyReader.Close())
 	}
 	b.conn = cdp.Open(tracedIfAsked(chromedp.NewPipeConn(replyReader, commandWriter), dir))
 	return nil
+}
+
+// prepare connects a browser that has started to the host, and remembers it for the next launch.
+func (b *launched) prepare(ctx context.Context, config LaunchConfig) error {
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	b.observer = config.Observer
+	if b.browser.IsConfined {
+		b.staging = newDownloadStaging(b.browser.Folder)
+	}
+	downloadFolder, err := b.staging.folderFor(config.DownloadFolder)
+	if err != nil {
+		return err
+	}
+	if err := b.handshake(ctx, downloadFolder, b.onEvent); err != nil {
+		failure := &launchFailure{browser: b.browser, cause: err, output: b.process.output.String()}
+		return launchError([]*launchFailure{failure}, b.plan.settings, config.Home)
+	}
+	_ = os.Remove(filepath.Join(b.browser.Profile, signInMark)) // There is seldom one.
+	return chrome.Remember(config.Home, b.browser)
 }
 
 // tracedIfAsked makes a transport log its messages in the state folder, if GW_TRACE is 1.
@@ -181,13 +245,4 @@ func tracedIfAsked(transport chromedp.Transport, dir home.Dir) chromedp.Transpor
 		return transport
 	}
 	return cdp.Traced(transport, logfile.Open(dir.Path(traceName)))
-}
-
-// ignoreWriteErrors is a writer that never fails. A failed write, as on a full disk, would close the browser's output,
-// and that would end the browser.
-type ignoreWriteErrors struct{ io.WriteCloser }
-
-func (w ignoreWriteErrors) Write(data []byte) (int, error) {
-	_, _ = w.WriteCloser.Write(data)
-	return len(data), nil
 }

@@ -2,8 +2,6 @@ package browser
 
 import (
 	"context"
-	"os/exec"
-	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -11,14 +9,27 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/internal/panics"
+	"gateway/libs/chrome"
 )
 
 // launched is a browser that runs as the host's child process. The Observer hears about all of its tabs.
 type launched struct {
 	connected
-	cmd *exec.Cmd
-	// exited is closed when the process has ended.
-	exited chan struct{}
+	browser chrome.Browser
+	plan    launchPlan
+	process *process
+	// staging is nil unless the browser is confined.
+	staging *downloadStaging
+}
+
+// NewPartition implements Browser.
+func (b *launched) NewPartition(ctx context.Context, downloadFolder string) (Partition, error) {
+	folder, err := b.staging.folderFor(downloadFolder)
+	if err != nil {
+		return "", err
+	}
+	return b.connected.NewPartition(ctx, folder)
 }
 
 // Screen implements Screener.
@@ -42,13 +53,33 @@ func (b *launched) onEvent(event *cdp.Event) {
 		b.observer.TabClosed(cdp.Params[detached](event).TargetID)
 	case fetch.RequestPaused.Method:
 		b.onRequestPaused(cdp.Params[fetch.EventRequestPaused](event))
+	case browser.DownloadProgress.Method:
+		b.onDownloadProgress(event)
 	default:
 		b.onDownloadEvent(event)
 	}
 }
 
+// onDownloadProgress reports a download as completed only once its file is in the host's folder.
+func (b *launched) onDownloadProgress(event *cdp.Event) {
+	progress := cdp.Params[browser.EventDownloadProgress](event)
+	if b.staging == nil || progress.State != "completed" {
+		b.onDownloadEvent(event)
+		return
+	}
+	progress.FilePath = ""
+	panics.Go("moving a download", func() {
+		b.staging.deliver(progress.GUID)
+		b.observer.DownloadProgressed(progress)
+	})
+}
+
 func (b *launched) onTargetAttached(event target.EventAttachedToTarget) {
 	if event.TargetInfo == nil {
+		return
+	}
+	if b.browser.GetsPersonsLinks && isLinkFromOtherApp(event) {
+		b.handBackLink(event.TargetInfo)
 		return
 	}
 	session := b.Root().Child(event.SessionID)
@@ -71,11 +102,7 @@ func (b *launched) onRequestPaused(paused fetch.EventRequestPaused) {
 // Close asks the browser to exit, because a kill loses the latest cookies. It kills the browser after closeTimeout.
 func (b *launched) Close() {
 	cdp.Post(b.Root(), browser.Close, protocol.Empty{})
-	select {
-	case <-b.exited:
-	case <-time.After(closeTimeout):
-		killProcessTree(b.cmd)
-		<-b.exited
-	}
+	b.process.awaitExit(closeTimeout)
+	b.staging.clear()
 	_ = b.conn.Close() // The other end has gone already.
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -34,10 +35,14 @@ var joinJob = sync.OnceValue(func() error {
 
 // startTiedToHost starts the browser so that it cannot outlive the host. Windows has no file descriptors 3 and 4, so
 // the pipes are passed as handles.
-func startTiedToHost(cmd *exec.Cmd, commands, replies *os.File) error {
+func startTiedToHost(cmd *exec.Cmd, pipes []*os.File) error {
 	if err := joinJob(); err != nil {
 		return err
 	}
+	if len(pipes) == 0 {
+		return cmd.Start()
+	}
+	commands, replies := pipes[0], pipes[1]
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(replies.Fd())},
 	}
@@ -50,3 +55,11 @@ func startTiedToHost(cmd *exec.Cmd, commands, replies *os.File) error {
 func killProcessTree(cmd *exec.Cmd) {
 	_ = cmd.Process.Kill() // This fails if the browser has gone already.
 }
+
+// askToExit asks the browser's windows to close, which taskkill does unless it is told to use force.
+func askToExit(cmd *exec.Cmd) {
+	_ = exec.Command("taskkill", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() // The caller kills a browser that stays.
+}
+
+// sharedMemorySize returns 0, because only on Linux does the browser depend on /dev/shm.
+func sharedMemorySize() uint64 { return 0 }

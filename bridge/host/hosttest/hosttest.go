@@ -96,8 +96,8 @@ type fakeBrowser struct {
 	lastID   atomic.Int64
 }
 
-func launchFake(_ context.Context, _ home.Dir, _ string, observer browser.Observer) (browser.Browser, error) {
-	return &fakeBrowser{conn: cdp.Open(cdptest.NewPeer(cdptest.ReplyEmpty)), observer: observer}, nil
+func launchFake(_ context.Context, config browser.LaunchConfig) (browser.Browser, error) {
+	return &fakeBrowser{conn: cdp.Open(cdptest.NewPeer(cdptest.ReplyEmpty)), observer: config.Observer}, nil
 }
 
 func (b *fakeBrowser) NewTab(context.Context, browser.Placement, browser.Partition) (target.ID, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"gateway/libs/catalog"
+	"gateway/libs/chrome"
 )
 
 const (
@@ -63,7 +64,8 @@ type Config struct {
 		Enabled bool     `toml:"enabled"`
 		Command []string `toml:"command"`
 	} `toml:"terminal"`
-	Update struct {
+	Browser chrome.Settings `toml:"browser"`
+	Update  struct {
 		// URL is the address of the release manifest that gw-browser update reads.
 		URL string `toml:"url"`
 	} `toml:"update"`
@@ -209,6 +211,9 @@ func (c *Config) validate() error {
 		if _, err := catalog.Lookup(c.Confirm.Tools[i]); err != nil {
 			return fmt.Errorf("confirm.tools: there is no tool %q", name)
 		}
+	}
+	if err := c.Browser.Validate(); err != nil {
+		return err
 	}
 	return c.Models.validate()
 }

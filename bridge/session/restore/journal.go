@@ -101,6 +101,13 @@ func (j *Journal) add(event storageEvent) {
 	}
 }
 
+// forget empties the journal.
+func (j *Journal) forget() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.origins = nil
+}
+
 // dropOldestLocked forgets the origin that has gone longest without a change.
 func (j *Journal) dropOldestLocked() {
 	byAge := func(a, b string) int { return j.origins[a].changedAt.Compare(j.origins[b].changedAt) }

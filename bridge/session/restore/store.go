@@ -108,6 +108,16 @@ func (s *Store) NoteBrowserExit() {
 	s.unreplayed = slices.Concat(s.unreplayed, s.Local.Changes(flushDelay))
 }
 
+// ForgetProfileData drops the saved cookies and the changes to localStorage, so that the profile's own are used.
+func (s *Store) ForgetProfileData() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cookies = nil
+	s.cookiesLost = false
+	s.unreplayed = nil
+	s.Local.forget()
+}
+
 // TakeLostCookies returns the saved cookies, and whether a new browser needs them. It returns true once per loss.
 func (s *Store) TakeLostCookies() (cookies []catalog.Cookie, lost bool) {
 	s.mu.Lock()

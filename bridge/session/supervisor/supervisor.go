@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/chromium/download"
 	"gateway/bridge/internal/panics"
 	"gateway/libs/catalog"
+	"gateway/libs/chrome"
 	"gateway/libs/home"
 )
 
@@ -27,7 +28,7 @@ const (
 )
 
 // LaunchFunc starts the host's own browser, as browser.Launch does.
-type LaunchFunc func(ctx context.Context, dir home.Dir, downloads string, _ browser.Observer) (browser.Browser, error)
+type LaunchFunc func(context.Context, browser.LaunchConfig) (browser.Browser, error)
 
 // Config is what a Supervisor needs to start browsers.
 type Config struct {
@@ -36,6 +37,8 @@ type Config struct {
 	Downloads *download.Folder
 	// Relay waits for the extension's connection.
 	Relay browser.Relay
+	// Settings returns the person's current settings for the host's own browser.
+	Settings func() chrome.Settings
 	// Launch is browser.Launch if it is nil.
 	Launch LaunchFunc
 	// StateLock is the lock of the sessions and tabs. The running browser changes only while StateLock is held, so
@@ -49,15 +52,17 @@ type Hooks struct {
 	Observer browser.Observer
 	// Prepare sets up a newly launched browser before any session can use it.
 	Prepare func(context.Context, browser.Browser) error
-	// PrepareFailed is called, with StateLock held, after a browser was closed because Prepare failed.
+	// PrepareFailed is called, with StateLock held, after a browser was closed because it could not be set up.
 	PrepareFailed func()
 	// Exited is called, with StateLock held, after a browser has exited or its connection has dropped.
 	Exited func(browser.Browser)
-	// LoadState and SaveState are called before Attach ends the host's own browser, so that its tabs can be restored.
+	// LoadState and SaveState are called before the host's own browser makes way, so that its tabs can be restored.
 	LoadState func(context.Context) error
 	SaveState func()
 	// Switched is called, with StateLock held, after Attach has ended the previous browser.
 	Switched func()
+	// SignInBegan is called when the person has got the profile, whose cookies and storage are from then on the latest.
+	SignInBegan func()
 }
 
 // Supervisor starts, replaces and ends the browser. It is safe for concurrent use.
@@ -70,6 +75,9 @@ type Supervisor struct {
 	// running is nil while there is no browser. Changes need both the lifecycle lock and StateLock.
 	running    atomic.Pointer[browser.Browser]
 	hasStarted atomic.Bool
+	// signIn is the window in which the person is signing in. isMakingWay is set while the browser exits for that.
+	signIn      atomic.Pointer[browser.SignInWindow]
+	isMakingWay atomic.Bool
 
 	// lifecycle is held while a browser starts or ends. It guards closed.
 	lifecycle sync.Mutex
@@ -144,8 +152,17 @@ func (s *Supervisor) start(ctx context.Context) (browser.Browser, error) {
 	if attachment := s.Attachment(); attachment.Via != "" {
 		return browser.Attach(ctx, attachment, s.config.Relay, s.Hooks.Observer)
 	}
-	launched, err := s.config.Launch(ctx, s.config.Home, downloadFolder, s.Hooks.Observer)
+	if err := s.refuseDuringSignIn(); err != nil {
+		return nil, err
+	}
+	launched, err := s.config.Launch(ctx, browser.LaunchConfig{
+		Home:           s.config.Home,
+		Settings:       s.config.Settings(),
+		DownloadFolder: downloadFolder,
+		Observer:       s.Hooks.Observer,
+	})
 	if err != nil {
+		s.withStateLock(s.Hooks.PrepareFailed)
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
@@ -271,5 +288,8 @@ func (s *Supervisor) Close(forgetAttachment bool, beforeExit func()) {
 	s.withStateLock(func() { s.running.Store(nil) })
 	if running != nil {
 		running.Close()
+	}
+	if window := s.SignInWindow(); window != nil {
+		window.Close()
 	}
 }

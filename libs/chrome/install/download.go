@@ -25,27 +25,45 @@ var platforms = map[string]string{
 	"windows/386": "win32", "windows/amd64": "win64", "windows/arm64": "win64",
 }
 
-// download fetches the stable build of Chrome for Testing, and returns its executable. It unpacks into a temporary
-// folder and then renames that, so that a failure leaves nothing behind.
-func download(ctx context.Context, dir home.Dir, options Options) (string, error) {
+// download fetches the stable build of Chrome for Testing, and makes it the preferred browser. It works in a temporary
+// folder until the browser has started from there, so that a failure changes nothing.
+func download(ctx context.Context, dir home.Dir, options Options) (chrome.Trial, error) {
 	url, err := buildURL(ctx, options.Index)
 	if err != nil {
-		return "", err
+		return chrome.Trial{}, err
 	}
 	if _, err := dir.Make(); err != nil {
-		return "", err
+		return chrome.Trial{}, err
 	}
 	draft, err := os.MkdirTemp(dir.Path(), "download-")
 	if err != nil {
-		return "", err
+		return chrome.Trial{}, err
 	}
 	defer os.RemoveAll(draft)
-	archive, err := os.Create(filepath.Join(draft, "chrome.zip"))
+	fmt.Fprintln(options.Progress, "downloading:", url)
+	unpacked, err := fetchAndUnpack(ctx, url, draft)
+	if err != nil {
+		return chrome.Trial{}, err
+	}
+	trial, err := try(ctx, chrome.Downloaded(unpacked)[0])
+	if err != nil {
+		return trial, err
+	}
+	final := dir.Base().Path(chrome.DownloadFolder)
+	if err := replaceFolder(final, unpacked, filepath.Join(draft, "replaced")); err != nil {
+		return trial, err
+	}
+	trial.Program = chrome.Downloaded(final)[0]
+	return trial, chrome.Prefer(dir, trial.Program)
+}
+
+// fetchAndUnpack downloads an archive into folder, and returns the subfolder with its content, which holds a browser.
+func fetchAndUnpack(ctx context.Context, url, folder string) (string, error) {
+	archive, err := os.Create(filepath.Join(folder, "chrome.zip"))
 	if err != nil {
 		return "", err
 	}
 	defer archive.Close()
-	fmt.Fprintln(options.Progress, "downloading:", url)
 	var size int64
 	err = fetch(ctx, url, func(body io.Reader) (err error) {
 		size, err = io.Copy(archive, body)
@@ -54,18 +72,26 @@ func download(ctx context.Context, dir home.Dir, options Options) (string, error
 	if err != nil {
 		return "", err
 	}
-	unpacked := filepath.Join(draft, "unpacked")
-	final := dir.Base().Path(chrome.DownloadFolder)
+	unpacked := filepath.Join(folder, "unpacked")
 	if err := unzip(archive, size, unpacked); err != nil {
 		return "", fmt.Errorf("unpacking %s: %w", url, err)
 	}
 	if len(chrome.Downloaded(unpacked)) == 0 {
 		return "", fmt.Errorf("%s holds no browser", url)
 	}
-	if err := errors.Join(os.RemoveAll(final), os.Rename(unpacked, final)); err != nil {
-		return "", err
+	return unpacked, nil
+}
+
+// replaceFolder moves replacement to path. What was at path moves to aside, and back again after a failure.
+func replaceFolder(path, replacement, aside string) error {
+	if err := os.Rename(path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return chrome.Downloaded(final)[0], nil
+	err := os.Rename(replacement, path)
+	if err != nil {
+		_ = os.Rename(aside, path) // There may have been nothing.
+	}
+	return err
 }
 
 func fetch(ctx context.Context, url string, read func(io.Reader) error) error {

@@ -47,28 +47,29 @@ var packageManagers = []packageManager{
 	},
 }
 
-// Browser returns the path of a browser. If none is found, it tries the package manager, and then a download.
-func Browser(ctx context.Context, dir home.Dir, options Options) (string, error) {
+// Browser returns a browser that it has seen start. If the machine has none at all, it tries the package manager, and
+// then a download.
+func Browser(ctx context.Context, dir home.Dir, options Options) (chrome.Trial, error) {
 	var causes []string
 	if !options.DownloadOnly {
-		// Installing another browser would not fix a GW_CHROME that is wrong.
-		if path, err := chrome.Find(dir); err == nil || os.Getenv("GW_CHROME") != "" {
-			return path, err
+		// Another browser would seldom help one that does not start, and never a GW_CHROME that is wrong.
+		if _, err := chrome.Find(dir); err == nil || os.Getenv("GW_CHROME") != "" {
+			return try(ctx, "")
 		}
 		if err := fromPackages(ctx, options.Progress); err != nil {
 			causes = append(causes, err.Error())
 		}
-		if path, err := chrome.Find(dir); err == nil {
-			return path, nil
+		if _, err := chrome.Find(dir); err == nil {
+			return try(ctx, "")
 		}
 	}
-	path, err := download(ctx, dir, options)
-	if err != nil {
-		causes = append(causes, "Chrome for Testing: "+strings.ReplaceAll(err.Error(), "\n", "; "))
-		return "", problem.New(problem.NoBrowser, "no browser could be installed: %s", strings.Join(causes, "; ")).
-			Try("install Chromium or Chrome yourself, and set GW_CHROME if it is not found")
+	trial, err := download(ctx, dir, options)
+	if _, isExplained := errors.AsType[*problem.Error](err); err == nil || isExplained {
+		return trial, err
 	}
-	return path, nil
+	causes = append(causes, "Chrome for Testing: "+strings.ReplaceAll(err.Error(), "\n", "; "))
+	return trial, problem.New(problem.NoBrowser, "no browser could be installed: %s", strings.Join(causes, "; ")).
+		Try("install Chromium or Chrome yourself, and set GW_CHROME if it is not found")
 }
 
 // fromPackages installs a browser with the first package manager that the machine has.

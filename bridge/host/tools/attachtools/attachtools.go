@@ -1,5 +1,5 @@
 // Package attachtools has the handlers of the person's calls that connect Gateway to something outside: another
-// browser, a tab of the person's own, or a remote agent.
+// browser, a window for signing in, a tab of the person's own, or a remote agent.
 package attachtools
 
 import (
@@ -28,6 +28,8 @@ type Tools struct {
 	Home       home.Dir
 	Sessions   *session.Manager
 	Supervisor *supervisor.Supervisor
+	Restorer   *session.Restorer
+	Access     *tools.Access
 	Audit      *policy.Audit
 	Timeline   *handoff.Timeline
 	Extension  *pairing.Extension
@@ -39,6 +41,7 @@ type Tools struct {
 func (t *Tools) Register(r *tools.Registry) {
 	tools.Handle(r.Person, catalog.Attach, tools.Refreshed(t.Refresh, t.attach))
 	tools.Handle(r.Person, catalog.Detach, t.detach)
+	tools.Handle(r.Person, catalog.SignIn, tools.Refreshed(t.Refresh, t.signIn))
 	tools.Handle(r.Person, catalog.Share, tools.Refreshed(t.Refresh, t.share))
 	tools.Handle(r.Extension, catalog.Share, tools.Refreshed(t.Refresh, t.share))
 	tools.Handle(r.Person, catalog.Pair, tools.Refreshed(t.Refresh, t.pair))

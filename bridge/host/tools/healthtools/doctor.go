@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"gateway/bridge/chromium/browser"
 	"gateway/bridge/host/tools"
 	"gateway/bridge/security/vault"
 	"gateway/bridge/session"
@@ -17,7 +18,8 @@ import (
 	"gateway/libs/problem"
 )
 
-const launchCheckTimeout = time.Minute
+// launchCheckTimeout allows for a first browser that hangs, and a second that starts.
+const launchCheckTimeout = 80 * time.Second
 
 // check runs the host's part of gw-browser doctor. A failed check is a finding in the result, not an error.
 func (t *Tools) check(ctx context.Context, call tools.Call, _ catalog.NoArgs) (*catalog.Checkup, error) {
@@ -85,11 +87,16 @@ func (t *Tools) checkBrowser(ctx context.Context, call tools.Call, result *catal
 		_, err = top.Facts(ctx)
 		return err
 	})
-	product := ""
+	var traits browser.Traits
 	if running := t.Supervisor.Running(); running != nil {
-		product = running.Traits().Product
+		traits = running.Traits()
 	}
-	launched := result.Add("launch", product+" runs a page", cmp.Or(loadErr, pageErr))
+	detail := traits.Product + " runs a page"
+	if traits.Program != "" {
+		detail += ", as " + traits.Program
+	}
+	launched := result.Add("launch", detail, cmp.Or(loadErr, pageErr))
+	result.Notes = traits.Notes
 	if launched {
 		result.Add("domain rules", "the browser takes them", socketsErr)
 	}

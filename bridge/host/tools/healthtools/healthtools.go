@@ -57,6 +57,7 @@ func (t *Tools) health(ctx context.Context, call tools.Call, _ catalog.NoArgs) (
 	}
 	if running := t.Supervisor.Running(); running != nil {
 		result.Browser = running.Traits().Product
+		result.BrowserNotes = running.Traits().Notes
 		result.Window.Visible = !running.Traits().Headless
 		result.Resources.CDPSessions = running.Sessions()
 	}
