@@ -6,6 +6,7 @@ require (
 	gateway/libs v0.0.0
 	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/pelletier/go-toml/v2 v2.4.3
+	golang.org/x/image v0.49.0
 )
 
 require (
