@@ -1,109 +1,98 @@
-// Package mcpsetup writes the configuration with which each MCP client starts gw-mcp.
+// Package mcpsetup writes the configuration with which each MCP client starts gw-mcp, and repairs the environment
+// that gw-mcp then gets.
 package mcpsetup
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
+	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/spelling"
-	"gateway/libs/textfmt"
 )
 
-// Launch is how a client is to start the server.
-type Launch struct {
-	Command string            `json:"command"`
-	Args    []string          `json:"args"`
-	Env     map[string]string `json:"env,omitempty"`
-}
+// otherTools is the room that is left under a client's limit for its own tools and those of other servers.
+const otherTools = 50
 
-// LaunchOf returns the Launch for a program. It copies Gateway's current environment variables, because clients start
-// servers with an almost empty environment.
-func LaunchOf(program string) Launch {
-	launch := Launch{Command: program, Args: []string{}, Env: map[string]string{}}
-	for _, name := range []string{"GW_HOME", "GW_CHROME", "GW_HEADLESS", "GW_PACE", "GW_MODELS"} {
-		if value := os.Getenv(name); value != "" {
-			launch.Env[name] = value
-		}
-	}
-	return launch
-}
-
-type object = map[string]any
-
-type clientSetup struct {
+// clientFormat is what one client's configuration looks like, and what the client can take.
+type clientFormat struct {
 	place string
-	write func(Launch) string
+	write func(entry) string
+	// reference is how a value refers to the client's own variable NAME, or "" if it cannot.
+	reference string
+	// listsVariables is set if the configuration has a list of variables to pass on.
+	listsVariables bool
+	// maxTools is the most tools that the client, or a model API that it uses, takes from all sources. 0 is no limit.
+	maxTools int
 }
 
-func asJSON(value any) string {
-	data, _ := json.MarshalIndent(value, "", "  ") // Strings always encode.
-	return string(data) + "\n"
+var clients = map[string]clientFormat{
+	"claude-code":    {place: ".mcp.json in the project", write: typedMCPServers, reference: "${NAME:-}"},
+	"claude-desktop": {place: "claude_desktop_config.json (Settings, Developer, Edit Config)", write: mcpServers},
+	"codex":          {place: "~/.codex/config.toml", write: codexTOML, listsVariables: true},
+	"gemini-cli":     {place: "~/.gemini/settings.json", write: mcpServers, reference: "${NAME}", maxTools: 512},
+	"cursor": {
+		place:     "~/.cursor/mcp.json, or .cursor/mcp.json in the project",
+		write:     typedMCPServers,
+		reference: "${env:NAME}",
+		maxTools:  80,
+	},
+	"vscode": {place: ".vscode/mcp.json in the project", write: vscodeJSON, reference: "${env:NAME}", maxTools: 128},
+	"opencode": {
+		place:     "~/.config/opencode/opencode.json, or opencode.json in the project",
+		write:     opencodeJSON,
+		reference: "{env:NAME}",
+		maxTools:  128,
+	},
 }
 
-func mcpServers(launch Launch) string { return asJSON(object{"mcpServers": object{"gateway": launch}}) }
-
-var clients = map[string]clientSetup{
-	"claude-code":    {".mcp.json in the project", mcpServers},
-	"claude-desktop": {"claude_desktop_config.json (Settings, Developer, Edit Config)", mcpServers},
-	"cursor":         {"~/.cursor/mcp.json, or .cursor/mcp.json in the project", mcpServers},
-	"gemini-cli":     {"~/.gemini/settings.json", mcpServers},
-	"vscode":         {".vscode/mcp.json in the project", vscodeJSON},
-	"opencode":       {"~/.config/opencode/opencode.json, or opencode.json in the project", opencodeJSON},
-	"codex":          {"~/.codex/config.toml", codexTOML},
+func (c clientFormat) referenceTo(name string) string {
+	return strings.Replace(c.reference, "NAME", name, 1)
 }
 
-func vscodeJSON(launch Launch) string {
-	server := struct {
-		Type string `json:"type"`
-		Launch
-	}{"stdio", launch}
-	return asJSON(object{"servers": object{"gateway": server}})
-}
+// setUp writes the client's configuration.
+func (c clientFormat) setUp(client string, launch Launch) Setup {
+	setup := Setup{Client: client, Place: c.place}
+	vars := launch.variables()
+	server := entry{Command: launch.Command, Args: append([]string{}, launch.Args...), Env: vars.settings}
 
-func opencodeJSON(launch Launch) string {
-	server := object{
-		"type":        "local",
-		"command":     append([]string{launch.Command}, launch.Args...),
-		"environment": launch.Env,
-		"enabled":     true,
+	fitsAllTools := c.maxTools == 0 || len(catalog.All())+otherTools <= c.maxTools
+	if !fitsAllTools && !slices.Contains(server.Args, "--tools") {
+		server.Args = append(server.Args, "--tools", "core")
+		const note = "It lists only the core tools, because %s may take no more than %d in all. call_tool reaches the rest."
+		setup.Notes = append(setup.Notes, fmt.Sprintf(note, client, c.maxTools))
 	}
-	return asJSON(object{"mcp": object{"gateway": server}})
-}
 
-// desktopVariables are needed to open a window and the keyring. Codex passes on only the variables that are listed.
-var desktopVariables = []string{
-	"DISPLAY",
-	"WAYLAND_DISPLAY",
-	"XAUTHORITY",
-	"XDG_RUNTIME_DIR",
-	"XDG_STATE_HOME",
-	"DBUS_SESSION_BUS_ADDRESS",
-}
-
-// codexTOML quotes strings as JSON, which is also valid TOML.
-func codexTOML(launch Launch) string {
-	list := func(items []string) string {
-		quoted := make([]string, len(items))
-		for i, item := range items {
-			quoted[i] = textfmt.Quote(item)
+	advice := "Start " + client + " from a shell that has it."
+	switch {
+	case c.listsVariables:
+		server.forwarded = slices.Concat(vars.desktop, vars.secrets)
+	case c.reference != "":
+		for _, name := range slices.Concat(vars.desktop, vars.secrets) {
+			server.Env[name] = c.referenceTo(name)
 		}
-		return "[" + strings.Join(quoted, ", ") + "]"
+	default:
+		advice = "Fill it in."
+		for _, name := range vars.desktop {
+			if launch.Env[name] != "" {
+				server.Env[name] = launch.Env[name]
+			}
+		}
+		for _, name := range vars.secrets {
+			server.Env[name] = ""
+		}
 	}
-	out := fmt.Sprintf(
-		"[mcp_servers.gateway]\ncommand = %s\nargs = %s\nenv_vars = %s\n",
-		textfmt.Quote(launch.Command),
-		list(launch.Args),
-		list(desktopVariables),
-	)
-	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
-		out += fmt.Sprintf("env.%s = %s\n", name, textfmt.Quote(launch.Env[name]))
+	for _, name := range vars.secrets {
+		// Without the shell's proxy, the browser still has the desktop's.
+		if strings.HasPrefix(name, "GW_") {
+			server.Args = append(server.Args, "--require", name)
+		}
+		setup.Notes = append(setup.Notes, name+" holds a secret, so its value is left out. "+advice)
 	}
-	return out
+	setup.Configuration = c.write(server)
+	return setup
 }
 
 // Clients returns the names of the supported MCP clients.
@@ -114,12 +103,14 @@ type Setup struct {
 	Client        string `json:"client"`
 	Place         string `json:"place"`
 	Configuration string `json:"configuration"`
+	// Notes say what the configuration leaves out, and why.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // All returns the Setup of every client.
 func All(launch Launch) (all []Setup) {
 	for _, name := range Clients() {
-		all = append(all, Setup{name, clients[name].place, clients[name].write(launch)})
+		all = append(all, clients[name].setUp(name, launch))
 	}
 	return all
 }
