@@ -3,7 +3,9 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -37,9 +39,87 @@ func (s *server) redirectUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 
 // handle is the SDK's handler for every tool.
 func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	result, err := s.call(ctx, request, request.Params.Name, request.Params.Arguments)
+	conn := s.connections.of(request)
+	answer, err := s.call(ctx, conn, request, request.Params.Name, request.Params.Arguments)
 	if err != nil {
-		result = client.Failure(err).Result
+		answer = toToolResult(client.Failure(err).Result)
+	}
+	// A note in a reply that the client will not read would be lost.
+	if ctx.Err() == nil && len(answer.Content) > 0 {
+		for _, note := range conn.jobs.announceEnded() {
+			addLine(answer, "note: "+note)
+		}
+	}
+	return answer, nil
+}
+
+// call answers the server's own tools, and sends any other tool to the host.
+func (s *server) call(
+	ctx context.Context,
+	conn *connection,
+	request *sdk.CallToolRequest,
+	name string,
+	arguments json.RawMessage,
+) (*sdk.CallToolResult, error) {
+	switch name {
+	case helpTool.Name:
+		result, err := answerHelp(arguments)
+		if err != nil {
+			return nil, err
+		}
+		return toToolResult(result), nil
+	case catalog.CallTool.Name:
+		args, err := catalog.CallTool.Decode(arguments)
+		if err != nil {
+			return nil, err
+		}
+		return s.call(ctx, conn, request, args.Name, args.Arguments)
+	case awaitTool.Name:
+		return conn.awaitCall(ctx, arguments, progressReporter(ctx, request))
+	case cancelTool.Name:
+		return conn.cancelCall(arguments)
+	case partsTool.Name:
+		return conn.screenshots.moreParts(arguments)
+	}
+	tool, err := catalog.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	return s.callHost(ctx, conn, request, tool, arguments)
+}
+
+// callHost runs one of the host's tools as a job, which goes on if the request has to be answered first.
+func (s *server) callHost(
+	ctx context.Context,
+	conn *connection,
+	request *sdk.CallToolRequest,
+	tool *catalog.Entry,
+	arguments json.RawMessage,
+) (*sdk.CallToolResult, error) {
+	host, err := s.connections.clientFor(conn, request)
+	if err != nil {
+		return nil, err
+	}
+	// Progress also shows whether a recipe has come to a request for help.
+	needsProgress := request.Params.GetProgressToken() != nil || tool.Deadline == catalog.NoDeadline
+	call := func(ctx context.Context, report func(string)) catalog.Result {
+		callCtx := client.WithRoots(ctx, rootsOf(request))
+		if needsProgress {
+			callCtx = client.WithProgress(callCtx, report)
+		}
+		reply := host.Call(callCtx, tool, arguments)
+		heap.NoteWork(len(reply.JSON))
+		conn.noteMissingWindow(ctx, host, reply.Result.Outcome())
+		return reply.Result
+	}
+	running := conn.jobs.findSame(tool, arguments)
+	isRepeat := running != nil
+	if !isRepeat {
+		running = conn.jobs.start(tool, arguments, call)
+	}
+	result, err := conn.jobs.wait(ctx, running, progressReporter(ctx, request))
+	if err != nil {
+		return nil, err
 	}
 	// The client's roots are requested only after a path has been refused, so they are always current.
 	// A refusal without evidence has done nothing, so the call can be made again.
@@ -48,56 +128,38 @@ func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk
 	if wasPathRefused && mayAskForRoots(request) {
 		return askForRoots(), nil
 	}
-	return toToolResult(result), nil
+	answer, err := conn.answer(result)
+	if isRepeat {
+		const note = "note: this is the result of the same call from %.0f s ago, which was pending; it was not run again"
+		addLine(answer, fmt.Sprintf(note, time.Since(running.began).Seconds()))
+	}
+	return answer, err
 }
 
-// call answers help itself, unwraps call_tool, and sends any other tool to the host.
-func (s *server) call(
-	ctx context.Context,
-	request *sdk.CallToolRequest,
-	name string,
-	arguments json.RawMessage,
-) (catalog.Result, error) {
-	switch name {
-	case helpTool.Name:
-		return answerHelp(arguments)
-	case catalog.CallTool.Name:
-		args, err := catalog.CallTool.Decode(arguments)
-		if err != nil {
-			return nil, err
-		}
-		return s.call(ctx, request, args.Name, args.Arguments)
-	}
-	tool, err := catalog.Lookup(name)
-	if err != nil {
-		return nil, err
-	}
-	host, err := s.connections.clientFor(request)
-	if err != nil {
-		return nil, err
-	}
-	ctx = forwardProgress(ctx, request)
-	ctx = client.WithRoots(ctx, rootsOf(request))
-	reply := host.Call(ctx, tool, arguments)
-	heap.NoteWork(len(reply.JSON))
-	return reply.Result, nil
-}
-
-// forwardProgress turns the host's lines of progress into notifications, if the request has a progress token.
-func forwardProgress(ctx context.Context, request *sdk.CallToolRequest) context.Context {
+// progressReporter returns a function that sends a line of progress to the client, if the request has a progress token.
+func progressReporter(ctx context.Context, request *sdk.CallToolRequest) func(line string) {
 	token := request.Params.GetProgressToken()
 	if token == nil {
-		return ctx
+		return func(string) {}
 	}
 	count := 0.0
-	return client.WithProgress(ctx, func(line string) {
+	return func(line string) {
 		count++
 		notification := &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: line}
 		_ = request.Session.NotifyProgress(ctx, notification) // If the client has gone, the call is cancelled too.
-	})
+	}
 }
 
-// toToolResult converts a result to MCP content: the text that the commands print on both streams, and any screenshot.
+// answer converts the host's result to MCP content: its text, and then any screenshot.
+func (conn *connection) answer(result catalog.Result) (*sdk.CallToolResult, error) {
+	answer := toToolResult(result)
+	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
+		return answer, conn.screenshots.attach(answer, captured.Screenshot)
+	}
+	return answer, nil
+}
+
+// toToolResult converts a result to the text that the commands print on both streams.
 func toToolResult(result catalog.Result) *sdk.CallToolResult {
 	text := delimit.Reply(result)
 	if len(text) > maxReplyBytes {
@@ -106,10 +168,16 @@ func toToolResult(result catalog.Result) *sdk.CallToolResult {
 			Try("the call itself has run: ask for less with budget or limit, or for a file with path")
 		return toToolResult(client.Failure(tooLarge).Result)
 	}
-	answer := &sdk.CallToolResult{IsError: !result.Outcome().OK, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
-	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
-		image := &sdk.ImageContent{Data: captured.Screenshot.Image, MIMEType: captured.Screenshot.MimeType}
-		answer.Content = append(answer.Content, image)
-	}
+	answer := textAnswer(text)
+	answer.IsError = !result.Outcome().OK
 	return answer
+}
+
+func textAnswer(text string) *sdk.CallToolResult {
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+}
+
+// addLine adds a line of the server's own to the text of an answer. It must not quote a page.
+func addLine(answer *sdk.CallToolResult, line string) {
+	answer.Content[0].(*sdk.TextContent).Text += "\n" + line
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,6 +18,8 @@ type connections struct {
 	// session, if set, is shared by all clients.
 	session  string
 	isolated bool
+	// pendingAfter is how long a request waits for its call, or 0 for no limit.
+	pendingAfter time.Duration
 	// cleanups counts the connections that have not been cleaned up yet.
 	cleanups sync.WaitGroup
 
@@ -31,17 +34,28 @@ type connection struct {
 	// needsLease is set if no session was named, so that the client uses one only while it holds a lease on it.
 	needsLease bool
 	lease      io.Closer
+
+	jobs        jobs
+	screenshots screenshots
+	// windowChecked is set once the client has been told of a missing window, or there is nothing to tell.
+	windowChecked atomic.Bool
 }
 
-// clientFor returns the host client for the MCP client that made the request. The connection is set up at the first
-// call, because only then is the MCP client's name known.
-func (c *connections) clientFor(request *sdk.CallToolRequest) (*client.Client, error) {
+// of returns the connection of the MCP client that made the request.
+func (c *connections) of(request *sdk.CallToolRequest) *connection {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	conn := c.byClient[request.Session]
-	if conn == nil {
-		conn = c.add(request)
+	if conn := c.byClient[request.Session]; conn != nil {
+		return conn
 	}
+	return c.add(request)
+}
+
+// clientFor returns a connection's client for the host. It is set up at the first call, because only then is the MCP
+// client's name known.
+func (c *connections) clientFor(conn *connection, request *sdk.CallToolRequest) (*client.Client, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if conn.needsLease && conn.lease == nil {
 		if err := conn.takeLease(request.ClientInfo()); err != nil {
 			return nil, err
@@ -65,7 +79,8 @@ func (c *connections) clientFor(request *sdk.CallToolRequest) (*client.Client, e
 
 // add registers a new MCP client, and arranges for its cleanup. The caller holds c.mu.
 func (c *connections) add(request *sdk.CallToolRequest) *connection {
-	conn := &connection{session: c.session}
+	lifetime, cancelJobs := context.WithCancel(context.Background())
+	conn := &connection{session: c.session, jobs: jobs{lifetime: lifetime, pendingAfter: c.pendingAfter}}
 	if conn.session == "" && request.Extra != nil {
 		conn.session = request.Extra.Header.Get(catalog.SessionHeader)
 	}
@@ -76,6 +91,7 @@ func (c *connections) add(request *sdk.CallToolRequest) *connection {
 	c.byClient[request.Session] = conn
 	c.cleanups.Go(func() {
 		_ = request.Session.Wait() // The cleanup is the same however the client has ended.
+		cancelJobs()
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		conn.endIsolation()

@@ -51,9 +51,9 @@ func answerHelp(arguments json.RawMessage) (catalog.Result, error) {
 	return result, err
 }
 
-// toolHelp describes one tool, which may be one of the two that the server answers itself.
+// toolHelp describes one tool, which may be one that the server answers itself.
 func toolHelp(name string) (string, error) {
-	for _, own := range []*catalog.Entry{helpTool.Entry, catalog.CallTool.Entry} {
+	for _, own := range ownTools {
 		if own.Name == name {
 			return describe(own), nil
 		}

@@ -1,4 +1,5 @@
-// Package mcp serves the catalog over the Model Context Protocol. It keeps no state: every call goes to the host.
+// Package mcp serves the catalog over the Model Context Protocol. Every call goes to the host. The server itself keeps
+// only the calls that are pending, and the screenshots that it has sent in part.
 package mcp
 
 import (
@@ -6,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -38,6 +40,8 @@ type Options struct {
 	Tools string
 	// Isolated gives each client tabs with no sign-ins, which are closed when it disconnects.
 	Isolated bool
+	// PendingAfter is how long a call may run before it is answered as pending. With 0, none is.
+	PendingAfter time.Duration
 }
 
 // coreTools are listed first, and with --tools core alone.
@@ -77,8 +81,12 @@ func newServer(options Options) (*server, error) {
 	}
 	identity := &sdk.Implementation{Name: "gateway", Version: version.Version}
 	s := &server{
-		Server:      sdk.NewServer(identity, &sdk.ServerOptions{Instructions: instructions}),
-		connections: connections{session: options.Session, isolated: options.Isolated},
+		Server: sdk.NewServer(identity, &sdk.ServerOptions{Instructions: instructions}),
+		connections: connections{
+			session:      options.Session,
+			isolated:     options.Isolated,
+			pendingAfter: options.PendingAfter,
+		},
 	}
 	listsAll := options.Tools == "all"
 	for _, tool := range catalog.All() {
@@ -101,6 +109,10 @@ func (o Options) check() error {
 		if err := catalog.CheckSessionName(o.Session); err != nil {
 			return err
 		}
+	}
+	if o.PendingAfter < 0 {
+		return problem.New(problem.BadRequest, "--pending-after cannot be %v", o.PendingAfter).
+			Try("give a time such as 25s, or 0 for no limit")
 	}
 	if o.Tools != "all" && o.Tools != "core" {
 		return problem.New(problem.BadRequest, "--tools cannot be %.40q", o.Tools).

@@ -51,6 +51,9 @@ var (
 	Answer  = personal[AnswerArgs, Requests]("answer")
 )
 
+// WaitingForPerson starts a call's line of progress while the call has a request for help open.
+const WaitingForPerson = "waiting for the person: "
+
 // AskArgs are the arguments of request_human_intervention.
 type AskArgs struct {
 	Reason         string `json:"reason" is:"required" also:"message prompt" doc:"what the person is to do"`

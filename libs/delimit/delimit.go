@@ -39,6 +39,7 @@ var codesWithoutPageText = []problem.Code{
 	problem.BadConfig,
 	problem.OutsideFolders,
 	problem.NoTab,
+	problem.Pending,
 }
 
 // Reply returns the text that the commands print for a result, with everything that may quote a page between tags.

@@ -63,6 +63,7 @@ const (
 	NotDone          Code = "NOT_DONE"
 	OverBudget       Code = "OVER_BUDGET"
 	Busy             Code = "BUSY"
+	Pending          Code = "PENDING"
 	Withheld         Code = "WITHHELD"
 	NodeLost         Code = "NODE_LOST"
 	Internal         Code = "INTERNAL"

@@ -104,6 +104,17 @@ func rootFlags() []cli.Flag {
 			Sources: cli.EnvVars("GW_MCP_HTTP"),
 			Local:   true,
 		},
+		&cli.DurationFlag{
+			Name:    "pending-after",
+			Value:   mcp.DefaultPendingAfter,
+			Usage:   "answer a call as pending after this `TIME`, while it goes on; 0 waits for its end",
+			Sources: cli.EnvVars("GW_MCP_PENDING_AFTER"),
+		},
+		&cli.StringSliceFlag{
+			Name:  "require",
+			Usage: "refuse to start unless the environment variable with this `NAME` has a value",
+			Local: true,
+		},
 		&cli.BoolFlag{Name: "json", Usage: "print one JSON object, errors included"},
 	}
 }
@@ -167,9 +178,13 @@ func serve(ctx context.Context, command *cli.Command) error {
 			Try("%s", spelling.Suggest(word, []string{"skill", "setup"}))
 	}
 	options := mcp.Options{
-		Session:  command.String("session"),
-		Tools:    command.String("tools"),
-		Isolated: command.Bool("isolated"),
+		Session:      command.String("session"),
+		Tools:        command.String("tools"),
+		Isolated:     command.Bool("isolated"),
+		PendingAfter: command.Duration("pending-after"),
+	}
+	if err := mcpsetup.PrepareEnvironment(command.StringSlice("require")); err != nil {
+		return err
 	}
 	if err := os.Setenv("GW_PROFILE", command.String("profile")); err != nil {
 		return err
@@ -194,6 +209,9 @@ func setup(_ context.Context, command *cli.Command) error {
 			launch.Args = append(launch.Args, "--"+flag, command.String(flag))
 		}
 	}
+	if command.IsSet("pending-after") {
+		launch.Args = append(launch.Args, "--pending-after", command.Duration("pending-after").String())
+	}
 	if command.Bool("isolated") {
 		launch.Args = append(launch.Args, "--isolated")
 	}
@@ -202,8 +220,11 @@ func setup(_ context.Context, command *cli.Command) error {
 		return err
 	}
 	if !command.Bool("json") {
-		fmt.Fprintln(os.Stderr, "Merge this into "+found.Place+":")
+		fmt.Fprintln(os.Stderr, strings.Join(append(found.Notes, "Merge this into "+found.Place+":"), "\n"))
 	}
 	fields := map[string]any{"client": found.Client, "place": found.Place, "configuration": found.Configuration}
+	if len(found.Notes) > 0 {
+		fields["notes"] = found.Notes
+	}
 	return printResult(command, found.Configuration, fields)
 }

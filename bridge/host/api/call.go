@@ -39,7 +39,7 @@ func (s *Server) serveTool(w http.ResponseWriter, r *http.Request, name string, 
 
 	progress := startProgress(w, r, name)
 	call.Progress = func(line string) { progress.set(s.Redactor.Text(line)) }
-	ctx, receipt := view.WithReceipt(r.Context())
+	ctx, receipt := view.WithReceipt(tools.WithAskingWatcher(r.Context(), progress.countRequests))
 	result, err := s.dispatch(ctx, call, tool, args)
 	progress.stop()
 

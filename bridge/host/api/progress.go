@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,6 +19,8 @@ type progress struct {
 	line    string
 	timer   *time.Timer
 	stopped bool
+	// openRequests counts the call's open requests for help.
+	openRequests int
 }
 
 // startProgress begins the reports, if the request has asked for them. They name the tool until set is called.
@@ -35,7 +38,11 @@ func startProgress(w http.ResponseWriter, r *http.Request, tool string) *progres
 		if p.stopped {
 			return
 		}
-		report := fmt.Sprintf("%s (%.0f s)", p.line, time.Since(began).Seconds())
+		line := strings.TrimPrefix(p.line, catalog.WaitingForPerson)
+		if p.openRequests > 0 {
+			line = catalog.WaitingForPerson + line
+		}
+		report := fmt.Sprintf("%s (%.0f s)", line, time.Since(began).Seconds())
 		w.Header().Set(catalog.ProgressHeader, url.PathEscape(report))
 		w.WriteHeader(http.StatusProcessing)
 		w.Header().Del(catalog.ProgressHeader)
@@ -48,6 +55,17 @@ func (p *progress) set(line string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.line = line
+}
+
+// countRequests notes that a request for help has opened or ended. That is reported at once, because gw-mcp does not
+// pass a cancellation on while the person is being asked.
+func (p *progress) countRequests(change int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.openRequests += change
+	if p.timer != nil && !p.stopped {
+		p.timer.Reset(0)
+	}
 }
 
 // stop ends the reports. Call it before writing the reply.

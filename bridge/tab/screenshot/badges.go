@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"image"
 	"image/color"
-	"image/draw"
 	"image/jpeg"
 	"image/png"
+	"math"
 	"strconv"
 
+	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
@@ -35,12 +36,14 @@ func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, enc enc
 	canvas := image.NewRGBA(original.Bounds())
 	draw.Draw(canvas, canvas.Rect, original, image.Point{}, draw.Src)
 	scale := float64(canvas.Rect.Dx()) / area.Width
+	// On a dense screen the labels grow with the page, so that they stay readable when the picture is scaled down.
+	zoom := max(1, int(math.Round(scale)))
 	for _, mark := range marks {
 		left := (mark.Rect.X - area.X) * scale
 		top := (mark.Rect.Y - area.Y) * scale
 		right := left + mark.Rect.Width*scale
 		bottom := top + mark.Rect.Height*scale
-		drawBadge(canvas, image.Rect(int(left), int(top), int(right), int(bottom)), mark.ID)
+		drawBadge(canvas, image.Rect(int(left), int(top), int(right), int(bottom)), mark.ID, zoom)
 	}
 	var encoded bytes.Buffer
 	if enc.format == "png" {
@@ -51,25 +54,29 @@ func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, enc enc
 	return encoded.Bytes(), err
 }
 
-// drawBadge draws a one-pixel outline around a box, and a label with the mark's number at its top left corner.
-func drawBadge(canvas *image.RGBA, box image.Rectangle, number int) {
+// drawBadge draws an outline around a box, and a label with the mark's number at its top left corner. Both are
+// magnified zoom times.
+func drawBadge(canvas *image.RGBA, box image.Rectangle, number, zoom int) {
 	colour := image.NewUniform(badgeColours[number%len(badgeColours)])
 	fill := func(x0, y0, x1, y1 int) {
 		draw.Draw(canvas, image.Rect(x0, y0, x1, y1), colour, image.Point{}, draw.Src)
 	}
-	fill(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+1)
-	fill(box.Min.X, box.Max.Y-1, box.Max.X, box.Max.Y)
-	fill(box.Min.X, box.Min.Y, box.Min.X+1, box.Max.Y)
-	fill(box.Max.X-1, box.Min.Y, box.Max.X, box.Max.Y)
+	fill(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+zoom)
+	fill(box.Min.X, box.Max.Y-zoom, box.Max.X, box.Max.Y)
+	fill(box.Min.X, box.Min.Y, box.Min.X+zoom, box.Max.Y)
+	fill(box.Max.X-zoom, box.Min.Y, box.Max.X, box.Max.Y)
 
 	face := basicfont.Face7x13
-	label := strconv.Itoa(number)
+	digits := strconv.Itoa(number)
 	// The digits get 2 pixels of padding on the left, and 1 on the right.
-	width := len(label)*face.Advance + 3
+	label := image.NewRGBA(image.Rect(0, 0, len(digits)*face.Advance+3, face.Height))
+	draw.Draw(label, label.Rect, colour, image.Point{}, draw.Src)
+	drawer := font.Drawer{Dst: label, Src: image.White, Face: face, Dot: fixed.P(2, face.Ascent)}
+	drawer.DrawString(digits)
+
+	size := label.Rect.Size().Mul(zoom)
 	// The label stays inside the picture, and mostly above the box, where it covers the least of the control's text.
-	x := min(max(box.Min.X, 0), canvas.Rect.Dx()-width)
-	y := max(box.Min.Y-face.Height+3, 0)
-	fill(x, y, x+width, y+face.Height)
-	drawer := font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(x+2, y+face.Ascent)}
-	drawer.DrawString(label)
+	x := min(max(box.Min.X, 0), canvas.Rect.Dx()-size.X)
+	y := max(box.Min.Y-size.Y+3*zoom, 0)
+	draw.NearestNeighbor.Scale(canvas, image.Rect(x, y, x+size.X, y+size.Y), label, label.Rect, draw.Src, nil)
 }

@@ -95,6 +95,7 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 		Height:   size.Height,
 		MimeType: "image/" + enc.format,
 		Image:    picture,
+		Area:     area,
 	}
 	return result, err
 }

@@ -90,3 +90,21 @@ func TestABadgeOutlinesItsMarkInAScaledPicture(t *testing.T) {
 		}
 	}
 }
+
+func TestABadgeGrowsWithThePixelDensity(t *testing.T) {
+	var blank bytes.Buffer
+	if err := png.Encode(&blank, image.NewGray(image.Rect(0, 0, 200, 200))); err != nil {
+		t.Fatal(err)
+	}
+	mark := catalog.Mark{ID: 1, Rect: catalog.Rect{X: 20, Y: 50, Width: 60, Height: 20}}
+	area := catalog.Rect{Width: 100, Height: 100}
+	encoded, err := drawBadges(blank.Bytes(), []catalog.Mark{mark}, area, encoding{format: "png"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The label is 20 by 26 pixels, and starts 20 above the box.
+	picture, err := png.Decode(bytes.NewReader(encoded))
+	if err != nil || color.RGBAModel.Convert(picture.At(59, 80)) != badgeColours[1] {
+		t.Errorf("the label's top right corner is missing: %v", err)
+	}
+}

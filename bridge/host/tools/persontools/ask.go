@@ -27,7 +27,7 @@ func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.Ask
 	describeChanges := call.Session.TrackChanges(ctx, call.ExistingTab())
 	notified := false
 	announce := func(request catalog.HelpRequest) {
-		call.Progress("waiting for the person: gw-browser hud, or gw-browser answer " + request.ID)
+		call.Progress(catalog.WaitingForPerson + "gw-browser hud, or gw-browser answer " + request.ID)
 		notification := desktop.Notification{
 			Title:   "Gateway: " + request.Session + " needs you",
 			Message: t.Redactor.Text(args.Reason) + "\nAnswer with: gw-browser hud",
@@ -39,7 +39,9 @@ func (t *Tools) AskPerson(ctx context.Context, call tools.Call, args catalog.Ask
 			_, _ = t.setWindow(ctx, call, catalog.WindowArgs{}) // Without a window, the person uses the HUD.
 		}
 	}
+	endAsking := tools.NoteAsking(ctx)
 	outcome := t.Handoff.Ask(ctx, call.Session, args.Reason, time.Duration(seconds)*time.Second, announce)
+	endAsking()
 	result := &catalog.HelpAnswered{Result: outcome}
 	if call.Session.ActiveTab() != nil && ctx.Err() == nil {
 		result.Changes = describeChanges(ctx)
