@@ -94,13 +94,15 @@ func (l partLayout) render(shot *catalog.Screenshot, first int) (images []*sdk.I
 	}
 	parts := l.parts[first:min(first+maxPartsPerReply, len(l.parts))]
 	room := maxImageBytes
+	asPNG := shot.MimeType == "image/png"
 	for _, part := range parts {
 		picture := l.cut(source, part)
 		var content *sdk.ImageContent
-		if shot.MimeType == "image/png" {
+		if asPNG {
 			content, err = encodePNG(picture)
+			asPNG = len(content.Data) <= maxImageBytes/len(parts)
 		}
-		if content == nil || len(content.Data) > maxImageBytes/len(parts) {
+		if !asPNG {
 			content, err = encodeJPEG(picture)
 		}
 		if err != nil {

@@ -51,7 +51,8 @@ func (s System) Recover(own Env) Env {
 	env := maps.Clone(own)
 	for source := range s.sessions(own["HOME"]) {
 		s.merge(env, source)
-		if s.hasLiveDisplay(env) && s.hasLiveBus(env) && env["XAUTHORITY"]+env["WAYLAND_DISPLAY"] != "" {
+		mayLackXKey := env["XAUTHORITY"] == "" && env["WAYLAND_DISPLAY"] == ""
+		if s.hasLiveDisplay(env) && s.hasLiveBus(env) && !mayLackXKey {
 			break
 		}
 	}

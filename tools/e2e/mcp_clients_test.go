@@ -8,6 +8,7 @@ import (
 	"image"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ func TestMCPSendsALongPageInParts(t *testing.T) {
 	text := first.Content[0].(*sdk.TextContent).Text
 	c.has(text, `button "Last"`, "part 1 of 6", `{"name":"screenshot_parts","arguments":{"id":"s1","from":5}}`)
 	rest := c.result("call_tool", args{"name": "screenshot_parts", "arguments": args{"id": "s1", "from": 5}})
-	images := append(first.Content[1:], rest.Content[1:]...)
+	images := slices.Concat(first.Content[1:], rest.Content[1:])
 	for _, content := range images {
 		size, _, err := image.DecodeConfig(bytes.NewReader(content.(*sdk.ImageContent).Data))
 		if err != nil || size.Width < 1200 || max(size.Width, size.Height) > 2000 {
