@@ -163,6 +163,8 @@ type Screenshot struct {
 	Height   int    `json:"height"`
 	MimeType string `json:"mimeType"`
 	Image    []byte `json:"base64Image,omitempty"`
+	// Area is what the picture shows, relative to the viewport.
+	Area Rect `json:"area,omitzero"`
 }
 
 // Captured is the result of take_screenshot.
