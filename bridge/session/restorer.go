@@ -29,7 +29,7 @@ const (
 	hostStopped    = "the host had stopped"
 	hostKilled     = "the host had ended unexpectedly"
 	browserEnded   = "the browser had ended"
-	personSignedIn = "the person has signed in, in a window of their own"
+	personSignedIn = "the browser was closed so that the person could sign in"
 )
 
 // notRestoredNotice names the things that no reload brings back.

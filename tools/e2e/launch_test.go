@@ -123,6 +123,6 @@ func TestSigningInInAnOrdinaryWindow(t *testing.T) {
 	u.do("browser sign-in --done")
 	u.has(signedIn().stdout, "the window has closed")
 
-	u.has(u.try("observe").String(), "sid=ann ann", "the person has signed in")
+	u.has(u.try("observe").String(), "sid=ann ann", "so that the person could sign in")
 	u.lacks(u.do("browser tabs"), "/enter")
 }

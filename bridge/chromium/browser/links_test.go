@@ -1,9 +1,19 @@
+//go:build unix
+
 package browser
 
 import (
+	"fmt"
+	"io"
+	"os"
 	"testing"
 
 	"github.com/chromedp/cdproto/target"
+
+	"gateway/bridge/browsertest"
+	"gateway/bridge/chromium/cdp"
+	"gateway/libs/chrome"
+	"gateway/libs/home"
 )
 
 // The first four rows are what Chromium reports for those tabs.
@@ -25,5 +35,49 @@ func TestWhichTabsAreLinksFromOtherApps(t *testing.T) {
 		if got := isLinkFromOtherApp(event); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+// quietObserver takes no notice of tabs. Its other methods must not be called.
+type quietObserver struct{ Observer }
+
+func (quietObserver) TabOpened(*cdp.Session, *target.Info) {}
+func (quietObserver) TabClosed(target.ID)                  {}
+
+func TestALinkFromAnotherAppGoesBackUnloaded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	dir := home.Dir(t.TempDir())
+	realBrowser, err := browsertest.LoopbackBrowser(string(dir))
+	must(err)
+	// Given only an address, this program stands for the person's own browser.
+	program := dir.Path("browser")
+	script := fmt.Sprintf("#!/bin/sh\n[ $# != 1 ] || exec printf %%s \"$1\" > \"$0.link\"\nexec '%s' \"$@\"\n", realBrowser)
+	must(os.WriteFile(program, []byte(script), 0o755))
+	plan, err := newLaunchPlan(dir, chrome.Settings{}, true)
+	must(err)
+	candidate := chrome.Browser{Program: program, Folder: string(dir), Profile: dir.Path("profile"), GetsPersonsLinks: true}
+	b, err := launchOne(t.Context(), dir, plan, candidate, discardedLog{io.Discard})
+	must(err)
+	defer b.Close()
+	must(b.prepare(t.Context(), LaunchConfig{Home: dir, Observer: quietObserver{}}))
+
+	site := browsertest.NewSite(t)
+	link := site.URL + "/report?e=loaded"
+	cdp.Post(b.Root(), target.CreateTarget, target.CreateTargetParams{URL: link})
+	browsertest.Eventually(t, "the link in the person's browser, and not in a tab", func() bool {
+		passed, _ := os.ReadFile(program + ".link")
+		tabs, _ := b.Tabs(t.Context())
+		return string(passed) == link && len(tabs) == 1
+	})
+	if events := site.Events(); len(events) > 0 {
+		t.Errorf("the agents' browser has used the link: %q", events)
 	}
 }
