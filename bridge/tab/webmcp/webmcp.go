@@ -180,10 +180,12 @@ func (t *Tools) Call(ctx context.Context, tool Tool, args json.RawMessage) (json
 	if len(args) == 0 {
 		args = json.RawMessage("{}")
 	}
-	// Older browsers identify a tool by its name, and newer browsers by its ID.
-	params := map[string]any{"frameId": tool.Frame, "toolName": tool.Name, "input": args}
+	// Older browsers identify a tool by its name. Newer browsers give it an ID, and refuse a call that has both.
+	params := map[string]any{"frameId": tool.Frame, "input": args}
 	if tool.id != "" {
 		params["toolId"] = tool.id
+	} else {
+		params["toolName"] = tool.Name
 	}
 	var started webmcp.InvokeToolResult
 	if err := tool.session.Start(webmcp.InvokeTool.Method, params).Wait(ctx, &started); err != nil {

@@ -3,6 +3,7 @@ package webmcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +21,12 @@ func newTools(t *testing.T) (*Tools, *pagetest.Browser) {
 		{"name": "order", "frameId": "main", "inputSchema": {"properties": {"item": {}}, "required": ["item"]}},
 		{"name": "help", "frameId": "main"},
 		{"name": "help", "frameId": "ad"}]}`)
-	b.Reply("WebMCP.invokeTool", `{"invocationId": "1"}`)
+	b.Handle("WebMCP.invokeTool", func(command pagetest.Command) (string, error) {
+		if strings.Contains(command.Params, `"toolId"`) == strings.Contains(command.Params, `"toolName"`) {
+			return "", errors.New("exactly one of toolId and toolName must be specified")
+		}
+		return `{"invocationId": "1"}`, nil
+	})
 	return tools, b
 }
 
@@ -68,8 +74,10 @@ func TestCall(t *testing.T) {
 		// response is "" if the caller gives up first.
 		response, want string
 		wantCancels    int
+		hasID bool
 	}{
 		"output": {response: `"status": "Completed", "output": {"id":7}`, want: `{"id":7}`},
+		"a tool with an ID": {response: `"status": "Completed", "output": 7`, want: "7", hasID: true},
 		"an error result": {
 			response: `"status": "Completed", "output": {"isError":true}`, want: failed + `{"isError":true}`,
 		},
@@ -79,6 +87,9 @@ func TestCall(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				tools, b := newTools(t)
+				if c.hasID {
+					b.Emit("WebMCP.toolsAdded", `{"tools": [{"name": "order", "frameId": "main", "toolId": "t1"}]}`)
+				}
 				args := json.RawMessage(`{"item": "tea"}`)
 				tool, err := tools.Find("order", args)
 				if err != nil {
