@@ -30,7 +30,7 @@ var TakeScreenshot = declare[ScreenshotArgs, Captured](Entry{
 	Name:   "take_screenshot",
 	Topic:  inspection,
 	Help:   "Capture the viewport, the full page or one element.",
-	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true, NotForTasks: true},
+	Traits: Traits{ReadOnly: true, OnTab: true, Remote: true},
 })
 
 // EvaluateJavaScript runs a script in the page.

@@ -22,7 +22,7 @@ type Traits struct {
 	Remote bool
 	// HUD tools may also be called from the HUD.
 	HUD bool
-	// NotForTasks tools are withheld from a task's language model, which starts no other tasks and sees no images.
+	// NotForTasks tools are withheld from a task's language model, which starts no other tasks.
 	NotForTasks bool
 	// Switch is the switch in config.toml with which the person can deny the tool or ask to confirm it.
 	Switch string

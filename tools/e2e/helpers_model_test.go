@@ -8,12 +8,14 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+
+	"gateway/bridge/model/llm/llmtest"
 )
 
 const apiKey = "sk-test-0123456789abcdef"
 
 // modelServer is a mock of a hosted model. It answers each request with the next line of its script: a body, a status
-// followed by a body, or "hang" for no answer.
+// followed by a body, or "hang" for no answer. A request that the real API would refuse is refused here too.
 type modelServer struct {
 	url      string
 	mu       sync.Mutex
@@ -25,7 +27,7 @@ type modelServer struct {
 // table.
 func (u *user) serveModel(table, backend, more string) *modelServer {
 	m := &modelServer{}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(llmtest.Strict(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		m.mu.Lock()
 		m.requests = append(m.requests,
@@ -46,7 +48,7 @@ func (u *user) serveModel(table, backend, more string) *modelServer {
 			line = rest
 		}
 		_, _ = io.WriteString(w, line)
-	}))
+	})))
 	u.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()

@@ -80,10 +80,11 @@ func TestATask(t *testing.T) {
 			u.has(u.view(), "Mine")
 			u.has(u.read(decode[catalog.Captured](u, "decide screenshot", first.ID).Screenshot.FilePath), "PNG")
 
-			m.willReply(visit("Shelf two"), visit("Shelf three"), d.textReply("Nothing more."))
+			m.willReply(visit(`Shelf two<div style="height: 5000px"></div>`),
+				d.toolCall("take_screenshot", `{"full_page": true}`), d.textReply("Nothing more."))
 			u.has(u.do("decide message", first.ID, "And elsewhere?"), "Nothing more.")
-			u.has(m.lastRequest(), "It costs 12.", "Shelf two", "Shelf three")
-			u.lacks(m.lastRequest(), "Shelf one")
+			u.has(m.lastRequest(), "It costs 12.", "Shelf two")
+			u.equal(fmt.Sprint(strings.Count(m.lastRequest(), "image/jpeg")), "2")
 
 			otherSession := u.with("GW_SESSION=stranger")
 			otherSession.equal(otherSession.do("decide status"), "no tasks")

@@ -25,14 +25,19 @@ const chatPrompt = `Answer each of the questions about the state, as one JSON ob
 // Answer implements Backend.
 func (c Chat) Answer(ctx context.Context, request Request) (answers Answers, model string, err error) {
 	schemas := map[string]any{}
-	for name, question := range request.Questions {
-		schemas[name] = answerSchema(question)
+	budget := enumBudget{values: maxEnumValues - len(request.Questions)*len(tenths), characters: maxEnumCharacters}
+	for _, name := range slices.Sorted(maps.Keys(request.Questions)) {
+		schemas[name] = answerSchema(request.Questions[name], &budget)
 	}
 	prompt := c.Redact(JSON(map[string]any{"state": request.State, "questions": hostedForm(request.Questions)}))
+	turn := &llm.Turn{Text: string(prompt)}
+	if request.JPEG != nil {
+		turn.Images = []llm.Image{request.screenshot()}
+	}
 	reply, err := c.Ask(ctx, llm.Request{
 		System:      chatPrompt,
-		Turns:       []*llm.Turn{{Text: string(prompt), JPEG: request.JPEG}},
-		ReplySchema: json.RawMessage(c.Redact(JSON(objectSchema(schemas)))),
+		Turns:       []*llm.Turn{turn},
+		ReplySchema: c.Redact(JSON(objectSchema(schemas))),
 	})
 	model = cmp.Or(reply.Model, c.Model)
 	if err != nil {
@@ -44,24 +49,58 @@ func (c Chat) Answer(ctx context.Context, request Request) (answers Answers, mod
 	return answers, model, nil
 }
 
-// answerSchema returns the JSON Schema of the answer to one question.
-func answerSchema(question catalog.Question) map[string]any {
-	// Small servers enforce a list of numbers, but not a range.
-	tenths := map[string]any{"type": "number", "enum": []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}}
+// tenths are the values of a probability. Small servers enforce a list of numbers, but not a range.
+var tenths = []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}
+
+// OpenAI refuses a schema whose enums exceed these limits.
+const (
+	maxEnumValues = 1000
+	// maxEnumCharacters leaves room for the names of properties, which count towards the same limit of 120,000.
+	maxEnumCharacters = 100_000
+	// An enum of more than longEnumValues values may have only maxLongEnumCharacters.
+	longEnumValues        = 250
+	maxLongEnumCharacters = 15_000
+)
+
+// enumBudget is what is left of the limits on all of a schema's enums together.
+type enumBudget struct{ values, characters int }
+
+// take reports whether an enum of the keys fits in the schema, and if so subtracts it from the budget.
+func (b *enumBudget) take(keys []string) bool {
+	characters := len(strings.Join(keys, ""))
+	isTooLong := len(keys) > longEnumValues && characters > maxLongEnumCharacters
+	if isTooLong || len(keys) > b.values || characters > b.characters {
+		return false
+	}
+	b.values -= len(keys)
+	b.characters -= characters
+	return true
+}
+
+// answerSchema returns the JSON Schema of the answer to one question. If the options do not fit in the budget, the
+// schema does not list them, and only Ask checks that the answer is one of them.
+func answerSchema(question catalog.Question, budget *enumBudget) map[string]any {
+	probability := map[string]any{"type": "number", "enum": tenths}
 	var keys []string
 	var levels []int
 	for i, option := range question.Choices() {
 		keys = append(keys, option.Key)
 		levels = append(levels, i)
 	}
+	choice := map[string]any{"type": "string"}
+	score := map[string]any{"type": "integer"}
+	if budget.take(keys) {
+		choice["enum"] = keys
+		score["enum"] = levels
+	}
 	var properties map[string]any
 	switch question.Type {
 	case catalog.ChoiceQuestion:
-		properties = map[string]any{"choice": map[string]any{"type": "string", "enum": keys}, "confidence": tenths}
+		properties = map[string]any{"choice": choice, "confidence": probability}
 	case catalog.ScoreQuestion:
-		properties = map[string]any{"score": map[string]any{"type": "integer", "enum": levels}}
+		properties = map[string]any{"score": score}
 	case catalog.YesNoQuestion:
-		properties = map[string]any{"noul": tenths}
+		properties = map[string]any{"noul": probability}
 	}
 	return objectSchema(properties)
 }

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 
+	"gateway/bridge/model/llm"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -25,6 +26,8 @@ type Request struct {
 	// JPEG is a screenshot, or nil.
 	JPEG []byte
 }
+
+func (r Request) screenshot() llm.Image { return llm.Image{MimeType: "image/jpeg", Data: r.JPEG} }
 
 // Answers are keyed by the names of their questions.
 type Answers = map[string]catalog.Judgement
@@ -47,17 +50,22 @@ func Ask(ctx context.Context, backend Backend, request Request, guarded bool) (A
 	maps.DeleteFunc(answers, wasNotAsked)
 	for _, name := range slices.Sorted(maps.Keys(request.Questions)) {
 		question := request.Questions[name]
-		answer := answers[name]
-		probability, hasProbability := answer.Probabilities[answer.Choice]
-		if answer.Confidence == nil && hasProbability {
-			answer.Confidence = &probability
-			answers[name] = answer
-		}
+		answer := withConfidence(answers[name])
 		if !isValid(answer, question, guarded) {
 			return nil, model, malformed(fmt.Errorf("it has no valid %s for %.60q", question.Type, name))
 		}
+		answers[name] = answer
 	}
 	return answers, model, nil
+}
+
+// withConfidence gives a choice that has no confidence its probability as one.
+func withConfidence(answer catalog.Judgement) catalog.Judgement {
+	probability, hasProbability := answer.Probabilities[answer.Choice]
+	if answer.Confidence == nil && hasProbability {
+		answer.Confidence = &probability
+	}
+	return answer
 }
 
 // isValid reports whether an answer has the fields that its type of question needs, with values in range.

@@ -1,24 +1,17 @@
 package decide
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
-	"io"
 	"maps"
-	"net/http"
-	"strings"
-	"time"
-
-	"github.com/hashicorp/go-retryablehttp"
 
 	"gateway/bridge/model/llm"
 	"gateway/libs/catalog"
 )
 
-const maxResponseBytes = 4 << 20
+// maxTypesafeOptions is the most options that the protocol takes for one choice.
+const maxTypesafeOptions = 255
 
 // DefaultModel is the model that Typesafe asks for if none is configured.
 const DefaultModel = "jev-latest"
@@ -48,11 +41,16 @@ type Typesafe struct {
 
 // Answer implements Backend.
 func (t Typesafe) Answer(ctx context.Context, request Request) (Answers, string, error) {
+	return inRounds{ask: t.ask, maxOptions: maxTypesafeOptions}.Answer(ctx, request)
+}
+
+// ask makes one request to the server.
+func (t Typesafe) ask(ctx context.Context, request Request) (Answers, string, error) {
 	requestCtx, cancel := context.WithTimeout(ctx, t.Timeout.Duration)
 	defer cancel()
 	model := cmp.Or(t.Model, DefaultModel)
 	payload := map[string]any{"model": model, "state": stateOf(request), "questions": hostedForm(request.Questions)}
-	body, err := t.post(requestCtx, t.Redact(JSON(payload)))
+	body, err := t.Post(requestCtx, "/v1/systemone", t.Redact(JSON(payload)))
 	if err != nil {
 		return nil, model, t.WrapError(ctx, requestCtx, err)
 	}
@@ -72,42 +70,10 @@ func stateOf(request Request) any {
 	case request.JPEG != nil:
 		return map[string]any{
 			"state":      request.State,
-			"screenshot": "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(request.JPEG),
+			"screenshot": request.screenshot().DataURL(),
 		}
 	case len(request.State) == 0:
 		return ""
 	}
 	return request.State
-}
-
-// post sends a payload to the server, with retries, and returns the body of a successful response.
-func (t Typesafe) post(ctx context.Context, payload []byte) ([]byte, error) {
-	url := strings.TrimRight(t.URL, "/") + "/v1/systemone"
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(payload))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if t.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+t.Key)
-	}
-	client := retryablehttp.NewClient()
-	client.HTTPClient = llm.HTTPClient
-	client.Logger = nil
-	client.RetryMax = llm.MaxRetries
-	client.RetryWaitMin = 500 * time.Millisecond
-	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, llm.StatusError(response.StatusCode, string(body))
-	}
-	return body, nil
 }

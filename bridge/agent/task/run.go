@@ -84,8 +84,7 @@ func (t *Task) turn(ctx context.Context, current *usage) (answer string, err err
 		return "", problem.New(problem.OverBudget, format, current.tokens, current.Limits.MaxTokens).
 			Try(overBudgetHint, "max_tokens")
 	}
-	dropOldResults(t.turns)
-	reply, err := current.Model(ctx, llm.Request{System: systemPrompt(), Turns: t.turns, Tools: toolDefinitions()})
+	reply, err := t.ask(ctx, current.Model)
 	current.tokens += reply.Tokens
 	t.update(func() { t.state.Tokens += reply.Tokens })
 	if err != nil {
@@ -98,6 +97,18 @@ func (t *Task) turn(ctx context.Context, current *usage) (answer string, err err
 	return strings.TrimSpace(reply.Text), nil
 }
 
+// ask returns the model's next turn. No API says whether a model takes images, so a request with new images that the
+// server refuses is sent again without them. Otherwise every later request would fail too.
+func (t *Task) ask(ctx context.Context, model Model) (llm.Reply, error) {
+	dropOldResults(t.turns)
+	request := llm.Request{System: systemPrompt(), Turns: t.turns, Tools: toolDefinitions()}
+	reply, err := model(ctx, request)
+	if llm.IsRejection(err) && dropUnreadImages(t.turns) {
+		return model(ctx, request)
+	}
+	return reply, err
+}
+
 // readInbox adds the waiting messages to the conversation. Each message resets the budgets.
 func (t *Task) readInbox(ctx context.Context, current *usage) error {
 	var messages []Message
@@ -107,10 +118,15 @@ func (t *Task) readInbox(ctx context.Context, current *usage) error {
 	})
 	for _, message := range messages {
 		*current = usage{Message: message}
-		t.turns = append(t.turns, &llm.Turn{Text: message.Text})
+		if !message.Limits.IsSameModel(t.service) {
+			handOver(t.turns)
+			t.service = message.Limits.Service
+		}
+		turn := &llm.Turn{Text: message.Text}
+		t.turns = append(t.turns, turn)
 		t.Session.Report("task "+t.State().ID, textfmt.Truncate(t.State().Task, 500))
 		if message.URL != "" {
-			if err := t.open(ctx, message.URL); err != nil {
+			if err := t.open(ctx, turn, message.URL); err != nil {
 				return err
 			}
 		}
@@ -147,11 +163,11 @@ func (t *Task) runCalls(ctx context.Context, calls []*llm.Call, current *usage) 
 	return nil
 }
 
-// open navigates to a message's URL, and adds that to the conversation as if the model had made the call.
-func (t *Task) open(ctx context.Context, url string) error {
+// open navigates to a message's URL, and adds that call to the message's turn.
+func (t *Task) open(ctx context.Context, turn *llm.Turn, url string) error {
 	args, _ := json.Marshal(catalog.NavigateArgs{URL: url}) // Strings always encode.
-	call := &llm.Call{ID: "call_start", Name: catalog.NavigateTo.Name, Args: args}
-	t.turns = append(t.turns, &llm.Turn{FromModel: true, Calls: []*llm.Call{call}})
+	call := &llm.Call{Name: catalog.NavigateTo.Name, Args: args}
+	turn.Calls = append(turn.Calls, call)
 	if failure := t.call(ctx, call); failure != nil {
 		return failure
 	}
@@ -173,6 +189,7 @@ func (t *Task) call(ctx context.Context, call *llm.Call) *problem.Error {
 	call.Result = textfmt.Truncate(delimit.Reply(result), maxResultLength)
 	call.Failed = failure != nil
 	call.View = catalog.HasContent(result)
+	attachImages(call, result)
 
 	summary, _, _ := strings.Cut(result.Text(), "\n")
 	if failure != nil {

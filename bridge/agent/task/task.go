@@ -55,6 +55,8 @@ type Task struct {
 	owner    policy.Caller
 	// turns is the conversation. Only the goroutine in run uses it, so it needs no lock.
 	turns []*llm.Turn
+	// service is the model that has the conversation. It too is used only by run.
+	service policy.Service
 
 	// registry.mu guards the remaining fields.
 

@@ -14,7 +14,8 @@ import (
 
 func TestDropOldResults(t *testing.T) {
 	view := llm.Call{View: true, Result: strings.Repeat("v", 100)}
-	long := llm.Call{Result: strings.Repeat("l", maxTotalResultLength/2)}
+	long := llm.Call{Result: strings.Repeat("l", keptHistorySize/2)}
+	image := llm.Call{Result: "i", Images: []llm.Image{{}}}
 	short := llm.Call{Result: "ok"}
 	for _, c := range []struct {
 		name  string
@@ -22,10 +23,12 @@ func TestDropOldResults(t *testing.T) {
 		// want has the first character of each result afterwards, which is "[" for a dropped one.
 		want string
 	}{
-		{"two views stay", [][]llm.Call{{view}, {view}, {short}, {view}}, "[vov"},
-		{"unread views stay", [][]llm.Call{{view}, {view, view, view}}, "[vvv"},
-		{"the total is limited", [][]llm.Call{{view}, {long}, {long}, {long}}, "[[ll"},
-		{"a result shorter than the notice stays", [][]llm.Call{{short}, {long}, {long}, {long}}, "o[ll"},
+		{"nothing changes under the limit", [][]llm.Call{{view}, {view}, {long}, {view}, {long}, {long}}, "vvlvll"},
+		{"much is dropped at once", [][]llm.Call{{view}, {long}, {long}, {long}, {long}}, "[[[ll"},
+		{"two views stay", [][]llm.Call{{long, long, long, long}, {view}, {view}, {view}}, "[[[l[vv"},
+		{"unread results stay", [][]llm.Call{{view}, {long, long, long, long}}, "[llll"},
+		{"a result shorter than the notice stays", [][]llm.Call{{short}, {long, long}, {long, long}}, "o[[ll"},
+		{"images count", slices.Repeat([][]llm.Call{{image}}, 8), "[[[[iiii"},
 	} {
 		var turns []*llm.Turn
 		var calls []*llm.Call
@@ -37,6 +40,7 @@ func TestDropOldResults(t *testing.T) {
 			}
 			turns = append(turns, turn)
 		}
+		turns = append(turns, &llm.Turn{Text: "a message that arrives before the last results are read"})
 		dropOldResults(turns)
 		got := ""
 		for _, call := range calls {

@@ -1,86 +1,25 @@
-// Package llm calls hosted language models through the OpenAI and Anthropic SDKs, behind one interface.
+// Package llm calls hosted language models behind one interface. It speaks Anthropic's Messages API, OpenAI's Responses
+// API, and the Chat Completions API of servers that are compatible with OpenAI. Package llmtest has their mocks.
 package llm
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"net/http"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"gateway/bridge/security/policy"
 	"gateway/libs/problem"
 	"gateway/libs/textfile"
-	"gateway/libs/textfmt"
 )
-
-// MaxRetries is the most times that a request is repeated after a temporary failure, such as a 429, a 5xx or a lost
-// connection.
-const MaxRetries = 2
-
-const maxReplyTokens = 4096
-
-// Tool describes a tool that the model may call.
-type Tool struct {
-	Name, Help string
-	Schema     *jsonschema.Schema
-}
-
-// Call is the model's request to run a tool. The caller fills in the fields from Result onwards.
-type Call struct {
-	ID, Name string
-	Args     json.RawMessage
-
-	Result string
-	Failed bool
-	// Malformed is set if the model's arguments were not a JSON object.
-	Malformed bool
-	// View is set if Result contains a page's text.
-	View bool
-}
-
-// Turn is either a message from the user, or a reply from the model together with the results of its tool calls.
-type Turn struct {
-	FromModel bool
-	Text      string
-	// JPEG is an image that goes with a user's message, or nil.
-	JPEG  []byte
-	Calls []*Call
-}
-
-// Request is a conversation for the model to continue.
-type Request struct {
-	// System is the system prompt.
-	System string
-	Turns  []*Turn
-	Tools  []Tool
-	// ReplySchema, if set, is the JSON Schema that the reply's text must satisfy.
-	ReplySchema any
-}
-
-// Reply is the model's next turn.
-type Reply struct {
-	Turn
-	// Model is the name that the server reports for the model.
-	Model string
-	// Tokens counts the input and output tokens of the request.
-	Tokens int
-}
 
 // Client is a configured model service and its API key.
 type Client struct {
 	policy.Service
 	Key string
-}
-
-// HTTPClient is the client for all requests to models. It follows no redirects, since they could send the key and the
-// page's text to another server.
-var HTTPClient = &http.Client{
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
 // providers has the default URL of each back end, and the environment variable that usually holds its key.
@@ -131,6 +70,7 @@ func Connect(service policy.Service, table string, redact func(key string)) (c C
 func (c Client) Ask(ctx context.Context, request Request) (reply Reply, err error) {
 	requestCtx, cancel := context.WithTimeout(ctx, c.Timeout.Duration)
 	defer cancel()
+	request.Turns = withUserTurnsMerged(request.Turns)
 	if c.Backend == policy.Anthropic {
 		reply, err = c.askAnthropic(requestCtx, request)
 	} else {
@@ -143,38 +83,22 @@ func (c Client) Ask(ctx context.Context, request Request) (reply Reply, err erro
 	return reply, c.WrapError(ctx, requestCtx, err)
 }
 
-var errCutShort = errors.New("its answer was cut short")
-
-// StatusError returns the error for an HTTP error response from a model's server.
-func StatusError(status int, body string) error {
-	hint := "try again"
-	switch status {
-	case http.StatusUnauthorized, http.StatusForbidden:
-		hint = "check the key"
-	case http.StatusNotFound:
-		hint = "check the url and the model in config.toml"
-	case http.StatusTooManyRequests:
-		hint = "wait, and try again"
+// askOpenAI uses the Responses API for OpenAI itself, whose current models refuse tools on Chat Completions unless
+// their reasoning is off. Any other server gets Chat Completions, which is what compatible servers have in common. If
+// the server passes on that refusal, as a proxy for OpenAI does, the conversation moves to the Responses API.
+func (c Client) askOpenAI(ctx context.Context, request Request) (Reply, error) {
+	if isOpenAIItself(c.URL) || slices.ContainsFunc(request.Turns, isFromResponsesAPI) {
+		return c.askResponses(ctx, request)
 	}
-	excerpt := textfmt.Truncate(strings.Join(strings.Fields(body), " "), 500)
-	return problem.New(problem.ModelFailed, "the model's server has answered with HTTP %d: %s", status, excerpt).
-		Try("%s", hint)
+	reply, err := c.askChat(ctx, request)
+	if IsRejection(err) && strings.Contains(err.Error(), "v1/responses") {
+		return c.askResponses(ctx, request)
+	}
+	return reply, err
 }
 
-// WrapError gives a request's error its code and hint. ctx is the caller's context, and requestCtx is ctx with the
-// service's timeout, so that a cancellation can be told from a timeout.
-func (c Client) WrapError(ctx, requestCtx context.Context, err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case requestCtx.Err() != nil:
-		return problem.New(problem.Timeout, "the model has not answered in %v", c.Timeout.Duration).
-			Try("try again, or raise its timeout in config.toml")
-	case problem.Is(err, problem.ModelFailed):
-		return err
-	}
-	return problem.New(problem.ModelFailed, "the model at %s has failed: %.300v", c.URL, err).
-		Try("no action was taken, so it is safe to try again")
+// isOpenAIItself reports whether a URL is that of OpenAI's API, or of one of its regions such as eu.api.openai.com.
+func isOpenAIItself(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && strings.HasSuffix("."+strings.ToLower(parsed.Hostname()), ".api.openai.com")
 }

@@ -1,13 +1,18 @@
 package llm
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/openai/openai-go/v3/responses"
+
+	"gateway/bridge/model/llm/llmtest"
 	"gateway/bridge/security/policy"
 	"gateway/libs/problem"
 )
@@ -82,19 +87,97 @@ func TestAskFailsOnAnUnusableReply(t *testing.T) {
 	}
 }
 
-func TestAnthropicRolesAlternate(t *testing.T) {
-	turns := []*Turn{
-		{Text: "first"},
-		{Text: "a correction"},
-		{FromModel: true, Calls: []*Call{{ID: "1"}, {ID: "2"}}},
-		{Text: "a message after the results"},
-		{FromModel: true, Text: "the answer"},
+func TestOpenAIItselfIsRecognized(t *testing.T) {
+	for url, want := range map[string]bool{
+		providers[policy.OpenAI].url:        true,
+		"https://eu.api.openai.com/v1/":     true,
+		"https://api.openai.com.example/v1": false,
+		"http://127.0.0.1:8080/v1":          false,
+	} {
+		if isOpenAIItself(url) != want {
+			t.Errorf("%s: want %v", url, want)
+		}
 	}
-	var got []string
-	for _, message := range anthropicMessages(turns) {
-		got = append(got, fmt.Sprintf("%s:%d", message.Role, len(message.Content)))
+}
+
+// Each case has one reply with a call, and what the next request must have of that reply.
+func TestRepliesGoBackInAFormThatIsAccepted(t *testing.T) {
+	chat := func(message string) string { return `{"choices": [{"message": {` + message + `}}]}` }
+	const functionCall = `{"type": "function_call", "id": "fc_1", "call_id": "1", "name": "f", "arguments": "{}"}`
+	for _, c := range []struct {
+		name        string
+		ask         func(Client, context.Context, Request) (Reply, error)
+		reply, want string
+	}{
+		{
+			"empty reasoning", Client.askChat,
+			chat(`"reasoning_content": "", "tool_calls": [{"function": {"name": "f"}}]`), `"reasoning_content":""`,
+		},
+		{
+			"a router's reasoning", Client.askChat,
+			chat(`"reasoning_details": [{"data": "x"}], "tool_calls": [{"id": "1"}]`), `"reasoning_details":[{"data":"x"}]`,
+		},
+		{
+			"arguments that are not a string", Client.askChat,
+			chat(`"tool_calls": [{"function": {"arguments": {"a": 1}}}]`), `"arguments":"{\"a\":1}"`,
+		},
+		{
+			"reasoning that is not encrypted", Client.askResponses,
+			`{"output": [{"type": "reasoning", "id": "rs_1"}, ` + functionCall + `]}`, `"name":"f"`,
+		},
+		{
+			"redacted thinking", Client.askAnthropic,
+			`{"stop_reason": "tool_use", "content": [{"type": "redacted_thinking", "data": "secret"},
+				{"type": "tool_use", "id": "1", "name": "f", "input": {}}]}`, `"data":"secret"`,
+		},
+	} {
+		requests := make(chan string, 2)
+		server := httptest.NewServer(llmtest.Strict(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			requests <- string(body)
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, c.reply)
+		})))
+		defer server.Close()
+		client := Client{Service: policy.Service{URL: server.URL, Model: "m", MaxOutputTokens: 777}, Key: "key"}
+		client.Timeout.Duration = time.Minute
+		request := Request{System: "rules", Turns: []*Turn{{Text: "hi"}}}
+		var last string
+		for range 2 {
+			reply, err := c.ask(client, t.Context(), request)
+			if err != nil {
+				t.Fatalf("%s: %v", c.name, err)
+			}
+			reply.FromModel = true
+			reply.Calls[0].Result = "ok"
+			request.Turns = append(request.Turns, &reply.Turn)
+			last = <-requests
+		}
+		if !strings.Contains(last, c.want) || !strings.Contains(last, `_tokens":777`) {
+			t.Errorf("%s: the request lacks %s or the limit on tokens: %s", c.name, c.want, last)
+		}
 	}
-	if want := "user:2 assistant:2 user:3 assistant:1"; strings.Join(got, " ") != want {
-		t.Errorf("the roles and their numbers of blocks are %s, want %s", got, want)
+}
+
+func TestAResponseIsRead(t *testing.T) {
+	message := func(phase, part string) string {
+		return fmt.Sprintf(`{"type": "message", "phase": %q, "content": [%s]}`, phase, part)
+	}
+	for body, want := range map[string]string{
+		`"output": [` + message("commentary", `{"text": "Let me see."}`) + "," +
+			message("final_answer", `{"text": "12"}`) + `], "usage": {"input_tokens": 9, "output_tokens": 1}`: "12 10 <nil>",
+		`"output": [` + message("", `{"refusal": "No"}`) + `]`:                       "it has refused: No",
+		`"status": "incomplete", "incomplete_details": {"reason": "content_filter"}`: "it has refused",
+		`"status": "incomplete"`:                                                     "cut short",
+		`"status": "failed", "error": {"message": "overloaded"}`:                     "overloaded",
+	} {
+		var response responses.Response
+		if err := response.UnmarshalJSON([]byte("{" + body + "}")); err != nil {
+			t.Fatal(err)
+		}
+		reply, err := replyOfResponse(&response)
+		if got := fmt.Sprintln(reply.Text, reply.Tokens, err); !strings.Contains(got, want) || strings.Contains(got, "Let") {
+			t.Errorf("%s: got %s, want %s", body, got, want)
+		}
 	}
 }

@@ -36,6 +36,8 @@ type Service struct {
 	KeyEnv  string   `toml:"key_env"`
 	KeyFile string   `toml:"key_file"`
 	Timeout duration `toml:"timeout"`
+	// MaxOutputTokens limits one reply of a language model, including its reasoning. 0 means the back end's default.
+	MaxOutputTokens int `toml:"max_output_tokens"`
 }
 
 // Tasks configures the language model that runs tasks. The budgets apply to each message that a task is sent.
@@ -76,6 +78,11 @@ func (s Service) Hosted() bool {
 	return slices.Contains([]string{Typesafe, OpenAI, Anthropic}, s.Backend)
 }
 
+// IsSameModel reports whether two services name the same model on the same server.
+func (s Service) IsSameModel(other Service) bool {
+	return s.Backend == other.Backend && s.URL == other.URL && s.Model == other.Model
+}
+
 func (m Models) validate() error {
 	if m.Tasks.MaxSteps < 1 || m.Tasks.MaxTokens < 1 {
 		return errors.New("tasks.max_steps and tasks.max_tokens must be at least 1")
@@ -99,6 +106,8 @@ func (s Service) validate(table string, backends ...string) error {
 		return fmt.Errorf("%s.url must begin with http:// or https://, and have no password in it", table)
 	case s.Timeout.Duration == 0:
 		return fmt.Errorf("%s.timeout cannot be 0", table)
+	case s.MaxOutputTokens < 0:
+		return fmt.Errorf("%s.max_output_tokens cannot be negative", table)
 	}
 	return nil
 }
