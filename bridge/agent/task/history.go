@@ -119,7 +119,9 @@ func handOver(turns []*llm.Turn) {
 		}
 		report := &llm.Turn{Calls: turn.Calls}
 		if turn.Text != "" {
-			report.Text = "Not the user, but the model that had this task before you, wrote: " + textfmt.Quote(turn.Text)
+			report.Text = "Not the user, but the model that had this task before you, wrote: " + textfmt.Quote(
+				turn.Text,
+			)
 		}
 		for _, call := range report.Calls {
 			call.Images = nil

@@ -168,15 +168,20 @@ func TestAResponseIsRead(t *testing.T) {
 			message("final_answer", `{"text": "12"}`) + `], "usage": {"input_tokens": 9, "output_tokens": 1}`: "12 10 <nil>",
 		`"output": [` + message("", `{"refusal": "No"}`) + `]`:                       "it has refused: No",
 		`"status": "incomplete", "incomplete_details": {"reason": "content_filter"}`: "it has refused",
-		`"status": "incomplete"`:                                                     "cut short",
-		`"status": "failed", "error": {"message": "overloaded"}`:                     "overloaded",
+		`"status": "incomplete"`:                                 "cut short",
+		`"status": "failed", "error": {"message": "overloaded"}`: "overloaded",
 	} {
 		var response responses.Response
 		if err := response.UnmarshalJSON([]byte("{" + body + "}")); err != nil {
 			t.Fatal(err)
 		}
 		reply, err := replyOfResponse(&response)
-		if got := fmt.Sprintln(reply.Text, reply.Tokens, err); !strings.Contains(got, want) || strings.Contains(got, "Let") {
+		if got := fmt.Sprintln(
+			reply.Text,
+			reply.Tokens,
+			err,
+		); !strings.Contains(got, want) ||
+			strings.Contains(got, "Let") {
 			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
 	}

@@ -64,7 +64,10 @@ func responsesReply(turn *Turn) (items responses.ResponseInputParam) {
 	})
 	if output != nil && !lacksReasoning {
 		for _, item := range output {
-			items = append(items, param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(item.RawJSON())))
+			items = append(
+				items,
+				param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(item.RawJSON())),
+			)
 		}
 		return items
 	}

@@ -74,9 +74,9 @@ func TestCall(t *testing.T) {
 		// response is "" if the caller gives up first.
 		response, want string
 		wantCancels    int
-		hasID bool
+		hasID          bool
 	}{
-		"output": {response: `"status": "Completed", "output": {"id":7}`, want: `{"id":7}`},
+		"output":            {response: `"status": "Completed", "output": {"id":7}`, want: `{"id":7}`},
 		"a tool with an ID": {response: `"status": "Completed", "output": 7`, want: "7", hasID: true},
 		"an error result": {
 			response: `"status": "Completed", "output": {"isError":true}`, want: failed + `{"isError":true}`,

@@ -83,7 +83,8 @@ func (s *strict) checkMessages(request gjson.Result, header http.Header) error {
 				return err
 			}
 			isResult := block.Get("type").Str == "tool_result"
-			if isResult != (i < len(unanswered)) || (isResult && !slices.Contains(unanswered, block.Get("tool_use_id").Str)) {
+			if isResult != (i < len(unanswered)) ||
+				(isResult && !slices.Contains(unanswered, block.Get("tool_use_id").Str)) {
 				return errors.New("the message after a tool_use must begin with its tool_result")
 			}
 			if block.Get("type").Str == "tool_use" {

@@ -81,7 +81,10 @@ func (t Turn) asMessage(signature string) object {
 	content := []object{{"type": "thinking", "thinking": "", "signature": signature}, {"type": "text", "text": t.Text}}
 	stopReason := "end_turn"
 	for i, tool := range t.Tools {
-		content = append(content, object{"type": "tool_use", "id": callID(signature, i), "name": tool, "input": object{}})
+		content = append(
+			content,
+			object{"type": "tool_use", "id": callID(signature, i), "name": tool, "input": object{}},
+		)
 		stopReason = "tool_use"
 	}
 	return object{"type": "message", "role": "assistant", "content": content, "stop_reason": stopReason}

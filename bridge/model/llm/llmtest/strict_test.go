@@ -12,8 +12,11 @@ import (
 func TestStrictRefuses(t *testing.T) {
 	server := Strict(&Script{turns: []Turn{{Text: "Hi"}, {Text: "Bye"}}})
 	conversation := func(first, reply string) string {
-		return fmt.Sprintf(`{"max_tokens": 9, "messages": [{"role": "user", "content": [{"type": "text", "text": %q}]}%s]}`,
-			first, reply)
+		return fmt.Sprintf(
+			`{"max_tokens": 9, "messages": [{"role": "user", "content": [{"type": "text", "text": %q}]}%s]}`,
+			first,
+			reply,
+		)
 	}
 	const thought = `, {"role": "assistant", "content": [{"type": "thinking", "thinking": "", "signature": "signature-1"}]},
 		{"role": "user", "content": [{"type": "text", "text": "More"}]}`
@@ -39,7 +42,8 @@ func TestStrictRefuses(t *testing.T) {
 	} {
 		reply := httptest.NewRecorder()
 		server.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/v1/"+c.api, strings.NewReader(c.request)))
-		if (reply.Code == http.StatusOK) != (c.wantRefusal == "") || !strings.Contains(reply.Body.String(), c.wantRefusal) {
+		if (reply.Code == http.StatusOK) != (c.wantRefusal == "") ||
+			!strings.Contains(reply.Body.String(), c.wantRefusal) {
 			t.Errorf("%.200s: got %d %s, want the refusal %q", c.request, reply.Code, reply.Body, c.wantRefusal)
 		}
 	}
