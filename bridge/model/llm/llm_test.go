@@ -1,8 +1,11 @@
 package llm
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -183,6 +186,27 @@ func TestAResponseIsRead(t *testing.T) {
 		); !strings.Contains(got, want) ||
 			strings.Contains(got, "Let") {
 			t.Errorf("%s: got %s, want %s", body, got, want)
+		}
+	}
+}
+
+func TestADecisionGoesThroughTheResponsesAPI(t *testing.T) {
+	script := llmtest.NewScript(t, llmtest.Turn{Text: "{}"})
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1, 1))); err != nil {
+		t.Fatal(err)
+	}
+	request := Request{
+		Turns:       []*Turn{{Text: "hi", Images: []Image{{MimeType: "image/png", Data: picture.Bytes()}}}},
+		ReplySchema: []byte(`{"enum": [7]}`),
+	}
+	reply, err := Client{Service: policy.Service{URL: script.URL}}.askResponses(t.Context(), request)
+	if err != nil || reply.Text != "{}" {
+		t.Fatalf("got %+v (%v)", reply, err)
+	}
+	for _, want := range []string{`"type":"json_schema"`, `"schema":{"enum":[7]}`, `"type":"input_image"`} {
+		if sent := script.Requests()[0]; !strings.Contains(sent, want) {
+			t.Errorf("the request lacks %s: %s", want, sent)
 		}
 	}
 }
