@@ -55,6 +55,7 @@ var quickToStart = []string{
 	"github.com/spf13/cobra",
 	"github.com/spf13/pflag",
 	"github.com/wlynxg/chardet",
+	"golang.org/x/image/",
 	"golang.org/x/sys/",
 	"golang.org/x/term",
 	"golang.org/x/text/",

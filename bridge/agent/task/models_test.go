@@ -79,9 +79,9 @@ func callingTurn(tools ...string) llmtest.Turn { return llmtest.Turn{Text: "\n\n
 
 func TestEachVendorGetsItsReasoningBackAndSeesScreenshots(t *testing.T) {
 	for model, want := range map[string][]string{
-		"claude":   {`"max_tokens":32000`, "clear_tool_uses", `"text":"do it","cache_control"`, `"image/jpeg"`},
-		"gpt":      {`"store":false`, `"strict":false`, "data:image/jpeg"},
-		"gemini":   {"data:image/jpeg"},
+		"claude":   {`"max_tokens":32000`, "clear_tool_uses", `"text":"do it","cache_control"`, `"image/png"`},
+		"gpt":      {`"store":false`, `"strict":false`, "data:image/png"},
+		"gemini":   {"data:image/png"},
 		"deepseek": {"You cannot see this picture"},
 	} {
 		t.Run(model, func(t *testing.T) {
@@ -145,10 +145,9 @@ func TestLargeScreenshotsAreScaledAndSplit(t *testing.T) {
 		wantNote      string
 	}{
 		{2000, 10, []image.Point{{2000, 10}}, ""},
-		{4000, 10, []image.Point{{2000, 5}}, ""},
-		{8000, 1, []image.Point{{2000, 1}}, ""},
-		{10, 2001, []image.Point{{10, 2000}, {10, 49}}, ""},
-		{10, 9000, slices.Repeat([]image.Point{{10, 2000}}, 4), "first 7856 of the picture's 9000 px"},
+		{2500, 10, []image.Point{{2000, 8}}, "part 1 of 1"},
+		{10, 2001, []image.Point{{10, 1024}, {10, 1025}}, "part 2 of 2"},
+		{10, 9000, slices.Repeat([]image.Point{{10, 1540}}, 4), "You see only those parts"},
 	} {
 		var call llm.Call
 		attachImages(&call, screenshotOf(c.width, c.height))

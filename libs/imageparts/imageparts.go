@@ -1,14 +1,15 @@
-package mcp
+// Package imageparts cuts a screenshot into images that language models take, and can still read.
+package imageparts
 
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"image/png"
 	"math"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/image/draw"
 
 	"gateway/libs/catalog"
@@ -32,6 +33,53 @@ const (
 
 // jpegQualities are tried in turn, until a part is small enough.
 var jpegQualities = []int{80, 60, 40, 20, 5}
+
+// Part is one image of a screenshot.
+type Part struct {
+	Data     []byte
+	MimeType string
+	// Caption gives the part's number, and says what it shows. It is "" for a whole picture of the viewport.
+	Caption string
+}
+
+// Count returns the number of a screenshot's parts.
+func Count(shot *catalog.Screenshot) int { return len(layOut(shot).parts) }
+
+// Cut returns the parts of a screenshot from an index on, as many as one reply takes. That is at least one. A
+// screenshot that models take as it is comes back unchanged.
+func Cut(shot *catalog.Screenshot, first int) ([]Part, error) {
+	if max(shot.Width, shot.Height) <= maxImageSide && len(shot.Image) <= maxImageBytes {
+		whole := Part{Data: shot.Image, MimeType: shot.MimeType}
+		showsViewportPixels := shot.Area == catalog.Rect{Width: float64(shot.Width), Height: float64(shot.Height)}
+		if !showsViewportPixels && shot.Area.Width > 0 {
+			whole.Caption = "the image " + describeArea(shot, image.Rect(0, 0, shot.Width, shot.Height))
+		}
+		return []Part{whole}, nil
+	}
+	layout := layOut(shot)
+	parts, err := layout.render(shot, first)
+	for i := range parts {
+		pixels := layout.parts[first+i]
+		size := layout.sizeOf(pixels)
+		parts[i].Caption = fmt.Sprintf("part %d of %d (%dx%d)", first+i+1, len(layout.parts), size.X, size.Y)
+		if shot.Area.Width > 0 {
+			parts[i].Caption += " " + describeArea(shot, pixels)
+		}
+	}
+	return parts, err
+}
+
+// describeArea says what a rectangle of a screenshot's pixels shows, in the coordinates that act takes.
+func describeArea(shot *catalog.Screenshot, pixels image.Rectangle) string {
+	x := func(pixel int) int {
+		return int(math.Round(shot.Area.X + float64(pixel)*shot.Area.Width/float64(shot.Width)))
+	}
+	y := func(pixel int) int {
+		return int(math.Round(shot.Area.Y + float64(pixel)*shot.Area.Height/float64(shot.Height)))
+	}
+	const format = "shows x %d to %d and y %d to %d, counted from the viewport's corner"
+	return fmt.Sprintf(format, x(pixels.Min.X), x(pixels.Max.X), y(pixels.Min.Y), y(pixels.Max.Y))
+}
 
 // partLayout says how a screenshot is cut into images that models take.
 type partLayout struct {
@@ -87,7 +135,7 @@ func (l partLayout) sizeOf(part image.Rectangle) image.Point {
 }
 
 // render encodes the parts from an index on, as many as one reply takes. That is at least one.
-func (l partLayout) render(shot *catalog.Screenshot, first int) (images []*sdk.ImageContent, err error) {
+func (l partLayout) render(shot *catalog.Screenshot, first int) (images []Part, err error) {
 	source, _, err := image.Decode(bytes.NewReader(shot.Image))
 	if err != nil {
 		return nil, err
@@ -97,7 +145,7 @@ func (l partLayout) render(shot *catalog.Screenshot, first int) (images []*sdk.I
 	asPNG := shot.MimeType == "image/png"
 	for _, part := range parts {
 		picture := l.cut(source, part)
-		var content *sdk.ImageContent
+		var content Part
 		if asPNG {
 			content, err = encodePNG(picture)
 			asPNG = len(content.Data) <= maxImageBytes/len(parts)
@@ -127,22 +175,22 @@ func (l partLayout) cut(source image.Image, part image.Rectangle) image.Image {
 	return picture
 }
 
-func encodePNG(picture image.Image) (*sdk.ImageContent, error) {
+func encodePNG(picture image.Image) (Part, error) {
 	var encoded bytes.Buffer
 	err := png.Encode(&encoded, picture)
-	return &sdk.ImageContent{Data: encoded.Bytes(), MIMEType: "image/png"}, err
+	return Part{Data: encoded.Bytes(), MimeType: "image/png"}, err
 }
 
 // encodeJPEG uses the best quality at which a picture fits in a reply.
-func encodeJPEG(picture image.Image) (*sdk.ImageContent, error) {
+func encodeJPEG(picture image.Image) (Part, error) {
 	for _, quality := range jpegQualities {
 		var encoded bytes.Buffer
 		if err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: quality}); err != nil {
-			return nil, err
+			return Part{}, err
 		}
 		if encoded.Len() <= maxImageBytes {
-			return &sdk.ImageContent{Data: encoded.Bytes(), MIMEType: "image/jpeg"}, nil
+			return Part{Data: encoded.Bytes(), MimeType: "image/jpeg"}, nil
 		}
 	}
-	return nil, errors.New("it is too detailed to compress")
+	return Part{}, errors.New("it is too detailed to compress")
 }
