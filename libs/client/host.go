@@ -139,11 +139,20 @@ func (c *Client) spawn() (<-chan error, error) {
 // Program finds one of Gateway's commands, beside the running program or else on the PATH.
 func Program(name string) (string, error) {
 	if self, err := os.Executable(); err == nil {
-		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+		if beside, err := programBeside(self, name); err == nil {
 			return beside, nil
 		}
 	}
 	return exec.LookPath(name)
+}
+
+// programBeside finds a command in the folder of another. Package managers put links to the commands on the PATH, and
+// macOS reports the link as the running program, so a link is followed first.
+func programBeside(other, name string) (string, error) {
+	if target, err := filepath.EvalSymlinks(other); err == nil {
+		other = target
+	}
+	return exec.LookPath(filepath.Join(filepath.Dir(other), name))
 }
 
 // Running reports whether a host is up, without starting one.
