@@ -32,7 +32,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 	environment := []*cobra.Command{emulate(env), route(env), downloads(env), clearCapture(env)}
 	siteData := []*cobra.Command{cookies(env), storage(env), clipboard(env), contexts(env), scripts(env)}
 	security := []*cobra.Command{secrets(env), confirm(env)}
-	host := []*cobra.Command{status(env), doctor(env), stop(env), installBrowser(env)}
+	host := []*cobra.Command{status(env), doctor(env), stop(env), installBrowser(env), update(env)}
 	all := slices.Concat(navigation, environment, siteData, security, host, handoffCommands(env), attachCommands(env))
 	return cli.Group(root, all...)
 }

@@ -46,6 +46,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 		Hidden: true,
 		Run:    func(*cobra.Command, []string) { desktop.ServeTray(env.Stdin, env.Stdout) },
 	})
+	root.AddCommand(update(env))
 	return root
 }
 
