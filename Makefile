@@ -1,4 +1,5 @@
 PREFIX ?= $(HOME)/.local
+SHARE = $(PREFIX)/share
 MODULES := libs hud bridge mcp tools scripts
 PACKAGES := $(MODULES:%=./%/...)
 GOLANGCI_LINT_VERSION := 2.12.2
@@ -12,7 +13,7 @@ HAS_CC := $(if $(shell command -v $(firstword $(shell go env CC))),1,0)
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: build model demo test short long race grid e2e widgets fuzz bench install dist generate lint format cross cross-quick tidy clean
+.PHONY: build model demo test short long race grid e2e widgets fuzz bench install share dist generate lint format cross cross-quick tidy clean
 
 build:
 	go build -ldflags=-s -o bin/ $(filter-out %/gw-model,$(wildcard ./tools/gw-*))
@@ -74,26 +75,32 @@ fuzz:
 bench: build model
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" go run ./scripts/bench $(BENCHFLAGS)
 
-# Beside the commands go their man pages, shell completions and the manual.
-install: build
-	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share/doc/gateway"
+install: share
+	mkdir -p "$(PREFIX)/bin"
 	install bin/gw-* "$(PREFIX)/bin"
-	go run ./scripts/share bin "$(PREFIX)/share"
-	cp -R docs recipes README.md CONTRIBUTING.md CHANGELOG.md LICENSE NOTICES.md "$(PREFIX)/share/doc/gateway"
 
+# Writes the man pages, the shell completions and the manual into the folder SHARE.
+share: build
+	mkdir -p "$(SHARE)/doc/gateway"
+	go run ./scripts/share bin "$(SHARE)"
+	cp -R docs recipes README.md CONTRIBUTING.md CHANGELOG.md LICENSE NOTICES.md "$(SHARE)/doc/gateway"
+
+# Leaves this platform's archive, its npm package and a manifest for "gw-browser update" in dist.
 dist:
 	rm -rf dist
 	$(MAKE) install PREFIX="$(CURDIR)/dist/$(ARCHIVE)"
 	cp README.md LICENSE dist/$(ARCHIVE)
-	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	COPYFILE_DISABLE=1 tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
+	go run ./scripts/release
 
-# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, the recipes' schema and scripts, and the notices.
+# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, the recipes' schema and scripts, the plugin's skill, and the notices.
 generate: node_modules
 	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/tab/consent/autoconsent"
 	go run ./scripts/bundle
 	go run ./scripts/toolsdoc > docs/tools.md
 	go run ./scripts/recipefiles
+	cp mcp/texts/skill.md plugin/skills/gateway-browser/SKILL.md
 	go run ./scripts/notices > NOTICES.md
 
 lint: node_modules $(GOLANGCI_LINT)
