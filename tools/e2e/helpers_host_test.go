@@ -16,15 +16,6 @@ import (
 	"gateway/libs/home"
 )
 
-// hostInfo reads the file in which the running host publishes its URL, token and process ID.
-func (u *user) hostInfo() (host home.Host) {
-	u.Helper()
-	if err := home.Dir(u.home).ReadJSON(home.HostFile, &host); err != nil {
-		u.Fatal(err)
-	}
-	return host
-}
-
 // browserProcesses lists the processes that use this user's browser profile, each as "PID ARGUMENTS".
 func (u *user) browserProcesses() []string {
 	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,args=").Output()
@@ -49,7 +40,7 @@ func (u *user) killBrowserProcesses(word string, having bool) {
 // killers has a function to kill each kind of process that can crash.
 var killers = map[string]func(*user){
 	"the browser": func(u *user) { u.killBrowserProcesses("--type=", false) },
-	"the host":    func(u *user) { _ = syscall.Kill(u.hostInfo().PID, syscall.SIGKILL) },
+	"the host":    (*user).killHost,
 	"a renderer":  func(u *user) { u.killBrowserProcesses("--type=renderer", true) },
 }
 

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
 	"gateway/bridge/browsertest"
 	"gateway/libs/catalog"
+	"gateway/libs/home"
 )
 
 // user is someone at a shell, with a working folder, a state folder (home), a session and a web site to visit.
@@ -51,8 +53,8 @@ func userWithHome(t *testing.T, home string) *user {
 
 // environment returns the variables of a shell that uses the built commands, the given state folder and a new session.
 func environment(home string) []string {
-	return []string{
-		"PATH=" + binaries + ":" + os.Getenv("PATH"),
+	variables := []string{
+		"PATH=" + binaries + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + filepath.Dir(home),
 		"LANG=C.UTF-8",
 		"GORACE=atexit_sleep_ms=0",
@@ -61,6 +63,13 @@ func environment(home string) []string {
 		"GW_HEADLESS=1",
 		fmt.Sprintf("GW_SESSION=test-%d", sessionCount.Add(1)),
 	}
+	if runtime.GOOS == "windows" {
+		// Without these, Windows finds neither programs nor the user's folders.
+		for _, name := range []string{"SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA"} {
+			variables = append(variables, name+"="+os.Getenv(name))
+		}
+	}
+	return variables
 }
 
 // with returns a copy of the user with more environment variables, each given as NAME=VALUE.
@@ -68,6 +77,22 @@ func (u *user) with(variables ...string) *user {
 	other := *u
 	other.env = slices.Concat(u.env, variables)
 	return &other
+}
+
+// hostInfo reads the file in which the running host publishes its URL, token and process ID.
+func (u *user) hostInfo() (host home.Host) {
+	u.Helper()
+	if err := home.Dir(u.home).ReadJSON(home.HostFile, &host); err != nil {
+		u.Fatal(err)
+	}
+	return host
+}
+
+// killHost ends the host as a crash would.
+func (u *user) killHost() {
+	if process, err := os.FindProcess(u.hostInfo().PID); err == nil {
+		_ = process.Kill() // It may have ended already.
+	}
 }
 
 func (u *user) closeTabs() {

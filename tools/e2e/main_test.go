@@ -27,6 +27,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync/atomic"
 	"testing"
 
@@ -75,6 +76,14 @@ func buildAndRun(m *testing.M) (int, error) {
 	build := exec.Command("go", "build", "-o", binaries+"/", "gateway/tools/...")
 	if output, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("%w\n%s", err, output)
+	}
+	if runtime.GOOS == "windows" {
+		// Windows cannot delete a program's working folder, so the shared host must not start in that of a test.
+		start := exec.Command(filepath.Join(binaries, "gw-browser"), "tabs")
+		start.Env = environment(sharedHome)
+		if output, err := start.CombinedOutput(); err != nil {
+			return 0, fmt.Errorf("%w\n%s", err, output)
+		}
 	}
 	status := m.Run()
 	recordCalledTools(sharedHome)

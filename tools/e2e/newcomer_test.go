@@ -12,7 +12,7 @@ import (
 )
 
 // TestTheREADME runs the README's build commands, except the one that runs this test. It then runs the README's
-// examples with the built archive, and compares their output.
+// examples with the commands of the built npm package, and compares their output.
 func TestTheREADME(t *testing.T) {
 	skipUnlessLong(t)
 	u := newHostOwner(t)
@@ -23,9 +23,11 @@ func TestTheREADME(t *testing.T) {
 	}
 	prefix := t.TempDir()
 	unpacked := t.TempDir()
+	npmPrefix := t.TempDir()
 	script := regexp.MustCompile(`make test.*`).ReplaceAllString(block("sh"),
 		"") + `make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
-	making := exec.Command("sh", "-ec", script, "sh", unpacked)
+	making := exec.Command("sh", "-ec", script+"\n"+`npm install -g --offline --prefix "$2" dist/*.tgz`,
+		"sh", unpacked, npmPrefix)
 	making.Dir = root
 	making.Env = append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")
 	if output, err := making.CombinedOutput(); err != nil {
@@ -38,7 +40,7 @@ func TestTheREADME(t *testing.T) {
 	manual := filepath.Join(unpacked, "share/doc/gateway")
 	for _, step := range strings.Split("\n"+block("console"), "\n$ ")[1:] {
 		line, want, _ := strings.Cut(step, "\n")
-		shell := u.with("PATH="+filepath.Join(unpacked, "bin")+":/usr/bin:/bin").command("/bin/sh", "-c", line)
+		shell := u.with("PATH="+filepath.Join(npmPrefix, "bin")+":/usr/bin:/bin").command("/bin/sh", "-c", line)
 		shell.Dir = manual
 		u.equal(strings.ReplaceAll(strings.TrimSpace(u.finish(shell, "").String()), manual, "/home/you/gateway"),
 			strings.TrimSpace(want))

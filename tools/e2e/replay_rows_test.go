@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"regexp"
 	"sync/atomic"
-	"syscall"
 	"testing"
 )
 
@@ -71,7 +70,7 @@ func TestRowsAfterACrash(t *testing.T) {
 	var crashed atomic.Bool
 	u.serveRows(func(name string) {
 		if name == "Bo" && !crashed.Swap(true) {
-			_ = syscall.Kill(u.hostInfo().PID, syscall.SIGKILL)
+			u.killHost()
 		}
 	})
 	u.write("rows.csv", "first_name\nAda\nBo\nCy\n")
