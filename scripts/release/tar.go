@@ -59,7 +59,12 @@ func writeArchive(path, topFolder string, files []file) error {
 	stream := gzip.NewWriter(&data)
 	entries := tar.NewWriter(stream)
 	for _, f := range files {
-		header := tar.Header{Name: topFolder + "/" + f.name, Mode: f.mode, Size: int64(len(f.content)), ModTime: modified}
+		header := tar.Header{
+			Name:    topFolder + "/" + f.name,
+			Mode:    f.mode,
+			Size:    int64(len(f.content)),
+			ModTime: modified,
+		}
 		if err := entries.WriteHeader(&header); err != nil {
 			return err
 		}

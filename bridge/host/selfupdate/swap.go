@@ -125,11 +125,17 @@ func swapOneByOne(folder string, names []string) error {
 	if err != nil {
 		return err
 	}
-	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return exists(filepath.Join(folder, name)) })
+	added := slices.DeleteFunc(
+		slices.Clone(names),
+		func(name string) bool { return exists(filepath.Join(folder, name)) },
+	)
 	for _, name := range names {
 		data, err := os.ReadFile(filepath.Join(work, newFolder, "bin", name))
 		if err == nil {
-			options := update.Options{TargetPath: filepath.Join(folder, name), OldSavePath: filepath.Join(backups, name)}
+			options := update.Options{
+				TargetPath:  filepath.Join(folder, name),
+				OldSavePath: filepath.Join(backups, name),
+			}
 			err = apply(data, options)
 		}
 		if err == nil {

@@ -71,11 +71,11 @@ func TestSwappingOneByOneReplacesAllOrNone(t *testing.T) {
 
 func TestPackageManagersAreKnownByTheirFolders(t *testing.T) {
 	for folder, want := range map[string]string{
-		"/usr/lib/node_modules/@owner/gateway/bin":                   "npm",
+		"/usr/lib/node_modules/@owner/gateway/bin":                     "npm",
 		`C:\Users\ada\AppData\Roaming\npm\node_modules\@o\gateway\bin`: "npm",
-		"/opt/homebrew/Cellar/gateway/1.0.0/bin":                     "Homebrew",
-		"/nix/store/abc-gateway-1.0.0/bin":                           "Nix",
-		`C:\Users\ada\Scoop\apps\gateway\current\bin`:                "Scoop",
+		"/opt/homebrew/Cellar/gateway/1.0.0/bin":                       "Homebrew",
+		"/nix/store/abc-gateway-1.0.0/bin":                             "Nix",
+		`C:\Users\ada\Scoop\apps\gateway\current\bin`:                  "Scoop",
 		"/usr/bin":             "the system's package manager",
 		"/usr/local/bin":       "",
 		"/home/ada/.local/bin": "",
