@@ -15,7 +15,8 @@ import (
 // loopbackFlags cut the browser off from the network. They are quoted so that both sh and cmd.exe read them. The mock
 // keychain keeps macOS from asking for a real one, which a test's home folder does not have.
 const loopbackFlags = `--disable-quic --disable-background-networking --disable-component-update --disable-sync ` +
-	`--use-mock-keychain "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost"`
+	`--use-mock-keychain ` +
+	`"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost"`
 
 // loopbackWrapper is a shell script that runs the browser beside it with every host but loopback made unresolvable.
 const loopbackWrapper = `#!/bin/sh

@@ -1,5 +1,5 @@
-// Command typecheck checks our code for the platforms that it is given, as GOOS/GOARCH. It takes seconds where
-// compiling the host takes minutes.
+// Command typecheck checks our code and its tests for the platforms that it is given, as GOOS/GOARCH. It takes seconds
+// where compiling the host takes minutes.
 package main
 
 import (
@@ -39,14 +39,17 @@ func main() {
 			Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps |
 				packages.NeedSyntax | packages.NeedTypes,
 			ParseFile: parse,
+			Tests:     true,
 			Env:       append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"),
-		}, "./tools/...")
+		}, "./tools/...", "./bridge/...", "./libs/...", "./mcp/...")
 		if err != nil || len(loaded) == 0 {
 			log.Fatalf("%s: nothing is loaded: %v", target, err)
 		}
 		packages.Visit(loaded, nil, func(p *packages.Package) {
+			// A test's main package is generated outside the repository, so it has lost its function bodies.
+			isOurs := strings.HasPrefix(p.PkgPath, "gateway/") && !strings.HasSuffix(p.PkgPath, ".test")
 			for _, fault := range p.Errors {
-				if strings.HasPrefix(p.PkgPath, "gateway/") || fault.Kind == packages.ListError {
+				if isOurs || fault.Kind == packages.ListError {
 					faults++
 					fmt.Fprintln(os.Stderr, target, fault)
 				}
