@@ -93,6 +93,7 @@ dist:
 	COPYFILE_DISABLE=1 tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 	go run ./scripts/release
+	@echo 'install it with: npm install -g' ./dist/*.tgz
 
 # Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, the recipes' schema and scripts, the plugin's skill, and the notices.
 generate: node_modules

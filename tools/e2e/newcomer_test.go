@@ -26,7 +26,7 @@ func TestTheREADME(t *testing.T) {
 	npmPrefix := t.TempDir()
 	script := regexp.MustCompile(`make test.*`).ReplaceAllString(block("sh"),
 		"") + `make dist; tar -C "$1" --strip-components=1 -xzf dist/*.tar.gz`
-	making := exec.Command("sh", "-ec", script+"\n"+`npm install -g --offline --prefix "$2" dist/*.tgz`,
+	making := exec.Command("sh", "-ec", script+"\n"+`npm install -g --offline --prefix "$2" ./dist/*.tgz`,
 		"sh", unpacked, npmPrefix)
 	making.Dir = root
 	making.Env = append(os.Environ(), "PREFIX="+prefix, "GW_CHROME="+browserPath, "GW_HEADLESS=1", "MAKEFLAGS=")
