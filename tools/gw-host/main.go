@@ -47,6 +47,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 		Run:    func(*cobra.Command, []string) { desktop.ServeTray(env.Stdin, env.Stdout) },
 	})
 	root.AddCommand(tryBrowser(env))
+	root.AddCommand(update(env))
 	return root
 }
 
