@@ -116,6 +116,17 @@ func TestPicturesShowNoSecret(t *testing.T) {
 		}
 	}
 
+	// A stored secret is also hidden where it was never entered.
+	var elsewhere []string
+	for _, text := range []string{"Quiet_Walrus_2064", "Another_Value_17x"} {
+		u.run(text, "browser", "secret", "set", "key-"+text[:1], "--origin", "https://api.example")
+		u.open(style + `<p>Key: <code>` + text + `</code> <input value=` + text + `>`)
+		elsewhere = append(elsewhere, picture())
+	}
+	if elsewhere[0] != elsewhere[1] {
+		t.Error("the screenshot shows a stored secret that the page itself displays")
+	}
+
 	// A password that no tool entered is hidden only while a picture is being taken.
 	var pictures []string
 	for _, password := range []string{"plum-otter-41", "figs_heron_77"} {

@@ -73,6 +73,13 @@ func (r *Redactor) SetStored(values []string) {
 	r.storedFilter = NewFilter(slices.Concat(r.stored, r.apiKeys)...)
 }
 
+// StoredValues returns the person's stored secrets and the keys of hosted models.
+func (r *Redactor) StoredValues() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Concat(r.stored, r.apiKeys)
+}
+
 // AddKey adds the API key of a hosted model, which is then redacted like a stored secret.
 func (r *Redactor) AddKey(key string) {
 	r.mu.Lock()

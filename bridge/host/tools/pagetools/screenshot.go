@@ -21,6 +21,7 @@ func Screenshot(
 	tab *session.Tab,
 	args catalog.ScreenshotArgs,
 ) (*catalog.Captured, error) {
+	tab.NoteShownSecrets(ctx)
 	var result *catalog.Captured
 	err := call.Session.WhileDrawn(ctx, tab, func() (err error) {
 		result, err = screenshot.Take(ctx, tab.Reader, args)
@@ -74,6 +75,7 @@ func (t *Tools) savePDF(
 		"printBackground":   true,
 		"preferCSSPageSize": args.Paper == "" && !args.Landscape,
 	}
+	tab.NoteShownSecrets(ctx)
 	revealSecrets := tab.ConcealSecrets(ctx, "PDF")
 	defer revealSecrets()
 	var printed pagedomain.PrintToPDFResult

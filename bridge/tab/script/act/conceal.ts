@@ -161,6 +161,12 @@ export function stopCamera(name: string): void {
   redraw();
 }
 
+/** Returns all the text that a capture could show, in which the host looks for stored secrets. */
+export function writtenText(): string {
+  const texts = seenRoots().flatMap((root) => [...root.children].map((child) => child.textContent));
+  return [...texts, ...allInputs().map((input) => input.value)].join("\n").toWellFormed();
+}
+
 /** Reports whether a secret from the vault has been entered in this document. */
 export function holdsStoredSecret(): boolean {
   return wasGivenStoredSecret;

@@ -1,8 +1,18 @@
 // The methods that concern the site as a whole: who is signed in, banners, gates and web storage.
 
+import { writtenText } from "../act/conceal";
 import { bannerText } from "../site/banner";
 import { isGated } from "../site/gate";
 import { identity } from "../site/identity";
 import { clearStorage, clipboard, readStorage, writeStorage } from "../site/storage";
 
-export const siteMethods = { identity, bannerText, isGated, readStorage, writeStorage, clearStorage, clipboard };
+export const siteMethods = {
+  identity,
+  bannerText,
+  isGated,
+  readStorage,
+  writeStorage,
+  clearStorage,
+  clipboard,
+  writtenText,
+};
