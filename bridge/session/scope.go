@@ -64,6 +64,17 @@ func (s *Session) checkURL(url string) error {
 	return s.CheckScope(url)
 }
 
+// CheckLoad returns an error if the session's pages may not load a URL, which may be that of a file.
+func (s *Session) CheckLoad(url string) error {
+	s.mu.Lock()
+	folders := policy.Folders{Roots: s.fileFolders}
+	s.mu.Unlock()
+	if err := s.manager.policy.CheckRequest(folders, url); err != nil {
+		return err
+	}
+	return s.CheckScope(url)
+}
+
 // AllowFiles lets the session's pages load the files under the given folders.
 func (s *Session) AllowFiles(folders ...string) {
 	s.mu.Lock()

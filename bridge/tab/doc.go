@@ -8,6 +8,7 @@
 //   - message logs the page's toasts and live regions.
 //   - consent refuses cookie banners.
 //   - capture logs console output and network traffic.
+//   - source finds the line that the developer wrote, through source maps.
 //   - emulate applies device emulation and request rules.
 //   - storage reads and writes cookies and web storage.
 //   - screencast streams the tab's picture.

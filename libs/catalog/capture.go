@@ -13,7 +13,7 @@ import (
 var ConsoleLogs = declare[ConsoleArgs, Logs](Entry{
 	Name:   "get_console_logs",
 	Topic:  inspection,
-	Help:   "List the tab's latest console messages and page errors, with stacks.",
+	Help:   "List this site's console messages and errors, with source-mapped stacks.",
 	Traits: Traits{ReadOnly: true, OnTab: true, HUD: true},
 })
 
@@ -21,7 +21,7 @@ var ConsoleLogs = declare[ConsoleArgs, Logs](Entry{
 var NetworkTraffic = declare[TrafficArgs, Traffic](Entry{
 	Name:   "get_network_traffic",
 	Topic:  network,
-	Help:   "List the tab's latest requests. query_json_data reads a response.",
+	Help:   "List this site's requests, or show one whole.",
 	Traits: Traits{ReadOnly: true, OnTab: true, HUD: true},
 })
 
@@ -67,35 +67,82 @@ type ConsoleArgs struct {
 type Recent struct {
 	Since Word `json:"since,omitempty" help:"last_action, or an age"`
 	Limit *int `json:"limit,omitempty" doc:"the maximum number of results; default 50"`
+	All   bool `json:"all,omitempty" doc:"also other sites, each repeat, the frames of libraries, and long bodies"`
+}
+
+// PageMark says that a new page begins with an entry of a list.
+type PageMark struct {
+	// Page is the page's URL.
+	Page string `json:"page,omitempty"`
+	// IsEarlier is set if the tab has left or reloaded that page since.
+	IsEarlier bool `json:"earlierPage,omitempty"`
+}
+
+func (m PageMark) line() string {
+	switch {
+	case m.IsEarlier:
+		return "-- earlier page: " + textfmt.Truncate(m.Page, 200)
+	case m.Page != "":
+		return "-- this page: " + textfmt.Truncate(m.Page, 200)
+	}
+	return ""
+}
+
+// repeatsText says how often an entry has occurred, if more than once.
+func repeatsText(count int) string {
+	if count < 2 {
+		return ""
+	}
+	return fmt.Sprintf("(%d times)", count)
+}
+
+// otherSitesText says how many entries of a list are left out because they are from other sites.
+func otherSitesText(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("(and %d from other sites, which the option all lists)", count)
 }
 
 // LogEntry is a console message, a page error, or a warning from the browser.
 type LogEntry struct {
-	// Timestamp is in milliseconds since 1970.
+	// Timestamp is in milliseconds since 1970. It is that of the last repeat.
 	Timestamp int64  `json:"timestamp"`
 	Level     string `json:"level"`
 	Message   string `json:"message"`
-	Stack     string `json:"stack,omitempty"`
+	Trace
+	// RequestID is the request that the message is about.
+	RequestID string `json:"requestId,omitempty"`
+	// Count is how often the message has occurred on its page. It is 0 for a single one.
+	Count int `json:"count,omitempty"`
+	PageMark
+}
+
+func (e LogEntry) String() string {
+	first, rest, _ := strings.Cut(strings.TrimRight(e.Message, "\n"), "\n")
+	heading := joinNonEmpty(" ", e.Level+":", joinNonEmpty(" · ", first, e.RequestID), repeatsText(e.Count))
+	return lines(e.line(), heading, indent(lines(rest, e.Trace.String())))
 }
 
 // Logs is the result of get_console_logs, oldest first.
 type Logs struct {
 	Status
 	Logs []LogEntry `json:"logs"`
+	// OtherSites counts the messages that are left out because they are from other sites.
+	OtherSites int `json:"otherSites,omitempty"`
 }
 
 // Text implements Result.
 func (l *Logs) Text() string {
-	return listKeepingLast(l.Logs, "no messages", func(entry LogEntry) string {
-		return entry.Level + ": " + strings.ReplaceAll(lines(entry.Message, entry.Stack), "\n", "\n  ")
-	})
+	return lines(listKeepingLast(l.Logs, "no messages", LogEntry.String), otherSitesText(l.OtherSites))
 }
 
 // TrafficArgs are the arguments of get_network_traffic.
 type TrafficArgs struct {
-	URLPattern   string `json:"url_pattern,omitempty" also:"pattern url" help:"part of the URL, a glob or /regex/"`
+	URLPattern   string `json:"url_pattern,omitempty" also:"pattern url requestid id" help:"part of the URL, a glob, /regex/, or an id such as r12"`
 	Method       string `json:"method,omitempty" enum:"GET POST PUT DELETE PATCH HEAD OPTIONS" doc:"only this method"`
 	ResourceType string `json:"resource_type,omitempty" also:"type" enum:"xhr fetch document script stylesheet image other" doc:"only this kind"`
+	Failed       bool   `json:"failed,omitempty" doc:"only those that failed, or got an error status"`
 	Recent
 }
 
@@ -112,16 +159,27 @@ type Request struct {
 	HasBody      bool   `json:"hasBody"`
 	Bytes        int64  `json:"bytes"`
 	Error        string `json:"error,omitempty"`
+	// Blocked says why the browser has not sent the request, or has kept the response from the page.
+	Blocked string `json:"blocked,omitempty"`
+	// Count is how often the request was made on its page, with the same outcome. It is 0 for a single one.
+	Count int `json:"count,omitempty"`
+	PageMark
 }
 
-func (r Request) String() string {
+func (r Request) String() string { return lines(r.line(), r.describe(textfmt.Truncate(r.URL, 200))) }
+
+// describe returns the request's line in a list, with url as its address.
+func (r Request) describe(url string) string {
+	if r.Blocked != "" {
+		r.Error = "blocked by " + r.Blocked
+	}
 	outcome := cmp.Or(r.Error, "pending")
 	if r.HTTPStatus != 0 {
 		size := textfmt.Size(r.Bytes)
 		response := fmt.Sprintf("%d %s %s, %d ms %s", r.HTTPStatus, r.MimeType, size, r.DurationMs, r.Error)
 		outcome = collapseSpace(response)
 	}
-	return fmt.Sprintf("%s %s %s %s → %s", r.ID, r.ResourceType, r.Method, textfmt.Truncate(r.URL, 200), outcome)
+	return joinNonEmpty(" ", r.ID, r.ResourceType, r.Method, url, "→", outcome, repeatsText(r.Count))
 }
 
 // Traffic is the result of get_network_traffic, oldest first.
@@ -129,10 +187,19 @@ type Traffic struct {
 	Status
 	Count   int       `json:"count"`
 	Traffic []Request `json:"traffic"`
+	// OtherSites counts the requests that are left out because they are from other sites' pages.
+	OtherSites int `json:"otherSites,omitempty"`
+	// Details is set if one request was asked for by its ID.
+	Details *RequestDetails `json:"details,omitempty"`
 }
 
 // Text implements Result.
-func (t *Traffic) Text() string { return listKeepingLast(t.Traffic, "no requests", Request.String) }
+func (t *Traffic) Text() string {
+	if t.Details != nil {
+		return textfmt.EscapeMarks(t.Details.String())
+	}
+	return lines(listKeepingLast(t.Traffic, "no requests", Request.String), otherSitesText(t.OtherSites))
+}
 
 // QueryArgs are the arguments of query_json_data.
 type QueryArgs struct {

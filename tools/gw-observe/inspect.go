@@ -33,15 +33,15 @@ func inspections(env *cli.Env) []cli.ToolCommand {
 		{
 			Tool:    catalog.ConsoleLogs.Entry,
 			Use:     "console",
-			Short:   "List the tab's console messages and page errors",
+			Short:   "List this site's console messages and errors, each with its source line",
 			Example: "gw-observe console --level error --since last_action",
 		},
 		{
 			Tool:       catalog.NetworkTraffic.Entry,
-			Use:        "network [PATTERN]",
+			Use:        "network [PATTERN|REQUEST]",
 			Positional: []string{"url_pattern"},
-			Short:      "List the tab's requests",
-			Example:    "gw-observe network /api/ --method POST --since last_action",
+			Short:      "List this site's requests, or show one with its headers, bodies and initiator",
+			Example:    "gw-observe network /api/ --method POST --since last_action\ngw-observe network --failed\ngw-observe network r12",
 		},
 		{
 			Tool:       catalog.QueryJSON.Entry,

@@ -4,25 +4,27 @@
 package capture
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/log"
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/tab/page"
-	"gateway/libs/catalog"
 )
 
 // Log holds everything that has been captured in one tab. It is a page.Watcher, and is safe for concurrent use.
 type Log struct {
 	mu        sync.Mutex
 	mainFrame protocol.FrameID
-	console   buffer[catalog.LogEntry]
+	page      PageLoad
+	console   buffer[*ConsoleMessage]
 	// consoleCalls counts the page's console calls, for releaseInterval.
 	consoleCalls int
 	chains       buffer[*chain]
@@ -32,15 +34,20 @@ type Log struct {
 	messages buffer[Message]
 	// entries are the latest texts that tools have entered into the tab's fields, oldest first.
 	entries []entry
+	// debuggerTurn holds a token while a ScriptReader has the debugger on, which lists the scripts in parsed.
+	debuggerTurn chan struct{}
+	parsed       []parsedScript
 }
 
 // New returns an empty log, with the limits that docs/network.md states.
 func New() *Log {
 	return &Log{
-		console:  buffer[catalog.LogEntry]{maxItems: 500, maxBytes: 1 << 20},
+		console:  buffer[*ConsoleMessage]{maxItems: 500, maxBytes: 1 << 20},
 		chains:   buffer[*chain]{maxItems: 500, maxBytes: 4 << 20},
 		streams:  buffer[*stream]{maxItems: 100, maxBytes: 1 << 20},
 		messages: buffer[Message]{maxItems: 500, maxBytes: 4 << 20},
+
+		debuggerTurn: make(chan struct{}, 1),
 	}
 }
 
@@ -62,6 +69,8 @@ func (l *Log) Event(session *cdp.Session, event *cdp.Event) {
 		l.onStreamEvent(session, method, params)
 	case method == pagedomain.FrameNavigated.Method:
 		l.onNavigated(cdp.Params[pagedomain.EventFrameNavigated](event).Frame)
+	case method == debugger.ScriptParsed.Method:
+		l.onScriptParsed(session, cdp.Params[parsedScript](event))
 	default:
 		l.onConsoleEvent(session, event)
 	}
@@ -74,6 +83,7 @@ func (l *Log) onNavigated(frame *protocol.Frame) {
 	}
 	// The request for a document has the ID of its loader.
 	l.document = l.findChain(string(frame.LoaderID))
+	l.beginPage(cmp.Or(frame.UnreachableURL, frame.URL))
 	l.endEntries()
 	// The browser does not always report that the previous page's streams have closed.
 	for _, s := range l.streams.items {

@@ -66,7 +66,7 @@ func TestConsoleCalls(t *testing.T) {
 			"properties": [{"name": "a", "type": "string", "value": "x"}]}}`
 		array = `{"type": "object", "subtype": "array", "preview": {"subtype": "array",
 			"properties": [{"name": "0", "type": "number", "value": "1"}]}}`
-		thrown = `{"type": "object", "subtype": "error", "description": "Error: no\n    at origin (a.js:1:1)"}`
+		thrown = `{"type": "object", "subtype": "error", "description": "Error: no\n    at origin (http://h/a.js:1:1)"}`
 	)
 	for name, c := range map[string]struct {
 		call string
@@ -74,12 +74,13 @@ func TestConsoleCalls(t *testing.T) {
 		// want is the level, the message and the stack.
 		want string
 	}{
-		"several arguments":  {"log", []string{text("n ="), seven}, "log|n = 7|"},
-		"format specifiers":  {"info", []string{text("%d of %s"), seven}, "info|7 of %s|"},
-		"a style":            {"warning", []string{text("%cBig"), text("color: red")}, "warning|Big|"},
-		"objects":            {"debug", []string{object, array}, `debug|{a: "x", …} [1]|`},
-		"a failed assertion": {"assert", []string{text("no")}, "error|no|at <anonymous> (b.js:5:1)"},
-		"an Error's stack":   {"error", []string{thrown}, "error|Error: no|at origin (a.js:1:1)"},
+		"several arguments":    {"log", []string{text("n ="), seven}, "log|n = 7|"},
+		"format specifiers":    {"info", []string{text("%d of %s"), seven}, "info|7 of %s|"},
+		"a style":              {"warning", []string{text("%cBig"), text("color: red")}, "warning|Big|"},
+		"objects":              {"debug", []string{object, array}, `debug|{a: "x", …} [1]|`},
+		"a failed assertion":   {"assert", []string{text("no")}, "error|no| b.js:5"},
+		"an Error's stack":     {"error", []string{thrown}, "error|Error: no|origin http://h/a.js:1"},
+		"words after an Error": {"error", []string{thrown, text("in Cart")}, "error|Error: no\nin Cart|origin http://h/a.js:1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			log, b := newLog(t)
@@ -87,7 +88,11 @@ func TestConsoleCalls(t *testing.T) {
 				`{"type": %q, "args": [%s], "stackTrace": {"callFrames": [{"url": "b.js", "lineNumber": 4}]}}`,
 				c.call, strings.Join(c.args, ","))
 			logged := log.Console()[0]
-			if got := logged.Level + "|" + logged.Message + "|" + logged.Stack; got != c.want {
+			stack := ""
+			for _, frame := range logged.Frames {
+				stack += fmt.Sprintf("%s %s:%d", frame.Function, frame.URL, frame.Line+1)
+			}
+			if got := logged.Level + "|" + logged.Message + "|" + stack; got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})

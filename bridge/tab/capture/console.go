@@ -1,8 +1,6 @@
 package capture
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/tab/source"
 	"gateway/libs/catalog"
 	"gateway/libs/textfmt"
 )
@@ -19,13 +18,9 @@ import (
 const (
 	maxConsoleMessageLength = 4000
 	maxConsoleURLLength     = 200
-	maxStackFrames          = 10
-	maxStackFrameLength     = 300
 	// releaseInterval is the number of console calls after which their arguments are released. Until then, the browser
-	// keeps every logged object alive for the debugger.
-	releaseInterval = 100
-	// stackFramePrefix begins each frame in the text of a JavaScript Error.
-	stackFramePrefix = "\n    at "
+	// keeps every logged object alive for the debugger. Its own console keeps as many.
+	releaseInterval = 1000
 )
 
 // levelOf maps the type of a console call, or the level of one of the browser's log entries, to a LogEntry's level.
@@ -42,11 +37,36 @@ func levelOf(kind string) string {
 	}
 }
 
+// ConsoleMessage is a logged message. Its LogEntry has no stack yet, since that needs the scripts' source maps.
+type ConsoleMessage struct {
+	catalog.LogEntry
+	Frames []source.Frame
+	Page   PageLoad
+
+	session *cdp.Session
+	// args are the arguments of the console call, if Expand can say more about one of them.
+	args []*runtime.RemoteObject
+	// isFromBrowser is set for a message of the browser's own. requestID is the browser's ID of a request that it is about.
+	isFromBrowser bool
+	requestID     string
+}
+
+// ObjectIDs identifies the objects in the message that are not written out yet.
+func (m ConsoleMessage) ObjectIDs() (ids []runtime.RemoteObjectID) {
+	for _, arg := range m.args {
+		ids = append(ids, arg.ObjectID)
+	}
+	return ids
+}
+
 // Console returns the console messages, oldest first, with typed secrets redacted.
-func (l *Log) Console() []catalog.LogEntry {
+func (l *Log) Console() []ConsoleMessage {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	messages := slices.Clone(l.console.items)
+	messages := make([]ConsoleMessage, len(l.console.items))
+	for i, message := range l.console.items {
+		messages[i] = *message
+	}
 	for _, secret := range l.secretEntries() {
 		secret.redactConsole(messages)
 	}
@@ -58,20 +78,24 @@ func (l *Log) onConsoleEvent(session *cdp.Session, event *cdp.Event) {
 	case runtime.ConsoleAPICalled.Method:
 		l.onConsoleCall(session, cdp.Params[runtime.EventConsoleAPICalled](event))
 	case runtime.ExceptionThrown.Method:
-		l.onException(cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails)
+		l.onException(session, cdp.Params[runtime.EventExceptionThrown](event).ExceptionDetails)
 	case log.EntryAdded.Method:
-		l.onBrowserEntry(cdp.Params[log.EventEntryAdded](event).Entry)
+		l.onBrowserEntry(session, cdp.Params[log.EventEntryAdded](event).Entry)
 	}
 }
 
 func (l *Log) onConsoleCall(session *cdp.Session, called runtime.EventConsoleAPICalled) {
-	level := levelOf(string(called.Type))
-	var stack *runtime.StackTrace
-	if level == "error" || called.Type == "trace" {
-		stack = called.StackTrace
+	message := ConsoleMessage{session: session}
+	message.Level = levelOf(string(called.Type))
+	message.Message = formatArguments(called.Args, describe)
+	if message.Level == "error" || called.Type == "trace" {
+		message.Frames = framesOf(session, called.StackTrace)
+	}
+	if slices.ContainsFunc(called.Args, hasMoreThanPreview) && len(message.Message) < maxConsoleMessageLength {
+		message.args = called.Args
 	}
 	if called.Type != "endGroup" {
-		l.addConsoleMessage(level, formatArguments(called.Args), stack)
+		l.addConsoleMessage(message)
 	}
 	l.consoleCalls++
 	if l.consoleCalls%releaseInterval == 0 {
@@ -79,28 +103,44 @@ func (l *Log) onConsoleCall(session *cdp.Session, called runtime.EventConsoleAPI
 	}
 }
 
-func (l *Log) onException(thrown *runtime.ExceptionDetails) {
+func (l *Log) onException(session *cdp.Session, thrown *runtime.ExceptionDetails) {
 	if thrown == nil {
 		return
 	}
-	stack := thrown.StackTrace
-	if stack == nil {
-		place := &runtime.CallFrame{URL: thrown.URL, LineNumber: thrown.LineNumber, ColumnNumber: thrown.ColumnNumber}
-		stack = &runtime.StackTrace{CallFrames: []*runtime.CallFrame{place}}
+	message := ConsoleMessage{session: session, Frames: framesOf(session, thrown.StackTrace)}
+	message.Level = "error"
+	message.Message = exceptionText(thrown)
+	if len(message.Frames) == 0 && thrown.URL != "" {
+		message.Frames = []source.Frame{
+			newFrame(session, "", thrown.URL, int(thrown.LineNumber), int(thrown.ColumnNumber)),
+		}
 	}
-	l.addConsoleMessage("error", exceptionText(thrown), stack)
+	l.addConsoleMessage(message)
 }
 
 // onBrowserEntry logs a message from the browser itself, such as a failed load. A missing favicon is not worth logging.
-func (l *Log) onBrowserEntry(logged *log.Entry) {
+func (l *Log) onBrowserEntry(session *cdp.Session, logged *log.Entry) {
 	if logged == nil || strings.HasSuffix(logged.URL, "/favicon.ico") {
 		return
 	}
-	text := logged.Text
-	if logged.URL != "" {
-		text += " · " + textfmt.Truncate(logged.URL, maxConsoleURLLength)
+	message := ConsoleMessage{
+		Frames:        framesOf(session, logged.StackTrace),
+		session:       session,
+		isFromBrowser: true,
+		requestID:     string(logged.NetworkRequestID),
 	}
-	l.addConsoleMessage(levelOf(string(logged.Level)), text, logged.StackTrace)
+	message.Level = levelOf(string(logged.Level))
+	message.Message = logged.Text
+	if logged.URL != "" {
+		message.Message += " · " + textfmt.Truncate(logged.URL, maxConsoleURLLength)
+	}
+	if c := l.findChain(message.requestID); c != nil && c.lastHop() != nil {
+		message.RequestID = c.lastHop().ID
+		if len(message.Frames) == 0 {
+			message.Frames = c.hops[0].Initiator
+		}
+	}
+	l.addConsoleMessage(message)
 }
 
 // exceptionText returns a text such as "Uncaught TypeError: …". The browser's own text may already end with the first
@@ -115,43 +155,34 @@ func exceptionText(thrown *runtime.ExceptionDetails) string {
 	return prefix + " " + value
 }
 
-// addConsoleMessage logs a message. If the text ends with an Error's own stack, that stack is used instead of trace,
+// addConsoleMessage logs a message. If its text has an Error's own stack, that stack replaces the message's frames,
 // because it says where the Error was created rather than where it was logged.
-func (l *Log) addConsoleMessage(level, text string, trace *runtime.StackTrace) {
-	message, ownStack, hasOwnStack := strings.Cut(text, stackFramePrefix)
-	var frames []string
-	if hasOwnStack {
-		frames = strings.Split(ownStack, stackFramePrefix)
-	} else if trace != nil {
-		for _, frame := range trace.CallFrames {
-			frames = append(frames, formatFrame(frame))
-		}
+func (l *Log) addConsoleMessage(message ConsoleMessage) {
+	text, ownFrames := cutStack(message.session, message.Message, message.Frames)
+	if len(ownFrames) > 0 {
+		message.Frames = ownFrames
 	}
-	frames = frames[:min(len(frames), maxStackFrames)]
-	for i, frame := range frames {
-		frames[i] = "at " + textfmt.Truncate(frame, maxStackFrameLength)
-	}
-	logged := catalog.LogEntry{
-		Timestamp: time.Now().UnixMilli(),
-		Level:     level,
-		// The clone lets the rest of a long text be garbage-collected.
-		Message: strings.Clone(textfmt.Truncate(message, maxConsoleMessageLength)),
-		Stack:   strings.Join(frames, "\n"),
-	}
-	l.console.add(logged, len(logged.Message)+len(logged.Stack))
+	// The clone lets the rest of a long text be garbage-collected.
+	message.Message = strings.Clone(textfmt.Truncate(text, maxConsoleMessageLength))
+	message.Timestamp = time.Now().UnixMilli()
+	message.Page = l.page
+	l.console.add(&message, len(message.Message)+framesSize(message.Frames)+argumentsSize(message.args))
 }
 
-// formatFrame writes a stack frame as V8 does, with lines and columns counted from 1.
-func formatFrame(frame *runtime.CallFrame) string {
-	function := cmp.Or(frame.FunctionName, "<anonymous>")
-	return fmt.Sprintf("%s (%s:%d:%d)", function, frame.URL, frame.LineNumber+1, frame.ColumnNumber+1)
+// argumentsSize estimates the memory that a console call's arguments take.
+func argumentsSize(args []*runtime.RemoteObject) int {
+	size := 0
+	for _, arg := range args {
+		size += len(arg.Value) + 2*len(describe(arg))
+	}
+	return size
 }
 
 var formatSpecifier = regexp.MustCompile(`%[sdifoOc]`)
 
 // formatArguments joins the arguments of a console call as a console does.
 // See https://console.spec.whatwg.org/#formatter.
-func formatArguments(args []*runtime.RemoteObject) string {
+func formatArguments(args []*runtime.RemoteObject, describe func(*runtime.RemoteObject) string) string {
 	if len(args) == 0 {
 		return ""
 	}
@@ -171,45 +202,12 @@ func formatArguments(args []*runtime.RemoteObject) string {
 		})
 	}
 	for _, arg := range rest {
-		text += " " + describe(arg)
+		// What follows an Error must not become a part of the last line of its stack.
+		separator := " "
+		if strings.Contains(text[strings.LastIndex(text, "\n")+1:], stackFramePrefix) {
+			separator = "\n"
+		}
+		text += separator + describe(arg)
 	}
 	return text
-}
-
-// describe returns the text that a console shows for a JavaScript value.
-func describe(object *runtime.RemoteObject) string {
-	if object.Type == "string" {
-		var text string
-		if err := cdp.Unmarshal(object.Value, &text); err == nil {
-			return text
-		}
-	}
-	isObjectOrArray := object.Subtype == "" || object.Subtype == "array"
-	if object.Preview != nil && isObjectOrArray {
-		return formatPreview(object.Preview)
-	}
-	return cmp.Or(object.Description, string(object.Value), string(object.Type))
-}
-
-// formatPreview writes the top level of an object or array, which is all that the browser sends.
-func formatPreview(object *runtime.ObjectPreview) string {
-	isArray := object.Subtype == "array"
-	var parts []string
-	for _, property := range object.Properties {
-		part := property.Value
-		if property.Type == "string" {
-			part = textfmt.Quote(part)
-		}
-		if !isArray {
-			part = property.Name + ": " + part
-		}
-		parts = append(parts, part)
-	}
-	if object.Overflow {
-		parts = append(parts, "…")
-	}
-	if isArray {
-		return "[" + strings.Join(parts, ", ") + "]"
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
 }

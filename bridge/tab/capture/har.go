@@ -19,9 +19,10 @@ import (
 
 const (
 	// maxBodyBytes limits the text of one response in a HAR file, and maxTotalBodyBytes the text of all responses.
-	maxBodyBytes      = 64 << 10
-	maxTotalBodyBytes = 8 << 20
-	harTimeLayout     = "2006-01-02T15:04:05.000Z"
+	maxBodyBytes       = 64 << 10
+	maxTotalBodyBytes  = 8 << 20
+	harTimeLayout      = "2006-01-02T15:04:05.000Z"
+	unreadableBodyNote = "it is binary, a file, a blob, or over 64 KiB"
 )
 
 // object is a JSON object in a HAR file. The format is specified at http://www.softwareishard.com/blog/har-12-spec/.
@@ -96,10 +97,9 @@ func (w *harWriter) request(e Exchange) object {
 
 func (w *harWriter) postData(e Exchange) object {
 	posted := object{"mimeType": headerValue(e.requestHeaders, "Content-Type")}
-	// A NUL character is taken as the sign of a binary body.
-	if e.postData == "" || strings.ContainsRune(e.postData, 0) {
+	if !e.hasPostedText() {
 		posted["text"] = ""
-		posted["comment"] = "the body is left out: it is binary, a file, a blob, or over 64 KiB"
+		posted["comment"] = "the body is left out: " + unreadableBodyNote
 	} else {
 		posted["text"] = w.redactRequestText(e.postData)
 	}
@@ -133,10 +133,7 @@ func (w *harWriter) content(ctx context.Context, e Exchange) object {
 	}
 	included := body[:min(len(body), maxBodyBytes)]
 	w.bodyBytesLeft -= len(included)
-	text := strings.ToValidUTF8(string(included), "")
-	for _, secret := range e.secrets {
-		text, _ = secret.redact(text, redact.IsDistinctive(secret.Value))
-	}
+	text := e.redactTypedSecrets(strings.ToValidUTF8(string(included), ""))
 	content["size"] = len(body)
 	content["text"] = w.redactResponseText(text)
 	if len(included) < len(body) {
@@ -147,20 +144,13 @@ func (w *harWriter) content(ctx context.Context, e Exchange) object {
 
 // commonFields returns the fields that a HAR request and a HAR response both have. In HAR, a size of -1 means unknown.
 func (w *harWriter) commonFields(e Exchange, all headers, cookies []*http.Cookie) object {
-	headerList := []object{}
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		// The browser joins the values of a repeated header with line breaks.
-		for value := range strings.SplitSeq(all[name], "\n") {
-			headerList = append(headerList, nameValue(name, w.redactHeader(name, value)))
-		}
-	}
 	cookieList := []object{}
 	for _, cookie := range cookies {
 		cookieList = append(cookieList, nameValue(cookie.Name, w.redactHeader("cookie", cookie.Value)))
 	}
 	return object{
 		"httpVersion": strings.ToUpper(cmp.Or(e.response.Protocol, "HTTP/1.1")),
-		"headers":     headerList,
+		"headers":     w.headerList(all),
 		"cookies":     cookieList,
 		"headersSize": -1,
 		"bodySize":    -1,

@@ -9,8 +9,11 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/security/redact"
+	"gateway/bridge/tab/source"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 	"gateway/libs/textfmt"
@@ -49,6 +52,17 @@ type networkParams struct {
 	URL        string    `json:"url"`
 	EventName  string    `json:"eventName"`
 	Data       string    `json:"data"`
+	Initiator  struct {
+		URL    string              `json:"url"`
+		Line   *int                `json:"lineNumber"`
+		Column int                 `json:"columnNumber"`
+		Stack  *runtime.StackTrace `json:"stack"`
+	} `json:"initiator"`
+	BlockedReason string `json:"blockedReason"`
+	CORSError     *struct {
+		Reason    string `json:"corsError"`
+		Parameter string `json:"failedParameter"`
+	} `json:"corsErrorStatus"`
 }
 
 // response holds the fields of an HTTP response, or of a WebSocket frame, which events report under the same name.
@@ -61,6 +75,10 @@ type response struct {
 	Headers    headers `json:"headers"`
 	Opcode     int     `json:"opcode"`
 	Payload    string  `json:"payloadData"`
+
+	Timing            *responseTiming `json:"timing"`
+	FromDiskCache     bool            `json:"fromDiskCache"`
+	FromServiceWorker bool            `json:"fromServiceWorker"`
 }
 
 // chain is a request and the redirects that follow it, which the browser reports under one ID.
@@ -83,6 +101,10 @@ func (c *chain) lastHop() *Exchange {
 // Exchange is one request and its response.
 type Exchange struct {
 	catalog.Request
+	Page PageLoad
+	// Initiator is the stack of the script that made the request, or the place in the markup that did.
+	Initiator []source.Frame
+
 	requestHeaders headers
 	// postData is empty despite hasPostData if the browser did not include the body in its event.
 	postData    string
@@ -91,7 +113,8 @@ type Exchange struct {
 	// startedAt is in seconds on the browser's monotonic clock.
 	startedAt float64
 	// waitMs is how long the response's headers took to arrive.
-	waitMs int
+	waitMs            int
+	isFromMemoryCache bool
 
 	// session and browserID identify the request to the browser, which holds the response's body.
 	session   *cdp.Session
@@ -176,6 +199,8 @@ func (l *Log) addHop(c *chain, session *cdp.Session, params networkParams) {
 			ResourceType: resourceType,
 			RequestTime:  time.Now().UnixMilli(),
 		},
+		Page:           l.page,
+		Initiator:      initiatorOf(session, params),
 		requestHeaders: request.Headers,
 		postData:       request.PostData,
 		hasPostData:    request.HasPost,
@@ -184,7 +209,31 @@ func (l *Log) addHop(c *chain, session *cdp.Session, params networkParams) {
 		browserID:      c.browserID,
 	}
 	c.hops = append(c.hops, hop)
-	l.chains.grow(c, len(hop.URL)+len(hop.postData)+headersSize(hop.requestHeaders))
+	l.chains.grow(c, len(hop.URL)+len(hop.postData)+headersSize(hop.requestHeaders)+framesSize(hop.Initiator))
+}
+
+func initiatorOf(session *cdp.Session, params networkParams) []source.Frame {
+	initiator := params.Initiator
+	if initiator.Stack == nil && initiator.Line != nil {
+		return []source.Frame{newFrame(session, "", initiator.URL, *initiator.Line, initiator.Column)}
+	}
+	return framesOf(session, initiator.Stack)
+}
+
+// PostedText returns the request's body, or "" if the browser has not included it in its event.
+func (e Exchange) PostedText() string { return e.postData }
+
+// hasPostedText reports whether the request's body is known, and is text. A NUL character is the sign of a binary body.
+func (e Exchange) hasPostedText() bool {
+	return e.postData != "" && !strings.ContainsRune(e.postData, 0)
+}
+
+// redactTypedSecrets removes from a response's text the secrets that were typed before its request.
+func (e Exchange) redactTypedSecrets(text string) string {
+	for _, secret := range e.secrets {
+		text, _ = secret.redact(text, redact.IsDistinctive(secret.Value))
+	}
+	return text
 }
 
 // elapsedMs returns the time from the start of the request to the timestamp of one of its events.
@@ -206,6 +255,8 @@ func (e *Exchange) update(session *cdp.Session, method string, params networkPar
 		// The headers must decide this, because no further event comes for a body that the page does not read.
 		isEmpty := e.HTTPStatus == http.StatusNoContent || headerValue(e.response.Headers, "Content-Length") == "0"
 		e.HasBody = e.Method != http.MethodHead && !isEmpty
+	case network.RequestServedFromCache.Method:
+		e.isFromMemoryCache = true
 	case network.DataReceived.Method:
 		e.Bytes += params.DataLength
 	case network.LoadingFinished.Method, network.LoadingFailed.Method:
@@ -216,6 +267,7 @@ func (e *Exchange) update(session *cdp.Session, method string, params networkPar
 		abortedAfterResponse := e.HTTPStatus != 0 && params.ErrorText == "net::ERR_ABORTED"
 		if !abortedAfterResponse {
 			e.Error = params.ErrorText
+			e.Blocked = describeBlock(params)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"gateway/bridge/security/redact"
-	"gateway/libs/catalog"
 )
 
 // This file redacts the text that tools have typed into a tab's secret fields from the tab's logs. The text may be an
@@ -155,6 +154,7 @@ func (e secretEntry) redactRequests(exchanges []Exchange) {
 		// Once the form has been sent, the same word in a URL is more likely to be the name of something else.
 		urlMaySubmitIt := isFromItsPage && !wasSent && !inBody
 		exchange.URL, inURL = e.redact(exchange.URL, urlMaySubmitIt || isDistinctive)
+		exchange.Page.URL, _ = e.redact(exchange.Page.URL, false)
 		wasSent = wasSent || inBody || inURL
 		exchange.requestHeaders = e.redactHeaders(exchange.requestHeaders, isFromItsPage)
 		exchange.response.Headers = e.redactHeaders(exchange.response.Headers, false)
@@ -179,7 +179,7 @@ func (e secretEntry) redactHeaders(all headers, anyName bool) headers {
 // redactConsole removes the secret from the console messages logged after it was entered. The field's own page may log
 // the secret inside any sentence, so in that page's messages the secret is also redacted as a word, provided that
 // isRecognisableAlone holds.
-func (e secretEntry) redactConsole(messages []catalog.LogEntry) {
+func (e secretEntry) redactConsole(messages []ConsoleMessage) {
 	asWord := regexp.MustCompile(`(^|[^\pL\pN_.])` + regexp.QuoteMeta(e.Value) + `($|[^\pL\pN_])`)
 	for i := range messages {
 		logged := &messages[i]
@@ -188,6 +188,7 @@ func (e secretEntry) redactConsole(messages []catalog.LogEntry) {
 		}
 		isFromItsPage := e.wasOnPageAt(logged.Timestamp)
 		logged.Message, _ = e.redact(logged.Message, isFromItsPage)
+		logged.Page.URL, _ = e.redact(logged.Page.URL, false)
 		if isFromItsPage && e.isRecognisableAlone() {
 			// One pass would miss a second copy that shares a separator with the first.
 			for range 2 {

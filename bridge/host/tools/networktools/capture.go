@@ -16,10 +16,7 @@ import (
 	"gateway/libs/problem"
 )
 
-const (
-	defaultListLimit = 50
-	defaultHARLimit  = 250
-)
+const defaultHARLimit = 250
 
 // captureLog returns the log of the call's tab, or an empty log if there is no tab. Reading a log does not need the
 // tab's queue, so these tools answer even while the page is stuck.
@@ -33,10 +30,7 @@ func captureLog(call tools.Call) *capture.Log {
 // lastMatching returns the last limit items that match, or all that match if limit is 0. It never returns nil.
 func lastMatching[T any](items []T, limit int, matches func(T) bool) []T {
 	matching := slices.DeleteFunc(append([]T{}, items...), func(item T) bool { return !matches(item) })
-	if limit == 0 {
-		return matching
-	}
-	return matching[max(0, len(matching)-limit):]
+	return lastItems(matching, limit)
 }
 
 // lastActionTime returns when the tab's latest action began, in Unix milliseconds, or 0 if there has been none.
@@ -60,43 +54,6 @@ func parseSince(call tools.Call, since string) (int64, error) {
 		return 0, problem.From(err).Try("give last_action, an age such as 90s, or milliseconds since 1970")
 	}
 	return millis, nil
-}
-
-func consoleLogs(_ context.Context, call tools.Call, args catalog.ConsoleArgs) (*catalog.Logs, error) {
-	since, err := parseSince(call, string(args.Since))
-	if err != nil {
-		return nil, err
-	}
-	matches := func(entry catalog.LogEntry) bool {
-		// Errors are listed at every level.
-		levelMatches := args.Level == "" || entry.Level == "error" || entry.Level == args.Level
-		return entry.Timestamp >= since && levelMatches
-	}
-	limit := tools.OrDefault(args.Limit, defaultListLimit)
-	return &catalog.Logs{Logs: lastMatching(captureLog(call).Console(), limit, matches)}, nil
-}
-
-func networkTraffic(_ context.Context, call tools.Call, args catalog.TrafficArgs) (*catalog.Traffic, error) {
-	since, err := parseSince(call, string(args.Since))
-	if err != nil {
-		return nil, err
-	}
-	urlMatches, err := urlmatch.Compile(args.URLPattern)
-	if err != nil {
-		return nil, err
-	}
-	matches := func(e capture.Exchange) bool {
-		methodMatches := args.Method == "" || e.Method == args.Method
-		typeMatches := args.ResourceType == "" || e.ResourceType == args.ResourceType
-		return e.RequestTime >= since && urlMatches(e.URL) && methodMatches && typeMatches
-	}
-	limit := tools.OrDefault(args.Limit, defaultListLimit)
-	result := &catalog.Traffic{Traffic: []catalog.Request{}}
-	for _, exchange := range lastMatching(captureLog(call).Requests(), limit, matches) {
-		result.Traffic = append(result.Traffic, exchange.Request)
-	}
-	result.Count = len(result.Traffic)
-	return result, nil
 }
 
 func listStreams(_ context.Context, call tools.Call, args catalog.StreamsArgs) (*catalog.Streams, error) {
