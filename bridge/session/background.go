@@ -101,6 +101,7 @@ func (s *Session) openUnlistedTab(
 		page.Owner{Numbers: new(memoryCounter), Notify: s.Notify, CheckURL: m.policy.CheckURL},
 	)
 	tab.session = s
+	tab.certificates.startIfNeededLocked(s)
 	m.tabs.background[tab.Target] = tab
 	m.touchLocked(s)
 	s.mu.Unlock()

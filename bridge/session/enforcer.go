@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,6 +30,7 @@ type Enforcer struct {
 	supervisor *supervisor.Supervisor
 	// confinedSessions counts the sessions that are confined to domains of their own.
 	confinedSessions atomic.Int32
+	untrusted        untrustedOrigins
 
 	// mu is the state lock. It guards the fields below.
 	mu   *sync.Mutex
@@ -91,7 +93,7 @@ func (e *Enforcer) Suspects() []string {
 	if e.confinedSessions.Load() > 0 {
 		return []string{"*"}
 	}
-	return e.policy.Config().Domains.InterceptPatterns()
+	return slices.Concat(e.policy.Config().Domains.InterceptPatterns(), e.untrusted.globs())
 }
 
 // RequestPaused implements browser.Observer and emulate.Screener. It reports whether the request may be sent.
@@ -108,12 +110,12 @@ func (e *Enforcer) RequestPaused(paused fetch.EventRequestPaused) bool {
 			scopeErr = tab.session.CheckScope(url)
 		}
 	}
-	policyErr := e.policy.CheckRequest(folders, url)
-	if policyErr == nil && scopeErr == nil {
+	err := cmp.Or(e.policy.CheckRequest(folders, url), scopeErr, e.untrusted.checkRequestLocked(tab, url))
+	if err == nil {
 		return true
 	}
 	refusal{
-		err:         cmp.Or(policyErr, scopeErr),
+		err:         err,
 		kind:        strings.ToLower(string(paused.ResourceType)),
 		tab:         tab,
 		frame:       paused.FrameID,

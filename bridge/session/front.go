@@ -10,11 +10,16 @@ import (
 const raiseDelay = 500 * time.Millisecond
 
 // WhileDrawn runs work that needs the browser to draw a tab, such as a screenshot. The browser may never draw a tab
-// that is behind another, so if the work takes long, the tab is kept in front until the work is done.
+// that is behind another, unless the tab has a screencast. Without a desktop, the tab is instead kept in front if the
+// work takes long.
 func (s *Session) WhileDrawn(ctx context.Context, tab *Tab, work func() error) error {
 	running, err := s.manager.supervisor.Browser(ctx)
 	if err != nil {
 		return err
+	}
+	if !running.Traits().Headless {
+		defer tab.Screencast.Watch().Close()
+		return work()
 	}
 	done := make(chan struct{})
 	var raiser sync.WaitGroup

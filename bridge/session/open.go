@@ -57,9 +57,8 @@ func (s *Session) openTabAs(ctx context.Context, id string, activate bool) (*Tab
 	return tab, nil
 }
 
-// addBlankTab gives the session the browser's spare tab, or else a new tab.
+// addBlankTab gives the session a blank tab.
 func (s *Session) addBlankTab(ctx context.Context, id string, activate bool) (*Tab, error) {
-	m := s.manager
 	running, partition, err := s.ensurePartition(ctx)
 	if err != nil {
 		return nil, err
@@ -69,21 +68,9 @@ func (s *Session) addBlankTab(ctx context.Context, id string, activate bool) (*T
 	if err := s.persistIsolationLocked(); err != nil {
 		return nil, err
 	}
-	var tab *Tab
-	if partition == "" {
-		tab = m.tabs.spare
-		m.tabs.spare = nil
-	}
-	if tab == nil {
-		// Each session has a window of its own, so that its tabs cannot push another session's into the background.
-		placement := browser.InFront
-		if len(s.tabs) == 0 {
-			placement = browser.InOwnWindow
-		}
-		tab, err = m.createTabLocked(ctx, running, placement, partition)
-		if err != nil {
-			return nil, err
-		}
+	tab, err := s.blankTabLocked(ctx, running, partition)
+	if err != nil {
+		return nil, err
 	}
 	s.addTabLocked(tab, nil, id)
 	s.lastUsed = tab
@@ -91,6 +78,30 @@ func (s *Session) addBlankTab(ctx context.Context, id string, activate bool) (*T
 		s.active = tab
 	}
 	return tab, nil
+}
+
+// blankTabLocked returns the browser's spare tab, or else a new tab. The state lock is released while the browser works.
+func (s *Session) blankTabLocked(
+	ctx context.Context,
+	running browser.Browser,
+	partition browser.Partition,
+) (*Tab, error) {
+	m := s.manager
+	if needsCover(running) {
+		if err := m.ensureCoverLocked(ctx, running, partition); err != nil {
+			return nil, err
+		}
+		return m.createTabLocked(ctx, running, browser.Behind, partition)
+	}
+	if spare := m.tabs.takeSpareLocked(partition); spare != nil {
+		return spare, nil
+	}
+	// Each session has a window of its own, so that its tabs cannot push another session's into the background.
+	placement := browser.InFront
+	if len(s.tabs) == 0 {
+		placement = browser.InOwnWindow
+	}
+	return m.createTabLocked(ctx, running, placement, partition)
 }
 
 // createTabLocked returns a new tab that has no owner yet. The state lock is released while the browser works.
@@ -105,7 +116,8 @@ func (m *Manager) createTabLocked(
 	})
 }
 
-// SwitchTo makes a tab the active tab and brings it to the front of its window.
+// SwitchTo makes a tab the active tab. Only a headless browser also brings it to the front, which in a
+// window would take the desktop's focus.
 func (s *Session) SwitchTo(ctx context.Context, tab *Tab) error {
 	running, err := s.manager.supervisor.Browser(ctx)
 	if err != nil {
@@ -115,8 +127,12 @@ func (s *Session) SwitchTo(ctx context.Context, tab *Tab) error {
 	if slices.Contains(s.tabs, tab) {
 		s.active = tab
 		s.lastUsed = nil
+		tab.setAgentWaiting(s.agentCalls > 0)
 	}
 	s.mu.Unlock()
+	if !running.Traits().Headless {
+		return nil
+	}
 	return running.ShowTab(ctx, tab.Target)
 }
 

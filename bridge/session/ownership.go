@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -18,6 +19,7 @@ import (
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/webmcp"
+	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
@@ -43,12 +45,7 @@ func (m *Manager) TabOpened(connection *cdp.Session, info *target.Info) {
 	} else if m.tabs.beingTaken[info.TargetID] {
 		opener = nil
 	}
-	// A popup must have its session's setup before its first request.
-	var setup emulate.Setup
-	if opener != nil {
-		setup = opener.session.setup
-	}
-	tab := m.attachTabLocked(connection, info, partition, setup)
+	tab := m.attachTabLocked(connection, info, partition, opener)
 	switch {
 	case opener != nil:
 		opener.session.addTabLocked(tab, opener, "")
@@ -60,13 +57,20 @@ func (m *Manager) TabOpened(connection *cdp.Session, info *target.Info) {
 	}
 }
 
-// attachTabLocked connects the watchers to a paused tab and lets the tab run.
+// attachTabLocked connects the watchers to a paused tab and lets the tab run. opener may be nil.
 func (m *Manager) attachTabLocked(
 	connection *cdp.Session,
 	info *target.Info,
 	partition browser.Partition,
-	setup emulate.Setup,
+	opener *Tab,
 ) *Tab {
+	// A popup must have its session's setup and certificates before its first request.
+	var setup emulate.Setup
+	var openerSession *Session
+	if opener != nil {
+		openerSession = opener.session
+		setup = openerSession.setup
+	}
 	tab := &Tab{
 		Capture:     capture.New(),
 		PageTools:   &webmcp.Tools{},
@@ -74,7 +78,9 @@ func (m *Manager) attachTabLocked(
 		environment: emulate.New(setup, m.policy),
 		storage:     restore.Watcher{Local: &m.saver.store.Local, OnChange: m.saver.autosave.NoteChange},
 	}
+	tab.certificates = certificateJudge{mu: m.mu, tab: tab, connection: connection, opener: openerSession}
 	watchers := []page.Watcher{
+		&tab.certificates,
 		tab.Capture,
 		tab.PageTools,
 		tab.environment,
@@ -90,6 +96,7 @@ func (m *Manager) attachTabLocked(
 		watchers = append(watchers, &tab.storage)
 	}
 	via := m.supervisor.Attachment().Via
+	tab.isRelayed = via == catalog.ViaExtension
 	tab.Tab = page.Attach(connection, info, m.supervisor.Headless(), via, partition, watchers...)
 	return tab
 }
@@ -154,6 +161,7 @@ func (m *Manager) TabClosed(id target.ID) {
 	if m.tabs.spare != nil && m.tabs.spare.Target == id {
 		m.tabs.spare = nil
 	}
+	maps.DeleteFunc(m.tabs.covers, func(_ browser.Partition, cover *Tab) bool { return cover.Target == id })
 	if tab := m.tabs.background[id]; tab != nil {
 		delete(m.tabs.background, id)
 		tab.MarkClosed()
@@ -166,6 +174,7 @@ func (m *Manager) TabClosed(id target.ID) {
 	tab.environment.Close()
 	tab.session.removeTabLocked(tab)
 	tab.MarkClosed()
+	m.closeUnusedCoverLocked(tab.Partition)
 	m.saver.autosave.NoteChange()
 	// The closed tab has revoked its permissions in the whole browser. The other tabs may still need them.
 	for _, other := range tab.session.tabs {
@@ -209,7 +218,13 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	if id == "" {
 		id = fmt.Sprintf("tab_%d", s.tabIDs.Next())
 	}
-	tab.Assign(id, page.Owner{Numbers: s.marks, Notify: s.Notify, CheckURL: s.checkURL, Unattended: s.isUnattended})
+	tab.Assign(id, page.Owner{
+		Numbers:           s.marks,
+		Notify:            s.Notify,
+		CheckURL:          s.checkURL,
+		Unattended:        s.isUnattended,
+		AcceptCertificate: tab.passWarning,
+	})
 	tab.session = s
 	tab.opener = opener
 	tab.Visits = m.visits.TabAdded(s, tab)
@@ -228,6 +243,8 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	tab.Actor.Observers.Leave = tab.Visits
 	tab.Consent = consent.Observe(tab.Actor)
 	tab.environment.Set(s.setup)
+	tab.certificates.startIfNeededLocked(s)
+	tab.setAgentWaiting(s.agentCalls > 0)
 	tab.Recorder.Start(s.Recording, tab)
 
 	s.hasHadTab = true
@@ -240,6 +257,7 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	}
 	if tab.belongsToPerson || (opener != nil && opener.IsLeftToPerson()) {
 		tab.LeaveToPerson()
+		tab.setAgentWaiting(false)
 	}
 }
 
@@ -256,6 +274,7 @@ func (s *Session) removeTabLocked(tab *Tab) {
 		s.lastUsed = nil
 	}
 	if len(s.tabs) == 0 {
+		s.acceptedOrigins = nil
 		if s.Caller.Isolated {
 			s.hasHadTab = false
 		}

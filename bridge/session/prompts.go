@@ -35,6 +35,7 @@ const (
 func (s *Session) LeaveToPerson() {
 	for _, tab := range s.Tabs() {
 		tab.LeaveToPerson()
+		tab.setAgentWaiting(false)
 	}
 }
 

@@ -58,6 +58,10 @@ type Session struct {
 	lastUsed *Tab
 	notices  []string
 	setup    emulate.Setup
+	// acceptedOrigins are the origins whose untrusted certificates the session has accepted.
+	acceptedOrigins map[string]bool
+	// agentCalls counts the calls of BeginAgentCall that have not ended.
+	agentCalls int
 	// usedAt is when a caller last asked for the session.
 	usedAt time.Time
 	// fileFolders are the folders from which the session's pages may load files.

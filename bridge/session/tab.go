@@ -26,9 +26,12 @@ type Tab struct {
 	// Visits, like Consent, is nil in a background tab.
 	Visits TabVisits
 
-	environment *emulate.Watcher
-	origins     originLog
-	storage     restore.Watcher
+	environment  *emulate.Watcher
+	origins      originLog
+	storage      restore.Watcher
+	certificates certificateJudge
+	// isRelayed is set if the tab is reached through the extension.
+	isRelayed bool
 
 	// The state lock guards changes to the fields below.
 	session *Session

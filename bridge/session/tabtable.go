@@ -25,6 +25,8 @@ type tabTable struct {
 	background map[target.ID]*Tab
 	// spare is the blank tab that the browser started with, until a session takes it.
 	spare *Tab
+	// covers holds each partition's cover, in a browser that needs them. See cover.go.
+	covers map[browser.Partition]*Tab
 	// unclaimed holds the tabs that appeared while a tab was being created, so that their owner is not known yet.
 	unclaimed []*Tab
 	// pendingClaims counts the calls that are waiting for the browser to create or hand over a tab.
@@ -39,6 +41,7 @@ func newTabTable() *tabTable {
 	return &tabTable{
 		owned:      map[target.ID]*Tab{},
 		background: map[target.ID]*Tab{},
+		covers:     map[browser.Partition]*Tab{},
 		beingTaken: map[target.ID]bool{},
 		anonymous:  map[browser.Partition]bool{},
 	}
@@ -103,8 +106,19 @@ func (t *tabTable) takeUnclaimedLocked(id target.ID) *Tab {
 	return tab
 }
 
-// dropUnclaimedLocked forgets the tabs that have no owner, including the spare tab.
+// takeSpareLocked returns the spare tab, which is then no longer spare. It returns nil if the partition has none.
+func (t *tabTable) takeSpareLocked(partition browser.Partition) *Tab {
+	if partition != "" {
+		return nil
+	}
+	tab := t.spare
+	t.spare = nil
+	return tab
+}
+
+// dropUnclaimedLocked forgets the tabs that have no owner, including the spare tab and the covers.
 func (t *tabTable) dropUnclaimedLocked() {
 	t.unclaimed = nil
+	clear(t.covers)
 	t.spare = nil
 }

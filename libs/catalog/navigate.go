@@ -78,6 +78,7 @@ type NewTabArgs struct {
 type OpenOptions struct {
 	Budget             *int  `json:"budget,omitempty" doc:"the view's maximum number of characters; default 12000, 0 for all"`
 	AutoDismissConsent *bool `json:"auto_dismiss_consent,omitempty" help:"false keeps cookie banners"`
+	AcceptCertificate  bool  `json:"accept_certificate,omitempty" doc:"accept this origin's untrusted certificate; needs the person's confirmation unless it is on loopback"`
 }
 
 // SwitchTabArgs are the arguments of switch_tab.

@@ -7,8 +7,10 @@ import (
 	"gateway/libs/problem"
 )
 
-// commandFor maps the tools that the host's hints name to the commands that call them.
+// commandFor maps the tools that the host's hints name, and the arguments that they name in other tools' errors, to
+// commands.
 var commandFor = map[string]string{
+	"accept_certificate":            "gw-browser open --accept-certificate",
 	"wait_for":                      "gw-observe wait",
 	"get_network_traffic":           "gw-observe network",
 	"list_realtime_streams":         "gw-observe streams",

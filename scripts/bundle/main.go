@@ -35,6 +35,7 @@ func main() {
 			extension + "panel.tsx",
 			extension + "style.css",
 			extension + "panel.html",
+			extension + "cover.html",
 			extension + "manifest.json",
 		},
 		EntryNames: "[name]",

@@ -18,12 +18,15 @@ func open(env *cli.Env) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("new-tab", "tab")
 	budget := cmd.Flags().Int("budget", catalog.DefaultBudget, "the view's maximum number of characters; 0 for all")
 	dismiss := cmd.Flags().Bool("auto-dismiss-consent", true, "refuse cookie banners; =false leaves them alone")
+	acceptCertificate := cmd.Flags().Bool("accept-certificate", false,
+		"accept this origin's untrusted certificate; the person must confirm it unless it is on loopback")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		page := catalog.NavigateArgs{
 			URL: args[0],
 			OpenOptions: catalog.OpenOptions{
 				Budget:             cli.IfSet(cmd.Flags(), "budget", *budget),
 				AutoDismissConsent: dismiss,
+				AcceptCertificate:  *acceptCertificate,
 			},
 		}
 		if *newTab {

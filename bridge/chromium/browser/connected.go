@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/cdp"
+	"gateway/libs/catalog"
 )
 
 // connected implements the methods of Browser that are the same for a launched and an attached browser.
@@ -108,6 +109,14 @@ func (b *connected) NewTab(ctx context.Context, placement Placement, partition P
 		params.NewWindow = new(true)
 	case Behind:
 		params.Background = new(true)
+	}
+	if !b.traits.Headless {
+		// A tab takes the desktop's focus when it opens in front, and whenever it is clicked while in front.
+		params.Background = new(true)
+		// In the person's browser, further tabs would not follow into a new window, but go to the one last focused.
+		if b.traits.Via == catalog.ViaCDP {
+			params.NewWindow = nil
+		}
 	}
 	created, err := cdp.Call(ctx, b.Root(), target.CreateTarget, params)
 	return created.TargetID, err

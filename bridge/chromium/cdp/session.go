@@ -14,6 +14,9 @@ import (
 // codeNotRelayed is the error code with which Gateway's extension refuses a command that it cannot pass on.
 const codeNotRelayed = -32099
 
+// codeTabBlocked is the extension's error code for a tab that Chrome keeps it from debugging for now.
+const codeTabBlocked = -32098
+
 // Session is the protocol session of one target: the browser, a tab, a worker, or a frame in a process of its own.
 type Session struct {
 	conn *Conn
@@ -92,6 +95,9 @@ func (p *Pending) decode(reply *cdproto.Message, result any) error {
 	case reply.Error != nil && reply.Error.Code == codeNotRelayed:
 		return problem.New(problem.NotSupported, "an extension cannot do that: %s", reply.Error.Message).
 			Try("use gw-browser attach with remote debugging, or Gateway's own browser")
+	case reply.Error != nil && reply.Error.Code == codeTabBlocked:
+		return problem.New(problem.PageBusy, "%s", reply.Error.Message).
+			Try("the tab is still yours: view it again, open a URL in it, or ask the person")
 	case reply.Error != nil:
 		return fmt.Errorf("%s: %w", p.method, reply.Error)
 	case result == nil:

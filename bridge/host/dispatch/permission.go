@@ -34,6 +34,11 @@ func (d *Dispatcher) checkPermission(ctx context.Context, req *request, next han
 	if err := d.Policy.CheckTool(req.Session.Caller, tool.Name, tool.Switch, req.args, tabID, readState); err != nil {
 		return nil, err
 	}
+	if tab != nil && tool.OnTab && tool.RunsScripts() {
+		if err := tab.CheckScriptOnWarning(ctx); err != nil {
+			return nil, err
+		}
+	}
 	// A script can do whatever input can, so the rules for input apply to it too. But if the person has just confirmed
 	// the tool itself, they are not asked twice.
 	if tab != nil && tool.RunsScripts() && !d.Policy.ConfirmsTool(tool.Name, tool.Switch) {

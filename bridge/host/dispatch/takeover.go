@@ -22,3 +22,17 @@ func (d *Dispatcher) yieldToPerson(ctx context.Context, req *request, next handl
 	}
 	return next(ctx, req)
 }
+
+// noteAgentCall tells the session that an agent is waiting for a tab, unless the person has the session or has been
+// asked for help in it.
+func (d *Dispatcher) noteAgentCall(ctx context.Context, req *request, next handler) (catalog.Result, error) {
+	isPersonsTurn := d.Handoff.HoldMode(req.Session) != "" || len(d.Handoff.Requests(req.Session)) > 0
+	if !isPersonsTurn && !req.tool.NoBrowser {
+		tab := req.ExistingTab()
+		if !req.tool.OnTab {
+			tab = nil
+		}
+		defer req.Session.BeginAgentCall(tab)()
+	}
+	return next(ctx, req)
+}

@@ -186,7 +186,7 @@ func TestALoadFailureSaysWhatToTry(t *testing.T) {
 		{"ConnectionRefused", "the connection was refused", "server is running"},
 		{"InternetDisconnected", "the browser is offline", "emulate"},
 		{"net::ERR_SSL_PROTOCOL_ERROR", "ERR_SSL_PROTOCOL_ERROR", "only http://"},
-		{"net::ERR_CERT_DATE_INVALID", "ERR_CERT_DATE_INVALID", "certificate"},
+		{"net::ERR_CERT_DATE_INVALID", "ERR_CERT_DATE_INVALID", "https://shop.test with accept_certificate"},
 	}
 	for _, test := range tests {
 		got := problem.From(loadFailure("https://shop.test/", test.reason))

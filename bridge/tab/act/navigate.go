@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -155,7 +156,8 @@ func (r *run) load(ctx context.Context, url string) error {
 	case urlWasRejected:
 		return problem.New(problem.BadRequest, "the browser does not take %.300q as a URL", url).Try("correct it")
 	case failure == "Failed":
-		return loadFailure(url, r.diagnose(ctx, url))
+		failedURL := cmp.Or(r.tab.AbortedURL(), url)
+		return loadFailure(failedURL, r.diagnose(ctx, failedURL))
 	case failure != "":
 		return loadFailure(url, failure)
 	case loaded.IsDownload:
@@ -192,6 +194,9 @@ func (r *run) diagnose(ctx context.Context, url string) string {
 
 // loadFailure returns the error for a URL that could not be loaded. reason is the browser's name for the failure.
 func loadFailure(url, reason string) error {
+	if untrusted := page.AsCertificateError(url, reason); untrusted != nil {
+		return untrusted
+	}
 	if cause, ok := failureCauses[reason]; ok {
 		reason = cause
 	}
@@ -201,8 +206,6 @@ func loadFailure(url, reason string) error {
 		hint = "the server may speak only http://"
 	case strings.Contains(reason, "offline"):
 		hint = "if emulate has set offline, turn that off; otherwise check the network"
-	case strings.Contains(reason, "CERT"):
-		hint = "its certificate is not trusted: check the address, or ask the person"
 	}
 	url = textfmt.Truncate(url, maxQuoted)
 	return problem.New(problem.NavigationFailed, "%s could not be opened: %s", url, reason).Try("%s", hint)

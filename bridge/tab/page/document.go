@@ -41,6 +41,8 @@ type Doc struct {
 	markNumbers map[int]int
 	gone        bool
 	load        *load
+	// hadPersonsInput is set once the document has had a click or a key that no tool has sent.
+	hadPersonsInput bool
 
 	// The tab's queue guards these fields. prepended holds the calls to send along with the next call.
 	pageWorld pageWorld

@@ -48,6 +48,8 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 		}
 	case runtime.BindingCalled.Method:
 		t.onBindingCalled(session, cdp.Params[runtime.EventBindingCalled](event))
+	case reattachedEvent:
+		t.onReattached(session, cdp.Params[reattachedParams](event))
 	case page.WindowOpen.Method:
 		t.expectTab()
 	case runtime.ConsoleAPICalled.Method:

@@ -20,6 +20,8 @@ type frame struct {
 	// doc is nil until the page script's world exists in the frame's current document.
 	doc *Doc
 	url string
+	// isErrorPage is true if the browser shows its own page in place of url.
+	isErrorPage bool
 	// load describes how the current document was loaded. It is nil if that happened before the tab was attached.
 	load *load
 	// pendingURL is the destination of the navigation in progress, or "".
@@ -142,8 +144,8 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 	f.session = session
 	f.url = info.URL + info.URLFragment
 	f.load = t.loads.ensure(string(info.LoaderID))
-	isErrorPage := info.UnreachableURL != ""
-	if isErrorPage {
+	f.isErrorPage = info.UnreachableURL != ""
+	if f.isErrorPage {
 		f.url = info.UnreachableURL
 	}
 	t.removeChildFrames(info.ID)
@@ -153,7 +155,7 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 		t.crashed = false
 		t.httpStatus = t.network.startPage(string(info.LoaderID))
 		t.updateUnheld(string(info.LoaderID))
-		t.activity.noteNewPage(isErrorPage)
+		t.activity.noteNewPage(f.isErrorPage)
 	}
 }
 

@@ -18,6 +18,8 @@ type interception struct {
 	keepPage bool
 	// abortReason is the network error of the latest navigation that was aborted because of keepPage.
 	abortReason string
+	// abortedURL is the URL at which that navigation failed, after any redirects.
+	abortedURL string
 	// onResponse, if not nil, receives the main frame's paused responses.
 	onResponse func(fetch.EventRequestPaused)
 }
@@ -84,6 +86,11 @@ func (t *Tab) KeepPageOnFailure() (undo func() (reason string)) {
 	}
 }
 
+// AbortedURL returns the URL at which the latest navigation that KeepPageOnFailure aborted had arrived.
+func (t *Tab) AbortedURL() string {
+	return locked(t, func() string { return t.interception.abortedURL })
+}
+
 // HoldResponses passes each response to a navigation of the main frame, including redirects, to handle, which must
 // continue or fail it. The setting takes effect at the next call of KeepPageOnFailure. A nil handle removes it.
 func (t *Tab) HoldResponses(handle func(fetch.EventRequestPaused)) {
@@ -101,6 +108,9 @@ func (t *Tab) onRequestPaused(paused fetch.EventRequestPaused) {
 	switch {
 	case isMainFrame && failed:
 		t.interception.abortReason = string(paused.ResponseErrorReason)
+		if paused.Request != nil {
+			t.interception.abortedURL = paused.Request.URL
+		}
 		abort := fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"}
 		cdp.Post(t.Session, fetch.FailRequest, abort)
 	case isMainFrame && handle != nil:

@@ -67,6 +67,8 @@ var listenerKinds = map[string]int{
 type pageWorld struct {
 	document, window runtime.RemoteObjectID
 	documentNode     protocol.BackendNodeID
+	// reattachments is the tab's count from before the objects were found. They are gone once it has grown.
+	reattachments int64
 }
 
 // listenerQuery is a search for the listeners of a document's nodes, and of its window.
@@ -89,6 +91,22 @@ func (d *Doc) queryListeners() *listenerQuery {
 
 // findListeners returns the kinds of listener that each node has. The window's listeners count as the document's.
 func (d *Doc) findListeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
+	for {
+		reattachments := d.Tab.reattachments.Load()
+		if d.pageWorld.reattachments != reattachments {
+			d.pageWorld = pageWorld{}
+			d.ahead.listeners = nil
+		}
+		kinds, err := d.receiveListeners(ctx)
+		d.pageWorld.reattachments = reattachments
+		if err == nil || d.Tab.reattachments.Load() == reattachments {
+			return kinds, err
+		}
+	}
+}
+
+// receiveListeners is one attempt of findListeners.
+func (d *Doc) receiveListeners(ctx context.Context) (map[protocol.BackendNodeID]int, error) {
 	if d.pageWorld.window == "" {
 		if err := d.findPageWorld(ctx); err != nil {
 			return nil, goneIfRejected(err)

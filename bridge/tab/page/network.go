@@ -36,6 +36,8 @@ type network struct {
 	lastRequestAt time.Time
 	// lastAnswerAt is when a request that was no polling last ended, and unsettledAt when settling last gave up.
 	lastAnswerAt, unsettledAt time.Time
+	// pageError is the network error of the latest page that the main frame could not load.
+	pageError string
 	// statusByLoader holds the status of the main frame's latest response, which may be about to become the page.
 	statusByLoader map[string]int
 	// hasCredentials holds the IDs of recent requests that were sent with a cookie or an Authorization header.
@@ -57,6 +59,8 @@ func newNetwork() network {
 // request is a request in flight.
 type request struct {
 	id, method, url string
+	// redirectedTo is the destination of the request's latest redirect, or "".
+	redirectedTo string
 	// signature is equal for the requests that one piece of code makes repeatedly.
 	signature                   string
 	frame                       protocol.FrameID
@@ -161,6 +165,9 @@ func (t *Tab) onRequest(params networkParams) {
 	// The end of a worker's script is reported in the worker's session, where the tab would miss it.
 	isWorkerScript := params.LoaderID == ""
 	isRedirect := n.requests[params.ID] != nil
+	if isRedirect {
+		n.requests[params.ID].redirectedTo = params.Request.URL
+	}
 	if !trackedTypes[params.Type] || isWorkerScript || isRedirect {
 		return
 	}
@@ -270,6 +277,9 @@ func (t *Tab) onRequestFailed(r *request, params networkParams) {
 			f.endNavigation()
 		}
 		return
+	}
+	if t.isForMainDocument(r) {
+		t.network.pageError = params.ErrorText
 	}
 	if t.activity == nil {
 		return

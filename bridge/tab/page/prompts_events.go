@@ -48,6 +48,7 @@ func (t *Tab) onPromptNotice(doc *Doc, payload string) {
 		// The browser lets no input through while it is asking about an application.
 		t.dropPrompts(func(prompt *Prompt) bool { return prompt.Class == AppPrompt })
 		if t.activity == nil {
+			doc.hadPersonsInput = true
 			t.leaveToPerson()
 		}
 	case "expect":
@@ -56,7 +57,11 @@ func (t *Tab) onPromptNotice(doc *Doc, payload string) {
 		}
 	case "open":
 		delete(t.prompts.expected, key)
-		t.onPromptOpened(key, notice)
+		if notice.Kind == warningPrompt {
+			t.onWarningPassed(key)
+		} else {
+			t.onPromptOpened(key, notice)
+		}
 	case "close":
 		delete(t.prompts.expected, key)
 		t.dropPrompts(func(prompt *Prompt) bool { return prompt.promptKey == key })

@@ -37,6 +37,9 @@ type Owner struct {
 	CheckURL func(url string) error
 	// Unattended, if set, reports whether nobody is going to answer print dialogs and prompts. It must take no lock.
 	Unattended func() bool
+	// AcceptCertificate, if set, is called when the browser's certificate warning is about to be passed, by the person
+	// or else by an agent. The warning stays if it returns an error.
+	AcceptCertificate func(untrusted *CertificateError, byPerson bool) error
 }
 
 // Watcher extends a tab with a feature that needs DevTools events, such as network capture. Its methods run on the
@@ -75,6 +78,8 @@ type Tab struct {
 	readsInProgress atomic.Int32
 	// clockOffset is how many milliseconds the browser's clock is ahead of the host's.
 	clockOffset atomic.Int64
+	// reattachments counts the times that a session of the tab has lost its remote objects. See reattach.go.
+	reattachments atomic.Int64
 
 	// mu guards all the fields below.
 	mu    sync.Mutex

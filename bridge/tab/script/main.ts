@@ -105,6 +105,19 @@ async function runCalls(calls: MethodCall[], expiresAt: number): Promise<CallRes
   }
 }
 
+const MAX_RECENT_CALLS = 16;
+const recentCalls = new Map<string, Promise<CallResult>>();
+
+/** Runs a call, unless a recent call had the same id. In that case it returns the earlier call's result. */
+function runOnce(id: string | undefined, run: () => Promise<CallResult>): Promise<CallResult> {
+  if (id === undefined) return run();
+  const result = recentCalls.get(id) ?? run();
+  recentCalls.set(id, result);
+  const [oldest = id] = recentCalls.keys();
+  if (recentCalls.size > MAX_RECENT_CALLS) recentCalls.delete(oldest);
+  return result;
+}
+
 /**
  * Sends a result to the host, and then does the work that the result does not need. The browser sends the result in the
  * microtask that `reply` queues. The rest follows in the next one, so none of the page's scripts can come between.
@@ -119,7 +132,9 @@ function replyFirst<T>(result: Promise<T>): object {
 }
 
 const gateway = {
-  call: (calls: MethodCall[], expiresAt = Infinity) => replyFirst(runCalls(calls, expiresAt)),
+  /** Only the extension gives an `id`. It sends a call again if Chrome has detached it before the reply. */
+  call: (calls: MethodCall[], expiresAt = Infinity, id?: string) =>
+    replyFirst(runOnce(id, () => runCalls(calls, expiresAt))),
 
   /**
    * Is `call` for a reading after which the page stays busy, so that the host cannot ask for the suspects in time. The

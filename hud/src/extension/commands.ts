@@ -1,5 +1,6 @@
 // Emulates the browser-level DevTools commands with extension APIs, since chrome.debugger only reaches single tabs.
 
+import { openCoveredWindow } from "./cover";
 import { cancelDownload } from "./downloads";
 import { grant, grantedTargets } from "./grants";
 import type { Relay } from "./relay";
@@ -35,13 +36,12 @@ async function grantedTab(targetId: string): Promise<chrome.tabs.Tab & { id: num
 
 /** Opens a blank tab in the host's window. It opens a new window if asked to, or if the host has none open. */
 async function openBlankTab({ newWindow, background }: Params): Promise<chrome.tabs.Tab | undefined> {
+  const openIn = (windowId?: number) => chrome.tabs.create({ url: BLANK_URL, windowId, active: !background });
   if (!newWindow && hostWindowId !== undefined) {
-    const properties = { url: BLANK_URL, windowId: hostWindowId, active: !background };
-    const tab = await chrome.tabs.create(properties).catch(() => null);
+    const tab = await openIn(hostWindowId).catch(() => null);
     if (tab) return tab;
   }
-  const created = await chrome.windows.create({ url: BLANK_URL, focused: false });
-  return created?.tabs?.[0];
+  return openIn(await openCoveredWindow());
 }
 
 async function createTarget(params: Params, relay: Relay): Promise<object> {
@@ -82,6 +82,7 @@ export const browserCommands: Record<string, (params: Params, relay: Relay) => P
   "Target.activateTarget": async ({ targetId }) => {
     const tab = await grantedTab(targetId);
     await chrome.tabs.update(tab.id, { active: true });
+    await chrome.windows.update(tab.windowId, { focused: true });
   },
   "Target.closeTarget": async ({ targetId }) => {
     const tab = await grantedTab(targetId);
@@ -99,8 +100,8 @@ export const browserCommands: Record<string, (params: Params, relay: Relay) => P
     await chrome.windows.update(windowId, { state: bounds.windowState });
   },
   "Storage.getCookies": async (_, relay) => {
-    const session = relay.anySession();
-    if (!session) throw new Error("There is no tab.");
-    return chrome.debugger.sendCommand({ tabId: session.tabId }, "Storage.getCookies");
+    const tabId = relay.anyAttachedTabId();
+    if (tabId === undefined) throw new Error("There is no tab.");
+    return chrome.debugger.sendCommand({ tabId }, "Storage.getCookies");
   },
 };

@@ -4,6 +4,7 @@
 import { sendJSON } from "../host";
 import { browserCommands, UnsupportedError } from "./commands";
 import { grant, loadGrants, revoke } from "./grants";
+import { DebuggedTab, TabBlockedError } from "./tab";
 
 /** A DevTools command from the host. Without a session ID it is for the whole browser. */
 interface Command {
@@ -18,16 +19,17 @@ interface ProtocolError {
   message: string;
 }
 
-const PROTOCOL_VERSION = "1.3";
-
 // The standard error codes of the DevTools protocol.
 const SERVER_ERROR = -32000;
 const METHOD_NOT_FOUND = -32601;
 /** Gateway's error code for a command that an extension cannot perform. See bridge/chromium/cdp/session.go. */
 const NOT_RELAYED = -32099;
+/** Gateway's error code for a command to a tab that Chrome keeps the extension from debugging for now. */
+const TAB_BLOCKED = -32098;
 
 /** Converts the exception of a failed command to the error in its reply. */
 function toProtocolError(method: string, thrown: Error): ProtocolError {
+  if (thrown instanceof TabBlockedError) return { code: TAB_BLOCKED, message: thrown.message };
   // chrome.debugger puts the protocol's own errors in the message, as JSON.
   const isJSON = thrown.message.startsWith("{");
   const error: ProtocolError = isJSON ? JSON.parse(thrown.message) : { code: SERVER_ERROR, message: thrown.message };
@@ -40,10 +42,8 @@ function toProtocolError(method: string, thrown: Error): ProtocolError {
 /** Serves one WebSocket connection to the host. */
 export class Relay {
   readonly #socket: WebSocket;
-  /** The DevTools sessions by ID. A tab's session ID is its target ID; Chrome assigns those of frames and workers. */
-  readonly #sessions = new Map<string, chrome.debugger.DebuggerSession>();
-  /** The target ID of each attached tab, by tab ID. */
-  readonly #targetIds = new Map<number, string>();
+  /** The tabs that the host has, by tab ID. */
+  readonly #tabs = new Map<number, DebuggedTab>();
 
   constructor(socket: WebSocket) {
     this.#socket = socket;
@@ -69,66 +69,67 @@ export class Relay {
 
   #run({ method, params = {}, sessionId }: Command): Promise<object | void> {
     if (sessionId) {
-      const session = this.#sessions.get(sessionId);
-      if (!session) throw new Error("Session with given id not found.");
-      return chrome.debugger.sendCommand(session, method, params);
+      const tab = [...this.#tabs.values()].find((candidate) => candidate.hasSession(sessionId));
+      if (!tab) throw new Error("Session with given id not found.");
+      return tab.send(sessionId, method, params);
     }
     const emulate = browserCommands[method];
     if (!emulate) throw new UnsupportedError("it is a command for the whole browser");
     return emulate(params as never, this);
   }
 
-  /** Returns an attached session, for a command that gives the same result in every tab. */
-  anySession(): chrome.debugger.DebuggerSession | undefined {
-    return this.#sessions.values().next().value;
+  /** Returns an attached tab, for a command that gives the same result in every tab. */
+  anyAttachedTabId(): number | undefined {
+    return [...this.#tabs].find(([, tab]) => tab.isAttached)?.[0];
   }
 
   /** Attaches the debugger to a tab, announces the tab to the host, and returns its session ID. */
   async attach(tabId: number, openerId?: string): Promise<string> {
-    await chrome.debugger.attach({ tabId }, PROTOCOL_VERSION);
-    const reply = await chrome.debugger.sendCommand({ tabId }, "Target.getTargetInfo");
-    const { targetInfo } = reply as { targetInfo: { targetId: string } };
-    const sessionId = targetInfo.targetId;
-    this.#sessions.set(sessionId, { tabId });
-    this.#targetIds.set(tabId, sessionId);
+    const tab = await DebuggedTab.attach(tabId, this);
+    this.#tabs.set(tabId, tab);
     this.emit("Target.attachedToTarget", {
-      sessionId,
-      targetInfo: { ...targetInfo, openerId },
+      sessionId: tab.targetId,
+      targetInfo: { ...tab.targetInfo, openerId },
       waitingForDebugger: false,
     });
-    return sessionId;
+    return tab.targetId;
   }
 
   /** Detaches from a tab, revokes its grant, and tells the host that the tab is gone. */
   async release(tabId: number): Promise<void> {
-    const targetId = this.#targetIds.get(tabId);
-    this.#targetIds.delete(tabId);
-    for (const [id, session] of this.#sessions) {
-      if (session.tabId === tabId) this.#sessions.delete(id);
-    }
+    const tab = this.#tabs.get(tabId);
+    this.#tabs.delete(tabId);
+    tab?.close();
     // Detaching fails if the tab has closed or is already detached.
     await Promise.all([revoke(tabId), chrome.debugger.detach({ tabId }).catch(() => {})]);
-    if (targetId) this.emit("Target.detachedFromTarget", { sessionId: targetId, targetId });
+    if (tab) this.emit("Target.detachedFromTarget", { sessionId: tab.targetId, targetId: tab.targetId });
+  }
+
+  async releaseAll(): Promise<void> {
+    await Promise.all([...this.#tabs.keys()].map((tabId) => this.release(tabId)));
+  }
+
+  /** Stops attaching to tabs again, when the connection has closed. */
+  close(): void {
+    for (const tab of this.#tabs.values()) tab.close();
+  }
+
+  /** Handles a detachment that the person has not asked for. */
+  onDetach(tabId: number): void {
+    this.#tabs.get(tabId)?.onDetach();
   }
 
   /** Gives a new tab to the host if one of the host's tabs has opened it. */
   async onPopup(openerTabId: number, tabId: number): Promise<void> {
-    const openerId = this.#targetIds.get(openerTabId);
+    const openerId = this.#tabs.get(openerTabId)?.targetId;
     if (!openerId) return;
     // Attaching fails if the popup closes at once, or shows one of Chrome's own pages.
     await Promise.all([this.attach(tabId, openerId), grant(tabId, "own")]).catch(() => revoke(tabId));
   }
 
-  /** Forwards an attached tab's DevTools event to the host, and tracks the sessions of the tab's frames and workers. */
+  /** Forwards an attached tab's DevTools event to the host. */
   onEvent(source: chrome.debugger.DebuggerSession, method: string, params: object | undefined): void {
-    const targetId = this.#targetIds.get(source.tabId ?? chrome.tabs.TAB_ID_NONE);
-    if (!targetId) return;
-    const childId = (params as { sessionId?: string } | undefined)?.sessionId;
-    if (childId && method === "Target.attachedToTarget") {
-      this.#sessions.set(childId, { tabId: source.tabId, sessionId: childId });
-    }
-    if (childId && method === "Target.detachedFromTarget") this.#sessions.delete(childId);
-    this.emit(method, params, source.sessionId ?? targetId);
+    this.#tabs.get(source.tabId ?? chrome.tabs.TAB_ID_NONE)?.onEvent(source.sessionId, method, params ?? {});
   }
 }
 

@@ -1,6 +1,7 @@
 // The extension's service worker. It keeps a relay connected to the paired host, and passes Chrome's events to it.
 
 import { endpoint, openSocket } from "../host";
+import { closeIfOnlyCover } from "./cover";
 import { type DownloadEvent, relayDownloadEvent } from "./downloads";
 import { loadGrants, revoke, tabIdOf } from "./grants";
 import { loadPairing, type Pairing, verifyHost } from "./pairing";
@@ -44,6 +45,7 @@ function openRelay(pairing: Pairing): void {
   opened.addEventListener("close", async () => {
     clearInterval(keepAlive);
     socket = undefined;
+    relay?.close();
     relay = undefined;
     await detachAll();
     retryTimer = setTimeout(connect, RECONNECT_MS);
@@ -62,13 +64,23 @@ chrome.debugger.onEvent.addListener((source, method, params) => {
   else relay.onEvent(source, method, params);
 });
 
-// The tab has closed, or the person has pressed Cancel in Chrome's debugging bar.
-chrome.debugger.onDetach.addListener(({ tabId = chrome.tabs.TAB_ID_NONE }) => {
-  if (relay) void relay.release(tabId);
-  else void revoke(tabId);
+// Chrome gives the reason "target_closed" also for a tab that is still open, but shows what an extension may not debug.
+chrome.debugger.onDetach.addListener(({ tabId = chrome.tabs.TAB_ID_NONE }, reason) => {
+  if (reason === "canceled_by_user") void onCancel();
+  else relay?.onDetach(tabId);
 });
 
-chrome.tabs.onRemoved.addListener((tabId) => void revoke(tabId));
+/** The person has pressed Cancel in Chrome's debugging bar. That also covers the tabs that are detached just now. */
+async function onCancel(): Promise<void> {
+  await relay?.releaseAll();
+  const grants = await loadGrants();
+  await Promise.all([...grants.keys()].map(revoke));
+}
+
+chrome.tabs.onRemoved.addListener((tabId, { windowId, isWindowClosing }) => {
+  void revoke(tabId);
+  if (!isWindowClosing) void closeIfOnlyCover(windowId);
+});
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
   void relay?.onPopup(sourceTabId, tabId);

@@ -2,8 +2,11 @@ package pagetools
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"gateway/bridge/host/tools"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/session"
 	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/page"
@@ -16,7 +19,7 @@ func (t *Tools) navigateTo(
 	call tools.Call,
 	args catalog.NavigateArgs,
 ) (*catalog.Navigated, error) {
-	url, err := t.Access.URL(call, args.URL)
+	url, err := t.Access.URL(call, addressToOpen(args))
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +30,7 @@ func (t *Tools) navigateTo(
 
 // recordNavigateTo records the full URL, so that a recipe with a relative path also runs from another folder.
 func recordNavigateTo(call tools.Call, args catalog.NavigateArgs, _ *catalog.Navigated) tools.Recorded {
-	url, err := tools.ParseAddress(args.URL, call.Folders.Work)
+	url, err := tools.ParseAddress(addressToOpen(args), call.Folders.Work)
 	if err != nil {
 		return tools.Recorded{}
 	}
@@ -47,7 +50,27 @@ func OpenURL(
 		return nil, err
 	}
 	tab.Consent.SetAutomatic(tools.OrDefault(options.AutoDismissConsent, true))
-	return tab.Actor.Open(ctx, url, tools.OrDefault(options.Budget, catalog.DefaultBudget))
+	budget := tools.OrDefault(options.Budget, catalog.DefaultBudget)
+	result, err := tab.Actor.Open(ctx, url, budget)
+	// The option covers the URL's own origin, and not one to which the URL redirects.
+	untrusted, isUntrusted := errors.AsType[*page.CertificateError](err)
+	if !options.AcceptCertificate || !isUntrusted || !policy.SameServer(url, untrusted.Origin) {
+		return result, err
+	}
+	if err := call.Session.AcceptCertificate(ctx, tab, untrusted); err != nil {
+		return nil, err
+	}
+	return tab.Actor.Open(ctx, url, budget)
+}
+
+// addressToOpen returns the address in a call's arguments. An address such as localhost:8443 would get the scheme http,
+// so it gets https here if the caller expects a certificate.
+func addressToOpen(args catalog.NavigateArgs) string {
+	given := strings.TrimSpace(args.URL)
+	if url, _ := tools.ParseAddress(given, ""); args.AcceptCertificate && url == "http://"+given {
+		return "https://" + given
+	}
+	return args.URL
 }
 
 func (t *Tools) navigateHistory(

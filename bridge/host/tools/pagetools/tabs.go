@@ -10,7 +10,7 @@ import (
 )
 
 func (t *Tools) newTab(ctx context.Context, call tools.Call, args catalog.NewTabArgs) (*catalog.Navigated, error) {
-	url, err := t.Access.URL(call, cmp.Or(args.URL, "about:blank"))
+	url, err := t.Access.URL(call, cmp.Or(addressToOpen(catalog.NavigateArgs(args)), "about:blank"))
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,9 @@ func (t *Tools) hold(ctx context.Context, call tools.Call, args catalog.HoldArgs
 	} else {
 		t.Handoff.Hold(ctx, call.Session, args.Mode)
 	}
+	if args.Mode == catalog.TakenOver && call.Session.ActiveTab() != nil {
+		_, _ = t.setWindow(ctx, call, catalog.WindowArgs{}) // Without a window, the person uses the HUD.
+	}
 	verbs := map[string]string{catalog.Paused: "paused", catalog.TakenOver: "took over", "": "handed back"}
 	t.Handoff.Timeline.Add(handoff.Decision, call.Session, verbs[args.Mode], subject)
 	return &catalog.MessageResult{Message: verbs[args.Mode] + " " + subject}, nil

@@ -8,10 +8,12 @@ import { hookPasskeys } from "./passkeys";
 import { hookPermissions } from "./permissions";
 import { hookPickers } from "./pickers";
 import { hookTimers } from "./timers";
+import { hookCertificateWarning } from "./warning";
 
 if (connect()) {
   hook(globalThis, "print", () => send({ event: "print" }));
   hookTimers();
+  hookCertificateWarning();
   // The browser offers the rest only to secure pages.
   if (isSecureContext) {
     hookPermissions();
