@@ -1,10 +1,13 @@
 package session
 
-// Chrome detaches an extension's debugger from a tab for as long as the page has a frame of another extension, such as a
-// password manager's menu. Gateway's extension can remove such frames, but the person may be using them. So it is told
-// in which tabs an agent is waiting.
+// Two things are done for a tab only while an agent is waiting for it:
+//
+//   - In a browser with windows, the tab is kept drawn. A tab that is behind another would otherwise react late to the
+//     mouse and to scrolling.
+//   - The extension may remove other extensions' frames, such as a password manager's menu. Chrome detaches it from a
+//     page that has such a frame, but at other times the person may be using that frame.
 
-// agentWaitingCommand is the command that tells the extension so.
+// agentWaitingCommand tells the extension whether an agent is waiting for a tab.
 const agentWaitingCommand = "Gateway.setAgentWaiting"
 
 // BeginAgentCall records that an agent's call is using a tab, which may be nil, and the tabs that the call opens or
@@ -14,7 +17,7 @@ func (s *Session) BeginAgentCall(tab *Tab) (end func()) {
 	defer s.mu.Unlock()
 	s.agentCalls++
 	if tab != nil {
-		tab.setAgentWaiting(true)
+		tab.setAgentWaitingLocked(true)
 	}
 	return func() {
 		s.mu.Lock()
@@ -24,13 +27,20 @@ func (s *Session) BeginAgentCall(tab *Tab) (end func()) {
 			return
 		}
 		for _, tab := range s.tabs {
-			tab.setAgentWaiting(false)
+			tab.setAgentWaitingLocked(false)
 		}
 	}
 }
 
-func (t *Tab) setAgentWaiting(isWaiting bool) {
+func (t *Tab) setAgentWaitingLocked(isWaiting bool) {
 	if t.isRelayed {
 		t.Session.Start(agentWaitingCommand, map[string]bool{"waiting": isWaiting})
+	}
+	switch {
+	case isWaiting && t.stopDrawing == nil && !t.Headless:
+		t.stopDrawing = t.Screencast.KeepDrawn()
+	case !isWaiting && t.stopDrawing != nil:
+		t.stopDrawing()
+		t.stopDrawing = nil
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // On Linux and macOS, a click in a window's front tab gives that window the desktop's focus, even if the click comes
-// over the protocol. So each window of Gateway's own browser has a cover: a front tab that belongs to no session, behind
-// which the agents work. The extension has a cover of its own, in hud/src/extension/cover.ts.
+// over the protocol. So each window of Gateway's own browser has a cover: a front tab that belongs to no session,
+// behind which the agents work. The extension has a cover of its own, in hud/src/extension/cover.ts.
 
 const coverPage = `<title>Gateway</title><body style="font:16px system-ui;margin:4em auto;max-width:36em">
 <h1>Agents work in the other tabs</h1>
@@ -52,8 +52,8 @@ func (m *Manager) ensureCoverLocked(ctx context.Context, running browser.Browser
 	return nil
 }
 
-// closeUnusedCoverLocked closes a partition's cover if no session has a tab there any more, so that the window goes with
-// the last tab. A cover in which the person has opened a page stays.
+// closeUnusedCoverLocked closes a partition's cover if no session has a tab there any more, so that the window goes
+// with the last tab. A cover in which the person has opened a page stays.
 func (m *Manager) closeUnusedCoverLocked(partition browser.Partition) {
 	cover := m.tabs.covers[partition]
 	if cover == nil || m.tabs.pendingClaims > 0 {

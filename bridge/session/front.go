@@ -18,7 +18,7 @@ func (s *Session) WhileDrawn(ctx context.Context, tab *Tab, work func() error) e
 		return err
 	}
 	if !running.Traits().Headless {
-		defer tab.Screencast.Watch().Close()
+		defer tab.Screencast.KeepDrawn()()
 		return work()
 	}
 	done := make(chan struct{})

@@ -80,7 +80,8 @@ func (s *Session) addBlankTab(ctx context.Context, id string, activate bool) (*T
 	return tab, nil
 }
 
-// blankTabLocked returns the browser's spare tab, or else a new tab. The state lock is released while the browser works.
+// blankTabLocked returns the browser's spare tab, or else a new tab. The state lock is released while the browser
+// works.
 func (s *Session) blankTabLocked(
 	ctx context.Context,
 	running browser.Browser,
@@ -127,7 +128,7 @@ func (s *Session) SwitchTo(ctx context.Context, tab *Tab) error {
 	if slices.Contains(s.tabs, tab) {
 		s.active = tab
 		s.lastUsed = nil
-		tab.setAgentWaiting(s.agentCalls > 0)
+		tab.setAgentWaitingLocked(s.agentCalls > 0)
 	}
 	s.mu.Unlock()
 	if !running.Traits().Headless {

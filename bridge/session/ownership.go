@@ -244,7 +244,7 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	tab.Consent = consent.Observe(tab.Actor)
 	tab.environment.Set(s.setup)
 	tab.certificates.startIfNeededLocked(s)
-	tab.setAgentWaiting(s.agentCalls > 0)
+	tab.setAgentWaitingLocked(s.agentCalls > 0)
 	tab.Recorder.Start(s.Recording, tab)
 
 	s.hasHadTab = true
@@ -257,7 +257,7 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	}
 	if tab.belongsToPerson || (opener != nil && opener.IsLeftToPerson()) {
 		tab.LeaveToPerson()
-		tab.setAgentWaiting(false)
+		tab.setAgentWaitingLocked(false)
 	}
 }
 

@@ -33,9 +33,11 @@ const (
 // LeaveToPerson has the browser's window show the person the prompts of all the session's tabs, until an agent uses a
 // tab again.
 func (s *Session) LeaveToPerson() {
-	for _, tab := range s.Tabs() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, tab := range s.tabs {
 		tab.LeaveToPerson()
-		tab.setAgentWaiting(false)
+		tab.setAgentWaitingLocked(false)
 	}
 }
 

@@ -38,6 +38,8 @@ type Tab struct {
 	// opener is the tab that opened this tab, while the opener is still open.
 	opener          *Tab
 	belongsToPerson bool
+	// stopDrawing is set while the tab is kept drawn for an agent.
+	stopDrawing func()
 }
 
 // BelongsToPerson reports whether the person has shared this tab with the session. Closing such a tab only hands

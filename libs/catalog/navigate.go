@@ -10,7 +10,7 @@ import (
 var NavigateTo = declare[NavigateArgs, Navigated](Entry{
 	Name:   "navigate_to",
 	Topic:  navigation,
-	Help:   "Open a URL, and get its view once it is usable.",
+	Help:   "Open a URL and get its view.",
 	Traits: Traits{OnTab: true, Remote: true, InRecipes: RecordedStep, SubmitsNothing: true},
 })
 
@@ -18,7 +18,7 @@ var NavigateTo = declare[NavigateArgs, Navigated](Entry{
 var NavigateHistory = declare[HistoryArgs, Navigated](Entry{
 	Name:   "navigate_history",
 	Topic:  navigation,
-	Help:   "Go back or forward, or reload, and get the view; or stop a busy page's script.",
+	Help:   "Go back or forward, reload, or stop a busy page's script.",
 	Traits: Traits{OnTab: true, Remote: true, InRecipes: RecordedStep},
 })
 
@@ -26,7 +26,7 @@ var NavigateHistory = declare[HistoryArgs, Navigated](Entry{
 var NewTab = declare[NewTabArgs, Navigated](Entry{
 	Name:   "new_tab",
 	Topic:  tabs,
-	Help:   "Open and activate a tab, and get its view and tab_id.",
+	Help:   "Open an active tab and get its view.",
 	Traits: Traits{Remote: true, InRecipes: RecordedStep, SubmitsNothing: true},
 })
 
@@ -34,7 +34,7 @@ var NewTab = declare[NewTabArgs, Navigated](Entry{
 var SwitchTab = declare[SwitchTabArgs, Navigated](Entry{
 	Name:   "switch_tab",
 	Topic:  tabs,
-	Help:   "Make a tab the active one and get its view.",
+	Help:   "Activate a tab and get its view.",
 	Traits: Traits{Remote: true, SubmitsNothing: true},
 })
 

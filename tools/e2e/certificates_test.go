@@ -19,7 +19,7 @@ import (
 	"gateway/bridge/browsertest"
 )
 
-// selfSignedSite is an https server whose certificate the browser does not trust. All of them have the same certificate.
+// selfSignedSite is an https server whose certificate the browser does not trust. All such servers share one.
 type selfSignedSite struct {
 	// local is the server's origin on loopback. elsewhere is its origin under a name that withStagingHost resolves.
 	local, elsewhere string

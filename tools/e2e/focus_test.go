@@ -72,8 +72,8 @@ func TestAgentsLeaveTheFocusAlone(t *testing.T) {
 
 			u.open(`<title>First</title><input aria-label=Name><select aria-label=Size><option>S<option>L</select>
 				<button onclick="this.after('Sure: ' + confirm())">Delete</button>`)
-			u.do("browser open --new-tab", u.site.Page(`<title>Second</title>
-				<button onclick="requestAnimationFrame(() => setTimeout(() => this.after('Drawn'), 50))">Draw</button>`))
+			u.do("browser open --new-tab", u.site.Page(`<title>Second</title><button
+				onclick="requestAnimationFrame(() => setTimeout(() => this.after('Drawn'), 50))">Draw</button>`))
 			u.has(u.do("act click @Draw"), "Drawn")
 			for _, line := range []string{
 				"observe screenshot", "observe screenshot", "browser switch 1", "act fill @Name Ada",

@@ -57,6 +57,7 @@ func TestAPasswordManagersFrameKeepsTheTab(t *testing.T) {
 	finish = openMenu("h2")
 	u.site.Serve("/welcome", "<button>Sign out</button>")
 	b.sees(b.panel, asPerson(`(location.href = "/welcome")`), "welcome")
+	b.sees(b.panel, `chrome.tabs.query({}).then((tabs) => tabs.map(({ url }) => url))`, "/welcome")
 	finish()
 	u.has(u.repeatUntil("Sign out", "observe"), "/welcome")
 	u.refused("STALE_REF", "act click", send)

@@ -32,7 +32,7 @@ var steps = []middleware{
 	(*Dispatcher).recordStep,       // Reply: add the call to the session's recipe.
 	(*Dispatcher).refreshSettings,  // Reload config.toml and the stored secrets.
 	(*Dispatcher).yieldToPerson,    // Refuse or cancel the call while the person controls the session.
-	(*Dispatcher).noteAgentCall,    // Let the extension remove what keeps it from the call's tab.
+	(*Dispatcher).noteAgentCall,    // Keep the call's tab drawn, and attached to the extension.
 	(*Dispatcher).checkPermission,  // Apply the person's switches and confirmations.
 	(*Dispatcher).checkSelectors,   // Ask the person before a selector that could spell out a secret.
 	(*Dispatcher).recoverFromCrash, // Restore lost tabs first, and retry a read that a crash has cut short.

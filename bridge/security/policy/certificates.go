@@ -12,8 +12,8 @@ func (p *Policy) CheckCertificate(caller Caller, origin, fault string) error {
 	return p.requireConfirmation(caller, description, "certificate "+origin, nil)
 }
 
-// IsOnThisMachine reports whether a URL's host is a loopback address, or a name that browsers reserve for one. Any other
-// name could lead elsewhere at the next lookup.
+// IsOnThisMachine reports whether a URL's host is a loopback address, or a name that browsers reserve for one. Any
+// other name could lead elsewhere at the next lookup.
 func IsOnThisMachine(url string) bool {
 	server, _ := parseEndpoint(url)
 	return server.isThisMachine()

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
-	protocol "github.com/chromedp/cdproto/cdp"
 	pagedomain "github.com/chromedp/cdproto/page"
 
 	"gateway/bridge/chromium/cdp"
@@ -53,6 +52,8 @@ type Screencast struct {
 	mu      sync.Mutex
 	session *cdp.Session
 	viewers []*Viewer
+	// keepers counts the calls of KeepDrawn that have not been released.
+	keepers int
 	latest  Frame
 	// unacknowledged is the browser's ID for the latest frame, or nil once that frame has been acknowledged.
 	unacknowledged *int64
@@ -86,7 +87,7 @@ func (s *Screencast) Event(_ *cdp.Session, event *cdp.Event) {
 	frame := cdp.Params[pagedomain.EventScreencastFrame](event)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if frame.Metadata == nil || len(s.viewers) == 0 {
+	if frame.Metadata == nil || len(s.viewers) == 0 || isPlaceholder(frame.Data) {
 		return
 	}
 	// The lower bound prevents a division by zero.
@@ -107,6 +108,9 @@ func (s *Screencast) Watch() *Viewer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.viewers) == 0 {
+		if s.keepers > 0 {
+			s.stop()
+		}
 		ctx, cancel := context.WithCancel(context.Background())
 		s.stopRetrying = cancel
 		firstAttempt := s.start()
@@ -166,7 +170,10 @@ func (v *Viewer) Close() {
 	s.viewers = slices.DeleteFunc(s.viewers, func(other *Viewer) bool { return other == v })
 	if len(s.viewers) == 0 {
 		s.stopRetrying()
-		cdp.Post(s.session, pagedomain.StopScreencast, protocol.Empty{})
+		s.stop()
+		if s.keepers > 0 {
+			s.startPlaceholder()
+		}
 		s.latest.JPEG = nil
 		s.unacknowledged = nil
 	}

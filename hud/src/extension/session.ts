@@ -6,6 +6,12 @@ export type Params = Record<string, unknown>;
 /** Sends an event of a session to the host. */
 export type Emit = (method: string, params: object, sessionId: string) => void;
 
+interface ExecutionContext {
+  uniqueId: string;
+  /** The name of the context's isolated world, or "" for the page's own world. */
+  name: string;
+}
+
 /** The commands whose effects add up, so that all of them must be sent again. */
 const CUMULATIVE = /^(?:Page\.(?:add|remove)ScriptToEvaluateOnNewDocument|Runtime\.(?:add|remove)Binding)$/;
 
@@ -35,6 +41,7 @@ export class Session {
   /** While the session is being restored, the known contexts that Chrome has not reported again yet. */
   #unconfirmedContexts = new Set<string>();
   #detachedAt = 0;
+  #isRestoring = false;
 
   /**
    * @param id The host's ID for the session.
@@ -52,11 +59,7 @@ export class Session {
     const key = setupKey(method);
     if (key === undefined) return false;
     this.#setup.delete(key);
-    // The scripts are still running in the documents that have stayed.
-    this.#setup.set(key, {
-      method,
-      params: "runImmediately" in params ? { ...params, runImmediately: false } : params,
-    });
+    this.#setup.set(key, { method, params });
     return true;
   }
 
@@ -68,10 +71,12 @@ export class Session {
   /** Tracks an event of Chrome's session, and reports whether it is news to the host. */
   noteEvent(method: string, params: Params): boolean {
     if (method === "Runtime.executionContextCreated") {
-      const { uniqueId } = params.context as { uniqueId: string };
+      const context = params.context as ExecutionContext;
+      const { uniqueId } = context;
       this.#unconfirmedContexts.delete(uniqueId);
       if (this.#contexts.has(uniqueId)) return false;
       this.#contexts.add(uniqueId);
+      if (this.#isRestoring) this.#runMissedScripts(context);
     }
     if (method === "Runtime.executionContextDestroyed")
       this.#contexts.delete(params.executionContextUniqueId as string);
@@ -79,13 +84,27 @@ export class Session {
     return !REPEATED_EVENTS.has(method) || (params.timestamp as number) > this.#detachedAt;
   }
 
+  /** Gives a context that began while the debugger was detached the scripts that can join a running page. */
+  #runMissedScripts({ uniqueId, name }: ExecutionContext): void {
+    for (const { params } of this.#setup.values()) {
+      if (!this.debuggee || !params.runImmediately || (params.worldName ?? "") !== name) continue;
+      const script = { expression: params.source, uniqueContextId: uniqueId };
+      // This fails only if the context has gone again.
+      chrome.debugger.sendCommand(this.debuggee, "Runtime.evaluate", script).catch(() => {});
+    }
+  }
+
   /** Moves to a new session of Chrome's, sets that up, and tells the host how the page has changed meanwhile. */
   async restore(debuggee: chrome.debugger.DebuggerSession, emit: Emit): Promise<void> {
     this.debuggee = debuggee;
     this.#unconfirmedContexts = new Set(this.#contexts);
     const send = (method: string, params?: Params) => chrome.debugger.sendCommand(debuggee, method, params);
+    // A script that ran at once would replace the copy that is still running in a document that has stayed.
+    const forLater = (params: Params) => ("runImmediately" in params ? { ...params, runImmediately: false } : params);
+    this.#isRestoring = true;
     // A command that Chrome refused the first time fails again.
-    await Promise.allSettled([...this.#setup.values()].map(({ method, params }) => send(method, params)));
+    await Promise.allSettled([...this.#setup.values()].map(({ method, params }) => send(method, forLater(params))));
+    this.#isRestoring = false;
     if (this.target.type !== "page" && this.target.type !== "iframe") return;
 
     const state = await send("Runtime.evaluate", { expression: "document.readyState" });

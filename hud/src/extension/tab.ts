@@ -5,7 +5,7 @@
 // sessions. Another extension's frame is removed only while an agent is waiting for the tab, since the person may be
 // using that frame.
 
-import { removeForeignFrames } from "./foreignframes";
+import { hasForeignFrames, removeForeignFrames } from "./foreignframes";
 import { type Emit, type Params, Session } from "./session";
 
 /** Thrown for a command that Chrome has kept from the tab, or whose outcome is unknown for that reason. */
@@ -27,7 +27,7 @@ const PROTOCOL_VERSION = "1.3";
 /** The pause between attempts to attach, while an agent is waiting and while none is. */
 const EAGER_RETRY_MS = 20;
 const IDLE_RETRY_MS = 250;
-/** How long a command waits for the tab to be attached again. */
+/** How long commands wait for the tab to be attached again, from the detachment or from the start of a call. */
 const PATIENCE_MS = 2000;
 
 /** Chrome's errors for a command that it has not passed on, and for one whose reply it has dropped. */
@@ -69,6 +69,8 @@ export class DebuggedTab {
   readonly #owner: Owner;
   #isAgentWaiting = false;
   #isClosed = false;
+  /** Until when commands wait for the tab. After that they fail at once, so that the waits of a call do not add up. */
+  #patientUntil = 0;
   /** Counts the detachments, so that an attempt to attach notices the next one. */
   #detachments = 0;
   /** Is set from a detachment until the tab has been attached again, or given up. */
@@ -120,6 +122,7 @@ export class DebuggedTab {
   async send(sessionId: string, method: string, params: Params): Promise<object | void> {
     if (method === "Gateway.setAgentWaiting") {
       this.#isAgentWaiting = params.waiting === true;
+      if (this.#isAgentWaiting) this.#patientUntil = Date.now() + PATIENCE_MS;
       return;
     }
     const session = this.#sessions.get(sessionId);
@@ -131,7 +134,7 @@ export class DebuggedTab {
       if (isSetup && !session?.debuggee) return;
       if (!session?.debuggee) await this.#lastChildCheck;
       if (this.#recovery) {
-        deadline ??= Date.now() + PATIENCE_MS;
+        deadline ??= this.#patientUntil;
         await this.#awaitRecovery(method, deadline);
       }
       if (!session?.debuggee) throw new Error("Session with given id not found.");
@@ -172,10 +175,11 @@ export class DebuggedTab {
 
   async #recover(): Promise<void> {
     const tabId = this.#tabId;
+    this.#patientUntil = Date.now() + PATIENCE_MS;
     while (!this.#isClosed) {
       const isOpen = await chrome.tabs.get(tabId).then(Boolean, () => false);
       if (!isOpen) return this.#owner.release(tabId);
-      if (this.#isAgentWaiting && !this.#isClosed) await removeForeignFrames(tabId).catch(() => {});
+      if (this.#isAgentWaiting && !this.#isClosed) await removeForeignFrames(tabId);
       if (await this.#attachAgain().catch(() => false)) return;
       await sleep(this.#isAgentWaiting ? EAGER_RETRY_MS : IDLE_RETRY_MS);
     }
@@ -187,6 +191,8 @@ export class DebuggedTab {
     // Chrome may refuse commands without having detached the debugger.
     await chrome.debugger.detach({ tabId }).catch(() => {});
     for (const session of this.#sessions.values()) session.noteDetached();
+    // Attaching succeeds while a frame is still loading, but Chrome then refuses every command, even to detach.
+    if (await hasForeignFrames(tabId)) return false;
     if (this.#isClosed) return true;
     const detachments = this.#detachments;
     const { targetId } = await attachDebugger(tabId);
@@ -230,6 +236,8 @@ export class DebuggedTab {
   onEvent(chromeId: string | undefined, method: string, event: object): void {
     const params = event as Params;
     const session = this.#findByChromeId(chromeId);
+    // Chrome is holding a request for a debugger that it refuses to hear, so the page would wait for ever.
+    if (!session && this.#recovery && method === "Fetch.requestPaused") void removeForeignFrames(this.#tabId);
     if (!session?.noteEvent(method, params)) return;
     if (method === "Target.attachedToTarget") {
       this.#onChildAttached(session, params);

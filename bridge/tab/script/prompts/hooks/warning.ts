@@ -41,6 +41,8 @@ export function hookCertificateWarning(): void {
   Object.defineProperty(globalThis, name, {
     configurable: false,
     get: () => controller && guarded,
-    set: (installed: Controller) => (controller ??= installed),
+    set(installed: Controller) {
+      controller ??= installed;
+    },
   });
 }
