@@ -26,15 +26,20 @@ type Tab struct {
 	// Visits, like Consent, is nil in a background tab.
 	Visits TabVisits
 
-	environment *emulate.Watcher
-	origins     originLog
-	storage     restore.Watcher
+	environment  *emulate.Watcher
+	origins      originLog
+	storage      restore.Watcher
+	certificates certificateJudge
+	// isRelayed is set if the tab is reached through the extension.
+	isRelayed bool
 
 	// The state lock guards changes to the fields below.
 	session *Session
 	// opener is the tab that opened this tab, while the opener is still open.
 	opener          *Tab
 	belongsToPerson bool
+	// stopDrawing is set while the tab is kept drawn for an agent.
+	stopDrawing func()
 }
 
 // BelongsToPerson reports whether the person has shared this tab with the session. Closing such a tab only hands
