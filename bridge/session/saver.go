@@ -68,6 +68,12 @@ func (v *saver) checkpoint(isLast bool) {
 	cookies, err := storage.ProfileCookies(ctx, running.Root())
 	v.mu.Lock()
 	if err == nil && v.supervisor.Running() == running && v.supervisor.SavesState() {
+		// A snapshot is outdated if one of its tabs has closed meanwhile. It would bring that tab back.
+		for _, s := range v.sessions {
+			if s.isSavedLocked() && len(s.tabs) < len(snapshots[s.Name].Tabs) {
+				delete(snapshots, s.Name)
+			}
+		}
 		v.store.Commit(cookies, before, snapshots)
 	}
 	v.mu.Unlock()

@@ -24,7 +24,7 @@ type Browser interface {
 	NewTab(ctx context.Context, placement Placement, partition Partition) (target.ID, error)
 	// CloseTab asks the browser to close a tab. Observer.TabClosed is called when the tab has gone.
 	CloseTab(ctx context.Context, id target.ID) error
-	// ShowTab brings a tab to the front of its window.
+	// ShowTab brings a tab to the front of its window, and gives that window the desktop's focus.
 	ShowTab(ctx context.Context, id target.ID) error
 	// Tabs returns each tab's current title and URL. It works even while a page cannot answer.
 	Tabs(ctx context.Context) ([]*target.Info, error)
@@ -66,7 +66,7 @@ type Lender interface {
 // The profile's own cookies and storage are the partition "".
 type Partition = protocol.BrowserContextID
 
-// Placement says where a new tab goes.
+// Placement says where a new tab goes. In a browser with windows, every new tab stays in the background.
 type Placement int
 
 // The placements of a new tab.

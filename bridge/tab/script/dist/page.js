@@ -2070,11 +2070,12 @@ HTMLElement&&el.real$offsetWidth>0&&el.real$offsetWidth<10;return isTiny(field)|
 some(field=>field.real$isConnected&&(rawValue(field).trim()!==""||keepsTextElsewhere(field)))}var methods={...readingMethods,...inputMethods,...fieldMethods,...siteMethods,...targetMethods,learnSheet,ping:()=>!0};async function runCalls(calls,expiresAt2){let expired=Date.now()>expiresAt2;expired&&
 calls.pop(),beginPass(),beginSuspectSearch();try{let value=await calls.map(([method,...args])=>methods[method](...args)).at(-1),about={suspects:hasSuspects(),sheets:missingSheets(),expired,clock:Date.
 now()};return{value:expired?void 0:value,...about}}catch(error){if(error instanceof CalledOff)return{suspects:hasSuspects(),expired:!0};if(!(error instanceof Refusal))throw error;let{code,message,hint,
-retryable}=error;return{refusal:{code,message,hint,passing:retryable},suspects:hasSuspects()}}}function replyFirst(result){return{then(reply,fail){result.then(reply,fail).then(addPromisedEntries)}}}var gateway={
-call:(calls,expiresAt2=1/0)=>replyFirst(runCalls(calls,expiresAt2)),callWithSuspects(calls){let withSuspects=result=>{let hosts=takeSuspectedHosts();return[JSON.stringify({...result,suspects:hasSuspects()}),
-...hosts]};return replyFirst(runCalls(calls,1/0).then(withSuspects))},learn(infos,...nodes){for(let[i,node]of nodes.entries()){let info=infos[i];typeof info=="number"?setListeners(node,info):typeof info==
-"string"?(setListeners(node,0),frameIds.set(node,info),frameOwners.set(info,new WeakRef(node))):node instanceof ShadowRoot&&adoptRoot(node)}},glean:args=>({value:glean(...args)}),parting:async args=>({
-value:await parting(...args)}),startCamera:args=>({value:startCamera(...args)}),stopCamera:args=>({value:stopCamera(...args)}),holdsStoredSecret:()=>({value:holdsStoredSecret()}),announceCancel:()=>({
-value:announceCancel()}),disarmKeyRelease:()=>({value:disarmKeyRelease()}),hasUnsentText:()=>({value:hasUnsentText()}),expectFiles,filesTaken,answerPrompt,pickerInput,askToPrint,document:()=>document,
-suspects:takeSuspects,element:elementOf};Object.hasOwn(globalThis,"gateway")||(Object.defineProperty(globalThis,"gateway",{value:gateway}),listenForInput(),listenForLift(),listenForRecording(),listenForSecrets(),
-watchPasswordSwitches(),listenForEdits(),listenForPrompts(),startWatching());})();
+retryable}=error;return{refusal:{code,message,hint,passing:retryable},suspects:hasSuspects()}}}var MAX_RECENT_CALLS=16,recentCalls=new Map;function runOnce(id,run2){if(id===void 0)return run2();let result=recentCalls.
+get(id)??run2();recentCalls.set(id,result);let[oldest=id]=recentCalls.keys();return recentCalls.size>MAX_RECENT_CALLS&&recentCalls.delete(oldest),result}function replyFirst(result){return{then(reply,fail){
+result.then(reply,fail).then(addPromisedEntries)}}}var gateway={call:(calls,expiresAt2=1/0,id)=>replyFirst(runOnce(id,()=>runCalls(calls,expiresAt2))),callWithSuspects(calls){let withSuspects=result=>{
+let hosts=takeSuspectedHosts();return[JSON.stringify({...result,suspects:hasSuspects()}),...hosts]};return replyFirst(runCalls(calls,1/0).then(withSuspects))},learn(infos,...nodes){for(let[i,node]of nodes.
+entries()){let info=infos[i];typeof info=="number"?setListeners(node,info):typeof info=="string"?(setListeners(node,0),frameIds.set(node,info),frameOwners.set(info,new WeakRef(node))):node instanceof ShadowRoot&&
+adoptRoot(node)}},glean:args=>({value:glean(...args)}),parting:async args=>({value:await parting(...args)}),startCamera:args=>({value:startCamera(...args)}),stopCamera:args=>({value:stopCamera(...args)}),
+holdsStoredSecret:()=>({value:holdsStoredSecret()}),announceCancel:()=>({value:announceCancel()}),disarmKeyRelease:()=>({value:disarmKeyRelease()}),hasUnsentText:()=>({value:hasUnsentText()}),expectFiles,
+filesTaken,answerPrompt,pickerInput,askToPrint,document:()=>document,suspects:takeSuspects,element:elementOf};Object.hasOwn(globalThis,"gateway")||(Object.defineProperty(globalThis,"gateway",{value:gateway}),
+listenForInput(),listenForLift(),listenForRecording(),listenForSecrets(),watchPasswordSwitches(),listenForEdits(),listenForPrompts(),startWatching());})();
