@@ -96,7 +96,7 @@ func newServer(options Options) (*server, error) {
 	}
 	s.list(helpTool.Entry, true, false)
 	s.list(catalog.CallTool.Entry, false, true)
-	s.AddReceivingMiddleware(s.redirectUnlisted, listPrimitivesFirst)
+	s.AddReceivingMiddleware(s.redirectUnlisted, arrangeListing)
 	if listsAll {
 		s.followRecordingSwitch()
 	}
@@ -119,30 +119,6 @@ func (o Options) check() error {
 			Try("%s", spelling.Suggest(o.Tools, []string{"all", "core"}))
 	}
 	return nil
-}
-
-// listPrimitivesFirst is middleware that reorders the list of tools, which the SDK sorts by name. Some clients keep only
-// the first tools, and models reach for the first that fits.
-func listPrimitivesFirst(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		result, err := next(ctx, method, request)
-		if listing, ok := result.(*sdk.ListToolsResult); ok && err == nil {
-			slices.SortStableFunc(listing.Tools, func(a, b *sdk.Tool) int { return rankOf(a.Name) - rankOf(b.Name) })
-		}
-		return result, err
-	}
-}
-
-// rankOf returns a tool's place in the list: the core tools, then the server's own two, then the rest by topic.
-func rankOf(name string) int {
-	if place := slices.Index(coreTools, name); place >= 0 {
-		return place
-	}
-	tool, err := catalog.Lookup(name)
-	if err != nil {
-		return len(coreTools)
-	}
-	return len(coreTools) + 1 + slices.Index(catalog.Topics, tool.Topic)
 }
 
 // list adds a tool that stays listed.
