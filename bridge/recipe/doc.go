@@ -7,6 +7,7 @@
 //
 //   - record collects a session's steps, from which a recipe is made.
 //   - replay runs a recipe, once or for each row of a data file.
+//   - trace holds the record of a replay, and writes it as a page.
 //
 // The group is in layer 4. It may import extract, session, tab, layer 1, internal and libs.
 package recipe

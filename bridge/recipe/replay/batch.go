@@ -29,8 +29,9 @@ type Batch struct {
 	Retry bool
 	// Progress is called with the Summary after each row.
 	Progress func(line string)
-	// Run runs one row in a session of its own. It returns a Run even with an error.
-	Run func(context.Context, Vars) (*Run, *catalog.Stop, error)
+	// Run runs one row in a session of its own. The result has only the row's number and label so far. Run returns a
+	// Run even with an error.
+	Run func(context.Context, Vars, catalog.RowResult) (*Run, *catalog.Stop, error)
 	// Redact removes secrets from a text.
 	Redact func(string) string
 
@@ -132,7 +133,7 @@ func (b *Batch) runRow(ctx context.Context, entry *journalEntry, vars Vars) erro
 		return err
 	}
 
-	run, stop, runErr := b.runRecovering(ctx, vars)
+	run, stop, runErr := b.runRecovering(ctx, vars, entry.Result)
 	entry.MayHaveSubmitted = run.MayHaveSubmitted
 	entry.Result.Stop = stop
 	entry.Result.DurationMs = int(time.Since(start).Milliseconds())
@@ -189,13 +190,17 @@ func describeChanges(changes []Change) (lines []string) {
 
 // runRecovering calls b.Run, and turns a panic into an error. Nobody knows how far the row got before the panic, so it
 // counts as having submitted something.
-func (b *Batch) runRecovering(ctx context.Context, vars Vars) (run *Run, stop *catalog.Stop, err error) {
+func (b *Batch) runRecovering(
+	ctx context.Context,
+	vars Vars,
+	row catalog.RowResult,
+) (run *Run, stop *catalog.Stop, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			run, stop, err = &Run{MayHaveSubmitted: true}, nil, panicError(value)
 		}
 	}()
-	return b.Run(ctx, vars)
+	return b.Run(ctx, vars, row)
 }
 
 var errPanic = errors.New("a fault in Gateway")

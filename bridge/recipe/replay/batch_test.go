@@ -31,7 +31,7 @@ func newBatchTest(t *testing.T) *batchTest {
 	return &batchTest{T: t, dir: home.Dir(t.TempDir()), path: "rows.csv"}
 }
 
-func (b *batchTest) runRow(_ context.Context, vars Vars) (*Run, *catalog.Stop, error) {
+func (b *batchTest) runRow(_ context.Context, vars Vars, _ catalog.RowResult) (*Run, *catalog.Stop, error) {
 	name := vars["name"]
 	b.ran = append(b.ran, name)
 	switch name {

@@ -49,14 +49,20 @@ var markNumber = regexp.MustCompile(`\[#\d+ `)
 // single run. The failure is the error of the run, and redact removes secrets from the texts of steps.
 func JUnit(name string, result *catalog.RecipeResult, failure error, redact func(string) string) ([]byte, error) {
 	suite := junitSuite{Name: name}
+	whereItStopped := func(stop *catalog.Stop) []string {
+		if stop == nil || result.Trace == "" {
+			return stop.Lines()
+		}
+		return append(stop.Lines(), result.TraceLine())
+	}
 	for _, row := range result.Rows {
 		caseName := fmt.Sprintf("row %d: %s", row.Row, row.Label)
-		suite.addCase(caseName, row.State, row.Error, row.DurationMs, append(row.Stop.Lines(), row.Changed...))
+		suite.addCase(caseName, row.State, row.Error, row.DurationMs, append(whereItStopped(row.Stop), row.Changed...))
 	}
 	for _, step := range result.Steps {
 		reason, output := "", step.Changed
 		if step.State == catalog.Failed {
-			reason, output = problem.From(failure).Text(), result.Stop.Lines()
+			reason, output = problem.From(failure).Text(), whereItStopped(result.Stop)
 		}
 		title, _, _ := strings.Cut(step.Summary, "\n")
 		// CI systems follow a case from run to run by its name, so the name must not have a mark in it.

@@ -48,6 +48,8 @@ type Run struct {
 	Progress func(line string)
 	// Reply, if set, is given each step's result.
 	Reply *Reply
+	// Observer, if set, follows the steps.
+	Observer Observer
 
 	// Steps has a result for each step that was attempted.
 	Steps   []catalog.StepResult
@@ -68,6 +70,8 @@ type Run struct {
 	ownTabs []string
 	// otherTabs are the inactive tabs that the session had when the run began.
 	otherTabs []string
+	// unobserved are the last of Steps, which the Observer has not had yet.
+	unobserved []Ended
 }
 
 // Change is a target that a step has found although it differs from the recipe, for example in its name.
@@ -104,6 +108,7 @@ func (r *Run) runSteps(ctx context.Context, steps []*recipe.Step, firstMayBeAbse
 		step := steps[0]
 		r.Progress(fmt.Sprintf("step %s of %d: %s", step.Number, len(r.Recipe.Steps), step.Title()))
 		count, err := r.runNext(ctx, steps, firstMayBeAbsent || step.Optional)
+		r.notifyObserver(ctx)
 		isSkipped := step.Optional && errors.Is(err, errAbsent)
 		if err != nil && !isSkipped {
 			return err
@@ -161,6 +166,7 @@ func (r *Run) runLoop(ctx context.Context, step *recipe.Step) error {
 
 // addResult appends a step's result. The returned pointer is valid until the next call.
 func (r *Run) addResult(step *recipe.Step, state, summary string, duration time.Duration) *catalog.StepResult {
+	r.unobserved = append(r.unobserved, Ended{Step: step, Round: r.round})
 	r.Steps = append(r.Steps, catalog.StepResult{
 		Step:       step.Number,
 		Line:       step.Line,

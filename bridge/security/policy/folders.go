@@ -47,7 +47,7 @@ func containsUserHome(folder string) bool {
 }
 
 // outputFolders are the folders of GW_HOME that hold the files that tools have made.
-var outputFolders = []string{"downloads", "saved", "screenshots", "recordings"}
+var outputFolders = []string{"downloads", "saved", "screenshots", "recordings", "traces"}
 
 // ResolvePath returns the absolute form of a path that a caller has given, or an error if the caller may not use it.
 func (p *Policy) ResolvePath(folders Folders, given string) (string, error) {

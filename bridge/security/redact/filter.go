@@ -17,9 +17,9 @@ const (
 	Mask = "[secret]"
 	// MaskNotice tells a caller that the text it received differs from the page or the file.
 	MaskNotice = Mask + " has been put where the text had a stored secret or a typed password"
-	// minSecretLength is the length of the shortest secret that is redacted. A shorter one would also be found in
+	// MinSecretLength is the length of the shortest secret that is redacted. A shorter one would also be found in
 	// ordinary words, and the masks there would give it away.
-	minSecretLength = 6
+	MinSecretLength = 6
 )
 
 // HasMasked reports whether redacted has more masks than original, which means that a secret was removed from it.
@@ -39,7 +39,7 @@ func NewFilter(secrets ...string) Filter {
 	var texts []string
 	for _, secret := range secrets {
 		secret = stripControls(secret)
-		if utf8.RuneCountInString(secret) >= minSecretLength {
+		if utf8.RuneCountInString(secret) >= MinSecretLength {
 			texts = append(texts, withBase64Forms(secret)...)
 		}
 	}

@@ -126,6 +126,20 @@ func (r *Redactor) WasSecret(session any, value string) bool {
 	return slices.Contains(r.stored, value) || hasEntry(r.secretEntries, session, value)
 }
 
+// EnteredSecrets returns the secrets that tools have entered, and that may be hidden wherever they occur: all those of
+// one session, and the distinctive ones of the others. A text that also went into an ordinary field is left out.
+func (r *Redactor) EnteredSecrets(session any) (values []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, entry := range r.secretEntries {
+		isRecognisable := entry.Session == session || IsDistinctive(entry.Value)
+		if isRecognisable && !hasEntry(r.ordinaryEntries, entry.Session, entry.Value) {
+			values = append(values, entry.Value)
+		}
+	}
+	return values
+}
+
 // Stored returns the filter for the stored secrets and the API keys, which no caller may learn.
 func (r *Redactor) Stored() Filter {
 	r.mu.Lock()

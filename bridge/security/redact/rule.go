@@ -62,7 +62,7 @@ func withBase64Forms(secret string) []string {
 		end := (offset + len(secret)) * 4 / 3
 		forms = append(forms, encoded[start:end])
 	}
-	return slices.DeleteFunc(forms, func(form string) bool { return len(form) < minSecretLength })
+	return slices.DeleteFunc(forms, func(form string) bool { return len(form) < MinSecretLength })
 }
 
 // anyEscapingPattern returns a pattern that matches text however a URL, HTML, JSON, CSV or Markdown has escaped it.

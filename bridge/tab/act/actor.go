@@ -107,6 +107,7 @@ func (r *run) runSteps(ctx context.Context, steps []*step, result *catalog.Acted
 		result.StepOutcome = s.result
 		result.Steps = append(result.Steps, s.result)
 		result.Result = s.result.Summary
+		r.pauseAfter(ctx, s)
 	}
 	return nil
 }

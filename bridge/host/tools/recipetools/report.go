@@ -34,9 +34,10 @@ func (r *runner) report(
 	} else if len(changes) > 0 {
 		result.Note("a target has changed: --update writes that into the recipe")
 	}
+	traceErr := r.writeTrace(result, failure)
 	outputsErr := r.deliverOutputs(result, outputs, failure)
 	junitErr := r.writeJUnit(result, failure)
-	return cmp.Or(failure, updateErr, outputsErr, junitErr)
+	return cmp.Or(failure, updateErr, outputsErr, junitErr, traceErr)
 }
 
 // deliverOutputs puts the data that the run has read into the result, or into a file.
@@ -59,6 +60,8 @@ func (r *runner) deliverOutputs(result *catalog.RecipeResult, outputs replay.Out
 		// The reply is only the data, so that it can be piped. Failures and changes become a notice.
 		if problems := onlyProblems(*result); len(problems.Steps)+len(problems.Rows) > 0 {
 			result.Note(problems.Text())
+		} else if result.Trace != "" {
+			result.Note(result.TraceLine())
 		}
 		result.Content = data
 		result.Bare = true

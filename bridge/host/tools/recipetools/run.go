@@ -14,6 +14,7 @@ import (
 	"gateway/bridge/host/tools/pagetools"
 	"gateway/bridge/recipe"
 	"gateway/bridge/recipe/replay"
+	"gateway/bridge/recipe/trace"
 	"gateway/bridge/session"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
@@ -36,6 +37,8 @@ type runner struct {
 	loaded *loadedRecipe
 	// failedRuns counts the runs that have stopped in a session of their own.
 	failedRuns atomic.Int32
+	// trace is nil if the replay may leave no trace.
+	trace *trace.Trace
 }
 
 // run runs the recipe once, or once for each row of a data file.
@@ -61,8 +64,11 @@ func (r *runner) run(ctx context.Context) (*catalog.RecipeResult, error) {
 	if err := r.validate(ctx, []replay.Vars{vars}); err != nil {
 		return nil, err
 	}
+	if err := r.prepareTrace(); err != nil {
+		return nil, err
+	}
 	began := time.Now()
-	run, stop, failure := r.runOnce(ctx, vars, r.args.Fresh, r.call.Progress)
+	run, stop, failure := r.runOnce(ctx, vars, nil)
 	result.Steps = run.Steps
 	result.Stop = stop
 	if failure == nil {
@@ -77,6 +83,7 @@ func (r *runner) prepareOptions() error {
 	args := &r.args
 	file := r.loaded.File
 	outputs := r.loaded.Outputs()
+	args.Trace = args.Trace || args.TraceFile != ""
 	if args.Output != "" && args.Format == "" {
 		args.Format = "json"
 		if strings.EqualFold(filepath.Ext(args.Output), ".csv") {
@@ -124,6 +131,9 @@ func (r *runner) runBatch(
 	if err := r.validate(ctx, runs); err != nil {
 		return nil, err
 	}
+	if err := r.prepareTrace(); err != nil {
+		return nil, err
+	}
 	journal, note, err := replay.OpenJournal(r.Home, r.loaded.path, data, r.args.Resume || r.args.Retry)
 	if err != nil {
 		return nil, err
@@ -137,26 +147,30 @@ func (r *runner) runBatch(
 		Retry:    r.args.Retry,
 		Progress: r.call.Progress,
 		Redact:   r.Redactor.Text,
-		Run: func(ctx context.Context, vars replay.Vars) (*replay.Run, *catalog.Stop, error) {
-			return r.runOnce(ctx, vars, true, func(string) {})
+		Run: func(ctx context.Context, vars replay.Vars, row catalog.RowResult) (*replay.Run, *catalog.Stop, error) {
+			return r.runOnce(ctx, vars, &row)
 		},
 	}
 	return batch, batch.Do(ctx)
 }
 
-// runOnce runs the recipe in the caller's session, or with ownSession in a temporary one. The temporary session's tabs
-// are closed afterwards, unless the run has stopped at a step and someone may want to look at the page.
+// runOnce runs the recipe in the caller's session or, if it is to be fresh or is for a row of data, in a temporary one.
+// That session's tabs are closed afterwards, unless the run has stopped at a step and someone may want to look there.
 func (r *runner) runOnce(
 	ctx context.Context,
 	vars replay.Vars,
-	ownSession bool,
-	progress func(string),
+	row *catalog.RowResult,
 ) (_ *replay.Run, _ *catalog.Stop, err error) {
 	call := r.call
-	call.Progress = progress
+	ownSession := r.args.Fresh || row != nil
+	if row != nil {
+		call.Progress = func(string) {}
+	}
+	var secretVars []string
 	for _, v := range r.loaded.Vars {
 		if value, given := vars[recipe.NameKey(v.Name)]; given && v.Secret {
 			call.NoteSecretArgument(r.Redactor, v.Name, value)
+			secretVars = append(secretVars, value)
 		}
 	}
 	if ownSession {
@@ -168,22 +182,30 @@ func (r *runner) runOnce(
 	if !answersDialogs(r.loaded.Steps) {
 		defer call.Session.RunUnattended()()
 	}
+	steps := newReplaySession(r.Dispatcher, call)
+	steps.tracer = r.newTracer(call, secretVars, row)
 	run := &replay.Run{
 		Recipe:   r.loaded.Recipe,
 		Vars:     vars,
-		Session:  newReplaySession(r.Dispatcher, call),
+		Session:  steps,
 		From:     r.args.From,
 		WaitMs:   r.args.WaitMs,
-		Progress: progress,
+		Progress: call.Progress,
+	}
+	if steps.tracer != nil {
+		run.Observer = steps.tracer.stepsEnded
 	}
 	if err == nil {
 		err = run.Do(ctx)
 	}
 
+	hasStopped := run.FailedStep != nil && ctx.Err() == nil
+	// This comes first, because describeStop reloads a page that has crashed.
+	steps.tracer.finish(context.WithoutCancel(ctx), r.trace, hasStopped, err)
 	cleanUpCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 	defer cancel()
 	var stop *catalog.Stop
-	if run.FailedStep != nil && ctx.Err() == nil {
+	if hasStopped {
 		stop = r.describeStop(cleanUpCtx, call, run.FailedStep)
 		if r.maybeSignedInAlready(call.Session, run, err) {
 			err = problem.From(err).Try(signedInHint)

@@ -15,6 +15,8 @@ type replaySession struct {
 	call       tools.Call
 	// unread collects the effect of the calls whose replies the caller does not get.
 	unread *act.Unread
+	// tracer is nil unless the run may leave a trace.
+	tracer *tracer
 }
 
 func newReplaySession(dispatcher tools.Dispatcher, call tools.Call) replaySession {
@@ -39,6 +41,10 @@ func (s replaySession) Call(ctx context.Context, step replay.Call) (catalog.Resu
 	}
 	if step.Unread {
 		ctx = act.WithUnread(ctx, s.unread)
+	}
+	// A step that has several actions of its own is one step of the trace, and its reply is read.
+	if s.tracer != nil && step.Unread {
+		ctx = act.WithBetweenSteps(ctx, s.tracer.betweenSteps)
 	}
 	result, err := s.dispatcher.Dispatch(ctx, call, step.Tool, step.Args)
 	if err == nil && showsWholePage(step) {

@@ -4,7 +4,7 @@
 
 import { isShown } from "../dom/look";
 import { beginPass } from "../dom/pass";
-import { contains, focused, onRoot, parentOf, seenRoots } from "../dom/tree";
+import { closest, contains, focused, onRoot, parentOf, seenRoots } from "../dom/tree";
 import { allInputs, isSecret, markAsSecret, maskedElements } from "../semantics/secrecy";
 
 const PROPERTY = "-webkit-text-security";
@@ -28,6 +28,9 @@ let wasGivenStoredSecret = false;
 const secretTexts = new Set<Text>();
 /** The names of the screenshots and recordings in progress. */
 const captures = new Set<string>();
+
+/** The elements that hideTexts has chosen. */
+let hiddenForNow: HTMLElement[] = [];
 
 const observer = new MutationObserver((records) => {
   for (const record of records) {
@@ -82,7 +85,7 @@ function elementsToConceal(): Set<HTMLElement> {
   const holders = [...secretTexts].flatMap((text) => (showsStoredSecret(text.data) && text.parentElement) || []);
   const isReadable = (el: HTMLElement): boolean =>
     el.isConnected && !el.matches("input[type=password i],input[type=hidden i]");
-  return new Set([...enteredByTool, ...fields, ...holders].filter(isReadable));
+  return new Set([...enteredByTool, ...fields, ...holders, ...hiddenForNow].filter(isReadable));
 }
 
 /** Applies the dots to the elements that need them, and restores the page's own style on the others. */
@@ -161,10 +164,39 @@ export function stopCamera(name: string): void {
   redraw();
 }
 
-/** Returns all the text that a capture could show, in which the host looks for stored secrets. */
+/** Returns the fields whose values a capture could show. */
+function textFields(): (HTMLInputElement | HTMLTextAreaElement)[] {
+  return [...allInputs(), ...seenRoots().flatMap((root) => [...root.querySelectorAll("textarea")])];
+}
+
+/** Returns the innermost elements under a root whose text has a given text, even if it is split over several nodes. */
+function innermostWith(root: ParentNode, text: string): Element[] {
+  return [...root.children]
+    .filter((child) => child.textContent.includes(text))
+    .flatMap((child) => {
+      const inner = innermostWith(child, text);
+      const ownText = [...child.childNodes].map((node) => (node instanceof Text ? node.data : "")).join("");
+      return inner.length === 0 || ownText.includes(text) ? [child, ...inner] : inner;
+    });
+}
+
+/** Draws as dots the elements that show one of the texts, and no longer those of the previous call. */
+export function hideTexts(texts: string[]): void {
+  const holders = texts.flatMap((text) => seenRoots().flatMap((root) => innermostWith(root, text)));
+  const fields = textFields().filter((field) => texts.some((text) => field.value.includes(text)));
+  // An SVG element inherits the dots from the HTML element around it.
+  const nearestHTML = (el: Element): Element | null => closest(el, (outer) => outer instanceof HTMLElement);
+  hiddenForNow = [...holders, ...fields]
+    .filter((el) => !el.matches("head *,script,style"))
+    .map(nearestHTML)
+    .filter((el) => el instanceof HTMLElement);
+  redraw();
+}
+
+/** Returns all the text that a capture could show, in which the host looks for secrets. */
 export function writtenText(): string {
   const texts = seenRoots().flatMap((root) => [...root.children].map((child) => child.textContent));
-  return [...texts, ...allInputs().map((input) => input.value)].join("\n").toWellFormed();
+  return [...texts, ...textFields().map((field) => field.value)].join("\n").toWellFormed();
 }
 
 /** Reports whether a secret from the vault has been entered in this document. */

@@ -1,6 +1,6 @@
 // The methods that concern the site as a whole: who is signed in, banners, gates and web storage.
 
-import { writtenText } from "../act/conceal";
+import { hideTexts, writtenText } from "../act/conceal";
 import { bannerText } from "../site/banner";
 import { isGated } from "../site/gate";
 import { identity } from "../site/identity";
@@ -15,4 +15,5 @@ export const siteMethods = {
   clearStorage,
   clipboard,
   writtenText,
+  hideTexts,
 };
