@@ -77,6 +77,15 @@ func (r *Run) StoppedAt() *Step {
 	return nil
 }
 
+// NewURLAt returns the URL of the step at an index, unless the previous step had it too, or the step's title has it.
+func (r *Run) NewURLAt(index int) string {
+	step := r.Steps[index]
+	if (index > 0 && r.Steps[index-1].URL == step.URL) || strings.HasSuffix(step.Title(), step.URL) {
+		return ""
+	}
+	return step.URL
+}
+
 // Title is the first line of the step's summary.
 func (s *Step) Title() string {
 	title, _, _ := strings.Cut(s.Summary, "\n")

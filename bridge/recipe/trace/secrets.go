@@ -116,9 +116,27 @@ func (r *Run) Redact(secrets *Secrets) {
 			step.Lines = strings.Split(secrets.Text(strings.Join(step.Lines, "\n")), "\n")
 		}
 		step.Lines = firstLines(step.Lines)
+		if step.Picture == nil {
+			continue
+		}
+		if step.Picture.showsAnyOf(secrets) {
+			step.Picture = nil
+			step.Note = "No picture: it shows a text that a later step has entered as a secret."
+		} else {
+			step.Picture.Lines = nil
+			step.Picture.Hidden = nil
+		}
 	}
 	r.editTexts(func(text string, maxLength int) string {
 		return strings.Clone(textfmt.Truncate(secrets.Text(text), maxLength))
+	})
+}
+
+// showsAnyOf reports whether the picture has a secret that was not known when the picture was taken.
+func (p *Picture) showsAnyOf(secrets *Secrets) bool {
+	text := strings.Join(p.Lines, "\n")
+	return slices.ContainsFunc(secrets.values, func(value string) bool {
+		return strings.Contains(text, value) && !slices.Contains(p.Hidden.values, value)
 	})
 }
 

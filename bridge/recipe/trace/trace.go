@@ -30,6 +30,7 @@ type Trace struct {
 	Began  time.Time
 	// HasAllPictures is set if each step was photographed, and not only one that failed.
 	HasAllPictures bool
+	Budget         Budget
 
 	mu sync.Mutex
 	// runs are in the order in which they deserve room: failed runs first, and then by row.
@@ -72,7 +73,9 @@ type Page struct {
 	IsWhole bool
 	// WasRead tells a page that has not changed from one that nobody has read.
 	WasRead bool
-	Picture *Picture
+	// SpansSteps is set if Lines also has the changes of earlier steps, after which the page was not read.
+	SpansSteps bool
+	Picture    *Picture
 	// Note says why the page could not be read, or has no picture.
 	Note string
 }
@@ -81,6 +84,10 @@ type Page struct {
 type Picture struct {
 	JPEG          []byte
 	Width, Height int
+	// Lines are the page's lines when the picture was taken, and Hidden the secrets that were known then. Redact uses
+	// them up.
+	Lines  []string
+	Hidden *Secrets
 }
 
 // Message is a console message.

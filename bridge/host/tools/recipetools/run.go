@@ -201,7 +201,7 @@ func (r *runner) runOnce(
 
 	hasStopped := run.FailedStep != nil && ctx.Err() == nil
 	// This comes first, because describeStop reloads a page that has crashed.
-	steps.tracer.finish(context.WithoutCancel(ctx), r.trace, hasStopped, err)
+	steps.tracer.finish(context.WithoutCancel(ctx), hasStopped, err)
 	cleanUpCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 	defer cancel()
 	var stop *catalog.Stop

@@ -66,9 +66,9 @@ func (r *runner) saveTrace(result *catalog.RecipeResult, failure error) (*catalo
 	}
 	summary := result.Message
 	if summary == "" && result.Stop != nil {
-		summary = "stopped at step " + result.Stop.Step
+		summary = "Stopped at step " + result.Stop.Step
 	}
-	page, err := r.trace.HTML(cmp.Or(summary, "ended early"), failure != nil)
+	page, err := r.trace.HTML(cmp.Or(summary, "Ended early"), failure != nil)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,8 @@ const (
 )
 
 type lookOptions struct {
-	withPicture bool
+	// isNeeded asks for the text and a picture. Otherwise only the text is read, if the trace's budget allows that.
+	isNeeded bool
 	// holdsQueue is set if the caller has the tab's queue already.
 	holdsQueue bool
 }
@@ -38,23 +39,18 @@ type lookOptions struct {
 // look returns what a tab shows now, and how that differs from the previous look.
 func (t *tracer) look(ctx context.Context, tab *tracedTab, options lookOptions) trace.Page {
 	seen := trace.Page{URL: tab.URL(), Note: tab.obstacle()}
-	if seen.Note != "" {
-		return seen
-	}
-	timeout := glanceTimeout
-	if options.withPicture {
-		timeout = pictureTimeout
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, problem.New(problem.Timeout, "it did not answer in time"))
-	defer cancel()
-	ctx, cancel = tab.WhileResponsive(ctx)
-	defer cancel()
-	if err := t.read(ctx, tab, options, &seen); err != nil {
-		seen.Note = "The page could not be read: " + problem.From(err).Message
-		if seen.WasRead {
+	switch {
+	case seen.Note != "":
+	case !options.isNeeded:
+		// If this fails, the next look has the change.
+		t.trace.Budget.Spend(func() { _ = t.read(ctx, tab, options, &seen) })
+	default:
+		if err := t.read(ctx, tab, options, &seen); err != nil {
 			seen.Note = "No picture: " + problem.From(err).Message
 		}
 	}
+	seen.SpansSteps = tab.hasUnreadStep
+	tab.hasUnreadStep = !seen.WasRead
 	return seen
 }
 
@@ -79,6 +75,15 @@ func (tab *tracedTab) obstacle() string {
 }
 
 func (t *tracer) read(ctx context.Context, tab *tracedTab, options lookOptions, seen *trace.Page) error {
+	timeout := glanceTimeout
+	if options.isNeeded {
+		timeout = pictureTimeout
+	}
+	tooSlow := problem.New(problem.Timeout, "the page did not answer in %v", timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, tooSlow)
+	defer cancel()
+	ctx, cancel = tab.WhileResponsive(ctx)
+	defer cancel()
 	if !options.holdsQueue {
 		release, err := tab.Enqueue(ctx)
 		if err != nil {
@@ -93,7 +98,7 @@ func (t *tracer) read(ctx context.Context, tab *tracedTab, options lookOptions, 
 	seen.Lines, seen.IsWhole = glance.Since(tab.glance)
 	seen.WasRead = true
 	tab.glance = glance
-	if options.withPicture {
+	if options.isNeeded {
 		seen.Picture, err = t.photograph(ctx, tab)
 	}
 	return err
@@ -102,7 +107,8 @@ func (t *tracer) read(ctx context.Context, tab *tracedTab, options lookOptions, 
 // photograph takes a picture of a tab that has just been read. It hides whatever the trace's text would.
 func (t *tracer) photograph(ctx context.Context, tab *tracedTab) (*trace.Picture, error) {
 	lines, _ := tab.glance.Since(nil)
-	reveal, err := tab.HideTexts(ctx, t.secrets().ShownIn(lines))
+	secrets := t.secrets()
+	reveal, err := tab.HideTexts(ctx, secrets.ShownIn(lines))
 	defer reveal()
 	if err != nil {
 		return nil, err
@@ -113,10 +119,10 @@ func (t *tracer) photograph(ctx context.Context, tab *tracedTab) (*trace.Picture
 		return nil, err
 	}
 	shot := captured.Screenshot
-	return &trace.Picture{JPEG: shot.Image, Width: shot.Width, Height: shot.Height}, nil
+	return &trace.Picture{JPEG: shot.Image, Width: shot.Width, Height: shot.Height, Lines: lines, Hidden: secrets}, nil
 }
 
-// readLogs gives the steps the console messages from before a time, and the requests so far.
+// readLogs gives the steps the console messages and the requests from before a time.
 func (t *tracer) readLogs(ctx context.Context, until time.Time) {
 	ctx, cancel := context.WithTimeout(ctx, logsTimeout)
 	defer cancel()
@@ -128,7 +134,7 @@ func (t *tracer) readLogs(ctx context.Context, until time.Time) {
 			stopAsking()
 		}
 		t.readConsole(tabCtx, tab, until.UnixMilli())
-		t.readRequests(tabCtx, tab, requests)
+		t.readRequests(tabCtx, tab, until.UnixMilli(), requests)
 		stopAsking()
 	}
 	for step, own := range requests {
@@ -152,10 +158,16 @@ func (t *tracer) readConsole(ctx context.Context, tab *tracedTab, untilMs int64)
 	}
 }
 
-func (t *tracer) readRequests(ctx context.Context, tab *tracedTab, into map[*trace.Step][]trace.Request) {
+func (t *tracer) readRequests(
+	ctx context.Context,
+	tab *tracedTab,
+	untilMs int64,
+	into map[*trace.Step][]trace.Request,
+) {
 	for _, exchange := range tab.Capture.Requests() {
 		step := t.record.StepAt(exchange.RequestTime)
-		if step == nil || exchange.RequestTime < t.began.UnixMilli() || strings.HasSuffix(exchange.URL, "/favicon.ico") {
+		isInTime := exchange.RequestTime >= t.began.UnixMilli() && exchange.RequestTime < untilMs
+		if step == nil || !isInTime || strings.HasSuffix(exchange.URL, "/favicon.ico") {
 			continue
 		}
 		request := trace.Request{Request: exchange.Request, Response: step.ResponseTo(exchange.ID)}

@@ -25,6 +25,8 @@ type tracer struct {
 	redactor *redact.Redactor
 	// secretVars are the values of the run's secret variables.
 	secretVars []string
+	trace      *trace.Trace
+	recipe     *recipe.Recipe
 	// isAskedFor is set if the caller wants a trace however the run ends, with a picture of each step.
 	isAskedFor bool
 
@@ -44,6 +46,8 @@ type tracer struct {
 type tracedTab struct {
 	*session.Tab
 	glance *view.Glance
+	// hasUnreadStep is set if the page was not read after some step since the glance.
+	hasUnreadStep bool
 	// consoleFrom is the time, in Unix milliseconds, of the first console message that is not in the record yet.
 	consoleFrom int64
 }
@@ -58,6 +62,8 @@ func (r *runner) newTracer(call tools.Call, secretVars []string, row *catalog.Ro
 		call:       call,
 		redactor:   r.Redactor,
 		secretVars: secretVars,
+		trace:      r.trace,
+		recipe:     r.loaded.Recipe,
 		isAskedFor: r.args.Trace,
 		record:     &trace.Run{},
 		began:      now,
@@ -84,20 +90,28 @@ func (t *tracer) follow(tab *session.Tab) *tracedTab {
 func (t *tracer) betweenSteps(ctx context.Context, acting *page.Tab) {
 	step := &trace.Step{Ended: time.Now()}
 	if tab, err := t.call.Session.FindTab(acting.ID()); err == nil {
-		step.Page = t.look(ctx, t.follow(tab), lookOptions{withPicture: t.isAskedFor, holdsQueue: true})
+		step.Page = t.look(ctx, t.follow(tab), lookOptions{isNeeded: t.isAskedFor, holdsQueue: true})
 	}
 	t.waiting = append(t.waiting, step)
 }
 
 // stepsEnded is a replay.Observer.
 func (t *tracer) stepsEnded(ctx context.Context, all []replay.Ended) {
+	last := all[len(all)-1]
+	hasRunPassed := last.Step == t.recipe.Steps[len(t.recipe.Steps)-1] && last.Result.State != catalog.Failed
+	for _, ended := range all {
+		t.trace.Budget.Earn(time.Duration(ended.Result.DurationMs) * time.Millisecond)
+	}
+	if hasRunPassed && !t.isAskedFor {
+		return
+	}
 	for i, ended := range all {
 		step := &trace.Step{Ended: time.Now()}
 		hasFailed := ended.Result.State == catalog.Failed
 		if isInsideCall := i < len(all)-1 && i < len(t.waiting); isInsideCall {
 			step = t.waiting[i]
 		} else if tab := t.call.ExistingTab(); tab != nil {
-			step.Page = t.look(ctx, t.follow(tab), lookOptions{withPicture: t.isAskedFor || hasFailed})
+			step.Page = t.look(ctx, t.follow(tab), lookOptions{isNeeded: t.isAskedFor || hasFailed})
 		}
 		step.StepResult = ended.Result
 		step.Changed = slices.Clone(step.Changed)
@@ -120,7 +134,7 @@ func (t *tracer) stepsEnded(ctx context.Context, all []replay.Ended) {
 	}
 	// A tab's logs keep only their latest entries, and a page's scripts can be read only while it is open.
 	if t.isAskedFor {
-		t.readLogs(ctx, time.Now())
+		t.readLogs(ctx, t.latestEnd)
 	}
 }
 
@@ -141,7 +155,7 @@ func (t *tracer) secrets() *trace.Secrets {
 
 // finish adds the run to the trace, if it has failed at a step or a trace was asked for. The run's tabs must still be
 // open.
-func (t *tracer) finish(ctx context.Context, to *trace.Trace, hasStopped bool, failure error) {
+func (t *tracer) finish(ctx context.Context, hasStopped bool, failure error) {
 	if t == nil || (!t.isAskedFor && !hasStopped) {
 		return
 	}
@@ -149,7 +163,7 @@ func (t *tracer) finish(ctx context.Context, to *trace.Trace, hasStopped bool, f
 	if failure != nil {
 		t.record.Error = problem.From(failure).Text()
 	}
-	to.Add(t.record, func() {
+	t.trace.Add(t.record, func() {
 		t.readLogs(ctx, time.Now().Add(time.Millisecond))
 		t.record.Redact(t.secrets())
 	})
