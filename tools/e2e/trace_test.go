@@ -83,7 +83,9 @@ func TestATraceHoldsNoSecrets(t *testing.T) {
 	console.log('got', text, {token: 'fromconsole'});
 	fetch('/report?e=sent&x=' + text + '&api_key=fromurl', {headers: {Authorization: 'Bearer fromheader'}});
 }</script>`)
-	u.writeRecipe("vars: {pin: {secret: true}}\nsteps:\n- open: SITE/pin\n- fill: {name: PIN, text: '${pin}'}\n- click: Go\n")
+	u.writeRecipe(
+		"vars: {pin: {secret: true}}\nsteps:\n- open: SITE/pin\n- fill: {name: PIN, text: '${pin}'}\n- click: Go\n",
+	)
 	var pictures []string
 	for _, pin := range []string{"qzjx", "wvkq"} {
 		steps := u.traceSteps(u.do("record replay r.yaml --trace --var pin=" + pin))

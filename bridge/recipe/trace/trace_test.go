@@ -104,7 +104,10 @@ func TestSecretsAreRemovedFromEveryText(t *testing.T) {
 
 func TestAPictureHidesWhatTheTextDoes(t *testing.T) {
 	key := "ghp_" + strings.Repeat("a1B2c3", 6)
-	choose := NewSecrets(redact.Filter{}, []string{"4821", "not on this page"}).ShownIn([]string{"Your key: " + key + "."})
+	choose := NewSecrets(
+		redact.Filter{},
+		[]string{"4821", "not on this page"},
+	).ShownIn([]string{"Your key: " + key + "."})
 	if got := choose("Hello 4821. Your key: " + key); !slices.Equal(got, []string{"4821", key}) {
 		t.Errorf("hidden: %q", got)
 	}

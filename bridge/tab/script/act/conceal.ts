@@ -4,7 +4,7 @@
 
 import { isShown } from "../dom/look";
 import { beginPass } from "../dom/pass";
-import { closest, contains, focused, onRoot, parentOf, seenRoots } from "../dom/tree";
+import { contains, focused, onRoot, parentOf, seenRoots } from "../dom/tree";
 import { allInputs, isSecret, markAsSecret, maskedElements } from "../semantics/secrecy";
 
 const PROPERTY = "-webkit-text-security";
@@ -30,7 +30,7 @@ const secretTexts = new Set<Text>();
 const captures = new Set<string>();
 
 /** The elements that hideTexts has chosen. */
-let hiddenForNow: HTMLElement[] = [];
+let hiddenForNow: (HTMLElement | SVGElement)[] = [];
 
 const observer = new MutationObserver((records) => {
   for (const record of records) {
@@ -77,13 +77,13 @@ function adoptReplacements(inputs: HTMLInputElement[]): void {
   }
 }
 
-function elementsToConceal(): Set<HTMLElement> {
+function elementsToConceal(): Set<HTMLElement | SVGElement> {
   const inputs = allInputs();
   adoptReplacements(inputs);
   const isCaptured = (input: HTMLInputElement): boolean => captures.size > 0 && input.value !== "" && isSecret(input);
   const fields = inputs.filter((input) => isCaptured(input) || showsStoredSecret(input.value));
   const holders = [...secretTexts].flatMap((text) => (showsStoredSecret(text.data) && text.parentElement) || []);
-  const isReadable = (el: HTMLElement): boolean =>
+  const isReadable = (el: Element): boolean =>
     el.isConnected && !el.matches("input[type=password i],input[type=hidden i]");
   return new Set([...enteredByTool, ...fields, ...holders, ...hiddenForNow].filter(isReadable));
 }
@@ -184,12 +184,9 @@ function innermostWith(root: ParentNode, text: string): Element[] {
 export function hideTexts(texts: string[]): void {
   const holders = texts.flatMap((text) => seenRoots().flatMap((root) => innermostWith(root, text)));
   const fields = textFields().filter((field) => texts.some((text) => field.value.includes(text)));
-  // An SVG element inherits the dots from the HTML element around it.
-  const nearestHTML = (el: Element): Element | null => closest(el, (outer) => outer instanceof HTMLElement);
   hiddenForNow = [...holders, ...fields]
     .filter((el) => !el.matches("head *,script,style"))
-    .map(nearestHTML)
-    .filter((el) => el instanceof HTMLElement);
+    .filter((el) => el instanceof HTMLElement || el instanceof SVGElement);
   redraw();
 }
 

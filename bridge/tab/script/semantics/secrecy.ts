@@ -42,7 +42,7 @@ export function isSecret(el: Element): boolean {
 }
 
 /** The elements that Gateway itself draws as dots (see act/conceal.ts), each with the page's original inline value. */
-export const maskedElements = new Map<HTMLElement, string>();
+export const maskedElements = new Map<HTMLElement | SVGElement, string>();
 
 /** Returns the <input> elements of the document and of the known shadow roots. */
 export function allInputs(): HTMLInputElement[] {
