@@ -75,7 +75,9 @@ func (s *Secrets) Text(text string) string {
 	for _, pattern := range []*regexp.Regexp{quotedValue, namedValue} {
 		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
 			parts := pattern.FindStringSubmatch(match)
-			if redact.IsCredential(parts[1], parts[3]) && !strings.HasPrefix(redact.Mask, parts[3]) {
+			// A value that is not quoted ends before the mask's closing bracket.
+			isMasked := strings.TrimSuffix(parts[3], "]")+"]" == redact.Mask
+			if redact.IsCredential(parts[1], parts[3]) && !isMasked {
 				return parts[1] + parts[2] + redact.Placeholder
 			}
 			return match

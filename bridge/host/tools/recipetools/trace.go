@@ -23,6 +23,7 @@ const (
 func (r *runner) prepareTrace() error {
 	limits := r.Access.Policy
 	refusal := limits.CheckVideo()
+	isAlwaysAllowed := refusal == nil && !limits.ConfirmsTool(traceKind, policy.Recording)
 	if r.args.Trace {
 		if err := cmp.Or(refusal, r.validateOutputPath(r.args.TraceFile, traceKind)); err != nil {
 			return err
@@ -31,7 +32,7 @@ func (r *runner) prepareTrace() error {
 		if err := limits.CheckSwitch(r.call.Session.Caller, policy.Recording, description, nil); err != nil {
 			return err
 		}
-	} else if refusal != nil || limits.ConfirmsTool(traceKind, policy.Recording) {
+	} else if !isAlwaysAllowed {
 		return nil
 	}
 	r.trace = &trace.Trace{Recipe: r.loaded.File, Began: time.Now(), HasAllPictures: r.args.Trace}
