@@ -26,7 +26,8 @@
 //   fact    one text or field value in a record (record/facts.ts)
 //   press   a click or a key press
 //
-// consent.ts and encoder.ts are separate bundles. prompts/hooks, value.js and globals.js run in the page's own world.
+// audit/, consent.ts and encoder.ts are separate bundles. prompts/hooks, value.js and globals.js run in the page's own
+// world.
 
 import { startWatching } from "./act/activity";
 import { announceCancel, disarmKeyRelease } from "./act/cancel";
@@ -43,6 +44,7 @@ import { adoptRoot, frameIds, frameOwners } from "./dom/tree";
 import { glean, parting } from "./extract/glean";
 import { addPromisedEntries } from "./marks/refs";
 import { elementOf } from "./marks/resolve";
+import { auditMethods } from "./methods/audit";
 import { fieldMethods } from "./methods/fields";
 import { inputMethods } from "./methods/input";
 import { readingMethods } from "./methods/reading";
@@ -61,6 +63,7 @@ const methods = {
   ...fieldMethods,
   ...siteMethods,
   ...targetMethods,
+  ...auditMethods,
   learnSheet,
   ping: () => true,
 };
