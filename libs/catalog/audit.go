@@ -147,7 +147,12 @@ func (a *Audited) shortText() (text string, isCut bool) {
 
 func (a *Audited) textWith(shown int) string {
 	parts := []string{
-		fmt.Sprintf("%d of %s broken, at a width of %d px", len(a.Broken), textfmt.Count(a.RulesChecked, "rule"), a.Width),
+		fmt.Sprintf(
+			"%d of %s broken, at a width of %d px",
+			len(a.Broken),
+			textfmt.Count(a.RulesChecked, "rule"),
+			a.Width,
+		),
 	}
 	for _, rule := range a.Broken {
 		parts = append(parts, fmt.Sprintf("%s (%s): %s", rule.ID, rule.Impact, rule.Help))

@@ -6,7 +6,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -19,8 +18,6 @@ import (
 const (
 	// checkTimeout is how long one document may take. axe-core needs many seconds for a long page, and keeps it busy.
 	checkTimeout = 2 * time.Minute
-	// frameAnswerTimeout is how long a frame may take to answer at all.
-	frameAnswerTimeout = 10 * time.Second
 	// noPartial stands for the result of a frame that axe-core has not checked.
 	noPartial = "null"
 )
@@ -150,11 +147,17 @@ func load(ctx context.Context, doc *page.Doc) error {
 	if err != nil || isLoaded {
 		return err
 	}
+	page.ExtendBusyTimeout(ctx, checkTimeout)
 	return doc.Extend(ctx, axeSource+"\n;"+auditSource)
 }
 
 // check runs the rules in one document, without its frames.
-func (r *run) check(ctx context.Context, doc auditedDoc, axeContext json.RawMessage, axeRules []string) (checked, error) {
+func (r *run) check(
+	ctx context.Context,
+	doc auditedDoc,
+	axeContext json.RawMessage,
+	axeRules []string,
+) (checked, error) {
 	page.ExtendBusyTimeout(ctx, checkTimeout)
 	tooSlow := problem.New(problem.Timeout, "the audit did not finish in %v", checkTimeout).
 		Try("check fewer rules: color-contrast is the slowest")
@@ -218,57 +221,4 @@ func (r *run) add(ctx context.Context, result checked) error {
 		}
 	}
 	return nil
-}
-
-const deniedReason = "the person's limits deny its address"
-
-// checkFrame checks a frame's document, or returns why it could not.
-func (r *run) checkFrame(ctx context.Context, f frame) (checked, *gap) {
-	missed := func(reason string) (checked, *gap) {
-		return checked{}, &gap{element: f.Element, reason: reason, denied: reason == deniedReason}
-	}
-	answerCtx, stopWatching := r.tab.WatchFrame(ctx, f.ID)
-	defer stopWatching()
-	answerCtx, cancel := context.WithTimeout(answerCtx, frameAnswerTimeout)
-	defer cancel()
-	doc, err := r.tab.Doc(answerCtx, f.ID)
-	if err != nil {
-		return missed(reasonFor(err))
-	}
-	url := doc.URL()
-	isBlank := url == "" || url == "about:blank"
-	switch {
-	case !isBlank && r.checkLoad(url) != nil:
-		return missed(deniedReason)
-	case isBlank && f.Lazy:
-		return missed("it loads only when it is scrolled to")
-	case isBlank && r.tab.IsFrameLoading(f.ID):
-		return missed("it is still loading")
-	case isErrorPage(answerCtx, doc):
-		return missed("it has failed to load")
-	}
-	if err := load(answerCtx, doc); err != nil {
-		return missed(reasonFor(err))
-	}
-	var axeRules []string
-	if f.Context != nil {
-		axeRules = r.plan.axe
-	}
-	result, err := r.check(ctx, auditedDoc{Doc: doc, owner: &f.Element}, f.Context, axeRules)
-	if err != nil {
-		return missed(reasonFor(err))
-	}
-	return result, nil
-}
-
-func reasonFor(err error) string {
-	code := problem.From(err).Code
-	switch {
-	case errors.Is(err, page.ErrGone):
-		return "its document was replaced, or cannot be reached"
-	case code == problem.PageBusy || code == problem.Timeout || code == problem.Cancelled:
-		return "it does not answer"
-	default:
-		return "the audit ran into an error there"
-	}
 }

@@ -54,7 +54,10 @@ func (r *run) report(ctx context.Context) (*catalog.Audited, error) {
 		RulesChecked: len(r.plan.layout) + len(r.plan.axe),
 		Broken:       []catalog.BrokenRule{},
 		// The frames that were not checked are listed one by one.
-		Undecided: slices.DeleteFunc(axe.Undecided, func(rule catalog.UndecidedRule) bool { return rule.ID == framesRule }),
+		Undecided: slices.DeleteFunc(
+			axe.Undecided,
+			func(rule catalog.UndecidedRule) bool { return rule.ID == framesRule },
+		),
 	}
 	rules := slices.Concat(layoutRules, axe.Broken)
 	slices.SortStableFunc(rules, func(a, b catalog.BrokenRule) int {

@@ -83,7 +83,8 @@ func newPlan(args catalog.AuditArgs, axeRules []rule) (plan, error) {
 		}
 	}
 	if len(args.FailOn) > 0 && len(failOn)+len(p.failingImpacts) == 0 {
-		return p, problem.New(problem.BadRequest, "fail_on is empty").Try("give an impact, such as serious, or rule ids")
+		return p, problem.New(problem.BadRequest, "fail_on is empty").
+			Try("give an impact, such as serious, or rule ids")
 	}
 	if err := checkNames(slices.Concat(only, skip), rules, nil); err != nil {
 		return p, err
@@ -91,11 +92,15 @@ func newPlan(args catalog.AuditArgs, axeRules []rule) (plan, error) {
 	if err := checkNames(failOn, rules, catalog.Impacts); err != nil {
 		return p, err
 	}
+	for _, name := range failOn {
+		canFail := func(r rule) bool { return r.isNamedBy(name) && !slices.ContainsFunc(skip, r.isNamedBy) }
+		if !slices.ContainsFunc(rules, canFail) {
+			return p, problem.New(problem.BadRequest, "%s is both skipped and in fail_on", name).
+				Try("drop one of the two")
+		}
+	}
 	for _, r := range rules {
 		isSkipped := slices.ContainsFunc(skip, r.isNamedBy)
-		if isSkipped && slices.Contains(failOn, r.ID) {
-			return p, problem.New(problem.BadRequest, "%s is both skipped and in fail_on", r.ID).Try("drop one of the two")
-		}
 		fails := slices.ContainsFunc(failOn, r.isNamedBy)
 		isWanted := slices.ContainsFunc(only, r.isNamedBy) || (len(only) == 0 && r.isDefault())
 		if !isSkipped && (isWanted || fails) {

@@ -3,6 +3,7 @@
 
 import type * as Axe from "axe-core";
 import { elementAt, type ElementId, idOf } from "./elements";
+import { hasTimers, withTimers } from "./timers";
 
 declare const axe: typeof Axe;
 
@@ -35,7 +36,7 @@ function optionsFor(rules: string[]): Axe.RunOptions {
   return {
     runOnly: { type: "rule", values: rules },
     resultTypes: ["violations", "incomplete"],
-    preload: { assets, timeout: PRELOAD_MS },
+    preload: hasTimers() && { assets, timeout: PRELOAD_MS },
   };
 }
 
@@ -44,22 +45,26 @@ export function axeRules() {
 }
 
 /** Checks this document. It returns the partial result as JSON, and the context for each frame to be checked. */
-export async function runAxe(rules: string[], frame: Axe.FrameContextObject | null, internals: Axe.ElementInternalsMap) {
+export async function runAxe(
+  rules: string[],
+  frame: Axe.FrameContextObject | null,
+  internals: Axe.ElementInternalsMap,
+) {
   axe.externalAPIs({ getElementInternals: () => Promise.resolve(internals) });
   const context = frame ?? document;
   const contexts = axe.utils.getFrameContexts(context);
-  const partial = await axe.runPartial(context, optionsFor(rules));
+  const partial = await withTimers(() => axe.runPartial(context, optionsFor(rules)));
   const frames = new Map(
     partial.frames.map(({ selector }, i) => [elementAt(idIn(selector).index), contexts[i]!.frameContext]),
   );
   return { partial: JSON.stringify(partial), frames };
 }
 
-function findingOf(rule: string, { target, impact, any, all, none }: Axe.NodeResult) {
+function findingOf(rule: string, { target, any, all, none }: Axe.NodeResult) {
   const checks = [...all, ...none, ...any];
   // A message without data says no more than the rule's own help does.
   const detail = checks.length === 1 && checks[0]!.data ? checks[0]!.message : "";
-  return { rule, impact, element: idIn(target), detail, checks: checks.map((check) => check.message) };
+  return { rule, element: idIn(target), detail, checks: checks.map((check) => check.message) };
 }
 
 /** Joins the documents' results, which are in depth-first order. "null" stands for a frame that was not checked. */

@@ -13,6 +13,7 @@ import { overlappingControls } from "./overlap";
 import { withRootsOpen } from "./roots";
 import { pathOf } from "./selector";
 import type { Auditor, LayoutFault, Services } from "./services";
+import { hasTimers } from "./timers";
 
 /** How long to wait for fonts and for transitions, during which colours and positions are not the final ones. */
 const SETTLE_MS = 1500;
@@ -35,6 +36,7 @@ interface CheckRequest {
 }
 
 async function settle(page: Services): Promise<void> {
+  if (!hasTimers()) return;
   const animations = page.roots().flatMap((root) => root.getAnimations());
   const ending = animations.filter(
     (each) => each.playState === "running" && Number(each.effect?.getComputedTiming().endTime) <= SETTLE_MS,
@@ -93,7 +95,7 @@ const auditor = {
     beginPass();
     const elements = wanted.map(({ index }) => elementAt(index));
     const marks = page.marksOf(elements.map((el, i) => (wanted[i]!.marked && !isPageRoot(el) ? el : null)));
-    return elements.map((el, i) => ({ mark: marks[i], path: pathOf(el) }));
+    return elements.map((el, i) => ({ mark: marks[i], path: pathOf(el, wanted[i]!.marked || isFrame(el)) }));
   },
 } satisfies Auditor;
 

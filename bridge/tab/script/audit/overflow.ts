@@ -52,7 +52,10 @@ function flowChildren(el: Element): Element[] {
 /** Returns the width that an element's padding and border take. */
 function insetsOf(el: Element): number {
   const { paddingLeft, paddingRight, borderLeftWidth, borderRightWidth } = styleOf(el);
-  return [paddingLeft, paddingRight, borderLeftWidth, borderRightWidth].reduce((sum, each) => sum + parseFloat(each), 0);
+  return [paddingLeft, paddingRight, borderLeftWidth, borderRightWidth].reduce(
+    (sum, each) => sum + parseFloat(each),
+    0,
+  );
 }
 
 /** Returns what keeps an element wider than `room` whatever it holds, or "". */

@@ -83,6 +83,12 @@ function isRound({ control: { surface }, box }: Piece): boolean {
   return isSquare && radii.some((radius) => radius === "50%" || parseFloat(radius) >= (box.right - box.left) / 2);
 }
 
+/** Reports whether two radio buttons share one place, as "no stars" and "one star" do in a rating. */
+function areStackedChoices(a: Piece, b: Piece): boolean {
+  const areRadios = a.control.role === "radio" && b.control.role === "radio";
+  return areRadios && (within(a.box, b.box) || within(b.box, a.box));
+}
+
 function isDeliberate(a: Piece, b: Piece): boolean {
   const [first, second] = [a.control.surface, b.control.surface];
   const goToSamePlace = first.matches("a[href]") && first.getAttribute("href") === second.getAttribute("href");
@@ -97,6 +103,7 @@ function isDeliberate(a: Piece, b: Piece): boolean {
     isInset(a, b) ||
     isInset(b, a) ||
     areOnAdjacentLines(a, b) ||
+    areStackedChoices(a, b) ||
     touchOnlyInPadding(a, b) ||
     (isRound(a) && isRound(b))
   );
@@ -118,9 +125,7 @@ export function overlappingControls(page: Services): LayoutFault[] {
   let open: Piece[] = [];
   for (const piece of pieces) {
     open = open.filter(({ box }) => box.bottom > piece.box.top);
-    const hit = open.find(
-      (other) => isCollision(piece.box, other.box) && !isDeliberate(piece, other),
-    );
+    const hit = open.find((other) => isCollision(piece.box, other.box) && !isDeliberate(piece, other));
     open.push(piece);
     if (!hit) continue;
     const { left, top, right, bottom } = intersect(piece.box, hit.box);

@@ -5,19 +5,23 @@ import { perPass } from "../dom/pass";
 const MAX_NAME_LENGTH = 40;
 const MAX_CLASSES = 2;
 /** Matches the IDs and classes that can be written without escapes, and that no framework has generated. */
-const WRITTEN_NAME = /^(?!css-|sc-|svelte-|jsx-|ng-|_r_|.*\d{4})[a-z_][\w-]*$/i;
+const WRITTEN_NAME = /^(?!css-|sc-|svelte-|jsx-|ng-|_r_|.*\d{4}|.*\d[a-z]+\d)[a-z_][\w-]*$/i;
+/** Matches a short address without a query or a user name, either of which may hold a credential. */
+const PLAIN_ADDRESS = /^[\w./#:-]{2,50}$/;
 
 function isWritten(name: string | null): name is string {
   return name !== null && name.length <= MAX_NAME_LENGTH && WRITTEN_NAME.test(name);
 }
 
-/** Returns an element's tag with its ID, or else with its name or its first classes. */
+/** Returns an element's tag with its ID, or else with its name, its address or its first classes. */
 function ownSelector(el: Element): string {
   const tag = CSS.escape(el.localName);
   const id = el.getAttribute("id");
   if (isWritten(id)) return `${tag}#${id}`;
   const name = el.getAttribute("name");
   if (isWritten(name)) return `${tag}[name=${name}]`;
+  const href = tag === "a" ? (el.getAttribute("href") ?? "") : "";
+  if (PLAIN_ADDRESS.test(href)) return `a[href="${href}"]`;
   return [tag, ...[...el.classList].filter(isWritten).slice(0, MAX_CLASSES)].join(".");
 }
 
@@ -29,23 +33,38 @@ const stepTo = perPass((el: Element): string => {
   return hasTwin ? `${own}:nth-child(${siblings.indexOf(el) + 1})` : own;
 });
 
-/** Returns a selector that matches only this element in its document or shadow root. */
-const selectorOf = perPass((el: Element): string => {
+/** Returns the steps from the root of an element's document or shadow root down to the element. */
+function stepsTo(el: Element): string[] {
+  return [...(el.parentElement ? stepsTo(el.parentElement) : []), stepTo(el)];
+}
+
+/** Joins the steps that are left of a path, in which null stands for a step that has been dropped. */
+function joinSteps(steps: (string | null)[]): string {
+  const parts = steps.map((step, i) => (step && steps[i - 1] ? `> ${step}` : step));
+  return parts.filter(Boolean).join(" ");
+}
+
+/** Returns a selector that matches only this element in its document or shadow root, with as few steps as it needs. */
+const shortSelectorOf = perPass((el: Element): string => {
   const root = el.getRootNode() as ParentNode;
-  const isUnique = (selector: string): boolean => root.querySelectorAll(selector).length <= 1;
-  let selector = stepTo(el);
-  // A position alone, such as "p:nth-child(7)", says nothing of where to look.
-  const isTelling = (): boolean => /[#.[>]/.test(selector) || !selector.includes(":");
-  for (let above = el.parentElement; above && !(isTelling() && isUnique(selector)); above = above.parentElement) {
-    const shortcut = `${ownSelector(above)} ${stepTo(el)}`;
-    if (above !== el.parentElement && /[#.]/.test(ownSelector(above)) && isUnique(shortcut)) return shortcut;
-    selector = `${stepTo(above)} > ${selector}`;
+  const steps: (string | null)[] = stepsTo(el);
+  const ancestors = [...steps.keys()].slice(0, -1);
+  // Steps with a name say where to look in the source, so the others are dropped first.
+  const isNamed = (i: number): boolean => /[#.[]/.test(steps[i] ?? "");
+  for (const i of [...ancestors.filter((each) => !isNamed(each)), ...ancestors.filter(isNamed)]) {
+    const shorter = joinSteps(steps.with(i, null));
+    const isOnlyPosition = /^[\w-]+:nth-child\(\d+\)$/.test(shorter);
+    if (!isOnlyPosition && root.querySelectorAll(shorter).length <= 1) steps[i] = null;
   }
-  return selector;
+  return joinSteps(steps);
 });
 
-/** Returns an element's selector, followed by those of the shadow hosts around it. */
-export function pathOf(el: Element): string[] {
+/**
+ * Returns an element's selector, followed by those of the shadow hosts around it. Shortening takes a search of the
+ * document for each step, and so is not for thousands of elements.
+ */
+export function pathOf(el: Element, shorten: boolean): string[] {
   const root = el.getRootNode();
-  return [selectorOf(el), ...(root instanceof ShadowRoot ? pathOf(root.host) : [])];
+  const selector = shorten ? shortSelectorOf(el) : joinSteps(stepsTo(el));
+  return [selector, ...(root instanceof ShadowRoot ? pathOf(root.host, shorten) : [])];
 }
