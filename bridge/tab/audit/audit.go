@@ -117,7 +117,8 @@ func Run(
 		return nil, err
 	}
 	r := &run{tab: tab, checkLoad: checkLoad}
-	if r.plan, err = newPlan(args, axeRules); err != nil {
+	r.plan, err = newPlan(args, axeRules)
+	if err != nil {
 		return nil, err
 	}
 	result, err := r.check(ctx, auditedDoc{Doc: top}, nil, r.plan.axe)

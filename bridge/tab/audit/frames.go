@@ -16,8 +16,8 @@ const deniedReason = "the person's limits deny its address"
 
 // checkFrame checks a frame's document, or returns why it could not.
 func (r *run) checkFrame(ctx context.Context, f frame) (checked, *gap) {
-	missed := func(reason string) (checked, *gap) {
-		return checked{}, &gap{element: f.Element, reason: reason, denied: reason == deniedReason}
+	missed := func(reason string) *gap {
+		return &gap{element: f.Element, reason: reason, denied: reason == deniedReason}
 	}
 	answerCtx, stopWatching := r.tab.WatchFrame(ctx, f.ID)
 	defer stopWatching()
@@ -25,22 +25,22 @@ func (r *run) checkFrame(ctx context.Context, f frame) (checked, *gap) {
 	defer cancel()
 	doc, err := r.tab.Doc(answerCtx, f.ID)
 	if err != nil {
-		return missed(reasonFor(err))
+		return checked{}, missed(reasonFor(err))
 	}
 	url := doc.URL()
 	isBlank := url == "" || url == "about:blank"
 	switch {
 	case !isBlank && r.checkLoad(url) != nil:
-		return missed(deniedReason)
+		return checked{}, missed(deniedReason)
 	case isBlank && f.Lazy:
-		return missed("it loads only when it is scrolled to")
+		return checked{}, missed("it loads only when it is scrolled to")
 	case isBlank && r.tab.IsFrameLoading(f.ID):
-		return missed("it is still loading")
+		return checked{}, missed("it is still loading")
 	case isErrorPage(answerCtx, doc):
-		return missed("it has failed to load")
+		return checked{}, missed("it has failed to load")
 	}
 	if err := load(answerCtx, doc); err != nil {
-		return missed(reasonFor(err))
+		return checked{}, missed(reasonFor(err))
 	}
 	var axeRules []string
 	if f.Context != nil {
@@ -48,7 +48,7 @@ func (r *run) checkFrame(ctx context.Context, f frame) (checked, *gap) {
 	}
 	result, err := r.check(ctx, auditedDoc{Doc: doc, owner: &f.Element}, f.Context, axeRules)
 	if err != nil {
-		return missed(reasonFor(err))
+		return checked{}, missed(reasonFor(err))
 	}
 	return result, nil
 }

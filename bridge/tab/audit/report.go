@@ -38,7 +38,8 @@ func (r *run) report(ctx context.Context) (*catalog.Audited, error) {
 	if len(r.plan.axe) > 0 {
 		request := map[string]any{"rules": r.plan.axe, "partials": r.partials}
 		var err error
-		if axe, err = page.Call[joined](ctx, r.docs[0].Doc, "audit", "finish", request); err != nil {
+		axe, err = page.Call[joined](ctx, r.docs[0].Doc, "audit", "finish", request)
+		if err != nil {
 			return nil, err
 		}
 	}
