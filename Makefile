@@ -95,9 +95,10 @@ dist:
 	go run ./scripts/release
 	@echo 'install it with: npm install -g' ./dist/*.tgz
 
-# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, the tool reference, the recipes' schema and scripts, the plugin's skill, and the notices.
+# Rewrites the committed files that are made from others: the bundles of the page scripts and the HUD, autoconsent, axe-core, the tool reference, the recipes' schema and scripts, the plugin's skill, and the notices.
 generate: node_modules
 	cd node_modules/@duckduckgo/autoconsent && cp LICENSE dist/autoconsent.cjs.js rules/compact-rules.json "$(CURDIR)/bridge/tab/consent/autoconsent"
+	cd node_modules/axe-core && cp LICENSE LICENSE-3RD-PARTY.txt axe.min.js gather-internals.js "$(CURDIR)/bridge/tab/audit/axe"
 	go run ./scripts/bundle
 	go run ./scripts/toolsdoc > docs/tools.md
 	go run ./scripts/recipefiles

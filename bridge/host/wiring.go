@@ -10,6 +10,7 @@ import (
 	"gateway/bridge/host/tools"
 	"gateway/bridge/host/tools/agenttools"
 	"gateway/bridge/host/tools/attachtools"
+	"gateway/bridge/host/tools/audittools"
 	"gateway/bridge/host/tools/extracttools"
 	"gateway/bridge/host/tools/healthtools"
 	"gateway/bridge/host/tools/hudtools"
@@ -108,6 +109,7 @@ func (h *host) newAreas(tabs *tools.Tabs, dispatcher tools.Dispatcher) []area {
 		},
 		&scripttools.Tools{Home: h.home, Tabs: tabs, Policy: h.policy, Memory: h.memory},
 		&networktools.Tools{Tabs: tabs, Policy: h.policy, Redactor: h.redactor, Files: files},
+		&audittools.Tools{Tabs: tabs, Redactor: h.redactor, Files: files},
 		&signintools.Tools{
 			Home:    h.home,
 			Tabs:    tabs,

@@ -9,6 +9,7 @@
 //   - consent refuses cookie banners.
 //   - capture logs console output and network traffic.
 //   - source finds the line that the developer wrote, through source maps.
+//   - audit checks accessibility with axe-core, and finds layout faults.
 //   - emulate applies device emulation and request rules.
 //   - storage reads and writes cookies and web storage.
 //   - screencast streams the tab's picture.

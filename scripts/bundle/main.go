@@ -10,7 +10,10 @@ import (
 )
 
 func main() {
-	if err := bundlePageScript(); err != nil {
+	if err := bundleWithAliases("bridge/tab/script/main.ts", "bridge/tab/script/dist/page.js"); err != nil {
+		log.Fatal(err)
+	}
+	if err := bundleWithAliases("bridge/tab/script/audit/main.ts", "bridge/tab/audit/dist/audit.js"); err != nil {
 		log.Fatal(err)
 	}
 	build(scriptOptions("bridge/tab/script/prompts/hooks/main.ts", "bridge/tab/script/dist/hooks.js"))
@@ -54,9 +57,9 @@ func scriptOptions(source, output string) api.BuildOptions {
 	return api.BuildOptions{EntryPoints: []string{source}, Outfile: output, Banner: map[string]string{"js": generated}}
 }
 
-// bundlePageScript builds the page script, with the aliases of unshadow.go.
-func bundlePageScript() error {
-	options := scriptOptions("bridge/tab/script/main.ts", "bridge/tab/script/dist/page.js")
+// bundleWithAliases builds a script for the page script's world, with the aliases of unshadow.go.
+func bundleWithAliases(source, output string) error {
+	options := scriptOptions(source, output)
 	if err := useAliases(&options); err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ import (
 
 const head = `# Third-party notices
 
-Gateway's binaries contain the software below. The source of autoconsent, which is unmodified, is the npm package of
-that name. go-pdfium contains PDFium (BSD-3-Clause and Apache-2.0), whose notices are at
+Gateway's binaries contain the software below. The sources of autoconsent and axe-core, which are unmodified, are the npm
+packages of those names. go-pdfium contains PDFium (BSD-3-Clause and Apache-2.0), whose notices are at
 https://pdfium.googlesource.com/pdfium/+/main/LICENSE.
 
 Chromium, ONNX Runtime (MIT) and all-MiniLM-L6-v2 (Apache-2.0) are not included: they are fetched from their makers
@@ -24,7 +24,7 @@ when asked for.
 `
 
 var (
-	bundled         = []string{"preact", "@xterm/xterm", "@xterm/addon-fit", "@duckduckgo/autoconsent"}
+	bundled         = []string{"preact", "@xterm/xterm", "@xterm/addon-fit", "@duckduckgo/autoconsent", "axe-core"}
 	licenceFileName = regexp.MustCompile(`(?i)^(?:(?:un)?licen[cs]e|copying|notice)[\w-]*(?:\.md|\.txt)?$`)
 )
 

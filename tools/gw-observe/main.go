@@ -18,6 +18,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 		root.AddCommand(env.OnTab(cmd))
 	}
 	root.AddCommand(env.Commands(inspections(env)...)...)
+	root.AddCommand(env.Command(audit))
 	root.AddCommand(pdf(env), har(env))
 	return root
 }
