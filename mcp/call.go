@@ -153,8 +153,8 @@ func progressReporter(ctx context.Context, request *sdk.CallToolRequest) func(li
 // answer converts the host's result to MCP content: its text, and then any screenshot.
 func (conn *connection) answer(result catalog.Result) (*sdk.CallToolResult, error) {
 	answer := toToolResult(result)
-	if captured, ok := result.(*catalog.Captured); ok && captured.Screenshot != nil {
-		return answer, conn.screenshots.attach(answer, captured.Screenshot)
+	if captured, ok := result.(*catalog.Captured); ok && captured.Shown() != nil {
+		return answer, conn.screenshots.attach(answer, captured.Shown())
 	}
 	return answer, nil
 }

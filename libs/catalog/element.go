@@ -84,6 +84,7 @@ type ElementArgs struct {
 	Nth      *int   `json:"nth,omitempty" doc:"which match, from 1"`
 	Only     string `json:"only,omitempty" also:"what" enum:"text html attributes box" doc:"print this part alone"`
 	Budget   *int   `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`
+	Styles []string `json:"styles,omitzero" also:"style" help:"CSS properties, to get rule and line; [] for the main ones"`
 }
 
 // Target returns the arguments that name the element.
@@ -94,6 +95,9 @@ func (a ElementArgs) Target() Target {
 func (a *ElementArgs) check() error {
 	if !a.Target().Given() {
 		return bad("no element is named").Try("give a mark or a selector")
+	}
+	if a.Styles != nil && a.Only != "" {
+		return bad("both the styles and only the %s are asked for", a.Only).Try("choose one")
 	}
 	return a.Target().check()
 }
@@ -109,6 +113,8 @@ type Element struct {
 	Attributes map[string]string `json:"attributes"`
 	// Box is in CSS pixels from the top left of the tab's viewport.
 	Box Rect `json:"box"`
+	// Styles is set if they were asked for. The text form is then the box and the styles.
+	Styles *Styles `json:"styles,omitempty"`
 }
 
 // Text implements Result.
@@ -120,6 +126,9 @@ func (e *Element) Text() string {
 	box := fmt.Sprintf("x=%g y=%g width=%g height=%g", e.Box.X, e.Box.Y, e.Box.Width, e.Box.Height)
 	if !e.Visible {
 		box += " hidden"
+	}
+	if e.Styles != nil {
+		return textfmt.EscapeMarks(lines(e.Styles.Element+" "+box, e.Styles.String()))
 	}
 	var text string
 	switch e.Only {

@@ -144,6 +144,7 @@ type ScreenshotArgs struct {
 	MaxWidth         *int   `json:"max_width,omitempty" help:"pixels; default 768, 0 for native"`
 	Format           string `json:"format,omitempty" enum:"jpeg png" doc:"default jpeg"`
 	Quality          *int   `json:"quality,omitempty" doc:"JPEG quality, up to 100; default 70"`
+	Compare string `json:"compare,omitempty" also:"baseline" help:"an earlier screenshot's path"`
 }
 
 func (a *ScreenshotArgs) check() error {
@@ -173,10 +174,15 @@ type Captured struct {
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
 	Marks      []Mark      `json:"marks,omitzero"`
 	Note       string      `json:"note,omitempty"`
+	// Comparison is set if the page was compared with an earlier picture.
+	Comparison *Comparison `json:"comparison,omitempty"`
 }
 
 // Text implements Result.
 func (c *Captured) Text() string {
+	if c.Comparison != nil {
+		return lines(c.Comparison.describe(c.Screenshot), c.Note)
+	}
 	var parts []string
 	if shot := c.Screenshot; shot != nil {
 		parts = append(parts, fmt.Sprintf("%s (%dx%d)", shot.FilePath, shot.Width, shot.Height))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,7 +19,8 @@ func screenshot(env *cli.Env) *cobra.Command {
 		Use:     "screenshot [FILE]",
 		Short:   "Save a picture of the page, and print its path",
 		Args:    cobra.MaximumNArgs(1),
-		Example: "  gw-observe screenshot page.png --full-page\n  gw-observe screenshot --marks",
+		Example: "  gw-observe screenshot page.png --full-page\n  gw-observe screenshot --marks\n" +
+			"  gw-observe screenshot --full-page --compare page.png",
 	}
 	var args catalog.ScreenshotArgs
 	flags := cmd.Flags()
@@ -29,6 +31,7 @@ func screenshot(env *cli.Env) *cobra.Command {
 	args.MaxWidth = flags.Int("max-width", 0, "scale the picture down to this many pixels")
 	flags.StringVar(&args.Format, "format", "", "png or jpeg (default by FILE's extension, else png)")
 	args.Quality = flags.Int("quality", 70, "JPEG quality, up to 100")
+	flags.StringVar(&args.Compare, "compare", "", "say where the page differs from the picture in this `FILE`, and fail if it does")
 	cli.CompleteFlag(cmd, "format", "png", "jpeg")
 	chooseFile := outputFlag(env, cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
@@ -36,16 +39,40 @@ func screenshot(env *cli.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		args.MarkID = cli.IfSet(flags, "mark", *mark)
+		if flags.Changed("compare") {
+			return compareScreenshot(cmd.Context(), env, args, file)
+		}
 		if args.Format == "" {
 			args.Format, err = imageFormatOf(file)
 			if err != nil {
 				return err
 			}
 		}
-		args.MarkID = cli.IfSet(flags, "mark", *mark)
 		return saveScreenshot(env, env.Call(cmd.Context(), catalog.TakeScreenshot.Entry, args), file)
 	}
 	return cmd
+}
+
+// compareScreenshot compares the page with an earlier picture. It writes no file of the caller's.
+func compareScreenshot(ctx context.Context, env *cli.Env, args catalog.ScreenshotArgs, file string) error {
+	if args.Compare == "" {
+		return cli.Usage("--compare names no file").Try("give the path of an earlier screenshot")
+	}
+	if file != "" {
+		return cli.Usage("a comparison does not write %s", file).
+			Try("leave that file out: the reply names the new picture and the difference picture")
+	}
+	reply := env.Call(ctx, catalog.TakeScreenshot.Entry, args)
+	captured, ok := reply.Result.(*catalog.Captured)
+	if !ok || captured.Comparison == nil {
+		return env.Print(reply)
+	}
+	captured.Screenshot.Image = nil
+	if difference := captured.Comparison.Difference; difference != nil {
+		difference.Image = nil
+	}
+	return env.PrintResult(captured)
 }
 
 // imageFormatOf chooses the format by a file's extension. It refuses one that promises another image format.

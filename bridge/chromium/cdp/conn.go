@@ -39,6 +39,8 @@ type Conn struct {
 	// pending holds the commands that have no reply yet, by message id.
 	pending   map[int64]*Pending
 	listeners map[target.SessionID]func(*Event)
+	// taps is replaced rather than modified, so it can be read without the lock.
+	taps []*tap
 }
 
 // Open returns a connection over the transport, and starts the goroutine that reads from the transport.
@@ -86,6 +88,7 @@ func (c *Conn) dispatch(message *cdproto.Message) {
 	c.mu.Lock()
 	command := c.pending[message.ID]
 	listener := c.listeners[message.SessionID]
+	taps := c.taps
 	delete(c.pending, message.ID)
 	c.mu.Unlock()
 	if command != nil {
@@ -95,6 +98,9 @@ func (c *Conn) dispatch(message *cdproto.Message) {
 	isEvent := message.ID == 0
 	if !isEvent {
 		return
+	}
+	for _, tap := range taps {
+		tap.offer(message)
 	}
 	if string(message.Method) == target.DetachedFromTarget.Method {
 		c.detach(Params[target.EventDetachedFromTarget](message).SessionID)

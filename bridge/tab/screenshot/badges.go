@@ -33,8 +33,7 @@ func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, enc enc
 	if err != nil {
 		return nil, err
 	}
-	canvas := image.NewRGBA(original.Bounds())
-	draw.Draw(canvas, canvas.Rect, original, image.Point{}, draw.Src)
+	canvas := toRGBA(original)
 	scale := float64(canvas.Rect.Dx()) / area.Width
 	// On a dense screen the labels grow with the page, so that they stay readable when the picture is scaled down.
 	zoom := max(1, int(math.Round(scale)))
@@ -58,13 +57,7 @@ func drawBadges(picture []byte, marks []catalog.Mark, area catalog.Rect, enc enc
 // magnified zoom times.
 func drawBadge(canvas *image.RGBA, box image.Rectangle, number, zoom int) {
 	colour := image.NewUniform(badgeColours[number%len(badgeColours)])
-	fill := func(x0, y0, x1, y1 int) {
-		draw.Draw(canvas, image.Rect(x0, y0, x1, y1), colour, image.Point{}, draw.Src)
-	}
-	fill(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+zoom)
-	fill(box.Min.X, box.Max.Y-zoom, box.Max.X, box.Max.Y)
-	fill(box.Min.X, box.Min.Y, box.Min.X+zoom, box.Max.Y)
-	fill(box.Max.X-zoom, box.Min.Y, box.Max.X, box.Max.Y)
+	drawOutline(canvas, box, colour, zoom)
 
 	face := basicfont.Face7x13
 	digits := strconv.Itoa(number)
@@ -79,4 +72,15 @@ func drawBadge(canvas *image.RGBA, box image.Rectangle, number, zoom int) {
 	x := min(max(box.Min.X, 0), canvas.Rect.Dx()-size.X)
 	y := max(box.Min.Y-size.Y+3*zoom, 0)
 	draw.NearestNeighbor.Scale(canvas, image.Rect(x, y, x+size.X, y+size.Y), label, label.Rect, draw.Src, nil)
+}
+
+// drawOutline draws a line along the inside of a box's edges.
+func drawOutline(canvas *image.RGBA, box image.Rectangle, colour color.Color, width int) {
+	fill := func(x0, y0, x1, y1 int) {
+		draw.Draw(canvas, image.Rect(x0, y0, x1, y1), image.NewUniform(colour), image.Point{}, draw.Src)
+	}
+	fill(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+width)
+	fill(box.Min.X, box.Max.Y-width, box.Max.X, box.Max.Y)
+	fill(box.Min.X, box.Min.Y, box.Min.X+width, box.Max.Y)
+	fill(box.Max.X-width, box.Min.Y, box.Max.X, box.Max.Y)
 }

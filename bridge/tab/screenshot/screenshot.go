@@ -100,8 +100,13 @@ func Take(ctx context.Context, reader *view.Reader, args catalog.ScreenshotArgs)
 	return result, err
 }
 
-// capture takes the picture, with the page's secrets drawn as dots.
+// capture takes the picture, with the page's secrets drawn as dots. The caret is left out, because it blinks.
 func capture(ctx context.Context, tab *page.Tab, params pagedomain.CaptureScreenshotParams) ([]byte, error) {
+	// A frame answers in order, so waiting for its secrets to be concealed also waits for this.
+	for _, doc := range tab.Docs() {
+		doc.StartUnqueued("hideCaret")
+		defer doc.StartUnqueued("showCaret")
+	}
 	reveal := tab.ConcealSecrets(ctx, "screenshot")
 	defer reveal()
 	captured, err := cdp.Call(ctx, tab.Session, pagedomain.CaptureScreenshot, params)

@@ -39,7 +39,7 @@ func (t *Tools) Register(r *tools.Registry) {
 	tools.Handle(r.Agent, catalog.Diff, tools.ReadingPage(t.Tabs, diff))
 	tools.Handle(r.Agent, catalog.GetElement, tools.ReadingPage(t.Tabs, GetElement))
 	tools.Handle(r.Agent, catalog.Fingerprint, tools.ReadingPage(t.Tabs, fingerprint))
-	tools.Handle(r.Agent, catalog.TakeScreenshot, tools.ReadingPage(t.Tabs, SaveScreenshot))
+	tools.Handle(r.Agent, catalog.TakeScreenshot, tools.ReadingPage(t.Tabs, t.takeScreenshot))
 	tools.Handle(r.Agent, catalog.SavePDF, tools.ReadingPage(t.Tabs, t.savePDF))
 	tools.Handle(r.Agent, catalog.SnapshotPage, t.snapshotPage)
 	tools.Handle(r.Agent, catalog.WaitFor, t.waitFor)

@@ -85,7 +85,7 @@ func diff(ctx context.Context, _ tools.Call, tab *session.Tab, args catalog.Diff
 // GetElement returns the details of one element, with its box in the coordinates of the tab's viewport.
 func GetElement(
 	ctx context.Context,
-	_ tools.Call,
+	call tools.Call,
 	tab *session.Tab,
 	args catalog.ElementArgs,
 ) (*catalog.Element, error) {
@@ -115,6 +115,13 @@ func GetElement(
 	}
 	element.Box = placement.Rect(element.Box)
 	element.Only = args.Only
+	if args.Styles == nil {
+		return element, nil
+	}
+	element.Styles, err = readStyles(ctx, call, tab, ref.Doc, target, args)
+	if err != nil {
+		return nil, err
+	}
 	return element, nil
 }
 

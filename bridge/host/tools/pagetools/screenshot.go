@@ -41,16 +41,20 @@ func SaveScreenshot(
 	if err != nil {
 		return nil, err
 	}
-	shot := result.Screenshot
+	return result, savePicture(call, result.Screenshot, "screenshot")
+}
+
+// savePicture writes a picture, if there is one, to a new file in the session's output folder, and notes its path.
+func savePicture(call tools.Call, shot *catalog.Screenshot, name string) (err error) {
 	if shot == nil {
-		return result, nil
+		return nil
 	}
 	extension := "." + strings.TrimPrefix(shot.MimeType, "image/")
-	shot.FilePath, err = call.NewOutputPath("screenshots", "screenshot", extension)
+	shot.FilePath, err = call.NewOutputPath("screenshots", name, extension)
 	if err != nil {
-		return result, err
+		return err
 	}
-	return result, os.WriteFile(shot.FilePath, shot.Image, 0o600)
+	return os.WriteFile(shot.FilePath, shot.Image, 0o600)
 }
 
 // paperSizes are in inches.

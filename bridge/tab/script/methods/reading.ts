@@ -9,6 +9,7 @@ import { entryOf } from "../marks/refs";
 import { elementOf, resolve } from "../marks/resolve";
 import { candidateNames, candidates, frameLabels, snapshotControl } from "../recipe/candidates";
 import { itemAt } from "../semantics/items";
+import { elementsAt } from "../view/areas";
 import { choices } from "../view/choices";
 import { describe } from "../view/describe";
 import { details, pageHTML } from "../view/markup";
@@ -47,6 +48,7 @@ export const readingMethods = {
   facts,
   situation,
   details,
+  elementsAt,
   pageHTML,
   flatten,
   flattenedRefs,

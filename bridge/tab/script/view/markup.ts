@@ -46,7 +46,7 @@ export function pageHTML(shadows: boolean): string {
  * Returns a selector's match even if it is invisible, such as a meta tag. `nth` counts from 1, and 0 demands a single
  * match.
  */
-function hiddenMatch(selector: string, nth: number): Element {
+export function hiddenMatch(selector: string, nth: number): Element {
   const all = queryAll(selector);
   const el = all[Math.max(nth, 1) - 1];
   const quoted = JSON.stringify(selector);
