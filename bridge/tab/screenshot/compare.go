@@ -37,7 +37,7 @@ func Compare(
 	if size := baseline.picture.Bounds().Size(); size != image.Pt(shot.Width, shot.Height) {
 		const message = "the sizes differ: %s is %dx%d, and the page's picture is %dx%d"
 		return nil, problem.New(problem.BadRequest, message, baseline.name, size.X, size.Y, shot.Width, shot.Height).
-			Try("use the same viewport, and the same full_page, element or max_width, as for that picture; " +
+			Try("use the same viewport, element, full_page and max_width as for that picture; " +
 				"if they are the same, the page or the element has changed its size")
 	}
 	current, _, err := image.Decode(bytes.NewReader(shot.Image))

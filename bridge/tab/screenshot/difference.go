@@ -22,13 +22,18 @@ const (
 	// cellSize is the side of the squares, in pixels, in which changes are gathered. Changes in neighbouring squares
 	// belong to one area.
 	cellSize = 16
-	// minAreaPixels is the least change that counts. The rounded corners of an unchanged box may differ in fewer.
-	minAreaPixels = 3
+	// strongContrast is the difference of grey levels, out of 255, that is too large for anti-aliasing. The tail of a
+	// comma looks like anti-aliasing in every other way.
+	strongContrast = 96
+	// minAreaPixels is the least change that counts. A single pixel is noise.
+	minAreaPixels = 2
 	outlineGap    = 3
+	fadedOpacity = 0.3
 )
 
 var (
 	changedColour = color.RGBA{R: 255, A: 255}
+	edgeColour = color.RGBA{R: 255, G: 255, A: 255}
 	outlineColour = color.RGBA{R: 200, B: 200, A: 255}
 )
 
@@ -47,12 +52,14 @@ func (c *change) add(other change) {
 // a picture of them.
 func findChanges(before, after image.Image, threshold float64) ([]change, *image.RGBA, error) {
 	var drawn image.Image
-	count, err := pixelmatch.MatchPixel(toRGBA(after), toRGBA(before), pixelmatch.Threshold(threshold),
-		pixelmatch.DiffColor(changedColour), pixelmatch.Alpha(0.3), pixelmatch.WriteTo(&drawn))
-	if err != nil || count == 0 {
+	_, err := pixelmatch.MatchPixel(toRGBA(after), toRGBA(before), pixelmatch.Threshold(threshold),
+		pixelmatch.DiffColor(changedColour), pixelmatch.AntiAliasedColor(edgeColour), pixelmatch.Alpha(fadedOpacity),
+		pixelmatch.WriteTo(&drawn))
+	if err != nil || drawn == nil { // The library draws nothing for identical pictures.
 		return nil, nil, err
 	}
 	picture := toRGBA(drawn)
+	markStrongEdges(picture, before, after)
 	changes := slices.DeleteFunc(joinCells(changedCells(picture)), func(c change) bool {
 		return c.pixels < minAreaPixels
 	})
@@ -63,6 +70,24 @@ func findChanges(before, after image.Image, threshold float64) ([]change, *image
 		drawOutline(picture, c.bounds.Inset(-outlineGap), outlineColour, 1)
 	}
 	return changes, picture, nil
+}
+
+// markStrongEdges counts a pixel that was taken for anti-aliasing as changed if its contrast is strong.
+func markStrongEdges(picture *image.RGBA, before, after image.Image) {
+	grey := func(c color.Color) int {
+		level, _, _, _ := color.GrayModel.Convert(c).RGBA()
+		return int(level >> 8)
+	}
+	for y := range picture.Rect.Dy() {
+		for x := range picture.Rect.Dx() {
+			if picture.RGBAAt(x, y) != edgeColour {
+				continue
+			}
+			if change := grey(before.At(x, y)) - grey(after.At(x, y)); max(change, -change) >= strongContrast {
+				picture.SetRGBA(x, y, changedColour)
+			}
+		}
+	}
 }
 
 func toRGBA(picture image.Image) *image.RGBA {

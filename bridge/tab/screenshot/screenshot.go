@@ -106,6 +106,9 @@ func capture(ctx context.Context, tab *page.Tab, params pagedomain.CaptureScreen
 	for _, doc := range tab.Docs() {
 		doc.StartUnqueued("hideCaret")
 		defer doc.StartUnqueued("showCaret")
+		if *params.CaptureBeyondViewport {
+			defer doc.StartUnqueued("restoreScrollbars")
+		}
 	}
 	reveal := tab.ConcealSecrets(ctx, "screenshot")
 	defer reveal()

@@ -1,6 +1,6 @@
 /**
  * Runs in the page script's world, with `this` set to an element. Returns what the DevTools protocol does not say
- * about the element's styles.
+ * about the element's styles, as JSON, and then the element's ancestors.
  * @this {Element}
  * @param {string[]} names the CSS properties to describe
  */
@@ -26,14 +26,16 @@ function styleFacts(names) {
     return read(el, "localName") + (id ? `#${id}` : classes.join(""));
   };
 
-  const chain = [];
+  const elements = [];
   for (let el = /** @type {Element | null} */ (this); el; el = flatParent(el)) {
-    const { writingMode, direction } = getComputedStyle(el);
-    const entry = { label: label(el), writingMode, direction };
     // The browser puts the content of a details element into a slot of its own, which styles are inherited through.
-    if (el !== this && el instanceof HTMLDetailsElement) chain.push(entry);
-    chain.push(entry);
+    if (el !== this && el instanceof HTMLDetailsElement) elements.push(el);
+    elements.push(el);
   }
+  const chain = elements.map((el) => {
+    const { writingMode, direction } = getComputedStyle(el);
+    return { label: label(el), writingMode, direction };
+  });
 
   const computed = getComputedStyle(this);
   const scratch = new CSSStyleSheet();
@@ -51,7 +53,7 @@ function styleFacts(names) {
   }
 
   const viteClient = document.querySelector('script[src$="/@vite/client"]');
-  return {
+  const facts = {
     chain,
     longhands,
     values,
@@ -59,4 +61,5 @@ function styleFacts(names) {
     viteClient: viteClient instanceof HTMLScriptElement ? viteClient.src : "",
     resources: viteClient ? performance.getEntriesByType("resource").map((entry) => entry.name) : [],
   };
+  return [JSON.stringify(facts), ...elements.slice(1)];
 }

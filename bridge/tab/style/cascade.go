@@ -67,8 +67,8 @@ func declarationsOf(b *block, longhands map[string][]string, f flow) (list []*de
 		if property.Disabled || isAccountedFor {
 			continue
 		}
-		own := longhands[d.name]
-		if isCustom(d.name) {
+		own, isKnown := longhands[d.name]
+		if !isKnown || isCustom(d.name) {
 			own = []string{d.name}
 		}
 		for _, longhand := range own {

@@ -4,8 +4,6 @@ package style
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -15,26 +13,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"gateway/bridge/chromium/cdp"
-	"gateway/bridge/tab/page"
-	"gateway/bridge/tab/script"
 	"gateway/libs/catalog"
-	"gateway/libs/problem"
-	"gateway/libs/spelling"
 )
-
-// facts is the result of script.StyleFacts.
-type facts struct {
-	// Chain has the element and then its ancestors.
-	Chain []level `json:"chain"`
-	// Longhands has an empty list for a name that is no property.
-	Longhands map[string][]string `json:"longhands"`
-	Values    map[string]string   `json:"values"`
-	// Known are the browser's longhands.
-	Known []string `json:"known"`
-	// ViteClient is the URL of the script of Vite's development server, and Resources are what such a page has loaded.
-	ViteClient string   `json:"viteClient"`
-	Resources  []string `json:"resources"`
-}
 
 // Read returns an element's box model and the values of some properties, or of the main ones if none is named. The
 // caller holds the tab's queue.
@@ -62,10 +42,10 @@ func Read(
 	}
 	var moving animated
 	_ = session.Start(css.GetAnimatedStylesForNode.Method, ofNode).Wait(ctx, &moving) // Older browsers lack it.
-	blocks := blocksByLevel(found, moving)
 
 	names := propertyNames(properties)
-	known, err := readFacts(ctx, session, element, slices.Concat(names, mainProperties, boxProperties, namesIn(blocks)))
+	declared := namesIn(blocksByLevel(found, moving))
+	known, err := readFacts(ctx, session, element, slices.Concat(names, mainProperties, boxProperties, declared))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +53,8 @@ func Read(
 		return nil, err
 	}
 	sheets.vite = findViteServer(known.ViteClient, known.Resources)
-	r := report{cascade: newCascade(found, blocks, known), facts: known, sheets: sheets}
+	addAttributeStyles(ctx, session, found.Inherited, known.ancestors)
+	r := report{cascade: newCascade(found, blocksByLevel(found, moving), known), facts: known, sheets: sheets}
 	styles := r.build(ctx, names)
 	// The command fails for an element that is not laid out.
 	var box dom.GetBoxModelResult
@@ -81,6 +62,28 @@ func Read(
 		styles.BoxModel = known.boxModel(box.Model)
 	}
 	return styles, context.Cause(ctx)
+}
+
+// addAttributeStyles fills in what the ancestors' attributes set, such as dir or fill, which the browser has left out.
+// An ancestor that the page has removed in the meantime stays as it is.
+func addAttributeStyles(ctx context.Context, session *cdp.Session, inherited []matched, ancestors []runtime.RemoteObjectID) {
+	if len(inherited) != len(ancestors) {
+		return
+	}
+	pending := make([]*cdp.Pending, len(ancestors))
+	for i, ancestor := range ancestors {
+		pending[i] = cdp.Post(session, dom.RequestNode, dom.RequestNodeParams{ObjectID: ancestor})
+	}
+	for i := range pending {
+		var node dom.RequestNodeResult
+		_ = pending[i].Wait(ctx, &node)
+		pending[i] = cdp.Post(session, css.GetInlineStylesForNode, css.GetInlineStylesForNodeParams{NodeID: node.NodeID})
+	}
+	for i := range pending {
+		var own matched
+		_ = pending[i].Wait(ctx, &own)
+		inherited[i].Attributes = own.Attributes
+	}
 }
 
 // blocksByLevel returns the blocks of the element, and then those of each ancestor.
@@ -108,48 +111,6 @@ func namesIn(levels [][]*block) []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Collect(maps.Keys(names)), isCustom)
-}
-
-func readFacts(
-	ctx context.Context,
-	session *cdp.Session,
-	element runtime.RemoteObjectID,
-	names []string,
-) (*facts, error) {
-	called, err := cdp.Call(ctx, session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: script.StyleFacts,
-		ObjectID:            element,
-		Arguments:           page.Arguments(names),
-		ReturnByValue:       new(true),
-	})
-	if err != nil {
-		return nil, err
-	}
-	if called.ExceptionDetails != nil {
-		return nil, errors.New("the styles cannot be read: " + page.ExceptionText(called.ExceptionDetails))
-	}
-	var known facts
-	return &known, cdp.Unmarshal(called.Result.Value, &known)
-}
-
-// checkNames refuses a name that is no CSS property.
-func (f *facts) checkNames(names []string) error {
-	for _, name := range names {
-		if name == "all" {
-			return problem.New(problem.BadRequest, `"all" has no value of its own`).
-				Try("name no property to get the main ones, and the names of the others that are set")
-		}
-		if len(f.Longhands[name]) > 0 {
-			continue
-		}
-		hint := "write a name such as width, margin-top or --brand"
-		valid := slices.Concat(mainProperties, []string{"background", "border", "font"}, f.Known)
-		if at := slices.IndexFunc(valid, func(other string) bool { return spelling.IsTypo(name, other) }); at >= 0 {
-			hint = fmt.Sprintf("did you mean %s?", valid[at])
-		}
-		return problem.New(problem.BadRequest, "unknown CSS property %.80q", name).Try("%s", hint)
-	}
-	return nil
 }
 
 func newCascade(found matched, blocks [][]*block, known *facts) *cascade {

@@ -63,7 +63,8 @@ type Located struct {
 }
 
 // Locate returns the single element that a target names by mark, by coordinates, or by selector, role and name.
-// verb is the action that the element is wanted for, "drop" for the end of a drag, or "read".
+// verb is the action that the element is wanted for, "drop" for the end of a drag, "read", or "inspect" for
+// reading a label or a wrapper itself and not its control.
 func (r *Reader) Locate(ctx context.Context, target catalog.Target, verb string) (page.Ref, error) {
 	found, err := r.LocateWithDoubts(ctx, target, verb, "")
 	return found.Ref, err

@@ -94,7 +94,11 @@ func GetElement(
 		// Several long fields share the budget, so each gets a quarter.
 		maxFieldChars = (maxFieldChars + 3) / 4
 	}
-	ref, err := tab.Reader.Locate(ctx, args.Target(), "read")
+	verb := "read"
+	if args.Styles != nil {
+		verb = "inspect"
+	}
+	ref, err := tab.Reader.Locate(ctx, args.Target(), verb)
 	var target any = ref.ID
 	if problem.Is(err, problem.NotVisible) {
 		// A hidden element has details too, and the page script can find it by its selector.

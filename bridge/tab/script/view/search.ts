@@ -143,9 +143,11 @@ export function suitsVerb(item: Item, verb: string): boolean {
 }
 
 /**
- * Returns the item to act on for an element. A label, a custom element or an editor's container stands for its control.
+ * Returns the item to act on for an element. A label, a custom element or an editor's container stands for its control,
+ * unless its own styles are to be inspected.
  */
 export function controlFor(el: Element, verb: string): Item | null {
+  if (verb === "inspect") return itemAt(el);
   const control = el instanceof HTMLLabelElement ? el.control : null;
   const own = (control && itemAt(customDropdownFor(control) ?? control)) ?? itemAt(el);
   if (!own) return verb === "upload" && el.matches("input[type=file]") ? hiddenFileInput(el) : null;
