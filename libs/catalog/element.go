@@ -79,12 +79,12 @@ func (s *Snapshot) Text() string {
 
 // ElementArgs are the arguments of get_element.
 type ElementArgs struct {
-	MarkID   *int   `json:"mark_id,omitempty" also:"mark badge index num number id ref" doc:"the element by its mark"`
-	Selector string `json:"selector,omitempty" also:"element target css query" doc:"or by CSS selector, hidden ones too"`
-	Nth      *int   `json:"nth,omitempty" doc:"which match, from 1"`
-	Only     string `json:"only,omitempty" also:"what" enum:"text html attributes box" doc:"print this part alone"`
-	Budget   *int   `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`
-	Styles []string `json:"styles,omitzero" also:"style" help:"CSS properties, to get rule and line; [] for the main ones"`
+	MarkID   *int     `json:"mark_id,omitempty" also:"mark badge index num number id ref" doc:"the element by its mark"`
+	Selector string   `json:"selector,omitempty" also:"element target css query" doc:"or by CSS selector, hidden ones too"`
+	Nth      *int     `json:"nth,omitempty" doc:"which match, from 1"`
+	Only     string   `json:"only,omitempty" also:"what" enum:"text html attributes box" doc:"print this part alone"`
+	Budget   *int     `json:"budget,omitempty" doc:"the maximum number of characters; default 12000, 0 for all"`
+	Styles   []string `json:"styles,omitzero" also:"style" help:"CSS properties, to get rule and line; [] for the main ones"`
 }
 
 // Target returns the arguments that name the element.

@@ -144,7 +144,7 @@ type ScreenshotArgs struct {
 	MaxWidth         *int   `json:"max_width,omitempty" help:"pixels; default 768, 0 for native"`
 	Format           string `json:"format,omitempty" enum:"jpeg png" doc:"default jpeg"`
 	Quality          *int   `json:"quality,omitempty" doc:"JPEG quality, up to 100; default 70"`
-	Compare string `json:"compare,omitempty" also:"baseline" help:"an earlier screenshot's path"`
+	Compare          string `json:"compare,omitempty" also:"baseline" help:"an earlier screenshot's path"`
 }
 
 func (a *ScreenshotArgs) check() error {

@@ -7,7 +7,7 @@ import (
 )
 
 // cascadePage has one rule on a line, so that a line number names the rule.
-const cascadePage = `<!doctype html><link rel=stylesheet href="{{OTHER}}/built.css"><style>
+const cascadePage = `<link rel=stylesheet href="{{OTHER}}/built.css"><style>
 @layer first, second;
 @layer first { p { color: blue !important; top: 1px } }
 @layer second { #layers { color: red !important; top: 2px } }
@@ -39,7 +39,7 @@ func TestStylesNameTheWinningRuleAndItsLine(t *testing.T) {
 	u.serveContent("/built.css", "text/css", "u{z-index:3}\n/*# sourceMappingURL=data:application/json;base64,"+
 		base64.StdEncoding.EncodeToString([]byte(sourceMap))+" */")
 	u.serveContent("/frame", "text/html", "<style>\nbutton { top: 7px }</style><button>Framed</button>")
-	u.open(cascadePage)
+	u.do("browser open", u.site.Page(cascadePage))
 	u.repeatUntil("Framed", "observe")
 	for words, want := range map[string][]string{
 		"#layers color top": {

@@ -16,9 +16,9 @@ import (
 
 func screenshot(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "screenshot [FILE]",
-		Short:   "Save a picture of the page, and print its path",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "screenshot [FILE]",
+		Short: "Save a picture of the page, and print its path",
+		Args:  cobra.MaximumNArgs(1),
 		Example: "  gw-observe screenshot page.png --full-page\n  gw-observe screenshot --marks\n" +
 			"  gw-observe screenshot --full-page --compare page.png",
 	}
@@ -31,7 +31,12 @@ func screenshot(env *cli.Env) *cobra.Command {
 	args.MaxWidth = flags.Int("max-width", 0, "scale the picture down to this many pixels")
 	flags.StringVar(&args.Format, "format", "", "png or jpeg (default by FILE's extension, else png)")
 	args.Quality = flags.Int("quality", 70, "JPEG quality, up to 100")
-	flags.StringVar(&args.Compare, "compare", "", "say where the page differs from the picture in this `FILE`, and fail if it does")
+	flags.StringVar(
+		&args.Compare,
+		"compare",
+		"",
+		"say where the page differs from the picture in this `FILE`, and fail if it does",
+	)
 	cli.CompleteFlag(cmd, "format", "png", "jpeg")
 	chooseFile := outputFlag(env, cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {

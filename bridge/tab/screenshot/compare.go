@@ -44,13 +44,13 @@ func Compare(
 	if err != nil {
 		return nil, err
 	}
-	threshold := exactThreshold
+	earlier, threshold := baseline.picture, exactThreshold
 	if !baseline.hasSameLosses(shot.Image) {
-		threshold = lossyThreshold
+		earlier, current, threshold = soften(earlier), soften(current), lossyThreshold
 		note := fmt.Sprintf("another program has compressed %s, so faint changes are not seen", baseline.name)
 		result.Note = strings.TrimSpace(result.Note + "\n" + note)
 	}
-	changes, difference, err := findChanges(baseline.picture, current, threshold)
+	changes, difference, err := findChanges(earlier, current, threshold)
 	if err != nil {
 		return nil, err
 	}

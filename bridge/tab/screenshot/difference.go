@@ -14,8 +14,8 @@ import (
 const (
 	// exactThreshold is about 5 of 255 grey levels. The browser draws a gradient or a shadow again within less.
 	exactThreshold = 0.02
-	// lossyThreshold is above the noise between two JPEG encoders.
-	lossyThreshold = 0.12
+	// lossyThreshold is above the noise between two JPEG encoders, once their pictures are softened.
+	lossyThreshold = 0.09
 )
 
 const (
@@ -28,12 +28,12 @@ const (
 	// minAreaPixels is the least change that counts. A single pixel is noise.
 	minAreaPixels = 2
 	outlineGap    = 3
-	fadedOpacity = 0.3
+	fadedOpacity  = 0.3
 )
 
 var (
 	changedColour = color.RGBA{R: 255, A: 255}
-	edgeColour = color.RGBA{R: 255, G: 255, A: 255}
+	edgeColour    = color.RGBA{R: 255, G: 255, A: 255}
 	outlineColour = color.RGBA{R: 200, B: 200, A: 255}
 )
 
@@ -88,6 +88,15 @@ func markStrongEdges(picture *image.RGBA, before, after image.Image) {
 			}
 		}
 	}
+}
+
+// soften blurs a picture by a pixel or two, which evens out the noise of JPEG around text.
+func soften(picture image.Image) image.Image {
+	half := image.NewRGBA(image.Rectangle{Max: picture.Bounds().Size().Add(image.Pt(1, 1)).Div(2)})
+	draw.BiLinear.Scale(half, half.Rect, picture, picture.Bounds(), draw.Src, nil)
+	soft := image.NewRGBA(picture.Bounds())
+	draw.ApproxBiLinear.Scale(soft, soft.Rect, half, half.Rect, draw.Src, nil)
+	return soft
 }
 
 func toRGBA(picture image.Image) *image.RGBA {

@@ -12,7 +12,11 @@ import (
 func TestJPEGQuality(t *testing.T) {
 	for _, quality := range []int{5, 45, 70, 93, 100} {
 		var file bytes.Buffer
-		if err := jpeg.Encode(&file, image.NewGray(image.Rect(0, 0, 8, 8)), &jpeg.Options{Quality: quality}); err != nil {
+		if err := jpeg.Encode(
+			&file,
+			image.NewGray(image.Rect(0, 0, 8, 8)),
+			&jpeg.Options{Quality: quality},
+		); err != nil {
 			t.Fatal(err)
 		}
 		if got := jpegQuality(file.Bytes()); got != quality {

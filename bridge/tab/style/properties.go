@@ -32,7 +32,7 @@ var inheritedProperty = regexp.MustCompile(`^(-webkit-)?(` + strings.Join(string
 	text-(align|align-last|anchor|autospace|box-edge|combine|combine-upright|decoration-skip-ink|emphasis-.*|fill-color)
 	text-(indent|justify|orientation|rendering|security|shadow|size-adjust|spacing-trim|stroke-.*|transform)
 	text-(underline-.*|wrap-.*) user-(modify|select) visibility white-space-collapse widows word-(break|spacing)
-	writing-mode`), "|") + `)$`)
+	interest-delay-.* text-fit window-drag writing-mode`), "|") + `)$`)
 
 func isCustom(property string) bool { return strings.HasPrefix(property, "--") }
 

@@ -96,6 +96,9 @@ func (s *sheets) locate(ctx context.Context, d *declaration) (_ *catalog.SourceL
 		if line == 0 {
 			location.Column += found.startColumn
 		}
+		if found.startLine > 0 && s.vite.base != "" {
+			location.Note = "the served line: Vite adds lines to the page's head"
+		}
 	}
 	return &location, ""
 }

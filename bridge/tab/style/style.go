@@ -66,7 +66,12 @@ func Read(
 
 // addAttributeStyles fills in what the ancestors' attributes set, such as dir or fill, which the browser has left out.
 // An ancestor that the page has removed in the meantime stays as it is.
-func addAttributeStyles(ctx context.Context, session *cdp.Session, inherited []matched, ancestors []runtime.RemoteObjectID) {
+func addAttributeStyles(
+	ctx context.Context,
+	session *cdp.Session,
+	inherited []matched,
+	ancestors []runtime.RemoteObjectID,
+) {
 	if len(inherited) != len(ancestors) {
 		return
 	}
@@ -77,7 +82,11 @@ func addAttributeStyles(ctx context.Context, session *cdp.Session, inherited []m
 	for i := range pending {
 		var node dom.RequestNodeResult
 		_ = pending[i].Wait(ctx, &node)
-		pending[i] = cdp.Post(session, css.GetInlineStylesForNode, css.GetInlineStylesForNodeParams{NodeID: node.NodeID})
+		pending[i] = cdp.Post(
+			session,
+			css.GetInlineStylesForNode,
+			css.GetInlineStylesForNodeParams{NodeID: node.NodeID},
+		)
 	}
 	for i := range pending {
 		var own matched

@@ -76,8 +76,10 @@ func (f *viteFile) correct(
 	location.File = f.path
 	if !f.isFetched {
 		f.isFetched = true
-		module, _ := fetch(ctx, f.url+"?raw&import") // Without the file, the note below applies.
-		if quoted, isText := strings.CutPrefix(string(module), "export default "); isText {
+		// The browser's request is a navigation, to which Vite sends the file as it is. To others it sends a module.
+		body, _ := fetch(ctx, f.url+"?raw&import") // Without the file, the note below applies.
+		f.written = string(body)
+		if quoted, isModule := strings.CutPrefix(f.written, "export default "); isModule {
 			_ = json.NewDecoder(strings.NewReader(quoted)).Decode(&f.written)
 		}
 	}

@@ -37,6 +37,9 @@ export function elementsAt(areas: Area[]): ({ element: string; text: string } | 
     const el = overlapping.toSorted((a, b) => fit(b.box, area) - fit(a.box, area)).find((each) => isShown(each.el))?.el;
     if (!el) return null;
     const suffix = el.id ? `#${el.id}` : el.classList.length > 0 ? `.${el.classList.item(0)}` : "";
-    return { element: truncate(el.localName + suffix, MAX_TEXT_LENGTH), text: truncate(shownText(el), MAX_TEXT_LENGTH) };
+    return {
+      element: truncate(el.localName + suffix, MAX_TEXT_LENGTH),
+      text: truncate(shownText(el), MAX_TEXT_LENGTH),
+    };
   });
 }
