@@ -85,7 +85,7 @@ func diff(ctx context.Context, _ tools.Call, tab *session.Tab, args catalog.Diff
 // GetElement returns the details of one element, with its box in the coordinates of the tab's viewport.
 func GetElement(
 	ctx context.Context,
-	_ tools.Call,
+	call tools.Call,
 	tab *session.Tab,
 	args catalog.ElementArgs,
 ) (*catalog.Element, error) {
@@ -94,7 +94,11 @@ func GetElement(
 		// Several long fields share the budget, so each gets a quarter.
 		maxFieldChars = (maxFieldChars + 3) / 4
 	}
-	ref, err := tab.Reader.Locate(ctx, args.Target(), "read")
+	verb := "read"
+	if args.Styles != nil {
+		verb = "inspect"
+	}
+	ref, err := tab.Reader.Locate(ctx, args.Target(), verb)
 	var target any = ref.ID
 	if problem.Is(err, problem.NotVisible) {
 		// A hidden element has details too, and the page script can find it by its selector.
@@ -115,6 +119,13 @@ func GetElement(
 	}
 	element.Box = placement.Rect(element.Box)
 	element.Only = args.Only
+	if args.Styles == nil {
+		return element, nil
+	}
+	element.Styles, err = readStyles(ctx, call, tab, ref.Doc, target, args)
+	if err != nil {
+		return nil, err
+	}
 	return element, nil
 }
 
