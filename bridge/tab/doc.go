@@ -10,6 +10,7 @@
 //   - capture logs console output and network traffic.
 //   - source finds the line that the developer wrote, through source maps.
 //   - audit checks accessibility with axe-core, and finds layout faults.
+//   - style finds the rule and the source line that set an element's style.
 //   - emulate applies device emulation and request rules.
 //   - storage reads and writes cookies and web storage.
 //   - screencast streams the tab's picture.

@@ -17,14 +17,6 @@ func inspections(env *cli.Env) []cli.ToolCommand {
 			Example: "gw-observe snapshot --format html --budget 0 > page.html",
 		},
 		{
-			Tool:       catalog.GetElement.Entry,
-			Use:        "element [MARK|SELECTOR]",
-			Positional: []string{"mark_id"},
-			Short:      "Print an element's text, box, attributes and HTML",
-			Example:    "gw-observe element 12\ngw-observe element h1 --only text",
-			Adjust:     markOrSelector,
-		},
-		{
 			Tool:    catalog.Fingerprint.Entry,
 			Use:     "fingerprint",
 			Short:   "Print how the browser identifies itself",

@@ -19,7 +19,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 	}
 	root.AddCommand(env.Commands(inspections(env)...)...)
 	root.AddCommand(env.Command(audit))
-	root.AddCommand(pdf(env), har(env))
+	root.AddCommand(element(env), pdf(env), har(env))
 	return root
 }
 

@@ -35,6 +35,7 @@ import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./
 import { expectFiles, filesTaken } from "./act/files";
 import { listenForInput } from "./act/guard";
 import { listenForLift } from "./act/lift";
+import { hideCaret, restoreScrollbars, showCaret } from "./act/picture";
 import { beginSuspectSearch, hasSuspects, takeSuspectedHosts, takeSuspects } from "./dom/closed";
 import { learnSheet, missingSheets } from "./dom/foreignsheets";
 import { setListeners } from "./dom/listeners";
@@ -55,6 +56,7 @@ import { answerPrompt, listenForPrompts, pickerInput } from "./prompts/relay";
 import { listenForRecording } from "./recipe/recorder";
 import { watchPasswordSwitches } from "./semantics/secrecy";
 import { hasUnsentText, listenForEdits } from "./site/unsent";
+import { hiddenMatch } from "./view/markup";
 
 /** The methods that the host can run through `gateway.call`. The Go code refers to them by these names. */
 const methods = {
@@ -172,6 +174,9 @@ const gateway = {
   parting: async (args: Parameters<typeof parting>) => ({ value: await parting(...args) }),
   startCamera: (args: Parameters<typeof startCamera>) => ({ value: startCamera(...args) }),
   stopCamera: (args: Parameters<typeof stopCamera>) => ({ value: stopCamera(...args) }),
+  hideCaret: () => ({ value: hideCaret() }),
+  showCaret: () => ({ value: showCaret() }),
+  restoreScrollbars: () => ({ value: restoreScrollbars() }),
   holdsStoredSecret: () => ({ value: holdsStoredSecret() }),
   announceCancel: () => ({ value: announceCancel() }),
   disarmKeyRelease: () => ({ value: disarmKeyRelease() }),
@@ -189,6 +194,7 @@ const gateway = {
   document: () => document,
   suspects: takeSuspects,
   element: elementOf,
+  hiddenElement: hiddenMatch,
 };
 
 if (!Object.hasOwn(globalThis, "gateway")) {
