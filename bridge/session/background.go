@@ -31,6 +31,10 @@ func (s *Session) OpenBackgroundTab(ctx context.Context) (*BackgroundTab, error)
 // Prepare gives the tab the current setup of its session. Unless accept is "", it replaces the Accept header.
 func (b *BackgroundTab) Prepare(ctx context.Context, accept string) error {
 	setup := b.session.Setup()
+	// These are for testing the session's own tabs, and would only hinder a reading.
+	setup.Emulation.CPUSlowdown = 0
+	setup.Emulation.Network = ""
+	setup.Emulation.InitScripts = nil
 	if b.IsAnonymous {
 		setup.Rules = withoutCredentials(setup.Rules)
 	}

@@ -27,7 +27,7 @@ func (g inputGuard) Secret(ctx context.Context, name, origin string) (string, er
 		return "", err
 	}
 	if g.tab.environment.RunsMockedCode() {
-		summary := "enter the secret " + name + " in a page whose HTML or scripts have come from a mock"
+		summary := "enter the secret " + name + " in a page whose HTML or scripts have come from a mock or an init script"
 		if err := g.policy.CheckSecretAccess(s.Caller, summary, act.PageState(g.tab.Tab)); err != nil {
 			return "", err
 		}

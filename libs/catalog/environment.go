@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"gateway/libs/textfmt"
 )
 
 // Emulate sets how a session's tabs present themselves.
@@ -36,7 +38,20 @@ type Emulation struct {
 	Longitude   *float64 `json:"longitude,omitempty" also:"lon lng" is:"signed" doc:"the position's longitude"`
 	Offline     *bool    `json:"offline,omitempty" doc:"fail every request"`
 	Pace        string   `json:"pace,omitempty" enum:"instant human" help:"human lets a person follow"`
+
+	CPUSlowdown   float64  `json:"cpu_slowdown,omitempty" also:"cpu cputhrottlingrate" doc:"how many times slower pages run, up to 20; 1 is full speed"`
+	Network       string   `json:"network,omitempty" also:"networkconditions" enum:"3g slow-4g fast-4g full" doc:"the network's speed, as in Chrome DevTools"`
+	ReducedMotion *bool    `json:"reduced_motion,omitempty" doc:"tell pages to prefer reduced motion"`
+	ForcedColors  *bool    `json:"forced_colors,omitempty" also:"forcedcolours" doc:"draw pages in high contrast"`
+	Clock         string   `json:"clock,omitempty" also:"time" help:"a fixed ISO time, or real"`
+	InitScripts   []string `json:"init_scripts,omitzero" also:"initscript" doc:"JavaScript to run in each new page before its own; replaces the earlier scripts, and an empty one drops them"`
 }
+
+// These values undo the settings Network and Clock.
+const (
+	FullSpeed = "full"
+	RealClock = "real"
+)
 
 // EmulateArgs are the arguments of emulate.
 type EmulateArgs struct {
@@ -44,7 +59,10 @@ type EmulateArgs struct {
 	Reset bool `json:"reset,omitempty" doc:"first drop all settings"`
 }
 
-const maxViewport = 10000
+const (
+	maxViewport    = 10000
+	maxCPUSlowdown = 20
+)
 
 func (a *EmulateArgs) check() error {
 	switch {
@@ -56,6 +74,8 @@ func (a *EmulateArgs) check() error {
 	case a.Latitude != nil && (math.Abs(*a.Latitude) > 90 || math.Abs(*a.Longitude) > 180):
 		return bad("%g, %g is no position", *a.Latitude, *a.Longitude).
 			Try("latitude goes from -90 to 90, and longitude from -180 to 180")
+	case a.CPUSlowdown != 0 && (a.CPUSlowdown < 1 || a.CPUSlowdown > maxCPUSlowdown):
+		return bad("cpu_slowdown is %g", a.CPUSlowdown).Try("give 1, which is full speed, to %d", maxCPUSlowdown)
 	}
 	return nil
 }
@@ -78,8 +98,30 @@ func (e Emulation) Settings() []string {
 	}
 	add(e.Offline != nil && *e.Offline, "offline")
 	add(e.Pace != "", "%s pace", e.Pace)
+	add(e.ReducesMotion(), "reduced motion")
+	add(e.ForcesColors(), "forced colours")
+	add(e.Clock != "", "clock fixed at %s", e.Clock)
+	add(len(e.InitScripts) > 0, "%s in each new page", textfmt.Count(len(e.InitScripts), "init script"))
+	return append(settings, e.Throttling()...)
+}
+
+// Throttling describes the settings that slow pages down.
+func (e Emulation) Throttling() []string {
+	var settings []string
+	if e.CPUSlowdown > 1 {
+		settings = append(settings, fmt.Sprintf("CPU %gx slower", e.CPUSlowdown))
+	}
+	if e.Network != "" {
+		settings = append(settings, e.Network+" network")
+	}
 	return settings
 }
+
+// ReducesMotion reports whether pages are told to prefer reduced motion.
+func (e Emulation) ReducesMotion() bool { return e.ReducedMotion != nil && *e.ReducedMotion }
+
+// ForcesColors reports whether pages are drawn in forced colours.
+func (e Emulation) ForcesColors() bool { return e.ForcedColors != nil && *e.ForcedColors }
 
 // Emulated is the result of emulate.
 type Emulated struct {

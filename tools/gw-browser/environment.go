@@ -13,9 +13,11 @@ func emulate(env *cli.Env) *cobra.Command {
 	return env.Command(cli.ToolCommand{
 		Tool:  catalog.Emulate.Entry,
 		Use:   "emulate",
-		Short: "Set this session's viewport, device, locale, position, offline state or input pace",
+		Short: "Set this session's viewport, device, locale, position, speed, clock, init scripts or input pace",
 		Example: "gw-browser emulate --device 'iPhone 15' --color-scheme dark\n" +
 			"gw-browser emulate --width 1920 --height 1080 --pace human\n" +
+			"gw-browser emulate --cpu-slowdown 4 --network slow-4g\n" +
+			"gw-browser emulate --clock 2030-01-31T09:00 --init-scripts 'Math.random = () => 0.5'\n" +
 			"gw-browser emulate --offline=false\n" +
 			"gw-browser emulate --reset",
 	})

@@ -2,6 +2,7 @@ package emulate
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Not every system has a time zone database.
@@ -26,7 +27,7 @@ const (
 )
 
 // Merge returns the emulation that results from applying the emulate tool's arguments to the current emulation.
-// Settings that the arguments leave out stay as they are. It fails for an unknown device, locale or time zone.
+// Settings that the arguments leave out stay as they are. It fails for an unknown device, locale, time zone or time.
 func Merge(current catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulation, error) {
 	merged := current
 	if args.Reset {
@@ -63,7 +64,35 @@ func Merge(current catalog.Emulation, args catalog.EmulateArgs) (catalog.Emulati
 	merged.Timezone = cmp.Or(args.Timezone, merged.Timezone)
 	merged.Offline = cmp.Or(args.Offline, merged.Offline)
 	merged.Pace = cmp.Or(args.Pace, merged.Pace)
-	return merged, nil
+	merged.ReducedMotion = cmp.Or(args.ReducedMotion, merged.ReducedMotion)
+	merged.ForcedColors = cmp.Or(args.ForcedColors, merged.ForcedColors)
+	merged.CPUSlowdown = cmp.Or(args.CPUSlowdown, merged.CPUSlowdown)
+	if merged.CPUSlowdown == 1 {
+		merged.CPUSlowdown = 0
+	}
+	merged.Network = cmp.Or(args.Network, merged.Network)
+	if merged.Network == catalog.FullSpeed {
+		merged.Network = ""
+	}
+	if args.InitScripts != nil {
+		merged.InitScripts = NewInitScripts(args)
+	}
+	var err error
+	if args.Clock != "" {
+		merged.Clock, err = parseClock(args.Clock, merged.Timezone)
+	}
+	return merged, err
+}
+
+// NewInitScripts returns the init scripts that the arguments give, without the empty ones.
+func NewInitScripts(args catalog.EmulateArgs) []string {
+	var scripts []string
+	for _, source := range args.InitScripts {
+		if strings.TrimSpace(source) != "" {
+			scripts = append(scripts, source)
+		}
+	}
+	return scripts
 }
 
 // findDevice returns the device with a name, or the zero Info. Case, spaces and the name's hyphens are ignored.
@@ -117,9 +146,6 @@ type object = map[string]any
 
 // applyEmulation sends a command for each setting that differs between two emulations, and returns the commands.
 func applyEmulation(tab *page.Tab, session *cdp.Session, old, e catalog.Emulation) []*cdp.Pending {
-	if old == e {
-		return nil
-	}
 	var sent []*cdp.Pending
 	send := func(method string, params object) { sent = append(sent, session.Start(method, params)) }
 	isMainFrame := session == tab.Session
@@ -142,14 +168,20 @@ func applyEmulation(tab *page.Tab, session *cdp.Session, old, e catalog.Emulatio
 	if old.Timezone != e.Timezone {
 		send("Emulation.setTimezoneOverride", object{"timezoneId": e.Timezone})
 	}
-	if old.ColorScheme != e.ColorScheme {
-		feature := object{"name": "prefers-color-scheme", "value": e.ColorScheme}
-		send("Emulation.setEmulatedMedia", object{"features": []object{feature}})
+	if features := mediaFeatures(e); !slices.Equal(mediaFeatures(old), features) {
+		send("Emulation.setEmulatedMedia", object{"features": features})
 	}
-	if old.Offline != e.Offline {
-		// A throughput of -1 means no throttling.
-		conditions := object{"offline": e.IsOffline(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
-		send("Network.emulateNetworkConditions", conditions)
+	if old.CPUSlowdown != e.CPUSlowdown {
+		send("Emulation.setCPUThrottlingRate", object{"rate": max(e.CPUSlowdown, 1)})
+	}
+	if networkDiffers(old, e) {
+		speed := speedOf(e)
+		send("Network.emulateNetworkConditions", object{
+			"offline":            e.IsOffline(),
+			"latency":            speed.Latency,
+			"downloadThroughput": speed.DownloadThroughput,
+			"uploadThroughput":   speed.UploadThroughput,
+		})
 	}
 	// This compares pointers. Latitude and longitude are always given together, so a new position has a new pointer.
 	if isMainFrame && old.Latitude != e.Latitude {
@@ -162,6 +194,18 @@ func applyEmulation(tab *page.Tab, session *cdp.Session, old, e catalog.Emulatio
 		}
 	}
 	return sent
+}
+
+// mediaFeatures returns the emulated media features. The browser takes them all in one command.
+func mediaFeatures(e catalog.Emulation) []emulation.MediaFeature {
+	features := []emulation.MediaFeature{{Name: "prefers-color-scheme", Value: e.ColorScheme}}
+	if e.ReducesMotion() {
+		features = append(features, emulation.MediaFeature{Name: "prefers-reduced-motion", Value: "reduce"})
+	}
+	if e.ForcesColors() {
+		features = append(features, emulation.MediaFeature{Name: "forced-colors", Value: "active"})
+	}
+	return features
 }
 
 // isAlreadyOverridden reports whether an error only says that another tab in the same process has set the locale or the

@@ -1,6 +1,7 @@
 package emulate
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -35,14 +36,23 @@ func TestMerge(t *testing.T) {
 		"a device drops the size": {
 			asked: emulation{Device: "pixel-5"}, want: emulation{Device: "Pixel 5", Locale: "de"},
 		},
+		"a clock without an offset is in the emulated zone": {
+			asked: emulation{Timezone: "Asia/Tokyo", Clock: "2030-01-31 09:00"}, reset: true,
+			want: emulation{Timezone: "Asia/Tokyo", Clock: "2030-01-31T09:00:00+09:00"},
+		},
+		"the values that undo leave nothing": {
+			asked: emulation{CPUSlowdown: 1, Network: "full", Clock: "real", InitScripts: []string{" "}}, want: current,
+		},
 		"reset comes first": {asked: emulation{Locale: "pt_br"}, reset: true, want: emulation{Locale: "pt-BR"}},
 	} {
 		got, err := Merge(current, catalog.EmulateArgs{Emulation: c.asked, Reset: c.reset})
-		if got != c.want || err != nil {
+		if !reflect.DeepEqual(got, c.want) || err != nil {
 			t.Errorf("%s: got %+v, %v, want %+v", name, got, err, c.want)
 		}
 	}
-	for _, bad := range []emulation{{Device: "Toaster"}, {Locale: "??"}, {Timezone: "Mars/Base"}, {Timezone: "Local"}} {
+	for _, bad := range []emulation{
+		{Device: "Toaster"}, {Locale: "??"}, {Timezone: "Mars/Base"}, {Timezone: "Local"}, {Clock: "noon"},
+	} {
 		if _, err := Merge(current, catalog.EmulateArgs{Emulation: bad}); !problem.Is(err, problem.BadRequest) {
 			t.Errorf("%+v: got %v, want BAD_REQUEST", bad, err)
 		}

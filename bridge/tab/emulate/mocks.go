@@ -2,8 +2,8 @@ package emulate
 
 import "github.com/chromedp/cdproto/fetch"
 
-// mockedCode tracks which of a tab's pages run HTML or scripts that a mock supplied. A tool's caller wrote that code,
-// although the page has the real site's origin.
+// mockedCode tracks which of a tab's pages run HTML or scripts that a mock supplied, or an init script. A tool's caller
+// wrote that code, although the page has the real site's origin.
 type mockedCode struct {
 	inCurrentPage bool
 	// inNextPage is for the page whose navigation is in progress.
@@ -27,6 +27,13 @@ func (w *Watcher) noteMockedCode(paused fetch.EventRequestPaused, isPage bool, m
 	}
 }
 
+// noteInitScripts records that the current page, or any frame that it loads from now on, may run an init script.
+func (w *Watcher) noteInitScripts() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.mockedCode.inCurrentPage = true
+}
+
 // noteNewPage records that the tab has a new page. isRestored is true for a page from the back/forward cache.
 func (w *Watcher) noteNewPage(isRestored bool) {
 	w.mu.Lock()
@@ -39,7 +46,8 @@ func (w *Watcher) noteNewPage(isRestored bool) {
 	mocked.inNextPage = false
 }
 
-// RunsMockedCode reports whether a mock supplied the tab's page, one of its frames or one of its scripts.
+// RunsMockedCode reports whether a mock supplied the tab's page, one of its frames or one of its scripts, or
+// whether an init script may have run there.
 func (w *Watcher) RunsMockedCode() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()

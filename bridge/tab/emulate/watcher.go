@@ -1,5 +1,5 @@
-// Package emulate applies a session's settings to a tab: the emulated device, locale and position, and the rules that
-// block, mock or add headers to requests.
+// Package emulate applies a session's settings to a tab: the emulated device, locale, position, speed and clock, the
+// init scripts, and the rules that block, mock or add headers to requests.
 package emulate
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	pagedomain "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/browser"
 	"gateway/bridge/chromium/cdp"
@@ -25,9 +26,9 @@ type Setup struct {
 	Rules     Rules
 }
 
-// bypassesCache reports whether requests must bypass the HTTP cache and service workers. Both would answer requests
+// BypassesCache reports whether requests must bypass the HTTP cache and service workers. Both would answer requests
 // without regard to the rules or to offline mode.
-func (s Setup) bypassesCache() bool { return len(s.Rules) > 0 || s.Emulation.IsOffline() }
+func (s Setup) BypassesCache() bool { return len(s.Rules) > 0 || s.Emulation.IsOffline() }
 
 // Watcher applies a Setup to one tab, including the frames and workers that the tab gets later. It is a page.Watcher.
 type Watcher struct {
@@ -36,6 +37,7 @@ type Watcher struct {
 	policy *policy.Policy
 	// Screener checks the tab's requests against the person's limits. It is nil if the browser as a whole does that.
 	Screener Screener
+	scripts  startupScripts
 
 	mu    sync.Mutex
 	setup Setup
@@ -82,6 +84,7 @@ func (w *Watcher) Prepare(tab *page.Tab, session *cdp.Session) {
 		}
 	}
 	w.apply(session, nil, w.currentSetup())
+	w.applyScripts(session)
 	if w.Screener != nil {
 		tab.InterceptMatching(session, w.Screener.Suspects())
 	}
@@ -96,10 +99,11 @@ func (w *Watcher) apply(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pe
 	}
 	sent := applyEmulation(w.tab, session, old.Emulation, setup.Emulation)
 
-	// Offline mode and the limits on sockets share one setting in the browser. Offline mode stops every socket anyway.
-	lacksSocketLimits := isNewSession || old.Emulation.Offline != setup.Emulation.Offline
+	// The emulated network and the limits on sockets share one setting in the browser. Offline mode stops every socket
+	// anyway.
+	lacksSocketLimits := isNewSession || networkDiffers(old.Emulation, setup.Emulation)
 	if lacksSocketLimits && !setup.Emulation.IsOffline() {
-		LimitSockets(session, w.policy)
+		limitNetwork(session, w.policy, setup.Emulation)
 	}
 
 	wasIntercepting := !isNewSession && w.needsInterception(*old)
@@ -108,8 +112,8 @@ func (w *Watcher) apply(session *cdp.Session, old *Setup, setup Setup) []*cdp.Pe
 		sent = append(sent, w.tab.InterceptAll(session, intercept))
 	}
 
-	bypass := setup.bypassesCache()
-	if bypass != old.bypassesCache() {
+	bypass := setup.BypassesCache()
+	if bypass != old.BypassesCache() {
 		sent = append(sent,
 			cdp.Post(session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: bypass}),
 			cdp.Post(session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: bypass}))
@@ -124,17 +128,25 @@ func (w *Watcher) Set(setup Setup) (wait func(context.Context) error) {
 	w.setup = setup
 	w.mu.Unlock()
 	var sent []*cdp.Pending
+	var removals []func(context.Context) error
 	for _, session := range w.tab.Sessions() {
 		sent = append(sent, w.apply(session, &old, setup)...)
+		removals = append(removals, w.applyScripts(session))
 	}
 	for _, worker := range w.tab.Workers() {
 		w.apply(worker, &old, setup) // These commands are not awaited, because a busy worker would never answer.
+		w.applyScripts(worker)
 	}
 	sent = append(sent, w.updateGeolocationPermission(w.tab.URL())...)
 	return func(ctx context.Context) error {
 		for _, command := range sent {
 			err := command.Wait(ctx, nil)
 			if err != nil && !errors.Is(err, cdp.ErrDetached) && !isAlreadyOverridden(err) {
+				return err
+			}
+		}
+		for _, awaitRemoval := range removals {
+			if err := awaitRemoval(ctx); err != nil {
 				return err
 			}
 		}
@@ -151,10 +163,15 @@ func (w *Watcher) Event(session *cdp.Session, event *cdp.Event) {
 		w.evictIfPrivate(session, event)
 	case fetch.AuthRequired.Method:
 		w.onAuthRequired(session, cdp.Params[fetch.EventAuthRequired](event))
+	case target.DetachedFromTarget.Method:
+		w.scripts.forget(cdp.Params[target.EventDetachedFromTarget](event).SessionID)
 	case pagedomain.FrameNavigated.Method:
 		navigated := cdp.Params[pagedomain.EventFrameNavigated](event)
 		if frame := navigated.Frame; frame != nil && frame.ParentID == "" && session == w.tab.Session {
 			w.noteNewPage(navigated.Type == "BackForwardCacheRestore")
+			if w.scripts.hasInitScripts() {
+				w.noteInitScripts()
+			}
 			w.updateGeolocationPermission(frame.URL)
 		}
 	case pagedomain.FrameStartedNavigating.Method:

@@ -2,6 +2,7 @@ package pagetools
 
 import (
 	"context"
+	"strings"
 	"unicode/utf8"
 
 	"gateway/bridge/host/tools"
@@ -13,12 +14,17 @@ import (
 )
 
 // emulateDevice changes what all of the session's tabs emulate, such as the viewport or the colour scheme.
-func emulateDevice(
+func (t *Tools) emulateDevice(
 	ctx context.Context,
 	call tools.Call,
 	tab *session.Tab,
 	args catalog.EmulateArgs,
 ) (*catalog.Emulated, error) {
+	if scripts := emulate.NewInitScripts(args); len(scripts) > 0 {
+		if err := t.confirmInitScripts(ctx, call, scripts); err != nil {
+			return nil, err
+		}
+	}
 	err := call.Session.ChangeSetup(ctx, tab, func(setup *emulate.Setup) (err error) {
 		setup.Emulation, err = emulate.Merge(setup.Emulation, args)
 		return err
@@ -31,6 +37,25 @@ func emulateDevice(
 		_ = top.Do(ctx, "nextFrame") // If the tab has navigated meanwhile, the new page starts with the new settings.
 	}
 	return &catalog.Emulated{Emulation: call.Session.Setup().Emulation}, nil
+}
+
+// confirmInitScripts applies the person's rules for scripts to init scripts, which will run in any of the session's
+// tabs.
+func (t *Tools) confirmInitScripts(ctx context.Context, call tools.Call, scripts []string) error {
+	if t.Policy.ConfirmsTool(catalog.Emulate.Name, "") && !t.Policy.DeniesEvaluation() {
+		// The person has just confirmed this call.
+		return nil
+	}
+	action := "run in every new page the script " + strings.Join(scripts, "\nand the script ")
+	isConfirmed, err := t.Policy.CheckInitScript(call.Session.Caller, catalog.EvaluateJavaScript.Name, action)
+	if isConfirmed || err != nil {
+		return err
+	}
+	tab, err := call.Session.TabWithStoredSecret(ctx)
+	if tab == nil || err != nil {
+		return err
+	}
+	return call.ConfirmNearSecret(ctx, t.Policy, tab, action)
 }
 
 // clipboardOrigin is an origin that no server can have, so that no site gains the permission to read the clipboard.

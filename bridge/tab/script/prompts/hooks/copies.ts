@@ -39,7 +39,9 @@ async function download(handle: FileSystemFileHandle): Promise<void> {
 async function newBucketFolder(): Promise<FileSystemDirectoryHandle> {
   const buckets = Reflect.get(navigator, "storageBuckets") as StorageBuckets;
   const name = `gateway-${crypto.randomUUID()}`;
-  const bucket = await buckets.open(name, { expires: Date.now() + LIFETIME });
+  // Date may be a fixed clock.
+  const now = performance.timeOrigin + performance.now();
+  const bucket = await buckets.open(name, { expires: Math.round(now) + LIFETIME });
   // Nothing would download what a later page saves through a stored handle. Such a save must fail instead.
   addEventListener("pagehide", () => void buckets.delete(name));
   return bucket.getDirectory();
