@@ -86,6 +86,7 @@ func (m *Manager) attachTabLocked(
 		tab.environment,
 		&tab.origins,
 		&tab.Screencast,
+		&tab.Perf,
 		tab.Recorder,
 		socketAuditor{m.enforcer, tab},
 	}

@@ -7,6 +7,7 @@ import (
 	"gateway/bridge/tab/consent"
 	"gateway/bridge/tab/emulate"
 	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/perf"
 	"gateway/bridge/tab/screencast"
 	"gateway/bridge/tab/view"
 	"gateway/bridge/tab/webmcp"
@@ -22,6 +23,7 @@ type Tab struct {
 	Capture    *capture.Log
 	PageTools  *webmcp.Tools
 	Screencast screencast.Screencast
+	Perf       perf.Recorder
 	Recorder   TabRecorder
 	// Visits, like Consent, is nil in a background tab.
 	Visits TabVisits

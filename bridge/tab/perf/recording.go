@@ -1,0 +1,192 @@
+package perf
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"gateway/bridge/security/redact"
+	"gateway/libs/catalog"
+	"gateway/libs/textfmt"
+)
+
+const (
+	maxTasks      = 10
+	maxRequests   = 20
+	maxTextLength = 40
+	// A request is heavy from this size or from this duration.
+	heavyBytes = 100_000
+	heavyMs    = 1000
+)
+
+// The limits of a good INP and of one that needs improvement, as web-vitals has them.
+const (
+	goodInteractionMs = 200
+	poorInteractionMs = 500
+)
+
+// Recording is a measurement that has ended.
+type Recording struct {
+	StartedAt, EndedAt time.Time
+	// HasExpired is true if the measurement has ended by itself, after MaxDuration.
+	HasExpired bool
+	// TraceErr says why there is no trace. IsTraceCut is true if the trace has outgrown its buffer.
+	TraceErr   error
+	IsTraceCut bool
+
+	documents []*documentReport
+	events    []*event
+	threads   map[threadID]*thread
+	// coversOnlyLoad is set by DropEarlierPages.
+	coversOnlyLoad bool
+}
+
+// DropEarlierPages forgets the documents that were open when the measurement began, and their tasks. Times then
+// count from the start of the navigation.
+func (r *Recording) DropEarlierPages() {
+	r.coversOnlyLoad = true
+	r.documents = slices.DeleteFunc(r.documents, func(d *documentReport) bool { return !d.CoversLoad })
+}
+
+// Vitals returns the pages with their LCP, CLS and INP. Secrets are redacted before any text is cut short.
+func (r *Recording) Vitals(secrets redact.Filter) *catalog.Performance {
+	result := &catalog.Performance{DurationMs: int(r.EndedAt.Sub(r.StartedAt).Milliseconds())}
+	for _, d := range r.documents {
+		for _, element := range d.elements() {
+			words := strings.Fields(secrets.Text(element.Text))
+			element.Text = textfmt.Truncate(strings.Join(words, " "), maxTextLength)
+			element.Selector = textfmt.Truncate(secrets.Text(element.Selector), 2*maxTextLength)
+		}
+		if d.IsTop {
+			result.Pages = append(result.Pages, secrets.Text(redact.URLTokens(d.URL)))
+		}
+		if d.IsTop && d.CoversLoad {
+			result.LCP = d.LCP
+		}
+		if d.CLS != nil && (result.CLS == nil || d.CLS.Score > result.CLS.Score) {
+			result.CLS = d.CLS
+		}
+		if d.INP == nil {
+			continue
+		}
+		if interaction := r.withoutGateway(d.INP); result.INP == nil || interaction.Ms > result.INP.Ms {
+			result.INP = interaction
+		}
+	}
+	if result.LCP != nil {
+		result.LCP.URL = secrets.Text(redact.URLTokens(result.LCP.URL))
+	}
+	return result
+}
+
+// withoutGateway takes the time of Gateway's scripts, which check each input, out of an interaction, and rates the rest.
+func (r *Recording) withoutGateway(timed *timedInteraction) *catalog.Interaction {
+	interaction := timed.Interaction
+	phases := []*int{&interaction.InputDelayMs, &interaction.ProcessingMs, &interaction.PresentationMs}
+	thread, phaseStart := r.findInput(timed.StartTime)
+	for _, phase := range phases {
+		phaseEnd := phaseStart + float64(*phase)*1000
+		if thread != nil {
+			own := milliseconds(thread.timeOf(between(thread.samples, phaseStart, phaseEnd), ownerGateway))
+			interaction.GatewayMs += own
+			*phase -= own
+		}
+		interaction.Ms += *phase
+		phaseStart = phaseEnd
+	}
+	switch {
+	case interaction.Ms > poorInteractionMs:
+		interaction.Rating = "poor"
+	case interaction.Ms > goodInteractionMs:
+		interaction.Rating = "needs-improvement"
+	default:
+		interaction.Rating = "good"
+	}
+	return &interaction
+}
+
+// findInput returns the thread and the trace's time of the input event with a time on its document's clock.
+func (r *Recording) findInput(documentTime float64) (*thread, float64) {
+	// The browser blurs the times that it gives to scripts.
+	const toleranceMs = 0.5
+	for _, e := range r.events {
+		if e.Name == "EventTiming" && e.Phase == "b" && math.Abs(e.Args.Data.TimeStamp-documentTime) < toleranceMs {
+			return r.threads[e.threadID()], e.Time
+		}
+	}
+	return nil, 0
+}
+
+// LongTasks returns the long tasks, with the functions of the longest. The recording must have a trace.
+func (r *Recording) LongTasks(ctx context.Context, sources Sources) *catalog.LongTasks {
+	var tasks []longTask
+	for _, t := range r.threads {
+		tasks = append(tasks, t.longTasks()...)
+	}
+	slices.SortFunc(tasks, func(a, b longTask) int { return cmp.Compare(b.pageTime, a.pageTime) })
+	traceStart := r.timeOfFirst(traceStartEvent)
+	if r.coversOnlyLoad {
+		traceStart = cmp.Or(r.timeOfFirst("navigationStart"), traceStart)
+		committedAt := r.timeOfFirst(commitEvent)
+		tasks = slices.DeleteFunc(tasks, func(t longTask) bool { return t.end() < committedAt })
+	}
+	finder := &functionFinder{sources: sources, located: map[function]catalog.SourceLocation{}}
+	result := &catalog.LongTasks{Count: len(tasks)}
+	for i, t := range tasks {
+		result.BlockingMs += milliseconds(t.pageTime - longTaskTime)
+		if i < maxTasks {
+			described := t.describe(traceStart)
+			described.Functions = finder.slowest(ctx, t)
+			result.Longest = append(result.Longest, described)
+		}
+	}
+	return result
+}
+
+// timeOfFirst returns the time of the first event with a name, or 0.
+func (r *Recording) timeOfFirst(name string) float64 {
+	if i := slices.IndexFunc(r.events, func(e *event) bool { return e.Name == name }); i >= 0 {
+		return r.events[i].Time
+	}
+	return 0
+}
+
+// RequestCosts sums up those of a tab's requests that began during the measurement. It returns nil if there are none.
+func (r *Recording) RequestCosts(requests []catalog.Request) *catalog.RequestCosts {
+	var blockingURLs []string
+	for _, d := range r.documents {
+		if d.IsTop {
+			blockingURLs = append(blockingURLs, d.RenderBlocking...)
+		}
+	}
+	costs := &catalog.RequestCosts{}
+	for _, request := range requests {
+		if request.RequestTime < r.StartedAt.UnixMilli() || request.RequestTime > r.EndedAt.UnixMilli() {
+			continue
+		}
+		costs.Count++
+		costs.Bytes += request.Bytes
+		isBlocking := slices.Contains(blockingURLs, request.URL)
+		request.URL = redact.URLTokens(request.URL)
+		if isBlocking {
+			costs.RenderBlocking = append(costs.RenderBlocking, request)
+		} else if weight(request) >= 1 {
+			costs.Heavy = append(costs.Heavy, request)
+		}
+	}
+	if costs.Count == 0 {
+		return nil
+	}
+	slices.SortStableFunc(costs.RenderBlocking, func(a, b catalog.Request) int { return b.DurationMs - a.DurationMs })
+	slices.SortStableFunc(costs.Heavy, func(a, b catalog.Request) int { return cmp.Compare(weight(b), weight(a)) })
+	costs.Heavy = costs.Heavy[:min(len(costs.Heavy), maxRequests)]
+	return costs
+}
+
+// weight is 1 for a request that is just large or slow enough to be heavy.
+func weight(request catalog.Request) float64 {
+	return max(float64(request.Bytes)/heavyBytes, float64(request.DurationMs)/heavyMs)
+}
