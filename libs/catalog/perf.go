@@ -192,6 +192,8 @@ type SlowFunction struct {
 	Name   string         `json:"name,omitempty"`
 	Ms     int            `json:"ms"`
 	Source SourceLocation `json:"source"`
+	// Caller is the function in another of the app's files that has caused most of the time.
+	Caller *SourceLocation `json:"caller,omitempty"`
 }
 
 // The text has only the first few of each list.
@@ -226,6 +228,9 @@ func (f SlowFunction) String() string {
 		return fmt.Sprintf("%d ms in the library %s", f.Ms, file)
 	}
 	text := fmt.Sprintf("%d ms %s %s:%d:%d", f.Ms, f.Name, file, f.Source.Line, f.Source.Column)
+	if f.Caller != nil {
+		text += fmt.Sprintf(", from %s:%d", shortURL(f.Caller.File), f.Caller.Line)
+	}
 	if f.Source.Note != "" {
 		text += " (" + textfmt.Truncate(f.Source.Note, 100) + ")"
 	}

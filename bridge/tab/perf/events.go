@@ -39,8 +39,12 @@ type eventData struct {
 	Type      string      `json:"type"`
 	URL       string      `json:"url"`
 	RequestID string      `json:"requestId"`
-	// TimeStamp is when an input event happened, in milliseconds on its document's clock.
-	TimeStamp float64 `json:"timeStamp"`
+
+	// These describe an input event, in milliseconds on its document's clock.
+	TimeStamp       float64 `json:"timeStamp"`
+	ProcessingStart float64 `json:"processingStart"`
+	ProcessingEnd   float64 `json:"processingEnd"`
+	Duration        float64 `json:"duration"`
 
 	ScriptID  json.Number `json:"scriptId"`
 	ContextID int         `json:"executionContextId"`

@@ -36,20 +36,24 @@ func (f *functionFinder) slowest(ctx context.Context, t longTask) []catalog.Slow
 	type share struct {
 		function function
 		time     float64
+		// callers splits the time by the nearest function of the app in another file. The zero function stands for none.
+		callers map[function]float64
 	}
 	var shares []*share
 	byKey := map[function]*share{}
 	for _, s := range t.samples {
-		blamed := f.blame(ctx, s.node)
+		blamedNode := f.blame(ctx, s.node)
+		blamed := blamedNode.Function
 		key := blamed
 		if location := f.locate(ctx, blamed); location.InLibrary {
 			key = function{URL: location.File}
 		}
 		if byKey[key] == nil {
-			byKey[key] = &share{function: blamed}
+			byKey[key] = &share{function: blamed, callers: map[function]float64{}}
 			shares = append(shares, byKey[key])
 		}
 		byKey[key].time += s.duration
+		byKey[key].callers[f.callerInOtherFile(ctx, blamedNode)] += s.duration
 	}
 	slices.SortStableFunc(shares, func(a, b *share) int { return cmp.Compare(b.time, a.time) })
 
@@ -64,24 +68,45 @@ func (f *functionFinder) slowest(ctx context.Context, t longTask) []catalog.Slow
 		} else {
 			slow.Name = textfmt.Truncate(f.nameOf(ctx, s.function), maxNameLength)
 		}
+		for caller, time := range s.callers {
+			if caller.isScript() && time > s.time/2 {
+				slow.Caller = new(f.locate(ctx, caller))
+			}
+		}
 		slowest = append(slowest, slow)
 	}
 	return slowest
 }
 
-// blame returns the innermost function of the app in a stack. If there is none, it returns the innermost script.
-func (f *functionFinder) blame(ctx context.Context, leaf *node) function {
-	var innermost function
+// blame returns the innermost call of the app in a stack that has a script. If there is none, it returns the innermost
+// call of any script.
+func (f *functionFinder) blame(ctx context.Context, leaf *node) *node {
+	var innermost *node
 	for n := leaf; n != nil; n = n.caller {
-		if !n.Function.isScript() {
-			continue
+		if f.isInApp(ctx, n.Function) {
+			return n
 		}
-		if n.Function.URL != "" && !f.locate(ctx, n.Function).InLibrary {
-			return n.Function
+		if innermost == nil && n.Function.isScript() {
+			innermost = n
 		}
-		innermost = cmp.Or(innermost, n.Function)
 	}
 	return innermost
+}
+
+// callerInOtherFile returns the nearest function of the app that has led to a call from another file, or the zero
+// function. That is where to look if the slow function is a general helper, or in a library that is not known as one.
+func (f *functionFinder) callerInOtherFile(ctx context.Context, called *node) function {
+	file := f.locate(ctx, called.Function).File
+	for n := called.caller; n != nil; n = n.caller {
+		if f.isInApp(ctx, n.Function) && f.locate(ctx, n.Function).File != file {
+			return n.Function
+		}
+	}
+	return function{}
+}
+
+func (f *functionFinder) isInApp(ctx context.Context, fn function) bool {
+	return fn.isScript() && fn.URL != "" && !f.locate(ctx, fn).InLibrary
 }
 
 func (f *functionFinder) locate(ctx context.Context, fn function) catalog.SourceLocation {

@@ -83,6 +83,7 @@ func (r *Recorder) Start(ctx context.Context, tab *page.Tab) error {
 	m.startedAt = time.Now()
 	m.timer = time.AfterFunc(MaxDuration, func() { m.end(context.Background(), true) })
 	for _, session := range tab.Sessions() {
+		dropOptimizedCode(session)
 		m.inject(session)
 	}
 	if err := tab.AwaitResponsive(ctx); err != nil {
@@ -94,6 +95,15 @@ func (r *Recorder) Start(ctx context.Context, tab *page.Tab) error {
 
 // TraceErr says why the measurement, which must have been started, has no trace. It is nil if there is one.
 func (r *Recorder) TraceErr() error { return r.measurement().trace.startErr }
+
+// dropOptimizedCode makes V8 optimize the page's functions anew. Its profiler does not know a loop that was optimized
+// before it started, and would blame the function's caller. The protocol has no command for this, but the start of
+// precise coverage has that effect.
+func dropOptimizedCode(session *cdp.Session) {
+	for _, method := range []string{"enable", "startPreciseCoverage", "stopPreciseCoverage", "disable"} {
+		session.Start("Profiler."+method, struct{}{})
+	}
+}
 
 // Stop ends the measurement, which must have been started. The caller must hold the tab's queue.
 func (r *Recorder) Stop(ctx context.Context) *Recording {

@@ -3,7 +3,6 @@ package perf
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -20,12 +19,6 @@ const (
 	// A request is heavy from this size or from this duration.
 	heavyBytes = 100_000
 	heavyMs    = 1000
-)
-
-// The limits of a good INP and of one that needs improvement, as web-vitals has them.
-const (
-	goodInteractionMs = 200
-	poorInteractionMs = 500
 )
 
 // Recording is a measurement that has ended.
@@ -69,55 +62,12 @@ func (r *Recording) Vitals(secrets redact.Filter) *catalog.Performance {
 		if d.CLS != nil && (result.CLS == nil || d.CLS.Score > result.CLS.Score) {
 			result.CLS = d.CLS
 		}
-		if d.INP == nil {
-			continue
-		}
-		if interaction := r.withoutGateway(d.INP); result.INP == nil || interaction.Ms > result.INP.Ms {
-			result.INP = interaction
-		}
 	}
+	result.INP = r.slowestInteraction()
 	if result.LCP != nil {
 		result.LCP.URL = secrets.Text(redact.URLTokens(result.LCP.URL))
 	}
 	return result
-}
-
-// withoutGateway takes the time of Gateway's scripts, which check each input, out of an interaction, and rates the rest.
-func (r *Recording) withoutGateway(timed *timedInteraction) *catalog.Interaction {
-	interaction := timed.Interaction
-	phases := []*int{&interaction.InputDelayMs, &interaction.ProcessingMs, &interaction.PresentationMs}
-	thread, phaseStart := r.findInput(timed.StartTime)
-	for _, phase := range phases {
-		phaseEnd := phaseStart + float64(*phase)*1000
-		if thread != nil {
-			own := milliseconds(thread.timeOf(between(thread.samples, phaseStart, phaseEnd), ownerGateway))
-			interaction.GatewayMs += own
-			*phase -= own
-		}
-		interaction.Ms += *phase
-		phaseStart = phaseEnd
-	}
-	switch {
-	case interaction.Ms > poorInteractionMs:
-		interaction.Rating = "poor"
-	case interaction.Ms > goodInteractionMs:
-		interaction.Rating = "needs-improvement"
-	default:
-		interaction.Rating = "good"
-	}
-	return &interaction
-}
-
-// findInput returns the thread and the trace's time of the input event with a time on its document's clock.
-func (r *Recording) findInput(documentTime float64) (*thread, float64) {
-	// The browser blurs the times that it gives to scripts.
-	const toleranceMs = 0.5
-	for _, e := range r.events {
-		if e.Name == "EventTiming" && e.Phase == "b" && math.Abs(e.Args.Data.TimeStamp-documentTime) < toleranceMs {
-			return r.threads[e.threadID()], e.Time
-		}
-	}
-	return nil, 0
 }
 
 // LongTasks returns the long tasks, with the functions of the longest. The recording must have a trace.

@@ -112,7 +112,6 @@ var causes = map[string]string{
 	"Layout":             "layout",
 	"PrePaint":           "painting",
 	"Paint":              "painting",
-	"MajorGC":            "garbage collection",
 }
 
 // longTask is a task in which the page has done more than longTaskTime of work.

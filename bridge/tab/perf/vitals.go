@@ -34,6 +34,11 @@ type documentReport struct {
 	CLS            *catalog.LayoutShifts `json:"cls"`
 	INP            *timedInteraction     `json:"inp"`
 	RenderBlocking []string              `json:"renderBlocking"`
+	// LastInput is the latest click or key press, without its phases.
+	LastInput *timedInteraction `json:"lastInput"`
+
+	// isFinal is true if the document was read at the end of the measurement.
+	isFinal bool
 }
 
 // timedInteraction is an interaction of which only the phases are filled in, and not yet their sum.
@@ -49,8 +54,10 @@ func (d *documentReport) elements() []*catalog.MeasuredElement {
 	if d.LCP != nil {
 		elements = append(elements, d.LCP.Element)
 	}
-	if d.INP != nil {
-		elements = append(elements, d.INP.Element)
+	for _, interaction := range []*timedInteraction{d.INP, d.LastInput} {
+		if interaction != nil {
+			elements = append(elements, interaction.Element)
+		}
 	}
 	if d.CLS != nil {
 		for _, moved := range d.CLS.Moved {
@@ -99,6 +106,7 @@ func (m *measurement) readDocuments(ctx context.Context) {
 		for _, element := range report.elements() {
 			element.Mark = doc.Render(element.Mark)
 		}
+		report.isFinal = true
 		m.noteReport(report)
 	}
 }

@@ -10,8 +10,10 @@ import (
 
 	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/host/tools"
+	"gateway/bridge/security/policy"
 	"gateway/bridge/security/redact"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/act"
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/perf"
 	"gateway/libs/catalog"
@@ -24,6 +26,7 @@ const traceKind = "performance"
 // Tools holds the services that the handler uses.
 type Tools struct {
 	Tabs     *tools.Tabs
+	Policy   *policy.Policy
 	Redactor *redact.Redactor
 	Files    *tools.Files
 }
@@ -46,10 +49,17 @@ func (t *Tools) measure(
 			return nil, err
 		}
 	}
-	if args.Action == catalog.PerfStop {
-		if !tab.Perf.IsStarted() {
-			return nil, notStartedError(call, tab)
+	if args.Action == catalog.PerfStop && !tab.Perf.IsStarted() {
+		return nil, notStartedError(call, tab)
+	}
+	// A trace lists requests as a HAR does, so the same switch applies. If that is off, only the file is left out.
+	if args.Action != catalog.PerfStart && t.Policy.CheckVideo() == nil {
+		description := "save a performance trace of " + tab.ID()
+		if err := t.Policy.CheckSwitch(call.Session.Caller, policy.Recording, description, nil); err != nil {
+			return nil, err
 		}
+	}
+	if args.Action == catalog.PerfStop {
 		return t.stop(ctx, call, tab, args)
 	}
 	if dialog := tab.Dialog(); dialog != nil {
@@ -128,7 +138,8 @@ func (t *Tools) measureLoad(
 		return nil, err
 	}
 	defer tab.Perf.Discard()
-	if _, err := tab.Actor.Traverse(ctx, "reload"); err != nil {
+	// Reading the page would compete with its load.
+	if _, err := tab.Actor.Traverse(act.WithUnread(ctx, &act.Unread{}), "reload"); err != nil {
 		return nil, err
 	}
 	isQuiet := tab.Perf.AwaitQuiet(ctx)
@@ -186,6 +197,10 @@ func (t *Tools) report(
 	defer sources.Close()
 	result.LongTasks = recording.LongTasks(ctx, sources)
 
+	if err := t.Policy.CheckVideo(); err != nil {
+		result.Note("no trace was saved: " + problem.From(err).Message)
+		return result, nil
+	}
 	saved, err := t.Files.SaveUnredacted(call, path, traceKind, ".json", recording.TraceFile(secrets))
 	if err != nil {
 		return result, err

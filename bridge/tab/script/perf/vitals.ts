@@ -22,7 +22,8 @@ const documentId = `${performance.timeOrigin}/${Math.random()}`;
 let paint: LCPMetricWithAttribution | undefined;
 let shifts: CLSMetric | undefined;
 let interaction: INPMetricWithAttribution | undefined;
-let isStopped = false;
+let lastInput: object | undefined;
+const listening = new AbortController();
 
 /** The elements that the library has named, by their index. It would forget those that leave the document. */
 const targets: Element[] = [];
@@ -113,12 +114,24 @@ function report(markOf?: Marker): object {
     lcp: paint && describePaint(paint, markOf),
     cls: shifts && describeShifts(shifts, markOf),
     inp: interaction && describeInteraction(interaction, markOf),
+    lastInput,
     renderBlocking: coversLoad ? renderBlockingURLs() : [],
   };
 }
 
 function send(): void {
-  if (!isStopped) gatewayReportVitals(JSON.stringify(report()));
+  if (!listening.signal.aborted) gatewayReportVitals(JSON.stringify(report()));
+}
+
+/** Reports an input at once. If it makes the page leave, the library never hears of it, and the host needs the trace. */
+function noteInput(event: Event): void {
+  if (!event.isTrusted) return;
+  lastInput = {
+    kind: event.type === "click" ? "pointer" : "keyboard",
+    element: describe(elementOf(event.composedPath()[0] as Node), () => ""),
+    startTime: event.timeStamp,
+  };
+  send();
 }
 
 /** Waits for a callback, but no longer than SETTLE_TIMEOUT_MS. */
@@ -142,7 +155,7 @@ async function settleVitals(): Promise<object> {
 const vitals: Vitals = {
   report,
   stop() {
-    isStopped = true;
+    listening.abort();
     disconnectObservers();
     targets.length = 0;
     delete world.gatewayVitals;
@@ -152,6 +165,8 @@ const vitals: Vitals = {
 currentVitals()?.stop();
 Object.defineProperty(world, "gatewayVitals", { value: vitals, configurable: true });
 Object.assign(gateway, { settleVitals, stopVitals: vitals.stop });
+
+for (const type of ["click", "keydown"]) addEventListener(type, noteInput, { capture: true, signal: listening.signal });
 
 const options = { reportAllChanges: true, generateTarget: rememberTarget };
 onINP(
