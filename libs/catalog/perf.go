@@ -237,7 +237,7 @@ func (f SlowFunction) String() string {
 	return text
 }
 
-// RequestCosts sums up the requests of a measurement.
+// RequestCosts sums up the requests of a measurement. Sizes are those on the network, if there is a trace.
 type RequestCosts struct {
 	Count int   `json:"count"`
 	Bytes int64 `json:"bytes"`

@@ -35,10 +35,11 @@ type event struct {
 // eventData has the fields that this package reads, of all kinds of event.
 type eventData struct {
 	frameInfo
-	Frames    []frameInfo `json:"frames"`
-	Type      string      `json:"type"`
-	URL       string      `json:"url"`
-	RequestID string      `json:"requestId"`
+	Frames       []frameInfo `json:"frames"`
+	Type         string      `json:"type"`
+	URL          string      `json:"url"`
+	RequestID    string      `json:"requestId"`
+	TransferSize int64       `json:"encodedDataLength"`
 
 	// These describe an input event, in milliseconds on its document's clock.
 	TimeStamp       float64 `json:"timeStamp"`

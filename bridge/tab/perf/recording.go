@@ -14,11 +14,7 @@ import (
 
 const (
 	maxTasks      = 10
-	maxRequests   = 20
 	maxTextLength = 40
-	// A request is heavy from this size or from this duration.
-	heavyBytes = 100_000
-	heavyMs    = 1000
 )
 
 // Recording is a measurement that has ended.
@@ -102,41 +98,4 @@ func (r *Recording) timeOfFirst(name string) float64 {
 		return r.events[i].Time
 	}
 	return 0
-}
-
-// RequestCosts sums up those of a tab's requests that began during the measurement. It returns nil if there are none.
-func (r *Recording) RequestCosts(requests []catalog.Request) *catalog.RequestCosts {
-	var blockingURLs []string
-	for _, d := range r.documents {
-		if d.IsTop {
-			blockingURLs = append(blockingURLs, d.RenderBlocking...)
-		}
-	}
-	costs := &catalog.RequestCosts{}
-	for _, request := range requests {
-		if request.RequestTime < r.StartedAt.UnixMilli() || request.RequestTime > r.EndedAt.UnixMilli() {
-			continue
-		}
-		costs.Count++
-		costs.Bytes += request.Bytes
-		isBlocking := slices.Contains(blockingURLs, request.URL)
-		request.URL = redact.URLTokens(request.URL)
-		if isBlocking {
-			costs.RenderBlocking = append(costs.RenderBlocking, request)
-		} else if weight(request) >= 1 {
-			costs.Heavy = append(costs.Heavy, request)
-		}
-	}
-	if costs.Count == 0 {
-		return nil
-	}
-	slices.SortStableFunc(costs.RenderBlocking, func(a, b catalog.Request) int { return b.DurationMs - a.DurationMs })
-	slices.SortStableFunc(costs.Heavy, func(a, b catalog.Request) int { return cmp.Compare(weight(b), weight(a)) })
-	costs.Heavy = costs.Heavy[:min(len(costs.Heavy), maxRequests)]
-	return costs
-}
-
-// weight is 1 for a request that is just large or slow enough to be heavy.
-func weight(request catalog.Request) float64 {
-	return max(float64(request.Bytes)/heavyBytes, float64(request.DurationMs)/heavyMs)
 }

@@ -15,7 +15,9 @@ const (
 	// that it has sent by itself is used, which lacks only the marks and texts.
 	documentsTimeout = 10 * time.Second
 	// quietTime is how long a page must have had no request and no new figure for its load to count as over.
-	quietTime = 1500 * time.Millisecond
+	quietTime = 3 * time.Second
+	// busyTime is how long the page may take to answer before it counts as busy.
+	busyTime = 500 * time.Millisecond
 	// quietPoll is the interval at which that is checked.
 	quietPoll = 100 * time.Millisecond
 )
@@ -121,7 +123,7 @@ func (r *Recorder) AwaitQuiet(ctx context.Context) bool {
 	for page.Sleep(ctx, quietPoll) == nil && m.tab.Dialog() == nil {
 		// A script that is still running may yet paint.
 		askedAt := time.Now()
-		wasBusy := m.tab.AwaitResponsive(ctx) != nil || time.Since(askedAt) > quietTime/3
+		wasBusy := m.tab.AwaitResponsive(ctx) != nil || time.Since(askedAt) > busyTime
 		if wasBusy || m.tab.Loading() || len(m.tab.Traffic().Requests) > 0 {
 			activeAt = time.Now()
 		}
@@ -129,7 +131,7 @@ func (r *Recorder) AwaitQuiet(ctx context.Context) bool {
 		changedAt := m.changedAt
 		m.mu.Unlock()
 		// A page that never stops shifting, such as one with a ticker, is not waited for without end.
-		hasStableFigures := time.Since(changedAt) > quietTime || time.Since(activeAt) > 4*quietTime
+		hasStableFigures := time.Since(changedAt) > quietTime || time.Since(activeAt) > 2*quietTime
 		if time.Since(activeAt) > quietTime && hasStableFigures {
 			return true
 		}
