@@ -251,7 +251,14 @@ func (c *RequestCosts) String() string {
 	text := fmt.Sprintf("%s, %s", textfmt.Count(c.Count, "request"), kilobytes(c.Bytes))
 	list := func(label string, requests []Request) {
 		for _, r := range requests[:min(len(requests), maxShownRequests)] {
-			text += fmt.Sprintf("\n  %s: %s %s %s, %d ms", label, r.ID, shortURL(r.URL), kilobytes(r.Bytes), r.DurationMs)
+			text += fmt.Sprintf(
+				"\n  %s: %s %s %s, %d ms",
+				label,
+				r.ID,
+				shortURL(r.URL),
+				kilobytes(r.Bytes),
+				r.DurationMs,
+			)
 		}
 		if more := len(requests) - maxShownRequests; more > 0 {
 			text += fmt.Sprintf("\n  %s: %d more", label, more)

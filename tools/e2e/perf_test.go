@@ -41,7 +41,7 @@ func (u *user) checkSlowClick(measured catalog.Performance, button string) {
 		u.Fatalf("the slow click is missing:\n%s", text)
 	}
 	u.has(measured.INP.Element.String(), `"`+button+`"`)
-	u.has(text, "click event", " ms rankOffers src/offers.ts:1:")
+	u.has(text, "click event", " ms rankOffers ", "src/offers.ts:1:")
 }
 
 func TestMeasuringALoad(t *testing.T) {

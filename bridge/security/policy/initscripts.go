@@ -13,7 +13,8 @@ func (p *Policy) CheckInitScript(caller Caller, scriptTool, description string) 
 		return false, p.CheckSwitch(caller, Evaluation, description, nil)
 	}
 	config := p.Config()
-	confirmsScripts := config.switchFor(Evaluation) == switchConfirm || slices.Contains(config.Confirm.Tools, scriptTool)
+	confirmsScripts := config.switchFor(Evaluation) == switchConfirm ||
+		slices.Contains(config.Confirm.Tools, scriptTool)
 	if !confirmsScripts && len(config.Confirm.Domains) == 0 {
 		return false, nil
 	}

@@ -210,6 +210,9 @@ func (m *measurement) end(ctx context.Context, hasExpired bool) {
 			recording.IsTraceCut = m.trace.completion.HasLostData
 			recording.events = keepTab(events, frames)
 			recording.threads = readThreads(recording.events, m.ownContexts)
+			if len(recording.threads) == 0 {
+				recording.TraceErr = errPageMissing
+			}
 		}
 		m.recording = recording
 	})

@@ -65,7 +65,10 @@ func (r *Recording) tracedRequests() []catalog.Request {
 		case e.Name == "ResourceFinish" && sent[id] != nil:
 			url, _, _ := strings.Cut(sent[id].Args.Data.URL, "#")
 			duration := milliseconds(e.Time - sent[id].Time)
-			requests = append(requests, catalog.Request{URL: url, Bytes: e.Args.Data.TransferSize, DurationMs: duration})
+			requests = append(
+				requests,
+				catalog.Request{URL: url, Bytes: e.Args.Data.TransferSize, DurationMs: duration},
+			)
 		}
 	}
 	return requests

@@ -24,8 +24,8 @@ type scope struct {
 	ownTasks map[threadID][]*task
 }
 
-// keepTab returns the events of the tab with the given frames and their descendants. Of a shared process, it keeps only
-// what is known to be the tab's.
+// keepTab returns the events of the tab with the given frames, the main one first, and their descendants. Of a shared
+// process, it keeps only what is known to be the tab's.
 func keepTab(events []*event, frames []string) []*event {
 	s := newScope(events, frames)
 	var kept []*event
@@ -39,7 +39,35 @@ func keepTab(events []*event, frames []string) []*event {
 			kept = append(kept, p.limitedTo(s.ownTasks[p.thread])...)
 		}
 	}
-	return kept
+	return withStartEvent(kept, frames[0])
+}
+
+// withStartEvent adds the event from which DevTools learns the main frame, if the browser has left it out.
+func withStartEvent(events []*event, mainFrame string) []*event {
+	inMainFrame := slices.IndexFunc(events, func(e *event) bool { return e.frame() == mainFrame })
+	if inMainFrame < 0 || slices.ContainsFunc(events, func(e *event) bool { return e.Name == traceStartEvent }) {
+		return events
+	}
+	first := events[slices.IndexFunc(events, func(e *event) bool { return !e.isMetadata() })]
+	frame := object{
+		"frame": mainFrame, "processId": events[inMainFrame].Process, "url": "", "name": "",
+		"isOutermostMainFrame": true, "isInPrimaryMainFrame": true,
+	}
+	return slices.Insert(events, 0, newEvent(object{
+		"name": traceStartEvent, "cat": "disabled-by-default-devtools.timeline", "ph": "I", "s": "t",
+		"pid": 0, "tid": 0, "ts": first.Time,
+		"args": object{"data": object{"frames": []object{frame}, "persistentIds": true}},
+	}))
+}
+
+type object = map[string]any
+
+// newEvent returns the event with the given JSON fields.
+func newEvent(fields object) *event {
+	raw, _ := json.Marshal(fields) // Texts and finite numbers can always be encoded.
+	made := &event{raw: raw}
+	_ = json.Unmarshal(raw, made) // It has just been encoded.
+	return made
 }
 
 func newScope(events []*event, frames []string) *scope {
@@ -62,6 +90,13 @@ func newScope(events []*event, frames []string) *scope {
 			if s.frames[info.Frame] && info.Process != 0 {
 				s.processes[info.Process] = true
 			}
+		}
+	}
+	// An extension is not given the events of the browser's process, so a renderer's own events count too.
+	isMain := mainThreads(events)
+	for _, e := range events {
+		if s.isOwn(e) && isMain[e.threadID()] {
+			s.processes[e.Process] = true
 		}
 	}
 	for _, e := range events {
@@ -140,13 +175,10 @@ func (p *profile) limitedTo(tasks []*task) []*event {
 		deltas = append(deltas, s.time-previous)
 		previous = s.time
 	}
-	type object = map[string]any
-	raw, _ := json.Marshal(object{ // These values can always be encoded.
+	chunk := newEvent(object{
 		"name": chunkEvent, "cat": "disabled-by-default-v8.cpu_profiler", "ph": "P", "id": p.start.ID,
 		"pid": p.thread.process, "tid": p.thread.thread, "ts": previous,
 		"args": object{"data": object{"cpuProfile": object{"nodes": nodes, "samples": ids}, "timeDeltas": deltas}},
 	})
-	chunk := &event{raw: raw}
-	_ = json.Unmarshal(raw, chunk) // It has just been encoded.
 	return []*event{p.start, chunk}
 }

@@ -43,6 +43,8 @@ const (
 
 var errTraceTaken = errors.New("the browser records one trace at a time, and another tab is being measured")
 
+var errPageMissing = errors.New("the browser has left the page out of its trace")
+
 // traceCompletion holds the parameters of Tracing.tracingComplete.
 type traceCompletion struct {
 	HasLostData bool   `json:"dataLossOccurred"`

@@ -144,11 +144,11 @@ function awaitCallback(request: (done: () => void) => void): Promise<void> {
 
 /** Waits until the browser has reported what has happened so far. */
 async function settleVitals(): Promise<object> {
-    // An event or a paint is reported once its frame has reached the screen, and the library reads it when idle.
-    await awaitCallback((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))));
-    flushObservers();
-    await Promise.resolve();
-    await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 3 * SETTLE_TIMEOUT_MS }));
+  // An event or a paint is reported once its frame has reached the screen, and the library reads it when idle.
+  await awaitCallback((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))));
+  flushObservers();
+  await Promise.resolve();
+  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 3 * SETTLE_TIMEOUT_MS }));
   return {};
 }
 
