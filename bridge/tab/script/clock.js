@@ -6,7 +6,7 @@
 function fixClock(time) {
   const setTime = Symbol.for("gateway.setTime");
   if (setTime in Date) {
-    Reflect.get(Date, setTime)(time);
+    /** @type {Function} */ (Date[setTime])(time);
     return;
   }
   if (time === null) return;
