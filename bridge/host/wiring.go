@@ -17,6 +17,7 @@ import (
 	"gateway/bridge/host/tools/memorytools"
 	"gateway/bridge/host/tools/networktools"
 	"gateway/bridge/host/tools/pagetools"
+	"gateway/bridge/host/tools/perftools"
 	"gateway/bridge/host/tools/persontools"
 	"gateway/bridge/host/tools/recipetools"
 	"gateway/bridge/host/tools/scripttools"
@@ -110,6 +111,7 @@ func (h *host) newAreas(tabs *tools.Tabs, dispatcher tools.Dispatcher) []area {
 		&scripttools.Tools{Home: h.home, Tabs: tabs, Policy: h.policy, Memory: h.memory},
 		&networktools.Tools{Tabs: tabs, Policy: h.policy, Redactor: h.redactor, Files: files},
 		&audittools.Tools{Tabs: tabs, Redactor: h.redactor, Files: files},
+		&perftools.Tools{Tabs: tabs, Policy: h.policy, Redactor: h.redactor, Files: files},
 		&signintools.Tools{
 			Home:    h.home,
 			Tabs:    tabs,

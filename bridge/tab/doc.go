@@ -11,6 +11,7 @@
 //   - source finds the line that the developer wrote, through source maps.
 //   - audit checks accessibility with axe-core, and finds layout faults.
 //   - style finds the rule and the source line that set an element's style.
+//   - perf measures loads and interactions, and records their traces.
 //   - emulate applies device emulation and request rules.
 //   - storage reads and writes cookies and web storage.
 //   - screencast streams the tab's picture.

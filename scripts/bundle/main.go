@@ -19,6 +19,7 @@ func main() {
 	build(scriptOptions("bridge/tab/script/prompts/hooks/main.ts", "bridge/tab/script/dist/hooks.js"))
 	build(scriptOptions("bridge/tab/script/consent.ts", "bridge/tab/consent/dist/driver.js"))
 	build(scriptOptions("bridge/tab/script/encoder.ts", "bridge/person/video/dist/encoder.js"))
+	build(vitalsOptions())
 	build(api.BuildOptions{
 		EntryPoints: []string{
 			"hud/src/main.tsx",

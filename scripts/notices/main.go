@@ -24,7 +24,7 @@ when asked for.
 `
 
 var (
-	bundled         = []string{"preact", "@xterm/xterm", "@xterm/addon-fit", "@duckduckgo/autoconsent", "axe-core"}
+	bundled         = []string{"preact", "@xterm/xterm", "@xterm/addon-fit", "@duckduckgo/autoconsent", "axe-core", "web-vitals"}
 	licenceFileName = regexp.MustCompile(`(?i)^(?:(?:un)?licen[cs]e|copying|notice)[\w-]*(?:\.md|\.txt)?$`)
 )
 

@@ -18,8 +18,7 @@ func newRoot(env *cli.Env) *cobra.Command {
 		root.AddCommand(env.OnTab(cmd))
 	}
 	root.AddCommand(env.Commands(inspections(env)...)...)
-	root.AddCommand(env.Command(audit))
-	root.AddCommand(element(env), pdf(env), har(env))
+	root.AddCommand(element(env), env.Command(audit), perf(env), pdf(env), har(env))
 	return root
 }
 

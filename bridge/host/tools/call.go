@@ -5,6 +5,7 @@
 //   - scripttools runs the caller's own JavaScript, and keeps saved scripts.
 //   - networktools reports requests, console output and downloads, and routes requests.
 //   - audittools checks a page's accessibility and layout.
+//   - perftools measures a page's performance.
 //   - signintools handles cookies, web storage, saved sign-ins and secrets.
 //   - extracttools turns pages, files and sites into data.
 //   - memorytools searches and edits the memory.

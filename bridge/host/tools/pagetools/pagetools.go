@@ -53,7 +53,7 @@ func (t *Tools) Register(r *tools.Registry) {
 	tools.Handle(r.Agent, catalog.DismissConsent, tools.OnPage(t.Tabs, dismissConsent))
 	tools.Handle(r.Agent, catalog.CallPageTool, tools.OnPageWithWait(t.Tabs, pageToolWait, t.callPageTool))
 
-	tools.Handle(r.Agent, catalog.Emulate, tools.OnResponsivePage(t.Tabs, emulateDevice))
+	tools.Handle(r.Agent, catalog.Emulate, tools.OnResponsivePage(t.Tabs, t.emulateDevice))
 	tools.Handle(r.Agent, catalog.Clipboard, clipboard)
 
 	tools.RecordAs(r, catalog.NavigateTo, recordNavigateTo)
