@@ -34,7 +34,8 @@ type RecipeArgs struct {
 	Retry    bool              `json:"retry,omitempty" is:"unlisted" doc:"data: resume, and also repeat the rows that failed or were cut short"`
 	Format   string            `json:"format,omitempty" is:"unlisted" enum:"json csv" doc:"run: give only the outputs, in this form"`
 	Only     string            `json:"only,omitempty" is:"unlisted" doc:"run: the one output to give; for csv, default the last"`
-	Output   string            `json:"output,omitempty" is:"unlisted" doc:"run: write the outputs to this file; export: the script"`
+	Output   string            `json:"output,omitempty" is:"unlisted" doc:"run: write the outputs to this file; export: the script or test"`
+	As       string            `json:"as,omitempty" is:"unlisted" enum:"shell playwright" doc:"export: a shell script (the default), or a Playwright test"`
 	JUnit    string            `json:"junit,omitempty" is:"unlisted" doc:"run: write a JUnit report to this file"`
 }
 
@@ -46,7 +47,7 @@ var fieldsOfRecipeAction = map[string]fieldRule{
 	"save":   {needsOneOf: []string{"name"}, optional: []string{"vars", "all_vars", "last"}},
 	"delete": {needsOneOf: []string{"name"}},
 	"check":  {needsOneOf: []string{"name"}},
-	"export": {needsOneOf: []string{"name"}, optional: []string{"output"}},
+	"export": {needsOneOf: []string{"name"}, optional: []string{"output", "as"}},
 	"run": {
 		needsOneOf: []string{"name"},
 		optional: []string{

@@ -54,11 +54,12 @@ var recipeActions = []recipeAction{
 		example: "gw-record check order.yaml",
 	},
 	{
-		action:     "export",
-		use:        "export FILE",
-		short:      "Write a recipe as a shell script",
-		example:    "gw-record export order.yaml -o order.sh",
-		outputHelp: "write the script to this `FILE`",
+		action: "export",
+		use:    "export FILE",
+		short:  "Write a recipe as a shell script or a Playwright test",
+		example: "gw-record export order.yaml -o order.sh\n" +
+			"gw-record export order.yaml --as playwright -o tests/order.spec.js",
+		outputHelp: "write the script or test to this `FILE`",
 	},
 	{
 		action:  "schema",
@@ -106,7 +107,7 @@ func (a recipeAction) command(env *cli.Env) *cobra.Command {
 	}
 	// The catalog's help says which action an argument is for, which goes without saying here.
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		for _, prefix := range []string{"save: ", "run: "} {
+		for _, prefix := range []string{"save: ", "run: ", "export: "} {
 			flag.Usage = strings.Replace(flag.Usage, prefix, "", 1)
 		}
 	})

@@ -106,7 +106,8 @@ func (e *exporter) conditionAssertions(condition catalog.Condition, options stri
 		if condition.Regex != "" {
 			return poll + ".toMatch(" + e.regex(condition) + ")", nil
 		}
-		return poll + ".toContain(" + e.texts.string(strings.Join(strings.Fields(condition.Text), " ")) + ")", nil
+		text := strings.Join(strings.Fields(condition.Text), " ")
+		return poll + ".toContain(" + e.texts.string(text) + ")", nil
 	}
 	return fmt.Sprintf("expect(%s.first())%s.toBeAttached(%s)", e.matches(condition), not, options), nil
 }

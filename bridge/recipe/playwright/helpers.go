@@ -23,7 +23,7 @@ type helper struct {
 var (
 	functionName = regexp.MustCompile(`(?m)^(?:async )?function (\w+)`)
 	nodeImport   = regexp.MustCompile(`(?m)^import \{ (\w+) \} from "node:.*`)
-	comment  = regexp.MustCompile(`(?m)^\s*(?:/\*\*| \*|//).*`)
+	comment      = regexp.MustCompile(`(?m)^\s*(?:/\*\*| \*|//).*`)
 )
 
 // helpers lists all helpers, with the imports first.
@@ -49,10 +49,16 @@ var helpers = sync.OnceValue(func() []helper {
 func withHelpers(code string) string {
 	isUsed := map[string]bool{}
 	noteUses(code, isUsed)
-	if isUsed["within"] {
-		code = "test.beforeAll(({ playwright }) => registerPlaces(playwright.selectors));\n\n" + code
-		noteUses(code, isUsed)
+	const register = "test.beforeAll(({ playwright }) => registerEngine(playwright.selectors, %q, %s));\n"
+	hooks := ""
+	if isUsed["controls"] {
+		hooks += fmt.Sprintf(register, "label-shown", "labelEngine")
 	}
+	if isUsed["within"] {
+		hooks += fmt.Sprintf(register, "place", "placeEngine")
+	}
+	noteUses(hooks, isUsed)
+	code = strings.TrimPrefix(hooks+"\n"+code, "\n")
 	imports := `import { expect, test } from "@playwright/test";` + "\n"
 	if strings.Contains(code, "deviceNamed(devices") {
 		imports = strings.Replace(imports, "expect", "devices, expect", 1)

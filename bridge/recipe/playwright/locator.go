@@ -72,12 +72,20 @@ func (e *exporter) byRoleAndName(scope string, target catalog.Target) string {
 	switch {
 	case hasRole && target.Name == "":
 		return fmt.Sprintf("%s.getByRole(%s)", scope, role)
+	case hasRole && wasRecorded(target):
+		return fmt.Sprintf("controls(%s).getByRole(%s, { name: %s })", scope, role, name)
 	case hasRole:
 		return fmt.Sprintf("%s.getByRole(%s, { name: %s, exact: true })", scope, role, name)
 	case target.Name != "":
 		return fmt.Sprintf("controlNamed(%s, %s)", scope, name)
 	}
 	return scope
+}
+
+// wasRecorded reports whether a target has a detail that the recorder adds. Its role and name are then Gateway's, which
+// infers them where the page's markup has none.
+func wasRecorded(target catalog.Target) bool {
+	return target.Region != "" || len(target.Section)+len(target.Fallback)+len(target.Beside) > 0
 }
 
 // place returns the second argument of the helper within, or "" if a target may be anywhere.

@@ -148,25 +148,3 @@ func (t *Tools) delete(name string) (*catalog.RecipeResult, error) {
 	}
 	return &catalog.RecipeResult{Message: deleted.Message}, nil
 }
-
-// export turns a recipe into a shell script. It returns the script in the reply, or writes it to output if that is set.
-func (t *Tools) export(call tools.Call, loaded *loadedRecipe, output string) (*catalog.RecipeResult, error) {
-	if output == "" {
-		return &catalog.RecipeResult{Content: strings.TrimSuffix(loaded.Script(false), "\n"), Bare: true}, nil
-	}
-	path, err := t.Access.Path(call, output)
-	if err != nil {
-		return nil, err
-	}
-	if path == loaded.path {
-		return nil, problem.New(problem.BadRequest, "%s is the recipe itself", output).Try("give another path")
-	}
-	besideRecipe := filepath.Dir(path) == loaded.Folder
-	if _, err := t.Files.SaveUnredacted(call, path, "script", "", []byte(loaded.Script(besideRecipe))); err != nil {
-		return nil, err
-	}
-	if err := os.Chmod(path, 0o700); err != nil {
-		return nil, err
-	}
-	return &catalog.RecipeResult{Path: path, Message: "wrote " + path}, nil
-}

@@ -44,7 +44,8 @@ export async function watchChanges(page, control) {
       faults.push({ kind: "http", text: `${response.status()} from ${new URL(request.url()).pathname}` });
     }
   });
-  page.on("framenavigated", () => (hasChanged = true));
+  const noteChange = () => (hasChanged = true);
+  page.on("framenavigated", noteChange).on("popup", noteChange).on("download", noteChange);
 
   const update = async () => {
     const now = await readPage(page);
@@ -54,7 +55,7 @@ export async function watchChanges(page, control) {
     for (const line of now.added) if (!before.lines.includes(line)) lines.add(line);
     for (const line of now.announced) lines.add(line);
     faults.push(...now.faults.filter(({ text }) => !before.faults.some((old) => old.text === text)));
-    hasChanged ||= lines.size > 0 || page.isClosed() || now.state !== before.state;
+    hasChanged ||= lines.size > 0 || page.isClosed() || now.edits !== before.edits || now.state !== before.state;
   };
   return {
     newLines: () => update().then(() => [...lines]),
@@ -75,32 +76,25 @@ export async function watchChanges(page, control) {
  * @param {Page} page
  */
 export async function shownText(page) {
-  // Reading fails while the page navigates, and an empty text would pass for a text that has gone.
-  let text = "";
-  await expect(async () => {
-    const { lines, isComplete } = await readPage(page);
-    expect(isComplete, "the page can be read").toBe(true);
-    text = lines.join(" ");
-  }).toPass({ timeout: 5000 });
-  return text;
+  return (await readPage(page)).lines.join(" ");
 }
 
 /**
- * Reads all frames of a page, except those that are navigating.
+ * Reads all frames of a page. A closed page has none.
  * @param {Page} page
  */
 async function readPage(page) {
-  const results = await Promise.all(
-    page.frames().map((frame) =>
-      frame
-        .locator(":root")
-        .evaluate(readFrame, undefined, { timeout: 2000 })
-        .catch(() => null),
-    ),
-  );
-  const frames = results.filter((frame) => frame !== null);
+  /** @type {ReturnType<typeof readFrame>[]} */
+  const frames = [];
+  // A frame without a URL is waiting to be loaded lazily.
+  for (const frame of page.frames().filter((each) => each.url())) {
+    // Reading fails while a frame navigates.
+    await expect(async () => {
+      if (!frame.isDetached() && !page.isClosed()) frames.push(await frame.evaluate(readFrame));
+    }).toPass({ timeout: 30_000 });
+  }
   return {
-    isComplete: Boolean(results[0]),
+    edits: frames.reduce((sum, frame) => sum + frame.edits, 0),
     lines: frames.flatMap((frame) => frame.lines),
     added: frames.flatMap((frame) => frame.added),
     announced: frames.flatMap((frame) => frame.announced),
@@ -111,26 +105,45 @@ async function readPage(page) {
 
 /**
  * Runs in a frame. Returns what it shows, and the lines that have come since the last call, even if they have gone.
- * @param {HTMLElement & { recentLines?: { added: string[], announced: string[] } }} root
  */
-function readFrame(root) {
+function readFrame() {
+  /** @type {HTMLElement & { recentLines?: { added: string[], announced: string[], edits: number } }} */
+  const root = document.documentElement;
   /** @type {(parent: ParentNode) => Element[]} */
   const elementsIn = (parent) =>
     [...parent.querySelectorAll("*")].flatMap((each) => [
       each,
       ...(each.shadowRoot ? elementsIn(each.shadowRoot) : []),
     ]);
+  /**
+   * Unlike innerText, this enters shadow roots, and keeps a control's text apart from the text beside it.
+   * @type {(node: Node) => string}
+   */
+  const textOf = (node) => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
+    const { display, visibility } = getComputedStyle(node);
+    if (display !== "contents" && !node.checkVisibility()) return "";
+    const slotted = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : undefined;
+    const showsText = visibility === "visible" && !node.matches("details:not([open]), iframe, textarea");
+    const children = (slotted ?? [...(node.shadowRoot ?? node).childNodes]).filter(
+      (child) => showsText || child instanceof Element,
+    );
+    const gap = /^(?:inline|contents)$/.test(display) ? "" : /inline|cell/.test(display) ? " " : "\n";
+    return gap + children.map(textOf).join("") + (node.matches("a, br") ? " " : gap);
+  };
   /** @type {(element: Element) => string[]} */
   const linesOf = (element) => {
-    const text = element instanceof HTMLElement && element.checkVisibility() ? element.innerText : "";
+    const text = textOf(element);
     return text
       .split("\n")
       .map((line) => line.replace(/\s+/g, " ").trim())
       .filter(Boolean);
   };
-  const recent = root.recentLines ?? { added: [], announced: [] };
+  const recent = root.recentLines ?? { added: [], announced: [], edits: 0 };
   if (!root.recentLines) {
     root.recentLines = recent;
+    root.addEventListener("change", () => recent.edits++, true);
+    new MutationObserver(() => recent.edits++).observe(root, { childList: true, attributes: true, subtree: true });
     new MutationObserver((records) => {
       const nodes = records.flatMap((record) =>
         record.type === "childList" ? [...record.addedNodes] : [record.target],
@@ -143,7 +156,6 @@ function readFrame(root) {
   }
 
   const shown = elementsIn(root).filter((element) => element.checkVisibility({ visibilityProperty: true }));
-  const blocks = [root, ...shown.filter((element) => element.parentNode instanceof ShadowRoot)];
   const describe = (/** @type {Element} */ element) => linesOf(element).join(" ") || element.getAttribute("name") || "";
   const messages = (/** @type {string} */ kind, /** @type {string} */ selector) =>
     shown.filter((element) => element.matches(selector)).map((element) => ({ kind, text: describe(element) }));
@@ -162,9 +174,10 @@ function readFrame(root) {
     ];
     return [element.localName, value, checked, disabled, ...aria].join();
   };
-  const lines = blocks.flatMap(linesOf);
+  const lines = linesOf(root);
   return {
     lines,
+    edits: recent.edits,
     added: recent.added.splice(0),
     announced: recent.announced.splice(0),
     faults: faults.filter(({ text }) => text),

@@ -10,8 +10,10 @@ import { Script } from "node:vm";
  * @param {string} url
  */
 export async function open(page, url) {
-  const response = await page.goto(url);
+  const response = await page.goto(url, { waitUntil: "domcontentloaded" });
   expect(response?.status() ?? 200, "the page's HTTP status").toBeLessThan(400);
+  // A page can be usable although one of its requests never ends.
+  await page.waitForLoadState("load", { timeout: 5000 }).catch(() => {});
 }
 
 /**
