@@ -62,7 +62,9 @@ func (u *user) runPlaywright() map[string]playwrightResult {
 			}
 		}
 	}
-	u.must(json.Unmarshal([]byte(u.finish(u.with("FORCE_COLOR=0").command("node", runner, "test"), "").stdout), &report))
+	u.must(
+		json.Unmarshal([]byte(u.finish(u.with("FORCE_COLOR=0").command("node", runner, "test"), "").stdout), &report),
+	)
 	if len(report.Errors) > 0 {
 		u.Fatalf("Playwright could not load the tests: %v", report.Errors)
 	}
@@ -194,14 +196,26 @@ var beyondPlaywright = map[string]string{
 // TestGauntletInPlaywright records each case, and checks that its exported test makes the page report the same events.
 func TestGauntletInPlaywright(t *testing.T) {
 	skipUnlessLong(t)
-	u := newUser(t)
+	u := userWithHome(t, sharedHome)
 	cases := browsertest.Cases(t)
+	// The recorders outlive their subtests, because the recipes upload files from their folders.
+	recorders := map[string]*user{}
+	t.Run("record", func(group *testing.T) {
+		for _, c := range cases {
+			recorders[c.Name] = userWithHome(t, sharedHome)
+			recorder := recorders[c.Name].with()
+			group.Run(c.Name, func(t *testing.T) {
+				t.Parallel()
+				recorder.T = t
+				defer recorder.closeTabs()
+				(&agent{user: recorder, drive: shellDriver(recorder), Case: c}).runCase()
+				recorder.do("record save case.yaml")
+			})
+		}
+	})
 	sites := map[string]*browsertest.Site{}
 	for _, c := range cases {
-		recorder := userWithHome(t, sharedHome)
-		(&agent{user: recorder, drive: shellDriver(recorder), Case: c}).runCase()
-		recorder.do("record save case.yaml")
-		recorder.closeTabs()
+		recorder := recorders[c.Name]
 		sites[c.Name] = browsertest.NewSite(t)
 		u.write(c.Name+".yaml", strings.ReplaceAll(recorder.read("case.yaml"), recorder.site.URL, sites[c.Name].URL))
 		u.do("record export --as playwright", c.Name+".yaml", "-o", c.Name+".spec.mjs")

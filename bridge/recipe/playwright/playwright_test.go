@@ -64,7 +64,8 @@ func TestAStepWithoutEquivalentIsNamedAndFails(t *testing.T) {
 		`click: {name: A, button: "${v}"}`:               "it has a variable",
 	} {
 		test, body := export(t, "", steps)
-		if len(test.Gaps) != 1 || !strings.Contains(test.Gaps[0], want) || !strings.Contains(body, "\n  noEquivalent(") {
+		if len(test.Gaps) != 1 || !strings.Contains(test.Gaps[0], want) ||
+			!strings.Contains(body, "\n  noEquivalent(") {
 			t.Errorf("%s has the gaps %q, want one with %q in:\n%s", steps, test.Gaps, want, body)
 		}
 	}

@@ -132,7 +132,10 @@ func (e *exporter) tabNumber(id catalog.Word) (int, error) {
 func (e *exporter) fillForm(step *recipe.Step) (lines []string, err error) {
 	args, err := decode(e, catalog.FillForm, step, "fields submit_selector")
 	for _, field := range args.Fields {
-		lines = append(lines, fmt.Sprintf("await fill(page.locator(%s), %s)", quote(field.Selector), e.texts.string(field.Value)))
+		lines = append(
+			lines,
+			fmt.Sprintf("await fill(page.locator(%s), %s)", quote(field.Selector), e.texts.string(field.Value)),
+		)
 	}
 	if args.SubmitSelector != "" {
 		lines = append(lines, "await page.locator("+quote(args.SubmitSelector)+").click()")

@@ -19,7 +19,12 @@ func (e *exporter) declareVariables() {
 		if v.Default == nil || v.Secret {
 			e.required(v.Name)
 		} else {
-			e.declare("const %s = process.env.%s ?? %s;", e.names.of(v.Name), environmentName(v.Name), quote(*v.Default))
+			e.declare(
+				"const %s = process.env.%s ?? %s;",
+				e.names.of(v.Name),
+				environmentName(v.Name),
+				quote(*v.Default),
+			)
 		}
 	}
 }

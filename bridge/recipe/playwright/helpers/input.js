@@ -62,18 +62,29 @@ async function hasText(field, text) {
  * @param {string | string[]} options
  */
 export async function choose(list, options) {
-  if (await list.evaluate((element) => element.localName === "select")) {
-    await list.selectOption(options, { force: !(await list.isVisible()) });
+  const names = [options].flat();
+  const kind = await list.evaluate((element, wanted) => {
+    if (!(element instanceof HTMLSelectElement)) return "drawn";
+    if (element.ariaHidden !== "true" && element.checkVisibility()) return "native";
+    // A widget that stands in for a hidden <select> may fetch its options only as the user types.
+    return wanted.every((name) => [...element.options].some(({ label }) => label === name)) ? "hidden" : "replaced";
+  }, names);
+  if (kind === "native" || kind === "hidden") {
+    await list.selectOption(names, { force: kind === "hidden" });
     return;
   }
-  for (const name of [options].flat()) {
-    const root = list.locator("xpath=ancestor::body");
+  const opener = kind === "replaced" ? list.locator("xpath=following-sibling::*[1]") : list;
+  const root = list.locator("xpath=ancestor::body");
+  for (const name of names) {
+    const named = { name, exact: true };
     const option = root
-      .getByRole("option", { name, exact: true })
-      .or(root.getByRole("menuitem", { name, exact: true }));
-    if (!(await option.isVisible())) await list.click();
+      .getByRole("option", named)
+      .or(root.getByRole("menuitem", named))
+      .and(root.locator(":not(option)"));
+    if (!(await option.isVisible())) await opener.click();
+    const search = root.locator("input:focus:read-write");
     const isShown = await holds(expect(option).toBeVisible({ timeout: 1000 }));
-    if (!isShown && (await list.evaluate((element) => element.matches(":read-write")))) await list.fill(name);
+    if (!isShown && (await search.isVisible())) await search.fill(name);
     await option.click();
   }
 }

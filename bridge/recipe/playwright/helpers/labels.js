@@ -48,7 +48,8 @@ export function labelEngine() {
 
   /** @type {(control: Element, name: string) => boolean} */
   const shows = (control, name) => {
-    const labels = [.../** @type {HTMLInputElement} */ ((control).labels ?? [])];
+    const field = /** @type {HTMLInputElement} */ (control);
+    const labels = [...(field.labels ?? [])];
     const isToggle = control.matches("[type=checkbox], [type=radio]");
     if (![control, ...(isToggle ? labels : [])].some((each) => each.checkVisibility())) return false;
     const isField = control.matches("input, select, textarea, [contenteditable]");

@@ -12,7 +12,7 @@ export function appears(locator) {
 }
 
 /**
- * Finds a control of any role by its name. Plain text counts only if no control has the name.
+ * Finds a control of any role by its name. Plain text counts only if no control has the name, and a tooltip comes last.
  * @param {Page | Frame | Locator} scope
  * @param {string | RegExp} name
  */
@@ -25,9 +25,14 @@ export function controlNamed(scope, name) {
       .reduce((all, role) => all.or(parent.getByRole(role, { name, exact })), parent.getByLabel(name, { exact }))
       .or(parent.getByPlaceholder(name, { exact }))
       .filter({ visible: true });
-  const text = scope.getByText(name, { exact }).or(scope.getByTitle(name, { exact }));
-  const pageWithoutControl = root.locator("html", { hasNot: controlsIn(root) });
-  return controlsIn(scope).or(text.and(pageWithoutControl.locator("*")).filter({ visible: true }));
+  /** @type {(locator: Locator, better: Locator) => Locator} */
+  const unless = (locator, better) =>
+    locator.filter({ visible: true, hasNot: root.locator("xpath=ancestor::html").filter({ has: better }) });
+  const textIn = (/** @type {Page | Frame | Locator} */ parent) =>
+    parent.getByText(name, { exact }).filter({ visible: true });
+  return controlsIn(scope)
+    .or(unless(textIn(scope), controlsIn(root)))
+    .or(unless(scope.getByTitle(name, { exact }), controlsIn(root).or(textIn(root))));
 }
 
 /**
