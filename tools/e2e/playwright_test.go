@@ -225,7 +225,7 @@ func TestGauntletInPlaywright(t *testing.T) {
 			}
 		}
 	}
-	results := u.with("PATIENCE_MS=5000").runPlaywright()
+	results := u.runPlaywright()
 	for _, c := range cases {
 		failure := results[c.Name+".spec.mjs"].failure()
 		if (failure != "") != (beyondPlaywright[c.Name] != "") {
