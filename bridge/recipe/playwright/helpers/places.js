@@ -94,7 +94,7 @@ export function placeEngine() {
     // Going back from the control, a heading counts unless a later one of its rank, outside any box of its own, ends it.
     const outer = path.find((each) => each.getRootNode() === document) ?? control;
     let rank = Infinity;
-    for (const heading of headings.reverse()) {
+    for (const heading of headings.toReversed()) {
       if (heading.compareDocumentPosition(outer) & Node.DOCUMENT_POSITION_PRECEDING && !outer.contains(heading))
         continue;
       const level = Number(heading.getAttribute("aria-level") ?? heading.localName.match(/^h(\d)/)?.[1] ?? 2);
