@@ -38,9 +38,9 @@ short:
 race: build model $(if $(shell command -v npm),node_modules)
 	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race" go test -count=1 -timeout=40m $(TESTFLAGS) $(PACKAGES)
 
-# The tests that take minutes: the README's commands, a whole ag-grid, and the gauntlet through MCP, in an attached browser and in a window.
+# The tests that take minutes: the README's commands, a whole ag-grid, exported Playwright tests, and the gauntlet through MCP, in an attached browser and in a window.
 long: build node_modules
-	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_LONG=1 go test -count=1 -timeout=30m -run 'TheREADME|CollectAnAgGrid|GauntletThroughMCP|GauntletInThePersons|GauntletInAWindow' ./tools/e2e
+	browser=$$(bin/gw-browser install) && GW_CHROME="$$browser" GW_TEST_LONG=1 go test -count=1 -timeout=30m -run 'TheREADME|CollectAnAgGrid|GauntletThroughMCP|GauntletInThePersons|GauntletInAWindow|GauntletInPlaywright|PlaywrightFailsOnBroken' ./tools/e2e
 
 # Replays rows on a real Selenium Grid. It needs Java, Maven and chromedriver.
 grid: build

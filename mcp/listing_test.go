@@ -28,7 +28,9 @@ func TestTheWholeListIsWithin38kB(t *testing.T) {
 		reply, _ := replies.ReadBytes('\n')
 		return reply
 	}
-	ask(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","clientInfo":{"name":"a"}}}`)
+	ask(
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","clientInfo":{"name":"a"}}}`,
+	)
 	reply := ask(`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`)
 	var listing struct{ Result sdk.ListToolsResult }
 	err := json.Unmarshal(reply, &listing)

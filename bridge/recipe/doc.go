@@ -5,6 +5,7 @@
 // call. Compose writes a recipe from recorded steps,
 // Recipe.Update corrects its targets after a page has changed, and Recipe.Script exports it as a shell script.
 //
+//   - playwright exports a recipe as a Playwright test.
 //   - record collects a session's steps, from which a recipe is made.
 //   - replay runs a recipe, once or for each row of a data file.
 //   - trace holds the record of a replay, and writes it as a page.

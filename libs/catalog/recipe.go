@@ -19,24 +19,26 @@ var Recipe = declare[RecipeArgs, RecipeResult](Entry{
 
 // RecipeArgs are the arguments of recipe.
 type RecipeArgs struct {
-	Action   string            `json:"action" is:"required" enum:"save run list delete check export begin schema" help:"begin forgets the steps so far"`
-	Name     string            `json:"name,omitempty" also:"recipe file path" help:"or a .yaml path"`
-	Vars     map[string]string `json:"vars,omitempty" also:"var variables" help:"save: typed values to make variables; run: their values"`
-	AllVars  bool              `json:"all_vars,omitempty" is:"unlisted" doc:"save: make a variable of every typed value"`
-	Last     int               `json:"last,omitempty" doc:"save: only this many of the latest steps"`
-	Update   bool              `json:"update,omitempty" doc:"run: write the targets that have changed into the recipe"`
-	From     int               `json:"from,omitempty" doc:"run: begin at this step"`
-	Fresh    bool              `json:"fresh,omitempty" is:"unlisted" doc:"run: in a new isolated session, which is signed in nowhere"`
-	WaitMs   *int              `json:"timeout_ms,omitempty" is:"unlisted" also:"timeout" doc:"run: how long to wait for each target and each check; default 10000"`
-	Data     string            `json:"data,omitempty" doc:"run: once for each row of this CSV or xlsx file"`
-	Parallel int               `json:"parallel,omitempty" is:"unlisted" doc:"data: rows at a time, from 1 to 16; default 1"`
-	Resume   bool              `json:"resume,omitempty" is:"unlisted" doc:"data: continue the last run, and repeat no row that may have had an effect"`
-	Retry    bool              `json:"retry,omitempty" is:"unlisted" doc:"data: resume, and also repeat the rows that failed or were cut short"`
-	Format   string            `json:"format,omitempty" is:"unlisted" enum:"json csv" doc:"run: give only the outputs, in this form"`
-	Only     string            `json:"only,omitempty" is:"unlisted" doc:"run: the one output to give; for csv, default the last"`
-	Output   string            `json:"output,omitempty" is:"unlisted" doc:"run: write the outputs to this file; export: the script or test"`
-	As       string            `json:"as,omitempty" is:"unlisted" enum:"shell playwright" doc:"export: a shell script (the default), or a Playwright test"`
-	JUnit    string            `json:"junit,omitempty" is:"unlisted" doc:"run: write a JUnit report to this file"`
+	Action    string            `json:"action" is:"required" enum:"save run list delete check export begin schema" help:"begin forgets the steps so far"`
+	Name      string            `json:"name,omitempty" also:"recipe file path" help:"or a .yaml path"`
+	Vars      map[string]string `json:"vars,omitempty" also:"var variables" help:"save: typed values to make variables; run: their values"`
+	AllVars   bool              `json:"all_vars,omitempty" is:"unlisted" doc:"save: make a variable of every typed value"`
+	Last      int               `json:"last,omitempty" doc:"save: only this many of the latest steps"`
+	Update    bool              `json:"update,omitempty" doc:"run: write the targets that have changed into the recipe"`
+	From      int               `json:"from,omitempty" doc:"run: begin at this step"`
+	Fresh     bool              `json:"fresh,omitempty" is:"unlisted" doc:"run: in a new isolated session, which is signed in nowhere"`
+	WaitMs    *int              `json:"timeout_ms,omitempty" is:"unlisted" also:"timeout" doc:"run: how long to wait for each target and each check; default 10000"`
+	Data      string            `json:"data,omitempty" doc:"run: once for each row of this CSV or xlsx file"`
+	Parallel  int               `json:"parallel,omitempty" is:"unlisted" doc:"data: rows at a time, from 1 to 16; default 1"`
+	Resume    bool              `json:"resume,omitempty" is:"unlisted" doc:"data: continue the last run, and repeat no row that may have had an effect"`
+	Retry     bool              `json:"retry,omitempty" is:"unlisted" doc:"data: resume, and also repeat the rows that failed or were cut short"`
+	Format    string            `json:"format,omitempty" is:"unlisted" enum:"json csv" doc:"run: give only the outputs, in this form"`
+	Only      string            `json:"only,omitempty" is:"unlisted" doc:"run: the one output to give; for csv, default the last"`
+	Output    string            `json:"output,omitempty" is:"unlisted" doc:"run: write the outputs to this file; export: the script or test"`
+	As        string            `json:"as,omitempty" is:"unlisted" enum:"shell playwright" doc:"export: a shell script (the default), or a Playwright test"`
+	JUnit     string            `json:"junit,omitempty" is:"unlisted" doc:"run: write a JUnit report to this file"`
+	Trace     bool              `json:"trace,omitempty" doc:"run: leave an HTML trace even without a failure, with a picture of every step"`
+	TraceFile string            `json:"trace_file,omitempty" is:"unlisted" doc:"run: trace, and write the trace to this file"`
 }
 
 // MaxParallel is the maximum number of rows that run at a time.
@@ -53,7 +55,7 @@ var fieldsOfRecipeAction = map[string]fieldRule{
 		optional: []string{
 			"vars", "update", "from", "fresh", "timeout_ms",
 			"data", "parallel", "resume", "retry",
-			"format", "only", "output", "junit",
+			"format", "only", "output", "junit", "trace", "trace_file",
 		},
 	},
 }
@@ -191,6 +193,8 @@ type RecipeResult struct {
 	Steps   []StepResult `json:"steps,omitempty"`
 	Rows    []RowResult  `json:"rows,omitempty"`
 	Stop    *Stop        `json:"stop,omitempty"`
+	// Trace is the path of the replay's trace, if it has left one.
+	Trace string `json:"trace,omitempty"`
 	// Outputs maps the name of each step that reads something to its result.
 	Outputs map[string]json.RawMessage `json:"outputs,omitempty"`
 	// Content is the recipe, the script, the schema, or the outputs. If Bare is set it is the whole text form.
@@ -210,5 +214,8 @@ func (r *RecipeResult) Text() string {
 	for _, row := range r.Rows {
 		parts = append(parts, row.String())
 	}
-	return lines(slices.Concat(parts, r.Stop.Lines(), []string{r.Message, r.Content})...)
+	return lines(slices.Concat(parts, r.Stop.Lines(), []string{r.TraceLine(), r.Message, r.Content})...)
 }
+
+// TraceLine names the trace, or is "" if there is none.
+func (r *RecipeResult) TraceLine() string { return labelled("trace", r.Trace) }

@@ -24,7 +24,14 @@ when asked for.
 `
 
 var (
-	bundled         = []string{"preact", "@xterm/xterm", "@xterm/addon-fit", "@duckduckgo/autoconsent", "axe-core", "web-vitals"}
+	bundled = []string{
+		"preact",
+		"@xterm/xterm",
+		"@xterm/addon-fit",
+		"@duckduckgo/autoconsent",
+		"axe-core",
+		"web-vitals",
+	}
 	licenceFileName = regexp.MustCompile(`(?i)^(?:(?:un)?licen[cs]e|copying|notice)[\w-]*(?:\.md|\.txt)?$`)
 )
 

@@ -42,6 +42,7 @@ var recipeActions = []recipeAction{
 		use:    "replay FILE",
 		short:  "Run a recipe",
 		example: "gw-record replay order.yaml --var name=Grace\n" +
+			"gw-record replay order.yaml --trace\n" +
 			"gw-record replay prices.yaml --format csv\n" +
 			"gw-record replay order.yaml --data rows.csv --parallel 4 --junit report.xml",
 		varHelp:    "a variable's value, as `NAME=VALUE`; may be repeated",

@@ -59,11 +59,19 @@ func TestALinkFromAnotherAppGoesBackUnloaded(t *testing.T) {
 	must(err)
 	// Given only an address, this program stands for the person's own browser.
 	program := dir.Path("browser")
-	script := fmt.Sprintf("#!/bin/sh\n[ $# != 1 ] || exec printf %%s \"$1\" > \"$0.link\"\nexec '%s' \"$@\"\n", realBrowser)
+	script := fmt.Sprintf(
+		"#!/bin/sh\n[ $# != 1 ] || exec printf %%s \"$1\" > \"$0.link\"\nexec '%s' \"$@\"\n",
+		realBrowser,
+	)
 	must(os.WriteFile(program, []byte(script), 0o755))
 	plan, err := newLaunchPlan(dir, chrome.Settings{}, true)
 	must(err)
-	candidate := chrome.Browser{Program: program, Folder: string(dir), Profile: dir.Path("profile"), GetsPersonsLinks: true}
+	candidate := chrome.Browser{
+		Program:          program,
+		Folder:           string(dir),
+		Profile:          dir.Path("profile"),
+		GetsPersonsLinks: true,
+	}
 	b, err := launchOne(t.Context(), dir, plan, candidate, discardedLog{io.Discard})
 	must(err)
 	defer b.Close()

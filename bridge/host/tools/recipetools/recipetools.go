@@ -56,7 +56,7 @@ func (t *Tools) recipe(ctx context.Context, call tools.Call, args catalog.Recipe
 	case "check":
 		return r.check(ctx)
 	case "export":
-		return t.export(call, loaded, args.Output)
+		return t.export(call, loaded, args)
 	default:
 		return r.run(ctx)
 	}
