@@ -95,7 +95,8 @@ func describe(tool *catalog.Entry) string {
 }
 
 func guide() string {
-	out := readText("guide") + "\n## The tools\n\n`help` with a category or a tool gives the arguments.\n\n"
+	out := readText("guide") + "\n#" + readText("debugging") // The playbook's title becomes a section's.
+	out += "\n## The tools\n\n`help` with a category or a tool gives the arguments.\n\n"
 	for _, topic := range catalog.Topics {
 		var names []string
 		for _, tool := range toolsOf(topic) {

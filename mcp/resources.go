@@ -36,6 +36,7 @@ func addResources(s *sdk.Server) {
 		{Name: "primitives-and-workflows", About: "Acting, waiting, and what to do after each error"},
 		{Name: "selector-and-som", About: "Choosing targets, and how long marks last"},
 		{Name: "browser-navigation", About: "Tabs, downloads and saved sign-ins"},
+		{Name: "debugging", About: "Finding the bug, the slow function or the broken layout in your own app"},
 		{Name: "captcha-and-anti-bot", About: "Walls that only a person may pass"},
 	}
 	for i, book := range playbooks {

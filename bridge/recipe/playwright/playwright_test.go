@@ -36,6 +36,8 @@ func TestStatements(t *testing.T) {
 		`press: mod+A`:                                              `page.keyboard.press("ControlOrMeta+a")`,
 		`fill: {selector: a, secret_name: bank-pin}`:                `process.env.RECIPE_BANK_PIN ?? missing(`,
 		`wait_for: {conditions: [a, {url: b}], timeout_ms: "${v}"}`: `allowTime(Number(v));` + "\n  await Promise.any([",
+		`emulate: {reduced_motion: true}`:                           `await page.emulateMedia({ reducedMotion: "reduce" });`,
+		`emulate: {forced_colors: false}`:                           `await page.emulateMedia({ forcedColors: "none" });`,
 		`emulate: {locale: de-DE}`:                                  `test.use({ locale: "de-DE" });`,
 		`{steps: [{get_element: a, as: b}], optional: true}`:        "let b;",
 	} {

@@ -144,7 +144,8 @@ func (e *exporter) fillForm(step *recipe.Step) (lines []string, err error) {
 }
 
 func (e *exporter) emulate(step *recipe.Step) (lines []string, err error) {
-	const translated = "width height device color_scheme locale timezone latitude longitude offline pace"
+	const translated = "width height device color_scheme locale timezone latitude longitude offline pace " +
+		"reduced_motion forced_colors"
 	args, err := decode(e, catalog.Emulate, step, translated)
 	if err != nil {
 		return nil, err
@@ -158,6 +159,20 @@ func (e *exporter) emulate(step *recipe.Step) (lines []string, err error) {
 	}
 	if args.ColorScheme != "" {
 		add("await page.emulateMedia({ colorScheme: %s })", quote(args.ColorScheme))
+	}
+	if args.ReducedMotion != nil {
+		preference := "no-preference"
+		if *args.ReducedMotion {
+			preference = "reduce"
+		}
+		add("await page.emulateMedia({ reducedMotion: %s })", quote(preference))
+	}
+	if args.ForcedColors != nil {
+		mode := "none"
+		if *args.ForcedColors {
+			mode = "active"
+		}
+		add("await page.emulateMedia({ forcedColors: %s })", quote(mode))
 	}
 	if args.Latitude != nil {
 		add(`await page.context().grantPermissions(["geolocation"])`)

@@ -51,6 +51,12 @@ install_node_red() {
 	npm install --prefix node-red --ignore-scripts --no-audit --no-fund --save-exact node-red@4.1.18
 }
 
+install_vite() {
+	mkdir -p vite
+	npm install --prefix vite --ignore-scripts --no-audit --no-fund --save-exact \
+		vite@8.4.6 @vitejs/plugin-react@6.4.0 react@19.3.1 react-dom@19.3.1
+}
+
 install_wordpress() {
 	unpack wordpress 'wordpress=6.1.*' 'wordpress-theme-twentytwentythree=6.1.*' libjs-cropper libjs-underscore \
 		php-getid3 php8.2-mysql php8.2-gd mariadb-server-core libaio1 libnuma1 liburing2
@@ -62,7 +68,7 @@ script=$(realpath "$0")
 mkdir -p "$1" && cd "$1"
 
 # A part is installed again only if its function has changed. PART.installed has the function as it last ran.
-for part in npm conda dokuwiki python node_red wordpress; do
+for part in npm conda dokuwiki python node_red vite wordpress; do
 	steps=$(sed -n "/^install_$part() {/,/^}/p" "$script")
 	[ "$steps" != "$(cat "$part.installed" 2>/dev/null)" ] || continue
 	rm -f "$part.installed"

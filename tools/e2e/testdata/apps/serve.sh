@@ -104,6 +104,12 @@ node-red)
 	END
 	exec node "$apps/node-red/node_modules/node-red/red.js" -u "$PWD" --no-telemetry >node-red.log
 	;;
+vite)
+	cp -R "$here/vite-shop/." .
+	# Vite keeps its cache in node_modules, so that folder is this app's own.
+	mkdir node_modules && ln -s "$apps"/vite/node_modules/* node_modules
+	exec node node_modules/vite/bin/vite.js --port "$port" --strictPort
+	;;
 streamlit)
 	exec "$apps/python/bin/streamlit" run "$here/streamlit/report.py" --server.address 127.0.0.1 --server.port "$port" \
 		--browser.serverAddress 127.0.0.1 --server.headless true --browser.gatherUsageStats false
