@@ -6,7 +6,7 @@
 //   - document reads files: PDF, CSV, xlsx, JSON, HTML and text.
 //   - jsonquery selects part of a JSON value.
 //   - format writes rows, and format/paging splits long results into pages.
-//   - web loads URLs in background tabs, for web/crawl and web/search.
+//   - web loads URLs in background tabs, for web/crawl and web/search. web/robots reads robots.txt.
 //
 // The group is in layer 4, and memory and recipe may import it. It may import session, tab, layer 1, internal and libs.
 //

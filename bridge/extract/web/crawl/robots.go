@@ -1,16 +1,14 @@
 package crawl
 
 import (
+	"bytes"
 	"context"
 	"net/http"
-	"net/url"
-	"regexp"
 	"sync"
 	"time"
 
-	"github.com/temoto/robotstxt"
-
 	"gateway/bridge/extract/web"
+	"gateway/bridge/extract/web/robots"
 	"gateway/bridge/internal/urlmatch"
 	"gateway/bridge/tab/page"
 	"gateway/libs/problem"
@@ -40,7 +38,7 @@ type politeness struct {
 // robotsFile is an origin's robots.txt, or the error from loading it. The first tab that needs the file loads it.
 type robotsFile struct {
 	once  sync.Once
-	rules *robotstxt.RobotsData
+	rules robots.Rules
 	err   error
 }
 
@@ -55,17 +53,17 @@ func (d disallowedError) Unwrap() error { return d.error }
 
 // admit waits until url may be requested. It returns an error if robots.txt disallows url or cannot be loaded.
 func (p *politeness) admit(ctx context.Context, visitor *web.Visitor, url string) error {
-	robots, err := p.robotsFor(ctx, visitor, urlmatch.Origin(url))
+	rules, err := p.robotsFor(ctx, visitor, urlmatch.Origin(url))
 	if err != nil {
 		return err
 	}
-	if !robots.TestAgent("/"+urlmatch.AfterOrigin(url), userAgent) {
+	if !rules.Allows("/" + urlmatch.AfterOrigin(url)) {
 		return disallowedError{
 			problem.New(problem.FetchBlocked, "robots.txt does not allow %.300s", url).
 				Try(singlePageHint),
 		}
 	}
-	return p.awaitTurn(ctx, url, max(p.delay, robots.FindGroup(userAgent).CrawlDelay))
+	return p.awaitTurn(ctx, url, max(p.delay, rules.Delay))
 }
 
 // awaitTurn waits until the next request to the host of url is due, and makes the following one due after delay.
@@ -87,11 +85,7 @@ func (p *politeness) awaitTurn(ctx context.Context, url string, delay time.Durat
 	}
 }
 
-func (p *politeness) robotsFor(
-	ctx context.Context,
-	visitor *web.Visitor,
-	origin string,
-) (*robotstxt.RobotsData, error) {
+func (p *politeness) robotsFor(ctx context.Context, visitor *web.Visitor, origin string) (robots.Rules, error) {
 	p.mu.Lock()
 	if p.robots[origin] == nil {
 		p.robots[origin] = &robotsFile{}
@@ -102,38 +96,35 @@ func (p *politeness) robotsFor(
 	return file.rules, file.err
 }
 
-// nonASCII matches the characters that a browser percent-encodes. A rule must be encoded the same way to match a URL.
-var nonASCII = regexp.MustCompile(`[^[:ascii:]]+`)
-
 // readRobots loads and parses an origin's robots.txt.
-func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (*robotstxt.RobotsData, error) {
-	response, err := visitor.Visit(ctx, web.Request{URL: origin + "/robots.txt", Raw: true, MaxBytes: maxRobotsBytes})
+func readRobots(ctx context.Context, visitor *web.Visitor, origin string) (robots.Rules, error) {
+	// The extra byte shows whether the file goes on after the limit.
+	request := web.Request{URL: origin + "/robots.txt", Raw: true, MaxBytes: maxRobotsBytes + 1}
+	response, err := visitor.Visit(ctx, request)
 	if problem.Is(err, problem.NotSupported) {
-		return nil, err
+		return robots.Rules{}, err
 	}
 	if err != nil {
-		return nil, problem.From(err).
+		return robots.Rules{}, problem.From(err).
 			Try("a site is crawled only once its robots.txt has been asked for: check the address")
 	}
 	return parseRobots(response)
 }
 
-// parseRobots follows RFC 9309: a server error forbids all crawling, and a missing file allows it. Any other status but
-// 200 counts as a missing file, and so does an HTML page.
-func parseRobots(response *web.Response) (*robotstxt.RobotsData, error) {
+// parseRobots follows RFC 9309: a server error forbids all crawling, and any other failure allows it.
+func parseRobots(response *web.Response) (robots.Rules, error) {
 	if response.Status >= http.StatusInternalServerError {
 		const message = "%s answered %d, which bars crawling"
-		return nil, problem.New(problem.FetchBlocked, message, response.URL, response.Status).Try("try again later")
+		return robots.Rules{}, problem.New(problem.FetchBlocked, message, response.URL, response.Status).
+			Try("try again later")
 	}
-	if response.Status != http.StatusOK || response.IsHTML() {
-		return robotstxt.FromString("")
+	if response.Status >= http.StatusMultipleChoices {
+		return robots.Rules{}, nil
 	}
-	// The library rejects a file with rules before its first group. Crawlers ignore such rules, so give them a group.
-	const unusedGroup = "User-agent: nobody\nDisallow:\n"
-	rules, err := robotstxt.FromString(unusedGroup + nonASCII.ReplaceAllStringFunc(response.Text(), url.PathEscape))
-	if err != nil {
-		return nil, problem.New(problem.FetchBlocked, "%s cannot be understood: %.200v", response.URL, err).
-			Try(singlePageHint)
+	if len(response.Body) > maxRobotsBytes {
+		// The line that the limit cuts is dropped, because half of a rule would match more than the whole.
+		lastLineEnd := bytes.LastIndexAny(response.Body[:maxRobotsBytes+1], "\r\n")
+		response.Body = response.Body[:lastLineEnd+1]
 	}
-	return rules, nil
+	return robots.Parse(response.Text(), userAgent), nil
 }

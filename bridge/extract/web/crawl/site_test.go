@@ -71,6 +71,7 @@ func TestRedirects(t *testing.T) {
 
 func TestRobots(t *testing.T) {
 	const blockAll = "User-agent: *\nDisallow: /"
+	padding := strings.Repeat("\n", maxRobotsBytes-len(blockAll))
 	for _, test := range []struct {
 		name                        string
 		status                      int
@@ -79,11 +80,15 @@ func TestRobots(t *testing.T) {
 		{"rule matches", 200, "text/plain", "User-agent: *\nDisallow: /a", "/a/b", "disallowed"},
 		{"rule does not match", 200, "text/plain", "User-agent: *\nDisallow: /a", "/b", "allowed"},
 		{"own group wins", 200, "text/plain", blockAll + "\nUser-agent: Gateway\nAllow: /", "/a", "allowed"},
-		{"rule before any group", 200, "text/plain", "Disallow: /\nUser-agent: *\nDisallow: /a", "/b", "allowed"},
-		{"rule with accents", 200, "text/plain", "User-agent: *\nDisallow: /café", "/caf%C3%A9", "disallowed"},
 		{"byte order mark", 200, "text/plain", "\ufeff" + blockAll, "/a", "disallowed"},
 		{"missing", 404, "text/plain", blockAll, "/a", "allowed"},
-		{"a web page instead", 200, "text/html", blockAll, "/a", "allowed"},
+		{"forbidden", 403, "text/plain", blockAll, "/a", "allowed"},
+		{"another success", 203, "text/plain", blockAll, "/a", "disallowed"},
+		{"rules with the wrong type", 200, "text/html", blockAll, "/a", "disallowed"},
+		{"a web page instead", 200, "text/html", "<h1>Not found: /robots.txt</h1>", "/a", "allowed"},
+		{"a query", 200, "text/plain", "User-agent: *\nDisallow: /*?s=", "/?s=1", "disallowed"},
+		{"rule that ends at the size limit", 200, "text/plain", padding + blockAll + "\n#", "/a", "disallowed"},
+		{"rule that the size limit cuts", 200, "text/plain", padding + blockAll + "private", "/a", "allowed"},
 		{"server error", 503, "text/plain", "", "/a", "error"},
 	} {
 		// Fill the cache, so that admit needs no tab.
