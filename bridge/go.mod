@@ -29,7 +29,6 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/pquerna/otp v1.5.0
 	github.com/sugarme/tokenizer v0.3.0
-	github.com/temoto/robotstxt v1.1.2
 	github.com/tetratelabs/wazero v1.12.0
 	github.com/theory/jsonpath v0.13.1
 	github.com/tidwall/gjson v1.20.6
