@@ -162,9 +162,19 @@ type Hit struct {
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	Snippet string `json:"snippet"`
+	// Redirect is true if URL is the engine's own redirect, whose target is known only once it is read.
+	Redirect bool `json:"redirect,omitempty"`
+	// ShownAddress is what the engine shows of a redirect's target, such as "example.com › docs".
+	ShownAddress string `json:"shownAddress,omitempty"`
 }
 
-func (h Hit) heading() string { return fmt.Sprintf("%d. %s · %s", h.Rank, h.Title, h.URL) }
+func (h Hit) heading() string {
+	title := h.Title
+	if h.ShownAddress != "" {
+		title += " (" + h.ShownAddress + ")"
+	}
+	return fmt.Sprintf("%d. %s · %s", h.Rank, title, h.URL)
+}
 
 // Attempt is how one engine answered.
 type Attempt struct {

@@ -111,11 +111,6 @@ func (p *pool) forEach(ctx context.Context, count int, task func(visitor *web.Vi
 var errMayAct = problem.New(problem.Forbidden, "it leads to an address that carries a token or looks like an action").
 	Try("open it in a tab if you mean to")
 
-// redirectError stops a visit at a redirect, so that the target can be checked like any link. Its value is the target.
-type redirectError string
-
-func (r redirectError) Error() string { return "it leads to " + string(r) }
-
 // load visits a URL and follows its redirects, checking each hop against robots.txt and the delay. checkRedirect, if
 // not nil, can refuse the target of a redirect.
 func (p *pool) load(
@@ -124,7 +119,7 @@ func (p *pool) load(
 	request web.Request,
 	checkRedirect func(url string) error,
 ) (*web.Response, error) {
-	request.Allow = func(url string) error { return redirectError(url) }
+	request.Allow = web.StopAtRedirect
 	isIsolated := false
 	for range maxRedirects {
 		if err := p.admit(ctx, visitor, request.URL); err != nil {
@@ -139,7 +134,7 @@ func (p *pool) load(
 			isIsolated = true
 		}
 		response, err := visitor.Visit(ctx, request)
-		next, moved := errors.AsType[redirectError](err)
+		next, moved := errors.AsType[web.RedirectError](err)
 		if !moved {
 			if err == nil && asksForSignIn(response) {
 				p.sawSignIn.Store(true)

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"encoding/base64"
 	"net/url"
 	"regexp"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"gateway/bridge/extract/dom"
 	"gateway/bridge/extract/rows"
 	"gateway/bridge/internal/urlmatch"
-	"gateway/bridge/tab/storage"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -25,7 +23,7 @@ var (
 	challenge = regexp.MustCompile(`(?i)captcha|unusual traffic|not a (?:ro)?bot|` +
 		`(?:you are|you're|are you) (?:a )?(?:human|robot)|bots use|automated (?:queries|requests)|too many requests|` +
 		`access denied|checking your browser|just a moment|before you continue|complete the following challenge`)
-	advertisement = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:t?ads?|sponsored)(?:\s|$)`)
+	advertisement = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:(?:t|bottom)?ads?|sponsored)(?:\s|$)`)
 	titleClass    = regexp.MustCompile(`(?i)title|result__a|result-link`)
 	addressClass  = regexp.MustCompile(`(?i)url|extras|attribution`)
 	snippetClass  = regexp.MustCompile(`(?i)snippet|description|^content$`)
@@ -33,6 +31,7 @@ var (
 
 func isAdOrNavigation(n *html.Node) bool {
 	return dom.Is(n, "nav", "footer") || dom.HasRole(n, "navigation", "contentinfo") ||
+		dom.Has(n, "data-text-ad") ||
 		advertisement.MatchString(dom.Attr(n, "class")) ||
 		advertisement.MatchString(dom.Attr(n, "id"))
 }
@@ -55,7 +54,12 @@ func parseResultsPage(p *dom.Page, query string, public bool) (hits []catalog.Hi
 	for _, link := range links {
 		innerTitle := dom.First(link, func(n *html.Node) bool { return n != link && isTitle(n) })
 		title := dom.Text(cmp.Or(innerTitle, link))
-		hits = append(hits, catalog.Hit{Title: title, URL: destination(p, link), Snippet: snippet(link, links)})
+		hit := catalog.Hit{Title: title, URL: destination(p, link), Snippet: snippet(link, links)}
+		hit.Redirect = isOpaqueRedirect(hit.URL, p.Address)
+		if cite := dom.First(resultBox(link, links), dom.Tagged("cite")); cite != nil && hit.Redirect {
+			hit.ShownAddress = dom.Text(cite)
+		}
+		hits = append(hits, hit)
 	}
 	return hits, nil
 }
@@ -101,17 +105,13 @@ func plainLinks(p *dom.Page, public bool) (links []*html.Node) {
 }
 
 // isResultURL reports whether address can be a result. Links to the search page itself, such as those of its pager,
-// cannot. For a public engine, no link to its own site can.
+// cannot. For a public engine, no link to its own site can, except a redirect.
 func isResultURL(p *dom.Page, address string, public bool) bool {
-	if public && isOnSite(p, urlmatch.Host(address)) {
+	if public && sameSite(address, p.Address) && !isOpaqueRedirect(address, p.Address) {
 		return false
 	}
 	target := withoutQuery(address)
 	return target != "" && target != withoutQuery(p.Address)
-}
-
-func isOnSite(p *dom.Page, host string) bool {
-	return storage.Site(host) == storage.Site(urlmatch.Host(p.Address))
 }
 
 func withoutQuery(address string) string {
@@ -119,37 +119,37 @@ func withoutQuery(address string) string {
 	return before
 }
 
-// destination returns the URL that a link leads to, unwrapping the redirect with which an engine counts clicks.
+// destination returns the URL that a link leads to, unwrapping the redirect with which an engine counts clicks. It
+// returns "" for an advertisement.
 func destination(p *dom.Page, link *html.Node) string {
 	address := p.Resolve(dom.Attr(link, "href"))
 	parsed, err := url.Parse(address)
-	if err != nil || !isOnSite(p, parsed.Hostname()) {
+	if err != nil || !sameSite(address, p.Address) {
 		return address
 	}
-	// These are the parameters in which engines put the target. uddg is DuckDuckGo's.
-	for _, name := range []string{"uddg", "url", "q", "u"} {
-		value := parsed.Query().Get(name)
-		// Bing writes the target as "a1" followed by base64.
-		if decoded, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(value, "a1")); err == nil {
-			value = string(decoded)
-		}
-		if urlmatch.Canonical(value) != "" {
-			return value
-		}
+	if advertisementPath.MatchString(parsed.Path) {
+		return ""
 	}
-	return address
+	return cmp.Or(namedTarget(parsed), address)
+}
+
+// holdsOtherLink reports whether n contains one of all the results' links other than link.
+func holdsOtherLink(n, link *html.Node, all []*html.Node) bool {
+	return slices.ContainsFunc(all, func(other *html.Node) bool { return other != link && dom.Contains(n, other) })
+}
+
+// resultBox returns the largest element around a result's link that holds no other result.
+func resultBox(link *html.Node, all []*html.Node) *html.Node {
+	box := link
+	for box.Parent != nil && !dom.Is(box.Parent, "body", "main", "html") && !holdsOtherLink(box.Parent, link, all) {
+		box = box.Parent
+	}
+	return box
 }
 
 // snippet returns the description that accompanies a result's link. all holds the links of all the results.
 func snippet(link *html.Node, all []*html.Node) string {
-	holdsOtherResult := func(n *html.Node) bool {
-		return slices.ContainsFunc(all, func(other *html.Node) bool { return other != link && dom.Contains(n, other) })
-	}
-	// box is the largest element around the link that holds no other result.
-	box := link
-	for box.Parent != nil && !dom.Is(box.Parent, "body", "main", "html") && !holdsOtherResult(box.Parent) {
-		box = box.Parent
-	}
+	box := resultBox(link, all)
 	labelled := dom.First(box, func(n *html.Node) bool {
 		return !dom.Contains(n, link) && snippetClass.MatchString(dom.Attr(n, "class"))
 	})
@@ -161,7 +161,7 @@ func snippet(link *html.Node, all []*html.Node) string {
 		return n == link || isDisplayURL || dom.Is(n, "cite", "button")
 	})
 	// On some pages the links and their descriptions are siblings, with no box around each result.
-	for next := box.NextSibling; text == "" && next != nil && !holdsOtherResult(next); next = next.NextSibling {
+	for next := box.NextSibling; text == "" && next != nil && !holdsOtherLink(next, link, all); next = next.NextSibling {
 		text = dom.Text(next)
 	}
 	return text

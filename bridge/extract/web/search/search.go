@@ -148,15 +148,22 @@ func ranked(hits []catalog.Hit, limit int) (results []catalog.Hit) {
 	const maxTitleLength, maxSnippetLength = 200, 300
 	seen := map[string]bool{}
 	for _, hit := range hits {
-		if len(results) >= limit || seen[hit.URL] || urlmatch.Canonical(hit.URL) == "" {
+		identity := hit.URL
+		if hit.ShownAddress != "" {
+			// Two redirects to one page have different tokens.
+			identity = strings.Join([]string{hit.ShownAddress, hit.Title, hit.Snippet}, "\n")
+		}
+		if len(results) >= limit || seen[identity] || urlmatch.Canonical(hit.URL) == "" {
 			continue
 		}
-		seen[hit.URL] = true
+		seen[identity] = true
 		results = append(results, catalog.Hit{
-			Rank:    len(results) + 1,
-			Title:   oneLine(hit.Title, maxTitleLength),
-			URL:     hit.URL,
-			Snippet: oneLine(hit.Snippet, maxSnippetLength),
+			Rank:         len(results) + 1,
+			Title:        oneLine(hit.Title, maxTitleLength),
+			URL:          hit.URL,
+			Snippet:      oneLine(hit.Snippet, maxSnippetLength),
+			Redirect:     hit.Redirect,
+			ShownAddress: oneLine(hit.ShownAddress, maxTitleLength),
 		})
 	}
 	return results

@@ -19,6 +19,9 @@ func outcome(hits []catalog.Hit, err error) string {
 	var lines []string
 	for _, hit := range hits {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintln(hit.Title, hit.URL, hit.Snippet)))
+		if hit.Redirect {
+			lines = append(lines, "redirect to "+hit.ShownAddress)
+		}
 	}
 	return strings.Join(lines, "; ")
 }
@@ -37,6 +40,20 @@ func TestResultsPages(t *testing.T) {
 		{"the engine's own link", "q", `<div><h3><a href="/maps">Maps</a></h3></div>` + result, parsed},
 		{"click tracker", "q", `<h3><a href="/l?uddg=https%3A%2F%2Fa.test%2F">A</a></h3>`, "A https://a.test/"},
 		{"base64 click tracker", "q", `<h3><a href="/ck?u=a1aHR0cHM6Ly9hLnRlc3Qv">A</a></h3>`, "A https://a.test/"},
+		{
+			"opaque redirect", "q", `<div><a href="/goto?url=CAESWQHr-_c="><h3>A</h3><cite>a.test › b</cite></a><p>About`,
+			"A https://www.engine.test/goto?url=CAESWQHr-_c= About; redirect to a.test › b",
+		},
+		{
+			"opaque redirect in another form", "q", `<h2><a href="/ck/a?!&&p=0a1b2c3d4e5f&ntb=1">A</a></h2>`,
+			"A https://www.engine.test/ck/a?!&&p=0a1b2c3d4e5f&ntb=1; redirect to ",
+		},
+		{"redirect to the engine", "q", `<h2><a href="/ck/a?p=0a1b2c3d4e5f&u=a1L2ltYWdlcw">Images</a></h2>`, ""},
+		{"plain redirect to the engine", "q", `<h3><a href="/url?q=/maps&usg=AOvVaw0a1b2c">Maps</a></h3>`, ""},
+		{"the engine's link with a token", "q", `<h3><a href="/travel?ved=2ahUKEwiO36aC">Flights</a></h3>`, ""},
+		{"advertisement's counter", "q", `<h3><a href="/aclk?ai=DChcSEwjB9r&url=https://ad.test/">Buy</a></h3>`, ""},
+		{"advertisement's redirect", "q", `<div data-text-ad=1><h3><a href="/goto?url=CAESWQHr">Buy</a></h3>`, ""},
+		{"redirect in navigation", "q", `<nav><h3><a href="/goto?url=CAESWQHr">Help</a></h3></nav>`, ""},
 		{
 			"no box around results", "q",
 			`<h3><a href="https://a.test/">A</a></h3><p>About A</p><h3><a href="https://b.test/">B</a></h3>`,
