@@ -6,6 +6,7 @@ import (
 
 	"gateway/bridge/agent/decide"
 	"gateway/bridge/agent/task"
+	"gateway/bridge/host/tools"
 	"gateway/bridge/internal/logfile"
 	"gateway/bridge/memory"
 	"gateway/bridge/model"
@@ -61,6 +62,7 @@ func newServices(dir home.Dir, redactor *redact.Redactor, ownPorts ...int) *serv
 		Relay:    s.extension.ClaimRelay,
 		Recorder: record.Listener{},
 		Visits:   memory.Listener{Memory: s.memory},
+		ReadPDF:  tools.ReadTabPDF,
 		OnRelease: func(caller policy.Caller) {
 			s.memory.DropSession(caller)
 			s.decisions.Drop(caller)

@@ -30,6 +30,7 @@ type Manager struct {
 	secrets   *secret.Store
 	recorder  Recorder
 	visits    VisitListener
+	readPDF   PDFReader
 	onRelease func(policy.Caller)
 
 	counters *counters
@@ -60,6 +61,7 @@ func newManager(config Config, parts managerParts) *Manager {
 		secrets:       config.Secrets,
 		recorder:      config.Recorder,
 		visits:        config.Visits,
+		readPDF:       config.ReadPDF,
 		onRelease:     config.OnRelease,
 		counters:      counters,
 		isolatedMarks: counters.counter("(isolated)/marks", markBlockSize),

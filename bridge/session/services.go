@@ -30,6 +30,8 @@ type Config struct {
 	Recorder Recorder
 	// Visits is told about the pages and files that tools have worked on.
 	Visits VisitListener
+	// ReadPDF reads the PDF that a tab shows. If it is nil, such a tab's view is empty.
+	ReadPDF PDFReader
 	// OnRelease is called when a dormant session is freed, so that other packages can drop their state for it.
 	// It runs with the state lock held.
 	OnRelease func(policy.Caller)

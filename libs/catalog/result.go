@@ -25,6 +25,8 @@ type Status struct {
 	UsedTab string `json:"used_tab,omitempty"`
 	// Notices report events in the session since its last call, and warnings about this one.
 	Notices []string `json:"notices,omitempty"`
+	// Pictures are the pages of a PDF whose files the reply's text names.
+	Pictures []Picture `json:"pictures,omitempty"`
 }
 
 // Outcome implements Result.

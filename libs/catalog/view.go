@@ -73,6 +73,8 @@ type ViewPart struct {
 	Prompts Prompts `json:"prompts,omitempty"`
 	// MoreAbove is set when the view began where the page is scrolled to and the top is still to come.
 	MoreAbove bool `json:"more_above,omitempty"`
+	// PagePictures are the pictures that Body names. A caller gets them as Status.Pictures.
+	PagePictures []Picture `json:"-"`
 	MissedMessages
 }
 

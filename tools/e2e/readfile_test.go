@@ -62,7 +62,7 @@ func TestPDFs(t *testing.T) {
 	u.has(u.refused("UNREADABLE", "extract file", u.write("locked.pdf", locked)), "encrypted PDF")
 	u.open(`<canvas id=c></canvas><script>$("c").getContext("2d").fillRect(0, 0, 50, 50)</script>`)
 	u.do("observe pdf scan.pdf")
-	u.has(u.refused("UNREADABLE", "extract file scan.pdf"), "image-only PDF")
+	u.has(u.do("extract file scan.pdf"), "## Page 1\n\npage 1 is a picture: ", ".jpg")
 }
 
 func TestLargeFilesAreRefused(t *testing.T) {

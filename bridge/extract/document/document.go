@@ -32,8 +32,14 @@ type Document struct {
 	Page   *dom.Page
 	// Pages is the number of pages of a PDF.
 	Pages int
+	// PicturePages has the numbers of a PDF's pages that are pictures. IsImageOnly is true if no page has text.
+	PicturePages []int
+	IsImageOnly  bool
 	// Notes tells the caller about content that was left out or may be wrong.
 	Notes []string
+
+	// pdfData is the file, if it has PicturePages.
+	pdfData []byte
 }
 
 // ReadFile returns the bytes of a regular file. It refuses a file over MaxFileMiB without reading it.
@@ -112,15 +118,13 @@ func (r *reader) readByType(ctx context.Context, data []byte) (*Document, error)
 	name := r.name
 	extension := strings.ToLower(filepath.Ext(name))
 	sniffed := http.DetectContentType(bytes.TrimPrefix(data, []byte("\ufeff")))
-	// A PDF's signature may follow some junk.
-	hasPDFSignature := bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-"))
 	// A Markdown or text file may begin with an HTML tag.
 	looksLikeHTML := strings.HasPrefix(sniffed, "text/html") && extension != ".md" && extension != ".txt"
 	switch {
 	case len(data) == 0:
 		return nil, unreadable(name, "is empty").Try("download it again")
-	case hasPDFSignature && (extension == ".pdf" || sniffed == "application/pdf"):
-		return readPDF(ctx, name, data)
+	case IsPDF(name, data):
+		return readPDFText(ctx, name, data)
 	case sniffed == "application/zip":
 		return r.readWorkbook(ctx, data)
 	case bytes.HasPrefix(data, compoundFileMagic):
@@ -136,6 +140,15 @@ func (r *reader) readByType(ctx context.Context, data []byte) (*Document, error)
 			Try("PDF, CSV, TSV, xlsx, JSON, HTML and text can be read")
 	}
 	return r.readText(ctx, extension, data)
+}
+
+// IsPDF reports whether a file is a PDF. If its name says so, its signature may follow some junk.
+func IsPDF(name string, data []byte) bool {
+	signature := []byte("%PDF-")
+	if strings.EqualFold(filepath.Ext(name), ".pdf") {
+		return bytes.Contains(data[:min(len(data), 1024)], signature)
+	}
+	return bytes.HasPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), signature)
 }
 
 func isHTMLExtension(extension string) bool { return extension == ".html" || extension == ".htm" }

@@ -56,11 +56,15 @@ func TestPDFPages(t *testing.T) {
 	if want := "## Page 1\n\nco-op\n\n## Page 3\n\nend"; doc.Text != want || doc.Pages != 3 {
 		t.Errorf("got %d pages, %q; want 3, %q", doc.Pages, doc.Text, want)
 	}
-	if len(doc.Notes) != 1 || !strings.HasSuffix(doc.Notes[0], "may be images: 2") {
+	if len(doc.Notes) != 1 || !strings.HasSuffix(doc.Notes[0], "are blank: 2") {
 		t.Errorf("got the notes %q, want one that names page 2", doc.Notes)
 	}
 	_, err = pdfDocument("a.pdf", pdftext.Text{Pages: []string{""}})
-	if err == nil || !strings.Contains(err.Error(), "image-only") {
-		t.Errorf("a PDF without text gave %v", err)
+	if err == nil || !strings.Contains(err.Error(), "all blank") {
+		t.Errorf("a PDF without content gave %v", err)
+	}
+	doc, err = pdfDocument("a.pdf", pdftext.Text{Pages: []string{""}, PicturePages: []int{1}})
+	if err != nil || !doc.IsImageOnly || doc.Text != "## Page 1\n\n(page 1 is a picture)" {
+		t.Errorf("a scan gave %+v, %v", doc, err)
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"gateway/bridge/extract/document/pdftext"
 )
@@ -16,8 +16,24 @@ const pdfTimeout = 2 * time.Minute
 // pdfCleaner normalises PDFium's text. PDFium writes a hyphen at the end of a line as U+0002 or U+FFFE.
 var pdfCleaner = strings.NewReplacer("\x02", "-", "\ufffe", "-", "\r\n", "\n", "\x00", "")
 
-// readPDF returns the text of a PDF, with a heading for each page.
-func readPDF(ctx context.Context, name string, data []byte) (*Document, error) {
+// PageHeading returns the line that begins a page in the text of a PDF.
+func PageHeading(number int) string { return fmt.Sprintf("## Page %d", number) }
+
+// PicturePlaceholder returns the line that stands for a page's picture in the text of a PDF.
+func PicturePlaceholder(number int) string { return fmt.Sprintf("(page %d is a picture)", number) }
+
+// readPDFText is ReadPDF for a caller that shows no pictures. It fails if no page has text.
+func readPDFText(ctx context.Context, name string, data []byte) (*Document, error) {
+	doc, err := ReadPDF(ctx, name, data)
+	if err == nil && doc.IsImageOnly {
+		return nil, unreadable(name, "is an image-only PDF: no page has text").
+			Try("read_url and read_download give its pages as pictures")
+	}
+	return doc, err
+}
+
+// ReadPDF returns the text of a PDF, with a heading for each page, and a placeholder for each page that is a picture.
+func ReadPDF(ctx context.Context, name string, data []byte) (*Document, error) {
 	ctx, cancel := context.WithTimeout(ctx, pdfTimeout)
 	defer cancel()
 	text, err := pdftext.Read(ctx, data)
@@ -36,36 +52,59 @@ func readPDF(ctx context.Context, name string, data []byte) (*Document, error) {
 	case text.Damage != "":
 		return nil, damagedPDF(name, text.Damage)
 	}
-	return pdfDocument(name, text)
+	doc, err := pdfDocument(name, text)
+	if err == nil && len(doc.PicturePages) > 0 {
+		doc.pdfData = data
+	}
+	return doc, err
+}
+
+// DrawPages returns a JPEG picture of each of the given PicturePages.
+func (d *Document) DrawPages(ctx context.Context, pages []int) ([][]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, pdfTimeout)
+	defer cancel()
+	drawn, err := pdftext.Draw(ctx, d.pdfData, pages)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err == nil && drawn.Damage != "":
+		return nil, damagedPDF("the file", drawn.Damage)
+	}
+	return drawn.Pictures, err
 }
 
 func damagedPDF(name, reason string) error {
 	return unreadable(name, "is a damaged PDF: %s", reason).Try("download it again")
 }
 
-// pdfDocument joins the pages of a PDF. It fails if no page has text.
+// pdfDocument joins the pages of a PDF that are not blank. It fails if there are none.
 func pdfDocument(name string, text pdftext.Text) (*Document, error) {
-	isAlphanumeric := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	doc := &Document{Type: "pdf", Pages: len(text.Pages), PicturePages: text.PicturePages, IsImageOnly: true}
 	var sections, blankPages []string
 	for i, page := range text.Pages {
-		if strings.ContainsFunc(page, isAlphanumeric) {
-			content := strings.TrimSpace(pdfCleaner.Replace(page))
-			sections = append(sections, fmt.Sprintf("## Page %d\n\n%s", i+1, content))
-		} else {
+		var content []string
+		if _, isPicture := slices.BinarySearch(text.PicturePages, i+1); isPicture {
+			content = append(content, PicturePlaceholder(i+1))
+		}
+		if pdftext.HasWords(page) {
+			content = append(content, strings.TrimSpace(pdfCleaner.Replace(page)))
+			doc.IsImageOnly = false
+		}
+		if len(content) == 0 {
 			blankPages = append(blankPages, fmt.Sprint(i+1))
+		} else {
+			sections = append(sections, PageHeading(i+1)+"\n\n"+strings.Join(content, "\n"))
 		}
 	}
 	if len(sections) == 0 {
 		if text.Repaired || len(text.Pages) == 0 {
 			return nil, damagedPDF(name, "no text can be found in it")
 		}
-		return nil, unreadable(name, "is an image-only PDF: no page has text").
-			Try("it needs OCR; or open it in the browser and take a screenshot")
+		return nil, unreadable(name, "is a PDF whose pages are all blank").Try("get the file again")
 	}
-	doc := &Document{Type: "pdf", Pages: len(text.Pages), Text: strings.Join(sections, "\n\n")}
+	doc.Text = strings.Join(sections, "\n\n")
 	if len(blankPages) > 0 {
-		note := fmt.Sprintf("these pages have no text, and may be images: %.200s", strings.Join(blankPages, ", "))
-		doc.Notes = append(doc.Notes, note)
+		doc.Notes = append(doc.Notes, fmt.Sprintf("these pages are blank: %.200s", strings.Join(blankPages, ", ")))
 	}
 	if text.Repaired {
 		doc.Notes = append(doc.Notes, "the PDF is damaged, and was repaired to be read: text may be missing")

@@ -28,6 +28,7 @@ var steps = []middleware{
 	(*Dispatcher).requireTab,       // Stop here if the call named a tab that it cannot use.
 	(*Dispatcher).screenReply,      // Reply: flag or withhold text that looks like a prompt injection.
 	(*Dispatcher).renderReply,      // Reply: produce the text that the agent will read.
+	(*Dispatcher).listPictures,     // Reply: list the pictures that the view of a PDF names.
 	(*Dispatcher).mentionPrompts,   // Reply: name the open prompts in an error that they may have caused.
 	(*Dispatcher).recordStep,       // Reply: add the call to the session's recipe.
 	(*Dispatcher).refreshSettings,  // Reload config.toml and the stored secrets.

@@ -22,6 +22,10 @@ type frame struct {
 	url string
 	// isErrorPage is true if the browser shows its own page in place of url.
 	isErrorPage bool
+	// isPDF is true if the document holds the browser's PDF viewer.
+	isPDF bool
+	// method is that of the document's request, or "" if it is unknown.
+	method string
 	// load describes how the current document was loaded. It is nil if that happened before the tab was attached.
 	load *load
 	// pendingURL is the destination of the navigation in progress, or "".
@@ -144,6 +148,11 @@ func (t *Tab) onNavigated(session *cdp.Session, info *protocol.Frame) {
 	f.session = session
 	f.url = info.URL + info.URLFragment
 	f.load = t.loads.ensure(string(info.LoaderID))
+	f.isPDF = isPDFType(info.MimeType)
+	f.method = ""
+	if request := t.network.requests[string(info.LoaderID)]; request != nil {
+		f.method = request.method
+	}
 	f.isErrorPage = info.UnreachableURL != ""
 	if f.isErrorPage {
 		f.url = info.UnreachableURL

@@ -56,6 +56,7 @@ func (t *Tab) addFrames(session *cdp.Session, tree *page.FrameTree) {
 	if f.url == "" && tree.Frame.URL != ":" {
 		f.session = session
 		f.url = tree.Frame.URL + tree.Frame.URLFragment
+		f.isPDF = isPDFType(tree.Frame.MimeType)
 		if tree.Frame.ParentID != "" {
 			f.parent = tree.Frame.ParentID
 		}

@@ -21,12 +21,16 @@ type cursor struct {
 	scope
 	// pins holds the script's handle for the place in each document on the way to the node, outermost first.
 	pins []int
+	// isInScript is true if there are pins, and they are not the index of a PDF's line.
+	isInScript bool
 	// unitOffset is how many bytes of the unit at that place earlier replies have given.
 	unitOffset int
 	// offset is how many characters of the view earlier replies have given.
 	offset int
 	// moreAbove is true if paging began below the top of the page, and has not yet wrapped around to the top.
 	moreAbove bool
+	// isNumeric is true if the reading begins at the top, and will skip a number of characters.
+	isNumeric bool
 }
 
 // scope says what a view covers, and in which form.
@@ -85,6 +89,9 @@ func (c *cursorCache) find(name string) (cursor, error) {
 func (p *position) pin(ctx context.Context) ([]int, error) {
 	if p == nil {
 		return nil, nil
+	}
+	if p.isInPDF {
+		return []int{p.index}, nil
 	}
 	pins, err := p.outer.pin(ctx)
 	if err != nil {

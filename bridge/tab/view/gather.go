@@ -33,6 +33,8 @@ type position struct {
 	index int
 	// outer is the position of the document's frame in the parent document, or nil in the outermost document.
 	outer *position
+	// isInPDF is true if index is that of a line of a PDF.
+	isInPDF bool
 }
 
 // docView is the script's view or snapshot of one document: ViewReply and SnapshotReply in script/view.
@@ -55,6 +57,11 @@ type docView struct {
 	Jumped    bool     `json:"jumped"`
 	Removed   bool     `json:"removed"`
 	Remarks   []Remark `json:"remarks"`
+
+	// isPDF is true if the units are the lines of a PDF.
+	isPDF bool
+	// firstLine is the index of the first unit: in a PDF, or -1 if it precedes those of the script.
+	firstLine int
 }
 
 // nesting describes where a document lies in the view.
@@ -67,11 +74,13 @@ type nesting struct {
 	resumed bool
 }
 
+// readFunc returns the view of one document.
+type readFunc func(context.Context, *page.Doc, nesting) (docView, error)
+
 // gatherer joins the views of a document and of all the frames in it, in reading order.
 type gatherer struct {
-	tab *page.Tab
-	// read asks the script for the view of one document.
-	read func(context.Context, *page.Doc, nesting) (docView, error)
+	tab  *page.Tab
+	read readFunc
 	// cursorLevel is the nesting level of the document that the starting cursor points into. It is at most 0 if there
 	// is no cursor.
 	cursorLevel int
@@ -88,6 +97,8 @@ type gatherer struct {
 	gate      *catalog.Gate
 	// incomplete is true if the units stop before the end of the view because targetSize was reached.
 	incomplete bool
+	// isPDF is true if the units are the lines of a PDF.
+	isPDF bool
 	// These are true if the docView field of the same name was true for any document. jumped is the top document's.
 	partial, startsMidPage, removed, jumped bool
 }
@@ -99,6 +110,7 @@ func (g *gatherer) gather(ctx context.Context, doc *page.Doc) error {
 		return err
 	}
 	g.jumped = view.Jumped
+	g.isPDF = view.isPDF
 	return g.addDoc(ctx, doc, view, nil, 0)
 }
 
@@ -128,7 +140,7 @@ func (g *gatherer) addDoc(ctx context.Context, doc *page.Doc, view docView, oute
 	defer func() { g.addParts(doc, view.Parts, starts) }()
 	for index, text := range texts {
 		starts = append(starts, len(g.units))
-		positions[index] = position{doc: doc, index: index, outer: outer}
+		positions[index] = position{doc: doc, index: max(view.firstLine+index, 0), outer: outer, isInPDF: view.isPDF}
 		at := &positions[index]
 		if !isFrameUnit(text) {
 			g.addUnit(text, at)

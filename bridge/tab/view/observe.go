@@ -79,6 +79,7 @@ func (r *Reader) observe(ctx context.Context, request Request) (*catalog.ViewPar
 	if err != nil {
 		return nil, excerpt{}, err
 	}
+	defer r.addPictures(reading, g)
 	if opensWholeView {
 		reading.Gate = r.noteGate(g)
 		if reading.Gate != nil && request.Budget > 0 {
@@ -132,6 +133,7 @@ func (r *Reader) startOf(ctx context.Context, request Request) (start cursor, of
 		region:   request.Region.ID,
 		onScreen: request.OnScreen,
 	}
+	start.isNumeric = offset > 0
 	if start.doc == nil {
 		start.doc, err = r.Tab.Top(ctx)
 	}
@@ -209,6 +211,9 @@ func (r *Reader) gather(ctx context.Context, start cursor, size int, fromScroll 
 		}
 		return page.ReadView[docView](ctx, doc, request)
 	}
+	if hasText(start.form) && start.doc.IsPDF() {
+		read = r.pdfOr(read, start, size)
+	}
 	g := &gatherer{tab: r.Tab, read: read, targetSize: size, cursorLevel: len(start.pins) - 1}
 	return g, g.gather(ctx, start.doc)
 }
@@ -241,6 +246,7 @@ func (r *Reader) fillPartialReading(
 	next := cursor{
 		scope:      start.scope,
 		pins:       pins,
+		isInScript: !g.isPDF,
 		unitOffset: len(split.fragment),
 		offset:     start.offset + utf8.RuneCountInString(reading.Body),
 		moreAbove:  start.moreAbove && !split.wrapped,

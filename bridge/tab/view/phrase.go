@@ -28,9 +28,25 @@ func (r *Reader) LinesWithPhrase(ctx context.Context, phrase string, entered []s
 		}
 		return err
 	}
+	if top := r.Tab.Current(); top != nil && top.IsPDF() {
+		return r.pdfLinesWithPhrase(ctx, top, phrase)
+	}
 	for _, doc := range r.Tab.Docs() {
 		if err := r.InFrame(ctx, doc.Frame, search); err != nil {
 			return nil, err
+		}
+	}
+	return found, nil
+}
+
+func (r *Reader) pdfLinesWithPhrase(ctx context.Context, top *page.Doc, phrase string) (found []PhraseLine, err error) {
+	pdf, err := r.PDF(ctx, top)
+	if pdf == nil {
+		return nil, err
+	}
+	for _, line := range r.pdf.lines {
+		if match.MessageMatches(line, phrase) {
+			found = append(found, PhraseLine{Text: line})
 		}
 	}
 	return found, nil

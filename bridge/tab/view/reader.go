@@ -25,7 +25,10 @@ type Reader struct {
 	ResolveMark MarkResolver
 	// PageTools lists the tools that the page offers through WebMCP. It may be nil.
 	PageTools func() []catalog.PageTool
+	// ReadPDF reads the PDF that a document stands for. If it is nil, a PDF's view is empty.
+	ReadPDF func(context.Context, *page.Doc) (PDF, error)
 
+	pdf       *pdfLoad
 	gate      atomic.Pointer[seenGate]
 	cursors   cursorCache
 	history   history
@@ -52,6 +55,9 @@ func (r *Reader) Page(ctx context.Context) (catalog.Page, page.Facts, error) {
 		return catalog.Page{}, facts, err
 	}
 	r.history.noteVersion(top, facts)
+	if r.pdf != nil && r.pdf.doc != top {
+		r.pdf = nil
+	}
 	return catalog.Page{
 		URL:        facts.URL,
 		Title:      facts.Title,

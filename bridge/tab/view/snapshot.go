@@ -7,7 +7,7 @@ import (
 )
 
 // Snapshot is the view at one moment, taken in order to compare it with another. It allocates no mark numbers.
-// For a large page, it covers only the screen.
+// For a large page, it covers only the screen, and for a PDF only the controls of the browser's viewer.
 type Snapshot struct {
 	Top *page.Doc
 	// Docs are the top document and the documents of the visible frames.
@@ -60,7 +60,7 @@ func (r *Reader) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapsh
 		parts:     g.partsByLine(),
 		lastEntry: r.entries.count,
 		Remarks:   g.remarks,
-		Whole:     !g.partial,
+		Whole:     !g.partial && !top.IsPDF(),
 		Elsewhere: g.elsewhere,
 		Jumped:    g.jumped,
 		Removed:   g.removed,

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"golang.org/x/text/unicode/norm"
 
 	"gateway/bridge/tab/page"
 	"gateway/bridge/tab/view"
@@ -127,7 +128,7 @@ func (c *check) evaluateContent(ctx context.Context) (bool, string, error) {
 	wanted := query{Selector: c.Selector, Visible: c.Visible, Text: c.Text, Regex: c.Regex, Flags: c.Flags}
 	var total queryResult
 	err := c.reader.EachDoc(ctx, func(ctx context.Context, doc *page.Doc) ([]protocol.FrameID, error) {
-		inDoc, err := page.Read[queryResult](ctx, doc, "measure", wanted)
+		inDoc, err := c.measure(ctx, doc, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -136,6 +137,9 @@ func (c *check) evaluateContent(ctx context.Context) (bool, string, error) {
 			c.onlyMatch = page.Ref{Doc: doc, ID: inDoc.Ref}
 		}
 		total.Count += inDoc.Count
+		if doc.IsPDF() {
+			return nil, nil
+		}
 		return page.Call[[]protocol.FrameID](ctx, doc, "shownFrames")
 	})
 	if err != nil {
@@ -146,6 +150,26 @@ func (c *check) evaluateContent(ctx context.Context) (bool, string, error) {
 	}
 	c.matches = total.Count
 	return holdsWith(c.Condition, total.Count), contentEvidence(c.Condition, total), nil
+}
+
+// measure counts a query's matches in one document, or in the text of the PDF that the document stands for.
+func (c *check) measure(ctx context.Context, doc *page.Doc, wanted query) (queryResult, error) {
+	if wanted.Selector != "" {
+		return page.Read[queryResult](ctx, doc, "measure", wanted)
+	}
+	pdf, err := c.reader.PDF(ctx, doc)
+	if err != nil {
+		return queryResult{}, err
+	}
+	if pdf == nil {
+		return page.Read[queryResult](ctx, doc, "measure", wanted)
+	}
+	oneLine := strings.Join(strings.Fields(norm.NFC.String(pdf.Text())), " ")
+	passage, err := page.Call[*string](ctx, doc, "passage", wanted, oneLine)
+	if passage == nil {
+		return queryResult{}, err
+	}
+	return queryResult{Count: 1, Excerpt: *passage}, nil
 }
 
 // otherCase returns a remark on an unmet condition whose text the page shows in another case, and otherwise "".

@@ -1,5 +1,5 @@
-// Package pdftext extracts the text of a PDF with PDFium, Chromium's PDF engine, compiled to WebAssembly. PDFium runs
-// in a child process, so that it can be killed and its memory is returned when it ends.
+// Package pdftext extracts the text of a PDF, and draws its pages, with PDFium: Chromium's PDF engine, compiled to
+// WebAssembly. PDFium runs in a child process, so that it can be killed and its memory is returned when it ends.
 package pdftext
 
 import (
@@ -37,6 +37,10 @@ const (
 // Text is the text of a PDF, or the reason why it cannot be read.
 type Text struct {
 	Pages []string
+	// PicturePages has the numbers, from 1, of the pages whose content is not in their text.
+	PicturePages []int
+	// Pictures is set only by Draw.
+	Pictures [][]byte
 	// Repaired is true if the file's cross-reference table was invalid and had to be rebuilt.
 	Repaired bool
 	// Encrypted is true if the file needs a password.
@@ -46,13 +50,27 @@ type Text struct {
 }
 
 // Read extracts the text of a PDF in a child process. A damaged or encrypted file is reported in Text, not as an error.
-func Read(ctx context.Context, data []byte) (text Text, err error) {
+func Read(ctx context.Context, data []byte) (Text, error) { return run(ctx, request{}, data) }
+
+// Draw is like Read, but returns a JPEG picture of each of the numbered pages instead of any text.
+func Draw(ctx context.Context, data []byte, pages []int) (Text, error) {
+	return run(ctx, request{Draw: pages}, data)
+}
+
+// request is the line of JSON that precedes the PDF in the child's input.
+type request struct{ Draw []int }
+
+func run(ctx context.Context, asked request, data []byte) (text Text, err error) {
+	header, err := json.Marshal(asked)
+	if err != nil {
+		return text, err
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return text, err
 	}
 	child := exec.CommandContext(ctx, self, Command)
-	child.Stdin = bytes.NewReader(data)
+	child.Stdin = io.MultiReader(bytes.NewReader(append(header, '\n')), bytes.NewReader(data))
 	output, err := child.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		return text, fmt.Errorf("the PDF reader failed: %w: %.300s", err, failed.Stderr)
@@ -64,12 +82,17 @@ func Read(ctx context.Context, data []byte) (text Text, err error) {
 	return text, err
 }
 
-// Serve is the main function of the child process. It reads a PDF from in, and writes a Text as JSON to out.
+// Serve is the main function of the child process. It reads a request and a PDF, and writes a Text as JSON.
 func Serve(dir home.Dir, in io.Reader, out io.Writer) error {
 	// The process ends itself, in case the host has been killed and cannot end it.
 	time.AfterFunc(processTimeout, func() { os.Exit(1) })
-	data, err := io.ReadAll(in)
+	input, err := io.ReadAll(in)
 	if err != nil {
+		return err
+	}
+	header, data, _ := bytes.Cut(input, []byte("\n"))
+	var asked request
+	if err := json.Unmarshal(header, &asked); err != nil {
 		return err
 	}
 	engine, err := startEngine(dir.Base().Path("cache"))
@@ -77,7 +100,12 @@ func Serve(dir home.Dir, in io.Reader, out io.Writer) error {
 		return err
 	}
 	var text Text
-	if err := text.read(engine, data); err != nil {
+	if len(asked.Draw) > 0 {
+		err = text.draw(engine, data, asked.Draw)
+	} else {
+		err = text.read(engine, data)
+	}
+	if err != nil {
 		text.Encrypted = errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity)
 		text.Damage = err.Error()
 	}
@@ -108,7 +136,7 @@ func startEngine(cacheDir string) (pdfium.Pdfium, error) {
 	return pool.GetInstance(processTimeout)
 }
 
-// read fills in Pages and Repaired from the PDF in data.
+// read fills in Pages, PicturePages and Repaired from the PDF in data.
 func (t *Text) read(engine pdfium.Pdfium, data []byte) error {
 	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
 	if err != nil {
@@ -132,6 +160,13 @@ func (t *Text) read(engine pdfium.Pdfium, data []byte) error {
 			return fmt.Errorf("page %d: %w", i+1, err)
 		}
 		t.Pages = append(t.Pages, page.Text)
+		needsPicture, err := isPicture(engine, requests.Page{ByIndex: byIndex}, page.Text)
+		if err != nil {
+			return fmt.Errorf("page %d: %w", i+1, err)
+		}
+		if needsPicture {
+			t.PicturePages = append(t.PicturePages, i+1)
+		}
 	}
 	return nil
 }

@@ -46,6 +46,9 @@ func parseCursor(cursor catalog.Word, total int, prefix func(count int) string) 
 // contentBudget returns the part of budget that is left after the footer, but at least half of a small budget.
 func contentBudget(budget int) int { return max(budget-footerSize, budget/2, 1) }
 
+// BudgetFor returns the budget that leaves count characters after the footer.
+func BudgetFor(count int) int { return count + footerSize }
+
 // Text returns the page of text that starts at cursor and has at most budget characters. The page ends after a line or
 // a word if one ends in its second half. A budget of 0 means no limit.
 func Text(text string, cursor catalog.Word, budget int) (page catalog.Formatted, err error) {

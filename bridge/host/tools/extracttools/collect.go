@@ -23,6 +23,9 @@ func (t *Tools) collectAll(
 	tab *session.Tab,
 	args catalog.CollectArgs,
 ) (*catalog.Collected, error) {
+	if err := refuseOnPDF(tab); err != nil {
+		return nil, err
+	}
 	options, err := collectOptions(tab, args)
 	if err != nil {
 		return nil, err

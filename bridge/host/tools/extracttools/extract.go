@@ -13,6 +13,7 @@ import (
 	"gateway/bridge/extract/rows"
 	"gateway/bridge/host/tools"
 	"gateway/bridge/session"
+	"gateway/bridge/tab/view"
 	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
@@ -23,8 +24,11 @@ type extraction struct {
 	page *dom.Page
 	// globals are the page's JavaScript variables that hold data. Only app_data reads them, and only from a live page.
 	globals map[string]string
-	out     output
-	result  *catalog.Extracted
+	// pdf is set instead of page if the tab shows a PDF, whose URL is pdfURL.
+	pdf    view.PDF
+	pdfURL string
+	out    output
+	result *catalog.Extracted
 }
 
 // extract reads the call's tab, or a saved page, and runs the extractor of the requested kind on it.
@@ -51,7 +55,11 @@ func (t *Tools) extractFrom(ctx context.Context, call tools.Call, e extraction) 
 	var err error
 	switch e.args.Kind {
 	case "article":
-		err = e.article()
+		if e.pdf != nil {
+			err = e.pdfArticle(ctx)
+		} else {
+			err = e.article()
+		}
 	case "tables":
 		err = e.tables()
 	case "app_data":
@@ -103,7 +111,13 @@ func (t *Tools) extractFromTab(
 		return nil, err
 	}
 	e := extraction{args: args}
-	if isEmbeddedData(args.Kind) {
+	e.pdf, err = pdfToExtract(ctx, tab, args)
+	if err != nil {
+		return nil, err
+	}
+	if e.pdf != nil {
+		e.pdfURL = tab.URL()
+	} else if isEmbeddedData(args.Kind) {
 		e.page, e.globals, err = pagedata.Read(ctx, tab.Tab, args.Kind == "app_data")
 	} else {
 		e.page, err = dom.Read(ctx, tab.Reader, part)

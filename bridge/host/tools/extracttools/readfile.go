@@ -34,7 +34,12 @@ func (t *Tools) readDownload(
 	}
 	filename := filepath.Base(path)
 	key := cacheKey(call, path, fmt.Sprint(crc32.ChecksumIEEE(data)))
-	parse := func() (*document.Document, error) { return document.Read(ctx, filename, data) }
+	parse := func() (*document.Document, error) {
+		if document.IsPDF(filename, data) {
+			return document.ReadPDF(ctx, filename, data)
+		}
+		return document.Read(ctx, filename, data)
+	}
 	doc, err := cachedOrLoad(&t.cache, key, args.Cursor, parse)
 	if err != nil {
 		return nil, err
@@ -50,7 +55,7 @@ func (t *Tools) readDownload(
 		result.Note(doc.Notes...)
 	}
 	out := t.newOutput(call, args.Output, args.Cursor, &result.Status)
-	result.Formatted, err = writeDocument(out, doc, string(args.Sheet), about.Sheets)
+	result.Formatted, err = writeDocument(ctx, out, doc, string(args.Sheet), about.Sheets)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +80,13 @@ func (t *Tools) findFile(call tools.Call, name string) (string, error) {
 }
 
 // writeDocument delivers one sheet of a document, or all its tables if sheet is "", or its text if it has no tables.
-func writeDocument(out output, doc *document.Document, sheet string, sheetNames []string) (catalog.Formatted, error) {
+func writeDocument(
+	ctx context.Context,
+	out output,
+	doc *document.Document,
+	sheet string,
+	sheetNames []string,
+) (catalog.Formatted, error) {
 	tables := doc.Tables
 	if sheet != "" {
 		i := sheetIndex(sheet, sheetNames)
@@ -106,6 +117,9 @@ func writeDocument(out output, doc *document.Document, sheet string, sheetNames 
 	}
 	if err := out.requireFormat("a "+doc.Type+" file", "markdown", "text"); err != nil {
 		return catalog.Formatted{}, err
+	}
+	if doc.Type == "pdf" {
+		return out.pdf(ctx, tools.NewPDF(out.call.Session, doc))
 	}
 	return out.text(doc.Write(out.Format))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"gateway/bridge/extract/document"
 	"gateway/bridge/extract/web"
 	"gateway/bridge/extract/web/search"
 	"gateway/bridge/host/tools"
@@ -72,13 +73,18 @@ func (t *Tools) readURL(ctx context.Context, call tools.Call, args catalog.ReadU
 		return nil, err
 	}
 	key := cacheKey(call, "read", url, args.Selector)
-	load := func() (*catalog.PageRead, error) { return t.readWholeURL(ctx, call, url, args.Selector) }
+	load := func() (*wholeURL, error) { return t.readWholeURL(ctx, call, url, args.Selector) }
 	whole, err := cachedOrLoad(&t.cache, key, args.Cursor, load)
 	if err != nil {
 		return nil, err
 	}
-	result := *whole
-	result.Formatted, err = t.pageOfMarkdown(call, whole.Content, args.Cursor, args.MaxChars)
+	result := whole.PageRead
+	if whole.pdf != nil {
+		out := t.newOutput(call, catalog.Output{Budget: args.MaxChars}, args.Cursor, &result.Status)
+		result.Formatted, err = out.pdf(ctx, whole.pdf)
+	} else {
+		result.Formatted, err = t.pageOfMarkdown(call, whole.Content, args.Cursor, args.MaxChars)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -86,12 +92,25 @@ func (t *Tools) readURL(ctx context.Context, call tools.Call, args catalog.ReadU
 	return &result, nil
 }
 
-func (t *Tools) readWholeURL(ctx context.Context, call tools.Call, url, selector string) (*catalog.PageRead, error) {
+// wholeURL is the result of read_url before it is split into pages. pdf is nil unless the URL is that of a PDF.
+type wholeURL struct {
+	catalog.PageRead
+	pdf *tools.PDF
+}
+
+func (t *Tools) readWholeURL(ctx context.Context, call tools.Call, url, selector string) (*wholeURL, error) {
 	visitor := newVisitor(call)
 	defer visitor.Close()
+	url, err := t.resolveSearchResult(ctx, call, visitor, url)
+	if err != nil {
+		return nil, err
+	}
 	response, err := visitor.Visit(ctx, web.Request{URL: url, Selector: selector})
 	if err != nil {
 		return nil, err
+	}
+	if response.Failure() == nil && document.IsPDF(response.Filename(), response.Body) {
+		return t.readPDFResponse(ctx, call, response)
 	}
 	reading, err := response.Read(ctx, selector != "")
 	if err != nil {
@@ -100,13 +119,44 @@ func (t *Tools) readWholeURL(ctx context.Context, call tools.Call, url, selector
 	if selector == "" {
 		t.remember(call, catalog.PageKind, reading)
 	}
-	return &catalog.PageRead{
+	return &wholeURL{PageRead: catalog.PageRead{
 		// Clip, because each page's reply appends its own notices to this cached slice.
 		Status:    catalog.Status{Notices: slices.Clip(reading.Notes)},
 		Byline:    reading.Byline,
 		Via:       reading.Via,
 		Formatted: catalog.Formatted{Content: reading.Markdown},
-	}, nil
+	}}, nil
+}
+
+func (t *Tools) readPDFResponse(ctx context.Context, call tools.Call, response *web.Response) (*wholeURL, error) {
+	doc, err := document.ReadPDF(ctx, response.Filename(), response.Body)
+	if err != nil {
+		return nil, err
+	}
+	byline := catalog.Byline{Title: response.Filename(), URL: response.URL}
+	if !doc.IsImageOnly {
+		t.remember(call, catalog.PageKind, &web.Reading{Byline: byline, Markdown: doc.Text, Unstorable: response.Unstorable})
+	}
+	status := catalog.Status{Notices: slices.Clip(doc.Notes)}
+	return &wholeURL{catalog.PageRead{Status: status, Byline: byline, Via: doc.Type}, tools.NewPDF(call.Session, doc)}, nil
+}
+
+// resolveSearchResult returns the checked target of a public search engine's redirect, and any other URL as it is.
+// Without it, an engine's page that says that the link has expired would pass for the result.
+func (t *Tools) resolveSearchResult(
+	ctx context.Context,
+	call tools.Call,
+	visitor *web.Visitor,
+	url string,
+) (string, error) {
+	if !search.IsPublicRedirect(url) {
+		return url, nil
+	}
+	target, err := visitor.Resolve(ctx, url)
+	if err != nil {
+		return "", err
+	}
+	return t.webURL(call, target)
 }
 
 // llmSurface reports what a site offers to language models, such as llms.txt.

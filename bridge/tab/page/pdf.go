@@ -1,0 +1,122 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"gateway/bridge/chromium/cdp"
+	"gateway/bridge/tab/script"
+	"gateway/libs/problem"
+)
+
+// This file gets the bytes of a PDF that a tab shows. They come from the browser, and never from a second request,
+// because the link may have worked only once, or the PDF may be the answer to a form.
+
+const (
+	// pdfViewerOrigin is that of the extension with which Chromium shows a PDF.
+	pdfViewerOrigin = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/"
+	pdfPollInterval = 50 * time.Millisecond
+	// pdfViewerTimeout is how long the viewer's frame may take to appear after the PDF's document has loaded.
+	pdfViewerTimeout = 5 * time.Second
+)
+
+// isPDFType reports whether the browser shows a document of a media type in its PDF viewer.
+func isPDFType(mediaType string) bool { return mediaType == "application/pdf" || mediaType == "text/pdf" }
+
+// pdfAnswer is the result of script/pdf.js.
+type pdfAnswer struct {
+	// State is ready, loading, encrypted, damaged, large or unavailable.
+	State string `json:"state"`
+	Data  []byte `json:"base64"`
+}
+
+// IsPDF reports whether the document is the top one, and stands for a PDF in the browser's viewer.
+func (d *Doc) IsPDF() bool {
+	return locked(d.Tab, func() bool { return d.Tab.mainFrame().doc == d && d.Tab.mainFrame().isPDF })
+}
+
+// PDFBytes waits until the PDF has arrived, and returns it. The caller need not hold the tab's queue.
+func (d *Doc) PDFBytes(ctx context.Context, maxMiB int) ([]byte, error) {
+	loadingSeenAt := time.Now()
+	for !d.Gone() {
+		if d.Tab.Loading() {
+			loadingSeenAt = time.Now()
+		}
+		answer, err := d.askForPDF(ctx, maxMiB<<20, time.Since(loadingSeenAt) < pdfViewerTimeout)
+		// The viewer's frame changes its document as it starts.
+		if err != nil && !errors.Is(err, ErrGone) {
+			return nil, err
+		}
+		switch answer.State {
+		case "ready":
+			return answer.Data, nil
+		case "encrypted":
+			return nil, problem.New(problem.Unreadable, "the tab has an encrypted PDF").
+				Try("with its password filled in, screenshots show its pages")
+		case "damaged":
+			return nil, problem.New(problem.Unreadable, "the tab has a damaged PDF, which the browser cannot show").
+				Try("get the file again")
+		case "large":
+			return nil, problem.New(problem.BadRequest, "the tab's PDF is over the limit of %d MiB", maxMiB).
+				Try("choose a page in the viewer, and take a screenshot")
+		case "unavailable":
+			return nil, problem.New(problem.NotSupported, "this browser does not hand over the PDF that it shows").
+				Try("read_url requests it again; or take a screenshot")
+		}
+		if err := Sleep(ctx, pdfPollInterval); err != nil {
+			return nil, err
+		}
+	}
+	return nil, ErrGone
+}
+
+// askForPDF asks the viewer, or else the top document. An extension cannot reach the viewer, nor can anything in some
+// older browsers.
+func (d *Doc) askForPDF(ctx context.Context, maxBytes int, expectsViewer bool) (pdfAnswer, error) {
+	params := returnByValue()
+	params.FunctionDeclaration = script.ReadPDF
+	params.Arguments = Arguments(maxBytes)
+	call := func(session *cdp.Session) (pdfAnswer, error) {
+		reply := Reply{doc: d, pending: cdp.Post(session, runtime.CallFunctionOn, params)}
+		object, err := awaitResult[valueObject[pdfAnswer]](ctx, reply)
+		return object.Value, err
+	}
+	if viewer := d.pdfViewer(); viewer != nil {
+		global, err := cdp.Call(ctx, viewer, runtime.Evaluate, runtime.EvaluateParams{Expression: "globalThis"})
+		if err != nil {
+			return pdfAnswer{}, goneIfRejected(err)
+		}
+		params.ObjectID = global.Result.ObjectID
+		answer, err := call(viewer)
+		if answer.State != "unavailable" {
+			return answer, err
+		}
+	} else if expectsViewer {
+		return pdfAnswer{State: "loading"}, nil
+	}
+	// The cache may have another PDF under the URL of a form's answer.
+	wasFetchedByGet := locked(d.Tab, func() bool { return d.Tab.mainFrame().method == http.MethodGet })
+	if !wasFetchedByGet && !strings.HasPrefix(d.URL(), "blob:") {
+		return pdfAnswer{State: "unavailable"}, nil
+	}
+	params.ObjectID = ""
+	params.UniqueContextID = d.uniqueID
+	return call(d.session)
+}
+
+// pdfViewer returns the DevTools session of the viewer's frame in the document, or nil.
+func (d *Doc) pdfViewer() *cdp.Session {
+	d.Tab.mu.Lock()
+	defer d.Tab.mu.Unlock()
+	for _, f := range d.Tab.frames {
+		if f.parent == d.Frame && f.session != d.session && strings.HasPrefix(f.url, pdfViewerOrigin) {
+			return f.session
+		}
+	}
+	return nil
+}
