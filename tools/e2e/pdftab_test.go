@@ -87,7 +87,15 @@ func TestAPDFIsTheViewOfItsTab(t *testing.T) {
 func TestScannedPagesComeAsPictures(t *testing.T) {
 	u := newUser(t)
 	const stampedScan = "q 300 0 0 200 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
-	scan := pdfOf(textPage("Cover"), blackCorner, "", stampedScan+textPage("Copy"), blackCorner, blackCorner, blackCorner)
+	scan := pdfOf(
+		textPage("Cover"),
+		blackCorner,
+		"",
+		stampedScan+textPage("Copy"),
+		blackCorner,
+		blackCorner,
+		blackCorner,
+	)
 	u.serveContent("/scan", "application/pdf", scan)
 	numbers := func(status catalog.Status) (pages []int) {
 		for _, picture := range status.Pictures {

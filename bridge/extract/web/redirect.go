@@ -26,7 +26,7 @@ func StopAtRedirect(url string) error { return RedirectError(url) }
 func (v *Visitor) Resolve(ctx context.Context, redirect string) (string, error) {
 	request := Request{URL: redirect, Raw: true, Allow: StopAtRedirect}
 	response, err := v.Visit(ctx, request)
-	if err == nil && response.Failure() == nil && response.IsHTML() {
+	if err == nil && response.Failure() == nil && response.IsHTML() && sameURL(response.URL, redirect) {
 		if target := response.refreshTarget(); target != "" {
 			return target, nil
 		}
@@ -42,10 +42,15 @@ func (v *Visitor) Resolve(ctx context.Context, redirect string) (string, error) 
 	if err != nil {
 		return "", err
 	}
+	if !sameURL(response.URL, redirect) {
+		// The interceptor does not see a page that a mock has supplied.
+		return response.URL, nil
+	}
 	if err := response.Failure(); err != nil {
 		return "", err
 	}
-	return "", problem.New(problem.NavigationFailed, "the search engine's link leads to no page").
+	reasons := append([]string{"the search engine's link leads to no page"}, response.loadNotes...)
+	return "", problem.New(problem.NavigationFailed, "%s", strings.Join(reasons, ": ")).
 		Try("it may have expired: search again")
 }
 

@@ -21,6 +21,9 @@ type Response struct {
 	Body      []byte
 	// Unstorable is true if the memory must not store the content: the server forbids it, or a mock supplied it.
 	Unstorable bool
+
+	// loadNotes has the remarks on the loading of Page, such as that its way onward was refused.
+	loadNotes []string
 }
 
 // IsHTML reports whether the response's media type is that of a web page.

@@ -127,7 +127,7 @@ func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error)
 		return nil, err
 	}
 	// The view that Open returns is not used, so its budget is one character.
-	_, err = tab.Actor.Open(ctx, request.URL, 1)
+	opened, err := tab.Actor.Open(ctx, request.URL, 1)
 	response, aborted, abortErr := intercept.result()
 	if aborted {
 		// The navigation has failed, but on purpose, so its error is of no interest.
@@ -136,6 +136,7 @@ func (v *Visitor) visit(ctx context.Context, request Request) (*Response, error)
 	if err != nil {
 		return &response, err
 	}
+	response.loadNotes = opened.Notes
 	responsive, cancel := tab.WhileResponsive(ctx)
 	defer cancel()
 	response.Page, err = view.RetryIfGone(func() (*dom.Page, error) {

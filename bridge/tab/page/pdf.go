@@ -18,19 +18,19 @@ import (
 // because the link may have worked only once, or the PDF may be the answer to a form.
 
 const (
-	// pdfViewerOrigin is that of the extension with which Chromium shows a PDF.
-	pdfViewerOrigin = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/"
 	pdfPollInterval = 50 * time.Millisecond
 	// pdfViewerTimeout is how long the viewer's frame may take to appear after the PDF's document has loaded.
 	pdfViewerTimeout = 5 * time.Second
 )
 
 // isPDFType reports whether the browser shows a document of a media type in its PDF viewer.
-func isPDFType(mediaType string) bool { return mediaType == "application/pdf" || mediaType == "text/pdf" }
+func isPDFType(mediaType string) bool {
+	return mediaType == "application/pdf" || mediaType == "text/pdf"
+}
 
 // pdfAnswer is the result of script/pdf.js.
 type pdfAnswer struct {
-	// State is ready, loading, encrypted, damaged, large or unavailable.
+	// State is ready, loading, encrypted, damaged, large or unavailable. A frame that is not the viewer says elsewhere.
 	State string `json:"state"`
 	Data  []byte `json:"base64"`
 }
@@ -75,8 +75,8 @@ func (d *Doc) PDFBytes(ctx context.Context, maxMiB int) ([]byte, error) {
 	return nil, ErrGone
 }
 
-// askForPDF asks the viewer, or else the top document. An extension cannot reach the viewer, nor can anything in some
-// older browsers.
+// askForPDF asks the viewer, or else the top document. In older browsers, the viewer is out of reach or keeps its
+// copy to itself.
 func (d *Doc) askForPDF(ctx context.Context, maxBytes int, expectsViewer bool) (pdfAnswer, error) {
 	params := returnByValue()
 	params.FunctionDeclaration = script.ReadPDF
@@ -86,17 +86,20 @@ func (d *Doc) askForPDF(ctx context.Context, maxBytes int, expectsViewer bool) (
 		object, err := awaitResult[valueObject[pdfAnswer]](ctx, reply)
 		return object.Value, err
 	}
-	if viewer := d.pdfViewer(); viewer != nil {
-		global, err := cdp.Call(ctx, viewer, runtime.Evaluate, runtime.EvaluateParams{Expression: "globalThis"})
+	isViewerFound := false
+	for _, frame := range d.childSessions() {
+		global, err := cdp.Call(ctx, frame, runtime.Evaluate, runtime.EvaluateParams{Expression: "globalThis"})
 		if err != nil {
 			return pdfAnswer{}, goneIfRejected(err)
 		}
 		params.ObjectID = global.Result.ObjectID
-		answer, err := call(viewer)
-		if answer.State != "unavailable" {
+		answer, err := call(frame)
+		if answer.State != "unavailable" && answer.State != "elsewhere" {
 			return answer, err
 		}
-	} else if expectsViewer {
+		isViewerFound = isViewerFound || answer.State == "unavailable"
+	}
+	if expectsViewer && !isViewerFound {
 		return pdfAnswer{State: "loading"}, nil
 	}
 	// The cache may have another PDF under the URL of a form's answer.
@@ -109,14 +112,13 @@ func (d *Doc) askForPDF(ctx context.Context, maxBytes int, expectsViewer bool) (
 	return call(d.session)
 }
 
-// pdfViewer returns the DevTools session of the viewer's frame in the document, or nil.
-func (d *Doc) pdfViewer() *cdp.Session {
-	d.Tab.mu.Lock()
-	defer d.Tab.mu.Unlock()
-	for _, f := range d.Tab.frames {
-		if f.parent == d.Frame && f.session != d.session && strings.HasPrefix(f.url, pdfViewerOrigin) {
-			return f.session
+// childSessions returns the DevTools sessions of the document's out-of-process frames. A frame's URL does not tell which
+// is the viewer, because it is not known if the frame was attached late.
+func (d *Doc) childSessions() (sessions []*cdp.Session) {
+	for _, id := range d.childFrames() {
+		if _, session := d.Tab.lookUpFrame(id); session != nil && session != d.session {
+			sessions = append(sessions, session)
 		}
 	}
-	return nil
+	return sessions
 }

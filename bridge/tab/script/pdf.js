@@ -25,13 +25,15 @@ async function readPDF(maxBytes) {
     return { state: "ready", base64: url.slice(url.indexOf(",") + 1) };
   };
 
-  if (location.protocol !== "chrome-extension:") {
+  if (window === top) {
     // A service worker could answer by asking the server.
     if (navigator.serviceWorker?.controller) return { state: "unavailable" };
     const response = await fetch(location.href, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
     return response?.ok ? answerWith(await response.blob()) : { state: "unavailable" };
   }
 
+  if (location.origin !== "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai") return { state: "elsewhere" };
+  /* oxlint-disable no-underscore-dangle -- These names are Chromium's. */
   if (!customElements.get("pdf-viewer")) return { state: "loading" };
   const viewer = /** @type {Viewer | null} */ (document.querySelector("pdf-viewer"));
   if (viewer?.showPasswordDialog_) return { state: "encrypted" };

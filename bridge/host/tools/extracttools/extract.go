@@ -117,7 +117,9 @@ func (t *Tools) extractFromTab(
 	}
 	if e.pdf != nil {
 		e.pdfURL = tab.URL()
-	} else if isEmbeddedData(args.Kind) {
+		return t.extractFrom(ctx, call, e)
+	}
+	if isEmbeddedData(args.Kind) {
 		e.page, e.globals, err = pagedata.Read(ctx, tab.Tab, args.Kind == "app_data")
 	} else {
 		e.page, err = dom.Read(ctx, tab.Reader, part)

@@ -135,10 +135,17 @@ func (t *Tools) readPDFResponse(ctx context.Context, call tools.Call, response *
 	}
 	byline := catalog.Byline{Title: response.Filename(), URL: response.URL}
 	if !doc.IsImageOnly {
-		t.remember(call, catalog.PageKind, &web.Reading{Byline: byline, Markdown: doc.Text, Unstorable: response.Unstorable})
+		t.remember(
+			call,
+			catalog.PageKind,
+			&web.Reading{Byline: byline, Markdown: doc.Text, Unstorable: response.Unstorable},
+		)
 	}
 	status := catalog.Status{Notices: slices.Clip(doc.Notes)}
-	return &wholeURL{catalog.PageRead{Status: status, Byline: byline, Via: doc.Type}, tools.NewPDF(call.Session, doc)}, nil
+	return &wholeURL{
+		catalog.PageRead{Status: status, Byline: byline, Via: doc.Type},
+		tools.NewPDF(call.Session, doc),
+	}, nil
 }
 
 // resolveSearchResult returns the checked target of a public search engine's redirect, and any other URL as it is.
