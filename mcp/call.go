@@ -150,12 +150,13 @@ func progressReporter(ctx context.Context, request *sdk.CallToolRequest) func(li
 	}
 }
 
-// answer converts the host's result to MCP content: its text, and then any screenshot.
+// answer converts the host's result to MCP content: its text, and then any screenshot or pictures.
 func (conn *connection) answer(result catalog.Result) (*sdk.CallToolResult, error) {
 	answer := toToolResult(result)
 	if captured, ok := result.(*catalog.Captured); ok && captured.Shown() != nil {
 		return answer, conn.screenshots.attach(answer, captured.Shown())
 	}
+	attachPictures(answer, result.Outcome().Pictures)
 	return answer, nil
 }
 

@@ -230,6 +230,7 @@ func (s *Session) addTabLocked(tab, opener *Tab, id string) {
 	tab.opener = opener
 	tab.Visits = m.visits.TabAdded(s, tab)
 	tab.Reader = &view.Reader{Tab: tab.Tab, ResolveMark: tab.resolveMark, PageTools: tab.PageTools.List}
+	tab.Reader.ReadPDF = s.pdfReader()
 	tab.Actor = &act.Actor{
 		Reader:       tab.Reader,
 		DescribeTabs: s.describeTabs,
