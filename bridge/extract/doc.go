@@ -2,6 +2,7 @@
 //
 //   - dom represents a live or saved page as one HTML tree. The extractors work on that tree.
 //   - article finds a page's main text, rows its tables and lists, and pagedata its embedded data.
+//   - maintext is the model that article uses, and prices recognises prices for article and rows.
 //   - collect gathers the rows of a list that scrolls or has pages.
 //   - document reads files: PDF, CSV, xlsx, JSON, HTML and text.
 //   - jsonquery selects part of a JSON value.

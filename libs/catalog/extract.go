@@ -180,6 +180,8 @@ type Extracted struct {
 	Status
 	Kind string `json:"kind"`
 	Byline
+	// PageType is as in PageStructure, all of which the formats json and jsonl have.
+	PageType  string `json:"pageType,omitempty"`
 	Container string `json:"container,omitempty"`
 	Grid
 	// Total is the number of rows found. Count is the number in this reply.

@@ -66,6 +66,8 @@ type ReadURLArgs struct {
 type PageRead struct {
 	Status
 	Byline
+	// PageType is as in PageStructure. It is "" for a document.
+	PageType string `json:"pageType,omitempty"`
 	// Via is rendered, markdown, or a document's type.
 	Via string `json:"via"`
 	Formatted

@@ -11,6 +11,7 @@ import (
 // commands.
 var commandFor = map[string]string{
 	"accept_certificate":            "gw-browser open --accept-certificate",
+	"take_screenshot":               "gw-observe screenshot",
 	"wait_for":                      "gw-observe wait",
 	"get_network_traffic":           "gw-observe network",
 	"list_realtime_streams":         "gw-observe streams",

@@ -39,6 +39,7 @@ var parts = []part{
 	{"soak", (*bench).soak},
 	{"sessions", (*bench).sessions},
 	{"extract", (*bench).extract},
+	{"reading", (*bench).reading},
 	{"memory", (*bench).memory},
 	{"hud", (*bench).hud},
 	{"recipes", (*bench).recipes},
@@ -51,8 +52,8 @@ func main() {
 	command := &cli.Command{
 		Name:  "bench",
 		Usage: "measure Gateway beside other browser tools, and alone under load",
-		ArgsUsage: "[race] [apps] [floor] [scale] [soak] [sessions] [extract] [memory] [hud] [recipes] [rank] [drive] " +
-			"[attach]",
+		ArgsUsage: "[race] [apps] [floor] [scale] [soak] [sessions] [extract] [reading] [memory] [hud] [recipes] " +
+			"[rank] [drive] [attach]",
 		Flags: []cli.Flag{
 			&cli.IntFlag{
 				Name:    "rounds",
@@ -79,7 +80,7 @@ func main() {
 			},
 			&cli.StringFlag{
 				Name:    "corpora",
-				Usage:   "the folder with the labelled corpora; without it, the parts memory and rank are left out",
+				Usage:   "the folder with the labelled corpora; without it, the parts reading, memory and rank are left out",
 				Sources: cli.EnvVars("BENCH_CORPORA"),
 			},
 			&cli.StringFlag{Name: "models", Value: ".tools/models", Usage: "the folder that gw-model has pulled into"},

@@ -19,6 +19,10 @@ Gateway's binaries contain the software below. The sources of autoconsent and ax
 packages of those names. go-pdfium contains PDFium (BSD-3-Clause and Apache-2.0), whose notices are at
 https://pdfium.googlesource.com/pdfium/+/main/LICENSE.
 
+The model that finds a page's main text was trained on the development split of Murrough Foley's "WCXB: A Multi-Type Web
+Content Extraction Benchmark" (2026, https://github.com/Murrough-Foley/web-content-extraction-benchmark), under CC BY 4.0
+(https://creativecommons.org/licenses/by/4.0/). The pages themselves are not included.
+
 Chromium, ONNX Runtime (MIT) and all-MiniLM-L6-v2 (Apache-2.0) are not included: they are fetched from their makers
 when asked for.
 `

@@ -12,7 +12,7 @@ import (
 
 var address = &url.URL{Scheme: "https", Host: "www.harbour.example", Path: "/news/ferry"}
 
-func parse(t *testing.T, source string) *html.Node {
+func parse(t testing.TB, source string) *html.Node {
 	t.Helper()
 	doc, err := html.Parse(strings.NewReader(source))
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -16,6 +17,9 @@ type embedded struct {
 	// meta maps the lower-case name, property or itemprop of a meta element to its content.
 	meta   map[string]string
 	jsonLD jsonLDArticle
+	// objects are the JSON-LD objects.
+	objects   []map[string]any
+	bodyClass string
 }
 
 // jsonLDArticle is an article as JSON-LD describes it.
@@ -24,11 +28,12 @@ type jsonLDArticle struct{ headline, author, publisher, date, body string }
 // readEmbedded collects the metadata of doc. Where a value is given twice, the first wins.
 func readEmbedded(doc *html.Node) embedded {
 	e := embedded{meta: map[string]string{}}
-	var objects []map[string]any
 	walk(doc, func(node *html.Node) bool {
 		switch node.DataAtom {
 		case atom.Title:
 			e.titleTag = cmp.Or(e.titleTag, oneLine(node))
+		case atom.Body:
+			e.bodyClass = attr(node, "class") + " " + attr(node, "id")
 		case atom.Base:
 			e.baseTag = cmp.Or(e.baseTag, attr(node, "href"))
 		case atom.Meta:
@@ -40,14 +45,49 @@ func readEmbedded(doc *html.Node) embedded {
 			isJSONLD := strings.Contains(attr(node, "type"), "ld+json")
 			var value any
 			if isJSONLD && json.Unmarshal([]byte(preformatted(node)), &value) == nil {
-				objects = appendObjects(objects, value)
+				e.objects = appendObjects(e.objects, value)
 			}
 		}
 		// An SVG image has title elements of its own.
 		return node.DataAtom != atom.Svg
 	})
-	e.jsonLD = findJSONLDArticle(objects)
+	e.jsonLD = findJSONLDArticle(e.objects)
 	return e
+}
+
+// declarations returns the texts with which the page names its own kind.
+func (e embedded) declarations() []string {
+	texts := []string{"og-" + e.meta["og:type"], e.meta["generator"], e.bodyClass}
+	for _, name := range []string{"article:published_time", "product:price:amount", "og:price:amount", "author"} {
+		if e.meta[name] != "" {
+			texts = append(texts, "meta-"+name)
+		}
+	}
+	var types []string
+	for _, object := range e.objects {
+		types = append(types, "schema"+namesIn(object["@type"], nil))
+	}
+	slices.Sort(types)
+	return append(texts, slices.Compact(types)...)
+}
+
+// maxJSONLDText is how much of the text in JSON-LD is compared with the page's blocks.
+const maxJSONLDText = 50_000
+
+// jsonLDText returns the running text in the JSON-LD: descriptions, bodies, questions and answers.
+func (e embedded) jsonLDText() string {
+	var text strings.Builder
+	for _, object := range e.objects {
+		answer, _ := object["acceptedAnswer"].(map[string]any)
+		for _, part := range []string{
+			stringAt(object, "name"), stringAt(object, "description"), stringAt(object, "articleBody"),
+			stringAt(object, "text"), stringAt(answer, "text"),
+		} {
+			text.WriteString(part[:min(len(part), max(0, maxJSONLDText-text.Len()))])
+			text.WriteByte(' ')
+		}
+	}
+	return text.String()
 }
 
 // resolveBase returns the base URL of the page at address, taking its base element into account.

@@ -11,10 +11,20 @@ import (
 
 // removeTeasers removes rows of previews of other articles, provided that the page has an article of its own.
 func removeTeasers(page *html.Node) {
+	teasers, ownLength := findTeasers(page)
+	if ownLength > paragraphLength {
+		for _, teaser := range teasers {
+			detach(teaser)
+		}
+	}
+}
+
+// findTeasers returns the previews of other articles that stand in rows, and the length of the prose in the longest
+// article that is no preview.
+func findTeasers(page *html.Node) (teasers []*html.Node, ownLength int) {
 	const minTeasersInRow = 3
 	measured := measure(page)
 	teasersByParent := map[*html.Node][]*html.Node{}
-	hasOwnArticle := false
 	for node := range page.Descendants() {
 		if node.DataAtom != atom.Article {
 			continue
@@ -23,17 +33,16 @@ func removeTeasers(page *html.Node) {
 		isTeaser := s.h1s == 0 && s.links > 0 && s.prose < 2*articleLength && opensWithLink(node)
 		if isTeaser {
 			teasersByParent[node.Parent] = append(teasersByParent[node.Parent], node)
-		} else if s.prose > paragraphLength {
-			hasOwnArticle = true
+		} else {
+			ownLength = max(ownLength, s.prose)
 		}
 	}
-	for _, teasers := range teasersByParent {
-		if hasOwnArticle && len(teasers) >= minTeasersInRow {
-			for _, teaser := range teasers {
-				detach(teaser)
-			}
+	for _, row := range teasersByParent {
+		if len(row) >= minTeasersInRow {
+			teasers = append(teasers, row...)
 		}
 	}
+	return teasers, ownLength
 }
 
 // opensWithLink reports whether node has a link to another page before any text that is longer than a label.

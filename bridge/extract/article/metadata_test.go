@@ -48,8 +48,7 @@ func TestMetadata(t *testing.T) {
 		},
 	} {
 		got := Find(parse(t, test.page), address)
-		got.Body = nil
-		if got != test.want {
+		if got.Title != test.want.Title || got.Author != test.want.Author || got.Date != test.want.Date {
 			t.Errorf("%s: got %+v, want %+v", test.name, got, test.want)
 		}
 	}

@@ -65,6 +65,10 @@ func attr(node *html.Node, key string) string {
 	return ""
 }
 
+func hasAttr(node *html.Node, key string) bool {
+	return slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key })
+}
+
 func setAttr(node *html.Node, key, value string) {
 	node.Attr = slices.DeleteFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key })
 	node.Attr = append(node.Attr, html.Attribute{Key: key, Val: value})

@@ -14,7 +14,14 @@ func Text(node *html.Node) string {
 	if node == nil {
 		return ""
 	}
-	return writeText(visibleCopy(node, nil))
+	root := visibleCopy(node, nil)
+	walk(root, func(inner *html.Node) bool {
+		if attr(inner, "role") == labelRole {
+			removeChildren(inner)
+		}
+		return true
+	})
+	return writeText(root)
 }
 
 // writeText is like Text, for a tree that is known to have only visible content.

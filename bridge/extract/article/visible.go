@@ -19,7 +19,8 @@ var (
 	invisibleTags = tagSet(`head title meta link script style noscript template svg iframe object embed canvas audio
 		video source select datalist input textarea noframes annotation`)
 	copiedAttributes = set(strings.Fields(
-		"class id role itemprop rel href alt title datetime content colspan rowspan align start aria-hidden")...)
+		"class id role itemprop rel href alt title datetime content colspan rowspan align start aria-hidden itemtype data-testid gw-struck",
+	)...)
 	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
@@ -27,18 +28,44 @@ var (
 // the hidden attribute and inline styles. URLs are resolved against base, unless base is nil.
 func visibleCopy(node *html.Node, base *url.URL) *html.Node {
 	root := element(atom.Div)
-	copyInto(root, node, base, 0)
+	(&copier{base: base, source: node}).copyInto(root, node, 0)
 	return root
 }
 
+// copier copies the visible content of source.
+type copier struct {
+	base   *url.URL
+	source *html.Node
+	// streamed is the result of streamedParts, once a template has been met.
+	streamed map[*html.Node]*html.Node
+}
+
+// copyStreamed appends the content that belongs in place of a template, if there is any.
+func (c *copier) copyStreamed(parent, template *html.Node, depth int) {
+	if c.streamed == nil {
+		c.streamed = streamedParts(c.source)
+	}
+	part := c.streamed[template]
+	if part == nil {
+		return
+	}
+	delete(c.streamed, template)
+	for child := range part.ChildNodes() {
+		c.copyInto(parent, child, depth+1)
+	}
+}
+
 // copyInto appends a copy of the visible content of node to parent. The root, at depth 0, is copied even if hidden.
-func copyInto(parent, node *html.Node, base *url.URL, depth int) {
+func (c *copier) copyInto(parent, node *html.Node, depth int) {
 	switch {
 	case node.Type == html.TextNode:
 		parent.AppendChild(textNode(node.Data))
 		return
 	case node.Type == html.DocumentNode || node.DataAtom == atom.Html || node.DataAtom == atom.Body:
 		// Only the children are copied. Some pages hide these elements until their scripts have run.
+	case node.DataAtom == atom.Template:
+		c.copyStreamed(parent, node, depth)
+		return
 	case node.Type != html.ElementNode, invisibleTags[node.DataAtom], depth > 0 && isHidden(node), isPermalink(node):
 		return
 	case depth >= maxDepth:
@@ -46,12 +73,12 @@ func copyInto(parent, node *html.Node, base *url.URL, depth int) {
 		return
 	default:
 		clone := &html.Node{Type: html.ElementNode, DataAtom: node.DataAtom, Data: node.Data}
-		copyAttributes(clone, node, base)
+		copyAttributes(clone, node, c.base)
 		parent.AppendChild(clone)
 		parent = clone
 	}
 	for child := range node.ChildNodes() {
-		copyInto(parent, child, base, depth+1)
+		c.copyInto(parent, child, depth+1)
 	}
 	joinTexts(parent)
 }

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"gateway/bridge/extract/article"
+	"gateway/libs/catalog"
 	"gateway/libs/problem"
 )
 
@@ -80,6 +81,8 @@ func (p *Page) Matched() (found []*html.Node) {
 func (p *Page) Article(narrowed bool) (article.Article, error) {
 	found := article.Find(p.Root, p.Base)
 	if narrowed {
+		found.PageStructure = catalog.PageStructure{}
+		found.LacksContent = false
 		found.Body = &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
 		for _, n := range p.Matched() {
 			n.Parent.RemoveChild(n)
@@ -92,7 +95,7 @@ func (p *Page) Article(narrowed bool) (article.Article, error) {
 	}
 	if found.Body == nil {
 		return found, problem.New(problem.NoTarget, "the page has no text").
-			Try("if scripts draw the text, open the page in a tab and wait for it to appear")
+			Try("if scripts draw the text, open the page in a tab and wait for it; for pictures, use take_screenshot")
 	}
 	return found, nil
 }

@@ -9,28 +9,19 @@ import (
 	"golang.org/x/net/html"
 
 	"gateway/bridge/extract/dom"
+	"gateway/bridge/extract/prices"
 )
 
 // This file finds the price in an item of a list.
-
-// Parts of the price patterns.
-const (
-	minus    = `[-−]?`
-	currency = `(?:[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NOK|SEK|DKK|PLN|kr|Kč)\b\.?|zł|円|元)`
-	amount   = `\d+(?:[.,']\d+| \d{3}\b)*`
-)
 
 // maxPriceText is the length of the longest text that can be a price with its label.
 const maxPriceText = 60
 
 var (
-	anyPrice      = regexp.MustCompile(minus + currency + ` ?` + amount + `|` + minus + amount + ` ?` + currency)
-	prefixedPrice = regexp.MustCompile(minus + currency + amount)
-	twoDigits     = regexp.MustCompile(`^\d\d$`)
+	twoDigits = regexp.MustCompile(`^\d\d$`)
 
-	priceClass    = regexp.MustCompile(`(?i)price|cost|amount`)
-	oldPriceClass = regexp.MustCompile(`(?i)(?:^|[\s_-])(?:old|was|strike\w*|compare|original)(?:[\s_-]|$)`)
-	centsClass    = regexp.MustCompile(`(?i)fraction|cents`)
+	priceClass = regexp.MustCompile(`(?i)price|cost|amount`)
+	centsClass = regexp.MustCompile(`(?i)fraction|cents`)
 )
 
 // findPrice returns an item's current price, or "". It prefers an element that is labelled as a price, then an
@@ -46,12 +37,12 @@ func findPrice(item *html.Node) string {
 		}
 		price, text := readPrice(n)
 		switch {
-		case price != "" && n != item && isLabelledAsPrice(n) && len(anyPrice.FindAllString(text, 2)) == 1:
+		case price != "" && n != item && isLabelledAsPrice(n) && len(prices.Any.FindAllString(text, 2)) == 1:
 			labelled = price
 		case price == text:
 			alone = cmp.Or(alone, price)
 		case hasOwnText(n):
-			withinText = cmp.Or(withinText, price, firstPrice(text))
+			withinText = cmp.Or(withinText, price, prices.First(text))
 		}
 		return true
 	})
@@ -69,17 +60,12 @@ func readPrice(n *html.Node) (price, text string) {
 		trailingCents := regexp.MustCompile(`(\d)[ ^]?(` + dom.Text(cents) + `)(\D*)$`)
 		text = trailingCents.ReplaceAllString(text, "$1.$2$3")
 	}
-	return firstPrice(text), text
-}
-
-// firstPrice returns the first price in text, or "". It prefers a leading currency sign, so "6 $12" gives "$12".
-func firstPrice(text string) string {
-	return cmp.Or(prefixedPrice.FindString(text), anyPrice.FindString(text))
+	return prices.First(text), text
 }
 
 // hasOnlyPrices reports whether text contains a price, and no letters outside its prices.
 func hasOnlyPrices(text string) bool {
-	return anyPrice.MatchString(text) && !hasLetter(anyPrice.ReplaceAllString(text, ""))
+	return prices.Any.MatchString(text) && !hasLetter(prices.Any.ReplaceAllString(text, ""))
 }
 
 func isLabelledAsPrice(n *html.Node) bool {
@@ -88,7 +74,8 @@ func isLabelledAsPrice(n *html.Node) bool {
 
 // isOldPrice reports whether n is struck through or labelled as a former price.
 func isOldPrice(n *html.Node) bool {
-	return dom.Is(n, "del", "s", "strike") || dom.Has(n, "gw-struck") || oldPriceClass.MatchString(dom.Attr(n, "class"))
+	return dom.Is(n, "del", "s", "strike") || dom.Has(n, "gw-struck") ||
+		prices.FormerClass.MatchString(dom.Attr(n, "class"))
 }
 
 func isCents(n *html.Node) bool {

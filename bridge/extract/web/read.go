@@ -20,6 +20,8 @@ import (
 type Reading struct {
 	catalog.Byline
 	Markdown string
+	// PageType is "" for a document, and for a part of a page.
+	PageType string
 	// Via says where the text came from: "rendered", "markdown", or a document's type, such as "pdf".
 	Via string
 	// Notes tells the caller about content that was left out.
@@ -65,7 +67,13 @@ func (r *Response) readPage(narrowed bool) (*Reading, error) {
 		// The title and byline do not belong above a part of the page.
 		found = article.Article{Body: found.Body}
 	}
+	var notes []string
+	if found.LacksContent {
+		notes = []string{"the page has no main content, so this is all of its text; to use it, open it in a tab"}
+	}
 	return &Reading{
+		Notes:       notes,
+		PageType:    found.PageType,
 		Byline:      byline,
 		Via:         "rendered",
 		Markdown:    found.Markdown(r.Page.Base),

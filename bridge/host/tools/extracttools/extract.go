@@ -144,7 +144,12 @@ func (e extraction) article() error {
 	if err != nil {
 		return err
 	}
+	if found.LacksContent {
+		return problem.New(problem.NoTarget, "the page has no main content, only menus, links or a form").
+			Try("gw-observe (the tool observe) shows those with marks; the selector body gives all of its text")
+	}
 	e.result.Count = 1
+	e.result.PageType = found.PageType
 	e.result.Byline = catalog.Byline{Title: found.Title, Author: found.Author, Date: found.Date, URL: e.page.Address}
 	e.result.Formatted, err = e.out.article(e.page, found, e.result.Byline)
 	return err

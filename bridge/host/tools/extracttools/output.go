@@ -149,9 +149,10 @@ func (o output) article(p *dom.Page, found article.Article, byline catalog.Bylin
 	}
 	return o.text(encodeJSON(struct {
 		catalog.Byline
+		catalog.PageStructure
 		Text     string `json:"text"`
 		Markdown string `json:"markdown"`
-	}{byline, article.Text(found.Body), article.Markdown(found.Body, p.Base)}))
+	}{byline, found.PageStructure, article.Text(found.Body), article.Markdown(found.Body, p.Base)}))
 }
 
 // writeValues delivers values that only JSON can represent: as an array for the json format, and otherwise one a line.

@@ -123,6 +123,7 @@ func (t *Tools) readWholeURL(ctx context.Context, call tools.Call, url, selector
 		// Clip, because each page's reply appends its own notices to this cached slice.
 		Status:    catalog.Status{Notices: slices.Clip(reading.Notes)},
 		Byline:    reading.Byline,
+		PageType:  reading.PageType,
 		Via:       reading.Via,
 		Formatted: catalog.Formatted{Content: reading.Markdown},
 	}}, nil

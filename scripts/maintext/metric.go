@@ -5,31 +5,39 @@ import (
 	"strings"
 )
 
-// The metric is that of scrapinghub/article-extraction-benchmark. It compares two texts by their runs of four words.
+// runLength is the number of words in the runs that scrapinghub/article-extraction-benchmark compares.
 const runLength = 4
 
-var token = regexp.MustCompile(`[\pL\pN_]+`)
+var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 
 // overlap counts the runs of words in the extracted text, in the right text, and in both.
 type overlap struct{ shared, extracted, right int }
 
 // runs counts how often each run of words occurs in a text.
-func runs(text string) map[string]int {
-	words := token.FindAllString(text, -1)
+func runs(text string, length int) map[string]int {
+	words := wordPattern.FindAllString(text, -1)
 	counts := map[string]int{}
-	length := min(runLength, len(words))
+	length = min(length, len(words))
 	for i := 0; length > 0 && i+length <= len(words); i++ {
 		counts[strings.Join(words[i:i+length], " ")]++
 	}
 	return counts
 }
 
-func compare(extracted, right string) (o overlap) {
-	rightRuns := runs(right)
+// compareRuns compares as article-extraction-benchmark does: by runs of four words.
+func compareRuns(extracted, right string) overlap { return compare(extracted, right, runLength) }
+
+// compareWords compares as WCXB does: by single words in lower case.
+func compareWords(extracted, right string) overlap {
+	return compare(strings.ToLower(extracted), strings.ToLower(right), 1)
+}
+
+func compare(extracted, right string, length int) (o overlap) {
+	rightRuns := runs(right, length)
 	for _, count := range rightRuns {
 		o.right += count
 	}
-	for run, count := range runs(extracted) {
+	for run, count := range runs(extracted, length) {
 		o.extracted += count
 		o.shared += min(count, rightRuns[run])
 	}
