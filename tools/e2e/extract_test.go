@@ -210,6 +210,28 @@ func TestArticles(t *testing.T) {
 	u.refused("BAD_REQUEST", "extract article --file missing.html")
 }
 
+func TestMainContentOfOtherPages(t *testing.T) {
+	u := newUser(t)
+	const menu = `<nav><a href=/>Home</a> <a href=/about>About us</a></nav>`
+	u.open(`<title>Which ferry takes bicycles? - Forum</title>` + menu + `<h1>Which ferry takes bicycles?</h1>
+		<div class=thread><div class="post message"><div class=post-header><a class=username href=/users/ann>ann</a>
+		<time datetime=2031-03-14>Friday</time></div><div class=post-body><p>I want to cross with my bicycle on Sunday.
+		Does anyone know which ferry I should take?</div><a href=/reply>Reply</a></div>
+		<div class="post message"><div class=post-header><a class=username href=/users/bo>bo</a>
+		<time datetime=2031-03-15>Saturday</time></div><div class=post-body><p>I took mine on the early one, thanks.</div>
+		<a href=/reply>Reply</a></div></div>`)
+	u.has(u.do("extract article"), "**ann** · 2031-03-14\n\nI want", "**bo** · 2031-03-15\n\nI took mine")
+	u.has(
+		u.do("extract article --format json"),
+		`"pageType":"forum"`,
+		`{"author":"bo","date":"2031-03-15","text":"I took`,
+	)
+
+	u.open(menu + `<form><label>Email <input></label><button>Sign in</button></form>`)
+	u.has(u.refused("NO_TARGET", "extract article"), "no main content", "gw-observe")
+	u.has(u.do("extract article --selector body"), "About us")
+}
+
 // Embedded app state and schema.org data are extracted.
 func TestDataForPrograms(t *testing.T) {
 	u := newUser(t)

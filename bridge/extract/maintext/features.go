@@ -98,7 +98,8 @@ func (p *Page) Features(scores WordScores) Table {
 
 	var table Table
 	for i, block := range p.Blocks {
-		row := append(table.Values, pageFeatures...)
+		row := table.Values
+		row = append(row, pageFeatures...)
 		row = block.appendTextFeatures(row)
 		row = append(row, title.shareOf(block.words), description.shareOfPairs(block.words))
 		row = append(row, embedded.shareOfPairs(block.words), float32(repeated.total[i]), float32(repeated.earlier[i]))

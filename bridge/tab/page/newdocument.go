@@ -48,6 +48,6 @@ func (s DocumentScript) remove() error {
 	if err := s.added.Wait(context.Background(), &added); err != nil {
 		return err
 	}
-	params := page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier}
+	params := page.RemoveScriptToEvaluateOnNewDocumentParams(added)
 	return cdp.Post(s.session, page.RemoveScriptToEvaluateOnNewDocument, params).Wait(context.Background(), nil)
 }

@@ -149,10 +149,10 @@ func (o output) article(p *dom.Page, found article.Article, byline catalog.Bylin
 	}
 	return o.text(encodeJSON(struct {
 		catalog.Byline
-		catalog.PageStructure
 		Text     string `json:"text"`
 		Markdown string `json:"markdown"`
-	}{byline, found.PageStructure, article.Text(found.Body), article.Markdown(found.Body, p.Base)}))
+		catalog.PageStructure
+	}{byline, article.Text(found.Body), article.Markdown(found.Body, p.Base), found.PageStructure}))
 }
 
 // writeValues delivers values that only JSON can represent: as an array for the json format, and otherwise one a line.
