@@ -24,7 +24,7 @@ func TestConsole(t *testing.T) {
 		"info: from the frame")
 	u.do("act click @Pay")
 	errors := u.repeatUntil("RangeError", "observe console --level error --since last_action")
-	u.has(errors, "error: Uncaught TypeError: Cannot read properties of null (reading 'total')\n  at pay ("+u.site.URL,
+	u.has(errors, "error: Uncaught TypeError: Cannot read properties of null (reading 'total')\n  at pay (page",
 		"Uncaught (in promise) RangeError: too much", "status of 500")
 	u.lacks(errors, "Ada")
 

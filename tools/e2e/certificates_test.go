@@ -6,22 +6,20 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/coder/websocket"
-
-	"gateway/bridge/browsertest"
 )
 
 // selfSignedSite is an https server whose certificate the browser does not trust. All such servers share one.
 type selfSignedSite struct {
-	// local is the server's origin on loopback. elsewhere is its origin under a name that withStagingHost resolves.
+	// local is the server's origin on loopback. elsewhere is its origin under a name that withStagingHost reaches.
 	local, elsewhere string
 	requests         atomic.Int32
 }
@@ -67,13 +65,34 @@ func newSelfSignedSite(t *testing.T) *selfSignedSite {
 	return site
 }
 
-// withStagingHost returns a user whose browser finds the host staging.test on loopback.
+// withStagingHost returns a user whose browser reaches the host staging.test on loopback, through a proxy.
 func (u *user) withStagingHost() *user {
-	launcher, err := browsertest.LoopbackBrowser(u.TempDir())
-	u.must(err)
-	script := strings.Replace(u.read(launcher), "MAP * ", "MAP staging.test 127.0.0.1, MAP * ", 1)
-	u.must(os.WriteFile(launcher, []byte(script), 0o700))
-	return u.with("GW_CHROME=" + launcher)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		port, isStaging := strings.CutPrefix(r.Host, "staging.test:")
+		if !isStaging || r.Method != http.MethodConnect {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		server, err := new(net.Dialer).DialContext(r.Context(), "tcp", "127.0.0.1:"+port)
+		if err != nil {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		defer server.Close()
+		client, _, err := http.NewResponseController(w).Hijack()
+		if err != nil {
+			return
+		}
+		defer client.Close()
+		fmt.Fprint(client, "HTTP/1.1 200 OK\r\n\r\n")
+		go func() {
+			_, _ = io.Copy(server, client)
+			server.Close()
+		}()
+		_, _ = io.Copy(client, server)
+	}))
+	u.Cleanup(proxy.Close)
+	return u.with("GW_PROXY=" + proxy.URL)
 }
 
 // seesWholeShop waits until all parts of selfSignedPage have loaded.

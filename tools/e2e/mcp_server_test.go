@@ -72,7 +72,7 @@ func TestMCPListsLittle(t *testing.T) {
 func TestMCPServesItsResources(t *testing.T) {
 	c := newUser(t).connectMCP()
 	list, err := c.session.ListResources(t.Context(), nil)
-	if err != nil || len(list.Resources) != 7 {
+	if err != nil || len(list.Resources) != 8 {
 		t.Fatal(list, err)
 	}
 	all := c.do("mcp skill")

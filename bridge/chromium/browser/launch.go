@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"gateway/bridge/chromium/cdp"
@@ -224,6 +225,7 @@ func (b *launched) prepare(ctx context.Context, config LaunchConfig) error {
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	b.observer = config.Observer
+	b.handedBack = map[target.ID]bool{}
 	if b.browser.IsConfined {
 		b.staging = newDownloadStaging(b.browser.Folder)
 	}
@@ -234,6 +236,11 @@ func (b *launched) prepare(ctx context.Context, config LaunchConfig) error {
 	if err := b.handshake(ctx, downloadFolder, b.onEvent); err != nil {
 		failure := &launchFailure{browser: b.browser, cause: err, output: b.process.output.String()}
 		return launchError([]*launchFailure{failure}, b.plan.settings, config.Home)
+	}
+	if b.browser.GetsPersonsLinks {
+		if err := b.guardLinks(ctx); err != nil {
+			return err
+		}
 	}
 	_ = os.Remove(filepath.Join(b.browser.Profile, signInMark)) // There is seldom one.
 	return chrome.Remember(config.Home, b.browser)

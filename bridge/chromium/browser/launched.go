@@ -21,6 +21,8 @@ type launched struct {
 	process *process
 	// staging is nil unless the browser is confined.
 	staging *downloadStaging
+	// handedBack has the tabs of links from other apps. Only listeners use it, and they run one at a time.
+	handedBack map[target.ID]bool
 }
 
 // NewPartition implements Browser.
@@ -75,7 +77,7 @@ func (b *launched) onDownloadProgress(event *cdp.Event) {
 }
 
 func (b *launched) onTargetAttached(event target.EventAttachedToTarget) {
-	if event.TargetInfo == nil {
+	if event.TargetInfo == nil || event.TargetInfo.Type == "browser" {
 		return
 	}
 	if b.browser.GetsPersonsLinks && isLinkFromOtherApp(event) {

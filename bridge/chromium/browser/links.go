@@ -1,10 +1,13 @@
 package browser
 
 import (
+	"context"
 	"log/slog"
 	"os/exec"
 	"strings"
 
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/chromium/cdp"
@@ -21,8 +24,38 @@ func isLinkFromOtherApp(event target.EventAttachedToTarget) bool {
 	return info.Type == "page" && event.WaitingForDebugger && info.OpenerID == "" && isWebAddress
 }
 
+// guardLinks keeps the tabs that are handed back from sending their request, which would use up a one-time link.
+// Pausing such a tab does not reliably hold the request. So every document's request is intercepted, in a session
+// that is independent of the one that screens requests.
+func (b *launched) guardLinks(ctx context.Context) error {
+	attached, err := cdp.Call(ctx, b.Root(), target.AttachToBrowserTarget, protocol.Empty{})
+	if err != nil {
+		return err
+	}
+	guard := b.Root().Child(attached.SessionID)
+	guard.Listen(func(event *cdp.Event) {
+		if string(event.Method) != fetch.RequestPaused.Method {
+			return
+		}
+		paused := cdp.Params[fetch.EventRequestPaused](event)
+		if b.handedBack[target.ID(paused.FrameID)] {
+			cdp.Post(
+				guard,
+				fetch.FailRequest,
+				fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
+			)
+		} else {
+			cdp.Post(guard, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+		}
+	})
+	documents := &fetch.RequestPattern{URLPattern: "http*", ResourceType: "Document"}
+	_, err = cdp.Call(ctx, guard, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{documents}})
+	return err
+}
+
 // handBackLink closes a tab that has not loaded yet, and opens its address in the person's own profile.
 func (b *launched) handBackLink(info *target.Info) {
+	b.handedBack[info.TargetID] = true
 	cdp.Post(b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 	// Without a profile on its command line, the program passes the address to the person's browser, or becomes it.
 	cmd := exec.Command(b.browser.Program, info.URL)

@@ -8,6 +8,9 @@ import (
 	"os"
 	"testing"
 
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"gateway/bridge/browsertest"
@@ -38,11 +41,14 @@ func TestWhichTabsAreLinksFromOtherApps(t *testing.T) {
 	}
 }
 
-// quietObserver takes no notice of tabs. Its other methods must not be called.
-type quietObserver struct{ Observer }
+// tabObserver passes on the tabs that open. Its other methods must not be called.
+type tabObserver struct {
+	Observer
+	opened chan *cdp.Session
+}
 
-func (quietObserver) TabOpened(*cdp.Session, *target.Info) {}
-func (quietObserver) TabClosed(target.ID)                  {}
+func (o tabObserver) TabOpened(tab *cdp.Session, _ *target.Info) { o.opened <- tab }
+func (tabObserver) TabClosed(target.ID)                          {}
 
 func TestALinkFromAnotherAppGoesBackUnloaded(t *testing.T) {
 	if testing.Short() {
@@ -75,7 +81,8 @@ func TestALinkFromAnotherAppGoesBackUnloaded(t *testing.T) {
 	b, err := launchOne(t.Context(), dir, plan, candidate, discardedLog{io.Discard})
 	must(err)
 	defer b.Close()
-	must(b.prepare(t.Context(), LaunchConfig{Home: dir, Observer: quietObserver{}}))
+	opened := make(chan *cdp.Session, 8)
+	must(b.prepare(t.Context(), LaunchConfig{Home: dir, Observer: tabObserver{opened: opened}}))
 
 	site := browsertest.NewSite(t)
 	link := site.URL + "/report?e=loaded"
@@ -88,4 +95,19 @@ func TestALinkFromAnotherAppGoesBackUnloaded(t *testing.T) {
 	if events := site.Events(); len(events) > 0 {
 		t.Errorf("the agents' browser has used the link: %q", events)
 	}
+
+	// The agents' own tabs begin blank, and still load.
+	_, err = cdp.Call(t.Context(), b.Root(), target.CreateTarget, target.CreateTargetParams{URL: "about:blank"})
+	must(err)
+	var tab *cdp.Session
+	for range 2 { // The first is the tab that the browser began with.
+		tab = <-opened
+	}
+	cdp.Post(tab, runtime.RunIfWaitingForDebugger, protocol.Empty{})
+	cdp.Post(tab, page.Navigate, page.NavigateParams{URL: site.URL + "/report?e=own"})
+	browsertest.Eventually(
+		t,
+		"only the agents' own request",
+		func() bool { return fmt.Sprint(site.Events()) == "[own]" },
+	)
 }
